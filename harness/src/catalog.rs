@@ -3,14 +3,25 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use anyhow::{Result, anyhow, bail};
-use shatterbench_replay::Method;
-use shatterbench_scene::{Override, Profile, Scene, Source, load_profile, load_scene, suggestion};
+use anyhow::{Result, anyhow, bail, ensure};
+use shatterbench_assets::is_model;
+use shatterbench_replay::{Method, built_in_methods};
+use shatterbench_scene::{Material, Materials, Override, Profile, Scene, Source, load_profile, load_scene, suggestion};
 
 /// A name and its TOML.
 pub(crate) type BuiltIn = (&'static str, &'static str);
 
-pub(crate) const SCENES: &[BuiltIn] = &[("window", include_str!("../../scenes/window.toml"))];
+pub(crate) const SCENES: &[BuiltIn] = &[
+    ("window", include_str!("../../scenes/window.toml")),
+    ("building", include_str!("../../scenes/building.toml")),
+    ("wall", include_str!("../../scenes/wall.toml")),
+    ("vase", include_str!("../../scenes/vase.toml")),
+    ("plates", include_str!("../../scenes/plates.toml")),
+    ("planks", include_str!("../../scenes/planks.toml")),
+    ("slicing", include_str!("../../scenes/slicing.toml")),
+    ("barrage", include_str!("../../scenes/barrage.toml")),
+    ("barrage-limited", include_str!("../../scenes/barrage-limited.toml")),
+];
 pub(crate) const PROFILES: &[BuiltIn] = &[
     ("low-spec", include_str!("../../scenes/profiles/low-spec.toml")),
     ("high-spec", include_str!("../../scenes/profiles/high-spec.toml")),
@@ -22,7 +33,16 @@ pub(crate) struct Catalog {
 }
 
 impl Catalog {
-    pub(crate) fn new(methods: Vec<Arc<dyn Method>>) -> Result<Self> {
+    pub(crate) fn new(mut methods: Vec<Arc<dyn Method>>) -> Result<Self> {
+        // A program's own method keeps its name when a later version builds in one of that name.
+        for built_in in built_in_methods() {
+            let is_namesake = |method: &Arc<dyn Method>| method.name() == built_in.name();
+            let is_built_in =
+                |method: &Arc<dyn Method>| is_namesake(method) && method.description() == built_in.description();
+            if methods.iter().any(|method| is_namesake(method) && !is_built_in(method)) {
+                methods.retain(|method| !is_built_in(method));
+            }
+        }
         let catalog = Self { methods };
         let names = catalog.method_names();
         for (index, name) in names.iter().enumerate() {
@@ -49,12 +69,23 @@ impl Catalog {
     }
 
     pub(crate) fn scene(&self, name_or_path: &Path, overrides: &[Override]) -> Result<Scene> {
+        ensure!(
+            !is_model(name_or_path),
+            "{0}: this is a mesh, not a scene\n  help: use --mesh {0}",
+            name_or_path.display()
+        );
         Ok(load_scene(&find_source(name_or_path, "scene", SCENES)?, overrides, &self.method_names())?)
     }
 }
 
 pub(crate) fn profile(name_or_path: &Path, overrides: &[Override]) -> Result<Profile> {
     Ok(load_profile(&find_source(name_or_path, "profile", PROFILES)?, overrides)?)
+}
+
+pub(crate) fn material(materials: &Materials, name: &str) -> Result<Material> {
+    materials
+        .get(name)
+        .ok_or_else(|| anyhow!("--material {name}: unknown material\n  help: {}", suggestion(name, materials.names())))
 }
 
 /// A built-in name wins over a file of that name, which `./` in front reaches.

@@ -18,3 +18,12 @@ pub(crate) fn note(text: impl Display) {
     // There is nowhere left to report this failing.
     let _ = writeln!(std::io::stderr(), "{text}");
 }
+
+pub(crate) fn warn(warnings: impl IntoIterator<Item: Display>) {
+    warnings.into_iter().for_each(|warning| note(format_args!("warning: {warning}")));
+}
+
+/// To six significant digits, with no zeros at the end.
+pub(crate) fn significant(value: f64) -> String {
+    format!("{value:.5e}").parse::<f64>().unwrap_or(value).to_string()
+}

@@ -41,10 +41,12 @@
 //! }
 //! ```
 
+mod capacity;
 mod catalog;
 mod cli;
 mod console;
 mod gate;
+mod mesh_scene;
 mod protocol;
 mod runner;
 mod worker;
@@ -54,7 +56,9 @@ use std::process::ExitCode;
 use std::sync::Arc;
 
 pub use shatterbench_fracture as fracture;
-pub use shatterbench_replay::{Abilities, Breakable, Impact, Method, Physics, Piece, Script, bevy, built_in_methods};
+pub use shatterbench_replay::{
+    Abilities, Breakable, Broke, Impact, Method, Physics, Piece, Script, bevy, built_in_methods,
+};
 
 /// The exit status for bad input, or a job that could not run whole.
 const COULD_NOT_RUN: u8 = 2;

@@ -4,6 +4,8 @@
 //! removed or renamed, both ends ignore fields that they do not know, and a new field has a default.
 //! The worker's lines carry a mark, because a method may print to the same stream.
 
+use std::path::PathBuf;
+
 use serde::{Deserialize, Serialize};
 use shatterbench_results::{Adapter, Pictures, ProfileRecord, Renderer, Run, SceneRecord};
 
@@ -24,6 +26,9 @@ pub(crate) struct Assignment {
     /// The one core to run on, with one thread whatever the profile says.
     #[serde(default)]
     pub core: Option<usize>,
+    /// What the scene's paths are relative to.
+    #[serde(default)]
+    pub folder: PathBuf,
 }
 
 #[derive(Debug, Serialize, Deserialize)]

@@ -1,21 +1,32 @@
 //! From the names on a command line to the validated scenes, methods and profiles that they stand for.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
+use std::sync::Arc;
 
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
+use clap::builder::ArgPredicate;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
+use shatterbench_replay::{Method, SceneFiles};
 use shatterbench_results::{Build, CaseId, MethodRecord, ProfileRecord, SceneRecord};
-use shatterbench_scene::Override;
+use shatterbench_scene::{Override, Scene, load_scene};
 
 use crate::catalog::{self, Catalog};
+use crate::mesh_scene::MeshOptions;
+
+/// The key of a scene's record that holds the hashes of its meshes and textures, if it has any.
+const FILES_KEY: &str = "files";
 
 /// What the user asked for.
 #[derive(Debug, Clone, clap::Args, Serialize, Deserialize)]
 pub(crate) struct Selection {
     /// Built-in names or TOML files
-    #[arg(value_name = "SCENE", default_value = "window")]
+    #[arg(value_name = "SCENE", default_value = "window", default_value_if("mesh", ArgPredicate::IsPresent, None))]
     pub scenes: Vec<PathBuf>,
+    #[command(flatten)]
+    #[serde(default)]
+    pub asset: MeshOptions,
     /// A method to run instead of the scene's own list; repeat for more
     #[arg(long = "method", value_name = "METHOD")]
     pub methods: Vec<String>,
@@ -39,6 +50,12 @@ pub(crate) struct Workload {
     pub scenes: Vec<SceneRecord>,
     pub methods: Vec<MethodRecord>,
     pub profiles: Vec<ProfileRecord>,
+    /// What each scene's paths are relative to. It is not in the record, which is the same wherever the scene lies.
+    #[serde(default)]
+    pub folders: BTreeMap<String, PathBuf>,
+    /// What was mended or guessed in the scenes' files.
+    #[serde(default)]
+    pub warnings: Vec<String>,
 }
 
 impl Selection {
@@ -48,7 +65,20 @@ impl Selection {
 
     pub(crate) fn resolve(&self, catalog: &Catalog) -> Result<Workload> {
         let overrides = self.parse_overrides()?;
-        let scenes = self.scenes.iter().map(|scene| catalog.scene(scene, &overrides)).collect::<Result<_>>()?;
+        let mut warnings = Vec::new();
+        let mut scenes: Vec<Scene> =
+            self.scenes.iter().map(|scene| catalog.scene(scene, &overrides)).collect::<Result<_>>()?;
+        if let Some(source) = self.asset.scene(&mut warnings)? {
+            scenes.push(load_scene(&source, &overrides, &catalog.method_names())?);
+        }
+        for scene in &mut scenes {
+            let files = SceneFiles::load(scene)?;
+            warnings.extend(files.warnings);
+            scene.files = files.hashes;
+            if scene.files.is_empty() {
+                scene.folder.clear();
+            }
+        }
         let mut scenes = once_each(scenes, "scenes", |scene| &scene.name)?;
         let profiles =
             self.profiles.iter().map(|profile| catalog::profile(profile, &overrides)).collect::<Result<_>>()?;
@@ -56,9 +86,7 @@ impl Selection {
 
         let asked = once_each(self.methods.clone(), "methods", |name| name)?;
         for scene in &mut scenes {
-            let own =
-                scene.methods.take().unwrap_or_else(|| catalog.method_names().into_iter().map(String::from).collect());
-            scene.methods = Some(if asked.is_empty() { own } else { asked.clone() });
+            scene.methods = Some(methods_of(scene, &asked, catalog)?);
         }
         let names =
             once_each(scenes.iter().flat_map(|scene| scene.methods.iter().flatten()).collect(), "methods", |name| {
@@ -73,10 +101,43 @@ impl Selection {
             version: env!("CARGO_PKG_VERSION").into(),
             build: this_build(),
             methods: names.into_iter().map(record).collect::<Result<_>>()?,
-            scenes: convert(&scenes)?,
+            scenes: scenes.iter().map(record_of).collect::<Result<_>>()?,
             profiles: convert(&profiles)?,
+            folders: scenes.into_iter().map(|scene| (scene.name, scene.folder)).collect(),
+            warnings: once_each(warnings, "warnings", |warning| warning)?,
         })
     }
+}
+
+/// Those that the command names, else the scene, else all that can break its objects.
+fn methods_of(scene: &Scene, asked: &[String], catalog: &Catalog) -> Result<Vec<String>> {
+    let fits = |method: &Arc<dyn Method>| method.abilities().breaks_solids || !scene.needs_solids();
+    let named = if asked.is_empty() { scene.methods.clone() } else { Some(asked.to_vec()) };
+    let all_that_fit =
+        || catalog.methods().iter().filter(|method| fits(method)).map(|method| method.name().into()).collect();
+    let names = named.unwrap_or_else(all_that_fit);
+    let help = "help: a method says that it can with `Abilities::breaks_solids`";
+    ensure!(!names.is_empty(), "no method can break the meshes and cuts of `{}`\n  {help}", scene.name);
+    for name in &names {
+        ensure!(fits(catalog.method(name)?), "`{name}` cannot break the meshes and cuts of `{}`\n  {help}", scene.name);
+    }
+    Ok(names)
+}
+
+fn record_of(scene: &Scene) -> Result<SceneRecord> {
+    let mut record: SceneRecord = convert(scene)?;
+    if !scene.files.is_empty() {
+        record.keys.insert(FILES_KEY.into(), convert(&scene.files)?);
+    }
+    Ok(record)
+}
+
+/// The scene that a record was made of.
+pub(crate) fn scene_of(mut record: SceneRecord, folder: PathBuf) -> Result<Scene> {
+    let files = record.keys.remove(FILES_KEY);
+    let mut scene: Scene = convert(&record)?;
+    (scene.folder, scene.files) = (folder, files.map(serde_json::from_value).transpose()?.unwrap_or_default());
+    Ok(scene)
 }
 
 impl Workload {

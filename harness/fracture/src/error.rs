@@ -18,6 +18,21 @@ pub enum FractureError {
     /// There are no sites, or too many.
     #[error("a break takes 1 to {MAX_SITES} sites, not {0}")]
     SiteCount(usize),
+    /// A point in space is too far away, or not a number.
+    #[error("the point ({0:?}, {1:?}, {2:?}) is not within 1e9 of the origin")]
+    Position(f64, f64, f64),
+    /// A plane's normal is zero, or not a number.
+    #[error("a plane's normal has no direction")]
+    Normal,
+    /// The text does not name axes.
+    #[error("`{0}` is not a set of axes: write one to three of the letters x, y and z, as in `xy`")]
+    Axes(String),
+    /// The pieces would be too small to tell from rounding.
+    #[error("what is to break is too small or too thin for {0} pieces")]
+    TooFine(usize),
+    /// The pieces do not add up to the solid, which happens only where its surface passes through itself.
+    #[error("the pieces have {0:.3} times the solid's volume, because its surface passes through itself")]
+    VolumeChanged(f64),
 }
 
 pub(crate) fn check_length(length: f64) -> Result<(), FractureError> {
@@ -28,6 +43,11 @@ pub(crate) fn check_length(length: f64) -> Result<(), FractureError> {
 pub(crate) fn check_point(point: glam::DVec2) -> Result<(), FractureError> {
     let usable = point.length() <= *LENGTHS.end();
     usable.then_some(()).ok_or(FractureError::Point(point.x, point.y))
+}
+
+pub(crate) fn check_position(point: glam::DVec3) -> Result<(), FractureError> {
+    let usable = point.length() <= *LENGTHS.end();
+    usable.then_some(()).ok_or(FractureError::Position(point.x, point.y, point.z))
 }
 
 pub(crate) fn check_site_count(count: usize) -> Result<(), FractureError> {

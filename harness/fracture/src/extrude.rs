@@ -3,6 +3,8 @@
 use glam::{DVec2, Vec2};
 
 use crate::pane::Pane;
+use crate::solid::{ClosedPart, Solid};
+use crate::surface::Surface;
 
 /// A corner is dropped if it stands less than this share of the piece's radius off the line between
 /// its neighbours. In `f32` such a corner gives triangles of no area, or facing the wrong way.
@@ -81,24 +83,43 @@ impl Prism {
     fn add_face(&self, mesh: &mut PieceMesh, normal: [f32; 3], corners: impl IntoIterator<Item = (DVec2, f32)>) {
         let first = mesh.positions.len() as u32;
         for (corner, z) in corners {
-            let share = ((corner + self.centroid) / self.whole_size).as_vec2();
             mesh.positions.push(corner.as_vec2().extend(z).into());
             mesh.normals.push(normal);
-            mesh.uvs.push((Vec2::new(share.x, -share.y) + 0.5).into());
+            mesh.uvs.push(uv_at(corner + self.centroid, self.whole_size).into());
         }
         let last = mesh.positions.len() as u32 - 1;
         mesh.indices.extend((first + 1..last).flat_map(|index| [first, index, index + 1]));
     }
 
     pub(crate) fn hull(&self) -> Hull {
-        let count = self.corners.len() as u32;
         let at_depth = |z: f32| self.corners.iter().map(move |corner| corner.as_vec2().extend(z).into());
         let points = at_depth(self.half_thickness).chain(at_depth(-self.half_thickness)).collect();
-        let faces = (1..count - 1).flat_map(|i| [[0, i, i + 1], [count, count + i + 1, count + i]]);
-        let sides = (0..count).flat_map(|a| {
-            let b = (a + 1) % count;
-            [[count + a, count + b, b], [count + a, b, a]]
-        });
-        Hull { points, triangles: faces.chain(sides).collect() }
+        Hull { points, triangles: prism_triangles(self.corners.len() as u32) }
     }
+}
+
+pub(crate) fn solid(pane: &Pane) -> Solid {
+    let corners = pane.outline().corners();
+    let at_depth = |z: f64| corners.iter().map(move |corner| corner.extend(z));
+    let points: Vec<_> = at_depth(pane.thickness() / 2.0).chain(at_depth(-pane.thickness() / 2.0)).collect();
+    let triangles = prism_triangles(corners.len() as u32);
+    let uvs = points.iter().map(|point| uv_at(point.truncate(), pane.whole_size())).collect();
+    let surface = Surface { uvs, ..Surface::new(points.clone(), triangles.clone()) };
+    let sources = (0..triangles.len() as u32).map(|triangle| [0, triangle]).collect();
+    Solid::from_closed(vec![surface], vec![ClosedPart { points, triangles, sources }])
+}
+
+fn uv_at(point: DVec2, whole_size: DVec2) -> Vec2 {
+    let share = (point / whole_size).as_vec2();
+    Vec2::new(share.x, -share.y) + 0.5
+}
+
+/// The front's corners come first, then the back's.
+fn prism_triangles(count: u32) -> Vec<[u32; 3]> {
+    let faces = (1..count - 1).flat_map(|i| [[0, i, i + 1], [count, count + i + 1, count + i]]);
+    let sides = (0..count).flat_map(|a| {
+        let b = (a + 1) % count;
+        [[count + a, count + b, b], [count + a, b, a]]
+    });
+    faces.chain(sides).collect()
 }

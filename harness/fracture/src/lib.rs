@@ -1,5 +1,39 @@
-//! Fracture geometry for flat panes, with no engine in it.
+//! Fracture geometry, with no engine in it.
 //!
+//! # Any mesh
+//!
+//! Make a [`Solid`] of your triangles, and break it by a [`Recipe`]: into Voronoi cells, or by slicing.
+//! Each piece is a closed `Solid` too, so it can break again.
+//!
+//! ```
+//! use shatterbench_fracture::{DVec3, Mending, Pattern, Recipe, Solid, Surface};
+//!
+//! let corners = vec![DVec3::ZERO, DVec3::X, DVec3::Y, DVec3::Z];
+//! let surface = Surface::new(corners, vec![[0, 2, 1], [0, 1, 3], [1, 2, 3], [2, 0, 3]]);
+//! let (solid, repairs) = Solid::new(vec![surface], &Mending::default())?;
+//! assert!(repairs.is_empty());
+//!
+//! let mut recipe = Recipe::new(20, 7);
+//! recipe.hit = Some(DVec3::new(0.2, 0.2, 0.0));
+//! recipe.pattern = Pattern::Chunks;
+//! let pieces = solid.voronoi(&recipe)?.pieces;
+//!
+//! assert_eq!(pieces.len(), 20);
+//! let volume: f64 = pieces.iter().map(Solid::volume).sum();
+//! assert!((volume - 1.0 / 6.0).abs() < 1e-9);
+//! for piece in &pieces {
+//!     // To draw: a surface for each material, and one with none for the cut faces.
+//!     assert!(piece.surfaces().iter().any(|surface| surface.material.is_none()));
+//!     // To collide: convex hulls round the centroid, within 1 cm of the surface.
+//!     assert_eq!(piece.hulls(0.01, 8).len(), 1);
+//! }
+//! assert_eq!(pieces[0].slice(&Recipe::new(3, 7))?.pieces.len(), 3);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! # Flat panes
+//!
+//! A rectangle that cracks straight through has a quicker way, in two dimensions.
 //! Draw [`sites`] on a [`Pane`], and break it into the Voronoi cells of those sites. Each piece is
 //! a `Pane` too, so it can break again.
 //!
@@ -18,16 +52,43 @@
 //! # Ok::<(), shatterbench_fracture::FractureError>(())
 //! ```
 
+mod bounds;
+mod breaking;
 mod cells;
 mod error;
 mod extrude;
+mod hulls;
+mod mass;
+mod mend;
 mod outline;
 mod pane;
+mod part;
+mod patterns;
+mod plane;
+mod polygon;
+mod recipe;
+mod sets;
+mod shell;
 pub mod sites;
+mod skin;
+mod slicing;
+mod solid;
+mod space;
+mod surface;
+mod triangle;
+mod voronoi;
 
+pub use bounds::Bounds;
 pub use cells::voronoi_cells;
 pub use error::FractureError;
 pub use extrude::{Hull, PieceMesh};
-pub use glam::DVec2;
+pub use glam::{DMat3, DVec2, DVec3, Vec2, Vec3, Vec4};
+pub use mend::{Mending, MeshError, Repair};
 pub use outline::Outline;
 pub use pane::Pane;
+pub use plane::Plane;
+pub use recipe::{Axes, Axis, Broken, Pattern, Recipe};
+pub use skin::InsideUvs;
+pub use solid::Solid;
+pub use space::{Cell, voronoi_cells_3d};
+pub use surface::Surface;

@@ -4,6 +4,7 @@ use crate::cells::voronoi_cells;
 use crate::error::{FractureError, check_length};
 use crate::extrude::{Hull, PieceMesh, Prism};
 use crate::outline::Outline;
+use crate::solid::Solid;
 
 /// A flat convex solid: an outline in the XY plane, with a thickness along Z.
 ///
@@ -56,5 +57,10 @@ impl Pane {
     /// The same solid as [`Pane::mesh`] with shared corners, for a convex collider.
     pub fn hull(&self) -> Hull {
         Prism::of(self).hull()
+    }
+
+    /// The same shape, UVs and coordinates as a solid of material 0, to be broken in three dimensions.
+    pub fn solid(&self) -> Solid {
+        crate::extrude::solid(self)
     }
 }

@@ -12,9 +12,9 @@ use crate::outline::Outline;
 
 /// The least distance between crowded sites, as a share of the mean spacing. Without it the pieces
 /// at the hit would be dust.
-const CROWDED_GAP: f64 = 0.15;
+pub(crate) const CROWDED_GAP: f64 = 0.15;
 /// The same for even sites, where it keeps the pieces of a similar size.
-const EVEN_GAP: f64 = 0.5;
+pub(crate) const EVEN_GAP: f64 = 0.5;
 /// The gap halves after this many refusals in a row, so that drawing ends on any outline.
 const PATIENCE: u32 = 200;
 
@@ -30,9 +30,14 @@ pub fn crowded(outline: &Outline, hit: DVec2, count: usize, seed: u64) -> Result
     check_point(hit)?;
     let hit = outline.nearest_point(hit);
     draw_apart(outline, count, CROWDED_GAP, seed, |random| {
-        let share: f64 = random.random();
-        hit.lerp(point_in(outline, random), share * share.sqrt())
+        let share = crowded_share(random);
+        hit.lerp(point_in(outline, random), share)
     })
+}
+
+pub(crate) fn crowded_share(random: &mut Pcg64Mcg) -> f64 {
+    let share: f64 = random.random();
+    share * share.sqrt()
 }
 
 fn draw_apart(
@@ -76,8 +81,13 @@ fn point_in(outline: &Outline, random: &mut Pcg64Mcg) -> DVec2 {
             break;
         }
     }
-    let (u, v): (f64, f64) = (random.random(), random.random());
-    // Folding the far half of the parallelogram back keeps the draw even over the triangle.
-    let (u, v) = if u + v > 1.0 { (1.0 - u, 1.0 - v) } else { (u, v) };
+    let (u, v) = shares_in_triangle(random);
     outline.corners()[0] + sides.0 * u + sides.1 * v
+}
+
+/// The shares of two sides that reach an evenly drawn point of their triangle.
+pub(crate) fn shares_in_triangle(random: &mut Pcg64Mcg) -> (f64, f64) {
+    let (u, v): (f64, f64) = (random.random(), random.random());
+    // Folding the far half of the parallelogram back keeps the draw even.
+    if u + v > 1.0 { (1.0 - u, 1.0 - v) } else { (u, v) }
 }

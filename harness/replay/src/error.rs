@@ -1,4 +1,5 @@
 use bevy::prelude::*;
+use shatterbench_assets::AssetError;
 use shatterbench_results::Renderer;
 
 /// Why a replay gave no result.
@@ -10,6 +11,20 @@ pub enum ReplayError {
     /// The device failed, or refused a command.
     #[error("the renderer failed: {0}")]
     Render(String),
+    /// A mesh or a texture could not be read.
+    #[error(transparent)]
+    File(#[from] AssetError),
+    /// A mesh or a texture is not the one that the job began with.
+    #[error("{0} has changed since the job began; run it again")]
+    FileChanged(String),
+    /// An object cannot be given a body, or cut.
+    #[error("`{object}`: {cause}")]
+    Object {
+        /// The object's name.
+        object: String,
+        /// What is wrong with it.
+        cause: String,
+    },
     /// A method returned an error.
     #[error("the method failed on `{object}`: {cause}")]
     Method {
@@ -30,6 +45,16 @@ pub enum ReplayError {
         /// The number of such events.
         found: usize,
     },
+    /// The scene expects every breakable object to break.
+    #[error(
+        "the script did not happen: `expect.all_break` is set, but `{0}` never broke; check that something strikes it in time"
+    )]
+    StillWhole(String),
+    /// Breaks that were put off never came, so their cost is in no frame.
+    #[error(
+        "the scene ended with {0} of its breaks still put off by `[limits]`; raise `duration_s` or `breaks_per_frame`, or lower `background_frames`"
+    )]
+    StillWaiting(usize),
     /// A body's pose or velocity is not a number.
     #[error("the simulation broke down: a body's state is not finite")]
     NotFinite,

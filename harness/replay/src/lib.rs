@@ -2,8 +2,13 @@
 //!
 //! The items that the `shatterbench` crate exports again are stable. The rest are internal.
 
+mod breakable;
+mod broke;
+mod colliders;
+mod cracks;
 mod engine;
 mod error;
+mod files;
 mod method;
 mod methods;
 mod pictures;
@@ -14,11 +19,15 @@ mod script;
 mod stage;
 #[cfg(test)]
 mod tests;
+mod touching;
 
 pub use bevy;
+pub use breakable::{Breakable, Impact};
+pub use broke::Broke;
 pub use engine::{Physics, Script, available_renderers, claim_threads};
 pub use error::ReplayError;
-pub use method::{Abilities, Breakable, Impact, Method};
+pub use files::SceneFiles;
+pub use method::{Abilities, Method};
 pub use methods::built_in_methods;
 pub use pictures::take_pictures;
 pub use piece::Piece;

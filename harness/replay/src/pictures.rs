@@ -1,32 +1,32 @@
 //! The untimed replay that gives a report its crack patterns and stills.
 
-use std::collections::BTreeMap;
 use std::io::Cursor;
 
 use bevy::camera::RenderTarget;
 use bevy::core_pipeline::tonemapping::DebandDither;
 use bevy::prelude::*;
 use bevy::render::view::screenshot::{Screenshot, ScreenshotCaptured};
-use shatterbench_results::{Crack, CrackedObject, Pictures, Renderer, Still};
-use shatterbench_scene::{Profile, Scene, Slowdown};
+use shatterbench_results::{Pictures, Renderer, Still};
+use shatterbench_scene::{Cut, Profile, Scene, Shot, Slowdown};
 
+use crate::cracks::CrackLog;
 use crate::engine::draw_until_warm;
 use crate::recorder::draw_without_simulating;
-use crate::script::{Playback, point_on_pane};
-use crate::{Breakable, Piece, Replay, ReplayError, Setup};
+use crate::{Replay, ReplayError, Setup};
 
 const STILL_RESOLUTION: [u32; 2] = [800, 450];
 /// Long enough after a shot for a ball to land and the cracks to open.
 const STILL_DELAY_FRAMES: u32 = 20;
 /// More would swamp a report.
 const MAX_STILLS: usize = 6;
-const MAX_CRACKED_OBJECTS: usize = 4;
+const UNSCRIPTED_STILLS: u32 = 5;
 /// A picture comes back from the device within two or three frames.
 const MAX_READBACK_FRAMES: u32 = 100;
 
 /// Replays a scene for its pictures. Renderer `none` gives crack patterns alone.
 /// `still_alive` is called after each frame.
 pub fn take_pictures(setup: &Setup, mut still_alive: impl FnMut()) -> Result<Pictures, ReplayError> {
+    let setup = &Setup { scene: setup.scene.expanded(), ..setup.clone() };
     let profile = Profile {
         resolution: STILL_RESOLUTION,
         msaa: 4,
@@ -46,7 +46,8 @@ pub fn take_pictures(setup: &Setup, mut still_alive: impl FnMut()) -> Result<Pic
         replay.step()?;
         if wanted.contains(&frame) {
             let shots_fired = setup.scene.shots.iter().filter(|shot| shot.frame() <= frame).count() as u32;
-            stills.push(Still { frame, shots_fired, file: String::new(), png: capture(&mut replay.app)? });
+            let cuts_made = setup.scene.cuts.iter().filter(|cut| cut.frame() <= frame).count() as u32;
+            stills.push(Still { frame, shots_fired, cuts_made, file: String::new(), png: capture(&mut replay.app)? });
         }
         still_alive();
     }
@@ -56,18 +57,28 @@ pub fn take_pictures(setup: &Setup, mut still_alive: impl FnMut()) -> Result<Pic
         scene: setup.scene.name.clone(),
         method: setup.method.name().into(),
         drawn_by: draws.then(|| replay.adapter().name),
-        objects: log.0.into_values().collect(),
+        objects: log.into_objects(),
         stills,
     })
 }
 
-/// The frame before the first shot, and one after each shot and before the next.
+/// The frame before the first shot or cut, and one after each and before the next. With too many, the
+/// first few and the last are kept; a scene with none is shown at even steps.
 fn still_frames(scene: &Scene) -> Vec<u32> {
-    let mut starts: Vec<u32> = scene.shots.iter().map(|shot| shot.frame()).chain([scene.frames()]).collect();
+    let actions = scene.shots.iter().map(Shot::frame).chain(scene.cuts.iter().map(Cut::frame));
+    let mut starts: Vec<u32> = actions.chain([scene.frames()]).collect();
     starts.sort_unstable();
     starts.dedup();
-    let after_shots = starts.windows(2).map(|pair| (pair[0] + STILL_DELAY_FRAMES).min(pair[1] - 1));
-    starts[0].checked_sub(1).into_iter().chain(after_shots).take(MAX_STILLS).collect()
+    let mut frames: Vec<u32> = if starts.len() == 1 {
+        (0..UNSCRIPTED_STILLS).map(|still| still * (scene.frames() - 1) / (UNSCRIPTED_STILLS - 1)).collect()
+    } else {
+        let after_shots = starts.windows(2).map(|pair| (pair[0] + STILL_DELAY_FRAMES).min(pair[1] - 1));
+        starts[0].checked_sub(1).into_iter().chain(after_shots).collect()
+    };
+    if frames.len() > MAX_STILLS {
+        frames.drain(MAX_STILLS - 1..frames.len() - 1);
+    }
+    frames
 }
 
 fn set_drawing(app: &mut App, is_active: bool) {
@@ -102,28 +113,4 @@ fn capture(app: &mut App) -> Result<Vec<u8>, ReplayError> {
         }
     }
     Err(failed(&"the device did not answer"))
-}
-
-/// The hits on each object, by its index in the scene. Timed runs do not have this resource.
-#[derive(Resource, Default)]
-pub(crate) struct CrackLog(BTreeMap<usize, CrackedObject>);
-
-impl CrackLog {
-    pub(crate) fn note(world: &mut World, body: Entity, point: Vec3, pieces: &[Piece]) {
-        world.try_resource_scope(|world, mut log: Mut<Self>| {
-            let (body, pose) = world.entity(body).components::<(&Breakable, &Transform)>();
-            if !log.0.contains_key(&body.object) && (pieces.is_empty() || log.0.len() == MAX_CRACKED_OBJECTS) {
-                return;
-            }
-            let object = log.0.entry(body.object).or_insert_with(|| CrackedObject {
-                name: world.resource::<Playback>().scene.objects[body.object].name.clone(),
-                size: body.pane.whole_size().as_vec2().into(),
-                cracks: Vec::new(),
-            });
-            let outline =
-                |piece: &Piece| piece.pane.outline().corners().iter().map(|corner| corner.as_vec2().into()).collect();
-            let hit = point_on_pane(body, pose, point).as_vec2().into();
-            object.cracks.push(Crack { hit, cells: pieces.iter().map(outline).collect() });
-        });
-    }
 }

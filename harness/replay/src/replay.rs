@@ -1,15 +1,16 @@
+use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::time::Instant;
 
 use bevy::app::MainScheduleOrder;
 use bevy::prelude::*;
 use shatterbench_results::{Adapter, Event, EventKind, Frame, Renderer, Run, RunFacts};
-use shatterbench_scene::{Expect, Profile, Scene};
+use shatterbench_scene::{Object, Profile, Scene};
 
 use crate::error::Fault;
 use crate::recorder::{EventLog, Recorder, pause_inflation, state_hash};
 use crate::script::Playback;
-use crate::{Breakable, Method, ReplayError, engine, script, stage};
+use crate::{Breakable, Method, ReplayError, SceneFiles, engine, script, stage};
 
 /// What to replay.
 #[derive(Clone)]
@@ -39,9 +40,14 @@ impl Replay {
     /// Builds the app and the scene, lets the method prepare, and warms the renderer.
     pub fn load(setup: &Setup) -> Result<Self, ReplayError> {
         let start = Instant::now();
-        let mut app = engine::build_app(setup)?;
+        let setup = &Setup { scene: setup.scene.expanded(), ..setup.clone() };
+        let files = SceneFiles::load(&setup.scene)?;
+        if let Some((path, _)) = setup.scene.files.iter().find(|(path, hash)| files.hashes.get(*path) != Some(hash)) {
+            return Err(ReplayError::FileChanged(path.clone()));
+        }
+        let mut app = engine::build_app(setup, &files)?;
         let world = app.world_mut();
-        let breakables = stage::spawn(world, setup)?;
+        let breakables = stage::spawn(world, setup, &files)?;
         for label in world.resource::<MainScheduleOrder>().startup_labels.clone() {
             // Bevy lists schedules that nothing has made.
             let _ = world.try_run_schedule(label);
@@ -91,9 +97,18 @@ impl Replay {
 
     /// The run's record, unless it fell short of the scene's `[expect]`.
     pub fn finish(&mut self) -> Result<Run, ReplayError> {
+        if let waiting @ 1.. = script::waiting_breaks(self.app.world()) {
+            return Err(ReplayError::StillWaiting(waiting));
+        }
         let events = self.events();
-        check_expectations(self.scene().expect, &events)?;
-        let facts = RunFacts { state_hash: state_hash(self.app.world_mut())?, ..self.facts.clone() };
+        check_expectations(self.scene(), &events)?;
+        let (break_delay_ms, background_ms) = self.app.world().resource::<EventLog>().deferrals();
+        let facts = RunFacts {
+            state_hash: state_hash(self.app.world_mut())?,
+            break_delay_ms,
+            background_ms,
+            ..self.facts.clone()
+        };
         Ok(Run { frames: self.frames.clone(), events, facts })
     }
 
@@ -125,7 +140,14 @@ fn mesh_bytes(world: &World) -> usize {
     world.resource::<Assets<Mesh>>().iter().map(|(_, mesh)| size(mesh)).sum()
 }
 
-fn check_expectations(expect: Expect, events: &[Event]) -> Result<(), ReplayError> {
+fn check_expectations(scene: &Scene, events: &[Event]) -> Result<(), ReplayError> {
+    let expect = scene.expect;
+    let broken: BTreeSet<&str> =
+        events.iter().filter(|event| event.kind == EventKind::Break).map(|event| event.object.as_str()).collect();
+    let is_missed = |object: &&Object| expect.all_break && object.breakable && !broken.contains(object.name.as_str());
+    if let Some(object) = scene.objects.iter().find(is_missed) {
+        return Err(ReplayError::StillWhole(object.name.clone()));
+    }
     let wanted = [("min_breaks", EventKind::Break, expect.min_breaks), ("min_hits", EventKind::Hit, expect.min_hits)];
     for (key, kind, expected) in wanted {
         let found = events.iter().filter(|event| event.kind == kind).count();

@@ -2,6 +2,7 @@
 //!
 //! An internal crate of shatterbench: these items are not stable.
 
+mod capacity;
 mod comparison;
 mod details;
 mod html;
@@ -9,6 +10,7 @@ mod model;
 mod paper;
 mod plain;
 mod plots;
+mod seeds;
 mod table;
 mod trend;
 mod verdicts;
@@ -18,8 +20,10 @@ use std::path::{Path, PathBuf};
 
 use shatterbench_results::{ResultsError, replace_file};
 
+pub use capacity::CapacityReport;
 pub use comparison::ComparisonFormat;
 pub use model::Report;
+pub use seeds::SeedsReport;
 pub use trend::TrendReport;
 
 /// Why a report could not be made.

@@ -49,14 +49,17 @@ pub(crate) struct Panel<'a> {
 impl Panel<'_> {
     pub(crate) fn title(&self) -> String {
         let machine = self.machine.as_ref().map(|label| format!("{label}: ")).unwrap_or_default();
-        let emulated = if self.profile.is_emulated() { " (emulated)" } else { "" };
-        format!("{machine}{}{emulated}", self.profile.name)
+        format!("{machine}{}", profile_title(self.profile))
     }
 
     /// What its frame times include.
     pub(crate) fn scope(&self) -> &'static str {
         scope(self.manifest)
     }
+}
+
+pub(crate) fn profile_title(profile: &ProfileRecord) -> String {
+    format!("{}{}", profile.name, if profile.is_emulated() { " (emulated)" } else { "" })
 }
 
 /// What a folder's frame times include.

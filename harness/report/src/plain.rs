@@ -26,8 +26,12 @@ pub(crate) fn text(report: &Report) -> String {
     if report.scenes.is_empty() {
         blocks.push(NO_RESULTS.into());
     }
-    blocks.push(report.caveats().iter().map(|line| format!("! {line}")).collect::<Vec<_>>().join("\n"));
+    blocks.push(text_caveats(&report.caveats()));
     for_terminal(&blocks)
+}
+
+pub(crate) fn text_caveats(lines: &[String]) -> String {
+    lines.iter().map(|line| format!("! {line}")).collect::<Vec<_>>().join("\n")
 }
 
 pub(crate) fn for_terminal(blocks: &[String]) -> String {

@@ -1,6 +1,6 @@
 //! The first screen: who holds the target, and what the impact costs.
 
-use shatterbench_results::{Limit, Outcome, Summary, Verdict};
+use shatterbench_results::{Limit, Outcome, ProfileRecord, Summary, Verdict};
 
 use crate::model::{Panel, SceneView};
 use crate::table::Table;
@@ -69,18 +69,27 @@ pub(crate) struct Sentence {
     pub caution: String,
 }
 
+pub(crate) fn target(profile: &ProfileRecord) -> String {
+    let headroom = profile.headroom_ms.map(|ms| format!(" with {ms} ms of headroom")).unwrap_or_default();
+    format!("{} FPS{headroom}", profile.target_fps)
+}
+
+/// What one method does to a [`target`].
+pub(crate) fn verb(outcome: Outcome) -> &'static str {
+    match outcome {
+        Outcome::Holds => "holds",
+        Outcome::Borderline => "is borderline for",
+        Outcome::Misses => "misses",
+    }
+}
+
 pub(crate) fn sentence(panel: &Panel) -> Sentence {
-    let headroom = panel.profile.headroom_ms.map(|ms| format!(" with {ms} ms of headroom")).unwrap_or_default();
-    let target = format!("{} FPS{headroom}", panel.profile.target_fps);
-    let verbs = [
-        (Outcome::Holds, "holds", "hold"),
-        (Outcome::Borderline, "is borderline for", "are borderline for"),
-        (Outcome::Misses, "misses", "miss"),
-    ];
-    let clauses = verbs.into_iter().filter_map(|(outcome, one, many)| {
+    let target = target(panel.profile);
+    let plurals = [(Outcome::Holds, "hold"), (Outcome::Borderline, "are borderline for"), (Outcome::Misses, "miss")];
+    let clauses = plurals.into_iter().filter_map(|(outcome, many)| {
         let methods = methods_where(panel, |verdict| verdict.outcome() == outcome);
         (!methods.is_empty())
-            .then(|| format!("{} {} {target}", list(&methods), if methods.len() == 1 { one } else { many }))
+            .then(|| format!("{} {} {target}", list(&methods), if methods.len() == 1 { verb(outcome) } else { many }))
     });
     let verdict = format!("{} ({}).", clauses.collect::<Vec<_>>().join("; "), panel.scope());
 

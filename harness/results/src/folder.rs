@@ -8,11 +8,13 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use crate::ResultsError;
+use crate::sheet::to_csv;
 
 pub(crate) const MANIFEST: &str = "run.json";
 pub(crate) const FRAMES: &str = "frames.csv";
 pub(crate) const EVENTS: &str = "events.csv";
 pub(crate) const SUMMARY: &str = "summary.csv";
+pub(crate) const SEEDS: &str = "seeds.json";
 pub(crate) const PICTURES: &str = "pictures.json";
 pub(crate) const STILLS: &str = "stills";
 
@@ -64,6 +66,15 @@ pub fn replace_file(path: &Path, contents: &[u8]) -> Result<(), ResultsError> {
 pub(crate) fn write_json(path: &Path, value: &impl Serialize) -> Result<(), ResultsError> {
     let json = serde_json::to_string_pretty(value).map_err(|error| ResultsError::io("write", path)(error.into()))?;
     replace_file(path, (json + "\n").as_bytes())
+}
+
+pub(crate) fn write_csv(
+    path: &Path,
+    header: &[&str],
+    rows: impl IntoIterator<Item = Vec<String>>,
+) -> Result<(), ResultsError> {
+    let header = header.iter().map(|name| (*name).to_owned()).collect();
+    replace_file(path, &to_csv(std::iter::once(header).chain(rows)).map_err(ResultsError::io("write", path))?)
 }
 
 pub(crate) fn read_bytes(path: &Path) -> Result<Vec<u8>, ResultsError> {

@@ -2,6 +2,7 @@
 //!
 //! An internal crate of shatterbench. The folder's format is stable; these items are not.
 
+pub mod capacity;
 mod capture;
 mod case;
 pub mod compare;
@@ -12,7 +13,9 @@ mod pictures;
 mod reader;
 mod records;
 mod rows;
+mod seeds;
 mod sheet;
+mod standing;
 pub mod stats;
 mod summary;
 mod trend;
@@ -30,6 +33,8 @@ pub use manifest::{
 pub use pictures::{Crack, CrackedObject, Pictures, Still};
 pub use reader::Results;
 pub use records::{Event, EventKind, Frame, Phase, Run};
+pub use seeds::Seeds;
+pub use standing::Standing;
 pub use summary::{Break, FrameCost, Summary, write_summary_csv};
 pub use trend::{Trend, TrendCase, TrendFigure, TrendStep};
 pub use verdict::{Limit, Outcome, Verdict};

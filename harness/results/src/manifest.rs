@@ -235,6 +235,12 @@ pub struct RunFacts {
     pub prepare_ms: f64,
     /// The size of the meshes that the method made at load.
     pub prepared_mesh_kb: f64,
+    /// The longest time from a hit to its break, in simulated time, if the scene's limits put breaks off.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub break_delay_ms: Option<f64>,
+    /// The time that fracture took on the background thread, if any ran there.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub background_ms: Option<f64>,
     /// The process's highest resident memory.
     pub peak_memory_mb: Option<f64>,
     /// Cores' worth of work that other processes did during the run.

@@ -51,6 +51,9 @@ pub struct Still {
     pub frame: u32,
     /// How many shots had been fired.
     pub shots_fired: u32,
+    /// How many cuts had been made.
+    #[serde(default)]
+    pub cuts_made: u32,
     /// Its name in the stills folder.
     #[serde(default)]
     pub file: String,

@@ -8,7 +8,7 @@ use serde::Deserialize;
 use crate::folder::{EVENTS, FRAMES, MANIFEST, parse_json, read_text};
 use crate::rows::{EVENT_COLUMNS, FRAME_COLUMNS, read_event, read_frame, read_place};
 use crate::sheet::{Row, for_each_row};
-use crate::{Case, FORMAT, FinishedRun, Frame, Manifest, Pictures, ResultsError, Run, RunId};
+use crate::{Case, FORMAT, FinishedRun, Frame, Manifest, Pictures, ResultsError, Run, RunId, Seeds};
 
 /// A result folder, read whole.
 #[derive(Debug, Clone, PartialEq)]
@@ -46,6 +46,11 @@ fn read_manifest(folder: &Path) -> Result<Manifest, ResultsError> {
         format: u32,
     }
 
+    if Seeds::are_in(folder) {
+        let seed = Seeds::read_plan(folder)?.planned.first().copied().unwrap_or_default();
+        let help = format!("give one seed at a time, as in {}", folder.join(Seeds::folder_name(seed)).display());
+        return Err(ResultsError::invalid(folder, "holds a result folder for each of several seeds", help));
+    }
     let path = folder.join(MANIFEST);
     if !path.exists() {
         let cause =

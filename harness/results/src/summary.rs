@@ -3,9 +3,9 @@
 use std::borrow::Cow;
 use std::path::Path;
 
-use crate::folder::{SUMMARY, replace_file};
+use crate::folder::{SUMMARY, write_csv};
 use crate::rows::{MS_DECIMALS, case_cells};
-use crate::sheet::{number_cell, to_csv};
+use crate::sheet::number_cell;
 use crate::stats::{Estimate, median, median_estimate, percentile, sorted};
 use crate::{Case, EventKind, Frame, Phase, ResultsError, Run};
 
@@ -251,7 +251,5 @@ pub fn write_summary_csv(folder: &Path, cases: &[Case]) -> Result<(), ResultsErr
     if path.exists() {
         return Ok(());
     }
-    let rows = cases.iter().map(|case| Summary::of(case).cells());
-    let csv = to_csv(std::iter::once(COLUMNS.map(String::from).into()).chain(rows));
-    replace_file(&path, &csv.map_err(ResultsError::io("write", &path))?)
+    write_csv(&path, &COLUMNS, cases.iter().map(|case| Summary::of(case).cells()))
 }

@@ -15,6 +15,11 @@ pub enum Outcome {
 }
 
 impl Outcome {
+    /// Its name in a CSV file.
+    pub fn name(self) -> &'static str {
+        ["holds", "borderline", "misses"][self as usize]
+    }
+
     pub(crate) fn of(estimate: Estimate, limit: f64) -> Self {
         match (estimate.low() > limit, estimate.high() > limit) {
             (true, _) => Self::Misses,

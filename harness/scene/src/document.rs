@@ -29,7 +29,10 @@ pub fn kind_of(source: &Source) -> Result<Kind, InputError> {
 
 /// Reads a scene whose methods are among `methods`, with those of `overrides` that are for scenes.
 pub fn load_scene(source: &Source, overrides: &[Override], methods: &[&str]) -> Result<Scene, InputError> {
-    load(source, Kind::Scene, overrides, |scene: &Scene| scene.validate(methods))
+    let mut scene = load(source, Kind::Scene, overrides, |scene: &Scene| scene.validate(methods))?;
+    scene.write_out_defaults();
+    scene.folder.clone_from(&source.folder);
+    Ok(scene)
 }
 
 /// Reads a profile, with those of `overrides` that are for profiles.

@@ -6,25 +6,35 @@ mod budget;
 mod diagnose;
 mod document;
 mod error;
+mod fracture;
+mod limits;
 mod material;
+mod object;
 mod overrides;
 mod profile;
+mod repeat;
 mod scene;
 mod scene_rules;
 mod source;
 mod suggest;
+mod trigger;
 mod values;
 
 pub use budget::Budget;
 pub use document::{Kind, kind_of, load_profile, load_scene};
 pub use error::InputError;
-pub use material::{Material, MaterialProperties};
+pub use fracture::{Cutting, DEFAULT_PIECES, Fracture, Grain, PIECES, PatternName, Sites, thinnest_axis};
+pub use limits::Limits;
+pub use material::{DEFAULT_MATERIAL, Finish, Material, Materials};
+pub use object::{Form, MeshKeys, Object, SIZES, Support};
 pub use overrides::Override;
 pub use profile::{Profile, Slowdown, Threads};
-pub use scene::{Aim, Camera, Expect, Fracture, Light, Object, PieceAim, PieceChoice, Scene, Shot};
+pub use scene::{Aim, Camera, Cut, Expect, Light, PieceAim, PieceChoice, Scene, Shot};
 pub use scene_rules::MAX_SHOT_SPEED;
 pub use source::Source;
 pub use suggest::suggestion;
+pub use trigger::{Cause, Trigger, Volume};
+pub use values::usable_name_from;
 
 /// Simulated frames in a second.
 pub const FRAMES_PER_SECOND: f64 = 60.0;

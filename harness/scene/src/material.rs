@@ -1,56 +1,182 @@
-use serde::{Deserialize, Serialize};
+//! What objects are made of: the built-in materials, and a scene's own on top of them.
 
-/// What an object is made of.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Material {
-    /// Window glass.
-    Glass,
-    /// Plain concrete.
-    #[default]
-    Concrete,
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::sync::LazyLock;
+
+use serde::{Deserialize, Serialize};
+use shatterbench_fracture::{DVec2, InsideUvs};
+
+use crate::error::Violation;
+use crate::fracture::{PatternName, Sites, validate_pattern, validate_pieces};
+use crate::suggest::suggestion;
+use crate::values::{Numbers, each_within, usable_name, within};
+
+/// An object's material unless it names one, and what a scene's own material starts from.
+pub const DEFAULT_MATERIAL: &str = "concrete";
+
+static BUILT_IN: LazyLock<Materials> =
+    LazyLock::new(|| toml::from_str(include_str!("materials.toml")).expect("a test reads the built-in materials"));
+
+/// A scene's `[material.NAME]` tables. With none, it knows the built-in materials.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Materials(BTreeMap<String, MaterialKeys>);
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct MaterialKeys {
+    base: Option<String>,
+    density_kg_m3: Option<f64>,
+    friction: Option<f64>,
+    restitution: Option<f64>,
+    break_energy_j: Option<f64>,
+    colour: Option<Numbers<3, 4>>,
+    roughness: Option<f64>,
+    #[serde(default)]
+    inside: InsideKeys,
+    pattern: Option<PatternName>,
+    box_pattern: Option<PatternName>,
+    sites: Option<Sites>,
+    pieces: Option<u32>,
 }
 
-/// How a material behaves and looks.
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub struct MaterialProperties {
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct InsideKeys {
+    colour: Option<Numbers<3, 4>>,
+    roughness: Option<f64>,
+    texture: Option<PathBuf>,
+    uv_scale: Option<Numbers<2, 2>>,
+    uv_offset: Option<Numbers<2, 2>>,
+}
+
+/// How a material behaves, looks and breaks.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Material {
     /// Its name in a scene.
-    pub name: &'static str,
+    pub name: String,
     /// Mass by volume.
     pub density_kg_m3: f64,
     /// Coulomb's coefficient.
-    pub friction: f32,
+    pub friction: f64,
+    /// The share of its speed that it bounces back with.
+    pub restitution: f64,
     /// The least kinetic energy of a ball that breaks it.
-    pub break_energy_j: f32,
+    pub break_energy_j: f64,
+    /// The look of a box, and of a mesh that brings none.
+    pub outside: Finish,
+    /// The look of the faces that a break makes.
+    pub inside: Finish,
+    /// An image for those faces, relative to the scene.
+    pub inside_texture: Option<PathBuf>,
+    /// How that image lies on them, in metres.
+    pub inside_uvs: InsideUvs,
+    /// Whether the scene has said anything about the inside.
+    pub has_own_inside: bool,
+    /// Where a break's sites go.
+    pub pattern: PatternName,
+    /// The same, for a box.
+    pub box_pattern: PatternName,
+    /// Sites listed by hand, which replace the pattern.
+    pub sites: Option<Sites>,
+    /// The pieces of a break, unless the scene or the object says.
+    pub pieces: Option<u32>,
+}
+
+/// A plain look.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Finish {
     /// sRGB and opacity.
     pub colour: [f32; 4],
     /// From 0, a mirror, to 1, matt.
     pub roughness: f32,
 }
 
-impl Material {
-    /// Every material.
-    pub const ALL: [Self; 2] = [Self::Glass, Self::Concrete];
+impl Materials {
+    /// The names of the built-in materials, then of the scene's own.
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        BUILT_IN.0.keys().chain(self.0.keys().filter(|name| !BUILT_IN.0.contains_key(*name))).map(String::as_str)
+    }
 
-    /// Its figures.
-    pub fn properties(self) -> MaterialProperties {
-        match self {
-            Self::Glass => MaterialProperties {
-                name: "glass",
-                density_kg_m3: 2500.0,
-                friction: 0.5,
-                break_energy_j: 5.0,
-                colour: [0.25, 0.7, 0.85, 0.55],
-                roughness: 0.15,
+    /// The material of this name, if there is one.
+    pub fn get(&self, name: &str) -> Option<Material> {
+        let unchanged = BUILT_IN.0.contains_key(name).then(MaterialKeys::default);
+        let own = self.0.get(name).or(unchanged.as_ref())?;
+        let base = match &own.base {
+            Some(base) => BUILT_IN.0.get(base)?,
+            None => BUILT_IN.0.get(name).or(BUILT_IN.0.get(DEFAULT_MATERIAL))?,
+        };
+        let finish = |colour: Option<&Numbers<3, 4>>, roughness: Option<f64>| {
+            Some(Finish { colour: colour?.padded(1.0).map(|value| value as f32), roughness: roughness? as f32 })
+        };
+        let inside = &own.inside;
+        // A texture shows its own colours, and a recoloured material is that colour throughout.
+        let white = inside.texture.as_ref().map(|_| Numbers(vec![1.0; 3]));
+        let inside_colour = [&inside.colour, &white, &own.colour, &base.inside.colour].into_iter().flatten().next();
+        let pair =
+            |pair: &Option<Numbers<2, 2>>, default| pair.as_ref().map_or(default, |pair| pair.padded(0.0).into());
+        Some(Material {
+            name: name.into(),
+            density_kg_m3: own.density_kg_m3.or(base.density_kg_m3)?,
+            friction: own.friction.or(base.friction)?,
+            restitution: own.restitution.or(base.restitution).unwrap_or(0.0),
+            break_energy_j: own.break_energy_j.or(base.break_energy_j)?,
+            outside: finish(own.colour.as_ref().or(base.colour.as_ref()), own.roughness.or(base.roughness))?,
+            inside: finish(inside_colour, inside.roughness.or(base.inside.roughness))?,
+            inside_texture: inside.texture.clone(),
+            inside_uvs: InsideUvs {
+                scale: pair(&inside.uv_scale, DVec2::ONE),
+                offset: pair(&inside.uv_offset, DVec2::ZERO),
             },
-            Self::Concrete => MaterialProperties {
-                name: "concrete",
-                density_kg_m3: 2400.0,
-                friction: 0.8,
-                break_energy_j: 200.0,
-                colour: [0.66, 0.63, 0.59, 1.0],
-                roughness: 0.95,
-            },
+            has_own_inside: *inside != InsideKeys::default(),
+            pattern: own.pattern.or(base.pattern)?,
+            box_pattern: own.box_pattern.or(own.pattern).or(base.box_pattern).or(base.pattern)?,
+            sites: own.sites.clone(),
+            pieces: own.pieces.or(base.pieces),
+        })
+    }
+
+    pub(crate) fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    pub(crate) fn validate(&self) -> Result<(), Violation> {
+        self.0.iter().try_for_each(|(name, keys)| {
+            let prefix = format!("material.{name}");
+            usable_name(&prefix, name)?;
+            keys.validate(&prefix)
+        })
+    }
+}
+
+impl MaterialKeys {
+    fn validate(&self, prefix: &str) -> Result<(), Violation> {
+        let key = |name: &str| format!("{prefix}.{name}");
+        if let Some(base) = self.base.as_ref().filter(|base| !BUILT_IN.0.contains_key(*base)) {
+            let help = suggestion(base, Materials::default().names());
+            return Err(Violation::new(key("base"), format!("`{base}` is not a built-in material"), help));
         }
+        let numbers = [
+            ("density_kg_m3", self.density_kg_m3, 1.0..=100_000.0),
+            ("friction", self.friction, 0.0..=10.0),
+            ("restitution", self.restitution, 0.0..=1.0),
+            ("break_energy_j", self.break_energy_j, 0.0..=1e12),
+            ("roughness", self.roughness, 0.0..=1.0),
+            ("inside.roughness", self.inside.roughness, 0.0..=1.0),
+        ];
+        for (name, value, range) in numbers {
+            value.map_or(Ok(()), |value| within(&key(name), value, range))?;
+        }
+        let lists = [
+            ("colour", self.colour.as_deref(), 0.0..=1.0),
+            ("inside.colour", self.inside.colour.as_deref(), 0.0..=1.0),
+            ("inside.uv_scale", self.inside.uv_scale.as_deref(), -10_000.0..=10_000.0),
+            ("inside.uv_offset", self.inside.uv_offset.as_deref(), -10_000.0..=10_000.0),
+        ];
+        for (name, values, range) in lists {
+            each_within(&key(name), values.unwrap_or_default(), range)?;
+        }
+        validate_pieces(prefix, self.pieces)?;
+        validate_pattern(prefix, self.pattern.or(self.box_pattern), self.sites.as_ref())
     }
 }

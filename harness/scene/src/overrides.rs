@@ -46,7 +46,7 @@ impl FromStr for Override {
             ));
         }
 
-        if kind == Kind::Scene && ["pieces", "max_depth", "min_size"].contains(&path[0].as_str()) {
+        if kind == Kind::Scene && crate::fracture::KEYS.contains(&path[0].as_str()) {
             return Err(refuse("this key is inside `[fracture]`", &format!("did you mean `fracture.{}`?", path[0])));
         }
 

@@ -1,11 +1,15 @@
+use std::collections::BTreeMap;
 use std::fmt;
+use std::path::PathBuf;
 
 use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer};
 use serde::de::{MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize};
 
-use crate::values::exactly;
-use crate::{Budget, FRAMES_PER_SECOND, Material};
+use crate::fracture::FractureKeys;
+use crate::trigger::Press;
+use crate::values::{Numbers, exactly};
+use crate::{Budget, FRAMES_PER_SECOND, Fracture, Limits, Material, Materials, Object, Trigger};
 
 /// A scripted scene. Metres, kilograms and seconds; Y is up.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -30,19 +34,39 @@ pub struct Scene {
     pub light: Light,
     /// The settings of every breakable object that does not override them.
     #[serde(default)]
-    pub fracture: Fracture,
+    pub(crate) fracture: FractureKeys,
+    /// Its own materials, and its changes to the built-in ones.
+    #[serde(rename = "material", default, skip_serializing_if = "Materials::is_empty")]
+    pub materials: Materials,
     /// Everything that is there at the start.
     #[serde(rename = "object")]
     pub objects: Vec<Object>,
     /// The balls to fire.
     #[serde(rename = "shot", default)]
     pub shots: Vec<Shot>,
+    /// The planes to cut with.
+    #[serde(rename = "cut", default, skip_serializing_if = "Vec::is_empty")]
+    pub cuts: Vec<Cut>,
+    /// What else breaks objects.
+    #[serde(rename = "trigger", default, skip_serializing_if = "Vec::is_empty")]
+    pub triggers: Vec<Trigger>,
+    #[serde(rename = "press", default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) presses: Vec<Press>,
+    /// The budgets of work.
+    #[serde(default, skip_serializing_if = "Limits::is_empty")]
+    pub limits: Limits,
     /// What must happen for a run to count.
     #[serde(default)]
     pub expect: Expect,
     /// What a candidate must stay within.
     #[serde(default, skip_serializing_if = "Budget::is_empty")]
     pub budget: Budget,
+    /// What its paths are relative to.
+    #[serde(skip)]
+    pub folder: PathBuf,
+    /// The SHA-256 that each of its meshes and textures must have, where that is known.
+    #[serde(skip)]
+    pub files: BTreeMap<String, String>,
 }
 
 impl Scene {
@@ -51,18 +75,41 @@ impl Scene {
         frame_at(self.duration_s)
     }
 
-    /// The scene's fracture settings with this object's own on top.
+    /// The place in `objects` of the one with this name.
+    pub fn index_of(&self, name: &str) -> Option<usize> {
+        self.objects.iter().position(|object| object.name == name)
+    }
+
+    /// What an object of this scene is made of.
+    pub fn material_of(&self, object: &Object) -> Material {
+        self.materials.get(&object.material).expect("a validated scene has the materials that it names")
+    }
+
+    /// Whether a method has to break more than boxes to run it.
+    pub fn needs_solids(&self) -> bool {
+        !self.cuts.is_empty() || self.objects.iter().any(|object| object.breakable && object.box_size().is_none())
+    }
+
+    /// How an object of this scene breaks.
     pub fn fracture_of(&self, object: &Object) -> Fracture {
-        let own = object.fracture.unwrap_or_default();
-        Fracture {
-            pieces: own.pieces.unwrap_or(self.fracture.pieces),
-            max_depth: own.max_depth.unwrap_or(self.fracture.max_depth),
-            min_size: own.min_size.unwrap_or(self.fracture.min_size),
+        let own = object.fracture.clone().unwrap_or_default();
+        FractureKeys::resolve([&own, &self.fracture], &self.material_of(object), object.box_size())
+    }
+
+    /// A record of the scene then shows the counts that were used. It means the same as before.
+    pub(crate) fn write_out_defaults(&mut self) {
+        if self.fracture.pieces.is_none() {
+            for object in self.objects.iter_mut().filter(|object| object.breakable) {
+                if let Some(pieces) = self.materials.get(&object.material).and_then(|material| material.pieces) {
+                    object.fracture.get_or_insert_default().pieces.get_or_insert(pieces);
+                }
+            }
         }
+        self.fracture.write_out_defaults();
     }
 }
 
-fn frame_at(time_s: f64) -> u32 {
+pub(crate) fn frame_at(time_s: f64) -> u32 {
     (time_s * FRAMES_PER_SECOND).round() as u32
 }
 
@@ -95,58 +142,36 @@ impl Default for Light {
     }
 }
 
-/// How an object breaks.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields, default)]
-pub struct Fracture {
-    /// The pieces that one break makes.
-    pub pieces: u32,
-    /// The deepest break: 0 is the whole object's, 1 that of one of its pieces.
-    pub max_depth: u32,
-    /// A piece that measures less than this across does not break again.
-    pub min_size: f64,
+/// A plane cut at a set time, through an object or through each of its pieces that the plane meets.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Cut {
+    /// When it happens.
+    pub time_s: f64,
+    /// The object's name.
+    pub object: String,
+    pub(crate) point: Option<Numbers<3, 3>>,
+    /// The way that the plane faces.
+    #[serde(deserialize_with = "exactly")]
+    pub normal: [f64; 3],
+    /// The speed at which the two sides part.
+    #[serde(default = "default_cut_speed")]
+    pub speed: f64,
 }
 
-impl Default for Fracture {
-    fn default() -> Self {
-        Self { pieces: 15, max_depth: 1, min_size: 0.05 }
+impl Cut {
+    /// A point of the world that the plane passes through. Without one, it halves the largest piece alone.
+    pub fn point(&self) -> Option<[f64; 3]> {
+        self.point.as_ref().map(|point| point.padded(0.0))
+    }
+    /// The frame in which it happens.
+    pub fn frame(&self) -> u32 {
+        frame_at(self.time_s)
     }
 }
 
-/// The keys of [`Fracture`] that one object overrides.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(crate) struct OwnFracture {
-    pieces: Option<u32>,
-    max_depth: Option<u32>,
-    min_size: Option<f64>,
-}
-
-/// A box in the scene.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Object {
-    /// Unique in the scene.
-    pub name: String,
-    /// Its full size.
-    #[serde(rename = "box", deserialize_with = "exactly")]
-    pub size: [f64; 3],
-    /// Where its centre is.
-    #[serde(default, deserialize_with = "exactly")]
-    pub position: [f64; 3],
-    /// Turns about the world's X, then Y, then Z.
-    #[serde(default, deserialize_with = "exactly")]
-    pub rotation_deg: [f64; 3],
-    /// What it is made of.
-    #[serde(default)]
-    pub material: Material,
-    /// Whether a ball can break it.
-    #[serde(default)]
-    pub breakable: bool,
-    /// Whether it moves. It is fixed in place otherwise.
-    #[serde(default)]
-    pub dynamic: bool,
-    pub(crate) fracture: Option<OwnFracture>,
+fn default_cut_speed() -> f64 {
+    0.5
 }
 
 /// A ball, fired at a set time.
@@ -169,6 +194,11 @@ pub struct Shot {
     /// Its radius.
     #[serde(default = "default_radius")]
     pub radius: f64,
+    /// The object for each of whose copies it is fired, moved as that copy is.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) each: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) interval_s: Option<f64>,
 }
 
 impl Shot {
@@ -253,4 +283,7 @@ pub struct Expect {
     pub min_breaks: u32,
     /// The fewest `hit` events.
     pub min_hits: u32,
+    /// Whether every breakable object has to break.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub all_break: bool,
 }

@@ -1,19 +1,23 @@
 //! The limits of a scene. Each is well above real use, and inside what `f32` physics can hold.
 
+use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 
 use crate::document::check_format;
 use crate::error::Violation;
-use crate::scene::{Aim, Fracture, Object, Scene, Shot};
+use crate::scene::frame_at;
 use crate::suggest::suggestion;
 use crate::values::{at_most, each_within, usable_name, within};
+use crate::{Aim, Cut, Object, Scene, Shot};
 
 /// The fastest shot, in metres a second.
 pub const MAX_SHOT_SPEED: f64 = 2000.0;
 
-const COORDINATES: RangeInclusive<f64> = -10_000.0..=10_000.0;
-const MAX_OBJECTS: usize = 2000;
+pub(crate) const COORDINATES: RangeInclusive<f64> = -10_000.0..=10_000.0;
+pub(crate) const MAX_OBJECTS: usize = 2000;
 const MAX_SHOTS: usize = 2000;
+const MAX_CUTS: usize = 200;
+const MAX_TRIGGERS: usize = 4000;
 /// `prefab` makes this many at load, before the first frame can show a scene to be hopeless.
 const MAX_FIRST_PIECES: u64 = 200_000;
 /// Two points nearer than this give no direction.
@@ -33,7 +37,8 @@ impl Scene {
         each_within("light.direction", &self.light.direction, COORDINATES)?;
         apart("light.direction", self.light.direction, [0.0; 3], "zero")?;
         within("light.illuminance_lux", self.light.illuminance_lux, 0.001..=200_000.0)?;
-        validate_fracture("fracture", self.fracture)?;
+        self.fracture.validate("fracture")?;
+        self.materials.validate()?;
 
         at_most("object", self.objects.len(), MAX_OBJECTS)?;
         if self.objects.is_empty() {
@@ -46,6 +51,19 @@ impl Scene {
         for (index, shot) in self.shots.iter().enumerate() {
             self.validate_shot(&format!("shot.{index}"), shot)?;
         }
+        at_most("cut", self.cuts.len(), MAX_CUTS)?;
+        for (index, cut) in self.cuts.iter().enumerate() {
+            self.validate_cut(&format!("cut.{index}"), cut)?;
+        }
+        at_most("trigger", self.triggers.len(), MAX_TRIGGERS)?;
+        for (index, trigger) in self.triggers.iter().enumerate() {
+            trigger.validate(&format!("trigger.{index}"), self)?;
+        }
+        at_most("press", self.presses.len(), MAX_TRIGGERS)?;
+        for (index, press) in self.presses.iter().enumerate() {
+            press.validate(&format!("press.{index}"), self)?;
+        }
+        self.limits.validate()?;
         self.budget.validate()?;
         self.validate_totals()
     }
@@ -56,28 +74,92 @@ impl Scene {
 
     fn validate_object(&self, index: usize, object: &Object) -> Result<(), Violation> {
         let key = |name: &str| format!("object.{index}.{name}");
-        usable_name(&key("name"), &object.name)?;
+        object.validate(&format!("object.{index}"))?;
         if self.objects[..index].iter().any(|earlier| earlier.name == object.name) {
             let cause = format!("two objects are named `{}`", object.name);
             return Err(Violation::new(key("name"), cause, "give each its own name"));
         }
-        each_within(&key("box"), &object.size, 0.0001..=10_000.0)?;
-        each_within(&key("position"), &object.position, COORDINATES)?;
-        each_within(&key("rotation_deg"), &object.rotation_deg, -360.0..=360.0)?;
-        if object.fracture.is_some() && !object.breakable {
-            let cause = format!("`{}` has fracture settings, but cannot break", object.name);
-            return Err(Violation::new(key("fracture"), cause, "add `breakable = true`"));
+        if !self.materials.names().any(|name| name == object.material) {
+            let help = suggestion(&object.material, self.materials.names());
+            return Err(Violation::new(key("material"), format!("unknown material `{}`", object.material), help));
         }
-        validate_fracture(&key("fracture"), self.fracture_of(object))
+        let Some(support) = &object.support else { return Ok(()) };
+        let holders =
+            || self.objects.iter().filter(|other| !other.breakable && !other.dynamic).map(|other| other.name.as_str());
+        if let Some(place) = support.anchors.iter().position(|anchor| !holders().any(|name| name == anchor)) {
+            let anchor = &support.anchors[place];
+            let cause = format!("no fixed, unbreakable object is named `{anchor}`");
+            return Err(Violation::new(key(&format!("support.anchors.{place}")), cause, suggestion(anchor, holders())));
+        }
+        if self.fracture_of(object).radius.is_some() {
+            return Err(Violation::new(
+                key("support"),
+                "support and `fracture.radius` both say what stays standing",
+                "keep one of them",
+            ));
+        }
+        Ok(())
+    }
+
+    pub(crate) fn validate_time(&self, key: String, action: &str, time_s: f64) -> Result<(), Violation> {
+        within(&key, time_s, 0.0..=3600.0)?;
+        if frame_at(time_s) < self.frames() {
+            return Ok(());
+        }
+        let cause = format!("the {action} at {time_s} s comes after the scene's last frame");
+        Err(Violation::new(key, cause, format!("put it before {} s, or raise `duration_s`", self.duration_s)))
+    }
+
+    fn validate_named(&self, key: String, name: &str) -> Result<&Object, Violation> {
+        self.objects.iter().find(|object| object.name == name).ok_or_else(|| {
+            let help = suggestion(name, self.objects.iter().map(|object| object.name.as_str()));
+            Violation::new(key, format!("no object is named `{name}`"), help)
+        })
+    }
+
+    pub(crate) fn validate_single(&self, key: String, name: &str) -> Result<(), Violation> {
+        if self.validate_named(key.clone(), name)?.repeat.is_none() {
+            return Ok(());
+        }
+        Err(Violation::new(
+            key,
+            format!("`{name}` is repeated, so this names no single object"),
+            format!("name another, or for a shot add `each = \"{name}\"`"),
+        ))
+    }
+
+    pub(crate) fn validate_target(&self, key: String, name: &str) -> Result<(), Violation> {
+        if self.breakables().any(|object| object.name == name) {
+            return Ok(());
+        }
+        let help = suggestion(name, self.breakables().map(|object| object.name.as_str()));
+        Err(Violation::new(key, format!("no breakable object is named `{name}`"), help))
+    }
+
+    fn validate_cut(&self, prefix: &str, cut: &Cut) -> Result<(), Violation> {
+        let key = |name: &str| format!("{prefix}.{name}");
+        self.validate_time(key("time_s"), "cut", cut.time_s)?;
+        self.validate_target(key("object"), &cut.object)?;
+        each_within(&key("point"), cut.point.as_deref().unwrap_or_default(), COORDINATES)?;
+        each_within(&key("normal"), &cut.normal, COORDINATES)?;
+        apart(&key("normal"), cut.normal, [0.0; 3], "zero")?;
+        within(&key("speed"), cut.speed, 0.0..=100.0)
     }
 
     fn validate_shot(&self, prefix: &str, shot: &Shot) -> Result<(), Violation> {
         let key = |name: &str| format!("{prefix}.{name}");
-        within(&key("time_s"), shot.time_s, 0.0..=3600.0)?;
-        if shot.frame() >= self.frames() {
-            let cause = format!("the shot at {} s comes after the scene's last frame", shot.time_s);
-            let help = format!("fire it before {} s, or raise `duration_s`", self.duration_s);
-            return Err(Violation::new(key("time_s"), cause, help));
+        self.validate_time(key("time_s"), "shot", shot.time_s)?;
+        if let Some(each) = &shot.each {
+            self.validate_named(key("each"), each)?;
+        }
+        if let Some(interval_s) = shot.interval_s {
+            within(&key("interval_s"), interval_s, 0.0..=3600.0)?;
+            let each = shot
+                .each
+                .as_ref()
+                .ok_or_else(|| Violation::new(key("interval_s"), "there is only one shot", "add `each`"))?;
+            let copies = self.validate_named(key("each"), each)?.copies();
+            self.validate_time(key("interval_s"), "last shot", shot.time_s + interval_s * f64::from(copies - 1))?;
         }
         each_within(&key("from"), &shot.from, COORDINATES)?;
         within(&key("speed"), shot.speed, 0.1..=MAX_SHOT_SPEED)?;
@@ -88,26 +170,63 @@ impl Scene {
                 each_within(&key("at"), point, COORDINATES)?;
                 apart(&key("at"), *point, shot.from, "`from`")
             }
-            Aim::Piece(aim) if self.breakables().any(|object| object.name == aim.of) => Ok(()),
             Aim::Piece(aim) => {
-                let help = suggestion(&aim.of, self.breakables().map(|object| object.name.as_str()));
-                Err(Violation::new(key("at.of"), format!("no breakable object is named `{}`", aim.of), help))
+                self.validate_target(key("at.of"), &aim.of)?;
+                if shot.each.as_ref() == Some(&aim.of) { Ok(()) } else { self.validate_single(key("at.of"), &aim.of) }
             }
         }
     }
 
+    /// One for each entry, or as many as the object that it names has copies.
+    fn count_copies<'a>(&self, names: impl Iterator<Item = Option<&'a String>>) -> usize {
+        let named = |name: &String| self.objects.iter().find(|object| object.name == *name);
+        names.map(|name| name.and_then(named).map_or(1, |object| object.copies() as usize)).sum()
+    }
+
+    fn validate_copies(&self) -> Result<(), Violation> {
+        let Some(repeated) = self.objects.iter().rposition(|object| object.repeat.is_some()) else { return Ok(()) };
+        let key = format!("object.{repeated}.repeat.count");
+        for (plural, count, most) in [
+            ("objects", self.objects.iter().map(|object| object.copies() as usize).sum(), MAX_OBJECTS),
+            ("shots", self.count_copies(self.shots.iter().map(|shot| shot.each.as_ref())), MAX_SHOTS),
+            ("cuts", self.count_copies(self.cuts.iter().map(|cut| Some(&cut.object))), MAX_CUTS),
+            ("triggers", self.count_copies(self.triggers.iter().map(|trigger| Some(&trigger.object))), MAX_TRIGGERS),
+        ] {
+            if count > most {
+                return Err(Violation::new(
+                    key,
+                    format!("with the copies, there would be {count} {plural}"),
+                    format!("keep it to {most}"),
+                ));
+            }
+        }
+        let mut names = BTreeSet::new();
+        match self.objects.iter().flat_map(Object::each_copy).find(|(name, _)| !names.insert(name.clone())) {
+            Some((name, _)) => Err(Violation::new(
+                key,
+                format!("a copy would be named `{name}`, as another object is"),
+                "rename that object",
+            )),
+            None => Ok(()),
+        }
+    }
+
     fn validate_totals(&self) -> Result<(), Violation> {
-        let pieces: u64 = self.breakables().map(|object| u64::from(self.fracture_of(object).pieces)).sum();
+        self.validate_copies()?;
+        let pieces_of = |object: &Object| u64::from(self.fracture_of(object).pieces) * u64::from(object.copies());
+        let pieces: u64 = self.breakables().map(pieces_of).sum();
         if pieces > MAX_FIRST_PIECES {
             let cause = format!("the breakable objects would make {pieces} pieces in all");
             return Err(Violation::new("fracture.pieces", cause, format!("keep it to {MAX_FIRST_PIECES}")));
         }
-        // A ball hits each object once at most.
-        let possible = self.shots.len() * self.breakables().count();
+        // A ball hits each object once at most. A cut or a trigger can break any number of pieces.
+        let possible = self.count_copies(self.shots.iter().map(|shot| shot.each.as_ref()))
+            * self.breakables().map(|object| object.copies() as usize).sum::<usize>();
         for (key, expected) in
             [("expect.min_breaks", self.expect.min_breaks), ("expect.min_hits", self.expect.min_hits)]
         {
-            if expected as usize > possible {
+            if expected as usize > possible && (self.cuts.len() + self.triggers.len() == 0 || key == "expect.min_hits")
+            {
                 let cause = format!("`{key}` is {expected}, but the shots and breakable objects allow only {possible}");
                 return Err(Violation::new(
                     key,
@@ -138,12 +257,6 @@ fn validate_methods(methods: &[String], known: &[&str]) -> Result<(), Violation>
         }
     }
     Ok(())
-}
-
-fn validate_fracture(prefix: &str, fracture: Fracture) -> Result<(), Violation> {
-    within(&format!("{prefix}.pieces"), fracture.pieces, 2..=10_000)?;
-    within(&format!("{prefix}.max_depth"), fracture.max_depth, 0..=8)?;
-    within(&format!("{prefix}.min_size"), fracture.min_size, 0.001..=10_000.0)
 }
 
 fn apart(key: &str, point: [f64; 3], other: [f64; 3], other_name: &str) -> Result<(), Violation> {

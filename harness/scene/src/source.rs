@@ -1,5 +1,5 @@
 use std::ops::Range;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use crate::error::InputError;
 
@@ -15,12 +15,24 @@ pub struct Source {
     /// The name to use if the text gives none.
     pub(crate) default_name: String,
     pub(crate) text: String,
+    /// What paths in the text are relative to.
+    pub(crate) folder: PathBuf,
 }
 
 impl Source {
     /// Text that is part of the program.
     pub fn built_in(name: &str, text: &str) -> Self {
-        Self { origin: format!("built-in `{name}`"), default_name: name.into(), text: text.into() }
+        Self {
+            origin: format!("built-in `{name}`"),
+            default_name: name.into(),
+            text: text.into(),
+            folder: PathBuf::new(),
+        }
+    }
+
+    /// Text that the program has written, whose paths are relative to `folder`.
+    pub fn generated(origin: String, default_name: String, text: String, folder: PathBuf) -> Self {
+        Self { origin, default_name, text, folder }
     }
 
     /// Reads a file saved as UTF-8, or as UTF-16 with a byte-order mark.
@@ -38,7 +50,8 @@ impl Source {
         let bytes = std::fs::read(path).map_err(unreadable)?;
         let (text, _, malformed) = encoding_rs::UTF_8.decode(&bytes);
         let default_name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
-        let source = Self { origin, default_name, text: text.into_owned() };
+        let folder = path.parent().map(Path::to_owned).unwrap_or_default();
+        let source = Self { origin, default_name, text: text.into_owned(), folder };
         match source.text.find(|c| c == '\0' || (malformed && c == char::REPLACEMENT_CHARACTER)) {
             Some(at) => Err(source.error_at(Some(at..at), "this is not UTF-8 text", "save the TOML file as UTF-8")),
             None => Ok(source),

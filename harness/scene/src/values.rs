@@ -1,10 +1,10 @@
 //! Rules for single values.
 
 use std::fmt::Display;
-use std::ops::RangeInclusive;
+use std::ops::{Deref, RangeInclusive};
 
 use serde::de::Error;
-use serde::{Deserialize, Deserializer};
+use serde::{Deserialize, Deserializer, Serialize};
 
 use crate::error::Violation;
 
@@ -46,10 +46,64 @@ pub(crate) fn usable_name(key: &str, name: &str) -> Result<(), Violation> {
     Err(Violation::new(key, format!("`{key}` is not a usable name"), help))
 }
 
+/// A name that is as near to this text as a name may be.
+pub fn usable_name_from(text: &str) -> String {
+    let name: String = text.trim().chars().filter(|c| !c.is_control()).take(MAX_NAME_CHARS).collect();
+    Some(name.trim()).filter(|name| !name.is_empty()).unwrap_or("unnamed").into()
+}
+
 /// Reads a list of exactly `N` numbers. Serde's own arrays would drop any extra ones in silence.
 pub(crate) fn exactly<'de, D: Deserializer<'de>, T: Deserialize<'de>, const N: usize>(
     deserializer: D,
 ) -> Result<[T; N], D::Error> {
     let list = Vec::<T>::deserialize(deserializer)?;
     list.try_into().map_err(|list: Vec<T>| D::Error::custom(format!("expected {N} numbers, found {}", list.len())))
+}
+
+/// A list of `LEAST` to `MOST` numbers.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub(crate) struct Numbers<const LEAST: usize, const MOST: usize>(pub Vec<f64>);
+
+impl<const LEAST: usize, const MOST: usize> Numbers<LEAST, MOST> {
+    pub(crate) fn padded(&self, with: f64) -> [f64; MOST] {
+        std::array::from_fn(|index| self.0.get(index).copied().unwrap_or(with))
+    }
+}
+
+impl<const LEAST: usize, const MOST: usize> Deref for Numbers<LEAST, MOST> {
+    type Target = [f64];
+
+    fn deref(&self) -> &[f64] {
+        &self.0
+    }
+}
+
+impl<'de, const LEAST: usize, const MOST: usize> Deserialize<'de> for Numbers<LEAST, MOST> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let list = Vec::<f64>::deserialize(deserializer)?;
+        if (LEAST..=MOST).contains(&list.len()) {
+            return Ok(Self(list));
+        }
+        let expected = if LEAST == MOST { LEAST.to_string() } else { format!("{LEAST} or {MOST}") };
+        Err(D::Error::custom(format!("expected {expected} numbers, found {}", list.len())))
+    }
+}
+
+/// An optional value that is written as its text.
+pub(crate) mod as_text {
+    use std::fmt::Display;
+    use std::str::FromStr;
+
+    use serde::de::Error;
+    use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+    pub(crate) fn serialize<S: Serializer>(value: &Option<impl Display>, serializer: S) -> Result<S::Ok, S::Error> {
+        value.as_ref().map(ToString::to_string).serialize(serializer)
+    }
+
+    pub(crate) fn deserialize<'de, D: Deserializer<'de>, T: FromStr<Err: Display>>(
+        deserializer: D,
+    ) -> Result<Option<T>, D::Error> {
+        Option::<String>::deserialize(deserializer)?.map(|text| text.parse().map_err(D::Error::custom)).transpose()
+    }
 }

@@ -40,7 +40,7 @@ fn profile(text: &str, changes: &[&str]) -> Result<Profile, InputError> {
 #[test]
 fn defaults_fill_what_a_file_leaves_out() {
     let scene = scene(SCENE, &[]).unwrap();
-    assert_eq!((scene.name.as_str(), scene.frames(), scene.fracture.pieces), ("shop", 180, 15));
+    assert_eq!((scene.name.as_str(), scene.frames(), scene.fracture_of(&scene.objects[0]).pieces), ("shop", 180, 15));
     let shot = &scene.shots[0];
     assert_eq!((shot.frame(), shot.speed, shot.mass, shot.radius), (30, 50.0, 3.0, 0.1));
 
@@ -147,7 +147,11 @@ fn files_read_as_windows_editors_save_them() {
     let read = |bytes: &[u8]| {
         let path = folder.path().join("shop.toml");
         std::fs::write(&path, bytes).unwrap();
-        Source::read(&path).and_then(|source| load_scene(&source, &[], &METHODS))
+        let scene = Source::read(&path).and_then(|source| load_scene(&source, &[], &METHODS));
+        scene.map(|mut scene| {
+            assert_eq!(std::mem::take(&mut scene.folder), folder.path());
+            scene
+        })
     };
     let marked = format!("\u{feff}{}", SCENE.replace('\n', "\r\n"));
     let utf16: Vec<u8> = marked.encode_utf16().flat_map(u16::to_le_bytes).collect();

@@ -1,23 +1,30 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
+use shatterbench_assets::{Asset, is_model};
+use shatterbench_fracture::Repair;
+use shatterbench_replay::SceneFiles;
 use shatterbench_scene::{Kind, kind_of, load_profile, load_scene};
 
 use crate::catalog::{Catalog, PROFILES, SCENES, find_source};
 use crate::console;
 
 #[derive(clap::Args)]
-#[command(after_help = "Example: shatterbench check shop-front.toml handheld.toml")]
+#[command(after_help = "Example: shatterbench check shop-front.toml handheld.toml vase.glb")]
 pub(super) struct Args {
-    /// Scenes and profiles: TOML files or built-in names
+    /// Scenes and profiles (TOML files or built-in names), and meshes (glTF, GLB, OBJ or STL)
     #[arg(value_name = "FILE", required = true)]
     files: Vec<PathBuf>,
+    /// Give a mesh's open sheets this thickness, in its own units
+    #[arg(long, value_name = "LENGTH", value_parser = super::positive)]
+    thickness: Option<f64>,
 }
 
 pub(super) fn execute(args: Args, catalog: &Catalog) -> Result<()> {
     let mut faulty = 0;
     for file in &args.files {
-        match describe(file, catalog) {
+        let description = if is_model(file) { describe_mesh(file, args.thickness) } else { describe(file, catalog) };
+        match description {
             Ok(description) => console::result(format_args!("{}: ok: {description}", file.display()))?,
             Err(error) => {
                 faulty += 1;
@@ -34,6 +41,7 @@ fn describe(file: &Path, catalog: &Catalog) -> Result<String> {
     Ok(match kind_of(&source)? {
         Kind::Scene => {
             let scene = load_scene(&source, &[], &catalog.method_names())?;
+            console::warn(SceneFiles::load(&scene)?.warnings);
             let breakable = scene.objects.iter().filter(|object| object.breakable).count();
             let (name, frames, objects, shots) = (&scene.name, scene.frames(), scene.objects.len(), scene.shots.len());
             format!("scene `{name}` (frames: {frames}, objects: {objects}, breakable: {breakable}, shots: {shots})")
@@ -48,4 +56,17 @@ fn describe(file: &Path, catalog: &Catalog) -> Result<String> {
             )
         }
     })
+}
+
+fn describe_mesh(file: &Path, thickness: Option<f64>) -> Result<String> {
+    let Asset { model, solid, repairs, .. } = Asset::load(file, thickness)?;
+    console::warn(&model.warnings);
+    let state = if repairs.iter().any(Repair::was_open) { "mesh, not closed but mended" } else { "closed mesh" };
+    let size = solid.bounds().size().to_array().map(console::significant).join(" x ");
+    let units = if model.likely_unit_m() == 1.0 { "" } else { ", likely in millimetres" };
+    let (triangles, parts, volume) = (solid.triangle_count(), solid.part_count(), console::significant(solid.volume()));
+    let materials = model.materials.iter().filter(|look| !look.is_default).count();
+    Ok(format!(
+        "{state} (triangles: {triangles}, parts: {parts}, materials: {materials}, volume: {volume}, size: {size}{units})"
+    ))
 }

@@ -3,7 +3,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use clap::{ValueEnum, value_parser};
 use shatterbench_results::claim_folder;
 use shatterbench_results::compare::Judgement;
@@ -20,6 +20,7 @@ use crate::runner::interrupt;
     mut_arg("profiles", |arg| arg.default_values(["native"])),
     mut_arg("runs", |arg| arg.help("Make exactly this many pairs of runs, and judge them once [default: until the verdict is clear]")),
     mut_arg("out", |arg| arg.help("A new or empty folder for both sides' results, and the verdict in every format")),
+    mut_arg("seeds", |arg| arg.hide(true)),
     mut_arg("no_stills", |arg| arg.hide(true))
 )]
 pub(super) struct Args {
@@ -52,6 +53,10 @@ enum OnInconclusive {
 
 pub(super) fn execute(mut args: Args) -> Result<ExitCode> {
     // What can be refused at once is refused before a build of some minutes.
+    ensure!(
+        args.measuring.seeds()?.len() == 1,
+        "--seeds: a gate compares both sides on one seed\n  help: run the gate once for each --seed"
+    );
     args.measuring.selection.parse_overrides()?;
     args.measuring.out.as_deref().map(claim_folder).transpose()?;
     args.measuring.no_stills = true;

@@ -1,5 +1,5 @@
 use anyhow::Result;
-use shatterbench_scene::Material;
+use shatterbench_scene::Materials;
 
 use crate::catalog::{self, Catalog, PROFILES, SCENES};
 use crate::console;
@@ -13,12 +13,16 @@ pub(super) fn execute(catalog: &Catalog) -> Result<()> {
     lines.push("\nMethods".into());
     lines.extend(catalog.methods().iter().map(|method| entry(method.name(), method.description())));
     lines.push("\nMaterials".into());
-    for material in Material::ALL.map(Material::properties) {
-        let figures = format!(
-            "{} kg/m³, friction {}, breaks at {} J",
-            material.density_kg_m3, material.friction, material.break_energy_j
+    let materials = Materials::default();
+    for material in materials.names().filter_map(|name| materials.get(name)) {
+        let mut figures = format!(
+            "{} kg/m³, friction {}, breaks at {} J; pattern {}",
+            material.density_kg_m3, material.friction, material.break_energy_j, material.pattern
         );
-        lines.push(entry(material.name, &figures));
+        if material.box_pattern != material.pattern {
+            figures += &format!(", or {} on a box", material.box_pattern);
+        }
+        lines.push(entry(&material.name, &figures));
     }
     lines.push("\nProfiles".into());
     for (name, _) in PROFILES {

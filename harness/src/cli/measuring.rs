@@ -1,9 +1,9 @@
-//! The options that `run` and `gate` share.
+//! The options that `run`, `capacity` and `gate` share.
 
 use std::path::PathBuf;
 use std::time::Duration;
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result, bail};
 use clap::{ValueEnum, value_parser};
 use shatterbench_results::Renderer;
 
@@ -23,6 +23,9 @@ pub(super) struct MeasuringArgs {
     /// The seed of the crack patterns and of the order of runs
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u64,
+    /// Measure this many seeds, from --seed up, each with its own runs. The verdict takes the worst
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u64).range(1..=100))]
+    seeds: u64,
     /// What draws the timed frames
     #[arg(long, value_enum, default_value_t = RendererChoice::Auto)]
     renderer: RendererChoice,
@@ -61,6 +64,14 @@ pub(super) fn parse_label(text: &str) -> Result<String, String> {
 impl MeasuringArgs {
     pub(super) fn timeout(&self) -> Duration {
         Duration::from_secs(self.timeout)
+    }
+
+    pub(super) fn seeds(&self) -> Result<Vec<u64>> {
+        let Self { seed, seeds, .. } = *self;
+        let last = seed.checked_add(seeds - 1).with_context(|| {
+            format!("--seeds {seeds}: there are not so many seeds from {seed} up\n  help: lower --seed")
+        })?;
+        Ok((seed..=last).collect())
     }
 
     /// `runs` stands in for an absent `--runs`. The launcher is asked what the machine can draw with.

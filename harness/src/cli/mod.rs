@@ -1,5 +1,7 @@
 //! The command line: a file for each command.
 
+mod bake;
+mod capacity;
 mod check;
 mod compare;
 mod gate;
@@ -9,6 +11,7 @@ mod list;
 mod measuring;
 mod report;
 mod run;
+mod seeds;
 mod trend;
 
 use std::path::{Path, PathBuf};
@@ -33,6 +36,8 @@ struct Cli {
 enum Command {
     /// Replay scenes with each method and profile, and write a result folder with a report
     Run(run::Args),
+    /// Find the largest value of a scene's key that holds the target, for each method and profile
+    Capacity(capacity::Args),
     /// Make the report of a result folder again, or set several side by side
     Report(report::Args),
     /// Run the working tree in lockstep with a git ref or a binary, and fail if it is slower
@@ -43,7 +48,9 @@ enum Command {
     Import(import::Args),
     /// Plot the main figures of a series of result folders
     Trend(trend::Args),
-    /// Validate scenes and profiles without running them
+    /// Break a mesh ahead of time, and write its pieces as a GLB file
+    Bake(bake::Args),
+    /// Validate scenes, profiles and meshes without running them
     Check(check::Args),
     /// Show the built-in scenes, methods, materials and profiles
     List,
@@ -54,11 +61,13 @@ enum Command {
 pub(crate) fn execute(catalog: &Catalog) -> Result<ExitCode> {
     let done = match Cli::parse().command {
         Command::Run(args) => run::execute(args, catalog),
+        Command::Capacity(args) => capacity::execute(args, catalog),
         Command::Report(args) => report::execute(args),
         Command::Gate(args) => return gate::execute(args),
         Command::Compare(args) => return compare::execute(args),
         Command::Import(args) => import::execute(args),
         Command::Trend(args) => trend::execute(args),
+        Command::Bake(args) => bake::execute(args, catalog),
         Command::Check(args) => check::execute(args, catalog),
         Command::List => list::execute(catalog),
         Command::Worker => crate::worker::serve(catalog),
@@ -73,4 +82,10 @@ fn output_folder(out: Option<PathBuf>, suffix: &str) -> Result<PathBuf> {
         Some(folder) => claim_folder(&folder).map(|()| folder)?,
         None => claim_numbered_folder(Path::new("reports"), &name)?,
     })
+}
+
+/// Parses a length or a scale.
+pub(crate) fn positive(text: &str) -> Result<f64, String> {
+    let number = text.trim().parse::<f64>().ok().filter(|number| number.is_finite() && *number > 0.0);
+    number.ok_or("write a number above zero, as in 0.01".into())
 }

@@ -2,7 +2,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use shatterbench_report::Report;
-use shatterbench_results::{Results, write_summary_csv};
+use shatterbench_results::{Results, Seeds, write_summary_csv};
 
 use crate::console;
 
@@ -21,12 +21,18 @@ pub(super) struct Args {
 }
 
 pub(super) fn execute(args: Args) -> Result<()> {
-    let results = args.folders.iter().map(|folder| Results::read(folder)).collect::<Result<Vec<_>, _>>()?;
     let is_same = |a: &Path, b: &Path| a.canonicalize().is_ok_and(|a| b.canonicalize().is_ok_and(|b| a == b));
-    match &args.folders[..] {
-        [own] if args.out.as_ref().is_none_or(|out| is_same(out, own)) => publish(&results, own),
-        _ => publish(&results, &super::output_folder(args.out, "-report")?),
+    let out = || match &args.folders[..] {
+        [own] if args.out.as_ref().is_none_or(|out| is_same(out, own)) => Ok(own.clone()),
+        _ => super::output_folder(args.out.clone(), "-report"),
+    };
+    if let [only] = &args.folders[..]
+        && Seeds::are_in(only)
+    {
+        return super::seeds::publish(only, &out()?).map(drop);
     }
+    let results = args.folders.iter().map(|folder| Results::read(folder)).collect::<Result<Vec<_>, _>>()?;
+    publish(&results, &out()?)
 }
 
 /// Prints the verdicts, and then writes the files, so that a full disk does not hide the verdicts.

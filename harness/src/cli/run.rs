@@ -1,9 +1,11 @@
+use std::path::Path;
+
 use anyhow::{Result, anyhow, ensure};
 use shatterbench_results::Results;
 
 use super::measuring::MeasuringArgs;
 use crate::catalog::Catalog;
-use crate::runner::{self, Launcher, interrupt};
+use crate::runner::{self, Job, Launcher, interrupt};
 
 const DEFAULT_RUNS: u32 = 15;
 
@@ -18,18 +20,19 @@ pub(super) struct Args {
 }
 
 pub(super) fn execute(Args { measuring }: Args, catalog: &Catalog) -> Result<()> {
+    let seeds = measuring.seeds()?;
     let workload = measuring.selection.resolve(catalog)?;
     interrupt::watch();
-    let launcher = Launcher { executable: runner::this_executable()?, timeout: measuring.timeout() };
+    let launcher = Launcher::new(runner::this_executable()?, measuring.timeout());
     let job = measuring.job(workload, DEFAULT_RUNS, &launcher)?;
     let folder = super::output_folder(measuring.out, "")?;
 
     // Whatever stopped the job, the runs that it finished are still shown.
-    let measured = runner::measure(&job, &launcher, &folder);
-    let shown = Results::read(&folder).map_err(Into::into).and_then(|results| {
-        let missing = results.manifest.missing.len();
-        super::report::publish(&[results], &folder).map(|()| missing)
-    });
+    let (measured, shown) = if seeds.len() == 1 {
+        (runner::measure(&job, &launcher, &folder), show_one_seed(&folder))
+    } else {
+        (super::seeds::measure(&job, &seeds, &launcher, &folder), show_seeds(&job, &folder))
+    };
     let missing = measured.and(shown).map_err(|error| {
         anyhow!(
             "{error}\n  The runs that finished are kept: `shatterbench report {}` makes their report.",
@@ -43,4 +46,18 @@ pub(super) fn execute(Args { measuring }: Args, catalog: &Catalog) -> Result<()>
     );
     ensure!(!interrupt::has_come(), "interrupted; every run is in {}", folder.display());
     Ok(())
+}
+
+/// Returns the number of missing runs.
+fn show_one_seed(folder: &Path) -> Result<usize> {
+    let results = Results::read(folder)?;
+    let missing = results.manifest.missing.len();
+    super::report::publish(&[results], folder).map(|()| missing)
+}
+
+/// Returns the number of missing runs, with those of the seeds that were never started.
+fn show_seeds(job: &Job, folder: &Path) -> Result<usize> {
+    let seeds = super::seeds::publish(folder, folder)?;
+    let finished: usize = seeds.manifests.iter().map(|manifest| manifest.runs.len()).sum();
+    Ok((seeds.planned.len() * job.plan().len()).saturating_sub(finished))
 }

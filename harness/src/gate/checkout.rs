@@ -86,7 +86,12 @@ pub(super) fn relocate(selection: &Selection, root: &Path, files: &Path) -> Resu
         };
         paths.iter().map(relocate_one).collect()
     };
+    let mut asset = selection.asset.clone();
+    for path in [&mut asset.mesh, &mut asset.prefab_mesh] {
+        *path = relocate_all(path.as_slice(), &[])?.pop();
+    }
     Ok(Selection {
+        asset,
         scenes: relocate_all(&selection.scenes, SCENES)?,
         profiles: relocate_all(&selection.profiles, PROFILES)?,
         ..selection.clone()

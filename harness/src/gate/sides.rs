@@ -5,7 +5,7 @@ use std::fs::File;
 use std::path::Path;
 use std::time::Duration;
 
-use anyhow::{Result, anyhow};
+use anyhow::{Result, anyhow, ensure};
 use tempfile::TempDir;
 
 use super::binary::Binary;
@@ -129,15 +129,18 @@ impl Draft {
     fn resolve(self, role: &'static str, timeout: Duration, remedy: &str) -> Result<Side> {
         let Self { origin, binary, selection } = self;
         console::note(format_args!("The {role} is {origin}; binary sha256 {}", binary.sha256));
-        let launcher = Launcher { executable: binary.path, timeout };
+        let launcher = Launcher::new(binary.path, timeout);
         let mut worker = launcher.start().map_err(|failure| {
             anyhow!("the {role}, {origin}: {failure}\n  help: it must be executable, from a TMPDIR that allows that")
         })?;
+        let has_mesh = selection.asset.mesh.is_some();
         let workload = worker.resolve(selection).map_err(|failure| match failure {
             Failure::Failed(reason) => anyhow!("the {role} cannot run this: {reason}{remedy}"),
             Failure::Interrupted => anyhow!(failure),
             _ => anyhow!("the {role}, {origin}, did not answer: {failure}\n  help: it must be a shatterbench binary for this machine"),
         })?;
+        // A binary from before `--mesh` ignores it.
+        ensure!(!has_mesh || !workload.folders.is_empty(), "the {role}, {origin}, is too old for --mesh{remedy}");
         Ok(Side { role, launcher, workload, origin, sha256: binary.sha256 })
     }
 }

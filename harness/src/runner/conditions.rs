@@ -49,14 +49,15 @@ pub(super) fn known_at_start(manifest: &Manifest) -> Vec<String> {
     warnings
 }
 
-pub(super) fn too_few_runs(manifest: &Manifest) -> Option<String> {
+pub(crate) fn too_few_runs(manifest: &Manifest) -> Option<String> {
     let count_of = |case: &CaseId| manifest.runs.iter().filter(|run| run.id.case == *case).count();
     manifest.runs.iter().any(|run| count_of(&run.id.case) < MIN_RUNS_FOR_CONFIDENCE).then(|| {
         format!("With fewer than {MIN_RUNS_FOR_CONFIDENCE} runs an interval is only their range, and is less sure than 95%; one run has none. Raise --runs.")
     })
 }
 
-pub(crate) fn disturbances(manifest: &Manifest) -> Vec<String> {
+/// What holds for any runs of one machine, whatever work they do.
+pub(crate) fn machine_disturbances(manifest: &Manifest) -> Vec<String> {
     let mut warnings = Vec::new();
     let runs = &manifest.runs;
     let busy_cores = BUSY_CORES.max(BUSY_SHARE * manifest.host.cores as f64);
@@ -76,7 +77,11 @@ pub(crate) fn disturbances(manifest: &Manifest) -> Vec<String> {
             ));
         }
     }
+    warnings
+}
 
+pub(crate) fn disturbances(manifest: &Manifest) -> Vec<String> {
+    let (mut warnings, runs) = (machine_disturbances(manifest), &manifest.runs);
     for run in runs {
         let CaseId { scene, method, .. } = &run.id.case;
         let first = runs.iter().find(|other| other.id.case.scene == *scene && other.id.case.method == *method);

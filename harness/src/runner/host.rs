@@ -22,6 +22,14 @@ pub(super) fn describe() -> Host {
     }
 }
 
+/// The machine's memory, or a container's share of it.
+pub(crate) fn usable_memory_mb() -> Option<u64> {
+    let system =
+        System::new_with_specifics(RefreshKind::nothing().with_memory(MemoryRefreshKind::everything())).ok()?;
+    let container = system.cgroup_limits().map_or(u64::MAX, |limits| limits.total_memory);
+    Some(system.total_memory().min(container) / 1_000_000).filter(|megabytes| *megabytes > 0)
+}
+
 fn on_battery() -> Option<bool> {
     let mut batteries = starship_battery::Manager::new().ok()?.batteries().ok()?.flatten();
     Some(batteries.any(|battery| battery.state() == starship_battery::State::Discharging))

@@ -66,13 +66,14 @@ impl Job {
             renderer: self.renderer,
             seed: self.seed,
             core: None,
+            folder: self.workload.folders.get(&case.scene).cloned().unwrap_or_default(),
         })
     }
 
     /// With the warnings that are known before any run.
     pub(crate) fn manifest(&self) -> Manifest {
         let host = host::describe();
-        let Workload { version, build, scenes, methods, profiles } = self.workload.clone();
+        let Workload { version, build, scenes, methods, profiles, warnings, .. } = self.workload.clone();
         let manifest = Manifest {
             format: FORMAT,
             version,
@@ -87,6 +88,6 @@ impl Job {
             profiles,
             ..Manifest::default()
         };
-        Manifest { warnings: super::conditions::known_at_start(&manifest), ..manifest }
+        Manifest { warnings: [super::conditions::known_at_start(&manifest), warnings].concat(), ..manifest }
     }
 }

@@ -23,6 +23,16 @@ impl Measured {
         } else if hits < shots {
             warnings.push(format!("{scene} / {method}: only {hits} of {shots} shots hit something breakable."));
         }
+        if let Some(delay_ms) = self.run.facts.break_delay_ms.filter(|delay_ms| *delay_ms > 0.0) {
+            let thread = if self.run.facts.background_ms.is_some() {
+                ", and fracture ran on another thread, whose time is in the report but not in the frames"
+            } else {
+                ""
+            };
+            warnings.push(format!(
+                "{scene} / {method}: the scene's limits put breaks off by up to {delay_ms:.0} ms{thread}."
+            ));
+        }
         if self.late_pipelines > 0 {
             warnings.push(format!(
                 "{case}: a render pipeline was compiled inside a timed frame, and its cost is in the figures."

@@ -1,13 +1,16 @@
 //! Starts a process for each run, in a shuffled order, and stores each result as it comes.
 
 mod conditions;
+mod failure;
 mod host;
 pub(crate) mod interrupt;
 mod job;
+mod limits;
 mod measured;
 mod pictures;
 mod process;
 mod progress;
+mod trial;
 
 use std::collections::HashMap;
 use std::path::Path;
@@ -15,11 +18,14 @@ use std::path::Path;
 use anyhow::Result;
 use shatterbench_results::{CaseId, RunId, Writer};
 
-pub(crate) use conditions::disturbances;
-pub(crate) use host::LoadMeter;
+pub(crate) use conditions::{disturbances, machine_disturbances, too_few_runs};
+pub(crate) use failure::Failure;
+pub(crate) use host::{LoadMeter, usable_memory_mb};
 pub(crate) use job::Job;
+pub(crate) use limits::Limits;
 pub(crate) use measured::{Measured, make_run};
-pub(crate) use process::{Failure, Launcher, this_executable};
+pub(crate) use process::{Launcher, this_executable};
+pub(crate) use trial::measure_trial;
 
 use progress::Progress;
 
@@ -36,11 +42,7 @@ pub(crate) fn measure(job: &Job, launcher: &Launcher, folder: &Path) -> Result<(
         session.progress.say(format_args!("warning: {warning}"));
     }
     let outcome = session.make_runs(&plan).and_then(|()| session.take_pictures());
-    let manifest = session.writer.manifest();
-    for warning in disturbances(manifest).into_iter().chain(conditions::too_few_runs(manifest)) {
-        session.warn(&warning);
-    }
-    outcome.and(session.writer.save().map_err(Into::into))
+    outcome.and(session.close())
 }
 
 struct Session<'a> {
@@ -55,6 +57,15 @@ impl Session<'_> {
         if self.writer.warn(warning) {
             self.progress.say(format_args!("warning: {warning}"));
         }
+    }
+
+    /// Adds the warnings that only the whole job can show.
+    fn close(mut self) -> Result<()> {
+        let manifest = self.writer.manifest();
+        for warning in disturbances(manifest).into_iter().chain(too_few_runs(manifest)) {
+            self.warn(&warning);
+        }
+        Ok(self.writer.save()?)
     }
 
     fn make_runs(&mut self, plan: &[RunId]) -> Result<()> {

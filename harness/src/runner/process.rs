@@ -11,27 +11,15 @@ use std::time::Duration;
 use anyhow::anyhow;
 use shatterbench_results::{Adapter, Pictures, Renderer};
 
-use super::{Measured, interrupt};
+use super::limits::resident_mb;
+use super::{Failure, Limits, Measured, interrupt};
 use crate::protocol::{Assignment, REPLY_MARK, Reply, Request, WORKER_COMMAND};
 use crate::workload::{Selection, Workload};
 
-/// How soon Ctrl-C is noticed.
+/// How soon Ctrl-C or a limit is noticed.
 const POLL: Duration = Duration::from_millis(200);
 /// Enough of a worker's error output for a panic's message.
 const LAST_WORDS_CHARS: usize = 400;
-
-/// Why a worker gave no answer.
-#[derive(Debug, thiserror::Error)]
-pub(crate) enum Failure {
-    #[error("interrupted")]
-    Interrupted,
-    #[error("hung: no frame finished in {0} s (--timeout allows longer)")]
-    Hung(u64),
-    #[error("crashed ({0})")]
-    Crashed(String),
-    #[error("{0}")]
-    Failed(String),
-}
 
 pub(crate) fn this_executable() -> anyhow::Result<PathBuf> {
     std::env::current_exe().map_err(|error| anyhow!("cannot find this program to start a run: {error}"))
@@ -42,9 +30,14 @@ pub(crate) struct Launcher {
     pub executable: PathBuf,
     /// The longest that a worker may be silent.
     pub timeout: Duration,
+    pub limits: Limits,
 }
 
 impl Launcher {
+    pub(crate) fn new(executable: PathBuf, timeout: Duration) -> Self {
+        Self { executable, timeout, limits: Limits::default() }
+    }
+
     pub(crate) fn start(&self) -> Result<Worker, Failure> {
         let mut command = Command::new(&self.executable);
         command
@@ -69,7 +62,7 @@ impl Launcher {
             });
         }
         let last_words = child.stderr.take().map(|errors| thread::spawn(move || last_words(errors)));
-        Ok(Worker { child, replies, last_words, timeout: self.timeout })
+        Ok(Worker { child, replies, last_words, timeout: self.timeout, limits: self.limits })
     }
 }
 
@@ -98,6 +91,7 @@ pub(crate) struct Worker {
     replies: Receiver<String>,
     last_words: Option<JoinHandle<String>>,
     timeout: Duration,
+    limits: Limits,
 }
 
 impl Worker {
@@ -131,6 +125,8 @@ impl Worker {
         let Reply::Finished { run, late_pipelines, cpu_ms } = self.ask(&Request::Finish)? else {
             return Err(out_of_turn());
         };
+        // A peak can come and go between two polls.
+        self.limits.check_memory(|| run.facts.peak_memory_mb)?;
         Ok(Measured { run, adapter, late_pipelines, cpu_ms })
     }
 
@@ -153,6 +149,8 @@ impl Worker {
             if interrupt::has_come() {
                 return Err(Failure::Interrupted);
             }
+            self.limits.check_time()?;
+            self.limits.check_memory(|| resident_mb(self.child.id()))?;
             match self.replies.recv_timeout(POLL) {
                 Ok(line) => match serde_json::from_str(&line).map_err(garbled)? {
                     Reply::Alive => silence = Duration::ZERO,

@@ -12,6 +12,7 @@ pub(super) struct Progress {
     bar: ProgressBar,
     rounds: u32,
     current: Option<u32>,
+    is_silent: bool,
 }
 
 impl Progress {
@@ -20,10 +21,14 @@ impl Progress {
         let style = ProgressStyle::with_template("{bar:24} {pos}/{len}, {eta} left  {wide_msg}")
             .unwrap_or(ProgressStyle::default_bar());
         let bar = ProgressBar::new(total_runs as u64).with_style(style).with_finish(ProgressFinish::AndClear);
-        let progress = Self { bar, rounds: job.runs, current: None };
+        let progress = Self { bar, rounds: job.runs, current: None, is_silent: false };
         progress
             .say(format_args!("Measuring {total_runs} runs with renderer {}. Keep the machine idle.", job.renderer));
         progress
+    }
+
+    pub(super) fn silent() -> Self {
+        Self { bar: ProgressBar::hidden(), rounds: 0, current: None, is_silent: true }
     }
 
     pub(super) fn start(&mut self, id: &RunId) {
@@ -36,6 +41,8 @@ impl Progress {
     }
 
     pub(super) fn say(&self, text: impl Display) {
-        self.bar.suspend(|| console::note(text));
+        if !self.is_silent {
+            self.bar.suspend(|| console::note(text));
+        }
     }
 }

@@ -13,7 +13,7 @@ use shatterbench_scene::{Profile, Threads};
 
 use crate::catalog::Catalog;
 use crate::protocol::{Assignment, REPLY_MARK, Reply, Request};
-use crate::workload::convert;
+use crate::workload::{convert, scene_of};
 
 /// Half of the shortest `--timeout`. Each beat wakes the runner for a moment, so they are few.
 const HEARTBEAT: Duration = Duration::from_secs(1);
@@ -72,7 +72,7 @@ fn answer(line: &str, catalog: &Catalog, replay: &mut Option<Replay>) -> Result<
 }
 
 fn take_on(
-    Assignment { scene, profile, method, renderer, seed, core }: Assignment,
+    Assignment { scene, profile, method, renderer, seed, core, folder }: Assignment,
     catalog: &Catalog,
 ) -> Result<Setup> {
     let mut profile: Profile = convert(&profile)?;
@@ -80,7 +80,7 @@ fn take_on(
         profile.threads = Threads::Count(1);
     }
     claim_threads(profile.threads.on_host());
-    Ok(Setup { scene: convert(&scene)?, profile, method: catalog.method(&method)?.clone(), renderer, seed })
+    Ok(Setup { scene: scene_of(scene, folder)?, profile, method: catalog.method(&method)?.clone(), renderer, seed })
 }
 
 /// Moves the two threads that work in a frame. Where the system will not pin a thread, as on macOS,

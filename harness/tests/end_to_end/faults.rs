@@ -26,11 +26,11 @@ fn wait_for<T>(what: &str, mut found: impl FnMut() -> Option<T>) -> T {
     }
 }
 
-fn hung_worker(scratch: &Scratch) -> Pid {
+pub(crate) fn hung_worker(scratch: &Scratch) -> Pid {
     wait_for("a hang", || std::fs::read_to_string(scratch.path(HUNG_PID_FILE)).ok()?.parse().ok())
 }
 
-fn is_running(pid: Pid) -> bool {
+pub(crate) fn is_running(pid: Pid) -> bool {
     let mut system = System::new().unwrap();
     system.refresh_processes(ProcessesToUpdate::Some(&[pid]), true);
     system.process(pid).is_some_and(|process| process.status() != ProcessStatus::Zombie)

@@ -3,13 +3,16 @@
 //! This binary is also a harness of its own: with [`AS_HARNESS`] set it runs `shatterbench::main`
 //! with the extra methods of [`rigged`], which cost, crash and hang on purpose.
 
+mod capacity;
 mod commands;
 mod faults;
 mod gating;
 mod importing;
 mod measuring;
+mod meshes;
 mod rendering;
 mod rigged;
+mod seeds;
 mod support;
 
 use std::process::ExitCode;
@@ -50,10 +53,23 @@ fn main() -> ExitCode {
         measuring::a_slowdown_stretches_its_own_phase_and_not_the_raw_time,
         measuring::one_seed_repeats_everywhere_and_another_differs,
         measuring::five_hundred_pieces_repeat_on_any_number_of_threads,
+        measuring::every_built_in_scene_does_what_it_says_and_repeats_on_any_number_of_threads,
         measuring::a_worker_runs_only_the_frames_that_it_is_asked_for,
+        meshes::check_says_whether_a_mesh_is_closed_and_where_it_is_not,
+        meshes::bake_writes_a_node_a_piece_in_the_sources_units_and_place,
+        meshes::bake_refuses_what_would_lose_or_misread_something,
+        meshes::a_mesh_of_any_size_is_shot_twice_with_no_scene_file,
+        meshes::a_scene_finds_its_files_beside_itself_and_records_their_hashes,
+        meshes::a_method_that_knows_only_panes_breaks_boxes_and_is_kept_from_meshes,
         faults::a_crashed_run_is_named_and_the_others_are_kept,
         faults::a_hung_run_is_stopped,
         faults::a_script_that_did_not_happen_is_no_result,
+        capacity::the_search_finds_where_a_growing_cost_misses,
+        capacity::a_keys_own_limits_bound_the_search_and_each_value_takes_its_worst_seed,
+        capacity::a_limit_or_a_fault_stops_a_run_and_leaves_a_lower_bound,
+        capacity::a_key_that_cannot_be_searched_is_refused,
+        seeds::each_seed_is_judged_alone_and_the_verdict_takes_the_worst,
+        seeds::seeds_that_cannot_be_measured_are_an_error,
         importing::a_captures_report_claims_nothing_of_a_replay,
         importing::a_refused_import_writes_nothing,
         gating::a_build_passes_against_itself_and_is_told_so,
@@ -75,6 +91,7 @@ fn main() -> ExitCode {
         cfg!(unix),
         trials![
             faults::an_interrupt_keeps_the_finished_runs,
+            capacity::an_interrupt_keeps_the_measured_values,
             faults::a_killed_runner_leaves_no_worker_and_a_readable_folder,
             faults::a_full_disk_keeps_the_finished_runs,
         ],

@@ -149,3 +149,23 @@ pub(crate) fn a_worker_runs_only_the_frames_that_it_is_asked_for() {
     assert_eq!(ask(json!({"request": "finish"}))["run"]["facts"]["state_hash"], stored["runs"][0]["state_hash"]);
     assert!(worker.wait().unwrap().success());
 }
+
+pub(crate) fn every_built_in_scene_does_what_it_says_and_repeats_on_any_number_of_threads() {
+    let scratch = Scratch::new();
+    scratch.write("one.toml", "target_fps = 60\nthreads = 1\nresolution = [64, 64]");
+    scratch.write("three.toml", "target_fps = 60\nthreads = 3\nresolution = [64, 64]");
+    let run = "run --renderer none --no-stills --runs 1 --profile one.toml --profile three.toml";
+    for (out, scenes, cases) in [
+        ("worlds", "building wall vase plates planks slicing", 17),
+        ("barrages", "barrage barrage-limited --set object.pane.repeat.count=9", 6),
+    ] {
+        let output = exits(0, scratch.shatterbench(&format!("{run} {scenes} --out {out}")));
+        assert!(!output.stderr.contains("pipeline") && !output.stderr.contains("shots hit"), "{}", output.stderr);
+        let manifest = scratch.json(&format!("{out}/run.json"));
+        let runs = manifest["runs"].as_array().unwrap();
+        let ends: std::collections::BTreeSet<_> =
+            runs.iter().map(|run| ["scene", "method", "state_hash"].map(|key| run[key].as_str().unwrap())).collect();
+        assert_eq!((runs.len(), ends.len()), (2 * cases, cases), "{ends:?}");
+    }
+    assert!(scratch.read("barrages/report.html").contains("Background fracture ms"));
+}

@@ -5,25 +5,29 @@ use std::time::{Duration, Instant};
 
 use shatterbench::bevy::prelude::*;
 use shatterbench::bevy::render::{ExtractSchedule, Render, RenderApp};
+use shatterbench::fracture::sites;
 use shatterbench::{Abilities, Breakable, Impact, Method, Physics, Piece, Script};
 
 /// Far above any real phase of the window scene, even on a busy machine.
 pub(crate) const COST_MS: f64 = 25.0;
 /// A hung worker writes its process id here, in its working folder.
 pub(crate) const HUNG_PID_FILE: &str = "hung.pid";
+/// The methods named `-if-many` are sound up to this many pieces.
+pub(crate) const FEW_PIECES: u32 = 4;
 
 struct Rigged {
     name: &'static str,
     honest: Arc<dyn Method>,
     rig: fn(&mut App),
-    at_break: fn(),
+    /// Takes the piece count.
+    at_break: fn(u32),
 }
 
 pub(crate) fn methods() -> Vec<Arc<dyn Method>> {
     let honest = shatterbench::built_in_methods().remove(0);
     let rigged =
         |name, rig, at_break| Arc::new(Rigged { name, honest: honest.clone(), rig, at_break }) as Arc<dyn Method>;
-    let each_frame = |name, rig| rigged(name, rig, || ());
+    let each_frame = |name, rig| rigged(name, rig, |_| ());
     let at_break = |name, fault| rigged(name, |_| (), fault);
     vec![
         each_frame("script", |app| _ = app.add_systems(Script, spin)),
@@ -35,15 +39,50 @@ pub(crate) fn methods() -> Vec<Arc<dyn Method>> {
         each_frame("extract", |app| _ = app.sub_app_mut(RenderApp).add_systems(ExtractSchedule, spin)),
         each_frame("queue", |app| _ = app.sub_app_mut(RenderApp).add_systems(Render, spin)),
         each_frame("other", |app| _ = app.add_systems(First, spin)),
-        at_break("slow-break", spin),
-        at_break("crash", || panic!("on purpose")),
-        at_break("hang", hang),
+        at_break("slow-break", |_| spin()),
+        at_break("per-piece", |pieces| (0..pieces).for_each(|_| spin())),
+        at_break("crash", |_| panic!("on purpose")),
+        at_break("crash-if-many", |pieces| assert!(pieces <= FEW_PIECES, "on purpose")),
+        at_break("hang", |_| hang()),
+        at_break("hoard-if-many", hoard_if_many),
+        Arc::new(PanesOnly("panes-only")),
+        Arc::new(PanesOnly("slice")),
     ]
+}
+
+/// Written against the first public interface, which had no solids and no `slice`.
+struct PanesOnly(&'static str);
+
+impl Method for PanesOnly {
+    fn name(&self) -> &str {
+        self.0
+    }
+
+    fn description(&self) -> &str {
+        "Knows only panes"
+    }
+
+    fn abilities(&self) -> Abilities {
+        Abilities::default()
+    }
+
+    fn fracture(&self, world: &mut World, object: &Breakable, impact: &Impact) -> Result<Vec<Piece>> {
+        let sites = sites::crowded(object.pane().outline(), impact.point, object.piece_count(), impact.seed)?;
+        Ok(object.pane().fracture(&sites)?.into_iter().map(|pane| Piece::new(world, pane)).collect())
+    }
 }
 
 fn spin() {
     let start = Instant::now();
     while start.elapsed().as_secs_f64() * 1000.0 < COST_MS {}
+}
+
+/// Takes 400 MB, and hangs on to it.
+fn hoard_if_many(pieces: u32) {
+    if pieces > FEW_PIECES {
+        let _hoard = std::hint::black_box(vec![1_u8; 400_000_000]);
+        hang();
+    }
 }
 
 fn hang() {
@@ -75,7 +114,7 @@ impl Method for Rigged {
     }
 
     fn fracture(&self, world: &mut World, object: &Breakable, impact: &Impact) -> Result<Vec<Piece>> {
-        (self.at_break)();
+        (self.at_break)(object.piece_count() as u32);
         self.honest.fracture(world, object, impact)
     }
 }

@@ -25,7 +25,7 @@ pub use threads::claim_threads;
 pub(crate) use warm_up::{draw_until_warm, pipeline_count, warm_up};
 
 use crate::error::Fault;
-use crate::{ReplayError, STEP_S, Setup};
+use crate::{ReplayError, STEP_S, SceneFiles, Setup};
 
 /// The schedule of shots, hits and fracture. It is timed as `script`, and so is Bevy's `Update`.
 #[derive(ScheduleLabel, Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -36,7 +36,7 @@ pub struct Script;
 pub struct Physics;
 
 /// An app with every plugin ready and no scene in it.
-pub(crate) fn build_app(setup: &Setup) -> Result<App, ReplayError> {
+pub(crate) fn build_app(setup: &Setup, files: &SceneFiles) -> Result<App, ReplayError> {
     let render = RenderPlugin {
         render_creation: device::open(setup.renderer)?,
         synchronous_pipeline_compilation: true,
@@ -66,7 +66,7 @@ pub(crate) fn build_app(setup: &Setup) -> Result<App, ReplayError> {
     order.insert_before(PostUpdate, Script);
     order.insert_before(PostUpdate, Physics);
 
-    physics::add_to(&mut app, &setup.scene);
+    physics::add_to(&mut app, &setup.scene, files.thinnest_m(&setup.scene));
     crate::script::add_to(&mut app, setup);
     crate::recorder::add_to(&mut app, setup);
     setup.method.set_up(&mut app);

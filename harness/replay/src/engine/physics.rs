@@ -14,10 +14,9 @@ pub(crate) const GRAVITY: Vec3 = Vec3::new(0.0, -9.81, 0.0);
 /// Rapier's default tolerances suit bodies at least this thick: they let one sink in by a tenth of it.
 const DEFAULT_THICKNESS_M: f64 = 0.05;
 
-pub(super) fn add_to(app: &mut App, scene: &Scene) {
-    let moving = scene.objects.iter().filter(|object| object.breakable || object.dynamic);
+pub(super) fn add_to(app: &mut App, scene: &Scene, thinnest_object_m: f64) {
     let balls = scene.shots.iter().map(|shot| 2.0 * shot.radius);
-    let thinnest_m = moving.flat_map(|object| object.size).chain(balls).fold(DEFAULT_THICKNESS_M, f64::min);
+    let thinnest_m = balls.chain([thinnest_object_m]).fold(DEFAULT_THICKNESS_M, f64::min);
     let length_unit = (thinnest_m / DEFAULT_THICKNESS_M) as f32;
     let initialization = RapierContextInitialization::InitializeDefaultRapierContext {
         integration_parameters: IntegrationParameters {

@@ -18,10 +18,9 @@ const MAX_FRAMES: u32 = 2000;
 pub(crate) fn warm_up(app: &mut App) -> Result<(), ReplayError> {
     super::physics::load_bodies(app.world_mut());
 
-    // Pieces and balls have one vertex layout, so a ball stands in for a piece of each material.
-    let looks = app.world().resource::<Looks>().clone();
-    let stand_in = |material| (Mesh3d(looks.ball_mesh.clone()), MeshMaterial3d(material), NoFrustumCulling);
-    let stand_ins: Vec<Entity> = app.world_mut().spawn_batch(looks.materials().map(stand_in)).collect();
+    let stand_in = |(mesh, look)| (Mesh3d(mesh), MeshMaterial3d::<StandardMaterial>(look), NoFrustumCulling);
+    let stand_ins = app.world().resource::<Looks>().stand_ins.clone();
+    let stand_ins: Vec<Entity> = app.world_mut().spawn_batch(stand_ins.into_iter().map(stand_in)).collect();
     draw_until_warm(app)?;
     for stand_in in stand_ins {
         app.world_mut().despawn(stand_in);

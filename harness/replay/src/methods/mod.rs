@@ -1,4 +1,5 @@
 mod prefab;
+mod slice;
 mod voronoi;
 
 use std::sync::Arc;
@@ -7,5 +8,5 @@ use crate::Method;
 
 /// The methods that come with shatterbench.
 pub fn built_in_methods() -> Vec<Arc<dyn Method>> {
-    vec![Arc::new(prefab::Prefab), Arc::new(voronoi::Voronoi)]
+    vec![Arc::new(prefab::Prefab), Arc::new(voronoi::Voronoi), Arc::new(slice::Slice)]
 }

@@ -4,21 +4,16 @@ use bevy::math::DVec2;
 use bevy::platform::collections::HashMap;
 use bevy::prelude::*;
 use shatterbench_fracture::{Outline, sites};
+use shatterbench_scene::Cutting;
 
+use crate::colliders::Fit;
 use crate::{Abilities, Breakable, Impact, Method, Piece};
 
 pub(super) struct Prefab;
 
-/// Objects of one shape and piece count share one broken model, as they would in a game.
+/// Objects that are alike share one broken model, as they would in a game.
 #[derive(Resource, Default)]
-struct BrokenModels(HashMap<ModelKey, Vec<Piece>>);
-
-type ModelKey = ([u64; 3], usize);
-
-fn model_key(object: &Breakable) -> ModelKey {
-    let size = object.pane().whole_size().extend(object.pane().thickness());
-    (size.to_array().map(f64::to_bits), object.piece_count())
-}
+struct BrokenModels(HashMap<usize, Vec<Piece>>);
 
 impl Method for Prefab {
     fn name(&self) -> &str {
@@ -30,7 +25,7 @@ impl Method for Prefab {
     }
 
     fn abilities(&self) -> Abilities {
-        Abilities::default()
+        Abilities { breaks_solids: true, ..default() }
     }
 
     fn set_up(&self, app: &mut App) {
@@ -38,20 +33,41 @@ impl Method for Prefab {
     }
 
     fn prepare(&self, world: &mut World, object: &Breakable) -> Result {
-        let key = model_key(object);
-        if world.resource::<BrokenModels>().0.contains_key(&key) {
-            return Ok(());
+        if !world.resource::<BrokenModels>().0.contains_key(&object.stock.id) {
+            let mut pieces = broken_model(world, object)?;
+            if object.stock.has_support {
+                Piece::find_neighbours(&mut pieces);
+            }
+            world.resource_mut::<BrokenModels>().0.insert(object.stock.id, pieces);
         }
-        // Drawn on a unit square and stretched, so that panes of every size get the one pattern.
-        let pattern = sites::even(&Outline::rectangle(DVec2::ONE)?, object.piece_count(), object.seed())?;
-        let sites: Vec<DVec2> = pattern.iter().map(|site| site * object.pane().whole_size()).collect();
-        let pieces = object.pane().fracture(&sites)?.into_iter().map(|pane| Piece::new(world, pane)).collect();
-        world.resource_mut::<BrokenModels>().0.insert(key, pieces);
         Ok(())
     }
 
     fn fracture(&self, world: &mut World, object: &Breakable, _: &Impact) -> Result<Vec<Piece>> {
-        let model = world.resource::<BrokenModels>().0.get(&model_key(object));
+        let model = world.resource::<BrokenModels>().0.get(&object.stock.id);
         Ok(model.ok_or("no broken model was prepared")?.clone())
     }
+}
+
+fn broken_model(world: &mut World, object: &Breakable) -> Result<Vec<Piece>> {
+    let stock = &object.stock;
+    let artists_pieces = stock.mesh.as_ref().and_then(|mesh| mesh.prefab.as_ref());
+    if let Some(((_, solids), palette)) = artists_pieces.zip(stock.prefab_palette.as_ref()) {
+        return Ok(solids
+            .iter()
+            .zip(Fit::of_each(solids))
+            .map(|(solid, fit)| Piece::loose(world, palette, solid.clone(), fit))
+            .collect());
+    }
+    let broken = match (stock.fracture.prefab_from, object.plain_pane()) {
+        (Cutting::Slice, _) => object.solid().slice(&object.recipe(None))?,
+        (Cutting::Voronoi, None) => object.solid().voronoi(&object.recipe(None))?,
+        (Cutting::Voronoi, Some(pane)) => {
+            // Drawn on a unit square and stretched, so that panes of every size get the one pattern.
+            let pattern = sites::even(&Outline::rectangle(DVec2::ONE)?, object.piece_count(), object.seed())?;
+            let sites: Vec<DVec2> = pattern.iter().map(|site| site * pane.whole_size()).collect();
+            return Ok(pane.fracture(&sites)?.into_iter().map(|pane| Piece::new(world, pane)).collect());
+        }
+    };
+    Ok(Piece::of_broken(world, object, broken))
 }

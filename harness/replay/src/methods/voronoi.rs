@@ -17,11 +17,15 @@ impl Method for Voronoi {
     }
 
     fn abilities(&self) -> Abilities {
-        Abilities { fractures_at_hit: true, breaks_again: true }
+        Abilities { fractures_at_hit: true, breaks_again: true, breaks_solids: true, runs_in_background: true }
     }
 
     fn fracture(&self, world: &mut World, object: &Breakable, impact: &Impact) -> Result<Vec<Piece>> {
-        let sites = sites::crowded(object.pane().outline(), impact.point, object.piece_count(), impact.seed)?;
-        Ok(object.pane().fracture(&sites)?.into_iter().map(|pane| Piece::new(world, pane)).collect())
+        let Some(pane) = object.plain_pane() else {
+            let broken = object.solid().voronoi(&object.recipe(Some(impact)))?;
+            return Ok(Piece::of_broken(world, object, broken));
+        };
+        let sites = sites::crowded(pane.outline(), impact.point, object.piece_count(), impact.seed)?;
+        Ok(pane.fracture(&sites)?.into_iter().map(|pane| Piece::new(world, pane)).collect())
     }
 }

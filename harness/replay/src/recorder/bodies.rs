@@ -55,17 +55,30 @@ impl Census {
     }
 }
 
+/// The hash of the bodies that were removed as debris, as each was then. Without it, scenes that
+/// clear all their pieces would all end alike.
+#[derive(Resource, Default)]
+pub(crate) struct Departed(fnv::FnvHasher);
+
+impl Departed {
+    pub(crate) fn add(&mut self, id: BodyId, pose: &Transform, velocity: &Velocity) {
+        hash_body(&mut self.0, id, pose, velocity);
+    }
+}
+
+/// Returns whether the state is finite.
+fn hash_body(hasher: &mut fnv::FnvHasher, id: BodyId, pose: &Transform, velocity: &Velocity) -> bool {
+    hasher.write(&id.0.to_le_bytes());
+    let vectors = [pose.translation, velocity.linear, velocity.angular].into_iter().flat_map(<[f32; 3]>::from);
+    vectors.chain(pose.rotation.to_array()).inspect(|value| hasher.write(&value.to_le_bytes())).all(f32::is_finite)
+}
+
 /// FNV-1a over the bits of every body's pose and velocity.
 pub(crate) fn state_hash(world: &mut World) -> Result<String, ReplayError> {
-    let mut hasher = fnv::FnvHasher::default();
-    for (id, pose, velocity) in world.query::<(&BodyId, &Transform, &Velocity)>().iter(world).sort::<&BodyId>() {
-        hasher.write(&id.0.to_le_bytes());
-        let vectors = [pose.translation, velocity.linear, velocity.angular].into_iter().flat_map(<[f32; 3]>::from);
-        for value in vectors.chain(pose.rotation.to_array()) {
-            if !value.is_finite() {
-                return Err(ReplayError::NotFinite);
-            }
-            hasher.write(&value.to_le_bytes());
+    let mut hasher = fnv::FnvHasher::with_key(world.resource::<Departed>().0.finish());
+    for (&id, pose, velocity) in world.query::<(&BodyId, &Transform, &Velocity)>().iter(world).sort::<&BodyId>() {
+        if !hash_body(&mut hasher, id, pose, velocity) {
+            return Err(ReplayError::NotFinite);
         }
     }
     Ok(format!("{:016x}", hasher.finish()))

@@ -1,6 +1,8 @@
+use std::time::Duration;
+
 use bevy::prelude::*;
 use shatterbench_results::{Event, EventKind};
-use shatterbench_scene::Scene;
+use shatterbench_scene::{FRAMES_PER_SECOND, PIECES, Scene};
 
 /// No frame holds more events than this in a scene that can be played at all.
 const MAX_ROOM: usize = 100_000;
@@ -14,6 +16,15 @@ struct Entry {
     position: Vec3,
     depth: Option<u32>,
     pieces: Option<u32>,
+    deferral: Option<Deferral>,
+}
+
+/// What putting a break off has come to.
+#[derive(Clone, Copy)]
+pub(crate) struct Deferral {
+    /// Since the hit.
+    pub frames: u32,
+    pub background: Option<Duration>,
 }
 
 #[derive(Resource)]
@@ -26,7 +37,9 @@ pub(crate) struct EventLog {
 impl EventLog {
     pub(crate) fn for_scene(scene: &Scene) -> Self {
         let breakables = scene.objects.iter().filter(|object| object.breakable).count();
-        Self { entries: Vec::new(), room: (scene.shots.len() * (1 + 2 * breakables)).min(MAX_ROOM) }
+        let room = scene.shots.len() * (1 + 2 * breakables)
+            + (scene.cuts.len() + scene.triggers.len()) * *PIECES.end() as usize;
+        Self { entries: Vec::new(), room: room.min(MAX_ROOM) }
     }
 
     /// Called between frames, so that logging never allocates inside one.
@@ -35,20 +48,55 @@ impl EventLog {
     }
 
     pub(crate) fn shot(&mut self, frame: u32, subject: usize, position: Vec3) {
-        self.entries.push(Entry { frame, kind: EventKind::Shot, subject, position, depth: None, pieces: None });
+        self.entries.push(Entry {
+            frame,
+            kind: EventKind::Shot,
+            subject,
+            position,
+            depth: None,
+            pieces: None,
+            deferral: None,
+        });
     }
 
     pub(crate) fn hit(&mut self, frame: u32, subject: usize, position: Vec3, depth: u32) {
-        self.entries.push(Entry { frame, kind: EventKind::Hit, subject, position, depth: Some(depth), pieces: None });
+        self.entries.push(Entry {
+            frame,
+            kind: EventKind::Hit,
+            subject,
+            position,
+            depth: Some(depth),
+            pieces: None,
+            deferral: None,
+        });
     }
 
-    pub(crate) fn broke(&mut self, frame: u32, subject: usize, position: Vec3, depth: u32, pieces: usize) {
+    pub(crate) fn broke(
+        &mut self,
+        frame: u32,
+        subject: usize,
+        position: Vec3,
+        depth: u32,
+        pieces: usize,
+        deferral: Option<Deferral>,
+    ) {
         let (depth, pieces) = (Some(depth), Some(pieces as u32));
-        self.entries.push(Entry { frame, kind: EventKind::Break, subject, position, depth, pieces });
+        self.entries.push(Entry { frame, kind: EventKind::Break, subject, position, depth, pieces, deferral });
+    }
+
+    /// The longest delay of a break and the sum of the time in the background, in milliseconds.
+    pub(crate) fn deferrals(&self) -> (Option<f64>, Option<f64>) {
+        let deferrals = || self.entries.iter().filter_map(|entry| entry.deferral);
+        let longest = deferrals().map(|deferral| deferral.frames).max();
+        let background = deferrals().filter_map(|deferral| deferral.background).reduce(|sum, time| sum + time);
+        (
+            longest.map(|frames| f64::from(frames) * 1000.0 / FRAMES_PER_SECOND),
+            background.map(|time| time.as_secs_f64() * 1000.0),
+        )
     }
 
     pub(crate) fn events(&self, scene: &Scene) -> Vec<Event> {
-        let named = |&Entry { frame, kind, subject, position, depth, pieces }: &Entry| {
+        let named = |&Entry { frame, kind, subject, position, depth, pieces, .. }: &Entry| {
             let object = match kind {
                 EventKind::Shot => format!("ball-{subject}"),
                 EventKind::Hit | EventKind::Break => scene.objects[subject].name.clone(),

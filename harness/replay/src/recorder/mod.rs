@@ -18,8 +18,9 @@ use shatterbench_results::stats::median;
 use shatterbench_results::{Frame, Phase, Renderer};
 use shatterbench_scene::{FRAMES_PER_SECOND, Slowdown};
 
-pub(crate) use bodies::{BodyId, BodyIds, Triangles, state_hash};
-pub(crate) use events::EventLog;
+pub(crate) use bodies::{BodyId, BodyIds, Departed, Triangles, state_hash};
+pub(crate) use events::{Deferral, EventLog};
+pub(crate) use stopwatch::spin_until;
 
 use crate::engine::wait_for_device;
 use crate::script::Playback;
@@ -31,8 +32,15 @@ use stopwatch::Stopwatch;
 #[derive(Resource, Default)]
 struct DeviceWait(Duration);
 
+/// How long the script waited for the background thread in the current frame. That thread is slowed already.
+#[derive(Resource, Default)]
+pub(crate) struct BackgroundWait(pub Duration);
+
 pub(crate) fn add_to(app: &mut App, setup: &Setup) {
-    app.init_resource::<BodyIds>().insert_resource(EventLog::for_scene(&setup.scene));
+    app.init_resource::<BodyIds>()
+        .init_resource::<BackgroundWait>()
+        .init_resource::<Departed>()
+        .insert_resource(EventLog::for_scene(&setup.scene));
     let render_app = app.sub_app_mut(RenderApp).init_resource::<DeviceWait>();
     // A software rasteriser holds up the submit after the frame's main one until it has drawn.
     // Waiting for it just before keeps that time out of `render`.
@@ -167,6 +175,10 @@ impl Recorder {
         for &(step, phase) in &self.steps {
             let device_wait = run(step, app);
             self.stopwatch.set_aside(Phase::Gpu, device_wait);
+            if phase == Phase::Script {
+                self.stopwatch
+                    .set_aside(phase, std::mem::take(&mut app.world_mut().resource_mut::<BackgroundWait>().0));
+            }
             self.stopwatch.lap(phase);
         }
 

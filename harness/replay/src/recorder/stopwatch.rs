@@ -43,11 +43,7 @@ impl Stopwatch {
         let mut now = finished;
         let factor = self.slowdown[phase as usize];
         if factor > 1.0 {
-            let until = self.mark + (finished - self.mark).mul_f64(factor);
-            // No `spin_loop` hint: a hypervisor takes the core away from a guest that pauses in a loop.
-            while now < until {
-                now = Instant::now();
-            }
+            now = spin_until(self.mark + (finished - self.mark).mul_f64(factor));
             self.spun += now - finished;
         }
         self.spent[phase as usize] += now - self.mark;
@@ -66,4 +62,10 @@ impl Stopwatch {
     pub(super) fn total_without_slowdown(&self) -> Duration {
         self.total() - self.spun
     }
+}
+
+/// Returns the reading that ended it.
+pub(crate) fn spin_until(until: Instant) -> Instant {
+    // No `spin_loop` hint: a hypervisor takes the core away from a guest that pauses in a loop.
+    std::iter::repeat_with(Instant::now).find(|now| *now >= until).unwrap_or(until)
 }

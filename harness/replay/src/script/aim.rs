@@ -7,6 +7,7 @@ use shatterbench_scene::{Aim, PieceAim, PieceChoice, Scene, Shot};
 
 use super::hits::Path;
 use crate::Breakable;
+use crate::breakable::Shape;
 use crate::engine::GRAVITY;
 use crate::recorder::BodyId;
 use crate::stage::to_vec3;
@@ -18,6 +19,7 @@ const FALLING_SPEED: f32 = 1.0;
 pub(super) struct Sights<'w, 's> {
     rapier: ReadRapierContext<'w, 's>,
     pieces: Query<'w, 's, (Entity, &'static BodyId, &'static Breakable, &'static Transform, &'static Velocity)>,
+    colliders: Query<'w, 's, &'static Collider>,
 }
 
 impl Sights<'_, '_> {
@@ -26,7 +28,10 @@ impl Sights<'_, '_> {
         let from = to_vec3(shot.from);
         let target = match &shot.at {
             Aim::Point(point) => to_vec3(*point),
-            Aim::Piece(aim) => self.lead_piece(shot, aim, scene).unwrap_or(from),
+            Aim::Piece(aim) => self.lead_piece(shot, aim, scene).unwrap_or_else(|| {
+                // Every piece has been removed as debris.
+                scene.index_of(&aim.of).map_or(from, |object| to_vec3(scene.objects[object].position))
+            }),
         };
         let flight_s = from.distance(target) / shot.speed as f32;
         (target - from).normalize_or(Vec3::NEG_Z) * shot.speed as f32 - GRAVITY * flight_s / 2.0
@@ -36,14 +41,14 @@ impl Sights<'_, '_> {
     /// over, unless all are hidden.
     fn lead_piece(&self, shot: &Shot, aim: &PieceAim, scene: &Scene) -> Option<Vec3> {
         let (from, radius) = (to_vec3(shot.from), shot.radius as f32);
-        let object = scene.objects.iter().position(|object| object.name == aim.of)?;
+        let object = scene.index_of(&aim.of)?;
         let sign = match aim.piece {
             PieceChoice::Largest => -1.0,
             PieceChoice::Smallest => 1.0,
         };
         let pieces = self.pieces.iter().filter(|(_, _, piece, ..)| piece.object == object);
         let mut ranked: Vec<_> =
-            pieces.map(|(entity, id, piece, ..)| (sign * piece.pane.volume(), *id, entity)).collect();
+            pieces.map(|(entity, id, piece, ..)| (sign * piece.shape.volume(), *id, entity)).collect();
         ranked.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
 
         let rapier = self.rapier.single().ok()?;
@@ -63,21 +68,25 @@ impl Sights<'_, '_> {
 
     /// Where a piece will be after the ball's flight: falling if it is loose, and stopped by fixed objects.
     fn predict(&self, rapier: &RapierContext, piece: Entity, shot: &Shot) -> Option<Vec3> {
-        let (_, _, _, pose, velocity) = self.pieces.get(piece).ok()?;
+        let (_, _, breakable, pose, velocity) = self.pieces.get(piece).ok()?;
         let is_dynamic =
             rapier.rigidbody_set.bodies.get(*rapier.rigidbody_set.entity2body().get(&piece)?)?.is_dynamic();
         let is_touching = || rapier.contact_pairs_with(piece).any(|pair| pair.has_any_active_contact());
         let is_falling = is_dynamic && (velocity.linear.y < -FALLING_SPEED || !is_touching());
         let acceleration = if is_falling { GRAVITY } else { Vec3::ZERO };
 
-        let mut target = pose.translation;
+        // The centroid of a curved piece is not on it.
+        let own = self.colliders.get(piece).ok().filter(|_| matches!(breakable.shape, Shape::Solid(_)));
+        let start = own.map_or(pose.translation, |own| {
+            own.project_point(pose.translation, pose.rotation, pose.translation, true).point
+        });
+        let mut target = start;
         // The flight's length depends on the answer, which settles at once for any ball that can catch up.
         for _ in 0..3 {
             let flight_s = to_vec3(shot.from).distance(target) / shot.speed as f32;
             let travel = (velocity.linear + acceleration * flight_s / 2.0) * flight_s;
-            let landing =
-                rapier.cast_ray(pose.translation, travel, 1.0, true, QueryFilter::only_fixed().exclude_collider(piece));
-            target = pose.translation + travel * landing.map_or(1.0, |(_, share)| share);
+            let landing = rapier.cast_ray(start, travel, 1.0, true, QueryFilter::only_fixed().exclude_collider(piece));
+            target = start + travel * landing.map_or(1.0, |(_, share)| share);
         }
         Some(target)
     }

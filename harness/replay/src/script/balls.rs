@@ -6,6 +6,8 @@ use bevy_rapier3d::prelude::*;
 
 use super::Playback;
 use super::aim::Sights;
+use super::breaking::Standing;
+use super::debris::Age;
 use crate::Breakable;
 use crate::recorder::{BodyIds, EventLog, Triangles};
 use crate::stage::{Looks, to_vec3};
@@ -40,7 +42,7 @@ pub(super) fn fire_due_shots(
     for (index, shot) in playback.scene.shots.iter().enumerate().filter(|(_, shot)| shot.frame() == playback.frame) {
         let (from, radius, mass_kg) = (to_vec3(shot.from), shot.radius as f32, shot.mass as f32);
         commands.spawn((
-            ids.take(),
+            (ids.take(), Age::from(playback.frame)),
             Ball { radius, mass_kg, reached: Vec::new(), broken: Vec::new() },
             Transform::from_translation(from).with_scale(Vec3::splat(radius)),
             (
@@ -62,7 +64,7 @@ pub(super) fn fire_due_shots(
 pub(crate) struct PassThrough<'w, 's> {
     playback: Res<'w, Playback>,
     balls: Query<'w, 's, &'static Ball>,
-    pieces: Query<'w, 's, &'static Breakable>,
+    pieces: Query<'w, 's, &'static Breakable, Without<Standing>>,
 }
 
 impl BevyPhysicsHooks for PassThrough<'_, '_> {

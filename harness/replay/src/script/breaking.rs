@@ -1,127 +1,149 @@
-//! Replaces a body with its method's pieces. Every method goes through here.
+//! Replaces a body with its pieces. Every method goes through here.
 
 use std::hash::Hasher;
 
-use bevy::camera::visibility::NoAutoAabb;
-use bevy::math::DVec2;
 use bevy::prelude::*;
 use bevy_rapier3d::prelude::*;
 
-use super::hits::Contact;
-use super::{Ball, Playback};
+use super::debris::Age;
+use super::push::{Force, Mover};
+use super::{Playback, queue, support};
+use crate::colliders::with_mass;
+use crate::cracks::CrackLog;
 use crate::method::ActiveMethod;
-use crate::pictures::CrackLog;
-use crate::recorder::{BodyId, BodyIds, EventLog, Triangles};
-use crate::stage::Looks;
-use crate::{Breakable, Impact, Piece, ReplayError, STEP_S};
+use crate::recorder::{BodyId, BodyIds, Deferral, EventLog};
+use crate::stage::Drawing;
+use crate::{Breakable, Broke, Impact, Piece, ReplayError};
 
-/// A piece right at the hit leaves with this share of the ball's speed.
-const PIECE_SPEED_SHARE: f32 = 0.4;
-/// The most of its momentum that a ball gives up in one break.
-const MAX_MOMENTUM_SHARE: f32 = 0.3;
-/// The push has fallen to a quarter this many ball radii from the hit.
-const PUSH_RADII: f32 = 2.0;
-/// A ball that only grazes an object would otherwise pass through its pieces for ever.
-const MAX_PASSING_S: f32 = 5.0;
+/// Marks a piece that stands as the object did, which a ball does not pass through: the rest of a
+/// partial fracture, or a piece that is still supported.
+#[derive(Component)]
+pub(crate) struct Standing;
 
-/// A point of the world in the coordinates of a body's pane. A body's origin is its pane's centroid.
-pub(crate) fn point_on_pane(body: &Breakable, pose: &Transform, point: Vec3) -> DVec2 {
-    (pose.rotation.inverse() * (point - pose.translation)).truncate().as_dvec2() + body.pane.outline().centroid()
+/// The bodies that have lately broken and left pieces standing, with their objects. Until the next
+/// step Rapier knows only the old body, which then has to stand for those pieces.
+#[derive(Resource, Default)]
+pub(super) struct LeftStanding(pub Vec<(Entity, usize)>);
+
+/// A body that is about to be replaced.
+pub(super) struct Parent {
+    pub entity: Entity,
+    pub id: BodyId,
+    kind: RigidBody,
+    pub breakable: Breakable,
+    pub pose: Transform,
+    motion: Velocity,
 }
 
-pub(super) fn break_body(world: &mut World, ball: Entity, contact: Contact) -> Result<(), ReplayError> {
-    let (parent, &id, &pose, &motion) =
-        world.entity(contact.body).components::<(&Breakable, &BodyId, &Transform, &Velocity)>();
-    let parent = parent.clone();
-    let impact = Impact { point: point_on_pane(&parent, &pose, contact.point), seed: break_seed(parent.seed, id) };
-    let method = world.resource::<ActiveMethod>().clone();
-    let pieces = method.fracture(world, &parent, &impact).map_err(|error| {
-        let object = world.resource::<Playback>().scene.objects[parent.object].name.clone();
-        ReplayError::Method { object, cause: error.to_string() }
-    })?;
-
-    let frame = world.resource::<Playback>().frame;
-    world.resource_mut::<EventLog>().broke(frame, parent.object, contact.point, parent.depth, pieces.len());
-    CrackLog::note(world, contact.body, contact.point, &pieces);
-    world.despawn(contact.body);
-
-    let mut fragments: Vec<Fragment> =
-        pieces.into_iter().map(|piece| Fragment::of(piece, &parent, &pose, motion)).collect();
-    let mut ball = world.entity_mut(ball);
-    if let Ok((mut ball, mut velocity)) = ball.get_components_mut::<(&mut Ball, &mut Velocity)>() {
-        let approach = velocity.linear - motion.linear;
-        velocity.linear -= push(&mut fragments, &ball, approach, contact.point) / ball.mass_kg;
-        let speed_through = approach.dot(pose.rotation * Vec3::Z).abs();
-        let until = frame + passing_frames(2.0 * ball.radius + parent.pane.thickness() as f32, speed_through);
-        ball.broken.push((parent.object, until));
+/// Breaks a body that is struck at a point of the world: now, or when the scene's limits allow.
+pub(super) fn strike(world: &mut World, body: Entity, point: Vec3, force: Force) -> Result<(), ReplayError> {
+    let parent = Parent::of(world, body);
+    let impact = parent.impact(point);
+    if world.resource::<Playback>().scene.limits.defers_breaks() {
+        queue::put_off(world, &parent, impact, force);
+    } else {
+        let pieces = parent.fracture(world, &impact)?;
+        parent.replace(world, point, pieces, force, None);
     }
-    spawn(world, &parent, pose.rotation, fragments);
     Ok(())
 }
 
-fn break_seed(run_seed: u64, body: BodyId) -> u64 {
-    let mut hasher = fnv::FnvHasher::default();
-    hasher.write(&run_seed.to_le_bytes());
-    hasher.write(&body.0.to_le_bytes());
-    hasher.finish()
-}
-
-/// Long enough to get clear of the pieces that it has pushed along, plus the step up to the hit.
-fn passing_frames(depth_m: f32, speed: f32) -> u32 {
-    let gain_on_pieces = speed * (1.0 - MAX_MOMENTUM_SHARE - PIECE_SPEED_SHARE);
-    ((depth_m / gain_on_pieces).min(MAX_PASSING_S) / STEP_S).ceil() as u32 + 2
-}
-
-/// A piece, placed in the world.
-struct Fragment {
-    piece: Piece,
-    breakable: Breakable,
-    mass_kg: f32,
-    position: Vec3,
-    velocity: Velocity,
-}
-
-impl Fragment {
-    /// Where that part of the parent was, and moving as it did.
-    fn of(piece: Piece, parent: &Breakable, pose: &Transform, motion: Velocity) -> Self {
-        let on_pane = piece.pane.outline().centroid() - parent.pane.outline().centroid();
-        let offset = pose.rotation * on_pane.as_vec2().extend(0.0);
-        let breakable = Breakable { pane: piece.pane.clone(), depth: parent.depth + 1, ..*parent };
-        let velocity = Velocity { linear: motion.linear + motion.angular.cross(offset), angular: motion.angular };
-        Self { piece, mass_kg: breakable.mass_kg(), breakable, position: pose.translation + offset, velocity }
+impl Parent {
+    pub(super) fn of(world: &World, entity: Entity) -> Self {
+        let (breakable, &id, &kind, &pose, &motion) =
+            world.entity(entity).components::<(&Breakable, &BodyId, &RigidBody, &Transform, &Velocity)>();
+        Self { entity, id, kind, breakable: breakable.clone(), pose, motion }
     }
-}
 
-/// Pushes the pieces near the hit along the ball's way, and returns the momentum that they took.
-fn push(fragments: &mut [Fragment], ball: &Ball, approach: Vec3, hit: Vec3) -> Vec3 {
-    let reach_squared = (PUSH_RADII * ball.radius).powi(2);
-    let share_of = |fragment: &Fragment| {
-        PIECE_SPEED_SHARE / (1.0 + fragment.position.distance_squared(hit) / reach_squared).powi(2)
-    };
-    let moved_kg: f32 = fragments.iter().map(|fragment| fragment.mass_kg * share_of(fragment)).sum();
-    let scale = (MAX_MOMENTUM_SHARE * ball.mass_kg / moved_kg).min(1.0);
-    for fragment in fragments {
-        let kick = approach * (scale * share_of(fragment));
-        let arm = hit - fragment.position;
-        // The side nearer to the hit leads, so the piece tumbles.
-        fragment.velocity.angular += arm.cross(kick) / (arm.length_squared() + reach_squared);
-        fragment.velocity.linear += kick;
+    pub(super) fn impact(&self, point: Vec3) -> Impact {
+        let mut hasher = fnv::FnvHasher::default();
+        hasher.write(&self.breakable.seed().to_le_bytes());
+        hasher.write(&self.id.0.to_le_bytes());
+        let position = self.breakable.shape.local(&self.pose, point);
+        Impact { point: position.truncate(), position, seed: hasher.finish() }
     }
-    approach * (scale * moved_kg)
-}
 
-fn spawn(world: &mut World, parent: &Breakable, rotation: Quat, fragments: Vec<Fragment>) {
-    let look = world.resource::<Looks>().of(parent.material);
-    let friction = Friction::coefficient(parent.material.properties().friction);
-    let mut ids = world.resource_mut::<BodyIds>();
-    let bundle = |Fragment { piece, breakable, mass_kg, position, velocity }| {
-        let mass = ColliderMassProperties::MassProperties(piece.mass_properties(mass_kg));
-        (
-            (ids.take(), breakable, Transform::from_translation(position).with_rotation(rotation)),
-            (Mesh3d(piece.mesh), look.clone(), piece.bounds, NoAutoAabb, Triangles(piece.triangles)),
-            (RigidBody::Dynamic, velocity, piece.collider, mass, friction),
-        )
-    };
-    let bundles: Vec<_> = fragments.into_iter().map(bundle).collect();
-    world.spawn_batch(bundles);
+    /// The active method's pieces.
+    pub(super) fn fracture(&self, world: &mut World, impact: &Impact) -> Result<Vec<Piece>, ReplayError> {
+        let method = world.resource::<ActiveMethod>().clone();
+        method.fracture(world, &self.breakable, impact).map_err(|error| self.failure(world, error.to_string()))
+    }
+
+    pub(super) fn failure(&self, world: &World, cause: String) -> ReplayError {
+        let object = world.resource::<Playback>().scene.objects[self.breakable.object].name.clone();
+        ReplayError::Method { object, cause }
+    }
+
+    /// Logs the break, and swaps the body for the pieces.
+    pub(super) fn replace(
+        &self,
+        world: &mut World,
+        point: Vec3,
+        pieces: Vec<Piece>,
+        force: Force,
+        deferral: Option<Deferral>,
+    ) {
+        let (frame, Breakable { object, depth, stock, .. }) = (world.resource::<Playback>().frame, &self.breakable);
+        let count = pieces.iter().filter(|piece| !piece.is_rest).count();
+        world.resource_mut::<EventLog>().broke(frame, *object, point, *depth, count, deferral);
+        CrackLog::note(world, self.entity, point, &pieces);
+        world.despawn(self.entity);
+
+        let is_supported = stock.has_support && self.kind == RigidBody::Fixed;
+        let centroid = self.breakable.shape.centroid();
+        let place = |piece: &Piece| {
+            // Where that part of the parent was, and moving as it did.
+            let offset = self.pose.rotation * (piece.shape.centroid() - centroid).as_vec3();
+            let Velocity { linear, angular } = self.motion;
+            Mover {
+                position: self.pose.translation + offset,
+                mass_kg: stock.mass_kg(&piece.shape),
+                velocity: Velocity { linear: linear + angular.cross(offset), angular },
+                is_loose: !piece.is_rest && !is_supported,
+            }
+        };
+        let mut movers: Vec<Mover> = pieces.iter().map(place).collect();
+        if movers.iter().any(|mover| !mover.is_loose) {
+            world.resource_mut::<LeftStanding>().0.push((self.entity, *object));
+        }
+        let bodies = if is_supported {
+            let known = pieces.iter().map(|piece| piece.touching.clone()).collect();
+            let bodies = self.spawn(world, pieces, &movers);
+            support::bond(world, self, &bodies, known);
+            support::damage(world, *object, point, force);
+            bodies
+        } else {
+            force.exert(world, point, &mut movers);
+            self.spawn(world, pieces, &movers)
+        };
+        let object = world.resource::<Playback>().scene.objects[*object].name.clone();
+        world.trigger(Broke { object, body: self.entity, by: force.source(), point, pieces: bodies });
+    }
+
+    fn spawn(&self, world: &mut World, pieces: Vec<Piece>, movers: &[Mover]) -> Vec<Entity> {
+        let Breakable { object, stock, depth, .. } = &self.breakable;
+        let surface = crate::stage::surface_of(&stock.material);
+        let age = Age::from(world.resource::<Playback>().frame);
+        let mut ids = world.resource_mut::<BodyIds>();
+        let bundle = |(piece, mover): (Piece, &Mover)| {
+            let depth = depth + u32::from(!piece.is_rest);
+            let breakable = Breakable { object: *object, stock: stock.clone(), shape: piece.shape, depth };
+            let mass = ColliderMassProperties::MassProperties(with_mass(piece.unit_mass, mover.mass_kg));
+            let kind = if mover.is_loose { RigidBody::Dynamic } else { self.kind };
+            let pose = Transform::from_translation(mover.position).with_rotation(self.pose.rotation);
+            let bundle = (
+                (ids.take(), breakable, age, pose),
+                piece.drawing.bundle(&stock.palette),
+                (kind, mover.velocity, piece.collider, mass, surface),
+            );
+            (bundle, piece.drawing)
+        };
+        let (bundles, drawings): (Vec<_>, Vec<Drawing>) = pieces.into_iter().zip(movers).map(bundle).unzip();
+        let bodies: Vec<Entity> = world.spawn_batch(bundles).collect();
+        Drawing::spawn_children(world, bodies.iter().copied().zip(&drawings));
+        for (&body, _) in bodies.iter().zip(movers).filter(|(_, mover)| !mover.is_loose) {
+            world.entity_mut(body).insert(Standing);
+        }
+        bodies
+    }
 }

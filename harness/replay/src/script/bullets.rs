@@ -7,6 +7,7 @@ use bevy::prelude::*;
 use bevy_rapier3d::parry::shape::Ball as Sphere;
 use bevy_rapier3d::prelude::*;
 
+use super::breaking::Standing;
 use super::{Ball, Playback};
 use crate::recorder::BodyId;
 use crate::{Breakable, STEP_S};
@@ -21,6 +22,7 @@ const PASSES: usize = 8;
 
 type Obstacle = (
     Option<&'static Breakable>,
+    Has<Standing>,
     &'static BodyId,
     &'static Collider,
     &'static Transform,
@@ -46,8 +48,8 @@ pub(super) fn stop_at_obstacles(
             &Sphere::new(TOUCH_RADII * ball.radius),
             QueryFilter::new(),
             |body| {
-                if let Ok((piece, id, collider, pose, handle)) = obstacles.get(body)
-                    && !piece.is_some_and(|piece| ball.passes(piece, playback.frame))
+                if let Ok((piece, is_standing, id, collider, pose, handle)) = obstacles.get(body)
+                    && (is_standing || !piece.is_some_and(|piece| ball.passes(piece, playback.frame)))
                 {
                     let normal = (centre - collider.project_point(pose.translation, pose.rotation, centre, true).point)
                         .normalize_or_zero();

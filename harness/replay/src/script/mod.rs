@@ -1,16 +1,24 @@
-//! The script phase: fire the shots that are due, find what the balls are about to hit, break it.
+//! The script phase: fire the shots that are due, find what is struck or cut, break it, clear debris.
 
 mod aim;
+mod background;
 mod balls;
 mod breaking;
 mod bullets;
+mod collisions;
+mod cuts;
+mod debris;
 mod hits;
+mod push;
+mod queue;
+mod support;
+mod triggers;
 
 use bevy::prelude::*;
 use shatterbench_scene::Scene;
 
 pub(crate) use balls::{Ball, PassThrough};
-pub(crate) use breaking::point_on_pane;
+pub(crate) use queue::waiting_breaks;
 
 use crate::method::ActiveMethod;
 use crate::{Script, Setup};
@@ -22,10 +30,49 @@ pub(crate) struct Playback {
     pub frame: u32,
 }
 
-pub(crate) fn add_to(app: &mut App, setup: &Setup) {
-    app.insert_resource(Playback { scene: setup.scene.clone(), frame: 0 })
-        .insert_resource(ActiveMethod(setup.method.clone()))
-        .add_systems(Script, (balls::fire_due_shots, hits::resolve_hits, bullets::stop_at_obstacles).chain());
+/// The order of the script phase. A scene gets only the systems that it needs.
+#[derive(SystemSet, Debug, Clone, Copy, PartialEq, Eq, Hash)]
+enum Part {
+    Collisions,
+    Balls,
+    Triggers,
+    Cuts,
+    Queue,
+    Debris,
+    Velocities,
+}
+
+pub(crate) fn add_to(app: &mut App, Setup { scene, method, profile, .. }: &Setup) {
+    use Part::*;
+    app.insert_resource(Playback { scene: scene.clone(), frame: 0 })
+        .insert_resource(ActiveMethod(method.clone()))
+        .init_resource::<support::Structures>()
+        .init_resource::<breaking::LeftStanding>()
+        .configure_sets(Script, (Collisions, Balls, Triggers, Cuts, Queue, Debris, Velocities).chain())
+        .add_systems(
+            Script,
+            (balls::fire_due_shots, hits::resolve_hits, bullets::stop_at_obstacles).chain().in_set(Balls),
+        );
+    if let Some(watch) = collisions::Watch::of(scene) {
+        let systems =
+            (collisions::break_on_collision.in_set(Collisions), collisions::note_velocities.in_set(Velocities));
+        app.insert_resource(watch).add_systems(Script, systems);
+    }
+    if let Some(armed) = triggers::Armed::of(scene) {
+        app.insert_resource(armed).add_systems(Script, triggers::fire_triggers.in_set(Triggers));
+    }
+    if !scene.cuts.is_empty() {
+        app.add_systems(Script, cuts::make_due_cuts.in_set(Cuts));
+    }
+    if scene.limits.defers_breaks() {
+        app.init_resource::<queue::Queue>().add_systems(Script, queue::apply_due_breaks.in_set(Queue));
+    }
+    if scene.limits.background_frames.is_some() && method.abilities().runs_in_background {
+        app.insert_resource(background::Background::new(method.clone(), profile.slowdown.script));
+    }
+    if scene.limits.removes_debris() {
+        app.add_systems(Script, debris::remove_debris.in_set(Debris));
+    }
 }
 
 /// Builds the schedule now, without running it. Bevy would otherwise do so inside frame 0.

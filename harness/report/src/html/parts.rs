@@ -105,9 +105,11 @@ pub(super) fn stills(room: &Room, report: &Report, scene: &SceneView) -> Markup 
 }
 
 fn still_figure(method: &str, still: &Still) -> Markup {
-    let moment = match still.shots_fired {
-        0 => "before the first shot".into(),
-        shots => format!("after shot {shots}"),
+    let moment = match (still.shots_fired, still.cuts_made) {
+        (0, 0) => "before any shot or cut".into(),
+        (shots, 0) => format!("after shot {shots}"),
+        (0, cuts) => format!("after cut {cuts}"),
+        (shots, cuts) => format!("after shot {shots} and cut {cuts}"),
     };
     let caption = format!("{method}, {moment} (frame {})", still.frame);
     html! {

@@ -7,6 +7,7 @@ use plotters::coord::Shift;
 use plotters::coord::types::RangedCoordf64;
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
+use shatterbench_results::stats::Estimate;
 
 use super::Plot;
 use crate::ReportError;
@@ -137,6 +138,21 @@ pub(super) fn draw_line(canvas: &Canvas, pixels: &[(i32, i32)], look: MethodLook
     } else {
         canvas.draw(&PathElement::new(pixels, style))
     }
+}
+
+/// A dot, with a whisker over its interval. `pixel` places a value.
+pub(super) fn draw_estimate(
+    canvas: &Canvas,
+    estimate: Estimate,
+    look: MethodLook,
+    pixel: impl Fn(f64) -> (i32, i32),
+) -> Drawn {
+    let [(x, low), (_, high), centre] = [estimate.low(), estimate.high(), estimate.value].map(pixel);
+    if estimate.interval.is_some() {
+        let whisker = [(x - 7, low), (x + 7, low), (x, low), (x, high), (x - 7, high), (x + 7, high)];
+        canvas.draw(&PathElement::new(whisker, look.colour.stroke_width(3)))?;
+    }
+    canvas.draw(&Circle::new(centre, 8, look.colour.filled()))
 }
 
 /// One row above the axes, where it can hide no data.

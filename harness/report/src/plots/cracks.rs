@@ -49,6 +49,9 @@ fn draw(canvas: &Canvas, object: &CrackedObject) -> Drawn {
     let cells =
         object.cracks.iter().enumerate().flat_map(|(hit, crack)| crack.cells.iter().map(move |cell| (hit, cell)));
     let count = cells.clone().count();
+    // A partial fracture's cells do not reach the edges.
+    let [x, y] = object.size.map(|side| side / 2.0);
+    canvas.draw(&Rectangle::new([pixel([-x, y]), pixel([x, -y])], NAVY))?;
     for (hit, cell) in cells.take(MAX_CELLS) {
         let corners: Vec<_> = cell.iter().chain(cell.first()).copied().map(pixel).collect();
         canvas.draw(&Polygon::new(corners.clone(), if hit == 0 { PALE } else { ORANGE }))?;

@@ -2,6 +2,7 @@
 
 mod bars;
 mod canvas;
+pub(crate) mod capacity;
 mod cracks;
 mod stacked;
 mod timeline;

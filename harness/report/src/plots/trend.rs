@@ -1,10 +1,11 @@
 //! One figure of each method along a series of folders.
 
-use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, VPos};
 use shatterbench_results::TrendFigure;
 
-use super::canvas::{self, Canvas, Drawn, INK, MUTED, MethodLook, Swatch, chart, draw_line, font, legend};
+use super::canvas::{
+    self, Canvas, Drawn, INK, MUTED, MethodLook, Swatch, chart, draw_estimate, draw_line, font, legend,
+};
 use super::timeline::TOP_ROOM;
 use super::{FileNames, Plot};
 use crate::ReportError;
@@ -68,12 +69,7 @@ fn draw(canvas: &Canvas, report: &TrendReport, group: &Group, figure: TrendFigur
             draw_line(canvas, &pixels, look)?;
         }
         for (index, ms) in &points {
-            let [(x, low), (_, high), centre] = [ms.low(), ms.high(), ms.value].map(|ms| pixel(x_of(*index), ms));
-            if ms.interval.is_some() {
-                let whisker = [(x - 7, low), (x + 7, low), (x, low), (x, high), (x - 7, high), (x + 7, high)];
-                canvas.draw(&PathElement::new(whisker, look.colour.stroke_width(3)))?;
-            }
-            canvas.draw(&Circle::new(centre, 8, look.colour.filled()))?;
+            draw_estimate(canvas, *ms, look, |ms| pixel(x_of(*index), ms))?;
         }
         entries.extend((!points.is_empty()).then(|| (Swatch::Line(look), (*method).to_owned())));
     }

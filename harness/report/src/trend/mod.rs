@@ -10,7 +10,7 @@ use shatterbench_results::{Trend, TrendCase, TrendFigure, TrendStep, replace_fil
 use crate::ReportError;
 use crate::html::parts::{Room, caveats, document, figures, section, table};
 use crate::model::distinct;
-use crate::plain::{NO_RESULTS, for_terminal, text_table};
+use crate::plain::{NO_RESULTS, for_terminal, text_caveats, text_table};
 use crate::plots::{self, FileNames};
 use crate::table::Table;
 use crate::words::{ABSENT, estimate};
@@ -90,7 +90,7 @@ impl<'a> TrendReport<'a> {
         let block = |group: &Group| format!("{}\n{}", group.title(), text_table(&group.table(self.steps)));
         let mut blocks: Vec<String> = self.groups.iter().map(block).collect();
         blocks.push(if self.groups.is_empty() { NO_RESULTS } else { KEY }.into());
-        blocks.push(changes::caveats(self.steps).iter().map(|line| format!("! {line}")).collect::<Vec<_>>().join("\n"));
+        blocks.push(text_caveats(&changes::caveats(self.steps)));
         for_terminal(&blocks)
     }
 

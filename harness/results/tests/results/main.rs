@@ -4,6 +4,7 @@ mod captures;
 mod comparing;
 mod figures;
 mod files;
+mod searching;
 mod statistics;
 
 use shatterbench_results::{

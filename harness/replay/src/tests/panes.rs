@@ -1,71 +1,14 @@
-//! The scene's physics, checked from inside the world.
-
 use bevy::prelude::*;
-use bevy_rapier3d::prelude::*;
-use shatterbench_results::{Event, EventKind, Renderer};
-use shatterbench_scene::{Override, Source, load_profile, load_scene};
+use shatterbench_results::EventKind;
 
+use super::{Body, bodies, events, load, step, step_until, total};
 use crate::script::Ball;
-use crate::{Breakable, Replay, ReplayError, Setup, built_in_methods};
+use crate::{Breakable, Broke, Replay, ReplayError};
 
 const METHODS: [&str; 2] = ["prefab", "voronoi"];
-const WINDOW: &str = include_str!("../../../scenes/window.toml");
+const WINDOW: &str = include_str!("../../../../scenes/window.toml");
 /// 2 m by 1.5 m by 1 cm of glass, at 2,500 kg a cubic metre.
 const PANE_KG: f32 = 75.0;
-
-fn load(scene: &str, method: &str, seed: u64, changes: &[&str]) -> Replay {
-    let changes: Vec<Override> = changes.iter().map(|change| change.parse().unwrap()).collect();
-    let setup = Setup {
-        scene: load_scene(&Source::built_in("test", scene), &changes, &METHODS).unwrap(),
-        profile: load_profile(&Source::built_in("test", "target_fps = 60\nthreads = 1\nresolution = [64, 64]"), &[])
-            .unwrap(),
-        method: built_in_methods().into_iter().find(|known| known.name() == method).unwrap(),
-        renderer: Renderer::None,
-        seed,
-    };
-    Replay::load(&setup).unwrap()
-}
-
-fn events(replay: &Replay, kind: EventKind) -> Vec<Event> {
-    replay.events().into_iter().filter(|event| event.kind == kind).collect()
-}
-
-fn step_until(replay: &mut Replay, kind: EventKind, count: usize) {
-    while events(replay, kind).len() < count {
-        assert!(!replay.is_over(), "only {:?}", replay.events());
-        replay.step().unwrap();
-    }
-}
-
-fn step(replay: &mut Replay, frames: usize) {
-    (0..frames).for_each(|_| replay.step().unwrap());
-}
-
-/// A body as Rapier sees it.
-struct Body {
-    mass_kg: f32,
-    position: Vec3,
-    velocity: Vec3,
-    energy_j: f32,
-}
-
-fn bodies<With: Component>(replay: &mut Replay) -> Vec<Body> {
-    let world = replay.app.world_mut();
-    let handles: Vec<_> =
-        world.query::<(&RapierRigidBodyHandle, &With)>().iter(world).map(|(handle, _)| handle.0).collect();
-    let set = world.query::<&RapierRigidBodySet>().single(world).unwrap();
-    let describe = |body: &bevy_rapier3d::rapier::dynamics::RigidBody| Body {
-        mass_kg: body.mass(),
-        position: body.center_of_mass(),
-        velocity: body.linvel(),
-        energy_j: body.kinetic_energy() + body.mass() * 9.81 * body.center_of_mass().y,
-    };
-    handles.into_iter().map(|handle| describe(&set.bodies[handle])).collect()
-}
-
-fn total<T: std::iter::Sum>(bodies: &[Body], quantity: impl Fn(&Body) -> T) -> T {
-    bodies.iter().map(quantity).sum()
-}
 
 #[test]
 fn both_shots_land_for_any_seed_and_piece_count() {
@@ -274,4 +217,39 @@ fn a_run_that_falls_short_is_no_result() {
     let mut replay = load(WINDOW, "prefab", 1, &["expect.min_breaks=2"]);
     step(&mut replay, 80);
     assert_eq!(replay.finish(), Err(ReplayError::Expectation { key: "min_breaks", expected: 2, found: 1 }));
+}
+
+#[test]
+fn every_method_draws_a_panes_piece_as_one_mesh() {
+    for method in ["prefab", "voronoi", "slice"] {
+        let mut replay = load(WINDOW, method, 1, &[]);
+        step_until(&mut replay, EventKind::Break, 1);
+        let world = replay.app.world_mut();
+        // With the ground, four walls and the ball.
+        assert_eq!(world.query::<&Mesh3d>().iter(world).count(), 15 + 6, "{method}");
+    }
+}
+
+#[test]
+fn game_code_is_told_what_broke_what_hit_it_and_which_pieces_came_of_it() {
+    #[derive(Component)]
+    struct Shard;
+    #[derive(Resource, Default)]
+    struct Heard(Vec<Broke>);
+
+    let mut replay = load(WINDOW, "voronoi", 1, &[]);
+    replay.app.init_resource::<Heard>().add_observer(
+        |broke: On<Broke>, mut heard: ResMut<Heard>, mut commands: Commands| {
+            broke.pieces.iter().for_each(|&piece| _ = commands.entity(piece).insert(Shard));
+            heard.0.push(broke.clone());
+        },
+    );
+    step_until(&mut replay, EventKind::Break, 2);
+    assert_eq!(bodies::<Shard>(&mut replay).len(), 14 + 15);
+
+    let world = replay.app.world();
+    let [first, second] = &world.resource::<Heard>().0[..] else { panic!("two breaks") };
+    assert!(first.object == "pane" && first.point.distance(vec3(0.3, 1.6, 0.0)) < 0.05);
+    assert!(first.pieces.contains(&second.body) && first.by != second.by);
+    assert!([first, second].iter().all(|broke| world.get::<Ball>(broke.by.unwrap()).is_some()));
 }

@@ -1,0 +1,48 @@
+//! A peer's driver: a process that stays up between rounds and keeps its own time.
+
+use std::io::{BufRead, BufReader, Write};
+use std::process::{Child, ChildStdout, Command, Stdio};
+
+use crate::Result;
+use crate::rounds::{Batch, Contender};
+
+pub(crate) struct Driver {
+    child: Child,
+    answers: BufReader<ChildStdout>,
+    command: String,
+}
+
+impl Driver {
+    pub(crate) fn start(command: &mut Command) -> Result<Self> {
+        let child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn();
+        let mut child = child.map_err(|error| format!("{command:?} cannot start: {error}"))?;
+        let answers = BufReader::new(child.stdout.take().expect("it is piped"));
+        Ok(Self { child, answers, command: format!("{command:?}") })
+    }
+
+    pub(crate) fn read_numbers(&mut self) -> Result<Vec<f64>> {
+        let mut line = String::new();
+        if self.answers.read_line(&mut line)? == 0 {
+            return Err(format!("{} ended without an answer", self.command).into());
+        }
+        let parse = |word: &str| word.parse().map_err(|_| format!("{} answered {line:?}", self.command).into());
+        line.split_whitespace().map(parse).collect()
+    }
+}
+
+impl Contender for Driver {
+    fn time(&mut self, calls: u64) -> Result<Batch> {
+        writeln!(self.child.stdin.as_mut().expect("it is piped"), "{calls}")?;
+        match self.read_numbers()?[..] {
+            [seconds, pieces] => Ok(Batch { seconds, pieces: pieces as usize }),
+            _ => Err(format!("{} did not answer with seconds and pieces", self.command).into()),
+        }
+    }
+}
+
+impl Drop for Driver {
+    fn drop(&mut self) {
+        // Waiting closes its input first, which ends it.
+        let _ = self.child.wait();
+    }
+}

@@ -1,0 +1,47 @@
+//! Our side of each comparison.
+
+use std::hint::black_box;
+use std::time::Instant;
+
+use shatterbench_fracture::{Recipe, Solid};
+
+use crate::Result;
+use crate::rounds::{Batch, Contender};
+
+/// A call that takes a seed and returns how many pieces it made. Freeing them is timed too.
+pub(crate) struct Ours<F>(pub F);
+
+impl<F: FnMut(u64) -> Result<usize>> Contender for Ours<F> {
+    fn time(&mut self, calls: u64) -> Result<Batch> {
+        let start = Instant::now();
+        let pieces = (1..=calls).map(&mut self.0).sum::<Result<usize>>()?;
+        Ok(Batch { seconds: start.elapsed().as_secs_f64(), pieces })
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Method {
+    Voronoi,
+    Slice,
+}
+
+impl Method {
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::Voronoi => "voronoi",
+            Self::Slice => "slice",
+        }
+    }
+
+    /// The whole fracture, from drawing the sites or planes to every piece's surfaces.
+    pub(crate) fn fracture(self, solid: &Solid, pieces: usize) -> Box<dyn Contender + '_> {
+        Box::new(Ours(move |seed| {
+            let recipe = Recipe::new(pieces, seed);
+            let broken = match self {
+                Self::Voronoi => solid.voronoi(&recipe)?,
+                Self::Slice => solid.slice(&recipe)?,
+            };
+            Ok(black_box(broken.pieces.iter().map(Solid::surfaces).collect::<Vec<_>>()).len())
+        }))
+    }
+}

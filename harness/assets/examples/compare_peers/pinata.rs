@@ -1,0 +1,31 @@
+//! Whole fractures, against three-pinata.
+
+use std::process::Command;
+
+use shatterbench_assets::Asset;
+
+use crate::driver::Driver;
+use crate::ours::Method;
+use crate::rounds::interleave;
+use crate::table::{Target, print_head, print_row};
+use crate::{Result, Setup};
+
+const CASES: [(&str, Method, usize, Target); 3] = [
+    ("GlassPanel.obj", Method::Voronoi, 15, Target::AtLeast(50.0)),
+    ("spot.obj", Method::Voronoi, 50, Target::AtLeast(50.0)),
+    ("spot.obj", Method::Slice, 50, Target::AtLeast(10.0)),
+];
+
+pub(crate) fn compare(setup: &Setup) -> Result<()> {
+    print_head("Whole fractures", "Ours", "three-pinata");
+    for (mesh, method, pieces, target) in CASES {
+        let file = setup.meshes.join(mesh);
+        let solid = Asset::load(&file, None)?.solid;
+        let mut command = Command::new("node");
+        command.arg(setup.built.join("pinata.js")).arg(&file).args([method.name(), &pieces.to_string()]);
+        let mut contenders = [method.fracture(&solid, pieces), Box::new(Driver::start(&mut command)?)];
+        let timings = interleave(&mut contenders, setup.rounds)?;
+        print_row(&format!("{mesh}, {}, {pieces} pieces", method.name()), &timings[0], &timings[1], target);
+    }
+    Ok(())
+}

@@ -1,0 +1,54 @@
+//! Lets contenders take turns, so that a slow spell of the machine falls on all of them.
+
+use crate::Result;
+
+/// However slow a call is, a turn averages over this many seeds.
+const MIN_CALLS: u64 = 3;
+/// Long enough for V8 to have optimised three-pinata.
+const WARM_UP_SECONDS: f64 = 1.0;
+/// Long enough that the cold caches at the start of a turn count for little.
+const TURN_SECONDS: f64 = 0.15;
+
+/// Sums over some calls.
+pub(crate) struct Batch {
+    pub seconds: f64,
+    pub pieces: usize,
+}
+
+pub(crate) trait Contender {
+    /// The seeds are 1 to `calls`. With only a few, the processor would learn a small fracture's branches.
+    fn time(&mut self, calls: u64) -> Result<Batch>;
+}
+
+#[derive(Default)]
+pub(crate) struct Timing {
+    /// The mean of a call, in each round.
+    pub milliseconds: Vec<f64>,
+    /// The mean of a call.
+    pub pieces: f64,
+}
+
+pub(crate) fn interleave(contenders: &mut [Box<dyn Contender + '_>], rounds: usize) -> Result<Vec<Timing>> {
+    let calls: Vec<u64> = contenders.iter_mut().map(|contender| warm_up(contender.as_mut())).collect::<Result<_>>()?;
+    let mut timings: Vec<Timing> = calls.iter().map(|_| Timing::default()).collect();
+    for round in 0..rounds {
+        // Each round starts one further on, so that none is always first.
+        for index in (round..round + calls.len()).map(|turn| turn % calls.len()) {
+            let batch = contenders[index].time(calls[index])?;
+            timings[index].milliseconds.push(1e3 * batch.seconds / calls[index] as f64);
+            timings[index].pieces = batch.pieces as f64 / calls[index] as f64;
+        }
+    }
+    Ok(timings)
+}
+
+/// Returns how many calls fill a turn.
+fn warm_up(contender: &mut dyn Contender) -> Result<u64> {
+    let (mut calls, mut spent_seconds) = (MIN_CALLS, 0.0);
+    while spent_seconds < WARM_UP_SECONDS {
+        let seconds = contender.time(calls)?.seconds;
+        spent_seconds += seconds;
+        calls = ((calls as f64 * TURN_SECONDS / seconds).ceil() as u64).max(MIN_CALLS);
+    }
+    Ok(calls)
+}

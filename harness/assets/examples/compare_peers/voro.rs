@@ -1,0 +1,86 @@
+//! The cells of a box, against Voro++.
+
+use std::hint::black_box;
+use std::path::Path;
+use std::process::Command;
+
+use rand::{RngExt, SeedableRng};
+use rand_pcg::Pcg64Mcg;
+use shatterbench_fracture::{Bounds, Cell, DVec3, voronoi_cells_3d};
+
+use crate::driver::Driver;
+use crate::ours::Ours;
+use crate::rounds::{Contender, Timing, interleave};
+use crate::table::{Target, median, print_head, print_row};
+use crate::{Result, Setup};
+
+const UNIT_CUBE: Bounds = Bounds { min: DVec3::ZERO, max: DVec3::ONE };
+const SITE_COUNTS: [usize; 2] = [100, 1000];
+/// The driver's name for each mode, and the table's. Ours finds the neighbours in both.
+const MODES: [(&str, &str); 2] = [("neighbours", "with neighbours"), ("plain", "Voro++ without neighbours")];
+/// Added to each side of the grid that Voro++ recommends. That grid comes first.
+const EXTRA_BLOCKS: [i32; 6] = [0, -2, -1, 1, 2, 3];
+/// As a share of a cell's volume. Voro++ takes a corner within about 1e-11 of a plane to be on it.
+const MAX_VOLUME_DIFFERENCE: f64 = 1e-8;
+const TARGET: Target = Target::AtLeast(1.0);
+
+pub(crate) fn compare(setup: &Setup) -> Result<()> {
+    print_head("Corners, neighbours and volumes of the cells of a box", "Ours", "Voro++");
+    let mut worst = 0.0;
+    for count in SITE_COUNTS {
+        worst = compare_at(setup, count)?.max(worst);
+    }
+    println!("\nEvery cell has the same volume on both sides, to a relative {worst:.1e}.");
+    Ok(())
+}
+
+/// Returns the largest difference in a cell's volume.
+fn compare_at(setup: &Setup, count: usize) -> Result<f64> {
+    let file = setup.built.join(format!("sites-{count}.txt"));
+    let sites = write_sites(&file, count)?;
+    let volumes: Vec<f64> = voronoi_cells_3d(&UNIT_CUBE, &sites)?.iter().flatten().map(Cell::volume).collect();
+
+    let ours = Ours(|_| Ok(black_box(voronoi_cells_3d(&UNIT_CUBE, black_box(&sites))?).len()));
+    let mut contenders: Vec<Box<dyn Contender>> = vec![Box::new(ours)];
+    let mut worst = 0.0;
+    for (mode, _) in MODES {
+        for extra in EXTRA_BLOCKS {
+            let mut command = Command::new(setup.built.join("voro"));
+            let mut driver = Driver::start(command.arg(&file).args([mode, &extra.to_string()]))?;
+            worst = volume_difference(&volumes, &driver.read_numbers()?)?.max(worst);
+            contenders.push(Box::new(driver));
+        }
+    }
+
+    let timings = interleave(&mut contenders, setup.rounds)?;
+    for ((_, mode), grids) in MODES.into_iter().zip(timings[1..].chunks(EXTRA_BLOCKS.len())) {
+        let (best, extra) = quickest(grids);
+        print_row(&format!("{count} sites, {mode}, recommended grid"), &timings[0], &grids[0], TARGET);
+        print_row(&format!("{count} sites, {mode}, best grid ({extra:+} blocks a side)"), &timings[0], best, TARGET);
+    }
+    Ok(worst)
+}
+
+/// Rust prints enough digits to read each number back exactly, so both sides get the same sites.
+fn write_sites(file: &Path, count: usize) -> Result<Vec<DVec3>> {
+    let mut random = Pcg64Mcg::seed_from_u64(1);
+    let sites: Vec<DVec3> = (0..count).map(|_| DVec3::from_array(random.random())).collect();
+    std::fs::write(file, sites.iter().map(|site| format!("{} {} {}\n", site.x, site.y, site.z)).collect::<String>())?;
+    Ok(sites)
+}
+
+fn volume_difference(ours: &[f64], theirs: &[f64]) -> Result<f64> {
+    if ours.len() != theirs.len() {
+        return Err(format!("we make {} cells, and Voro++ {}", ours.len(), theirs.len()).into());
+    }
+    ours.iter().zip(theirs).try_fold(0.0, |worst, (ours, theirs)| match (theirs / ours - 1.0).abs() {
+        difference @ ..=MAX_VOLUME_DIFFERENCE => Ok(difference.max(worst)),
+        _ => Err(format!("a cell's volume is {ours} here, and {theirs} in Voro++").into()),
+    })
+}
+
+fn quickest(grids: &[Timing]) -> (&Timing, i32) {
+    let by_time =
+        |a: &(&Timing, i32), b: &(&Timing, i32)| median(&a.0.milliseconds).total_cmp(&median(&b.0.milliseconds));
+    grids.iter().zip(EXTRA_BLOCKS).min_by(by_time).expect("there are grids")
+}

@@ -1,0 +1,60 @@
+//! Judges surfaces by their positions alone, with none of the kernel's own bookkeeping.
+
+use std::collections::HashMap;
+
+use shatterbench_fracture::{DVec3, Surface};
+
+/// Mesh tools commonly weld vertices by rounding to this, in the file's units.
+const WELD_STEP: f64 = 1e-6;
+
+type Edge = [[u64; 3]; 2];
+
+fn corners(surface: &Surface) -> impl Iterator<Item = [DVec3; 3]> {
+    surface.triangles.iter().map(|triangle| triangle.map(|vertex| surface.positions[vertex as usize]))
+}
+
+fn edges(surfaces: &[Surface], place: fn(DVec3) -> DVec3) -> impl Iterator<Item = Edge> {
+    surfaces.iter().flat_map(corners).flat_map(move |triangle| {
+        // Adding zero turns -0 into 0, so that equal points have equal bits.
+        let [a, b, c] = triangle.map(|corner| (place(corner) + 0.0).to_array().map(f64::to_bits));
+        [[a, b], [b, c], [c, a]]
+    })
+}
+
+fn uses(edges: impl Iterator<Item = Edge>) -> HashMap<Edge, u32> {
+    let mut uses = HashMap::new();
+    edges.for_each(|edge| *uses.entry(edge).or_default() += 1);
+    uses
+}
+
+/// How many directed edges are not matched by their reverse. A closed surface has none.
+pub(crate) fn open_edges(surfaces: &[Surface]) -> usize {
+    let uses = uses(edges(surfaces, |corner| corner));
+    uses.iter().filter(|&(&[a, b], count)| uses.get(&[b, a]) != Some(count)).count()
+}
+
+/// Whether welding leaves exactly two triangles on every edge, which is what trimesh calls watertight.
+/// A closed piece is not, if it touches itself along an edge or has a detail finer than the weld.
+pub(crate) fn is_two_to_an_edge(surfaces: &[Surface]) -> bool {
+    let undirected = edges(surfaces, |corner| (corner / WELD_STEP).round()).map(|[a, b]| [a.min(b), a.max(b)]);
+    uses(undirected).into_values().all(|count| count == 2)
+}
+
+/// Negative if the surfaces face inwards.
+pub(crate) fn signed_volume(surfaces: &[Surface]) -> f64 {
+    // An apex on the surface keeps the digits of a small piece that is far from the origin.
+    let Some([apex, ..]) = surfaces.iter().flat_map(corners).next() else { return 0.0 };
+    surfaces.iter().flat_map(corners).map(|[a, b, c]| (a - apex).dot((b - apex).cross(c - apex)) / 6.0).sum()
+}
+
+/// The height of the tallest triangle of a cap that faces against its own normal, or zero.
+pub(crate) fn deepest_fold(surfaces: &[Surface]) -> f64 {
+    let caps = surfaces.iter().filter(|surface| surface.material.is_none());
+    let depths = caps.flat_map(|cap| {
+        corners(cap).zip(&cap.triangles).map(|([a, b, c], vertices)| {
+            let base = a.distance(b).max(b.distance(c)).max(c.distance(a));
+            -(b - a).cross(c - a).dot(cap.normals[vertices[0] as usize].as_dvec3()) / base
+        })
+    });
+    depths.fold(0.0, |deepest, depth| if depth > deepest { depth } else { deepest })
+}

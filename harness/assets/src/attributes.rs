@@ -1,0 +1,91 @@
+//! Makes the attributes of any format fit to draw: finite, of unit length, with tangents where needed.
+
+use glam::{Vec3, Vec4};
+use shatterbench_fracture::Surface;
+
+use crate::error::{AssetError, quoted};
+use crate::model::Model;
+use crate::tangents;
+
+pub(crate) fn complete(model: &mut Model) -> Result<(), AssetError> {
+    let mut nodes = std::mem::take(&mut model.nodes);
+    for node in &mut nodes {
+        for surface in &mut node.surfaces {
+            // Renderers and GLB hold 32-bit floats.
+            if let Some(position) = surface.positions.iter().find(|position| !position.as_vec3().is_finite()) {
+                let [x, y, z] = position.as_vec3().to_array();
+                return Err(AssetError::new(
+                    format!("{}: {}", model.file, quoted(&node.name)),
+                    format!("a vertex is at ({x}, {y}, {z}), which is not finite"),
+                    "delete or move that vertex in the modelling tool, check the object's transform, and export again",
+                ));
+            }
+            if mend(surface) {
+                model.warn("some normals or texture coordinates are zero or not finite, and were replaced");
+            }
+            let normal_map = surface.material.and_then(|material| model.materials[material].normal_texture);
+            if let Some(texture) = normal_map.filter(|_| surface.tangents.is_empty()) {
+                tangents::generate(surface, texture.uv_set);
+            }
+        }
+    }
+    model.nodes = nodes;
+    Ok(())
+}
+
+/// Returns whether a normal or a UV had to be made up.
+pub(crate) fn mend(surface: &mut Surface) -> bool {
+    let mut has_made_up = mend_normals(surface);
+    for uv in surface.uvs.iter_mut().chain(&mut surface.second_uvs).filter(|uv| !uv.is_finite()) {
+        *uv = Default::default();
+        has_made_up = true;
+    }
+    for colour in &mut surface.colours {
+        *colour = if colour.is_finite() { colour.clamp(Vec4::ZERO, Vec4::ONE) } else { Vec4::ONE };
+    }
+    // glTF has tangents ignored where there are no normals.
+    surface.tangents.truncate(surface.normals.len());
+    for (tangent, normal) in surface.tangents.iter_mut().zip(&surface.normals) {
+        let direction = tangent.truncate().try_normalize().unwrap_or_else(|| normal.any_orthonormal_vector());
+        *tangent = direction.extend(if tangent.w < 0.0 { -1.0 } else { 1.0 });
+    }
+    has_made_up
+}
+
+fn mend_normals(surface: &mut Surface) -> bool {
+    surface.normals.iter_mut().for_each(|normal| *normal = normal.normalize_or_zero());
+    if !surface.normals.contains(&Vec3::ZERO) {
+        return false;
+    }
+    let mut of_faces = vec![Vec3::ZERO; surface.normals.len()];
+    for &triangle in &surface.triangles {
+        let normal = face_normal(surface, triangle);
+        triangle.iter().for_each(|&corner| of_faces[corner as usize] += normal);
+    }
+    for (normal, sum) in surface.normals.iter_mut().zip(of_faces).filter(|(normal, _)| **normal == Vec3::ZERO) {
+        *normal = sum.normalize_or(Vec3::Y);
+    }
+    true
+}
+
+/// Zero for a triangle with no area.
+pub(crate) fn face_normal(surface: &Surface, triangle: [u32; 3]) -> Vec3 {
+    let [a, b, c] = triangle.map(|corner| surface.positions[corner as usize]);
+    // Adding zero turns -0 into 0, so that equal normals have equal bits.
+    (b - a).cross(c - a).normalize_or_zero().as_vec3() + 0.0
+}
+
+/// Keeps the listed vertices, in that order and as often as listed. The caller renumbers the triangles.
+pub(crate) fn gather_vertices(surface: &mut Surface, vertices: &[u32]) {
+    fn gather<T: Copy>(values: &mut Vec<T>, vertices: &[u32]) {
+        if !values.is_empty() {
+            *values = vertices.iter().map(|&vertex| values[vertex as usize]).collect();
+        }
+    }
+    gather(&mut surface.positions, vertices);
+    gather(&mut surface.normals, vertices);
+    gather(&mut surface.uvs, vertices);
+    gather(&mut surface.second_uvs, vertices);
+    gather(&mut surface.tangents, vertices);
+    gather(&mut surface.colours, vertices);
+}

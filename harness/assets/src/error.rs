@@ -1,0 +1,28 @@
+use std::fmt::Display;
+
+/// A file that cannot be read or written: where the fault is, what it is, and the way out.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[error("{place}: {cause}\n  help: {help}")]
+pub struct AssetError {
+    /// The file, with the line or the entry where there is one.
+    pub place: String,
+    /// What is wrong.
+    pub cause: String,
+    /// What to do about it.
+    pub help: String,
+}
+
+impl AssetError {
+    pub(crate) fn new(place: impl Display, cause: impl Display, help: impl Display) -> Self {
+        Self { place: place.to_string(), cause: cause.to_string(), help: help.to_string() }
+    }
+}
+
+pub(crate) const EXPORT_AGAIN: &str = "export the model again; the file is damaged or incomplete";
+
+/// Text from a file, made short and safe to print.
+pub(crate) fn quoted(text: &str) -> String {
+    const LONGEST: usize = 120;
+    let shown: String = text.chars().take(LONGEST).map(|c| if c.is_control() { '?' } else { c }).collect();
+    format!("`{shown}{}`", if text.chars().nth(LONGEST).is_some() { "..." } else { "" })
+}

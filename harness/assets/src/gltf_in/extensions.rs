@@ -1,0 +1,57 @@
+//! Which required extensions stop a file from being read: those that may change its geometry.
+
+use serde_json::Value;
+
+use super::document::list;
+use crate::error::{AssetError, quoted};
+
+/// Starts of the names of extensions that are read, or that leave geometry alone.
+const HARMLESS: [&str; 12] = [
+    "KHR_mesh_quantization",
+    "EXT_mesh_gpu_instancing",
+    "KHR_materials_",
+    "KHR_texture_",
+    "EXT_texture_",
+    "MSFT_texture_",
+    "KHR_lights_",
+    "EXT_lights_",
+    "KHR_xmp",
+    "KHR_animation_",
+    "KHR_techniques_",
+    "MSFT_lod",
+];
+
+pub(super) fn check_required(json: &Value, file: &str) -> Result<(), AssetError> {
+    let is_in = |sections: &[&str], name: &str| sections.iter().any(|&section| mentions(&json[section], name));
+    for name in list(&json["extensionsRequired"]).iter().filter_map(Value::as_str) {
+        let is_for_looks = || {
+            is_in(&["materials", "textures", "samplers", "images"], name)
+                && !is_in(&["nodes", "meshes", "skins", "accessors", "bufferViews", "buffers"], name)
+        };
+        if !HARMLESS.iter().any(|start| name.starts_with(start)) && !is_for_looks() {
+            return Err(refusal(file, name));
+        }
+    }
+    Ok(())
+}
+
+pub(super) fn refusal(place: &str, name: &str) -> AssetError {
+    let compression = match name {
+        "KHR_draco_mesh_compression" => "Draco",
+        "EXT_meshopt_compression" | "KHR_meshopt_compression" => "meshopt",
+        _ => {
+            let cause = format!("the file requires the extension {}, which is not read", quoted(name));
+            return AssetError::new(place, cause, "export it without that extension");
+        }
+    };
+    let cause = format!("the meshes are compressed with {compression} (`{name}`), which is not read");
+    AssetError::new(place, cause, "export it with compression turned off")
+}
+
+fn mentions(value: &Value, name: &str) -> bool {
+    match value {
+        Value::Array(entries) => entries.iter().any(|entry| mentions(entry, name)),
+        Value::Object(fields) => fields.iter().any(|(key, field)| key == name || mentions(field, name)),
+        _ => false,
+    }
+}

@@ -1,0 +1,48 @@
+//! Mesh and texture files, in and out.
+//!
+//! [`Model::read`] gives the surfaces and materials of a glTF, GLB, OBJ or STL file. [`Asset::load`]
+//! also makes a solid of them, and [`PieceSet::load`] a solid of each node. [`write_glb`] saves pieces.
+//!
+//! ```
+//! use shatterbench_assets::{Asset, BakedPiece, Look, write_glb};
+//!
+//! let folder = tempfile::tempdir()?;
+//! let path = folder.path().join("tetrahedron.obj");
+//! std::fs::write(&path, "v 0 0 0\nv 1 0 0\nv 0 2 0\nv 0 0 3\nf 1 3 2\nf 1 2 4\nf 2 3 4\nf 3 1 4\n")?;
+//!
+//! let Asset { model, solid, .. } = Asset::load(&path, None)?;
+//! assert!((solid.volume() - 1.0).abs() < 1e-12);
+//!
+//! let piece = BakedPiece { name: "whole".into(), origin: solid.centroid(), surfaces: solid.surfaces() };
+//! let inside = Look::plain("inside", [0.6, 0.5, 0.4, 1.0], 0.9);
+//! write_glb(path.with_extension("glb"), &model, &[piece], &inside)?;
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod asset;
+mod attributes;
+mod error;
+mod files;
+mod format;
+mod glb_out;
+mod gltf_in;
+mod images;
+mod limits;
+mod look;
+mod material_json;
+mod model;
+mod obj;
+mod pieces;
+mod shapes;
+mod stl;
+mod tangents;
+mod text;
+
+pub use asset::Asset;
+pub use error::AssetError;
+pub use format::is_model;
+pub use glb_out::{BakedPiece, write_glb};
+pub use look::{AlphaMode, Look, Texture, UvTransform, Wrap};
+pub use model::{Model, Node};
+pub use pieces::PieceSet;
+pub use shapes::is_built_in;

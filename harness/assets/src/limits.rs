@@ -1,0 +1,26 @@
+//! Sizes past which a file is refused, so that a wrong one cannot take all memory.
+
+use std::fmt::Display;
+
+use crate::error::AssetError;
+
+/// Of a model and the files that it names, together.
+pub(crate) const MAX_MEGABYTES: u64 = 512;
+/// Counting each instance of a mesh.
+pub(crate) const MAX_TRIANGLES: usize = 2_000_000;
+/// Of a pre-broken file.
+pub(crate) const MAX_PIECES: usize = 20_000;
+/// Triangulating a face can take time by the square of this.
+pub(crate) const MAX_FACE_CORNERS: usize = 20_000;
+/// The largest texture that desktop GPUs all take.
+pub(crate) const MAX_IMAGE_SIDE: u32 = 16_384;
+/// 256 MB as RGBA.
+pub(crate) const MAX_IMAGE_PIXELS: u64 = 8192 * 8192;
+
+pub(crate) fn check_triangles(count: usize, place: impl Display) -> Result<(), AssetError> {
+    if count <= MAX_TRIANGLES {
+        return Ok(());
+    }
+    let cause = format!("the model has more than {MAX_TRIANGLES} triangles");
+    Err(AssetError::new(place, cause, "export only the object to break, or a lower level of detail"))
+}

@@ -1,0 +1,83 @@
+//! A glTF material that stands alone: in each texture reference, `index` is an image of the model
+//! and `sampler` is the sampler itself.
+
+use glam::{Vec3, Vec4};
+use serde_json::{Value, json};
+
+use crate::look::{AlphaMode, Look, Texture, UvTransform};
+
+/// Visits each texture reference, and removes those for which `keep` is false. By glTF's convention
+/// their keys end in `Texture`, so those of unknown extensions are found too.
+pub(crate) fn retain_textures(value: &mut Value, keep: &mut impl FnMut(&mut Value) -> bool) {
+    match value {
+        Value::Array(entries) => entries.iter_mut().for_each(|entry| retain_textures(entry, keep)),
+        Value::Object(fields) => fields.retain(|key, field| {
+            if key.ends_with("Texture") && field.get("index").is_some() {
+                return keep(field);
+            }
+            if key != "extras" {
+                retain_textures(field, keep);
+            }
+            true
+        }),
+        _ => {}
+    }
+}
+
+pub(crate) fn uv_set(reference: &Value) -> usize {
+    let overridden = reference["extensions"]["KHR_texture_transform"]["texCoord"].as_u64();
+    overridden.or(reference["texCoord"].as_u64()).map_or(0, |set| usize::try_from(set).unwrap_or(usize::MAX))
+}
+
+pub(crate) fn from_look(look: &Look) -> Value {
+    let mut material = json!({
+        "name": look.name,
+        "pbrMetallicRoughness": {
+            "baseColorFactor": look.base_colour.clamp(Vec4::ZERO, Vec4::ONE).to_array(),
+            "metallicFactor": look.metallic.clamp(0.0, 1.0),
+            "roughnessFactor": look.roughness.clamp(0.0, 1.0),
+        },
+    });
+    let strength = look.emissive.max_element();
+    if strength > 0.0 {
+        material["emissiveFactor"] = json!((look.emissive / strength.max(1.0)).max(Vec3::ZERO).to_array());
+    }
+    if strength > 1.0 {
+        material["extensions"]["KHR_materials_emissive_strength"]["emissiveStrength"] = strength.into();
+    }
+    match look.alpha_mode {
+        AlphaMode::Opaque => {}
+        AlphaMode::Mask(cutoff) => (material["alphaMode"], material["alphaCutoff"]) = ("MASK".into(), cutoff.into()),
+        AlphaMode::Blend => material["alphaMode"] = "BLEND".into(),
+    }
+    if look.double_sided {
+        material["doubleSided"] = true.into();
+    }
+    let textures = [
+        (&["pbrMetallicRoughness", "baseColorTexture"][..], look.base_colour_texture),
+        (&["pbrMetallicRoughness", "metallicRoughnessTexture"], look.metallic_roughness_texture),
+        (&["normalTexture"], look.normal_texture),
+        (&["occlusionTexture"], look.occlusion_texture),
+        (&["emissiveTexture"], look.emissive_texture),
+    ];
+    for (keys, texture) in textures {
+        if let Some(texture) = texture {
+            *keys.iter().fold(&mut material, |value, key| &mut value[key]) = reference(texture, look.uv_transform);
+        }
+    }
+    material
+}
+
+fn reference(texture: Texture, transform: UvTransform) -> Value {
+    let [wrap_s, wrap_t] = texture.wrap.map(|wrap| wrap.gl_number());
+    let sampler = json!({ "wrapS": wrap_s, "wrapT": wrap_t });
+    let mut reference = json!({ "index": texture.image, "texCoord": texture.uv_set, "sampler": sampler });
+    if transform != UvTransform::default() {
+        reference["extensions"]["KHR_texture_transform"] = json!({
+            "offset": transform.offset.to_array(),
+            "rotation": transform.rotation_radians,
+            "scale": transform.scale.to_array(),
+        });
+    }
+    reference
+}

@@ -1,0 +1,133 @@
+use std::path::Path;
+
+use image::RgbaImage;
+use serde_json::Value;
+use shatterbench_fracture::{Bounds, Surface};
+
+use crate::error::AssetError;
+use crate::files::Files;
+use crate::format::Format;
+use crate::images::Image;
+use crate::look::{Look, Texture, Wrap};
+use crate::{attributes, gltf_in, obj, stl};
+
+/// What a glTF, GLB, OBJ or STL file holds, closed or not.
+#[derive(Debug, Clone, Default)]
+pub struct Model {
+    /// In the file's order. At least one has a triangle.
+    pub nodes: Vec<Node>,
+    /// Every surface's `material` is an index of this list.
+    pub materials: Vec<Look>,
+    /// What was left out or mended. Each starts with the file's path.
+    pub warnings: Vec<String>,
+    /// Of the bytes of every file that was read, one after another, in hexadecimal.
+    pub sha256: String,
+    /// Whether lengths are metres, as in glTF. OBJ and STL name no unit.
+    pub has_units: bool,
+    pub(crate) file: String,
+    pub(crate) images: Vec<Image>,
+    /// The JSON of a glTF file's materials, in the form that `material_json` describes.
+    pub(crate) gltf_materials: Vec<Value>,
+}
+
+/// A glTF node with a mesh, an OBJ object or group, or an STL solid.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Node {
+    /// Its name in the file, or one made for it.
+    pub name: String,
+    /// In the file's world space.
+    pub surfaces: Vec<Surface>,
+}
+
+impl Model {
+    /// Reads a file, and the buffers, materials and textures that it names.
+    ///
+    /// # Errors
+    ///
+    /// If the geometry cannot be read in full. A missing texture or material library is a warning.
+    pub fn read(path: impl AsRef<Path>) -> Result<Self, AssetError> {
+        let path = path.as_ref();
+        if let Some(built_in) = crate::shapes::read(path) {
+            return built_in;
+        }
+        let (mut files, bytes) = Files::open(path)?;
+        let mut model = Self { file: path.display().to_string(), ..Self::default() };
+        let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+        match Format::of(path, &bytes)? {
+            Format::Gltf => gltf_in::read(&bytes, &mut files, &mut model)?,
+            Format::Obj => obj::read(&bytes, &stem, &mut files, &mut model)?,
+            Format::Stl => stl::read(bytes, &stem, &mut model)?,
+        }
+        if model.nodes.iter().all(|node| node.surfaces.is_empty()) {
+            let help = "export a mesh with faces; points, lines and curves enclose nothing";
+            return Err(AssetError::new(&model.file, "the file has no triangles", help));
+        }
+        attributes::complete(&mut model)?;
+        model.sha256 = files.sha256();
+        Ok(model)
+    }
+
+    /// The box round all its vertices.
+    pub fn bounds(&self) -> Bounds {
+        Bounds::of(
+            self.nodes.iter().flat_map(|node| &node.surfaces).flat_map(|surface| surface.positions.iter().copied()),
+        )
+    }
+
+    /// Metres in one of its units: a millimetre if it would otherwise be too large for a thing that
+    /// gets broken, else 1. A file that claims metres is believed up to a larger size.
+    pub fn likely_unit_m(&self) -> f64 {
+        let most_metres = if self.has_units { 100.0 } else { 20.0 };
+        if self.bounds().size().max_element() > most_metres { 0.001 } else { 1.0 }
+    }
+
+    /// Reads one more image, which repeats over the first set of UVs. Its hash joins the model's.
+    ///
+    /// # Errors
+    ///
+    /// If the file cannot be read, or is not an image.
+    pub fn add_texture(&mut self, path: impl AsRef<Path>) -> Result<Texture, AssetError> {
+        let name = path.as_ref().display().to_string();
+        let (files, bytes) = Files::open(path.as_ref())?;
+        let image = Image::new(&name, &bytes)
+            .map_err(|cause| AssetError::new(&name, cause, "save the texture as PNG or JPEG"))?;
+        self.images.push(image);
+        self.sha256 += &files.sha256();
+        if self.file.is_empty() {
+            self.file = name;
+        }
+        Ok(Texture { image: self.images.len() - 1, uv_set: 0, wrap: [Wrap::Repeat; 2] })
+    }
+
+    /// The pixels of a [`Texture`]'s image.
+    ///
+    /// # Errors
+    ///
+    /// If there is no such image, or it is damaged after its header.
+    pub fn decode_image(&self, index: usize) -> Result<RgbaImage, AssetError> {
+        let image = self.image(index)?;
+        image.decode().map_err(|cause| self.image_error(image, cause))
+    }
+
+    pub(crate) fn image(&self, index: usize) -> Result<&Image, AssetError> {
+        let help = "use the `image` of a texture of this model";
+        self.images.get(index).ok_or_else(|| AssetError::new(&self.file, format!("there is no image {index}"), help))
+    }
+
+    pub(crate) fn image_error(&self, image: &Image, cause: image::ImageError) -> AssetError {
+        let cause = format!("the texture {} cannot be decoded: {cause}", crate::error::quoted(&image.name));
+        AssetError::new(&self.file, cause, "save the texture again as PNG or JPEG")
+    }
+
+    /// A damaged file can give one warning for each of its lines, so the list has an end.
+    pub(crate) fn warn(&mut self, warning: impl std::fmt::Display) {
+        const MOST: usize = 50;
+        let warning = match self.warnings.len() {
+            ..MOST => format!("{}: {warning}", self.file),
+            _ => format!("{}: further warnings are left out", self.file),
+        };
+        if !self.warnings.contains(&warning) {
+            self.warnings.push(warning);
+        }
+    }
+}

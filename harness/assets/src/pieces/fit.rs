@@ -1,0 +1,113 @@
+//! Whether pieces make up the whole, and if not, why.
+
+use glam::DVec3;
+use shatterbench_fracture::{Bounds, Solid};
+
+use super::Piece;
+use crate::error::AssetError;
+use crate::model::Model;
+
+/// Margins between cells take this share of the volume, or of the diagonal, without being seen.
+const UNSEEN: f64 = 0.03;
+/// No margin moves a side of the pieces' box by this share of the diagonal.
+const PLAINLY_APART: f64 = 0.1;
+/// Wide margins on a thin object take much of its volume, but not half.
+const LEAST_VOLUME: f64 = 0.5;
+/// Roughened inside faces overlap a little, but do not add a quarter.
+const MOST_VOLUME: f64 = 1.25;
+
+pub(super) fn is_same_box(bounds: &Bounds, whole: &Bounds) -> bool {
+    gap(bounds, whole) <= UNSEEN
+}
+
+/// How far the sides of a box are from the whole's, as a share of its diagonal.
+fn gap(bounds: &Bounds, whole: &Bounds) -> f64 {
+    (bounds.min - whole.min).abs().max((bounds.max - whole.max).abs()).max_element() / whole.diagonal()
+}
+
+/// Sets apart the copies of the whole, or of its parts, whose room other pieces fill. A part that
+/// the artist left unbroken has nothing else in it, and stays.
+pub(super) fn without_originals(pieces: Vec<Piece>, whole: &Solid) -> (Vec<Piece>, Vec<Piece>) {
+    let measure = |solid: &Solid| (solid.volume(), solid.bounds());
+    let shapes: Vec<_> = whole.split_parts().iter().chain([whole]).map(measure).collect();
+    let mut masses: Vec<_> = pieces.iter().map(|piece| (piece.solid.volume(), piece.solid.centroid())).collect();
+    let mut excess = masses.iter().map(|(volume, _)| volume).sum::<f64>() - whole.volume();
+    let mut largest_first: Vec<_> = (0..pieces.len()).collect();
+    largest_first.sort_by(|&a, &b| masses[b].0.total_cmp(&masses[a].0));
+
+    let mut is_original = vec![false; pieces.len()];
+    for index in largest_first {
+        let (volume, bounds) = measure(&pieces[index].solid);
+        let is_copy_of =
+            |shape: &(f64, Bounds)| (volume / shape.0 - 1.0).abs() <= UNSEEN && is_same_box(&bounds, &shape.1);
+        if excess < LEAST_VOLUME * volume || !shapes.iter().any(is_copy_of) {
+            continue;
+        }
+        let within = masses.iter().filter(|(_, centroid)| centroid.clamp(bounds.min, bounds.max) == *centroid);
+        if within.map(|(volume, _)| volume).sum::<f64>() - volume >= LEAST_VOLUME * volume {
+            (is_original[index], masses[index].0) = (true, 0.0);
+            excess -= volume;
+        }
+    }
+    let mut is_original = is_original.into_iter();
+    pieces.into_iter().partition(|_| is_original.next() == Some(false))
+}
+
+pub(super) fn check(pieces: &[Solid], whole: &Solid, model: &mut Model) -> Result<(), AssetError> {
+    let bounds = Bounds::of(pieces.iter().map(Solid::bounds).flat_map(|bounds| [bounds.min, bounds.max]));
+    let gap = gap(&bounds, &whole.bounds());
+    if gap > PLAINLY_APART {
+        let (cause, help) = misfit(&bounds, &whole.bounds());
+        return Err(AssetError::new(&model.file, cause, help));
+    }
+    let share = pieces.iter().map(Solid::volume).sum::<f64>() / whole.volume();
+    let volume = format!("the pieces have {:.0}% of the volume of the whole", 100.0 * share);
+    if share < LEAST_VOLUME {
+        return Err(AssetError::new(&model.file, volume, "export all the pieces of this model, with a smaller margin"));
+    }
+    if share > MOST_VOLUME {
+        let help = "export the pieces of this model once, without the unbroken original";
+        return Err(AssetError::new(&model.file, volume, help));
+    }
+    if (share - 1.0).abs() > UNSEEN {
+        model.warn(volume);
+    }
+    if gap > UNSEEN {
+        model.warn(format!("the box round the pieces is off the whole's by {:.0}% of its diagonal", 100.0 * gap));
+    }
+    Ok(())
+}
+
+fn misfit(pieces: &Bounds, whole: &Bounds) -> (String, &'static str) {
+    let is_whole_size = |size: DVec3, whole_size: DVec3| size.abs_diff_eq(whole_size, PLAINLY_APART * whole.diagonal());
+    let sorted = |size: DVec3| {
+        let mut sides = size.to_array();
+        sides.sort_by(f64::total_cmp);
+        DVec3::from(sides)
+    };
+    let scale = pieces.diagonal() / whole.diagonal();
+    let sizes =
+        format!("they measure {}, and the whole {}", rounded(pieces.size(), " x "), rounded(whole.size(), " x "));
+    if is_whole_size(pieces.size(), whole.size()) {
+        let shift = rounded(pieces.centre() - whole.centre(), ", ");
+        (format!("the pieces stand ({shift}) away from the whole"), "export both files from the same place")
+    } else if is_whole_size(sorted(pieces.size()), sorted(whole.size())) {
+        (format!("the pieces are turned: {sizes}"), "export both files with the same up axis")
+    } else if is_whole_size(sorted(pieces.size()) / scale, sorted(whole.size())) {
+        let cause = format!("the pieces are {} times the size of the whole: {sizes}", three_digits(scale));
+        (cause, "export both files in the same units")
+    } else {
+        (
+            format!("the pieces do not have the shape of the whole: {sizes}"),
+            "export all the pieces of this model, at rest",
+        )
+    }
+}
+
+fn rounded(vector: DVec3, separator: &str) -> String {
+    vector.to_array().map(|value| three_digits(value).to_string()).join(separator)
+}
+
+fn three_digits(value: f64) -> f64 {
+    format!("{value:.2e}").parse().unwrap_or(value)
+}

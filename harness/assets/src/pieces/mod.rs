@@ -1,0 +1,123 @@
+//! An artist's pre-broken file.
+
+mod fit;
+
+use std::path::Path;
+
+use glam::DVec3;
+use shatterbench_fracture::{Bounds, Mending, MeshError, Solid};
+
+use crate::error::{AssetError, quoted};
+use crate::limits::MAX_PIECES;
+use crate::model::{Model, Node};
+
+/// The pieces of a pre-broken file.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct PieceSet {
+    /// As it was read. Its warnings include what was mended or left out.
+    pub model: Model,
+    /// In the file's order, units and place, with this model's numbers for materials.
+    pub pieces: Vec<Solid>,
+}
+
+struct Piece {
+    name: String,
+    solid: Solid,
+}
+
+impl PieceSet {
+    /// Reads a piece from each node or, if there is one node, from each of its loose parts. Empty
+    /// and flat nodes, and a copy of the unbroken original, are left out with a warning.
+    ///
+    /// # Errors
+    ///
+    /// If the file cannot be read, a piece is not closed, there are under 2 or over 10,000 pieces, or
+    /// together they plainly are not `whole`.
+    pub fn load(path: impl AsRef<Path>, whole: &Solid) -> Result<Self, AssetError> {
+        let mut model = Model::read(path)?;
+        let pieces = split_if_alone(solids(&mut model, whole)?, &model.file)?;
+        let (pieces, originals) = fit::without_originals(pieces, whole);
+        warn_of(&mut model, "left out as the unbroken original", originals.iter().map(|piece| quoted(&piece.name)));
+        let pieces: Vec<_> = split_if_alone(pieces, &model.file)?.into_iter().map(|piece| piece.solid).collect();
+        if pieces.len() < 2 {
+            let cause = format!("a broken model needs at least 2 pieces, and the file has {}", pieces.len());
+            return Err(AssetError::new(&model.file, cause, "export the pieces, each as an object of its own"));
+        }
+        check_count(pieces.len(), &model.file)?;
+        fit::check(&pieces, whole, &mut model)?;
+        Ok(Self { model, pieces })
+    }
+}
+
+fn solids(model: &mut Model, whole: &Solid) -> Result<Vec<Piece>, AssetError> {
+    let (mut pieces, mut flat, mut mended, mut originals) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+    for node in &model.nodes {
+        match Solid::new(node.surfaces.clone(), &Mending::default()) {
+            Ok((solid, repairs)) => {
+                mended.extend(repairs.first().map(|repair| format!("{} ({repair})", quoted(&node.name))));
+                pieces.push(Piece { name: node.name.clone(), solid });
+            }
+            // The original may be a sheet that was given a thickness.
+            Err(_) if model.nodes.len() > 1 && fit::is_same_box(&Bounds::of(points(node)), &whole.bounds()) => {
+                originals.push(quoted(&node.name));
+            }
+            Err(error) if matches!(error, MeshError::NoVolume { .. }) || is_flat(node) => flat.push(quoted(&node.name)),
+            Err(error) => {
+                let help = match error {
+                    MeshError::Open { .. } => "export each piece as one closed object, with its inside faces",
+                    _ => error.help(),
+                };
+                return Err(AssetError::new(format!("{}: {}", model.file, quoted(&node.name)), &error, help));
+            }
+        }
+    }
+    warn_of(model, "left out as empty or flat", flat);
+    warn_of(model, "left out as the unbroken original", originals);
+    warn_of(model, "mended", mended);
+    Ok(pieces)
+}
+
+fn points(node: &Node) -> impl Iterator<Item = DVec3> {
+    node.surfaces.iter().flat_map(|surface| surface.positions.iter().copied())
+}
+
+/// Whether all its points, if any, lie in one plane. Mending takes such a cell for an open sheet.
+fn is_flat(node: &Node) -> bool {
+    /// As a share of its length: some rounding errors of a 32-bit float.
+    const THINNEST: f64 = 1e-5;
+    let Some(first) = points(node).next() else { return true };
+    let longest = |of: &dyn Fn(DVec3) -> DVec3| {
+        points(node).map(|point| of(point - first)).max_by(|a, b| a.length().total_cmp(&b.length())).unwrap_or_default()
+    };
+    let along = longest(&|side| side);
+    let normal = longest(&|side| along.cross(side)).normalize_or_zero();
+    points(node).all(|point| (point - first).dot(normal).abs() <= THINNEST * along.length())
+}
+
+fn split_if_alone(pieces: Vec<Piece>, file: &str) -> Result<Vec<Piece>, AssetError> {
+    let [only] = pieces.as_slice() else { return Ok(pieces) };
+    check_count(only.solid.part_count(), file)?;
+    let part = |(solid, number)| Piece { name: format!("{}, part {number}", only.name), solid };
+    Ok(only.solid.split_parts().into_iter().zip(1_usize..).map(part).collect())
+}
+
+fn check_count(count: usize, file: &str) -> Result<(), AssetError> {
+    if count <= MAX_PIECES {
+        return Ok(());
+    }
+    let cause = format!("the file has {count} pieces, and the limit is {MAX_PIECES}");
+    Err(AssetError::new(file, cause, "break the model into fewer pieces"))
+}
+
+/// One warning for any number of nodes.
+fn warn_of(model: &mut Model, what: &str, nodes: impl IntoIterator<Item = String>) {
+    const NAMED: usize = 3;
+    let mut nodes = nodes.into_iter();
+    let named: Vec<_> = nodes.by_ref().take(NAMED).collect();
+    match nodes.count() {
+        _ if named.is_empty() => {}
+        0 => model.warn(format!("{what}: {}", named.join(", "))),
+        more => model.warn(format!("{what}: {} and {more} more", named.join(", "))),
+    }
+}

@@ -1,0 +1,69 @@
+//! Text files as editors and exporters of any system write them.
+
+use std::borrow::Cow;
+use std::fmt;
+
+use encoding_rs::{Encoding, UTF_16BE, UTF_16LE, WINDOWS_1252};
+
+use crate::error::{AssetError, EXPORT_AGAIN, quoted};
+
+/// Decodes UTF-8, UTF-16 or else Latin-1. Lines of the result end in `\n` or `\r\n`.
+pub(crate) fn decode(bytes: &[u8]) -> Cow<'_, str> {
+    let text = match (Encoding::for_bom(bytes), bytes) {
+        (Some((encoding, _)), _) => encoding.decode(bytes).0,
+        (None, [1..=255, 0, 1..=255, 0, ..]) => UTF_16LE.decode(bytes).0,
+        (None, [0, 1..=255, 0, 1..=255, ..]) => UTF_16BE.decode(bytes).0,
+        _ => str::from_utf8(bytes).map_or_else(|_| WINDOWS_1252.decode(bytes).0, Cow::Borrowed),
+    };
+    let has_bare_return = text.match_indices('\r').any(|(at, _)| !text[at + 1..].starts_with('\n'));
+    if has_bare_return { text.replace("\r\n", "\n").replace('\r', "\n").into() } else { text }
+}
+
+/// White space, a byte-order mark where files were joined, and the padding that old tools end a file with.
+pub(crate) fn is_blank(c: char) -> bool {
+    c.is_whitespace() || matches!(c, '\u{feff}' | '\0' | '\u{1a}')
+}
+
+/// A line of a file.
+#[derive(Clone, Copy)]
+pub(crate) struct Line<'a> {
+    pub file: &'a str,
+    pub number: usize,
+}
+
+impl Line<'_> {
+    pub(crate) fn error(self, cause: impl fmt::Display, help: &str) -> AssetError {
+        AssetError::new(self, cause, help)
+    }
+
+    /// A finite number.
+    pub(crate) fn number(self, word: &str) -> Result<f64, AssetError> {
+        match word.parse::<f64>() {
+            Ok(number) if number.is_finite() => Ok(number),
+            _ if is_non_finite(word) => Err(self.error(
+                format!("{} is not a finite number", quoted(word)),
+                "delete or move that vertex in the modelling tool, and export again",
+            )),
+            _ if word.contains(',') && word.replace('.', "").replacen(',', ".", 1).parse::<f64>().is_ok() => {
+                let help = "export with a point as the decimal separator and spaces between numbers";
+                let what = if word.ends_with(',') { "a comma after it" } else { "a decimal comma" };
+                Err(self.error(format!("{} has {what}", quoted(word)), help))
+            }
+            _ => Err(self.error(format!("{} is not a number", quoted(word)), EXPORT_AGAIN)),
+        }
+    }
+}
+
+/// Whether a word is a C library's spelling of NaN or infinity: `nan`, `-nan(ind)`, `1.#QNAN`, `inf`.
+pub(crate) fn is_non_finite(word: &str) -> bool {
+    match word.parse::<f64>() {
+        Ok(number) => !number.is_finite(),
+        Err(_) => word.contains(".#") || word.contains("nan("),
+    }
+}
+
+impl fmt::Display for Line<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{}:{}", self.file, self.number)
+    }
+}

@@ -1,0 +1,121 @@
+use glam::DVec3;
+use serde_json::json;
+use shatterbench_assets::{Asset, AssetError, BakedPiece, PieceSet, write_glb};
+use shatterbench_fracture::Solid;
+
+use crate::gltf_file::GltfFile;
+use crate::support::*;
+
+type Block = ([f32; 3], [f32; 3]);
+
+const WHOLE: Block = ([0.0; 3], [4.0, 2.0, 1.0]);
+const HALVES: [Block; 2] = [([0.0; 3], [1.0, 2.0, 1.0]), ([1.0, 0.0, 0.0], [4.0, 2.0, 1.0])];
+
+fn objects(blocks: &[Block]) -> String {
+    blocks.iter().enumerate().map(|(number, &(min, max))| format!("o cell{number}\n{}", obj_box(min, max))).collect()
+}
+
+fn whole(blocks: &[Block]) -> Solid {
+    Asset::load(Folder::new().write("whole.obj", objects(blocks)), None).unwrap().solid
+}
+
+fn load(name: &str, bytes: impl AsRef<[u8]>) -> Result<PieceSet, AssetError> {
+    PieceSet::load(Folder::new().write(name, bytes), &whole(&[WHOLE]))
+}
+
+#[track_caller]
+fn assert_volumes(set: &PieceSet, expected: &[f64]) {
+    assert_eq!(set.pieces.len(), expected.len());
+    set.pieces.iter().zip(expected).for_each(|(piece, &volume)| assert_near(piece.volume(), volume));
+}
+
+#[test]
+fn all_nodes_make_one_solid_and_repairs_are_warnings() {
+    let inward = ascii_stl("a", [4.0, 5.0, 5.0], [3.0, 7.0, 7.0]);
+    let asset = Asset::load(Folder::new().write("a.stl", ascii_stl("b", WHOLE.0, WHOLE.1) + &inward), None).unwrap();
+    assert_near(asset.solid.volume(), 12.0);
+    assert_eq!((asset.solid.part_count(), asset.repairs.len()), (2, 1));
+    assert_warns(&asset.model, "inward");
+}
+
+#[test]
+fn a_sheet_needs_a_thickness() {
+    let folder = Folder::new();
+    let path = folder.write("sheet.obj", "v 0 0 0\nv 2 0 0\nv 2 3 0\nv 0 3 0\nf 1 2 3 4\n");
+    assert_refused(Asset::load(&path, None), &["sheet.obj", "thickness"]);
+    assert_near(Asset::load(&path, Some(0.1)).unwrap().solid.volume(), 0.6);
+}
+
+#[test]
+fn cells_under_a_parent_are_pieces_but_the_original_and_flat_cells_are_not() {
+    let mut file = GltfFile::cube();
+    file.json["nodes"] = json!([
+        { "name": "parent", "children": [1, 2, 3, 4], "scale": [1, 2, 1] },
+        { "name": "Cube", "mesh": 0, "scale": [4, 1, 1] },
+        { "name": "Cube_cell", "mesh": 0 },
+        { "name": "Cube_cell.001", "mesh": 0, "scale": [0, 1, 1] },
+        { "name": "Cube_cell.002", "mesh": 0, "scale": [3, 1, 1], "translation": [1, 0, 0] },
+    ]);
+    let set = load("cells.glb", file.glb()).unwrap();
+    assert_volumes(&set, &[2.0, 6.0]);
+    assert_warns(&set.model, "original: `Cube`");
+    assert_warns(&set.model, "flat: `Cube_cell.001`");
+}
+
+#[test]
+fn one_node_splits_into_its_parts_even_where_they_touch() {
+    let joined = HALVES.map(|(min, max)| obj_box(min, max)).concat();
+    assert_volumes(&load("a.obj", &joined).unwrap(), &[2.0, 6.0]);
+    assert_volumes(&load("a.obj", objects(&[WHOLE]) + "o cells\n" + &joined).unwrap(), &[2.0, 6.0]);
+}
+
+#[test]
+fn a_piece_that_is_nearly_the_whole_or_an_unbroken_part_is_no_original() {
+    let chipped = [([0.0; 3], [0.01, 2.0, 1.0]), ([0.01, 0.0, 0.0], WHOLE.1)];
+    assert_volumes(&load("a.obj", objects(&chipped)).unwrap(), &[0.02, 7.98]);
+    let lid = ([0.0, 3.0, 0.0], [4.0, 6.0, 1.0]);
+    let text = objects(&[lid, WHOLE, HALVES[0], HALVES[1]]);
+    assert_volumes(
+        &PieceSet::load(Folder::new().write("a.obj", text), &whole(&[WHOLE, lid])).unwrap(),
+        &[12.0, 2.0, 6.0],
+    );
+}
+
+#[test]
+fn wide_margins_are_a_warning() {
+    let with_margin = |margin: f32| load("a.obj", objects(&[HALVES[0], ([1.0 + margin, 0.0, 0.0], WHOLE.1)])).unwrap();
+    assert_eq!(with_margin(0.04).model.warnings, [""; 0]);
+    assert_warns(&with_margin(0.4).model, "90% of the volume");
+}
+
+#[test]
+fn pieces_that_are_not_the_whole_are_refused_by_cause() {
+    let moved = |change: fn([f32; 3]) -> [f32; 3]| objects(&HALVES.map(|(min, max)| (change(min), change(max))));
+    let mut open = objects(&HALVES);
+    open.truncate(open.match_indices("f ").nth(8).unwrap().0);
+    for (text, cause) in [
+        (moved(|at| at.map(|value| 100.0 * value)), "100 times the size"),
+        (moved(|[x, y, z]| [x, z, y]), "up axis"),
+        (moved(|[x, y, z]| [x + 3.0, y, z]), "(3, 0, 0) away"),
+        (moved(|[x, y, z]| [x, 3.0 * y, z]), "shape"),
+        (objects(&[HALVES[0], ([3.5, 0.0, 0.0], WHOLE.1)]), "38% of the volume"),
+        (objects(&[HALVES, HALVES].concat()), "200% of the volume"),
+        (objects(&[WHOLE]), "at least 2 pieces"),
+        (objects(&vec![HALVES[0]; 20_001]), "limit is 20000"),
+        (open, "`cell1`: the mesh is not closed"),
+    ] {
+        assert_refused(load("a.obj", text), &[cause]);
+    }
+}
+
+#[test]
+fn a_baked_file_loads_as_pieces() {
+    let folder = Folder::new();
+    let source = Asset::load(folder.write("a.obj", objects(&[WHOLE])), None).unwrap();
+    let bake =
+        |block| BakedPiece { name: "piece".into(), origin: DVec3::splat(0.3), surfaces: whole(&[block]).surfaces() };
+    write_glb(folder.path("a.glb"), &source.model, &HALVES.map(bake), &crate::baking::inside()).unwrap();
+    let set = PieceSet::load(folder.path("a.glb"), &source.solid).unwrap();
+    assert_volumes(&set, &[2.0, 6.0]);
+    assert_eq!(set.model.warnings, [""; 0]);
+}

@@ -1,0 +1,63 @@
+//! A short sweep of the public meshes, and proof that its checks can fail.
+
+#[path = "../../examples/sweep_meshes/checker/mod.rs"]
+mod checker;
+mod spoiled;
+
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use libtest_mimic::{Arguments, Trial};
+
+use checker::{Method, Sweep};
+
+const SEEDS: u64 = 3;
+/// The true volumes have six digits, or five where the sixth is a zero.
+const VOLUME_ROUNDING: f64 = 5e-6;
+/// No cut can leave an island of this one.
+const CONVEX_MESH: &str = "GlassPanel.obj";
+
+/// As trimesh measures them.
+const TRUE_VOLUMES: [(&str, f64); 8] = [
+    (CONVEX_MESH, 3.0),
+    ("LetterA.obj", 0.072_09),
+    ("LetterE.obj", 0.068_661_1),
+    ("spot.obj", 0.718_259),
+    ("7_8ths_cube.stl", 56_000.0),
+    ("plate_holes.STL", 767_362.0),
+    // Once its mixed winding is turned outwards.
+    ("multibody.stl", 0.007_423_22),
+    // Once its continued lines are joined.
+    ("wallhole.obj", 1_066.667),
+];
+
+fn public_meshes() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../shared/meshes")
+}
+
+fn breaks_into_sound_pieces(name: &str, true_volume: f64) {
+    let sweep = Sweep::of(&public_meshes().join(name)).unwrap();
+    let volume = sweep.whole.volume;
+    assert!((volume / true_volume - 1.0).abs() < VOLUME_ROUNDING, "its volume is {volume}, not {true_volume}");
+    for method in Method::ALL {
+        let tally = sweep.run(method, 1..=SEEDS);
+        assert!(tally.failures.is_empty(), "{}", sweep.report(method, &tally));
+        assert!(name != CONVEX_MESH || tally.islands == 0, "{}", sweep.report(method, &tally));
+    }
+}
+
+fn trial(name: impl Into<String>, test: impl FnOnce() + Send + 'static) -> Trial {
+    Trial::test(name, || {
+        test();
+        Ok(())
+    })
+}
+
+fn main() -> ExitCode {
+    let public = TRUE_VOLUMES.map(|(name, volume)| {
+        trial(format!("breaks_into_sound_pieces::{name}"), move || breaks_into_sound_pieces(name, volume))
+            .with_ignored_flag(!public_meshes().is_dir())
+    });
+    let spoiled = spoiled::TESTS.map(|(name, test)| trial(format!("spoiled::{name}"), test));
+    libtest_mimic::run(&Arguments::from_args(), public.into_iter().chain(spoiled).collect()).exit_code()
+}

@@ -1,0 +1,69 @@
+//! Pieces that are spoiled on purpose, each of which the checker must notice.
+
+use shatterbench_fracture::{DVec3, Recipe, Solid, Surface};
+
+use crate::checker::measures::{is_two_to_an_edge, open_edges};
+use crate::checker::{Tally, Whole};
+
+pub(crate) const TESTS: [(&str, fn()); 6] = [
+    ("a_missing_triangle_fails", a_missing_triangle_fails),
+    ("a_piece_inside_out_fails", a_piece_inside_out_fails),
+    ("a_little_extra_volume_fails", a_little_extra_volume_fails),
+    ("a_folded_cap_fails", a_folded_cap_fails),
+    ("a_short_count_fails", a_short_count_fails),
+    ("cubes_that_share_an_edge_are_closed_but_counted", cubes_that_share_an_edge_are_closed_but_counted),
+];
+
+/// What the checks before and after export say of a cube's halves, once the first is spoiled.
+fn faults(spoil: impl FnOnce(&mut Vec<Surface>)) -> [String; 2] {
+    let cube = Solid::cuboid(DVec3::ONE).unwrap();
+    let mut halves: Vec<_> = cube.slice(&Recipe::new(2, 1)).unwrap().pieces.iter().map(Solid::surfaces).collect();
+    spoil(&mut halves[0]);
+    let (mut tally, whole) = (Tally::default(), Whole::of(&cube));
+    [tally.check_pieces(&halves, &whole), tally.check_exported(&halves, &whole)]
+        .map(|verdict| verdict.err().unwrap_or_default())
+}
+
+fn move_points(surfaces: &mut [Surface], place: impl Fn(DVec3) -> DVec3) {
+    surfaces.iter_mut().flat_map(|surface| &mut surface.positions).for_each(|point| *point = place(*point));
+}
+
+fn a_missing_triangle_fails() {
+    assert_eq!(faults(|half| _ = half[0].triangles.pop()), ["piece 0 is open at 3 edges"; 2]);
+}
+
+fn a_piece_inside_out_fails() {
+    let faults = faults(|half| move_points(half, |point| -point));
+    assert_eq!(faults, ["piece 0 does not face outwards: its volume is -5.0e-1"; 2]);
+}
+
+fn a_little_extra_volume_fails() {
+    let stretched = |factor: f64| faults(|half| move_points(half, |point| point * DVec3::new(factor, 1.0, 1.0)));
+    assert_eq!(stretched(1.000_01), ["", ""]);
+    assert_eq!(stretched(1.000_04), ["the sum of the volumes is off by 2.0e-5", ""]);
+    assert_eq!(stretched(1.000_4), ["the sum of the volumes is off by 2.0e-4"; 2]);
+}
+
+fn a_folded_cap_fails() {
+    // A triangle and its reverse leave the piece closed and its volume the same.
+    let [fault, _] = faults(|half| {
+        let cap = half.iter_mut().find(|surface| surface.material.is_none()).unwrap();
+        let [a, b, c] = cap.triangles[0];
+        cap.triangles.extend([[a, b, c], [c, b, a]]);
+    });
+    assert!(fault.starts_with("a cap of piece 0 is folded"), "{fault}");
+}
+
+fn a_short_count_fails() {
+    assert!(Tally::default().check_count(14, 15, 0).is_err());
+    assert!(Tally::default().check_count(17, 15, 2).is_ok());
+}
+
+fn cubes_that_share_an_edge_are_closed_but_counted() {
+    let cube = Solid::cuboid(DVec3::ONE).unwrap();
+    let pair = |offset: DVec3| [cube.surfaces(), cube.placed(1.0, offset).unwrap().surfaces()].concat();
+    let nearly_touching = pair(DVec3::new(1.000_000_1, 1.0, 0.0));
+    assert_eq!(open_edges(&nearly_touching), 0);
+    assert!(!is_two_to_an_edge(&nearly_touching));
+    assert!(is_two_to_an_edge(&pair(DVec3::new(1.000_01, 1.0, 0.0))));
+}

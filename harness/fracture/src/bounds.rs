@@ -1,0 +1,41 @@
+use glam::DVec3;
+
+/// A box along the axes.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Bounds {
+    /// The lowest coordinates.
+    pub min: DVec3,
+    /// The highest.
+    pub max: DVec3,
+}
+
+impl Bounds {
+    /// The smallest box round the points. With no points, `min` is above `max`.
+    pub fn of(points: impl IntoIterator<Item = DVec3>) -> Self {
+        let nothing = Self { min: DVec3::INFINITY, max: DVec3::NEG_INFINITY };
+        points.into_iter().fold(nothing, |all, point| Self { min: all.min.min(point), max: all.max.max(point) })
+    }
+
+    /// Its sides.
+    pub fn size(&self) -> DVec3 {
+        self.max - self.min
+    }
+
+    /// Its middle.
+    pub fn centre(&self) -> DVec3 {
+        self.min.midpoint(self.max)
+    }
+
+    /// The distance between opposite corners.
+    pub fn diagonal(&self) -> f64 {
+        self.size().length()
+    }
+
+    pub(crate) fn grown(&self, margin: f64) -> Self {
+        Self { min: self.min - margin, max: self.max + margin }
+    }
+
+    pub(crate) fn overlaps(&self, other: &Self) -> bool {
+        self.min.cmple(other.max).all() && other.min.cmple(self.max).all()
+    }
+}

@@ -1,0 +1,42 @@
+//! Integrals over the inside of a closed surface, as sums over signed tetrahedra.
+
+use glam::{DMat3, DVec3};
+
+#[derive(Debug, Clone, Copy, Default)]
+pub(crate) struct Moments {
+    pub volume: f64,
+    pub centroid: DVec3,
+}
+
+impl Moments {
+    pub(crate) fn of(triangles: impl Iterator<Item = [DVec3; 3]>) -> Self {
+        // An apex on the surface keeps a small piece far from the origin precise.
+        let mut apex = None;
+        let (six_volumes, moment) = triangles.fold((0.0, DVec3::ZERO), |(volume, moment), triangle| {
+            let apex = *apex.get_or_insert(triangle[0]);
+            let [a, b, c] = triangle.map(|corner| corner - apex);
+            let own = a.dot(b.cross(c));
+            (volume + own, moment + (a + b + c) * own)
+        });
+        let offset = if six_volumes == 0.0 { DVec3::ZERO } else { moment / (4.0 * six_volumes) };
+        Self { volume: six_volumes / 6.0, centroid: apex.unwrap_or_default() + offset }
+    }
+
+    pub(crate) fn with(self, other: Self) -> Self {
+        let volume = self.volume + other.volume;
+        Self { volume, centroid: self.centroid + (other.centroid - self.centroid) * (other.volume / volume) }
+    }
+}
+
+/// The inertia tensor about `centre`, at a density of 1.
+pub(crate) fn inertia(triangles: impl Iterator<Item = [DVec3; 3]>, centre: DVec3) -> DMat3 {
+    let square = |v: DVec3| DMat3::from_cols(v * v.x, v * v.y, v * v.z);
+    let covariance: DMat3 = triangles
+        .map(|triangle| {
+            let [a, b, c] = triangle.map(|corner| corner - centre);
+            (square(a) + square(b) + square(c) + square(a + b + c)) * (a.dot(b.cross(c)) / 120.0)
+        })
+        .sum();
+    let trace = covariance.x_axis.x + covariance.y_axis.y + covariance.z_axis.z;
+    DMat3::from_diagonal(DVec3::splat(trace)) - covariance
+}

@@ -1,0 +1,59 @@
+//! How many faults of a kind there are, where the worst lie, and how both are put in words.
+
+use std::fmt;
+
+use glam::DVec3;
+
+/// More places than this make a sentence hard to read.
+const LISTED: usize = 3;
+
+/// A count of faults that remembers the largest few.
+#[derive(Default)]
+pub(super) struct Tally {
+    pub count: usize,
+    largest: Vec<(f64, DVec3)>,
+}
+
+impl Tally {
+    pub(super) fn add(&mut self, place: DVec3, size: f64) {
+        self.count += 1;
+        if self.largest.iter().all(|listed| listed.1 != place) {
+            self.largest.insert(self.largest.partition_point(|listed| listed.0 >= size), (size, place));
+            self.largest.truncate(LISTED);
+        }
+    }
+
+    pub(super) fn places(&self) -> Vec<DVec3> {
+        self.largest.iter().map(|listed| listed.1).collect()
+    }
+}
+
+/// "1 hole", "2 holes".
+pub(super) struct Count(pub usize, pub &'static str);
+
+impl fmt::Display for Count {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} {}{}", self.0, self.1, if self.0 == 1 { "" } else { "s" })
+    }
+}
+
+/// " near (0, 1, 2) and (3, 4, 5)", or nothing.
+pub(super) struct Near<'a>(pub &'a [DVec3]);
+
+impl fmt::Display for Near<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for (index, place) in self.0.iter().enumerate() {
+            let lead = match index {
+                0 => " near",
+                _ if index + 1 == self.0.len() => " and",
+                _ => ",",
+            };
+            // Five digits of the largest coordinate, so that noise in the others reads as 0.
+            let decimals = (4.0 - place.abs().max_element().log10().floor()).clamp(0.0, 12.0);
+            let scale = 10f64.powi(decimals as i32);
+            let [x, y, z] = place.to_array().map(|value| (value * scale).round() / scale + 0.0);
+            write!(f, "{lead} ({x}, {y}, {z})")?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,55 @@
+//! Keeps sites apart, so that no piece is dust.
+
+use std::collections::HashMap;
+
+use foldhash::fast::FixedState;
+use glam::{DVec3, IVec3};
+
+/// The gap shrinks after this many refusals in a row, so that drawing ends on any solid.
+const PATIENCE: u32 = 24;
+const SHRINK: f64 = 0.7;
+/// Up to this many sites, looking at each is quicker than looking in the grid.
+const FEW: usize = 64;
+
+pub(super) struct Spacing {
+    pub sites: Vec<DVec3>,
+    metric: DVec3,
+    gap: f64,
+    refusals: u32,
+    /// Twice the first gap, so that eight cubes hold every site that is too near.
+    cube: f64,
+    last_in_cube: HashMap<IVec3, usize, FixedState>,
+    before_in_cube: Vec<Option<usize>>,
+}
+
+impl Spacing {
+    pub(super) fn new(gap: f64, metric: DVec3) -> Self {
+        let (sites, before_in_cube) = Default::default();
+        Self { sites, metric, gap, refusals: 0, cube: 2.0 * gap, last_in_cube: HashMap::default(), before_in_cube }
+    }
+
+    /// Takes the site, unless it is too near another.
+    pub(super) fn offer(&mut self, site: DVec3) {
+        let cube_of = |point: DVec3| (point * self.metric / self.cube).floor().as_ivec3();
+        let is_near = |other: &DVec3| ((other - site) * self.metric).length_squared() < self.gap * self.gap;
+        let is_refused = if self.sites.len() <= FEW {
+            self.sites.iter().any(is_near)
+        } else {
+            let low = (site * self.metric / self.cube - 0.5).floor().as_ivec3();
+            (0..8).map(|corner| low.saturating_add(IVec3::new(corner & 1, corner >> 1 & 1, corner >> 2))).any(|cube| {
+                std::iter::successors(self.last_in_cube.get(&cube).copied(), |&index| self.before_in_cube[index])
+                    .any(|index| is_near(&self.sites[index]))
+            })
+        };
+        if !is_refused {
+            self.before_in_cube.push(self.last_in_cube.insert(cube_of(site), self.sites.len()));
+            self.sites.push(site);
+            self.refusals = 0;
+        } else {
+            self.refusals += 1;
+            if self.refusals.is_multiple_of(PATIENCE) {
+                self.gap *= SHRINK;
+            }
+        }
+    }
+}

@@ -1,0 +1,116 @@
+//! Ear clipping that lowers its demands until it is done.
+
+use glam::DVec2;
+
+use super::{Node, Triangulator, turn};
+
+/// How often the demands are raised again after an ear that fell short of them. Each time can cost
+/// a round of the ring, so an outline that crosses itself all over would take too long.
+const FRESH_STARTS: u32 = 64;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Demand {
+    /// Empty, and higher than the flat tolerance.
+    Sound,
+    Empty,
+    /// Of next to no area, so it covers nothing wrongly.
+    Flat,
+    Convex,
+    Nothing,
+}
+
+impl Triangulator {
+    pub(super) fn clip_ears(&mut self, flat: f64, triangles: &mut Vec<[u32; 3]>) {
+        self.blockers.clear();
+        for node in 0..self.nodes.len() {
+            if !stands_out(self.corner(node), flat) {
+                self.blockers.push((self.nodes[node].at.x, node));
+            }
+        }
+        self.blockers.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
+
+        let (mut node, mut left, mut refused) = (0, self.nodes.len(), 0);
+        let (mut demand, mut fresh_starts) = (Demand::Sound, FRESH_STARTS);
+        while left >= 3 {
+            let Node { vertex, before, after, .. } = self.nodes[node];
+            if left > 3 && !self.meets(demand, node, flat) {
+                node = after;
+                refused += 1;
+                if refused == left {
+                    (demand, refused) = (demand.lowered(), 0);
+                }
+                continue;
+            }
+            triangles.push([self.nodes[before].vertex, vertex, self.nodes[after].vertex]);
+            let [a, b, c] = self.corner(node);
+            if turn(a, b, c) <= 0.0 {
+                let base = a.distance(b).max(b.distance(c)).max(c.distance(a));
+                self.fold = Some(self.fold.unwrap_or(0.0).max(-turn(a, b, c) / base));
+            }
+            self.nodes[node].is_clipped = true;
+            self.nodes[before].after = after;
+            self.nodes[after].before = before;
+            // Skipping a corner halves the ring in each round, where a fan would make slivers.
+            (node, left, refused) = (self.nodes[after].after, left - 1, 0);
+            if demand != Demand::Sound && fresh_starts > 0 {
+                (demand, fresh_starts) = (Demand::Sound, fresh_starts - 1);
+            } else if demand == Demand::Flat {
+                demand = Demand::Empty;
+            }
+        }
+    }
+
+    fn meets(&self, demand: Demand, node: usize, flat: f64) -> bool {
+        let corner @ [a, b, c] = self.corner(node);
+        match demand {
+            Demand::Sound => stands_out(corner, flat) && self.is_empty(corner, flat),
+            Demand::Empty => turn(a, b, c) > 0.0 && self.is_empty(corner, 0.0),
+            Demand::Flat => !stands_out(corner, flat) && !stands_out([c, b, a], flat),
+            Demand::Convex => turn(a, b, c) > 0.0,
+            Demand::Nothing => true,
+        }
+    }
+
+    /// Whether no other corner is in the ear, or within `margin` of it.
+    fn is_empty(&self, [a, b, c]: [DVec2; 3], margin: f64) -> bool {
+        if self.blockers.is_empty() {
+            return true;
+        }
+        let (low, high) = (a.min(b).min(c) - margin, a.max(b).max(c) + margin);
+        let is_behind = |from: DVec2, to: DVec2, point| {
+            let area = turn(from, to, point);
+            area >= 0.0 || area * area <= margin * margin * from.distance_squared(to)
+        };
+        let first = self.blockers.partition_point(|blocker| blocker.0 < low.x);
+        !self.blockers[first..].iter().take_while(|blocker| blocker.0 <= high.x).any(|&(_, node)| {
+            let Node { at, is_clipped, .. } = self.nodes[node];
+            if is_clipped || at.y < low.y || at.y > high.y || at == a || at == c {
+                return false;
+            }
+            let is_inside = |point| turn(a, b, point) > 0.0 && turn(b, c, point) > 0.0;
+            if at == b {
+                // The ring touches itself here, and may go on into the ear.
+                let [before, _, after] = self.corner(node);
+                return is_inside(before) || is_inside(after);
+            }
+            is_behind(c, a, at) && is_behind(a, b, at) && is_behind(b, c, at)
+        })
+    }
+}
+
+impl Demand {
+    fn lowered(self) -> Self {
+        match self {
+            Self::Sound => Self::Empty,
+            Self::Empty => Self::Flat,
+            Self::Flat => Self::Convex,
+            Self::Convex | Self::Nothing => Self::Nothing,
+        }
+    }
+}
+
+/// Whether a corner is convex, and more than `height` off the line between its neighbours.
+fn stands_out([a, b, c]: [DVec2; 3], height: f64) -> bool {
+    let area = turn(a, b, c);
+    area > 0.0 && area * area > height * height * a.distance_squared(c)
+}

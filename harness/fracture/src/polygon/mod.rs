@@ -1,0 +1,116 @@
+//! Triangulates flat faces, concave or with holes.
+//!
+//! A piece is closed only if its caps use every edge of their outlines, whatever the geometry. The
+//! well-known ear clippers drop corners that are in a row or repeated, and a constrained Delaunay
+//! triangulation refuses edges that cross. This one always gives n + 2h - 2 triangles.
+
+mod bridges;
+mod ears;
+mod nesting;
+mod touching;
+
+use glam::{DVec2, DVec3};
+
+pub(crate) use nesting::nest;
+
+/// Twice the area of a ring, along its normal.
+pub(crate) fn area_vector(points: &[DVec3], ring: &[u32]) -> DVec3 {
+    let apex = points[ring[0] as usize];
+    let side = |corner: u32| points[corner as usize] - apex;
+    ring[1..].windows(2).map(|pair| side(pair[0]).cross(side(pair[1]))).sum()
+}
+
+/// Drops the axis that a face looks along, and keeps its rings counter-clockwise. Unlike a turn
+/// into the face's plane, this rounds nothing.
+#[derive(Clone, Copy)]
+struct Projection([usize; 2]);
+
+impl Projection {
+    fn of(points: &[DVec3], rings: &[&[u32]]) -> Self {
+        let normal: DVec3 = rings.iter().map(|ring| area_vector(points, ring)).sum();
+        let axis = normal.abs().max_position();
+        let (u, v) = ((axis + 1) % 3, (axis + 2) % 3);
+        Self(if normal[axis] < 0.0 { [v, u] } else { [u, v] })
+    }
+
+    fn apply(self, point: DVec3) -> DVec2 {
+        let point = point.to_array();
+        DVec2::new(point[self.0[0]], point[self.0[1]])
+    }
+}
+
+/// A corner in a doubly linked ring.
+#[derive(Clone, Copy)]
+struct Node {
+    at: DVec2,
+    vertex: u32,
+    before: usize,
+    after: usize,
+    is_clipped: bool,
+}
+
+/// Its buffers serve one face after another.
+#[derive(Default)]
+pub(crate) struct Triangulator {
+    nodes: Vec<Node>,
+    /// The corners that can lie inside an ear, sorted by x.
+    blockers: Vec<(f64, usize)>,
+    /// The height of the tallest triangle that has had to be made with no area, or facing backwards.
+    fold: Option<f64>,
+}
+
+impl Triangulator {
+    /// Appends the triangles of a face. Its outlines run counter-clockwise and its holes clockwise,
+    /// in any order. A triangle lower than `flat` is made only where there is no other way.
+    pub(crate) fn fill(&mut self, points: &[DVec3], rings: &[&[u32]], flat: f64, triangles: &mut Vec<[u32; 3]>) {
+        match rings {
+            [ring] if ring.len() < 3 => {}
+            [[a, b, c]] => triangles.push([*a, *b, *c]),
+            [ring] => {
+                self.nodes.clear();
+                self.link(points, ring, Projection::of(points, rings));
+                self.clip_ears(flat, triangles);
+            }
+            _ => {
+                let (projection, owners) = (Projection::of(points, rings), nest(points, rings));
+                for outline in (0..rings.len()).filter(|&ring| owners[ring] == ring) {
+                    self.nodes.clear();
+                    self.link(points, rings[outline], projection);
+                    let holes = (0..rings.len()).filter(|&ring| ring != outline && owners[ring] == outline);
+                    let holes = holes.map(|hole| self.link(points, rings[hole], projection)).collect();
+                    self.bridge_holes(holes);
+                    self.clip_ears(flat, triangles);
+                }
+            }
+        }
+    }
+
+    fn link(&mut self, points: &[DVec3], ring: &[u32], projection: Projection) -> std::ops::Range<usize> {
+        let (first, end) = (self.nodes.len(), self.nodes.len() + ring.len());
+        self.nodes.extend(ring.iter().zip(first..).map(|(&vertex, index)| Node {
+            at: projection.apply(points[vertex as usize]),
+            vertex,
+            before: if index == first { end - 1 } else { index - 1 },
+            after: if index + 1 == end { first } else { index + 1 },
+            is_clipped: false,
+        }));
+        first..end
+    }
+
+    /// The places of a corner's predecessor, itself and its successor.
+    fn corner(&self, node: usize) -> [DVec2; 3] {
+        let Node { at, before, after, .. } = self.nodes[node];
+        [self.nodes[before].at, at, self.nodes[after].at]
+    }
+}
+
+/// Twice the area of a triangle; positive if it is counter-clockwise.
+fn turn(a: DVec2, b: DVec2, c: DVec2) -> f64 {
+    (b - a).perp_dot(c - a)
+}
+
+/// Whether a way out of a corner towards `target` starts inside the polygon.
+fn opens_towards([before, at, after]: [DVec2; 3], target: DVec2) -> bool {
+    let (left_of_next, left_of_last) = (turn(at, after, target) > 0.0, turn(before, at, target) > 0.0);
+    if turn(before, at, after) > 0.0 { left_of_next && left_of_last } else { left_of_next || left_of_last }
+}

@@ -1,0 +1,119 @@
+//! Faces whose rings touch themselves, as they do where a plane runs along an edge or through a corner.
+
+use std::collections::{BTreeMap, HashMap};
+
+use foldhash::fast::FixedState;
+use glam::DVec3;
+
+use super::{Projection, Triangulator, area_vector};
+use crate::bounds::Bounds;
+
+/// A corner that a cut has bent to can lie across another edge, by many tolerances if the faces meet
+/// at a shallow angle. Ears then have to keep farther from it.
+const WIDENINGS: [f64; 4] = [1.0, 8.0, 64.0, 512.0];
+/// In corners.
+const LONGEST_WHISKER: usize = 32;
+
+impl Triangulator {
+    /// Like [`Triangulator::fill`], for a caller that tells points apart by their places alone. It
+    /// gets no triangle with two corners in one place, and none across a passage of no width.
+    pub(crate) fn fill_by_place(
+        &mut self,
+        points: &[DVec3],
+        rings: &[&[u32]],
+        flat: f64,
+        triangles: &mut Vec<[u32; 3]>,
+    ) {
+        let first = triangles.len();
+        self.fold = None;
+        self.fill(points, rings, flat, triangles);
+        if let Some(mut least_fold) = self.fold {
+            let loops: Vec<Vec<u32>> = regions(points, rings)
+                .into_iter()
+                .flat_map(|ring| without_whiskers(points, ring, flat * WIDENINGS[WIDENINGS.len() - 1]))
+                .collect();
+            let loops: Vec<&[u32]> = loops.iter().map(Vec::as_slice).collect();
+            let mut again = Vec::new();
+            for widening in WIDENINGS {
+                self.fold = None;
+                again.clear();
+                self.fill(points, &loops, flat * widening, &mut again);
+                if self.fold.unwrap_or(0.0) <= least_fold {
+                    least_fold = self.fold.unwrap_or(0.0);
+                    triangles.truncate(first);
+                    triangles.append(&mut again);
+                }
+                if least_fold <= flat {
+                    break;
+                }
+            }
+        }
+        for index in (first..triangles.len()).rev() {
+            let [a, b, c] = triangles[index].map(|corner| points[corner as usize]);
+            if a == b || b == c || c == a {
+                triangles.swap_remove(index);
+            }
+        }
+    }
+}
+
+/// The same edges, chained afresh so that each ring keeps to one region where several meet at a
+/// place. Two edges that run back along each other are left out.
+fn regions(points: &[DVec3], rings: &[&[u32]]) -> Vec<Vec<u32>> {
+    let mut firsts: HashMap<[u64; 3], u32, FixedState> = HashMap::default();
+    let mut leaving: BTreeMap<u32, Vec<u32>> = BTreeMap::new();
+    for ring in rings {
+        let first_there =
+            |&corner: &u32| *firsts.entry(points[corner as usize].to_array().map(f64::to_bits)).or_insert(corner);
+        let corners: Vec<u32> = ring.iter().chain(&ring[..1]).map(first_there).collect();
+        for (from, to) in corners.windows(2).map(|pair| (pair[0], pair[1])).filter(|(from, to)| from != to) {
+            let back = leaving.entry(to).or_default();
+            match back.iter().position(|&end| end == from) {
+                Some(reverse) => _ = back.swap_remove(reverse),
+                None => leaving.entry(from).or_default().push(to),
+            }
+        }
+    }
+
+    let projection = Projection::of(points, rings);
+    let way = |from: u32, to: u32| projection.apply(points[to as usize] - points[from as usize]);
+    let mut regions = Vec::new();
+    for start in leaving.keys().copied().collect::<Vec<_>>() {
+        while let Some(second) = leaving.get_mut(&start).and_then(Vec::pop) {
+            let (mut ring, mut from, mut at) = (vec![start], start, second);
+            while at != start
+                && let Some(ends) = leaving.get_mut(&at)
+            {
+                // The inside is on the left, so the sharpest turn that way stays in it.
+                let turn = |index: &usize| way(from, at).angle_to(way(at, ends[*index]));
+                let Some(sharpest) = (0..ends.len()).max_by(|a, b| turn(a).total_cmp(&turn(b))) else { break };
+                ring.push(at);
+                (from, at) = (at, ends.swap_remove(sharpest));
+            }
+            regions.push(ring);
+        }
+    }
+    regions
+}
+
+/// Each loop of no area as a ring of its own, and then the rest. A fin of no thickness leaves such a
+/// whisker, which ears would otherwise reach across to.
+fn without_whiskers(points: &[DVec3], ring: Vec<u32>, flat: f64) -> Vec<Vec<u32>> {
+    let (mut path, mut rings): (Vec<u32>, _) = (Vec::new(), Vec::new());
+    let is_flat = |corners: &[u32]| {
+        let length = Bounds::of(corners.iter().map(|&corner| points[corner as usize])).diagonal();
+        area_vector(points, corners).length() <= 2.0 * flat * length
+    };
+    for corner in ring {
+        let is_root = |&step: &usize| {
+            points[path[step] as usize].distance(points[corner as usize]) <= flat && is_flat(&path[step..])
+        };
+        if let Some(step) = (path.len().saturating_sub(LONGEST_WHISKER)..path.len().saturating_sub(1)).find(is_root) {
+            rings.push([&path[step..], &[corner]].concat());
+            path.truncate(step + 1);
+        }
+        path.push(corner);
+    }
+    rings.push(path);
+    rings
+}

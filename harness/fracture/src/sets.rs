@@ -1,0 +1,44 @@
+//! Disjoint sets whose members each agree with their leader, or oppose it.
+
+pub(crate) struct Sets {
+    /// Each member's parent, and whether it opposes that parent.
+    parents: Vec<(u32, bool)>,
+}
+
+impl Sets {
+    pub(crate) fn new(count: usize) -> Self {
+        Self { parents: (0..count as u32).map(|member| (member, false)).collect() }
+    }
+
+    /// The lowest member of the set, and whether this one opposes it.
+    pub(crate) fn find(&mut self, mut member: u32) -> (u32, bool) {
+        let mut opposes = false;
+        loop {
+            let (parent, first) = self.parents[member as usize];
+            if parent == member {
+                return (member, opposes);
+            }
+            let (grandparent, second) = self.parents[parent as usize];
+            self.parents[member as usize] = (grandparent, first ^ second);
+            (member, opposes) = (grandparent, opposes ^ first ^ second);
+        }
+    }
+
+    pub(crate) fn leader(&mut self, member: u32) -> usize {
+        self.find(member).0 as usize
+    }
+
+    pub(crate) fn join(&mut self, a: u32, b: u32) {
+        self.relate(a, b, false);
+    }
+
+    /// Joins two sets. Returns false if the two members are already related the other way.
+    pub(crate) fn relate(&mut self, a: u32, b: u32, are_opposed: bool) -> bool {
+        let ((a, a_opposes), (b, b_opposes)) = (self.find(a), self.find(b));
+        let opposes = a_opposes ^ b_opposes ^ are_opposed;
+        if a != b {
+            self.parents[a.max(b) as usize] = (a.min(b), opposes);
+        }
+        a != b || !opposes
+    }
+}

@@ -1,0 +1,165 @@
+//! A closed surface of flat faces, in the form that is cut.
+//!
+//! Every directed edge is matched by its reverse, and each operation keeps that true by counting
+//! alone. Rounding can therefore bend a piece by a tolerance, but never open it. Faces stay
+//! polygons until the last cut, so that no cut has to cross the diagonals of an earlier cap.
+
+mod carve;
+mod chain;
+mod clip;
+mod collapse;
+mod islands;
+
+use glam::DVec3;
+
+pub(crate) use clip::Knife;
+
+use crate::bounds::Bounds;
+use crate::plane::Plane;
+use crate::polygon::area_vector;
+
+const NONE: u32 = u32::MAX;
+
+/// A triangle of the original surface, or from [`FaceId::FIRST_CAP`] on, a face that a cut made.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct FaceId(pub u32);
+
+impl FaceId {
+    const FIRST_CAP: Self = Self(1 << 31);
+
+    pub(crate) fn source(self) -> Option<usize> {
+        (self < Self::FIRST_CAP).then_some(self.0 as usize)
+    }
+}
+
+/// An outline or a hole of a face: a range of [`Shell::corners`].
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Ring {
+    pub face: FaceId,
+    start: u32,
+    end: u32,
+}
+
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Shell {
+    pub points: Vec<DVec3>,
+    corners: Vec<u32>,
+    /// Those of one face are next to each other.
+    rings: Vec<Ring>,
+    /// How many faces cuts have made, including any that are gone again.
+    caps: u32,
+}
+
+impl Shell {
+    pub(crate) fn of_triangles(points: Vec<DVec3>, triangles: &[[u32; 3]], first_face: u32) -> Self {
+        let ring = |index: u32| Ring { face: FaceId(first_face + index), start: 3 * index, end: 3 * index + 3 };
+        let rings = (0..triangles.len() as u32).map(ring).collect();
+        Self { points, corners: triangles.as_flattened().to_vec(), rings, caps: 0 }
+    }
+
+    pub(crate) fn of_caps<'a>(points: Vec<DVec3>, faces: impl Iterator<Item = &'a [u32]>, tolerance: f64) -> Self {
+        // Three faces meet at each corner of a cell.
+        let (corners, rings) = (Vec::with_capacity(3 * points.len()), Vec::with_capacity(points.len() / 2 + 2));
+        let mut shell = Self { points, corners, rings, caps: 0 };
+        let mut has_short_edge = false;
+        for face in faces {
+            has_short_edge |= edges(face).any(|(a, b)| {
+                shell.points[a as usize].distance_squared(shell.points[b as usize]) < tolerance * tolerance
+            });
+            shell.corners.extend_from_slice(face);
+            let cap = shell.new_cap();
+            shell.close_ring(cap);
+        }
+        if has_short_edge {
+            shell.collapse_short_edges(tolerance);
+        }
+        shell
+    }
+
+    /// Those of its faces that have an area.
+    pub(crate) fn planes(&self) -> Vec<Plane> {
+        let plane = |face: &[Ring]| {
+            Some(Plane::through(
+                self.points[self.corners(&face[0])[0] as usize],
+                self.area_vector(face).try_normalize()?,
+            ))
+        };
+        self.faces().filter_map(plane).collect()
+    }
+
+    pub(crate) fn area(&self) -> f64 {
+        self.faces().map(|face| self.area_vector(face).length() / 2.0).sum()
+    }
+
+    /// Twice a face's area, along its normal.
+    pub(crate) fn area_vector(&self, face: &[Ring]) -> DVec3 {
+        face.iter().map(|ring| area_vector(&self.points, self.corners(ring))).sum()
+    }
+
+    pub(crate) fn is_empty(&self) -> bool {
+        self.rings.is_empty()
+    }
+
+    /// The rings of each face.
+    pub(crate) fn faces(&self) -> impl Iterator<Item = &[Ring]> {
+        self.rings.chunk_by(|a, b| a.face == b.face)
+    }
+
+    pub(crate) fn corners(&self, ring: &Ring) -> &[u32] {
+        &self.corners[ring.start as usize..ring.end as usize]
+    }
+
+    pub(crate) fn bounds(&self) -> Bounds {
+        Bounds::of(self.points.iter().copied())
+    }
+
+    /// Triangles that cover each ring with the right sign, which is all that an integral needs.
+    pub(crate) fn fans(&self) -> impl Iterator<Item = [DVec3; 3]> {
+        self.rings.iter().flat_map(|ring| {
+            let corners = self.corners(ring);
+            corners[1..].windows(2).map(|pair| [corners[0], pair[0], pair[1]].map(|at| self.points[at as usize]))
+        })
+    }
+
+    fn clear(&mut self) {
+        self.points.clear();
+        self.corners.clear();
+        self.rings.clear();
+    }
+
+    /// Makes a ring of the corners added since the last one. Two corners or fewer enclose nothing,
+    /// and their edges match each other.
+    fn close_ring(&mut self, face: FaceId) {
+        let (start, end) = (self.rings.last().map_or(0, |ring| ring.end), self.corners.len() as u32);
+        if end - start >= 3 {
+            self.rings.push(Ring { face, start, end });
+        } else {
+            self.corners.truncate(start as usize);
+        }
+    }
+
+    fn new_cap(&mut self) -> FaceId {
+        self.caps += 1;
+        FaceId(FaceId::FIRST_CAP.0 + self.caps - 1)
+    }
+
+    fn drop_unused_points(&mut self) {
+        let mut renumbered = vec![NONE; self.points.len()];
+        let mut points = Vec::with_capacity(self.points.len());
+        for corner in &mut self.corners {
+            let number = &mut renumbered[*corner as usize];
+            if *number == NONE {
+                *number = points.len() as u32;
+                points.push(self.points[*corner as usize]);
+            }
+            *corner = *number;
+        }
+        self.points = points;
+    }
+}
+
+/// Each corner of a ring with the one after it.
+fn edges(corners: &[u32]) -> impl Iterator<Item = (u32, u32)> {
+    let last = corners[corners.len() - 1];
+    corners.iter().scan(last, |from, &to| Some((std::mem::replace(from, to), to)))
+}

@@ -1,0 +1,179 @@
+//! Gives a piece its attributes back.
+//!
+//! Cuts carry positions only. Each face remembers the original triangle that it is part of, and its
+//! corners are interpolated there once, at the end, so errors do not add up from cut to cut.
+
+use std::ops::{Add, Mul};
+
+use glam::{DVec2, DVec3, Vec3, Vec4};
+
+use crate::bounds::Bounds;
+use crate::part::Part;
+use crate::surface::Surface;
+
+/// How a texture lies on the faces that cuts make: flat in each face's plane, then scaled and moved.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct InsideUvs {
+    /// Repeats of the texture in one unit of length.
+    pub scale: DVec2,
+    /// Added after scaling.
+    pub offset: DVec2,
+}
+
+impl Default for InsideUvs {
+    fn default() -> Self {
+        Self { scale: DVec2::ONE, offset: DVec2::ZERO }
+    }
+}
+
+/// The surfaces of the whole, which all its pieces share.
+#[derive(Debug, Clone)]
+pub(crate) struct Skin {
+    pub surfaces: Vec<Surface>,
+    /// For each original face, its surface and its triangle there.
+    pub sources: Vec<[u32; 2]>,
+    pub bounds: Bounds,
+}
+
+/// The vertex that was last made for a point, and where it may be used again.
+#[derive(Clone, Copy, Default)]
+struct Made {
+    /// Counted from 1.
+    face: usize,
+    /// The original vertex that it copies, and that one's surface.
+    original: Option<[u32; 2]>,
+    vertex: u32,
+}
+
+impl Skin {
+    pub(crate) fn dress(&self, parts: &[Part], uvs: InsideUvs) -> Vec<Surface> {
+        let has_tangents = self.surfaces.iter().any(|surface| !surface.tangents.is_empty());
+        // By the original surface's number, with the inside last.
+        let mut dressed: Vec<(u32, Surface)> = Vec::with_capacity(2);
+        for part in parts {
+            let mut made = vec![Made::default(); part.shell.points.len()];
+            let mut first = 0;
+            for (run, face) in part.faces.chunk_by(|a, b| a == b).zip(1..) {
+                let triangles = &part.triangles[first..first + run.len()];
+                first += run.len();
+                let source = run[0].source().map(|source| self.sources[source]);
+                let number = source.map_or(u32::MAX, |[surface, _]| surface);
+                let index = dressed.binary_search_by_key(&number, |entry| entry.0).unwrap_or_else(|index| {
+                    dressed.insert(index, (number, self.blank(number, part.triangles.len() - first + run.len())));
+                    index
+                });
+                let face = Face { number: face, points: &part.shell.points, triangles };
+                match source {
+                    Some(source) => self.add_original(&face, source, &mut made, &mut dressed[index].1),
+                    None => add_cap(&face, uvs, has_tangents, &mut made, &mut dressed[index].1),
+                }
+            }
+        }
+        dressed.into_iter().map(|(_, surface)| surface).collect()
+    }
+
+    fn blank(&self, number: u32, triangles_left: usize) -> Surface {
+        // Spares a small piece the first few reallocations, without wasting much on a large one.
+        let room = (2 * triangles_left).min(256);
+        let original = self.surfaces.get(number as usize);
+        Surface {
+            material: original.and_then(|surface| surface.material),
+            positions: Vec::with_capacity(room),
+            normals: Vec::with_capacity(room),
+            uvs: Vec::with_capacity(if original.is_some_and(|surface| surface.uvs.is_empty()) { 0 } else { room }),
+            triangles: Vec::with_capacity(room / 2),
+            ..Surface::default()
+        }
+    }
+
+    fn add_original(&self, face: &Face, [number, triangle]: [u32; 2], made: &mut [Made], into: &mut Surface) {
+        let from = &self.surfaces[number as usize];
+        let vertices = from.triangles[triangle as usize];
+        let corners = vertices.map(|vertex| from.positions[vertex as usize]);
+        let flat_normal = || (corners[1] - corners[0]).cross(corners[2] - corners[0]).normalize_or(DVec3::Y).as_vec3();
+        face.add_to(into, made, |point, last, into| {
+            let corner = corners.iter().position(|&corner| corner == point);
+            let original = corner.filter(|_| !from.normals.is_empty()).map(|corner| [number, vertices[corner]]);
+            if original.is_some() && original == last.original {
+                return (original, last.vertex);
+            }
+            let weights = corner.map_or_else(|| weights_in(corners, point), |corner| Vec3::AXES[corner]);
+            let normal =
+                blend(&from.normals, vertices, weights).and_then(Vec3::try_normalize).unwrap_or_else(flat_normal);
+            into.positions.push(point);
+            into.normals.push(normal);
+            into.uvs.extend(blend(&from.uvs, vertices, weights));
+            into.second_uvs.extend(blend(&from.second_uvs, vertices, weights));
+            into.colours.extend(blend(&from.colours, vertices, weights));
+            into.tangents.extend(blend(&from.tangents, vertices, weights).map(|tangent| {
+                let direction = tangent.truncate().try_normalize().unwrap_or_else(|| normal.any_orthonormal_vector());
+                direction.extend(1f32.copysign(tangent.w))
+            }));
+            (original, into.positions.len() as u32 - 1)
+        });
+    }
+}
+
+struct Face<'a> {
+    number: usize,
+    points: &'a [DVec3],
+    triangles: &'a [[u32; 3]],
+}
+
+impl Face<'_> {
+    /// `vertex_at` is asked once for each point of the face.
+    fn add_to(
+        &self,
+        into: &mut Surface,
+        made: &mut [Made],
+        mut vertex_at: impl FnMut(DVec3, Made, &mut Surface) -> (Option<[u32; 2]>, u32),
+    ) {
+        for triangle in self.triangles {
+            let mut vertices = *triangle;
+            for corner in &mut vertices {
+                let last = &mut made[*corner as usize];
+                if last.face != self.number {
+                    let (original, vertex) = vertex_at(self.points[*corner as usize], *last, into);
+                    *last = Made { face: self.number, original, vertex };
+                }
+                *corner = last.vertex;
+            }
+            into.triangles.push(vertices);
+        }
+    }
+}
+
+fn add_cap(face: &Face, uvs: InsideUvs, has_tangents: bool, made: &mut [Made], into: &mut Surface) {
+    let area = |triangle: &[u32; 3]| crate::polygon::area_vector(face.points, triangle);
+    let normal = face.triangles.iter().map(area).sum::<DVec3>().normalize_or(DVec3::Y);
+    let (right, up) = upright_axes(normal);
+    let tangent = (right * uvs.scale.x.signum()).as_vec3().extend((uvs.scale.x * uvs.scale.y).signum() as f32);
+    let tangent: Option<Vec4> = has_tangents.then_some(tangent);
+    face.add_to(into, made, |point, _, into| {
+        into.positions.push(point);
+        into.normals.push(normal.as_vec3());
+        into.uvs.push((DVec2::new(point.dot(right), -point.dot(up)) * uvs.scale + uvs.offset).as_vec2());
+        into.tangents.extend(tangent);
+        (None, into.positions.len() as u32 - 1)
+    });
+}
+
+/// Right and up for someone who faces a plane from its front, with Y up unless the plane is level.
+pub(crate) fn upright_axes(normal: DVec3) -> (DVec3, DVec3) {
+    let right = if normal.y.abs() < 0.999 { DVec3::Y.cross(normal) } else { DVec3::X.reject_from_normalized(normal) };
+    let right = right.normalize();
+    (right, normal.cross(right))
+}
+
+/// Barycentric weights, kept inside the triangle: in a sliver, rounding alone could put them far out.
+fn weights_in([a, b, c]: [DVec3; 3], point: DVec3) -> Vec3 {
+    let normal = (b - a).cross(c - a);
+    let areas = [(b, c), (c, a), (a, b)].map(|(from, to)| (to - from).cross(point - from).dot(normal).max(0.0));
+    let total: f64 = areas.iter().sum();
+    if total > 0.0 { (DVec3::from(areas) / total).as_vec3() } else { Vec3::splat(1.0 / 3.0) }
+}
+
+fn blend<T: Copy + Add<Output = T> + Mul<f32, Output = T>>(values: &[T], at: [u32; 3], weights: Vec3) -> Option<T> {
+    let value = |corner: usize| values.get(at[corner] as usize).map(|&value| value * weights[corner]);
+    Some(value(0)? + value(1)? + value(2)?)
+}

@@ -1,0 +1,10 @@
+//! Solids and their pieces, against formulas, brute force and point sampling.
+
+mod attributes;
+mod breaks;
+mod cells;
+mod checks;
+mod cuts;
+mod hulls;
+mod patterns;
+mod shapes;

@@ -1,0 +1,75 @@
+//! Rapier's shapes for panes and solids, relative to their centroids.
+
+use bevy::math::DVec3;
+use bevy::prelude::*;
+use bevy_rapier3d::prelude::{Collider, MassProperties};
+use bevy_rapier3d::rapier::dynamics;
+use shatterbench_fracture::{Hull, Solid};
+
+/// How closely hulls follow a concave solid.
+#[derive(Clone, Copy)]
+pub(crate) struct Fit {
+    /// The most that a hull stands off the surface, as a share of the solid's diagonal.
+    gap_share: f64,
+    most_hulls: usize,
+}
+
+impl Fit {
+    /// Pieces of one break lie in convex cells of their own, so their hulls hardly overlap anyway.
+    pub(crate) const PIECE: Self = Self { gap_share: 0.08, most_hulls: 8 };
+    /// Things stand inside a whole bowl, and pieces lie in the crater of what is left of one.
+    pub(crate) const WHOLE: Self = Self { gap_share: 0.015, most_hulls: 64 };
+
+    /// For each of an artist's pieces. One that wraps round another needs the closer fit.
+    pub(crate) fn of_each(pieces: &[Solid]) -> Vec<Self> {
+        let centroids: Vec<DVec3> = pieces.iter().map(Solid::centroid).collect();
+        let fit = |(piece, &own): (&Solid, &DVec3)| {
+            let (bounds, hull) = (piece.bounds(), piece.hulls(f64::MAX, 1).pop().and_then(convex));
+            let mut near =
+                centroids.iter().filter(|&&other| other != own && other.clamp(bounds.min, bounds.max) == other);
+            let wraps = hull.is_some_and(|hull| near.any(|other| hull.contains_local_point((other - own).as_vec3())));
+            if wraps { Self::WHOLE } else { Self::PIECE }
+        };
+        pieces.iter().zip(&centroids).map(fit).collect()
+    }
+}
+
+/// Only a sliver that `f32` cannot give a width is refused.
+pub(crate) fn convex(hull: Hull) -> Option<Collider> {
+    Collider::convex_mesh(hull.points.into_iter().map(Vec3::from).collect(), &hull.triangles)
+}
+
+/// For a body that moves.
+pub(crate) fn of_hulls(solid: &Solid, fit: Fit) -> Option<Collider> {
+    let hulls = solid.hulls(fit.gap_share * solid.bounds().diagonal(), fit.most_hulls);
+    let mut colliders: Vec<Collider> = hulls.into_iter().filter_map(convex).collect();
+    if colliders.len() <= 1 {
+        return colliders.pop();
+    }
+    Some(Collider::compound(colliders.into_iter().map(|hull| (Vec3::ZERO, Quat::IDENTITY, hull)).collect()))
+}
+
+/// For a fixed body: exact, but hollow.
+pub(crate) fn of_triangles(triangles: impl Iterator<Item = [DVec3; 3]>, origin: DVec3) -> Option<Collider> {
+    let corners: Vec<Vec3> = triangles.flatten().map(|corner| (corner - origin).as_vec3()).collect();
+    let indices = (0..corners.len() as u32).step_by(3).map(|first| [first, first + 1, first + 2]).collect();
+    Collider::trimesh(corners, indices).ok()
+}
+
+/// For a mass of 1 kg. It is the solid's own, however its collider departs from it.
+pub(crate) fn unit_mass(solid: &Solid) -> MassProperties {
+    let inertia = solid.inertia() * solid.volume().recip();
+    // Rapier diagonalises in `f32`, which suits numbers near 1.
+    let size = inertia.diagonal().max_element();
+    let mut mass = MassProperties::from_rapier(dynamics::MassProperties::with_inertia_matrix(
+        Vec3::ZERO,
+        1.0,
+        (inertia * size.recip()).as_mat3(),
+    ));
+    mass.principal_inertia = mass.principal_inertia.max(Vec3::splat(f32::EPSILON)) * size as f32;
+    mass
+}
+
+pub(crate) fn with_mass(unit: MassProperties, mass_kg: f32) -> MassProperties {
+    MassProperties { mass: mass_kg, principal_inertia: unit.principal_inertia * mass_kg, ..unit }
+}

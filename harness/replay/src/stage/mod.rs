@@ -1,0 +1,58 @@
+//! Spawns what is there before the first shot: the camera, the light and the objects.
+
+mod drawing;
+mod looks;
+mod objects;
+
+use bevy::asset::RenderAssetUsages;
+use bevy::camera::RenderTarget;
+use bevy::math::DVec3;
+use bevy::prelude::*;
+use bevy::render::render_resource::{Extent3d, TextureDimension, TextureFormat, TextureUsages};
+
+pub(crate) use drawing::Drawing;
+pub(crate) use looks::{Looks, Palette};
+pub(crate) use objects::{WholeBodies, surface_of};
+
+use crate::files::SceneFiles;
+use crate::{Breakable, ReplayError, Setup};
+
+const SKY: Color = Color::srgb(0.87, 0.9, 0.94);
+/// Keeps the faces that the sun misses from being black.
+const AMBIENT_BRIGHTNESS: f32 = 400.0;
+/// Bevy's near plane would cut into something small that is seen from close by.
+const MAX_NEAR_SHARE: f32 = 0.1;
+
+pub(crate) fn to_vec3(values: [f64; 3]) -> Vec3 {
+    DVec3::from(values).as_vec3()
+}
+
+/// Returns the breakable objects, in the scene's order.
+pub(crate) fn spawn(world: &mut World, setup: &Setup, files: &SceneFiles) -> Result<Vec<Breakable>, ReplayError> {
+    let mut looks = Looks::new(world);
+    spawn_view(world, setup);
+    let breakables = objects::spawn(world, setup, files, &mut looks)?;
+    world.insert_resource(looks);
+    Ok(breakables)
+}
+
+fn spawn_view(world: &mut World, Setup { scene, profile, .. }: &Setup) {
+    let [width, height] = profile.resolution;
+    let size = Extent3d { width, height, depth_or_array_layers: 1 };
+    let mut image =
+        Image::new_uninit(size, TextureDimension::D2, TextureFormat::Rgba8UnormSrgb, RenderAssetUsages::default());
+    image.texture_descriptor.usage |= TextureUsages::RENDER_ATTACHMENT;
+    let target = RenderTarget::from(world.resource_mut::<Assets<Image>>().add(image));
+    let pose =
+        Transform::from_translation(to_vec3(scene.camera.position)).looking_at(to_vec3(scene.camera.look_at), Vec3::Y);
+    let mut lens = PerspectiveProjection::default();
+    lens.near = lens.near.min(MAX_NEAR_SHARE * pose.translation.distance(to_vec3(scene.camera.look_at)));
+    lens.near_clip_plane.w = -lens.near;
+    world.spawn((Camera3d::default(), Projection::Perspective(lens), target, Msaa::from_samples(profile.msaa), pose));
+
+    let illuminance = scene.light.illuminance_lux as f32;
+    let sun = DirectionalLight { illuminance, shadow_maps_enabled: profile.shadows, ..default() };
+    world.spawn((sun, Transform::default().looking_to(to_vec3(scene.light.direction), Vec3::Y)));
+    world.insert_resource(ClearColor(SKY));
+    world.insert_resource(GlobalAmbientLight { brightness: AMBIENT_BRIGHTNESS, ..default() });
+}

@@ -1,0 +1,95 @@
+//! What one search found, in words that claim only what was measured.
+
+use shatterbench_results::Outcome;
+use shatterbench_results::capacity::{Capacity, Curve, Point, Stop};
+
+use crate::model::{profile_title, scope};
+use crate::verdicts::{EMULATED, target, verb};
+use crate::words::{list, number, optional};
+
+pub(super) fn answer(capacity: &Capacity, curve: &Curve) -> String {
+    let (held, above) = curve.bracket();
+    let (key, target) = (&capacity.key, target(&curve.profile));
+    let finding = match (held, above) {
+        (None, None) => "has no measured value".into(),
+        (None, Some(least)) => {
+            let verb = verb(least.worst.outcome());
+            format!("{verb} {target} even at {key} = {}, {}", least.value, cause(least))
+        }
+        (Some(held), None) => format!("holds {target} to at least {key} = {}, {}", with_bodies(held), cause(held)),
+        (Some(held), Some(above)) => {
+            let reach = if curve.stop.is_some() { "to at least" } else { "up to" };
+            let fails = if above.worst.outcome() == Outcome::Misses { "misses" } else { "is borderline" };
+            format!(
+                "holds {target} {reach} {key} = {}, and {fails} at {}, {}",
+                with_bodies(held),
+                above.value,
+                cause(above)
+            )
+        }
+    };
+    let first =
+        format!("{}: {} {finding} ({}).", profile_title(&curve.profile), curve.id.method, scope(&capacity.manifest));
+    let worst_seed = above.or(held).filter(|point| point.seeds.len() > 1);
+    let notes = [
+        Some(first),
+        worst_seed.map(|point| format!("There the worst of {} seeds is seed {}.", point.seeds.len(), point.worst.seed)),
+        above.and_then(|above| beyond_borderline(curve, above)),
+        held.and_then(|held| borderline_below(curve, held)),
+        ending(capacity, curve),
+        curve.is_unaffected().then(|| "The key made no difference: every value ended in the same state.".into()),
+        curve.profile.is_emulated().then(|| format!("An {EMULATED}.")),
+    ];
+    notes.into_iter().flatten().collect::<Vec<_>>().join(" ")
+}
+
+/// A scene may make fewer pieces than a key asks for, so the bodies show what the value came to.
+fn with_bodies(point: &Point) -> String {
+    let bodies = point.worst.peak_bodies.map(|bodies| format!(" ({bodies:.0} bodies)"));
+    format!("{}{}", point.value, bodies.unwrap_or_default())
+}
+
+fn cause(Point { worst: standing, .. }: &Point) -> String {
+    let (phase, frame) = (standing.heaviest_phase, standing.worst);
+    let role = if standing.outcome() == Outcome::Holds { "weighs most" } else { "runs out first" };
+    let does_headroom_decide = standing.verdict.headroom > Some(standing.verdict.budget);
+    let added = frame.added_ms.filter(|_| does_headroom_decide).map(|ms| format!(" that adds {} ms", number(ms.value)));
+    format!(
+        "where {} {role}: {} ms of a {} ms frame{}",
+        phase.name(),
+        optional(frame.phase_ms(phase).map(|ms| ms.value)),
+        number(frame.frame_ms.value),
+        added.unwrap_or_default()
+    )
+}
+
+/// The true limit may lie anywhere from a borderline value to the first clear miss.
+fn beyond_borderline(curve: &Curve, above: &Point) -> Option<String> {
+    let miss = curve.points.iter().find(|point| point.worst.outcome() == Outcome::Misses);
+    (above.worst.outcome() == Outcome::Borderline).then(|| {
+        let miss = miss.map_or("no value clearly missed".into(), |miss| format!("it clearly misses at {}", miss.value));
+        format!("Borderline does not count as holding; {miss}.")
+    })
+}
+
+fn borderline_below(curve: &Curve, held: &Point) -> Option<String> {
+    let doubtful =
+        curve.points.iter().filter(|point| point.value < held.value && point.worst.outcome() != Outcome::Holds);
+    let values: Vec<String> = doubtful.map(|point| point.value.to_string()).collect();
+    (!values.is_empty()).then(|| format!("It was borderline at {}, though a larger value held.", list(&values)))
+}
+
+fn ending(capacity: &Capacity, curve: &Curve) -> Option<String> {
+    let why = match &curve.stop {
+        Some(Stop::Time { limit_s }) => format!("at the limit of {limit_s} s (--max-seconds)"),
+        Some(Stop::Memory { value, limit_mb }) => {
+            format!("because a run at {value} took over {limit_mb} MB (--max-memory-mb)")
+        }
+        Some(Stop::Interrupted) => "because it was interrupted".into(),
+        Some(Stop::Failed { value, reason }) => format!("because a run at {value} failed: {reason}"),
+        None if curve.bracket().1.is_some() => return None,
+        None if capacity.ends_at_keys_limit => "at the greatest value that the scene accepts".into(),
+        None => "at --to".into(),
+    };
+    Some(format!("The search stopped {why}."))
+}

@@ -1,0 +1,102 @@
+//! A search for capacity as terminal text, Markdown and plots.
+
+mod answer;
+
+use std::path::{Path, PathBuf};
+
+use shatterbench_results::capacity::{Capacity, Curve, PRECISION_PERCENT, Point};
+use shatterbench_results::{Standing, replace_file};
+
+use crate::ReportError;
+use crate::model::profile_title;
+use crate::plain::{escape, for_terminal, markdown_bullets, markdown_table, printable, text_caveats};
+use crate::plots::{self, FileNames};
+use crate::table::Table;
+use crate::verdicts::label;
+use crate::words::{ABSENT, estimate, number};
+
+/// A search, ready to be shown.
+pub struct CapacityReport<'a>(pub &'a Capacity);
+
+impl CapacityReport<'_> {
+    /// The answers and the warnings, for a terminal.
+    pub fn text(&self) -> String {
+        for_terminal(&[self.answers().join("\n"), text_caveats(&self.0.manifest.warnings)])
+    }
+
+    /// One line on a point that has just been measured.
+    pub fn progress(&self, point: &Point) -> String {
+        let Standing { id, worst, runs, .. } = &point.worst;
+        let by_seed = if point.seeds.len() > 1 { format!("; {}", by_seed(point)) } else { String::new() };
+        printable(&format!(
+            "{id}, {} = {}: {}, worst frame {} ms, runs: {runs}{by_seed}",
+            self.0.key,
+            point.value,
+            point.worst.outcome().name(),
+            estimate(Some(worst.frame_ms))
+        ))
+    }
+
+    /// Writes plots/*.svg and capacity.md, and returns the last one's path.
+    pub fn write(&self, folder: &Path) -> Result<PathBuf, ReportError> {
+        let Capacity { key, range, manifest, curves, .. } = self.0;
+        let scene = manifest.scenes.first().map_or("", |scene| &scene.name);
+        let method = format!(
+            "Measured on {}. The search covers {} to {}, to within {PRECISION_PERCENT}%. Brackets hold a 95% interval, \
+             or with fewer than 6 runs their range.",
+            manifest.label,
+            range.start(),
+            range.end()
+        );
+        let mut blocks = vec![format!("# {}", escape(&format!("Capacity of {scene}: {key}")))];
+        blocks.extend([markdown_bullets(manifest.warnings.clone()), "## Answers".into()]);
+        blocks.extend([markdown_bullets(self.answers()), escape(&method)]);
+
+        let mut files = FileNames::default();
+        for profile in &manifest.profiles {
+            let is_shown = |curve: &&Curve| curve.id.profile == profile.name && !curve.points.is_empty();
+            let curves: Vec<&Curve> = curves.iter().filter(is_shown).collect();
+            if curves.is_empty() {
+                continue;
+            }
+            let plot = plots::capacity::plot(self.0, &curves, &mut files)?;
+            replace_file(&folder.join("plots").join(&plot.file), plot.svg.as_bytes())?;
+            blocks.push(format!("## {}", escape(&profile_title(profile))));
+            blocks.push(format!("![{}](plots/{})", escape(&plot.description), plot.file));
+            blocks.push(markdown_table(&self.table(&curves)));
+        }
+        blocks.retain(|block| !block.is_empty());
+        let page = folder.join("capacity.md");
+        replace_file(&page, (blocks.join("\n\n") + "\n").as_bytes())?;
+        Ok(page)
+    }
+
+    fn answers(&self) -> Vec<String> {
+        self.0.curves.iter().map(|curve| answer::answer(self.0, curve).replace('\n', " ")).collect()
+    }
+
+    fn table(&self, curves: &[&Curve]) -> Table {
+        let columns = ["Method", "Value", "Verdict", "Runs", "Worst frame ms", "Heaviest phase", "Bodies", "Memory MB"];
+        let (mut table, has_seeds) = (Table::new(&columns), self.0.seeds.len() > 1);
+        table.header.extend(has_seeds.then(|| "Each seed's worst frame".into()));
+        for point in curves.iter().flat_map(|curve| &curve.points) {
+            let standing = &point.worst;
+            let mut row = vec![standing.id.method.clone(), point.value.to_string(), label(standing.outcome()).into()];
+            row.extend([standing.runs.to_string(), estimate(Some(standing.worst.frame_ms))]);
+            row.push(standing.heaviest_phase.name().into());
+            let counts = [standing.peak_bodies, standing.peak_memory_mb];
+            row.extend(counts.map(|count| count.map_or(ABSENT.into(), |count| format!("{count:.0}"))));
+            row.extend(has_seeds.then(|| by_seed(point)));
+            table.rows.push(row);
+        }
+        table
+    }
+}
+
+fn by_seed(point: &Point) -> String {
+    let figure = |standing: &Standing| {
+        let mark = if standing.seed == point.worst.seed { " (the worst)" } else { "" };
+        format!("seed {}: {} ms{mark}", standing.seed, number(standing.worst.frame_ms.value))
+    };
+    point.seeds.iter().map(figure).collect::<Vec<_>>().join(", ")
+}

@@ -1,0 +1,126 @@
+//! A job over several seeds: the worst seed's verdict, and each seed's worst frame.
+
+use std::path::{Path, PathBuf};
+
+use maud::html;
+use shatterbench_results::{Manifest, Seeds, Standing, replace_file};
+
+use crate::ReportError;
+use crate::html::parts::{caveats, document, section, table};
+use crate::model::{distinct, profile_title, scope};
+use crate::plain::{NO_RESULTS, for_terminal, markdown_bullets, markdown_table, text_caveats, text_table};
+use crate::table::Table;
+use crate::verdicts::{EMULATED, label, target, verb};
+use crate::words::{estimate, list, number};
+
+const TITLE: &str = "What destruction costs, with the worst seed";
+const KEY: &str = "Each seed is judged on its own runs. Brackets hold a 95% interval, or with fewer than 6 runs their \
+    range. \"Adds\" is the time over the median frame before the first break.";
+
+/// The results of several seeds, ready to be shown.
+pub struct SeedsReport<'a>(pub &'a Seeds);
+
+impl SeedsReport<'_> {
+    /// Each seed's figures and the verdicts, for a terminal.
+    pub fn text(&self) -> String {
+        for_terminal(&[
+            text_table(&self.table()),
+            KEY.into(),
+            self.verdicts().join("\n"),
+            text_caveats(&self.caveats()),
+        ])
+    }
+
+    /// Writes summary.md and report.html, and returns the last one's path.
+    pub fn write(&self, folder: &Path) -> Result<PathBuf, ReportError> {
+        let mut blocks = vec![format!("# {TITLE}"), markdown_bullets(self.caveats()), "## Verdicts".into()];
+        blocks.extend([markdown_bullets(self.verdicts()), markdown_table(&self.table()), KEY.into()]);
+        blocks.retain(|block| !block.is_empty());
+        replace_file(&folder.join("summary.md"), (blocks.join("\n\n") + "\n").as_bytes())?;
+
+        let labels = distinct(self.0.manifests.iter().map(|manifest| &manifest.label));
+        let links = html! {
+            ul { @for name in self.0.manifests.iter().map(|manifest| Seeds::folder_name(manifest.seed)) {
+                li { a href={ (name) "/report.html" } { (name) } }
+            } }
+        };
+        let body = html! {
+            header { h1 { (TITLE) } p.note { "shatterbench, on " (list(&labels)) } }
+            (caveats(&self.caveats()))
+            section.answers {
+                @for verdict in self.verdicts() { p.verdict { (verdict) } }
+                (table(&self.table()))
+                p.note { (KEY) }
+            }
+            (section("Each seed's report", "Plots, pictures and the host are in the seeds' own folders.", links))
+        };
+        let page = folder.join("report.html");
+        replace_file(&page, document("seeds", body).as_bytes())?;
+        Ok(page)
+    }
+
+    fn verdicts(&self) -> Vec<String> {
+        let verdicts: Vec<String> = self.0.by_case().iter().filter_map(|standings| self.verdict(standings)).collect();
+        if verdicts.is_empty() { vec![NO_RESULTS.into()] } else { verdicts }
+    }
+
+    fn verdict(&self, standings: &[&Standing]) -> Option<String> {
+        let worst = Standing::worst_of(standings.iter().copied())?;
+        let manifest = self.0.manifests.iter().find(|manifest| manifest.seed == worst.seed)?;
+        let profile = manifest.profiles.iter().find(|profile| profile.name == worst.id.profile)?;
+        let (measured, planned) = (standings.len(), self.0.planned.len());
+        let mut verdict = format!(
+            "{}, {}: {} {} {} ({}). The worst is seed {}, with a worst frame of {} ms.",
+            worst.id.scene,
+            profile_title(profile),
+            worst.id.method,
+            verb(worst.outcome()),
+            target(profile),
+            scope(manifest),
+            worst.seed,
+            number(worst.worst.frame_ms.value)
+        );
+        if measured < planned {
+            verdict += &format!(" That is from only {measured} of the {planned} seeds.");
+        }
+        if profile.is_emulated() {
+            verdict += &format!(" An {EMULATED}.");
+        }
+        Some(verdict)
+    }
+
+    fn table(&self) -> Table {
+        let mut table = Table::new(&["Case", "Seed", "Verdict", "Runs", "Worst frame ms", "Worst adds ms"]);
+        for standings in self.0.by_case() {
+            let worst = Standing::worst_of(standings.iter().copied());
+            table.rows.extend(standings.iter().map(|standing| {
+                vec![
+                    standing.id.to_string(),
+                    format!("{}{}", standing.seed, if worst == Some(standing) { ", the worst" } else { "" }),
+                    label(standing.outcome()).into(),
+                    standing.runs.to_string(),
+                    estimate(Some(standing.worst.frame_ms)),
+                    estimate(standing.worst.added_ms),
+                ]
+            }));
+        }
+        table
+    }
+
+    /// A line that not every seed has names its seed.
+    fn caveats(&self) -> Vec<String> {
+        let Seeds { planned, manifests, .. } = self.0;
+        let lines_of = |manifest: &Manifest| [manifest.missing_lines(), manifest.warnings.clone()].concat();
+        let lines: Vec<Vec<String>> = manifests.iter().map(lines_of).collect();
+        let labelled = manifests.iter().zip(&lines).flat_map(|(manifest, own)| {
+            own.iter().map(|line| {
+                let is_shared = lines.iter().all(|other| other.contains(line));
+                if is_shared { line.clone() } else { format!("Seed {}: {line}", manifest.seed) }
+            })
+        });
+        let absent = planned.iter().filter(|seed| manifests.iter().all(|manifest| manifest.seed != **seed));
+        let absent: Vec<String> = absent.map(|seed| Seeds::folder_name(*seed)).collect();
+        let missing = (!absent.is_empty()).then(|| format!("Missing: {}: not started, or removed.", list(&absent)));
+        distinct(missing.into_iter().chain(labelled))
+    }
+}

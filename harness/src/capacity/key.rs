@@ -1,0 +1,135 @@
+//! The key of `--vary`: whether it can be searched, and the values that the scene accepts for it.
+
+use std::fmt::Display;
+use std::ops::RangeInclusive;
+
+use anyhow::{Result, anyhow, bail, ensure};
+use serde_json::Value;
+use shatterbench_scene::{InputError, Scene, Source, load_scene};
+
+use crate::catalog::Catalog;
+use crate::workload::{Selection, Workload};
+
+const CHOOSE: &str = "help: choose a scene's key that counts something, such as `fracture.pieces`";
+
+/// One scene, with one key left open.
+pub(crate) struct VariedKey<'a> {
+    pub name: &'a str,
+    selection: &'a Selection,
+    catalog: &'a Catalog,
+    /// The scene of `--mesh`. It is made once, because that reads and mends the mesh.
+    generated: Option<Source>,
+}
+
+impl<'a> VariedKey<'a> {
+    pub(crate) fn new(name: &'a str, selection: &'a Selection, catalog: &'a Catalog) -> Result<Self> {
+        ensure!(
+            selection.scenes.len() + usize::from(selection.asset.mesh.is_some()) == 1,
+            "capacity searches one scene\n  help: give one SCENE or --mesh, and run it again for another"
+        );
+        ensure!(
+            !name.contains('='),
+            "--vary {name}: it takes a key with no value\n  help: give the key alone, and its values with --from and --to"
+        );
+        ensure!(!name.starts_with("profile."), "--vary {name}: this is a profile's key\n  {CHOOSE}");
+        let sets_it = |set: &&String| set.split_once('=').is_some_and(|(key, _)| key.trim() == name);
+        if let Some(set) = selection.overrides.iter().find(sets_it) {
+            bail!(
+                "--set {set}: --vary sets this key\n  help: drop the --set, or bound the search with --from and --to"
+            );
+        }
+        let key = Self { name, selection, catalog, generated: selection.asset.scene(&mut Vec::new())? };
+        // A fault of the scene itself must not be blamed on the key.
+        key.load(selection)?;
+        Ok(key)
+    }
+
+    /// All that a run at this value needs.
+    pub(crate) fn workload(&self, value: u32) -> Result<Workload> {
+        self.selection_with(value).resolve(self.catalog)
+    }
+
+    fn selection_with(&self, value: impl Display) -> Selection {
+        let mut selection = self.selection.clone();
+        selection.overrides.push(format!("{}={value}", self.name));
+        selection
+    }
+
+    fn load(&self, selection: &Selection) -> Result<Scene> {
+        let overrides = selection.parse_overrides()?;
+        match &self.generated {
+            Some(source) => Ok(load_scene(source, &overrides, &self.catalog.method_names())?),
+            None => self.catalog.scene(&selection.scenes[0], &overrides),
+        }
+    }
+
+    /// A refusal is put down to `option`, because the user wrote no `--set`.
+    fn scene(&self, value: impl Display, option: &str) -> Result<Scene> {
+        self.load(&self.selection_with(value)).map_err(|error| match error.downcast::<InputError>() {
+            Ok(error) if error.cause.starts_with("invalid type") => {
+                anyhow!("{option}: this key is not a whole number\n  {CHOOSE}")
+            }
+            Ok(error) => anyhow!("{option}: {}\n  help: {}", error.cause, error.help),
+            Err(error) => error,
+        })
+    }
+
+    pub(crate) fn accepts(&self, value: impl Display) -> bool {
+        self.load(&self.selection_with(value)).is_ok()
+    }
+
+    /// The values to search. An end that is not given is the furthest that the scene accepts.
+    pub(crate) fn range(&self, from: Option<u32>, to: Option<u32>) -> Result<RangeInclusive<u32>> {
+        let vary = format!("--vary {}", self.name);
+        let mut guesses = from.into_iter().chain(to).chain(0..16).chain((4..u32::BITS).map(|power| 1 << power));
+        let accepted = guesses.find(|value| self.accepts(value)).unwrap_or(1);
+        self.scene(accepted, &vary)?;
+        ensure!(!self.accepts(format!("{accepted}.0")), "{vary}: this key is not a whole number\n  {CHOOSE}");
+
+        let (least, greatest) = (self.furthest(accepted, 0), self.furthest(accepted, u32::MAX));
+        let [at_least, at_greatest] = [least, greatest].map(|value| self.scene(value, &vary));
+        ensure!(
+            work_of(&at_least?)? != work_of(&at_greatest?)?,
+            "{vary}: this key has no effect on what the scene does\n  \
+             {CHOOSE}. An object's own `fracture.pieces` or `fracture.sites` wins over the scene's"
+        );
+
+        let (from, to) = (from.unwrap_or(least), to.unwrap_or(greatest));
+        self.scene(from, &format!("--from {from}"))?;
+        self.scene(to, &format!("--to {to}"))?;
+        ensure!(from <= to, "--from {from} is above --to {to}\n  help: swap them");
+        Ok(from..=to)
+    }
+
+    /// The last accepted value on the way to `bound`. A scene's rules accept one unbroken range.
+    fn furthest(&self, mut accepted: u32, bound: u32) -> u32 {
+        if self.accepts(bound) {
+            return bound;
+        }
+        let mut refused = bound;
+        while accepted.abs_diff(refused) > 1 {
+            let middle = accepted.midpoint(refused);
+            if self.accepts(middle) { accepted = middle } else { refused = middle }
+        }
+        accepted
+    }
+}
+
+/// The scene without what only checks a run, and with the piece count that each object ends up with.
+fn work_of(scene: &Scene) -> Result<(Value, Vec<u32>)> {
+    fn strip(value: &mut Value) {
+        match value {
+            Value::Object(table) => {
+                table.retain(|key, value| key != "pieces" || !value.is_number());
+                table.values_mut().for_each(strip);
+            }
+            Value::Array(entries) => entries.iter_mut().for_each(strip),
+            _ => {}
+        }
+    }
+    let mut keys = serde_json::to_value(scene)?;
+    keys["expect"].take();
+    strip(&mut keys);
+    let breakables = scene.objects.iter().filter(|object| object.breakable);
+    Ok((keys, breakables.map(|object| scene.fracture_of(object).pieces).collect()))
+}

@@ -1,0 +1,135 @@
+//! Drives the searches of `capacity`, a point of each in turn, so that drift and the time limit fall on all alike.
+
+mod key;
+mod warnings;
+
+use std::path::Path;
+
+use anyhow::{Context, Result};
+use shatterbench_report::CapacityReport;
+use shatterbench_results::capacity::{Capacity, Curve, Point, Stop};
+use shatterbench_results::{CaseId, Outcome, Results, Seeds, Standing, claim_folder, write_summary_csv};
+
+pub(crate) use key::VariedKey;
+
+use crate::console;
+use crate::runner::{Failure, Job, Launcher, interrupt, measure_trial};
+use crate::workload::Workload;
+use warnings::Warnings;
+
+/// The fewest runs whose interval leaves out the slowest, so that one stray frame cannot decide.
+const RUNS_TO_SETTLE: u32 = 9;
+
+/// What to search, and how.
+pub(crate) struct Search<'a> {
+    pub key: &'a VariedKey<'a>,
+    /// The runs, the renderer and the label of every point.
+    pub job: &'a Job,
+    /// It enforces the limits.
+    pub launcher: &'a Launcher,
+    pub limit_s: u64,
+    /// Whether a point that a stray frame may have made borderline is measured again, with more runs.
+    pub settles: bool,
+    pub folder: &'a Path,
+}
+
+/// A curve with no points for each method and profile.
+pub(crate) fn empty_curves(workload: &Workload) -> Vec<Curve> {
+    let curves = workload.profiles.iter().flat_map(|profile| {
+        let ids = workload.cases().map(|(id, _)| id).filter(|id| id.profile == profile.name);
+        ids.map(|id| Curve { id, profile: profile.clone(), points: Vec::new(), stop: None })
+    });
+    curves.collect()
+}
+
+impl Search<'_> {
+    /// Fills in the curves. The files are written after each point, so a kill loses only the last.
+    pub(crate) fn run(&self, capacity: &mut Capacity) -> Result<()> {
+        let mut warnings = Warnings::new(capacity.manifest.clone());
+        while capacity.curves.iter().any(|curve| curve.next_value(&capacity.range).is_some()) {
+            for index in 0..capacity.curves.len() {
+                let Some(value) = capacity.curves[index].next_value(&capacity.range) else { continue };
+                self.advance(capacity, index, value, &mut warnings)?;
+                capacity.manifest.warnings = warnings.lines(self.key.name);
+                capacity.write_csv(self.folder)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Gives one curve its next point, or the reason why it has none.
+    fn advance(&self, capacity: &mut Capacity, index: usize, value: u32, warnings: &mut Warnings) -> Result<()> {
+        let job = self.job_at(value, &capacity.curves[index].id)?;
+        let folder = format!("points/search-{}/{value}", index + 1);
+        let again = Job { runs: RUNS_TO_SETTLE, ..job.clone() };
+        let can_settle = self.settles && again.check_size().is_ok();
+        for (job, folder) in [(job, folder.clone()), (again, format!("{folder}-again"))] {
+            match self.measure(&job, &capacity.seeds, value, folder, warnings)? {
+                Ok(point) => {
+                    console::note(CapacityReport(capacity).progress(&point));
+                    let may_hold = point.worst.outcome() == Outcome::Borderline && point.worst.load <= 1.0;
+                    capacity.curves[index].record(point);
+                    if !(may_hold && can_settle) {
+                        break;
+                    }
+                }
+                Err(failure) => {
+                    capacity.curves[index].stop = Some(self.stop_for(failure, value));
+                    break;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn job_at(&self, value: u32, id: &CaseId) -> Result<Job> {
+        let mut workload = self.key.workload(value)?;
+        workload.profiles.retain(|profile| profile.name == id.profile);
+        workload.methods.retain(|method| method.name == id.method);
+        for scene in &mut workload.scenes {
+            scene.keys.insert("methods".into(), vec![id.method.clone()].into());
+        }
+        Ok(Job { workload, ..self.job.clone() })
+    }
+
+    /// A value counts only if every run of every seed finished. `name` gets what `run` would have measured.
+    fn measure(
+        &self,
+        job: &Job,
+        seeds: &[u64],
+        value: u32,
+        name: String,
+        warnings: &mut Warnings,
+    ) -> Result<Result<Point, Failure>> {
+        let may_start =
+            if interrupt::has_come() { Err(Failure::Interrupted) } else { self.launcher.limits.check_time() };
+        if let Err(failure) = may_start {
+            return Ok(Err(failure));
+        }
+        let (folder, is_spread) = (self.folder.join(&name), seeds.len() > 1);
+        let mut all = if is_spread { Seeds::plan(&folder, seeds)? } else { Seeds::default() };
+        for &seed in seeds {
+            let folder = if is_spread { folder.join(Seeds::folder_name(seed)) } else { folder.clone() };
+            claim_folder(&folder)?;
+            if let Some(failure) = measure_trial(&Job { seed, ..job.clone() }, self.launcher, &folder)? {
+                return Ok(Err(failure));
+            }
+            let results = Results::read(&folder)?;
+            write_summary_csv(&folder, &results.cases)?;
+            warnings.add(value, &results.manifest);
+            all.add(&results);
+        }
+        is_spread.then(|| all.write_csv(&folder)).transpose()?;
+        let worst = Standing::worst_of(&all.standings).with_context(|| format!("{name} holds no run"))?.clone();
+        Ok(Ok(Point { value, folder: name, worst, seeds: all.standings }))
+    }
+
+    fn stop_for(&self, failure: Failure, value: u32) -> Stop {
+        match failure {
+            Failure::Interrupted => Stop::Interrupted,
+            Failure::OutOfTime => Stop::Time { limit_s: self.limit_s },
+            Failure::OutOfMemory(limit_mb) => Stop::Memory { value, limit_mb },
+            failure => Stop::Failed { value, reason: failure.to_string() },
+        }
+    }
+}

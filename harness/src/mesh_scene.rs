@@ -1,0 +1,183 @@
+//! The scene that `--mesh` stands for: the window test, with the user's asset in place of the pane.
+//!
+//! Everything scales with the asset, so that a ring and a pillar are framed and struck alike.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use serde::{Deserialize, Serialize};
+use shatterbench_assets::Asset;
+use shatterbench_fracture::{DVec3, Solid};
+use shatterbench_scene::{DEFAULT_MATERIAL, Material, Materials, SIZES, Source, usable_name_from};
+
+use crate::catalog;
+
+/// The window test's: its pane's diagonal, and its ball's speed and its radius and mass beside the pane's.
+const WINDOW_DIAGONAL_M: f64 = 2.5;
+const WINDOW_SPEED: f64 = 50.0;
+const BALL_SHARE: f64 = 0.04;
+/// The ball has at least this many times the energy that breaks the asset, so that a fleeing piece breaks too.
+const ENERGY_MARGIN: f64 = 20.0;
+/// A slower ball would not arrive before the asset's pieces had fallen.
+const LEAST_SPEED: f64 = 1.0;
+/// Diagonals that the limits of a scene leave room for, in metres.
+const DIAGONALS: std::ops::RangeInclusive<f64> = 0.02..=200.0;
+
+/// An asset to run with no scene file.
+#[derive(Debug, Clone, Default, clap::Args, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct MeshOptions {
+    /// A glTF, GLB, OBJ or STL file to frame and shoot twice, with no scene file
+    #[arg(long, value_name = "FILE")]
+    pub mesh: Option<PathBuf>,
+    /// What the mesh is made of [default: concrete]
+    #[arg(long, value_name = "NAME", requires = "mesh")]
+    material: Option<String>,
+    /// Metres in one of the mesh's units [default: 1, or 0.001 if it looks like millimetres]
+    #[arg(long, value_name = "METRES", requires = "mesh", value_parser = crate::cli::positive)]
+    scale: Option<f64>,
+    /// Give the mesh's open sheets this thickness, in its own units
+    #[arg(long, value_name = "LENGTH", requires = "mesh", value_parser = crate::cli::positive)]
+    thickness: Option<f64>,
+    /// The mesh broken ahead of time, with a node for each piece, for prefab to swap in
+    #[arg(long, value_name = "FILE", requires = "mesh")]
+    pub prefab_mesh: Option<PathBuf>,
+}
+
+impl MeshOptions {
+    /// The scene's text, if there is a mesh. Whatever was guessed is added to `warnings`.
+    pub(crate) fn scene(&self, warnings: &mut Vec<String>) -> Result<Option<Source>> {
+        let Some(path) = &self.mesh else { return Ok(None) };
+        let material = catalog::material(&Materials::default(), self.material.as_deref().unwrap_or(DEFAULT_MATERIAL))?;
+        let Asset { model, solid, .. } = Asset::load(path, self.thickness)?;
+        let scale = self.scale.unwrap_or_else(|| model.likely_unit_m());
+        if self.scale.is_none() && scale != 1.0 {
+            let length = solid.bounds().size().max_element();
+            warnings.push(format!(
+                "{}: it is {length:.0} units long, so they are taken as millimetres; --scale sets another unit",
+                path.display()
+            ));
+        }
+        let size = solid.bounds().diagonal() * scale;
+        ensure!(
+            DIAGONALS.contains(&size),
+            "{}: it is {size:.2e} m across, and --mesh frames {} to {} m\n  help: set --scale to the metres in one of its units",
+            path.display(),
+            DIAGONALS.start(),
+            DIAGONALS.end()
+        );
+
+        let bounds = solid.bounds();
+        let position = -bounds.centre().with_y(bounds.min.y) * scale;
+        ensure!(
+            position.abs().max_element() <= *SIZES.end(),
+            "{}: it lies {:.0} m from its origin, and the limit is {}\n  help: export it nearer to the origin",
+            path.display(),
+            position.length(),
+            SIZES.end()
+        );
+        let facing = broad_side(&solid);
+        let target = target_on(&solid, facing) * scale + position;
+        let middle = DVec3::Y * bounds.size().y * scale / 2.0;
+        let aside = DVec3::Y.cross(facing).normalize();
+        let camera = middle + (facing + aside * 0.45 + DVec3::Y * 0.35).normalize() * size * 1.4;
+
+        let radius = BALL_SHARE * size;
+        let share_kg = BALL_SHARE * solid.volume() * scale.powi(3) * material.density_kg_m3;
+        let mass = share_kg.clamp(0.0001, 100_000.0);
+        // Things fall through their own height in a time that grows with its root. A ball that has had to
+        // be made heavier goes slower, or it would fling the pieces out of the second one's reach.
+        let speed = (WINDOW_SPEED * (size / WINDOW_DIAGONAL_M).sqrt() * (share_kg / mass).min(1.0)).max(LEAST_SPEED);
+        // For every material, since `--set` may choose another.
+        let (materials, energy_j) = (Materials::default(), mass * speed * speed / 2.0 / ENERGY_MARGIN);
+        let threshold = |material: Material| {
+            format!("{}.break_energy_j = {:?}\n", material.name, material.break_energy_j.min(energy_j))
+        };
+        let thresholds: String = materials.names().filter_map(|name| materials.get(name)).map(threshold).collect();
+        let first_from = target + facing * size;
+        let second_from = middle + (facing + DVec3::Y).normalize() * size;
+        let (ground, min_size) = (45.0 * size, (0.02 * size).max(0.001));
+
+        let folder = path.parent().unwrap_or(Path::new(""));
+        let mut asset_keys = format!("mesh = {}\nscale = {scale:?}\n", quoted_path(path, folder)?);
+        if let Some(thickness) = self.thickness {
+            asset_keys += &format!("thickness = {thickness:?}\n");
+        }
+        if let Some(pieces) = &self.prefab_mesh {
+            asset_keys += &format!("prefab_mesh = {}\n", quoted_path(pieces, folder)?);
+        }
+        let [position, target, middle, camera, first_from, second_from] =
+            [position, target, middle, camera, first_from, second_from].map(|point| point.to_array());
+        let (ball, material) =
+            (format!("speed = {speed:?}\nmass = {mass:?}\nradius = {:?}", radius.min(10.0)), material.name);
+        let text = format!(
+            r#"format = 1
+description = "One asset, shot twice"
+duration_s = 3.0
+camera = {{ position = {camera:?}, look_at = {middle:?} }}
+fracture = {{ min_size = {min_size:?} }}
+expect = {{ min_breaks = 1 }}
+
+[material]
+{thresholds}floor.colour = [0.5, 0.53, 0.56]
+
+[[object]]
+name = "ground"
+box = [{ground:?}, {size:?}, {ground:?}]
+position = [0.0, {:?}, 0.0]
+material = "floor"
+
+[[object]]
+name = "asset"
+{asset_keys}position = {position:?}
+material = "{material}"
+breakable = true
+
+[[shot]]
+time_s = 0.5
+from = {first_from:?}
+at = {target:?}
+{ball}
+
+[[shot]]
+time_s = 1.0
+from = {second_from:?}
+at = {{ piece = "largest", of = "asset" }}
+{ball}
+"#,
+            -size / 2.0
+        );
+        let name = usable_name_from(&path.file_stem().unwrap_or_default().to_string_lossy());
+        Ok(Some(Source::generated(format!("the scene for {}", path.display()), name, text, folder.into())))
+    }
+}
+
+/// A TOML string of the path, relative to `folder` if it lies in it.
+fn quoted_path(path: &Path, folder: &Path) -> Result<String> {
+    let path = match path.strip_prefix(folder) {
+        Ok(relative) => relative.into(),
+        Err(_) => std::path::absolute(path)?,
+    };
+    let text = path
+        .to_str()
+        .with_context(|| format!("{}: the name is not Unicode\n  help: rename the file", path.display()))?;
+    // JSON's escapes are all TOML's too.
+    Ok(serde_json::to_string(text)?)
+}
+
+/// The way to shoot from: the front, unless the asset shows far more to the side or to the sky.
+fn broad_side(solid: &Solid) -> DVec3 {
+    let shown: DVec3 = solid.triangles().map(|[a, b, c]| (b - a).cross(c - a).abs()).sum();
+    let ways = [DVec3::new(1.0, 0.1, 0.0), DVec3::new(0.0, 1.0, 0.7), DVec3::new(0.0, 0.1, 1.0)];
+    ways[(shown * DVec3::new(0.8, 0.5, 1.0)).max_position()].normalize()
+}
+
+/// The middle of the facing triangle that is nearest to the line through the centroid, which may
+/// itself pass through a hole.
+fn target_on(solid: &Solid, facing: DVec3) -> DVec3 {
+    let centroid = solid.centroid();
+    let is_facing = |[a, b, c]: &[DVec3; 3]| (b - a).cross(c - a).normalize_or_zero().dot(facing) > 0.3;
+    let middles = solid.triangles().filter(is_facing).map(|corners| corners.iter().sum::<DVec3>() / 3.0);
+    let off_line = |point: &DVec3| (point - centroid).reject_from_normalized(facing).length_squared();
+    middles.min_by(|a, b| off_line(a).total_cmp(&off_line(b))).unwrap_or(centroid)
+}

@@ -1,0 +1,34 @@
+//! The time and the memory past which a worker is stopped.
+
+use std::time::Instant;
+
+use sysinfo::{Pid, ProcessRefreshKind, ProcessesToUpdate, System};
+
+use super::Failure;
+
+/// The default is no limit.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Limits {
+    pub deadline: Option<Instant>,
+    /// Of one worker's resident memory.
+    pub memory_mb: Option<u64>,
+}
+
+impl Limits {
+    pub(crate) fn check_time(&self) -> Result<(), Failure> {
+        if self.deadline.is_some_and(|deadline| Instant::now() >= deadline) { Err(Failure::OutOfTime) } else { Ok(()) }
+    }
+
+    /// `used_mb` is asked only if there is a limit.
+    pub(super) fn check_memory(&self, used_mb: impl FnOnce() -> Option<f64>) -> Result<(), Failure> {
+        let exceeded = self.memory_mb.filter(|limit| used_mb().is_some_and(|used| used > *limit as f64));
+        exceeded.map_or(Ok(()), |limit| Err(Failure::OutOfMemory(limit)))
+    }
+}
+
+pub(super) fn resident_mb(process_id: u32) -> Option<f64> {
+    let (mut system, pid) = (System::new().ok()?, Pid::from_u32(process_id));
+    let wanted = ProcessRefreshKind::nothing().without_tasks().with_memory();
+    system.refresh_processes_specifics(ProcessesToUpdate::Some(&[pid]), false, wanted);
+    Some(system.process(pid)?.memory() as f64 / 1e6)
+}
