@@ -48,7 +48,14 @@ pub(crate) fn build_app(setup: &Setup, files: &SceneFiles) -> Result<App, Replay
         .set(windows)
         .set(LogPlugin { level: Level::ERROR, ..default() })
         .disable::<PipelinedRenderingPlugin>()
-        .disable::<TerminalCtrlCHandlerPlugin>();
+        .disable::<TerminalCtrlCHandlerPlugin>()
+        // The viewer's. Even idle, they would add a third to a quiet frame.
+        .disable::<bevy::winit::WinitPlugin>()
+        .disable::<bevy::sprite::SpritePlugin>()
+        .disable::<bevy::sprite_render::SpriteRenderPlugin>()
+        .disable::<bevy::text::TextPlugin>()
+        .disable::<bevy::ui::UiPlugin>()
+        .disable::<bevy::ui_render::UiRenderPlugin>();
 
     // The logger is global, and tests and benchmarks make many apps in one process.
     static HAS_LOGGER: AtomicBool = AtomicBool::new(false);
