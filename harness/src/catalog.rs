@@ -17,10 +17,12 @@ pub(crate) const SCENES: &[BuiltIn] = &[
     ("wall", include_str!("../../scenes/wall.toml")),
     ("vase", include_str!("../../scenes/vase.toml")),
     ("plates", include_str!("../../scenes/plates.toml")),
+    ("crockery", include_str!("../../scenes/crockery.toml")),
     ("planks", include_str!("../../scenes/planks.toml")),
     ("slicing", include_str!("../../scenes/slicing.toml")),
     ("barrage", include_str!("../../scenes/barrage.toml")),
     ("barrage-limited", include_str!("../../scenes/barrage-limited.toml")),
+    ("pile", include_str!("../../scenes/pile.toml")),
 ];
 pub(crate) const PROFILES: &[BuiltIn] = &[
     ("low-spec", include_str!("../../scenes/profiles/low-spec.toml")),

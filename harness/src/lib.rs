@@ -4,42 +4,11 @@
 //! its own and have it measured beside the built-in ones:
 //!
 //! ```no_run
-//! use std::sync::Arc;
-//!
-//! use shatterbench::bevy::prelude::{Result, World};
-//! use shatterbench::fracture::sites;
-//! use shatterbench::{Abilities, Breakable, Impact, Method, Piece};
-//!
-//! struct Even;
-//!
-//! impl Method for Even {
-//!     fn name(&self) -> &str {
-//!         "even"
-//!     }
-//!
-//!     fn description(&self) -> &str {
-//!         "Cells of even size, made at the hit"
-//!     }
-//!
-//!     fn abilities(&self) -> Abilities {
-//!         let mut abilities = Abilities::default();
-//!         abilities.fractures_at_hit = true;
-//!         abilities
-//!     }
-//!
-//!     fn fracture(&self, world: &mut World, object: &Breakable, impact: &Impact) -> Result<Vec<Piece>> {
-//!         let sites = sites::even(object.pane().outline(), object.piece_count(), impact.seed)?;
-//!         let panes = object.pane().fracture(&sites)?;
-//!         Ok(panes.into_iter().map(|pane| Piece::new(world, pane)).collect())
-//!     }
-//! }
-//!
-//! fn main() -> std::process::ExitCode {
-//!     let mut methods = shatterbench::built_in_methods();
-//!     methods.push(Arc::new(Even));
-//!     shatterbench::main(methods)
-//! }
+#![doc = include_str!("../examples/own_method.rs")]
 //! ```
+//!
+//! A game of your own can use the same parts as Bevy plugins: [`BreakablePlugin`] breaks its [`Fragile`]
+//! entities, and [`RecorderPlugin`] times its frames. The example `game` has both.
 
 mod capacity;
 mod catalog;
@@ -57,7 +26,8 @@ use std::sync::Arc;
 
 pub use shatterbench_fracture as fracture;
 pub use shatterbench_replay::{
-    Abilities, Breakable, Broke, Impact, Method, Physics, Piece, Script, bevy, built_in_methods,
+    Abilities, Breakable, BreakablePlugin, Broke, Fragile, Impact, Method, Physics, Piece, RecorderPlugin, Script,
+    Strike, bevy, bevy_rapier3d, built_in_methods,
 };
 
 /// The exit status for bad input, or a job that could not run whole.

@@ -46,6 +46,10 @@ pub(crate) enum Request {
     Finish,
     /// Answered by [`Reply::Pictures`].
     TakePictures { assignment: Box<Assignment> },
+    /// Loads a scene to be drawn and not timed. Answered by [`Reply::Loaded`].
+    LoadFilm { assignment: Box<Assignment> },
+    /// Runs that scene on to a later frame. Answered by [`Reply::Drawn`].
+    Draw { frame: u32 },
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -71,6 +75,9 @@ pub(crate) enum Reply {
     },
     Pictures {
         pictures: Pictures,
+    },
+    Drawn {
+        png: Vec<u8>,
     },
     /// Sent between frames during a long request, to tell a slow run from a hung one.
     Alive,

@@ -8,7 +8,7 @@ use anyhow::{Result, bail, ensure};
 use clap::builder::ArgPredicate;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
-use shatterbench_replay::{Method, SceneFiles};
+use shatterbench_replay::{Method, SceneFiles, check_fit, this_build};
 use shatterbench_results::{Build, CaseId, MethodRecord, ProfileRecord, SceneRecord};
 use shatterbench_scene::{Override, Scene, load_scene};
 
@@ -71,32 +71,26 @@ impl Selection {
         if let Some(source) = self.asset.scene(&mut warnings)? {
             scenes.push(load_scene(&source, &overrides, &catalog.method_names())?);
         }
+        let asked = once_each(self.methods.clone(), "methods", |name| name)?;
         for scene in &mut scenes {
             let files = SceneFiles::load(scene)?;
+            scene.methods = Some(methods_of(scene, &files, &asked, catalog)?);
             warnings.extend(files.warnings);
             scene.files = files.hashes;
             if scene.files.is_empty() {
                 scene.folder.clear();
             }
         }
-        let mut scenes = once_each(scenes, "scenes", |scene| &scene.name)?;
+        let scenes = once_each(scenes, "scenes", |scene| &scene.name)?;
         let profiles =
             self.profiles.iter().map(|profile| catalog::profile(profile, &overrides)).collect::<Result<_>>()?;
         let profiles = once_each(profiles, "profiles", |profile| &profile.name)?;
 
-        let asked = once_each(self.methods.clone(), "methods", |name| name)?;
-        for scene in &mut scenes {
-            scene.methods = Some(methods_of(scene, &asked, catalog)?);
-        }
         let names =
             once_each(scenes.iter().flat_map(|scene| scene.methods.iter().flatten()).collect(), "methods", |name| {
                 name
             })?;
-        let record = |name: &String| {
-            let method = catalog.method(name)?;
-            let fractures_at_hit = method.abilities().fractures_at_hit;
-            Ok(MethodRecord { name: name.clone(), description: method.description().into(), fractures_at_hit })
-        };
+        let record = |name: &String| Ok(catalog.method(name)?.record());
         Ok(Workload {
             version: env!("CARGO_PKG_VERSION").into(),
             build: this_build(),
@@ -109,17 +103,29 @@ impl Selection {
     }
 }
 
-/// Those that the command names, else the scene, else all that can break its objects.
-fn methods_of(scene: &Scene, asked: &[String], catalog: &Catalog) -> Result<Vec<String>> {
-    let fits = |method: &Arc<dyn Method>| method.abilities().breaks_solids || !scene.needs_solids();
+/// Those that the command names, else the scene, else all that can break its objects into bodies.
+pub(crate) fn methods_of(
+    scene: &Scene,
+    files: &SceneFiles,
+    asked: &[String],
+    catalog: &Catalog,
+) -> Result<Vec<String>> {
+    let fits = |method: &Arc<dyn Method>| {
+        let abilities = method.abilities();
+        abilities.breaks_solids || abilities.breaks_only_flat_shapes || !scene.needs_solids()
+    };
+    let runs_unnamed = |method: &&Arc<dyn Method>| {
+        fits(method) && !method.abilities().makes_no_bodies && check_fit(&***method, scene, files).is_ok()
+    };
     let named = if asked.is_empty() { scene.methods.clone() } else { Some(asked.to_vec()) };
-    let all_that_fit =
-        || catalog.methods().iter().filter(|method| fits(method)).map(|method| method.name().into()).collect();
-    let names = named.unwrap_or_else(all_that_fit);
+    let names = named
+        .unwrap_or_else(|| catalog.methods().iter().filter(runs_unnamed).map(|method| method.name().into()).collect());
     let help = "help: a method says that it can with `Abilities::breaks_solids`";
     ensure!(!names.is_empty(), "no method can break the meshes and cuts of `{}`\n  {help}", scene.name);
     for name in &names {
-        ensure!(fits(catalog.method(name)?), "`{name}` cannot break the meshes and cuts of `{}`\n  {help}", scene.name);
+        let method = catalog.method(name)?;
+        ensure!(fits(method), "`{name}` cannot break the meshes and cuts of `{}`\n  {help}", scene.name);
+        check_fit(&**method, scene, files)?;
     }
     Ok(names)
 }
@@ -159,23 +165,9 @@ impl Workload {
     }
 }
 
-/// The number of threads that a profile names; absent if it takes all.
-pub(crate) fn stated_threads(profile: &ProfileRecord) -> Option<u64> {
-    profile.keys.get("threads")?.as_u64()
-}
-
 /// Between a typed scene or profile and its record, either way.
 pub(crate) fn convert<T: DeserializeOwned>(value: &impl Serialize) -> Result<T> {
     Ok(serde_json::from_value(serde_json::to_value(value)?)?)
-}
-
-fn this_build() -> Build {
-    Build {
-        compiler: env!("SHATTERBENCH_COMPILER").into(),
-        target: env!("SHATTERBENCH_TARGET").into(),
-        optimisation: env!("SHATTERBENCH_OPT_LEVEL").into(),
-        debug_assertions: cfg!(debug_assertions),
-    }
 }
 
 /// Drops repeats. Two that differ under one name could not be told apart in the results.

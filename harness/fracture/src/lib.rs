@@ -75,6 +75,7 @@ mod slicing;
 mod solid;
 mod space;
 mod surface;
+mod through;
 mod triangle;
 mod voronoi;
 

@@ -23,6 +23,20 @@ impl Pane {
         Ok(Self { outline: Outline::rectangle(size)?, thickness, whole_size: size })
     }
 
+    /// A whole round pane, as a polygon of 64 sides within a circle of this diameter.
+    pub fn disc(diameter: f64, thickness: f64) -> Result<Self, FractureError> {
+        const SIDES: u32 = 64;
+        let square = Self::rectangle(DVec2::splat(diameter), thickness)?;
+        let corner =
+            |side| DVec2::from_angle(std::f64::consts::TAU * f64::from(side) / f64::from(SIDES)) * diameter / 2.0;
+        let outline = Outline::enclosing((0..SIDES).map(corner).collect()).ok_or(FractureError::Length(diameter))?;
+        Ok(square.with_outline(outline))
+    }
+
+    pub(crate) fn with_outline(&self, outline: Outline) -> Self {
+        Self { outline, ..*self }
+    }
+
     /// The shape of its faces.
     pub fn outline(&self) -> &Outline {
         &self.outline
@@ -46,7 +60,7 @@ impl Pane {
     /// One piece for each site that has a cell; see [`voronoi_cells`].
     pub fn fracture(&self, sites: &[DVec2]) -> Result<Vec<Pane>, FractureError> {
         let cells = voronoi_cells(&self.outline, sites)?;
-        Ok(cells.into_iter().flatten().map(|outline| Pane { outline, ..*self }).collect())
+        Ok(cells.into_iter().flatten().map(|outline| self.with_outline(outline)).collect())
     }
 
     /// A closed, flat-shaded mesh with the whole pane's UVs. Its origin is the outline's centroid.

@@ -92,6 +92,7 @@ pub struct Axes([bool; 3]);
 impl Axes {
     /// All three.
     pub const XYZ: Self = Self([true; 3]);
+    pub(crate) const XY: Self = Self([true, true, false]);
 
     /// The axes for which `is_in` is true, unless there is none.
     pub fn new(is_in: [bool; 3]) -> Option<Self> {

@@ -15,7 +15,7 @@ use crate::space::{Cell, cells};
 
 /// How often the sites of cells that miss the solid are drawn again. A new site can take all that an
 /// authored one outside the solid had, so it may take a few rounds.
-const DRAWS: u32 = 16;
+pub(crate) const DRAWS: u32 = 16;
 /// An island below this share of a mean piece is left out. Even one in every cell would not show in the volume.
 const CRUMB_SHARE: f64 = 1e-7;
 /// A shell with no more points than this goes straight to each cell: trimming it first would cost more.

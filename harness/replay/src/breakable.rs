@@ -32,6 +32,8 @@ pub struct Impact {
 pub struct Breakable {
     /// The index in the scene of the object that it is, or came from.
     pub(crate) object: usize,
+    /// That object's.
+    pub(crate) name: Arc<str>,
     pub(crate) stock: Arc<Stock>,
     pub(crate) shape: Shape,
     /// What a partial fracture leaves standing keeps its parent's.

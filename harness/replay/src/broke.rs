@@ -5,10 +5,12 @@ use bevy::prelude::*;
 #[derive(Event, Debug, Clone)]
 #[non_exhaustive]
 pub struct Broke {
-    /// The name in the scene of the object that it was, or was a piece of.
+    /// The name of the object that it was, or was a piece of: in the scene, or in a game its `Name`.
     pub object: String,
     /// The body that broke, which is despawned by now.
     pub body: Entity,
+    /// 0 for a whole object, 1 for a piece of one, and so on.
+    pub depth: u32,
     /// The ball or the body that hit it. A cut has none, and nor has a trigger other than a collision.
     pub by: Option<Entity>,
     /// Where it was struck, in the world.

@@ -25,6 +25,14 @@ pub enum ReplayError {
         /// What is wrong with it.
         cause: String,
     },
+    /// The scene asks for what the method cannot do.
+    #[error("{cause}\n  help: {help}")]
+    Unfit {
+        /// The method, the object, and why.
+        cause: String,
+        /// The way out.
+        help: String,
+    },
     /// A method returned an error.
     #[error("the method failed on `{object}`: {cause}")]
     Method {
@@ -67,6 +75,13 @@ pub(crate) struct Fault(Option<ReplayError>);
 impl Fault {
     pub(crate) fn raise(world: &mut World, error: ReplayError) {
         world.resource_mut::<Self>().0.get_or_insert(error);
+    }
+
+    /// In a game, which goes on.
+    pub(crate) fn log(mut fault: ResMut<Self>) {
+        if let Some(error) = fault.0.take() {
+            error!("{error}");
+        }
     }
 
     pub(crate) fn check(world: &World) -> Result<(), ReplayError> {

@@ -45,7 +45,26 @@ pub struct Abilities {
     /// Its [`Method::fracture`] needs nothing of the world but what [`Piece`]'s constructors do. It is then
     /// called on another thread, with an empty world, in a scene that sets `limits.background_frames`.
     pub runs_in_background: bool,
+    /// It breaks flat boxes and flat round meshes. A scene with any other breakable object, or with a cut, is refused.
+    pub breaks_only_flat_shapes: bool,
+    /// Its pieces are only drawn: nothing can hit them, and they cannot collide. Reports say so, and leave it out
+    /// of ratios. It runs only where it is named, and a shot at one of its pieces is not expected to hit.
+    pub makes_no_bodies: bool,
+    /// Its cost lies on the GPU, so it gets no verdict from a run that draws nothing.
+    pub works_on_gpu: bool,
+    /// The most pieces in one break, if it has a limit of its own. A scene that asks for more is refused.
+    pub max_pieces: Option<u32>,
 }
 
 #[derive(Resource, Clone, Deref)]
 pub(crate) struct ActiveMethod(pub Arc<dyn Method>);
+
+impl dyn Method {
+    /// What run.json says of it.
+    #[doc(hidden)]
+    pub fn record(&self) -> shatterbench_results::MethodRecord {
+        let (name, description) = (self.name().into(), self.description().into());
+        let Abilities { fractures_at_hit, makes_no_bodies, works_on_gpu, .. } = self.abilities();
+        shatterbench_results::MethodRecord { name, description, fractures_at_hit, makes_no_bodies, works_on_gpu }
+    }
+}

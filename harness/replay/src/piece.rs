@@ -1,24 +1,28 @@
 use std::sync::Arc;
 
-use bevy::asset::RenderAssetUsages;
 use bevy::camera::primitives::Aabb;
-use bevy::mesh::{Indices, PrimitiveTopology};
 use bevy::prelude::*;
 use bevy_rapier3d::prelude::{Collider, MassProperties};
-use shatterbench_fracture::{Broken, Pane, Solid};
+use rayon::prelude::*;
+use shatterbench_fracture::{Broken, Pane, PieceMesh, Solid};
 
 use crate::Breakable;
 use crate::breakable::Shape;
 use crate::colliders::{self, Fit};
-use crate::stage::{Drawing, Palette};
+use crate::stage::batch::{BATCH_PIECES, Batch};
+use crate::stage::{Drawing, Palette, joined_and_tinted, mesh_of_panes};
 use crate::touching::{self, Placed, Touching};
 
+/// Waking another thread costs about as much as this many panes, or as one solid.
+const PANES_A_TASK: usize = 32;
+
 /// Everything that it takes to spawn one piece: its meshes, its collider and its inertia.
-/// A clone shares them.
+/// A clone shares them. Meshes are uploaded in the render phase after they are made.
 #[derive(Debug, Clone)]
 pub struct Piece {
     pub(crate) shape: Shape,
-    pub(crate) drawing: Drawing,
+    pub(crate) drawn: Drawn,
+    pub(crate) triangles: u32,
     pub(crate) collider: Collider,
     /// For a mass of 1 kg.
     pub(crate) unit_mass: MassProperties,
@@ -28,50 +32,111 @@ pub struct Piece {
     pub(crate) touching: Option<Touching>,
 }
 
+#[derive(Debug, Clone)]
+pub(crate) enum Drawn {
+    Alone(Box<Drawing>),
+    /// As the piece of this number.
+    InBatch(Arc<Batch>, usize),
+}
+
+/// The part of a piece that can be made without the world, on any thread.
+pub(crate) struct Body {
+    pub shape: Shape,
+    pub collider: Collider,
+    pub unit_mass: MassProperties,
+}
+
+impl Body {
+    fn of_pane(pane: Pane) -> Self {
+        let (collider, unit_mass) = colliders::of_pane(&pane);
+        Self::new(Shape::Pane(Arc::new(pane)), collider, unit_mass)
+    }
+
+    fn loose(solid: Solid, fit: Fit) -> Self {
+        let (collider, unit_mass) = (colliders::of_hulls(&solid, fit), colliders::unit_mass(&solid));
+        Self::new(Shape::Solid(Arc::new(solid)), collider, unit_mass)
+    }
+
+    /// A whole object, or the rest of one, with its drawing.
+    pub(crate) fn whole(world: &mut World, palette: &Palette, solid: Arc<Solid>, is_fixed: bool) -> (Self, Drawing) {
+        let collider = if is_fixed {
+            colliders::of_triangles(solid.triangles(), solid.centroid())
+        } else {
+            colliders::of_hulls(&solid, Fit::WHOLE)
+        };
+        let (drawing, unit_mass) = (Drawing::of_solid(world, palette, &solid), colliders::unit_mass(&solid));
+        (Self::new(Shape::Solid(solid), collider, unit_mass), drawing)
+    }
+
+    /// A sliver that has no hull gets a speck.
+    fn new(shape: Shape, collider: Option<Collider>, unit_mass: MassProperties) -> Self {
+        let collider = collider.unwrap_or_else(|| Collider::ball(shape.size().min_element() as f32 / 2.0));
+        Self { shape, collider, unit_mass }
+    }
+
+    fn drawn(self, drawn: Drawn, triangles: usize) -> Piece {
+        let Self { shape, collider, unit_mass } = self;
+        Piece { shape, drawn, triangles: triangles as u32, collider, unit_mass, is_rest: false, touching: None }
+    }
+
+    fn drawn_alone(self, drawing: Drawing) -> Piece {
+        let triangles = drawing.triangles as usize;
+        self.drawn(Drawn::Alone(drawing.into()), triangles)
+    }
+}
+
 impl Piece {
-    /// Builds a piece of this shape. Its mesh is uploaded in the next render phase.
+    /// Builds a piece of this shape, with a mesh of its own. [`Piece::of_panes`] is cheaper for several.
     pub fn new(world: &mut World, pane: Pane) -> Self {
         let shape = pane.mesh();
+        let bounds = Aabb::enclosing(shape.positions.iter().copied().map(Vec3::from)).unwrap_or_default();
+        let mesh = world.resource_mut::<Assets<Mesh>>().add(mesh_of_panes(&[&shape], false));
         let triangles = (shape.indices.len() / 3) as u32;
-        let mesh = Mesh::new(PrimitiveTopology::TriangleList, RenderAssetUsages::RENDER_WORLD)
-            .with_inserted_attribute(Mesh::ATTRIBUTE_POSITION, shape.positions)
-            .with_inserted_attribute(Mesh::ATTRIBUTE_NORMAL, shape.normals)
-            .with_inserted_attribute(Mesh::ATTRIBUTE_UV_0, shape.uvs)
-            .with_inserted_indices(Indices::U32(shape.indices));
+        Body::of_pane(pane).drawn_alone(Drawing { mesh, look: None, more: None, triangles, bounds })
+    }
 
-        let hull = pane.hull();
-        let bounds = Aabb::enclosing(hull.points.iter().copied().map(Vec3::from)).unwrap_or_default();
-        let collider = colliders::convex(hull).unwrap_or_else(|| speck(bounds));
-        let mut unit_mass = collider.raw.mass_properties(1.0);
-        unit_mass.set_mass(1.0, true);
-
-        let mesh = world.resource_mut::<Assets<Mesh>>().add(mesh);
-        Self {
-            shape: Shape::Pane(Arc::new(pane)),
-            drawing: Drawing { mesh, look: None, more: None, triangles, bounds },
-            collider,
-            unit_mass: MassProperties::from_rapier(unit_mass),
-            is_rest: false,
-            touching: None,
-        }
+    /// Builds a piece of each shape. They are drawn together, and their bodies have no `Mesh3d`.
+    pub fn of_panes(world: &mut World, panes: Vec<Pane>) -> Vec<Self> {
+        let made = each(panes, PANES_A_TASK, |pane| (pane.mesh(), Body::of_pane(pane)));
+        let triangles = |mesh: &PieceMesh| mesh.indices.len() / 3;
+        in_batches(made, triangles, |meshes| Batch::of_panes(world, &meshes.iter().collect::<Vec<_>>()))
     }
 
     /// Builds a piece of `object` from a solid that was cut from [`Breakable::solid`]: a mesh for each
-    /// of its materials, and convex hulls that follow it.
+    /// of its materials, and convex hulls that follow it. [`Piece::of_broken`] is cheaper for several.
     pub fn of_solid(world: &mut World, object: &Breakable, solid: Solid) -> Self {
-        Self::loose(world, &object.stock.palette, solid, Fit::PIECE)
+        let drawing = Drawing::of_solid(world, &object.stock.palette, &solid);
+        Body::loose(solid, Fit::PIECE).drawn_alone(drawing)
     }
 
     /// Builds every piece of a break of [`Breakable::solid`], and what it has left standing.
+    /// The pieces are drawn together, and their bodies have no `Mesh3d`.
     pub fn of_broken(world: &mut World, object: &Breakable, broken: Broken) -> Vec<Self> {
-        let mut pieces: Vec<Self> =
-            broken.pieces.into_iter().map(|solid| Self::of_solid(world, object, solid)).collect();
+        let palette = &object.stock.palette;
+        let mut pieces = Self::of_solids(world, palette, broken.pieces.into_iter().map(|solid| (solid, Fit::PIECE)));
         if let Some(rest) = broken.rest {
-            let is_fixed = object.depth == 0 && object.stock.is_fixed;
-            let whole = Self::whole(world, &object.stock.palette, Arc::new(rest), is_fixed);
-            pieces.push(Self { is_rest: true, ..whole });
+            let (body, drawing) =
+                Body::whole(world, palette, Arc::new(rest), object.depth == 0 && object.stock.is_fixed);
+            pieces.push(Self { is_rest: true, ..body.drawn_alone(drawing) });
         }
         pieces
+    }
+
+    pub(crate) fn of_solids(
+        world: &mut World,
+        palette: &Palette,
+        solids: impl Iterator<Item = (Solid, Fit)>,
+    ) -> Vec<Self> {
+        let made = each(solids.collect(), 1, |(solid, fit)| {
+            let surfaces = solid.surfaces_with(palette.inside_uvs);
+            let surfaces = if palette.is_plain { joined_and_tinted(surfaces) } else { surfaces };
+            ((surfaces, solid.centroid()), Body::loose(solid, fit))
+        });
+        in_batches(
+            made,
+            |(surfaces, _)| surfaces.iter().map(|surface| surface.triangles.len()).sum(),
+            |pieces| Batch::of_surfaces(world, palette, pieces),
+        )
     }
 
     /// Finds each piece's neighbours now, so that a break with support does not have to.
@@ -82,34 +147,51 @@ impl Piece {
         pieces.iter_mut().zip(touching).for_each(|(piece, touching)| piece.touching = Some(touching));
     }
 
-    pub(crate) fn loose(world: &mut World, palette: &Palette, solid: Solid, fit: Fit) -> Self {
-        let collider = colliders::of_hulls(&solid, fit);
-        Self::with_collider(world, palette, Arc::new(solid), collider)
-    }
-
-    pub(crate) fn whole(world: &mut World, palette: &Palette, solid: Arc<Solid>, is_fixed: bool) -> Self {
-        let collider = if is_fixed {
-            colliders::of_triangles(solid.triangles(), solid.centroid())
-        } else {
-            colliders::of_hulls(&solid, Fit::WHOLE)
-        };
-        Self::with_collider(world, palette, solid, collider)
-    }
-
-    fn with_collider(world: &mut World, palette: &Palette, solid: Arc<Solid>, collider: Option<Collider>) -> Self {
-        let drawing = Drawing::of(world, palette, solid.surfaces_with(palette.inside_uvs), solid.centroid());
-        Self {
-            collider: collider.unwrap_or_else(|| speck(drawing.bounds)),
-            unit_mass: colliders::unit_mass(&solid),
-            shape: Shape::Solid(solid),
-            drawing,
-            is_rest: false,
-            touching: None,
+    /// Moves the meshes of pieces that were made in another world. `None` if one is not there.
+    pub(crate) fn move_meshes(pieces: &mut [Self], from: &mut Assets<Mesh>, to: &mut Assets<Mesh>) -> Option<()> {
+        let mut moved = |mesh: &Handle<Mesh>| Some(to.add(from.remove_untracked(mesh)?));
+        let mut batches: Vec<[Arc<Batch>; 2]> = Vec::new();
+        for piece in pieces {
+            match &mut piece.drawn {
+                Drawn::Alone(drawing) => drawing.replace_meshes(&mut moved)?,
+                Drawn::InBatch(batch, _) => {
+                    let index = batches.iter().rposition(|[old, _]| Arc::ptr_eq(old, batch)).unwrap_or(batches.len());
+                    if index == batches.len() {
+                        let mut new = Batch::clone(batch);
+                        new.layers.iter_mut().try_for_each(|(mesh, _)| moved(mesh).map(|new| *mesh = new))?;
+                        batches.push([batch.clone(), Arc::new(new)]);
+                    }
+                    *batch = batches[index][1].clone();
+                }
+            }
         }
+        Some(())
     }
 }
 
-/// The collider of a sliver that has no hull.
-fn speck(bounds: Aabb) -> Collider {
-    Collider::ball(bounds.half_extents.min_element())
+/// In order. Only a thread of the profile's pool shares the work: the background thread would wait for
+/// the main one, which is of that pool and is busy with frames.
+fn each<T: Send, U: Send>(items: Vec<T>, least_a_task: usize, make: impl Fn(T) -> U + Send + Sync) -> Vec<U> {
+    if rayon::current_thread_index().is_some() {
+        items.into_par_iter().with_min_len(least_a_task).map(make).collect()
+    } else {
+        items.into_iter().map(make).collect()
+    }
+}
+
+fn in_batches<M>(
+    made: Vec<(M, Body)>,
+    triangles_of: impl Fn(&M) -> usize,
+    mut batch_of: impl FnMut(Vec<M>) -> Batch,
+) -> Vec<Piece> {
+    let mut pieces = Vec::with_capacity(made.len());
+    let mut made = made.into_iter();
+    while made.len() > 0 {
+        let (meshes, bodies): (Vec<M>, Vec<Body>) = made.by_ref().take(BATCH_PIECES).unzip();
+        let triangles: Vec<usize> = meshes.iter().map(&triangles_of).collect();
+        let batch = Arc::new(batch_of(meshes));
+        let piece = |(joint, body): (usize, Body)| body.drawn(Drawn::InBatch(batch.clone(), joint), triangles[joint]);
+        pieces.extend(bodies.into_iter().enumerate().map(piece));
+    }
+    pieces
 }

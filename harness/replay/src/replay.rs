@@ -4,13 +4,15 @@ use std::time::Instant;
 
 use bevy::app::MainScheduleOrder;
 use bevy::prelude::*;
+use bevy::render::settings::RenderResources;
 use shatterbench_results::{Adapter, Event, EventKind, Frame, Renderer, Run, RunFacts};
-use shatterbench_scene::{Object, Profile, Scene};
+use shatterbench_scene::{Aim, Object, Profile, Scene, Shot};
 
 use crate::error::Fault;
+use crate::method::ActiveMethod;
 use crate::recorder::{EventLog, Recorder, pause_inflation, state_hash};
 use crate::script::Playback;
-use crate::{Breakable, Method, ReplayError, SceneFiles, engine, script, stage};
+use crate::{Abilities, Breakable, Method, ReplayError, SceneFiles, engine, script, stage};
 
 /// What to replay.
 #[derive(Clone)]
@@ -39,13 +41,20 @@ pub struct Replay {
 impl Replay {
     /// Builds the app and the scene, lets the method prepare, and warms the renderer.
     pub fn load(setup: &Setup) -> Result<Self, ReplayError> {
+        Self::load_on(setup, None)
+    }
+
+    /// Without a device, it opens one of its own.
+    pub(crate) fn load_on(setup: &Setup, device: Option<RenderResources>) -> Result<Self, ReplayError> {
         let start = Instant::now();
         let setup = &Setup { scene: setup.scene.expanded(), ..setup.clone() };
         let files = SceneFiles::load(&setup.scene)?;
         if let Some((path, _)) = setup.scene.files.iter().find(|(path, hash)| files.hashes.get(*path) != Some(hash)) {
             return Err(ReplayError::FileChanged(path.clone()));
         }
-        let mut app = engine::build_app(setup, &files)?;
+        crate::check_fit(&*setup.method, &setup.scene, &files)?;
+        let device = device.map_or_else(|| engine::open_device(setup.renderer), Ok)?;
+        let mut app = engine::build_app(setup, &files, device)?;
         let world = app.world_mut();
         let breakables = stage::spawn(world, setup, &files)?;
         for label in world.resource::<MainScheduleOrder>().startup_labels.clone() {
@@ -101,7 +110,7 @@ impl Replay {
             return Err(ReplayError::StillWaiting(waiting));
         }
         let events = self.events();
-        check_expectations(self.scene(), &events)?;
+        check_expectations(self.scene(), self.app.world().resource::<ActiveMethod>().abilities(), &events)?;
         let (break_delay_ms, background_ms) = self.app.world().resource::<EventLog>().deferrals();
         let facts = RunFacts {
             state_hash: state_hash(self.app.world_mut())?,
@@ -116,7 +125,7 @@ impl Replay {
         self.app.world().resource::<EventLog>().events(self.scene())
     }
 
-    fn scene(&self) -> &Scene {
+    pub(crate) fn scene(&self) -> &Scene {
         &self.app.world().resource::<Playback>().scene
     }
 }
@@ -140,8 +149,22 @@ fn mesh_bytes(world: &World) -> usize {
     world.resource::<Assets<Mesh>>().iter().map(|(_, mesh)| size(mesh)).sum()
 }
 
-fn check_expectations(scene: &Scene, events: &[Event]) -> Result<(), ReplayError> {
-    let expect = scene.expect;
+/// The shots that were aimed at a piece of an object that had broken by then.
+fn shots_at_pieces(scene: &Scene, events: &[Event]) -> u32 {
+    let is_at_piece = |shot: &&Shot| {
+        let Aim::Piece(aim) = &shot.at else { return false };
+        events
+            .iter()
+            .any(|event| event.kind == EventKind::Break && event.object == aim.of && event.frame < shot.frame())
+    };
+    scene.shots.iter().filter(is_at_piece).count() as u32
+}
+
+fn check_expectations(scene: &Scene, abilities: Abilities, events: &[Event]) -> Result<(), ReplayError> {
+    let mut expect = scene.expect;
+    if abilities.makes_no_bodies {
+        expect.min_hits = expect.min_hits.saturating_sub(shots_at_pieces(scene, events));
+    }
     let broken: BTreeSet<&str> =
         events.iter().filter(|event| event.kind == EventKind::Break).map(|event| event.object.as_str()).collect();
     let is_missed = |object: &&Object| expect.all_break && object.breakable && !broken.contains(object.name.as_str());

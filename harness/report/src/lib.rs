@@ -1,16 +1,19 @@
-//! Result folders as a terminal table, Markdown, SVG plots and one HTML file.
+//! Result folders as a terminal table, Markdown, SVG plots and one HTML file; rendered frames as a clip.
 //!
 //! An internal crate of shatterbench: these items are not stable.
 
 mod capacity;
+pub mod clip;
 mod comparison;
 mod details;
 mod html;
+mod looks;
 mod model;
 mod paper;
 mod plain;
 mod plots;
 mod seeds;
+mod study;
 mod table;
 mod trend;
 mod verdicts;
@@ -18,12 +21,15 @@ mod words;
 
 use std::path::{Path, PathBuf};
 
-use shatterbench_results::{ResultsError, replace_file};
+use shatterbench_results::{Manifest, ProfileRecord, ResultsError, replace_file};
 
 pub use capacity::CapacityReport;
 pub use comparison::ComparisonFormat;
 pub use model::Report;
+pub use plain::printable;
+pub use plots::pixel_cost::{PixelCost, PixelCostPoint};
 pub use seeds::SeedsReport;
+pub use study::{BlindClip, TallyReport, study_page};
 pub use trend::TrendReport;
 
 /// Why a report could not be made.
@@ -35,6 +41,11 @@ pub enum ReportError {
     /// plotters refused.
     #[error("cannot draw the plot `{0}`: {1}")]
     Plot(String, String),
+}
+
+/// What a folder's frame times under one profile stand for, as a report labels them.
+pub fn timing_source(manifest: &Manifest, profile: &ProfileRecord) -> String {
+    format!("{}, {}", model::profile_title(profile), model::scope(manifest))
 }
 
 impl Report<'_> {

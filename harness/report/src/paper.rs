@@ -23,7 +23,9 @@ const PUBLISHED: [(&str, [f64; 3], [f64; 3]); 2] = [
 pub(crate) fn ratios(scene: &SceneView) -> Option<Table> {
     let mut table = Table::new(&["Where", "Ratio", "Script", "Physics", "Render", "All three"]);
     for panel in &scene.panels {
-        let cases = || panel.summaries.iter().map(|summary| summary.case);
+        // The paper sets bodies against bodies, and by their time on the CPU.
+        let is_comparable = |case: &&Case| !case.method.makes_no_bodies && !case.method.works_on_gpu;
+        let cases = || panel.summaries.iter().map(|summary| summary.case).filter(is_comparable);
         let Some(baseline) = cases().find(|case| !case.method.fractures_at_hit) else { continue };
         for case in cases().filter(|case| case.method.fractures_at_hit) {
             let ratio =

@@ -3,7 +3,7 @@
 use crate::model::{Panel, Report};
 use crate::table::Table;
 use crate::verdicts::{Sentence, comparison, key, sentence};
-use crate::{details, paper};
+use crate::{details, looks, paper};
 
 pub(crate) const NO_RESULTS: &str = "No run finished, so there are no figures.";
 
@@ -18,6 +18,10 @@ pub(crate) fn text(report: &Report) -> String {
         blocks.push(format!("Scene: {}", scene.name));
         blocks.extend(comparison(scene).on_their_side().iter().map(text_table));
         blocks.push(key(scene).into());
+        if let Some(table) = looks::table(report, scene) {
+            blocks.push(format!("{}:", looks::TITLE));
+            blocks.extend(table.on_their_side().iter().map(text_table).chain([looks::KEY.into()]));
+        }
         if let Some(ratios) = scene.ratios() {
             blocks.push(format!("The impact frame, runtime fracture over the swap:\n{}", text_table(&ratios.folded())));
         }
@@ -39,7 +43,7 @@ pub(crate) fn for_terminal(blocks: &[String]) -> String {
 }
 
 /// Without what XML cannot hold, or what would let a folder from elsewhere send escape codes to a terminal.
-pub(crate) fn printable(text: &str) -> String {
+pub fn printable(text: &str) -> String {
     text.replace(|c: char| (c.is_control() && c != '\n') || matches!(c, '\u{fffe}' | '\u{ffff}'), " ")
 }
 
@@ -59,6 +63,9 @@ pub(crate) fn markdown(report: &Report) -> String {
             blocks.extend(["### Frame rates".into(), markdown_table(&details::frame_rates(scene))]);
             blocks.extend(["### Runs".into(), markdown_table(&details::captured_runs(scene))]);
             continue;
+        }
+        if let Some(table) = looks::table(report, scene) {
+            blocks.extend([format!("### {}", looks::TITLE), markdown_table(&table), looks::KEY.into()]);
         }
         blocks.extend(["### Frames with a break (ms)".into(), markdown_table(&details::breaks(scene))]);
         if let Some(ratios) = scene.ratios() {

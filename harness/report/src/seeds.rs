@@ -3,14 +3,14 @@
 use std::path::{Path, PathBuf};
 
 use maud::html;
-use shatterbench_results::{Manifest, Seeds, Standing, replace_file};
+use shatterbench_results::{Manifest, Outcome, Seeds, Standing, replace_file};
 
 use crate::ReportError;
 use crate::html::parts::{caveats, document, section, table};
 use crate::model::{distinct, profile_title, scope};
 use crate::plain::{NO_RESULTS, for_terminal, markdown_bullets, markdown_table, text_caveats, text_table};
 use crate::table::Table;
-use crate::verdicts::{EMULATED, label, target, verb};
+use crate::verdicts::{EMULATED, label, target, unmeasured_note, verb};
 use crate::words::{estimate, list, number};
 
 const TITLE: &str = "What destruction costs, with the worst seed";
@@ -69,16 +69,22 @@ impl SeedsReport<'_> {
         let manifest = self.0.manifests.iter().find(|manifest| manifest.seed == worst.seed)?;
         let profile = manifest.profiles.iter().find(|profile| profile.name == worst.id.profile)?;
         let (measured, planned) = (standings.len(), self.0.planned.len());
+        let evidence = match worst.outcome() {
+            Outcome::Unmeasured => unmeasured_note(&worst.id.method),
+            _ => format!(
+                "The worst is seed {}, with a worst frame of {} ms.",
+                worst.seed,
+                number(worst.worst.frame_ms.value)
+            ),
+        };
         let mut verdict = format!(
-            "{}, {}: {} {} {} ({}). The worst is seed {}, with a worst frame of {} ms.",
+            "{}, {}: {} {} {} ({}). {evidence}",
             worst.id.scene,
             profile_title(profile),
             worst.id.method,
             verb(worst.outcome()),
             target(profile),
-            scope(manifest),
-            worst.seed,
-            number(worst.worst.frame_ms.value)
+            scope(manifest)
         );
         if measured < planned {
             verdict += &format!(" That is from only {measured} of the {planned} seeds.");

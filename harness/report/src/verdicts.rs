@@ -23,6 +23,7 @@ pub(crate) fn label(outcome: Outcome) -> &'static str {
         Outcome::Holds => "✓ holds",
         Outcome::Borderline => "? borderline",
         Outcome::Misses => "✗ misses",
+        Outcome::Unmeasured => "– not measured",
     }
 }
 
@@ -80,12 +81,18 @@ pub(crate) fn verb(outcome: Outcome) -> &'static str {
         Outcome::Holds => "holds",
         Outcome::Borderline => "is borderline for",
         Outcome::Misses => "misses",
+        Outcome::Unmeasured => "has no verdict for",
     }
 }
 
 pub(crate) fn sentence(panel: &Panel) -> Sentence {
     let target = target(panel.profile);
-    let plurals = [(Outcome::Holds, "hold"), (Outcome::Borderline, "are borderline for"), (Outcome::Misses, "miss")];
+    let plurals = [
+        (Outcome::Holds, "hold"),
+        (Outcome::Borderline, "are borderline for"),
+        (Outcome::Misses, "miss"),
+        (Outcome::Unmeasured, "have no verdict for"),
+    ];
     let clauses = plurals.into_iter().filter_map(|(outcome, many)| {
         let methods = methods_where(panel, |verdict| verdict.outcome() == outcome);
         (!methods.is_empty())
@@ -94,6 +101,8 @@ pub(crate) fn sentence(panel: &Panel) -> Sentence {
     let verdict = format!("{} ({}).", clauses.collect::<Vec<_>>().join("; "), panel.scope());
 
     let mut cautions: Vec<String> = panel.summaries.iter().filter_map(headroom_note).collect();
+    let unmeasured = panel.summaries.iter().filter(|summary| summary.case.is_unmeasured());
+    cautions.extend(unmeasured.map(|summary| unmeasured_note(&summary.case.id.method)));
     for (limit, side) in [(Limit::Cpu, "CPU"), (Limit::Gpu, "wait for the device")] {
         let methods = methods_where(panel, |verdict| verdict.limit == Some(limit));
         if !methods.is_empty() {
@@ -104,6 +113,16 @@ pub(crate) fn sentence(panel: &Panel) -> Sentence {
         cautions.push(format!("An {EMULATED}."));
     }
     Sentence { subject: panel.title(), verdict, caution: cautions.join(" ") }
+}
+
+/// Goes wherever a method has no verdict.
+pub(crate) fn unmeasured_note(method: &str) -> String {
+    format!("The cost of {method} lies on the GPU and was not measured.")
+}
+
+/// For a plot's subtitle: nothing, or the methods whose figures leave their cost out.
+pub(crate) fn unmeasured_remark(methods: &[&str]) -> String {
+    if methods.is_empty() { String::new() } else { format!("; GPU cost of {} not measured", list(methods)) }
 }
 
 /// Goes wherever an emulated figure is shown.

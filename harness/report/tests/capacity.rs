@@ -24,7 +24,7 @@ fn search(text: &str, points: &[(u32, [f64; 3])], stop: Option<Stop>) -> Capacit
         ..Default::default()
     };
     let id = CaseId { scene: text.into(), method: text.into(), profile: text.into() };
-    let mut curve = Curve { id: id.clone(), profile, points: Vec::new(), stop };
+    let mut curve = Curve { id: id.clone(), profile, points: Vec::new(), stop, method_limit: None };
     for &(value, frames_ms) in points {
         let run = |(number, frame_ms): (u32, f64)| {
             let phases_ms = [Some(1.0), Some(frame_ms - 2.0), Some(1.0), None, Some(0.0)];

@@ -28,6 +28,11 @@ impl Case {
         &self.runs[0].events
     }
 
+    /// Whether its method's cost lies on the GPU, and nothing was drawn. Its times then say nothing of that cost.
+    pub fn is_unmeasured(&self) -> bool {
+        self.method.works_on_gpu && self.across_runs(0, |frame| frame.phase_ms(crate::Phase::Gpu)).is_empty()
+    }
+
     /// The frame whose script phase first spawns pieces.
     pub fn impact_frame(&self) -> Option<usize> {
         self.events().iter().find(|event| event.kind == EventKind::Break).map(|event| event.frame as usize)

@@ -5,9 +5,12 @@
 pub mod capacity;
 mod capture;
 mod case;
+mod clips;
 pub mod compare;
+mod conditions;
 mod error;
 mod folder;
+mod looks;
 mod manifest;
 mod pictures;
 mod reader;
@@ -17,6 +20,7 @@ mod seeds;
 mod sheet;
 mod standing;
 pub mod stats;
+pub mod study;
 mod summary;
 mod trend;
 mod verdict;
@@ -24,8 +28,10 @@ mod writer;
 
 pub use capture::{Import, ImportOptions};
 pub use case::Case;
+pub use clips::StoredClip;
 pub use error::ResultsError;
 pub use folder::{claim_folder, claim_numbered_folder, replace_file};
+pub use looks::MeasuredLooks;
 pub use manifest::{
     Adapter, Build, CaseId, FinishedRun, Host, Manifest, MethodRecord, MissingRun, ProfileRecord, Renderer, RunFacts,
     RunId, SceneRecord, SlowdownRecord,

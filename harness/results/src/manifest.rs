@@ -20,6 +20,9 @@ pub struct Manifest {
     /// nothing, and `started`, `host` and `adapter` hold only what the captures tell.
     #[serde(default)]
     pub imported: bool,
+    /// Whether a game recorded its own frames. They are one run of no scene file, and `seed` says nothing.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub in_game: bool,
     /// The machine's name in reports.
     pub label: String,
     /// When measuring began, in RFC 3339.
@@ -145,6 +148,29 @@ pub struct MethodRecord {
     pub description: String,
     /// Whether it computes its pieces after the hit. If not, it is a baseline for ratios.
     pub fractures_at_hit: bool,
+    /// Whether its pieces are only drawn, and cannot collide.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub makes_no_bodies: bool,
+    /// Whether its cost lies on the GPU.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub works_on_gpu: bool,
+}
+
+impl MethodRecord {
+    /// What a reader of its figures has to know.
+    pub fn caveats(&self, renderer: Renderer) -> impl Iterator<Item = String> {
+        let name = &self.name;
+        let unmeasured = (self.works_on_gpu && renderer == Renderer::None).then(|| {
+            format!(
+                "The cost of {name} lies on the GPU and was not measured: its times are only the CPU's side, and \
+                 cannot be set against another method's. Run it with --renderer gpu."
+            )
+        });
+        let bodiless = self.makes_no_bodies.then(|| {
+            format!("The pieces of {name} cannot collide: they are only drawn, so nothing can hit them and they cost no physics.")
+        });
+        unmeasured.into_iter().chain(bodiless)
+    }
 }
 
 /// A profile with its defaults and overrides filled in.
@@ -167,6 +193,11 @@ impl ProfileRecord {
     /// The time that one frame may take.
     pub fn budget_ms(&self) -> f64 {
         1000.0 / self.target_fps
+    }
+
+    /// The number of threads that it names; absent if it takes all.
+    pub fn stated_threads(&self) -> Option<u64> {
+        self.keys.get("threads")?.as_u64()
     }
 
     /// Whether its times are an estimate of another machine's.

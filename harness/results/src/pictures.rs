@@ -1,11 +1,11 @@
-//! What the untimed replay of a scene saw: crack patterns, and stills where something could draw.
+//! What the untimed replay of a scene saw: crack patterns, looks, and stills where something could draw.
 
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use crate::ResultsError;
-use crate::folder::{PICTURES, STILLS, parse_json, read_bytes, read_text, replace_file, write_json};
+use crate::folder::{PICTURES, STILLS, read_inside, read_list, replace_file, safe_stem, write_json};
+use crate::{MeasuredLooks, ResultsError};
 
 const PNG_SIGNATURE: &[u8] = b"\x89PNG\r\n\x1a\n";
 
@@ -22,6 +22,12 @@ pub struct Pictures {
     pub objects: Vec<CrackedObject>,
     /// The stills, in order of time.
     pub stills: Vec<Still>,
+    /// How its breaks look, in numbers.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub looks: Option<MeasuredLooks>,
+    /// Why there are no looks, if they were tried.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub why_no_looks: Option<String>,
 }
 
 /// How one pane broke. Points are in metres from the centre of its face.
@@ -64,8 +70,7 @@ pub struct Still {
 
 pub(crate) fn write(folder: &Path, mut all: Vec<Pictures>) -> Result<(), ResultsError> {
     for (index, pictures) in all.iter_mut().enumerate() {
-        let names =
-            format!("{}-{}", pictures.scene, pictures.method).replace(|c: char| !c.is_ascii_alphanumeric(), "-");
+        let names = safe_stem(&format!("{}-{}", pictures.scene, pictures.method));
         for still in &mut pictures.stills {
             still.file = format!("{index}-{names}-frame-{}.png", still.frame);
             replace_file(&folder.join(STILLS).join(&still.file), &std::mem::take(&mut still.png))?;
@@ -76,20 +81,15 @@ pub(crate) fn write(folder: &Path, mut all: Vec<Pictures>) -> Result<(), Results
 
 /// What is damaged or has gone is left out with a warning: the measurements do not depend on it.
 pub(crate) fn read(folder: &Path, warnings: &mut Vec<String>) -> Vec<Pictures> {
-    let path = folder.join(PICTURES);
-    if !path.exists() {
-        return Vec::new();
-    }
-    let parsed = read_text(&path).and_then(|text| parse_json(&path, &text));
-    let complain = |error: &ResultsError| {
-        warnings.push(format!("There are no pictures: {PICTURES} is damaged ({}).", error.cause()))
-    };
-    let mut all: Vec<Pictures> = parsed.inspect_err(complain).unwrap_or_default();
+    let mut all: Vec<Pictures> = read_list(folder, PICTURES, "pictures", warnings);
     for pictures in &mut all {
+        if pictures.looks.take_if(|looks| !looks.are_in_range()).is_some() {
+            let Pictures { scene, method, .. } = pictures;
+            warnings
+                .push(format!("The looks of {scene} / {method} are left out: {PICTURES} has a figure out of range."));
+        }
         pictures.stills.retain_mut(|still| {
-            // Folders are passed between people, so one must not be able to name a file outside itself.
-            let name = Path::new(&still.file).file_name().unwrap_or_default();
-            still.png = read_bytes(&folder.join(STILLS).join(name)).unwrap_or_default();
+            still.png = read_inside(&folder.join(STILLS), &still.file);
             let is_png = still.png.starts_with(PNG_SIGNATURE);
             if !is_png {
                 warnings.push(format!("The still {STILLS}/{} is missing or is not a PNG file.", still.file));

@@ -8,7 +8,7 @@ use serde::Deserialize;
 use crate::folder::{EVENTS, FRAMES, MANIFEST, parse_json, read_text};
 use crate::rows::{EVENT_COLUMNS, FRAME_COLUMNS, read_event, read_frame, read_place};
 use crate::sheet::{Row, for_each_row};
-use crate::{Case, FORMAT, FinishedRun, Frame, Manifest, Pictures, ResultsError, Run, RunId, Seeds};
+use crate::{Case, FORMAT, FinishedRun, Frame, Manifest, Pictures, ResultsError, Run, RunId, Seeds, StoredClip};
 
 /// A result folder, read whole.
 #[derive(Debug, Clone, PartialEq)]
@@ -19,6 +19,8 @@ pub struct Results {
     pub cases: Vec<Case>,
     /// Crack patterns and stills.
     pub pictures: Vec<Pictures>,
+    /// The clips of `run --clips`.
+    pub clips: Vec<StoredClip>,
 }
 
 impl Results {
@@ -28,7 +30,8 @@ impl Results {
         let runs = read_runs(folder, &manifest)?;
         let cases = group_into_cases(&folder.join(MANIFEST), &manifest, runs)?;
         let pictures = crate::pictures::read(folder, &mut manifest.warnings);
-        Ok(Self { manifest, cases, pictures })
+        let clips = crate::clips::read(folder, &mut manifest.warnings);
+        Ok(Self { manifest, cases, pictures, clips })
     }
 
     /// Results that are not on disk. These runs replace the manifest's list.
@@ -36,7 +39,7 @@ impl Results {
         manifest.runs = runs.iter().map(|(id, run)| FinishedRun::of(id, run)).collect();
         let cases =
             group_into_cases(Path::new(MANIFEST), &manifest, runs.iter().map(|(_, run)| run.clone()).collect())?;
-        Ok(Self { manifest, cases, pictures: Vec::new() })
+        Ok(Self { manifest, cases, pictures: Vec::new(), clips: Vec::new() })
     }
 }
 

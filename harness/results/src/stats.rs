@@ -1,7 +1,9 @@
-//! Medians, percentiles and intervals. The sample is always one value from each run.
+//! Medians, percentiles, intervals and exact tests. The sample is always one value from each run or viewer.
 
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64Mcg;
+use statrs::function::beta::{beta_reg, inv_beta_reg};
+use statrs::function::factorial::ln_binomial;
 
 /// The confidence that intervals have, given enough runs.
 pub const CONFIDENCE: f64 = 0.95;
@@ -97,4 +99,45 @@ pub fn ratio_of_medians(above: &[f64], below: &[f64]) -> Option<Estimate> {
     let ratios = sorted(ratios.collect());
     let tail_percent = 50.0 * (1.0 - CONFIDENCE);
     Some(Estimate { value, interval: percentile(&ratios, tail_percent).zip(percentile(&ratios, 100.0 - tail_percent)) })
+}
+
+/// The exact two-sided p of a split at least this uneven, if each person tossed a fair coin.
+pub fn sign_test(first: usize, second: usize) -> Option<f64> {
+    let (fewer, more) = (first.min(second) as f64, first.max(second) as f64);
+    (more > 0.0).then(|| (2.0 * beta_reg(more, fewer + 1.0, 0.5)).min(1.0))
+}
+
+/// The share of `first`, with Clopper and Pearson's exact interval.
+pub fn share_estimate(first: usize, second: usize) -> Option<Estimate> {
+    let low = |count: usize, rest: usize| match count {
+        0 => 0.0,
+        _ => inv_beta_reg(count as f64, rest as f64 + 1.0, (1.0 - CONFIDENCE) / 2.0),
+    };
+    (first + second > 0).then(|| Estimate {
+        value: first as f64 / (first + second) as f64,
+        interval: Some((low(first, second), 1.0 - low(second, first))),
+    })
+}
+
+/// Fisher's exact two-sided p, if two groups split alike. An empty group gives none.
+pub fn fisher_test(groups: [[usize; 2]; 2]) -> Option<f64> {
+    /// Tables that are equally likely must not be told apart by rounding.
+    const LOG_SLACK: f64 = 1e-7;
+    let [[a, b], [c, d]] = groups.map(|group| group.map(|count| count as u64));
+    let (upper, lower, left) = (a + b, c + d, a + c);
+    let log_chance =
+        |corner: u64| ln_binomial(upper, corner) + ln_binomial(lower, left - corner) - ln_binomial(upper + lower, left);
+    let tables = (left.saturating_sub(lower)..=left.min(upper)).map(log_chance);
+    let no_likelier = tables.filter(|table| *table <= log_chance(a) + LOG_SLACK);
+    (upper > 0 && lower > 0).then(|| no_likelier.map(f64::exp).sum::<f64>().min(1.0))
+}
+
+/// Holm's correction for making several tests. One that had no data still counts as made.
+pub fn holm(p_values: &[Option<f64>]) -> Vec<Option<f64>> {
+    let rising = sorted(p_values.iter().flatten().copied().collect());
+    let corrected = |p: f64| {
+        let steps = rising.iter().take_while(|other| **other <= p).enumerate();
+        steps.map(|(rank, other)| other * (p_values.len() - rank) as f64).fold(0.0, f64::max).min(1.0)
+    };
+    p_values.iter().map(|p| p.map(corrected)).collect()
 }

@@ -12,12 +12,14 @@ pub enum Outcome {
     Borderline,
     /// The whole interval is over the limit.
     Misses,
+    /// The cost lies on the GPU, and nothing was drawn.
+    Unmeasured,
 }
 
 impl Outcome {
     /// Its name in a CSV file.
     pub fn name(self) -> &'static str {
-        ["holds", "borderline", "misses"][self as usize]
+        ["holds", "borderline", "misses", "not measured"][self as usize]
     }
 
     pub(crate) fn of(estimate: Estimate, limit: f64) -> Self {
@@ -53,6 +55,9 @@ pub struct Verdict {
 impl Verdict {
     /// Judges a case.
     pub fn of(summary: &Summary) -> Self {
+        if summary.case.is_unmeasured() {
+            return Self { budget: Outcome::Unmeasured, headroom: None, limit: None };
+        }
         let (profile, worst) = (&summary.case.profile, &summary.worst);
         let against_headroom = |limit| worst.added_ms.map_or(Outcome::Borderline, |added| Outcome::of(added, limit));
         let side = |gpu: Estimate| if 2.0 * gpu.value > worst.frame_ms.value { Limit::Gpu } else { Limit::Cpu };

@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 use crate::folder::{EVENTS, FRAMES, MANIFEST};
 use crate::rows::{EVENT_COLUMNS, FRAME_COLUMNS, event_cells, frame_cells};
 use crate::sheet::to_csv;
-use crate::{Adapter, FinishedRun, Manifest, MissingRun, Pictures, ResultsError, Run, RunId};
+use crate::{Adapter, FinishedRun, Manifest, MissingRun, Pictures, ResultsError, Run, RunId, StoredClip};
 
 const NOT_FINISHED: &str = "the job stopped before this run was saved";
 
@@ -83,6 +83,11 @@ impl Writer {
     /// Stores the crack patterns and the stills.
     pub fn save_pictures(&self, pictures: Vec<Pictures>) -> Result<(), ResultsError> {
         crate::pictures::write(&self.folder, pictures)
+    }
+
+    /// Stores each scene's clip.
+    pub fn save_clips(&self, clips: Vec<StoredClip>) -> Result<(), ResultsError> {
+        crate::clips::write(&self.folder, clips)
     }
 }
 

@@ -202,6 +202,10 @@ pub(crate) fn validate_pattern(
         let help = format!("list {} to {} sites", PIECES.start(), PIECES.end());
         return Err(Violation::new(&key, format!("`{key}` has {} entries", sites.len()), help));
     }
+    validate_each_site(&key, sites)
+}
+
+pub(crate) fn validate_each_site<const LEAST: usize>(key: &str, sites: &[Numbers<LEAST, 3>]) -> Result<(), Violation> {
     for (index, site) in sites.iter().enumerate() {
         let key = format!("{key}.{index}");
         each_within(&key, site, -10_000.0..=10_000.0)?;

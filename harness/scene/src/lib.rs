@@ -2,9 +2,12 @@
 //!
 //! An internal crate of shatterbench. The file formats are stable; these items are not.
 
+mod ball;
 mod budget;
 mod diagnose;
 mod document;
+mod drag;
+mod editing;
 mod error;
 mod fracture;
 mod limits;
@@ -20,8 +23,11 @@ mod suggest;
 mod trigger;
 mod values;
 
+pub use ball::Ball;
 pub use budget::Budget;
 pub use document::{Kind, kind_of, load_profile, load_scene};
+pub use drag::Drag;
+pub use editing::Action;
 pub use error::InputError;
 pub use fracture::{Cutting, DEFAULT_PIECES, Fracture, Grain, PIECES, PatternName, Sites, thinnest_axis};
 pub use limits::Limits;
@@ -30,10 +36,10 @@ pub use object::{Form, MeshKeys, Object, SIZES, Support};
 pub use overrides::Override;
 pub use profile::{Profile, Slowdown, Threads};
 pub use scene::{Aim, Camera, Cut, Expect, Light, PieceAim, PieceChoice, Scene, Shot};
-pub use scene_rules::MAX_SHOT_SPEED;
+pub use scene_rules::{MAX_DURATION_S, MAX_SHOT_SPEED};
 pub use source::Source;
 pub use suggest::suggestion;
-pub use trigger::{Cause, Trigger, Volume};
+pub use trigger::{Cause, TRIGGER_SITES, Trigger, Volume};
 pub use values::usable_name_from;
 
 /// Simulated frames in a second.

@@ -136,6 +136,10 @@ impl Materials {
         })
     }
 
+    pub(crate) fn textures_mut(&mut self) -> impl Iterator<Item = &mut PathBuf> {
+        self.0.values_mut().filter_map(|keys| keys.inside.texture.as_mut())
+    }
+
     pub(crate) fn is_empty(&self) -> bool {
         self.0.is_empty()
     }

@@ -6,7 +6,7 @@ use shatterbench_fracture::DVec3;
 use crate::error::Violation;
 use crate::scene_rules::{COORDINATES, MAX_OBJECTS};
 use crate::values::{Numbers, each_within, exactly, within};
-use crate::{Aim, Cut, Object, Scene, Shot, Trigger};
+use crate::{Aim, Cut, Drag, Object, Scene, Shot, Trigger};
 
 /// Copies of an object, in a row or in rows.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -77,12 +77,16 @@ fn moved_if_any(point: &Option<Numbers<3, 3>>, offset: DVec3) -> Option<Numbers<
     point.as_ref().map(|point| Numbers(moved(point.padded(0.0), offset).into()))
 }
 
+fn each_moved(points: &[Numbers<3, 3>], offset: DVec3) -> Vec<Numbers<3, 3>> {
+    points.iter().map(|point| Numbers(moved(point.padded(0.0), offset).into())).collect()
+}
+
 impl Scene {
     pub(crate) fn copies_of(&self, name: &str) -> Vec<(String, DVec3)> {
         self.objects.iter().find(|object| object.name == name).map(Object::each_copy).unwrap_or_default()
     }
 
-    /// The same scene with an entry for each copy of an object, and for its shots, cuts and triggers.
+    /// The same scene with an entry for each copy of an object, and for its shots, cuts, triggers and drags.
     pub fn expanded(&self) -> Scene {
         let names_of = |name: &String| self.copies_of(name).into_iter().map(|(name, _)| name);
         let objects = self.objects.iter().flat_map(|object| {
@@ -101,14 +105,20 @@ impl Scene {
         let triggers = self.triggers.iter().flat_map(|trigger| {
             self.copies_of(&trigger.object).into_iter().map(|(object, offset)| {
                 let by = trigger.by.clone().map(|by| if by == trigger.object { object.clone() } else { by });
-                Trigger { object, by, point: moved_if_any(&trigger.point, offset), ..trigger.clone() }
+                let sites = trigger.sites.as_ref().map(|sites| each_moved(sites, offset));
+                Trigger { object, by, point: moved_if_any(&trigger.point, offset), sites, ..trigger.clone() }
             })
+        });
+        let drags = self.drags.iter().flat_map(|drag| {
+            let copy = |(object, offset)| Drag { object, path: each_moved(&drag.path, offset), ..*drag };
+            self.copies_of(&drag.object).into_iter().map(copy)
         });
         Scene {
             objects: objects.collect(),
             shots: self.shots.iter().flat_map(|shot| self.each_shot(shot)).collect(),
             cuts: cuts.collect(),
             triggers: triggers.collect(),
+            drags: drags.collect(),
             ..self.clone()
         }
     }

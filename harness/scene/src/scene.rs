@@ -9,7 +9,7 @@ use serde::{Deserialize, Deserializer, Serialize};
 use crate::fracture::FractureKeys;
 use crate::trigger::Press;
 use crate::values::{Numbers, exactly};
-use crate::{Budget, FRAMES_PER_SECOND, Fracture, Limits, Material, Materials, Object, Trigger};
+use crate::{Ball, Budget, Drag, FRAMES_PER_SECOND, Fracture, Limits, Material, Materials, Object, Trigger};
 
 /// A scripted scene. Metres, kilograms and seconds; Y is up.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -41,6 +41,9 @@ pub struct Scene {
     /// Everything that is there at the start.
     #[serde(rename = "object")]
     pub objects: Vec<Object>,
+    /// What a click fires in the viewer.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub ball: Option<Ball>,
     /// The balls to fire.
     #[serde(rename = "shot", default)]
     pub shots: Vec<Shot>,
@@ -52,6 +55,9 @@ pub struct Scene {
     pub triggers: Vec<Trigger>,
     #[serde(rename = "press", default, skip_serializing_if = "Vec::is_empty")]
     pub(crate) presses: Vec<Press>,
+    /// What is carried and thrown.
+    #[serde(rename = "drag", default, skip_serializing_if = "Vec::is_empty")]
+    pub drags: Vec<Drag>,
     /// The budgets of work.
     #[serde(default, skip_serializing_if = "Limits::is_empty")]
     pub limits: Limits,
@@ -209,15 +215,15 @@ impl Shot {
 }
 
 fn default_speed() -> f64 {
-    50.0
+    Ball::default().speed
 }
 
 fn default_mass() -> f64 {
-    3.0
+    Ball::default().mass
 }
 
 fn default_radius() -> f64 {
-    0.1
+    Ball::default().radius
 }
 
 /// A shot's target.

@@ -8,16 +8,18 @@ use crate::error::Violation;
 use crate::scene::frame_at;
 use crate::suggest::suggestion;
 use crate::values::{at_most, each_within, usable_name, within};
-use crate::{Aim, Cut, Object, Scene, Shot};
+use crate::{Aim, Ball, Camera, Cut, Object, Scene, Shot};
 
 /// The fastest shot, in metres a second.
 pub const MAX_SHOT_SPEED: f64 = 2000.0;
+/// The longest scene.
+pub const MAX_DURATION_S: f64 = 3600.0;
 
 pub(crate) const COORDINATES: RangeInclusive<f64> = -10_000.0..=10_000.0;
 pub(crate) const MAX_OBJECTS: usize = 2000;
-const MAX_SHOTS: usize = 2000;
+pub(crate) const MAX_SHOTS: usize = 2000;
 const MAX_CUTS: usize = 200;
-const MAX_TRIGGERS: usize = 4000;
+pub(crate) const MAX_TRIGGERS: usize = 4000;
 /// `prefab` makes this many at load, before the first frame can show a scene to be hopeless.
 const MAX_FIRST_PIECES: u64 = 200_000;
 /// Two points nearer than this give no direction.
@@ -27,13 +29,11 @@ impl Scene {
     pub(crate) fn validate(&self, known_methods: &[&str]) -> Result<(), Violation> {
         check_format(self.format.into())?;
         usable_name("name", &self.name)?;
-        within("duration_s", self.duration_s, 0.05..=3600.0)?;
+        within("duration_s", self.duration_s, 0.05..=MAX_DURATION_S)?;
         if let Some(methods) = &self.methods {
             validate_methods(methods, known_methods)?;
         }
-        each_within("camera.position", &self.camera.position, COORDINATES)?;
-        each_within("camera.look_at", &self.camera.look_at, COORDINATES)?;
-        apart("camera.look_at", self.camera.look_at, self.camera.position, "`camera.position`")?;
+        self.camera.validate()?;
         each_within("light.direction", &self.light.direction, COORDINATES)?;
         apart("light.direction", self.light.direction, [0.0; 3], "zero")?;
         within("light.illuminance_lux", self.light.illuminance_lux, 0.001..=200_000.0)?;
@@ -47,6 +47,7 @@ impl Scene {
         for (index, object) in self.objects.iter().enumerate() {
             self.validate_object(index, object)?;
         }
+        self.ball.map_or(Ok(()), |ball| ball.validate("ball"))?;
         at_most("shot", self.shots.len(), MAX_SHOTS)?;
         for (index, shot) in self.shots.iter().enumerate() {
             self.validate_shot(&format!("shot.{index}"), shot)?;
@@ -62,6 +63,10 @@ impl Scene {
         at_most("press", self.presses.len(), MAX_TRIGGERS)?;
         for (index, press) in self.presses.iter().enumerate() {
             press.validate(&format!("press.{index}"), self)?;
+        }
+        self.validate_drag_totals()?;
+        for (index, drag) in self.drags.iter().enumerate() {
+            drag.validate(&format!("drag.{index}"), self)?;
         }
         self.limits.validate()?;
         self.budget.validate()?;
@@ -110,7 +115,7 @@ impl Scene {
         Err(Violation::new(key, cause, format!("put it before {} s, or raise `duration_s`", self.duration_s)))
     }
 
-    fn validate_named(&self, key: String, name: &str) -> Result<&Object, Violation> {
+    pub(crate) fn validate_named(&self, key: String, name: &str) -> Result<&Object, Violation> {
         self.objects.iter().find(|object| object.name == name).ok_or_else(|| {
             let help = suggestion(name, self.objects.iter().map(|object| object.name.as_str()));
             Violation::new(key, format!("no object is named `{name}`"), help)
@@ -146,7 +151,7 @@ impl Scene {
         within(&key("speed"), cut.speed, 0.0..=100.0)
     }
 
-    fn validate_shot(&self, prefix: &str, shot: &Shot) -> Result<(), Violation> {
+    pub(crate) fn validate_shot(&self, prefix: &str, shot: &Shot) -> Result<(), Violation> {
         let key = |name: &str| format!("{prefix}.{name}");
         self.validate_time(key("time_s"), "shot", shot.time_s)?;
         if let Some(each) = &shot.each {
@@ -162,9 +167,7 @@ impl Scene {
             self.validate_time(key("interval_s"), "last shot", shot.time_s + interval_s * f64::from(copies - 1))?;
         }
         each_within(&key("from"), &shot.from, COORDINATES)?;
-        within(&key("speed"), shot.speed, 0.1..=MAX_SHOT_SPEED)?;
-        within(&key("mass"), shot.mass, 0.0001..=100_000.0)?;
-        within(&key("radius"), shot.radius, 0.0005..=10.0)?;
+        Ball::from(shot).validate(prefix)?;
         match &shot.at {
             Aim::Point(point) => {
                 each_within(&key("at"), point, COORDINATES)?;
@@ -178,7 +181,7 @@ impl Scene {
     }
 
     /// One for each entry, or as many as the object that it names has copies.
-    fn count_copies<'a>(&self, names: impl Iterator<Item = Option<&'a String>>) -> usize {
+    pub(crate) fn count_copies<'a>(&self, names: impl Iterator<Item = Option<&'a String>>) -> usize {
         let named = |name: &String| self.objects.iter().find(|object| object.name == *name);
         names.map(|name| name.and_then(named).map_or(1, |object| object.copies() as usize)).sum()
     }
@@ -236,6 +239,14 @@ impl Scene {
             }
         }
         Ok(())
+    }
+}
+
+impl Camera {
+    pub(crate) fn validate(&self) -> Result<(), Violation> {
+        each_within("camera.position", &self.position, COORDINATES)?;
+        each_within("camera.look_at", &self.look_at, COORDINATES)?;
+        apart("camera.look_at", self.look_at, self.position, "`camera.position`")
     }
 }
 

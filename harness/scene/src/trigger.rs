@@ -3,10 +3,14 @@
 use serde::{Deserialize, Serialize};
 
 use crate::error::Violation;
+use crate::fracture::validate_each_site;
 use crate::scene::frame_at;
 use crate::scene_rules::COORDINATES;
 use crate::values::{Numbers, each_within, exactly, usable_name, within};
 use crate::{SIZES, Scene};
+
+/// How many sites a trigger can list.
+pub const TRIGGER_SITES: std::ops::RangeInclusive<usize> = 2..=25;
 
 /// A `[[trigger]]`. It has exactly one cause.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -24,6 +28,8 @@ pub struct Trigger {
     /// How fast the pieces leave the point.
     #[serde(default)]
     pub speed: f64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) sites: Option<Vec<Numbers<3, 3>>>,
 }
 
 /// A box along the world's axes.
@@ -42,8 +48,8 @@ pub struct Volume {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Press {
-    time_s: f64,
-    key: String,
+    pub time_s: f64,
+    pub key: String,
 }
 
 /// When a trigger fires.
@@ -63,6 +69,11 @@ impl Trigger {
     /// Where in the world the object is struck. Without a point it is struck at its centroid.
     pub fn point(&self) -> Option<[f64; 3]> {
         self.point.as_ref().map(|point| point.padded(0.0))
+    }
+
+    /// The points of the world whose cells the object breaks into. With none, the method chooses.
+    pub fn sites(&self) -> impl Iterator<Item = [f64; 3]> {
+        self.sites.iter().flatten().map(|site| site.padded(0.0))
     }
 
     /// Its cause, in a scene that may press its key.
@@ -117,7 +128,21 @@ impl Trigger {
             ));
         }
         each_within(&key("point"), self.point.as_deref().unwrap_or_default(), COORDINATES)?;
-        within(&key("speed"), self.speed, 0.0..=100.0)
+        within(&key("speed"), self.speed, 0.0..=100.0)?;
+        self.validate_sites(&key("sites"))
+    }
+
+    fn validate_sites(&self, key: &str) -> Result<(), Violation> {
+        let Some(sites) = &self.sites else { return Ok(()) };
+        if self.collision {
+            let help = "remove `sites`, or list them in the object's `fracture.sites`";
+            return Err(Violation::new(key, "a collision can come anywhere, so it has no sites in the world", help));
+        }
+        if !TRIGGER_SITES.contains(&sites.len()) {
+            let help = format!("list {} to {} sites", TRIGGER_SITES.start(), TRIGGER_SITES.end());
+            return Err(Violation::new(key, format!("`{key}` has {} entries", sites.len()), help));
+        }
+        validate_each_site(key, sites)
     }
 }
 

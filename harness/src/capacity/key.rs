@@ -5,6 +5,7 @@ use std::ops::RangeInclusive;
 
 use anyhow::{Result, anyhow, bail, ensure};
 use serde_json::Value;
+use shatterbench_replay::check_piece_count;
 use shatterbench_scene::{InputError, Scene, Source, load_scene};
 
 use crate::catalog::Catalog;
@@ -49,6 +50,20 @@ impl<'a> VariedKey<'a> {
         self.selection_with(value).resolve(self.catalog)
     }
 
+    /// The same for one method, since another may not accept the value.
+    pub(crate) fn workload_of(&self, method: &str, value: u32) -> Result<Workload> {
+        Selection { methods: vec![method.into()], ..self.selection_with(value) }.resolve(self.catalog)
+    }
+
+    /// The greatest value that the method accepts, unless it accepts the whole range. It must accept the least.
+    pub(crate) fn limit_of(&self, method: &str, range: &RangeInclusive<u32>) -> Result<Option<u32>> {
+        let method = self.catalog.method(method)?;
+        let accepts = |value| {
+            self.load(&self.selection_with(value)).is_ok_and(|scene| check_piece_count(&**method, &scene).is_ok())
+        };
+        Ok(Some(furthest(*range.start(), *range.end(), accepts)).filter(|limit| limit < range.end()))
+    }
+
     fn selection_with(&self, value: impl Display) -> Selection {
         let mut selection = self.selection.clone();
         selection.overrides.push(format!("{}={value}", self.name));
@@ -86,7 +101,7 @@ impl<'a> VariedKey<'a> {
         self.scene(accepted, &vary)?;
         ensure!(!self.accepts(format!("{accepted}.0")), "{vary}: this key is not a whole number\n  {CHOOSE}");
 
-        let (least, greatest) = (self.furthest(accepted, 0), self.furthest(accepted, u32::MAX));
+        let [least, greatest] = [0, u32::MAX].map(|bound| furthest(accepted, bound, |value| self.accepts(value)));
         let [at_least, at_greatest] = [least, greatest].map(|value| self.scene(value, &vary));
         ensure!(
             work_of(&at_least?)? != work_of(&at_greatest?)?,
@@ -100,19 +115,19 @@ impl<'a> VariedKey<'a> {
         ensure!(from <= to, "--from {from} is above --to {to}\n  help: swap them");
         Ok(from..=to)
     }
+}
 
-    /// The last accepted value on the way to `bound`. A scene's rules accept one unbroken range.
-    fn furthest(&self, mut accepted: u32, bound: u32) -> u32 {
-        if self.accepts(bound) {
-            return bound;
-        }
-        let mut refused = bound;
-        while accepted.abs_diff(refused) > 1 {
-            let middle = accepted.midpoint(refused);
-            if self.accepts(middle) { accepted = middle } else { refused = middle }
-        }
-        accepted
+/// The last accepted value on the way to `bound`. A scene's rules accept one unbroken range.
+fn furthest(mut accepted: u32, bound: u32, accepts: impl Fn(u32) -> bool) -> u32 {
+    if accepts(bound) {
+        return bound;
     }
+    let mut refused = bound;
+    while accepted.abs_diff(refused) > 1 {
+        let middle = accepted.midpoint(refused);
+        if accepts(middle) { accepted = middle } else { refused = middle }
+    }
+    accepted
 }
 
 /// The scene without what only checks a run, and with the piece count that each object ends up with.

@@ -3,6 +3,7 @@
 mod key;
 mod warnings;
 
+use std::ops::RangeInclusive;
 use std::path::Path;
 
 use anyhow::{Context, Result};
@@ -34,10 +35,13 @@ pub(crate) struct Search<'a> {
 }
 
 /// A curve with no points for each method and profile.
-pub(crate) fn empty_curves(workload: &Workload) -> Vec<Curve> {
+pub(crate) fn empty_curves(workload: &Workload, key: &VariedKey, range: &RangeInclusive<u32>) -> Result<Vec<Curve>> {
     let curves = workload.profiles.iter().flat_map(|profile| {
         let ids = workload.cases().map(|(id, _)| id).filter(|id| id.profile == profile.name);
-        ids.map(|id| Curve { id, profile: profile.clone(), points: Vec::new(), stop: None })
+        ids.map(|id| {
+            let method_limit = key.limit_of(&id.method, range)?;
+            Ok(Curve { id, profile: profile.clone(), points: Vec::new(), stop: None, method_limit })
+        })
     });
     curves.collect()
 }
@@ -83,12 +87,8 @@ impl Search<'_> {
     }
 
     fn job_at(&self, value: u32, id: &CaseId) -> Result<Job> {
-        let mut workload = self.key.workload(value)?;
+        let mut workload = self.key.workload_of(&id.method, value)?;
         workload.profiles.retain(|profile| profile.name == id.profile);
-        workload.methods.retain(|method| method.name == id.method);
-        for scene in &mut workload.scenes {
-            scene.keys.insert("methods".into(), vec![id.method.clone()].into());
-        }
         Ok(Job { workload, ..self.job.clone() })
     }
 

@@ -67,10 +67,10 @@ pub(super) fn execute(mut args: Args, catalog: &Catalog) -> Result<()> {
     let mut capacity = Capacity {
         key: key.name.into(),
         ends_at_keys_limit: !key.accepts(u64::from(*to) + 1),
+        curves: empty_curves(&job.workload, &key, &range)?,
         range,
         seeds,
         manifest: job.manifest(),
-        curves: empty_curves(&job.workload),
     };
     console::warn(&capacity.manifest.warnings);
     let settles = measuring.runs.is_none();

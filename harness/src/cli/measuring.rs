@@ -77,8 +77,15 @@ impl MeasuringArgs {
     /// `runs` stands in for an absent `--runs`. The launcher is asked what the machine can draw with.
     pub(super) fn job(&self, workload: Workload, runs: u32, launcher: &Launcher) -> Result<Job> {
         let (runs, label) = (self.runs.unwrap_or(runs), self.label.clone());
-        let mut job =
-            Job { workload, runs, seed: self.seed, renderer: Renderer::None, stills_renderer: Renderer::None, label };
+        let mut job = Job {
+            workload,
+            runs,
+            seed: self.seed,
+            renderer: Renderer::None,
+            stills_renderer: Renderer::None,
+            clips_renderer: None,
+            label,
+        };
         job.check_size()?;
         if self.renderer != RendererChoice::None || !self.no_stills {
             let available = probe(launcher)?;
@@ -102,6 +109,16 @@ impl MeasuringArgs {
             ),
         })
     }
+}
+
+/// The best renderer that makes pictures. `asker` is the command or option that needs it.
+pub(super) fn drawing_renderer(launcher: &Launcher, asker: &str) -> Result<Renderer> {
+    probe(launcher)?.into_iter().find(|renderer| *renderer != Renderer::None).with_context(|| {
+        format!(
+            "{asker}: no graphics adapter was found, and a clip has to be drawn\n  \
+             help: install the GPU's driver, or a software rasteriser such as lavapipe (Debian: mesa-vulkan-drivers)"
+        )
+    })
 }
 
 /// In a process of its own, because a broken driver can crash whoever loads it.

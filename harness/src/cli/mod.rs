@@ -4,15 +4,21 @@ mod bake;
 mod capacity;
 mod check;
 mod compare;
+mod completions;
 mod gate;
 mod import;
 mod judging;
 mod list;
 mod measuring;
+mod record;
 mod report;
 mod run;
 mod seeds;
+mod study;
+#[cfg(test)]
+mod tests;
 mod trend;
+mod view;
 
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -26,7 +32,7 @@ use crate::protocol::WORKER_COMMAND;
 
 /// Measures what destruction costs per frame: a prefab swap against fracture at the moment of the hit
 #[derive(Parser)]
-#[command(name = "shatterbench", version)]
+#[command(name = "shatterbench", version, after_help = "Example: shatterbench run --profile native")]
 struct Cli {
     #[command(subcommand)]
     command: Command,
@@ -48,18 +54,28 @@ enum Command {
     Import(import::Args),
     /// Plot the main figures of a series of result folders
     Trend(trend::Args),
+    /// Write an animated GIF of a scene, with one method or several side by side
+    Record(record::Args),
+    /// Ask people which of two clips they prefer, blind, and tally their answers
+    Study(study::Args),
+    /// Open a scene in a window, play with it, and save what you did as a scene
+    View(view::Args),
     /// Break a mesh ahead of time, and write its pieces as a GLB file
     Bake(bake::Args),
     /// Validate scenes, profiles and meshes without running them
     Check(check::Args),
     /// Show the built-in scenes, methods, materials and profiles
+    #[command(after_help = "Example: shatterbench list")]
     List,
+    /// Print a script that completes commands and flags in a shell
+    Completions(completions::Args),
     #[command(name = WORKER_COMMAND, hide = true)]
     Worker,
 }
 
 pub(crate) fn execute(catalog: &Catalog) -> Result<ExitCode> {
-    let done = match Cli::parse().command {
+    // Windows' shells leave `*` to the program.
+    let done = match Cli::parse_from(wild::args_os()).command {
         Command::Run(args) => run::execute(args, catalog),
         Command::Capacity(args) => capacity::execute(args, catalog),
         Command::Report(args) => report::execute(args),
@@ -67,9 +83,13 @@ pub(crate) fn execute(catalog: &Catalog) -> Result<ExitCode> {
         Command::Compare(args) => return compare::execute(args),
         Command::Import(args) => import::execute(args),
         Command::Trend(args) => trend::execute(args),
+        Command::Record(args) => record::execute(args, catalog),
+        Command::Study(args) => study::execute(args),
+        Command::View(args) => view::execute(args, catalog),
         Command::Bake(args) => bake::execute(args, catalog),
         Command::Check(args) => check::execute(args, catalog),
         Command::List => list::execute(catalog),
+        Command::Completions(args) => completions::execute(args),
         Command::Worker => crate::worker::serve(catalog),
     };
     done.map(|()| ExitCode::SUCCESS)

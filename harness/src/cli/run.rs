@@ -3,7 +3,7 @@ use std::path::Path;
 use anyhow::{Result, anyhow, ensure};
 use shatterbench_results::Results;
 
-use super::measuring::MeasuringArgs;
+use super::measuring::{MeasuringArgs, drawing_renderer};
 use crate::catalog::Catalog;
 use crate::runner::{self, Job, Launcher, interrupt};
 
@@ -17,14 +17,18 @@ const DEFAULT_RUNS: u32 = 15;
 pub(super) struct Args {
     #[command(flatten)]
     measuring: MeasuringArgs,
+    /// Show each scene's methods side by side in an animated clip; needs a GPU or a software rasteriser
+    #[arg(long)]
+    clips: bool,
 }
 
-pub(super) fn execute(Args { measuring }: Args, catalog: &Catalog) -> Result<()> {
+pub(super) fn execute(Args { measuring, clips }: Args, catalog: &Catalog) -> Result<()> {
     let seeds = measuring.seeds()?;
     let workload = measuring.selection.resolve(catalog)?;
     interrupt::watch();
     let launcher = Launcher::new(runner::this_executable()?, measuring.timeout());
-    let job = measuring.job(workload, DEFAULT_RUNS, &launcher)?;
+    let mut job = measuring.job(workload, DEFAULT_RUNS, &launcher)?;
+    job.clips_renderer = clips.then(|| drawing_renderer(&launcher, "--clips")).transpose()?;
     let folder = super::output_folder(measuring.out, "")?;
 
     // Whatever stopped the job, the runs that it finished are still shown.

@@ -5,6 +5,9 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, anyhow, ensure};
 use sha2::{Digest, Sha256};
 
+/// What chooses the temporary folder.
+pub(super) const TEMP_VARIABLE: &str = if cfg!(windows) { "TMP" } else { "TMPDIR" };
+
 /// A private copy of an executable, which no build can replace while it is being measured.
 #[derive(Clone)]
 pub(super) struct Binary {
@@ -27,7 +30,7 @@ impl Binary {
         };
         let sha256 = copy().map_err(|error| {
             anyhow!(
-                "{}: cannot copy it to {}: {error}\n  help: free some space, or set TMPDIR",
+                "{}: cannot copy it to {}: {error}\n  help: free some space, or set {TEMP_VARIABLE}",
                 source.display(),
                 folder.display()
             )

@@ -73,7 +73,7 @@ fn cargo() -> Command {
 impl Harness {
     /// `None` in a repository of scenes and assets, or of other Rust code.
     pub(super) fn find(repository: &Path, wanted: Option<&str>) -> Result<Option<Self>> {
-        let here = std::env::current_dir()?.canonicalize()?;
+        let here = dunce::canonicalize(std::env::current_dir()?)?;
         let has_manifest = here
             .ancestors()
             .take_while(|folder| folder.starts_with(repository))
@@ -110,7 +110,7 @@ impl Harness {
         };
         let dependencies = metadata.packages.iter().flat_map(|package| &package.dependencies);
         Ok(Some(Self {
-            workspace_root: metadata.workspace_root.canonicalize()?,
+            workspace_root: dunce::canonicalize(&metadata.workspace_root)?,
             target_directory: metadata.target_directory.clone(),
             local_dependencies: dependencies.filter_map(|dependency| dependency.path.clone()).collect(),
             bin: target.name.clone(),

@@ -37,7 +37,7 @@ pub(super) fn build_baseline(
     let outside: Vec<&PathBuf> = harness
         .local_dependencies
         .iter()
-        .filter(|path| path.canonicalize().is_ok_and(|path| !path.starts_with(root)))
+        .filter(|path| dunce::canonicalize(path).is_ok_and(|path| !path.starts_with(root)))
         .collect();
     let shared = root.ancestors().find(|folder| outside.iter().all(|path| path.starts_with(folder))).unwrap_or(root);
     let mirrored = |path: &Path| Some(home.join("source").join(path.strip_prefix(shared).ok()?));
@@ -73,7 +73,7 @@ pub(super) fn relocate(selection: &Selection, root: &Path, files: &Path) -> Resu
     let relocate_all = |paths: &[PathBuf], built_in: &[BuiltIn]| -> Result<Vec<PathBuf>> {
         let relocate_one = |path: &PathBuf| {
             let is_built_in = built_in.iter().any(|(name, _)| path.as_os_str() == *name);
-            let real = path.canonicalize().ok().filter(|_| !is_built_in);
+            let real = dunce::canonicalize(path).ok().filter(|_| !is_built_in);
             let Some(relative) = real.as_deref().and_then(|real| real.strip_prefix(root).ok()) else {
                 return Ok(path.clone());
             };

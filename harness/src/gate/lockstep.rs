@@ -8,12 +8,11 @@ use anyhow::{Result, anyhow};
 use super::sides::Side;
 use crate::protocol::Assignment;
 use crate::runner::{Failure, LoadMeter, Measured};
-use crate::workload::stated_threads;
 
 /// Returns the runs in the order of `entrants`.
 pub(super) fn run_pair<'a>(entrants: [(&'a Side, Assignment); 2], number: u32) -> Result<[Measured; 2]> {
     let is_parallel =
-        entrants.iter().any(|(_, assignment)| stated_threads(&assignment.profile).is_some_and(|threads| threads > 1));
+        entrants.iter().any(|(_, assignment)| assignment.profile.stated_threads().is_some_and(|threads| threads > 1));
     let cores = core_affinity::get_core_ids().filter(|_| !is_parallel).unwrap_or_default();
     // Each core in turn, for one pair in each order, so that no single core's neighbour decides.
     let core = cores.iter().cycle().nth(number as usize / 2).map(|core| core.id);

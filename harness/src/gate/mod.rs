@@ -44,7 +44,7 @@ struct Record<'a> {
 
 impl Record<'_> {
     fn add(&mut self, id: &RunId, measured: Measured) {
-        for warning in measured.warnings(&id.case) {
+        for warning in measured.warnings(&id.case, &self.manifest) {
             self.manifest.warn(&warning);
         }
         self.manifest.adapter = Some(measured.adapter);

@@ -8,7 +8,7 @@ use std::time::Duration;
 use anyhow::{Result, anyhow, ensure};
 use tempfile::TempDir;
 
-use super::binary::Binary;
+use super::binary::{Binary, TEMP_VARIABLE};
 use super::cargo::Harness;
 use super::checkout::{build_baseline, lock_folder, relocate};
 use super::git::Commit;
@@ -61,7 +61,7 @@ impl Sides {
     ) -> Result<Self> {
         let scratch = tempfile::Builder::new().prefix("shatterbench-").tempdir();
         let scratch =
-            scratch.map_err(|error| anyhow!("cannot make a temporary folder: {error}\n  help: set TMPDIR"))?;
+            scratch.map_err(|error| anyhow!("cannot make a temporary folder: {error}\n  help: set {TEMP_VARIABLE}"))?;
         let draft = |role: &str, origin: String, binary: &Path| {
             anyhow::Ok(Draft {
                 origin,
@@ -79,7 +79,8 @@ impl Sides {
             (draft("baseline", baseline.display().to_string(), baseline.as_ref())?, ready_candidate()?)
         } else {
             let commit = Commit::find(baseline)?;
-            let root = commit.root.canonicalize()?;
+            // On Windows the standard library's form starts with `\\?\`, and matches none of cargo's paths.
+            let root = dunce::canonicalize(&commit.root)?;
             let origin = format!("{} ({:.12})", baseline.display(), commit.id);
             let (files, mut before, after) = match Harness::find(&root, bin)? {
                 None => {
@@ -131,7 +132,7 @@ impl Draft {
         console::note(format_args!("The {role} is {origin}; binary sha256 {}", binary.sha256));
         let launcher = Launcher::new(binary.path, timeout);
         let mut worker = launcher.start().map_err(|failure| {
-            anyhow!("the {role}, {origin}: {failure}\n  help: it must be executable, from a TMPDIR that allows that")
+            anyhow!("the {role}, {origin}: {failure}\n  help: it must be executable, from a {TEMP_VARIABLE} that allows that")
         })?;
         let has_mesh = selection.asset.mesh.is_some();
         let workload = worker.resolve(selection).map_err(|failure| match failure {

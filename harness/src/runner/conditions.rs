@@ -1,9 +1,7 @@
-//! Says what was emulated, not measured, or disturbed.
+//! Says what disturbed a job.
 
 use shatterbench_results::stats::{MIN_RUNS_FOR_CONFIDENCE, median};
-use shatterbench_results::{CaseId, Manifest, ProfileRecord, Renderer};
-
-use crate::workload::stated_threads;
+use shatterbench_results::{CaseId, Manifest, ProfileRecord};
 
 /// Other processes make a machine busy when they use this share of its cores, or [`BUSY_CORES`] if that is more.
 const BUSY_SHARE: f64 = 0.1;
@@ -12,42 +10,6 @@ const BUSY_CORES: f64 = 0.4;
 const BUSY_RUNS_SHARE: f64 = 0.2;
 /// Less than this is within the doubt that any emulation carries.
 const NOTABLE_INFLATION: f64 = 1.25;
-
-pub(super) fn known_at_start(manifest: &Manifest) -> Vec<String> {
-    let mut warnings = Vec::new();
-    for profile in manifest.profiles.iter().filter(|profile| profile.is_emulated()) {
-        let (name, slowdown) = (&profile.name, profile.slowdown);
-        warnings.push(format!(
-            "{name} is an emulated estimate: this machine's script ×{}, physics ×{} and render ×{}. On a real low-spec machine, run with --profile native.",
-            slowdown.script, slowdown.physics, slowdown.render
-        ));
-    }
-    warnings.extend(match manifest.renderer {
-        Renderer::None => Some(
-            "No GPU was measured: renderer none runs Bevy's CPU work and draws nothing, so the verdicts are CPU only."
-                .into(),
-        ),
-        Renderer::Software => Some(
-            "A software rasteriser drew the frames: gpu_ms is its time on this CPU, and says nothing of a GPU.".into(),
-        ),
-        Renderer::Gpu => None,
-    });
-    if manifest.build.debug_assertions || ["0", "1"].contains(&manifest.build.optimisation.as_str()) {
-        warnings.push("This build is not optimised, so its times are far too long. Build with --release.".into());
-    }
-    if manifest.host.on_battery == Some(true) {
-        warnings.push(
-            "The machine is on battery power, which slows most laptops. Plug it in, unless that is what you measure."
-                .into(),
-        );
-    }
-    for profile in manifest.profiles.iter().filter(|profile| stated_threads(profile) > Some(manifest.host.cores as u64))
-    {
-        warnings
-            .push(format!("{} asks for more threads than this machine's {} cores.", profile.name, manifest.host.cores));
-    }
-    warnings
-}
 
 pub(crate) fn too_few_runs(manifest: &Manifest) -> Option<String> {
     let count_of = |case: &CaseId| manifest.runs.iter().filter(|run| run.id.case == *case).count();

@@ -1,26 +1,8 @@
-//! The machine that measures.
+//! The memory and the load of the machine that measures.
 
 use std::time::Instant;
 
-use shatterbench_results::Host;
-use shatterbench_scene::Threads;
-use sysinfo::{CpuRefreshKind, MemoryRefreshKind, RefreshKind, System};
-
-pub(super) fn describe() -> Host {
-    let wanted =
-        RefreshKind::nothing().with_cpu(CpuRefreshKind::nothing()).with_memory(MemoryRefreshKind::nothing().with_ram());
-    let system = System::new_with_specifics(wanted).ok();
-    let cpu =
-        system.iter().flat_map(System::cpus).next().map(|cpu| cpu.brand().trim()).filter(|brand| !brand.is_empty());
-    Host {
-        cpu: cpu.unwrap_or(std::env::consts::ARCH).into(),
-        cores: Threads::All.on_host(),
-        physical_cores: System::physical_core_count().ok(),
-        memory_mb: system.as_ref().map(|system| system.total_memory() / 1_000_000),
-        os: System::long_os_version().unwrap_or(std::env::consts::OS.into()),
-        on_battery: on_battery(),
-    }
-}
+use sysinfo::{MemoryRefreshKind, RefreshKind, System};
 
 /// The machine's memory, or a container's share of it.
 pub(crate) fn usable_memory_mb() -> Option<u64> {
@@ -28,11 +10,6 @@ pub(crate) fn usable_memory_mb() -> Option<u64> {
         System::new_with_specifics(RefreshKind::nothing().with_memory(MemoryRefreshKind::everything())).ok()?;
     let container = system.cgroup_limits().map_or(u64::MAX, |limits| limits.total_memory);
     Some(system.total_memory().min(container) / 1_000_000).filter(|megabytes| *megabytes > 0)
-}
-
-fn on_battery() -> Option<bool> {
-    let mut batteries = starship_battery::Manager::new().ok()?.batteries().ok()?.flatten();
-    Some(batteries.any(|battery| battery.state() == starship_battery::State::Discharging))
 }
 
 /// Measures the whole machine's work over a run, from the runner, with a reading at each end.

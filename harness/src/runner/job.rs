@@ -2,9 +2,9 @@ use anyhow::{Context, Result, ensure};
 use rand::SeedableRng;
 use rand::seq::SliceRandom;
 use rand_pcg::Pcg64Mcg;
-use shatterbench_results::{CaseId, FORMAT, Manifest, Renderer, RunId};
+use shatterbench_replay::blank_manifest;
+use shatterbench_results::{CaseId, Manifest, Renderer, RunId};
 
-use super::host;
 use crate::protocol::Assignment;
 use crate::workload::Workload;
 
@@ -22,6 +22,8 @@ pub(crate) struct Job {
     pub renderer: Renderer,
     /// What draws the stills; `none` leaves them out.
     pub stills_renderer: Renderer,
+    /// What draws the clips, if they are wanted.
+    pub clips_renderer: Option<Renderer>,
     pub label: Option<String>,
 }
 
@@ -72,22 +74,19 @@ impl Job {
 
     /// With the warnings that are known before any run.
     pub(crate) fn manifest(&self) -> Manifest {
-        let host = host::describe();
+        let blank = blank_manifest();
         let Workload { version, build, scenes, methods, profiles, warnings, .. } = self.workload.clone();
         let manifest = Manifest {
-            format: FORMAT,
             version,
-            label: self.label.clone().unwrap_or_else(|| host.cpu.clone()),
-            started: format!("{:.3}", jiff::Timestamp::now()),
-            host,
+            label: self.label.clone().unwrap_or(blank.label),
             renderer: self.renderer,
             build,
             seed: self.seed,
             scenes,
             methods,
             profiles,
-            ..Manifest::default()
+            ..blank
         };
-        Manifest { warnings: [super::conditions::known_at_start(&manifest), warnings].concat(), ..manifest }
+        Manifest { warnings: [manifest.conditions(), warnings].concat(), ..manifest }
     }
 }

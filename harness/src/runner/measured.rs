@@ -1,4 +1,4 @@
-use shatterbench_results::{Adapter, CaseId, EventKind, Run};
+use shatterbench_results::{Adapter, CaseId, EventKind, Manifest, Run};
 
 use super::{Failure, Launcher, LoadMeter};
 use crate::protocol::Assignment;
@@ -13,7 +13,7 @@ pub(crate) struct Measured {
 }
 
 impl Measured {
-    pub(crate) fn warnings(&self, case: &CaseId) -> Vec<String> {
+    pub(crate) fn warnings(&self, case: &CaseId, manifest: &Manifest) -> Vec<String> {
         let CaseId { scene, method, .. } = case;
         let count = |kind| self.run.events.iter().filter(|event| event.kind == kind).count();
         let (shots, hits) = (count(EventKind::Shot), count(EventKind::Hit));
@@ -21,7 +21,9 @@ impl Measured {
         if count(EventKind::Break) == 0 {
             warnings.push(format!("{scene} / {method}: nothing broke, so its figures say nothing of destruction."));
         } else if hits < shots {
-            warnings.push(format!("{scene} / {method}: only {hits} of {shots} shots hit something breakable."));
+            let has_no_bodies = manifest.methods.iter().any(|record| record.name == *method && record.makes_no_bodies);
+            let why = if has_no_bodies { "; nothing can hit its pieces" } else { "" };
+            warnings.push(format!("{scene} / {method}: only {hits} of {shots} shots hit something breakable{why}."));
         }
         if let Some(delay_ms) = self.run.facts.break_delay_ms.filter(|delay_ms| *delay_ms > 0.0) {
             let thread = if self.run.facts.background_ms.is_some() {

@@ -1,7 +1,9 @@
 //! Starts a process for each run, in a shuffled order, and stores each result as it comes.
 
+mod clips;
 mod conditions;
 mod failure;
+mod filming;
 mod host;
 pub(crate) mod interrupt;
 mod job;
@@ -20,6 +22,7 @@ use shatterbench_results::{CaseId, RunId, Writer};
 
 pub(crate) use conditions::{disturbances, machine_disturbances, too_few_runs};
 pub(crate) use failure::Failure;
+pub(crate) use filming::Filming;
 pub(crate) use host::{LoadMeter, usable_memory_mb};
 pub(crate) use job::Job;
 pub(crate) use limits::Limits;
@@ -41,7 +44,7 @@ pub(crate) fn measure(job: &Job, launcher: &Launcher, folder: &Path) -> Result<(
     for warning in &session.writer.manifest().warnings {
         session.progress.say(format_args!("warning: {warning}"));
     }
-    let outcome = session.make_runs(&plan).and_then(|()| session.take_pictures());
+    let outcome = session.make_runs(&plan).and_then(|()| session.take_pictures()).and_then(|()| session.make_clips());
     outcome.and(session.close())
 }
 
@@ -101,7 +104,7 @@ impl Session<'_> {
     }
 
     fn store(&mut self, id: &RunId, measured: Measured) -> Result<()> {
-        for warning in measured.warnings(&id.case) {
+        for warning in measured.warnings(&id.case, self.writer.manifest()) {
             self.warn(&warning);
         }
         self.writer.set_adapter(measured.adapter);

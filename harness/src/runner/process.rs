@@ -136,6 +136,18 @@ impl Worker {
         Ok(pictures)
     }
 
+    pub(super) fn load_film(&mut self, assignment: Assignment) -> Result<Adapter, Failure> {
+        let request = Request::LoadFilm { assignment: assignment.into() };
+        let Reply::Loaded { adapter } = self.ask(&request)? else { return Err(out_of_turn()) };
+        Ok(adapter)
+    }
+
+    /// Returns a PNG file.
+    pub(super) fn draw(&mut self, frame: u32) -> Result<Vec<u8>, Failure> {
+        let Reply::Drawn { png } = self.ask(&Request::Draw { frame })? else { return Err(out_of_turn()) };
+        Ok(png)
+    }
+
     fn ask(&mut self, request: &Request) -> Result<Reply, Failure> {
         let garbled = |error| Failure::Failed(format!("the runner and the run did not understand each other: {error}"));
         let line = serde_json::to_string(request).map_err(garbled)? + "\n";

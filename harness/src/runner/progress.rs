@@ -15,12 +15,14 @@ pub(super) struct Progress {
     is_silent: bool,
 }
 
+pub(super) fn style() -> ProgressStyle {
+    ProgressStyle::with_template("{bar:24} {pos}/{len}, {eta} left  {wide_msg}").unwrap_or(ProgressStyle::default_bar())
+}
+
 impl Progress {
     pub(super) fn new(job: &Job, total_runs: usize) -> Self {
         // It is redrawn only between runs, so it takes nothing from a timed frame.
-        let style = ProgressStyle::with_template("{bar:24} {pos}/{len}, {eta} left  {wide_msg}")
-            .unwrap_or(ProgressStyle::default_bar());
-        let bar = ProgressBar::new(total_runs as u64).with_style(style).with_finish(ProgressFinish::AndClear);
+        let bar = ProgressBar::new(total_runs as u64).with_style(style()).with_finish(ProgressFinish::AndClear);
         let progress = Self { bar, rounds: job.runs, current: None, is_silent: false };
         progress
             .say(format_args!("Measuring {total_runs} runs with renderer {}. Keep the machine idle.", job.renderer));

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 use shatterbench_replay::bevy::tasks::{ComputeTaskPool, block_on};
-use shatterbench_replay::{Replay, Setup, available_renderers, claim_threads, take_pictures};
+use shatterbench_replay::{Film, Replay, Setup, available_renderers, claim_threads, take_pictures};
 use shatterbench_scene::{Profile, Threads};
 
 use crate::catalog::Catalog;
@@ -26,16 +26,16 @@ pub(crate) fn serve(catalog: &Catalog) -> Result<()> {
         std::process::exit(0);
     });
 
-    let mut replay = None;
+    let (mut replay, mut film) = (None, None);
     for line in requests {
-        let reply =
-            answer(&line, catalog, &mut replay).unwrap_or_else(|error| Reply::Failed { reason: error.to_string() });
+        let reply = answer(&line, catalog, &mut replay, &mut film)
+            .unwrap_or_else(|error| Reply::Failed { reason: error.to_string() });
         send(&reply)?;
     }
     Ok(())
 }
 
-fn answer(line: &str, catalog: &Catalog, replay: &mut Option<Replay>) -> Result<Reply> {
+fn answer(line: &str, catalog: &Catalog, replay: &mut Option<Replay>, film: &mut Option<Film>) -> Result<Reply> {
     const NOT_LOADED: &str = "no scene is loaded";
     Ok(match serde_json::from_str(line)? {
         Request::Probe => Reply::Renderers { available: available_renderers() },
@@ -68,6 +68,10 @@ fn answer(line: &str, catalog: &Catalog, replay: &mut Option<Replay>) -> Result<
         Request::TakePictures { assignment } => {
             Reply::Pictures { pictures: take_pictures(&take_on(*assignment, catalog)?, heartbeat())? }
         }
+        Request::LoadFilm { assignment } => {
+            Reply::Loaded { adapter: film.insert(Film::load(&take_on(*assignment, catalog)?)?).adapter() }
+        }
+        Request::Draw { frame } => Reply::Drawn { png: film.as_mut().context(NOT_LOADED)?.draw(frame, heartbeat())? },
     })
 }
 

@@ -23,7 +23,7 @@ pub(crate) fn run_writes_a_whole_result_folder_with_no_driver() {
         scratch.files_in(&folder),
         ["events.csv", "frames.csv", "pictures.json", "plots", "report.html", "run.json", "summary.csv", "summary.md"]
     );
-    assert_eq!(scratch.files_in(&file("plots")).len(), 14);
+    assert_eq!(scratch.files_in(&file("plots")).len(), 16);
     for (name, header) in HEADERS {
         assert_eq!(scratch.read(&file(name)).lines().next(), Some(header));
     }

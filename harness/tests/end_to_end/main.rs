@@ -3,17 +3,27 @@
 //! This binary is also a harness of its own: with [`AS_HARNESS`] set it runs `shatterbench::main`
 //! with the extra methods of [`rigged`], which cost, crash and hang on purpose.
 
+mod browser;
 mod capacity;
 mod commands;
+mod completions;
 mod faults;
+mod field;
+mod field_pixels;
 mod gating;
 mod importing;
+mod looks;
 mod measuring;
 mod meshes;
+mod playing;
+mod recording;
 mod rendering;
 mod rigged;
 mod seeds;
+mod study_page;
+mod study_tally;
 mod support;
+mod viewing;
 
 use std::process::ExitCode;
 
@@ -40,7 +50,7 @@ fn skipped_unless(is_possible: bool, trials: Vec<Trial>) -> impl Iterator<Item =
 
 fn main() -> ExitCode {
     if std::env::var_os(AS_HARNESS).is_some() {
-        return shatterbench::main([shatterbench::built_in_methods(), rigged::methods()].concat());
+        return shatterbench::main([shatterbench::built_in_methods(), rigged::methods(), looks::methods()].concat());
     }
     let mut trials = trials![
         commands::run_writes_a_whole_result_folder_with_no_driver,
@@ -49,6 +59,7 @@ fn main() -> ExitCode {
         commands::check_and_list_know_the_built_ins,
         commands::bad_input_is_refused_before_anything_runs,
         commands::earlier_files_are_never_overwritten,
+        completions::each_shell_gets_a_script_with_the_flags,
         measuring::a_known_cost_lands_in_its_own_phase_and_no_other,
         measuring::a_slowdown_stretches_its_own_phase_and_not_the_raw_time,
         measuring::one_seed_repeats_everywhere_and_another_differs,
@@ -61,6 +72,12 @@ fn main() -> ExitCode {
         meshes::a_mesh_of_any_size_is_shot_twice_with_no_scene_file,
         meshes::a_scene_finds_its_files_beside_itself_and_records_their_hashes,
         meshes::a_method_that_knows_only_panes_breaks_boxes_and_is_kept_from_meshes,
+        looks::the_built_in_methods_differ_as_their_patterns_do,
+        looks::a_method_of_ones_own_is_measured_by_what_it_does,
+        field::with_nothing_drawn_it_runs_beside_the_others_and_gets_no_verdict,
+        field::seeds_capacity_and_budgets_do_not_judge_what_was_not_measured,
+        field::it_runs_only_where_it_is_named,
+        field::what_it_cannot_break_is_refused_by_name,
         faults::a_crashed_run_is_named_and_the_others_are_kept,
         faults::a_hung_run_is_stopped,
         faults::a_script_that_did_not_happen_is_no_result,
@@ -68,8 +85,18 @@ fn main() -> ExitCode {
         capacity::a_keys_own_limits_bound_the_search_and_each_value_takes_its_worst_seed,
         capacity::a_limit_or_a_fault_stops_a_run_and_leaves_a_lower_bound,
         capacity::a_key_that_cannot_be_searched_is_refused,
+        playing::a_break_at_placed_sites_has_their_cells_and_replays,
+        playing::a_plate_thrown_at_a_plate_breaks_both_and_replays,
+        playing::keys_and_shots_replay_with_the_script_or_in_its_place,
+        playing::a_saved_scene_finds_its_files_and_overwrites_nothing,
+        playing::what_a_scene_cannot_hold_is_refused_and_play_goes_on,
         seeds::each_seed_is_judged_alone_and_the_verdict_takes_the_worst,
         seeds::seeds_that_cannot_be_measured_are_an_error,
+        recording::what_cannot_be_recorded_is_refused_and_nothing_is_written,
+        study_page::nothing_that_is_handed_out_names_a_method,
+        study_page::a_study_that_would_leak_or_lose_its_key_is_refused,
+        study_tally::sixteen_against_three_gives_the_exact_p_and_a_choice_by_letter_shows_as_order,
+        study_tally::foreign_damaged_and_changed_files_are_refused_by_name,
         importing::a_captures_report_claims_nothing_of_a_replay,
         importing::a_refused_import_writes_nothing,
         gating::a_build_passes_against_itself_and_is_told_so,
@@ -94,7 +121,12 @@ fn main() -> ExitCode {
             capacity::an_interrupt_keeps_the_measured_values,
             faults::a_killed_runner_leaves_no_worker_and_a_readable_folder,
             faults::a_full_disk_keeps_the_finished_runs,
+            completions::bash_completes_commands_flags_and_values_but_not_the_worker,
         ],
+    ));
+    trials.extend(skipped_unless(
+        browser::program().is_some(),
+        trials![study_page::the_page_is_filled_in_and_saved_in_a_browser_and_tallied],
     ));
     // On Windows, the link to a dependency outside the repository takes a privilege.
     trials.extend(skipped_unless(
@@ -104,6 +136,27 @@ fn main() -> ExitCode {
     trials.extend(skipped_unless(
         rendering::has_software_rasteriser(),
         trials![rendering::the_pixels_show_that_the_pane_broke, rendering::a_rasterisers_time_is_gpu_and_not_render],
+    ));
+
+    trials.extend(skipped_unless(
+        rendering::has_software_rasteriser(),
+        trials![
+            recording::a_clip_freezes_where_its_folder_measured_a_hitch,
+            recording::the_report_shows_the_methods_side_by_side_and_again_later,
+            field::with_a_rasteriser_it_is_judged_and_searched_to_its_limit,
+            field_pixels::at_time_zero_it_covers_the_whole_pane_and_the_whole_disc,
+            field_pixels::a_flying_piece_keeps_its_area,
+            field_pixels::a_seam_widens_with_one_width_along_its_edge_and_is_bright_beside,
+            field_pixels::seeking_to_a_time_equals_playing_to_it,
+        ],
+    ));
+    trials.extend(skipped_unless(
+        cfg!(target_os = "linux"),
+        trials![viewing::with_no_display_it_says_so_and_points_to_record],
+    ));
+    trials.extend(skipped_unless(
+        viewing::has_x_tools() && rendering::has_software_rasteriser(),
+        trials![viewing::a_click_in_the_window_breaks_the_pane_and_the_saved_scene_replays_it],
     ));
 
     let mut arguments = Arguments::from_args();

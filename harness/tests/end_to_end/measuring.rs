@@ -157,7 +157,9 @@ pub(crate) fn every_built_in_scene_does_what_it_says_and_repeats_on_any_number_o
     let run = "run --renderer none --no-stills --runs 1 --profile one.toml --profile three.toml";
     for (out, scenes, cases) in [
         ("worlds", "building wall vase plates planks slicing", 17),
+        ("hands", "crockery", 3),
         ("barrages", "barrage barrage-limited --set object.pane.repeat.count=9", 6),
+        ("pile", "pile --set object.pane.repeat.count=8 --set duration_s=2", 3),
     ] {
         let output = exits(0, scratch.shatterbench(&format!("{run} {scenes} --out {out}")));
         assert!(!output.stderr.contains("pipeline") && !output.stderr.contains("shots hit"), "{}", output.stderr);

@@ -9,7 +9,7 @@ pub(crate) fn has_software_rasteriser() -> bool {
 }
 
 /// The number of pixels that show glass. It is the one thing in the scene that is much bluer than it is red.
-fn glass_pixels(still: &image::RgbImage) -> usize {
+pub(crate) fn glass_pixels(still: &image::RgbImage) -> usize {
     still.pixels().filter(|pixel| i32::from(pixel[2]) - i32::from(pixel[0]) > 28).count()
 }
 

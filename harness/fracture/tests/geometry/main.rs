@@ -3,6 +3,7 @@
 mod cells;
 mod meshes;
 mod sites;
+mod through;
 
 use shatterbench_fracture::DVec2;
 

@@ -8,7 +8,7 @@ use bevy::render::batching::gpu_preprocessing::{GpuPreprocessingMode, GpuPreproc
 use bevy::render::renderer::{
     RenderAdapter, RenderAdapterInfo, RenderDevice, RenderInstance, RenderQueue, WgpuWrapper,
 };
-use bevy::render::settings::RenderCreation;
+use bevy::render::settings::RenderResources;
 use bevy::tasks::block_on;
 use shatterbench_results::{Adapter, Renderer};
 use wgpu::{Backends, DeviceType, Features};
@@ -42,7 +42,8 @@ fn find_adapter(renderer: Renderer) -> Option<(wgpu::Instance, wgpu::Adapter)> {
     Some((instance, adapter.clone()))
 }
 
-pub(super) fn open(renderer: Renderer) -> Result<RenderCreation, ReplayError> {
+/// Opens a device, which several apps can share.
+pub fn open_device(renderer: Renderer) -> Result<RenderResources, ReplayError> {
     let (instance, adapter) = find_adapter(renderer).ok_or(ReplayError::NoAdapter(renderer))?;
     let info = adapter.get_info();
     let mut descriptor = wgpu::DeviceDescriptor::default();
@@ -57,7 +58,7 @@ pub(super) fn open(renderer: Renderer) -> Result<RenderCreation, ReplayError> {
     }
     let (device, queue) =
         block_on(adapter.request_device(&descriptor)).map_err(|error| ReplayError::Render(error.to_string()))?;
-    Ok(RenderCreation::manual(
+    Ok(RenderResources(
         RenderDevice::from(device),
         RenderQueue(Arc::new(WgpuWrapper::new(queue))),
         RenderAdapterInfo(WgpuWrapper::new(info)),

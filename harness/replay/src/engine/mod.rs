@@ -15,14 +15,15 @@ use bevy::prelude::*;
 use bevy::render::RenderPlugin;
 use bevy::render::error_handler::{RenderErrorHandler, RenderErrorPolicy};
 use bevy::render::pipelined_rendering::PipelinedRenderingPlugin;
+use bevy::render::settings::RenderResources;
 use bevy::time::TimeUpdateStrategy;
 use bevy::window::ExitCondition;
 
-pub use device::available_renderers;
+pub use device::{available_renderers, open_device};
 pub(crate) use device::{describe_adapter, wait_for_device};
 pub(crate) use physics::GRAVITY;
 pub use threads::claim_threads;
-pub(crate) use warm_up::{draw_until_warm, pipeline_count, warm_up};
+pub(crate) use warm_up::{StandIn, draw_until_warm, pipeline_count, warm_up};
 
 use crate::error::Fault;
 use crate::{ReplayError, STEP_S, SceneFiles, Setup};
@@ -35,13 +36,18 @@ pub struct Script;
 #[derive(ScheduleLabel, Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Physics;
 
+/// Puts [`Script`] and [`Physics`] in the frame, unless they are there.
+pub(crate) fn add_schedules(app: &mut App) {
+    let mut order = app.world_mut().resource_mut::<MainScheduleOrder>();
+    if !order.labels.contains(&Script.intern()) {
+        order.insert_before(PostUpdate, Script);
+        order.insert_before(PostUpdate, Physics);
+    }
+}
+
 /// An app with every plugin ready and no scene in it.
-pub(crate) fn build_app(setup: &Setup, files: &SceneFiles) -> Result<App, ReplayError> {
-    let render = RenderPlugin {
-        render_creation: device::open(setup.renderer)?,
-        synchronous_pipeline_compilation: true,
-        ..default()
-    };
+pub(crate) fn build_app(setup: &Setup, files: &SceneFiles, device: RenderResources) -> Result<App, ReplayError> {
+    let render = RenderPlugin { render_creation: device.into(), synchronous_pipeline_compilation: true, ..default() };
     let windows = WindowPlugin { primary_window: None, exit_condition: ExitCondition::DontExit, ..default() };
     let plugins = DefaultPlugins
         .set(render)
@@ -69,12 +75,11 @@ pub(crate) fn build_app(setup: &Setup, files: &SceneFiles) -> Result<App, Replay
             Fault::raise(world, ReplayError::Render(error.description.clone()));
             RenderErrorPolicy::StopRendering
         }));
-    let mut order = app.world_mut().resource_mut::<MainScheduleOrder>();
-    order.insert_before(PostUpdate, Script);
-    order.insert_before(PostUpdate, Physics);
+    add_schedules(&mut app);
 
     physics::add_to(&mut app, &setup.scene, files.thinnest_m(&setup.scene));
     crate::script::add_to(&mut app, setup);
+    crate::stage::batch::add_to(&mut app);
     crate::recorder::add_to(&mut app, setup);
     setup.method.set_up(&mut app);
     app.finish();

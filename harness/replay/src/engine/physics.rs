@@ -15,7 +15,7 @@ pub(crate) const GRAVITY: Vec3 = Vec3::new(0.0, -9.81, 0.0);
 const DEFAULT_THICKNESS_M: f64 = 0.05;
 
 pub(super) fn add_to(app: &mut App, scene: &Scene, thinnest_object_m: f64) {
-    let balls = scene.shots.iter().map(|shot| 2.0 * shot.radius);
+    let balls = scene.smallest_ball().into_iter().map(|ball| 2.0 * ball.radius);
     let thinnest_m = balls.chain([thinnest_object_m]).fold(DEFAULT_THICKNESS_M, f64::min);
     let length_unit = (thinnest_m / DEFAULT_THICKNESS_M) as f32;
     let initialization = RapierContextInitialization::InitializeDefaultRapierContext {
@@ -33,6 +33,7 @@ pub(super) fn add_to(app: &mut App, scene: &Scene, thinnest_object_m: f64) {
     let plugin =
         RapierPhysicsPlugin::<PassThrough>::default().in_schedule(Physics).with_custom_initialization(initialization);
     app.insert_resource(timestep(STEP_S)).add_plugins(plugin);
+    crate::colliders::add_to(app);
 }
 
 fn timestep(dt: f32) -> TimestepMode {

@@ -21,7 +21,8 @@ pub fn claim_threads(threads: usize) {
 }
 
 pub(super) fn choose_executors(app: &mut App, threads: usize) {
-    if threads == 1 {
+    // With no core to spare, Bevy's parallel executor triples a quiet frame. Parallel queries still use the pool.
+    if threads <= 2 {
         run_serially(app.world_mut(), |_| true);
         run_serially(app.sub_app_mut(RenderApp).world_mut(), |_| true);
         return;

@@ -1,6 +1,5 @@
 //! Compiles every pipeline and uploads every asset before frame 0. No fracture code runs here.
 
-use bevy::camera::visibility::NoFrustumCulling;
 use bevy::prelude::*;
 use bevy::render::RenderApp;
 use bevy::render::render_resource::{CachedPipelineState, PipelineCache};
@@ -15,13 +14,16 @@ const SETTLED_FRAMES: u32 = 3;
 /// Shaders load on another thread, within a few frames. Past this one has failed.
 const MAX_FRAMES: u32 = 2000;
 
+/// Drawn before frame 0 for the sake of its pipeline, and then despawned.
+#[derive(Component)]
+pub(crate) struct StandIn;
+
 pub(crate) fn warm_up(app: &mut App) -> Result<(), ReplayError> {
     super::physics::load_bodies(app.world_mut());
 
-    let stand_in = |(mesh, look)| (Mesh3d(mesh), MeshMaterial3d::<StandardMaterial>(look), NoFrustumCulling);
-    let stand_ins = app.world().resource::<Looks>().stand_ins.clone();
-    let stand_ins: Vec<Entity> = app.world_mut().spawn_batch(stand_ins.into_iter().map(stand_in)).collect();
+    Looks::spawn_stand_ins(app.world_mut());
     draw_until_warm(app)?;
+    let stand_ins: Vec<Entity> = app.world_mut().query_filtered::<Entity, With<StandIn>>().iter(app.world()).collect();
     for stand_in in stand_ins {
         app.world_mut().despawn(stand_in);
     }

@@ -53,11 +53,7 @@ fn broken_model(world: &mut World, object: &Breakable) -> Result<Vec<Piece>> {
     let stock = &object.stock;
     let artists_pieces = stock.mesh.as_ref().and_then(|mesh| mesh.prefab.as_ref());
     if let Some(((_, solids), palette)) = artists_pieces.zip(stock.prefab_palette.as_ref()) {
-        return Ok(solids
-            .iter()
-            .zip(Fit::of_each(solids))
-            .map(|(solid, fit)| Piece::loose(world, palette, solid.clone(), fit))
-            .collect());
+        return Ok(Piece::of_solids(world, palette, solids.iter().cloned().zip(Fit::of_each(solids))));
     }
     let broken = match (stock.fracture.prefab_from, object.plain_pane()) {
         (Cutting::Slice, _) => object.solid().slice(&object.recipe(None))?,
@@ -66,7 +62,7 @@ fn broken_model(world: &mut World, object: &Breakable) -> Result<Vec<Piece>> {
             // Drawn on a unit square and stretched, so that panes of every size get the one pattern.
             let pattern = sites::even(&Outline::rectangle(DVec2::ONE)?, object.piece_count(), object.seed())?;
             let sites: Vec<DVec2> = pattern.iter().map(|site| site * pane.whole_size()).collect();
-            return Ok(pane.fracture(&sites)?.into_iter().map(|pane| Piece::new(world, pane)).collect());
+            return Ok(Piece::of_panes(world, pane.fracture(&sites)?));
         }
     };
     Ok(Piece::of_broken(world, object, broken))

@@ -16,7 +16,13 @@ impl Method for Slice {
     }
 
     fn abilities(&self) -> Abilities {
-        Abilities { fractures_at_hit: true, breaks_again: true, breaks_solids: true, runs_in_background: true }
+        Abilities {
+            fractures_at_hit: true,
+            breaks_again: true,
+            breaks_solids: true,
+            runs_in_background: true,
+            ..default()
+        }
     }
 
     fn fracture(&self, world: &mut World, object: &Breakable, impact: &Impact) -> Result<Vec<Piece>> {

@@ -17,7 +17,13 @@ impl Method for Voronoi {
     }
 
     fn abilities(&self) -> Abilities {
-        Abilities { fractures_at_hit: true, breaks_again: true, breaks_solids: true, runs_in_background: true }
+        Abilities {
+            fractures_at_hit: true,
+            breaks_again: true,
+            breaks_solids: true,
+            runs_in_background: true,
+            ..default()
+        }
     }
 
     fn fracture(&self, world: &mut World, object: &Breakable, impact: &Impact) -> Result<Vec<Piece>> {
@@ -26,6 +32,6 @@ impl Method for Voronoi {
             return Ok(Piece::of_broken(world, object, broken));
         };
         let sites = sites::crowded(pane.outline(), impact.point, object.piece_count(), impact.seed)?;
-        Ok(pane.fracture(&sites)?.into_iter().map(|pane| Piece::new(world, pane)).collect())
+        Ok(Piece::of_panes(world, pane.fracture(&sites)?))
     }
 }

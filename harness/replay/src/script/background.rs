@@ -63,13 +63,8 @@ impl Ticket {
         world.resource_mut::<BackgroundWait>().0 += start.elapsed();
         let Done { pieces, mut meshes, took } = done.ok_or("it panicked on the background thread")?;
         let mut pieces = pieces?;
-        let mut own = world.resource_mut::<Assets<Mesh>>();
-        for piece in &mut pieces {
-            piece
-                .drawing
-                .move_meshes(&mut meshes, &mut own)
-                .ok_or("two of its pieces share a mesh, which the background does not allow")?;
-        }
+        Piece::move_meshes(&mut pieces, &mut meshes, &mut world.resource_mut())
+            .ok_or("two of its pieces share a mesh, which the background does not allow")?;
         Ok((pieces, took))
     }
 }

@@ -7,12 +7,14 @@ use bevy_rapier3d::prelude::*;
 
 use super::debris::Age;
 use super::push::{Force, Mover};
-use super::{Playback, queue, support};
+use super::{DrawnPieces, Playback, queue, support};
 use crate::colliders::with_mass;
 use crate::cracks::CrackLog;
 use crate::method::ActiveMethod;
-use crate::recorder::{BodyId, BodyIds, Deferral, EventLog};
-use crate::stage::Drawing;
+use crate::piece::Drawn;
+use crate::recorder::{BodyId, BodyIds, Deferral, EventLog, Triangles};
+use crate::stage::batch::Batch;
+use crate::stage::{Drawing, Palette};
 use crate::{Breakable, Broke, Impact, Piece, ReplayError};
 
 /// Marks a piece that stands as the object did, which a ball does not pass through: the rest of a
@@ -32,20 +34,25 @@ pub(super) struct Parent {
     kind: RigidBody,
     pub breakable: Breakable,
     pub pose: Transform,
-    motion: Velocity,
+    pub motion: Velocity,
 }
 
 /// Breaks a body that is struck at a point of the world: now, or when the scene's limits allow.
 pub(super) fn strike(world: &mut World, body: Entity, point: Vec3, force: Force) -> Result<(), ReplayError> {
     let parent = Parent::of(world, body);
     let impact = parent.impact(point);
-    if world.resource::<Playback>().scene.limits.defers_breaks() {
+    if world.contains_resource::<queue::Queue>() {
         queue::put_off(world, &parent, impact, force);
     } else {
         let pieces = parent.fracture(world, &impact)?;
         parent.replace(world, point, pieces, force, None);
     }
     Ok(())
+}
+
+/// A game has no scene, and nothing in it counts frames.
+fn current_frame(world: &World) -> u32 {
+    world.get_resource::<Playback>().map_or(0, |playback| playback.frame)
 }
 
 impl Parent {
@@ -66,12 +73,11 @@ impl Parent {
     /// The active method's pieces.
     pub(super) fn fracture(&self, world: &mut World, impact: &Impact) -> Result<Vec<Piece>, ReplayError> {
         let method = world.resource::<ActiveMethod>().clone();
-        method.fracture(world, &self.breakable, impact).map_err(|error| self.failure(world, error.to_string()))
+        method.fracture(world, &self.breakable, impact).map_err(|error| self.failure(error.to_string()))
     }
 
-    pub(super) fn failure(&self, world: &World, cause: String) -> ReplayError {
-        let object = world.resource::<Playback>().scene.objects[self.breakable.object].name.clone();
-        ReplayError::Method { object, cause }
+    pub(super) fn failure(&self, cause: String) -> ReplayError {
+        ReplayError::Method { object: self.breakable.name.to_string(), cause }
     }
 
     /// Logs the break, and swaps the body for the pieces.
@@ -83,9 +89,13 @@ impl Parent {
         force: Force,
         deferral: Option<Deferral>,
     ) {
-        let (frame, Breakable { object, depth, stock, .. }) = (world.resource::<Playback>().frame, &self.breakable);
-        let count = pieces.iter().filter(|piece| !piece.is_rest).count();
-        world.resource_mut::<EventLog>().broke(frame, *object, point, *depth, count, deferral);
+        let (frame, Breakable { object, name, depth, stock, .. }) = (current_frame(world), &self.breakable);
+        let drawn = world.remove_resource::<DrawnPieces>();
+        let count =
+            pieces.iter().filter(|piece| !piece.is_rest).count() + drawn.as_ref().map_or(0, |drawn| drawn.cells.len());
+        if let Some(mut log) = world.get_resource_mut::<EventLog>() {
+            log.broke(frame, *object, point, *depth, count, deferral);
+        }
         CrackLog::note(world, self.entity, point, &pieces);
         world.despawn(self.entity);
 
@@ -112,38 +122,57 @@ impl Parent {
             support::bond(world, self, &bodies, known);
             support::damage(world, *object, point, force);
             bodies
+        } else if let Some(drawn) = drawn {
+            drawn.launch(world, self, point, force);
+            Vec::new()
         } else {
             force.exert(world, point, &mut movers);
             self.spawn(world, pieces, &movers)
         };
-        let object = world.resource::<Playback>().scene.objects[*object].name.clone();
-        world.trigger(Broke { object, body: self.entity, by: force.source(), point, pieces: bodies });
+        let (object, by) = (name.to_string(), force.source());
+        world.trigger(Broke { object, body: self.entity, depth: *depth, by, point, pieces: bodies });
     }
 
     fn spawn(&self, world: &mut World, pieces: Vec<Piece>, movers: &[Mover]) -> Vec<Entity> {
-        let Breakable { object, stock, depth, .. } = &self.breakable;
+        let Breakable { object, name, stock, depth, .. } = &self.breakable;
         let surface = crate::stage::surface_of(&stock.material);
-        let age = Age::from(world.resource::<Playback>().frame);
+        let age = Age::from(current_frame(world));
         let mut ids = world.resource_mut::<BodyIds>();
         let bundle = |(piece, mover): (Piece, &Mover)| {
             let depth = depth + u32::from(!piece.is_rest);
-            let breakable = Breakable { object: *object, stock: stock.clone(), shape: piece.shape, depth };
+            let breakable =
+                Breakable { object: *object, name: name.clone(), stock: stock.clone(), shape: piece.shape, depth };
             let mass = ColliderMassProperties::MassProperties(with_mass(piece.unit_mass, mover.mass_kg));
             let kind = if mover.is_loose { RigidBody::Dynamic } else { self.kind };
             let pose = Transform::from_translation(mover.position).with_rotation(self.pose.rotation);
             let bundle = (
                 (ids.take(), breakable, age, pose),
-                piece.drawing.bundle(&stock.palette),
+                Triangles(piece.triangles),
                 (kind, mover.velocity, piece.collider, mass, surface),
             );
-            (bundle, piece.drawing)
+            (bundle, piece.drawn)
         };
-        let (bundles, drawings): (Vec<_>, Vec<Drawing>) = pieces.into_iter().zip(movers).map(bundle).unzip();
+        let (bundles, drawings): (Vec<_>, Vec<Drawn>) = pieces.into_iter().zip(movers).map(bundle).unzip();
         let bodies: Vec<Entity> = world.spawn_batch(bundles).collect();
-        Drawing::spawn_children(world, bodies.iter().copied().zip(&drawings));
+        draw(world, &stock.palette, &bodies, &drawings);
         for (&body, _) in bodies.iter().zip(movers).filter(|(_, mover)| !mover.is_loose) {
             world.entity_mut(body).insert(Standing);
         }
         bodies
     }
+}
+
+fn draw(world: &mut World, palette: &Palette, bodies: &[Entity], drawn: &[Drawn]) {
+    let (mut alone, mut batched) = (Vec::new(), Vec::with_capacity(bodies.len()));
+    for (&body, drawn) in bodies.iter().zip(drawn) {
+        match drawn {
+            Drawn::Alone(drawing) => alone.push((body, &**drawing)),
+            Drawn::InBatch(batch, joint) => batched.push((body, batch, *joint)),
+        }
+    }
+    if !alone.is_empty() {
+        world.insert_batch(alone.iter().map(|(body, drawing)| (*body, drawing.bundle(palette))));
+        Drawing::spawn_children(world, alone.into_iter());
+    }
+    Batch::spawn(world, palette, batched.into_iter());
 }

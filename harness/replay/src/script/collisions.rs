@@ -21,10 +21,13 @@ use crate::recorder::BodyId;
 /// stopped as a whole one is.
 const FOLLOW_THROUGH: f32 = 0.3;
 
-#[derive(Resource)]
+/// In a game, the share that what breaks something keeps. Rapier has stopped it as a whole object would.
+const GOING_THROUGH: f32 = 0.7;
+
+#[derive(Resource, Default)]
 pub(super) struct Watch {
-    /// By the object's index.
-    is_watched: Vec<bool>,
+    /// By the object's index in the scene. A game has none, and all its objects are watched.
+    is_watched: Option<Vec<bool>>,
     before_step: EntityHashMap<Vec3>,
 }
 
@@ -34,7 +37,7 @@ impl Watch {
         for trigger in scene.triggers.iter().filter(|trigger| trigger.cause(scene) == Cause::Collision) {
             is_watched[scene.index_of(&trigger.object)?] = true;
         }
-        is_watched.contains(&true).then(|| Self { is_watched, before_step: default() })
+        is_watched.contains(&true).then(|| Self { is_watched: Some(is_watched), before_step: default() })
     }
 
     fn velocity_before(&self, body: Entity) -> Vec3 {
@@ -55,8 +58,7 @@ pub(super) struct Contacts<'w, 's> {
     method: Res<'w, ActiveMethod>,
     breakables: Query<'w, 's, (Entity, &'static BodyId, &'static Breakable, Has<Standing>), Without<Doomed>>,
     // Balls break things by their own rule.
-    bodies:
-        Query<'w, 's, (&'static Transform, &'static RapierRigidBodyHandle, Option<&'static Breakable>), Without<Ball>>,
+    bodies: Query<'w, 's, Option<&'static Breakable>, Without<Ball>>,
 }
 
 impl Contacts<'_, '_> {
@@ -65,8 +67,8 @@ impl Contacts<'_, '_> {
         let Ok(rapier) = self.rapier.single() else { return Vec::new() };
         let abilities = self.method.abilities();
         let crash = |(body, _, breakable, is_standing): (Entity, _, &Breakable, bool)| {
-            let can_break =
-                self.watch.is_watched[breakable.object].then(|| breakable.breaks_under(f32::INFINITY, abilities))?;
+            let is_watched = self.watch.is_watched.as_ref().is_none_or(|is_watched| is_watched[breakable.object]);
+            let can_break = is_watched.then(|| breakable.breaks_under(f32::INFINITY, abilities))?;
             if !(can_break || is_standing && breakable.stock.has_support) {
                 return None;
             }
@@ -83,19 +85,23 @@ impl Contacts<'_, '_> {
 
     /// The energy of the closing speed along the normal, at the pair's reduced mass.
     fn measure(&self, rapier: &RapierContext, pair: &ContactPairView) -> Option<(f32, Vec3, [Entity; 2])> {
-        let pair_of = [pair.collider1()?, pair.collider2()?];
+        let colliders = [pair.collider1()?, pair.collider2()?];
+        // A game's colliders may be children of their bodies, or have none.
+        let pair_of = colliders
+            .map(|collider| rapier.colliders.collider_parent(rapier.rigidbody_set, collider).unwrap_or(collider));
         let [first, second] = self.bodies.get_many(pair_of).ok()?;
-        let are_siblings = first.2.zip(second.2).is_some_and(|(a, b)| a.object == b.object);
+        let are_siblings = first.zip(second).is_some_and(|(a, b)| a.object == b.object);
         if are_siblings || pair.raw.total_impulse_magnitude() <= 0.0 {
             return None;
         }
         let (manifold, contact) = pair.find_deepest_contact()?;
         let closing =
             (self.watch.velocity_before(pair_of[0]) - self.watch.velocity_before(pair_of[1])).dot(manifold.normal());
-        let bodies = [first.1, second.1].into_iter().filter_map(|handle| rapier.rigidbody_set.bodies.get(handle.0));
+        let set = &rapier.rigidbody_set;
+        let bodies = pair_of.iter().filter_map(|body| set.bodies.get(*set.entity2body().get(body)?));
         let inverse_kg: f32 = bodies.filter(|body| body.is_dynamic()).map(|body| body.mass().recip()).sum();
-        (closing > 0.0)
-            .then(|| (closing * closing / inverse_kg / 2.0, first.0.transform_point(contact.local_p1()), pair_of))
+        let point = *rapier.colliders.colliders.get(pair.raw.collider1)?.position() * contact.local_p1();
+        (closing > 0.0).then(|| (closing * closing / inverse_kg / 2.0, point, pair_of))
     }
 }
 
@@ -105,12 +111,19 @@ pub(super) fn break_on_collision(world: &mut World, contacts: &mut SystemState<C
             support::damage(world, Parent::of(world, body).breakable.object, point, Force::Crash(other));
             continue;
         }
-        let before = world.resource::<Watch>().velocity_before(body);
-        if let Some(mut velocity) = world.get_mut::<Velocity>(body) {
-            velocity.linear = velocity.linear.lerp(before, FOLLOW_THROUGH);
+        take_back_bounce(world, body, FOLLOW_THROUGH);
+        if world.resource::<Watch>().is_watched.is_none() && world.get::<Breakable>(other).is_none() {
+            take_back_bounce(world, other, GOING_THROUGH);
         }
         if let Err(error) = strike(world, body, point, Force::Crash(other)) {
             return Fault::raise(world, error);
         }
+    }
+}
+
+fn take_back_bounce(world: &mut World, body: Entity, share: f32) {
+    let before = world.resource::<Watch>().velocity_before(body);
+    if let Some(mut velocity) = world.get_mut::<Velocity>(body) {
+        velocity.linear = velocity.linear.lerp(before, share);
     }
 }

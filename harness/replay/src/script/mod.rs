@@ -8,7 +8,10 @@ mod bullets;
 mod collisions;
 mod cuts;
 mod debris;
+mod drags;
+mod drawn;
 mod hits;
+mod plugin;
 mod push;
 mod queue;
 mod support;
@@ -18,7 +21,10 @@ use bevy::prelude::*;
 use shatterbench_scene::Scene;
 
 pub(crate) use balls::{Ball, PassThrough};
+pub(crate) use drawn::{DrawnPieces, Launch};
+pub use plugin::{BreakablePlugin, Strike};
 pub(crate) use queue::waiting_breaks;
+pub(crate) use triggers::follows_sites;
 
 use crate::method::ActiveMethod;
 use crate::{Script, Setup};
@@ -38,6 +44,7 @@ enum Part {
     Triggers,
     Cuts,
     Queue,
+    Drags,
     Debris,
     Velocities,
 }
@@ -48,7 +55,7 @@ pub(crate) fn add_to(app: &mut App, Setup { scene, method, profile, .. }: &Setup
         .insert_resource(ActiveMethod(method.clone()))
         .init_resource::<support::Structures>()
         .init_resource::<breaking::LeftStanding>()
-        .configure_sets(Script, (Collisions, Balls, Triggers, Cuts, Queue, Debris, Velocities).chain())
+        .configure_sets(Script, (Collisions, Balls, Triggers, Cuts, Queue, Drags, Debris, Velocities).chain())
         .add_systems(
             Script,
             (balls::fire_due_shots, hits::resolve_hits, bullets::stop_at_obstacles).chain().in_set(Balls),
@@ -58,8 +65,11 @@ pub(crate) fn add_to(app: &mut App, Setup { scene, method, profile, .. }: &Setup
             (collisions::break_on_collision.in_set(Collisions), collisions::note_velocities.in_set(Velocities));
         app.insert_resource(watch).add_systems(Script, systems);
     }
-    if let Some(armed) = triggers::Armed::of(scene) {
-        app.insert_resource(armed).add_systems(Script, triggers::fire_triggers.in_set(Triggers));
+    if !triggers::Armed::of(scene).is_empty() {
+        add_triggers(app);
+    }
+    if !scene.drags.is_empty() {
+        add_drags(app);
     }
     if !scene.cuts.is_empty() {
         app.add_systems(Script, cuts::make_due_cuts.in_set(Cuts));
@@ -73,6 +83,31 @@ pub(crate) fn add_to(app: &mut App, Setup { scene, method, profile, .. }: &Setup
     if scene.limits.removes_debris() {
         app.add_systems(Script, debris::remove_debris.in_set(Debris));
     }
+}
+
+fn add_triggers(app: &mut App) {
+    rearm(app.world_mut());
+    app.add_systems(Script, triggers::fire_triggers.in_set(Part::Triggers));
+}
+
+fn add_drags(app: &mut App) {
+    app.init_resource::<drags::Holds>().add_systems(Script, drags::move_hands.in_set(Part::Drags));
+}
+
+/// Adds the systems that a person's actions may come to need. Until then they do nothing.
+pub(crate) fn open_to_actions(app: &mut App) {
+    if !app.world().contains_resource::<triggers::Armed>() {
+        add_triggers(app);
+    }
+    if !app.world().contains_resource::<drags::Holds>() {
+        add_drags(app);
+    }
+    initialize(app.world_mut());
+}
+
+/// Reads the playing scene's triggers again. One that has fired finds its object gone, and does nothing.
+pub(crate) fn rearm(world: &mut World) {
+    world.insert_resource(triggers::Armed::of(&world.resource::<Playback>().scene));
 }
 
 /// Builds the schedule now, without running it. Bevy would otherwise do so inside frame 0.

@@ -73,10 +73,9 @@ fn apply(
 ) -> Result<(), ReplayError> {
     let parent = Parent::of(world, body);
     let (pieces, background) = match ticket {
-        Some(ticket) => ticket
-            .collect(world)
-            .map(|(pieces, time)| (pieces, Some(time)))
-            .map_err(|cause| parent.failure(world, cause))?,
+        Some(ticket) => {
+            ticket.collect(world).map(|(pieces, time)| (pieces, Some(time))).map_err(|cause| parent.failure(cause))?
+        }
         None => (parent.fracture(world, &impact)?, None),
     };
     if let Force::Ball(blow) = &mut force {

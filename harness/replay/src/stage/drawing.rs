@@ -2,15 +2,15 @@
 
 use std::sync::Arc;
 
-use bevy::asset::RenderAssetUsages;
 use bevy::camera::primitives::Aabb;
 use bevy::camera::visibility::NoAutoAabb;
 use bevy::math::DVec3;
-use bevy::mesh::{Indices, PrimitiveTopology};
+
 use bevy::prelude::*;
-use shatterbench_fracture::{Bounds, Surface};
+use shatterbench_fracture::{Bounds, Solid, Surface};
 
 use super::Palette;
+use super::meshes::{joined_and_tinted, mesh_of};
 use crate::recorder::Triangles;
 
 type Look = Handle<StandardMaterial>;
@@ -29,14 +29,14 @@ pub(crate) struct Drawing {
 impl Drawing {
     pub(crate) fn of(world: &mut World, palette: &Palette, mut surfaces: Vec<Surface>, origin: DVec3) -> Self {
         if palette.is_plain {
-            surfaces = surfaces.into_iter().reduce(joined).into_iter().collect();
+            surfaces = joined_and_tinted(surfaces);
         }
         let bounds = Bounds::of(surfaces.iter().flat_map(|surface| &surface.positions).map(|point| point - origin));
         let triangles = surfaces.iter().map(|surface| surface.triangles.len() as u32).sum();
         let mut meshes = world.resource_mut::<Assets<Mesh>>();
         let mut layers = surfaces.into_iter().map(|surface| {
             let look = palette.of(surface.material).clone();
-            (meshes.add(mesh_of(surface, origin)), look)
+            (meshes.add(mesh_of(surface, origin, &[])), look)
         });
         let (mesh, look) = layers.next().unwrap_or_default();
         let more = (layers.len() > 0).then(|| layers.collect());
@@ -49,6 +49,10 @@ impl Drawing {
         }
     }
 
+    pub(crate) fn of_solid(world: &mut World, palette: &Palette, solid: &Solid) -> Self {
+        Self::of(world, palette, solid.surfaces_with(palette.inside_uvs), solid.centroid())
+    }
+
     /// What goes on the body itself.
     pub(crate) fn bundle(&self, palette: &Palette) -> impl Bundle<Effect: bevy::ecs::bundle::NoBundleEffect> + use<> {
         let look = MeshMaterial3d(self.look.as_ref().unwrap_or(&palette.plain).clone());
@@ -56,8 +60,10 @@ impl Drawing {
     }
 
     /// `None` if one is not there.
-    pub(crate) fn move_meshes(&mut self, from: &mut Assets<Mesh>, to: &mut Assets<Mesh>) -> Option<()> {
-        let mut moved = |mesh: &Handle<Mesh>| Some(to.add(from.remove_untracked(mesh)?));
+    pub(crate) fn replace_meshes(
+        &mut self,
+        mut moved: impl FnMut(&Handle<Mesh>) -> Option<Handle<Mesh>>,
+    ) -> Option<()> {
         self.mesh = moved(&self.mesh)?;
         if let Some(more) = &mut self.more {
             *more = more.iter().map(|(mesh, look)| Some((moved(mesh)?, look.clone()))).collect::<Option<_>>()?;
@@ -76,37 +82,4 @@ impl Drawing {
             world.spawn_batch(children);
         }
     }
-}
-
-/// Two surfaces of a pane, which have normals and UVs and nothing else, as one of its outside.
-fn joined(mut all: Surface, more: Surface) -> Surface {
-    let first = all.positions.len() as u32;
-    all.triangles.extend(more.triangles.iter().map(|triangle| triangle.map(|vertex| first + vertex)));
-    all.positions.extend(more.positions);
-    all.normals.extend(more.normals);
-    all.uvs.extend(more.uvs);
-    all
-}
-
-/// It always has normals and UVs, and any other attribute that the surface has.
-pub(super) fn mesh_of(surface: Surface, origin: DVec3) -> Mesh {
-    let Surface { positions, normals, mut uvs, second_uvs, tangents, colours, triangles, .. } = surface;
-    uvs.resize(positions.len(), Vec2::ZERO);
-    let positions: Vec<Vec3> = positions.iter().map(|point| (point - origin).as_vec3()).collect();
-    let mut mesh = Mesh::new(PrimitiveTopology::TriangleList, RenderAssetUsages::RENDER_WORLD)
-        .with_inserted_attribute(Mesh::ATTRIBUTE_POSITION, positions)
-        .with_inserted_attribute(Mesh::ATTRIBUTE_UV_0, uvs)
-        .with_inserted_indices(Indices::U32(triangles.into_flattened()));
-    if !second_uvs.is_empty() {
-        mesh.insert_attribute(Mesh::ATTRIBUTE_UV_1, second_uvs);
-    }
-    for (attribute, values) in [(Mesh::ATTRIBUTE_TANGENT, tangents), (Mesh::ATTRIBUTE_COLOR, colours)] {
-        if !values.is_empty() {
-            mesh.insert_attribute(attribute, values);
-        }
-    }
-    if normals.is_empty() {
-        return mesh.with_duplicated_vertices().with_computed_flat_normals();
-    }
-    mesh.with_inserted_attribute(Mesh::ATTRIBUTE_NORMAL, normals)
 }

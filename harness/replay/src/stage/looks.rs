@@ -1,6 +1,7 @@
 //! Bevy's materials, made from a scene's and from its files'.
 
 use bevy::asset::RenderAssetUsages;
+use bevy::camera::visibility::NoFrustumCulling;
 use bevy::image::{ImageAddressMode, ImageSampler, ImageSamplerDescriptor};
 use bevy::math::{Affine2, DVec3};
 use bevy::mesh::UvChannel;
@@ -11,7 +12,9 @@ use shatterbench_assets::{self as assets, AssetError, Look, Model, Texture, Wrap
 use shatterbench_fracture::{InsideUvs, Surface};
 use shatterbench_scene::{Finish, Material};
 
-use super::drawing::mesh_of;
+use super::batch::Skins;
+use super::meshes::{Layout, TINTED, layout_of, mesh_of};
+use crate::engine::StandIn;
 use crate::files::SceneFiles;
 
 const BALL_COLOUR: Color = Color::srgb(0.84, 0.37, 0.0);
@@ -30,13 +33,15 @@ pub(crate) struct Palette {
 }
 
 impl Palette {
+    /// A game's own materials.
+    pub(super) fn of_game(outside: Handle<StandardMaterial>, inside: Option<Handle<StandardMaterial>>) -> Self {
+        let inside = inside.unwrap_or_else(|| outside.clone());
+        Self { plain: outside, inside, inside_uvs: default(), is_plain: false, of_file: Vec::new() }
+    }
     pub(crate) fn of(&self, material: Option<usize>) -> &Handle<StandardMaterial> {
         material.map_or(&self.inside, |index| self.of_file.get(index).unwrap_or(&self.plain))
     }
 }
-
-/// Which of second UVs, tangents and colours a mesh has. Each choice is a pipeline of its own.
-type Layout = [bool; 3];
 
 /// The assets that objects and balls share.
 #[derive(Resource)]
@@ -45,9 +50,10 @@ pub(crate) struct Looks {
     /// Of radius 1.
     pub ball_mesh: Handle<Mesh>,
     pub ball_triangles: u32,
-    /// A mesh for each pairing of material and layout that can be drawn.
-    pub stand_ins: Vec<(Handle<Mesh>, Handle<StandardMaterial>)>,
-    layouts: HashMap<Layout, Handle<Mesh>>,
+    /// Each pairing of material and layout that can be drawn.
+    foreseen: Vec<(Layout, Handle<StandardMaterial>)>,
+    /// A plain and a skinned triangle of each layout. While they live, so do the buffers that it needs.
+    layouts: HashMap<Layout, [Handle<Mesh>; 2]>,
     by_material: HashMap<String, Palette>,
     /// By the model's hash, and whether the image holds colours.
     images: HashMap<(String, Texture, bool), Handle<Image>>,
@@ -59,14 +65,30 @@ impl Looks {
         let sphere = Sphere::new(1.0).mesh().uv(16, 12);
         let ball_triangles = sphere.indices().map_or(0, |indices| indices.len() as u32 / 3);
         let ball_mesh = world.resource_mut::<Assets<Mesh>>().add(sphere);
-        Self {
-            stand_ins: vec![(ball_mesh.clone(), ball_material.clone())],
-            layouts: [(Layout::default(), ball_mesh.clone())].into(),
+        let mut looks = Self {
+            foreseen: Vec::new(),
+            layouts: default(),
             by_material: default(),
             images: default(),
-            ball_material,
+            ball_material: ball_material.clone(),
             ball_mesh,
             ball_triangles,
+        };
+        looks.foresee(world, &ball_material, Layout::default());
+        looks
+    }
+
+    /// Entities that make the renderer compile every pipeline that the scene can come to need.
+    pub(crate) fn spawn_stand_ins(world: &mut World) {
+        let (looks, skin) = (world.resource::<Self>(), world.resource::<Skins>().stand_in());
+        let of_pairing = |(layout, look): &(Layout, Handle<StandardMaterial>)| {
+            let stand_in = |mesh| (Mesh3d(mesh), MeshMaterial3d(look.clone()), NoFrustumCulling, StandIn);
+            looks.layouts[layout].clone().map(stand_in)
+        };
+        let pairs: Vec<_> = looks.foreseen.iter().map(of_pairing).collect();
+        for [plain, skinned] in pairs {
+            world.spawn(plain);
+            world.spawn((skinned, skin.clone()));
         }
     }
 
@@ -86,6 +108,7 @@ impl Looks {
             let [plain, inside] = [plain(material.outside), inside]
                 .map(|look| world.resource_mut::<Assets<StandardMaterial>>().add(look));
             self.foresee(world, &plain, Layout::default());
+            self.foresee(world, &plain, TINTED);
             self.foresee(world, &inside, Layout::default());
             let palette =
                 Palette { plain, inside, inside_uvs: material.inside_uvs, is_plain: false, of_file: Vec::new() };
@@ -98,7 +121,7 @@ impl Looks {
             palette.of_file.push(handle);
         }
         for surface in model.nodes.iter().flat_map(|node| &node.surfaces) {
-            let has = [surface.second_uvs.len(), surface.tangents.len(), surface.colours.len()].map(|count| count > 0);
+            let has = layout_of(surface);
             self.foresee(world, palette.of(surface.material), has);
             self.foresee(world, palette.of(None), [false, has[1], false]);
         }
@@ -106,18 +129,19 @@ impl Looks {
     }
 
     fn foresee(&mut self, world: &mut World, look: &Handle<StandardMaterial>, layout: Layout) {
-        let mesh = self.layouts.entry(layout).or_insert_with(|| {
+        self.layouts.entry(layout).or_insert_with(|| {
             let mut surface = Surface::new(DVec3::AXES.into(), vec![[0, 1, 2]]);
             let [second_uvs, tangents, colours] = layout.map(|has| if has { 3 } else { 0 });
             surface.normals = vec![Vec3::Y; 3];
             surface.second_uvs = vec![Vec2::ZERO; second_uvs];
             surface.tangents = vec![Vec3::X.extend(1.0); tangents];
             surface.colours = vec![Vec4::ONE; colours];
-            world.resource_mut::<Assets<Mesh>>().add(mesh_of(surface, DVec3::ZERO))
+            let mut meshes = world.resource_mut::<Assets<Mesh>>();
+            [&[][..], &[0; 3]].map(|joints| meshes.add(mesh_of(surface.clone(), DVec3::ZERO, joints)))
         });
-        let stand_in = (mesh.clone(), look.clone());
-        if !self.stand_ins.contains(&stand_in) {
-            self.stand_ins.push(stand_in);
+        let pairing = (layout, look.clone());
+        if !self.foreseen.contains(&pairing) {
+            self.foreseen.push(pairing);
         }
     }
 

@@ -1,7 +1,10 @@
 //! Spawns what is there before the first shot: the camera, the light and the objects.
 
+pub(crate) mod batch;
 mod drawing;
+pub(crate) mod fragile;
 mod looks;
+mod meshes;
 mod objects;
 
 use bevy::asset::RenderAssetUsages;
@@ -12,6 +15,7 @@ use bevy::render::render_resource::{Extent3d, TextureDimension, TextureFormat, T
 
 pub(crate) use drawing::Drawing;
 pub(crate) use looks::{Looks, Palette};
+pub(crate) use meshes::{joined_and_tinted, mesh_of_panes};
 pub(crate) use objects::{WholeBodies, surface_of};
 
 use crate::files::SceneFiles;
@@ -36,6 +40,15 @@ pub(crate) fn spawn(world: &mut World, setup: &Setup, files: &SceneFiles) -> Res
     Ok(breakables)
 }
 
+/// The lens and the pose of a scene's camera.
+pub(crate) fn view_from(camera: &shatterbench_scene::Camera) -> (Projection, Transform) {
+    let [position, look_at] = [camera.position, camera.look_at].map(to_vec3);
+    let mut lens = PerspectiveProjection::default();
+    lens.near = lens.near.min(MAX_NEAR_SHARE * position.distance(look_at));
+    lens.near_clip_plane.w = -lens.near;
+    (Projection::Perspective(lens), Transform::from_translation(position).looking_at(look_at, Vec3::Y))
+}
+
 fn spawn_view(world: &mut World, Setup { scene, profile, .. }: &Setup) {
     let [width, height] = profile.resolution;
     let size = Extent3d { width, height, depth_or_array_layers: 1 };
@@ -43,12 +56,7 @@ fn spawn_view(world: &mut World, Setup { scene, profile, .. }: &Setup) {
         Image::new_uninit(size, TextureDimension::D2, TextureFormat::Rgba8UnormSrgb, RenderAssetUsages::default());
     image.texture_descriptor.usage |= TextureUsages::RENDER_ATTACHMENT;
     let target = RenderTarget::from(world.resource_mut::<Assets<Image>>().add(image));
-    let pose =
-        Transform::from_translation(to_vec3(scene.camera.position)).looking_at(to_vec3(scene.camera.look_at), Vec3::Y);
-    let mut lens = PerspectiveProjection::default();
-    lens.near = lens.near.min(MAX_NEAR_SHARE * pose.translation.distance(to_vec3(scene.camera.look_at)));
-    lens.near_clip_plane.w = -lens.near;
-    world.spawn((Camera3d::default(), Projection::Perspective(lens), target, Msaa::from_samples(profile.msaa), pose));
+    world.spawn((Camera3d::default(), view_from(&scene.camera), target, Msaa::from_samples(profile.msaa)));
 
     let illuminance = scene.light.illuminance_lux as f32;
     let sun = DirectionalLight { illuminance, shadow_maps_enabled: profile.shadows, ..default() };

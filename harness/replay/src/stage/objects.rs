@@ -13,8 +13,9 @@ use shatterbench_scene::{Form, Fracture, Material, Object, thinnest_axis};
 use super::{Drawing, Looks, Palette, to_vec3};
 use crate::breakable::{Shape, Stock};
 use crate::files::{Geometry, SceneFiles};
+use crate::piece::Body;
 use crate::recorder::BodyIds;
-use crate::{Breakable, Piece, ReplayError, STEP_S, Setup, colliders};
+use crate::{Breakable, ReplayError, STEP_S, Setup, colliders};
 
 /// A thrown object looks this many steps ahead at its first speed, since it speeds up as it falls.
 const LOOK_AHEAD_STEPS: f32 = 4.0;
@@ -88,7 +89,7 @@ pub(super) fn spawn(
         }
         Drawing::spawn_children(world, [(body, &drawing)].into_iter());
         if let Some((stock, shape)) = breakable {
-            let breakable = Breakable { object: index, stock, shape, depth: 0 };
+            let breakable = Breakable { object: index, name: object.name.as_str().into(), stock, shape, depth: 0 };
             world.entity_mut(body).insert(breakable.clone());
             breakables.push(breakable);
         }
@@ -114,8 +115,8 @@ impl Template {
 
         let (drawing, collider, size, shape) = match (mesh.as_ref().map(|mesh| &mesh.geometry), object.form()) {
             (Some(Geometry::Solid(solid)), _) => {
-                let Piece { shape, drawing, collider, unit_mass, .. } =
-                    Piece::whole(world, &palette, solid.clone(), !object.dynamic);
+                let (Body { shape, collider, unit_mass }, drawing) =
+                    Body::whole(world, &palette, solid.clone(), !object.dynamic);
                 let mass_kg = (solid.volume() * material.density_kg_m3) as f32;
                 mass = ColliderMassProperties::MassProperties(colliders::with_mass(unit_mass, mass_kg));
                 (drawing, collider, solid.bounds().size(), Some(shape))
@@ -191,7 +192,7 @@ fn as_pane(size: [f64; 3], fracture: &mut Fracture) -> (DVec3, Quat) {
 
 /// A box with the UVs that its pieces will have. It is made without the fracture crate, whose code
 /// must be as cold at the first hit as it would be in a game.
-fn box_drawing(world: &mut World, size: Vec3) -> Drawing {
+pub(super) fn box_drawing(world: &mut World, size: Vec3) -> Drawing {
     let mesh = Mesh::from(Cuboid::from_size(size));
     let positions = mesh.attribute(Mesh::ATTRIBUTE_POSITION).and_then(|values| values.as_float3()).unwrap_or_default();
     let uvs: Vec<[f32; 2]> = positions.iter().map(|[x, y, _]| [0.5 + x / size.x, 0.5 - y / size.y]).collect();

@@ -1,5 +1,6 @@
 //! The scene's physics, checked from inside the world.
 
+mod games;
 mod panes;
 mod solids;
 mod worlds;

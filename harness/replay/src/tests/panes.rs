@@ -220,13 +220,13 @@ fn a_run_that_falls_short_is_no_result() {
 }
 
 #[test]
-fn every_method_draws_a_panes_piece_as_one_mesh() {
+fn every_method_draws_a_panes_pieces_as_one_mesh() {
     for method in ["prefab", "voronoi", "slice"] {
         let mut replay = load(WINDOW, method, 1, &[]);
         step_until(&mut replay, EventKind::Break, 1);
         let world = replay.app.world_mut();
         // With the ground, four walls and the ball.
-        assert_eq!(world.query::<&Mesh3d>().iter(world).count(), 15 + 6, "{method}");
+        assert_eq!(world.query::<&Mesh3d>().iter(world).count(), 1 + 6, "{method}");
     }
 }
 

@@ -131,11 +131,12 @@ fn a_broken_body_leaves_no_mesh_behind() {
     let folder = tempfile::tempdir().unwrap();
     let mut replay = load(&scene(&format!("{}\nposition = [0, 1.2, 0]", write_bowl(folder.path()))), "slice", 1, &[]);
     step_until(&mut replay, EventKind::Break, 1);
-    let surfaces: usize = solids(&mut replay).iter().map(|(piece, _)| piece.surfaces().len()).sum();
+    let surfaces = solids(&mut replay).iter().flat_map(|(piece, _)| piece.surfaces()).collect::<Vec<_>>();
+    let materials: std::collections::BTreeSet<_> = surfaces.iter().map(|surface| surface.material).collect();
     let world = replay.app.world_mut();
     // With the ground and the ball.
-    assert_eq!(world.query::<&Mesh3d>().iter(world).count(), surfaces + 2);
-    assert!(surfaces > 2 * 15);
+    assert_eq!(world.query::<&Mesh3d>().iter(world).count(), materials.len() + 2);
+    assert!(materials.len() > 2);
 }
 
 #[test]

@@ -215,13 +215,15 @@ fn steady_destruction_with_removal_leaves_no_body_or_mesh_behind() {
     let counts = |replay: &mut Replay| {
         let world = replay.app.world_mut();
         let bodies = world.query::<&bevy_rapier3d::prelude::RapierRigidBodySet>().single(world).unwrap().bodies.len();
-        (bodies, world.resource::<Assets<Mesh>>().len(), world.query::<&Mesh3d>().iter(world).count())
+        let drawn = world.query::<&Mesh3d>().iter(world).count();
+        let crate::Holdings { mesh_assets, uploaded_meshes } = replay.holdings();
+        (bodies, [mesh_assets, uploaded_meshes], drawn)
     };
     let (_, meshes, _) = counts(&mut replay);
     step(&mut replay, 780);
     assert!(replay.frames().iter().all(|frame| frame.bodies.unwrap() <= 5 * 16));
     // The whole panes' mesh has gone too.
-    assert_eq!(counts(&mut replay), (1, meshes - 1, 1));
+    assert_eq!(counts(&mut replay), (1, meshes.map(|count| count - 1), 1));
 }
 
 #[test]

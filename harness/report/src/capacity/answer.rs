@@ -4,12 +4,16 @@ use shatterbench_results::Outcome;
 use shatterbench_results::capacity::{Capacity, Curve, Point, Stop};
 
 use crate::model::{profile_title, scope};
-use crate::verdicts::{EMULATED, target, verb};
+use crate::verdicts::{EMULATED, target, unmeasured_note, verb};
 use crate::words::{list, number, optional};
 
 pub(super) fn answer(capacity: &Capacity, curve: &Curve) -> String {
     let (held, above) = curve.bracket();
     let (key, target) = (&capacity.key, target(&curve.profile));
+    if curve.is_unmeasured() {
+        let (profile, method) = (profile_title(&curve.profile), &curve.id.method);
+        return format!("{profile}: {method} was not searched. {}", unmeasured_note(method));
+    }
     let finding = match (held, above) {
         (None, None) => "has no measured value".into(),
         (None, Some(least)) => {
@@ -88,6 +92,7 @@ fn ending(capacity: &Capacity, curve: &Curve) -> Option<String> {
         Some(Stop::Interrupted) => "because it was interrupted".into(),
         Some(Stop::Failed { value, reason }) => format!("because a run at {value} failed: {reason}"),
         None if curve.bracket().1.is_some() => return None,
+        None if curve.method_limit.is_some() => "at the greatest value that the method accepts".into(),
         None if capacity.ends_at_keys_limit => "at the greatest value that the scene accepts".into(),
         None => "at --to".into(),
     };

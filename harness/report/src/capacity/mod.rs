@@ -54,7 +54,8 @@ impl CapacityReport<'_> {
 
         let mut files = FileNames::default();
         for profile in &manifest.profiles {
-            let is_shown = |curve: &&Curve| curve.id.profile == profile.name && !curve.points.is_empty();
+            let is_shown =
+                |curve: &&Curve| curve.id.profile == profile.name && !curve.points.is_empty() && !curve.is_unmeasured();
             let curves: Vec<&Curve> = curves.iter().filter(is_shown).collect();
             if curves.is_empty() {
                 continue;

@@ -9,13 +9,13 @@ use crate::plain::NO_RESULTS;
 use crate::plots::ScenePlots;
 use crate::verdicts::{comparison, key, sentence};
 use crate::words::list;
-use crate::{details, paper};
-use parts::{Room, caveats, document, figures, section, stills, table};
+use crate::{details, looks, paper};
+use parts::{Room, caveats, clip, document, figures, section, stills, table};
 
 pub(crate) fn page(report: &Report, plots: &[ScenePlots]) -> String {
     let scenes: Vec<&str> = report.scenes.iter().map(|scene| scene.name).collect();
     let labels: Vec<&str> = report.machines.iter().map(|machine| machine.label.as_str()).collect();
-    let room = &Room::new();
+    let (room, room_for_clips) = (&Room::new(), &Room::for_clips());
     let body = html! {
         header {
             h1 { (report.title()) @if let [scene] = scenes[..] { ": " (scene) } }
@@ -26,12 +26,17 @@ pub(crate) fn page(report: &Report, plots: &[ScenePlots]) -> String {
         @for scene in &report.scenes { (answers(scene, scenes.len() > 1)) }
         @for (scene, plots) in report.scenes.iter().zip(plots) {
             @if scenes.len() > 1 { h2.scene { "Scene: " (scene.name) } }
-            @if scene.repeats { (evidence(room, report, scene, plots)) } @else { (evidence_of_captures(room, scene, plots)) }
+            @if scene.repeats {
+                (clip(room_for_clips, report, scene))
+                (evidence(room, report, scene, plots))
+            } @else {
+                (evidence_of_captures(room, scene, plots))
+            }
         }
         section {
             h2 { "The host" }
             (table(&details::hosts(report)))
-            @if report.has_replays() {
+            @if report.machines.iter().map(|machine| &machine.results.manifest).any(|own| !own.imported && !own.in_game) {
                 p.note {
                     "Each run is a process of its own, and replays the same frames at a fixed step of 1/60 s, back to "
                     "back. A frame holds this scene alone: a game's own work comes on top, and so does presenting "
@@ -69,6 +74,9 @@ fn evidence(room: &Room, report: &Report, scene: &SceneView, plots: &ScenePlots)
         details::MAX_BREAKS - 1
     );
     html! {
+        @if let Some(figures_of_looks) = looks::table(report, scene) {
+            (section(looks::TITLE, looks::KEY, html! { (table(&figures_of_looks)) (figures(room, &plots.looks)) }))
+        }
         (section(
             "Frame by frame",
             "Each frame's median across the runs, which keeps a real spike and drops a stray one. Frames are not capped to a display.",

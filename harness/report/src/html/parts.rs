@@ -1,4 +1,4 @@
-//! Tables, plots and stills as HTML.
+//! Tables, plots, stills and clips as HTML.
 
 use std::cell::Cell;
 
@@ -10,6 +10,7 @@ use crate::model::{Report, SceneView};
 use crate::plots::Plot;
 use crate::table::Table;
 use crate::verdicts::label;
+use crate::words::{list, number};
 
 pub(crate) fn document(title: &str, body: Markup) -> String {
     let page = html! {
@@ -62,6 +63,11 @@ pub(crate) struct Room(Cell<usize>);
 impl Room {
     pub(crate) fn new() -> Self {
         Self(Cell::new(6_000_000))
+    }
+
+    /// Clips are there only on request, and have room of their own so that they displace no plot.
+    pub(super) fn for_clips() -> Self {
+        Self(Cell::new(12_000_000))
     }
 
     fn take(&self, bytes: usize) -> bool {
@@ -118,4 +124,23 @@ fn still_figure(method: &str, still: &Still) -> Markup {
             figcaption { (caption) }
         }
     }
+}
+
+/// The clip of the first machine that made one.
+pub(super) fn clip(room: &Room, report: &Report, scene: &SceneView) -> Markup {
+    let mut clips = report.machines.iter().flat_map(|machine| &machine.results.clips);
+    let Some(clip) = clips.find(|clip| clip.scene == scene.name) else { return html! {} };
+    let shown = format!("The first {} s, broken by {}", number(clip.seconds), list(&clip.methods));
+    let note = format!(
+        "{shown}; drawn by {}. Every frame is on time here: record --timing shows the hitches that were measured.",
+        clip.drawn_by
+    );
+    let body = html! {
+        @if room.take(clip.gif.len() / 3 * 4) {
+            img.clip src={ "data:image/gif;base64," (BASE64_STANDARD.encode(&clip.gif)) } alt=(shown);
+        } @else {
+            p.note { "Left out to keep this page small: clips/" (clip.file) ", in the result folder." }
+        }
+    };
+    section("In motion", &note, body)
 }

@@ -36,14 +36,14 @@ pub(crate) fn plot(capacity: &Capacity, curves: &[&Curve], files: &mut FileNames
 }
 
 /// The search doubles its values, so they are spaced by their logarithms.
-struct LogAxis {
-    least: u32,
-    greatest: u32,
+pub(super) struct LogAxis {
+    pub least: u32,
+    pub greatest: u32,
 }
 
 impl LogAxis {
     /// From 0 to 1. Zero stands one doubling before 1.
-    fn place(&self, value: u32) -> f64 {
+    pub(super) fn place(&self, value: u32) -> f64 {
         let [value, least, greatest] = [value, self.least, self.greatest].map(|value| f64::from(value).max(0.5).ln());
         let share = if greatest > least { (value - least) / (greatest - least) } else { 0.5 };
         END_ROOM + share * (1.0 - 2.0 * END_ROOM)
@@ -64,7 +64,7 @@ impl LogAxis {
         ticks
     }
 
-    fn draw(&self, canvas: &Canvas, chart: &Chart, key: &str) -> Drawn {
+    pub(super) fn draw(&self, canvas: &Canvas, chart: &Chart, key: &str) -> Drawn {
         for tick in self.ticks() {
             let (x, y) = chart.backend_coord(&(self.place(tick), 0.0));
             draw_line(canvas, &[(x, y), (x, y + 7)], TICK_LOOK)?;

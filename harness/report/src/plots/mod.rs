@@ -4,7 +4,10 @@ mod bars;
 mod canvas;
 pub(crate) mod capacity;
 mod cracks;
+mod looks;
+pub(crate) mod pixel_cost;
 mod stacked;
+pub(crate) mod study;
 mod timeline;
 pub(crate) mod trend;
 
@@ -12,7 +15,7 @@ use shatterbench_results::Summary;
 
 use crate::ReportError;
 use crate::model::{Panel, Report, SceneView};
-use crate::verdicts::EMULATED;
+use crate::verdicts::{EMULATED, unmeasured_remark};
 use canvas::{Canvas, Drawn, MethodLook};
 
 pub(crate) struct Plot {
@@ -30,6 +33,7 @@ pub(crate) struct ScenePlots {
     pub impact: Vec<Plot>,
     pub percentiles: Vec<Plot>,
     pub cracks: Vec<Plot>,
+    pub looks: Vec<Plot>,
 }
 
 /// What a plot of one panel is drawn from.
@@ -59,11 +63,14 @@ impl Subject<'_> {
     ) -> Result<Plot, ReportError> {
         let Self { scene, panel, .. } = self;
         let estimate = if panel.profile.is_emulated() { format!("; {EMULATED}") } else { String::new() };
+        let unmeasured = panel.summaries.iter().filter(|summary| summary.case.is_unmeasured());
+        let unmeasured =
+            unmeasured_remark(&unmeasured.map(|summary| summary.case.id.method.as_str()).collect::<Vec<_>>());
         let file = files.take(&[scene.name, panel.machine.as_deref().unwrap_or_default(), &panel.profile.name, kind]);
         canvas::plot(
             file,
             format!("{title}, {}", panel.title()),
-            &format!("{}; {}{estimate}", scene.name, panel.scope()),
+            &format!("{}; {}{unmeasured}{estimate}", scene.name, panel.scope()),
             draw,
         )
     }
@@ -99,6 +106,7 @@ impl ScenePlots {
             phases: Vec::new(),
             impact: Vec::new(),
             percentiles: Vec::new(),
+            looks: Vec::new(),
             cracks: if scene.repeats { cracks::of_scene(report, scene, files)? } else { Vec::new() },
         };
         for panel in &scene.panels {
@@ -115,6 +123,10 @@ impl ScenePlots {
                     .impact
                     .push(subject.plot(files, "impact", "The impact frame", |canvas| bars::impact(canvas, subject))?);
             }
+            if crate::looks::are_in(report, panel) {
+                let draw = |canvas: &Canvas| looks::against_cost(canvas, subject);
+                plots.looks.push(subject.plot(files, "looks", "Cost against looks", draw)?);
+            }
             for summary in panel.summaries.iter().filter(|summary| summary.case.repeats) {
                 let method = &summary.case.id.method;
                 let draw = |canvas: &Canvas| stacked::phases(canvas, subject, summary);
@@ -130,6 +142,8 @@ impl ScenePlots {
     }
 
     pub(crate) fn all(&self) -> impl Iterator<Item = &Plot> {
-        [&self.fps, &self.frame_time, &self.phases, &self.impact, &self.percentiles, &self.cracks].into_iter().flatten()
+        [&self.fps, &self.frame_time, &self.phases, &self.impact, &self.percentiles, &self.cracks, &self.looks]
+            .into_iter()
+            .flatten()
     }
 }

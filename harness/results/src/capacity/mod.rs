@@ -41,6 +41,8 @@ pub struct Curve {
     pub points: Vec<Point>,
     /// What cut the search short, if anything did.
     pub stop: Option<Stop>,
+    /// The greatest value that its method accepts, if that is within the range.
+    pub method_limit: Option<u32>,
 }
 
 /// One value, measured with every seed.
@@ -77,7 +79,13 @@ impl Curve {
 
     /// The next value to measure, unless the search is over or was stopped.
     pub fn next_value(&self, range: &RangeInclusive<u32>) -> Option<u32> {
-        next_value(range, &self.tried()).filter(|_| self.stop.is_none())
+        let range = *range.start()..=self.method_limit.unwrap_or(*range.end());
+        next_value(&range, &self.tried()).filter(|_| self.stop.is_none() && !self.is_unmeasured())
+    }
+
+    /// Whether its method's cost lies on the GPU, and nothing is drawn. No value can then hold or miss.
+    pub fn is_unmeasured(&self) -> bool {
+        self.points.iter().any(|point| point.worst.outcome() == Outcome::Unmeasured)
     }
 
     /// The points of [`bracket`].

@@ -153,7 +153,7 @@ fn manifest(scene: String, machine: Machine, options: &ImportOptions, warnings: 
         methods: vec![MethodRecord {
             name: METHOD.into(),
             description: "Frame times that another tool captured".into(),
-            fractures_at_hit: false,
+            ..MethodRecord::default()
         }],
         profiles: vec![ProfileRecord {
             name: PROFILE.into(),

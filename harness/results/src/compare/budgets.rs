@@ -47,14 +47,19 @@ pub fn check_budgets(results: &Results) -> Vec<BudgetCheck> {
             let trusted = estimate.filter(|_| case.runs().len() >= MIN_RUNS);
             let judgement = match trusted.map(|estimate| Outcome::of(estimate, limit)) {
                 Some(Outcome::Misses) => Judgement::Regressed,
-                Some(Outcome::Holds) => Judgement::Passed,
-                Some(Outcome::Borderline) | None => Judgement::Inconclusive,
+                Some(Outcome::Holds) if !(case.is_unmeasured() && is_of_whole_frames(key)) => Judgement::Passed,
+                _ => Judgement::Inconclusive,
             };
             let (measured, interval) = (estimate.map(|found| found.value), estimate.and_then(|found| found.interval));
             checks.push(BudgetCheck { id: case.id.clone(), key: key.clone(), limit, measured, interval, judgement });
         }
     }
     checks
+}
+
+/// Whether the figure takes in the wait for the device.
+fn is_of_whole_frames(key: &str) -> bool {
+    ["max_ms", "added_ms", "p50_ms", "p99_ms", "impact_frame_ms"].contains(&key)
 }
 
 fn figure(summary: &Summary, key: &str) -> Option<Estimate> {

@@ -5,12 +5,14 @@ use crate::{Manifest, Results};
 
 /// How the machine, the renderer or the build settings differ. Any of these outweighs a change of code.
 pub fn unlike_conditions(baseline: &Manifest, candidate: &Manifest) -> Vec<String> {
-    let conditions = |Manifest { host, renderer, adapter, build, imported, lockstep, .. }: &Manifest| {
+    let conditions = |Manifest { host, renderer, adapter, build, imported, in_game, lockstep, .. }: &Manifest| {
         [
             (
                 "source",
                 if *imported {
                     "a capture"
+                } else if *in_game {
+                    "a game"
                 } else if *lockstep {
                     "a gate's lockstep"
                 } else {

@@ -1,6 +1,8 @@
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64Mcg;
-use shatterbench_results::stats::{median_estimate, percentile, ratio_of_medians};
+use shatterbench_results::stats::{
+    fisher_test, holm, median_estimate, percentile, ratio_of_medians, share_estimate, sign_test,
+};
 
 #[test]
 fn percentiles_interpolate_as_numpy_does() {
@@ -37,4 +39,62 @@ fn intervals_cover_the_truth_on_skewed_times() {
     for covered in [medians, ratios] {
         assert!((0.93..0.995).contains(&(f64::from(covered) / f64::from(TRIALS))), "{covered} of {TRIALS}");
     }
+}
+
+fn assert_close(found: f64, expected: f64) {
+    assert!((found - expected).abs() <= 1e-6 * expected, "{found} is not {expected}");
+}
+
+#[test]
+fn the_sign_test_and_its_interval_are_those_of_scipys_binomtest() {
+    for (first, second, p, low, high) in [
+        (16, 3, 0.004425048828, 0.6042154487, 0.966173751),
+        (0, 6, 0.03125, 0.0, 0.4592581264),
+        (1, 0, 1.0, 0.025, 1.0),
+        (10, 10, 1.0, 0.2719578496, 0.7280421504),
+        (7, 12, 0.3592834473, 0.1628858722, 0.6164220767),
+        (60, 40, 0.05688793364, 0.4972091504, 0.6967052313),
+        (10_100, 9900, 0.159383436, 0.4980455233, 0.5119530227),
+        (1, 19_999, 0.0, 1.265889522e-6, 0.0002785503322),
+    ] {
+        let share = share_estimate(first, second).unwrap();
+        assert_close(sign_test(first, second).unwrap(), p);
+        assert_close(share.low(), low);
+        assert_close(share.high(), high);
+    }
+    assert_eq!((sign_test(0, 0), share_estimate(0, 0)), (None, None));
+}
+
+#[test]
+fn the_sign_test_counts_the_tosses_that_are_as_uneven() {
+    for people in 1..=16_u32 {
+        for first in 0..=people {
+            let as_uneven = |tosses: &u32| (2 * tosses.count_ones()).abs_diff(people) >= (2 * first).abs_diff(people);
+            let share = (0..1 << people).filter(as_uneven).count() as f64 / f64::from(1 << people);
+            assert_close(sign_test(first as usize, (people - first) as usize).unwrap(), share);
+        }
+    }
+}
+
+#[test]
+fn fishers_test_is_that_of_scipy() {
+    for (groups, p) in [
+        ([[3, 1], [1, 3]], 0.4857142857),
+        ([[1, 9], [11, 3]], 0.002759456185),
+        ([[10, 0], [0, 10]], 1.082508822e-5),
+        ([[5, 0], [7, 0]], 1.0),
+        ([[2600, 2400], [2500, 2500]], 0.04765361356),
+    ] {
+        assert_close(fisher_test(groups).unwrap(), p);
+    }
+    assert_eq!(fisher_test([[0, 0], [4, 1]]), None);
+}
+
+#[test]
+fn holms_correction_steps_down_and_keeps_the_order() {
+    // 5 x 0.005, 4 x 0.01, 3 x 0.03, and 2 x 0.04 raised to the one before it.
+    let corrected = holm(&[Some(0.01), Some(0.04), None, Some(0.03), Some(0.005)]);
+    assert_eq!(corrected[2], None);
+    corrected.iter().flatten().zip([0.04, 0.09, 0.09, 0.025]).for_each(|(found, p)| assert_close(*found, p));
+    assert_eq!(holm(&[Some(0.25), Some(0.25), Some(0.75)]), [Some(0.75); 3]);
 }

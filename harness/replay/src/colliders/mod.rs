@@ -1,10 +1,22 @@
 //! Rapier's shapes for panes and solids, relative to their centroids.
 
+mod contacts;
+mod convex;
+mod dispatch;
+mod prism;
+mod separation;
+#[cfg(test)]
+mod tests;
+
 use bevy::math::DVec3;
 use bevy::prelude::*;
 use bevy_rapier3d::prelude::{Collider, MassProperties};
 use bevy_rapier3d::rapier::dynamics;
-use shatterbench_fracture::{Hull, Solid};
+use shatterbench_fracture::{Hull, Pane, Solid};
+
+use convex::Convex;
+pub(crate) use dispatch::add_to;
+use prism::Prism;
 
 /// How closely hulls follow a concave solid.
 #[derive(Clone, Copy)]
@@ -34,9 +46,16 @@ impl Fit {
     }
 }
 
-/// Only a sliver that `f32` cannot give a width is refused.
-pub(crate) fn convex(hull: Hull) -> Option<Collider> {
-    Collider::convex_mesh(hull.points.into_iter().map(Vec3::from).collect(), &hull.triangles)
+fn convex(hull: Hull) -> Option<Collider> {
+    Convex::new(hull).map(Convex::into_collider)
+}
+
+/// With its inertia for a mass of 1 kg.
+pub(crate) fn of_pane(pane: &Pane) -> (Option<Collider>, MassProperties) {
+    let unit_mass = unit_mass_of_pane(pane);
+    let mass = with_mass(unit_mass, pane.volume() as f32).into_rapier();
+    let convex = Convex::new(pane.hull()).map(|convex| convex.known_as(Prism::of_pane(pane), mass));
+    (convex.map(Convex::into_collider), unit_mass)
 }
 
 /// For a body that moves.
@@ -68,6 +87,25 @@ pub(crate) fn unit_mass(solid: &Solid) -> MassProperties {
     ));
     mass.principal_inertia = mass.principal_inertia.max(Vec3::splat(f32::EPSILON)) * size as f32;
     mass
+}
+
+/// The same for a pane, from its outline's second moments. One principal axis is along its thickness.
+fn unit_mass_of_pane(pane: &Pane) -> MassProperties {
+    let (outline, centroid) = (pane.outline(), pane.outline().centroid());
+    let corners = outline.corners().iter().map(|corner| corner - centroid);
+    let moments = corners.clone().zip(corners.cycle().skip(1)).map(|(a, b)| {
+        let squares = a * a + a * b + b * b;
+        a.perp_dot(b) * squares.extend(a.x * a.y + b.x * b.y + (a.x * b.y + b.x * a.y) / 2.0)
+    });
+    let DVec3 { x: xx, y: yy, z: xy } = moments.sum::<DVec3>() / (12.0 * outline.area());
+    let (mean, spread) = (xx.midpoint(yy), ((xx - yy) / 2.0).hypot(xy));
+    let zz = pane.thickness().powi(2) / 12.0;
+    MassProperties {
+        local_center_of_mass: Vec3::ZERO,
+        mass: 1.0,
+        principal_inertia_local_frame: Quat::from_rotation_z(((2.0 * xy).atan2(xx - yy) / 2.0) as f32),
+        principal_inertia: DVec3::new((mean - spread).max(0.0) + zz, mean + spread + zz, xx + yy).as_vec3(),
+    }
 }
 
 pub(crate) fn with_mass(unit: MassProperties, mass_kg: f32) -> MassProperties {

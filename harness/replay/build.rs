@@ -10,5 +10,5 @@ fn main() {
     for name in ["TARGET", "OPT_LEVEL"] {
         println!("cargo::rustc-env=SHATTERBENCH_{name}={}", env::var(name).unwrap_or_default());
     }
-    println!("cargo::rerun-if-changed=harness/build.rs");
+    println!("cargo::rerun-if-changed=build.rs");
 }

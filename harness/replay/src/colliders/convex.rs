@@ -1,0 +1,120 @@
+//! Rapier's convex hull, with the answers kept that Rapier would work out again in every step.
+
+use std::sync::OnceLock;
+
+use bevy::prelude::*;
+use bevy_rapier3d::parry::bounding_volume::{Aabb, BoundingSphere};
+use bevy_rapier3d::parry::mass_properties::MassProperties;
+use bevy_rapier3d::parry::math::Pose;
+use bevy_rapier3d::parry::query::{PointProjection, PointQuery, Ray, RayCast, RayIntersection};
+use bevy_rapier3d::parry::shape::{
+    ConvexPolyhedron, FeatureId, PolygonalFeatureMap, Shape, ShapeType, SharedShape, SupportMap, TypedShape,
+};
+use bevy_rapier3d::prelude::Collider;
+use shatterbench_fracture::Hull;
+
+use super::prism::Prism;
+
+/// To everything but a downcast, it is the hull.
+#[derive(Clone)]
+pub(super) struct Convex {
+    hull: ConvexPolyhedron,
+    bounds: Aabb,
+    /// At a density of 1. Rapier asks for it whenever it sweeps a fast body, and a thin one is always fast.
+    mass: OnceLock<MassProperties>,
+    /// The same solid, if it is a piece of a pane.
+    pub prism: Option<Prism>,
+}
+
+impl Convex {
+    /// Only a sliver that `f32` cannot give a width is refused.
+    pub(super) fn new(hull: Hull) -> Option<Self> {
+        let points = hull.points.into_iter().map(Vec3::from).collect();
+        let hull = ConvexPolyhedron::from_convex_mesh(points, &hull.triangles)?;
+        Some(Self { bounds: hull.local_aabb(), hull, mass: OnceLock::new(), prism: None })
+    }
+
+    pub(super) fn known_as(self, prism: Prism, mass: MassProperties) -> Self {
+        Self { prism: Some(prism), mass: mass.into(), ..self }
+    }
+
+    pub(super) fn into_collider(self) -> Collider {
+        SharedShape::new(self).into()
+    }
+}
+
+impl Shape for Convex {
+    fn compute_local_aabb(&self) -> Aabb {
+        self.bounds
+    }
+
+    fn compute_local_bounding_sphere(&self) -> BoundingSphere {
+        self.bounds.bounding_sphere()
+    }
+
+    fn clone_dyn(&self) -> Box<dyn Shape> {
+        Box::new(self.clone())
+    }
+
+    fn scale_dyn(&self, scale: Vec3, subdivisions: u32) -> Option<Box<dyn Shape>> {
+        self.hull.scale_dyn(scale, subdivisions)
+    }
+
+    fn compute_aabb(&self, pose: &Pose) -> Aabb {
+        self.prism.as_ref().map_or_else(|| self.hull.aabb(pose), |prism| prism.bounds(pose))
+    }
+
+    fn mass_properties(&self, density: f32) -> MassProperties {
+        let mut mass = *self.mass.get_or_init(|| self.hull.mass_properties(1.0));
+        mass.set_mass(density * mass.mass(), true);
+        mass
+    }
+
+    fn shape_type(&self) -> ShapeType {
+        self.hull.shape_type()
+    }
+
+    fn as_typed_shape(&self) -> TypedShape<'_> {
+        self.hull.as_typed_shape()
+    }
+
+    fn ccd_thickness(&self) -> f32 {
+        self.bounds.half_extents().min_element()
+    }
+
+    fn ccd_angular_thickness(&self) -> f32 {
+        self.hull.ccd_angular_thickness()
+    }
+
+    fn is_convex(&self) -> bool {
+        true
+    }
+
+    fn as_support_map(&self) -> Option<&dyn SupportMap> {
+        self.hull.as_support_map()
+    }
+
+    fn as_polygonal_feature_map(&self) -> Option<(&dyn PolygonalFeatureMap, f32)> {
+        self.hull.as_polygonal_feature_map()
+    }
+
+    fn feature_normal_at_point(&self, feature: FeatureId, point: Vec3) -> Option<Vec3> {
+        self.hull.feature_normal_at_point(feature, point)
+    }
+}
+
+impl PointQuery for Convex {
+    fn project_local_point(&self, point: Vec3, solid: bool) -> PointProjection {
+        self.hull.project_local_point(point, solid)
+    }
+
+    fn project_local_point_and_get_feature(&self, point: Vec3) -> (PointProjection, FeatureId) {
+        self.hull.project_local_point_and_get_feature(point)
+    }
+}
+
+impl RayCast for Convex {
+    fn cast_local_ray_and_get_normal(&self, ray: &Ray, max_time: f32, solid: bool) -> Option<RayIntersection> {
+        self.hull.cast_local_ray_and_get_normal(ray, max_time, solid)
+    }
+}

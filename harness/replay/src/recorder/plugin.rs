@@ -1,0 +1,119 @@
+//! The recorder, for a game of someone else's.
+
+use std::path::PathBuf;
+
+use bevy::app::{AppLabel, MainScheduleOrder};
+use bevy::ecs::schedule::ScheduleLabel;
+use bevy::prelude::*;
+use bevy::render::RenderApp;
+use bevy::render::pipelined_rendering::RenderExtractApp;
+use bevy::render::renderer::RenderAdapterInfo;
+use bevy_rapier3d::prelude::PhysicsSet;
+use shatterbench_results::Renderer;
+use shatterbench_scene::Slowdown;
+use wgpu::{Backend, DeviceType};
+
+use super::recording::{Breaks, Recording};
+use super::{Engine, Recorder, Step, steps};
+use crate::{Physics, engine};
+
+/// Times each frame of a game by phase, and writes a result folder when the game exits.
+/// `shatterbench report FOLDER` makes its report.
+///
+/// Add it after every other plugin, and run Rapier in the [`Physics`] schedule. So that phases do not
+/// overlap, it turns pipelined rendering off and waits for the GPU after each frame. If it cannot
+/// record, it says why on standard error and the game exits with an error.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct RecorderPlugin {
+    /// A new or empty folder.
+    pub folder: PathBuf,
+    /// What the results call the scene; "game" by default.
+    pub scene: String,
+    /// The frame rate that the verdict asks for; 60 by default.
+    pub target_fps: f64,
+    /// The first frames, in which shaders compile and assets load, are left out; 30 by default.
+    pub warm_up_frames: u32,
+}
+
+impl RecorderPlugin {
+    /// Records into this folder.
+    pub fn new(folder: impl Into<PathBuf>) -> Self {
+        Self { folder: folder.into(), scene: "game".into(), target_fps: 60.0, warm_up_frames: 30 }
+    }
+}
+
+/// Runs whole frames in place of the main app and the render app.
+#[derive(AppLabel, Debug, Clone, Copy, PartialEq, Eq, Hash)]
+struct RecorderApp;
+
+impl Plugin for RecorderPlugin {
+    fn build(&self, app: &mut App) {
+        engine::add_schedules(app);
+        app.init_resource::<Breaks>().add_observer(Breaks::note);
+    }
+
+    fn finish(&self, app: &mut App) {
+        // Without this, Bevy leaves the render app on the main thread.
+        app.remove_sub_app(RenderExtractApp);
+    }
+
+    fn cleanup(&self, app: &mut App) {
+        let renderer = renderer_of(app.world());
+        let mut recording = match check_physics(app.world()).and_then(|()| Recording::start(self, app, renderer)) {
+            Ok(recording) => recording,
+            Err(cause) => return fail(app.world_mut(), &cause),
+        };
+        steps::prepare(app, renderer);
+        let mut render_app = app.remove_sub_app(RenderApp);
+        app.main_mut().update_schedule = None;
+
+        let mut recorder = None;
+        let mut driver = SubApp::new();
+        driver.set_extract(move |world, _| {
+            let recorder = recorder.get_or_insert_with(|| {
+                for label in world.resource::<MainScheduleOrder>().startup_labels.clone() {
+                    let _ = world.try_run_schedule(label);
+                }
+                let mut recorder = Recorder::of_world(world, renderer, Slowdown::default());
+                // `App::update` goes on to do this, and twice would hide removals from the next frame.
+                recorder.steps.retain(|(step, _)| !matches!(step, Step::ClearTrackers));
+                recorder
+            });
+            let frame = recorder.record(&mut Engine { world, render_app: render_app.as_mut() }, 0.0, Step::run);
+            recording.add(world, frame);
+            if !world.resource::<Messages<AppExit>>().is_empty()
+                && let Err(cause) = recording.save()
+            {
+                fail(world, &cause);
+            }
+        });
+        app.insert_sub_app(RecorderApp, driver);
+    }
+}
+
+fn fail(world: &mut World, cause: &str) {
+    eprintln!("error: the recorder: {cause}");
+    world.write_message(AppExit::error());
+}
+
+fn renderer_of(world: &World) -> Renderer {
+    match world.get_resource::<RenderAdapterInfo>().filter(|info| info.backend != Backend::Noop) {
+        None => Renderer::None,
+        Some(info) if info.device_type == DeviceType::Cpu => Renderer::Software,
+        Some(_) => Renderer::Gpu,
+    }
+}
+
+/// Anywhere else, Rapier's time would be given to another phase.
+fn check_physics(world: &World) -> Result<(), String> {
+    let steps_rapier = |schedule: &Schedule| schedule.graph().system_sets.contains(PhysicsSet::StepSimulation);
+    let mut schedules = world.resource::<Schedules>().iter();
+    match schedules.find(|(_, schedule)| steps_rapier(schedule) && schedule.label() != Physics.intern()) {
+        None => Ok(()),
+        Some((label, _)) => Err(format!(
+            "Rapier runs in {label:?}, where its time cannot be told from other work\n  \
+             help: add its plugin with `.in_schedule(shatterbench::{Physics:?})`"
+        )),
+    }
+}

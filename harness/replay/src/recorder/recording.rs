@@ -1,0 +1,134 @@
+//! A game's frames and breaks, on their way to a result folder.
+
+use std::path::PathBuf;
+
+use bevy::prelude::*;
+use bevy::render::RenderApp;
+use bevy::window::PresentMode;
+use shatterbench_results::{
+    CaseId, Event, EventKind, Frame, Manifest, MethodRecord, ProfileRecord, Renderer, Results, ResultsError, Run,
+    RunId, SceneRecord, SlowdownRecord, Writer, claim_folder, write_summary_csv,
+};
+
+use super::RecorderPlugin;
+use crate::method::ActiveMethod;
+use crate::{Broke, blank_manifest, engine};
+
+/// Over four hours at 60 FPS, in about 130 MB.
+const MAX_FRAMES: usize = 1_000_000;
+
+const IN_GAME: &str = "Recorded in a game, not replayed: it is one run, so its figures have no interval and a stray \
+    frame counts in full. Rendering was not pipelined.";
+const VSYNC: &str = "A window had vsync on, so waiting for the display is in the render time. Use \
+    PresentMode::AutoNoVsync.";
+
+/// The breaks of the current frame.
+#[derive(Resource, Default)]
+pub(super) struct Breaks(Vec<Event>);
+
+impl Breaks {
+    pub(super) fn note(broke: On<Broke>, mut breaks: ResMut<Self>) {
+        breaks.0.push(Event {
+            frame: 0,
+            kind: EventKind::Break,
+            object: broke.object.clone(),
+            position: broke.point.into(),
+            depth: Some(broke.depth),
+            pieces: Some(broke.pieces.len() as u32),
+        });
+    }
+}
+
+/// Saved when it is dropped, if not before, so that a game which panics keeps its frames.
+pub(super) struct Recording {
+    folder: PathBuf,
+    /// Gone once the run is saved.
+    writer: Option<Writer>,
+    id: RunId,
+    run: Run,
+    warm_up_frames: u32,
+    start_s: Option<f64>,
+}
+
+impl Recording {
+    pub(super) fn start(plugin: &RecorderPlugin, app: &App, renderer: Renderer) -> Result<Self, String> {
+        let RecorderPlugin { folder, scene, target_fps, warm_up_frames } = plugin.clone();
+        if scene.trim().is_empty() || scene.trim() != scene || !(1.0..=1000.0).contains(&target_fps) {
+            return Err(format!(
+                "`scene` is {scene:?} and `target_fps` is {target_fps}\n  help: give a name with no space round it, and 1 to 1000 FPS"
+            ));
+        }
+        let method = match app.world().get_resource::<ActiveMethod>() {
+            Some(method) => method.record(),
+            None => MethodRecord { name: "own".into(), description: "The game's own".into(), ..default() },
+        };
+        let slowdown = SlowdownRecord { script: 1.0, physics: 1.0, render: 1.0 };
+        let profile = ProfileRecord { name: "native".into(), target_fps, slowdown, ..default() };
+        let case = CaseId { scene: scene.clone(), method: method.name.clone(), profile: profile.name.clone() };
+        let mut manifest = Manifest {
+            in_game: true,
+            renderer,
+            adapter: app.get_sub_app(RenderApp).map(|_| engine::describe_adapter(app)),
+            scenes: vec![SceneRecord { name: scene, ..default() }],
+            methods: vec![method],
+            profiles: vec![profile],
+            ..blank_manifest()
+        };
+        manifest.warnings = [vec![IN_GAME.into()], manifest.conditions()].concat();
+
+        let id = RunId { case, run: 0 };
+        let writer = claim_folder(&folder).and_then(|()| Writer::create(&folder, manifest, std::slice::from_ref(&id)));
+        let writer = Some(writer.map_err(|error| error.to_string())?);
+        Ok(Self { folder, writer, id, run: Run::default(), warm_up_frames, start_s: None })
+    }
+
+    /// Called between frames.
+    pub(super) fn add(&mut self, world: &mut World, frame: Frame) {
+        let breaks: Vec<Event> = world.resource_mut::<Breaks>().0.drain(..).collect();
+        let Some(writer) = &mut self.writer else { return };
+        if self.warm_up_frames > 0 {
+            self.warm_up_frames -= 1;
+            if !breaks.is_empty() {
+                writer.warn("Something broke in the warm-up frames, and is not in the figures.");
+            }
+            return;
+        }
+        if self.run.frames.len() == MAX_FRAMES {
+            writer.warn(&format!("Only the first {MAX_FRAMES} frames were recorded."));
+            return;
+        }
+        let waits = |window: &Window| {
+            matches!(window.present_mode, PresentMode::AutoVsync | PresentMode::Fifo | PresentMode::FifoRelaxed)
+        };
+        if world.query::<&Window>().iter(world).any(waits) {
+            writer.warn(VSYNC);
+        }
+        let now_s = world.get_resource::<Time>().map_or(0.0, Time::elapsed_secs_f64);
+        let time_s = now_s - *self.start_s.get_or_insert(now_s);
+        let number = self.run.frames.len() as u32;
+        self.run.events.extend(breaks.into_iter().map(|event| Event { frame: number, ..event }));
+        // Only the triangles of what breaks are known.
+        self.run.frames.push(Frame { time_s, triangles: None, ..frame });
+    }
+
+    pub(super) fn save(&mut self) -> Result<(), String> {
+        let Some(mut writer) = self.writer.take() else { return Ok(()) };
+        let describe = |error: ResultsError| error.to_string();
+        if self.run.frames.is_empty() {
+            const CAUSE: &str = "the game ended in its warm-up frames";
+            writer.explain_missing(|_| true, CAUSE);
+            writer.save().map_err(describe)?;
+            return Err(format!("{CAUSE}\n  help: play for longer, or lower `warm_up_frames`"));
+        }
+        writer.add_run(&self.id, &self.run).map_err(describe)?;
+        write_summary_csv(&self.folder, &Results::read(&self.folder).map_err(describe)?.cases).map_err(describe)
+    }
+}
+
+impl Drop for Recording {
+    fn drop(&mut self) {
+        if let Err(cause) = self.save() {
+            eprintln!("error: the recorder: {cause}");
+        }
+    }
+}

@@ -1,0 +1,63 @@
+//! The scene's drags: a hand steers a body by its velocity, so the body still collides, and flies on when let go.
+
+use bevy::prelude::*;
+use bevy_rapier3d::prelude::*;
+
+use super::Playback;
+use crate::engine::GRAVITY;
+use crate::recorder::BodyId;
+use crate::stage::{WholeBodies, to_vec3};
+use crate::{Breakable, STEP_S};
+
+/// A body that has fallen behind the hand makes up this much of the gap in a second. Closing it in
+/// one step would smash a plate that is only pressed on a table.
+const CATCH_UP_PER_S: f32 = 10.0;
+/// In m/s.
+const MAX_SPEED: f32 = 50.0;
+/// Contacts are sought this many steps ahead, or a thrown plate would pass through another.
+const LOOK_AHEAD_STEPS: f32 = 2.0;
+
+struct Hold {
+    /// The index of the drag.
+    drag: usize,
+    body: Entity,
+    /// From the hand to the body's origin.
+    reach: Vec3,
+}
+
+#[derive(Resource, Default)]
+pub(super) struct Holds(Vec<Hold>);
+
+type Candidate = (Entity, &'static BodyId, &'static RigidBody, &'static Collider, Option<&'static Breakable>);
+
+pub(super) fn move_hands(
+    mut commands: Commands,
+    playback: Res<Playback>,
+    wholes: Res<WholeBodies>,
+    mut holds: ResMut<Holds>,
+    candidates: Query<(Candidate, &Transform)>,
+    mut bodies: Query<(&Transform, &mut Velocity)>,
+) {
+    let Playback { scene, frame } = &*playback;
+    for (index, drag) in scene.drags.iter().enumerate().filter(|(_, drag)| drag.frames().start == *frame) {
+        let (hand, Some(object)) = (to_vec3(drag.hand_at(*frame)), scene.index_of(&drag.object)) else { continue };
+        let loose = candidates.iter().filter_map(|((body, id, kind, collider, piece), pose)| {
+            let is_own = body == wholes.0[object] || piece.is_some_and(|piece| piece.object == object);
+            (is_own && *kind == RigidBody::Dynamic).then(|| {
+                let gap = collider.distance_to_point(pose.translation, pose.rotation, hand, true);
+                (gap, *id, Hold { drag: index, body, reach: pose.translation - hand })
+            })
+        });
+        holds.0.extend(loose.min_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1))).map(|(.., hold)| hold));
+    }
+
+    // A body that breaks, or is cleared as debris, leaves the hand empty.
+    holds.0.retain(|hold| scene.drags[hold.drag].frames().contains(frame) && bodies.contains(hold.body));
+    for &Hold { drag, body, reach } in &holds.0 {
+        let Ok((pose, mut velocity)) = bodies.get_mut(body) else { continue };
+        let [now, next] = [*frame, frame + 1].map(|frame| to_vec3(scene.drags[drag].hand_at(frame)));
+        let wanted = (next - now) / STEP_S + (now + reach - pose.translation) * CATCH_UP_PER_S;
+        *velocity = Velocity::linear(wanted.clamp_length_max(MAX_SPEED) - GRAVITY * STEP_S / 2.0);
+        commands.entity(body).try_insert(SoftCcd { prediction: LOOK_AHEAD_STEPS * STEP_S * velocity.linear.length() });
+    }
+}

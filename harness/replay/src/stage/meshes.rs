@@ -1,0 +1,104 @@
+//! Bevy's meshes, made from surfaces and from panes.
+
+use bevy::asset::RenderAssetUsages;
+use bevy::math::DVec3;
+use bevy::mesh::{Indices, PrimitiveTopology, VertexAttributeValues};
+use bevy::prelude::*;
+use shatterbench_fracture::{PieceMesh, Surface};
+
+/// Which of second UVs, tangents and colours a mesh has. Each choice is a pipeline of its own.
+pub(super) type Layout = [bool; 3];
+/// That of a pane's pieces.
+pub(super) const TINTED: Layout = [false, false, true];
+
+pub(super) fn layout_of(surface: &Surface) -> Layout {
+    [surface.second_uvs.len(), surface.tangents.len(), surface.colours.len()].map(|count| count > 0)
+}
+
+/// What the material's colour is multiplied by. A pane's pieces have one material, so that they are one
+/// draw, and this makes their cut faces brighter and less clear.
+fn pane_tint(is_cut: bool) -> Vec4 {
+    if is_cut { Vec4::new(3.0, 2.2, 1.8, 1.7) } else { Vec4::ONE }
+}
+
+/// A pane's surfaces, as one of its outside.
+pub(crate) fn joined_and_tinted(surfaces: Vec<Surface>) -> Vec<Surface> {
+    let mut all = Surface::new(Vec::new(), Vec::new());
+    for mut surface in surfaces {
+        surface.colours = vec![pane_tint(surface.material.is_none()); surface.positions.len()];
+        append(&mut all, surface);
+    }
+    all.material = Some(0);
+    vec![all]
+}
+
+/// Apart from UVs, both have the same attributes.
+pub(super) fn append(all: &mut Surface, more: Surface) {
+    let first = all.positions.len();
+    all.uvs.resize(first, Vec2::ZERO);
+    all.triangles.extend(more.triangles.iter().map(|triangle| triangle.map(|vertex| first as u32 + vertex)));
+    all.positions.extend(more.positions);
+    all.normals.extend(more.normals);
+    all.uvs.extend(more.uvs);
+    all.second_uvs.extend(more.second_uvs);
+    all.tangents.extend(more.tangents);
+    all.colours.extend(more.colours);
+}
+
+/// It always has normals and UVs, and any other attribute that the surface has. With a joint for each
+/// vertex, it is skinned.
+pub(super) fn mesh_of(surface: Surface, origin: DVec3, joints: &[u16]) -> Mesh {
+    let Surface { positions, normals, mut uvs, second_uvs, tangents, colours, triangles, .. } = surface;
+    uvs.resize(positions.len(), Vec2::ZERO);
+    let positions: Vec<Vec3> = positions.iter().map(|point| (point - origin).as_vec3()).collect();
+    let mut mesh = bare_mesh(positions, uvs, triangles.into_flattened(), joints);
+    if !second_uvs.is_empty() {
+        mesh.insert_attribute(Mesh::ATTRIBUTE_UV_1, second_uvs);
+    }
+    for (attribute, values) in [(Mesh::ATTRIBUTE_TANGENT, tangents), (Mesh::ATTRIBUTE_COLOR, colours)] {
+        if !values.is_empty() {
+            mesh.insert_attribute(attribute, values);
+        }
+    }
+    if normals.is_empty() {
+        return mesh.with_duplicated_vertices().with_computed_flat_normals();
+    }
+    mesh.with_inserted_attribute(Mesh::ATTRIBUTE_NORMAL, normals)
+}
+
+/// If it is skinned, each pane has the joint of its place in the list.
+pub(crate) fn mesh_of_panes(panes: &[&PieceMesh], is_skinned: bool) -> Mesh {
+    let count = panes.iter().map(|pane| pane.positions.len()).sum();
+    let (mut positions, mut normals) = (Vec::with_capacity(count), Vec::with_capacity(count));
+    let (mut uvs, mut joints) = (Vec::with_capacity(count), Vec::with_capacity(count));
+    let mut indices = Vec::with_capacity(panes.iter().map(|pane| pane.indices.len()).sum());
+    for (pane, joint) in panes.iter().zip(0..) {
+        indices.extend(pane.indices.iter().map(|index| positions.len() as u32 + index));
+        positions.extend_from_slice(&pane.positions);
+        normals.extend_from_slice(&pane.normals);
+        uvs.extend_from_slice(&pane.uvs);
+        joints.resize(if is_skinned { positions.len() } else { 0 }, joint);
+    }
+    let tints: Vec<[f32; 4]> = normals.iter().map(|normal: &[f32; 3]| pane_tint(normal[2] == 0.0).into()).collect();
+    bare_mesh(positions, uvs, indices, &joints)
+        .with_inserted_attribute(Mesh::ATTRIBUTE_NORMAL, normals)
+        .with_inserted_attribute(Mesh::ATTRIBUTE_COLOR, tints)
+}
+
+fn bare_mesh(
+    positions: impl Into<VertexAttributeValues>,
+    uvs: impl Into<VertexAttributeValues>,
+    indices: Vec<u32>,
+    joints: &[u16],
+) -> Mesh {
+    let mut mesh = Mesh::new(PrimitiveTopology::TriangleList, RenderAssetUsages::RENDER_WORLD)
+        .with_inserted_attribute(Mesh::ATTRIBUTE_POSITION, positions)
+        .with_inserted_attribute(Mesh::ATTRIBUTE_UV_0, uvs)
+        .with_inserted_indices(Indices::U32(indices));
+    if !joints.is_empty() {
+        let indices = VertexAttributeValues::Uint16x4(joints.iter().map(|joint| [*joint; 4]).collect());
+        mesh.insert_attribute(Mesh::ATTRIBUTE_JOINT_INDEX, indices);
+        mesh.insert_attribute(Mesh::ATTRIBUTE_JOINT_WEIGHT, vec![[1.0_f32, 0.0, 0.0, 0.0]; joints.len()]);
+    }
+    mesh
+}

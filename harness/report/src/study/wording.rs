@@ -1,0 +1,98 @@
+//! A tally's findings as sentences.
+
+use shatterbench_results::stats::{CONFIDENCE, Estimate};
+use shatterbench_results::study::{Finding, Question, Tally};
+
+use crate::words::{ABSENT, list};
+
+/// With fewer, even a split of all against none has a p above 0.05.
+const MIN_CHOICES: usize = 6;
+
+pub(super) const TESTS: &str = "Shares and tests leave out those with no preference. Brackets hold the exact 95% \
+    interval (Clopper-Pearson), and p is the exact two-sided sign test's. Preference is the main question, and is \
+    judged by its own p. The others are judged by Holm p, which allows for five questions being asked.";
+pub(super) const ORDER_TESTS: &str = "Each viewer's order was drawn at random. Here p is Fisher's exact two-sided \
+    test of whether a clip was chosen as often when it was A as when it was B.";
+
+pub(super) fn p_value(p: Option<f64>) -> String {
+    match p {
+        None => ABSENT.into(),
+        Some(p) if p < 0.0001 => "<0.0001".into(),
+        Some(p) if p < 0.1 => format!("{p:.4}"),
+        Some(p) => format!("{p:.2}"),
+    }
+}
+
+pub(crate) fn p_equation(p: Option<f64>) -> String {
+    if p.is_none() { "no test".into() } else { format!("p = {}", p_value(p)).replace("= <", "< ") }
+}
+
+pub(crate) fn viewers(count: usize) -> String {
+    format!("{count} viewer{}", if count == 1 { "" } else { "s" })
+}
+
+pub(super) fn percent(share: Option<Estimate>) -> String {
+    let Some(share) = share else { return ABSENT.into() };
+    format!("{:.0}% ({:.0}–{:.0}%)", 100.0 * share.value, 100.0 * share.low(), 100.0 * share.high())
+}
+
+fn is_clear(p: Option<f64>) -> bool {
+    p.is_some_and(|p| p < 1.0 - CONFIDENCE)
+}
+
+fn leader(finding: &Finding) -> usize {
+    usize::from(finding.chose[1] > finding.chose[0])
+}
+
+/// The main question, the other four, and the order.
+pub(super) fn verdicts(tally: &Tally, findings: &[Finding; 5]) -> Vec<String> {
+    let names = &tally.key.names;
+    let main = &findings[Question::Preference as usize];
+    let (ahead, behind) = (leader(main), 1 - leader(main));
+    let counts = format!(
+        "Of {}, {} preferred {}, {} preferred {} and {} had no preference.",
+        viewers(tally.viewers.len()),
+        main.chose[ahead],
+        names[ahead],
+        main.chose[behind],
+        names[behind],
+        main.no_preference
+    );
+    let p = p_equation(main.p);
+    let judgement = if is_clear(main.p) {
+        format!("That is a clear preference for {} ({p}).", names[ahead])
+    } else if main.chose.iter().sum::<usize>() < MIN_CHOICES {
+        format!("That is too few to tell: it takes {MIN_CHOICES} who choose.")
+    } else {
+        format!("That is no clear preference ({p}), which does not show that there is none.")
+    };
+
+    let others = findings.iter().filter(|finding| finding.question != main.question && is_clear(finding.holm_p));
+    let leads: Vec<String> =
+        others.map(|finding| format!("{} on {}", names[leader(finding)], finding.question.name())).collect();
+    let others = match &leads[..] {
+        [] => "No other question has a clear lead.".into(),
+        _ => format!("Clear leads on the other questions: {}.", list(&leads)),
+    };
+
+    let swayed = findings.iter().filter(|finding| is_clear(finding.order_holm_p));
+    let swayed: Vec<&str> = swayed.map(|finding| finding.question.name()).collect();
+    let order = match &swayed[..] {
+        [] if findings.iter().all(|finding| finding.order_p.is_none()) => {
+            "An effect of order cannot be tested: that takes choices made in both orders.".into()
+        }
+        [] => "No question shows a clear effect of order.".into(),
+        _ => format!("The order swayed the answers on {}: viewers chose by letter or place.", list(&swayed)),
+    };
+    vec![format!("{counts} {judgement}"), others, order]
+}
+
+/// The files that added no viewer.
+pub(super) fn caveats(tally: &Tally) -> Vec<String> {
+    let counts = [
+        (tally.refused.len(), "Files refused and left out"),
+        (tally.copies.len(), "Files that repeat another, and were not counted again"),
+        (tally.passed_over.len(), "Files not read, because their names have neither .json nor .txt"),
+    ];
+    counts.iter().filter(|(count, _)| *count > 0).map(|(count, what)| format!("{what}: {count}.")).collect()
+}

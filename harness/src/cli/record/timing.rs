@@ -1,0 +1,81 @@
+//! The frame times of `record --timing`, from a folder that measured the very same replay.
+
+use std::collections::BTreeSet;
+use std::path::Path;
+
+use anyhow::{Result, anyhow, ensure};
+use shatterbench_report::{printable, timing_source};
+use shatterbench_results::{Case, Results, SceneRecord, Summary};
+
+use crate::protocol::Assignment;
+
+/// Keys of a scene that change no frame.
+const IDLE_KEYS: [&str; 4] = ["methods", "description", "expect", "budget"];
+
+pub(super) struct Timing {
+    /// The median timeline of each take.
+    pub timelines_ms: Vec<Vec<f64>>,
+    /// What the times are of, in a few words.
+    pub source: String,
+    pub warnings: Vec<String>,
+}
+
+impl Timing {
+    /// `takes` differ only in their methods, and there is at least one.
+    pub(super) fn read(folder: &Path, profile: Option<&str>, takes: &[Assignment]) -> Result<Self> {
+        let refuse = |cause: &str, help: &str| {
+            anyhow!(printable(&format!("--timing {}: {cause}\n  help: {help}", folder.display())))
+        };
+        let Results { manifest, cases, .. } = Results::read(folder)?;
+        let (Assignment { scene, seed, .. }, from_run) = (&takes[0], "give a folder that `shatterbench run` wrote");
+        ensure!(!manifest.imported, refuse("it holds captures, whose frames are not a scene's", from_run));
+        ensure!(!manifest.lockstep, refuse("it is one side of a gate, whose times are inflated", from_run));
+
+        // The cases that have the wanted name, or an error that lists the names that they do have.
+        let narrow = |cases: Vec<_>, noun: &str, wanted: &str, name: fn(&Case) -> &str| {
+            let known = names(&cases, name);
+            let found: Vec<&Case> = cases.into_iter().filter(|case| name(case) == wanted).collect();
+            let cause = format!("it has no finished run of the {noun} `{wanted}`");
+            ensure!(!found.is_empty(), refuse(&cause, &format!("measure that, or choose from what it has: {known}")));
+            Ok(found)
+        };
+        let cases = narrow(cases.iter().collect(), "scene", &scene.name, |case| &case.id.scene)?;
+        let measured = manifest.scenes.iter().filter(|measured| measured.name == scene.name);
+        let unlike: Vec<String> = measured.flat_map(|measured| unlike_keys(measured, scene)).collect();
+        let cause = format!("it measured another `{}`, which differs in {}", scene.name, unlike.join(", "));
+        ensure!(unlike.is_empty(), refuse(&cause, "give the same files and --set as that run had, or measure again"));
+        let cause = format!("it measured seed {}, and this clip has seed {seed}", manifest.seed);
+        ensure!(manifest.seed == *seed, refuse(&cause, &format!("add --seed {}", manifest.seed)));
+
+        let first = &cases[0].id.profile;
+        let is_clear = profile.is_some() || cases.iter().all(|case| case.id.profile == *first);
+        let help = format!("choose one with --profile: {}", names(&cases, |case| &case.id.profile));
+        ensure!(is_clear, refuse("it has several profiles", &help));
+        let cases = narrow(cases.clone(), "profile", profile.unwrap_or(first), |case| &case.id.profile)?;
+
+        let timeline_ms = |take: &Assignment| {
+            let case = narrow(cases.clone(), "method", &take.method, |case| &case.id.method)?[0];
+            Ok(Summary::of(case).timeline.iter().map(|frame| frame.frame_ms).collect())
+        };
+        Ok(Self {
+            timelines_ms: takes.iter().map(timeline_ms).collect::<Result<_>>()?,
+            source: printable(&format!("timed as on {}", timing_source(&manifest, &cases[0].profile))),
+            warnings: [manifest.missing_lines(), manifest.warnings.clone()]
+                .concat()
+                .iter()
+                .map(|line| printable(line))
+                .collect(),
+        })
+    }
+}
+
+fn names(cases: &[&Case], name: fn(&Case) -> &str) -> String {
+    let names: BTreeSet<String> = cases.iter().map(|case| format!("`{}`", name(case))).collect();
+    if names.is_empty() { "nothing".into() } else { Vec::from_iter(names).join(", ") }
+}
+
+fn unlike_keys(a: &SceneRecord, b: &SceneRecord) -> Vec<String> {
+    let keys: BTreeSet<&String> = a.keys.keys().chain(b.keys.keys()).collect();
+    let differs = |key: &&String| !IDLE_KEYS.contains(&key.as_str()) && a.keys.get(*key) != b.keys.get(*key);
+    keys.into_iter().filter(differs).map(|key| format!("`{key}`")).collect()
+}

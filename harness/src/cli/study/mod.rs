@@ -1,0 +1,30 @@
+//! `study new` and `study tally`.
+
+mod new;
+mod tally;
+
+use anyhow::Result;
+
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  shatterbench study new prefab.gif voronoi.gif --out study
+  shatterbench study tally answers --key study-key.json")]
+pub(super) struct Args {
+    #[command(subcommand)]
+    step: Step,
+}
+
+#[derive(clap::Subcommand)]
+enum Step {
+    /// Write a page that shows two clips as A and B and asks five questions, and its key
+    New(new::Args),
+    /// Unblind the viewers' answer files, and test which clip they prefer
+    Tally(tally::Args),
+}
+
+pub(super) fn execute(args: Args) -> Result<()> {
+    match args.step {
+        Step::New(args) => new::execute(args),
+        Step::Tally(args) => tally::execute(args),
+    }
+}

@@ -1,0 +1,22 @@
+use shatterbench_replay::ReplayError;
+
+/// Why the viewer could not open.
+#[derive(Debug, thiserror::Error)]
+pub enum ViewerError {
+    /// There is no display, or it gave no window to draw in.
+    #[error(
+        "there is no display to open a window on: {0}\n  \
+         help: `shatterbench record SCENE --method METHOD --out clip.gif` writes a clip, and needs no display"
+    )]
+    NoDisplay(String),
+    /// Nothing of the kinds asked for can draw.
+    #[error(
+        "there is no {0} adapter to draw with\n  \
+         help: install the GPU's driver or lavapipe (Debian: mesa-vulkan-drivers); `shatterbench record` needs one too, \
+         and `shatterbench run` needs none"
+    )]
+    NoAdapter(String),
+    /// The scene did not load.
+    #[error(transparent)]
+    Replay(#[from] ReplayError),
+}

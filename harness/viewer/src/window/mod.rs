@@ -1,0 +1,137 @@
+//! The window: it shows a session's picture under the panels, and passes on what a person does.
+
+mod events;
+mod graph;
+mod opening;
+mod panels;
+mod picture;
+mod wording;
+
+use std::collections::VecDeque;
+use std::sync::mpsc;
+
+use bevy::app::TerminalCtrlCHandlerPlugin;
+use bevy::core_pipeline::tonemapping::{DebandDither, Tonemapping};
+use bevy::ecs::schedule::SingleThreadedExecutor;
+use bevy::log::LogPlugin;
+use bevy::pbr::PbrPlugin;
+use bevy::prelude::*;
+use bevy::render::RenderPlugin;
+use bevy::render::pipelined_rendering::PipelinedRenderingPlugin;
+use bevy::render::settings::RenderResources;
+use bevy::winit::WinitSettings;
+use shatterbench_replay::{ReplayError, claim_threads, open_device};
+
+pub use opening::choose_renderer;
+
+use crate::{Command, Input, Options, Session, ViewerError};
+
+const SIZE: (u32, u32) = (1280, 720);
+/// The window draws this many frames before the scene loads, so that it can say that it is loading.
+const OPENING_FRAMES: u32 = 4;
+
+/// Bevy's apps stay on the thread that made them, and so does this.
+struct Viewer {
+    options: Options,
+    device: RenderResources,
+    session: Option<Session>,
+    inputs: VecDeque<Input>,
+    /// Whether the next frame will load the scene.
+    is_loading: bool,
+    shows_panels: bool,
+    /// The latest news, and when it came.
+    notice: Option<(String, std::time::Instant)>,
+    report: fn(&str),
+    failure: mpsc::Sender<ReplayError>,
+}
+
+/// Opens the window, and returns when it is closed. `report` hears of breaks, saves and refusals.
+pub fn view(options: Options, report: fn(&str)) -> Result<(), ViewerError> {
+    claim_threads(options.setup.profile.threads.on_host());
+    let device = open_device(options.setup.renderer)?;
+    let (failure, failed) = mpsc::channel();
+    let viewer = Viewer {
+        options,
+        device,
+        session: None,
+        inputs: VecDeque::new(),
+        is_loading: true,
+        shows_panels: true,
+        notice: None,
+        report,
+        failure,
+    };
+    opening::guard(|| _ = app_for(viewer).run())?;
+    failed.try_recv().map_or(Ok(()), |error| Err(error.into()))
+}
+
+fn app_for(viewer: Viewer) -> App {
+    let setup = &viewer.options.setup;
+    let window = Window { title: format!("shatterbench: {}", setup.scene.name), resolution: SIZE.into(), ..default() };
+    let render = RenderPlugin {
+        render_creation: viewer.device.clone().into(),
+        synchronous_pipeline_compilation: true,
+        ..default()
+    };
+    let plugins = DefaultPlugins
+        .set(render)
+        .set(WindowPlugin { primary_window: Some(window), ..default() })
+        // The replay has the logger and all that is 3D, and the window must not draw while it is timed.
+        .disable::<LogPlugin>()
+        .disable::<PbrPlugin>()
+        .disable::<PipelinedRenderingPlugin>()
+        .disable::<TerminalCtrlCHandlerPlugin>();
+
+    let mut app = App::new();
+    app.add_plugins(plugins).insert_resource(WinitSettings::continuous()).insert_resource(ClearColor(Color::BLACK));
+    app.world_mut().spawn((Camera2d, Msaa::Off, Tonemapping::None, DebandDither::Disabled));
+    picture::add_to(&mut app, setup.profile.resolution.into());
+    panels::spawn(app.world_mut());
+    let systems = (events::queue_inputs, play, picture::show, panels::write, panels::mark_sites, graph::draw);
+    app.add_systems(Update, systems.chain()).insert_non_send(viewer);
+    // The replay then has the task pool to itself, as in a run.
+    app.edit_schedule(Update, |schedule| _ = schedule.set_executor(SingleThreadedExecutor::new()));
+    app
+}
+
+fn play(
+    mut viewer: NonSendMut<Viewer>,
+    time: Res<Time<Real>>,
+    mut frames: Local<u32>,
+    mut exit: MessageWriter<AppExit>,
+) {
+    let Viewer { options, device, session, inputs, is_loading, shows_panels, notice, report, failure } = &mut *viewer;
+    let Some(session) = session else {
+        *frames += 1;
+        if *frames == OPENING_FRAMES {
+            opening::succeed();
+            match Session::open(options.clone(), device.clone()) {
+                Ok(opened) => {
+                    report(&wording::greeting(&opened));
+                    (*session, *is_loading) = (Some(opened), false);
+                }
+                Err(error) => {
+                    // `view` is waiting for it.
+                    let _ = failure.send(error);
+                    exit.write(AppExit::error());
+                }
+            }
+        }
+        return;
+    };
+
+    while let Some(input) = inputs.pop_front_if(|input| !input.loads() || std::mem::take(is_loading)) {
+        match input {
+            Input::Command(Command::Hide) => *shows_panels ^= true,
+            Input::Command(Command::Quit) => _ = exit.write(AppExit::Success),
+            input => session.handle(input),
+        }
+    }
+    // What is left begins with a load, which waits a frame so that the window can say so.
+    *is_loading = !inputs.is_empty();
+    session.advance(time.delta());
+    for news in session.take_news() {
+        report(&news);
+        *notice = Some((news, std::time::Instant::now()));
+    }
+}
