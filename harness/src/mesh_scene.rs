@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
-use shatterbench_assets::Asset;
+use shatterbench_assets::{Asset, Model};
 use shatterbench_fracture::{DVec3, Solid};
 use shatterbench_scene::{DEFAULT_MATERIAL, Material, Materials, SIZES, Source, usable_name_from};
 
@@ -44,29 +44,47 @@ pub(crate) struct MeshOptions {
     pub prefab_mesh: Option<PathBuf>,
 }
 
+/// The ball of both shots.
+struct Ball {
+    radius_m: f64,
+    mass_kg: f64,
+    speed: f64,
+}
+
+impl Ball {
+    fn for_asset(diagonal_m: f64, asset_kg: f64) -> Self {
+        let share_kg = BALL_SHARE * asset_kg;
+        let mass_kg = share_kg.clamp(0.0001, 100_000.0);
+        // Things fall through their own height in a time that grows with its root. A ball that has had to
+        // be made heavier goes slower, or it would fling the pieces out of the second one's reach.
+        let speed = WINDOW_SPEED * (diagonal_m / WINDOW_DIAGONAL_M).sqrt() * (share_kg / mass_kg).min(1.0);
+        Self { radius_m: (BALL_SHARE * diagonal_m).min(10.0), mass_kg, speed: speed.max(LEAST_SPEED) }
+    }
+
+    /// Its keys in a `[[shot]]`.
+    fn keys(&self) -> String {
+        format!("speed = {:?}\nmass = {:?}\nradius = {:?}", self.speed, self.mass_kg, self.radius_m)
+    }
+
+    /// Keys of `[material]` that let it break any material, since `--set` may choose another.
+    fn thresholds(&self) -> String {
+        let (materials, energy_j) =
+            (Materials::default(), self.mass_kg * self.speed * self.speed / 2.0 / ENERGY_MARGIN);
+        let threshold = |material: Material| {
+            format!("{}.break_energy_j = {:?}\n", material.name, material.break_energy_j.min(energy_j))
+        };
+        materials.names().filter_map(|name| materials.get(name)).map(threshold).collect()
+    }
+}
+
 impl MeshOptions {
     /// The scene's text, if there is a mesh. Whatever was guessed is added to `warnings`.
     pub(crate) fn scene(&self, warnings: &mut Vec<String>) -> Result<Option<Source>> {
         let Some(path) = &self.mesh else { return Ok(None) };
         let material = catalog::material(&Materials::default(), self.material.as_deref().unwrap_or(DEFAULT_MATERIAL))?;
         let Asset { model, solid, .. } = Asset::load(path, self.thickness)?;
-        let scale = self.scale.unwrap_or_else(|| model.likely_unit_m());
-        if self.scale.is_none() && scale != 1.0 {
-            let length = solid.bounds().size().max_element();
-            warnings.push(format!(
-                "{}: it is {length:.0} units long, so they are taken as millimetres; --scale sets another unit",
-                path.display()
-            ));
-        }
+        let scale = self.scale_of(path, &model, &solid, warnings)?;
         let size = solid.bounds().diagonal() * scale;
-        ensure!(
-            DIAGONALS.contains(&size),
-            "{}: it is {size:.2e} m across, and --mesh frames {} to {} m\n  help: set --scale to the metres in one of its units",
-            path.display(),
-            DIAGONALS.start(),
-            DIAGONALS.end()
-        );
-
         let bounds = solid.bounds();
         let position = -bounds.centre().with_y(bounds.min.y) * scale;
         ensure!(
@@ -82,18 +100,7 @@ impl MeshOptions {
         let aside = DVec3::Y.cross(facing).normalize();
         let camera = middle + (facing + aside * 0.45 + DVec3::Y * 0.35).normalize() * size * 1.4;
 
-        let radius = BALL_SHARE * size;
-        let share_kg = BALL_SHARE * solid.volume() * scale.powi(3) * material.density_kg_m3;
-        let mass = share_kg.clamp(0.0001, 100_000.0);
-        // Things fall through their own height in a time that grows with its root. A ball that has had to
-        // be made heavier goes slower, or it would fling the pieces out of the second one's reach.
-        let speed = (WINDOW_SPEED * (size / WINDOW_DIAGONAL_M).sqrt() * (share_kg / mass).min(1.0)).max(LEAST_SPEED);
-        // For every material, since `--set` may choose another.
-        let (materials, energy_j) = (Materials::default(), mass * speed * speed / 2.0 / ENERGY_MARGIN);
-        let threshold = |material: Material| {
-            format!("{}.break_energy_j = {:?}\n", material.name, material.break_energy_j.min(energy_j))
-        };
-        let thresholds: String = materials.names().filter_map(|name| materials.get(name)).map(threshold).collect();
+        let ball = Ball::for_asset(size, solid.volume() * scale.powi(3) * material.density_kg_m3);
         let first_from = target + facing * size;
         let second_from = middle + (facing + DVec3::Y).normalize() * size;
         let (ground, min_size) = (45.0 * size, (0.02 * size).max(0.001));
@@ -108,8 +115,7 @@ impl MeshOptions {
         }
         let [position, target, middle, camera, first_from, second_from] =
             [position, target, middle, camera, first_from, second_from].map(|point| point.to_array());
-        let (ball, material) =
-            (format!("speed = {speed:?}\nmass = {mass:?}\nradius = {:?}", radius.min(10.0)), material.name);
+        let (ball, thresholds, material) = (ball.keys(), ball.thresholds(), material.name);
         let text = format!(
             r#"format = 1
 description = "One asset, shot twice"
@@ -149,6 +155,28 @@ at = {{ piece = "largest", of = "asset" }}
         );
         let name = usable_name_from(&path.file_stem().unwrap_or_default().to_string_lossy());
         Ok(Some(Source::generated(format!("the scene for {}", path.display()), name, text, folder.into())))
+    }
+
+    /// Metres in one of the mesh's units.
+    fn scale_of(&self, path: &Path, model: &Model, solid: &Solid, warnings: &mut Vec<String>) -> Result<f64> {
+        let scale = self.scale.unwrap_or_else(|| model.likely_unit_m());
+        if self.scale.is_none() && scale != 1.0 {
+            let length = solid.bounds().size().max_element();
+            warnings.push(format!(
+                "{}: it is {length:.0} units long, so they are taken as millimetres; --scale sets another unit",
+                path.display()
+            ));
+        }
+        let size = solid.bounds().diagonal() * scale;
+        ensure!(
+            DIAGONALS.contains(&size),
+            "{}: it is {size:.2e} m across, and --mesh frames {} to {} m\n  help: set --scale to the metres in one of its units",
+            path.display(),
+            DIAGONALS.start(),
+            DIAGONALS.end()
+        );
+
+        Ok(scale)
     }
 }
 

@@ -111,16 +111,8 @@ impl<'a> Report<'a> {
 
     /// All that was emulated, not measured, missing or not alike.
     pub(crate) fn caveats(&self) -> Vec<String> {
-        let lines_of = |machine: &Machine| {
-            [machine.results.manifest.missing_lines(), machine.results.manifest.warnings.clone()].concat()
-        };
-        let lines: Vec<Vec<String>> = self.machines.iter().map(lines_of).collect();
-        let labelled = self.machines.iter().zip(&lines).flat_map(|(machine, own)| {
-            own.iter().map(|line| {
-                let is_shared = lines.iter().all(|other| other.contains(line));
-                if is_shared { line.clone() } else { format!("{}: {line}", machine.label) }
-            })
-        });
+        let labelled =
+            labelled_caveats(self.machines.iter().map(|machine| (machine.label.clone(), &machine.results.manifest)));
         distinct(self.differences().into_iter().chain(labelled))
     }
 
@@ -145,6 +137,14 @@ impl<'a> Report<'a> {
         let line = || format!("Not like for like: these folders differ in {}.", crate::words::list(&unlike));
         (!unlike.is_empty()).then(line).into_iter().collect()
     }
+}
+
+/// Every folder's caveats. One that not all of them have starts with its folder's label.
+pub(crate) fn labelled_caveats<'a>(folders: impl Iterator<Item = (String, &'a Manifest)>) -> Vec<String> {
+    let folders: Vec<(String, Vec<String>)> = folders.map(|(label, manifest)| (label, manifest.caveats())).collect();
+    let is_shared = |line: &String| folders.iter().all(|(_, lines)| lines.contains(line));
+    let lines = folders.iter().flat_map(|(label, lines)| lines.iter().map(move |line| (label, line)));
+    lines.map(|(label, line)| if is_shared(line) { line.clone() } else { format!("{label}: {line}") }).collect()
 }
 
 fn label_machines(folders: &[Results]) -> Vec<Machine<'_>> {

@@ -3,11 +3,11 @@
 use std::path::{Path, PathBuf};
 
 use maud::html;
-use shatterbench_results::{Manifest, Outcome, Seeds, Standing, replace_file};
+use shatterbench_results::{Outcome, Seeds, Standing, replace_file};
 
 use crate::ReportError;
 use crate::html::parts::{caveats, document, section, table};
-use crate::model::{distinct, profile_title, scope};
+use crate::model::{distinct, labelled_caveats, profile_title, scope};
 use crate::plain::{NO_RESULTS, for_terminal, markdown_bullets, markdown_table, text_caveats, text_table};
 use crate::table::Table;
 use crate::verdicts::{EMULATED, label, target, unmeasured_note, verb};
@@ -116,14 +116,7 @@ impl SeedsReport<'_> {
     /// A line that not every seed has names its seed.
     fn caveats(&self) -> Vec<String> {
         let Seeds { planned, manifests, .. } = self.0;
-        let lines_of = |manifest: &Manifest| [manifest.missing_lines(), manifest.warnings.clone()].concat();
-        let lines: Vec<Vec<String>> = manifests.iter().map(lines_of).collect();
-        let labelled = manifests.iter().zip(&lines).flat_map(|(manifest, own)| {
-            own.iter().map(|line| {
-                let is_shared = lines.iter().all(|other| other.contains(line));
-                if is_shared { line.clone() } else { format!("Seed {}: {line}", manifest.seed) }
-            })
-        });
+        let labelled = labelled_caveats(manifests.iter().map(|manifest| (format!("Seed {}", manifest.seed), manifest)));
         let absent = planned.iter().filter(|seed| manifests.iter().all(|manifest| manifest.seed != **seed));
         let absent: Vec<String> = absent.map(|seed| Seeds::folder_name(*seed)).collect();
         let missing = (!absent.is_empty()).then(|| format!("Missing: {}: not started, or removed.", list(&absent)));

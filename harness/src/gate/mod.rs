@@ -12,7 +12,9 @@ use std::path::Path;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, anyhow, ensure};
-use shatterbench_results::compare::{BudgetCheck, Comparison, Judgement, LOOKS, Rule, check_budgets, has_budgets};
+use shatterbench_results::compare::{
+    BudgetCheck, Comparison, Judgement, LOOKS, Rule, check_budgets, has_budgets, unmatched,
+};
 use shatterbench_results::{CaseId, Manifest, Results, Run, RunId, Writer, claim_folder, write_summary_csv};
 
 pub(crate) use sides::Sides;
@@ -86,7 +88,7 @@ impl<'a> Gate<'a> {
         );
         let gone = before.iter().filter(|case| !after.contains(case));
         let alone = new.iter().map(|case| ("candidate", case)).chain(gone.map(|case| ("baseline", case)));
-        let alone = alone.map(|(side, case)| format!("Only the {side} has {case}, so it was not compared."));
+        let alone = alone.map(|(side, case)| unmatched(side, case));
         Ok(Self { records, cases, warnings: sides.sameness_warning().into_iter().chain(alone).collect() })
     }
 

@@ -44,8 +44,7 @@ pub(super) fn caveats(steps: &[TrendStep]) -> Vec<String> {
     let changes = changes.map(|(index, changed)| {
         format!("Not like for like: {} differs from what came before in {}.", step_title(steps, index), list(&changed))
     });
-    let lines: Vec<Vec<String>> =
-        steps.iter().map(|step| [step.manifest.missing_lines(), step.manifest.warnings.clone()].concat()).collect();
+    let lines: Vec<Vec<String>> = steps.iter().map(|step| step.manifest.caveats()).collect();
     let warnings = distinct(lines.iter().flatten()).into_iter().map(|line| {
         let holders = (0..steps.len()).filter(|index| lines[*index].contains(line));
         let numbers: Vec<String> = holders.map(|index| format!("[{}]", index + 1)).collect();

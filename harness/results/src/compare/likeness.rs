@@ -1,7 +1,7 @@
 //! Whether two sets of results can be compared at all, and what else a reader has to know.
 
 use super::{CaseComparison, MIN_RUNS};
-use crate::{Manifest, Results};
+use crate::{CaseId, Manifest, Results};
 
 /// How the machine, the renderer or the build settings differ. Any of these outweighs a change of code.
 pub fn unlike_conditions(baseline: &Manifest, candidate: &Manifest) -> Vec<String> {
@@ -35,6 +35,11 @@ pub fn unlike_conditions(baseline: &Manifest, candidate: &Manifest) -> Vec<Strin
     let both = conditions(baseline).into_iter().zip(conditions(candidate));
     let unlike = both.filter(|(before, after)| before != after);
     unlike.map(|((name, before), (_, after))| format!("{name}: {before:?} against {after:?}")).collect()
+}
+
+/// The warning for a case that only this side has.
+pub fn unmatched(side: &str, case: &CaseId) -> String {
+    format!("Only the {side} has {case}, so it was not compared.")
 }
 
 fn sides<'a>(baseline: &'a Results, candidate: &'a Results) -> [(&'static str, &'a Results, &'a Results); 2] {
@@ -78,7 +83,7 @@ pub(super) fn warnings(baseline: &Results, candidate: &Results, is_one_job: bool
 
     for (side, own, other) in sides(baseline, candidate) {
         let alone = own.cases.iter().filter(|case| other.cases.iter().all(|twin| twin.id != case.id));
-        warnings.extend(alone.map(|case| format!("Only the {side} has {}, so it was not compared.", case.id)));
+        warnings.extend(alone.map(|case| unmatched(side, &case.id)));
         let unshared = own.manifest.warnings.iter().filter(|warning| !other.manifest.warnings.contains(warning));
         warnings.extend(unshared.map(|warning| format!("The {side}: {warning}")));
     }

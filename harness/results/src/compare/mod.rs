@@ -11,7 +11,7 @@ use serde::Serialize;
 
 pub use budgets::{BudgetCheck, check_budgets, has_budgets};
 pub use change::Change;
-pub use likeness::unlike_conditions;
+pub use likeness::{unlike_conditions, unmatched};
 pub use metrics::{Metric, Quantity, Span};
 pub use rule::{Judgement, LOOKS, MIN_RUNS, Rule};
 pub use work::WorkCount;

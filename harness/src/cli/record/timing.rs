@@ -60,11 +60,7 @@ impl Timing {
         Ok(Self {
             timelines_ms: takes.iter().map(timeline_ms).collect::<Result<_>>()?,
             source: printable(&format!("timed as on {}", timing_source(&manifest, &cases[0].profile))),
-            warnings: [manifest.missing_lines(), manifest.warnings.clone()]
-                .concat()
-                .iter()
-                .map(|line| printable(line))
-                .collect(),
+            warnings: manifest.caveats().iter().map(|line| printable(line)).collect(),
         })
     }
 }

@@ -1,0 +1,76 @@
+//! What the runs were measured on.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+/// The machine that measured.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Host {
+    /// The processor's name.
+    pub cpu: String,
+    /// Logical cores that the process could use.
+    #[serde(default)]
+    pub cores: usize,
+    /// Physical cores.
+    pub physical_cores: Option<usize>,
+    /// Installed memory.
+    pub memory_mb: Option<u64>,
+    /// The operating system and its version.
+    pub os: String,
+    /// Whether it ran on battery; absent if the system would not say.
+    pub on_battery: Option<bool>,
+}
+
+/// What draws the frames.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Renderer {
+    /// A hardware adapter.
+    Gpu,
+    /// A rasteriser on the CPU.
+    Software,
+    /// wgpu's no-op backend: Bevy's CPU work runs, and nothing is drawn.
+    #[default]
+    None,
+}
+
+impl fmt::Display for Renderer {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(match self {
+            Self::Gpu => "gpu",
+            Self::Software => "software",
+            Self::None => "none",
+        })
+    }
+}
+
+/// A graphics device. Its features and limits decide which path Bevy takes on the CPU.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Adapter {
+    /// Its name.
+    pub name: String,
+    /// Vulkan, Metal, DX12 or the no-op backend.
+    pub backend: String,
+    /// The driver and its version.
+    pub driver: String,
+    /// How much of mesh preprocessing Bevy leaves to the device.
+    pub gpu_preprocessing: String,
+    /// The enabled wgpu features.
+    pub features: Vec<String>,
+    /// The wgpu limits that Bevy chooses its paths by.
+    pub limits: std::collections::BTreeMap<String, u64>,
+}
+
+/// How the binary was compiled.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Build {
+    /// `rustc --version`.
+    pub compiler: String,
+    /// The target triple.
+    pub target: String,
+    /// Cargo's `opt-level`.
+    pub optimisation: String,
+    /// Whether debug assertions were on.
+    pub debug_assertions: bool,
+}
