@@ -104,7 +104,7 @@ fn break_at_sites(
     let parent = Parent::of(world, body);
     let pieces = if follows_sites(world.resource::<ActiveMethod>().abilities()) {
         let sites: Vec<DVec3> = sites.iter().map(|site| parent.breakable.shape.local(&parent.pose, *site)).collect();
-        cells_of(world, &parent.breakable, &sites).map_err(|error| parent.failure(world, error.to_string()))?
+        cells_of(world, &parent.breakable, &sites).map_err(|error| parent.failure(error.to_string()))?
     } else {
         parent.fracture(world, &parent.impact(point))?
     };
