@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use bevy::math::DVec2;
 use bevy::prelude::*;
+use shatterbench_fracture::Pane;
 use shatterbench_results::{Crack, CrackedObject};
 
 use crate::breakable::Shape;
@@ -15,35 +16,15 @@ const MAX_CRACKED_OBJECTS: usize = 4;
 /// A corner within this share of the box's thickness of its face is on it.
 const ON_FACE: f64 = 1e-4;
 
-/// The cells of the latest break by a method that draws them, and returns no pieces. Timed runs do not
-/// have this resource.
-#[derive(Resource, Default)]
-pub(crate) struct DrawnCells(Vec<Vec<DVec2>>);
-
-impl DrawnCells {
-    /// Call this in [`Method::fracture`](crate::Method::fracture), to have cracks and looks reported. An outline
-    /// is a cell's corners in order, in the coordinates of [`Breakable::pane`]. A timed run never asks for them.
-    #[allow(dead_code, reason = "every built-in method returns pieces")]
-    pub(crate) fn offer(world: &mut World, outlines: impl FnOnce() -> Vec<Vec<DVec2>>) {
-        if let Some(mut cells) = world.get_resource_mut::<Self>() {
-            cells.0 = outlines();
-        }
-    }
-
-    pub(crate) fn take(world: &mut World) -> Vec<Vec<DVec2>> {
-        world.get_resource_mut::<Self>().map(|mut cells| std::mem::take(&mut cells.0)).unwrap_or_default()
-    }
-}
-
 /// The hits on each box, by its index in the scene, with the side of it that was struck first.
 /// Timed runs do not have this resource.
 #[derive(Resource, Default)]
 pub(crate) struct CrackLog(BTreeMap<usize, (CrackedObject, f64)>);
 
 impl CrackLog {
-    pub(crate) fn note(world: &mut World, body: Entity, point: Vec3, pieces: &[Piece]) {
+    /// `drawn` is the cells of a method that only draws its pieces.
+    pub(crate) fn note(world: &mut World, body: Entity, point: Vec3, pieces: &[Piece], drawn: &[Pane]) {
         world.try_resource_scope(|world, mut log: Mut<Self>| {
-            let drawn = DrawnCells::take(world);
             let has_broken = !(pieces.is_empty() && drawn.is_empty());
             let (body, pose) = world.entity(body).components::<(&Breakable, &Transform)>();
             let has_room = has_broken && log.0.len() < MAX_CRACKED_OBJECTS && body.stock.mesh.is_none();
@@ -57,6 +38,7 @@ impl CrackLog {
                 (object, (whole.thickness() / 2.0).copysign(hit.z))
             });
             let outlines = pieces.iter().filter(|piece| !piece.is_rest).map(|piece| outline(&piece.shape, *face_z));
+            let drawn = drawn.iter().map(|cell| cell.outline().corners().to_vec());
             let cells = outlines.chain(drawn).filter(|corners| corners.len() >= 3);
             let cells = cells.map(|corners| corners.iter().map(|corner| corner.as_vec2().into()).collect()).collect();
             object.cracks.push(Crack { hit: hit.truncate().as_vec2().into(), cells });

@@ -3,7 +3,7 @@
 use shatterbench_results::{Pictures, Renderer, Still};
 use shatterbench_scene::{Cut, Profile, Scene, Shot};
 
-use crate::cracks::{CrackLog, DrawnCells};
+use crate::cracks::CrackLog;
 use crate::{Film, ReplayError, Setup, looks};
 
 const STILL_RESOLUTION: [u32; 2] = [800, 450];
@@ -19,7 +19,7 @@ pub fn take_pictures(setup: &Setup, mut still_alive: impl FnMut()) -> Result<Pic
     let setup = &Setup { scene: setup.scene.expanded(), ..setup.clone() };
     let profile = Profile { resolution: STILL_RESOLUTION, msaa: 4, shadows: true, ..setup.profile.clone() };
     let mut film = Film::load(&Setup { profile, ..setup.clone() })?;
-    film.replay.app.init_resource::<CrackLog>().init_resource::<DrawnCells>();
+    film.replay.app.init_resource::<CrackLog>();
     let subjects = looks::subjects(film.replay.app.world_mut());
     let draws = setup.renderer != Renderer::None;
 

@@ -38,6 +38,11 @@ pub(crate) fn with_nothing_drawn_it_runs_beside_the_others_and_gets_no_verdict()
     let pictures = scratch.json("out/pictures.json");
     let [own, voronois] = [0, 2].map(|method| &pictures[method]["objects"][0]["cracks"][0]);
     assert!(own["cells"].as_array().unwrap().len() == 15 && own == voronois);
+    for figure in ["variety", "gathering"] {
+        let [own, voronois] = [0, 2].map(|method| pictures[method]["looks"][figure].as_f64().unwrap());
+        assert!((own - voronois).abs() < 0.005, "{figure}: {own} against {voronois}");
+    }
+    assert_eq!(pictures[0]["looks"]["breaks_again"], 0.0);
 
     // Only the shot at a piece is excused.
     let more = "--method field --profile native --runs 1 --set expect.min_hits=3 --out more";

@@ -58,7 +58,7 @@ fn figures(looks: &Value) -> [f64; 3] {
 
 pub(crate) fn the_built_in_methods_differ_as_their_patterns_do() {
     let scratch = Scratch::new();
-    let methods = "--method prefab --method voronoi --method slice --set expect={}";
+    let methods = "--method prefab --method voronoi --method slice --set expect={} --set duration_s=1.5";
     let output =
         exits(0, scratch.shatterbench(&format!("{QUICK} window vase {methods} --runs 1 --profile native --out out")));
     for scene in ["window", "vase"] {

@@ -140,7 +140,8 @@ pub(crate) fn a_plate_thrown_at_a_plate_breaks_both_and_replays() {
     let held = player.session.live().pick(player.session.live().ray(player.session.live().place_of(start).unwrap()));
     let held = held.unwrap();
     player.session.handle(Input::Press);
-    let lifted = vec3(-0.7, 1.2, -0.2);
+    // The hand stays at one depth, so this is up in the picture.
+    let lifted = start + vec3(0.0, 1.75, -0.7).normalize() * 0.75;
     player.point_at(lifted);
     player.step(40);
     let live = player.session.live();
@@ -148,8 +149,8 @@ pub(crate) fn a_plate_thrown_at_a_plate_breaks_both_and_replays() {
     assert!(shown.distance(live.place_of(lifted).unwrap()) < 0.005 && player.broken().is_empty(), "{shown}");
 
     // It is let go in mid-air, and has the rest of the way to fly.
-    for frame in 1..=7 {
-        player.point_at(lifted + vec3(0.075, -0.025, 0.0) * frame as f32);
+    for frame in 1..=5 {
+        player.point_at(lifted.lerp(vec3(0.1, 0.757, -0.2), frame as f32 / 7.0));
         player.step(1);
     }
     player.session.handle(Input::Release);

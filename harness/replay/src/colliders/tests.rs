@@ -4,6 +4,7 @@ use bevy::math::DVec2;
 use bevy::prelude::*;
 use bevy_rapier3d::parry::math::Pose;
 use bevy_rapier3d::parry::query::{PersistentQueryDispatcher, contact};
+use bevy_rapier3d::parry::shape::TypedShape;
 use bevy_rapier3d::prelude::Collider;
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64;
@@ -55,6 +56,15 @@ fn a_piece_can_be_scaled_and_printed_like_any_hull() {
     assert_eq!(ours.raw.compute_local_aabb(), parrys.raw.compute_local_aabb());
 }
 
+/// By its faces, since parry's distance to a hull can be millimetres off for a point on an edge.
+fn height_over(collider: &Collider, point: Vec3) -> f32 {
+    let TypedShape::ConvexPolyhedron(hull) = collider.raw.as_typed_shape() else {
+        return collider.raw.distance_to_local_point(point, true);
+    };
+    let over = |normal: Vec3| hull.points().iter().map(|corner| normal.dot(point - *corner)).fold(f32::MAX, f32::min);
+    hull.faces().iter().map(|face| over(face.normal)).fold(f32::MIN, f32::max)
+}
+
 /// Checks one pose. Returns whether they overlap, and whether the prisms' way gave the answer.
 fn check(first: &Collider, second: &Collider, pose: &Pose) -> (bool, bool) {
     let mut manifolds = Vec::new();
@@ -68,7 +78,7 @@ fn check(first: &Collider, second: &Collider, pose: &Pose) -> (bool, bool) {
         assert!(gap > -tolerance || ours <= gap + tolerance, "an overlap of {gap} m was found as {ours} m");
         for point in &manifold.points {
             for (collider, at) in [(first, point.local_p1), (second, point.local_p2)] {
-                assert!(collider.raw.distance_to_local_point(at, true) < tolerance, "a contact lies in the air");
+                assert!(height_over(collider, at) < tolerance, "a contact lies in the air");
             }
             let between = pose.transform_point(point.local_p2) - point.local_p1;
             assert!(between.abs_diff_eq(manifold.local_n1 * point.dist, 1e-4));

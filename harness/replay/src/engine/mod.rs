@@ -1,6 +1,7 @@
 //! Bevy and Rapier, set up to run headless and to repeat exactly.
 
 mod device;
+mod hand_over;
 mod physics;
 mod threads;
 mod warm_up;

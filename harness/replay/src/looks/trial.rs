@@ -8,8 +8,8 @@ use bevy::prelude::*;
 
 use super::scan::{Skin, skin_of_cell};
 use crate::breakable::Shape;
-use crate::cracks::DrawnCells;
 use crate::method::ActiveMethod;
+use crate::script::DrawnPieces;
 use crate::{Breakable, Impact, Piece};
 
 /// Trial breaks of each object.
@@ -30,13 +30,12 @@ impl Trial {
     /// The error says why there are no pieces to measure.
     pub(super) fn make(world: &mut World, whole: &Breakable, number: u32) -> Result<Self, String> {
         let impact = impact_on(whole, number);
-        let (pieces, cells) = fracture(world, whole, &impact)?;
-        let thickness = whole.pane().thickness();
+        let (pieces, drawn) = fracture(world, whole, &impact)?;
         let of_piece = |piece: &Piece| match &piece.shape {
             Shape::Pane(pane) => skin_of_cell(pane.outline().corners(), pane.thickness()),
             Shape::Solid(solid) => solid.triangles().collect(),
         };
-        let skins = pieces.iter().map(of_piece).chain(cells.iter().map(|cell| skin_of_cell(cell, thickness)));
+        let skins = pieces.iter().map(of_piece).chain(drawn.iter().flat_map(skins_of_drawn));
         let skins: Vec<Skin> = skins.filter(|skin| !skin.is_empty()).collect();
         if skins.is_empty() {
             return Err("it made no pieces".into());
@@ -59,15 +58,25 @@ fn breaks(world: &mut World, piece: &Breakable, number: u32) -> bool {
         && fracture(world, piece, &impact_on(piece, number)).is_ok_and(are_its_parts)
 }
 
-/// The pieces, and the cells that were only drawn.
-fn fracture(world: &mut World, object: &Breakable, impact: &Impact) -> Result<(Vec<Piece>, Vec<Vec<DVec2>>), String> {
+/// In the object's own coordinates, where a disc may lie any way.
+fn skins_of_drawn(drawn: &DrawnPieces) -> impl Iterator<Item = Skin> {
+    let placed = |corner: DVec3| drawn.whole.placement.transform_point(corner.as_vec3()).as_dvec3();
+    drawn.cells.iter().map(move |cell| cell.solid().triangles().map(|corners| corners.map(placed)).collect())
+}
+
+/// The pieces, and those that were only drawn.
+fn fracture(
+    world: &mut World,
+    object: &Breakable,
+    impact: &Impact,
+) -> Result<(Vec<Piece>, Option<DrawnPieces>), String> {
     let method = world.resource::<ActiveMethod>().clone();
     // The scene never asks for this break, so a fault in it must not cost the report its pictures.
     let pieces = catch_unwind(AssertUnwindSafe(|| method.fracture(world, object, impact)));
-    let cells = DrawnCells::take(world);
+    let drawn = world.remove_resource::<DrawnPieces>();
     let pieces = pieces.map_err(|_| "it panicked in a trial break")?;
     let first_line = |error: BevyError| error.to_string().lines().next().unwrap_or_default().to_owned();
-    Ok((pieces.map_err(|error| format!("a trial break failed: {}", first_line(error)))?, cells))
+    Ok((pieces.map_err(|error| format!("a trial break failed: {}", first_line(error)))?, drawn))
 }
 
 /// The trials' hits are spread evenly over the surface, and are the same for every method.

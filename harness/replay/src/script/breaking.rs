@@ -91,12 +91,12 @@ impl Parent {
     ) {
         let (frame, Breakable { object, name, depth, stock, .. }) = (current_frame(world), &self.breakable);
         let drawn = world.remove_resource::<DrawnPieces>();
-        let count =
-            pieces.iter().filter(|piece| !piece.is_rest).count() + drawn.as_ref().map_or(0, |drawn| drawn.cells.len());
+        let cells = drawn.as_ref().map_or(&[][..], |drawn| &drawn.cells);
+        let count = pieces.iter().filter(|piece| !piece.is_rest).count() + cells.len();
         if let Some(mut log) = world.get_resource_mut::<EventLog>() {
             log.broke(frame, *object, point, *depth, count, deferral);
         }
-        CrackLog::note(world, self.entity, point, &pieces);
+        CrackLog::note(world, self.entity, point, &pieces, cells);
         world.despawn(self.entity);
 
         let is_supported = stock.has_support && self.kind == RigidBody::Fixed;

@@ -147,7 +147,7 @@ fn record_first_hit(world: &mut World, ball: Entity, contact: Contact, breaks: b
     let frame = world.resource::<Playback>().frame;
     world.resource_mut::<EventLog>().hit(frame, object, contact.point, depth);
     if !breaks {
-        CrackLog::note(world, contact.body, contact.point, &[]);
+        CrackLog::note(world, contact.body, contact.point, &[], &[]);
     }
     Some(())
 }

@@ -118,7 +118,7 @@ fn cells_of(world: &mut World, object: &Breakable, sites: &[DVec3]) -> Result<Ve
         return Ok(Piece::of_broken(world, object, broken));
     };
     let sites: Vec<DVec2> = sites.iter().map(|site| site.truncate()).collect();
-    Ok(pane.fracture(&sites)?.into_iter().map(|pane| Piece::new(world, pane)).collect())
+    Ok(Piece::of_panes(world, pane.fracture(&sites)?))
 }
 
 /// Along the whole of the coming step, in which a ball can cross a small volume.

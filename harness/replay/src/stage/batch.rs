@@ -16,6 +16,10 @@ use super::meshes::{Layout, append, layout_of, mesh_of, mesh_of_panes};
 
 /// The most joints that Bevy's skins have on every device.
 pub(crate) const BATCH_PIECES: usize = bevy::pbr::MAX_JOINTS;
+const _: () = assert!(BATCH_PIECES <= 256, "a joint's number is one byte");
+
+/// What surfaces of one mesh share: their look, their layout, and whether they lack normals.
+type LayerKey<'a> = (&'a Handle<StandardMaterial>, Layout, bool);
 
 #[derive(Debug, Clone)]
 pub(crate) struct Batch {
@@ -34,9 +38,9 @@ impl Batch {
 
     /// From each piece's surfaces and origin.
     pub(crate) fn of_surfaces(world: &mut World, palette: &Palette, pieces: Vec<(Vec<Surface>, DVec3)>) -> Self {
-        let mut layers: Vec<((&Handle<StandardMaterial>, Layout, bool), Surface, Vec<u16>)> = Vec::new();
+        let mut layers: Vec<(LayerKey, Surface, Vec<u8>)> = Vec::new();
         let mut radii = Vec::with_capacity(pieces.len());
-        for ((mut surfaces, origin), joint) in pieces.into_iter().zip(0..) {
+        for ((mut surfaces, origin), joint) in pieces.into_iter().zip(0..=u8::MAX) {
             surfaces.iter_mut().flat_map(|surface| &mut surface.positions).for_each(|point| *point -= origin);
             radii.push(reach(surfaces.iter().flat_map(|surface| &surface.positions).map(|point| point.as_vec3())));
             for surface in surfaces {

@@ -2,8 +2,9 @@
 
 use bevy::asset::RenderAssetUsages;
 use bevy::math::DVec3;
-use bevy::mesh::{Indices, PrimitiveTopology, VertexAttributeValues};
+use bevy::mesh::{Indices, MeshVertexAttribute, PrimitiveTopology, VertexAttributeValues};
 use bevy::prelude::*;
+use half::f16;
 use shatterbench_fracture::{PieceMesh, Surface};
 
 /// Which of second UVs, tangents and colours a mesh has. Each choice is a pipeline of its own.
@@ -47,7 +48,7 @@ pub(super) fn append(all: &mut Surface, more: Surface) {
 
 /// It always has normals and UVs, and any other attribute that the surface has. With a joint for each
 /// vertex, it is skinned.
-pub(super) fn mesh_of(surface: Surface, origin: DVec3, joints: &[u16]) -> Mesh {
+pub(super) fn mesh_of(surface: Surface, origin: DVec3, joints: &[u8]) -> Mesh {
     let Surface { positions, normals, mut uvs, second_uvs, tangents, colours, triangles, .. } = surface;
     uvs.resize(positions.len(), Vec2::ZERO);
     let positions: Vec<Vec3> = positions.iter().map(|point| (point - origin).as_vec3()).collect();
@@ -55,10 +56,12 @@ pub(super) fn mesh_of(surface: Surface, origin: DVec3, joints: &[u16]) -> Mesh {
     if !second_uvs.is_empty() {
         mesh.insert_attribute(Mesh::ATTRIBUTE_UV_1, second_uvs);
     }
-    for (attribute, values) in [(Mesh::ATTRIBUTE_TANGENT, tangents), (Mesh::ATTRIBUTE_COLOR, colours)] {
-        if !values.is_empty() {
-            mesh.insert_attribute(attribute, values);
-        }
+    if !tangents.is_empty() {
+        mesh.insert_attribute(Mesh::ATTRIBUTE_TANGENT, tangents);
+    }
+    if !colours.is_empty() {
+        let colours = VertexAttributeValues::Float16x4(colours.into_iter().map(halved).collect());
+        insert_compact(&mut mesh, Mesh::ATTRIBUTE_COLOR, colours);
     }
     if normals.is_empty() {
         return mesh.with_duplicated_vertices().with_computed_flat_normals();
@@ -72,33 +75,44 @@ pub(crate) fn mesh_of_panes(panes: &[&PieceMesh], is_skinned: bool) -> Mesh {
     let (mut positions, mut normals) = (Vec::with_capacity(count), Vec::with_capacity(count));
     let (mut uvs, mut joints) = (Vec::with_capacity(count), Vec::with_capacity(count));
     let mut indices = Vec::with_capacity(panes.iter().map(|pane| pane.indices.len()).sum());
-    for (pane, joint) in panes.iter().zip(0..) {
+    for (pane, joint) in panes.iter().zip(0..=u8::MAX) {
         indices.extend(pane.indices.iter().map(|index| positions.len() as u32 + index));
         positions.extend_from_slice(&pane.positions);
         normals.extend_from_slice(&pane.normals);
         uvs.extend_from_slice(&pane.uvs);
         joints.resize(if is_skinned { positions.len() } else { 0 }, joint);
     }
-    let tints: Vec<[f32; 4]> = normals.iter().map(|normal: &[f32; 3]| pane_tint(normal[2] == 0.0).into()).collect();
-    bare_mesh(positions, uvs, indices, &joints)
-        .with_inserted_attribute(Mesh::ATTRIBUTE_NORMAL, normals)
-        .with_inserted_attribute(Mesh::ATTRIBUTE_COLOR, tints)
+    let tints = [false, true].map(pane_tint).map(halved);
+    let tints = normals.iter().map(|normal: &[f32; 3]| tints[usize::from(normal[2] == 0.0)]).collect();
+    let mut mesh = bare_mesh(positions, uvs, indices, &joints).with_inserted_attribute(Mesh::ATTRIBUTE_NORMAL, normals);
+    insert_compact(&mut mesh, Mesh::ATTRIBUTE_COLOR, VertexAttributeValues::Float16x4(tints));
+    mesh
+}
+
+fn halved(colour: Vec4) -> [f16; 4] {
+    colour.to_array().map(f16::from_f32)
+}
+
+/// In a smaller format than Bevy's own, which its shaders read all the same. A break's upload shrinks by a third.
+fn insert_compact(mesh: &mut Mesh, attribute: MeshVertexAttribute, values: VertexAttributeValues) {
+    mesh.insert_attribute(MeshVertexAttribute { format: (&values).into(), ..attribute }, values);
 }
 
 fn bare_mesh(
     positions: impl Into<VertexAttributeValues>,
     uvs: impl Into<VertexAttributeValues>,
     indices: Vec<u32>,
-    joints: &[u16],
+    joints: &[u8],
 ) -> Mesh {
     let mut mesh = Mesh::new(PrimitiveTopology::TriangleList, RenderAssetUsages::RENDER_WORLD)
         .with_inserted_attribute(Mesh::ATTRIBUTE_POSITION, positions)
         .with_inserted_attribute(Mesh::ATTRIBUTE_UV_0, uvs)
         .with_inserted_indices(Indices::U32(indices));
     if !joints.is_empty() {
-        let indices = VertexAttributeValues::Uint16x4(joints.iter().map(|joint| [*joint; 4]).collect());
-        mesh.insert_attribute(Mesh::ATTRIBUTE_JOINT_INDEX, indices);
-        mesh.insert_attribute(Mesh::ATTRIBUTE_JOINT_WEIGHT, vec![[1.0_f32, 0.0, 0.0, 0.0]; joints.len()]);
+        let indices = VertexAttributeValues::Uint8x4(joints.iter().map(|joint| [*joint; 4]).collect());
+        insert_compact(&mut mesh, Mesh::ATTRIBUTE_JOINT_INDEX, indices);
+        let weights = VertexAttributeValues::Unorm8x4(vec![[u8::MAX, 0, 0, 0]; joints.len()]);
+        insert_compact(&mut mesh, Mesh::ATTRIBUTE_JOINT_WEIGHT, weights);
     }
     mesh
 }

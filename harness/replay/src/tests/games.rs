@@ -51,9 +51,13 @@ fn volume_of(app: &App, pieces: &[Entity]) -> f64 {
 #[test]
 fn a_body_with_enough_energy_breaks_a_pane_and_goes_on_through() {
     // 2 kg has glass's 5 J at 2.24 m/s.
-    for (method, speed, breaks) in
-        [("prefab", 8.0, true), ("voronoi", 2.4, true), ("slice", 8.0, true), ("voronoi", 2.1, false)]
-    {
+    for (method, speed, breaks) in [
+        ("prefab", 8.0, true),
+        ("voronoi", 8.0, true),
+        ("voronoi", 2.4, true),
+        ("slice", 8.0, true),
+        ("voronoi", 2.1, false),
+    ] {
         let mut app = game(method, RapierPhysicsPlugin::default(), None);
         let mut fragile = Fragile::pane(PANE);
         fragile.max_depth = 0;
@@ -64,7 +68,9 @@ fn a_body_with_enough_energy_breaks_a_pane_and_goes_on_through() {
 
         let heard = play(&mut app, 40);
         assert_eq!(heard.len(), usize::from(breaks), "{method} at {speed}");
-        assert_eq!(app.world().get::<Transform>(ball).unwrap().translation.z < 0.0, breaks, "{method} at {speed}");
+        // With hardly more than the threshold, it is caught among the pieces.
+        let (z, is_fast) = (app.world().get::<Transform>(ball).unwrap().translation.z, speed > 3.0);
+        assert!((z < 0.09) == breaks && (z < -1.0 || !is_fast), "{method} at {speed}: {z}");
         for broke in heard {
             assert_eq!((broke.object.as_str(), broke.body, broke.by, broke.depth), ("shop", pane, Some(ball), 0));
             assert!(broke.point.distance(Vec3::new(5.3, 0.2, 0.01)) < 0.05, "{}", broke.point);

@@ -1,6 +1,7 @@
 //! The scene's physics, checked from inside the world.
 
 mod games;
+mod order;
 mod panes;
 mod solids;
 mod worlds;
@@ -13,16 +14,19 @@ use shatterbench_scene::{Override, Source, load_profile, load_scene};
 use crate::{Replay, Setup, built_in_methods};
 
 fn load(scene: &str, method: &str, seed: u64, changes: &[&str]) -> Replay {
+    Replay::load(&setup(scene, method, seed, changes)).unwrap()
+}
+
+fn setup(scene: &str, method: &str, seed: u64, changes: &[&str]) -> Setup {
     let changes: Vec<Override> = changes.iter().map(|change| change.parse().unwrap()).collect();
-    let setup = Setup {
+    Setup {
         scene: load_scene(&Source::built_in("test", scene), &changes, &["prefab", "voronoi", "slice"]).unwrap(),
         profile: load_profile(&Source::built_in("test", "target_fps = 60\nthreads = 1\nresolution = [64, 64]"), &[])
             .unwrap(),
         method: built_in_methods().into_iter().find(|known| known.name() == method).unwrap(),
         renderer: Renderer::None,
         seed,
-    };
-    Replay::load(&setup).unwrap()
+    }
 }
 
 fn events(replay: &Replay, kind: EventKind) -> Vec<Event> {

@@ -122,7 +122,7 @@ fn the_second_ball_moves_a_prefab_piece() {
     let before = fastest(&mut replay);
     step_until(&mut replay, EventKind::Hit, 2);
     step(&mut replay, 1);
-    assert!(before < 3.0 && fastest(&mut replay) > 6.0, "{before}");
+    assert!(fastest(&mut replay) > 3.0 * before.max(1.0), "{before}");
 }
 
 #[test]

@@ -1,0 +1,44 @@
+//! Gives new bodies to Rapier in an order of our own.
+//!
+//! Rapier's result depends on the order in which it gets bodies. Its plugin takes them archetype by archetype, and
+//! Bevy orders those by a hash that any unrelated resource shifts. A viewer would then play another scene than a run.
+
+use bevy::ecs::archetype::Archetype;
+use bevy::ecs::entity_disabling::Disabled;
+use bevy::prelude::*;
+use bevy_rapier3d::plugin::systems::{init_colliders, init_rigid_bodies, sync_removals};
+use bevy_rapier3d::prelude::*;
+
+use super::Physics;
+use crate::recorder::BodyId;
+
+type NewBodies = QueryState<(Entity, &'static BodyId, &'static Archetype), Without<RapierRigidBodyHandle>>;
+
+pub(super) fn add_to(app: &mut App) {
+    app.add_systems(Physics, hand_over_in_order.after(sync_removals).before(init_rigid_bodies));
+}
+
+/// One archetype at a time, by its oldest body, while the later ones are hidden. Rapier's own systems take the last.
+fn hand_over_in_order(world: &mut World, new: &mut NewBodies) {
+    let mut archetypes = new.iter(world).map(|(.., archetype)| archetype.id());
+    if archetypes.next().is_none_or(|first| archetypes.all(|other| other == first)) {
+        return;
+    }
+    let mut groups: Vec<(_, Vec<Entity>)> = Vec::new();
+    for (body, _, archetype) in new.iter(world).sort::<&BodyId>() {
+        match groups.iter_mut().find(|(id, _)| *id == archetype.id()) {
+            Some((_, bodies)) => bodies.push(body),
+            None => groups.push((archetype.id(), vec![body])),
+        }
+    }
+    let later = &groups[1..];
+    world.insert_batch(later.iter().flat_map(|(_, bodies)| bodies).map(|body| (*body, Disabled)));
+    for (_, bodies) in later {
+        // They fail only without a Rapier context, and then so do the plugin's.
+        let _ = world.run_system_cached(init_rigid_bodies);
+        let _ = world.run_system_cached(init_colliders);
+        for &body in bodies {
+            world.entity_mut(body).remove::<Disabled>();
+        }
+    }
+}
