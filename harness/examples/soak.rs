@@ -7,10 +7,6 @@ use shatterbench_results::{EventKind, Renderer};
 use shatterbench_scene::{Override, Source, load_profile, load_scene};
 use sysinfo::{ProcessesToUpdate, System};
 
-// As in the command, whose memory this stands for.
-#[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
-
 const MINUTES: u32 = 10;
 const FRAMES_A_MINUTE: u32 = 3600;
 /// A pane a second, with 50 shards that each live 3 s.

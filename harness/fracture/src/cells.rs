@@ -32,27 +32,40 @@ pub fn voronoi_cells(outline: &Outline, sites: &[DVec2]) -> Result<Vec<Option<Ou
     let sorted: Vec<DVec2> = order.iter().map(|&index| sites[index]).collect();
 
     let weld_distance = WELD * outline.diameter();
+    let (along, window) = (DVec2::AXES[axis], sorted.len().isqrt());
     let mut cell = Cell::default();
     let mut cells = vec![None; sites.len()];
     for (rank, &site) in sorted.iter().enumerate() {
         cell.start(outline, site);
-        for step in 1.. {
-            let neighbours = [rank.checked_sub(step), Some(rank + step)];
-            let mut any_in_reach = false;
-            for other in neighbours.into_iter().filter_map(|rank| sorted.get(rank?)) {
-                let offset = *other - site;
-                if offset[axis] * offset[axis] < cell.reach_squared {
-                    any_in_reach = true;
-                    cell.clip(offset);
-                }
+        let first = nearest_by_quadrant(&sorted, rank, window);
+        first.iter().filter(|&&other| other != rank).for_each(|&other| cell.clip(sorted[other] - site));
+        // Whether a site farther along the axis could still cut the cell.
+        let mut visit = |other: usize| {
+            let offset = sorted[other] - site;
+            if offset.length_squared() < cell.reach_squared && !first.contains(&other) {
+                cell.clip(offset);
             }
-            if !any_in_reach {
-                break;
-            }
-        }
+            offset.dot(along).powi(2) < cell.reach_squared
+        };
+        let (mut below, mut above) = ((0..rank).rev(), rank + 1..sorted.len());
+        while below.next().is_some_and(&mut visit) | above.next().is_some_and(&mut visit) {}
         cells[order[rank]] = cell.finish(site, weld_distance);
     }
     Ok(cells)
+}
+
+/// The nearest site in each quadrant round this one, of those within `window` places of it; else the site itself.
+/// Cutting by these first makes the cell small at once, and most other sites then miss it.
+fn nearest_by_quadrant(sorted: &[DVec2], rank: usize, window: usize) -> [usize; 4] {
+    let mut nearest = [(f64::INFINITY, rank); 4];
+    for other in (rank.saturating_sub(window)..rank).chain(rank + 1..sorted.len().min(rank + 1 + window)) {
+        let offset = sorted[other] - sorted[rank];
+        let best = &mut nearest[usize::from(offset.x < 0.0) + 2 * usize::from(offset.y < 0.0)];
+        if offset.length_squared() < best.0 {
+            *best = (offset.length_squared(), other);
+        }
+    }
+    nearest.map(|(_, other)| other)
 }
 
 /// A cell in the making, relative to its site. Its buffers serve every cell of a break.

@@ -6,6 +6,8 @@ use crate::error::{FractureError, check_length};
 #[derive(Debug, Clone, PartialEq)]
 pub struct Outline {
     corners: Vec<DVec2>,
+    area: f64,
+    centroid: DVec2,
 }
 
 impl Outline {
@@ -15,13 +17,21 @@ impl Outline {
         check_length(size.y)?;
         let signs = [(-1.0, -1.0), (1.0, -1.0), (1.0, 1.0), (-1.0, 1.0)];
         let corners = signs.map(|(x, y)| DVec2::new(x, y) * size / 2.0).to_vec();
-        Ok(Self { corners })
+        Ok(Self::of(corners))
+    }
+
+    /// A piece's area and centroid are asked for many times, so they are kept.
+    fn of(corners: Vec<DVec2>) -> Self {
+        let mut outline = Self { corners, area: 0.0, centroid: DVec2::ZERO };
+        outline.area = outline.fan().map(|(a, b)| a.perp_dot(b)).sum::<f64>() / 2.0;
+        let moment: DVec2 = outline.fan().map(|(a, b)| (a + b) * a.perp_dot(b)).sum();
+        outline.centroid = outline.corners[0] + moment / (6.0 * outline.area);
+        outline
     }
 
     /// The corners must be convex and counter-clockwise. `None` if they enclose nothing.
     pub(crate) fn enclosing(corners: Vec<DVec2>) -> Option<Self> {
-        let outline = Self { corners };
-        (outline.corners.len() >= 3 && outline.area() > 0.0).then_some(outline)
+        (corners.len() >= 3).then(|| Self::of(corners)).filter(|outline| outline.area > 0.0)
     }
 
     /// The corners, counter-clockwise.
@@ -31,13 +41,12 @@ impl Outline {
 
     /// The enclosed area.
     pub fn area(&self) -> f64 {
-        self.fan().map(|(a, b)| a.perp_dot(b)).sum::<f64>() / 2.0
+        self.area
     }
 
     /// The centre of the enclosed area.
     pub fn centroid(&self) -> DVec2 {
-        let moment: DVec2 = self.fan().map(|(a, b)| (a + b) * a.perp_dot(b)).sum();
-        self.corners[0] + moment / (6.0 * self.area())
+        self.centroid
     }
 
     /// The greatest distance between two corners.
