@@ -46,8 +46,8 @@ pub fn take_pictures(setup: &Setup, mut still_alive: impl FnMut()) -> Result<Pic
     })
 }
 
-/// The frame before the first shot or cut, and one after each and before the next. With too many, the
-/// first few and the last are kept; a scene with none is shown at even steps.
+/// The frame before the first shot or cut, and one after each and before the next. With too many, a
+/// few are taken evenly, and the scene's end; a scene with none is shown at even steps.
 fn still_frames(scene: &Scene) -> Vec<u32> {
     let actions = scene.shots.iter().map(Shot::frame).chain(scene.cuts.iter().map(Cut::frame));
     let mut starts: Vec<u32> = actions.chain([scene.frames()]).collect();
@@ -62,7 +62,9 @@ fn still_frames(scene: &Scene) -> Vec<u32> {
     frames.dedup();
     frames.retain(|frame| *frame < scene.frames());
     if frames.len() > MAX_STILLS {
-        frames.drain(MAX_STILLS - 1..frames.len() - 1);
+        let taken = (0..MAX_STILLS - 1).map(|still| frames[still * (frames.len() - 1) / (MAX_STILLS - 2)]);
+        frames = taken.chain([scene.frames() - 1]).collect();
+        frames.dedup();
     }
     frames
 }

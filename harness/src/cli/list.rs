@@ -5,7 +5,7 @@ use crate::catalog::{self, Catalog, PROFILES, SCENES};
 use crate::console;
 
 pub(super) fn execute(catalog: &Catalog) -> Result<()> {
-    let entry = |name: &str, description: &str| format!("  {name:<11} {description}");
+    let entry = |name: &str, description: &str| format!("  {name:<15} {description}");
     let mut lines = vec!["Scenes".to_owned()];
     for (name, _) in SCENES {
         lines.push(entry(name, &catalog.scene(name.as_ref(), &[])?.description));

@@ -46,7 +46,7 @@ pub(crate) fn with_nothing_drawn_it_runs_beside_the_others_and_gets_no_verdict()
 
     // Only the shot at a piece is excused.
     let more = "--method field --profile native --runs 1 --set expect.min_hits=3 --out more";
-    assert_contains(&exits(2, scratch.shatterbench(&format!("{QUICK} {more}"))).stdout, "the script did not happen");
+    assert_contains(&exits(2, scratch.shatterbench(&format!("{QUICK} {more}"))).stderr, "the script did not happen");
 }
 
 pub(crate) fn seeds_capacity_and_budgets_do_not_judge_what_was_not_measured() {

@@ -1,10 +1,10 @@
-//! Our shapes and contacts against parry's own, for the same hulls.
+//! Our shapes against parry's own for the same hulls, and our contacts against brute force.
 
 use bevy::math::DVec2;
 use bevy::prelude::*;
 use bevy_rapier3d::parry::math::Pose;
-use bevy_rapier3d::parry::query::{PersistentQueryDispatcher, contact};
-use bevy_rapier3d::parry::shape::TypedShape;
+use bevy_rapier3d::parry::query::PersistentQueryDispatcher;
+use bevy_rapier3d::parry::shape::{ConvexPolyhedron, TypedShape};
 use bevy_rapier3d::prelude::Collider;
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64;
@@ -56,20 +56,38 @@ fn a_piece_can_be_scaled_and_printed_like_any_hull() {
     assert_eq!(ours.raw.compute_local_aabb(), parrys.raw.compute_local_aabb());
 }
 
-/// By its faces, since parry's distance to a hull can be millimetres off for a point on an edge.
-fn height_over(collider: &Collider, point: Vec3) -> f32 {
-    let TypedShape::ConvexPolyhedron(hull) = collider.raw.as_typed_shape() else {
-        return collider.raw.distance_to_local_point(point, true);
-    };
-    let over = |normal: Vec3| hull.points().iter().map(|corner| normal.dot(point - *corner)).fold(f32::MAX, f32::min);
-    hull.faces().iter().map(|face| over(face.normal)).fold(f32::MIN, f32::max)
+fn polyhedron_of(collider: &Collider) -> ConvexPolyhedron {
+    match collider.raw.as_typed_shape() {
+        TypedShape::ConvexPolyhedron(hull) => hull.clone(),
+        _ => ConvexPolyhedron::from_convex_hull(&collider.raw.compute_local_aabb().vertices()).unwrap(),
+    }
+}
+
+fn reach(points: &[Vec3], axis: Vec3) -> f32 {
+    points.iter().map(|point| point.dot(axis)).fold(f32::MIN, f32::max)
+}
+
+fn height_over(hull: &ConvexPolyhedron, point: Vec3) -> f32 {
+    hull.faces().iter().map(|face| point.dot(face.normal) - reach(hull.points(), face.normal)).fold(f32::MIN, f32::max)
+}
+
+/// By trying every face and every pair of edges. Parry's own searches can be millimetres off.
+fn widest_gap(first: &ConvexPolyhedron, second: &ConvexPolyhedron, pose: &Pose) -> f32 {
+    let placed: Vec<Vec3> = second.points().iter().map(|point| pose.transform_point(*point)).collect();
+    let faces = first.faces().iter().map(|face| face.normal);
+    let faces = faces.chain(second.faces().iter().map(|face| pose.rotation * face.normal));
+    let pairs = first.edges().iter().flat_map(|near| second.edges().iter().map(move |far| (near.dir, far.dir)));
+    let edges = pairs.filter_map(|(near, far)| near.cross(pose.rotation * far).try_normalize());
+    let gap = |axis: Vec3| -reach(&placed, -axis) - reach(first.points(), axis);
+    faces.chain(edges).flat_map(|axis| [gap(axis), gap(-axis)]).fold(f32::MIN, f32::max)
 }
 
 /// Checks one pose. Returns whether they overlap, and whether the prisms' way gave the answer.
 fn check(first: &Collider, second: &Collider, pose: &Pose) -> (bool, bool) {
     let mut manifolds = Vec::new();
     let answer = Prisms.contact_manifolds(pose, &*first.raw, &*second.raw, PREDICTION_M, &mut manifolds, &mut None);
-    let gap = contact(&Pose::IDENTITY, &*first.raw, pose, &*second.raw, 10.0).unwrap().unwrap().dist;
+    let [first, second] = [first, second].map(polyhedron_of);
+    let gap = widest_gap(&first, &second, pose);
     if answer.is_ok() {
         let manifold = &manifolds[0];
         let ours = manifold.points.iter().map(|point| point.dist).fold(f32::MAX, f32::min);
@@ -77,8 +95,8 @@ fn check(first: &Collider, second: &Collider, pose: &Pose) -> (bool, bool) {
         assert!(ours >= gap - tolerance, "a contact at {ours} m, where the gap is {gap} m");
         assert!(gap > -tolerance || ours <= gap + tolerance, "an overlap of {gap} m was found as {ours} m");
         for point in &manifold.points {
-            for (collider, at) in [(first, point.local_p1), (second, point.local_p2)] {
-                assert!(height_over(collider, at) < tolerance, "a contact lies in the air");
+            for (hull, at) in [(&first, point.local_p1), (&second, point.local_p2)] {
+                assert!(height_over(hull, at) < tolerance, "a contact lies in the air");
             }
             let between = pose.transform_point(point.local_p2) - point.local_p1;
             assert!(between.abs_diff_eq(manifold.local_n1 * point.dist, 1e-4));
@@ -88,7 +106,7 @@ fn check(first: &Collider, second: &Collider, pose: &Pose) -> (bool, bool) {
 }
 
 #[test]
-fn contacts_are_as_deep_as_parry_finds_and_lie_on_both_shapes() {
+fn contacts_are_as_deep_as_brute_force_finds_and_lie_on_both_shapes() {
     let mut random = Pcg64::seed_from_u64(2);
     let pieces = [shards(0.01), shards(0.1)].concat();
     let mut shapes: Vec<Collider> = pieces.iter().map(|pane| of_pane(pane).0.unwrap()).collect();

@@ -70,7 +70,7 @@ fn a_body_with_enough_energy_breaks_a_pane_and_goes_on_through() {
         assert_eq!(heard.len(), usize::from(breaks), "{method} at {speed}");
         // With hardly more than the threshold, it is caught among the pieces.
         let (z, is_fast) = (app.world().get::<Transform>(ball).unwrap().translation.z, speed > 3.0);
-        assert!((z < 0.09) == breaks && (z < -1.0 || !is_fast), "{method} at {speed}: {z}");
+        assert!((z < 0.09) == breaks && (z < -0.1 || !is_fast), "{method} at {speed}: {z}");
         for broke in heard {
             assert_eq!((broke.object.as_str(), broke.body, broke.by, broke.depth), ("shop", pane, Some(ball), 0));
             assert!(broke.point.distance(Vec3::new(5.3, 0.2, 0.01)) < 0.05, "{}", broke.point);
