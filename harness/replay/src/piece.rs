@@ -1,10 +1,10 @@
 use std::sync::Arc;
 
-use bevy::camera::primitives::Aabb;
+use bevy::camera::primitives::MeshAabb;
 use bevy::prelude::*;
 use bevy_rapier3d::prelude::{Collider, MassProperties};
 use rayon::prelude::*;
-use shatterbench_fracture::{Broken, Pane, PieceMesh, Solid};
+use shatterbench_fracture::{Broken, Pane, Solid};
 
 use crate::Breakable;
 use crate::breakable::Shape;
@@ -47,9 +47,9 @@ pub(crate) struct Body {
 }
 
 impl Body {
-    fn of_pane(pane: Pane) -> Self {
+    fn of_pane(pane: Arc<Pane>) -> Self {
         let (collider, unit_mass) = colliders::of_pane(&pane);
-        Self::new(Shape::Pane(Arc::new(pane)), collider, unit_mass)
+        Self::new(Shape::Pane(pane), collider, unit_mass)
     }
 
     fn loose(solid: Solid, fit: Fit) -> Self {
@@ -88,18 +88,24 @@ impl Body {
 impl Piece {
     /// Builds a piece of this shape, with a mesh of its own. [`Piece::of_panes`] is cheaper for several.
     pub fn new(world: &mut World, pane: Pane) -> Self {
-        let shape = pane.mesh();
-        let bounds = Aabb::enclosing(shape.positions.iter().copied().map(Vec3::from)).unwrap_or_default();
-        let mesh = world.resource_mut::<Assets<Mesh>>().add(mesh_of_panes(&[&shape], false));
-        let triangles = (shape.indices.len() / 3) as u32;
+        let pane = Arc::new(pane);
+        let (mesh, extents) = mesh_of_panes(std::slice::from_ref(&pane), false);
+        let (triangles, bounds) = (extents[0].triangles as u32, mesh.compute_aabb().unwrap_or_default());
+        let mesh = world.resource_mut::<Assets<Mesh>>().add(mesh);
         Body::of_pane(pane).drawn_alone(Drawing { mesh, look: None, more: None, triangles, bounds })
     }
 
     /// Builds a piece of each shape. They are drawn together, and their bodies have no `Mesh3d`.
     pub fn of_panes(world: &mut World, panes: Vec<Pane>) -> Vec<Self> {
-        let made = each(panes, PANES_A_TASK, |pane| (pane.mesh(), Body::of_pane(pane)));
-        let triangles = |mesh: &PieceMesh| mesh.indices.len() / 3;
-        in_batches(made, triangles, |meshes| Batch::of_panes(world, &meshes.iter().collect::<Vec<_>>()))
+        let panes: Vec<Arc<Pane>> = panes.into_iter().map(Arc::new).collect();
+        let meshes = || panes.chunks(BATCH_PIECES).map(|panes| mesh_of_panes(panes, true)).collect::<Vec<_>>();
+        let (meshes, bodies) = if panes.len() >= 2 * PANES_A_TASK && can_share_work() {
+            let bodies = panes.par_iter().with_min_len(PANES_A_TASK).cloned().map(Body::of_pane);
+            rayon::join(meshes, || bodies.collect::<Vec<_>>())
+        } else {
+            (meshes(), panes.iter().cloned().map(Body::of_pane).collect())
+        };
+        in_batches(bodies, meshes.into_iter().map(|mesh| Batch::of_panes(world, mesh)))
     }
 
     /// Builds a piece of `object` from a solid that was cut from [`Breakable::solid`]: a mesh for each
@@ -127,16 +133,19 @@ impl Piece {
         palette: &Palette,
         solids: impl Iterator<Item = (Solid, Fit)>,
     ) -> Vec<Self> {
-        let made = each(solids.collect(), 1, |(solid, fit)| {
+        let make = |(solid, fit): (Solid, Fit)| {
             let surfaces = solid.surfaces_with(palette.inside_uvs);
             let surfaces = if palette.is_plain { joined_and_tinted(surfaces) } else { surfaces };
             ((surfaces, solid.centroid()), Body::loose(solid, fit))
-        });
-        in_batches(
-            made,
-            |(surfaces, _)| surfaces.iter().map(|surface| surface.triangles.len()).sum(),
-            |pieces| Batch::of_surfaces(world, palette, pieces),
-        )
+        };
+        let (drawn, bodies): (Vec<_>, Vec<Body>) = if can_share_work() {
+            solids.collect::<Vec<_>>().into_par_iter().map(make).unzip()
+        } else {
+            solids.map(make).unzip()
+        };
+        let (count, mut drawn) = (drawn.len().div_ceil(BATCH_PIECES), drawn.into_iter());
+        let batch = |_| Batch::of_surfaces(world, palette, drawn.by_ref().take(BATCH_PIECES).collect());
+        in_batches(bodies, (0..count).map(batch))
     }
 
     /// Finds each piece's neighbours now, so that a break with support does not have to.
@@ -169,29 +178,20 @@ impl Piece {
     }
 }
 
-/// In order. Only a thread of the profile's pool shares the work: the background thread would wait for
-/// the main one, which is of that pool and is busy with frames.
-fn each<T: Send, U: Send>(items: Vec<T>, least_a_task: usize, make: impl Fn(T) -> U + Send + Sync) -> Vec<U> {
-    if rayon::current_thread_index().is_some() {
-        items.into_par_iter().with_min_len(least_a_task).map(make).collect()
-    } else {
-        items.into_iter().map(make).collect()
-    }
+/// Only a thread of the profile's pool shares its work: the background thread would wait for the main one,
+/// which is of that pool and is busy with frames.
+fn can_share_work() -> bool {
+    rayon::current_thread_index().is_some()
 }
 
-fn in_batches<M>(
-    made: Vec<(M, Body)>,
-    triangles_of: impl Fn(&M) -> usize,
-    mut batch_of: impl FnMut(Vec<M>) -> Batch,
-) -> Vec<Piece> {
-    let mut pieces = Vec::with_capacity(made.len());
-    let mut made = made.into_iter();
-    while made.len() > 0 {
-        let (meshes, bodies): (Vec<M>, Vec<Body>) = made.by_ref().take(BATCH_PIECES).unzip();
-        let triangles: Vec<usize> = meshes.iter().map(&triangles_of).collect();
-        let batch = Arc::new(batch_of(meshes));
-        let piece = |(joint, body): (usize, Body)| body.drawn(Drawn::InBatch(batch.clone(), joint), triangles[joint]);
-        pieces.extend(bodies.into_iter().enumerate().map(piece));
-    }
+/// The batches draw the bodies in order.
+fn in_batches(bodies: Vec<Body>, batches: impl Iterator<Item = Batch>) -> Vec<Piece> {
+    let joints = |batch: Arc<Batch>| (0..batch.extents.len()).map(move |joint| (batch.clone(), joint));
+    let piece = |(body, (batch, joint)): (Body, (Arc<Batch>, usize))| {
+        let triangles = batch.extents[joint].triangles;
+        body.drawn(Drawn::InBatch(batch, joint), triangles)
+    };
+    let mut pieces = Vec::with_capacity(bodies.len());
+    pieces.extend(bodies.into_iter().zip(batches.map(Arc::new).flat_map(joints)).map(piece));
     pieces
 }

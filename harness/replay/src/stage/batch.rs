@@ -9,10 +9,10 @@ use bevy::camera::visibility::{NoAutoAabb, VisibilitySystems};
 use bevy::math::DVec3;
 use bevy::mesh::skinning::{SkinnedMesh, SkinnedMeshInverseBindposes};
 use bevy::prelude::*;
-use shatterbench_fracture::{PieceMesh, Surface};
+use shatterbench_fracture::Surface;
 
 use super::Palette;
-use super::meshes::{Layout, append, layout_of, mesh_of, mesh_of_panes};
+use super::meshes::{Extent, Layout, append, layout_of, mesh_of};
 
 /// The most joints that Bevy's skins have on every device.
 pub(crate) const BATCH_PIECES: usize = bevy::pbr::MAX_JOINTS;
@@ -25,24 +25,24 @@ type LayerKey<'a> = (&'a Handle<StandardMaterial>, Layout, bool);
 pub(crate) struct Batch {
     /// A mesh without a look has that of whichever object it is spawned for.
     pub layers: Vec<(Handle<Mesh>, Option<Handle<StandardMaterial>>)>,
-    /// How far each piece reaches from its origin.
-    radii: Arc<[f32]>,
+    pub extents: Arc<[Extent]>,
 }
 
 impl Batch {
-    pub(crate) fn of_panes(world: &mut World, panes: &[&PieceMesh]) -> Self {
-        let radius = |pane: &&PieceMesh| reach(pane.positions.iter().copied().map(Vec3::from));
-        let mesh = world.resource_mut::<Assets<Mesh>>().add(mesh_of_panes(panes, true));
-        Self { layers: vec![(mesh, None)], radii: panes.iter().map(radius).collect() }
+    /// From what `mesh_of_panes` gives.
+    pub(crate) fn of_panes(world: &mut World, (mesh, extents): (Mesh, Vec<Extent>)) -> Self {
+        Self { layers: vec![(world.resource_mut::<Assets<Mesh>>().add(mesh), None)], extents: extents.into() }
     }
 
     /// From each piece's surfaces and origin.
     pub(crate) fn of_surfaces(world: &mut World, palette: &Palette, pieces: Vec<(Vec<Surface>, DVec3)>) -> Self {
         let mut layers: Vec<(LayerKey, Surface, Vec<u8>)> = Vec::new();
-        let mut radii = Vec::with_capacity(pieces.len());
+        let mut extents = Vec::with_capacity(pieces.len());
         for ((mut surfaces, origin), joint) in pieces.into_iter().zip(0..=u8::MAX) {
             surfaces.iter_mut().flat_map(|surface| &mut surface.positions).for_each(|point| *point -= origin);
-            radii.push(reach(surfaces.iter().flat_map(|surface| &surface.positions).map(|point| point.as_vec3())));
+            let triangles = surfaces.iter().map(|surface| surface.triangles.len()).sum();
+            let points = surfaces.iter().flat_map(|surface| &surface.positions).map(|point| point.as_vec3());
+            extents.push(Extent::of(triangles, points));
             for surface in surfaces {
                 let key = (palette.of(surface.material), layout_of(&surface), surface.normals.is_empty());
                 match layers.iter_mut().find(|(other, ..)| *other == key) {
@@ -61,7 +61,7 @@ impl Batch {
         let layers = layers.into_iter().map(|((look, ..), surface, joints)| {
             (meshes.add(mesh_of(surface, DVec3::ZERO, &joints)), Some(look.clone()))
         });
-        Self { layers: layers.collect(), radii: radii.into() }
+        Self { layers: layers.collect(), extents: extents.into() }
     }
 
     /// Draws each body as the piece of this number in its batch. A method need not use every piece.
@@ -77,7 +77,7 @@ impl Batch {
                 |(other, joints): &(&Arc<Self>, Vec<Entity>)| Arc::ptr_eq(other, batch) && joints[joint] == nowhere;
             let index = groups.iter().rposition(has_room).unwrap_or(groups.len());
             if index == groups.len() {
-                groups.push((batch, vec![nowhere; batch.radii.len()]));
+                groups.push((batch, vec![nowhere; batch.extents.len()]));
             }
             groups[index].1[joint] = body;
         }
@@ -86,19 +86,15 @@ impl Batch {
                 world.spawn((
                     (Mesh3d(mesh.clone()), MeshMaterial3d(look.as_ref().unwrap_or(&palette.plain).clone())),
                     SkinnedMesh { inverse_bindposes: identities.clone(), joints: joints.clone() },
-                    (Radii(batch.radii.clone()), Aabb::default(), NoAutoAabb),
+                    (Extents(batch.extents.clone()), Aabb::default(), NoAutoAabb),
                 ));
             }
         }
     }
 }
 
-fn reach(points: impl Iterator<Item = Vec3>) -> f32 {
-    points.map(Vec3::length_squared).fold(0.0, f32::max).sqrt()
-}
-
 #[derive(Component)]
-struct Radii(Arc<[f32]>);
+struct Extents(Arc<[Extent]>);
 
 #[derive(Resource, Clone)]
 pub(super) struct Skins {
@@ -134,12 +130,12 @@ pub(crate) fn add_to(app: &mut App) {
 fn follow_pieces(
     mut commands: Commands,
     skins: Res<Skins>,
-    mut batches: Query<(Entity, &Radii, &mut SkinnedMesh, &mut Transform, &mut Aabb)>,
-    bodies: Query<&Transform, Without<Radii>>,
+    mut batches: Query<(Entity, &Extents, &mut SkinnedMesh, &mut Transform, &mut Aabb)>,
+    bodies: Query<&Transform, Without<Extents>>,
 ) {
-    for (entity, Radii(radii), mut skin, mut pose, mut bounds) in &mut batches {
+    for (entity, Extents(extents), mut skin, mut pose, mut bounds) in &mut batches {
         let (mut low, mut high) = (Vec3::INFINITY, Vec3::NEG_INFINITY);
-        for (index, radius) in radii.iter().enumerate() {
+        for (index, Extent { radius, .. }) in extents.iter().enumerate() {
             match bodies.get(skin.joints[index]) {
                 Ok(body) => (low, high) = (low.min(body.translation - radius), high.max(body.translation + radius)),
                 Err(_) if skin.joints[index] != skins.nowhere => skin.joints[index] = skins.nowhere,

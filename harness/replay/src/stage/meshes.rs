@@ -1,11 +1,13 @@
 //! Bevy's meshes, made from surfaces and from panes.
 
+use std::sync::Arc;
+
 use bevy::asset::RenderAssetUsages;
 use bevy::math::DVec3;
 use bevy::mesh::{Indices, MeshVertexAttribute, PrimitiveTopology, VertexAttributeValues};
 use bevy::prelude::*;
 use half::f16;
-use shatterbench_fracture::{PieceMesh, Surface};
+use shatterbench_fracture::{Pane, Surface};
 
 /// Which of second UVs, tangents and colours a mesh has. Each choice is a pipeline of its own.
 pub(super) type Layout = [bool; 3];
@@ -69,13 +71,29 @@ pub(super) fn mesh_of(surface: Surface, origin: DVec3, joints: &[u8]) -> Mesh {
     mesh.with_inserted_attribute(Mesh::ATTRIBUTE_NORMAL, normals)
 }
 
+/// What is drawn of one piece.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Extent {
+    pub triangles: usize,
+    /// How far it reaches from its origin.
+    pub radius: f32,
+}
+
+impl Extent {
+    pub(super) fn of(triangles: usize, points: impl Iterator<Item = Vec3>) -> Self {
+        Self { triangles, radius: points.map(Vec3::length_squared).fold(0.0, f32::max).sqrt() }
+    }
+}
+
 /// If it is skinned, each pane has the joint of its place in the list.
-pub(crate) fn mesh_of_panes(panes: &[&PieceMesh], is_skinned: bool) -> Mesh {
-    let count = panes.iter().map(|pane| pane.positions.len()).sum();
+pub(crate) fn mesh_of_panes(panes: &[Arc<Pane>], is_skinned: bool) -> (Mesh, Vec<Extent>) {
+    // Each corner is in both faces and in two sides.
+    let count = panes.iter().map(|pane| 6 * pane.outline().corners().len()).sum();
     let (mut positions, mut normals) = (Vec::with_capacity(count), Vec::with_capacity(count));
     let (mut uvs, mut joints) = (Vec::with_capacity(count), Vec::with_capacity(count));
-    let mut indices = Vec::with_capacity(panes.iter().map(|pane| pane.indices.len()).sum());
-    for (pane, joint) in panes.iter().zip(0..=u8::MAX) {
+    let (mut indices, mut extents) = (Vec::with_capacity(2 * count), Vec::with_capacity(panes.len()));
+    for (pane, joint) in panes.iter().map(|pane| pane.mesh()).zip(0..=u8::MAX) {
+        extents.push(Extent::of(pane.indices.len() / 3, pane.positions.iter().copied().map(Vec3::from)));
         indices.extend(pane.indices.iter().map(|index| positions.len() as u32 + index));
         positions.extend_from_slice(&pane.positions);
         normals.extend_from_slice(&pane.normals);
@@ -86,7 +104,7 @@ pub(crate) fn mesh_of_panes(panes: &[&PieceMesh], is_skinned: bool) -> Mesh {
     let tints = normals.iter().map(|normal: &[f32; 3]| tints[usize::from(normal[2] == 0.0)]).collect();
     let mut mesh = bare_mesh(positions, uvs, indices, &joints).with_inserted_attribute(Mesh::ATTRIBUTE_NORMAL, normals);
     insert_compact(&mut mesh, Mesh::ATTRIBUTE_COLOR, VertexAttributeValues::Float16x4(tints));
-    mesh
+    (mesh, extents)
 }
 
 fn halved(colour: Vec4) -> [f16; 4] {
