@@ -6,19 +6,33 @@
 use bevy::ecs::archetype::Archetype;
 use bevy::ecs::entity_disabling::Disabled;
 use bevy::prelude::*;
-use bevy_rapier3d::plugin::systems::{init_colliders, init_rigid_bodies, sync_removals};
+use bevy_rapier3d::plugin::systems::{init_colliders, init_rigid_bodies, on_change_context, sync_removals};
 use bevy_rapier3d::prelude::*;
+use shatterbench_scene::Scene;
 
 use super::Physics;
 use crate::recorder::BodyId;
 
 type NewBodies = QueryState<(Entity, &'static BodyId, &'static Archetype), Without<RapierRigidBodyHandle>>;
 
-pub(super) fn add_to(app: &mut App) {
-    app.add_systems(Physics, hand_over_in_order.after(sync_removals).before(init_rigid_bodies));
+pub(super) fn add_to(app: &mut App, scene: &Scene) {
+    if scene.limits.removes_debris() {
+        // Rapier 0.35 never frees the broad phase's pairs of a collider whose slot is taken again in the same step.
+        // With steady removal that is a megabyte a minute, so new bodies get their slots before old ones leave.
+        let systems = (hand_over_in_order, hand_over_visible).chain();
+        app.add_systems(Physics, systems.after(on_change_context).before(sync_removals));
+    } else {
+        app.add_systems(Physics, hand_over_in_order.after(sync_removals).before(init_rigid_bodies));
+    }
 }
 
-/// One archetype at a time, by its oldest body, while the later ones are hidden. Rapier's own systems take the last.
+fn hand_over_visible(world: &mut World) {
+    // They fail only without a Rapier context, and then so do the plugin's.
+    let _ = world.run_system_cached(init_rigid_bodies);
+    let _ = world.run_system_cached(init_colliders);
+}
+
+/// One archetype at a time, by its oldest body, while the later ones are hidden. The last is left for the next system.
 fn hand_over_in_order(world: &mut World, new: &mut NewBodies) {
     let mut archetypes = new.iter(world).map(|(.., archetype)| archetype.id());
     if archetypes.next().is_none_or(|first| archetypes.all(|other| other == first)) {
@@ -34,9 +48,7 @@ fn hand_over_in_order(world: &mut World, new: &mut NewBodies) {
     let later = &groups[1..];
     world.insert_batch(later.iter().flat_map(|(_, bodies)| bodies).map(|body| (*body, Disabled)));
     for (_, bodies) in later {
-        // They fail only without a Rapier context, and then so do the plugin's.
-        let _ = world.run_system_cached(init_rigid_bodies);
-        let _ = world.run_system_cached(init_colliders);
+        hand_over_visible(world);
         for &body in bodies {
             world.entity_mut(body).remove::<Disabled>();
         }

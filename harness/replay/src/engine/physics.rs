@@ -34,7 +34,7 @@ pub(super) fn add_to(app: &mut App, scene: &Scene, thinnest_object_m: f64) {
         RapierPhysicsPlugin::<PassThrough>::default().in_schedule(Physics).with_custom_initialization(initialization);
     app.insert_resource(timestep(STEP_S)).add_plugins(plugin);
     crate::colliders::add_to(app);
-    super::hand_over::add_to(app);
+    super::hand_over::add_to(app, scene);
 }
 
 fn timestep(dt: f32) -> TimestepMode {
