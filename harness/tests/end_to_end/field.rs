@@ -44,8 +44,8 @@ pub(crate) fn with_nothing_drawn_it_runs_beside_the_others_and_gets_no_verdict()
     }
     assert_eq!(pictures[0]["looks"]["breaks_again"], 0.0);
 
-    // Only the shot at a piece is excused.
-    let more = "--method field --profile native --runs 1 --set expect.min_hits=3 --out more";
+    // Only a shot at a piece of what has broken is excused.
+    let more = "--method field --profile native --runs 1 --set shot.0.at=[-2,1.6,0] --out more";
     assert_contains(&exits(2, scratch.shatterbench(&format!("{QUICK} {more}"))).stderr, "the script did not happen");
 }
 

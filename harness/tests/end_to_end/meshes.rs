@@ -157,7 +157,7 @@ pub(crate) fn a_method_that_knows_only_panes_breaks_boxes_and_is_kept_from_meshe
     exits(0, scratch.rigged(&format!("{QUICK} --method panes-only {concrete} --out box")));
     assert_eq!(scratch.rows("box/events.csv").iter().filter(|row| row.text("pieces") == "15").count(), 1);
 
-    assert_contains(&exits(0, scratch.rigged("list")).stdout, "slice       Knows only panes");
+    assert_contains(&exits(0, scratch.rigged("list")).stdout, "slice           Knows only panes");
 
     scratch.write("it.obj", &bracket(1.0));
     let refused = exits(2, scratch.rigged(&format!("{QUICK} --method panes-only --mesh it.obj")));
