@@ -10,6 +10,7 @@
 //! A game of your own can use the same parts as Bevy plugins: [`BreakablePlugin`] breaks its [`Fragile`]
 //! entities, and [`RecorderPlugin`] times its frames. The example `game` has both.
 
+mod calibrate;
 mod capacity;
 mod catalog;
 mod cli;

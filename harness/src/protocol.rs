@@ -7,7 +7,7 @@
 use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
-use shatterbench_results::{Adapter, Pictures, ProfileRecord, Renderer, Run, SceneRecord};
+use shatterbench_results::{Adapter, BackgroundJob, Pictures, ProfileRecord, Renderer, Run, SceneRecord};
 
 use crate::workload::{Selection, Workload};
 
@@ -29,6 +29,18 @@ pub(crate) struct Assignment {
     /// What the scene's paths are relative to.
     #[serde(default)]
     pub folder: PathBuf,
+}
+
+/// What a machine can draw with.
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Renderers {
+    /// Best first.
+    pub available: Vec<Renderer>,
+    /// A line on each adapter.
+    #[serde(default)]
+    pub adapters: Vec<String>,
+    #[serde(default)]
+    pub why_no_gpu: Option<String>,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -55,9 +67,7 @@ pub(crate) enum Request {
 #[derive(Debug, Serialize, Deserialize)]
 #[serde(tag = "reply", rename_all = "snake_case")]
 pub(crate) enum Reply {
-    Renderers {
-        available: Vec<Renderer>,
-    },
+    Renderers(Renderers),
     Resolved {
         workload: Workload,
     },
@@ -72,6 +82,9 @@ pub(crate) enum Reply {
         run: Run,
         late_pipelines: usize,
         cpu_ms: Option<u64>,
+        /// With these, the runner can scale a run that was made at full speed.
+        #[serde(default)]
+        background_jobs: Vec<BackgroundJob>,
     },
     Pictures {
         pictures: Pictures,
@@ -79,7 +92,7 @@ pub(crate) enum Reply {
     Drawn {
         png: Vec<u8>,
     },
-    /// Sent between frames during a long request, to tell a slow run from a hung one.
+    /// Sent between frames and while shaders compile, to tell a slow run from a hung one.
     Alive,
     /// The answer to any request that could not be met.
     Failed {

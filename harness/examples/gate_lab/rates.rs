@@ -73,7 +73,7 @@ fn play(sides: &[Results; 2], start: usize, size: usize, cause: Option<(Quantity
             names_the_cause: cause.is_some_and(|cause| named.contains(&cause)),
             names_another_phase: named.iter().any(|(quantity, _)| is_other(*quantity)),
         });
-        if comparison.verdict != Judgement::Inconclusive {
+        if comparison.is_clear() {
             break;
         }
     }

@@ -16,6 +16,7 @@ use shatterbench::{Abilities, Breakable, Impact, Method, Physics, Piece, Script}
 static BREAKS: AtomicU32 = AtomicU32::new(0);
 
 struct Slowed {
+    name: String,
     honest: Arc<dyn Method>,
     slow_down: fn(&mut App),
 }
@@ -30,7 +31,12 @@ pub(crate) fn methods(slowdown: &str) -> anyhow::Result<Vec<Arc<dyn Method>>> {
         "render" => slow_render,
         _ => anyhow::bail!("GATE_LAB_SLOWDOWN is physics, render or impact-script, not {slowdown:?}"),
     };
-    Ok(shatterbench::built_in_methods().into_iter().map(|honest| Arc::new(Slowed { honest, slow_down }) as _).collect())
+    let built_in = shatterbench::built_in_methods();
+    let twin = built_in.iter().filter(|honest| honest.name() == "voronoi").map(|honest| ("twin", honest));
+    let named = built_in.iter().map(|honest| (honest.name(), honest)).chain(twin);
+    Ok(named
+        .map(|(name, honest)| Arc::new(Slowed { name: name.into(), honest: honest.clone(), slow_down }) as _)
+        .collect())
 }
 
 fn work_for(duration: Duration) {
@@ -72,7 +78,7 @@ fn slow_render(app: &mut App) {
 
 impl Method for Slowed {
     fn name(&self) -> &str {
-        self.honest.name()
+        &self.name
     }
 
     fn description(&self) -> &str {

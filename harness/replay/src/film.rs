@@ -8,7 +8,6 @@ use bevy::core_pipeline::tonemapping::DebandDither;
 use bevy::prelude::*;
 use bevy::render::view::screenshot::{CapturedScreenshots, Screenshot};
 use shatterbench_results::Adapter;
-use shatterbench_scene::{Profile, Slowdown};
 
 use crate::engine::{draw_until_warm, wait_for_device};
 
@@ -25,10 +24,9 @@ pub struct Film {
 }
 
 impl Film {
-    /// The pictures have the profile's resolution. Its slowdown is ignored.
+    /// The pictures have the profile's resolution.
     pub fn load(setup: &Setup) -> Result<Self, ReplayError> {
-        let profile = Profile { slowdown: Slowdown::default(), ..setup.profile.clone() };
-        let mut film = Self { replay: Replay::load(&Setup { profile, ..setup.clone() })?, has_drawn: false };
+        let mut film = Self { replay: Replay::load(setup)?, has_drawn: false };
         film.set_drawing(false);
         Ok(film)
     }

@@ -5,12 +5,12 @@ use std::time::Instant;
 use bevy::app::MainScheduleOrder;
 use bevy::prelude::*;
 use bevy::render::settings::RenderResources;
-use shatterbench_results::{Adapter, Event, EventKind, Frame, Renderer, Run, RunFacts};
-use shatterbench_scene::{Aim, Object, Profile, Scene, Shot};
+use shatterbench_results::{Adapter, BackgroundJob, Event, EventKind, Frame, Renderer, Run, RunFacts, SlowdownRecord};
+use shatterbench_scene::{Aim, Object, Profile, Scene, Shot, Slowdown};
 
 use crate::error::Fault;
 use crate::method::ActiveMethod;
-use crate::recorder::{EventLog, Recorder, pause_inflation, state_hash};
+use crate::recorder::{EventLog, Recorder, state_hash};
 use crate::script::Playback;
 use crate::{Abilities, Breakable, Method, ReplayError, SceneFiles, engine, script, stage};
 
@@ -33,7 +33,10 @@ pub struct Setup {
 pub struct Replay {
     pub(crate) app: App,
     recorder: Recorder,
+    slowdown: SlowdownRecord,
     frames: Vec<Frame>,
+    /// As they were measured, if the slowdown changes them.
+    raw_frames: Vec<Frame>,
     facts: RunFacts,
     warm_pipelines: usize,
 }
@@ -65,11 +68,13 @@ impl Replay {
         engine::warm_up(&mut app)?;
         script::initialize(app.world_mut());
         facts.load_ms = start.elapsed().as_secs_f64() * 1000.0;
-        facts.pause_inflation = pause_inflation(&mut app, setup);
 
-        let recorder = Recorder::new(&mut app, setup);
+        let recorder = Recorder::new(app.world_mut(), setup.renderer);
+        let Slowdown { script, physics, render, gpu, other } = setup.profile.slowdown;
+        let slowdown = SlowdownRecord { script, physics, render, gpu, other };
         let frames = Vec::with_capacity(setup.scene.frames() as usize);
-        Ok(Self { warm_pipelines: engine::pipeline_count(&app), app, recorder, frames, facts })
+        let warm_pipelines = engine::pipeline_count(&app);
+        Ok(Self { app, recorder, slowdown, frames, raw_frames: Vec::new(), facts, warm_pipelines })
     }
 
     /// The device that it draws with.
@@ -77,7 +82,7 @@ impl Replay {
         engine::describe_adapter(&self.app)
     }
 
-    /// The frames that have run.
+    /// The frames that have run, scaled by the profile. Only `finish` works out the waits for the background again.
     pub fn frames(&self) -> &[Frame] {
         &self.frames
     }
@@ -90,7 +95,8 @@ impl Replay {
     /// Runs and records the next frame.
     pub fn step(&mut self) -> Result<(), ReplayError> {
         let frame = self.recorder.record_frame(&mut self.app);
-        self.frames.push(frame);
+        self.frames.push(frame.scaled(&self.slowdown));
+        self.raw_frames.extend(self.slowdown.changes_times().then_some(frame));
         Fault::check(self.app.world())
     }
 
@@ -111,14 +117,20 @@ impl Replay {
         }
         let events = self.events();
         check_expectations(self.scene(), self.app.world().resource::<ActiveMethod>().abilities(), &events)?;
-        let (break_delay_ms, background_ms) = self.app.world().resource::<EventLog>().deferrals();
+        let jobs = self.background_jobs();
         let facts = RunFacts {
             state_hash: state_hash(self.app.world_mut())?,
-            break_delay_ms,
-            background_ms,
+            break_delay_ms: self.app.world().resource::<EventLog>().longest_delay_ms(),
+            background_ms: jobs.iter().map(|job| job.work_ms).reduce(|sum, ms| sum + ms),
             ..self.facts.clone()
         };
-        Ok(Run { frames: self.frames.clone(), events, facts })
+        let frames = if self.slowdown.changes_times() { &self.raw_frames } else { &self.frames };
+        Ok(Run { frames: frames.clone(), events, facts }.scaled(&self.slowdown, &jobs))
+    }
+
+    /// What the background thread has done, unscaled.
+    pub fn background_jobs(&self) -> Vec<BackgroundJob> {
+        self.app.world().resource::<EventLog>().background_jobs()
     }
 
     pub(crate) fn events(&self) -> Vec<Event> {

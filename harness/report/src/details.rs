@@ -4,7 +4,7 @@ use shatterbench_results::{Break, Manifest, Phase, Run, RunFacts};
 
 use crate::model::{Report, SceneView, distinct};
 use crate::table::Table;
-use crate::words::{ABSENT, estimate, list, number, optional};
+use crate::words::{ABSENT, estimate, number, optional};
 
 /// A scene with more breaks lists its first and its costliest.
 pub(crate) const MAX_BREAKS: usize = 12;
@@ -193,13 +193,7 @@ pub(crate) fn profiles(scene: &SceneView) -> Table {
                 .get(name)
                 .map_or(ABSENT.into(), |value| value.to_string().replace(',', "×").replace(['"', '[', ']'], ""))
         };
-        let factors = [("script", slowdown.script), ("physics", slowdown.physics), ("render", slowdown.render)];
-        let slowed: Vec<String> = factors
-            .iter()
-            .filter(|(_, factor)| *factor > 1.0)
-            .map(|(phase, factor)| format!("{phase} ×{factor}"))
-            .collect();
-        let slowed = if slowed.is_empty() { "none".into() } else { list(&slowed) };
+        let slowed = if slowdown.changes_times() { slowdown.to_string() } else { "none".into() };
         let target = profile.target_fps.to_string();
         table.rows.push(vec![
             panel.title(),

@@ -6,12 +6,14 @@ mod capacity;
 pub mod clip;
 mod comparison;
 mod details;
+mod gauge;
 mod html;
 mod looks;
 mod model;
 mod paper;
 mod plain;
 mod plots;
+mod ratios;
 mod seeds;
 mod study;
 mod table;
@@ -49,7 +51,7 @@ pub fn timing_source(manifest: &Manifest, profile: &ProfileRecord) -> String {
 }
 
 impl Report<'_> {
-    /// The comparison and the verdicts, for a terminal.
+    /// The verdicts, the ratios and the costs, for a terminal.
     pub fn text(&self) -> String {
         plain::text(self)
     }

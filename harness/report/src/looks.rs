@@ -3,7 +3,7 @@
 use shatterbench_results::stats::Estimate;
 use shatterbench_results::{MeasuredLooks, Summary};
 
-use crate::model::{Panel, Report, SceneView};
+use crate::model::{Panel, Report, SceneView, distinct};
 use crate::table::Table;
 use crate::words::{ABSENT, estimate};
 
@@ -43,6 +43,12 @@ pub(crate) fn table(report: &Report, scene: &SceneView) -> Option<Table> {
         ]]
     };
     scene.panels.iter().any(|panel| are_in(report, panel)).then(|| Table::by_case(scene, columns, row))
+}
+
+/// [`table`] without the profile and the cost, which leaves one row for each method.
+pub(crate) fn once_for_each_method(table: &Table) -> Table {
+    let looks_only = |cells: &Vec<String>| [&cells[1..2], &cells[3..]].concat();
+    Table { header: looks_only(&table.header), rows: distinct(table.rows.iter().map(looks_only)) }
 }
 
 fn hundredths(value: f64) -> String {

@@ -1,10 +1,6 @@
 //! Arranges the cases of one or more folders in the order that a report shows them.
 
-use std::sync::OnceLock;
-
-use shatterbench_results::{Case, Manifest, ProfileRecord, Renderer, Results, Summary};
-
-use crate::table::Table;
+use shatterbench_results::{Case, Manifest, ProfileRecord, Ratios, Renderer, Results, Summary};
 
 /// One or more result folders, ready to be shown.
 pub struct Report<'a> {
@@ -27,14 +23,6 @@ pub(crate) struct SceneView<'a> {
     pub repeats: bool,
     /// By profile and then by machine, so that machines stand side by side.
     pub panels: Vec<Panel<'a>>,
-    ratios: OnceLock<Option<Table>>,
-}
-
-impl SceneView<'_> {
-    /// The table beside the paper's. Its bootstraps are slow, and every format shows it.
-    pub(crate) fn ratios(&self) -> Option<&Table> {
-        self.ratios.get_or_init(|| crate::paper::ratios(self)).as_ref()
-    }
 }
 
 /// The methods of one scene, under one profile, on one machine: what can be compared directly.
@@ -44,6 +32,7 @@ pub(crate) struct Panel<'a> {
     pub manifest: &'a Manifest,
     pub profile: &'a ProfileRecord,
     pub summaries: Vec<Summary<'a>>,
+    pub ratios: Vec<Ratios<'a>>,
 }
 
 impl Panel<'_> {
@@ -88,10 +77,11 @@ impl<'a> Report<'a> {
                     machine: (folders.len() > 1).then(|| machine.label.clone()),
                     manifest: &machine.results.manifest,
                     profile: &summaries.first()?.case.profile,
+                    ratios: Ratios::among(summaries.iter().map(|summary| summary.case)),
                     summaries,
                 })
             });
-            SceneView { name, repeats, panels: panels.collect(), ratios: OnceLock::new() }
+            SceneView { name, repeats, panels: panels.collect() }
         };
         let scenes =
             distinct(cases().map(|case| (case.id.scene.as_str(), case.repeats))).into_iter().map(scene_view).collect();
@@ -134,6 +124,8 @@ impl<'a> Report<'a> {
         for name in distinct(profiles.iter().map(|profile| &profile.name)) {
             check(format!("the profile {name}"), profiles.iter().filter(|profile| profile.name == *name).count());
         }
+        let emulations = manifests().flat_map(|one| manifests().flat_map(move |other| one.unlike_emulations(other)));
+        unlike.extend(distinct(emulations).into_iter().map(|name| format!("how {name} was emulated")));
         let line = || format!("Not like for like: these folders differ in {}.", crate::words::list(&unlike));
         (!unlike.is_empty()).then(line).into_iter().collect()
     }

@@ -1,15 +1,19 @@
 //! Our ratios of runtime fracture to the swap, beside the published ones.
 
-use shatterbench_results::stats::ratio_of_medians;
-use shatterbench_results::{Case, Frame, Phase};
+use shatterbench_results::Phase;
 
-use crate::model::SceneView;
+use crate::model::{Panel, SceneView};
+use crate::ratios::quotient;
 use crate::table::Table;
 use crate::words::{estimate, number};
 
 pub(crate) const SOURCE: &str = "The paper is \"Real-time fracturing in video games\" (Multimedia Tools and Applications, \
     DOI 10.1007/s11042-022-13049-x): a window in 15 shards, read from Unity's profiler in a development build, with no \
     repeats reported. The engines differ, so only ratios can be compared.";
+
+const SCENE: &str = "window";
+const SCENE_DESCRIPTION: &str = "A shop window, shot twice";
+const SHARDS: u64 = 15;
 
 const PHASES: [Phase; 3] = [Phase::Script, Phase::Physics, Phase::Render];
 
@@ -19,21 +23,27 @@ const PUBLISHED: [(&str, [f64; 3], [f64; 3]); 2] = [
     ("Paper: high-spec PC", [0.18, 0.49, 0.40], [5.00, 0.50, 0.37]),
 ];
 
-/// Absent unless some panel has both a method that fractures at the hit and one that does not.
+/// Whether a panel's scene is the built-in window, in the paper's number of shards and with no file of a user's.
+fn is_the_papers(scene: &SceneView, panel: &Panel) -> bool {
+    panel.manifest.scenes.iter().filter(|record| record.name == scene.name).any(|record| {
+        let says = |key: &str, text: &str| record.keys.get(key).is_some_and(|value| value == text);
+        record.name == SCENE && says("description", SCENE_DESCRIPTION) && !record.keys.contains_key("files")
+    }) && panel.summaries.iter().filter_map(|summary| summary.breaks.first()).all(|first| first.pieces == SHARDS)
+}
+
+/// Absent unless the paper's scene was run with both a method that fractures at the hit and one that does not.
 pub(crate) fn ratios(scene: &SceneView) -> Option<Table> {
     let mut table = Table::new(&["Where", "Ratio", "Script", "Physics", "Render", "All three"]);
-    for panel in &scene.panels {
-        // The paper sets bodies against bodies, and by their time on the CPU.
-        let is_comparable = |case: &&Case| !case.method.makes_no_bodies && !case.method.works_on_gpu;
-        let cases = || panel.summaries.iter().map(|summary| summary.case).filter(is_comparable);
-        let Some(baseline) = cases().find(|case| !case.method.fractures_at_hit) else { continue };
-        for case in cases().filter(|case| case.method.fractures_at_hit) {
-            let ratio =
-                |phases: &[Phase]| estimate(ratio_of_medians(&impact_ms(case, phases), &impact_ms(baseline, phases)));
-            let names = [panel.title(), format!("{} ÷ {}", case.id.method, baseline.id.method)];
-            table
-                .rows
-                .push(names.into_iter().chain(PHASES.map(|phase| ratio(&[phase]))).chain([ratio(&PHASES)]).collect());
+    for panel in scene.panels.iter().filter(|panel| is_the_papers(scene, panel)) {
+        for ratios in &panel.ratios {
+            let (runtime, swap) = (&ratios.case.method, &ratios.baseline.method);
+            // The paper sets bodies against bodies, and by their time on the CPU.
+            let is_comparable = [runtime, swap].iter().all(|method| !method.makes_no_bodies && !method.works_on_gpu);
+            if is_comparable && runtime.fractures_at_hit && !swap.fractures_at_hit {
+                let ratio = |phases: &[Phase]| estimate(ratios.of_impact(phases));
+                let figures = PHASES.map(|phase| ratio(&[phase])).into_iter().chain([ratio(&PHASES)]);
+                table.rows.push([panel.title(), quotient(ratios)].into_iter().chain(figures).collect());
+            }
         }
     }
     if table.rows.is_empty() {
@@ -46,10 +56,4 @@ pub(crate) fn ratios(scene: &SceneView) -> Option<Table> {
         table.rows.push(names.into_iter().chain(by_phase.chain([all_three]).map(number)).collect());
     }
     Some(table)
-}
-
-/// Each run's time in these phases of the impact frame.
-fn impact_ms(case: &Case, phases: &[Phase]) -> Vec<f64> {
-    let sum = |frame: &Frame| phases.iter().map(|phase| frame.phase_ms(*phase)).sum();
-    case.impact_frame().map(|frame| case.across_runs(frame, sum)).unwrap_or_default()
 }

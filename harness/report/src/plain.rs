@@ -3,29 +3,33 @@
 use crate::model::{Panel, Report};
 use crate::table::Table;
 use crate::verdicts::{Sentence, comparison, key, sentence};
-use crate::{details, looks, paper};
+use crate::{details, gauge, looks, paper, ratios};
 
 pub(crate) const NO_RESULTS: &str = "No run finished, so there are no figures.";
 
-fn verdict_line(panel: &Panel) -> String {
+/// The verdict, and then each ratio.
+fn answer_lines(panel: &Panel) -> (String, Vec<String>) {
     let Sentence { subject, verdict, caution } = sentence(panel);
-    format!("{subject}: {verdict} {caution}").trim_end().into()
+    let line = |(claim, note): (String, String)| format!("{claim} {note}").trim_end().to_owned();
+    (
+        line((format!("{subject}: {verdict}"), caution)),
+        panel.ratios.iter().filter_map(ratios::sentence).map(line).collect(),
+    )
 }
 
 pub(crate) fn text(report: &Report) -> String {
     let mut blocks = Vec::new();
     for scene in &report.scenes {
         blocks.push(format!("Scene: {}", scene.name));
+        for (verdict, ratios) in scene.panels.iter().map(answer_lines) {
+            blocks.push(ratios.iter().fold(verdict, |block, ratio| format!("{block}\n  {ratio}")));
+        }
+        blocks.push(text_table(&gauge::table(scene)));
         blocks.extend(comparison(scene).on_their_side().iter().map(text_table));
         blocks.push(key(scene).into());
         if let Some(table) = looks::table(report, scene) {
-            blocks.push(format!("{}:", looks::TITLE));
-            blocks.extend(table.on_their_side().iter().map(text_table).chain([looks::KEY.into()]));
+            blocks.push(format!("{}:\n{}", looks::TITLE, text_table(&looks::once_for_each_method(&table))));
         }
-        if let Some(ratios) = scene.ratios() {
-            blocks.push(format!("The impact frame, runtime fracture over the swap:\n{}", text_table(&ratios.folded())));
-        }
-        blocks.push(scene.panels.iter().map(verdict_line).collect::<Vec<_>>().join("\n"));
     }
     if report.scenes.is_empty() {
         blocks.push(NO_RESULTS.into());
@@ -57,22 +61,28 @@ pub(crate) fn markdown(report: &Report) -> String {
     let mut blocks = vec![format!("# {}", report.title()), markdown_bullets(report.caveats())];
     for scene in &report.scenes {
         blocks.push(format!("## {}", escape(scene.name)));
-        blocks.push(markdown_bullets(scene.panels.iter().map(verdict_line).collect()));
+        let answers = scene.panels.iter().map(answer_lines).map(|(verdict, ratios)| {
+            ratios.iter().fold(markdown_bullets(vec![verdict]), |list, ratio| format!("{list}\n  - {}", escape(ratio)))
+        });
+        blocks.push(answers.collect::<Vec<_>>().join("\n"));
         blocks.extend([markdown_table(&comparison(scene)), key(scene).into()]);
         if !scene.repeats {
             blocks.extend(["### Frame rates".into(), markdown_table(&details::frame_rates(scene))]);
             blocks.extend(["### Runs".into(), markdown_table(&details::captured_runs(scene))]);
             continue;
         }
+        if let Some(table) = ratios::table(scene) {
+            blocks.extend([format!("### {}", ratios::TITLE), markdown_table(&table), ratios::KEY.into()]);
+        }
+        blocks.extend(["### Frames with a break (ms)".into(), markdown_table(&details::breaks(scene))]);
+        blocks.extend(["### Frame rates".into(), markdown_table(&details::frame_rates(scene))]);
+        blocks.extend(["### Load and memory".into(), markdown_table(&details::load_and_memory(scene))]);
         if let Some(table) = looks::table(report, scene) {
             blocks.extend([format!("### {}", looks::TITLE), markdown_table(&table), looks::KEY.into()]);
         }
-        blocks.extend(["### Frames with a break (ms)".into(), markdown_table(&details::breaks(scene))]);
-        if let Some(ratios) = scene.ratios() {
-            blocks.extend(["### Beside the paper".into(), markdown_table(ratios), paper::SOURCE.into()]);
+        if let Some(table) = paper::ratios(scene) {
+            blocks.extend(["### Beside the paper".into(), markdown_table(&table), paper::SOURCE.into()]);
         }
-        blocks.extend(["### Frame rates".into(), markdown_table(&details::frame_rates(scene))]);
-        blocks.extend(["### Load and memory".into(), markdown_table(&details::load_and_memory(scene))]);
     }
     if report.scenes.is_empty() {
         blocks.push(NO_RESULTS.into());

@@ -10,7 +10,7 @@ use crate::html::parts::{caveats, document, section, table};
 use crate::model::{distinct, labelled_caveats, profile_title, scope};
 use crate::plain::{NO_RESULTS, for_terminal, markdown_bullets, markdown_table, text_caveats, text_table};
 use crate::table::Table;
-use crate::verdicts::{EMULATED, label, target, unmeasured_note, verb};
+use crate::verdicts::{emulation_note, label, target, unmeasured_note, verb};
 use crate::words::{estimate, list, number};
 
 const TITLE: &str = "What destruction costs, with the worst seed";
@@ -89,8 +89,8 @@ impl SeedsReport<'_> {
         if measured < planned {
             verdict += &format!(" That is from only {measured} of the {planned} seeds.");
         }
-        if profile.is_emulated() {
-            verdict += &format!(" An {EMULATED}.");
+        if let Some(note) = emulation_note(profile) {
+            verdict += &format!(" {note}");
         }
         Some(verdict)
     }

@@ -22,12 +22,6 @@ impl Table {
         self.rows.chunk_by(|a, b| a[0] == b[0]).map(turn).collect()
     }
 
-    /// Narrow enough for a terminal: each cell on two lines, where it has a joint.
-    pub(crate) fn folded(&self) -> Self {
-        let fold = |cell: &String| cell.replace(" (", "\n(").replace(": ", ":\n").replace(" ÷", "\n÷");
-        Self { header: self.header.clone(), rows: self.rows.iter().map(|row| row.iter().map(fold).collect()).collect() }
-    }
-
     pub(crate) fn new(header: &[&str]) -> Self {
         Self { header: header.iter().map(|name| (*name).into()).collect(), rows: Vec::new() }
     }

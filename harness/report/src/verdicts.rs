@@ -10,7 +10,7 @@ use crate::words::{estimate, list, number, optional};
 pub(crate) fn key(scene: &SceneView) -> &'static str {
     if scene.repeats {
         "Each figure is the median of the runs. Brackets hold a 95% interval, or with fewer than 6 runs their range. \
-        \"Adds\" is the time over the median frame before the first break."
+        \"Adds\" is the time over the median frame before the first break, less what the luck of a maximum adds."
     } else {
         "Each figure is computed for each run, and their median is given. Brackets hold a 95% interval, or with fewer \
         than 6 runs their range. The verdict sets the worst frame against the budget."
@@ -109,9 +109,7 @@ pub(crate) fn sentence(panel: &Panel) -> Sentence {
             cautions.push(format!("For {}, the {side} is the limit in the worst frame.", list(&methods)));
         }
     }
-    if panel.profile.is_emulated() {
-        cautions.push(format!("An {EMULATED}."));
-    }
+    cautions.extend(emulation_note(panel.profile));
     Sentence { subject: panel.title(), verdict, caution: cautions.join(" ") }
 }
 
@@ -125,8 +123,25 @@ pub(crate) fn unmeasured_remark(methods: &[&str]) -> String {
     if methods.is_empty() { String::new() } else { format!("; GPU cost of {} not measured", list(methods)) }
 }
 
-/// Goes wherever an emulated figure is shown.
-pub(crate) const EMULATED: &str = "estimate: on a real low-spec machine, run with --profile native";
+fn emulation(profile: &ProfileRecord) -> Option<String> {
+    profile.is_emulated().then(|| match &profile.calibration {
+        Some(fit) => format!(
+            "estimate, off by {:.0}% in a typical frame and {:+.0}% in a worst one",
+            fit.typical_error_percent, fit.worst_frame_error_percent
+        ),
+        None => "estimate: on the real device, run with --profile native".into(),
+    })
+}
+
+/// Goes wherever an emulated figure is stated.
+pub(crate) fn emulation_note(profile: &ProfileRecord) -> Option<String> {
+    emulation(profile).map(|text| format!("An {text}."))
+}
+
+/// The same for a plot's subtitle, or nothing.
+pub(crate) fn emulation_remark(profile: &ProfileRecord) -> String {
+    emulation(profile).map(|text| format!("; {text}")).unwrap_or_default()
+}
 
 fn methods_where<'a>(panel: &'a Panel, wanted: impl Fn(Verdict) -> bool) -> Vec<&'a str> {
     let chosen = panel.summaries.iter().filter(|summary| wanted(Verdict::of(summary)));

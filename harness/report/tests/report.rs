@@ -5,8 +5,8 @@ use std::path::Path;
 
 use shatterbench_report::Report;
 use shatterbench_results::{
-    CaseId, Event, EventKind, FORMAT, Frame, Manifest, MethodRecord, ProfileRecord, Results, Run, RunId, SceneRecord,
-    SlowdownRecord, Writer,
+    CalibrationRecord, CaseId, Event, EventKind, FORMAT, Frame, Manifest, MethodRecord, ProfileRecord, Results, Run,
+    RunId, SceneRecord, SlowdownRecord, Writer,
 };
 
 /// Six runs of `swap`, whose impact frame takes 6 ms, and of `live`, whose takes 30 ms. The budget is 20 ms.
@@ -16,7 +16,7 @@ fn results(text: &str, frames: usize, break_frame: Option<usize>, seed: u64) -> 
         fractures_at_hit,
         ..Default::default()
     };
-    let slowdown = SlowdownRecord { script: 2.0, physics: 1.0, render: 1.0 };
+    let slowdown = SlowdownRecord { script: 2.0, ..Default::default() };
     let manifest = Manifest {
         format: FORMAT,
         label: text.into(),
@@ -78,12 +78,55 @@ fn the_verdicts_costs_and_ratios_are_stated() {
         "deck (emulated): swap holds 50 FPS; live misses 50 FPS (CPU only).",
         "Verdict ✓ holds ✗ misses Runs 6 6 Impact frame ms 6.00 (6.00–6.00) 30.0 (30.0–30.0)",
         "Impact adds ms 3.00 (3.00–3.00) 27.0 (27.0–27.0)",
-        "deck live 7.00 1.00 1.00 5.00 (emulated) ÷ swap (7.00–7.00)",
-        "Paper: runtime 17.5 0.93 0.94 2.55 basic laptop",
-        "Paper: runtime 27.8 1.02 0.92 5.49 high-spec PC",
+        "Impact frame, live ÷ swap: 5.00 (5.00–5.00). Its script: 7.00 (7.00–7.00).",
+        "swap ████████················| 6.00 of 20.0 live ████████████████████████|████████» 30.0 of 20.0",
     ] {
         assert!(text.contains(expected), "no {expected:?} in {text}");
     }
+}
+
+#[test]
+fn the_page_opens_with_the_verdict_the_ratio_and_one_picture() {
+    let (page, ..) = written(&[results("deck", 10, Some(5), 1)]);
+    let first_screen = page.split_once("<table").unwrap().0;
+    assert!(first_screen.contains("live misses 50 FPS") && first_screen.contains("live ÷ swap: 5.00"));
+    assert_eq!(first_screen.matches("<svg").count(), 1);
+}
+
+#[test]
+fn the_papers_table_stands_only_beside_the_papers_scene() {
+    let mut window = results("window", 10, Some(5), 1);
+    let (page, markdown, _) = written(std::slice::from_ref(&window));
+    assert!(!page.contains("Paper") && !markdown.contains("Paper"));
+
+    window.manifest.scenes[0].keys.insert("description".into(), "A shop window, shot twice".into());
+    let (page, markdown, _) = written(&[window]);
+    assert!(page.contains("Paper: basic laptop"));
+    for expected in [
+        "| live ÷ swap | 7.00 (7.00–7.00) | 1.00 (1.00–1.00) | 1.00 (1.00–1.00) | 5.00 (5.00–5.00) |",
+        "| Paper: basic laptop | runtime ÷ swap | 17.5 | 0.93 | 0.94 | 2.55 |",
+        "| Paper: high-spec PC | runtime ÷ swap | 27.8 | 1.02 | 0.92 | 5.49 |",
+    ] {
+        assert!(markdown.contains(expected), "no {expected:?} in {markdown}");
+    }
+}
+
+#[test]
+fn every_figure_of_a_calibrated_profile_comes_with_its_error() {
+    let mut results = results("deck", 10, Some(5), 1);
+    let calibration = CalibrationRecord {
+        device: "handheld".into(),
+        host: "CI".into(),
+        renderer: "none".into(),
+        left_out: "scenes".into(),
+        typical_error_percent: 7.0,
+        worst_frame_error_percent: -21.0,
+        unmodelled_gpu_percent: None,
+    };
+    results.cases.iter_mut().for_each(|case| case.profile.calibration = Some(calibration.clone()));
+    let text = Report::new(std::slice::from_ref(&results)).text();
+    let (page, markdown, plots) = written(&[results]);
+    assert!(plots.iter().chain([&text, &page, &markdown]).all(|text| text.contains("7% in a typical frame and -21%")));
 }
 
 #[test]

@@ -1,4 +1,4 @@
-use crate::{Manifest, Renderer};
+use crate::{Manifest, ProfileRecord, Renderer};
 
 const NO_GPU: &str =
     "No GPU was measured: renderer none runs Bevy's CPU work and draws nothing, so the verdicts are CPU only.";
@@ -11,22 +11,14 @@ const ON_BATTERY: &str =
 impl Manifest {
     /// Warnings of what is emulated, not measured or unsuitable, which are known before any run.
     pub fn conditions(&self) -> Vec<String> {
-        let mut warnings = Vec::new();
-        for profile in self.profiles.iter().filter(|profile| profile.is_emulated()) {
-            let (name, slowdown) = (&profile.name, profile.slowdown);
-            warnings.push(format!(
-                "{name} is an emulated estimate: this machine's script ×{}, physics ×{} and render ×{}. \
-                 On a real low-spec machine, run with --profile native.",
-                slowdown.script, slowdown.physics, slowdown.render
-            ));
-        }
+        let mut warnings = self.emulations();
         warnings.extend(match self.renderer {
             Renderer::None => Some(NO_GPU.into()),
             Renderer::Software => Some(SOFTWARE.into()),
             Renderer::Gpu => None,
         });
         warnings.extend(self.methods.iter().flat_map(|method| method.caveats(self.renderer)));
-        if self.build.debug_assertions || ["0", "1"].contains(&self.build.optimisation.as_str()) {
+        if self.build.is_unoptimised() {
             warnings.push(UNOPTIMISED.into());
         }
         if self.host.on_battery == Some(true) {
@@ -35,6 +27,35 @@ impl Manifest {
         let cores = self.host.cores;
         for profile in self.profiles.iter().filter(|profile| profile.stated_threads() > Some(cores as u64)) {
             warnings.push(format!("{} asks for more threads than this machine's {cores} cores.", profile.name));
+        }
+        warnings
+    }
+
+    /// What each emulated profile stands for, and how far it can be trusted.
+    pub fn emulations(&self) -> Vec<String> {
+        self.profiles.iter().flat_map(|profile| self.emulation_of(profile)).collect()
+    }
+
+    fn emulation_of(&self, profile: &ProfileRecord) -> Vec<String> {
+        let (name, slowdown) = (&profile.name, profile.slowdown);
+        let Some(fit) = &profile.calibration else {
+            let estimate = format!(
+                "{name} is an emulated estimate: this machine's {slowdown}. On the real device, run with \
+                 --profile native; `calibrate` fits a profile to that."
+            );
+            return profile.is_emulated().then_some(estimate).into_iter().collect();
+        };
+        let mut warnings =
+            vec![format!("{name} is an estimate of {}: this machine's {slowdown}; {}.", fit.device, fit.error())];
+        warnings.extend(fit.unmodelled_gpu_percent.map(|percent| {
+            format!("{name} leaves out the device's GPU, which took {percent:.0}% of its worst frame.")
+        }));
+        if fit.host != self.host.cpu || fit.renderer != self.renderer.to_string() {
+            warnings.push(format!(
+                "{name} was fitted on {} with renderer {}, and this is {} with renderer {}: its factors and its \
+                 error do not hold here. Calibrate again.",
+                fit.host, fit.renderer, self.host.cpu, self.renderer
+            ));
         }
         warnings
     }

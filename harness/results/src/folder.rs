@@ -14,6 +14,7 @@ pub(crate) const MANIFEST: &str = "run.json";
 pub(crate) const FRAMES: &str = "frames.csv";
 pub(crate) const EVENTS: &str = "events.csv";
 pub(crate) const SUMMARY: &str = "summary.csv";
+pub(crate) const RATIOS: &str = "ratios.csv";
 pub(crate) const SEEDS: &str = "seeds.json";
 pub(crate) const PICTURES: &str = "pictures.json";
 pub(crate) const STILLS: &str = "stills";

@@ -2,17 +2,22 @@
 //!
 //! An internal crate of shatterbench. The folder's format is stable; these items are not.
 
+mod added;
+pub mod calibration;
 pub mod capacity;
 mod capture;
 mod case;
 mod clips;
 pub mod compare;
 mod conditions;
+mod emulation;
 mod error;
 mod folder;
 mod looks;
 mod manifest;
+mod pace;
 mod pictures;
+mod ratios;
 mod reader;
 mod records;
 mod rows;
@@ -29,14 +34,16 @@ mod writer;
 pub use capture::{Import, ImportOptions};
 pub use case::Case;
 pub use clips::StoredClip;
+pub use emulation::BackgroundJob;
 pub use error::ResultsError;
 pub use folder::{claim_folder, claim_numbered_folder, replace_file};
 pub use looks::MeasuredLooks;
 pub use manifest::{
-    Adapter, Build, CaseId, FinishedRun, Host, Manifest, MethodRecord, MissingRun, ProfileRecord, Renderer, RunFacts,
-    RunId, SceneRecord, SlowdownRecord,
+    Adapter, Build, CalibrationRecord, CaseId, FinishedRun, Host, Manifest, MethodRecord, MissingRun, ProfileRecord,
+    Renderer, RunFacts, RunId, SceneRecord, SlowdownRecord,
 };
 pub use pictures::{Crack, CrackedObject, Pictures, Still};
+pub use ratios::{Figure, Ratios, write_ratios_csv};
 pub use reader::Results;
 pub use records::{Event, EventKind, Frame, Phase, Run};
 pub use seeds::Seeds;

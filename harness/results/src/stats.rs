@@ -1,7 +1,6 @@
 //! Medians, percentiles, intervals and exact tests. The sample is always one value from each run or viewer.
 
-use rand::{RngExt, SeedableRng};
-use rand_pcg::Pcg64Mcg;
+use statrs::distribution::{ContinuousCDF, Normal};
 use statrs::function::beta::{beta_reg, inv_beta_reg};
 use statrs::function::factorial::ln_binomial;
 
@@ -9,7 +8,6 @@ use statrs::function::factorial::ln_binomial;
 pub const CONFIDENCE: f64 = 0.95;
 /// With fewer runs, even their whole range covers the median less often than [`CONFIDENCE`].
 pub const MIN_RUNS_FOR_CONFIDENCE: usize = 6;
-const BOOTSTRAP_RESAMPLES: usize = 4000;
 
 /// A figure and its interval. One run gives no interval.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -29,6 +27,11 @@ impl Estimate {
     /// The high end, or the figure itself.
     pub fn high(self) -> f64 {
         self.interval.map_or(self.value, |(_, high)| high)
+    }
+
+    /// Whether it has an interval, and this lies outside it.
+    pub fn excludes(self, value: f64) -> bool {
+        self.interval.is_some_and(|(low, high)| value < low || value > high)
     }
 
     /// The greater of two quantities: each end is the greater of their ends.
@@ -86,19 +89,21 @@ fn dropped_from_each_end(count: usize) -> usize {
     0
 }
 
-/// The ratio of two medians, with a seeded percentile bootstrap over runs. Too few runs give no interval.
-pub fn ratio_of_medians(above: &[f64], below: &[f64]) -> Option<Estimate> {
-    let value = median(above.to_vec())? / median(below.to_vec()).filter(|below| *below > 0.0)?;
-    if above.len().min(below.len()) < MIN_RUNS_FOR_CONFIDENCE {
-        return Some(Estimate { value, interval: None });
+/// How many times as large one sample is as another: the Hodges-Lehmann shift of their logarithms, with the interval
+/// of Wilcoxon's rank-sum test. Too few runs give no interval, and values that are not above zero no ratio.
+pub fn ratio_estimate(above: &[f64], below: &[f64], confidence: f64) -> Option<Estimate> {
+    if !above.iter().chain(below).all(|value| *value > 0.0) {
+        return None;
     }
-    let mut random = Pcg64Mcg::seed_from_u64(0);
-    let mut resampled_median =
-        |values: &[f64]| median(values.iter().map(|_| values[random.random_range(0..values.len())]).collect());
-    let ratios = (0..BOOTSTRAP_RESAMPLES).filter_map(|_| Some(resampled_median(above)? / resampled_median(below)?));
-    let ratios = sorted(ratios.collect());
-    let tail_percent = 50.0 * (1.0 - CONFIDENCE);
-    Some(Estimate { value, interval: percentile(&ratios, tail_percent).zip(percentile(&ratios, 100.0 - tail_percent)) })
+    let ratios = sorted(above.iter().flat_map(|above| below.iter().map(move |below| (above / below).ln())).collect());
+    let value = percentile(&ratios, 50.0)?.exp();
+    // The normal approximation with a continuity correction gives the exact table's 95% ranks.
+    let (pairs, runs) = (ratios.len() as f64, (above.len() + below.len()) as f64);
+    let deviations = Normal::standard().inverse_cdf((1.0 + confidence) / 2.0);
+    let dropped = (pairs / 2.0 - deviations * (pairs * (runs + 1.0) / 12.0).sqrt() - 0.5).max(0.0) as usize;
+    let has_enough_runs = above.len().min(below.len()) >= MIN_RUNS_FOR_CONFIDENCE;
+    let interval = has_enough_runs.then(|| (ratios[dropped].exp(), ratios[ratios.len() - 1 - dropped].exp()));
+    Some(Estimate { value, interval })
 }
 
 /// The exact two-sided p of a split at least this uneven, if each person tossed a fair coin.

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::path::Path;
 
+use crate::added::held_out_worst_ms;
 use crate::folder::{SUMMARY, write_csv};
 use crate::rows::{MS_DECIMALS, case_cells};
 use crate::sheet::number_cell;
@@ -38,7 +39,8 @@ pub struct FrameCost {
     pub frame: usize,
     /// The whole frame.
     pub frame_ms: Estimate,
-    /// That, less the quiet frame; absent without a break, or a frame before it.
+    /// That, less the quiet frame; absent without a break, or a frame before it. For the worst frame it is
+    /// cross-validated, and can be less.
     pub added_ms: Option<Estimate>,
     phases_ms: [Option<Estimate>; 5],
 }
@@ -92,26 +94,30 @@ impl<'a> Summary<'a> {
         let quiet_ms = quiet_of(&timeline);
         let quiet_by_run: Vec<f64> = case.runs().iter().filter_map(|run| quiet_of(&run.frames)).collect();
 
-        let whole_and_added = |frame: usize| {
-            let times = case.across_runs(frame, |frame| Some(frame.frame_ms));
+        let whole_and_added = |times: Vec<f64>| {
             // Each run is set against its own quiet frames, which brings their doubt into the interval.
             let added = median_estimate(times.iter().zip(&quiet_by_run).map(|(time, quiet)| time - quiet).collect());
-            let value = timeline[frame].frame_ms;
-            let whole = median_estimate(times).unwrap_or(Estimate { value, interval: None });
+            let whole = median_estimate(times).unwrap_or(Estimate { value: 0.0, interval: None });
             (whole, added.zip(quiet_ms).map(|(added, quiet_ms)| whole.less(quiet_ms, added)))
         };
+        let at_frame = |frame: usize| whole_and_added(case.across_runs(frame, |frame| Some(frame.frame_ms)));
         let cost_of = |frame: usize| {
-            let (frame_ms, added_ms) = whole_and_added(frame);
+            let (frame_ms, added_ms) = at_frame(frame);
             let phases_ms =
                 Phase::ALL.map(|phase| median_estimate(case.across_runs(frame, |frame| frame.phase_ms(phase))));
             FrameCost { frame, frame_ms, added_ms, phases_ms }
         };
 
         let mut worst = cost_of(slowest_frame(&timeline));
+        // Before the first shot or break, nothing that a frame does is destruction's.
+        let first_event = case.events().first().map_or(0, |event| event.frame as usize);
+        worst.added_ms = whole_and_added(held_out_worst_ms(case, first_event)).1;
         // Any frame could truly be the worst, so each has a say in the interval.
-        for (frame_ms, added_ms) in (0..timeline.len()).map(whole_and_added) {
+        for (frame, (frame_ms, added_ms)) in (0..timeline.len()).map(at_frame).enumerate() {
             worst.frame_ms = worst.frame_ms.max(frame_ms);
-            worst.added_ms = worst.added_ms.zip(added_ms).map(|(worst, added)| worst.max(added));
+            if let (Some(worst), Some(added)) = (&mut worst.added_ms, added_ms.filter(|_| frame >= first_event)) {
+                worst.interval = worst.interval.map(|(low, high)| (low, high.max(added.high())));
+            }
         }
 
         let events: Vec<_> = case.events().iter().filter(|event| event.kind == EventKind::Break).collect();

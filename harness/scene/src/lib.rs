@@ -34,7 +34,7 @@ pub use limits::Limits;
 pub use material::{DEFAULT_MATERIAL, Finish, Material, Materials};
 pub use object::{Form, MeshKeys, Object, SIZES, Support};
 pub use overrides::Override;
-pub use profile::{Profile, Slowdown, Threads};
+pub use profile::{Calibration, Profile, Slowdown, Threads};
 pub use scene::{Aim, Camera, Cut, Expect, Light, PieceAim, PieceChoice, Scene, Shot};
 pub use scene_rules::{MAX_DURATION_S, MAX_SHOT_SPEED};
 pub use source::Source;

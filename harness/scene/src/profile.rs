@@ -6,8 +6,8 @@ use crate::error::Violation;
 use crate::values::{each_within, exactly, usable_name, within};
 
 /// The keys that a profile has and a scene has not.
-pub(crate) const OWN_KEYS: [&str; 7] =
-    ["target_fps", "threads", "slowdown", "resolution", "msaa", "shadows", "headroom_ms"];
+pub(crate) const OWN_KEYS: [&str; 8] =
+    ["target_fps", "threads", "slowdown", "resolution", "msaa", "shadows", "headroom_ms", "calibration"];
 
 /// The machine that a run stands for, and the frame rate that it has to hold.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -44,6 +44,23 @@ pub struct Profile {
     /// What a candidate must stay within.
     #[serde(default, skip_serializing_if = "Budget::is_empty")]
     pub budget: Budget,
+    /// What `calibrate` fitted the slowdown to.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub calibration: Option<Calibration>,
+}
+
+/// Where a profile's factors come from, and their error. docs/calibrate.md describes the keys.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Calibration {
+    device: String,
+    host: String,
+    renderer: String,
+    left_out: String,
+    typical_error_percent: f64,
+    worst_frame_error_percent: f64,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    unmodelled_gpu_percent: Option<f64>,
 }
 
 fn first_format() -> u32 {
@@ -84,25 +101,36 @@ impl Threads {
     }
 }
 
-/// How many times as long each phase is made to take.
+/// What each phase's recorded time is multiplied by. Below 1, the target is the faster machine.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields, default)]
 pub struct Slowdown {
-    /// Also slows `other`.
+    /// Shots, hits and fracture, on the background thread too.
     pub script: f64,
     /// Rapier's work.
     pub physics: f64,
     /// The CPU's side of drawing.
     pub render: f64,
+    /// 1 if absent.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub gpu: Option<f64>,
+    /// That of script if absent.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub other: Option<f64>,
 }
 
 impl Default for Slowdown {
     fn default() -> Self {
-        Self { script: 1.0, physics: 1.0, render: 1.0 }
+        Self { script: 1.0, physics: 1.0, render: 1.0, gpu: None, other: None }
     }
 }
 
 impl Profile {
+    /// The text of a file that holds it.
+    pub fn to_toml(&self) -> Result<String, toml::ser::Error> {
+        toml::to_string(self)
+    }
+
     pub(crate) fn validate(&self) -> Result<(), Violation> {
         check_format(self.format.into())?;
         usable_name("name", &self.name)?;
@@ -113,9 +141,16 @@ impl Profile {
         if let Threads::Count(count) = self.threads {
             within("threads", count, 1..=256)?;
         }
-        let Slowdown { script, physics, render } = self.slowdown;
-        for (phase, factor) in [("script", script), ("physics", physics), ("render", render)] {
-            within(&format!("slowdown.{phase}"), factor, 1.0..=100.0)?;
+        let Slowdown { script, physics, render, gpu, other } = self.slowdown;
+        let stated = [("gpu", gpu), ("other", other)].into_iter().filter_map(|(phase, factor)| Some((phase, factor?)));
+        for (phase, factor) in [("script", script), ("physics", physics), ("render", render)].into_iter().chain(stated)
+        {
+            within(&format!("slowdown.{phase}"), factor, 0.001..=1000.0)?;
+        }
+        if let Some(fit) = &self.calibration {
+            within("calibration.typical_error_percent", fit.typical_error_percent, 0.0..=1e6)?;
+            within("calibration.worst_frame_error_percent", fit.worst_frame_error_percent, -100.0..=1e6)?;
+            within("calibration.unmodelled_gpu_percent", fit.unmodelled_gpu_percent.unwrap_or_default(), 0.0..=100.0)?;
         }
         self.budget.validate()?;
         each_within("resolution", &self.resolution, 16..=8192)?;

@@ -50,6 +50,19 @@ fn defaults_fill_what_a_file_leaves_out() {
 }
 
 #[test]
+fn a_profile_with_factors_below_one_and_a_calibration_reads_back_as_it_is_written() {
+    let text = "target_fps = 40\nslowdown = { script = 0.5, other = 0.25, gpu = 3 }\n[calibration]\n\
+        device = 'a \"deck\"'\nhost = 'CI'\nrenderer = 'none'\nleft_out = 'scenes'\n\
+        typical_error_percent = 4\nworst_frame_error_percent = -12.5";
+    let read = profile(text, &[]).unwrap();
+    assert_eq!((read.slowdown.script, read.slowdown.other, read.slowdown.gpu), (0.5, Some(0.25), Some(3.0)));
+    assert_eq!(profile(&read.to_toml().unwrap(), &[]).unwrap(), read);
+    for change in ["profile.slowdown.other=0", "profile.calibration.typical_error_percent=nan"] {
+        assert_eq!(profile(text, &[change]).unwrap_err().place, format!("--set {change}"));
+    }
+}
+
+#[test]
 fn a_typo_gets_its_place_and_a_suggestion() {
     for (right, wrong, place, suggested) in [
         ("duration_s", "duraton_s", "2:1", "duration_s"),

@@ -1,8 +1,12 @@
+use std::time::Duration;
+
 use anyhow::Result;
 use shatterbench_scene::Materials;
 
+use super::measuring::DEFAULT_TIMEOUT_S;
 use crate::catalog::{self, Catalog, PROFILES, SCENES};
 use crate::console;
+use crate::runner::{Launcher, probe, this_executable};
 
 pub(super) fn execute(catalog: &Catalog) -> Result<()> {
     let entry = |name: &str, description: &str| format!("  {name:<15} {description}");
@@ -29,5 +33,9 @@ pub(super) fn execute(catalog: &Catalog) -> Result<()> {
         let profile = catalog::profile(name.as_ref(), &[])?;
         lines.push(entry(name, &format!("{} FPS. {}", profile.target_fps, profile.description)));
     }
+    lines.push("\nAdapters (choose with WGPU_POWER_PREF=low|high, WGPU_ADAPTER_NAME or WGPU_BACKEND)".into());
+    let found = probe(&Launcher::new(this_executable()?, Duration::from_secs(DEFAULT_TIMEOUT_S)))?;
+    let no_gpu = found.why_no_gpu.map(|why| format!("No GPU: {why}"));
+    lines.extend(found.adapters.into_iter().chain(no_gpu).map(|line| format!("  {line}")));
     console::result(lines.join("\n"))
 }

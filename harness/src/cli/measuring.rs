@@ -7,10 +7,11 @@ use anyhow::{Context, Result, bail};
 use clap::{ValueEnum, value_parser};
 use shatterbench_results::Renderer;
 
-use crate::console;
-use crate::runner::{Failure, Job, Launcher};
+use crate::protocol::Renderers;
+use crate::runner::{ADAPTER_VARIABLE, Job, Launcher, named_adapter, probe};
 use crate::workload::{Selection, Workload};
 
+pub(super) const DEFAULT_TIMEOUT_S: u64 = 120;
 const MAX_LABEL_CHARS: usize = 64;
 
 #[derive(clap::Args)]
@@ -35,8 +36,8 @@ pub(super) struct MeasuringArgs {
     /// A new or empty folder for the results [default: a new one in reports/]
     #[arg(long, value_name = "DIR")]
     pub out: Option<PathBuf>,
-    /// Stop a run that takes this long to load, or to finish one frame
-    #[arg(long, value_name = "SECONDS", default_value_t = 120, value_parser = value_parser!(u64).range(2..=86_400))]
+    /// Stop a run that takes this long to load, or to finish one frame. Compiling shaders does not count
+    #[arg(long, value_name = "SECONDS", default_value_t = DEFAULT_TIMEOUT_S, value_parser = value_parser!(u64).range(2..=86_400))]
     timeout: u64,
     /// Leave the rendered stills out of the report
     #[arg(long)]
@@ -44,7 +45,7 @@ pub(super) struct MeasuringArgs {
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
-enum RendererChoice {
+pub(super) enum RendererChoice {
     /// gpu if there is one, else none
     Auto,
     /// A hardware adapter, off screen
@@ -76,36 +77,40 @@ impl MeasuringArgs {
 
     /// `runs` stands in for an absent `--runs`. The launcher is asked what the machine can draw with.
     pub(super) fn job(&self, workload: Workload, runs: u32, launcher: &Launcher) -> Result<Job> {
-        let (runs, label) = (self.runs.unwrap_or(runs), self.label.clone());
-        let mut job = Job {
-            workload,
-            runs,
-            seed: self.seed,
-            renderer: Renderer::None,
-            stills_renderer: Renderer::None,
-            clips_renderer: None,
-            label,
-        };
+        let plain = Job::plain(workload, self.runs.unwrap_or(runs), self.seed, Renderer::None);
+        let mut job = Job { label: self.label.clone(), ..plain };
         job.check_size()?;
         if self.renderer != RendererChoice::None || !self.no_stills {
-            let available = probe(launcher)?;
-            job.renderer = self.choose_renderer(&available)?;
-            job.stills_renderer = available.first().copied().filter(|_| !self.no_stills).unwrap_or(Renderer::None);
+            let found = probe(launcher)?;
+            job.renderer = self.renderer.choose(&found)?;
+            job.stills_renderer = found.available.first().copied().filter(|_| !self.no_stills).unwrap_or_default();
+            let fell_back = self.renderer == RendererChoice::Auto && job.renderer == Renderer::None;
+            job.why_no_gpu = found.why_no_gpu.filter(|_| fell_back);
         }
         Ok(job)
     }
+}
 
-    fn choose_renderer(&self, available: &[Renderer]) -> Result<Renderer> {
-        Ok(match self.renderer {
-            RendererChoice::Auto | RendererChoice::Gpu if available.contains(&Renderer::Gpu) => Renderer::Gpu,
-            RendererChoice::Software if available.contains(&Renderer::Software) => Renderer::Software,
-            RendererChoice::Auto | RendererChoice::None => Renderer::None,
-            RendererChoice::Gpu => bail!(
-                "--renderer gpu: no hardware adapter was found\n  help: install the GPU's driver, or use --renderer none"
+impl RendererChoice {
+    pub(super) fn choose(self, found: &Renderers) -> Result<Renderer> {
+        let has = |renderer| found.available.contains(&renderer);
+        Ok(match self {
+            Self::Auto | Self::Gpu if has(Renderer::Gpu) => Renderer::Gpu,
+            Self::Software if has(Renderer::Software) => Renderer::Software,
+            // Only an adapter of that name is available.
+            Self::Auto if has(Renderer::Software) && named_adapter().is_some() => Renderer::Software,
+            Self::Auto | Self::None => Renderer::None,
+            Self::Gpu => bail!(
+                "--renderer gpu: no hardware adapter was found{}\n  \
+                 help: install the GPU's driver, or use --renderer none; `shatterbench list` shows the adapters",
+                found.why_no_gpu.as_ref().map(|why| format!(": {why}")).unwrap_or_default()
             ),
-            RendererChoice::Software => bail!(
-                "--renderer software: no software rasteriser was found\n  \
-                 help: install lavapipe (Debian: mesa-vulkan-drivers), or use --renderer none"
+            Self::Software => bail!(
+                "--renderer software: no software rasteriser was found{}\n  \
+                 help: install lavapipe (Debian: mesa-vulkan-drivers), or use --renderer none",
+                named_adapter()
+                    .map(|name| format!(" with {ADAPTER_VARIABLE}, {name:?}, in its name"))
+                    .unwrap_or_default()
             ),
         })
     }
@@ -113,22 +118,10 @@ impl MeasuringArgs {
 
 /// The best renderer that makes pictures. `asker` is the command or option that needs it.
 pub(super) fn drawing_renderer(launcher: &Launcher, asker: &str) -> Result<Renderer> {
-    probe(launcher)?.into_iter().find(|renderer| *renderer != Renderer::None).with_context(|| {
+    probe(launcher)?.available.into_iter().find(|renderer| *renderer != Renderer::None).with_context(|| {
         format!(
             "{asker}: no graphics adapter was found, and a clip has to be drawn\n  \
              help: install the GPU's driver, or a software rasteriser such as lavapipe (Debian: mesa-vulkan-drivers)"
         )
     })
-}
-
-/// In a process of its own, because a broken driver can crash whoever loads it.
-fn probe(launcher: &Launcher) -> Result<Vec<Renderer>> {
-    match launcher.start().and_then(|mut worker| worker.probe()) {
-        Ok(available) => Ok(available),
-        Err(Failure::Interrupted) => bail!("interrupted before the first run"),
-        Err(failure) => {
-            console::note(format_args!("warning: the search for graphics adapters failed: {failure}"));
-            Ok(Vec::new())
-        }
-    }
 }

@@ -1,6 +1,7 @@
 //! The command line: a file for each command.
 
 mod bake;
+mod calibrate;
 mod capacity;
 mod check;
 mod compare;
@@ -44,6 +45,8 @@ enum Command {
     Run(run::Args),
     /// Find the largest value of a scene's key that holds the target, for each method and profile
     Capacity(capacity::Args),
+    /// Fit a profile to the results of a real device, so that this machine can stand in for it
+    Calibrate(calibrate::Args),
     /// Make the report of a result folder again, or set several side by side
     Report(report::Args),
     /// Run the working tree in lockstep with a git ref or a binary, and fail if it is slower
@@ -64,7 +67,7 @@ enum Command {
     Bake(bake::Args),
     /// Validate scenes, profiles and meshes without running them
     Check(check::Args),
-    /// Show the built-in scenes, methods, materials and profiles
+    /// Show the built-in scenes, methods, materials and profiles, and this machine's graphics adapters
     #[command(after_help = "Example: shatterbench list")]
     List,
     /// Print a script that completes commands and flags in a shell
@@ -78,6 +81,7 @@ pub(crate) fn execute(catalog: &Catalog) -> Result<ExitCode> {
     let done = match Cli::parse_from(wild::args_os()).command {
         Command::Run(args) => run::execute(args, catalog),
         Command::Capacity(args) => capacity::execute(args, catalog),
+        Command::Calibrate(args) => calibrate::execute(args, catalog),
         Command::Report(args) => report::execute(args),
         Command::Gate(args) => return gate::execute(args),
         Command::Compare(args) => return compare::execute(args),
@@ -85,7 +89,7 @@ pub(crate) fn execute(catalog: &Catalog) -> Result<ExitCode> {
         Command::Trend(args) => trend::execute(args),
         Command::Record(args) => record::execute(args, catalog),
         Command::Study(args) => study::execute(args),
-        Command::View(args) => view::execute(args, catalog),
+        Command::View(args) => return view::execute(args, catalog),
         Command::Bake(args) => bake::execute(args, catalog),
         Command::Check(args) => check::execute(args, catalog),
         Command::List => list::execute(catalog),

@@ -2,7 +2,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use shatterbench_report::Report;
-use shatterbench_results::{Results, Seeds, write_summary_csv};
+use shatterbench_results::{Results, Seeds, write_ratios_csv, write_summary_csv};
 
 use crate::console;
 
@@ -41,6 +41,7 @@ pub(super) fn publish(results: &[Results], folder: &Path) -> Result<()> {
     let printed = console::result(report.text());
     if let [only] = results {
         write_summary_csv(folder, &only.cases)?;
+        write_ratios_csv(folder, &only.cases)?;
     }
     let page = report.write(folder)?;
     printed.and(console::result(format_args!("\nReport: {}", page.display())))

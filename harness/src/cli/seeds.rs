@@ -4,7 +4,7 @@ use std::path::Path;
 
 use anyhow::Result;
 use shatterbench_report::{Report, SeedsReport};
-use shatterbench_results::{Results, Seeds, claim_folder, write_summary_csv};
+use shatterbench_results::{Results, Seeds, claim_folder, write_ratios_csv, write_summary_csv};
 
 use crate::console;
 use crate::runner::{self, Job, Launcher, interrupt};
@@ -32,6 +32,7 @@ pub(super) fn publish(source: &Path, out: &Path) -> Result<Seeds> {
         written = written.and_then(|()| {
             let folder = out.join(Seeds::folder_name(results[0].manifest.seed));
             write_summary_csv(&folder, &results[0].cases)?;
+            write_ratios_csv(&folder, &results[0].cases)?;
             anyhow::Ok(Report::new(&results).write(&folder).map(drop)?)
         });
     }

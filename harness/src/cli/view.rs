@@ -1,15 +1,17 @@
 use std::path::PathBuf;
+use std::process::{Command, ExitCode};
 use std::slice;
 
 use anyhow::{Context, Result};
 use clap::ValueEnum;
 use shatterbench_replay::{SceneFiles, Setup};
 use shatterbench_results::Renderer;
-use shatterbench_viewer::{Options, choose_renderer};
+use shatterbench_viewer::{Options, ViewerError, choose_renderer};
 
 use crate::catalog::Catalog;
 use crate::console;
 use crate::mesh_scene::MeshOptions;
+use crate::runner::{ADAPTER_VARIABLE, named_adapter, this_executable};
 use crate::workload::{Selection, convert, methods_of, scene_of};
 
 #[derive(clap::Args)]
@@ -50,7 +52,7 @@ enum RendererChoice {
     Software,
 }
 
-pub(super) fn execute(args: Args, catalog: &Catalog) -> Result<()> {
+pub(super) fn execute(args: Args, catalog: &Catalog) -> Result<ExitCode> {
     let default_scene = args.asset.mesh.is_none().then(|| "window".into());
     let selection = Selection {
         scenes: args.scene.or(default_scene).into_iter().collect(),
@@ -75,5 +77,14 @@ pub(super) fn execute(args: Args, catalog: &Catalog) -> Result<()> {
         RendererChoice::Software => &[Renderer::Software],
     })?;
     let setup = Setup { scene, profile, method, renderer, seed: args.seed };
-    Ok(shatterbench_viewer::view(Options { setup, methods, folder: args.out }, |line| console::note(line))?)
+    match shatterbench_viewer::view(Options { setup, methods, folder: args.out }, |line| console::note(line)) {
+        Err(ViewerError::CannotPresent { adapter, able: Some(able) }) if named_adapter().is_none() => {
+            console::note(format_args!("{adapter} cannot present to this display, so {able} draws."));
+            // A process gets only one event loop.
+            let mut again = Command::new(this_executable()?);
+            let status = again.args(std::env::args_os().skip(1)).env(ADAPTER_VARIABLE, able).status()?;
+            Ok(ExitCode::from(if status.success() { 0 } else { crate::COULD_NOT_RUN }))
+        }
+        viewed => Ok(viewed.map(|()| ExitCode::SUCCESS)?),
+    }
 }

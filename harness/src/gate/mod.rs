@@ -12,9 +12,7 @@ use std::path::Path;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, anyhow, ensure};
-use shatterbench_results::compare::{
-    BudgetCheck, Comparison, Judgement, LOOKS, Rule, check_budgets, has_budgets, unmatched,
-};
+use shatterbench_results::compare::{BudgetCheck, Comparison, LOOKS, Rule, check_budgets, has_budgets, unmatched};
 use shatterbench_results::{CaseId, Manifest, Results, Run, RunId, Writer, claim_folder, write_summary_csv};
 
 pub(crate) use sides::Sides;
@@ -49,8 +47,8 @@ impl Record<'_> {
         for warning in measured.warnings(&id.case, &self.manifest) {
             self.manifest.warn(&warning);
         }
+        self.runs.push((id.clone(), measured.scaled_for(&id.case, &self.manifest)));
         self.manifest.adapter = Some(measured.adapter);
-        self.runs.push((id.clone(), measured.run));
     }
 
     fn results(&self) -> Result<Results> {
@@ -111,7 +109,7 @@ impl<'a> Gate<'a> {
                 continue;
             }
             let comparison = self.judge(rule)?;
-            let is_clear = comparison.verdict != Judgement::Inconclusive;
+            let is_clear = comparison.is_clear();
             let state = if is_clear { "the verdict is clear" } else { "not clear" };
             console::note(format_args!(
                 "{pairs} pairs of each case in {:.0} s: {state}",
@@ -156,7 +154,8 @@ impl<'a> Gate<'a> {
         console::note(format_args!("Checking the budgets, with {BUDGET_RUNS} runs of the candidate alone"));
         let run_alone = |id: RunId| {
             let measured = runner::make_run(&side.launcher, job.assignment(&id.case)?);
-            let run = measured.map_err(|failure| anyhow!("{}: the candidate: {failure}", id.case))?.run;
+            let measured = measured.map_err(|failure| anyhow!("{}: the candidate: {failure}", id.case))?;
+            let run = measured.scaled_for(&id.case, manifest);
             Ok((id, run))
         };
         let runs =

@@ -1,15 +1,13 @@
 //! Says what disturbed a job.
 
-use shatterbench_results::stats::{MIN_RUNS_FOR_CONFIDENCE, median};
-use shatterbench_results::{CaseId, Manifest, ProfileRecord};
+use shatterbench_results::stats::MIN_RUNS_FOR_CONFIDENCE;
+use shatterbench_results::{CaseId, Manifest};
 
 /// Other processes make a machine busy when they use this share of its cores, or [`BUSY_CORES`] if that is more.
 const BUSY_SHARE: f64 = 0.1;
 const BUSY_CORES: f64 = 0.4;
 /// The medians drop a few disturbed runs. This share of them starts to show in the intervals.
 const BUSY_RUNS_SHARE: f64 = 0.2;
-/// Less than this is within the doubt that any emulation carries.
-const NOTABLE_INFLATION: f64 = 1.25;
 
 pub(crate) fn too_few_runs(manifest: &Manifest) -> Option<String> {
     let count_of = |case: &CaseId| manifest.runs.iter().filter(|run| run.id.case == *case).count();
@@ -29,15 +27,6 @@ pub(crate) fn machine_disturbances(manifest: &Manifest) -> Vec<String> {
             "The machine was busy: other processes used over {busy_cores:.1} cores in {busy} of {} runs. Close them and measure again.",
             runs.len()
         ));
-    }
-
-    for ProfileRecord { name, .. } in &manifest.profiles {
-        let own = runs.iter().filter(|run| run.id.case.profile == *name).filter_map(|run| run.facts.pause_inflation);
-        if let Some(inflation) = median(own.collect()).filter(|inflation| *inflation > NOTABLE_INFLATION) {
-            warnings.push(format!(
-                "{name} overstates here: caches cool in its pauses, so a quiet frame took {inflation:.1} times as long before any slowdown was counted."
-            ));
-        }
     }
     warnings
 }

@@ -3,7 +3,7 @@ use rand::SeedableRng;
 use rand::seq::SliceRandom;
 use rand_pcg::Pcg64Mcg;
 use shatterbench_replay::blank_manifest;
-use shatterbench_results::{CaseId, Manifest, Renderer, RunId};
+use shatterbench_results::{CaseId, Manifest, ProfileRecord, Renderer, RunId, SlowdownRecord};
 
 use crate::protocol::Assignment;
 use crate::workload::Workload;
@@ -25,9 +25,17 @@ pub(crate) struct Job {
     /// What draws the clips, if they are wanted.
     pub clips_renderer: Option<Renderer>,
     pub label: Option<String>,
+    /// Why `auto` came to `none`, if it did.
+    pub why_no_gpu: Option<String>,
 }
 
 impl Job {
+    /// With no pictures, and the machine's own name.
+    pub(crate) fn plain(workload: Workload, runs: u32, seed: u64, renderer: Renderer) -> Self {
+        let (stills_renderer, clips_renderer, label, why_no_gpu) = (Renderer::None, None, None, None);
+        Self { workload, runs, seed, renderer, stills_renderer, clips_renderer, label, why_no_gpu }
+    }
+
     /// The most runs of each case that a job may hold.
     pub(crate) fn most_runs(&self) -> u64 {
         let (cases, frames) = self.workload.cases().fold((0, 0), |(cases, all), (_, frames)| (cases + 1, all + frames));
@@ -56,6 +64,22 @@ impl Job {
         (0..self.runs).flat_map(round).collect()
     }
 
+    /// The cases that one run of this case serves, itself among them: those whose profiles differ only in what is made
+    /// of a run. It is made for the first.
+    pub(crate) fn sharing_runs_with(&self, case: &CaseId) -> Vec<CaseId> {
+        let profiles = &self.workload.profiles;
+        let own = profiles.iter().find(|profile| profile.name == case.profile);
+        let alike = profiles.iter().filter(|profile| own.is_some_and(|own| own.runs_alike(profile)));
+        alike.map(|profile| CaseId { profile: profile.name.clone(), ..case.clone() }).collect()
+    }
+
+    /// Those of the plan's runs that take a process.
+    pub(crate) fn runs_to_make(&self) -> Vec<RunId> {
+        let is_first = |id: &RunId| self.sharing_runs_with(&id.case).first() == Some(&id.case);
+        self.plan().into_iter().filter(is_first).collect()
+    }
+
+    /// It has no slowdown: the runner scales the times, and a worker of the first release would pause.
     pub(crate) fn assignment(&self, case: &CaseId) -> Result<Assignment> {
         let scene = self.workload.scenes.iter().find(|scene| scene.name == case.scene);
         let profile = self.workload.profiles.iter().find(|profile| profile.name == case.profile);
@@ -63,7 +87,7 @@ impl Job {
             scene.cloned().zip(profile.cloned()).with_context(|| format!("{case} is not in the job"))?;
         Ok(Assignment {
             scene,
-            profile,
+            profile: ProfileRecord { slowdown: SlowdownRecord::default(), ..profile },
             method: case.method.clone(),
             renderer: self.renderer,
             seed: self.seed,
@@ -87,6 +111,8 @@ impl Job {
             profiles,
             ..blank
         };
-        Manifest { warnings: [manifest.conditions(), warnings].concat(), ..manifest }
+        let mut conditions = manifest.conditions();
+        conditions.extend(self.why_no_gpu.iter().map(|why| format!("The job fell back to renderer none: {why}.")));
+        Manifest { warnings: [conditions, warnings].concat(), ..manifest }
     }
 }

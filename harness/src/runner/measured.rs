@@ -1,18 +1,25 @@
-use shatterbench_results::{Adapter, CaseId, EventKind, Manifest, Run};
+use shatterbench_results::{Adapter, BackgroundJob, CaseId, EventKind, Manifest, Run};
 
 use super::{Failure, Launcher, LoadMeter};
 use crate::protocol::Assignment;
 
-/// One run, as its worker reported it.
+/// One run, as its worker reported it: at full speed, and not yet scaled.
 pub(crate) struct Measured {
     pub run: Run,
     pub adapter: Adapter,
     pub(super) late_pipelines: usize,
     /// The processor time of the worker's whole process.
     pub(super) cpu_ms: Option<u64>,
+    pub background_jobs: Vec<BackgroundJob>,
 }
 
 impl Measured {
+    /// The run with the factors of a case's profile.
+    pub(crate) fn scaled_for(&self, case: &CaseId, manifest: &Manifest) -> Run {
+        let profile = manifest.profiles.iter().find(|profile| profile.name == case.profile);
+        self.run.scaled(&profile.map(|profile| profile.slowdown).unwrap_or_default(), &self.background_jobs)
+    }
+
     pub(crate) fn warnings(&self, case: &CaseId, manifest: &Manifest) -> Vec<String> {
         let CaseId { scene, method, .. } = case;
         let count = |kind| self.run.events.iter().filter(|event| event.kind == kind).count();

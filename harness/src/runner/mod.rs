@@ -10,6 +10,7 @@ mod job;
 mod limits;
 mod measured;
 mod pictures;
+mod probe;
 mod process;
 mod progress;
 mod trial;
@@ -18,7 +19,7 @@ use std::collections::HashMap;
 use std::path::Path;
 
 use anyhow::Result;
-use shatterbench_results::{CaseId, RunId, Writer};
+use shatterbench_results::{CaseId, Renderer, RunId, Writer};
 
 pub(crate) use conditions::{disturbances, machine_disturbances, too_few_runs};
 pub(crate) use failure::Failure;
@@ -27,6 +28,7 @@ pub(crate) use host::{LoadMeter, usable_memory_mb};
 pub(crate) use job::Job;
 pub(crate) use limits::Limits;
 pub(crate) use measured::{Measured, make_run};
+pub(crate) use probe::{ADAPTER_VARIABLE, named_adapter, probe};
 pub(crate) use process::{Launcher, this_executable};
 pub(crate) use trial::measure_trial;
 
@@ -38,12 +40,13 @@ const MAX_FAILURES_IN_A_ROW: u32 = 2;
 /// Fills an empty folder. A run that fails is named in run.json and the job goes on; an error
 /// means that the folder itself could not be written.
 pub(crate) fn measure(job: &Job, launcher: &Launcher, folder: &Path) -> Result<()> {
-    let plan = job.plan();
-    let writer = Writer::create(folder, job.manifest(), &plan)?;
+    let writer = Writer::create(folder, job.manifest(), &job.plan())?;
+    let plan = job.runs_to_make();
     let mut session = Session { job, launcher, writer, progress: Progress::new(job, plan.len()) };
     for warning in &session.writer.manifest().warnings {
         session.progress.say(format_args!("warning: {warning}"));
     }
+    session.announce_stills();
     let outcome = session.make_runs(&plan).and_then(|()| session.take_pictures()).and_then(|()| session.make_clips());
     outcome.and(session.close())
 }
@@ -91,10 +94,11 @@ impl Session<'_> {
                 Err(failure) => {
                     *failures += 1;
                     self.progress.say(format_args!("warning: {id}: {failure}"));
-                    self.writer.explain_missing(|other| other == id, &failure.to_string());
+                    let served = self.job.sharing_runs_with(&id.case);
+                    let is_served = |other: &RunId| served.contains(&other.case);
+                    self.writer.explain_missing(|other| is_served(other) && other.run == id.run, &failure.to_string());
                     if *failures == MAX_FAILURES_IN_A_ROW {
-                        self.writer
-                            .explain_missing(|other| other.case == id.case, "not started, after the failures before");
+                        self.writer.explain_missing(is_served, "not started, after the failures before");
                     }
                     self.writer.save()?;
                 }
@@ -107,8 +111,15 @@ impl Session<'_> {
         for warning in measured.warnings(&id.case, self.writer.manifest()) {
             self.warn(&warning);
         }
-        self.writer.set_adapter(measured.adapter);
-        let stored = self.writer.add_run(id, &measured.run);
+        if self.writer.manifest().adapter.is_none() && self.job.renderer != Renderer::None {
+            self.progress.say(format_args!("Drawing with {} ({})", measured.adapter.name, measured.adapter.backend));
+        }
+        self.writer.set_adapter(measured.adapter.clone());
+        let stored = self.job.sharing_runs_with(&id.case).into_iter().try_for_each(|case| {
+            let mut run = measured.scaled_for(&case, self.writer.manifest());
+            run.facts.shared_with = (case != id.case).then(|| id.case.profile.clone());
+            self.writer.add_run(&RunId { case, run: id.run }, &run)
+        });
         if let Err(error) = &stored {
             self.writer.explain_missing(|_| true, &format!("the results could not be saved: {}", error.cause()));
         }

@@ -1,12 +1,36 @@
 //! The untimed replays that follow the timed runs.
 
+use std::time::Instant;
+
 use anyhow::Result;
 use shatterbench_results::{CaseId, Pictures, Renderer};
 
 use super::{Failure, Session, interrupt};
 use crate::protocol::Assignment;
 
+/// About what the stills of one scene and method take on two cores, most of it in compiling shaders.
+const SOFTWARE_STILLS_S: f64 = 10.0;
+const GPU_STILLS_S: f64 = 4.0;
+
 impl Session<'_> {
+    fn usual_stills_s(&self) -> Option<f64> {
+        match self.job.stills_renderer {
+            Renderer::Gpu => Some(GPU_STILLS_S),
+            Renderer::Software => Some(SOFTWARE_STILLS_S),
+            Renderer::None => None,
+        }
+    }
+
+    pub(super) fn announce_stills(&self) {
+        let Some(each_s) = self.usual_stills_s() else { return };
+        let count = self.job.workload.cases().count() / self.job.workload.profiles.len().max(1);
+        self.progress.say(format_args!(
+            "The stills come after the runs, and take about {:.0} s more with renderer {}; --no-stills skips them.",
+            count as f64 * each_s,
+            self.job.stills_renderer
+        ));
+    }
+
     /// One for each scene and method that has a result. The profile makes no difference to a picture.
     pub(super) fn cases_to_picture(&self) -> Vec<CaseId> {
         let has_result = |case: &CaseId| self.writer.manifest().runs.iter().any(|run| run.id.case == *case);
@@ -17,13 +41,17 @@ impl Session<'_> {
 
     pub(super) fn take_pictures(&mut self) -> Result<()> {
         let mut all = Vec::new();
-        for case in self.cases_to_picture() {
+        let (cases, start) = (self.cases_to_picture(), Instant::now());
+        for (done, case) in cases.iter().enumerate() {
             if interrupt::has_come() {
                 self.warn("The job was interrupted before all its pictures were taken.");
                 break;
             }
-            self.progress.say(format_args!("Taking pictures of {} / {}", case.scene, case.method));
-            let assignment = self.job.assignment(&case)?;
+            let so_far_s = (done > 0).then(|| start.elapsed().as_secs_f64() / done as f64);
+            let left_s = self.usual_stills_s().map(|usual_s| so_far_s.unwrap_or(usual_s) * (cases.len() - done) as f64);
+            let left = left_s.map(|seconds| format!(": about {seconds:.0} s left")).unwrap_or_default();
+            self.progress.say(format_args!("Taking pictures of {} / {}{left}", case.scene, case.method));
+            let assignment = self.job.assignment(case)?;
             let mut pictures = self.try_pictures(&assignment, self.job.stills_renderer);
             // The crack patterns need no driver.
             if pictures.is_none() && self.job.stills_renderer != Renderer::None && !interrupt::has_come() {

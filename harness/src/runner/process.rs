@@ -9,11 +9,11 @@ use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
 use anyhow::anyhow;
-use shatterbench_results::{Adapter, Pictures, Renderer};
+use shatterbench_results::{Adapter, Pictures};
 
 use super::limits::resident_mb;
 use super::{Failure, Limits, Measured, interrupt};
-use crate::protocol::{Assignment, REPLY_MARK, Reply, Request, WORKER_COMMAND};
+use crate::protocol::{Assignment, REPLY_MARK, Renderers, Reply, Request, WORKER_COMMAND};
 use crate::workload::{Selection, Workload};
 
 /// How soon Ctrl-C or a limit is noticed.
@@ -95,9 +95,9 @@ pub(crate) struct Worker {
 }
 
 impl Worker {
-    pub(crate) fn probe(&mut self) -> Result<Vec<Renderer>, Failure> {
-        let Reply::Renderers { available } = self.ask(&Request::Probe)? else { return Err(out_of_turn()) };
-        Ok(available)
+    pub(crate) fn probe(&mut self) -> Result<Renderers, Failure> {
+        let Reply::Renderers(renderers) = self.ask(&Request::Probe)? else { return Err(out_of_turn()) };
+        Ok(renderers)
     }
 
     pub(crate) fn resolve(&mut self, selection: Selection) -> Result<Workload, Failure> {
@@ -122,12 +122,12 @@ impl Worker {
 
     /// `adapter` is the one that `load` returned.
     pub(crate) fn finish(&mut self, adapter: Adapter) -> Result<Measured, Failure> {
-        let Reply::Finished { run, late_pipelines, cpu_ms } = self.ask(&Request::Finish)? else {
+        let Reply::Finished { run, late_pipelines, cpu_ms, background_jobs } = self.ask(&Request::Finish)? else {
             return Err(out_of_turn());
         };
         // A peak can come and go between two polls.
         self.limits.check_memory(|| run.facts.peak_memory_mb)?;
-        Ok(Measured { run, adapter, late_pipelines, cpu_ms })
+        Ok(Measured { run, adapter, late_pipelines, cpu_ms, background_jobs })
     }
 
     pub(super) fn take_pictures(&mut self, assignment: Assignment) -> Result<Pictures, Failure> {

@@ -10,10 +10,9 @@ use super::{Failure, Job, Launcher, Session, make_run};
 
 /// Fills an empty folder, and returns the failure that ended it early, if one did.
 pub(crate) fn measure_trial(job: &Job, launcher: &Launcher, folder: &Path) -> Result<Option<Failure>> {
-    let plan = job.plan();
-    let writer = Writer::create(folder, job.manifest(), &plan)?;
+    let writer = Writer::create(folder, job.manifest(), &job.plan())?;
     let mut session = Session { job, launcher, writer, progress: Progress::silent() };
-    for id in &plan {
+    for id in &job.runs_to_make() {
         match make_run(launcher, job.assignment(&id.case)?) {
             Ok(measured) => session.store(id, measured)?,
             Err(failure) => {

@@ -8,15 +8,17 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 use shatterbench_replay::bevy::tasks::{ComputeTaskPool, block_on};
-use shatterbench_replay::{Film, Replay, Setup, available_renderers, claim_threads, take_pictures};
+use shatterbench_replay::{AdapterSurvey, Film, Replay, Setup, claim_threads, is_compiling_shaders, take_pictures};
 use shatterbench_scene::{Profile, Threads};
 
 use crate::catalog::Catalog;
-use crate::protocol::{Assignment, REPLY_MARK, Reply, Request};
+use crate::protocol::{Assignment, REPLY_MARK, Renderers, Reply, Request};
 use crate::workload::{convert, scene_of};
 
 /// Half of the shortest `--timeout`. Each beat wakes the runner for a moment, so they are few.
 const HEARTBEAT: Duration = Duration::from_secs(1);
+/// Past this, a driver that is still compiling has hung.
+const MAX_COMPILE: Duration = Duration::from_secs(15 * 60);
 
 pub(crate) fn serve(catalog: &Catalog) -> Result<()> {
     let (sender, requests) = mpsc::channel();
@@ -38,10 +40,13 @@ pub(crate) fn serve(catalog: &Catalog) -> Result<()> {
 fn answer(line: &str, catalog: &Catalog, replay: &mut Option<Replay>, film: &mut Option<Film>) -> Result<Reply> {
     const NOT_LOADED: &str = "no scene is loaded";
     Ok(match serde_json::from_str(line)? {
-        Request::Probe => Reply::Renderers { available: available_renderers() },
+        Request::Probe => {
+            let AdapterSurvey { available, adapters, why_no_gpu } = AdapterSurvey::take();
+            Reply::Renderers(Renderers { available, adapters, why_no_gpu })
+        }
         Request::Resolve { selection } => Reply::Resolved { workload: selection.resolve(catalog)? },
         Request::Load { assignment } => {
-            let core = assignment.core;
+            let (core, _beating) = (assignment.core, beat_while_shaders_compile());
             let loaded = replay.insert(Replay::load(&take_on(*assignment, catalog)?)?);
             core.into_iter().for_each(pin_to);
             Reply::Loaded { adapter: loaded.adapter() }
@@ -63,15 +68,21 @@ fn answer(line: &str, catalog: &Catalog, replay: &mut Option<Replay>, film: &mut
             let usage = usage::of_this_process();
             let mut run = replay.finish()?;
             run.facts.peak_memory_mb = usage.peak_memory_mb;
-            Reply::Finished { run, late_pipelines: replay.late_pipelines(), cpu_ms: usage.cpu_ms }
+            let (late_pipelines, background_jobs) = (replay.late_pipelines(), replay.background_jobs());
+            Reply::Finished { run, late_pipelines, cpu_ms: usage.cpu_ms, background_jobs }
         }
         Request::TakePictures { assignment } => {
+            let _beating = beat_while_shaders_compile();
             Reply::Pictures { pictures: take_pictures(&take_on(*assignment, catalog)?, heartbeat())? }
         }
         Request::LoadFilm { assignment } => {
+            let _beating = beat_while_shaders_compile();
             Reply::Loaded { adapter: film.insert(Film::load(&take_on(*assignment, catalog)?)?).adapter() }
         }
-        Request::Draw { frame } => Reply::Drawn { png: film.as_mut().context(NOT_LOADED)?.draw(frame, heartbeat())? },
+        Request::Draw { frame } => {
+            let _beating = beat_while_shaders_compile();
+            Reply::Drawn { png: film.as_mut().context(NOT_LOADED)?.draw(frame, heartbeat())? }
+        }
     })
 }
 
@@ -104,6 +115,20 @@ fn heartbeat() -> impl FnMut() {
             last = Instant::now();
         }
     }
+}
+
+/// Beats from another thread until what it returns is dropped, so that no such thread lives beside a timed frame.
+fn beat_while_shaders_compile() -> mpsc::Sender<()> {
+    let (guard, dropped) = mpsc::channel();
+    std::thread::spawn(move || {
+        let start = Instant::now();
+        while dropped.recv_timeout(HEARTBEAT) == Err(mpsc::RecvTimeoutError::Timeout) && start.elapsed() < MAX_COMPILE {
+            if is_compiling_shaders() {
+                let _ = send(&Reply::Alive);
+            }
+        }
+    });
+    guard
 }
 
 fn send(reply: &Reply) -> Result<()> {

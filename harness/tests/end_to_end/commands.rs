@@ -1,8 +1,10 @@
 use std::path::Path;
 
+use crate::measuring::BRIEF;
 use crate::support::{QUICK, Scratch, assert_contains, exits, without_drivers};
 
-const HEADERS: [(&str, &str); 3] = [
+const HEADERS: [(&str, &str); 4] = [
+    ("ratios.csv", "scene,profile,method,baseline,figure,ratio,low,high"),
     (
         "frames.csv",
         "scene,method,profile,run,frame,time_s,script_ms,physics_ms,render_ms,gpu_ms,other_ms,frame_ms,fps,raw_frame_ms,bodies,awake_bodies,triangles",
@@ -21,7 +23,17 @@ pub(crate) fn run_writes_a_whole_result_folder_with_no_driver() {
     let file = |name: &str| format!("{folder}/{name}");
     assert_eq!(
         scratch.files_in(&folder),
-        ["events.csv", "frames.csv", "pictures.json", "plots", "report.html", "run.json", "summary.csv", "summary.md"]
+        [
+            "events.csv",
+            "frames.csv",
+            "pictures.json",
+            "plots",
+            "ratios.csv",
+            "report.html",
+            "run.json",
+            "summary.csv",
+            "summary.md"
+        ]
     );
     assert_eq!(scratch.files_in(&file("plots")).len(), 16);
     for (name, header) in HEADERS {
@@ -73,6 +85,38 @@ pub(crate) fn the_reference_folder_still_opens() {
     exits(0, command);
     let stored = std::fs::read_to_string(reference.join("summary.csv")).unwrap();
     assert_eq!(scratch.read("again/summary.csv").lines().collect::<Vec<_>>(), stored.lines().collect::<Vec<_>>());
+}
+
+/// What the first release wrote for `run --runs 2` and the first twelve frames.
+pub(crate) fn copy_paused_folder(scratch: &Scratch, name: &str) {
+    let source = Path::new(env!("CARGO_MANIFEST_DIR")).join("harness/tests/paused");
+    for file in ["run.json", "frames.csv", "events.csv"] {
+        scratch.write(&format!("{name}/{file}"), &std::fs::read_to_string(source.join(file)).unwrap());
+    }
+}
+
+pub(crate) fn a_folder_made_with_pauses_opens_and_is_not_judged_against_a_scaled_one() {
+    let scratch = Scratch::new();
+    copy_paused_folder(&scratch, "old");
+    assert_contains(&exits(0, scratch.shatterbench("report old")).stdout, "low-spec was emulated with pauses");
+    assert_eq!(scratch.rows("old/summary.csv").len(), 4);
+
+    let new = exits(0, scratch.shatterbench(&format!("{BRIEF} --runs 1")));
+    assert!(!new.stdout.contains("pauses"));
+    assert_contains(&exits(2, scratch.shatterbench("compare old out")).stderr, "emulation of low-spec: \"pauses\"");
+    for command in ["report old out --out both", "trend old out --out trend"] {
+        assert_contains(&exits(0, scratch.shatterbench(command)).stdout, "how low-spec was emulated");
+    }
+}
+
+pub(crate) fn a_fall_back_to_none_says_why() {
+    let scratch = Scratch::new();
+    let mut run = scratch.shatterbench("run --runs 1 --profile native --method prefab --out out");
+    run.env("WGPU_BACKEND", "gl");
+    for text in [exits(0, run).stdout, scratch.read("out/report.html")] {
+        assert_contains(&text, "fell back to renderer none: WGPU_BACKEND names no backend");
+    }
+    assert_contains(&exits(0, without_drivers(scratch.shatterbench("list"))).stdout, "No GPU: ");
 }
 
 pub(crate) fn check_and_list_know_the_built_ins() {

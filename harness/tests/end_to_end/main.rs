@@ -4,6 +4,7 @@
 //! with the extra methods of [`rigged`], which cost, crash and hang on purpose.
 
 mod browser;
+mod calibrating;
 mod capacity;
 mod commands;
 mod completions;
@@ -56,12 +57,19 @@ fn main() -> ExitCode {
         commands::run_writes_a_whole_result_folder_with_no_driver,
         commands::report_makes_the_same_files_again_and_merges_folders,
         commands::the_reference_folder_still_opens,
+        commands::a_folder_made_with_pauses_opens_and_is_not_judged_against_a_scaled_one,
+        commands::a_fall_back_to_none_says_why,
+        calibrating::a_devices_factor_is_found_and_every_report_repeats_the_error,
+        calibrating::a_scenes_files_have_to_be_the_devices,
+        calibrating::a_folder_that_cannot_serve_is_refused_with_the_command_to_run,
         commands::check_and_list_know_the_built_ins,
         commands::bad_input_is_refused_before_anything_runs,
         commands::earlier_files_are_never_overwritten,
         completions::each_shell_gets_a_script_with_the_flags,
         measuring::a_known_cost_lands_in_its_own_phase_and_no_other,
         measuring::a_slowdown_stretches_its_own_phase_and_not_the_raw_time,
+        measuring::profiles_that_differ_only_in_their_factors_share_runs,
+        measuring::a_method_that_slows_every_frame_shows_in_its_ratios,
         measuring::one_seed_repeats_everywhere_and_another_differs,
         measuring::five_hundred_pieces_repeat_on_any_number_of_threads,
         measuring::every_built_in_scene_does_what_it_says_and_repeats_on_any_number_of_threads,
@@ -80,6 +88,7 @@ fn main() -> ExitCode {
         field::what_it_cannot_break_is_refused_by_name,
         faults::a_crashed_run_is_named_and_the_others_are_kept,
         faults::a_hung_run_is_stopped,
+        faults::a_slow_compile_at_load_is_no_hang_but_a_methods_own_is,
         faults::a_script_that_did_not_happen_is_no_result,
         capacity::the_search_finds_where_a_growing_cost_misses,
         capacity::a_keys_own_limits_bound_the_search_and_each_value_takes_its_worst_seed,
@@ -141,6 +150,7 @@ fn main() -> ExitCode {
     trials.extend(skipped_unless(
         rendering::has_software_rasteriser(),
         trials![
+            rendering::an_adapter_is_listed_and_chosen_by_its_name,
             recording::a_clip_freezes_where_its_folder_measured_a_hitch,
             recording::the_report_shows_the_methods_side_by_side_and_again_later,
             field::with_a_rasteriser_it_is_judged_and_searched_to_its_limit,

@@ -5,11 +5,11 @@ use std::process::Stdio;
 use serde_json::{Value, json};
 
 use crate::rigged::COST_MS;
-use crate::support::{QUICK, Row, Scratch, exits, median};
+use crate::support::{QUICK, Row, Scratch, assert_contains, exits, median};
 
 const PHASES: [&str; 4] = ["script_ms", "physics_ms", "render_ms", "other_ms"];
 /// Twelve frames, with the break in the fourth.
-const BRIEF: &str =
+pub(crate) const BRIEF: &str =
     "run --renderer none --no-stills --out out --set duration_s=0.2 --set shot.0.time_s=0 --set shot.1.time_s=0.1";
 
 #[track_caller]
@@ -76,6 +76,44 @@ pub(crate) fn a_slowdown_stretches_its_own_phase_and_not_the_raw_time() {
         let raw_ms = median(own(), "raw_frame_ms");
         assert!((COST_MS..2.0 * COST_MS).contains(&raw_ms), "{method}: raw {raw_ms}");
         assert!((factor * COST_MS..factor * raw_ms).contains(&median(own(), phase)), "{method}");
+    }
+}
+
+pub(crate) fn profiles_that_differ_only_in_their_factors_share_runs() {
+    let scratch = Scratch::new();
+    scratch.write("plain.toml", "target_fps = 60\nthreads = 1\nresolution = [1280, 720]\nmsaa = 1");
+    scratch.write("fast.toml", &(scratch.read("plain.toml") + "\nslowdown = { script = 0.5, physics = 0.25 }"));
+    let profiles = "--profile low-spec --profile plain.toml --profile fast.toml --profile native";
+    let output = exits(0, scratch.shatterbench(&format!("{BRIEF} --runs 2 --method voronoi {profiles}")));
+    assert_contains(&output.stderr, "Measuring 4 runs");
+    assert_contains(&output.stdout, "fast (emulated)");
+
+    let rows = scratch.rows("out/frames.csv");
+    let under = |profile: &'static str| rows.iter().filter(move |row| row.text("profile") == profile);
+    for (profile, factors) in [("low-spec", [5.0, 12.0, 8.0, 5.0]), ("fast", [0.5, 0.25, 1.0, 0.5])] {
+        assert_eq!(under(profile).count(), 24);
+        for (scaled, plain) in under(profile).zip(under("plain")) {
+            assert_eq!(scaled.text("raw_frame_ms"), plain.text("frame_ms"));
+            for (phase, factor) in PHASES.into_iter().zip(factors) {
+                assert!((scaled.number(phase) - factor * plain.number(phase)).abs() < 1e-5, "{profile}: {phase}");
+            }
+        }
+    }
+    for run in scratch.json("out/run.json")["runs"].as_array().unwrap() {
+        assert_eq!(run["shared_with"] == "low-spec", run["profile"] == "plain" || run["profile"] == "fast");
+        assert_eq!(run.get("pause_inflation"), Some(&Value::Null));
+    }
+}
+
+pub(crate) fn a_method_that_slows_every_frame_shows_in_its_ratios() {
+    let scratch = Scratch::new();
+    let output = exits(0, scratch.rigged(&format!("{BRIEF} --runs 6 --profile native --method prefab --method queue")));
+    assert_contains(&output.stdout, "The quiet frames differ");
+    let rows = scratch.rows("out/ratios.csv");
+    for figure in ["impact_frame", "quiet_frame"] {
+        let row = rows.iter().find(|row| row.text("figure") == figure).unwrap();
+        assert_eq!([row.text("method"), row.text("baseline")], ["queue", "prefab"]);
+        assert!(row.number("ratio") > 2.0 && row.number("low") < row.number("high"), "{figure}");
     }
 }
 

@@ -48,6 +48,9 @@ pub(crate) fn a_rasterisers_time_is_gpu_and_not_render() {
     scratch.write("large.toml", "target_fps = 30\nmsaa = 1\nresolution = [1280, 720]");
     let brief = "--set duration_s=0.2 --set shot=[] --set expect={} --method prefab --no-stills";
     exits(0, scratch.shatterbench(&format!("{SOFTWARE} {brief} --profile small.toml --profile large.toml")));
+    let adapter = &scratch.json("out/run.json")["adapter"];
+    let has_timestamps = adapter["features"].as_array().unwrap().contains(&"TIMESTAMP_QUERY_INSIDE_ENCODERS".into());
+    assert_eq!(adapter["timestamps"], has_timestamps);
     let rows = scratch.rows("out/frames.csv");
     let growth_ms = |phase| {
         let under = |profile| median(rows.iter().filter(|row| row.text("profile") == profile), phase);
@@ -61,4 +64,22 @@ pub(crate) fn a_rasterisers_time_is_gpu_and_not_render() {
             growth_ms("gpu_ms")
         );
     }
+}
+
+pub(crate) fn an_adapter_is_listed_and_chosen_by_its_name() {
+    let scratch = Scratch::new();
+    let listed = exits(0, scratch.shatterbench("list")).stdout;
+    let line = listed.lines().find(|line| line.ends_with("--renderer software takes it")).unwrap();
+    let name = line.trim().rsplit_once(": software rasteriser").unwrap().0;
+
+    let job = "run --runs 1 --profile native --method prefab --no-stills --set duration_s=0.1 --set shot=[] \
+        --set expect={} --set profile.resolution=[32,32]";
+    for (wanted, out, renderer) in [(name.to_uppercase(), "named", "software"), ("no such".into(), "unknown", "none")] {
+        let mut run = scratch.shatterbench(&format!("{job} --out {out}"));
+        run.env("WGPU_ADAPTER_NAME", wanted);
+        exits(0, run);
+        assert_eq!(scratch.json(&format!("{out}/run.json"))["renderer"], renderer);
+    }
+    assert_eq!(scratch.json("named/run.json")["adapter"]["name"], name);
+    assert_contains(&scratch.read("unknown/summary.md"), "\"no such\", in its name");
 }

@@ -39,6 +39,8 @@ pub(crate) fn methods() -> Vec<Arc<dyn Method>> {
         each_frame("extract", |app| _ = app.sub_app_mut(RenderApp).add_systems(ExtractSchedule, spin)),
         each_frame("queue", |app| _ = app.sub_app_mut(RenderApp).add_systems(Render, spin)),
         each_frame("other", |app| _ = app.add_systems(First, spin)),
+        each_frame("slow-compile", |app| _ = app.sub_app_mut(RenderApp).add_systems(Render, stall.run_if(run_once))),
+        each_frame("slow-start", |app| _ = app.add_systems(Startup, stall)),
         at_break("slow-break", |_| spin()),
         at_break("per-piece", |pieces| (0..pieces).for_each(|_| spin())),
         at_break("crash", |_| panic!("on purpose")),
@@ -75,6 +77,11 @@ impl Method for PanesOnly {
 fn spin() {
     let start = Instant::now();
     while start.elapsed().as_secs_f64() * 1000.0 < COST_MS {}
+}
+
+/// Twice the `--timeout` that it is run with.
+fn stall() {
+    std::thread::sleep(Duration::from_secs(6));
 }
 
 /// Takes 400 MB, and hangs on to it.

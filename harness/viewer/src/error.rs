@@ -16,6 +16,17 @@ pub enum ViewerError {
          and `shatterbench run` needs none"
     )]
     NoAdapter(String),
+    /// The adapter has no way to the display, as a laptop's second GPU may not.
+    #[error(
+        "{adapter} cannot present to this display\n  help: {}",
+        able.as_ref().map_or("no adapter can; `shatterbench record` needs no display".into(), |name| format!("set WGPU_ADAPTER_NAME to {name:?}"))
+    )]
+    CannotPresent {
+        /// Its name.
+        adapter: String,
+        /// The name of one that can.
+        able: Option<String>,
+    },
     /// The scene did not load.
     #[error(transparent)]
     Replay(#[from] ReplayError),

@@ -11,35 +11,41 @@ use bevy::render::renderer::{
 use bevy::render::settings::RenderResources;
 use bevy::tasks::block_on;
 use shatterbench_results::{Adapter, Renderer};
-use wgpu::{Backends, DeviceType, Features};
+use wgpu::{DeviceType, Features, Limits};
 
+use super::adapters::find_adapter;
 use crate::ReplayError;
+use crate::recorder::GpuTimer;
 
-/// The renderers that this machine has an adapter for, best first. It loads the drivers.
-pub fn available_renderers() -> Vec<Renderer> {
-    let all = [Renderer::Gpu, Renderer::Software, Renderer::None];
-    all.into_iter().filter(|renderer| find_adapter(*renderer).is_some()).collect()
-}
-
-fn find_adapter(renderer: Renderer) -> Option<(wgpu::Instance, wgpu::Adapter)> {
-    let mut descriptor = wgpu::InstanceDescriptor::new_without_display_handle();
-    descriptor.backend_options.noop.enable = renderer == Renderer::None;
-    descriptor.backends = match renderer {
-        Renderer::None => Backends::NOOP,
-        Renderer::Gpu | Renderer::Software => Backends::from_env().unwrap_or(Backends::PRIMARY),
+/// What a desktop's GPU has that changes Bevy's work on the CPU: culling on the device, indirect draws, and bindless
+/// materials. The no-op adapter claims every feature, and has no limits.
+fn desktop() -> (Features, Limits) {
+    let features = Features::INDIRECT_FIRST_INSTANCE
+        | Features::IMMEDIATES
+        | Features::MULTI_DRAW_INDIRECT_COUNT
+        | Features::DEPTH_CLIP_CONTROL
+        | Features::SUBGROUP
+        | Features::TEXTURE_BINDING_ARRAY
+        | Features::BUFFER_BINDING_ARRAY
+        | Features::STORAGE_RESOURCE_BINDING_ARRAY
+        | Features::PARTIALLY_BOUND_BINDING_ARRAY
+        | Features::SAMPLED_TEXTURE_AND_STORAGE_BUFFER_ARRAY_NON_UNIFORM_INDEXING;
+    const PLENTY: u32 = 1 << 20;
+    let limits = Limits {
+        max_bind_groups: 8,
+        max_immediate_size: 256,
+        max_sampled_textures_per_shader_stage: PLENTY,
+        max_samplers_per_shader_stage: PLENTY,
+        max_storage_buffers_per_shader_stage: PLENTY,
+        max_storage_textures_per_shader_stage: PLENTY,
+        max_uniform_buffers_per_shader_stage: PLENTY,
+        max_binding_array_elements_per_shader_stage: PLENTY,
+        max_binding_array_sampler_elements_per_shader_stage: PLENTY,
+        max_storage_buffer_binding_size: 1 << 30,
+        max_buffer_size: 1 << 30,
+        ..Limits::default()
     };
-    let wanted: &[DeviceType] = match renderer {
-        Renderer::Gpu => {
-            &[DeviceType::DiscreteGpu, DeviceType::IntegratedGpu, DeviceType::VirtualGpu, DeviceType::Other]
-        }
-        Renderer::Software | Renderer::None => &[DeviceType::Cpu],
-    };
-    let backends = descriptor.backends;
-    let instance = wgpu::Instance::new(descriptor);
-    let adapters = block_on(instance.enumerate_adapters(backends));
-    let adapter =
-        wanted.iter().find_map(|kind| adapters.iter().find(|adapter| adapter.get_info().device_type == *kind))?;
-    Some((instance, adapter.clone()))
+    (features, limits)
 }
 
 /// Opens a device, which several apps can share.
@@ -47,8 +53,11 @@ pub fn open_device(renderer: Renderer) -> Result<RenderResources, ReplayError> {
     let (instance, adapter) = find_adapter(renderer).ok_or(ReplayError::NoAdapter(renderer))?;
     let info = adapter.get_info();
     let mut descriptor = wgpu::DeviceDescriptor::default();
-    // The no-op adapter claims every feature, so it gets WebGPU's defaults instead.
-    if renderer != Renderer::None {
+    if renderer == Renderer::None {
+        if std::env::var_os("TRY_DESKTOP").is_some() {
+            (descriptor.required_features, descriptor.required_limits) = desktop();
+        }
+    } else {
         descriptor.required_limits = adapter.limits();
         descriptor.required_features = adapter.features() - Features::all_experimental_mask();
         // Bevy drops this too: on a discrete card it sends every buffer access over the bus.
@@ -94,6 +103,7 @@ pub(crate) fn describe_adapter(app: &App) -> Adapter {
         backend: info.backend.to_string(),
         driver: format!("{} {}", info.driver, info.driver_info).trim().into(),
         gpu_preprocessing: gpu_preprocessing.into(),
+        timestamps: world.contains_resource::<GpuTimer>(),
         features: device.features().iter_names().map(|(name, _)| name.into()).collect(),
         limits: limits.into_iter().map(|(name, limit)| (name.into(), limit.into())).collect(),
     }

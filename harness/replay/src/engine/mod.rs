@@ -1,5 +1,6 @@
 //! Bevy and Rapier, set up to run headless and to repeat exactly.
 
+mod adapters;
 mod device;
 mod hand_over;
 mod physics;
@@ -20,7 +21,8 @@ use bevy::render::settings::RenderResources;
 use bevy::time::TimeUpdateStrategy;
 use bevy::window::ExitCondition;
 
-pub use device::{available_renderers, open_device};
+pub use adapters::{AdapterSurvey, available_renderers, check_presents};
+pub use device::open_device;
 pub(crate) use device::{describe_adapter, wait_for_device};
 pub(crate) use physics::GRAVITY;
 pub use threads::claim_threads;

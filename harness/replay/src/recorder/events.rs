@@ -1,7 +1,7 @@
 use std::time::Duration;
 
 use bevy::prelude::*;
-use shatterbench_results::{Event, EventKind};
+use shatterbench_results::{BackgroundJob, Event, EventKind};
 use shatterbench_scene::{FRAMES_PER_SECOND, PIECES, Scene};
 
 /// No frame holds more events than this in a scene that can be played at all.
@@ -24,7 +24,15 @@ struct Entry {
 pub(crate) struct Deferral {
     /// Since the hit.
     pub frames: u32,
-    pub background: Option<Duration>,
+    pub background: Option<BackgroundTimes>,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct BackgroundTimes {
+    /// The thread's.
+    pub work: Duration,
+    /// The script's, for the thread.
+    pub wait: Duration,
 }
 
 #[derive(Resource)]
@@ -84,15 +92,22 @@ impl EventLog {
         self.entries.push(Entry { frame, kind: EventKind::Break, subject, position, depth, pieces, deferral });
     }
 
-    /// The longest delay of a break and the sum of the time in the background, in milliseconds.
-    pub(crate) fn deferrals(&self) -> (Option<f64>, Option<f64>) {
-        let deferrals = || self.entries.iter().filter_map(|entry| entry.deferral);
-        let longest = deferrals().map(|deferral| deferral.frames).max();
-        let background = deferrals().filter_map(|deferral| deferral.background).reduce(|sum, time| sum + time);
-        (
-            longest.map(|frames| f64::from(frames) * 1000.0 / FRAMES_PER_SECOND),
-            background.map(|time| time.as_secs_f64() * 1000.0),
-        )
+    /// The longest time from a hit to its break, if breaks were put off.
+    pub(crate) fn longest_delay_ms(&self) -> Option<f64> {
+        let longest = self.entries.iter().filter_map(|entry| Some(entry.deferral?.frames)).max();
+        longest.map(|frames| f64::from(frames) * 1000.0 / FRAMES_PER_SECOND)
+    }
+
+    pub(crate) fn background_jobs(&self) -> Vec<BackgroundJob> {
+        let job = |entry: &Entry| {
+            let Deferral { frames, background } = entry.deferral?;
+            let [work_ms, wait_ms] = [background?.work, background?.wait].map(|time| time.as_secs_f64() * 1000.0);
+            Some(BackgroundJob { started_frame: entry.frame - frames, collected_frame: entry.frame, work_ms, wait_ms })
+        };
+        let mut jobs: Vec<BackgroundJob> = self.entries.iter().filter_map(job).collect();
+        // A cut collects its object's breaks out of turn.
+        jobs.sort_by_key(|job| job.started_frame);
+        jobs
     }
 
     pub(crate) fn events(&self, scene: &Scene) -> Vec<Event> {

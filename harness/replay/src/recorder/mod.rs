@@ -5,29 +5,32 @@
 
 mod bodies;
 mod events;
+mod gpu_timer;
 mod plugin;
 mod recording;
 mod steps;
 mod stopwatch;
 
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use bevy::prelude::*;
-use shatterbench_results::stats::median;
 use shatterbench_results::{Frame, Phase, Renderer};
-use shatterbench_scene::{FRAMES_PER_SECOND, Slowdown};
+use shatterbench_scene::FRAMES_PER_SECOND;
 
 pub(crate) use bodies::{BodyId, BodyIds, Departed, Triangles, state_hash};
-pub(crate) use events::{Deferral, EventLog};
+pub(crate) use events::{BackgroundTimes, Deferral, EventLog};
+pub(crate) use gpu_timer::GpuTimer;
 pub use plugin::RecorderPlugin;
-pub(crate) use steps::BackgroundWait;
-pub(crate) use stopwatch::spin_until;
 
 use crate::Setup;
 use crate::script::Playback;
 use bodies::Census;
+use gpu_timer::gpu_time;
 use steps::{Engine, Step};
 use stopwatch::Stopwatch;
+
+static IS_COMPILING: AtomicBool = AtomicBool::new(false);
 
 pub(crate) fn add_to(app: &mut App, setup: &Setup) {
     app.init_resource::<BodyIds>().init_resource::<Departed>().insert_resource(EventLog::for_scene(&setup.scene));
@@ -37,46 +40,29 @@ pub(crate) fn add_to(app: &mut App, setup: &Setup) {
 /// An untimed frame in which no shot is fired and no body moves.
 pub(crate) fn draw_without_simulating(app: &mut App) {
     for step in Step::all(app.world()) {
+        IS_COMPILING.store(matches!(step, Step::RenderApp | Step::DeviceWait), Ordering::Relaxed);
         step.run_unless_simulation(&mut Engine::of(app));
     }
 }
 
-/// Draws the still scene without the profile's pauses and then with them, and compares the CPU's own
-/// time. Absent if the profile has no pauses.
-pub(crate) fn pause_inflation(app: &mut App, setup: &Setup) -> Option<f64> {
-    const FRAMES: usize = 7;
-    let slowdown = Some(setup.profile.slowdown).filter(|slowdown| *slowdown != Slowdown::default())?;
-    let mut cpu_ms = |slowdown| {
-        let mut recorder = Recorder::of_world(app.world_mut(), setup.renderer, slowdown);
-        let frames = (0..FRAMES).map(|_| recorder.record_scene(app, Step::run_unless_simulation));
-        median(
-            frames
-                .filter_map(|frame| Some(frame.raw_frame_ms? - frame.phase_ms(Phase::Gpu).unwrap_or_default()))
-                .collect(),
-        )
-    };
-    // The paused frames come last, so that frame 0 starts from the same state as the frames after it.
-    let back_to_back_ms = cpu_ms(Slowdown::default())?;
-    Some(cpu_ms(slowdown)? / back_to_back_ms)
+/// Whether this process is in the renderer before its first frame. Shaders compile there, for as long as the driver
+/// likes, and with no sign of progress.
+pub fn is_compiling_shaders() -> bool {
+    IS_COMPILING.load(Ordering::Relaxed)
 }
 
 pub(crate) struct Recorder {
     steps: Vec<(Step, Phase)>,
-    stopwatch: Stopwatch,
     census: Census,
     measures_device: bool,
 }
 
 impl Recorder {
-    pub(crate) fn new(app: &mut App, setup: &Setup) -> Self {
-        Self::of_world(app.world_mut(), setup.renderer, setup.profile.slowdown)
-    }
-
-    fn of_world(world: &mut World, renderer: Renderer, slowdown: Slowdown) -> Self {
+    pub(crate) fn new(world: &mut World, renderer: Renderer) -> Self {
         let measures_device = renderer != Renderer::None;
         let steps = Step::all(world).into_iter().map(|step| (step, step.phase()));
         let steps = steps.filter(|(_, phase)| measures_device || *phase != Phase::Gpu).collect();
-        Self { steps, stopwatch: Stopwatch::new(slowdown), census: Census::new(world), measures_device }
+        Self { steps, census: Census::new(world), measures_device }
     }
 
     /// Runs the next frame.
@@ -101,24 +87,29 @@ impl Recorder {
     }
 
     fn record(&mut self, engine: &mut Engine, time_s: f64, run: impl Fn(Step, &mut Engine) -> Duration) -> Frame {
-        self.stopwatch.start();
+        engine.gpu_timer().into_iter().for_each(GpuTimer::arm);
+        let mut stopwatch = Stopwatch::start();
         for &(step, phase) in &self.steps {
             let device_wait = run(step, engine);
-            self.stopwatch.set_aside(Phase::Gpu, device_wait);
-            if phase == Phase::Script {
-                self.stopwatch.set_aside(phase, std::mem::take(&mut engine.world.resource_mut::<BackgroundWait>().0));
-            }
-            self.stopwatch.lap(phase);
+            stopwatch.set_aside(Phase::Gpu, device_wait);
+            stopwatch.lap(phase);
         }
 
+        let waited = stopwatch.spent(Phase::Gpu);
+        let gpu = gpu_time(engine.gpu_timer().and_then(GpuTimer::read), waited, stopwatch.total());
         let ms = |duration: Duration| duration.as_nanos() as f64 / 1e6;
-        let is_measured = |phase| self.measures_device || phase != Phase::Gpu;
+        let phase_ms = |phase| match phase {
+            Phase::Gpu => self.measures_device.then(|| ms(gpu)),
+            _ => Some(ms(stopwatch.spent(phase))),
+        };
+        let frame_ms = ms(stopwatch.total() - waited + gpu);
+        let phases_ms = Phase::ALL.map(phase_ms);
         let counts = self.census.take(engine.world);
         Frame {
             time_s,
-            phases_ms: Phase::ALL.map(|phase| is_measured(phase).then(|| ms(self.stopwatch.spent(phase)))),
-            frame_ms: ms(self.stopwatch.total()),
-            raw_frame_ms: Some(ms(self.stopwatch.total_without_slowdown())),
+            phases_ms,
+            frame_ms,
+            raw_frame_ms: Some(frame_ms),
             bodies: Some(counts.bodies),
             awake_bodies: Some(counts.awake_bodies),
             triangles: Some(counts.triangles),

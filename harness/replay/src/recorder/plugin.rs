@@ -10,7 +10,6 @@ use bevy::render::pipelined_rendering::RenderExtractApp;
 use bevy::render::renderer::RenderAdapterInfo;
 use bevy_rapier3d::prelude::PhysicsSet;
 use shatterbench_results::Renderer;
-use shatterbench_scene::Slowdown;
 use wgpu::{Backend, DeviceType};
 
 use super::recording::{Breaks, Recording};
@@ -60,11 +59,11 @@ impl Plugin for RecorderPlugin {
 
     fn cleanup(&self, app: &mut App) {
         let renderer = renderer_of(app.world());
+        steps::prepare(app, renderer);
         let mut recording = match check_physics(app.world()).and_then(|()| Recording::start(self, app, renderer)) {
             Ok(recording) => recording,
             Err(cause) => return fail(app.world_mut(), &cause),
         };
-        steps::prepare(app, renderer);
         let mut render_app = app.remove_sub_app(RenderApp);
         app.main_mut().update_schedule = None;
 
@@ -75,7 +74,7 @@ impl Plugin for RecorderPlugin {
                 for label in world.resource::<MainScheduleOrder>().startup_labels.clone() {
                     let _ = world.try_run_schedule(label);
                 }
-                let mut recorder = Recorder::of_world(world, renderer, Slowdown::default());
+                let mut recorder = Recorder::new(world, renderer);
                 // `App::update` goes on to do this, and twice would hide removals from the next frame.
                 recorder.steps.retain(|(step, _)| !matches!(step, Step::ClearTrackers));
                 recorder

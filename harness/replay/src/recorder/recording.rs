@@ -7,7 +7,7 @@ use bevy::render::RenderApp;
 use bevy::window::PresentMode;
 use shatterbench_results::{
     CaseId, Event, EventKind, Frame, Manifest, MethodRecord, ProfileRecord, Renderer, Results, ResultsError, Run,
-    RunId, SceneRecord, SlowdownRecord, Writer, claim_folder, write_summary_csv,
+    RunId, SceneRecord, Writer, claim_folder, write_summary_csv,
 };
 
 use super::RecorderPlugin;
@@ -62,8 +62,7 @@ impl Recording {
             Some(method) => method.record(),
             None => MethodRecord { name: "own".into(), description: "The game's own".into(), ..default() },
         };
-        let slowdown = SlowdownRecord { script: 1.0, physics: 1.0, render: 1.0 };
-        let profile = ProfileRecord { name: "native".into(), target_fps, slowdown, ..default() };
+        let profile = ProfileRecord { name: "native".into(), target_fps, ..default() };
         let case = CaseId { scene: scene.clone(), method: method.name.clone(), profile: profile.name.clone() };
         let mut manifest = Manifest {
             in_game: true,

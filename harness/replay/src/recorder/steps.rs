@@ -9,6 +9,7 @@ use bevy::render::RenderApp;
 use bevy::render::renderer::{RenderDevice, RenderGraph, RenderGraphSystems};
 use shatterbench_results::{Phase, Renderer};
 
+use super::GpuTimer;
 use crate::engine::wait_for_device;
 use crate::{Physics, Script};
 
@@ -16,14 +17,12 @@ use crate::{Physics, Script};
 #[derive(Resource, Default)]
 struct DeviceWait(Duration);
 
-/// How long the script waited for the background thread in the current frame. That thread is slowed already.
-#[derive(Resource, Default)]
-pub(crate) struct BackgroundWait(pub Duration);
-
 pub(super) fn prepare(app: &mut App, renderer: Renderer) {
-    app.init_resource::<BackgroundWait>();
     let Some(render_app) = app.get_sub_app_mut(RenderApp) else { return };
     render_app.init_resource::<DeviceWait>();
+    if renderer != Renderer::None {
+        GpuTimer::add_to(render_app);
+    }
     // A software rasteriser holds up the submit after the frame's main one until it has drawn.
     // Waiting for it just before keeps that time out of `render`.
     if renderer == Renderer::Software {
@@ -46,6 +45,10 @@ impl<'a> Engine<'a> {
     pub(super) fn of(app: &'a mut App) -> Self {
         let SubApps { main, sub_apps } = app.sub_apps_mut();
         Self { world: main.world_mut(), render_app: sub_apps.get_mut(&RenderApp.intern()) }
+    }
+
+    pub(super) fn gpu_timer(&mut self) -> Option<&mut GpuTimer> {
+        self.render_app.as_mut()?.world_mut().get_resource_mut().map(Mut::into_inner)
     }
 }
 

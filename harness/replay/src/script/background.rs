@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use bevy::prelude::*;
 
-use crate::recorder::{BackgroundWait, spin_until};
+use crate::recorder::BackgroundTimes;
 use crate::{Breakable, Impact, Method, Piece};
 
 struct Job {
@@ -29,8 +29,7 @@ pub(super) struct Background(mpsc::Sender<Job>);
 pub(super) struct Ticket(std::sync::Mutex<mpsc::Receiver<Done>>);
 
 impl Background {
-    /// Each job is stretched by `slowdown`, as script is.
-    pub(super) fn new(method: Arc<dyn Method>, slowdown: f64) -> Self {
+    pub(super) fn new(method: Arc<dyn Method>) -> Self {
         let (sender, jobs) = mpsc::channel::<Job>();
         std::thread::spawn(move || {
             let mut world = World::new();
@@ -39,9 +38,8 @@ impl Background {
                 world.init_resource::<Assets<Mesh>>();
                 let pieces = method.fracture(&mut world, &object, &impact).map_err(|error| error.to_string());
                 let meshes = world.remove_resource().unwrap_or_default();
-                let end = spin_until(start + start.elapsed().mul_f64(slowdown));
                 // The replay may have ended.
-                let _ = reply.send(Done { pieces, meshes, took: end - start });
+                let _ = reply.send(Done { pieces, meshes, took: start.elapsed() });
             }
         });
         Self(sender)
@@ -56,15 +54,15 @@ impl Background {
 }
 
 impl Ticket {
-    /// Waits for the pieces, and moves their meshes into `world`. Also gives the time that they took.
-    pub(super) fn collect(self, world: &mut World) -> Result<(Vec<Piece>, Duration), String> {
+    /// Waits for the pieces, and moves their meshes into `world`.
+    pub(super) fn collect(self, world: &mut World) -> Result<(Vec<Piece>, BackgroundTimes), String> {
         let start = Instant::now();
         let done = self.0.into_inner().ok().and_then(|ticket| ticket.recv().ok());
-        world.resource_mut::<BackgroundWait>().0 += start.elapsed();
+        let wait = start.elapsed();
         let Done { pieces, mut meshes, took } = done.ok_or("it panicked on the background thread")?;
         let mut pieces = pieces?;
         Piece::move_meshes(&mut pieces, &mut meshes, &mut world.resource_mut())
             .ok_or("two of its pieces share a mesh, which the background does not allow")?;
-        Ok((pieces, took))
+        Ok((pieces, BackgroundTimes { work: took, wait }))
     }
 }

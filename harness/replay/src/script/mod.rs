@@ -49,7 +49,7 @@ enum Part {
     Velocities,
 }
 
-pub(crate) fn add_to(app: &mut App, Setup { scene, method, profile, .. }: &Setup) {
+pub(crate) fn add_to(app: &mut App, Setup { scene, method, .. }: &Setup) {
     use Part::*;
     app.insert_resource(Playback { scene: scene.clone(), frame: 0 })
         .insert_resource(ActiveMethod(method.clone()))
@@ -78,7 +78,7 @@ pub(crate) fn add_to(app: &mut App, Setup { scene, method, profile, .. }: &Setup
         app.init_resource::<queue::Queue>().add_systems(Script, queue::apply_due_breaks.in_set(Queue));
     }
     if scene.limits.background_frames.is_some() && method.abilities().runs_in_background {
-        app.insert_resource(background::Background::new(method.clone(), profile.slowdown.script));
+        app.insert_resource(background::Background::new(method.clone()));
     }
     if scene.limits.removes_debris() {
         app.add_systems(Script, debris::remove_debris.in_set(Debris));

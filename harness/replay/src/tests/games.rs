@@ -10,7 +10,6 @@ use bevy_rapier3d::prelude::*;
 use shatterbench_fracture::{DVec3, Pane};
 use shatterbench_results::{Phase, Results};
 
-use crate::recorder::spin_until;
 use crate::{Breakable, BreakablePlugin, Broke, Fragile, Physics, RecorderPlugin, STEP_S, Strike, built_in_methods};
 
 const PANE: Vec3 = Vec3::new(2.0, 1.0, 0.02);
@@ -124,8 +123,8 @@ fn a_games_folder_has_its_frames_by_phase_and_its_breaks() {
     let mut recorder = RecorderPlugin::new(folder.path());
     recorder.warm_up_frames = 2;
     let mut app = game("voronoi", own_schedule(), Some(recorder));
-    let spin = |ms| move || _ = spin_until(std::time::Instant::now() + Duration::from_millis(ms));
-    app.add_systems(Update, spin(2)).add_systems(Physics, spin(3)).add_systems(PostUpdate, spin(4));
+    let take = |ms| move || std::thread::sleep(Duration::from_millis(ms));
+    app.add_systems(Update, take(2)).add_systems(Physics, take(3)).add_systems(PostUpdate, take(4));
     let pane = app.world_mut().spawn((Name::new("a, \"b\""), Fragile::pane(PANE))).id();
     play(&mut app, 5);
     app.world_mut().trigger(Strike::new(pane, Vec3::ZERO, 1.0));

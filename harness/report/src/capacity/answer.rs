@@ -4,7 +4,7 @@ use shatterbench_results::Outcome;
 use shatterbench_results::capacity::{Capacity, Curve, Point, Stop};
 
 use crate::model::{profile_title, scope};
-use crate::verdicts::{EMULATED, target, unmeasured_note, verb};
+use crate::verdicts::{emulation_note, target, unmeasured_note, verb};
 use crate::words::{list, number, optional};
 
 pub(super) fn answer(capacity: &Capacity, curve: &Curve) -> String {
@@ -42,7 +42,7 @@ pub(super) fn answer(capacity: &Capacity, curve: &Curve) -> String {
         held.and_then(|held| borderline_below(curve, held)),
         ending(capacity, curve),
         curve.is_unaffected().then(|| "The key made no difference: every value ended in the same state.".into()),
-        curve.profile.is_emulated().then(|| format!("An {EMULATED}.")),
+        emulation_note(&curve.profile),
     ];
     notes.into_iter().flatten().collect::<Vec<_>>().join(" ")
 }

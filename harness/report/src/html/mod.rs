@@ -4,12 +4,12 @@ pub(crate) mod parts;
 
 use maud::{Markup, html};
 
-use crate::model::{Report, SceneView};
+use crate::model::{Panel, Report, SceneView};
 use crate::plain::NO_RESULTS;
 use crate::plots::ScenePlots;
-use crate::verdicts::{comparison, key, sentence};
+use crate::verdicts::{Sentence, comparison, key, sentence};
 use crate::words::list;
-use crate::{details, looks, paper};
+use crate::{details, looks, paper, ratios};
 use parts::{Room, caveats, clip, document, figures, section, stills, table};
 
 pub(crate) fn page(report: &Report, plots: &[ScenePlots]) -> String {
@@ -21,9 +21,18 @@ pub(crate) fn page(report: &Report, plots: &[ScenePlots]) -> String {
             h1 { (report.title()) @if let [scene] = scenes[..] { ": " (scene) } }
             p.note { "shatterbench, on " (list(&labels)) }
         }
-        (caveats(&report.caveats()))
         @if scenes.is_empty() { p { (NO_RESULTS) } }
-        @for scene in &report.scenes { (answers(scene, scenes.len() > 1)) }
+        // One scene's answer leaves the caveats room on the first screen.
+        @if scenes.len() != 1 { (caveats(&report.caveats())) }
+        @for (scene, plots) in report.scenes.iter().zip(plots) {
+            section.answers {
+                @if scenes.len() > 1 { h2 { (scene.name) } }
+                (answer(room, scene, plots))
+                @if scenes.len() == 1 { (caveats(&report.caveats())) }
+                (table(&comparison(scene)))
+                p.note { (key(scene)) }
+            }
+        }
         @for (scene, plots) in report.scenes.iter().zip(plots) {
             @if scenes.len() > 1 { h2.scene { "Scene: " (scene.name) } }
             @if scene.repeats {
@@ -54,15 +63,25 @@ pub(crate) fn page(report: &Report, plots: &[ScenePlots]) -> String {
     document(&list(&scenes), body)
 }
 
-fn answers(scene: &SceneView, with_name: bool) -> Markup {
+/// The verdicts and the ratios, beside the frame times of the profile that comes nearest to its budget.
+fn answer(room: &Room, scene: &SceneView, plots: &ScenePlots) -> Markup {
+    let load = |panel: &Panel| {
+        let worst_ms = panel.summaries.iter().map(|summary| summary.worst.frame_ms.value).fold(0.0, f64::max);
+        worst_ms / panel.profile.budget_ms()
+    };
+    let tightest = scene.panels.iter().zip(&plots.frame_time).max_by(|a, b| load(a.0).total_cmp(&load(b.0)));
     html! {
-        section.answers {
-            @if with_name { h2 { (scene.name) } }
-            @for sentence in scene.panels.iter().map(sentence) {
-                p.verdict { strong { (sentence.subject) ":" } " " (sentence.verdict) " " span.note { (sentence.caution) } }
+        div.answer {
+            div {
+                @for panel in &scene.panels {
+                    @let Sentence { subject, verdict, caution } = sentence(panel);
+                    p.verdict { strong { (subject) ":" } " " (verdict) " " span.note { (caution) } }
+                    @for (claim, note) in panel.ratios.iter().filter_map(ratios::sentence) {
+                        p.ratio { (claim) " " span.note { (note) } }
+                    }
+                }
             }
-            (table(&comparison(scene)))
-            p.note { (key(scene)) }
+            div { (figures(room, tightest.map(|(_, plot)| plot))) }
         }
     }
 }
@@ -74,8 +93,8 @@ fn evidence(room: &Room, report: &Report, scene: &SceneView, plots: &ScenePlots)
         details::MAX_BREAKS - 1
     );
     html! {
-        @if let Some(figures_of_looks) = looks::table(report, scene) {
-            (section(looks::TITLE, looks::KEY, html! { (table(&figures_of_looks)) (figures(room, &plots.looks)) }))
+        @if let Some(table_of_ratios) = ratios::table(scene) {
+            (section(ratios::TITLE, ratios::KEY, table(&table_of_ratios)))
         }
         (section(
             "Frame by frame",
@@ -96,11 +115,14 @@ fn evidence(room: &Room, report: &Report, scene: &SceneView, plots: &ScenePlots)
              worst raw frame is the slowest of any run, stray or not.",
             html! { (figures(room, &plots.percentiles)) (table(&details::frame_rates(scene))) },
         ))
+        @if let Some(figures_of_looks) = looks::table(report, scene) {
+            (section(looks::TITLE, looks::KEY, html! { (table(&figures_of_looks)) (figures(room, &plots.looks)) }))
+        }
         @if !plots.cracks.is_empty() {
             (section("How it broke", "From a separate replay that is not timed.", html! { (figures(room, &plots.cracks)) (stills(room, report, scene)) }))
         }
-        @if let Some(ratios) = scene.ratios() {
-            (section("The impact frame beside the paper's", paper::SOURCE, table(ratios)))
+        @if let Some(ratios) = paper::ratios(scene) {
+            (section("The impact frame beside the paper's", paper::SOURCE, table(&ratios)))
         }
         (section(
             "Load, memory and profiles",

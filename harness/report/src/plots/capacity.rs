@@ -12,7 +12,7 @@ use super::timeline::{LIMIT_LOOK, TOP_ROOM};
 use super::{FileNames, Plot};
 use crate::ReportError;
 use crate::model::{profile_title, scope};
-use crate::verdicts::EMULATED;
+use crate::verdicts::emulation_remark;
 use crate::words::number;
 
 /// The characters of tick labels, with their gaps, that fit along the axis.
@@ -26,7 +26,7 @@ pub(crate) fn plot(capacity: &Capacity, curves: &[&Curve], files: &mut FileNames
     let Curve { id, profile, .. } = curves[0];
     let headroom = profile.headroom_ms.map(|ms| format!("; {ms} ms of headroom")).unwrap_or_default();
     let seeds = Some(capacity.seeds.len()).filter(|seeds| *seeds > 1).map(|seeds| format!("; worst of {seeds} seeds"));
-    let estimate = if profile.is_emulated() { format!("; {EMULATED}") } else { String::new() };
+    let estimate = emulation_remark(profile);
     canvas::plot(
         files.take(&[&id.scene, &profile.name, "capacity"]),
         format!("Worst frame, {}", profile_title(profile)),

@@ -15,7 +15,7 @@ use shatterbench_results::Summary;
 
 use crate::ReportError;
 use crate::model::{Panel, Report, SceneView};
-use crate::verdicts::{EMULATED, unmeasured_remark};
+use crate::verdicts::{emulation_remark, unmeasured_remark};
 use canvas::{Canvas, Drawn, MethodLook};
 
 pub(crate) struct Plot {
@@ -62,7 +62,7 @@ impl Subject<'_> {
         draw: impl FnOnce(&Canvas) -> Drawn,
     ) -> Result<Plot, ReportError> {
         let Self { scene, panel, .. } = self;
-        let estimate = if panel.profile.is_emulated() { format!("; {EMULATED}") } else { String::new() };
+        let estimate = emulation_remark(panel.profile);
         let unmeasured = panel.summaries.iter().filter(|summary| summary.case.is_unmeasured());
         let unmeasured =
             unmeasured_remark(&unmeasured.map(|summary| summary.case.id.method.as_str()).collect::<Vec<_>>());

@@ -11,7 +11,7 @@ use super::{FileNames, Plot};
 use crate::ReportError;
 use crate::model::{distinct, scope};
 use crate::trend::{Group, TrendReport, figure_title};
-use crate::verdicts::EMULATED;
+use crate::verdicts::emulation_remark;
 
 /// A longer series labels every few folders.
 const MAX_LABELS: usize = 10;
@@ -28,8 +28,8 @@ pub(crate) fn plot(
     let manifests = || group.cases.iter().map(|(index, _)| &report.steps[*index].manifest);
     let scopes = distinct(manifests().map(scope));
     let mut profiles = manifests().flat_map(|manifest| &manifest.profiles);
-    let is_emulated = profiles.any(|profile| profile.name == group.profile && profile.is_emulated());
-    let (emulated, estimate) = if is_emulated { (" (emulated)", format!("; {EMULATED}")) } else { ("", String::new()) };
+    let estimate = profiles.rfind(|profile| profile.name == group.profile && profile.is_emulated());
+    let (emulated, estimate) = estimate.map(|profile| (" (emulated)", emulation_remark(profile))).unwrap_or_default();
     canvas::plot(
         files.take(&[group.scene, group.profile, figure.name()]),
         format!("{}, {}{emulated}", figure_title(figure), group.profile),

@@ -34,6 +34,10 @@ pub(super) fn at(steps: &[TrendStep], index: usize) -> Vec<String> {
     for profile in &new.profiles {
         let last = earlier().flat_map(|manifest| &manifest.profiles).find(|other| other.name == profile.name);
         changed.extend(last.filter(|last| *last != profile).map(|_| format!("the profile {}", profile.name)));
+        let last = earlier().find(|manifest| manifest.profiles.iter().any(|other| other.name == profile.name));
+        if last.is_some_and(|last| last.unlike_emulations(new).any(|name| name == profile.name)) {
+            changed.push(format!("how {} was emulated", profile.name));
+        }
     }
     changed
 }

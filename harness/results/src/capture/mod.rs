@@ -158,7 +158,7 @@ fn manifest(scene: String, machine: Machine, options: &ImportOptions, warnings: 
         profiles: vec![ProfileRecord {
             name: PROFILE.into(),
             target_fps: options.target_fps,
-            slowdown: SlowdownRecord { script: 1.0, physics: 1.0, render: 1.0 },
+            slowdown: SlowdownRecord::default(),
             ..ProfileRecord::default()
         }],
         warnings,

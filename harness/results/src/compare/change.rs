@@ -11,6 +11,9 @@ use crate::stats::sorted;
 
 /// One value in this many goes from each end.
 const TRIM_ONE_IN: usize = 5;
+/// With all its degrees of freedom, the trimmed t's far tails hold up to 1.8 times their stated risk. With this share,
+/// in simulations of 5 to 50 normal values, none from 5% down to 0.03% holds more than it states.
+const FREEDOM_SHARE: f64 = 0.8;
 /// About the clock's resolution in milliseconds. A phase that took no time has no logarithm.
 const LEAST_VALUE: f64 = 1e-5;
 
@@ -35,7 +38,7 @@ impl Change {
         // A cap keeps a hopeless interval a number, which JSON can hold.
         let percent = |log_ratio: f64| 100.0 * log_ratio.min(50.0).exp_m1();
         let has_enough_runs = baseline.len().min(candidate.len()) >= MIN_RUNS;
-        let t = StudentsT::new(0.0, 1.0, difference.freedom).ok().filter(|_| has_enough_runs);
+        let t = StudentsT::new(0.0, 1.0, FREEDOM_SHARE * difference.freedom).ok().filter(|_| has_enough_runs);
         let interval_percent = t.map(|t| {
             let margin = |risk: f64| -t.inverse_cdf(risk) * difference.variance.sqrt();
             (percent(difference.mean - margin(risks.0)), percent(difference.mean + margin(risks.1)))
@@ -73,5 +76,29 @@ impl Trimmed {
         let variance = self.variance + other.variance;
         let welch = variance.powi(2) / (self.variance.powi(2) / self.freedom + other.variance.powi(2) / other.freedom);
         Self { mean: self.mean - other.mean, variance, freedom: if welch.is_finite() { welch } else { self.freedom } }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::distr::Open01;
+    use rand::{RngExt, SeedableRng};
+    use rand_pcg::Pcg64Mcg;
+    use statrs::distribution::Normal;
+
+    use super::*;
+
+    #[test]
+    fn the_low_end_is_wrong_no_more_often_than_its_risk() {
+        const TRIALS: u32 = 60_000;
+        const RISK: f64 = 0.005;
+        let mut random = Pcg64Mcg::seed_from_u64(1);
+        let mut noise = || (0.1 * Normal::standard().inverse_cdf(random.sample(Open01))).exp();
+        let mut is_wrong = || {
+            let change = Change::between(&[1.0; 10], &[(); 10].map(|()| noise()), true, (RISK, RISK));
+            change.interval_percent.unwrap().0 > 0.0
+        };
+        let share = (0..TRIALS).filter(|_| is_wrong()).count() as f64 / f64::from(TRIALS);
+        assert!((0.5 * RISK..RISK).contains(&share), "{share}");
     }
 }

@@ -34,7 +34,18 @@ pub fn unlike_conditions(baseline: &Manifest, candidate: &Manifest) -> Vec<Strin
     };
     let both = conditions(baseline).into_iter().zip(conditions(candidate));
     let unlike = both.filter(|(before, after)| before != after);
-    unlike.map(|((name, before), (_, after))| format!("{name}: {before:?} against {after:?}")).collect()
+    let emulation = |manifest: &Manifest, profile| if manifest.has_pauses(profile) { "pauses" } else { "scaled times" };
+    let emulations = baseline.unlike_emulations(candidate).map(|profile| {
+        format!(
+            "emulation of {profile}: {:?} against {:?}",
+            emulation(baseline, profile),
+            emulation(candidate, profile)
+        )
+    });
+    unlike
+        .map(|((name, before), (_, after))| format!("{name}: {before:?} against {after:?}"))
+        .chain(emulations)
+        .collect()
 }
 
 /// The warning for a case that only this side has.

@@ -99,6 +99,21 @@ impl Comparison {
         self.judge();
     }
 
+    /// Whether a gate can stop. A regression of whole frames alone goes on while the phase that grew most is in doubt,
+    /// so that the verdict can name it.
+    pub fn is_clear(&self) -> bool {
+        let metrics = || self.cases.iter().flat_map(|case| case.metrics.iter().map(move |metric| (case, metric)));
+        let mut regressed = metrics().filter(|(_, metric)| metric.judgement == Judgement::Regressed);
+        let lacks_its_phase = |(case, whole): (&CaseComparison, &Metric)| {
+            let is_phase = |metric: &&Metric| ![Quantity::Frame, Quantity::Memory].contains(&metric.quantity);
+            let phases = case.metrics.iter().filter(is_phase).filter(|phase| phase.span == whole.span);
+            let growth = |phase: &Metric| phase.candidate - phase.baseline;
+            let suspect = phases.max_by(|a, b| growth(a).total_cmp(&growth(b)));
+            whole.quantity == Quantity::Frame && suspect.is_some_and(|it| it.judgement == Judgement::Inconclusive)
+        };
+        self.verdict == Judgement::Passed || (self.verdict == Judgement::Regressed && !regressed.all(lacks_its_phase))
+    }
+
     fn judge(&mut self) {
         let metrics = self.cases.iter().flat_map(|case| &case.metrics).filter(|metric| metric.has_a_say());
         let judgements =

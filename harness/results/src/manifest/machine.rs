@@ -56,6 +56,9 @@ pub struct Adapter {
     pub driver: String,
     /// How much of mesh preprocessing Bevy leaves to the device.
     pub gpu_preprocessing: String,
+    /// Whether the `gpu` phase is read from timestamp queries, and not from the time spent waiting.
+    #[serde(default)]
+    pub timestamps: bool,
     /// The enabled wgpu features.
     pub features: Vec<String>,
     /// The wgpu limits that Bevy chooses its paths by.
@@ -73,4 +76,11 @@ pub struct Build {
     pub optimisation: String,
     /// Whether debug assertions were on.
     pub debug_assertions: bool,
+}
+
+impl Build {
+    /// Whether its times are far too long.
+    pub fn is_unoptimised(&self) -> bool {
+        self.debug_assertions || ["0", "1"].contains(&self.optimisation.as_str())
+    }
 }

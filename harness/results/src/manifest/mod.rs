@@ -11,7 +11,7 @@ use serde_json::Value;
 
 pub use machine::{Adapter, Build, Host, Renderer};
 pub use runs::{CaseId, FinishedRun, MissingRun, RunFacts, RunId};
-pub use subjects::{MethodRecord, ProfileRecord, SceneRecord, SlowdownRecord};
+pub use subjects::{CalibrationRecord, MethodRecord, ProfileRecord, SceneRecord, SlowdownRecord};
 
 use crate::ResultsError;
 use crate::folder::write_json;
@@ -96,7 +96,26 @@ impl Manifest {
 
     /// What a reader of its figures has to know: the missing runs, and then the warnings.
     pub fn caveats(&self) -> Vec<String> {
-        [self.missing_lines(), self.warnings.clone()].concat()
+        let paused = self.profiles.iter().filter(|profile| self.has_pauses(&profile.name)).map(|profile| {
+            format!(
+                "{} was emulated with pauses, which cool the caches and overstate its times. Measure again.",
+                profile.name
+            )
+        });
+        [self.missing_lines(), self.warnings.clone(), paused.collect()].concat()
+    }
+
+    /// Whether a profile's slowdown was made by spinning between phases, as the first release did, and not by scaling.
+    pub fn has_pauses(&self, profile: &str) -> bool {
+        self.runs.iter().any(|run| run.id.case.profile == profile && run.facts.pause_inflation.is_some())
+    }
+
+    /// The profiles that both have run, and that only one of them emulated with pauses.
+    pub fn unlike_emulations<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = &'a str> {
+        let has_run = |manifest: &Self, name: &str| manifest.runs.iter().any(|run| run.id.case.profile == name);
+        let names = self.profiles.iter().map(|profile| profile.name.as_str());
+        let shared = names.filter(move |name| has_run(self, name) && has_run(other, name));
+        shared.filter(|name| self.has_pauses(name) != other.has_pauses(name))
     }
 
     /// One line for each case and reason, naming the runs that are missing.

@@ -62,9 +62,12 @@ pub struct RunFacts {
     pub peak_memory_mb: Option<f64>,
     /// Cores' worth of work that other processes did during the run.
     pub background_cores: Option<f64>,
-    /// Under an emulated profile, how many times as long the same drawing took after the pauses as
-    /// without them, before any slowdown is counted. Caches cool in a pause.
+    /// Only in a run that was emulated with pauses: how many times as long the same drawing took with them as
+    /// without, before any slowdown was counted.
     pub pause_inflation: Option<f64>,
+    /// The profile whose run of the same number is this very run, under other factors.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub shared_with: Option<String>,
 }
 
 /// A run whose rows are in the CSV files.

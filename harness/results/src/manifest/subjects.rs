@@ -1,9 +1,12 @@
 //! What was measured: scenes, methods and profiles, as they ran.
 
+use std::fmt;
+
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 use super::Renderer;
+use crate::Phase;
 
 /// A scene with its defaults and overrides filled in.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -60,6 +63,9 @@ pub struct ProfileRecord {
     pub headroom_ms: Option<f64>,
     /// Its emulated slowdown.
     pub slowdown: SlowdownRecord,
+    /// Where that comes from, if it was fitted to a device.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub calibration: Option<CalibrationRecord>,
     /// Its other keys.
     #[serde(flatten)]
     pub keys: Map<String, Value>,
@@ -78,18 +84,95 @@ impl ProfileRecord {
 
     /// Whether its times are an estimate of another machine's.
     pub fn is_emulated(&self) -> bool {
-        let SlowdownRecord { script, physics, render } = self.slowdown;
-        script.max(physics).max(render) > 1.0
+        self.slowdown.changes_times() || self.calibration.is_some()
+    }
+
+    /// Whether a run does the same under both. Factors, targets and budgets only bear on what is made of it.
+    pub fn runs_alike(&self, other: &Self) -> bool {
+        let keys = self.keys.keys().chain(other.keys.keys());
+        keys.filter(|key| !["description", "budget"].contains(&key.as_str()))
+            .all(|key| self.keys.get(key) == other.keys.get(key))
     }
 }
 
-/// How many times as long each phase was made to take.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+/// What each phase's recorded time is multiplied by.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct SlowdownRecord {
-    /// Script, and `other`.
+    /// Script, and the background thread.
     pub script: f64,
     /// Physics.
     pub physics: f64,
     /// The CPU's side of drawing.
     pub render: f64,
+    /// 1 if absent.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub gpu: Option<f64>,
+    /// That of script if absent.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub other: Option<f64>,
+}
+
+impl Default for SlowdownRecord {
+    fn default() -> Self {
+        Self { script: 1.0, physics: 1.0, render: 1.0, gpu: None, other: None }
+    }
+}
+
+impl SlowdownRecord {
+    /// The factor of one phase.
+    pub fn of(&self, phase: Phase) -> f64 {
+        match phase {
+            Phase::Script => self.script,
+            Phase::Physics => self.physics,
+            Phase::Render => self.render,
+            Phase::Gpu => self.gpu.unwrap_or(1.0),
+            Phase::Other => self.other.unwrap_or(self.script),
+        }
+    }
+
+    /// Whether any factor is not 1.
+    pub fn changes_times(&self) -> bool {
+        Phase::ALL.into_iter().any(|phase| self.of(phase) != 1.0)
+    }
+}
+
+impl fmt::Display for SlowdownRecord {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "script ×{}, physics ×{}", self.script, self.physics)?;
+        for (phase, factor) in [("gpu", self.gpu), ("other", self.other)] {
+            factor.map_or(Ok(()), |factor| write!(f, ", {phase} ×{factor}"))?;
+        }
+        write!(f, " and render ×{}", self.render)
+    }
+}
+
+/// What a profile's factors were fitted to, and how far off they were on what the fit had not seen.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct CalibrationRecord {
+    /// The device's label.
+    pub device: String,
+    /// The processor that the factors scale.
+    pub host: String,
+    /// What drew on that machine.
+    pub renderer: String,
+    /// `scenes`, `methods` or `frames`.
+    pub left_out: String,
+    /// The median size of a frame's error.
+    pub typical_error_percent: f64,
+    /// The largest error in the worst frame of what was left out. Below zero, the estimate was too short.
+    pub worst_frame_error_percent: f64,
+    /// The share of the device's worst frame that was its GPU's, if the factors leave that out.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub unmodelled_gpu_percent: Option<f64>,
+}
+
+impl CalibrationRecord {
+    /// Its error, as the end of a sentence.
+    pub fn error(&self) -> String {
+        let Self { left_out, typical_error_percent: typical, worst_frame_error_percent: worst, .. } = self;
+        format!(
+            "on {left_out} left out of the fit, it was off by {typical:.0}% in a typical frame and by up to \
+             {worst:+.0}% in a worst frame"
+        )
+    }
 }

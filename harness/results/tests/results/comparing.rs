@@ -52,7 +52,7 @@ fn noisy_gate(seed: u64, slowdown: impl Fn(usize, Phase) -> f64) -> Comparison {
         if LOOKS.contains(&baseline.len()) {
             let comparison =
                 Comparison::of(&side(&baseline, ""), &side(&candidate, ""), Rule::default().sequential()).unwrap();
-            if comparison.verdict != Judgement::Inconclusive || LOOKS.last() == Some(&baseline.len()) {
+            if comparison.is_clear() || LOOKS.last() == Some(&baseline.len()) {
                 return comparison;
             }
         }
@@ -66,13 +66,13 @@ fn the_interval_is_the_trimmed_t_worked_out_by_hand() {
     let change =
         comparison.cases[0].metrics.iter().find(|metric| metric.span == Span::Break { number: 1 }).unwrap().change;
     // Six values are kept, with a mean of 0.015. The winsorised squares sum to 0.00425, and the
-    // table gives 2.015 for a one-sided 5% at 5 degrees of freedom.
-    let high = 0.015 + 2.015 * (0.00425_f64 / 30.0).sqrt();
+    // table gives 2.132 for a one-sided 5% at 4 degrees of freedom, which are four fifths of 5.
+    let high = 0.015 + 2.1318 * (0.00425_f64 / 30.0).sqrt();
     assert!((change.percent - 100.0 * 0.015_f64.exp_m1()).abs() < 1e-6);
     assert!((change.interval_percent.unwrap().1 - 100.0 * high.exp_m1()).abs() < 1e-3);
-    // The low end bears the risk of all 13 metrics: 0.05 / 13 lies between the table's 4.032 and 4.773.
+    // The low end bears the risk of all 13 metrics: 0.05 / 13 lies between the table's 4.604 and 5.598.
     let t_low = (0.015 - (change.interval_percent.unwrap().0 / 100.0).ln_1p()) / (0.00425_f64 / 30.0).sqrt();
-    assert!((4.032..4.773).contains(&t_low), "{t_low}");
+    assert!((4.604..5.598).contains(&t_low), "{t_low}");
 }
 
 #[test]
@@ -176,6 +176,17 @@ fn each_unlike_condition_is_named() {
         .map(|line| line.split(':').next().unwrap().to_owned())
         .collect();
     assert_eq!(names, ["processor", "renderer", "optimisation"]);
+}
+
+#[test]
+fn results_made_with_pauses_are_unlike_scaled_ones() {
+    let scaled = run_with(|_, _| 1.0);
+    let mut paused = scaled.clone();
+    paused.facts.pause_inflation = Some(1.0);
+    let [paused, scaled] = [paused, scaled].map(|run| side(&[run], "").manifest);
+    assert_eq!(unlike_conditions(&paused, &scaled), [r#"emulation of deck: "pauses" against "scaled times""#]);
+    assert_eq!(unlike_conditions(&paused, &paused), [""; 0]);
+    assert!(paused.caveats()[0].contains("with pauses") && scaled.caveats().is_empty());
 }
 
 #[test]

@@ -1,6 +1,8 @@
+use rand::{RngExt, SeedableRng};
+use rand_pcg::Pcg64Mcg;
 use shatterbench_results::{Limit, Outcome, Results, Summary, Verdict, write_summary_csv};
 
-use crate::{folder_of, run_of};
+use crate::{folder_of, manifest, run_id, run_of};
 
 #[test]
 fn summary_csv_holds_the_figures_worked_out_by_hand() {
@@ -34,6 +36,31 @@ fn summary_csv_holds_the_figures_worked_out_by_hand() {
     }
     assert_eq!(row["peak_memory_mb"], "");
     assert_eq!(Summary::of(&results.cases[0]).worst_raw_ms(), Some(100.0));
+}
+
+#[test]
+fn noise_adds_no_time_and_a_real_spike_adds_its_own() {
+    const JOBS: u32 = 40;
+    let mut random = Pcg64Mcg::seed_from_u64(1);
+    for spike_ms in [0.0, 5.0] {
+        let (mut added_ms, mut over_quiet_ms, mut covered) = (0.0, 0.0, 0);
+        for _ in 0..JOBS {
+            let mut run = |number| {
+                let mut times: Vec<f64> = (0..180).map(|_| random.random_range(8.0..12.0)).collect();
+                times[70] += spike_ms;
+                (run_id(number), run_of(&times, Some(33)))
+            };
+            let results = Results::from_runs(manifest(None), &(0..15).map(&mut run).collect::<Vec<_>>()).unwrap();
+            let summary = Summary::of(&results.cases[0]);
+            let added = summary.worst.added_ms.unwrap();
+            added_ms += added.value / f64::from(JOBS);
+            over_quiet_ms += (summary.worst.frame_ms.value - summary.quiet_ms.unwrap()) / f64::from(JOBS);
+            covered += u32::from(!added.excludes(spike_ms));
+        }
+        assert!((added_ms - spike_ms).abs() < 0.3 && covered >= 36, "{added_ms} ms, {covered} covered");
+        // The plain maximum finds a millisecond in noise alone.
+        assert!(over_quiet_ms > 1.0);
+    }
 }
 
 fn verdict_of(spikes_ms: [f64; 6], break_frame: u32, headroom_ms: Option<f64>) -> Verdict {

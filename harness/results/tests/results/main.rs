@@ -1,9 +1,12 @@
 //! Result folders and their figures, on made-up runs whose answers are known.
 
+mod calibrating;
 mod captures;
 mod comparing;
+mod emulating;
 mod figures;
 mod files;
+mod ratios;
 mod searching;
 mod statistics;
 

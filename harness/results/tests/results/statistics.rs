@@ -1,7 +1,7 @@
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 use shatterbench_results::stats::{
-    fisher_test, holm, median_estimate, percentile, ratio_of_medians, share_estimate, sign_test,
+    fisher_test, holm, median_estimate, percentile, ratio_estimate, share_estimate, sign_test,
 };
 
 #[test]
@@ -33,12 +33,25 @@ fn intervals_cover_the_truth_on_skewed_times() {
     for _ in 0..TRIALS {
         let median = median_estimate(sample(1.0)).unwrap();
         medians += u32::from((median.low()..median.high()).contains(&(1.0 + std::f64::consts::LN_2)));
-        let ratio = ratio_of_medians(&sample(3.0), &sample(1.0)).unwrap();
+        let ratio = ratio_estimate(&sample(3.0), &sample(1.0), 0.95).unwrap();
         ratios += u32::from((ratio.low()..ratio.high()).contains(&3.0));
     }
     for covered in [medians, ratios] {
         assert!((0.93..0.995).contains(&(f64::from(covered) / f64::from(TRIALS))), "{covered} of {TRIALS}");
     }
+}
+
+#[test]
+fn the_ratios_interval_has_the_ranks_of_the_mann_whitney_table() {
+    for (above, below, critical) in [(6, 6, 5), (8, 10, 17), (10, 10, 23), (15, 15, 64), (20, 20, 127)] {
+        // Every pair has its own ratio, whose logarithm is a hundredth of its rank.
+        let sample = |count: u32, step: f64| (0..count).map(|at| (step * f64::from(at)).exp()).collect::<Vec<_>>();
+        let ratio = ratio_estimate(&sample(above, 0.01 * f64::from(below)), &sample(below, -0.01), 0.95).unwrap();
+        let ranks = [ratio.low(), ratio.high()].map(|end| (100.0 * end.ln()).round() as u32);
+        assert_eq!(ranks, [critical, above * below - 1 - critical]);
+    }
+    assert_eq!(ratio_estimate(&[2.0; 5], &[1.0; 9], 0.95).unwrap().interval, None);
+    assert_eq!(ratio_estimate(&[2.0], &[0.0], 0.95), None);
 }
 
 fn assert_close(found: f64, expected: f64) {

@@ -19,8 +19,9 @@ use bevy::prelude::*;
 use bevy::render::RenderPlugin;
 use bevy::render::pipelined_rendering::PipelinedRenderingPlugin;
 use bevy::render::settings::RenderResources;
-use bevy::winit::WinitSettings;
-use shatterbench_replay::{ReplayError, claim_threads, open_device};
+use bevy::window::RawHandleWrapper;
+use bevy::winit::{WINIT_WINDOWS, WinitSettings};
+use shatterbench_replay::{check_presents, claim_threads, open_device};
 
 pub use opening::choose_renderer;
 
@@ -42,7 +43,7 @@ struct Viewer {
     /// The latest news, and when it came.
     notice: Option<(String, std::time::Instant)>,
     report: fn(&str),
-    failure: mpsc::Sender<ReplayError>,
+    failure: mpsc::Sender<ViewerError>,
 }
 
 /// Opens the window, and returns when it is closed. `report` hears of breaks, saves and refusals.
@@ -62,7 +63,7 @@ pub fn view(options: Options, report: fn(&str)) -> Result<(), ViewerError> {
         failure,
     };
     opening::guard(|| _ = app_for(viewer).run())?;
-    failed.try_recv().map_or(Ok(()), |error| Err(error.into()))
+    failed.try_recv().map_or(Ok(()), Err)
 }
 
 fn app_for(viewer: Viewer) -> App {
@@ -87,11 +88,30 @@ fn app_for(viewer: Viewer) -> App {
     app.world_mut().spawn((Camera2d, Msaa::Off, Tonemapping::None, DebandDither::Disabled));
     picture::add_to(&mut app, setup.profile.resolution.into());
     panels::spawn(app.world_mut());
-    let systems = (events::queue_inputs, play, picture::show, panels::write, panels::mark_sites, graph::draw);
+    let systems =
+        (check_adapter, events::queue_inputs, play, picture::show, panels::write, panels::mark_sites, graph::draw);
     app.add_systems(Update, systems.chain()).insert_non_send(viewer);
     // The replay then has the task pool to itself, as in a run.
     app.edit_schedule(Update, |schedule| _ = schedule.set_executor(SingleThreadedExecutor::new()));
     app
+}
+
+/// Only a window can tell whether the adapter presents to it, and the device had to be opened before the window.
+fn check_adapter(
+    viewer: NonSend<Viewer>,
+    window: Single<Entity, Added<RawHandleWrapper>>,
+    mut commands: Commands,
+    mut exit: MessageWriter<AppExit>,
+) {
+    let checked =
+        WINIT_WINDOWS.with_borrow(|all| all.get_window(*window).map(|it| check_presents(&viewer.device, &**it)));
+    if let Some(Err(able)) = checked {
+        // `view` is waiting for it.
+        let _ = viewer.failure.send(ViewerError::CannotPresent { adapter: viewer.device.2.name.clone(), able });
+        // With its handle, Bevy would go on to configure the surface, and panic.
+        commands.entity(*window).remove::<RawHandleWrapper>();
+        exit.write(AppExit::error());
+    }
 }
 
 fn play(
@@ -112,7 +132,7 @@ fn play(
                 }
                 Err(error) => {
                     // `view` is waiting for it.
-                    let _ = failure.send(error);
+                    let _ = failure.send(error.into());
                     exit.write(AppExit::error());
                 }
             }

@@ -1,0 +1,90 @@
+//! Makes jobs out of a pool of runs in which the truth is known: every ratio is 1, or no time is added.
+
+use std::path::Path;
+
+use anyhow::{Result, ensure};
+use rand::{RngExt, SeedableRng};
+use rand_pcg::Pcg64Mcg;
+use shatterbench_results::stats::{Estimate, median};
+use shatterbench_results::{Case, Event, EventKind, Figure, Ratios, Results, RunId, Summary};
+
+const RESAMPLED_JOBS: usize = 2000;
+/// Where the window breaks.
+const PRETENDED_BREAK: u32 = 33;
+
+pub(crate) fn print(pool: &Path, runs: usize) -> Result<()> {
+    let pool = Results::read(pool)?;
+    for cases in pool.cases.chunk_by(|a, b| a.id.profile == b.id.profile) {
+        let rounds = cases[0].runs().len();
+        ensure!(
+            pool.manifest.missing.is_empty() && (1..=rounds).contains(&runs),
+            "the pool is too small, or cut short"
+        );
+        let starts = (0..rounds / runs).map(|block| block * runs);
+        let jobs: Vec<Results> = starts.map(|start| job(&pool, cases, start, runs, || false)).collect::<Result<_>>()?;
+        println!("{}: {} separate jobs of {runs} runs", cases[0].id.profile, jobs.len());
+        if cases[0].impact_frame().is_none() {
+            print_added(&jobs);
+            continue;
+        }
+        print_ratios(jobs.iter().map(ratios).collect());
+
+        println!("{RESAMPLED_JOBS} jobs from any round on, with the names in each round shuffled");
+        let mut random = Pcg64Mcg::seed_from_u64(1);
+        let resampled = (0..RESAMPLED_JOBS).map(|_| {
+            let start = random.random_range(0..=rounds - runs);
+            Ok(ratios(&job(&pool, cases, start, runs, || random.random())?))
+        });
+        print_ratios(resampled.collect::<Result<_>>()?);
+    }
+    Ok(())
+}
+
+/// `swaps` says of each round whether its runs change names.
+fn job(pool: &Results, cases: &[Case], start: usize, runs: usize, mut swaps: impl FnMut() -> bool) -> Result<Results> {
+    let mut all = Vec::new();
+    for round in start..start + runs {
+        let shift = usize::from(swaps());
+        for (index, case) in cases.iter().enumerate() {
+            let mut run = cases[(index + shift) % cases.len()].runs()[round].clone();
+            if case.impact_frame().is_none() {
+                let (frame, kind, object) = (PRETENDED_BREAK, EventKind::Break, String::new());
+                run.events.push(Event { frame, kind, object, position: [0.0; 3], depth: None, pieces: None });
+            }
+            all.push((RunId { case: case.id.clone(), run: round as u32 }, run));
+        }
+    }
+    Ok(Results::from_runs(pool.manifest.clone(), &all)?)
+}
+
+fn ratios(job: &Results) -> [Option<Estimate>; Figure::ALL.len()] {
+    let ratios = Ratios::among(&job.cases);
+    Figure::ALL.map(|figure| ratios.first()?.get(figure))
+}
+
+fn print_ratios(jobs: Vec<[Option<Estimate>; Figure::ALL.len()]>) {
+    for (index, figure) in Figure::ALL.into_iter().enumerate() {
+        let ratios = || jobs.iter().filter_map(|job| job[index]);
+        let half_widths = || ratios().map(|ratio| 50.0 * (ratio.high() - ratio.low()) / ratio.value);
+        println!(
+            "  {:<24} holds 1 in {}; median ±{:.1}%, within ±8% in {}",
+            figure.name(),
+            ratios().filter(|ratio| !ratio.excludes(1.0)).count(),
+            median(half_widths().collect()).unwrap_or(f64::NAN),
+            half_widths().filter(|percent| *percent <= 8.0).count()
+        );
+    }
+}
+
+fn print_added(jobs: &[Results]) {
+    for summary in jobs.iter().flat_map(|job| &job.cases).map(Summary::of) {
+        let Some((added, quiet_ms)) = summary.worst.added_ms.zip(summary.quiet_ms) else { continue };
+        println!(
+            "  adds {:.3} ms ({:.3} to {:.3}) to a quiet frame of {quiet_ms:.3}; the plain maximum adds {:.3}",
+            added.value,
+            added.low(),
+            added.high(),
+            summary.worst.frame_ms.value - quiet_ms
+        );
+    }
+}

@@ -1,0 +1,159 @@
+//! One method's cost over a baseline's, and ratios.csv.
+
+use std::path::Path;
+
+use crate::folder::{RATIOS, write_csv};
+use crate::pace::{CPU_PHASES, Yardstick};
+use crate::sheet::{number_cell, text_cell};
+use crate::stats::{CONFIDENCE, Estimate, median, ratio_estimate};
+use crate::{Case, Frame, Phase, ResultsError, Run};
+
+const COLUMNS: [&str; 8] = ["scene", "profile", "method", "baseline", "figure", "ratio", "low", "high"];
+/// How sure it has to be that two methods' paces differ. A false alarm costs a job its sharp interval.
+const UNLIKE_PACE_CONFIDENCE: f64 = 0.99;
+
+/// What a ratio is of.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Figure {
+    /// The whole impact frame.
+    ImpactFrame,
+    /// Its script phase.
+    ImpactScript,
+    /// Its physics phase.
+    ImpactPhysics,
+    /// Its render phase.
+    ImpactRender,
+    /// The median frame before it.
+    QuietFrame,
+    /// The impact frame, with no adjustment for the machine's pace.
+    ImpactFrameUnadjusted,
+    /// The quiet frame, likewise.
+    QuietFrameUnadjusted,
+}
+
+impl Figure {
+    /// Every figure, in the order of ratios.csv.
+    pub const ALL: [Self; 7] = [
+        Self::ImpactFrame,
+        Self::ImpactScript,
+        Self::ImpactPhysics,
+        Self::ImpactRender,
+        Self::QuietFrame,
+        Self::ImpactFrameUnadjusted,
+        Self::QuietFrameUnadjusted,
+    ];
+
+    /// Its name in ratios.csv.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::ImpactFrame => "impact_frame",
+            Self::ImpactScript => "impact_script",
+            Self::ImpactPhysics => "impact_physics",
+            Self::ImpactRender => "impact_render",
+            Self::QuietFrame => "quiet_frame",
+            Self::ImpactFrameUnadjusted => "impact_frame_unadjusted",
+            Self::QuietFrameUnadjusted => "quiet_frame_unadjusted",
+        }
+    }
+}
+
+/// One method against its baseline, in one scene and under one profile. docs/measuring.md gives the method.
+#[derive(Debug, Clone)]
+pub struct Ratios<'a> {
+    /// The numerator.
+    pub case: &'a Case,
+    /// The denominator.
+    pub baseline: &'a Case,
+    /// The pace of each run of the two. Absent if their quiet frames cannot serve as one yardstick.
+    paces: Option<[Vec<f64>; 2]>,
+}
+
+impl<'a> Ratios<'a> {
+    /// Each case that breaks something against the first of its scene and profile that does not fracture at the hit,
+    /// or else against the first. One whose cost was not measured has no ratio.
+    pub fn among(cases: impl IntoIterator<Item = &'a Case>) -> Vec<Self> {
+        let cases: Vec<&Case> =
+            cases.into_iter().filter(|case| case.impact_frame().is_some() && !case.is_unmeasured()).collect();
+        let groups = cases.chunk_by(|a, b| a.id.scene == b.id.scene && a.id.profile == b.id.profile);
+        let against_baseline = groups.flat_map(|group| {
+            let baseline = *group.iter().find(|case| !case.method.fractures_at_hit).unwrap_or(&group[0]);
+            group.iter().filter(move |case| case.id != baseline.id).map(move |case| Self::of(case, baseline))
+        });
+        against_baseline.collect()
+    }
+
+    fn of(case: &'a Case, baseline: &'a Case) -> Self {
+        let paces = Yardstick::of(case, baseline).and_then(|yardstick| {
+            let paces = |case: &Case| case.runs().iter().map(|run| yardstick.pace(run)).collect::<Option<Vec<f64>>>();
+            let (own, baseline) = (paces(case)?, paces(baseline)?);
+            // A method that slows every phase would cancel its own cost, and too few runs cannot rule that out.
+            let ratio = ratio_estimate(&own, &baseline, UNLIKE_PACE_CONFIDENCE)?;
+            (ratio.interval.is_some() && !ratio.excludes(1.0)).then_some([own, baseline])
+        });
+        Self { case, baseline, paces }
+    }
+
+    /// Whether each run's times are divided by the machine's pace.
+    pub fn is_adjusted(&self) -> bool {
+        self.paces.is_some()
+    }
+
+    /// Absent if either has no such figure.
+    pub fn get(&self, figure: Figure) -> Option<Estimate> {
+        match figure {
+            Figure::ImpactFrame => self.of_impact(&Phase::ALL),
+            Figure::ImpactScript => self.of_impact(&[Phase::Script]),
+            Figure::ImpactPhysics => self.of_impact(&[Phase::Physics]),
+            Figure::ImpactRender => self.of_impact(&[Phase::Render]),
+            Figure::QuietFrame => self.estimate(quiet_ms),
+            Figure::ImpactFrameUnadjusted => self.unadjusted().get(Figure::ImpactFrame),
+            Figure::QuietFrameUnadjusted => self.unadjusted().get(Figure::QuietFrame),
+        }
+    }
+
+    /// The ratio of these phases together, in the impact frame.
+    pub fn of_impact(&self, phases: &[Phase]) -> Option<Estimate> {
+        self.estimate(|run, impact, pace| Some(at_usual_pace(&run.frames[impact], phases, pace)))
+    }
+
+    fn unadjusted(&self) -> Self {
+        Self { paces: None, ..*self }
+    }
+
+    /// `figure` takes a run, the number of its impact frame, and its pace.
+    fn estimate(&self, figure: impl Fn(&Run, usize, f64) -> Option<f64>) -> Option<Estimate> {
+        let sample = |side: usize, case: &Case| {
+            let pace = |run: usize| self.paces.as_ref().map_or(1.0, |paces| paces[side][run]);
+            let runs = case.runs().iter().enumerate();
+            runs.map(|(index, run)| figure(run, case.impact_frame()?, pace(index))).collect::<Option<Vec<f64>>>()
+        };
+        ratio_estimate(&sample(0, self.case)?, &sample(1, self.baseline)?, CONFIDENCE)
+    }
+
+    fn cells(&self, figure: Figure) -> Vec<String> {
+        let (id, ratio) = (&self.case.id, self.get(figure));
+        let (low, high) = ratio.and_then(|ratio| ratio.interval).unzip();
+        let names = [&id.scene, &id.profile, &id.method, &self.baseline.id.method].map(|name| text_cell(name));
+        let numbers = [ratio.map(|ratio| ratio.value), low, high].map(|number| number_cell(number, 6));
+        names.into_iter().chain([figure.name().into()]).chain(numbers).collect()
+    }
+}
+
+fn at_usual_pace(frame: &Frame, phases: &[Phase], pace: f64) -> f64 {
+    let adjusted = |phase: &Phase| Some(frame.phase_ms(*phase)? / if CPU_PHASES.contains(phase) { pace } else { 1.0 });
+    phases.iter().filter_map(adjusted).sum()
+}
+
+fn quiet_ms(run: &Run, impact: usize, pace: f64) -> Option<f64> {
+    median(run.frames[..impact].iter().map(|frame| at_usual_pace(frame, &Phase::ALL, pace)).collect())
+}
+
+/// Writes ratios.csv unless the folder has one, or the cases are captures.
+pub fn write_ratios_csv(folder: &Path, cases: &[Case]) -> Result<(), ResultsError> {
+    let path = folder.join(RATIOS);
+    if path.exists() || cases.iter().any(|case| !case.repeats) {
+        return Ok(());
+    }
+    let ratios = Ratios::among(cases);
+    write_csv(&path, &COLUMNS, ratios.iter().flat_map(|ratios| Figure::ALL.map(|figure| ratios.cells(figure))))
+}

@@ -1,0 +1,43 @@
+use shatterbench_results::{BackgroundJob, Phase, ProfileRecord, Run, SlowdownRecord};
+
+use crate::run_of;
+
+fn slowdown(script: f64, physics: f64, render: f64) -> SlowdownRecord {
+    SlowdownRecord { script, physics, render, ..SlowdownRecord::default() }
+}
+
+fn script_ms(run: &Run) -> Vec<f64> {
+    run.frames.iter().map(|frame| frame.phase_ms(Phase::Script).unwrap()).collect()
+}
+
+#[test]
+fn each_phase_is_scaled_by_its_own_factor_and_the_raw_frame_is_kept() {
+    let mut run = run_of(&[19.0], None);
+    run.frames[0].phases_ms = [1.0, 2.0, 4.0, 8.0, 4.0].map(Some);
+    let plain = slowdown(5.0, 0.5, 3.0);
+    let stated = SlowdownRecord { gpu: Some(2.0), other: Some(0.25), ..plain };
+    for (factors, phases_ms) in [(plain, [5.0, 1.0, 12.0, 8.0, 20.0]), (stated, [5.0, 1.0, 12.0, 16.0, 1.0])] {
+        let frame = run.scaled(&factors, &[]).frames[0];
+        assert_eq!((frame.phases_ms, frame.frame_ms), (phases_ms.map(Some), phases_ms.iter().sum()));
+        assert_eq!(frame.raw_frame_ms, Some(19.0));
+    }
+    assert!(ProfileRecord { slowdown: slowdown(1.0, 0.5, 1.0), ..ProfileRecord::default() }.is_emulated());
+}
+
+#[test]
+fn the_wait_for_the_background_thread_is_worked_out_in_scaled_time() {
+    // Frames of 4 ms, with 1 ms of script. Two jobs of 5 ms start in frame 1, and frame 3 waits 2 ms for the second.
+    let mut run = run_of(&[4.0; 5], None);
+    run.frames[3].phases_ms[Phase::Script as usize] = Some(3.0);
+    run.facts.background_ms = Some(10.0);
+    let jobs = [0.0, 2.0].map(|wait_ms| BackgroundJob { started_frame: 1, collected_frame: 3, work_ms: 5.0, wait_ms });
+
+    // Evenly slowed, the wait is slowed too.
+    assert_eq!(script_ms(&run.scaled(&slowdown(3.0, 3.0, 3.0), &jobs)), [3.0, 3.0, 3.0, 9.0, 3.0]);
+    // Two frames of 10 ms leave the thread time to finish.
+    assert_eq!(script_ms(&run.scaled(&slowdown(1.0, 1.0, 4.0), &jobs)), [1.0; 5]);
+    // It has 40 ms of work, and two frames of 7 ms.
+    let slow_script = run.scaled(&slowdown(4.0, 1.0, 1.0), &jobs);
+    assert_eq!(script_ms(&slow_script), [4.0, 4.0, 4.0, 30.0, 4.0]);
+    assert_eq!(slow_script.facts.background_ms, Some(40.0));
+}

@@ -1,0 +1,95 @@
+use rand::{RngExt, SeedableRng};
+use rand_pcg::Pcg64Mcg;
+use shatterbench_results::stats::Estimate;
+use shatterbench_results::{Figure, Frame, MethodRecord, Phase, Ratios, Results, write_ratios_csv};
+
+use crate::{SCENE, manifest, run_id, run_of};
+
+const IMPACT: usize = 20;
+
+/// `live`, which is listed first, and `swap`. The machine's speed differs from run to run by up to `drift`, and each
+/// phase jitters by 10%. `cost` multiplies a phase of `live`.
+fn job(seed: u64, runs: u32, drift: f64, cost: impl Fn(usize, Phase) -> f64) -> Results {
+    let mut random = Pcg64Mcg::seed_from_u64(seed);
+    let mut all = Vec::new();
+    for (number, method) in (0..runs).flat_map(|number| [(number, "swap"), (number, "live")]) {
+        let (mut id, mut run) = (run_id(number), run_of(&[2.0; 24], Some(IMPACT as u32)));
+        id.case.method = method.into();
+        let speed = random.random_range(1.0..=drift);
+        for (index, frame) in run.frames.iter_mut().enumerate() {
+            let phases_ms = Phase::ALL.map(|phase| {
+                let cost = if method == "live" { cost(index, phase) } else { 1.0 };
+                Some(frame.phase_ms(phase)? * speed * cost * random.random_range(0.9..1.1))
+            });
+            *frame = Frame { phases_ms, frame_ms: phases_ms.iter().flatten().sum(), ..*frame };
+        }
+        all.push((id, run));
+    }
+    let mut manifest = manifest(None);
+    manifest.methods.insert(0, MethodRecord { name: "live".into(), fractures_at_hit: true, ..MethodRecord::default() });
+    Results::from_runs(manifest, &all).unwrap()
+}
+
+fn ratio(results: &Results, figure: Figure) -> Estimate {
+    Ratios::among(&results.cases)[0].get(figure).unwrap()
+}
+
+/// Script is a quarter of the frame, so this adds a quarter to the impact frame.
+fn double_script_at_impact(frame: usize, phase: Phase) -> f64 {
+    if (frame, phase) == (IMPACT, Phase::Script) { 2.0 } else { 1.0 }
+}
+
+#[test]
+fn drift_is_divided_out_and_the_interval_holds_the_truth_nineteen_times_in_twenty() {
+    const JOBS: u64 = 300;
+    let (mut covered, mut width, mut unadjusted_width) = (0, 0.0, 0.0);
+    for seed in 0..JOBS {
+        let results = job(seed, 15, 2.0, double_script_at_impact);
+        let [adjusted, unadjusted] = [Figure::ImpactFrame, Figure::ImpactFrameUnadjusted].map(|it| ratio(&results, it));
+        covered += u32::from(!adjusted.excludes(1.25));
+        width += adjusted.high() - adjusted.low();
+        unadjusted_width += unadjusted.high() - unadjusted.low();
+    }
+    assert!((0.92..0.98).contains(&(f64::from(covered) / JOBS as f64)), "{covered} of {JOBS}");
+    assert!(width < unadjusted_width / 3.0, "{width} against {unadjusted_width}");
+}
+
+#[test]
+fn a_method_that_slows_one_phase_of_every_frame_cannot_hide_in_its_yardstick() {
+    for seed in 0..20 {
+        // A fifth more in every frame, which the drift hides from the plain times.
+        let results = job(seed, 15, 2.0, |_, phase| if phase == Phase::Render { 1.4 } else { 1.0 });
+        for figure in [Figure::ImpactFrame, Figure::QuietFrame] {
+            let found = ratio(&results, figure);
+            assert!(found.excludes(1.0) && (1.1..1.6).contains(&found.value), "{seed}: {found:?}");
+        }
+    }
+}
+
+#[test]
+fn a_method_that_slows_every_phase_is_compared_without_a_yardstick() {
+    for runs in [2, 15] {
+        let results = job(1, runs, 1.1, |_, _| 1.5);
+        assert!(!Ratios::among(&results.cases)[0].is_adjusted());
+        for figure in [Figure::ImpactFrame, Figure::QuietFrame] {
+            assert!((1.35..1.65).contains(&ratio(&results, figure).value));
+        }
+    }
+}
+
+#[test]
+fn ratios_csv_names_the_baseline_and_leaves_an_unknown_interval_empty() {
+    for runs in [1, 15] {
+        let folder = tempfile::tempdir().unwrap();
+        write_ratios_csv(folder.path(), &job(1, runs, 1.0, double_script_at_impact).cases).unwrap();
+        let mut csv = csv::Reader::from_path(folder.path().join("ratios.csv")).unwrap();
+        assert_eq!(
+            csv.headers().unwrap(),
+            "scene,profile,method,baseline,figure,ratio,low,high".split(',').collect::<Vec<_>>()
+        );
+        let row = csv.records().map(Result::unwrap).find(|row| &row[4] == "impact_script").unwrap();
+        assert_eq!([&row[0], &row[1], &row[2], &row[3]], [&format!("'{SCENE}"), "deck", "live", "swap"]);
+        assert!((1.6..2.5).contains(&row[5].parse::<f64>().unwrap()));
+        assert_eq!([row[6].is_empty(), row[7].is_empty()], [runs == 1; 2]);
+    }
+}

@@ -1,0 +1,56 @@
+//! From a device's results, and the same scenes replayed here, to a profile that stands for the device.
+
+mod device;
+
+use anyhow::{Context, Result, anyhow};
+use shatterbench_results::calibration::Fit;
+use shatterbench_results::{CalibrationRecord, Case, EventKind, ProfileRecord, Results, SlowdownRecord};
+use shatterbench_scene::{Profile, Source, load_profile};
+
+pub(crate) use device::Device;
+
+use crate::runner::machine_disturbances;
+use crate::workload::convert;
+
+/// Also returns what else casts doubt on it.
+pub(crate) fn fitted_profile(device: &Device, here: &Results, name: &str) -> Result<(ProfileRecord, Vec<String>)> {
+    let on_device = |case: &Case| device.cases().find(|other| other.id == case.id);
+    let pairs: Vec<(&Case, &Case)> = here.cases.iter().filter_map(|case| Some((case, on_device(case)?))).collect();
+    if let Some((case, _)) = pairs.iter().find(|(here, device)| first_break(here) != first_break(device)) {
+        return Err(device.refusal(&format!("{} did other work there than it does here", case.id)));
+    }
+    let fit = Fit::of(&pairs).with_context(|| device.refusal("it has too few frames to leave some out of the fit"))?;
+
+    let rounded = |value: f64| format!("{value:.2e}").parse().unwrap_or(value);
+    let SlowdownRecord { script, physics, render, gpu, other } = fit.slowdown;
+    let [script, physics, render] = [script, physics, render].map(rounded);
+    let label = &device.results.manifest.label;
+    let mut profile = ProfileRecord {
+        name: name.into(),
+        slowdown: SlowdownRecord { script, physics, render, gpu: gpu.map(rounded), other: other.map(rounded) },
+        calibration: Some(CalibrationRecord {
+            device: label.clone(),
+            host: here.manifest.host.cpu.clone(),
+            renderer: here.manifest.renderer.to_string(),
+            left_out: fit.left_out.into(),
+            typical_error_percent: rounded(fit.typical_error_percent),
+            worst_frame_error_percent: rounded(fit.worst_frame_error_percent),
+            unmodelled_gpu_percent: fit.unmodelled_gpu_percent.map(rounded),
+        }),
+        ..here.manifest.profiles[0].clone()
+    };
+    profile.keys.insert("description".into(), format!("An estimate of {label}").into());
+    let text = convert::<Profile>(&profile)?.to_toml()?;
+    load_profile(&Source::generated("the fitted profile".into(), name.into(), text, Default::default()), &[])
+        .map_err(|error| anyhow!("the two machines are too unlike for one to stand for the other: {}", error.cause))?;
+
+    let mut warnings = machine_disturbances(&here.manifest);
+    let there = [machine_disturbances(&device.results.manifest), device.results.manifest.missing_lines()].concat();
+    warnings.extend(there.iter().map(|line| format!("On the device: {line}")));
+    Ok((profile, warnings))
+}
+
+/// Its frame and its pieces. What follows may differ with the processor's rounding.
+fn first_break(case: &Case) -> Option<(u32, Option<u32>)> {
+    case.events().iter().find(|event| event.kind == EventKind::Break).map(|event| (event.frame, event.pieces))
+}
