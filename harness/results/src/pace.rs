@@ -1,39 +1,51 @@
 //! How fast the machine was going at the impact, from each run's own quiet frames just before it.
 //!
-//! Both methods do the same work in those frames, so their times are a control variate for the machine's drift.
+//! Where two methods do the same work in those frames, their times are a control variate for the machine's drift.
 
-use crate::stats::median;
+use std::ops::Range;
+
+use crate::stats::{CONFIDENCE, median, ratio_estimate};
 use crate::{Case, Frame, Phase, Run};
 
 /// Few enough to be the same moment as the impact, and enough for their median to drop an outlier.
-const YARDSTICK_FRAMES: usize = 8;
+const YARDSTICK_FRAMES: usize = 3;
+/// How sure it has to be that two methods' paces differ. A false alarm costs a job its sharp interval.
+const UNLIKE_PACE_CONFIDENCE: f64 = 0.99;
 /// The device has a speed of its own.
 pub(crate) const CPU_PHASES: [Phase; 4] = [Phase::Script, Phase::Physics, Phase::Render, Phase::Other];
 
-/// The frames that the runs of two cases are measured by.
-pub(crate) struct Yardstick {
-    /// The number of the first.
-    start: usize,
-    /// The baseline's medians.
-    usual: Vec<Frame>,
+/// For each run of the two cases, how many times its usual time the machine took. Absent if their quiet frames
+/// cannot serve as one yardstick.
+pub(crate) fn paces(case: &Case, baseline: &Case) -> Option<[Vec<f64>; 2]> {
+    let impact = baseline.impact_frame().filter(|frame| case.impact_frame() == Some(*frame))?;
+    let usual = baseline.median_timeline();
+    let over = |frames: Range<usize>, pace: fn(&Frame, &Frame) -> Option<f64>| {
+        let of_run = |run: &Run| median(frames.clone().filter_map(|at| pace(&run.frames[at], &usual[at])).collect());
+        let of_case = |case: &Case| case.runs().iter().map(of_run).collect::<Option<Vec<f64>>>();
+        Some([of_case(case)?, of_case(baseline)?])
+    };
+    let are_alike = |[own, baseline]: &[Vec<f64>; 2], confidence| {
+        ratio_estimate(own, baseline, confidence).is_some_and(|ratio| ratio.interval.is_some() && !ratio.excludes(1.0))
+    };
+
+    // Drift slows all phases together. Work that a method adds to one of them sets the sum apart from the median.
+    let imbalance = over(0..impact, |own, usual| Some(pace_of_sum(own, usual)? / pace_of_median_phase(own, usual)?))?;
+    let pace = if are_alike(&imbalance, CONFIDENCE) { pace_of_sum } else { pace_of_median_phase };
+    // A method that slows every phase would cancel its own cost, and too few runs cannot rule that out.
+    over(impact.saturating_sub(YARDSTICK_FRAMES)..impact, pace).filter(|paces| are_alike(paces, UNLIKE_PACE_CONFIDENCE))
 }
 
-impl Yardstick {
-    /// Absent unless both break in the same frame, with a frame before it.
-    pub(crate) fn of(case: &Case, baseline: &Case) -> Option<Self> {
-        let impact = baseline.impact_frame().filter(|frame| *frame > 0 && case.impact_frame() == Some(*frame))?;
-        let start = impact.saturating_sub(YARDSTICK_FRAMES);
-        Some(Self { start, usual: baseline.median_timeline()[start..impact].to_vec() })
-    }
+fn quotient(own_ms: f64, usual_ms: f64) -> Option<f64> {
+    Some(own_ms / usual_ms).filter(|pace| pace.is_finite() && *pace > 0.0)
+}
 
-    /// How many times its usual time this run took. Each phase has one vote, so that work which a method adds to a
-    /// phase of every frame is not taken for a slow machine.
-    pub(crate) fn pace(&self, run: &Run) -> Option<f64> {
-        let of_phase = |phase: Phase| {
-            let frames = run.frames[self.start..].iter().zip(&self.usual);
-            let ratios = frames.filter_map(|(own, usual)| Some(own.phase_ms(phase)? / usual.phase_ms(phase)?));
-            median(ratios.filter(|ratio| ratio.is_finite() && *ratio > 0.0).collect())
-        };
-        median(CPU_PHASES.into_iter().filter_map(of_phase).collect())
-    }
+/// The sharper of the two.
+fn pace_of_sum(own: &Frame, usual: &Frame) -> Option<f64> {
+    let cpu_ms = |frame: &Frame| CPU_PHASES.into_iter().filter_map(|phase| frame.phase_ms(phase)).sum();
+    quotient(cpu_ms(own), cpu_ms(usual))
+}
+
+/// Extra work in one phase hardly moves it.
+fn pace_of_median_phase(own: &Frame, usual: &Frame) -> Option<f64> {
+    median(CPU_PHASES.into_iter().filter_map(|phase| quotient(own.phase_ms(phase)?, usual.phase_ms(phase)?)).collect())
 }

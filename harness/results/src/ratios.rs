@@ -3,14 +3,12 @@
 use std::path::Path;
 
 use crate::folder::{RATIOS, write_csv};
-use crate::pace::{CPU_PHASES, Yardstick};
+use crate::pace::{CPU_PHASES, paces};
 use crate::sheet::{number_cell, text_cell};
 use crate::stats::{CONFIDENCE, Estimate, median, ratio_estimate};
 use crate::{Case, Frame, Phase, ResultsError, Run};
 
 const COLUMNS: [&str; 8] = ["scene", "profile", "method", "baseline", "figure", "ratio", "low", "high"];
-/// How sure it has to be that two methods' paces differ. A false alarm costs a job its sharp interval.
-const UNLIKE_PACE_CONFIDENCE: f64 = 0.99;
 
 /// What a ratio is of.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -83,14 +81,7 @@ impl<'a> Ratios<'a> {
     }
 
     fn of(case: &'a Case, baseline: &'a Case) -> Self {
-        let paces = Yardstick::of(case, baseline).and_then(|yardstick| {
-            let paces = |case: &Case| case.runs().iter().map(|run| yardstick.pace(run)).collect::<Option<Vec<f64>>>();
-            let (own, baseline) = (paces(case)?, paces(baseline)?);
-            // A method that slows every phase would cancel its own cost, and too few runs cannot rule that out.
-            let ratio = ratio_estimate(&own, &baseline, UNLIKE_PACE_CONFIDENCE)?;
-            (ratio.interval.is_some() && !ratio.excludes(1.0)).then_some([own, baseline])
-        });
-        Self { case, baseline, paces }
+        Self { case, baseline, paces: paces(case, baseline) }
     }
 
     /// Whether each run's times are divided by the machine's pace.
