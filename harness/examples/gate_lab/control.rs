@@ -1,5 +1,6 @@
 //! Makes jobs out of a pool of runs in which the truth is known: every ratio is 1, or no time is added.
 
+use std::ops::Range;
 use std::path::Path;
 
 use anyhow::{Result, ensure};
@@ -9,6 +10,8 @@ use shatterbench_results::stats::{Estimate, median};
 use shatterbench_results::{Case, Event, EventKind, Figure, Ratios, Results, RunId, Summary};
 
 const RESAMPLED_JOBS: usize = 2000;
+/// About as many as the minute leaves time for.
+const FURTHER_ROUNDS: usize = 4;
 /// Where the window breaks.
 const PRETENDED_BREAK: u32 = 33;
 
@@ -20,8 +23,12 @@ pub(crate) fn print(pool: &Path, runs: usize) -> Result<()> {
             pool.manifest.missing.is_empty() && (1..=rounds).contains(&runs),
             "the pool is too small, or cut short"
         );
-        let starts = (0..rounds / runs).map(|block| block * runs);
-        let jobs: Vec<Results> = starts.map(|start| job(&pool, cases, start, runs, || false)).collect::<Result<_>>()?;
+        let (mut jobs, mut start) = (Vec::new(), 0);
+        while start + runs <= rounds {
+            let job = sharpened_job(&pool, cases, start, runs, &vec![false; rounds])?;
+            start += job.cases[0].runs().len();
+            jobs.push(job);
+        }
         println!("{}: {} separate jobs of {runs} runs", cases[0].id.profile, jobs.len());
         if cases[0].impact_frame().is_none() {
             print_added(&jobs);
@@ -32,19 +39,33 @@ pub(crate) fn print(pool: &Path, runs: usize) -> Result<()> {
         println!("{RESAMPLED_JOBS} jobs from any round on, with the names in each round shuffled");
         let mut random = Pcg64Mcg::seed_from_u64(1);
         let resampled = (0..RESAMPLED_JOBS).map(|_| {
-            let start = random.random_range(0..=rounds - runs);
-            Ok(ratios(&job(&pool, cases, start, runs, || random.random())?))
+            let swaps: Vec<bool> = (0..rounds).map(|_| random.random()).collect();
+            Ok(ratios(&sharpened_job(&pool, cases, random.random_range(0..=rounds - runs), runs, &swaps)?))
         });
         print_ratios(resampled.collect::<Result<_>>()?);
     }
     Ok(())
 }
 
-/// `swaps` says of each round whether its runs change names.
-fn job(pool: &Results, cases: &[Case], start: usize, runs: usize, mut swaps: impl FnMut() -> bool) -> Result<Results> {
+/// As the default job does, it takes further rounds while its ratio is wide. `swaps` says of each round of the pool
+/// whether its runs change names.
+fn sharpened_job(pool: &Results, cases: &[Case], start: usize, runs: usize, swaps: &[bool]) -> Result<Results> {
+    let mut end = start + runs;
+    loop {
+        let job = job(pool, cases, start..end, swaps)?;
+        if end == swaps.len().min(start + runs + FURTHER_ROUNDS)
+            || Ratios::among(&job.cases).iter().all(Ratios::is_sharp)
+        {
+            return Ok(job);
+        }
+        end += 1;
+    }
+}
+
+fn job(pool: &Results, cases: &[Case], rounds: Range<usize>, swaps: &[bool]) -> Result<Results> {
     let mut all = Vec::new();
-    for round in start..start + runs {
-        let shift = usize::from(swaps());
+    for round in rounds {
+        let shift = usize::from(swaps[round]);
         for (index, case) in cases.iter().enumerate() {
             let mut run = cases[(index + shift) % cases.len()].runs()[round].clone();
             if case.impact_frame().is_none() {
@@ -65,7 +86,8 @@ fn ratios(job: &Results) -> [Option<Estimate>; Figure::ALL.len()] {
 fn print_ratios(jobs: Vec<[Option<Estimate>; Figure::ALL.len()]>) {
     for (index, figure) in Figure::ALL.into_iter().enumerate() {
         let ratios = || jobs.iter().filter_map(|job| job[index]);
-        let half_widths = || ratios().map(|ratio| 50.0 * (ratio.high() - ratio.low()) / ratio.value);
+        let half_widths =
+            || ratios().map(|ratio| 100.0 * (ratio.high() / ratio.value - 1.0).max(1.0 - ratio.low() / ratio.value));
         println!(
             "  {:<24} holds 1 in {}; median ±{:.1}%, within ±8% in {}",
             figure.name(),

@@ -7,8 +7,11 @@ use std::ops::Range;
 use crate::stats::{CONFIDENCE, median, ratio_estimate};
 use crate::{Case, Frame, Phase, Run};
 
-/// Few enough to be the same moment as the impact, and enough for their median to drop an outlier.
+/// Few enough to be the same moment as the impact, and enough for one of them to be undisturbed.
 const YARDSTICK_FRAMES: usize = 3;
+/// The impact frame's time goes with this power of the pace: part of it is page faults, which drift less. Any value
+/// gives an honest interval, and this one gave the narrowest on 760 runs of the window.
+const PACE_EXPONENT: f64 = 0.9;
 /// How sure it has to be that two methods' paces differ. A false alarm costs a job its sharp interval.
 const UNLIKE_PACE_CONFIDENCE: f64 = 0.99;
 /// The device has a speed of its own.
@@ -19,8 +22,8 @@ pub(crate) const CPU_PHASES: [Phase; 4] = [Phase::Script, Phase::Physics, Phase:
 pub(crate) fn paces(case: &Case, baseline: &Case) -> Option<[Vec<f64>; 2]> {
     let impact = baseline.impact_frame().filter(|frame| case.impact_frame() == Some(*frame))?;
     let usual = baseline.median_timeline();
-    let over = |frames: Range<usize>, pace: fn(&Frame, &Frame) -> Option<f64>| {
-        let of_run = |run: &Run| median(frames.clone().filter_map(|at| pace(&run.frames[at], &usual[at])).collect());
+    let over = |frames: Range<usize>, pace: fn(&Frame, &Frame) -> Option<f64>, typical: fn(Vec<f64>) -> Option<f64>| {
+        let of_run = |run: &Run| typical(frames.clone().filter_map(|at| pace(&run.frames[at], &usual[at])).collect());
         let of_case = |case: &Case| case.runs().iter().map(of_run).collect::<Option<Vec<f64>>>();
         Some([of_case(case)?, of_case(baseline)?])
     };
@@ -29,10 +32,14 @@ pub(crate) fn paces(case: &Case, baseline: &Case) -> Option<[Vec<f64>; 2]> {
     };
 
     // Drift slows all phases together. Work that a method adds to one of them sets the sum apart from the median.
-    let imbalance = over(0..impact, |own, usual| Some(pace_of_sum(own, usual)? / pace_of_median_phase(own, usual)?))?;
-    let pace = if are_alike(&imbalance, CONFIDENCE) { pace_of_sum } else { pace_of_median_phase };
+    let imbalance = |own: &Frame, usual: &Frame| Some(pace_of_sum(own, usual)? / pace_of_median_phase(own, usual)?);
+    let is_balanced = are_alike(&over(0..impact, imbalance, median)?, CONFIDENCE);
+    let pace = if is_balanced { pace_of_sum } else { pace_of_median_phase };
+    // A disturbance only ever adds time.
+    let fastest = |paces: Vec<f64>| Some(paces.into_iter().reduce(f64::min)?.powf(PACE_EXPONENT));
+    let paces = over(impact.saturating_sub(YARDSTICK_FRAMES)..impact, pace, fastest)?;
     // A method that slows every phase would cancel its own cost, and too few runs cannot rule that out.
-    over(impact.saturating_sub(YARDSTICK_FRAMES)..impact, pace).filter(|paces| are_alike(paces, UNLIKE_PACE_CONFIDENCE))
+    are_alike(&paces, UNLIKE_PACE_CONFIDENCE).then_some(paces)
 }
 
 fn quotient(own_ms: f64, usual_ms: f64) -> Option<f64> {

@@ -9,6 +9,7 @@ use crate::stats::{CONFIDENCE, Estimate, median, ratio_estimate};
 use crate::{Case, Frame, Phase, ResultsError, Run};
 
 const COLUMNS: [&str; 8] = ["scene", "profile", "method", "baseline", "figure", "ratio", "low", "high"];
+const SHARP_SHARE: f64 = 0.08;
 
 /// What a ratio is of.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -87,6 +88,13 @@ impl<'a> Ratios<'a> {
     /// Whether each run's times are divided by the machine's pace.
     pub fn is_adjusted(&self) -> bool {
         self.paces.is_some()
+    }
+
+    /// Whether both ends of the impact frame's interval are within 8% of its ratio.
+    pub fn is_sharp(&self) -> bool {
+        let is_near = |ratio: f64, end: f64| (end / ratio - 1.0).abs() <= SHARP_SHARE;
+        let ends = self.get(Figure::ImpactFrame).and_then(|ratio| Some((ratio.value, ratio.interval?)));
+        ends.is_some_and(|(ratio, (low, high))| is_near(ratio, low) && is_near(ratio, high))
     }
 
     /// Absent if either has no such figure.

@@ -28,11 +28,16 @@ impl Writer {
     pub fn create(folder: &Path, mut manifest: Manifest, planned: &[RunId]) -> Result<Self, ResultsError> {
         let frames = CsvFile::create(folder.join(FRAMES), &FRAME_COLUMNS)?;
         let events = CsvFile::create(folder.join(EVENTS), &EVENT_COLUMNS)?;
-        manifest.missing =
-            planned.iter().map(|id| MissingRun { id: id.clone(), reason: NOT_FINISHED.into() }).collect();
-        let writer = Self { folder: folder.to_owned(), manifest, frames, events };
-        writer.save()?;
+        manifest.missing.clear();
+        let mut writer = Self { folder: folder.to_owned(), manifest, frames, events };
+        writer.plan(planned)?;
         Ok(writer)
+    }
+
+    /// Lists more runs as missing until they are added.
+    pub fn plan(&mut self, runs: &[RunId]) -> Result<(), ResultsError> {
+        self.manifest.missing.extend(runs.iter().map(|id| MissingRun { id: id.clone(), reason: NOT_FINISHED.into() }));
+        self.save()
     }
 
     /// What run.json will hold when it is next saved.

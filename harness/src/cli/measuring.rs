@@ -18,7 +18,7 @@ const MAX_LABEL_CHARS: usize = 64;
 pub(super) struct MeasuringArgs {
     #[command(flatten)]
     pub selection: Selection,
-    /// Runs of each scene, method and profile [default: 15]
+    /// Runs of each scene, method and profile [default: 15, and more within the minute where a ratio is wide]
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=1000))]
     pub runs: Option<u32>,
     /// The seed of the crack patterns and of the order of runs

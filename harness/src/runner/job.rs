@@ -18,6 +18,8 @@ const MAX_RUNS: u64 = 10_000;
 pub(crate) struct Job {
     pub workload: Workload,
     pub runs: u32,
+    /// Whether a wide ratio may get more runs than that.
+    pub sharpens: bool,
     pub seed: u64,
     pub renderer: Renderer,
     /// What draws the stills; `none` leaves them out.
@@ -33,7 +35,7 @@ impl Job {
     /// With no pictures, and the machine's own name.
     pub(crate) fn plain(workload: Workload, runs: u32, seed: u64, renderer: Renderer) -> Self {
         let (stills_renderer, clips_renderer, label, why_no_gpu) = (Renderer::None, None, None, None);
-        Self { workload, runs, seed, renderer, stills_renderer, clips_renderer, label, why_no_gpu }
+        Self { workload, runs, sharpens: false, seed, renderer, stills_renderer, clips_renderer, label, why_no_gpu }
     }
 
     /// The most runs of each case that a job may hold.

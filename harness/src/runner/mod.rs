@@ -13,10 +13,12 @@ mod pictures;
 mod probe;
 mod process;
 mod progress;
+mod sharpening;
 mod trial;
 
 use std::collections::HashMap;
 use std::path::Path;
+use std::time::Instant;
 
 use anyhow::Result;
 use shatterbench_results::{CaseId, Renderer, RunId, Writer};
@@ -47,7 +49,12 @@ pub(crate) fn measure(job: &Job, launcher: &Launcher, folder: &Path) -> Result<(
         session.progress.say(format_args!("warning: {warning}"));
     }
     session.announce_stills();
-    let outcome = session.make_runs(&plan).and_then(|()| session.take_pictures()).and_then(|()| session.make_clips());
+    let start = Instant::now();
+    let outcome = session
+        .make_runs(&plan)
+        .and_then(|()| session.sharpen(folder, start))
+        .and_then(|()| session.take_pictures())
+        .and_then(|()| session.make_clips());
     outcome.and(session.close())
 }
 

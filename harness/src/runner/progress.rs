@@ -35,11 +35,17 @@ impl Progress {
 
     pub(super) fn start(&mut self, id: &RunId) {
         if self.bar.is_hidden() && self.current != Some(id.run) {
-            console::note(format_args!("Round {} of {}", id.run + 1, self.rounds));
+            let of =
+                if id.run < self.rounds { format!(" of {}", self.rounds) } else { ", to narrow a wide ratio".into() };
+            console::note(format_args!("Round {}{of}", id.run + 1));
         }
         self.bar.inc(self.current.is_some().into());
         self.bar.set_message(id.to_string());
         self.current = Some(id.run);
+    }
+
+    pub(super) fn add_round(&self, runs: usize) {
+        self.bar.inc_length(runs as u64);
     }
 
     pub(super) fn say(&self, text: impl Display) {

@@ -70,6 +70,7 @@ fn main() -> ExitCode {
         measuring::a_slowdown_stretches_its_own_phase_and_not_the_raw_time,
         measuring::profiles_that_differ_only_in_their_factors_share_runs,
         measuring::a_method_that_slows_every_frame_shows_in_its_ratios,
+        measuring::none_takes_a_desktops_path_on_request,
         measuring::one_seed_repeats_everywhere_and_another_differs,
         measuring::five_hundred_pieces_repeat_on_any_number_of_threads,
         measuring::every_built_in_scene_does_what_it_says_and_repeats_on_any_number_of_threads,

@@ -117,6 +117,17 @@ pub(crate) fn a_method_that_slows_every_frame_shows_in_its_ratios() {
     }
 }
 
+pub(crate) fn none_takes_a_desktops_path_on_request() {
+    let scratch = Scratch::new();
+    let job = format!("{QUICK} --runs 1 --profile native --method voronoi --out");
+    exits(0, scratch.shatterbench(&format!("{job} plain")));
+    let mut as_desktop = scratch.shatterbench(&format!("{job} desktop"));
+    as_desktop.env("SHATTERBENCH_NONE_AS_DESKTOP", "1");
+    assert!(!exits(0, as_desktop).stdout.contains("pipeline was compiled"));
+    let refusal = exits(2, scratch.shatterbench("compare plain desktop")).stderr;
+    assert_contains(&refusal, r#""preprocessing" against "preprocessing and culling""#);
+}
+
 /// For each method, the distinct state hashes and the distinct lists of events among its runs.
 fn outcomes(arguments: &str) -> BTreeMap<String, (BTreeSet<String>, BTreeSet<String>)> {
     let scratch = Scratch::new();

@@ -17,6 +17,9 @@ use super::adapters::find_adapter;
 use crate::ReplayError;
 use crate::recorder::GpuTimer;
 
+/// If it is set, renderer `none` has a desktop's features and limits in place of WebGPU's defaults.
+const DESKTOP_VARIABLE: &str = "SHATTERBENCH_NONE_AS_DESKTOP";
+
 /// What a desktop's GPU has that changes Bevy's work on the CPU: culling on the device, indirect draws, and bindless
 /// materials. The no-op adapter claims every feature, and has no limits.
 fn desktop() -> (Features, Limits) {
@@ -54,7 +57,7 @@ pub fn open_device(renderer: Renderer) -> Result<RenderResources, ReplayError> {
     let info = adapter.get_info();
     let mut descriptor = wgpu::DeviceDescriptor::default();
     if renderer == Renderer::None {
-        if std::env::var_os("TRY_DESKTOP").is_some() {
+        if std::env::var_os(DESKTOP_VARIABLE).is_some() {
             (descriptor.required_features, descriptor.required_limits) = desktop();
         }
     } else {

@@ -87,6 +87,7 @@ pub(crate) fn build_app(setup: &Setup, files: &SceneFiles, device: RenderResourc
     setup.method.set_up(&mut app);
     app.finish();
     app.cleanup();
+    crate::recorder::GpuTimer::add_to(&mut app, setup.renderer);
     threads::choose_executors(&mut app, setup.profile.threads.on_host());
     Ok(app)
 }

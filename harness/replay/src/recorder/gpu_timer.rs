@@ -5,7 +5,9 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use bevy::prelude::*;
+use bevy::render::RenderApp;
 use bevy::render::renderer::{PendingCommandBuffers, RenderDevice, RenderGraph, RenderGraphSystems, RenderQueue};
+use shatterbench_results::Renderer;
 use wgpu::{Buffer, BufferUsages, CommandBuffer, Features, QuerySet};
 
 const NEEDED: Features = Features::TIMESTAMP_QUERY.union(Features::TIMESTAMP_QUERY_INSIDE_ENCODERS);
@@ -28,13 +30,11 @@ pub(crate) struct GpuTimer {
 }
 
 impl GpuTimer {
-    /// Does nothing if the device has no timestamps.
-    pub(super) fn add_to(render_app: &mut SubApp) {
-        let world = render_app.world();
-        let Some((device, queue)) = world.get_resource::<RenderDevice>().zip(world.get_resource::<RenderQueue>())
-        else {
-            return;
-        };
+    /// Call it once the plugins have finished. It does nothing if the device has no timestamps.
+    pub(crate) fn add_to(app: &mut App, renderer: Renderer) {
+        let Some(render_app) = app.get_sub_app_mut(RenderApp).filter(|_| renderer != Renderer::None) else { return };
+        let (device, queue) =
+            (render_app.world().resource::<RenderDevice>(), render_app.world().resource::<RenderQueue>());
         if !device.features().contains(NEEDED) {
             return;
         }

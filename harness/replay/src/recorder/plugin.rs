@@ -13,7 +13,7 @@ use shatterbench_results::Renderer;
 use wgpu::{Backend, DeviceType};
 
 use super::recording::{Breaks, Recording};
-use super::{Engine, Recorder, Step, steps};
+use super::{Engine, GpuTimer, Recorder, Step, steps};
 use crate::{Physics, engine};
 
 /// Times each frame of a game by phase, and writes a result folder when the game exits.
@@ -60,6 +60,7 @@ impl Plugin for RecorderPlugin {
     fn cleanup(&self, app: &mut App) {
         let renderer = renderer_of(app.world());
         steps::prepare(app, renderer);
+        GpuTimer::add_to(app, renderer);
         let mut recording = match check_physics(app.world()).and_then(|()| Recording::start(self, app, renderer)) {
             Ok(recording) => recording,
             Err(cause) => return fail(app.world_mut(), &cause),

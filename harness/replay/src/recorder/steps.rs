@@ -20,9 +20,6 @@ struct DeviceWait(Duration);
 pub(super) fn prepare(app: &mut App, renderer: Renderer) {
     let Some(render_app) = app.get_sub_app_mut(RenderApp) else { return };
     render_app.init_resource::<DeviceWait>();
-    if renderer != Renderer::None {
-        GpuTimer::add_to(render_app);
-    }
     // A software rasteriser holds up the submit after the frame's main one until it has drawn.
     // Waiting for it just before keeps that time out of `render`.
     if renderer == Renderer::Software {

@@ -13,7 +13,12 @@ pub(super) fn at(steps: &[TrendStep], index: usize) -> Vec<String> {
     if old.imported != new.imported {
         return vec!["source (replay or capture)".into()];
     }
-    let device = |manifest: &Manifest| manifest.adapter.as_ref().map(|it| (it.name.clone(), it.driver.clone()));
+    let device = |manifest: &Manifest| {
+        manifest
+            .adapter
+            .as_ref()
+            .map(|it| (it.name.clone(), it.driver.clone(), it.gpu_preprocessing.clone(), it.timestamps))
+    };
     let changes = [
         // Without a host, as in most captures, the label is all that tells machines apart.
         ("machine", old.host != new.host || (new.imported && old.label != new.label)),

@@ -26,6 +26,11 @@ pub fn unlike_conditions(baseline: &Manifest, candidate: &Manifest) -> Vec<Strin
             ("power", if host.on_battery == Some(true) { "battery" } else { "mains" }.into()),
             ("renderer", renderer.to_string()),
             ("adapter", adapter.as_ref().map(|adapter| adapter.name.clone()).unwrap_or_default()),
+            ("work on the device", adapter.as_ref().map(|it| it.gpu_preprocessing.clone()).unwrap_or_default()),
+            (
+                "timing of the device",
+                if adapter.as_ref().is_some_and(|it| it.timestamps) { "stamps" } else { "waits" }.into(),
+            ),
             ("compiler", build.compiler.clone()),
             ("build target", build.target.clone()),
             ("optimisation", build.optimisation.clone()),

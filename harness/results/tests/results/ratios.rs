@@ -78,6 +78,13 @@ fn a_method_that_slows_every_phase_is_compared_without_a_yardstick() {
 }
 
 #[test]
+fn a_ratio_is_sharp_only_with_a_narrow_interval() {
+    let is_sharp = |results: Results| Ratios::among(&results.cases)[0].is_sharp();
+    assert!(is_sharp(job(1, 15, 1.0, |_, _| 1.0)));
+    assert!(!is_sharp(job(1, 5, 1.0, |_, _| 1.0)) && !is_sharp(job(1, 15, 2.0, |_, _| 9.0)));
+}
+
+#[test]
 fn ratios_csv_names_the_baseline_and_leaves_an_unknown_interval_empty() {
     for runs in [1, 15] {
         let folder = tempfile::tempdir().unwrap();
