@@ -1,6 +1,6 @@
 //! Makes the attributes of any format fit to draw: finite, of unit length, with tangents where needed.
 
-use glam::{Vec3, Vec4};
+use glam::{DMat3, Vec3, Vec4};
 use shatterbench_fracture::Surface;
 
 use crate::error::{AssetError, quoted};
@@ -73,6 +73,15 @@ pub(crate) fn face_normal(surface: &Surface, triangle: [u32; 3]) -> Vec3 {
     let [a, b, c] = triangle.map(|corner| surface.positions[corner as usize]);
     // Adding zero turns -0 into 0, so that equal normals have equal bits.
     (b - a).cross(c - a).normalize_or_zero().as_vec3() + 0.0
+}
+
+/// Turns normals: the inverse transpose times the determinant. It exists even for a scale of zero.
+pub(crate) fn cofactors(DMat3 { x_axis, y_axis, z_axis }: DMat3) -> DMat3 {
+    DMat3::from_cols(y_axis.cross(z_axis), z_axis.cross(x_axis), x_axis.cross(y_axis))
+}
+
+pub(crate) fn linear_from_srgb(channel: f64) -> f64 {
+    if channel <= 0.04045 { channel / 12.92 } else { ((channel + 0.055) / 1.055).powf(2.4) }
 }
 
 /// Keeps the listed vertices, in that order and as often as listed. The caller renumbers the triangles.

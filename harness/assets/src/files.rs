@@ -33,7 +33,7 @@ impl Files {
         // Opening a pipe would wait for its writer, so look first.
         let metadata = fs::metadata(path).map_err(unreadable)?;
         if metadata.is_dir() {
-            return Err(refuse("this is a folder", "name the .glb, .gltf, .obj or .stl file in it"));
+            return Err(refuse("this is a folder", "name the .glb, .gltf, .fbx, .obj or .stl file in it"));
         }
         if !metadata.is_file() {
             return Err(refuse("this is a pipe or a device, not a file", "save the model to a file, and name that"));
@@ -78,7 +78,9 @@ impl Files {
         parts.iter().try_fold(self.folder.clone(), step).filter(|path| !path.is_dir())
     }
 
-    pub(crate) fn sha256(self) -> String {
+    pub(crate) fn sha256(mut self, node: Option<&str>) -> String {
+        // Two nodes of one kit are two models.
+        self.hash.update(node.unwrap_or_default());
         format!("{:x}", self.hash.finalize())
     }
 }

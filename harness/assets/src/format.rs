@@ -6,18 +6,19 @@ use crate::error::{AssetError, quoted};
 
 pub(crate) enum Format {
     Gltf,
+    Fbx,
     Obj,
     Stl,
 }
 
-const CONVERT: &str = "export it as GLB, glTF, OBJ or STL; in Blender, use File > Export > glTF 2.0";
-const UNPACK: &str = "unpack it, and name the .glb, .gltf, .obj or .stl file in it";
+pub(crate) const BINARY_FBX: &[u8] = b"Kaydara FBX Binary";
+
+const CONVERT: &str = "export it as GLB, glTF, FBX, OBJ or STL; in Blender, use File > Export > glTF 2.0";
+const UNPACK: &str = "unpack it, and name the .glb, .gltf, .fbx, .obj or .stl file in it";
 const DOWNLOAD: &str = "download the file itself, not the page that shows it";
 
 /// How files start that turn up under a mesh's extension, what they are, and the way out.
-const IMPOSTORS: [(&[u8], &str, &str); 10] = [
-    (b"Kaydara FBX", "an FBX file", CONVERT),
-    (b"; FBX", "an FBX file", CONVERT),
+const IMPOSTORS: [(&[u8], &str, &str); 8] = [
     (b"BLENDER-v", "a Blender file", CONVERT),
     (b"ply\n", "a PLY file", CONVERT),
     (b"ply\r", "a PLY file", CONVERT),
@@ -28,13 +29,15 @@ const IMPOSTORS: [(&[u8], &str, &str); 10] = [
     (b"<html", "a web page", DOWNLOAD),
 ];
 
-const OTHER_FORMATS: [&str; 12] =
-    ["fbx", "ply", "usd", "usda", "usdc", "usdz", "dae", "3ds", "3mf", "abc", "step", "stp"];
+const OTHER_FORMATS: [&str; 11] = ["ply", "usd", "usda", "usdc", "usdz", "dae", "3ds", "3mf", "abc", "step", "stp"];
 
 /// Whether its name says that a file is a model, in a format that is read or not.
 pub fn is_model(path: &Path) -> bool {
-    ["gltf", "glb", "obj", "mtl", "stl", "blend"].iter().chain(&OTHER_FORMATS).any(|known| *known == extension_of(path))
-        || crate::is_built_in(path)
+    ["gltf", "glb", "fbx", "obj", "mtl", "stl", "blend"]
+        .iter()
+        .chain(&OTHER_FORMATS)
+        .any(|known| *known == extension_of(path))
+        || crate::shapes::is_built_in(path)
 }
 
 fn extension_of(path: &Path) -> String {
@@ -54,12 +57,14 @@ impl Format {
             }
             ("blend", _) => refuse("a Blender file, which is not read", CONVERT),
             (_, Some((_, what, help))) => refuse(&format!("{what}, which is not read"), help),
+            _ if bytes.starts_with(BINARY_FBX) || starts_with(b"; FBX") => Ok(Self::Fbx),
             ("gltf" | "glb", _) => Ok(Self::Gltf),
             _ if bytes.starts_with(b"glTF\x02\0\0\0") => Ok(Self::Gltf),
+            ("fbx", _) => Ok(Self::Fbx),
             ("obj", _) => Ok(Self::Obj),
             ("stl", _) => Ok(Self::Stl),
             ("mtl", _) => refuse("a material library", "name the .obj file that uses it"),
-            ("", _) => refuse("a file with no extension", "end its name in .glb, .gltf, .obj or .stl"),
+            ("", _) => refuse("a file with no extension", "end its name in .glb, .gltf, .fbx, .obj or .stl"),
             _ => refuse(&format!("a {} file, which is not read", quoted(&format!(".{extension}"))), CONVERT),
         }
     }

@@ -4,7 +4,7 @@ use std::fmt;
 use std::io::Cursor;
 use std::sync::Arc;
 
-use image::{ImageError, ImageFormat, ImageReader, Limits, RgbaImage};
+use image::{ImageError, ImageFormat, ImageReader, Limits, RgbImage, RgbaImage};
 
 use crate::limits::{MAX_IMAGE_PIXELS, MAX_IMAGE_SIDE};
 
@@ -32,6 +32,12 @@ impl Image {
             return Err(format!("it has {width} x {height} pixels, and the limit is {side} x {side}"));
         }
         Ok(Self { name: name.into(), bytes: bytes.into(), format })
+    }
+
+    pub(crate) fn encode(name: &str, pixels: &RgbImage) -> Result<Self, String> {
+        let mut png = Cursor::new(Vec::new());
+        pixels.write_to(&mut png, ImageFormat::Png).map_err(|error| error.to_string())?;
+        Self::new(name, png.get_ref())
     }
 
     pub(crate) fn decode(&self) -> Result<RgbaImage, ImageError> {

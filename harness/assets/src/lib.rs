@@ -1,7 +1,8 @@
 //! Mesh and texture files, in and out.
 //!
-//! [`Model::read`] gives the surfaces and materials of a glTF, GLB, OBJ or STL file. [`Asset::load`]
-//! also makes a solid of them, and [`PieceSet::load`] a solid of each node. [`write_glb`] saves pieces.
+//! [`Model::read`] gives the surfaces and materials that a player would see of a glTF, GLB, FBX, OBJ or STL
+//! file, and [`Model::read_node`] those of one node. [`Asset::load`] also makes a solid of them, and
+//! [`PieceSet::load`] a solid of each node. [`write_glb`] saves pieces.
 //!
 //! ```
 //! use shatterbench_assets::{Asset, BakedPiece, Look, write_glb};
@@ -22,6 +23,7 @@
 mod asset;
 mod attributes;
 mod error;
+mod fbx;
 mod files;
 mod format;
 mod glb_out;
@@ -33,16 +35,20 @@ mod material_json;
 mod model;
 mod obj;
 mod pieces;
+mod read;
+mod selection;
 mod shapes;
 mod stl;
 mod tangents;
 mod text;
+mod uv_channels;
 
 pub use asset::Asset;
 pub use error::AssetError;
 pub use format::is_model;
 pub use glb_out::{BakedPiece, write_glb};
-pub use look::{AlphaMode, Look, Texture, UvTransform, Wrap};
+pub use look::{AlphaMode, Look, Texture, Transmission, UvTransform, Wrap};
 pub use model::{Model, Node};
 pub use pieces::PieceSet;
 pub use shapes::is_built_in;
+pub use uv_channels::UvChannels;

@@ -4,8 +4,10 @@ use std::fmt::Display;
 
 use crate::error::AssetError;
 
-/// Of a model and the files that it names, together.
+/// Of a model and the files that it names, together; and again of what its compressed glTF meshes unpack to.
 pub(crate) const MAX_MEGABYTES: u64 = 512;
+/// Of an FBX scene in memory, where its numbers are 64 bits wide, and again of the work of reading it.
+pub(crate) const MAX_FBX_MEGABYTES: usize = 2048;
 /// Counting each instance of a mesh.
 pub(crate) const MAX_TRIANGLES: usize = 2_000_000;
 /// Of a pre-broken file.

@@ -1,4 +1,4 @@
-use glam::{Vec2, Vec3, Vec4};
+use glam::{Affine2, Vec2, Vec3, Vec4};
 
 /// How a material is drawn, in glTF's metallic-roughness terms. A texture multiplies its factor.
 #[derive(Debug, Clone, PartialEq)]
@@ -20,8 +20,10 @@ pub struct Look {
     pub alpha_mode: AlphaMode,
     /// Whether back faces are drawn.
     pub double_sided: bool,
-    /// That of the base colour's texture.
-    pub uv_transform: UvTransform,
+    /// Whether it shows its base colour as it is, whatever the light.
+    pub is_unlit: bool,
+    /// For glass and the like.
+    pub transmission: Option<Transmission>,
     /// sRGB.
     pub base_colour_texture: Option<Texture>,
     /// In tangent space, with green up.
@@ -47,7 +49,8 @@ impl Look {
             emissive: Vec3::ZERO,
             alpha_mode: if base_colour.w < 1.0 { AlphaMode::Blend } else { AlphaMode::Opaque },
             double_sided: false,
-            uv_transform: UvTransform::default(),
+            is_unlit: false,
+            transmission: None,
             base_colour_texture: None,
             normal_texture: None,
             metallic_roughness_texture: None,
@@ -56,9 +59,40 @@ impl Look {
         }
     }
 
+    /// Those that it has, the base colour's first.
+    pub fn textures(&self) -> impl Iterator<Item = Texture> + use<> {
+        let Self { base_colour_texture: base, normal_texture: normal, .. } = *self;
+        [base, normal, self.metallic_roughness_texture, self.occlusion_texture, self.emissive_texture]
+            .into_iter()
+            .flatten()
+    }
+
     /// Light grey, for faces with no material.
     pub(crate) fn stand_in(name: &str) -> Self {
         Self { is_default: true, ..Self::plain(name, [0.8, 0.8, 0.8, 1.0], 0.5) }
+    }
+}
+
+/// Light that passes through a material, as in `KHR_materials_transmission`, `_ior` and `_volume`.
+#[derive(Debug, Clone, Copy, PartialEq)]
+#[non_exhaustive]
+pub struct Transmission {
+    /// The share of the light that enters, from 0 to 1. The base colour tints it.
+    pub factor: f32,
+    /// The index of refraction.
+    pub ior: f32,
+    /// In the model's units. A thin wall, which bends no light, has 0.
+    pub thickness: f32,
+    /// The linear RGB that white light has become after `attenuation_distance`.
+    pub attenuation_colour: Vec3,
+    /// In the model's units. Infinite if no light is absorbed.
+    pub attenuation_distance: f32,
+}
+
+impl Transmission {
+    /// With glTF's defaults.
+    pub(crate) fn thin_walled(factor: f32) -> Self {
+        Self { factor, ior: 1.5, thickness: 0.0, attenuation_colour: Vec3::ONE, attenuation_distance: f32::INFINITY }
     }
 }
 
@@ -74,7 +108,7 @@ pub enum AlphaMode {
 }
 
 /// An image, and how it is laid on a surface.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Texture {
     /// The index for [`Model::decode_image`](crate::Model::decode_image).
     pub image: usize,
@@ -82,6 +116,8 @@ pub struct Texture {
     pub uv_set: usize,
     /// Along U and along V.
     pub wrap: [Wrap; 2],
+    /// From those UVs to the image.
+    pub transform: UvTransform,
 }
 
 /// What lies past the edge of a texture.
@@ -111,10 +147,17 @@ impl Wrap {
 pub struct UvTransform {
     /// Added last.
     pub offset: Vec2,
-    /// Counter-clockwise with V down: the matrix is `Affine2::from_angle(-rotation_radians)`.
+    /// Counter-clockwise with V down.
     pub rotation_radians: f32,
     /// Applied first.
     pub scale: Vec2,
+}
+
+impl UvTransform {
+    /// All three steps.
+    pub fn matrix(self) -> Affine2 {
+        Affine2::from_scale_angle_translation(self.scale, -self.rotation_radians, self.offset)
+    }
 }
 
 impl Default for UvTransform {

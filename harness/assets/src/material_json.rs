@@ -4,7 +4,7 @@
 use glam::{Vec3, Vec4};
 use serde_json::{Value, json};
 
-use crate::look::{AlphaMode, Look, Texture, UvTransform};
+use crate::look::{AlphaMode, Look, Texture, Transmission, UvTransform};
 
 /// Visits each texture reference, and removes those for which `keep` is false. By glTF's convention
 /// their keys end in `Texture`, so those of unknown extensions are found too.
@@ -53,6 +53,12 @@ pub(crate) fn from_look(look: &Look) -> Value {
     if look.double_sided {
         material["doubleSided"] = true.into();
     }
+    if look.is_unlit {
+        material["extensions"]["KHR_materials_unlit"] = json!({});
+    }
+    if let Some(transmission) = look.transmission {
+        add_transmission(&mut material["extensions"], transmission);
+    }
     let textures = [
         (&["pbrMetallicRoughness", "baseColorTexture"][..], look.base_colour_texture),
         (&["pbrMetallicRoughness", "metallicRoughnessTexture"], look.metallic_roughness_texture),
@@ -62,13 +68,27 @@ pub(crate) fn from_look(look: &Look) -> Value {
     ];
     for (keys, texture) in textures {
         if let Some(texture) = texture {
-            *keys.iter().fold(&mut material, |value, key| &mut value[key]) = reference(texture, look.uv_transform);
+            *keys.iter().fold(&mut material, |value, key| &mut value[key]) = reference(texture);
         }
     }
     material
 }
 
-fn reference(texture: Texture, transform: UvTransform) -> Value {
+fn add_transmission(extensions: &mut Value, transmission: Transmission) {
+    let Transmission { factor, ior, thickness, attenuation_colour, attenuation_distance } = transmission;
+    extensions["KHR_materials_transmission"] = json!({ "transmissionFactor": factor });
+    extensions["KHR_materials_ior"] = json!({ "ior": ior });
+    if thickness > 0.0 {
+        let volume = &mut extensions["KHR_materials_volume"];
+        *volume = json!({ "thicknessFactor": thickness, "attenuationColor": attenuation_colour.to_array() });
+        if attenuation_distance.is_finite() {
+            volume["attenuationDistance"] = attenuation_distance.into();
+        }
+    }
+}
+
+fn reference(texture: Texture) -> Value {
+    let transform = texture.transform;
     let [wrap_s, wrap_t] = texture.wrap.map(|wrap| wrap.gl_number());
     let sampler = json!({ "wrapS": wrap_s, "wrapT": wrap_t });
     let mut reference = json!({ "index": texture.image, "texCoord": texture.uv_set, "sampler": sampler });

@@ -6,12 +6,10 @@ use shatterbench_fracture::{Bounds, Surface};
 
 use crate::error::AssetError;
 use crate::files::Files;
-use crate::format::Format;
 use crate::images::Image;
-use crate::look::{Look, Texture, Wrap};
-use crate::{attributes, gltf_in, obj, stl};
+use crate::look::{Look, Texture, UvTransform, Wrap};
 
-/// What a glTF, GLB, OBJ or STL file holds, closed or not.
+/// What a glTF, GLB, FBX, OBJ or STL file holds, closed or not.
 #[derive(Debug, Clone, Default)]
 pub struct Model {
     /// In the file's order. At least one has a triangle.
@@ -20,9 +18,10 @@ pub struct Model {
     pub materials: Vec<Look>,
     /// What was left out or mended. Each starts with the file's path.
     pub warnings: Vec<String>,
-    /// Of the bytes of every file that was read, one after another, in hexadecimal.
+    /// Of the bytes of every file that was read, one after another, and of the name of the node
+    /// that was asked for, if any. In hexadecimal.
     pub sha256: String,
-    /// Whether lengths are metres, as in glTF. OBJ and STL name no unit.
+    /// Whether lengths are metres, as in glTF and FBX. OBJ and STL name no unit.
     pub has_units: bool,
     pub(crate) file: String,
     pub(crate) images: Vec<Image>,
@@ -30,7 +29,7 @@ pub struct Model {
     pub(crate) gltf_materials: Vec<Value>,
 }
 
-/// A glTF node with a mesh, an OBJ object or group, or an STL solid.
+/// A glTF or FBX node with a mesh, an OBJ object or group, or an STL solid.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Node {
     /// Its name in the file, or one made for it.
@@ -40,33 +39,6 @@ pub struct Node {
 }
 
 impl Model {
-    /// Reads a file, and the buffers, materials and textures that it names.
-    ///
-    /// # Errors
-    ///
-    /// If the geometry cannot be read in full. A missing texture or material library is a warning.
-    pub fn read(path: impl AsRef<Path>) -> Result<Self, AssetError> {
-        let path = path.as_ref();
-        if let Some(built_in) = crate::shapes::read(path) {
-            return built_in;
-        }
-        let (mut files, bytes) = Files::open(path)?;
-        let mut model = Self { file: path.display().to_string(), ..Self::default() };
-        let stem = path.file_stem().unwrap_or_default().to_string_lossy();
-        match Format::of(path, &bytes)? {
-            Format::Gltf => gltf_in::read(&bytes, &mut files, &mut model)?,
-            Format::Obj => obj::read(&bytes, &stem, &mut files, &mut model)?,
-            Format::Stl => stl::read(bytes, &stem, &mut model)?,
-        }
-        if model.nodes.iter().all(|node| node.surfaces.is_empty()) {
-            let help = "export a mesh with faces; points, lines and curves enclose nothing";
-            return Err(AssetError::new(&model.file, "the file has no triangles", help));
-        }
-        attributes::complete(&mut model)?;
-        model.sha256 = files.sha256();
-        Ok(model)
-    }
-
     /// The box round all its vertices.
     pub fn bounds(&self) -> Bounds {
         Bounds::of(
@@ -92,11 +64,16 @@ impl Model {
         let image = Image::new(&name, &bytes)
             .map_err(|cause| AssetError::new(&name, cause, "save the texture as PNG or JPEG"))?;
         self.images.push(image);
-        self.sha256 += &files.sha256();
+        self.sha256 += &files.sha256(None);
         if self.file.is_empty() {
             self.file = name;
         }
-        Ok(Texture { image: self.images.len() - 1, uv_set: 0, wrap: [Wrap::Repeat; 2] })
+        Ok(Texture {
+            image: self.images.len() - 1,
+            uv_set: 0,
+            wrap: [Wrap::Repeat; 2],
+            transform: UvTransform::default(),
+        })
     }
 
     /// The pixels of a [`Texture`]'s image.

@@ -7,7 +7,9 @@ use glam::{DVec2, DVec3, dvec2};
 use sha2::{Digest, Sha256};
 use shatterbench_fracture::Surface;
 
-use crate::{AssetError, Look, Model, Node};
+use crate::error::AssetError;
+use crate::look::Look;
+use crate::model::{Model, Node};
 
 /// In place of a path, this and a name stand for a built-in mesh.
 const PREFIX: &str = "built-in:";

@@ -3,6 +3,7 @@
 //! Only the gltf crate's types are used. Its validation and its readers index without checking, so
 //! here every index is checked where it is followed.
 
+use std::cell::{Cell, OnceCell};
 use std::fmt::Display;
 
 use base64::Engine;
@@ -11,8 +12,10 @@ use gltf::json::{self, Index};
 use percent_encoding::percent_decode_str;
 use serde_json::Value;
 
+use super::meshopt;
 use crate::error::{AssetError, EXPORT_AGAIN, quoted};
 use crate::files::Files;
+use crate::limits::MAX_MEGABYTES;
 use crate::text;
 
 pub(super) struct Document {
@@ -26,6 +29,9 @@ pub(super) struct Document {
     pub views: Vec<json::buffer::View>,
     /// A missing buffer matters only if it is used.
     buffers: Vec<Result<Vec<u8>, AssetError>>,
+    /// For each view of the file. Those that meshopt compressed are decoded when first used.
+    decoded: Vec<OnceCell<Result<Vec<u8>, AssetError>>>,
+    decoded_bytes_left: Cell<u64>,
 }
 
 impl Document {
@@ -61,6 +67,8 @@ impl Document {
             accessors: typed(&json, "accessors", file, serde_json::from_value)?,
             views: typed(&json, "bufferViews", file, serde_json::from_value)?,
             buffers: list(&json["buffers"]).iter().enumerate().map(buffer).collect(),
+            decoded: vec![OnceCell::new(); list(&json["bufferViews"]).len()],
+            decoded_bytes_left: Cell::new(MAX_MEGABYTES << 20),
             json,
         })
     }
@@ -81,12 +89,65 @@ impl Document {
 
     pub(super) fn view_bytes(&self, index: Index<json::buffer::View>) -> Result<&[u8], AssetError> {
         let view = self.get("bufferViews", &self.views, index)?;
-        let buffer = self.get("buffers", &self.buffers, view.buffer)?.as_ref().map_err(Clone::clone)?;
-        let start = view.byte_offset.map_or(0, |offset| offset.0);
-        slice(buffer, start, view.byte_length.0).ok_or_else(|| {
-            let cause = format!("it runs past the end of its buffer, which has {} bytes", buffer.len());
-            self.damaged(&format!("bufferViews[{index}]"), cause)
+        let extensions = &self.json["bufferViews"][index.value()]["extensions"];
+        let entry = format!("bufferViews[{index}]");
+        match meshopt::EXTENSIONS.iter().find_map(|name| extensions.get(name)) {
+            // The view's own buffer is then a fallback, which need not exist.
+            Some(extension) => {
+                let decoded =
+                    self.decoded[index.value()].get_or_init(|| self.decode(extension, view.byte_length.0, &entry));
+                decoded.as_deref().map_err(Clone::clone)
+            }
+            None => self.stored(view.buffer, view.byte_offset.map_or(0, |offset| offset.0), view.byte_length.0, &entry),
+        }
+    }
+
+    fn stored(&self, buffer: Index<json::Buffer>, start: u64, length: u64, entry: &str) -> Result<&[u8], AssetError> {
+        let buffer = self.get("buffers", &self.buffers, buffer)?.as_ref().map_err(Clone::clone)?;
+        slice(buffer, start, length).ok_or_else(|| {
+            self.damaged(entry, format!("it runs past the end of its buffer, which has {} bytes", buffer.len()))
         })
+    }
+
+    fn decode(&self, extension: &Value, view_length: u64, entry: &str) -> Result<Vec<u8>, AssetError> {
+        let field = |name: &str| {
+            let missing = || self.damaged(entry, format!("its meshopt `{name}` is missing or out of range"));
+            index::<json::Buffer>(&extension[name]).ok_or_else(missing)
+        };
+        let (count, stride) = (field("count")?.value(), field("byteStride")?.value());
+        if count as u64 * stride as u64 != view_length {
+            return Err(self.damaged(entry, format!("{count} elements of {stride} bytes are not its `byteLength`")));
+        }
+        self.reserve(count.saturating_mul(stride), entry)?;
+        let (start, length) = (extension["byteOffset"].as_u64().unwrap_or(0), field("byteLength")?.value());
+        let encoded = self.stored(field("buffer")?, start, length as u64, entry)?;
+        meshopt::decode(encoded, count, stride, extension).map_err(|cause| self.damaged(entry, cause))
+    }
+
+    /// Counts bytes that are about to be decompressed: a small file can announce any number.
+    pub(super) fn reserve(&self, bytes: usize, entry: &str) -> Result<(), AssetError> {
+        let left = self.decoded_bytes_left.get().checked_sub(bytes as u64).ok_or_else(|| {
+            let cause = format!("the compressed meshes unpack to more than {MAX_MEGABYTES} MB");
+            AssetError::new(self.place(entry), cause, "export only the object to break, or a lower level of detail")
+        })?;
+        self.decoded_bytes_left.set(left);
+        Ok(())
+    }
+
+    /// A view of a new buffer.
+    pub(super) fn add_view(&mut self, bytes: Vec<u8>) -> Index<json::buffer::View> {
+        let view = json::buffer::View {
+            buffer: Index::new(self.buffers.len() as u32),
+            byte_length: bytes.len().into(),
+            byte_offset: None,
+            byte_stride: None,
+            target: None,
+            name: None,
+            extensions: None,
+            extras: None,
+        };
+        self.buffers.push(Ok(bytes));
+        Index::push(&mut self.views, view)
     }
 }
 

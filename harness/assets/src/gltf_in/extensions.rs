@@ -6,7 +6,13 @@ use super::document::list;
 use crate::error::{AssetError, quoted};
 
 /// Starts of the names of extensions that are read, or that leave geometry alone.
-const HARMLESS: [&str; 12] = [
+const HARMLESS: [&str; 18] = [
+    super::draco::EXTENSION,
+    super::meshopt::EXTENSIONS[0],
+    super::meshopt::EXTENSIONS[1],
+    "KHR_node_visibility",
+    "KHR_node_hoverability",
+    "KHR_node_selectability",
     "KHR_mesh_quantization",
     "EXT_mesh_gpu_instancing",
     "KHR_materials_",
@@ -29,23 +35,11 @@ pub(super) fn check_required(json: &Value, file: &str) -> Result<(), AssetError>
                 && !is_in(&["nodes", "meshes", "skins", "accessors", "bufferViews", "buffers"], name)
         };
         if !HARMLESS.iter().any(|start| name.starts_with(start)) && !is_for_looks() {
-            return Err(refusal(file, name));
+            let cause = format!("the file requires the extension {}, which is not read", quoted(name));
+            return Err(AssetError::new(file, cause, "export it without that extension"));
         }
     }
     Ok(())
-}
-
-pub(super) fn refusal(place: &str, name: &str) -> AssetError {
-    let compression = match name {
-        "KHR_draco_mesh_compression" => "Draco",
-        "EXT_meshopt_compression" | "KHR_meshopt_compression" => "meshopt",
-        _ => {
-            let cause = format!("the file requires the extension {}, which is not read", quoted(name));
-            return AssetError::new(place, cause, "export it without that extension");
-        }
-    };
-    let cause = format!("the meshes are compressed with {compression} (`{name}`), which is not read");
-    AssetError::new(place, cause, "export it with compression turned off")
 }
 
 fn mentions(value: &Value, name: &str) -> bool {

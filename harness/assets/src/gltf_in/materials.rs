@@ -9,7 +9,7 @@ use super::document::{Document, fetch, index, list};
 use crate::error::quoted;
 use crate::files::Files;
 use crate::images::Image;
-use crate::look::{AlphaMode, Look, Texture, UvTransform, Wrap};
+use crate::look::{AlphaMode, Look, Texture, Transmission, UvTransform, Wrap};
 use crate::material_json::{retain_textures, uv_set};
 use crate::model::Model;
 
@@ -24,6 +24,19 @@ pub(super) fn read(document: &Document, files: &mut Files, model: &mut Model) {
         });
         model.materials.push(look(&material, number));
         model.gltf_materials.push(material);
+    }
+}
+
+/// A volume's thickness is in its mesh's own space, so it has to follow the vertices into the world.
+pub(super) fn scale_thickness(model: &mut Model, material: usize, scale: f32) {
+    let json = model.gltf_materials.get_mut(material);
+    let Some(json) = json.and_then(|json| json.pointer_mut("/extensions/KHR_materials_volume/thicknessFactor")) else {
+        return;
+    };
+    let thickness = Some(float(json, 0.0) * scale).filter(|thickness| thickness.is_finite()).unwrap_or(0.0).max(0.0);
+    *json = thickness.into();
+    if let Some(transmission) = &mut model.materials[material].transmission {
+        transmission.thickness = thickness;
     }
 }
 
@@ -86,7 +99,6 @@ fn look(material: &Value, number: usize) -> Look {
         let (metallic, roughness) = (float(&pbr["metallicFactor"], 1.0), float(&pbr["roughnessFactor"], 1.0));
         (&pbr["baseColorFactor"], &pbr["baseColorTexture"], metallic, roughness)
     };
-    let transform = &colour_texture["extensions"]["KHR_texture_transform"];
     let emissive_strength = float(&extensions["KHR_materials_emissive_strength"]["emissiveStrength"], 1.0);
     Look {
         name: material["name"].as_str().map_or_else(|| format!("material {number}"), String::from),
@@ -101,11 +113,8 @@ fn look(material: &Value, number: usize) -> Look {
             _ => AlphaMode::Opaque,
         },
         double_sided: material["doubleSided"] == true,
-        uv_transform: UvTransform {
-            offset: Vec2::from(floats(&transform["offset"], 0.0)),
-            rotation_radians: float(&transform["rotation"], 0.0),
-            scale: Vec2::from(floats(&transform["scale"], 1.0)),
-        },
+        is_unlit: extensions["KHR_materials_unlit"].is_object(),
+        transmission: transmission(extensions),
         base_colour_texture: texture(colour_texture),
         normal_texture: texture(&material["normalTexture"]),
         metallic_roughness_texture: texture(&pbr["metallicRoughnessTexture"]),
@@ -114,12 +123,31 @@ fn look(material: &Value, number: usize) -> Look {
     }
 }
 
+fn transmission(extensions: &Value) -> Option<Transmission> {
+    let factor = float(&extensions["KHR_materials_transmission"]["transmissionFactor"], 0.0).min(1.0);
+    let (plain, volume) = (Transmission::thin_walled(factor), &extensions["KHR_materials_volume"]);
+    let distance = float(&volume["attenuationDistance"], 0.0);
+    (factor > 0.0).then(|| Transmission {
+        factor,
+        ior: float(&extensions["KHR_materials_ior"]["ior"], plain.ior).max(1.0),
+        thickness: float(&volume["thicknessFactor"], plain.thickness).max(0.0),
+        attenuation_colour: Vec3::from(floats(&volume["attenuationColor"], 1.0)).clamp(Vec3::ZERO, Vec3::ONE),
+        attenuation_distance: if distance > 0.0 { distance } else { plain.attenuation_distance },
+    })
+}
+
 fn texture(reference: &Value) -> Option<Texture> {
     let wrap = ["wrapS", "wrapT"].map(|axis| {
         let is_meant = |wrap: &Wrap| reference["sampler"][axis] == wrap.gl_number();
         [Wrap::Clamp, Wrap::Mirror].into_iter().find(is_meant).unwrap_or(Wrap::Repeat)
     });
-    Some(Texture { image: reference["index"].as_u64()? as usize, uv_set: uv_set(reference), wrap })
+    let transform = &reference["extensions"]["KHR_texture_transform"];
+    let transform = UvTransform {
+        offset: Vec2::from(floats(&transform["offset"], 0.0)),
+        rotation_radians: float(&transform["rotation"], 0.0),
+        scale: Vec2::from(floats(&transform["scale"], 1.0)),
+    };
+    Some(Texture { image: reference["index"].as_u64()? as usize, uv_set: uv_set(reference), wrap, transform })
 }
 
 fn float(value: &Value, default: f32) -> f32 {

@@ -2,10 +2,14 @@
 
 mod accessor;
 mod document;
+mod draco;
 mod extensions;
 mod materials;
+mod meshopt;
 mod primitive;
 mod scene;
+
+use std::collections::HashSet;
 
 use gltf::json::{self, Index};
 
@@ -14,27 +18,31 @@ use crate::files::Files;
 use crate::limits::check_triangles;
 use crate::look::Look;
 use crate::model::{Model, Node};
+use crate::selection::select;
 use document::Document;
 use primitive::{Pose, Primitive};
 use scene::Scene;
 
-pub(crate) fn read(bytes: &[u8], files: &mut Files, model: &mut Model) -> Result<(), AssetError> {
+pub(crate) fn read(bytes: &[u8], wanted: Option<&str>, files: &mut Files, model: &mut Model) -> Result<(), AssetError> {
     let mut document = Document::new(bytes, &model.file, files)?;
     if document.nodes.is_empty() {
         // A library of meshes, with nothing placed.
         let node = |mesh| json::Node { mesh: Some(Index::new(mesh)), ..Default::default() };
         document.nodes = (0..document.meshes.len() as u32).map(node).collect();
     }
-    let scene = Scene::new(&document, model)?;
-    let meshes = open_meshes(&document, &scene, model)?;
+    let scene = Scene::new(&document, wanted, model)?;
+    let chosen = select(&scene.entries, wanted, model)?;
+    draco::expand(&mut document, &chosen)?;
+    let meshes = open_meshes(&document, &scene, &chosen, model)?;
     model.has_units = true;
     materials::read(&document, files, model);
 
-    for &number in &scene.shown {
+    let mut used = HashSet::new();
+    for number in chosen {
         let node = &document.nodes[number];
         let Some(mesh) = node.mesh else { continue };
         let (primitives, mesh) = (meshes[mesh.value()].as_deref().unwrap_or_default(), &document.meshes[mesh.value()]);
-        let name = node.name.clone().or_else(|| mesh.name.clone()).unwrap_or_else(|| format!("node {number}"));
+        let name = scene.entries[number].name.clone();
         if primitives.is_empty() {
             model.nodes.push(Node { name, surfaces: Vec::new() });
             continue;
@@ -46,7 +54,11 @@ pub(crate) fn read(bytes: &[u8], files: &mut Files, model: &mut Model) -> Result
             let mut surfaces = Vec::new();
             for primitive in primitives {
                 let mut surface = primitive.surface(&Pose { world, joints: &joints, morph_weights })?;
-                surface.material = Some(material(&document, primitive, model)?);
+                let material = material(&document, primitive, model)?;
+                if used.insert(material) {
+                    materials::scale_thickness(model, material, world.determinant().abs().cbrt() as f32);
+                }
+                surface.material = Some(material);
                 surfaces.extend(Some(surface).filter(|surface| !surface.triangles.is_empty()));
             }
             let name = if instances.len() == 1 { name.clone() } else { format!("{name} {instance}") };
@@ -56,15 +68,16 @@ pub(crate) fn read(bytes: &[u8], files: &mut Files, model: &mut Model) -> Result
     Ok(())
 }
 
-/// The primitives of each mesh that is shown. All triangles are counted before any is read.
+/// The primitives of the mesh of each chosen node. All triangles are counted before any is read.
 fn open_meshes<'a>(
     document: &'a Document,
     scene: &Scene,
+    chosen: &[usize],
     model: &mut Model,
 ) -> Result<Vec<Option<Vec<Primitive<'a>>>>, AssetError> {
     let mut meshes: Vec<_> = document.meshes.iter().map(|_| None).collect();
     let mut triangles = 0_usize;
-    for &node in &scene.shown {
+    for &node in chosen {
         let Some(index) = document.nodes[node].mesh else { continue };
         let mesh = document.get("meshes", &document.meshes, index)?;
         if meshes[index.value()].is_none() {

@@ -11,6 +11,7 @@ use shatterbench_fracture::Surface;
 
 use super::accessor::Accessor;
 use super::document::Document;
+use crate::attributes::cofactors;
 use crate::error::AssetError;
 
 /// How a node holds its mesh.
@@ -45,11 +46,7 @@ impl<'a> Primitive<'a> {
         };
         let stored = document.get("accessors", &document.accessors, positions)?;
         if stored.buffer_view.is_none() && stored.sparse.is_none() {
-            const DRACO: &str = "KHR_draco_mesh_compression";
-            return Err(match json.extensions.as_ref().is_some_and(|all| all.others.contains_key(DRACO)) {
-                true => super::extensions::refusal(&document.place(&entry), DRACO),
-                false => document.damaged(&entry, "its positions have no data"),
-            });
+            return Err(document.damaged(&entry, "its positions have no data"));
         }
         let positions = Accessor::open(document, positions, &[Type::Vec3])?;
         let indices = json.indices.map(|at| Accessor::open(document, at, &[Type::Scalar])).transpose()?;
@@ -190,9 +187,4 @@ impl<'a> Primitive<'a> {
         // Rounded weights do not quite add up to 1.
         Ok(sums.into_iter().map(|(sum, total)| if total == 0.0 { pose.world } else { sum / total }).collect())
     }
-}
-
-/// The inverse transpose times the determinant. It exists even for a scale of zero.
-fn cofactors(DMat3 { x_axis, y_axis, z_axis }: DMat3) -> DMat3 {
-    DMat3::from_cols(y_axis.cross(z_axis), z_axis.cross(x_axis), x_axis.cross(y_axis))
 }

@@ -9,28 +9,34 @@ use super::document::{Document, index, list};
 use crate::error::AssetError;
 use crate::limits::check_triangles;
 use crate::model::Model;
+use crate::selection::Entry;
 
 pub(super) struct Scene {
     /// For every node of the file: a skin's joints may lie outside the scene.
     world: Vec<DMat4>,
-    /// The nodes of the default scene, in the file's order.
-    pub shown: Vec<usize>,
+    /// For every node of the file too.
+    pub entries: Vec<Entry>,
 }
 
 impl Scene {
-    pub(super) fn new(document: &Document, model: &mut Model) -> Result<Self, AssetError> {
+    pub(super) fn new(document: &Document, wanted: Option<&str>, model: &mut Model) -> Result<Self, AssetError> {
         let nodes = &document.nodes;
-        let mut has_parent = vec![false; nodes.len()];
-        for &child in nodes.iter().flat_map(children) {
-            document.get("nodes", nodes, child)?;
-            if std::mem::replace(&mut has_parent[child.value()], true) {
-                return Err(document.damaged(&format!("nodes[{child}]"), "it has two parents, or is its own ancestor"));
+        let mut entries = (0..nodes.len()).map(|node| entry(document, node)).collect::<Vec<_>>();
+        for (parent, node) in nodes.iter().enumerate() {
+            for &child in children(node) {
+                document.get("nodes", nodes, child)?;
+                if entries[child.value()].parent.replace(parent).is_some() {
+                    return Err(
+                        document.damaged(&format!("nodes[{child}]"), "it has two parents, or is its own ancestor")
+                    );
+                }
             }
         }
-        let roots: Vec<_> = (0..nodes.len()).filter(|&node| !has_parent[node]).collect();
-        let mut is_shown = vec![false; nodes.len()];
-        for root in shown_roots(document, model)?.unwrap_or_else(|| roots.clone()) {
-            is_shown[root] = true;
+        let roots: Vec<_> = (0..nodes.len()).filter(|&node| entries[node].parent.is_none()).collect();
+        // A node that is asked for may be in any scene.
+        let shown = if wanted.is_none() { shown_roots(document, model)? } else { None };
+        for &root in shown.as_ref().unwrap_or(&roots) {
+            entries[root].is_outside_scene = false;
         }
 
         let mut world = vec![None; nodes.len()];
@@ -38,14 +44,14 @@ impl Scene {
         while let Some((node, parent)) = waiting.pop() {
             let matrix = *world[node].insert(parent * local_matrix(&nodes[node]));
             for child in children(&nodes[node]) {
-                is_shown[child.value()] |= is_shown[node];
+                entries[child.value()].is_outside_scene &= entries[node].is_outside_scene;
                 waiting.push((child.value(), matrix));
             }
         }
         let unreached = |node| document.damaged(&format!("nodes[{node}]"), "it or an ancestor is its own ancestor");
         let world = world.into_iter().enumerate().map(|(node, matrix)| matrix.ok_or_else(|| unreached(node)));
-        let shown = (0..nodes.len()).filter(|&node| is_shown[node]).collect();
-        Ok(Self { world: world.collect::<Result<_, _>>()?, shown })
+        mark_lower_levels(document, &mut entries);
+        Ok(Self { world: world.collect::<Result<_, _>>()?, entries })
     }
 
     /// Where a node's mesh stands: once, or once for each entry of `EXT_mesh_gpu_instancing`.
@@ -83,6 +89,32 @@ impl Scene {
             Ok(*document.get("nodes", &self.world, node)? * inverse)
         };
         skin.joints.iter().enumerate().map(joint).collect()
+    }
+}
+
+/// Its place in the tree is left to fill in.
+fn entry(document: &Document, number: usize) -> Entry {
+    let node = &document.nodes[number];
+    let mesh_name = || document.meshes.get(node.mesh?.value())?.name.clone();
+    Entry {
+        name: node.name.clone().or_else(mesh_name).unwrap_or_else(|| format!("node {number}")),
+        has_mesh: node.mesh.is_some(),
+        is_hidden: document.json["nodes"][number]["extensions"]["KHR_node_visibility"]["visible"] == false,
+        is_outside_scene: true,
+        ..Entry::default()
+    }
+}
+
+/// Under `MSFT_lod`, the first level lists the others. Those belong to its scene without being listed there.
+fn mark_lower_levels(document: &Document, entries: &mut [Entry]) {
+    for (first, node) in list(&document.json["nodes"]).iter().enumerate() {
+        let is_outside_scene = entries[first].is_outside_scene;
+        for level in list(&node["extensions"]["MSFT_lod"]["ids"]).iter().filter_map(index::<json::Node>) {
+            if let Some(entry) = entries.get_mut(level.value()).filter(|_| level.value() != first) {
+                entry.is_lower_detail = true;
+                entry.is_outside_scene &= is_outside_scene;
+            }
+        }
     }
 }
 

@@ -70,12 +70,10 @@ impl Library {
         let roughness = fraction("Pr").or(from_shininess).unwrap_or(0.5);
         let mut look = Look::plain(name, rgb.extend(alpha.unwrap_or(1.0)), roughness);
         look.metallic = fraction("Pm").unwrap_or(0.0);
-        if let Some(base) = base {
-            (look.base_colour_texture, look.uv_transform) = (Some(base.texture), base.transform);
-        }
-        look.emissive_texture = map(other("map_Ke")).map(|map| map.texture);
+        look.base_colour_texture = base;
+        look.emissive_texture = map(other("map_Ke"));
         look.emissive = look.emissive_texture.map_or(material.emissive.map_or(Vec3::ZERO, colour), |_| Vec3::ONE);
-        look.normal_texture = map(other("norm").or(material.normal_texture.as_ref())).map(|map| map.texture);
+        look.normal_texture = map(other("norm").or(material.normal_texture.as_ref()));
         if look.normal_texture.is_some_and(|texture| model.images[texture.image].is_grey()) {
             look.normal_texture = None;
             model.warn(format!("the bump map of {} holds heights, not normals, and was left out", quoted(name)));

@@ -11,19 +11,19 @@ use crate::images::Image;
 use crate::look::{Texture, UvTransform, Wrap};
 use crate::model::Model;
 
-#[derive(Clone, Copy)]
-pub(super) struct Map {
-    pub texture: Texture,
-    pub transform: UvTransform,
-}
-
 /// The images read so far, so that each is read once.
 #[derive(Default)]
 pub(super) struct Maps(HashMap<PathBuf, Result<usize, String>>);
 
 impl Maps {
     /// `folder` is that of the MTL file. A texture that cannot be used gives a warning.
-    pub(super) fn load(&mut self, statement: &str, folder: &str, files: &mut Files, model: &mut Model) -> Option<Map> {
+    pub(super) fn load(
+        &mut self,
+        statement: &str,
+        folder: &str,
+        files: &mut Files,
+        model: &mut Model,
+    ) -> Option<Texture> {
         let (name, transform, wrap) = split_options(statement);
         let image = match files.find(&format!("{folder}{name}")).or_else(|| files.find(name)) {
             None => Err("it was not found".to_owned()),
@@ -36,7 +36,7 @@ impl Maps {
                 .clone(),
         };
         let image = image.map_err(|cause| model.warn(format!("the texture {} was left out: {cause}", quoted(name))));
-        Some(Map { texture: Texture { image: image.ok()?, uv_set: 0, wrap: [wrap; 2] }, transform })
+        Some(Texture { image: image.ok()?, uv_set: 0, wrap: [wrap; 2], transform })
     }
 }
 

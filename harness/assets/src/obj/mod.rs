@@ -8,6 +8,7 @@ mod strict;
 use glam::{DVec2, DVec3};
 use shatterbench_fracture::Surface;
 
+use crate::attributes::linear_from_srgb;
 use crate::error::{AssetError, EXPORT_AGAIN};
 use crate::files::Files;
 use crate::model::{Model, Node};
@@ -65,8 +66,4 @@ fn surface(mesh: &tobj::Mesh, white: f64) -> Surface {
         rest = after;
     }
     surface
-}
-
-fn linear_from_srgb(channel: f64) -> f64 {
-    if channel <= 0.04045 { channel / 12.92 } else { ((channel + 0.055) / 1.055).powf(2.4) }
 }

@@ -14,8 +14,8 @@ fn a_material_gives_its_factors_and_textures() {
     assert_eq!((look.metallic, look.roughness, look.emissive), (0.125, 1.0, Vec3::new(4.0, 2.0, 0.0)));
     assert_eq!((look.alpha_mode, look.double_sided, look.is_default), (AlphaMode::Mask(0.5), true, false));
     let transform = UvTransform { offset: Vec2::new(0.5, 0.25), rotation_radians: 1.5, scale: Vec2::new(2.0, 3.0) };
-    assert_eq!(look.uv_transform, transform);
     let (base, normal) = (look.base_colour_texture.unwrap(), look.normal_texture.unwrap());
+    assert_eq!((base.transform, normal.transform), (transform, UvTransform::default()));
     assert_eq!((base.wrap, normal.wrap), ([Wrap::Clamp, Wrap::Mirror], [Wrap::Repeat; 2]));
     assert_eq!((base.uv_set, look.occlusion_texture.unwrap().uv_set), (0, 1));
     assert_eq!(model.decode_image(base.image).unwrap().get_pixel(2, 1).0, [200, 100, 50, 255]);

@@ -35,8 +35,6 @@ fn a_required_extension_is_refused_unless_it_only_changes_looks() {
         file.json["materials"] = json!([{ "extensions": { "ACME_velvet": {} } }]);
         file.read()
     };
-    assert_refused(requiring("KHR_draco_mesh_compression"), &["Draco", "compression turned off"]);
-    assert_refused(requiring("EXT_meshopt_compression"), &["meshopt", "compression turned off"]);
     assert_refused(requiring("ACME_subdivision"), &["`ACME_subdivision`"]);
     assert_near(volume(&requiring("ACME_velvet").unwrap()), 1.0);
 }

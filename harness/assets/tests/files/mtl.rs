@@ -31,7 +31,7 @@ fn a_texture_is_found_under_a_path_from_another_machine() {
         assert_eq!(model.decode_image(texture.image).unwrap().get_pixel(0, 0).0, [90, 60, 30, 255]);
         assert_eq!((look.base_colour, texture.wrap), (Vec4::ONE, [Wrap::Clamp; 2]));
         // The file's (0, 0) is (0, 1) here, and has to land on its (0.5, 0.25), which is (0.5, 0.75) here.
-        assert_eq!(Vec2::Y * look.uv_transform.scale + look.uv_transform.offset, Vec2::new(0.5, 0.75));
+        assert_eq!(Vec2::Y * texture.transform.scale + texture.transform.offset, Vec2::new(0.5, 0.75));
     }
 }
 

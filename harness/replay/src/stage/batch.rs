@@ -43,7 +43,8 @@ impl Batch {
             let triangles = surfaces.iter().map(|surface| surface.triangles.len()).sum();
             let points = surfaces.iter().flat_map(|surface| &surface.positions).map(|point| point.as_vec3());
             extents.push(Extent::of(triangles, points));
-            for surface in surfaces {
+            for mut surface in surfaces {
+                palette.lay_uvs(&mut surface);
                 let key = (palette.of(surface.material), layout_of(&surface), surface.normals.is_empty());
                 match layers.iter_mut().find(|(other, ..)| *other == key) {
                     Some((_, all, joints)) => {

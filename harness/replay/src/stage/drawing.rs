@@ -34,7 +34,8 @@ impl Drawing {
         let bounds = Bounds::of(surfaces.iter().flat_map(|surface| &surface.positions).map(|point| point - origin));
         let triangles = surfaces.iter().map(|surface| surface.triangles.len() as u32).sum();
         let mut meshes = world.resource_mut::<Assets<Mesh>>();
-        let mut layers = surfaces.into_iter().map(|surface| {
+        let mut layers = surfaces.into_iter().map(|mut surface| {
+            palette.lay_uvs(&mut surface);
             let look = palette.of(surface.material).clone();
             (meshes.add(mesh_of(surface, origin, &[])), look)
         });

@@ -1,19 +1,18 @@
 //! Bevy's materials, made from a scene's and from its files'.
 
-use bevy::asset::RenderAssetUsages;
+use std::sync::Arc;
+
 use bevy::camera::visibility::NoFrustumCulling;
-use bevy::image::{ImageAddressMode, ImageSampler, ImageSamplerDescriptor};
-use bevy::math::{Affine2, DVec3};
-use bevy::mesh::UvChannel;
+use bevy::math::DVec3;
 use bevy::platform::collections::HashMap;
 use bevy::prelude::*;
-use bevy::render::render_resource::Face;
-use shatterbench_assets::{self as assets, AssetError, Look, Model, Texture, Wrap};
+use shatterbench_assets::{AssetError, Model, UvChannels};
 use shatterbench_fracture::{InsideUvs, Surface};
 use shatterbench_scene::{Finish, Material};
 
 use super::batch::Skins;
 use super::meshes::{Layout, TINTED, layout_of, mesh_of};
+use super::standard_material::{Images, of_look};
 use crate::engine::StandIn;
 use crate::files::SceneFiles;
 
@@ -29,7 +28,13 @@ pub(crate) struct Palette {
     /// Whether it is that of the paper's pane, whose pieces have one material whichever method makes them.
     pub is_plain: bool,
     /// By a surface's material.
-    of_file: Vec<Handle<StandardMaterial>>,
+    of_file: Vec<FileMaterial>,
+}
+
+#[derive(Debug, Clone)]
+struct FileMaterial {
+    handle: Handle<StandardMaterial>,
+    uv_channels: Option<Arc<UvChannels>>,
 }
 
 impl Palette {
@@ -39,7 +44,18 @@ impl Palette {
         Self { plain: outside, inside, inside_uvs: default(), is_plain: false, of_file: Vec::new() }
     }
     pub(crate) fn of(&self, material: Option<usize>) -> &Handle<StandardMaterial> {
-        material.map_or(&self.inside, |index| self.of_file.get(index).unwrap_or(&self.plain))
+        material.map_or(&self.inside, |index| self.of_file.get(index).map_or(&self.plain, |own| &own.handle))
+    }
+
+    /// Gives a surface the UVs that its material is drawn with, where those are not its own.
+    pub(super) fn lay_uvs(&self, surface: &mut Surface) {
+        if let Some(channels) = self.uv_channels(surface) {
+            channels.apply(surface);
+        }
+    }
+
+    fn uv_channels(&self, surface: &Surface) -> Option<&UvChannels> {
+        self.of_file.get(surface.material?)?.uv_channels.as_deref()
     }
 }
 
@@ -55,8 +71,7 @@ pub(crate) struct Looks {
     /// A plain and a skinned triangle of each layout. While they live, so do the buffers that it needs.
     layouts: HashMap<Layout, [Handle<Mesh>; 2]>,
     by_material: HashMap<String, Palette>,
-    /// By the model's hash, and whether the image holds colours.
-    images: HashMap<(String, Texture, bool), Handle<Image>>,
+    images: Images,
 }
 
 impl Looks {
@@ -93,17 +108,18 @@ impl Looks {
     }
 
     /// The looks of a box, or of a model whose faces without a material of their own get the scene's.
+    /// A model comes with the metres in one of its units.
     pub(super) fn palette(
         &mut self,
         world: &mut World,
         files: &SceneFiles,
         material: &Material,
-        model: Option<&Model>,
+        model: Option<(&Model, f32)>,
     ) -> Result<Palette, AssetError> {
         if !self.by_material.contains_key(&material.name) {
             let mut inside = plain(material.inside);
             if let Some((model, texture)) = files.inside_textures.get(&material.name) {
-                inside.base_color_texture = Some(self.image(world, model, *texture, true)?);
+                inside.base_color_texture = Some(self.images.of(world, model, *texture, true)?);
             }
             let [plain, inside] = [plain(material.outside), inside]
                 .map(|look| world.resource_mut::<Assets<StandardMaterial>>().add(look));
@@ -115,13 +131,19 @@ impl Looks {
             self.by_material.insert(material.name.clone(), palette);
         }
         let mut palette = self.by_material[&material.name].clone();
-        let Some(model) = model else { return Ok(palette) };
-        for look in &model.materials {
-            let handle = if look.is_default { palette.plain.clone() } else { self.of_look(world, model, look)? };
-            palette.of_file.push(handle);
+        let Some((model, unit_m)) = model else { return Ok(palette) };
+        for (number, look) in model.materials.iter().enumerate() {
+            let uv_channels = UvChannels::of(model, number).map(Arc::new);
+            let mut handle = palette.plain.clone();
+            if !look.is_default {
+                let material = of_look(world, &mut self.images, (model, unit_m), look, uv_channels.as_deref())?;
+                handle = world.resource_mut::<Assets<StandardMaterial>>().add(material);
+            }
+            palette.of_file.push(FileMaterial { handle, uv_channels });
         }
         for surface in model.nodes.iter().flat_map(|node| &node.surfaces) {
-            let has = layout_of(surface);
+            let mut has = layout_of(surface);
+            has[0] |= palette.uv_channels(surface).is_some();
             self.foresee(world, palette.of(surface.material), has);
             self.foresee(world, palette.of(None), [false, has[1], false]);
         }
@@ -143,71 +165,6 @@ impl Looks {
         if !self.foreseen.contains(&pairing) {
             self.foreseen.push(pairing);
         }
-    }
-
-    fn of_look(
-        &mut self,
-        world: &mut World,
-        model: &Model,
-        look: &Look,
-    ) -> Result<Handle<StandardMaterial>, AssetError> {
-        let mut image = |texture: Option<Texture>, is_srgb| {
-            texture.map(|texture| self.image(world, model, texture, is_srgb)).transpose()
-        };
-        let channel = |texture: Option<Texture>| match texture.map(|texture| texture.uv_set) {
-            Some(1) => UvChannel::Uv1,
-            _ => UvChannel::Uv0,
-        };
-        let assets::UvTransform { offset, rotation_radians, scale } = look.uv_transform;
-        let material = StandardMaterial {
-            base_color: LinearRgba::from_vec4(look.base_colour).into(),
-            base_color_texture: image(look.base_colour_texture, true)?,
-            base_color_channel: channel(look.base_colour_texture),
-            emissive: LinearRgba::from_vec3(look.emissive),
-            emissive_texture: image(look.emissive_texture, true)?,
-            emissive_channel: channel(look.emissive_texture),
-            metallic: look.metallic,
-            perceptual_roughness: look.roughness,
-            metallic_roughness_texture: image(look.metallic_roughness_texture, false)?,
-            metallic_roughness_channel: channel(look.metallic_roughness_texture),
-            normal_map_texture: image(look.normal_texture, false)?,
-            normal_map_channel: channel(look.normal_texture),
-            occlusion_texture: image(look.occlusion_texture, false)?,
-            occlusion_channel: channel(look.occlusion_texture),
-            alpha_mode: match look.alpha_mode {
-                assets::AlphaMode::Opaque => AlphaMode::Opaque,
-                assets::AlphaMode::Mask(cutoff) => AlphaMode::Mask(cutoff),
-                assets::AlphaMode::Blend => AlphaMode::Blend,
-            },
-            double_sided: look.double_sided,
-            cull_mode: (!look.double_sided).then_some(Face::Back),
-            uv_transform: Affine2::from_scale_angle_translation(scale, -rotation_radians, offset),
-            ..default()
-        };
-        Ok(world.resource_mut::<Assets<StandardMaterial>>().add(material))
-    }
-
-    fn image(
-        &mut self,
-        world: &mut World,
-        model: &Model,
-        texture: Texture,
-        is_srgb: bool,
-    ) -> Result<Handle<Image>, AssetError> {
-        let key = (model.sha256.clone(), texture, is_srgb);
-        if !self.images.contains_key(&key) {
-            let pixels = model.decode_image(texture.image)?;
-            let mut image = Image::from_dynamic(pixels.into(), is_srgb, RenderAssetUsages::RENDER_WORLD);
-            let [address_mode_u, address_mode_v] = texture.wrap.map(|wrap| match wrap {
-                Wrap::Repeat => ImageAddressMode::Repeat,
-                Wrap::Mirror => ImageAddressMode::MirrorRepeat,
-                Wrap::Clamp => ImageAddressMode::ClampToEdge,
-            });
-            let sampler = ImageSamplerDescriptor { address_mode_u, address_mode_v, ..ImageSamplerDescriptor::linear() };
-            image.sampler = ImageSampler::Descriptor(sampler);
-            self.images.insert(key.clone(), world.resource_mut::<Assets<Image>>().add(image));
-        }
-        Ok(self.images[&key].clone())
     }
 }
 

@@ -6,6 +6,7 @@ pub(crate) mod fragile;
 mod looks;
 mod meshes;
 mod objects;
+mod standard_material;
 
 use bevy::asset::RenderAssetUsages;
 use bevy::camera::RenderTarget;

@@ -108,7 +108,8 @@ impl Template {
     ) -> Result<Self, ReplayError> {
         let (object, mesh) = (&setup.scene.objects[index], &files.meshes[index]);
         let (material, mut fracture) = (setup.scene.material_of(object), setup.scene.fracture_of(object));
-        let mut palette = looks.palette(world, files, &material, mesh.as_ref().map(|mesh| &mesh.model))?;
+        let unit_m = if let Form::Mesh(keys) = object.form() { keys.scale.unwrap_or(1.0) as f32 } else { 1.0 };
+        let mut palette = looks.palette(world, files, &material, mesh.as_ref().map(|mesh| (&mesh.model, unit_m)))?;
         let mut mass = ColliderMassProperties::Density(material.density_kg_m3 as f32);
         let mut placement =
             Transform::from_translation(mesh.as_ref().map_or(Vec3::ZERO, |mesh| mesh.geometry.origin().as_vec3()));
@@ -149,7 +150,7 @@ impl Template {
             let shape = shape.unwrap_or_else(|| Shape::Pane(Arc::new(pane.clone())));
             let prefab = mesh.as_ref().and_then(|mesh| mesh.prefab.as_ref());
             let prefab_palette =
-                prefab.map(|(model, _)| looks.palette(world, files, &material, Some(model))).transpose()?;
+                prefab.map(|(model, _)| looks.palette(world, files, &material, Some((model, unit_m)))).transpose()?;
             let (mesh, palette, seed) = (mesh.clone(), palette.clone(), setup.seed);
             breakable = Some((
                 Arc::new(Stock {

@@ -1,0 +1,131 @@
+//! FBX materials in glTF's terms. ufbx maps each tool's own shaders to one set of properties.
+
+use std::collections::HashMap;
+
+use glam::{Vec3, dvec3};
+use ufbx::{Material, MaterialMap, ShaderType};
+
+use super::textures::Textures;
+use crate::error::quoted;
+use crate::files::Files;
+use crate::look::{AlphaMode, Look, Transmission};
+use crate::model::Model;
+
+#[derive(Default)]
+pub(super) struct Materials {
+    /// From the file's numbers to the model's.
+    numbers: HashMap<Option<u32>, usize>,
+    textures: Textures,
+}
+
+impl Materials {
+    /// Adds a material to the model when it is first used. `mesh` has the UV sets that its textures name.
+    pub(super) fn number(
+        &mut self,
+        material: Option<&Material>,
+        mesh: &ufbx::Mesh,
+        files: &mut Files,
+        model: &mut Model,
+    ) -> usize {
+        *self.numbers.entry(material.map(|material| material.element.typed_id)).or_insert_with(|| {
+            let look = match material {
+                Some(material) => textured(material, &mut self.textures, mesh, files, model),
+                None => Look::stand_in("default"),
+            };
+            model.materials.push(look);
+            model.materials.len() - 1
+        })
+    }
+}
+
+fn untextured(material: &Material) -> Look {
+    let Material { pbr, features, .. } = material;
+    let base = colour(&pbr.base_color, 0.8) * fraction(&pbr.base_factor, 1.0);
+    let mut look = Look::plain(&*material.element.name, base.extend(opacity(material)), fraction(&pbr.roughness, 0.5));
+    look.metallic = fraction(&pbr.metalness, 0.0);
+    look.emissive = colour(&pbr.emission_color, 0.0) * number(&pbr.emission_factor, 1.0).max(0.0);
+    look.double_sided = features.double_sided.enabled;
+    look.is_unlit = features.unlit.enabled;
+    // In a Phong or Lambert material, this factor is only a part of the opacity.
+    let factor = if features.pbr.enabled { fraction(&pbr.transmission_factor, 0.0) } else { 0.0 };
+    let glass = Transmission::thin_walled(factor);
+    look.transmission =
+        (factor > 0.0).then(|| Transmission { ior: number(&pbr.specular_ior, glass.ior).max(1.0), ..glass });
+    look
+}
+
+fn textured(
+    material: &Material,
+    textures: &mut Textures,
+    mesh: &ufbx::Mesh,
+    files: &mut Files,
+    model: &mut Model,
+) -> Look {
+    let Material { pbr, fbx, features, .. } = material;
+    let mut look = untextured(material);
+    let mut load = |map: &MaterialMap| textures.load(source(map)?, mesh, files, model);
+    look.base_colour_texture = load(&pbr.base_color);
+    look.emissive_texture = load(&pbr.emission_color);
+    look.occlusion_texture = load(&pbr.ambient_occlusion);
+    look.normal_texture = load(&pbr.normal_map);
+    let bump = look.normal_texture.is_none().then(|| load(&fbx.bump)).flatten();
+    // Other Phong materials have a map of shininess there.
+    let has_roughness = features.pbr.enabled || material.shader_type == ShaderType::BlenderPhong;
+    let [roughness, metallic] = [&pbr.roughness, &pbr.metalness].map(|map| has_roughness.then(|| load(map)).flatten());
+
+    // A texture takes the place of its colour or number, where glTF multiplies the two.
+    if look.base_colour_texture.is_some() {
+        look.base_colour = Vec3::ONE.extend(look.base_colour.w);
+        let file = |map| source(map).map(|texture| texture.file_index);
+        let opacities = [&pbr.opacity, &fbx.transparency_color, &fbx.transparency_factor];
+        if look.alpha_mode == AlphaMode::Opaque && opacities.map(file).contains(&file(&pbr.base_color)) {
+            look.alpha_mode = AlphaMode::Mask(0.5);
+        }
+    }
+    if look.emissive_texture.is_some() {
+        look.emissive = Vec3::splat(number(&pbr.emission_factor, 1.0).max(0.0));
+    }
+    look.metallic_roughness_texture = textures.pack(roughness, metallic, model);
+    if look.metallic_roughness_texture.is_some() {
+        look.roughness = roughness.map_or(look.roughness, |_| 1.0);
+        look.metallic = metallic.map_or(look.metallic, |_| 1.0);
+    }
+    match bump {
+        Some(bump) if model.images[bump.image].is_grey() => {
+            model.warn(format!("the bump map of {} holds heights, not normals, and was left out", quoted(&look.name)));
+        }
+        _ => look.normal_texture = look.normal_texture.or(bump),
+    }
+    look
+}
+
+/// The image behind a property. Of a layered texture, that is its first.
+fn source(map: &MaterialMap) -> Option<&ufbx::Texture> {
+    map.texture.as_ref().filter(|_| map.texture_enabled)?.file_textures.first().map(AsRef::as_ref)
+}
+
+fn opacity(material: &Material) -> f32 {
+    let Material { pbr, fbx, features, element, .. } = material;
+    let opacity = if pbr.opacity.has_value || features.pbr.enabled {
+        fraction(&pbr.opacity, 1.0)
+    } else if let Some(stated) = ufbx::find_prop(&element.props, "Opacity") {
+        stated.value_vec4.x as f32
+    } else {
+        1.0 - fraction(&fbx.transparency_factor, 0.0) * colour(&fbx.transparency_color, 1.0).element_sum() / 3.0
+    };
+    // Exporters disagree on which end is clear, and no artist means a wholly invisible material.
+    if opacity > 0.0 { opacity.min(1.0) } else { 1.0 }
+}
+
+fn number(map: &MaterialMap, default: f32) -> f32 {
+    Some(map.value_vec4.x as f32).filter(|number| map.has_value && number.is_finite()).unwrap_or(default)
+}
+
+fn fraction(map: &MaterialMap, default: f32) -> f32 {
+    number(map, default).clamp(0.0, 1.0)
+}
+
+fn colour(map: &MaterialMap, default_grey: f32) -> Vec3 {
+    let rgb = dvec3(map.value_vec4.x, map.value_vec4.y, map.value_vec4.z).as_vec3();
+    if map.has_value && rgb.is_finite() { rgb.clamp(Vec3::ZERO, Vec3::ONE) } else { Vec3::splat(default_grey) }
+}

@@ -1,0 +1,109 @@
+//! Autodesk FBX files, binary or text, through ufbx.
+
+mod materials;
+mod mesh;
+mod textures;
+
+use std::borrow::Cow;
+
+use ufbx::{ElementType, ErrorType, WarningType};
+
+use crate::error::{AssetError, EXPORT_AGAIN, quoted};
+use crate::files::Files;
+use crate::format::BINARY_FBX;
+use crate::limits::{MAX_FBX_MEGABYTES, check_triangles};
+use crate::model::{Model, Node};
+use crate::selection::{Entry, select};
+use crate::text;
+use materials::Materials;
+
+pub(crate) fn read(bytes: &[u8], wanted: Option<&str>, files: &mut Files, model: &mut Model) -> Result<(), AssetError> {
+    let scene = load(bytes, &model.file)?;
+    model.has_units = true;
+    for warning in &scene.metadata.warnings {
+        use WarningType::{MissingGeometryData, MissingPolygonMapping, TruncatedArray};
+        if matches!(warning.type_, MissingGeometryData | MissingPolygonMapping | TruncatedArray) {
+            model.warn(format!("some attributes are incomplete: {}", quoted(&warning.description)));
+        }
+    }
+    let entries: Vec<_> = (&scene.nodes).into_iter().map(entry).collect();
+    let chosen = select(&entries, wanted, model)?;
+    // Each instance is counted before any is read. A face of under three corners takes time too.
+    let meshes = chosen.iter().filter_map(|&number| scene.nodes[number].mesh.as_ref());
+    check_triangles(
+        meshes.map(|mesh| mesh.num_triangles.max(mesh.num_faces)).fold(0, usize::saturating_add),
+        &model.file,
+    )?;
+
+    let mut materials = Materials::default();
+    for number in chosen {
+        let (node, name) = (&scene.nodes[number], entries[number].name.clone());
+        let place = format!("{}: {}", model.file, quoted(&name));
+        let Some(mesh) = &node.mesh else {
+            let help = "convert it to polygons in the modelling tool, and export again";
+            return Err(AssetError::new(place, "free-form (NURBS) surfaces are not read", help));
+        };
+        if mesh.num_point_faces + mesh.num_line_faces > 0 {
+            model.warn("points and lines were left out");
+        }
+        let mut surfaces = Vec::new();
+        for (slot, mut surface) in mesh::surfaces(node, mesh, &place)? {
+            let material = node.materials.get(slot).map(AsRef::as_ref);
+            surface.material = Some(materials.number(material, mesh, files, model));
+            surfaces.push(surface);
+        }
+        model.nodes.push(Node { name, surfaces });
+    }
+    Ok(())
+}
+
+/// In metres with Y up, as glTF has it, and in the pose that the file stores.
+fn load(bytes: &[u8], file: &str) -> Result<ufbx::SceneRoot, AssetError> {
+    let allocator = || ufbx::AllocatorOpts { memory_limit: MAX_FBX_MEGABYTES << 20, ..Default::default() };
+    let options = ufbx::LoadOpts {
+        file_format: ufbx::FileFormat::Fbx,
+        target_axes: ufbx::CoordinateAxes::right_handed_y_up(),
+        target_unit_meters: 1.0,
+        ignore_animation: true,
+        evaluate_skinning: true,
+        use_blender_pbr_material: true,
+        // The default would put another vertex in place of one that is out of range.
+        index_error_handling: ufbx::IndexErrorHandling::NoIndex,
+        temp_allocator: allocator(),
+        result_allocator: allocator(),
+        ..Default::default()
+    };
+    let text: Option<Cow<str>> = (!bytes.starts_with(BINARY_FBX)).then(|| text::decode(bytes));
+    let bytes = text.as_ref().map_or(bytes, |text| text.trim_end_matches(text::is_blank).as_bytes());
+    ufbx::load_memory(bytes, options).map_err(|error| match error.type_ {
+        ErrorType::MemoryLimit | ErrorType::OutOfMemory => {
+            let cause = format!("the FBX data announces more than {MAX_FBX_MEGABYTES} MB");
+            AssetError::new(file, cause, "export only the object to break; if the file is small, it is damaged")
+        }
+        ErrorType::TruncatedFile => AssetError::new(file, "the file is cut short", EXPORT_AGAIN),
+        ErrorType::Unknown => AssetError::new(file, "the FBX data is malformed", EXPORT_AGAIN),
+        _ => AssetError::new(file, format!("the FBX data cannot be read: {}", error.description), EXPORT_AGAIN),
+    })
+}
+
+fn entry(node: &ufbx::Node) -> Entry {
+    let number = node.element.typed_id;
+    let group = node.parent.as_ref().filter(|parent| parent.attrib_type == ElementType::LodGroup);
+    // 3ds Max hides a node by `Show`.
+    let is_shown = node.visible && ufbx::find_prop(&node.element.props, "Show").is_none_or(|show| show.value_int != 0);
+    Entry {
+        name: match &*node.element.name {
+            "" if !node.is_root => format!("node {number}"),
+            name => name.into(),
+        },
+        parent: node.parent.as_ref().filter(|parent| !parent.is_root).map(|parent| parent.element.typed_id as usize),
+        has_mesh: node.mesh.is_some()
+            || matches!(node.attrib_type, ElementType::NurbsSurface | ElementType::NurbsTrimSurface),
+        // A LOD group shows whichever level suited the artist's camera.
+        is_hidden: !is_shown && group.is_none(),
+        is_lower_detail: group
+            .and_then(|group| group.children.first())
+            .is_some_and(|first| first.element.typed_id != number),
+        is_outside_scene: false,
+    }
+}

@@ -1,0 +1,57 @@
+//! Hands a file to the reader of its format.
+
+use std::path::Path;
+
+use crate::error::AssetError;
+use crate::files::Files;
+use crate::format::Format;
+use crate::model::Model;
+use crate::{attributes, fbx, gltf_in, obj, selection, shapes, stl};
+
+impl Model {
+    /// Reads what a player would see of a file, with the buffers, materials and textures that it names.
+    /// Hidden nodes, collision meshes and lower levels of detail are left out, with one warning.
+    ///
+    /// # Errors
+    ///
+    /// If the geometry cannot be read in full. A missing texture or material library is a warning.
+    pub fn read(path: impl AsRef<Path>) -> Result<Self, AssetError> {
+        Self::read_node(path, None)
+    }
+
+    /// As [`Model::read`], but only the node of this name and its descendants, where the file puts them.
+    /// That node is read even if it would be left out.
+    ///
+    /// # Errors
+    ///
+    /// Also if no node of that name holds a mesh. The error lists the nearest names.
+    pub fn read_node(path: impl AsRef<Path>, node: Option<&str>) -> Result<Self, AssetError> {
+        let path = path.as_ref();
+        if let Some(built_in) = shapes::read(path) {
+            let mut model = built_in?;
+            return selection::retain(&mut model, node).map(|()| model);
+        }
+        let (mut files, bytes) = Files::open(path)?;
+        let mut model = Self { file: path.display().to_string(), ..Self::default() };
+        let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+        match Format::of(path, &bytes)? {
+            Format::Gltf => gltf_in::read(&bytes, node, &mut files, &mut model)?,
+            Format::Fbx => fbx::read(&bytes, node, &mut files, &mut model)?,
+            Format::Obj => {
+                obj::read(&bytes, &stem, &mut files, &mut model)?;
+                selection::retain(&mut model, node)?;
+            }
+            Format::Stl => {
+                stl::read(bytes, &stem, &mut model)?;
+                selection::retain(&mut model, node)?;
+            }
+        }
+        if model.nodes.iter().all(|node| node.surfaces.is_empty()) {
+            let help = "export a mesh with faces; points, lines and curves enclose nothing";
+            return Err(AssetError::new(&model.file, "the file has no triangles", help));
+        }
+        attributes::complete(&mut model)?;
+        model.sha256 = files.sha256(node);
+        Ok(model)
+    }
+}

@@ -1,0 +1,112 @@
+//! Chooses the nodes to read: those that a player sees, of the whole scene or under one named node.
+
+mod conventions;
+mod tree;
+mod unseen;
+
+use std::cmp::Reverse;
+use std::collections::HashSet;
+
+use crate::error::{AssetError, quoted};
+use crate::model::Model;
+pub(crate) use tree::Entry;
+use tree::Tree;
+use unseen::Unseen;
+
+/// The reasons to heed, until some mesh is left: a hidden prop is a better guess than its collision mesh.
+const ATTEMPTS: [&[Unseen]; 4] =
+    [&Unseen::ALL, &[Unseen::Collision, Unseen::Helper, Unseen::LowerDetail], &[Unseen::LowerDetail], &[]];
+
+/// The numbers of the entries whose meshes are to be read, in the file's order.
+pub(crate) fn select(entries: &[Entry], wanted: Option<&str>, model: &mut Model) -> Result<Vec<usize>, AssetError> {
+    let tree = Tree::new(entries);
+    let scope = match wanted {
+        Some(name) => branches(&tree, name, model)?,
+        None => tree.top_down.iter().copied().filter(|&node| !entries[node].is_outside_scene).collect(),
+    };
+    for reasons in ATTEMPTS {
+        let verdicts = unseen::judge(entries, &scope, wanted, reasons);
+        let mut chosen: Vec<_> =
+            scope.iter().copied().filter(|&node| entries[node].has_mesh && verdicts[node].is_none()).collect();
+        if chosen.is_empty() {
+            continue;
+        }
+        chosen.sort_unstable();
+        let mut clauses = Vec::new();
+        if reasons != Unseen::ALL {
+            let names = listed(chosen.iter().map(|&node| entries[node].name.as_str()));
+            clauses.push(format!("a player would see none of its meshes, so these were read all the same: {names}"));
+        }
+        let left_out = Unseen::ALL.into_iter().filter(|&reason| verdicts.contains(&Some(reason))).map(|reason| {
+            let nodes = scope.iter().filter(|&&node| verdicts[node] == Some(reason));
+            format!("{} ({})", listed(nodes.map(|&node| entries[node].name.as_str())), reason.label())
+        });
+        let left_out = left_out.collect::<Vec<_>>().join("; ");
+        if !left_out.is_empty() {
+            clauses.push(format!("left out, as a player does not see them: {left_out}"));
+        }
+        if !clauses.is_empty() {
+            model.warn(format!("{}; `--node` or the key `node` picks one by name", clauses.join("; ")));
+        }
+        return Ok(chosen);
+    }
+    Ok(Vec::new())
+}
+
+/// Selects among nodes that are read already, for a format that has names and no tree.
+pub(crate) fn retain(model: &mut Model, wanted: Option<&str>) -> Result<(), AssetError> {
+    let nodes = std::mem::take(&mut model.nodes);
+    let entries = nodes.iter().map(|node| Entry { name: node.name.clone(), has_mesh: true, ..Entry::default() });
+    let chosen = select(&entries.collect::<Vec<_>>(), wanted, model)?;
+    let is_chosen = |(number, _): &(usize, _)| chosen.binary_search(number).is_ok();
+    model.nodes = nodes.into_iter().enumerate().filter(is_chosen).map(|(_, node)| node).collect();
+    Ok(())
+}
+
+/// The nodes of this name and their descendants, parents first.
+fn branches(tree: &Tree, name: &str, model: &mut Model) -> Result<Vec<usize>, AssetError> {
+    let (mut is_inside, mut count) = (vec![false; tree.entries.len()], 0);
+    for &node in &tree.top_down {
+        let is_descendant = tree.entries[node].parent.is_some_and(|parent| is_inside[parent]);
+        is_inside[node] = is_descendant || tree.entries[node].name == name;
+        count += usize::from(is_inside[node] && !is_descendant);
+    }
+    if count == 0 && !tree.top_down.is_empty() {
+        return Err(unknown_name(tree, name, &model.file));
+    }
+    if count > 1 {
+        model.warn(format!("{count} nodes are named {}, and all were read", quoted(name)));
+    }
+    Ok(tree.top_down.iter().copied().filter(|&node| is_inside[node]).collect())
+}
+
+fn unknown_name(tree: &Tree, name: &str, file: &str) -> AssetError {
+    let cause = match tree.entries.iter().any(|entry| entry.name == name) {
+        true => format!("the node {} holds no mesh", quoted(name)),
+        false => format!("there is no node {}", quoted(name)),
+    };
+    let mut seen = HashSet::new();
+    let names = tree.top_down.iter().map(|&node| tree.entries[node].name.as_str());
+    let mut names: Vec<_> = names.filter(|&name| !name.is_empty() && seen.insert(name)).collect();
+    let wanted = bigrams(name);
+    // The Dice coefficient, in thousandths.
+    names.sort_by_cached_key(|name| {
+        let other = bigrams(name);
+        Reverse(2000 * wanted.intersection(&other).count() / (wanted.len() + other.len()).max(1))
+    });
+    AssetError::new(file, cause, format!("name one of its nodes, nearest first: {}", listed(names.into_iter())))
+}
+
+fn bigrams(name: &str) -> HashSet<(char, char)> {
+    let name = name.to_lowercase();
+    name.chars().zip(name.chars().skip(1)).collect()
+}
+
+fn listed<'a>(mut names: impl Iterator<Item = &'a str>) -> String {
+    const NAMED: usize = 12;
+    let named = names.by_ref().take(NAMED).map(quoted).collect::<Vec<_>>().join(", ");
+    match names.count() {
+        0 => named,
+        more => format!("{named} and {more} more"),
+    }
+}
