@@ -90,8 +90,8 @@ pub struct Transmission {
 }
 
 impl Transmission {
-    /// With glTF's defaults.
-    pub(crate) fn thin_walled(factor: f32) -> Self {
+    /// Clear glass with no thickness, which is glTF's default.
+    pub fn thin_walled(factor: f32) -> Self {
         Self { factor, ior: 1.5, thickness: 0.0, attenuation_colour: Vec3::ONE, attenuation_distance: f32::INFINITY }
     }
 }

@@ -15,7 +15,7 @@ pub(super) fn surfaces(node: &ufbx::Node, mesh: &ufbx::Mesh, place: &str) -> Res
     let handedness = placed.matrix3.determinant().signum();
     // A skin has put its vertices in the world already.
     let to_world = if mesh.skinned_is_local { placed } else { DAffine3::IDENTITY };
-    let normal_to_world = cofactors(to_world.matrix3) * to_world.matrix3.determinant().signum();
+    let normal_to_world = cofactors(to_world.matrix3) * handedness;
     let vertex = |corner: usize| {
         let (positions, normals, colours) = (&mesh.skinned_position, &mesh.skinned_normal, &mesh.vertex_color);
         let vector = |of: ufbx::Vec3| dvec3(of.x, of.y, of.z);

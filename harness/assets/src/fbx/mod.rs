@@ -4,8 +4,6 @@ mod materials;
 mod mesh;
 mod textures;
 
-use std::borrow::Cow;
-
 use ufbx::{ElementType, ErrorType, WarningType};
 
 use crate::error::{AssetError, EXPORT_AGAIN, quoted};
@@ -73,17 +71,46 @@ fn load(bytes: &[u8], file: &str) -> Result<ufbx::SceneRoot, AssetError> {
         result_allocator: allocator(),
         ..Default::default()
     };
-    let text: Option<Cow<str>> = (!bytes.starts_with(BINARY_FBX)).then(|| text::decode(bytes));
-    let bytes = text.as_ref().map_or(bytes, |text| text.trim_end_matches(text::is_blank).as_bytes());
+    let text = (!bytes.starts_with(BINARY_FBX)).then(|| text::decode(bytes));
+    let text = text.as_deref().map(|text| text.trim_end_matches(text::is_blank));
+    // ufbx would stop reading there.
+    if text.is_some_and(|text| text.contains('\0')) {
+        return Err(AssetError::new(
+            file,
+            "the file holds binary data, and lacks the header of binary FBX",
+            EXPORT_AGAIN,
+        ));
+    }
+    let cut_short = || AssetError::new(file, "the FBX file is cut short", EXPORT_AGAIN);
+    if text.is_some_and(has_open_block) {
+        return Err(cut_short());
+    }
+    let bytes = text.map_or(bytes, str::as_bytes);
     ufbx::load_memory(bytes, options).map_err(|error| match error.type_ {
         ErrorType::MemoryLimit | ErrorType::OutOfMemory => {
             let cause = format!("the FBX data announces more than {MAX_FBX_MEGABYTES} MB");
             AssetError::new(file, cause, "export only the object to break; if the file is small, it is damaged")
         }
-        ErrorType::TruncatedFile => AssetError::new(file, "the file is cut short", EXPORT_AGAIN),
-        ErrorType::Unknown => AssetError::new(file, "the FBX data is malformed", EXPORT_AGAIN),
+        ErrorType::TruncatedFile => cut_short(),
+        ErrorType::Unknown => {
+            AssetError::new(file, "the FBX data has a record, a count or an index that is not valid", EXPORT_AGAIN)
+        }
         _ => AssetError::new(file, format!("the FBX data cannot be read: {}", error.description), EXPORT_AGAIN),
     })
+}
+
+/// ufbx takes text that ends among its connections for whole, and so would lose nodes in silence.
+fn has_open_block(text: &str) -> bool {
+    // Strings and comments may hold braces, and neither runs past its line.
+    let code = text.lines().flat_map(|line| {
+        let mut is_comment = false;
+        line.split('"').step_by(2).map_while(move |part| {
+            let was_comment = std::mem::replace(&mut is_comment, part.contains(';'));
+            part.split(';').next().filter(|_| !was_comment)
+        })
+    });
+    code.map(|part| part.matches('{').count().cast_signed() - part.matches('}').count().cast_signed()).sum::<isize>()
+        > 0
 }
 
 fn entry(node: &ufbx::Node) -> Entry {

@@ -4,6 +4,8 @@ use serde_json::{Value, json};
 use shatterbench_assets::{Model, write_glb};
 
 use crate::baking::{inside, pieces};
+use crate::fbx_file::FbxFile;
+use crate::gltf_compression::{draco_cube, meshopt_cube};
 use crate::gltf_file::{GltfFile, data_uri};
 use crate::support::*;
 
@@ -30,13 +32,17 @@ fn bytes_that_are_changed_or_cut_off() {
     let full = GltfFile::full();
     let obj = "mtllib a.mtl\no é\nv 0 0 0 1 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\nvt 0 0\nvt 1 1\nvn 0 0 1\nusemtl a\n\
                f 1/1/1 2/2/1 \\\n3/1/1 -1/-1/-1\ng b\nf 1 2 3\n";
-    let samples: [(&str, &str, Vec<u8>); 7] = [
+    let samples: [(&str, &str, Vec<u8>); 11] = [
         ("a.png", "a.obj", picture(image::ImageFormat::Png, [1, 2, 200])),
         ("a.mtl", "a.obj", "newmtl a\nKd 1 1 1\nNs 9\nmap_Kd -s 1 2 3 -clamp on a.png\nbump a.png\n".into()),
         ("a.obj", "a.obj", obj.into()),
         ("a.stl", "a.stl", ascii_stl("é", [0.0; 3], [1.0; 3]).into()),
         ("a.stl", "a.stl", binary_stl("solid", [1.0; 3])),
         ("a.glb", "a.glb", full.glb()),
+        ("a.glb", "a.glb", draco_cube(5).glb()),
+        ("a.glb", "a.glb", draco_cube(10).glb()),
+        ("a.glb", "a.glb", meshopt_cube().glb()),
+        ("a.fbx", "a.fbx", FbxFile::full().0.text().into()),
         ("a.gltf", "a.gltf", full.text(&data_uri(&full.binary)).into()),
     ];
     let folder = Folder::new();
@@ -74,15 +80,17 @@ fn every_value_of_a_gltf_file_replaced_in_turn() {
         let inner = fields.chain(entries).flat_map(|(key, inner)| pointers(inner, format!("{at}/{key}")));
         inner.chain([at.clone()]).collect()
     }
-    let (full, folder) = (GltfFile::full(), Folder::new());
+    let folder = Folder::new();
     let values = json!([null, 0, 1, 3, -1, u32::MAX, u64::MAX, 1e300, "MAT4", [], {}]);
     let mut outcomes = [0; 2];
-    for pointer in pointers(&full.json, String::new()) {
-        for value in values.as_array().unwrap() {
-            let mut file = full.clone();
-            *file.json.pointer_mut(&pointer).unwrap() = value.clone();
-            folder.write("a.glb", file.glb());
-            outcomes[usize::from(check(&folder, "a.glb"))] += 1;
+    for sound in [GltfFile::full(), draco_cube(5), meshopt_cube()] {
+        for pointer in pointers(&sound.json, String::new()) {
+            for value in values.as_array().unwrap() {
+                let mut file = sound.clone();
+                *file.json.pointer_mut(&pointer).unwrap() = value.clone();
+                folder.write("a.glb", file.glb());
+                outcomes[usize::from(check(&folder, "a.glb"))] += 1;
+            }
         }
     }
     assert!(outcomes.iter().all(|&count| count > 100), "{outcomes:?}");

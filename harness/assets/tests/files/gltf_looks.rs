@@ -1,7 +1,8 @@
 use glam::{Vec2, Vec3, Vec4};
 use serde_json::json;
-use shatterbench_assets::{AlphaMode, UvTransform, Wrap};
+use shatterbench_assets::{AlphaMode, Model, UvTransform, Wrap, write_glb};
 
+use crate::baking::{inside, pieces};
 use crate::gltf_file::*;
 use crate::support::*;
 
@@ -63,5 +64,49 @@ fn a_normal_mapped_surface_gets_tangents_along_u_with_the_bitangent_up_the_image
         file.attribute("TEXCOORD_0", &square.map(|[x, y, _]| [u_sign * x, 1.0 - y]));
         let surface = file.read().unwrap().nodes.remove(0).surfaces.remove(0);
         assert_eq!((surface.normals, surface.tangents), (vec![Vec3::Z; 4], vec![expected; 4]));
+    }
+}
+
+fn baked_and_read_again(model: &Model) -> Model {
+    let folder = Folder::new();
+    write_glb(folder.path("out.glb"), model, &pieces(model), &inside()).unwrap();
+    Model::read(folder.path("out.glb")).unwrap()
+}
+
+#[test]
+fn glass_keeps_its_figures_when_baked_with_its_thickness_in_the_world() {
+    let mut file = GltfFile::cube();
+    file.primitive()["material"] = 0.into();
+    file.json["nodes"][0]["scale"] = json!([4, 4, 4]);
+    file.json["materials"] = json!([{ "extensions": {
+        "KHR_materials_transmission": { "transmissionFactor": 0.75 },
+        "KHR_materials_ior": { "ior": 1.25 },
+        "KHR_materials_volume": { "thicknessFactor": 0.5, "attenuationDistance": 3, "attenuationColor": [0, 1, 0] },
+    }}]);
+    let model = file.read().unwrap();
+    // A model that is not from glTF is written from its looks.
+    let mut from_looks = read("a.obj", obj_box([0.0; 3], [1.0; 3])).unwrap();
+    from_looks.materials = model.materials.clone();
+    for model in [baked_and_read_again(&model), baked_and_read_again(&from_looks), model] {
+        let glass = model.materials[0].transmission.unwrap();
+        assert_eq!((glass.factor, glass.ior, glass.thickness), (0.75, 1.25, 2.0));
+        assert_eq!((glass.attenuation_colour, glass.attenuation_distance), (Vec3::Y, 3.0));
+    }
+}
+
+#[test]
+fn an_unlit_material_and_each_texture_s_transform_are_baked() {
+    let mut file = GltfFile::full();
+    file.json["materials"][0]["extensions"]["KHR_materials_unlit"] = json!({});
+    file.json["materials"][0]["normalTexture"]["extensions"]["KHR_texture_transform"] = json!({ "scale": [8, 8] });
+    let model = file.read().unwrap();
+    let mut from_looks = read("a.obj", obj_box([0.0; 3], [1.0; 3])).unwrap();
+    let folder = Folder::new();
+    let png = folder.write("a.png", picture(image::ImageFormat::Png, [0; 3]));
+    (0..2).for_each(|_| _ = from_looks.add_texture(&png).unwrap());
+    from_looks.materials = model.materials.clone();
+    for look in [&model, &from_looks].map(|model| baked_and_read_again(model).materials.remove(0)) {
+        let scales: Vec<_> = look.textures().map(|texture| texture.transform.scale.to_array()).collect();
+        assert_eq!((look.is_unlit, scales), (true, vec![[2.0, 3.0], [8.0, 8.0], [1.0, 1.0]]));
     }
 }

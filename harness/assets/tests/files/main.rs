@@ -2,6 +2,9 @@
 
 mod baking;
 mod damage;
+mod fbx;
+mod fbx_file;
+mod gltf_compression;
 mod gltf_file;
 mod gltf_geometry;
 mod gltf_looks;
@@ -9,6 +12,8 @@ mod gltf_refusals;
 mod mtl;
 mod obj;
 mod paths;
+mod selection;
 mod solids;
 mod stl;
 mod support;
+mod uv_channels;

@@ -1,6 +1,7 @@
 //! The scene's physics, checked from inside the world.
 
 mod games;
+mod materials;
 mod order;
 mod panes;
 mod solids;

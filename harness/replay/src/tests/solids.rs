@@ -11,11 +11,11 @@ use super::{bodies, events, load, step, step_until, total};
 use crate::script::Ball;
 use crate::{Breakable, Replay};
 
-const METHODS: [&str; 3] = ["prefab", "voronoi", "slice"];
+pub(super) const METHODS: [&str; 3] = ["prefab", "voronoi", "slice"];
 const BOWL_SIDES: u32 = 24;
 
 /// A ground, and an object named `it` with these keys, shot along -Z at (0, 1, 0).
-fn scene(keys: &str) -> String {
+pub(super) fn scene(keys: &str) -> String {
     format!(
         "format = 1\nduration_s = 3.0\ncamera = {{ position = [0, 2, 5], look_at = [0, 1, 0] }}
         [[object]]\nname = 'ground'\nbox = [50, 1, 50]\nposition = [0, -0.5, 0]
@@ -58,7 +58,7 @@ fn breaks(replay: &Replay) -> Vec<(u32, u32)> {
 }
 
 /// A ball too light to move anything, and a material that breaks all the same.
-const TAP: [&str; 3] = ["shot.0.mass=0.0001", "shot.0.radius=0.01", "material.concrete.break_energy_j=0"];
+pub(super) const TAP: [&str; 3] = ["shot.0.mass=0.0001", "shot.0.radius=0.01", "material.concrete.break_energy_j=0"];
 
 /// Pieces that only fall all move alike. Returns the most that any has strayed after a fifth of a second.
 fn scatter_in_the_air(replay: &mut Replay) -> f32 {

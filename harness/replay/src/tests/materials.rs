@@ -1,0 +1,56 @@
+use std::path::Path;
+
+use bevy::math::DVec3;
+use bevy::mesh::UvChannel;
+use bevy::prelude::*;
+use shatterbench_assets::{BakedPiece, Look, Model, Texture, Transmission, UvTransform, write_glb};
+use shatterbench_results::EventKind;
+
+use super::solids::{METHODS, TAP, scene};
+use super::{load, step, step_until};
+
+/// Breaks the built-in vase at twice its size with each method, and gives the one material that `is_its` picks.
+fn drawn(paint: impl Fn(&mut Look, Texture), is_its: fn(&StandardMaterial) -> bool) -> StandardMaterial {
+    let folder = tempfile::tempdir().unwrap();
+    let path = write_vase(folder.path(), paint);
+    let scene = scene(&format!("mesh = '{path}'\nscale = 2\nposition = [0, 0.7, 0]"));
+    let [first, ..] = METHODS.map(|method| {
+        let mut replay = load(&scene, method, 1, &TAP);
+        step_until(&mut replay, EventKind::Break, 1);
+        step(&mut replay, 3);
+        assert_eq!(replay.late_pipelines(), 0, "{method}");
+        let materials = replay.app.world().resource::<Assets<StandardMaterial>>();
+        materials.iter().map(|(_, material)| material.clone()).find(is_its).unwrap()
+    });
+    first
+}
+
+fn write_vase(folder: &Path, paint: impl Fn(&mut Look, Texture)) -> String {
+    let (png, glb) = (folder.join("white.png"), folder.join("vase.glb"));
+    image::RgbImage::from_pixel(2, 2, image::Rgb([255; 3])).save(&png).unwrap();
+    let mut model = Model::read("built-in:vase").unwrap();
+    let texture = model.add_texture(png).unwrap();
+    paint(&mut model.materials[0], texture);
+    let whole = BakedPiece { name: "vase".into(), origin: DVec3::ZERO, surfaces: model.nodes[0].surfaces.clone() };
+    write_glb(&glb, &model, &[whole], &Look::plain("inside", [1.0; 4], 1.0)).unwrap();
+    glb.display().to_string()
+}
+
+#[test]
+fn glass_is_drawn_with_its_thickness_in_metres_and_no_late_pipeline() {
+    let mut glass = Transmission::thin_walled(0.75);
+    glass.thickness = 0.25;
+    let material = drawn(|look, _| look.transmission = Some(glass), |material| material.specular_transmission > 0.0);
+    assert_eq!((material.specular_transmission, material.thickness), (0.75, 0.5));
+}
+
+#[test]
+fn textures_with_two_transforms_get_a_channel_each_and_no_late_pipeline() {
+    let paint = |look: &mut Look, texture| {
+        let tiled = Texture { transform: UvTransform { scale: Vec2::splat(4.0), ..default() }, ..texture };
+        (look.base_colour_texture, look.emissive_texture, look.is_unlit) = (Some(tiled), Some(texture), true);
+    };
+    let material = drawn(paint, |material| material.unlit);
+    assert_eq!((material.base_color_channel, material.emissive_channel), (UvChannel::Uv0, UvChannel::Uv1));
+    assert_eq!(material.uv_transform, default());
+}
