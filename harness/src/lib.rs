@@ -15,9 +15,11 @@ mod catalog;
 mod cli;
 mod console;
 mod gate;
+mod mend_cache;
 mod mesh_scene;
 mod protocol;
 mod runner;
+mod solid_flags;
 mod worker;
 mod workload;
 
@@ -37,7 +39,9 @@ const COULD_NOT_RUN: u8 = 2;
 ///
 /// Each run starts the same executable again, so call this from `main` with the same methods every time.
 pub fn main(methods: Vec<Arc<dyn Method>>) -> ExitCode {
-    match catalog::Catalog::new(methods).and_then(|catalog| cli::execute(&catalog)) {
+    let outcome = catalog::Catalog::new(methods).and_then(|catalog| cli::execute(&catalog));
+    mend_cache::remove();
+    match outcome {
         Ok(status) => status,
         Err(error) => {
             console::note(format_args!("error: {error}"));

@@ -6,11 +6,12 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
-use shatterbench_assets::{Asset, Model};
+use shatterbench_assets::{Asset, Choices, Model};
 use shatterbench_fracture::{DVec3, Solid};
 use shatterbench_scene::{DEFAULT_MATERIAL, Material, Materials, SIZES, Source, usable_name_from};
 
 use crate::catalog;
+use crate::solid_flags::SolidFlags;
 
 /// The window test's: its pane's diagonal, and its ball's speed and its radius and mass beside the pane's.
 const WINDOW_DIAGONAL_M: f64 = 2.5;
@@ -20,14 +21,16 @@ const BALL_SHARE: f64 = 0.04;
 const ENERGY_MARGIN: f64 = 20.0;
 /// A slower ball would not arrive before the asset's pieces had fallen.
 const LEAST_SPEED: f64 = 1.0;
+/// From farther off than this, a mesh is moved to the origin as it is read, before the engine's `f32` rounds it.
+const FAR_DIAGONALS: f64 = 100.0;
 /// Diagonals that the limits of a scene leave room for, in metres.
-const DIAGONALS: std::ops::RangeInclusive<f64> = 0.02..=200.0;
+const DIAGONALS: std::ops::RangeInclusive<f64> = 0.004..=200.0;
 
 /// An asset to run with no scene file.
 #[derive(Debug, Clone, Default, clap::Args, Serialize, Deserialize)]
 #[serde(default)]
 pub(crate) struct MeshOptions {
-    /// A glTF, GLB, OBJ or STL file to frame and shoot twice, with no scene file
+    /// A glTF, GLB, FBX, OBJ or STL file to frame and shoot twice, with no scene file
     #[arg(long, value_name = "FILE")]
     pub mesh: Option<PathBuf>,
     /// What the mesh is made of [default: concrete]
@@ -36,9 +39,9 @@ pub(crate) struct MeshOptions {
     /// Metres in one of the mesh's units [default: 1, or 0.001 if it looks like millimetres]
     #[arg(long, value_name = "METRES", requires = "mesh", value_parser = crate::cli::positive)]
     scale: Option<f64>,
-    /// Give the mesh's open sheets this thickness, in its own units
-    #[arg(long, value_name = "LENGTH", requires = "mesh", value_parser = crate::cli::positive)]
-    thickness: Option<f64>,
+    #[command(flatten)]
+    #[serde(flatten)]
+    solid: SolidFlags,
     /// The mesh broken ahead of time, with a node for each piece, for prefab to swap in
     #[arg(long, value_name = "FILE", requires = "mesh")]
     pub prefab_mesh: Option<PathBuf>,
@@ -58,7 +61,7 @@ impl Ball {
         // Things fall through their own height in a time that grows with its root. A ball that has had to
         // be made heavier goes slower, or it would fling the pieces out of the second one's reach.
         let speed = WINDOW_SPEED * (diagonal_m / WINDOW_DIAGONAL_M).sqrt() * (share_kg / mass_kg).min(1.0);
-        Self { radius_m: (BALL_SHARE * diagonal_m).min(10.0), mass_kg, speed: speed.max(LEAST_SPEED) }
+        Self { radius_m: (BALL_SHARE * diagonal_m).clamp(0.0005, 10.0), mass_kg, speed: speed.max(LEAST_SPEED) }
     }
 
     /// Its keys in a `[[shot]]`.
@@ -82,18 +85,13 @@ impl MeshOptions {
     pub(crate) fn scene(&self, warnings: &mut Vec<String>) -> Result<Option<Source>> {
         let Some(path) = &self.mesh else { return Ok(None) };
         let material = catalog::material(&Materials::default(), self.material.as_deref().unwrap_or(DEFAULT_MATERIAL))?;
-        let Asset { model, solid, .. } = Asset::load(path, self.thickness)?;
+        let Asset { model, solid, .. } = Asset::load(path, self.solid.choices())?;
         let scale = self.scale_of(path, &model, &solid, warnings)?;
         let size = solid.bounds().diagonal() * scale;
         let bounds = solid.bounds();
-        let position = -bounds.centre().with_y(bounds.min.y) * scale;
-        ensure!(
-            position.abs().max_element() <= *SIZES.end(),
-            "{}: it lies {:.0} m from its origin, and the limit is {}\n  help: export it nearer to the origin",
-            path.display(),
-            position.length(),
-            SIZES.end()
-        );
+        let foot = bounds.centre().with_y(bounds.min.y);
+        let is_far = foot.length() * scale > (FAR_DIAGONALS * size).min(*SIZES.end());
+        let position = -foot * scale;
         let facing = broad_side(&solid);
         let target = target_on(&solid, facing) * scale + position;
         let middle = DVec3::Y * bounds.size().y * scale / 2.0;
@@ -107,14 +105,20 @@ impl MeshOptions {
 
         let folder = path.parent().unwrap_or(Path::new(""));
         let mut asset_keys = format!("mesh = {}\nscale = {scale:?}\n", quoted_path(path, folder)?);
-        if let Some(thickness) = self.thickness {
-            asset_keys += &format!("thickness = {thickness:?}\n");
+        let Choices { node, thickness, hollow } = self.solid.choices();
+        for (key, length) in [("thickness", thickness), ("hollow", hollow)] {
+            asset_keys.extend(length.map(|length| format!("{key} = {length:?}\n")));
         }
+        if let Some(node) = node {
+            asset_keys += &format!("node = {}\n", quoted(node)?);
+        }
+        let (key, point) = if is_far { ("origin", foot) } else { ("position", position) };
+        asset_keys += &format!("{key} = {:?}\n", point.to_array());
         if let Some(pieces) = &self.prefab_mesh {
             asset_keys += &format!("prefab_mesh = {}\n", quoted_path(pieces, folder)?);
         }
-        let [position, target, middle, camera, first_from, second_from] =
-            [position, target, middle, camera, first_from, second_from].map(|point| point.to_array());
+        let [target, middle, camera, first_from, second_from] =
+            [target, middle, camera, first_from, second_from].map(|point| point.to_array());
         let (ball, thresholds, material) = (ball.keys(), ball.thresholds(), material.name);
         let text = format!(
             r#"format = 1
@@ -135,8 +139,7 @@ material = "floor"
 
 [[object]]
 name = "asset"
-{asset_keys}position = {position:?}
-material = "{material}"
+{asset_keys}material = "{material}"
 breakable = true
 
 [[shot]]
@@ -189,6 +192,10 @@ fn quoted_path(path: &Path, folder: &Path) -> Result<String> {
     let text = path
         .to_str()
         .with_context(|| format!("{}: the name is not Unicode\n  help: rename the file", path.display()))?;
+    quoted(text)
+}
+
+fn quoted(text: &str) -> Result<String> {
     // JSON's escapes are all TOML's too.
     Ok(serde_json::to_string(text)?)
 }

@@ -64,6 +64,7 @@ impl Selection {
     }
 
     pub(crate) fn resolve(&self, catalog: &Catalog) -> Result<Workload> {
+        crate::mend_cache::folder();
         let overrides = self.parse_overrides()?;
         let mut warnings = Vec::new();
         let mut scenes: Vec<Scene> =

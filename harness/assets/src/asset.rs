@@ -2,6 +2,7 @@ use std::path::Path;
 
 use shatterbench_fracture::{Mending, Repair, Solid};
 
+use crate::cache;
 use crate::error::AssetError;
 use crate::model::Model;
 
@@ -17,20 +18,46 @@ pub struct Asset {
     pub repairs: Vec<Repair>,
 }
 
+/// Which part of a file is the solid, and how. Lengths are in the file's units.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Choices<'a> {
+    /// Only this node and those under it.
+    pub node: Option<&'a str>,
+    /// As in [`Mending`].
+    pub thickness: Option<f64>,
+    /// As in [`Mending`].
+    pub hollow: Option<f64>,
+}
+
 impl Asset {
-    /// Reads a file and mends its mesh. Open sheets are given `thickness`, in the file's units.
+    /// Reads a file and mends its mesh.
     ///
     /// # Errors
     ///
-    /// If the file cannot be read, or its mesh encloses no solid.
-    pub fn load(path: impl AsRef<Path>, thickness: Option<f64>) -> Result<Self, AssetError> {
-        let mut model = Model::read(path)?;
-        let mut mending = Mending::default();
-        mending.thickness = thickness;
-        let surfaces = model.nodes.iter().flat_map(|node| node.surfaces.iter().cloned()).collect();
-        let (solid, repairs) =
-            Solid::new(surfaces, &mending).map_err(|error| AssetError::new(&model.file, &error, error.help()))?;
-        model.warnings.extend(repairs.iter().map(|repair| format!("{}: {repair}", model.file)));
+    /// If the file cannot be read, or its mesh has no area.
+    pub fn load(path: impl AsRef<Path>, choices: Choices) -> Result<Self, AssetError> {
+        let mut model = Model::read_node(path, choices.node)?;
+        let (solid, repairs) = cache::get_or_mend(&format!("{} {choices:?}", model.sha256), || {
+            let mut mending = Mending::default();
+            (mending.thickness, mending.hollow) = (choices.thickness, choices.hollow);
+            let surfaces = model.nodes.iter().flat_map(|node| node.surfaces.iter().cloned()).collect();
+            Solid::new(surfaces, &mending).map_err(|error| AssetError::new(&model.file, &error, error.help()))
+        })?;
+        model.warnings.extend(warnings(&repairs).map(|warning| format!("{}: {warning}", model.file)));
         Ok(Self { model, solid, repairs })
     }
+}
+
+/// One for each repair, and one for all the choices that an open surface left to make.
+fn warnings(repairs: &[Repair]) -> impl Iterator<Item = String> {
+    let is_choice = |repair: &&Repair| matches!(repair, Repair::Capped { .. } | Repair::Sheets { .. } | Repair::Filled);
+    let choices: Vec<String> = repairs.iter().filter(is_choice).map(Repair::to_string).collect();
+    let choices = (!choices.is_empty()).then(|| {
+        format!(
+            "its surface is open: {}. --thickness LENGTH (`thickness` in a scene) makes each open surface a wall \
+             that thick instead",
+            choices.join("; ")
+        )
+    });
+    repairs.iter().filter(move |repair| !is_choice(repair)).map(Repair::to_string).chain(choices)
 }

@@ -11,7 +11,7 @@
 //! let path = folder.path().join("tetrahedron.obj");
 //! std::fs::write(&path, "v 0 0 0\nv 1 0 0\nv 0 2 0\nv 0 0 3\nf 1 3 2\nf 1 2 4\nf 2 3 4\nf 3 1 4\n")?;
 //!
-//! let Asset { model, solid, .. } = Asset::load(&path, None)?;
+//! let Asset { model, solid, .. } = Asset::load(&path, Default::default())?;
 //! assert!((solid.volume() - 1.0).abs() < 1e-12);
 //!
 //! let piece = BakedPiece { name: "whole".into(), origin: solid.centroid(), surfaces: solid.surfaces() };
@@ -22,6 +22,7 @@
 
 mod asset;
 mod attributes;
+mod cache;
 mod error;
 mod fbx;
 mod files;
@@ -43,7 +44,8 @@ mod tangents;
 mod text;
 mod uv_channels;
 
-pub use asset::Asset;
+pub use asset::{Asset, Choices};
+pub use cache::cache_mending_in;
 pub use error::AssetError;
 pub use format::is_model;
 pub use glb_out::{BakedPiece, write_glb};

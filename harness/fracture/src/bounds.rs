@@ -2,6 +2,7 @@ use glam::DVec3;
 
 /// A box along the axes.
 #[derive(Debug, Clone, Copy, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Bounds {
     /// The lowest coordinates.
     pub min: DVec3,
@@ -33,6 +34,15 @@ impl Bounds {
 
     pub(crate) fn grown(&self, margin: f64) -> Self {
         Self { min: self.min - margin, max: self.max + margin }
+    }
+
+    pub(crate) fn with(&self, other: &Self) -> Self {
+        Self { min: self.min.min(other.min), max: self.max.max(other.max) }
+    }
+
+    /// The width of the gap between the two, or 0.
+    pub(crate) fn distance_to(&self, other: &Self) -> f64 {
+        (self.min - other.max).max(other.min - self.max).max(DVec3::ZERO).length()
     }
 
     pub(crate) fn overlaps(&self, other: &Self) -> bool {

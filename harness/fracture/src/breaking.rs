@@ -4,6 +4,7 @@ use glam::DVec3;
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 
+use crate::assembly::{Body, Joining, touching};
 use crate::bounds::Bounds;
 use crate::error::FractureError;
 use crate::part::Part;
@@ -17,6 +18,10 @@ use crate::space::cells;
 
 /// Sound pieces add up to the whole a thousand times more closely than this.
 const MAX_VOLUME_CHANGE: f64 = 1e-3;
+/// A break into few pieces can afford to weigh each more closely.
+const CROSSINGS_A_BREAK: usize = 8_000;
+/// The most that a piece's volume is changed to make the sum come out.
+const MAX_CORRECTION: f64 = 0.1;
 /// The facets of a crater, and the sides of a hole that runs straight through.
 const CRATER_FACETS: u32 = 28;
 const HOLE_SIDES: u32 = 12;
@@ -36,8 +41,8 @@ impl Workshop {
     }
 }
 
-/// Loose parts, and how many cells or cuts they came of.
-pub(crate) type Loose = (Vec<Part>, usize);
+/// Loose bodies, and how many cells or cuts they came of.
+pub(crate) type Loose = (Vec<Body>, usize);
 
 impl Solid {
     /// Lets `shatter` break the whole solid, or only the core of it that lies within the recipe's radius.
@@ -49,41 +54,72 @@ impl Solid {
         recipe.check()?;
         let mut random = Pcg64Mcg::seed_from_u64(recipe.seed);
         let strike = recipe.hit.map(|hit| Strike::on(self, hit, recipe.axes));
-        let Some(radius) = recipe.radius else {
-            return self.gather(shatter(self, strike, &mut random)?, Vec::new());
+        let (core, rest, severed) = match recipe.radius {
+            None => (None, Vec::new(), Vec::new()),
+            Some(radius) => {
+                let centre = strike.unwrap_or_else(|| Strike::on(self, self.centroid(), recipe.axes)).point;
+                let (core, rest, severed) = self.carve(&crater(centre, radius, recipe.axes, &mut random)?);
+                if core.is_empty() {
+                    return Err(FractureError::TooFine(recipe.pieces));
+                }
+                (Some(self.with_parts(core)), rest, severed)
+            }
         };
-
-        let centre = strike.unwrap_or_else(|| Strike::on(self, self.centroid(), recipe.axes)).point;
-        let planes = crater(centre, radius, recipe.axes, &mut random)?;
-        let (mut core, mut rest, mut severed) = (Vec::new(), Vec::new(), Vec::new());
-        let mut workshop = Workshop::default();
-        for part in &self.parts {
-            let [inner, outer] = part.shell.carve(&planes, part.tolerance);
-            core.extend(workshop.parts_of(inner, part.tolerance));
-            let mut islands: Vec<Part> = workshop.parts_of(outer, part.tolerance).collect();
-            islands.sort_by(|a, b| a.moments.volume.total_cmp(&b.moments.volume));
-            // What the hole has cut off from the bulk has nothing to hold it.
-            rest.extend(islands.pop());
-            severed.extend(islands);
-        }
-        if core.is_empty() {
-            return Err(FractureError::TooFine(recipe.pieces));
-        }
-        let (mut loose, count) = shatter(&self.with_parts(core), strike, &mut random)?;
-        loose.extend(severed);
-        self.gather((loose, count), rest)
+        let core = core.as_ref().unwrap_or(self);
+        let (mut bodies, count) = shatter(core, strike, &mut random)?;
+        bodies.extend(severed);
+        self.gather((Joining::for_pieces(count, core.gross().volume, self.gap()).apply(bodies), count), rest)
     }
 
-    pub(crate) fn gather(&self, (loose, count): Loose, rest: Vec<Part>) -> Result<Broken, FractureError> {
-        let ratio = loose.iter().chain(&rest).map(|part| part.moments.volume).sum::<f64>() / self.volume();
+    /// What is behind all the planes, what is left standing, and what has nothing left to hold it.
+    fn carve(&self, planes: &[Plane]) -> (Vec<Part>, Vec<Part>, Vec<Body>) {
+        let (mut core, mut outsides) = (Vec::new(), vec![Vec::new(); self.parts.len()]);
+        let mut workshop = Workshop::default();
+        for (part, body) in self.parts.iter().zip(touching(&self.parts, self.gap())) {
+            let [inner, outer] = part.shell.carve(planes, part.tolerance);
+            core.extend(workshop.parts_of(inner, part.tolerance));
+            outsides[body].extend(workshop.parts_of(outer, part.tolerance));
+        }
+        let (severed, bulks): (Vec<Body>, Vec<Body>) =
+            outsides.into_iter().flat_map(|outside| self.bodies_of(outside)).partition(|body| body.is_island);
+        (core, bulks.into_iter().flat_map(|bulk| bulk.parts).collect(), severed)
+    }
+
+    /// Its fragments in one cell, sorted into those that touch.
+    pub(crate) fn bodies_of(&self, fragments: Vec<Part>) -> Vec<Body> {
+        Body::all_of(fragments, self.may_overlap().then(|| self.gap()))
+    }
+
+    pub(crate) fn gather(&self, (bodies, count): Loose, rest: Vec<Part>) -> Result<Broken, FractureError> {
+        let mut pieces = self.pieces_of(bodies);
+        let loose = pieces.len();
+        pieces.extend((!rest.is_empty()).then(|| self.with_parts(rest)));
+        let ratio = pieces.iter().map(|piece| piece.gross().volume).sum::<f64>() / self.gross().volume;
         if (ratio - 1.0).abs() > MAX_VOLUME_CHANGE {
             return Err(FractureError::VolumeChanged(ratio));
         }
-        Ok(Broken {
-            islands: loose.len().saturating_sub(count),
-            pieces: loose.into_iter().map(|part| self.with_parts(vec![part])).collect(),
-            rest: (!rest.is_empty()).then(|| self.with_parts(rest)),
-        })
+        let mut pieces = self.with_overlaps_shared(pieces);
+        Ok(Broken { islands: loose.saturating_sub(count), rest: pieces.split_off(loose).pop(), pieces })
+    }
+
+    /// A pocket that is inside out, and has found nothing to join, is no piece.
+    pub(crate) fn pieces_of(&self, bodies: Vec<Body>) -> Vec<Solid> {
+        let solids = bodies.into_iter().filter(|body| body.volume() > 0.0);
+        solids.map(|body| Solid { is_piece: true, ..self.with_parts(body.parts) }).collect()
+    }
+
+    /// Weighs all its pieces, and spreads the error of that over them, so that they add up to it.
+    pub(crate) fn with_overlaps_shared(&self, pieces: Vec<Solid>) -> Vec<Solid> {
+        let Some(whole) = self.union else { return pieces };
+        let crossings = CROSSINGS_A_BREAK / pieces.len().max(1);
+        let mut pieces: Vec<Solid> = pieces.into_iter().map(|piece| piece.weighed(crossings)).collect();
+        let error = pieces.iter().map(Solid::volume).sum::<f64>() - whole.volume;
+        let estimated: f64 = pieces.iter().filter_map(|piece| piece.union).map(|union| union.volume).sum();
+        let factor = (1.0 - error / estimated).clamp(1.0 - MAX_CORRECTION, 1.0 + MAX_CORRECTION);
+        for union in pieces.iter_mut().filter_map(|piece| piece.union.as_mut()) {
+            (union.volume, union.inertia) = (union.volume * factor, union.inertia * factor);
+        }
+        pieces
     }
 }
 

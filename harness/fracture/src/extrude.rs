@@ -3,7 +3,8 @@
 use glam::{DVec2, Vec2};
 
 use crate::pane::Pane;
-use crate::solid::{ClosedPart, Solid};
+use crate::polyhedron::Polyhedron;
+use crate::solid::Solid;
 use crate::surface::Surface;
 
 /// A corner is dropped if it stands less than this share of the piece's radius off the line between
@@ -105,8 +106,8 @@ pub(crate) fn solid(pane: &Pane) -> Solid {
     let triangles = prism_triangles(corners.len() as u32);
     let uvs = points.iter().map(|point| uv_at(point.truncate(), pane.whole_size())).collect();
     let surface = Surface { uvs, ..Surface::new(points.clone(), triangles.clone()) };
-    let sources = (0..triangles.len() as u32).map(|triangle| [0, triangle]).collect();
-    Solid::from_closed(vec![surface], vec![ClosedPart { points, triangles, sources }])
+    let sources = (0..triangles.len() as u32).map(|triangle| Some([0, triangle])).collect();
+    Solid::from_closed(vec![surface], vec![Polyhedron { points, triangles, sources }], false)
 }
 
 fn uv_at(point: DVec2, whole_size: DVec2) -> Vec2 {

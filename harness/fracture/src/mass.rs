@@ -3,6 +3,7 @@
 use glam::{DMat3, DVec3};
 
 #[derive(Debug, Clone, Copy, Default)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Moments {
     pub volume: f64,
     pub centroid: DVec3,
@@ -30,13 +31,22 @@ impl Moments {
 
 /// The inertia tensor about `centre`, at a density of 1.
 pub(crate) fn inertia(triangles: impl Iterator<Item = [DVec3; 3]>, centre: DVec3) -> DMat3 {
-    let square = |v: DVec3| DMat3::from_cols(v * v.x, v * v.y, v * v.z);
     let covariance: DMat3 = triangles
         .map(|triangle| {
             let [a, b, c] = triangle.map(|corner| corner - centre);
             (square(a) + square(b) + square(c) + square(a + b + c)) * (a.dot(b.cross(c)) / 120.0)
         })
         .sum();
+    inertia_of_covariance(covariance)
+}
+
+/// `covariance` is the integral of [`square`] over the solid.
+pub(crate) fn inertia_of_covariance(covariance: DMat3) -> DMat3 {
     let trace = covariance.x_axis.x + covariance.y_axis.y + covariance.z_axis.z;
     DMat3::from_diagonal(DVec3::splat(trace)) - covariance
+}
+
+/// The outer product of a vector with itself.
+pub(crate) fn square(vector: DVec3) -> DMat3 {
+    DMat3::from_cols(vector * vector.x, vector * vector.y, vector * vector.z)
 }

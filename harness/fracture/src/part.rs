@@ -14,6 +14,7 @@ const FLAT_SHARE: f64 = 0.25;
 
 /// A connected solid with its cavities, both as faces to cut and as triangles to draw.
 #[derive(Debug, Clone)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Part {
     pub shell: Shell,
     pub triangles: Vec<[u32; 3]>,
@@ -25,21 +26,41 @@ pub(crate) struct Part {
 }
 
 impl Part {
-    pub(crate) fn whole(points: Vec<DVec3>, triangles: &[[u32; 3]], first_face: u32) -> Self {
-        let shell = Shell::of_triangles(points, triangles, first_face);
-
+    /// One part, unless the shell was made hollow, which may have cut it into several.
+    pub(crate) fn whole(mut shell: Shell) -> Vec<Self> {
         let thickness = 2.0 * Moments::of(shell.fans()).volume.abs() / shell.area();
-        let size = shell.bounds().diagonal().min(MAX_SIZE_IN_THICKNESSES * thickness);
-        Self::of(shell, TOLERANCE * size, &mut Triangulator::default())
+        let tolerance = TOLERANCE * shell.bounds().diagonal().min(MAX_SIZE_IN_THICKNESSES * thickness);
+        let shells = if shell.has_caps() {
+            shell.collapse_short_edges(tolerance);
+            shell.islands(tolerance).into_iter().map(|(island, _)| island).collect()
+        } else {
+            vec![shell]
+        };
+        shells.into_iter().map(|shell| Self::of(shell, tolerance, &mut Triangulator::default())).collect()
     }
 
     pub(crate) fn of(shell: Shell, tolerance: f64, triangulator: &mut Triangulator) -> Self {
+        let mut part = Self::untriangulated(shell, Moments::default(), tolerance);
+        part.triangulate(triangulator);
+        part
+    }
+
+    /// For one that may be cut again before anything needs its triangles.
+    pub(crate) fn untriangulated(shell: Shell, moments: Moments, tolerance: f64) -> Self {
+        Self { shell, triangles: Vec::new(), faces: Vec::new(), moments, tolerance }
+    }
+
+    pub(crate) fn triangulate(&mut self, triangulator: &mut Triangulator) {
+        let Self { shell, triangles, faces, tolerance, .. } = self;
+        if !triangles.is_empty() {
+            return;
+        }
         // What Euler's formula gives for a solid with no hole through it.
-        let expected = 2 * shell.points.len();
-        let (mut triangles, mut faces) = (Vec::with_capacity(expected), Vec::with_capacity(expected));
+        triangles.reserve(2 * shell.points.len());
+        faces.reserve(2 * shell.points.len());
         for face in shell.faces() {
             let mut fill = |rings: &[&[u32]]| {
-                triangulator.fill_by_place(&shell.points, rings, FLAT_SHARE * tolerance, &mut triangles);
+                triangulator.fill_by_place(&shell.points, rings, FLAT_SHARE * *tolerance, triangles);
             };
             match face {
                 [ring] => fill(&[shell.corners(ring)]),
@@ -47,9 +68,7 @@ impl Part {
             }
             faces.resize(triangles.len(), face[0].face);
         }
-        let mut part = Self { shell, triangles, faces, moments: Moments::default(), tolerance };
-        part.moments = Moments::of(part.corners());
-        part
+        self.moments = Moments::of(self.corners());
     }
 
     /// The corners of each triangle.

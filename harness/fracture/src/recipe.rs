@@ -14,7 +14,7 @@ const SPLINTER_LENGTH: f64 = 8.0;
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
 pub struct Recipe {
-    /// How many pieces come loose. Only islands add to it.
+    /// How many pieces come loose. Only islands add to it, and those beyond twice as many join a neighbour.
     pub pieces: usize,
     /// The same seed gives the same pieces.
     pub seed: u64,

@@ -28,11 +28,14 @@ impl Default for InsideUvs {
 
 /// The surfaces of the whole, which all its pieces share.
 #[derive(Debug, Clone)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Skin {
     pub surfaces: Vec<Surface>,
     /// For each original face, its surface and its triangle there.
     pub sources: Vec<[u32; 2]>,
     pub bounds: Bounds,
+    /// Whether a part passes through itself, so that even its own fragments may overlap.
+    pub crosses_itself: bool,
 }
 
 /// The vertex that was last made for a point, and where it may be used again.

@@ -6,6 +6,7 @@ use std::collections::BinaryHeap;
 use glam::DVec3;
 use rand_pcg::Pcg64Mcg;
 
+use crate::assembly::{Body, Joining};
 use crate::breaking::{Loose, Workshop};
 use crate::error::FractureError;
 use crate::mass::Moments;
@@ -13,74 +14,101 @@ use crate::part::Part;
 use crate::patterns::direction;
 use crate::plane::Plane;
 use crate::recipe::{Broken, Recipe};
-use crate::shell::{Knife, Shell};
 use crate::solid::Solid;
 
 /// How many planes are tried for a cut that neither misses nor overshoots the count with its islands.
 const TRIES: u32 = 8;
+/// No piece is left with more than this many times the mean volume.
+const LARGEST_SHARE: f64 = 4.0;
 
 impl Solid {
     /// What is behind the plane and what is in front of it, with each island as a solid of its own.
     /// A plane that misses it, or only touches it, leaves one side empty.
     pub fn cut(&self, plane: &Plane) -> [Vec<Solid>; 2] {
         let mut workshop = Workshop::default();
-        [*plane, plane.flipped()].map(|side| {
-            let mut halves = Vec::new();
-            for part in &self.parts {
-                workshop.knife.set_tolerance(part.tolerance);
-                let half = workshop.knife.behind(&part.shell, &side);
-                halves.extend(workshop.parts_of(half, part.tolerance).map(|half| self.with_parts(vec![half])));
-            }
-            halves
-        })
+        let [mut both, in_front] = workshop.halves(&self.parts, *plane).map(|mut half| {
+            half.iter_mut().for_each(|part| part.triangulate(&mut workshop.triangulator));
+            self.pieces_of(self.bodies_of(half))
+        });
+        let behind = both.len();
+        both.extend(in_front);
+        let mut both = self.with_overlaps_shared(both);
+        let in_front = both.split_off(behind);
+        [both, in_front]
     }
 
     /// Cuts its largest piece through the centroid with a random plane, until there are as many as
     /// the recipe asks for.
     pub fn slice(&self, recipe: &Recipe) -> Result<Broken, FractureError> {
         let metric = recipe.metric(&self.skin.bounds);
-        self.break_by(recipe, |solid, _, random| slice_parts(&solid.parts, recipe.pieces, metric, random))
+        self.break_by(recipe, |solid, _, random| solid.slice_into(recipe.pieces, metric, random))
     }
-}
 
-fn slice_parts(parts: &[Part], count: usize, metric: DVec3, random: &mut Pcg64Mcg) -> Result<Loose, FractureError> {
-    let Workshop { mut knife, mut triangulator } = Workshop::default();
-    let lump = |part: &Part| Lump { shell: part.shell.clone(), moments: part.moments, tolerance: part.tolerance };
-    let mut lumps: BinaryHeap<Lump> = parts.iter().map(lump).collect();
-    while lumps.len() < count
-        && let Some(largest) = lumps.pop()
-    {
-        let room = count - lumps.len();
-        let mut best: Option<Vec<Lump>> = None;
-        for _ in 0..TRIES {
-            let normal = (direction(random, metric.ceil()) * metric).normalize();
-            let halves = largest.cut(&mut knife, Plane::through(largest.moments.centroid, normal));
-            if halves.len() >= 2 && best.as_ref().is_none_or(|best| halves.len() < best.len()) {
-                best = Some(halves);
+    fn slice_into(&self, count: usize, metric: DVec3, random: &mut Pcg64Mcg) -> Result<Loose, FractureError> {
+        let mut workshop = Workshop::default();
+        let joining = Joining::for_pieces(count, self.gross().volume, self.gap());
+        let mut lumps: BinaryHeap<Lump> = Lump::all_of(joining.apply(self.bodies_of(self.parts.clone()))).collect();
+        // Many small bodies must not leave the large one that they stand round uncut.
+        let most_volume = LARGEST_SHARE * self.gross().volume / count as f64;
+        while (lumps.len() < count || lumps.peek().is_some_and(|largest| largest.moments.volume > most_volume))
+            && let Some(largest) = lumps.pop()
+        {
+            let room = count.saturating_sub(lumps.len()).max(2);
+            let mut best: Option<Vec<Body>> = None;
+            for _ in 0..TRIES {
+                let normal = (direction(random, metric.ceil()) * metric).normalize();
+                let mut halves = workshop.halves(&largest.body.parts, Plane::through(largest.moments.centroid, normal));
+                // Only the search for what touches needs triangles yet.
+                if halves.iter().any(|half| half.len() > 1) {
+                    halves.iter_mut().flatten().for_each(|part| part.triangulate(&mut workshop.triangulator));
+                }
+                let bodies = halves.into_iter().flat_map(|half| self.bodies_of(half)).collect();
+                let bodies = Joining { most_pieces: room + count, ..joining }.apply(bodies);
+                if bodies.len() >= 2 && best.as_ref().is_none_or(|best| bodies.len() < best.len()) {
+                    best = Some(bodies);
+                }
+                if best.as_ref().is_some_and(|best| best.len() <= room) {
+                    break;
+                }
             }
-            if best.as_ref().is_some_and(|best| best.len() <= room) {
-                break;
-            }
+            lumps.extend(Lump::all_of(best.ok_or(FractureError::TooFine(count))?));
         }
-        lumps.extend(best.ok_or(FractureError::TooFine(count))?);
+        let finish = |Lump { mut body, .. }| {
+            body.parts.iter_mut().for_each(|part| part.triangulate(&mut workshop.triangulator));
+            Body { is_island: false, ..body }
+        };
+        Ok((lumps.into_iter().map(finish).collect(), count))
     }
-    let finish = |lump: Lump| Part::of(lump.shell, lump.tolerance, &mut triangulator);
-    Ok((lumps.into_iter().map(finish).collect(), count))
 }
 
-/// A piece that may be cut again, and so has no triangles yet. Ordered by volume.
+impl Workshop {
+    /// The fragments behind the plane and those in front, with no triangles yet.
+    fn halves(&mut self, parts: &[Part], plane: Plane) -> [Vec<Part>; 2] {
+        [plane, plane.flipped()].map(|side| {
+            let mut half = Vec::new();
+            for &Part { ref shell, tolerance, .. } in parts {
+                self.knife.set_tolerance(tolerance);
+                let islands = self.knife.behind(shell, &side).islands(tolerance);
+                half.extend(
+                    islands.into_iter().map(|(shell, moments)| Part::untriangulated(shell, moments, tolerance)),
+                );
+            }
+            half
+        })
+    }
+}
+
+/// A piece that may be cut again. Ordered by volume.
 struct Lump {
-    shell: Shell,
+    body: Body,
     moments: Moments,
-    tolerance: f64,
 }
 
 impl Lump {
-    fn cut(&self, knife: &mut Knife, plane: Plane) -> Vec<Lump> {
-        let tolerance = self.tolerance;
-        knife.set_tolerance(tolerance);
-        let islands = [plane, plane.flipped()].map(|side| knife.behind(&self.shell, &side).islands(tolerance));
-        islands.into_iter().flatten().map(|(shell, moments)| Lump { shell, moments, tolerance }).collect()
+    fn all_of(bodies: Vec<Body>) -> impl Iterator<Item = Self> {
+        let moments =
+            |body: &Body| body.parts.iter().map(|part| part.moments).reduce(Moments::with).unwrap_or_default();
+        bodies.into_iter().map(move |body| Self { moments: moments(&body), body })
     }
 }
 

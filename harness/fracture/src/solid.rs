@@ -5,10 +5,16 @@ use glam::{DMat3, DVec3};
 use crate::bounds::Bounds;
 use crate::error::{FractureError, check_length, check_position};
 use crate::mass::{Moments, inertia};
+use crate::overlap::{FINE, QUICK, Union};
 use crate::pane::Pane;
 use crate::part::Part;
+use crate::polyhedron::Polyhedron;
+use crate::shell::Shell;
 use crate::skin::{InsideUvs, Skin};
 use crate::surface::Surface;
+
+/// Parts touch across a gap of this share of the whole's diagonal, which is too narrow to see.
+pub(crate) const TOUCHING: f64 = 1e-3;
 
 /// A closed solid of any shape: concave, with holes and cavities, in one part or several.
 ///
@@ -19,28 +25,20 @@ pub struct Solid {
     pub(crate) skin: Arc<Skin>,
     /// Never empty. They may overlap, and each is cut on its own.
     pub(crate) parts: Vec<Part>,
-}
-
-/// One outward shell with the inward shells of its cavities. Each edge is used once in each direction.
-#[derive(Debug, Clone, Default)]
-pub(crate) struct ClosedPart {
-    pub points: Vec<DVec3>,
-    pub triangles: Vec<[u32; 3]>,
-    /// For each triangle, its surface and its number there. That one has the same corners in the same order.
-    pub sources: Vec<[u32; 2]>,
+    /// Its mass properties, if its parts overlap.
+    pub(crate) union: Option<Union>,
+    /// Whether it came loose as one body.
+    pub(crate) is_piece: bool,
 }
 
 impl Solid {
-    pub(crate) fn from_closed(surfaces: Vec<Surface>, closed: Vec<ClosedPart>) -> Self {
+    /// Its overlaps are not yet weighed. `crosses_itself` says whether one of the polyhedra does.
+    pub(crate) fn from_closed(surfaces: Vec<Surface>, closed: Vec<Polyhedron>, crosses_itself: bool) -> Self {
         let mut sources = Vec::new();
-        let make_part = |part: ClosedPart| {
-            let first_face = sources.len() as u32;
-            sources.extend(part.sources);
-            Part::whole(part.points, &part.triangles, first_face)
-        };
-        let parts: Vec<Part> = closed.into_iter().map(make_part).collect();
-        let bounds = bounds_of(&parts);
-        Self { skin: Arc::new(Skin { surfaces, sources, bounds }), parts }
+        let parts: Vec<Part> =
+            closed.into_iter().flat_map(|part| Part::whole(Shell::of_polyhedron(part, &mut sources))).collect();
+        let skin = Arc::new(Skin { surfaces, sources, bounds: bounds_of(&parts), crosses_itself });
+        Self { skin, parts, union: None, is_piece: false }
     }
 
     /// A box of this full size round the origin, as [`Pane::solid`] makes it.
@@ -48,19 +46,27 @@ impl Solid {
         Ok(Pane::rectangle(size.truncate(), size.z)?.solid())
     }
 
-    /// Its volume. Where parts overlap, each counts.
+    /// Its volume. Where parts overlap, that counts once.
+    ///
+    /// An overlap is estimated: to about 0.1% of itself in a whole solid, and to a few percent in one piece.
+    /// The pieces of a break add up to the whole.
     pub fn volume(&self) -> f64 {
-        self.parts.iter().map(|part| part.moments.volume).sum()
+        self.union.map_or_else(|| self.gross().volume, |union| union.volume)
     }
 
     /// The centre of its volume.
     pub fn centroid(&self) -> DVec3 {
-        self.parts.iter().map(|part| part.moments).reduce(Moments::with).unwrap_or_default().centroid
+        self.union.map_or_else(|| self.gross().centroid, |union| union.centroid)
     }
 
     /// Its inertia tensor about its centroid, at a density of 1.
     pub fn inertia(&self) -> DMat3 {
-        inertia(self.triangles(), self.centroid())
+        self.union.map_or_else(|| inertia(self.triangles(), self.centroid()), |union| union.inertia)
+    }
+
+    /// With each part counted in full.
+    pub(crate) fn gross(&self) -> Moments {
+        self.parts.iter().map(|part| part.moments).reduce(Moments::with).unwrap_or_default()
     }
 
     /// The box round it.
@@ -68,14 +74,18 @@ impl Solid {
         bounds_of(&self.parts)
     }
 
-    /// How many separate solids it holds. A piece that has come loose has one.
+    /// How many closed surfaces it was modelled as, whether or not they touch. A piece that has come
+    /// loose is one part, whatever it was cut from.
     pub fn part_count(&self) -> usize {
-        self.parts.len()
+        if self.is_piece { 1 } else { self.parts.len() }
     }
 
     /// Each of its parts as a solid of its own.
     pub fn split_parts(&self) -> Vec<Solid> {
-        self.parts.iter().map(|part| self.with_parts(vec![part.clone()])).collect()
+        if self.part_count() == 1 {
+            return vec![self.clone()];
+        }
+        self.parts.iter().map(|part| self.with_parts(vec![part.clone()]).weighed(FINE / self.parts.len())).collect()
     }
 
     /// The number of its triangles.
@@ -116,11 +126,46 @@ impl Solid {
             part.moments = Moments::of(part.corners());
             part.tolerance *= scale;
         }
-        Ok(Self { skin: Arc::new(skin), parts })
+        let union = self.union.map(|union| union.placed(scale, offset));
+        Ok(Self { skin: Arc::new(skin), parts, union, is_piece: self.is_piece })
     }
 
     pub(crate) fn with_parts(&self, parts: Vec<Part>) -> Self {
-        Self { skin: self.skin.clone(), parts }
+        Self { skin: self.skin.clone(), parts, union: None, is_piece: false }
+    }
+
+    pub(crate) fn may_overlap(&self) -> bool {
+        self.parts.len() > 1 || self.skin.crosses_itself
+    }
+
+    /// The widest gap across which its parts touch.
+    pub(crate) fn gap(&self) -> f64 {
+        TOUCHING * self.skin.bounds.diagonal()
+    }
+
+    /// With its overlaps measured, by lines that cross it about so many times.
+    pub(crate) fn weighed(mut self, crossings: usize) -> Self {
+        if self.may_overlap() {
+            let tolerance = self.parts.iter().map(|part| part.tolerance).fold(0.0, f64::max);
+            self.union =
+                Union::of(&self.triangles().collect::<Vec<_>>(), self.gross(), crossings.max(QUICK), tolerance);
+        }
+        self
+    }
+}
+
+#[cfg(feature = "serde")]
+impl serde::Serialize for Solid {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        (&*self.skin, &self.parts, self.union, self.is_piece).serialize(serializer)
+    }
+}
+
+#[cfg(feature = "serde")]
+impl<'de> serde::Deserialize<'de> for Solid {
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let (skin, parts, union, is_piece) = serde::Deserialize::deserialize(deserializer)?;
+        Ok(Self { skin: Arc::new(skin), parts, union, is_piece })
     }
 }
 

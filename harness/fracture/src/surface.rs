@@ -6,6 +6,7 @@ use crate::polygon::Triangulator;
 ///
 /// Each list of attributes is empty, or as long as `positions`.
 #[derive(Debug, Clone, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Surface {
     /// The caller's number for its material. `None` on the faces that a cut has made.

@@ -2,6 +2,7 @@
 
 use glam::DVec3;
 
+use crate::assembly::{Body, Joining};
 use crate::bounds::Bounds;
 use crate::breaking::{Loose, Workshop};
 use crate::error::FractureError;
@@ -16,8 +17,8 @@ use crate::space::{Cell, cells};
 /// How often the sites of cells that miss the solid are drawn again. A new site can take all that an
 /// authored one outside the solid had, so it may take a few rounds.
 pub(crate) const DRAWS: u32 = 16;
-/// An island below this share of a mean piece is left out. Even one in every cell would not show in the volume.
-const CRUMB_SHARE: f64 = 1e-7;
+/// With the caller's own sites, only an island below this share of a mean piece leaves its cell.
+const SPECK_SHARE: f64 = 1e-7;
 /// A shell with no more points than this goes straight to each cell: trimming it first would cost more.
 const FEW_POINTS: usize = 96;
 /// A trimmed shell reaches this many tolerances beyond its cells, so that no trace of the trim is left.
@@ -31,8 +32,8 @@ impl Solid {
             let mut sites = draw_sites(solid, recipe, strike, metric, random);
             for _ in 0..DRAWS {
                 let made = solid.cut_cells(&sites, metric)?;
-                let missed: Vec<usize> =
-                    (0..sites.len()).filter(|site| made.binary_search_by_key(site, |made| made.0).is_err()).collect();
+                let is_missed = |site: &usize| made[*site].iter().all(|body| body.is_island);
+                let missed: Vec<usize> = (0..sites.len()).filter(is_missed).collect();
                 if missed.is_empty() {
                     return Ok(loose(made));
                 }
@@ -47,11 +48,14 @@ impl Solid {
 
     /// Breaks it into the cells of these sites, in their order. A cell that misses it makes no piece.
     pub fn voronoi_at(&self, sites: &[DVec3], axes: Axes) -> Result<Broken, FractureError> {
-        self.gather(loose(self.cut_cells(sites, axes.mask())?), Vec::new())
+        let (bodies, count) = loose(self.cut_cells(sites, axes.mask())?);
+        let crumb_volume = SPECK_SHARE * self.volume() / sites.len() as f64;
+        let joining = Joining { gap: self.gap(), crumb_volume, most_pieces: usize::MAX };
+        self.gather((joining.apply(bodies), count), Vec::new())
     }
 
-    /// Each part with its site, in the order of the sites.
-    fn cut_cells(&self, sites: &[DVec3], metric: DVec3) -> Result<Vec<(usize, Part)>, FractureError> {
+    /// The bodies in each site's cell.
+    fn cut_cells(&self, sites: &[DVec3], metric: DVec3) -> Result<Vec<Vec<Body>>, FractureError> {
         let bounds = self.bounds();
         let cells = cells(&bounds.grown(1e-3 * bounds.size().min_element()), sites, metric, true)?;
         let job = |(site, cell): (usize, Option<Cell>)| {
@@ -59,7 +63,8 @@ impl Solid {
         };
         let jobs: Vec<Job> = cells.into_iter().enumerate().filter_map(job).collect();
 
-        let mut cutter = Cutter { sites, metric, tolerance: 0.0, workshop: Workshop::default(), made: Vec::new() };
+        let made = vec![Vec::new(); sites.len()];
+        let mut cutter = Cutter { sites, metric, tolerance: 0.0, workshop: Workshop::default(), made };
         for part in &self.parts {
             cutter.tolerance = part.tolerance;
             cutter.workshop.knife.set_tolerance(part.tolerance);
@@ -67,16 +72,13 @@ impl Solid {
             cutter
                 .share_out(&part.shell, &mut jobs.iter().filter(|job| job.bounds.overlaps(&reach)).collect::<Vec<_>>());
         }
-        cutter.made.sort_by(|a, b| a.0.cmp(&b.0).then(b.1.moments.volume.total_cmp(&a.1.moments.volume)));
-        let crumb = CRUMB_SHARE * self.volume() / sites.len() as f64;
-        cutter.made.dedup_by(|island, kept| island.0 == kept.0 && island.1.moments.volume < crumb);
-        Ok(cutter.made)
+        Ok(cutter.made.into_iter().map(|fragments| self.bodies_of(fragments)).collect())
     }
 }
 
-fn loose(made: Vec<(usize, Part)>) -> Loose {
-    let cells = made.chunk_by(|a, b| a.0 == b.0).count();
-    (made.into_iter().map(|(_, part)| part).collect(), cells)
+fn loose(cells: Vec<Vec<Body>>) -> Loose {
+    let count = cells.iter().filter(|bodies| !bodies.is_empty()).count();
+    (cells.into_iter().flatten().collect(), count)
 }
 
 struct Job {
@@ -90,7 +92,8 @@ struct Cutter<'a> {
     metric: DVec3,
     tolerance: f64,
     workshop: Workshop,
-    made: Vec<(usize, Part)>,
+    /// By the site.
+    made: Vec<Vec<Part>>,
 }
 
 impl Cutter<'_> {
@@ -136,6 +139,6 @@ impl Cutter<'_> {
             self.workshop.knife.behind_all(shell, job.cell.neighbours().iter().map(bisector))
         };
         let parts = self.workshop.parts_of(inside.unwrap_or_else(|| shell.clone()), self.tolerance);
-        self.made.extend(parts.map(|part| (job.site, part)));
+        self.made[job.site].extend(parts);
     }
 }

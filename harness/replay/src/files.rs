@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
 
-use shatterbench_assets::{Asset, AssetError, Model, PieceSet, Texture, is_built_in};
+use shatterbench_assets::{Asset, AssetError, Choices, Model, PieceSet, Texture, is_built_in};
 use shatterbench_fracture::{Bounds, DVec3, Solid, Surface};
 use shatterbench_scene::{Form, MeshKeys, Object, SIZES, Scene};
 
@@ -50,7 +50,7 @@ impl SceneFiles {
                 files.meshes.push(None);
                 continue;
             };
-            let key = (keys, object.breakable || object.dynamic || keys.thickness.is_some());
+            let key = (keys, object.breakable || object.dynamic || keys.thickness.or(keys.hollow).is_some());
             let index = known.iter().position(|(other, _)| *other == key).unwrap_or(known.len());
             if index == known.len() {
                 known.push((key, Arc::new(files.load_mesh(&scene.folder, keys, key.1)?)));
@@ -62,7 +62,14 @@ impl SceneFiles {
 
     fn note(&mut self, path: &Path, model: &Model) {
         self.hashes.insert(path.display().to_string(), model.sha256.clone());
-        self.warnings.extend_from_slice(&model.warnings);
+        model.warnings.iter().for_each(|warning| self.warn(warning.clone()));
+    }
+
+    /// Objects that differ in their keys may still share a file.
+    fn warn(&mut self, warning: String) {
+        if !self.warnings.contains(&warning) {
+            self.warnings.push(warning);
+        }
     }
 
     fn load_inside_texture(&mut self, scene: &Scene, object: &Object) -> Result<(), AssetError> {
@@ -80,15 +87,17 @@ impl SceneFiles {
     fn load_mesh(&mut self, folder: &Path, keys: MeshKeys, is_solid: bool) -> Result<LoadedMesh, AssetError> {
         let path = if is_built_in(keys.path) { keys.path.into() } else { folder.join(keys.path) };
         let scale = keys.scale.unwrap_or(1.0);
+        let offset = -DVec3::from(keys.origin) * scale;
         let refuse = |cause: String| AssetError {
             place: path.display().to_string(),
             cause,
-            help: "set `scale` to the metres in one of its units, and export it near the origin".into(),
+            help: "set `scale` to the metres in one of its units".into(),
         };
         let (model, solid) = if is_solid {
-            Asset::load(&path, keys.thickness).map(|asset| (asset.model, Some(asset.solid)))?
+            let choices = Choices { node: keys.node, thickness: keys.thickness, hollow: keys.hollow };
+            Asset::load(&path, choices).map(|asset| (asset.model, Some(asset.solid)))?
         } else {
-            (Model::read(&path)?, None)
+            (Model::read_node(&path, keys.node)?, None)
         };
         self.note(keys.path, &model);
         let longest = model.bounds().size().max_element();
@@ -102,17 +111,20 @@ impl SceneFiles {
         }
         if keys.scale.is_none() && is_solid && model.likely_unit_m() != 1.0 {
             let (path, unit) = (path.display(), model.likely_unit_m());
-            self.warnings.push(format!(
+            self.warn(format!(
                 "{path}: it is {longest:.0} m long; if its units are smaller, set `scale`, as in `scale = {unit}`"
             ));
         }
 
         let Some(solid) = solid else {
             let mut surfaces: Vec<Surface> = model.nodes.iter().flat_map(|node| node.surfaces.clone()).collect();
-            surfaces.iter_mut().flat_map(|surface| &mut surface.positions).for_each(|point| *point *= scale);
+            surfaces
+                .iter_mut()
+                .flat_map(|surface| &mut surface.positions)
+                .for_each(|point| *point = *point * scale + offset);
             return Ok(LoadedMesh { model, geometry: Geometry::Scenery(surfaces), prefab: None });
         };
-        let in_metres = |solid: &Solid| solid.placed(scale, DVec3::ZERO).map_err(|error| refuse(error.to_string()));
+        let in_metres = |solid: &Solid| solid.placed(scale, offset).map_err(|error| refuse(error.to_string()));
         let mut prefab = None;
         if let Some(pieces_path) = keys.prefab {
             let PieceSet { model, pieces, .. } = PieceSet::load(folder.join(pieces_path), &solid)?;

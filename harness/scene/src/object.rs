@@ -25,7 +25,13 @@ pub struct Object {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) scale: Option<f64>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) node: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) origin: Option<Numbers<3, 3>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) thickness: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) hollow: Option<f64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) prefab_mesh: Option<PathBuf>,
     /// Where a box's centre is, or a mesh's origin.
@@ -90,8 +96,14 @@ pub struct MeshKeys<'a> {
     pub path: &'a Path,
     /// Metres in one of the file's units, if the scene says.
     pub scale: Option<f64>,
-    /// Given to open sheets, in the file's units.
+    /// The one node of the file that is read, with those under it.
+    pub node: Option<&'a str>,
+    /// The point of the file that the object's position and rotation apply to, in the file's units.
+    pub origin: [f64; 3],
+    /// Of the walls that open surfaces become, in the file's units.
     pub thickness: Option<f64>,
+    /// Of the walls of the shell that it is made, in the file's units.
+    pub hollow: Option<f64>,
     /// The same object broken ahead of time, with a node for each piece.
     pub prefab: Option<&'a Path>,
 }
@@ -99,9 +111,16 @@ pub struct MeshKeys<'a> {
 impl Object {
     /// Its box or its mesh.
     pub fn form(&self) -> Form<'_> {
-        let (scale, thickness, prefab) = (self.scale, self.thickness, self.prefab_mesh.as_deref());
         match &self.mesh {
-            Some(path) => Form::Mesh(MeshKeys { path, scale, thickness, prefab }),
+            Some(path) => Form::Mesh(MeshKeys {
+                path,
+                scale: self.scale,
+                node: self.node.as_deref(),
+                origin: self.origin.as_ref().map_or([0.0; 3], |origin| origin.padded(0.0)),
+                thickness: self.thickness,
+                hollow: self.hollow,
+                prefab: self.prefab_mesh.as_deref(),
+            }),
             None => Form::Box(self.box_size().unwrap_or_default()),
         }
     }
@@ -128,7 +147,10 @@ impl Object {
         }
         let for_meshes = [
             ("scale", self.scale.is_some()),
+            ("node", self.node.is_some()),
+            ("origin", self.origin.is_some()),
             ("thickness", self.thickness.is_some()),
+            ("hollow", self.hollow.is_some()),
             ("prefab_mesh", self.prefab_mesh.is_some()),
         ];
         if let Some((name, _)) = for_meshes.into_iter().find(|(_, is_set)| *is_set && self.mesh.is_none()) {
@@ -138,9 +160,10 @@ impl Object {
                 "remove it, or use `mesh` for `box`",
             );
         }
-        for (name, length) in [("scale", self.scale), ("thickness", self.thickness)] {
+        for (name, length) in [("scale", self.scale), ("thickness", self.thickness), ("hollow", self.hollow)] {
             length.map_or(Ok(()), |length| within(&key(name), length, 0.000_001..=1_000_000.0))?;
         }
+        each_within(&key("origin"), self.origin.as_deref().unwrap_or_default(), -1e9..=1e9)?;
         each_within(&key("position"), &self.position, COORDINATES)?;
         each_within(&key("rotation_deg"), &self.rotation_deg, -360.0..=360.0)?;
         for (name, motion, most) in [("velocity", &self.velocity, 1000.0), ("spin_deg", &self.spin_deg, 36_000.0)] {

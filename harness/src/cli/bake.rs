@@ -12,6 +12,7 @@ use shatterbench_scene::{Cutting, DEFAULT_MATERIAL, DEFAULT_PIECES, Finish, Grai
 use super::positive;
 use crate::catalog::{self, Catalog};
 use crate::console;
+use crate::solid_flags::SolidFlags;
 
 #[derive(clap::Args)]
 #[command(
@@ -20,7 +21,7 @@ use crate::console;
                   Example: shatterbench bake vase.glb --out vase-broken.glb --pieces 40 --impact 0,0.2,0.1"
 )]
 pub(super) struct Args {
-    /// A glTF, GLB, OBJ or STL file
+    /// A glTF, GLB, FBX, OBJ or STL file
     mesh: PathBuf,
     /// The GLB file to write, with a node for each piece
     #[arg(long, value_name = "FILE.glb")]
@@ -34,7 +35,7 @@ pub(super) struct Args {
     /// A scene that defines the material
     #[arg(long, value_name = "FILE")]
     scene: Option<PathBuf>,
-    /// The number of pieces; only islands add to it [default: the material's, else 15]
+    /// The number of pieces; only islands add to it, up to as many again [default: the material's, else 15]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(i64::from(*PIECES.start())..=i64::from(*PIECES.end())))]
     pieces: Option<u32>,
     /// Where it is struck [default: nowhere, so that the sites spread through the volume]
@@ -52,9 +53,8 @@ pub(super) struct Args {
     /// The axes that cuts face along; with xy they run straight through along z
     #[arg(long, default_value = "xyz")]
     axes: Axes,
-    /// Give open sheets this thickness
-    #[arg(long, value_name = "LENGTH", value_parser = positive)]
-    thickness: Option<f64>,
+    #[command(flatten)]
+    solid: SolidFlags,
     /// Metres in one unit, for a material's sites and UVs [default: 1, or 0.001 if it looks like millimetres]
     #[arg(long, value_name = "METRES", value_parser = positive)]
     scale: Option<f64>,
@@ -91,7 +91,7 @@ pub(super) fn execute(args: Args, catalog: &Catalog) -> Result<()> {
     let scene = args.scene.as_ref().map(|scene| catalog.scene(scene, &[])).transpose()?;
     let (materials, folder) = scene.map(|scene| (scene.materials, scene.folder)).unwrap_or_default();
     let material = catalog::material(&materials, &args.material)?;
-    let Asset { mut model, solid, .. } = Asset::load(&args.mesh, args.thickness)?;
+    let Asset { mut model, solid, .. } = Asset::load(&args.mesh, args.solid.choices())?;
     console::warn(&model.warnings);
     let unit_m = args.scale.unwrap_or_else(|| model.likely_unit_m());
     if args.scale.is_none() && unit_m != 1.0 {

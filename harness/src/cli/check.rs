@@ -1,29 +1,30 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
-use shatterbench_assets::{Asset, is_model};
+use shatterbench_assets::{Asset, Choices, is_model};
 use shatterbench_fracture::Repair;
 use shatterbench_replay::SceneFiles;
 use shatterbench_scene::{Kind, kind_of, load_profile, load_scene};
 
 use crate::catalog::{Catalog, PROFILES, SCENES, find_source};
 use crate::console;
+use crate::solid_flags::SolidFlags;
 
 #[derive(clap::Args)]
 #[command(after_help = "Example: shatterbench check shop-front.toml handheld.toml vase.glb")]
 pub(super) struct Args {
-    /// Scenes and profiles (TOML files or built-in names), and meshes (glTF, GLB, OBJ or STL)
-    #[arg(value_name = "FILE", required = true)]
+    /// Scenes and profiles (TOML files or built-in names), and meshes (glTF, GLB, FBX, OBJ or STL)
+    #[arg(id = "mesh", value_name = "FILE", required = true)]
     files: Vec<PathBuf>,
-    /// Give a mesh's open sheets this thickness, in its own units
-    #[arg(long, value_name = "LENGTH", value_parser = super::positive)]
-    thickness: Option<f64>,
+    #[command(flatten)]
+    solid: SolidFlags,
 }
 
 pub(super) fn execute(args: Args, catalog: &Catalog) -> Result<()> {
     let mut faulty = 0;
     for file in &args.files {
-        let description = if is_model(file) { describe_mesh(file, args.thickness) } else { describe(file, catalog) };
+        let description =
+            if is_model(file) { describe_mesh(file, args.solid.choices()) } else { describe(file, catalog) };
         match description {
             Ok(description) => console::result(format_args!("{}: ok: {description}", file.display()))?,
             Err(error) => {
@@ -58,8 +59,8 @@ fn describe(file: &Path, catalog: &Catalog) -> Result<String> {
     })
 }
 
-fn describe_mesh(file: &Path, thickness: Option<f64>) -> Result<String> {
-    let Asset { model, solid, repairs, .. } = Asset::load(file, thickness)?;
+fn describe_mesh(file: &Path, choices: Choices) -> Result<String> {
+    let Asset { model, solid, repairs, .. } = Asset::load(file, choices)?;
     console::warn(&model.warnings);
     let state = if repairs.iter().any(Repair::was_open) { "mesh, not closed but mended" } else { "closed mesh" };
     let size = solid.bounds().size().to_array().map(console::significant).join(" x ");

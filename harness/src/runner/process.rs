@@ -13,6 +13,7 @@ use shatterbench_results::{Adapter, Pictures, Renderer};
 
 use super::limits::resident_mb;
 use super::{Failure, Limits, Measured, interrupt};
+use crate::mend_cache;
 use crate::protocol::{Assignment, REPLY_MARK, Reply, Request, WORKER_COMMAND};
 use crate::workload::{Selection, Workload};
 
@@ -43,6 +44,7 @@ impl Launcher {
         command
             .arg(WORKER_COMMAND)
             .env("NO_COLOR", "1")
+            .env(mend_cache::VARIABLE, mend_cache::folder())
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
             .stderr(Stdio::piped());

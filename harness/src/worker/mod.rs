@@ -19,6 +19,7 @@ use crate::workload::{convert, scene_of};
 const HEARTBEAT: Duration = Duration::from_secs(1);
 
 pub(crate) fn serve(catalog: &Catalog) -> Result<()> {
+    crate::mend_cache::folder();
     let (sender, requests) = mpsc::channel();
     std::thread::spawn(move || {
         let _ = std::io::stdin().lines().map_while(Result::ok).try_for_each(|line| sender.send(line));

@@ -16,6 +16,7 @@ mod looks;
 mod measuring;
 mod meshes;
 mod playing;
+mod props;
 mod recording;
 mod rendering;
 mod rigged;
@@ -72,6 +73,8 @@ fn main() -> ExitCode {
         meshes::a_mesh_of_any_size_is_shot_twice_with_no_scene_file,
         meshes::a_scene_finds_its_files_beside_itself_and_records_their_hashes,
         meshes::a_method_that_knows_only_panes_breaks_boxes_and_is_kept_from_meshes,
+        props::a_thin_tiny_gappy_or_distant_prop_is_struck_twice_and_warned_of_once,
+        props::node_and_hollow_are_flags_and_keys,
         looks::the_built_in_methods_differ_as_their_patterns_do,
         looks::a_method_of_ones_own_is_measured_by_what_it_does,
         field::with_nothing_drawn_it_runs_beside_the_others_and_gets_no_verdict,
@@ -107,6 +110,8 @@ fn main() -> ExitCode {
     // Not every CI machine has the public files, so there too this one may be skipped.
     let public = trials![importing::public_captures_give_their_known_figures];
     trials.extend(public.into_iter().map(|trial| trial.with_ignored_flag(!importing::public_captures().is_dir())));
+    let public = trials![props::every_public_prop_is_struck_twice_under_each_method];
+    trials.extend(public.into_iter().map(|trial| trial.with_ignored_flag(!props::public_props().is_dir())));
     trials.extend(skipped_unless(
         gating::has_git(),
         trials![

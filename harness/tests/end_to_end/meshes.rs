@@ -50,7 +50,7 @@ pub(crate) fn check_says_whether_a_mesh_is_closed_and_where_it_is_not() {
     let holed = check(0, "holed.obj");
     assert_contains(&holed.stdout, "not closed but mended");
     assert_contains(&holed.stderr, "closed 1 small hole near (4, -1.75, 0.1)");
-    assert_contains(&check(2, "sheet.obj").stderr, "thickness");
+    assert_contains(&check(0, "sheet.obj").stderr, "a thickness of 0.014. --thickness");
     assert_contains(&check(0, "sheet.obj --thickness 0.05").stdout, "volume: 0.1,");
     assert_contains(&check(2, "lost.glb").stderr, "lost.glb: there is no such file");
 }

@@ -20,7 +20,7 @@ pub(crate) fn compare(setup: &Setup) -> Result<()> {
     print_head("Whole fractures", "Ours", "three-pinata");
     for (mesh, method, pieces, target) in CASES {
         let file = setup.meshes.join(mesh);
-        let solid = Asset::load(&file, None)?.solid;
+        let solid = Asset::load(&file, Default::default())?.solid;
         let mut command = Command::new("node");
         command.arg(setup.built.join("pinata.js")).arg(&file).args([method.name(), &pieces.to_string()]);
         let mut contenders = [method.fracture(&solid, pieces), Box::new(Driver::start(&mut command)?)];

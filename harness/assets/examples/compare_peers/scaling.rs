@@ -17,7 +17,7 @@ const TORUS_GRIDS: [[u32; 2]; 3] = [[50, 20], [160, 63], [500, 200]];
 const TORUS_PIECES: usize = 50;
 
 pub(crate) fn compare(setup: &Setup) -> Result<()> {
-    let spot = Asset::load(setup.meshes.join("spot.obj"), None)?.solid;
+    let spot = Asset::load(setup.meshes.join("spot.obj"), Default::default())?.solid;
     let cube = Solid::cuboid(DVec3::ONE)?;
     let tori: Vec<Solid> = TORUS_GRIDS.into_iter().map(bumpy_torus).collect::<Result<_>>()?;
 

@@ -5,8 +5,9 @@ mod fit;
 use std::path::Path;
 
 use glam::DVec3;
-use shatterbench_fracture::{Bounds, Mending, MeshError, Solid};
+use shatterbench_fracture::{Bounds, Mending, MeshError, Repair, Solid};
 
+use crate::cache;
 use crate::error::{AssetError, quoted};
 use crate::limits::MAX_PIECES;
 use crate::model::{Model, Node};
@@ -32,7 +33,7 @@ impl PieceSet {
     ///
     /// # Errors
     ///
-    /// If the file cannot be read, a piece is not closed, there are under 2 or over 10,000 pieces, or
+    /// If the file cannot be read, there are under 2 or over 20,000 pieces, or
     /// together they plainly are not `whole`.
     pub fn load(path: impl AsRef<Path>, whole: &Solid) -> Result<Self, AssetError> {
         let mut model = Model::read(path)?;
@@ -51,25 +52,31 @@ impl PieceSet {
 }
 
 fn solids(model: &mut Model, whole: &Solid) -> Result<Vec<Piece>, AssetError> {
+    // A cell that came out flat would otherwise be taken for a sheet.
+    let mend = |node: &Node| match (!is_flat(node)).then(|| Solid::new(node.surfaces.clone(), &Mending::default())) {
+        None | Some(Err(MeshError::NoVolume { .. })) => Ok(None),
+        Some(Ok(mended)) => Ok(Some(mended)),
+        Some(Err(error)) => {
+            Err(AssetError::new(format!("{}: {}", model.file, quoted(&node.name)), &error, error.help()))
+        }
+    };
+    let solids: Vec<Option<(Solid, Vec<Repair>)>> =
+        cache::get_or_mend(&format!("{} pieces", model.sha256), || model.nodes.iter().map(mend).collect())?;
+
     let (mut pieces, mut flat, mut mended, mut originals) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
-    for node in &model.nodes {
-        match Solid::new(node.surfaces.clone(), &Mending::default()) {
-            Ok((solid, repairs)) => {
+    for (node, solid) in model.nodes.iter().zip(solids) {
+        // The original may be an open surface that was given a thickness.
+        let is_guess = |repair: &Repair| matches!(repair, Repair::Capped { .. } | Repair::Sheets { .. });
+        let is_open = solid.as_ref().is_none_or(|(_, repairs)| repairs.iter().any(is_guess));
+        match solid {
+            _ if is_open && model.nodes.len() > 1 && fit::is_same_box(&Bounds::of(points(node)), &whole.bounds()) => {
+                originals.push(quoted(&node.name));
+            }
+            Some((solid, repairs)) => {
                 mended.extend(repairs.first().map(|repair| format!("{} ({repair})", quoted(&node.name))));
                 pieces.push(Piece { name: node.name.clone(), solid });
             }
-            // The original may be a sheet that was given a thickness.
-            Err(_) if model.nodes.len() > 1 && fit::is_same_box(&Bounds::of(points(node)), &whole.bounds()) => {
-                originals.push(quoted(&node.name));
-            }
-            Err(error) if matches!(error, MeshError::NoVolume { .. }) || is_flat(node) => flat.push(quoted(&node.name)),
-            Err(error) => {
-                let help = match error {
-                    MeshError::Open { .. } => "export each piece as one closed object, with its inside faces",
-                    _ => error.help(),
-                };
-                return Err(AssetError::new(format!("{}: {}", model.file, quoted(&node.name)), &error, help));
-            }
+            None => flat.push(quoted(&node.name)),
         }
     }
     warn_of(model, "left out as empty or flat", flat);
@@ -82,7 +89,7 @@ fn points(node: &Node) -> impl Iterator<Item = DVec3> {
     node.surfaces.iter().flat_map(|surface| surface.positions.iter().copied())
 }
 
-/// Whether all its points, if any, lie in one plane. Mending takes such a cell for an open sheet.
+/// Whether all its points, if any, lie in one plane.
 fn is_flat(node: &Node) -> bool {
     /// As a share of its length: some rounding errors of a 32-bit float.
     const THINNEST: f64 = 1e-5;

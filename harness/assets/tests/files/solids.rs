@@ -1,6 +1,6 @@
 use glam::DVec3;
 use serde_json::json;
-use shatterbench_assets::{Asset, AssetError, BakedPiece, PieceSet, write_glb};
+use shatterbench_assets::{Asset, AssetError, BakedPiece, Choices, PieceSet, write_glb};
 use shatterbench_fracture::Solid;
 
 use crate::gltf_file::GltfFile;
@@ -16,7 +16,7 @@ fn objects(blocks: &[Block]) -> String {
 }
 
 fn whole(blocks: &[Block]) -> Solid {
-    Asset::load(Folder::new().write("whole.obj", objects(blocks)), None).unwrap().solid
+    Asset::load(Folder::new().write("whole.obj", objects(blocks)), Default::default()).unwrap().solid
 }
 
 fn load(name: &str, bytes: impl AsRef<[u8]>) -> Result<PieceSet, AssetError> {
@@ -32,18 +32,37 @@ fn assert_volumes(set: &PieceSet, expected: &[f64]) {
 #[test]
 fn all_nodes_make_one_solid_and_repairs_are_warnings() {
     let inward = ascii_stl("a", [4.0, 5.0, 5.0], [3.0, 7.0, 7.0]);
-    let asset = Asset::load(Folder::new().write("a.stl", ascii_stl("b", WHOLE.0, WHOLE.1) + &inward), None).unwrap();
+    let asset =
+        Asset::load(Folder::new().write("a.stl", ascii_stl("b", WHOLE.0, WHOLE.1) + &inward), Default::default())
+            .unwrap();
     assert_near(asset.solid.volume(), 12.0);
     assert_eq!((asset.solid.part_count(), asset.repairs.len()), (2, 1));
     assert_warns(&asset.model, "inward");
 }
 
 #[test]
-fn a_sheet_needs_a_thickness() {
+fn the_choices_for_an_open_surface_make_one_warning_that_names_the_flag() {
     let folder = Folder::new();
-    let path = folder.write("sheet.obj", "v 0 0 0\nv 2 0 0\nv 2 3 0\nv 0 3 0\nf 1 2 3 4\n");
-    assert_refused(Asset::load(&path, None), &["sheet.obj", "thickness"]);
-    assert_near(Asset::load(&path, Some(0.1)).unwrap().solid.volume(), 0.6);
+    let mut lidless = obj_box([5.0, 0.0, 0.0], [6.0, 1.0, 1.0]);
+    lidless.truncate(lidless.rfind("f ").unwrap());
+    let path = folder.write("a.obj", "v 0 0 0\nv 2 0 0\nv 2 2 0\nv 0 2 0\nf 1 2 3 4\n".to_owned() + &lidless);
+    let Asset { model, solid, .. } = Asset::load(&path, Choices::default()).unwrap();
+    assert_near(solid.volume(), 1.0 + 4.0 * 0.02);
+    assert_eq!(model.warnings.len(), 1);
+    for words in ["capped 1 open rim", "gave 1 sheet", "a thickness of 0.020", "--thickness"] {
+        assert_warns(&model, words);
+    }
+    let walls = Asset::load(&path, Choices { thickness: Some(0.1), ..Choices::default() }).unwrap();
+    assert_near(walls.solid.volume(), 0.4 + 1.1 * 1.1 * 1.05 - 0.9 * 0.9 * 0.95);
+}
+
+#[test]
+fn an_open_piece_is_capped_and_named() {
+    let mut open = objects(&HALVES);
+    open.truncate(open.rfind("f ").unwrap());
+    let set = load("a.obj", open).unwrap();
+    assert_volumes(&set, &[2.0, 6.0]);
+    assert_warns(&set.model, "`cell1` (capped 1 open rim");
 }
 
 #[test]
@@ -91,8 +110,6 @@ fn wide_margins_are_a_warning() {
 #[test]
 fn pieces_that_are_not_the_whole_are_refused_by_cause() {
     let moved = |change: fn([f32; 3]) -> [f32; 3]| objects(&HALVES.map(|(min, max)| (change(min), change(max))));
-    let mut open = objects(&HALVES);
-    open.truncate(open.match_indices("f ").nth(8).unwrap().0);
     for (text, cause) in [
         (moved(|at| at.map(|value| 100.0 * value)), "100 times the size"),
         (moved(|[x, y, z]| [x, z, y]), "up axis"),
@@ -102,7 +119,6 @@ fn pieces_that_are_not_the_whole_are_refused_by_cause() {
         (objects(&[HALVES, HALVES].concat()), "200% of the volume"),
         (objects(&[WHOLE]), "at least 2 pieces"),
         (objects(&vec![HALVES[0]; 20_001]), "limit is 20000"),
-        (open, "`cell1`: the mesh is not closed"),
     ] {
         assert_refused(load("a.obj", text), &[cause]);
     }
@@ -111,7 +127,7 @@ fn pieces_that_are_not_the_whole_are_refused_by_cause() {
 #[test]
 fn a_baked_file_loads_as_pieces() {
     let folder = Folder::new();
-    let source = Asset::load(folder.write("a.obj", objects(&[WHOLE])), None).unwrap();
+    let source = Asset::load(folder.write("a.obj", objects(&[WHOLE])), Default::default()).unwrap();
     let bake =
         |block| BakedPiece { name: "piece".into(), origin: DVec3::splat(0.3), surfaces: whole(&[block]).surfaces() };
     write_glb(folder.path("a.glb"), &source.model, &HALVES.map(bake), &crate::baking::inside()).unwrap();

@@ -1,7 +1,8 @@
-//! A short sweep of the public meshes, and proof that its checks can fail.
+//! A short sweep of the public meshes and props, and proof that its checks can fail.
 
 #[path = "../../examples/sweep_meshes/checker/mod.rs"]
 mod checker;
+mod props;
 mod spoiled;
 
 use std::path::{Path, PathBuf};
@@ -59,5 +60,14 @@ fn main() -> ExitCode {
             .with_ignored_flag(!public_meshes().is_dir())
     });
     let spoiled = spoiled::TESTS.map(|(name, test)| trial(format!("spoiled::{name}"), test));
-    libtest_mimic::run(&Arguments::from_args(), public.into_iter().chain(spoiled).collect()).exit_code()
+    let prop = |name: &str| public_meshes().join(format!("../props/{name}.glb"));
+    let solids = props::VOLUMES.map(|(name, volumes)| {
+        trial(format!("props::is_the_solid_that_it_encloses::{name}"), move || {
+            props::is_the_solid_that_it_encloses(&prop(name), volumes);
+        })
+    });
+    let shells = ["barrel_large", "barrel_small", "bottle_A_green", "box_small", "keg", "wall"]
+        .map(|name| trial(format!("props::becomes_a_shell::{name}"), move || props::becomes_a_shell(&prop(name))));
+    let props = solids.into_iter().chain(shells).map(|trial| trial.with_ignored_flag(!prop("wall").is_file()));
+    libtest_mimic::run(&Arguments::from_args(), public.into_iter().chain(props).chain(spoiled).collect()).exit_code()
 }

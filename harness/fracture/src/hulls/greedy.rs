@@ -23,7 +23,7 @@ pub(super) struct Facet {
 }
 
 pub(super) struct Convex {
-    corners: Vec<DVec3>,
+    pub corners: Vec<DVec3>,
     pub facets: Vec<Facet>,
     waiting: Vec<DVec3>,
     near_enough: f64,

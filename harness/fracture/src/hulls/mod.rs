@@ -1,6 +1,7 @@
 //! Convex hulls that together follow a concave solid, for a compound collider.
 
 mod greedy;
+mod merge;
 
 use glam::DVec3;
 
@@ -23,14 +24,17 @@ impl Solid {
     /// Convex hulls of at most 32 corners each, relative to its centroid, that together stand for it.
     ///
     /// The hull with the deepest hollow is split until no hull stands more than `gap` off the surface,
-    /// or there are `most` of them. Each part has one at least, unless it is too thin for `f32`.
+    /// or there are `most` of them. Each [part](Solid::part_count) has one at least, unless it is too thin for `f32`.
     pub fn hulls(&self, gap: f64, most: usize) -> Vec<Hull> {
         let origin = self.centroid();
         let mut knife = Knife::default();
+        let solid = self.parts.iter().filter(|part| part.moments.volume > 0.0);
         let mut chunks: Vec<Chunk> =
-            self.parts.iter().filter_map(|part| Chunk::new(part.shell.clone(), part.tolerance, origin)).collect();
+            solid.filter_map(|part| Chunk::new(part.shell.clone(), part.tolerance, origin)).collect();
+        // What a piece has of small parts must not use up the hulls that its largest needs.
+        let spare = if self.is_piece { chunks.len().saturating_sub(1) } else { 0 };
         chunks.iter_mut().for_each(|chunk| chunk.find_hollow(gap, origin));
-        while chunks.len() < most {
+        while chunks.len() < most.saturating_add(spare) {
             let depth = |index: &usize| chunks[*index].hollow.map_or(0.0, |hollow| hollow.depth);
             let Some(deepest) = (0..chunks.len()).max_by(|a, b| depth(a).total_cmp(&depth(b))) else { break };
             let Some(hollow) = chunks[deepest].hollow.take() else { break };
@@ -40,7 +44,8 @@ impl Solid {
                 chunks.extend(halves);
             }
         }
-        chunks.iter().map(|chunk| chunk.hull.to_hull()).collect()
+        let hulls: Vec<Convex> = chunks.into_iter().map(|chunk| chunk.hull).collect();
+        (if spare > 0 { merge::merged(hulls, gap, most) } else { hulls }).iter().map(Convex::to_hull).collect()
     }
 }
 
@@ -113,9 +118,8 @@ impl Chunk {
         let own = hollow.is_wall.then(|| Plane::through(hollow.point, hollow.normal));
         let halves = own.into_iter().chain([Plane::through(middle, length.try_normalize()?)]).map(|plane| {
             let islands = [plane, plane.flipped()].map(|side| knife.behind(&self.shell, &side).islands(self.tolerance));
-            let chunks =
-                islands.into_iter().flatten().filter_map(|(shell, _)| Chunk::new(shell, self.tolerance, origin));
-            chunks.collect::<Vec<Chunk>>()
+            let solid = islands.into_iter().flatten().filter(|(_, moments)| moments.volume > 0.0);
+            solid.filter_map(|(shell, _)| Chunk::new(shell, self.tolerance, origin)).collect::<Vec<Chunk>>()
         });
         let volume = |chunks: &Vec<Chunk>| chunks.iter().map(|chunk| chunk.hull.volume()).sum::<f64>();
         halves.filter(|chunks| chunks.len() >= 2).min_by(|a, b| volume(a).total_cmp(&volume(b)))

@@ -1,107 +1,84 @@
-//! Makes a closed solid of a mesh as people really have it, or says why there is none in it.
+//! Mesh repair: makes the solid that stitched shells enclose, however open they are.
 
-mod attributes;
-mod cracks;
+mod caps;
 mod crossing;
-mod duplicates;
-mod edges;
-mod error;
-mod holes;
-mod mesh;
 mod nesting;
 mod openings;
-mod oriented;
 mod output;
-mod pairing;
-mod places;
-mod probe;
-mod repair;
 mod rims;
-mod seating;
-mod separate;
-mod shells;
 mod thicken;
-mod tree;
 mod validate;
-mod weld;
-mod wheel;
 
-pub use error::MeshError;
-pub use repair::Repair;
+use crate::bounds::Bounds;
+use crate::overlap::FINE;
+use crate::repair::{Log, MeshError, Repair};
+use crate::solid::{Solid, TOUCHING};
+use crate::stitch::{self, separate, shells};
+use crate::surface::Surface;
+use crate::{enclosure, hollow};
 
-use crate::{solid::Solid, surface::Surface};
-use edges::Edges;
-use mesh::Mesh;
-use repair::Log;
-
-/// What [`Solid::new`] may do beyond the repairs that it always makes.
+/// What [`Solid::new`] may do beyond the repairs that it always makes. Lengths are in the units of the positions.
 #[derive(Debug, Clone, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Mending {
-    /// Makes each open sheet a solid this thick, in the units of its positions. Without it, an open
-    /// sheet is an error.
+    /// Makes each open surface a wall this thick, so that a cup stays a cup. Without it, rims are
+    /// capped, and only true sheets get a thickness: [the default](Repair::Sheets).
     pub thickness: Option<f64>,
+    /// Makes the solid a shell with walls this thick. What is thinner than two walls stays solid.
+    pub hollow: Option<f64>,
 }
 
 impl Solid {
     /// The solid that the surfaces enclose, and what had to be done to them, one [`Repair`] a kind.
     ///
-    /// Vertices need not be shared, within a surface or between two. Solids that overlap or touch
-    /// become parts of their own. A shell that is inside another and wound against it is a cavity.
+    /// Vertices need not be shared, within a surface or between two. Parts that overlap or touch break
+    /// as one solid. A shell that is inside another and wound against it is a cavity.
     ///
     /// ```
-    /// use shatterbench_fracture::{DVec3, Mending, Solid, Surface};
+    /// use shatterbench_fracture::{DVec3, Mending, Repair, Solid, Surface};
     ///
-    /// let sheet = Surface::new(vec![DVec3::ZERO, DVec3::X, DVec3::Y], vec![[0, 1, 2]]);
-    /// let mut mending = Mending::default();
-    /// assert!(Solid::new(vec![sheet.clone()], &mending).is_err());
-    ///
-    /// mending.thickness = Some(0.01);
-    /// let (_tile, repairs) = Solid::new(vec![sheet], &mending)?;
-    /// assert!(repairs[0].was_open());
+    /// let corners = vec![DVec3::ZERO, DVec3::X, DVec3::Y, DVec3::Z];
+    /// let cone = Surface::new(corners, vec![[0, 2, 1], [0, 1, 3], [2, 0, 3]]);
+    /// let (solid, repairs) = Solid::new(vec![cone], &Mending::default())?;
+    /// assert!((solid.volume() - 1.0 / 6.0).abs() < 1e-12);
+    /// assert!(matches!(repairs[..], [Repair::Capped { count: 1, .. }]));
     /// # Ok::<(), shatterbench_fracture::MeshError>(())
     /// ```
     ///
     /// # Errors
     ///
-    /// If the surfaces are malformed, or enclose nothing that can be told without guessing.
-    pub fn new(mut surfaces: Vec<Surface>, mending: &Mending) -> Result<(Solid, Vec<Repair>), MeshError> {
+    /// If the surfaces are malformed, or have no area.
+    pub fn new(surfaces: Vec<Surface>, mending: &Mending) -> Result<(Solid, Vec<Repair>), MeshError> {
         validate::check(&surfaces, mending)?;
         let mut log = Log::default();
-        attributes::replace_unusable(&mut surfaces, &mut log);
-        let mut mesh = weld::exactly(surfaces, &mut log);
-
-        let edges = stitch(&mut mesh, &mut log);
-        pairing::pair(&mut mesh, &edges);
-        drop(edges);
-        let shells = shells::wind_alike(&mut mesh)?;
-        openings::settle(&mut mesh, shells, mending.thickness.is_some(), &mut log)?;
+        let (mut mesh, shells) = stitch::into_shells(surfaces, &mut log);
+        let open = openings::settle(&mut mesh, shells, mending.thickness.is_some(), &mut log);
         separate::split_where_touching(&mut mesh);
 
         let mut shells = shells::find(&mesh);
-        if let Some(thickness) = mending.thickness {
-            thicken::sheets(&mut mesh, &mut shells, thickness, &mut log)?;
-        }
+        thicken::sheets(&mut mesh, &mut shells, mending.thickness, &mut log)?;
         let parts = nesting::parts(&mut mesh, &shells, &mut log);
         crossing::report(&mesh, &parts, &mut log);
-        Ok((output::solid(mesh, &parts), log.into_repairs(mending)))
-    }
-}
-
-/// Closes seams and cracks, and drops the triangles that are there twice.
-fn stitch(mesh: &mut Mesh, log: &mut Log) -> Edges {
-    let mut edges = Edges::of(mesh);
-    // A doubled surface hides its seams until the double is gone.
-    for _ in 0..2 {
-        for close in [weld::seams, cracks::close] {
-            if close(mesh, &edges, log) {
-                edges = Edges::of(mesh);
+        let (surfaces, mut parts) = output::of(&mesh, &parts);
+        if parts.is_empty() {
+            return Err(MeshError::NoVolume { places: log.scraps.places() });
+        }
+        let gap = TOUCHING * Bounds::of(parts.iter().flat_map(|part| part.points.iter().copied())).diagonal();
+        let mut notes = Vec::new();
+        match mending.thickness {
+            Some(_) => notes.extend((log.thickened.count == 0).then_some(Repair::ThicknessUnused)),
+            None => {
+                let cores = enclosure::cores(&open, &parts, thicken::default_thickness);
+                notes.extend((!cores.is_empty()).then_some(Repair::Filled));
+                parts.extend(cores);
             }
         }
-        if !duplicates::remove(mesh, &edges, log) {
-            break;
+        match mending.hollow.map(|wall| hollow::hollowed(&parts, wall, gap)) {
+            Some(Some(shell)) => parts = shell,
+            Some(None) => notes.push(Repair::HollowUnused),
+            None => {}
         }
-        edges = Edges::of(mesh);
+        let solid = Solid::from_closed(surfaces, parts, log.crossings.count > 0).weighed(FINE);
+        Ok((solid, log.into_repairs().chain(notes).collect()))
     }
-    edges
 }

@@ -2,12 +2,12 @@
 
 use std::cell::OnceCell;
 
-use super::mesh::Mesh;
-use super::probe::Probe;
-use super::repair::Log;
-use super::shells::Shell;
-use super::tree::Tree;
 use crate::bounds::Bounds;
+use crate::bvh::Bvh;
+use crate::probe::Probe;
+use crate::repair::Log;
+use crate::stitch::mesh::Mesh;
+use crate::stitch::shells::Shell;
 
 /// How many faces of a shell are tried for being inside another. The rest need only not cross it.
 const SAMPLES: usize = 16;
@@ -57,17 +57,19 @@ fn roles(mesh: &Mesh, shells: &[Shell]) -> Vec<Role> {
         return roles;
     }
     let numbers: Vec<u32> = (0..).zip(shells).filter(|(_, shell)| !shell.is_thickened).map(|entry| entry.0).collect();
-    let tree = Tree::new(&numbers, |shell| shells[shell as usize].bounds.grown(mesh.seam));
+    let tree = Bvh::new(&numbers, |shell| shells[shell as usize].bounds.grown(mesh.seam));
     let probes: Vec<OnceCell<Probe>> = shells.iter().map(|_| OnceCell::new()).collect();
     let probe = |shell: usize| {
-        probes[shell].get_or_init(|| Probe::new(shells[shell].faces.iter().map(|&face| mesh.corners(face)).collect()))
+        probes[shell].get_or_init(|| Probe::new(shells[shell].faces.iter().map(|&face| mesh.corners(face))))
     };
     let lies_on = |inner: usize, outer: usize| {
         shells[inner].samples(mesh, SAMPLES).all(|point| probe(outer).is_near(point, mesh.rounding))
     };
     let lies_in = |inner: usize, outer: usize| {
         let outer = probe(outer);
-        shells[inner].samples(mesh, SAMPLES).all(|point| outer.contains(point) || outer.is_near(point, mesh.rounding))
+        shells[inner]
+            .samples(mesh, SAMPLES)
+            .all(|point| outer.depth_at(point) != 0 || outer.is_near(point, mesh.rounding))
             && !shells[inner].faces.iter().any(|&face| outer.is_crossed_by(mesh.corners(face), mesh.rounding))
     };
 

@@ -5,12 +5,12 @@ use std::collections::HashMap;
 use foldhash::fast::FixedState;
 use glam::DVec3;
 
-use super::attributes;
-use super::mesh::{Face, Mesh, NONE};
-use crate::solid::{ClosedPart, Solid};
+use crate::polyhedron::Polyhedron;
+use crate::stitch::attributes;
+use crate::stitch::mesh::{Face, Mesh, NONE};
 use crate::surface::Surface;
 
-pub(super) fn solid(mesh: Mesh, parts: &[Vec<u32>]) -> Solid {
+pub(super) fn of(mesh: &Mesh, parts: &[Vec<u32>]) -> (Vec<Surface>, Vec<Polyhedron>) {
     let mut faces = parts.concat();
     faces.sort_unstable_by_key(|&face| (mesh.face(face).surface, face));
     let (mut surfaces, mut sources) = (Vec::new(), vec![[NONE; 2]; mesh.faces.len()]);
@@ -18,13 +18,13 @@ pub(super) fn solid(mesh: Mesh, parts: &[Vec<u32>]) -> Solid {
         for (triangle, &face) in (0..).zip(of_surface) {
             sources[face as usize] = [surfaces.len() as u32, triangle];
         }
-        surfaces.push(surface(&mesh, of_surface));
+        surfaces.push(surface(mesh, of_surface));
     }
 
     // No two parts share a point.
     let mut numbers = vec![NONE; mesh.points.len()];
     let close = |faces: &Vec<u32>| {
-        let mut part = ClosedPart::default();
+        let mut part = Polyhedron::default();
         for &face in faces {
             let triangle = mesh.face(face).points.map(|point| {
                 if numbers[point as usize] == NONE {
@@ -34,12 +34,12 @@ pub(super) fn solid(mesh: Mesh, parts: &[Vec<u32>]) -> Solid {
                 numbers[point as usize]
             });
             part.triangles.push(triangle);
-            part.sources.push(sources[face as usize]);
+            part.sources.push(Some(sources[face as usize]));
         }
         debug_assert!(uses_each_edge_once_each_way(&part));
         part
     };
-    Solid::from_closed(surfaces, parts.iter().map(close).collect())
+    (surfaces, parts.iter().map(close).collect())
 }
 
 /// The surface of some faces that came from one. A vertex is copied where they no longer agree on it.
@@ -78,7 +78,7 @@ fn has_normals_behind(mesh: &Mesh, surface: &Surface, face: u32) -> bool {
         }
 }
 
-fn uses_each_edge_once_each_way(part: &ClosedPart) -> bool {
+fn uses_each_edge_once_each_way(part: &Polyhedron) -> bool {
     let mut edges: Vec<[u32; 2]> = part.triangles.iter().flat_map(|&[a, b, c]| [[a, b], [b, c], [c, a]]).collect();
     edges.sort_unstable();
     edges.is_sorted_by(|a, b| a < b) && edges.iter().all(|&[a, b]| a != b && edges.binary_search(&[b, a]).is_ok())

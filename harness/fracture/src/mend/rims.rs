@@ -1,20 +1,21 @@
-//! The loops of open edges, and the caps that close them.
+//! The loops of open edges.
 
 use std::collections::HashMap;
 
 use foldhash::fast::FixedState;
 use glam::DVec3;
 
-use super::attributes;
-use super::mesh::{Face, Mesh, NONE, next};
-use super::shells::Shell;
 use crate::bounds::Bounds;
-use crate::polygon::{Triangulator, area_vector};
+use crate::polygon::area_vector;
+use crate::stitch::mesh::Mesh;
+use crate::stitch::shells::Shell;
 
 /// A loop of at least three open half-edges that visits no point twice.
 pub(super) struct Rim {
     pub half_edges: Vec<u32>,
     pub points: Vec<DVec3>,
+    /// The mesh's numbers for the points, sorted.
+    numbers: Vec<u32>,
     pub length: f64,
     /// The area of the hole as seen from straight ahead, along the normal of a cap.
     pub opening: DVec3,
@@ -54,58 +55,17 @@ impl Rim {
     fn new(mesh: &Mesh, half_edges: Vec<u32>) -> Self {
         let points: Vec<DVec3> = half_edges.iter().map(|&half_edge| mesh.at(mesh.start(half_edge))).collect();
         let length = half_edges.iter().map(|&half_edge| mesh.length(half_edge)).sum();
-        let opening = area_vector(&points, &backwards(points.len())) / 2.0;
-        Self { half_edges, points, length, opening }
+        let opening = -area_vector(&points, &(0..points.len() as u32).collect::<Vec<_>>()) / 2.0;
+        let mut numbers: Vec<u32> = half_edges.iter().map(|&half_edge| mesh.start(half_edge)).collect();
+        numbers.sort_unstable();
+        Self { half_edges, points, numbers, length, opening }
     }
 
     pub(super) fn bounds(&self) -> Bounds {
         Bounds::of(self.points.iter().copied())
     }
 
-    /// The triangles that would close it, as indices of its points.
-    pub(super) fn cap(&self, flat: f64) -> Vec<[u32; 3]> {
-        let mut triangles = Vec::new();
-        Triangulator::default().fill(&self.points, &[&backwards(self.points.len())], flat, &mut triangles);
-        triangles
+    pub(super) fn meets(&self, other: &Self) -> bool {
+        self.numbers.iter().any(|point| other.numbers.binary_search(point).is_ok())
     }
-
-    /// Adds a cap to the surface at its longest edge, with the attributes of the faces round it.
-    pub(super) fn close(&self, mesh: &mut Mesh, cap: &[[u32; 3]]) {
-        let count = self.half_edges.len();
-        let length = |index: &usize| mesh.length(self.half_edges[*index]);
-        let longest = (0..count).max_by(|a, b| length(a).total_cmp(&length(b))).unwrap_or(0);
-        let surface = mesh.face(self.half_edges[longest] / 3).surface;
-        let (mut vertices, mut model) = (vec![NONE; count], NONE);
-        for index in (longest..count).chain(0..longest) {
-            let (before, half_edge) = (self.half_edges[(index + count - 1) % count], self.half_edges[index]);
-            // Along another material, the last vertex of this one stands in.
-            if let Some(corner) =
-                [half_edge, next(before)].into_iter().find(|corner| mesh.face(corner / 3).surface == surface)
-            {
-                model = mesh.vertex(corner);
-            }
-            vertices[index] = attributes::add_facing(&mut mesh.surfaces[surface as usize], model, self.opening);
-        }
-
-        let mut waiting: HashMap<[u32; 2], u32, FixedState> =
-            self.half_edges.iter().map(|&half_edge| (mesh.ends(half_edge), half_edge)).collect();
-        for triangle in cap {
-            let points = triangle.map(|index| mesh.start(self.half_edges[index as usize]));
-            let face = Face::new(points, surface, triangle.map(|index| vertices[index as usize]));
-            let first = 3 * mesh.faces.len() as u32;
-            mesh.faces.push(Face { is_added: true, ..face });
-            for half_edge in first..first + 3 {
-                let [from, to] = mesh.ends(half_edge);
-                match waiting.remove(&[to, from]) {
-                    Some(twin) => mesh.link(half_edge, twin),
-                    None => _ = waiting.insert([from, to], half_edge),
-                }
-            }
-        }
-    }
-}
-
-/// A cap runs against its rim.
-fn backwards(count: usize) -> Vec<u32> {
-    (0..count as u32).rev().collect()
 }

@@ -3,38 +3,71 @@
 use std::collections::HashMap;
 
 use foldhash::fast::FixedState;
-use glam::{DMat3, DVec3};
+use glam::DVec3;
 
-use super::mesh::{Face, Mesh, NONE, area_vector, half_edges, next};
-use super::repair::Log;
-use super::shells::{Shell, THINNEST};
-use super::{MeshError, attributes};
+use crate::bounds::Bounds;
+use crate::offset::Mitre;
+use crate::probe::Probe;
+use crate::repair::Log;
+use crate::repair::MeshError;
+use crate::stitch::attributes;
+use crate::stitch::mesh::{Face, Mesh, NONE, half_edges, next};
+use crate::stitch::shells::{Shell, THINNEST};
+use crate::triangle::{area_vector, passage};
 
-/// The farthest that a point moves, in half thicknesses. A sharper crease than 29 degrees gets thinner
-/// rather than a spike.
-const MITRE: f64 = 4.0;
-/// Keeps a point from sliding along a sheet that is nearly flat there.
-const DAMPING: f64 = 0.01;
-/// Each step leaves a fiftieth of the error at a right angle.
-const STEPS: usize = 6;
+/// The cosine between faces that lie back to back, and how many of a sheet's faces look for one.
+const OPPOSED: f64 = -0.95;
+const RAYS: usize = 8;
 
-/// Thickens the shells that are open. Their faces' twins mean nothing afterwards.
-pub(super) fn sheets(mesh: &mut Mesh, shells: &mut [Shell], thickness: f64, log: &mut Log) -> Result<(), MeshError> {
+/// A hundredth of the side of a square of its area: 2 cm for a banner, and under a millimetre for a leaf.
+pub(super) fn default_thickness(area: f64) -> f64 {
+    0.01 * area.sqrt()
+}
+
+/// The default, or less if that would stand out through a face that looks the other way, as the back of a sign does.
+fn room_behind(mesh: &Mesh, sheet: &Shell, all: &Probe) -> f64 {
+    let most = default_thickness(sheet.area);
+    let room = |&face: &u32| {
+        let (middle, normal) = (mesh.centre(face), mesh.normal(face));
+        let ray = [middle, middle - normal * most];
+        let others = all.search(|bounds| bounds.overlaps(&Bounds::of(ray))).map(|other| all.triangles[other]);
+        let opposed = others.filter(|&other| area_vector(other).normalize_or_zero().dot(normal) < OPPOSED);
+        opposed.filter_map(|other| passage(other, ray)).map(|passage| 0.9 * passage.share * most).fold(most, f64::min)
+    };
+    let least = (10.0 * THINNEST * sheet.bounds.diagonal()).min(most);
+    sheet.faces.iter().step_by(sheet.faces.len().div_ceil(RAYS).max(2)).map(room).fold(most, f64::min).max(least)
+}
+
+/// Thickens the shells that are open. Their faces' twins mean nothing afterwards. A thickness that is
+/// asked for is centred on the sheet. The default lies behind it, so that what a player sees stays in place.
+pub(super) fn sheets(
+    mesh: &mut Mesh,
+    shells: &mut [Shell],
+    asked: Option<f64>,
+    log: &mut Log,
+) -> Result<(), MeshError> {
+    let mut all = None;
     for shell in shells {
         let rim: Vec<u32> = shell.open_edges(mesh).collect();
         if rim.is_empty() {
             continue;
         }
+        let thickness = asked.unwrap_or_else(|| {
+            let kept = mesh.face_numbers().filter(|&face| !mesh.face(face).is_dropped);
+            room_behind(mesh, shell, all.get_or_insert_with(|| Probe::new(kept.map(|face| mesh.corners(face)))))
+        });
         if thickness < THINNEST * shell.bounds.diagonal() {
             return Err(MeshError::Thickness { thickness });
         }
-        log.thickened.add(mesh.at(mesh.start(rim[0])), shell.area);
+        let tally = if asked.is_some() { &mut log.thickened } else { &mut log.sheets.0 };
+        tally.add(mesh.at(mesh.start(rim[0])), shell.area);
+        log.sheets.1 = log.sheets.1.max(thickness);
         let first_added = mesh.faces.len() as u32;
-        let backs = move_apart(mesh, shell, thickness);
-        for &face in &shell.faces {
-            let front = *mesh.face(face);
-            let points = front.points.map(|point| backs[&point]);
-            mesh.faces.push(Face { points, twins: [NONE; 3], is_added: true, ..front });
+        let skins: Vec<Face> = shell.faces.iter().map(|&face| mesh.back_of(face)).collect();
+        let backs = move_apart(mesh, shell, thickness, if asked.is_some() { 0.5 } else { 0.0 });
+        for skin in skins {
+            let points = skin.points.map(|point| backs[&point]);
+            mesh.faces.push(Face { points, twins: [NONE; 3], is_added: true, ..skin });
             mesh.flip(mesh.faces.len() as u32 - 1);
         }
         for half_edge in rim {
@@ -47,42 +80,22 @@ pub(super) fn sheets(mesh: &mut Mesh, shells: &mut [Shell], thickness: f64, log:
 }
 
 /// Moves each point to the front, and returns the new point behind it.
-fn move_apart(mesh: &mut Mesh, shell: &Shell, thickness: f64) -> HashMap<u32, u32, FixedState> {
+fn move_apart(mesh: &mut Mesh, shell: &Shell, thickness: f64, share_in_front: f64) -> HashMap<u32, u32, FixedState> {
     let mut corners: Vec<(u32, u32)> = half_edges(&shell.faces).map(|corner| (mesh.start(corner), corner)).collect();
     corners.sort_unstable();
+    let add = |mitre: Mitre, &(_, corner): &(u32, u32)| {
+        mitre.with([corner, next(corner), next(next(corner))].map(|side| mesh.at(mesh.start(side))))
+    };
     let offsets: Vec<(u32, DVec3)> = corners
         .chunk_by(|a, b| a.0 == b.0)
-        .map(|fan| (fan[0].0, offset(mesh, fan.iter().map(|entry| entry.1)) * thickness / 2.0))
+        .map(|fan| (fan[0].0, fan.iter().fold(Mitre::NONE, add).offset() * thickness))
         .collect();
     let part = |(point, offset): (u32, DVec3)| {
-        let back = mesh.add_point(mesh.at(point) - offset);
-        mesh.points[point as usize] += offset;
+        let back = mesh.add_point(mesh.at(point) - offset * (1.0 - share_in_front));
+        mesh.points[point as usize] += offset * share_in_front;
         (point, back)
     };
     offsets.into_iter().map(part).collect()
-}
-
-/// The move that comes nearest to lifting each face at a point by one unit: least squares, with the
-/// faces weighted by their angles there.
-fn offset(mesh: &Mesh, corners: impl Iterator<Item = u32>) -> DVec3 {
-    let (mut matrix, mut sum, mut weight) = (DMat3::ZERO, DVec3::ZERO, 0.0);
-    for corner in corners {
-        let [at, after, before] = [corner, next(corner), next(next(corner))].map(|side| mesh.at(mesh.start(side)));
-        let across = area_vector([at, after, before]);
-        // The normal of a face whose corners are in a row is noise.
-        if across.length() > THINNEST * at.distance_squared(after).max(at.distance_squared(before)) {
-            let (normal, angle) = (across.normalize(), across.length().atan2((after - at).dot(before - at)));
-            matrix += DMat3::from_cols(normal * normal.x, normal * normal.y, normal * normal.z) * angle;
-            (sum, weight) = (sum + normal * angle, weight + angle);
-        }
-    }
-    if weight == 0.0 {
-        return DVec3::ZERO;
-    }
-    let (matrix, mean) = (matrix / weight, sum / weight);
-    let inverse = (matrix + DMat3::IDENTITY * DAMPING).inverse();
-    let step = |offset: DVec3, _| offset + inverse * (mean - matrix * offset);
-    (0..STEPS).fold(mean.normalize_or_zero(), step).clamp_length_max(MITRE)
 }
 
 /// The wall has the attributes of the sheet's edge, drawn across it.

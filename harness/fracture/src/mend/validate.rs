@@ -1,13 +1,12 @@
 //! Refuses input that the later steps could not index or compute with.
 
-use super::{Mending, MeshError};
+use super::Mending;
+use crate::repair::{MAX_TRIANGLES, MeshError};
 use crate::{bounds::Bounds, error::LENGTHS, surface::Surface};
 
-/// Far beyond what a game breaks at run time, and still mended in seconds.
-pub(super) const MAX_TRIANGLES: usize = 2_000_000;
-
 pub(super) fn check(surfaces: &[Surface], mending: &Mending) -> Result<(), MeshError> {
-    if let Some(thickness) = mending.thickness.filter(|thickness| !LENGTHS.contains(thickness)) {
+    if let Some(thickness) = [mending.thickness, mending.hollow].into_iter().flatten().find(|it| !LENGTHS.contains(it))
+    {
         return Err(MeshError::Thickness { thickness });
     }
     match surfaces.iter().map(|surface| surface.triangles.len()).sum() {

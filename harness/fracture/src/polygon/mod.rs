@@ -7,11 +7,13 @@
 mod bridges;
 mod ears;
 mod nesting;
+mod skew;
 mod touching;
 
 use glam::{DVec2, DVec3};
 
 pub(crate) use nesting::nest;
+pub(crate) use skew::{least_area, strip};
 
 /// Twice the area of a ring, along its normal.
 pub(crate) fn area_vector(points: &[DVec3], ring: &[u32]) -> DVec3 {

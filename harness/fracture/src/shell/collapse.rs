@@ -4,7 +4,7 @@ use crate::sets::Sets;
 impl Shell {
     /// Merges the ends of each edge of a cap that is shorter than `length`. A reader that welds by
     /// distance would merge them too, and be left with triangles of no area.
-    pub(super) fn collapse_short_edges(&mut self, length: f64) {
+    pub(crate) fn collapse_short_edges(&mut self, length: f64) {
         let mut sets = Sets::new(self.points.len());
         for ring in self.rings.iter().filter(|ring| ring.face.source().is_none()) {
             for (from, to) in edges(self.corners(ring)) {

@@ -6,12 +6,16 @@ use super::{NONE, Shell};
 use crate::mass::Moments;
 use crate::polygon::nest;
 use crate::sets::Sets;
+use crate::triangle::solid_angle;
 
 /// A surface is dust if its mean thickness is below this share of the tolerance.
 const DUST_SHARE: f64 = 0.1;
+/// How many points of a cavity are tried for lying in an island.
+const PROBES: usize = 4;
 
 impl Shell {
     /// Each connected solid with its cavities, and its volume and centre. Dust is left out.
+    /// A surface that passes through itself can leave a pocket that is inside out, with a negative volume.
     pub(crate) fn islands(self, tolerance: f64) -> Vec<(Shell, Moments)> {
         let mut islands = Vec::new();
         let mut cavities = Vec::new();
@@ -26,16 +30,24 @@ impl Shell {
                 (false, false) => cavities.push((surface, moments)),
             }
         }
+        let mut pockets = Vec::new();
         for (cavity, moments) in cavities {
-            let probe = cavity.points[0];
-            let holders = (0..islands.len()).filter(|&index| islands.len() == 1 || islands[index].0.encloses(probe));
-            let by_volume = |&a: &usize, &b: &usize| islands[a].1.volume.total_cmp(&islands[b].1.volume);
-            // A surface that passes through itself can leave an inverted pocket that nothing holds.
-            if let Some(holder) = holders.min_by(by_volume).or_else(|| (0..islands.len()).max_by(by_volume)) {
-                islands[holder].0.absorb(cavity);
-                islands[holder].1 = islands[holder].1.with(moments);
+            // Its corners may lie on the surface round it, but hardly the middles of several faces.
+            let middles =
+                || cavity.fans().step_by(cavity.rings.len().div_ceil(PROBES)).map(|[a, b, c]| (a + b + c) / 3.0);
+            let holds = |(island, own): &(Shell, Moments)| {
+                own.volume > -moments.volume && middles().take(PROBES).any(|middle| island.encloses(middle))
+            };
+            let holders = islands.iter_mut().filter(|island| holds(island));
+            match holders.min_by(|a, b| a.1.volume.total_cmp(&b.1.volume)) {
+                Some((holder, own)) => {
+                    holder.absorb(cavity);
+                    *own = own.with(moments);
+                }
+                None => pockets.push((cavity, moments)),
             }
         }
+        islands.extend(pockets);
         islands
     }
 
@@ -93,10 +105,6 @@ impl Shell {
 
     /// By the solid angle that the surface fills, which has no ray to graze an edge.
     pub(crate) fn encloses(&self, point: DVec3) -> bool {
-        let half_angle = |triangle: [DVec3; 3]| {
-            let [a, b, c] = triangle.map(|corner| (corner - point).normalize_or_zero());
-            a.dot(b.cross(c)).atan2(1.0 + a.dot(b) + b.dot(c) + c.dot(a))
-        };
-        self.fans().map(half_angle).sum::<f64>() > std::f64::consts::PI
+        self.fans().map(|triangle| solid_angle(triangle, point)).sum::<f64>() > std::f64::consts::TAU
     }
 }

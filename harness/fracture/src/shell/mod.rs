@@ -8,6 +8,7 @@ mod carve;
 mod chain;
 mod clip;
 mod collapse;
+mod fuse;
 mod islands;
 
 use glam::DVec3;
@@ -17,11 +18,13 @@ pub(crate) use clip::Knife;
 use crate::bounds::Bounds;
 use crate::plane::Plane;
 use crate::polygon::area_vector;
+use crate::polyhedron::Polyhedron;
 
 const NONE: u32 = u32::MAX;
 
 /// A triangle of the original surface, or from [`FaceId::FIRST_CAP`] on, a face that a cut made.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct FaceId(pub u32);
 
 impl FaceId {
@@ -34,6 +37,7 @@ impl FaceId {
 
 /// An outline or a hole of a face: a range of [`Shell::corners`].
 #[derive(Debug, Clone, Copy)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Ring {
     pub face: FaceId,
     start: u32,
@@ -41,6 +45,7 @@ pub(crate) struct Ring {
 }
 
 #[derive(Debug, Clone, Default)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Shell {
     pub points: Vec<DVec3>,
     corners: Vec<u32>,
@@ -51,10 +56,20 @@ pub(crate) struct Shell {
 }
 
 impl Shell {
-    pub(crate) fn of_triangles(points: Vec<DVec3>, triangles: &[[u32; 3]], first_face: u32) -> Self {
-        let ring = |index: u32| Ring { face: FaceId(first_face + index), start: 3 * index, end: 3 * index + 3 };
-        let rings = (0..triangles.len() as u32).map(ring).collect();
-        Self { points, corners: triangles.as_flattened().to_vec(), rings, caps: 0 }
+    /// The sources of its original faces are added to `sources`.
+    pub(crate) fn of_polyhedron(polyhedron: Polyhedron, sources: &mut Vec<[u32; 2]>) -> Self {
+        let mut shell = Self { points: polyhedron.points, ..Self::default() };
+        for (triangle, source) in polyhedron.triangles.into_iter().zip(polyhedron.sources) {
+            let face = if source.is_some() { FaceId(sources.len() as u32) } else { shell.new_cap() };
+            sources.extend(source);
+            shell.corners.extend(triangle);
+            shell.close_ring(face);
+        }
+        shell
+    }
+
+    pub(crate) fn has_caps(&self) -> bool {
+        self.caps > 0
     }
 
     pub(crate) fn of_caps<'a>(points: Vec<DVec3>, faces: impl Iterator<Item = &'a [u32]>, tolerance: f64) -> Self {

@@ -75,3 +75,16 @@ fn surfaces_close_each_other_and_keep_their_materials() {
     assert_volumes(&solid, &[1.0]);
     assert_eq!(solid.surfaces().iter().map(|surface| surface.material).collect::<Vec<_>>(), [Some(7), None]);
 }
+
+#[test]
+fn a_sheet_that_is_modelled_from_both_sides_keeps_the_material_of_each() {
+    let front = grid([2, 2], |u, v| glam::dvec3(u, v, 0.0));
+    for back in [inverted(&front), grid([2, 2], |u, v| glam::dvec3(1.0 - u, v, 0.0))] {
+        let mut back = soup(&back);
+        back.material = Some(1);
+        let (solid, _) = mend_surfaces(vec![soup(&front), back], None).unwrap();
+        let back = solid.surfaces().into_iter().find(|surface| surface.material == Some(1)).unwrap();
+        assert_eq!(back.triangles.len(), front.len());
+        assert!(back.normals.iter().all(|normal| normal.z == -1.0));
+    }
+}

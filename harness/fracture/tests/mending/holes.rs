@@ -1,5 +1,7 @@
+use std::f64::consts::TAU;
+
 use glam::{DVec3, dvec3};
-use shatterbench_fracture::{MeshError, Repair};
+use shatterbench_fracture::Repair;
 
 use crate::shapes::*;
 use crate::*;
@@ -31,58 +33,128 @@ fn a_ball_without_its_poles_is_closed() {
     let profile = &meridian()[2..16];
     let (solid, repairs) = mend(&lathe(24, profile));
     assert_volumes(&solid, &[lathe_volume(24, profile)]);
-    assert_eq!(repairs[0].to_string(), "closed 2 small holes near (0, 0, -0.92388) and (0, 0, 0.98079)");
+    assert_eq!(repairs[0].to_string(), "capped 2 open rims near (0, 0, -0.92388) and (0, 0, 0.98079)");
 }
 
 #[test]
-fn sheets_and_vessels_do_not_become_lumps() {
-    let cases = [
-        (grid([4, 4], |u, v| dvec3(u, v, 0.0)), 16, 1),
-        (cube(0.0, 1.0)[2..].to_vec(), 4, 1),
-        (lathe(24, &meridian()[..9]), 24, 1),
-        (lathe(24, &[(0.0, 0.0), (1.0, 0.0), (1.0, 8.0)]), 24, 1),
-        (lathe(24, &[(1.0, 0.0), (1.0, 100.0)]), 48, 2),
-        (lathe(24, &[(0.0, 0.0), (3.0, 0.0), (3.0, 5.0), (0.5, 6.0), (0.5, 8.0)]), 24, 1),
+fn every_rim_is_capped_however_large() {
+    let (cup, pipe) = ([(0.0, 0.0), (1.0, 0.0), (1.0, 8.0)], [(1.0, 0.0), (1.0, 100.0)]);
+    let bottle = [(0.0, 0.0), (3.0, 0.0), (3.0, 5.0), (0.5, 6.0), (0.5, 8.0)];
+    let (tray, hoop) = ([(0.0, 0.0), (1.0, 0.0), (1.0, 0.01)], [(5.0, 0.0), (6.0, 0.0), (6.0, 1.0), (5.0, 1.0)]);
+    let washer = [(5.0, 0.0), (5.0, 1.0), (2.0, 1.0), (2.0, 0.0)];
+    for profile in [&meridian()[..9], &cup, &pipe, &bottle, &tray, &hoop, &washer] {
+        let closed =
+            if profile == hoop || profile == washer { [profile, &profile[..1]].concat() } else { profile.into() };
+        for (sides, turn) in [(24, exported as fn(&_) -> _), (200, |it| inverted(it))] {
+            let (solid, repairs) = mend(&turn(&lathe(sides, profile)));
+            assert_volumes_within(&solid, &[lathe_volume(sides, &closed)], 1e-4);
+            assert!(matches!(repairs[0], Repair::Capped { .. }) && repairs[0].was_open(), "{repairs:?}");
+        }
+    }
+}
+
+#[test]
+fn a_cap_leaves_a_window_open() {
+    let (solid, _) = mend(&lathe(24, &[(5.0, 0.0), (5.0, 1.0), (2.0, 1.0), (2.0, 0.0)]));
+    let nearest = solid.triangles().map(|[a, b, c]| ((a + b + c) / 3.0).truncate().length()).fold(f64::MAX, f64::min);
+    assert!(nearest > 1.9, "a face lies {nearest} from the middle");
+}
+
+#[test]
+fn a_rim_in_no_plane_gets_the_faces_that_were_deleted() {
+    // A wall without its foot and ends, also with a long rim; and a beam without its foot and back.
+    for cells in [1, 40] {
+        let side = |at: &dyn Fn(f64, f64) -> DVec3| grid([cells, cells], at);
+        let wall = [
+            side(&|u, v| dvec3(4.0 * u, 3.0 * v, 0.5)),
+            side(&|u, v| dvec3(4.0 * v, 3.0 * u, 0.0)),
+            side(&|u, v| dvec3(4.0 * v, 3.0, 0.5 * u)),
+        ];
+        assert_volumes_within(&mend(&exported(&wall.concat())).0, &[6.0], 1e-5);
+    }
+    let beam = block([0.0; 3], [10.0, 1.0, 1.0]);
+    assert_volumes(&mend(&[&beam[..4], &beam[6..8], &beam[10..]].concat()).0, &[10.0]);
+}
+
+#[test]
+fn a_brim_gets_a_thickness_under_its_crown() {
+    for hat in [[(2.0, 0.0), (1.0, 0.0), (1.0, 2.0), (0.0, 2.0)], [(2.0, 0.0), (0.2, 0.0), (0.2, 1.0), (0.0, 1.0)]] {
+        for triangles in [lathe(24, &hat), inverted(&lathe(24, &hat))] {
+            let (solid, _) = mend(&triangles);
+            let brim = -solid.bounds().min.z;
+            assert!((0.03..0.06).contains(&brim), "{brim}");
+            assert_volumes(&solid, &[lathe_volume(24, &hat) + disc(24, 2.0) * brim]);
+        }
+    }
+}
+
+#[test]
+fn doorways_with_no_reveals_stay_open_and_lost_faces_do_not() {
+    for (gaps, volume) in [(&[6, 8][..], 1.3), (&[6], 1.5)] {
+        let face = |z: f64| -> Triangles {
+            let cells = grid([5, 3], |u, v| dvec3(5.0 * u, 3.0 * v, z));
+            cells
+                .chunks(2)
+                .enumerate()
+                .filter(|(cell, _)| !gaps.contains(cell))
+                .flat_map(|cell| cell.1.to_vec())
+                .collect()
+        };
+        let wall = [block([0.0; 3], [5.0, 3.0, 0.1])[..8].to_vec(), inverted(&face(0.0)), face(0.1)].concat();
+        assert_volumes(&mend(&wall).0, &[volume]);
+    }
+}
+
+#[test]
+fn what_is_meant_to_be_seen_from_inside_is_not_filled() {
+    let room = inverted(&block([0.0; 3], [5.0, 5.0, 3.0])[..10]);
+    let (solid, _) = mend(&[room, cube(1.0, 1.0)].concat());
+    assert!((8.0..10.0).contains(&solid.volume()) && solid.bounds().min.x < 0.0, "{}", solid.volume());
+
+    let cup = lathe(24, &[(0.0, 0.0), (1.0, 0.0), (1.0, 2.0)]);
+    assert!(mend(&[inverted(&cup), cup].concat()).0.volume() < 0.7);
+}
+
+#[test]
+fn a_sheet_does_not_grow_through_its_own_back() {
+    let side = |z: f64| grid([2, 2], move |u, v| dvec3(2.0 * u, 2.0 * v, z));
+    let bounds = mend(&[side(0.001), inverted(&side(0.0))].concat()).0.bounds();
+    assert_eq!((bounds.min.z, bounds.max.z), (0.0, 0.001));
+
+    let cloth = |u: f64, v: f64| dvec3(u, v, 0.03 * (7.0 * u + 3.0 * v * v).sin());
+    let (solid, _) = mend(&[grid([4, 4], cloth), grid([4, 4], |u, v| cloth(1.0 - u, v))].concat());
+    assert_volumes_within(&solid, &[0.01], 0.05);
+}
+
+#[test]
+fn a_sheet_gets_the_default_thickness_behind_it_however_it_is_bent() {
+    let flat = |u: f64, v: f64| dvec3(u, 4.0 * v, 0.0);
+    let sheets = [
+        grid([4, 4], flat),
+        grid([16, 4], |u, v| flat(u.sin(), v).with_z(u.cos())),
+        grid([32, 8], |u, v| flat(u, v).with_z(0.08 * (3.0 * TAU * u).sin())),
+        grid([32, 32], |u, v| flat(u, v).with_z(0.1 * (TAU * u).sin() * (4.0 * TAU * v).sin())),
+        lathe(24, &[(1.0, 0.0), (1.0, 0.3)]),
     ];
-    for (triangles, open_edges, rims) in cases {
-        let error = refusal(&triangles);
-        assert!(
-            matches!(error, MeshError::Open { edges, holes, .. } if (edges, holes) == (open_edges, rims)),
-            "{error}"
-        );
-        assert!(error.help().starts_with("give it a thickness"));
+    for sheet in sheets {
+        let area: f64 = sheet.iter().map(|[a, b, c]| (b - a).cross(c - a).length() / 2.0).sum();
+        let (solid, repairs) = mend(&sheet);
+        assert_volumes_within(&solid, &[0.01 * area.powf(1.5)], 0.03);
+        assert!(matches!(repairs[0], Repair::Sheets { count: 1, .. }), "{repairs:?}");
+        assert!(sheet.iter().all(|front| solid.triangles().any(|kept| kept == *front)));
     }
 }
 
 #[test]
-fn a_rim_in_or_on_another_part_is_closed() {
-    let body = block([-3.0, -3.0, 0.0], [6.0; 3]);
-    let (dome, spout) = (&meridian()[..9], &[(0.2, -4.0), (0.2, -3.0), (1.0, 0.5)][..]);
-    for (profile, lift) in [(dome, 0.0), (dome, 0.2), (dome, -0.05), (spout, 0.0)] {
-        let (solid, repairs) = mend(&[body.clone(), moved(&lathe(24, profile), |at| at + DVec3::Z * lift)].concat());
-        assert_volumes(&solid, &[lathe_volume(24, profile), 216.0]);
-        assert!(matches!(repairs.last(), Some(Repair::SeatedRims { count: 1, .. })), "{repairs:?}");
-    }
-    let afar = moved(&lathe(24, dome), |at| at - DVec3::Z);
-    assert!(matches!(refusal(&[body, afar].concat()), MeshError::Open { .. }));
-}
-
-#[test]
-fn scraps_beside_a_solid_are_dropped() {
-    let loose = vec![[dvec3(2.0, 0.0, 0.0), dvec3(2.1, 0.0, 0.0), dvec3(2.0, 0.1, 0.0)]];
+fn a_decal_a_fin_and_a_loose_leaf_are_all_kept() {
+    let leaf = vec![[dvec3(2.0, 0.0, 0.0), dvec3(2.1, 0.0, 0.0), dvec3(2.0, 0.1, 0.0)]];
     let fin = |tip: f64| vec![[DVec3::ZERO, DVec3::X, dvec3(0.5, tip, tip)]];
-    for scrap in [loose, fin(-0.1), fin(0.1), inverted(&fin(0.1)), fin(0.9)] {
-        let (solid, repairs) = mend(&[scrap, cube(0.0, 1.0)].concat());
-        assert_volumes(&solid, &[1.0]);
-        assert!(matches!(repairs[..], [Repair::Scraps { count: 1, .. }]), "{repairs:?}");
-    }
-}
-
-#[test]
-fn a_large_sheet_or_many_small_ones_beside_a_solid_are_refused() {
-    let leaf = |n: u32| [DVec3::ZERO, DVec3::X, DVec3::Y].map(|at| 0.2 * at + DVec3::Z * f64::from(n + 2));
-    for sheets in [grid([1, 1], |u, v| dvec3(u, v, 2.0)), (0..50).map(leaf).collect()] {
-        assert!(matches!(refusal(&[cube(0.0, 1.0), sheets].concat()), MeshError::Open { .. }));
+    let decal = grid([1, 1], |u, v| dvec3(0.5 * u, 0.5 * v, 1.001));
+    for extra in [leaf, fin(-0.1), fin(0.1), inverted(&fin(0.1)), fin(0.9), decal] {
+        let (solid, repairs) = mend(&[extra.clone(), cube(0.0, 1.0)].concat());
+        assert!((solid.volume() - 1.0).abs() < 5e-4, "{}", solid.volume());
+        assert!(extra.iter().all(|front| solid.triangles().any(|kept| kept == *front)));
+        assert!(matches!(repairs[..], [Repair::Sheets { count: 1, .. }]), "{repairs:?}");
     }
 }
 
@@ -95,8 +167,31 @@ fn mirrored_halves_with_a_gap_between_them_are_each_closed() {
 }
 
 #[test]
-fn a_decal_is_dropped() {
-    let (solid, repairs) = mend(&[cube(0.0, 1.0), grid([1, 1], |u, v| dvec3(0.5 * u, 0.5 * v, 1.001))].concat());
-    assert_volumes(&solid, &[1.0]);
-    assert!(matches!(repairs[..], [Repair::Scraps { count: 1, .. }]), "{repairs:?}");
+fn what_loose_boards_enclose_together_is_filled() {
+    let board = |side: &[[DVec3; 3]]| {
+        let middle = side[0][0].midpoint(side[0][2]);
+        moved(side, |at| middle + (at - middle) * 0.99)
+    };
+    let boards: Triangles = block([0.0; 3], [1.0, 2.0, 3.0]).chunks(2).flat_map(board).collect();
+    let front_and_back = block([0.0; 3], [4.0, 3.0, 0.2])[8..].to_vec();
+    let under_an_awning = [boards.clone(), grid([1, 1], |u, v| dvec3(20.0 * u, 20.0 * v, 9.0))].concat();
+    for (triangles, volume) in [(boards, 6.0), (front_and_back, 2.4), (under_an_awning, 86.0)] {
+        let (solid, repairs) = mend(&triangles);
+        assert!(
+            (solid.volume() / volume - 1.0).abs() * volume < 0.05 * volume.min(6.0),
+            "{} is not {volume}",
+            solid.volume()
+        );
+        assert!(repairs.contains(&Repair::Filled));
+    }
+}
+
+#[test]
+fn the_air_among_leaves_is_not_filled() {
+    let leaf = |n: u32| {
+        let way = DVec3::from([0.819, 0.671, 0.549].map(|step| (step * f64::from(n)).fract() - 0.5)).normalize();
+        let (across, up) = way.any_orthonormal_pair();
+        [way, way + 0.4 * across, way + 0.4 * up]
+    };
+    assert!(!mend(&(1..100).map(leaf).collect::<Triangles>()).1.contains(&Repair::Filled));
 }

@@ -2,6 +2,8 @@
 
 mod attributes;
 mod holes;
+mod hollow;
+mod overlaps;
 mod parts;
 mod random;
 mod refusals;
@@ -25,6 +27,11 @@ fn mend_surfaces(surfaces: Vec<Surface>, thickness: Option<f64>) -> Result<(Soli
     let mut mending = Mending::default();
     mending.thickness = thickness;
     let (solid, repairs) = Solid::new(surfaces, &mending)?;
+    assert_closed(&solid);
+    Ok((solid, repairs))
+}
+
+fn assert_closed(solid: &Solid) {
     for part in solid.split_parts() {
         let mut balances = BTreeMap::new();
         for surface in part.surfaces() {
@@ -37,7 +44,6 @@ fn mend_surfaces(surfaces: Vec<Surface>, thickness: Option<f64>) -> Result<(Soli
         }
         assert!(balances.values().all(|&balance| balance == 0), "a part is open");
     }
-    Ok((solid, repairs))
 }
 
 #[track_caller]

@@ -1,4 +1,4 @@
-use std::f64::consts::TAU;
+use std::f64::consts::{PI, TAU};
 
 use glam::{DVec3, dvec3};
 use shatterbench_fracture::Repair;
@@ -79,10 +79,20 @@ fn a_solid_that_touches_itself_along_an_edge_stays_one() {
 }
 
 #[test]
-fn a_single_inner_wall_is_dropped() {
-    let (solid, repairs) = mend(&[&cube(0.0, 1.0)[..], &block([1.0, 0.0, 0.0], [1.0; 3])[2..]].concat());
-    assert_volumes(&solid, &[2.0]);
-    assert!(matches!(repairs[..], [Repair::Scraps { count: 1, .. }]), "{repairs:?}");
+fn a_single_inner_wall_adds_nothing() {
+    let (solid, _) = mend(&[&cube(0.0, 1.0)[..], &block([1.0, 0.0, 0.0], [1.0; 3])[2..]].concat());
+    assert!((solid.volume() - 2.0).abs() < 1e-4, "{}", solid.volume());
+}
+
+#[test]
+fn a_mobius_strip_is_cut_open_and_named() {
+    let strip = grid([20, 1], |u, v| {
+        let radius = 3.0 + (v - 0.5) * (PI * u).cos();
+        dvec3(radius * (TAU * u).cos(), radius * (TAU * u).sin(), (v - 0.5) * (PI * u).sin())
+    });
+    let (solid, repairs) = mend(&strip);
+    assert_volumes_within(&solid, &[0.01 * (3.0 * TAU).powf(1.5)], 0.05);
+    assert!(repairs[0].to_string().starts_with("cut a non-orientable surface open along 1 edge"), "{repairs:?}");
 }
 
 #[test]

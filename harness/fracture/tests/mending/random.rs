@@ -52,5 +52,5 @@ fn any_triangles_give_closed_parts_or_an_error_and_the_same_each_time() {
             }
         }
     }
-    assert!(solids > 400, "only {solids} were solids");
+    assert!(solids > 1100, "only {solids} were solids");
 }

@@ -37,7 +37,9 @@ fn each_point_of_the_solid_is_in_one_piece_and_no_other_point_in_any() {
             let pieces = method(&solid, &struck(&solid, 15, 1)).unwrap().pieces;
             for point in probes(&solid, 300) {
                 let depths: Vec<i32> = pieces.iter().map(|piece| depth_at(piece, point)).collect();
-                assert!(depths.iter().all(|depth| (0..=1).contains(depth)), "{name}");
+                // Where parts overlap, both lie in the one piece.
+                let holders = depths.iter().filter(|&&depth| depth != 0).count();
+                assert_eq!(holders, usize::from(depth_at(&solid, point) > 0), "{name}");
                 assert_eq!(depths.iter().sum::<i32>(), depth_at(&solid, point), "{name}");
             }
         }

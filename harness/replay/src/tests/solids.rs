@@ -95,7 +95,7 @@ fn an_artists_interlocking_pieces_are_swapped_in_and_do_not_burst_apart() {
     write_bowl(folder.path());
     // The core lies wholly inside the bowl's convex hull, near its bottom.
     let core = Solid::cuboid(DVec3::splat(0.3)).unwrap().placed(1.0, DVec3::new(0.02, -0.27, 0.0)).unwrap();
-    let Asset { model, solid: hollow, .. } = Asset::load(folder.path().join("bowl.obj"), None).unwrap();
+    let Asset { model, solid: hollow, .. } = Asset::load(folder.path().join("bowl.obj"), Default::default()).unwrap();
     let bake = |piece: Solid| BakedPiece { name: "piece".into(), origin: piece.centroid(), surfaces: piece.surfaces() };
     let volume_before = hollow.volume() + core.volume();
     let path = folder.path().join("broken.glb");

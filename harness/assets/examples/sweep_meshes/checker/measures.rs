@@ -9,7 +9,7 @@ const WELD_STEP: f64 = 1e-6;
 
 type Edge = [[u64; 3]; 2];
 
-fn corners(surface: &Surface) -> impl Iterator<Item = [DVec3; 3]> {
+pub(crate) fn corners(surface: &Surface) -> impl Iterator<Item = [DVec3; 3]> {
     surface.triangles.iter().map(|triangle| triangle.map(|vertex| surface.positions[vertex as usize]))
 }
 

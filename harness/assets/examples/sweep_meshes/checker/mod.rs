@@ -28,7 +28,7 @@ pub(crate) struct Sweep {
 
 impl Sweep {
     pub(crate) fn of(file: &Path) -> Result<Self, Box<dyn Error>> {
-        let asset = Asset::load(file, None)?;
+        let asset = Asset::load(file, Default::default())?;
         Ok(Self { whole: Whole::of(&asset.solid), asset, file: file.into(), scratch: tempfile::tempdir()? })
     }
 

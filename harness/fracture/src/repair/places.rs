@@ -9,13 +9,13 @@ const LISTED: usize = 3;
 
 /// A count of faults that remembers the largest few.
 #[derive(Default)]
-pub(super) struct Tally {
+pub(crate) struct Tally {
     pub count: usize,
     largest: Vec<(f64, DVec3)>,
 }
 
 impl Tally {
-    pub(super) fn add(&mut self, place: DVec3, size: f64) {
+    pub(crate) fn add(&mut self, place: DVec3, size: f64) {
         self.count += 1;
         if self.largest.iter().all(|listed| listed.1 != place) {
             self.largest.insert(self.largest.partition_point(|listed| listed.0 >= size), (size, place));
@@ -23,13 +23,13 @@ impl Tally {
         }
     }
 
-    pub(super) fn places(&self) -> Vec<DVec3> {
+    pub(crate) fn places(&self) -> Vec<DVec3> {
         self.largest.iter().map(|listed| listed.1).collect()
     }
 }
 
 /// "1 hole", "2 holes".
-pub(super) struct Count(pub usize, pub &'static str);
+pub(crate) struct Count(pub usize, pub &'static str);
 
 impl fmt::Display for Count {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -38,7 +38,7 @@ impl fmt::Display for Count {
 }
 
 /// " near (0, 1, 2) and (3, 4, 5)", or nothing.
-pub(super) struct Near<'a>(pub &'a [DVec3]);
+pub(crate) struct Near<'a>(pub &'a [DVec3]);
 
 impl fmt::Display for Near<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

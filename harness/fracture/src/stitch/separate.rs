@@ -5,7 +5,7 @@ use super::mesh::{Mesh, NONE, next};
 use super::shells::twins;
 use crate::sets::Sets;
 
-pub(super) fn split_where_touching(mesh: &mut Mesh) {
+pub(crate) fn split_where_touching(mesh: &mut Mesh) {
     split_points(mesh);
     while split_edges(mesh) {}
 }

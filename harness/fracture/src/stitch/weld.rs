@@ -7,7 +7,7 @@ use glam::{DVec3, I64Vec3};
 
 use super::edges::Edges;
 use super::mesh::{Face, Mesh, NONE};
-use super::repair::Log;
+use crate::repair::Log;
 use crate::{bounds::Bounds, surface::Surface};
 
 /// Text formats commonly keep six or seven digits. As a share of the mesh's diagonal.

@@ -4,11 +4,11 @@ use std::ops::{Add, Mul};
 
 use glam::{DVec3, Vec2, Vec3, Vec4};
 
-use super::repair::Log;
+use crate::repair::Log;
 use crate::surface::Surface;
 
 /// Replaces what a renderer would choke on, and gives normals and tangents unit length.
-pub(super) fn replace_unusable(surfaces: &mut [Surface], log: &mut Log) {
+pub(crate) fn replace_unusable(surfaces: &mut [Surface], log: &mut Log) {
     for surface in surfaces {
         // For each vertex in use, the sum of the area vectors of its triangles.
         let mut facings = vec![None; surface.positions.len()];
@@ -54,7 +54,7 @@ fn replace_at(surface: &mut Surface, vertex: usize, mut facing: Vec3) -> usize {
 }
 
 /// Adds a vertex `share` of the way from one vertex to another.
-pub(super) fn add_between(surface: &mut Surface, ends: [u32; 2], share: f32) -> u32 {
+pub(crate) fn add_between(surface: &mut Surface, ends: [u32; 2], share: f32) -> u32 {
     fn mix<T: Copy + Add<Output = T> + Mul<f32, Output = T>>(list: &mut Vec<T>, [from, to]: [usize; 2], share: f32) {
         if !list.is_empty() {
             list.push(list[from] * (1.0 - share) + list[to] * share);
@@ -77,7 +77,7 @@ pub(super) fn add_between(surface: &mut Surface, ends: [u32; 2], share: f32) -> 
 }
 
 /// Adds a copy of a vertex, for a new face that looks along `facing`.
-pub(super) fn add_facing(surface: &mut Surface, vertex: u32, facing: DVec3) -> u32 {
+pub(crate) fn add_facing(surface: &mut Surface, vertex: u32, facing: DVec3) -> u32 {
     let added = add_between(surface, [vertex; 2], 0.0);
     if let Some(facing) = facing.try_normalize().map(|facing| facing.as_vec3()) {
         if let Some(normal) = surface.normals.last_mut() {
@@ -93,7 +93,7 @@ pub(super) fn add_facing(surface: &mut Surface, vertex: u32, facing: DVec3) -> u
 }
 
 /// Appends a vertex of another surface, at a new position and maybe facing the other way.
-pub(super) fn copy(from: &Surface, vertex: usize, position: DVec3, is_turned: bool, to: &mut Surface) {
+pub(crate) fn copy(from: &Surface, vertex: usize, position: DVec3, is_turned: bool, to: &mut Surface) {
     let sign = if is_turned { -1.0 } else { 1.0 };
     to.positions.push(position);
     to.normals.extend(from.normals.get(vertex).map(|&normal| normal * sign));

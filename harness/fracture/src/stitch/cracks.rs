@@ -2,10 +2,10 @@
 
 use super::edges::Edges;
 use super::mesh::{Mesh, NONE, next};
-use super::repair::Log;
-use super::tree::{Tree, meets_segment};
 use super::weld;
 use crate::bounds::Bounds;
+use crate::bvh::{Bvh, meets_segment};
+use crate::repair::Log;
 
 /// A real crack puts a point on an edge or two. Far more is a heap of slivers along one line, and
 /// splitting each at all the others would square their number.
@@ -48,7 +48,7 @@ pub(super) fn close(mesh: &mut Mesh, edges: &Edges, log: &mut Log) -> bool {
 
 fn find(mesh: &Mesh, edges: &Edges) -> Option<Vec<Cut>> {
     let points = edges.open_points(mesh);
-    let tree = Tree::new(&points, |point| Bounds::of([mesh.at(point)]).grown(mesh.seam));
+    let tree = Bvh::new(&points, |point| Bounds::of([mesh.at(point)]).grown(mesh.seam));
     let (mut cuts, mut steps) = (Vec::new(), 0);
     for edge in edges.open() {
         let (ends, segment @ [from, to]) = (mesh.ends(edge[0]), mesh.segment(edge[0]));

@@ -1,9 +1,12 @@
 //! Drops faces that repeat others, but not the two sides of a wall between solids.
 
 use super::edges::Edges;
-use super::mesh::{Mesh, next};
-use super::repair::Log;
+use super::mesh::{Face, Mesh, next};
+use crate::repair::Log;
 use crate::sets::Sets;
+
+/// The two triangles of a quad differ by at most 25 degrees, which has this cosine.
+const SMOOTH: f64 = 0.9;
 
 /// Returns whether any face was dropped.
 pub(super) fn remove(mesh: &mut Mesh, edges: &Edges, log: &mut Log) -> bool {
@@ -18,16 +21,59 @@ pub(super) fn remove(mesh: &mut Mesh, edges: &Edges, log: &mut Log) -> bool {
             let [a, b, c] = mesh.face(face).points;
             (a < b) ^ (b < c) ^ (c < a)
         };
-        let mut copies = copies.clone();
-        copies.sort_by_key(|&copy| turn(copy) == turn(original));
-        for &copy in &copies[wanted[original as usize] - 1..] {
+        let mut copies: Vec<(u32, bool)> = copies.iter().map(|&copy| (copy, turn(copy) != turn(original))).collect();
+        copies.sort_by_key(|&(_, is_back)| !is_back);
+        for &(copy, is_back) in &copies[wanted[original as usize] - 1..] {
             log.duplicates.add(mesh.centre(copy), mesh.area(copy));
+            let Face { points, surface, vertices, .. } = *mesh.face(copy);
+            let at = |point: u32| vertices[points.iter().position(|&own| own == point).unwrap_or(0)];
+            if is_back {
+                mesh.faces[original as usize].back = Some((surface, mesh.face(original).points.map(at)));
+            }
             mesh.faces[copy as usize].is_dropped = true;
         }
     }
     let before = mesh.faces.len();
     mesh.faces.retain(|face| !face.is_dropped);
     mesh.faces.len() < before
+}
+
+/// Gives the back of a quad the diagonal that its front has, so that their triangles are doubles.
+/// Returns whether any had the other.
+pub(super) fn match_diagonals(mesh: &mut Mesh, edges: &Edges) -> bool {
+    let apex = |mesh: &Mesh, half_edge: u32| mesh.start(next(next(half_edge)));
+    let quad = |edge: &[u32]| {
+        let &[a, b] = edge else { return None };
+        let mut corners = [mesh.start(a), mesh.start(b), apex(mesh, a), apex(mesh, b)];
+        corners.sort_unstable();
+        corners.is_sorted_by(|a, b| a < b).then_some((corners, [a, b]))
+    };
+    let mut quads: Vec<([u32; 4], [u32; 2])> = edges.iter().filter_map(quad).collect();
+    quads.sort_unstable();
+    let mut is_taken = vec![false; mesh.faces.len()];
+    for same in quads.chunk_by(|a, b| a.0 == b.0).filter(|same| same.len() > 1) {
+        // A real tetrahedron is such a pair too, but is folded along its edges.
+        let is_smooth = |&[a, b]: &[u32; 2]| {
+            mesh.face(a / 3).surface == mesh.face(b / 3).surface && mesh.normal(a / 3).dot(mesh.normal(b / 3)) > SMOOTH
+        };
+        let smooth: Vec<[u32; 2]> = same.iter().map(|quad| quad.1).filter(is_smooth).collect();
+        let &[first, second] = &smooth[..] else { continue };
+        let faces = [first, second].concat().into_iter().map(|half_edge| half_edge as usize / 3);
+        if faces.clone().any(|face| is_taken[face])
+            || mesh.ends(first[0]).iter().any(|end| mesh.ends(second[0]).contains(end))
+        {
+            continue;
+        }
+        faces.for_each(|face| is_taken[face] = true);
+        let [a, b] = first.max(second);
+        for (corner, (point, vertex)) in
+            [(a, b), (b, a)].map(|(own, other)| (own, (apex(mesh, other), mesh.vertex(next(next(other))))))
+        {
+            let face = &mut mesh.faces[corner as usize / 3];
+            (face.points[corner as usize % 3], face.vertices[corner as usize % 3]) = (point, vertex);
+        }
+    }
+    is_taken.contains(&true)
 }
 
 /// For the first face on any three points, the later ones.

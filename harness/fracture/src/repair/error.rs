@@ -1,7 +1,9 @@
 use glam::DVec3;
 
 use super::places::{Count, Near};
-use super::validate::MAX_TRIANGLES;
+
+/// Far beyond what a game breaks at run time, and still mended in seconds.
+pub(crate) const MAX_TRIANGLES: usize = 2_000_000;
 
 /// Why surfaces do not make a solid. Surfaces, triangles and vertices are numbered from 0.
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]
@@ -62,21 +64,21 @@ pub enum MeshError {
         /// The one asked for.
         thickness: f64,
     },
-    /// The triangles have no room between them.
-    #[error("the mesh is flat and encloses no volume{}", Near(places))]
+    /// The triangles have no area.
+    #[error("the mesh has no area, and encloses no volume{}", Near(places))]
     #[non_exhaustive]
     NoVolume {
-        /// Where the largest flat shells are, if any has an area.
+        /// Where its shells are, if it has any.
         places: Vec<DVec3>,
     },
-    /// A shell has only one side.
+    /// Not returned: a shell with only one side is [cut open](crate::Repair::NonOrientable).
     #[error("the surface is non-orientable: like a Möbius strip, it joins its own back{}", Near(&[*place]))]
     #[non_exhaustive]
     NonOrientable {
         /// An edge where its windings cannot agree.
         place: DVec3,
     },
-    /// A shell is open beyond small holes, and there is no thickness to give it.
+    /// Not returned: an open shell is [capped](crate::Repair::Capped), or [a sheet](crate::Repair::Sheets).
     #[error(
         "the mesh is not closed: it has {} round {}, the largest{}",
         Count(*edges, "open edge"), Count(*holes, "hole"), Near(places)
@@ -101,8 +103,7 @@ impl MeshError {
             Self::Index { .. } | Self::AttributeCount { .. } => "the mesh is damaged: export it again",
             Self::Position { .. } => "delete that vertex, or check the model's scale and transforms",
             Self::Thickness { .. } => "give a positive thickness, in the units of the mesh",
-            Self::NoVolume { places } if places.is_empty() => "check that the model is not scaled to nothing",
-            Self::NoVolume { .. } => "give it a thickness, or check that no axis is scaled to zero",
+            Self::NoVolume { .. } => "check that the model is not scaled to nothing",
             Self::NonOrientable { .. } => "cut the surface there in a modelling tool, and join it without the twist",
             Self::Open { .. } => "give it a thickness if it is a sheet, or close its holes in a modelling tool",
         }

@@ -1,4 +1,4 @@
-//! A hierarchy of boxes over numbered items.
+//! A bounding volume hierarchy (BVH) of axis-aligned boxes over numbered items, split at the median.
 
 use std::ops::Range;
 
@@ -9,39 +9,44 @@ use crate::bounds::Bounds;
 /// Testing a few items costs less than another level of boxes.
 const LEAF: usize = 4;
 
-pub(super) struct Node {
+pub(crate) struct Node {
     pub bounds: Bounds,
     items: Range<u32>,
     /// The second child, or 0 in a leaf. The first is the next node.
     second: u32,
 }
 
-pub(super) struct Tree {
+pub(crate) struct Bvh {
     /// The root is the first.
     pub nodes: Vec<Node>,
     items: Vec<u32>,
 }
 
-impl Tree {
-    pub(super) fn new(items: &[u32], bounds: impl Fn(u32) -> Bounds) -> Self {
+impl Bvh {
+    pub(crate) fn new(items: &[u32], bounds: impl Fn(u32) -> Bounds) -> Self {
         let mut centres: Vec<(DVec3, u32)> = items.iter().map(|&item| (bounds(item).centre(), item)).collect();
         let mut nodes = Vec::new();
         grow(&mut nodes, &mut centres, 0, &bounds);
         Self { nodes, items: centres.iter().map(|entry| entry.1).collect() }
     }
 
-    pub(super) fn children(&self, node: usize) -> Option<[usize; 2]> {
+    /// Over the items from 0 to `count`.
+    pub(crate) fn of(count: usize, bounds: impl Fn(usize) -> Bounds) -> Self {
+        Self::new(&(0..count as u32).collect::<Vec<_>>(), |item| bounds(item as usize))
+    }
+
+    pub(crate) fn children(&self, node: usize) -> Option<[usize; 2]> {
         let second = self.nodes[node].second as usize;
         (second != 0).then_some([node + 1, second])
     }
 
-    pub(super) fn items(&self, node: usize) -> &[u32] {
+    pub(crate) fn items(&self, node: usize) -> &[u32] {
         let Range { start, end } = self.nodes[node].items;
         &self.items[start as usize..end as usize]
     }
 
     /// The items of every leaf that is reached through boxes that `enters` accepts.
-    pub(super) fn search(&self, mut enters: impl FnMut(&Bounds) -> bool) -> impl Iterator<Item = u32> {
+    pub(crate) fn search(&self, mut enters: impl FnMut(&Bounds) -> bool) -> impl Iterator<Item = u32> {
         let mut waiting = Vec::with_capacity(32);
         waiting.push(0);
         let leaves = std::iter::from_fn(move || {
@@ -72,11 +77,10 @@ fn grow(nodes: &mut Vec<Node>, centres: &mut [(DVec3, u32)], first: u32, bounds:
     grow(nodes, &mut centres[..half], first, bounds);
     let second = nodes.len();
     grow(nodes, &mut centres[half..], first + half as u32, bounds);
-    let (a, b) = (nodes[node + 1].bounds, nodes[second].bounds);
-    (nodes[node].bounds, nodes[node].second) = (Bounds { min: a.min.min(b.min), max: a.max.max(b.max) }, second as u32);
+    (nodes[node].bounds, nodes[node].second) = (nodes[node + 1].bounds.with(&nodes[second].bounds), second as u32);
 }
 
-pub(super) fn meets_segment(bounds: &Bounds, [from, to]: [DVec3; 2]) -> bool {
+pub(crate) fn meets_segment(bounds: &Bounds, [from, to]: [DVec3; 2]) -> bool {
     let (half, reach) = (bounds.size() / 2.0, (to - from) / 2.0);
     let (offset, span) = (from.midpoint(to) - bounds.centre(), reach.abs());
     let room = DVec3::new(

@@ -2,16 +2,15 @@
 
 use glam::DVec3;
 
-use super::MeshError;
 use super::mesh::{Mesh, NONE, half_edges};
-use super::repair::Log;
 use crate::bounds::Bounds;
+use crate::repair::Log;
 use crate::sets::Sets;
 
 /// A shell thinner than this share of its diagonal owes its volume to rounding.
-pub(super) const THINNEST: f64 = 1e-6;
+pub(crate) const THINNEST: f64 = 1e-6;
 
-pub(super) struct Shell {
+pub(crate) struct Shell {
     pub faces: Vec<u32>,
     pub bounds: Bounds,
     pub area: f64,
@@ -21,34 +20,34 @@ pub(super) struct Shell {
 }
 
 impl Shell {
-    pub(super) fn new(mesh: &Mesh, faces: Vec<u32>) -> Self {
+    pub(crate) fn new(mesh: &Mesh, faces: Vec<u32>) -> Self {
         let bounds = mesh.bounds(&faces);
         let area = faces.iter().map(|&face| mesh.area(face)).sum();
         let volume = faces.iter().map(|&face| mesh.cone(face, bounds.centre())).sum();
         Self { faces, bounds, area, volume, is_thickened: false }
     }
 
-    pub(super) fn open_edges(&self, mesh: &Mesh) -> impl Iterator<Item = u32> {
+    pub(crate) fn open_edges(&self, mesh: &Mesh) -> impl Iterator<Item = u32> {
         half_edges(&self.faces).filter(|&half_edge| mesh.twin(half_edge) == NONE)
     }
 
-    pub(super) fn is_flat(&self) -> bool {
+    pub(crate) fn is_flat(&self) -> bool {
         let size = self.bounds.diagonal();
         let thickness = 2.0 * self.volume.abs() / self.area;
         thickness <= THINNEST * size || self.area <= (THINNEST * size).powi(2)
     }
 
     /// The middles of up to `count` faces from all over it.
-    pub(super) fn samples(&self, mesh: &Mesh, count: usize) -> impl Iterator<Item = DVec3> {
+    pub(crate) fn samples(&self, mesh: &Mesh, count: usize) -> impl Iterator<Item = DVec3> {
         self.faces.iter().step_by(self.faces.len().div_ceil(count)).map(|&face| mesh.centre(face))
     }
 
-    pub(super) fn discard(&self, mesh: &mut Mesh) {
+    pub(crate) fn discard(&self, mesh: &mut Mesh) {
         self.faces.iter().for_each(|&face| mesh.faces[face as usize].is_dropped = true);
     }
 
     /// Makes a sheet of a closed shell that is only a front and a back, by dropping one of them.
-    pub(super) fn unfold(self, mesh: &mut Mesh, log: &mut Log) -> Self {
+    pub(crate) fn unfold(self, mesh: &mut Mesh, log: &mut Log) -> Self {
         self.discard(mesh);
         let largest = self.faces.iter().copied().rev().max_by(|&a, &b| mesh.area(a).total_cmp(&mesh.area(b)));
         let mut front = Vec::from_iter(largest);
@@ -75,14 +74,15 @@ impl Shell {
     }
 }
 
-/// Winds each shell the way that most of its area is wound.
-pub(super) fn wind_alike(mesh: &mut Mesh) -> Result<Vec<Shell>, MeshError> {
+/// Winds each shell the way that most of its area is wound. One that joins its own back is cut open there.
+pub(crate) fn wind_alike(mesh: &mut Mesh, log: &mut Log) -> Vec<Shell> {
     let mut sets = Sets::new(mesh.faces.len());
-    for (half_edge, twin) in twins(mesh) {
-        if !sets.relate(half_edge / 3, twin / 3, mesh.start(half_edge) == mesh.start(twin)) {
-            let [from, to] = mesh.segment(half_edge);
-            return Err(MeshError::NonOrientable { place: from.midpoint(to) });
-        }
+    let is_twisted = |&(a, b): &(u32, u32)| !sets.relate(a / 3, b / 3, mesh.start(a) == mesh.start(b));
+    for (half_edge, twin) in twins(mesh).filter(is_twisted).collect::<Vec<_>>() {
+        let [from, to] = mesh.segment(half_edge);
+        log.twists.add(from.midpoint(to), from.distance(to));
+        mesh.link(half_edge, NONE);
+        mesh.link(twin, NONE);
     }
     let mut votes = vec![0.0; mesh.faces.len()];
     for face in mesh.face_numbers() {
@@ -95,17 +95,17 @@ pub(super) fn wind_alike(mesh: &mut Mesh) -> Result<Vec<Shell>, MeshError> {
             mesh.flip(face);
         }
     }
-    Ok(gather(mesh, sets))
+    gather(mesh, sets)
 }
 
-pub(super) fn find(mesh: &Mesh) -> Vec<Shell> {
+pub(crate) fn find(mesh: &Mesh) -> Vec<Shell> {
     let mut sets = Sets::new(mesh.faces.len());
     twins(mesh).for_each(|(half_edge, twin)| sets.join(half_edge / 3, twin / 3));
     gather(mesh, sets)
 }
 
 /// Each pair of twins once.
-pub(super) fn twins(mesh: &Mesh) -> impl Iterator<Item = (u32, u32)> {
+pub(crate) fn twins(mesh: &Mesh) -> impl Iterator<Item = (u32, u32)> {
     let kept = (0..3 * mesh.faces.len() as u32).filter(|half_edge| !mesh.face(half_edge / 3).is_dropped);
     kept.map(|half_edge| (half_edge, mesh.twin(half_edge))).filter(|(half_edge, twin)| twin < half_edge)
 }

@@ -1,0 +1,144 @@
+//! Game props as their artist shipped them, judged by the generalised winding number of the raw triangles.
+
+use std::f64::consts::PI;
+use std::path::Path;
+
+use shatterbench_assets::{Asset, Choices};
+use shatterbench_fracture::{Bounds, DVec3, Pattern, Recipe, Solid, Surface};
+
+use crate::checker::measures::{corners, open_edges};
+
+const PIECES: usize = 15;
+const SAMPLES: u32 = 4000;
+/// The published volumes are estimates from sampling, to about 3%, with two digits.
+const VOLUME_MARGIN: f64 = 0.05;
+
+/// From where the winding number is over 0.75 to where it is over 0.25.
+pub(crate) const VOLUMES: [(&str, [f64; 2]); 20] = [
+    // A sheet has no inside: this is its area times the default thickness, and its two pegs.
+    ("banner_red", [0.09, 0.12]),
+    ("barrel_large", [3.9; 2]),
+    ("barrel_small", [0.52; 2]),
+    ("bottle_A_green", [0.052_771; 2]),
+    ("box_small", [0.664_984; 2]),
+    ("chair", [0.26; 2]),
+    ("chest", [1.1; 2]),
+    ("column", [0.45, 0.52]),
+    ("crates_stacked", [2.4, 2.5]),
+    ("floor_tile_large", [2.0, 2.4]),
+    ("keg", [4.1; 2]),
+    ("pillar", [4.5, 5.0]),
+    ("shelves", [0.43; 2]),
+    ("stairs_wood", [14.5; 2]),
+    ("stool", [0.16; 2]),
+    ("table_medium", [1.15; 2]),
+    ("wall", [9.0, 10.3]),
+    ("wall_cracked", [9.0, 10.3]),
+    ("wall_doorway", [7.9, 8.4]),
+    ("wall_window_open", [8.7, 9.9]),
+];
+
+fn winding_number(triangles: &[[DVec3; 3]], point: DVec3) -> f64 {
+    let half_angle = |triangle: &[DVec3; 3]| {
+        let [a, b, c] = triangle.map(|corner| corner - point);
+        let [p, q, r] = [a, b, c].map(DVec3::length);
+        a.dot(b.cross(c)).atan2(p * q * r + a.dot(b) * r + b.dot(c) * p + c.dot(a) * q)
+    };
+    triangles.iter().map(half_angle).sum::<f64>() / (2.0 * PI)
+}
+
+fn samples(bounds: Bounds) -> impl Iterator<Item = DVec3> {
+    let steps = DVec3::new(2f64.sqrt(), 3f64.sqrt(), 5f64.sqrt());
+    (1..=SAMPLES).map(move |index| bounds.min + bounds.size() * (steps * f64::from(index)).fract())
+}
+
+fn holds(pieces: &[Solid]) -> impl Fn(DVec3) -> bool + use<> {
+    let pieces: Vec<(Bounds, Vec<_>)> =
+        pieces.iter().map(|piece| (piece.bounds(), piece.triangles().collect())).collect();
+    move |point| {
+        let mut near = pieces.iter().filter(|(bounds, _)| point.clamp(bounds.min, bounds.max) == point);
+        near.any(|(_, triangles)| winding_number(triangles, point) > 0.5)
+    }
+}
+
+/// The area of the faces that have a material, and the integral of their UVs.
+fn skin(surfaces: &[Surface]) -> DVec3 {
+    let of = |surface: &Surface| -> DVec3 {
+        let uvs =
+            surface.triangles.iter().map(|triangle| triangle.map(|vertex| surface.uvs[vertex as usize].as_dvec2()));
+        let weigh = |([a, b, c], [u, v, w]): ([DVec3; 3], [glam::DVec2; 3])| {
+            ((u + v + w) / 3.0).extend(1.0) * (b - a).cross(c - a).length() / 2.0
+        };
+        corners(surface).zip(uvs).map(weigh).sum()
+    };
+    surfaces.iter().filter(|surface| surface.material.is_some()).map(of).sum()
+}
+
+/// Each break's pieces are closed, as many as asked or up to twice that, and add up to the whole.
+fn breaks(solid: &Solid) -> Vec<Vec<Solid>> {
+    let mut breaks = Vec::new();
+    for (seed, pattern) in (1..).zip([Pattern::Even, Pattern::Chunks, Pattern::Splinters(None), Pattern::Crowded]) {
+        let mut recipe = Recipe::new(PIECES, seed);
+        (recipe.pattern, recipe.hit) = (pattern, Some(solid.bounds().centre().with_z(solid.bounds().max.z)));
+        breaks.extend([solid.voronoi(&recipe), solid.slice(&recipe)].map(|broken| broken.unwrap().pieces));
+    }
+    let whole = skin(&solid.surfaces());
+    for pieces in &breaks {
+        assert!((PIECES..=2 * PIECES).contains(&pieces.len()), "{} pieces", pieces.len());
+        assert!(pieces.iter().all(|piece| open_edges(&piece.surfaces()) == 0 && piece.volume() > 0.0));
+        let volume: f64 = pieces.iter().map(Solid::volume).sum();
+        assert!((volume / solid.volume() - 1.0).abs() < 1e-3, "{volume} of {}", solid.volume());
+        let kept: DVec3 = pieces.iter().map(|piece| skin(&piece.surfaces())).sum();
+        assert!(kept.abs_diff_eq(whole, 1e-4 * whole.z), "the pieces' skin is {kept}, and the whole's {whole}");
+    }
+    breaks
+}
+
+pub(crate) fn is_the_solid_that_it_encloses(file: &Path, [least, most]: [f64; 2]) {
+    let Asset { model, solid, .. } = Asset::load(file, Choices::default()).unwrap();
+    let volume = solid.volume();
+    assert!(volume > least * (1.0 - VOLUME_MARGIN) && volume < most * (1.0 + VOLUME_MARGIN), "its volume is {volume}");
+
+    let raw: Vec<[DVec3; 3]> = model.nodes.iter().flat_map(|node| &node.surfaces).flat_map(corners).collect();
+    let middle = |[a, b, c]: [DVec3; 3]| (a + b + c) / 3.0;
+    let lies_on = |point: DVec3, [a, b, c]: [DVec3; 3]| {
+        let fan: f64 = [(a, b), (b, c), (c, a)].iter().map(|(p, q)| (p - point).cross(q - point).length()).sum();
+        fan <= (b - a).cross(c - a).length() * (1.0 + 1e-4) + 1e-9
+    };
+    let lost = raw.iter().filter(|&&raw| !solid.triangles().any(|kept| lies_on(middle(raw), kept))).count();
+    assert_eq!(lost, 0, "triangles were lost");
+
+    let numbers: Vec<(DVec3, f64)> =
+        samples(model.bounds()).map(|point| (point, winding_number(&raw, point))).collect();
+    for pieces in &breaks(&solid)[..2] {
+        let holds = holds(pieces);
+        let filled = |is_meant: fn(f64) -> bool| {
+            let points: Vec<DVec3> = numbers.iter().filter(|entry| is_meant(entry.1)).map(|entry| entry.0).collect();
+            (points.iter().filter(|&&point| holds(point)).count(), points.len())
+        };
+        let ((inside, all_inside), (outside, all_outside)) = (filled(|it| it > 0.75), filled(|it| it < 0.25));
+        assert!(100 * inside >= 95 * all_inside, "{inside} of {all_inside} points inside are filled");
+        assert!(100 * outside <= all_outside, "{outside} of {all_outside} points outside are filled");
+    }
+}
+
+/// Nothing deep is filled, and all that is shallow is. A point's depth is judged by the ball round it.
+pub(crate) fn becomes_a_shell(file: &Path) {
+    let lump = Asset::load(file, Choices::default()).unwrap().solid;
+    let wall = lump.bounds().diagonal() / 50.0;
+    let shell = Asset::load(file, Choices { hollow: Some(wall), ..Choices::default() }).unwrap().solid;
+    let (in_lump, in_pieces) = (holds(std::slice::from_ref(&lump)), holds(&breaks(&shell)[0]));
+    let ways: Vec<DVec3> = samples(Bounds::of([DVec3::NEG_ONE, DVec3::ONE])).take(60).map(DVec3::normalize).collect();
+    let is_deeper = |point: DVec3, depth: f64| ways.iter().all(|way| in_lump(point + way * depth));
+    let (mut deep, mut shallow) = (0, 0);
+    for point in samples(lump.bounds()).take(300).filter(|&point| in_lump(point)) {
+        if !is_deeper(point, 0.7 * wall) {
+            assert!(in_pieces(point), "the wall is missing at {point}");
+            shallow += 1;
+        } else if is_deeper(point, wall) && is_deeper(point, 2.0 * wall) {
+            assert!(!in_pieces(point), "the cavity is filled at {point}");
+            deep += 1;
+        }
+    }
+    assert!(deep > 5 && shallow > 5, "{deep} deep points and {shallow} shallow ones");
+}
