@@ -10,8 +10,8 @@ use crate::ResultsError;
 
 /// How far down the header may stand, below titles and blank rows.
 const HEADER_SEARCH_LINES: usize = 100;
-/// Far more than the hundreds of telemetry columns that some capture tools write.
-const MAX_HEADER_BYTES: usize = 1 << 16;
+/// Far more than the thousands of statistics that Unreal can write.
+const MAX_HEADER_BYTES: usize = 1 << 19;
 /// A spreadsheet runs a cell that starts with one of these. The apostrophe is the escape itself.
 const FORMULA_STARTS: [char; 5] = ['=', '+', '-', '@', '\''];
 
@@ -38,7 +38,7 @@ pub(crate) fn to_csv<R: IntoIterator<Item: AsRef<[u8]>>>(
 /// One row of data, whose cells are asked for by their place in the list of wanted columns.
 pub(crate) struct Row<'a> {
     path: &'a Path,
-    line: u64,
+    pub line: u64,
     columns: &'a [&'a str],
     positions: &'a [usize],
     /// Every cell, wanted or not.
@@ -137,6 +137,7 @@ pub(crate) fn key(name: &str) -> String {
 }
 
 /// One of the first lines, split at one delimiter.
+#[derive(Clone)]
 pub(crate) struct Header {
     pub delimiter: u8,
     pub line: u64,
@@ -158,8 +159,7 @@ pub(crate) fn possible_headers(text: &str) -> impl Iterator<Item = Header> {
         line += line_ends(text, end..place.1);
         end = place.1;
         b";\t|,".iter().filter(move |_| cells.len() <= MAX_HEADER_BYTES).filter_map(move |&delimiter| {
-            let record = reader(cells, delimiter).into_records().next()?.ok()?;
-            let mut names: Vec<String> = record.iter().map(|name| name.trim().into()).collect();
+            let mut names = split_line(cells, delimiter)?;
             // A name with a delimiter after it belongs to that delimiter.
             if names.len() == 1 && cells.trim_end().ends_with([';', '|', ',']) {
                 return None;
@@ -169,6 +169,14 @@ pub(crate) fn possible_headers(text: &str) -> impl Iterator<Item = Header> {
             Some(Header { delimiter, line: place.0, names, keys, end: place.1 })
         })
     })
+}
+
+/// The trimmed cells of one line. A CSV reader is slow to make, so only a line with a quotation mark gets one.
+fn split_line(line: &str, delimiter: u8) -> Option<Vec<String>> {
+    if !line.contains('"') {
+        return Some(line.split(char::from(delimiter)).map(|cell| cell.trim().into()).collect());
+    }
+    Some(reader(line, delimiter).into_records().next()?.ok()?.iter().map(|cell| cell.trim().into()).collect())
 }
 
 /// Counts each LF, and each CR that no LF follows.

@@ -3,6 +3,7 @@
 //! run.json is the commit point. It starts with every run listed as missing, and a run moves to the
 //! finished ones only after its rows are on disk.
 
+use std::borrow::Borrow;
 use std::fs::File;
 use std::io::{Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
@@ -42,13 +43,25 @@ impl Writer {
 
     /// Stores a run whole, or leaves the folder as it was.
     pub fn add_run(&mut self, id: &RunId, run: &Run) -> Result<(), ResultsError> {
-        let mut manifest = self.manifest.clone();
-        manifest.missing.retain(|missing| missing.id != *id);
-        manifest.runs.push(FinishedRun::of(id, run));
+        self.add_runs([(id, run)])
+    }
 
-        let stored = (self.frames)
-            .append(run.frames.iter().enumerate().map(|(index, frame)| frame_cells(id, index, frame)))
-            .and_then(|()| self.events.append(run.events.iter().map(|event| event_cells(id, event))))
+    /// Stores all of these runs or none, and waits for the disk only once.
+    pub(crate) fn add_runs<'a>(
+        &mut self,
+        runs: impl IntoIterator<Item = (&'a RunId, impl Borrow<Run>)>,
+    ) -> Result<(), ResultsError> {
+        let mut manifest = self.manifest.clone();
+        let appended = runs.into_iter().try_for_each(|(id, run)| {
+            let run = run.borrow();
+            manifest.missing.retain(|missing| missing.id != *id);
+            manifest.runs.push(FinishedRun::of(id, run));
+            self.frames.append(run.frames.iter().enumerate().map(|(index, frame)| frame_cells(id, index, frame)))?;
+            self.events.append(run.events.iter().map(|event| event_cells(id, event)))
+        });
+        let stored = appended
+            .and_then(|()| self.frames.sync())
+            .and_then(|()| self.events.sync())
             .and_then(|()| manifest.write(&self.folder.join(MANIFEST)));
         for file in [&mut self.frames, &mut self.events] {
             if stored.is_ok() { file.commit() } else { file.roll_back() }
@@ -105,6 +118,7 @@ impl CsvFile {
         let file = File::create_new(&path).map_err(ResultsError::io("create", &path))?;
         let mut csv = Self { path, file, committed_bytes: 0, pending_bytes: 0 };
         csv.append([columns])?;
+        csv.sync()?;
         csv.commit();
         Ok(csv)
     }
@@ -114,13 +128,16 @@ impl CsvFile {
         rows: impl IntoIterator<Item = R>,
     ) -> Result<(), ResultsError> {
         let written = to_csv(rows).and_then(|bytes| {
-            self.pending_bytes = bytes.len() as u64;
-            self.file.seek(SeekFrom::Start(self.committed_bytes))?;
-            self.file.write_all(&bytes)?;
-            // Also keeps the system from flushing in the middle of the next run.
-            self.file.sync_data()
+            self.file.seek(SeekFrom::Start(self.committed_bytes + self.pending_bytes))?;
+            self.pending_bytes += bytes.len() as u64;
+            self.file.write_all(&bytes)
         });
         written.map_err(ResultsError::io("write", &self.path))
+    }
+
+    /// Also keeps the system from flushing in the middle of the next run.
+    fn sync(&self) -> Result<(), ResultsError> {
+        self.file.sync_data().map_err(ResultsError::io("write", &self.path))
     }
 
     fn commit(&mut self) {

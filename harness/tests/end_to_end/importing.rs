@@ -31,6 +31,25 @@ pub(crate) fn public_captures_give_their_known_figures() {
     }
 }
 
+pub(crate) fn faulty_captures_give_their_right_figures_and_say_why() {
+    let scratch = Scratch::new();
+    for (file, frames, fps, warning) in [
+        ("bogus_frame.csv", 199.0, 99.67, "timestamps contradict"),
+        ("generated_repeated.csv", 100.0, 49.98, "100.0 FPS were displayed"),
+        ("generated_presented.csv", 100.0, 50.11, "100.2 FPS were displayed"),
+        ("new_swap_chain.csv", 230.0, 71.90, "are one run"),
+        ("unreal.csv", 200.0, 83.36, ""),
+    ] {
+        let mut command = scratch.shatterbench(&format!("import --out {file}"));
+        command.arg(public_captures().with_file_name("faults").join(file));
+        let warnings = exits(0, command).stderr;
+        assert!(warnings.contains(warning) && warnings.contains("warning") != warning.is_empty(), "{warnings}");
+        let row = &scratch.rows(&format!("{file}/summary.csv"))[0];
+        assert_eq!(row.number("frames"), frames, "{file}");
+        assert!((row.number("avg_fps") - fps).abs() < 0.006, "{file}: {}", row.text("avg_fps"));
+    }
+}
+
 pub(crate) fn a_captures_report_claims_nothing_of_a_replay() {
     let scratch = Scratch::new();
     scratch.write("a.csv", "Application,MsBetweenPresents\n=<b>.exe,10\n=<b>.exe,40\n");

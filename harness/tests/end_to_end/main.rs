@@ -105,7 +105,10 @@ fn main() -> ExitCode {
         importing::a_trend_follows_the_order_given_and_names_a_change_of_machine,
     ];
     // Not every CI machine has the public files, so there too this one may be skipped.
-    let public = trials![importing::public_captures_give_their_known_figures];
+    let public = trials![
+        importing::public_captures_give_their_known_figures,
+        importing::faulty_captures_give_their_right_figures_and_say_why
+    ];
     trials.extend(public.into_iter().map(|trial| trial.with_ignored_flag(!importing::public_captures().is_dir())));
     trials.extend(skipped_unless(
         gating::has_git(),

@@ -5,10 +5,10 @@ use std::path::Path;
 use serde::Deserialize;
 use serde_json::{Map, Value};
 
-use super::Capture;
-use super::process::{Stream, choose};
+use super::clock::{Clock, Edge};
+use super::stream::{Present, Stream};
+use super::{Capture, generation, process, swap_chains, timestamps, units};
 use crate::ResultsError;
-use crate::rows::{MAX_MS, MIN_MS};
 
 #[derive(Deserialize)]
 #[serde(rename_all = "PascalCase")]
@@ -27,6 +27,7 @@ struct SessionRun {
 #[serde(rename_all = "PascalCase")]
 struct CaptureData {
     ms_between_presents: Vec<Value>,
+    time_in_seconds: Option<Vec<Value>>,
 }
 
 pub(super) fn read(path: &Path, text: &str, wanted: Option<&str>) -> Result<Capture, ResultsError> {
@@ -44,21 +45,27 @@ pub(super) fn read(path: &Path, text: &str, wanted: Option<&str>) -> Result<Capt
         capture.machine.learn(name, value.as_str().unwrap_or_default());
     }
     for (run, SessionRun { capture_data }) in session.runs.into_iter().enumerate() {
-        let mut stream = Stream { process: process.unwrap_or_default().into(), ..Stream::default() };
-        for (frame, value) in capture_data.ms_between_presents.iter().enumerate() {
-            match value.as_f64() {
-                Some(ms) if (MIN_MS..=MAX_MS).contains(&ms) => stream.times.push(ms),
-                ms if ms == Some(0.0) || value.is_null() || value == "NaN" => stream.untimed += 1,
-                _ => {
-                    let place = format!("Runs[{run}].CaptureData.MsBetweenPresents[{frame}]");
-                    return Err(refuse(format!("`{place}` is not a time from 0 to a day")));
-                }
-            }
+        let CaptureData { ms_between_presents: times, time_in_seconds } = capture_data;
+        let column = format!("Runs[{run}].CaptureData.MsBetweenPresents");
+        let stamps = time_in_seconds.filter(|stamps| stamps.len() == times.len()).unwrap_or_default();
+        let mut stream = Stream::new([process.unwrap_or_default().into(), String::new(), String::new()]);
+        for (frame, value) in times.iter().enumerate() {
+            let ms = match value.as_f64() {
+                Some(ms) if ms >= 0.0 => ms,
+                None if value.is_null() || value == "NaN" => 0.0,
+                _ => return Err(refuse(format!("`{column}[{frame}]` is not a time of 0 or more"))),
+            };
+            stream.push(Present::new(frame as u64, ms, stamps.get(frame).and_then(Value::as_f64)));
         }
-        if stream.times.is_empty() {
+        if stream.timed() == 0 {
             return Err(refuse(format!("`Runs[{run}]` holds no frame with a time above 0")));
         }
-        capture.runs_ms.push(choose(path, vec![stream], wanted, &mut capture.notes)?.times);
+        let notes = &mut capture.notes;
+        let mut presents = swap_chains::join(process::choose(path, vec![stream], wanted, notes)?, notes);
+        timestamps::check(&mut presents, Clock::Time(Edge::End), &format!("run {run}, frame"), notes);
+        let frames_ms = generation::rendered_frames(&presents, notes);
+        units::check_possible(path, &column, &frames_ms)?;
+        capture.runs_ms.push(frames_ms);
     }
     Ok(capture)
 }

@@ -2,8 +2,10 @@
 
 use std::path::Path;
 
-use super::some_of;
+use super::cells::hint;
+use super::not_frames::{SummaryFile, refuse_afterburner};
 use super::units::Unit;
+use super::{some_of, unreal};
 use crate::ResultsError;
 use crate::sheet::{Header, possible_headers};
 
@@ -17,9 +19,26 @@ const PRESENTMON_PARTS: [[&str; 2]; 2] = [["CPUBusy", "CPUWait"], ["MsCPUBusy", 
 const PLAIN_TIMES: [&str; 6] = ["frametimes", "frametime", "frameduration", "framedelta", "deltatime", "dt"];
 /// These name a frame time only with a unit after them.
 const PLAIN_TIMES_WITH_UNIT: [&str; 2] = ["frame", "delta"];
+/// After so many rows of frames below a header, no other header is looked for.
+const CONVINCING_ROWS: usize = 10;
+
+/// What a CSV file turns out to be.
+pub(super) enum Contents {
+    Frames(Layout),
+    Summary(SummaryFile),
+}
+
+/// The tools whose rows need more than a plain file's.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Family {
+    PresentMon,
+    Unreal,
+    Other,
+}
 
 pub(super) struct Layout {
     pub header: Header,
+    pub family: Family,
     /// The frame time's column, as the file spells it.
     pub time: String,
     /// A column to add to it.
@@ -28,20 +47,40 @@ pub(super) struct Layout {
     pub unit: Option<Unit>,
 }
 
-impl Layout {
-    pub(super) fn find(path: &Path, text: &str) -> Result<Self, ResultsError> {
+impl Contents {
+    pub(super) fn of(path: &Path, text: &str) -> Result<Self, ResultsError> {
         // A title can look like a column's name, but the true header is wider, or as wide and lower.
         let mut best: Option<(Header, Vec<Time>)> = None;
-        for header in possible_headers(text) {
-            let times = times_in(&header);
-            let is_better = best
-                .as_ref()
-                .is_none_or(|(best, _)| header.keys != best.keys && header.names.len() >= best.names.len());
+        let (mut summary, mut rows) = (None, 0);
+        for line in possible_headers(text) {
+            refuse_afterburner(path, &line)?;
+            if let Some(header) = unreal::completed_header(&line, text) {
+                let (time, unit) = (unreal::FRAME_TIME.into(), Some(Unit::MILLISECONDS));
+                return Ok(Self::Frames(Layout { header, family: Family::Unreal, time, rest_of_time: None, unit }));
+            }
+            if let Some((header, times)) = &best
+                && header.delimiter == line.delimiter
+                && line.names.get(times[0].0).is_some_and(|cell| hint(cell).is_some())
+            {
+                rows += 1;
+                if rows == CONVINCING_ROWS {
+                    break;
+                }
+            }
+            if let Some(file) = SummaryFile::with_header(&line) {
+                summary = Some(file);
+                continue;
+            }
+            let times = times_in(&line);
+            let is_better =
+                best.as_ref().is_none_or(|(best, _)| line.keys != best.keys && line.names.len() >= best.names.len());
             if !times.is_empty() && is_better {
-                best = Some((header, times));
+                (best, rows) = (Some((line, times)), 0);
             }
         }
-        let Some((header, times)) = best else { return Err(no_frame_time(path, text)) };
+        let Some((header, times)) = best else {
+            return summary.map(Self::Summary).ok_or_else(|| no_frame_time(path, text));
+        };
         if ["scene", "method", "profile", "run"].iter().all(|column| header.has(column)) {
             let help = "give its folder to `shatterbench report` or `shatterbench compare`";
             return Err(ResultsError::invalid(path, "is the frames.csv of a result folder, not a capture", help));
@@ -51,15 +90,20 @@ impl Layout {
             let cause = format!("line {} has several columns that could be the frame time: {names}", header.line);
             return Err(ResultsError::invalid(path, cause, "rename or remove all but one"));
         };
-        Ok(Self { time: header.names[position].clone(), header, rest_of_time, unit })
+        let family = if is_presentmon(&header) { Family::PresentMon } else { Family::Other };
+        Ok(Self::Frames(Layout { time: header.names[position].clone(), header, family, rest_of_time, unit }))
     }
 }
 
 /// A column's position, the column to add to it, and its unit.
 type Time = (usize, Option<&'static str>, Option<Unit>);
 
+fn is_presentmon(header: &Header) -> bool {
+    header.has("SwapChainAddress") || header.has("MsBetweenPresents") || header.has("MsBetweenAppStart")
+}
+
 fn times_in(header: &Header) -> Vec<Time> {
-    if header.has("SwapChainAddress") || header.has("MsBetweenPresents") || header.has("MsBetweenAppStart") {
+    if is_presentmon(header) {
         let whole = PRESENTMON_TIMES.iter().find_map(|name| Some((header.position(name)?, None)));
         let parts = PRESENTMON_PARTS.iter().filter(|[_, wait]| header.has(wait));
         let mut parts = parts.filter_map(|[busy, wait]| Some((header.position(busy)?, Some(*wait))));
@@ -95,10 +139,6 @@ fn times_in(header: &Header) -> Vec<Time> {
 
 fn no_frame_time(path: &Path, text: &str) -> ResultsError {
     let lines: Vec<Header> = possible_headers(text).collect();
-    if lines.iter().any(|line| line.has("0.1% Min FPS")) {
-        let help = "import the log of the same name without `_summary`";
-        return ResultsError::invalid(path, "is MangoHud's summary, which holds no frames", help);
-    }
     let words = |line: &&Header| line.names.iter().filter(|name| name.starts_with(char::is_alphabetic)).count();
     let cause = match lines.iter().rev().max_by_key(words) {
         None if text.trim().is_empty() => "is empty".into(),

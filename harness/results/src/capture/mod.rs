@@ -1,11 +1,19 @@
 //! Frame-time captures that other tools made, as the runs of a result folder.
 
 mod capframex;
+mod cells;
+mod clock;
+mod generation;
 mod layout;
 mod machine;
+mod not_frames;
 mod process;
+mod stream;
+mod swap_chains;
 mod table;
+mod timestamps;
 mod units;
+mod unreal;
 
 use std::path::{Path, PathBuf};
 
@@ -14,11 +22,13 @@ use crate::{
     Adapter, CaseId, FORMAT, Frame, Host, Manifest, MethodRecord, ProfileRecord, ResultsError, Run, RunFacts, RunId,
     SceneRecord, SlowdownRecord, Writer,
 };
+use layout::Contents;
 use machine::Machine;
+use not_frames::SummaryFile;
 
 /// A report holds every frame in memory.
 const MAX_FRAMES: usize = 5_000_000;
-/// run.json is written again after each run.
+/// run.json and the report list every run.
 const MAX_RUNS: usize = 1000;
 
 /// The same in every import, so that any two of one game can be compared.
@@ -52,7 +62,13 @@ struct Capture {
     notes: Vec<String>,
 }
 
-impl Capture {
+/// One of the files that an import is given.
+enum Input {
+    Capture(Capture),
+    Summary(SummaryFile),
+}
+
+impl Input {
     fn read(path: &Path, process: Option<&str>) -> Result<Self, ResultsError> {
         if path.is_dir() {
             return Err(ResultsError::invalid(path, "is a folder", "name the capture files in it"));
@@ -62,8 +78,13 @@ impl Capture {
             let help = "unpack an archive, or save a workbook as CSV in UTF-8";
             return Err(ResultsError::invalid(path, "is not a text file", help));
         }
-        let read = if text.trim_start().starts_with('{') { capframex::read } else { table::read };
-        read(path, &text, process)
+        if text.trim_start().starts_with('{') {
+            return capframex::read(path, &text, process).map(Self::Capture);
+        }
+        match Contents::of(path, &text)? {
+            Contents::Frames(layout) => table::read(path, &text, &layout, process).map(Self::Capture),
+            Contents::Summary(summary) => Ok(Self::Summary(summary)),
+        }
     }
 }
 
@@ -78,12 +99,23 @@ pub struct Import {
 impl Import {
     /// Reads each file as one run, or as several if it is a CapFrameX session.
     pub fn read(paths: &[PathBuf], options: &ImportOptions) -> Result<Self, ResultsError> {
+        if let Some(path) = paths.iter().filter(|path| !SummaryFile::is_named_like_one(path)).nth(MAX_RUNS) {
+            return Err(past_the_limit(path));
+        }
         let mut runs: Vec<(String, Vec<f64>)> = Vec::new();
+        let (mut frames, mut first_summary) = (0, None);
         let mut warnings = vec![NOT_MEASURED.to_owned()];
         let (mut game, mut machine) = (None::<String>, Machine::default());
         for path in paths {
-            let capture = Capture::read(path, options.process.as_deref())?;
             let file = one_line(&path.file_name().unwrap_or_default().to_string_lossy());
+            let capture = match Input::read(path, options.process.as_deref())? {
+                Input::Capture(capture) => capture,
+                Input::Summary(summary) => {
+                    warnings.push(format!("{file}: skipped, because it is {}'s summary of runs.", summary.tool));
+                    first_summary.get_or_insert((summary, path));
+                    continue;
+                }
+            };
             let mut notes = capture.notes;
             if let Some(own) = capture.process.as_deref().map(process::stem) {
                 let first = game.get_or_insert_with(|| own.clone());
@@ -103,13 +135,16 @@ impl Import {
                 if let Some((twin, _)) = runs.iter().find(|(_, other)| *other == frames_ms) {
                     notes.push(format!("it has the same frames as {twin}, so the intervals are too narrow"));
                 }
+                frames += frames_ms.len();
                 runs.push((file.clone(), frames_ms));
-                if runs.len() > MAX_RUNS || runs.iter().map(|(_, frames)| frames.len()).sum::<usize>() > MAX_FRAMES {
-                    let cause = format!("takes the import past its limit of {MAX_RUNS} runs or {MAX_FRAMES} frames");
-                    return Err(ResultsError::invalid(path, cause, "import fewer or shorter captures"));
+                if runs.len() > MAX_RUNS || frames > MAX_FRAMES {
+                    return Err(past_the_limit(path));
                 }
             }
             warnings.extend(notes.iter().map(|note| format!("{file}: {}.", one_line(note))));
+        }
+        if let Some((summary, path)) = first_summary.filter(|_| runs.is_empty()) {
+            return Err(summary.refusal(path));
         }
         let scene = options.scene.clone().or(game.filter(|game| !game.is_empty())).unwrap_or(UNNAMED_SCENE.into());
         Ok(Self { manifest: manifest(scene, machine, options, warnings), runs })
@@ -125,8 +160,7 @@ impl Import {
         let scene = self.manifest.scenes[0].name.clone();
         let case = CaseId { scene, method: METHOD.into(), profile: PROFILE.into() };
         let ids: Vec<RunId> = (0..self.runs.len() as u32).map(|run| RunId { case: case.clone(), run }).collect();
-        let mut writer = Writer::create(folder, self.manifest, &ids)?;
-        for (id, (file, frames_ms)) in ids.iter().zip(self.runs) {
+        let runs = self.runs.into_iter().map(|(file, frames_ms)| {
             let mut elapsed_ms = 0.0;
             let frames = frames_ms.into_iter().map(|frame_ms| {
                 let time_s = elapsed_ms / 1000.0;
@@ -134,10 +168,15 @@ impl Import {
                 Frame { time_s, frame_ms, ..Frame::default() }
             });
             let facts = RunFacts { capture: Some(file), ..RunFacts::default() };
-            writer.add_run(id, &Run { frames: frames.collect(), events: Vec::new(), facts })?;
-        }
-        Ok(())
+            Run { frames: frames.collect(), events: Vec::new(), facts }
+        });
+        Writer::create(folder, self.manifest, &ids)?.add_runs(ids.iter().zip(runs))
     }
+}
+
+fn past_the_limit(path: &Path) -> ResultsError {
+    let cause = format!("takes the import past its limit of {MAX_RUNS} runs or {MAX_FRAMES} frames");
+    ResultsError::invalid(path, cause, "import fewer or shorter captures")
 }
 
 fn manifest(scene: String, machine: Machine, options: &ImportOptions, warnings: Vec<String>) -> Manifest {

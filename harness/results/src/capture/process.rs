@@ -1,9 +1,10 @@
-//! Chooses one swap chain of one process. Frame times are measured within a swap chain, so two never mix.
+//! Chooses the game's process among those of a capture.
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::path::Path;
 
+use super::stream::Stream;
 use super::{one_line, some_of};
 use crate::ResultsError;
 
@@ -26,40 +27,21 @@ const BYSTANDERS: [&str; 13] = [
 /// Jaro-Winkler similarity below which a name is a different word, not a typo.
 const SIMILAR: f64 = 0.75;
 
-/// The rows of one swap chain. The names are empty where a capture has none.
-#[derive(Debug, Default)]
-pub(super) struct Stream {
-    pub process: String,
-    pub process_id: String,
-    pub swap_chain: String,
-    /// Frame times, in the file's unit.
-    pub times: Vec<f64>,
-    /// Rows whose frame time is absent or zero.
-    pub untimed: usize,
-}
-
-impl Stream {
-    /// PresentMon writes `<error>` or `<unknown>` for every process whose name it may not read.
-    fn name(&self) -> &str {
-        let is_nameless = self.process.is_empty() || self.process.starts_with('<');
-        if is_nameless && !self.process_id.is_empty() { &self.process_id } else { &self.process }
-    }
-}
-
 /// A process's name in lower case, without `.exe`.
 pub(super) fn stem(process: &str) -> String {
     let name = one_line(process).to_lowercase();
     name.strip_suffix(".exe").unwrap_or(&name).trim().into()
 }
 
+/// The swap chains of one process that have frames, the busiest first.
 pub(super) fn choose(
     path: &Path,
     mut streams: Vec<Stream>,
     wanted: Option<&str>,
     notes: &mut Vec<String>,
-) -> Result<Stream, ResultsError> {
-    streams.retain(|stream| !stream.times.is_empty());
-    streams.sort_by_key(|stream| Reverse(stream.times.len()));
+) -> Result<Vec<Stream>, ResultsError> {
+    streams.retain(|stream| stream.timed() > 0);
+    streams.sort_by_key(|stream| Reverse(stream.timed()));
     // The busiest stream of each process.
     let mut busiest = BTreeMap::new();
     for (index, stream) in streams.iter().enumerate() {
@@ -68,9 +50,7 @@ pub(super) fn choose(
     let mut processes: Vec<usize> = busiest.into_values().collect();
     processes.sort_unstable();
     let listed = |indices: &[usize]| {
-        some_of(
-            indices.iter().map(|index| format!("{} ({} frames)", streams[*index].name(), streams[*index].times.len())),
-        )
+        some_of(indices.iter().map(|index| format!("{} ({} frames)", streams[*index].name(), streams[*index].timed())))
     };
 
     let index = match (wanted, &processes[..]) {
@@ -106,20 +86,8 @@ pub(super) fn choose(
         }
     };
 
-    let chosen = streams.swap_remove(index);
-    let name = stem(chosen.name());
-    let left_out: usize =
-        streams.iter().filter(|other| stem(other.name()) == name).map(|other| other.times.len()).sum();
-    if left_out > 0 {
-        notes.push(format!(
-            "took the busiest swap chain of {} ({}, {} frames); frames on its others, left out: {left_out}",
-            chosen.name(),
-            chosen.swap_chain,
-            chosen.times.len()
-        ));
-    }
-    if chosen.untimed > 0 {
-        notes.push(format!("rows left out because their frame time is absent or 0: {}", chosen.untimed));
-    }
-    Ok(chosen)
+    let (name, id) = (stem(streams[index].name()), streams[index].process_id.clone());
+    let is_chosen_by_id = wanted.is_some_and(|wanted| stem(wanted) == id);
+    streams.retain(|stream| stem(stream.name()) == name && (!is_chosen_by_id || stream.process_id == id));
+    Ok(streams)
 }

@@ -1,13 +1,14 @@
-//! The rows of a CSV capture: PresentMon and its family, MangoHud, or a plain file.
+//! The rows of a CSV capture: PresentMon and its family, MangoHud, Unreal, or a plain file.
 
 use std::collections::HashMap;
 use std::path::Path;
 
-use super::Capture;
-use super::layout::Layout;
+use super::cells::{TimeCells, hint, is_not_available};
+use super::clock::{Clock, timestamp};
+use super::layout::{Family, Layout};
 use super::machine::Machine;
-use super::process::{Stream, choose};
-use super::units::to_ms;
+use super::stream::{Present, Stream};
+use super::{Capture, generation, process, swap_chains, timestamps, units, unreal};
 use crate::ResultsError;
 use crate::sheet::{Row, key};
 
@@ -15,66 +16,151 @@ const TIME: usize = 0;
 const REST_OF_TIME: usize = 1;
 const STREAM: [usize; 3] = [2, 3, 4];
 const FPS: usize = 5;
-const ELAPSED: usize = 6;
+const TIMESTAMP: usize = 6;
+const FRAME_TYPE: usize = 7;
+const MULTIPLIER: usize = 8;
+const GAME_FRAME: usize = 9;
+const DISPLAY_LATENCY: usize = 10;
+/// Stands for a column that is not wanted.
+const NO_COLUMN: &str = "no column has this name";
 
-/// How tools and spreadsheets write a value that they do not have.
-const NOT_AVAILABLE: [&str; 7] = ["", "NA", "N/A", "#N/A", "NaN", "null", "-"];
+/// Four times the frames of a whole import, because a capture also holds other processes.
+const MAX_ROWS: usize = 20_000_000;
 /// How a row of figures that someone added below the frames begins.
 const TOTALS: [&str; 12] =
     ["total", "totals", "grandtotal", "subtotal", "sum", "summe", "average", "avg", "mean", "median", "min", "max"];
 
-pub(super) fn read(path: &Path, text: &str, wanted: Option<&str>) -> Result<Capture, ResultsError> {
-    let layout = Layout::find(path, text)?;
+pub(super) fn read(path: &Path, text: &str, layout: &Layout, wanted: Option<&str>) -> Result<Capture, ResultsError> {
     let header = &layout.header;
-    let first_of = |names: &[&'static str]| names.iter().copied().find(|name| header.has(name)).unwrap_or(names[0]);
+    let is_presentmon = layout.family == Family::PresentMon;
+    let clock = Clock::find(header, &layout.time, is_presentmon).filter(|_| layout.family != Family::Unreal);
+    let first_of = |names: &[&'static str]| names.iter().copied().find(|name| header.has(name)).unwrap_or(NO_COLUMN);
+    let of_presentmon = |names: &[&'static str]| if is_presentmon { first_of(names) } else { NO_COLUMN };
     let columns = [
-        &layout.time,
+        layout.time.as_str(),
         layout.rest_of_time.unwrap_or(&layout.time),
         first_of(&["Application", "ProcessName", "Process"]),
         first_of(&["ProcessID", "PID"]),
         first_of(&["SwapChainAddress", "SwapChain"]),
-        "fps",
-        "elapsed",
+        first_of(&["fps", "Framerate"]),
+        clock.map_or(NO_COLUMN, |(_, column)| column),
+        of_presentmon(&["FrameType"]),
+        of_presentmon(&["Frame Gen Multiplier"]),
+        of_presentmon(&["MsBetweenAppStart"]),
+        of_presentmon(&["MsUntilDisplayed", "DisplayLatency"]),
     ];
-    let mut rows = Rows { machine: Machine::above(header, text), ..Rows::default() };
-    header.for_each_row(path, text, &columns, |row| rows.add(&layout, row))?;
+    let mut rows = Rows::new(layout, Machine::above(header, text), columns[DISPLAY_LATENCY] != NO_COLUMN);
+    header.for_each_row(path, text, &columns, |row| rows.add(row))?;
 
-    let Rows { streams, machine, seconds, elapsed, mut notes, .. } = rows;
-    let mut stream = choose(path, streams, wanted, &mut notes)?;
-    to_ms(path, &layout, &mut stream.times, seconds, &mut notes)?;
-    if header.has("cpu_load") {
-        notes.extend(elapsed.and_then(|(first, last)| sampling_note(last - first, &stream.times)));
+    let Rows { streams, machine, seconds, times, mut notes, .. } = rows;
+    let chains = process::choose(path, streams, wanted, &mut notes)?;
+    let process = Some(chains[0].process.clone()).filter(|name| !name.is_empty());
+    let mut presents = swap_chains::join(chains, &mut notes);
+    let reading = units::Reading::new(&layout.time, times.unit, columns[FPS], seconds, &mut notes);
+    presents.iter_mut().for_each(|present| present.time *= reading.unit.ms);
+    reading.check_typical(path, &presents, header.has("SwapChainAddress"))?;
+    if columns[FRAME_TYPE] != NO_COLUMN {
+        generation::merge_repeats(&mut presents);
     }
-    let process = Some(stream.process).filter(|name| !name.is_empty());
-    Ok(Capture { process, machine, runs_ms: vec![stream.times], notes })
+    if let Some((clock, _)) = clock {
+        timestamps::check(&mut presents, clock, "line", &mut notes);
+    }
+    let frames_ms = generation::rendered_frames(&presents, &mut notes);
+    units::check_possible(path, &layout.time, &frames_ms)?;
+    Ok(Capture { process, machine, runs_ms: vec![frames_ms], notes })
 }
 
-#[derive(Default)]
-struct Rows {
+struct Rows<'a> {
+    layout: &'a Layout,
+    /// Whether a row says if it was displayed.
+    tracks_display: bool,
     streams: Vec<Stream>,
     stream_of: HashMap<[String; 3], usize>,
+    count: usize,
     machine: Machine,
+    times: TimeCells,
     /// Frame time multiplied by `fps`: a second, in the file's unit.
     seconds: Vec<f64>,
-    /// MangoHud's clock in the first and the last row.
-    elapsed: Option<(f64, f64)>,
-    decimal_mark: Option<char>,
+    /// The last one that a row had.
+    timestamp: Option<f64>,
     /// The cells in the row before.
     width: Option<usize>,
     notes: Vec<String>,
 }
 
-impl Rows {
-    fn add(&mut self, layout: &Layout, row: &Row) -> Result<(), ResultsError> {
-        let (names, cells) = (&layout.header.names, row.record);
-        let first_cell = cells.iter().map(str::trim).find(|cell| !cell.is_empty()).unwrap_or_default();
-        if first_cell.starts_with("//") || first_cell.starts_with("# ") {
+impl<'a> Rows<'a> {
+    fn new(layout: &'a Layout, machine: Machine, tracks_display: bool) -> Self {
+        Self {
+            layout,
+            tracks_display,
+            streams: Vec::new(),
+            stream_of: HashMap::new(),
+            count: 0,
+            machine,
+            times: TimeCells::new(layout.unit),
+            seconds: Vec::new(),
+            timestamp: None,
+            width: None,
+            notes: Vec::new(),
+        }
+    }
+
+    fn add(&mut self, row: &Row) -> Result<(), ResultsError> {
+        if !self.is_a_frame(row)? {
             return Ok(());
         }
-        if first_cell.starts_with(char::is_alphabetic)
-            && first_cell.len() < 13
-            && TOTALS.contains(&key(first_cell).as_str())
-        {
+        if self.count == 0 {
+            self.layout.header.names.iter().zip(row.record).for_each(|(name, value)| self.machine.learn(name, value));
+        }
+        self.count += 1;
+        if self.count > MAX_ROWS {
+            return Err(
+                row.refuse(format!("the file is past its limit of {MAX_ROWS} rows"), "import a shorter capture")
+            );
+        }
+
+        let mut time = self.times.read(row, TIME)?;
+        if self.layout.rest_of_time.is_some() {
+            time = time.zip(self.times.read(row, REST_OF_TIME)?).map(|(busy, wait)| busy + wait);
+        }
+        // A swap chain's first frame has none before it to be timed from.
+        let time = time.unwrap_or_default();
+        let stamp = timestamp(row.cell(TIMESTAMP), self.timestamp);
+        self.timestamp = stamp.or(self.timestamp);
+        self.seconds.extend(hint(row.cell(FPS)).map(|fps| fps * time).filter(|second| *second > 0.0));
+        let is_dropped = self.tracks_display && {
+            let latency = row.cell(DISPLAY_LATENCY);
+            is_not_available(latency) || hint(latency) == Some(0.0)
+        };
+        let index = *self.stream_of.entry(STREAM.map(|column| row.cell(column).to_lowercase())).or_insert_with(|| {
+            self.streams.push(Stream::new(STREAM.map(|column| row.cell(column).to_owned())));
+            self.streams.len() - 1
+        });
+        self.streams[index].push(Present {
+            game_frame_ms: hint(row.cell(GAME_FRAME)).unwrap_or_default(),
+            origin: generation::origin(row.cell(FRAME_TYPE), hint(row.cell(MULTIPLIER))),
+            displayed: u32::from(!is_dropped),
+            ..Present::new(row.line, time, stamp)
+        });
+        Ok(())
+    }
+
+    /// False of comments, units, footers and a cut line. A row whose cells may be misplaced is an error.
+    fn is_a_frame(&mut self, row: &Row) -> Result<bool, ResultsError> {
+        let (layout, cells) = (self.layout, row.record);
+        let (names, is_unreal) = (&layout.header.names, layout.family == Family::Unreal);
+        if is_unreal && unreal::is_footer(row, TIME) {
+            unreal::learn_machine(row, &mut self.machine);
+            return Ok(false);
+        }
+        if self.width.is_none() && self.times.read_unit(row, TIME)? {
+            return Ok(false);
+        }
+        let first_cell = cells.iter().map(str::trim).find(|cell| !cell.is_empty()).unwrap_or_default();
+        if first_cell.starts_with("//") || first_cell.starts_with("# ") {
+            return Ok(false);
+        }
+        if is_total(first_cell) {
             return Err(
                 row.refuse(format!("the row {first_cell:?} is not a frame"), "remove rows of totals and averages")
             );
@@ -85,71 +171,23 @@ impl Rows {
             || layout.header.position(layout.rest_of_time.unwrap_or(&layout.time)) >= Some(cells.len() - 1);
         if cells.len() < width_before.unwrap_or(names.len()) && row.lacks_line_end && time_ends_row() {
             self.notes.push("its last line is cut short, and was left out".into());
-            return Ok(());
+            return Ok(false);
         }
         if cells.iter().any(|cell| cell.contains('\n')) && cells.len() < names.len() {
             return Err(row.refuse("a quotation mark is not closed, and takes in the rows below", "remove it"));
         }
-        // Hardware names and telemetry can spill past the header. That is harmless if nothing before them has moved.
-        let is_in_place = || row.cell(STREAM[2]).to_lowercase().starts_with("0x") && row.cell(TIME).contains('.');
+        // Hardware names, telemetry and Unreal's new statistics can spill past the header. That is harmless if
+        // nothing before them has moved.
+        let is_in_place =
+            || is_unreal || (row.cell(STREAM[2]).to_lowercase().starts_with("0x") && row.cell(TIME).contains('.'));
         if cells.iter().skip(names.len()).any(|cell| !cell.trim().is_empty()) && !is_in_place() {
             let cause = format!("the row has {} cells, and the header {}", cells.len(), names.len());
             return Err(row.refuse(cause, "name every column; with decimal commas, save the file with semicolons"));
         }
-        if width_before.is_none() {
-            names.iter().zip(cells).for_each(|(name, value)| self.machine.learn(name, value));
-        }
-
-        let mut time = self.time(row, TIME)?;
-        if layout.rest_of_time.is_some() {
-            time = time.zip(self.time(row, REST_OF_TIME)?).map(|(busy, wait)| busy + wait);
-        }
-        let index = *self.stream_of.entry(STREAM.map(|column| row.cell(column).to_lowercase())).or_insert_with(|| {
-            let [process, process_id, swap_chain] = STREAM.map(|column| row.cell(column).to_owned());
-            self.streams.push(Stream { process, process_id, swap_chain, ..Stream::default() });
-            self.streams.len() - 1
-        });
-        // A swap chain's first frame has none before it to be timed from.
-        let Some(time) = time.filter(|time| *time > 0.0) else {
-            self.streams[index].untimed += 1;
-            return Ok(());
-        };
-        self.streams[index].times.push(time);
-        // These two only give hints, so a cell that is no number is no error.
-        let hint = |column| row.number(column).ok().flatten();
-        self.seconds.extend(hint(FPS).filter(|fps| *fps > 0.0).map(|fps| fps * time));
-        if let Some(now) = hint(ELAPSED) {
-            self.elapsed = Some(self.elapsed.map_or((now, now), |(first, last)| (first.min(now), last.max(now))));
-        }
-        Ok(())
-    }
-
-    fn time(&mut self, row: &Row, column: usize) -> Result<Option<f64>, ResultsError> {
-        let cell = row.cell(column);
-        if NOT_AVAILABLE.iter().any(|word| word.eq_ignore_ascii_case(cell)) {
-            return Ok(None);
-        }
-        // Beside 16.7, the cell 1,200 is a long hitch and not a short frame.
-        if let Some(mark) = cell.chars().rfind(|c| matches!(c, '.' | ','))
-            && *self.decimal_mark.get_or_insert(mark) != mark
-        {
-            return Err(row.wrong(column, "a number with the decimal mark of the rows above"));
-        }
-        match row.number(column)? {
-            Some(time) if time < 0.0 => Err(row.wrong(column, "a time of 0 or more")),
-            time => Ok(time),
-        }
+        Ok(true)
     }
 }
 
-/// With `log_interval` above 0, MangoHud writes one frame of each interval, so its frames do not fill its clock.
-fn sampling_note(elapsed: f64, frames_ms: &[f64]) -> Option<String> {
-    let frames_ms: f64 = frames_ms[1..].iter().sum();
-    // The clock counts nanoseconds, or in old logs microseconds.
-    let fills = |per_ms: f64| (0.8..1.25).contains(&(elapsed / per_ms / frames_ms));
-    (elapsed > 0.0 && !fills(1e6) && !fills(1e3)).then(|| {
-        "its rows are samples and not every frame, so hitches are missed and every figure is rough; \
-         log with MangoHud's log_interval=0"
-            .into()
-    })
+fn is_total(cell: &str) -> bool {
+    cell.starts_with(char::is_alphabetic) && cell.len() < 13 && TOTALS.contains(&key(cell).as_str())
 }

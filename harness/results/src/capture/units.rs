@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::layout::Layout;
+use super::stream::{Present, times};
 use crate::ResultsError;
 use crate::rows::{MAX_MS, MIN_MS};
 use crate::stats::median;
@@ -11,11 +11,15 @@ use crate::stats::median;
 const LIKELY_MS: (f64, f64) = (0.04, 5000.0);
 /// Where milliseconds are only assumed, the limits must also rule out seconds and microseconds.
 const LIKELY_ASSUMED_MS: (f64, f64) = (0.25, 1000.0);
+/// The usual frame time multiplied by its frame rate is a second. Smoothing does not make it longer than this.
+const MAX_SECOND_MS: f64 = 1100.0;
+const UNIT_HELP: &str =
+    "name the column for its unit (`frame_ms`, `frame_time_us` or `frame_time_s`), and write no thousands separators";
 
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, PartialEq)]
 pub(super) struct Unit {
-    ms: f64,
-    name: &'static str,
+    pub ms: f64,
+    pub name: &'static str,
 }
 
 impl Unit {
@@ -27,7 +31,7 @@ impl Unit {
         (Self { ms: 1e3, name: "seconds" }, ["s", "sec", "secs"]),
     ];
 
-    /// The unit that the end of a column's name spells.
+    /// The unit that a word spells, such as the end of a column's name.
     pub(super) fn named(word: &str) -> Option<Self> {
         let word = word.strip_prefix("in").unwrap_or(word);
         Self::ALL.iter().find(|(unit, short)| unit.name == word || short.contains(&word)).map(|(unit, _)| *unit)
@@ -39,36 +43,67 @@ impl Unit {
     }
 }
 
-/// Turns times into milliseconds. `seconds` holds each row's frame time multiplied by its `fps`.
-pub(super) fn to_ms(
-    path: &Path,
-    layout: &Layout,
-    times: &mut [f64],
-    seconds: Vec<f64>,
-    notes: &mut Vec<String>,
-) -> Result<(), ResultsError> {
-    let column = &layout.time;
-    let known = layout.unit.or_else(|| Unit::with_second(median(seconds)?));
-    let unit = known.unwrap_or(Unit::MILLISECONDS);
-    if known.is_none() {
-        notes.push(format!("`{column}` names no unit, and was read as milliseconds"));
-    } else if layout.unit.is_none() && unit.ms != 1.0 {
-        notes.push(format!("`{column}` was read as {}, which agrees with `fps`", unit.name));
-    }
-    let typical = median(times.to_vec()).unwrap_or_default();
-    let (least, most) = if known.is_some() { LIKELY_MS } else { LIKELY_ASSUMED_MS };
-    // Generated frames are presented in bursts, so a tiny median alone proves nothing.
-    let mean = times.iter().sum::<f64>() / times.len() as f64;
-    let is_too_short = unit.ms * if layout.header.has("SwapChainAddress") { mean } else { typical } < least;
-    times.iter_mut().for_each(|time| *time *= unit.ms);
-    let impossible = times.iter().find(|ms| !(MIN_MS..=MAX_MS).contains(ms));
-    let cause = match impossible {
-        _ if is_too_short || typical * unit.ms > most => {
-            format!("the median of `{column}` is {typical}, which is no likely frame time in {}", unit.name)
+/// The unit in which a column is read.
+pub(super) struct Reading<'a> {
+    column: &'a str,
+    pub unit: Unit,
+    is_assumed: bool,
+}
+
+impl<'a> Reading<'a> {
+    /// `seconds` holds each row's frame time multiplied by its cell of the column `fps`.
+    pub(super) fn new(
+        column: &'a str,
+        stated: Option<Unit>,
+        fps: &str,
+        seconds: Vec<f64>,
+        notes: &mut Vec<String>,
+    ) -> Self {
+        let second = median(seconds);
+        let known = stated.or_else(|| Unit::with_second(second?));
+        let unit = known.unwrap_or(Unit::MILLISECONDS);
+        if known.is_none() {
+            notes.push(format!("`{column}` names no unit, and was read as milliseconds"));
+        } else if stated.is_none() && unit.ms != 1.0 {
+            notes.push(format!("`{column}` was read as {}, which agrees with `{fps}`", unit.name));
         }
-        Some(ms) => format!("`{column}` holds a frame of {ms:e} ms, which is not from a nanosecond to a day"),
-        None => return Ok(()),
-    };
-    let help = "name the column for its unit (`frame_ms`, `frame_time_us` or `frame_time_s`), and write no thousands separators";
-    Err(ResultsError::invalid(path, cause, help))
+        // All that is left of an Afterburner log once its first lines and columns are gone.
+        if fps == "Framerate" && second.is_some_and(|second| second * unit.ms > MAX_SECOND_MS) {
+            notes.push(format!(
+                "`{column}` is longer than `{fps}` allows, as in MSI Afterburner's logs, whose rows are samples \
+                 and not frames; if these are, every figure is wrong"
+            ));
+        }
+        Self { column, unit, is_assumed: known.is_none() }
+    }
+
+    /// Refuses a wrong unit. Generated frames are presented in bursts, so there a tiny median alone proves nothing.
+    pub(super) fn check_typical(
+        &self,
+        path: &Path,
+        presents: &[Present],
+        has_bursts: bool,
+    ) -> Result<(), ResultsError> {
+        let times_ms = times(presents);
+        let mean_ms = times_ms.iter().sum::<f64>() / times_ms.len() as f64;
+        let typical_ms = median(times_ms).unwrap_or_default();
+        let (least, most) = if self.is_assumed { LIKELY_ASSUMED_MS } else { LIKELY_MS };
+        if (if has_bursts { mean_ms } else { typical_ms }) >= least && typical_ms <= most {
+            return Ok(());
+        }
+        let (column, typical, unit) = (self.column, typical_ms / self.unit.ms, self.unit.name);
+        let cause = format!("the median of `{column}` is {typical}, which is no likely frame time in {unit}");
+        Err(ResultsError::invalid(path, cause, UNIT_HELP))
+    }
+}
+
+/// Refuses a run that a result folder cannot hold.
+pub(super) fn check_possible(path: &Path, column: &str, frames_ms: &[f64]) -> Result<(), ResultsError> {
+    if frames_ms.is_empty() {
+        let cause = format!("`{column}` holds no whole frame that the game rendered and the timestamps allow");
+        return Err(ResultsError::invalid(path, cause, "capture again"));
+    }
+    let Some(ms) = frames_ms.iter().find(|ms| !(MIN_MS..=MAX_MS).contains(ms)) else { return Ok(()) };
+    let cause = format!("`{column}` holds a frame of {ms:e} ms, which is not from a nanosecond to a day");
+    Err(ResultsError::invalid(path, cause, UNIT_HELP))
 }

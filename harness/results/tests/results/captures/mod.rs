@@ -1,3 +1,8 @@
+mod generation;
+mod swap_chains;
+mod timestamps;
+mod tools;
+
 use std::fs;
 
 use shatterbench_results::{Import, ImportOptions, Results, Summary, write_summary_csv};
@@ -31,6 +36,28 @@ fn runs_ms(results: &Results) -> Vec<Vec<f64>> {
     results.cases[0].runs().iter().map(|run| run.frames.iter().map(|frame| frame.frame_ms).collect()).collect()
 }
 
+/// The frame times and the warnings of one file.
+#[track_caller]
+fn frames_and_warnings(text: &str) -> (Vec<f64>, String) {
+    let (results, _) = import(&[text], None).unwrap_or_else(|error| panic!("{error}\n{text}"));
+    (runs_ms(&results).remove(0), results.manifest.warnings[1..].join("\n"))
+}
+
+/// Frame times around a usual one. They are eighths of a millisecond, so that their sums are exact.
+fn jittered(count: usize, usual_ms: f64) -> Vec<f64> {
+    (0..count).map(|frame| usual_ms + (frame * 5 % 7) as f64 / 8.0).collect()
+}
+
+/// The time at which each of these frames ends.
+fn ends_ms(start_ms: f64, frames_ms: &[f64]) -> Vec<f64> {
+    let mut now = start_ms;
+    let end = |ms: &f64| {
+        now += ms;
+        now
+    };
+    frames_ms.iter().map(end).collect()
+}
+
 #[test]
 fn every_format_gives_the_same_frames() {
     let saved = PRESENTMON.replace(',', ";").replace("20.5", "20,5").replace('\n', "\r\n;;\r\n").to_uppercase();
@@ -48,6 +75,8 @@ fn every_format_gives_the_same_frames() {
         &format!("{MANGOHUD}100,10,5,0\n48.8,20.5,5,20500000\n33.3,30,5,50500000\n"),
         &format!("{MANGOHUD}100,10000,5,0\n48.8,20500,5,20500\n33.3,30000,5,50500\n"),
         "frame_ms\n10\n20,5\n30",
+        "frame;frametime\n;(µs)\n1;10000\n2;20500\n3;30000\n",
+        "frametime\n10 ms\n20500µs\n0.03 s\n",
         "frametime\n10\n20.5\n30\n",
         "Frame times\nframe_ms\n10\n20.5\n30\n",
         "frames,Frame Time (µs)\n1,10000\n2,20500\n3,30000\n",
@@ -82,6 +111,9 @@ fn what_could_be_misread_is_refused_with_its_cause() {
         ("frametime\n16000\n", "no likely frame time"),
         ("frame_ms\n16\nfast\n", "0.csv:3: `frame_ms` is \"fast\""),
         ("frame_ms\n-16\n", "0.csv:2:"),
+        ("frame_ms\n60 fps\n", "not a time in s, ms, us or ns"),
+        ("frame_ms\n[us]\n16\n", "says microseconds, and the column's name says milliseconds"),
+        ("frame_ms\n16\nms\n16\n", "0.csv:3:"),
         ("frame_ms\n16\n1e300\n16\n", "to a day"),
         ("frame_ms\n16.5\n1,200\n", "decimal mark"),
         ("n,frame_ms\n1,16,5\n", "has 3 cells"),
@@ -118,4 +150,33 @@ fn every_figure_of_captures_is_per_run() {
     let row = "game,capture,imported,3,3,40.000000,20.242915,20.000000,20.000000,49.400000,50.000000,,1,,,,,,\n";
     assert!(read("summary.csv").ends_with(row), "{}", read("summary.csv"));
     assert!(read("frames.csv").contains("\ngame,capture,imported,0,1,0.040000,,,,,,10.000000,100.000000,,,,\n"));
+}
+
+#[test]
+fn a_row_of_units_or_a_unit_in_each_cell_reads_as_the_clean_file_does() {
+    let clean = "Application,TimeInMs,MsBetweenPresents,CPU\na,10,9.5,Ryzen\na,20,10,\na,30,900,\na,40,10,\n";
+    let expected = import(&[clean], None).unwrap().0;
+    assert_eq!((runs_ms(&expected), expected.manifest.host.cpu.as_str()), (vec![vec![9.5, 10.0, 10.0]], "Ryzen"));
+    for text in [
+        "Application,TimeInMs,MsBetweenPresents,CPU\n,ms,ms,-\na,10,9.5,Ryzen\na,20,10,\na,30,900,\na,40,10,\n",
+        "Application;TimeInMs;MsBetweenPresents;CPU\na;10 ms;9,5 ms;Ryzen\na;20ms;10ms\na;30 ms;900 ms\na;40 ms;10 ms\n",
+    ] {
+        assert_eq!(import(&[text], None).unwrap().0.cases, expected.cases, "{text}");
+    }
+    for text in ["frametime\nms\n9.5\n", "frametime\n9.5 ms\n"] {
+        assert_eq!(frames_and_warnings(text), (vec![9.5], String::new()));
+    }
+}
+
+#[test]
+fn too_many_files_are_refused_before_any_is_read() {
+    let options = ImportOptions { process: None, scene: None, label: None, target_fps: 50.0 };
+    let error = |names: Vec<String>| {
+        let paths: Vec<_> = names.into_iter().map(Into::into).collect();
+        Import::read(&paths, &options).unwrap_err().to_string()
+    };
+    let absent = |count| (0..count).map(|run| format!("absent-{run}.csv"));
+    assert!(error(absent(1001).collect()).starts_with("absent-1000.csv: takes the import past its limit"));
+    let with_summaries = absent(1000).flat_map(|log| [log.clone(), log.replace(".csv", "_summary.csv")]);
+    assert!(error(with_summaries.collect()).starts_with("absent-0.csv: cannot read"));
 }

@@ -1,0 +1,71 @@
+//! The cells of a capture that hold numbers, perhaps with a unit after them.
+
+use super::units::Unit;
+use crate::ResultsError;
+use crate::sheet::{Row, key};
+
+/// How tools and spreadsheets write a value that they do not have.
+const NOT_AVAILABLE: [&str; 7] = ["", "NA", "N/A", "#N/A", "NaN", "null", "-"];
+
+pub(super) fn is_not_available(cell: &str) -> bool {
+    NOT_AVAILABLE.iter().any(|word| word.eq_ignore_ascii_case(cell))
+}
+
+/// The number in a cell such as `9,6 ms`, and the word after it.
+fn quantity(cell: &str) -> Option<(f64, &str)> {
+    let number = cell.trim_end_matches(char::is_alphabetic);
+    let word = &cell[number.len()..];
+    let value: f64 = number.trim_end().parse().or_else(|_| number.trim_end().replace(',', ".").parse()).ok()?;
+    value.is_finite().then_some((value, word))
+}
+
+/// A number that only helps to judge the frame times, so that any other text is no error.
+pub(super) fn hint(cell: &str) -> Option<f64> {
+    quantity(cell).map(|(value, _)| value)
+}
+
+/// Reads the frame times of one file, which have to agree in their decimal mark.
+pub(super) struct TimeCells {
+    /// The unit of the values that it returns: the first that the header, a row of units or a cell gave.
+    pub unit: Option<Unit>,
+    decimal_mark: Option<char>,
+}
+
+impl TimeCells {
+    pub(super) fn new(unit: Option<Unit>) -> Self {
+        Self { unit, decimal_mark: None }
+    }
+
+    /// Takes the unit from a cell that holds nothing else, as in `(ms)`. False if it is another cell.
+    pub(super) fn read_unit(&mut self, row: &Row, column: usize) -> Result<bool, ResultsError> {
+        let Some(unit) = Unit::named(&key(row.cell(column))) else { return Ok(false) };
+        let stated = *self.unit.get_or_insert(unit);
+        if stated != unit {
+            let cause = format!("the row of units says {}, and the column's name says {}", unit.name, stated.name);
+            return Err(row.refuse(cause, "correct the one that is wrong"));
+        }
+        Ok(true)
+    }
+
+    pub(super) fn read(&mut self, row: &Row, column: usize) -> Result<Option<f64>, ResultsError> {
+        let cell = row.cell(column);
+        if is_not_available(cell) {
+            return Ok(None);
+        }
+        // Beside 16.7, the cell 1,200 is a long hitch and not a short frame.
+        if let Some(mark) = cell.chars().rfind(|c| matches!(c, '.' | ','))
+            && *self.decimal_mark.get_or_insert(mark) != mark
+        {
+            return Err(row.wrong(column, "a number with the decimal mark of the rows above"));
+        }
+        match quantity(cell) {
+            None => Err(row.wrong(column, "a number")),
+            Some((time, _)) if time < 0.0 => Err(row.wrong(column, "a time of 0 or more")),
+            Some((time, "")) => Ok(Some(time)),
+            Some((time, word)) => {
+                let unit = Unit::named(&key(word)).ok_or_else(|| row.wrong(column, "a time in s, ms, us or ns"))?;
+                Ok(Some(time * (unit.ms / self.unit.get_or_insert(unit).ms)))
+            }
+        }
+    }
+}

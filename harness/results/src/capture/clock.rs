@@ -1,0 +1,74 @@
+//! Finds a capture's column of timestamps, and reads its cells.
+
+use super::cells::hint;
+use super::units::Unit;
+use crate::sheet::{Header, key};
+
+/// PresentMon's times of a present. `MsBetweenPresents` ends at them.
+const PRESENT_CLOCKS: [&str; 5] = ["TimeInSeconds", "TimeInMs", "TimeInQPC", "TimeInDateTime", "QPCTime"];
+/// Its times of the start of a frame's work. Its other frame times begin at them.
+const START_CLOCKS: [&str; 7] = [
+    "CPUStartTime",
+    "CPUStartTimeInMs",
+    "CPUStartTimeInSeconds",
+    "CPUStartQPC",
+    "CPUStartQPCTime",
+    "CPUStartQPCTimeInMs",
+    "CPUStartDateTime",
+];
+/// These count the performance counter's ticks, whose length the file does not give.
+const TICK_CLOCKS: [&str; 3] = ["TimeInQPC", "QPCTime", "CPUStartQPC"];
+/// A plain file's names for it, with or without a unit after them.
+const PLAIN_CLOCKS: [&str; 5] = ["timestamp", "elapsedtime", "elapsed", "time", "t"];
+const DAY_S: f64 = 86_400.0;
+
+/// The end of its frame that a timestamp marks.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(super) enum Edge {
+    Start,
+    End,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(super) enum Clock {
+    /// PresentMon's, in seconds or milliseconds.
+    Time(Edge),
+    /// PresentMon's, in ticks.
+    Ticks(Edge),
+    /// MangoHud's `elapsed`: nanoseconds, or in old logs microseconds. Its rows may be samples.
+    MangoHud,
+    /// Any other. It may be the game's simulated time, so it has to show that it follows the frames.
+    Unknown,
+}
+
+impl Clock {
+    /// The clock that goes with a frame-time column, and its own column.
+    pub(super) fn find<'a>(header: &'a Header, time: &str, is_presentmon: bool) -> Option<(Self, &'a str)> {
+        if header.has("cpu_load") && header.has("elapsed") {
+            return Some((Self::MangoHud, "elapsed"));
+        }
+        let (own, edge) = match key(time).as_str() {
+            "msbetweenpresents" => (&PRESENT_CLOCKS[..], Edge::End),
+            _ => (&START_CLOCKS[..], Edge::Start),
+        };
+        if let Some(name) = own.iter().find(|name| is_presentmon && header.has(name)) {
+            return Some((if TICK_CLOCKS.contains(name) { Self::Ticks(edge) } else { Self::Time(edge) }, name));
+        }
+        let is_plain = |key: &String| {
+            let mut units = PLAIN_CLOCKS.iter().filter_map(|stem| key.strip_prefix(stem));
+            let is_unique = header.keys.iter().filter(|other| *other == key).count() == 1;
+            units.any(|unit| unit.is_empty() || Unit::named(unit).is_some()) && is_unique
+        };
+        Some((Self::Unknown, &header.names[header.keys.iter().position(is_plain)?]))
+    }
+}
+
+/// A number, or a date with its time of day as seconds. `before` carries the latter over midnight.
+pub(super) fn timestamp(cell: &str, before: Option<f64>) -> Option<f64> {
+    if !cell.contains(':') {
+        return hint(cell);
+    }
+    let mut parts = cell.rsplit([' ', 'T']).next()?.split(':');
+    let seconds = parts.try_fold(0.0, |sum, part| Some(sum * 60.0 + hint(part)?))?;
+    Some(seconds + before.map_or(0.0, |before| DAY_S * ((before - seconds) / DAY_S).round()))
+}

@@ -1,0 +1,80 @@
+//! Frame generation: from a capture's presents to the frames that the game rendered.
+
+use super::stream::{Origin, Present};
+use crate::sheet::key;
+
+/// The values of PresentMon's `FrameType` that name no frame generator.
+const RENDERED_TYPES: [&str; 7] = ["", "na", "application", "notset", "unspecified", "unknown", "other"];
+
+/// From PresentMon's `FrameType` and FrameView's `Frame Gen Multiplier`.
+pub(super) fn origin(frame_type: &str, multiplier: Option<f64>) -> Origin {
+    match multiplier {
+        _ if frame_type != "Application" && !RENDERED_TYPES.contains(&key(frame_type).as_str()) => Origin::Generated,
+        Some(multiplier) if multiplier >= 2.0 => Origin::OneIn(multiplier as u8),
+        _ => Origin::Rendered,
+    }
+}
+
+/// PresentMon writes a row for each image of a present, and each repeats that present's time and timestamp.
+pub(super) fn merge_repeats(presents: &mut Vec<Present>) {
+    // A spreadsheet rounds long timestamps, so that different presents share one.
+    let is_shared = |pair: &[Present]| {
+        pair[0].timestamp == pair[1].timestamp && pair[0].time != pair[1].time && pair.iter().all(Present::is_timed)
+    };
+    let has_exact_clock = !presents.windows(2).any(is_shared);
+    presents.dedup_by(|later, first| {
+        let has_generated = [later.origin, first.origin].contains(&Origin::Generated);
+        // An image that is shown twice is `Application` in both rows, so there only a timestamp can tell.
+        let is_repeat = later.time == first.time
+            && match first.timestamp.zip(later.timestamp) {
+                Some((first, later)) => first == later && (has_generated || has_exact_clock),
+                None => has_generated,
+            };
+        if is_repeat {
+            let kept = if later.origin == Origin::Generated { *first } else { *later };
+            let timestamp = first.timestamp.and(later.timestamp);
+            *first = Present { displayed: first.displayed + later.displayed, timestamp, ..kept };
+        }
+        is_repeat
+    });
+}
+
+/// The times of the rendered frames. Each takes in the generated presents since the one before.
+pub(super) fn rendered_frames(presents: &[Present], notes: &mut Vec<String>) -> Vec<f64> {
+    let mut frames_ms = Vec::new();
+    let (mut displayed, mut untimed, mut start) = (0, 0, 0);
+    let has_generated = presents.iter().any(|present| present.origin != Origin::Rendered || present.displayed > 1);
+    for (index, present) in presents.iter().enumerate() {
+        let group = &presents[start..=index];
+        match present.origin {
+            Origin::Generated => continue,
+            Origin::OneIn(multiplier) if group.len() < multiplier.into() => continue,
+            _ => start = index + 1,
+        }
+        // Where the presents of a frame cannot be told apart, or began before the capture, the game's own time stands.
+        let lacks_generated = index == 0 && presents.get(1).is_some_and(|next| next.origin == Origin::Generated);
+        let time = if has_generated && present.game_frame_ms > 0.0 && (present.timestamp.is_none() || lacks_generated) {
+            present.game_frame_ms
+        } else {
+            group.iter().map(|present| present.time).sum()
+        };
+        if time == 0.0 {
+            untimed += 1;
+        } else if group.iter().all(|present| !present.is_rejected) {
+            frames_ms.push(time);
+            displayed += group.iter().map(|present| u64::from(present.displayed)).sum::<u64>();
+        }
+    }
+    if untimed > 0 {
+        notes.push(format!("rows left out because their frame time is absent or 0: {untimed}"));
+    }
+    if has_generated && !frames_ms.is_empty() {
+        let seconds = frames_ms.iter().sum::<f64>() / 1000.0;
+        let (rendered_fps, displayed_fps) = (frames_ms.len() as f64 / seconds, displayed as f64 / seconds);
+        notes.push(format!(
+            "frame generation was on, and only the game's rendered frames count: {rendered_fps:.1} FPS; \
+             with the generated ones, {displayed_fps:.1} FPS were displayed"
+        ));
+    }
+    frames_ms
+}

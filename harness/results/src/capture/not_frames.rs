@@ -1,0 +1,59 @@
+//! The files of capture tools that have no row for each frame.
+
+use std::path::Path;
+
+use crate::ResultsError;
+use crate::sheet::Header;
+
+/// A file of whole-run figures, which a tool saves beside its captures.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct SummaryFile {
+    pub tool: &'static str,
+    /// Columns that only it has.
+    columns: &'static [&'static str],
+    help: &'static str,
+}
+
+const SUMMARY_FILES: [SummaryFile; 3] = [
+    SummaryFile {
+        tool: "MangoHud",
+        columns: &["0.1% Min FPS"],
+        help: "import the log of the same name without `_summary`",
+    },
+    SummaryFile { tool: "FrameView", columns: &["Log Name", "Avg FPS"], help: "import the `_Log.csv` files beside it" },
+    SummaryFile {
+        tool: "OCAT",
+        columns: &["Average FPS (Application)"],
+        help: "import the `OCAT-*.csv` files beside it",
+    },
+];
+
+impl SummaryFile {
+    pub(super) fn with_header(line: &Header) -> Option<Self> {
+        SUMMARY_FILES.into_iter().find(|summary| summary.columns.iter().all(|column| line.has(column)))
+    }
+
+    /// Whether it has the name that each of these tools gives one.
+    pub(super) fn is_named_like_one(path: &Path) -> bool {
+        path.file_stem().is_some_and(|stem| stem.to_string_lossy().to_lowercase().ends_with("summary"))
+    }
+
+    pub(super) fn refusal(self, path: &Path) -> ResultsError {
+        ResultsError::invalid(path, format!("is {}'s summary, which holds no frames", self.tool), self.help)
+    }
+}
+
+/// Refuses the title of MSI Afterburner's hardware monitoring log, or its row of names, which is numbered 02.
+pub(super) fn refuse_afterburner(path: &Path, line: &Header) -> Result<(), ResultsError> {
+    let is_title = line.keys.iter().any(|key| key.starts_with("hardwaremonitoringlog"));
+    let is_numbered =
+        matches!(&line.names[..], [number, date, ..] if ["02", "2"].contains(&number.as_str()) && date.contains(':'));
+    if !(is_title || (is_numbered && (line.has("Framerate") || line.has("Frametime")))) {
+        return Ok(());
+    }
+    let cause = "is an MSI Afterburner log, which is sampled and not per frame: each row stands for a whole polling \
+        period, and its `Frametime` is not that period's mean";
+    let help =
+        "capture every frame with PresentMon, CapFrameX or FrameView; renaming a column would give a wrong frame rate";
+    Err(ResultsError::invalid(path, cause, help))
+}

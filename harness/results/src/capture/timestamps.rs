@@ -1,0 +1,208 @@
+//! Checks each frame time against the capture's own timestamps.
+
+use super::clock::{Clock, Edge};
+use super::some_of;
+use super::stream::{Origin, Present};
+use crate::stats::sorted;
+
+/// A clock's counts in a millisecond, for nanoseconds, microseconds, milliseconds and seconds.
+const COUNTS_PER_MS: [f64; 4] = [1e6, 1e3, 1.0, 1e-3];
+/// Frames that fill less of their clock than this have rows missing between them.
+const FILLED: f64 = 0.8;
+/// A tool reads its clock apart from its frame timer, and can be preempted between the two.
+const MIN_SLACK_MS: f64 = 5.0;
+/// A frame at the edge of a capture has no timestamp at its far end. Up to this length it is believed.
+const MAX_UNCONFIRMED_MS: f64 = 1000.0;
+
+/// A row, in order of time.
+struct Stamped {
+    /// Its place among the presents.
+    index: usize,
+    stamp: f64,
+    ms: f64,
+}
+
+/// A capture's rows on a clock whose unit and edge are known.
+struct Timeline {
+    rows: Vec<Stamped>,
+    edge: Edge,
+    typical_ms: f64,
+    /// How far a timestamp may lie inside a frame: the clock may be rounded to about its usual step.
+    slack_ms: f64,
+    /// Most rows have others missing before them.
+    is_sparse: bool,
+    /// The rows were written at intervals, and not by the frames.
+    is_sampled: bool,
+}
+
+/// Rejects the rows whose frame time cannot be true. `noun` is what a row's number is called.
+pub(super) fn check(presents: &mut [Present], clock: Clock, noun: &str, notes: &mut Vec<String>) {
+    let Some(timeline) = Timeline::new(presents, clock) else { return };
+    let places = || 0..timeline.rows.len();
+    let mut contradicted: Vec<usize> = places().filter(|place| timeline.is_too_long(*place)).collect();
+    let unconfirmed: Vec<usize> =
+        places().filter(|place| timeline.is_unconfirmed(*place) && !contradicted.contains(place)).collect();
+    contradicted.extend(timeline.too_short());
+
+    for (places, reason) in [
+        (contradicted, "the file's timestamps contradict their frame time"),
+        (unconfirmed, "they lie outside the capture, and no timestamp confirms their frame time"),
+    ] {
+        let mut indices: Vec<usize> = places.into_iter().map(|place| timeline.rows[place].index).collect();
+        indices.sort_unstable();
+        indices.iter().for_each(|index| presents[*index].is_rejected = true);
+        if !indices.is_empty() {
+            let rejected = indices.iter().map(|index| presents[*index]);
+            let listed = some_of(rejected.map(|row| format!("{:.2} ms at {noun} {}", row.time, row.line)));
+            notes.push(format!("rows left out because {reason}: {} ({listed})", indices.len()));
+        }
+    }
+
+    let share = timeline.share_filled(presents);
+    if clock == Clock::MangoHud && (timeline.is_sampled || share < FILLED) {
+        notes.push(
+            "its rows are samples and not every frame, so hitches are missed and every figure is rough; \
+             log with MangoHud's log_interval=0"
+                .into(),
+        );
+    } else if share < FILLED {
+        let percent = 100.0 * share;
+        notes.push(format!(
+            "its frames fill only {percent:.0}% of the time that its timestamps span, so rows are missing"
+        ));
+    } else if let Some((index, gap_ms)) = timeline.longest_gap(presents) {
+        let line = presents[index].line;
+        notes.push(format!(
+            "no frame accounts for {gap_ms:.0} ms of its timestamps at {noun} {line}, so a hitch may be missing"
+        ));
+    }
+}
+
+impl Timeline {
+    /// `None` if the timestamps are too few, too coarse, or not of these frames.
+    fn new(presents: &[Present], clock: Clock) -> Option<Self> {
+        // A generated frame with no time of its own lies within a rendered one.
+        let bounds_a_frame = |present: &Present| present.is_timed() || present.origin != Origin::Generated;
+        let stamped = presents.iter().enumerate().filter(|(_, present)| bounds_a_frame(present));
+        let mut rows: Vec<Stamped> = stamped
+            .filter_map(|(index, present)| Some(Stamped { index, stamp: present.timestamp?, ms: present.time }))
+            .collect();
+        rows.sort_by(|a, b| a.stamp.total_cmp(&b.stamp));
+        let typical_ms = middle(rows.iter().map(|row| row.ms).filter(|ms| *ms > 0.0))?;
+        let edge = match clock {
+            Clock::Time(edge) | Clock::Ticks(edge) => edge,
+            Clock::MangoHud => Edge::End,
+            Clock::Unknown => closer_edge(&rows),
+        };
+        let mut timeline = Self { rows, edge, typical_ms, slack_ms: 0.0, is_sparse: false, is_sampled: false };
+
+        // The unit is taken from the rows, because PresentMon can write milliseconds under `TimeInSeconds`.
+        let ratio = middle(timeline.steps().map(|(step, ms)| step / ms))?;
+        let counts_per_ms = match clock {
+            Clock::Ticks(_) => Some(ratio).filter(|ratio| *ratio > 0.0)?,
+            _ => COUNTS_PER_MS.into_iter().find(|counts| ratio / counts >= FILLED)?,
+        };
+        timeline.rows.iter_mut().for_each(|row| row.stamp /= counts_per_ms);
+        timeline.is_sparse = counts_per_ms / ratio < FILLED;
+        timeline.is_sampled = timeline.is_sparse && clock == Clock::MangoHud;
+        timeline.slack_ms = middle(timeline.steps().map(|(step, _)| step))?.max(typical_ms).max(MIN_SLACK_MS);
+        (clock != Clock::Unknown || timeline.follows_the_frames()).then_some(timeline)
+    }
+
+    /// The time from a row's timestamp to the next one on its frame's side.
+    fn step(&self, place: usize) -> Option<f64> {
+        let other = if self.edge == Edge::End { place.checked_sub(1)? } else { place + 1 };
+        Some((self.rows.get(other)?.stamp - self.rows[place].stamp).abs())
+    }
+
+    /// Each timed row's step, and its frame time.
+    fn steps(&self) -> impl Iterator<Item = (f64, f64)> {
+        (0..self.rows.len())
+            .filter_map(|place| Some((self.step(place)?, self.rows[place].ms)))
+            .filter(|(_, ms)| *ms > 0.0)
+    }
+
+    fn typical_error_ms(&self) -> f64 {
+        middle(self.steps().map(|(step, ms)| (step - ms).abs())).unwrap_or_default()
+    }
+
+    /// Whether the steps foretell the frame times better than a constant does, as a fixed time step would not.
+    fn follows_the_frames(&self) -> bool {
+        let jitter_ms = middle(self.steps().map(|(_, ms)| (ms - self.typical_ms).abs())).unwrap_or_default();
+        self.typical_error_ms() <= jitter_ms / 2.0 + self.typical_ms / 1000.0
+    }
+
+    fn start_ms(&self, row: &Stamped) -> f64 {
+        if self.edge == Edge::End { row.stamp - row.ms } else { row.stamp }
+    }
+
+    /// Whether other frames happened during this one, or it began before the clock did.
+    fn is_too_long(&self, place: usize) -> bool {
+        let row = &self.rows[place];
+        if row.ms <= 2.0 * self.typical_ms {
+            return false;
+        }
+        let starts_at_zero = self.rows.get(1).is_some_and(|second| second.stamp >= 0.0);
+        if starts_at_zero && self.start_ms(row) < -2.0 * self.slack_ms {
+            return true;
+        }
+        if !self.is_sampled {
+            return self.step(place).is_some_and(|step| row.ms - step > self.slack_ms);
+        }
+        // Sampling goes on through a true hitch, and repeats the last frame's time until it is over.
+        matches!(&self.rows[..place], [.., a, b] if a.stamp > self.start_ms(row) && a.ms != b.ms && b.ms != row.ms)
+    }
+
+    /// Whether it is a long frame whose far end is neither at another row nor at the start of the recording.
+    fn is_unconfirmed(&self, place: usize) -> bool {
+        let row = &self.rows[place];
+        let is_long = row.ms > MAX_UNCONFIRMED_MS.max(10.0 * self.typical_ms);
+        is_long && self.step(place).is_none() && (self.edge == Edge::Start || self.start_ms(row) > MAX_UNCONFIRMED_MS)
+    }
+
+    /// The rows whose time is a fraction both of a usual frame and of their step. A missing row also leaves
+    /// a long step, so they count only as rare exceptions on an exact clock.
+    fn too_short(&self) -> Vec<usize> {
+        let is_too_short = |place: &usize| {
+            let ms = self.rows[*place].ms;
+            let is_tiny = ms > 0.0 && ms < self.typical_ms / 4.0;
+            is_tiny && self.step(*place).is_some_and(|step| step > (4.0 * ms).max(self.typical_ms / 2.0))
+        };
+        let places: Vec<usize> = (0..self.rows.len()).filter(is_too_short).collect();
+        let is_exact = !self.is_sparse && self.typical_error_ms() < self.typical_ms / 20.0;
+        if is_exact && places.len() <= self.rows.len().div_ceil(20) { places } else { Vec::new() }
+    }
+
+    /// The row whose step is furthest beyond its frame time, and by how much, if that is several frames.
+    fn longest_gap(&self, presents: &[Present]) -> Option<(usize, f64)> {
+        let kept = self.rows.iter().enumerate().filter(|(_, row)| !presents[row.index].is_rejected);
+        let gaps = kept.filter_map(|(place, row)| Some((row.index, self.step(place)? - row.ms)));
+        gaps.max_by(|a, b| a.1.total_cmp(&b.1)).filter(|(_, gap_ms)| *gap_ms > 3.0 * self.slack_ms)
+    }
+
+    /// The share of the clock's time that the frames account for, without the rows that were left out.
+    fn share_filled(&self, presents: &[Present]) -> f64 {
+        let is_kept = |place: &usize| self.rows[*place].ms > 0.0 && !presents[self.rows[*place].index].is_rejected;
+        let steps =
+            (0..self.rows.len()).filter(is_kept).filter_map(|place| Some((self.rows[place].ms, self.step(place)?)));
+        let (frames_ms, clock_ms) = steps.fold((0.0, 0.0), |(frames, clock), (ms, step)| (frames + ms, clock + step));
+        if clock_ms > 0.0 { frames_ms / clock_ms } else { 1.0 }
+    }
+}
+
+/// The edge at which the steps are more nearly in proportion to the frame times.
+fn closer_edge(rows: &[Stamped]) -> Edge {
+    let spread = |first: usize| {
+        let inner = rows.windows(3).filter(|three| three[1].ms > 0.0);
+        let ratios = inner.map(|three| (three[first + 1].stamp - three[first].stamp) / three[1].ms);
+        let usual = middle(ratios.clone()).unwrap_or_default();
+        ratios.map(|ratio| (ratio / usual - 1.0).abs().min(1.0)).sum::<f64>()
+    };
+    if spread(1) < spread(0) { Edge::Start } else { Edge::End }
+}
+
+/// The upper median, which unlike the mean of two is always one of the values.
+fn middle(values: impl Iterator<Item = f64>) -> Option<f64> {
+    let values = sorted(values.collect());
+    values.get(values.len() / 2).copied()
+}

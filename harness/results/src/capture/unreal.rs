@@ -1,0 +1,44 @@
+//! Unreal Engine's CSV profiler.
+//!
+//! A row has a cell for each statistic that has been seen so far, so the rows grow. When the capture stops, the whole
+//! header is written again, and then one row of `[name],value` pairs. A game that is killed writes neither.
+
+use super::cells::hint;
+use super::machine::Machine;
+use crate::sheet::{Header, Row, key, possible_headers};
+
+const EVENTS: &str = "EVENTS";
+pub(super) const FRAME_TIME: &str = "FrameTime";
+/// The header and the metadata, and a few rows that a spreadsheet may have added.
+const FOOTER_LINES: usize = 8;
+
+/// Its header, with the names of the columns that came later. `None` if the file is another tool's.
+pub(super) fn completed_header(first: &Header, text: &str) -> Option<Header> {
+    // In old versions and in other tools' files, `EVENTS` stands elsewhere.
+    if first.position(EVENTS) != Some(0) {
+        return None;
+    }
+    let last_lines = text.rsplit(['\r', '\n']).filter(|line| !line.is_empty()).take(FOOTER_LINES);
+    let mut lines = last_lines.flat_map(possible_headers).filter(|line| line.delimiter == first.delimiter);
+    let mut header = first.clone();
+    if let Some(last) = lines.find(|line| line.keys.starts_with(&first.keys)) {
+        (header.names, header.keys) = (last.names, last.keys);
+    }
+    header.has(FRAME_TIME).then_some(header)
+}
+
+/// Whether the row is one of the two that close the file. `time` is the frame time's column.
+pub(super) fn is_footer(row: &Row, time: usize) -> bool {
+    let first = row.record.get(0).unwrap_or_default().trim();
+    let is_metadata = first.starts_with('[') && first.ends_with(']');
+    (is_metadata && key(first) == "hasheaderrowatend")
+        || ((is_metadata || first.eq_ignore_ascii_case(EVENTS)) && hint(row.cell(time)).is_none())
+}
+
+pub(super) fn learn_machine(metadata: &Row, machine: &mut Machine) {
+    let cells: Vec<&str> = metadata.record.iter().map(str::trim).collect();
+    for pair in cells.windows(2).filter(|pair| pair[0].starts_with('[')) {
+        // The processor is given as `vendor|name`.
+        machine.learn(pair[0], pair[1].rsplit('|').next().unwrap_or_default());
+    }
+}
