@@ -14,6 +14,7 @@ struct Metadata {
     workspace_default_members: Vec<String>,
     workspace_root: PathBuf,
     target_directory: PathBuf,
+    build_directory: Option<PathBuf>,
 }
 
 #[derive(Deserialize)]
@@ -51,6 +52,8 @@ pub(super) struct Message {
 pub(super) struct Harness {
     pub workspace_root: PathBuf,
     pub target_directory: PathBuf,
+    /// Where `deps` is: the target folder, unless cargo's configuration sets another.
+    pub build_directory: PathBuf,
     /// The folders of the workspace's path dependencies.
     pub local_dependencies: Vec<PathBuf>,
     bin: String,
@@ -112,6 +115,7 @@ impl Harness {
         Ok(Some(Self {
             workspace_root: dunce::canonicalize(&metadata.workspace_root)?,
             target_directory: metadata.target_directory.clone(),
+            build_directory: metadata.build_directory.clone().unwrap_or(metadata.target_directory.clone()),
             local_dependencies: dependencies.filter_map(|dependency| dependency.path.clone()).collect(),
             bin: target.name.clone(),
             package: (!metadata.workspace_default_members.contains(&package.id)).then(|| package.name.clone()),

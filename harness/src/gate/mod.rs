@@ -5,6 +5,7 @@ mod cargo;
 mod checkout;
 mod git;
 mod lockstep;
+mod running;
 mod seeding;
 mod sides;
 

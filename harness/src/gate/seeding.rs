@@ -50,7 +50,7 @@ pub(super) fn copy_dependencies(messages: &[Message], from_target: &Path, to_tar
 
 /// Cargo judges freshness by modification times. Hard links would keep them too, but would let the
 /// baseline's build write into the user's files.
-fn copy_with_times(from: &Path, to: &Path) -> io::Result<()> {
+pub(super) fn copy_with_times(from: &Path, to: &Path) -> io::Result<()> {
     let metadata = fs::metadata(from)?;
     if metadata.is_dir() {
         fs::create_dir(to)?;

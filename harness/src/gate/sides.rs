@@ -12,6 +12,7 @@ use super::binary::{Binary, TEMP_VARIABLE};
 use super::cargo::Harness;
 use super::checkout::{build_baseline, lock_folder, relocate};
 use super::git::Commit;
+use super::running::move_out_of_the_build;
 use crate::console;
 use crate::runner::{Failure, Launcher, this_executable};
 use crate::workload::{Selection, Workload};
@@ -90,6 +91,11 @@ impl Sides {
                     (files, before, Draft { origin: "the working tree".into(), ..after })
                 }
                 Some(harness) => {
+                    let home = harness.target_directory.join(GATE_FOLDER);
+                    lock = Some(lock_folder(&home)?);
+                    let program = this_executable()?;
+                    move_out_of_the_build(&program, &harness.target_directory, &harness.build_directory, &home)
+                        .map_err(|error| anyhow!("{}: cannot move this program out of the build's way: {error}\n  help: run a copy of it from outside the target folder", program.display()))?;
                     console::note("Building the working tree");
                     let (built, messages) = harness.build_candidate()?;
                     let after = if candidate.is_some() {
@@ -97,8 +103,6 @@ impl Sides {
                     } else {
                         draft("candidate", "the working tree".into(), &built)?
                     };
-                    let home = harness.target_directory.join(GATE_FOLDER);
-                    lock = Some(lock_folder(&home)?);
                     console::note(format_args!("Building the baseline in {}", home.display()));
                     let (files, built) = build_baseline(&commit, &root, &harness, &messages, &home)?;
                     (files, draft("baseline", origin, &built)?, after)
