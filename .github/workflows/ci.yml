@@ -26,7 +26,11 @@ jobs:
       - uses: dtolnay/rust-toolchain@1.95.0
         with:
           components: clippy, rustfmt
+          targets: x86_64-pc-windows-msvc
+      # No other branch can read a pull request's cache, and it would push main's out.
       - uses: Swatinem/rust-cache@v2
+        with:
+          save-if: ${{ github.ref == 'refs/heads/main' }}
       - uses: mamba-org/setup-micromamba@v2
       - run: .ci/run
 
@@ -42,6 +46,7 @@ jobs:
       - uses: Swatinem/rust-cache@v2
         with:
           shared-key: release
+          save-if: ${{ github.ref == 'refs/heads/main' }}
       - run: cargo test --release --locked
       - run: cargo run --release --locked -- run --profile native --renderer none --no-stills --label "$RUNNER_OS" --out results
       - uses: actions/upload-artifact@v4
@@ -59,6 +64,7 @@ jobs:
       - uses: Swatinem/rust-cache@v2
         with:
           shared-key: release
+          save-if: ${{ github.ref == 'refs/heads/main' }}
       - uses: actions/download-artifact@v4
         with:
           pattern: results-*
@@ -82,6 +88,7 @@ jobs:
       - uses: Swatinem/rust-cache@v2
         with:
           shared-key: release
+          save-if: ${{ github.ref == 'refs/heads/main' }}
       # A pull request is checked out as a merge, whose first parent is the branch that it goes into.
       - run: >-
           cargo run --release --locked --

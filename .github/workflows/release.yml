@@ -19,10 +19,21 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        # A Linux binary needs a glibc at least as new as the one that it was built with.
-        os: [ubuntu-22.04, windows-latest, macos-latest]
+        os: [ubuntu-latest, windows-latest, macos-latest]
+        include:
+          # A Linux binary needs a glibc at least as new as the one that it was built with. A container
+          # keeps that at 2.35, whichever runner images GitHub retires.
+          - os: ubuntu-latest
+            container: ubuntu:22.04
     runs-on: ${{ matrix.os }}
+    container: ${{ matrix.container || '' }}
     steps:
+      - if: matrix.container
+        run: |
+          apt-get update -qq
+          apt-get install -y -qq --no-install-recommends build-essential ca-certificates curl git pkg-config
+        env:
+          DEBIAN_FRONTEND: noninteractive
       - uses: actions/checkout@v4
       - uses: dtolnay/rust-toolchain@1.95.0
       - run: scripts/release-archive dist
