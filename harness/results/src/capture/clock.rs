@@ -56,10 +56,11 @@ impl Clock {
         }
         let is_plain = |key: &String| {
             let mut units = PLAIN_CLOCKS.iter().filter_map(|stem| key.strip_prefix(stem));
-            let is_unique = header.keys.iter().filter(|other| *other == key).count() == 1;
-            units.any(|unit| unit.is_empty() || Unit::named(unit).is_some()) && is_unique
+            units.any(|unit| unit.is_empty() || Unit::named(unit).is_some())
         };
-        Some((Self::Unknown, &header.names[header.keys.iter().position(is_plain)?]))
+        let position = header.keys.iter().position(is_plain)?;
+        let is_unique = !header.keys[position + 1..].contains(&header.keys[position]);
+        is_unique.then(|| (Self::Unknown, header.names[position].as_str()))
     }
 }
 

@@ -29,8 +29,6 @@ struct Timeline {
     typical_ms: f64,
     /// How far a timestamp may lie inside a frame: the clock may be rounded to about its usual step.
     slack_ms: f64,
-    /// Most rows have others missing before them.
-    is_sparse: bool,
     /// The rows were written at intervals, and not by the frames.
     is_sampled: bool,
 }
@@ -94,7 +92,7 @@ impl Timeline {
             Clock::MangoHud => Edge::End,
             Clock::Unknown => closer_edge(&rows),
         };
-        let mut timeline = Self { rows, edge, typical_ms, slack_ms: 0.0, is_sparse: false, is_sampled: false };
+        let mut timeline = Self { rows, edge, typical_ms, slack_ms: 0.0, is_sampled: false };
 
         // The unit is taken from the rows, because PresentMon can write milliseconds under `TimeInSeconds`.
         let ratio = middle(timeline.steps().map(|(step, ms)| step / ms))?;
@@ -103,8 +101,7 @@ impl Timeline {
             _ => COUNTS_PER_MS.into_iter().find(|counts| ratio / counts >= FILLED)?,
         };
         timeline.rows.iter_mut().for_each(|row| row.stamp /= counts_per_ms);
-        timeline.is_sparse = counts_per_ms / ratio < FILLED;
-        timeline.is_sampled = timeline.is_sparse && clock == Clock::MangoHud;
+        timeline.is_sampled = clock == Clock::MangoHud && counts_per_ms / ratio < FILLED;
         timeline.slack_ms = middle(timeline.steps().map(|(step, _)| step))?.max(typical_ms).max(MIN_SLACK_MS);
         (clock != Clock::Unknown || timeline.follows_the_frames()).then_some(timeline)
     }
@@ -122,14 +119,11 @@ impl Timeline {
             .filter(|(_, ms)| *ms > 0.0)
     }
 
-    fn typical_error_ms(&self) -> f64 {
-        middle(self.steps().map(|(step, ms)| (step - ms).abs())).unwrap_or_default()
-    }
-
     /// Whether the steps foretell the frame times better than a constant does, as a fixed time step would not.
     fn follows_the_frames(&self) -> bool {
         let jitter_ms = middle(self.steps().map(|(_, ms)| (ms - self.typical_ms).abs())).unwrap_or_default();
-        self.typical_error_ms() <= jitter_ms / 2.0 + self.typical_ms / 1000.0
+        let error_ms = middle(self.steps().map(|(step, ms)| (step - ms).abs())).unwrap_or_default();
+        error_ms <= jitter_ms / 2.0 + self.typical_ms / 1000.0
     }
 
     fn start_ms(&self, row: &Stamped) -> f64 {
@@ -160,17 +154,16 @@ impl Timeline {
         is_long && self.step(place).is_none() && (self.edge == Edge::Start || self.start_ms(row) > MAX_UNCONFIRMED_MS)
     }
 
-    /// The rows whose time is a fraction both of a usual frame and of their step. A missing row also leaves
-    /// a long step, so they count only as rare exceptions on an exact clock.
+    /// The rows whose time is a fraction of a usual frame, and about a frame short of their step. Bursts of presents are as
+    /// short, and missing rows leave steps as long, so they count only where both are rare.
     fn too_short(&self) -> Vec<usize> {
-        let is_too_short = |place: &usize| {
-            let ms = self.rows[*place].ms;
-            let is_tiny = ms > 0.0 && ms < self.typical_ms / 4.0;
-            is_tiny && self.step(*place).is_some_and(|step| step > (4.0 * ms).max(self.typical_ms / 2.0))
-        };
-        let places: Vec<usize> = (0..self.rows.len()).filter(is_too_short).collect();
-        let is_exact = !self.is_sparse && self.typical_error_ms() < self.typical_ms / 20.0;
-        if is_exact && places.len() <= self.rows.len().div_ceil(20) { places } else { Vec::new() }
+        let is_tiny = |place: &usize| self.rows[*place].ms < self.typical_ms / 4.0;
+        let has_gap =
+            |place: &usize| self.step(*place).is_some_and(|step| step - self.rows[*place].ms > 0.75 * self.typical_ms);
+        let timed = (0..self.rows.len()).filter(|place| self.rows[*place].ms > 0.0);
+        let odd: Vec<usize> = timed.filter(|place| is_tiny(place) || has_gap(place)).collect();
+        let are_rare = odd.len() <= self.rows.len().div_ceil(20);
+        odd.into_iter().filter(|place| are_rare && is_tiny(place) && has_gap(place)).collect()
     }
 
     /// The row whose step is furthest beyond its frame time, and by how much, if that is several frames.

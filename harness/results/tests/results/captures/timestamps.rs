@@ -130,3 +130,12 @@ fn a_sampled_log_keeps_a_hitch_that_its_samples_waited_through() {
     let went_on = [10.0, 11.0, 12.0, 10.0, 11.0, 320.0, 10.0, 11.0];
     assert_eq!(frames_and_warnings(&log(&went_on)).0, without(&went_on, 5));
 }
+
+#[test]
+fn a_burst_after_a_missing_row_is_not_too_short() {
+    let true_ms: Vec<f64> = (0..60).map(|row| if row % 3 == 1 { 0.125 } else { 16.0 }).collect();
+    let text = &formats(0.0, &true_ms, &true_ms)[0];
+    let thinned: String =
+        text.split_inclusive('\n').enumerate().filter(|(line, _)| *line != 31).map(|row| row.1).collect();
+    assert_eq!(frames_and_warnings(&thinned).0, without(&true_ms, 30));
+}
