@@ -196,6 +196,11 @@ impl Header {
         self.position(column).is_some()
     }
 
+    /// The text below it.
+    pub(crate) fn body<'a>(&self, text: &'a str) -> &'a str {
+        &text[self.end..]
+    }
+
     /// Visits each row below that is not blank. A column that the header lacks has empty cells.
     pub(crate) fn for_each_row(
         &self,
@@ -210,7 +215,7 @@ impl Header {
                 return Err(ResultsError::damaged(path, Some(self.line), format!("two columns are named `{column}`")));
             }
         }
-        let body = &text[self.end..];
+        let body = self.body(text);
         let mut reader = reader(body, self.delimiter);
         let mut record = StringRecord::new();
         let (mut line, mut counted_to) = (self.line, self.end - 1);

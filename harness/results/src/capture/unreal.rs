@@ -14,15 +14,16 @@ const FOOTER_LINES: usize = 8;
 
 /// Its header, with the names of the columns that came later. `None` if the file is another tool's.
 pub(super) fn completed_header(first: &Header, text: &str) -> Option<Header> {
-    // In old versions and in other tools' files, `EVENTS` stands elsewhere.
     if first.position(EVENTS) != Some(0) {
         return None;
     }
-    let last_lines = text.rsplit(['\r', '\n']).filter(|line| !line.is_empty()).take(FOOTER_LINES);
+    let last_lines = first.body(text).rsplit(['\r', '\n']).filter(|line| !line.is_empty()).take(FOOTER_LINES);
     let mut lines = last_lines.flat_map(possible_headers).filter(|line| line.delimiter == first.delimiter);
     let mut header = first.clone();
-    if let Some(last) = lines.find(|line| line.keys.starts_with(&first.keys)) {
-        (header.names, header.keys) = (last.names, last.keys);
+    match lines.find(|line| line.keys.starts_with(&first.keys)) {
+        Some(last) => (header.names, header.keys) = (last.names, last.keys),
+        None if first.names[0] == EVENTS => {}
+        None => return None,
     }
     header.has(FRAME_TIME).then_some(header)
 }

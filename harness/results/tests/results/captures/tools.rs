@@ -32,6 +32,10 @@ fn unreals_growing_rows_and_its_footer_are_read() {
         let host = import(&[&whole], None).unwrap().0.manifest.host;
         assert_eq!([host.cpu, host.os], ["Ryzen 9", "Windows 11"]);
     }
+    assert!(
+        frames_and_warnings("events,frametime\n3,10\n").1.contains("names no unit"),
+        "a plain file is not Unreal's"
+    );
 }
 
 #[test]
