@@ -1,7 +1,8 @@
 //! Mesh and texture files, in and out.
 //!
-//! [`Model::read`] gives the surfaces and materials of a glTF, GLB, OBJ or STL file. [`Asset::load`]
-//! also makes a solid of them, and [`PieceSet::load`] a solid of each node. [`write_glb`] saves pieces.
+//! [`Model::read`] gives the surfaces and materials that a player would see of a glTF, GLB, FBX, OBJ or STL
+//! file, and [`Model::read_node`] those of one node. [`Asset::load`] also makes a solid of them, and
+//! [`PieceSet::load`] a solid of each node. [`write_glb`] saves pieces.
 //!
 //! ```
 //! use shatterbench_assets::{Asset, BakedPiece, Look, write_glb};
@@ -10,7 +11,7 @@
 //! let path = folder.path().join("tetrahedron.obj");
 //! std::fs::write(&path, "v 0 0 0\nv 1 0 0\nv 0 2 0\nv 0 0 3\nf 1 3 2\nf 1 2 4\nf 2 3 4\nf 3 1 4\n")?;
 //!
-//! let Asset { model, solid, .. } = Asset::load(&path, None)?;
+//! let Asset { model, solid, .. } = Asset::load(&path, Default::default())?;
 //! assert!((solid.volume() - 1.0).abs() < 1e-12);
 //!
 //! let piece = BakedPiece { name: "whole".into(), origin: solid.centroid(), surfaces: solid.surfaces() };
@@ -21,7 +22,9 @@
 
 mod asset;
 mod attributes;
+mod cache;
 mod error;
+mod fbx;
 mod files;
 mod format;
 mod glb_out;
@@ -33,16 +36,21 @@ mod material_json;
 mod model;
 mod obj;
 mod pieces;
+mod read;
+mod selection;
 mod shapes;
 mod stl;
 mod tangents;
 mod text;
+mod uv_channels;
 
-pub use asset::Asset;
+pub use asset::{Asset, Choices};
+pub use cache::cache_mending_in;
 pub use error::AssetError;
 pub use format::is_model;
 pub use glb_out::{BakedPiece, write_glb};
-pub use look::{AlphaMode, Look, Texture, UvTransform, Wrap};
+pub use look::{AlphaMode, Look, Texture, Transmission, UvTransform, Wrap};
 pub use model::{Model, Node};
 pub use pieces::PieceSet;
 pub use shapes::is_built_in;
+pub use uv_channels::UvChannels;

@@ -29,7 +29,7 @@ pub(crate) fn sentence(ratios: &Ratios) -> Option<(String, String)> {
     let script = ratios.get(Figure::ImpactScript).map(|ratio| format!("Its script: {}.", estimate(Some(ratio))));
     let quiet = [Figure::QuietFrame, Figure::QuietFrameUnadjusted].into_iter().filter_map(|figure| ratios.get(figure));
     let quiet = quiet.into_iter().find(|ratio| ratio.excludes(1.0) && (ratio.value - 1.0).abs() > NOTABLE_SHARE);
-    let quiet = quiet.map(|ratio| format!("The quiet frames differ: {}.", estimate(Some(ratio))));
+    let quiet = quiet.map(|ratio| format!("Its quiet frames: {}.", estimate(Some(ratio))));
     Some((claim, script.into_iter().chain(quiet).collect::<Vec<_>>().join(" ")))
 }
 

@@ -10,7 +10,8 @@ use crate::words::{estimate, list, number, optional};
 pub(crate) fn key(scene: &SceneView) -> &'static str {
     if scene.repeats {
         "Each figure is the median of the runs. Brackets hold a 95% interval, or with fewer than 6 runs their range. \
-        \"Adds\" is the time over the median frame before the first break, less what the luck of a maximum adds."
+        \"Adds\" is the time over the median frame before the first break, less what the luck of a maximum adds. \
+        Ratios allow for the machine's drift, so they need not be the quotients of these medians."
     } else {
         "Each figure is computed for each run, and their median is given. Brackets hold a 95% interval, or with fewer \
         than 6 runs their range. The verdict sets the worst frame against the budget."

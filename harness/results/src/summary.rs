@@ -111,7 +111,10 @@ impl<'a> Summary<'a> {
         let mut worst = cost_of(slowest_frame(&timeline));
         // Before the first shot or break, nothing that a frame does is destruction's.
         let first_event = case.events().first().map_or(0, |event| event.frame as usize);
-        worst.added_ms = whole_and_added(held_out_worst_ms(case, first_event)).1;
+        // No luck chose the impact frame. If it clearly adds time, the worst frame adds no less.
+        let at_impact = at_frame(quiet_frames).1.filter(|added| added.low() > 0.0);
+        let held_out = whole_and_added(held_out_worst_ms(case, first_event)).1;
+        worst.added_ms = held_out.map(|added| added.max(at_impact.unwrap_or(added)));
         // Any frame could truly be the worst, so each has a say in the interval.
         for (frame, (frame_ms, added_ms)) in (0..timeline.len()).map(at_frame).enumerate() {
             worst.frame_ms = worst.frame_ms.max(frame_ms);

@@ -108,7 +108,7 @@ pub(crate) fn profiles_that_differ_only_in_their_factors_share_runs() {
 pub(crate) fn a_method_that_slows_every_frame_shows_in_its_ratios() {
     let scratch = Scratch::new();
     let output = exits(0, scratch.rigged(&format!("{BRIEF} --runs 6 --profile native --method prefab --method queue")));
-    assert_contains(&output.stdout, "The quiet frames differ");
+    assert_contains(&output.stdout, "Its quiet frames: ");
     let rows = scratch.rows("out/ratios.csv");
     for figure in ["impact_frame", "quiet_frame"] {
         let row = rows.iter().find(|row| row.text("figure") == figure).unwrap();

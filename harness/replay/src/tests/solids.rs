@@ -11,11 +11,11 @@ use super::{bodies, events, load, step, step_until, total};
 use crate::script::Ball;
 use crate::{Breakable, Replay};
 
-const METHODS: [&str; 3] = ["prefab", "voronoi", "slice"];
+pub(super) const METHODS: [&str; 3] = ["prefab", "voronoi", "slice"];
 const BOWL_SIDES: u32 = 24;
 
 /// A ground, and an object named `it` with these keys, shot along -Z at (0, 1, 0).
-fn scene(keys: &str) -> String {
+pub(super) fn scene(keys: &str) -> String {
     format!(
         "format = 1\nduration_s = 3.0\ncamera = {{ position = [0, 2, 5], look_at = [0, 1, 0] }}
         [[object]]\nname = 'ground'\nbox = [50, 1, 50]\nposition = [0, -0.5, 0]
@@ -58,7 +58,7 @@ fn breaks(replay: &Replay) -> Vec<(u32, u32)> {
 }
 
 /// A ball too light to move anything, and a material that breaks all the same.
-const TAP: [&str; 3] = ["shot.0.mass=0.0001", "shot.0.radius=0.01", "material.concrete.break_energy_j=0"];
+pub(super) const TAP: [&str; 3] = ["shot.0.mass=0.0001", "shot.0.radius=0.01", "material.concrete.break_energy_j=0"];
 
 /// Pieces that only fall all move alike. Returns the most that any has strayed after a fifth of a second.
 fn scatter_in_the_air(replay: &mut Replay) -> f32 {
@@ -95,7 +95,7 @@ fn an_artists_interlocking_pieces_are_swapped_in_and_do_not_burst_apart() {
     write_bowl(folder.path());
     // The core lies wholly inside the bowl's convex hull, near its bottom.
     let core = Solid::cuboid(DVec3::splat(0.3)).unwrap().placed(1.0, DVec3::new(0.02, -0.27, 0.0)).unwrap();
-    let Asset { model, solid: hollow, .. } = Asset::load(folder.path().join("bowl.obj"), None).unwrap();
+    let Asset { model, solid: hollow, .. } = Asset::load(folder.path().join("bowl.obj"), Default::default()).unwrap();
     let bake = |piece: Solid| BakedPiece { name: "piece".into(), origin: piece.centroid(), surfaces: piece.surfaces() };
     let volume_before = hollow.volume() + core.volume();
     let path = folder.path().join("broken.glb");
