@@ -49,7 +49,7 @@ pub(crate) enum Request {
     /// Answered by [`Reply::Renderers`].
     Probe,
     /// Reads and validates scenes and profiles. Answered by [`Reply::Resolved`].
-    Resolve { selection: Selection },
+    Resolve { selection: Box<Selection> },
     /// Answered by [`Reply::Loaded`].
     Load { assignment: Box<Assignment> },
     /// Runs up to this many frames back to back, then waits. Answered by [`Reply::Stepped`].

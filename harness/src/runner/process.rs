@@ -103,7 +103,7 @@ impl Worker {
     }
 
     pub(crate) fn resolve(&mut self, selection: Selection) -> Result<Workload, Failure> {
-        let Reply::Resolved { workload } = self.ask(&Request::Resolve { selection })? else {
+        let Reply::Resolved { workload } = self.ask(&Request::Resolve { selection: selection.into() })? else {
             return Err(out_of_turn());
         };
         Ok(workload)
