@@ -91,6 +91,7 @@ impl Selection {
             once_each(scenes.iter().flat_map(|scene| scene.methods.iter().flatten()).collect(), "methods", |name| {
                 name
             })?;
+        crate::console::print_only_once(&warnings);
         let record = |name: &String| Ok(catalog.method(name)?.record());
         Ok(Workload {
             version: env!("CARGO_PKG_VERSION").into(),
