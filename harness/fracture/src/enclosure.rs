@@ -15,7 +15,7 @@ use crate::mass::Moments;
 use crate::polyhedron::Polyhedron;
 use crate::probe::Probe;
 use crate::sets::Sets;
-use crate::triangle::{area_vector, solid_angle};
+use crate::triangle::{area, area_vector, solid_angle};
 
 const SAMPLES: u32 = 1024;
 /// Steps that spread points evenly over a cube: the powers of the root of x⁴ = x + 1.
@@ -41,13 +41,18 @@ pub(crate) fn cores(open: &[Vec<[DVec3; 3]>], parts: &[Polyhedron], thickness: f
     if groups.is_empty() {
         return Vec::new();
     }
-    let solid = Probe::new(parts.iter().flat_map(Polyhedron::corners));
-    let least_volume = LEAST_SHARE * Moments::of(solid.triangles.iter().copied()).volume;
+    let volumes: Vec<f64> = parts.iter().map(|part| Moments::of(part.corners()).volume).collect();
+    let least_volume = LEAST_SHARE * volumes.iter().sum::<f64>();
+    // Thickened sheets fill next to nothing, and would be most of the triangles to search.
+    let is_bulky = |(part, volume): &(&Polyhedron, f64)| {
+        let side = area(part.corners()) / 2.0;
+        *volume > side * thickness(side)
+    };
+    let solid = Probe::new(parts.iter().zip(volumes).filter(is_bulky).flat_map(|(part, _)| part.corners()));
     let core_of = |group: Vec<usize>| {
         let surface = Probe::new(group.iter().flat_map(|&surface| open[surface].iter().copied()));
         let winding = WindingNumber::new(&surface);
-        let area = |&surface: &usize| open[surface].iter().map(|&corners| area_vector(corners).length() / 2.0).sum();
-        let largest = group.iter().map(area).fold(0.0, f64::max);
+        let largest = group.iter().map(|&surface| area(open[surface].iter().copied())).fold(0.0, f64::max);
         (unfilled_volume(&winding, &solid) > least_volume).then(|| core(&winding, thickness(largest) / 2.0))
     };
     groups.into_iter().filter_map(core_of).filter(|core| !core.triangles.is_empty()).collect()

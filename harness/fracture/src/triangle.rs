@@ -7,6 +7,10 @@ pub(crate) fn area_vector([a, b, c]: [DVec3; 3]) -> DVec3 {
     (b - a).cross(c - a)
 }
 
+pub(crate) fn area(triangles: impl Iterator<Item = [DVec3; 3]>) -> f64 {
+    triangles.map(|triangle| area_vector(triangle).length() / 2.0).sum()
+}
+
 pub(crate) fn sides<T: Copy>([a, b, c]: [T; 3]) -> [[T; 2]; 3] {
     [[a, b], [b, c], [c, a]]
 }

@@ -6,7 +6,7 @@ use crate::bounds::Bounds;
 use crate::isosurface::{Field, decimated};
 use crate::polyhedron::Polyhedron;
 use crate::scan::{Crossing, crossings};
-use crate::triangle::{area_vector, nearest_in};
+use crate::triangle::{area, area_vector, nearest_in};
 
 /// Cells across a wall. Where that makes too many, one is enough to keep the cavity inside.
 const CELLS_A_WALL: f64 = 1.5;
@@ -28,7 +28,7 @@ pub(super) fn cavity(parts: &[Polyhedron], wall: f64, gap: f64) -> Option<Polyhe
     if 2.0 * wall >= bounds.size().min_element() {
         return Some(Polyhedron::default());
     }
-    let area: f64 = triangles.iter().map(|&triangle| area_vector(triangle).length() / 2.0).sum();
+    let area = area(triangles.iter().copied());
     let wanted = (wall / CELLS_A_WALL).min(bounds.size().max_element() / LEAST_CELLS);
     let fits = |step: &f64| Field::size_for(&bounds, DVec3::splat(*step)).element_product() <= MOST_NODES;
     let step =

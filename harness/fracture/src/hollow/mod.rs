@@ -14,7 +14,7 @@ use crate::mass::Moments;
 use crate::offset::Mitre;
 use crate::polyhedron::Polyhedron;
 use crate::probe::Probe;
-use crate::triangle::area_vector;
+use crate::triangle::{area, area_vector};
 
 /// A mitred cavity serves if no wall is thinner than this share of what was asked.
 const LEAST_WALL: f64 = 0.9;
@@ -60,9 +60,8 @@ fn mitred(part: &Polyhedron, wall: f64) -> Option<Polyhedron> {
     let points = part.points.iter().zip(mitres).map(|(point, mitre)| point - mitre.offset() * wall).collect();
     let cavity = Polyhedron::of_inside(points, part.triangles.clone());
     let [inner, outer] = [&cavity, part].map(|surface| Moments::of(surface.corners()).volume);
-    let area: f64 = part.corners().map(|corners| area_vector(corners).length() / 2.0).sum();
     // A convex solid has a point deeper than its volume over its area, and none deeper than three times that.
-    (inner > 0.0 && inner < outer && wall < 3.0 * outer / area).then_some(cavity)
+    (inner > 0.0 && inner < outer && wall < 3.0 * outer / area(part.corners())).then_some(cavity)
 }
 
 /// Whether no face has turned over, and the two surfaces keep their distance.

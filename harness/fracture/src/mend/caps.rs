@@ -9,7 +9,7 @@ use super::rims::Rim;
 use crate::polygon::{Triangulator, least_area, nest, strip};
 use crate::stitch::attributes;
 use crate::stitch::mesh::{Face, Mesh, NONE, next};
-use crate::triangle::{area_vector, sides};
+use crate::triangle::{area, area_vector, sides};
 
 /// Rims lie in one plane if they are within this share of the larger one's length of it.
 const COPLANAR: f64 = 0.003;
@@ -122,7 +122,7 @@ impl Cap {
     }
 
     pub(super) fn area(&self) -> f64 {
-        self.corners().map(|corners| area_vector(corners).length() / 2.0).sum()
+        area(self.corners())
     }
 
     /// Whether it is flat, and lies on a face of its own shell, as on a flange or a brim.

@@ -13,7 +13,9 @@ const CROSSINGS_A_TRIANGLE: usize = 32;
 const SHUT: f64 = -1.0 + 1e-10;
 
 pub(super) fn report(mesh: &Mesh, parts: &[Vec<u32>], log: &mut Log) {
-    for faces in parts {
+    // A leaf of two triangles cannot, and a bush has thousands.
+    let is_leaf = |faces: &[u32]| faces.iter().filter(|&&face| !mesh.face(face).is_added).nth(2).is_none();
+    for faces in parts.iter().filter(|faces| !is_leaf(faces)) {
         if let Some(place) = overlap(mesh, faces).or_else(|| fin(mesh, faces)) {
             log.crossings.add(place, faces.len() as f64);
         }
