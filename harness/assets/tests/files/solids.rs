@@ -57,12 +57,12 @@ fn the_choices_for_an_open_surface_make_one_warning_that_names_the_flag() {
 }
 
 #[test]
-fn an_open_piece_is_capped_and_named() {
+fn an_open_piece_is_closed_and_named() {
     let mut open = objects(&HALVES);
     open.truncate(open.rfind("f ").unwrap());
     let set = load("a.obj", open).unwrap();
     assert_volumes(&set, &[2.0, 6.0]);
-    assert_warns(&set.model, "`cell1` (capped 1 open rim");
+    assert_warns(&set.model, "`cell1` (closed 1 small hole");
 }
 
 #[test]
