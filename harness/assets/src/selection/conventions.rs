@@ -12,6 +12,9 @@ pub(super) fn is_collision(name: &str) -> bool {
     let local = name.rsplit(':').next().unwrap_or(name).to_ascii_lowercase();
     COLLISION_PREFIXES.iter().any(|prefix| local.starts_with(prefix))
         || COLLISION_SUFFIXES.iter().any(|suffix| has_suffix(&local, suffix))
+        // Exporters add the mesh's name or a level of detail after the object's.
+        || local.split(['-', '_', '.', ' ']).skip(1).any(|word| ["collider", "colonly", "convcolonly"].contains(&word))
+        || name.split(['-', '_', '.', ' ']).any(|word| word.strip_suffix("Collider").is_some_and(|own| !own.is_empty()))
 }
 
 pub(super) fn is_helper(name: &str) -> bool {
@@ -27,7 +30,7 @@ pub(super) fn is_not_imported(name: &str) -> bool {
 /// suffix counts too.
 fn has_suffix(name: &str, suffix: &str) -> bool {
     let name = name.to_ascii_lowercase();
-    let unnumbered = name.trim_end_matches(|c: char| c.is_ascii_digit() || "._ ".contains(c));
+    let unnumbered = name.trim_end_matches(|c: char| c.is_ascii_digit() || "._ ()".contains(c));
     unnumbered.rsplit(['-', '_', '.']).next() == Some(suffix) || name.contains(&format!("${suffix}"))
 }
 

@@ -31,6 +31,10 @@ fn assert_keeps(all: &[&str], kept: &[&str]) {
 fn collision_meshes_are_left_out_in_every_format() {
     assert_keeps(&["UCX_Rock_00", "Rock", "UBX_Rock", "UCP_Rock.001", "usp_rock", "MCDCX_Rock"], &["Rock"]);
     assert_keeps(&["Rock", "Rock-colonly", "Rock_ConvColOnly.002", "Rock$colonly_a", "Rock_collider_01"], &["Rock"]);
+    assert_keeps(
+        &["Rock", "Rock_collider_Cube.001", "Rock_Collision (1)", "Rock_collider_LOD0", "RockCollider"],
+        &["Rock"],
+    );
     assert_keeps(&["Rock", "Rock-noimp", "Rock-occonly", "Floor-navmesh", "Rock_Collision", "Collider"], &["Rock"]);
 }
 

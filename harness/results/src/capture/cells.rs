@@ -29,11 +29,13 @@ pub(super) struct TimeCells {
     /// The unit of the values that it returns: the first that the header, a row of units or a cell gave.
     pub unit: Option<Unit>,
     decimal_mark: Option<char>,
+    /// Whether a cell has had no unit while none was known.
+    has_bare_cells: bool,
 }
 
 impl TimeCells {
     pub(super) fn new(unit: Option<Unit>) -> Self {
-        Self { unit, decimal_mark: None }
+        Self { unit, decimal_mark: None, has_bare_cells: false }
     }
 
     /// Takes the unit from a cell that holds nothing else, as in `(ms)`. False if it is another cell.
@@ -61,9 +63,16 @@ impl TimeCells {
         match quantity(cell) {
             None => Err(row.wrong(column, "a number")),
             Some((time, _)) if time < 0.0 => Err(row.wrong(column, "a time of 0 or more")),
-            Some((time, "")) => Ok(Some(time)),
+            Some((time, "")) => {
+                self.has_bare_cells |= self.unit.is_none() && time > 0.0;
+                Ok(Some(time))
+            }
             Some((time, word)) => {
                 let unit = Unit::named(&key(word)).ok_or_else(|| row.wrong(column, "a time in s, ms, us or ns"))?;
+                if self.has_bare_cells && self.unit.is_none() && unit != Unit::MILLISECONDS {
+                    let cause = format!("this frame time is in {}, and those above have no unit", unit.name);
+                    return Err(row.refuse(cause, "put their unit in the column's name, as in `frame_ms`"));
+                }
                 Ok(Some(time * (unit.ms / self.unit.get_or_insert(unit).ms)))
             }
         }

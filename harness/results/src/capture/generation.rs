@@ -16,27 +16,38 @@ pub(super) fn origin(frame_type: &str, multiplier: Option<f64>) -> Origin {
 }
 
 /// PresentMon writes a row for each image of a present, and each repeats that present's time and timestamp.
-pub(super) fn merge_repeats(presents: &mut Vec<Present>) {
+pub(super) fn merge_repeats(presents: &mut Vec<Present>, notes: &mut Vec<String>) {
     // A spreadsheet rounds long timestamps, so that different presents share one.
     let is_shared = |pair: &[Present]| {
         pair[0].timestamp == pair[1].timestamp && pair[0].time != pair[1].time && pair.iter().all(Present::is_timed)
     };
     let has_exact_clock = !presents.windows(2).any(is_shared);
+    let mut is_guessed = false;
     presents.dedup_by(|later, first| {
         let has_generated = [later.origin, first.origin].contains(&Origin::Generated);
+        let kept = if later.origin == Origin::Generated { *first } else { *later };
+        // A present of its own takes half of the game's frame at most.
+        let spans_the_frame = has_generated && kept.game_frame_ms > 0.0 && kept.time > 0.75 * kept.game_frame_ms;
         // An image that is shown twice is `Application` in both rows, so there only a timestamp can tell.
         let is_repeat = later.time == first.time
             && match first.timestamp.zip(later.timestamp) {
-                Some((first, later)) => first == later && (has_generated || has_exact_clock),
+                Some((first, later)) => spans_the_frame || (first == later && (has_generated || has_exact_clock)),
                 None => has_generated,
             };
         if is_repeat {
-            let kept = if later.origin == Origin::Generated { *first } else { *later };
-            let timestamp = first.timestamp.and(later.timestamp);
+            let timestamp = first.timestamp.and(later.timestamp).and(kept.timestamp);
+            is_guessed |= timestamp.is_none() && kept.game_frame_ms == 0.0;
             *first = Present { displayed: first.displayed + later.displayed, timestamp, ..kept };
         }
         is_repeat
     });
+    if is_guessed {
+        notes.push(
+            "generated rows with the time of a rendered one were taken to repeat its present; if they have their own, \
+             the frame rates are too high. Keep the timestamps in the file"
+                .into(),
+        );
+    }
 }
 
 /// The times of the rendered frames. Each takes in the generated presents since the one before.

@@ -14,7 +14,7 @@ pub(super) struct SummaryFile {
     help: &'static str,
 }
 
-const SUMMARY_FILES: [SummaryFile; 3] = [
+const SUMMARY_FILES: [SummaryFile; 4] = [
     SummaryFile {
         tool: "MangoHud",
         columns: &["0.1% Min FPS"],
@@ -26,6 +26,11 @@ const SUMMARY_FILES: [SummaryFile; 3] = [
         columns: &["Average FPS (Application)"],
         help: "import the `OCAT-*.csv` files beside it",
     },
+    SummaryFile {
+        tool: "PresentMon",
+        columns: &["Total Frames", "Average FPS"],
+        help: "import the file of the same name without `-stats`",
+    },
 ];
 
 impl SummaryFile {
@@ -35,7 +40,8 @@ impl SummaryFile {
 
     /// Whether it has the name that each of these tools gives one.
     pub(super) fn is_named_like_one(path: &Path) -> bool {
-        path.file_stem().is_some_and(|stem| stem.to_string_lossy().to_lowercase().ends_with("summary"))
+        let stem = path.file_stem().unwrap_or_default().to_string_lossy().to_lowercase();
+        stem.ends_with("summary") || stem.ends_with("-stats")
     }
 
     pub(super) fn refusal(self, path: &Path) -> ResultsError {

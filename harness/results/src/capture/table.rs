@@ -44,7 +44,7 @@ pub(super) fn read(path: &Path, text: &str, layout: &Layout, wanted: Option<&str
         first_of(&["SwapChainAddress", "SwapChain"]),
         first_of(&["fps", "Framerate"]),
         clock.map_or(NO_COLUMN, |(_, column)| column),
-        of_presentmon(&["FrameType"]),
+        if is_presentmon || header.has("Application") { first_of(&["FrameType"]) } else { NO_COLUMN },
         of_presentmon(&["Frame Gen Multiplier"]),
         of_presentmon(&["MsBetweenAppStart"]),
         of_presentmon(&["MsUntilDisplayed", "DisplayLatency"]),
@@ -60,7 +60,7 @@ pub(super) fn read(path: &Path, text: &str, layout: &Layout, wanted: Option<&str
     presents.iter_mut().for_each(|present| present.time *= reading.unit.ms);
     reading.check_typical(path, &presents, header.has("SwapChainAddress"))?;
     if columns[FRAME_TYPE] != NO_COLUMN {
-        generation::merge_repeats(&mut presents);
+        generation::merge_repeats(&mut presents, &mut notes);
     }
     if let Some((clock, _)) = clock {
         timestamps::check(&mut presents, clock, "line", &mut notes);

@@ -13,6 +13,8 @@ const FILLED: f64 = 0.8;
 const MIN_SLACK_MS: f64 = 5.0;
 /// A frame at the edge of a capture has no timestamp at its far end. Up to this length it is believed.
 const MAX_UNCONFIRMED_MS: f64 = 1000.0;
+/// A clock has started again if this many rows in order all lie before as many above them.
+const RESTART_ROWS: usize = 5;
 
 /// A row, in order of time.
 struct Stamped {
@@ -31,13 +33,33 @@ struct Timeline {
     slack_ms: f64,
     /// The rows were written at intervals, and not by the frames.
     is_sampled: bool,
+    /// Nothing says that the clock is not the game's, which engines hold back in a hitch.
+    may_be_game_time: bool,
 }
 
 /// Rejects the rows whose frame time cannot be true. `noun` is what a row's number is called.
 pub(super) fn check(presents: &mut [Present], clock: Clock, noun: &str, notes: &mut Vec<String>) {
+    let restarts = |rows: &[Present]| {
+        let ([before, after], stamp) = ([&rows[..RESTART_ROWS], &rows[RESTART_ROWS..]], |row: &Present| row.timestamp);
+        stamp(&after[RESTART_ROWS - 1]) < stamp(&before[0])
+            && [before, after]
+                .iter()
+                .all(|rows| stamp(&rows[0]).is_some() && rows.is_sorted_by(|a, b| stamp(a) < stamp(b)))
+    };
+    let starts = presents.windows(2 * RESTART_ROWS).enumerate().filter(|(_, rows)| restarts(rows));
+    let ends: Vec<usize> = starts.map(|(first, _)| first + RESTART_ROWS).chain([presents.len()]).collect();
+    // Captures that were joined into one file are each checked against their own clock.
+    for (start, end) in [0].into_iter().chain(ends.clone()).zip(ends) {
+        check_stretch(&mut presents[start..end], clock, noun, notes);
+    }
+}
+
+fn check_stretch(presents: &mut [Present], clock: Clock, noun: &str, notes: &mut Vec<String>) {
     let Some(timeline) = Timeline::new(presents, clock) else { return };
     let places = || 0..timeline.rows.len();
-    let mut contradicted: Vec<usize> = places().filter(|place| timeline.is_too_long(*place)).collect();
+    let is_false = |place: &usize| timeline.is_too_long(*place) || timeline.outlasts_its_game_frame(*place, presents);
+    let (held_back, mut contradicted): (Vec<usize>, Vec<usize>) =
+        places().filter(is_false).partition(|place| timeline.is_held_back(*place));
     let unconfirmed: Vec<usize> =
         places().filter(|place| timeline.is_unconfirmed(*place) && !contradicted.contains(place)).collect();
     contradicted.extend(timeline.too_short());
@@ -54,6 +76,14 @@ pub(super) fn check(presents: &mut [Present], clock: Clock, noun: &str, notes: &
             let listed = some_of(rejected.map(|row| format!("{:.2} ms at {noun} {}", row.time, row.line)));
             notes.push(format!("rows left out because {reason}: {} ({listed})", indices.len()));
         }
+    }
+
+    let doubtful = places().filter(|place| timeline.is_unchecked_hitch(*place)).chain(held_back);
+    for row in doubtful.map(|place| presents[timeline.rows[place].index]).filter(|row| !row.is_rejected).take(3) {
+        notes.push(format!(
+            "the hitch of {:.2} ms at {noun} {} is kept, though no timestamp confirms it",
+            row.time, row.line
+        ));
     }
 
     let share = timeline.share_filled(presents);
@@ -92,7 +122,14 @@ impl Timeline {
             Clock::MangoHud => Edge::End,
             Clock::Unknown => closer_edge(&rows),
         };
-        let mut timeline = Self { rows, edge, typical_ms, slack_ms: 0.0, is_sampled: false };
+        let mut timeline = Self {
+            rows,
+            edge,
+            typical_ms,
+            slack_ms: 0.0,
+            is_sampled: false,
+            may_be_game_time: clock == Clock::Unknown,
+        };
 
         // The unit is taken from the rows, because PresentMon can write milliseconds under `TimeInSeconds`.
         let ratio = middle(timeline.steps().map(|(step, ms)| step / ms))?;
@@ -123,7 +160,16 @@ impl Timeline {
     fn follows_the_frames(&self) -> bool {
         let jitter_ms = middle(self.steps().map(|(_, ms)| (ms - self.typical_ms).abs())).unwrap_or_default();
         let error_ms = middle(self.steps().map(|(step, ms)| (step - ms).abs())).unwrap_or_default();
-        error_ms <= jitter_ms / 2.0 + self.typical_ms / 1000.0
+        let is_multiple =
+            |unit: &f64| self.rows.iter().all(|row| (row.stamp / unit - (row.stamp / unit).round()).abs() < 1e-3);
+        let resolution_ms = [1.0, 0.1, 0.01].into_iter().find(is_multiple).unwrap_or(0.001);
+        let (first, last) = (self.rows[0].stamp, self.rows[self.rows.len() - 1].stamp);
+        let on_the_beat = |place: usize| first + (last - first) * place as f64 / (self.rows.len() - 1) as f64;
+        // However little the frames jitter, a real clock soon wanders off a straight line.
+        let is_fixed = jitter_ms > 0.0
+            && error_ms > jitter_ms / 2.0
+            && self.rows.iter().enumerate().all(|(place, row)| (row.stamp - on_the_beat(place)).abs() <= resolution_ms);
+        !is_fixed && error_ms <= jitter_ms / 2.0 + (self.typical_ms / 1000.0).max(resolution_ms / 2.0)
     }
 
     fn start_ms(&self, row: &Stamped) -> f64 {
@@ -145,6 +191,24 @@ impl Timeline {
         }
         // Sampling goes on through a true hitch, and repeats the last frame's time until it is over.
         matches!(&self.rows[..place], [.., a, b] if a.stamp > self.start_ms(row) && a.ms != b.ms && b.ms != row.ms)
+    }
+
+    /// Whether a row that no step can check is a hitch that the game's own time for that frame lacks.
+    fn outlasts_its_game_frame(&self, place: usize, presents: &[Present]) -> bool {
+        let (row, game_ms) = (&self.rows[place], presents[self.rows[place].index].game_frame_ms);
+        self.is_unchecked_hitch(place) && game_ms > 0.0 && row.ms > 4.0 * game_ms
+    }
+
+    /// Whether it is ten frames long, at the edge, and does not begin where the clock does.
+    fn is_unchecked_hitch(&self, place: usize) -> bool {
+        let row = &self.rows[place];
+        let begins_with_clock = self.edge == Edge::End && self.start_ms(row).abs() <= self.slack_ms;
+        row.ms > 10.0 * self.typical_ms && self.step(place).is_none() && !begins_with_clock
+    }
+
+    /// Whether the clock shows a hitch too, only a shorter one, as Unity's `Time.time` does.
+    fn is_held_back(&self, place: usize) -> bool {
+        self.may_be_game_time && self.step(place).is_some_and(|step| step > 2.0 * self.typical_ms + self.slack_ms)
     }
 
     /// Whether it is a long frame whose far end is neither at another row nor at the start of the recording.

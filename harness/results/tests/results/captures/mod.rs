@@ -180,3 +180,22 @@ fn too_many_files_are_refused_before_any_is_read() {
     let with_summaries = absent(1000).flat_map(|log| [log.clone(), log.replace(".csv", "_summary.csv")]);
     assert!(error(with_summaries.collect()).starts_with("absent-0.csv: cannot read"));
 }
+
+#[test]
+fn one_cell_does_not_give_its_unit_to_the_bare_ones_above() {
+    let error = import(&["frame_time\n4.1\n4.2\n1.2 s\n"], None).map(drop).unwrap_err();
+    assert!(error.contains("those above have no unit"), "{error}");
+}
+
+#[test]
+fn a_generated_row_that_spans_the_games_frame_repeats_it_whatever_its_timestamp() {
+    let row = |frame: u32| {
+        let (end, ms) = (20 * frame + 20, 20.0 + f64::from(frame % 3) / 8.0);
+        format!("AMD AFMF,{},{ms},{ms}\nApplication,{end},{ms},{ms}\n", end - 10)
+    };
+    let text =
+        "FrameType,TimeInMs,MsBetweenPresents,MsBetweenAppStart\n".to_owned() + &(0..30).map(row).collect::<String>();
+    let summary = "Duration,Total Frames,Average FPS\n0.6,30,50\n";
+    let (results, _) = import(&[&text, summary], None).unwrap();
+    assert_eq!(runs_ms(&results), [(0..30).map(|frame| 20.0 + f64::from(frame % 3) / 8.0).collect::<Vec<_>>()]);
+}

@@ -139,3 +139,47 @@ fn a_burst_after_a_missing_row_is_not_too_short() {
         text.split_inclusive('\n').enumerate().filter(|(line, _)| *line != 31).map(|row| row.1).collect();
     assert_eq!(frames_and_warnings(&thinned).0, without(&true_ms, 30));
 }
+
+fn plain(stamps_ms: &[f64], stated_ms: &[f64], decimals: usize) -> String {
+    let rows = stamps_ms.iter().zip(stated_ms).map(|(stamp, ms)| format!("{:.decimals$},{ms}\n", stamp / 1000.0));
+    "time,frame_ms\n".to_owned() + &rows.collect::<String>()
+}
+
+#[test]
+fn a_clock_in_whole_milliseconds_still_contradicts_a_row() {
+    let true_ms: Vec<f64> = (0..200).map(|frame| 10.0 + (f64::from(frame) / 9.0).sin() / 4.0).collect();
+    let text = plain(&ends_ms(0.0, &true_ms), &with(&true_ms, 90, BOGUS_MS), 3);
+    assert_eq!(frames_and_warnings(&text).0.len(), 199);
+}
+
+#[test]
+fn a_hitch_stays_where_the_clock_is_game_time() {
+    let true_ms = with(&(0..60).map(|frame| 16.0 + f64::from(frame * 5 % 7) / 256.0).collect::<Vec<_>>(), 30, 800.0);
+    let fixed_step = ends_ms(0.0, &[16.01; 60]);
+    assert_eq!(frames_and_warnings(&plain(&fixed_step, &true_ms, 6)).0.iter().filter(|ms| **ms == 800.0).count(), 1);
+    let (frames_ms, warnings) = frames_and_warnings(&plain(&ends_ms(0.0, &with(&true_ms, 30, 333.0)), &true_ms, 7));
+    assert_eq!((frames_ms.len(), frames_ms[30]), (60, 800.0));
+    assert!(warnings.contains("800.00 ms at line 32 is kept"), "{warnings}");
+}
+
+#[test]
+fn captures_that_were_joined_are_each_checked_against_their_own_clock() {
+    let (first, second) = (with(&jittered(40, 12.0), 9, 300.0), jittered(40, 12.0));
+    let stamps = [ends_ms(0.0, &first), ends_ms(0.0, &second)].concat();
+    let stated = [first.clone(), with(&second, 20, BOGUS_MS)].concat();
+    let rows: String = stamps.iter().zip(stated).map(|(stamp, ms)| format!("{stamp},{ms}\n")).collect();
+    assert_eq!(
+        frames_and_warnings(&format!("TimeInMs,MsBetweenPresents\n{rows}")).0,
+        [first, without(&second, 20)].concat()
+    );
+}
+
+#[test]
+fn a_first_row_is_checked_against_the_games_own_time_or_else_warned_of() {
+    let true_ms = jittered(40, 12.0);
+    let cells = ends_ms(3000.0, &true_ms).into_iter().zip(with(&true_ms, 0, 900.0)).zip(&true_ms);
+    let rows: String = cells.map(|((stamp, stated), game)| format!("{stamp},{stated},{game}\n")).collect();
+    assert_eq!(frames_and_warnings(&format!("TimeInMs,MsBetweenPresents,MsBetweenAppStart\n{rows}")).0, true_ms[1..]);
+    let (frames_ms, warnings) = frames_and_warnings(&format!("TimeInMs,MsBetweenPresents,Other\n{rows}"));
+    assert!(frames_ms[0] == 900.0 && warnings.contains("no timestamp confirms it"), "{warnings}");
+}
