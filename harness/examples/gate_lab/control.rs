@@ -54,7 +54,7 @@ fn sharpened_job(pool: &Results, cases: &[Case], start: usize, runs: usize, swap
     loop {
         let job = job(pool, cases, start..end, swaps)?;
         if end == swaps.len().min(start + runs + FURTHER_ROUNDS)
-            || Ratios::among(&job.cases).iter().all(Ratios::is_sharp)
+            || !Ratios::among(&job.cases).iter().any(Ratios::can_be_sharpened)
         {
             return Ok(job);
         }

@@ -122,6 +122,7 @@ impl Replay {
             state_hash: state_hash(self.app.world_mut())?,
             break_delay_ms: self.app.world().resource::<EventLog>().longest_delay_ms(),
             background_ms: jobs.iter().map(|job| job.work_ms).reduce(|sum, ms| sum + ms),
+            unstamped_frames: Some(self.recorder.unstamped_frames).filter(|frames| *frames > 0),
             ..self.facts.clone()
         };
         let frames = if self.slowdown.changes_times() { &self.raw_frames } else { &self.frames };

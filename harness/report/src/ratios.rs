@@ -27,10 +27,13 @@ pub(crate) fn sentence(ratios: &Ratios) -> Option<(String, String)> {
     };
     let claim = format!("Impact frame, {}: {}{doubt}.", quotient(ratios), estimate(Some(frame)));
     let script = ratios.get(Figure::ImpactScript).map(|ratio| format!("Its script: {}.", estimate(Some(ratio))));
+    let unadjusted = ratios.get(Figure::ImpactFrameUnadjusted).filter(|_| ratios.is_adjusted());
+    let unadjusted =
+        unadjusted.map(|ratio| format!("Without taking the quiet frames as equal: {}.", estimate(Some(ratio))));
     let quiet = [Figure::QuietFrame, Figure::QuietFrameUnadjusted].into_iter().filter_map(|figure| ratios.get(figure));
     let quiet = quiet.into_iter().find(|ratio| ratio.excludes(1.0) && (ratio.value - 1.0).abs() > NOTABLE_SHARE);
     let quiet = quiet.map(|ratio| format!("Its quiet frames: {}.", estimate(Some(ratio))));
-    Some((claim, script.into_iter().chain(quiet).collect::<Vec<_>>().join(" ")))
+    Some((claim, script.into_iter().chain(quiet).chain(unadjusted).collect::<Vec<_>>().join(" ")))
 }
 
 pub(crate) fn table(scene: &SceneView) -> Option<Table> {

@@ -118,6 +118,7 @@ fn every_figure_of_a_calibrated_profile_comes_with_its_error() {
         device: "handheld".into(),
         host: "CI".into(),
         renderer: "none".into(),
+        adapter: None,
         left_out: "scenes".into(),
         typical_error_percent: 7.0,
         worst_frame_error_percent: -21.0,

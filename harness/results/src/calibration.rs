@@ -1,11 +1,9 @@
 //! Fits a factor for each phase to a device's results, and cross-validates them.
 
-use std::ops::Range;
-
 use crate::stats::median;
 use crate::{Case, EventKind, Frame, Phase, SlowdownRecord};
 
-/// With one scene and one method, its frames are left out in this many stretches.
+/// With one scene, its frames are left out in this many stretches.
 const FRAME_FOLDS: usize = 3;
 
 /// The factors, and their error on what they were not fitted to.
@@ -13,7 +11,7 @@ const FRAME_FOLDS: usize = 3;
 pub struct Fit {
     /// From all the frames. It has a `gpu` only if both machines measured that.
     pub slowdown: SlowdownRecord,
-    /// What was left out in turn: `scenes`, `methods` or `frames`.
+    /// What was left out in turn: `scenes` or `frames`.
     pub left_out: &'static str,
     /// The median size of a frame's error.
     pub typical_error_percent: f64,
@@ -78,30 +76,27 @@ impl Sample {
     }
 }
 
-/// Leaves out the largest thing that there are several of, since that is the hardest test.
+/// Leaves out scenes if there are several. Methods would be no test: they share most of their frames.
 fn split(pairs: &[(&Case, &Case)]) -> (&'static str, Vec<Part>) {
-    let whole = |fold: usize, pair: &(&Case, &Case)| Part { fold, samples: samples(pair) };
     let scenes: Vec<_> = pairs.chunk_by(|a, b| a.0.id.scene == b.0.id.scene).collect();
-    match (pairs, scenes.len()) {
-        ([only], _) => {
-            let all = samples(only);
-            let stretch =
-                |fold: usize| -> Range<usize> { fold * all.len() / FRAME_FOLDS..(fold + 1) * all.len() / FRAME_FOLDS };
-            ("frames", (0..FRAME_FOLDS).map(|fold| Part { fold, samples: all[stretch(fold)].to_vec() }).collect())
-        }
-        (_, 1) => ("methods", pairs.iter().enumerate().map(|(fold, pair)| whole(fold, pair)).collect()),
-        _ => {
-            let by_scene = scenes.into_iter().enumerate();
-            ("scenes", by_scene.flat_map(|(fold, pairs)| pairs.iter().map(move |pair| whole(fold, pair))).collect())
-        }
+    if scenes.len() > 1 {
+        let by_scene = scenes.into_iter().enumerate();
+        let parts =
+            by_scene.flat_map(|(fold, pairs)| pairs.iter().map(move |pair| Part { fold, samples: samples(pair) }));
+        return ("scenes", parts.collect());
     }
+    let stretches = |all: Vec<Sample>| {
+        let end = move |fold: usize, all: &[Sample]| fold * all.len() / FRAME_FOLDS;
+        (0..FRAME_FOLDS).map(move |fold| Part { fold, samples: all[end(fold, &all)..end(fold + 1, &all)].to_vec() })
+    };
+    ("frames", pairs.iter().map(samples).flat_map(stretches).collect())
 }
 
 fn samples((here, device): &(&Case, &Case)) -> Vec<Sample> {
     let (timeline, on_device) = (here.median_timeline(), device.median_timeline());
     let frames = timeline.iter().zip(on_device.iter());
     let mut samples: Vec<_> = frames.map(|(&here, &device)| Sample { here, device, has_break: false }).collect();
-    for event in device.events().iter().filter(|event| event.kind == EventKind::Break) {
+    for event in device.events().iter().chain(here.events()).filter(|event| event.kind == EventKind::Break) {
         if let Some(sample) = samples.get_mut(event.frame as usize) {
             sample.has_break = true;
         }

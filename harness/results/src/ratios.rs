@@ -97,6 +97,11 @@ impl<'a> Ratios<'a> {
         ends.is_some_and(|(ratio, (low, high))| is_near(ratio, low) && is_near(ratio, high))
     }
 
+    /// Whether it is worth more runs. One that is not adjusted is not: more runs would only retry that test until it passed.
+    pub fn can_be_sharpened(&self) -> bool {
+        self.is_adjusted() && !self.is_sharp()
+    }
+
     /// Absent if either has no such figure.
     pub fn get(&self, figure: Figure) -> Option<Estimate> {
         match figure {

@@ -56,6 +56,8 @@ pub struct Calibration {
     device: String,
     host: String,
     renderer: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    adapter: Option<String>,
     left_out: String,
     typical_error_percent: f64,
     worst_frame_error_percent: f64,

@@ -11,7 +11,7 @@ use shatterbench_scene::{Profile, Source, Threads, load_profile, load_scene};
 use crate::catalog::Catalog;
 use crate::workload::{Workload, convert, scene_of};
 
-const ON_THE_DEVICE: &str = "on the device, run `shatterbench run --profile native --out device` with this version, \
+const ON_THE_DEVICE: &str = "on the device, run `shatterbench run --profile native --out device window vase pile` with this version, \
     and bring that folder back";
 /// A median of fewer cannot drop an outlier.
 const MIN_RUNS: usize = 3;

@@ -4,7 +4,7 @@ mod device;
 
 use anyhow::{Context, Result, anyhow};
 use shatterbench_results::calibration::Fit;
-use shatterbench_results::{CalibrationRecord, Case, EventKind, ProfileRecord, Results, SlowdownRecord};
+use shatterbench_results::{CalibrationRecord, Case, EventKind, ProfileRecord, Renderer, Results, SlowdownRecord};
 use shatterbench_scene::{Profile, Source, load_profile};
 
 pub(crate) use device::Device;
@@ -24,6 +24,7 @@ pub(crate) fn fitted_profile(device: &Device, here: &Results, name: &str) -> Res
     let rounded = |value: f64| format!("{value:.2e}").parse().unwrap_or(value);
     let SlowdownRecord { script, physics, render, gpu, other } = fit.slowdown;
     let [script, physics, render] = [script, physics, render].map(rounded);
+    let drawn_by = here.manifest.adapter.as_ref().filter(|_| here.manifest.renderer != Renderer::None);
     let label = &device.results.manifest.label;
     let mut profile = ProfileRecord {
         name: name.into(),
@@ -32,6 +33,7 @@ pub(crate) fn fitted_profile(device: &Device, here: &Results, name: &str) -> Res
             device: label.clone(),
             host: here.manifest.host.cpu.clone(),
             renderer: here.manifest.renderer.to_string(),
+            adapter: drawn_by.map(|adapter| adapter.name.clone()),
             left_out: fit.left_out.into(),
             typical_error_percent: rounded(fit.typical_error_percent),
             worst_frame_error_percent: rounded(fit.worst_frame_error_percent),
@@ -47,6 +49,10 @@ pub(crate) fn fitted_profile(device: &Device, here: &Results, name: &str) -> Res
     let mut warnings = machine_disturbances(&here.manifest);
     let there = [machine_disturbances(&device.results.manifest), device.results.manifest.missing_lines()].concat();
     warnings.extend(there.iter().map(|line| format!("On the device: {line}")));
+    let (version, own) = (&device.results.manifest.version, &here.manifest.version);
+    warnings.extend((version != own).then(|| {
+        format!("The device ran shatterbench {version} and this is {own}, so a change of code is in the factors too.")
+    }));
     Ok((profile, warnings))
 }
 

@@ -42,6 +42,20 @@ impl Measured {
                 "{scene} / {method}: the scene's limits put breaks off by up to {delay_ms:.0} ms{thread}."
             ));
         }
+        if self.run.facts.unstamped_frames.is_some() {
+            warnings.push(format!(
+                "{case}: the device's timestamps failed in some frames, whose gpu_ms is the wait instead."
+            ));
+        }
+        for profile in &manifest.profiles {
+            let fitted_with = profile.calibration.as_ref().and_then(|fit| fit.adapter.as_ref());
+            warnings.extend(fitted_with.filter(|name| **name != self.adapter.name).map(|name| {
+                format!(
+                    "{} was fitted with {name}, and {} draws here. Calibrate again.",
+                    profile.name, self.adapter.name
+                )
+            }));
+        }
         if self.late_pipelines > 0 {
             warnings.push(format!(
                 "{case}: a render pipeline was compiled inside a timed frame, and its cost is in the figures."

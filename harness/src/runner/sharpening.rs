@@ -36,7 +36,7 @@ impl Session<'_> {
 
 /// One more run of every method, in each scene and profile that has a wide ratio.
 fn further_round(job: &Job, results: &Results) -> Vec<RunId> {
-    let wide: Vec<Ratios> = Ratios::among(&results.cases).into_iter().filter(|ratios| !ratios.is_sharp()).collect();
+    let wide: Vec<Ratios> = Ratios::among(&results.cases).into_iter().filter(Ratios::can_be_sharpened).collect();
     let is_wide = |id: &CaseId| wide.iter().any(|it| it.case.id.scene == id.scene && it.case.id.profile == id.profile);
     let wanted = results.cases.iter().filter(|case| {
         let served = job.sharing_runs_with(&case.id);
@@ -68,10 +68,11 @@ mod tests {
         let job = Job::plain(workload, 6, 1, Renderer::None);
         let with_run = |id: RunId| {
             let frame_ms = if id.case.profile == "high-spec" { f64::from(1 + id.run) } else { 1.0 };
-            let frame = Frame { phases_ms: [Some(frame_ms), None, None, None, None], frame_ms, ..Frame::default() };
+            let frame =
+                |frame_ms| Frame { phases_ms: [Some(frame_ms), None, None, None, None], frame_ms, ..Frame::default() };
             let (kind, object) = (EventKind::Break, String::new());
-            let event = Event { frame: 0, kind, object, position: [0.0; 3], depth: None, pieces: None };
-            (id, Run { frames: vec![frame], events: vec![event], ..Run::default() })
+            let event = Event { frame: 1, kind, object, position: [0.0; 3], depth: None, pieces: None };
+            (id, Run { frames: vec![frame(1.0), frame(frame_ms)], events: vec![event], ..Run::default() })
         };
         let results = Results::from_runs(job.manifest(), &job.plan().into_iter().map(with_run).collect::<Vec<_>>());
         let round: Vec<String> = further_round(&job, &results.unwrap()).iter().map(RunId::to_string).collect();

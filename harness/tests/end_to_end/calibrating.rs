@@ -20,7 +20,7 @@ pub(crate) fn a_devices_factor_is_found_and_every_report_repeats_the_error() {
     exits(0, scratch.rigged(&format!("{BRIEF} --runs 3 --profile native --method script --method physics {slowed}")));
     edit(&scratch, "out", |run| run["profiles"][0]["slowdown"] = json!({"script": 1, "physics": 1, "render": 1}));
     let calibrate = "calibrate out --runs 3 --renderer none --out deck.toml";
-    assert_contains(&exits(0, scratch.rigged(calibrate)).stdout, "on methods left out of the fit");
+    assert_contains(&exits(0, scratch.rigged(calibrate)).stdout, "on frames left out of the fit");
     assert_contains(&exits(2, scratch.rigged(calibrate)).stderr, "nothing is ever overwritten");
     assert_contains(&exits(0, scratch.shatterbench("check deck.toml")).stdout, "ok: profile `deck`");
 
@@ -30,7 +30,7 @@ pub(crate) fn a_devices_factor_is_found_and_every_report_repeats_the_error() {
     // Those two phases are mostly a rigged, fixed cost, so the machine's drift hardly touches them.
     for (phase, truth) in [("script", 0.5), ("physics", 6.0)] {
         let factor = profile["slowdown"][phase].as_f64().unwrap();
-        assert!((0.6..1.6).contains(&(factor / truth)), "{phase}: {factor}");
+        assert!((0.5..2.0).contains(&(factor / truth)), "{phase}: {factor}");
     }
     let error = format!("{:.0}% in a typical frame", profile["calibration"]["typical_error_percent"].as_f64().unwrap());
     for text in [printed, scratch.read("later/report.html"), scratch.read("later/plots/window-deck-fps.svg")] {

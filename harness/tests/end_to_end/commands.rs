@@ -99,7 +99,12 @@ pub(crate) fn a_folder_made_with_pauses_opens_and_is_not_judged_against_a_scaled
     let scratch = Scratch::new();
     copy_paused_folder(&scratch, "old");
     assert_contains(&exits(0, scratch.shatterbench("report old")).stdout, "low-spec was emulated with pauses");
-    assert_eq!(scratch.rows("old/summary.csv").len(), 4);
+    // What that release made of it, but for the added time, which is now cross-validated.
+    let other_columns = |csv: &str| -> Vec<String> {
+        let cells = csv.lines().flat_map(|line| line.split(',').zip(HEADERS[3].1.split(',')));
+        cells.filter(|(_, column)| *column != "added_ms").map(|(cell, _)| cell.into()).collect()
+    };
+    assert_eq!(other_columns(&scratch.read("old/summary.csv")), other_columns(include_str!("../paused/summary.csv")));
 
     let new = exits(0, scratch.shatterbench(&format!("{BRIEF} --runs 1")));
     assert!(!new.stdout.contains("pauses"));

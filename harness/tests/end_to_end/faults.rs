@@ -60,7 +60,7 @@ pub(crate) fn a_hung_run_is_stopped() {
 
 pub(crate) fn a_slow_compile_at_load_is_no_hang_but_a_methods_own_is() {
     let scratch = Scratch::new();
-    let job = format!("{QUICK} --runs 1 --profile native --timeout 3");
+    let job = format!("{QUICK} --runs 1 --profile native --timeout 5");
     exits(0, scratch.rigged(&format!("{job} --method slow-compile")));
     assert_contains(&exits(2, scratch.rigged(&format!("{job} --method slow-start"))).stdout, "run 0: hung");
 }

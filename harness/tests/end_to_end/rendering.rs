@@ -51,6 +51,7 @@ pub(crate) fn a_rasterisers_time_is_gpu_and_not_render() {
     let adapter = &scratch.json("out/run.json")["adapter"];
     let has_timestamps = adapter["features"].as_array().unwrap().contains(&"TIMESTAMP_QUERY_INSIDE_ENCODERS".into());
     assert_eq!(adapter["timestamps"], has_timestamps);
+    assert!(!scratch.read("out/run.json").contains("unstamped_frames"));
     let rows = scratch.rows("out/frames.csv");
     let growth_ms = |phase| {
         let under = |profile| median(rows.iter().filter(|row| row.text("profile") == profile), phase);

@@ -81,7 +81,7 @@ fn spin() {
 
 /// Twice the `--timeout` that it is run with.
 fn stall() {
-    std::thread::sleep(Duration::from_secs(6));
+    std::thread::sleep(Duration::from_secs(10));
 }
 
 /// Takes 400 MB, and hangs on to it.

@@ -90,11 +90,11 @@ impl GpuTimer {
     }
 }
 
-/// The `gpu` phase. Stamps that a driver got wrong give way to the wait. So do those that leave out much of it,
+/// The `gpu` phase, unless the driver got the stamps wrong. They give way to the wait where they leave out much of it,
 /// as they do an upload, which runs before the first.
-pub(super) fn gpu_time(stamped: Option<Duration>, waited: Duration, whole_frame: Duration) -> Duration {
+pub(super) fn gpu_time(stamped: Option<Duration>, waited: Duration, whole_frame: Duration) -> Option<Duration> {
     let possible = stamped.filter(|stamped| !stamped.is_zero() && *stamped <= whole_frame);
-    possible.map_or(waited, |stamped| stamped.max(waited.saturating_sub(WAIT_STEP)))
+    possible.map(|stamped| stamped.max(waited.saturating_sub(WAIT_STEP)))
 }
 
 #[cfg(test)]
@@ -104,14 +104,14 @@ mod tests {
     #[test]
     fn stamps_undo_a_rounded_wait_unless_they_cannot_be_right() {
         for (stamped, waited, expected) in [
-            (Some(300), 1000, 300),
-            (Some(300), 5000, 4000),
-            (Some(0), 1000, 1000),
-            (Some(9001), 1000, 1000),
-            (None, 700, 700),
+            (Some(300), 1000, Some(300)),
+            (Some(300), 5000, Some(4000)),
+            (Some(0), 1000, None),
+            (Some(9001), 1000, None),
+            (None, 700, None),
         ] {
             let micros = Duration::from_micros;
-            assert_eq!(gpu_time(stamped.map(micros), micros(waited), micros(9000)), micros(expected));
+            assert_eq!(gpu_time(stamped.map(micros), micros(waited), micros(9000)), expected.map(micros));
         }
     }
 }

@@ -55,6 +55,8 @@ pub(crate) struct Recorder {
     steps: Vec<(Step, Phase)>,
     census: Census,
     measures_device: bool,
+    /// Those for which the device has timestamps, and gave none that could be used.
+    pub unstamped_frames: u32,
 }
 
 impl Recorder {
@@ -62,7 +64,7 @@ impl Recorder {
         let measures_device = renderer != Renderer::None;
         let steps = Step::all(world).into_iter().map(|step| (step, step.phase()));
         let steps = steps.filter(|(_, phase)| measures_device || *phase != Phase::Gpu).collect();
-        Self { steps, census: Census::new(world), measures_device }
+        Self { steps, census: Census::new(world), measures_device, unstamped_frames: 0 }
     }
 
     /// Runs the next frame.
@@ -96,7 +98,9 @@ impl Recorder {
         }
 
         let waited = stopwatch.spent(Phase::Gpu);
-        let gpu = gpu_time(engine.gpu_timer().and_then(GpuTimer::read), waited, stopwatch.total());
+        let stamped = engine.gpu_timer().map(|timer| gpu_time(timer.read(), waited, stopwatch.total()));
+        self.unstamped_frames += u32::from(stamped == Some(None));
+        let gpu = stamped.flatten().unwrap_or(waited);
         let ms = |duration: Duration| duration.as_nanos() as f64 / 1e6;
         let phase_ms = |phase| match phase {
             Phase::Gpu => self.measures_device.then(|| ms(gpu)),

@@ -66,8 +66,15 @@ impl Comparison {
         let repeats = !baseline.manifest.imported && !candidate.manifest.imported;
         // One job measured both, so run N of each side met the same moment.
         let is_one_job = repeats && baseline.manifest.started == candidate.manifest.started;
-        let samples: Vec<Vec<Samples>> =
+        let mut samples: Vec<Vec<Samples>> =
             pairs.iter().map(|(baseline, candidate)| metrics::sample(baseline, candidate, repeats)).collect();
+        // A wait and a pair of timestamps are different measures, and the whole frame holds one of them.
+        let has_stamps = |side: &Results| side.manifest.adapter.as_ref().is_some_and(|adapter| adapter.timestamps);
+        if has_stamps(baseline) != has_stamps(candidate) {
+            samples
+                .iter_mut()
+                .for_each(|all| all.retain(|it| ![Quantity::Gpu, Quantity::Frame].contains(&it.quantity)));
+        }
         let metric_count = samples.iter().map(Vec::len).sum();
 
         let cases = pairs.iter().zip(samples).map(|((baseline, candidate), samples)| CaseComparison {

@@ -65,6 +65,9 @@ pub struct RunFacts {
     /// Only in a run that was emulated with pauses: how many times as long the same drawing took with them as
     /// without, before any slowdown was counted.
     pub pause_inflation: Option<f64>,
+    /// The frames whose timestamps could not be used, if there were any.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub unstamped_frames: Option<u32>,
     /// The profile whose run of the same number is this very run, under other factors.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub shared_with: Option<String>,

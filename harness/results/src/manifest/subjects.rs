@@ -155,7 +155,10 @@ pub struct CalibrationRecord {
     pub host: String,
     /// What drew on that machine.
     pub renderer: String,
-    /// `scenes`, `methods` or `frames`.
+    /// Its adapter, unless nothing was drawn.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub adapter: Option<String>,
+    /// `scenes` or `frames`.
     pub left_out: String,
     /// The median size of a frame's error.
     pub typical_error_percent: f64,

@@ -19,7 +19,7 @@ fn evenly(factor: f64) -> SlowdownRecord {
 #[test]
 fn known_factors_are_found_with_no_error_whatever_is_left_out() {
     let truth = SlowdownRecord { script: 5.0, physics: 0.5, render: 8.0, ..SlowdownRecord::default() };
-    for (scenes, left_out) in [(&["a"][..], "frames"), (&["a", "a"], "methods"), (&["a", "a", "b"], "scenes")] {
+    for (scenes, left_out) in [(&["a"][..], "frames"), (&["a", "a"], "frames"), (&["a", "a", "b"], "scenes")] {
         let cases: Vec<_> = scenes.iter().map(|it| (case(it, evenly(1.0), |_| ()), case(it, truth, |_| ()))).collect();
         let fit = Fit::of(&cases.iter().map(|(here, device)| (here, device)).collect::<Vec<_>>()).unwrap();
         let phases = [Phase::Script, Phase::Physics, Phase::Render];
