@@ -33,7 +33,7 @@ pub(crate) fn sentence(ratios: &Ratios) -> Option<(String, String)> {
     let quiet = [Figure::QuietFrame, Figure::QuietFrameUnadjusted].into_iter().filter_map(|figure| ratios.get(figure));
     let quiet = quiet.into_iter().find(|ratio| ratio.excludes(1.0) && (ratio.value - 1.0).abs() > NOTABLE_SHARE);
     let quiet = quiet.map(|ratio| format!("Its quiet frames: {}.", estimate(Some(ratio))));
-    Some((claim, script.into_iter().chain(quiet).chain(unadjusted).collect::<Vec<_>>().join(" ")))
+    Some((claim, unadjusted.into_iter().chain(script).chain(quiet).collect::<Vec<_>>().join(" ")))
 }
 
 pub(crate) fn table(scene: &SceneView) -> Option<Table> {

@@ -78,7 +78,8 @@ fn the_verdicts_costs_and_ratios_are_stated() {
         "deck (emulated): swap holds 50 FPS; live misses 50 FPS (CPU only).",
         "Verdict ✓ holds ✗ misses Runs 6 6 Impact frame ms 6.00 (6.00–6.00) 30.0 (30.0–30.0)",
         "Impact adds ms 3.00 (3.00–3.00) 27.0 (27.0–27.0)",
-        "Impact frame, live ÷ swap: 5.00 (5.00–5.00). Its script: 7.00 (7.00–7.00).",
+        "Impact frame, live ÷ swap: 5.00 (5.00–5.00). Without taking the quiet frames as equal: 5.00 (5.00–5.00).",
+        "Its script: 7.00 (7.00–7.00).",
         "swap ████████················| 6.00 of 20.0 live ████████████████████████|████████» 30.0 of 20.0",
     ] {
         assert!(text.contains(expected), "no {expected:?} in {text}");
