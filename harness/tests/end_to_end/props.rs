@@ -52,7 +52,10 @@ pub(crate) fn a_thin_tiny_gappy_or_distant_prop_is_struck_twice_and_warned_of_on
         let mut run = scratch.shatterbench(&format!("{RUN} --mesh {name}.obj --out {name}"));
         run.env("TMPDIR", scratch.path("temporary"));
         let output = exits(0, run);
-        assert_eq!((output.stderr + &output.stdout).matches("its surface is open").count(), 1, "{name}");
+        let printed = output.stderr + &output.stdout;
+        let warnings = printed.lines().filter_map(|line| Some(line.split_once(&format!("{name}.obj: "))?.1));
+        let counts: Vec<usize> = warnings.map(|warning| printed.matches(warning).count()).collect();
+        assert!(!counts.is_empty() && counts.iter().all(|&count| count == 1), "{printed}");
         assert_struck_twice(&scratch, name);
         assert_eq!(scratch.files_in("temporary"), ["kept"]);
     }
