@@ -71,6 +71,11 @@ impl Part {
         self.moments = Moments::of(self.corners());
     }
 
+    /// Of all together, with overlaps counted twice.
+    pub(crate) fn gross(parts: &[Self]) -> Moments {
+        parts.iter().map(|part| part.moments).reduce(Moments::with).unwrap_or_default()
+    }
+
     /// The corners of each triangle.
     pub(crate) fn corners(&self) -> impl Iterator<Item = [DVec3; 3]> {
         self.triangles.iter().map(|triangle| triangle.map(|corner| self.shell.points[corner as usize]))

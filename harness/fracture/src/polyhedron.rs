@@ -19,13 +19,20 @@ impl Polyhedron {
     }
 
     pub(crate) fn drop_unused_points(&mut self) {
-        let (mut numbers, mut points) = (vec![None; self.points.len()], Vec::new());
-        for corner in self.triangles.as_flattened_mut() {
-            *corner = *numbers[*corner as usize].get_or_insert_with(|| {
-                points.push(self.points[*corner as usize]);
-                points.len() as u32 - 1
-            });
-        }
-        self.points = points;
+        self.points = used_points(&self.points, self.triangles.as_flattened_mut());
     }
+}
+
+/// The points that the corners use, in the order of first use. The corners are renumbered to match.
+pub(crate) fn used_points(points: &[DVec3], corners: &mut [u32]) -> Vec<DVec3> {
+    let (mut numbers, mut used) = (vec![u32::MAX; points.len()], Vec::with_capacity(points.len().min(corners.len())));
+    for corner in corners {
+        let number = &mut numbers[*corner as usize];
+        if *number == u32::MAX {
+            *number = used.len() as u32;
+            used.push(points[*corner as usize]);
+        }
+        *corner = *number;
+    }
+    used
 }

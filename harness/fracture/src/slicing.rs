@@ -106,9 +106,7 @@ struct Lump {
 
 impl Lump {
     fn all_of(bodies: Vec<Body>) -> impl Iterator<Item = Self> {
-        let moments =
-            |body: &Body| body.parts.iter().map(|part| part.moments).reduce(Moments::with).unwrap_or_default();
-        bodies.into_iter().map(move |body| Self { moments: moments(&body), body })
+        bodies.into_iter().map(|body| Self { moments: Part::gross(&body.parts), body })
     }
 }
 

@@ -48,7 +48,7 @@ impl Solid {
 
     /// Its volume. Where parts overlap, that counts once.
     ///
-    /// An overlap is estimated: to about 0.1% of itself in a whole solid, and to a few percent in one piece.
+    /// An overlap is estimated: to about 0.1% of a whole solid's volume, and 3% of one piece's.
     /// The pieces of a break add up to the whole.
     pub fn volume(&self) -> f64 {
         self.union.map_or_else(|| self.gross().volume, |union| union.volume)
@@ -66,7 +66,7 @@ impl Solid {
 
     /// With each part counted in full.
     pub(crate) fn gross(&self) -> Moments {
-        self.parts.iter().map(|part| part.moments).reduce(Moments::with).unwrap_or_default()
+        Part::gross(&self.parts)
     }
 
     /// The box round it.

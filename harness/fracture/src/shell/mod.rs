@@ -18,7 +18,7 @@ pub(crate) use clip::Knife;
 use crate::bounds::Bounds;
 use crate::plane::Plane;
 use crate::polygon::area_vector;
-use crate::polyhedron::Polyhedron;
+use crate::polyhedron::{Polyhedron, used_points};
 
 const NONE: u32 = u32::MAX;
 
@@ -159,17 +159,7 @@ impl Shell {
     }
 
     fn drop_unused_points(&mut self) {
-        let mut renumbered = vec![NONE; self.points.len()];
-        let mut points = Vec::with_capacity(self.points.len());
-        for corner in &mut self.corners {
-            let number = &mut renumbered[*corner as usize];
-            if *number == NONE {
-                *number = points.len() as u32;
-                points.push(self.points[*corner as usize]);
-            }
-            *corner = *number;
-        }
-        self.points = points;
+        self.points = used_points(&self.points, &mut self.corners);
     }
 }
 
