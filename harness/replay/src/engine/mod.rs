@@ -55,9 +55,13 @@ pub(crate) fn build_app(setup: &Setup, files: &SceneFiles, device: RenderResourc
     let plugins = DefaultPlugins
         .set(render)
         .set(windows)
+        .set(bevy::pbr::PbrPlugin { gltf_enable_standard_materials: false, ..default() })
         .set(LogPlugin { level: Level::ERROR, ..default() })
         .disable::<PipelinedRenderingPlugin>()
         .disable::<TerminalCtrlCHandlerPlugin>()
+        // A scene's meshes are read by the assets crate.
+        .disable::<bevy::gltf::GltfPlugin>()
+        .disable::<bevy::world_serialization::WorldSerializationPlugin>()
         // The viewer's. Even idle, they would add a third to a quiet frame.
         .disable::<bevy::winit::WinitPlugin>()
         .disable::<bevy::sprite::SpritePlugin>()
