@@ -27,11 +27,13 @@ mod workload;
 use std::process::ExitCode;
 use std::sync::Arc;
 
-pub use shatterbench_fracture as fracture;
-pub use shatterbench_replay::{
-    Abilities, Breakable, BreakablePlugin, Broke, Fragile, Impact, Method, Physics, Piece, RecorderPlugin, Script,
-    Strike, bevy, bevy_rapier3d, built_in_methods,
+pub use shatterbench_destruction as destruction;
+pub use shatterbench_destruction::{
+    Abilities, Breakable, BreakablePlugin, Broke, Fragile, Impact, Method, Physics, Piece, Script, Strike, bevy,
+    bevy_rapier3d,
 };
+pub use shatterbench_fracture as fracture;
+pub use shatterbench_replay::{RecorderPlugin, built_in_methods};
 
 /// The exit status for bad input, or a job that could not run whole.
 const COULD_NOT_RUN: u8 = 2;

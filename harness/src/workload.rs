@@ -8,7 +8,7 @@ use anyhow::{Result, bail, ensure};
 use clap::builder::ArgPredicate;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
-use shatterbench_replay::{Method, SceneFiles, check_fit, this_build};
+use shatterbench_replay::{Method, SceneFiles, check_fit, record_of_method, this_build};
 use shatterbench_results::{Build, CaseId, MethodRecord, ProfileRecord, SceneRecord};
 use shatterbench_scene::{Override, Scene, load_scene};
 
@@ -92,7 +92,7 @@ impl Selection {
                 name
             })?;
         crate::console::print_only_once(&warnings);
-        let record = |name: &String| Ok(catalog.method(name)?.record());
+        let record = |name: &String| Ok(record_of_method(&**catalog.method(name)?));
         Ok(Workload {
             version: env!("CARGO_PKG_VERSION").into(),
             build: this_build(),

@@ -1,5 +1,6 @@
 use bevy::prelude::*;
 use shatterbench_assets::AssetError;
+use shatterbench_destruction::DestructionError;
 use shatterbench_results::Renderer;
 
 /// Why a replay gave no result.
@@ -17,7 +18,7 @@ pub enum ReplayError {
     /// A mesh or a texture is not the one that the job began with.
     #[error("{0} has changed since the job began; run it again")]
     FileChanged(String),
-    /// An object cannot be given a body, or cut.
+    /// An object cannot be given a body.
     #[error("`{object}`: {cause}")]
     Object {
         /// The object's name.
@@ -33,14 +34,9 @@ pub enum ReplayError {
         /// The way out.
         help: String,
     },
-    /// A method returned an error.
-    #[error("the method failed on `{object}`: {cause}")]
-    Method {
-        /// The object's name.
-        object: String,
-        /// The method's error.
-        cause: String,
-    },
+    /// Something could not be made breakable, or broken.
+    #[error(transparent)]
+    Destruction(#[from] DestructionError),
     /// The run fell short of the scene's `[expect]`.
     #[error(
         "the script did not happen: `expect.{key}` is {expected}, but the run had {found}; check that the shots reach a breakable object in time, with enough energy"
@@ -75,13 +71,6 @@ pub(crate) struct Fault(Option<ReplayError>);
 impl Fault {
     pub(crate) fn raise(world: &mut World, error: ReplayError) {
         world.resource_mut::<Self>().0.get_or_insert(error);
-    }
-
-    /// In a game, which goes on.
-    pub(crate) fn log(mut fault: ResMut<Self>) {
-        if let Some(error) = fault.0.take() {
-            error!("{error}");
-        }
     }
 
     pub(crate) fn check(world: &World) -> Result<(), ReplayError> {

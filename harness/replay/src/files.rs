@@ -5,12 +5,9 @@ use std::path::Path;
 use std::sync::Arc;
 
 use shatterbench_assets::{Asset, AssetError, Choices, Model, PieceSet, Texture, is_built_in};
+use shatterbench_destruction::thickness_of;
 use shatterbench_fracture::{Bounds, DVec3, Solid, Surface};
 use shatterbench_scene::{Form, MeshKeys, Object, SIZES, Scene};
-
-/// A mesh's pieces count as this many thicknesses wide. This keeps Rapier's contact margin in
-/// proportion to the pieces of a small asset.
-const THICKNESSES_A_PIECE: f64 = 6.0;
 
 /// Everything that a scene's paths stand for.
 #[derive(Default)]
@@ -142,9 +139,7 @@ impl SceneFiles {
             mesh.as_ref().map(|mesh| &mesh.geometry),
         ) {
             (_, Some(Geometry::Solid(solid))) => {
-                let area: f64 = solid.triangles().map(|[a, b, c]| (b - a).cross(c - a).length() / 2.0).sum();
-                let pieces = if object.breakable { scene.fracture_of(object).pieces } else { 1 };
-                (2.0 * solid.volume() / area).min((solid.volume() / f64::from(pieces)).cbrt() / THICKNESSES_A_PIECE)
+                thickness_of(solid, if object.breakable { scene.fracture_of(object).pieces } else { 1 })
             }
             (Form::Box(size), _) => DVec3::from(size).min_element(),
             (Form::Mesh(_), _) => f64::INFINITY,

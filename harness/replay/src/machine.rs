@@ -1,6 +1,7 @@
 //! What run.json says of the machine and the build that measure.
 
-use shatterbench_results::{Build, FORMAT, Host, Manifest};
+use shatterbench_destruction::{Abilities, Method};
+use shatterbench_results::{Build, FORMAT, Host, Manifest, MethodRecord};
 use shatterbench_scene::Threads;
 use sysinfo::{CpuRefreshKind, MemoryRefreshKind, RefreshKind, System};
 
@@ -47,4 +48,11 @@ fn this_host() -> Host {
 fn on_battery() -> Option<bool> {
     let mut batteries = starship_battery::Manager::new().ok()?.batteries().ok()?.flatten();
     Some(batteries.any(|battery| battery.state() == starship_battery::State::Discharging))
+}
+
+/// What run.json says of a method.
+pub fn record_of_method(method: &dyn Method) -> MethodRecord {
+    let (name, description) = (method.name().into(), method.description().into());
+    let Abilities { fractures_at_hit, makes_no_bodies, works_on_gpu, .. } = method.abilities();
+    MethodRecord { name, description, fractures_at_hit, makes_no_bodies, works_on_gpu }
 }

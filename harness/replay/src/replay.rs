@@ -1,37 +1,23 @@
-use std::collections::BTreeSet;
-use std::sync::Arc;
 use std::time::Instant;
 
 use bevy::app::MainScheduleOrder;
 use bevy::prelude::*;
 use bevy::render::settings::RenderResources;
-use shatterbench_results::{Adapter, BackgroundJob, Event, EventKind, Frame, Renderer, Run, RunFacts, SlowdownRecord};
-use shatterbench_scene::{Aim, Object, Profile, Scene, Shot, Slowdown};
+use shatterbench_destruction::{WaitingBreaks, make_breakable};
+use shatterbench_results::{Adapter, BackgroundJob, Event, Frame, Run, RunFacts, SlowdownRecord};
+use shatterbench_scene::{Scene, Slowdown};
 
 use crate::error::Fault;
-use crate::method::ActiveMethod;
-use crate::recorder::{EventLog, Recorder, state_hash};
-use crate::script::Playback;
-use crate::{Abilities, Breakable, Method, ReplayError, SceneFiles, engine, script, stage};
-
-/// What to replay.
-#[derive(Clone)]
-pub struct Setup {
-    /// A validated scene.
-    pub scene: Scene,
-    /// A validated profile.
-    pub profile: Profile,
-    /// How things break.
-    pub method: Arc<dyn Method>,
-    /// What draws.
-    pub renderer: Renderer,
-    /// The seed of every pattern.
-    pub seed: u64,
-}
+use crate::expectations::check_expectations;
+use crate::playback::Playback;
+use crate::recorder::{EventLog, MethodClock, Recorder, state_hash};
+use crate::{ReplayError, SceneFiles, Setup, engine, recorder, script, spawn};
 
 /// A loaded scene, whose frames the caller runs one by one.
 pub struct Replay {
     pub(crate) app: App,
+    /// With its repeats written out.
+    pub(crate) setup: Setup,
     recorder: Recorder,
     slowdown: SlowdownRecord,
     frames: Vec<Frame>,
@@ -57,14 +43,16 @@ impl Replay {
         }
         crate::check_fit(&*setup.method, &setup.scene, &files)?;
         let device = device.map_or_else(|| engine::open_device(setup.renderer), Ok)?;
-        let mut app = engine::build_app(setup, &files, device)?;
+        let mut app = build_app(setup, &files, device);
         let world = app.world_mut();
-        let breakables = stage::spawn(world, setup, &files)?;
+        spawn::spawn(world, setup, &files)?;
         for label in world.resource::<MainScheduleOrder>().startup_labels.clone() {
             // Bevy lists schedules that nothing has made.
             let _ = world.try_run_schedule(label);
         }
-        let mut facts = prepare(world, setup, &breakables)?;
+        make_breakable(world);
+        Fault::check(world)?;
+        let mut facts = prepared_facts(world.resource());
         engine::warm_up(&mut app)?;
         script::initialize(app.world_mut());
         facts.load_ms = start.elapsed().as_secs_f64() * 1000.0;
@@ -74,7 +62,16 @@ impl Replay {
         let slowdown = SlowdownRecord { script, physics, render, gpu, other };
         let frames = Vec::with_capacity(setup.scene.frames() as usize);
         let warm_pipelines = engine::pipeline_count(&app);
-        Ok(Self { app, recorder, slowdown, frames, raw_frames: Vec::new(), facts, warm_pipelines })
+        Ok(Self {
+            app,
+            setup: setup.clone(),
+            recorder,
+            slowdown,
+            frames,
+            raw_frames: Vec::new(),
+            facts,
+            warm_pipelines,
+        })
     }
 
     /// The device that it draws with.
@@ -112,11 +109,11 @@ impl Replay {
 
     /// The run's record, unless it fell short of the scene's `[expect]`.
     pub fn finish(&mut self) -> Result<Run, ReplayError> {
-        if let waiting @ 1.. = script::waiting_breaks(self.app.world()) {
+        if let waiting @ 1.. = self.waiting_breaks() {
             return Err(ReplayError::StillWaiting(waiting));
         }
         let events = self.events();
-        check_expectations(self.scene(), self.app.world().resource::<ActiveMethod>().abilities(), &events)?;
+        check_expectations(self.scene(), self.setup.method.abilities(), &events)?;
         let jobs = self.background_jobs();
         let facts = RunFacts {
             state_hash: state_hash(self.app.world_mut())?,
@@ -131,11 +128,16 @@ impl Replay {
 
     /// What the background thread has done, unscaled.
     pub fn background_jobs(&self) -> Vec<BackgroundJob> {
-        self.app.world().resource::<EventLog>().background_jobs()
+        let world = self.app.world();
+        world.resource::<EventLog>().background_jobs(&world.resource::<MethodClock>().timings().background)
+    }
+
+    pub(crate) fn waiting_breaks(&self) -> usize {
+        self.app.world().resource::<WaitingBreaks>().count()
     }
 
     pub(crate) fn events(&self) -> Vec<Event> {
-        self.app.world().resource::<EventLog>().events(self.scene())
+        self.app.world().resource::<EventLog>().events(self.scene(), self.app.world().resource())
     }
 
     pub(crate) fn scene(&self) -> &Scene {
@@ -143,53 +145,18 @@ impl Replay {
     }
 }
 
-fn prepare(world: &mut World, setup: &Setup, breakables: &[Breakable]) -> Result<RunFacts, ReplayError> {
-    let bytes_before = mesh_bytes(world);
-    let start = Instant::now();
-    for object in breakables {
-        setup.method.prepare(world, object).map_err(|error| ReplayError::Method {
-            object: setup.scene.objects[object.object].name.clone(),
-            cause: error.to_string(),
-        })?;
-    }
-    let prepare_ms = start.elapsed().as_secs_f64() * 1000.0;
-    let prepared_mesh_kb = mesh_bytes(world).saturating_sub(bytes_before) as f64 / 1000.0;
-    Ok(RunFacts { prepare_ms, prepared_mesh_kb, ..default() })
+fn build_app(setup: &Setup, files: &SceneFiles, device: RenderResources) -> App {
+    let (mut app, clock) = (engine::new_app(&setup.scene, files, device), MethodClock::default());
+    app.insert_resource(Playback { scene: setup.scene.clone(), frame: 0 }).insert_resource(clock.clone());
+    spawn::add_destruction(&mut app, setup, |method| clock.timing(method));
+    script::add_to(&mut app, &setup.scene);
+    recorder::add_to(&mut app, &setup.scene);
+    engine::finish(&mut app, setup);
+    app
 }
 
-fn mesh_bytes(world: &World) -> usize {
-    let size = |mesh: &Mesh| mesh.get_vertex_buffer_size() + mesh.get_index_buffer_bytes().map_or(0, <[u8]>::len);
-    world.resource::<Assets<Mesh>>().iter().map(|(_, mesh)| size(mesh)).sum()
-}
-
-/// The shots that were aimed at a piece of an object that had broken by then.
-fn shots_at_pieces(scene: &Scene, events: &[Event]) -> u32 {
-    let is_at_piece = |shot: &&Shot| {
-        let Aim::Piece(aim) = &shot.at else { return false };
-        events
-            .iter()
-            .any(|event| event.kind == EventKind::Break && event.object == aim.of && event.frame < shot.frame())
-    };
-    scene.shots.iter().filter(is_at_piece).count() as u32
-}
-
-fn check_expectations(scene: &Scene, abilities: Abilities, events: &[Event]) -> Result<(), ReplayError> {
-    let mut expect = scene.expect;
-    if abilities.makes_no_bodies {
-        expect.min_hits = expect.min_hits.saturating_sub(shots_at_pieces(scene, events));
-    }
-    let broken: BTreeSet<&str> =
-        events.iter().filter(|event| event.kind == EventKind::Break).map(|event| event.object.as_str()).collect();
-    let is_missed = |object: &&Object| expect.all_break && object.breakable && !broken.contains(object.name.as_str());
-    if let Some(object) = scene.objects.iter().find(is_missed) {
-        return Err(ReplayError::StillWhole(object.name.clone()));
-    }
-    let wanted = [("min_breaks", EventKind::Break, expect.min_breaks), ("min_hits", EventKind::Hit, expect.min_hits)];
-    for (key, kind, expected) in wanted {
-        let found = events.iter().filter(|event| event.kind == kind).count();
-        if found < expected as usize {
-            return Err(ReplayError::Expectation { key, expected, found });
-        }
-    }
-    Ok(())
+fn prepared_facts(clock: &MethodClock) -> RunFacts {
+    let timings = clock.timings();
+    let prepared_mesh_kb = timings.prepared_mesh_bytes as f64 / 1000.0;
+    RunFacts { prepare_ms: timings.preparing.as_secs_f64() * 1000.0, prepared_mesh_kb, ..default() }
 }

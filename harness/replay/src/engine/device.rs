@@ -14,8 +14,8 @@ use shatterbench_results::{Adapter, Renderer};
 use wgpu::{DeviceType, Features, Limits};
 
 use super::adapters::find_adapter;
+use super::gpu_timer::GpuTimer;
 use crate::ReplayError;
-use crate::recorder::GpuTimer;
 
 /// If it is set, renderer `none` has a desktop's features and limits in place of WebGPU's defaults.
 const DESKTOP_VARIABLE: &str = "SHATTERBENCH_NONE_AS_DESKTOP";

@@ -1,17 +1,17 @@
-//! Bevy and Rapier, set up to run headless and to repeat exactly.
+//! Bevy and Rapier, headless and deterministic.
 
 mod adapters;
 mod device;
-mod hand_over;
+mod gpu_timer;
 mod physics;
+pub(crate) mod steps;
 mod threads;
 mod warm_up;
 
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-use bevy::app::{MainScheduleOrder, TerminalCtrlCHandlerPlugin};
-use bevy::ecs::schedule::ScheduleLabel;
+use bevy::app::TerminalCtrlCHandlerPlugin;
 use bevy::log::{Level, LogPlugin};
 use bevy::prelude::*;
 use bevy::render::RenderPlugin;
@@ -20,36 +20,22 @@ use bevy::render::pipelined_rendering::PipelinedRenderingPlugin;
 use bevy::render::settings::RenderResources;
 use bevy::time::TimeUpdateStrategy;
 use bevy::window::ExitCondition;
+use shatterbench_scene::Scene;
 
 pub use adapters::{AdapterSurvey, available_renderers, check_presents};
 pub use device::open_device;
 pub(crate) use device::{describe_adapter, wait_for_device};
-pub(crate) use physics::GRAVITY;
+pub(crate) use gpu_timer::{GpuTimer, gpu_time};
 pub use threads::claim_threads;
-pub(crate) use warm_up::{StandIn, draw_until_warm, pipeline_count, warm_up};
+pub use warm_up::is_compiling_shaders;
+pub(crate) use warm_up::{draw_until_warm, draw_without_simulating, pipeline_count, warm_up};
 
 use crate::error::Fault;
-use crate::{ReplayError, STEP_S, SceneFiles, Setup};
+use crate::playback::STEP_S;
+use crate::{ReplayError, SceneFiles, Setup};
 
-/// The schedule of shots, hits and fracture. It is timed as `script`, and so is Bevy's `Update`.
-#[derive(ScheduleLabel, Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Script;
-
-/// The schedule that Rapier runs in, timed as `physics`. It follows [`Script`].
-#[derive(ScheduleLabel, Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Physics;
-
-/// Puts [`Script`] and [`Physics`] in the frame, unless they are there.
-pub(crate) fn add_schedules(app: &mut App) {
-    let mut order = app.world_mut().resource_mut::<MainScheduleOrder>();
-    if !order.labels.contains(&Script.intern()) {
-        order.insert_before(PostUpdate, Script);
-        order.insert_before(PostUpdate, Physics);
-    }
-}
-
-/// An app with every plugin ready and no scene in it.
-pub(crate) fn build_app(setup: &Setup, files: &SceneFiles, device: RenderResources) -> Result<App, ReplayError> {
+/// An app with the engine's plugins, and with tolerances for a scene that is not in it yet.
+pub(crate) fn new_app(scene: &Scene, files: &SceneFiles, device: RenderResources) -> App {
     let render = RenderPlugin { render_creation: device.into(), synchronous_pipeline_compilation: true, ..default() };
     let windows = WindowPlugin { primary_window: None, exit_condition: ExitCondition::DontExit, ..default() };
     let plugins = DefaultPlugins
@@ -82,16 +68,15 @@ pub(crate) fn build_app(setup: &Setup, files: &SceneFiles, device: RenderResourc
             Fault::raise(world, ReplayError::Render(error.description.clone()));
             RenderErrorPolicy::StopRendering
         }));
-    add_schedules(&mut app);
+    physics::add_to(&mut app, scene, files.thinnest_m(scene));
+    app
+}
 
-    physics::add_to(&mut app, &setup.scene, files.thinnest_m(&setup.scene));
-    crate::script::add_to(&mut app, setup);
-    crate::stage::batch::add_to(&mut app);
-    crate::recorder::add_to(&mut app, setup);
-    setup.method.set_up(&mut app);
+/// Call it once every plugin is added.
+pub(crate) fn finish(app: &mut App, setup: &Setup) {
+    steps::prepare(app, setup.renderer);
     app.finish();
     app.cleanup();
-    crate::recorder::GpuTimer::add_to(&mut app, setup.renderer);
-    threads::choose_executors(&mut app, setup.profile.threads.on_host());
-    Ok(app)
+    GpuTimer::add_to(app, setup.renderer);
+    threads::choose_executors(app, setup.profile.threads.on_host());
 }

@@ -3,28 +3,20 @@
 use bevy::prelude::*;
 use bevy_rapier3d::prelude::*;
 use bevy_rapier3d::rapier::dynamics::IntegrationParameters;
+use shatterbench_destruction::{PassThrough, Physics, fit_tolerances};
 use shatterbench_scene::{MAX_SHOT_SPEED, Scene};
 
-use super::Physics;
-use crate::STEP_S;
-use crate::script::PassThrough;
-
-pub(crate) const GRAVITY: Vec3 = Vec3::new(0.0, -9.81, 0.0);
-
-/// Rapier's default tolerances suit bodies at least this thick: they let one sink in by a tenth of it.
-const DEFAULT_THICKNESS_M: f64 = 0.05;
+use crate::playback::{GRAVITY, STEP_S};
 
 pub(super) fn add_to(app: &mut App, scene: &Scene, thinnest_object_m: f64) {
+    // A light piece leaves a heavy ball at up to twice the ball's speed.
+    let mut integration_parameters =
+        IntegrationParameters { normalized_max_linear_velocity: 2.0 * MAX_SHOT_SPEED as f32, ..default() };
+    // With the balls that are yet to come, so that the tolerances never change during a run.
     let balls = scene.smallest_ball().into_iter().map(|ball| 2.0 * ball.radius);
-    let thinnest_m = balls.chain([thinnest_object_m]).fold(DEFAULT_THICKNESS_M, f64::min);
-    let length_unit = (thinnest_m / DEFAULT_THICKNESS_M) as f32;
+    fit_tolerances(&mut integration_parameters, balls.fold(thinnest_object_m, f64::min));
     let initialization = RapierContextInitialization::InitializeDefaultRapierContext {
-        integration_parameters: IntegrationParameters {
-            length_unit,
-            // A light piece leaves a heavy ball at up to twice the ball's speed.
-            normalized_max_linear_velocity: 2.0 * MAX_SHOT_SPEED as f32 / length_unit,
-            ..default()
-        },
+        integration_parameters,
         rapier_configuration: RapierConfiguration { gravity: GRAVITY, ..RapierConfiguration::new(1.0) },
     };
 
@@ -33,8 +25,6 @@ pub(super) fn add_to(app: &mut App, scene: &Scene, thinnest_object_m: f64) {
     let plugin =
         RapierPhysicsPlugin::<PassThrough>::default().in_schedule(Physics).with_custom_initialization(initialization);
     app.insert_resource(timestep(STEP_S)).add_plugins(plugin);
-    crate::colliders::add_to(app);
-    super::hand_over::add_to(app, scene);
 }
 
 fn timestep(dt: f32) -> TimestepMode {

@@ -4,8 +4,7 @@ use bevy::ecs::schedule::{ScheduleLabel, SingleThreadedExecutor};
 use bevy::prelude::*;
 use bevy::render::{ExtractSchedule, RenderApp};
 use bevy::tasks::{AsyncComputeTaskPool, ComputeTaskPool, IoTaskPool, TaskPoolBuilder};
-
-use super::{Physics, Script};
+use shatterbench_destruction::{Physics, Script};
 
 /// Sizes Bevy's and Rapier's pools for the rest of the process. Call it before the first replay, on
 /// the thread that will run the frames.

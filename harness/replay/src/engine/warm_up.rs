@@ -1,27 +1,41 @@
 //! Compiles every pipeline and uploads every asset before frame 0. No fracture code runs here.
 
+use std::sync::atomic::{AtomicBool, Ordering};
+
 use bevy::prelude::*;
 use bevy::render::RenderApp;
 use bevy::render::render_resource::{CachedPipelineState, PipelineCache};
+use shatterbench_destruction::{StandIn, spawn_stand_ins};
 
+use super::steps::{Engine, Step};
 use crate::ReplayError;
 use crate::error::Fault;
-use crate::recorder::draw_without_simulating;
-use crate::stage::Looks;
 
 /// Frames in a row with no new pipeline, after which none is expected.
 const SETTLED_FRAMES: u32 = 3;
 /// Shaders load on another thread, within a few frames. Past this one has failed.
 const MAX_FRAMES: u32 = 2000;
 
-/// Drawn before frame 0 for the sake of its pipeline, and then despawned.
-#[derive(Component)]
-pub(crate) struct StandIn;
+static IS_COMPILING: AtomicBool = AtomicBool::new(false);
+
+/// An untimed frame in which no shot is fired and no body moves.
+pub(crate) fn draw_without_simulating(app: &mut App) {
+    for step in Step::all(app.world()) {
+        IS_COMPILING.store(matches!(step, Step::RenderApp | Step::DeviceWait), Ordering::Relaxed);
+        step.run_unless_simulation(&mut Engine::of(app));
+    }
+}
+
+/// Whether this process is in the renderer before its first frame. Shaders compile there, for as long as the driver
+/// likes, and with no sign of progress.
+pub fn is_compiling_shaders() -> bool {
+    IS_COMPILING.load(Ordering::Relaxed)
+}
 
 pub(crate) fn warm_up(app: &mut App) -> Result<(), ReplayError> {
     super::physics::load_bodies(app.world_mut());
 
-    Looks::spawn_stand_ins(app.world_mut());
+    spawn_stand_ins(app.world_mut());
     draw_until_warm(app)?;
     let stand_ins: Vec<Entity> = app.world_mut().query_filtered::<Entity, With<StandIn>>().iter(app.world()).collect();
     for stand_in in stand_ins {

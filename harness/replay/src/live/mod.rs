@@ -11,9 +11,9 @@ use shatterbench_scene::{Action, Expect, FRAMES_PER_SECOND, InputError, MAX_DURA
 
 pub use sight::Spot;
 
+use crate::playback::Playback;
 use crate::recorder::state_hash;
-use crate::script::{self, Playback};
-use crate::{Replay, ReplayError, Setup};
+use crate::{Replay, ReplayError, Setup, script};
 
 const LONGEST_SCENE_FRAMES: u32 = (MAX_DURATION_S * FRAMES_PER_SECOND) as u32;
 /// Play ends here, which leaves a saved scene room to settle.
@@ -83,7 +83,8 @@ impl Live {
 
     /// Whether placed sites decide the method's pieces.
     pub fn follows_sites(&self) -> bool {
-        script::follows_sites(self.setup.method.abilities())
+        let abilities = self.setup.method.abilities();
+        abilities.fractures_at_hit && abilities.breaks_solids
     }
 
     /// Leaves out what the scene does at set times. Call it before the first frame.
@@ -122,7 +123,7 @@ impl Live {
             let delay = scene.limits.background_frames.unwrap_or(0);
             let [least, most] = SETTLING_FRAMES.map(|frames| last + delay + frames);
             // A run fails if it ends on a break that is still put off.
-            let waiting = script::waiting_breaks(self.replay.app.world()) as u32;
+            let waiting = self.replay.waiting_breaks() as u32;
             frames = frames.max(self.frame().clamp(least, most) + waiting).min(LONGEST_SCENE_FRAMES);
             // Methods part ways at the first break, so no later one can be asked of them all.
             scene.expect = Expect { min_breaks: u32::from(!self.breaks().is_empty()), ..Expect::default() };

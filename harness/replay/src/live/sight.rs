@@ -7,13 +7,13 @@ use bevy::render::render_asset::RenderAssets;
 use bevy::render::render_resource::Texture;
 use bevy::render::texture::GpuImage;
 use bevy_rapier3d::prelude::*;
+use shatterbench_destruction::{Breakable, Projectile};
 use shatterbench_scene::InputError;
 
 use super::Live;
-use crate::Breakable;
-use crate::recorder::draw_without_simulating;
-use crate::script::Ball;
-use crate::stage::{WholeBodies, view_from};
+use crate::engine::draw_without_simulating;
+use crate::playback::Objects;
+use crate::spawn::view_from;
 
 /// A point on a body. It moves with the body.
 #[derive(Debug, Clone, PartialEq)]
@@ -88,7 +88,7 @@ impl Live {
             .try_query::<(&RapierContextSimulation, &RapierContextColliders, &RapierRigidBodySet)>()?
             .single(world)
             .ok()?;
-        let is_object = |body| world.get::<Transform>(body).is_some() && world.get::<Ball>(body).is_none();
+        let is_object = |body| world.get::<Transform>(body).is_some() && world.get::<Projectile>(body).is_none();
         let (body, distance) = RapierQueryPipeline::new_scoped(
             &simulation.broad_phase,
             colliders,
@@ -98,11 +98,11 @@ impl Live {
             |query| query.cast_ray(ray.origin, *ray.direction, f32::MAX, false),
         )?;
         let (pose, piece) = (world.get::<Transform>(body)?, world.get::<Breakable>(body));
-        let whole = world.resource::<WholeBodies>().0.iter().position(|whole| *whole == body);
+        let object = piece.map_or(body, Breakable::object);
         Some(Spot {
-            object: self.scene().objects[whole.or(piece.map(|piece| piece.object))?].name.clone(),
+            object: self.scene().objects[world.resource::<Objects>().index_of(object)?].name.clone(),
             is_loose: world.get::<RigidBody>(body) == Some(&RigidBody::Dynamic),
-            is_whole_breakable: whole.is_some() && piece.is_some(),
+            is_whole_breakable: object == body && piece.is_some(),
             body,
             on_body: pose.rotation.inverse() * (ray.get_point(distance) - pose.translation),
         })

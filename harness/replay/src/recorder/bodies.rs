@@ -1,31 +1,12 @@
-//! The bodies' identities, their counts and the hash of their state.
+//! The bodies' counts, and the hash of their state.
 
 use std::hash::Hasher;
 
 use bevy::prelude::*;
 use bevy_rapier3d::prelude::*;
+use shatterbench_destruction::{BodyId, Cleared, Triangles};
 
 use crate::ReplayError;
-
-/// A body's number in order of creation. Unlike its `Entity`, it is the same in every run.
-#[derive(Component, Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct BodyId(pub u64);
-
-#[derive(Resource, Default)]
-pub(crate) struct BodyIds {
-    next: u64,
-}
-
-impl BodyIds {
-    pub(crate) fn take(&mut self) -> BodyId {
-        self.next += 1;
-        BodyId(self.next)
-    }
-}
-
-/// The size of an entity's mesh, whose data may have left for the render world.
-#[derive(Component)]
-pub(crate) struct Triangles(pub u32);
 
 #[derive(Default)]
 pub(super) struct Counts {
@@ -55,20 +36,20 @@ impl Census {
     }
 }
 
-/// The hash of the bodies that were removed as debris, as each was then. Without it, scenes that
+/// The hash of the bodies that were removed as debris or only drawn, as each was then. Without it, scenes that
 /// clear all their pieces would all end alike.
 #[derive(Resource, Default)]
-pub(crate) struct Departed(fnv::FnvHasher);
+pub(super) struct Departed(fnv::FnvHasher);
 
 impl Departed {
-    pub(crate) fn add(&mut self, id: BodyId, pose: &Transform, velocity: &Velocity) {
-        hash_body(&mut self.0, id, pose, velocity);
+    pub(super) fn note(cleared: On<Cleared>, mut departed: ResMut<Self>) {
+        hash_body(&mut departed.0, cleared.id, &cleared.pose, &cleared.velocity);
     }
 }
 
 /// Returns whether the state is finite.
 fn hash_body(hasher: &mut fnv::FnvHasher, id: BodyId, pose: &Transform, velocity: &Velocity) -> bool {
-    hasher.write(&id.0.to_le_bytes());
+    hasher.write(&id.get().to_le_bytes());
     let vectors = [pose.translation, velocity.linear, velocity.angular].into_iter().flat_map(<[f32; 3]>::from);
     vectors.chain(pose.rotation.to_array()).inspect(|value| hasher.write(&value.to_le_bytes())).all(f32::is_finite)
 }

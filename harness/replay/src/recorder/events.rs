@@ -1,8 +1,14 @@
-use std::time::Duration;
+//! Observes shots, hits and breaks.
 
+use std::time::Instant;
+
+use bevy::platform::collections::HashMap;
 use bevy::prelude::*;
+use shatterbench_destruction::{Breakable, Broke, Collecting, Hit};
 use shatterbench_results::{BackgroundJob, Event, EventKind};
 use shatterbench_scene::{FRAMES_PER_SECOND, PIECES, Scene};
+
+use crate::playback::{Fired, Objects, Playback};
 
 /// No frame holds more events than this in a scene that can be played at all.
 const MAX_ROOM: usize = 100_000;
@@ -10,29 +16,25 @@ const MAX_ROOM: usize = 100_000;
 /// An event as a frame logs it, with no text to allocate.
 struct Entry {
     frame: u32,
-    kind: EventKind,
-    /// The index of the shot, or of the object.
-    subject: usize,
     position: Vec3,
-    depth: Option<u32>,
-    pieces: Option<u32>,
-    deferral: Option<Deferral>,
-}
-
-/// What putting a break off has come to.
-#[derive(Clone, Copy)]
-pub(crate) struct Deferral {
-    /// Since the hit.
-    pub frames: u32,
-    pub background: Option<BackgroundTimes>,
+    what: What,
 }
 
 #[derive(Clone, Copy)]
-pub(crate) struct BackgroundTimes {
-    /// The thread's.
-    pub work: Duration,
-    /// The script's, for the thread.
-    pub wait: Duration,
+enum What {
+    /// With its index.
+    Shot(usize),
+    Hit {
+        object: Entity,
+        depth: u32,
+    },
+    Break {
+        object: Entity,
+        depth: u32,
+        pieces: u32,
+        delay_frames: Option<u32>,
+        collected: Option<(u64, Instant)>,
+    },
 }
 
 #[derive(Resource)]
@@ -40,14 +42,40 @@ pub(crate) struct EventLog {
     entries: Vec<Entry>,
     /// The most that one frame can log.
     room: usize,
+    /// The seed of the break that is being taken from the background, and when the frame began to wait for it.
+    collecting: Option<(u64, Instant)>,
 }
 
 impl EventLog {
-    pub(crate) fn for_scene(scene: &Scene) -> Self {
+    pub(super) fn add_to(app: &mut App, scene: &Scene) {
         let breakables = scene.objects.iter().filter(|object| object.breakable).count();
         let room = scene.shots.len() * (1 + 2 * breakables)
             + (scene.cuts.len() + scene.triggers.len()) * *PIECES.end() as usize;
-        Self { entries: Vec::new(), room: room.min(MAX_ROOM) }
+        app.insert_resource(Self { entries: Vec::new(), room: room.min(MAX_ROOM), collecting: None })
+            .add_observer(|fired: On<Fired>, playback: Res<Playback>, mut log: ResMut<Self>| {
+                log.push(&playback, fired.from, What::Shot(fired.shot));
+            })
+            .add_observer(|collecting: On<Collecting>, mut log: ResMut<Self>| {
+                log.collecting = Some((collecting.impact.seed, Instant::now()));
+            })
+            .add_observer(Self::note_hit)
+            .add_observer(Self::note_break);
+    }
+
+    fn push(&mut self, playback: &Playback, position: Vec3, what: What) {
+        self.entries.push(Entry { frame: playback.frame, position, what });
+    }
+
+    fn note_hit(hit: On<Hit>, playback: Res<Playback>, bodies: Query<&Breakable>, mut log: ResMut<Self>) {
+        if let Ok(body) = bodies.get(hit.body) {
+            log.push(&playback, hit.point, What::Hit { object: body.object(), depth: body.depth() });
+        }
+    }
+
+    fn note_break(broke: On<Broke>, playback: Res<Playback>, mut log: ResMut<Self>) {
+        let Broke { depth, piece_count: pieces, delay_frames, .. } = *broke;
+        let (object, collected) = (broke.breakable.object(), log.collecting.take());
+        log.push(&playback, broke.point, What::Break { object, depth, pieces, delay_frames, collected });
     }
 
     /// Called between frames, so that logging never allocates inside one.
@@ -55,54 +83,21 @@ impl EventLog {
         self.entries.reserve(self.room);
     }
 
-    pub(crate) fn shot(&mut self, frame: u32, subject: usize, position: Vec3) {
-        self.entries.push(Entry {
-            frame,
-            kind: EventKind::Shot,
-            subject,
-            position,
-            depth: None,
-            pieces: None,
-            deferral: None,
-        });
-    }
-
-    pub(crate) fn hit(&mut self, frame: u32, subject: usize, position: Vec3, depth: u32) {
-        self.entries.push(Entry {
-            frame,
-            kind: EventKind::Hit,
-            subject,
-            position,
-            depth: Some(depth),
-            pieces: None,
-            deferral: None,
-        });
-    }
-
-    pub(crate) fn broke(
-        &mut self,
-        frame: u32,
-        subject: usize,
-        position: Vec3,
-        depth: u32,
-        pieces: usize,
-        deferral: Option<Deferral>,
-    ) {
-        let (depth, pieces) = (Some(depth), Some(pieces as u32));
-        self.entries.push(Entry { frame, kind: EventKind::Break, subject, position, depth, pieces, deferral });
-    }
-
     /// The longest time from a hit to its break, if breaks were put off.
     pub(crate) fn longest_delay_ms(&self) -> Option<f64> {
-        let longest = self.entries.iter().filter_map(|entry| Some(entry.deferral?.frames)).max();
-        longest.map(|frames| f64::from(frames) * 1000.0 / FRAMES_PER_SECOND)
+        let delay = |entry: &Entry| if let What::Break { delay_frames, .. } = entry.what { delay_frames } else { None };
+        self.entries.iter().filter_map(delay).max().map(|frames| f64::from(frames) * 1000.0 / FRAMES_PER_SECOND)
     }
 
-    pub(crate) fn background_jobs(&self) -> Vec<BackgroundJob> {
+    /// `work` is when the background thread began and ended each, by its seed.
+    pub(crate) fn background_jobs(&self, work: &[(u64, [Instant; 2])]) -> Vec<BackgroundJob> {
+        let work: HashMap<u64, [Instant; 2]> = work.iter().copied().collect();
         let job = |entry: &Entry| {
-            let Deferral { frames, background } = entry.deferral?;
-            let [work_ms, wait_ms] = [background?.work, background?.wait].map(|time| time.as_secs_f64() * 1000.0);
-            Some(BackgroundJob { started_frame: entry.frame - frames, collected_frame: entry.frame, work_ms, wait_ms })
+            let What::Break { delay_frames, collected: Some((seed, asked)), .. } = entry.what else { return None };
+            let [began, ended] = *work.get(&seed)?;
+            let [work_ms, wait_ms] = [began, asked].map(|from| ended.duration_since(from).as_secs_f64() * 1000.0);
+            let started_frame = entry.frame - delay_frames?;
+            Some(BackgroundJob { started_frame, collected_frame: entry.frame, work_ms, wait_ms })
         };
         let mut jobs: Vec<BackgroundJob> = self.entries.iter().filter_map(job).collect();
         // A cut collects its object's breaks out of turn.
@@ -110,11 +105,15 @@ impl EventLog {
         jobs
     }
 
-    pub(crate) fn events(&self, scene: &Scene) -> Vec<Event> {
-        let named = |&Entry { frame, kind, subject, position, depth, pieces, .. }: &Entry| {
-            let object = match kind {
-                EventKind::Shot => format!("ball-{subject}"),
-                EventKind::Hit | EventKind::Break => scene.objects[subject].name.clone(),
+    pub(crate) fn events(&self, scene: &Scene, objects: &Objects) -> Vec<Event> {
+        let name = |object| objects.index_of(object).map_or("object", |index| &scene.objects[index].name).to_owned();
+        let named = |&Entry { frame, position, what }: &Entry| {
+            let (kind, object, depth, pieces) = match what {
+                What::Shot(index) => (EventKind::Shot, format!("ball-{index}"), None, None),
+                What::Hit { object, depth } => (EventKind::Hit, name(object), Some(depth), None),
+                What::Break { object, depth, pieces, .. } => {
+                    (EventKind::Break, name(object), Some(depth), Some(pieces))
+                }
             };
             Event { frame, kind, object, position: position.into(), depth, pieces }
         };

@@ -5,50 +5,31 @@
 
 mod bodies;
 mod events;
-mod gpu_timer;
 mod plugin;
 mod recording;
-mod steps;
 mod stopwatch;
+mod timed_method;
 
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use bevy::prelude::*;
 use shatterbench_results::{Frame, Phase, Renderer};
-use shatterbench_scene::FRAMES_PER_SECOND;
+use shatterbench_scene::{FRAMES_PER_SECOND, Scene};
 
-pub(crate) use bodies::{BodyId, BodyIds, Departed, Triangles, state_hash};
-pub(crate) use events::{BackgroundTimes, Deferral, EventLog};
-pub(crate) use gpu_timer::GpuTimer;
+pub(crate) use bodies::state_hash;
+pub(crate) use events::EventLog;
 pub use plugin::RecorderPlugin;
+pub(crate) use timed_method::MethodClock;
 
-use crate::Setup;
-use crate::script::Playback;
-use bodies::Census;
-use gpu_timer::gpu_time;
-use steps::{Engine, Step};
+use crate::engine::steps::{self, Engine, Step};
+use crate::engine::{GpuTimer, gpu_time};
+use crate::playback::Playback;
+use bodies::{Census, Departed};
 use stopwatch::Stopwatch;
 
-static IS_COMPILING: AtomicBool = AtomicBool::new(false);
-
-pub(crate) fn add_to(app: &mut App, setup: &Setup) {
-    app.init_resource::<BodyIds>().init_resource::<Departed>().insert_resource(EventLog::for_scene(&setup.scene));
-    steps::prepare(app, setup.renderer);
-}
-
-/// An untimed frame in which no shot is fired and no body moves.
-pub(crate) fn draw_without_simulating(app: &mut App) {
-    for step in Step::all(app.world()) {
-        IS_COMPILING.store(matches!(step, Step::RenderApp | Step::DeviceWait), Ordering::Relaxed);
-        step.run_unless_simulation(&mut Engine::of(app));
-    }
-}
-
-/// Whether this process is in the renderer before its first frame. Shaders compile there, for as long as the driver
-/// likes, and with no sign of progress.
-pub fn is_compiling_shaders() -> bool {
-    IS_COMPILING.load(Ordering::Relaxed)
+pub(crate) fn add_to(app: &mut App, scene: &Scene) {
+    app.init_resource::<Departed>().add_observer(Departed::note);
+    EventLog::add_to(app, scene);
 }
 
 pub(crate) struct Recorder {

@@ -9,12 +9,12 @@ use bevy::render::RenderApp;
 use bevy::render::pipelined_rendering::RenderExtractApp;
 use bevy::render::renderer::RenderAdapterInfo;
 use bevy_rapier3d::prelude::PhysicsSet;
+use shatterbench_destruction::{Physics, add_schedules};
 use shatterbench_results::Renderer;
 use wgpu::{Backend, DeviceType};
 
 use super::recording::{Breaks, Recording};
 use super::{Engine, GpuTimer, Recorder, Step, steps};
-use crate::{Physics, engine};
 
 /// Times each frame of a game by phase, and writes a result folder when the game exits.
 /// `shatterbench report FOLDER` makes its report.
@@ -48,7 +48,7 @@ struct RecorderApp;
 
 impl Plugin for RecorderPlugin {
     fn build(&self, app: &mut App) {
-        engine::add_schedules(app);
+        add_schedules(app);
         app.init_resource::<Breaks>().add_observer(Breaks::note);
     }
 

@@ -5,14 +5,14 @@ use std::path::PathBuf;
 use bevy::prelude::*;
 use bevy::render::RenderApp;
 use bevy::window::PresentMode;
+use shatterbench_destruction::{BreakablePlugin, Broke};
 use shatterbench_results::{
     CaseId, Event, EventKind, Frame, Manifest, MethodRecord, ProfileRecord, Renderer, Results, ResultsError, Run,
     RunId, SceneRecord, Writer, claim_folder, write_summary_csv,
 };
 
 use super::RecorderPlugin;
-use crate::method::ActiveMethod;
-use crate::{Broke, blank_manifest, engine};
+use crate::{blank_manifest, engine, record_of_method};
 
 /// Over four hours at 60 FPS, in about 130 MB.
 const MAX_FRAMES: usize = 1_000_000;
@@ -58,8 +58,8 @@ impl Recording {
                 "`scene` is {scene:?} and `target_fps` is {target_fps}\n  help: give a name with no space round it, and 1 to 1000 FPS"
             ));
         }
-        let method = match app.world().get_resource::<ActiveMethod>() {
-            Some(method) => method.record(),
+        let method = match app.get_added_plugins::<BreakablePlugin>().first() {
+            Some(plugin) => record_of_method(&*plugin.method),
             None => MethodRecord { name: "own".into(), description: "The game's own".into(), ..default() },
         };
         let profile = ProfileRecord { name: "native".into(), target_fps, ..default() };

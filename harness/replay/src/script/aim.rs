@@ -2,15 +2,12 @@
 
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
+use bevy_rapier3d::parry::shape::Ball as Sphere;
 use bevy_rapier3d::prelude::*;
+use shatterbench_destruction::{BodyId, Breakable, Shape};
 use shatterbench_scene::{Aim, PieceAim, PieceChoice, Scene, Shot};
 
-use super::hits::Path;
-use crate::Breakable;
-use crate::breakable::Shape;
-use crate::engine::GRAVITY;
-use crate::recorder::BodyId;
-use crate::stage::to_vec3;
+use crate::playback::{GRAVITY, Objects, to_vec3};
 
 /// Pieces that fall together still touch each other. Past this speed downwards, in m/s, none is held up.
 const FALLING_SPEED: f32 = 1.0;
@@ -18,6 +15,7 @@ const FALLING_SPEED: f32 = 1.0;
 #[derive(SystemParam)]
 pub(super) struct Sights<'w, 's> {
     rapier: ReadRapierContext<'w, 's>,
+    objects: Res<'w, Objects>,
     pieces: Query<'w, 's, (Entity, &'static BodyId, &'static Breakable, &'static Transform, &'static Velocity)>,
     colliders: Query<'w, 's, &'static Collider>,
 }
@@ -41,26 +39,33 @@ impl Sights<'_, '_> {
     /// over, unless all are hidden.
     fn lead_piece(&self, shot: &Shot, aim: &PieceAim, scene: &Scene) -> Option<Vec3> {
         let (from, radius) = (to_vec3(shot.from), shot.radius as f32);
-        let object = scene.index_of(&aim.of)?;
+        let object = self.objects.named(scene, &aim.of)?;
         let sign = match aim.piece {
             PieceChoice::Largest => -1.0,
             PieceChoice::Smallest => 1.0,
         };
-        let pieces = self.pieces.iter().filter(|(_, _, piece, ..)| piece.object == object);
+        let pieces = self.pieces.iter().filter(|(_, _, piece, ..)| piece.object() == object);
         let mut ranked: Vec<_> =
-            pieces.map(|(entity, id, piece, ..)| (sign * piece.shape.volume(), *id, entity)).collect();
+            pieces.map(|(entity, id, piece, ..)| (sign * piece.shape().volume(), *id, entity)).collect();
         ranked.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
 
         let rapier = self.rapier.single().ok()?;
         let is_in_reach = |&(piece, target): &(Entity, Vec3)| {
-            let path = Path { from, travel: target - from, radius };
+            let (ball, travel) = (Sphere::new(radius), target - from);
+            // The share of the way at which the ball first meets one of these.
+            let meeting = |among: &dyn Fn(Entity) -> bool| {
+                let options = ShapeCastOptions { max_time_of_impact: 1.0, stop_at_penetration: false, ..default() };
+                let among = |body| among(body);
+                let filter = QueryFilter::new().predicate(&among);
+                rapier
+                    .cast_shape(from, Quat::IDENTITY, travel, &ball, options, filter)
+                    .map(|(_, hit)| hit.time_of_impact)
+            };
             // Where the piece has yet to arrive, the ball meets it a radius short of its centre.
-            let by_centre = 1.0 - radius / path.travel.length();
-            let arrival =
-                path.first_contact(&rapier, |entity| entity == piece).map_or(by_centre, |contact| contact.share);
-            let is_same_object = |entity| self.pieces.get(entity).is_ok_and(|(_, _, other, ..)| other.object == object);
-            path.first_contact(&rapier, |entity| !is_same_object(entity))
-                .is_none_or(|obstacle| obstacle.share > arrival)
+            let arrival = meeting(&|entity| entity == piece).unwrap_or(1.0 - radius / travel.length());
+            let is_same_object =
+                |entity| self.pieces.get(entity).is_ok_and(|(_, _, other, ..)| other.object() == object);
+            meeting(&|entity| !is_same_object(entity)).is_none_or(|obstacle| obstacle > arrival)
         };
         let mut targets = ranked.iter().filter_map(|&(.., piece)| Some((piece, self.predict(&rapier, piece, shot)?)));
         targets.clone().find(is_in_reach).or_else(|| targets.next()).map(|(_, target)| target)
@@ -76,7 +81,7 @@ impl Sights<'_, '_> {
         let acceleration = if is_falling { GRAVITY } else { Vec3::ZERO };
 
         // The centroid of a curved piece is not on it.
-        let own = self.colliders.get(piece).ok().filter(|_| matches!(breakable.shape, Shape::Solid(_)));
+        let own = self.colliders.get(piece).ok().filter(|_| matches!(breakable.shape(), Shape::Solid(_)));
         let start = own.map_or(pose.translation, |own| {
             own.project_point(pose.translation, pose.rotation, pose.translation, true).point
         });

@@ -2,12 +2,9 @@
 
 use bevy::prelude::*;
 use bevy_rapier3d::prelude::*;
+use shatterbench_destruction::{BodyId, Breakable};
 
-use super::Playback;
-use crate::engine::GRAVITY;
-use crate::recorder::BodyId;
-use crate::stage::{WholeBodies, to_vec3};
-use crate::{Breakable, STEP_S};
+use crate::playback::{GRAVITY, Objects, Playback, STEP_S, to_vec3};
 
 /// A body that has fallen behind the hand makes up this much of the gap in a second. Closing it in
 /// one step would smash a plate that is only pressed on a table.
@@ -33,16 +30,18 @@ type Candidate = (Entity, &'static BodyId, &'static RigidBody, &'static Collider
 pub(super) fn move_hands(
     mut commands: Commands,
     playback: Res<Playback>,
-    wholes: Res<WholeBodies>,
+    objects: Res<Objects>,
     mut holds: ResMut<Holds>,
     candidates: Query<(Candidate, &Transform)>,
     mut bodies: Query<(&Transform, &mut Velocity)>,
 ) {
     let Playback { scene, frame } = &*playback;
     for (index, drag) in scene.drags.iter().enumerate().filter(|(_, drag)| drag.frames().start == *frame) {
-        let (hand, Some(object)) = (to_vec3(drag.hand_at(*frame)), scene.index_of(&drag.object)) else { continue };
+        let (hand, Some(object)) = (to_vec3(drag.hand_at(*frame)), objects.named(scene, &drag.object)) else {
+            continue;
+        };
         let loose = candidates.iter().filter_map(|((body, id, kind, collider, piece), pose)| {
-            let is_own = body == wholes.0[object] || piece.is_some_and(|piece| piece.object == object);
+            let is_own = body == object || piece.is_some_and(|piece| piece.object() == object);
             (is_own && *kind == RigidBody::Dynamic).then(|| {
                 let gap = collider.distance_to_point(pose.translation, pose.rotation, hand, true);
                 (gap, *id, Hold { drag: index, body, reach: pose.translation - hand })

@@ -1,70 +1,31 @@
-//! The script phase: fire the shots that are due, find what is struck or cut, break it, clear debris.
+//! Plays a scene's script. It only fires balls, moves bodies and triggers the destruction crate's events.
 
 mod aim;
-mod background;
-mod balls;
-mod breaking;
-mod bullets;
-mod collisions;
 mod cuts;
-mod debris;
 mod drags;
-mod drawn;
-mod hits;
-mod plugin;
-mod push;
-mod queue;
-mod support;
+mod shots;
 mod triggers;
 
 use bevy::prelude::*;
+use shatterbench_destruction::{DestructionSystems, Script};
 use shatterbench_scene::Scene;
 
-pub(crate) use balls::{Ball, PassThrough};
-pub(crate) use drawn::{DrawnPieces, Launch};
-pub use plugin::{BreakablePlugin, Strike};
-pub(crate) use queue::waiting_breaks;
-pub(crate) use triggers::follows_sites;
+use crate::playback::Playback;
 
-use crate::method::ActiveMethod;
-use crate::{Script, Setup};
-
-/// The scene that is playing, and how far it has got.
-#[derive(Resource)]
-pub(crate) struct Playback {
-    pub scene: Scene,
-    pub frame: u32,
-}
-
-/// The order of the script phase. A scene gets only the systems that it needs.
+/// The script's systems, between the plugin's. A scene gets only those that it needs.
 #[derive(SystemSet, Debug, Clone, Copy, PartialEq, Eq, Hash)]
 enum Part {
-    Collisions,
-    Balls,
+    Shots,
     Triggers,
     Cuts,
-    Queue,
     Drags,
-    Debris,
-    Velocities,
 }
 
-pub(crate) fn add_to(app: &mut App, Setup { scene, method, .. }: &Setup) {
+pub(crate) fn add_to(app: &mut App, scene: &Scene) {
+    use DestructionSystems::{Collisions, Debris, Projectiles, Requests};
     use Part::*;
-    app.insert_resource(Playback { scene: scene.clone(), frame: 0 })
-        .insert_resource(ActiveMethod(method.clone()))
-        .init_resource::<support::Structures>()
-        .init_resource::<breaking::LeftStanding>()
-        .configure_sets(Script, (Collisions, Balls, Triggers, Cuts, Queue, Drags, Debris, Velocities).chain())
-        .add_systems(
-            Script,
-            (balls::fire_due_shots, hits::resolve_hits, bullets::stop_at_obstacles).chain().in_set(Balls),
-        );
-    if let Some(watch) = collisions::Watch::of(scene) {
-        let systems =
-            (collisions::break_on_collision.in_set(Collisions), collisions::note_velocities.in_set(Velocities));
-        app.insert_resource(watch).add_systems(Script, systems);
-    }
+    app.configure_sets(Script, (Collisions, Shots, Projectiles, Triggers, Cuts, Requests, Drags, Debris).chain())
+        .add_systems(Script, shots::fire_due_shots.in_set(Shots));
     if !triggers::Armed::of(scene).is_empty() {
         add_triggers(app);
     }
@@ -73,15 +34,6 @@ pub(crate) fn add_to(app: &mut App, Setup { scene, method, .. }: &Setup) {
     }
     if !scene.cuts.is_empty() {
         app.add_systems(Script, cuts::make_due_cuts.in_set(Cuts));
-    }
-    if scene.limits.defers_breaks() {
-        app.init_resource::<queue::Queue>().add_systems(Script, queue::apply_due_breaks.in_set(Queue));
-    }
-    if scene.limits.background_frames.is_some() && method.abilities().runs_in_background {
-        app.insert_resource(background::Background::new(method.clone()));
-    }
-    if scene.limits.removes_debris() {
-        app.add_systems(Script, debris::remove_debris.in_set(Debris));
     }
 }
 

@@ -1,19 +1,11 @@
 //! Breaks a whole object at a time, at a key, or when something enters a volume.
 
-use bevy::math::{DVec2, DVec3};
 use bevy::prelude::*;
 use bevy_rapier3d::prelude::*;
-use shatterbench_fracture::FractureError;
+use shatterbench_destruction::{Shatter, Strike};
 use shatterbench_scene::{Cause, Scene};
 
-use super::Playback;
-use super::breaking::{Parent, strike};
-use super::push::Force;
-use super::queue::Doomed;
-use crate::error::Fault;
-use crate::method::ActiveMethod;
-use crate::stage::{WholeBodies, to_vec3};
-use crate::{Abilities, Breakable, Piece, ReplayError};
+use crate::playback::{Objects, Playback, STEP_S, to_vec3};
 
 enum Condition {
     Frame(u32),
@@ -56,69 +48,26 @@ impl Armed {
     }
 }
 
-type Bodies = QueryState<(Entity, &'static RigidBody, &'static Transform, &'static Velocity)>;
-
-pub(super) fn fire_triggers(world: &mut World, bodies: &mut Bodies) {
-    world.resource_scope(|world, mut armed: Mut<Armed>| {
-        let (frame, wholes) = (world.resource::<Playback>().frame, &world.resource::<WholeBodies>().0);
-        let is_met = |trigger: &mut Trigger| match trigger.condition {
-            Condition::Frame(due) => due == frame,
-            Condition::Entry(corners, by) => bodies.iter(world).any(|(body, kind, pose, velocity)| {
-                let counts = *kind == RigidBody::Dynamic && by.is_none_or(|by| wholes[by] == body);
-                counts && enters(corners, pose.translation, velocity.linear * crate::STEP_S)
-            }),
-        };
-        let fired: Vec<(Entity, Trigger)> =
-            armed.0.extract_if(.., is_met).map(|trigger| (wholes[trigger.object], trigger)).collect();
-        for (body, Trigger { point, speed, sites, .. }) in fired {
-            // Something else may have broken it first.
-            let Some(pose) = world.get::<Transform>(body).filter(|_| world.get::<Doomed>(body).is_none()) else {
-                continue;
-            };
-            let (point, force) = (point.unwrap_or(pose.translation), Force::Burst(speed));
-            let broken = if sites.is_empty() {
-                strike(world, body, point, force)
-            } else {
-                break_at_sites(world, body, point, &sites, force)
-            };
-            if let Err(error) = broken {
-                return Fault::raise(world, error);
-            }
-        }
-    });
-}
-
-/// Whether a trigger's sites decide this method's pieces, as a cut's plane does.
-pub(crate) fn follows_sites(abilities: Abilities) -> bool {
-    abilities.fractures_at_hit && abilities.breaks_solids
-}
-
-/// Like a cut, it is never put off.
-fn break_at_sites(
-    world: &mut World,
-    body: Entity,
-    point: Vec3,
-    sites: &[Vec3],
-    force: Force,
-) -> Result<(), ReplayError> {
-    let parent = Parent::of(world, body);
-    let pieces = if follows_sites(world.resource::<ActiveMethod>().abilities()) {
-        let sites: Vec<DVec3> = sites.iter().map(|site| parent.breakable.shape.local(&parent.pose, *site)).collect();
-        cells_of(world, &parent.breakable, &sites).map_err(|error| parent.failure(error.to_string()))?
-    } else {
-        parent.fracture(world, &parent.impact(point))?
+pub(super) fn fire_triggers(
+    mut commands: Commands,
+    mut armed: ResMut<Armed>,
+    playback: Res<Playback>,
+    objects: Res<Objects>,
+    bodies: Query<(Entity, &RigidBody, &Transform, &Velocity)>,
+) {
+    let is_met = |trigger: &mut Trigger| match trigger.condition {
+        Condition::Frame(due) => due == playback.frame,
+        Condition::Entry(corners, by) => bodies.iter().any(|(body, body_type, pose, velocity)| {
+            let counts = *body_type == RigidBody::Dynamic && by.is_none_or(|by| objects.entities[by] == body);
+            counts && enters(corners, pose.translation, velocity.linear * STEP_S)
+        }),
     };
-    parent.replace(world, point, pieces, force, None);
-    Ok(())
-}
-
-fn cells_of(world: &mut World, object: &Breakable, sites: &[DVec3]) -> Result<Vec<Piece>, FractureError> {
-    let Some(pane) = object.plain_pane() else {
-        let broken = object.solid().voronoi_at(sites, object.stock.fracture.axes)?;
-        return Ok(Piece::of_broken(world, object, broken));
-    };
-    let sites: Vec<DVec2> = sites.iter().map(|site| site.truncate()).collect();
-    Ok(Piece::of_panes(world, pane.fracture(&sites)?))
+    for Trigger { object, point, speed, sites, .. } in armed.0.extract_if(.., is_met) {
+        // Something else may have broken it first.
+        let Ok((body, _, pose, _)) = bodies.get(objects.entities[object]) else { continue };
+        let strike = Strike::new(body, point.unwrap_or(pose.translation), speed);
+        if sites.is_empty() { commands.trigger(strike) } else { commands.trigger(Shatter::new(strike, sites)) }
+    }
 }
 
 /// Along the whole of the coming step, in which a ball can cross a small volume.

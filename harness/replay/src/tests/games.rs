@@ -7,10 +7,12 @@ use bevy::math::DVec2;
 use bevy::prelude::*;
 use bevy::time::TimeUpdateStrategy;
 use bevy_rapier3d::prelude::*;
+use shatterbench_destruction::{Breakable, BreakablePlugin, Broke, Fragile, Physics, Strike};
 use shatterbench_fracture::{DVec3, Pane};
 use shatterbench_results::{Phase, Results};
 
-use crate::{Breakable, BreakablePlugin, Broke, Fragile, Physics, RecorderPlugin, STEP_S, Strike, built_in_methods};
+use crate::playback::STEP_S;
+use crate::{RecorderPlugin, built_in_methods};
 
 const PANE: Vec3 = Vec3::new(2.0, 1.0, 0.02);
 
@@ -44,7 +46,7 @@ fn play(app: &mut App, frames: usize) -> Vec<Broke> {
 }
 
 fn volume_of(app: &App, pieces: &[Entity]) -> f64 {
-    pieces.iter().map(|piece| app.world().get::<Breakable>(*piece).unwrap().shape.volume()).sum()
+    pieces.iter().map(|piece| app.world().get::<Breakable>(*piece).unwrap().shape().volume()).sum()
 }
 
 #[test]

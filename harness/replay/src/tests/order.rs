@@ -3,10 +3,11 @@
 use std::sync::Arc;
 
 use bevy::prelude::*;
+use shatterbench_destruction::{Abilities, Breakable, Impact, Method, Piece};
 
 use super::{setup, step};
+use crate::Replay;
 use crate::recorder::state_hash;
-use crate::{Abilities, Breakable, Impact, Method, Piece, Replay};
 
 /// A method, in a world with this many more archetypes.
 struct Cluttered(Arc<dyn Method>, usize);

@@ -1,9 +1,9 @@
 use bevy::prelude::*;
+use shatterbench_destruction::{Breakable, Broke, Projectile};
 use shatterbench_results::EventKind;
 
 use super::{Body, bodies, events, load, step, step_until, total};
-use crate::script::Ball;
-use crate::{Breakable, Broke, Replay, ReplayError};
+use crate::{Replay, ReplayError};
 
 const METHODS: [&str; 2] = ["prefab", "voronoi"];
 const WINDOW: &str = include_str!("../../../../scenes/window.toml");
@@ -65,7 +65,7 @@ fn pieces_share_the_panes_mass_and_take_the_momentum_that_the_ball_loses() {
     for method in METHODS {
         let mut replay = load(WINDOW, method, 1, &[]);
         step_until(&mut replay, EventKind::Break, 1);
-        let (pieces, balls) = (bodies::<Breakable>(&mut replay), bodies::<Ball>(&mut replay));
+        let (pieces, balls) = (bodies::<Breakable>(&mut replay), bodies::<Projectile>(&mut replay));
         assert_eq!(pieces.len(), 15);
         assert!((total(&pieces, |piece| piece.mass_kg) - PANE_KG).abs() < 1e-3);
         let centre: Vec3 = total(&pieces, |piece| piece.position * piece.mass_kg) / PANE_KG;
@@ -103,7 +103,7 @@ fn a_ball_carries_on_through_even_heavy_pieces() {
         let mut replay = load(WINDOW, method, 1, &["fracture.pieces=2"]);
         step_until(&mut replay, EventKind::Break, 1);
         step(&mut replay, 6);
-        let ball = &bodies::<Ball>(&mut replay)[0];
+        let ball = &bodies::<Projectile>(&mut replay)[0];
         assert!(ball.position.z < -2.0 && ball.velocity.z < -34.0, "{method}: {}", ball.velocity);
     }
 }
@@ -152,7 +152,7 @@ fn no_ball_tunnels_through_a_thin_sheet() {
     }
     let mut replay = load(&scene, "voronoi", 1, &[]);
     step(&mut replay, 720);
-    let escaped: Vec<_> = bodies::<Ball>(&mut replay)
+    let escaped: Vec<_> = bodies::<Projectile>(&mut replay)
         .iter()
         .map(|ball| ball.position)
         .enumerate()
@@ -251,5 +251,5 @@ fn game_code_is_told_what_broke_what_hit_it_and_which_pieces_came_of_it() {
     let [first, second] = &world.resource::<Heard>().0[..] else { panic!("two breaks") };
     assert!(first.object == "pane" && first.point.distance(vec3(0.3, 1.6, 0.0)) < 0.05);
     assert!(first.pieces.contains(&second.body) && first.by != second.by);
-    assert!([first, second].iter().all(|broke| world.get::<Ball>(broke.by.unwrap()).is_some()));
+    assert!([first, second].iter().all(|broke| world.get::<Projectile>(broke.by.unwrap()).is_some()));
 }

@@ -4,12 +4,12 @@ use std::path::Path;
 use bevy::math::{DVec2, DVec3};
 use bevy::prelude::*;
 use shatterbench_assets::{Asset, BakedPiece, Look, write_glb};
+use shatterbench_destruction::{Breakable, Projectile};
 use shatterbench_fracture::Solid;
 use shatterbench_results::EventKind;
 
 use super::{bodies, events, load, step, step_until, total};
-use crate::script::Ball;
-use crate::{Breakable, Replay};
+use crate::Replay;
 
 pub(super) const METHODS: [&str; 3] = ["prefab", "voronoi", "slice"];
 const BOWL_SIDES: u32 = 24;
@@ -121,7 +121,7 @@ fn a_ball_falls_to_the_bottom_of_a_bowl_that_is_fixed_or_free() {
         let drop = ["shot.0={ time_s = 0, from = [0, 0.7, 0], at = [0, 0, 0], speed = 2, mass = 0.1, radius = 0.05 }"];
         let mut replay = load(&scene, "voronoi", 1, &[drop[0], &first, &second]);
         step(&mut replay, 26);
-        let height = bodies::<Ball>(&mut replay)[0].position.y;
+        let height = bodies::<Projectile>(&mut replay)[0].position.y;
         assert!((0.04..0.12).contains(&height), "{keys:?}: {height}");
     }
 }
@@ -153,7 +153,7 @@ fn a_wall_keeps_a_hole_for_each_shot_and_stands() {
         assert!(pose.translation.abs_diff_eq(rest.centroid().as_vec3() + Vec3::Y, 1e-5));
         let holes = (1.6 - rest.volume()) / (0.2 * std::f64::consts::PI * 0.4 * 0.4);
         assert!((1.5..2.0).contains(&holes), "{holes}");
-        assert!(bodies::<Ball>(&mut replay).iter().all(|ball| ball.position.z < -1.0));
+        assert!(bodies::<Projectile>(&mut replay).iter().all(|ball| ball.position.z < -1.0));
     }
 }
 
@@ -162,7 +162,7 @@ fn a_ball_stops_in_a_crater_that_does_not_go_through() {
     let mut replay = load(&scene("box = [3, 2, 1]\nposition = [0, 1, 0]\nfracture.radius = 0.3"), "voronoi", 1, &[]);
     step(&mut replay, 40);
     assert_eq!(breaks(&replay), [(0, 15)]);
-    assert!(bodies::<Ball>(&mut replay)[0].position.z > 0.0);
+    assert!(bodies::<Projectile>(&mut replay)[0].position.z > 0.0);
 }
 
 #[test]

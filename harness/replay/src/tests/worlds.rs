@@ -1,11 +1,11 @@
 //! Repeats, triggers, support and limits.
 
 use bevy::prelude::*;
+use shatterbench_destruction::{Breakable, Projectile};
 use shatterbench_results::EventKind;
 
 use super::{bodies, events, load, step, total};
-use crate::script::Ball;
-use crate::{Breakable, Replay, ReplayError};
+use crate::{Replay, ReplayError};
 
 const METHODS: [&str; 3] = ["prefab", "voronoi", "slice"];
 const BARRAGE: &str = include_str!("../../../../scenes/barrage.toml");
@@ -187,8 +187,8 @@ fn debris_goes_by_count_size_rest_and_age() {
         );
         step(&mut replay, frames);
         let world = replay.app.world_mut();
-        let lengths: Vec<f64> = world.query::<&Breakable>().iter(world).map(|piece| piece.shape.length()).collect();
-        (lengths, bodies::<Ball>(&mut replay).len())
+        let lengths: Vec<f64> = world.query::<&Breakable>().iter(world).map(|piece| piece.shape().length()).collect();
+        (lengths, bodies::<Projectile>(&mut replay).len())
     };
     let (all, _) = run("", 60);
     assert_eq!((all.len(), run("live_pieces = 20", 60).0.len()), (30, 20));
@@ -246,7 +246,7 @@ fn late_breaks_never_send_a_ball_backwards() {
     let keys = slabs.to_owned() + &shot(0.0, 0.0, 5.0) + "radius = 0.3\n[limits]\nbackground_frames = 12";
     let mut replay = load(&scene(&keys), "voronoi", 1, &["shot.0.mass=1"]);
     step(&mut replay, 20);
-    assert!(breaks(&replay).len() == 5 && bodies::<Ball>(&mut replay)[0].velocity.z < -1.0);
+    assert!(breaks(&replay).len() == 5 && bodies::<Projectile>(&mut replay)[0].velocity.z < -1.0);
 }
 
 #[test]

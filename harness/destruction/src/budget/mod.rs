@@ -1,0 +1,5 @@
+//! Keeps to the [`Limits`](crate::Limits): breaks are put off or sent to the background, and debris is removed.
+
+pub(crate) mod background;
+pub(crate) mod debris;
+pub(crate) mod queue;

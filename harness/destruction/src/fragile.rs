@@ -1,0 +1,177 @@
+//! The components that make an entity breakable.
+
+use std::sync::Arc;
+
+use bevy::math::DVec3;
+use bevy::prelude::*;
+use bevy_rapier3d::prelude::*;
+use shatterbench_fracture::{Axes, Pattern, Solid};
+
+use crate::Palette;
+
+/// The counts of pieces that one break can make.
+pub(crate) const PIECES: std::ops::RangeInclusive<u32> = 2..=10_000;
+
+/// Makes an entity breakable, under [`BreakablePlugin`](crate::BreakablePlugin). It starts as glass.
+///
+/// The entity is fixed unless it has a `RigidBody` that says otherwise. In the next script phase it gets its collider
+/// and a [`Breakable`](crate::Breakable). Later changes have no effect. Entities with equal settings share their
+/// meshes and pre-fractured pieces, which are kept until the game ends.
+#[derive(Component, Debug, Clone, PartialEq)]
+#[require(Transform, Velocity, RigidBody::Fixed, MeshMaterial3d<StandardMaterial>)]
+#[non_exhaustive]
+pub struct Fragile {
+    pub(crate) form: Form,
+    /// The pieces that one break makes, 2 to 10,000.
+    pub pieces: u32,
+    /// The deepest break: 0 is the whole object's, 1 that of one of its pieces.
+    pub max_depth: u32,
+    /// A piece that measures less than this across does not break again.
+    pub min_size: f64,
+    /// Where the sites go.
+    pub pattern: Pattern,
+    /// The object's own axes that cuts may face along.
+    pub axes: Axes,
+    /// Partial fracture: only what is this near to the hit comes loose.
+    pub radius: Option<f64>,
+    /// Mass by volume.
+    pub density_kg_m3: f64,
+    /// The least energy of a hit that breaks it.
+    pub break_energy_j: f64,
+    /// Whether a collision with any body breaks it, as it does by default. Projectiles and events do either way.
+    pub breaks_on_collision: bool,
+    /// The look of the faces that a break makes, if it is not that of the outside.
+    pub inside: Option<Handle<StandardMaterial>>,
+    /// The materials of a solid that has several, in place of the entity's own and of `inside`.
+    pub palette: Option<Palette>,
+    /// How pre-fractured pieces are cut.
+    pub prefab_from: Cutting,
+    /// An artist's pieces, for a method that swaps them in.
+    pub pre_fractured: Option<PreFractured>,
+    /// The name of one of the plugin's `other_methods`, to break it with that.
+    pub method: Option<String>,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) enum Form {
+    Pane(DVec3),
+    Solid(Arc<Solid>),
+}
+
+impl PartialEq for Form {
+    fn eq(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Pane(a), Self::Pane(b)) => a == b,
+            (Self::Solid(a), Self::Solid(b)) => Arc::ptr_eq(a, b),
+            _ => false,
+        }
+    }
+}
+
+/// A geometric way to cut a solid up.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Cutting {
+    /// Into the cells of sites.
+    #[default]
+    Voronoi,
+    /// By repeated planes.
+    Slice,
+}
+
+/// An object's pieces as an artist made them, in its coordinates.
+#[derive(Debug, Clone)]
+pub struct PreFractured {
+    /// They should add up to the object.
+    pub pieces: Arc<[Solid]>,
+    /// Their materials.
+    pub palette: Palette,
+}
+
+impl PartialEq for PreFractured {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.pieces, &other.pieces) && self.palette == other.palette
+    }
+}
+
+impl Fragile {
+    /// A box of this width, height and thickness, whose cracks go through it along Z. The entity gets its mesh, and
+    /// can have no parent and no scale.
+    pub fn pane(size: Vec3) -> Self {
+        Self::exact_pane(size.as_dvec3())
+    }
+
+    /// [`Fragile::pane`], in the precision that the geometry works in.
+    pub fn exact_pane(size: DVec3) -> Self {
+        Self { axes: through_z(), ..Self::of(Form::Pane(size)) }
+    }
+
+    /// Any solid, in metres, which breaks in three dimensions. The entity gets its mesh, and can have no parent and no
+    /// scale. Its `Transform` moves to the centroid.
+    pub fn solid(solid: Arc<Solid>) -> Self {
+        Self::of(Form::Solid(solid))
+    }
+
+    fn of(form: Form) -> Self {
+        Self {
+            form,
+            pieces: 15,
+            max_depth: 1,
+            min_size: 0.05,
+            pattern: Pattern::Crowded,
+            axes: Axes::XYZ,
+            radius: None,
+            density_kg_m3: 2500.0,
+            break_energy_j: 5.0,
+            breaks_on_collision: true,
+            inside: None,
+            palette: None,
+            prefab_from: Cutting::Voronoi,
+            pre_fractured: None,
+            method: None,
+        }
+    }
+
+    /// Whether it is a pane whose break can be worked out in two dimensions.
+    pub fn cracks_flat(&self) -> bool {
+        matches!(self.form, Form::Pane(_))
+            && self.pattern == Pattern::Crowded
+            && self.axes == through_z()
+            && self.radius.is_none()
+    }
+
+    pub(crate) fn check(&self) -> Result<(), &'static str> {
+        let is_positive = |value: f64| value.is_finite() && value > 0.0;
+        if !PIECES.contains(&self.pieces) {
+            Err("`pieces` is not 2 to 10,000")
+        } else if ![self.min_size, self.density_kg_m3].into_iter().chain(self.radius).all(is_positive) {
+            Err("`min_size`, `density_kg_m3` and `radius` are not all above zero")
+        } else if self.break_energy_j.is_nan() || self.break_energy_j < 0.0 {
+            Err("`break_energy_j` is not zero or more")
+        } else {
+            Ok(())
+        }
+    }
+}
+
+fn through_z() -> Axes {
+    Axes::new([true, true, false]).unwrap_or(Axes::XYZ)
+}
+
+/// Bonds the pieces of a fixed [`Fragile`] entity to those that they touch, and to its anchors. A piece with a path of
+/// bonds to an anchor stays a fixed body, and any other falls. It is taken off when the entity becomes breakable.
+#[derive(Component, Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub struct Support {
+    /// Entities with a fixed `Collider`: the ground, or a frame.
+    pub anchors: Vec<Entity>,
+    /// A hit frees the pieces that come this near to its way through; 0.1 m by default.
+    pub reach: f32,
+}
+
+impl Support {
+    /// Held by these.
+    pub fn new(anchors: impl IntoIterator<Item = Entity>) -> Self {
+        Self { anchors: anchors.into_iter().collect(), reach: 0.1 }
+    }
+}

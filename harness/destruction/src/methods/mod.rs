@@ -1,0 +1,18 @@
+//! The built-in methods. They use only the crate's public items, as an outsider's would.
+
+mod prefab;
+mod slice;
+mod voronoi;
+
+pub use prefab::Prefab;
+pub use slice::Slice;
+pub use voronoi::Voronoi;
+
+use crate::Abilities;
+
+fn runtime_abilities() -> Abilities {
+    let mut abilities = Abilities::default();
+    (abilities.fractures_at_hit, abilities.breaks_again) = (true, true);
+    (abilities.breaks_solids, abilities.runs_in_background) = (true, true);
+    abilities
+}

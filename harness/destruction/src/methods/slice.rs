@@ -1,0 +1,26 @@
+use bevy::prelude::*;
+
+use crate::{Abilities, Breakable, Impact, Method, Piece};
+
+/// Breaks an object at the moment of the hit, by cutting it with planes.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Slice;
+
+impl Method for Slice {
+    fn name(&self) -> &str {
+        "slice"
+    }
+
+    fn description(&self) -> &str {
+        "Halves the largest piece with random planes, at the hit; pieces break again"
+    }
+
+    fn abilities(&self) -> Abilities {
+        super::runtime_abilities()
+    }
+
+    fn fracture(&self, world: &mut World, object: &Breakable, impact: &Impact) -> Result<Vec<Piece>> {
+        let broken = object.solid().slice(&object.recipe(Some(impact)))?;
+        Ok(Piece::of_broken(world, object, broken))
+    }
+}

@@ -1,0 +1,31 @@
+use bevy::prelude::*;
+use shatterbench_fracture::sites;
+
+use crate::{Abilities, Breakable, Impact, Method, Piece};
+
+/// Breaks an object at the moment of the hit, into the cells of sites crowded round it.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Voronoi;
+
+impl Method for Voronoi {
+    fn name(&self) -> &str {
+        "voronoi"
+    }
+
+    fn description(&self) -> &str {
+        "Computes Voronoi cells round the hit, when it happens; pieces break again"
+    }
+
+    fn abilities(&self) -> Abilities {
+        super::runtime_abilities()
+    }
+
+    fn fracture(&self, world: &mut World, object: &Breakable, impact: &Impact) -> Result<Vec<Piece>> {
+        let Some(pane) = object.flat_pane() else {
+            let broken = object.solid().voronoi(&object.recipe(Some(impact)))?;
+            return Ok(Piece::of_broken(world, object, broken));
+        };
+        let sites = sites::crowded(pane.outline(), impact.point, object.piece_count(), impact.seed)?;
+        Ok(Piece::of_panes(world, pane.fracture(&sites)?))
+    }
+}

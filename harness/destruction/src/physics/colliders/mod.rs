@@ -1,0 +1,125 @@
+//! Rapier's shapes for panes and solids, relative to their centroids.
+
+mod contacts;
+mod convex;
+mod dispatch;
+mod prism;
+mod sat;
+#[cfg(test)]
+mod tests;
+
+use bevy::math::DVec3;
+use bevy::prelude::*;
+use bevy_rapier3d::prelude::{Collider, MassProperties};
+use bevy_rapier3d::rapier::dynamics;
+use shatterbench_fracture::{Bounds, Hull, Pane, Solid};
+
+use convex::Convex;
+pub(crate) use dispatch::add_to;
+use prism::Prism;
+
+/// How closely hulls follow a concave solid.
+#[derive(Clone, Copy)]
+pub(crate) struct Fit {
+    /// The most that a hull stands off the surface, as a share of the solid's diagonal.
+    gap_share: f64,
+    most_hulls: usize,
+}
+
+impl Fit {
+    /// Pieces of one break lie in convex cells of their own, so their hulls hardly overlap anyway.
+    pub(crate) const PIECE: Self = Self { gap_share: 0.08, most_hulls: 8 };
+    /// Things stand inside a whole bowl, and pieces lie in the crater of what is left of one.
+    const WHOLE: Self = Self { gap_share: 0.015, most_hulls: 64 };
+
+    /// For each of an artist's pieces. One that wraps round another needs the closer fit.
+    pub(crate) fn of_each(pieces: &[Solid]) -> Vec<Self> {
+        let centroids: Vec<DVec3> = pieces.iter().map(Solid::centroid).collect();
+        let fit = |(piece, &own): (&Solid, &DVec3)| {
+            let (bounds, hull) = (piece.bounds(), piece.hulls(f64::MAX, 1).pop().and_then(convex));
+            let mut near =
+                centroids.iter().filter(|&&other| other != own && other.clamp(bounds.min, bounds.max) == other);
+            let wraps = hull.is_some_and(|hull| near.any(|other| hull.contains_local_point((other - own).as_vec3())));
+            if wraps { Self::WHOLE } else { Self::PIECE }
+        };
+        pieces.iter().zip(&centroids).map(fit).collect()
+    }
+}
+
+fn convex(hull: Hull) -> Option<Collider> {
+    Convex::new(hull).map(Convex::into_collider)
+}
+
+/// With its inertia for a mass of 1 kg.
+pub(crate) fn of_pane(pane: &Pane) -> (Collider, MassProperties) {
+    let unit_mass = unit_mass_of_pane(pane);
+    let mass = with_mass(unit_mass, pane.volume() as f32).into_rapier();
+    let convex = Convex::new(pane.hull()).map(|convex| convex.known_as(Prism::of_pane(pane), mass));
+    let sides = || Bounds::of(pane.outline().corners().iter().map(|corner| corner.extend(0.0))).size();
+    (convex.map_or_else(|| speck(sides().with_z(pane.thickness())), Convex::into_collider), unit_mass)
+}
+
+/// For a sliver that has no hull.
+fn speck(size: DVec3) -> Collider {
+    Collider::ball(size.min_element() as f32 / 2.0)
+}
+
+/// For a whole object, or the rest of one.
+pub(crate) fn of_whole(solid: &Solid, is_fixed: bool) -> Collider {
+    let exact = is_fixed.then(|| of_triangles(solid.triangles(), solid.centroid())).flatten();
+    exact.unwrap_or_else(|| of_hulls(solid, Fit::WHOLE))
+}
+
+/// For a body that moves.
+pub(crate) fn of_hulls(solid: &Solid, fit: Fit) -> Collider {
+    let hulls = solid.hulls(fit.gap_share * solid.bounds().diagonal(), fit.most_hulls);
+    let mut colliders: Vec<Collider> = hulls.into_iter().filter_map(convex).collect();
+    if colliders.len() <= 1 {
+        return colliders.pop().unwrap_or_else(|| speck(solid.bounds().size()));
+    }
+    Collider::compound(colliders.into_iter().map(|hull| (Vec3::ZERO, Quat::IDENTITY, hull)).collect())
+}
+
+/// For a fixed body: exact, but hollow.
+pub(crate) fn of_triangles(triangles: impl Iterator<Item = [DVec3; 3]>, origin: DVec3) -> Option<Collider> {
+    let corners: Vec<Vec3> = triangles.flatten().map(|corner| (corner - origin).as_vec3()).collect();
+    let indices = (0..corners.len() as u32).step_by(3).map(|first| [first, first + 1, first + 2]).collect();
+    Collider::trimesh(corners, indices).ok()
+}
+
+/// For a mass of 1 kg. It is the solid's own, however its collider departs from it.
+pub(crate) fn unit_mass(solid: &Solid) -> MassProperties {
+    let inertia = solid.inertia() * solid.volume().recip();
+    // Rapier diagonalises in `f32`, which suits numbers near 1.
+    let size = inertia.diagonal().max_element();
+    let mut mass = MassProperties::from_rapier(dynamics::MassProperties::with_inertia_matrix(
+        Vec3::ZERO,
+        1.0,
+        (inertia * size.recip()).as_mat3(),
+    ));
+    mass.principal_inertia = mass.principal_inertia.max(Vec3::splat(f32::EPSILON)) * size as f32;
+    mass
+}
+
+/// The same for a pane, from its outline's second moments. One principal axis is along its thickness.
+fn unit_mass_of_pane(pane: &Pane) -> MassProperties {
+    let (outline, centroid) = (pane.outline(), pane.outline().centroid());
+    let corners = outline.corners().iter().map(|corner| corner - centroid);
+    let moments = corners.clone().zip(corners.cycle().skip(1)).map(|(a, b)| {
+        let squares = a * a + a * b + b * b;
+        a.perp_dot(b) * squares.extend(a.x * a.y + b.x * b.y + (a.x * b.y + b.x * a.y) / 2.0)
+    });
+    let DVec3 { x: xx, y: yy, z: xy } = moments.sum::<DVec3>() / (12.0 * outline.area());
+    let (mean, spread) = (xx.midpoint(yy), ((xx - yy) / 2.0).hypot(xy));
+    let zz = pane.thickness().powi(2) / 12.0;
+    MassProperties {
+        local_center_of_mass: Vec3::ZERO,
+        mass: 1.0,
+        principal_inertia_local_frame: Quat::from_rotation_z(((2.0 * xy).atan2(xx - yy) / 2.0) as f32),
+        principal_inertia: DVec3::new((mean - spread).max(0.0) + zz, mean + spread + zz, xx + yy).as_vec3(),
+    }
+}
+
+pub(crate) fn with_mass(unit: MassProperties, mass_kg: f32) -> MassProperties {
+    MassProperties { mass: mass_kg, principal_inertia: unit.principal_inertia * mass_kg, ..unit }
+}

@@ -1,0 +1,55 @@
+//! Gives new bodies to Rapier in an order of our own.
+//!
+//! Rapier's result depends on the order in which it gets bodies. Its plugin takes them archetype by archetype, and
+//! Bevy orders those by a hash that any unrelated resource shifts. A game would then not be deterministic.
+
+use bevy::ecs::archetype::Archetype;
+use bevy::ecs::entity_disabling::Disabled;
+use bevy::prelude::*;
+use bevy_rapier3d::plugin::systems::{init_colliders, init_rigid_bodies, on_change_context, sync_removals};
+use bevy_rapier3d::prelude::*;
+
+use crate::BodyId;
+
+type NewBodies =
+    QueryState<(Entity, &'static BodyId, &'static Archetype), (With<Collider>, Without<RapierRigidBodyHandle>)>;
+
+pub(super) fn add_to(schedule: &mut Schedule, removes_debris: bool) {
+    if removes_debris {
+        // Rapier 0.35 never frees the broad phase's pairs of a collider whose slot is taken again in the same step.
+        // With steady removal that is a megabyte a minute, so new bodies get their slots before old ones leave.
+        let systems = (hand_over_in_order, hand_over_visible).chain();
+        schedule.add_systems(systems.after(on_change_context).before(sync_removals));
+    } else {
+        schedule.add_systems(hand_over_in_order.after(sync_removals).before(init_rigid_bodies));
+    }
+}
+
+fn hand_over_visible(world: &mut World) {
+    // They fail only without a Rapier context, and then so do the plugin's.
+    let _ = world.run_system_cached(init_rigid_bodies);
+    let _ = world.run_system_cached(init_colliders);
+}
+
+/// One archetype at a time, by its oldest body, while the later ones are hidden. The last is left for the next system.
+fn hand_over_in_order(world: &mut World, new: &mut NewBodies) {
+    let mut archetypes = new.iter(world).map(|(.., archetype)| archetype.id());
+    if archetypes.next().is_none_or(|first| archetypes.all(|other| other == first)) {
+        return;
+    }
+    let mut groups: Vec<(_, Vec<Entity>)> = Vec::new();
+    for (body, _, archetype) in new.iter(world).sort::<&BodyId>() {
+        match groups.iter_mut().find(|(id, _)| *id == archetype.id()) {
+            Some((_, bodies)) => bodies.push(body),
+            None => groups.push((archetype.id(), vec![body])),
+        }
+    }
+    let later = &groups[1..];
+    world.insert_batch(later.iter().flat_map(|(_, bodies)| bodies).map(|body| (*body, Disabled)));
+    for (_, bodies) in later {
+        hand_over_visible(world);
+        for &body in bodies {
+            world.entity_mut(body).remove::<Disabled>();
+        }
+    }
+}

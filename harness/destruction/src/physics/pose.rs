@@ -1,0 +1,22 @@
+//! Where a body is now. Its `GlobalTransform` is a frame old in the script phase, and unset for a new one.
+
+use bevy::prelude::*;
+
+pub(crate) fn global_transform(world: &World, entity: Entity) -> GlobalTransform {
+    let own = world.get::<Transform>(entity).copied().unwrap_or_default();
+    let parent = world.get::<ChildOf>(entity).map(|child_of| global_transform(world, child_of.parent()));
+    parent.map_or(own.into(), |parent| parent * own)
+}
+
+/// The frame that Rapier gives its collider, which has the scale in it.
+pub(crate) fn world_pose(world: &World, entity: Entity) -> Transform {
+    match (world.get::<Transform>(entity), world.get::<ChildOf>(entity)) {
+        (Some(own), None) => own.with_scale(Vec3::ONE),
+        _ => global_transform(world, entity).compute_transform().with_scale(Vec3::ONE),
+    }
+}
+
+/// The pose of a breakable body's centroid.
+pub(crate) fn centroid_pose(world: &World, body: Entity) -> Transform {
+    world_pose(world, body)
+}

@@ -1,0 +1,122 @@
+use std::sync::Arc;
+
+use bevy::prelude::*;
+use bevy_rapier3d::prelude::{RigidBody, Velocity};
+
+use crate::breaking::LeftStanding;
+use crate::budget::background::Background;
+use crate::budget::debris;
+use crate::impact::collisions::{self, Watch};
+use crate::impact::pass_through::{self, HooksAreIn};
+use crate::impact::{bullets, enlisting, requests, sweep};
+use crate::method::Methods;
+use crate::physics::tolerances::FitsTolerances;
+use crate::preparing::{Kinds, Pending};
+use crate::render::Pipelines;
+use crate::schedule::Step;
+use crate::support::Structures;
+use crate::{
+    BodyIds, DestructionSystems, Limits, Method, OnError, Script, Voronoi, WaitingBreaks, add_schedules,
+    make_breakable, physics, render,
+};
+
+/// Breaks [`Fragile`](crate::Fragile) entities with a method; by default, with [`Voronoi`].
+///
+/// It works in the [`Script`] schedule, and needs Rapier to step once a frame after that: in
+/// [`Physics`](crate::Physics), or in Rapier's default `PostUpdate`. It gives each Rapier context its own contact
+/// search, in place of any query dispatcher of the game's.
+#[derive(Clone)]
+#[non_exhaustive]
+pub struct BreakablePlugin {
+    /// How things break.
+    pub method: Arc<dyn Method>,
+    /// The seed of every pattern; 1 by default.
+    pub seed: u64,
+    /// Those that a `Fragile` can name instead.
+    pub other_methods: Vec<Arc<dyn Method>>,
+    /// Whether it [fits Rapier's tolerances](crate::fit_tolerances) to what breaks, as it does by default.
+    pub fits_tolerances: bool,
+    /// Whether the game has physics hooks of its own that call [`PassThrough`](crate::PassThrough).
+    pub has_own_hooks: bool,
+}
+
+impl BreakablePlugin {
+    /// Breaks with a built-in method, or with one of your own.
+    pub fn new(method: Arc<dyn Method>) -> Self {
+        Self { method, seed: 1, other_methods: Vec::new(), fits_tolerances: true, has_own_hooks: false }
+    }
+}
+
+impl Default for BreakablePlugin {
+    fn default() -> Self {
+        Self::new(Arc::new(Voronoi))
+    }
+}
+
+impl Plugin for BreakablePlugin {
+    fn build(&self, app: &mut App) {
+        add_schedules(app);
+        // The energy of a collision comes from these. It fails only if bodies exist already.
+        let _ = app.try_register_required_components::<RigidBody, Velocity>();
+        let methods: Vec<_> = [&self.method].into_iter().chain(&self.other_methods).cloned().collect();
+        app.insert_resource(Methods(methods.clone()))
+            .insert_resource(Kinds::new(self.seed))
+            .init_resource::<BodyIds>()
+            .init_resource::<LeftStanding>()
+            .init_resource::<Limits>()
+            .init_resource::<OnError>()
+            .init_resource::<Pending>()
+            .init_resource::<Pipelines>()
+            .init_resource::<Step>()
+            .init_resource::<Structures>()
+            .init_resource::<WaitingBreaks>()
+            .add_observer(Pending::note)
+            .add_systems(PreStartup, join_rapier);
+        if self.fits_tolerances {
+            app.insert_resource(FitsTolerances);
+        }
+        if self.has_own_hooks {
+            app.insert_resource(HooksAreIn);
+        }
+        add_script_systems(app);
+        requests::add_to(app);
+        render::add_to(app);
+        physics::colliders::add_to(app);
+        methods.iter().for_each(|method| method.set_up(app));
+    }
+}
+
+fn add_script_systems(app: &mut App) {
+    use DestructionSystems::*;
+    let begin = |world: &mut World| {
+        Step::advance(world);
+        make_breakable(world);
+    };
+    let projectiles = (enlisting::enlist_projectiles, sweep::resolve_hits, bullets::stop_at_obstacles).chain();
+    app.configure_sets(Script, (Prepare, Collisions, Projectiles, Requests, Debris).chain()).add_systems(
+        Script,
+        (
+            begin.in_set(Prepare),
+            collisions::break_on_collision.run_if(resource_exists::<Watch>).in_set(Collisions),
+            projectiles.in_set(Projectiles),
+            requests::carry_out_requests.in_set(Requests),
+            debris::remove_debris.run_if(|limits: Res<Limits>| limits.removes_debris()).in_set(Debris),
+            collisions::note_velocities.run_if(resource_exists::<Watch>).after(Debris),
+        ),
+    );
+}
+
+/// By start-up Rapier's plugin is there, whichever was added first.
+fn join_rapier(world: &mut World) {
+    let Some(label) = physics::rapiers_schedule(world) else {
+        return error!("nothing will break without `RapierPhysicsPlugin`; add it");
+    };
+    let limits = *world.resource::<Limits>();
+    world.schedule_scope(label, |world, schedule| {
+        pass_through::install(world, schedule);
+        physics::add_to(schedule, limits.removes_debris());
+    });
+    if limits.background_frames.is_some() {
+        world.init_resource::<Background>();
+    }
+}

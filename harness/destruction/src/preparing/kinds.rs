@@ -1,0 +1,117 @@
+//! What entities with equal settings share, as a game's instances do.
+
+use std::sync::Arc;
+
+use bevy::prelude::*;
+use bevy_rapier3d::prelude::*;
+use shatterbench_fracture::Pane;
+
+use crate::breakable::Kind;
+use crate::fragile::Form;
+use crate::method::Methods;
+use crate::physics::tolerances::thickness_of;
+use crate::render::Pipelines;
+use crate::{Fragile, Palette, Prop, Shape, Support};
+
+#[derive(PartialEq)]
+pub(super) struct Key {
+    settings: Fragile,
+    material: Handle<StandardMaterial>,
+    is_fixed: bool,
+    has_support: bool,
+}
+
+impl Key {
+    pub(super) fn of(world: &World, entity: Entity, fragile: &Fragile) -> Result<Self, String> {
+        fragile.check()?;
+        let entity = world.entity(entity);
+        if entity.get::<Transform>().is_some_and(|pose| pose.scale != Vec3::ONE) || entity.contains::<ChildOf>() {
+            return Err("it has a scale or a parent; give it its size in `Fragile`, and spawn it alone".into());
+        }
+        let is_fixed = entity.get::<RigidBody>().is_none_or(|body| *body == RigidBody::Fixed);
+        let has_support = entity.contains::<Support>();
+        if has_support && !(is_fixed && fragile.radius.is_none()) {
+            return Err("it has `Support`, which is for a fixed body with no `radius`; remove one of them".into());
+        }
+        let material = entity.get::<MeshMaterial3d<StandardMaterial>>().map(|own| own.0.clone()).unwrap_or_default();
+        // That one is the object's own, and is no reason to prepare twice.
+        Ok(Self { settings: Fragile { breaks_on_collision: true, ..fragile.clone() }, material, is_fixed, has_support })
+    }
+}
+
+#[derive(Clone)]
+pub(super) struct Template {
+    pub kind: Arc<Kind>,
+    pub shape: Shape,
+    pub prop: Prop,
+    pub thickness_m: f64,
+}
+
+#[derive(Resource)]
+pub(crate) struct Kinds {
+    seed: u64,
+    known: Vec<(Key, Template)>,
+}
+
+impl Kinds {
+    pub(crate) fn new(seed: u64) -> Self {
+        Self { seed, known: Vec::new() }
+    }
+
+    pub(super) fn template(world: &mut World, key: Key) -> Result<Template, String> {
+        let Self { seed, known } = world.resource();
+        if let Some((_, template)) = known.iter().find(|(other, _)| *other == key) {
+            return Ok(template.clone());
+        }
+        let template = Template::new(world, &key, known.len(), *seed)?;
+        world.resource_mut::<Self>().known.push((key, template.clone()));
+        Ok(template)
+    }
+}
+
+impl Template {
+    fn new(world: &mut World, key: &Key, id: usize, seed: u64) -> Result<Self, String> {
+        let Key { settings, is_fixed, .. } = key;
+        let (method, abilities) = choose_method(world.resource(), settings)?;
+        let own = || Palette { inside: settings.inside.clone(), ..Palette::new(key.material.clone()) };
+        let mut palette = settings.palette.clone().unwrap_or_else(own);
+        palette.is_tinted = settings.cracks_flat() && palette.inside.is_none();
+
+        let size = match &settings.form {
+            Form::Pane(size) => *size,
+            Form::Solid(solid) => solid.bounds().size(),
+        };
+        let pane = Pane::rectangle(size.truncate(), size.z).map_err(|error| error.to_string())?;
+        let (shape, prop, thickness_m) = match &settings.form {
+            Form::Pane(_) => (
+                Shape::Pane(Arc::new(pane.clone())),
+                Prop::cuboid(world, &palette, size.as_vec3(), settings.density_kg_m3),
+                size.min_element(),
+            ),
+            Form::Solid(solid) => (
+                Shape::Solid(solid.clone()),
+                Prop::solid(world, &palette, solid, settings.density_kg_m3, *is_fixed),
+                thickness_of(solid, settings.pieces),
+            ),
+        };
+        if let Some(artists) = &settings.pre_fractured {
+            artists.pieces.iter().for_each(|piece| Pipelines::foresee(world, &artists.palette, &piece.surfaces()));
+        }
+        let kind = Kind { id, settings: settings.clone(), pane, palette, is_fixed: *is_fixed, method, abilities, seed };
+        Ok(Self { kind: Arc::new(kind), shape, prop, thickness_m })
+    }
+}
+
+/// Its place among the methods, and what it can do.
+fn choose_method(Methods(methods): &Methods, settings: &Fragile) -> Result<(usize, crate::Abilities), String> {
+    let named = |name: &String| {
+        let place = methods.iter().position(|method| method.name() == name);
+        place.ok_or_else(|| format!("the plugin has no method `{name}`; add it to `other_methods`"))
+    };
+    let place = settings.method.as_ref().map_or(Ok(0), named)?;
+    let (name, abilities) = (methods[place].name(), methods[place].abilities());
+    if !(matches!(settings.form, Form::Pane(_)) || abilities.breaks_solids || abilities.breaks_only_flat_shapes) {
+        return Err(format!("`{name}` breaks only panes; use `Fragile::pane` or another method"));
+    }
+    Ok((place, abilities))
+}

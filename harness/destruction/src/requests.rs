@@ -1,0 +1,62 @@
+//! The events that ask for a break. Each is carried out in the next script phase, in the order of their triggering.
+
+use bevy::prelude::*;
+
+/// Trigger it to break a fragile entity or one of its pieces, whatever its `break_energy_j`.
+/// It does nothing to an entity that cannot break, or cannot break again.
+#[derive(Event, Debug, Clone, Copy)]
+#[non_exhaustive]
+pub struct Strike {
+    /// What to break.
+    pub body: Entity,
+    /// Where, in the world.
+    pub point: Vec3,
+    /// How fast the pieces leave that point.
+    pub speed: f32,
+}
+
+impl Strike {
+    /// A strike at a point of the world, which the pieces leave at `speed`.
+    pub fn new(body: Entity, point: Vec3, speed: f32) -> Self {
+        Self { body, point, speed }
+    }
+}
+
+/// A [`Strike`] whose pattern is given. The limits never put it off.
+#[derive(Event, Debug, Clone)]
+#[non_exhaustive]
+pub struct Shatter {
+    /// What breaks, and how its pieces move.
+    pub strike: Strike,
+    /// Points of the world, each of which gets the piece that is nearest to it.
+    pub sites: Vec<Vec3>,
+}
+
+impl Shatter {
+    /// Into the Voronoi cells of these points of the world.
+    pub fn new(strike: Strike, sites: Vec<Vec3>) -> Self {
+        Self { strike, sites }
+    }
+}
+
+/// Trigger it to cut an object, whole or in pieces, with a plane. It ignores `max_depth` and `min_size`, and the
+/// limits never put it off.
+#[derive(Event, Debug, Clone, Copy)]
+#[non_exhaustive]
+pub struct Cut {
+    /// The entity that was made [`Fragile`](crate::Fragile), even if it has broken since.
+    pub object: Entity,
+    /// A point of the plane, in the world. With none, it cuts only the largest piece, through its centroid.
+    pub point: Option<Vec3>,
+    /// The plane's, of any length.
+    pub normal: Vec3,
+    /// How fast the two sides part.
+    pub speed: f32,
+}
+
+impl Cut {
+    /// A cut whose two sides part at `speed`.
+    pub fn new(object: Entity, point: Option<Vec3>, normal: Vec3, speed: f32) -> Self {
+        Self { object, point, normal, speed }
+    }
+}

@@ -1,0 +1,79 @@
+use std::sync::Arc;
+
+use bevy::math::DVec3;
+use bevy::prelude::*;
+use shatterbench_fracture::{Bounds, Pane, Plane, Solid};
+
+/// The geometry of an object or a piece, in metres and in the coordinates of the whole object.
+#[derive(Debug, Clone)]
+pub enum Shape {
+    /// A box, or a piece of one that cracked straight through.
+    Pane(Arc<Pane>),
+    /// Anything else.
+    Solid(Arc<Solid>),
+}
+
+impl Shape {
+    /// In cubic metres.
+    pub fn volume(&self) -> f64 {
+        match self {
+            Self::Pane(pane) => pane.volume(),
+            Self::Solid(solid) => solid.volume(),
+        }
+    }
+
+    /// Its centre of mass, where a piece's `Transform` is.
+    pub fn centroid(&self) -> DVec3 {
+        match self {
+            Self::Pane(pane) => pane.outline().centroid().extend(0.0),
+            Self::Solid(solid) => solid.centroid(),
+        }
+    }
+
+    /// A point of the world in these coordinates, given the pose of the centroid.
+    pub fn local(&self, pose: &Transform, point: Vec3) -> DVec3 {
+        (pose.rotation.inverse() * (point - pose.translation)).as_dvec3() + self.centroid()
+    }
+
+    /// The sides of the box round it.
+    pub(crate) fn size(&self) -> DVec3 {
+        match self {
+            Self::Pane(pane) => Bounds::of(pane.outline().corners().iter().map(|corner| corner.extend(0.0)))
+                .size()
+                .with_z(pane.thickness()),
+            Self::Solid(solid) => solid.bounds().size(),
+        }
+    }
+
+    /// What it measures across.
+    pub fn length(&self) -> f64 {
+        match self {
+            Self::Pane(pane) => pane.outline().diameter(),
+            Self::Solid(_) => self.size().max_element(),
+        }
+    }
+
+    /// Roughly what it covers when it lies flat.
+    pub(crate) fn area(&self) -> f64 {
+        match self {
+            Self::Pane(pane) => pane.outline().area(),
+            Self::Solid(_) => {
+                let size = self.size();
+                (size * size.yzx()).max_element() / 2.0
+            }
+        }
+    }
+
+    pub(crate) fn is_crossed_by(&self, plane: &Plane) -> bool {
+        let reaches = |side: f64| {
+            let is_beyond = |corner: DVec3| side * plane.height(corner) > 0.0;
+            match self {
+                Self::Pane(pane) => (pane.outline().corners().iter())
+                    .flat_map(|corner| [-0.5, 0.5].map(|face| corner.extend(face * pane.thickness())))
+                    .any(is_beyond),
+                Self::Solid(solid) => solid.triangles().flatten().any(is_beyond),
+            }
+        };
+        reaches(1.0) && reaches(-1.0)
+    }
+}

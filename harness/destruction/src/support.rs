@@ -1,0 +1,128 @@
+//! The support graph: bonds between the pieces of an object, and to its anchors.
+//!
+//! A piece with a path of bonds to an anchor is a fixed body, which costs the physics nothing. Any
+//! other falls, as a body of its own.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use bevy::ecs::entity::EntityHashMap;
+use bevy::prelude::*;
+use bevy_rapier3d::prelude::*;
+
+use crate::body::Standing;
+use crate::physics::pose::centroid_pose;
+use crate::physics::touching::{self, Placed, Touching};
+use crate::push::{Force, Mover};
+use crate::{BodyId, Breakable, Debris};
+
+struct Held {
+    body: Entity,
+    /// Some may have fallen or broken since.
+    bonds: Vec<BodyId>,
+    /// Where anchors hold it.
+    anchored_at: Vec<Vec3>,
+}
+
+/// The pieces of one object that still stand.
+#[derive(Default)]
+struct Structure {
+    held: BTreeMap<BodyId, Held>,
+    reach: f32,
+}
+
+/// By their objects.
+#[derive(Resource, Default)]
+pub(crate) struct Structures(EntityHashMap<Structure>);
+
+/// Puts a body's pieces in its place. `known` is which of them touch, if that was worked out before play.
+pub(crate) fn bond(world: &mut World, parent: &Breakable, id: BodyId, bodies: &[Entity], known: Option<Vec<Touching>>) {
+    let Some(support) = &parent.whole.support else { return };
+    let mut structure = world.resource_mut::<Structures>().0.remove(&parent.object()).unwrap_or_default();
+    let Structure { held, reach } = &mut structure;
+    *reach = support.reach;
+    let anchors: Vec<Placed> = support.anchors.iter().filter_map(|&anchor| Placed::of(world, anchor)).collect();
+    let old_bonds = held.remove(&id).map(|held| held.bonds).unwrap_or_default();
+    let neighbours = old_bonds.into_iter().filter_map(|id| Some((id, Placed::of(world, held.get(&id)?.body)?)));
+    let neighbours: Vec<(BodyId, Placed)> = neighbours.collect();
+
+    let pieces: Vec<Placed> = bodies.iter().filter_map(|&body| Placed::of(world, body)).collect();
+    let ids: Vec<BodyId> = bodies.iter().map(|&body| *world.entity(body).components::<&BodyId>()).collect();
+    for (index, siblings) in known.unwrap_or_else(|| touching::among(&pieces)).iter().enumerate() {
+        let piece = &pieces[index];
+        let mut bonds: Vec<BodyId> =
+            siblings.iter().filter_map(|&sibling| ids.get(sibling as usize).copied()).collect();
+        for (id, _) in neighbours.iter().filter(|(_, neighbour)| piece.touches(neighbour)) {
+            bonds.push(*id);
+            held.entry(*id).and_modify(|held| held.bonds.push(ids[index]));
+        }
+        let anchored_at =
+            anchors.iter().filter(|anchor| piece.touches(anchor)).map(|anchor| anchor.nearest_to(piece)).collect();
+        held.insert(ids[index], Held { body: bodies[index], bonds, anchored_at });
+    }
+    world.resource_mut::<Structures>().0.insert(parent.object(), structure);
+}
+
+/// Breaks the bonds that a force reaches, and lets go of every piece that is then not supported.
+pub(crate) fn damage(world: &mut World, object: Entity, point: Vec3, force: Force) {
+    let Some(mut structure) = world.resource_mut::<Structures>().0.remove(&object) else { return };
+    // A game may despawn a piece.
+    structure.held.retain(|_, held| world.get::<Breakable>(held.body).is_some());
+    let mut freed = match force {
+        Force::Ball(blow) => {
+            structure.take_near(world, point, Collider::capsule(Vec3::ZERO, blow.way_through, blow.radius))
+        }
+        Force::Burst(_) | Force::Crash(_) => structure.take_near(world, point, Collider::ball(f32::EPSILON)),
+        Force::Cut(normal, _) => {
+            structure.sever(world, |at| normal.dot(at - point) > 0.0);
+            Vec::new()
+        }
+    };
+    let supported = structure.supported();
+    freed.extend(structure.held.extract_if(.., |id, _| !supported.contains(id)).map(|(_, held)| held.body));
+    if !structure.held.is_empty() {
+        world.resource_mut::<Structures>().0.insert(object, structure);
+    }
+
+    let mover = |&body: &Entity| {
+        let piece = world.entity(body).components::<&Breakable>();
+        let (position, mass_kg) = (centroid_pose(world, body).translation, piece.mass_kg(&piece.shape));
+        Mover { position, mass_kg, velocity: Velocity::zero(), is_loose: true }
+    };
+    let mut movers: Vec<Mover> = freed.iter().map(mover).collect();
+    force.exert(world, point, &mut movers);
+    for (body, mover) in freed.into_iter().zip(movers) {
+        world.entity_mut(body).insert((RigidBody::Dynamic, mover.velocity, Debris::default())).remove::<Standing>();
+    }
+}
+
+impl Structure {
+    /// Takes out the pieces within reach of a shape at this point.
+    fn take_near(&mut self, world: &World, point: Vec3, way: Collider) -> Vec<Entity> {
+        let (way, reach) = (Placed::new(&way, &Transform::from_translation(point)), self.reach);
+        let is_near = |held: &Held| Placed::of(world, held.body).is_some_and(|piece| piece.is_within(reach, &way));
+        self.held.extract_if(.., |_, held| is_near(held)).map(|(_, held)| held.body).collect()
+    }
+
+    /// Breaks each bond whose ends are on opposite sides.
+    fn sever(&mut self, world: &World, side_of: impl Fn(Vec3) -> bool) {
+        let side = |held: &Held| side_of(centroid_pose(world, held.body).translation);
+        let sides: BTreeMap<BodyId, bool> = self.held.iter().map(|(id, held)| (*id, side(held))).collect();
+        for (id, held) in &mut self.held {
+            held.bonds.retain(|other| sides.get(other) == sides.get(id));
+            held.anchored_at.retain(|&at| side_of(at) == sides[id]);
+        }
+    }
+
+    /// A flood fill from the anchors.
+    fn supported(&self) -> BTreeSet<BodyId> {
+        let anchored = self.held.iter().filter(|(_, held)| !held.anchored_at.is_empty());
+        let mut waiting: Vec<BodyId> = anchored.map(|(id, _)| *id).collect();
+        let mut supported = BTreeSet::new();
+        while let Some(id) = waiting.pop() {
+            if let Some(held) = self.held.get(&id).filter(|_| supported.insert(id)) {
+                waiting.extend(&held.bonds);
+            }
+        }
+        supported
+    }
+}

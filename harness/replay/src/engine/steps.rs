@@ -1,0 +1,101 @@
+//! The engine's work in a frame, cut into steps that each belong to one phase.
+
+use std::time::{Duration, Instant};
+
+use bevy::app::{AppLabel, MainScheduleOrder, SubApps};
+use bevy::ecs::schedule::{InternedScheduleLabel, ScheduleLabel};
+use bevy::prelude::*;
+use bevy::render::RenderApp;
+use bevy::render::renderer::{RenderDevice, RenderGraph, RenderGraphSystems};
+use shatterbench_destruction::{Physics, Script};
+use shatterbench_results::{Phase, Renderer};
+
+use super::device::wait_for_device;
+use super::gpu_timer::GpuTimer;
+
+/// How long the render app waited for the device in the current frame.
+#[derive(Resource, Default)]
+struct DeviceWait(Duration);
+
+pub(crate) fn prepare(app: &mut App, renderer: Renderer) {
+    let Some(render_app) = app.get_sub_app_mut(RenderApp) else { return };
+    render_app.init_resource::<DeviceWait>();
+    // A software rasteriser holds up the submit after the frame's main one until it has drawn.
+    // Waiting for it just before keeps that time out of `render`.
+    if renderer == Renderer::Software {
+        let wait = |device: Res<RenderDevice>, mut waited: ResMut<DeviceWait>| {
+            let start = Instant::now();
+            wait_for_device(&device);
+            waited.0 = start.elapsed();
+        };
+        render_app.add_systems(RenderGraph, wait.in_set(RenderGraphSystems::Finish));
+    }
+}
+
+/// What a frame runs on. A game's server has nothing that renders.
+pub(crate) struct Engine<'a> {
+    pub world: &'a mut World,
+    pub render_app: Option<&'a mut SubApp>,
+}
+
+impl<'a> Engine<'a> {
+    pub(crate) fn of(app: &'a mut App) -> Self {
+        let SubApps { main, sub_apps } = app.sub_apps_mut();
+        Self { world: main.world_mut(), render_app: sub_apps.get_mut(&RenderApp.intern()) }
+    }
+
+    pub(crate) fn gpu_timer(&mut self) -> Option<&mut GpuTimer> {
+        self.render_app.as_mut()?.world_mut().get_resource_mut().map(Mut::into_inner)
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Step {
+    Schedule(InternedScheduleLabel),
+    RenderApp,
+    DeviceWait,
+    ClearTrackers,
+}
+
+impl Step {
+    /// What `App::update` does after start-up, in its order.
+    pub(crate) fn all(world: &World) -> Vec<Self> {
+        let schedules = world.resource::<MainScheduleOrder>().labels.iter().copied().map(Self::Schedule);
+        schedules.chain([Self::RenderApp, Self::DeviceWait, Self::ClearTrackers]).collect()
+    }
+
+    pub(crate) fn phase(self) -> Phase {
+        match self {
+            Self::Schedule(label) if label == Script.intern() || label == Update.intern() => Phase::Script,
+            Self::Schedule(label) if label == Physics.intern() => Phase::Physics,
+            Self::Schedule(label) if label == PostUpdate.intern() => Phase::Render,
+            Self::RenderApp => Phase::Render,
+            Self::DeviceWait => Phase::Gpu,
+            Self::Schedule(_) | Self::ClearTrackers => Phase::Other,
+        }
+    }
+
+    /// Returns the time that it spent on waiting for the device in the middle of other work.
+    pub(crate) fn run(self, Engine { world, render_app }: &mut Engine) -> Duration {
+        match (self, render_app) {
+            // Bevy lists schedules that nothing has made.
+            (Self::Schedule(label), _) => drop(world.try_run_schedule(label)),
+            (Self::RenderApp, Some(render_app)) => {
+                render_app.extract(world);
+                render_app.update();
+                return std::mem::take(&mut render_app.world_mut().resource_mut::<DeviceWait>().0);
+            }
+            (Self::RenderApp, None) => {}
+            (Self::DeviceWait, _) => wait_for_device(world.resource()),
+            (Self::ClearTrackers, _) => world.clear_trackers(),
+        }
+        Duration::ZERO
+    }
+
+    pub(crate) fn run_unless_simulation(self, engine: &mut Engine) -> Duration {
+        match self {
+            Self::Schedule(label) if label == Script.intern() || label == Physics.intern() => Duration::ZERO,
+            _ => self.run(engine),
+        }
+    }
+}

@@ -1,0 +1,54 @@
+//! The one box on which a break is drawn. It encloses the pieces, and its pixels run the shader.
+
+use bevy::camera::primitives::Aabb;
+use bevy::camera::visibility::{NoAutoAabb, NoFrustumCulling};
+use bevy::mesh::MeshTag;
+use bevy::prelude::*;
+use shatterbench_destruction::{Breakable, DrawnPieces, Launch, Script, StandIn, Triangles};
+
+use super::material::{FieldMaterial, outline_margin};
+use super::paths::Paths;
+use crate::flat::Flat;
+use crate::playback::{Playback, STEP_S};
+
+const CUBE_TRIANGLES: u32 = 12;
+
+#[derive(Resource)]
+struct Cube(Handle<Mesh>);
+
+#[derive(Component)]
+struct BreakFrame(u32);
+
+pub(super) fn add_to(app: &mut App) {
+    let cube = app.world_mut().resource_mut::<Assets<Mesh>>().add(Cuboid::from_length(1.0));
+    app.insert_resource(Cube(cube)).add_systems(Script, move_screens);
+}
+
+/// The tag is the shader's only clock: the frames since the break.
+fn move_screens(playback: Res<Playback>, mut screens: Query<(&BreakFrame, &Paths, &mut MeshTag, &mut Transform)>) {
+    for (BreakFrame(start), paths, mut tag, mut pose) in &mut screens {
+        tag.0 = playback.frame.saturating_sub(*start);
+        *pose = paths.enclosure(tag.0 as f32 * STEP_S);
+    }
+}
+
+pub(super) fn spawn(world: &mut World, object: &Breakable, whole: &Flat, pieces: &DrawnPieces, launch: &Launch) {
+    let paths = Paths::of(pieces, launch, object.is_fixed(), outline_margin(whole));
+    let material = FieldMaterial::of_whole(world, object, whole).broken(world, whole, pieces, &paths);
+    let start = BreakFrame(world.resource::<Playback>().frame);
+    let bundle = (screen(world, material), paths.enclosure(0.0), paths, start, Triangles(CUBE_TRIANGLES));
+    world.spawn(bundle);
+}
+
+/// A screen with no pieces, which has the pipeline compiled before frame 0.
+pub(super) fn spawn_stand_in(world: &mut World, object: &Breakable, whole: &Flat) {
+    let material = FieldMaterial::of_whole(world, object, whole);
+    let bundle = (screen(world, material), StandIn, NoFrustumCulling);
+    world.spawn(bundle);
+}
+
+fn screen(world: &mut World, material: FieldMaterial) -> impl Bundle + use<> {
+    let material = MeshMaterial3d(world.resource_mut::<Assets<FieldMaterial>>().add(material));
+    let bounds = Aabb::from_min_max(Vec3::splat(-0.5), Vec3::splat(0.5));
+    (Mesh3d(world.resource::<Cube>().0.clone()), material, MeshTag(0), bounds, NoAutoAabb)
+}

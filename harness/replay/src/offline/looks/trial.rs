@@ -1,0 +1,116 @@
+//! One trial break: the method is asked for pieces, and nothing is spawned.
+
+use std::hash::Hasher;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Arc;
+
+use bevy::math::{DVec2, DVec3};
+use bevy::prelude::*;
+use shatterbench_destruction::{Breakable, DrawnPieces, Impact, Method, Piece, Shape};
+use shatterbench_fracture::Pane;
+
+use super::scan::{Skin, skin_of_cell};
+use crate::Setup;
+use crate::playback::Objects;
+
+/// Trial breaks of each object.
+pub(super) const TRIALS: u32 = 8;
+/// Steps that spread any number of points evenly over a square (the R2 sequence).
+const EVEN_STEPS: DVec2 = DVec2::new(0.754_877_666_2, 0.569_840_291);
+/// A piece's pieces may add up to this much more than it. Past that they are not its pieces.
+const VOLUME_SLACK: f64 = 1.05;
+
+pub(super) struct Trial {
+    pub hit: DVec3,
+    pub skins: Vec<Skin>,
+    /// Whether its largest loose piece broke when it was struck in turn.
+    pub broke_again: bool,
+}
+
+/// A whole object, or a piece, that is put to trials.
+pub(super) struct Subject {
+    body: Breakable,
+    method: Arc<dyn Method>,
+    /// Its object's, in the scene.
+    index: usize,
+    /// Each with twice the area of those up to it.
+    triangles: Vec<([DVec3; 3], f64)>,
+}
+
+impl Subject {
+    pub(super) fn new(world: &World, setup: &Setup, whole: &Breakable) -> Self {
+        let index = world.resource::<Objects>().index_of(whole.object()).unwrap_or_default();
+        Self::of(whole.clone(), setup.method.clone(), index)
+    }
+
+    fn of(body: Breakable, method: Arc<dyn Method>, index: usize) -> Self {
+        let add_up = |sum: &mut f64, [a, b, c]: [DVec3; 3]| {
+            *sum += (b - a).cross(c - a).length();
+            Some(([a, b, c], *sum))
+        };
+        let triangles = body.solid().triangles().scan(0.0, add_up).collect();
+        Self { body, method, index, triangles }
+    }
+
+    /// The error says why there are no pieces to measure.
+    pub(super) fn trial(&self, world: &mut World, number: u32) -> Result<Trial, String> {
+        let impact = self.impact(number);
+        let (pieces, drawn) = self.fracture(world, &impact)?;
+        let of_piece = |piece: &Piece| match piece.shape() {
+            Shape::Pane(pane) => skin_of_pane(pane),
+            Shape::Solid(solid) => solid.triangles().collect(),
+        };
+        let skins = pieces.iter().map(of_piece).chain(drawn.iter().flat_map(skins_of_drawn));
+        let skins: Vec<Skin> = skins.filter(|skin| !skin.is_empty()).collect();
+        if skins.is_empty() {
+            return Err("it made no pieces".into());
+        }
+        let loose = pieces.iter().filter(|piece| !piece.is_rest());
+        let largest = loose.max_by(|a, b| a.shape().volume().total_cmp(&b.shape().volume()));
+        let largest = largest.map(|piece| Self::of(piece.breakable(&self.body), self.method.clone(), self.index));
+        Ok(Trial { hit: impact.position, skins, broke_again: largest.is_some_and(|piece| piece.breaks(world, number)) })
+    }
+
+    /// Whether a hard enough hit in the scene would turn this piece into smaller ones.
+    fn breaks(&self, world: &mut World, number: u32) -> bool {
+        let are_its_parts = |(parts, _): (Vec<Piece>, _)| {
+            let volume: f64 = parts.iter().map(|part| part.shape().volume()).sum();
+            parts.len() > 1 && volume <= self.body.shape().volume() * VOLUME_SLACK
+        };
+        self.body.can_break() && self.fracture(world, &self.impact(number)).is_ok_and(are_its_parts)
+    }
+
+    /// The pieces, and those that were only drawn.
+    fn fracture(&self, world: &mut World, impact: &Impact) -> Result<(Vec<Piece>, Option<DrawnPieces>), String> {
+        // The scene never asks for this break, so a fault in it must not cost the report its pictures.
+        let pieces = catch_unwind(AssertUnwindSafe(|| self.method.fracture(world, &self.body, impact)));
+        let drawn = world.remove_resource::<DrawnPieces>();
+        let pieces = pieces.map_err(|_| "it panicked in a trial break")?;
+        let first_line = |error: BevyError| error.to_string().lines().next().unwrap_or_default().to_owned();
+        Ok((pieces.map_err(|error| format!("a trial break failed: {}", first_line(error)))?, drawn))
+    }
+
+    /// The trials' hits are spread evenly over the surface, and are the same for every method.
+    fn impact(&self, number: u32) -> Impact {
+        let share = (f64::from(number) + 0.5) / f64::from(TRIALS);
+        let area = share * self.triangles.last().map_or(0.0, |(_, sum)| *sum);
+        let struck = self.triangles.get(self.triangles.partition_point(|(_, sum)| *sum < area));
+        let DVec2 { x: along, y: across } = (0.5 + EVEN_STEPS * f64::from(number + 1)).fract();
+        let point_on = |&([a, b, c], _): &([DVec3; 3], f64)| a.lerp(b.lerp(c, across), along.sqrt());
+
+        let mut hasher = fnv::FnvHasher::default();
+        hasher.write(&self.body.seed().to_le_bytes());
+        [self.index as u32, self.body.depth(), number].iter().for_each(|part| hasher.write(&part.to_le_bytes()));
+        Impact::new(struck.map_or(self.body.shape().centroid(), point_on), hasher.finish())
+    }
+}
+
+fn skin_of_pane(pane: &Pane) -> Skin {
+    skin_of_cell(pane.outline().corners(), pane.thickness())
+}
+
+/// In the object's own coordinates, where a disc may lie any way.
+fn skins_of_drawn(drawn: &DrawnPieces) -> impl Iterator<Item = Skin> {
+    let placed = |corner: DVec3| drawn.placement.transform_point(corner.as_vec3()).as_dvec3();
+    drawn.cells.iter().map(move |cell| skin_of_pane(cell).into_iter().map(|corners| corners.map(placed)).collect())
+}

@@ -1,0 +1,28 @@
+//! Fires the scene's balls.
+
+use bevy::prelude::*;
+use bevy_rapier3d::prelude::*;
+use shatterbench_destruction::{BodyIds, Debris, Projectile};
+
+use super::aim::Sights;
+use crate::playback::{Fired, Playback, to_vec3};
+use crate::spawn::BallModel;
+
+pub(super) fn fire_due_shots(
+    mut commands: Commands,
+    playback: Res<Playback>,
+    sights: Sights,
+    model: Res<BallModel>,
+    mut ids: ResMut<BodyIds>,
+) {
+    for (index, shot) in playback.scene.shots.iter().enumerate().filter(|(_, shot)| shot.frame() == playback.frame) {
+        let (from, radius, mass_kg) = (to_vec3(shot.from), shot.radius as f32, shot.mass as f32);
+        commands.spawn((
+            (ids.take(), Debris::default(), Projectile::new(radius, mass_kg)),
+            (Transform::from_translation(from).with_scale(Vec3::splat(radius)), model.bundle()),
+            (RigidBody::Dynamic, Velocity::linear(sights.launch_velocity(shot, &playback.scene)), Ccd::enabled()),
+            (Collider::ball(radius), ColliderScale::Absolute(Vec3::ONE), ColliderMassProperties::Mass(mass_kg)),
+        ));
+        commands.trigger(Fired { shot: index, from });
+    }
+}

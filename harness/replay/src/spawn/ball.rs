@@ -1,0 +1,31 @@
+use bevy::camera::visibility::NoFrustumCulling;
+use bevy::prelude::*;
+use shatterbench_destruction::{StandIn, Triangles};
+
+const COLOUR: Color = Color::srgb(0.84, 0.37, 0.0);
+
+/// What every ball is drawn with. Its radius is 1.
+#[derive(Resource)]
+pub(crate) struct BallModel {
+    mesh: Handle<Mesh>,
+    material: Handle<StandardMaterial>,
+    triangles: u32,
+}
+
+impl BallModel {
+    /// With a stand-in, which has its pipeline compiled before frame 0.
+    pub(super) fn add_to(world: &mut World) {
+        let sphere = Sphere::new(1.0).mesh().uv(16, 12);
+        let model = Self {
+            triangles: sphere.indices().map_or(0, |indices| indices.len() as u32 / 3),
+            mesh: world.resource_mut::<Assets<Mesh>>().add(sphere),
+            material: world.resource_mut::<Assets<StandardMaterial>>().add(COLOUR),
+        };
+        world.spawn((model.bundle(), StandIn, NoFrustumCulling));
+        world.insert_resource(model);
+    }
+
+    pub(crate) fn bundle(&self) -> (Mesh3d, MeshMaterial3d<StandardMaterial>, Triangles) {
+        (Mesh3d(self.mesh.clone()), MeshMaterial3d(self.material.clone()), Triangles(self.triangles))
+    }
+}

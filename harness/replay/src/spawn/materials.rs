@@ -1,0 +1,65 @@
+//! Bevy's materials, made from a scene's and from its files'.
+
+use bevy::platform::collections::HashMap;
+use bevy::prelude::*;
+use shatterbench_assets::{AssetError, Model, UvChannels};
+use shatterbench_destruction::{Palette, SurfaceMaterial};
+use shatterbench_scene::{Finish, Material};
+
+use super::standard_material::{Images, of_look};
+use crate::files::SceneFiles;
+
+/// The assets that objects share.
+#[derive(Default)]
+pub(super) struct Materials {
+    by_name: HashMap<String, Palette>,
+    images: Images,
+}
+
+impl Materials {
+    /// Those of a box, or of a model whose faces without a material of their own get the scene's.
+    /// A model comes with the metres in one of its units.
+    pub(super) fn palette(
+        &mut self,
+        world: &mut World,
+        files: &SceneFiles,
+        material: &Material,
+        model: Option<(&Model, f32)>,
+    ) -> Result<Palette, AssetError> {
+        if !self.by_name.contains_key(&material.name) {
+            let mut inside = plain(material.inside);
+            if let Some((model, texture)) = files.inside_textures.get(&material.name) {
+                inside.base_color_texture = Some(self.images.of(world, model, *texture, true)?);
+            }
+            let [outside, inside] = [plain(material.outside), inside].map(|material| add(world, material));
+            let mut palette = Palette::new(outside);
+            (palette.inside, palette.inside_uvs) = (Some(inside), material.inside_uvs);
+            self.by_name.insert(material.name.clone(), palette);
+        }
+        let mut palette = self.by_name[&material.name].clone();
+        let Some((model, unit_m)) = model else { return Ok(palette) };
+        for (number, look) in model.materials.iter().enumerate() {
+            let channels = UvChannels::of(model, number);
+            let mut own = SurfaceMaterial::from(palette.outside.clone());
+            if !look.is_default {
+                let material = of_look(world, &mut self.images, (model, unit_m), look, channels.as_ref())?;
+                own = add(world, material).into();
+            }
+            if let Some(channels) = channels {
+                own = own.with_uv_mapping(move |surface| channels.apply(surface));
+            }
+            palette.materials.push(own);
+        }
+        Ok(palette)
+    }
+}
+
+fn add(world: &mut World, material: StandardMaterial) -> Handle<StandardMaterial> {
+    world.resource_mut::<Assets<StandardMaterial>>().add(material)
+}
+
+fn plain(finish: Finish) -> StandardMaterial {
+    // Converting a colour also picks blending if it is not opaque.
+    let material = StandardMaterial::from(Color::from(Srgba::from_f32_array(finish.colour)));
+    StandardMaterial { perceptual_roughness: finish.roughness, ..material }
+}

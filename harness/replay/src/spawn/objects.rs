@@ -1,0 +1,70 @@
+//! Spawns the scene's boxes and meshes.
+
+use bevy::prelude::*;
+use bevy_rapier3d::prelude::*;
+use shatterbench_destruction::{BodyIds, Support};
+use shatterbench_scene::{Cause, Material, Object, Scene};
+
+use super::materials::Materials;
+use super::template::{Model, Template};
+use crate::playback::{Objects, STEP_S, to_vec3};
+use crate::{ReplayError, SceneFiles};
+
+/// A thrown object looks this many steps ahead at its first speed, since it speeds up as it falls.
+const LOOK_AHEAD_STEPS: f32 = 4.0;
+
+pub(super) fn spawn(world: &mut World, scene: &Scene, files: &SceneFiles) -> Result<(), ReplayError> {
+    let (mut materials, mut templates, mut entities) = (Materials::default(), Vec::new(), Vec::new());
+    let crashing = scene.triggers.iter().filter(|trigger| trigger.cause(scene) == Cause::Collision);
+    let crashing: Vec<&str> = crashing.map(|trigger| trigger.object.as_str()).collect();
+    for (index, object) in scene.objects.iter().enumerate() {
+        let key =
+            (object.form(), &object.material, object.dynamic, object.breakable.then(|| scene.fracture_of(object)));
+        let known = templates.iter().position(|(other, _)| *other == key).unwrap_or(templates.len());
+        if known == templates.len() {
+            templates.push((key, Template::new(world, scene, files, &mut materials, index)?));
+        }
+        let Template { model, placement } = &templates[known].1;
+        let entity = spawn_body(world, object, *placement, &scene.material_of(object));
+        match model {
+            Model::Unbreakable(prop) => prop.put_on(world, entity),
+            Model::Breakable(fragile) => {
+                let mut fragile = fragile.clone();
+                fragile.breaks_on_collision = crashing.contains(&object.name.as_str());
+                world.entity_mut(entity).insert((*fragile, Name::new(object.name.clone())));
+            }
+        }
+        entities.push(entity);
+    }
+
+    let objects = Objects::new(entities);
+    for (object, &entity) in scene.objects.iter().zip(&objects.entities) {
+        if let Some(keys) = &object.support {
+            let mut support = Support::new(keys.anchors.iter().filter_map(|name| objects.named(scene, name)));
+            support.reach = keys.reach as f32;
+            world.entity_mut(entity).insert(support);
+        }
+    }
+    world.insert_resource(objects);
+    Ok(())
+}
+
+fn spawn_body(world: &mut World, object: &Object, placement: Transform, material: &Material) -> Entity {
+    let [x, y, z] = object.rotation_deg.map(|degrees| degrees.to_radians() as f32);
+    let pose =
+        Transform::from_translation(to_vec3(object.position)).with_rotation(Quat::from_euler(EulerRot::XYZEx, x, y, z));
+    let [linear, spin_deg] = object.motion().map(to_vec3);
+    let id = world.resource_mut::<BodyIds>().take();
+    let mut body = world.spawn((
+        (id, pose * placement, if object.dynamic { RigidBody::Dynamic } else { RigidBody::Fixed }),
+        Velocity { linear, angular: spin_deg.map(f32::to_radians) },
+        Friction::coefficient(material.friction as f32),
+        // A plate bounces off concrete, which would not bounce itself.
+        Restitution { coefficient: material.restitution as f32, combine_rule: CoefficientCombineRule::Max },
+    ));
+    if linear != Vec3::ZERO {
+        // Rapier's sweeps do not stop two swept bodies at each other, but contacts that look ahead do.
+        body.insert(SoftCcd { prediction: LOOK_AHEAD_STEPS * STEP_S * linear.length() });
+    }
+    body.id()
+}

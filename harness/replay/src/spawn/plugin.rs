@@ -1,0 +1,27 @@
+//! A scene's methods and limits, as the destruction crate's plugin and resources.
+
+use std::sync::Arc;
+
+use bevy::prelude::*;
+use shatterbench_destruction::{BreakablePlugin, Limits, Method, OnError};
+
+use crate::Setup;
+use crate::error::Fault;
+
+/// Each method goes through `wrap` first.
+pub(crate) fn add_destruction(app: &mut App, setup: &Setup, wrap: impl Fn(&Arc<dyn Method>) -> Arc<dyn Method>) {
+    let mut plugin = BreakablePlugin::new(wrap(&setup.method));
+    plugin.seed = setup.seed;
+    app.insert_resource(limits_of(&setup.scene.limits))
+        .insert_resource(OnError(|world, error| Fault::raise(world, error.into())))
+        .add_plugins(plugin);
+}
+
+fn limits_of(keys: &shatterbench_scene::Limits) -> Limits {
+    let mut limits = Limits::default();
+    (limits.small_size, limits.small_life_frames) = (keys.small_size, keys.small_life_frames());
+    (limits.live_pieces, limits.rest_frames, limits.life_frames) =
+        (keys.live_pieces, keys.rest_frames(), keys.life_frames());
+    (limits.breaks_per_frame, limits.background_frames) = (keys.breaks_per_frame, keys.background_frames);
+    limits
+}

@@ -1,0 +1,97 @@
+//! An object's keys, as the destruction crate's components.
+
+use std::f32::consts::FRAC_PI_2;
+
+use bevy::math::DVec3;
+use bevy::prelude::*;
+use shatterbench_destruction::{Cutting, Fragile, Palette, PreFractured, Prop};
+use shatterbench_fracture::{Axes, Axis, Pattern};
+use shatterbench_scene::{self as scene, Form, Fracture, Material, Scene, thinnest_axis};
+
+use super::materials::Materials;
+use crate::files::Geometry;
+use crate::{ReplayError, SceneFiles};
+
+/// What objects that differ only in name and pose share.
+pub(super) struct Template {
+    pub model: Model,
+    /// The entity's pose in the object's own coordinates.
+    pub placement: Transform,
+}
+
+pub(super) enum Model {
+    Breakable(Box<Fragile>),
+    Unbreakable(Box<Prop>),
+}
+
+impl Template {
+    pub(super) fn new(
+        world: &mut World,
+        scene: &Scene,
+        files: &SceneFiles,
+        materials: &mut Materials,
+        index: usize,
+    ) -> Result<Self, ReplayError> {
+        let (object, mesh) = (&scene.objects[index], files.meshes[index].as_deref());
+        let (material, mut fracture) = (scene.material_of(object), scene.fracture_of(object));
+        let unusable = |cause: &str| ReplayError::Object { object: object.name.clone(), cause: cause.into() };
+        let unit_m = if let Form::Mesh(keys) = object.form() { keys.scale.unwrap_or(1.0) as f32 } else { 1.0 };
+        let palette = materials.palette(world, files, &material, mesh.map(|mesh| (&mesh.model, unit_m)))?;
+        let Some(mesh) = mesh else {
+            let Form::Box(size) = object.form() else { return Err(unusable("its mesh was not read")) };
+            let (size, turn) = as_pane(size, &mut fracture);
+            let model = if object.breakable {
+                Model::Breakable(with_keys(Fragile::exact_pane(size), fracture, &material, palette).into())
+            } else {
+                Model::Unbreakable(Prop::cuboid(world, &palette, size.as_vec3(), material.density_kg_m3).into())
+            };
+            return Ok(Self { model, placement: Transform::from_rotation(turn) });
+        };
+
+        let origin = mesh.geometry.origin();
+        let prop = match &mesh.geometry {
+            Geometry::Solid(solid) if object.breakable => {
+                let mut fragile = with_keys(Fragile::solid(solid.clone()), fracture, &material, palette);
+                if let Some((model, pieces)) = &mesh.prefab {
+                    let palette = materials.palette(world, files, &material, Some((model, unit_m)))?;
+                    fragile.pre_fractured = Some(PreFractured { pieces: pieces[..].into(), palette });
+                }
+                return Ok(Self { model: Model::Breakable(fragile.into()), placement: Transform::IDENTITY });
+            }
+            Geometry::Solid(solid) => Prop::solid(world, &palette, solid, material.density_kg_m3, !object.dynamic),
+            Geometry::Scenery(surfaces) => {
+                Prop::scenery(world, &palette, surfaces, origin).ok_or_else(|| unusable("it has no triangle"))?
+            }
+        };
+        Ok(Self { model: Model::Unbreakable(prop.into()), placement: Transform::from_translation(origin.as_vec3()) })
+    }
+}
+
+fn with_keys(mut fragile: Fragile, fracture: Fracture, material: &Material, mut palette: Palette) -> Fragile {
+    (fragile.pieces, fragile.max_depth, fragile.min_size) = (fracture.pieces, fracture.max_depth, fracture.min_size);
+    (fragile.pattern, fragile.axes, fragile.radius) = (fracture.pattern, fracture.axes, fracture.radius);
+    (fragile.density_kg_m3, fragile.break_energy_j) = (material.density_kg_m3, material.break_energy_j);
+    fragile.prefab_from = match fracture.prefab_from {
+        scene::Cutting::Voronoi => Cutting::Voronoi,
+        scene::Cutting::Slice => Cutting::Slice,
+    };
+    // The paper's pane has one material.
+    palette.inside.take_if(|_| fragile.cracks_flat() && !material.has_own_inside);
+    fragile.palette = Some(palette);
+    fragile
+}
+
+/// A box's size with its shortest side along Z, and the turn that puts it back. The axes of its
+/// fracture are renamed to match.
+fn as_pane(size: [f64; 3], fracture: &mut Fracture) -> (DVec3, Quat) {
+    let thinnest = thinnest_axis(size);
+    // A swap of two axes is its own inverse, so this serves both ways.
+    let mut order = [0, 1, 2];
+    order.swap(thinnest, 2);
+    fracture.axes = Axes::new(order.map(|axis| fracture.axes.to_array()[axis])).unwrap_or(fracture.axes);
+    if let Pattern::Splinters(Some(grain)) = &mut fracture.pattern {
+        *grain = [Axis::X, Axis::Y, Axis::Z][order[*grain as usize]];
+    }
+    let turns = [Quat::from_rotation_y(FRAC_PI_2), Quat::from_rotation_x(-FRAC_PI_2), Quat::IDENTITY];
+    (order.map(|axis| size[axis]).into(), turns[thinnest])
+}
