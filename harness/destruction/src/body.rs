@@ -55,3 +55,7 @@ pub(crate) struct Standing;
 /// Marks a body whose break is waiting. Nothing else breaks or removes it.
 #[derive(Component)]
 pub(crate) struct Doomed;
+
+/// The fragile entities that have yet to get their bodies.
+#[derive(Resource, Default)]
+pub(crate) struct Unprepared(pub Vec<Entity>);

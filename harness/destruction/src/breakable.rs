@@ -123,7 +123,7 @@ impl Breakable {
 
     /// Its pane, if it is one and its settings ask for nothing that two dimensions cannot give.
     pub fn flat_pane(&self) -> Option<&Pane> {
-        (self.kind.palette.is_tinted && matches!(self.shape, Shape::Pane(_))).then(|| self.pane())
+        (self.settings().cracks_flat() && matches!(self.shape, Shape::Pane(_))).then(|| self.pane())
     }
 
     /// Its shape, whatever it is. A box has the coordinates of its pane, and a mesh its own, in metres.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use bevy::math::DVec3;
 use bevy::prelude::*;
 use bevy_rapier3d::prelude::*;
-use shatterbench_fracture::{Axes, Pattern, Solid};
+use shatterbench_fracture::{Axes, Mending, Pattern, Solid};
 
 use crate::Palette;
 
@@ -56,6 +56,7 @@ pub struct Fragile {
 pub(crate) enum Form {
     Pane(DVec3),
     Solid(Arc<Solid>),
+    Meshes(Mending),
 }
 
 impl PartialEq for Form {
@@ -63,6 +64,7 @@ impl PartialEq for Form {
         match (self, other) {
             (Self::Pane(a), Self::Pane(b)) => a == b,
             (Self::Solid(a), Self::Solid(b)) => Arc::ptr_eq(a, b),
+            (Self::Meshes(a), Self::Meshes(b)) => a == b,
             _ => false,
         }
     }
@@ -95,6 +97,20 @@ impl PartialEq for PreFractured {
 }
 
 impl Fragile {
+    /// The solid that the entity's `Mesh3d` and those of its visible descendants enclose, such as a spawned glTF
+    /// scene's. It waits for them to load. They need `StandardMaterial`s, which the pieces keep.
+    ///
+    /// The entity keeps its meshes and its scale, and its collider is replaced. If it has a parent and is dynamic, it
+    /// leaves the parent. If it has one and is not, it loses its `RigidBody` and follows the parent.
+    pub fn from_meshes() -> Self {
+        Self::from_meshes_with(Mending::default())
+    }
+
+    /// [`Fragile::from_meshes`], with a thickness for sheets or for a hollow wall, in metres.
+    pub fn from_meshes_with(mending: Mending) -> Self {
+        Self::of(Form::Meshes(mending))
+    }
+
     /// A box of this width, height and thickness, whose cracks go through it along Z. The entity gets its mesh, and
     /// can have no parent and no scale.
     pub fn pane(size: Vec3) -> Self {

@@ -1,4 +1,62 @@
-//! A Bevy plugin that breaks things in Rapier.
+//! A Bevy plugin that breaks things in Rapier: into pre-fractured pieces, or at the moment of the hit. It is the code
+//! that the `shatterbench` benchmark times, so what is measured there is what a game gets.
+//!
+//! # Break a prop
+//!
+//! Add [`BreakablePlugin`] beside Rapier, and give an entity [`Fragile`]. This loads a glTF prop, and throws a ball at it:
+//!
+//! ```no_run
+#![doc = include_str!("../examples/prop.rs")]
+//! ```
+//!
+//! The prop may be open, made of several parts and materials, scaled, and under a parent. Its pieces keep its
+//! materials. Bevy and Rapier are exported here, so that the versions agree; a game that has its own Bevy 0.19 uses that.
+//!
+//! # What breaks it
+//!
+//! | A | Breaks it |
+//! |---|---|
+//! | Collision | With [`Fragile::break_energy_j`], in the frame after the contact |
+//! | [`Projectile`] | Likewise, but before Rapier can stop it, so that it goes on through. A ball with `Ccd` is one |
+//! | [`Strike`], [`Shatter`] | At a point, whatever the energy: a hitscan weapon, say |
+//! | [`Cut`] | Along a plane |
+//!
+//! Trigger the events with `commands.trigger`. Observe [`Broke`] to play a sound, or to add components to the pieces.
+//! The body that broke is despawned with its children. Its pieces inherit its `Friction`, `Restitution`,
+//! `CollisionGroups` and Rapier context. They are drawn together, so they have no `Mesh3d`; to remove one, despawn it.
+//! An error leaves its object whole, and goes to [`OnError`].
+//!
+//! # Keep it cheap
+//!
+//! ```
+//! use shatterbench_destruction::Limits;
+//! # let mut app = shatterbench_destruction::bevy::app::App::new();
+//!
+//! let mut limits = Limits::default();
+//! limits.live_pieces = Some(500); // The oldest go first.
+//! limits.breaks_per_frame = Some(4); // The rest wait their turn.
+//! app.insert_resource(limits);
+//! ```
+//!
+//! - [`Support`] keeps a wall's pieces fixed until they are knocked out.
+//! - Behind a loading screen, [`make_breakable`] pays for mending and pre-fracture, and [`spawn_stand_ins`] compiles the
+//!   pieces' shaders.
+//!
+//! # Methods
+//!
+//! | Method | Its pieces |
+//! |---|---|
+//! | [`Voronoi`], the default | Are cut at the hit, gather round it, and break again |
+//! | [`Slice`] | Are cut at the hit by random planes, and break again |
+//! | [`Prefab`] | Are pre-fractured at load, which is the cheapest at the hit |
+//!
+//! [`Fragile::method`] mixes them in one game, and the [`Method`] trait adds yours.
+//!
+//! # Rapier
+//!
+//! It has to step once a frame, in [`Physics`] or in its default `PostUpdate`. With a fixed timestep, and a [`BodyId`]
+//! on each body, a game is deterministic. The plugin [fits Rapier's tolerances](fit_tolerances) to what breaks, and
+//! needs its [physics hooks](PassThrough).
 
 mod abilities;
 mod body;

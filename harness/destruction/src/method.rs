@@ -70,7 +70,7 @@ pub trait Method: Send + Sync + 'static {
             return Ok(Piece::of_broken(world, object, broken));
         };
         let sites: Vec<DVec2> = sites.iter().map(|site| site.truncate()).collect();
-        Ok(Piece::of_panes(world, pane.fracture(&sites)?))
+        Ok(Piece::of_cells(world, object, pane.fracture(&sites)?))
     }
 }
 

@@ -1,12 +1,13 @@
 use std::sync::Arc;
 
 use bevy::camera::primitives::MeshAabb;
+use bevy::math::DVec3;
 use bevy::prelude::*;
-use bevy_rapier3d::prelude::{Collider, MassProperties};
+use bevy_rapier3d::prelude::MassProperties;
 use rayon::prelude::*;
-use shatterbench_fracture::{Broken, Pane, Solid};
+use shatterbench_fracture::{Broken, Pane, Solid, Surface};
 
-use crate::physics::colliders::{self, Fit};
+use crate::physics::colliders::{self, Fit, PieceCollider};
 use crate::physics::touching::{self, Placed, Touching};
 use crate::render::{BATCH_PIECES, Batch, Drawing, Drawn, mesh_of_panes};
 use crate::{Breakable, Palette, PreFractured, Shape};
@@ -29,7 +30,7 @@ pub struct Piece {
 #[derive(Debug, Clone)]
 pub(crate) struct Body {
     pub shape: Shape,
-    pub collider: Collider,
+    pub collider: PieceCollider,
     /// For a mass of 1 kg.
     pub unit_mass: MassProperties,
 }
@@ -40,7 +41,7 @@ impl Body {
         Self { shape: Shape::Pane(pane), collider, unit_mass }
     }
 
-    fn of_solid(solid: Solid, collider: Collider) -> Self {
+    fn of_solid(solid: Solid, collider: PieceCollider) -> Self {
         Self { unit_mass: colliders::unit_mass(&solid), shape: Shape::Solid(Arc::new(solid)), collider }
     }
 
@@ -72,6 +73,19 @@ impl Piece {
         in_batches(bodies, meshes.into_iter().map(|mesh| Batch::of_panes(world, mesh)))
     }
 
+    /// Builds the pieces of [`Breakable::flat_pane`]. They are those of [`Piece::of_panes`], and have the object's
+    /// inside material if it has one.
+    pub fn of_cells(world: &mut World, object: &Breakable, cells: Vec<Pane>) -> Vec<Self> {
+        let palette = object.palette();
+        if palette.inside.is_none() {
+            return Self::of_panes(world, cells);
+        }
+        let surfaces =
+            cells.iter().map(Pane::solid).map(|solid| (palette.surfaces_of(&solid), solid.centroid())).collect();
+        let bodies = cells.into_iter().map(Arc::new).map(Body::of_pane).collect();
+        in_batches(bodies, batches_of(world, palette, surfaces))
+    }
+
     /// Builds a piece of `object` from a solid that was cut from [`Breakable::solid`]: a mesh for each
     /// of its materials, and convex hulls that follow it. [`Piece::of_broken`] is cheaper for several.
     pub fn of_solid(world: &mut World, object: &Breakable, solid: Solid) -> Self {
@@ -79,7 +93,7 @@ impl Piece {
         Self::drawn_alone(world, object, solid, collider)
     }
 
-    fn drawn_alone(world: &mut World, object: &Breakable, solid: Solid, collider: Collider) -> Self {
+    fn drawn_alone(world: &mut World, object: &Breakable, solid: Solid, collider: PieceCollider) -> Self {
         let palette = object.palette();
         let drawing = Drawing::of(world, palette, solid.surfaces_with(palette.inside_uvs), solid.centroid());
         Body::of_solid(solid, collider).drawn(Drawn::Alone(drawing.into()))
@@ -91,7 +105,8 @@ impl Piece {
         let solids = broken.pieces.into_iter().map(|solid| (solid, Fit::PIECE));
         let mut pieces = Self::of_solids(world, object.palette(), solids.collect());
         if let Some(rest) = broken.rest {
-            let collider = colliders::of_whole(&rest, object.depth() == 0 && object.is_fixed());
+            let collider =
+                (colliders::of_whole(&rest, object.depth() == 0 && object.is_fixed(), rest.centroid()), default());
             pieces.push(Self { is_rest: true, ..Self::drawn_alone(world, object, rest, collider) });
         }
         pieces
@@ -108,15 +123,14 @@ impl Piece {
             ((surfaces, solid.centroid()), Body::of_solid(solid, collider))
         };
         let (drawn, bodies): (Vec<_>, Vec<Body>) = solids.into_par_iter().map(make).unzip();
-        let (count, mut drawn) = (drawn.len().div_ceil(BATCH_PIECES), drawn.into_iter());
-        let batch = |_| Batch::of_surfaces(world, palette, drawn.by_ref().take(BATCH_PIECES).collect());
-        in_batches(bodies, (0..count).map(batch))
+        in_batches(bodies, batches_of(world, palette, drawn))
     }
 
     /// Finds which of these pieces touch now, so that a break with [`Support`](crate::Support) does not have to.
     pub fn find_neighbours(pieces: &mut [Self]) {
         let pose = |piece: &Self| Transform::from_translation(piece.shape().centroid().as_vec3());
-        let placed: Vec<Placed> = pieces.iter().map(|piece| Placed::new(&piece.body.collider, &pose(piece))).collect();
+        let placed: Vec<Placed> =
+            pieces.iter().map(|piece| Placed::new(&piece.body.collider.0, &pose(piece))).collect();
         let touching = touching::among(&placed);
         pieces.iter_mut().zip(touching).for_each(|(piece, touching)| piece.touching = Some(touching));
     }
@@ -140,6 +154,12 @@ impl Piece {
             depth: parent.depth + u32::from(!self.is_rest),
         }
     }
+}
+
+/// From each piece's surfaces and origin.
+fn batches_of(world: &mut World, palette: &Palette, pieces: Vec<(Vec<Surface>, DVec3)>) -> impl Iterator<Item = Batch> {
+    let (count, mut pieces) = (pieces.len().div_ceil(BATCH_PIECES), pieces.into_iter());
+    (0..count).map(move |_| Batch::of_surfaces(world, palette, pieces.by_ref().take(BATCH_PIECES).collect()))
 }
 
 /// The batches draw the bodies in order.

@@ -3,6 +3,7 @@ use std::sync::Arc;
 use bevy::prelude::*;
 use bevy_rapier3d::prelude::{RigidBody, Velocity};
 
+use crate::body::Unprepared;
 use crate::breaking::LeftStanding;
 use crate::budget::background::Background;
 use crate::budget::debris;
@@ -11,7 +12,7 @@ use crate::impact::pass_through::{self, HooksAreIn};
 use crate::impact::{bullets, enlisting, requests, sweep};
 use crate::method::Methods;
 use crate::physics::tolerances::FitsTolerances;
-use crate::preparing::{Kinds, Pending};
+use crate::preparing::{Kinds, note_fragile};
 use crate::render::Pipelines;
 use crate::schedule::Step;
 use crate::support::Structures;
@@ -65,12 +66,12 @@ impl Plugin for BreakablePlugin {
             .init_resource::<LeftStanding>()
             .init_resource::<Limits>()
             .init_resource::<OnError>()
-            .init_resource::<Pending>()
+            .init_resource::<Unprepared>()
             .init_resource::<Pipelines>()
             .init_resource::<Step>()
             .init_resource::<Structures>()
             .init_resource::<WaitingBreaks>()
-            .add_observer(Pending::note)
+            .add_observer(note_fragile)
             .add_systems(PreStartup, join_rapier);
         if self.fits_tolerances {
             app.insert_resource(FitsTolerances);
@@ -111,12 +112,11 @@ fn join_rapier(world: &mut World) {
     let Some(label) = physics::rapiers_schedule(world) else {
         return error!("nothing will break without `RapierPhysicsPlugin`; add it");
     };
-    let limits = *world.resource::<Limits>();
     world.schedule_scope(label, |world, schedule| {
         pass_through::install(world, schedule);
-        physics::add_to(schedule, limits.removes_debris());
+        physics::add_to(schedule);
     });
-    if limits.background_frames.is_some() {
+    if world.resource::<Limits>().background_frames.is_some() {
         world.init_resource::<Background>();
     }
 }

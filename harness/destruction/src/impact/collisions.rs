@@ -17,6 +17,9 @@ use crate::{BodyId, Breakable, Projectile, support};
 /// collision, and the rest of its velocity after.
 const FOLLOW_THROUGH: f32 = 0.3;
 
+/// The same for what broke it, unless that is breakable too. Rapier has stopped it as a whole object would.
+const GOING_THROUGH: f32 = 0.7;
+
 /// The velocities before the last step. It is there once anything breaks on collision.
 #[derive(Resource, Default)]
 pub(crate) struct Watch(EntityHashMap<Vec3>);
@@ -76,7 +79,9 @@ impl Contacts<'_, '_> {
         let [first, second] = bodies.map(|body| self.watch.velocity_before(body));
         let closing = (first - second).dot(manifold.normal());
         let inverse_kg: f32 = bodies.iter().filter_map(|&body| movable_kg(rapier, body)).map(f32::recip).sum();
-        let point = *rapier.colliders.colliders.get(pair.raw.collider1)?.position() * contact.local_p1();
+        // On a compound, the point is in its part's frame.
+        let on_collider = manifold.raw.subshape_pos1().map_or(contact.local_p1(), |part| *part * contact.local_p1());
+        let point = *rapier.colliders.colliders.get(pair.raw.collider1)?.position() * on_collider;
         let other = bodies[usize::from(colliders[0] == own)];
         (closing > 0.0).then(|| Crash { energy_j: closing * closing / inverse_kg / 2.0, point, other })
     }
@@ -90,6 +95,9 @@ pub(crate) fn break_on_collision(world: &mut World, contacts: &mut SystemState<C
             continue;
         }
         take_back_bounce(world, body, FOLLOW_THROUGH);
+        if world.get::<Breakable>(other).is_none() {
+            take_back_bounce(world, other, GOING_THROUGH);
+        }
         strike(world, body, point, Force::Crash(other));
     }
 }

@@ -4,7 +4,7 @@ use bevy::math::DVec3;
 use bevy::prelude::*;
 
 use super::cuts::{self, Bodies};
-use crate::body::Doomed;
+use crate::body::{Doomed, Unprepared};
 use crate::breaking::Parent;
 use crate::budget::queue;
 use crate::error::report;
@@ -19,7 +19,8 @@ enum Request {
     Cut(Cut),
 }
 
-/// Kept for the script phase, so that one finds an entity that was spawned in its own frame ready.
+/// Kept for the script phase, so that one finds an entity that was spawned in its own frame ready, and for as
+/// long as that entity's meshes are loading.
 #[derive(Resource, Default)]
 struct Requests(Vec<Request>);
 
@@ -31,6 +32,13 @@ pub(crate) fn add_to(app: &mut App) {
 }
 
 impl Request {
+    fn target(&self) -> Option<Entity> {
+        match self {
+            Self::Strike(strike) | Self::Shatter(Shatter { strike, .. }) => Some(strike.body),
+            Self::Cut(cut) => Some(cut.object),
+        }
+    }
+
     fn is_usable(&self) -> bool {
         let is_finite = |strike: &Strike| strike.point.is_finite() && strike.speed.is_finite();
         match self {
@@ -47,6 +55,10 @@ pub(crate) fn carry_out_requests(world: &mut World, bodies: &mut Bodies) {
     for request in std::mem::take(&mut world.resource_mut::<Requests>().0) {
         if !request.is_usable() {
             error!("{request:?} is left out: give it finite numbers, and no length of zero");
+            continue;
+        }
+        if request.target().is_some_and(|target| world.resource::<Unprepared>().0.contains(&target)) {
+            world.resource_mut::<Requests>().0.push(request);
             continue;
         }
         let outcome = match request {

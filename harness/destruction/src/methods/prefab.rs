@@ -55,12 +55,12 @@ fn broken_model(world: &mut World, object: &Breakable) -> Result<Vec<Piece>> {
     }
     let broken = match (object.settings().prefab_from, object.flat_pane()) {
         (Cutting::Slice, _) => object.solid().slice(&object.recipe(None))?,
-        (Cutting::Voronoi, None) => object.solid().voronoi(&object.recipe(None))?,
-        (Cutting::Voronoi, Some(pane)) => {
+        (_, None) => object.solid().voronoi(&object.recipe(None))?,
+        (_, Some(pane)) => {
             // Drawn on a unit square and stretched, so that panes of every size get the one pattern.
             let pattern = sites::even(&Outline::rectangle(DVec2::ONE)?, object.piece_count(), object.seed())?;
             let sites: Vec<DVec2> = pattern.iter().map(|site| site * pane.whole_size()).collect();
-            return Ok(Piece::of_panes(world, pane.fracture(&sites)?));
+            return Ok(Piece::of_cells(world, object, pane.fracture(&sites)?));
         }
     };
     Ok(Piece::of_broken(world, object, broken))

@@ -26,6 +26,6 @@ impl Method for Voronoi {
             return Ok(Piece::of_broken(world, object, broken));
         };
         let sites = sites::crowded(pane.outline(), impact.point, object.piece_count(), impact.seed)?;
-        Ok(Piece::of_panes(world, pane.fracture(&sites)?))
+        Ok(Piece::of_cells(world, object, pane.fracture(&sites)?))
     }
 }

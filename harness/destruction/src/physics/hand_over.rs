@@ -11,17 +11,20 @@ use bevy_rapier3d::prelude::*;
 
 use crate::BodyId;
 
+type NewColliders = QueryState<(), (With<Collider>, Without<RapierColliderHandle>)>;
 type NewBodies =
     QueryState<(Entity, &'static BodyId, &'static Archetype), (With<Collider>, Without<RapierRigidBodyHandle>)>;
 
-pub(super) fn add_to(schedule: &mut Schedule, removes_debris: bool) {
-    if removes_debris {
-        // Rapier 0.35 never frees the broad phase's pairs of a collider whose slot is taken again in the same step.
-        // With steady removal that is a megabyte a minute, so new bodies get their slots before old ones leave.
-        let systems = (hand_over_in_order, hand_over_visible).chain();
-        schedule.add_systems(systems.after(on_change_context).before(sync_removals));
-    } else {
-        schedule.add_systems(hand_over_in_order.after(sync_removals).before(init_rigid_bodies));
+pub(super) fn add_to(schedule: &mut Schedule) {
+    // Rapier 0.35 never frees the broad phase's pairs of a collider whose slot is taken again in the same step.
+    // With steady destruction that is a megabyte a minute, so new bodies get their slots before old ones leave.
+    schedule.add_systems(hand_over.after(on_change_context).before(sync_removals));
+}
+
+fn hand_over(world: &mut World, new: &mut NewBodies, colliders: &mut NewColliders) {
+    if colliders.iter(world).next().is_some() {
+        hand_over_all_but_last(world, new);
+        hand_over_visible(world);
     }
 }
 
@@ -31,8 +34,8 @@ fn hand_over_visible(world: &mut World) {
     let _ = world.run_system_cached(init_colliders);
 }
 
-/// One archetype at a time, by its oldest body, while the later ones are hidden. The last is left for the next system.
-fn hand_over_in_order(world: &mut World, new: &mut NewBodies) {
+/// One archetype at a time, by its oldest body, while the later ones are hidden.
+fn hand_over_all_but_last(world: &mut World, new: &mut NewBodies) {
     let mut archetypes = new.iter(world).map(|(.., archetype)| archetype.id());
     if archetypes.next().is_none_or(|first| archetypes.all(|other| other == first)) {
         return;
@@ -44,6 +47,11 @@ fn hand_over_in_order(world: &mut World, new: &mut NewBodies) {
             None => groups.push((archetype.id(), vec![body])),
         }
     }
+    // A collider whose body is hidden would be made without one.
+    let has_part = |body: &Entity| {
+        world.get::<Children>(*body).into_iter().flatten().any(|part| world.get::<Collider>(*part).is_some())
+    };
+    groups.iter_mut().for_each(|(_, bodies)| bodies.retain(|body| !has_part(body)));
     let later = &groups[1..];
     world.insert_batch(later.iter().flat_map(|(_, bodies)| bodies).map(|body| (*body, Disabled)));
     for (_, bodies) in later {

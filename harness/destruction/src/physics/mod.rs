@@ -1,5 +1,6 @@
 //! What the plugin adds to Rapier: colliders, contacts, tolerances, and the order in which it gets bodies.
 
+mod cached_shapes;
 pub(crate) mod colliders;
 pub(crate) mod contexts;
 mod hand_over;
@@ -17,6 +18,7 @@ pub(crate) fn rapiers_schedule(world: &World) -> Option<InternedScheduleLabel> {
     schedules.find(|schedule| schedule.graph().system_sets.contains(PhysicsSet::StepSimulation)).map(Schedule::label)
 }
 
-pub(crate) fn add_to(schedule: &mut Schedule, removes_debris: bool) {
-    hand_over::add_to(schedule, removes_debris);
+pub(crate) fn add_to(schedule: &mut Schedule) {
+    hand_over::add_to(schedule);
+    cached_shapes::add_to(schedule);
 }

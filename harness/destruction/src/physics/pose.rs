@@ -2,6 +2,10 @@
 
 use bevy::prelude::*;
 
+/// Where the centroid is in its body's frame, if not at the origin.
+#[derive(Component)]
+pub(crate) struct CentroidAt(pub Vec3);
+
 pub(crate) fn global_transform(world: &World, entity: Entity) -> GlobalTransform {
     let own = world.get::<Transform>(entity).copied().unwrap_or_default();
     let parent = world.get::<ChildOf>(entity).map(|child_of| global_transform(world, child_of.parent()));
@@ -18,5 +22,9 @@ pub(crate) fn world_pose(world: &World, entity: Entity) -> Transform {
 
 /// The pose of a breakable body's centroid.
 pub(crate) fn centroid_pose(world: &World, body: Entity) -> Transform {
-    world_pose(world, body)
+    let mut pose = world_pose(world, body);
+    if let Some(CentroidAt(centroid)) = world.get(body) {
+        pose.translation = pose.transform_point(*centroid);
+    }
+    pose
 }

@@ -2,10 +2,12 @@
 
 use std::sync::Arc;
 
+use bevy::math::DVec3;
 use bevy::prelude::*;
 use bevy_rapier3d::prelude::*;
 use shatterbench_fracture::Pane;
 
+use super::from_meshes::{Part, solid_of};
 use crate::breakable::Kind;
 use crate::fragile::Form;
 use crate::method::Methods;
@@ -16,17 +18,20 @@ use crate::{Fragile, Palette, Prop, Shape, Support};
 #[derive(PartialEq)]
 pub(super) struct Key {
     settings: Fragile,
+    /// The meshes that it is made of, if it brings its own.
+    parts: Vec<Part>,
     material: Handle<StandardMaterial>,
     is_fixed: bool,
     has_support: bool,
 }
 
 impl Key {
-    pub(super) fn of(world: &World, entity: Entity, fragile: &Fragile) -> Result<Self, String> {
+    pub(super) fn of(world: &World, entity: Entity, fragile: &Fragile, parts: Vec<Part>) -> Result<Self, String> {
         fragile.check()?;
         let entity = world.entity(entity);
-        if entity.get::<Transform>().is_some_and(|pose| pose.scale != Vec3::ONE) || entity.contains::<ChildOf>() {
-            return Err("it has a scale or a parent; give it its size in `Fragile`, and spawn it alone".into());
+        let is_scaled = entity.get::<Transform>().is_some_and(|pose| pose.scale != Vec3::ONE);
+        if parts.is_empty() && (is_scaled || entity.contains::<ChildOf>()) {
+            return Err("it has a scale or a parent; spawn it alone, or use `Fragile::from_meshes`".into());
         }
         let is_fixed = entity.get::<RigidBody>().is_none_or(|body| *body == RigidBody::Fixed);
         let has_support = entity.contains::<Support>();
@@ -35,7 +40,13 @@ impl Key {
         }
         let material = entity.get::<MeshMaterial3d<StandardMaterial>>().map(|own| own.0.clone()).unwrap_or_default();
         // That one is the object's own, and is no reason to prepare twice.
-        Ok(Self { settings: Fragile { breaks_on_collision: true, ..fragile.clone() }, material, is_fixed, has_support })
+        Ok(Self {
+            settings: Fragile { breaks_on_collision: true, ..fragile.clone() },
+            parts,
+            material,
+            is_fixed,
+            has_support,
+        })
     }
 }
 
@@ -77,22 +88,28 @@ impl Template {
         let mut palette = settings.palette.clone().unwrap_or_else(own);
         palette.is_tinted = settings.cracks_flat() && palette.inside.is_none();
 
-        let size = match &settings.form {
-            Form::Pane(size) => *size,
-            Form::Solid(solid) => solid.bounds().size(),
+        let pane_of = |size: DVec3| Pane::rectangle(size.truncate(), size.z).map_err(|error| error.to_string());
+        let (density, pieces) = (settings.density_kg_m3, settings.pieces);
+        let (pane, shape, prop) = match &settings.form {
+            Form::Pane(size) => {
+                let pane = pane_of(*size)?;
+                (pane.clone(), Shape::Pane(pane.into()), Prop::cuboid(world, &palette, size.as_vec3(), density))
+            }
+            Form::Solid(solid) => {
+                let prop = Prop::solid(world, &palette, solid, density, *is_fixed);
+                (pane_of(solid.bounds().size())?, Shape::Solid(solid.clone()), prop)
+            }
+            Form::Meshes(mending) => {
+                let (solid, materials) = solid_of(world, &key.parts, mending)?;
+                palette.materials = materials;
+                palette.outside = palette.of(Some(0)).clone();
+                let prop = Prop::undrawn(world, &palette, &solid, density, *is_fixed);
+                (pane_of(solid.bounds().size())?, Shape::Solid(solid.into()), prop)
+            }
         };
-        let pane = Pane::rectangle(size.truncate(), size.z).map_err(|error| error.to_string())?;
-        let (shape, prop, thickness_m) = match &settings.form {
-            Form::Pane(_) => (
-                Shape::Pane(Arc::new(pane.clone())),
-                Prop::cuboid(world, &palette, size.as_vec3(), settings.density_kg_m3),
-                size.min_element(),
-            ),
-            Form::Solid(solid) => (
-                Shape::Solid(solid.clone()),
-                Prop::solid(world, &palette, solid, settings.density_kg_m3, *is_fixed),
-                thickness_of(solid, settings.pieces),
-            ),
+        let thickness_m = match &shape {
+            Shape::Pane(pane) => pane.whole_size().min_element().min(pane.thickness()),
+            Shape::Solid(solid) => thickness_of(solid, pieces),
         };
         if let Some(artists) = &settings.pre_fractured {
             artists.pieces.iter().for_each(|piece| Pipelines::foresee(world, &artists.palette, &piece.surfaces()));

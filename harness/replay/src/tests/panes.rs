@@ -220,6 +220,19 @@ fn a_run_that_falls_short_is_no_result() {
 }
 
 #[test]
+fn a_colour_does_not_change_the_physics() {
+    for method in ["prefab", "voronoi", "slice"] {
+        let [plain, red] = [&[][..], &["material.glass.inside.colour=[1, 0, 0]"]].map(|changes| {
+            let mut replay = load(WINDOW, method, 1, changes);
+            step(&mut replay, 80);
+            assert_eq!(replay.late_pipelines(), 0);
+            replay.finish().unwrap().facts.state_hash
+        });
+        assert_eq!(plain, red, "{method}");
+    }
+}
+
+#[test]
 fn every_method_draws_a_panes_pieces_as_one_mesh() {
     for method in ["prefab", "voronoi", "slice"] {
         let mut replay = load(WINDOW, method, 1, &[]);

@@ -1,6 +1,7 @@
 //! Rapier's convex hull, with the answers kept that Rapier would work out again in every step.
 
-use std::sync::OnceLock;
+use std::fmt;
+use std::sync::{Arc, OnceLock};
 
 use bevy::prelude::*;
 use bevy_rapier3d::parry::bounding_volume::{Aabb, BoundingSphere};
@@ -18,28 +19,57 @@ use super::prism::Prism;
 /// To everything but a downcast, it is the hull.
 #[derive(Clone)]
 pub(super) struct Convex {
-    hull: ConvexPolyhedron,
+    hull: Arc<ConvexPolyhedron>,
     bounds: Aabb,
     /// At a density of 1. Rapier asks for it whenever it sweeps a fast body, and a thin one is always fast.
     mass: OnceLock<MassProperties>,
-    /// The same solid, if it is a piece of a pane.
+    /// The same solid, if it is a prism along Z, as the pieces of a pane are.
     pub prism: Option<Prism>,
 }
 
 impl Convex {
     /// Only a sliver that `f32` cannot give a width is refused.
     pub(super) fn new(hull: Hull) -> Option<Self> {
-        let points = hull.points.into_iter().map(Vec3::from).collect();
-        let hull = ConvexPolyhedron::from_convex_mesh(points, &hull.triangles)?;
-        Some(Self { bounds: hull.local_aabb(), hull, mass: OnceLock::new(), prism: None })
+        let unknown = Self::without_prism(hull)?;
+        Some(Self { prism: Prism::of_hull(&unknown.hull), ..unknown })
     }
 
-    pub(super) fn known_as(self, prism: Prism, mass: MassProperties) -> Self {
-        Self { prism: Some(prism), mass: mass.into(), ..self }
+    /// The same, with nothing left to work out.
+    pub(super) fn of_prism(hull: Hull, prism: Prism, mass: MassProperties) -> Option<Self> {
+        Some(Self { prism: Some(prism), mass: mass.into(), ..Self::without_prism(hull)? })
+    }
+
+    fn without_prism(hull: Hull) -> Option<Self> {
+        let points = hull.points.into_iter().map(Vec3::from).collect();
+        let hull = ConvexPolyhedron::from_convex_mesh(points, &hull.triangles)?;
+        Some(Self { bounds: hull.local_aabb(), hull: hull.into(), mass: OnceLock::new(), prism: None })
     }
 
     pub(super) fn into_collider(self) -> Collider {
         SharedShape::new(self).into()
+    }
+}
+
+/// What Rapier gets in place of a piece's plain hull. A compound's parts need none: they are cached as they are.
+#[derive(Component, Clone, Default)]
+pub(crate) struct CachedShape(Option<Arc<Convex>>);
+
+impl CachedShape {
+    /// With the plain hull, which is the one that a game can downcast.
+    pub(super) fn of(convex: Convex) -> (Collider, Self) {
+        (SharedShape(convex.hull.clone()).into(), Self(Some(convex.into())))
+    }
+
+    /// `None` if the game has scaled or replaced the collider.
+    pub(crate) fn standing_for(&self, collider: &Collider) -> Option<SharedShape> {
+        let convex = self.0.as_ref().filter(|convex| std::ptr::addr_eq(&*convex.hull, &*collider.raw))?;
+        Some(SharedShape(convex.clone()))
+    }
+}
+
+impl fmt::Debug for CachedShape {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("CachedShape")
     }
 }
 

@@ -10,10 +10,12 @@ mod tests;
 
 use bevy::math::DVec3;
 use bevy::prelude::*;
+use bevy_rapier3d::parry::query::PointQuery;
 use bevy_rapier3d::prelude::{Collider, MassProperties};
 use bevy_rapier3d::rapier::dynamics;
-use shatterbench_fracture::{Bounds, Hull, Pane, Solid};
+use shatterbench_fracture::{Bounds, Pane, Solid};
 
+pub(crate) use convex::CachedShape;
 use convex::Convex;
 pub(crate) use dispatch::add_to;
 use prism::Prism;
@@ -36,7 +38,7 @@ impl Fit {
     pub(crate) fn of_each(pieces: &[Solid]) -> Vec<Self> {
         let centroids: Vec<DVec3> = pieces.iter().map(Solid::centroid).collect();
         let fit = |(piece, &own): (&Solid, &DVec3)| {
-            let (bounds, hull) = (piece.bounds(), piece.hulls(f64::MAX, 1).pop().and_then(convex));
+            let (bounds, hull) = (piece.bounds(), piece.hulls(f64::MAX, 1).pop().and_then(Convex::new));
             let mut near =
                 centroids.iter().filter(|&&other| other != own && other.clamp(bounds.min, bounds.max) == other);
             let wraps = hull.is_some_and(|hull| near.any(|other| hull.contains_local_point((other - own).as_vec3())));
@@ -46,38 +48,45 @@ impl Fit {
     }
 }
 
-fn convex(hull: Hull) -> Option<Collider> {
-    Convex::new(hull).map(Convex::into_collider)
-}
+/// A piece's, as a game sees it and as Rapier gets it.
+pub(crate) type PieceCollider = (Collider, CachedShape);
 
 /// With its inertia for a mass of 1 kg.
-pub(crate) fn of_pane(pane: &Pane) -> (Collider, MassProperties) {
+pub(crate) fn of_pane(pane: &Pane) -> (PieceCollider, MassProperties) {
     let unit_mass = unit_mass_of_pane(pane);
     let mass = with_mass(unit_mass, pane.volume() as f32).into_rapier();
-    let convex = Convex::new(pane.hull()).map(|convex| convex.known_as(Prism::of_pane(pane), mass));
+    let convex = Convex::of_prism(pane.hull(), Prism::of_pane(pane), mass);
     let sides = || Bounds::of(pane.outline().corners().iter().map(|corner| corner.extend(0.0))).size();
-    (convex.map_or_else(|| speck(sides().with_z(pane.thickness())), Convex::into_collider), unit_mass)
+    (convex.map_or_else(|| speck(sides().with_z(pane.thickness())), CachedShape::of), unit_mass)
 }
 
 /// For a sliver that has no hull.
-fn speck(size: DVec3) -> Collider {
-    Collider::ball(size.min_element() as f32 / 2.0)
+fn speck(size: DVec3) -> PieceCollider {
+    (Collider::ball(size.min_element() as f32 / 2.0), default())
 }
 
-/// For a whole object, or the rest of one.
-pub(crate) fn of_whole(solid: &Solid, is_fixed: bool) -> Collider {
-    let exact = is_fixed.then(|| of_triangles(solid.triangles(), solid.centroid())).flatten();
-    exact.unwrap_or_else(|| of_hulls(solid, Fit::WHOLE))
+/// For a whole object, or the rest of one, round a point of the solid.
+pub(crate) fn of_whole(solid: &Solid, is_fixed: bool, origin: DVec3) -> Collider {
+    let exact = is_fixed.then(|| of_triangles(solid.triangles(), origin)).flatten();
+    let hulls = || compound(convex_parts(solid, Fit::WHOLE), (solid.centroid() - origin).as_vec3());
+    exact.or_else(hulls).unwrap_or_else(|| speck(solid.bounds().size()).0)
 }
 
-/// For a body that moves.
-pub(crate) fn of_hulls(solid: &Solid, fit: Fit) -> Collider {
-    let hulls = solid.hulls(fit.gap_share * solid.bounds().diagonal(), fit.most_hulls);
-    let mut colliders: Vec<Collider> = hulls.into_iter().filter_map(convex).collect();
-    if colliders.len() <= 1 {
-        return colliders.pop().unwrap_or_else(|| speck(solid.bounds().size()));
+/// For a piece, round its centroid.
+pub(crate) fn of_hulls(solid: &Solid, fit: Fit) -> PieceCollider {
+    match <[Convex; 1]>::try_from(convex_parts(solid, fit)) {
+        Ok([only]) => CachedShape::of(only),
+        Err(parts) => compound(parts, Vec3::ZERO).map_or_else(|| speck(solid.bounds().size()), |all| (all, default())),
     }
-    Collider::compound(colliders.into_iter().map(|hull| (Vec3::ZERO, Quat::IDENTITY, hull)).collect())
+}
+
+fn convex_parts(solid: &Solid, fit: Fit) -> Vec<Convex> {
+    solid.hulls(fit.gap_share * solid.bounds().diagonal(), fit.most_hulls).into_iter().filter_map(Convex::new).collect()
+}
+
+fn compound(parts: Vec<Convex>, offset: Vec3) -> Option<Collider> {
+    let placed = |part: Convex| (offset, Quat::IDENTITY, part.into_collider());
+    (!parts.is_empty()).then(|| Collider::compound(parts.into_iter().map(placed).collect()))
 }
 
 /// For a fixed body: exact, but hollow.

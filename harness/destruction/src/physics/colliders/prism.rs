@@ -3,8 +3,14 @@
 use bevy::prelude::*;
 use bevy_rapier3d::parry::bounding_volume::Aabb;
 use bevy_rapier3d::parry::math::Pose;
+use bevy_rapier3d::parry::shape::ConvexPolyhedron;
 use shatterbench_fracture::Pane;
 use smallvec::SmallVec;
+
+/// What `f32` leaves of a right angle, as a cosine.
+const SQUARE: f32 = 1e-4;
+/// A contact is named by the numbers of two edges, in seven bits each.
+const MAX_SIDES: usize = 126;
 
 /// The outline lies in the XY plane, anticlockwise, and the thickness is centred on it.
 #[derive(Clone)]
@@ -36,6 +42,24 @@ impl Prism {
             Some(Side { corner: (from - centroid).as_vec2(), normal: (from - to).perp().try_normalize()?.as_vec2() })
         });
         Self { sides: sides.collect(), half_thickness: pane.thickness() as f32 / 2.0 }
+    }
+
+    /// The prism along Z that a hull is, if it is one: its faces are upright, or level at one height either way.
+    pub(super) fn of_hull(hull: &ConvexPolyhedron) -> Option<Self> {
+        let half_thickness = hull.points().first()?.z.abs();
+        let is_on_an_end = |point: &Vec3| (point.z.abs() - half_thickness).abs() <= SQUARE * half_thickness;
+        let is_square = |normal: Vec3| normal.z.abs() < SQUARE || normal.truncate().length() < SQUARE;
+        if !(hull.points().iter().all(is_on_an_end) && hull.faces().iter().all(|face| is_square(face.normal))) {
+            return None;
+        }
+        let front: Vec<Vec2> =
+            hull.points().iter().filter(|point| point.z > 0.0).map(|point| point.truncate()).collect();
+        let corners = convex_outline(front);
+        let sides = corners.iter().zip(corners.iter().cycle().skip(1));
+        let sides =
+            sides.filter_map(|(&corner, to)| Some(Side { corner, normal: (corner - to).perp().try_normalize()? }));
+        Some(Self { sides: sides.collect(), half_thickness })
+            .filter(|prism| (3..MAX_SIDES).contains(&prism.sides.len()))
     }
 
     pub(super) fn of_box(half_size: Vec3) -> Self {
@@ -82,4 +106,18 @@ impl Prism {
         };
         Face { id: number as u8, normal, corners }
     }
+}
+
+/// The corners among points on the outline of a convex shape round the origin, anticlockwise.
+fn convex_outline(mut points: Vec<Vec2>) -> Vec<Vec2> {
+    points.sort_unstable_by(|a, b| a.to_angle().total_cmp(&b.to_angle()));
+    // A cut through the diagonal of a face leaves a point in the middle of an edge, or of an end.
+    let is_corner = |points: &[Vec2], index: usize| {
+        let [before, at, after] = [points.len() - 1, 0, 1].map(|step| points[(index + step) % points.len()]);
+        (at - before).perp_dot(after - at) > SQUARE * before.distance(at) * at.distance(after)
+    };
+    while let Some(index) = (0..points.len()).find(|&index| !is_corner(&points, index)) {
+        points.remove(index);
+    }
+    points
 }

@@ -8,7 +8,7 @@ use bevy_rapier3d::parry::shape::{ConvexPolyhedron, TypedShape};
 use bevy_rapier3d::prelude::Collider;
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64;
-use shatterbench_fracture::{Pane, sites};
+use shatterbench_fracture::{Hull, Pane, sites};
 
 use super::dispatch::Prisms;
 use super::*;
@@ -18,6 +18,12 @@ const PREDICTION_M: f32 = 0.004;
 fn shards(thickness: f64) -> Vec<Pane> {
     let whole = Pane::rectangle(DVec2::new(2.0, 0.7), thickness).unwrap();
     whole.fracture(&sites::crowded(whole.outline(), DVec2::new(0.3, 0.1), 40, 1).unwrap()).unwrap()
+}
+
+/// The shape that Rapier gets.
+fn cached(pane: &Pane) -> Collider {
+    let (plain, cached) = of_pane(pane).0;
+    cached.standing_for(&plain).unwrap().into()
 }
 
 fn parrys_hull(pane: &Pane) -> Collider {
@@ -34,7 +40,7 @@ fn random_pose(random: &mut Pcg64, reach: f32) -> Pose {
 fn a_panes_mass_and_bounds_are_what_parry_finds_for_its_hull() {
     let mut random = Pcg64::seed_from_u64(1);
     for pane in shards(0.05) {
-        let (ours, parrys) = (of_pane(&pane).0.raw, parrys_hull(&pane).raw);
+        let (ours, parrys) = (cached(&pane).raw, parrys_hull(&pane).raw);
         let pose = random_pose(&mut random, 1.0);
         let (our_bounds, bounds) = (ours.compute_aabb(&pose), parrys.compute_aabb(&pose));
         assert!(our_bounds.mins.abs_diff_eq(bounds.mins, 1e-5) && our_bounds.maxs.abs_diff_eq(bounds.maxs, 1e-5));
@@ -50,7 +56,7 @@ fn a_panes_mass_and_bounds_are_what_parry_finds_for_its_hull() {
 #[test]
 fn a_piece_can_be_scaled_and_printed_like_any_hull() {
     let pane = &shards(0.05)[0];
-    let (mut ours, mut parrys) = (of_pane(pane).0, parrys_hull(pane));
+    let (mut ours, mut parrys) = (cached(pane), parrys_hull(pane));
     assert_eq!(format!("{ours:?}"), format!("{parrys:?}"));
     [&mut ours, &mut parrys].into_iter().for_each(|collider| collider.set_scale(Vec3::splat(0.5), 1));
     assert_eq!(ours.raw.compute_local_aabb(), parrys.raw.compute_local_aabb());
@@ -109,7 +115,7 @@ fn check(first: &Collider, second: &Collider, pose: &Pose) -> (bool, bool) {
 fn contacts_are_as_deep_as_brute_force_finds_and_lie_on_both_shapes() {
     let mut random = Pcg64::seed_from_u64(2);
     let pieces = [shards(0.01), shards(0.1)].concat();
-    let mut shapes: Vec<Collider> = pieces.iter().map(|pane| of_pane(pane).0).collect();
+    let mut shapes: Vec<Collider> = pieces.iter().map(|pane| cached(pane)).collect();
     shapes
         .extend([Collider::cuboid(0.3, 0.05, 0.2), Collider::cuboid(0.02, 0.4, 0.1)].iter().cycle().take(20).cloned());
     let (mut overlaps, mut answered) = (0, 0);
@@ -134,7 +140,7 @@ fn neighbours_in_a_new_break_touch_at_four_corners_and_do_not_overlap() {
             }
             let offset = (second.outline().centroid() - first.outline().centroid()).as_vec2().extend(0.0);
             let (pose, mut manifolds) = (Pose::from_translation(offset), Vec::new());
-            let [first, second] = [first, second].map(|pane| of_pane(pane).0.raw);
+            let [first, second] = [first, second].map(|pane| cached(pane).raw);
             Prisms.contact_manifolds(&pose, &*first, &*second, PREDICTION_M, &mut manifolds, &mut None).unwrap();
             assert_eq!(manifolds[0].points.len(), 4);
             assert!(manifolds[0].points.iter().all(|point| point.dist.abs() < 1e-5));
@@ -142,4 +148,18 @@ fn neighbours_in_a_new_break_touch_at_four_corners_and_do_not_overlap() {
         }
     }
     assert!(touching >= pieces.len());
+}
+
+#[test]
+fn a_prism_is_known_as_one_whether_a_pane_or_a_solid_made_it() {
+    let prism_of = |(plain, cached): PieceCollider| cached.standing_for(&plain)?.as_shape::<Convex>()?.prism.clone();
+    for pane in shards(0.05) {
+        let [flat, solid] = [of_pane(&pane).0, of_hulls(&pane.solid(), Fit::PIECE)].map(|it| prism_of(it).unwrap());
+        for way in (0..32).map(|step| Vec3A::from(Vec2::from_angle(step as f32).extend((step as f32).sin()))) {
+            assert!((flat.reach(way) - solid.reach(way)).abs() < 1e-4);
+        }
+    }
+    let slanted = shatterbench_fracture::Plane::new(DVec3::ZERO, DVec3::new(1.0, 0.0, 0.1)).unwrap();
+    let [wedge, _] = Solid::cuboid(DVec3::ONE).unwrap().cut(&slanted);
+    assert!(prism_of(of_hulls(&wedge[0], Fit::PIECE)).is_none());
 }

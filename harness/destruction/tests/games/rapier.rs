@@ -1,0 +1,82 @@
+//! What the plugin does to Rapier, and what a game may ask of it.
+
+use bevy::ecs::system::SystemParam;
+use bevy::prelude::*;
+use bevy_rapier3d::prelude::*;
+use shatterbench_destruction::{BreakablePlugin, Fragile, PassThrough, Physics, Projectile, Strike};
+
+use crate::{PANE, all_methods, game, game_with, play, position_of, spawn_floor, with};
+
+#[test]
+fn a_pieces_collider_is_a_convex_polyhedron() {
+    for method in all_methods() {
+        let mut app = game_with(BreakablePlugin::new(method), RapierPhysicsPlugin::<NoUserData>::default());
+        let pane = app.world_mut().spawn(Fragile::pane(PANE)).id();
+        app.world_mut().trigger(Strike::new(pane, Vec3::ZERO, 0.0));
+        for piece in &play(&mut app, 3)[0].pieces {
+            assert!(app.world().get::<Collider>(*piece).unwrap().as_convex_polyhedron().unwrap().points().len() >= 4);
+        }
+    }
+}
+
+#[test]
+fn things_break_in_a_second_context_and_their_pieces_stay_in_it() {
+    let mut app = game();
+    let link = RapierContextEntityLink(app.world_mut().spawn(RapierContextSimulation::default()).id());
+    let floor = spawn_floor(&mut app);
+    app.world_mut().entity_mut(floor).insert(link);
+    let plate = || with(Fragile::pane(Vec3::new(0.3, 0.3, 0.05)), |plate| plate.max_depth = 0);
+    app.world_mut().spawn((plate(), RigidBody::Dynamic, Transform::from_xyz(0.0, 0.5, 0.0), link));
+    app.world_mut().spawn((plate(), Transform::from_xyz(5.0, 0.5, 0.0), link));
+    let ball = (RigidBody::Dynamic, Collider::ball(0.05), Projectile::new(0.05, 1.0), link);
+    app.world_mut().spawn((ball, Transform::from_xyz(5.0, 0.5, 2.0), Velocity::linear(Vec3::NEG_Z * 20.0)));
+    let heard = play(&mut app, 60);
+    assert_eq!(heard.len(), 2);
+    // The default context has no floor.
+    assert!(heard.iter().flat_map(|broke| &broke.pieces).all(|piece| position_of(&app, *piece).y > 0.0));
+}
+
+#[derive(SystemParam)]
+struct OwnHooks<'w, 's>(PassThrough<'w, 's>);
+
+impl BevyPhysicsHooks for OwnHooks<'_, '_> {
+    fn filter_contact_pair(&self, pair: PairFilterContextView) -> Option<SolverFlags> {
+        self.0.filter_contact_pair(pair)
+    }
+}
+
+#[test]
+fn a_games_own_hooks_can_let_a_ball_through() {
+    let mut plugin = BreakablePlugin::default();
+    plugin.has_own_hooks = true;
+    let mut app = game_with(plugin, RapierPhysicsPlugin::<OwnHooks>::default().in_schedule(Physics));
+    app.world_mut().spawn(with(Fragile::pane(PANE), |pane| pane.pieces = 2));
+    let ball = (RigidBody::Dynamic, Collider::ball(0.05), ColliderMassProperties::Mass(0.1), Ccd::enabled());
+    let ball =
+        app.world_mut().spawn((ball, Transform::from_xyz(0.0, 0.0, 2.0), Velocity::linear(Vec3::NEG_Z * 20.0))).id();
+    play(&mut app, 20);
+    assert!(position_of(&app, ball).z < -2.0);
+}
+
+#[test]
+fn tolerances_follow_the_thinnest_breakable_and_the_speed_limit_stays() {
+    let mut app = game();
+    app.world_mut().spawn(Fragile::pane(PANE));
+    play(&mut app, 1);
+    let world = app.world_mut();
+    let parameters = world.query::<&RapierContextSimulation>().single(world).unwrap().integration_parameters;
+    assert!((parameters.allowed_linear_error() - PANE.z / 10.0).abs() < 1e-6);
+    assert!((parameters.max_linear_velocity() - 400.0).abs() < 1e-3);
+}
+
+/// Rapier's broad phase would keep the old collider's pairs for ever.
+#[test]
+fn no_piece_takes_the_slot_of_a_collider_that_leaves_in_its_step() {
+    let mut app = game();
+    let pane = app.world_mut().spawn(Fragile::pane(PANE)).id();
+    play(&mut app, 2);
+    let slot = |app: &App, body| app.world().get::<RapierColliderHandle>(body).unwrap().0.into_raw_parts().0;
+    let old = slot(&app, pane);
+    app.world_mut().trigger(Strike::new(pane, Vec3::ZERO, 0.0));
+    assert!(play(&mut app, 1)[0].pieces.iter().all(|piece| slot(&app, *piece) != old));
+}

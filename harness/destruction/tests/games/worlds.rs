@@ -1,0 +1,48 @@
+//! Support and limits, in a game that also despawns things itself.
+
+use bevy::prelude::*;
+use bevy_rapier3d::prelude::*;
+use shatterbench_destruction::{Breakable, Cut, Fragile, Limits, Strike, Support};
+
+use crate::{Errors, PANE, game, play, position_of, spawn_floor, with};
+
+#[test]
+fn a_supported_wall_stands_round_a_hole_and_falls_without_its_foot() {
+    let mut app = game();
+    let support = Support::new([spawn_floor(&mut app)]);
+    let wall = with(Fragile::pane(Vec3::new(2.0, 2.0, 0.1)), |wall| (wall.pieces, wall.max_depth) = (60, 0));
+    let wall = app.world_mut().spawn((wall, support, Transform::from_xyz(0.0, 1.0, 0.0))).id();
+    app.world_mut().trigger(Strike::new(wall, Vec3::new(0.5, 1.5, 0.0), 0.0));
+    let pieces = play(&mut app, 2)[0].pieces.clone();
+    let standing = |app: &App| -> Vec<Entity> {
+        pieces.iter().copied().filter(|piece| app.world().get(*piece) == Some(&RigidBody::Fixed)).collect()
+    };
+    assert!((30..60).contains(&standing(&app).len()));
+
+    for piece in standing(&app) {
+        if position_of(&app, piece).y < 1.0 {
+            app.world_mut().despawn(piece);
+        }
+    }
+    // It misses, and only makes the wall look at its bonds.
+    app.world_mut().trigger(Cut::new(wall, Some(Vec3::X * 9.0), Vec3::X, 0.0));
+    play(&mut app, 1);
+    assert_eq!(standing(&app), []);
+}
+
+#[test]
+fn limits_put_breaks_off_and_clear_debris() {
+    let mut app = game();
+    let mut limits = Limits::default();
+    (limits.background_frames, limits.breaks_per_frame, limits.live_pieces) = (Some(2), Some(1), Some(20));
+    app.insert_resource(limits);
+    let panes =
+        [0.0, 1.0, 2.0].map(|z| app.world_mut().spawn((Fragile::pane(PANE), Transform::from_xyz(0.0, 0.0, z))).id());
+    panes.iter().for_each(|pane| app.world_mut().trigger(Strike::new(*pane, Vec3::ZERO, 0.0)));
+    assert!(play(&mut app, 1).is_empty());
+    app.world_mut().despawn(panes[2]);
+    let delays: Vec<_> = play(&mut app, 6).iter().map(|broke| broke.delay_frames).collect();
+    assert_eq!((delays, app.world().resource::<Errors>().0.len()), (vec![Some(2), Some(3)], 0));
+    let world = app.world_mut();
+    assert_eq!(world.query::<&Breakable>().iter(world).count(), 20);
+}
