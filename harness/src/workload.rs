@@ -15,9 +15,6 @@ use shatterbench_scene::{Override, Scene, load_scene};
 use crate::catalog::{self, Catalog};
 use crate::mesh_scene::MeshOptions;
 
-/// The key of a scene's record that holds the hashes of its meshes and textures, if it has any.
-const FILES_KEY: &str = "files";
-
 /// What the user asked for.
 #[derive(Debug, Clone, clap::Args, Serialize, Deserialize)]
 pub(crate) struct Selection {
@@ -135,14 +132,14 @@ pub(crate) fn methods_of(
 fn record_of(scene: &Scene) -> Result<SceneRecord> {
     let mut record: SceneRecord = convert(scene)?;
     if !scene.files.is_empty() {
-        record.keys.insert(FILES_KEY.into(), convert(&scene.files)?);
+        record.keys.insert(SceneRecord::FILES_KEY.into(), convert(&scene.files)?);
     }
     Ok(record)
 }
 
 /// The scene that a record was made of.
 pub(crate) fn scene_of(mut record: SceneRecord, folder: PathBuf) -> Result<Scene> {
-    let files = record.keys.remove(FILES_KEY);
+    let files = record.keys.remove(SceneRecord::FILES_KEY);
     let mut scene: Scene = convert(&record)?;
     (scene.folder, scene.files) = (folder, files.map(serde_json::from_value).transpose()?.unwrap_or_default());
     Ok(scene)

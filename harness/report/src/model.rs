@@ -1,6 +1,6 @@
 //! Arranges the cases of one or more folders in the order that a report shows them.
 
-use shatterbench_results::{Case, Manifest, ProfileRecord, Ratios, Renderer, Results, Summary};
+use shatterbench_results::{Case, DifferenceKind, Manifest, ProfileRecord, Ratios, Renderer, Results, Summary};
 
 /// One or more result folders, ready to be shown.
 pub struct Report<'a> {
@@ -109,23 +109,12 @@ impl<'a> Report<'a> {
     /// Why the machines' figures differ for a reason other than the machines.
     fn differences(&self) -> Vec<String> {
         let manifests = || self.machines.iter().map(|machine| &machine.results.manifest);
-        let replays = || manifests().filter(|manifest| !manifest.imported);
-        let mut unlike = Vec::new();
-        let mut check = |what: String, variants: usize| unlike.extend((variants > 1).then_some(what));
-        check("source (replay or capture)".into(), distinct(manifests().map(|manifest| manifest.imported)).len());
-        check("seed".into(), distinct(replays().map(|manifest| manifest.seed)).len());
-        check("renderer".into(), distinct(replays().map(|manifest| manifest.renderer)).len());
-        check("version".into(), distinct(replays().map(|manifest| &manifest.version)).len());
-        let scenes = distinct(manifests().flat_map(|manifest| &manifest.scenes));
-        for name in distinct(scenes.iter().map(|scene| &scene.name)) {
-            check(format!("the scene {name}"), scenes.iter().filter(|scene| scene.name == *name).count());
-        }
-        let profiles = distinct(manifests().flat_map(|manifest| &manifest.profiles));
-        for name in distinct(profiles.iter().map(|profile| &profile.name)) {
-            check(format!("the profile {name}"), profiles.iter().filter(|profile| profile.name == *name).count());
-        }
-        let emulations = manifests().flat_map(|one| manifests().flat_map(move |other| one.unlike_emulations(other)));
-        unlike.extend(distinct(emulations).into_iter().map(|name| format!("how {name} was emulated")));
+        let pairs =
+            manifests().enumerate().flat_map(|(index, one)| manifests().skip(index + 1).map(move |it| (one, it)));
+        let is_expected =
+            |kind| matches!(kind, DifferenceKind::Machine | DifferenceKind::MachineDetail | DifferenceKind::Adapter);
+        let differences = pairs.flat_map(|(one, other)| one.differences(other));
+        let unlike = distinct(differences.filter(|it| !is_expected(it.kind)).map(|it| it.topic()));
         let line = || format!("Not like for like: these folders differ in {}.", crate::words::list(&unlike));
         (!unlike.is_empty()).then(line).into_iter().collect()
     }

@@ -1,6 +1,6 @@
 //! Our ratios of runtime fracture to the swap, beside the published ones.
 
-use shatterbench_results::Phase;
+use shatterbench_results::{Phase, SceneRecord};
 
 use crate::model::{Panel, SceneView};
 use crate::ratios::quotient;
@@ -27,7 +27,9 @@ const PUBLISHED: [(&str, [f64; 3], [f64; 3]); 2] = [
 fn is_the_papers(scene: &SceneView, panel: &Panel) -> bool {
     panel.manifest.scenes.iter().filter(|record| record.name == scene.name).any(|record| {
         let says = |key: &str, text: &str| record.keys.get(key).is_some_and(|value| value == text);
-        record.name == SCENE && says("description", SCENE_DESCRIPTION) && !record.keys.contains_key("files")
+        record.name == SCENE
+            && says("description", SCENE_DESCRIPTION)
+            && !record.keys.contains_key(SceneRecord::FILES_KEY)
     }) && panel.summaries.iter().filter_map(|summary| summary.breaks.first()).all(|first| first.pieces == SHARDS)
 }
 

@@ -3,10 +3,11 @@
 use std::fs;
 use std::path::Path;
 
-use shatterbench_report::Report;
+use shatterbench_report::{Report, TrendReport};
+use shatterbench_results::compare::{Comparison, Rule};
 use shatterbench_results::{
     CalibrationRecord, CaseId, Event, EventKind, FORMAT, Frame, Manifest, MethodRecord, ProfileRecord, Results, Run,
-    RunId, SceneRecord, SlowdownRecord, Writer,
+    RunId, SceneRecord, SlowdownRecord, Trend, TrendStep, Writer,
 };
 
 /// Six runs of `swap`, whose impact frame takes 6 ms, and of `live`, whose takes 30 ms. The budget is 20 ms.
@@ -191,4 +192,28 @@ fn a_page_of_many_scenes_stays_small_and_names_the_plots_that_it_left_out() {
     let page = fs::read_to_string(page).unwrap();
     let last = "plots/scene-99-100-deck-deck-fps.svg";
     assert!(page.len() < 10_000_000 && page.contains(last) && folder.path().join(last).exists());
+}
+
+#[test]
+fn a_report_a_trend_and_a_comparison_see_the_same_differences() {
+    let before = results("deck", 10, Some(5), 1);
+    let said_after = |change: fn(&mut Manifest)| {
+        let mut after = before.clone();
+        change(&mut after.manifest);
+        let comparison = Comparison::of(&before, &after, Rule::default()).unwrap();
+        let folders = [before.clone(), after];
+        let step = |it: &Results| TrendStep { name: "step".into(), manifest: it.manifest.clone(), cases: Vec::new() };
+        let trend = Trend { steps: folders.iter().map(step).collect() };
+        let is_warned = |text: String| text.contains("Not like for like");
+        let has_news = comparison.warnings.iter().any(|warning| warning != "deck");
+        [is_warned(Report::new(&folders).text()), is_warned(TrendReport::new(&trend).text()), has_news]
+    };
+    assert_eq!(said_after(|manifest| manifest.lockstep = true), [true; 3]);
+    assert_eq!(said_after(|manifest| manifest.version = "9".into()), [true; 3]);
+    assert_eq!(said_after(|manifest| manifest.build.optimisation = "0".into()), [true; 3]);
+    assert_eq!(said_after(|manifest| manifest.profiles[0].target_fps = 30.0), [true; 3]);
+    assert_eq!(said_after(|manifest| _ = manifest.scenes[0].keys.insert("duration_s".into(), 2.into())), [true; 3]);
+    assert_eq!(said_after(|manifest| _ = manifest.scenes[0].keys.insert("description".into(), "".into())), [false; 3]);
+    // A report is there to set machines side by side.
+    assert_eq!(said_after(|manifest| manifest.host.cpu = "M1".into()), [false, true, true]);
 }

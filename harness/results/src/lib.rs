@@ -10,6 +10,7 @@ mod case;
 mod clips;
 pub mod compare;
 mod conditions;
+mod difference;
 mod emulation;
 mod error;
 mod folder;
@@ -34,13 +35,14 @@ mod writer;
 pub use capture::{Import, ImportOptions};
 pub use case::Case;
 pub use clips::StoredClip;
+pub use difference::{Difference, DifferenceKind};
 pub use emulation::BackgroundJob;
 pub use error::ResultsError;
 pub use folder::{claim_folder, claim_numbered_folder, replace_file};
 pub use looks::MeasuredLooks;
 pub use manifest::{
     Adapter, Build, CalibrationRecord, CaseId, FinishedRun, Host, Manifest, MethodRecord, MissingRun, ProfileRecord,
-    Renderer, RunFacts, RunId, SceneRecord, SlowdownRecord,
+    Renderer, RunFacts, RunId, SceneRecord, SlowdownRecord, Source,
 };
 pub use pictures::{Crack, CrackedObject, Pictures, Still};
 pub use ratios::{Figure, Ratios, write_ratios_csv};

@@ -4,7 +4,9 @@ mod device;
 
 use anyhow::{Context, Result, anyhow};
 use shatterbench_results::calibration::Fit;
-use shatterbench_results::{CalibrationRecord, Case, EventKind, ProfileRecord, Renderer, Results, SlowdownRecord};
+use shatterbench_results::{
+    CalibrationRecord, Case, DifferenceKind, EventKind, ProfileRecord, Renderer, Results, SlowdownRecord,
+};
 use shatterbench_scene::{Profile, Source, load_profile};
 
 pub(crate) use device::Device;
@@ -49,9 +51,10 @@ pub(crate) fn fitted_profile(device: &Device, here: &Results, name: &str) -> Res
     let mut warnings = machine_disturbances(&here.manifest);
     let there = [machine_disturbances(&device.results.manifest), device.results.manifest.missing_lines()].concat();
     warnings.extend(there.iter().map(|line| format!("On the device: {line}")));
-    let (version, own) = (&device.results.manifest.version, &here.manifest.version);
-    warnings.extend((version != own).then(|| {
-        format!("The device ran shatterbench {version} and this is {own}, so a change of code is in the factors too.")
+    let differences = device.results.manifest.differences(&here.manifest);
+    let of_code = differences.iter().filter(|it| matches!(it.kind, DifferenceKind::Version | DifferenceKind::Build));
+    warnings.extend(of_code.map(|difference| {
+        format!("The device and this machine differ in {difference}, so a change of code is in the factors too.")
     }));
     Ok((profile, warnings))
 }

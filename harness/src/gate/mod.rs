@@ -80,15 +80,13 @@ impl<'a> Gate<'a> {
 
         let [before, after] = [&sides.baseline, &sides.candidate]
             .map(|side| side.workload.cases().map(|(case, _)| case).collect::<Vec<_>>());
-        let (cases, new): (Vec<_>, Vec<_>) = after.iter().cloned().partition(|case| before.contains(case));
+        let cases: Vec<CaseId> = after.iter().filter(|case| before.contains(case)).cloned().collect();
         ensure!(
             !cases.is_empty(),
             "the two sides have no scene, method and profile in common\n  help: if one was renamed, name it alike on both sides with --set name=NAME"
         );
-        let gone = before.iter().filter(|case| !after.contains(case));
-        let alone = new.iter().map(|case| ("candidate", case)).chain(gone.map(|case| ("baseline", case)));
-        let alone = alone.map(|(side, case)| unmatched(side, case));
-        Ok(Self { records, cases, warnings: sides.sameness_warning().into_iter().chain(alone).collect() })
+        let warnings = sides.sameness_warning().into_iter().chain(unmatched(&before, &after)).collect();
+        Ok(Self { records, cases, warnings })
     }
 
     pub(crate) fn run(&mut self, rule: Rule, stop: Stop) -> Result<Comparison> {

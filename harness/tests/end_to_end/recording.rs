@@ -131,7 +131,7 @@ pub(crate) fn what_cannot_be_recorded_is_refused_and_nothing_is_written() {
         ("record --out a.gif --profile native", "--timing"),
         ("record --out a.gif --timing times", "differs in `duration_s`"),
         ("record vase --out a.gif --timing times", "no finished run of the scene `vase`"),
-        (&format!("{timed} --set fracture.pieces=16"), "differs in `fracture`"),
+        (&format!("{timed} --set fracture.pieces=16"), "differs in `fracture.pieces`"),
         (&format!("{timed} --seed 2"), "add --seed 1"),
         (&timed, "choose one with --profile: `high-spec`, `native`"),
         (&format!("{timed} --profile low-spec"), "no finished run of the profile `low-spec`"),

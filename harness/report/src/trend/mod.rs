@@ -26,6 +26,8 @@ pub struct TrendReport<'a> {
     /// Every method's name, so that each keeps one look throughout.
     pub(crate) methods: Vec<&'a str>,
     groups: Vec<Group<'a>>,
+    /// For each folder, what other than the code has changed.
+    changes: Vec<Vec<String>>,
 }
 
 /// The cases of one scene and profile, each with its folder's index.
@@ -82,7 +84,8 @@ impl<'a> TrendReport<'a> {
             cases: cases().filter(|(_, case)| names_of(case) == (scene, profile)).collect(),
         };
         let groups = distinct(cases().map(|(_, case)| names_of(case))).into_iter().map(group).collect();
-        Self { steps, methods: distinct(cases().map(|(_, case)| case.id.method.as_str())), groups }
+        let changes = (0..steps.len()).map(|index| changes::at(steps, index)).collect();
+        Self { steps, methods: distinct(cases().map(|(_, case)| case.id.method.as_str())), groups, changes }
     }
 
     /// The figures and what changed beside them, for a terminal.
@@ -90,7 +93,7 @@ impl<'a> TrendReport<'a> {
         let block = |group: &Group| format!("{}\n{}", group.title(), text_table(&group.table(self.steps)));
         let mut blocks: Vec<String> = self.groups.iter().map(block).collect();
         blocks.push(if self.groups.is_empty() { NO_RESULTS } else { KEY }.into());
-        blocks.push(text_caveats(&changes::caveats(self.steps)));
+        blocks.push(text_caveats(&changes::caveats(self.steps, &self.changes)));
         for_terminal(&blocks)
     }
 
@@ -111,7 +114,7 @@ impl<'a> TrendReport<'a> {
                 html! { (figures(&room, &plots)) (table(&group.table(self.steps))) },
             ));
         }
-        let lines = changes::caveats(self.steps);
+        let lines = changes::caveats(self.steps, &self.changes);
         let (first, rest) = lines.split_at(lines.len().min(MAX_OPEN_CAVEATS));
         let body = html! {
             header { h1 { "Frame times along a series" } p.note { "shatterbench" } }
@@ -128,7 +131,7 @@ impl<'a> TrendReport<'a> {
 
     /// Whether something other than the code changed between this folder and the one before.
     pub(crate) fn is_unlike_the_last(&self, index: usize) -> bool {
-        !changes::at(self.steps, index).is_empty()
+        !self.changes[index].is_empty()
     }
 
     fn folders(&self) -> Table {

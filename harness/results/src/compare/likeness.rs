@@ -1,61 +1,27 @@
 //! Whether two sets of results can be compared at all, and what else a reader has to know.
 
 use super::{CaseComparison, MIN_RUNS};
-use crate::{CaseId, Manifest, Results};
+use crate::{CaseId, Difference, DifferenceKind, Manifest, Results};
+
+/// Whether a difference outweighs any change of code.
+fn is_grave(difference: &Difference) -> bool {
+    use DifferenceKind::{Adapter, Build, Emulation, Machine, Renderer, Source};
+    matches!(difference.kind, Source | Machine | Renderer | Adapter | Build | Emulation)
+}
 
 /// How the machine, the renderer or the build settings differ. Any of these outweighs a change of code.
 pub fn unlike_conditions(baseline: &Manifest, candidate: &Manifest) -> Vec<String> {
-    let conditions = |Manifest { host, renderer, adapter, build, imported, in_game, lockstep, .. }: &Manifest| {
-        [
-            (
-                "source",
-                if *imported {
-                    "a capture"
-                } else if *in_game {
-                    "a game"
-                } else if *lockstep {
-                    "a gate's lockstep"
-                } else {
-                    "a replay"
-                }
-                .to_owned(),
-            ),
-            ("processor", host.cpu.clone()),
-            ("number of cores", host.cores.to_string()),
-            ("operating system", host.os.clone()),
-            ("power", if host.on_battery == Some(true) { "battery" } else { "mains" }.into()),
-            ("renderer", renderer.to_string()),
-            ("adapter", adapter.as_ref().map(|adapter| adapter.name.clone()).unwrap_or_default()),
-            ("work on the device", adapter.as_ref().map(|it| it.gpu_preprocessing.clone()).unwrap_or_default()),
-            (
-                "timing of the device",
-                if adapter.as_ref().is_some_and(|it| it.timestamps) { "stamps" } else { "waits" }.into(),
-            ),
-            ("compiler", build.compiler.clone()),
-            ("build target", build.target.clone()),
-            ("optimisation", build.optimisation.clone()),
-            ("debug assertions", build.debug_assertions.to_string()),
-        ]
-    };
-    let both = conditions(baseline).into_iter().zip(conditions(candidate));
-    let unlike = both.filter(|(before, after)| before != after);
-    let emulation = |manifest: &Manifest, profile| if manifest.has_pauses(profile) { "pauses" } else { "scaled times" };
-    let emulations = baseline.unlike_emulations(candidate).map(|profile| {
-        format!(
-            "emulation of {profile}: {:?} against {:?}",
-            emulation(baseline, profile),
-            emulation(candidate, profile)
-        )
-    });
-    unlike
-        .map(|((name, before), (_, after))| format!("{name}: {before:?} against {after:?}"))
-        .chain(emulations)
-        .collect()
+    baseline.differences(candidate).into_iter().filter(is_grave).map(|difference| difference.to_string()).collect()
 }
 
-/// The warning for a case that only this side has.
-pub fn unmatched(side: &str, case: &CaseId) -> String {
-    format!("Only the {side} has {case}, so it was not compared.")
+/// A warning for each case that only one side has.
+pub fn unmatched(baseline: &[CaseId], candidate: &[CaseId]) -> Vec<String> {
+    let sides = [("baseline", baseline, candidate), ("candidate", candidate, baseline)];
+    let alone = sides.into_iter().flat_map(|(side, own, other)| {
+        let alone = own.iter().filter(move |case| !other.contains(case));
+        alone.map(move |case| format!("Only the {side} has {case}, so it was not compared."))
+    });
+    alone.collect()
 }
 
 fn sides<'a>(baseline: &'a Results, candidate: &'a Results) -> [(&'static str, &'a Results, &'a Results); 2] {
@@ -83,23 +49,16 @@ pub(super) fn warnings(baseline: &Results, candidate: &Results, is_one_job: bool
                 .into(),
         );
     }
-    warnings
-        .extend(unlike_conditions(before, after).iter().map(|difference| format!("The sides differ in {difference}.")));
-    if before.seed != after.seed {
-        warnings.push(format!("The seeds differ: {} against {}.", before.seed, after.seed));
-    }
-    let scenes =
-        after.scenes.iter().filter(|scene| before.scenes.iter().any(|old| old.name == scene.name && old != *scene));
-    warnings.extend(scenes.map(|scene| format!("The scene {} has changed.", scene.name)));
-    let profiles = after
-        .profiles
-        .iter()
-        .filter(|profile| before.profiles.iter().any(|old| old.name == profile.name && old != *profile));
-    warnings.extend(profiles.map(|profile| format!("The profile {} has changed.", profile.name)));
+    warnings.extend(before.differences(after).iter().map(|difference| match difference.kind {
+        DifferenceKind::File | DifferenceKind::Scene => format!("The scene {} has changed.", difference.of),
+        DifferenceKind::Profile => format!("The profile {} has changed.", difference.of),
+        _ => format!("The sides differ in {difference}."),
+    }));
+    warnings.dedup();
+    let ids = |side: &Results| side.cases.iter().map(|case| case.id.clone()).collect::<Vec<_>>();
+    warnings.extend(unmatched(&ids(baseline), &ids(candidate)));
 
     for (side, own, other) in sides(baseline, candidate) {
-        let alone = own.cases.iter().filter(|case| other.cases.iter().all(|twin| twin.id != case.id));
-        warnings.extend(alone.map(|case| unmatched(side, &case.id)));
         let unshared = own.manifest.warnings.iter().filter(|warning| !other.manifest.warnings.contains(warning));
         warnings.extend(unshared.map(|warning| format!("The {side}: {warning}")));
     }

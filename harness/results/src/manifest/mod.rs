@@ -2,6 +2,7 @@
 
 mod machine;
 mod runs;
+mod source;
 mod subjects;
 
 use std::path::Path;
@@ -11,6 +12,7 @@ use serde_json::Value;
 
 pub use machine::{Adapter, Build, Host, Renderer};
 pub use runs::{CaseId, FinishedRun, MissingRun, RunFacts, RunId};
+pub use source::Source;
 pub use subjects::{CalibrationRecord, MethodRecord, ProfileRecord, SceneRecord, SlowdownRecord};
 
 use crate::ResultsError;
@@ -66,6 +68,16 @@ pub struct Manifest {
 }
 
 impl Manifest {
+    /// How its frames were come by.
+    pub fn source(&self) -> Source {
+        match self {
+            Self { imported: true, .. } => Source::Capture,
+            Self { in_game: true, .. } => Source::Game,
+            Self { lockstep: true, .. } => Source::Lockstep,
+            _ => Source::Replay,
+        }
+    }
+
     /// Adds a warning, and says whether it is new.
     pub fn warn(&mut self, warning: &str) -> bool {
         let is_new = !self.warnings.iter().any(|known| known == warning);
@@ -108,14 +120,6 @@ impl Manifest {
     /// Whether a profile's slowdown was made by spinning between phases, as the first release did, and not by scaling.
     pub fn has_pauses(&self, profile: &str) -> bool {
         self.runs.iter().any(|run| run.id.case.profile == profile && run.facts.pause_inflation.is_some())
-    }
-
-    /// The profiles that both have run, and that only one of them emulated with pauses.
-    pub fn unlike_emulations<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = &'a str> {
-        let has_run = |manifest: &Self, name: &str| manifest.runs.iter().any(|run| run.id.case.profile == name);
-        let names = self.profiles.iter().map(|profile| profile.name.as_str());
-        let shared = names.filter(move |name| has_run(self, name) && has_run(other, name));
-        shared.filter(|name| self.has_pauses(name) != other.has_pauses(name))
     }
 
     /// One line for each case and reason, naming the runs that are missing.

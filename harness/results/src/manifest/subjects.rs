@@ -18,6 +18,11 @@ pub struct SceneRecord {
     pub keys: Map<String, Value>,
 }
 
+impl SceneRecord {
+    /// The key that holds the hash of each mesh and texture by its path, if the scene has any.
+    pub const FILES_KEY: &str = "files";
+}
+
 /// A method, and what a report has to know of it.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct MethodRecord {

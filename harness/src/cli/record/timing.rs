@@ -5,12 +5,9 @@ use std::path::Path;
 
 use anyhow::{Result, anyhow, ensure};
 use shatterbench_report::{printable, timing_source};
-use shatterbench_results::{Case, Results, SceneRecord, Summary};
+use shatterbench_results::{Case, DifferenceKind, Manifest, Results, Source, Summary};
 
 use crate::protocol::Assignment;
-
-/// Keys of a scene that change no frame.
-const IDLE_KEYS: [&str; 4] = ["methods", "description", "expect", "budget"];
 
 pub(super) struct Timing {
     /// The median timeline of each take.
@@ -27,9 +24,14 @@ impl Timing {
             anyhow!(printable(&format!("--timing {}: {cause}\n  help: {help}", folder.display())))
         };
         let Results { manifest, cases, .. } = Results::read(folder)?;
-        let (Assignment { scene, seed, .. }, from_run) = (&takes[0], "give a folder that `shatterbench run` wrote");
-        ensure!(!manifest.imported, refuse("it holds captures, whose frames are not a scene's", from_run));
-        ensure!(!manifest.lockstep, refuse("it is one side of a gate, whose times are inflated", from_run));
+        let Assignment { scene, seed, .. } = &takes[0];
+        let unfit = match manifest.source() {
+            Source::Replay => None,
+            Source::Lockstep => Some("it is one side of a gate, whose times are inflated"),
+            Source::Game => Some("a game recorded it, so its frames are not a scene's"),
+            Source::Capture => Some("it holds captures, whose frames are not a scene's"),
+        };
+        unfit.map_or(Ok(()), |cause| Err(refuse(cause, "give a folder that `shatterbench run` wrote")))?;
 
         // The cases that have the wanted name, or an error that lists the names that they do have.
         let narrow = |cases: Vec<_>, noun: &str, wanted: &str, name: fn(&Case) -> &str| {
@@ -40,12 +42,16 @@ impl Timing {
             Ok(found)
         };
         let cases = narrow(cases.iter().collect(), "scene", &scene.name, |case| &case.id.scene)?;
-        let measured = manifest.scenes.iter().filter(|measured| measured.name == scene.name);
-        let unlike: Vec<String> = measured.flat_map(|measured| unlike_keys(measured, scene)).collect();
+        // The machine and the profile are the folder's own to choose.
+        let differences =
+            manifest.differences(&Manifest { scenes: vec![scene.clone()], seed: *seed, ..manifest.clone() });
+        let of_scene = differences.iter().filter(|it| matches!(it.kind, DifferenceKind::File | DifferenceKind::Scene));
+        let unlike: Vec<String> = of_scene.map(|difference| format!("`{}`", difference.name)).collect();
         let cause = format!("it measured another `{}`, which differs in {}", scene.name, unlike.join(", "));
         ensure!(unlike.is_empty(), refuse(&cause, "give the same files and --set as that run had, or measure again"));
         let cause = format!("it measured seed {}, and this clip has seed {seed}", manifest.seed);
-        ensure!(manifest.seed == *seed, refuse(&cause, &format!("add --seed {}", manifest.seed)));
+        let is_same_seed = differences.iter().all(|difference| difference.kind != DifferenceKind::Seed);
+        ensure!(is_same_seed, refuse(&cause, &format!("add --seed {}", manifest.seed)));
 
         let first = &cases[0].id.profile;
         let is_clear = profile.is_some() || cases.iter().all(|case| case.id.profile == *first);
@@ -68,10 +74,4 @@ impl Timing {
 fn names(cases: &[&Case], name: fn(&Case) -> &str) -> String {
     let names: BTreeSet<String> = cases.iter().map(|case| format!("`{}`", name(case))).collect();
     if names.is_empty() { "nothing".into() } else { Vec::from_iter(names).join(", ") }
-}
-
-fn unlike_keys(a: &SceneRecord, b: &SceneRecord) -> Vec<String> {
-    let keys: BTreeSet<&String> = a.keys.keys().chain(b.keys.keys()).collect();
-    let differs = |key: &&String| !IDLE_KEYS.contains(&key.as_str()) && a.keys.get(*key) != b.keys.get(*key);
-    keys.into_iter().filter(differs).map(|key| format!("`{key}`")).collect()
 }

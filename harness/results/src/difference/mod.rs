@@ -1,0 +1,186 @@
+//! The diff of two manifests: the one answer to whether two result folders were measured alike.
+//!
+//! A comparison, a report, a trend and a clip's timing each decide only what a [`DifferenceKind`] means to them.
+
+mod keys;
+
+use serde::Serialize;
+use serde_json::{Map, Value};
+
+use crate::{Adapter, Manifest, ProfileRecord, SceneRecord};
+
+/// Keys of a scene or a profile that change no frame.
+const IDLE_KEYS: [&str; 4] = ["methods", "description", "expect", "budget"];
+
+/// What two folders differ in.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum DifferenceKind {
+    /// How the frames were come by.
+    Source,
+    /// The processor, its cores, the system or the power.
+    Machine,
+    /// What may vary among machines of one type, such as memory or a driver.
+    MachineDetail,
+    /// What drew.
+    Renderer,
+    /// The graphics device, or how it was used.
+    Adapter,
+    /// The compiler or its settings.
+    Build,
+    /// The version of shatterbench.
+    Version,
+    /// The seed of the patterns.
+    Seed,
+    /// A mesh or a texture of a scene.
+    File,
+    /// A key of a scene.
+    Scene,
+    /// A key of a profile.
+    Profile,
+    /// How a profile's slowdown was made.
+    Emulation,
+}
+
+/// One thing that two folders differ in.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub struct Difference {
+    /// Its kind.
+    pub kind: DifferenceKind,
+    /// The scene or the profile that it belongs to; empty if it belongs to the whole folder.
+    pub of: String,
+    /// A condition, a file's path, or a key's dotted name as `--set` takes it.
+    pub name: String,
+    /// Its value in the first folder; absent if that lacks the key or the file.
+    pub before: Option<String>,
+    /// Its value in the second.
+    pub after: Option<String>,
+}
+
+impl Difference {
+    /// What it is a difference in, as in "the scene window". Many differences may share one.
+    pub fn topic(&self) -> String {
+        match self.kind {
+            DifferenceKind::Source => "source (replay, gate, game or capture)".into(),
+            DifferenceKind::Machine | DifferenceKind::MachineDetail => "machine".into(),
+            DifferenceKind::Renderer => "renderer".into(),
+            DifferenceKind::Adapter => "adapter".into(),
+            DifferenceKind::Build => "build".into(),
+            DifferenceKind::Version => "version of shatterbench".into(),
+            DifferenceKind::Seed => "seed".into(),
+            DifferenceKind::File | DifferenceKind::Scene => format!("the scene {}", self.of),
+            DifferenceKind::Profile => format!("the profile {}", self.of),
+            DifferenceKind::Emulation => format!("how {} was emulated", self.of),
+        }
+    }
+}
+
+impl std::fmt::Display for Difference {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        let [before, after] = [&self.before, &self.after].map(|value| value.as_deref().unwrap_or_default());
+        write!(f, "{}: {before:?} against {after:?}", self.name)
+    }
+}
+
+impl Manifest {
+    /// All that differs from this folder to that one. A scene or a profile that only one has is no difference.
+    pub fn differences(&self, after: &Self) -> Vec<Difference> {
+        let both = conditions(self).into_iter().zip(conditions(after));
+        let unlike = both.filter_map(|((kind, name, before), (_, _, after))| {
+            let is_unlike = before.is_some() && after.is_some() && before != after;
+            is_unlike.then(|| Difference { kind, of: String::new(), name: name.into(), before, after })
+        });
+        let mut found: Vec<Difference> = unlike.collect();
+        // A capture names its machine in another tool's words, and has no scene file or profile.
+        if self.imported != after.imported {
+            found.retain(|difference| difference.kind == DifferenceKind::Source);
+            return found;
+        }
+        for scene in &after.scenes {
+            let twin = self.scenes.iter().find(|twin| twin.name == scene.name).filter(|twin| *twin != scene);
+            found.extend(twin.into_iter().flat_map(|twin| of_scenes(twin, scene)));
+        }
+        for profile in &after.profiles {
+            let Some(twin) = self.profiles.iter().find(|twin| twin.name == profile.name) else { continue };
+            found.extend(of_keys(DifferenceKind::Profile, &profile.name, [twin, profile].map(keys_of_profile)));
+            found.extend(of_emulations(&profile.name, [self, after]));
+        }
+        found
+    }
+}
+
+/// A value is absent where it says nothing of such a folder.
+fn conditions(manifest: &Manifest) -> [(DifferenceKind, &'static str, Option<String>); 19] {
+    use DifferenceKind::{Build, Machine, MachineDetail, Renderer, Seed, Version};
+    let Manifest { host, adapter, build, imported, .. } = manifest;
+    let of_adapter = |value: fn(&Adapter) -> &str| Some(adapter.as_ref().map(value).unwrap_or_default().to_owned());
+    let timing = if adapter.as_ref().is_some_and(|adapter| adapter.timestamps) { "stamps" } else { "waits" };
+    let source = manifest.source();
+    [
+        (DifferenceKind::Source, "source", Some(source.name().into())),
+        (Machine, "processor", Some(host.cpu.clone())),
+        (Machine, "number of cores", Some(host.cores.to_string())),
+        (Machine, "operating system", Some(host.os.clone())),
+        (Machine, "power", Some(if host.on_battery == Some(true) { "battery" } else { "mains" }.into())),
+        (Machine, "build target", Some(build.target.clone())),
+        (MachineDetail, "physical cores", host.physical_cores.map(|cores| cores.to_string())),
+        // What the system keeps for itself moves by some megabytes.
+        (MachineDetail, "memory", host.memory_mb.map(|mb| format!("{:.0} GB", mb as f64 / 1000.0))),
+        (MachineDetail, "driver", adapter.as_ref().map(|adapter| adapter.driver.clone())),
+        // Most captures name no host, so the label is all that tells their machines apart.
+        (MachineDetail, "label", imported.then(|| manifest.label.clone())),
+        (Renderer, "renderer", Some(manifest.renderer.to_string())),
+        (DifferenceKind::Adapter, "adapter", of_adapter(|adapter| &adapter.name)),
+        (DifferenceKind::Adapter, "work on the device", of_adapter(|adapter| &adapter.gpu_preprocessing)),
+        (DifferenceKind::Adapter, "timing of the device", Some(timing.into())),
+        (Build, "compiler", Some(build.compiler.clone())),
+        (Build, "optimisation", Some(build.optimisation.clone())),
+        (Build, "debug assertions", Some(build.debug_assertions.to_string())),
+        (Version, "version", (!imported).then(|| manifest.version.clone())),
+        (Seed, "seed", source.is_deterministic().then(|| manifest.seed.to_string())),
+    ]
+}
+
+fn of_scenes(before: &SceneRecord, after: &SceneRecord) -> Vec<Difference> {
+    let mut keys = [before, after].map(|scene| scene.keys.clone());
+    let files = keys.each_mut().map(|keys| match keys.remove(SceneRecord::FILES_KEY) {
+        Some(Value::Object(hashes)) => hashes,
+        _ => Map::new(),
+    });
+    let files = keys::changed(&files[0], &files[1]).into_iter().map(|(name, hashes)| {
+        let [before, after_hash] = hashes.map(|hash| Some(format!("sha256 {:.8}", hash?.as_str()?)));
+        Difference { kind: DifferenceKind::File, of: after.name.clone(), name, before, after: after_hash }
+    });
+    files.chain(of_keys(DifferenceKind::Scene, &after.name, keys)).collect()
+}
+
+fn keys_of_profile(profile: &ProfileRecord) -> Map<String, Value> {
+    match serde_json::json!(profile) {
+        Value::Object(keys) => keys,
+        _ => Map::new(),
+    }
+}
+
+fn of_keys(kind: DifferenceKind, of: &str, mut keys: [Map<String, Value>; 2]) -> Vec<Difference> {
+    keys.iter_mut().for_each(|keys| keys.retain(|key, _| !IDLE_KEYS.contains(&key.as_str())));
+    let difference = |(name, values): keys::Change| {
+        let [before, after] = values.map(|value| value.map(|value| value.to_string()));
+        Difference { kind, of: of.into(), name, before, after }
+    };
+    keys::changed(&keys[0], &keys[1]).into_iter().map(difference).collect()
+}
+
+fn of_emulations(profile: &str, manifests: [&Manifest; 2]) -> Option<Difference> {
+    let [before, after] = manifests.map(|manifest| {
+        let has_run = manifest.runs.iter().any(|run| run.id.case.profile == profile);
+        has_run.then(|| if manifest.has_pauses(profile) { "pauses" } else { "scaled times" }.to_owned())
+    });
+    let name = format!("emulation of {profile}");
+    (before.as_ref()? != after.as_ref()?).then(|| Difference {
+        kind: DifferenceKind::Emulation,
+        of: profile.into(),
+        name,
+        before,
+        after,
+    })
+}

@@ -1,0 +1,24 @@
+/// How a folder's frames were come by.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Source {
+    /// A scene, replayed alone.
+    Replay,
+    /// A scene, replayed frame by frame in turn with a gate's other side.
+    Lockstep,
+    /// A game that recorded itself.
+    Game,
+    /// Another tool's frame times.
+    Capture,
+}
+
+impl Source {
+    /// In a few words.
+    pub fn name(self) -> &'static str {
+        ["a replay", "a gate's lockstep", "a game", "a capture"][self as usize]
+    }
+
+    /// Whether frame N does the same work in every run.
+    pub fn is_deterministic(self) -> bool {
+        matches!(self, Self::Replay | Self::Lockstep)
+    }
+}
