@@ -9,7 +9,7 @@ use clap::builder::ArgPredicate;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use shatterbench_replay::{Method, SceneFiles, check_fit, this_build};
-use shatterbench_results::{Build, CaseId, MethodRecord, ProfileRecord, SceneRecord};
+use shatterbench_results::{Build, CaseId, MeshRecord, MethodRecord, ProfileRecord, SceneRecord};
 use shatterbench_scene::{Override, Scene, load_scene};
 
 use crate::catalog::{self, Catalog};
@@ -45,6 +45,9 @@ pub(crate) struct Workload {
     pub build: Build,
     /// Each with its `methods` filled in.
     pub scenes: Vec<SceneRecord>,
+    /// Empty from a binary that does not count them.
+    #[serde(default)]
+    pub meshes: Vec<MeshRecord>,
     pub methods: Vec<MethodRecord>,
     pub profiles: Vec<ProfileRecord>,
     /// What each scene's paths are relative to. It is not in the record, which is the same wherever the scene lies.
@@ -70,10 +73,12 @@ impl Selection {
             scenes.push(load_scene(&source, &overrides, &catalog.method_names())?);
         }
         let asked = once_each(self.methods.clone(), "methods", |name| name)?;
+        let mut meshes = BTreeMap::new();
         for scene in &mut scenes {
             let files = SceneFiles::load(scene)?;
             scene.methods = Some(methods_of(scene, &files, &asked, catalog)?);
             warnings.extend(files.warnings);
+            meshes.insert(scene.name.clone(), files.sizes);
             scene.files = files.hashes;
             if scene.files.is_empty() {
                 scene.folder.clear();
@@ -95,6 +100,7 @@ impl Selection {
             build: this_build(),
             methods: names.into_iter().map(record).collect::<Result<_>>()?,
             scenes: scenes.iter().map(record_of).collect::<Result<_>>()?,
+            meshes: meshes.into_values().flatten().collect(),
             profiles: convert(&profiles)?,
             folders: scenes.into_iter().map(|scene| (scene.name, scene.folder)).collect(),
             warnings: once_each(warnings, "warnings", |warning| warning)?,

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use shatterbench_assets::{Asset, AssetError, Choices, Model, PieceSet, Texture, is_built_in};
 use shatterbench_fracture::{Bounds, DVec3, Solid, Surface};
+use shatterbench_results::MeshRecord;
 use shatterbench_scene::{Form, MeshKeys, Object, SIZES, Scene};
 
 /// A mesh's pieces count as this many thicknesses wide. This keeps Rapier's contact margin in
@@ -17,6 +18,8 @@ const THICKNESSES_A_PIECE: f64 = 6.0;
 pub struct SceneFiles {
     /// The SHA-256 of each file together with those that it names, by its path in the scene.
     pub hashes: BTreeMap<String, String>,
+    /// The triangles and pieces of each mesh file.
+    pub sizes: Vec<MeshRecord>,
     /// What was mended or left out.
     pub warnings: Vec<String>,
     /// By the object's index. Objects with the same keys share one.
@@ -53,7 +56,9 @@ impl SceneFiles {
             let key = (keys, object.breakable || object.dynamic || keys.thickness.or(keys.hollow).is_some());
             let index = known.iter().position(|(other, _)| *other == key).unwrap_or(known.len());
             if index == known.len() {
-                known.push((key, Arc::new(files.load_mesh(&scene.folder, keys, key.1)?)));
+                let mesh = files.load_mesh(&scene.folder, keys, key.1)?;
+                files.note_sizes(scene, keys, &mesh);
+                known.push((key, Arc::new(mesh)));
             }
             files.meshes.push(Some(known[index].1.clone()));
         }
@@ -63,6 +68,23 @@ impl SceneFiles {
     fn note(&mut self, path: &Path, model: &Model) {
         self.hashes.insert(path.display().to_string(), model.sha256.clone());
         model.warnings.iter().for_each(|warning| self.warn(warning.clone()));
+    }
+
+    fn note_sizes(&mut self, scene: &Scene, keys: MeshKeys, mesh: &LoadedMesh) {
+        let size = |path: &Path, node: Option<&str>, model: &Model, pieces| MeshRecord {
+            scene: scene.name.clone(),
+            file: path.display().to_string(),
+            node: node.map(String::from),
+            triangles: model.nodes.iter().flat_map(|node| &node.surfaces).map(|it| it.triangles.len() as u32).sum(),
+            pieces,
+        };
+        let prefab = keys.prefab.zip(mesh.prefab.as_ref());
+        let prefab = prefab.map(|(path, (model, pieces))| size(path, None, model, Some(pieces.len() as u32)));
+        for size in [size(keys.path, keys.node, &mesh.model, None)].into_iter().chain(prefab) {
+            if !self.sizes.contains(&size) {
+                self.sizes.push(size);
+            }
+        }
     }
 
     /// Objects that differ in their keys may still share a file.

@@ -41,8 +41,8 @@ pub use error::ResultsError;
 pub use folder::{claim_folder, claim_numbered_folder, replace_file};
 pub use looks::MeasuredLooks;
 pub use manifest::{
-    Adapter, Build, CalibrationRecord, CaseId, FinishedRun, Host, Manifest, MethodRecord, MissingRun, ProfileRecord,
-    Renderer, RunFacts, RunId, SceneRecord, SlowdownRecord, Source,
+    Adapter, Build, CalibrationRecord, CaseId, FinishedRun, Host, Manifest, MeshRecord, MethodRecord, MissingRun,
+    ProfileRecord, Renderer, RunFacts, RunId, SceneRecord, SlowdownRecord, Source,
 };
 pub use pictures::{Crack, CrackedObject, Pictures, Still};
 pub use ratios::{Figure, Ratios, write_ratios_csv};

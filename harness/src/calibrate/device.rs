@@ -68,7 +68,7 @@ impl Device {
         let Manifest { scenes, methods, host, .. } = &self.results.manifest;
         let unreadable =
             |what: &str, error: Error| self.refusal(&format!("this version cannot replay its {what}: {error}"));
-        let mut replayed = Vec::new();
+        let (mut replayed, mut meshes) = (Vec::new(), Vec::new());
         for record in scenes {
             let names: Vec<&str> =
                 self.cases().filter(|case| case.id.scene == record.name).map(|case| case.id.method.as_str()).collect();
@@ -91,6 +91,7 @@ impl Device {
                 SceneFiles::load(&scene).map_err(|error| anyhow!("{}: {}\n  {help}", error.place, error.cause))?;
             ensure!(found.hashes == scene.files, "the files of `{name}` are not those that the device had\n  {help}");
             replayed.push(record);
+            meshes.extend(found.sizes);
         }
 
         let mut profile: Profile = convert(&self.profile).map_err(|error| unreadable("profile", error))?;
@@ -102,6 +103,7 @@ impl Device {
             build: this_build(),
             folders: replayed.iter().map(|scene| (scene.name.clone(), files.into())).collect(),
             scenes: replayed,
+            meshes,
             methods: methods.clone(),
             profiles: vec![convert(&profile)?],
             warnings: Vec::new(),

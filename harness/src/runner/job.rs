@@ -101,7 +101,7 @@ impl Job {
     /// With the warnings that are known before any run.
     pub(crate) fn manifest(&self) -> Manifest {
         let blank = blank_manifest();
-        let Workload { version, build, scenes, methods, profiles, warnings, .. } = self.workload.clone();
+        let Workload { version, build, scenes, meshes, methods, profiles, warnings, .. } = self.workload.clone();
         let manifest = Manifest {
             version,
             label: self.label.clone().unwrap_or(blank.label),
@@ -109,6 +109,7 @@ impl Job {
             build,
             seed: self.seed,
             scenes,
+            meshes,
             methods,
             profiles,
             ..blank

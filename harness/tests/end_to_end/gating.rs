@@ -52,6 +52,7 @@ pub(crate) fn a_heavier_scene_regresses_against_its_ref_and_the_repository_is_un
     let output = exits(1, gate);
     assert_contains(&output.stdout, "<shop> & | * / voronoi / native: physics over the run, frames 0 to 11: +");
     assert_contains(&output.stdout, "Changed work, still judged by its time");
+    assert_contains(&output.stdout, "Changed in the scene <shop> & | *: fracture.pieces, from 15 to 500");
     assert_eq!(state(), before);
 
     assert_eq!(scratch.read("out/verdict.txt"), output.stdout);
@@ -79,6 +80,60 @@ pub(crate) fn a_heavier_scene_regresses_against_its_ref_and_the_repository_is_un
 
     exits(1, scratch.shatterbench("compare out/baseline out/candidate --threshold 100"));
     exits(0, scratch.shatterbench("compare out/candidate out/baseline --threshold 100"));
+}
+
+/// A drum a metre wide. Its walls have two triangles for each side, and its ends two fewer than it has sides.
+fn drum(sides: usize) -> String {
+    let corner = |z: f64, side: usize| {
+        let (y, x) = (std::f64::consts::TAU * side as f64 / sides as f64).sin_cos();
+        format!("v {} {} {z}\n", x / 2.0, y / 2.0)
+    };
+    let corners = [0.2, 0.0].into_iter().flat_map(|z| (0..sides).map(move |side| corner(z, side)));
+    let walls = (1..=sides).map(|a| format!("f {a} {} {} {}\n", a + sides, a % sides + sides + 1, a % sides + 1));
+    let ends = [Vec::from_iter(1..=sides), (sides + 1..=2 * sides).rev().collect()];
+    let ends = ends.map(|end| end.iter().fold("f".to_owned(), |face, corner| format!("{face} {corner}")) + "\n");
+    corners.chain(walls).chain(ends).collect()
+}
+
+pub(crate) fn a_failed_gate_names_the_heavier_mesh_with_its_triangles_and_pieces() {
+    let scratch = Scratch::new();
+    let scene = "format = 1\nduration_s = 0.1\ncamera = { position = [0, 0, 3], look_at = [0, 0, 0] }
+        [[object]]\nname = 'drum'\nmesh = 'art/drum.obj'\nprefab_mesh = 'art/pieces.glb'\nposition = [0, 0, 0]\nbreakable = true
+        [[shot]]\ntime_s = 0\nfrom = [0, 0, 2]\nat = [0, 0, 0]";
+    scratch.write("game/shop.toml", scene);
+    let model = |sides: usize, pieces: usize| {
+        scratch.write("game/art/drum.obj", &drum(sides));
+        let bake = format!("bake game/art/drum.obj --out game/art/pieces.glb --pieces {pieces} --method slice --force");
+        exits(0, scratch.shatterbench(&bake));
+    };
+    model(6, 3);
+    commit_all(&scratch, "game");
+    model(2000, 7);
+
+    let mut gate =
+        scratch.shatterbench("gate shop.toml --baseline main --renderer none --method voronoi --runs 6 --out ../out");
+    gate.current_dir(scratch.path("game"));
+    let printed = exits(1, gate).stdout;
+    let junit = scratch.read("out/junit.xml");
+    let junit = roxmltree::Document::parse(&junit).unwrap();
+    let failure = junit.descendants().find(|node| node.has_tag_name("failure")).unwrap().attribute("message").unwrap();
+    for text in [printed.split_once("\nRegressed").unwrap().1, &scratch.read("out/verdict.md"), failure] {
+        let lighter = "Changed in the scene shop: the file art/drum.obj, from 20 triangles (sha256 ";
+        for expected in
+            [lighter, ") to 7996 triangles (sha256 ", "art/pieces.glb, from ", " in 3 pieces", " in 7 pieces"]
+        {
+            assert_contains(text, expected);
+        }
+    }
+    assert_eq!(scratch.json("out/verdict.json")["changes"][0]["name"], "art/drum.obj");
+
+    // As an earlier version wrote it.
+    let mut manifest = scratch.json("out/baseline/run.json");
+    manifest.as_object_mut().unwrap().remove("meshes").unwrap();
+    scratch.write("out/baseline/run.json", &manifest.to_string());
+    let printed = exits(1, scratch.shatterbench("compare out/baseline out/candidate")).stdout;
+    assert_contains(&printed, "the file art/drum.obj, from sha256 ");
+    assert_contains(&printed, " to 7996 triangles");
 }
 
 pub(crate) fn a_baseline_that_cannot_be_had_gets_a_remedy() {

@@ -129,6 +129,7 @@ fn main() -> ExitCode {
         gating::has_git(),
         trials![
             gating::a_heavier_scene_regresses_against_its_ref_and_the_repository_is_untouched,
+            gating::a_failed_gate_names_the_heavier_mesh_with_its_triangles_and_pieces,
             gating::a_baseline_that_cannot_be_had_gets_a_remedy,
         ],
     ));

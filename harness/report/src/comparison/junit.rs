@@ -1,8 +1,10 @@
 //! JUnit XML. A regression is a failure, and what is inconclusive is skipped.
 
 use maud::html;
+use shatterbench_results::CaseId;
 use shatterbench_results::compare::{Comparison, Judgement};
 
+use super::inputs;
 use super::wording::{budget_sentence, metric_sentence, name};
 use crate::plain::printable;
 
@@ -14,18 +16,22 @@ struct Test {
 }
 
 pub(super) fn xml(comparison: &Comparison) -> String {
+    let message = |sentence: String, case: &CaseId, judgement| match judgement {
+        Judgement::Passed => sentence,
+        _ => [vec![sentence], inputs::changed(comparison, &[case])].concat().join(". "),
+    };
     let metrics = comparison.cases.iter().flat_map(|case| case.metrics.iter().map(|metric| (&case.id, metric)));
     let metrics = metrics.map(|(id, metric)| Test {
         class: id.to_string(),
         name: name(metric),
         judgement: metric.judgement,
-        message: metric_sentence(metric),
+        message: message(metric_sentence(metric), id, metric.judgement),
     });
     let budgets = comparison.budgets.iter().map(|budget| Test {
         class: budget.id.to_string(),
         name: format!("budget of {} for {}", budget.limit, budget.key),
         judgement: budget.judgement,
-        message: budget_sentence(budget),
+        message: message(budget_sentence(budget), &budget.id, budget.judgement),
     });
     let obstacles = comparison.obstacles.iter().map(|obstacle| Test {
         class: "shatterbench".into(),

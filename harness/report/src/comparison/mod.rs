@@ -1,5 +1,6 @@
 //! A gate's or a comparison's verdict, in each format that people and CI systems read.
 
+mod inputs;
 mod junit;
 mod people;
 mod trackers;

@@ -2,6 +2,7 @@
 
 use shatterbench_results::compare::{CaseComparison, Comparison, Judgement};
 
+use super::inputs;
 use super::wording::{budget_sentence, change, frames, judgement, metric_sentence, name};
 use crate::plain::{escape, markdown_bullets, markdown_table, printable, text_table};
 use crate::table::Table;
@@ -23,15 +24,17 @@ fn headline(comparison: &Comparison) -> String {
     }
 }
 
-/// What led to a verdict other than a pass.
+/// What led to a verdict other than a pass, and then what changed in those cases' inputs.
 fn findings(comparison: &Comparison) -> Vec<String> {
     let is_cause = |judgement| judgement == comparison.verdict && judgement != Judgement::Passed;
-    let mut findings = comparison.obstacles.clone();
+    let (mut findings, mut cases) = (comparison.obstacles.clone(), Vec::new());
     for budget in comparison.budgets.iter().filter(|budget| is_cause(budget.judgement)) {
         findings.push(format!("{}: {}", budget.id, budget_sentence(budget)));
+        cases.push(&budget.id);
     }
     for case in &comparison.cases {
         let causes = case.metrics.iter().filter(|metric| metric.has_a_say() && is_cause(metric.judgement));
+        cases.extend(causes.clone().next().map(|_| &case.id));
         let with_interval = causes.filter(|metric| metric.change.interval_percent.is_some());
         findings.extend(with_interval.map(|metric| format!("{}: {}", case.id, metric_sentence(metric))));
     }
@@ -39,7 +42,7 @@ fn findings(comparison: &Comparison) -> Vec<String> {
         let more = findings.drain(MAX_FINDINGS..).count();
         findings.push(format!("and {more} more"));
     }
-    findings
+    [findings, inputs::changed(comparison, &cases)].concat()
 }
 
 fn notes(comparison: &Comparison) -> Vec<String> {

@@ -14,6 +14,11 @@ pub fn unlike_conditions(baseline: &Manifest, candidate: &Manifest) -> Vec<Strin
     baseline.differences(candidate).into_iter().filter(is_grave).map(|difference| difference.to_string()).collect()
 }
 
+pub(super) fn changed_inputs(baseline: &Manifest, candidate: &Manifest) -> Vec<Difference> {
+    use DifferenceKind::{File, Profile, Scene};
+    baseline.differences(candidate).into_iter().filter(|it| matches!(it.kind, File | Scene | Profile)).collect()
+}
+
 /// A warning for each case that only one side has.
 pub fn unmatched(baseline: &[CaseId], candidate: &[CaseId]) -> Vec<String> {
     let sides = [("baseline", baseline, candidate), ("candidate", candidate, baseline)];

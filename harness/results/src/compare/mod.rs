@@ -16,7 +16,7 @@ pub use metrics::{Metric, Quantity, Span};
 pub use rule::{Judgement, LOOKS, MIN_RUNS, Rule};
 pub use work::WorkCount;
 
-use crate::{Case, CaseId, Results};
+use crate::{Case, CaseId, Difference, Results};
 use metrics::Samples;
 
 /// A whole verdict, with its evidence.
@@ -38,6 +38,8 @@ pub struct Comparison {
     pub cases: Vec<CaseComparison>,
     /// The candidate against the budgets that its scenes and profiles state.
     pub budgets: Vec<BudgetCheck>,
+    /// The files and keys of scenes and profiles that differ between the sides.
+    pub changes: Vec<Difference>,
     /// What was not measured, not alike, or disturbed.
     pub warnings: Vec<String>,
 }
@@ -94,6 +96,7 @@ impl Comparison {
             rule,
             cases,
             budgets: Vec::new(),
+            changes: likeness::changed_inputs(&baseline.manifest, &candidate.manifest),
             warnings: likeness::warnings(baseline, candidate, is_one_job),
         };
         comparison.judge();

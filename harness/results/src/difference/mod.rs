@@ -7,7 +7,7 @@ mod keys;
 use serde::Serialize;
 use serde_json::{Map, Value};
 
-use crate::{Adapter, Manifest, ProfileRecord, SceneRecord};
+use crate::{Adapter, Manifest, MeshRecord, ProfileRecord, SceneRecord};
 
 /// Keys of a scene or a profile that change no frame.
 const IDLE_KEYS: [&str; 4] = ["methods", "description", "expect", "budget"];
@@ -98,7 +98,7 @@ impl Manifest {
         }
         for scene in &after.scenes {
             let twin = self.scenes.iter().find(|twin| twin.name == scene.name).filter(|twin| *twin != scene);
-            found.extend(twin.into_iter().flat_map(|twin| of_scenes(twin, scene)));
+            found.extend(twin.into_iter().flat_map(|twin| of_scenes([twin, scene], [self, after])));
         }
         for profile in &after.profiles {
             let Some(twin) = self.profiles.iter().find(|twin| twin.name == profile.name) else { continue };
@@ -141,17 +141,33 @@ fn conditions(manifest: &Manifest) -> [(DifferenceKind, &'static str, Option<Str
     ]
 }
 
-fn of_scenes(before: &SceneRecord, after: &SceneRecord) -> Vec<Difference> {
-    let mut keys = [before, after].map(|scene| scene.keys.clone());
+fn of_scenes(scenes: [&SceneRecord; 2], manifests: [&Manifest; 2]) -> Vec<Difference> {
+    let scene = &scenes[1].name;
+    let mut keys = scenes.map(|scene| scene.keys.clone());
     let files = keys.each_mut().map(|keys| match keys.remove(SceneRecord::FILES_KEY) {
         Some(Value::Object(hashes)) => hashes,
         _ => Map::new(),
     });
     let files = keys::changed(&files[0], &files[1]).into_iter().map(|(name, hashes)| {
-        let [before, after_hash] = hashes.map(|hash| Some(format!("sha256 {:.8}", hash?.as_str()?)));
-        Difference { kind: DifferenceKind::File, of: after.name.clone(), name, before, after: after_hash }
+        let [before, after] =
+            [0, 1].map(|side| Some(describe_file(manifests[side], scene, &name, hashes[side].as_ref()?.as_str()?)));
+        Difference { kind: DifferenceKind::File, of: scene.clone(), name, before, after }
     });
-    files.chain(of_keys(DifferenceKind::Scene, &after.name, keys)).collect()
+    files.chain(of_keys(DifferenceKind::Scene, scene, keys)).collect()
+}
+
+/// A texture has only its hash, and so has any file in a folder that counted no triangles.
+fn describe_file(manifest: &Manifest, scene: &str, file: &str, hash: &str) -> String {
+    let total = |count: fn(&MeshRecord) -> Option<u32>| {
+        let nodes = manifest.meshes.iter().filter(|mesh| mesh.scene == scene && mesh.file == file);
+        nodes.filter_map(count).map(u64::from).reduce(|sum, count| sum + count)
+    };
+    let hash = format!("sha256 {hash:.8}");
+    match (total(|mesh| Some(mesh.triangles)), total(|mesh| mesh.pieces)) {
+        (Some(triangles), Some(pieces)) => format!("{triangles} triangles in {pieces} pieces ({hash})"),
+        (Some(triangles), None) => format!("{triangles} triangles ({hash})"),
+        (None, _) => hash,
+    }
 }
 
 fn keys_of_profile(profile: &ProfileRecord) -> Map<String, Value> {

@@ -13,7 +13,7 @@ use serde_json::Value;
 pub use machine::{Adapter, Build, Host, Renderer};
 pub use runs::{CaseId, FinishedRun, MissingRun, RunFacts, RunId};
 pub use source::Source;
-pub use subjects::{CalibrationRecord, MethodRecord, ProfileRecord, SceneRecord, SlowdownRecord};
+pub use subjects::{CalibrationRecord, MeshRecord, MethodRecord, ProfileRecord, SceneRecord, SlowdownRecord};
 
 use crate::ResultsError;
 use crate::folder::write_json;
@@ -55,6 +55,9 @@ pub struct Manifest {
     pub seed: u64,
     /// The scenes as they ran.
     pub scenes: Vec<SceneRecord>,
+    /// Their mesh files; empty if an earlier version measured.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub meshes: Vec<MeshRecord>,
     /// The methods.
     pub methods: Vec<MethodRecord>,
     /// The profiles as they ran.

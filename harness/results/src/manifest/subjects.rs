@@ -23,6 +23,23 @@ impl SceneRecord {
     pub const FILES_KEY: &str = "files";
 }
 
+/// How large one of a scene's mesh files is.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct MeshRecord {
+    /// The scene's name.
+    pub scene: String,
+    /// Its path in the scene.
+    pub file: String,
+    /// The one node that was read, if the scene names one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub node: Option<String>,
+    /// As they were read, before any mending.
+    pub triangles: u32,
+    /// Only of a pre-fractured file.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub pieces: Option<u32>,
+}
+
 /// A method, and what a report has to know of it.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct MethodRecord {
