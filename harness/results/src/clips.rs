@@ -5,9 +5,11 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 
 use crate::ResultsError;
-use crate::folder::{CLIP_FILES, CLIPS, read_inside, read_list, replace_file, safe_stem, write_json};
+use crate::folder::write_json;
+use crate::media::Media;
 
-const GIF_SIGNATURE: &[u8] = b"GIF89a";
+const CLIPS: Media =
+    Media { list: "clips.json", subfolder: "clips", noun: "clip", extension: "gif", signature: b"GIF89a" };
 
 /// The clip of one scene.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -29,22 +31,13 @@ pub struct StoredClip {
 
 pub(crate) fn write(folder: &Path, mut all: Vec<StoredClip>) -> Result<(), ResultsError> {
     for (index, clip) in all.iter_mut().enumerate() {
-        clip.file = format!("{index}-{}.gif", safe_stem(&clip.scene));
-        replace_file(&folder.join(CLIP_FILES).join(&clip.file), &clip.gif)?;
+        clip.file = CLIPS.write_file(folder, &format!("{index}-{}", clip.scene), &clip.gif)?;
     }
-    write_json(&folder.join(CLIPS), &all)
+    write_json(&folder.join(CLIPS.list), &all)
 }
 
-/// What is damaged or has gone is left out with a warning.
 pub(crate) fn read(folder: &Path, warnings: &mut Vec<String>) -> Vec<StoredClip> {
-    let mut all: Vec<StoredClip> = read_list(folder, CLIPS, "clips", warnings);
-    all.retain_mut(|clip| {
-        clip.gif = read_inside(&folder.join(CLIP_FILES), &clip.file);
-        let is_gif = clip.gif.starts_with(GIF_SIGNATURE);
-        if !is_gif {
-            warnings.push(format!("The clip {CLIP_FILES}/{} is missing or is not a GIF file.", clip.file));
-        }
-        is_gif
-    });
-    all
+    let listed: Vec<StoredClip> = CLIPS.read_list(folder, warnings);
+    let whole = |clip: StoredClip| Some(StoredClip { gif: CLIPS.read_file(folder, &clip.file, warnings)?, ..clip });
+    listed.into_iter().filter_map(whole).collect()
 }

@@ -16,10 +16,6 @@ pub(crate) const EVENTS: &str = "events.csv";
 pub(crate) const SUMMARY: &str = "summary.csv";
 pub(crate) const RATIOS: &str = "ratios.csv";
 pub(crate) const SEEDS: &str = "seeds.json";
-pub(crate) const PICTURES: &str = "pictures.json";
-pub(crate) const STILLS: &str = "stills";
-pub(crate) const CLIPS: &str = "clips.json";
-pub(crate) const CLIP_FILES: &str = "clips";
 
 /// Twice the frames.csv of the largest job that `run` accepts.
 const MAX_FILE_BYTES: u64 = 2 << 30;
@@ -108,30 +104,4 @@ pub(crate) fn read_text(path: &Path) -> Result<String, ResultsError> {
 
 pub(crate) fn parse_json<T: DeserializeOwned>(path: &Path, text: &str) -> Result<T, ResultsError> {
     serde_json::from_str(text).map_err(|error| ResultsError::damaged(path, None, error.to_string()))
-}
-
-/// A list that the measurements do not depend on. If its file is damaged, it is empty and there is a warning.
-pub(crate) fn read_list<T: DeserializeOwned>(
-    folder: &Path,
-    file: &str,
-    noun: &str,
-    warnings: &mut Vec<String>,
-) -> Vec<T> {
-    let path = folder.join(file);
-    if !path.exists() {
-        return Vec::new();
-    }
-    let complain =
-        |error: &ResultsError| warnings.push(format!("There are no {noun}: {file} is damaged ({}).", error.cause()));
-    read_text(&path).and_then(|text| parse_json(&path, &text)).inspect_err(complain).unwrap_or_default()
-}
-
-/// Empty if it cannot be read. Folders are passed between people, so one must not be able to name a file outside itself.
-pub(crate) fn read_inside(folder: &Path, file: &str) -> Vec<u8> {
-    read_bytes(&folder.join(Path::new(file).file_name().unwrap_or_default())).unwrap_or_default()
-}
-
-/// A user's text as part of a file's name.
-pub(crate) fn safe_stem(text: &str) -> String {
-    text.replace(|c: char| !c.is_ascii_alphanumeric(), "-")
 }

@@ -16,6 +16,7 @@ mod error;
 mod folder;
 mod looks;
 mod manifest;
+mod media;
 mod pace;
 mod pictures;
 mod ratios;

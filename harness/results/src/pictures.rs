@@ -4,10 +4,17 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use crate::folder::{PICTURES, STILLS, read_inside, read_list, replace_file, safe_stem, write_json};
+use crate::folder::write_json;
+use crate::media::Media;
 use crate::{MeasuredLooks, ResultsError};
 
-const PNG_SIGNATURE: &[u8] = b"\x89PNG\r\n\x1a\n";
+const STILLS: Media = Media {
+    list: "pictures.json",
+    subfolder: "stills",
+    noun: "still",
+    extension: "png",
+    signature: b"\x89PNG\r\n\x1a\n",
+};
 
 /// The pictures of one scene with one method.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -70,32 +77,23 @@ pub struct Still {
 
 pub(crate) fn write(folder: &Path, mut all: Vec<Pictures>) -> Result<(), ResultsError> {
     for (index, pictures) in all.iter_mut().enumerate() {
-        let names = safe_stem(&format!("{}-{}", pictures.scene, pictures.method));
         for still in &mut pictures.stills {
-            still.file = format!("{index}-{names}-frame-{}.png", still.frame);
-            replace_file(&folder.join(STILLS).join(&still.file), &std::mem::take(&mut still.png))?;
+            let stem = format!("{index}-{}-{}-frame-{}", pictures.scene, pictures.method, still.frame);
+            still.file = STILLS.write_file(folder, &stem, &std::mem::take(&mut still.png))?;
         }
     }
-    write_json(&folder.join(PICTURES), &all)
+    write_json(&folder.join(STILLS.list), &all)
 }
 
-/// What is damaged or has gone is left out with a warning: the measurements do not depend on it.
 pub(crate) fn read(folder: &Path, warnings: &mut Vec<String>) -> Vec<Pictures> {
-    let mut all: Vec<Pictures> = read_list(folder, PICTURES, "pictures", warnings);
-    for pictures in &mut all {
-        if pictures.looks.take_if(|looks| !looks.are_in_range()).is_some() {
-            let Pictures { scene, method, .. } = pictures;
-            warnings
-                .push(format!("The looks of {scene} / {method} are left out: {PICTURES} has a figure out of range."));
+    let mut all: Vec<Pictures> = STILLS.read_list(folder, warnings);
+    for Pictures { scene, method, looks, stills, .. } in &mut all {
+        if looks.take_if(|looks| !looks.are_in_range()).is_some() {
+            let list = STILLS.list;
+            warnings.push(format!("The looks of {scene} / {method} are left out: {list} has a figure out of range."));
         }
-        pictures.stills.retain_mut(|still| {
-            still.png = read_inside(&folder.join(STILLS), &still.file);
-            let is_png = still.png.starts_with(PNG_SIGNATURE);
-            if !is_png {
-                warnings.push(format!("The still {STILLS}/{} is missing or is not a PNG file.", still.file));
-            }
-            is_png
-        });
+        let whole = |still: Still| Some(Still { png: STILLS.read_file(folder, &still.file, warnings)?, ..still });
+        *stills = std::mem::take(stills).into_iter().filter_map(whole).collect();
     }
     all
 }
