@@ -103,11 +103,12 @@ pub(crate) fn a_failed_gate_names_the_heavier_mesh_with_its_triangles_and_pieces
     scratch.write("game/shop.toml", scene);
     let model = |sides: usize, pieces: usize| {
         scratch.write("game/art/drum.obj", &drum(sides));
-        let bake = format!("bake game/art/drum.obj --out game/art/pieces.glb --pieces {pieces} --method slice --force");
+        let bake = format!("bake game/art/drum.obj --out game/art/pieces.glb --pieces {pieces} --method slice");
         exits(0, scratch.shatterbench(&bake));
     };
     model(6, 3);
     commit_all(&scratch, "game");
+    std::fs::remove_file(scratch.path("game/art/pieces.glb")).unwrap();
     model(2000, 7);
 
     let mut gate =
