@@ -8,6 +8,7 @@ use sha2::{Digest, Sha256};
 
 use crate::error::AssetError;
 use crate::limits::MAX_MEGABYTES;
+use crate::names::only_match;
 
 pub(crate) struct Files {
     folder: PathBuf,
@@ -71,8 +72,11 @@ impl Files {
     fn walk(&self, parts: &[&str]) -> Option<PathBuf> {
         let step = |folder: PathBuf, part: &&str| {
             Some(folder.join(part)).filter(|exact| exact.exists()).or_else(|| {
-                let names = fs::read_dir(&folder).ok()?.flatten().map(|entry| entry.file_name());
-                names.filter(|name| name.eq_ignore_ascii_case(part)).min().map(|name| folder.join(name))
+                let entries = fs::read_dir(&folder).ok()?.flatten();
+                let names: Vec<String> = entries.filter_map(|entry| entry.file_name().into_string().ok()).collect();
+                let names = || names.iter().map(String::as_str);
+                let in_another_case = names().filter(|name| name.eq_ignore_ascii_case(part)).min();
+                in_another_case.or_else(|| only_match(part, names())).map(|name| folder.join(name))
             })
         };
         parts.iter().try_fold(self.folder.clone(), step).filter(|path| !path.is_dir())

@@ -34,6 +34,7 @@ mod limits;
 mod look;
 mod material_json;
 mod model;
+mod names;
 mod obj;
 mod pieces;
 mod read;

@@ -2,10 +2,11 @@
 
 use std::path::Path;
 
-use crate::error::AssetError;
+use crate::error::{AssetError, quoted};
 use crate::files::Files;
 use crate::format::Format;
 use crate::model::Model;
+use crate::names::has_lost_letters;
 use crate::{attributes, fbx, gltf_in, obj, selection, shapes, stl};
 
 impl Model {
@@ -49,6 +50,13 @@ impl Model {
         if model.nodes.iter().all(|node| node.surfaces.is_empty()) {
             let help = "export a mesh with faces; points, lines and curves enclose nothing";
             return Err(AssetError::new(&model.file, "the file has no triangles", help));
+        }
+        let mut names = model.nodes.iter().map(|node| &node.name).chain(model.materials.iter().map(|it| &it.name));
+        if let Some(name) = names.find(|name| has_lost_letters(name)).map(|name| quoted(name)) {
+            model.warn(format!(
+                "the name {name} is not UTF-8, and names that differ only in such letters count as one; save the \
+                 model's files as UTF-8"
+            ));
         }
         attributes::complete(&mut model)?;
         model.sha256 = files.sha256(node);

@@ -3,18 +3,15 @@
 use std::borrow::Cow;
 use std::fmt;
 
-use encoding_rs::{Encoding, UTF_16BE, UTF_16LE, WINDOWS_1252};
-
 use crate::error::{AssetError, EXPORT_AGAIN, quoted};
 
-/// Decodes UTF-8, UTF-16 or else Latin-1. Lines of the result end in `\n` or `\r\n`.
+/// UTF-8, or UTF-16 if it has a byte-order mark.
 pub(crate) fn decode(bytes: &[u8]) -> Cow<'_, str> {
-    let text = match (Encoding::for_bom(bytes), bytes) {
-        (Some((encoding, _)), _) => encoding.decode(bytes).0,
-        (None, [1..=255, 0, 1..=255, 0, ..]) => UTF_16LE.decode(bytes).0,
-        (None, [0, 1..=255, 0, 1..=255, ..]) => UTF_16BE.decode(bytes).0,
-        _ => str::from_utf8(bytes).map_or_else(|_| WINDOWS_1252.decode(bytes).0, Cow::Borrowed),
-    };
+    encoding_rs::UTF_8.decode(bytes).0
+}
+
+/// The lines of the result end in `\n` or `\r\n`, where classic Mac OS has `\r`.
+pub(crate) fn with_line_feeds(text: Cow<'_, str>) -> Cow<'_, str> {
     let has_bare_return = text.match_indices('\r').any(|(at, _)| !text[at + 1..].starts_with('\n'));
     if has_bare_return { text.replace("\r\n", "\n").replace('\r', "\n").into() } else { text }
 }

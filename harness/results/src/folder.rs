@@ -84,22 +84,9 @@ pub(crate) fn read_bytes(path: &Path) -> Result<Vec<u8>, ResultsError> {
     fs::read(path).map_err(ResultsError::io("read", path))
 }
 
-/// Reads text as editors and spreadsheets save it: UTF-8, UTF-16 with a byte-order mark, or Windows-1252.
+/// Reads UTF-8, or UTF-16 if it has a byte-order mark. Other code pages lose their letters beyond ASCII.
 pub(crate) fn read_text(path: &Path) -> Result<String, ResultsError> {
-    let bytes = read_bytes(path)?;
-    // Most files need no decoding, and a copy of a large one would double the memory.
-    let bytes = match String::from_utf8(bytes) {
-        Ok(mut text) => {
-            text.drain(..text.len() - text.trim_start_matches('\u{feff}').len());
-            return Ok(text);
-        }
-        Err(error) => error.into_bytes(),
-    };
-    let has_mark = encoding_rs::Encoding::for_bom(&bytes).is_some();
-    // A file cut in the middle of its last character is still UTF-8.
-    let is_utf8 = std::str::from_utf8(&bytes).map_or_else(|error| error.error_len().is_none(), |_| true);
-    let encoding = if has_mark || is_utf8 { encoding_rs::UTF_8 } else { encoding_rs::WINDOWS_1252 };
-    Ok(encoding.decode(&bytes).0.into_owned())
+    Ok(encoding_rs::UTF_8.decode(&read_bytes(path)?).0.into_owned())
 }
 
 pub(crate) fn parse_json<T: DeserializeOwned>(path: &Path, text: &str) -> Result<T, ResultsError> {

@@ -23,6 +23,7 @@ mod ratios;
 mod reader;
 mod records;
 mod rows;
+mod run_index;
 mod seeds;
 mod sheet;
 mod standing;

@@ -1,12 +1,12 @@
 //! Reads a result folder, and checks its files against each other.
 
-use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
 use serde::Deserialize;
 
 use crate::folder::{EVENTS, FRAMES, MANIFEST, parse_json, read_text};
 use crate::rows::{EVENT_COLUMNS, FRAME_COLUMNS, read_event, read_frame, read_place};
+use crate::run_index::{Listed, RunIndex};
 use crate::sheet::{Row, for_each_row};
 use crate::{Case, FORMAT, FinishedRun, Frame, Manifest, Pictures, ResultsError, Run, RunId, Seeds, StoredClip};
 
@@ -139,28 +139,19 @@ fn for_each_finished_row(
     manifest: &Manifest,
     mut visit: impl FnMut(&Row, usize, u32) -> Result<(), ResultsError>,
 ) -> Result<(), ResultsError> {
-    let finished: HashMap<&RunId, usize> =
-        manifest.runs.iter().enumerate().map(|(index, run)| (&run.id, index)).collect();
-    let missing: HashSet<&RunId> = manifest.missing.iter().map(|run| &run.id).collect();
-    // A spreadsheet may have changed the letter case of names. Two that differ only in that stay apart.
-    let folded =
-        |id: &RunId| ([&id.case.scene, &id.case.method, &id.case.profile].map(|name| name.to_lowercase()), id.run);
-    let mut by_folded = HashMap::new();
-    for (id, index) in &finished {
-        by_folded.entry(folded(id)).and_modify(|only| *only = None).or_insert(Some(index));
-    }
-    let in_another_case = |id: &RunId| *by_folded.get(&folded(id)).filter(|_| !missing.contains(id))?;
+    let index = RunIndex::of(manifest);
     let text = read_text(path)?;
     // A job that was killed while it wrote leaves rows of a missing run, the last perhaps in part.
-    let may_be_torn = !missing.is_empty() && !text.ends_with('\n');
+    let may_be_torn = !manifest.missing.is_empty() && !text.ends_with('\n');
     let mut torn_row = None;
     for_each_row(path, &text, columns, |row| {
         if let Some(error) = torn_row.take() {
             return Err(error);
         }
-        let place = read_place(row).and_then(|(id, frame)| match finished.get(&id).or_else(|| in_another_case(&id)) {
-            None if !missing.contains(&id) => Err(row.error(format!("{MANIFEST} does not list {id}"))),
-            run => Ok(run.map(|run| (*run, frame))),
+        let place = read_place(row).and_then(|(id, frame)| match index.find(&id) {
+            Some(Listed::Finished(run)) => Ok(Some((run, frame))),
+            Some(Listed::Missing) => Ok(None),
+            None => Err(row.error(format!("{MANIFEST} does not list {id}"))),
         });
         match place {
             Ok(Some((run, frame))) => visit(row, run, frame)?,

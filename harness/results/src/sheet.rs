@@ -132,7 +132,8 @@ fn reader(text: &str, delimiter: u8) -> csv::Reader<&[u8]> {
 
 /// A name without its letter case, spaces and punctuation: `Frame Time (µs)` is `frametimeus`.
 pub(crate) fn key(name: &str) -> String {
-    let name = name.to_lowercase().replace(['µ', 'μ'], "u");
+    // Excel's code page spells µ with a byte that is not UTF-8. Dropping it would turn microseconds into seconds.
+    let name = name.to_lowercase().replace(['µ', 'μ'], "u").replace("\u{fffd}s", "us");
     name.chars().filter(|c| c.is_alphanumeric() || matches!(c, '#' | '%')).collect()
 }
 

@@ -71,7 +71,7 @@ fn load(bytes: &[u8], file: &str) -> Result<ufbx::SceneRoot, AssetError> {
         result_allocator: allocator(),
         ..Default::default()
     };
-    let text = (!bytes.starts_with(BINARY_FBX)).then(|| text::decode(bytes));
+    let text = (!bytes.starts_with(BINARY_FBX)).then(|| text::with_line_feeds(text::decode(bytes)));
     let text = text.as_deref().map(|text| text.trim_end_matches(text::is_blank));
     // ufbx would stop reading there.
     if text.is_some_and(|text| text.contains('\0')) {

@@ -11,7 +11,7 @@ use crate::error::{AssetError, EXPORT_AGAIN, quoted};
 use crate::files::Files;
 use crate::look::Look;
 use crate::model::Model;
-use crate::text;
+use crate::{names, text};
 
 #[derive(Default)]
 pub(super) struct Library {
@@ -33,7 +33,10 @@ impl Library {
             for (name, path) in found {
                 let folder = &name[..name.rfind(['/', '\\']).map_or(0, |slash| slash + 1)];
                 let file = path.display().to_string();
-                match files.read(&path).and_then(|bytes| parse(&text::decode(&bytes), &file, model)) {
+                match files
+                    .read(&path)
+                    .and_then(|bytes| parse(&text::with_line_feeds(text::decode(&bytes)), &file, model))
+                {
                     Ok(all) => {
                         library.materials.extend(all.into_iter().map(|one| (one.name.clone(), (one, folder.into()))))
                     }
@@ -50,7 +53,8 @@ impl Library {
     pub(super) fn look(&mut self, name: &str, files: &mut Files, model: &mut Model) -> Look {
         // Blender writes `(null)` or `None` for faces with no material.
         let is_nameless = matches!(name, "" | "(null)" | "None");
-        let Some((material, folder)) = self.materials.get(name) else {
+        let namesake = || self.materials.get(names::only_match(name, self.materials.keys().map(String::as_str))?);
+        let Some((material, folder)) = self.materials.get(name).or_else(namesake) else {
             if !is_nameless && !self.is_incomplete {
                 model.warn(format!("the material {} is in no material library, so it is grey", quoted(name)));
             }

@@ -16,9 +16,9 @@ use crate::text;
 use strict::StrictObj;
 
 pub(crate) fn read(bytes: &[u8], stem: &str, files: &mut Files, model: &mut Model) -> Result<(), AssetError> {
-    let text = text::decode(bytes);
+    let text = text::with_line_feeds(text::decode(bytes));
     if text.trim_end_matches(text::is_blank).contains('\0') {
-        let help = "name a Wavefront OBJ file; a compiler's object files have the same extension";
+        let help = "name a Wavefront OBJ file in UTF-8; a compiler's object files have the same extension";
         return Err(AssetError::new(&model.file, "the file holds binary data, and OBJ is text", help));
     }
     let obj = StrictObj::new(&text, &model.file, stem)?;

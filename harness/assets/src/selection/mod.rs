@@ -9,6 +9,7 @@ use std::collections::HashSet;
 
 use crate::error::{AssetError, quoted};
 use crate::model::Model;
+use crate::names::only_match;
 pub(crate) use tree::Entry;
 use tree::Tree;
 use unseen::Unseen;
@@ -20,6 +21,9 @@ const ATTEMPTS: [&[Unseen]; 4] =
 /// The numbers of the entries whose meshes are to be read, in the file's order.
 pub(crate) fn select(entries: &[Entry], wanted: Option<&str>, model: &mut Model) -> Result<Vec<usize>, AssetError> {
     let tree = Tree::new(entries);
+    let names = || entries.iter().map(|entry| entry.name.as_str());
+    let as_spelt = |name| names().find(|own| *own == name).or_else(|| only_match(name, names()));
+    let wanted = wanted.and_then(as_spelt).or(wanted);
     let scope = match wanted {
         Some(name) => branches(&tree, name, model)?,
         None => tree.top_down.iter().copied().filter(|&node| !entries[node].is_outside_scene).collect(),

@@ -20,7 +20,7 @@ const TRIANGLE_BYTES: usize = 50;
 pub(crate) fn read(bytes: Vec<u8>, stem: &str, model: &mut Model) -> Result<(), AssetError> {
     model.materials.push(Look::stand_in("default"));
     model.nodes = if is_text(&bytes) {
-        ascii::read(&text::decode(&bytes), stem, &model.file)?
+        ascii::read(&text::with_line_feeds(text::decode(&bytes)), stem, &model.file)?
     } else {
         vec![node(stem, read_binary(bytes, model)?)]
     };

@@ -1,4 +1,5 @@
 use glam::{Vec2, Vec3};
+use shatterbench_assets::Model;
 
 use crate::support::*;
 
@@ -10,13 +11,11 @@ fn brick() -> String {
 fn text_is_read_as_any_system_saves_it() {
     let text = format!("# C:\\models\\\no Küche\n{}", brick());
     let utf16 = |text: &str, order: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(order).collect();
-    let variants: [Vec<u8>; 10] = [
+    let variants: [Vec<u8>; 8] = [
         text.replace('\n', "\r\n").into(),
         text.replace('\n', "\r").into(),
         format!("\u{feff}{text}\u{1a}").into(),
         utf16(&format!("\u{feff}{text}"), u16::to_be_bytes),
-        utf16(&text, u16::to_le_bytes),
-        text.chars().map(|c| c as u8).collect(),
         text.replace('\n', " # note\n").into(),
         text.replace(' ', " \t").replace('\n', " \n\n  ").into(),
         text.replace(" -", " \\\r\n-").into(),
@@ -28,6 +27,38 @@ fn text_is_read_as_any_system_saves_it() {
         assert_eq!(names(&model), ["Küche"]);
         assert!(!model.has_units && model.warnings.is_empty() && model.materials[0].is_default);
     }
+    assert_refused(read("brick.obj", utf16(&text, u16::to_le_bytes)), &["binary data", "UTF-8"]);
+}
+
+#[test]
+fn names_in_windows_1252_still_find_their_node_material_and_texture() {
+    let windows: fn(&str) -> Vec<u8> = |text| text.chars().map(|c| c as u8).collect();
+    let utf8: fn(&str) -> Vec<u8> = |text| text.into();
+    for (of_obj, of_mtl) in [(windows, windows), (windows, utf8), (utf8, windows)] {
+        let folder = Folder::new();
+        folder.write("décor/chêne.png", picture(image::ImageFormat::Png, [90, 60, 30]));
+        folder.write("décor/chne.png", picture(image::ImageFormat::Png, [0; 3]));
+        folder.write("Küche 1.mtl", of_mtl("newmtl Tr\nnewmtl Tür\nmap_Kd décor\\chêne.png\n"));
+        let text = format!("mtllib Küche 1.mtl\no Flur\n{}o Küche\nusemtl Tür\n{}", brick(), brick());
+        let model = Model::read_node(folder.write("a.obj", of_obj(&text)), Some("Küche")).unwrap();
+        assert_near(volume(&model), 6.0);
+        let look = &model.materials[model.nodes[0].surfaces[0].material.unwrap()];
+        let texture = model.decode_image(look.base_colour_texture.unwrap().image).unwrap();
+        assert_eq!(texture.get_pixel(0, 0).0, [90, 60, 30, 255]);
+    }
+    assert!(read("a.obj", windows(&format!("# © 1999\n{}", brick()))).unwrap().warnings.is_empty());
+    assert_warns(&read("a.obj", windows(&format!("o Küche\n{}", brick()))).unwrap(), "is not UTF-8");
+}
+
+#[test]
+fn a_texture_whose_lost_letters_fit_two_files_is_not_guessed() {
+    let folder = Folder::new();
+    for name in ["tür.png", "tör.png"] {
+        folder.write(name, picture(image::ImageFormat::Png, [0; 3]));
+    }
+    folder.write("a.mtl", b"newmtl a\nmap_Kd t\xfcr.png\n");
+    let model = Model::read(folder.write("a.obj", format!("mtllib a.mtl\nusemtl a\n{}", brick()))).unwrap();
+    assert_warns(&model, "was left out");
 }
 
 #[test]

@@ -13,7 +13,7 @@ pub(super) fn is_not_available(cell: &str) -> bool {
 
 /// The number in a cell such as `9,6 ms`, and the word after it.
 fn quantity(cell: &str) -> Option<(f64, &str)> {
-    let number = cell.trim_end_matches(char::is_alphabetic);
+    let number = cell.trim_end_matches(|c: char| c.is_alphabetic() || c == char::REPLACEMENT_CHARACTER);
     let word = &cell[number.len()..];
     let value: f64 = number.trim_end().parse().or_else(|_| number.trim_end().replace(',', ".").parse()).ok()?;
     value.is_finite().then_some((value, word))

@@ -23,7 +23,7 @@ Game.exe,7,0xA,30,1
 ";
 const MANGOHUD: &str = "os,cpu,gpu,ram\nArch,Ryzen,Radeon,16\nfps,frametime,cpu_load,elapsed\n";
 
-fn import(texts: &[&str], process: Option<&str>) -> Result<(Results, TempDir), String> {
+fn import(texts: &[impl AsRef<[u8]>], process: Option<&str>) -> Result<(Results, TempDir), String> {
     let (inputs, folder) = (tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap());
     let paths: Vec<_> = (0..texts.len()).map(|index| inputs.path().join(format!("{index}.csv"))).collect();
     paths.iter().zip(texts).for_each(|(path, text)| fs::write(path, text).unwrap());
@@ -86,6 +86,13 @@ fn every_format_gives_the_same_frames() {
         assert_eq!(runs_ms(&results), [[10.0, 20.5, 30.0]], "{text}");
         assert!(!results.manifest.warnings.concat().contains("samples"), "{text}");
     }
+}
+
+#[test]
+fn microseconds_in_windows_1252_are_not_seconds() {
+    let files: [&[u8]; 3] =
+        [b"Frame Time (\xb5s)\n500\n750\n", b"frametime\n(\xb5s)\n500\n750\n", b"frametime\n500 \xb5s\n750\xb5s\n"];
+    assert_eq!(runs_ms(&import(&files, None).unwrap().0), [[0.5, 0.75]; 3]);
 }
 
 #[test]

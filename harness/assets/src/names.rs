@@ -1,0 +1,21 @@
+//! Matches the names of nodes, materials and files across a model's files and the disk.
+//!
+//! OBJ, MTL and STL name no encoding, and older exporters use the system's code page. Read as UTF-8, `Küche` is then
+//! `K\u{fffd}che`, which still has to find its material and its texture.
+
+/// Whether some of its letters were not UTF-8.
+pub(crate) fn has_lost_letters(name: &str) -> bool {
+    name.contains(char::REPLACEMENT_CHARACTER)
+}
+
+/// The one name that differs from `wanted` only where either has lost letters. Of several, none is guessed.
+pub(crate) fn only_match<'a>(wanted: &str, names: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let intact = |name: &str| name.chars().filter(char::is_ascii).collect::<String>().to_lowercase();
+    let may_be = |name: &&str| {
+        (has_lost_letters(wanted) || has_lost_letters(name))
+            && !(wanted.is_ascii() || name.is_ascii())
+            && intact(name) == intact(wanted)
+    };
+    let mut matches = names.into_iter().filter(may_be);
+    matches.next().filter(|first| matches.all(|other| other == *first))
+}

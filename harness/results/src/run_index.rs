@@ -1,0 +1,50 @@
+//! Finds a row's run in the manifest, even if a spreadsheet has changed the spelling of its names.
+
+use std::collections::HashMap;
+
+use crate::{Manifest, RunId};
+
+/// Other letter case, and then a code page that has lost the letters beyond ASCII.
+const SPELLINGS: [fn(&str) -> String; 2] =
+    [str::to_lowercase, |name| name.chars().filter(char::is_ascii).collect::<String>().to_lowercase()];
+
+/// What the manifest says of a run.
+#[derive(Clone, Copy)]
+pub(crate) enum Listed {
+    /// With its place among the finished runs.
+    Finished(usize),
+    Missing,
+}
+
+type Spelt = ([String; 3], u32);
+
+pub(crate) struct RunIndex<'a> {
+    exact: HashMap<&'a RunId, Listed>,
+    /// For each spelling. Two runs that it cannot tell apart are not found by it.
+    loose: [HashMap<Spelt, Option<Listed>>; 2],
+}
+
+fn spelt(id: &RunId, spelling: fn(&str) -> String) -> Spelt {
+    ([&id.case.scene, &id.case.method, &id.case.profile].map(|name| spelling(name)), id.run)
+}
+
+impl<'a> RunIndex<'a> {
+    pub(crate) fn of(manifest: &'a Manifest) -> Self {
+        let missing = manifest.missing.iter().map(|run| (&run.id, Listed::Missing));
+        let finished = manifest.runs.iter().enumerate().map(|(index, run)| (&run.id, Listed::Finished(index)));
+        let exact: HashMap<&RunId, Listed> = missing.chain(finished).collect();
+        let loose = SPELLINGS.map(|spelling| {
+            let mut runs = HashMap::new();
+            for (id, listed) in &exact {
+                runs.entry(spelt(id, spelling)).and_modify(|only| *only = None).or_insert(Some(*listed));
+            }
+            runs
+        });
+        Self { exact, loose }
+    }
+
+    pub(crate) fn find(&self, id: &RunId) -> Option<Listed> {
+        let loosely = |(runs, spelling): (&HashMap<Spelt, Option<Listed>>, _)| *runs.get(&spelt(id, spelling))?;
+        self.exact.get(id).copied().or_else(|| self.loose.iter().zip(SPELLINGS).find_map(loosely))
+    }
+}
