@@ -23,6 +23,7 @@
 mod asset;
 mod attributes;
 mod cache;
+mod completion;
 mod error;
 mod fbx;
 mod files;

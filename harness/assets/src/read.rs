@@ -7,7 +7,7 @@ use crate::files::Files;
 use crate::format::Format;
 use crate::model::Model;
 use crate::names::has_lost_letters;
-use crate::{attributes, fbx, gltf_in, obj, selection, shapes, stl};
+use crate::{completion, fbx, gltf_in, obj, selection, shapes, stl};
 
 impl Model {
     /// Reads what a player would see of a file, with the buffers, materials and textures that it names.
@@ -58,7 +58,7 @@ impl Model {
                  model's files as UTF-8"
             ));
         }
-        attributes::complete(&mut model)?;
+        completion::complete(&mut model)?;
         model.sha256 = files.sha256(node);
         Ok(model)
     }

@@ -15,6 +15,7 @@ mod plain;
 mod plots;
 mod ratios;
 mod seeds;
+mod series;
 mod study;
 mod table;
 mod trend;

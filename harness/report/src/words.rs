@@ -37,3 +37,20 @@ pub(crate) fn list(items: &[impl AsRef<str>]) -> String {
         _ => items.concat(),
     }
 }
+
+pub(crate) fn p_value(p: Option<f64>) -> String {
+    match p {
+        None => ABSENT.into(),
+        Some(p) if p < 0.0001 => "<0.0001".into(),
+        Some(p) if p < 0.1 => format!("{p:.4}"),
+        Some(p) => format!("{p:.2}"),
+    }
+}
+
+pub(crate) fn p_equation(p: Option<f64>) -> String {
+    if p.is_none() { "no test".into() } else { format!("p = {}", p_value(p)).replace("= <", "< ") }
+}
+
+pub(crate) fn viewers(count: usize) -> String {
+    format!("{count} viewer{}", if count == 1 { "" } else { "s" })
+}

@@ -8,10 +8,9 @@ use gltf::json::{self, Index};
 use serde_json::Value;
 
 use super::document::{Document, index};
+use super::extensions::DRACO;
 use crate::error::AssetError;
 use crate::limits::{MAX_MEGABYTES, MAX_TRIANGLES, check_triangles};
-
-pub(super) const EXTENSION: &str = "KHR_draco_mesh_compression";
 
 /// Decodes the meshes of these nodes.
 pub(super) fn expand(document: &mut Document, nodes: &[usize]) -> Result<(), AssetError> {
@@ -22,7 +21,7 @@ pub(super) fn expand(document: &mut Document, nodes: &[usize]) -> Result<(), Ass
             let primitive = &mut document.meshes[mesh.value()].primitives[number];
             let is_filled = matches!(primitive.mode, Valid(Mode::Triangles | Mode::TriangleStrip));
             // Taking it away marks the primitive as done, for other nodes with this mesh.
-            let extension = primitive.extensions.as_mut().and_then(|all| all.others.remove(EXTENSION));
+            let extension = primitive.extensions.as_mut().and_then(|all| all.others.remove(DRACO));
             let Some(extension) = extension.filter(|_| is_filled) else { continue };
             let (primitive, entry) = (primitive.clone(), format!("meshes[{mesh}].primitives[{number}]"));
             let decoded = decode(document, &extension, &entry)?;

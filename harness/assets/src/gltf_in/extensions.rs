@@ -2,12 +2,13 @@
 
 use serde_json::Value;
 
-use super::document::list;
 use crate::error::{AssetError, quoted};
+
+pub(super) const DRACO: &str = "KHR_draco_mesh_compression";
 
 /// Starts of the names of extensions that are read, or that leave geometry alone.
 const HARMLESS: [&str; 18] = [
-    super::draco::EXTENSION,
+    DRACO,
     super::meshopt::EXTENSIONS[0],
     super::meshopt::EXTENSIONS[1],
     "KHR_node_visibility",
@@ -29,7 +30,7 @@ const HARMLESS: [&str; 18] = [
 
 pub(super) fn check_required(json: &Value, file: &str) -> Result<(), AssetError> {
     let is_in = |sections: &[&str], name: &str| sections.iter().any(|&section| mentions(&json[section], name));
-    for name in list(&json["extensionsRequired"]).iter().filter_map(Value::as_str) {
+    for name in json["extensionsRequired"].as_array().into_iter().flatten().filter_map(Value::as_str) {
         let is_for_looks = || {
             is_in(&["materials", "textures", "samplers", "images"], name)
                 && !is_in(&["nodes", "meshes", "skins", "accessors", "bufferViews", "buffers"], name)

@@ -12,7 +12,7 @@ use super::canvas::{
 };
 use super::timeline::TOP_ROOM;
 use crate::ReportError;
-use crate::study::{p_equation, viewers};
+use crate::words::{p_equation, viewers};
 
 const GREY: RGBColor = RGBColor(0xd0, 0xd0, 0xd0);
 const BAR_WIDTH: f64 = 0.27;

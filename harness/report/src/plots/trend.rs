@@ -10,7 +10,7 @@ use super::timeline::TOP_ROOM;
 use super::{FileNames, Plot};
 use crate::ReportError;
 use crate::model::{distinct, scope};
-use crate::trend::{Group, TrendReport, figure_title};
+use crate::series::{Group, Series, figure_title};
 use crate::verdicts::emulation_remark;
 
 /// A longer series labels every few folders.
@@ -20,12 +20,12 @@ const AXIS_CHARS: usize = 76;
 const CHANGE_LOOK: MethodLook = MethodLook { colour: MUTED, width: 2, dashed: true };
 
 pub(crate) fn plot(
-    report: &TrendReport,
+    series: &Series,
     group: &Group,
     figure: TrendFigure,
     files: &mut FileNames,
 ) -> Result<Plot, ReportError> {
-    let manifests = || group.cases.iter().map(|(index, _)| &report.steps[*index].manifest);
+    let manifests = || group.cases.iter().map(|(index, _)| &series.steps[*index].manifest);
     let scopes = distinct(manifests().map(scope));
     let mut profiles = manifests().flat_map(|manifest| &manifest.profiles);
     let estimate = profiles.rfind(|profile| profile.name == group.profile && profile.is_emulated());
@@ -34,35 +34,35 @@ pub(crate) fn plot(
         files.take(&[group.scene, group.profile, figure.name()]),
         format!("{}, {}{emulated}", figure_title(figure), group.profile),
         &format!("{}; {}{estimate}", group.scene, scopes.join(" or ")),
-        |canvas| draw(canvas, report, group, figure),
+        |canvas| draw(canvas, series, group, figure),
     )
 }
 
-fn draw(canvas: &Canvas, report: &TrendReport, group: &Group, figure: TrendFigure) -> Drawn {
-    let steps = report.steps.len();
+fn draw(canvas: &Canvas, series: &Series, group: &Group, figure: TrendFigure) -> Drawn {
+    let steps = series.steps.len();
     let highest = group.cases.iter().filter_map(|(_, case)| case.ms(figure)).map(|ms| ms.high()).fold(0.0, f64::max);
     let chart = chart(canvas, (None, steps as f64), ("ms", highest * TOP_ROOM))?;
     let pixel = |x: f64, ms: f64| chart.backend_coord(&(x, ms));
 
     let stride = steps.div_ceil(MAX_LABELS).max(1);
-    for (index, step) in report.steps.iter().enumerate().step_by(stride) {
+    for (index, step) in series.steps.iter().enumerate().step_by(stride) {
         let (x, y) = pixel(index as f64 + 0.5, 0.0);
         let name = ending(&step.name, AXIS_CHARS / steps.div_ceil(stride));
         canvas.draw_text(&format!("[{}]", index + 1), &font(32, &INK, HPos::Center, VPos::Top), (x, y + 12))?;
         canvas.draw_text(&name, &font(27, &MUTED, HPos::Center, VPos::Top), (x, y + 48))?;
     }
-    let changes: Vec<usize> = (0..steps).filter(|index| report.is_unlike_the_last(*index)).collect();
+    let changes: Vec<usize> = (0..steps).filter(|index| !series.changes[*index].is_empty()).collect();
     for index in &changes {
         draw_line(canvas, &[0.0, highest * TOP_ROOM].map(|ms| pixel(*index as f64, ms)), CHANGE_LOOK)?;
     }
 
     let mut entries = Vec::new();
-    for (place, method) in report.methods.iter().enumerate() {
+    for (place, method) in series.methods.iter().enumerate() {
         let own = group.cases.iter().filter(|(_, case)| case.id.method == *method);
         let points: Vec<_> = own.filter_map(|(index, case)| Some((*index, case.ms(figure)?))).collect();
         let look = MethodLook::nth(place);
         // Methods stand a little apart, so that their whiskers do not hide each other.
-        let x_of = |index: usize| index as f64 + 0.4 + 0.2 * (place as f64 + 0.5) / report.methods.len() as f64;
+        let x_of = |index: usize| index as f64 + 0.4 + 0.2 * (place as f64 + 0.5) / series.methods.len() as f64;
         // A folder without the figure leaves a gap.
         for stretch in points.chunk_by(|a, b| a.0 + 1 == b.0) {
             let pixels: Vec<_> = stretch.iter().map(|(index, ms)| pixel(x_of(*index), ms.value)).collect();

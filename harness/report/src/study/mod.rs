@@ -8,4 +8,3 @@ mod wording;
 pub use clip::BlindClip;
 pub use page::study_page;
 pub use tally::TallyReport;
-pub(crate) use wording::{p_equation, viewers};

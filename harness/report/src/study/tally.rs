@@ -5,9 +5,10 @@ use std::path::{Path, PathBuf};
 use shatterbench_results::replace_file;
 use shatterbench_results::study::{Finding, Question, Tally};
 
-use super::wording::{ORDER_TESTS, TESTS, caveats, p_value, percent, verdicts};
+use super::wording::{ORDER_TESTS, TESTS, caveats, percent, verdicts};
 use crate::plain::{escape, for_terminal, markdown_bullets, markdown_table, text_caveats, text_table};
 use crate::table::Table;
+use crate::words::p_value;
 use crate::{ReportError, plots};
 
 /// A tally, ready to be shown.

@@ -3,7 +3,7 @@
 use shatterbench_results::stats::{CONFIDENCE, Estimate};
 use shatterbench_results::study::{Finding, Question, Tally};
 
-use crate::words::{ABSENT, list};
+use crate::words::{ABSENT, list, p_equation, viewers};
 
 /// With fewer, even a split of all against none has a p above 0.05.
 const MIN_CHOICES: usize = 6;
@@ -13,23 +13,6 @@ pub(super) const TESTS: &str = "Shares and tests leave out those with no prefere
     judged by its own p. The others are judged by Holm p, which allows for five questions being asked.";
 pub(super) const ORDER_TESTS: &str = "Each viewer's order was drawn at random. Here p is Fisher's exact two-sided \
     test of whether a clip was chosen as often when it was A as when it was B.";
-
-pub(super) fn p_value(p: Option<f64>) -> String {
-    match p {
-        None => ABSENT.into(),
-        Some(p) if p < 0.0001 => "<0.0001".into(),
-        Some(p) if p < 0.1 => format!("{p:.4}"),
-        Some(p) => format!("{p:.2}"),
-    }
-}
-
-pub(crate) fn p_equation(p: Option<f64>) -> String {
-    if p.is_none() { "no test".into() } else { format!("p = {}", p_value(p)).replace("= <", "< ") }
-}
-
-pub(crate) fn viewers(count: usize) -> String {
-    format!("{count} viewer{}", if count == 1 { "" } else { "s" })
-}
 
 pub(super) fn percent(share: Option<Estimate>) -> String {
     let Some(share) = share else { return ABSENT.into() };

@@ -1,0 +1,71 @@
+//! Modules import downwards only, and the destruction library knows nothing of the benchmark.
+
+mod graph;
+mod sources;
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+fn folder_of(name: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("harness").join(name)
+}
+
+fn circles_in(source_folder: &Path) -> Vec<String> {
+    graph::circles(&sources::read_crate(source_folder))
+}
+
+#[test]
+fn no_modules_import_one_another_in_a_circle() {
+    let crates = ["destruction", "replay", "assets", "report"].into_iter().filter(|name| folder_of(name).exists());
+    let of_crate = |name| circles_in(&folder_of(name).join("src")).into_iter().map(move |it| format!("{name}: {it}"));
+    let circles: Vec<String> = crates.flat_map(of_crate).collect();
+    assert!(circles.is_empty(), "\n{}", circles.join("\n"));
+}
+
+#[test]
+fn a_circle_is_found_however_it_is_spelt_and_only_in_the_products_code() {
+    let circles_with = |low: &str, deep: &str| {
+        let folder = tempfile::tempdir().unwrap();
+        fs::create_dir(folder.path().join("top")).unwrap();
+        for (file, text) in [
+            ("lib.rs", "mod low; mod top; #[cfg(test)] mod absent; pub use top::{Top as Alias}; pub struct Own;"),
+            ("low.rs", low),
+            ("top/mod.rs", "mod deep; mod near; pub(crate) use near::Near; use crate::low::Low;"),
+            ("top/near.rs", "use super::deep::Deep;"),
+            ("top/deep.rs", deep),
+        ] {
+            fs::write(folder.path().join(file), text).unwrap();
+        }
+        circles_in(folder.path())
+    };
+    let harmless = r#"use crate::Own; /** [`crate::top`] */ const A: &str = "crate::top";
+        #[cfg(test)] mod tests { use crate::top::Top; }"#;
+    assert_eq!(circles_with(harmless, "use super::Top;"), [""; 0]);
+    for low in ["use crate::{Own, top::{self}};", "use super::Alias;", "fn f() { dbg!(crate::top::Top::new()); }"] {
+        assert_eq!(circles_with(low, ""), ["low -> top -> low"], "{low}");
+    }
+    assert_eq!(circles_with("", "use super::Near;"), ["top::deep -> top::near -> top::deep"]);
+}
+
+/// Directly or not.
+fn dependencies_of(package: &str) -> Vec<String> {
+    let mut cargo = Command::new(env!("CARGO"));
+    cargo.args(["tree", "--frozen", "--edges", "normal,build", "--prefix", "none", "--package", package]);
+    let output = cargo.current_dir(env!("CARGO_MANIFEST_DIR")).output().unwrap();
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    String::from_utf8(output.stdout).unwrap().lines().filter_map(|line| Some(line.split_once(' ')?.0.into())).collect()
+}
+
+#[test]
+fn the_destruction_crate_depends_on_nothing_of_the_benchmarks() {
+    let barred = ["shatterbench-scene", "shatterbench-results", "shatterbench-replay", "clap", "csv", "plotters"];
+    let barred_in = |package| {
+        let dependencies = dependencies_of(package);
+        Vec::from_iter(barred.into_iter().filter(|name| dependencies.iter().any(|used| used == name)))
+    };
+    assert_eq!(barred_in("shatterbench"), barred);
+    if folder_of("destruction").exists() {
+        assert_eq!(barred_in("shatterbench-destruction"), [""; 0]);
+    }
+}
