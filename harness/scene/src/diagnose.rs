@@ -43,6 +43,9 @@ pub(crate) fn parse_error(source: &Source, error: &toml::de::Error) -> InputErro
         help =
             format!("the line holds the invisible character U+{:04X}: replace it with a plain space", u32::from(space));
     }
+    if line.is_some_and(|line| line.contains(['\0', char::REPLACEMENT_CHARACTER])) {
+        help = "save the TOML file as UTF-8".into();
+    }
     // The parser gives an empty span at the start for a fault of the whole file.
     source.error_at(error.span().filter(|span| *span != (0..0)), cause, help)
 }

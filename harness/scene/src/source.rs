@@ -48,14 +48,10 @@ impl Source {
             return Err(InputError::new(origin, cause, "check that this is the scene or profile that you meant"));
         }
         let bytes = std::fs::read(path).map_err(unreadable)?;
-        let (text, _, malformed) = encoding_rs::UTF_8.decode(&bytes);
+        let text = encoding_rs::UTF_8.decode(&bytes).0.into_owned();
         let default_name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
         let folder = path.parent().map(Path::to_owned).unwrap_or_default();
-        let source = Self { origin, default_name, text: text.into_owned(), folder };
-        match source.text.find(|c| c == '\0' || (malformed && c == char::REPLACEMENT_CHARACTER)) {
-            Some(at) => Err(source.error_at(Some(at..at), "this is not UTF-8 text", "save the TOML file as UTF-8")),
-            None => Ok(source),
-        }
+        Ok(Self { origin, default_name, text, folder })
     }
 
     /// An error at a range of bytes of the text, or else in the file as a whole.

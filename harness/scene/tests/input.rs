@@ -171,8 +171,11 @@ fn files_read_as_windows_editors_save_them() {
     assert_eq!(read(marked.as_bytes()), scene(SCENE, &[]));
     assert_eq!(read(&utf16), scene(SCENE, &[]));
 
-    let latin1 = read(&[SCENE.as_bytes(), b"# fen\xeatre"].concat()).unwrap_err();
-    assert!(latin1.place.ends_with("shop.toml:19:6") && latin1.help.contains("UTF-8"), "{latin1}");
+    assert_eq!(read(&[SCENE.as_bytes(), b"# fen\xeatre"].concat()), scene(SCENE, &[]));
+
+    let pasted = read(&[SCENE.as_bytes(), b"seed\xa0= 1"].concat()).unwrap_err();
+    assert!(pasted.place.contains("shop.toml:19:") && pasted.help.contains("UTF-8"), "{pasted}");
+    assert!(read(&utf16[2..]).unwrap_err().help.contains("UTF-8"));
     assert!(read(&vec![b' '; 5 << 20]).unwrap_err().cause.contains("limit"));
     assert!(Source::read(folder.path()).unwrap_err().cause.contains("not a file"));
 }

@@ -7,7 +7,7 @@ use std::io::Cursor;
 use glam::{DVec3, Vec3};
 use shatterbench_fracture::Surface;
 
-use crate::error::{AssetError, EXPORT_AGAIN};
+use crate::error::AssetError;
 use crate::limits::check_triangles;
 use crate::look::Look;
 use crate::model::{Model, Node};
@@ -47,7 +47,8 @@ fn binary_length(triangles: usize) -> usize {
 
 fn read_binary(mut bytes: Vec<u8>, model: &mut Model) -> Result<Vec<DVec3>, AssetError> {
     let file = model.file.clone();
-    let damaged = |cause: String| AssetError::new(&file, cause, EXPORT_AGAIN);
+    let help = "export it again, as binary or as text in UTF-8";
+    let damaged = |cause: String| AssetError::new(&file, cause, help);
     let count = announced_triangles(&bytes).ok_or_else(|| damaged("the file is cut short in its header".into()))?;
     let held = (bytes.len() - HEADER_BYTES) / TRIANGLE_BYTES;
     if held < count {
