@@ -19,7 +19,7 @@ pub(crate) struct Machine<'a> {
 
 pub(crate) struct SceneView<'a> {
     pub name: &'a str,
-    /// False for imported captures, which never share a view with replays.
+    /// False for captures and for several recordings of a game, which never share a view with replays.
     pub repeats: bool,
     /// By profile and then by machine, so that machines stand side by side.
     pub panels: Vec<Panel<'a>>,

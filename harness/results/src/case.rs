@@ -1,7 +1,7 @@
 use std::borrow::Cow;
 
 use crate::stats::median;
-use crate::{CaseId, Event, EventKind, Frame, MethodRecord, ProfileRecord, Run};
+use crate::{CaseId, Event, Frame, MethodRecord, ProfileRecord, Run};
 
 /// The runs of one scene, method and profile: at least one.
 #[derive(Debug, Clone, PartialEq)]
@@ -12,7 +12,7 @@ pub struct Case {
     pub method: MethodRecord,
     /// Its profile.
     pub profile: ProfileRecord,
-    /// Whether frame N does the same work in every run. A capture's runs do not, and may differ in length.
+    /// Whether frame N does the same work in every run. Captures and a game's runs do not, and may differ in length.
     pub repeats: bool,
     pub(crate) runs: Vec<Run>,
 }
@@ -35,7 +35,7 @@ impl Case {
 
     /// The frame whose script phase first spawns pieces.
     pub fn impact_frame(&self) -> Option<usize> {
-        self.events().iter().find(|event| event.kind == EventKind::Break).map(|event| event.frame as usize)
+        self.runs[0].impact_frame()
     }
 
     /// A value of one frame, from each run that measured it.

@@ -71,8 +71,10 @@ impl<'a> Ratios<'a> {
     /// Each case that breaks something against the first of its scene and profile that does not fracture at the hit,
     /// or else against the first. One whose cost was not measured has no ratio.
     pub fn among(cases: impl IntoIterator<Item = &'a Case>) -> Vec<Self> {
-        let cases: Vec<&Case> =
-            cases.into_iter().filter(|case| case.impact_frame().is_some() && !case.is_unmeasured()).collect();
+        let cases: Vec<&Case> = cases
+            .into_iter()
+            .filter(|case| case.repeats && case.impact_frame().is_some() && !case.is_unmeasured())
+            .collect();
         let groups = cases.chunk_by(|a, b| a.id.scene == b.id.scene && a.id.profile == b.id.profile);
         let against_baseline = groups.flat_map(|group| {
             let baseline = *group.iter().find(|case| !case.method.fractures_at_hit).unwrap_or(&group[0]);

@@ -43,7 +43,7 @@ impl Results {
     }
 }
 
-fn read_manifest(folder: &Path) -> Result<Manifest, ResultsError> {
+pub(crate) fn read_manifest(folder: &Path) -> Result<Manifest, ResultsError> {
     #[derive(Deserialize)]
     struct Versioned {
         format: u32,
@@ -181,7 +181,8 @@ fn group_into_cases(path: &Path, manifest: &Manifest, runs: Vec<Run>) -> Result<
             id: id.clone(),
             method: manifest.methods[method].clone(),
             profile: manifest.profiles[profile].clone(),
-            repeats: !manifest.imported,
+            // One recording of a game is its own timeline.
+            repeats: manifest.source().is_deterministic() || (manifest.in_game && manifest.runs.len() == 1),
             runs: Vec::new(),
         });
         if case.repeats && case.runs.first().is_some_and(|first| first.frames.len() != run.frames.len()) {

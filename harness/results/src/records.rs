@@ -103,3 +103,10 @@ pub struct Run {
     /// What else it measured.
     pub facts: RunFacts,
 }
+
+impl Run {
+    /// The frame of its first break.
+    pub fn impact_frame(&self) -> Option<usize> {
+        self.events.iter().find(|event| event.kind == EventKind::Break).map(|event| event.frame as usize)
+    }
+}

@@ -4,11 +4,11 @@ use std::borrow::Cow;
 use std::path::Path;
 
 use crate::added::held_out_worst_ms;
-use crate::folder::{SUMMARY, write_csv};
+use crate::folder::{SUMMARY, replace_file};
 use crate::rows::{MS_DECIMALS, case_cells};
-use crate::sheet::number_cell;
+use crate::sheet::{number_cell, to_csv};
 use crate::stats::{Estimate, median, median_estimate, percentile, sorted};
-use crate::{Case, EventKind, Frame, Phase, ResultsError, Run};
+use crate::{Break, Case, Event, EventKind, Frame, FrameCost, Phase, ResultsError, Run};
 
 const COLUMNS: [&str; 19] = [
     "scene",
@@ -31,37 +31,6 @@ const COLUMNS: [&str; 19] = [
     "peak_bodies",
     "peak_memory_mb",
 ];
-
-/// What one frame of the median timeline costs.
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub struct FrameCost {
-    /// Its number.
-    pub frame: usize,
-    /// The whole frame.
-    pub frame_ms: Estimate,
-    /// That, less the quiet frame; absent without a break, or a frame before it. For the worst frame it is
-    /// cross-validated, and can be less.
-    pub added_ms: Option<Estimate>,
-    phases_ms: [Option<Estimate>; 5],
-}
-
-impl FrameCost {
-    /// One phase, if it was measured.
-    pub fn phase_ms(&self, phase: Phase) -> Option<Estimate> {
-        self.phases_ms[phase as usize]
-    }
-}
-
-/// A frame in which something broke.
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub struct Break {
-    /// The pieces that it spawned.
-    pub pieces: u64,
-    /// The depth of its deepest break.
-    pub depth: u32,
-    /// Its cost.
-    pub cost: FrameCost,
-}
 
 /// The figures of one case. docs/measuring.md defines each.
 #[derive(Debug, Clone, PartialEq)]
@@ -124,16 +93,12 @@ impl<'a> Summary<'a> {
         }
 
         let events: Vec<_> = case.events().iter().filter(|event| event.kind == EventKind::Break).collect();
-        let breaks = events.chunk_by(|a, b| a.frame == b.frame).map(|events| Break {
-            pieces: events.iter().filter_map(|event| event.pieces).map(u64::from).sum(),
-            depth: events.iter().filter_map(|event| event.depth).max().unwrap_or_default(),
-            cost: cost_of(events[0].frame as usize),
-        });
-        let breaks = breaks.collect();
+        let by_frame = events.chunk_by(|a, b| a.frame == b.frame);
+        let breaks = by_frame.map(|events| Break::of(events, cost_of(events[0].frame as usize))).collect();
         Self { case, timeline, shown_run: None, quiet_ms, breaks, worst, sorted_runs_ms: sorted_runs_ms(case) }
     }
 
-    /// Frame N of one capture has nothing to do with frame N of another, so every figure is per run.
+    /// Frame N of one capture or recording has nothing to do with frame N of another, so every figure is per run.
     fn of_captures(case: &'a Case) -> Self {
         let sorted_runs_ms = sorted_runs_ms(case);
         let worst_ms: Vec<f64> = sorted_runs_ms.iter().filter_map(|times| times.last().copied()).collect();
@@ -141,11 +106,16 @@ impl<'a> Summary<'a> {
         by_worst.sort_by(|a, b| worst_ms[*a].total_cmp(&worst_ms[*b]));
         let shown = by_worst[by_worst.len() / 2];
         let frames = &case.runs()[shown].frames;
-        let alone = Estimate { value: worst_ms[shown], interval: None };
-        let frame_ms = median_estimate(worst_ms).unwrap_or(alone);
-        let worst = FrameCost { frame: slowest_frame(frames), frame_ms, added_ms: None, phases_ms: [None; 5] };
+        let slowest: Vec<usize> = case.runs().iter().map(|run| slowest_frame(&run.frames)).collect();
+        let worst = FrameCost::across(case, &slowest, shown);
+        let breaks = Break::first_of_each_run(case, shown).into_iter().collect();
         let (timeline, shown_run) = (Cow::Borrowed(&frames[..]), Some(shown));
-        Self { case, timeline, shown_run, quiet_ms: None, breaks: Vec::new(), worst, sorted_runs_ms }
+        Self { case, timeline, shown_run, quiet_ms: None, breaks, worst, sorted_runs_ms }
+    }
+
+    /// The events along the timeline.
+    pub fn events(&self) -> &[Event] {
+        &self.case.runs()[self.shown_run.unwrap_or_default()].events
     }
 
     /// The frame that first spawns pieces.
@@ -260,5 +230,11 @@ pub fn write_summary_csv(folder: &Path, cases: &[Case]) -> Result<(), ResultsErr
     if path.exists() {
         return Ok(());
     }
-    write_csv(&path, &COLUMNS, cases.iter().map(|case| Summary::of(case).cells()))
+    replace_file(&path, &summary_csv(folder, cases)?)
+}
+
+pub(crate) fn summary_csv(folder: &Path, cases: &[Case]) -> Result<Vec<u8>, ResultsError> {
+    let rows = cases.iter().map(|case| Summary::of(case).cells());
+    to_csv([COLUMNS.map(String::from).to_vec()].into_iter().chain(rows))
+        .map_err(ResultsError::io("write", &folder.join(SUMMARY)))
 }

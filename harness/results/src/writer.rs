@@ -4,13 +4,11 @@
 //! finished ones only after its rows are on disk.
 
 use std::borrow::Borrow;
-use std::fs::File;
-use std::io::{Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
+use crate::csv_file::CsvFile;
 use crate::folder::{EVENTS, FRAMES, MANIFEST};
 use crate::rows::{EVENT_COLUMNS, FRAME_COLUMNS, event_cells, frame_cells};
-use crate::sheet::to_csv;
 use crate::{Adapter, FinishedRun, Manifest, MissingRun, Pictures, ResultsError, Run, RunId, StoredClip};
 
 const NOT_FINISHED: &str = "the job stopped before this run was saved";
@@ -33,6 +31,18 @@ impl Writer {
         let mut writer = Self { folder: folder.to_owned(), manifest, frames, events };
         writer.plan(planned)?;
         Ok(writer)
+    }
+
+    /// Goes on with a folder whose finished runs are the manifest's. The rows of any other run are dropped.
+    pub(crate) fn reopen(folder: &Path, manifest: Manifest) -> Result<Self, ResultsError> {
+        let reopen = |file, columns, rows: fn(&FinishedRun) -> usize| {
+            CsvFile::reopen(folder.join(file), columns, manifest.runs.iter().map(|run| (run.id.run, rows(run))))
+        };
+        let mut frames = reopen(FRAMES, &FRAME_COLUMNS[..], |run| run.frames)?;
+        let mut events = reopen(EVENTS, &EVENT_COLUMNS[..], |run| run.events)?;
+        frames.roll_back();
+        events.roll_back();
+        Ok(Self { folder: folder.to_owned(), manifest, frames, events })
     }
 
     /// Lists more runs as missing until they are added.
@@ -106,52 +116,5 @@ impl Writer {
     /// Stores each scene's clip.
     pub fn save_clips(&self, clips: Vec<StoredClip>) -> Result<(), ResultsError> {
         crate::clips::write(&self.folder, clips)
-    }
-}
-
-#[derive(Debug)]
-struct CsvFile {
-    path: PathBuf,
-    file: File,
-    committed_bytes: u64,
-    pending_bytes: u64,
-}
-
-impl CsvFile {
-    fn create(path: PathBuf, columns: &[&str]) -> Result<Self, ResultsError> {
-        // Of two jobs that found the same folder empty, only one gets past this.
-        let file = File::create_new(&path).map_err(ResultsError::io("create", &path))?;
-        let mut csv = Self { path, file, committed_bytes: 0, pending_bytes: 0 };
-        csv.append([columns])?;
-        csv.sync()?;
-        csv.commit();
-        Ok(csv)
-    }
-
-    fn append<R: IntoIterator<Item: AsRef<[u8]>>>(
-        &mut self,
-        rows: impl IntoIterator<Item = R>,
-    ) -> Result<(), ResultsError> {
-        let written = to_csv(rows).and_then(|bytes| {
-            self.file.seek(SeekFrom::Start(self.committed_bytes + self.pending_bytes))?;
-            self.pending_bytes += bytes.len() as u64;
-            self.file.write_all(&bytes)
-        });
-        written.map_err(ResultsError::io("write", &self.path))
-    }
-
-    /// Also keeps the system from flushing in the middle of the next run.
-    fn sync(&self) -> Result<(), ResultsError> {
-        self.file.sync_data().map_err(ResultsError::io("write", &self.path))
-    }
-
-    fn commit(&mut self) {
-        self.committed_bytes += std::mem::take(&mut self.pending_bytes);
-    }
-
-    fn roll_back(&mut self) {
-        self.pending_bytes = 0;
-        // If this fails too, the reader still skips the rows: run.json calls their run missing.
-        let _ = self.file.set_len(self.committed_bytes);
     }
 }

@@ -11,6 +11,7 @@ mod completions;
 mod faults;
 mod field;
 mod field_pixels;
+mod games;
 mod gating;
 mod importing;
 mod looks;
@@ -112,6 +113,7 @@ fn main() -> ExitCode {
         study_tally::foreign_damaged_and_changed_files_are_refused_by_name,
         importing::a_captures_report_claims_nothing_of_a_replay,
         importing::a_refused_import_writes_nothing,
+        games::recordings_are_runs_and_compare_names_the_slower_phase,
         gating::a_build_passes_against_itself_and_is_told_so,
         gating::compare_refuses_what_it_cannot_judge,
         faults::a_run_in_which_nothing_breaks_is_flagged,

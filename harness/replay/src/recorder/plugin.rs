@@ -17,7 +17,8 @@ use super::{Engine, GpuTimer, Recorder, Step, steps};
 use crate::{Physics, engine};
 
 /// Times each frame of a game by phase, and writes a result folder when the game exits.
-/// `shatterbench report FOLDER` makes its report.
+/// `shatterbench report FOLDER` makes its report. Each further recording into that folder adds a run,
+/// and with five a side `shatterbench compare` judges one folder against another.
 ///
 /// Add it after every other plugin, and run Rapier in the [`Physics`] schedule. So that phases do not
 /// overlap, it turns pipelined rendering off and waits for the GPU after each frame. If it cannot
@@ -25,7 +26,7 @@ use crate::{Physics, engine};
 #[derive(Debug, Clone)]
 #[non_exhaustive]
 pub struct RecorderPlugin {
-    /// A new or empty folder.
+    /// A new or empty folder, or one that this build of the game has recorded into on this machine.
     pub folder: PathBuf,
     /// What the results call the scene; "game" by default.
     pub scene: String,

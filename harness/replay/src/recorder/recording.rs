@@ -1,13 +1,10 @@
 //! A game's frames and breaks, on their way to a result folder.
 
-use std::path::PathBuf;
-
 use bevy::prelude::*;
 use bevy::render::RenderApp;
 use bevy::window::PresentMode;
 use shatterbench_results::{
-    CaseId, Event, EventKind, Frame, Manifest, MethodRecord, ProfileRecord, Renderer, Results, ResultsError, Run,
-    RunId, SceneRecord, Writer, claim_folder, write_summary_csv,
+    CaseId, Event, EventKind, Frame, GameRun, Manifest, MethodRecord, ProfileRecord, Renderer, Run, SceneRecord,
 };
 
 use super::RecorderPlugin;
@@ -17,8 +14,8 @@ use crate::{Broke, blank_manifest, engine};
 /// Over four hours at 60 FPS, in about 130 MB.
 const MAX_FRAMES: usize = 1_000_000;
 
-const IN_GAME: &str = "Recorded in a game, not replayed: it is one run, so its figures have no interval and a stray \
-    frame counts in full. Rendering was not pipelined.";
+const IN_GAME: &str = "Recorded in a game, not replayed: each recording is one run, and with only one there is no \
+    interval and an outlier counts in full. Rendering was not pipelined.";
 const VSYNC: &str = "A window had vsync on, so waiting for the display is in the render time. Use \
     PresentMode::AutoNoVsync.";
 
@@ -41,10 +38,8 @@ impl Breaks {
 
 /// Saved when it is dropped, if not before, so that a game which panics keeps its frames.
 pub(super) struct Recording {
-    folder: PathBuf,
     /// Gone once the run is saved.
-    writer: Option<Writer>,
-    id: RunId,
+    writer: Option<GameRun>,
     run: Run,
     warm_up_frames: u32,
     start_s: Option<f64>,
@@ -66,6 +61,7 @@ impl Recording {
         let case = CaseId { scene: scene.clone(), method: method.name.clone(), profile: profile.name.clone() };
         let mut manifest = Manifest {
             in_game: true,
+            program: this_program(),
             renderer,
             adapter: app.get_sub_app(RenderApp).map(|_| engine::describe_adapter(app)),
             scenes: vec![SceneRecord { name: scene, ..default() }],
@@ -75,10 +71,8 @@ impl Recording {
         };
         manifest.warnings = [vec![IN_GAME.into()], manifest.conditions()].concat();
 
-        let id = RunId { case, run: 0 };
-        let writer = claim_folder(&folder).and_then(|()| Writer::create(&folder, manifest, std::slice::from_ref(&id)));
-        let writer = Some(writer.map_err(|error| error.to_string())?);
-        Ok(Self { folder, writer, id, run: Run::default(), warm_up_frames, start_s: None })
+        let writer = Some(GameRun::start(&folder, manifest, case).map_err(|error| error.to_string())?);
+        Ok(Self { writer, run: Run::default(), warm_up_frames, start_s: None })
     }
 
     /// Called between frames.
@@ -111,17 +105,20 @@ impl Recording {
     }
 
     pub(super) fn save(&mut self) -> Result<(), String> {
-        let Some(mut writer) = self.writer.take() else { return Ok(()) };
-        let describe = |error: ResultsError| error.to_string();
+        let Some(writer) = self.writer.take() else { return Ok(()) };
         if self.run.frames.is_empty() {
             const CAUSE: &str = "the game ended in its warm-up frames";
-            writer.explain_missing(|_| true, CAUSE);
-            writer.save().map_err(describe)?;
+            writer.abandon(CAUSE).map_err(|error| error.to_string())?;
             return Err(format!("{CAUSE}\n  help: play for longer, or lower `warm_up_frames`"));
         }
-        writer.add_run(&self.id, &self.run).map_err(describe)?;
-        write_summary_csv(&self.folder, &Results::read(&self.folder).map_err(describe)?.cases).map_err(describe)
+        writer.save(&self.run).map_err(|error| error.to_string())
     }
+}
+
+/// A hash would hold up the start of a large game for seconds.
+fn this_program() -> Option<String> {
+    let file = std::env::current_exe().ok()?.metadata().ok()?;
+    Some(format!("{} bytes, of {:.3}", file.len(), jiff::Timestamp::try_from(file.modified().ok()?).ok()?))
 }
 
 impl Drop for Recording {

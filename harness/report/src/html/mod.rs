@@ -52,7 +52,7 @@ pub(crate) fn page(report: &Report, plots: &[ScenePlots]) -> String {
                     "to a display. What was emulated or not measured is listed at the top of this page."
                 }
             }
-            @if report.scenes.iter().any(|scene| !scene.repeats) {
+            @if report.machines.iter().any(|machine| machine.results.manifest.imported) {
                 p.note {
                     "An imported capture is no replay: its frames are the game's own, with any wait for the display or "
                     "a frame limiter. Of its machine, only what the capture says is known."
@@ -136,15 +136,22 @@ fn evidence_of_captures(room: &Room, scene: &SceneView, plots: &ScenePlots) -> M
     html! {
         (section(
             "Frame by frame",
-            "Captures do not repeat, so one run is drawn: the one whose worst frame is the middle one. In a long run, each \
+            "These runs are not deterministic, so one is drawn: the one whose worst frame is the middle one. In a long run, each \
              point is the slowest frame of its stretch.",
             figures(room, plots.fps.iter().zip(&plots.frame_time).flat_map(|(fps, frame_time)| [fps, frame_time])),
         ))
+        @if !plots.phases.is_empty() {
+            (section(
+                "Where the time goes",
+                "The phases of that run, and the median of each run's first frame with a break.",
+                html! { (figures(room, &plots.phases)) (figures(room, &plots.impact)) },
+            ))
+        }
         (section(
             "Percentiles of frame time",
             "Computed for each run; their median is shown. They cannot see a single hitch, so no verdict rests on them.",
             html! { (figures(room, &plots.percentiles)) (table(&details::frame_rates(scene))) },
         ))
-        (section("The runs", "In the order that they were imported.", table(&details::captured_runs(scene))))
+        (section("The runs", "In the order that they were imported or recorded.", table(&details::captured_runs(scene))))
     }
 }

@@ -127,7 +127,7 @@ impl ScenePlots {
                 let draw = |canvas: &Canvas| looks::against_cost(canvas, subject);
                 plots.looks.push(subject.plot(files, "looks", "Cost against looks", draw)?);
             }
-            for summary in panel.summaries.iter().filter(|summary| summary.case.repeats) {
+            for summary in panel.summaries.iter().filter(|_| !panel.manifest.imported) {
                 let method = &summary.case.id.method;
                 let draw = |canvas: &Canvas| stacked::phases(canvas, subject, summary);
                 plots.phases.push(subject.plot(

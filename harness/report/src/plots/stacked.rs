@@ -5,7 +5,7 @@ use shatterbench_results::{Frame, Phase, Summary};
 
 use super::Subject;
 use super::canvas::{Canvas, Drawn, GREEN, MUTED, NAVY, ORANGE, PALE, Swatch, chart, legend};
-use super::timeline::{TIME_AXIS, TOP_ROOM, end_s, mark_events, thinned, with_event_entries};
+use super::timeline::{TOP_ROOM, end_s, mark_events, thinned, time_axis, with_event_entries};
 
 fn colour(phase: Phase) -> RGBColor {
     match phase {
@@ -25,7 +25,7 @@ fn top_of(frame: &Frame, phase: Phase) -> f64 {
 pub(super) fn phases(canvas: &Canvas, subject: &Subject, summary: &Summary) -> Drawn {
     let highest = subject
         .shared_max(|summary| thinned(&summary.timeline).map(|frame| top_of(frame, Phase::Other)).fold(0.0, f64::max));
-    let mut chart = chart(canvas, (TIME_AXIS, subject.shared_max(end_s)), ("ms", highest * TOP_ROOM))?;
+    let mut chart = chart(canvas, (time_axis(subject), subject.shared_max(end_s)), ("ms", highest * TOP_ROOM))?;
     let frames: Vec<&Frame> = thinned(&summary.timeline).collect();
     let ends: Vec<f64> = frames.iter().skip(1).map(|frame| frame.time_s).chain([end_s(summary)]).collect();
     let measured: Vec<Phase> =

@@ -12,13 +12,16 @@ use crate::words::number;
 const MAX_POINTS: usize = 500;
 /// Room above the highest value for the markers.
 pub(super) const TOP_ROOM: f64 = 1.15;
-pub(super) const TIME_AXIS: Option<&str> = Some("simulated time (s)");
 pub(super) const LIMIT_LOOK: MethodLook = MethodLook { colour: INK, width: 3, dashed: true };
 
 /// A long timeline keeps the slowest frame of each stretch, so that no spike is lost.
 pub(super) fn thinned(timeline: &[Frame]) -> impl Iterator<Item = &Frame> {
     let stretches = timeline.chunks(timeline.len().div_ceil(MAX_POINTS).max(1));
     stretches.filter_map(|stretch| stretch.iter().max_by(|a, b| a.frame_ms.total_cmp(&b.frame_ms)))
+}
+
+pub(super) fn time_axis(subject: &Subject) -> Option<&'static str> {
+    Some(if subject.panel.manifest.source().is_deterministic() { "simulated time (s)" } else { "time (s)" })
 }
 
 pub(super) fn end_s(summary: &Summary) -> f64 {
@@ -48,8 +51,7 @@ fn draw(
 ) -> Drawn {
     let highest = subject.shared_max(|summary| thinned(&summary.timeline).map(value).fold(limit, f64::max));
     let end_s = subject.shared_max(end_s);
-    let time_axis = if subject.scene.repeats { TIME_AXIS } else { Some("time (s)") };
-    let chart = chart(canvas, (time_axis, end_s), (unit, highest * TOP_ROOM))?;
+    let chart = chart(canvas, (time_axis(subject), end_s), (unit, highest * TOP_ROOM))?;
     draw_line(canvas, &[0.0, end_s].map(|time_s| chart.backend_coord(&(time_s, limit))), LIMIT_LOOK)?;
 
     let mut entries = Vec::new();
@@ -63,7 +65,7 @@ fn draw(
     }
     mark_events(canvas, &chart, &subject.panel.summaries, |frame| (frame.time_s, value(frame)))?;
     entries.push((Swatch::Line(LIMIT_LOOK), limit_name));
-    legend(canvas, &if subject.scene.repeats { with_event_entries(entries) } else { entries })
+    legend(canvas, &if subject.panel.manifest.imported { entries } else { with_event_entries(entries) })
 }
 
 /// A triangle along the top for each shot, and a ring on the curve for each break.
@@ -75,7 +77,7 @@ pub(super) fn mark_events(
 ) -> Drawn {
     let mut drawn = BTreeSet::new();
     for summary in summaries {
-        for event in summary.case.events() {
+        for event in summary.events() {
             let (x, y) = chart.backend_coord(&point(&summary.timeline[event.frame as usize]));
             let (swatch, pixel) = match event.kind {
                 EventKind::Shot => (Swatch::Shot, (x, HEAD as i32 + 9)),

@@ -42,6 +42,13 @@ pub(super) fn obstacles(baseline: &Results, candidate: &Results, cases: &[CaseCo
     if cases.iter().any(|case| case.baseline_runs.min(case.candidate_runs) < MIN_RUNS) {
         obstacles.push(format!("There are fewer than {MIN_RUNS} runs a side, which is too few to judge."));
     }
+    // Left out in silence, the frame that matters most could not fail.
+    let games = [baseline, candidate].into_iter().filter(|side| side.manifest.in_game);
+    let runs = games.flat_map(|side| &side.cases).flat_map(|case| case.runs());
+    let has_break: Vec<bool> = runs.map(|run| run.impact_frame().is_some()).collect();
+    if has_break.contains(&true) && has_break.contains(&false) {
+        obstacles.push("Nothing broke in some of the recordings, so no break was judged.".into());
+    }
     obstacles
 }
 

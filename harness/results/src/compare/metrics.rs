@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::{Change, Judgement};
 use crate::stats::{median, percentile, sorted};
-use crate::{Case, EventKind, Frame, Phase};
+use crate::{Case, EventKind, Frame, Phase, Run};
 
 /// In a run's mean, a frame counts for at most this many times its usual time. A spike that the
 /// scene causes is in the usual time; one that another process causes is not.
@@ -60,9 +60,9 @@ pub enum Span {
     },
     /// The frame of each side's median timeline in which this quantity is greatest.
     WorstFrame,
-    /// Of a capture: the 99th percentile of its frames.
+    /// Of a capture or a game: the 99th percentile of its frames.
     P99,
-    /// Of a capture: its slowest frame.
+    /// Of a capture or a game: its slowest frame.
     SlowestFrame,
 }
 
@@ -121,7 +121,7 @@ pub(super) fn sample(baseline: &Case, candidate: &Case, repeats: bool) -> Vec<Sa
         }
         let times = |frames: &[Frame]| frames.iter().map(|frame| quantity.of(frame)).collect::<Option<Vec<f64>>>();
         let runs: Vec<Vec<f64>> = case.runs().iter().map(|run| times(&run.frames)).collect::<Option<_>>()?;
-        Some(if repeats { of_replays(&runs, &break_frames(case)) } else { of_captures(runs, frames) })
+        Some(if repeats { of_replays(&runs, &break_frames(case)) } else { of_captures(&runs, frames, case) })
     };
 
     let mut samples = Vec::new();
@@ -167,16 +167,24 @@ fn mean_without_strays(run: &[f64], timeline: &[f64]) -> f64 {
     frames().map(|(time, usual)| time.min(cap * usual)).sum::<f64>() / run.len() as f64
 }
 
-fn of_captures(runs: Vec<Vec<f64>>, frames: (usize, usize)) -> Vec<Values> {
-    let runs: Vec<Vec<f64>> = runs.into_iter().map(sorted).collect();
+/// Also of a game's recordings. Only the first break is sure to be the same event in all of those.
+fn of_captures(runs: &[Vec<f64>], frames: (usize, usize), case: &Case) -> Vec<Values> {
+    let impacts = case.runs().iter().map(Run::impact_frame).collect::<Option<Vec<usize>>>();
+    let first_break = impacts.and_then(|impacts| {
+        let frames = (*impacts.iter().min()?, *impacts.iter().max()?);
+        let by_run = runs.iter().zip(impacts).map(|(run, frame)| run[frame]).collect();
+        Some(Values { span: Span::Break { number: 1 }, frames, by_run })
+    });
+    let runs: Vec<Vec<f64>> = runs.iter().cloned().map(sorted).collect();
     let each = |span, figure: fn(&[f64]) -> Option<f64>| Values {
         span,
         frames,
         by_run: runs.iter().filter_map(|run| figure(run)).collect(),
     };
-    vec![
+    let of_all_frames = [
         each(Span::Run, |run| Some(run.iter().sum::<f64>() / run.len() as f64)),
         each(Span::P99, |run| percentile(run, 99.0)),
         each(Span::SlowestFrame, |run| run.last().copied()),
-    ]
+    ];
+    of_all_frames.into_iter().chain(first_break).collect()
 }

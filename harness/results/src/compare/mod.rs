@@ -65,7 +65,7 @@ impl Comparison {
     pub fn of(baseline: &Results, candidate: &Results, rule: Rule) -> Option<Self> {
         let twin = |case: &Case| baseline.cases.iter().find(|other| other.id == case.id);
         let pairs: Vec<(&Case, &Case)> = candidate.cases.iter().filter_map(|case| Some((twin(case)?, case))).collect();
-        let repeats = !baseline.manifest.imported && !candidate.manifest.imported;
+        let repeats = [baseline, candidate].iter().all(|side| side.manifest.source().is_deterministic());
         // One job measured both, so run N of each side met the same moment.
         let is_one_job = repeats && baseline.manifest.started == candidate.manifest.started;
         let mut samples: Vec<Vec<Samples>> =

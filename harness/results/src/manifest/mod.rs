@@ -29,9 +29,12 @@ pub struct Manifest {
     /// nothing, and `started`, `host` and `adapter` hold only what the captures tell.
     #[serde(default)]
     pub imported: bool,
-    /// Whether a game recorded its own frames. They are one run of no scene file, and `seed` says nothing.
+    /// Whether a game recorded its own frames. Its runs are of no scene file, and `seed` says nothing.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub in_game: bool,
+    /// The size and date of that game's executable, which tell one build from the next.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub program: Option<String>,
     /// The machine's name in reports.
     pub label: String,
     /// When measuring began, in RFC 3339.

@@ -8,6 +8,7 @@ mod emulating;
 mod figures;
 mod files;
 mod ratios;
+mod recordings;
 mod searching;
 mod statistics;
 
