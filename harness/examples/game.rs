@@ -30,14 +30,18 @@ fn main() -> AppExit {
         .run()
 }
 
-fn build_level(mut commands: Commands, mut meshes: ResMut<Assets<Mesh>>, mut looks: ResMut<Assets<StandardMaterial>>) {
+fn build_level(
+    mut commands: Commands,
+    mut meshes: ResMut<Assets<Mesh>>,
+    mut materials: ResMut<Assets<StandardMaterial>>,
+) {
     commands.spawn((Camera3d::default(), Transform::from_xyz(1.5, 1.8, 4.0).looking_at(Vec3::Y * 0.6, Vec3::Y)));
     commands.spawn((DirectionalLight::default(), Transform::default().looking_to(Vec3::NEG_ONE, Vec3::Y)));
     let floor =
-        (Mesh3d(meshes.add(Cuboid::new(40.0, 1.0, 40.0))), MeshMaterial3d(looks.add(Color::srgb(0.4, 0.4, 0.4))));
+        (Mesh3d(meshes.add(Cuboid::new(40.0, 1.0, 40.0))), MeshMaterial3d(materials.add(Color::srgb(0.4, 0.4, 0.4))));
     commands.spawn((floor, Collider::cuboid(20.0, 0.5, 20.0), Transform::from_xyz(0.0, -0.5, 0.0)));
 
-    let glass = MeshMaterial3d(looks.add(Color::srgba(0.25, 0.7, 0.85, 0.55)));
+    let glass = MeshMaterial3d(materials.add(Color::srgba(0.25, 0.7, 0.85, 0.55)));
     for x in PANES_X {
         let pane = Fragile::pane(Vec3::new(1.2, 1.5, 0.02));
         commands.spawn((Name::new("pane"), pane, glass.clone(), Transform::from_xyz(x, 0.75, 0.0)));

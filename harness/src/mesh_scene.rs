@@ -42,7 +42,7 @@ pub(crate) struct MeshOptions {
     #[command(flatten)]
     #[serde(flatten)]
     solid: SolidFlags,
-    /// The mesh broken ahead of time, with a node for each piece, for prefab to swap in
+    /// The pre-fractured mesh, with a node for each piece, for prefab to swap in
     #[arg(long, value_name = "FILE", requires = "mesh")]
     pub prefab_mesh: Option<PathBuf>,
 }

@@ -5,7 +5,7 @@
 //! [`PieceSet::load`] a solid of each node. [`write_glb`] saves pieces.
 //!
 //! ```
-//! use shatterbench_assets::{Asset, BakedPiece, Look, write_glb};
+//! use shatterbench_assets::{Asset, BakedPiece, PbrMaterial, write_glb};
 //!
 //! let folder = tempfile::tempdir()?;
 //! let path = folder.path().join("tetrahedron.obj");
@@ -15,7 +15,7 @@
 //! assert!((solid.volume() - 1.0).abs() < 1e-12);
 //!
 //! let piece = BakedPiece { name: "whole".into(), origin: solid.centroid(), surfaces: solid.surfaces() };
-//! let inside = Look::plain("inside", [0.6, 0.5, 0.4, 1.0], 0.9);
+//! let inside = PbrMaterial::plain("inside", [0.6, 0.5, 0.4, 1.0], 0.9);
 //! write_glb(path.with_extension("glb"), &model, &[piece], &inside)?;
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
@@ -32,11 +32,11 @@ mod glb_out;
 mod gltf_in;
 mod images;
 mod limits;
-mod look;
 mod material_json;
 mod model;
 mod names;
 mod obj;
+mod pbr;
 mod pieces;
 mod read;
 mod selection;
@@ -51,8 +51,10 @@ pub use cache::cache_mending_in;
 pub use error::AssetError;
 pub use format::is_model;
 pub use glb_out::{BakedPiece, write_glb};
-pub use look::{AlphaMode, Look, Texture, Transmission, UvTransform, Wrap};
 pub use model::{Model, Node};
+#[doc(hidden)]
+pub use pbr::PbrMaterial as Look;
+pub use pbr::{AlphaMode, PbrMaterial, Texture, Transmission, UvTransform, Wrap};
 pub use pieces::PieceSet;
 pub use shapes::is_built_in;
 pub use uv_channels::UvChannels;

@@ -10,7 +10,7 @@ pub(crate) const MAX_MEGABYTES: u64 = 512;
 pub(crate) const MAX_FBX_MEGABYTES: usize = 2048;
 /// Counting each instance of a mesh.
 pub(crate) const MAX_TRIANGLES: usize = 2_000_000;
-/// Of a pre-broken file.
+/// Of a pre-fractured file.
 pub(crate) const MAX_PIECES: usize = 20_000;
 /// Triangulating a face can take time by the square of this.
 pub(crate) const MAX_FACE_CORNERS: usize = 20_000;

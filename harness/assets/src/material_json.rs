@@ -4,7 +4,7 @@
 use glam::{Vec3, Vec4};
 use serde_json::{Value, json};
 
-use crate::look::{AlphaMode, Look, Texture, Transmission, UvTransform};
+use crate::pbr::{AlphaMode, PbrMaterial, Texture, Transmission, UvTransform};
 
 /// Visits each texture reference, and removes those for which `keep` is false. By glTF's convention
 /// their keys end in `Texture`, so those of unknown extensions are found too.
@@ -29,42 +29,42 @@ pub(crate) fn uv_set(reference: &Value) -> usize {
     overridden.or(reference["texCoord"].as_u64()).map_or(0, |set| usize::try_from(set).unwrap_or(usize::MAX))
 }
 
-pub(crate) fn from_look(look: &Look) -> Value {
+pub(crate) fn from_pbr(pbr: &PbrMaterial) -> Value {
     let mut material = json!({
-        "name": look.name,
+        "name": pbr.name,
         "pbrMetallicRoughness": {
-            "baseColorFactor": look.base_colour.clamp(Vec4::ZERO, Vec4::ONE).to_array(),
-            "metallicFactor": look.metallic.clamp(0.0, 1.0),
-            "roughnessFactor": look.roughness.clamp(0.0, 1.0),
+            "baseColorFactor": pbr.base_colour.clamp(Vec4::ZERO, Vec4::ONE).to_array(),
+            "metallicFactor": pbr.metallic.clamp(0.0, 1.0),
+            "roughnessFactor": pbr.roughness.clamp(0.0, 1.0),
         },
     });
-    let strength = look.emissive.max_element();
+    let strength = pbr.emissive.max_element();
     if strength > 0.0 {
-        material["emissiveFactor"] = json!((look.emissive / strength.max(1.0)).max(Vec3::ZERO).to_array());
+        material["emissiveFactor"] = json!((pbr.emissive / strength.max(1.0)).max(Vec3::ZERO).to_array());
     }
     if strength > 1.0 {
         material["extensions"]["KHR_materials_emissive_strength"]["emissiveStrength"] = strength.into();
     }
-    match look.alpha_mode {
+    match pbr.alpha_mode {
         AlphaMode::Opaque => {}
         AlphaMode::Mask(cutoff) => (material["alphaMode"], material["alphaCutoff"]) = ("MASK".into(), cutoff.into()),
         AlphaMode::Blend => material["alphaMode"] = "BLEND".into(),
     }
-    if look.double_sided {
+    if pbr.double_sided {
         material["doubleSided"] = true.into();
     }
-    if look.is_unlit {
+    if pbr.is_unlit {
         material["extensions"]["KHR_materials_unlit"] = json!({});
     }
-    if let Some(transmission) = look.transmission {
+    if let Some(transmission) = pbr.transmission {
         add_transmission(&mut material["extensions"], transmission);
     }
     let textures = [
-        (&["pbrMetallicRoughness", "baseColorTexture"][..], look.base_colour_texture),
-        (&["pbrMetallicRoughness", "metallicRoughnessTexture"], look.metallic_roughness_texture),
-        (&["normalTexture"], look.normal_texture),
-        (&["occlusionTexture"], look.occlusion_texture),
-        (&["emissiveTexture"], look.emissive_texture),
+        (&["pbrMetallicRoughness", "baseColorTexture"][..], pbr.base_colour_texture),
+        (&["pbrMetallicRoughness", "metallicRoughnessTexture"], pbr.metallic_roughness_texture),
+        (&["normalTexture"], pbr.normal_texture),
+        (&["occlusionTexture"], pbr.occlusion_texture),
+        (&["emissiveTexture"], pbr.emissive_texture),
     ];
     for (keys, texture) in textures {
         if let Some(texture) = texture {

@@ -7,7 +7,7 @@ use shatterbench_fracture::{Bounds, Surface};
 use crate::error::AssetError;
 use crate::files::Files;
 use crate::images::Image;
-use crate::look::{Look, Texture, UvTransform, Wrap};
+use crate::pbr::{PbrMaterial, Texture, UvTransform, Wrap};
 
 /// What a glTF, GLB, FBX, OBJ or STL file holds, closed or not.
 #[derive(Debug, Clone, Default)]
@@ -15,7 +15,7 @@ pub struct Model {
     /// In the file's order. At least one has a triangle.
     pub nodes: Vec<Node>,
     /// Every surface's `material` is an index of this list.
-    pub materials: Vec<Look>,
+    pub materials: Vec<PbrMaterial>,
     /// What was left out or mended. Each starts with the file's path.
     pub warnings: Vec<String>,
     /// Of the bytes of every file that was read, one after another, and of the name of the node

@@ -8,8 +8,8 @@ use sha2::{Digest, Sha256};
 use shatterbench_fracture::Surface;
 
 use crate::error::AssetError;
-use crate::look::Look;
 use crate::model::{Model, Node};
+use crate::pbr::PbrMaterial;
 
 /// In place of a path, this and a name stand for a built-in mesh.
 const PREFIX: &str = "built-in:";
@@ -37,7 +37,7 @@ pub(crate) fn read(path: &Path) -> Option<Result<Model, AssetError>> {
         surface.positions.iter().flat_map(DVec3::to_array).flat_map(|value| (value as f32).to_le_bytes()).collect();
     Some(Ok(Model {
         nodes: vec![Node { name: name.into(), surfaces: vec![surface] }],
-        materials: vec![Look::stand_in(name)],
+        materials: vec![PbrMaterial::stand_in(name)],
         sha256: format!("{:x}", Sha256::digest(coordinates)),
         has_units: true,
         file: path.display().to_string(),

@@ -1,4 +1,4 @@
-//! MikkTSpace tangents: those that normal maps are baked against.
+//! MikkTSpace tangents (Mikkelsen 2008, "Simulation of Wrinkled Surfaces Revisited"), which normal maps are baked against.
 
 use std::collections::HashMap;
 

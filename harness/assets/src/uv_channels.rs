@@ -5,8 +5,8 @@ use image::{Rgba, RgbaImage};
 use shatterbench_fracture::Surface;
 
 use crate::error::AssetError;
-use crate::look::{Texture, Wrap};
 use crate::model::Model;
+use crate::pbr::{Texture, Wrap};
 
 /// Of an image that is resampled: 64 MB as RGBA.
 const MAX_RESAMPLED_SIDE: f32 = 4096.0;

@@ -1,10 +1,10 @@
-//! Plays gates on blocks of a recorded pool, with the gate's own rule and looks.
+//! Plays gates on blocks of a recorded pool, with the gate's own rule and interim checks.
 
 use std::ops::Range;
 use std::path::Path;
 
 use anyhow::{Context, Result};
-use shatterbench_results::compare::{Comparison, Judgement, LOOKS, Quantity, Rule, Span};
+use shatterbench_results::compare::{Comparison, INTERIM_CHECKS, Judgement, Quantity, Rule, Span};
 use shatterbench_results::{Results, RunId};
 
 /// What one gate found.
@@ -54,10 +54,10 @@ fn print_row(name: &str, gates: &[&Played]) {
     );
 }
 
-/// A block that is not clear by the last look is inconclusive.
+/// A block that is not clear by the last check is inconclusive.
 fn play(sides: &[Results; 2], start: usize, size: usize, cause: Option<(Quantity, Span)>) -> Result<Played> {
     let mut last = None;
-    for pairs in LOOKS.into_iter().filter(|pairs| *pairs <= size) {
+    for pairs in INTERIM_CHECKS.into_iter().filter(|pairs| *pairs <= size) {
         let [baseline, candidate] = [0, 1].map(|side| block(&sides[side], start..start + pairs));
         let comparison =
             Comparison::of(&baseline?, &candidate?, Rule::default().sequential()).context("the sides share no case")?;
@@ -77,7 +77,7 @@ fn play(sides: &[Results; 2], start: usize, size: usize, cause: Option<(Quantity
             break;
         }
     }
-    last.context("the pool is smaller than the first look")
+    last.context("the pool is smaller than the first check")
 }
 
 fn block(side: &Results, pairs: Range<usize>) -> Result<Results> {

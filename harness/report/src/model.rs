@@ -6,7 +6,7 @@ use shatterbench_results::{Case, DifferenceKind, Manifest, ProfileRecord, Ratios
 pub struct Report<'a> {
     pub(crate) machines: Vec<Machine<'a>>,
     pub(crate) scenes: Vec<SceneView<'a>>,
-    /// Every method's name, so that each keeps one look throughout.
+    /// Every method's name, so that each keeps one style throughout.
     pub(crate) methods: Vec<&'a str>,
 }
 

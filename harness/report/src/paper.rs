@@ -1,4 +1,4 @@
-//! Our ratios of runtime fracture to the swap, beside the published ones.
+//! Our ratios of runtime fracture to the swap, beside those of Thomas and Zhang (2022).
 
 use shatterbench_results::{Phase, SceneRecord};
 
@@ -7,8 +7,8 @@ use crate::ratios::quotient;
 use crate::table::Table;
 use crate::words::{estimate, number};
 
-pub(crate) const SOURCE: &str = "The paper is \"Real-time fracturing in video games\" (Multimedia Tools and Applications, \
-    DOI 10.1007/s11042-022-13049-x): a window in 15 shards, read from Unity's profiler in a development build, with no \
+pub(crate) const SOURCE: &str = "The paper is Thomas and Zhang (2022), \"Real-time fracturing in video games\" \
+    (Multimedia Tools and Applications, DOI 10.1007/s11042-022-13049-x): a window in 15 shards, read from Unity's profiler in a development build, with no \
     repeats reported. The engines differ, so only ratios can be compared.";
 
 const SCENE: &str = "window";

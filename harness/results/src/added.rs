@@ -1,7 +1,7 @@
-//! The most time that destruction adds to a frame, without the winner's curse.
+//! Leave-one-out cross-validation of the most time that destruction adds to a frame, against the winner's curse.
 //!
 //! The slowest of many noisy frames is slow partly by luck. So each run is read at the frame that the *other* runs
-//! find slowest (leave-one-out cross-validation). Where one frame stands out, that is the same frame for all.
+//! find slowest. Where one frame stands out, that is the same frame for all.
 
 use crate::Case;
 use crate::stats::sorted;

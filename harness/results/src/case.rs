@@ -12,7 +12,8 @@ pub struct Case {
     pub method: MethodRecord,
     /// Its profile.
     pub profile: ProfileRecord,
-    /// Whether frame N does the same work in every run. Captures and a game's runs do not, and may differ in length.
+    /// Whether it is deterministic: frame N does the same work in every run. Captures and a game's runs are
+    /// not, and may differ in length.
     pub repeats: bool,
     pub(crate) runs: Vec<Run>,
 }

@@ -1,6 +1,6 @@
-//! How fast the machine was going at the impact, from each run's own quiet frames just before it.
+//! A control variate for drift: the machine's speed at the impact, from each run's quiet frames just before it.
 //!
-//! Where two methods do the same work in those frames, their times are a control variate for the machine's drift.
+//! It serves only where two methods do the same work in those frames.
 
 use std::ops::Range;
 

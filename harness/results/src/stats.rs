@@ -1,4 +1,8 @@
 //! Medians, percentiles, intervals and exact tests. The sample is always one value from each run or viewer.
+//!
+//! - Hodges and Lehmann (1963), "Estimates of location based on rank tests"
+//! - Clopper and Pearson (1934), "The use of confidence or fiducial limits illustrated in the case of the binomial"
+//! - Holm (1979), "A simple sequentially rejective multiple test procedure"
 
 use statrs::distribution::{ContinuousCDF, Normal};
 use statrs::function::beta::{beta_reg, inv_beta_reg};

@@ -165,7 +165,7 @@ impl<'a> Summary<'a> {
         }
     }
 
-    /// The slowest frame of any run, stray or not.
+    /// The slowest frame of any run, outlier or not.
     pub fn worst_raw_ms(&self) -> Option<f64> {
         self.sorted_runs_ms.iter().filter_map(|times| times.last().copied()).reduce(f64::max)
     }

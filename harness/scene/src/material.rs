@@ -50,7 +50,7 @@ struct InsideKeys {
     uv_offset: Option<Numbers<2, 2>>,
 }
 
-/// How a material behaves, looks and breaks.
+/// How a material behaves, is drawn and breaks.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Material {
     /// Its name in a scene.
@@ -63,9 +63,9 @@ pub struct Material {
     pub restitution: f64,
     /// The least kinetic energy of a ball that breaks it.
     pub break_energy_j: f64,
-    /// The look of a box, and of a mesh that brings none.
+    /// The finish of a box, and of a mesh that brings none.
     pub outside: Finish,
-    /// The look of the faces that a break makes.
+    /// The finish of the faces that a break makes.
     pub inside: Finish,
     /// An image for those faces, relative to the scene.
     pub inside_texture: Option<PathBuf>,
@@ -83,7 +83,7 @@ pub struct Material {
     pub pieces: Option<u32>,
 }
 
-/// A plain look.
+/// A plain colour and roughness.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Finish {
     /// sRGB and opacity.

@@ -104,7 +104,7 @@ pub struct MeshKeys<'a> {
     pub thickness: Option<f64>,
     /// Of the walls of the shell that it is made, in the file's units.
     pub hollow: Option<f64>,
-    /// The same object broken ahead of time, with a node for each piece.
+    /// The same object pre-fractured, with a node for each piece.
     pub prefab: Option<&'a Path>,
 }
 

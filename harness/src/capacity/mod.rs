@@ -18,7 +18,7 @@ use crate::runner::{Failure, Job, Launcher, interrupt, measure_trial};
 use crate::workload::Workload;
 use warnings::Warnings;
 
-/// The fewest runs whose interval leaves out the slowest, so that one stray frame cannot decide.
+/// The fewest runs whose interval leaves out the slowest, so that one outlier cannot decide.
 const RUNS_TO_SETTLE: u32 = 9;
 
 /// What to search, and how.
@@ -29,7 +29,7 @@ pub(crate) struct Search<'a> {
     /// It enforces the limits.
     pub launcher: &'a Launcher,
     pub limit_s: u64,
-    /// Whether a point that a stray frame may have made borderline is measured again, with more runs.
+    /// Whether a point that an outlier may have made borderline is measured again, with more runs.
     pub settles: bool,
     pub folder: &'a Path,
 }

@@ -4,7 +4,7 @@ use std::time::Instant;
 use anyhow::{Result, anyhow, ensure};
 use clap::ValueEnum;
 use serde::de::{DeserializeOwned, IntoDeserializer};
-use shatterbench_assets::{Asset, BakedPiece, Look, write_glb};
+use shatterbench_assets::{Asset, BakedPiece, PbrMaterial, write_glb};
 use shatterbench_fracture::{Axes, DVec3, FractureError, InsideUvs, Recipe, Solid};
 use shatterbench_replay::bevy::color::{ColorToComponents, LinearRgba, Srgba};
 use shatterbench_scene::{Cutting, DEFAULT_MATERIAL, DEFAULT_PIECES, Finish, Grain, Material, PIECES, PatternName};
@@ -29,7 +29,7 @@ pub(super) struct Args {
     /// voronoi or slice
     #[arg(long, default_value = "voronoi", value_parser = named::<Cutting>)]
     method: Cutting,
-    /// Gives the pattern and the look of the cut faces
+    /// Gives the pattern and the finish of the cut faces
     #[arg(long, value_name = "NAME", default_value = DEFAULT_MATERIAL)]
     material: String,
     /// A scene that defines the material
@@ -130,10 +130,10 @@ pub(super) fn execute(args: Args, catalog: &Catalog) -> Result<()> {
     let pieces: Vec<BakedPiece> = solids.iter().map(bake).collect();
     let fracture_ms = start.elapsed().as_secs_f64() * 1000.0;
 
-    for look in model.materials.iter_mut().filter(|look| look.is_default) {
-        *look = plain_look(material.name.clone(), material.outside);
+    for pbr in model.materials.iter_mut().filter(|pbr| pbr.is_default) {
+        *pbr = plain_material(material.name.clone(), material.outside);
     }
-    let mut inside = plain_look(format!("{} inside", material.name), material.inside);
+    let mut inside = plain_material(format!("{} inside", material.name), material.inside);
     inside.base_colour_texture =
         material.inside_texture.map(|path| model.add_texture(folder.join(path))).transpose()?;
     write_glb(&args.out, &model, &pieces, &inside)?;
@@ -210,6 +210,6 @@ fn check_destination(mesh: &Path, out: &Path) -> Result<()> {
     Ok(())
 }
 
-fn plain_look(name: String, finish: Finish) -> Look {
-    Look::plain(name, LinearRgba::from(Srgba::from_f32_array(finish.colour)).to_f32_array(), finish.roughness)
+fn plain_material(name: String, finish: Finish) -> PbrMaterial {
+    PbrMaterial::plain(name, LinearRgba::from(Srgba::from_f32_array(finish.colour)).to_f32_array(), finish.roughness)
 }

@@ -19,7 +19,7 @@ const DEFAULT_RUNS: u32 = 3;
     allow_negative_numbers = true,
     after_help = "Example: shatterbench capacity window --vary fracture.pieces --profile native",
     mut_arg("scenes", |arg| arg.help("A built-in name or a TOML file")),
-    mut_arg("runs", |arg| arg.help("Runs at each value [default: 3, then 9 if a stray frame may have made it borderline]")),
+    mut_arg("runs", |arg| arg.help("Runs at each value [default: 3, then 9 if an outlier may have made it borderline]")),
     mut_arg("no_stills", |arg| arg.hide(true))
 )]
 pub(super) struct Args {

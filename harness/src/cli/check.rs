@@ -66,7 +66,7 @@ fn describe_mesh(file: &Path, choices: Choices) -> Result<String> {
     let size = solid.bounds().size().to_array().map(console::significant).join(" x ");
     let units = if model.likely_unit_m() == 1.0 { "" } else { ", likely in millimetres" };
     let (triangles, parts, volume) = (solid.triangle_count(), solid.part_count(), console::significant(solid.volume()));
-    let materials = model.materials.iter().filter(|look| !look.is_default).count();
+    let materials = model.materials.iter().filter(|material| !material.is_default).count();
     Ok(format!(
         "{state} (triangles: {triangles}, parts: {parts}, materials: {materials}, volume: {volume}, size: {size}{units})"
     ))

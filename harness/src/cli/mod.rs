@@ -63,7 +63,7 @@ enum Command {
     Study(study::Args),
     /// Open a scene in a window, play with it, and save what you did as a scene
     View(view::Args),
-    /// Break a mesh ahead of time, and write its pieces as a GLB file
+    /// Pre-fracture a mesh, and write its pieces as a GLB file
     Bake(bake::Args),
     /// Validate scenes, profiles and meshes without running them
     Check(check::Args),

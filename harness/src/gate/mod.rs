@@ -1,4 +1,4 @@
-//! The regression gate: pairs of runs in lockstep, judged at a few looks until the verdict is clear.
+//! The regression gate: pairs of runs in lockstep, judged at a few interim checks until the verdict is clear.
 
 mod binary;
 mod cargo;
@@ -13,7 +13,9 @@ use std::path::Path;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, anyhow, ensure};
-use shatterbench_results::compare::{BudgetCheck, Comparison, LOOKS, Rule, check_budgets, has_budgets, unmatched};
+use shatterbench_results::compare::{
+    BudgetCheck, Comparison, INTERIM_CHECKS, Rule, check_budgets, has_budgets, unmatched,
+};
 use shatterbench_results::{CaseId, Manifest, Results, Run, RunId, Writer, claim_folder, write_summary_csv};
 
 pub(crate) use sides::Sides;
@@ -22,7 +24,7 @@ use crate::console;
 use crate::runner::{self, Job, Measured};
 use sides::Side;
 
-/// The fewest runs whose interval for a median can drop a stray at each end.
+/// The fewest runs whose interval for a median can drop an outlier at each end.
 const BUDGET_RUNS: u32 = 9;
 const LOCKSTEP_WARNING: &str = "The two sides took turns frame by frame, which inflates their times: trust the ratios. \
     They shared one core and used one thread, unless a profile names more.";
@@ -30,7 +32,7 @@ const LOCKSTEP_WARNING: &str = "The two sides took turns frame by frame, which i
 /// When to stop making pairs.
 #[derive(Clone, Copy)]
 pub(crate) enum Stop {
-    /// At the first look with a verdict, or else when this time is up.
+    /// At the first check with a verdict, or else when this time is up.
     WhenClear(Duration),
     AfterPairs(u32),
 }
@@ -96,15 +98,15 @@ impl<'a> Gate<'a> {
         let mut comparison = loop {
             self.make_round(pairs)?;
             pairs += 1;
-            let (rule, is_look, is_last) = match stop {
+            let (rule, is_check, is_last) = match stop {
                 Stop::AfterPairs(wanted) => (rule, false, pairs == wanted),
                 Stop::WhenClear(limit) => (
                     rule.sequential(),
-                    LOOKS.contains(&(pairs as usize)),
+                    INTERIM_CHECKS.contains(&(pairs as usize)),
                     start.elapsed() >= limit || u64::from(pairs) >= most_pairs,
                 ),
             };
-            if !is_look && !is_last {
+            if !is_check && !is_last {
                 continue;
             }
             let comparison = self.judge(rule)?;

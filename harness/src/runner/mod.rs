@@ -36,7 +36,7 @@ pub(crate) use trial::measure_trial;
 
 use progress::Progress;
 
-/// A replay repeats, so a case that fails this often in a row would fail every time.
+/// A replay is deterministic, so a case that fails this often in a row would fail every time.
 const MAX_FAILURES_IN_A_ROW: u32 = 2;
 
 /// Fills an empty folder. A run that fails is named in run.json and the job goes on; an error

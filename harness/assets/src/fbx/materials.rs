@@ -8,8 +8,8 @@ use ufbx::{Material, MaterialMap, ShaderType};
 use super::textures::Textures;
 use crate::error::quoted;
 use crate::files::Files;
-use crate::look::{AlphaMode, Look, Transmission};
 use crate::model::Model;
+use crate::pbr::{AlphaMode, PbrMaterial, Transmission};
 
 #[derive(Default)]
 pub(super) struct Materials {
@@ -28,30 +28,31 @@ impl Materials {
         model: &mut Model,
     ) -> usize {
         *self.numbers.entry(material.map(|material| material.element.typed_id)).or_insert_with(|| {
-            let look = match material {
+            let converted = match material {
                 Some(material) => textured(material, &mut self.textures, mesh, files, model),
-                None => Look::stand_in("default"),
+                None => PbrMaterial::stand_in("default"),
             };
-            model.materials.push(look);
+            model.materials.push(converted);
             model.materials.len() - 1
         })
     }
 }
 
-fn untextured(material: &Material) -> Look {
+fn untextured(material: &Material) -> PbrMaterial {
     let Material { pbr, features, .. } = material;
     let base = colour(&pbr.base_color, 0.8) * fraction(&pbr.base_factor, 1.0);
-    let mut look = Look::plain(&*material.element.name, base.extend(opacity(material)), fraction(&pbr.roughness, 0.5));
-    look.metallic = fraction(&pbr.metalness, 0.0);
-    look.emissive = colour(&pbr.emission_color, 0.0) * number(&pbr.emission_factor, 1.0).max(0.0);
-    look.double_sided = features.double_sided.enabled;
-    look.is_unlit = features.unlit.enabled;
+    let mut converted =
+        PbrMaterial::plain(&*material.element.name, base.extend(opacity(material)), fraction(&pbr.roughness, 0.5));
+    converted.metallic = fraction(&pbr.metalness, 0.0);
+    converted.emissive = colour(&pbr.emission_color, 0.0) * number(&pbr.emission_factor, 1.0).max(0.0);
+    converted.double_sided = features.double_sided.enabled;
+    converted.is_unlit = features.unlit.enabled;
     // In a Phong or Lambert material, this factor is only a part of the opacity.
     let factor = if features.pbr.enabled { fraction(&pbr.transmission_factor, 0.0) } else { 0.0 };
     let glass = Transmission::thin_walled(factor);
-    look.transmission =
+    converted.transmission =
         (factor > 0.0).then(|| Transmission { ior: number(&pbr.specular_ior, glass.ior).max(1.0), ..glass });
-    look
+    converted
 }
 
 fn textured(
@@ -60,43 +61,46 @@ fn textured(
     mesh: &ufbx::Mesh,
     files: &mut Files,
     model: &mut Model,
-) -> Look {
+) -> PbrMaterial {
     let Material { pbr, fbx, features, .. } = material;
-    let mut look = untextured(material);
+    let mut converted = untextured(material);
     let mut load = |map: &MaterialMap| textures.load(source(map)?, mesh, files, model);
-    look.base_colour_texture = load(&pbr.base_color);
-    look.emissive_texture = load(&pbr.emission_color);
-    look.occlusion_texture = load(&pbr.ambient_occlusion);
-    look.normal_texture = load(&pbr.normal_map);
-    let bump = look.normal_texture.is_none().then(|| load(&fbx.bump)).flatten();
+    converted.base_colour_texture = load(&pbr.base_color);
+    converted.emissive_texture = load(&pbr.emission_color);
+    converted.occlusion_texture = load(&pbr.ambient_occlusion);
+    converted.normal_texture = load(&pbr.normal_map);
+    let bump = converted.normal_texture.is_none().then(|| load(&fbx.bump)).flatten();
     // Other Phong materials have a map of shininess there.
     let has_roughness = features.pbr.enabled || material.shader_type == ShaderType::BlenderPhong;
     let [roughness, metallic] = [&pbr.roughness, &pbr.metalness].map(|map| has_roughness.then(|| load(map)).flatten());
 
     // A texture takes the place of its colour or number, where glTF multiplies the two.
-    if look.base_colour_texture.is_some() {
-        look.base_colour = Vec3::ONE.extend(look.base_colour.w);
+    if converted.base_colour_texture.is_some() {
+        converted.base_colour = Vec3::ONE.extend(converted.base_colour.w);
         let file = |map| source(map).map(|texture| texture.file_index);
         let opacities = [&pbr.opacity, &fbx.transparency_color, &fbx.transparency_factor];
-        if look.alpha_mode == AlphaMode::Opaque && opacities.map(file).contains(&file(&pbr.base_color)) {
-            look.alpha_mode = AlphaMode::Mask(0.5);
+        if converted.alpha_mode == AlphaMode::Opaque && opacities.map(file).contains(&file(&pbr.base_color)) {
+            converted.alpha_mode = AlphaMode::Mask(0.5);
         }
     }
-    if look.emissive_texture.is_some() {
-        look.emissive = Vec3::splat(number(&pbr.emission_factor, 1.0).max(0.0));
+    if converted.emissive_texture.is_some() {
+        converted.emissive = Vec3::splat(number(&pbr.emission_factor, 1.0).max(0.0));
     }
-    look.metallic_roughness_texture = textures.pack(roughness, metallic, model);
-    if look.metallic_roughness_texture.is_some() {
-        look.roughness = roughness.map_or(look.roughness, |_| 1.0);
-        look.metallic = metallic.map_or(look.metallic, |_| 1.0);
+    converted.metallic_roughness_texture = textures.pack(roughness, metallic, model);
+    if converted.metallic_roughness_texture.is_some() {
+        converted.roughness = roughness.map_or(converted.roughness, |_| 1.0);
+        converted.metallic = metallic.map_or(converted.metallic, |_| 1.0);
     }
     match bump {
         Some(bump) if model.images[bump.image].is_grey() => {
-            model.warn(format!("the bump map of {} holds heights, not normals, and was left out", quoted(&look.name)));
+            model.warn(format!(
+                "the bump map of {} holds heights, not normals, and was left out",
+                quoted(&converted.name)
+            ));
         }
-        _ => look.normal_texture = look.normal_texture.or(bump),
+        _ => converted.normal_texture = converted.normal_texture.or(bump),
     }
-    look
+    converted
 }
 
 /// The image behind a property. Of a layered texture, that is its first.

@@ -9,8 +9,8 @@ use image::{Rgb, RgbImage, Rgba, RgbaImage};
 use crate::error::quoted;
 use crate::files::Files;
 use crate::images::Image;
-use crate::look::{Texture, UvTransform, Wrap};
 use crate::model::Model;
+use crate::pbr::{Texture, UvTransform, Wrap};
 
 /// The model's number for each image so far, so that each is made once.
 #[derive(Default)]

@@ -6,9 +6,9 @@ use serde_json::{Value, json};
 
 use super::buffer::Buffer;
 use crate::error::AssetError;
-use crate::look::Look;
-use crate::material_json::{from_look, retain_textures, uv_set};
+use crate::material_json::{from_pbr, retain_textures, uv_set};
 use crate::model::Model;
+use crate::pbr::PbrMaterial;
 
 /// A material in the file that is being written.
 #[derive(Clone, Copy)]
@@ -30,13 +30,13 @@ pub(super) struct Materials {
 
 impl Materials {
     /// Adds a surface's material unless it is there already. `None` if the source has no such material.
-    pub(super) fn add(&mut self, material: Option<usize>, source: &Model, inside: &Look) -> Option<Written> {
+    pub(super) fn add(&mut self, material: Option<usize>, source: &Model, inside: &PbrMaterial) -> Option<Written> {
         if let Some(&written) = self.written.get(&material) {
             return Some(written);
         }
-        let look = material.map_or(Some(inside), |index| source.materials.get(index))?;
+        let pbr = material.map_or(Some(inside), |index| source.materials.get(index))?;
         let original = material.and_then(|index| source.gltf_materials.get(index));
-        let mut json = original.cloned().unwrap_or_else(|| from_look(look));
+        let mut json = original.cloned().unwrap_or_else(|| from_pbr(pbr));
         let mut uv_sets = 0;
         retain_textures(&mut json, &mut |reference| {
             uv_sets = uv_sets.max(uv_set(reference) + 1);

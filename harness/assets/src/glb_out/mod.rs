@@ -12,8 +12,8 @@ use shatterbench_fracture::Surface;
 
 use crate::attributes;
 use crate::error::{AssetError, quoted};
-use crate::look::Look;
 use crate::model::Model;
+use crate::pbr::PbrMaterial;
 use buffer::Buffer;
 use materials::{Materials, Written};
 
@@ -40,7 +40,7 @@ pub fn write_glb(
     path: impl AsRef<Path>,
     source: &Model,
     pieces: &[BakedPiece],
-    inside: &Look,
+    inside: &PbrMaterial,
 ) -> Result<(), AssetError> {
     let path = path.as_ref();
     let (mut buffer, mut materials) = (Buffer::default(), Materials::default());

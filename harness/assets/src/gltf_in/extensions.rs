@@ -31,11 +31,11 @@ const HARMLESS: [&str; 18] = [
 pub(super) fn check_required(json: &Value, file: &str) -> Result<(), AssetError> {
     let is_in = |sections: &[&str], name: &str| sections.iter().any(|&section| mentions(&json[section], name));
     for name in json["extensionsRequired"].as_array().into_iter().flatten().filter_map(Value::as_str) {
-        let is_for_looks = || {
+        let is_for_materials = || {
             is_in(&["materials", "textures", "samplers", "images"], name)
                 && !is_in(&["nodes", "meshes", "skins", "accessors", "bufferViews", "buffers"], name)
         };
-        if !HARMLESS.iter().any(|start| name.starts_with(start)) && !is_for_looks() {
+        if !HARMLESS.iter().any(|start| name.starts_with(start)) && !is_for_materials() {
             let cause = format!("the file requires the extension {}, which is not read", quoted(name));
             return Err(AssetError::new(file, cause, "export it without that extension"));
         }

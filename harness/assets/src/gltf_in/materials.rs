@@ -1,4 +1,4 @@
-//! Reads materials twice over: as looks to draw, and as JSON to write again with nothing lost.
+//! Reads materials twice over: as PBR parameters to draw, and as JSON to write again with nothing lost.
 
 use std::collections::HashMap;
 
@@ -9,9 +9,9 @@ use super::document::{Document, fetch, index, list};
 use crate::error::quoted;
 use crate::files::Files;
 use crate::images::Image;
-use crate::look::{AlphaMode, Look, Texture, Transmission, UvTransform, Wrap};
 use crate::material_json::{retain_textures, uv_set};
 use crate::model::Model;
+use crate::pbr::{AlphaMode, PbrMaterial, Texture, Transmission, UvTransform, Wrap};
 
 /// Keeps the file's numbering of materials.
 pub(super) fn read(document: &Document, files: &mut Files, model: &mut Model) {
@@ -22,7 +22,7 @@ pub(super) fn read(document: &Document, files: &mut Files, model: &mut Model) {
             let resolved = images.resolve(reference, model);
             resolved.map_err(|cause| model.warn(format!("a texture was left out: {cause}"))).is_ok()
         });
-        model.materials.push(look(&material, number));
+        model.materials.push(pbr(&material, number));
         model.gltf_materials.push(material);
     }
 }
@@ -90,7 +90,7 @@ fn entry<'a>(json: &'a Value, section: &str, number: &Value) -> &'a Value {
 }
 
 /// What is absent or of the wrong type has glTF's default.
-fn look(material: &Value, number: usize) -> Look {
+fn pbr(material: &Value, number: usize) -> PbrMaterial {
     let (pbr, extensions) = (&material["pbrMetallicRoughness"], &material["extensions"]);
     let glossy = &extensions["KHR_materials_pbrSpecularGlossiness"];
     let (colour, colour_texture, metallic, roughness) = if glossy.is_object() {
@@ -100,7 +100,7 @@ fn look(material: &Value, number: usize) -> Look {
         (&pbr["baseColorFactor"], &pbr["baseColorTexture"], metallic, roughness)
     };
     let emissive_strength = float(&extensions["KHR_materials_emissive_strength"]["emissiveStrength"], 1.0);
-    Look {
+    PbrMaterial {
         name: material["name"].as_str().map_or_else(|| format!("material {number}"), String::from),
         is_default: false,
         base_colour: floats(colour, 1.0).into(),

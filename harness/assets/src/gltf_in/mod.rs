@@ -16,8 +16,8 @@ use gltf::json::{self, Index};
 use crate::error::AssetError;
 use crate::files::Files;
 use crate::limits::check_triangles;
-use crate::look::Look;
 use crate::model::{Model, Node};
+use crate::pbr::PbrMaterial;
 use crate::selection::select;
 use document::Document;
 use primitive::{Pose, Primitive};
@@ -105,7 +105,7 @@ fn material(document: &Document, primitive: &Primitive, model: &mut Model) -> Re
     match primitive.material() {
         Some(index) => document.get("materials", &model.gltf_materials, index).map(|_| index.value()),
         None => {
-            model.materials.resize_with(given + 1, || Look::stand_in("default"));
+            model.materials.resize_with(given + 1, || PbrMaterial::stand_in("default"));
             Ok(given)
         }
     }

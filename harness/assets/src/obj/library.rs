@@ -9,8 +9,8 @@ use super::maps::Maps;
 use super::statements::{Statement, statements};
 use crate::error::{AssetError, EXPORT_AGAIN, quoted};
 use crate::files::Files;
-use crate::look::Look;
 use crate::model::Model;
+use crate::pbr::PbrMaterial;
 use crate::{names, text};
 
 #[derive(Default)]
@@ -50,7 +50,7 @@ impl Library {
         library
     }
 
-    pub(super) fn look(&mut self, name: &str, files: &mut Files, model: &mut Model) -> Look {
+    pub(super) fn pbr(&mut self, name: &str, files: &mut Files, model: &mut Model) -> PbrMaterial {
         // Blender writes `(null)` or `None` for faces with no material.
         let is_nameless = matches!(name, "" | "(null)" | "None");
         let namesake = || self.materials.get(names::only_match(name, self.materials.keys().map(String::as_str))?);
@@ -58,7 +58,7 @@ impl Library {
             if !is_nameless && !self.is_incomplete {
                 model.warn(format!("the material {} is in no material library, so it is grey", quoted(name)));
             }
-            return Look::stand_in(if is_nameless { "default" } else { name });
+            return PbrMaterial::stand_in(if is_nameless { "default" } else { name });
         };
         let other = |key: &str| material.unknown_param.get(key);
         let fraction =
@@ -72,17 +72,17 @@ impl Library {
         let alpha = material.dissolve.map(|d| d.clamp(0.0, 1.0) as f32).or(fraction("Tr").map(|tr| 1.0 - tr));
         let from_shininess = material.shininess.map(|ns| 1.0 - (ns / 1000.0).clamp(0.0, 1.0).sqrt() as f32);
         let roughness = fraction("Pr").or(from_shininess).unwrap_or(0.5);
-        let mut look = Look::plain(name, rgb.extend(alpha.unwrap_or(1.0)), roughness);
-        look.metallic = fraction("Pm").unwrap_or(0.0);
-        look.base_colour_texture = base;
-        look.emissive_texture = map(other("map_Ke"));
-        look.emissive = look.emissive_texture.map_or(material.emissive.map_or(Vec3::ZERO, colour), |_| Vec3::ONE);
-        look.normal_texture = map(other("norm").or(material.normal_texture.as_ref()));
-        if look.normal_texture.is_some_and(|texture| model.images[texture.image].is_grey()) {
-            look.normal_texture = None;
+        let mut pbr = PbrMaterial::plain(name, rgb.extend(alpha.unwrap_or(1.0)), roughness);
+        pbr.metallic = fraction("Pm").unwrap_or(0.0);
+        pbr.base_colour_texture = base;
+        pbr.emissive_texture = map(other("map_Ke"));
+        pbr.emissive = pbr.emissive_texture.map_or(material.emissive.map_or(Vec3::ZERO, colour), |_| Vec3::ONE);
+        pbr.normal_texture = map(other("norm").or(material.normal_texture.as_ref()));
+        if pbr.normal_texture.is_some_and(|texture| model.images[texture.image].is_grey()) {
+            pbr.normal_texture = None;
             model.warn(format!("the bump map of {} holds heights, not normals, and was left out", quoted(name)));
         }
-        look
+        pbr
     }
 }
 

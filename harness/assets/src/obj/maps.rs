@@ -8,8 +8,8 @@ use glam::Vec2;
 use crate::error::quoted;
 use crate::files::Files;
 use crate::images::Image;
-use crate::look::{Texture, UvTransform, Wrap};
 use crate::model::Model;
+use crate::pbr::{Texture, UvTransform, Wrap};
 
 /// The images read so far, so that each is read once.
 #[derive(Default)]

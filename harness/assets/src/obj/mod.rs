@@ -38,8 +38,8 @@ pub(crate) fn read(bytes: &[u8], stem: &str, files: &mut Files, model: &mut Mode
     for (batch, group) in obj.batches.iter().zip(groups) {
         let mut surface = surface(&group.mesh, white);
         surface.material = Some(*materials[batch.material].get_or_insert_with(|| {
-            let look = library.look(&obj.materials.list[batch.material], files, model);
-            model.materials.push(look);
+            let pbr = library.pbr(&obj.materials.list[batch.material], files, model);
+            model.materials.push(pbr);
             model.materials.len() - 1
         }));
         nodes[batch.node].surfaces.push(surface);

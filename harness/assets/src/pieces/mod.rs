@@ -1,4 +1,4 @@
-//! An artist's pre-broken file.
+//! An artist's pre-fractured file.
 
 mod fit;
 
@@ -12,7 +12,7 @@ use crate::error::{AssetError, quoted};
 use crate::limits::MAX_PIECES;
 use crate::model::{Model, Node};
 
-/// The pieces of a pre-broken file.
+/// The pieces of a pre-fractured file.
 #[derive(Debug, Clone)]
 #[non_exhaustive]
 pub struct PieceSet {

@@ -9,8 +9,8 @@ use shatterbench_fracture::Surface;
 
 use crate::error::AssetError;
 use crate::limits::check_triangles;
-use crate::look::Look;
 use crate::model::{Model, Node};
+use crate::pbr::PbrMaterial;
 use crate::text;
 
 /// Free text, then the number of triangles.
@@ -18,7 +18,7 @@ const HEADER_BYTES: usize = 84;
 const TRIANGLE_BYTES: usize = 50;
 
 pub(crate) fn read(bytes: Vec<u8>, stem: &str, model: &mut Model) -> Result<(), AssetError> {
-    model.materials.push(Look::stand_in("default"));
+    model.materials.push(PbrMaterial::stand_in("default"));
     model.nodes = if is_text(&bytes) {
         ascii::read(&text::with_line_feeds(text::decode(&bytes)), stem, &model.file)?
     } else {

@@ -1,12 +1,12 @@
 use glam::{DVec3, Vec3};
 use serde_json::{Value, json};
-use shatterbench_assets::{BakedPiece, Look, Model, write_glb};
+use shatterbench_assets::{BakedPiece, Model, PbrMaterial, write_glb};
 
 use crate::gltf_file::GltfFile;
 use crate::support::*;
 
-pub(crate) fn inside() -> Look {
-    Look::plain("inside", [0.5, 0.25, 0.125, 1.0], 0.75)
+pub(crate) fn inside() -> PbrMaterial {
+    PbrMaterial::plain("inside", [0.5, 0.25, 0.125, 1.0], 0.75)
 }
 
 /// The first node as it is, and again with no material.

@@ -104,9 +104,9 @@ fn maps_of_roughness_and_metal_become_one_image() {
     }
     let creator = "FBXVersion: 7400\nCreator: \"Blender (stable FBX IO) - 4.2.0 - 5.12.4\"";
     let model = Model::read(folder.write("a.fbx", file.text().replace("FBXVersion: 7400", creator))).unwrap();
-    let look = &model.materials[0];
-    let packed = model.decode_image(look.metallic_roughness_texture.unwrap().image).unwrap();
-    assert_eq!((&packed.get_pixel(2, 1).0[1..3], look.roughness, look.metallic), (&[40, 200][..], 1.0, 1.0));
+    let pbr = &model.materials[0];
+    let packed = model.decode_image(pbr.metallic_roughness_texture.unwrap().image).unwrap();
+    assert_eq!((&packed.get_pixel(2, 1).0[1..3], pbr.roughness, pbr.metallic), (&[40, 200][..], 1.0, 1.0));
 }
 
 #[test]

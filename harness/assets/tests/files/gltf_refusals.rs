@@ -28,7 +28,7 @@ fn a_malformed_entry_is_named() {
 }
 
 #[test]
-fn a_required_extension_is_refused_unless_it_only_changes_looks() {
+fn a_required_extension_is_refused_unless_it_only_changes_materials() {
     let requiring = |name: &str| {
         let mut file = GltfFile::cube();
         file.json["extensionsRequired"] = json!([name]);

@@ -7,7 +7,7 @@ mod fbx_file;
 mod gltf_compression;
 mod gltf_file;
 mod gltf_geometry;
-mod gltf_looks;
+mod gltf_materials;
 mod gltf_refusals;
 mod mtl;
 mod obj;

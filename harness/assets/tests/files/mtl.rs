@@ -6,18 +6,18 @@ use crate::support::*;
 
 /// A triangle of the material `Material #25`, which `statements` describe.
 pub(crate) fn painted(folder: &Folder, statements: &str) -> Model {
-    folder.write("my looks.mtl", format!("newmtl unused\nKd 0 0 0\n\nnewmtl Material #25\n{statements}\n"));
+    folder.write("my paints.mtl", format!("newmtl unused\nKd 0 0 0\n\nnewmtl Material #25\n{statements}\n"));
     let text =
-        "mtllib my looks.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\nvt 1 0\nvt 0 1\nusemtl Material #25\nf 1/1 2/2 3/3\n";
+        "mtllib my paints.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\nvt 1 0\nvt 0 1\nusemtl Material #25\nf 1/1 2/2 3/3\n";
     Model::read(folder.write("a.obj", text)).unwrap()
 }
 
 #[test]
 fn colour_opacity_and_shininess_are_converted() {
     let model = painted(&Folder::new(), "Ka 1\n\tKd 0.5 0.25 1 # blue\nNs 250\nd 0.5\nPm 1\nillum two");
-    let [look] = &model.materials[..] else { panic!("{:?}", model.materials) };
-    assert_eq!((look.name.as_str(), look.base_colour), ("Material #25", Vec4::new(0.5, 0.25, 1.0, 0.5)));
-    assert_eq!((look.roughness, look.metallic, look.alpha_mode), (0.5, 1.0, AlphaMode::Blend));
+    let [pbr] = &model.materials[..] else { panic!("{:?}", model.materials) };
+    assert_eq!((pbr.name.as_str(), pbr.base_colour), ("Material #25", Vec4::new(0.5, 0.25, 1.0, 0.5)));
+    assert_eq!((pbr.roughness, pbr.metallic, pbr.alpha_mode), (0.5, 1.0, AlphaMode::Blend));
     assert_eq!(painted(&Folder::new(), "Kd 0.5\nTr 0.25").materials[0].base_colour, Vec4::new(0.5, 0.5, 0.5, 0.75));
 }
 
@@ -27,9 +27,9 @@ fn a_texture_is_found_under_a_path_from_another_machine() {
         let folder = Folder::new();
         folder.write("maps/old wood.tga", picture(ImageFormat::Tga, [90, 60, 30]));
         let model = painted(&folder, &format!("Kd 0 0 0\nmap_Kd -s 2 4 1 -clamp on -o 0.5 0.25 {name}"));
-        let (look, texture) = (&model.materials[0], model.materials[0].base_colour_texture.unwrap());
+        let (pbr, texture) = (&model.materials[0], model.materials[0].base_colour_texture.unwrap());
         assert_eq!(model.decode_image(texture.image).unwrap().get_pixel(0, 0).0, [90, 60, 30, 255]);
-        assert_eq!((look.base_colour, texture.wrap), (Vec4::ONE, [Wrap::Clamp; 2]));
+        assert_eq!((pbr.base_colour, texture.wrap), (Vec4::ONE, [Wrap::Clamp; 2]));
         // The file's (0, 0) is (0, 1) here, and has to land on its (0.5, 0.25), which is (0.5, 0.75) here.
         assert_eq!(Vec2::Y * texture.transform.scale + texture.transform.offset, Vec2::new(0.5, 0.75));
     }
@@ -50,7 +50,7 @@ fn a_bump_map_is_a_normal_map_unless_it_is_grey() {
 #[test]
 fn what_is_missing_or_damaged_is_a_warning() {
     assert_warns(&painted(&Folder::new(), "map_Kd gone.png"), "`gone.png` was left out");
-    assert_warns(&painted(&Folder::new(), "Kd 0,5 0,5 0,5"), "my looks.mtl:5 was left out: `0,5` has a decimal comma");
+    assert_warns(&painted(&Folder::new(), "Kd 0,5 0,5 0,5"), "my paints.mtl:5 was left out: `0,5` has a decimal comma");
     let model = read("a.obj", format!("mtllib gone.mtl\nusemtl clay\n{}", obj_box([0.0; 3], [1.0; 3]))).unwrap();
     assert_warns(&model, "`gone.mtl` was not found");
     assert!(model.materials[0].is_default && model.materials[0].name == "clay");

@@ -42,8 +42,8 @@ fn names_in_windows_1252_still_find_their_node_material_and_texture() {
         let text = format!("mtllib Küche 1.mtl\no Flur\n{}o Küche\nusemtl Tür\n{}", brick(), brick());
         let model = Model::read_node(folder.write("a.obj", of_obj(&text)), Some("Küche")).unwrap();
         assert_near(volume(&model), 6.0);
-        let look = &model.materials[model.nodes[0].surfaces[0].material.unwrap()];
-        let texture = model.decode_image(look.base_colour_texture.unwrap().image).unwrap();
+        let pbr = &model.materials[model.nodes[0].surfaces[0].material.unwrap()];
+        let texture = model.decode_image(pbr.base_colour_texture.unwrap().image).unwrap();
         assert_eq!(texture.get_pixel(0, 0).0, [90, 60, 30, 255]);
     }
     assert!(read("a.obj", windows(&format!("# © 1999\n{}", brick()))).unwrap().warnings.is_empty());

@@ -51,8 +51,8 @@ fn textures_that_share_a_channel_are_resampled_to_show_the_same() {
     let (channels, stored) = (UvChannels::of(&model, 0).unwrap(), &model.nodes[0].surfaces[0]);
     let mut drawn = stored.clone();
     channels.apply(&mut drawn);
-    let look = &model.materials[0];
-    let cases = [(look.occlusion_texture, [2.0, 3.0], [0.0, 0.0]), (look.emissive_texture, [1.0, 1.0], [0.5, -0.25])];
+    let pbr = &model.materials[0];
+    let cases = [(pbr.occlusion_texture, [2.0, 3.0], [0.0, 0.0]), (pbr.emissive_texture, [1.0, 1.0], [0.5, -0.25])];
     for (texture, scale, offset) in cases {
         let image = channels.resampled(&model, texture.unwrap()).unwrap().unwrap();
         assert_eq!(channels.channel(texture.unwrap()), 1);

@@ -1,4 +1,4 @@
-//! One palette for a whole clip. There is no dithering, whose noise would flicker and not compress.
+//! Colour quantisation by NeuQuant: one palette for a whole clip. Dithering would flicker and not compress.
 
 use color_quant::NeuQuant;
 use image::{Rgb, RgbImage};

@@ -98,7 +98,7 @@ fn evidence(room: &Room, report: &Report, scene: &SceneView, plots: &ScenePlots)
         }
         (section(
             "Frame by frame",
-            "Each frame's median across the runs, which keeps a real spike and drops a stray one. Frames are not capped to a display.",
+            "Each frame's median across the runs, which keeps a real spike and drops an outlier. Frames are not capped to a display.",
             html! { (figures(room, &plots.fps)) (figures(room, &plots.frame_time)) },
         ))
         (section(
@@ -112,7 +112,7 @@ fn evidence(room: &Room, report: &Report, scene: &SceneView, plots: &ScenePlots)
         (section(
             "Percentiles of frame time",
             "Computed for each run; the median run is shown. They cannot see a single hitch, so no verdict rests on them. The \
-             worst raw frame is the slowest of any run, stray or not.",
+             worst raw frame is the slowest of any run, outlier or not.",
             html! { (figures(room, &plots.percentiles)) (table(&details::frame_rates(scene))) },
         ))
         @if let Some(figures_of_looks) = looks::table(report, scene) {

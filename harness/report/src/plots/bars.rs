@@ -54,7 +54,7 @@ fn draw(
             let Some(estimate) = bar(summary, group) else { continue };
             let left = group as f64 + (1.0 - GROUP_FILL) / 2.0 + place as f64 * width;
             let corners = [pixel(left + 0.03 * width, estimate.value), pixel(left + 0.97 * width, 0.0)];
-            canvas.draw(&Rectangle::new(corners, subject.look_of(summary).colour.filled()))?;
+            canvas.draw(&Rectangle::new(corners, subject.style_of(summary).colour.filled()))?;
 
             let [(x, low), (_, high)] = [estimate.low(), estimate.high()].map(|ms| pixel(left + width / 2.0, ms));
             if estimate.interval.is_some() {
@@ -68,7 +68,8 @@ fn draw(
             )?;
         }
     }
-    let entries =
-        summaries.iter().map(|summary| (Swatch::Fill(subject.look_of(summary).colour), summary.case.id.method.clone()));
+    let entries = summaries
+        .iter()
+        .map(|summary| (Swatch::Fill(subject.style_of(summary).colour), summary.case.id.method.clone()));
     legend(canvas, &entries.collect::<Vec<_>>())
 }

@@ -92,16 +92,16 @@ pub(super) fn chart<'a, 'b>(canvas: &'a Canvas<'b>, x: (Option<&str>, f64), y: (
 
 /// How one method is drawn in every plot.
 #[derive(Clone, Copy)]
-pub(super) struct MethodLook {
+pub(super) struct LineStyle {
     pub colour: RGBColor,
     pub width: u32,
     pub dashed: bool,
 }
 
-impl MethodLook {
+impl LineStyle {
     pub(super) fn nth(index: usize) -> Self {
-        let looks = [(SKY, 8, false), (RUST, 3, false), (ORANGE, 6, true), (NAVY, 3, true), (GREEN, 5, false)];
-        let (colour, width, dashed) = looks[index % looks.len()];
+        let styles = [(SKY, 8, false), (RUST, 3, false), (ORANGE, 6, true), (NAVY, 3, true), (GREEN, 5, false)];
+        let (colour, width, dashed) = styles[index % styles.len()];
         Self { colour, width, dashed }
     }
 }
@@ -109,7 +109,7 @@ impl MethodLook {
 /// The sample beside a name in the legend.
 #[derive(Clone, Copy)]
 pub(super) enum Swatch {
-    Line(MethodLook),
+    Line(LineStyle),
     Fill(RGBColor),
     Shot,
     Break,
@@ -119,7 +119,7 @@ impl Swatch {
     /// Draws it round a pixel. Markers in the plot itself are drawn this way too.
     pub(super) fn draw(self, canvas: &Canvas, (x, y): (i32, i32)) -> Drawn {
         match self {
-            Self::Line(look) => draw_line(canvas, &[(x - 22, y), (x + 22, y)], look),
+            Self::Line(style) => draw_line(canvas, &[(x - 22, y), (x + 22, y)], style),
             Self::Fill(colour) => {
                 let corners = [(x - 16, y - 12), (x + 16, y + 12)];
                 canvas.draw(&Rectangle::new(corners, colour.filled()))?;
@@ -131,12 +131,12 @@ impl Swatch {
     }
 }
 
-pub(super) fn draw_line(canvas: &Canvas, pixels: &[(i32, i32)], look: MethodLook) -> Drawn {
-    let style = look.colour.stroke_width(look.width);
-    if look.dashed {
-        canvas.draw(&plotters::element::DashedPathElement::new(pixels.to_vec(), 14, 9, style))
+pub(super) fn draw_line(canvas: &Canvas, pixels: &[(i32, i32)], style: LineStyle) -> Drawn {
+    let stroke = style.colour.stroke_width(style.width);
+    if style.dashed {
+        canvas.draw(&plotters::element::DashedPathElement::new(pixels.to_vec(), 14, 9, stroke))
     } else {
-        canvas.draw(&PathElement::new(pixels, style))
+        canvas.draw(&PathElement::new(pixels, stroke))
     }
 }
 
@@ -144,15 +144,15 @@ pub(super) fn draw_line(canvas: &Canvas, pixels: &[(i32, i32)], look: MethodLook
 pub(super) fn draw_estimate(
     canvas: &Canvas,
     estimate: Estimate,
-    look: MethodLook,
+    style: LineStyle,
     pixel: impl Fn(f64) -> (i32, i32),
 ) -> Drawn {
     let [(x, low), (_, high), centre] = [estimate.low(), estimate.high(), estimate.value].map(pixel);
     if estimate.interval.is_some() {
         let whisker = [(x - 7, low), (x + 7, low), (x, low), (x, high), (x - 7, high), (x + 7, high)];
-        canvas.draw(&PathElement::new(whisker, look.colour.stroke_width(3)))?;
+        canvas.draw(&PathElement::new(whisker, style.colour.stroke_width(3)))?;
     }
-    canvas.draw(&Circle::new(centre, 8, look.colour.filled()))
+    canvas.draw(&Circle::new(centre, 8, style.colour.filled()))
 }
 
 /// One row above the axes, where it can hide no data.

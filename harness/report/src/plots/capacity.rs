@@ -5,10 +5,10 @@ use shatterbench_results::Outcome;
 use shatterbench_results::capacity::{Capacity, Curve};
 
 use super::canvas::{
-    self, Canvas, Chart, Drawn, INK, MUTED, MethodLook, SIZE, Swatch, chart, draw_estimate, draw_line, fitted_size,
+    self, Canvas, Chart, Drawn, INK, LineStyle, MUTED, SIZE, Swatch, chart, draw_estimate, draw_line, fitted_size,
     font, legend,
 };
-use super::timeline::{LIMIT_LOOK, TOP_ROOM};
+use super::timeline::{LIMIT_STYLE, TOP_ROOM};
 use super::{FileNames, Plot};
 use crate::ReportError;
 use crate::model::{profile_title, scope};
@@ -19,7 +19,7 @@ use crate::words::number;
 const AXIS_CHARS: f64 = 60.0;
 /// Room at each end of the axis, as a share of the span of the values.
 const END_ROOM: f64 = 0.04;
-const TICK_LOOK: MethodLook = MethodLook { colour: MUTED, width: 2, dashed: false };
+const TICK_STYLE: LineStyle = LineStyle { colour: MUTED, width: 2, dashed: false };
 
 /// `curves` share a profile, and there is at least one.
 pub(crate) fn plot(capacity: &Capacity, curves: &[&Curve], files: &mut FileNames) -> Result<Plot, ReportError> {
@@ -67,7 +67,7 @@ impl LogAxis {
     pub(super) fn draw(&self, canvas: &Canvas, chart: &Chart, key: &str) -> Drawn {
         for tick in self.ticks() {
             let (x, y) = chart.backend_coord(&(self.place(tick), 0.0));
-            draw_line(canvas, &[(x, y), (x, y + 7)], TICK_LOOK)?;
+            draw_line(canvas, &[(x, y), (x, y + 7)], TICK_STYLE)?;
             canvas.draw_text(&tick.to_string(), &font(35, &INK, HPos::Center, VPos::Top), (x, y + 13))?;
         }
         let (name, (x, y)) = (format!("{key} (logarithmic)"), chart.backend_coord(&(0.5, 0.0)));
@@ -81,28 +81,28 @@ fn draw(canvas: &Canvas, capacity: &Capacity, curves: &[&Curve]) -> Drawn {
     let values = || points().map(|point| point.value);
     let axis = LogAxis { least: values().min().unwrap_or(0), greatest: values().max().unwrap_or(0) };
     let budget_ms = curves[0].profile.budget_ms();
-    // One stray frame can make a whisker many times as long as the curve is high, so whiskers are cut off.
+    // One outlier can make a whisker many times as long as the curve is high, so whiskers are cut off.
     let top_ms = points().map(|point| point.worst.worst.frame_ms.value).fold(budget_ms, f64::max) * TOP_ROOM;
     let chart = chart(canvas, (None, 1.0), ("ms", top_ms))?;
     axis.draw(canvas, &chart, &capacity.key)?;
-    draw_line(canvas, &[0.0, 1.0].map(|x| chart.backend_coord(&(x, budget_ms))), LIMIT_LOOK)?;
+    draw_line(canvas, &[0.0, 1.0].map(|x| chart.backend_coord(&(x, budget_ms))), LIMIT_STYLE)?;
 
     let pixel = |value: u32, ms: f64| chart.backend_coord(&(axis.place(value), ms.min(top_ms)));
     let mut entries = Vec::new();
     for Curve { id, points, .. } in curves {
         let place = capacity.manifest.methods.iter().position(|method| method.name == id.method);
-        let look = MethodLook::nth(place.unwrap_or_default());
+        let style = LineStyle::nth(place.unwrap_or_default());
         let pixels: Vec<_> = points.iter().map(|point| pixel(point.value, point.worst.worst.frame_ms.value)).collect();
-        draw_line(canvas, &pixels, look)?;
+        draw_line(canvas, &pixels, style)?;
         for (point, centre) in points.iter().zip(pixels) {
-            draw_estimate(canvas, point.worst.worst.frame_ms, look, |ms| pixel(point.value, ms))?;
+            draw_estimate(canvas, point.worst.worst.frame_ms, style, |ms| pixel(point.value, ms))?;
             if point.worst.outcome() != Outcome::Holds {
                 Swatch::Break.draw(canvas, centre)?;
             }
         }
-        entries.push((Swatch::Line(look), id.method.clone()));
+        entries.push((Swatch::Line(style), id.method.clone()));
     }
-    entries.push((Swatch::Line(LIMIT_LOOK), format!("budget {} ms", number(budget_ms))));
+    entries.push((Swatch::Line(LIMIT_STYLE), format!("budget {} ms", number(budget_ms))));
     entries.push((Swatch::Break, "does not hold".into()));
     legend(canvas, &entries)
 }

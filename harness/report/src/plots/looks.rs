@@ -6,14 +6,14 @@ use shatterbench_results::MeasuredLooks;
 use shatterbench_results::stats::Estimate;
 
 use super::Subject;
-use super::canvas::{Canvas, Drawn, INK, MUTED, MethodLook, Swatch, chart, draw_estimate, draw_line, font, legend};
+use super::canvas::{Canvas, Drawn, INK, LineStyle, MUTED, Swatch, chart, draw_estimate, draw_line, font, legend};
 use super::timeline::TOP_ROOM;
 use crate::looks::{cost_ms, of_case};
 
 /// The room at each end of a figure's axis, as a share of its third of the plot.
 const END_ROOM: f64 = 0.14;
-const RULE: MethodLook = MethodLook { colour: MUTED, width: 2, dashed: false };
-/// A whisker is cut off at this many times the highest cost, or one stray frame would flatten the plot.
+const RULE: LineStyle = LineStyle { colour: MUTED, width: 2, dashed: false };
+/// A whisker is cut off at this many times the highest cost, or one outlier would flatten the plot.
 const MAX_WHISKER: f64 = 2.0;
 
 struct Axis {
@@ -37,11 +37,11 @@ pub(super) fn against_cost(canvas: &Canvas, subject: &Subject) -> Drawn {
 
     let (mut points, mut entries) = (Vec::new(), Vec::new());
     for summary in &panel.summaries {
-        let (method, look) = (&summary.case.id.method, subject.look_of(summary));
+        let (method, style) = (&summary.case.id.method, subject.style_of(summary));
         entries.push(match (cost_ms(summary), of_case(report, panel, summary)) {
             (Some(cost), Some(looks)) => {
-                points.push((cost, looks, look));
-                (Swatch::Fill(look.colour), method.clone())
+                points.push((cost, looks, style));
+                (Swatch::Fill(style.colour), method.clone())
             }
             (None, _) => (Swatch::Fill(WHITE), format!("{method}: cost not measured")),
             (_, None) => (Swatch::Fill(WHITE), format!("{method}: looks not measured")),
@@ -65,11 +65,11 @@ pub(super) fn against_cost(canvas: &Canvas, subject: &Subject) -> Drawn {
         }
         text(name, chart.backend_coord(&(third + 0.5, 0.0)), 52)?;
         draw_line(canvas, &[0.0, top_ms].map(|ms| chart.backend_coord(&(third, ms))), RULE)?;
-        for (place, (cost, looks, look)) in points.iter().enumerate() {
+        for (place, (cost, looks, style)) in points.iter().enumerate() {
             // Each dot is smaller than the one before, so that equal figures hide no method.
             let radius = 8 + 3 * (points.len() - place).min(5) as u32;
-            canvas.draw(&Circle::new(pixel(figure(looks), cost.value), radius, look.colour.filled()))?;
-            draw_estimate(canvas, *cost, *look, |ms| pixel(figure(looks), ms))?;
+            canvas.draw(&Circle::new(pixel(figure(looks), cost.value), radius, style.colour.filled()))?;
+            draw_estimate(canvas, *cost, *style, |ms| pixel(figure(looks), ms))?;
         }
     }
     legend(canvas, &entries)

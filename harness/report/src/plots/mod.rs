@@ -16,7 +16,7 @@ use shatterbench_results::Summary;
 use crate::ReportError;
 use crate::model::{Panel, Report, SceneView};
 use crate::verdicts::{emulation_remark, unmeasured_remark};
-use canvas::{Canvas, Drawn, MethodLook};
+use canvas::{Canvas, Drawn, LineStyle};
 
 pub(crate) struct Plot {
     /// Its name in the plots folder.
@@ -44,8 +44,8 @@ struct Subject<'a> {
 }
 
 impl Subject<'_> {
-    fn look_of(&self, summary: &Summary) -> MethodLook {
-        MethodLook::nth(self.report.methods.iter().position(|name| *name == summary.case.id.method).unwrap_or_default())
+    fn style_of(&self, summary: &Summary) -> LineStyle {
+        LineStyle::nth(self.report.methods.iter().position(|name| *name == summary.case.id.method).unwrap_or_default())
     }
 
     /// The greatest value among all that stand side by side, so that they share an axis.

@@ -3,7 +3,7 @@
 use shatterbench_results::Renderer;
 use shatterbench_results::stats::Estimate;
 
-use super::canvas::{self, Canvas, Drawn, MethodLook, Swatch, chart, draw_estimate, draw_line, legend};
+use super::canvas::{self, Canvas, Drawn, LineStyle, Swatch, chart, draw_estimate, draw_line, legend};
 use super::capacity::LogAxis;
 use super::timeline::TOP_ROOM;
 use crate::ReportError;
@@ -50,13 +50,17 @@ impl PixelCost {
         let pixel = |point: &PixelCostPoint, ms: f64| chart.backend_coord(&(axis.place(point.pieces), ms));
         let mut entries = Vec::new();
         for (index, resolution) in distinct(self.points.iter().map(|point| point.resolution)).into_iter().enumerate() {
-            let (look, points) =
-                (MethodLook::nth(index), self.points.iter().filter(|point| point.resolution == resolution));
-            draw_line(canvas, &points.clone().map(|point| pixel(point, point.gpu_ms.value)).collect::<Vec<_>>(), look)?;
+            let (style, points) =
+                (LineStyle::nth(index), self.points.iter().filter(|point| point.resolution == resolution));
+            draw_line(
+                canvas,
+                &points.clone().map(|point| pixel(point, point.gpu_ms.value)).collect::<Vec<_>>(),
+                style,
+            )?;
             for point in points {
-                draw_estimate(canvas, point.gpu_ms, look, |ms| pixel(point, ms))?;
+                draw_estimate(canvas, point.gpu_ms, style, |ms| pixel(point, ms))?;
             }
-            entries.push((Swatch::Line(look), format!("{} × {}", resolution[0], resolution[1])));
+            entries.push((Swatch::Line(style), format!("{} × {}", resolution[0], resolution[1])));
         }
         legend(canvas, &entries)
     }

@@ -7,7 +7,7 @@ use shatterbench_results::study::{Finding, Tally};
 
 use super::Plot;
 use super::canvas::{
-    Canvas, Chart, Drawn, INK, MUTED, MethodLook, NAVY, ORANGE, Swatch, chart, draw_estimate, draw_line, font, legend,
+    Canvas, Chart, Drawn, INK, LineStyle, MUTED, NAVY, ORANGE, Swatch, chart, draw_estimate, draw_line, font, legend,
     plot,
 };
 use super::timeline::TOP_ROOM;
@@ -16,9 +16,9 @@ use crate::words::{p_equation, viewers};
 
 const GREY: RGBColor = RGBColor(0xd0, 0xd0, 0xd0);
 const BAR_WIDTH: f64 = 0.27;
-const EVEN_SPLIT: MethodLook = MethodLook { colour: MUTED, width: 2, dashed: true };
-const SHARE_LOOKS: [MethodLook; 2] =
-    [MethodLook { colour: NAVY, width: 5, dashed: false }, MethodLook { colour: ORANGE, width: 5, dashed: false }];
+const EVEN_SPLIT: LineStyle = LineStyle { colour: MUTED, width: 2, dashed: true };
+const SHARE_STYLES: [LineStyle; 2] =
+    [LineStyle { colour: NAVY, width: 5, dashed: false }, LineStyle { colour: ORANGE, width: 5, dashed: false }];
 
 /// The counts, the shares, and the shares by order.
 pub(crate) fn all(tally: &Tally, findings: &[Finding; 5]) -> Result<[Plot; 3], ReportError> {
@@ -53,7 +53,7 @@ fn label(canvas: &Canvas, chart: &Chart, column: usize, line: i32, text: &str) -
 }
 
 fn counts(canvas: &Canvas, names: [&str; 3], findings: &[Finding; 5]) -> Drawn {
-    let colours = [MethodLook::nth(0).colour, MethodLook::nth(1).colour, GREY];
+    let colours = [LineStyle::nth(0).colour, LineStyle::nth(1).colour, GREY];
     let bars = |finding: &Finding| [finding.chose[0], finding.chose[1], finding.no_preference];
     // A lower axis would have ticks at fractions of a person.
     let highest = findings.iter().flat_map(bars).fold(6, usize::max);
@@ -89,9 +89,9 @@ fn shares<const GROUPS: usize>(
         for (group, [first, second]) in counts.into_iter().enumerate() {
             let Some(share) = share_estimate(first, second) else { continue };
             let x = column as f64 + 0.5 + (group as f64 - (GROUPS - 1) as f64 / 2.0) * BAR_WIDTH;
-            draw_estimate(canvas, share, SHARE_LOOKS[group], |share| chart.backend_coord(&(x, 100.0 * share)))?;
+            draw_estimate(canvas, share, SHARE_STYLES[group], |share| chart.backend_coord(&(x, 100.0 * share)))?;
         }
     }
-    let entries = SHARE_LOOKS.into_iter().map(Swatch::Line).zip(groups.iter().cloned());
+    let entries = SHARE_STYLES.into_iter().map(Swatch::Line).zip(groups.iter().cloned());
     legend(canvas, &entries.chain([(Swatch::Line(EVEN_SPLIT), "an even split".into())]).collect::<Vec<_>>())
 }

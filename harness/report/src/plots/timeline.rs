@@ -5,14 +5,14 @@ use std::collections::BTreeSet;
 use shatterbench_results::{EventKind, Frame, Summary};
 
 use super::Subject;
-use super::canvas::{Canvas, Chart, Drawn, HEAD, INK, MethodLook, Swatch, chart, draw_line, legend};
+use super::canvas::{Canvas, Chart, Drawn, HEAD, INK, LineStyle, Swatch, chart, draw_line, legend};
 use crate::words::number;
 
 /// About one for every two pixels.
 const MAX_POINTS: usize = 500;
 /// Room above the highest value for the markers.
 pub(super) const TOP_ROOM: f64 = 1.15;
-pub(super) const LIMIT_LOOK: MethodLook = MethodLook { colour: INK, width: 3, dashed: true };
+pub(super) const LIMIT_STYLE: LineStyle = LineStyle { colour: INK, width: 3, dashed: true };
 
 /// A long timeline keeps the slowest frame of each stretch, so that no spike is lost.
 pub(super) fn thinned(timeline: &[Frame]) -> impl Iterator<Item = &Frame> {
@@ -52,19 +52,19 @@ fn draw(
     let highest = subject.shared_max(|summary| thinned(&summary.timeline).map(value).fold(limit, f64::max));
     let end_s = subject.shared_max(end_s);
     let chart = chart(canvas, (time_axis(subject), end_s), (unit, highest * TOP_ROOM))?;
-    draw_line(canvas, &[0.0, end_s].map(|time_s| chart.backend_coord(&(time_s, limit))), LIMIT_LOOK)?;
+    draw_line(canvas, &[0.0, end_s].map(|time_s| chart.backend_coord(&(time_s, limit))), LIMIT_STYLE)?;
 
     let mut entries = Vec::new();
     for summary in &subject.panel.summaries {
         let pixels: Vec<_> =
             thinned(&summary.timeline).map(|frame| chart.backend_coord(&(frame.time_s, value(frame)))).collect();
-        draw_line(canvas, &pixels, subject.look_of(summary))?;
+        draw_line(canvas, &pixels, subject.style_of(summary))?;
         let method = &summary.case.id.method;
         let name = summary.shown_run.map_or(method.clone(), |run| format!("{method}, run {run}"));
-        entries.push((Swatch::Line(subject.look_of(summary)), name));
+        entries.push((Swatch::Line(subject.style_of(summary)), name));
     }
     mark_events(canvas, &chart, &subject.panel.summaries, |frame| (frame.time_s, value(frame)))?;
-    entries.push((Swatch::Line(LIMIT_LOOK), limit_name));
+    entries.push((Swatch::Line(LIMIT_STYLE), limit_name));
     legend(canvas, &if subject.panel.manifest.imported { entries } else { with_event_entries(entries) })
 }
 

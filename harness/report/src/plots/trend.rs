@@ -4,7 +4,7 @@ use plotters::style::text_anchor::{HPos, VPos};
 use shatterbench_results::TrendFigure;
 
 use super::canvas::{
-    self, Canvas, Drawn, INK, MUTED, MethodLook, Swatch, chart, draw_estimate, draw_line, font, legend,
+    self, Canvas, Drawn, INK, LineStyle, MUTED, Swatch, chart, draw_estimate, draw_line, font, legend,
 };
 use super::timeline::TOP_ROOM;
 use super::{FileNames, Plot};
@@ -17,7 +17,7 @@ use crate::verdicts::emulation_remark;
 const MAX_LABELS: usize = 10;
 /// The characters of a folder's name that fit along the whole axis.
 const AXIS_CHARS: usize = 76;
-const CHANGE_LOOK: MethodLook = MethodLook { colour: MUTED, width: 2, dashed: true };
+const CHANGE_STYLE: LineStyle = LineStyle { colour: MUTED, width: 2, dashed: true };
 
 pub(crate) fn plot(
     series: &Series,
@@ -53,27 +53,27 @@ fn draw(canvas: &Canvas, series: &Series, group: &Group, figure: TrendFigure) ->
     }
     let changes: Vec<usize> = (0..steps).filter(|index| !series.changes[*index].is_empty()).collect();
     for index in &changes {
-        draw_line(canvas, &[0.0, highest * TOP_ROOM].map(|ms| pixel(*index as f64, ms)), CHANGE_LOOK)?;
+        draw_line(canvas, &[0.0, highest * TOP_ROOM].map(|ms| pixel(*index as f64, ms)), CHANGE_STYLE)?;
     }
 
     let mut entries = Vec::new();
     for (place, method) in series.methods.iter().enumerate() {
         let own = group.cases.iter().filter(|(_, case)| case.id.method == *method);
         let points: Vec<_> = own.filter_map(|(index, case)| Some((*index, case.ms(figure)?))).collect();
-        let look = MethodLook::nth(place);
+        let style = LineStyle::nth(place);
         // Methods stand a little apart, so that their whiskers do not hide each other.
         let x_of = |index: usize| index as f64 + 0.4 + 0.2 * (place as f64 + 0.5) / series.methods.len() as f64;
         // A folder without the figure leaves a gap.
         for stretch in points.chunk_by(|a, b| a.0 + 1 == b.0) {
             let pixels: Vec<_> = stretch.iter().map(|(index, ms)| pixel(x_of(*index), ms.value)).collect();
-            draw_line(canvas, &pixels, look)?;
+            draw_line(canvas, &pixels, style)?;
         }
         for (index, ms) in &points {
-            draw_estimate(canvas, *ms, look, |ms| pixel(x_of(*index), ms))?;
+            draw_estimate(canvas, *ms, style, |ms| pixel(x_of(*index), ms))?;
         }
-        entries.extend((!points.is_empty()).then(|| (Swatch::Line(look), (*method).to_owned())));
+        entries.extend((!points.is_empty()).then(|| (Swatch::Line(style), (*method).to_owned())));
     }
-    entries.extend((!changes.is_empty()).then(|| (Swatch::Line(CHANGE_LOOK), "not like for like".into())));
+    entries.extend((!changes.is_empty()).then(|| (Swatch::Line(CHANGE_STYLE), "not like for like".into())));
     legend(canvas, &entries)
 }
 

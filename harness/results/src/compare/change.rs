@@ -1,7 +1,8 @@
-//! The size of a change, with an interval that a few wild runs cannot move.
+//! The trimmed t interval of a change, which is robust to outliers (Yuen 1974, "The two-sample trimmed t for unequal
+//! population variances").
 //!
 //! Times vary by factors, so the work is done on logarithms. The estimate is their 20% trimmed mean,
-//! and the interval is Student's t on the winsorised variance (Tukey and McLaughlin; Yuen for two samples).
+//! and the interval is Student's t on the winsorised variance. Pairs are one sample, of their differences.
 
 use serde::Serialize;
 use statrs::distribution::{ContinuousCDF, StudentsT};

@@ -8,7 +8,7 @@ use crate::{Case, EventKind, Frame, Phase, Run};
 
 /// In a run's mean, a frame counts for at most this many times its usual time. A spike that the
 /// scene causes is in the usual time; one that another process causes is not.
-const STRAY_FACTOR: f64 = 1.5;
+const OUTLIER_FACTOR: f64 = 1.5;
 
 /// What is measured.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
@@ -111,8 +111,8 @@ struct Values {
     by_run: Vec<f64>,
 }
 
-/// The metrics that both sides have. `repeats` says that frame N is the same work in each run of a side.
-pub(super) fn sample(baseline: &Case, candidate: &Case, repeats: bool) -> Vec<Samples> {
+/// The metrics that both sides have. `is_deterministic` says that frame N is the same work in each run of a side.
+pub(super) fn sample(baseline: &Case, candidate: &Case, is_deterministic: bool) -> Vec<Samples> {
     let values_of = |case: &Case, quantity: Quantity| -> Option<Vec<Values>> {
         let frames = (0, case.runs().iter().map(|run| run.frames.len() - 1).max()?);
         if quantity == Quantity::Memory {
@@ -121,7 +121,7 @@ pub(super) fn sample(baseline: &Case, candidate: &Case, repeats: bool) -> Vec<Sa
         }
         let times = |frames: &[Frame]| frames.iter().map(|frame| quantity.of(frame)).collect::<Option<Vec<f64>>>();
         let runs: Vec<Vec<f64>> = case.runs().iter().map(|run| times(&run.frames)).collect::<Option<_>>()?;
-        Some(if repeats { of_replays(&runs, &break_frames(case)) } else { of_captures(&runs, frames, case) })
+        Some(if is_deterministic { of_replays(&runs, &break_frames(case)) } else { of_captures(&runs, frames, case) })
     };
 
     let mut samples = Vec::new();
@@ -153,17 +153,17 @@ fn of_replays(runs: &[Vec<f64>], break_frames: &[usize]) -> Vec<Values> {
     let worst = (0..timeline.len()).max_by(|a, b| timeline[*a].total_cmp(&timeline[*b])).unwrap_or_default();
     let one_frame = |span, frame| Values { span, frames: (frame, frame), by_run: at(frame) };
 
-    let by_run = runs.iter().map(|run| mean_without_strays(run, &timeline)).collect();
+    let by_run = runs.iter().map(|run| mean_without_outliers(run, &timeline)).collect();
     let whole = Values { span: Span::Run, frames: (0, timeline.len() - 1), by_run };
     let breaks = break_frames.iter().zip(1..).map(|(frame, number)| one_frame(Span::Break { number }, *frame));
     [whole, one_frame(Span::WorstFrame, worst)].into_iter().chain(breaks).collect()
 }
 
-fn mean_without_strays(run: &[f64], timeline: &[f64]) -> f64 {
+fn mean_without_outliers(run: &[f64], timeline: &[f64]) -> f64 {
     let frames = || run.iter().zip(timeline);
-    // A run that was slow throughout has no strays for that.
+    // A run that was slow throughout has no outliers for that.
     let pace = median(frames().filter(|(_, usual)| **usual > 0.0).map(|(time, usual)| time / usual).collect());
-    let cap = STRAY_FACTOR * pace.unwrap_or(1.0);
+    let cap = OUTLIER_FACTOR * pace.unwrap_or(1.0);
     frames().map(|(time, usual)| time.min(cap * usual)).sum::<f64>() / run.len() as f64
 }
 

@@ -13,7 +13,10 @@ pub use budgets::{BudgetCheck, check_budgets, has_budgets};
 pub use change::Change;
 pub use likeness::{unlike_conditions, unmatched};
 pub use metrics::{Metric, Quantity, Span};
-pub use rule::{Judgement, LOOKS, MIN_RUNS, Rule};
+// The first release's example `gate_lab` has this name, and scripts/check-release builds it.
+#[doc(hidden)]
+pub use rule::INTERIM_CHECKS as LOOKS;
+pub use rule::{INTERIM_CHECKS, Judgement, MIN_RUNS, Rule};
 pub use work::WorkCount;
 
 use crate::{Case, CaseId, Difference, Results};
@@ -65,11 +68,11 @@ impl Comparison {
     pub fn of(baseline: &Results, candidate: &Results, rule: Rule) -> Option<Self> {
         let twin = |case: &Case| baseline.cases.iter().find(|other| other.id == case.id);
         let pairs: Vec<(&Case, &Case)> = candidate.cases.iter().filter_map(|case| Some((twin(case)?, case))).collect();
-        let repeats = [baseline, candidate].iter().all(|side| side.manifest.source().is_deterministic());
+        let is_deterministic = [baseline, candidate].iter().all(|side| side.manifest.source().is_deterministic());
         // One job measured both, so run N of each side met the same moment.
-        let is_one_job = repeats && baseline.manifest.started == candidate.manifest.started;
+        let is_one_job = is_deterministic && baseline.manifest.started == candidate.manifest.started;
         let mut samples: Vec<Vec<Samples>> =
-            pairs.iter().map(|(baseline, candidate)| metrics::sample(baseline, candidate, repeats)).collect();
+            pairs.iter().map(|(baseline, candidate)| metrics::sample(baseline, candidate, is_deterministic)).collect();
         // A wait and a pair of timestamps are different measures, and the whole frame holds one of them.
         let has_stamps = |side: &Results| side.manifest.adapter.as_ref().is_some_and(|adapter| adapter.timestamps);
         if has_stamps(baseline) != has_stamps(candidate) {

@@ -1,4 +1,4 @@
-//! When a change is a regression, and when it is shown not to be one.
+//! A group sequential test for a regression, with a Bonferroni correction over its metrics and its checks.
 
 use serde::Serialize;
 
@@ -6,14 +6,14 @@ use super::change::Change;
 use super::metrics::{Metric, Quantity, Samples, Span};
 use crate::stats::median;
 
-/// The numbers of pairs after which a gate applies the rule. It looks once more when its time is up.
-pub const LOOKS: [usize; 6] = [10, 15, 20, 30, 50, 80];
+/// The numbers of pairs after which a gate applies the rule. It checks once more when its time is up.
+pub const INTERIM_CHECKS: [usize; 6] = [10, 15, 20, 30, 50, 80];
 /// Fewer runs a side say too little about their own spread.
 pub const MIN_RUNS: usize = 5;
 
-/// The chance, over all looks, that any metric's low end excludes no change when nothing changed.
+/// The chance, over all checks, that any metric's low end excludes no change when nothing changed.
 const FALSE_ALARM_RISK: f64 = 0.05;
-/// The chance, over all looks, that one metric's high end is below its true change.
+/// The chance, over all checks, that one metric's high end is below its true change.
 const FALSE_PASS_RISK: f64 = 0.05;
 
 /// The smallest changes that count: a frame's mean over a run, one frame, and memory. Below them
@@ -42,25 +42,26 @@ pub struct Rule {
     /// For a time in one frame.
     pub frame_threshold_percent: f64,
     /// The most times that the same growing sample may be judged. The risks are shared among them.
-    pub looks: usize,
+    #[serde(rename = "looks")]
+    pub checks: usize,
 }
 
 impl Default for Rule {
     fn default() -> Self {
-        Self { threshold_percent: 5.0, frame_threshold_percent: 25.0, looks: 1 }
+        Self { threshold_percent: 5.0, frame_threshold_percent: 25.0, checks: 1 }
     }
 }
 
 impl Rule {
-    /// The same thresholds, for a sample that is judged at each of [`LOOKS`] and at the time limit.
+    /// The same thresholds, for a sample that is judged at each of [`INTERIM_CHECKS`] and at the time limit.
     pub fn sequential(self) -> Self {
-        Self { looks: LOOKS.len() + 1, ..self }
+        Self { checks: INTERIM_CHECKS.len() + 1, ..self }
     }
 
     pub(super) fn judge(self, samples: Samples, is_paired: bool, metric_count: usize) -> Metric {
         // One alarm among all the metrics fails the gate, so they share that risk. A pass needs every
         // metric to pass, so a regression slips by only if its own bound fails: that risk is not shared.
-        let risks = (FALSE_ALARM_RISK / (self.looks * metric_count) as f64, FALSE_PASS_RISK / self.looks as f64);
+        let risks = (FALSE_ALARM_RISK / (self.checks * metric_count) as f64, FALSE_PASS_RISK / self.checks as f64);
         let change = Change::between(&samples.baseline, &samples.candidate, is_paired, risks);
         let [baseline, candidate] =
             [samples.baseline, samples.candidate].map(|values| median(values).unwrap_or_default());

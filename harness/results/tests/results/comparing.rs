@@ -2,7 +2,7 @@ use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 use serde_json::json;
 use shatterbench_results::compare::{
-    Comparison, Judgement, LOOKS, Quantity, Rule, Span, check_budgets, unlike_conditions,
+    Comparison, INTERIM_CHECKS, Judgement, Quantity, Rule, Span, check_budgets, unlike_conditions,
 };
 use shatterbench_results::{Frame, Manifest, MissingRun, Phase, Renderer, Results, Run};
 
@@ -49,10 +49,10 @@ fn noisy_gate(seed: u64, slowdown: impl Fn(usize, Phase) -> f64) -> Comparison {
         let mut noise = || drift * random.random_range(0.85..1.15) * if random.random_bool(0.02) { 10.0 } else { 1.0 };
         baseline.push(run_with(|_, _| noise()));
         candidate.push(run_with(|frame, phase| noise() * slowdown(frame, phase)));
-        if LOOKS.contains(&baseline.len()) {
+        if INTERIM_CHECKS.contains(&baseline.len()) {
             let comparison =
                 Comparison::of(&side(&baseline, ""), &side(&candidate, ""), Rule::default().sequential()).unwrap();
-            if comparison.is_clear() || LOOKS.last() == Some(&baseline.len()) {
+            if comparison.is_clear() || INTERIM_CHECKS.last() == Some(&baseline.len()) {
                 return comparison;
             }
         }

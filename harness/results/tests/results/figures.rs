@@ -6,7 +6,7 @@ use crate::{folder_of, manifest, run_id, run_of};
 
 #[test]
 fn summary_csv_holds_the_figures_worked_out_by_hand() {
-    // The spike in frame 2 is in every run. The 100 ms frame is a stray.
+    // The spike in frame 2 is in every run. The 100 ms frame is an outlier.
     let runs =
         [[2.0, 4.0, 24.0, 10.0], [2.0, 100.0, 28.0, 10.0], [4.0, 4.0, 32.0, 10.0]].map(|ms| run_of(&ms, Some(2)));
     let folder = folder_of(&runs, 3, None);

@@ -44,8 +44,8 @@ fn the_ends_of_the_range_are_answers_too() {
 
 #[test]
 fn a_borderline_value_neither_holds_nor_ends_the_search() {
-    let stray = |value| if value == 8 { Borderline } else { holding_up_to(512)(value) };
-    assert_eq!(bracket(&search(2..=10_000, stray)).0, Some(512));
+    let outlier = |value| if value == 8 { Borderline } else { holding_up_to(512)(value) };
+    assert_eq!(bracket(&search(2..=10_000, outlier)).0, Some(512));
     let band = |value| if (65..300).contains(&value) { Borderline } else { holding_up_to(64)(value) };
     assert_eq!(bracket(&search(2..=10_000, band)), (Some(64), Some(70)));
 }

@@ -11,7 +11,7 @@ use std::ops::RangeInclusive;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 
-use shatterbench_assets::{Asset, BakedPiece, Look, Model, write_glb};
+use shatterbench_assets::{Asset, BakedPiece, Model, PbrMaterial, write_glb};
 use shatterbench_fracture::{Recipe, Solid, Surface};
 use tempfile::TempDir;
 
@@ -86,7 +86,7 @@ impl Sweep {
         };
         let baked: Vec<_> = pieces.iter().zip(surfaces).enumerate().map(bake).collect();
         let path = self.scratch.path().join("pieces.glb");
-        write_glb(&path, &self.asset.model, &baked, &Look::plain("inside", [0.5, 0.5, 0.5, 1.0], 1.0))?;
+        write_glb(&path, &self.asset.model, &baked, &PbrMaterial::plain("inside", [0.5, 0.5, 0.5, 1.0], 1.0))?;
         Ok(Model::read(&path)?.nodes.into_iter().map(|node| node.surfaces).collect())
     }
 }

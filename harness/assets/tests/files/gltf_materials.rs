@@ -9,16 +9,16 @@ use crate::support::*;
 #[test]
 fn a_material_gives_its_factors_and_textures() {
     let model = GltfFile::full().read().unwrap();
-    let look = &model.materials[0];
+    let pbr = &model.materials[0];
     assert_eq!(model.warnings, [""; 0]);
-    assert_eq!((look.name.as_str(), look.base_colour), ("glaze", Vec4::new(0.5, 0.25, 1.0, 0.75)));
-    assert_eq!((look.metallic, look.roughness, look.emissive), (0.125, 1.0, Vec3::new(4.0, 2.0, 0.0)));
-    assert_eq!((look.alpha_mode, look.double_sided, look.is_default), (AlphaMode::Mask(0.5), true, false));
+    assert_eq!((pbr.name.as_str(), pbr.base_colour), ("glaze", Vec4::new(0.5, 0.25, 1.0, 0.75)));
+    assert_eq!((pbr.metallic, pbr.roughness, pbr.emissive), (0.125, 1.0, Vec3::new(4.0, 2.0, 0.0)));
+    assert_eq!((pbr.alpha_mode, pbr.double_sided, pbr.is_default), (AlphaMode::Mask(0.5), true, false));
     let transform = UvTransform { offset: Vec2::new(0.5, 0.25), rotation_radians: 1.5, scale: Vec2::new(2.0, 3.0) };
-    let (base, normal) = (look.base_colour_texture.unwrap(), look.normal_texture.unwrap());
+    let (base, normal) = (pbr.base_colour_texture.unwrap(), pbr.normal_texture.unwrap());
     assert_eq!((base.transform, normal.transform), (transform, UvTransform::default()));
     assert_eq!((base.wrap, normal.wrap), ([Wrap::Clamp, Wrap::Mirror], [Wrap::Repeat; 2]));
-    assert_eq!((base.uv_set, look.occlusion_texture.unwrap().uv_set), (0, 1));
+    assert_eq!((base.uv_set, pbr.occlusion_texture.unwrap().uv_set), (0, 1));
     assert_eq!(model.decode_image(base.image).unwrap().get_pixel(2, 1).0, [200, 100, 50, 255]);
     assert_eq!(model.decode_image(normal.image).unwrap().get_pixel(0, 0).0, [128, 128, 255, 255]);
     assert_refused(model.decode_image(2), &["no image 2"]);
@@ -84,10 +84,10 @@ fn glass_keeps_its_figures_when_baked_with_its_thickness_in_the_world() {
         "KHR_materials_volume": { "thicknessFactor": 0.5, "attenuationDistance": 3, "attenuationColor": [0, 1, 0] },
     }}]);
     let model = file.read().unwrap();
-    // A model that is not from glTF is written from its looks.
-    let mut from_looks = read("a.obj", obj_box([0.0; 3], [1.0; 3])).unwrap();
-    from_looks.materials = model.materials.clone();
-    for model in [baked_and_read_again(&model), baked_and_read_again(&from_looks), model] {
+    // A model that is not from glTF is written from its PBR parameters.
+    let mut from_pbr = read("a.obj", obj_box([0.0; 3], [1.0; 3])).unwrap();
+    from_pbr.materials = model.materials.clone();
+    for model in [baked_and_read_again(&model), baked_and_read_again(&from_pbr), model] {
         let glass = model.materials[0].transmission.unwrap();
         assert_eq!((glass.factor, glass.ior, glass.thickness), (0.75, 1.25, 2.0));
         assert_eq!((glass.attenuation_colour, glass.attenuation_distance), (Vec3::Y, 3.0));
@@ -100,13 +100,13 @@ fn an_unlit_material_and_each_texture_s_transform_are_baked() {
     file.json["materials"][0]["extensions"]["KHR_materials_unlit"] = json!({});
     file.json["materials"][0]["normalTexture"]["extensions"]["KHR_texture_transform"] = json!({ "scale": [8, 8] });
     let model = file.read().unwrap();
-    let mut from_looks = read("a.obj", obj_box([0.0; 3], [1.0; 3])).unwrap();
+    let mut from_pbr = read("a.obj", obj_box([0.0; 3], [1.0; 3])).unwrap();
     let folder = Folder::new();
     let png = folder.write("a.png", picture(image::ImageFormat::Png, [0; 3]));
-    (0..2).for_each(|_| _ = from_looks.add_texture(&png).unwrap());
-    from_looks.materials = model.materials.clone();
-    for look in [&model, &from_looks].map(|model| baked_and_read_again(model).materials.remove(0)) {
-        let scales: Vec<_> = look.textures().map(|texture| texture.transform.scale.to_array()).collect();
-        assert_eq!((look.is_unlit, scales), (true, vec![[2.0, 3.0], [8.0, 8.0], [1.0, 1.0]]));
+    (0..2).for_each(|_| _ = from_pbr.add_texture(&png).unwrap());
+    from_pbr.materials = model.materials.clone();
+    for pbr in [&model, &from_pbr].map(|model| baked_and_read_again(model).materials.remove(0)) {
+        let scales: Vec<_> = pbr.textures().map(|texture| texture.transform.scale.to_array()).collect();
+        assert_eq!((pbr.is_unlit, scales), (true, vec![[2.0, 3.0], [8.0, 8.0], [1.0, 1.0]]));
     }
 }

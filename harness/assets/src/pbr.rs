@@ -1,9 +1,11 @@
+//! PBR materials and their textures, whatever format they came from.
+
 use glam::{Affine2, Vec2, Vec3, Vec4};
 
 /// How a material is drawn, in glTF's metallic-roughness terms. A texture multiplies its factor.
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
-pub struct Look {
+pub struct PbrMaterial {
     /// The material's name in the file.
     pub name: String,
     /// Whether it stands in for a material that the file does not give.
@@ -36,7 +38,7 @@ pub struct Look {
     pub emissive_texture: Option<Texture>,
 }
 
-impl Look {
+impl PbrMaterial {
     /// One colour, not metallic. It blends if its alpha is under 1.
     pub fn plain(name: impl Into<String>, linear_rgba: impl Into<Vec4>, roughness: f32) -> Self {
         let base_colour = linear_rgba.into();
