@@ -62,7 +62,10 @@ impl Plugin for RecorderPlugin {
         let renderer = renderer_of(app.world());
         steps::prepare(app, renderer);
         GpuTimer::add_to(app, renderer);
-        let mut recording = match check_physics(app.world()).and_then(|()| Recording::start(self, app, renderer)) {
+        let start = |()| {
+            Recording::start(&self.folder, self.scene.clone(), self.target_fps, self.warm_up_frames, app, renderer)
+        };
+        let mut recording = match check_physics(app.world()).and_then(start) {
             Ok(recording) => recording,
             Err(cause) => return fail(app.world_mut(), &cause),
         };

@@ -1,5 +1,7 @@
 //! A game's frames and breaks, on their way to a result folder.
 
+use std::path::Path;
+
 use bevy::prelude::*;
 use bevy::render::RenderApp;
 use bevy::window::PresentMode;
@@ -7,7 +9,6 @@ use shatterbench_results::{
     CaseId, Event, EventKind, Frame, GameRun, Manifest, MethodRecord, ProfileRecord, Renderer, Run, SceneRecord,
 };
 
-use super::RecorderPlugin;
 use crate::method::ActiveMethod;
 use crate::{Broke, blank_manifest, engine};
 
@@ -46,8 +47,14 @@ pub(super) struct Recording {
 }
 
 impl Recording {
-    pub(super) fn start(plugin: &RecorderPlugin, app: &App, renderer: Renderer) -> Result<Self, String> {
-        let RecorderPlugin { folder, scene, target_fps, warm_up_frames } = plugin.clone();
+    pub(super) fn start(
+        folder: &Path,
+        scene: String,
+        target_fps: f64,
+        warm_up_frames: u32,
+        app: &App,
+        renderer: Renderer,
+    ) -> Result<Self, String> {
         if scene.trim().is_empty() || scene.trim() != scene || !(1.0..=1000.0).contains(&target_fps) {
             return Err(format!(
                 "`scene` is {scene:?} and `target_fps` is {target_fps}\n  help: give a name with no space round it, and 1 to 1000 FPS"
@@ -71,7 +78,7 @@ impl Recording {
         };
         manifest.warnings = [vec![IN_GAME.into()], manifest.conditions()].concat();
 
-        let writer = Some(GameRun::start(&folder, manifest, case).map_err(|error| error.to_string())?);
+        let writer = Some(GameRun::start(folder, manifest, case).map_err(|error| error.to_string())?);
         Ok(Self { writer, run: Run::default(), warm_up_frames, start_s: None })
     }
 
