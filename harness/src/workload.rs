@@ -9,14 +9,11 @@ use clap::builder::ArgPredicate;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use shatterbench_replay::{Method, SceneFiles, check_fit, record_of_method, this_build};
-use shatterbench_results::{Build, CaseId, MethodRecord, ProfileRecord, SceneRecord};
+use shatterbench_results::{Build, CaseId, MeshRecord, MethodRecord, ProfileRecord, SceneRecord};
 use shatterbench_scene::{Override, Scene, load_scene};
 
 use crate::catalog::{self, Catalog};
 use crate::mesh_scene::MeshOptions;
-
-/// The key of a scene's record that holds the hashes of its meshes and textures, if it has any.
-const FILES_KEY: &str = "files";
 
 /// What the user asked for.
 #[derive(Debug, Clone, clap::Args, Serialize, Deserialize)]
@@ -48,6 +45,9 @@ pub(crate) struct Workload {
     pub build: Build,
     /// Each with its `methods` filled in.
     pub scenes: Vec<SceneRecord>,
+    /// Empty from a binary that does not count them.
+    #[serde(default)]
+    pub meshes: Vec<MeshRecord>,
     pub methods: Vec<MethodRecord>,
     pub profiles: Vec<ProfileRecord>,
     /// What each scene's paths are relative to. It is not in the record, which is the same wherever the scene lies.
@@ -73,10 +73,12 @@ impl Selection {
             scenes.push(load_scene(&source, &overrides, &catalog.method_names())?);
         }
         let asked = once_each(self.methods.clone(), "methods", |name| name)?;
+        let mut meshes = BTreeMap::new();
         for scene in &mut scenes {
             let files = SceneFiles::load(scene)?;
             scene.methods = Some(methods_of(scene, &files, &asked, catalog)?);
             warnings.extend(files.warnings);
+            meshes.insert(scene.name.clone(), files.sizes);
             scene.files = files.hashes;
             if scene.files.is_empty() {
                 scene.folder.clear();
@@ -98,6 +100,7 @@ impl Selection {
             build: this_build(),
             methods: names.into_iter().map(record).collect::<Result<_>>()?,
             scenes: scenes.iter().map(record_of).collect::<Result<_>>()?,
+            meshes: meshes.into_values().flatten().collect(),
             profiles: convert(&profiles)?,
             folders: scenes.into_iter().map(|scene| (scene.name, scene.folder)).collect(),
             warnings: once_each(warnings, "warnings", |warning| warning)?,
@@ -135,14 +138,14 @@ pub(crate) fn methods_of(
 fn record_of(scene: &Scene) -> Result<SceneRecord> {
     let mut record: SceneRecord = convert(scene)?;
     if !scene.files.is_empty() {
-        record.keys.insert(FILES_KEY.into(), convert(&scene.files)?);
+        record.keys.insert(SceneRecord::FILES_KEY.into(), convert(&scene.files)?);
     }
     Ok(record)
 }
 
 /// The scene that a record was made of.
 pub(crate) fn scene_of(mut record: SceneRecord, folder: PathBuf) -> Result<Scene> {
-    let files = record.keys.remove(FILES_KEY);
+    let files = record.keys.remove(SceneRecord::FILES_KEY);
     let mut scene: Scene = convert(&record)?;
     (scene.folder, scene.files) = (folder, files.map(serde_json::from_value).transpose()?.unwrap_or_default());
     Ok(scene)

@@ -1,14 +1,14 @@
-//! Our ratios of runtime fracture to the swap, beside the published ones.
+//! Our ratios of runtime fracture to the swap, beside those of Thomas and Zhang (2022).
 
-use shatterbench_results::Phase;
+use shatterbench_results::{Phase, SceneRecord};
 
 use crate::model::{Panel, SceneView};
 use crate::ratios::quotient;
 use crate::table::Table;
 use crate::words::{estimate, number};
 
-pub(crate) const SOURCE: &str = "The paper is \"Real-time fracturing in video games\" (Multimedia Tools and Applications, \
-    DOI 10.1007/s11042-022-13049-x): a window in 15 shards, read from Unity's profiler in a development build, with no \
+pub(crate) const SOURCE: &str = "The paper is Thomas and Zhang (2022), \"Real-time fracturing in video games\" \
+    (Multimedia Tools and Applications, DOI 10.1007/s11042-022-13049-x): a window in 15 shards, read from Unity's profiler in a development build, with no \
     repeats reported. The engines differ, so only ratios can be compared.";
 
 const SCENE: &str = "window";
@@ -27,7 +27,9 @@ const PUBLISHED: [(&str, [f64; 3], [f64; 3]); 2] = [
 fn is_the_papers(scene: &SceneView, panel: &Panel) -> bool {
     panel.manifest.scenes.iter().filter(|record| record.name == scene.name).any(|record| {
         let says = |key: &str, text: &str| record.keys.get(key).is_some_and(|value| value == text);
-        record.name == SCENE && says("description", SCENE_DESCRIPTION) && !record.keys.contains_key("files")
+        record.name == SCENE
+            && says("description", SCENE_DESCRIPTION)
+            && !record.keys.contains_key(SceneRecord::FILES_KEY)
     }) && panel.summaries.iter().filter_map(|summary| summary.breaks.first()).all(|first| first.pieces == SHARDS)
 }
 

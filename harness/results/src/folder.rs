@@ -16,10 +16,6 @@ pub(crate) const EVENTS: &str = "events.csv";
 pub(crate) const SUMMARY: &str = "summary.csv";
 pub(crate) const RATIOS: &str = "ratios.csv";
 pub(crate) const SEEDS: &str = "seeds.json";
-pub(crate) const PICTURES: &str = "pictures.json";
-pub(crate) const STILLS: &str = "stills";
-pub(crate) const CLIPS: &str = "clips.json";
-pub(crate) const CLIP_FILES: &str = "clips";
 
 /// Twice the frames.csv of the largest job that `run` accepts.
 const MAX_FILE_BYTES: u64 = 2 << 30;
@@ -88,50 +84,11 @@ pub(crate) fn read_bytes(path: &Path) -> Result<Vec<u8>, ResultsError> {
     fs::read(path).map_err(ResultsError::io("read", path))
 }
 
-/// Reads text as editors and spreadsheets save it: UTF-8, UTF-16 with a byte-order mark, or Windows-1252.
+/// Reads UTF-8, or UTF-16 if it has a byte-order mark. Other code pages lose their letters beyond ASCII.
 pub(crate) fn read_text(path: &Path) -> Result<String, ResultsError> {
-    let bytes = read_bytes(path)?;
-    // Most files need no decoding, and a copy of a large one would double the memory.
-    let bytes = match String::from_utf8(bytes) {
-        Ok(mut text) => {
-            text.drain(..text.len() - text.trim_start_matches('\u{feff}').len());
-            return Ok(text);
-        }
-        Err(error) => error.into_bytes(),
-    };
-    let has_mark = encoding_rs::Encoding::for_bom(&bytes).is_some();
-    // A file cut in the middle of its last character is still UTF-8.
-    let is_utf8 = std::str::from_utf8(&bytes).map_or_else(|error| error.error_len().is_none(), |_| true);
-    let encoding = if has_mark || is_utf8 { encoding_rs::UTF_8 } else { encoding_rs::WINDOWS_1252 };
-    Ok(encoding.decode(&bytes).0.into_owned())
+    Ok(encoding_rs::UTF_8.decode(&read_bytes(path)?).0.into_owned())
 }
 
 pub(crate) fn parse_json<T: DeserializeOwned>(path: &Path, text: &str) -> Result<T, ResultsError> {
     serde_json::from_str(text).map_err(|error| ResultsError::damaged(path, None, error.to_string()))
-}
-
-/// A list that the measurements do not depend on. If its file is damaged, it is empty and there is a warning.
-pub(crate) fn read_list<T: DeserializeOwned>(
-    folder: &Path,
-    file: &str,
-    noun: &str,
-    warnings: &mut Vec<String>,
-) -> Vec<T> {
-    let path = folder.join(file);
-    if !path.exists() {
-        return Vec::new();
-    }
-    let complain =
-        |error: &ResultsError| warnings.push(format!("There are no {noun}: {file} is damaged ({}).", error.cause()));
-    read_text(&path).and_then(|text| parse_json(&path, &text)).inspect_err(complain).unwrap_or_default()
-}
-
-/// Empty if it cannot be read. Folders are passed between people, so one must not be able to name a file outside itself.
-pub(crate) fn read_inside(folder: &Path, file: &str) -> Vec<u8> {
-    read_bytes(&folder.join(Path::new(file).file_name().unwrap_or_default())).unwrap_or_default()
-}
-
-/// A user's text as part of a file's name.
-pub(crate) fn safe_stem(text: &str) -> String {
-    text.replace(|c: char| !c.is_ascii_alphanumeric(), "-")
 }

@@ -10,17 +10,23 @@ mod case;
 mod clips;
 pub mod compare;
 mod conditions;
+mod csv_file;
+mod difference;
 mod emulation;
 mod error;
 mod folder;
+mod frame_cost;
 mod looks;
 mod manifest;
+mod media;
 mod pace;
 mod pictures;
 mod ratios;
 mod reader;
+mod recordings;
 mod records;
 mod rows;
+mod run_index;
 mod seeds;
 mod sheet;
 mod standing;
@@ -34,21 +40,24 @@ mod writer;
 pub use capture::{Import, ImportOptions};
 pub use case::Case;
 pub use clips::StoredClip;
+pub use difference::{Difference, DifferenceKind};
 pub use emulation::BackgroundJob;
 pub use error::ResultsError;
 pub use folder::{claim_folder, claim_numbered_folder, replace_file};
+pub use frame_cost::{Break, FrameCost};
 pub use looks::MeasuredLooks;
 pub use manifest::{
-    Adapter, Build, CalibrationRecord, CaseId, FinishedRun, Host, Manifest, MethodRecord, MissingRun, ProfileRecord,
-    Renderer, RunFacts, RunId, SceneRecord, SlowdownRecord,
+    Adapter, Build, CalibrationRecord, CaseId, FinishedRun, Host, Manifest, MeshRecord, MethodRecord, MissingRun,
+    ProfileRecord, Renderer, RunFacts, RunId, SceneRecord, SlowdownRecord, Source,
 };
 pub use pictures::{Crack, CrackedObject, Pictures, Still};
 pub use ratios::{Figure, Ratios, write_ratios_csv};
 pub use reader::Results;
+pub use recordings::GameRun;
 pub use records::{Event, EventKind, Frame, Phase, Run};
 pub use seeds::Seeds;
 pub use standing::Standing;
-pub use summary::{Break, FrameCost, Summary, write_summary_csv};
+pub use summary::{Summary, write_summary_csv};
 pub use trend::{Trend, TrendCase, TrendFigure, TrendStep};
 pub use verdict::{Limit, Outcome, Verdict};
 pub use writer::Writer;

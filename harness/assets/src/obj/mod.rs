@@ -16,9 +16,9 @@ use crate::text;
 use strict::StrictObj;
 
 pub(crate) fn read(bytes: &[u8], stem: &str, files: &mut Files, model: &mut Model) -> Result<(), AssetError> {
-    let text = text::decode(bytes);
+    let text = text::with_line_feeds(text::decode(bytes));
     if text.trim_end_matches(text::is_blank).contains('\0') {
-        let help = "name a Wavefront OBJ file; a compiler's object files have the same extension";
+        let help = "name a Wavefront OBJ file in UTF-8; a compiler's object files have the same extension";
         return Err(AssetError::new(&model.file, "the file holds binary data, and OBJ is text", help));
     }
     let obj = StrictObj::new(&text, &model.file, stem)?;
@@ -38,8 +38,8 @@ pub(crate) fn read(bytes: &[u8], stem: &str, files: &mut Files, model: &mut Mode
     for (batch, group) in obj.batches.iter().zip(groups) {
         let mut surface = surface(&group.mesh, white);
         surface.material = Some(*materials[batch.material].get_or_insert_with(|| {
-            let look = library.look(&obj.materials.list[batch.material], files, model);
-            model.materials.push(look);
+            let pbr = library.pbr(&obj.materials.list[batch.material], files, model);
+            model.materials.push(pbr);
             model.materials.len() - 1
         }));
         nodes[batch.node].surfaces.push(surface);

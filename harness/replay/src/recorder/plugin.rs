@@ -17,7 +17,8 @@ use super::recording::{Breaks, Recording};
 use super::{Engine, GpuTimer, Recorder, Step, steps};
 
 /// Times each frame of a game by phase, and writes a result folder when the game exits.
-/// `shatterbench report FOLDER` makes its report.
+/// `shatterbench report FOLDER` makes its report. Each further recording into that folder adds a run,
+/// and with five a side `shatterbench compare` judges one folder against another.
 ///
 /// Add it after every other plugin, and run Rapier in the [`Physics`] schedule. So that phases do not
 /// overlap, it turns pipelined rendering off and waits for the GPU after each frame. If it cannot
@@ -25,7 +26,7 @@ use super::{Engine, GpuTimer, Recorder, Step, steps};
 #[derive(Debug, Clone)]
 #[non_exhaustive]
 pub struct RecorderPlugin {
-    /// A new or empty folder.
+    /// A new or empty folder, or one that this build of the game has recorded into on this machine.
     pub folder: PathBuf,
     /// What the results call the scene; "game" by default.
     pub scene: String,
@@ -61,7 +62,10 @@ impl Plugin for RecorderPlugin {
         let renderer = renderer_of(app.world());
         steps::prepare(app, renderer);
         GpuTimer::add_to(app, renderer);
-        let mut recording = match check_physics(app.world()).and_then(|()| Recording::start(self, app, renderer)) {
+        let start = |()| {
+            Recording::start(&self.folder, self.scene.clone(), self.target_fps, self.warm_up_frames, app, renderer)
+        };
+        let mut recording = match check_physics(app.world()).and_then(start) {
             Ok(recording) => recording,
             Err(cause) => return fail(app.world_mut(), &cause),
         };

@@ -2,6 +2,7 @@
 
 mod machine;
 mod runs;
+mod source;
 mod subjects;
 
 use std::path::Path;
@@ -11,7 +12,8 @@ use serde_json::Value;
 
 pub use machine::{Adapter, Build, Host, Renderer};
 pub use runs::{CaseId, FinishedRun, MissingRun, RunFacts, RunId};
-pub use subjects::{CalibrationRecord, MethodRecord, ProfileRecord, SceneRecord, SlowdownRecord};
+pub use source::Source;
+pub use subjects::{CalibrationRecord, MeshRecord, MethodRecord, ProfileRecord, SceneRecord, SlowdownRecord};
 
 use crate::ResultsError;
 use crate::folder::write_json;
@@ -27,9 +29,12 @@ pub struct Manifest {
     /// nothing, and `started`, `host` and `adapter` hold only what the captures tell.
     #[serde(default)]
     pub imported: bool,
-    /// Whether a game recorded its own frames. They are one run of no scene file, and `seed` says nothing.
+    /// Whether a game recorded its own frames. Its runs are of no scene file, and `seed` says nothing.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub in_game: bool,
+    /// The size and date of that game's executable, which tell one build from the next.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub program: Option<String>,
     /// The machine's name in reports.
     pub label: String,
     /// When measuring began, in RFC 3339.
@@ -53,6 +58,9 @@ pub struct Manifest {
     pub seed: u64,
     /// The scenes as they ran.
     pub scenes: Vec<SceneRecord>,
+    /// Their mesh files; empty if an earlier version measured.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub meshes: Vec<MeshRecord>,
     /// The methods.
     pub methods: Vec<MethodRecord>,
     /// The profiles as they ran.
@@ -66,6 +74,16 @@ pub struct Manifest {
 }
 
 impl Manifest {
+    /// How its frames were come by.
+    pub fn source(&self) -> Source {
+        match self {
+            Self { imported: true, .. } => Source::Capture,
+            Self { in_game: true, .. } => Source::Game,
+            Self { lockstep: true, .. } => Source::Lockstep,
+            _ => Source::Replay,
+        }
+    }
+
     /// Adds a warning, and says whether it is new.
     pub fn warn(&mut self, warning: &str) -> bool {
         let is_new = !self.warnings.iter().any(|known| known == warning);
@@ -108,14 +126,6 @@ impl Manifest {
     /// Whether a profile's slowdown was made by spinning between phases, as the first release did, and not by scaling.
     pub fn has_pauses(&self, profile: &str) -> bool {
         self.runs.iter().any(|run| run.id.case.profile == profile && run.facts.pause_inflation.is_some())
-    }
-
-    /// The profiles that both have run, and that only one of them emulated with pauses.
-    pub fn unlike_emulations<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = &'a str> {
-        let has_run = |manifest: &Self, name: &str| manifest.runs.iter().any(|run| run.id.case.profile == name);
-        let names = self.profiles.iter().map(|profile| profile.name.as_str());
-        let shared = names.filter(move |name| has_run(self, name) && has_run(other, name));
-        shared.filter(|name| self.has_pauses(name) != other.has_pauses(name))
     }
 
     /// One line for each case and reason, naming the runs that are missing.

@@ -3,10 +3,12 @@
 mod calibrating;
 mod captures;
 mod comparing;
+mod differences;
 mod emulating;
 mod figures;
 mod files;
 mod ratios;
+mod recordings;
 mod searching;
 mod statistics;
 
