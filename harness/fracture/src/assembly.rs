@@ -1,4 +1,5 @@
-//! Makes pieces of fragments: those that touch within one cell are one, and a crumb joins a neighbour.
+//! Connected components of fragments: those that touch within one cell are one piece, and a crumb joins
+//! a neighbour.
 
 use std::cell::OnceCell;
 use std::cmp::Reverse;
@@ -9,7 +10,7 @@ use crate::bvh::Bvh;
 use crate::part::Part;
 use crate::polygon::Triangulator;
 use crate::probe::Probe;
-use crate::sets::Sets;
+use crate::union_find::UnionFind;
 
 /// An island below this share of a mean piece is a crumb.
 const CRUMB_SHARE: f64 = 0.05;
@@ -47,7 +48,7 @@ impl Body {
 
 /// For each part, the first of those that it is joined to, directly or through others.
 pub(crate) fn touching(parts: &[Part], gap: f64) -> Vec<usize> {
-    let (fragments, mut sets) = (Fragments::new(parts), Sets::new(parts.len()));
+    let (fragments, mut sets) = (Fragments::new(parts), UnionFind::new(parts.len()));
     for part in 0..parts.len() {
         for other in fragments.near(part, gap).filter(|&other| other < part) {
             if sets.leader(part as u32) != sets.leader(other as u32) && fragments.touch(part, other, gap) {
@@ -128,7 +129,7 @@ impl Joining {
 /// Makes one part again of each two that only a cut has parted.
 fn fused(parts: Vec<Part>, seams: &[[usize; 2]]) -> Vec<Option<Part>> {
     let mut parts: Vec<Option<Part>> = parts.into_iter().map(Some).collect();
-    let (mut sets, mut triangulator) = (Sets::new(parts.len()), Triangulator::default());
+    let (mut sets, mut triangulator) = (UnionFind::new(parts.len()), Triangulator::default());
     for seam in seams {
         let [host, crumb] = seam.map(|part| sets.leader(part as u32));
         if host != crumb

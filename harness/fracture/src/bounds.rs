@@ -3,6 +3,7 @@ use glam::DVec3;
 /// A box along the axes.
 #[derive(Debug, Clone, Copy, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[doc(alias = "aabb")]
 pub struct Bounds {
     /// The lowest coordinates.
     pub min: DVec3,

@@ -1,4 +1,4 @@
-//! Voronoi cells, each made by clipping the outline with the bisectors of its site.
+//! 2D Voronoi cells, each made by clipping the outline with the bisectors of its site.
 //!
 //! No triangulation is built, so sites on one circle or one line are not special cases.
 

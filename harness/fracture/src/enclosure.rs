@@ -14,8 +14,8 @@ use crate::isosurface::{Field, decimated};
 use crate::mass::Moments;
 use crate::polyhedron::Polyhedron;
 use crate::probe::Probe;
-use crate::sets::Sets;
 use crate::triangle::{area, area_vector, solid_angle};
+use crate::union_find::UnionFind;
 
 const SAMPLES: u32 = 1024;
 /// Steps that spread points evenly over a cube: the powers of the root of x⁴ = x + 1.
@@ -61,7 +61,7 @@ pub(crate) fn cores(open: &[Vec<[DVec3; 3]>], parts: &[Polyhedron], thickness: f
 /// Each group gets a grid of its own, so that the floor of one crate in a stack is not lost between nodes.
 fn groups(open: &[Vec<[DVec3; 3]>]) -> Vec<Vec<usize>> {
     let bounds: Vec<Bounds> = open.iter().map(|surface| Bounds::of(surface.as_flattened().iter().copied())).collect();
-    let (bvh, mut sets) = (Bvh::of(open.len(), |surface| bounds[surface]), Sets::new(open.len()));
+    let (bvh, mut sets) = (Bvh::of(open.len(), |surface| bounds[surface]), UnionFind::new(open.len()));
     for (surface, own) in (0..).zip(&bounds) {
         let is_near = |other: &Bounds| own.distance_to(other) <= REACH * own.diagonal().min(other.diagonal());
         // In a bush each leaf is near hundreds of others, and a few of them are enough to make one group.

@@ -1,4 +1,4 @@
-//! Turns a pane into triangles.
+//! Extrusion of a pane's outline into a prism: its render mesh, its hull and its solid.
 
 use glam::{DVec2, Vec2};
 
@@ -28,6 +28,7 @@ pub struct PieceMesh {
 /// A convex solid whose triangles share their corners.
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
+#[doc(alias("ConvexHull", "ConvexPolyhedron"))]
 pub struct Hull {
     /// The corners.
     pub points: Vec<[f32; 3]>,

@@ -1,4 +1,4 @@
-//! Integrals over the inside of a closed surface, as sums over signed tetrahedra.
+//! Mass properties of a closed surface (volume, centroid, inertia tensor), as sums over signed tetrahedra.
 
 use glam::{DMat3, DVec3};
 

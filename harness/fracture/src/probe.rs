@@ -1,4 +1,4 @@
-//! Where points, triangles and other surfaces lie in relation to a surface.
+//! Spatial queries on a triangle mesh, through a BVH: containment, distance and intersection.
 
 use std::cell::{Cell, OnceCell};
 

@@ -1,4 +1,4 @@
-//! Gives a piece its attributes back.
+//! Render meshes: a piece's vertex attributes, by barycentric interpolation in the original triangles.
 //!
 //! Cuts carry positions only. Each face remembers the original triangle that it is part of, and its
 //! corners are interpolated there once, at the end, so errors do not add up from cut to cut.

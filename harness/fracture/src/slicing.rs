@@ -1,4 +1,4 @@
-//! Breaks a solid with planes.
+//! Plane slicing: breaks a solid by cutting its largest piece in two, again and again.
 
 use std::cmp::Ordering;
 use std::collections::BinaryHeap;
@@ -24,6 +24,7 @@ const LARGEST_SHARE: f64 = 4.0;
 impl Solid {
     /// What is behind the plane and what is in front of it, with each island as a solid of its own.
     /// A plane that misses it, or only touches it, leaves one side empty.
+    #[doc(alias("clip", "split"))]
     pub fn cut(&self, plane: &Plane) -> [Vec<Solid>; 2] {
         let mut workshop = Workshop::default();
         let [mut both, in_front] = workshop.halves(&self.parts, *plane).map(|mut half| {

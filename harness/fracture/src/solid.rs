@@ -21,6 +21,7 @@ pub(crate) const TOUCHING: f64 = 1e-3;
 /// A piece is a `Solid` too, so it can break again. It keeps the coordinates of the whole, and shares
 /// the whole's attributes until [`Solid::surfaces`] is asked for them.
 #[derive(Debug, Clone)]
+#[doc(alias("mesh", "fragment", "chunk"))]
 pub struct Solid {
     pub(crate) skin: Arc<Skin>,
     /// Never empty. They may overlap, and each is cut on its own.
@@ -55,6 +56,7 @@ impl Solid {
     }
 
     /// The centre of its volume.
+    #[doc(alias = "center_of_mass")]
     pub fn centroid(&self) -> DVec3 {
         self.union.map_or_else(|| self.gross().centroid, |union| union.centroid)
     }
@@ -101,6 +103,7 @@ impl Solid {
     /// Its triangles to draw: what it has left of each original surface, then the faces that cuts made.
     ///
     /// Every surface has normals. Cut faces have UVs too, and tangents if any original surface has.
+    #[doc(alias = "render_mesh")]
     pub fn surfaces(&self) -> Vec<Surface> {
         self.surfaces_with(InsideUvs::default())
     }

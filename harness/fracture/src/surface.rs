@@ -8,6 +8,7 @@ use crate::polygon::Triangulator;
 #[derive(Debug, Clone, Default, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
+#[doc(alias("submesh", "primitive"))]
 pub struct Surface {
     /// The caller's number for its material. `None` on the faces that a cut has made.
     pub material: Option<usize>,

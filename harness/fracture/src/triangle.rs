@@ -1,4 +1,4 @@
-//! Where a point, a segment or another triangle lies in relation to one triangle.
+//! Triangle queries: orientation, closest point, and intersection with a segment or another triangle.
 
 use glam::DVec3;
 

@@ -1,4 +1,4 @@
-//! Breaks a solid into the cells of its sites.
+//! Voronoi fracture: breaks a solid into the cells of its sites.
 
 use glam::DVec3;
 
@@ -26,6 +26,7 @@ const TRIM_MARGIN: f64 = 100.0;
 
 impl Solid {
     /// Breaks it into Voronoi cells, whose sites follow the recipe.
+    #[doc(alias("shatter", "prefracture"))]
     pub fn voronoi(&self, recipe: &Recipe) -> Result<Broken, FractureError> {
         let metric = recipe.metric(&self.skin.bounds);
         self.break_by(recipe, |solid, strike, random| {

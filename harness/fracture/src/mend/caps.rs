@@ -1,4 +1,4 @@
-//! The faces that would close a shell's rims.
+//! Hole filling: the faces that would close a shell's rims.
 
 use std::collections::HashMap;
 
@@ -132,7 +132,7 @@ impl Cap {
         self.area() <= WARP * self.opening.length() && self.half_edges.iter().any(is_flush)
     }
 
-    /// Sets it back from a flange, which would otherwise have no thickness.
+    /// UnionFind it back from a flange, which would otherwise have no thickness.
     pub(super) fn clear_flange(&mut self, mesh: &Mesh, thickness: f64) {
         let (normal, count) = (self.opening.normalize_or_zero(), self.points.len() as u32);
         if self.is_on_flange(mesh) {

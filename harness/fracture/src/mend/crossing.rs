@@ -1,4 +1,4 @@
-//! Finds the parts that pass through themselves.
+//! Self-intersection: finds the parts that pass through themselves.
 
 use glam::DVec3;
 

@@ -20,6 +20,7 @@ use crate::{enclosure, hollow};
 /// What [`Solid::new`] may do beyond the repairs that it always makes. Lengths are in the units of the positions.
 #[derive(Debug, Clone, Default, PartialEq)]
 #[non_exhaustive]
+#[doc(alias = "repair")]
 pub struct Mending {
     /// Makes each open surface a wall this thick, so that a cup stays a cup. Without it, rims are
     /// capped, and only true sheets get a thickness: [the default](Repair::Sheets).

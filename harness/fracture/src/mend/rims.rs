@@ -1,4 +1,4 @@
-//! The loops of open edges.
+//! Boundary loops: the rims that open edges make.
 
 use std::collections::HashMap;
 

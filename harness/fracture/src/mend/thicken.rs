@@ -1,4 +1,4 @@
-//! Makes a solid of a sheet: a front, a back and a wall along each rim.
+//! Solidifying a sheet: a front, a back and a wall along each rim.
 
 use std::collections::HashMap;
 

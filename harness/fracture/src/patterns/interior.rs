@@ -1,4 +1,4 @@
-//! Finds points inside a solid, by the stretches of lines along Z that lie in it.
+//! Volume sampling by ray casting: finds points in a solid by the stretches of lines along Z that lie in it.
 //!
 //! Drawing points in its box and keeping those inside would take a thousand draws each in a thin shell.
 

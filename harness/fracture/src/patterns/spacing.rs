@@ -1,4 +1,4 @@
-//! Keeps sites apart, so that no piece is dust.
+//! Poisson-disc sampling by dart throwing, with a spatial hash: keeps sites apart, so that no piece is dust.
 
 use std::collections::HashMap;
 

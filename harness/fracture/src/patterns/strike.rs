@@ -1,4 +1,4 @@
-//! Where a hit meets a solid, and which way the solid faces there.
+//! The impact point: where a hit meets a solid, and which way the solid faces there.
 
 use glam::{DMat3, DVec3};
 

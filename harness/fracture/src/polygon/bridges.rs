@@ -1,4 +1,5 @@
-//! Joins each hole to its outline by an edge that is walked both ways, which leaves one ring.
+//! Hole bridging (Eberly, "Triangulation by Ear Clipping"): an edge that is walked both ways joins each
+//! hole to its outline, which leaves one ring.
 
 use std::ops::Range;
 

@@ -1,4 +1,4 @@
-//! Ear clipping that lowers its demands until it is done.
+//! Ear clipping (Eberly, "Triangulation by Ear Clipping") that lowers its demands until it is done.
 
 use glam::DVec2;
 

@@ -1,4 +1,4 @@
-//! Triangulates flat faces, concave or with holes.
+//! Polygon triangulation, of flat faces that are concave or have holes.
 //!
 //! A piece is closed only if its caps use every edge of their outlines, whatever the geometry. The
 //! well-known ear clippers drop corners that are in a row or repeated, and a constrained Delaunay

@@ -1,4 +1,4 @@
-//! Which hole belongs to which outline.
+//! Polygon nesting by point-in-polygon tests: which hole belongs to which outline.
 
 use glam::{DVec2, DVec3};
 

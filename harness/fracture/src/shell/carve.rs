@@ -1,4 +1,4 @@
-//! Takes a convex region out of a shell, and keeps both that core and the rest.
+//! Boolean intersection and difference with a convex region: the core of a partial fracture, and the rest.
 //!
 //! The core is clipped as usual, while noting which of its points lie on an edge of the shell. Each
 //! face of the rest is then the shell's face plus the core's reversed, less the edges that cancel.

@@ -1,3 +1,5 @@
+//! Edge chaining: loose directed edges into closed loops.
+
 use super::{FaceId, NONE, Shell};
 
 /// Loose edges of one face, to be chained into rings. As many must leave each point as reach it.

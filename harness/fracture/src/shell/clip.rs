@@ -1,4 +1,4 @@
-//! Keeps what lies behind a plane, and caps the cut.
+//! Clipping by a half-space (Sutherland and Hodgman 1974, for concave faces too), with the cut capped.
 //!
 //! A point on the plane counts as cut away, and the edges that reach it are cut right at it. That is
 //! the cut of a plane moved back by nothing: it leaves no film where a face lies in the plane, and

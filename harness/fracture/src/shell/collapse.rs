@@ -1,11 +1,13 @@
+//! Edge collapse, for the edges of caps that are shorter than the tolerance.
+
 use super::{Shell, edges};
-use crate::sets::Sets;
+use crate::union_find::UnionFind;
 
 impl Shell {
     /// Merges the ends of each edge of a cap that is shorter than `length`. A reader that welds by
     /// distance would merge them too, and be left with triangles of no area.
     pub(crate) fn collapse_short_edges(&mut self, length: f64) {
-        let mut sets = Sets::new(self.points.len());
+        let mut sets = UnionFind::new(self.points.len());
         for ring in self.rings.iter().filter(|ring| ring.face.source().is_none()) {
             for (from, to) in edges(self.corners(ring)) {
                 // Measured between the points that remain, so that a row of short edges does not creep.

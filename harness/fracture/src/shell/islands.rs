@@ -1,12 +1,12 @@
-//! Sorts what a cut has left into the solids that hold together.
+//! Island detection: the connected components that a cut has left, each with its cavities.
 
 use glam::DVec3;
 
 use super::{NONE, Shell};
 use crate::mass::Moments;
 use crate::polygon::nest;
-use crate::sets::Sets;
 use crate::triangle::solid_angle;
+use crate::union_find::UnionFind;
 
 /// A surface is dust if its mean thickness is below this share of the tolerance.
 const DUST_SHARE: f64 = 0.1;
@@ -52,7 +52,7 @@ impl Shell {
     }
 
     fn connected_surfaces(self) -> Vec<Shell> {
-        let mut sets = Sets::new(self.points.len());
+        let mut sets = UnionFind::new(self.points.len());
         for face in self.faces() {
             for corners in face.iter().map(|ring| self.corners(ring)) {
                 corners[1..].iter().for_each(|&corner| sets.join(corners[0], corner));

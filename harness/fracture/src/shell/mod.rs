@@ -1,4 +1,4 @@
-//! A closed surface of flat faces, in the form that is cut.
+//! A boundary representation (B-rep): a closed surface of flat faces, in the form that is cut.
 //!
 //! Every directed edge is matched by its reverse, and each operation keeps that true by counting
 //! alone. Rounding can therefore bend a piece by a tolerance, but never open it. Faces stay

@@ -1,15 +1,15 @@
-//! Voronoi cells in space, each made by clipping a box with the bisectors of its site.
+//! 3D Voronoi cells, each made by clipping a box with the bisectors of its site, as in Voro++ (Rycroft 2009).
 
+mod kd_tree;
 mod polytope;
-mod site_tree;
 
 use glam::DVec3;
 
 use crate::bounds::Bounds;
 use crate::error::{FractureError, check_length, check_position, check_site_count};
 use crate::polygon::area_vector;
+use kd_tree::{KdTree, Node, Site};
 use polytope::{FIRST_WALL, Polytope};
-use site_tree::{Node, Site, SiteTree};
 
 /// A bisector that would cut less than this share of the box's diagonal off a cell only touches it.
 const TOUCH: f64 = 1e-13;
@@ -81,7 +81,7 @@ pub(crate) fn cells(
         sites.iter().zip(0..).map(|(&at, index)| Site { at: at * metric + 0.0, index }).collect();
     distinct.sort_unstable_by_key(|site| (site.at.to_array().map(f64::to_bits), site.index));
     distinct.dedup_by_key(|site| site.at);
-    let tree = SiteTree::new(distinct);
+    let tree = KdTree::new(distinct);
 
     let mut maker = Maker { metric, touch: TOUCH * bounds.diagonal(), ..Maker::default() };
     let mut cells = vec![None; sites.len()];
@@ -110,7 +110,7 @@ struct Maker {
 }
 
 impl Maker {
-    fn clip_by_all(&mut self, tree: &SiteTree, own: &Site) {
+    fn clip_by_all(&mut self, tree: &KdTree, own: &Site) {
         let near_squared = self.gather_nearest(tree, own);
         for index in 0..self.nearest.len() {
             let other = self.nearest[index].1;
@@ -140,7 +140,7 @@ impl Maker {
     }
 
     /// Lists, in order, every site within a distance that holds a useful number, and returns its square.
-    fn gather_nearest(&mut self, tree: &SiteTree, own: &Site) -> f64 {
+    fn gather_nearest(&mut self, tree: &KdTree, own: &Site) -> f64 {
         let mut limit = if self.near_squared > 0.0 { self.near_squared } else { f64::INFINITY };
         self.nearest.clear();
         let mut state = (&mut self.nearest, &mut limit);

@@ -1,4 +1,4 @@
-//! A convex cell in the making: a box, clipped by one plane after another.
+//! A convex polytope as a half-edge mesh, clipped by one plane after another.
 //!
 //! Three edges meet at every corner. Where more bisectors pass through one point there are several
 //! corners in one place, so sites on a sphere or a grid are not special cases.

@@ -3,7 +3,7 @@
 use super::edges::Edges;
 use super::mesh::{Face, Mesh, next};
 use crate::repair::Log;
-use crate::sets::Sets;
+use crate::union_find::UnionFind;
 
 /// The two triangles of a quad differ by at most 25 degrees, which has this cosine.
 const SMOOTH: f64 = 0.9;
@@ -104,7 +104,7 @@ fn wanted(mesh: &Mesh, edges: &Edges, copies: &[Vec<u32>]) -> Vec<usize> {
         edge.iter().map(|half_edge| half_edge / 3).filter(|&face| counts[face as usize] > 0).collect()
     };
 
-    let (mut bodies, mut patches) = (Sets::new(counts.len()), Sets::new(counts.len()));
+    let (mut bodies, mut patches) = (UnionFind::new(counts.len()), UnionFind::new(counts.len()));
     let mut is_free = vec![false; counts.len()];
     for edge in edges.iter() {
         let faces = originals(edge, &counts);

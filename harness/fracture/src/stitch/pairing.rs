@@ -3,7 +3,7 @@
 use super::edges::Edges;
 use super::mesh::Mesh;
 use super::wheel::{Spoke, Wheel};
-use crate::sets::Sets;
+use crate::union_find::UnionFind;
 
 pub(super) fn pair(mesh: &mut Mesh, edges: &Edges) {
     for edge in edges.iter() {
@@ -23,7 +23,7 @@ pub(super) fn pair(mesh: &mut Mesh, edges: &Edges) {
             ref rest => wheels.push(Wheel::new(mesh, rest)),
         }
     }
-    let mut bodies = Sets::new(mesh.faces.len());
+    let mut bodies = UnionFind::new(mesh.faces.len());
     for edge in edges.iter() {
         edge.iter().for_each(|half_edge| bodies.join(edge[0] / 3, half_edge / 3));
     }
@@ -36,7 +36,7 @@ pub(super) fn pair(mesh: &mut Mesh, edges: &Edges) {
 
 /// The stretches of surface between junctions. The lists are by face, or by a patch's first face.
 struct Patches {
-    sets: Sets,
+    sets: UnionFind,
     areas: Vec<f64>,
     open_lengths: Vec<f64>,
     /// Whether a face is taken to look inward.
@@ -46,7 +46,7 @@ struct Patches {
 impl Patches {
     fn of(mesh: &Mesh, edges: &Edges) -> Self {
         let count = mesh.faces.len();
-        let mut sets = Sets::new(count);
+        let mut sets = UnionFind::new(count);
         for edge in edges.iter() {
             if let [a, b] = *edge {
                 sets.relate(a / 3, b / 3, mesh.start(a) == mesh.start(b));
@@ -94,7 +94,7 @@ impl Patches {
 
     /// A body keeps its winding, or is inverted as a whole. Where that winding cannot be right, it is
     /// found anew from the rule that solid and air take turns round an edge.
-    fn face_outward(&mut self, mesh: &Mesh, wheels: &[Wheel], bodies: &mut Sets) {
+    fn face_outward(&mut self, mesh: &Mesh, wheels: &[Wheel], bodies: &mut UnionFind) {
         let mut is_muddled = vec![false; mesh.faces.len()];
         for Wheel { spokes } in wheels {
             let endings = spokes.iter().filter(|spoke| self.ends_solid(spoke)).count();
@@ -129,7 +129,7 @@ impl Patches {
 
 /// Where solids overlap or one is inside out, angles cannot tell whose face is whose. The order of
 /// the file can, if it lists the solids one by one.
-fn pair_wheels(wheels: &mut [Wheel], patches: &Patches, bodies: &mut Sets, pairs: &mut Vec<[u32; 2]>) {
+fn pair_wheels(wheels: &mut [Wheel], patches: &Patches, bodies: &mut UnionFind, pairs: &mut Vec<[u32; 2]>) {
     let ends_solid = |spoke: &Spoke| patches.ends_solid(spoke);
     let in_file_order = |wheel: &Wheel| {
         let mut spokes = wheel.spokes.clone();

@@ -3,7 +3,7 @@
 use super::edges::Edges;
 use super::mesh::{Mesh, NONE, next};
 use super::shells::twins;
-use crate::sets::Sets;
+use crate::union_find::UnionFind;
 
 pub(crate) fn split_where_touching(mesh: &mut Mesh) {
     split_points(mesh);
@@ -12,7 +12,7 @@ pub(crate) fn split_where_touching(mesh: &mut Mesh) {
 
 /// Gives each fan of faces round a point a point of its own.
 fn split_points(mesh: &mut Mesh) {
-    let mut fans = Sets::new(3 * mesh.faces.len());
+    let mut fans = UnionFind::new(3 * mesh.faces.len());
     for (half_edge, twin) in twins(mesh) {
         fans.join(half_edge, next(twin));
         fans.join(twin, next(half_edge));

@@ -5,7 +5,7 @@ use glam::DVec3;
 use super::mesh::{Mesh, NONE, half_edges};
 use crate::bounds::Bounds;
 use crate::repair::Log;
-use crate::sets::Sets;
+use crate::union_find::UnionFind;
 
 /// A shell thinner than this share of its diagonal owes its volume to rounding.
 pub(crate) const THINNEST: f64 = 1e-6;
@@ -76,7 +76,7 @@ impl Shell {
 
 /// Winds each shell the way that most of its area is wound. One that joins its own back is cut open there.
 pub(crate) fn wind_alike(mesh: &mut Mesh, log: &mut Log) -> Vec<Shell> {
-    let mut sets = Sets::new(mesh.faces.len());
+    let mut sets = UnionFind::new(mesh.faces.len());
     let is_twisted = |&(a, b): &(u32, u32)| !sets.relate(a / 3, b / 3, mesh.start(a) == mesh.start(b));
     for (half_edge, twin) in twins(mesh).filter(is_twisted).collect::<Vec<_>>() {
         let [from, to] = mesh.segment(half_edge);
@@ -99,7 +99,7 @@ pub(crate) fn wind_alike(mesh: &mut Mesh, log: &mut Log) -> Vec<Shell> {
 }
 
 pub(crate) fn find(mesh: &Mesh) -> Vec<Shell> {
-    let mut sets = Sets::new(mesh.faces.len());
+    let mut sets = UnionFind::new(mesh.faces.len());
     twins(mesh).for_each(|(half_edge, twin)| sets.join(half_edge / 3, twin / 3));
     gather(mesh, sets)
 }
@@ -110,7 +110,7 @@ pub(crate) fn twins(mesh: &Mesh) -> impl Iterator<Item = (u32, u32)> {
     kept.map(|half_edge| (half_edge, mesh.twin(half_edge))).filter(|(half_edge, twin)| twin < half_edge)
 }
 
-fn gather(mesh: &Mesh, mut sets: Sets) -> Vec<Shell> {
+fn gather(mesh: &Mesh, mut sets: UnionFind) -> Vec<Shell> {
     let (mut shells, mut numbers) = (Vec::<Vec<u32>>::new(), vec![0; mesh.faces.len()]);
     for face in mesh.face_numbers().filter(|&face| !mesh.face(face).is_dropped) {
         let leader = sets.leader(face);

@@ -1,4 +1,4 @@
-//! Makes one point of the vertices that are at one place.
+//! Vertex welding: makes one point of the vertices that are at one place.
 
 use std::collections::HashMap;
 

@@ -1,7 +1,7 @@
-//! Convex hulls that together follow a concave solid, for a compound collider.
+//! Approximate convex decomposition, by splitting at the deepest concavity (after Lien and Amato 2007).
 
-mod greedy;
 mod merge;
+mod quickhull;
 
 use glam::DVec3;
 
@@ -11,7 +11,7 @@ use crate::plane::Plane;
 
 use crate::shell::{Knife, Shell};
 use crate::solid::Solid;
-use greedy::Convex;
+use quickhull::Convex;
 
 /// A face smaller than this share of the allowed gap, squared, is a scratch that nothing can lie in.
 const SCRATCH: f64 = 1e-4;
@@ -25,6 +25,7 @@ impl Solid {
     ///
     /// The hull with the deepest hollow is split until no hull stands more than `gap` off the surface,
     /// or there are `most` of them. Each [part](Solid::part_count) has one at least, unless it is too thin for `f32`.
+    #[doc(alias("convex_decomposition", "vhacd"))]
     pub fn hulls(&self, gap: f64, most: usize) -> Vec<Hull> {
         let origin = self.centroid();
         let mut knife = Knife::default();

@@ -28,13 +28,13 @@ impl Node {
     }
 }
 
-pub(super) struct SiteTree {
+pub(super) struct KdTree {
     pub sites: Vec<Site>,
     /// The root comes first.
     pub nodes: Vec<Node>,
 }
 
-impl SiteTree {
+impl KdTree {
     pub(super) fn new(mut sites: Vec<Site>) -> Self {
         let node = |sites: &[Site], range: Range<usize>| Node {
             bounds: Bounds::of(sites[range.clone()].iter().map(|site| site.at)),

@@ -1,8 +1,8 @@
-//! Fewer hulls for a piece of many parts: a brick that stands out of a wall needs none of its own.
+//! Hull merging, for a piece of many parts: a brick that stands out of a wall needs no hull of its own.
 
 use glam::DVec3;
 
-use super::greedy::Convex;
+use super::quickhull::Convex;
 use crate::bounds::Bounds;
 
 struct Host {

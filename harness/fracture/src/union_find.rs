@@ -1,11 +1,12 @@
-//! Disjoint sets whose members each agree with their leader, or oppose it.
+//! Union-find with path halving (Tarjan and van Leeuwen 1984), and with parity: each member agrees with
+//! the leader of its set, or opposes it.
 
-pub(crate) struct Sets {
+pub(crate) struct UnionFind {
     /// Each member's parent, and whether it opposes that parent.
     parents: Vec<(u32, bool)>,
 }
 
-impl Sets {
+impl UnionFind {
     pub(crate) fn new(count: usize) -> Self {
         Self { parents: (0..count as u32).map(|member| (member, false)).collect() }
     }

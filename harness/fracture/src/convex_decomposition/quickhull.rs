@@ -1,4 +1,5 @@
-//! A convex hull of few corners: the farthest point is added until the rest are near enough.
+//! Quickhull (Barber, Dobkin and Huhdanpaa 1996), stopped early: the farthest point is added until the
+//! rest are near enough.
 //!
 //! It lies inside the true hull, so it never overlaps more than that does.
 
