@@ -1,15 +1,13 @@
 //! Connected components of fragments: those that touch within one cell are one piece, and a crumb joins
 //! a neighbour.
 
-use std::cell::OnceCell;
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use crate::bounds::Bounds;
-use crate::bvh::Bvh;
+use crate::contacts::Contacts;
+use crate::fragments::Fragments;
 use crate::part::Part;
 use crate::polygon::Triangulator;
-use crate::probe::Probe;
 use crate::union_find::UnionFind;
 
 /// An island below this share of a mean piece is a crumb.
@@ -30,13 +28,20 @@ impl Body {
     }
 
     /// The bodies of one cell, largest first. Without a `gap`, the parts are known not to touch.
-    pub(crate) fn all_of(parts: Vec<Part>, gap: Option<f64>) -> Vec<Self> {
+    pub(crate) fn all_of(parts: Vec<Part>, gap: Option<f64>, contacts: Option<&Contacts>) -> Vec<Self> {
         let labels = match gap {
-            Some(gap) if parts.len() > 1 => touching(&parts, gap),
+            Some(gap) if parts.len() > 1 => touching(&parts, gap, contacts),
             _ => (0..parts.len()).collect(),
         };
-        let mut bodies = vec![Self { parts: Vec::new(), is_island: true }; parts.len()];
-        parts.into_iter().zip(labels).for_each(|(part, label)| bodies[label].parts.push(part));
+        let mut bodies =
+            vec![Self { parts: Vec::new(), is_island: true }; labels.iter().max().map_or(0, |last| last + 1)];
+        match &mut bodies[..] {
+            [only] => only.parts = parts,
+            bodies => {
+                let parts = parts.into_iter().map(|part| Part { is_irregular: true, ..part });
+                parts.zip(labels).for_each(|(part, label)| bodies[label].parts.push(part));
+            }
+        }
         bodies.retain(|body| !body.parts.is_empty());
         bodies.sort_by(|a, b| b.volume().total_cmp(&a.volume()));
         if let Some(largest) = bodies.first_mut() {
@@ -47,11 +52,17 @@ impl Body {
 }
 
 /// For each part, the first of those that it is joined to, directly or through others.
-pub(crate) fn touching(parts: &[Part], gap: f64) -> Vec<usize> {
+pub(crate) fn touching(parts: &[Part], gap: f64, contacts: Option<&Contacts>) -> Vec<usize> {
     let (fragments, mut sets) = (Fragments::new(parts), UnionFind::new(parts.len()));
     for part in 0..parts.len() {
+        fragments.each_sampled(part, gap, |other| sets.join(part as u32, other as u32));
+    }
+    for part in 0..parts.len() {
         for other in fragments.near(part, gap).filter(|&other| other < part) {
-            if sets.leader(part as u32) != sets.leader(other as u32) && fragments.touch(part, other, gap) {
+            if sets.leader(part as u32) != sets.leader(other as u32)
+                && !contacts.is_some_and(|contacts| contacts.are_apart(&parts[part], &parts[other]))
+                && fragments.touch(part, other, gap)
+            {
                 sets.join(part as u32, other as u32);
             }
         }
@@ -95,7 +106,7 @@ impl Joining {
         let entry = |body: usize, volumes: &[f64]| Reverse((volumes[body].max(0.0).to_bits(), body));
         let mut islands: BinaryHeap<_> =
             (0..volumes.len()).filter(|&body| is_island[body]).map(|body| entry(body, &volumes)).collect();
-        let (mut count, mut seams) = (volumes.len(), Vec::new());
+        let (mut count, mut seams, mut all_moved) = (volumes.len(), Vec::new(), Vec::new());
         while let Some(popped @ Reverse((_, island))) = islands.pop() {
             if popped != entry(island, &volumes) || !is_due(volumes[island], count) {
                 continue;
@@ -110,13 +121,15 @@ impl Joining {
                 seams.extend(beside.map(|other| [other, part]));
             }
             moved.iter().for_each(|&part| owners[part] = host);
-            members[host].extend(moved);
+            members[host].extend(&moved);
+            all_moved.extend(moved);
             (volumes[host], count) = (volumes[host] + volumes[island], count - 1);
             if is_island[host] || volumes[host] <= 0.0 {
                 islands.push(entry(host, &volumes));
             }
         }
 
+        all_moved.into_iter().for_each(|part| parts[part].is_irregular = true);
         let mut parts = fused(parts, &seams);
         let body = |(members, is_island): (Vec<usize>, bool)| Body {
             parts: members.into_iter().filter_map(|part| parts[part].take()).collect(),
@@ -134,64 +147,12 @@ fn fused(parts: Vec<Part>, seams: &[[usize; 2]]) -> Vec<Option<Part>> {
         let [host, crumb] = seam.map(|part| sets.leader(part as u32));
         if host != crumb
             && let (Some(one), Some(other)) = (&parts[host], &parts[crumb])
-            && let Some(shell) = one.shell.fused_with(&other.shell, one.tolerance)
+            && let Some(both) = one.fused_with(other, &mut triangulator)
         {
-            parts[host.min(crumb)] = Some(Part::of(shell, one.tolerance, &mut triangulator));
+            parts[host.min(crumb)] = Some(both);
             parts[host.max(crumb)] = None;
             sets.join(host as u32, crumb as u32);
         }
     }
     parts
-}
-
-struct Fragments<'a> {
-    parts: &'a [Part],
-    bounds: Vec<Bounds>,
-    bvh: Bvh,
-    probes: Vec<OnceCell<Probe>>,
-}
-
-impl<'a> Fragments<'a> {
-    fn new(parts: &'a [Part]) -> Self {
-        let bounds: Vec<Bounds> = parts.iter().map(|part| part.shell.bounds()).collect();
-        let probes = parts.iter().map(|_| OnceCell::new()).collect();
-        Self { parts, bvh: Bvh::of(parts.len(), |part| bounds[part]), bounds, probes }
-    }
-
-    fn near(&self, part: usize, gap: f64) -> impl Iterator<Item = usize> {
-        self.within(self.bounds[part].grown(gap))
-    }
-
-    fn within(&self, reach: Bounds) -> impl Iterator<Item = usize> {
-        let found = self.bvh.search(move |bounds| bounds.overlaps(&reach)).map(|part| part as usize);
-        found.filter(move |&part| self.bounds[part].overlaps(&reach))
-    }
-
-    fn touch(&self, a: usize, b: usize, gap: f64) -> bool {
-        let [a, b] = [a, b].map(|part| self.probes[part].get_or_init(|| Probe::new(self.parts[part].corners())));
-        a.touches(b, gap)
-    }
-
-    /// One that the island was cut from, else one that it touches, else the nearest.
-    fn neighbour_of(&self, island: &[usize], is_other: impl Fn(usize) -> bool + Copy, gap: f64) -> Option<usize> {
-        let bounds = island.iter().map(|&part| self.bounds[part]).reduce(|a, b| a.with(&b))?;
-        let pairs = || {
-            let beside = move |&own: &usize| {
-                self.near(own, gap).filter(move |&other| is_other(other)).map(move |other| (own, other))
-            };
-            island.iter().flat_map(beside)
-        };
-        let were_one = |&(own, other): &(usize, usize)| {
-            self.parts[other].shell.shares_a_cap_with(&self.parts[own].shell, self.parts[other].tolerance)
-        };
-        let touched = pairs().find(were_one).or_else(|| pairs().find(|&(own, other)| self.touch(own, other, gap)));
-        touched.map(|(_, other)| other).or_else(|| {
-            // Between boxes that overlap, their middles decide.
-            let distance = |other: &usize| {
-                bounds.distance_to(&self.bounds[*other]) + 0.1 * bounds.centre().distance(self.bounds[*other].centre())
-            };
-            let around = self.within(bounds.grown(bounds.diagonal())).filter(|&other| is_other(other));
-            around.min_by(|a, b| distance(a).total_cmp(&distance(b)))
-        })
-    }
 }

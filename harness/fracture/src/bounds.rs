@@ -14,8 +14,11 @@ pub struct Bounds {
 impl Bounds {
     /// The smallest box round the points. With no points, `min` is above `max`.
     pub fn of(points: impl IntoIterator<Item = DVec3>) -> Self {
-        let nothing = Self { min: DVec3::INFINITY, max: DVec3::NEG_INFINITY };
-        points.into_iter().fold(nothing, |all, point| Self { min: all.min.min(point), max: all.max.max(point) })
+        points.into_iter().fold(Self::empty(), |all, point| Self { min: all.min.min(point), max: all.max.max(point) })
+    }
+
+    pub(crate) fn empty() -> Self {
+        Self { min: DVec3::INFINITY, max: DVec3::NEG_INFINITY }
     }
 
     /// Its sides.
@@ -44,6 +47,14 @@ impl Bounds {
     /// The width of the gap between the two, or 0.
     pub(crate) fn distance_to(&self, other: &Self) -> f64 {
         (self.min - other.max).max(other.min - self.max).max(DVec3::ZERO).length()
+    }
+
+    pub(crate) fn distance_squared_to(&self, point: DVec3) -> f64 {
+        (self.min - point).max(point - self.max).max(DVec3::ZERO).length_squared()
+    }
+
+    pub(crate) fn contains(&self, point: DVec3) -> bool {
+        (self.min.cmple(point) & point.cmple(self.max)).all()
     }
 
     pub(crate) fn overlaps(&self, other: &Self) -> bool {

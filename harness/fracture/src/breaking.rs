@@ -7,14 +7,15 @@ use rand_pcg::Pcg64Mcg;
 use crate::assembly::{Body, Joining, touching};
 use crate::bounds::Bounds;
 use crate::error::FractureError;
-use crate::part::Part;
+use crate::overlap::QUICK;
+use crate::part::{Part, Sample};
 use crate::patterns::{Strike, direction};
 use crate::plane::Plane;
 use crate::polygon::Triangulator;
 use crate::recipe::{Axes, Broken, Recipe};
-use crate::shell::{Knife, Shell};
 use crate::solid::Solid;
 use crate::space::cells;
+use crate::threads::{self, span};
 
 /// Sound pieces add up to the whole a thousand times more closely than this.
 const MAX_VOLUME_CHANGE: f64 = 1e-3;
@@ -28,19 +29,6 @@ const HOLE_SIDES: u32 = 12;
 /// How far each facet's direction strays, so that the edge is ragged and meets no point exactly.
 const RAGGEDNESS: f64 = 0.15;
 
-/// The buffers of one break.
-#[derive(Default)]
-pub(crate) struct Workshop {
-    pub knife: Knife,
-    pub triangulator: Triangulator,
-}
-
-impl Workshop {
-    pub(crate) fn parts_of(&mut self, shell: Shell, tolerance: f64) -> impl Iterator<Item = Part> {
-        shell.islands(tolerance).into_iter().map(move |(island, _)| Part::of(island, tolerance, &mut self.triangulator))
-    }
-}
-
 /// Loose bodies, and how many cells or cuts they came of.
 pub(crate) type Loose = (Vec<Body>, usize);
 
@@ -53,10 +41,14 @@ impl Solid {
     ) -> Result<Broken, FractureError> {
         recipe.check()?;
         let mut random = Pcg64Mcg::seed_from_u64(recipe.seed);
-        let strike = recipe.hit.map(|hit| Strike::on(self, hit, recipe.axes));
+        let strike = recipe.hit.map(|hit| {
+            span!("sites");
+            Strike::on(self, hit, recipe.axes)
+        });
         let (core, rest, severed) = match recipe.radius {
             None => (None, Vec::new(), Vec::new()),
             Some(radius) => {
+                span!("clipping");
                 let centre = strike.unwrap_or_else(|| Strike::on(self, self.centroid(), recipe.axes)).point;
                 let (core, rest, severed) = self.carve(&crater(centre, radius, recipe.axes, &mut random)?);
                 if core.is_empty() {
@@ -67,6 +59,7 @@ impl Solid {
         };
         let core = core.as_ref().unwrap_or(self);
         let (mut bodies, count) = shatter(core, strike, &mut random)?;
+        span!("clipping");
         bodies.extend(severed);
         self.gather((Joining::for_pieces(count, core.gross().volume, self.gap()).apply(bodies), count), rest)
     }
@@ -74,12 +67,15 @@ impl Solid {
     /// What is behind all the planes, what is left standing, and what has nothing left to hold it.
     fn carve(&self, planes: &[Plane]) -> (Vec<Part>, Vec<Part>, Vec<Body>) {
         let (mut core, mut outsides) = (Vec::new(), vec![Vec::new(); self.parts.len()]);
-        let mut workshop = Workshop::default();
-        for (part, body) in self.parts.iter().zip(touching(&self.parts, self.gap())) {
+        let (gap, mut triangulator) = (self.gap(), Triangulator::default());
+        for (part, body) in self.parts.iter().zip(touching(&self.parts, gap, self.contacts())) {
             let [inner, outer] = part.shell.carve(planes, part.tolerance);
-            core.extend(workshop.parts_of(inner, part.tolerance));
-            outsides[body].extend(workshop.parts_of(outer, part.tolerance));
+            part.add_fragments(inner, |sample| planes.iter().all(|plane| sample.is_behind(plane, gap)), &mut core);
+            let is_outside = |sample: &Sample| planes.iter().any(|plane| sample.is_behind(&plane.flipped(), gap));
+            part.add_fragments(outer, is_outside, &mut outsides[body]);
         }
+        outsides.iter_mut().flatten().for_each(|part| part.is_irregular = true);
+        core.iter_mut().chain(outsides.iter_mut().flatten()).for_each(|part| part.triangulate(&mut triangulator));
         let (severed, bulks): (Vec<Body>, Vec<Body>) =
             outsides.into_iter().flat_map(|outside| self.bodies_of(outside)).partition(|body| body.is_island);
         (core, bulks.into_iter().flat_map(|bulk| bulk.parts).collect(), severed)
@@ -87,7 +83,7 @@ impl Solid {
 
     /// Its fragments in one cell, sorted into those that touch.
     pub(crate) fn bodies_of(&self, fragments: Vec<Part>) -> Vec<Body> {
-        Body::all_of(fragments, self.may_overlap().then(|| self.gap()))
+        Body::all_of(fragments, self.may_overlap().then(|| self.gap()), self.contacts())
     }
 
     pub(crate) fn gather(&self, (bodies, count): Loose, rest: Vec<Part>) -> Result<Broken, FractureError> {
@@ -112,7 +108,13 @@ impl Solid {
     pub(crate) fn with_overlaps_shared(&self, pieces: Vec<Solid>) -> Vec<Solid> {
         let Some(whole) = self.union else { return pieces };
         let crossings = CROSSINGS_A_BREAK / pieces.len().max(1);
-        let mut pieces: Vec<Solid> = pieces.into_iter().map(|piece| piece.weighed(crossings)).collect();
+        let least_sampled = self.contacts().map_or(f64::INFINITY, |contacts| contacts.least_volume);
+        let mut pieces = threads::map(pieces, |(), piece| match piece.gross().volume {
+            volume if volume >= least_sampled => piece.weighed_by_samples(),
+            // Few of a prepared solid's pieces come here, and none is a large share of it.
+            _ if self.prepared.is_some() => piece.weighed(QUICK),
+            _ => piece.weighed(crossings),
+        });
         let error = pieces.iter().map(Solid::volume).sum::<f64>() - whole.volume;
         let estimated: f64 = pieces.iter().filter_map(|piece| piece.union).map(|union| union.volume).sum();
         let factor = (1.0 - error / estimated).clamp(1.0 - MAX_CORRECTION, 1.0 + MAX_CORRECTION);

@@ -6,12 +6,14 @@
 //! Each piece is a closed `Solid` too, so it can break again.
 //!
 //! ```
-//! use shatterbench_fracture::{DVec3, Mending, Pattern, Recipe, Solid, Surface};
+//! use shatterbench_fracture::{ColliderFit, DVec3, Mending, Pattern, Recipe, Solid, Surface};
 //!
 //! let corners = vec![DVec3::ZERO, DVec3::X, DVec3::Y, DVec3::Z];
 //! let surface = Surface::new(corners, vec![[0, 2, 1], [0, 1, 3], [1, 2, 3], [2, 0, 3]]);
 //! let (solid, repairs) = Solid::new(vec![surface], &Mending::default())?;
 //! assert!(repairs.is_empty());
+//! // At load, so that the hit has less to do.
+//! let solid = solid.prepared(ColliderFit::Balanced);
 //!
 //! let mut recipe = Recipe::new(20, 7);
 //! recipe.hit = Some(DVec3::new(0.2, 0.2, 0.0));
@@ -24,12 +26,15 @@
 //! for piece in &pieces {
 //!     // To draw: a surface for each material, and one with none for the cut faces.
 //!     assert!(piece.surfaces().iter().any(|surface| surface.material.is_none()));
-//!     // To collide: convex hulls round the centroid, within 1 cm of the surface.
-//!     assert_eq!(piece.hulls(0.01, 8).len(), 1);
+//!     // To collide: convex hulls round the centroid.
+//!     assert_eq!(piece.collider_hulls().len(), 1);
 //! }
 //! assert_eq!(pieces[0].slice(&Recipe::new(3, 7))?.pieces.len(), 3);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
+//!
+//! With the feature `parallel`, a break that is called on a thread of a rayon pool (inside `rayon::scope`, for
+//! one) shares its work with that pool. The pieces are the same with any number of threads.
 //!
 //! # Flat panes
 //!
@@ -57,13 +62,16 @@ mod bounds;
 mod breaking;
 mod bvh;
 mod cells;
+mod contacts;
 mod convex_decomposition;
 mod enclosure;
 mod error;
 mod extrude;
+mod fragments;
 mod hollow;
 mod isosurface;
 mod mass;
+mod memory;
 mod mend;
 mod offset;
 mod outline;
@@ -74,6 +82,7 @@ mod patterns;
 mod plane;
 mod polygon;
 mod polyhedron;
+mod prepared;
 mod probe;
 mod recipe;
 mod repair;
@@ -86,10 +95,12 @@ mod solid;
 mod space;
 mod stitch;
 mod surface;
+mod threads;
 mod through;
 mod triangle;
 mod union_find;
 mod voronoi;
+mod workshop;
 
 pub use bounds::Bounds;
 pub use cells::voronoi_cells;
@@ -100,6 +111,7 @@ pub use mend::Mending;
 pub use outline::Outline;
 pub use pane::Pane;
 pub use plane::Plane;
+pub use prepared::ColliderFit;
 pub use recipe::{Axes, Axis, Broken, Pattern, Recipe};
 pub use repair::{MeshError, Repair};
 pub use skin::InsideUvs;

@@ -29,19 +29,32 @@ impl Union {
     pub(crate) fn of(triangles: &[[DVec3; 3]], gross: Moments, crossings: usize, tolerance: f64) -> Option<Self> {
         let stretches = stretches(triangles, crossings, tolerance);
         let sampled: f64 = stretches.iter().map(|stretch| f64::from(stretch.depth) * stretch.length).sum();
-        let (mut excess, mut moment, mut covariance) = (0.0, DVec3::ZERO, DMat3::ZERO);
-        for &Stretch { middle, length, depth } in stretches.iter().filter(|stretch| stretch.depth > 1) {
-            // As a share of what the same lines found in all, most of their error cancels.
-            let (volume, arm) = (f64::from(depth - 1) * length / sampled * gross.volume, middle - gross.centroid);
+        // As a share of what the same lines found in all, most of their error cancels.
+        let excess = |&Stretch { middle, length, depth }: &Stretch| {
+            (middle, f64::from(depth - 1) * length / sampled * gross.volume, length)
+        };
+        Self::less(triangles.iter().copied(), gross, stretches.iter().filter(|stretch| stretch.depth > 1).map(excess))
+    }
+
+    /// Less what is counted too often, given as rods along [`ASKEW`]: each one's middle, volume and length.
+    pub(crate) fn less(
+        triangles: impl Iterator<Item = [DVec3; 3]>,
+        gross: Moments,
+        rods: impl Iterator<Item = (DVec3, f64, f64)>,
+    ) -> Option<Self> {
+        let (mut excess, mut moment, mut covariance, mut along) = (0.0, DVec3::ZERO, DMat3::ZERO, 0.0);
+        rods.for_each(|(middle, volume, length)| {
+            let arm = middle - gross.centroid;
             (excess, moment) = (excess + volume, moment + arm * volume);
-            covariance += (square(arm) + square(ASKEW * length) / 12.0) * volume;
-        }
+            (covariance, along) = (covariance + square(arm) * volume, along + length * length * volume);
+        });
+        covariance += square(ASKEW) * (along / 12.0);
         let volume = gross.volume - excess;
         if !(excess > 0.0 && volume > 0.0) {
             return None;
         }
         let shift = -moment / volume;
-        let whole = inertia(triangles.iter().copied(), gross.centroid);
+        let whole = inertia(triangles, gross.centroid);
         let net = whole - inertia_of_covariance(covariance + square(shift) * volume);
         // Too few lines can take more away than there is.
         let is_sound =

@@ -1,7 +1,13 @@
+//! A connected part of a solid, and the fragments that a cut makes of it.
+
 use glam::DVec3;
 
+use crate::bounds::Bounds;
 use crate::mass::Moments;
+use crate::memory::bytes_of;
+use crate::plane::Plane;
 use crate::polygon::Triangulator;
+use crate::probe::Probe;
 use crate::shell::{FaceId, Shell};
 
 /// Points nearer than this share of a part's size are one, and a point so near a plane is on it.
@@ -23,6 +29,36 @@ pub(crate) struct Part {
     pub moments: Moments,
     /// Pieces inherit it, so that a later cut finds an earlier one's points on its plane.
     pub tolerance: f64,
+    /// Its shell's. Reading a solid back sets it.
+    #[cfg_attr(feature = "serde", serde(skip, default = "Bounds::empty"))]
+    pub bounds: Bounds,
+    /// The number of the part that it was cut from, when the solid was prepared.
+    #[cfg_attr(feature = "serde", serde(skip))]
+    pub origin: u32,
+    /// In the order of the other part's number.
+    #[cfg_attr(feature = "serde", serde(skip))]
+    pub samples: Vec<Sample>,
+    /// Whether its piece may be other than all that the whole has in one convex region. Its hollows may
+    /// then be filled in the whole.
+    #[cfg_attr(feature = "serde", serde(skip))]
+    pub is_irregular: bool,
+}
+
+/// A point at which a part meets another.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Sample {
+    pub point: DVec3,
+    /// The overlap that it stands for. With none, it is on the surface, and the other part within the gap.
+    pub volume: f64,
+    /// The other part's origin.
+    pub other: u32,
+}
+
+impl Sample {
+    /// Whether both parts have it behind the plane.
+    pub(crate) fn is_behind(&self, plane: &Plane, gap: f64) -> bool {
+        plane.height(self.point) < if self.volume > 0.0 { 0.0 } else { -gap }
+    }
 }
 
 impl Part {
@@ -42,12 +78,41 @@ impl Part {
     pub(crate) fn of(shell: Shell, tolerance: f64, triangulator: &mut Triangulator) -> Self {
         let mut part = Self::untriangulated(shell, Moments::default(), tolerance);
         part.triangulate(triangulator);
+        part.moments = Moments::of(part.corners());
         part
     }
 
-    /// For one that may be cut again before anything needs its triangles.
-    pub(crate) fn untriangulated(shell: Shell, moments: Moments, tolerance: f64) -> Self {
-        Self { shell, triangles: Vec::new(), faces: Vec::new(), moments, tolerance }
+    fn untriangulated(shell: Shell, moments: Moments, tolerance: f64) -> Self {
+        let (triangles, faces, samples, origin, is_irregular) = Default::default();
+        Self { bounds: shell.bounds(), shell, triangles, faces, moments, tolerance, origin, samples, is_irregular }
+    }
+
+    /// Adds the islands of what a cut has `left` of it, with the samples that `keeps` accepts. They have no
+    /// triangles yet, since they may be cut again.
+    pub(crate) fn add_fragments(&self, left: Shell, keeps: impl Fn(&Sample) -> bool, fragments: &mut Vec<Self>) {
+        let (first, &Self { tolerance, origin, is_irregular, .. }) = (fragments.len(), self);
+        let fragment =
+            |(shell, moments)| Self { origin, is_irregular, ..Self::untriangulated(shell, moments, tolerance) };
+        fragments.extend(left.islands(tolerance).into_iter().map(fragment));
+        let samples = self.samples.iter().copied().filter(keeps);
+        match &mut fragments[first..] {
+            [] => {}
+            [only] => only.samples.extend(samples),
+            islands => hand_out(samples, islands),
+        }
+    }
+
+    /// The two as one, if only a cut has parted them.
+    pub(crate) fn fused_with(&self, other: &Self, triangulator: &mut Triangulator) -> Option<Self> {
+        let shell = self.shell.fused_with(&other.shell, self.tolerance)?;
+        let mut samples = [&self.samples[..], &other.samples].concat();
+        samples.sort_by_key(|sample| sample.other);
+        Some(Self { origin: self.origin, samples, is_irregular: true, ..Self::of(shell, self.tolerance, triangulator) })
+    }
+
+    /// Without its samples.
+    pub(crate) fn bytes(&self) -> usize {
+        self.shell.bytes() + bytes_of(&self.triangles) + bytes_of(&self.faces)
     }
 
     pub(crate) fn triangulate(&mut self, triangulator: &mut Triangulator) {
@@ -68,7 +133,6 @@ impl Part {
             }
             faces.resize(triangles.len(), face[0].face);
         }
-        self.moments = Moments::of(self.corners());
     }
 
     /// Of all together, with overlaps counted twice.
@@ -79,5 +143,27 @@ impl Part {
     /// The corners of each triangle.
     pub(crate) fn corners(&self) -> impl Iterator<Item = [DVec3; 3]> {
         self.triangles.iter().map(|triangle| triangle.map(|corner| self.shell.points[corner as usize]))
+    }
+}
+
+/// Gives each sample to the island that it lies in. The boxes settle nearly all.
+fn hand_out(samples: impl Iterator<Item = Sample>, islands: &mut [Part]) {
+    let (mut probes, mut holders) = (islands.iter().map(|_| None).collect::<Vec<_>>(), Vec::new());
+    for sample in samples {
+        holders.clear();
+        let may_hold = |island: &Part| island.bounds.grown(island.tolerance).contains(sample.point);
+        holders.extend((0..islands.len()).filter(|&island| may_hold(&islands[island])));
+        holders.sort_by_key(|&island| islands[island].shell.points.len());
+        let mut encloses = |island: usize| {
+            probes[island].get_or_insert_with(|| Probe::new(islands[island].shell.fans())).depth_at(sample.point) > 0
+        };
+        let holder = match holders[..] {
+            [only] => only,
+            [ref smaller @ .., last] if sample.volume > 0.0 => {
+                smaller.iter().copied().find(|&island| encloses(island)).unwrap_or(last)
+            }
+            _ => continue,
+        };
+        islands[holder].samples.push(sample);
     }
 }

@@ -1,5 +1,6 @@
 use glam::DVec3;
 
+use crate::bounds::Bounds;
 use crate::error::{FractureError, check_position};
 
 /// A plane with a front, which its normal points to.
@@ -23,6 +24,12 @@ impl Plane {
     /// How far in front of it a point is.
     pub fn height(&self, point: DVec3) -> f64 {
         self.normal.dot(point) - self.offset
+    }
+
+    /// The least and the greatest height of a box.
+    pub(crate) fn heights(&self, bounds: &Bounds) -> [f64; 2] {
+        let (middle, reach) = (self.height(bounds.centre()), self.normal.abs().dot(bounds.size()) / 2.0);
+        [middle - reach, middle + reach]
     }
 
     pub(crate) fn flipped(&self) -> Self {

@@ -8,6 +8,7 @@ use std::ops::{Add, Mul};
 use glam::{DVec2, DVec3, Vec3, Vec4};
 
 use crate::bounds::Bounds;
+use crate::memory::bytes_of;
 use crate::part::Part;
 use crate::surface::Surface;
 
@@ -49,6 +50,15 @@ struct Made {
 }
 
 impl Skin {
+    pub(crate) fn bytes(&self) -> usize {
+        let of_surface =
+            |Surface { positions, normals, uvs, second_uvs, tangents, colours, triangles, .. }: &Surface| {
+                let texture = bytes_of(uvs) + bytes_of(second_uvs) + bytes_of(tangents) + bytes_of(colours);
+                bytes_of(positions) + bytes_of(normals) + texture + bytes_of(triangles)
+            };
+        bytes_of(&self.surfaces) + bytes_of(&self.sources) + self.surfaces.iter().map(of_surface).sum::<usize>()
+    }
+
     pub(crate) fn dress(&self, parts: &[Part], uvs: InsideUvs) -> Vec<Surface> {
         let has_tangents = self.surfaces.iter().any(|surface| !surface.tangents.is_empty());
         // By the original surface's number, with the inside last.

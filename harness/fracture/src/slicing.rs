@@ -7,7 +7,7 @@ use glam::DVec3;
 use rand_pcg::Pcg64Mcg;
 
 use crate::assembly::{Body, Joining};
-use crate::breaking::{Loose, Workshop};
+use crate::breaking::Loose;
 use crate::error::FractureError;
 use crate::mass::Moments;
 use crate::part::Part;
@@ -15,6 +15,8 @@ use crate::patterns::direction;
 use crate::plane::Plane;
 use crate::recipe::{Broken, Recipe};
 use crate::solid::Solid;
+use crate::threads::{self, span};
+use crate::workshop::Workshop;
 
 /// How many planes are tried for a cut that neither misses nor overshoots the count with its islands.
 const TRIES: u32 = 8;
@@ -26,9 +28,11 @@ impl Solid {
     /// A plane that misses it, or only touches it, leaves one side empty.
     #[doc(alias("clip", "split"))]
     pub fn cut(&self, plane: &Plane) -> [Vec<Solid>; 2] {
+        span!("clipping");
         let mut workshop = Workshop::default();
-        let [mut both, in_front] = workshop.halves(&self.parts, *plane).map(|mut half| {
-            half.iter_mut().for_each(|part| part.triangulate(&mut workshop.triangulator));
+        let [mut both, in_front] = [*plane, plane.flipped()].map(|side| {
+            let mut half = workshop.behind(&self.parts, side, self.gap());
+            workshop.triangulate(&mut half);
             self.pieces_of(self.bodies_of(half))
         });
         let behind = both.len();
@@ -46,6 +50,7 @@ impl Solid {
     }
 
     fn slice_into(&self, count: usize, metric: DVec3, random: &mut Pcg64Mcg) -> Result<Loose, FractureError> {
+        span!("clipping");
         let mut workshop = Workshop::default();
         let joining = Joining::for_pieces(count, self.gross().volume, self.gap());
         let mut lumps: BinaryHeap<Lump> = Lump::all_of(joining.apply(self.bodies_of(self.parts.clone()))).collect();
@@ -58,12 +63,9 @@ impl Solid {
             let mut best: Option<Vec<Body>> = None;
             for _ in 0..TRIES {
                 let normal = (direction(random, metric.ceil()) * metric).normalize();
-                let mut halves = workshop.halves(&largest.body.parts, Plane::through(largest.moments.centroid, normal));
-                // Only the search for what touches needs triangles yet.
-                if halves.iter().any(|half| half.len() > 1) {
-                    halves.iter_mut().flatten().for_each(|part| part.triangulate(&mut workshop.triangulator));
-                }
-                let bodies = halves.into_iter().flat_map(|half| self.bodies_of(half)).collect();
+                let plane = Plane::through(largest.moments.centroid, normal);
+                let half = |side| self.bodies_of(workshop.behind(&largest.body.parts, side, self.gap()));
+                let bodies = [plane, plane.flipped()].into_iter().flat_map(half).collect();
                 let bodies = Joining { most_pieces: room + count, ..joining }.apply(bodies);
                 if bodies.len() >= 2 && best.as_ref().is_none_or(|best| bodies.len() < best.len()) {
                     best = Some(bodies);
@@ -74,28 +76,11 @@ impl Solid {
             }
             lumps.extend(Lump::all_of(best.ok_or(FractureError::TooFine(count))?));
         }
-        let finish = |Lump { mut body, .. }| {
-            body.parts.iter_mut().for_each(|part| part.triangulate(&mut workshop.triangulator));
+        let finish = |workshop: &mut Workshop, Lump { mut body, .. }| {
+            workshop.triangulate(&mut body.parts);
             Body { is_island: false, ..body }
         };
-        Ok((lumps.into_iter().map(finish).collect(), count))
-    }
-}
-
-impl Workshop {
-    /// The fragments behind the plane and those in front, with no triangles yet.
-    fn halves(&mut self, parts: &[Part], plane: Plane) -> [Vec<Part>; 2] {
-        [plane, plane.flipped()].map(|side| {
-            let mut half = Vec::new();
-            for &Part { ref shell, tolerance, .. } in parts {
-                self.knife.set_tolerance(tolerance);
-                let islands = self.knife.behind(shell, &side).islands(tolerance);
-                half.extend(
-                    islands.into_iter().map(|(shell, moments)| Part::untriangulated(shell, moments, tolerance)),
-                );
-            }
-            half
-        })
+        Ok((threads::map(lumps, finish), count))
     }
 }
 

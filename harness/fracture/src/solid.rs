@@ -3,12 +3,15 @@ use std::sync::Arc;
 use glam::{DMat3, DVec3};
 
 use crate::bounds::Bounds;
+use crate::contacts::Contacts;
 use crate::error::{FractureError, check_length, check_position};
+use crate::extrude::Hull;
 use crate::mass::{Moments, inertia};
 use crate::overlap::{FINE, QUICK, Union};
 use crate::pane::Pane;
 use crate::part::Part;
 use crate::polyhedron::Polyhedron;
+use crate::prepared::Prepared;
 use crate::shell::Shell;
 use crate::skin::{InsideUvs, Skin};
 use crate::surface::Surface;
@@ -30,6 +33,9 @@ pub struct Solid {
     pub(crate) union: Option<Union>,
     /// Whether it came loose as one body.
     pub(crate) is_piece: bool,
+    pub(crate) prepared: Option<Arc<Prepared>>,
+    /// Those of the very solid that was prepared. Nothing that is cut from it has them.
+    pub(crate) own_hulls: Option<Arc<[Hull]>>,
 }
 
 impl Solid {
@@ -39,7 +45,7 @@ impl Solid {
         let parts: Vec<Part> =
             closed.into_iter().flat_map(|part| Part::whole(Shell::of_polyhedron(part, &mut sources))).collect();
         let skin = Arc::new(Skin { surfaces, sources, bounds: bounds_of(&parts), crosses_itself });
-        Self { skin, parts, union: None, is_piece: false }
+        Self { skin, parts, union: None, is_piece: false, prepared: None, own_hulls: None }
     }
 
     /// A box of this full size round the origin, as [`Pane::solid`] makes it.
@@ -87,7 +93,8 @@ impl Solid {
         if self.part_count() == 1 {
             return vec![self.clone()];
         }
-        self.parts.iter().map(|part| self.with_parts(vec![part.clone()]).weighed(FINE / self.parts.len())).collect()
+        let alone = |part: &Part| self.with_parts(vec![part.clone()]).weighed(FINE / self.parts.len());
+        self.parts.iter().map(|part| self.prepare_alike(alone(part))).collect()
     }
 
     /// The number of its triangles.
@@ -127,14 +134,16 @@ impl Solid {
         }
         for part in &mut parts {
             part.moments = Moments::of(part.corners());
-            part.tolerance *= scale;
+            (part.bounds, part.tolerance) = (part.shell.bounds(), part.tolerance * scale);
         }
         let union = self.union.map(|union| union.placed(scale, offset));
-        Ok(Self { skin: Arc::new(skin), parts, union, is_piece: self.is_piece })
+        let (skin, is_piece) = (Arc::new(skin), self.is_piece);
+        Ok(self.prepare_alike(Self { skin, parts, union, is_piece, prepared: None, own_hulls: None }))
     }
 
     pub(crate) fn with_parts(&self, parts: Vec<Part>) -> Self {
-        Self { skin: self.skin.clone(), parts, union: None, is_piece: false }
+        let (skin, prepared) = (self.skin.clone(), self.prepared.clone());
+        Self { skin, parts, union: None, is_piece: false, prepared, own_hulls: None }
     }
 
     pub(crate) fn may_overlap(&self) -> bool {
@@ -146,17 +155,32 @@ impl Solid {
         TOUCHING * self.skin.bounds.diagonal()
     }
 
+    pub(crate) fn tolerance(&self) -> f64 {
+        self.parts.iter().map(|part| part.tolerance).fold(0.0, f64::max)
+    }
+
+    pub(crate) fn contacts(&self) -> Option<&Contacts> {
+        self.prepared.as_ref().map(|prepared| &prepared.contacts)
+    }
+
+    /// With the overlaps that its parts' samples stand for.
+    pub(crate) fn weighed_by_samples(mut self) -> Self {
+        let samples = self.parts.iter().flat_map(|part| &part.samples).map(|sample| (sample.point, sample.volume, 0.0));
+        self.union = Union::less(self.triangles(), self.gross(), samples);
+        self
+    }
+
     /// With its overlaps measured, by lines that cross it about so many times.
     pub(crate) fn weighed(mut self, crossings: usize) -> Self {
         if self.may_overlap() {
-            let tolerance = self.parts.iter().map(|part| part.tolerance).fold(0.0, f64::max);
             self.union =
-                Union::of(&self.triangles().collect::<Vec<_>>(), self.gross(), crossings.max(QUICK), tolerance);
+                Union::of(&self.triangles().collect::<Vec<_>>(), self.gross(), crossings.max(QUICK), self.tolerance());
         }
         self
     }
 }
 
+/// What [`Solid::prepared`] added is left out.
 #[cfg(feature = "serde")]
 impl serde::Serialize for Solid {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
@@ -167,11 +191,12 @@ impl serde::Serialize for Solid {
 #[cfg(feature = "serde")]
 impl<'de> serde::Deserialize<'de> for Solid {
     fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let (skin, parts, union, is_piece) = serde::Deserialize::deserialize(deserializer)?;
-        Ok(Self { skin: Arc::new(skin), parts, union, is_piece })
+        let (skin, mut parts, union, is_piece): (_, Vec<Part>, _, _) = serde::Deserialize::deserialize(deserializer)?;
+        parts.iter_mut().for_each(|part| part.bounds = part.shell.bounds());
+        Ok(Self { skin: Arc::new(skin), parts, union, is_piece, prepared: None, own_hulls: None })
     }
 }
 
 fn bounds_of(parts: &[Part]) -> Bounds {
-    Bounds::of(parts.iter().flat_map(|part| part.shell.points.iter().copied()))
+    Bounds::of(parts.iter().flat_map(|part| [part.bounds.min, part.bounds.max]))
 }

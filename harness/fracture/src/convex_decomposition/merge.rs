@@ -28,7 +28,7 @@ pub(super) fn merged(mut hulls: Vec<Convex>, gap: f64, most: usize) -> Vec<Conve
     }
     let grown = |Host { hull, guests, .. }: Host| match guests[..] {
         [] => hull,
-        _ => Convex::round(&[&hull.corners[..], &guests].concat(), DVec3::ZERO).unwrap_or(hull),
+        _ => Convex::round(hull.corners.iter().copied().chain(guests), DVec3::ZERO).unwrap_or(hull),
     };
     hosts.into_iter().map(grown).collect()
 }
@@ -37,7 +37,7 @@ impl Host {
     /// Beyond a sharp corner the facets' planes stay near, so the box is asked too.
     fn farthest_outside(&self, points: &[DVec3]) -> f64 {
         let outside = |&point: &DVec3| {
-            let heights = self.hull.facets.iter().map(|facet| facet.plane.height(point));
+            let heights = self.hull.planes().map(|plane| plane.height(point));
             heights.fold(self.bounds.distance_to(&Bounds::of([point])), f64::max)
         };
         points.iter().map(outside).fold(0.0, f64::max)

@@ -7,6 +7,7 @@ use glam::DVec3;
 
 use crate::extrude::Hull;
 use crate::plane::Plane;
+use crate::triangle::sides;
 
 /// Contacts between hulls cost more with each corner, and shards move no better for it.
 const MAX_CORNERS: usize = 32;
@@ -14,100 +15,140 @@ const MAX_CORNERS: usize = 32;
 const NEAR_ENOUGH: f64 = 0.02;
 /// Nearer to a facet than this share of the hull's length, a point's side is decided exactly.
 const DOUBT: f64 = 1e-6;
+const NONE: u32 = u32::MAX;
 
 pub(super) struct Facet {
-    corners: [u32; 3],
     pub plane: Plane,
-    /// The points in front of it, as a range of the hull's list.
-    waiting: std::ops::Range<usize>,
-    farthest: (f64, DVec3),
+    corners: [u8; 3],
+    /// The first of the points in front of it, which are linked through [`Point::next`].
+    waiting: u32,
+    farthest: u32,
+    /// That of the farthest, or 0.
+    height: f32,
+}
+
+#[derive(Clone, Copy)]
+struct Point {
+    at: DVec3,
+    next: u32,
 }
 
 pub(super) struct Convex {
     pub corners: Vec<DVec3>,
+    /// Each corner's number among the points that the hull was made of.
+    pub sources: [u32; MAX_CORNERS],
     pub facets: Vec<Facet>,
-    waiting: Vec<DVec3>,
-    near_enough: f64,
 }
 
 impl Convex {
     /// Relative to `origin`, and convex even in `f32`. `None` if the points have no thickness there.
-    pub(super) fn round(points: &[DVec3], origin: DVec3) -> Option<Self> {
-        let mut loose: Vec<DVec3> = points.iter().map(|point| (point - origin).as_vec3().as_dvec3()).collect();
-        let (corners, height) = first_tetrahedron(&loose)?;
-        let waiting = Vec::with_capacity(4 * loose.len());
-        let facets = Vec::with_capacity(2 * MAX_CORNERS);
-        let mut hull = Self { corners: corners.into(), facets, waiting, near_enough: NEAR_ENOUGH * height };
-        for corners in [[0, 2, 1], [0, 1, 3], [1, 2, 3], [2, 0, 3]] {
-            hull.add_facet(corners, &mut loose);
-        }
+    pub(super) fn round(points: impl Iterator<Item = DVec3> + Clone, origin: DVec3) -> Option<Self> {
+        let mut all = Vec::with_capacity(points.clone().count());
+        points.for_each(|point| all.push(Point { at: (point - origin).as_vec3().as_dvec3(), next: NONE }));
+        let (first, height) = first_tetrahedron(&all)?;
+        let (corners, facets) = (Vec::with_capacity(MAX_CORNERS), Vec::with_capacity(2 * MAX_CORNERS));
+        let mut hull = Self { corners, sources: [0; MAX_CORNERS], facets };
+        first.into_iter().for_each(|point| _ = hull.add_corner(&all, point));
+        [[0, 2, 1], [0, 1, 3], [1, 2, 3], [2, 0, 3]].into_iter().for_each(|corners| hull.add_facet(corners));
+        let near_enough = NEAR_ENOUGH * height;
+        (0..all.len() as u32).for_each(|point| hull.hand_on(&mut all, point, 0, near_enough));
 
-        let doubt = DOUBT * corners[0].distance(corners[1]).max(corners[0].distance(corners[2]));
-        let mut edges: Vec<[u32; 2]> = Vec::new();
+        let doubt = DOUBT * hull.corners[0].distance(hull.corners[1]).max(hull.corners[0].distance(hull.corners[2]));
+        let mut seen: Vec<([u8; 3], u32)> = Vec::with_capacity(MAX_CORNERS);
         while hull.corners.len() < MAX_CORNERS {
-            let (height, apex) = hull.facets.iter().map(|facet| facet.farthest).max_by(|a, b| a.0.total_cmp(&b.0))?;
-            if height == 0.0 {
-                break;
-            }
-            loose.clear();
-            edges.clear();
-            hull.facets.retain(|facet| {
-                let [a, b, c] = facet.corners;
-                let over = facet.plane.height(apex);
-                let is_seen = if over.abs() > doubt {
-                    over > 0.0
-                } else {
-                    is_in_front([a, b, c].map(|corner| hull.corners[corner as usize]), apex)
-                };
-                if is_seen {
-                    loose.extend_from_slice(&hull.waiting[facet.waiting.clone()]);
-                    edges.extend([[a, b], [b, c], [c, a]]);
+            // The bits of positive numbers sort as the numbers do.
+            let key = |facet: &Facet| u64::from(facet.height.to_bits()) << 32 | u64::from(facet.farthest);
+            let Some(highest) = hull.facets.iter().map(key).max().filter(|key| key >> 32 != 0) else { break };
+            let apex = hull.add_corner(&all, highest as u32);
+            hull.remove_seen_from(all[highest as u32 as usize].at, doubt, &mut seen);
+
+            // For each corner, a bit for each corner that an edge of a seen facet leads to.
+            let mut leads_to = [0u32; MAX_CORNERS];
+            let edges = || seen.iter().flat_map(|(corners, _)| sides(*corners));
+            edges().for_each(|[from, to]| leads_to[usize::from(from)] |= 1 << to);
+            let first_new = hull.facets.len();
+            let horizon = edges().filter(|&[from, to]| leads_to[usize::from(to)] & 1 << from == 0);
+            horizon.for_each(|[from, to]| hull.add_facet([from, to, apex]));
+            for &(_, mut point) in &seen {
+                while point != NONE {
+                    let next = all[point as usize].next;
+                    hull.hand_on(&mut all, point, first_new, near_enough);
+                    point = next;
                 }
-                !is_seen
-            });
-            hull.corners.push(apex);
-            for &[from, to] in edges.iter().filter(|[from, to]| !edges.contains(&[*to, *from])) {
-                hull.add_facet([from, to, hull.corners.len() as u32 - 1], &mut loose);
             }
         }
         Some(hull)
     }
 
-    /// Takes the loose points that are in front of it.
-    fn add_facet(&mut self, corners: [u32; 3], loose: &mut Vec<DVec3>) {
-        let [a, b, c] = corners.map(|corner| self.corners[corner as usize]);
+    fn add_corner(&mut self, points: &[Point], point: u32) -> u8 {
+        self.sources[self.corners.len()] = point;
+        self.corners.push(points[point as usize].at);
+        self.corners.len() as u8 - 1
+    }
+
+    fn add_facet(&mut self, corners: [u8; 3]) {
+        let [a, b, c] = self.triangle(corners);
         let plane = Plane::through(a, (b - a).cross(c - a).normalize_or_zero());
-        let (start, mut farthest) = (self.waiting.len(), (0.0f64, a));
-        // With no branch on the side, which could not be predicted.
-        self.waiting.resize(start + loose.len(), a);
-        let (mut taken, mut left) = (start, 0);
-        for index in 0..loose.len() {
-            let point = loose[index];
-            let height = plane.height(point);
-            (self.waiting[taken], loose[left]) = (point, point);
-            taken += usize::from(height > self.near_enough);
-            left += usize::from(height <= self.near_enough);
-            if height > farthest.0.max(self.near_enough) {
-                farthest = (height, point);
+        self.facets.push(Facet { plane, corners, waiting: NONE, farthest: 0, height: 0.0 });
+    }
+
+    /// Lists their corners and their waiting points.
+    fn remove_seen_from(&mut self, apex: DVec3, doubt: f64, seen: &mut Vec<([u8; 3], u32)>) {
+        // With no branch on the side, which could not be predicted. A hull has fewer than 64 facets.
+        let mut maybe = 0u64;
+        for (index, facet) in self.facets.iter().enumerate() {
+            maybe |= u64::from(facet.plane.height(apex) >= -doubt) << index;
+        }
+        seen.clear();
+        while let Some(index) = maybe.checked_ilog2() {
+            maybe ^= 1 << index;
+            let Facet { plane, corners, waiting, .. } = self.facets[index as usize];
+            if plane.height(apex) > doubt || is_in_front(self.triangle(corners), apex) {
+                seen.push((corners, waiting));
+                self.facets.swap_remove(index as usize);
             }
         }
-        self.waiting.truncate(taken);
-        loose.truncate(left);
-        self.facets.push(Facet { corners, plane, waiting: start..self.waiting.len(), farthest });
+    }
+
+    /// Lets a point wait at the facet, from `first` on, that it is farthest in front of.
+    fn hand_on(&mut self, points: &mut [Point], number: u32, first: usize, near_enough: f64) {
+        let point = &mut points[number as usize];
+        let (mut height, mut best) = (near_enough, usize::MAX);
+        for (index, facet) in self.facets[first..].iter().enumerate() {
+            let own = facet.plane.height(point.at);
+            (height, best) = std::hint::select_unpredictable(own > height, (own, index), (height, best));
+        }
+        if let Some(facet) = self.facets[first..].get_mut(best) {
+            point.next = std::mem::replace(&mut facet.waiting, number);
+            let own = (height as f32, number);
+            (facet.height, facet.farthest) =
+                std::hint::select_unpredictable(own.0 > facet.height, own, (facet.height, facet.farthest));
+        }
+    }
+
+    fn triangle(&self, corners: [u8; 3]) -> [DVec3; 3] {
+        corners.map(|corner| self.corners[usize::from(corner)])
+    }
+
+    pub(super) fn facets(&self) -> impl Iterator<Item = [u8; 3]> {
+        self.facets.iter().map(|facet| facet.corners)
+    }
+
+    pub(super) fn planes(&self) -> impl Iterator<Item = Plane> {
+        self.facets.iter().map(|facet| facet.plane)
     }
 
     pub(super) fn volume(&self) -> f64 {
-        let triangles = self.facets.iter().map(|facet| facet.corners.map(|corner| self.corners[corner as usize]));
-        crate::mass::Moments::of(triangles).volume
+        crate::mass::Moments::of(self.facets().map(|corners| self.triangle(corners))).volume
     }
 
     /// A corner that a later one has buried is left out.
     pub(super) fn to_hull(&self) -> Hull {
         let mut numbers = [None; MAX_CORNERS];
         let mut points = Vec::with_capacity(self.corners.len());
-        let mut number = |corner: u32| {
-            *numbers[corner as usize].get_or_insert_with(|| {
-                points.push(self.corners[corner as usize].as_vec3().into());
+        let mut number = |corner: u8| {
+            *numbers[usize::from(corner)].get_or_insert_with(|| {
+                points.push(self.corners[usize::from(corner)].as_vec3().into());
                 points.len() as u32 - 1
             })
         };
@@ -121,19 +162,21 @@ fn is_in_front(triangle: [DVec3; 3], point: DVec3) -> bool {
     crate::triangle::height(triangle, point) > 0.0
 }
 
-/// Four points far apart, the last in front of the first three, and its height there.
-fn first_tetrahedron(points: &[DVec3]) -> Option<([DVec3; 4], f64)> {
-    let a = farthest(points, |point| point.distance_squared(points[0]))?;
-    let b = farthest(points, |point| point.distance_squared(a))?;
-    let c = farthest(points, |point| (point - a).cross(b - a).length_squared())?;
+/// The numbers of four points far apart, the last in front of the first three, and its height there.
+fn first_tetrahedron(points: &[Point]) -> Option<([u32; 4], f64)> {
+    let start = points.first()?.at;
+    let (first, a) = farthest(points, |point| point.distance_squared(start));
+    let (second, b) = farthest(points, |point| point.distance_squared(a));
+    let (third, c) = farthest(points, |point| (point - a).cross(b - a).length_squared());
     let base = Plane::through(a, (b - a).cross(c - a).try_normalize()?);
-    let d = farthest(points, |point| base.height(point).abs())?;
+    let (last, d) = farthest(points, |point| base.height(point).abs());
     let height = base.height(d).abs();
-    let corners = if is_in_front([a, b, c], d) { [a, b, c, d] } else { [a, c, b, d] };
+    let corners = if is_in_front([a, b, c], d) { [first, second, third, last] } else { [first, third, second, last] };
     (height > f64::from(f32::EPSILON) * a.distance(b)).then_some((corners, height))
 }
 
-fn farthest(points: &[DVec3], measure: impl Fn(DVec3) -> f64) -> Option<DVec3> {
-    let measured = points.iter().map(|point| (measure(*point), point));
-    measured.reduce(|best, next| if next.0 > best.0 { next } else { best }).map(|(_, point)| *point)
+fn farthest(points: &[Point], measure: impl Fn(DVec3) -> f64) -> (u32, DVec3) {
+    let measured = points.iter().zip(0..).map(|(point, number)| (measure(point.at), number));
+    let (_, number) = measured.fold((0.0, 0), |best, next| if next.0 > best.0 { next } else { best });
+    (number, points[number as usize].at)
 }

@@ -17,6 +17,7 @@ pub(crate) use strike::Strike;
 use crate::recipe::{Pattern, Recipe};
 use crate::sites::{CROWDED_GAP, EVEN_GAP, crowded_share};
 use crate::solid::Solid;
+use crate::threads::span;
 use interior::Interior;
 use spacing::Spacing;
 
@@ -35,6 +36,7 @@ pub(crate) fn draw_sites(
     metric: DVec3,
     random: &mut Pcg64Mcg,
 ) -> Vec<DVec3> {
+    span!("sites");
     let count = recipe.pieces;
     let origin = strike.unwrap_or_else(|| Strike::central(solid, recipe.axes));
     let frame = origin.frame();

@@ -45,8 +45,7 @@ impl Knife {
 
     /// What is left of `shell` behind the plane.
     pub(crate) fn behind(&mut self, shell: &Shell, plane: &Plane) -> Shell {
-        let mut kept = Shell::default();
-        if self.clip(shell, plane, &mut kept) { kept } else { shell.clone() }
+        self.behind_all(shell, [*plane]).unwrap_or_else(|| shell.clone())
     }
 
     /// What is left of it behind all the planes, unless that is all of it.

@@ -16,6 +16,7 @@ use glam::DVec3;
 pub(crate) use clip::Knife;
 
 use crate::bounds::Bounds;
+use crate::memory::bytes_of;
 use crate::plane::Plane;
 use crate::polygon::area_vector;
 use crate::polyhedron::{Polyhedron, used_points};
@@ -66,6 +67,10 @@ impl Shell {
             shell.close_ring(face);
         }
         shell
+    }
+
+    pub(crate) fn bytes(&self) -> usize {
+        bytes_of(&self.points) + bytes_of(&self.corners) + bytes_of(&self.rings)
     }
 
     pub(crate) fn has_caps(&self) -> bool {

@@ -1,0 +1,45 @@
+//! What an engine asks of the geometry in the frame of a hit, timed by stage.
+
+use std::hint::black_box;
+use std::time::Instant;
+
+use rayon::prelude::*;
+use shatterbench_fracture::{DVec3, FractureError, Pattern, Recipe, Solid};
+
+const PIECES: usize = 15;
+pub(crate) const STAGES: [&str; 4] = ["break", "surfaces", "mass", "hulls"];
+
+/// Of one break.
+pub(crate) struct Cost {
+    pub stages_ms: [f64; 4],
+    pub pieces: usize,
+    pub hulls: usize,
+}
+
+/// As `run --mesh` shoots: at the facing triangle that is nearest to the line through the centroid.
+pub(crate) fn recipe(solid: &Solid, seed: u64) -> Recipe {
+    let (centroid, facing) = (solid.centroid(), DVec3::new(0.0, 0.1, 1.0).normalize());
+    let is_facing = |[a, b, c]: &[DVec3; 3]| (b - a).cross(c - a).normalize_or_zero().dot(facing) > 0.3;
+    let middles = solid.triangles().filter(is_facing).map(|corners| corners.iter().sum::<DVec3>() / 3.0);
+    let off_line = |point: &DVec3| (point - centroid).reject_from_normalized(facing).length_squared();
+    let mut recipe = Recipe::new(PIECES, seed);
+    (recipe.hit, recipe.pattern) = (middles.min_by(|a, b| off_line(a).total_cmp(&off_line(b))), Pattern::Chunks);
+    recipe
+}
+
+pub(crate) fn cost(solid: &Solid, recipe: &Recipe, slices: bool) -> Result<Cost, FractureError> {
+    let (broken, break_ms) = timed(|| if slices { solid.slice(recipe) } else { solid.voronoi(recipe) });
+    let pieces = broken?.pieces;
+    let (_surfaces, surfaces_ms) = timed(|| pieces.par_iter().map(Solid::surfaces).collect::<Vec<_>>());
+    let mass = |piece: &Solid| (piece.volume(), piece.centroid(), piece.inertia(), piece.bounds());
+    let (_mass, mass_ms) = timed(|| pieces.iter().map(mass).collect::<Vec<_>>());
+    let (hulls, hulls_ms) = timed(|| pieces.par_iter().map(Solid::collider_hulls).collect::<Vec<_>>());
+    let hulls = hulls.iter().map(Vec::len).sum();
+    Ok(Cost { stages_ms: [break_ms, surfaces_ms, mass_ms, hulls_ms], pieces: pieces.len(), hulls })
+}
+
+pub(crate) fn timed<T>(work: impl FnOnce() -> T) -> (T, f64) {
+    let start = Instant::now();
+    let made = black_box(work());
+    (made, start.elapsed().as_secs_f64() * 1e3)
+}

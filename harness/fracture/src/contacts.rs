@@ -1,0 +1,137 @@
+//! The contact graph of a solid's parts, and point samples of where they meet, found at load.
+//!
+//! Cuts hand each sample on to the fragment that it lies in. There it proves that two fragments are one
+//! piece, and says how much of them is counted twice, with no test of their triangles.
+
+use std::collections::HashSet;
+
+use foldhash::fast::FixedState;
+use glam::DVec3;
+
+use crate::bounds::Bounds;
+use crate::fragments::Fragments;
+use crate::memory::bytes_of;
+use crate::part::{Part, Sample};
+use crate::probe::ASKEW;
+use crate::scan::{spaced_stretches, spacing_for};
+use crate::solid::Solid;
+use crate::triangle::sides;
+
+/// The lines that sample the overlaps cross the surface at most this often, and would put at most this
+/// many samples in the whole volume.
+const SAMPLES: usize = 12_000;
+/// A piece below this share of the whole has too few samples to be weighed by them.
+const LEAST_SHARE: f64 = 1.0 / 160.0;
+/// Two parts that touch get a sample in each cube of a grid with this many along the whole's diagonal.
+const CUBES: f64 = 32.0;
+/// Only about so many triangles of a large mesh are tried for those.
+const MOST_TRIANGLES: usize = 8_000;
+/// With more parts than this near it, as a leaf in a bush has, a part is taken to touch any of them.
+const MOST_NEIGHBOURS: usize = 64;
+
+#[derive(Debug, Default)]
+pub(crate) struct Contacts {
+    /// The parts whose boxes meet but who do not touch, in order, with the lower number first.
+    apart: Vec<[u32; 2]>,
+    /// Of a piece that its samples can weigh.
+    pub least_volume: f64,
+}
+
+impl Contacts {
+    /// Gives the solid's parts their samples too.
+    pub(crate) fn find(solid: &mut Solid) -> Self {
+        if !solid.may_overlap() {
+            return Self::default();
+        }
+        let (fragments, gap) = (Fragments::new(&solid.parts), solid.gap());
+        let mut samples = overlaps(solid, &fragments);
+        let stride = solid.triangle_count().div_ceil(MOST_TRIANGLES);
+        let mut apart = Vec::new();
+        for (own, samples) in samples.iter_mut().enumerate() {
+            let mut others: Vec<usize> = fragments.near(own, gap).take(MOST_NEIGHBOURS + 1).collect();
+            if others.len() > MOST_NEIGHBOURS {
+                continue;
+            }
+            others.retain(|&other| other != own);
+            for &other in &others {
+                if other > own && !fragments.touch(own, other, gap) {
+                    apart.push([own as u32, other as u32]);
+                }
+            }
+            add_touches(solid, &fragments, own, &others, stride, samples);
+        }
+        apart.sort_unstable();
+        for (part, mut samples) in solid.parts.iter_mut().zip(samples) {
+            samples.sort_by_key(|sample| sample.other);
+            samples.shrink_to_fit();
+            part.samples = samples;
+        }
+        Self { apart, least_volume: LEAST_SHARE * solid.gross().volume }
+    }
+
+    /// Fragments touch only if the parts that they were cut from did.
+    pub(crate) fn are_apart(&self, a: &Part, b: &Part) -> bool {
+        self.apart.binary_search(&[a.origin.min(b.origin), a.origin.max(b.origin)]).is_ok()
+    }
+
+    pub(crate) fn bytes(&self) -> usize {
+        bytes_of(&self.apart)
+    }
+}
+
+/// For each part, samples of what it shares with an earlier one, or with itself. They add up to what
+/// the parts count too often.
+fn overlaps(solid: &Solid, fragments: &Fragments) -> Vec<Vec<Sample>> {
+    let mut samples = vec![Vec::new(); solid.parts.len()];
+    let Some(union) = solid.union else { return samples };
+    let (triangles, gross) = (solid.triangles().collect::<Vec<_>>(), solid.gross().volume);
+    let spacing = spacing_for(&triangles, SAMPLES).max((gross / SAMPLES as f64).cbrt());
+    for stretch in spaced_stretches(&triangles, spacing, solid.tolerance()).iter().filter(|stretch| stretch.depth > 1) {
+        let steps = (stretch.length / spacing).ceil();
+        for step in 0..steps as u32 {
+            let point = stretch.middle + ASKEW * stretch.length * ((f64::from(step) + 0.5) / steps - 0.5);
+            let mut holders: Vec<usize> = fragments.within(Bounds::of([point])).collect();
+            holders.retain(|&part| fragments.probe(part).depth_at(point) > 0);
+            holders.sort_unstable();
+            let Some(&first) = holders.first() else { continue };
+            let owners = &holders[usize::from(holders.len() > 1)..];
+            let volume = f64::from(stretch.depth - 1) * stretch.length / steps / owners.len() as f64;
+            owners.iter().for_each(|&owner| samples[owner].push(Sample { point, volume, other: first as u32 }));
+        }
+    }
+    let factor = (gross - union.volume) / samples.iter().flatten().map(|sample| sample.volume).sum::<f64>();
+    samples.iter_mut().flatten().for_each(|sample| sample.volume *= factor);
+    samples
+}
+
+/// Samples of no volume, along the edges of a part, where it touches another and has no sample of that yet.
+fn add_touches(
+    solid: &Solid,
+    fragments: &Fragments,
+    own: usize,
+    others: &[usize],
+    stride: usize,
+    samples: &mut Vec<Sample>,
+) {
+    let (whole, gap) = (solid.skin.bounds, solid.gap());
+    let cube = whole.diagonal() / CUBES;
+    let place = |point: DVec3, other: u32| (((point - whole.min) / cube).as_uvec3(), other);
+    let mut taken: HashSet<_, FixedState> = samples.iter().map(|sample| place(sample.point, sample.other)).collect();
+    let part = &solid.parts[own];
+    let edges = part.triangles.iter().step_by(stride).flat_map(|&triangle| sides(triangle));
+    for [from, to] in edges.filter(|[from, to]| from < to).map(|ends| ends.map(|end| part.shell.points[end as usize])) {
+        let steps = (from.distance(to) / cube).ceil();
+        for point in (0..steps as u32).map(|step| from.lerp(to, (f64::from(step) + 0.5) / steps)) {
+            for &other in others {
+                let (probe, place) = (fragments.probe(other), place(point, other as u32));
+                if probe.bounds.grown(gap).contains(point)
+                    && !taken.contains(&place)
+                    && (probe.is_near(point, gap) || probe.depth_at(point) > 0)
+                {
+                    taken.insert(place);
+                    samples.push(Sample { point, volume: 0.0, other: other as u32 });
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,122 @@
+//! What is worked out once, at load, so that a hit does not have to. None of it depends on the hit.
+
+use std::sync::Arc;
+
+use crate::contacts::Contacts;
+use crate::convex_decomposition::ConvexParts;
+use crate::extrude::Hull;
+use crate::memory::bytes_of;
+use crate::solid::Solid;
+use crate::threads::span;
+
+/// How closely the hulls of a piece follow it. More hulls cost more, at the hit and in every physics step.
+///
+/// A piece's hulls have their corners on its surface at every fit, so it rests on the ground alike. The fit
+/// decides how much of its hollows they span.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Default)]
+#[non_exhaustive]
+pub enum ColliderFit {
+    /// One hull a piece.
+    Hull,
+    /// Up to 8, where one would stand off the piece by more than 8% of its diagonal.
+    #[default]
+    Balanced,
+    /// Up to 24, where one would stand off by more than 3%.
+    Close,
+}
+
+/// How far hulls may stand off a solid, as a share of its diagonal, and how many there may be.
+#[derive(Clone, Copy)]
+pub(crate) struct Allowance {
+    pub gap_share: f64,
+    pub most_hulls: usize,
+}
+
+impl Allowance {
+    /// At every fit: things stand inside a whole bowl, and pieces lie in the crater of what is left of one.
+    pub(crate) const WHOLE: Self = Self { gap_share: 0.015, most_hulls: 64 };
+
+    fn of_piece(fit: ColliderFit) -> Self {
+        match fit {
+            ColliderFit::Hull => Self { gap_share: 1.0, most_hulls: 1 },
+            ColliderFit::Balanced => Self { gap_share: 0.08, most_hulls: 8 },
+            ColliderFit::Close => Self { gap_share: 0.03, most_hulls: 24 },
+        }
+    }
+}
+
+/// Shared by a solid and all its pieces. Its lists are by [`Part::origin`](crate::part::Part::origin).
+#[derive(Debug)]
+pub(crate) struct Prepared {
+    pub fit: ColliderFit,
+    pub convex_parts: Vec<ConvexParts>,
+    pub contacts: Contacts,
+}
+
+impl Solid {
+    /// The same solid, with the work done that need not wait for a hit: its convex decomposition, and
+    /// where its parts touch and overlap. It breaks into the same pieces, sooner, and they are prepared too.
+    #[doc(alias("convex_decomposition", "cook"))]
+    #[must_use]
+    pub fn prepared(self, fit: ColliderFit) -> Solid {
+        if self.prepared.as_ref().is_some_and(|prepared| prepared.fit == fit) {
+            return self;
+        }
+        let mut solid = self.unprepared();
+        let (convex_parts, hulls) = solid.decomposed();
+        let contacts = Contacts::find(&mut solid);
+        let own_hulls = (!solid.is_piece && !hulls.is_empty()).then(|| hulls.into());
+        Self { prepared: Some(Arc::new(Prepared { fit, convex_parts, contacts })), own_hulls, ..solid }
+    }
+
+    /// Convex hulls for a collider, relative to its centroid: at least one, of at most 32 corners each.
+    ///
+    /// A piece gets those of its [`ColliderFit`]. A whole solid, or what a partial fracture leaves of one, is
+    /// followed to 1.5% of its diagonal. Unless it was [prepared](Solid::prepared), this is [`Solid::hulls`]' search.
+    pub fn collider_hulls(&self) -> Vec<Hull> {
+        span!("colliders");
+        let search = |Allowance { gap_share, most_hulls }| self.hulls(gap_share * self.bounds().diagonal(), most_hulls);
+        let hulls = match (&self.own_hulls, &self.prepared) {
+            (Some(hulls), _) => hulls.to_vec(),
+            _ if !self.is_piece => search(Allowance::WHOLE),
+            (_, Some(prepared)) => self.piece_hulls(&prepared.convex_parts, Allowance::of_piece(prepared.fit)),
+            (_, None) => search(Allowance::of_piece(ColliderFit::default())),
+        };
+        if hulls.is_empty() { vec![self.sliver_hull()] } else { hulls }
+    }
+
+    /// The memory that [`Solid::prepared`] added. Most of it is shared with its pieces.
+    pub fn prepared_bytes(&self) -> usize {
+        let shared = |prepared: &Prepared| {
+            let convex_parts = prepared.convex_parts.iter().map(ConvexParts::bytes).sum::<usize>();
+            size_of::<Prepared>() + convex_parts + prepared.contacts.bytes()
+        };
+        let hull = |hull: &Hull| size_of::<Hull>() + bytes_of(&hull.points) + bytes_of(&hull.triangles);
+        self.prepared.as_deref().map_or(0, shared)
+            + self.own_hulls.iter().flat_map(|hulls| hulls.iter()).map(hull).sum::<usize>()
+            + self.parts.iter().map(|part| bytes_of(&part.samples)).sum::<usize>()
+    }
+
+    /// The memory that it holds, [`Solid::prepared_bytes`] included. What pieces share with their whole
+    /// is counted in the whole alone, so the figures of a break's pieces can be added up.
+    pub fn heap_bytes(&self) -> usize {
+        let own = bytes_of(&self.parts) + self.parts.iter().map(|part| part.bytes()).sum::<usize>();
+        let samples = || self.parts.iter().map(|part| bytes_of(&part.samples)).sum();
+        own + if self.is_piece { samples() } else { self.skin.bytes() + self.prepared_bytes() }
+    }
+
+    fn unprepared(mut self) -> Self {
+        for (part, origin) in self.parts.iter_mut().zip(0..) {
+            (part.origin, part.samples, part.is_irregular) = (origin, Vec::new(), false);
+        }
+        Self { prepared: None, own_hulls: None, ..self }
+    }
+
+    /// For one that was made of `self` other than by cutting, so that what was prepared no longer describes it.
+    pub(crate) fn prepare_alike(&self, other: Self) -> Self {
+        match &self.prepared {
+            Some(prepared) => other.unprepared().prepared(prepared.fit),
+            None => other,
+        }
+    }
+}

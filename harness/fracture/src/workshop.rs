@@ -1,0 +1,66 @@
+//! Clipping of parts by a convex region, with buffers that serve one cut after another.
+
+use crate::part::Part;
+use crate::plane::Plane;
+use crate::polygon::Triangulator;
+use crate::shell::{Knife, Shell};
+
+/// With no more points than this, finding out which planes cut a shell costs less than one cut in vain.
+const FEW_POINTS: usize = 128;
+
+/// One thread's, for one break.
+#[derive(Default)]
+pub(crate) struct Workshop {
+    pub knife: Knife,
+    triangulator: Triangulator,
+    /// The planes that cut the present shell, each with the number of points that it leaves.
+    cutting: Vec<(usize, Plane)>,
+}
+
+impl Workshop {
+    /// Adds the fragments of a part that are behind all the planes. `shell` is the part's, or as much of
+    /// it as is near them.
+    pub(crate) fn add_behind(
+        &mut self,
+        part: &Part,
+        shell: &Shell,
+        planes: &[Plane],
+        gap: f64,
+        fragments: &mut Vec<Part>,
+    ) {
+        self.cutting.clear();
+        for plane in planes.iter().filter(|plane| plane.heights(&part.bounds)[1] > part.tolerance) {
+            if shell.points.len() > FEW_POINTS {
+                self.cutting.push((0, *plane));
+                continue;
+            }
+            let count = |(kept, lost): (usize, usize), height: f64| {
+                (kept + usize::from(height < -part.tolerance), lost + usize::from(height > part.tolerance))
+            };
+            match shell.points.iter().map(|&point| plane.height(point)).fold((0, 0), count) {
+                (_, 0) => {}
+                (0, _) => return,
+                (kept, _) => self.cutting.push((kept, *plane)),
+            }
+        }
+        // The deepest cut goes first, and leaves the others least to do.
+        self.cutting.sort_by_key(|(kept, _)| *kept);
+        let cutting = self.cutting.iter().map(|(_, plane)| plane);
+        self.knife.set_tolerance(part.tolerance);
+        let left = match self.knife.behind_all(shell, cutting.clone().copied()) {
+            None if std::ptr::eq(shell, &part.shell) => return fragments.push(part.clone()),
+            left => left.unwrap_or_else(|| shell.clone()),
+        };
+        part.add_fragments(left, |sample| cutting.clone().all(|plane| sample.is_behind(plane, gap)), fragments);
+    }
+
+    pub(crate) fn behind(&mut self, parts: &[Part], plane: Plane, gap: f64) -> Vec<Part> {
+        let mut fragments = Vec::with_capacity(parts.len());
+        parts.iter().for_each(|part| self.add_behind(part, &part.shell, &[plane], gap, &mut fragments));
+        fragments
+    }
+
+    pub(crate) fn triangulate(&mut self, parts: &mut [Part]) {
+        parts.iter_mut().for_each(|part| part.triangulate(&mut self.triangulator));
+    }
+}
