@@ -1,4 +1,4 @@
-//! Keeps what lies behind a plane, and caps the cut.
+//! Clipping by a half-space (Sutherland and Hodgman 1974, for concave faces too), with the cut capped.
 //!
 //! A point on the plane counts as cut away, and the edges that reach it are cut right at it. That is
 //! the cut of a plane moved back by nothing: it leaves no film where a face lies in the plane, and
@@ -45,8 +45,7 @@ impl Knife {
 
     /// What is left of `shell` behind the plane.
     pub(crate) fn behind(&mut self, shell: &Shell, plane: &Plane) -> Shell {
-        let mut kept = Shell::default();
-        if self.clip(shell, plane, &mut kept) { kept } else { shell.clone() }
+        self.behind_all(shell, [*plane]).unwrap_or_else(|| shell.clone())
     }
 
     /// What is left of it behind all the planes, unless that is all of it.

@@ -1,4 +1,4 @@
-//! A closed surface of flat faces, in the form that is cut.
+//! A boundary representation (B-rep): a closed surface of flat faces, in the form that is cut.
 //!
 //! Every directed edge is matched by its reverse, and each operation keeps that true by counting
 //! alone. Rounding can therefore bend a piece by a tolerance, but never open it. Faces stay
@@ -16,6 +16,7 @@ use glam::DVec3;
 pub(crate) use clip::Knife;
 
 use crate::bounds::Bounds;
+use crate::memory::bytes_of;
 use crate::plane::Plane;
 use crate::polygon::area_vector;
 use crate::polyhedron::{Polyhedron, used_points};
@@ -66,6 +67,10 @@ impl Shell {
             shell.close_ring(face);
         }
         shell
+    }
+
+    pub(crate) fn bytes(&self) -> usize {
+        bytes_of(&self.points) + bytes_of(&self.corners) + bytes_of(&self.rings)
     }
 
     pub(crate) fn has_caps(&self) -> bool {

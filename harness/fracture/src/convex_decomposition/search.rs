@@ -1,17 +1,15 @@
-//! Convex hulls that together follow a concave solid, for a compound collider.
-
-mod greedy;
-mod merge;
+//! The search for an approximate convex decomposition, by splitting at the deepest concavity
+//! (after Lien and Amato 2007).
 
 use glam::DVec3;
 
+use super::merge::merged;
+use super::quickhull::Convex;
 use crate::bounds::Bounds;
 use crate::extrude::Hull;
 use crate::plane::Plane;
-
 use crate::shell::{Knife, Shell};
 use crate::solid::Solid;
-use greedy::Convex;
 
 /// A face smaller than this share of the allowed gap, squared, is a scratch that nothing can lie in.
 const SCRATCH: f64 = 1e-4;
@@ -25,12 +23,19 @@ impl Solid {
     ///
     /// The hull with the deepest hollow is split until no hull stands more than `gap` off the surface,
     /// or there are `most` of them. Each [part](Solid::part_count) has one at least, unless it is too thin for `f32`.
+    #[doc(alias("convex_decomposition", "vhacd"))]
     pub fn hulls(&self, gap: f64, most: usize) -> Vec<Hull> {
+        let hulls: Vec<Convex> = self.search(gap, most).hulls.into_iter().map(|(_, hull)| hull).collect();
+        let merges = self.is_piece && self.parts.len() > 1;
+        (if merges { merged(hulls, gap, most) } else { hulls }).iter().map(Convex::to_hull).collect()
+    }
+
+    pub(super) fn search(&self, gap: f64, most: usize) -> Found {
         let origin = self.centroid();
-        let mut knife = Knife::default();
-        let solid = self.parts.iter().filter(|part| part.moments.volume > 0.0);
+        let (mut knife, mut splits) = (Knife::default(), Vec::new());
+        let solid = self.parts.iter().enumerate().filter(|(_, part)| part.moments.volume > 0.0);
         let mut chunks: Vec<Chunk> =
-            solid.filter_map(|part| Chunk::new(part.shell.clone(), part.tolerance, origin)).collect();
+            solid.filter_map(|(number, part)| Chunk::new(part.shell.clone(), number, part.tolerance, origin)).collect();
         // What a piece has of small parts must not use up the hulls that its largest needs.
         let spare = if self.is_piece { chunks.len().saturating_sub(1) } else { 0 };
         chunks.iter_mut().for_each(|chunk| chunk.find_hollow(gap, origin));
@@ -38,15 +43,24 @@ impl Solid {
             let depth = |index: &usize| chunks[*index].hollow.map_or(0.0, |hollow| hollow.depth);
             let Some(deepest) = (0..chunks.len()).max_by(|a, b| depth(a).total_cmp(&depth(b))) else { break };
             let Some(hollow) = chunks[deepest].hollow.take() else { break };
-            if let Some(mut halves) = chunks[deepest].split(hollow, &mut knife, origin) {
+            if let Some((plane, mut halves)) = chunks[deepest].split(hollow, &mut knife, origin) {
                 halves.iter_mut().for_each(|half| half.find_hollow(gap, origin));
-                chunks.swap_remove(deepest);
+                splits.push((chunks.swap_remove(deepest).part, plane));
                 chunks.extend(halves);
             }
         }
-        let hulls: Vec<Convex> = chunks.into_iter().map(|chunk| chunk.hull).collect();
-        (if spare > 0 { merge::merged(hulls, gap, most) } else { hulls }).iter().map(Convex::to_hull).collect()
+        let unresolved = chunks.iter().filter(|chunk| chunk.hollow.is_some());
+        let unresolved = unresolved.filter_map(|chunk| Some((chunk.part, chunk.hollow?.depth))).collect();
+        Found { hulls: chunks.into_iter().map(|chunk| (chunk.part, chunk.hull)).collect(), splits, unresolved }
     }
+}
+
+/// Each with the number of its part.
+pub(super) struct Found {
+    pub hulls: Vec<(usize, Convex)>,
+    pub splits: Vec<(usize, Plane)>,
+    /// The depths of the hollows that there were no hulls left for.
+    pub unresolved: Vec<(usize, f64)>,
 }
 
 /// The face that lies deepest in its hull, measured along its normal.
@@ -61,14 +75,15 @@ struct Hollow {
 
 struct Chunk {
     shell: Shell,
+    part: usize,
     tolerance: f64,
     hull: Convex,
     hollow: Option<Hollow>,
 }
 
 impl Chunk {
-    fn new(shell: Shell, tolerance: f64, origin: DVec3) -> Option<Self> {
-        Some(Self { hull: Convex::round(&shell.points, origin)?, shell, tolerance, hollow: None })
+    fn new(shell: Shell, part: usize, tolerance: f64, origin: DVec3) -> Option<Self> {
+        Some(Self { hull: Convex::round(shell.points.iter().copied(), origin)?, shell, part, tolerance, hollow: None })
     }
 
     fn find_hollow(&mut self, gap: f64, origin: DVec3) {
@@ -107,7 +122,7 @@ impl Chunk {
 
     /// A wall's own plane takes a notch out exactly; a plane across it halves a curve. Whichever
     /// leaves the hulls less volume wins.
-    fn split(&self, hollow: Hollow, knife: &mut Knife, origin: DVec3) -> Option<Vec<Chunk>> {
+    fn split(&self, hollow: Hollow, knife: &mut Knife, origin: DVec3) -> Option<(Plane, Vec<Chunk>)> {
         let sideways = |point: &DVec3| (point - hollow.point).reject_from_normalized(hollow.normal);
         let by_length = |a: &DVec3, b: &DVec3| a.length_squared().total_cmp(&b.length_squared());
         let end = self.shell.points.iter().map(sideways).max_by(by_length)?;
@@ -119,9 +134,10 @@ impl Chunk {
         let halves = own.into_iter().chain([Plane::through(middle, length.try_normalize()?)]).map(|plane| {
             let islands = [plane, plane.flipped()].map(|side| knife.behind(&self.shell, &side).islands(self.tolerance));
             let solid = islands.into_iter().flatten().filter(|(_, moments)| moments.volume > 0.0);
-            solid.filter_map(|(shell, _)| Chunk::new(shell, self.tolerance, origin)).collect::<Vec<Chunk>>()
+            let chunks = solid.filter_map(|(shell, _)| Chunk::new(shell, self.part, self.tolerance, origin));
+            (plane, chunks.collect::<Vec<Chunk>>())
         });
         let volume = |chunks: &Vec<Chunk>| chunks.iter().map(|chunk| chunk.hull.volume()).sum::<f64>();
-        halves.filter(|chunks| chunks.len() >= 2).min_by(|a, b| volume(a).total_cmp(&volume(b)))
+        halves.filter(|(_, chunks)| chunks.len() >= 2).min_by(|a, b| volume(&a.1).total_cmp(&volume(&b.1)))
     }
 }
