@@ -52,6 +52,24 @@ pub struct RunFacts {
     pub prepare_ms: f64,
     /// The size of the meshes that the method made at load.
     pub prepared_mesh_kb: f64,
+    /// The memory of what else was prepared at load: convex parts, colliders and pieces' solids.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub prepared_kb: Option<f64>,
+    /// The convex hulls in the colliders of all the pieces that were spawned.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub hulls: Option<u32>,
+    /// The `fracture.collider_fit` of those colliders. Several are joined with commas.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub collider_fit: Option<String>,
+    /// The pieces that were frozen at the run's end.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub frozen_pieces: Option<u32>,
+    /// The pieces that were spawned to collide only with the world.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub simplified_pieces: Option<u32>,
+    /// The bodies that fell out of the world, through a floor or over its edge, if any did.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub lost_bodies: Option<u32>,
     /// The longest time from a hit to its break, in simulated time, if the scene's limits put breaks off.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub break_delay_ms: Option<f64>,
