@@ -1,8 +1,8 @@
 //! The tables below the first screen.
 
-use shatterbench_results::{Break, Manifest, Phase, Run, RunFacts};
+use shatterbench_results::{Break, Manifest, Phase, Run};
 
-use crate::model::{Report, SceneView, distinct};
+use crate::model::{Report, SceneView};
 use crate::table::Table;
 use crate::words::{ABSENT, estimate, number, optional};
 
@@ -92,41 +92,6 @@ pub(crate) fn frame_rates(scene: &SceneView) -> Table {
             optional(summary.worst_raw_ms()),
         ]]
     })
-}
-
-pub(crate) fn load_and_memory(scene: &SceneView) -> Table {
-    let columns = [
-        "Load ms",
-        "Of which preparing",
-        "Prepared meshes kB",
-        "Peak memory MB",
-        "Peak bodies",
-        "Other phase",
-        "State hash",
-    ];
-    let mut table = Table::by_case(scene, columns, |_, summary| {
-        let fact = |fact: fn(&RunFacts) -> Option<f64>| optional(summary.case.median_of_runs(|run| fact(&run.facts)));
-        [[
-            fact(|facts| Some(facts.load_ms)),
-            fact(|facts| Some(facts.prepare_ms)),
-            fact(|facts| Some(facts.prepared_mesh_kb)),
-            fact(|facts| facts.peak_memory_mb),
-            summary.peak_bodies().map_or(ABSENT.into(), |bodies| format!("{bodies:.0}")),
-            summary.other_share().map_or(ABSENT.into(), |share| format!("{:.1}%", 100.0 * share)),
-            distinct(summary.case.runs().iter().map(|run| run.facts.state_hash.as_str())).join(", "),
-        ]]
-    });
-
-    let deferred = Table::by_case(scene, ["Longest delay to a break ms", "Background fracture ms"], |_, summary| {
-        let facts: [fn(&RunFacts) -> Option<f64>; 2] = [|facts| facts.break_delay_ms, |facts| facts.background_ms];
-        [facts.map(|fact| optional(summary.case.median_of_runs(|run| fact(&run.facts))))]
-    });
-    let last_two = |cells: &[String]| cells[cells.len() - 2..].to_vec();
-    if deferred.rows.iter().any(|row| last_two(row)[0] != ABSENT) {
-        table.header.extend(last_two(&deferred.header));
-        table.rows.iter_mut().zip(&deferred.rows).for_each(|(row, more)| row.extend(last_two(more)));
-    }
-    table
 }
 
 /// A column for each machine.

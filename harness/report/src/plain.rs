@@ -3,7 +3,7 @@
 use crate::model::{Panel, Report};
 use crate::table::Table;
 use crate::verdicts::{Sentence, comparison, key, sentence};
-use crate::{details, gauge, looks, paper, ratios};
+use crate::{details, gauge, load, looks, paper, ratios, trades};
 
 pub(crate) const NO_RESULTS: &str = "No run finished, so there are no figures.";
 
@@ -24,9 +24,11 @@ pub(crate) fn text(report: &Report) -> String {
         for (verdict, ratios) in scene.panels.iter().map(answer_lines) {
             blocks.push(ratios.iter().fold(verdict, |block, ratio| format!("{block}\n  {ratio}")));
         }
+        blocks.extend(trades::sentences(scene));
         blocks.push(text_table(&gauge::table(scene)));
         blocks.extend(comparison(scene).on_their_side().iter().map(text_table));
         blocks.push(key(scene).into());
+        blocks.extend(load::brief(scene).map(|table| format!("Load and colliders:\n{}", text_table(&table))));
         if let Some(table) = looks::table(report, scene) {
             blocks.push(format!("{}:\n{}", looks::TITLE, text_table(&looks::once_for_each_method(&table))));
         }
@@ -65,6 +67,7 @@ pub(crate) fn markdown(report: &Report) -> String {
             ratios.iter().fold(markdown_bullets(vec![verdict]), |list, ratio| format!("{list}\n  - {}", escape(ratio)))
         });
         blocks.push(answers.collect::<Vec<_>>().join("\n"));
+        blocks.extend(trades::sentences(scene).iter().map(|sentence| escape(sentence)));
         blocks.extend([markdown_table(&comparison(scene)), key(scene).into()]);
         if !scene.repeats {
             blocks.extend(["### Frame rates".into(), markdown_table(&details::frame_rates(scene))]);
@@ -76,7 +79,7 @@ pub(crate) fn markdown(report: &Report) -> String {
         }
         blocks.extend(["### Frames with a break (ms)".into(), markdown_table(&details::breaks(scene))]);
         blocks.extend(["### Frame rates".into(), markdown_table(&details::frame_rates(scene))]);
-        blocks.extend(["### Load and memory".into(), markdown_table(&details::load_and_memory(scene))]);
+        blocks.extend(["### Load and memory".into(), markdown_table(&load::table(scene))]);
         if let Some(table) = looks::table(report, scene) {
             blocks.extend([format!("### {}", looks::TITLE), markdown_table(&table), looks::KEY.into()]);
         }

@@ -1,6 +1,10 @@
 use shatterbench_results::Summary;
 
 use crate::model::{Panel, SceneView};
+use crate::words::ABSENT;
+
+/// The cells that [`Table::by_case`] starts a row with.
+const CASE_COLUMNS: [&str; 2] = ["Profile", "Method"];
 
 /// Plain text in rows and columns. Each output format escapes it in its own way.
 pub(crate) struct Table {
@@ -32,7 +36,7 @@ impl Table {
         columns: [&str; N],
         rows_of: impl Fn(&Panel, &Summary) -> Rows,
     ) -> Self {
-        let mut table = Self::new(&[&["Profile", "Method"], &columns[..]].concat());
+        let mut table = Self::new(&[&CASE_COLUMNS[..], &columns[..]].concat());
         for panel in &scene.panels {
             for summary in &panel.summaries {
                 let names = [panel.title(), summary.case.id.method.clone()];
@@ -40,5 +44,16 @@ impl Table {
             }
         }
         table
+    }
+
+    /// Adds the columns of another table of the same cases, if it holds any figure, and says whether it does.
+    pub(crate) fn join_if_known(&mut self, other: Self) -> bool {
+        let figures = |cells: &[String]| cells[CASE_COLUMNS.len()..].to_vec();
+        let is_known = other.rows.iter().flat_map(|row| figures(row)).any(|cell| cell != ABSENT);
+        if is_known {
+            self.header.extend(figures(&other.header));
+            self.rows.iter_mut().zip(&other.rows).for_each(|(row, more)| row.extend(figures(more)));
+        }
+        is_known
     }
 }

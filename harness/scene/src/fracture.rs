@@ -13,8 +13,8 @@ use crate::values::{Numbers, as_text, each_within, within};
 pub const DEFAULT_PIECES: u32 = 15;
 /// The counts of pieces that one break can make.
 pub const PIECES: std::ops::RangeInclusive<u32> = 2..=10_000;
-pub(crate) const KEYS: [&str; 9] =
-    ["pieces", "max_depth", "min_size", "pattern", "sites", "grain", "axes", "radius", "prefab_from"];
+pub(crate) const KEYS: [&str; 10] =
+    ["pieces", "max_depth", "min_size", "pattern", "sites", "grain", "axes", "radius", "prefab_from", "collider_fit"];
 const DEFAULT_MAX_DEPTH: u32 = 1;
 const DEFAULT_MIN_SIZE: f64 = 0.05;
 
@@ -38,6 +38,8 @@ pub(crate) struct FractureKeys {
     radius: Option<f64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     prefab_from: Option<Cutting>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    collider_fit: Option<ColliderFit>,
 }
 
 /// How one object breaks.
@@ -57,6 +59,8 @@ pub struct Fracture {
     pub radius: Option<f64>,
     /// How pieces that are made before play are cut.
     pub prefab_from: Cutting,
+    /// How closely its pieces' colliders follow their surfaces.
+    pub collider_fit: ColliderFit,
 }
 
 /// A pattern of sites, as files and the command line name it.
@@ -113,6 +117,25 @@ pub enum Cutting {
     Slice,
 }
 
+/// The trade between a collider's fit and its cost, from the cheapest to the closest.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum ColliderFit {
+    /// One convex hull for each piece.
+    Hull,
+    /// A few hulls for a piece that is clearly concave.
+    #[default]
+    Balanced,
+    /// Enough hulls to follow shallow hollows too.
+    Close,
+}
+
+impl fmt::Display for ColliderFit {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        self.serialize(f)
+    }
+}
+
 /// Sites listed by hand: right, up and perhaps inwards from the hit.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Sites(Vec<Numbers<2, 3>>);
@@ -157,6 +180,7 @@ impl FractureKeys {
             axes: own.axes.or(scene.axes).or(through_box).unwrap_or(Axes::XYZ),
             radius: own.radius.or(scene.radius),
             prefab_from: own.prefab_from.or(scene.prefab_from).unwrap_or_default(),
+            collider_fit: own.collider_fit.or(scene.collider_fit).unwrap_or_default(),
         }
     }
 

@@ -29,7 +29,7 @@ pub use document::{Kind, kind_of, load_profile, load_scene};
 pub use drag::Drag;
 pub use editing::Action;
 pub use error::InputError;
-pub use fracture::{Cutting, DEFAULT_PIECES, Fracture, Grain, PIECES, PatternName, Sites, thinnest_axis};
+pub use fracture::{ColliderFit, Cutting, DEFAULT_PIECES, Fracture, Grain, PIECES, PatternName, Sites, thinnest_axis};
 pub use limits::Limits;
 pub use material::{DEFAULT_MATERIAL, Finish, Material, Materials};
 pub use object::{Form, MeshKeys, Object, SIZES, Support};

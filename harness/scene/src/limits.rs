@@ -19,6 +19,12 @@ pub struct Limits {
     pub breaks_per_frame: Option<u32>,
     /// Fracture runs off the main thread, and its pieces appear this many frames after the hit.
     pub background_frames: Option<u32>,
+    // A result folder records the scene. Leaving these out keeps it equal to one from before they existed.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    freeze_s: Option<f64>,
+    /// A piece that measures less across collides with the world, but not with other pieces.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub simple_size: Option<f64>,
 }
 
 /// How long small pieces last, unless the scene says.
@@ -38,6 +44,11 @@ impl Limits {
     /// The frames after which any loose piece or ball is removed.
     pub fn life_frames(&self) -> Option<u32> {
         self.life_s.map(frame_at)
+    }
+
+    /// The frames at rest after which a loose piece becomes static debris, until something strikes it.
+    pub fn freeze_frames(&self) -> Option<u32> {
+        self.freeze_s.map(frame_at)
     }
 
     /// Whether anything is ever removed.
@@ -63,12 +74,24 @@ impl Limits {
         for (name, count, range) in counts {
             count.map_or(Ok(()), |count| within(&format!("limits.{name}"), count, range))?;
         }
-        self.small_size.map_or(Ok(()), |size| within("limits.small_size", size, 0.001..=10_000.0))?;
-        for (name, time_s) in [("small_life_s", self.small_life_s), ("rest_s", self.rest_s), ("life_s", self.life_s)] {
+        for (name, size) in [("small_size", self.small_size), ("simple_size", self.simple_size)] {
+            size.map_or(Ok(()), |size| within(&format!("limits.{name}"), size, 0.001..=10_000.0))?;
+        }
+        let removals = [("rest_s", self.rest_s), ("life_s", self.life_s)];
+        for (name, time_s) in
+            [("small_life_s", self.small_life_s), ("freeze_s", self.freeze_s)].into_iter().chain(removals)
+        {
             time_s.map_or(Ok(()), |time_s| within(&format!("limits.{name}"), time_s, 0.02..=3600.0))?;
         }
         if self.small_life_s.is_some() && self.small_size.is_none() {
             return Err(Violation::new("limits.small_life_s", "nothing counts as small", "add `small_size`"));
+        }
+        for (name, time_s) in removals {
+            if time_s.map(frame_at).zip(self.freeze_frames()).is_some_and(|(removal, freezing)| removal <= freezing) {
+                let cause = format!("`limits.{name}` removes every piece before `limits.freeze_s` can freeze it");
+                let help = format!("make `freeze_s` shorter than `{name}`, or remove one of them");
+                return Err(Violation::new("limits.freeze_s", cause, help));
+            }
         }
         Ok(())
     }

@@ -32,6 +32,13 @@ impl Measured {
             let why = if has_no_bodies { "; nothing can hit its pieces" } else { "" };
             warnings.push(format!("{scene} / {method}: only {hits} of {shots} shots hit something breakable{why}."));
         }
+        if let Some(lost @ 1..) = self.run.facts.lost_bodies {
+            let bodies = if lost == 1 { "body" } else { "bodies" };
+            warnings.push(format!(
+                "{scene} / {method}: {lost} {bodies} fell out of the world, through a floor or over its edge, so the \
+                 physics had less to do. Widen the floor, or put walls round it."
+            ));
+        }
         if let Some(delay_ms) = self.run.facts.break_delay_ms.filter(|delay_ms| *delay_ms > 0.0) {
             let thread = if self.run.facts.background_ms.is_some() {
                 ", and fracture ran on another thread, whose time is in the report but not in the frames"
@@ -81,4 +88,24 @@ pub(crate) fn make_run(launcher: &Launcher, assignment: Assignment) -> Result<Me
     let mut measured = worker.finish(adapter)?;
     Measured::note_background(std::slice::from_mut(&mut measured), meter);
     Ok(measured)
+}
+
+#[cfg(test)]
+mod tests {
+    use shatterbench_results::RunFacts;
+
+    use super::*;
+
+    #[test]
+    fn lost_bodies_are_counted_in_a_warning() {
+        let case = CaseId { scene: "cellar".into(), method: "voronoi".into(), profile: "native".into() };
+        let warning_for = |lost_bodies| {
+            let run = Run { facts: RunFacts { lost_bodies, ..RunFacts::default() }, ..Run::default() };
+            let adapter = Adapter::default();
+            let measured = Measured { run, adapter, late_pipelines: 0, cpu_ms: None, background_jobs: Vec::new() };
+            measured.warnings(&case, &Manifest::default()).into_iter().find(|line| line.contains("fell out"))
+        };
+        assert!(warning_for(Some(8)).unwrap().starts_with("cellar / voronoi: 8 bodies fell out of the world"));
+        assert_eq!(warning_for(None), None);
+    }
 }

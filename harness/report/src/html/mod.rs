@@ -9,7 +9,7 @@ use crate::plain::NO_RESULTS;
 use crate::plots::ScenePlots;
 use crate::verdicts::{Sentence, comparison, key, sentence};
 use crate::words::list;
-use crate::{details, looks, paper, ratios};
+use crate::{details, load, looks, paper, ratios, trades};
 use parts::{Room, caveats, clip, document, figures, section, stills, table};
 
 pub(crate) fn page(report: &Report, plots: &[ScenePlots]) -> String {
@@ -80,6 +80,7 @@ fn answer(room: &Room, scene: &SceneView, plots: &ScenePlots) -> Markup {
                         p.ratio { (claim) " " span.note { (note) } }
                     }
                 }
+                @for sentence in trades::sentences(scene) { p { (sentence) } }
             }
             div { (figures(room, tightest.map(|(_, plot)| plot))) }
         }
@@ -127,7 +128,7 @@ fn evidence(room: &Room, report: &Report, scene: &SceneView, plots: &ScenePlots)
         (section(
             "Load, memory and profiles",
             "Medians of the runs. Loading is never slowed. One state hash in a row means that all its runs ended alike, bit for bit.",
-            html! { (table(&details::load_and_memory(scene))) (table(&details::profiles(scene))) },
+            html! { (table(&load::table(scene))) (table(&details::profiles(scene))) },
         ))
     }
 }

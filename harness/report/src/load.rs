@@ -1,0 +1,59 @@
+//! What each case paid at load, in time and memory, and the colliders that it got for that.
+
+use shatterbench_results::{RunFacts, Summary};
+
+use crate::model::{SceneView, distinct};
+use crate::table::Table;
+use crate::words::{ABSENT, optional};
+
+fn median(summary: &Summary, fact: fn(&RunFacts) -> Option<f64>) -> String {
+    optional(summary.case.median_of_runs(|run| fact(&run.facts)))
+}
+
+pub(crate) fn table(scene: &SceneView) -> Table {
+    let mut table = Table::by_case(scene, ["Load ms", "Of which preparing", "Prepared meshes kB"], |_, summary| {
+        [[
+            median(summary, |facts| Some(facts.load_ms)),
+            median(summary, |facts| Some(facts.prepare_ms)),
+            median(summary, |facts| Some(facts.prepared_mesh_kb)),
+        ]]
+    });
+    table.join_if_known(Table::by_case(scene, ["Other prepared kB"], |_, summary| {
+        [[median(summary, |facts| facts.prepared_kb)]]
+    }));
+    join_settings(&mut table, scene);
+    let columns = ["Peak memory MB", "Peak bodies", "Other phase", "State hash"];
+    table.join_if_known(Table::by_case(scene, columns, |_, summary| {
+        [[
+            median(summary, |facts| facts.peak_memory_mb),
+            summary.peak_bodies().map_or(ABSENT.into(), |bodies| format!("{bodies:.0}")),
+            summary.other_share().map_or(ABSENT.into(), |share| format!("{:.1}%", 100.0 * share)),
+            distinct(summary.case.runs().iter().map(|run| run.facts.state_hash.as_str())).join(", "),
+        ]]
+    }));
+    let columns = ["Longest delay to a break ms", "Background fracture ms"];
+    table.join_if_known(Table::by_case(scene, columns, |_, summary| {
+        [[median(summary, |facts| facts.break_delay_ms), median(summary, |facts| facts.background_ms)]]
+    }));
+    table
+}
+
+/// The part of [`table`] that a terminal has room for. Absent for a folder that recorded no colliders.
+pub(crate) fn brief(scene: &SceneView) -> Option<Table> {
+    let mut table = Table::by_case(scene, ["Preparing ms", "Prepared kB"], |_, summary| {
+        [[
+            median(summary, |facts| Some(facts.prepare_ms)),
+            median(summary, |facts| Some(facts.prepared_mesh_kb + facts.prepared_kb.unwrap_or(0.0))),
+        ]]
+    });
+    join_settings(&mut table, scene).then_some(table)
+}
+
+/// Adds what the prices bought, and says whether any of it is known.
+fn join_settings(table: &mut Table, scene: &SceneView) -> bool {
+    table.join_if_known(Table::by_case(scene, ["Collider fit", "Hulls"], |_, summary| {
+        // A replay makes the same colliders in every run.
+        let RunFacts { collider_fit, hulls, .. } = &summary.case.runs()[0].facts;
+        [[collider_fit.clone(), hulls.map(|hulls| hulls.to_string())].map(|cell| cell.unwrap_or(ABSENT.into()))]
+    }))
+}

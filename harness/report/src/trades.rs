@@ -1,0 +1,30 @@
+//! What a scene gave up for its frame times, which has to be read with the verdicts.
+
+use shatterbench_results::Case;
+
+use crate::model::{SceneView, distinct};
+
+/// Each once: the profile and the machine make no difference to them.
+pub(crate) fn sentences(scene: &SceneView) -> Vec<String> {
+    let summaries = scene.panels.iter().flat_map(|panel| &panel.summaries);
+    distinct(summaries.filter_map(|summary| debris(summary.case)))
+}
+
+/// Over all of a run's breaks, counting those that broke again.
+pub(crate) fn pieces_made(case: &Case) -> u64 {
+    case.events().iter().filter_map(|event| event.pieces).map(u64::from).sum()
+}
+
+fn debris(case: &Case) -> Option<String> {
+    let facts = &case.runs()[0].facts;
+    let given_up = [
+        (facts.frozen_pieces, "ended frozen, unable to move until struck (limits.freeze_s)"),
+        (facts.simplified_pieces, "collided with the world but passed through other pieces (limits.simple_size)"),
+    ];
+    let clause = |(count, what): (Option<u32>, &str)| Some(format!("{} {what}", count.filter(|count| *count > 0)?));
+    let clauses: Vec<String> = given_up.into_iter().filter_map(clause).collect();
+    (!clauses.is_empty()).then(|| {
+        let (method, made) = (&case.id.method, pieces_made(case));
+        format!("The times of {method} are a trade: of the {made} pieces made, {}.", clauses.join(", and "))
+    })
+}

@@ -1,0 +1,92 @@
+//! What a report says of a made-up level's colliders, debris, methods and trace.
+
+use std::fs;
+
+use serde_json::{Value, json};
+use shatterbench_report::Report;
+use shatterbench_results::{
+    CaseId, Event, EventKind, Frame, Manifest, MethodRecord, ProfileRecord, Results, Run, RunFacts, RunId,
+};
+
+/// One run each of `prefab` and `voronoi`, in whose second frame two objects break into 40 pieces each.
+fn results(mut scene: Value, facts: &RunFacts) -> Results {
+    scene["name"] = "level".into();
+    let methods = [("prefab", false), ("voronoi", true)];
+    let record = |(name, fractures_at_hit): (&str, bool)| MethodRecord {
+        name: name.into(),
+        fractures_at_hit,
+        ..Default::default()
+    };
+    let manifest = Manifest {
+        scenes: vec![serde_json::from_value(scene).unwrap()],
+        methods: methods.map(record).into(),
+        profiles: vec![ProfileRecord { name: "deck".into(), target_fps: 50.0, ..Default::default() }],
+        ..Default::default()
+    };
+    let frame =
+        Frame { phases_ms: [Some(1.0), Some(1.0), Some(1.0), None, Some(0.0)], frame_ms: 3.0, ..Default::default() };
+    let (kind, object) = (EventKind::Break, "vase".into());
+    let event = Event { frame: 1, kind, object, position: [0.0; 3], depth: Some(0), pieces: Some(40) };
+    let run = Run { frames: vec![frame; 3], events: vec![event; 2], facts: facts.clone() };
+    let runs = methods.map(|(method, _)| {
+        let case = CaseId { scene: "level".into(), method: method.into(), profile: "deck".into() };
+        (RunId { case, run: 0 }, run.clone())
+    });
+    Results::from_runs(manifest, &runs).unwrap()
+}
+
+/// The terminal's text, the Markdown and the page, each as words between single spaces.
+fn shown(results: Results) -> [String; 3] {
+    let (folder, results) = (tempfile::tempdir().unwrap(), [results]);
+    let report = Report::new(&results);
+    let page = fs::read_to_string(report.write(folder.path()).unwrap()).unwrap();
+    let page: Vec<&str> = page.split('<').filter_map(|tag| Some(tag.split_once('>')?.1)).collect();
+    let markdown = fs::read_to_string(folder.path().join("summary.md")).unwrap().replace(['|', '\\'], "");
+    [report.text(), markdown, page.join(" ")].map(|text| text.split_whitespace().collect::<Vec<_>>().join(" "))
+}
+
+#[track_caller]
+fn assert_all_say(texts: &[String], expected: &str) {
+    for text in texts {
+        assert!(text.contains(expected), "no {expected:?} in {text}");
+    }
+}
+
+#[track_caller]
+fn assert_none_says(texts: &[String], unexpected: &str) {
+    for text in texts {
+        assert!(!text.contains(unexpected), "{unexpected:?} in {text}");
+    }
+}
+
+#[test]
+fn the_colliders_stand_beside_the_price_of_preparing_them() {
+    let facts = RunFacts {
+        prepare_ms: 12.0,
+        prepared_mesh_kb: 100.0,
+        prepared_kb: Some(250.0),
+        collider_fit: Some("close".into()),
+        hulls: Some(310),
+        ..Default::default()
+    };
+    let texts = shown(results(json!({}), &facts));
+    assert_all_say(&texts, "Collider fit Hulls");
+    assert_all_say(&texts[..1], "voronoi 12.0 350 close 310");
+    assert_all_say(&texts[1..], "12.0 100 250 close 310");
+    assert_none_says(&shown(results(json!({}), &RunFacts::default())), "Hulls");
+}
+
+#[test]
+fn frozen_and_simplified_pieces_are_a_trade_before_the_first_table() {
+    let with = |frozen_pieces, simplified_pieces| {
+        shown(results(json!({}), &RunFacts { frozen_pieces, simplified_pieces, ..Default::default() }))
+    };
+    let first_screens = with(Some(61), Some(7)).map(|text| text.split_once("Verdict").unwrap().0.to_owned());
+    assert_all_say(&first_screens, "The times of voronoi are a trade: of the 80 pieces made, 61 ended frozen");
+    assert_all_say(
+        &first_screens,
+        "and 7 collided with the world but passed through other pieces (limits.simple_size)",
+    );
+    assert_all_say(&with(Some(0), Some(7)), "of the 80 pieces made, 7 collided");
+    assert_none_says(&with(Some(0), None), "a trade");
+}

@@ -1,0 +1,66 @@
+//! The keys that make a scene like a game's level: colliders, debris, blasts, mixed methods and pre-fracture.
+
+use shatterbench_scene::{ColliderFit, Fracture, InputError, Override, Scene, Source, load_scene};
+
+const SCENE: &str = "format = 1
+duration_s = 3
+camera = { position = [0, 0, 4], look_at = [0, 0, 0] }
+
+[[object]]
+name = 'pane'
+box = [1, 1, 0.01]
+breakable = true
+repeat = { count = 3, step = [2, 0, 0] }
+
+[[object]]
+name = 'vase'
+mesh = 'vase.glb'
+breakable = true
+";
+
+fn read(text: &str, changes: &[&str]) -> Result<Scene, InputError> {
+    let changes: Vec<Override> = changes.iter().map(|change| change.parse()).collect::<Result<_, _>>()?;
+    load_scene(&Source::built_in("level", text), &changes, &["prefab", "voronoi"])
+}
+
+/// With each copy written out, after it was saved and read back unchanged.
+fn saved(more: &str, changes: &[&str]) -> Scene {
+    let scene = read(&format!("{SCENE}{more}"), changes).unwrap().expanded();
+    assert_eq!(read(&scene.to_toml().unwrap(), &[]).unwrap(), scene);
+    scene
+}
+
+/// Of the three panes and the vase.
+fn of_each<T>(scene: &Scene, setting: impl Fn(Fracture) -> T) -> Vec<T> {
+    scene.objects.iter().map(|object| setting(scene.fracture_of(object))).collect()
+}
+
+/// `more` starts on line 15, in the vase's table.
+#[track_caller]
+fn assert_refused(more: &str, line: u32, expected: &str) {
+    let error = read(&format!("{SCENE}{more}"), &[]).unwrap_err();
+    assert!(error.to_string().contains(expected) && error.place.contains(&format!(":{line}:")), "{more}\n{error}");
+}
+
+#[test]
+fn an_objects_collider_fit_comes_before_the_scenes() {
+    assert_eq!(of_each(&saved("", &[]), |fracture| fracture.collider_fit), [ColliderFit::Balanced; 4]);
+    let scene = saved("[fracture]\ncollider_fit = 'close'", &["object.pane.fracture.collider_fit=hull"]);
+    assert_eq!(of_each(&scene, |fracture| fracture.collider_fit.to_string()), ["hull", "hull", "hull", "close"]);
+    assert_refused("fracture.collider_fit = 'hul'", 15, "did you mean `hull`?");
+    assert!(read(SCENE, &["collider_fit=hull"]).unwrap_err().help.contains("`fracture.collider_fit`"));
+}
+
+#[test]
+fn debris_is_frozen_or_simplified_without_being_removed() {
+    let mut scene = saved("[limits]\nfreeze_s = 0.5", &["limits.simple_size=0.2"]);
+    scene.clear_script();
+    assert_eq!((scene.limits.freeze_frames(), scene.limits.simple_size), (Some(30), Some(0.2)));
+    assert!(!scene.limits.removes_debris());
+    assert_eq!(saved("[limits]\nfreeze_s = 0.02\nrest_s = 1", &[]).limits.freeze_frames(), Some(1));
+
+    assert_refused("[limits]\nfreeze_s = 0.01", 16, "`limits.freeze_s` is 0.01");
+    assert_refused("[limits]\nsimple_size = 0", 16, "`limits.simple_size` is 0");
+    assert_refused("[limits]\nrest_s = 1\nfreeze_s = 1", 17, "`limits.rest_s` removes every piece");
+    assert_refused("[limits]\nlife_s = 1\nfreeze_s = 2", 17, "`limits.life_s` removes every piece");
+}
