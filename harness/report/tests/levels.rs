@@ -5,7 +5,8 @@ use std::fs;
 use serde_json::{Value, json};
 use shatterbench_report::Report;
 use shatterbench_results::{
-    CaseId, Event, EventKind, Frame, Manifest, MethodRecord, ProfileRecord, Results, Run, RunFacts, RunId,
+    CaseId, Crack, CrackedObject, Event, EventKind, Frame, Manifest, MethodRecord, Pictures, ProfileRecord, Results,
+    Run, RunFacts, RunId, Still,
 };
 
 /// One run each of `prefab` and `voronoi`, in whose second frame two objects break into 40 pieces each.
@@ -89,4 +90,28 @@ fn frozen_and_simplified_pieces_are_a_trade_before_the_first_table() {
     );
     assert_all_say(&with(Some(0), Some(7)), "of the 80 pieces made, 7 collided");
     assert_none_says(&with(Some(0), None), "a trade");
+}
+
+#[test]
+fn a_stills_caption_counts_the_blasts() {
+    let still = |(frame, shots_fired, blasts)| Still {
+        frame,
+        shots_fired,
+        cuts_made: 0,
+        blasts,
+        file: String::new(),
+        png: Vec::new(),
+    };
+    let cracks = vec![Crack { hit: [0.0; 2], cells: vec![vec![[0.0, 0.0], [0.5, 0.0], [0.0, 0.5]]] }];
+    let mut results = results(json!({}), &RunFacts::default());
+    results.pictures.push(Pictures {
+        scene: "level".into(),
+        method: "voronoi".into(),
+        objects: vec![CrackedObject { name: "pane".into(), size: [1.0; 2], cracks }],
+        stills: [(0, 0, 0), (1, 0, 1), (2, 2, 1)].map(still).into(),
+        ..Default::default()
+    });
+    let page = &shown(results)[2..];
+    assert_all_say(page, "before any shot, cut or blast (frame 0) voronoi, after blast 1 (frame 1)");
+    assert_all_say(page, "after shot 2 and blast 1 (frame 2)");
 }

@@ -67,6 +67,9 @@ pub struct Still {
     /// How many cuts had been made.
     #[serde(default)]
     pub cuts_made: u32,
+    /// How many blasts had gone off.
+    #[serde(default)]
+    pub blasts: u32,
     /// Its name in the stills folder.
     #[serde(default)]
     pub file: String,

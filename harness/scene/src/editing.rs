@@ -129,7 +129,7 @@ impl Scene {
 
     /// Removes everything that happens at a set time, and what was expected of it.
     pub fn clear_script(&mut self) {
-        (self.shots, self.cuts, self.presses, self.drags) = Default::default();
+        (self.shots, self.cuts, self.blasts, self.presses, self.drags) = Default::default();
         self.triggers.retain(|trigger| trigger.time_s.is_none());
         self.expect = Expect::default();
     }
@@ -138,6 +138,7 @@ impl Scene {
     pub fn last_scripted_frame(&self) -> Option<u32> {
         let times = (self.shots.iter().map(|shot| shot.time_s))
             .chain(self.cuts.iter().map(|cut| cut.time_s))
+            .chain(self.blasts.iter().map(|blast| blast.time_s))
             .chain(self.presses.iter().map(|press| press.time_s))
             .chain(self.triggers.iter().filter_map(|trigger| trigger.time_s));
         times.map(frame_at).chain(self.drags.iter().map(|drag| drag.frames().end)).max()

@@ -3,6 +3,7 @@
 //! An internal crate of shatterbench. The file formats are stable; these items are not.
 
 mod ball;
+mod blast;
 mod budget;
 mod diagnose;
 mod document;
@@ -24,6 +25,7 @@ mod trigger;
 mod values;
 
 pub use ball::Ball;
+pub use blast::Blast;
 pub use budget::Budget;
 pub use document::{Kind, kind_of, load_profile, load_scene};
 pub use drag::Drag;

@@ -43,7 +43,7 @@ pub struct Object {
     /// The name of what it is made of.
     #[serde(default = "default_material")]
     pub material: String,
-    /// Whether a ball or a cut can break it.
+    /// Whether a ball, a cut, a blast or a trigger can break it.
     #[serde(default)]
     pub breakable: bool,
     /// Whether it moves. It is fixed in place otherwise.

@@ -9,7 +9,7 @@ use serde::{Deserialize, Deserializer, Serialize};
 use crate::fracture::FractureKeys;
 use crate::trigger::Press;
 use crate::values::{Numbers, exactly};
-use crate::{Ball, Budget, Drag, FRAMES_PER_SECOND, Fracture, Limits, Material, Materials, Object, Trigger};
+use crate::{Ball, Blast, Budget, Drag, FRAMES_PER_SECOND, Fracture, Limits, Material, Materials, Object, Trigger};
 
 /// A scripted scene. Metres, kilograms and seconds; Y is up.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -50,6 +50,9 @@ pub struct Scene {
     /// The planes to cut with.
     #[serde(rename = "cut", default, skip_serializing_if = "Vec::is_empty")]
     pub cuts: Vec<Cut>,
+    /// The explosions.
+    #[serde(rename = "blast", default, skip_serializing_if = "Vec::is_empty")]
+    pub blasts: Vec<Blast>,
     /// What else breaks objects.
     #[serde(rename = "trigger", default, skip_serializing_if = "Vec::is_empty")]
     pub triggers: Vec<Trigger>,

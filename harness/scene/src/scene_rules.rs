@@ -19,6 +19,7 @@ pub(crate) const COORDINATES: RangeInclusive<f64> = -10_000.0..=10_000.0;
 pub(crate) const MAX_OBJECTS: usize = 2000;
 pub(crate) const MAX_SHOTS: usize = 2000;
 const MAX_CUTS: usize = 200;
+const MAX_BLASTS: usize = 200;
 pub(crate) const MAX_TRIGGERS: usize = 4000;
 /// `prefab` makes this many at load, before the first frame can show a scene to be hopeless.
 const MAX_FIRST_PIECES: u64 = 200_000;
@@ -55,6 +56,10 @@ impl Scene {
         at_most("cut", self.cuts.len(), MAX_CUTS)?;
         for (index, cut) in self.cuts.iter().enumerate() {
             self.validate_cut(&format!("cut.{index}"), cut)?;
+        }
+        at_most("blast", self.blasts.len(), MAX_BLASTS)?;
+        for (index, blast) in self.blasts.iter().enumerate() {
+            blast.validate(&format!("blast.{index}"), self)?;
         }
         at_most("trigger", self.triggers.len(), MAX_TRIGGERS)?;
         for (index, trigger) in self.triggers.iter().enumerate() {
@@ -222,14 +227,15 @@ impl Scene {
             let cause = format!("the breakable objects would make {pieces} pieces in all");
             return Err(Violation::new("fracture.pieces", cause, format!("keep it to {MAX_FIRST_PIECES}")));
         }
-        // A ball hits each object once at most. A cut or a trigger can break any number of pieces.
+        // A ball hits each object once at most. A cut, a trigger or a blast can break any number of pieces.
+        let breaks_without_balls =
+            self.cuts.len() + self.triggers.len() + self.blasts.len() > 0 && self.breakables().next().is_some();
         let possible = self.count_copies(self.shots.iter().map(|shot| shot.each.as_ref()))
             * self.breakables().map(|object| object.copies() as usize).sum::<usize>();
         for (key, expected) in
             [("expect.min_breaks", self.expect.min_breaks), ("expect.min_hits", self.expect.min_hits)]
         {
-            if expected as usize > possible && (self.cuts.len() + self.triggers.len() == 0 || key == "expect.min_hits")
-            {
+            if expected as usize > possible && (!breaks_without_balls || key == "expect.min_hits") {
                 let cause = format!("`{key}` is {expected}, but the shots and breakable objects allow only {possible}");
                 return Err(Violation::new(
                     key,

@@ -1,4 +1,4 @@
-//! What breaks an object, other than a ball or a cut.
+//! What breaks an object, other than a ball, a cut or a blast.
 
 use serde::{Deserialize, Serialize};
 

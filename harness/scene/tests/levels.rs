@@ -1,6 +1,6 @@
 //! The keys that make a scene like a game's level: colliders, debris, blasts, mixed methods and pre-fracture.
 
-use shatterbench_scene::{ColliderFit, Fracture, InputError, Override, Scene, Source, load_scene};
+use shatterbench_scene::{Blast, ColliderFit, Fracture, InputError, Override, Scene, Source, load_scene};
 
 const SCENE: &str = "format = 1
 duration_s = 3
@@ -17,6 +17,7 @@ name = 'vase'
 mesh = 'vase.glb'
 breakable = true
 ";
+const BLAST: &str = "[[blast]]\ntime_s = 0.5\nposition = [1, 2, 3]\nradius = 4\nenergy_j = 5e4\n";
 
 fn read(text: &str, changes: &[&str]) -> Result<Scene, InputError> {
     let changes: Vec<Override> = changes.iter().map(|change| change.parse()).collect::<Result<_, _>>()?;
@@ -63,4 +64,37 @@ fn debris_is_frozen_or_simplified_without_being_removed() {
     assert_refused("[limits]\nsimple_size = 0", 16, "`limits.simple_size` is 0");
     assert_refused("[limits]\nrest_s = 1\nfreeze_s = 1", 17, "`limits.rest_s` removes every piece");
     assert_refused("[limits]\nlife_s = 1\nfreeze_s = 2", 17, "`limits.life_s` removes every piece");
+}
+
+#[test]
+fn a_blast_is_a_step_of_the_script() {
+    let mut scene = saved(BLAST, &["blast.0.radius=6"]);
+    assert_eq!(scene.blasts, [Blast { time_s: 0.5, position: [1.0, 2.0, 3.0], radius: 6.0, energy_j: 50_000.0 }]);
+    assert_eq!((scene.blasts[0].frame(), scene.last_scripted_frame()), (30, Some(30)));
+    scene.clear_script();
+    assert_eq!(scene, saved("", &[]));
+}
+
+#[test]
+fn a_blasts_mistakes_are_named() {
+    assert_refused(&BLAST.replace("0.5", "3"), 16, "the blast at 3 s comes after the scene's last frame");
+    assert_refused(&BLAST.replace("2, 3]", "2]"), 17, "expected 3 numbers");
+    assert_refused(&BLAST.replace("3]", "nan]"), 17, "`blast.0.position.2` is NaN");
+    assert_refused(&BLAST.replace("radius = 4", "radius = 0"), 18, "`blast.0.radius` is 0");
+    assert_refused(&BLAST.replace("5e4", "-1"), 19, "`blast.0.energy_j` is -1");
+    assert_refused(&BLAST.replace("energy_j", "energy"), 19, "did you mean `energy_j`?");
+    assert_refused(&BLAST.repeat(201), 15, "`blast` has 201 entries");
+}
+
+#[test]
+fn a_blast_can_meet_any_expected_breaks_but_no_hits() {
+    let blasted = format!("{SCENE}{BLAST}");
+    assert_eq!(read(&blasted, &["expect.min_breaks=40"]).unwrap().expect.min_breaks, 40);
+    for (text, change) in [
+        (SCENE, "expect.min_breaks=1"),
+        (&blasted, "expect.min_hits=1"),
+        (&blasted.replace("breakable = true", ""), "expect.min_breaks=1"),
+    ] {
+        assert!(read(text, &[change]).unwrap_err().cause.contains("allow only 0"));
+    }
 }

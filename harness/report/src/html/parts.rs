@@ -111,12 +111,11 @@ pub(super) fn stills(room: &Room, report: &Report, scene: &SceneView) -> Markup 
 }
 
 fn still_figure(method: &str, still: &Still) -> Markup {
-    let moment = match (still.shots_fired, still.cuts_made) {
-        (0, 0) => "before any shot or cut".into(),
-        (shots, 0) => format!("after shot {shots}"),
-        (0, cuts) => format!("after cut {cuts}"),
-        (shots, cuts) => format!("after shot {shots} and cut {cuts}"),
-    };
+    let counts = [("shot", still.shots_fired), ("cut", still.cuts_made), ("blast", still.blasts)];
+    let latest: Vec<String> =
+        counts.iter().filter(|(_, count)| *count > 0).map(|(action, count)| format!("{action} {count}")).collect();
+    let moment =
+        if latest.is_empty() { "before any shot, cut or blast".into() } else { format!("after {}", list(&latest)) };
     let caption = format!("{method}, {moment} (frame {})", still.frame);
     html! {
         figure {
