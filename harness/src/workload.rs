@@ -48,6 +48,7 @@ pub(crate) struct Workload {
     /// Empty from a binary that does not count them.
     #[serde(default)]
     pub meshes: Vec<MeshRecord>,
+    /// Those that are compared, and those that objects are kept to.
     pub methods: Vec<MethodRecord>,
     pub profiles: Vec<ProfileRecord>,
     /// What each scene's paths are relative to. It is not in the record, which is the same wherever the scene lies.
@@ -89,10 +90,7 @@ impl Selection {
             self.profiles.iter().map(|profile| catalog::profile(profile, &overrides)).collect::<Result<_>>()?;
         let profiles = once_each(profiles, "profiles", |profile| &profile.name)?;
 
-        let names =
-            once_each(scenes.iter().flat_map(|scene| scene.methods.iter().flatten()).collect(), "methods", |name| {
-                name
-            })?;
+        let names = once_each(scenes.iter().flat_map(Scene::named_methods).collect(), "methods", |name| name)?;
         crate::console::print_only_once(&warnings);
         let record = |name: &String| Ok(catalog.method(name)?.record());
         Ok(Workload {
@@ -115,10 +113,8 @@ pub(crate) fn methods_of(
     asked: &[String],
     catalog: &Catalog,
 ) -> Result<Vec<String>> {
-    let fits = |method: &Arc<dyn Method>| {
-        let abilities = method.abilities();
-        abilities.breaks_solids || abilities.breaks_only_flat_shapes || !scene.needs_solids()
-    };
+    check_own_methods(scene, files, catalog)?;
+    let fits = |method: &Arc<dyn Method>| takes_solids(&**method) || !scene.needs_solids();
     let runs_unnamed = |method: &&Arc<dyn Method>| {
         fits(method) && !method.abilities().makes_no_bodies && check_fit(&***method, scene, files).is_ok()
     };
@@ -133,6 +129,31 @@ pub(crate) fn methods_of(
         check_fit(&**method, scene, files)?;
     }
     Ok(names)
+}
+
+/// Whether it goes beyond boxes at all. `check_fit` knows the shapes that it takes.
+fn takes_solids(method: &dyn Method) -> bool {
+    let abilities = method.abilities();
+    abilities.breaks_solids || abilities.breaks_only_flat_shapes
+}
+
+/// Refuses an object that is kept to a method which cannot break it, before that can be blamed on the job's methods.
+fn check_own_methods(scene: &Scene, files: &SceneFiles, catalog: &Catalog) -> Result<()> {
+    let mut kept = scene.clone();
+    for (object, kept) in scene.objects.iter().zip(&mut kept.objects) {
+        kept.breakable = object.method.is_some();
+        let Some(name) = &object.method else { continue };
+        ensure!(
+            takes_solids(&**catalog.method(name)?) || !scene.needs_solids_for(object),
+            "`{name}` cannot break `{}` in the scene `{}`: it breaks only boxes, and follows no cut\n  \
+             help: give that object another `method`",
+            object.name,
+            scene.name
+        );
+    }
+    // Each object that is still breakable has its own method, so any will do for the job's.
+    let Some(any) = scene.objects.iter().find_map(|object| object.method.as_ref()) else { return Ok(()) };
+    Ok(check_fit(&**catalog.method(any)?, &kept, files)?)
 }
 
 fn record_of(scene: &Scene) -> Result<SceneRecord> {

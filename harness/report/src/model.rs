@@ -1,6 +1,8 @@
 //! Arranges the cases of one or more folders in the order that a report shows them.
 
-use shatterbench_results::{Case, DifferenceKind, Manifest, ProfileRecord, Ratios, Renderer, Results, Summary};
+use shatterbench_results::{
+    BreakableRecord, Case, DifferenceKind, Manifest, ProfileRecord, Ratios, Renderer, Results, SceneRecord, Summary,
+};
 
 /// One or more result folders, ready to be shown.
 pub struct Report<'a> {
@@ -35,10 +37,20 @@ pub(crate) struct Panel<'a> {
     pub ratios: Vec<Ratios<'a>>,
 }
 
-impl Panel<'_> {
+impl<'a> Panel<'a> {
     pub(crate) fn title(&self) -> String {
         let machine = self.machine.as_ref().map(|label| format!("{label}: ")).unwrap_or_default();
         format!("{machine}{}", profile_title(self.profile))
+    }
+
+    /// Its scene as it ran on its machine.
+    pub(crate) fn scene(&self) -> Option<&'a SceneRecord> {
+        let name = &self.summaries.first()?.case.id.scene;
+        self.manifest.scenes.iter().find(|record| record.name == *name)
+    }
+
+    pub(crate) fn breakables(&self) -> impl Iterator<Item = BreakableRecord<'a>> + use<'a> {
+        self.scene().into_iter().flat_map(SceneRecord::breakables)
     }
 
     /// What its frame times include.

@@ -23,14 +23,16 @@ const PUBLISHED: [(&str, [f64; 3], [f64; 3]); 2] = [
     ("Paper: high-spec PC", [0.18, 0.49, 0.40], [5.00, 0.50, 0.37]),
 ];
 
-/// Whether a panel's scene is the built-in window, in the paper's number of shards and with no file of a user's.
+/// Whether a panel's scene is the built-in window, in the paper's number of shards, with no file of a user's
+/// and no object that is kept to one method.
 fn is_the_papers(scene: &SceneView, panel: &Panel) -> bool {
     panel.manifest.scenes.iter().filter(|record| record.name == scene.name).any(|record| {
         let says = |key: &str, text: &str| record.keys.get(key).is_some_and(|value| value == text);
         record.name == SCENE
             && says("description", SCENE_DESCRIPTION)
             && !record.keys.contains_key(SceneRecord::FILES_KEY)
-    }) && panel.summaries.iter().filter_map(|summary| summary.breaks.first()).all(|first| first.pieces == SHARDS)
+    }) && panel.breakables().all(|object| object.method().is_none())
+        && panel.summaries.iter().filter_map(|summary| summary.breaks.first()).all(|first| first.pieces == SHARDS)
 }
 
 /// Absent unless the paper's scene was run with both a method that fractures at the hit and one that does not.

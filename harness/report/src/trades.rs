@@ -2,12 +2,31 @@
 
 use shatterbench_results::Case;
 
-use crate::model::{SceneView, distinct};
+use crate::model::{Panel, SceneView, distinct};
+use crate::words::list;
 
-/// Each once: the profile and the machine make no difference to them.
+/// Of the objects that are kept to one method. The rest are counted.
+const MAX_NAMES: usize = 8;
+
+/// Each once: the profile makes no difference to them.
 pub(crate) fn sentences(scene: &SceneView) -> Vec<String> {
     let summaries = scene.panels.iter().flat_map(|panel| &panel.summaries);
-    distinct(summaries.filter_map(|summary| debris(summary.case)))
+    distinct(scene.panels.iter().filter_map(kept_methods).chain(summaries.filter_map(|summary| debris(summary.case))))
+}
+
+fn kept_methods(panel: &Panel) -> Option<String> {
+    let clause = |method: &str| {
+        let kept = panel.breakables().filter(|object| object.method() == Some(method));
+        let mut names: Vec<String> = kept.map(|object| object.name().into()).collect();
+        if let more @ 1.. = names.len().saturating_sub(MAX_NAMES) {
+            names.truncate(MAX_NAMES);
+            names.push(format!("{more} more"));
+        }
+        format!("{method} breaks {}", list(&names))
+    };
+    let methods = distinct(panel.breakables().filter_map(|object| object.method()));
+    let clauses: Vec<String> = methods.into_iter().map(clause).collect();
+    (!clauses.is_empty()).then(|| format!("Whichever method is compared, {}.", clauses.join("; ")))
 }
 
 /// Over all of a run's breaks, counting those that broke again.

@@ -115,3 +115,20 @@ fn a_stills_caption_counts_the_blasts() {
     assert_all_say(page, "before any shot, cut or blast (frame 0) voronoi, after blast 1 (frame 1)");
     assert_all_say(page, "after shot 2 and blast 1 (frame 2)");
 }
+
+#[test]
+fn objects_that_are_kept_to_a_method_are_named() {
+    let object = |name: &str, method: Option<&str>| json!({ "name": name, "breakable": true, "method": method });
+    let mut objects: Vec<Value> = (1..=10).map(|number| object(&format!("crate {number}"), Some("prefab"))).collect();
+    objects.extend([object("vase", Some("slice")), json!({ "name": "floor", "breakable": false })]);
+    let with = |objects: &[Value]| results(json!({ "object": objects }), &RunFacts::default());
+    let is_warned = |results: &Results| results.manifest.conditions().iter().any(|line| line.contains("cannot differ"));
+    assert!(is_warned(&with(&objects)) && !is_warned(&with(&[])));
+
+    objects.push(object("pane", None));
+    assert!(!is_warned(&with(&objects)));
+    let texts = shown(with(&objects));
+    assert_all_say(&texts, "Whichever method is compared, prefab breaks crate 1, crate 2,");
+    assert_all_say(&texts, "crate 8 and 2 more; slice breaks vase.");
+    assert_none_says(&shown(with(&[object("pane", None)])), "Whichever");
+}

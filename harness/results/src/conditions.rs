@@ -1,4 +1,4 @@
-use crate::{Manifest, ProfileRecord, Renderer};
+use crate::{Manifest, ProfileRecord, Renderer, SceneRecord};
 
 const NO_GPU: &str =
     "No GPU was measured: renderer none runs Bevy's CPU work and draws nothing, so the verdicts are CPU only.";
@@ -18,6 +18,7 @@ impl Manifest {
             Renderer::Gpu => None,
         });
         warnings.extend(self.methods.iter().flat_map(|method| method.caveats(self.renderer)));
+        warnings.extend(self.scenes.iter().filter_map(SceneRecord::caveat));
         if self.build.is_unoptimised() {
             warnings.push(UNOPTIMISED.into());
         }

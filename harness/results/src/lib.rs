@@ -3,6 +3,7 @@
 //! An internal crate of shatterbench. The folder's format is stable; these items are not.
 
 mod added;
+mod breakables;
 pub mod calibration;
 pub mod capacity;
 mod capture;
@@ -34,6 +35,7 @@ mod trend;
 mod verdict;
 mod writer;
 
+pub use breakables::BreakableRecord;
 pub use capture::{Import, ImportOptions};
 pub use case::Case;
 pub use clips::StoredClip;

@@ -49,6 +49,9 @@ pub struct Object {
     /// Whether it moves. It is fixed in place otherwise.
     #[serde(default)]
     pub dynamic: bool,
+    /// The method that breaks it, whichever the job compares.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub method: Option<String>,
     pub(crate) fracture: Option<FractureKeys>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) velocity: Option<Numbers<3, 3>>,
@@ -185,6 +188,9 @@ impl Object {
             if support.anchors.is_empty() {
                 return refuse("support.anchors", "has no anchor, so it would all fall", "name the ground or a frame");
             }
+        }
+        if self.method.is_some() && !self.breakable {
+            return refuse("method", "has a method, but cannot break", "add `breakable = true`");
         }
         match (&self.fracture, &self.prefab_mesh) {
             (Some(_), _) if !self.breakable => {

@@ -94,9 +94,19 @@ impl Scene {
         self.materials.get(&object.material).expect("a validated scene has the materials that it names")
     }
 
-    /// Whether a method has to break more than boxes to run it.
+    /// Whether a job's method has to break more than boxes to run it. Objects with a method of their own do not count.
     pub fn needs_solids(&self) -> bool {
-        !self.cuts.is_empty() || self.objects.iter().any(|object| object.breakable && object.box_size().is_none())
+        self.objects.iter().any(|object| object.method.is_none() && self.needs_solids_for(object))
+    }
+
+    /// Whether an object of this scene is a breakable mesh, or is cut.
+    pub fn needs_solids_for(&self, object: &Object) -> bool {
+        object.breakable && (object.box_size().is_none() || self.cuts.iter().any(|cut| cut.object == object.name))
+    }
+
+    /// Every method that it names: its list, and then those of its objects. A name can come several times.
+    pub fn named_methods(&self) -> impl Iterator<Item = &String> {
+        self.methods.iter().flatten().chain(self.objects.iter().filter_map(|object| object.method.as_ref()))
     }
 
     /// How an object of this scene breaks.

@@ -47,6 +47,9 @@ impl Scene {
         }
         for (index, object) in self.objects.iter().enumerate() {
             self.validate_object(index, object)?;
+            if let Some(method) = &object.method {
+                validate_method(&format!("object.{index}.method"), method, known_methods)?;
+            }
         }
         self.ball.map_or(Ok(()), |ball| ball.validate("ball"))?;
         at_most("shot", self.shots.len(), MAX_SHOTS)?;
@@ -262,18 +265,19 @@ fn validate_methods(methods: &[String], known: &[&str]) -> Result<(), Violation>
     }
     for (index, method) in methods.iter().enumerate() {
         let key = format!("methods.{index}");
-        if !known.contains(&method.as_str()) {
-            return Err(Violation::new(
-                key,
-                format!("unknown method `{method}`"),
-                suggestion(method, known.iter().copied()),
-            ));
-        }
+        validate_method(&key, method, known)?;
         if methods[..index].contains(method) {
             return Err(Violation::new(key, format!("`{method}` is named twice"), "remove one"));
         }
     }
     Ok(())
+}
+
+fn validate_method(key: &str, method: &str, known: &[&str]) -> Result<(), Violation> {
+    if known.contains(&method) {
+        return Ok(());
+    }
+    Err(Violation::new(key, format!("unknown method `{method}`"), suggestion(method, known.iter().copied())))
 }
 
 fn apart(key: &str, point: [f64; 3], other: [f64; 3], other_name: &str) -> Result<(), Violation> {

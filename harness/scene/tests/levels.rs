@@ -98,3 +98,24 @@ fn a_blast_can_meet_any_expected_breaks_but_no_hits() {
         assert!(read(text, &[change]).unwrap_err().cause.contains("allow only 0"));
     }
 }
+
+#[test]
+fn an_object_and_its_copies_are_kept_to_a_known_method() {
+    let scene = saved("", &["object.pane.method=prefab"]);
+    let methods: Vec<_> = scene.objects.iter().map(|object| object.method.as_deref()).collect();
+    assert_eq!(methods, [Some("prefab"), Some("prefab"), Some("prefab"), None]);
+    assert_refused("method = 'prefap'", 15, "did you mean `prefab`?");
+    assert_refused(
+        "[[object]]\nname = 'floor'\nbox = [9, 1, 9]\nmethod = 'prefab'",
+        18,
+        "has a method, but cannot break",
+    );
+}
+
+#[test]
+fn a_jobs_method_needs_solids_only_for_the_objects_that_are_left_to_it() {
+    let cut = "method = 'prefab'\n[[cut]]\ntime_s = 1\nobject = 'pane'\nnormal = [1, 0, 0]";
+    assert!(saved("", &[]).needs_solids() && saved(cut, &[]).needs_solids());
+    assert!(!saved("method = 'prefab'", &[]).needs_solids());
+    assert!(!saved(cut, &["object.pane.method=voronoi"]).needs_solids());
+}

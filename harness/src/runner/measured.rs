@@ -1,4 +1,4 @@
-use shatterbench_results::{Adapter, BackgroundJob, CaseId, EventKind, Manifest, Run};
+use shatterbench_results::{Adapter, BackgroundJob, CaseId, EventKind, Manifest, Run, SceneRecord};
 
 use super::{Failure, Launcher, LoadMeter};
 use crate::protocol::Assignment;
@@ -28,7 +28,10 @@ impl Measured {
         if count(EventKind::Break) == 0 {
             warnings.push(format!("{scene} / {method}: nothing broke, so its figures say nothing of destruction."));
         } else if hits < shots {
-            let has_no_bodies = manifest.methods.iter().any(|record| record.name == *method && record.makes_no_bodies);
+            let objects =
+                || manifest.scenes.iter().filter(|record| record.name == *scene).flat_map(SceneRecord::breakables);
+            let is_used = |name: &str| objects().any(|object| object.method().unwrap_or(method) == name);
+            let has_no_bodies = manifest.methods.iter().any(|record| record.makes_no_bodies && is_used(&record.name));
             let why = if has_no_bodies { "; nothing can hit its pieces" } else { "" };
             warnings.push(format!("{scene} / {method}: only {hits} of {shots} shots hit something breakable{why}."));
         }

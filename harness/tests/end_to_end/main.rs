@@ -16,6 +16,7 @@ mod importing;
 mod looks;
 mod measuring;
 mod meshes;
+mod mixing;
 mod playing;
 mod props;
 mod recording;
@@ -82,6 +83,8 @@ fn main() -> ExitCode {
         meshes::a_mesh_of_any_size_is_shot_twice_with_no_scene_file,
         meshes::a_scene_finds_its_files_beside_itself_and_records_their_hashes,
         meshes::a_method_that_knows_only_panes_breaks_boxes_and_is_kept_from_meshes,
+        mixing::a_job_whose_objects_all_have_a_method_says_that_it_compares_nothing,
+        mixing::a_method_that_cannot_break_its_object_is_refused_by_name,
         props::a_thin_tiny_gappy_or_distant_prop_is_struck_twice_and_warned_of_once,
         props::node_and_hollow_are_flags_and_keys,
         looks::the_built_in_methods_differ_as_their_patterns_do,

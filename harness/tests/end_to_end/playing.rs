@@ -194,7 +194,7 @@ pub(crate) fn a_saved_scene_finds_its_files_and_overwrites_nothing() {
     scratch.write("out/scene-played.toml", "someone's own");
     let text = "format = 1\nduration_s = 1\ncamera = { position = [2, 2, 2], look_at = [0, 0, 0] }
         material.glass.inside.texture = 'art/inside.png'
-        [[object]]\nname = 'it'\nmesh = 'art/it.obj'\nmaterial = 'glass'\nbreakable = true";
+        [[object]]\nname = 'it'\nmesh = 'art/it.obj'\nmaterial = 'glass'\nbreakable = true\nmethod = 'voronoi'";
     let mut player = Player::open(scratch, text, "slice", &[]);
     player.click(Vec3::splat(1.0 / 3.0));
     player.step(10);

@@ -23,7 +23,7 @@ pub(super) enum SaveError {
 pub(super) fn save(mut scene: Scene, folder: &Path, heading: &str) -> Result<PathBuf, SaveError> {
     fs::create_dir_all(folder)?;
     move_paths(&mut scene, folder)?;
-    let methods = scene.methods.clone().unwrap_or_default();
+    let methods: Vec<String> = scene.named_methods().cloned().collect();
     let methods: Vec<&str> = methods.iter().map(String::as_str).collect();
     let stem = stem_of(&scene.name);
     let mut number = 0;
