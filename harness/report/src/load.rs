@@ -1,10 +1,15 @@
 //! What each case paid at load, in time and memory, and the colliders that it got for that.
 
+use std::collections::BTreeSet;
+
 use shatterbench_results::{RunFacts, Summary};
 
-use crate::model::{SceneView, distinct};
+use crate::model::{Panel, SceneView, distinct};
 use crate::table::Table;
-use crate::words::{ABSENT, optional};
+use crate::words::{ABSENT, list, optional};
+
+/// The method that `variants` and `prefab_depth` are for.
+const PREFAB: &str = "prefab";
 
 fn median(summary: &Summary, fact: fn(&RunFacts) -> Option<f64>) -> String {
     optional(summary.case.median_of_runs(|run| fact(&run.facts)))
@@ -51,9 +56,25 @@ pub(crate) fn brief(scene: &SceneView) -> Option<Table> {
 
 /// Adds what the prices bought, and says whether any of it is known.
 fn join_settings(table: &mut Table, scene: &SceneView) -> bool {
-    table.join_if_known(Table::by_case(scene, ["Collider fit", "Hulls"], |_, summary| {
+    let pre_fracture = Table::by_case(scene, ["Pre-fracture"], |panel, summary| [[pre_fracture(panel, summary)]]);
+    let colliders = Table::by_case(scene, ["Collider fit", "Hulls"], |_, summary| {
         // A replay makes the same colliders in every run.
         let RunFacts { collider_fit, hulls, .. } = &summary.case.runs()[0].facts;
         [[collider_fit.clone(), hulls.map(|hulls| hulls.to_string())].map(|cell| cell.unwrap_or(ABSENT.into()))]
-    }))
+    });
+    [pre_fracture, colliders].map(|columns| table.join_if_known(columns)).contains(&true)
+}
+
+/// The settings of the objects that `prefab` breaks in a case, where they are not the defaults.
+fn pre_fracture(panel: &Panel, summary: &Summary) -> String {
+    let objects = || panel.breakables().filter(|object| object.method().unwrap_or(&summary.case.id.method) == PREFAB);
+    let setting = |key: &str, values: BTreeSet<u64>| {
+        let values: Vec<String> = values.iter().map(u64::to_string).collect();
+        (!values.is_empty()).then(|| format!("{key} = {}", list(&values)))
+    };
+    let settings = [
+        setting("variants", objects().filter_map(|object| object.variants()).collect()),
+        setting("prefab_depth", objects().filter_map(|object| object.prefab_depth()).collect()),
+    ];
+    settings.into_iter().flatten().reduce(|first, second| format!("{first}, {second}")).unwrap_or(ABSENT.into())
 }

@@ -24,14 +24,16 @@ const PUBLISHED: [(&str, [f64; 3], [f64; 3]); 2] = [
 ];
 
 /// Whether a panel's scene is the built-in window, in the paper's number of shards, with no file of a user's
-/// and no object that is kept to one method.
+/// and no object that is kept to one method or pre-fractured further than the paper's.
 fn is_the_papers(scene: &SceneView, panel: &Panel) -> bool {
     panel.manifest.scenes.iter().filter(|record| record.name == scene.name).any(|record| {
         let says = |key: &str, text: &str| record.keys.get(key).is_some_and(|value| value == text);
         record.name == SCENE
             && says("description", SCENE_DESCRIPTION)
             && !record.keys.contains_key(SceneRecord::FILES_KEY)
-    }) && panel.breakables().all(|object| object.method().is_none())
+    }) && panel
+        .breakables()
+        .all(|object| object.method().is_none() && object.variants().or(object.prefab_depth()).is_none())
         && panel.summaries.iter().filter_map(|summary| summary.breaks.first()).all(|first| first.pieces == SHARDS)
 }
 

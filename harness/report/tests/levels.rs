@@ -132,3 +132,22 @@ fn objects_that_are_kept_to_a_method_are_named() {
     assert_all_say(&texts, "crate 8 and 2 more; slice breaks vase.");
     assert_none_says(&shown(with(&[object("pane", None)])), "Whichever");
 }
+
+#[test]
+fn pre_fracture_that_is_not_the_default_is_named_beside_its_price() {
+    let with = |fracture: Value, object: Value| {
+        let scene = json!({ "fracture": fracture, "object": [{ "breakable": true, "fracture": null }, object] });
+        shown(results(scene, &RunFacts::default()))
+    };
+    let own = json!({ "breakable": true, "fracture": { "variants": 8 } });
+    for text in with(json!({ "variants": 4, "prefab_depth": 2, "max_depth": 1 }), own) {
+        assert_eq!(text.matches("variants = 4 and 8, prefab_depth = 1").count(), 1, "{text}");
+    }
+    let kept = json!({ "breakable": true, "method": "prefab", "fracture": { "variants": 8 } });
+    for text in with(json!({}), kept) {
+        assert_eq!(text.matches("variants = 8").count(), 2, "{text}");
+    }
+    let artists = json!({ "breakable": true, "prefab_mesh": "pieces.glb" });
+    let scene = json!({ "fracture": { "variants": 4, "prefab_depth": 0 }, "object": [artists] });
+    assert_none_says(&shown(results(scene, &RunFacts::default())), "Pre-fracture");
+}

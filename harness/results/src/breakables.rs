@@ -8,6 +8,7 @@ use crate::SceneRecord;
 #[derive(Debug, Clone, Copy)]
 pub struct BreakableRecord<'a> {
     keys: &'a Value,
+    scene: &'a SceneRecord,
 }
 
 impl<'a> BreakableRecord<'a> {
@@ -20,13 +21,30 @@ impl<'a> BreakableRecord<'a> {
     pub fn method(&self) -> Option<&'a str> {
         self.keys["method"].as_str()
     }
+
+    /// A key of its own `fracture`, or else of the scene's. Absent if neither sets it.
+    pub fn fracture(&self, key: &str) -> Option<&'a Value> {
+        let tables = [self.keys.get("fracture"), self.scene.keys.get("fracture")];
+        tables.into_iter().find_map(|table| table?.get(key).filter(|value| !value.is_null()))
+    }
+
+    /// The patterns that `prefab` prepares for it, if there are several.
+    pub fn variants(&self) -> Option<u64> {
+        self.fracture("variants")?.as_u64().filter(|count| *count > 1 && self.keys["prefab_mesh"].is_null())
+    }
+
+    /// How many times `prefab` breaks its pieces further at load, if it does.
+    pub fn prefab_depth(&self) -> Option<u64> {
+        let [depth, most] = ["prefab_depth", "max_depth"].map(|key| self.fracture(key).and_then(Value::as_u64));
+        Some(depth?.min(most.unwrap_or(u64::MAX))).filter(|depth| *depth > 0)
+    }
 }
 
 impl SceneRecord {
     /// In the scene's order.
     pub fn breakables(&self) -> impl Iterator<Item = BreakableRecord<'_>> {
         let objects = self.keys.get("object").and_then(Value::as_array).into_iter().flatten();
-        objects.filter(|keys| keys["breakable"] == true).map(|keys| BreakableRecord { keys })
+        objects.filter(|keys| keys["breakable"] == true).map(|keys| BreakableRecord { keys, scene: self })
     }
 
     /// A warning, if the job's methods have nothing to break.

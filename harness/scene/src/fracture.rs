@@ -5,6 +5,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 use shatterbench_fracture::{Axes, Axis, Pattern};
 
+use crate::Object;
 use crate::error::Violation;
 use crate::material::Material;
 use crate::values::{Numbers, as_text, each_within, within};
@@ -13,8 +14,20 @@ use crate::values::{Numbers, as_text, each_within, within};
 pub const DEFAULT_PIECES: u32 = 15;
 /// The counts of pieces that one break can make.
 pub const PIECES: std::ops::RangeInclusive<u32> = 2..=10_000;
-pub(crate) const KEYS: [&str; 10] =
-    ["pieces", "max_depth", "min_size", "pattern", "sites", "grain", "axes", "radius", "prefab_from", "collider_fit"];
+pub(crate) const KEYS: [&str; 12] = [
+    "pieces",
+    "max_depth",
+    "min_size",
+    "pattern",
+    "sites",
+    "grain",
+    "axes",
+    "radius",
+    "prefab_from",
+    "collider_fit",
+    "variants",
+    "prefab_depth",
+];
 const DEFAULT_MAX_DEPTH: u32 = 1;
 const DEFAULT_MIN_SIZE: f64 = 0.05;
 
@@ -40,6 +53,10 @@ pub(crate) struct FractureKeys {
     prefab_from: Option<Cutting>,
     #[serde(skip_serializing_if = "Option::is_none")]
     collider_fit: Option<ColliderFit>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub variants: Option<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub prefab_depth: Option<u32>,
 }
 
 /// How one object breaks.
@@ -61,6 +78,10 @@ pub struct Fracture {
     pub prefab_from: Cutting,
     /// How closely its pieces' colliders follow their surfaces.
     pub collider_fit: ColliderFit,
+    /// How many patterns are prepared before play, of which a hit gets the nearest. It is 1 with a `prefab_mesh`.
+    pub variants: u32,
+    /// How many times the prepared pieces are broken further before play, where `max_depth` and `min_size` allow.
+    pub prefab_depth: u32,
 }
 
 /// A pattern of sites, as files and the command line name it.
@@ -152,9 +173,9 @@ impl Sites {
 }
 
 impl FractureKeys {
-    /// What an object's own keys, then the scene's, then the material come to. `box_size` is absent for a mesh.
-    pub(crate) fn resolve(levels: [&Self; 2], material: &Material, box_size: Option<[f64; 3]>) -> Fracture {
-        let [own, scene] = levels;
+    /// What an object's own keys, then the scene's, then the material come to.
+    pub(crate) fn resolve(levels: [&Self; 2], material: &Material, object: &Object) -> Fracture {
+        let ([own, scene], box_size) = (levels, object.box_size());
         let grain = own.grain.or(scene.grain);
         let pattern_of = |sites: &Option<Sites>, name: Option<PatternName>| {
             sites.as_ref().map(|sites| sites.pattern(1.0)).or(name.map(|name| name.pattern(grain)))
@@ -181,6 +202,8 @@ impl FractureKeys {
             radius: own.radius.or(scene.radius),
             prefab_from: own.prefab_from.or(scene.prefab_from).unwrap_or_default(),
             collider_fit: own.collider_fit.or(scene.collider_fit).unwrap_or_default(),
+            variants: own.variants.or(scene.variants).filter(|_| object.prefab_mesh.is_none()).unwrap_or(1),
+            prefab_depth: own.prefab_depth.or(scene.prefab_depth).unwrap_or(0),
         }
     }
 
@@ -192,7 +215,14 @@ impl FractureKeys {
 
     pub(crate) fn validate(&self, prefix: &str) -> Result<(), Violation> {
         validate_pieces(prefix, self.pieces)?;
-        self.max_depth.map_or(Ok(()), |depth| within(&format!("{prefix}.max_depth"), depth, 0..=8))?;
+        let counts = [
+            ("max_depth", self.max_depth, 0..=8),
+            ("variants", self.variants, 1..=32),
+            ("prefab_depth", self.prefab_depth, 0..=2),
+        ];
+        for (name, count, range) in counts {
+            count.map_or(Ok(()), |count| within(&format!("{prefix}.{name}"), count, range))?;
+        }
         for (name, length) in [("min_size", self.min_size), ("radius", self.radius)] {
             length.map_or(Ok(()), |length| within(&format!("{prefix}.{name}"), length, 0.001..=10_000.0))?;
         }

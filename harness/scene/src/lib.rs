@@ -15,6 +15,7 @@ mod limits;
 mod material;
 mod object;
 mod overrides;
+mod piece_limits;
 mod profile;
 mod repeat;
 mod scene;

@@ -199,6 +199,11 @@ impl Object {
             (_, Some(_)) if !self.breakable => {
                 refuse("prefab_mesh", "has pieces, but cannot break", "add `breakable = true`")
             }
+            (Some(FractureKeys { variants: Some(2..), .. }), Some(_)) => refuse(
+                "fracture.variants",
+                "has a `prefab_mesh`, which is one pattern, so it cannot have several `variants`",
+                "keep one of them",
+            ),
             (fracture, _) => fracture.as_ref().map_or(Ok(()), |fracture| fracture.validate(&key("fracture"))),
         }
     }

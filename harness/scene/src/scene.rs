@@ -112,7 +112,7 @@ impl Scene {
     /// How an object of this scene breaks.
     pub fn fracture_of(&self, object: &Object) -> Fracture {
         let own = object.fracture.clone().unwrap_or_default();
-        FractureKeys::resolve([&own, &self.fracture], &self.material_of(object), object.box_size())
+        FractureKeys::resolve([&own, &self.fracture], &self.material_of(object), object)
     }
 
     /// A record of the scene then shows the counts that were used. It means the same as before.

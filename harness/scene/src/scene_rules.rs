@@ -21,8 +21,6 @@ pub(crate) const MAX_SHOTS: usize = 2000;
 const MAX_CUTS: usize = 200;
 const MAX_BLASTS: usize = 200;
 pub(crate) const MAX_TRIGGERS: usize = 4000;
-/// `prefab` makes this many at load, before the first frame can show a scene to be hopeless.
-const MAX_FIRST_PIECES: u64 = 200_000;
 /// Two points nearer than this give no direction.
 const MIN_DISTANCE: f64 = 0.001;
 
@@ -81,7 +79,7 @@ impl Scene {
         self.validate_totals()
     }
 
-    fn breakables(&self) -> impl Iterator<Item = &Object> {
+    pub(crate) fn breakables(&self) -> impl Iterator<Item = &Object> {
         self.objects.iter().filter(|object| object.breakable)
     }
 
@@ -224,12 +222,7 @@ impl Scene {
 
     fn validate_totals(&self) -> Result<(), Violation> {
         self.validate_copies()?;
-        let pieces_of = |object: &Object| u64::from(self.fracture_of(object).pieces) * u64::from(object.copies());
-        let pieces: u64 = self.breakables().map(pieces_of).sum();
-        if pieces > MAX_FIRST_PIECES {
-            let cause = format!("the breakable objects would make {pieces} pieces in all");
-            return Err(Violation::new("fracture.pieces", cause, format!("keep it to {MAX_FIRST_PIECES}")));
-        }
+        self.validate_piece_totals()?;
         // A ball hits each object once at most. A cut, a trigger or a blast can break any number of pieces.
         let breaks_without_balls =
             self.cuts.len() + self.triggers.len() + self.blasts.len() > 0 && self.breakables().next().is_some();

@@ -119,3 +119,47 @@ fn a_jobs_method_needs_solids_only_for_the_objects_that_are_left_to_it() {
     assert!(!saved("method = 'prefab'", &[]).needs_solids());
     assert!(!saved(cut, &["object.pane.method=voronoi"]).needs_solids());
 }
+
+#[test]
+fn pre_fracture_is_the_papers_unless_the_scene_or_the_object_says() {
+    let settings = |scene: Scene| of_each(&scene, |fracture| (fracture.variants, fracture.prefab_depth));
+    assert_eq!(settings(saved("", &[])), [(1, 0); 4]);
+    let changes = ["fracture.variants=4", "fracture.prefab_depth=1"];
+    assert_eq!(settings(saved("fracture = { variants = 8, prefab_depth = 0 }", &changes))[2..], [(4, 1), (8, 0)]);
+    assert_eq!(settings(saved("prefab_mesh = 'pieces.glb'", &changes))[2..], [(4, 1), (1, 1)]);
+
+    assert_refused("fracture.variants = 0", 15, "`object.1.fracture.variants` is 0");
+    assert_refused("[fracture]\nvariants = 33", 16, "`fracture.variants` is 33");
+    assert_refused("[fracture]\nprefab_depth = 3", 16, "`fracture.prefab_depth` is 3");
+    assert_refused("prefab_mesh = 'pieces.glb'\nfracture.variants = 2", 16, "cannot have several `variants`");
+}
+
+#[test]
+fn variants_and_depth_count_towards_the_prepared_pieces() {
+    // The three panes share 100 × 100 × 10 pieces, and the vase has as many: the limit exactly.
+    let full = "[fracture]\npieces = 100\nprefab_depth = 1\nvariants = 10";
+    saved(full, &[]);
+    saved(full, &["fracture.prefab_depth=2"]);
+    saved(full, &["fracture.variants=20", "object.vase.method=voronoi"]);
+    for (changes, cause) in [
+        (&["object.vase.fracture.variants=11"][..], "210000 pieces, 110000 of them for `vase`"),
+        (&["fracture.prefab_depth=2", "fracture.max_depth=2"], "20000000 pieces"),
+        (&["object.pane.repeat.count=1999", "fracture.pieces=101"], "would make 202000 pieces in all"),
+    ] {
+        let error = read(&format!("{SCENE}{full}"), changes).unwrap_err();
+        assert!(error.cause.contains(cause), "{error}");
+    }
+    let keys = "`fracture.prefab_depth`, `fracture.variants` or `fracture.pieces`";
+    assert_refused("[fracture]\npieces = 10000\nvariants = 32", 17, keys);
+    assert_refused("fracture.pieces = 500\nfracture.prefab_depth = 1", 16, keys);
+}
+
+#[test]
+fn keys_that_are_not_set_are_not_recorded() {
+    let scene = saved("[limits]\nlive_pieces = 9", &["object.vase.fracture.pieces=9"]);
+    // JSON, unlike TOML, would write a null.
+    let record = serde_json::to_string(&scene).unwrap();
+    for key in ["collider_fit", "freeze_s", "simple_size", "blast", "method", "variants", "prefab_depth"] {
+        assert!(!record.contains(&format!("\"{key}\"")), "{key} in {record}");
+    }
+}
