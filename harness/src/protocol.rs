@@ -7,7 +7,7 @@
 use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
-use shatterbench_results::{Adapter, BackgroundJob, Pictures, ProfileRecord, Renderer, Run, SceneRecord};
+use shatterbench_results::{Adapter, BackgroundJob, Pictures, ProfileRecord, Renderer, Run, SceneRecord, Trace};
 
 use crate::workload::{Selection, Workload};
 
@@ -62,6 +62,8 @@ pub(crate) enum Request {
     LoadFilm { assignment: Box<Assignment> },
     /// Runs that scene on to a later frame. Answered by [`Reply::Drawn`].
     Draw { frame: u32 },
+    /// Makes a whole run with tracing on. Answered by [`Reply::Trace`].
+    TakeTrace { assignment: Box<Assignment> },
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -91,6 +93,9 @@ pub(crate) enum Reply {
     },
     Drawn {
         png: Vec<u8>,
+    },
+    Trace {
+        trace: Trace,
     },
     /// Sent between frames and while shaders compile, to tell a slow run from a hung one.
     Alive,

@@ -19,6 +19,7 @@ mod seeds;
 mod series;
 mod study;
 mod table;
+mod trace;
 mod trades;
 mod trend;
 mod verdicts;

@@ -3,7 +3,7 @@
 use crate::model::{Panel, Report};
 use crate::table::Table;
 use crate::verdicts::{Sentence, comparison, key, sentence};
-use crate::{details, gauge, load, looks, paper, ratios, trades};
+use crate::{details, gauge, load, looks, paper, ratios, trace, trades};
 
 pub(crate) const NO_RESULTS: &str = "No run finished, so there are no figures.";
 
@@ -29,6 +29,9 @@ pub(crate) fn text(report: &Report) -> String {
         blocks.extend(comparison(scene).on_their_side().iter().map(text_table));
         blocks.push(key(scene).into());
         blocks.extend(load::brief(scene).map(|table| format!("Load and colliders:\n{}", text_table(&table))));
+        for trace::Breakdown { table, findings, key } in trace::breakdowns(report, scene) {
+            blocks.extend([format!("{}:\n{}", trace::TITLE, text_table(&table)), findings.join("\n"), key]);
+        }
         if let Some(table) = looks::table(report, scene) {
             blocks.push(format!("{}:\n{}", looks::TITLE, text_table(&looks::once_for_each_method(&table))));
         }
@@ -78,6 +81,14 @@ pub(crate) fn markdown(report: &Report) -> String {
             blocks.extend([format!("### {}", ratios::TITLE), markdown_table(&table), ratios::KEY.into()]);
         }
         blocks.extend(["### Frames with a break (ms)".into(), markdown_table(&details::breaks(scene))]);
+        for trace::Breakdown { table, findings, key } in trace::breakdowns(report, scene) {
+            blocks.extend([
+                format!("### {}", trace::TITLE),
+                markdown_table(&table),
+                markdown_bullets(findings),
+                escape(&key),
+            ]);
+        }
         blocks.extend(["### Frame rates".into(), markdown_table(&details::frame_rates(scene))]);
         blocks.extend(["### Load and memory".into(), markdown_table(&load::table(scene))]);
         if let Some(table) = looks::table(report, scene) {

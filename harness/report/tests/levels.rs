@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use shatterbench_report::Report;
 use shatterbench_results::{
     CaseId, Crack, CrackedObject, Event, EventKind, Frame, Manifest, MethodRecord, Pictures, ProfileRecord, Results,
-    Run, RunFacts, RunId, Still,
+    Run, RunFacts, RunId, Span, Still, Trace, TracedFrame,
 };
 
 /// One run each of `prefab` and `voronoi`, in whose second frame two objects break into 40 pieces each.
@@ -150,4 +150,61 @@ fn pre_fracture_that_is_not_the_default_is_named_beside_its_price() {
     let artists = json!({ "breakable": true, "prefab_mesh": "pieces.glb" });
     let scene = json!({ "fracture": { "variants": 4, "prefab_depth": 0 }, "object": [artists] });
     assert_none_says(&shown(results(scene, &RunFacts::default())), "Pre-fracture");
+}
+
+/// `voronoi` spends 6 ms of its 10 in this part, and nothing breaks in the traced run of `prefab`.
+fn traced(scene: Value, facts: &RunFacts, phase: &str, part: &str) -> [String; 3] {
+    let span = |(name, start_ms, ms): (&str, f64, f64)| Span {
+        name: name.into(),
+        thread: 0,
+        start_us: 1000.0 * start_ms,
+        duration_us: 1000.0 * ms,
+    };
+    let spans = [(phase, 0.0, 7.0), (part, 0.5, 6.0), ("render", 7.0, 3.0)].map(span).into();
+    let frames = vec![TracedFrame { frame: 1, spans, hulls: 123, contacts: 456 }];
+    let trace = |(method, frames): (&str, _)| Trace { scene: "level".into(), method: method.into(), frames };
+    shown(Results { traces: [("prefab", Vec::new()), ("voronoi", frames)].map(trace).into(), ..results(scene, facts) })
+}
+
+#[test]
+fn a_trace_shows_the_impact_frames_parts_and_names_the_largest() {
+    let scene = json!({ "object": [{ "name": "vase", "mesh": "vase.glb", "breakable": true }] });
+    let texts = traced(scene, &RunFacts::default(), "script", "clipping");
+    for expected in [
+        "script: clipping ms – 6.00 script: the rest ms – 1.00 render ms – 3.00 Whole frame ms – 10.0 Hulls – 123 Contacts – 456",
+        "The largest part for voronoi is clipping, at 6.00 of 10.0 ms. To lower it: fewer fracture.pieces; a small \
+         fracture.radius; a lighter mesh; limits.background_frames",
+        "Nothing broke under prefab",
+        "From one traced run of each method, made after the timed ones with the threads and picture of deck.",
+    ] {
+        assert_all_say(&texts, expected);
+    }
+    assert_none_says(&shown(results(json!({}), &RunFacts::default())), "traced run");
+}
+
+#[test]
+fn no_setting_is_advised_that_is_at_its_cheapest_or_cannot_act() {
+    let vase = |key: &str, value: Value| json!([{ "name": "vase", "breakable": true, key: value }]);
+    let plain = json!({ "object": vase("mesh", "vase.glb".into()) });
+    let limited = |key: &str, value: f64| json!({ "object": plain["object"], "limits": { key: value } });
+    for (phase, part, advice, scene) in [
+        (
+            "script",
+            "colliders",
+            "collider_fit",
+            json!({ "object": vase("fracture", json!({ "collider_fit": "hull" })) }),
+        ),
+        ("script", "clipping", "lighter mesh", json!({ "object": vase("box", json!([1, 1, 1])) })),
+        ("script", "clipping", "fracture.radius", json!({ "object": vase("method", "prefab".into()) })),
+        ("script", "cells", "background_frames", limited("background_frames", 3.0)),
+        ("script", "spawning", "breaks_per_frame", limited("breaks_per_frame", 1.0)),
+        ("physics", "narrow phase", "simple_size", limited("simple_size", 10_000.0)),
+        ("physics", "solver", "freeze_s", limited("freeze_s", 0.02)),
+        ("physics", "solver", "live_pieces", limited("live_pieces", 1.0)),
+    ] {
+        assert_all_say(&traced(plain.clone(), &RunFacts::default(), phase, part), advice);
+        assert_none_says(&traced(scene, &RunFacts::default(), phase, part), advice);
+    }
+    let one_hull_each = RunFacts { hulls: Some(80), ..Default::default() };
+    assert_none_says(&traced(plain, &one_hull_each, "physics", "narrow phase"), "collider_fit");
 }

@@ -17,9 +17,22 @@ impl<'a> BreakableRecord<'a> {
         self.keys["name"].as_str().unwrap_or_default()
     }
 
+    /// Whether an event's object is this one, or a copy of it.
+    pub fn has_name(&self, name: &str) -> bool {
+        if self.keys["repeat"].is_null() {
+            return name == self.name();
+        }
+        name.rsplit_once('-').is_some_and(|(stem, number)| stem == self.name() && number.parse::<u32>().is_ok())
+    }
+
     /// The method that it is kept to, whichever the job compares.
     pub fn method(&self) -> Option<&'a str> {
         self.keys["method"].as_str()
+    }
+
+    /// Whether it is a mesh, and not a box.
+    pub fn is_mesh(&self) -> bool {
+        !self.keys["mesh"].is_null()
     }
 
     /// A key of its own `fracture`, or else of the scene's. Absent if neither sets it.
@@ -45,6 +58,11 @@ impl SceneRecord {
     pub fn breakables(&self) -> impl Iterator<Item = BreakableRecord<'_>> {
         let objects = self.keys.get("object").and_then(Value::as_array).into_iter().flatten();
         objects.filter(|keys| keys["breakable"] == true).map(|keys| BreakableRecord { keys, scene: self })
+    }
+
+    /// A key of its `[limits]`, if it is set.
+    pub fn limit(&self, key: &str) -> Option<f64> {
+        self.keys.get("limits")?.get(key)?.as_f64()
     }
 
     /// A warning, if the job's methods have nothing to break.

@@ -8,7 +8,7 @@ use crate::folder::{EVENTS, FRAMES, MANIFEST, parse_json, read_text};
 use crate::rows::{EVENT_COLUMNS, FRAME_COLUMNS, read_event, read_frame, read_place};
 use crate::run_index::{Listed, RunIndex};
 use crate::sheet::{Row, for_each_row};
-use crate::{Case, FORMAT, FinishedRun, Frame, Manifest, Pictures, ResultsError, Run, RunId, Seeds, StoredClip};
+use crate::{Case, FORMAT, FinishedRun, Frame, Manifest, Pictures, ResultsError, Run, RunId, Seeds, StoredClip, Trace};
 
 /// A result folder, read whole.
 #[derive(Debug, Clone, PartialEq)]
@@ -21,6 +21,8 @@ pub struct Results {
     pub pictures: Vec<Pictures>,
     /// The clips of `run --clips`.
     pub clips: Vec<StoredClip>,
+    /// The traces of `run --trace`.
+    pub traces: Vec<Trace>,
 }
 
 impl Results {
@@ -31,7 +33,8 @@ impl Results {
         let cases = group_into_cases(&folder.join(MANIFEST), &manifest, runs)?;
         let pictures = crate::pictures::read(folder, &mut manifest.warnings);
         let clips = crate::clips::read(folder, &mut manifest.warnings);
-        Ok(Self { manifest, cases, pictures, clips })
+        let traces = crate::trace::read(folder, &mut manifest.warnings);
+        Ok(Self { manifest, cases, pictures, clips, traces })
     }
 
     /// Results that are not on disk. These runs replace the manifest's list.
@@ -39,7 +42,7 @@ impl Results {
         manifest.runs = runs.iter().map(|(id, run)| FinishedRun::of(id, run)).collect();
         let cases =
             group_into_cases(Path::new(MANIFEST), &manifest, runs.iter().map(|(_, run)| run.clone()).collect())?;
-        Ok(Self { manifest, cases, pictures: Vec::new(), clips: Vec::new() })
+        Ok(Self { manifest, cases, pictures: Vec::new(), clips: Vec::new(), traces: Vec::new() })
     }
 }
 

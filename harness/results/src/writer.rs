@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 use crate::folder::{EVENTS, FRAMES, MANIFEST};
 use crate::rows::{EVENT_COLUMNS, FRAME_COLUMNS, event_cells, frame_cells};
 use crate::sheet::to_csv;
-use crate::{Adapter, FinishedRun, Manifest, MissingRun, Pictures, ResultsError, Run, RunId, StoredClip};
+use crate::{Adapter, FinishedRun, Manifest, MissingRun, Pictures, ResultsError, Run, RunId, StoredClip, Trace};
 
 const NOT_FINISHED: &str = "the job stopped before this run was saved";
 
@@ -106,6 +106,11 @@ impl Writer {
     /// Stores each scene's clip.
     pub fn save_clips(&self, clips: Vec<StoredClip>) -> Result<(), ResultsError> {
         crate::clips::write(&self.folder, clips)
+    }
+
+    /// Stores the traces.
+    pub fn save_traces(&self, traces: &[Trace]) -> Result<(), ResultsError> {
+        crate::trace::write(&self.folder, traces)
     }
 }
 

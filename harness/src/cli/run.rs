@@ -20,15 +20,19 @@ pub(super) struct Args {
     /// Show each scene's methods side by side in an animated clip; needs a GPU or a software rasteriser
     #[arg(long)]
     clips: bool,
+    /// Split the impact frame into its parts, in one more run, and write trace.json for Perfetto
+    #[arg(long)]
+    trace: bool,
 }
 
-pub(super) fn execute(Args { measuring, clips }: Args, catalog: &Catalog) -> Result<()> {
+pub(super) fn execute(Args { measuring, clips, trace }: Args, catalog: &Catalog) -> Result<()> {
     let seeds = measuring.seeds()?;
     let workload = measuring.selection.resolve(catalog)?;
     interrupt::watch();
     let launcher = Launcher::new(runner::this_executable()?, measuring.timeout());
     let mut job = measuring.job(workload, DEFAULT_RUNS, &launcher)?;
     job.sharpens = measuring.runs.is_none() && seeds.len() == 1;
+    job.traces = trace;
     job.clips_renderer = clips.then(|| drawing_renderer(&launcher, "--clips")).transpose()?;
     let folder = super::output_folder(measuring.out, "")?;
 

@@ -26,6 +26,8 @@ pub(crate) struct Job {
     pub stills_renderer: Renderer,
     /// What draws the clips, if they are wanted.
     pub clips_renderer: Option<Renderer>,
+    /// Whether each scene and method gets a traced run, after the timed ones.
+    pub traces: bool,
     pub label: Option<String>,
     /// Why `auto` came to `none`, if it did.
     pub why_no_gpu: Option<String>,
@@ -35,7 +37,8 @@ impl Job {
     /// With no pictures, and the machine's own name.
     pub(crate) fn plain(workload: Workload, runs: u32, seed: u64, renderer: Renderer) -> Self {
         let (stills_renderer, clips_renderer, label, why_no_gpu) = (Renderer::None, None, None, None);
-        Self { workload, runs, sharpens: false, seed, renderer, stills_renderer, clips_renderer, label, why_no_gpu }
+        let (sharpens, traces) = (false, false);
+        Self { workload, runs, sharpens, seed, renderer, stills_renderer, clips_renderer, traces, label, why_no_gpu }
     }
 
     /// The most runs of each case that a job may hold.

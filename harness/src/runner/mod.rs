@@ -14,6 +14,7 @@ mod probe;
 mod process;
 mod progress;
 mod sharpening;
+mod traces;
 mod trial;
 
 use std::collections::HashMap;
@@ -53,6 +54,7 @@ pub(crate) fn measure(job: &Job, launcher: &Launcher, folder: &Path) -> Result<(
     let outcome = session
         .make_runs(&plan)
         .and_then(|()| session.sharpen(folder, start))
+        .and_then(|()| session.take_traces())
         .and_then(|()| session.take_pictures())
         .and_then(|()| session.make_clips());
     outcome.and(session.close())

@@ -9,7 +9,7 @@ use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
 use anyhow::anyhow;
-use shatterbench_results::{Adapter, Pictures};
+use shatterbench_results::{Adapter, Pictures, Trace};
 
 use super::limits::resident_mb;
 use super::{Failure, Limits, Measured, interrupt};
@@ -136,6 +136,12 @@ impl Worker {
         let request = Request::TakePictures { assignment: assignment.into() };
         let Reply::Pictures { pictures } = self.ask(&request)? else { return Err(out_of_turn()) };
         Ok(pictures)
+    }
+
+    pub(super) fn take_trace(&mut self, assignment: Assignment) -> Result<Trace, Failure> {
+        let request = Request::TakeTrace { assignment: assignment.into() };
+        let Reply::Trace { trace } = self.ask(&request)? else { return Err(out_of_turn()) };
+        Ok(trace)
     }
 
     pub(super) fn load_film(&mut self, assignment: Assignment) -> Result<Adapter, Failure> {

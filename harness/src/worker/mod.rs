@@ -8,7 +8,9 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 use shatterbench_replay::bevy::tasks::{ComputeTaskPool, block_on};
-use shatterbench_replay::{AdapterSurvey, Film, Replay, Setup, claim_threads, is_compiling_shaders, take_pictures};
+use shatterbench_replay::{
+    AdapterSurvey, Film, Replay, Setup, claim_threads, is_compiling_shaders, take_pictures, take_trace,
+};
 use shatterbench_scene::{Profile, Threads};
 
 use crate::catalog::Catalog;
@@ -75,6 +77,10 @@ fn answer(line: &str, catalog: &Catalog, replay: &mut Option<Replay>, film: &mut
         Request::TakePictures { assignment } => {
             let _beating = beat_while_shaders_compile();
             Reply::Pictures { pictures: take_pictures(&take_on(*assignment, catalog)?, heartbeat())? }
+        }
+        Request::TakeTrace { assignment } => {
+            let _beating = beat_while_shaders_compile();
+            Reply::Trace { trace: take_trace(&take_on(*assignment, catalog)?, heartbeat())? }
         }
         Request::LoadFilm { assignment } => {
             let _beating = beat_while_shaders_compile();

@@ -26,6 +26,7 @@ mod seeds;
 mod study_page;
 mod study_tally;
 mod support;
+mod tracing;
 mod viewing;
 
 use std::process::ExitCode;
@@ -106,6 +107,7 @@ fn main() -> ExitCode {
         playing::keys_and_shots_replay_with_the_script_or_in_its_place,
         playing::a_saved_scene_finds_its_files_and_overwrites_nothing,
         playing::what_a_scene_cannot_hold_is_refused_and_play_goes_on,
+        tracing::a_traced_run_is_apart_from_the_timed_ones_and_its_report_can_be_made_again,
         seeds::each_seed_is_judged_alone_and_the_verdict_takes_the_worst,
         seeds::seeds_that_cannot_be_measured_are_an_error,
         recording::what_cannot_be_recorded_is_refused_and_nothing_is_written,

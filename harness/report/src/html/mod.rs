@@ -9,7 +9,7 @@ use crate::plain::NO_RESULTS;
 use crate::plots::ScenePlots;
 use crate::verdicts::{Sentence, comparison, key, sentence};
 use crate::words::list;
-use crate::{details, load, looks, paper, ratios, trades};
+use crate::{details, load, looks, paper, ratios, trace, trades};
 use parts::{Room, caveats, clip, document, figures, section, stills, table};
 
 pub(crate) fn page(report: &Report, plots: &[ScenePlots]) -> String {
@@ -109,6 +109,9 @@ fn evidence(room: &Room, report: &Report, scene: &SceneView, plots: &ScenePlots)
         ))
         @if !plots.impact.is_empty() {
             (section("The impact frame", &breaks_note, html! { (figures(room, &plots.impact)) (table(&details::breaks(scene))) }))
+        }
+        @for breakdown in trace::breakdowns(report, scene) {
+            (section(trace::TITLE, &breakdown.key, html! { @for finding in &breakdown.findings { p { (finding) } } (table(&breakdown.table)) }))
         }
         (section(
             "Percentiles of frame time",

@@ -10,6 +10,7 @@ mod files;
 mod ratios;
 mod searching;
 mod statistics;
+mod traces;
 
 use shatterbench_results::{
     CaseId, Event, EventKind, FORMAT, Frame, Manifest, MethodRecord, ProfileRecord, Run, RunId, SceneRecord, Writer,
