@@ -27,6 +27,7 @@ mod stage;
 #[cfg(test)]
 mod tests;
 mod touching;
+mod trace;
 
 pub use bevy;
 pub use bevy_rapier3d;
@@ -48,6 +49,7 @@ pub use recorder::{RecorderPlugin, is_compiling_shaders};
 pub use replay::{Replay, Setup};
 pub use script::{BreakablePlugin, Strike};
 pub use stage::fragile::Fragile;
+pub use trace::take_trace;
 
 /// One frame of simulated time.
 const STEP_S: f32 = (1.0 / shatterbench_scene::FRAMES_PER_SECOND) as f32;

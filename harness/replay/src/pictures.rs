@@ -28,7 +28,8 @@ pub fn take_pictures(setup: &Setup, mut still_alive: impl FnMut()) -> Result<Pic
         let shots_fired = setup.scene.shots.iter().filter(|shot| shot.frame() <= frame).count() as u32;
         let cuts_made = setup.scene.cuts.iter().filter(|cut| cut.frame() <= frame).count() as u32;
         let png = film.draw(frame, &mut still_alive)?;
-        stills.push(Still { frame, shots_fired, cuts_made, file: String::new(), png });
+        let blasts = setup.scene.blasts.iter().filter(|blast| blast.frame() <= frame).count() as u32;
+        stills.push(Still { frame, shots_fired, cuts_made, blasts, file: String::new(), png });
     }
     film.wind_to(setup.scene.frames(), &mut still_alive)?;
 
