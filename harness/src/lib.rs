@@ -15,6 +15,7 @@ mod capacity;
 mod catalog;
 mod cli;
 mod console;
+mod costs;
 mod gate;
 mod mend_cache;
 mod mesh_scene;

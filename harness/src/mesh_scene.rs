@@ -41,7 +41,7 @@ pub(crate) struct MeshOptions {
     scale: Option<f64>,
     #[command(flatten)]
     #[serde(flatten)]
-    solid: SolidFlags,
+    pub solid: SolidFlags,
     /// The mesh broken ahead of time, with a node for each piece, for prefab to swap in
     #[arg(long, value_name = "FILE", requires = "mesh")]
     pub prefab_mesh: Option<PathBuf>,
@@ -195,7 +195,7 @@ fn quoted_path(path: &Path, folder: &Path) -> Result<String> {
     quoted(text)
 }
 
-fn quoted(text: &str) -> Result<String> {
+pub(crate) fn quoted(text: &str) -> Result<String> {
     // JSON's escapes are all TOML's too.
     Ok(serde_json::to_string(text)?)
 }

@@ -33,11 +33,12 @@ const OTHER_FORMATS: [&str; 11] = ["ply", "usd", "usda", "usdc", "usdz", "dae", 
 
 /// Whether its name says that a file is a model, in a format that is read or not.
 pub fn is_model(path: &Path) -> bool {
-    ["gltf", "glb", "fbx", "obj", "mtl", "stl", "blend"]
-        .iter()
-        .chain(&OTHER_FORMATS)
-        .any(|known| *known == extension_of(path))
-        || crate::shapes::is_built_in(path)
+    is_readable_model(path) || ["mtl", "blend"].iter().chain(&OTHER_FORMATS).any(|known| *known == extension_of(path))
+}
+
+/// Whether its name says that a file is a model in a format that is read.
+pub fn is_readable_model(path: &Path) -> bool {
+    ["gltf", "glb", "fbx", "obj", "stl"].contains(&extension_of(path).as_str()) || crate::shapes::is_built_in(path)
 }
 
 fn extension_of(path: &Path) -> String {

@@ -49,7 +49,7 @@ mod uv_channels;
 pub use asset::{Asset, Choices};
 pub use cache::cache_mending_in;
 pub use error::AssetError;
-pub use format::is_model;
+pub use format::{is_model, is_readable_model};
 pub use glb_out::{BakedPiece, write_glb};
 pub use look::{AlphaMode, Look, Texture, Transmission, UvTransform, Wrap};
 pub use model::{Model, Node};

@@ -5,6 +5,7 @@
 mod capacity;
 pub mod clip;
 mod comparison;
+mod costs;
 mod details;
 mod gauge;
 mod html;
@@ -31,6 +32,7 @@ use shatterbench_results::{Manifest, ProfileRecord, ResultsError, replace_file};
 
 pub use capacity::CapacityReport;
 pub use comparison::ComparisonFormat;
+pub use costs::{CostsReport, cut_contact_sheet};
 pub use model::Report;
 pub use plain::printable;
 pub use plots::pixel_cost::{PixelCost, PixelCostPoint};

@@ -25,6 +25,11 @@ impl<'a> BreakableRecord<'a> {
         name.rsplit_once('-').is_some_and(|(stem, number)| stem == self.name() && number.parse::<u32>().is_ok())
     }
 
+    /// How many of it there are.
+    pub fn copies(&self) -> u64 {
+        self.keys["repeat"]["count"].as_u64().unwrap_or(1)
+    }
+
     /// The method that it is kept to, whichever the job compares.
     pub fn method(&self) -> Option<&'a str> {
         self.keys["method"].as_str()

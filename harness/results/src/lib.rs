@@ -11,6 +11,7 @@ mod case;
 mod clips;
 pub mod compare;
 mod conditions;
+pub mod costs;
 mod difference;
 mod emulation;
 mod error;

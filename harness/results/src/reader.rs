@@ -46,7 +46,7 @@ impl Results {
     }
 }
 
-fn read_manifest(folder: &Path) -> Result<Manifest, ResultsError> {
+pub(crate) fn read_manifest(folder: &Path) -> Result<Manifest, ResultsError> {
     #[derive(Deserialize)]
     struct Versioned {
         format: u32,

@@ -6,6 +6,7 @@ mod capacity;
 mod check;
 mod compare;
 mod completions;
+mod costs;
 mod gate;
 mod import;
 mod judging;
@@ -45,6 +46,8 @@ enum Command {
     Run(run::Args),
     /// Find the largest value of a scene's key that holds the target, for each method and profile
     Capacity(capacity::Args),
+    /// Price each prop of a folder under each method, and say which can afford runtime fracture
+    Costs(costs::Args),
     /// Fit a profile to the results of a real device, so that this machine can stand in for it
     Calibrate(calibrate::Args),
     /// Make the report of a result folder again, or set several side by side
@@ -81,6 +84,7 @@ pub(crate) fn execute(catalog: &Catalog) -> Result<ExitCode> {
     let done = match Cli::parse_from(wild::args_os()).command {
         Command::Run(args) => run::execute(args, catalog),
         Command::Capacity(args) => capacity::execute(args, catalog),
+        Command::Costs(args) => costs::execute(args, catalog),
         Command::Calibrate(args) => calibrate::execute(args, catalog),
         Command::Report(args) => report::execute(args),
         Command::Gate(args) => return gate::execute(args),

@@ -2,6 +2,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use shatterbench_report::Report;
+use shatterbench_results::costs::{Costs, Plan};
 use shatterbench_results::{Results, Seeds, write_ratios_csv, write_summary_csv};
 
 use crate::console;
@@ -12,7 +13,7 @@ const MAX_FOLDERS: usize = 64;
 #[derive(clap::Args)]
 #[command(after_help = "Example: shatterbench report reports/laptop reports/desktop --out reports/both")]
 pub(super) struct Args {
-    /// Result folders that `run` or `import` wrote
+    /// Result folders that `run`, `import` or `costs` wrote
     #[arg(value_name = "RESULTS", required = true, num_args = 1..=MAX_FOLDERS)]
     folders: Vec<PathBuf>,
     /// A new or empty folder for the report [default: the result folder itself, or for several a new one in reports/]
@@ -30,6 +31,9 @@ pub(super) fn execute(args: Args) -> Result<()> {
         && Seeds::are_in(only)
     {
         return super::seeds::publish(only, &out()?).map(drop);
+    }
+    if args.folders.iter().any(|folder| Plan::is_in(folder)) {
+        return super::costs::publish(&Costs::read(&args.folders)?, &out()?);
     }
     let results = args.folders.iter().map(|folder| Results::read(folder)).collect::<Result<Vec<_>, _>>()?;
     publish(&results, &out()?)

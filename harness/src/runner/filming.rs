@@ -4,13 +4,12 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use anyhow::{Result, anyhow, ensure};
-use indicatif::{ProgressBar, ProgressFinish};
 use shatterbench_replay::bevy::text::DEFAULT_FONT_DATA;
 use shatterbench_report::clip::{Clip, Pace, Reel, Schedule};
 use shatterbench_results::Renderer;
 use shatterbench_scene::Profile;
 
-use super::{Failure, Launcher, interrupt};
+use super::{Failure, Launcher, interrupt, progress_bar};
 use crate::protocol::Assignment;
 use crate::workload::convert;
 
@@ -69,7 +68,8 @@ impl Filming {
             let mut frames = BTreeMap::new();
             let mut draw = || {
                 let wanted = self.schedule.frames_of(index);
-                let bar = progress_bar(wanted.len(), &take.method);
+                let bar = progress_bar(wanted.len()).with_message(format!("frames of {}", take.method));
+                bar.tick();
                 let mut worker = launcher.start()?;
                 drawn_by = worker.load_film(Assignment { renderer, ..take.clone() })?.name;
                 for frame in wanted {
@@ -84,11 +84,4 @@ impl Filming {
         let clip = Clip { reels: &reels, size: self.size, schedule: &self.schedule, footnote, font: DEFAULT_FONT_DATA };
         Ok(Filmed { gif: clip.encode(|| !interrupt::has_come())?, drawn_by })
     }
-}
-
-fn progress_bar(frames: usize, method: &str) -> ProgressBar {
-    let bar = ProgressBar::new(frames as u64).with_style(super::progress::style());
-    let bar = bar.with_message(format!("frames of {method}")).with_finish(ProgressFinish::AndClear);
-    bar.tick();
-    bar
 }

@@ -75,7 +75,8 @@ impl Measured {
     }
 
     /// Records what other processes did since `meter` started, while these runs were made.
-    pub(crate) fn note_background(runs: &mut [Self], meter: Option<LoadMeter>) {
+    pub(crate) fn note_background<'a>(runs: impl IntoIterator<Item = &'a mut Self>, meter: Option<LoadMeter>) {
+        let mut runs = Vec::from_iter(runs);
         let own_cpu_ms: Option<u64> = runs.iter().map(|measured| measured.cpu_ms).sum();
         let cores = meter.zip(own_cpu_ms).and_then(|(meter, cpu_ms)| meter.cores_used_by_others(cpu_ms));
         runs.iter_mut().for_each(|measured| measured.run.facts.background_cores = cores);
@@ -89,7 +90,7 @@ pub(crate) fn make_run(launcher: &Launcher, assignment: Assignment) -> Result<Me
     let adapter = worker.load(assignment)?;
     worker.step(u32::MAX)?;
     let mut measured = worker.finish(adapter)?;
-    Measured::note_background(std::slice::from_mut(&mut measured), meter);
+    Measured::note_background([&mut measured], meter);
     Ok(measured)
 }
 

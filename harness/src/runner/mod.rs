@@ -9,6 +9,7 @@ pub(crate) mod interrupt;
 mod job;
 mod limits;
 mod measured;
+mod pairs;
 mod pictures;
 mod probe;
 mod process;
@@ -18,6 +19,7 @@ mod traces;
 mod trial;
 
 use std::collections::HashMap;
+use std::ops::ControlFlow;
 use std::path::Path;
 use std::time::Instant;
 
@@ -31,8 +33,10 @@ pub(crate) use host::{LoadMeter, usable_memory_mb};
 pub(crate) use job::Job;
 pub(crate) use limits::Limits;
 pub(crate) use measured::{Measured, make_run};
+pub(crate) use pairs::measure_in_pairs;
 pub(crate) use probe::{ADAPTER_VARIABLE, named_adapter, probe};
 pub(crate) use process::{Launcher, this_executable};
+pub(crate) use progress::progress_bar;
 pub(crate) use trial::measure_trial;
 
 use progress::Progress;
@@ -91,29 +95,43 @@ impl Session<'_> {
             if *failures == MAX_FAILURES_IN_A_ROW {
                 continue;
             }
-            match make_run(self.launcher, self.job.assignment(&id.case)?) {
-                Ok(measured) => {
-                    *failures = 0;
-                    self.store(id, measured)?;
-                }
-                Err(Failure::Interrupted) => {
-                    self.writer.explain_missing(|_| true, "interrupted");
-                    break;
-                }
-                Err(failure) => {
-                    *failures += 1;
-                    self.progress.say(format_args!("warning: {id}: {failure}"));
-                    let served = self.job.sharing_runs_with(&id.case);
-                    let is_served = |other: &RunId| served.contains(&other.case);
-                    self.writer.explain_missing(|other| is_served(other) && other.run == id.run, &failure.to_string());
-                    if *failures == MAX_FAILURES_IN_A_ROW {
-                        self.writer.explain_missing(is_served, "not started, after the failures before");
-                    }
-                    self.writer.save()?;
-                }
+            let outcome = make_run(self.launcher, self.job.assignment(&id.case)?);
+            if self.record(id, outcome, failures)?.is_break() {
+                break;
             }
         }
         Ok(())
+    }
+
+    /// Stores a run, or why there is none. `failures` counts its case's in a row.
+    fn record(
+        &mut self,
+        id: &RunId,
+        outcome: Result<Measured, Failure>,
+        failures: &mut u32,
+    ) -> Result<ControlFlow<()>> {
+        match outcome {
+            Ok(measured) => {
+                *failures = 0;
+                self.store(id, measured)?;
+            }
+            Err(Failure::Interrupted) => {
+                self.writer.explain_missing(|_| true, "interrupted");
+                return Ok(ControlFlow::Break(()));
+            }
+            Err(failure) => {
+                *failures += 1;
+                self.progress.say(format_args!("warning: {id}: {failure}"));
+                let served = self.job.sharing_runs_with(&id.case);
+                let is_served = |other: &RunId| served.contains(&other.case);
+                self.writer.explain_missing(|other| is_served(other) && other.run == id.run, &failure.to_string());
+                if *failures == MAX_FAILURES_IN_A_ROW {
+                    self.writer.explain_missing(is_served, "not started, after the failures before");
+                }
+                self.writer.save()?;
+            }
+        }
+        Ok(ControlFlow::Continue(()))
     }
 
     fn store(&mut self, id: &RunId, measured: Measured) -> Result<()> {

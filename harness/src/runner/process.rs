@@ -144,14 +144,14 @@ impl Worker {
         Ok(trace)
     }
 
-    pub(super) fn load_film(&mut self, assignment: Assignment) -> Result<Adapter, Failure> {
+    pub(crate) fn load_film(&mut self, assignment: Assignment) -> Result<Adapter, Failure> {
         let request = Request::LoadFilm { assignment: assignment.into() };
         let Reply::Loaded { adapter } = self.ask(&request)? else { return Err(out_of_turn()) };
         Ok(adapter)
     }
 
     /// Returns a PNG file.
-    pub(super) fn draw(&mut self, frame: u32) -> Result<Vec<u8>, Failure> {
+    pub(crate) fn draw(&mut self, frame: u32) -> Result<Vec<u8>, Failure> {
         let Reply::Drawn { png } = self.ask(&Request::Draw { frame })? else { return Err(out_of_turn()) };
         Ok(png)
     }

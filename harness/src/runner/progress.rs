@@ -15,15 +15,16 @@ pub(super) struct Progress {
     is_silent: bool,
 }
 
-pub(super) fn style() -> ProgressStyle {
-    ProgressStyle::with_template("{bar:24} {pos}/{len}, {eta} left  {wide_msg}").unwrap_or(ProgressStyle::default_bar())
+/// It has no thread of its own and is redrawn only between steps, so it takes nothing from a timed frame.
+pub(crate) fn progress_bar(steps: usize) -> ProgressBar {
+    let style = ProgressStyle::with_template("{bar:24} {pos}/{len}, {eta} left  {wide_msg}");
+    let style = style.unwrap_or(ProgressStyle::default_bar());
+    ProgressBar::new(steps as u64).with_style(style).with_finish(ProgressFinish::AndClear)
 }
 
 impl Progress {
     pub(super) fn new(job: &Job, total_runs: usize) -> Self {
-        // It is redrawn only between runs, so it takes nothing from a timed frame.
-        let bar = ProgressBar::new(total_runs as u64).with_style(style()).with_finish(ProgressFinish::AndClear);
-        let progress = Self { bar, rounds: job.runs, current: None, is_silent: false };
+        let progress = Self { bar: progress_bar(total_runs), rounds: job.runs, current: None, is_silent: false };
         progress
             .say(format_args!("Measuring {total_runs} runs with renderer {}. Keep the machine idle.", job.renderer));
         progress

@@ -8,6 +8,7 @@ mod calibrating;
 mod capacity;
 mod commands;
 mod completions;
+mod costs;
 mod faults;
 mod field;
 mod field_pixels;
@@ -69,6 +70,9 @@ fn main() -> ExitCode {
         commands::bad_input_is_refused_before_anything_runs,
         commands::earlier_files_are_never_overwritten,
         completions::each_shell_gets_a_script_with_the_flags,
+        costs::an_unreadable_file_is_named_and_once_mended_is_all_that_is_priced,
+        costs::a_known_cost_gives_its_count_in_one_frame_and_shards_merge,
+        costs::a_bad_option_is_refused_before_any_folder_is_made,
         measuring::a_known_cost_lands_in_its_own_phase_and_no_other,
         measuring::a_slowdown_stretches_its_own_phase_and_not_the_raw_time,
         measuring::profiles_that_differ_only_in_their_factors_share_runs,
@@ -143,6 +147,7 @@ fn main() -> ExitCode {
         trials![
             faults::an_interrupt_keeps_the_finished_runs,
             capacity::an_interrupt_keeps_the_measured_values,
+            costs::an_interrupted_job_keeps_its_prices_and_goes_on,
             faults::a_killed_runner_leaves_no_worker_and_a_readable_folder,
             faults::a_full_disk_keeps_the_finished_runs,
             completions::bash_completes_commands_flags_and_values_but_not_the_worker,
@@ -166,6 +171,7 @@ fn main() -> ExitCode {
         rendering::has_software_rasteriser(),
         trials![
             rendering::an_adapter_is_listed_and_chosen_by_its_name,
+            costs::each_picture_shows_its_own_prop,
             recording::a_clip_freezes_where_its_folder_measured_a_hitch,
             recording::the_report_shows_the_methods_side_by_side_and_again_later,
             field::with_a_rasteriser_it_is_judged_and_searched_to_its_limit,

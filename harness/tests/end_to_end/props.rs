@@ -14,7 +14,7 @@ pub(crate) fn public_props() -> PathBuf {
 }
 
 /// An OBJ object: a box with no underside.
-fn block(name: &str, min: [f64; 3], size: [f64; 3]) -> String {
+pub(crate) fn block(name: &str, min: [f64; 3], size: [f64; 3]) -> String {
     let corner = |index: u32| {
         DVec3::from(min) + DVec3::from(size) * DVec3::from([1, 2, 4].map(|bit| f64::from(index & bit != 0)))
     };

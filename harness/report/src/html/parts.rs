@@ -70,7 +70,7 @@ impl Room {
         Self(Cell::new(12_000_000))
     }
 
-    fn take(&self, bytes: usize) -> bool {
+    pub(crate) fn take(&self, bytes: usize) -> bool {
         let left = self.0.get().checked_sub(bytes);
         self.0.set(left.unwrap_or_default());
         left.is_some()

@@ -3,6 +3,7 @@
 mod bars;
 mod canvas;
 pub(crate) mod capacity;
+pub(crate) mod costs;
 mod cracks;
 mod looks;
 pub(crate) mod pixel_cost;

@@ -3,6 +3,7 @@
 mod calibrating;
 mod captures;
 mod comparing;
+mod costs;
 mod differences;
 mod emulating;
 mod figures;

@@ -1,0 +1,95 @@
+//! The report.html of a library: the decision, each prop's reason, and then every price.
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+use maud::{Markup, html};
+use shatterbench_results::costs::{Costs, Decision};
+
+use super::view::{NOTHING_PRICED, ProfileView, caveats};
+use super::wording::{heading, props, reason, remedy, some_names, verdict};
+use crate::html::parts::{self, Room, document, figures, section, table};
+use crate::model::{distinct, profile_title, scope};
+use crate::plots::Plot;
+use crate::verdicts::emulation_note;
+use crate::words::list;
+
+const TITLE: &str = "What each prop costs to break";
+/// For each profile. costs.csv has them all.
+const MAX_ROWS: usize = 2000;
+const KEY: &str = "Each prop is shot once, and followed for half a second. \"Adds\" is its worst frame over its quiet \
+    one. Brackets hold a 95% interval, or with fewer than 6 runs their range. \"In one frame\" is an estimate, from a \
+    row of copies that broke together. Props are measured one after another, so the machine's drift moves their \
+    times, and hardly their ratios. costs.csv has these rows, with more columns.";
+
+/// `plots` has a list for each view.
+pub(super) fn page(costs: &Costs, views: &[ProfileView], plots: &[Vec<Plot>]) -> String {
+    let (room, labels) = (&Room::new(), distinct(costs.manifests.iter().map(|manifest| &manifest.label)));
+    let warned = Vec::from_iter(costs.assets.iter().filter(|asset| !asset.warnings.is_empty()));
+    let body = html! {
+        header { h1 { (TITLE) } p.note { "shatterbench" @if !labels.is_empty() { ", on " (list(&labels)) } } }
+        @if views.is_empty() { p { (NOTHING_PRICED) } }
+        @for (view, plots) in views.iter().zip(plots) {
+            div.answer { div { (answer(view)) } div { (figures(room, plots.last())) } }
+        }
+        (parts::caveats(&caveats(costs)))
+        @for view in views {
+            @for group in view.groups() {
+                @let title = format!("{}: {} on {}", heading(group[0].advice), props(group.len()), profile_title(view.profile));
+                (section(&title, remedy(group[0].advice), html! { ul.props { @for one in group { (card(room, one)) } } }))
+            }
+        }
+        @for (view, plots) in views.iter().zip(plots) { (prices(room, costs, view, plots)) }
+        @if !warned.is_empty() {
+            section {
+                h2 { "Warnings of single props" }
+                @for asset in &warned {
+                    details { summary { (asset.name) } (parts::caveats(&asset.warnings)) }
+                }
+            }
+        }
+    };
+    document(TITLE, body)
+}
+
+fn answer(view: &ProfileView) -> Markup {
+    html! {
+        p.verdict {
+            strong { (profile_title(view.profile)) ", " (scope(view.manifest)) ":" } " " (verdict(view.profile, &view.decisions))
+            " " span.note { (emulation_note(view.profile).unwrap_or_default()) }
+        }
+        @for group in view.groups() {
+            p.ratio {
+                strong { (heading(group[0].advice)) ":" } " " (some_names(group.iter().map(|one| one.asset.name.as_str()))) "."
+            }
+        }
+    }
+}
+
+fn card(room: &Room, decision: &Decision) -> Markup {
+    let asset = decision.asset;
+    // Base64 takes four bytes for three.
+    let png = asset.png.as_ref().filter(|png| room.take(png.len() / 3 * 4));
+    html! {
+        li {
+            @if let Some(png) = png { img src={ "data:image/png;base64," (BASE64_STANDARD.encode(png)) } alt=(asset.name); }
+            div {
+                strong { (asset.name) }
+                @if let Some(triangles) = asset.triangles { " " span.interval { (triangles) " triangles" } }
+                p { (reason(decision)) }
+            }
+        }
+    }
+}
+
+fn prices(room: &Room, costs: &Costs, view: &ProfileView, plots: &[Plot]) -> Markup {
+    let mut all = view.table(costs);
+    let left_out = all.rows.len().saturating_sub(MAX_ROWS);
+    all.rows.truncate(MAX_ROWS);
+    let body = html! {
+        @for line in view.ratios() { p.ratio { (line) } }
+        // The plot of the most pieces is at the top.
+        (figures(room, plots.split_last().into_iter().flat_map(|(_, fewer)| fewer)))
+        (table(&all))
+        @if left_out > 0 { p.note { (left_out) " more rows are in costs.csv." } }
+    };
+    section(&format!("Every price on {}", profile_title(view.profile)), KEY, body)
+}

@@ -1,0 +1,98 @@
+//! Arranges the prices of a library by profile, in the order that a report shows them.
+
+use shatterbench_results::costs::{Costs, Decision, Price, PricedAsset};
+use shatterbench_results::{Manifest, Outcome, ProfileRecord};
+
+use super::wording::{props, ratios, some_names};
+use crate::model::distinct;
+use crate::table::Table;
+use crate::verdicts::label;
+use crate::words::{ABSENT, estimate, number, optional};
+
+pub(super) const NOTHING_PRICED: &str = "No prop was priced, so there are no figures.";
+
+pub(super) struct ProfileView<'a> {
+    pub manifest: &'a Manifest,
+    pub profile: &'a ProfileRecord,
+    /// By advice, and then from the costliest.
+    pub decisions: Vec<Decision<'a>>,
+    /// The measured prices of each piece count, from the fewest.
+    pub by_count: Vec<Vec<(&'a PricedAsset, &'a Price)>>,
+}
+
+impl<'a> ProfileView<'a> {
+    pub(super) fn all_of(costs: &'a Costs) -> Vec<Self> {
+        let Some(manifest) = costs.manifests.first() else { return Vec::new() };
+        let view = |profile: &'a ProfileRecord| {
+            let mut decisions: Vec<_> = costs.assets.iter().filter_map(|asset| asset.decision(&profile.name)).collect();
+            let load = |decision: &Decision| decision.runtime.standing.load;
+            decisions.sort_by(|a, b| a.advice.cmp(&b.advice).then(load(b).total_cmp(&load(a))));
+            let of_asset = |asset: &'a PricedAsset| asset.prices_under(&profile.name).map(move |price| (asset, price));
+            let mut points: Vec<_> = costs.assets.iter().flat_map(of_asset).collect();
+            points.sort_by_key(|(_, price)| price.pieces_asked);
+            let by_count = points.chunk_by(|a, b| a.1.pieces_asked == b.1.pieces_asked).map(Vec::from).collect();
+            Self { manifest, profile, decisions, by_count }
+        };
+        manifest.profiles.iter().map(view).collect()
+    }
+
+    pub(super) fn groups(&self) -> impl Iterator<Item = &[Decision<'a>]> {
+        self.decisions.chunk_by(|a, b| a.advice == b.advice)
+    }
+
+    pub(super) fn ratios(&self) -> Vec<String> {
+        self.by_count.iter().flat_map(|points| ratios(points)).collect()
+    }
+
+    /// A row for each price.
+    pub(super) fn table(&self, costs: &Costs) -> Table {
+        #[rustfmt::skip]
+        let mut table = Table::new(&[
+            "Prop", "Triangles", "Method", "Pieces", "Verdict", "Adds ms", "In one frame", "Impact frame ms",
+            "÷ baseline", "Hulls", "Preparing ms", "Prepared kB",
+        ]);
+        for asset in &costs.assets {
+            for price in asset.prices.iter().filter(|price| price.standing.id.profile == self.profile.name) {
+                let measured = Some(price).filter(|price| price.is_measured());
+                table.rows.push(vec![
+                    asset.name.clone(),
+                    count(asset.triangles),
+                    price.standing.id.method.clone(),
+                    count(price.pieces),
+                    label(measured.map_or(Outcome::Unmeasured, |price| price.standing.outcome())).into(),
+                    estimate(measured.and_then(|price| price.standing.worst.added_ms)),
+                    count(price.in_one_frame),
+                    optional(measured.and_then(|price| price.impact).map(|impact| impact.frame_ms.value)),
+                    estimate(price.impact_ratio),
+                    count(price.facts.hulls),
+                    number(price.facts.prepare_ms),
+                    number(price.prepared_kb()),
+                ]);
+            }
+        }
+        table
+    }
+}
+
+pub(super) fn count(count: Option<impl ToString>) -> String {
+    count.map_or(ABSENT.into(), |count| count.to_string())
+}
+
+/// What has no price, and why; then the warnings of the whole job.
+pub(super) fn caveats(costs: &Costs) -> Vec<String> {
+    let names_where = |is_one: fn(&PricedAsset) -> bool| {
+        let names = || costs.assets.iter().filter(|asset| is_one(asset)).map(|asset| asset.name.as_str());
+        names().next().map(|_| format!("{} ({})", props(names().count()), some_names(names())))
+    };
+    let faults = costs.assets.iter().flat_map(|asset| {
+        let state = if asset.prices.is_empty() { "is not priced" } else { "is priced in part" };
+        asset.faults.iter().map(move |fault| format!("{} {state}. {fault}", asset.name))
+    });
+    let unfinished = names_where(|asset| asset.is_unfinished)
+        .map(|names| format!("The job stopped before it had finished {names}. The same command and --out go on."));
+    let warned = names_where(|asset| !asset.warnings.is_empty())
+        .map(|names| format!("The end of report.html has what was mended, guessed or disturbed for {names}."));
+    let mut lines: Vec<String> = faults.collect();
+    lines.extend(distinct(unfinished.into_iter().chain(costs.warnings.clone()).chain(warned)));
+    lines
+}

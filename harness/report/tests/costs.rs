@@ -1,0 +1,122 @@
+//! What the report of a made-up library says.
+
+use std::fs;
+use std::io::Cursor;
+use std::path::PathBuf;
+
+use image::{ImageFormat, Rgb, RgbImage};
+use serde_json::json;
+use shatterbench_report::{CostsReport, cut_contact_sheet};
+use shatterbench_results::costs::{Costs, Plan, Prop};
+use shatterbench_results::{
+    CaseId, Event, EventKind, FORMAT, Frame, Manifest, MeshRecord, MethodRecord, ProfileRecord, Run, RunId, Writer,
+    claim_folder,
+};
+
+const MARKUP: &str = "<img src=x onerror=alert(1)>&.glb";
+
+/// The quiet frame takes 4 ms of 20. Each prop has the script time that `voronoi` adds; `prefab` adds 1 ms.
+fn costs(props: &[(&str, f64)], headroom_ms: Option<f64>) -> Costs {
+    let prop = |name: &str, fault| Prop { name: name.into(), path: PathBuf::new(), fault };
+    let unreadable = prop("torn.glb", Some("the file is empty".into()));
+    let library = props.iter().map(|(name, _)| prop(name, None)).chain([unreadable]).collect();
+    let (plan, _) = Plan::new(library, None, Vec::new(), vec![1], Default::default()).unwrap();
+    let folder = tempfile::tempdir().unwrap();
+    plan.write(folder.path()).unwrap();
+
+    let scene = json!({ "name": "it", "object": [{ "breakable": true }], "fracture": { "pieces": 15 } });
+    let frame = |script_ms: f64| Frame {
+        phases_ms: [Some(1.0 + script_ms), Some(1.0), Some(2.0), None, Some(0.0)],
+        frame_ms: 4.0 + script_ms,
+        raw_frame_ms: Some(4.0 + script_ms),
+        bodies: Some(0),
+        awake_bodies: Some(0),
+        triangles: Some(0),
+        ..Default::default()
+    };
+    let (kind, object) = (EventKind::Break, "asset".into());
+    let event = Event { frame: 1, kind, object, position: [0.0; 3], depth: Some(0), pieces: Some(15) };
+    for (asset, &(_, added_ms)) in plan.assets.iter().zip(props) {
+        let methods = [("prefab", 1.0), ("voronoi", added_ms)];
+        let record =
+            |name: &str| MethodRecord { name: name.into(), fractures_at_hit: name != "prefab", ..Default::default() };
+        let manifest = Manifest {
+            format: FORMAT,
+            scenes: vec![serde_json::from_value(scene.clone()).unwrap()],
+            meshes: vec![MeshRecord { triangles: 100 * added_ms as u32, ..Default::default() }],
+            methods: methods.map(|(name, _)| record(name)).into(),
+            profiles: vec![ProfileRecord { name: "deck".into(), target_fps: 50.0, headroom_ms, ..Default::default() }],
+            ..Default::default()
+        };
+        let alone = &plan.trials(asset, folder.path())[0].alone;
+        claim_folder(alone).unwrap();
+        let mut writer = Writer::create(alone, manifest, &[]).unwrap();
+        for (method, added_ms) in methods {
+            let case = CaseId { scene: "it".into(), method: method.into(), profile: "deck".into() };
+            let run =
+                Run { frames: vec![frame(0.0), frame(added_ms)], events: vec![event.clone()], ..Default::default() };
+            writer.add_run(&RunId { case, run: 0 }, &run).unwrap();
+        }
+        fs::write(asset.picture_in(folder.path()), b"\x89PNG").unwrap();
+    }
+    Costs::read(&[folder.path().into()]).unwrap()
+}
+
+/// The terminal's text, and the page.
+fn shown(costs: &Costs) -> [String; 2] {
+    let folder = tempfile::tempdir().unwrap();
+    let page = fs::read_to_string(CostsReport(costs).write(folder.path()).unwrap()).unwrap();
+    for plot in fs::read_dir(folder.path().join("plots")).into_iter().flatten() {
+        roxmltree::Document::parse(&fs::read_to_string(plot.unwrap().path()).unwrap()).unwrap();
+    }
+    [CostsReport(costs).text(), page]
+}
+
+#[test]
+fn it_opens_on_the_decision_and_gives_each_reason() {
+    let [text, page] = shown(&costs(&[("cup.glb", 1.0), ("keg.glb", 6.0), (MARKUP, 26.0)], None));
+    for said in [
+        "2 of 3 props can afford runtime fracture at 50 FPS; 1 should be pre-fractured.",
+        "Impact frame, voronoi ÷ prefab, 3 props in 15 pieces: median 2.00, worst 6.00 on ",
+        "Its script: median 3.50, worst 13.5 on ",
+        "torn.glb is not priced. the file is empty",
+    ] {
+        assert!(text.contains(said) && page.contains(said), "no {said:?} in {text}");
+    }
+    let in_order = [
+        "can afford runtime fracture",
+        "<svg",
+        "Pre-fracture: 1 prop on deck",
+        "voronoi in 15 pieces takes 30.0 ms of 20.0; making the pieces (script) adds the most, 26.0 ms. prefab takes 5.00 ms",
+        "Runtime fracture: 2 props on deck",
+        "voronoi in 15 pieces adds 6.00 ms",
+        "voronoi in 15 pieces adds 1.00 ms",
+        "<table",
+    ];
+    assert!(in_order.map(|said| page.find(said).expect(said)).is_sorted());
+    assert_eq!(page.matches("<img ").count(), 3);
+    assert!(page.contains("&lt;img src=x onerror=alert(1)&gt;&amp;.glb") && !page.contains("<img src=x"));
+}
+
+#[test]
+fn where_the_headroom_decides_the_reason_says_so() {
+    let [_, page] = shown(&costs(&[("keg.glb", 6.0)], Some(3.0)));
+    assert!(page.contains("voronoi in 15 pieces adds 6.00 ms to a headroom of 3;"));
+}
+
+#[test]
+fn with_no_price_it_still_names_the_files() {
+    for text in shown(&costs(&[], None)) {
+        assert!(text.contains("No prop was priced") && text.contains("torn.glb is not priced"));
+    }
+}
+
+#[test]
+fn a_contact_sheet_is_cut_row_by_row() {
+    let mut png = Cursor::new(Vec::new());
+    let sheet = RgbImage::from_fn(12, 12, |x, y| Rgb([(x / 4 + y / 4 * 3) as u8; 3]));
+    sheet.write_to(&mut png, ImageFormat::Png).unwrap();
+    let pictures = cut_contact_sheet(png.get_ref(), 3, 7).unwrap();
+    let pictures = pictures.iter().map(|png| image::load_from_memory(png).unwrap().into_rgb8());
+    assert!(pictures.eq((0..7).map(|shade| RgbImage::from_pixel(4, 4, Rgb([shade; 3])))));
+}

@@ -1,0 +1,91 @@
+use std::fs;
+use std::path::PathBuf;
+
+use serde_json::json;
+use shatterbench_results::Renderer;
+use shatterbench_results::costs::{Costs, Plan, Trial};
+
+use super::{fill, fill_alone, frames, manifest_of, plan_of};
+
+#[test]
+fn a_job_goes_on_only_with_its_own_options_props_and_files() {
+    let (scratch, plan) = (tempfile::tempdir().unwrap(), plan_of(&["a", "b"], None, &[8], &[1], 6));
+    let folder = &scratch.path().join("out");
+    let refusal = |plan: Plan| plan.claim(folder).err().map(|error| error.cause()).unwrap_or_default();
+    let lock = plan.claim(folder).unwrap();
+    assert_eq!(refusal(plan.clone()), "another job is at work here");
+    drop(lock);
+    // Until something is measured, there is nothing to mix with.
+    assert_eq!(refusal(plan_of(&["c"], None, &[], &[1], 9)), "");
+
+    let trial = &plan.trials(&plan.assets[0], folder)[0];
+    fill_alone(trial, [1.0, 2.0]);
+    assert_eq!(refusal(plan_of(&["0", "a"], None, &[8], &[1], 6)), "");
+    for (other, cause) in [
+        (plan_of(&["a", "b"], None, &[8], &[1], 9), "`--runs 6`, and here there is `--runs 9`"),
+        (plan_of(&["a", "b"], None, &[], &[1], 6), "`--pieces 8`, and here there is no --pieces"),
+        (plan_of(&["a", "b"], None, &[8], &[2], 6), "`--seed 1`"),
+        (plan_of(&["a", "b"], Some("1/2"), &[8], &[1], 6), "no --shard"),
+        (plan_of(&["b"], None, &[8], &[1], 6), "prices of a, which is not among these props"),
+    ] {
+        let refusal = refusal(other);
+        assert!(refusal.contains(cause), "{refusal}");
+    }
+
+    let mut planned = manifest_of(trial, 1, None);
+    assert!(Trial::is_whole(&trial.alone) && trial.check_unchanged(&planned).is_ok());
+    planned.scenes[0].keys["files"] = json!({ "prop.glb": "bbbb" });
+    planned.meshes[0].triangles = 900;
+    let cause = trial.check_unchanged(&planned).unwrap_err().cause();
+    assert!(cause.contains("prop.glb was 188 triangles") && cause.contains("now 900 triangles"), "{cause}");
+
+    fs::write(scratch.path().join("notes.txt"), "").unwrap();
+    assert!(plan.claim(scratch.path()).unwrap_err().cause().contains("already holds files"));
+}
+
+#[test]
+fn shards_merge_by_name_and_say_what_is_missing_or_unlike() {
+    let (scratch, names) = (tempfile::tempdir().unwrap(), ["a", "b", "c", "d"]);
+    let job = |name: &str, plan: Plan, cpu: &str, renderer| {
+        let folder = scratch.path().join(name);
+        plan.claim(&folder).unwrap();
+        for trial in plan.assets.iter().flat_map(|asset| plan.trials(asset, &folder)) {
+            let mut manifest = manifest_of(&trial, 1, None);
+            (manifest.host.cpu, manifest.renderer) = (cpu.into(), renderer);
+            fill(&trial.alone, manifest, [vec![frames(&[1.0])], Vec::new()]);
+        }
+    };
+    let shard = |shard, runs| plan_of(&names, Some(shard), &[], &[1], runs);
+    job("1", shard("1/3", 1), "one", Renderer::None);
+    job("2", shard("2/3", 1), "one", Renderer::None);
+    job("3", shard("3/3", 1), "another", Renderer::None);
+    job("runs", shard("3/3", 2), "one", Renderer::None);
+    job("gpu", shard("3/3", 1), "one", Renderer::Gpu);
+    job("props", plan_of(&["x", "y", "z"], Some("3/3"), &[], &[1], 1), "one", Renderer::None);
+    let merge = |names: &[&str]| Costs::read(&Vec::from_iter(names.iter().map(|name| scratch.path().join(name))));
+
+    let all = merge(&["3", "1", "2"]).unwrap();
+    assert_eq!(
+        Vec::from_iter(all.assets.iter().map(|asset| (asset.name.as_str(), asset.prices.len()))),
+        names.map(|it| (it, 1))
+    );
+    assert!(all.warnings.len() == 1 && all.warnings[0].contains("differ in their machine"), "{:?}", all.warnings);
+    assert!(merge(&["1", "2"]).unwrap().warnings[0].starts_with("Of 3 shards, these are not here: 3."));
+    for (other, cause) in [
+        ("1", "a is in"),
+        ("runs", "`--runs 2`"),
+        ("gpu", "in renderer"),
+        ("props", "shards of other props"),
+        ("absent", "is not a folder with a costs.json"),
+    ] {
+        let refusal = merge(&["1", other]).unwrap_err().cause();
+        assert!(refusal.contains(cause), "{refusal}");
+    }
+
+    let path: PathBuf = scratch.path().join("1/costs.json");
+    let text = fs::read_to_string(&path).unwrap();
+    for (damaged, cause) in [(text.replace("1/3", "0/0"), "as in 2/8"), (text[..40].into(), "EOF")] {
+        fs::write(&path, damaged).unwrap();
+        assert!(merge(&["1"]).unwrap_err().cause().contains(cause));
+    }
+}

@@ -1,0 +1,130 @@
+//! Drives `costs`: reads every prop first, so that a bad file or option is named at once, and then measures.
+
+mod contact_sheet;
+mod scenes;
+mod trials;
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, ensure};
+use shatterbench_report::printable;
+use shatterbench_results::costs::{Plan, Prop, Trial};
+use shatterbench_results::{Renderer, replace_file};
+
+use crate::catalog::{self, Catalog};
+use crate::console;
+use crate::runner::{Job, Launcher, interrupt, progress_bar};
+use crate::workload::{Selection, Workload};
+use scenes::Scenes;
+use trials::Task;
+
+/// A prop that can be priced.
+struct Subject {
+    name: String,
+    mesh: PathBuf,
+    /// For each piece count.
+    scenes: Vec<Scenes>,
+    trials: Vec<Trial>,
+    picture: PathBuf,
+}
+
+/// A job whose props have been read.
+pub(crate) struct Pricing<'a> {
+    plan: Plan,
+    /// Those that could be, with their places in the plan.
+    readable: Vec<(usize, PathBuf, Vec<Scenes>)>,
+    asked: &'a Selection,
+    catalog: &'a Catalog,
+}
+
+impl<'a> Pricing<'a> {
+    /// A prop's fault is put in the plan. An option's is an error.
+    pub(crate) fn read(mut plan: Plan, props: Vec<Prop>, asked: &'a Selection, catalog: &'a Catalog) -> Result<Self> {
+        crate::mend_cache::folder();
+        let overrides = asked.parse_overrides()?;
+        asked.profiles.iter().try_for_each(|profile| catalog::profile(profile, &overrides).map(drop))?;
+        let (counts, bar, mut readable) = (plan.piece_counts(), progress_bar(props.len()), Vec::new());
+        for (index, Prop { name, path, fault }) in bar.wrap_iter(props.into_iter().enumerate()) {
+            ensure!(!interrupt::has_come(), "interrupted before the first run");
+            bar.set_message(printable(&format!("reading {name}")));
+            let mut selection = Selection { scenes: Vec::new(), ..asked.clone() };
+            selection.asset.mesh = Some(path.clone());
+            match fault.map_or_else(|| Scenes::of(&selection, &counts, catalog), |fault| Err(anyhow::Error::msg(fault)))
+            {
+                Ok(scenes) => readable.push((index, path, scenes)),
+                Err(error) if is_of_an_option(&error.to_string()) => return Err(error),
+                Err(error) => {
+                    bar.suspend(|| console::warn([printable(&format!("{name} is left out: {error}"))]));
+                    plan.assets[index].fault = Some(error.to_string());
+                }
+            }
+        }
+        Ok(Self { plan, readable, asked, catalog })
+    }
+
+    /// One that stands for all, unless no prop could be read.
+    pub(crate) fn first_workload(&self) -> Option<Workload> {
+        let (.., scenes) = self.readable.first()?;
+        Some(Workload { warnings: Vec::new(), ..scenes.first()?.alone.clone() })
+    }
+
+    /// Fills the folder, or goes on with it. `like` is the job of the first workload. The caller holds on to the
+    /// lock that is returned while it writes the report.
+    pub(crate) fn run(self, like: Option<&Job>, launcher: &Launcher, folder: &Path) -> Result<std::fs::File> {
+        let Self { mut plan, readable, asked, catalog } = self;
+        let lock = plan.claim(folder)?;
+        let Some(like) = like else { return Ok(plan.write(folder).map(|()| lock)?) };
+        let subject = |(index, mesh, scenes): (usize, _, _)| {
+            let asset = &plan.assets[index];
+            let (trials, picture) = (plan.trials(asset, folder), asset.picture_in(folder));
+            Subject { name: asset.name.clone(), mesh, scenes, trials, picture }
+        };
+        let subjects: Vec<Subject> = readable.into_iter().map(subject).collect();
+        let (tasks, machine) = (Task::all_of(&subjects, like), like.manifest());
+        tasks.iter().try_for_each(|task| task.check_unchanged(&machine))?;
+        plan.warnings = machine.warnings;
+        plan.write(folder)?;
+
+        console::warn(&plan.warnings);
+        let (count, renderer, place) = (subjects.len(), like.renderer, folder.display());
+        console::note(format_args!(
+            "Props to price with renderer {renderer}, into {place}: {count}. Keep the machine idle."
+        ));
+        trials::measure_all(&tasks, launcher)?;
+        plan.warnings.extend(trials::warnings(&tasks));
+        if like.stills_renderer != Renderer::None {
+            let node = asked.asset.solid.choices().node;
+            plan.warnings.extend(take_pictures(&subjects, node, like, launcher, catalog)?);
+        }
+        Ok(plan.write(folder).map(|()| lock)?)
+    }
+}
+
+/// Every error starts with its place, and that of these is no one prop.
+fn is_of_an_option(error: &str) -> bool {
+    ["--set ", "--method ", "--material ", "two different profiles"].iter().any(|place| error.starts_with(place))
+}
+
+/// Those that the folder lacks. A failure is a warning, which is returned: no price depends on a picture.
+fn take_pictures(
+    subjects: &[Subject],
+    node: Option<&str>,
+    like: &Job,
+    launcher: &Launcher,
+    catalog: &Catalog,
+) -> Result<Vec<String>> {
+    let lacking: Vec<&Subject> = subjects.iter().filter(|subject| !subject.picture.exists()).collect();
+    let (sheets, mut warnings) = (lacking.chunks(contact_sheet::MAX_PROPS), Vec::new());
+    let (count, method) = (sheets.len(), catalog.method_names()[0]);
+    for (index, sheet) in sheets.enumerate().take_while(|_| !interrupt::has_come()) {
+        console::note(format_args!("Drawing the props, sheet {} of {count}; --no-stills skips this.", index + 1));
+        let meshes: Vec<&Path> = sheet.iter().map(|subject| subject.mesh.as_path()).collect();
+        match contact_sheet::draw(&meshes, node, (method, like.stills_renderer), launcher, catalog) {
+            Ok(pictures) => sheet.iter().zip(pictures).try_for_each(|(it, png)| replace_file(&it.picture, &png))?,
+            Err(error) => {
+                warnings.push(format!("A sheet of pictures, from {} on, was not drawn: {error}.", sheet[0].name))
+            }
+        }
+    }
+    Ok(warnings)
+}

@@ -1,0 +1,89 @@
+//! The two scenes that price a prop. Both are the scene of `--mesh`, cut down to its first shot.
+
+use std::path::Path;
+
+use anyhow::{Context, Result};
+use shatterbench_fracture::DVec3;
+use shatterbench_scene::{Aim, SIZES, Shot, load_scene};
+
+use crate::catalog::Catalog;
+use crate::workload::{Selection, Workload, scene_of};
+
+/// Enough quiet frames for a median, and for the engine to settle.
+const QUIET_S: f64 = 0.25;
+/// From the hit. New pieces cost most while they still touch each other.
+const AFTERMATH_S: f64 = 0.5;
+/// Enough to stand clear of one copy's noise, and near to what a frame holds.
+const CROWD: u32 = 8;
+// In the prop's diagonals.
+const SPACING: f64 = 1.5;
+const GROUND_BEHIND: f64 = 22.5;
+/// Room for a hundred copies, for whoever searches the count with `capacity`.
+const GROUND: f64 = 200.0;
+
+/// One prop at one piece count.
+pub(super) struct Scenes {
+    pub alone: Workload,
+    /// A row of copies, all in view and all hit in one frame.
+    pub crowd: Workload,
+}
+
+impl Scenes {
+    /// For each of `counts`. `asked` has the prop as its mesh, and its overrides win over ours.
+    pub(super) fn of(asked: &Selection, counts: &[Option<u32>], catalog: &Catalog) -> Result<Vec<Self>> {
+        let source = asked.asset.scene(&mut Vec::new())?.context("no mesh was given")?;
+        let scene = load_scene(&source, &[], &catalog.method_names())?;
+        let [alone, crowd] = scene.shots.first().and_then(overrides).context("the prop is not shot at a point")?;
+        let scenes = |pieces: &Option<u32>| {
+            let pieces = Vec::from_iter(pieces.map(|pieces| format!("fracture.pieces={pieces}")));
+            let resolve = |own: &[String]| {
+                Selection { overrides: [own, &pieces, &asked.overrides].concat(), ..asked.clone() }.resolve(catalog)
+            };
+            Ok(Self { alone: resolve(&alone)?, crowd: resolve(&crowd)? })
+        };
+        counts.iter().map(scenes).collect()
+    }
+
+    /// The text of a scene file that runs from any folder of this machine.
+    pub(super) fn crowd_toml(&self) -> Result<String> {
+        let record = self.crowd.scenes.first().context("there is no scene")?;
+        let folder = self.crowd.folders.get(&record.name).map_or(Path::new(""), |folder| folder);
+        let mut scene = scene_of(record.clone(), folder.into())?;
+        for path in scene.paths_mut().filter(|path| !shatterbench_assets::is_built_in(path)) {
+            *path = std::path::absolute(folder.join(&path))?;
+        }
+        Ok(scene.to_toml()?)
+    }
+}
+
+/// For the prop alone, and for its crowd. The shot starts one diagonal from its target.
+fn overrides(Shot { from, at, speed, mass, radius, .. }: &Shot) -> Option<[Vec<String>; 2]> {
+    let Aim::Point(at) = at else { return None };
+    let (target, back) = (DVec3::from(*at), DVec3::from(*from) - DVec3::from(*at));
+    let size = back.length();
+    let along = DVec3::Y.cross(back).normalize() * size;
+    let shot = format!(
+        "time_s = {QUIET_S:?}, from = {from:?}, at = {at:?}, speed = {speed:?}, mass = {mass:?}, radius = {radius:?}"
+    );
+    let alone = vec![
+        "description=\"One asset, shot once\"".into(),
+        format!("duration_s={:?}", QUIET_S + size / speed + AFTERMATH_S),
+        format!("shot=[{{ {shot} }}]"),
+    ];
+
+    let side = (GROUND * size).min(*SIZES.end());
+    let ground = along * (side / size / 2.0 - GROUND_BEHIND) - DVec3::Y * size / 2.0;
+    // It looks down the row, so that no copy is culled however many there are.
+    let [eye, look_at] =
+        [target - along * 1.5 + back + DVec3::Y * size / 4.0, target + along * 3.0].map(|it| it.to_array());
+    let crowd = vec![
+        "description=\"A row of one asset, all shot at once\"".into(),
+        "shot.0.each=asset".into(),
+        "expect.all_break=true".into(),
+        format!("object.asset.repeat={{ count = {CROWD}, step = {:?} }}", (along * SPACING).to_array()),
+        format!("object.ground.box={:?}", [side, size, side]),
+        format!("object.ground.position={:?}", ground.to_array()),
+        format!("camera={{ position = {eye:?}, look_at = {look_at:?} }}"),
+    ];
+    Some([alone.clone(), [alone, crowd].concat()])
+}

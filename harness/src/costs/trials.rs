@@ -1,0 +1,124 @@
+//! Measures the trials that a folder still lacks, one prop after another.
+
+use std::path::Path;
+use std::time::Instant;
+
+use anyhow::Result;
+use shatterbench_report::printable;
+use shatterbench_results::costs::{Trial, methods_to_crowd};
+use shatterbench_results::{Manifest, Results, claim_folder, replace_file};
+
+use super::Subject;
+use super::scenes::Scenes;
+use crate::console;
+use crate::runner::{Job, Launcher, interrupt, machine_disturbances, measure_in_pairs, progress_bar, too_few_runs};
+
+/// A crowd gives no interval, and takes about as long as two other runs. The second drops a stray frame.
+const RUNS_A_CROWD_RUN: u32 = 3;
+
+/// One trial, with the jobs that fill its two folders.
+pub(super) struct Task<'a> {
+    subject: &'a Subject,
+    scenes: &'a Scenes,
+    trial: &'a Trial,
+    like: &'a Job,
+}
+
+impl<'a> Task<'a> {
+    /// `like` has the runs, the renderer and the label.
+    pub(super) fn all_of(subjects: &'a [Subject], like: &'a Job) -> Vec<Self> {
+        let of_subject = |subject: &'a Subject| {
+            let by_count = subject.trials.chunk_by(|a, b| a.pieces == b.pieces).zip(&subject.scenes);
+            by_count
+                .flat_map(move |(seeds, scenes)| seeds.iter().map(move |trial| Self { subject, scenes, trial, like }))
+        };
+        subjects.iter().flat_map(of_subject).collect()
+    }
+
+    fn alone(&self) -> Job {
+        Job { workload: self.scenes.alone.clone(), seed: self.trial.seed, ..self.like.clone() }
+    }
+
+    fn crowd(&self) -> Job {
+        Job { workload: self.scenes.crowd.clone(), runs: self.like.runs.div_ceil(RUNS_A_CROWD_RUN), ..self.alone() }
+    }
+
+    /// `machine` is any manifest of this job: finding out about the machine is too slow to repeat for each trial.
+    pub(super) fn check_unchanged(&self, machine: &Manifest) -> Result<()> {
+        let workload = self.scenes.alone.clone();
+        let planned =
+            Manifest { scenes: workload.scenes, meshes: workload.meshes, seed: self.trial.seed, ..machine.clone() };
+        Ok(self.trial.check_unchanged(&planned)?)
+    }
+
+    fn is_done(&self) -> bool {
+        let needs_no_crowd = || Results::read(&self.trial.alone).is_ok_and(|alone| methods_to_crowd(&alone).is_empty());
+        Trial::is_whole(&self.trial.alone) && (Trial::is_whole(&self.trial.crowd) || needs_no_crowd())
+    }
+
+    fn most_runs(&self) -> usize {
+        self.alone().runs_to_make().len() + self.crowd().runs_to_make().len()
+    }
+
+    fn measure(&self, launcher: &Launcher, made: impl Fn()) -> Result<()> {
+        let fill = |job: &Job, folder: &Path| {
+            claim_folder(folder)?;
+            measure_in_pairs(job, launcher, folder, &made)
+        };
+        let Trial { alone, crowd, .. } = self.trial;
+        Trial::clear(crowd)?;
+        if !Trial::is_whole(alone) {
+            Trial::clear(alone)?;
+            // Its file may have changed since then. There is seldom one to remove.
+            let _ = std::fs::remove_file(&self.subject.picture);
+            replace_file(&crowd.with_extension("toml"), self.scenes.crowd_toml()?.as_bytes())?;
+            fill(&self.alone(), alone)?;
+        }
+        let (wanted, mut job) = (methods_to_crowd(&Results::read(alone)?), self.crowd());
+        if wanted.is_empty() || interrupt::has_come() {
+            return Ok(());
+        }
+        for methods in job.workload.scenes.iter_mut().filter_map(|scene| scene.keys.get_mut("methods")?.as_array_mut())
+        {
+            methods.retain(|method| wanted.iter().any(|name| method == name));
+        }
+        fill(&job, crowd)
+    }
+}
+
+/// Stops without an error at an interrupt.
+pub(super) fn measure_all(tasks: &[Task], launcher: &Launcher) -> Result<()> {
+    let left: Vec<&Task> = tasks.iter().filter(|task| !task.is_done()).collect();
+    if let done @ 1.. = tasks.len() - left.len() {
+        console::note(format_args!("Keeping {done} of {} that were priced before.", tasks.len()));
+    }
+    let (total, start) = (left.iter().map(|task| task.most_runs()).sum(), Instant::now());
+    let (bar, mut done) = (progress_bar(total), 0);
+    for (index, task) in left.iter().enumerate().take_while(|_| !interrupt::has_come()) {
+        let pieces = task.trial.pieces.map(|pieces| format!(" in {pieces} pieces")).unwrap_or_default();
+        let name = printable(&format!("{}{pieces}", task.subject.name));
+        if bar.is_hidden() {
+            let left_s = (done > 0).then(|| start.elapsed().as_secs_f64() * (total - done) as f64 / done as f64);
+            let time = left_s.map(|seconds| format!("; about {seconds:.0} s left")).unwrap_or_default();
+            console::note(format_args!("{} of {}: {name}{time}", index + 1, left.len()));
+        }
+        bar.set_message(name);
+        task.measure(launcher, || bar.inc(1))?;
+        done += task.most_runs();
+        bar.set_position(done as u64);
+    }
+    Ok(())
+}
+
+/// The warnings that only the runs can show, each once for the whole job.
+pub(super) fn warnings(tasks: &[Task]) -> Vec<String> {
+    let manifests = || tasks.iter().filter_map(|task| Trial::manifest_if_whole(&task.trial.alone));
+    let busy = manifests().filter(|manifest| !machine_disturbances(manifest).is_empty()).count();
+    let busy = (busy > 0).then(|| {
+        format!(
+            "The machine was busy while {busy} of {} were priced. Close other programs and measure again.",
+            tasks.len()
+        )
+    });
+    manifests().next().and_then(|manifest| too_few_runs(&manifest)).into_iter().chain(busy).collect()
+}

@@ -1,0 +1,128 @@
+//! `costs`, on a folder of boxes.
+
+use std::process::Stdio;
+
+use crate::browser::wait_for;
+use crate::props::block;
+use crate::rigged::{COST_MS, HUNG_PID_FILE};
+use crate::support::{Scratch, assert_contains, exits};
+
+const COSTS: &str = "costs kit --renderer none --runs 1 --profile native";
+
+fn kit(names: &[&str]) -> Scratch {
+    let scratch = Scratch::new();
+    for name in names {
+        scratch.write(&format!("kit/{name}"), &block("it", [0.0; 3], [1.0; 3]));
+    }
+    scratch
+}
+
+fn cells(scratch: &Scratch, file: &str, column: &str) -> Vec<String> {
+    scratch.rows(file).iter().map(|row| row.text(column).to_owned()).collect()
+}
+
+pub(crate) fn an_unreadable_file_is_named_and_once_mended_is_all_that_is_priced() {
+    let scratch = kit(&["=a&b.obj"]);
+    scratch.write("kit/deep/torn.glb", "");
+    scratch.write("kit/source.blend", "");
+    let job = format!("{COSTS} --no-stills --method prefab --method voronoi --material wood --out out");
+    let output = exits(2, scratch.shatterbench(&job));
+    assert_contains(&output.stderr, "formats are not read: 1");
+    for text in [output.stdout, scratch.read("out/report.html")] {
+        assert_contains(&text, "deep/torn.glb is not priced");
+        assert_contains(&text, "the file is empty");
+        assert_contains(&text, "Impact frame, voronoi ÷ prefab, 1 prop");
+    }
+    assert_eq!(cells(&scratch, "out/costs.csv", "asset"), ["'=a&b.obj"; 2]);
+    assert_eq!(cells(&scratch, "out/costs.csv", "triangles"), ["10"; 2]);
+    let first = scratch.read("out/costs.csv");
+
+    std::fs::remove_file(scratch.path("kit/deep/torn.glb")).unwrap();
+    scratch.write("kit/deep/whole.obj", &block("it", [0.0; 3], [0.5; 3]));
+    assert_contains(&exits(0, scratch.shatterbench(&job)).stderr, "Keeping 1 of 2");
+    assert!(scratch.read("out/costs.csv").starts_with(&first) && scratch.rows("out/costs.csv").len() == 4);
+
+    assert_contains(&exits(2, scratch.shatterbench(&job.replace("wood", "glass"))).stderr, "--material \"wood\"");
+    scratch.write("kit/deep/whole.obj", &(block("it", [0.0; 3], [0.5; 3]) + &block("lid", [0.0, 0.4, 0.0], [0.6; 3])));
+    assert_contains(&exits(2, scratch.shatterbench(&job)).stderr, "whole.obj was 10 triangles");
+}
+
+pub(crate) fn a_known_cost_gives_its_count_in_one_frame_and_shards_merge() {
+    let scratch = kit(&["a.obj", "b.obj"]);
+    // Each piece takes a known time. A frame has room for five breaks into two pieces, and none into twelve.
+    let target = format!("--set profile.target_fps={}", 1000.0 / (11.5 * COST_MS));
+    for shard in [1, 2] {
+        let job =
+            format!("{COSTS} --no-stills --method per-piece --pieces 12,2 {target} --shard {shard}/2 --out {shard}");
+        exits(0, scratch.rigged(&job));
+    }
+    assert_contains(&scratch.read("1/report.html"), "Of 2 shards, these are not here: 2.");
+    assert!(!exits(0, scratch.shatterbench("report 2 1 --out all")).stdout.contains("not here"));
+    assert_eq!(cells(&scratch, "all/costs.csv", "asset"), ["a.obj", "a.obj", "b.obj", "b.obj"]);
+    assert_eq!(cells(&scratch, "all/costs.csv", "pieces"), ["2", "12", "2", "12"]);
+    for rows in scratch.rows("all/costs.csv").chunks(2) {
+        // The rigged time does not drift with the machine, as a real cost would, so the count can be well off.
+        assert!(rows[0].number("in_one_frame") >= 1.0 && rows[1].number("in_one_frame") == 0.0);
+        assert!(rows[0].number("impact_script_ms") >= 2.0 * COST_MS && rows[1].text("verdict") == "misses");
+    }
+
+    let trial = format!("1/props/{}/pieces-2-seed-1", scratch.files_in("1/props")[0]);
+    let events = scratch.rows(&format!("{trial}/crowd/events.csv"));
+    let breaks = Vec::from_iter(events.iter().filter(|row| row.text("event") == "break").map(|row| row.text("frame")));
+    assert_eq!(breaks, [breaks[0]; 8]);
+    exits(0, scratch.rigged(&format!("check {trial}/crowd.toml")));
+}
+
+pub(crate) fn a_bad_option_is_refused_before_any_folder_is_made() {
+    let scratch = kit(&["a.obj", "b.obj"]);
+    for (options, cause) in [
+        ("--method prefap", "did you mean `prefab`?"),
+        ("--material wod", "did you mean `wood`?"),
+        ("--set fracture.peices=3", "did you mean `pieces`?"),
+        ("--profile nativ", "did you mean `native`?"),
+        ("--pieces 1", "2..=10000"),
+        ("--pieces 8 --set fracture.pieces=9", "keep one of them"),
+        ("--shard 3/2", "as in 2/8"),
+        ("--prefab-mesh kit/a.obj", "price that prop alone"),
+    ] {
+        assert_contains(&exits(2, scratch.shatterbench(&format!("{COSTS} {options} --out out"))).stderr, cause);
+        assert!(!scratch.path("out").exists(), "{options}");
+    }
+    assert_contains(&exits(2, scratch.shatterbench("costs")).stderr, "DIR|MESH");
+}
+
+pub(crate) fn an_interrupted_job_keeps_its_prices_and_goes_on() {
+    let scratch = kit(&["a.obj"]);
+    let job = format!("{COSTS} --no-stills --method hoard-if-many --pieces 2,5 --set profile.target_fps=1 --out out");
+    let mut runner = scratch.rigged(&job).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
+    wait_for("a worker to hang", || scratch.path(HUNG_PID_FILE).exists().then_some(()));
+    let mut interrupt = scratch.command("sh".into(), "-c");
+    interrupt.arg(format!("kill -INT {}", runner.id()));
+    exits(0, interrupt);
+    assert_eq!(runner.wait().unwrap().code(), Some(2));
+    assert_contains(&scratch.read("out/report.html"), "run 0: interrupted");
+    assert_eq!(cells(&scratch, "out/costs.csv", "pieces"), ["2"]);
+    let kept = scratch.read("out/costs.csv");
+
+    let output = exits(2, scratch.rigged(&format!("{job} --timeout 5")));
+    assert_contains(&output.stderr, "1 of 1: a.obj in 5 pieces");
+    assert_contains(&output.stdout, "run 0: hung");
+    assert_eq!(scratch.read("out/costs.csv"), kept);
+}
+
+pub(crate) fn each_picture_shows_its_own_prop() {
+    let scratch = kit(&[]);
+    scratch.write("kit/pole.obj", &block("it", [40.0, 0.0, 0.0], [0.2, 5.0, 0.2]));
+    scratch.write("kit/rail.obj", &block("it", [0.0; 3], [0.01, 0.01, 0.3]));
+    exits(0, scratch.shatterbench(&format!("{COSTS} --method voronoi --out out")));
+    assert_eq!(scratch.read("out/report.html").matches("<img ").count(), 2);
+    let extents = scratch.files_in("out/props").into_iter().map(|prop| {
+        let picture = image::open(scratch.path(&format!("out/props/{prop}/picture.png"))).unwrap().into_rgb8();
+        let drawn = || picture.enumerate_pixels().filter(|(.., pixel)| *pixel != picture.get_pixel(0, 0));
+        let extent = |places: Vec<u32>| places.iter().max().unwrap() - places.iter().min().unwrap();
+        [extent(drawn().map(|(x, ..)| x).collect()), extent(drawn().map(|(_, y, _)| y).collect())]
+    });
+    let [pole, rail] = extents.collect::<Vec<_>>()[..] else { panic!() };
+    assert!(pole[1] > 2 * pole[0] && rail[0] > 2 * rail[1], "{pole:?}, {rail:?}");
+    assert!([pole[1], rail[0]].iter().all(|pixels| (70..127).contains(pixels)), "{pole:?}, {rail:?}");
+}
