@@ -83,6 +83,7 @@ fn main() -> Result<()> {
 fn setup(renderer: Renderer, resolution: [u32; 2], pieces: u32) -> Result<Setup> {
     let profile = format!("target_fps = 60\nthreads = 1\nmsaa = 1\nshadows = false\nresolution = {resolution:?}");
     Ok(Setup {
+        catalog: built_in_methods(),
         scene: load_scene(
             &Source::built_in("field-cost", SCENE),
             &[format!("fracture.pieces={pieces}").parse()?],

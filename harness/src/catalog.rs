@@ -23,6 +23,8 @@ pub(crate) const SCENES: &[BuiltIn] = &[
     ("barrage", include_str!("../../scenes/barrage.toml")),
     ("barrage-limited", include_str!("../../scenes/barrage-limited.toml")),
     ("pile", include_str!("../../scenes/pile.toml")),
+    ("rubble", include_str!("../../scenes/rubble.toml")),
+    ("storeroom", include_str!("../../scenes/storeroom.toml")),
 ];
 pub(crate) const PROFILES: &[BuiltIn] = &[
     ("low-spec", include_str!("../../scenes/profiles/low-spec.toml")),

@@ -47,6 +47,21 @@ pub struct Debris {
     pub(crate) still_frames: u32,
 }
 
+/// Marks a piece that the [`Limits`](crate::Limits) have made a fixed body, until something strikes it.
+#[derive(Component, Debug)]
+pub struct Frozen {
+    /// It also wakes when this goes or moves.
+    pub(crate) rests_on: Entity,
+}
+
+/// Marks a piece that the [`Limits`](crate::Limits) keep from colliding with others that have it.
+#[derive(Component, Debug, Clone, Copy)]
+pub struct Simplified;
+
+/// A piece that is being knocked out of a supported object passes through those that stand, up to this frame.
+#[derive(Component)]
+pub(crate) struct Dislodged(pub u32);
+
 /// Marks a piece that stands as the object did, which a projectile does not pass through: the rest of a
 /// partial fracture, or a piece that is still supported.
 #[derive(Component)]

@@ -38,6 +38,9 @@ pub struct Breakable {
     pub(crate) kind: Arc<Kind>,
     pub(crate) shape: Shape,
     pub(crate) depth: u32,
+    pub(crate) tag: Option<u32>,
+    /// Whether it is, or came of, one of an artist's pieces, which have materials of their own.
+    pub(crate) is_artists: bool,
 }
 
 /// What one object shares with its pieces.
@@ -87,12 +90,18 @@ impl Breakable {
 
     /// Its materials.
     pub fn palette(&self) -> &Palette {
-        &self.kind.palette
+        let artists = self.settings().pre_fractured.as_ref().filter(|_| self.is_artists);
+        artists.map_or(&self.kind.palette, |artists| &artists.palette)
     }
 
     /// 0 for a whole object, 1 for a piece of one, and so on. What a partial fracture leaves keeps its parent's.
     pub fn depth(&self) -> u32 {
         self.depth
+    }
+
+    /// What its method gave it with [`Piece::set_tag`](crate::Piece::set_tag).
+    pub fn tag(&self) -> Option<u32> {
+        self.tag
     }
 
     /// Whether the whole object was fixed in place.
@@ -129,7 +138,7 @@ impl Breakable {
     /// Its shape, whatever it is. A box has the coordinates of its pane, and a mesh its own, in metres.
     pub fn solid(&self) -> Arc<Solid> {
         match &self.shape {
-            Shape::Pane(pane) => Arc::new(pane.solid()),
+            Shape::Pane(pane) => Arc::new(pane.solid().prepared(self.settings().collider_fit)),
             Shape::Solid(solid) => solid.clone(),
         }
     }
@@ -165,7 +174,7 @@ impl Breakable {
 
     /// Whether a hard enough hit would break it.
     pub fn can_break(&self) -> bool {
-        (self.depth == 0 || self.kind.abilities.breaks_again) && self.is_within_limits()
+        (self.depth == 0 || self.kind.abilities.breaks_again || self.tag.is_some()) && self.is_within_limits()
     }
 
     pub(crate) fn gives_way_under(&self, energy_j: f32) -> bool {

@@ -5,12 +5,13 @@ use std::sync::Arc;
 use bevy::math::DVec3;
 use bevy::prelude::*;
 use bevy_rapier3d::prelude::*;
-use shatterbench_fracture::{Axes, Mending, Pattern, Solid};
+use shatterbench_fracture::{Axes, ColliderFit, Mending, Pattern, Solid};
 
 use crate::Palette;
 
 /// The counts of pieces that one break can make.
 pub(crate) const PIECES: std::ops::RangeInclusive<u32> = 2..=10_000;
+const MAX_PREPARED: u64 = 200_000;
 
 /// Makes an entity breakable, under [`BreakablePlugin`](crate::BreakablePlugin). It starts as glass.
 ///
@@ -44,6 +45,12 @@ pub struct Fragile {
     pub inside: Option<Handle<StandardMaterial>>,
     /// The materials of a solid that has several, in place of the entity's own and of `inside`.
     pub palette: Option<Palette>,
+    /// How closely its pieces' colliders follow them, from one hull a piece.
+    pub collider_fit: ColliderFit,
+    /// The pre-fractured patterns, 1 to 32. With several, each gathers round another point, and a hit gets the nearest.
+    pub variants: u32,
+    /// The levels of pre-fractured pieces of pieces, 0 to 2, within `max_depth` and `min_size`.
+    pub prefab_depth: u32,
     /// How pre-fractured pieces are cut.
     pub prefab_from: Cutting,
     /// An artist's pieces, for a method that swaps them in.
@@ -142,6 +149,9 @@ impl Fragile {
             breaks_on_collision: true,
             inside: None,
             palette: None,
+            collider_fit: default(),
+            variants: 1,
+            prefab_depth: 0,
             prefab_from: Cutting::Voronoi,
             pre_fractured: None,
             method: None,
@@ -160,6 +170,12 @@ impl Fragile {
         let is_positive = |value: f64| value.is_finite() && value > 0.0;
         if !PIECES.contains(&self.pieces) {
             Err("`pieces` is not 2 to 10,000")
+        } else if !(1..=32).contains(&self.variants) || self.prefab_depth > 2 {
+            Err("`variants` is not 1 to 32, or `prefab_depth` is not 0 to 2")
+        } else if u64::from(self.pieces).pow(self.prefab_depth.min(self.max_depth) + 1) * u64::from(self.variants)
+            > MAX_PREPARED
+        {
+            Err("it asks for over 200,000 pre-fractured pieces; lower `prefab_depth`, `variants` or `pieces`")
         } else if ![self.min_size, self.density_kg_m3].into_iter().chain(self.radius).all(is_positive) {
             Err("`min_size`, `density_kg_m3` and `radius` are not all above zero")
         } else if self.break_energy_j.is_nan() || self.break_energy_j < 0.0 {

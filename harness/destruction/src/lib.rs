@@ -20,6 +20,7 @@
 //! | [`Projectile`] | Likewise, but before Rapier can stop it, so that it goes on through. A ball with `Ccd` is one |
 //! | [`Strike`], [`Shatter`] | At a point, whatever the energy: a hitscan weapon, say |
 //! | [`Cut`] | Along a plane |
+//! | [`Blast`] | By the share of its energy that arrives, and throws the pieces |
 //!
 //! Trigger the events with `commands.trigger`. Observe [`Broke`] to play a sound, or to add components to the pieces.
 //! The body that broke is despawned with its children. Its pieces inherit its `Friction`, `Restitution`,
@@ -35,9 +36,11 @@
 //! let mut limits = Limits::default();
 //! limits.live_pieces = Some(500); // The oldest go first.
 //! limits.breaks_per_frame = Some(4); // The rest wait their turn.
+//! limits.freeze_frames = Some(10); // Pieces at rest become static debris.
 //! app.insert_resource(limits);
 //! ```
 //!
+//! - [`Fragile::collider_fit`] trades the fit of the pieces' colliders for their cost.
 //! - [`Support`] keeps a wall's pieces fixed until they are knocked out.
 //! - Behind a loading screen, [`make_breakable`] pays for mending and pre-fracture, and [`spawn_stand_ins`] compiles the
 //!   pieces' shaders.
@@ -59,6 +62,7 @@
 //! needs its [physics hooks](PassThrough).
 
 mod abilities;
+mod blast;
 mod body;
 mod breakable;
 mod breaking;
@@ -87,7 +91,8 @@ mod support;
 pub use abilities::Abilities;
 pub use bevy;
 pub use bevy_rapier3d;
-pub use body::{BodyId, BodyIds, Debris, Triangles};
+pub use blast::Blast;
+pub use body::{BodyId, BodyIds, Debris, Frozen, Simplified, Triangles};
 pub use breakable::{Breakable, Impact};
 pub use budget::queue::WaitingBreaks;
 pub use drawn::{DrawnPieces, Launch};

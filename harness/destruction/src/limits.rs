@@ -1,4 +1,5 @@
 use bevy::prelude::*;
+use bevy_rapier3d::prelude::Group;
 
 /// Budgets of work. They count pieces and frames, never time on a clock. By default there are none.
 #[derive(Resource, Debug, Clone, Copy, PartialEq)]
@@ -14,6 +15,13 @@ pub struct Limits {
     pub rest_frames: Option<u32>,
     /// [`Debris`](crate::Debris) is removed after this many frames.
     pub life_frames: Option<u32>,
+    /// A piece that has been at rest this long on something fixed is [`Frozen`](crate::Frozen). A body that is no piece
+    /// wakes it by running into it, and so does a blast.
+    pub freeze_frames: Option<u32>,
+    /// A piece that measures less across is [`Simplified`](crate::Simplified).
+    pub simple_size: Option<f64>,
+    /// The one collision group that those are in, which the level must not filter out; by default the last.
+    pub simple_group: Group,
     /// The most breaks in one frame. The rest wait their turn.
     pub breaks_per_frame: Option<u32>,
     /// Fracture runs on a background thread, and its pieces appear this many frames after the hit.
@@ -28,6 +36,9 @@ impl Default for Limits {
             small_life_frames: 120,
             rest_frames: None,
             life_frames: None,
+            freeze_frames: None,
+            simple_size: None,
+            simple_group: Group::GROUP_32,
             breaks_per_frame: None,
             background_frames: None,
         }
@@ -35,8 +46,9 @@ impl Default for Limits {
 }
 
 impl Limits {
-    pub(crate) fn removes_debris(&self) -> bool {
-        self.small_size.is_some() || self.live_pieces.or(self.rest_frames).or(self.life_frames).is_some()
+    pub(crate) fn ages_debris(&self) -> bool {
+        self.small_size.is_some()
+            || self.live_pieces.or(self.rest_frames).or(self.life_frames).or(self.freeze_frames).is_some()
     }
 
     pub(crate) fn defers_breaks(&self) -> bool {

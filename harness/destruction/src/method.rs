@@ -29,6 +29,11 @@ pub trait Method: Send + Sync + 'static {
         Ok(())
     }
 
+    /// The memory that `prepare` has taken so far, apart from meshes. It is reported as part of `prepared_kb`.
+    fn prepared_bytes(&self, _world: &World) -> usize {
+        0
+    }
+
     /// The pieces that replace `object`. Called in the script phase of the hit's frame.
     fn fracture(&self, world: &mut World, object: &Breakable, impact: &Impact) -> Result<Vec<Piece>>;
 

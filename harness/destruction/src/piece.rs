@@ -7,7 +7,7 @@ use bevy_rapier3d::prelude::MassProperties;
 use rayon::prelude::*;
 use shatterbench_fracture::{Broken, Pane, Solid, Surface};
 
-use crate::physics::colliders::{self, Fit, PieceCollider};
+use crate::physics::colliders::{self, PieceCollider};
 use crate::physics::touching::{self, Placed, Touching};
 use crate::render::{BATCH_PIECES, Batch, Drawing, Drawn, mesh_of_panes};
 use crate::{Breakable, Palette, PreFractured, Shape};
@@ -22,6 +22,8 @@ pub struct Piece {
     pub(crate) body: Body,
     pub(crate) drawn: Drawn,
     pub(crate) is_rest: bool,
+    tag: Option<u32>,
+    is_artists: bool,
     /// Its neighbours among the pieces that it was made with, if they were found before play.
     pub(crate) touching: Option<Touching>,
 }
@@ -46,7 +48,7 @@ impl Body {
     }
 
     fn drawn(self, drawn: Drawn) -> Piece {
-        Piece { body: self, drawn, is_rest: false, touching: None }
+        Piece { body: self, drawn, is_rest: false, tag: None, is_artists: false, touching: None }
     }
 }
 
@@ -63,13 +65,19 @@ impl Piece {
     /// Builds a piece of each shape. They are drawn together, and their bodies have no `Mesh3d`.
     pub fn of_panes(world: &mut World, panes: Vec<Pane>) -> Vec<Self> {
         let panes: Vec<Arc<Pane>> = panes.into_iter().map(Arc::new).collect();
-        let meshes = || panes.chunks(BATCH_PIECES).map(|panes| mesh_of_panes(panes, true)).collect::<Vec<_>>();
+        let meshes = || {
+            let _span = info_span!("meshes").entered();
+            panes.chunks(BATCH_PIECES).map(|panes| mesh_of_panes(panes, true)).collect::<Vec<_>>()
+        };
+        let span = info_span!("colliders").entered();
         let (meshes, bodies) = if panes.len() >= 2 * PANES_A_TASK {
             let bodies = panes.par_iter().with_min_len(PANES_A_TASK).cloned().map(Body::of_pane);
             rayon::join(meshes, || bodies.collect::<Vec<_>>())
         } else {
             (meshes(), panes.iter().cloned().map(Body::of_pane).collect())
         };
+        drop(span);
+        let _span = info_span!("meshes").entered();
         in_batches(bodies, meshes.into_iter().map(|mesh| Batch::of_panes(world, mesh)))
     }
 
@@ -89,7 +97,7 @@ impl Piece {
     /// Builds a piece of `object` from a solid that was cut from [`Breakable::solid`]: a mesh for each
     /// of its materials, and convex hulls that follow it. [`Piece::of_broken`] is cheaper for several.
     pub fn of_solid(world: &mut World, object: &Breakable, solid: Solid) -> Self {
-        let collider = colliders::of_hulls(&solid, Fit::PIECE);
+        let collider = colliders::of_piece(&solid);
         Self::drawn_alone(world, object, solid, collider)
     }
 
@@ -102,8 +110,7 @@ impl Piece {
     /// Builds every piece of a break of [`Breakable::solid`], and what it has left standing.
     /// The pieces are drawn together, and their bodies have no `Mesh3d`.
     pub fn of_broken(world: &mut World, object: &Breakable, broken: Broken) -> Vec<Self> {
-        let solids = broken.pieces.into_iter().map(|solid| (solid, Fit::PIECE));
-        let mut pieces = Self::of_solids(world, object.palette(), solids.collect());
+        let mut pieces = Self::of_solids(world, object.palette(), broken.pieces, colliders::of_piece);
         if let Some(rest) = broken.rest {
             let collider =
                 (colliders::of_whole(&rest, object.depth() == 0 && object.is_fixed(), rest.centroid()), default());
@@ -112,17 +119,29 @@ impl Piece {
         pieces
     }
 
-    /// Builds an artist's pieces. They are drawn together, with their own materials.
-    pub fn of_pre_fractured(world: &mut World, PreFractured { pieces, palette }: &PreFractured) -> Vec<Self> {
-        Self::of_solids(world, palette, pieces.iter().cloned().zip(Fit::of_each(pieces)).collect())
+    /// Builds an artist's pieces of `object`. They are drawn together, with their own materials.
+    pub fn of_pre_fractured(world: &mut World, object: &Breakable, artists: &PreFractured) -> Vec<Self> {
+        let centroids: Vec<DVec3> = artists.pieces.iter().map(Solid::centroid).collect();
+        let solids =
+            artists.pieces.iter().map(|solid| solid.clone().prepared(object.settings().collider_fit)).collect();
+        let pieces = Self::of_solids(world, &artists.palette, solids, |it| colliders::of_artists_piece(it, &centroids));
+        pieces.into_iter().map(|piece| Self { is_artists: true, ..piece }).collect()
     }
 
-    fn of_solids(world: &mut World, palette: &Palette, solids: Vec<(Solid, Fit)>) -> Vec<Self> {
-        let make = |(solid, fit): (Solid, Fit)| {
-            let (surfaces, collider) = (palette.surfaces_of(&solid), colliders::of_hulls(&solid, fit));
-            ((surfaces, solid.centroid()), Body::of_solid(solid, collider))
+    fn of_solids(
+        world: &mut World,
+        palette: &Palette,
+        solids: Vec<Solid>,
+        collider_of: impl Fn(&Solid) -> PieceCollider + Sync,
+    ) -> Vec<Self> {
+        let make = |solid: Solid| {
+            let surfaces = info_span!("meshes").in_scope(|| (palette.surfaces_of(&solid), solid.centroid()));
+            let _span = info_span!("colliders").entered();
+            let collider = collider_of(&solid);
+            (surfaces, Body::of_solid(solid, collider))
         };
         let (drawn, bodies): (Vec<_>, Vec<Body>) = solids.into_par_iter().map(make).unzip();
+        let _span = info_span!("meshes").entered();
         in_batches(bodies, batches_of(world, palette, drawn))
     }
 
@@ -145,6 +164,20 @@ impl Piece {
         self.is_rest
     }
 
+    /// Lets it break again under a method whose other pieces cannot. Its method knows it by [`Breakable::tag`].
+    pub fn set_tag(&mut self, tag: u32) {
+        self.tag = Some(tag);
+    }
+
+    /// The memory of its shape and its collider.
+    pub fn heap_bytes(&self) -> usize {
+        let shape = match self.shape() {
+            Shape::Pane(pane) => size_of::<Pane>() + size_of_val(pane.outline().corners()),
+            Shape::Solid(solid) => solid.heap_bytes(),
+        };
+        size_of::<Self>() + shape + colliders::heap_bytes(&*self.body.collider.0.raw)
+    }
+
     /// What it will be once it is spawned in place of `parent`.
     pub fn breakable(&self, parent: &Breakable) -> Breakable {
         Breakable {
@@ -152,6 +185,8 @@ impl Piece {
             kind: parent.kind.clone(),
             shape: self.shape().clone(),
             depth: parent.depth + u32::from(!self.is_rest),
+            tag: self.tag,
+            is_artists: self.is_artists || parent.is_artists,
         }
     }
 }

@@ -6,7 +6,7 @@ use bevy_rapier3d::prelude::{RigidBody, Velocity};
 use crate::body::Unprepared;
 use crate::breaking::LeftStanding;
 use crate::budget::background::Background;
-use crate::budget::debris;
+use crate::budget::{debris, freezing};
 use crate::impact::collisions::{self, Watch};
 use crate::impact::pass_through::{self, HooksAreIn};
 use crate::impact::{bullets, enlisting, requests, sweep};
@@ -72,6 +72,7 @@ impl Plugin for BreakablePlugin {
             .init_resource::<Structures>()
             .init_resource::<WaitingBreaks>()
             .add_observer(note_fragile)
+            .add_observer(pass_through::hook_dislodged)
             .add_systems(PreStartup, join_rapier);
         if self.fits_tolerances {
             app.insert_resource(FitsTolerances);
@@ -93,7 +94,13 @@ fn add_script_systems(app: &mut App) {
         Step::advance(world);
         make_breakable(world);
     };
-    let projectiles = (enlisting::enlist_projectiles, sweep::resolve_hits, bullets::stop_at_obstacles).chain();
+    let projectiles = (
+        enlisting::enlist_projectiles,
+        freezing::wake.run_if(any_with_component::<crate::Frozen>),
+        sweep::resolve_hits,
+        bullets::stop_at_obstacles,
+    )
+        .chain();
     app.configure_sets(Script, (Prepare, Collisions, Projectiles, Requests, Debris).chain()).add_systems(
         Script,
         (
@@ -101,7 +108,10 @@ fn add_script_systems(app: &mut App) {
             collisions::break_on_collision.run_if(resource_exists::<Watch>).in_set(Collisions),
             projectiles.in_set(Projectiles),
             requests::carry_out_requests.in_set(Requests),
-            debris::remove_debris.run_if(|limits: Res<Limits>| limits.removes_debris()).in_set(Debris),
+            (debris::remove_debris, freezing::freeze)
+                .chain()
+                .run_if(|limits: Res<Limits>| limits.ages_debris())
+                .in_set(Debris),
             collisions::note_velocities.run_if(resource_exists::<Watch>).after(Debris),
         ),
     );

@@ -5,7 +5,7 @@ use bevy_rapier3d::prelude::*;
 
 use crate::physics::pose::centroid_pose;
 use crate::schedule::Step;
-use crate::{Breakable, Projectile};
+use crate::{Blast, Breakable, Projectile};
 
 /// A piece right at the hit leaves with this share of the ball's speed.
 const PIECE_SPEED_SHARE: f32 = 0.4;
@@ -15,6 +15,11 @@ const MAX_MOMENTUM_SHARE: f32 = 0.3;
 const PUSH_RADII: f32 = 2.0;
 /// A ball that only grazes an object would otherwise pass through its pieces for ever.
 const MAX_PASSING_S: f32 = 5.0;
+
+/// The share of a blast's energy at a body that becomes motion.
+const THROWN_SHARE: f32 = 0.1;
+/// In m/s. Air would soon slow a faster splinter, and nothing here does.
+const MAX_THROWN_SPEED: f32 = 30.0;
 
 /// What has broken a body.
 #[derive(Clone, Copy)]
@@ -26,6 +31,8 @@ pub(crate) enum Force {
     Crash(Entity),
     /// Away from a plane with this normal, the two sides parting at this speed.
     Cut(Vec3, f32),
+    /// With the energy that has arrived at the body.
+    Blast(Blast, f32),
 }
 
 /// A ball as it meets a body.
@@ -57,7 +64,7 @@ impl Force {
         match self {
             Self::Ball(blow) => Some(blow.ball),
             Self::Crash(other) => Some(other),
-            Self::Burst(_) | Self::Cut(..) => None,
+            Self::Burst(_) | Self::Cut(..) | Self::Blast(..) => None,
         }
     }
 
@@ -66,6 +73,7 @@ impl Force {
         match self {
             Self::Ball(blow) => blow.push(world, point, loose.collect()),
             Self::Crash(_) => {}
+            Self::Blast(blast, energy_j) => throw(blast.position, THROWN_SHARE * energy_j, loose.collect()),
             Self::Burst(speed) => {
                 loose.for_each(|mover| mover.velocity.linear += (mover.position - point).normalize_or_zero() * speed)
             }
@@ -73,6 +81,16 @@ impl Force {
                 mover.velocity.linear += normal * (speed / 2.0).copysign(normal.dot(mover.position - point))
             }),
         }
+    }
+}
+
+/// Shares the energy out by how large each looks from the centre.
+fn throw(centre: Vec3, energy_j: f32, movers: Vec<&mut Mover>) {
+    let weight = |mover: &Mover| mover.mass_kg.powf(2.0 / 3.0) / mover.position.distance_squared(centre).max(1e-4);
+    let per_weight = energy_j / movers.iter().map(|mover| weight(mover)).sum::<f32>();
+    for mover in movers {
+        let speed = (2.0 * per_weight * weight(mover) / mover.mass_kg).sqrt().min(MAX_THROWN_SPEED);
+        mover.velocity.linear += (mover.position - centre).normalize_or(Vec3::Y) * speed;
     }
 }
 

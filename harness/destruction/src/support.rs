@@ -9,11 +9,16 @@ use bevy::ecs::entity::EntityHashMap;
 use bevy::prelude::*;
 use bevy_rapier3d::prelude::*;
 
-use crate::body::Standing;
+use crate::body::{Dislodged, Standing};
 use crate::physics::pose::centroid_pose;
 use crate::physics::touching::{self, Placed, Touching};
 use crate::push::{Force, Mover};
-use crate::{BodyId, Breakable, Debris};
+use crate::schedule::Step;
+use crate::{Blast, BodyId, Breakable, Debris};
+
+/// Chunks interlock, and would jam in their hole where real ones crumble. So those that a hit throws clear of the
+/// object within this time pass through the standing ones.
+const DISLODGING_S: f32 = 0.3;
 
 struct Held {
     body: Entity,
@@ -63,7 +68,7 @@ pub(crate) fn bond(world: &mut World, parent: &Breakable, id: BodyId, bodies: &[
 }
 
 /// Breaks the bonds that a force reaches, and lets go of every piece that is then not supported.
-pub(crate) fn damage(world: &mut World, object: Entity, point: Vec3, force: Force) {
+pub(crate) fn damage(world: &mut World, object: Entity, point: Vec3, mut force: Force) {
     let Some(mut structure) = world.resource_mut::<Structures>().0.remove(&object) else { return };
     // A game may despawn a piece.
     structure.held.retain(|_, held| world.get::<Breakable>(held.body).is_some());
@@ -76,7 +81,13 @@ pub(crate) fn damage(world: &mut World, object: Entity, point: Vec3, force: Forc
             structure.sever(world, |at| normal.dot(at - point) > 0.0);
             Vec::new()
         }
+        Force::Blast(blast, _) => {
+            let (freed, energy_j) = structure.take_blown(world, blast);
+            force = Force::Blast(blast, energy_j);
+            freed
+        }
     };
+    let struck = freed.len();
     let supported = structure.supported();
     freed.extend(structure.held.extract_if(.., |id, _| !supported.contains(id)).map(|(_, held)| held.body));
     if !structure.held.is_empty() {
@@ -90,9 +101,22 @@ pub(crate) fn damage(world: &mut World, object: Entity, point: Vec3, force: Forc
     };
     let mut movers: Vec<Mover> = freed.iter().map(mover).collect();
     force.exert(world, point, &mut movers);
-    for (body, mover) in freed.into_iter().zip(movers) {
-        world.entity_mut(body).insert((RigidBody::Dynamic, mover.velocity, Debris::default())).remove::<Standing>();
+    let until = world.resource::<Step>().frame_after(DISLODGING_S);
+    for (index, (body, mover)) in freed.into_iter().zip(movers).enumerate() {
+        let is_dislodged = index < struck && gets_clear(world, body, mover.velocity.linear);
+        let mut body = world.entity_mut(body);
+        body.insert((RigidBody::Dynamic, mover.velocity, Debris::default())).remove::<Standing>();
+        if is_dislodged {
+            body.insert(Dislodged(until));
+        }
     }
+}
+
+/// Whether it would cross the whole object in time, along one of its axes.
+fn gets_clear(world: &World, piece: Entity, velocity: Vec3) -> bool {
+    let whole = &world.entity(piece).components::<&Breakable>().kind.pane;
+    let travel = (centroid_pose(world, piece).rotation.inverse() * velocity).abs() * DISLODGING_S;
+    travel.cmpge(whole.whole_size().extend(whole.thickness()).as_vec3()).any()
 }
 
 impl Structure {
@@ -101,6 +125,22 @@ impl Structure {
         let (way, reach) = (Placed::new(&way, &Transform::from_translation(point)), self.reach);
         let is_near = |held: &Held| Placed::of(world, held.body).is_some_and(|piece| piece.is_within(reach, &way));
         self.held.extract_if(.., |_, held| is_near(held)).map(|(_, held)| held.body).collect()
+    }
+
+    /// Takes out the pieces that get their part of the object's `break_energy_j`. Returns what they get together.
+    fn take_blown(&mut self, world: &World, blast: Blast) -> (Vec<Entity>, f32) {
+        let mut total_j = 0.0;
+        let is_blown = |_: &BodyId, held: &mut Held| {
+            let Ok((piece, collider)) = world.entity(held.body).get_components::<(&Breakable, &Collider)>() else {
+                return false;
+            };
+            let arrival = blast.arrival_at(collider, &centroid_pose(world, held.body));
+            let enough =
+                arrival.filter(|(energy_j, _)| piece.gives_way_under(energy_j * piece.settings().pieces as f32));
+            enough.inspect(|(energy_j, _)| total_j += energy_j).is_some()
+        };
+        let freed = self.held.extract_if(.., is_blown).map(|(_, held)| held.body).collect();
+        (freed, total_j)
     }
 
     /// Breaks each bond whose ends are on opposite sides.

@@ -2,28 +2,27 @@
 
 use std::collections::BTreeSet;
 
-use shatterbench_destruction::Abilities;
 use shatterbench_results::{Event, EventKind};
 use shatterbench_scene::{Aim, Object, Scene, Shot};
 
-use crate::ReplayError;
+use crate::{ReplayError, Setup};
 
-/// The shots that were aimed at a piece of an object that had broken by then.
-fn shots_at_pieces(scene: &Scene, events: &[Event]) -> u32 {
+/// The shots that were aimed at a piece of an object that had broken by then, into pieces with no bodies.
+fn shots_at_drawn_pieces(scene: &Scene, setup: &Setup, events: &[Event]) -> u32 {
     let is_at_piece = |shot: &&Shot| {
         let Aim::Piece(aim) = &shot.at else { return false };
-        events
-            .iter()
-            .any(|event| event.kind == EventKind::Break && event.object == aim.of && event.frame < shot.frame())
+        let method = scene.index_of(&aim.of).and_then(|index| setup.method_of(&scene.objects[index]));
+        method.is_some_and(|method| method.abilities().makes_no_bodies)
+            && events
+                .iter()
+                .any(|event| event.kind == EventKind::Break && event.object == aim.of && event.frame < shot.frame())
     };
     scene.shots.iter().filter(is_at_piece).count() as u32
 }
 
-pub(crate) fn check_expectations(scene: &Scene, abilities: Abilities, events: &[Event]) -> Result<(), ReplayError> {
+pub(crate) fn check_expectations(scene: &Scene, setup: &Setup, events: &[Event]) -> Result<(), ReplayError> {
     let mut expect = scene.expect;
-    if abilities.makes_no_bodies {
-        expect.min_hits = expect.min_hits.saturating_sub(shots_at_pieces(scene, events));
-    }
+    expect.min_hits = expect.min_hits.saturating_sub(shots_at_drawn_pieces(scene, setup, events));
     let broken: BTreeSet<&str> =
         events.iter().filter(|event| event.kind == EventKind::Break).map(|event| event.object.as_str()).collect();
     let is_missed = |object: &&Object| expect.all_break && object.breakable && !broken.contains(object.name.as_str());

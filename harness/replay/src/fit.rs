@@ -9,7 +9,7 @@ use crate::{Method, ReplayError, SceneFiles};
 /// Refuses the first object that the method cannot break, by its name. `files` are this scene's.
 pub fn check_fit(method: &dyn Method, scene: &Scene, files: &SceneFiles) -> Result<(), ReplayError> {
     let abilities = method.abilities();
-    for (object, mesh) in scene.objects.iter().zip(&files.meshes).filter(|(object, _)| object.breakable) {
+    for (object, mesh) in scene.objects.iter().zip(&files.meshes).filter(|(object, _)| breaks(method, object)) {
         let refuse = |cause: &str, help: &str| Err(unfit(method, scene, object, cause.into(), help.into()));
         if abilities.breaks_only_flat_shapes {
             let is_disc =
@@ -42,12 +42,17 @@ pub fn check_fit(method: &dyn Method, scene: &Scene, files: &SceneFiles) -> Resu
 /// The part of [`check_fit`] that needs no files.
 pub fn check_piece_count(method: &dyn Method, scene: &Scene) -> Result<(), ReplayError> {
     let Some(most) = method.abilities().max_pieces else { return Ok(()) };
-    let breakables = scene.objects.iter().filter(|object| object.breakable);
+    let breakables = scene.objects.iter().filter(|object| breaks(method, object));
     let mut counts = breakables.map(|object| (object, scene.fracture_of(object).pieces));
     counts.find(|(_, pieces)| *pieces > most).map_or(Ok(()), |(object, pieces)| {
         let cause = format!("{pieces} pieces are over its limit of {most}");
         Err(unfit(method, scene, object, cause, "lower `fracture.pieces`, or use another method".into()))
     })
+}
+
+/// Unless the object is kept to another method.
+fn breaks(method: &dyn Method, object: &Object) -> bool {
+    object.breakable && object.method.as_ref().is_none_or(|own| own == method.name())
 }
 
 fn unfit(method: &dyn Method, scene: &Scene, object: &Object, cause: String, help: String) -> ReplayError {

@@ -36,7 +36,7 @@ pub use holdings::Holdings;
 pub use live::{Live, Spot};
 pub use machine::{blank_manifest, record_of_method, this_build};
 pub use methods::built_in_methods;
-pub use offline::{Film, take_pictures};
+pub use offline::{Film, take_pictures, take_trace};
 pub use recorder::RecorderPlugin;
 pub use replay::Replay;
 pub use setup::Setup;

@@ -1,4 +1,5 @@
-use std::time::Instant;
+use std::collections::BTreeSet;
+use std::time::{Duration, Instant};
 
 use bevy::app::MainScheduleOrder;
 use bevy::prelude::*;
@@ -7,10 +8,12 @@ use shatterbench_destruction::{WaitingBreaks, make_breakable};
 use shatterbench_results::{Adapter, BackgroundJob, Event, Frame, Run, RunFacts, SlowdownRecord};
 use shatterbench_scene::{Scene, Slowdown};
 
+use crate::engine::steps::{Engine, Step};
 use crate::error::Fault;
 use crate::expectations::check_expectations;
 use crate::playback::Playback;
-use crate::recorder::{EventLog, MethodClock, Recorder, state_hash};
+use crate::recorder::{DebrisTally, EventLog, MethodClock, Recorder, state_hash};
+use crate::spawn::Preparation;
 use crate::{ReplayError, SceneFiles, Setup, engine, recorder, script, spawn};
 
 /// A loaded scene, whose frames the caller runs one by one.
@@ -45,14 +48,15 @@ impl Replay {
         let device = device.map_or_else(|| engine::open_device(setup.renderer), Ok)?;
         let mut app = build_app(setup, &files, device);
         let world = app.world_mut();
-        spawn::spawn(world, setup, &files)?;
+        let solids = spawn::spawn(world, setup, &files)?;
         for label in world.resource::<MainScheduleOrder>().startup_labels.clone() {
             // Bevy lists schedules that nothing has made.
             let _ = world.try_run_schedule(label);
         }
         make_breakable(world);
         Fault::check(world)?;
-        let mut facts = prepared_facts(world.resource());
+        let mut facts = prepared_facts(world, setup, solids);
+        DebrisTally::start(world);
         engine::warm_up(&mut app)?;
         script::initialize(app.world_mut());
         facts.load_ms = start.elapsed().as_secs_f64() * 1000.0;
@@ -91,7 +95,11 @@ impl Replay {
 
     /// Runs and records the next frame.
     pub fn step(&mut self) -> Result<(), ReplayError> {
-        let frame = self.recorder.record_frame(&mut self.app);
+        self.step_with(Step::run)
+    }
+
+    pub(crate) fn step_with(&mut self, run: impl Fn(Step, &mut Engine) -> Duration) -> Result<(), ReplayError> {
+        let frame = self.recorder.record_frame(&mut self.app, run);
         self.frames.push(frame.scaled(&self.slowdown));
         self.raw_frames.extend(self.slowdown.changes_times().then_some(frame));
         Fault::check(self.app.world())
@@ -113,15 +121,17 @@ impl Replay {
             return Err(ReplayError::StillWaiting(waiting));
         }
         let events = self.events();
-        check_expectations(self.scene(), self.setup.method.abilities(), &events)?;
+        check_expectations(self.scene(), &self.setup, &events)?;
         let jobs = self.background_jobs();
-        let facts = RunFacts {
+        let mut facts = RunFacts {
             state_hash: state_hash(self.app.world_mut())?,
             break_delay_ms: self.app.world().resource::<EventLog>().longest_delay_ms(),
             background_ms: jobs.iter().map(|job| job.work_ms).reduce(|sum, ms| sum + ms),
             unstamped_frames: Some(self.recorder.unstamped_frames).filter(|frames| *frames > 0),
             ..self.facts.clone()
         };
+        DebrisTally::add_to(&mut facts, self.app.world_mut());
+        facts.collider_fit.take_if(|_| facts.hulls.is_none());
         let frames = if self.slowdown.changes_times() { &self.raw_frames } else { &self.frames };
         Ok(Run { frames: frames.clone(), events, facts }.scaled(&self.slowdown, &jobs))
     }
@@ -155,8 +165,16 @@ fn build_app(setup: &Setup, files: &SceneFiles, device: RenderResources) -> App 
     app
 }
 
-fn prepared_facts(clock: &MethodClock) -> RunFacts {
-    let timings = clock.timings();
-    let prepared_mesh_kb = timings.prepared_mesh_bytes as f64 / 1000.0;
-    RunFacts { prepare_ms: timings.preparing.as_secs_f64() * 1000.0, prepared_mesh_kb, ..default() }
+fn prepared_facts(world: &World, setup: &Setup, solids: Preparation) -> RunFacts {
+    let (timings, scene) = (world.resource::<MethodClock>().timings(), &setup.scene);
+    let bytes = solids.bytes + setup.methods().iter().map(|method| method.prepared_bytes(world)).sum::<usize>();
+    let breakables = scene.objects.iter().filter(|object| object.breakable);
+    let fits: BTreeSet<_> = breakables.map(|object| scene.fracture_of(object).collider_fit).collect();
+    RunFacts {
+        prepare_ms: (solids.took + timings.preparing).as_secs_f64() * 1000.0,
+        prepared_mesh_kb: timings.prepared_mesh_bytes as f64 / 1000.0,
+        prepared_kb: Some(bytes as f64 / 1000.0),
+        collider_fit: Some(fits.iter().map(ToString::to_string).collect::<Vec<_>>().join(", ")),
+        ..default()
+    }
 }

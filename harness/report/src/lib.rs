@@ -5,9 +5,11 @@
 mod capacity;
 pub mod clip;
 mod comparison;
+mod costs;
 mod details;
 mod gauge;
 mod html;
+mod load;
 mod looks;
 mod model;
 mod paper;
@@ -18,6 +20,8 @@ mod seeds;
 mod series;
 mod study;
 mod table;
+mod trace;
+mod trades;
 mod trend;
 mod verdicts;
 mod words;
@@ -28,6 +32,7 @@ use shatterbench_results::{Manifest, ProfileRecord, ResultsError, replace_file};
 
 pub use capacity::CapacityReport;
 pub use comparison::ComparisonFormat;
+pub use costs::{CostsReport, cut_contact_sheet};
 pub use model::Report;
 pub use plain::printable;
 pub use plots::pixel_cost::{PixelCost, PixelCostPoint};

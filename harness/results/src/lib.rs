@@ -3,6 +3,7 @@
 //! An internal crate of shatterbench. The folder's format is stable; these items are not.
 
 mod added;
+mod breakables;
 pub mod calibration;
 pub mod capacity;
 mod capture;
@@ -10,6 +11,7 @@ mod case;
 mod clips;
 pub mod compare;
 mod conditions;
+pub mod costs;
 mod csv_file;
 mod difference;
 mod emulation;
@@ -33,10 +35,12 @@ mod standing;
 pub mod stats;
 pub mod study;
 mod summary;
+mod trace;
 mod trend;
 mod verdict;
 mod writer;
 
+pub use breakables::BreakableRecord;
 pub use capture::{Import, ImportOptions};
 pub use case::Case;
 pub use clips::StoredClip;
@@ -58,6 +62,7 @@ pub use records::{Event, EventKind, Frame, Phase, Run};
 pub use seeds::Seeds;
 pub use standing::Standing;
 pub use summary::{Summary, write_summary_csv};
+pub use trace::{FramePart, Span, Trace, TracedFrame};
 pub use trend::{Trend, TrendCase, TrendFigure, TrendStep};
 pub use verdict::{Limit, Outcome, Verdict};
 pub use writer::Writer;

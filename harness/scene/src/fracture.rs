@@ -5,6 +5,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 use shatterbench_fracture::{Axes, Axis, Pattern};
 
+use crate::Object;
 use crate::error::Violation;
 use crate::material::Material;
 use crate::values::{Numbers, as_text, each_within, within};
@@ -13,8 +14,20 @@ use crate::values::{Numbers, as_text, each_within, within};
 pub const DEFAULT_PIECES: u32 = 15;
 /// The counts of pieces that one break can make.
 pub const PIECES: std::ops::RangeInclusive<u32> = 2..=10_000;
-pub(crate) const KEYS: [&str; 9] =
-    ["pieces", "max_depth", "min_size", "pattern", "sites", "grain", "axes", "radius", "prefab_from"];
+pub(crate) const KEYS: [&str; 12] = [
+    "pieces",
+    "max_depth",
+    "min_size",
+    "pattern",
+    "sites",
+    "grain",
+    "axes",
+    "radius",
+    "prefab_from",
+    "collider_fit",
+    "variants",
+    "prefab_depth",
+];
 const DEFAULT_MAX_DEPTH: u32 = 1;
 const DEFAULT_MIN_SIZE: f64 = 0.05;
 
@@ -38,6 +51,12 @@ pub(crate) struct FractureKeys {
     radius: Option<f64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     prefab_from: Option<Cutting>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    collider_fit: Option<ColliderFit>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub variants: Option<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub prefab_depth: Option<u32>,
 }
 
 /// How one object breaks.
@@ -57,6 +76,12 @@ pub struct Fracture {
     pub radius: Option<f64>,
     /// How pieces that are made before play are cut.
     pub prefab_from: Cutting,
+    /// How closely its pieces' colliders follow their surfaces.
+    pub collider_fit: ColliderFit,
+    /// How many patterns are prepared before play, of which a hit gets the nearest. It is 1 with a `prefab_mesh`.
+    pub variants: u32,
+    /// How many times the prepared pieces are broken further before play, where `max_depth` and `min_size` allow.
+    pub prefab_depth: u32,
 }
 
 /// A pattern of sites, as files and the command line name it.
@@ -113,6 +138,25 @@ pub enum Cutting {
     Slice,
 }
 
+/// The trade between a collider's fit and its cost, from the cheapest to the closest.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum ColliderFit {
+    /// One convex hull for each piece.
+    Hull,
+    /// A few hulls for a piece that is clearly concave.
+    #[default]
+    Balanced,
+    /// Enough hulls to follow shallow hollows too.
+    Close,
+}
+
+impl fmt::Display for ColliderFit {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        self.serialize(f)
+    }
+}
+
 /// Sites listed by hand: right, up and perhaps inwards from the hit.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Sites(Vec<Numbers<2, 3>>);
@@ -129,9 +173,9 @@ impl Sites {
 }
 
 impl FractureKeys {
-    /// What an object's own keys, then the scene's, then the material come to. `box_size` is absent for a mesh.
-    pub(crate) fn resolve(levels: [&Self; 2], material: &Material, box_size: Option<[f64; 3]>) -> Fracture {
-        let [own, scene] = levels;
+    /// What an object's own keys, then the scene's, then the material come to.
+    pub(crate) fn resolve(levels: [&Self; 2], material: &Material, object: &Object) -> Fracture {
+        let ([own, scene], box_size) = (levels, object.box_size());
         let grain = own.grain.or(scene.grain);
         let pattern_of = |sites: &Option<Sites>, name: Option<PatternName>| {
             sites.as_ref().map(|sites| sites.pattern(1.0)).or(name.map(|name| name.pattern(grain)))
@@ -157,6 +201,9 @@ impl FractureKeys {
             axes: own.axes.or(scene.axes).or(through_box).unwrap_or(Axes::XYZ),
             radius: own.radius.or(scene.radius),
             prefab_from: own.prefab_from.or(scene.prefab_from).unwrap_or_default(),
+            collider_fit: own.collider_fit.or(scene.collider_fit).unwrap_or_default(),
+            variants: own.variants.or(scene.variants).filter(|_| object.prefab_mesh.is_none()).unwrap_or(1),
+            prefab_depth: own.prefab_depth.or(scene.prefab_depth).unwrap_or(0),
         }
     }
 
@@ -168,7 +215,14 @@ impl FractureKeys {
 
     pub(crate) fn validate(&self, prefix: &str) -> Result<(), Violation> {
         validate_pieces(prefix, self.pieces)?;
-        self.max_depth.map_or(Ok(()), |depth| within(&format!("{prefix}.max_depth"), depth, 0..=8))?;
+        let counts = [
+            ("max_depth", self.max_depth, 0..=8),
+            ("variants", self.variants, 1..=32),
+            ("prefab_depth", self.prefab_depth, 0..=2),
+        ];
+        for (name, count, range) in counts {
+            count.map_or(Ok(()), |count| within(&format!("{prefix}.{name}"), count, range))?;
+        }
         for (name, length) in [("min_size", self.min_size), ("radius", self.radius)] {
             length.map_or(Ok(()), |length| within(&format!("{prefix}.{name}"), length, 0.001..=10_000.0))?;
         }

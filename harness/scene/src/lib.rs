@@ -3,6 +3,7 @@
 //! An internal crate of shatterbench. The file formats are stable; these items are not.
 
 mod ball;
+mod blast;
 mod budget;
 mod diagnose;
 mod document;
@@ -14,6 +15,7 @@ mod limits;
 mod material;
 mod object;
 mod overrides;
+mod piece_limits;
 mod profile;
 mod repeat;
 mod scene;
@@ -24,12 +26,13 @@ mod trigger;
 mod values;
 
 pub use ball::Ball;
+pub use blast::Blast;
 pub use budget::Budget;
 pub use document::{Kind, kind_of, load_profile, load_scene};
 pub use drag::Drag;
 pub use editing::Action;
 pub use error::InputError;
-pub use fracture::{Cutting, DEFAULT_PIECES, Fracture, Grain, PIECES, PatternName, Sites, thinnest_axis};
+pub use fracture::{ColliderFit, Cutting, DEFAULT_PIECES, Fracture, Grain, PIECES, PatternName, Sites, thinnest_axis};
 pub use limits::Limits;
 pub use material::{DEFAULT_MATERIAL, Finish, Material, Materials};
 pub use object::{Form, MeshKeys, Object, SIZES, Support};

@@ -43,12 +43,15 @@ pub struct Object {
     /// The name of what it is made of.
     #[serde(default = "default_material")]
     pub material: String,
-    /// Whether a ball or a cut can break it.
+    /// Whether a ball, a cut, a blast or a trigger can break it.
     #[serde(default)]
     pub breakable: bool,
     /// Whether it moves. It is fixed in place otherwise.
     #[serde(default)]
     pub dynamic: bool,
+    /// The method that breaks it, whichever the job compares.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub method: Option<String>,
     pub(crate) fracture: Option<FractureKeys>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) velocity: Option<Numbers<3, 3>>,
@@ -186,6 +189,9 @@ impl Object {
                 return refuse("support.anchors", "has no anchor, so it would all fall", "name the ground or a frame");
             }
         }
+        if self.method.is_some() && !self.breakable {
+            return refuse("method", "has a method, but cannot break", "add `breakable = true`");
+        }
         match (&self.fracture, &self.prefab_mesh) {
             (Some(_), _) if !self.breakable => {
                 refuse("fracture", "has fracture settings, but cannot break", "add `breakable = true`")
@@ -193,6 +199,11 @@ impl Object {
             (_, Some(_)) if !self.breakable => {
                 refuse("prefab_mesh", "has pieces, but cannot break", "add `breakable = true`")
             }
+            (Some(FractureKeys { variants: Some(2..), .. }), Some(_)) => refuse(
+                "fracture.variants",
+                "has a `prefab_mesh`, which is one pattern, so it cannot have several `variants`",
+                "keep one of them",
+            ),
             (fracture, _) => fracture.as_ref().map_or(Ok(()), |fracture| fracture.validate(&key("fracture"))),
         }
     }

@@ -9,7 +9,7 @@ use serde::{Deserialize, Deserializer, Serialize};
 use crate::fracture::FractureKeys;
 use crate::trigger::Press;
 use crate::values::{Numbers, exactly};
-use crate::{Ball, Budget, Drag, FRAMES_PER_SECOND, Fracture, Limits, Material, Materials, Object, Trigger};
+use crate::{Ball, Blast, Budget, Drag, FRAMES_PER_SECOND, Fracture, Limits, Material, Materials, Object, Trigger};
 
 /// A scripted scene. Metres, kilograms and seconds; Y is up.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -50,6 +50,9 @@ pub struct Scene {
     /// The planes to cut with.
     #[serde(rename = "cut", default, skip_serializing_if = "Vec::is_empty")]
     pub cuts: Vec<Cut>,
+    /// The explosions.
+    #[serde(rename = "blast", default, skip_serializing_if = "Vec::is_empty")]
+    pub blasts: Vec<Blast>,
     /// What else breaks objects.
     #[serde(rename = "trigger", default, skip_serializing_if = "Vec::is_empty")]
     pub triggers: Vec<Trigger>,
@@ -91,15 +94,25 @@ impl Scene {
         self.materials.get(&object.material).expect("a validated scene has the materials that it names")
     }
 
-    /// Whether a method has to break more than boxes to run it.
+    /// Whether a job's method has to break more than boxes to run it. Objects with a method of their own do not count.
     pub fn needs_solids(&self) -> bool {
-        !self.cuts.is_empty() || self.objects.iter().any(|object| object.breakable && object.box_size().is_none())
+        self.objects.iter().any(|object| object.method.is_none() && self.needs_solids_for(object))
+    }
+
+    /// Whether an object of this scene is a breakable mesh, or is cut.
+    pub fn needs_solids_for(&self, object: &Object) -> bool {
+        object.breakable && (object.box_size().is_none() || self.cuts.iter().any(|cut| cut.object == object.name))
+    }
+
+    /// Every method that it names: its list, and then those of its objects. A name can come several times.
+    pub fn named_methods(&self) -> impl Iterator<Item = &String> {
+        self.methods.iter().flatten().chain(self.objects.iter().filter_map(|object| object.method.as_ref()))
     }
 
     /// How an object of this scene breaks.
     pub fn fracture_of(&self, object: &Object) -> Fracture {
         let own = object.fracture.clone().unwrap_or_default();
-        FractureKeys::resolve([&own, &self.fracture], &self.material_of(object), object.box_size())
+        FractureKeys::resolve([&own, &self.fracture], &self.material_of(object), object)
     }
 
     /// A record of the scene then shows the counts that were used. It means the same as before.

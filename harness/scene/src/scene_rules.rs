@@ -19,9 +19,8 @@ pub(crate) const COORDINATES: RangeInclusive<f64> = -10_000.0..=10_000.0;
 pub(crate) const MAX_OBJECTS: usize = 2000;
 pub(crate) const MAX_SHOTS: usize = 2000;
 const MAX_CUTS: usize = 200;
+const MAX_BLASTS: usize = 200;
 pub(crate) const MAX_TRIGGERS: usize = 4000;
-/// `prefab` makes this many at load, before the first frame can show a scene to be hopeless.
-const MAX_FIRST_PIECES: u64 = 200_000;
 /// Two points nearer than this give no direction.
 const MIN_DISTANCE: f64 = 0.001;
 
@@ -46,6 +45,9 @@ impl Scene {
         }
         for (index, object) in self.objects.iter().enumerate() {
             self.validate_object(index, object)?;
+            if let Some(method) = &object.method {
+                validate_method(&format!("object.{index}.method"), method, known_methods)?;
+            }
         }
         self.ball.map_or(Ok(()), |ball| ball.validate("ball"))?;
         at_most("shot", self.shots.len(), MAX_SHOTS)?;
@@ -55,6 +57,10 @@ impl Scene {
         at_most("cut", self.cuts.len(), MAX_CUTS)?;
         for (index, cut) in self.cuts.iter().enumerate() {
             self.validate_cut(&format!("cut.{index}"), cut)?;
+        }
+        at_most("blast", self.blasts.len(), MAX_BLASTS)?;
+        for (index, blast) in self.blasts.iter().enumerate() {
+            blast.validate(&format!("blast.{index}"), self)?;
         }
         at_most("trigger", self.triggers.len(), MAX_TRIGGERS)?;
         for (index, trigger) in self.triggers.iter().enumerate() {
@@ -73,7 +79,7 @@ impl Scene {
         self.validate_totals()
     }
 
-    fn breakables(&self) -> impl Iterator<Item = &Object> {
+    pub(crate) fn breakables(&self) -> impl Iterator<Item = &Object> {
         self.objects.iter().filter(|object| object.breakable)
     }
 
@@ -216,20 +222,16 @@ impl Scene {
 
     fn validate_totals(&self) -> Result<(), Violation> {
         self.validate_copies()?;
-        let pieces_of = |object: &Object| u64::from(self.fracture_of(object).pieces) * u64::from(object.copies());
-        let pieces: u64 = self.breakables().map(pieces_of).sum();
-        if pieces > MAX_FIRST_PIECES {
-            let cause = format!("the breakable objects would make {pieces} pieces in all");
-            return Err(Violation::new("fracture.pieces", cause, format!("keep it to {MAX_FIRST_PIECES}")));
-        }
-        // A ball hits each object once at most. A cut or a trigger can break any number of pieces.
+        self.validate_piece_totals()?;
+        // A ball hits each object once at most. A cut, a trigger or a blast can break any number of pieces.
+        let breaks_without_balls =
+            self.cuts.len() + self.triggers.len() + self.blasts.len() > 0 && self.breakables().next().is_some();
         let possible = self.count_copies(self.shots.iter().map(|shot| shot.each.as_ref()))
             * self.breakables().map(|object| object.copies() as usize).sum::<usize>();
         for (key, expected) in
             [("expect.min_breaks", self.expect.min_breaks), ("expect.min_hits", self.expect.min_hits)]
         {
-            if expected as usize > possible && (self.cuts.len() + self.triggers.len() == 0 || key == "expect.min_hits")
-            {
+            if expected as usize > possible && (!breaks_without_balls || key == "expect.min_hits") {
                 let cause = format!("`{key}` is {expected}, but the shots and breakable objects allow only {possible}");
                 return Err(Violation::new(
                     key,
@@ -256,18 +258,19 @@ fn validate_methods(methods: &[String], known: &[&str]) -> Result<(), Violation>
     }
     for (index, method) in methods.iter().enumerate() {
         let key = format!("methods.{index}");
-        if !known.contains(&method.as_str()) {
-            return Err(Violation::new(
-                key,
-                format!("unknown method `{method}`"),
-                suggestion(method, known.iter().copied()),
-            ));
-        }
+        validate_method(&key, method, known)?;
         if methods[..index].contains(method) {
             return Err(Violation::new(key, format!("`{method}` is named twice"), "remove one"));
         }
     }
     Ok(())
+}
+
+fn validate_method(key: &str, method: &str, known: &[&str]) -> Result<(), Violation> {
+    if known.contains(&method) {
+        return Ok(());
+    }
+    Err(Violation::new(key, format!("unknown method `{method}`"), suggestion(method, known.iter().copied())))
 }
 
 fn apart(key: &str, point: [f64; 3], other: [f64; 3], other_name: &str) -> Result<(), Violation> {

@@ -1,4 +1,4 @@
-use shatterbench_results::{Adapter, BackgroundJob, CaseId, EventKind, Manifest, Run};
+use shatterbench_results::{Adapter, BackgroundJob, CaseId, EventKind, Manifest, Run, SceneRecord};
 
 use super::{Failure, Launcher, LoadMeter};
 use crate::protocol::Assignment;
@@ -28,9 +28,19 @@ impl Measured {
         if count(EventKind::Break) == 0 {
             warnings.push(format!("{scene} / {method}: nothing broke, so its figures say nothing of destruction."));
         } else if hits < shots {
-            let has_no_bodies = manifest.methods.iter().any(|record| record.name == *method && record.makes_no_bodies);
+            let objects =
+                || manifest.scenes.iter().filter(|record| record.name == *scene).flat_map(SceneRecord::breakables);
+            let is_used = |name: &str| objects().any(|object| object.method().unwrap_or(method) == name);
+            let has_no_bodies = manifest.methods.iter().any(|record| record.makes_no_bodies && is_used(&record.name));
             let why = if has_no_bodies { "; nothing can hit its pieces" } else { "" };
             warnings.push(format!("{scene} / {method}: only {hits} of {shots} shots hit something breakable{why}."));
+        }
+        if let Some(lost @ 1..) = self.run.facts.lost_bodies {
+            let bodies = if lost == 1 { "body" } else { "bodies" };
+            warnings.push(format!(
+                "{scene} / {method}: {lost} {bodies} fell out of the world, through a floor or over its edge, so the \
+                 physics had less to do. Widen the floor, or put walls round it."
+            ));
         }
         if let Some(delay_ms) = self.run.facts.break_delay_ms.filter(|delay_ms| *delay_ms > 0.0) {
             let thread = if self.run.facts.background_ms.is_some() {
@@ -65,7 +75,8 @@ impl Measured {
     }
 
     /// Records what other processes did since `meter` started, while these runs were made.
-    pub(crate) fn note_background(runs: &mut [Self], meter: Option<LoadMeter>) {
+    pub(crate) fn note_background<'a>(runs: impl IntoIterator<Item = &'a mut Self>, meter: Option<LoadMeter>) {
+        let mut runs = Vec::from_iter(runs);
         let own_cpu_ms: Option<u64> = runs.iter().map(|measured| measured.cpu_ms).sum();
         let cores = meter.zip(own_cpu_ms).and_then(|(meter, cpu_ms)| meter.cores_used_by_others(cpu_ms));
         runs.iter_mut().for_each(|measured| measured.run.facts.background_cores = cores);
@@ -79,6 +90,26 @@ pub(crate) fn make_run(launcher: &Launcher, assignment: Assignment) -> Result<Me
     let adapter = worker.load(assignment)?;
     worker.step(u32::MAX)?;
     let mut measured = worker.finish(adapter)?;
-    Measured::note_background(std::slice::from_mut(&mut measured), meter);
+    Measured::note_background([&mut measured], meter);
     Ok(measured)
+}
+
+#[cfg(test)]
+mod tests {
+    use shatterbench_results::RunFacts;
+
+    use super::*;
+
+    #[test]
+    fn lost_bodies_are_counted_in_a_warning() {
+        let case = CaseId { scene: "cellar".into(), method: "voronoi".into(), profile: "native".into() };
+        let warning_for = |lost_bodies| {
+            let run = Run { facts: RunFacts { lost_bodies, ..RunFacts::default() }, ..Run::default() };
+            let adapter = Adapter::default();
+            let measured = Measured { run, adapter, late_pipelines: 0, cpu_ms: None, background_jobs: Vec::new() };
+            measured.warnings(&case, &Manifest::default()).into_iter().find(|line| line.contains("fell out"))
+        };
+        assert!(warning_for(Some(8)).unwrap().starts_with("cellar / voronoi: 8 bodies fell out of the world"));
+        assert_eq!(warning_for(None), None);
+    }
 }

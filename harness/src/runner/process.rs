@@ -9,7 +9,7 @@ use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
 use anyhow::anyhow;
-use shatterbench_results::{Adapter, Pictures};
+use shatterbench_results::{Adapter, Pictures, Trace};
 
 use super::limits::resident_mb;
 use super::{Failure, Limits, Measured, interrupt};
@@ -138,14 +138,20 @@ impl Worker {
         Ok(pictures)
     }
 
-    pub(super) fn load_film(&mut self, assignment: Assignment) -> Result<Adapter, Failure> {
+    pub(super) fn take_trace(&mut self, assignment: Assignment) -> Result<Trace, Failure> {
+        let request = Request::TakeTrace { assignment: assignment.into() };
+        let Reply::Trace { trace } = self.ask(&request)? else { return Err(out_of_turn()) };
+        Ok(trace)
+    }
+
+    pub(crate) fn load_film(&mut self, assignment: Assignment) -> Result<Adapter, Failure> {
         let request = Request::LoadFilm { assignment: assignment.into() };
         let Reply::Loaded { adapter } = self.ask(&request)? else { return Err(out_of_turn()) };
         Ok(adapter)
     }
 
     /// Returns a PNG file.
-    pub(super) fn draw(&mut self, frame: u32) -> Result<Vec<u8>, Failure> {
+    pub(crate) fn draw(&mut self, frame: u32) -> Result<Vec<u8>, Failure> {
         let Reply::Drawn { png } = self.ask(&Request::Draw { frame })? else { return Err(out_of_turn()) };
         Ok(png)
     }

@@ -8,7 +8,9 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 use shatterbench_replay::bevy::tasks::{ComputeTaskPool, block_on};
-use shatterbench_replay::{AdapterSurvey, Film, Replay, Setup, claim_threads, is_compiling_shaders, take_pictures};
+use shatterbench_replay::{
+    AdapterSurvey, Film, Replay, Setup, claim_threads, is_compiling_shaders, take_pictures, take_trace,
+};
 use shatterbench_scene::{Profile, Threads};
 
 use crate::catalog::Catalog;
@@ -76,6 +78,10 @@ fn answer(line: &str, catalog: &Catalog, replay: &mut Option<Replay>, film: &mut
             let _beating = beat_while_shaders_compile();
             Reply::Pictures { pictures: take_pictures(&take_on(*assignment, catalog)?, heartbeat())? }
         }
+        Request::TakeTrace { assignment } => {
+            let _beating = beat_while_shaders_compile();
+            Reply::Trace { trace: take_trace(&take_on(*assignment, catalog)?, heartbeat())? }
+        }
         Request::LoadFilm { assignment } => {
             let _beating = beat_while_shaders_compile();
             Reply::Loaded { adapter: film.insert(Film::load(&take_on(*assignment, catalog)?)?).adapter() }
@@ -96,7 +102,14 @@ fn take_on(
         profile.threads = Threads::Count(1);
     }
     claim_threads(profile.threads.on_host());
-    Ok(Setup { scene: scene_of(scene, folder)?, profile, method: catalog.method(&method)?.clone(), renderer, seed })
+    Ok(Setup {
+        scene: scene_of(scene, folder)?,
+        profile,
+        method: catalog.method(&method)?.clone(),
+        catalog: catalog.methods().into(),
+        renderer,
+        seed,
+    })
 }
 
 /// Moves the two threads that work in a frame. Where the system will not pin a thread, as on macOS,

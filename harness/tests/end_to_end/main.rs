@@ -8,6 +8,7 @@ mod calibrating;
 mod capacity;
 mod commands;
 mod completions;
+mod costs;
 mod faults;
 mod field;
 mod field_pixels;
@@ -17,6 +18,7 @@ mod importing;
 mod looks;
 mod measuring;
 mod meshes;
+mod mixing;
 mod playing;
 mod props;
 mod recording;
@@ -26,6 +28,7 @@ mod seeds;
 mod study_page;
 mod study_tally;
 mod support;
+mod tracing;
 mod viewing;
 
 use std::process::ExitCode;
@@ -68,6 +71,9 @@ fn main() -> ExitCode {
         commands::bad_input_is_refused_before_anything_runs,
         commands::earlier_files_are_never_overwritten,
         completions::each_shell_gets_a_script_with_the_flags,
+        costs::an_unreadable_file_is_named_and_once_mended_is_all_that_is_priced,
+        costs::a_known_cost_gives_its_count_in_one_frame_and_shards_merge,
+        costs::a_bad_option_is_refused_before_any_folder_is_made,
         measuring::a_known_cost_lands_in_its_own_phase_and_no_other,
         measuring::a_slowdown_stretches_its_own_phase_and_not_the_raw_time,
         measuring::profiles_that_differ_only_in_their_factors_share_runs,
@@ -83,6 +89,8 @@ fn main() -> ExitCode {
         meshes::a_mesh_of_any_size_is_shot_twice_with_no_scene_file,
         meshes::a_scene_finds_its_files_beside_itself_and_records_their_hashes,
         meshes::a_method_that_knows_only_panes_breaks_boxes_and_is_kept_from_meshes,
+        mixing::a_job_whose_objects_all_have_a_method_says_that_it_compares_nothing,
+        mixing::a_method_that_cannot_break_its_object_is_refused_by_name,
         props::a_thin_tiny_gappy_or_distant_prop_is_struck_twice_and_warned_of_once,
         props::node_and_hollow_are_flags_and_keys,
         looks::the_built_in_methods_differ_as_their_patterns_do,
@@ -104,6 +112,7 @@ fn main() -> ExitCode {
         playing::keys_and_shots_replay_with_the_script_or_in_its_place,
         playing::a_saved_scene_finds_its_files_and_overwrites_nothing,
         playing::what_a_scene_cannot_hold_is_refused_and_play_goes_on,
+        tracing::a_traced_run_is_apart_from_the_timed_ones_and_its_report_can_be_made_again,
         seeds::each_seed_is_judged_alone_and_the_verdict_takes_the_worst,
         seeds::seeds_that_cannot_be_measured_are_an_error,
         recording::what_cannot_be_recorded_is_refused_and_nothing_is_written,
@@ -140,6 +149,7 @@ fn main() -> ExitCode {
         trials![
             faults::an_interrupt_keeps_the_finished_runs,
             capacity::an_interrupt_keeps_the_measured_values,
+            costs::an_interrupted_job_keeps_its_prices_and_goes_on,
             faults::a_killed_runner_leaves_no_worker_and_a_readable_folder,
             faults::a_full_disk_keeps_the_finished_runs,
             completions::bash_completes_commands_flags_and_values_but_not_the_worker,
@@ -163,6 +173,7 @@ fn main() -> ExitCode {
         rendering::has_software_rasteriser(),
         trials![
             rendering::an_adapter_is_listed_and_chosen_by_its_name,
+            costs::each_picture_shows_its_own_prop,
             recording::a_clip_freezes_where_its_folder_measured_a_hitch,
             recording::the_report_shows_the_methods_side_by_side_and_again_later,
             field::with_a_rasteriser_it_is_judged_and_searched_to_its_limit,

@@ -27,6 +27,7 @@ impl Player {
         let names: Vec<&str> = methods.iter().map(|method| method.name()).collect();
         let changes: Vec<Override> = changes.iter().map(|change| change.parse().unwrap()).collect();
         let setup = Setup {
+            catalog: shatterbench::built_in_methods(),
             scene: load_scene(&Source::read(&scratch.path("in/scene.toml")).unwrap(), &changes, &names).unwrap(),
             profile: load_profile(&Source::built_in("small", "target_fps = 60\nresolution = [160, 90]"), &[]).unwrap(),
             method: methods.iter().find(|known| known.name() == method).unwrap().clone(),
@@ -194,7 +195,7 @@ pub(crate) fn a_saved_scene_finds_its_files_and_overwrites_nothing() {
     scratch.write("out/scene-played.toml", "someone's own");
     let text = "format = 1\nduration_s = 1\ncamera = { position = [2, 2, 2], look_at = [0, 0, 0] }
         material.glass.inside.texture = 'art/inside.png'
-        [[object]]\nname = 'it'\nmesh = 'art/it.obj'\nmaterial = 'glass'\nbreakable = true";
+        [[object]]\nname = 'it'\nmesh = 'art/it.obj'\nmaterial = 'glass'\nbreakable = true\nmethod = 'voronoi'";
     let mut player = Player::open(scratch, text, "slice", &[]);
     player.click(Vec3::splat(1.0 / 3.0));
     player.step(10);

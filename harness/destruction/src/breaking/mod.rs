@@ -11,7 +11,7 @@ use bevy_rapier3d::prelude::*;
 use crate::method::Methods;
 use crate::physics::pose::centroid_pose;
 use crate::push::{Force, Mover};
-use crate::{BodyId, Breakable, Broke, DestructionError, DrawnPieces, Impact, Piece, support};
+use crate::{BodyId, Breakable, Broke, DestructionError, DrawnPieces, Frozen, Impact, Piece, support};
 use spawning::Inheritance;
 
 /// The bodies that have lately broken and left pieces standing, with their objects. Until the next
@@ -47,7 +47,11 @@ impl Parent {
         Some(Self {
             entity,
             id: *body.get()?,
-            body_type: body.get().copied().unwrap_or(RigidBody::Fixed),
+            body_type: if body.contains::<Frozen>() {
+                RigidBody::Dynamic
+            } else {
+                body.get().copied().unwrap_or(RigidBody::Fixed)
+            },
             breakable: body.get::<Breakable>()?.clone(),
             pose: centroid_pose(world, entity),
             motion: body.get().copied().unwrap_or_default(),
@@ -82,6 +86,7 @@ impl Parent {
     /// Swaps the body for the pieces, and says so.
     pub(crate) fn replace(self, world: &mut World, pieces: Vec<Piece>, cause: Cause) {
         let (Cause { point, impact, force, delay_frames }, breakable) = (cause, &self.breakable);
+        let _span = info_span!("spawning").entered();
         let drawn = world.remove_resource::<DrawnPieces>();
         let piece_count = pieces.iter().filter(|piece| !piece.is_rest).count();
         let inheritance = Inheritance::from(world, self.entity);

@@ -1,5 +1,6 @@
 //! Makes entities of pieces.
 
+use bevy::ecs::bundle::NoBundleEffect;
 use bevy::prelude::*;
 use bevy_rapier3d::prelude::*;
 
@@ -8,7 +9,7 @@ use crate::body::Standing;
 use crate::physics::colliders::with_mass;
 use crate::push::Mover;
 use crate::render::Drawn;
-use crate::{BodyIds, Debris, Piece, Triangles};
+use crate::{BodyIds, Debris, Limits, Piece, Simplified, Triangles};
 
 /// What pieces take over from the entity that broke.
 pub(super) struct Inheritance {
@@ -37,6 +38,10 @@ pub(super) fn spawn(
     pieces: Vec<Piece>,
     movers: &[Mover],
 ) -> Vec<Entity> {
+    let limits = *world.resource::<Limits>();
+    let is_small =
+        |piece: &Piece| !piece.is_rest && limits.simple_size.is_some_and(|size| piece.shape().length() < size);
+    let are_small: Vec<bool> = pieces.iter().map(is_small).collect();
     let mut ids = world.resource_mut::<BodyIds>();
     let bundle = |(piece, mover): (Piece, &Mover)| {
         let mass = ColliderMassProperties::MassProperties(with_mass(piece.body.unit_mass, mover.mass_kg));
@@ -54,14 +59,18 @@ pub(super) fn spawn(
     Drawn::spawn(world, parent.breakable.palette(), &bodies, &drawn);
     give_each(world, &bodies, inheritance.groups);
     give_each(world, &bodies, inheritance.context);
+    let small: Vec<Entity> =
+        bodies.iter().zip(are_small).filter_map(|(&body, is_small)| is_small.then_some(body)).collect();
+    let filters = inheritance.groups.unwrap_or_default().filters - limits.simple_group;
+    give_each(world, &small, Some((Simplified, CollisionGroups::new(limits.simple_group, filters))));
     for (&body, _) in bodies.iter().zip(movers).filter(|(_, mover)| !mover.is_loose) {
         world.entity_mut(body).insert(Standing);
     }
     bodies
 }
 
-fn give_each(world: &mut World, bodies: &[Entity], component: Option<impl Component + Copy>) {
-    if let Some(component) = component {
+fn give_each(world: &mut World, bodies: &[Entity], component: Option<impl Bundle<Effect: NoBundleEffect> + Copy>) {
+    if let Some(component) = component.filter(|_| !bodies.is_empty()) {
         world.insert_batch(bodies.iter().map(|&body| (body, component)));
     }
 }

@@ -1,5 +1,6 @@
-//! Keeps to the [`Limits`](crate::Limits): breaks are put off or sent to the background, and debris is removed.
+//! Keeps to the [`Limits`](crate::Limits): breaks are put off or sent to the background, and debris is frozen or removed.
 
 pub(crate) mod background;
 pub(crate) mod debris;
+pub(crate) mod freezing;
 pub(crate) mod queue;

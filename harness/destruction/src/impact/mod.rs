@@ -1,5 +1,6 @@
 //! What finds a hit: swept projectiles, collisions, and the events that ask for a break.
 
+mod blasts;
 pub(crate) mod bullets;
 pub(crate) mod collisions;
 mod cuts;

@@ -3,6 +3,7 @@
 use bevy::math::DVec3;
 use bevy::prelude::*;
 
+use super::blasts;
 use super::cuts::{self, Bodies};
 use crate::body::{Doomed, Unprepared};
 use crate::breaking::Parent;
@@ -10,13 +11,14 @@ use crate::budget::queue;
 use crate::error::report;
 use crate::method::Methods;
 use crate::push::Force;
-use crate::{Breakable, Cut, DestructionError, Shatter, Strike};
+use crate::{Blast, Breakable, Cut, DestructionError, Shatter, Strike};
 
 #[derive(Debug)]
 enum Request {
     Strike(Strike),
     Shatter(Shatter),
     Cut(Cut),
+    Blast(Blast),
 }
 
 /// Kept for the script phase, so that one finds an entity that was spawned in its own frame ready, and for as
@@ -28,6 +30,7 @@ pub(crate) fn add_to(app: &mut App) {
     app.init_resource::<Requests>()
         .add_observer(|strike: On<Strike>, mut all: ResMut<Requests>| all.0.push(Request::Strike(*strike)))
         .add_observer(|shatter: On<Shatter>, mut all: ResMut<Requests>| all.0.push(Request::Shatter(shatter.clone())))
+        .add_observer(|blast: On<Blast>, mut all: ResMut<Requests>| all.0.push(Request::Blast(*blast)))
         .add_observer(|cut: On<Cut>, mut all: ResMut<Requests>| all.0.push(Request::Cut(*cut)));
 }
 
@@ -36,6 +39,7 @@ impl Request {
         match self {
             Self::Strike(strike) | Self::Shatter(Shatter { strike, .. }) => Some(strike.body),
             Self::Cut(cut) => Some(cut.object),
+            Self::Blast(_) => None,
         }
     }
 
@@ -44,6 +48,9 @@ impl Request {
         match self {
             Self::Strike(strike) => is_finite(strike),
             Self::Shatter(Shatter { strike, sites }) => is_finite(strike) && sites.iter().all(|site| site.is_finite()),
+            Self::Blast(Blast { position, radius, energy_j }) => {
+                position.is_finite() && [radius, energy_j].iter().all(|size| size.is_finite() && **size > 0.0)
+            }
             Self::Cut(Cut { point, normal, speed, .. }) => {
                 point.is_none_or(Vec3::is_finite) && normal.try_normalize().is_some() && speed.is_finite()
             }
@@ -54,7 +61,7 @@ impl Request {
 pub(crate) fn carry_out_requests(world: &mut World, bodies: &mut Bodies) {
     for request in std::mem::take(&mut world.resource_mut::<Requests>().0) {
         if !request.is_usable() {
-            error!("{request:?} is left out: give it finite numbers, and no length of zero");
+            error!("{request:?} is left out: give it finite numbers, and no length or energy of zero");
             continue;
         }
         if request.target().is_some_and(|target| world.resource::<Unprepared>().0.contains(&target)) {
@@ -68,6 +75,10 @@ pub(crate) fn carry_out_requests(world: &mut World, bodies: &mut Bodies) {
             }
             Request::Shatter(request) if can_be_struck(world, request.strike.body) => shatter(world, &request),
             Request::Strike(_) | Request::Shatter(_) => Ok(()),
+            Request::Blast(blast) => {
+                blasts::set_off(world, blast);
+                Ok(())
+            }
             Request::Cut(cut) => cuts::cut(world, bodies, cut),
         };
         report(world, outcome);

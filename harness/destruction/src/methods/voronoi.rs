@@ -25,7 +25,9 @@ impl Method for Voronoi {
             let broken = object.solid().voronoi(&object.recipe(Some(impact)))?;
             return Ok(Piece::of_broken(world, object, broken));
         };
-        let sites = sites::crowded(pane.outline(), impact.point, object.piece_count(), impact.seed)?;
-        Ok(Piece::of_cells(world, object, pane.fracture(&sites)?))
+        let draw = || sites::crowded(pane.outline(), impact.point, object.piece_count(), impact.seed);
+        let sites = info_span!("sites").in_scope(draw)?;
+        let cells = info_span!("cells").in_scope(|| pane.fracture(&sites))?;
+        Ok(Piece::of_cells(world, object, cells))
     }
 }

@@ -5,6 +5,7 @@ pub(crate) mod colliders;
 pub(crate) mod contexts;
 mod hand_over;
 pub(crate) mod pose;
+mod thin_floors;
 pub(crate) mod tolerances;
 pub(crate) mod touching;
 
@@ -21,4 +22,5 @@ pub(crate) fn rapiers_schedule(world: &World) -> Option<InternedScheduleLabel> {
 pub(crate) fn add_to(schedule: &mut Schedule) {
     hand_over::add_to(schedule);
     cached_shapes::add_to(schedule);
+    thin_floors::add_to(schedule);
 }

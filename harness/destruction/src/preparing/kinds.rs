@@ -5,7 +5,7 @@ use std::sync::Arc;
 use bevy::math::DVec3;
 use bevy::prelude::*;
 use bevy_rapier3d::prelude::*;
-use shatterbench_fracture::Pane;
+use shatterbench_fracture::{Pane, Solid};
 
 use super::from_meshes::{Part, solid_of};
 use crate::breakable::Kind;
@@ -89,7 +89,7 @@ impl Template {
         palette.is_tinted = settings.cracks_flat() && palette.inside.is_none();
 
         let pane_of = |size: DVec3| Pane::rectangle(size.truncate(), size.z).map_err(|error| error.to_string());
-        let (density, pieces) = (settings.density_kg_m3, settings.pieces);
+        let (density, pieces, fit) = (settings.density_kg_m3, settings.pieces, settings.collider_fit);
         let (pane, shape, prop) = match &settings.form {
             Form::Pane(size) => {
                 let pane = pane_of(*size)?;
@@ -97,14 +97,14 @@ impl Template {
             }
             Form::Solid(solid) => {
                 let prop = Prop::solid(world, &palette, solid, density, *is_fixed);
-                (pane_of(solid.bounds().size())?, Shape::Solid(solid.clone()), prop)
+                (pane_of(solid.bounds().size())?, Shape::Solid(Solid::clone(solid).prepared(fit).into()), prop)
             }
             Form::Meshes(mending) => {
                 let (solid, materials) = solid_of(world, &key.parts, mending)?;
                 palette.materials = materials;
                 palette.outside = palette.of(Some(0)).clone();
                 let prop = Prop::undrawn(world, &palette, &solid, density, *is_fixed);
-                (pane_of(solid.bounds().size())?, Shape::Solid(solid.into()), prop)
+                (pane_of(solid.bounds().size())?, Shape::Solid(solid.prepared(fit).into()), prop)
             }
         };
         let thickness_m = match &shape {

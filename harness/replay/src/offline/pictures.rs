@@ -1,7 +1,7 @@
 //! The untimed replay that gives a report its crack patterns, looks and stills.
 
 use shatterbench_results::{Pictures, Renderer, Still};
-use shatterbench_scene::{Cut, Profile, Scene, Shot};
+use shatterbench_scene::{Blast, Cut, Profile, Scene, Shot};
 
 use super::cracks::CrackLog;
 use super::film::Film;
@@ -30,7 +30,8 @@ pub fn take_pictures(setup: &Setup, mut still_alive: impl FnMut()) -> Result<Pic
         let shots_fired = setup.scene.shots.iter().filter(|shot| shot.frame() <= frame).count() as u32;
         let cuts_made = setup.scene.cuts.iter().filter(|cut| cut.frame() <= frame).count() as u32;
         let png = film.draw(frame, &mut still_alive)?;
-        stills.push(Still { frame, shots_fired, cuts_made, file: String::new(), png });
+        let blasts = setup.scene.blasts.iter().filter(|blast| blast.frame() <= frame).count() as u32;
+        stills.push(Still { frame, shots_fired, cuts_made, blasts, file: String::new(), png });
     }
     film.wind_to(setup.scene.frames(), &mut still_alive)?;
 
@@ -48,10 +49,15 @@ pub fn take_pictures(setup: &Setup, mut still_alive: impl FnMut()) -> Result<Pic
     })
 }
 
-/// The frame before the first shot or cut, and one after each and before the next. With too many, a
+/// The frame before the first shot, cut or blast, and one after each and before the next. With too many, a
 /// few are taken evenly, and the scene's end; a scene with none is shown at even steps.
 fn still_frames(scene: &Scene) -> Vec<u32> {
-    let actions = scene.shots.iter().map(Shot::frame).chain(scene.cuts.iter().map(Cut::frame));
+    let actions = scene
+        .shots
+        .iter()
+        .map(Shot::frame)
+        .chain(scene.cuts.iter().map(Cut::frame))
+        .chain(scene.blasts.iter().map(Blast::frame));
     let mut starts: Vec<u32> = actions.chain([scene.frames()]).collect();
     starts.sort_unstable();
     starts.dedup();

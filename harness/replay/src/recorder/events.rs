@@ -50,7 +50,7 @@ impl EventLog {
     pub(super) fn add_to(app: &mut App, scene: &Scene) {
         let breakables = scene.objects.iter().filter(|object| object.breakable).count();
         let room = scene.shots.len() * (1 + 2 * breakables)
-            + (scene.cuts.len() + scene.triggers.len()) * *PIECES.end() as usize;
+            + (scene.cuts.len() + scene.triggers.len() + scene.blasts.len()) * *PIECES.end() as usize;
         app.insert_resource(Self { entries: Vec::new(), room: room.min(MAX_ROOM), collecting: None })
             .add_observer(|fired: On<Fired>, playback: Res<Playback>, mut log: ResMut<Self>| {
                 log.push(&playback, fired.from, What::Shot(fired.shot));
@@ -81,6 +81,11 @@ impl EventLog {
     /// Called between frames, so that logging never allocates inside one.
     pub(super) fn make_room(&mut self) {
         self.entries.reserve(self.room);
+    }
+
+    pub(super) fn has_break_in(&self, frame: u32) -> bool {
+        let mut latest = self.entries.iter().rev().take_while(|entry| entry.frame == frame);
+        latest.any(|entry| matches!(entry.what, What::Break { .. }))
     }
 
     /// The longest time from a hit to its break, if breaks were put off.

@@ -4,6 +4,7 @@
 //! all happen between frames.
 
 mod bodies;
+mod debris;
 mod events;
 mod plugin;
 mod recording;
@@ -17,6 +18,7 @@ use shatterbench_results::{Frame, Phase, Renderer};
 use shatterbench_scene::{FRAMES_PER_SECOND, Scene};
 
 pub(crate) use bodies::state_hash;
+pub(crate) use debris::{DebrisTally, hulls_in};
 pub(crate) use events::EventLog;
 pub use plugin::RecorderPlugin;
 pub(crate) use timed_method::MethodClock;
@@ -48,10 +50,14 @@ impl Recorder {
         Self { steps, census: Census::new(world), measures_device, unstamped_frames: 0 }
     }
 
-    /// Runs the next frame.
-    pub(crate) fn record_frame(&mut self, app: &mut App) -> Frame {
-        let frame = self.record_scene(app, Step::run);
-        app.world_mut().resource_mut::<Playback>().frame += 1;
+    /// Runs the next frame, each step by `run`.
+    pub(crate) fn record_frame(&mut self, app: &mut App, run: impl Fn(Step, &mut Engine) -> Duration) -> Frame {
+        let frame = self.record_scene(app, run);
+        let world = app.world_mut();
+        if world.resource::<EventLog>().has_break_in(world.resource::<Playback>().frame) {
+            DebrisTally::count_new_pieces(world);
+        }
+        world.resource_mut::<Playback>().frame += 1;
         frame
     }
 

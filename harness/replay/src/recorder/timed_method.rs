@@ -63,6 +63,10 @@ impl Method for Timed {
         Ok(())
     }
 
+    fn prepared_bytes(&self, world: &World) -> usize {
+        self.method.prepared_bytes(world)
+    }
+
     fn fracture(&self, world: &mut World, object: &Breakable, impact: &Impact) -> Result<Vec<Piece>> {
         // The background thread's world is empty.
         let start = (!world.contains_resource::<Playback>()).then(Instant::now);

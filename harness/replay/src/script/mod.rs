@@ -1,6 +1,7 @@
 //! Plays a scene's script. It only fires balls, moves bodies and triggers the destruction crate's events.
 
 mod aim;
+mod blasts;
 mod cuts;
 mod drags;
 mod shots;
@@ -18,14 +19,18 @@ enum Part {
     Shots,
     Triggers,
     Cuts,
+    Blasts,
     Drags,
 }
 
 pub(crate) fn add_to(app: &mut App, scene: &Scene) {
     use DestructionSystems::{Collisions, Debris, Projectiles, Requests};
     use Part::*;
-    app.configure_sets(Script, (Collisions, Shots, Projectiles, Triggers, Cuts, Requests, Drags, Debris).chain())
-        .add_systems(Script, shots::fire_due_shots.in_set(Shots));
+    app.configure_sets(
+        Script,
+        (Collisions, Shots, Projectiles, Triggers, Cuts, Blasts, Requests, Drags, Debris).chain(),
+    )
+    .add_systems(Script, shots::fire_due_shots.in_set(Shots));
     if !triggers::Armed::of(scene).is_empty() {
         add_triggers(app);
     }
@@ -34,6 +39,9 @@ pub(crate) fn add_to(app: &mut App, scene: &Scene) {
     }
     if !scene.cuts.is_empty() {
         app.add_systems(Script, cuts::make_due_cuts.in_set(Cuts));
+    }
+    if !scene.blasts.is_empty() {
+        app.add_systems(Script, blasts::set_off_due_blasts.in_set(Blasts));
     }
 }
 

@@ -14,6 +14,7 @@ use bevy::render::render_resource::{Extent3d, TextureDimension, TextureFormat, T
 
 pub(crate) use ball::BallModel;
 pub(crate) use plugin::add_destruction;
+pub(crate) use template::Preparation;
 
 use crate::playback::to_vec3;
 use crate::{ReplayError, SceneFiles, Setup};
@@ -24,7 +25,7 @@ const AMBIENT_BRIGHTNESS: f32 = 400.0;
 /// Bevy's near plane would cut into something small that is seen from close by.
 const MAX_NEAR_SHARE: f32 = 0.1;
 
-pub(crate) fn spawn(world: &mut World, setup: &Setup, files: &SceneFiles) -> Result<(), ReplayError> {
+pub(crate) fn spawn(world: &mut World, setup: &Setup, files: &SceneFiles) -> Result<Preparation, ReplayError> {
     BallModel::add_to(world);
     spawn_view(world, setup);
     objects::spawn(world, &setup.scene, files)

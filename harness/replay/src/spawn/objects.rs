@@ -6,14 +6,14 @@ use shatterbench_destruction::{BodyIds, Support};
 use shatterbench_scene::{Cause, Material, Object, Scene};
 
 use super::materials::Materials;
-use super::template::{Model, Template};
+use super::template::{Model, Preparation, Template};
 use crate::playback::{Objects, STEP_S, to_vec3};
 use crate::{ReplayError, SceneFiles};
 
 /// A thrown object looks this many steps ahead at its first speed, since it speeds up as it falls.
 const LOOK_AHEAD_STEPS: f32 = 4.0;
 
-pub(super) fn spawn(world: &mut World, scene: &Scene, files: &SceneFiles) -> Result<(), ReplayError> {
+pub(super) fn spawn(world: &mut World, scene: &Scene, files: &SceneFiles) -> Result<Preparation, ReplayError> {
     let (mut materials, mut templates, mut entities) = (Materials::default(), Vec::new(), Vec::new());
     let crashing = scene.triggers.iter().filter(|trigger| trigger.cause(scene) == Cause::Collision);
     let crashing: Vec<&str> = crashing.map(|trigger| trigger.object.as_str()).collect();
@@ -24,13 +24,14 @@ pub(super) fn spawn(world: &mut World, scene: &Scene, files: &SceneFiles) -> Res
         if known == templates.len() {
             templates.push((key, Template::new(world, scene, files, &mut materials, index)?));
         }
-        let Template { model, placement } = &templates[known].1;
+        let Template { model, placement, .. } = &templates[known].1;
         let entity = spawn_body(world, object, *placement, &scene.material_of(object));
         match model {
             Model::Unbreakable(prop) => prop.put_on(world, entity),
             Model::Breakable(fragile) => {
                 let mut fragile = fragile.clone();
                 fragile.breaks_on_collision = crashing.contains(&object.name.as_str());
+                fragile.method.clone_from(&object.method);
                 world.entity_mut(entity).insert((*fragile, Name::new(object.name.clone())));
             }
         }
@@ -46,7 +47,8 @@ pub(super) fn spawn(world: &mut World, scene: &Scene, files: &SceneFiles) -> Res
         }
     }
     world.insert_resource(objects);
-    Ok(())
+    let each = || templates.iter().map(|(_, template)| &template.preparation);
+    Ok(Preparation { took: each().map(|it| it.took).sum(), bytes: each().map(|it| it.bytes).sum() })
 }
 
 fn spawn_body(world: &mut World, object: &Object, placement: Transform, material: &Material) -> Entity {

@@ -11,6 +11,7 @@ use crate::error::Fault;
 /// Each method goes through `wrap` first.
 pub(crate) fn add_destruction(app: &mut App, setup: &Setup, wrap: impl Fn(&Arc<dyn Method>) -> Arc<dyn Method>) {
     let mut plugin = BreakablePlugin::new(wrap(&setup.method));
+    plugin.other_methods = setup.methods().into_iter().skip(1).map(wrap).collect();
     plugin.seed = setup.seed;
     app.insert_resource(limits_of(&setup.scene.limits))
         .insert_resource(OnError(|world, error| Fault::raise(world, error.into())))
@@ -23,5 +24,6 @@ fn limits_of(keys: &shatterbench_scene::Limits) -> Limits {
     (limits.live_pieces, limits.rest_frames, limits.life_frames) =
         (keys.live_pieces, keys.rest_frames(), keys.life_frames());
     (limits.breaks_per_frame, limits.background_frames) = (keys.breaks_per_frame, keys.background_frames);
+    (limits.freeze_frames, limits.simple_size) = (keys.freeze_frames(), keys.simple_size);
     limits
 }

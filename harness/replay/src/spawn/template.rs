@@ -1,11 +1,12 @@
 //! An object's keys, as the destruction crate's components.
 
 use std::f32::consts::FRAC_PI_2;
+use std::time::{Duration, Instant};
 
 use bevy::math::DVec3;
 use bevy::prelude::*;
 use shatterbench_destruction::{Cutting, Fragile, Palette, PreFractured, Prop};
-use shatterbench_fracture::{Axes, Axis, Pattern};
+use shatterbench_fracture::{Axes, Axis, ColliderFit, Pattern, Solid};
 use shatterbench_scene::{self as scene, Form, Fracture, Material, Scene, thinnest_axis};
 
 use super::materials::Materials;
@@ -17,6 +18,14 @@ pub(super) struct Template {
     pub model: Model,
     /// The entity's pose in the object's own coordinates.
     pub placement: Transform,
+    pub preparation: Preparation,
+}
+
+/// What the convex decomposition of solids cost at load.
+#[derive(Default)]
+pub(crate) struct Preparation {
+    pub took: Duration,
+    pub bytes: usize,
 }
 
 pub(super) enum Model {
@@ -45,30 +54,44 @@ impl Template {
             } else {
                 Model::Unbreakable(Prop::cuboid(world, &palette, size.as_vec3(), material.density_kg_m3).into())
             };
-            return Ok(Self { model, placement: Transform::from_rotation(turn) });
+            return Ok(Self { model, placement: Transform::from_rotation(turn), preparation: default() });
         };
 
         let origin = mesh.geometry.origin();
         let prop = match &mesh.geometry {
             Geometry::Solid(solid) if object.breakable => {
-                let mut fragile = with_keys(Fragile::solid(solid.clone()), fracture, &material, palette);
+                // The plugin would do this itself, but out of the clock's sight.
+                let (solid, start) = (Solid::clone(solid), Instant::now());
+                let solid = solid.prepared(fit_of(&fracture));
+                let preparation = Preparation { took: start.elapsed(), bytes: solid.prepared_bytes() };
+                let mut fragile = with_keys(Fragile::solid(solid.into()), fracture, &material, palette);
                 if let Some((model, pieces)) = &mesh.prefab {
                     let palette = materials.palette(world, files, &material, Some((model, unit_m)))?;
                     fragile.pre_fractured = Some(PreFractured { pieces: pieces[..].into(), palette });
                 }
-                return Ok(Self { model: Model::Breakable(fragile.into()), placement: Transform::IDENTITY });
+                return Ok(Self {
+                    model: Model::Breakable(fragile.into()),
+                    placement: Transform::IDENTITY,
+                    preparation,
+                });
             }
             Geometry::Solid(solid) => Prop::solid(world, &palette, solid, material.density_kg_m3, !object.dynamic),
             Geometry::Scenery(surfaces) => {
                 Prop::scenery(world, &palette, surfaces, origin).ok_or_else(|| unusable("it has no triangle"))?
             }
         };
-        Ok(Self { model: Model::Unbreakable(prop.into()), placement: Transform::from_translation(origin.as_vec3()) })
+        Ok(Self {
+            model: Model::Unbreakable(prop.into()),
+            placement: Transform::from_translation(origin.as_vec3()),
+            preparation: default(),
+        })
     }
 }
 
 fn with_keys(mut fragile: Fragile, fracture: Fracture, material: &Material, mut palette: Palette) -> Fragile {
     (fragile.pieces, fragile.max_depth, fragile.min_size) = (fracture.pieces, fracture.max_depth, fracture.min_size);
+    (fragile.collider_fit, fragile.variants) = (fit_of(&fracture), fracture.variants);
+    fragile.prefab_depth = fracture.prefab_depth;
     (fragile.pattern, fragile.axes, fragile.radius) = (fracture.pattern, fracture.axes, fracture.radius);
     (fragile.density_kg_m3, fragile.break_energy_j) = (material.density_kg_m3, material.break_energy_j);
     fragile.prefab_from = match fracture.prefab_from {
@@ -79,6 +102,14 @@ fn with_keys(mut fragile: Fragile, fracture: Fracture, material: &Material, mut 
     palette.inside.take_if(|_| fragile.cracks_flat() && !material.has_own_inside);
     fragile.palette = Some(palette);
     fragile
+}
+
+fn fit_of(fracture: &Fracture) -> ColliderFit {
+    match fracture.collider_fit {
+        scene::ColliderFit::Hull => ColliderFit::Hull,
+        scene::ColliderFit::Balanced => ColliderFit::Balanced,
+        scene::ColliderFit::Close => ColliderFit::Close,
+    }
 }
 
 /// A box's size with its shortest side along Z, and the turn that puts it back. The axes of its

@@ -1,6 +1,8 @@
 //! The scene's physics, checked from inside the world.
 
+mod debris;
 mod games;
+mod levels;
 mod materials;
 mod order;
 mod panes;
@@ -25,6 +27,7 @@ fn setup(scene: &str, method: &str, seed: u64, changes: &[&str]) -> Setup {
         profile: load_profile(&Source::built_in("test", "target_fps = 60\nthreads = 1\nresolution = [64, 64]"), &[])
             .unwrap(),
         method: built_in_methods().into_iter().find(|known| known.name() == method).unwrap(),
+        catalog: built_in_methods(),
         renderer: Renderer::None,
         seed,
     }

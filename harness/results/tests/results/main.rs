@@ -3,6 +3,7 @@
 mod calibrating;
 mod captures;
 mod comparing;
+mod costs;
 mod differences;
 mod emulating;
 mod figures;
@@ -11,6 +12,7 @@ mod ratios;
 mod recordings;
 mod searching;
 mod statistics;
+mod traces;
 
 use shatterbench_results::{
     CaseId, Event, EventKind, FORMAT, Frame, Manifest, MethodRecord, ProfileRecord, Run, RunId, SceneRecord, Writer,

@@ -11,42 +11,19 @@ mod tests;
 use bevy::math::DVec3;
 use bevy::prelude::*;
 use bevy_rapier3d::parry::query::PointQuery;
+use bevy_rapier3d::parry::shape::{Shape, TypedShape};
 use bevy_rapier3d::prelude::{Collider, MassProperties};
 use bevy_rapier3d::rapier::dynamics;
-use shatterbench_fracture::{Bounds, Pane, Solid};
+use shatterbench_fracture::{Bounds, Hull, Pane, Solid};
 
 pub(crate) use convex::CachedShape;
 use convex::Convex;
 pub(crate) use dispatch::add_to;
 use prism::Prism;
 
-/// How closely hulls follow a concave solid.
-#[derive(Clone, Copy)]
-pub(crate) struct Fit {
-    /// The most that a hull stands off the surface, as a share of the solid's diagonal.
-    gap_share: f64,
-    most_hulls: usize,
-}
-
-impl Fit {
-    /// Pieces of one break lie in convex cells of their own, so their hulls hardly overlap anyway.
-    pub(crate) const PIECE: Self = Self { gap_share: 0.08, most_hulls: 8 };
-    /// Things stand inside a whole bowl, and pieces lie in the crater of what is left of one.
-    const WHOLE: Self = Self { gap_share: 0.015, most_hulls: 64 };
-
-    /// For each of an artist's pieces. One that wraps round another needs the closer fit.
-    pub(crate) fn of_each(pieces: &[Solid]) -> Vec<Self> {
-        let centroids: Vec<DVec3> = pieces.iter().map(Solid::centroid).collect();
-        let fit = |(piece, &own): (&Solid, &DVec3)| {
-            let (bounds, hull) = (piece.bounds(), piece.hulls(f64::MAX, 1).pop().and_then(Convex::new));
-            let mut near =
-                centroids.iter().filter(|&&other| other != own && other.clamp(bounds.min, bounds.max) == other);
-            let wraps = hull.is_some_and(|hull| near.any(|other| hull.contains_local_point((other - own).as_vec3())));
-            if wraps { Self::WHOLE } else { Self::PIECE }
-        };
-        pieces.iter().zip(&centroids).map(fit).collect()
-    }
-}
+/// Things stand inside a whole bowl, and pieces lie in the crater of what is left of one. Its hulls therefore stand off
+/// the surface by at most this share of its diagonal, if this many can.
+const WHOLE_FIT: (f64, usize) = (0.015, 64);
 
 /// A piece's, as a game sees it and as Rapier gets it.
 pub(crate) type PieceCollider = (Collider, CachedShape);
@@ -68,20 +45,50 @@ fn speck(size: DVec3) -> PieceCollider {
 /// For a whole object, or the rest of one, round a point of the solid.
 pub(crate) fn of_whole(solid: &Solid, is_fixed: bool, origin: DVec3) -> Collider {
     let exact = is_fixed.then(|| of_triangles(solid.triangles(), origin)).flatten();
-    let hulls = || compound(convex_parts(solid, Fit::WHOLE), (solid.centroid() - origin).as_vec3());
+    let hulls = || compound(convex_parts(close_hulls(solid)), (solid.centroid() - origin).as_vec3());
     exact.or_else(hulls).unwrap_or_else(|| speck(solid.bounds().size()).0)
 }
 
 /// For a piece, round its centroid.
-pub(crate) fn of_hulls(solid: &Solid, fit: Fit) -> PieceCollider {
-    match <[Convex; 1]>::try_from(convex_parts(solid, fit)) {
+pub(crate) fn of_piece(solid: &Solid) -> PieceCollider {
+    of_hulls(solid, solid.collider_hulls())
+}
+
+/// For one of an artist's pieces, among those with these centroids. One that wraps round another needs a whole's fit.
+pub(crate) fn of_artists_piece(solid: &Solid, centroids: &[DVec3]) -> PieceCollider {
+    let (own, bounds, hull) = (solid.centroid(), solid.bounds(), solid.hulls(f64::MAX, 1).pop().and_then(Convex::new));
+    let mut near = centroids.iter().filter(|&&other| other != own && other.clamp(bounds.min, bounds.max) == other);
+    let wraps = hull.is_some_and(|hull| near.any(|other| hull.contains_local_point((other - own).as_vec3())));
+    if wraps { of_hulls(solid, close_hulls(solid)) } else { of_piece(solid) }
+}
+
+fn of_hulls(solid: &Solid, hulls: Vec<Hull>) -> PieceCollider {
+    match <[Convex; 1]>::try_from(convex_parts(hulls)) {
         Ok([only]) => CachedShape::of(only),
         Err(parts) => compound(parts, Vec3::ZERO).map_or_else(|| speck(solid.bounds().size()), |all| (all, default())),
     }
 }
 
-fn convex_parts(solid: &Solid, fit: Fit) -> Vec<Convex> {
-    solid.hulls(fit.gap_share * solid.bounds().diagonal(), fit.most_hulls).into_iter().filter_map(Convex::new).collect()
+fn close_hulls(solid: &Solid) -> Vec<Hull> {
+    solid.hulls(WHOLE_FIT.0 * solid.bounds().diagonal(), WHOLE_FIT.1)
+}
+
+fn convex_parts(hulls: Vec<Hull>) -> Vec<Convex> {
+    hulls.into_iter().filter_map(Convex::new).collect()
+}
+
+/// Roughly, since parry keeps its capacities to itself.
+pub(crate) fn heap_bytes(shape: &dyn Shape) -> usize {
+    match shape.as_typed_shape() {
+        TypedShape::ConvexPolyhedron(hull) => {
+            // Each end of an edge is in two lists of its vertex, and each side in two of its face.
+            let lists = size_of::<[u32; 8]>() * hull.edges().len();
+            let features = size_of_val(hull.vertices()) + size_of_val(hull.edges()) + size_of_val(hull.faces());
+            size_of::<Convex>() + size_of_val(hull) + size_of_val(hull.points()) + features + lists
+        }
+        TypedShape::Compound(compound) => compound.shapes().iter().map(|(_, part)| heap_bytes(&**part)).sum(),
+        _ => size_of_val(shape),
+    }
 }
 
 fn compound(parts: Vec<Convex>, offset: Vec3) -> Option<Collider> {

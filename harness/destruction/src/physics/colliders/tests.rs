@@ -154,12 +154,13 @@ fn neighbours_in_a_new_break_touch_at_four_corners_and_do_not_overlap() {
 fn a_prism_is_known_as_one_whether_a_pane_or_a_solid_made_it() {
     let prism_of = |(plain, cached): PieceCollider| cached.standing_for(&plain)?.as_shape::<Convex>()?.prism.clone();
     for pane in shards(0.05) {
-        let [flat, solid] = [of_pane(&pane).0, of_hulls(&pane.solid(), Fit::PIECE)].map(|it| prism_of(it).unwrap());
+        let [flat, solid] =
+            [of_pane(&pane).0, of_piece(&pane.solid().prepared(default()))].map(|it| prism_of(it).unwrap());
         for way in (0..32).map(|step| Vec3A::from(Vec2::from_angle(step as f32).extend((step as f32).sin()))) {
             assert!((flat.reach(way) - solid.reach(way)).abs() < 1e-4);
         }
     }
     let slanted = shatterbench_fracture::Plane::new(DVec3::ZERO, DVec3::new(1.0, 0.0, 0.1)).unwrap();
     let [wedge, _] = Solid::cuboid(DVec3::ONE).unwrap().cut(&slanted);
-    assert!(prism_of(of_hulls(&wedge[0], Fit::PIECE)).is_none());
+    assert!(prism_of(of_piece(&wedge[0])).is_none());
 }

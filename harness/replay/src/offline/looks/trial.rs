@@ -40,7 +40,7 @@ pub(super) struct Subject {
 impl Subject {
     pub(super) fn new(world: &World, setup: &Setup, whole: &Breakable) -> Self {
         let index = world.resource::<Objects>().index_of(whole.object()).unwrap_or_default();
-        Self::of(whole.clone(), setup.method.clone(), index)
+        Self::of(whole.clone(), setup.method_of(&setup.scene.objects[index]).unwrap_or(&setup.method).clone(), index)
     }
 
     fn of(body: Breakable, method: Arc<dyn Method>, index: usize) -> Self {

@@ -1,0 +1,86 @@
+use std::f32::consts::PI;
+
+use bevy::prelude::*;
+use bevy_rapier3d::parry::math::Pose;
+use bevy_rapier3d::prelude::Collider;
+
+/// Trigger it for an explosion, in the next script phase.
+///
+/// A body receives `energy_j` times the share of all directions that the box round it covers, fading linearly to
+/// nothing at `radius`. Nothing shields it. If that reaches its `break_energy_j` it breaks, with the pattern centred
+/// on its nearest point. A tenth of it throws the pieces, or the body if that is loose.
+#[derive(Event, Debug, Clone, Copy)]
+#[non_exhaustive]
+pub struct Blast {
+    /// Its centre, in the world.
+    pub position: Vec3,
+    /// Its reach.
+    pub radius: f32,
+    /// What it sends out in all directions together.
+    pub energy_j: f32,
+}
+
+impl Blast {
+    /// One that is felt as far as `radius`.
+    pub fn new(position: Vec3, radius: f32, energy_j: f32) -> Self {
+        Self { position, radius, energy_j }
+    }
+
+    /// The energy that reaches a collider, and the point of its surface that is nearest. `None` out of reach.
+    pub(crate) fn arrival_at(&self, collider: &Collider, pose: &Transform) -> Option<(f32, Vec3)> {
+        let pose = Pose::from_parts(pose.translation, pose.rotation);
+        let (centre, bounds) = (pose.inverse_transform_point(self.position), collider.raw.compute_local_aabb());
+        if centre.max(bounds.mins).min(bounds.maxs).distance(centre) >= self.radius {
+            return None;
+        }
+        let nearest = collider.raw.project_local_point(centre, false);
+        let fade = if nearest.is_inside { 1.0 } else { 1.0 - nearest.point.distance(centre) / self.radius };
+        let energy_j = self.energy_j * fade * share_of_sky(bounds.mins - centre, bounds.maxs - centre);
+        (energy_j > 0.0).then(|| (energy_j, pose.transform_point(nearest.point)))
+    }
+}
+
+/// The solid angle of a box as seen from the origin, over 4π: the sum of those of the faces that show.
+fn share_of_sky(low: Vec3, high: Vec3) -> f32 {
+    let gaps = low.max(-high);
+    if gaps.max_element() <= 0.0 {
+        return 1.0;
+    }
+    let of_face = |axis: usize| {
+        // A small, far face is the difference of nearly equal angles.
+        let height = f64::from(gaps[axis]);
+        let [[left, right], [bottom, top]] =
+            [1, 2].map(|turn| [low, high].map(|end| f64::from(end[(axis + turn) % 3])));
+        let to_corner = |x: f64, y: f64| (x * y).atan2(height * (x * x + y * y + height * height).sqrt());
+        (to_corner(right, top) - to_corner(left, top) - to_corner(right, bottom) + to_corner(left, bottom)) as f32
+    };
+    (0..3).filter(|&axis| gaps[axis] > 0.0).map(of_face).sum::<f32>() / (4.0 * PI)
+}
+
+#[cfg(test)]
+mod tests {
+    use bevy::math::bounding::{Aabb3d, RayCast3d};
+
+    use super::*;
+
+    #[test]
+    fn a_boxs_share_of_the_sky_is_that_of_the_rays_which_meet_it() {
+        const RAYS: u32 = 40_000;
+        // A Fibonacci lattice.
+        let ray = |index: u32| {
+            let z = 1.0 - (2 * index + 1) as f32 / RAYS as f32;
+            let turn = (f64::from(index) * 2.399_963_229_728_653) % std::f64::consts::TAU;
+            RayCast3d::new(
+                Vec3::ZERO,
+                Dir3::new((Vec2::from_angle(turn as f32) * (1.0 - z * z).sqrt()).extend(z)).unwrap(),
+                99.0,
+            )
+        };
+        for low in [vec3(-1.0, -1.0, 1.0), vec3(0.5, -0.2, -3.0), vec3(0.3, 0.4, 0.5), vec3(-0.5, -0.5, -0.5)] {
+            let high = low + vec3(2.0, 2.0, 1.0);
+            let bounds = Aabb3d { min: low.into(), max: high.into() };
+            let met = (0..RAYS).filter(|&index| ray(index).aabb_intersection_at(&bounds).is_some()).count();
+            assert!((share_of_sky(low, high) - met as f32 / RAYS as f32).abs() < 1e-3, "{low}");
+        }
+    }
+}

@@ -1,0 +1,53 @@
+//! The stages of a physics step, from Rapier's own timers.
+
+use std::time::Instant;
+
+use bevy::prelude::*;
+use bevy_rapier3d::prelude::*;
+use shatterbench_destruction::Physics;
+
+use super::spans::{Stretch, Stretches};
+use crate::recorder::hulls_in;
+
+/// When the hand-over began, and when the step did.
+#[derive(Resource)]
+struct Marks([Instant; 2]);
+
+pub(super) fn add_to(app: &mut App, stretches: Stretches) {
+    use PhysicsSet::*;
+    let mark = |index: usize| move |mut marks: ResMut<Marks>| marks.0[index] = Instant::now();
+    let split = move |marks: Res<Marks>, simulation: Single<&RapierContextSimulation>| {
+        let ([mut start, step], now, counters) = (marks.0, Instant::now(), &simulation.pipeline.counters);
+        let (stages, detection) = (&counters.stages, &counters.cd);
+        // Rapier gives only each stage's total, so they are laid end to end, in the order of their main parts.
+        for (name, took) in [
+            ("hand-over", step - start + stages.user_changes.time()),
+            ("broad phase", detection.broad_phase_time.time() + detection.final_broad_phase_time.time()),
+            ("narrow phase", detection.narrow_phase_time.time()),
+            ("islands", stages.island_construction_time.time() + stages.island_constraints_collection_time.time()),
+            ("solver", stages.solver_time.time()),
+            ("CCD", stages.ccd_time.time().max(counters.ccd.toi_computation_time.time())),
+        ] {
+            let end = (start + took).min(now);
+            stretches.add(Stretch { name, start, end });
+            start = end;
+        }
+    };
+    app.insert_resource(Marks([Instant::now(); 2])).add_systems(
+        Physics,
+        (
+            mark(0).before(SyncBackend),
+            mark(1).after(SyncBackend).before(StepSimulation),
+            split.after(StepSimulation).before(Writeback),
+        ),
+    );
+}
+
+/// The hulls of all colliders, and the contacts that the solver was given.
+pub(super) fn counts(world: &mut World) -> (u32, u32) {
+    let hulls = world.query::<&Collider>().iter(world).map(hulls_in).sum();
+    let mut simulations = world.query::<&RapierContextSimulation>();
+    let pairs = simulations.iter(world).flat_map(|simulation| simulation.narrow_phase.contact_pairs());
+    let manifolds = pairs.flat_map(|pair| pair.manifolds.iter().chain(&pair.solver_clusters));
+    (hulls, manifolds.map(|manifold| manifold.data.solver_contacts.len() as u32).sum())
+}

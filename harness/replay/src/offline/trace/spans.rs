@@ -1,0 +1,59 @@
+//! Collects the `tracing` spans of our own crates.
+
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::Instant;
+
+use bevy::log::tracing::{Level, Subscriber, span};
+use bevy::log::tracing_subscriber::Registry;
+use bevy::log::tracing_subscriber::filter::Targets;
+use bevy::log::tracing_subscriber::layer::{Context, Layer, SubscriberExt};
+
+/// A named part of the main thread's time.
+#[derive(Clone, Copy)]
+pub(super) struct Stretch {
+    pub name: &'static str,
+    pub start: Instant,
+    pub end: Instant,
+}
+
+#[derive(Default)]
+struct Log {
+    open: Vec<Instant>,
+    closed: Vec<Stretch>,
+}
+
+#[derive(Clone, Default)]
+pub(super) struct Stretches(Arc<Mutex<Log>>);
+
+impl Stretches {
+    fn log(&self) -> MutexGuard<'_, Log> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// For one thread.
+    pub(super) fn subscriber(&self) -> impl Subscriber + Send + Sync + use<> {
+        Registry::default().with(self.clone()).with(Targets::new().with_target("shatterbench", Level::INFO))
+    }
+
+    pub(super) fn add(&self, stretch: Stretch) {
+        self.log().closed.push(stretch);
+    }
+
+    /// Those since the last call.
+    pub(super) fn take(&self) -> Vec<Stretch> {
+        self.log().closed.drain(..).collect()
+    }
+}
+
+impl Layer<Registry> for Stretches {
+    fn on_enter(&self, _: &span::Id, _: Context<Registry>) {
+        self.log().open.push(Instant::now());
+    }
+
+    fn on_exit(&self, id: &span::Id, context: Context<Registry>) {
+        let (end, start) = (Instant::now(), self.log().open.pop());
+        if let Some((start, span)) = start.zip(context.metadata(id)) {
+            self.add(Stretch { name: span.name(), start, end });
+        }
+    }
+}

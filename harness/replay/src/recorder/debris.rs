@@ -1,0 +1,72 @@
+//! What became of a run's pieces: their hulls, and how many were simplified, frozen or lost.
+
+use bevy::prelude::*;
+use bevy_rapier3d::parry::bounding_volume::{Aabb, BoundingVolume};
+use bevy_rapier3d::parry::math::Pose;
+use bevy_rapier3d::prelude::*;
+use shatterbench_destruction::{BodyId, Breakable, Cleared, Frozen, Limits, Projectile, Simplified};
+use shatterbench_results::RunFacts;
+
+#[derive(Resource, Default)]
+pub(crate) struct DebrisTally {
+    /// The box round what was fixed at load.
+    level: Option<Aabb>,
+    /// The last body that was counted.
+    counted: Option<BodyId>,
+    hulls: u32,
+    simplified: u32,
+    lost_and_cleared: u32,
+}
+
+/// The convex hulls in a collider.
+pub(crate) fn hulls_in(collider: &Collider) -> u32 {
+    collider.as_compound().map_or(collider.raw.is_convex().into(), |compound| compound.shapes().len() as u32)
+}
+
+impl DebrisTally {
+    /// Call it once the scene's bodies are there.
+    pub(crate) fn start(world: &mut World) {
+        let mut bodies = world.query::<(&RigidBody, &Collider, &Transform)>();
+        let fixed = bodies.iter(world).filter(|(body_type, ..)| **body_type == RigidBody::Fixed);
+        let boxes = fixed.map(|(_, it, pose)| it.raw.compute_aabb(&Pose::from_parts(pose.translation, pose.rotation)));
+        let level = boxes.reduce(|all, one| all.merged(&one));
+        world.insert_resource(Self { level, ..default() });
+        world.add_observer(|cleared: On<Cleared>, balls: Query<(), With<Projectile>>, mut tally: ResMut<Self>| {
+            let is_lost = |body| tally.is_lost(&cleared.pose, balls.contains(body));
+            tally.lost_and_cleared += u32::from(cleared.body.is_some_and(is_lost));
+        });
+    }
+
+    /// A ball that has flown off past the level is no fault of the level's.
+    fn is_lost(&self, pose: &Transform, is_ball: bool) -> bool {
+        let at = pose.translation;
+        self.level
+            .is_some_and(|level| at.y < level.mins.y && (!is_ball || at.clamp(level.mins, level.maxs).xz() == at.xz()))
+    }
+
+    /// Called after a frame in which something broke.
+    pub(super) fn count_new_pieces(world: &mut World) {
+        let mut pieces = world.query::<(&BodyId, &Breakable, &Collider, Has<Simplified>)>();
+        world.resource_scope(|world, mut tally: Mut<Self>| {
+            let counted = tally.counted;
+            for (&id, _, collider, is_simple) in
+                pieces.iter(world).filter(|(id, it, ..)| Some(**id) > counted && it.depth() > 0)
+            {
+                tally.hulls += hulls_in(collider);
+                tally.simplified += u32::from(is_simple);
+                tally.counted = tally.counted.max(Some(id));
+            }
+        });
+    }
+
+    pub(crate) fn add_to(facts: &mut RunFacts, world: &mut World) {
+        let frozen = world.query::<&Frozen>().iter(world).count() as u32;
+        let mut bodies = world.query_filtered::<(&Transform, Has<Projectile>), With<BodyId>>();
+        let (tally, limits) = (world.resource::<Self>(), world.resource::<Limits>());
+        let lost = bodies.iter(world).filter(|(pose, is_ball)| tally.is_lost(pose, *is_ball)).count() as u32;
+        facts.hulls = tally.counted.map(|_| tally.hulls);
+        facts.frozen_pieces = limits.freeze_frames.map(|_| frozen);
+        facts.simplified_pieces = limits.simple_size.map(|_| tally.simplified);
+        facts.lost_bodies = Some(lost + tally.lost_and_cleared).filter(|lost| *lost > 0);
+    }
+}

@@ -1,0 +1,84 @@
+//! The breakable objects of a recorded scene, whose keys may be of any version.
+
+use serde_json::Value;
+
+use crate::SceneRecord;
+
+/// One entry of a scene's objects, with all its copies.
+#[derive(Debug, Clone, Copy)]
+pub struct BreakableRecord<'a> {
+    keys: &'a Value,
+    scene: &'a SceneRecord,
+}
+
+impl<'a> BreakableRecord<'a> {
+    /// Its name.
+    pub fn name(&self) -> &'a str {
+        self.keys["name"].as_str().unwrap_or_default()
+    }
+
+    /// Whether an event's object is this one, or a copy of it.
+    pub fn has_name(&self, name: &str) -> bool {
+        if self.keys["repeat"].is_null() {
+            return name == self.name();
+        }
+        name.rsplit_once('-').is_some_and(|(stem, number)| stem == self.name() && number.parse::<u32>().is_ok())
+    }
+
+    /// How many of it there are.
+    pub fn copies(&self) -> u64 {
+        self.keys["repeat"]["count"].as_u64().unwrap_or(1)
+    }
+
+    /// The method that it is kept to, whichever the job compares.
+    pub fn method(&self) -> Option<&'a str> {
+        self.keys["method"].as_str()
+    }
+
+    /// Whether it is a mesh, and not a box.
+    pub fn is_mesh(&self) -> bool {
+        !self.keys["mesh"].is_null()
+    }
+
+    /// A key of its own `fracture`, or else of the scene's. Absent if neither sets it.
+    pub fn fracture(&self, key: &str) -> Option<&'a Value> {
+        let tables = [self.keys.get("fracture"), self.scene.keys.get("fracture")];
+        tables.into_iter().find_map(|table| table?.get(key).filter(|value| !value.is_null()))
+    }
+
+    /// The patterns that `prefab` prepares for it, if there are several.
+    pub fn variants(&self) -> Option<u64> {
+        self.fracture("variants")?.as_u64().filter(|count| *count > 1 && self.keys["prefab_mesh"].is_null())
+    }
+
+    /// How many times `prefab` breaks its pieces further at load, if it does.
+    pub fn prefab_depth(&self) -> Option<u64> {
+        let [depth, most] = ["prefab_depth", "max_depth"].map(|key| self.fracture(key).and_then(Value::as_u64));
+        Some(depth?.min(most.unwrap_or(u64::MAX))).filter(|depth| *depth > 0)
+    }
+}
+
+impl SceneRecord {
+    /// In the scene's order.
+    pub fn breakables(&self) -> impl Iterator<Item = BreakableRecord<'_>> {
+        let objects = self.keys.get("object").and_then(Value::as_array).into_iter().flatten();
+        objects.filter(|keys| keys["breakable"] == true).map(|keys| BreakableRecord { keys, scene: self })
+    }
+
+    /// A key of its `[limits]`, if it is set.
+    pub fn limit(&self, key: &str) -> Option<f64> {
+        self.keys.get("limits")?.get(key)?.as_f64()
+    }
+
+    /// A warning, if the job's methods have nothing to break.
+    pub(crate) fn caveat(&self) -> Option<String> {
+        let all_are_kept = self.breakables().map(|object| object.method().is_some()).reduce(|all, one| all && one)?;
+        all_are_kept.then(|| {
+            format!(
+                "{}: every breakable object has a method of its own, so the methods compared cannot differ. Remove \
+                 `method` from the objects that they should break.",
+                self.name
+            )
+        })
+    }
+}
