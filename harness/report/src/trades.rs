@@ -38,7 +38,7 @@ fn debris(case: &Case) -> Option<String> {
     let facts = &case.runs()[0].facts;
     let given_up = [
         (facts.frozen_pieces, "ended frozen, unable to move until struck (limits.freeze_s)"),
-        (facts.simplified_pieces, "collided with the world but passed through other pieces (limits.simple_size)"),
+        (facts.simplified_pieces, "collided with the world but passed through each other (limits.simple_size)"),
     ];
     let clause = |(count, what): (Option<u32>, &str)| Some(format!("{} {what}", count.filter(|count| *count > 0)?));
     let clauses: Vec<String> = given_up.into_iter().filter_map(clause).collect();

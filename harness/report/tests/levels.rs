@@ -86,7 +86,7 @@ fn frozen_and_simplified_pieces_are_a_trade_before_the_first_table() {
     assert_all_say(&first_screens, "The times of voronoi are a trade: of the 80 pieces made, 61 ended frozen");
     assert_all_say(
         &first_screens,
-        "and 7 collided with the world but passed through other pieces (limits.simple_size)",
+        "and 7 collided with the world but passed through each other (limits.simple_size)",
     );
     assert_all_say(&with(Some(0), Some(7)), "of the 80 pieces made, 7 collided");
     assert_none_says(&with(Some(0), None), "a trade");

@@ -22,7 +22,7 @@ pub struct Limits {
     // A result folder records the scene. Leaving these out keeps it equal to one from before they existed.
     #[serde(skip_serializing_if = "Option::is_none")]
     freeze_s: Option<f64>,
-    /// A piece that measures less across collides with the world, but not with other pieces.
+    /// Pieces that measure less across pass through each other. They collide with larger pieces and with the world.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub simple_size: Option<f64>,
 }

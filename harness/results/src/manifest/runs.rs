@@ -48,7 +48,7 @@ pub struct RunFacts {
     pub state_hash: String,
     /// From the start of loading until frame 0 could run. Never slowed.
     pub load_ms: f64,
-    /// The part of that which the method spent on preparing objects.
+    /// The part of that spent on convex decomposition, and on the method's own preparing of objects.
     pub prepare_ms: f64,
     /// The size of the meshes that the method made at load.
     pub prepared_mesh_kb: f64,
@@ -64,7 +64,7 @@ pub struct RunFacts {
     /// The pieces that were frozen at the run's end.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub frozen_pieces: Option<u32>,
-    /// The pieces that were spawned to collide only with the world.
+    /// The pieces that were spawned to pass through each other, though not through larger ones.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub simplified_pieces: Option<u32>,
     /// The bodies that fell out of the world, through a floor or over its edge, if any did.
