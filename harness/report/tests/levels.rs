@@ -84,10 +84,7 @@ fn frozen_and_simplified_pieces_are_a_trade_before_the_first_table() {
     };
     let first_screens = with(Some(61), Some(7)).map(|text| text.split_once("Verdict").unwrap().0.to_owned());
     assert_all_say(&first_screens, "The times of voronoi are a trade: of the 80 pieces made, 61 ended frozen");
-    assert_all_say(
-        &first_screens,
-        "and 7 collided with the world but passed through each other (limits.simple_size)",
-    );
+    assert_all_say(&first_screens, "and 7 collided with the world but passed through each other (limits.simple_size)");
     assert_all_say(&with(Some(0), Some(7)), "of the 80 pieces made, 7 collided");
     assert_none_says(&with(Some(0), None), "a trade");
 }
