@@ -84,6 +84,8 @@ impl Plugin for BreakablePlugin {
         requests::add_to(app);
         render::add_to(app);
         physics::colliders::add_to(app);
+        #[cfg(feature = "gltf")]
+        app.add_systems(PreStartup, register_scene_types.run_if(resource_exists::<WorldInstanceSpawner>));
         methods.iter().for_each(|method| method.set_up(app));
     }
 }
@@ -115,6 +117,12 @@ fn add_script_systems(app: &mut App) {
             collisions::note_velocities.run_if(resource_exists::<Watch>).after(Debris),
         ),
     );
+}
+
+/// A scene spawns by reflection. Bevy registers the types itself only with a feature that this crate's Bevy lacks.
+#[cfg(feature = "gltf")]
+fn register_scene_types(registry: Res<AppTypeRegistry>) {
+    registry.write().register_derived_types();
 }
 
 /// By start-up Rapier's plugin is there, whichever was added first.

@@ -88,7 +88,6 @@ fn a_strike_waits_for_a_mesh_that_is_loading() {
 fn a_scene_breaks_once_it_has_spawned() {
     let mut app = game();
     app.add_plugins(bevy::world_serialization::WorldSerializationPlugin)
-        .register_type::<Mesh3d>()
         .register_type::<MeshMaterial3d<StandardMaterial>>();
     let mut scene = World::new();
     scene.spawn((cube(&mut app), Transform::from_xyz(0.0, 3.0, 0.0)));
