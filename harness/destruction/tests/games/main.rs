@@ -7,7 +7,7 @@ mod worlds;
 
 /// The built-in methods compile as an outsider's code.
 #[path = "../../src/methods/mod.rs"]
-mod methods;
+pub mod methods;
 
 use std::sync::Arc;
 use std::time::Duration;

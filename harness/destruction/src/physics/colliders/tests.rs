@@ -115,7 +115,7 @@ fn check(first: &Collider, second: &Collider, pose: &Pose) -> (bool, bool) {
 fn contacts_are_as_deep_as_brute_force_finds_and_lie_on_both_shapes() {
     let mut random = Pcg64::seed_from_u64(2);
     let pieces = [shards(0.01), shards(0.1)].concat();
-    let mut shapes: Vec<Collider> = pieces.iter().map(|pane| cached(pane)).collect();
+    let mut shapes: Vec<Collider> = pieces.iter().map(cached).collect();
     shapes
         .extend([Collider::cuboid(0.3, 0.05, 0.2), Collider::cuboid(0.02, 0.4, 0.1)].iter().cycle().take(20).cloned());
     let (mut overlaps, mut answered) = (0, 0);
