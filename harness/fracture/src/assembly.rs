@@ -37,10 +37,7 @@ impl Body {
             vec![Self { parts: Vec::new(), is_island: true }; labels.iter().max().map_or(0, |last| last + 1)];
         match &mut bodies[..] {
             [only] => only.parts = parts,
-            bodies => {
-                let parts = parts.into_iter().map(|part| Part { is_irregular: true, ..part });
-                parts.zip(labels).for_each(|(part, label)| bodies[label].parts.push(part));
-            }
+            bodies => parts.into_iter().zip(labels).for_each(|(part, label)| bodies[label].parts.push(part)),
         }
         bodies.retain(|body| !body.parts.is_empty());
         bodies.sort_by(|a, b| b.volume().total_cmp(&a.volume()));
@@ -106,7 +103,7 @@ impl Joining {
         let entry = |body: usize, volumes: &[f64]| Reverse((volumes[body].max(0.0).to_bits(), body));
         let mut islands: BinaryHeap<_> =
             (0..volumes.len()).filter(|&body| is_island[body]).map(|body| entry(body, &volumes)).collect();
-        let (mut count, mut seams, mut all_moved) = (volumes.len(), Vec::new(), Vec::new());
+        let (mut count, mut seams) = (volumes.len(), Vec::new());
         while let Some(popped @ Reverse((_, island))) = islands.pop() {
             if popped != entry(island, &volumes) || !is_due(volumes[island], count) {
                 continue;
@@ -121,15 +118,13 @@ impl Joining {
                 seams.extend(beside.map(|other| [other, part]));
             }
             moved.iter().for_each(|&part| owners[part] = host);
-            members[host].extend(&moved);
-            all_moved.extend(moved);
+            members[host].extend(moved);
             (volumes[host], count) = (volumes[host] + volumes[island], count - 1);
             if is_island[host] || volumes[host] <= 0.0 {
                 islands.push(entry(host, &volumes));
             }
         }
 
-        all_moved.into_iter().for_each(|part| parts[part].is_irregular = true);
         let mut parts = fused(parts, &seams);
         let body = |(members, is_island): (Vec<usize>, bool)| Body {
             parts: members.into_iter().filter_map(|part| parts[part].take()).collect(),

@@ -22,11 +22,13 @@ impl Bounds {
     }
 
     /// Its sides.
+    #[inline]
     pub fn size(&self) -> DVec3 {
         self.max - self.min
     }
 
     /// Its middle.
+    #[inline]
     pub fn centre(&self) -> DVec3 {
         self.min.midpoint(self.max)
     }
@@ -36,10 +38,12 @@ impl Bounds {
         self.size().length()
     }
 
+    #[inline]
     pub(crate) fn grown(&self, margin: f64) -> Self {
         Self { min: self.min - margin, max: self.max + margin }
     }
 
+    #[inline]
     pub(crate) fn with(&self, other: &Self) -> Self {
         Self { min: self.min.min(other.min), max: self.max.max(other.max) }
     }
@@ -49,14 +53,12 @@ impl Bounds {
         (self.min - other.max).max(other.min - self.max).max(DVec3::ZERO).length()
     }
 
-    pub(crate) fn distance_squared_to(&self, point: DVec3) -> f64 {
-        (self.min - point).max(point - self.max).max(DVec3::ZERO).length_squared()
-    }
-
+    #[inline]
     pub(crate) fn contains(&self, point: DVec3) -> bool {
         (self.min.cmple(point) & point.cmple(self.max)).all()
     }
 
+    #[inline]
     pub(crate) fn overlaps(&self, other: &Self) -> bool {
         self.min.cmple(other.max).all() && other.min.cmple(self.max).all()
     }

@@ -8,7 +8,7 @@ use crate::assembly::{Body, Joining, touching};
 use crate::bounds::Bounds;
 use crate::error::FractureError;
 use crate::overlap::QUICK;
-use crate::part::{Part, Sample};
+use crate::part::Part;
 use crate::patterns::{Strike, direction};
 use crate::plane::Plane;
 use crate::polygon::Triangulator;
@@ -70,11 +70,10 @@ impl Solid {
         let (gap, mut triangulator) = (self.gap(), Triangulator::default());
         for (part, body) in self.parts.iter().zip(touching(&self.parts, gap, self.contacts())) {
             let [inner, outer] = part.shell.carve(planes, part.tolerance);
-            part.add_fragments(inner, |sample| planes.iter().all(|plane| sample.is_behind(plane, gap)), &mut core);
-            let is_outside = |sample: &Sample| planes.iter().any(|plane| sample.is_behind(&plane.flipped(), gap));
-            part.add_fragments(outer, is_outside, &mut outsides[body]);
+            part.add_fragments(inner, part.samples.iter().filter_map(|sample| sample.inside(planes, gap)), &mut core);
+            let outside = part.samples.iter().flat_map(|sample| sample.outside(planes, gap)).flatten();
+            part.add_fragments(outer, outside, &mut outsides[body]);
         }
-        outsides.iter_mut().flatten().for_each(|part| part.is_irregular = true);
         core.iter_mut().chain(outsides.iter_mut().flatten()).for_each(|part| part.triangulate(&mut triangulator));
         let (severed, bulks): (Vec<Body>, Vec<Body>) =
             outsides.into_iter().flat_map(|outside| self.bodies_of(outside)).partition(|body| body.is_island);

@@ -1,4 +1,4 @@
-//! The contact graph of a solid's parts, and point samples of where they meet, found at load.
+//! The contact graph of a solid's parts, and samples of where they meet, found at load.
 //!
 //! Cuts hand each sample on to the fragment that it lies in. There it proves that two fragments are one
 //! piece, and says how much of them is counted twice, with no test of their triangles.
@@ -11,15 +11,14 @@ use glam::DVec3;
 use crate::bounds::Bounds;
 use crate::fragments::Fragments;
 use crate::memory::bytes_of;
-use crate::part::{Part, Sample};
-use crate::probe::ASKEW;
-use crate::scan::{spaced_stretches, spacing_for};
+use crate::part::Part;
+use crate::sample::Sample;
+use crate::scan::{Stretch, stretches};
 use crate::solid::Solid;
 use crate::triangle::sides;
 
-/// The lines that sample the overlaps cross the surface at most this often, and would put at most this
-/// many samples in the whole volume.
-const SAMPLES: usize = 12_000;
+/// How often the lines that sample the overlaps cross the surface.
+const CROSSINGS: usize = 10_000;
 /// A piece below this share of the whole has too few samples to be weighed by them.
 const LEAST_SHARE: f64 = 1.0 / 160.0;
 /// Two parts that touch get a sample in each cube of a grid with this many along the whole's diagonal.
@@ -85,18 +84,15 @@ fn overlaps(solid: &Solid, fragments: &Fragments) -> Vec<Vec<Sample>> {
     let mut samples = vec![Vec::new(); solid.parts.len()];
     let Some(union) = solid.union else { return samples };
     let (triangles, gross) = (solid.triangles().collect::<Vec<_>>(), solid.gross().volume);
-    let spacing = spacing_for(&triangles, SAMPLES).max((gross / SAMPLES as f64).cbrt());
-    for stretch in spaced_stretches(&triangles, spacing, solid.tolerance()).iter().filter(|stretch| stretch.depth > 1) {
-        let steps = (stretch.length / spacing).ceil();
-        for step in 0..steps as u32 {
-            let point = stretch.middle + ASKEW * stretch.length * ((f64::from(step) + 0.5) / steps - 0.5);
-            let mut holders: Vec<usize> = fragments.within(Bounds::of([point])).collect();
-            holders.retain(|&part| fragments.probe(part).depth_at(point) > 0);
+    for Stretch { middle, length, depth } in stretches(&triangles, CROSSINGS, solid.tolerance()) {
+        if depth > 1 {
+            let mut holders: Vec<usize> = fragments.within(Bounds::of([middle])).collect();
+            holders.retain(|&part| fragments.probe(part).depth_at(middle) > 0);
             holders.sort_unstable();
             let Some(&first) = holders.first() else { continue };
             let owners = &holders[usize::from(holders.len() > 1)..];
-            let volume = f64::from(stretch.depth - 1) * stretch.length / steps / owners.len() as f64;
-            owners.iter().for_each(|&owner| samples[owner].push(Sample { point, volume, other: first as u32 }));
+            let (volume, other) = (f64::from(depth - 1) * length / owners.len() as f64, first as u32);
+            owners.iter().for_each(|&owner| samples[owner].push(Sample { middle, length, volume, other }));
         }
     }
     let factor = (gross - union.volume) / samples.iter().flatten().map(|sample| sample.volume).sum::<f64>();
@@ -116,7 +112,7 @@ fn add_touches(
     let (whole, gap) = (solid.skin.bounds, solid.gap());
     let cube = whole.diagonal() / CUBES;
     let place = |point: DVec3, other: u32| (((point - whole.min) / cube).as_uvec3(), other);
-    let mut taken: HashSet<_, FixedState> = samples.iter().map(|sample| place(sample.point, sample.other)).collect();
+    let mut taken: HashSet<_, FixedState> = samples.iter().map(|sample| place(sample.middle, sample.other)).collect();
     let part = &solid.parts[own];
     let edges = part.triangles.iter().step_by(stride).flat_map(|&triangle| sides(triangle));
     for [from, to] in edges.filter(|[from, to]| from < to).map(|ends| ends.map(|end| part.shell.points[end as usize])) {
@@ -129,7 +125,7 @@ fn add_touches(
                     && (probe.is_near(point, gap) || probe.depth_at(point) > 0)
                 {
                     taken.insert(place);
-                    samples.push(Sample { point, volume: 0.0, other: other as u32 });
+                    samples.push(Sample { middle: point, length: 0.0, volume: 0.0, other: other as u32 });
                 }
             }
         }

@@ -4,9 +4,10 @@ use std::cell::OnceCell;
 
 use crate::bounds::Bounds;
 use crate::bvh::Bvh;
-use crate::part::{Part, Sample};
+use crate::part::Part;
 use crate::polygon::Triangulator;
 use crate::probe::Probe;
+use crate::sample::Sample;
 
 /// Up to this many, looking at each box is quicker than building a BVH.
 const FEW: usize = 48;
@@ -56,7 +57,7 @@ impl<'a> Fragments<'a> {
             // Where two fragments of the other part could hold a sample, it shows nothing.
             let holder = |sample: &Sample| {
                 let mut holders =
-                    candidates.iter().filter(|&&it| self.parts[it].bounds.grown(gap).contains(sample.point));
+                    candidates.iter().filter(|&&it| self.parts[it].bounds.grown(gap).contains(sample.middle));
                 holders.next().copied().filter(|_| holders.next().is_none())
             };
             let most = if candidates.len() > 1 { usize::MAX } else { candidates.len() };

@@ -58,6 +58,7 @@
 //! ```
 
 mod assembly;
+mod barycentric;
 mod bounds;
 mod breaking;
 mod bvh;
@@ -86,6 +87,7 @@ mod prepared;
 mod probe;
 mod recipe;
 mod repair;
+mod sample;
 mod scan;
 mod shell;
 pub mod sites;

@@ -5,9 +5,10 @@ use glam::DVec3;
 use crate::bounds::Bounds;
 use crate::mass::Moments;
 use crate::memory::bytes_of;
-use crate::plane::Plane;
 use crate::polygon::Triangulator;
+use crate::polyhedron::corners_of;
 use crate::probe::Probe;
+use crate::sample::Sample;
 use crate::shell::{FaceId, Shell};
 
 /// Points nearer than this share of a part's size are one, and a point so near a plane is on it.
@@ -38,27 +39,6 @@ pub(crate) struct Part {
     /// In the order of the other part's number.
     #[cfg_attr(feature = "serde", serde(skip))]
     pub samples: Vec<Sample>,
-    /// Whether its piece may be other than all that the whole has in one convex region. Its hollows may
-    /// then be filled in the whole.
-    #[cfg_attr(feature = "serde", serde(skip))]
-    pub is_irregular: bool,
-}
-
-/// A point at which a part meets another.
-#[derive(Debug, Clone, Copy)]
-pub(crate) struct Sample {
-    pub point: DVec3,
-    /// The overlap that it stands for. With none, it is on the surface, and the other part within the gap.
-    pub volume: f64,
-    /// The other part's origin.
-    pub other: u32,
-}
-
-impl Sample {
-    /// Whether both parts have it behind the plane.
-    pub(crate) fn is_behind(&self, plane: &Plane, gap: f64) -> bool {
-        plane.height(self.point) < if self.volume > 0.0 { 0.0 } else { -gap }
-    }
 }
 
 impl Part {
@@ -83,18 +63,16 @@ impl Part {
     }
 
     fn untriangulated(shell: Shell, moments: Moments, tolerance: f64) -> Self {
-        let (triangles, faces, samples, origin, is_irregular) = Default::default();
-        Self { bounds: shell.bounds(), shell, triangles, faces, moments, tolerance, origin, samples, is_irregular }
+        let (triangles, faces, samples, origin) = Default::default();
+        Self { bounds: shell.bounds(), shell, triangles, faces, moments, tolerance, origin, samples }
     }
 
-    /// Adds the islands of what a cut has `left` of it, with the samples that `keeps` accepts. They have no
+    /// Adds the islands of what a cut has `left` of it, with the samples that are left. They have no
     /// triangles yet, since they may be cut again.
-    pub(crate) fn add_fragments(&self, left: Shell, keeps: impl Fn(&Sample) -> bool, fragments: &mut Vec<Self>) {
-        let (first, &Self { tolerance, origin, is_irregular, .. }) = (fragments.len(), self);
-        let fragment =
-            |(shell, moments)| Self { origin, is_irregular, ..Self::untriangulated(shell, moments, tolerance) };
-        fragments.extend(left.islands(tolerance).into_iter().map(fragment));
-        let samples = self.samples.iter().copied().filter(keeps);
+    pub(crate) fn add_fragments(&self, left: Shell, samples: impl Iterator<Item = Sample>, fragments: &mut Vec<Self>) {
+        let first = fragments.len();
+        fragments
+            .extend(left.islands(self.tolerance).into_iter().map(|(shell, moments)| self.fragment(shell, moments)));
         match &mut fragments[first..] {
             [] => {}
             [only] => only.samples.extend(samples),
@@ -102,12 +80,26 @@ impl Part {
         }
     }
 
+    /// The same, for what is known to hold together.
+    pub(crate) fn add_fragment(&self, left: Shell, samples: impl Iterator<Item = Sample>, fragments: &mut Vec<Self>) {
+        let moments = Moments::of(left.fans());
+        let mut fragment = self.fragment(left, moments);
+        if !fragment.shell.is_dust(moments, &fragment.bounds, self.tolerance) {
+            fragment.samples.extend(samples);
+            fragments.push(fragment);
+        }
+    }
+
+    fn fragment(&self, shell: Shell, moments: Moments) -> Self {
+        Self { origin: self.origin, ..Self::untriangulated(shell, moments, self.tolerance) }
+    }
+
     /// The two as one, if only a cut has parted them.
     pub(crate) fn fused_with(&self, other: &Self, triangulator: &mut Triangulator) -> Option<Self> {
         let shell = self.shell.fused_with(&other.shell, self.tolerance)?;
         let mut samples = [&self.samples[..], &other.samples].concat();
         samples.sort_by_key(|sample| sample.other);
-        Some(Self { origin: self.origin, samples, is_irregular: true, ..Self::of(shell, self.tolerance, triangulator) })
+        Some(Self { origin: self.origin, samples, ..Self::of(shell, self.tolerance, triangulator) })
     }
 
     /// Without its samples.
@@ -142,7 +134,7 @@ impl Part {
 
     /// The corners of each triangle.
     pub(crate) fn corners(&self) -> impl Iterator<Item = [DVec3; 3]> {
-        self.triangles.iter().map(|triangle| triangle.map(|corner| self.shell.points[corner as usize]))
+        self.triangles.iter().map(|triangle| corners_of(&self.shell.points, triangle))
     }
 }
 
@@ -151,11 +143,11 @@ fn hand_out(samples: impl Iterator<Item = Sample>, islands: &mut [Part]) {
     let (mut probes, mut holders) = (islands.iter().map(|_| None).collect::<Vec<_>>(), Vec::new());
     for sample in samples {
         holders.clear();
-        let may_hold = |island: &Part| island.bounds.grown(island.tolerance).contains(sample.point);
+        let may_hold = |island: &Part| island.bounds.grown(island.tolerance).contains(sample.middle);
         holders.extend((0..islands.len()).filter(|&island| may_hold(&islands[island])));
         holders.sort_by_key(|&island| islands[island].shell.points.len());
         let mut encloses = |island: usize| {
-            probes[island].get_or_insert_with(|| Probe::new(islands[island].shell.fans())).depth_at(sample.point) > 0
+            probes[island].get_or_insert_with(|| Probe::new(islands[island].shell.fans())).depth_at(sample.middle) > 0
         };
         let holder = match holders[..] {
             [only] => only,

@@ -17,16 +17,19 @@ impl Plane {
         Ok(Self::through(point, normal.try_normalize().ok_or(FractureError::Normal)?))
     }
 
+    #[inline]
     pub(crate) fn through(point: DVec3, unit_normal: DVec3) -> Self {
         Self { normal: unit_normal, offset: unit_normal.dot(point) }
     }
 
     /// How far in front of it a point is.
+    #[inline]
     pub fn height(&self, point: DVec3) -> f64 {
         self.normal.dot(point) - self.offset
     }
 
     /// The least and the greatest height of a box.
+    #[inline]
     pub(crate) fn heights(&self, bounds: &Bounds) -> [f64; 2] {
         let (middle, reach) = (self.height(bounds.centre()), self.normal.abs().dot(bounds.size()) / 2.0);
         [middle - reach, middle + reach]

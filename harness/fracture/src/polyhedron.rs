@@ -15,12 +15,17 @@ impl Polyhedron {
     }
 
     pub(crate) fn corners(&self) -> impl Iterator<Item = [DVec3; 3]> {
-        self.triangles.iter().map(|triangle| triangle.map(|corner| self.points[corner as usize]))
+        self.triangles.iter().map(|triangle| corners_of(&self.points, triangle))
     }
 
     pub(crate) fn drop_unused_points(&mut self) {
         self.points = used_points(&self.points, self.triangles.as_flattened_mut());
     }
+}
+
+#[inline]
+pub(crate) fn corners_of(points: &[DVec3], &[a, b, c]: &[u32; 3]) -> [DVec3; 3] {
+    [points[a as usize], points[b as usize], points[c as usize]]
 }
 
 /// The points that the corners use, in the order of first use. The corners are renumbered to match.

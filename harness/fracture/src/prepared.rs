@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use crate::contacts::Contacts;
-use crate::convex_decomposition::ConvexParts;
 use crate::extrude::Hull;
 use crate::memory::bytes_of;
+use crate::plane::Plane;
 use crate::solid::Solid;
 use crate::threads::span;
 
@@ -27,14 +27,14 @@ pub enum ColliderFit {
 
 /// How far hulls may stand off a solid, as a share of its diagonal, and how many there may be.
 #[derive(Clone, Copy)]
-pub(crate) struct Allowance {
-    pub gap_share: f64,
-    pub most_hulls: usize,
+struct Allowance {
+    gap_share: f64,
+    most_hulls: usize,
 }
 
 impl Allowance {
     /// At every fit: things stand inside a whole bowl, and pieces lie in the crater of what is left of one.
-    pub(crate) const WHOLE: Self = Self { gap_share: 0.015, most_hulls: 64 };
+    const WHOLE: Self = Self { gap_share: 0.015, most_hulls: 64 };
 
     fn of_piece(fit: ColliderFit) -> Self {
         match fit {
@@ -49,7 +49,8 @@ impl Allowance {
 #[derive(Debug)]
 pub(crate) struct Prepared {
     pub fit: ColliderFit,
-    pub convex_parts: Vec<ConvexParts>,
+    /// The planes between each part's convex parts.
+    pub splits: Vec<Vec<Plane>>,
     pub contacts: Contacts,
 }
 
@@ -63,10 +64,11 @@ impl Solid {
             return self;
         }
         let mut solid = self.unprepared();
-        let (convex_parts, hulls) = solid.decomposed();
+        let Allowance { gap_share, most_hulls } = Allowance::WHOLE;
+        let (splits, hulls) = solid.decomposed(gap_share * solid.bounds().diagonal(), most_hulls);
         let contacts = Contacts::find(&mut solid);
         let own_hulls = (!solid.is_piece && !hulls.is_empty()).then(|| hulls.into());
-        Self { prepared: Some(Arc::new(Prepared { fit, convex_parts, contacts })), own_hulls, ..solid }
+        Self { prepared: Some(Arc::new(Prepared { fit, splits, contacts })), own_hulls, ..solid }
     }
 
     /// Convex hulls for a collider, relative to its centroid: at least one, of at most 32 corners each.
@@ -79,7 +81,10 @@ impl Solid {
         let hulls = match (&self.own_hulls, &self.prepared) {
             (Some(hulls), _) => hulls.to_vec(),
             _ if !self.is_piece => search(Allowance::WHOLE),
-            (_, Some(prepared)) => self.piece_hulls(&prepared.convex_parts, Allowance::of_piece(prepared.fit)),
+            (_, Some(prepared)) => {
+                let Allowance { gap_share, most_hulls } = Allowance::of_piece(prepared.fit);
+                self.piece_hulls(&prepared.splits, gap_share, most_hulls)
+            }
             (_, None) => search(Allowance::of_piece(ColliderFit::default())),
         };
         if hulls.is_empty() { vec![self.sliver_hull()] } else { hulls }
@@ -88,8 +93,8 @@ impl Solid {
     /// The memory that [`Solid::prepared`] added. Most of it is shared with its pieces.
     pub fn prepared_bytes(&self) -> usize {
         let shared = |prepared: &Prepared| {
-            let convex_parts = prepared.convex_parts.iter().map(ConvexParts::bytes).sum::<usize>();
-            size_of::<Prepared>() + convex_parts + prepared.contacts.bytes()
+            let splits = bytes_of(&prepared.splits) + prepared.splits.iter().map(bytes_of).sum::<usize>();
+            size_of::<Prepared>() + splits + prepared.contacts.bytes()
         };
         let hull = |hull: &Hull| size_of::<Hull>() + bytes_of(&hull.points) + bytes_of(&hull.triangles);
         self.prepared.as_deref().map_or(0, shared)
@@ -107,7 +112,7 @@ impl Solid {
 
     fn unprepared(mut self) -> Self {
         for (part, origin) in self.parts.iter_mut().zip(0..) {
-            (part.origin, part.samples, part.is_irregular) = (origin, Vec::new(), false);
+            (part.origin, part.samples) = (origin, Vec::new());
         }
         Self { prepared: None, own_hulls: None, ..self }
     }

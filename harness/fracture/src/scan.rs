@@ -54,21 +54,12 @@ pub(crate) struct Stretch {
     pub depth: i32,
 }
 
-/// The distance between lines along [`ASKEW`] that cross a surface about `count` times in all.
-pub(crate) fn spacing_for(triangles: &[[DVec3; 3]], count: usize) -> f64 {
+/// The stretches inside a closed surface, of lines along [`ASKEW`] that cross it about `count` times in
+/// all. Those shorter than `least_length` lie between faces that only touch, and are left out.
+pub(crate) fn stretches(triangles: &[[DVec3; 3]], count: usize, least_length: f64) -> Vec<Stretch> {
     let bounds = Bounds::of(triangles.as_flattened().iter().copied());
     let shown: f64 = triangles.iter().map(|&triangle| area_vector(triangle).dot(ASKEW).abs() / 2.0).sum();
-    (shown / count as f64).sqrt().max(bounds.diagonal() / MOST_ROWS)
-}
-
-/// The stretches of such lines that are inside a closed surface. Those shorter than `least_length` lie
-/// between faces that only touch, and are left out.
-pub(crate) fn stretches(triangles: &[[DVec3; 3]], count: usize, least_length: f64) -> Vec<Stretch> {
-    spaced_stretches(triangles, spacing_for(triangles, count), least_length)
-}
-
-pub(crate) fn spaced_stretches(triangles: &[[DVec3; 3]], spacing: f64, least_length: f64) -> Vec<Stretch> {
-    let bounds = Bounds::of(triangles.as_flattened().iter().copied());
+    let spacing = (shown / count as f64).sqrt().max(bounds.diagonal() / MOST_ROWS);
     let (across, up) = ASKEW.normalize().any_orthonormal_pair();
     let frame = DMat3::from_cols(across * spacing, up * spacing, ASKEW);
     let (into_frame, origin) = (frame.inverse(), bounds.min);

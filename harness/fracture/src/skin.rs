@@ -3,14 +3,18 @@
 //! Cuts carry positions only. Each face remembers the original triangle that it is part of, and its
 //! corners are interpolated there once, at the end, so errors do not add up from cut to cut.
 
-use std::ops::{Add, Mul};
-
 use glam::{DVec2, DVec3, Vec3, Vec4};
 
+use crate::barycentric::{Corners, Weigher};
 use crate::bounds::Bounds;
 use crate::memory::bytes_of;
 use crate::part::Part;
+use crate::polyhedron::corners_of;
 use crate::surface::Surface;
+use crate::triangle::area_vector;
+
+/// The most vertices or triangles that are reserved for a surface, which may be one of many.
+const MOST_ROOM: usize = 1024;
 
 /// How a texture lies on the faces that cuts make: flat in each face's plane, then scaled and moved.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -63,8 +67,10 @@ impl Skin {
         let has_tangents = self.surfaces.iter().any(|surface| !surface.tangents.is_empty());
         // By the original surface's number, with the inside last.
         let mut dressed: Vec<(u32, Surface)> = Vec::with_capacity(2);
+        let (mut made, room) = (Vec::new(), room_for(parts));
         for part in parts {
-            let mut made = vec![Made::default(); part.shell.points.len()];
+            made.clear();
+            made.resize(part.shell.points.len(), Made::default());
             let mut first = 0;
             for (run, face) in part.faces.chunk_by(|a, b| a == b).zip(1..) {
                 let triangles = &part.triangles[first..first + run.len()];
@@ -72,7 +78,7 @@ impl Skin {
                 let source = run[0].source().map(|source| self.sources[source]);
                 let number = source.map_or(u32::MAX, |[surface, _]| surface);
                 let index = dressed.binary_search_by_key(&number, |entry| entry.0).unwrap_or_else(|index| {
-                    dressed.insert(index, (number, self.blank(number, part.triangles.len() - first + run.len())));
+                    dressed.insert(index, (number, self.blank(number, room[usize::from(source.is_none())])));
                     index
                 });
                 let face = Face { number: face, points: &part.shell.points, triangles };
@@ -85,16 +91,14 @@ impl Skin {
         dressed.into_iter().map(|(_, surface)| surface).collect()
     }
 
-    fn blank(&self, number: u32, triangles_left: usize) -> Surface {
-        // Spares a small piece the first few reallocations, without wasting much on a large one.
-        let room = (2 * triangles_left).min(256);
+    fn blank(&self, number: u32, [room, triangles]: [usize; 2]) -> Surface {
         let original = self.surfaces.get(number as usize);
         Surface {
             material: original.and_then(|surface| surface.material),
             positions: Vec::with_capacity(room),
             normals: Vec::with_capacity(room),
             uvs: Vec::with_capacity(if original.is_some_and(|surface| surface.uvs.is_empty()) { 0 } else { room }),
-            triangles: Vec::with_capacity(room / 2),
+            triangles: Vec::with_capacity(triangles),
             ..Surface::default()
         }
     }
@@ -102,29 +106,40 @@ impl Skin {
     fn add_original(&self, face: &Face, [number, triangle]: [u32; 2], made: &mut [Made], into: &mut Surface) {
         let from = &self.surfaces[number as usize];
         let vertices = from.triangles[triangle as usize];
-        let corners = vertices.map(|vertex| from.positions[vertex as usize]);
-        let flat_normal = || (corners[1] - corners[0]).cross(corners[2] - corners[0]).normalize_or(DVec3::Y).as_vec3();
+        let corners = corners_of(&from.positions, &vertices);
+        let (weigher, is_smooth) = (Weigher::new(corners), !from.normals.is_empty());
+        let (normals, uvs) = (Corners::of(&from.normals, vertices), Corners::of(&from.uvs, vertices));
+        let flat_normal = || area_vector(corners).normalize_or(DVec3::Y).as_vec3();
         face.add_to(into, made, |point, last, into| {
             let corner = corners.iter().position(|&corner| corner == point);
-            let original = corner.filter(|_| !from.normals.is_empty()).map(|corner| [number, vertices[corner]]);
+            let original = corner.filter(|_| is_smooth).map(|corner| [number, vertices[corner]]);
             if original.is_some() && original == last.original {
                 return (original, last.vertex);
             }
-            let weights = corner.map_or_else(|| weights_in(corners, point), |corner| Vec3::AXES[corner]);
-            let normal =
-                blend(&from.normals, vertices, weights).and_then(Vec3::try_normalize).unwrap_or_else(flat_normal);
+            let weights = corner.map_or_else(|| weigher.at(point), |corner| Vec3::AXES[corner]);
+            let normal = normals.blend(weights).and_then(Vec3::try_normalize).unwrap_or_else(flat_normal);
             into.positions.push(point);
             into.normals.push(normal);
-            into.uvs.extend(blend(&from.uvs, vertices, weights));
-            into.second_uvs.extend(blend(&from.second_uvs, vertices, weights));
-            into.colours.extend(blend(&from.colours, vertices, weights));
-            into.tangents.extend(blend(&from.tangents, vertices, weights).map(|tangent| {
+            uvs.add_blend(weights, &mut into.uvs);
+            Corners::of(&from.second_uvs, vertices).add_blend(weights, &mut into.second_uvs);
+            Corners::of(&from.colours, vertices).add_blend(weights, &mut into.colours);
+            if let Some(tangent) = Corners::of(&from.tangents, vertices).blend(weights) {
                 let direction = tangent.truncate().try_normalize().unwrap_or_else(|| normal.any_orthonormal_vector());
-                direction.extend(1f32.copysign(tangent.w))
-            }));
+                into.tangents.push(direction.extend(1f32.copysign(tangent.w)));
+            }
             (original, into.positions.len() as u32 - 1)
         });
     }
+}
+
+/// Vertices and triangles to reserve, for an original surface and for the inside. That spares a small piece
+/// all reallocation, without wasting much on a large one.
+fn room_for(parts: &[Part]) -> [[usize; 2]; 2] {
+    let count = |of: fn(&Part) -> usize| parts.iter().map(of).sum::<usize>();
+    let inside = count(|part| part.faces.iter().filter(|face| face.source().is_none()).count());
+    let (all, corners) = (count(|part| part.triangles.len()), count(|part| part.shell.corner_count()));
+    [all - inside, inside]
+        .map(|triangles| [(corners * triangles / all.max(1)).min(MOST_ROOM), triangles.min(MOST_ROOM)])
 }
 
 struct Face<'a> {
@@ -135,6 +150,7 @@ struct Face<'a> {
 
 impl Face<'_> {
     /// `vertex_at` is asked once for each point of the face.
+    #[inline]
     fn add_to(
         &self,
         into: &mut Surface,
@@ -157,7 +173,7 @@ impl Face<'_> {
 }
 
 fn add_cap(face: &Face, uvs: InsideUvs, has_tangents: bool, made: &mut [Made], into: &mut Surface) {
-    let area = |triangle: &[u32; 3]| crate::polygon::area_vector(face.points, triangle);
+    let area = |triangle: &[u32; 3]| area_vector(corners_of(face.points, triangle));
     let normal = face.triangles.iter().map(area).sum::<DVec3>().normalize_or(DVec3::Y);
     let (right, up) = upright_axes(normal);
     let tangent = (right * uvs.scale.x.signum()).as_vec3().extend((uvs.scale.x * uvs.scale.y).signum() as f32);
@@ -176,17 +192,4 @@ pub(crate) fn upright_axes(normal: DVec3) -> (DVec3, DVec3) {
     let right = if normal.y.abs() < 0.999 { DVec3::Y.cross(normal) } else { DVec3::X.reject_from_normalized(normal) };
     let right = right.normalize();
     (right, normal.cross(right))
-}
-
-/// Barycentric weights, kept inside the triangle: in a sliver, rounding alone could put them far out.
-fn weights_in([a, b, c]: [DVec3; 3], point: DVec3) -> Vec3 {
-    let normal = (b - a).cross(c - a);
-    let areas = [(b, c), (c, a), (a, b)].map(|(from, to)| (to - from).cross(point - from).dot(normal).max(0.0));
-    let total: f64 = areas.iter().sum();
-    if total > 0.0 { (DVec3::from(areas) / total).as_vec3() } else { Vec3::splat(1.0 / 3.0) }
-}
-
-fn blend<T: Copy + Add<Output = T> + Mul<f32, Output = T>>(values: &[T], at: [u32; 3], weights: Vec3) -> Option<T> {
-    let value = |corner: usize| values.get(at[corner] as usize).map(|&value| value * weights[corner]);
-    Some(value(0)? + value(1)? + value(2)?)
 }

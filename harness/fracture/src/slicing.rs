@@ -22,6 +22,8 @@ use crate::workshop::Workshop;
 const TRIES: u32 = 8;
 /// No piece is left with more than this many times the mean volume.
 const LARGEST_SHARE: f64 = 4.0;
+/// A cut through no more points than this is over before a second thread could help.
+const FEW_POINTS: usize = 64;
 
 impl Solid {
     /// What is behind the plane and what is in front of it, with each island as a solid of its own.
@@ -51,7 +53,7 @@ impl Solid {
 
     fn slice_into(&self, count: usize, metric: DVec3, random: &mut Pcg64Mcg) -> Result<Loose, FractureError> {
         span!("clipping");
-        let mut workshop = Workshop::default();
+        let (mut back, mut front) = (Workshop::default(), Workshop::default());
         let joining = Joining::for_pieces(count, self.gross().volume, self.gap());
         let mut lumps: BinaryHeap<Lump> = Lump::all_of(joining.apply(self.bodies_of(self.parts.clone()))).collect();
         // Many small bodies must not leave the large one that they stand round uncut.
@@ -60,12 +62,16 @@ impl Solid {
             && let Some(largest) = lumps.pop()
         {
             let room = count.saturating_sub(lumps.len()).max(2);
+            let is_large = largest.body.parts.iter().map(|part| part.shell.points.len()).sum::<usize>() > FEW_POINTS;
             let mut best: Option<Vec<Body>> = None;
             for _ in 0..TRIES {
                 let normal = (direction(random, metric.ceil()) * metric).normalize();
                 let plane = Plane::through(largest.moments.centroid, normal);
-                let half = |side| self.bodies_of(workshop.behind(&largest.body.parts, side, self.gap()));
-                let bodies = [plane, plane.flipped()].into_iter().flat_map(half).collect();
+                let half = |workshop: &mut Workshop, side| {
+                    self.bodies_of(workshop.behind(&largest.body.parts, side, self.gap()))
+                };
+                let halves = threads::join(is_large, || half(&mut back, plane), || half(&mut front, plane.flipped()));
+                let bodies = halves.into_iter().flatten().collect();
                 let bodies = Joining { most_pieces: room + count, ..joining }.apply(bodies);
                 if bodies.len() >= 2 && best.as_ref().is_none_or(|best| bodies.len() < best.len()) {
                     best = Some(bodies);

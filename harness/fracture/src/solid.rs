@@ -165,7 +165,11 @@ impl Solid {
 
     /// With the overlaps that its parts' samples stand for.
     pub(crate) fn weighed_by_samples(mut self) -> Self {
-        let samples = self.parts.iter().flat_map(|part| &part.samples).map(|sample| (sample.point, sample.volume, 0.0));
+        let samples = self
+            .parts
+            .iter()
+            .flat_map(|part| &part.samples)
+            .map(|sample| (sample.middle, sample.volume, sample.length));
         self.union = Union::less(self.triangles(), self.gross(), samples);
         self
     }

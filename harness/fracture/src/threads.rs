@@ -20,11 +20,30 @@ pub(crate) fn map<Item: Send, Buffers: Default, Made: Send>(
 ) -> Vec<Made> {
     let items = items.into_iter();
     #[cfg(feature = "parallel")]
-    if rayon::current_thread_index().is_some() && rayon::current_num_threads().min(items.len()) > 1 {
+    if items.len() > 1 && can_share() {
         return shared(items, work);
     }
     let mut buffers = Buffers::default();
     items.map(|item| work(&mut buffers, item)).collect()
+}
+
+/// Both, at once if `is_large` says that each is worth waking a thread for.
+pub(crate) fn join<Made: Send>(
+    is_large: bool,
+    a: impl FnOnce() -> Made + Send,
+    b: impl FnOnce() -> Made + Send,
+) -> [Made; 2] {
+    #[cfg(feature = "parallel")]
+    if is_large && can_share() {
+        return rayon::join(a, b).into();
+    }
+    let _ = is_large;
+    [a(), b()]
+}
+
+#[cfg(feature = "parallel")]
+fn can_share() -> bool {
+    rayon::current_thread_index().is_some() && rayon::current_num_threads() > 1
 }
 
 /// Items are taken one at a time, so a thread that wakes late delays nothing.

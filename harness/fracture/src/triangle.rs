@@ -3,6 +3,7 @@
 use glam::DVec3;
 
 /// Twice its area, along its normal.
+#[inline]
 pub(crate) fn area_vector([a, b, c]: [DVec3; 3]) -> DVec3 {
     (b - a).cross(c - a)
 }
@@ -11,6 +12,7 @@ pub(crate) fn area(triangles: impl Iterator<Item = [DVec3; 3]>) -> f64 {
     triangles.map(|triangle| area_vector(triangle).length() / 2.0).sum()
 }
 
+#[inline]
 pub(crate) fn sides<T: Copy>([a, b, c]: [T; 3]) -> [[T; 2]; 3] {
     [[a, b], [b, c], [c, a]]
 }

@@ -12,6 +12,7 @@ impl UnionFind {
     }
 
     /// The lowest member of the set, and whether this one opposes it.
+    #[inline]
     pub(crate) fn find(&mut self, mut member: u32) -> (u32, bool) {
         let mut opposes = false;
         loop {
@@ -29,11 +30,13 @@ impl UnionFind {
         self.find(member).0 as usize
     }
 
+    #[inline]
     pub(crate) fn join(&mut self, a: u32, b: u32) {
         self.relate(a, b, false);
     }
 
     /// Joins two sets. Returns false if the two members are already related the other way.
+    #[inline]
     pub(crate) fn relate(&mut self, a: u32, b: u32, are_opposed: bool) -> bool {
         let ((a, a_opposes), (b, b_opposes)) = (self.find(a), self.find(b));
         let opposes = a_opposes ^ b_opposes ^ are_opposed;

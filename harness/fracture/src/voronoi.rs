@@ -1,6 +1,7 @@
 //! Voronoi fracture: breaks a solid into the cells of its sites.
 
 use std::borrow::Borrow;
+use std::cmp::Reverse;
 
 use glam::DVec3;
 
@@ -69,6 +70,8 @@ impl Solid {
         span!("clipping");
         let mut batches = Vec::new();
         split_into_batches(&mut jobs, BATCHES, &mut batches);
+        // The largest go first, so that no thread is left alone with one at the end.
+        batches.sort_by_cached_key(|jobs| Reverse(jobs.iter().map(|job| job.cell.volume()).sum::<f64>().to_bits()));
         threads::map(batches, |workshop: &mut Workshop, jobs| {
             for part in &self.parts {
                 let mut near: Vec<&mut Job> = jobs.iter_mut().filter(|job| job.may_meet(&part.bounds)).collect();
@@ -177,7 +180,11 @@ impl Cutter<'_> {
         let is_clear_of = |wall: &Plane| cell.corners().iter().all(|&corner| wall.height(corner) < -part.tolerance);
         if !walls.is_empty() && cell.faces().next().is_some() && walls.iter().all(is_clear_of) {
             let inside = Shell::of_caps(cell.corners().into(), cell.faces(), part.tolerance);
-            part.add_fragments(inside, |sample| bisectors.iter().all(|plane| sample.is_behind(plane, *gap)), fragments);
+            part.add_fragments(
+                inside,
+                part.samples.iter().filter_map(|sample| sample.inside(bisectors, *gap)),
+                fragments,
+            );
         } else {
             workshop.add_behind(part, shell, bisectors, *gap, fragments);
         }

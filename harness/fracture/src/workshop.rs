@@ -15,6 +15,7 @@ pub(crate) struct Workshop {
     triangulator: Triangulator,
     /// The planes that cut the present shell, each with the number of points that it leaves.
     cutting: Vec<(usize, Plane)>,
+    in_order: Vec<Plane>,
 }
 
 impl Workshop {
@@ -45,13 +46,16 @@ impl Workshop {
         }
         // The deepest cut goes first, and leaves the others least to do.
         self.cutting.sort_by_key(|(kept, _)| *kept);
-        let cutting = self.cutting.iter().map(|(_, plane)| plane);
+        self.in_order.clear();
+        self.in_order.extend(self.cutting.iter().map(|(_, plane)| plane));
         self.knife.set_tolerance(part.tolerance);
-        let left = match self.knife.behind_all(shell, cutting.clone().copied()) {
-            None if std::ptr::eq(shell, &part.shell) => return fragments.push(part.clone()),
-            left => left.unwrap_or_else(|| shell.clone()),
-        };
-        part.add_fragments(left, |sample| cutting.clone().all(|plane| sample.is_behind(plane, gap)), fragments);
+        let is_whole = std::ptr::eq(shell, &part.shell);
+        let samples = part.samples.iter().filter_map(|sample| sample.inside(&self.in_order, gap));
+        match self.knife.behind_all(shell, self.in_order.iter().copied()) {
+            None if is_whole => fragments.push(part.clone()),
+            Some(left) if is_whole && !self.knife.may_have_parted => part.add_fragment(left, samples, fragments),
+            left => part.add_fragments(left.unwrap_or_else(|| shell.clone()), samples, fragments),
+        }
     }
 
     pub(crate) fn behind(&mut self, parts: &[Part], plane: Plane, gap: f64) -> Vec<Part> {

@@ -7,13 +7,16 @@ use rayon::prelude::*;
 use shatterbench_fracture::{DVec3, FractureError, Pattern, Recipe, Solid};
 
 const PIECES: usize = 15;
-pub(crate) const STAGES: [&str; 4] = ["break", "surfaces", "mass", "hulls"];
+/// The break itself, and then each piece's hulls, surfaces and mass.
+pub(crate) const STAGES: [&str; 2] = ["break", "bodies"];
 
 /// Of one break.
 pub(crate) struct Cost {
-    pub stages_ms: [f64; 4],
+    pub stages_ms: [f64; 2],
     pub pieces: usize,
     pub hulls: usize,
+    /// Of all the hulls.
+    pub corners: usize,
 }
 
 /// As `run --mesh` shoots: at the facing triangle that is nearest to the line through the centroid.
@@ -30,12 +33,12 @@ pub(crate) fn recipe(solid: &Solid, seed: u64) -> Recipe {
 pub(crate) fn cost(solid: &Solid, recipe: &Recipe, slices: bool) -> Result<Cost, FractureError> {
     let (broken, break_ms) = timed(|| if slices { solid.slice(recipe) } else { solid.voronoi(recipe) });
     let pieces = broken?.pieces;
-    let (_surfaces, surfaces_ms) = timed(|| pieces.par_iter().map(Solid::surfaces).collect::<Vec<_>>());
-    let mass = |piece: &Solid| (piece.volume(), piece.centroid(), piece.inertia(), piece.bounds());
-    let (_mass, mass_ms) = timed(|| pieces.iter().map(mass).collect::<Vec<_>>());
-    let (hulls, hulls_ms) = timed(|| pieces.par_iter().map(Solid::collider_hulls).collect::<Vec<_>>());
-    let hulls = hulls.iter().map(Vec::len).sum();
-    Ok(Cost { stages_ms: [break_ms, surfaces_ms, mass_ms, hulls_ms], pieces: pieces.len(), hulls })
+    let make =
+        |piece: &Solid| (piece.collider_hulls(), piece.surfaces(), piece.volume(), piece.centroid(), piece.inertia());
+    let (made, bodies_ms) = timed(|| pieces.par_iter().with_max_len(1).map(make).collect::<Vec<_>>());
+    let hulls = || made.iter().flat_map(|(hulls, ..)| hulls);
+    let corners = hulls().map(|hull| hull.points.len()).sum();
+    Ok(Cost { stages_ms: [break_ms, bodies_ms], pieces: pieces.len(), hulls: hulls().count(), corners })
 }
 
 pub(crate) fn timed<T>(work: impl FnOnce() -> T) -> (T, f64) {

@@ -44,11 +44,12 @@ fn main() -> Result<()> {
 }
 
 fn table(options: &Options) -> Result<()> {
-    let columns = [&["triangles", "prepare", "kB", "pieces", "hulls"][..], &STAGES, &["warm", "cold"]].concat();
+    let columns =
+        [&["triangles", "prepare", "kB", "pieces", "hulls", "corners"][..], &STAGES, &["warm", "cold"]].concat();
     println!("{:22}{}", "times in ms", columns.iter().map(|name| format!("{name:>10}")).collect::<String>());
     let print = |name: &str, row: &[f64]| {
         let figure = |(figure, digits): (&f64, usize)| format!("{figure:10.digits$}");
-        println!("{name:22}{}", row.iter().zip([0, 1, 0, 0, 0, 2, 2, 2, 2, 2, 2]).map(figure).collect::<String>());
+        println!("{name:22}{}", row.iter().zip([0, 1, 0, 0, 0, 0, 2, 2, 2, 2]).map(figure).collect::<String>());
     };
     let mut rows = Vec::new();
     for file in &options.files {
@@ -72,7 +73,8 @@ fn row(file: &str, options: &Options) -> Result<Vec<f64>> {
         let cold = child.args(&options.flags).args(["--cold-seed", &seed.to_string(), file]).output()?.stdout;
         let load = [solid.triangle_count() as f64, prepare_ms, solid.prepared_bytes() as f64 / 1e3];
         let totals = [total_ms(&best), String::from_utf8(cold)?.trim().parse()?];
-        Ok([&load[..], &[best.pieces as f64, best.hulls as f64], &best.stages_ms, &totals].concat())
+        Ok([&load[..], &[best.pieces as f64, best.hulls as f64, best.corners as f64], &best.stages_ms, &totals]
+            .concat())
     };
     Ok(medians(&(1..=SEEDS).map(of_seed).collect::<Result<Vec<_>>>()?))
 }
@@ -80,7 +82,10 @@ fn row(file: &str, options: &Options) -> Result<Vec<f64>> {
 /// With the milliseconds that preparing it took.
 fn load(file: &str, options: &Options) -> Result<(Solid, f64)> {
     let solid = Asset::load(file, Default::default()).map_err(|error| error.to_string())?.solid;
-    Ok(timed(|| options.fit.map_or_else(|| solid.clone(), |fit| solid.clone().prepared(fit))))
+    Ok(match options.fit {
+        Some(fit) => timed(|| solid.prepared(fit)),
+        None => (solid, 0.0),
+    })
 }
 
 fn total_ms(cost: &Cost) -> f64 {

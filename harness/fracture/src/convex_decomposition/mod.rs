@@ -1,14 +1,12 @@
 //! Approximate convex decomposition: convex hulls that together follow a concave solid, for a compound collider.
 //!
-//! As in Müller, Chentanez and Kim (2013), a solid is decomposed once, at load (`search`, `parts`), and a piece
-//! gets the convex parts that its cell meets, merged where they fill one hull (`piece`). Unlike there, a piece's
-//! hulls are spanned by its own points, not clipped from the parts' hulls. Those stand off the surface
-//! wherever a cut crosses a hollow, and the piece would hover.
+//! As in Müller, Chentanez and Kim (2013), a solid is split into convex parts once, at load (`search`), and a
+//! piece has those that its cell meets, merged where they fill one hull (`piece`). Unlike there, the parts are
+//! kept as the planes between them, and a piece's hulls are spanned by its own points. A clipped hull of the
+//! whole stands off the surface wherever a cut crosses a hollow, and its piece would hover.
 
+mod distance;
 mod merge;
-mod parts;
 mod piece;
 mod quickhull;
 mod search;
-
-pub(crate) use parts::ConvexParts;

@@ -1,47 +1,48 @@
 //! The hulls of a piece at the hit. It starts as one, and is parted only where that spans a hollow.
 //!
-//! Nothing is searched for: the convex parts from the load say where the hollows are, and give the planes.
+//! No planes are tried out: it is parted between its fragments, or between convex parts that the load found.
 
 use std::borrow::Cow;
 
 use glam::DVec3;
 
-use super::parts::{ConvexParts, Region};
+use super::distance::TriangleSet;
 use super::quickhull::Convex;
 use crate::bounds::Bounds;
 use crate::extrude::Hull;
 use crate::plane::Plane;
-use crate::prepared::Allowance;
 use crate::shell::{Knife, Shell};
 use crate::solid::Solid;
-use crate::triangle::{nearest_in, sides};
+use crate::triangle::sides;
 
 /// The most points of a hull's edge at which its distance from the piece is measured.
 const MOST_PROBES: f64 = 5.0;
+/// The distance between those, in depths of the deepest hollow so far. A narrower hollow is a crack, which
+/// nothing of the piece's own size can enter.
+const PROBE_SPACING: f64 = 3.0;
+/// A piece fills its hull if what it leaves empty, as a share of the volume, is below this times the gap's
+/// share of the diagonal.
+const UNFILLED: f64 = 0.5;
 /// A sliver is thickened by this share of its length, which `f32` can tell from nothing.
 const SLIVER_SHARE: f64 = 1e-4;
 
 impl Solid {
-    pub(crate) fn piece_hulls(&self, convex_parts: &[ConvexParts], allowance: Allowance) -> Vec<Hull> {
-        let solid = self.parts.iter().filter(|part| part.moments.volume > 0.0);
-        let members = solid.map(|part| Member {
+    /// `splits` are by the parts' origins.
+    pub(crate) fn piece_hulls(&self, splits: &[Vec<Plane>], gap_share: f64, most: usize) -> Vec<Hull> {
+        let members = self.parts.iter().filter(|part| part.moments.volume > 0.0).map(|part| Member {
             shell: Cow::Borrowed(&part.shell),
             bounds: part.bounds,
-            parts: &convex_parts[part.origin as usize],
+            splits: &splits[part.origin as usize],
         });
         let Some(mut all) = Group::of(members.collect(), self.centroid(), Vec::new()) else { return Vec::new() };
-        let gap = allowance.gap_share * self.bounds().diagonal();
-        let is_irregular = self.parts.iter().any(|part| part.is_irregular)
-            || all.members.iter().any(|member| member.parts.error > gap || member.parts.regions.is_empty());
-        let is_convex = !is_irregular && matches!(&all.members[..], [only] if only.parts.regions.len() == 1);
-        if allowance.most_hulls == 1 || is_convex {
+        if most == 1 || self.volume() >= (1.0 - gap_share * UNFILLED) * all.hull.volume() {
             return vec![all.hull.to_hull()];
         }
 
-        let mut fitter = Fitter::new(self, &all.members, gap, is_irregular);
+        let mut fitter = Fitter::new(self, gap_share);
         all.bridge = fitter.deepest_bridge(&all);
         let mut groups = vec![all];
-        while groups.len() < allowance.most_hulls {
+        while groups.len() < most {
             let depth = |index: &usize| groups[*index].bridge.map_or(0.0, |bridge| bridge.depth);
             let Some(deepest) = (0..groups.len()).max_by(|a, b| depth(a).total_cmp(&depth(b))) else { break };
             let Some(bridge) = groups[deepest].bridge.take() else { break };
@@ -69,7 +70,7 @@ impl Solid {
 struct Member<'a> {
     shell: Cow<'a, Shell>,
     bounds: Bounds,
-    parts: &'a ConvexParts,
+    splits: &'a [Plane],
 }
 
 /// The members that share a hull.
@@ -106,87 +107,49 @@ struct Bridge {
     depth: f64,
 }
 
-/// What a hull's distance is measured from.
-enum Matter<'a> {
-    ConvexParts(Vec<&'a Region>),
-    /// Slower, for a piece that the convex parts do not describe.
-    Triangles(Vec<(Bounds, [DVec3; 3])>),
-}
-
-impl Matter<'_> {
-    /// `None` if it is within `least`. What was near one point is moved to the front, for the next.
-    fn distance_beyond(&mut self, point: DVec3, least: f64) -> Option<f64> {
-        fn nearest<T>(items: &mut [T], least: f64, within: impl Fn(&T, f64) -> Option<f64>) -> Option<f64> {
-            let mut nearest = f64::INFINITY;
-            for index in 0..items.len() {
-                nearest = within(&items[index], nearest).unwrap_or(nearest);
-                if nearest <= least {
-                    items.swap(0, index);
-                    return None;
-                }
-            }
-            nearest.is_finite().then_some(nearest)
-        }
-        match self {
-            Self::ConvexParts(regions) => nearest(regions, least, |region, limit| region.distance_within(point, limit)),
-            Self::Triangles(triangles) => nearest(triangles, least, |(bounds, triangle), limit| {
-                let is_near = bounds.distance_squared_to(point) < limit * limit;
-                is_near.then(|| nearest_in(*triangle, point).distance(point).min(limit))
-            }),
-        }
-    }
-}
-
-struct Fitter<'a> {
-    matter: Matter<'a>,
+struct Fitter {
+    triangles: TriangleSet,
     origin: DVec3,
     gap: f64,
     tolerance: f64,
     knife: Knife,
 }
 
-impl<'a> Fitter<'a> {
-    fn new(piece: &Solid, members: &[Member<'a>], gap: f64, is_irregular: bool) -> Self {
-        let matter = if is_irregular {
-            Matter::Triangles(piece.triangles().map(|triangle| (Bounds::of(triangle), triangle)).collect())
-        } else {
-            let met = |member: &Member<'a>| {
-                let bounds = member.bounds;
-                member.parts.regions.iter().filter(move |region| region.bounds.overlaps(&bounds))
-            };
-            Matter::ConvexParts(members.iter().flat_map(met).collect())
-        };
-        let (tolerance, mut knife) = (piece.tolerance(), Knife::default());
+impl Fitter {
+    fn new(piece: &Solid, gap_share: f64) -> Self {
+        let (origin, diagonal, tolerance) = (piece.centroid(), piece.bounds().diagonal(), piece.tolerance());
+        let triangles = TriangleSet::new(piece.triangles(), piece.triangle_count(), origin, diagonal);
+        let mut knife = Knife::default();
         knife.set_tolerance(tolerance);
-        Self { matter, origin: piece.centroid(), gap, tolerance, knife }
+        Self { triangles, origin, gap: gap_share * diagonal, tolerance, knife }
     }
 
-    /// No point of an edge is farther from the piece than from the edge's ends, so short ones are skipped.
-    fn deepest_bridge(&mut self, group: &Group) -> Option<Bridge> {
+    fn deepest_bridge(&self, group: &Group) -> Option<Bridge> {
         let (mut deepest, mut bridge) = (self.gap, None);
         let at = |corner: u8| group.hull.corners[usize::from(corner)] + self.origin;
         let length_squared = |[from, to]: [u8; 2]| at(from).distance_squared(at(to));
         let mut measure = |point: DVec3, ends: [u8; 2], deepest: &mut f64| {
             // A cut runs through the piece, where the triangles are far but nothing is hollow.
             let is_on_cut = || group.cuts.iter().any(|cut| cut.height(point).abs() <= self.tolerance);
-            if !(matches!(self.matter, Matter::Triangles(_)) && is_on_cut())
-                && let Some(depth) = self.matter.distance_beyond(point, *deepest)
+            if !is_on_cut()
+                && let Some(depth) = self.triangles.distance_beyond(point, *deepest)
             {
                 (*deepest, bridge) = (depth, Some(Bridge { ends, point, depth }));
             }
         };
         for facet in group.hull.facets() {
-            let edges = sides(facet).map(|ends| (length_squared(ends), ends));
+            let [a, b, c] = sides(facet);
+            let edges = [(length_squared(a), a), (length_squared(b), b), (length_squared(c), c)];
             for &(squared, ends @ [from, to]) in edges.iter().filter(|(_, [from, to])| from < to) {
-                if squared > 4.0 * deepest * deepest {
-                    let steps = (squared.sqrt() / (2.0 * deepest)).ceil().min(MOST_PROBES + 1.0);
+                if squared > (PROBE_SPACING * deepest).powi(2) {
+                    let steps = (squared.sqrt() / (PROBE_SPACING * deepest)).ceil().min(MOST_PROBES + 1.0);
                     for step in 1..steps as u32 {
                         measure(at(from).lerp(at(to), f64::from(step) / steps), ends, &mut deepest);
                     }
                 }
             }
             // A lid over a pit has all its edges on the rim.
-            if edges.iter().all(|(squared, _)| *squared > 9.0 * deepest * deepest) {
+            if edges.iter().all(|(squared, _)| *squared > (PROBE_SPACING * deepest).powi(2)) {
                 let longest = edges.into_iter().fold(edges[0], |a, b| if b.0 > a.0 { b } else { a });
                 measure(facet.map(at).iter().sum::<DVec3>() / 3.0, longest.1, &mut deepest);
             }
@@ -195,7 +158,7 @@ impl<'a> Fitter<'a> {
     }
 
     /// Two groups, with an end of the bridge in each.
-    fn part(&mut self, group: &Group<'a>, bridge: Bridge) -> Option<[Group<'a>; 2]> {
+    fn part<'a>(&mut self, group: &Group<'a>, bridge: Bridge) -> Option<[Group<'a>; 2]> {
         let [(first, from), (second, to)] = bridge.ends.map(|corner| group.source(corner));
         if first != second {
             let [a, b] = gathered_round(&group.members, [first, second])
@@ -212,7 +175,7 @@ impl<'a> Fitter<'a> {
                 && corners.clone().any(|height| height < -self.gap)
         };
         let distance = |plane: &&Plane| plane.height(bridge.point).abs();
-        let known = group.members[first].parts.splits.iter().filter(parts_the_ends);
+        let known = group.members[first].splits.iter().filter(parts_the_ends);
         // A hollow that a cut has made was not there at load.
         let plane = match known.min_by(|a, b| distance(a).total_cmp(&distance(b))) {
             Some(&plane) => plane,
@@ -224,7 +187,7 @@ impl<'a> Fitter<'a> {
                 (!shell.is_empty()).then(|| Member {
                     bounds: shell.bounds(),
                     shell: Cow::Owned(shell),
-                    parts: member.parts,
+                    splits: member.splits,
                 })
             };
             let members = group.members.iter().filter_map(behind).collect();

@@ -7,6 +7,7 @@ use glam::DVec3;
 
 use crate::extrude::Hull;
 use crate::plane::Plane;
+use crate::polyhedron::corners_of;
 use crate::triangle::sides;
 
 /// Contacts between hulls cost more with each corner, and shards move no better for it.
@@ -86,6 +87,7 @@ impl Convex {
         self.corners.len() as u8 - 1
     }
 
+    #[inline]
     fn add_facet(&mut self, corners: [u8; 3]) {
         let [a, b, c] = self.triangle(corners);
         let plane = Plane::through(a, (b - a).cross(c - a).normalize_or_zero());
@@ -111,6 +113,7 @@ impl Convex {
     }
 
     /// Lets a point wait at the facet, from `first` on, that it is farthest in front of.
+    #[inline]
     fn hand_on(&mut self, points: &mut [Point], number: u32, first: usize, near_enough: f64) {
         let point = &mut points[number as usize];
         let (mut height, mut best) = (near_enough, usize::MAX);
@@ -126,8 +129,9 @@ impl Convex {
         }
     }
 
-    fn triangle(&self, corners: [u8; 3]) -> [DVec3; 3] {
-        corners.map(|corner| self.corners[usize::from(corner)])
+    #[inline]
+    fn triangle(&self, [a, b, c]: [u8; 3]) -> [DVec3; 3] {
+        corners_of(&self.corners, &[a.into(), b.into(), c.into()])
     }
 
     pub(super) fn facets(&self) -> impl Iterator<Item = [u8; 3]> {

@@ -30,7 +30,14 @@ impl Solid {
         (if merges { merged(hulls, gap, most) } else { hulls }).iter().map(Convex::to_hull).collect()
     }
 
-    pub(super) fn search(&self, gap: f64, most: usize) -> Found {
+    /// For each of its parts, the planes that split it into convex ones; and the hulls of them all.
+    pub(crate) fn decomposed(&self, gap: f64, most: usize) -> (Vec<Vec<Plane>>, Vec<Hull>) {
+        let (found, mut splits) = (self.search(gap, most), vec![Vec::new(); self.parts.len()]);
+        found.splits.into_iter().for_each(|(part, plane)| splits[part].push(plane));
+        (splits, found.hulls.iter().map(|(_, hull)| hull.to_hull()).collect())
+    }
+
+    fn search(&self, gap: f64, most: usize) -> Found {
         let origin = self.centroid();
         let (mut knife, mut splits) = (Knife::default(), Vec::new());
         let solid = self.parts.iter().enumerate().filter(|(_, part)| part.moments.volume > 0.0);
@@ -49,18 +56,14 @@ impl Solid {
                 chunks.extend(halves);
             }
         }
-        let unresolved = chunks.iter().filter(|chunk| chunk.hollow.is_some());
-        let unresolved = unresolved.filter_map(|chunk| Some((chunk.part, chunk.hollow?.depth))).collect();
-        Found { hulls: chunks.into_iter().map(|chunk| (chunk.part, chunk.hull)).collect(), splits, unresolved }
+        Found { hulls: chunks.into_iter().map(|chunk| (chunk.part, chunk.hull)).collect(), splits }
     }
 }
 
 /// Each with the number of its part.
-pub(super) struct Found {
-    pub hulls: Vec<(usize, Convex)>,
-    pub splits: Vec<(usize, Plane)>,
-    /// The depths of the hollows that there were no hulls left for.
-    pub unresolved: Vec<(usize, f64)>,
+struct Found {
+    hulls: Vec<(usize, Convex)>,
+    splits: Vec<(usize, Plane)>,
 }
 
 /// The face that lies deepest in its hull, measured along its normal.

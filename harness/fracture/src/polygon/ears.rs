@@ -27,6 +27,9 @@ impl Triangulator {
                 self.blockers.push((self.nodes[node].at.x, node));
             }
         }
+        if self.blockers.is_empty() && self.turns_once() {
+            return self.clip_convex(triangles);
+        }
         self.blockers.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
 
         let (mut node, mut left, mut refused) = (0, self.nodes.len(), 0);
@@ -60,6 +63,25 @@ impl Triangulator {
         }
     }
 
+    /// A ring that touches itself can turn left at every corner, and go round twice.
+    fn turns_once(&self) -> bool {
+        let is_leftmost = |node: &usize| {
+            let [before, at, after] = self.corner(*node);
+            at.x < before.x && at.x <= after.x
+        };
+        self.nodes.len() <= 4 || (0..self.nodes.len()).filter(is_leftmost).count() == 1
+    }
+
+    /// For a convex ring, of which every corner is an ear: the same ears, with no tests.
+    fn clip_convex(&mut self, triangles: &mut Vec<[u32; 3]>) {
+        let mut before = self.nodes.len() - 1;
+        for _ in 2..self.nodes.len() {
+            let Node { vertex, after, .. } = self.nodes[self.nodes[before].after];
+            triangles.push([self.nodes[before].vertex, vertex, self.nodes[after].vertex]);
+            (self.nodes[before].after, before) = (after, after);
+        }
+    }
+
     fn meets(&self, demand: Demand, node: usize, flat: f64) -> bool {
         let corner @ [a, b, c] = self.corner(node);
         match demand {
@@ -73,9 +95,6 @@ impl Triangulator {
 
     /// Whether no other corner is in the ear, or within `margin` of it.
     fn is_empty(&self, [a, b, c]: [DVec2; 3], margin: f64) -> bool {
-        if self.blockers.is_empty() {
-            return true;
-        }
         let (low, high) = (a.min(b).min(c) - margin, a.max(b).max(c) + margin);
         let is_behind = |from: DVec2, to: DVec2, point| {
             let area = turn(from, to, point);
@@ -110,6 +129,7 @@ impl Demand {
 }
 
 /// Whether a corner is convex, and more than `height` off the line between its neighbours.
+#[inline]
 fn stands_out([a, b, c]: [DVec2; 3], height: f64) -> bool {
     let area = turn(a, b, c);
     area > 0.0 && area * area > height * height * a.distance_squared(c)

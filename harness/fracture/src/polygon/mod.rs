@@ -16,6 +16,7 @@ pub(crate) use nesting::nest;
 pub(crate) use skew::{least_area, strip};
 
 /// Twice the area of a ring, along its normal.
+#[inline]
 pub(crate) fn area_vector(points: &[DVec3], ring: &[u32]) -> DVec3 {
     let apex = points[ring[0] as usize];
     let side = |corner: u32| points[corner as usize] - apex;
@@ -35,6 +36,7 @@ impl Projection {
         Self(if normal[axis] < 0.0 { [v, u] } else { [u, v] })
     }
 
+    #[inline]
     fn apply(self, point: DVec3) -> DVec2 {
         let point = point.to_array();
         DVec2::new(point[self.0[0]], point[self.0[1]])
@@ -100,6 +102,7 @@ impl Triangulator {
     }
 
     /// The places of a corner's predecessor, itself and its successor.
+    #[inline]
     fn corner(&self, node: usize) -> [DVec2; 3] {
         let Node { at, before, after, .. } = self.nodes[node];
         [self.nodes[before].at, at, self.nodes[after].at]
@@ -107,6 +110,7 @@ impl Triangulator {
 }
 
 /// Twice the area of a triangle; positive if it is counter-clockwise.
+#[inline]
 fn turn(a: DVec2, b: DVec2, c: DVec2) -> f64 {
     (b - a).perp_dot(c - a)
 }

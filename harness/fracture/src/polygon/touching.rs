@@ -7,6 +7,7 @@ use glam::DVec3;
 
 use super::{Projection, Triangulator, area_vector};
 use crate::bounds::Bounds;
+use crate::polyhedron::corners_of;
 
 /// A corner that a cut has bent to can lie across another edge, by many tolerances if the faces meet
 /// at a shallow angle. Ears then have to keep farther from it.
@@ -49,7 +50,7 @@ impl Triangulator {
             }
         }
         for index in (first..triangles.len()).rev() {
-            let [a, b, c] = triangles[index].map(|corner| points[corner as usize]);
+            let [a, b, c] = corners_of(points, &triangles[index]);
             if a == b || b == c || c == a {
                 triangles.swap_remove(index);
             }

@@ -8,7 +8,7 @@ use std::collections::HashMap;
 use foldhash::fast::FixedState;
 
 use super::chain::Chain;
-use super::{FaceId, Knife, NONE, Shell, edges};
+use super::{FaceId, Knife, Shell, edges};
 use crate::plane::Plane;
 
 /// The edge of the shell that a point lies on, lower end first. A corner of the shell is both ends.
@@ -37,23 +37,17 @@ impl Shell {
     fn traced_core(&self, planes: &[Plane]) -> (Shell, Vec<Origin>) {
         // With no tolerance, the knife merges no points.
         let mut knife = Knife::default();
-        let (mut core, mut next) = (self.clone(), Shell::default());
+        knife.load(self);
         let mut origins: Vec<Origin> = (0..self.points.len() as u32).map(|point| Some((point, point))).collect();
         for plane in planes {
-            if !knife.clip(&core, plane, &mut next) {
-                continue;
+            if knife.clip(plane) {
+                origins.resize(origins.len() + knife.crossings.len(), None);
+                for (&(a, b), &number) in &knife.crossings {
+                    origins[number as usize] = common_edge(origins[a as usize], origins[b as usize]);
+                }
             }
-            let mut traced = vec![None; next.points.len()];
-            for (&number, &origin) in knife.renumbered.iter().zip(&origins).filter(|(number, _)| **number != NONE) {
-                traced[number as usize] = origin;
-            }
-            for (&(a, b), &number) in &knife.crossings {
-                traced[number as usize] = common_edge(origins[a as usize], origins[b as usize]);
-            }
-            origins = traced;
-            std::mem::swap(&mut core, &mut next);
         }
-        (core, origins)
+        (knife.left(), knife.live.iter().map(|&point| origins[point as usize]).collect())
     }
 
     fn without(&self, core: &Shell, origins: &[Origin]) -> Shell {

@@ -18,6 +18,7 @@ struct Edge {
 }
 
 impl Chain {
+    #[inline]
     pub(super) fn add(&mut self, from: u32, to: u32) {
         if self.leaving.len() <= from.max(to) as usize {
             self.leaving.resize(2 * from.max(to) as usize + 1, NONE);
@@ -34,13 +35,14 @@ impl Chain {
     /// Adds the rings to `shell`, and is empty again.
     pub(super) fn finish(&mut self, shell: &mut Shell, face: FaceId) {
         for start in self.edges.iter().map(|edge| edge.from) {
-            let mut at = start;
+            let (mut at, mut first) = (start, shell.corners.len());
             while let Some(edge) = self.edges.get(self.leaving[at as usize] as usize) {
                 self.leaving[at as usize] = edge.sibling;
                 shell.corners.push(at);
                 at = edge.to;
                 if at == start {
-                    shell.close_ring(face);
+                    shell.close_ring_from(first, face);
+                    first = shell.corners.len();
                 }
             }
         }

@@ -3,6 +3,7 @@
 use glam::DVec3;
 
 use super::{NONE, Shell};
+use crate::bounds::Bounds;
 use crate::mass::Moments;
 use crate::polygon::nest;
 use crate::triangle::solid_angle;
@@ -21,10 +22,7 @@ impl Shell {
         let mut cavities = Vec::new();
         for surface in self.connected_surfaces() {
             let moments = Moments::of(surface.fans());
-            // The first test is quick, and settles all but needles and flakes.
-            let is_below = |area: f64| moments.volume.abs() <= DUST_SHARE * tolerance * area;
-            let is_dust = is_below(surface.bounds().size().length_squared()) && is_below(surface.area() / 2.0);
-            match (is_dust, moments.volume > 0.0) {
+            match (surface.is_dust(moments, &surface.bounds(), tolerance), moments.volume > 0.0) {
                 (true, _) => {}
                 (false, true) => islands.push((surface, moments)),
                 (false, false) => cavities.push((surface, moments)),
@@ -49,6 +47,12 @@ impl Shell {
         }
         islands.extend(pockets);
         islands
+    }
+
+    pub(crate) fn is_dust(&self, moments: Moments, bounds: &Bounds, tolerance: f64) -> bool {
+        // The first test is quick, and settles all but needles and flakes.
+        let is_below = |area: f64| moments.volume.abs() <= DUST_SHARE * tolerance * area;
+        is_below(bounds.size().length_squared()) && is_below(self.area() / 2.0)
     }
 
     fn connected_surfaces(self) -> Vec<Shell> {

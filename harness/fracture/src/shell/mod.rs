@@ -10,6 +10,7 @@ mod clip;
 mod collapse;
 mod fuse;
 mod islands;
+mod runs;
 
 use glam::DVec3;
 
@@ -125,6 +126,7 @@ impl Shell {
         self.rings.chunk_by(|a, b| a.face == b.face)
     }
 
+    #[inline]
     pub(crate) fn corners(&self, ring: &Ring) -> &[u32] {
         &self.corners[ring.start as usize..ring.end as usize]
     }
@@ -133,24 +135,28 @@ impl Shell {
         Bounds::of(self.points.iter().copied())
     }
 
+    pub(crate) fn corner_count(&self) -> usize {
+        self.corners.len()
+    }
+
     /// Triangles that cover each ring with the right sign, which is all that an integral needs.
     pub(crate) fn fans(&self) -> impl Iterator<Item = [DVec3; 3]> {
         self.rings.iter().flat_map(|ring| {
             let corners = self.corners(ring);
-            corners[1..].windows(2).map(|pair| [corners[0], pair[0], pair[1]].map(|at| self.points[at as usize]))
+            let at = |corner: u32| self.points[corner as usize];
+            corners[1..].windows(2).map(move |pair| [at(corners[0]), at(pair[0]), at(pair[1])])
         })
-    }
-
-    fn clear(&mut self) {
-        self.points.clear();
-        self.corners.clear();
-        self.rings.clear();
     }
 
     /// Makes a ring of the corners added since the last one. Two corners or fewer enclose nothing,
     /// and their edges match each other.
     fn close_ring(&mut self, face: FaceId) {
-        let (start, end) = (self.rings.last().map_or(0, |ring| ring.end), self.corners.len() as u32);
+        self.close_ring_from(self.rings.last().map_or(0, |ring| ring.end as usize), face);
+    }
+
+    #[inline]
+    fn close_ring_from(&mut self, start: usize, face: FaceId) {
+        let (start, end) = (start as u32, self.corners.len() as u32);
         if end - start >= 3 {
             self.rings.push(Ring { face, start, end });
         } else {

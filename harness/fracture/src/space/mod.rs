@@ -8,6 +8,7 @@ use glam::DVec3;
 use crate::bounds::Bounds;
 use crate::error::{FractureError, check_length, check_position, check_site_count};
 use crate::polygon::area_vector;
+use crate::threads;
 use kd_tree::{KdTree, Node, Site};
 use polytope::{FIRST_WALL, Polytope};
 
@@ -18,6 +19,9 @@ const TOUCH: f64 = 1e-13;
 const NEAREST: usize = 20;
 /// Sites within this share of the squared reach are tried without first testing each corner.
 const SURELY_NEAR: f64 = 1.0 / 16.0;
+/// Threads share the sites in at most this many batches, of at least so many.
+const BATCHES: usize = 16;
+const LEAST_BATCH: usize = 3;
 
 /// The convex part of a box that is nearest to one site.
 #[derive(Debug, Clone, PartialEq)]
@@ -83,14 +87,19 @@ pub(crate) fn cells(
     distinct.dedup_by_key(|site| site.at);
     let tree = KdTree::new(distinct);
 
-    let mut maker = Maker { metric, touch: TOUCH * bounds.diagonal(), ..Maker::default() };
+    let batches = tree.sites.chunks(tree.sites.len().div_ceil(BATCHES).max(LEAST_BATCH));
+    let made = threads::map(batches, |maker: &mut Maker, batch| {
+        (maker.metric, maker.touch, maker.near_squared) = (metric, TOUCH * bounds.diagonal(), 0.0);
+        let cell = |site: &Site| {
+            let at = sites[site.index as usize];
+            maker.polytope.start(bounds, at);
+            maker.clip_by_all(&tree, site);
+            maker.finish(at, sites, with_inner_faces)
+        };
+        batch.iter().map(cell).collect::<Vec<_>>()
+    });
     let mut cells = vec![None; sites.len()];
-    for site in &tree.sites {
-        let at = sites[site.index as usize];
-        maker.polytope.start(bounds, at);
-        maker.clip_by_all(&tree, site);
-        cells[site.index as usize] = maker.finish(at, sites, with_inner_faces);
-    }
+    tree.sites.iter().zip(made.into_iter().flatten()).for_each(|(site, cell)| cells[site.index as usize] = cell);
     Ok(cells)
 }
 

@@ -3,16 +3,16 @@ use shatterbench_fracture::{DVec3, Hull, Recipe, Solid, Vec3};
 use crate::checks::{area, depth_at, probes};
 use crate::shapes;
 
-fn facets(hull: &Hull) -> impl Iterator<Item = [DVec3; 3]> {
+pub(crate) fn facets(hull: &Hull) -> impl Iterator<Item = [DVec3; 3]> {
     hull.triangles.iter().map(|triangle| triangle.map(|corner| Vec3::from(hull.points[corner as usize]).as_dvec3()))
 }
 
 /// Negative inside.
-fn height(hull: &Hull, point: DVec3) -> f64 {
+pub(crate) fn height(hull: &Hull, point: DVec3) -> f64 {
     facets(hull).map(|facet| area(facet).normalize_or_zero().dot(point - facet[0])).fold(f64::MIN, f64::max)
 }
 
-fn least_height(solid: &Solid, hulls: &[Hull], point: DVec3) -> f64 {
+pub(crate) fn least_height(solid: &Solid, hulls: &[Hull], point: DVec3) -> f64 {
     hulls.iter().map(|hull| height(hull, point - solid.centroid())).fold(f64::MAX, f64::min)
 }
 

@@ -7,4 +7,5 @@ mod checks;
 mod cuts;
 mod hulls;
 mod patterns;
+mod prepared;
 mod shapes;
