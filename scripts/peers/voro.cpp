@@ -3,8 +3,8 @@
 //   voro SITES neighbours|plain EXTRA_BLOCKS
 //
 // SITES has a line "X Y Z" for each site. EXTRA_BLOCKS is added to each side of the grid that Voro++
-// recommends. It prints the cells' volumes on one line, and then answers each line "CALLS" with
-// "SECONDS CELLS", both summed over the calls.
+// recommends. It answers each line "CALLS" with "SECONDS CELLS", both summed over the calls, and
+// the line "0" with the cells' volumes.
 
 #include <algorithm>
 #include <chrono>
@@ -70,10 +70,12 @@ template <class Shape> std::vector<Cell> make_cells(const std::vector<Site> &sit
 template <class Shape> void serve(const std::vector<Site> &sites, int blocks) {
   // Its buffers are large, so it is kept from call to call, in Voro++'s favour.
   Shape shape;
-  for (const Cell &cell : make_cells(sites, blocks, shape)) std::cout << cell.volume << ' ';
-  std::cout << std::endl;
-
   for (int calls = 0; std::cin >> calls;) {
+    if (calls == 0) {
+      for (const Cell &cell : make_cells(sites, blocks, shape)) std::cout << cell.volume << ' ';
+      std::cout << std::endl;
+      continue;
+    }
     std::size_t cells = 0;
     const auto start = std::chrono::steady_clock::now();
     for (int call = 0; call < calls; call++) cells += make_cells(sites, blocks, shape).size();

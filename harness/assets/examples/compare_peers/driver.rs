@@ -20,7 +20,8 @@ impl Driver {
         Ok(Self { child, answers, command: format!("{command:?}") })
     }
 
-    pub(crate) fn read_numbers(&mut self) -> Result<Vec<f64>> {
+    pub(crate) fn ask(&mut self, calls: u64) -> Result<Vec<f64>> {
+        writeln!(self.child.stdin.as_mut().expect("it is piped"), "{calls}")?;
         let mut line = String::new();
         if self.answers.read_line(&mut line)? == 0 {
             return Err(format!("{} ended without an answer", self.command).into());
@@ -32,11 +33,26 @@ impl Driver {
 
 impl Contender for Driver {
     fn time(&mut self, calls: u64) -> Result<Batch> {
-        writeln!(self.child.stdin.as_mut().expect("it is piped"), "{calls}")?;
-        match self.read_numbers()?[..] {
+        match self.ask(calls)?[..] {
             [seconds, pieces] => Ok(Batch { seconds, pieces: pieces as usize }),
             _ => Err(format!("{} did not answer with seconds and pieces", self.command).into()),
         }
+    }
+}
+
+/// A driver that is started afresh for each call.
+pub(crate) struct Cold(pub Command);
+
+impl Contender for Cold {
+    fn time(&mut self, calls: u64) -> Result<Batch> {
+        (0..calls).try_fold(Batch { seconds: 0.0, pieces: 0 }, |sum, _| {
+            let Batch { seconds, pieces } = Driver::start(&mut self.0)?.time(1)?;
+            Ok(Batch { seconds: sum.seconds + seconds, pieces: sum.pieces + pieces })
+        })
+    }
+
+    fn calls_a_turn(&mut self) -> Result<u64> {
+        Ok(1)
     }
 }
 

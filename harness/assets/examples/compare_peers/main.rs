@@ -5,6 +5,7 @@ mod ours;
 mod pinata;
 mod rounds;
 mod scaling;
+mod serve;
 mod table;
 mod voro;
 
@@ -26,9 +27,15 @@ fn main() -> ExitCode {
 }
 
 fn compare(arguments: &[String]) -> Result<()> {
+    if let [flag, rest @ ..] = arguments
+        && flag == serve::FLAG
+    {
+        return serve::serve(rest);
+    }
     let [rounds, built, meshes, parts @ ..] = arguments else { return Err("run scripts/compare-peers".into()) };
     let setup = Setup { rounds: rounds.parse()?, built: built.into(), meshes: meshes.into() };
     println!("Each time and ratio is the median of {rounds} interleaved rounds, with their range in brackets.");
+    println!("Both sides use one thread. Warm is after a second of calls; cold is the first call in a new process.");
     parts.iter().try_for_each(|part| match part.as_str() {
         "voro" => voro::compare(&setup),
         "pinata" => pinata::compare(&setup),

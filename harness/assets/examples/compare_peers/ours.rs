@@ -3,13 +3,15 @@
 use std::hint::black_box;
 use std::time::Instant;
 
-use shatterbench_fracture::{Recipe, Solid};
+use shatterbench_fracture::{Bounds, DVec3, Recipe, Solid, voronoi_cells_3d};
 
 use crate::Result;
 use crate::rounds::{Batch, Contender};
 
+pub(crate) const UNIT_CUBE: Bounds = Bounds { min: DVec3::ZERO, max: DVec3::ONE };
+
 /// A call that takes a seed and returns how many pieces it made. Freeing them is timed too.
-pub(crate) struct Ours<F>(pub F);
+struct Ours<F>(F);
 
 impl<F: FnMut(u64) -> Result<usize>> Contender for Ours<F> {
     fn time(&mut self, calls: u64) -> Result<Batch> {
@@ -17,6 +19,10 @@ impl<F: FnMut(u64) -> Result<usize>> Contender for Ours<F> {
         let pieces = (1..=calls).map(&mut self.0).sum::<Result<usize>>()?;
         Ok(Batch { seconds: start.elapsed().as_secs_f64(), pieces })
     }
+}
+
+pub(crate) fn cells(sites: &[DVec3]) -> Box<dyn Contender + '_> {
+    Box::new(Ours(move |_| Ok(black_box(voronoi_cells_3d(&UNIT_CUBE, black_box(sites))?).len())))
 }
 
 #[derive(Clone, Copy)]

@@ -4,11 +4,11 @@ use std::process::Command;
 
 use shatterbench_assets::Asset;
 
-use crate::driver::Driver;
+use crate::driver::{Cold, Driver};
 use crate::ours::Method;
 use crate::rounds::interleave;
 use crate::table::{Target, print_head, print_row};
-use crate::{Result, Setup};
+use crate::{Result, Setup, serve};
 
 const CASES: [(&str, Method, usize, Target); 3] = [
     ("GlassPanel.obj", Method::Voronoi, 15, Target::AtLeast(50.0)),
@@ -21,11 +21,21 @@ pub(crate) fn compare(setup: &Setup) -> Result<()> {
     for (mesh, method, pieces, target) in CASES {
         let file = setup.meshes.join(mesh);
         let solid = Asset::load(&file, Default::default())?.solid;
-        let mut command = Command::new("node");
-        command.arg(setup.built.join("pinata.js")).arg(&file).args([method.name(), &pieces.to_string()]);
-        let mut contenders = [method.fracture(&solid, pieces), Box::new(Driver::start(&mut command)?)];
-        let timings = interleave(&mut contenders, setup.rounds)?;
-        print_row(&format!("{mesh}, {}, {pieces} pieces", method.name()), &timings[0], &timings[1], target);
+        let (mut ours, mut theirs) = (serve::command()?, Command::new("node"));
+        theirs.arg(setup.built.join("pinata.js"));
+        for command in [&mut ours, &mut theirs] {
+            command.arg(&file).args([method.name(), &pieces.to_string()]);
+        }
+        let warm = [method.fracture(&solid, pieces), Box::new(Driver::start(&mut theirs)?)];
+        for (state, mut contenders) in [("warm", warm), ("cold", [Box::new(Cold(ours)), Box::new(Cold(theirs))])] {
+            let timings = interleave(&mut contenders, setup.rounds)?;
+            print_row(
+                &format!("{mesh}, {}, {pieces} pieces, {state}", method.name()),
+                &timings[0],
+                &timings[1],
+                target,
+            );
+        }
     }
     Ok(())
 }

@@ -18,6 +18,17 @@ pub(crate) struct Batch {
 pub(crate) trait Contender {
     /// The seeds are 1 to `calls`. With only a few, the processor would learn a small fracture's branches.
     fn time(&mut self, calls: u64) -> Result<Batch>;
+
+    /// Warms it up, and returns how many calls fill a turn.
+    fn calls_a_turn(&mut self) -> Result<u64> {
+        let (mut calls, mut spent_seconds) = (MIN_CALLS, 0.0);
+        while spent_seconds < WARM_UP_SECONDS {
+            let seconds = self.time(calls)?.seconds;
+            spent_seconds += seconds;
+            calls = ((calls as f64 * TURN_SECONDS / seconds).ceil() as u64).max(MIN_CALLS);
+        }
+        Ok(calls)
+    }
 }
 
 #[derive(Default)]
@@ -29,7 +40,7 @@ pub(crate) struct Timing {
 }
 
 pub(crate) fn interleave(contenders: &mut [Box<dyn Contender + '_>], rounds: usize) -> Result<Vec<Timing>> {
-    let calls: Vec<u64> = contenders.iter_mut().map(|contender| warm_up(contender.as_mut())).collect::<Result<_>>()?;
+    let calls: Vec<u64> = contenders.iter_mut().map(|contender| contender.calls_a_turn()).collect::<Result<_>>()?;
     let mut timings: Vec<Timing> = calls.iter().map(|_| Timing::default()).collect();
     for round in 0..rounds {
         // Each round starts one further on, so that none is always first.
@@ -40,15 +51,4 @@ pub(crate) fn interleave(contenders: &mut [Box<dyn Contender + '_>], rounds: usi
         }
     }
     Ok(timings)
-}
-
-/// Returns how many calls fill a turn.
-fn warm_up(contender: &mut dyn Contender) -> Result<u64> {
-    let (mut calls, mut spent_seconds) = (MIN_CALLS, 0.0);
-    while spent_seconds < WARM_UP_SECONDS {
-        let seconds = contender.time(calls)?.seconds;
-        spent_seconds += seconds;
-        calls = ((calls as f64 * TURN_SECONDS / seconds).ceil() as u64).max(MIN_CALLS);
-    }
-    Ok(calls)
 }

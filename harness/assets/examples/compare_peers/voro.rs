@@ -1,20 +1,18 @@
 //! The cells of a box, against Voro++.
 
-use std::hint::black_box;
 use std::path::Path;
 use std::process::Command;
 
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64Mcg;
-use shatterbench_fracture::{Bounds, Cell, DVec3, voronoi_cells_3d};
+use shatterbench_fracture::{Cell, DVec3, voronoi_cells_3d};
 
-use crate::driver::Driver;
-use crate::ours::Ours;
+use crate::driver::{Cold, Driver};
+use crate::ours::{UNIT_CUBE, cells};
 use crate::rounds::{Contender, Timing, interleave};
 use crate::table::{Target, median, print_head, print_row};
-use crate::{Result, Setup};
+use crate::{Result, Setup, serve};
 
-const UNIT_CUBE: Bounds = Bounds { min: DVec3::ZERO, max: DVec3::ONE };
 const SITE_COUNTS: [usize; 2] = [100, 1000];
 /// The driver's name for each mode, and the table's. Ours finds the neighbours in both.
 const MODES: [(&str, &str); 2] = [("neighbours", "with neighbours"), ("plain", "Voro++ without neighbours")];
@@ -40,23 +38,33 @@ fn compare_at(setup: &Setup, count: usize) -> Result<f64> {
     let sites = write_sites(&file, count)?;
     let volumes: Vec<f64> = voronoi_cells_3d(&UNIT_CUBE, &sites)?.iter().flatten().map(Cell::volume).collect();
 
-    let ours = Ours(|_| Ok(black_box(voronoi_cells_3d(&UNIT_CUBE, black_box(&sites))?).len()));
-    let mut contenders: Vec<Box<dyn Contender>> = vec![Box::new(ours)];
+    let theirs = |mode: &str, extra: i32| {
+        let mut command = Command::new(setup.built.join("voro"));
+        command.arg(&file).args([mode, &extra.to_string()]);
+        command
+    };
+    let mut contenders = vec![cells(&sites)];
     let mut worst = 0.0;
     for (mode, _) in MODES {
         for extra in EXTRA_BLOCKS {
-            let mut command = Command::new(setup.built.join("voro"));
-            let mut driver = Driver::start(command.arg(&file).args([mode, &extra.to_string()]))?;
-            worst = volume_difference(&volumes, &driver.read_numbers()?)?.max(worst);
+            let mut driver = Driver::start(&mut theirs(mode, extra))?;
+            worst = volume_difference(&volumes, &driver.ask(0)?)?.max(worst);
             contenders.push(Box::new(driver));
         }
     }
 
     let timings = interleave(&mut contenders, setup.rounds)?;
-    for ((_, mode), grids) in MODES.into_iter().zip(timings[1..].chunks(EXTRA_BLOCKS.len())) {
+    for ((mode, label), grids) in MODES.into_iter().zip(timings[1..].chunks(EXTRA_BLOCKS.len())) {
         let (best, extra) = quickest(grids);
-        print_row(&format!("{count} sites, {mode}, recommended grid"), &timings[0], &grids[0], TARGET);
-        print_row(&format!("{count} sites, {mode}, best grid ({extra:+} blocks a side)"), &timings[0], best, TARGET);
+        print_row(&format!("{count} sites, {label}, recommended grid, warm"), &timings[0], &grids[0], TARGET);
+        let case = format!("{count} sites, {label}, best grid ({extra:+} blocks a side)");
+        print_row(&format!("{case}, warm"), &timings[0], best, TARGET);
+
+        let mut ours = serve::command()?;
+        ours.arg(&file);
+        let mut cold: [Box<dyn Contender>; 2] = [Box::new(Cold(ours)), Box::new(Cold(theirs(mode, extra)))];
+        let cold = interleave(&mut cold, setup.rounds)?;
+        print_row(&format!("{case}, cold"), &cold[0], &cold[1], TARGET);
     }
     Ok(worst)
 }

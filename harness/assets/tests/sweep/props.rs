@@ -4,14 +4,17 @@ use std::f64::consts::PI;
 use std::path::Path;
 
 use shatterbench_assets::{Asset, Choices};
-use shatterbench_fracture::{Bounds, DVec3, Pattern, Recipe, Solid, Surface};
+use shatterbench_fracture::{Bounds, ColliderFit, DVec3, Pattern, Recipe, Solid, Surface};
 
+use crate::checker::colliders::Colliders;
 use crate::checker::measures::{corners, open_edges};
 
 const PIECES: usize = 15;
 const SAMPLES: u32 = 4000;
 /// The published volumes are estimates from sampling, to about 3%, with two digits.
 const VOLUME_MARGIN: f64 = 0.05;
+/// To which a piece's overlaps are estimated, prepared or not.
+const PIECE_MARGIN: f64 = 0.03;
 
 /// From where the winding number is over 0.75 to where it is over 0.25.
 pub(crate) const VOLUMES: [(&str, [f64; 2]); 20] = [
@@ -76,11 +79,22 @@ fn skin(surfaces: &[Surface]) -> DVec3 {
 
 /// Each break's pieces are closed, as many as asked or up to twice that, and add up to the whole.
 fn breaks(solid: &Solid) -> Vec<Vec<Solid>> {
-    let mut breaks = Vec::new();
+    let (mut breaks, prepared) = (Vec::new(), solid.clone().prepared(ColliderFit::Balanced));
     for (seed, pattern) in (1..).zip([Pattern::Even, Pattern::Chunks, Pattern::Splinters(None), Pattern::Crowded]) {
         let mut recipe = Recipe::new(PIECES, seed);
         (recipe.pattern, recipe.hit) = (pattern, Some(solid.bounds().centre().with_z(solid.bounds().max.z)));
-        breaks.extend([solid.voronoi(&recipe), solid.slice(&recipe)].map(|broken| broken.unwrap().pieces));
+        let both_ways =
+            |solid: &Solid| [solid.voronoi(&recipe), solid.slice(&recipe)].map(|broken| broken.unwrap().pieces);
+        for (plain, pieces) in both_ways(solid).into_iter().zip(both_ways(&prepared)) {
+            let counts = |pieces: &[Solid]| pieces.iter().map(Solid::triangle_count).collect::<Vec<_>>();
+            assert_eq!(counts(&plain), counts(&pieces), "preparing has changed the pieces");
+            for (plain, piece) in plain.iter().zip(&pieces) {
+                let ratio = piece.volume() / plain.volume();
+                assert!((ratio - 1.0).abs() < 2.0 * PIECE_MARGIN, "prepared, a piece weighs {ratio} times as much");
+                Colliders::default().check(piece, &piece.collider_hulls(), 8).unwrap();
+            }
+            breaks.extend([plain, pieces]);
+        }
     }
     let whole = skin(&solid.surfaces());
     for pieces in &breaks {
@@ -110,7 +124,7 @@ pub(crate) fn is_the_solid_that_it_encloses(file: &Path, [least, most]: [f64; 2]
 
     let numbers: Vec<(DVec3, f64)> =
         samples(model.bounds()).map(|point| (point, winding_number(&raw, point))).collect();
-    for pieces in &breaks(&solid)[..2] {
+    for pieces in breaks(&solid)[..4].iter().step_by(2) {
         let holds = holds(pieces);
         let filled = |is_meant: fn(f64) -> bool| {
             let points: Vec<DVec3> = numbers.iter().filter(|entry| is_meant(entry.1)).map(|entry| entry.0).collect();

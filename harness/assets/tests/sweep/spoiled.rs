@@ -1,15 +1,16 @@
 //! Pieces that are spoiled on purpose, each of which the checker must notice.
 
-use shatterbench_fracture::{DVec3, Recipe, Solid, Surface};
+use shatterbench_fracture::{DVec3, Hull, Recipe, Solid, Surface};
 
 use crate::checker::measures::{is_two_to_an_edge, open_edges};
 use crate::checker::{Tally, Whole};
 
-pub(crate) const TESTS: [(&str, fn()); 6] = [
+pub(crate) const TESTS: [(&str, fn()); 7] = [
     ("a_missing_triangle_fails", a_missing_triangle_fails),
     ("a_piece_inside_out_fails", a_piece_inside_out_fails),
     ("a_little_extra_volume_fails", a_little_extra_volume_fails),
     ("a_folded_cap_fails", a_folded_cap_fails),
+    ("a_spoiled_hull_fails", a_spoiled_hull_fails),
     ("a_short_count_fails", a_short_count_fails),
     ("cubes_that_share_an_edge_are_closed_but_counted", cubes_that_share_an_edge_are_closed_but_counted),
 ];
@@ -52,6 +53,20 @@ fn a_folded_cap_fails() {
         cap.triangles.extend([[a, b, c], [c, b, a]]);
     });
     assert!(fault.starts_with("a cap of piece 0 is folded"), "{fault}");
+}
+
+fn a_spoiled_hull_fails() {
+    let cube = Solid::cuboid(DVec3::ONE).unwrap();
+    let fault = |spoil: fn(&mut Hull)| {
+        let mut hulls = cube.collider_hulls();
+        spoil(&mut hulls[0]);
+        Tally::default().colliders.check(&cube, &hulls, 1).err().unwrap_or_default()
+    };
+    assert_eq!(fault(|_| {}), "");
+    assert_eq!(fault(|hull| _ = hull.triangles.pop()), "a hull is not closed");
+    assert_eq!(fault(|hull| hull.points[0] = [0.0; 3]), "a hull is not convex");
+    assert!(fault(|hull| hull.points.iter_mut().for_each(|point| point[1] *= 1.01)).starts_with("it hovers"));
+    assert!(fault(|hull| hull.points.iter_mut().for_each(|point| point[1] *= 0.82)).starts_with("it sinks"));
 }
 
 fn a_short_count_fails() {

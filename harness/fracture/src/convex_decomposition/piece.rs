@@ -151,7 +151,12 @@ impl Fitter {
             // A lid over a pit has all its edges on the rim.
             if edges.iter().all(|(squared, _)| *squared > (PROBE_SPACING * deepest).powi(2)) {
                 let longest = edges.into_iter().fold(edges[0], |a, b| if b.0 > a.0 { b } else { a });
-                measure(facet.map(at).iter().sum::<DVec3>() / 3.0, longest.1, &mut deepest);
+                let (corner, u, v) = (at(a[0]), at(b[0]) - at(a[0]), at(c[0]) - at(a[0]));
+                let rows = (u.cross(v).length().sqrt() / (PROBE_SPACING * deepest)).clamp(1.0, MOST_PROBES) as u32;
+                for (row, column) in (0..rows).flat_map(|row| (0..rows - row).map(move |column| (row, column))) {
+                    let share = |step: u32| (f64::from(step) + 1.0 / 3.0) / f64::from(rows);
+                    measure(corner + u * share(row) + v * share(column), longest.1, &mut deepest);
+                }
             }
         }
         bridge

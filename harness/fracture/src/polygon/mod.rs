@@ -5,6 +5,7 @@
 //! triangulation refuses edges that cross. This one always gives n + 2h - 2 triangles.
 
 mod bridges;
+mod collinear;
 mod ears;
 mod nesting;
 mod skew;

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, HashMap};
 use foldhash::fast::FixedState;
 use glam::DVec3;
 
+use super::collinear::thinned;
 use super::{Projection, Triangulator, area_vector};
 use crate::bounds::Bounds;
 use crate::polyhedron::corners_of;
@@ -25,6 +26,26 @@ impl Triangulator {
         flat: f64,
         triangles: &mut Vec<[u32; 3]>,
     ) {
+        let first = triangles.len();
+        let is_filled = thinned(points, rings, flat).is_some_and(|(rings, skipped)| {
+            self.fold = None;
+            self.fill(points, &rings.iter().map(Vec::as_slice).collect::<Vec<_>>(), flat, triangles);
+            skipped.put_back(triangles, first);
+            self.fold.is_none_or(|fold| fold <= flat)
+        });
+        if !is_filled {
+            triangles.truncate(first);
+            self.fill_unfolded(points, rings, flat, triangles);
+        }
+        for index in (first..triangles.len()).rev() {
+            let [a, b, c] = corners_of(points, &triangles[index]);
+            if a == b || b == c || c == a {
+                triangles.swap_remove(index);
+            }
+        }
+    }
+
+    fn fill_unfolded(&mut self, points: &[DVec3], rings: &[&[u32]], flat: f64, triangles: &mut Vec<[u32; 3]>) {
         let first = triangles.len();
         self.fold = None;
         self.fill(points, rings, flat, triangles);
@@ -47,12 +68,6 @@ impl Triangulator {
                 if least_fold <= flat {
                     break;
                 }
-            }
-        }
-        for index in (first..triangles.len()).rev() {
-            let [a, b, c] = corners_of(points, &triangles[index]);
-            if a == b || b == c || c == a {
-                triangles.swap_remove(index);
             }
         }
     }

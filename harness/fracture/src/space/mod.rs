@@ -17,7 +17,8 @@ const TOUCH: f64 = 1e-13;
 /// About this many of the nearest sites clip a cell first, in order. They leave it nearly finished,
 /// so few cuts are wasted on corners that go later.
 const NEAREST: usize = 20;
-/// Sites within this share of the squared reach are tried without first testing each corner.
+/// Sites within this share of the squared reach are tried without first testing each corner, if they
+/// are among the nearest: a cell that is long and thin reaches thousands.
 const SURELY_NEAR: f64 = 1.0 / 16.0;
 /// Threads share the sites in at most this many batches, of at least so many.
 const BATCHES: usize = 16;
@@ -134,7 +135,7 @@ impl Maker {
                 node.distance_squared(own.at + corner) < corner.length_squared()
             };
             distance_squared < maker.reach_squared
-                && (distance_squared < SURELY_NEAR * maker.reach_squared
+                && (distance_squared < (SURELY_NEAR * maker.reach_squared).min(near_squared)
                     || maker.polytope.corners.iter().any(is_exposed))
         };
         tree.search(own.at, self, may_cut, |maker, sites| {

@@ -1,4 +1,4 @@
-use shatterbench_fracture::{DVec3, FractureError, Plane, Solid};
+use shatterbench_fracture::{DVec2, DVec3, FractureError, Plane, Recipe, Solid};
 
 use crate::checks::{assert_sound, cap_area, volume};
 use crate::shapes;
@@ -114,4 +114,17 @@ fn a_plane_needs_a_place_and_a_direction() {
     assert_eq!(Plane::new(DVec3::ZERO, DVec3::ZERO), Err(FractureError::Normal));
     assert_eq!(Plane::new(DVec3::ZERO, DVec3::NAN), Err(FractureError::Normal));
     assert!(matches!(Plane::new(DVec3::INFINITY, DVec3::X), Err(FractureError::Position(..))));
+}
+
+#[test]
+fn a_cut_across_a_fan_of_many_triangles_gets_a_cap_of_its_own_area() {
+    for inner in [0.0, 0.5] {
+        let outline = [(inner, 0.0), (1.0, 0.0), (1.0, 2.0), (inner, 2.0)].map(DVec2::from);
+        let cylinder = shapes::solid(vec![shapes::turned(&outline, 2000)]);
+        let chord = |radius: f64| 2.0 * (radius * radius - 0.09).max(0.0).sqrt();
+        for half in cut(&cylinder, [0.3, 0.0, 0.0], [1.0, 0.0, 0.0]) {
+            assert!((cap_area(&half[0]) - 2.0 * (chord(1.0) - chord(inner))).abs() < 1e-4);
+            half[0].voronoi(&Recipe::new(4, 1)).unwrap().pieces.iter().for_each(|piece| assert_sound(piece, "a fan"));
+        }
+    }
 }

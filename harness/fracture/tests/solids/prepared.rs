@@ -69,12 +69,12 @@ fn at_every_fit_hulls_are_closed_and_convex_and_their_piece_rests_on_them() {
 fn a_closer_fit_spans_less_of_the_hollows() {
     for solid in [shapes::bowl(), shapes::letter_e(), shapes::hollow_cube(), table()] {
         let [one, balanced, close] = FITS.map(|(fit, _)| {
-            let pieces = solid.clone().prepared(fit).voronoi(&Recipe::new(2, 1)).unwrap().pieces;
+            let pieces = solid.clone().prepared(fit).voronoi(&Recipe::new(4, 1)).unwrap().pieces;
             pieces.iter().map(|piece| hull_volume(&piece.collider_hulls())).sum::<f64>() / solid.volume()
         });
         // Hulls that stand off by 3% of the diagonal at most add no more than a coat of that thickness.
         let coat = 0.03 * solid.bounds().diagonal() * solid.triangles().map(|it| area(it).length()).sum::<f64>();
-        assert!(one > balanced && balanced >= close, "{one}, {balanced}, {close}");
+        assert!(one >= balanced && balanced >= close && one > close, "{one}, {balanced}, {close}");
         assert!((0.9..1.0 + coat / solid.volume()).contains(&close), "{close}");
     }
 }

@@ -1,8 +1,9 @@
-//! Breaks one mesh in many ways, and checks the pieces before and after export.
+//! Breaks one mesh in many ways, and checks the pieces before and after export, and their colliders.
 //!
 //! The `sweep` test includes this module too.
 
 mod case;
+pub(crate) mod colliders;
 pub(crate) mod measures;
 mod tally;
 
@@ -12,16 +13,28 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 
 use shatterbench_assets::{Asset, BakedPiece, Look, Model, write_glb};
-use shatterbench_fracture::{Recipe, Solid, Surface};
+use shatterbench_fracture::{ColliderFit, Recipe, Solid, Surface};
 use tempfile::TempDir;
 
 pub(crate) use case::Method;
 use tally::require;
 pub(crate) use tally::{Tally, Whole};
 
+/// With overlaps counted once, which is an estimate.
+const MAX_MASS_ERROR: f64 = 1e-3;
+/// Breaks take turns at these, each with the most hulls that a piece may have.
+const FITS: [(Option<ColliderFit>, usize); 4] = [
+    (Some(ColliderFit::Balanced), 8),
+    (Some(ColliderFit::Hull), 1),
+    (Some(ColliderFit::Close), 24),
+    (None, usize::MAX),
+];
+
 pub(crate) struct Sweep {
     pub whole: Whole,
     asset: Asset,
+    /// For each of the fits.
+    solids: [Solid; 4],
     file: PathBuf,
     scratch: TempDir,
 }
@@ -29,16 +42,18 @@ pub(crate) struct Sweep {
 impl Sweep {
     pub(crate) fn of(file: &Path) -> Result<Self, Box<dyn Error>> {
         let asset = Asset::load(file, Default::default())?;
-        Ok(Self { whole: Whole::of(&asset.solid), asset, file: file.into(), scratch: tempfile::tempdir()? })
+        let solids = FITS.map(|(fit, _)| fit.into_iter().fold(asset.solid.clone(), Solid::prepared));
+        Ok(Self { whole: Whole::of(&asset.solid), asset, solids, file: file.into(), scratch: tempfile::tempdir()? })
     }
 
     pub(crate) fn run(&self, method: Method, seeds: RangeInclusive<u64>) -> Tally {
         let mut tally = Tally::default();
-        for recipe in seeds.flat_map(|seed| case::recipes(&self.asset.solid, seed)) {
+        for (turn, recipe) in seeds.flat_map(|seed| case::recipes(&self.asset.solid, seed).into_iter().enumerate()) {
+            let fit = (turn + recipe.seed as usize % FITS.len()) % FITS.len();
             tally.breaks += 1;
-            let outcome = catch_unwind(AssertUnwindSafe(|| self.check(method, &recipe, &mut tally)));
+            let outcome = catch_unwind(AssertUnwindSafe(|| self.check(method, fit, &recipe, &mut tally)));
             if let Err(fault) = outcome.unwrap_or_else(|_| Err("it panicked".into())) {
-                tally.failures.push((recipe, fault));
+                tally.failures.push((recipe, format!("fit {:?}: {fault}", FITS[fit].0)));
             }
         }
         tally
@@ -61,11 +76,17 @@ impl Sweep {
         lines.join("\n")
     }
 
-    fn check(&self, method: Method, recipe: &Recipe, tally: &mut Tally) -> Result<(), String> {
-        let broken = method.apply(&self.asset.solid, recipe).map_err(|error| error.to_string())?;
+    fn check(&self, method: Method, fit: usize, recipe: &Recipe, tally: &mut Tally) -> Result<(), String> {
+        let broken = method.apply(&self.solids[fit], recipe).map_err(|error| error.to_string())?;
         tally.check_count(broken.pieces.len(), recipe.pieces, broken.islands)?;
         let surfaces: Vec<_> = broken.pieces.iter().map(Solid::surfaces).collect();
         tally.check_pieces(&surfaces, &self.whole)?;
+        let mass = broken.pieces.iter().map(Solid::volume).sum::<f64>() / self.asset.solid.volume();
+        require((mass - 1.0).abs() <= MAX_MASS_ERROR, || format!("the pieces weigh {mass:.4} of the whole"))?;
+        for (index, piece) in broken.pieces.iter().enumerate() {
+            let verdict = tally.colliders.check(piece, &piece.collider_hulls(), FITS[fit].1);
+            verdict.map_err(|fault| format!("the collider of piece {index}: {fault}"))?;
+        }
 
         let nodes = self.export_and_read(&broken.pieces, surfaces).map_err(|error| format!("in export, {error}"))?;
         let count = broken.pieces.len();

@@ -4,6 +4,7 @@ use std::fmt;
 
 use shatterbench_fracture::{Recipe, Solid, Surface};
 
+use super::colliders::Colliders;
 use super::measures::{deepest_fold, is_two_to_an_edge, open_edges, signed_volume};
 
 /// How far the pieces' volumes may sum from the whole's, as a share of it.
@@ -31,6 +32,7 @@ pub(crate) struct Tally {
     pub breaks: usize,
     pub islands: usize,
     pub failures: Vec<(Recipe, String)>,
+    pub colliders: Colliders,
     exported_pieces: usize,
     not_two_to_an_edge: usize,
     volume_error: f64,
@@ -69,6 +71,8 @@ impl fmt::Display for Tally {
         let Self { breaks, islands, volume_error, exported_volume_error, fold, .. } = self;
         write!(f, "{} of {breaks} breaks failed; {islands} islands; ", self.failures.len())?;
         write!(f, "worst volume {volume_error:.1e}, exported {exported_volume_error:.1e}, fold {fold:.1e}; ")?;
+        let Colliders { pieces, hulls, sinking } = self.colliders;
+        write!(f, "{:.2} hulls a piece, worst sinking {sinking:.3}; ", hulls as f64 / pieces as f64)?;
         write!(f, "{} of {} pieces not two triangles an edge", self.not_two_to_an_edge, self.exported_pieces)
     }
 }

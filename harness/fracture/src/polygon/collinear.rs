@@ -1,0 +1,77 @@
+//! Collinear corners, of which a cut across a fan makes thousands. They are no ears but block others, so
+//! they are taken out first (Ramer-Douglas-Peucker), and put back by splitting the triangles along them.
+
+use std::collections::HashMap;
+
+use foldhash::fast::FixedState;
+use glam::DVec3;
+
+/// A face with no more corners than this is quick enough as it is.
+const FEW_CORNERS: usize = 256;
+
+/// The corners that were taken out of each edge, by the edge's ends.
+pub(super) struct Skipped<'a>(HashMap<[u32; 2], &'a [u32], FixedState>);
+
+/// The rings without their corners that are within `flat` of a straight edge, if there are many.
+pub(super) fn thinned<'a>(points: &[DVec3], rings: &[&'a [u32]], flat: f64) -> Option<(Vec<Vec<u32>>, Skipped<'a>)> {
+    if rings.iter().map(|ring| ring.len()).sum::<usize>() <= FEW_CORNERS {
+        return None;
+    }
+    let (mut thinned, mut skipped) = (Vec::new(), HashMap::default());
+    for &ring in rings {
+        // Three stretches to start with leave at least a triangle.
+        let mut stretches: Vec<[usize; 2]> =
+            (0..3).rev().map(|third| [third, third + 1].map(|it| it * ring.len() / 3)).collect();
+        let mut kept = Vec::new();
+        while let Some([from, to]) = stretches.pop() {
+            let (ends, between) = ([ring[from], ring[to % ring.len()]], &ring[from + 1..to]);
+            let is_repeat = !between.is_empty() && skipped.contains_key(&ends);
+            match stray(points, ends, between, flat).or(is_repeat.then_some(0)) {
+                Some(corner) => stretches.extend([[from + 1 + corner, to], [from, from + 1 + corner]]),
+                None => {
+                    kept.push(ends[0]);
+                    skipped.extend((!between.is_empty()).then_some((ends, between)));
+                }
+            }
+        }
+        thinned.push(kept);
+    }
+    let gone: usize = skipped.values().map(|between| between.len()).sum();
+    (gone > FEW_CORNERS / 2).then_some((thinned, Skipped(skipped)))
+}
+
+/// The corner that is farthest off the edge, unless all lie along it, in order.
+fn stray(points: &[DVec3], ends: [u32; 2], between: &[u32], flat: f64) -> Option<usize> {
+    let [from, to] = ends.map(|end| points[end as usize]);
+    let (way, offset) = ((to - from).normalize_or_zero(), |corner: &u32| points[*corner as usize] - from);
+    let off_line = between.iter().map(|corner| offset(corner).reject_from_normalized(way).length_squared());
+    let (farthest, squared) = off_line.enumerate().max_by(|a, b| a.1.total_cmp(&b.1))?;
+    let along = [ends[0]]
+        .iter()
+        .chain(between)
+        .chain(&ends[1..])
+        .map(|corner| offset(corner).dot(way))
+        .is_sorted_by(|a, b| a < b);
+    if squared > flat * flat { Some(farthest) } else { (!along).then_some(between.len() / 2) }
+}
+
+impl Skipped<'_> {
+    /// Halves the triangles from `first` on, at the side with most corners, until each corner is back.
+    pub(super) fn put_back(mut self, triangles: &mut Vec<[u32; 3]>, first: usize) {
+        let with_sides = |[a, b, c]: [u32; 3]| {
+            [[a, b], [b, c], [c, a]].map(|ends| (ends[0], self.0.remove(&ends).unwrap_or_default()))
+        };
+        let mut waiting: Vec<[(u32, &[u32]); 3]> = triangles.drain(first..).map(with_sides).collect();
+        while let Some(mut triangle) = waiting.pop() {
+            let fullest = (0..3).max_by_key(|&side| triangle[side].1.len()).unwrap_or(0);
+            triangle.rotate_left(fullest);
+            let [(a, between), b, c] = triangle;
+            match between.split_at(between.len() / 2) {
+                (before, [middle, after @ ..]) => {
+                    waiting.extend([[(a, before), (*middle, &[][..]), c], [(*middle, after), b, (c.0, &[][..])]]);
+                }
+                _ => triangles.push([a, b.0, c.0]),
+            }
+        }
+    }
+}
