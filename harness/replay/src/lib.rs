@@ -3,6 +3,7 @@
 //!
 //! The items that the `shatterbench` crate exports again are stable. The rest are internal.
 
+mod catalog;
 mod engine;
 mod error;
 mod expectations;
@@ -26,6 +27,7 @@ mod tests;
 
 pub use bevy;
 pub use bevy_rapier3d;
+pub use catalog::offer_methods;
 pub use engine::{
     AdapterSurvey, available_renderers, check_presents, claim_threads, is_compiling_shaders, open_device,
 };

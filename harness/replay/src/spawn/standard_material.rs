@@ -8,7 +8,7 @@ use bevy::platform::collections::HashMap;
 use bevy::prelude::*;
 use bevy::render::render_resource::Face;
 use image::RgbaImage;
-use shatterbench_assets::{self as assets, AssetError, Look, Model, Texture, UvChannels, Wrap};
+use shatterbench_assets::{self as assets, AssetError, Model, PbrMaterial, Texture, UvChannels, Wrap};
 
 /// By the model's hash, its number for the image, the wrapping, and whether the image holds colours.
 #[derive(Default)]
@@ -35,7 +35,7 @@ pub(super) fn of_look(
     world: &mut World,
     images: &mut Images,
     (model, unit_m): (&Model, f32),
-    look: &Look,
+    look: &PbrMaterial,
     channels: Option<&UvChannels>,
 ) -> Result<StandardMaterial, AssetError> {
     let mut image = |texture: Option<Texture>, is_srgb| {

@@ -79,5 +79,6 @@ fn a_recorder_that_would_mislabel_or_overwrite_ends_the_game() {
     let exit_with = |rapier| game("prefab", rapier, Some(RecorderPlugin::new(folder.path()))).should_exit();
     assert_eq!(exit_with(RapierPhysicsPlugin::default()), Some(AppExit::error()));
     assert_eq!(exit_with(own_schedule()), None);
+    std::fs::remove_file(folder.path().join("run.json")).unwrap();
     assert_eq!(exit_with(own_schedule()), Some(AppExit::error()));
 }

@@ -27,7 +27,6 @@ fn setup(scene: &str, method: &str, seed: u64, changes: &[&str]) -> Setup {
         profile: load_profile(&Source::built_in("test", "target_fps = 60\nthreads = 1\nresolution = [64, 64]"), &[])
             .unwrap(),
         method: built_in_methods().into_iter().find(|known| known.name() == method).unwrap(),
-        catalog: built_in_methods(),
         renderer: Renderer::None,
         seed,
     }

@@ -3,7 +3,7 @@ use std::path::Path;
 
 use bevy::math::{DVec2, DVec3};
 use bevy::prelude::*;
-use shatterbench_assets::{Asset, BakedPiece, Look, write_glb};
+use shatterbench_assets::{Asset, BakedPiece, PbrMaterial, write_glb};
 use shatterbench_destruction::{Breakable, Projectile};
 use shatterbench_fracture::Solid;
 use shatterbench_results::EventKind;
@@ -99,7 +99,7 @@ fn an_artists_interlocking_pieces_are_swapped_in_and_do_not_burst_apart() {
     let bake = |piece: Solid| BakedPiece { name: "piece".into(), origin: piece.centroid(), surfaces: piece.surfaces() };
     let volume_before = hollow.volume() + core.volume();
     let path = folder.path().join("broken.glb");
-    write_glb(&path, &model, &[hollow, core].map(bake), &Look::plain("inside", [1.0; 4], 1.0)).unwrap();
+    write_glb(&path, &model, &[hollow, core].map(bake), &PbrMaterial::plain("inside", [1.0; 4], 1.0)).unwrap();
 
     let keys = format!("mesh = '{0}'\nprefab_mesh = '{0}'\nscale = 2\nposition = [0, 1.5, 0]", path.display());
     let mut replay = load(&scene(&keys), "prefab", 1, &TAP);
