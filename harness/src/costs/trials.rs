@@ -43,7 +43,7 @@ impl<'a> Task<'a> {
         Job { workload: self.scenes.crowd.clone(), runs: self.like.runs.div_ceil(RUNS_A_CROWD_RUN), ..self.alone() }
     }
 
-    /// `machine` is any manifest of this job: finding out about the machine is too slow to repeat for each trial.
+    /// `machine` is any manifest of this job, so that the system is not asked again for each trial.
     pub(super) fn check_unchanged(&self, machine: &Manifest) -> Result<()> {
         let workload = self.scenes.alone.clone();
         let planned =

@@ -25,7 +25,9 @@ pub(super) fn heading(advice: Advice) -> &'static str {
 pub(super) fn remedy(advice: Advice) -> &'static str {
     match advice {
         Advice::TooHeavy => "Even the swap misses. Try fewer pieces, or a lighter mesh.",
-        Advice::PreFracture => "Runtime fracture misses. `run --mesh FILE --trace` names the setting that lowers it.",
+        Advice::PreFracture => {
+            "Runtime fracture misses. With --trace, run --mesh names the setting that lowers its cost."
+        }
         Advice::Borderline => {
             "The interval of runtime fracture spans the limit. From --runs 9 up, it drops a stray frame."
         }
@@ -63,8 +65,11 @@ pub(super) fn reason(Decision { advice, runtime, swap, .. }: &Decision) -> Strin
 }
 
 fn at_once(price: &Price) -> String {
-    let count = price.in_one_frame.filter(|count| *count > 0);
-    count.map(|count| format!(", and about {count} can break in one frame")).unwrap_or_default()
+    match price.in_one_frame {
+        None | Some(0) => String::new(),
+        Some(1) => ", and leaves no room for a second in that frame".into(),
+        Some(count) => format!(", and about {count} can break in one frame"),
+    }
 }
 
 /// The figure that decides, which is the added time if the headroom is the nearer limit.

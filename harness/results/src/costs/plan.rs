@@ -145,7 +145,8 @@ impl Plan {
             self.write(folder)?;
         }
         let path = folder.join(LOCK);
-        let lock = File::create(&path).map_err(ResultsError::io("create", &path))?;
+        let lock = File::options().write(true).create(true).truncate(false).open(&path);
+        let lock = lock.map_err(ResultsError::io("create", &path))?;
         // Some network file systems have no locks, which is no reason to refuse.
         if let Err(TryLockError::WouldBlock) = lock.try_lock() {
             return Err(ResultsError::invalid(folder, "another job is at work here", "wait, or choose another --out"));

@@ -1,5 +1,4 @@
 use std::fs;
-use std::path::PathBuf;
 
 use serde_json::json;
 use shatterbench_results::Renderer;
@@ -82,7 +81,7 @@ fn shards_merge_by_name_and_say_what_is_missing_or_unlike() {
         assert!(refusal.contains(cause), "{refusal}");
     }
 
-    let path: PathBuf = scratch.path().join("1/costs.json");
+    let path = scratch.path().join("1/costs.json");
     let text = fs::read_to_string(&path).unwrap();
     for (damaged, cause) in [(text.replace("1/3", "0/0"), "as in 2/8"), (text[..40].into(), "EOF")] {
         fs::write(&path, damaged).unwrap();
