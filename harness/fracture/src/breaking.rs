@@ -107,12 +107,12 @@ impl Solid {
     pub(crate) fn with_overlaps_shared(&self, pieces: Vec<Solid>) -> Vec<Solid> {
         let Some(whole) = self.union else { return pieces };
         let crossings = CROSSINGS_A_BREAK / pieces.len().max(1);
-        let least_sampled = self.contacts().map_or(f64::INFINITY, |contacts| contacts.least_volume);
-        let mut pieces = threads::map(pieces, |(), piece| match piece.gross().volume {
-            volume if volume >= least_sampled => piece.weighed_by_samples(),
-            // Few of a prepared solid's pieces come here, and none is a large share of it.
-            _ if self.prepared.is_some() => piece.weighed(QUICK),
-            _ => piece.weighed(crossings),
+        let mut pieces = threads::map(pieces, |(), piece| match self.contacts() {
+            Some(contacts) => match piece.weighed_by_samples() {
+                piece if piece.volume() >= contacts.least_volume => piece,
+                small => Solid { union: None, ..small }.weighed(QUICK),
+            },
+            None => piece.weighed(crossings),
         });
         let error = pieces.iter().map(Solid::volume).sum::<f64>() - whole.volume;
         let estimated: f64 = pieces.iter().filter_map(|piece| piece.union).map(|union| union.volume).sum();

@@ -4,55 +4,10 @@ use std::sync::Arc;
 
 use crate::contacts::Contacts;
 use crate::extrude::Hull;
+use crate::fit::{Allowance, ColliderFit};
 use crate::memory::bytes_of;
-use crate::plane::Plane;
-use crate::solid::Solid;
+use crate::solid::{Prepared, Solid};
 use crate::threads::span;
-
-/// How closely the hulls of a piece follow it. More hulls cost more, at the hit and in every physics step.
-///
-/// A piece's hulls have their corners on its surface at every fit, so it rests on the ground alike. The fit
-/// decides how much of its hollows they span.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Default)]
-#[non_exhaustive]
-pub enum ColliderFit {
-    /// One hull a piece.
-    Hull,
-    /// Up to 8, where one would stand off the piece by more than 8% of its diagonal.
-    #[default]
-    Balanced,
-    /// Up to 24, where one would stand off by more than 3%.
-    Close,
-}
-
-/// How far hulls may stand off a solid, as a share of its diagonal, and how many there may be.
-#[derive(Clone, Copy)]
-struct Allowance {
-    gap_share: f64,
-    most_hulls: usize,
-}
-
-impl Allowance {
-    /// At every fit: things stand inside a whole bowl, and pieces lie in the crater of what is left of one.
-    const WHOLE: Self = Self { gap_share: 0.015, most_hulls: 64 };
-
-    fn of_piece(fit: ColliderFit) -> Self {
-        match fit {
-            ColliderFit::Hull => Self { gap_share: 1.0, most_hulls: 1 },
-            ColliderFit::Balanced => Self { gap_share: 0.08, most_hulls: 8 },
-            ColliderFit::Close => Self { gap_share: 0.03, most_hulls: 24 },
-        }
-    }
-}
-
-/// Shared by a solid and all its pieces. Its lists are by [`Part::origin`](crate::part::Part::origin).
-#[derive(Debug)]
-pub(crate) struct Prepared {
-    pub fit: ColliderFit,
-    /// The planes between each part's convex parts.
-    pub splits: Vec<Vec<Plane>>,
-    pub contacts: Contacts,
-}
 
 impl Solid {
     /// The same solid, with the work done that need not wait for a hit: its convex decomposition, and
@@ -66,7 +21,9 @@ impl Solid {
         let mut solid = self.unprepared();
         let Allowance { gap_share, most_hulls } = Allowance::WHOLE;
         let (splits, hulls) = solid.decomposed(gap_share * solid.bounds().diagonal(), most_hulls);
-        let contacts = Contacts::find(&mut solid);
+        let (excess, gap) = (solid.gross().volume - solid.volume(), solid.gap());
+        let contacts =
+            if solid.may_overlap() { Contacts::find(&mut solid.parts, excess, gap) } else { Contacts::default() };
         let own_hulls = (!solid.is_piece && !hulls.is_empty()).then(|| hulls.into());
         Self { prepared: Some(Arc::new(Prepared { fit, splits, contacts })), own_hulls, ..solid }
     }

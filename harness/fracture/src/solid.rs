@@ -6,12 +6,13 @@ use crate::bounds::Bounds;
 use crate::contacts::Contacts;
 use crate::error::{FractureError, check_length, check_position};
 use crate::extrude::Hull;
+use crate::fit::ColliderFit;
 use crate::mass::{Moments, inertia};
 use crate::overlap::{FINE, QUICK, Union};
 use crate::pane::Pane;
 use crate::part::Part;
+use crate::plane::Plane;
 use crate::polyhedron::Polyhedron;
-use crate::prepared::Prepared;
 use crate::shell::Shell;
 use crate::skin::{InsideUvs, Skin};
 use crate::surface::Surface;
@@ -36,6 +37,15 @@ pub struct Solid {
     pub(crate) prepared: Option<Arc<Prepared>>,
     /// Those of the very solid that was prepared. Nothing that is cut from it has them.
     pub(crate) own_hulls: Option<Arc<[Hull]>>,
+}
+
+/// Shared by a solid and all its pieces. Its lists are by [`Part::origin`].
+#[derive(Debug)]
+pub(crate) struct Prepared {
+    pub fit: ColliderFit,
+    /// The planes between each part's convex parts.
+    pub splits: Vec<Vec<Plane>>,
+    pub contacts: Contacts,
 }
 
 impl Solid {

@@ -1,15 +1,16 @@
 //! Pieces that are spoiled on purpose, each of which the checker must notice.
 
-use shatterbench_fracture::{DVec3, Hull, Recipe, Solid, Surface};
+use shatterbench_fracture::{DVec3, Hull, Recipe, Solid, Surface, Vec3};
 
-use crate::checker::measures::{is_two_to_an_edge, open_edges};
+use crate::checker::measures::{deepest_fold, is_two_to_an_edge, open_edges};
 use crate::checker::{Tally, Whole};
 
-pub(crate) const TESTS: [(&str, fn()); 7] = [
+pub(crate) const TESTS: [(&str, fn()); 8] = [
     ("a_missing_triangle_fails", a_missing_triangle_fails),
     ("a_piece_inside_out_fails", a_piece_inside_out_fails),
     ("a_little_extra_volume_fails", a_little_extra_volume_fails),
     ("a_folded_cap_fails", a_folded_cap_fails),
+    ("only_an_outline_that_crosses_itself_excuses_a_fold", only_an_outline_that_crosses_itself_excuses_a_fold),
     ("a_spoiled_hull_fails", a_spoiled_hull_fails),
     ("a_short_count_fails", a_short_count_fails),
     ("cubes_that_share_an_edge_are_closed_but_counted", cubes_that_share_an_edge_are_closed_but_counted),
@@ -53,6 +54,17 @@ fn a_folded_cap_fails() {
         cap.triangles.extend([[a, b, c], [c, b, a]]);
     });
     assert!(fault.starts_with("a cap of piece 0 is folded"), "{fault}");
+}
+
+fn only_an_outline_that_crosses_itself_excuses_a_fold() {
+    let folds = |corners: [[f64; 2]; 4]| {
+        let mut cap = Surface::new(corners.map(|[x, y]| DVec3::new(x, y, 0.0)).into(), vec![[0, 1, 2], [0, 2, 3]]);
+        (cap.material, cap.normals) = (None, vec![Vec3::Z; 4]);
+        [false, true].map(|may_cross| deepest_fold(std::slice::from_ref(&cap), may_cross) > 0.0)
+    };
+    // A dart, split along the diagonal that is outside it, and a bow tie.
+    assert_eq!(folds([[0.0, 0.0], [2.0, 1.0], [4.0, 0.0], [2.0, 3.0]]), [true, true]);
+    assert_eq!(folds([[0.0, 0.0], [4.0, 0.0], [1.0, 3.0], [3.0, 3.0]]), [true, false]);
 }
 
 fn a_spoiled_hull_fails() {

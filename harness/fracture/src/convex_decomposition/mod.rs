@@ -5,6 +5,7 @@
 //! kept as the planes between them, and a piece's hulls are spanned by its own points. A clipped hull of the
 //! whole stands off the surface wherever a cut crosses a hollow, and its piece would hover.
 
+mod concavity;
 mod distance;
 mod merge;
 mod piece;

@@ -6,6 +6,7 @@ use std::borrow::Cow;
 
 use glam::DVec3;
 
+use super::concavity::Bridge;
 use super::distance::TriangleSet;
 use super::quickhull::Convex;
 use crate::bounds::Bounds;
@@ -13,13 +14,9 @@ use crate::extrude::Hull;
 use crate::plane::Plane;
 use crate::shell::{Knife, Shell};
 use crate::solid::Solid;
-use crate::triangle::sides;
 
-/// The most points of a hull's edge at which its distance from the piece is measured.
-const MOST_PROBES: f64 = 5.0;
-/// The distance between those, in depths of the deepest hollow so far. A narrower hollow is a crack, which
-/// nothing of the piece's own size can enter.
-const PROBE_SPACING: f64 = 3.0;
+/// A point within this share of the gap from a cut is on it. A hull's facets are only near the cut.
+const ON_CUT: f64 = 0.25;
 /// A piece fills its hull if what it leaves empty, as a share of the volume, is below this times the gap's
 /// share of the diagonal.
 const UNFILLED: f64 = 0.5;
@@ -98,20 +95,10 @@ impl<'a> Group<'a> {
     }
 }
 
-/// An edge of a hull that spans a hollow.
-#[derive(Clone, Copy)]
-struct Bridge {
-    ends: [u8; 2],
-    /// Where the hull is farthest from the piece, and how far that is.
-    point: DVec3,
-    depth: f64,
-}
-
 struct Fitter {
     triangles: TriangleSet,
     origin: DVec3,
     gap: f64,
-    tolerance: f64,
     knife: Knife,
 }
 
@@ -121,45 +108,14 @@ impl Fitter {
         let triangles = TriangleSet::new(piece.triangles(), piece.triangle_count(), origin, diagonal);
         let mut knife = Knife::default();
         knife.set_tolerance(tolerance);
-        Self { triangles, origin, gap: gap_share * diagonal, tolerance, knife }
+        Self { triangles, origin, gap: gap_share * diagonal, knife }
     }
 
     fn deepest_bridge(&self, group: &Group) -> Option<Bridge> {
-        let (mut deepest, mut bridge) = (self.gap, None);
-        let at = |corner: u8| group.hull.corners[usize::from(corner)] + self.origin;
-        let length_squared = |[from, to]: [u8; 2]| at(from).distance_squared(at(to));
-        let mut measure = |point: DVec3, ends: [u8; 2], deepest: &mut f64| {
-            // A cut runs through the piece, where the triangles are far but nothing is hollow.
-            let is_on_cut = || group.cuts.iter().any(|cut| cut.height(point).abs() <= self.tolerance);
-            if !is_on_cut()
-                && let Some(depth) = self.triangles.distance_beyond(point, *deepest)
-            {
-                (*deepest, bridge) = (depth, Some(Bridge { ends, point, depth }));
-            }
-        };
-        for facet in group.hull.facets() {
-            let [a, b, c] = sides(facet);
-            let edges = [(length_squared(a), a), (length_squared(b), b), (length_squared(c), c)];
-            for &(squared, ends @ [from, to]) in edges.iter().filter(|(_, [from, to])| from < to) {
-                if squared > (PROBE_SPACING * deepest).powi(2) {
-                    let steps = (squared.sqrt() / (PROBE_SPACING * deepest)).ceil().min(MOST_PROBES + 1.0);
-                    for step in 1..steps as u32 {
-                        measure(at(from).lerp(at(to), f64::from(step) / steps), ends, &mut deepest);
-                    }
-                }
-            }
-            // A lid over a pit has all its edges on the rim.
-            if edges.iter().all(|(squared, _)| *squared > (PROBE_SPACING * deepest).powi(2)) {
-                let longest = edges.into_iter().fold(edges[0], |a, b| if b.0 > a.0 { b } else { a });
-                let (corner, u, v) = (at(a[0]), at(b[0]) - at(a[0]), at(c[0]) - at(a[0]));
-                let rows = (u.cross(v).length().sqrt() / (PROBE_SPACING * deepest)).clamp(1.0, MOST_PROBES) as u32;
-                for (row, column) in (0..rows).flat_map(|row| (0..rows - row).map(move |column| (row, column))) {
-                    let share = |step: u32| (f64::from(step) + 1.0 / 3.0) / f64::from(rows);
-                    measure(corner + u * share(row) + v * share(column), longest.1, &mut deepest);
-                }
-            }
-        }
-        bridge
+        // A cut runs through the piece, where the triangles are far but nothing is hollow.
+        let is_on_cut = |point: DVec3| group.cuts.iter().any(|cut| cut.height(point).abs() <= ON_CUT * self.gap);
+        let depth = |point, least| (!is_on_cut(point)).then(|| self.triangles.distance_beyond(point, least))?;
+        Bridge::deepest(&group.hull, self.origin, self.gap, depth)
     }
 
     /// Two groups, with an end of the bridge in each.
@@ -187,13 +143,17 @@ impl Fitter {
             None => Plane::through(bridge.point, (to - from).try_normalize()?),
         };
         let [a, b] = [plane, plane.flipped()].map(|side| {
-            let behind = |member: &Member<'a>| {
-                let shell = self.knife.behind(&member.shell, &side);
-                (!shell.is_empty()).then(|| Member {
-                    bounds: shell.bounds(),
-                    shell: Cow::Owned(shell),
-                    splits: member.splits,
-                })
+            let behind = |member: &Member<'a>| match side.heights(&member.bounds) {
+                [lowest, _] if lowest >= 0.0 => None,
+                [_, highest] if highest <= 0.0 => Some(member.clone()),
+                _ => {
+                    let shell = self.knife.behind(&member.shell, &side);
+                    (!shell.is_empty()).then(|| Member {
+                        bounds: shell.bounds(),
+                        shell: Cow::Owned(shell),
+                        splits: member.splits,
+                    })
+                }
             };
             let members = group.members.iter().filter_map(behind).collect();
             Group::of(members, self.origin, [&group.cuts[..], &[plane]].concat())

@@ -36,8 +36,10 @@ impl Interior {
     /// Coordinates are along the columns of `frame`, from `origin`.
     pub(super) fn new(solid: &Solid, origin: DVec3, frame: DMat3, sites: usize, random: &mut Pcg64Mcg) -> Self {
         let into_frame = frame.transpose();
-        let place = |triangle: [DVec3; 3]| triangle.map(|corner| into_frame * (corner - origin));
-        let triangles: Vec<[DVec3; 3]> = solid.triangles().map(place).collect();
+        let place =
+            |[a, b, c]: [DVec3; 3]| [into_frame * (a - origin), into_frame * (b - origin), into_frame * (c - origin)];
+        let mut triangles = Vec::with_capacity(solid.triangle_count());
+        solid.triangles().for_each(|triangle| triangles.push(place(triangle)));
         let add_area = |total: &mut f64, [a, b, c]: &[DVec3; 3]| {
             *total += (b - a).xy().perp_dot((c - a).xy()).max(0.0);
             Some(*total)
@@ -57,6 +59,7 @@ impl Interior {
         interior
     }
 
+    #[inline]
     fn square_of(&self, point: DVec2) -> UVec2 {
         let share = (point - self.bounds.min.xy()) / self.bounds.size().xy();
         (share * self.squares.as_dvec2()).as_uvec2().min(self.squares - 1)
@@ -64,8 +67,10 @@ impl Interior {
 
     fn list_triangles(&mut self) {
         let covered = loop {
-            let cover =
-                |&[a, b, c]: &[DVec3; 3]| [a.min(b).min(c), a.max(b).max(c)].map(|end| self.square_of(end.xy()));
+            let cover = |&[a, b, c]: &[DVec3; 3]| {
+                let (a, b, c) = (a.xy(), b.xy(), c.xy());
+                [self.square_of(a.min(b).min(c)), self.square_of(a.max(b).max(c))]
+            };
             let covered: Vec<[UVec2; 2]> = self.triangles.iter().map(cover).collect();
             let listings: usize = covered.iter().map(|[low, high]| (high - low + 1).element_product() as usize).sum();
             if listings <= MAX_LISTINGS * covered.len() {
@@ -100,7 +105,7 @@ impl Interior {
         self.crossings.clear();
         for &triangle in &self.listed[self.starts[square] as usize..self.starts[square + 1] as usize] {
             let corners = self.triangles[triangle as usize];
-            let [a, b, c] = corners.map(|corner| (corner - point).xy());
+            let [a, b, c] = [(corners[0] - point).xy(), (corners[1] - point).xy(), (corners[2] - point).xy()];
             let weights = DVec3::new(b.perp_dot(c), c.perp_dot(a), a.perp_dot(b));
             if weights.min_element() > 0.0 || weights.max_element() < 0.0 {
                 let height = weights.dot(corners.map(|corner| corner.z).into()) / weights.element_sum();

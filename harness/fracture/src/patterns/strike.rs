@@ -32,7 +32,8 @@ impl Strike {
                 }
             }
         }
-        let is_inside = (hit - nearest).dot(normal) < 0.0 && solid.parts.iter().any(|part| part.shell.encloses(hit));
+        let is_inside = (hit - nearest).dot(normal) < 0.0
+            && solid.parts.iter().any(|part| part.bounds.contains(hit) && part.shell.encloses(hit));
 
         // A plate that is struck on its edge still cracks across its face.
         let size = solid.skin.bounds.size();

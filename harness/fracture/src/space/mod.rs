@@ -20,6 +20,8 @@ const NEAREST: usize = 20;
 /// Sites within this share of the squared reach are tried without first testing each corner, if they
 /// are among the nearest: a cell that is long and thin reaches thousands.
 const SURELY_NEAR: f64 = 1.0 / 16.0;
+/// Within this share of it, rounding would spoil that test.
+const TOO_NEAR: f64 = 1e-6;
 /// Threads share the sites in at most this many batches, of at least so many.
 const BATCHES: usize = 16;
 const LEAST_BATCH: usize = 3;
@@ -135,7 +137,8 @@ impl Maker {
                 node.distance_squared(own.at + corner) < corner.length_squared()
             };
             distance_squared < maker.reach_squared
-                && (distance_squared < (SURELY_NEAR * maker.reach_squared).min(near_squared)
+                && (distance_squared
+                    < near_squared.min(SURELY_NEAR * maker.reach_squared).max(TOO_NEAR * maker.reach_squared)
                     || maker.polytope.corners.iter().any(is_exposed))
         };
         tree.search(own.at, self, may_cut, |maker, sites| {

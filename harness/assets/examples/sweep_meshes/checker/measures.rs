@@ -1,6 +1,6 @@
 //! Judges surfaces by their positions alone, with none of the kernel's own bookkeeping.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use shatterbench_fracture::{DVec3, Surface};
 
@@ -48,13 +48,40 @@ pub(crate) fn signed_volume(surfaces: &[Surface]) -> f64 {
 }
 
 /// The height of the tallest triangle of a cap that faces against its own normal, or zero.
-pub(crate) fn deepest_fold(surfaces: &[Surface]) -> f64 {
+///
+/// Where a surface passes through itself, a cap's outline can cross itself or run backwards. No triangles
+/// fill that without a fold, so with `may_cross` such a cap is not judged.
+pub(crate) fn deepest_fold(surfaces: &[Surface], may_cross: bool) -> f64 {
     let caps = surfaces.iter().filter(|surface| surface.material.is_none());
     let depths = caps.flat_map(|cap| {
-        corners(cap).zip(&cap.triangles).map(|([a, b, c], vertices)| {
+        corners(cap).zip(&cap.triangles).map(move |([a, b, c], &[vertex, ..])| {
             let base = a.distance(b).max(b.distance(c)).max(c.distance(a));
-            -(b - a).cross(c - a).dot(cap.normals[vertices[0] as usize].as_dvec3()) / base
+            let depth = -(b - a).cross(c - a).dot(cap.normals[vertex as usize].as_dvec3()) / base;
+            if depth > 0.0 && may_cross && is_tangled(cap, vertex) { 0.0 } else { depth }
         })
     });
     depths.fold(0.0, |deepest, depth| if depth > deepest { depth } else { deepest })
+}
+
+/// Whether the outline of the triangles that hang together with a vertex crosses itself, or runs backwards.
+fn is_tangled(cap: &Surface, vertex: u32) -> bool {
+    let (mut reached, mut edges) = (HashSet::from([vertex]), HashSet::new());
+    while let Some(&[a, b, c]) =
+        cap.triangles.iter().find(|it| it.iter().any(|at| reached.contains(at)) && !edges.contains(&[it[0], it[1]]))
+    {
+        reached.extend([a, b, c]);
+        edges.extend([[a, b], [b, c], [c, a]]);
+    }
+    let outline = edges.iter().filter(|&&[a, b]| !edges.contains(&[b, a]));
+    let outline: Vec<[DVec3; 2]> = outline.map(|edge| edge.map(|end| cap.positions[end as usize])).collect();
+    let side = |[a, b]: [DVec3; 2], point: DVec3| (b - a).cross(point - a).dot(cap.normals[vertex as usize].as_dvec3());
+    let parts = |edge: [DVec3; 2], [a, b]: [DVec3; 2]| side(edge, a) * side(edge, b) < 0.0;
+    // A later cut through a crossing leaves edges that run back along each other.
+    let is_on = |edge @ [a, b]: [DVec3; 2], point: DVec3| {
+        (point - a).dot(point - b) < 0.0 && side(edge, point).abs() < 1e-9 * a.distance_squared(b)
+    };
+    outline.iter().map(|&edge| side(edge, cap.positions[vertex as usize])).sum::<f64>() < 0.0
+        || outline.iter().any(|&edge| {
+            outline.iter().any(|&other| (parts(edge, other) && parts(other, edge)) || is_on(edge, other[0]))
+        })
 }

@@ -13,7 +13,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 
 use shatterbench_assets::{Asset, BakedPiece, Look, Model, write_glb};
-use shatterbench_fracture::{ColliderFit, Recipe, Solid, Surface};
+use shatterbench_fracture::{ColliderFit, Recipe, Repair, Solid, Surface};
 use tempfile::TempDir;
 
 pub(crate) use case::Method;
@@ -43,7 +43,9 @@ impl Sweep {
     pub(crate) fn of(file: &Path) -> Result<Self, Box<dyn Error>> {
         let asset = Asset::load(file, Default::default())?;
         let solids = FITS.map(|(fit, _)| fit.into_iter().fold(asset.solid.clone(), Solid::prepared));
-        Ok(Self { whole: Whole::of(&asset.solid), asset, solids, file: file.into(), scratch: tempfile::tempdir()? })
+        let mut whole = Whole::of(&asset.solid);
+        whole.crosses_itself = asset.repairs.iter().any(|repair| matches!(repair, Repair::SelfIntersection { .. }));
+        Ok(Self { whole, asset, solids, file: file.into(), scratch: tempfile::tempdir()? })
     }
 
     pub(crate) fn run(&self, method: Method, seeds: RangeInclusive<u64>) -> Tally {

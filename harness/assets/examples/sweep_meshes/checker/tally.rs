@@ -19,11 +19,13 @@ const MAX_FOLD: f64 = 1e-5;
 pub(crate) struct Whole {
     pub volume: f64,
     diagonal: f64,
+    /// Whether mending has warned that its surface passes through itself.
+    pub crosses_itself: bool,
 }
 
 impl Whole {
     pub(crate) fn of(solid: &Solid) -> Self {
-        Self { volume: signed_volume(&solid.surfaces()), diagonal: solid.bounds().diagonal() }
+        Self { volume: signed_volume(&solid.surfaces()), diagonal: solid.bounds().diagonal(), crosses_itself: false }
     }
 }
 
@@ -51,7 +53,7 @@ impl Tally {
         self.volume_error = self.volume_error.max(error);
         require(error <= MAX_VOLUME_ERROR, || format!("the sum of the volumes is off by {error:.1e}"))?;
         pieces.iter().enumerate().try_for_each(|(index, piece)| {
-            let fold = deepest_fold(piece) / whole.diagonal;
+            let fold = deepest_fold(piece, whole.crosses_itself) / whole.diagonal;
             self.fold = self.fold.max(fold);
             require(fold <= MAX_FOLD, || format!("a cap of piece {index} is folded by {fold:.1e} of the diagonal"))
         })
