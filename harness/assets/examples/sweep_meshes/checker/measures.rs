@@ -75,11 +75,11 @@ fn is_tangled(cap: &Surface, vertex: u32) -> bool {
     let outline = edges.iter().filter(|&&[a, b]| !edges.contains(&[b, a]));
     let outline: Vec<[DVec3; 2]> = outline.map(|edge| edge.map(|end| cap.positions[end as usize])).collect();
     let side = |[a, b]: [DVec3; 2], point: DVec3| (b - a).cross(point - a).dot(cap.normals[vertex as usize].as_dvec3());
-    let parts = |edge: [DVec3; 2], [a, b]: [DVec3; 2]| side(edge, a) * side(edge, b) < 0.0;
+    let is_in_line = |edge @ [a, b]: [DVec3; 2], point: DVec3| side(edge, point).abs() < 1e-9 * a.distance_squared(b);
+    let parts =
+        |edge, [a, b]: [DVec3; 2]| side(edge, a) * side(edge, b) < 0.0 && !is_in_line(edge, a) && !is_in_line(edge, b);
     // A later cut through a crossing leaves edges that run back along each other.
-    let is_on = |edge @ [a, b]: [DVec3; 2], point: DVec3| {
-        (point - a).dot(point - b) < 0.0 && side(edge, point).abs() < 1e-9 * a.distance_squared(b)
-    };
+    let is_on = |edge @ [a, b]: [DVec3; 2], point: DVec3| (point - a).dot(point - b) < 0.0 && is_in_line(edge, point);
     outline.iter().map(|&edge| side(edge, cap.positions[vertex as usize])).sum::<f64>() < 0.0
         || outline.iter().any(|&edge| {
             outline.iter().any(|&other| (parts(edge, other) && parts(other, edge)) || is_on(edge, other[0]))
