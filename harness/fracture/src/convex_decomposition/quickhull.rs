@@ -44,6 +44,10 @@ pub(super) struct Convex {
 impl Convex {
     /// Relative to `origin`, and convex even in `f32`. `None` if the points have no thickness there.
     pub(super) fn round(points: impl Iterator<Item = DVec3> + Clone, origin: DVec3) -> Option<Self> {
+        Self::within(points, origin, NEAR_ENOUGH)
+    }
+
+    fn within(points: impl Iterator<Item = DVec3> + Clone, origin: DVec3, share: f64) -> Option<Self> {
         let mut all = Vec::with_capacity(points.clone().count());
         points.for_each(|point| all.push(Point { at: (point - origin).as_vec3().as_dvec3(), next: NONE }));
         let (first, height) = first_tetrahedron(&all)?;
@@ -51,7 +55,7 @@ impl Convex {
         let mut hull = Self { corners, sources: [0; MAX_CORNERS], facets };
         first.into_iter().for_each(|point| _ = hull.add_corner(&all, point));
         [[0, 2, 1], [0, 1, 3], [1, 2, 3], [2, 0, 3]].into_iter().for_each(|corners| hull.add_facet(corners));
-        let near_enough = NEAR_ENOUGH * height;
+        let near_enough = share * height;
         (0..all.len() as u32).for_each(|point| hull.hand_on(&mut all, point, 0, near_enough));
 
         let doubt = DOUBT * hull.corners[0].distance(hull.corners[1]).max(hull.corners[0].distance(hull.corners[2]));
@@ -146,8 +150,25 @@ impl Convex {
         crate::mass::Moments::of(self.facets().map(|corners| self.triangle(corners))).volume
     }
 
-    /// A corner that a later one has buried is left out.
+    /// The middle corner of a facet whose corners are in a row. Of points that tie, one inside an edge can go first.
+    fn corner_in_edge(&self) -> Option<u8> {
+        self.facets().flat_map(|[a, b, c]| [[a, b, c], [b, c, a], [c, a, b]]).find_map(|corners| {
+            let [middle, from, to] = self.triangle(corners);
+            let (from, to) = (from - middle, to - middle);
+            let is_in_row = || from.cross(to).length_squared() <= (DOUBT * from.distance_squared(to)).powi(2);
+            (from.dot(to) < 0.0 && is_in_row()).then_some(corners[0])
+        })
+    }
+
+    /// A corner that a later one has buried is left out, and so is one inside an edge: its facet has no normal.
     pub(super) fn to_hull(&self) -> Hull {
+        let without = |gone: u8| {
+            let others = self.corners.iter().zip(0..).filter(|(_, corner)| *corner != gone);
+            Self::within(others.map(|(at, _)| *at), DVec3::ZERO, NEAR_ENOUGH * NEAR_ENOUGH)
+        };
+        if let Some(fewer) = self.corner_in_edge().and_then(without) {
+            return fewer.to_hull();
+        }
         let mut numbers = [None; MAX_CORNERS];
         let mut points = Vec::with_capacity(self.corners.len());
         let mut number = |corner: u8| {
