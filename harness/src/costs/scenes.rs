@@ -12,7 +12,7 @@ use crate::workload::{Selection, Workload, scene_of};
 /// Enough quiet frames for a median, and for the engine to settle.
 const QUIET_S: f64 = 0.25;
 /// From the hit. New pieces cost most while they still touch each other.
-const AFTERMATH_S: f64 = 0.5;
+const AFTERMATH_S: f64 = 0.25;
 /// Enough to stand clear of one copy's noise, and near to what a frame holds.
 const CROWD: u32 = 8;
 // In the prop's diagonals.

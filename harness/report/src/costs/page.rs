@@ -15,10 +15,10 @@ use crate::words::list;
 const TITLE: &str = "What each prop costs to break";
 /// For each profile. costs.csv has them all.
 const MAX_ROWS: usize = 2000;
-const KEY: &str = "Each prop is shot once, and followed for half a second. \"Adds\" is its worst frame over its quiet \
-    one. Brackets hold a 95% interval, or with fewer than 6 runs their range. \"In one frame\" is an estimate, from a \
-    row of copies that broke together. Props are measured one after another, so the machine's drift moves their \
-    times, and hardly their ratios. costs.csv has these rows, with more columns.";
+const KEY: &str = "Each prop is shot once, and by default followed for a quarter of a second. \"Adds\" is its worst \
+    frame over its quiet one. Brackets hold a 95% interval, or with fewer than 6 runs their range. \"In one frame\" \
+    is an estimate, from a row of copies that broke together. Props are measured one after another, so the machine's \
+    drift moves their times, and hardly their ratios. costs.csv has these rows, with more columns.";
 
 /// `plots` has a list for each view.
 pub(super) fn page(costs: &Costs, views: &[ProfileView], plots: &[Vec<Plot>]) -> String {
