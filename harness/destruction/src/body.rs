@@ -58,6 +58,14 @@ pub struct Frozen {
 #[derive(Component, Debug, Clone, Copy)]
 pub struct Simplified;
 
+/// A grain that passes through others like it while it is faster than this, in m/s.
+#[derive(Component)]
+pub(crate) struct Spraying(pub f32);
+
+/// It is there if something in the level does not collide with the limits' `simple_group`.
+#[derive(Resource)]
+pub(crate) struct GroupIsFiltered;
+
 /// A piece that is being knocked out of a supported object passes through those that stand, up to this frame.
 #[derive(Component)]
 pub(crate) struct Dislodged(pub u32);

@@ -121,10 +121,11 @@ impl Piece {
 
     /// Builds an artist's pieces of `object`. They are drawn together, with their own materials.
     pub fn of_pre_fractured(world: &mut World, object: &Breakable, artists: &PreFractured) -> Vec<Self> {
+        let fit = object.settings().collider_fit;
         let centroids: Vec<DVec3> = artists.pieces.iter().map(Solid::centroid).collect();
-        let solids =
-            artists.pieces.iter().map(|solid| solid.clone().prepared(object.settings().collider_fit)).collect();
-        let pieces = Self::of_solids(world, &artists.palette, solids, |it| colliders::of_artists_piece(it, &centroids));
+        let solids = artists.pieces.iter().map(|solid| solid.clone().prepared(fit)).collect();
+        let pieces =
+            Self::of_solids(world, &artists.palette, solids, |it| colliders::of_artists_piece(it, &centroids, fit));
         pieces.into_iter().map(|piece| Self { is_artists: true, ..piece }).collect()
     }
 

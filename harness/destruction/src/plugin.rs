@@ -6,7 +6,7 @@ use bevy_rapier3d::prelude::{RigidBody, Velocity};
 use crate::body::Unprepared;
 use crate::breaking::LeftStanding;
 use crate::budget::background::Background;
-use crate::budget::{debris, freezing};
+use crate::budget::{debris, freezing, spray};
 use crate::impact::collisions::{self, Watch};
 use crate::impact::pass_through::{self, HooksAreIn};
 use crate::impact::{bullets, enlisting, requests, sweep};
@@ -72,6 +72,7 @@ impl Plugin for BreakablePlugin {
             .init_resource::<Structures>()
             .init_resource::<WaitingBreaks>()
             .add_observer(note_fragile)
+            .add_observer(spray::note_groups)
             .add_observer(pass_through::hook_dislodged)
             .add_systems(PreStartup, join_rapier);
         if self.fits_tolerances {
@@ -114,6 +115,7 @@ fn add_script_systems(app: &mut App) {
                 .chain()
                 .run_if(|limits: Res<Limits>| limits.ages_debris())
                 .in_set(Debris),
+            spray::end_spraying.after(Requests).before(Debris),
             collisions::note_velocities.run_if(resource_exists::<Watch>).after(Debris),
         ),
     );

@@ -33,8 +33,8 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! With the feature `parallel`, a break that is called on a thread of a rayon pool (inside `rayon::scope`, for
-//! one) shares its work with that pool. The pieces are the same with any number of threads.
+//! With the feature `parallel`, a break shares its work with rayon's current pool. The pieces are the same with any
+//! number of threads.
 //!
 //! # Flat panes
 //!

@@ -11,9 +11,6 @@ pub(crate) use span;
 
 /// What `work` makes of each item, in order. Each thread has one set of `Buffers`, which must not
 /// affect what is made.
-///
-/// Only a thread of a rayon pool shares its work. Any other would have to wait for a pool whose threads
-/// may be busy with whole frames.
 pub(crate) fn map<Item: Send, Buffers: Default, Made: Send>(
     items: impl IntoIterator<Item = Item, IntoIter: ExactSizeIterator + Send>,
     work: impl Fn(&mut Buffers, Item) -> Made + Sync,
@@ -43,7 +40,7 @@ pub(crate) fn join<Made: Send>(
 
 #[cfg(feature = "parallel")]
 fn can_share() -> bool {
-    rayon::current_thread_index().is_some() && rayon::current_num_threads() > 1
+    rayon::current_num_threads() > 1
 }
 
 /// Items are taken one at a time, so a thread that wakes late delays nothing.

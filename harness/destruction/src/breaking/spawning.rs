@@ -5,10 +5,11 @@ use bevy::prelude::*;
 use bevy_rapier3d::prelude::*;
 
 use super::Parent;
-use crate::body::Standing;
+use crate::body::{GroupIsFiltered, Spraying, Standing};
 use crate::physics::colliders::with_mass;
 use crate::push::Mover;
 use crate::render::Drawn;
+use crate::schedule::Step;
 use crate::{BodyIds, Debris, Limits, Piece, Simplified, Triangles};
 
 /// What pieces take over from the entity that broke.
@@ -25,7 +26,11 @@ impl Inheritance {
         let is_default = |link: &RapierContextEntityLink| world.get::<DefaultRapierContext>(link.0).is_some();
         Self {
             surface: (parent.get().copied().unwrap_or_default(), parent.get().copied().unwrap_or_default()),
-            groups: parent.get().copied(),
+            // Those that the plugin gave a piece are not for its pieces.
+            groups: parent
+                .get()
+                .copied()
+                .filter(|groups| *groups != CollisionGroups::default() && !parent.contains::<Spraying>()),
             context: parent.get().copied().filter(|link| !is_default(link)),
         }
     }
@@ -38,10 +43,7 @@ pub(super) fn spawn(
     pieces: Vec<Piece>,
     movers: &[Mover],
 ) -> Vec<Entity> {
-    let limits = *world.resource::<Limits>();
-    let is_small =
-        |piece: &Piece| !piece.is_rest && limits.simple_size.is_some_and(|size| piece.shape().length() < size);
-    let are_small: Vec<bool> = pieces.iter().map(is_small).collect();
+    let apart = keep_apart(world, parent, inheritance, &pieces, movers);
     let mut ids = world.resource_mut::<BodyIds>();
     let bundle = |(piece, mover): (Piece, &Mover)| {
         let mass = ColliderMassProperties::MassProperties(with_mass(piece.body.unit_mass, mover.mass_kg));
@@ -59,14 +61,38 @@ pub(super) fn spawn(
     Drawn::spawn(world, parent.breakable.palette(), &bodies, &drawn);
     give_each(world, &bodies, inheritance.groups);
     give_each(world, &bodies, inheritance.context);
-    let small: Vec<Entity> =
-        bodies.iter().zip(are_small).filter_map(|(&body, is_small)| is_small.then_some(body)).collect();
-    let filters = inheritance.groups.unwrap_or_default().filters - limits.simple_group;
-    give_each(world, &small, Some((Simplified, CollisionGroups::new(limits.simple_group, filters))));
+    let group = world.resource::<Limits>().simple_group;
+    let groups = CollisionGroups::new(group, inheritance.groups.unwrap_or_default().filters - group);
+    if !(apart.small.is_empty() && apart.spraying.is_empty()) {
+        world.insert_batch(apart.small.into_iter().map(|index| (bodies[index], (Simplified, groups))));
+        world.insert_batch(apart.spraying.into_iter().map(|(index, spraying)| (bodies[index], (spraying, groups))));
+    }
     for (&body, _) in bodies.iter().zip(movers).filter(|(_, mover)| !mover.is_loose) {
         world.entity_mut(body).insert(Standing);
     }
     bodies
+}
+
+/// The places of the pieces that are not to collide with each other.
+#[derive(Default)]
+struct Apart {
+    small: Vec<usize>,
+    spraying: Vec<(usize, Spraying)>,
+}
+
+fn keep_apart(world: &World, parent: &Parent, inheritance: &Inheritance, pieces: &[Piece], movers: &[Mover]) -> Apart {
+    let (simple_size, step_s) = (world.resource::<Limits>().simple_size, world.resource::<Step>().duration_s);
+    let may_spray = inheritance.groups.is_none() && !world.contains_resource::<GroupIsFiltered>();
+    let mut apart = Apart::default();
+    for (index, (piece, mover)) in pieces.iter().zip(movers).enumerate().filter(|(_, (piece, _))| !piece.is_rest) {
+        let (length, kick) = (piece.shape().length(), mover.velocity.linear.distance(parent.motion.linear));
+        if simple_size.is_some_and(|size| length < size) {
+            apart.small.push(index);
+        } else if may_spray && kick * step_s > length as f32 {
+            apart.spraying.push((index, Spraying(length as f32 / step_s)));
+        }
+    }
+    apart
 }
 
 fn give_each(world: &mut World, bodies: &[Entity], component: Option<impl Bundle<Effect: NoBundleEffect> + Copy>) {

@@ -4,3 +4,4 @@ pub(crate) mod background;
 pub(crate) mod debris;
 pub(crate) mod freezing;
 pub(crate) mod queue;
+pub(crate) mod spray;

@@ -96,15 +96,17 @@ impl Template {
                 (pane.clone(), Shape::Pane(pane.into()), Prop::cuboid(world, &palette, size.as_vec3(), density))
             }
             Form::Solid(solid) => {
-                let prop = Prop::solid(world, &palette, solid, density, *is_fixed);
-                (pane_of(solid.bounds().size())?, Shape::Solid(Solid::clone(solid).prepared(fit).into()), prop)
+                let solid = Solid::clone(solid).prepared(fit);
+                let prop = Prop::solid(world, &palette, &solid, density, *is_fixed);
+                (pane_of(solid.bounds().size())?, Shape::Solid(solid.into()), prop)
             }
             Form::Meshes(mending) => {
                 let (solid, materials) = solid_of(world, &key.parts, mending)?;
+                let solid = solid.prepared(fit);
                 palette.materials = materials;
                 palette.outside = palette.of(Some(0)).clone();
                 let prop = Prop::undrawn(world, &palette, &solid, density, *is_fixed);
-                (pane_of(solid.bounds().size())?, Shape::Solid(solid.prepared(fit).into()), prop)
+                (pane_of(solid.bounds().size())?, Shape::Solid(solid.into()), prop)
             }
         };
         let thickness_m = match &shape {

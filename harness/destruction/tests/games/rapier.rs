@@ -69,6 +69,27 @@ fn tolerances_follow_the_thinnest_breakable_and_the_speed_limit_stays() {
     assert!((parameters.max_linear_velocity() - 400.0).abs() < 1e-3);
 }
 
+#[test]
+fn fast_grains_pass_through_each_other_only_until_they_slow_and_never_through_the_level() {
+    for floor_filter in [Group::ALL, Group::GROUP_1] {
+        let mut app = game();
+        let floor = spawn_floor(&mut app);
+        app.world_mut().entity_mut(floor).insert(CollisionGroups::new(Group::ALL, floor_filter));
+        let pane =
+            app.world_mut().spawn((Fragile::pane(Vec3::new(0.1, 0.1, 0.02)), Transform::from_xyz(0.0, 0.5, 0.0))).id();
+        play(&mut app, 2);
+        app.world_mut().trigger(Strike::new(pane, Vec3::Y, 8.0));
+        let grains = play(&mut app, 1)[0].pieces.clone();
+        let apart = |app: &App| {
+            let groups = grains.iter().filter_map(|grain| app.world().get::<CollisionGroups>(*grain));
+            groups.filter(|groups| !groups.filters.intersects(groups.memberships)).count()
+        };
+        assert_eq!(apart(&app), if floor_filter == Group::ALL { 15 } else { 0 });
+        play(&mut app, 120);
+        assert!(apart(&app) == 0 && grains.iter().all(|grain| position_of(&app, *grain).y > 0.0));
+    }
+}
+
 /// Rapier's broad phase would keep the old collider's pairs for ever.
 #[test]
 fn no_piece_takes_the_slot_of_a_collider_that_leaves_in_its_step() {

@@ -12,7 +12,7 @@ use std::ops::RangeInclusive;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 
-use shatterbench_assets::{Asset, BakedPiece, PbrMaterial, Model, write_glb};
+use shatterbench_assets::{Asset, BakedPiece, Model, PbrMaterial, write_glb};
 use shatterbench_fracture::{ColliderFit, Recipe, Repair, Solid, Surface};
 use tempfile::TempDir;
 

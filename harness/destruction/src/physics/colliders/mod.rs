@@ -14,16 +14,17 @@ use bevy_rapier3d::parry::query::PointQuery;
 use bevy_rapier3d::parry::shape::{Shape, TypedShape};
 use bevy_rapier3d::prelude::{Collider, MassProperties};
 use bevy_rapier3d::rapier::dynamics;
-use shatterbench_fracture::{Bounds, Hull, Pane, Solid};
+use shatterbench_fracture::{Bounds, ColliderFit, Hull, Pane, Solid};
 
 pub(crate) use convex::CachedShape;
 use convex::Convex;
 pub(crate) use dispatch::add_to;
 use prism::Prism;
 
-/// Things stand inside a whole bowl, and pieces lie in the crater of what is left of one. Its hulls therefore stand off
-/// the surface by at most this share of its diagonal, if this many can.
-const WHOLE_FIT: (f64, usize) = (0.015, 64);
+/// How far an artist's piece's hulls may stand off it, as a share of its diagonal, and how many there may be.
+const CLOSE_FIT: (f64, usize) = (0.015, 64);
+/// These match the pieces that the fracture crate cuts.
+const BALANCED_FIT: (f64, usize) = (0.08, 8);
 
 /// A piece's, as a game sees it and as Rapier gets it.
 pub(crate) type PieceCollider = (Collider, CachedShape);
@@ -45,7 +46,7 @@ fn speck(size: DVec3) -> PieceCollider {
 /// For a whole object, or the rest of one, round a point of the solid.
 pub(crate) fn of_whole(solid: &Solid, is_fixed: bool, origin: DVec3) -> Collider {
     let exact = is_fixed.then(|| of_triangles(solid.triangles(), origin)).flatten();
-    let hulls = || compound(convex_parts(close_hulls(solid)), (solid.centroid() - origin).as_vec3());
+    let hulls = || compound(convex_parts(solid.collider_hulls()), (solid.centroid() - origin).as_vec3());
     exact.or_else(hulls).unwrap_or_else(|| speck(solid.bounds().size()).0)
 }
 
@@ -54,12 +55,17 @@ pub(crate) fn of_piece(solid: &Solid) -> PieceCollider {
     of_hulls(solid, solid.collider_hulls())
 }
 
-/// For one of an artist's pieces, among those with these centroids. One that wraps round another needs a whole's fit.
-pub(crate) fn of_artists_piece(solid: &Solid, centroids: &[DVec3]) -> PieceCollider {
+/// For one of an artist's pieces, among those with these centroids. One that wraps round another needs the close fit.
+pub(crate) fn of_artists_piece(solid: &Solid, centroids: &[DVec3], fit: ColliderFit) -> PieceCollider {
     let (own, bounds, hull) = (solid.centroid(), solid.bounds(), solid.hulls(f64::MAX, 1).pop().and_then(Convex::new));
     let mut near = centroids.iter().filter(|&&other| other != own && other.clamp(bounds.min, bounds.max) == other);
     let wraps = hull.is_some_and(|hull| near.any(|other| hull.contains_local_point((other - own).as_vec3())));
-    if wraps { of_hulls(solid, close_hulls(solid)) } else { of_piece(solid) }
+    let (gap_share, most) = match fit {
+        ColliderFit::Hull => (0.0, 1),
+        ColliderFit::Balanced if !wraps => BALANCED_FIT,
+        _ => CLOSE_FIT,
+    };
+    of_hulls(solid, solid.hulls(gap_share * bounds.diagonal(), most))
 }
 
 fn of_hulls(solid: &Solid, hulls: Vec<Hull>) -> PieceCollider {
@@ -67,10 +73,6 @@ fn of_hulls(solid: &Solid, hulls: Vec<Hull>) -> PieceCollider {
         Ok([only]) => CachedShape::of(only),
         Err(parts) => compound(parts, Vec3::ZERO).map_or_else(|| speck(solid.bounds().size()), |all| (all, default())),
     }
-}
-
-fn close_hulls(solid: &Solid) -> Vec<Hull> {
-    solid.hulls(WHOLE_FIT.0 * solid.bounds().diagonal(), WHOLE_FIT.1)
 }
 
 fn convex_parts(hulls: Vec<Hull>) -> Vec<Convex> {

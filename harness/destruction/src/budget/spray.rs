@@ -1,0 +1,28 @@
+//! Grains that leave a break faster than their own length a step do not collide with each other until they slow.
+//!
+//! Rapier sweeps such a grain only against what is fixed, so it would find their contacts by chance. But hundreds of
+//! them fly as one cloud, each in the broad phase's margin of dozens, and that took ten times the rest of the step.
+
+use bevy::prelude::*;
+use bevy_rapier3d::prelude::*;
+
+use crate::body::{GroupIsFiltered, Spraying};
+use crate::{Debris, Limits};
+
+pub(crate) fn end_spraying(mut commands: Commands, grains: Query<(Entity, &Spraying, &Velocity)>) {
+    for (grain, _, _) in grains.iter().filter(|(_, Spraying(speed), velocity)| velocity.linear.length() < *speed) {
+        commands.entity(grain).try_insert(CollisionGroups::default()).try_remove::<Spraying>();
+    }
+}
+
+/// A level that filters out the grains' group would let them fall through.
+pub(crate) fn note_groups(
+    inserted: On<Insert, CollisionGroups>,
+    level: Query<&CollisionGroups, Without<Debris>>,
+    limits: Res<Limits>,
+    mut commands: Commands,
+) {
+    if level.get(inserted.entity).is_ok_and(|groups| !groups.filters.contains(limits.simple_group)) {
+        commands.insert_resource(GroupIsFiltered);
+    }
+}
