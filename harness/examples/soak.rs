@@ -28,8 +28,7 @@ fn main() -> Result<()> {
     let changes: Vec<Override> = CHANGES.iter().map(|change| change.parse()).collect::<Result<_, _>>()?;
     let scene = load_scene(&Source::built_in("barrage", include_str!("../../scenes/barrage.toml")), &changes, &[])?;
     let profile = load_profile(&Source::built_in("one-thread", "target_fps = 60\nthreads = 1"), &[])?;
-    let mut replay =
-        Replay::load(&Setup { scene, profile, method, catalog: Vec::new(), renderer: Renderer::None, seed: 1 })?;
+    let mut replay = Replay::load(&Setup { scene, profile, method, renderer: Renderer::None, seed: 1 })?;
 
     println!("minute,memory_mb,dynamic_bodies,mesh_assets,uploaded_meshes");
     let mut first = None;

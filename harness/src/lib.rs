@@ -43,7 +43,10 @@ const COULD_NOT_RUN: u8 = 2;
 ///
 /// Each run starts the same executable again, so call this from `main` with the same methods every time.
 pub fn main(methods: Vec<Arc<dyn Method>>) -> ExitCode {
-    let outcome = catalog::Catalog::new(methods).and_then(|catalog| cli::execute(&catalog));
+    let outcome = catalog::Catalog::new(methods).and_then(|catalog| {
+        shatterbench_replay::offer_methods(catalog.methods());
+        cli::execute(&catalog)
+    });
     mend_cache::remove();
     match outcome {
         Ok(status) => status,

@@ -52,8 +52,6 @@ pub use error::AssetError;
 pub use format::{is_model, is_readable_model};
 pub use glb_out::{BakedPiece, write_glb};
 pub use model::{Model, Node};
-#[doc(hidden)]
-pub use pbr::PbrMaterial as Look;
 pub use pbr::{AlphaMode, PbrMaterial, Texture, Transmission, UvTransform, Wrap};
 pub use pieces::PieceSet;
 pub use shapes::is_built_in;

@@ -8,7 +8,7 @@ use crate::assembly::{Body, Joining, touching};
 use crate::bounds::Bounds;
 use crate::error::FractureError;
 use crate::overlap::QUICK;
-use crate::part::{Part, Sample};
+use crate::part::Part;
 use crate::patterns::{Strike, direction};
 use crate::plane::Plane;
 use crate::polygon::Triangulator;
@@ -70,11 +70,10 @@ impl Solid {
         let (gap, mut triangulator) = (self.gap(), Triangulator::default());
         for (part, body) in self.parts.iter().zip(touching(&self.parts, gap, self.contacts())) {
             let [inner, outer] = part.shell.carve(planes, part.tolerance);
-            part.add_fragments(inner, |sample| planes.iter().all(|plane| sample.is_behind(plane, gap)), &mut core);
-            let is_outside = |sample: &Sample| planes.iter().any(|plane| sample.is_behind(&plane.flipped(), gap));
-            part.add_fragments(outer, is_outside, &mut outsides[body]);
+            part.add_fragments(inner, part.samples.iter().filter_map(|sample| sample.inside(planes, gap)), &mut core);
+            let outside = part.samples.iter().flat_map(|sample| sample.outside(planes, gap)).flatten();
+            part.add_fragments(outer, outside, &mut outsides[body]);
         }
-        outsides.iter_mut().flatten().for_each(|part| part.is_irregular = true);
         core.iter_mut().chain(outsides.iter_mut().flatten()).for_each(|part| part.triangulate(&mut triangulator));
         let (severed, bulks): (Vec<Body>, Vec<Body>) =
             outsides.into_iter().flat_map(|outside| self.bodies_of(outside)).partition(|body| body.is_island);
@@ -108,12 +107,12 @@ impl Solid {
     pub(crate) fn with_overlaps_shared(&self, pieces: Vec<Solid>) -> Vec<Solid> {
         let Some(whole) = self.union else { return pieces };
         let crossings = CROSSINGS_A_BREAK / pieces.len().max(1);
-        let least_sampled = self.contacts().map_or(f64::INFINITY, |contacts| contacts.least_volume);
-        let mut pieces = threads::map(pieces, |(), piece| match piece.gross().volume {
-            volume if volume >= least_sampled => piece.weighed_by_samples(),
-            // Few of a prepared solid's pieces come here, and none is a large share of it.
-            _ if self.prepared.is_some() => piece.weighed(QUICK),
-            _ => piece.weighed(crossings),
+        let mut pieces = threads::map(pieces, |(), piece| match self.contacts() {
+            Some(contacts) => match piece.weighed_by_samples() {
+                piece if piece.volume() >= contacts.least_volume => piece,
+                small => Solid { union: None, ..small }.weighed(QUICK),
+            },
+            None => piece.weighed(crossings),
         });
         let error = pieces.iter().map(Solid::volume).sum::<f64>() - whole.volume;
         let estimated: f64 = pieces.iter().filter_map(|piece| piece.union).map(|union| union.volume).sum();

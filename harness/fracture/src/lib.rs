@@ -33,8 +33,8 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! With the feature `parallel`, a break that is called on a thread of a rayon pool (inside `rayon::scope`, for
-//! one) shares its work with that pool. The pieces are the same with any number of threads.
+//! With the feature `parallel`, a break shares its work with rayon's current pool. The pieces are the same with any
+//! number of threads.
 //!
 //! # Flat panes
 //!
@@ -58,15 +58,18 @@
 //! ```
 
 mod assembly;
+mod barycentric;
 mod bounds;
 mod breaking;
 mod bvh;
+mod cell_clipping;
 mod cells;
 mod contacts;
 mod convex_decomposition;
 mod enclosure;
 mod error;
 mod extrude;
+mod fit;
 mod fragments;
 mod hollow;
 mod isosurface;
@@ -86,6 +89,7 @@ mod prepared;
 mod probe;
 mod recipe;
 mod repair;
+mod sample;
 mod scan;
 mod shell;
 pub mod sites;
@@ -106,12 +110,12 @@ pub use bounds::Bounds;
 pub use cells::voronoi_cells;
 pub use error::FractureError;
 pub use extrude::{Hull, PieceMesh};
+pub use fit::ColliderFit;
 pub use glam::{DMat3, DVec2, DVec3, Vec2, Vec3, Vec4};
 pub use mend::Mending;
 pub use outline::Outline;
 pub use pane::Pane;
 pub use plane::Plane;
-pub use prepared::ColliderFit;
 pub use recipe::{Axes, Axis, Broken, Pattern, Recipe};
 pub use repair::{MeshError, Repair};
 pub use skin::InsideUvs;

@@ -3,55 +3,11 @@
 use std::sync::Arc;
 
 use crate::contacts::Contacts;
-use crate::convex_decomposition::ConvexParts;
 use crate::extrude::Hull;
+use crate::fit::{Allowance, ColliderFit};
 use crate::memory::bytes_of;
-use crate::solid::Solid;
+use crate::solid::{Prepared, Solid};
 use crate::threads::span;
-
-/// How closely the hulls of a piece follow it. More hulls cost more, at the hit and in every physics step.
-///
-/// A piece's hulls have their corners on its surface at every fit, so it rests on the ground alike. The fit
-/// decides how much of its hollows they span.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Default)]
-#[non_exhaustive]
-pub enum ColliderFit {
-    /// One hull a piece.
-    Hull,
-    /// Up to 8, where one would stand off the piece by more than 8% of its diagonal.
-    #[default]
-    Balanced,
-    /// Up to 24, where one would stand off by more than 3%.
-    Close,
-}
-
-/// How far hulls may stand off a solid, as a share of its diagonal, and how many there may be.
-#[derive(Clone, Copy)]
-pub(crate) struct Allowance {
-    pub gap_share: f64,
-    pub most_hulls: usize,
-}
-
-impl Allowance {
-    /// At every fit: things stand inside a whole bowl, and pieces lie in the crater of what is left of one.
-    pub(crate) const WHOLE: Self = Self { gap_share: 0.015, most_hulls: 64 };
-
-    fn of_piece(fit: ColliderFit) -> Self {
-        match fit {
-            ColliderFit::Hull => Self { gap_share: 1.0, most_hulls: 1 },
-            ColliderFit::Balanced => Self { gap_share: 0.08, most_hulls: 8 },
-            ColliderFit::Close => Self { gap_share: 0.03, most_hulls: 24 },
-        }
-    }
-}
-
-/// Shared by a solid and all its pieces. Its lists are by [`Part::origin`](crate::part::Part::origin).
-#[derive(Debug)]
-pub(crate) struct Prepared {
-    pub fit: ColliderFit,
-    pub convex_parts: Vec<ConvexParts>,
-    pub contacts: Contacts,
-}
 
 impl Solid {
     /// The same solid, with the work done that need not wait for a hit: its convex decomposition, and
@@ -63,10 +19,13 @@ impl Solid {
             return self;
         }
         let mut solid = self.unprepared();
-        let (convex_parts, hulls) = solid.decomposed();
-        let contacts = Contacts::find(&mut solid);
+        let Allowance { gap_share, most_hulls } = Allowance::WHOLE;
+        let (splits, hulls) = solid.decomposed(gap_share * solid.bounds().diagonal(), most_hulls);
+        let (excess, gap) = (solid.gross().volume - solid.volume(), solid.gap());
+        let contacts =
+            if solid.may_overlap() { Contacts::find(&mut solid.parts, excess, gap) } else { Contacts::default() };
         let own_hulls = (!solid.is_piece && !hulls.is_empty()).then(|| hulls.into());
-        Self { prepared: Some(Arc::new(Prepared { fit, convex_parts, contacts })), own_hulls, ..solid }
+        Self { prepared: Some(Arc::new(Prepared { fit, splits, contacts })), own_hulls, ..solid }
     }
 
     /// Convex hulls for a collider, relative to its centroid: at least one, of at most 32 corners each.
@@ -79,7 +38,10 @@ impl Solid {
         let hulls = match (&self.own_hulls, &self.prepared) {
             (Some(hulls), _) => hulls.to_vec(),
             _ if !self.is_piece => search(Allowance::WHOLE),
-            (_, Some(prepared)) => self.piece_hulls(&prepared.convex_parts, Allowance::of_piece(prepared.fit)),
+            (_, Some(prepared)) => {
+                let Allowance { gap_share, most_hulls } = Allowance::of_piece(prepared.fit);
+                self.piece_hulls(&prepared.splits, gap_share, most_hulls)
+            }
             (_, None) => search(Allowance::of_piece(ColliderFit::default())),
         };
         if hulls.is_empty() { vec![self.sliver_hull()] } else { hulls }
@@ -88,8 +50,8 @@ impl Solid {
     /// The memory that [`Solid::prepared`] added. Most of it is shared with its pieces.
     pub fn prepared_bytes(&self) -> usize {
         let shared = |prepared: &Prepared| {
-            let convex_parts = prepared.convex_parts.iter().map(ConvexParts::bytes).sum::<usize>();
-            size_of::<Prepared>() + convex_parts + prepared.contacts.bytes()
+            let splits = bytes_of(&prepared.splits) + prepared.splits.iter().map(bytes_of).sum::<usize>();
+            size_of::<Prepared>() + splits + prepared.contacts.bytes()
         };
         let hull = |hull: &Hull| size_of::<Hull>() + bytes_of(&hull.points) + bytes_of(&hull.triangles);
         self.prepared.as_deref().map_or(0, shared)
@@ -107,7 +69,7 @@ impl Solid {
 
     fn unprepared(mut self) -> Self {
         for (part, origin) in self.parts.iter_mut().zip(0..) {
-            (part.origin, part.samples, part.is_irregular) = (origin, Vec::new(), false);
+            (part.origin, part.samples) = (origin, Vec::new());
         }
         Self { prepared: None, own_hulls: None, ..self }
     }

@@ -102,14 +102,7 @@ fn take_on(
         profile.threads = Threads::Count(1);
     }
     claim_threads(profile.threads.on_host());
-    Ok(Setup {
-        scene: scene_of(scene, folder)?,
-        profile,
-        method: catalog.method(&method)?.clone(),
-        catalog: catalog.methods().into(),
-        renderer,
-        seed,
-    })
+    Ok(Setup { scene: scene_of(scene, folder)?, profile, method: catalog.method(&method)?.clone(), renderer, seed })
 }
 
 /// Moves the two threads that work in a frame. Where the system will not pin a thread, as on macOS,

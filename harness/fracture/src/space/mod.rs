@@ -8,6 +8,7 @@ use glam::DVec3;
 use crate::bounds::Bounds;
 use crate::error::{FractureError, check_length, check_position, check_site_count};
 use crate::polygon::area_vector;
+use crate::threads;
 use kd_tree::{KdTree, Node, Site};
 use polytope::{FIRST_WALL, Polytope};
 
@@ -16,8 +17,14 @@ const TOUCH: f64 = 1e-13;
 /// About this many of the nearest sites clip a cell first, in order. They leave it nearly finished,
 /// so few cuts are wasted on corners that go later.
 const NEAREST: usize = 20;
-/// Sites within this share of the squared reach are tried without first testing each corner.
+/// Sites within this share of the squared reach are tried without first testing each corner, if they
+/// are among the nearest: a cell that is long and thin reaches thousands.
 const SURELY_NEAR: f64 = 1.0 / 16.0;
+/// Within this share of it, rounding would spoil that test.
+const TOO_NEAR: f64 = 1e-6;
+/// Threads share the sites in at most this many batches, of at least so many.
+const BATCHES: usize = 16;
+const LEAST_BATCH: usize = 3;
 
 /// The convex part of a box that is nearest to one site.
 #[derive(Debug, Clone, PartialEq)]
@@ -83,14 +90,19 @@ pub(crate) fn cells(
     distinct.dedup_by_key(|site| site.at);
     let tree = KdTree::new(distinct);
 
-    let mut maker = Maker { metric, touch: TOUCH * bounds.diagonal(), ..Maker::default() };
+    let batches = tree.sites.chunks(tree.sites.len().div_ceil(BATCHES).max(LEAST_BATCH));
+    let made = threads::map(batches, |maker: &mut Maker, batch| {
+        (maker.metric, maker.touch, maker.near_squared) = (metric, TOUCH * bounds.diagonal(), 0.0);
+        let cell = |site: &Site| {
+            let at = sites[site.index as usize];
+            maker.polytope.start(bounds, at);
+            maker.clip_by_all(&tree, site);
+            maker.finish(at, sites, with_inner_faces)
+        };
+        batch.iter().map(cell).collect::<Vec<_>>()
+    });
     let mut cells = vec![None; sites.len()];
-    for site in &tree.sites {
-        let at = sites[site.index as usize];
-        maker.polytope.start(bounds, at);
-        maker.clip_by_all(&tree, site);
-        cells[site.index as usize] = maker.finish(at, sites, with_inner_faces);
-    }
+    tree.sites.iter().zip(made.into_iter().flatten()).for_each(|(site, cell)| cells[site.index as usize] = cell);
     Ok(cells)
 }
 
@@ -125,7 +137,8 @@ impl Maker {
                 node.distance_squared(own.at + corner) < corner.length_squared()
             };
             distance_squared < maker.reach_squared
-                && (distance_squared < SURELY_NEAR * maker.reach_squared
+                && (distance_squared
+                    < near_squared.min(SURELY_NEAR * maker.reach_squared).max(TOO_NEAR * maker.reach_squared)
                     || maker.polytope.corners.iter().any(is_exposed))
         };
         tree.search(own.at, self, may_cut, |maker, sites| {

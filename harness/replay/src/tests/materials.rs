@@ -3,14 +3,14 @@ use std::path::Path;
 use bevy::math::DVec3;
 use bevy::mesh::UvChannel;
 use bevy::prelude::*;
-use shatterbench_assets::{BakedPiece, Look, Model, Texture, Transmission, UvTransform, write_glb};
+use shatterbench_assets::{BakedPiece, Model, PbrMaterial, Texture, Transmission, UvTransform, write_glb};
 use shatterbench_results::EventKind;
 
 use super::solids::{METHODS, TAP, scene};
 use super::{load, step, step_until};
 
 /// Breaks the built-in vase at twice its size with each method, and gives the one material that `is_its` picks.
-fn drawn(paint: impl Fn(&mut Look, Texture), is_its: fn(&StandardMaterial) -> bool) -> StandardMaterial {
+fn drawn(paint: impl Fn(&mut PbrMaterial, Texture), is_its: fn(&StandardMaterial) -> bool) -> StandardMaterial {
     let folder = tempfile::tempdir().unwrap();
     let path = write_vase(folder.path(), paint);
     let scene = scene(&format!("mesh = '{path}'\nscale = 2\nposition = [0, 0.7, 0]"));
@@ -25,14 +25,14 @@ fn drawn(paint: impl Fn(&mut Look, Texture), is_its: fn(&StandardMaterial) -> bo
     first
 }
 
-fn write_vase(folder: &Path, paint: impl Fn(&mut Look, Texture)) -> String {
+fn write_vase(folder: &Path, paint: impl Fn(&mut PbrMaterial, Texture)) -> String {
     let (png, glb) = (folder.join("white.png"), folder.join("vase.glb"));
     image::RgbImage::from_pixel(2, 2, image::Rgb([255; 3])).save(&png).unwrap();
     let mut model = Model::read("built-in:vase").unwrap();
     let texture = model.add_texture(png).unwrap();
     paint(&mut model.materials[0], texture);
     let whole = BakedPiece { name: "vase".into(), origin: DVec3::ZERO, surfaces: model.nodes[0].surfaces.clone() };
-    write_glb(&glb, &model, &[whole], &Look::plain("inside", [1.0; 4], 1.0)).unwrap();
+    write_glb(&glb, &model, &[whole], &PbrMaterial::plain("inside", [1.0; 4], 1.0)).unwrap();
     glb.display().to_string()
 }
 
@@ -46,7 +46,7 @@ fn glass_is_drawn_with_its_thickness_in_metres_and_no_late_pipeline() {
 
 #[test]
 fn textures_with_two_transforms_get_a_channel_each_and_no_late_pipeline() {
-    let paint = |look: &mut Look, texture| {
+    let paint = |look: &mut PbrMaterial, texture| {
         let tiled = Texture { transform: UvTransform { scale: Vec2::splat(4.0), ..default() }, ..texture };
         (look.base_colour_texture, look.emissive_texture, look.is_unlit) = (Some(tiled), Some(texture), true);
     };

@@ -4,6 +4,7 @@ use std::fmt;
 
 use shatterbench_fracture::{Recipe, Solid, Surface};
 
+use super::colliders::Colliders;
 use super::measures::{deepest_fold, is_two_to_an_edge, open_edges, signed_volume};
 
 /// How far the pieces' volumes may sum from the whole's, as a share of it.
@@ -18,11 +19,13 @@ const MAX_FOLD: f64 = 1e-5;
 pub(crate) struct Whole {
     pub volume: f64,
     diagonal: f64,
+    /// Whether mending has warned that its surface passes through itself.
+    pub crosses_itself: bool,
 }
 
 impl Whole {
     pub(crate) fn of(solid: &Solid) -> Self {
-        Self { volume: signed_volume(&solid.surfaces()), diagonal: solid.bounds().diagonal() }
+        Self { volume: signed_volume(&solid.surfaces()), diagonal: solid.bounds().diagonal(), crosses_itself: false }
     }
 }
 
@@ -31,6 +34,7 @@ pub(crate) struct Tally {
     pub breaks: usize,
     pub islands: usize,
     pub failures: Vec<(Recipe, String)>,
+    pub colliders: Colliders,
     exported_pieces: usize,
     not_two_to_an_edge: usize,
     volume_error: f64,
@@ -49,7 +53,7 @@ impl Tally {
         self.volume_error = self.volume_error.max(error);
         require(error <= MAX_VOLUME_ERROR, || format!("the sum of the volumes is off by {error:.1e}"))?;
         pieces.iter().enumerate().try_for_each(|(index, piece)| {
-            let fold = deepest_fold(piece) / whole.diagonal;
+            let fold = deepest_fold(piece, whole.crosses_itself) / whole.diagonal;
             self.fold = self.fold.max(fold);
             require(fold <= MAX_FOLD, || format!("a cap of piece {index} is folded by {fold:.1e} of the diagonal"))
         })
@@ -69,6 +73,8 @@ impl fmt::Display for Tally {
         let Self { breaks, islands, volume_error, exported_volume_error, fold, .. } = self;
         write!(f, "{} of {breaks} breaks failed; {islands} islands; ", self.failures.len())?;
         write!(f, "worst volume {volume_error:.1e}, exported {exported_volume_error:.1e}, fold {fold:.1e}; ")?;
+        let Colliders { pieces, hulls, sinking } = self.colliders;
+        write!(f, "{:.2} hulls a piece, worst sinking {sinking:.3}; ", hulls as f64 / pieces as f64)?;
         write!(f, "{} of {} pieces not two triangles an edge", self.not_two_to_an_edge, self.exported_pieces)
     }
 }
