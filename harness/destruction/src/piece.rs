@@ -137,11 +137,12 @@ impl Piece {
     ) -> Vec<Self> {
         let make = |solid: Solid| {
             let surfaces = info_span!("meshes").in_scope(|| (palette.surfaces_of(&solid), solid.centroid()));
-            let _span = info_span!("colliders").entered();
             let collider = collider_of(&solid);
             (surfaces, Body::of_solid(solid, collider))
         };
-        let (drawn, bodies): (Vec<_>, Vec<Body>) = solids.into_par_iter().map(make).unzip();
+        // Waiting for another thread counts as the larger of its two jobs.
+        let (drawn, bodies): (Vec<_>, Vec<Body>) =
+            info_span!("colliders").in_scope(|| solids.into_par_iter().map(make).unzip());
         let _span = info_span!("meshes").entered();
         in_batches(bodies, batches_of(world, palette, drawn))
     }

@@ -40,18 +40,23 @@ pub(crate) fn freeze(
 fn fixed_thing_under(contexts: &Contexts, piece: Entity) -> Option<Entity> {
     let (rapier, down) = (contexts.of(piece)?, contexts.gravity_on(piece).normalize_or_zero());
     let margin = rapier.simulation.integration_parameters.prediction_distance();
-    let holds = |pair: ContactPairView| {
+    let mut under = None;
+    for pair in rapier.contact_pairs_with(piece) {
         let is_first = pair.collider1()? == piece;
         let other = rapier.colliders.colliders.get(if is_first { pair.raw.collider2 } else { pair.raw.collider1 })?;
-        let is_fixed = other.parent().is_none_or(|body| rapier.rigidbody_set.bodies[body].is_fixed());
-        let towards_other = if is_first { down } else { -down };
-        let is_under = |manifold: ContactManifoldView| {
-            manifold.normal().dot(towards_other) > HOLDING && manifold.points().any(|point| point.dist() < margin)
-        };
-        (is_fixed && pair.manifolds().any(is_under))
-            .then(|| if is_first { pair.collider2() } else { pair.collider1() })?
-    };
-    rapier.contact_pairs_with(piece).find_map(holds)
+        if other.parent().is_some_and(|body| !rapier.rigidbody_set.bodies[body].is_fixed()) {
+            continue;
+        }
+        let Some((manifold, deepest)) = pair.find_deepest_contact() else { continue };
+        // Rapier eases a sunken piece out too slowly for it to count as moving.
+        if deepest.dist() < -margin {
+            return None;
+        }
+        if deepest.dist() < margin && manifold.normal().dot(if is_first { down } else { -down }) > HOLDING {
+            under = under.or(if is_first { pair.collider2() } else { pair.collider1() });
+        }
+    }
+    under
 }
 
 type NoPiece = Or<(Without<Breakable>, Without<Debris>)>;

@@ -75,8 +75,13 @@ fn fast_grains_pass_through_each_other_only_until_they_slow_and_never_through_th
         let mut app = game();
         let floor = spawn_floor(&mut app);
         app.world_mut().entity_mut(floor).insert(CollisionGroups::new(Group::ALL, floor_filter));
-        let pane =
-            app.world_mut().spawn((Fragile::pane(Vec3::new(0.1, 0.1, 0.02)), Transform::from_xyz(0.0, 0.5, 0.0))).id();
+        let pane = app
+            .world_mut()
+            .spawn((
+                with(Fragile::pane(Vec3::new(0.1, 0.1, 0.02)), |pane| pane.max_depth = 0),
+                Transform::from_xyz(0.0, 0.5, 0.0),
+            ))
+            .id();
         play(&mut app, 2);
         app.world_mut().trigger(Strike::new(pane, Vec3::Y, 8.0));
         let grains = play(&mut app, 1)[0].pieces.clone();

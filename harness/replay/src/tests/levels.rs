@@ -1,7 +1,8 @@
 //! Blasts, mixed methods, pre-fracture as engines ship it, and traces.
 
 use bevy::prelude::*;
-use shatterbench_destruction::{Breakable, Projectile};
+use bevy_rapier3d::prelude::Velocity;
+use shatterbench_destruction::{Breakable, Broke, Projectile};
 use shatterbench_results::EventKind;
 
 use super::solids::{METHODS, scene};
@@ -21,20 +22,33 @@ fn blast_at_a_slab(energy_j: f64) -> String {
         + &format!("\n[[blast]]\ntime_s = 0.05\nposition = [0, 5, 0.55]\nradius = 1\nenergy_j = {energy_j}")
 }
 
+/// The kinetic energy of a break's concrete pieces, before the physics has touched them.
+#[derive(Resource, Default)]
+struct Thrown(f32);
+
+impl Thrown {
+    fn note(broke: On<Broke>, pieces: Query<(&Breakable, &Velocity)>, mut thrown: ResMut<Self>) {
+        for (piece, velocity) in pieces.iter_many(&broke.pieces) {
+            assert!(velocity.linear.z < 0.0);
+            thrown.0 += 2400.0 * piece.shape().volume() as f32 * velocity.linear.length_squared() / 2.0;
+        }
+    }
+}
+
 #[test]
 fn a_blast_breaks_by_the_share_that_arrives_and_throws_with_a_tenth_of_it() {
     for method in METHODS {
         // Concrete breaks at 200 J.
-        let [weak, mut enough] = [2380.0, 2420.0].map(|energy_j| {
+        let [weak, enough] = [2380.0, 2420.0].map(|energy_j| {
             let mut replay = load(&blast_at_a_slab(energy_j), method, 1, &["shot=[]", "fracture.pieces=40"]);
+            replay.app.init_resource::<Thrown>().add_observer(Thrown::note);
             step(&mut replay, 4);
             replay
         });
         assert_eq!((depths(&weak), depths(&enough)), (vec![], vec![0]), "{method}");
         assert!(Vec3::from(events(&enough, EventKind::Break)[0].position).distance(vec3(0.0, 5.0, 0.05)) < 1e-4);
-        let pieces = bodies::<Breakable>(&mut enough);
-        let thrown_j = total(&pieces, |it| it.mass_kg * (it.velocity + Vec3::Y * 9.81 / 60.0).length_squared() / 2.0);
-        assert!((12.0..20.3).contains(&thrown_j) && total(&pieces, |it| it.velocity.z) < 0.0, "{method}: {thrown_j}");
+        let thrown_j = enough.app.world().resource::<Thrown>().0;
+        assert!((thrown_j - 2420.0 / 120.0).abs() < 0.01, "{method}: {thrown_j}");
     }
 }
 
@@ -42,7 +56,12 @@ fn a_blast_breaks_by_the_share_that_arrives_and_throws_with_a_tenth_of_it() {
 fn a_blast_throws_loose_bodies_and_opens_a_supported_wall() {
     let wall = "box = [6, 2, 0.2]\nposition = [0, 1, 0]\nfracture.pieces = 100\nsupport.anchors = ['ground']";
     let blast = "\n[[blast]]\ntime_s = 0.15\nposition = [-2, 1, 1]\nradius = 3\nenergy_j = 400000";
-    let mut replay = load(&(scene(wall) + blast), "voronoi", 1, &["shot.0.speed=0.1", "shot.0.from=[-1, 1, 1]"]);
+    let mut replay = load(
+        &(scene(wall) + blast),
+        "voronoi",
+        1,
+        &["shot.0.speed=1", "shot.0.from=[-1, 1, 1]", "shot.0.at=[-1, 1, 0.9]"],
+    );
     step(&mut replay, 12);
     assert!(bodies::<Projectile>(&mut replay)[0].velocity.x > 2.0);
     let pieces = bodies::<Breakable>(&mut replay);

@@ -15,7 +15,7 @@ pub struct Trace {
     pub scene: String,
     /// The method's name.
     pub method: String,
-    /// The impact frame, the ten after it, and the run's slowest if it is another. Empty if nothing broke.
+    /// The impact frame, the ten after it, and the slowest from then on if it is another. Empty if nothing broke.
     pub frames: Vec<TracedFrame>,
 }
 

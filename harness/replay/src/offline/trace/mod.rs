@@ -40,7 +40,7 @@ pub fn take_trace(setup: &Setup, mut still_alive: impl FnMut()) -> Result<Trace,
         return Ok(trace);
     };
     let (impact, times) = (impact.frame as usize, replay.frames());
-    let slowest = (0..times.len()).max_by(|&a, &b| times[a].frame_ms.total_cmp(&times[b].frame_ms));
+    let slowest = (impact..times.len()).max_by(|&a, &b| times[a].frame_ms.total_cmp(&times[b].frame_ms));
     let is_kept = |frame: usize| (impact..=impact + FRAMES_AFTER_IMPACT).contains(&frame) || Some(frame) == slowest;
     let mut origin = None;
     for (frame, Taken { stretches, hulls, contacts }) in taken.into_iter().enumerate().filter(|(at, _)| is_kept(*at)) {
