@@ -19,7 +19,7 @@ fn build_level(mut commands: Commands, assets: Res<AssetServer>) {
     commands.spawn((Collider::cuboid(50.0, 0.5, 50.0), Transform::from_xyz(0.0, -0.5, 0.0)));
 
     let mut fragile = Fragile::from_meshes();
-    (fragile.pieces, fragile.density_kg_m3) = (20, 550.0);
+    (fragile.pieces, fragile.max_depth, fragile.density_kg_m3) = (20, 0, 550.0);
     // The file is assets/prop.glb.
     commands.spawn((Name::new("prop"), WorldAssetRoot(assets.load("prop.glb#Scene0")), fragile));
 }

@@ -105,7 +105,8 @@ impl PartialEq for PreFractured {
 
 impl Fragile {
     /// The solid that the entity's `Mesh3d` and those of its visible descendants enclose, such as a spawned glTF
-    /// scene's. It waits for them to load. They need `StandardMaterial`s, which the pieces keep.
+    /// scene's. It waits for them to load. They need `StandardMaterial`s, which the pieces keep. With no `inside`, cut
+    /// faces have one colour of the outside.
     ///
     /// The entity keeps its meshes and its scale, and its collider is replaced. If it has a parent and is dynamic, it
     /// leaves the parent. If it has one and is not, it loses its `RigidBody` and follows the parent.

@@ -1,6 +1,6 @@
 //! Makes a solid of the meshes that an entity and its descendants already have.
 
-use bevy::math::Affine3A;
+use bevy::math::{Affine3A, DVec2};
 use bevy::mesh::{MeshVertexAttribute, PrimitiveTopology, VertexAttributeValues};
 use bevy::prelude::*;
 use shatterbench_fracture::{Mending, Solid, Surface};
@@ -95,6 +95,21 @@ pub(super) fn solid_of(
     let (solid, repairs) = Solid::new(surfaces, mending).map_err(|error| error.to_string())?;
     repairs.iter().for_each(|repair| debug!("mending: {repair}"));
     Ok((solid, materials.into_iter().map(SurfaceMaterial::from).collect()))
+}
+
+/// The material and the UV in the middle of the largest triangle. Cut faces get that one texel, since a prop's texture
+/// is often an atlas.
+pub(super) fn commonest_spot(solid: &Solid) -> (usize, DVec2) {
+    let surfaces = solid.surfaces();
+    let spots =
+        surfaces.iter().filter_map(|surface| Some((surface, surface.material?))).flat_map(|(surface, material)| {
+            surface.triangles.iter().map(move |triangle| {
+                let [a, b, c] = triangle.map(|vertex| surface.positions[vertex as usize]);
+                let uv: Vec2 = triangle.iter().filter_map(|&vertex| surface.uvs.get(vertex as usize)).sum();
+                ((b - a).cross(c - a).length_squared(), (material, uv.as_dvec2() / 3.0))
+            })
+        });
+    spots.max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, spot)| spot).unwrap_or_default()
 }
 
 fn surface_of(mesh: &Mesh, placement: Affine3A) -> Result<Surface, String> {

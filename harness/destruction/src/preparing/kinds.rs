@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use bevy::math::DVec3;
+use bevy::math::{DVec2, DVec3};
 use bevy::prelude::*;
 use bevy_rapier3d::prelude::*;
-use shatterbench_fracture::{Pane, Solid};
+use shatterbench_fracture::{InsideUvs, Pane, Solid};
 
-use super::from_meshes::{Part, solid_of};
+use super::from_meshes::{Part, commonest_spot, solid_of};
 use crate::breakable::Kind;
 use crate::fragile::Form;
 use crate::method::Methods;
@@ -105,6 +105,11 @@ impl Template {
                 let solid = solid.prepared(fit);
                 palette.materials = materials;
                 palette.outside = palette.of(Some(0)).clone();
+                if palette.inside.is_none() {
+                    let (material, uv) = commonest_spot(&solid);
+                    palette.inside = Some(palette.of(Some(material)).clone());
+                    palette.inside_uvs = InsideUvs { scale: DVec2::ZERO, offset: uv };
+                }
                 let prop = Prop::undrawn(world, &palette, &solid, density, *is_fixed);
                 (pane_of(solid.bounds().size())?, Shape::Solid(solid.into()), prop)
             }
