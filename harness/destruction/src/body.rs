@@ -82,3 +82,12 @@ pub(crate) struct Doomed;
 /// The fragile entities that have yet to get their bodies.
 #[derive(Resource, Default)]
 pub(crate) struct Unprepared(pub Vec<Entity>);
+
+/// What a frame has to look after. A system with nothing to do still costs a microsecond, so these are asked first.
+#[derive(Resource, Default)]
+pub(crate) struct Chores {
+    /// New projectiles, and bodies that may turn out to be.
+    pub recruits: Vec<Entity>,
+    pub has_spray: bool,
+    pub has_frozen: bool,
+}

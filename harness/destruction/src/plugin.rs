@@ -3,13 +3,13 @@ use std::sync::Arc;
 use bevy::prelude::*;
 use bevy_rapier3d::prelude::{RigidBody, Velocity};
 
-use crate::body::Unprepared;
+use crate::body::{Chores, Unprepared};
 use crate::breaking::LeftStanding;
 use crate::budget::background::Background;
 use crate::budget::{debris, freezing, spray};
 use crate::impact::collisions::{self, Watch};
 use crate::impact::pass_through::{self, HooksAreIn};
-use crate::impact::{bullets, enlisting, requests, sweep};
+use crate::impact::{self, enlisting, requests};
 use crate::method::Methods;
 use crate::physics::tolerances::FitsTolerances;
 use crate::preparing::{Kinds, note_fragile};
@@ -63,6 +63,7 @@ impl Plugin for BreakablePlugin {
         app.insert_resource(Methods(methods.clone()))
             .insert_resource(Kinds::new(self.seed))
             .init_resource::<BodyIds>()
+            .init_resource::<Chores>()
             .init_resource::<LeftStanding>()
             .init_resource::<Limits>()
             .init_resource::<OnError>()
@@ -72,6 +73,7 @@ impl Plugin for BreakablePlugin {
             .init_resource::<Structures>()
             .init_resource::<WaitingBreaks>()
             .add_observer(note_fragile)
+            .add_observer(enlisting::note_recruit)
             .add_observer(spray::note_groups)
             .add_observer(pass_through::hook_dislodged)
             .add_systems(PreStartup, join_rapier);
@@ -97,28 +99,30 @@ fn add_script_systems(app: &mut App) {
         Step::advance(world);
         make_breakable(world);
     };
-    let projectiles = (
-        enlisting::enlist_projectiles,
-        freezing::wake.run_if(any_with_component::<crate::Frozen>),
-        sweep::resolve_hits,
-        bullets::stop_at_obstacles,
-    )
-        .chain();
     app.configure_sets(Script, (Prepare, Collisions, Projectiles, Requests, Debris).chain()).add_systems(
         Script,
         (
             begin.in_set(Prepare),
-            collisions::break_on_collision.run_if(resource_exists::<Watch>).in_set(Collisions),
-            projectiles.in_set(Projectiles),
+            collisions::break_on_collision.in_set(Collisions),
+            impact::fly_projectiles.in_set(Projectiles),
             requests::carry_out_requests.in_set(Requests),
-            (debris::remove_debris, freezing::freeze)
-                .chain()
-                .run_if(|limits: Res<Limits>| limits.ages_debris())
-                .in_set(Debris),
-            spray::end_spraying.after(Requests).before(Debris),
-            collisions::note_velocities.run_if(resource_exists::<Watch>).after(Debris),
+            tidy_up.in_set(Debris),
         ),
     );
+}
+
+/// These fail only without the plugin's own resources.
+fn tidy_up(world: &mut World) {
+    if world.resource::<Chores>().has_spray {
+        let _ = world.run_system_cached(spray::end_spraying);
+    }
+    if world.resource::<Limits>().ages_debris() {
+        let _ = world.run_system_cached(debris::remove_debris);
+        let _ = world.run_system_cached(freezing::freeze);
+    }
+    if world.contains_resource::<Watch>() {
+        let _ = world.run_system_cached(collisions::note_velocities);
+    }
 }
 
 /// A scene spawns by reflection. Bevy registers the types itself only with a feature that this crate's Bevy lacks.

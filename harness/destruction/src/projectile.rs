@@ -23,6 +23,13 @@ impl Projectile {
         Self { radius, mass_kg, reached: Vec::new(), broken: Vec::new() }
     }
 
+    /// Whether Rapier's contacts would let it sink in by more than its radius.
+    pub(crate) fn is_bullet(&self, velocity: &Velocity, step_s: f32) -> bool {
+        /// Twice the share of a step's travel that the softest contact lets through.
+        const LEAK_SHARE: f32 = 0.03;
+        velocity.linear.length() * step_s * LEAK_SHARE >= self.radius
+    }
+
     /// Whether it is still on its way through this object.
     pub(crate) fn passes(&self, object: Entity, frame: u32) -> bool {
         self.broken.iter().any(|&(broken, until)| broken == object && frame <= until)

@@ -5,12 +5,15 @@ use bevy::prelude::*;
 use bevy_rapier3d::prelude::*;
 
 use super::Parent;
-use crate::body::{GroupIsFiltered, Spraying, Standing};
+use crate::body::{Chores, GroupIsFiltered, Spraying, Standing};
 use crate::physics::colliders::with_mass;
 use crate::push::Mover;
 use crate::render::Drawn;
 use crate::schedule::Step;
 use crate::{BodyIds, Debris, Limits, Piece, Simplified, Triangles};
+
+/// Fewer fast grains than this make too few pairs to be worth keeping apart.
+const LEAST_SPRAY: usize = 32;
 
 /// What pieces take over from the entity that broke.
 pub(super) struct Inheritance {
@@ -64,6 +67,7 @@ pub(super) fn spawn(
     let group = world.resource::<Limits>().simple_group;
     let groups = CollisionGroups::new(group, inheritance.groups.unwrap_or_default().filters - group);
     if !(apart.small.is_empty() && apart.spraying.is_empty()) {
+        world.resource_mut::<Chores>().has_spray |= !apart.spraying.is_empty();
         world.insert_batch(apart.small.into_iter().map(|index| (bodies[index], (Simplified, groups))));
         world.insert_batch(apart.spraying.into_iter().map(|(index, spraying)| (bodies[index], (spraying, groups))));
     }
@@ -82,8 +86,12 @@ struct Apart {
 
 fn keep_apart(world: &World, parent: &Parent, inheritance: &Inheritance, pieces: &[Piece], movers: &[Mover]) -> Apart {
     let (simple_size, step_s) = (world.resource::<Limits>().simple_size, world.resource::<Step>().duration_s);
-    let may_spray = inheritance.groups.is_none() && !world.contains_resource::<GroupIsFiltered>();
+    let may_spray =
+        pieces.len() >= LEAST_SPRAY && inheritance.groups.is_none() && !world.contains_resource::<GroupIsFiltered>();
     let mut apart = Apart::default();
+    if simple_size.is_none() && !may_spray {
+        return apart;
+    }
     for (index, (piece, mover)) in pieces.iter().zip(movers).enumerate().filter(|(_, (piece, _))| !piece.is_rest) {
         let (length, kick) = (piece.shape().length(), mover.velocity.linear.distance(parent.motion.linear));
         if simple_size.is_some_and(|size| length < size) {
@@ -91,6 +99,9 @@ fn keep_apart(world: &World, parent: &Parent, inheritance: &Inheritance, pieces:
         } else if may_spray && kick * step_s > length as f32 {
             apart.spraying.push((index, Spraying(length as f32 / step_s)));
         }
+    }
+    if apart.spraying.len() < LEAST_SPRAY {
+        apart.spraying.clear();
     }
     apart
 }

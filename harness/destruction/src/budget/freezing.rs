@@ -5,7 +5,7 @@ use bevy::prelude::*;
 use bevy_rapier3d::parry::shape::Capsule;
 use bevy_rapier3d::prelude::*;
 
-use crate::body::{Doomed, Standing};
+use crate::body::{Chores, Doomed, Standing};
 use crate::physics::contexts::Contexts;
 use crate::schedule::Step;
 use crate::{Breakable, Debris, Frozen, Limits, Projectile};
@@ -22,7 +22,7 @@ type Unfrozen = (With<Breakable>, Without<Frozen>, Without<Standing>, Without<Do
 /// Only what lies on something fixed freezes, so a heap freezes from the bottom up and no piece hangs in the air.
 pub(crate) fn freeze(
     mut commands: Commands,
-    limits: Res<Limits>,
+    (limits, mut chores): (Res<Limits>, ResMut<Chores>),
     contexts: Contexts,
     pieces: Query<(Entity, &Debris, &Velocity), Unfrozen>,
 ) {
@@ -32,6 +32,7 @@ pub(crate) fn freeze(
             && velocity.angular.length() < RESTING_SPIN
             && let Some(rests_on) = fixed_thing_under(&contexts, piece)
         {
+            chores.has_frozen = true;
             commands.entity(piece).try_insert((Frozen { rests_on }, RigidBody::Fixed, Velocity::zero()));
         }
     }

@@ -1,4 +1,4 @@
-//! Grains that leave a break faster than their own length a step do not collide with each other until they slow.
+//! Grains that leave a break by the dozen, faster than their own length a step, pass through each other until they slow.
 //!
 //! Rapier sweeps such a grain only against what is fixed, so it would find their contacts by chance. But hundreds of
 //! them fly as one cloud, each in the broad phase's margin of dozens, and that took ten times the rest of the step.
@@ -6,10 +6,15 @@
 use bevy::prelude::*;
 use bevy_rapier3d::prelude::*;
 
-use crate::body::{GroupIsFiltered, Spraying};
+use crate::body::{Chores, GroupIsFiltered, Spraying};
 use crate::{Debris, Limits};
 
-pub(crate) fn end_spraying(mut commands: Commands, grains: Query<(Entity, &Spraying, &Velocity)>) {
+pub(crate) fn end_spraying(
+    mut commands: Commands,
+    mut chores: ResMut<Chores>,
+    grains: Query<(Entity, &Spraying, &Velocity)>,
+) {
+    chores.has_spray = !grains.is_empty();
     for (grain, _, _) in grains.iter().filter(|(_, Spraying(speed), velocity)| velocity.linear.length() < *speed) {
         commands.entity(grain).try_insert(CollisionGroups::default()).try_remove::<Spraying>();
     }

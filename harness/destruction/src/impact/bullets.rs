@@ -13,9 +13,6 @@ use crate::physics::contexts::{Contexts, body_of, movable_kg};
 use crate::schedule::Step;
 use crate::{BodyId, Breakable, Projectile};
 
-/// Twice the share of a step's travel that Rapier's softest contact lets through. A ball that would
-/// sink less than its radius by this is left to Rapier.
-const LEAK_SHARE: f32 = 0.03;
 /// A ball touches what is within this many radii of its centre.
 const TOUCH_RADII: f32 = 1.1;
 /// In a sharp corner, stopping at one face turns the ball towards the other.
@@ -24,7 +21,7 @@ const PASSES: usize = 8;
 type Ball = (Entity, &'static BodyId, &'static Projectile, &'static Transform, Option<&'static CollisionGroups>);
 type Obstacle = (Option<&'static Breakable>, Has<Standing>, Option<&'static BodyId>, &'static RapierColliderHandle);
 
-pub(crate) fn stop_at_obstacles(
+pub(super) fn stop_at_obstacles(
     contexts: Contexts,
     step: Res<Step>,
     balls: Query<Ball>,
@@ -32,7 +29,7 @@ pub(crate) fn stop_at_obstacles(
     mut velocities: Query<&mut Velocity>,
 ) {
     for (entity, _, ball, &Transform { translation: centre, .. }, groups) in balls.iter().sort::<&BodyId>() {
-        let is_bullet = |own: &&Velocity| own.linear.length() * step.duration_s * LEAK_SHARE >= ball.radius;
+        let is_bullet = |own: &&Velocity| ball.is_bullet(own, step.duration_s);
         let Some(mut own) = velocities.get(entity).ok().filter(is_bullet).map(|own| own.linear) else { continue };
         let Some(rapier) = contexts.of(entity) else { continue };
         let mut touches = Vec::new();

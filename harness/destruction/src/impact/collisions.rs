@@ -88,6 +88,9 @@ impl Contacts<'_, '_> {
 }
 
 pub(crate) fn break_on_collision(world: &mut World, contacts: &mut SystemState<Contacts>) {
+    if !world.contains_resource::<Watch>() {
+        return;
+    }
     for (body, Crash { point, other, .. }) in contacts.get(world).map(|all| all.crashes()).unwrap_or_default() {
         let Some(breakable) = world.get::<Breakable>(body) else { continue };
         if !breakable.can_break() {

@@ -1,54 +1,50 @@
 //! Readies new projectiles, and makes projectiles of a game's fast balls.
 
-use bevy::ecs::system::{SystemParam, SystemState};
 use bevy::prelude::*;
 use bevy_rapier3d::prelude::*;
 
 use super::pass_through::HooksAreIn;
-use crate::physics::contexts::Contexts;
+use crate::body::Chores;
 use crate::physics::tolerances;
 use crate::{BodyIds, Fragile, Projectile};
 
-type Unknown = (Added<RapierRigidBodyHandle>, With<Ccd>, Without<Projectile>, Without<Fragile>, Without<ChildOf>);
-
-#[derive(SystemParam)]
-pub(crate) struct Recruits<'w, 's> {
-    contexts: Contexts<'w, 's>,
-    unknown: Query<'w, 's, (Entity, &'static RapierRigidBodyHandle), Unknown>,
-    new: Query<'w, 's, Entity, Added<Projectile>>,
-}
-
-impl Recruits<'_, '_> {
-    fn as_projectile(&self, entity: Entity, handle: &RapierRigidBodyHandle) -> Option<Projectile> {
-        let rapier = self.contexts.of(entity)?;
-        let body =
-            rapier.rigidbody_set.bodies.get(handle.0).filter(|body| body.is_dynamic() && body.is_ccd_enabled())?;
-        let &[collider] = body.colliders() else { return None };
-        let collider = rapier.colliders.colliders.get(collider).filter(|collider| !collider.is_sensor())?;
-        let is_centred = collider.position_wrt_parent()?.translation == Vec3::ZERO;
-        collider.shape().as_ball().filter(|_| is_centred).map(|ball| Projectile::new(ball.radius, body.mass()))
+pub(crate) fn note_recruit(added: On<Add, (Projectile, Ccd)>, mut chores: ResMut<Chores>) {
+    if chores.recruits.last() != Some(&added.entity) {
+        chores.recruits.push(added.entity);
     }
 }
 
-pub(crate) fn enlist_projectiles(world: &mut World, recruits: &mut SystemState<Recruits>) {
-    let Ok(recruits) = recruits.get(world) else { return };
-    let found =
-        recruits.unknown.iter().filter_map(|(ball, handle)| Some((ball, recruits.as_projectile(ball, handle)?)));
-    let (found, mut new): (Vec<_>, Vec<Entity>) = (found.collect(), recruits.new.iter().collect());
-    for (ball, projectile) in found {
-        world.entity_mut(ball).insert(projectile);
-        new.push(ball);
-    }
-    new.sort_unstable_by_key(|ball| ball.index_u32());
-    for ball in new {
-        BodyIds::give_unless_there(world, ball);
-        let radius = world.get::<Projectile>(ball).map_or(0.0, |projectile| projectile.radius);
+pub(super) fn enlist_projectiles(world: &mut World) {
+    for entity in std::mem::take(&mut world.resource_mut::<Chores>().recruits) {
+        let Ok(body) = world.get_entity(entity) else { continue };
+        if !body.contains::<Projectile>() {
+            if body.contains::<RigidBody>() && !body.contains::<RapierRigidBodyHandle>() {
+                world.resource_mut::<Chores>().recruits.push(entity);
+                continue;
+            }
+            let Some(projectile) = as_projectile(world, body) else { continue };
+            world.entity_mut(entity).insert(projectile);
+        }
+        BodyIds::give_unless_there(world, entity);
+        let radius = world.get::<Projectile>(entity).map_or(0.0, |projectile| projectile.radius);
         // Rounding the radius to `f32` must not undercut a thickness that was given at load.
-        tolerances::fit_to(world, ball, 2.0 * f64::from(radius.next_up()));
+        tolerances::fit_to(world, entity, 2.0 * f64::from(radius.next_up()));
         if world.contains_resource::<HooksAreIn>() {
-            ask_for_hooks(world, ball);
+            ask_for_hooks(world, entity);
         }
     }
+}
+
+fn as_projectile(world: &World, entity: EntityRef) -> Option<Projectile> {
+    let context = world.get_entity(entity.get::<RapierContextEntityLink>()?.0).ok()?;
+    let body = context.get::<RapierRigidBodySet>()?.bodies.get(entity.get::<RapierRigidBodyHandle>()?.0)?;
+    let &[collider] = body.colliders() else { return None };
+    let collider = context.get::<RapierContextColliders>()?.colliders.get(collider)?;
+    let is_plain = !(entity.contains::<Fragile>() || entity.contains::<ChildOf>() || collider.is_sensor());
+    let is_centred = collider.position_wrt_parent()?.translation == Vec3::ZERO;
+    let ball =
+        collider.shape().as_ball().filter(|_| is_plain && is_centred && body.is_dynamic() && body.is_ccd_enabled());
+    ball.map(|ball| Projectile::new(ball.radius, body.mass()))
 }
 
 fn ask_for_hooks(world: &mut World, body: Entity) {

@@ -1,6 +1,8 @@
 //! Sweeps each projectile one step ahead, by a shape cast. Rapier's own collision event has no point, and comes only
 //! after the projectile has been stopped.
 
+use std::collections::BTreeMap;
+
 use bevy::ecs::system::{SystemParam, SystemState};
 use bevy::prelude::*;
 use bevy_rapier3d::parry::shape::Ball as Sphere;
@@ -51,6 +53,7 @@ pub(super) fn solid_to<'a>(projectile: Entity, groups: Option<&CollisionGroups>)
 }
 
 type Flying = (
+    (Entity, &'static BodyId),
     &'static Projectile,
     &'static Transform,
     &'static Velocity,
@@ -63,7 +66,6 @@ pub(crate) struct Sweep<'w, 's> {
     contexts: Contexts<'w, 's>,
     step: Res<'w, Step>,
     left_standing: Res<'w, LeftStanding>,
-    order: Query<'w, 's, (Entity, &'static BodyId), With<Projectile>>,
     projectiles: Query<'w, 's, Flying>,
     bodies: Query<'w, 's, (Option<&'static Breakable>, Option<&'static Velocity>)>,
     sound: Query<'w, 's, Has<Standing>, Without<Doomed>>,
@@ -77,14 +79,25 @@ enum Harm {
 }
 
 impl Sweep<'_, '_> {
-    fn projectiles_in_order(&self) -> Vec<Entity> {
-        self.order.iter().sort::<&BodyId>().map(|(entity, _)| entity).collect()
+    /// And whether one is a bullet.
+    pub(super) fn projectiles_in_order(&self) -> (Vec<Entity>, bool) {
+        let has_bullet =
+            self.projectiles.iter().any(|(_, ball, _, speed, ..)| ball.is_bullet(speed, self.step.duration_s));
+        (
+            self.projectiles
+                .iter()
+                .map(|((entity, id), ..)| (*id, entity))
+                .collect::<BTreeMap<_, _>>()
+                .into_values()
+                .collect(),
+            has_bullet,
+        )
     }
 
     /// The next contact that is news: it does harm, or is the projectile's first with that object.
     fn next_contact(&self, entity: Entity) -> Option<(Contact, Option<Harm>)> {
         let (rapier, step_s) = (self.contexts.of(entity)?, self.step.duration_s);
-        let (ball, pose, velocity, gravity_scale, groups) = self.projectiles.get(entity).ok()?;
+        let (_, ball, pose, velocity, gravity_scale, groups) = self.projectiles.get(entity).ok()?;
         let gravity = self.contexts.gravity_on(entity) * gravity_scale.map_or(1.0, |scale| scale.0);
         let travel = (velocity.linear + gravity * step_s / 2.0) * step_s;
         let path = Path { from: pose.translation, travel, radius: ball.radius };
@@ -119,8 +132,8 @@ impl Sweep<'_, '_> {
     }
 }
 
-pub(crate) fn resolve_hits(world: &mut World, sweep: &mut SystemState<Sweep>) {
-    for ball in sweep.get(world).map(|sweep| sweep.projectiles_in_order()).unwrap_or_default() {
+pub(super) fn resolve_hits(world: &mut World, sweep: &mut SystemState<Sweep>, projectiles: &[Entity]) {
+    for &ball in projectiles {
         // One step can carry a ball through several panes. Each hit marks its object, so this ends.
         while let Some((contact, harm)) = sweep.get(world).ok().and_then(|sweep| sweep.next_contact(ball)) {
             tell_of_first_hit(world, ball, contact, harm == Some(Harm::Breaks));

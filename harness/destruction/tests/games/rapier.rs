@@ -78,7 +78,7 @@ fn fast_grains_pass_through_each_other_only_until_they_slow_and_never_through_th
         let pane = app
             .world_mut()
             .spawn((
-                with(Fragile::pane(Vec3::new(0.1, 0.1, 0.02)), |pane| pane.max_depth = 0),
+                with(Fragile::pane(Vec3::new(0.1, 0.1, 0.02)), |pane| (pane.pieces, pane.max_depth) = (40, 0)),
                 Transform::from_xyz(0.0, 0.5, 0.0),
             ))
             .id();
@@ -89,7 +89,7 @@ fn fast_grains_pass_through_each_other_only_until_they_slow_and_never_through_th
             let groups = grains.iter().filter_map(|grain| app.world().get::<CollisionGroups>(*grain));
             groups.filter(|groups| !groups.filters.intersects(groups.memberships)).count()
         };
-        assert_eq!(apart(&app), if floor_filter == Group::ALL { 15 } else { 0 });
+        assert_eq!(apart(&app), if floor_filter == Group::ALL { 40 } else { 0 });
         play(&mut app, 120);
         assert!(apart(&app) == 0 && grains.iter().all(|grain| position_of(&app, *grain).y > 0.0));
     }

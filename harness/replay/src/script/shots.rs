@@ -1,5 +1,6 @@
 //! Fires the scene's balls.
 
+use bevy::ecs::system::SystemState;
 use bevy::prelude::*;
 use bevy_rapier3d::prelude::*;
 use shatterbench_destruction::{BodyIds, Debris, Projectile};
@@ -8,13 +9,19 @@ use super::aim::Sights;
 use crate::playback::{Fired, Playback, to_vec3};
 use crate::spawn::BallModel;
 
-pub(super) fn fire_due_shots(
-    mut commands: Commands,
-    playback: Res<Playback>,
-    sights: Sights,
-    model: Res<BallModel>,
-    mut ids: ResMut<BodyIds>,
-) {
+type Gun<'w, 's> = (Commands<'w, 's>, Res<'w, Playback>, Sights<'w, 's>, Res<'w, BallModel>, ResMut<'w, BodyIds>);
+
+/// In most frames it touches nothing but the list of shots.
+pub(super) fn fire_due_shots(world: &mut World, gun: &mut SystemState<Gun>) -> Result {
+    let Playback { scene, frame } = world.resource();
+    if scene.shots.iter().any(|shot| shot.frame() == *frame) {
+        fire(gun.get_mut(world)?);
+        gun.apply(world);
+    }
+    Ok(())
+}
+
+fn fire((mut commands, playback, sights, model, mut ids): Gun) {
     for (index, shot) in playback.scene.shots.iter().enumerate().filter(|(_, shot)| shot.frame() == playback.frame) {
         let (from, radius, mass_kg) = (to_vec3(shot.from), shot.radius as f32, shot.mass as f32);
         commands.spawn((

@@ -78,7 +78,9 @@ fn pieces_freeze_where_they_lie_and_a_ball_or_a_blast_wakes_them() {
         let mut replay = load(&(dropping_onto(GROUND) + strike), "voronoi", 1, &["limits.freeze_s=0.1"]);
         step(&mut replay, 235);
         let frozen = undersides::<Frozen>(&mut replay);
-        assert!(frozen.len() >= 95 && frozen.iter().all(|y| (-0.005..0.15).contains(y)), "{frozen:?}");
+        assert!(frozen.len() > 75 && frozen.iter().all(|y| (-0.005..0.15).contains(y)), "{frozen:?}");
+        // The rest are pressed into what they lie on, or lie on such a piece, and sleep instead.
+        assert_eq!(replay.frames()[234].awake_bodies, Some(0));
         assert_eq!(replay.frames()[234].bodies, Some(100 - frozen.len() as u32));
         assert_eq!(replay.finish().unwrap().facts.frozen_pieces, Some(frozen.len() as u32));
         step(&mut replay, 20);
