@@ -73,13 +73,17 @@ impl Catalog {
     }
 
     pub(crate) fn scene(&self, name_or_path: &Path, overrides: &[Override]) -> Result<Scene> {
-        ensure!(
-            !is_model(name_or_path),
-            "{0}: this is a mesh, not a scene\n  help: use --mesh {0}",
-            name_or_path.display()
-        );
-        Ok(load_scene(&find_source(name_or_path, "scene", SCENES)?, overrides, &self.method_names())?)
+        Ok(load_scene(&scene_source(name_or_path)?, overrides, &self.method_names())?)
     }
+}
+
+pub(crate) fn scene_source(name_or_path: &Path) -> Result<Source> {
+    ensure!(
+        !is_model(name_or_path),
+        "{0}: this is a mesh, not a scene\n  help: use --mesh {0}",
+        name_or_path.display()
+    );
+    find_source(name_or_path, "scene", SCENES)
 }
 
 pub(crate) fn profile(name_or_path: &Path, overrides: &[Override]) -> Result<Profile> {

@@ -6,6 +6,10 @@ use std::io::{ErrorKind, Write};
 use std::sync::{Mutex, PoisonError};
 
 use anyhow::{Result, bail};
+use shatterbench_scene::abridged;
+
+/// A message that quotes a file can be as long as that file.
+const MAX_NOTE_LINE_CHARS: usize = 2000;
 
 /// Warnings that are printed only once, and whether each has been.
 static ONCE: Mutex<BTreeMap<String, bool>> = Mutex::new(BTreeMap::new());
@@ -36,8 +40,10 @@ pub(crate) fn result(text: impl Display) -> Result<()> {
 
 /// Progress, a warning or an error, on standard error.
 pub(crate) fn note(text: impl Display) {
+    let lines: String =
+        without_repeats(text).split_inclusive('\n').map(|line| abridged(line, MAX_NOTE_LINE_CHARS)).collect();
     // There is nowhere left to report this failing.
-    let _ = write!(std::io::stderr(), "{}", without_repeats(text));
+    let _ = write!(std::io::stderr(), "{lines}");
 }
 
 pub(crate) fn warn(warnings: impl IntoIterator<Item: Display>) {

@@ -17,6 +17,7 @@ mod cli;
 mod console;
 mod costs;
 mod gate;
+mod memory;
 mod mend_cache;
 mod mesh_scene;
 mod protocol;

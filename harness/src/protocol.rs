@@ -4,6 +4,7 @@
 //! removed or renamed, both ends ignore fields that they do not know, and a new field has a default.
 //! The worker's lines carry a mark, because a method may print to the same stream.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
@@ -29,6 +30,9 @@ pub(crate) struct Assignment {
     /// What the scene's paths are relative to.
     #[serde(default)]
     pub folder: PathBuf,
+    /// Where the steps of the scene's script are written, by their keys.
+    #[serde(default)]
+    pub places: BTreeMap<String, String>,
 }
 
 /// What a machine can draw with.
@@ -87,6 +91,9 @@ pub(crate) enum Reply {
         /// With these, the runner can scale a run that was made at full speed.
         #[serde(default)]
         background_jobs: Vec<BackgroundJob>,
+        /// A sentence on each step of the script that had no effect.
+        #[serde(default)]
+        idle_steps: Vec<String>,
     },
     Pictures {
         pictures: Pictures,
@@ -98,7 +105,11 @@ pub(crate) enum Reply {
         trace: Trace,
     },
     /// Sent between frames and while shaders compile, to tell a slow run from a hung one.
-    Alive,
+    Alive {
+        /// In a timed run.
+        #[serde(default)]
+        frames_done: Option<usize>,
+    },
     /// The answer to any request that could not be met.
     Failed {
         reason: String,

@@ -13,6 +13,7 @@ use shatterbench_results::{Build, CaseId, MeshRecord, MethodRecord, ProfileRecor
 use shatterbench_scene::{Override, Scene, load_scene};
 
 use crate::catalog::{self, Catalog};
+use crate::memory;
 use crate::mesh_scene::MeshOptions;
 
 /// What the user asked for.
@@ -54,7 +55,10 @@ pub(crate) struct Workload {
     /// What each scene's paths are relative to. It is not in the record, which is the same wherever the scene lies.
     #[serde(default)]
     pub folders: BTreeMap<String, PathBuf>,
-    /// What was mended or guessed in the scenes' files.
+    /// By a scene's name, and then by the key of a step of its script: where that is written.
+    #[serde(default)]
+    pub places: BTreeMap<String, BTreeMap<String, String>>,
+    /// What was mended or guessed in the scenes' files, and which scenes need much memory.
     #[serde(default)]
     pub warnings: Vec<String>,
 }
@@ -68,8 +72,13 @@ impl Selection {
         crate::mend_cache::folder();
         let overrides = self.parse_overrides()?;
         let mut warnings = Vec::new();
-        let mut scenes: Vec<Scene> =
-            self.scenes.iter().map(|scene| catalog.scene(scene, &overrides)).collect::<Result<_>>()?;
+        let (mut scenes, mut places) = (Vec::new(), BTreeMap::new());
+        for name_or_path in &self.scenes {
+            let source = catalog::scene_source(name_or_path)?;
+            let scene = load_scene(&source, &overrides, &catalog.method_names())?;
+            places.entry(scene.name.clone()).or_insert_with(|| source.places_of_steps(&overrides));
+            scenes.push(scene);
+        }
         if let Some(source) = self.asset.scene(&mut warnings)? {
             scenes.push(load_scene(&source, &overrides, &catalog.method_names())?);
         }
@@ -78,7 +87,7 @@ impl Selection {
         for scene in &mut scenes {
             let files = SceneFiles::load(scene)?;
             scene.methods = Some(methods_of(scene, &files, &asked, catalog)?);
-            warnings.extend(files.warnings);
+            warnings.extend(files.warnings.into_iter().chain(memory::warning(scene)));
             meshes.insert(scene.name.clone(), files.sizes);
             scene.files = files.hashes;
             if scene.files.is_empty() {
@@ -101,6 +110,7 @@ impl Selection {
             meshes: meshes.into_values().flatten().collect(),
             profiles: convert(&profiles)?,
             folders: scenes.into_iter().map(|scene| (scene.name, scene.folder)).collect(),
+            places,
             warnings: once_each(warnings, "warnings", |warning| warning)?,
         })
     }

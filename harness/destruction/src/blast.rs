@@ -18,12 +18,19 @@ pub struct Blast {
     pub radius: f32,
     /// What it sends out in all directions together.
     pub energy_j: f32,
+    /// Who asks for it. The events that tell of its effects pass this on.
+    pub by: Option<Entity>,
 }
 
 impl Blast {
     /// One that is felt as far as `radius`.
     pub fn new(position: Vec3, radius: f32, energy_j: f32) -> Self {
-        Self { position, radius, energy_j }
+        Self { position, radius, energy_j, by: None }
+    }
+
+    /// The same, in the name of an entity: whoever threw the grenade, say.
+    pub fn by(self, entity: Entity) -> Self {
+        Self { by: Some(entity), ..self }
     }
 
     /// The energy that reaches a collider, and the point of its surface that is nearest. `None` out of reach.

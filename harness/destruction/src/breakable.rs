@@ -38,6 +38,8 @@ pub struct Breakable {
     pub(crate) kind: Arc<Kind>,
     pub(crate) shape: Shape,
     pub(crate) depth: u32,
+    /// The breaks that led to it. Unlike `depth`, it counts those that left it as a partial fracture's rest.
+    pub(crate) generation: u32,
     pub(crate) tag: Option<u32>,
     /// Whether it is, or came of, one of an artist's pieces, which have materials of their own.
     pub(crate) is_artists: bool,

@@ -20,6 +20,16 @@ pub enum DestructionError {
         /// The method's error.
         cause: String,
     },
+    /// A piece of it cannot break within the [`Limits`](crate::Limits). It is reported once a frame.
+    #[error(
+        "`{object}`: there would be over {limit} pieces of pieces; lower `max_depth` or `pieces`, or raise `min_size`"
+    )]
+    Runaway {
+        /// Its `Name`.
+        object: String,
+        /// `secondary_pieces`.
+        limit: u32,
+    },
 }
 
 /// What becomes of an error. By default it is logged, and the game goes on.

@@ -17,7 +17,7 @@ pub struct Broke {
     pub body: Entity,
     /// 0 for a whole object, 1 for a piece of one, and so on.
     pub depth: u32,
-    /// The projectile or the body that hit it. A break that an event asked for has none.
+    /// The projectile or the body that hit it, or the `by` of the event that asked for the break.
     pub by: Option<Entity>,
     /// Where it was struck, in the world.
     pub point: Vec3,
@@ -47,6 +47,31 @@ pub struct Hit {
     pub point: Vec3,
     /// Whether the body will break.
     pub breaks: bool,
+}
+
+/// A body has taken a blow, and is as it was but for its motion: at a [`Hit`] that does no harm, in reach of a
+/// [`Blast`](crate::Blast), or in a collision that could have broken a whole object.
+#[derive(Event, Debug, Clone, Copy)]
+#[non_exhaustive]
+pub struct Withstood {
+    /// What took the blow. A blast also reaches bodies that are not breakable.
+    pub body: Entity,
+    /// As in [`Broke`].
+    pub by: Option<Entity>,
+    /// What counts against its `break_energy_j`.
+    pub energy_j: f32,
+}
+
+/// Pieces of an object with [`Support`](crate::Support) have begun to fall. After a break it comes before [`Broke`].
+#[derive(Event, Debug, Clone)]
+#[non_exhaustive]
+pub struct Loosened {
+    /// The entity that the object was while it was whole.
+    pub object: Entity,
+    /// As in [`Broke`].
+    pub by: Option<Entity>,
+    /// At least one.
+    pub pieces: Vec<Entity>,
 }
 
 /// A body is leaving the simulation: it is debris that the limits remove, or a piece that is only drawn.

@@ -23,6 +23,7 @@
 //! | [`Blast`] | By the share of its energy that arrives, and throws the pieces |
 //!
 //! Trigger the events with `commands.trigger`. Observe [`Broke`] to play a sound, or to add components to the pieces.
+//! [`Withstood`] tells of a blow that was too weak, and [`Loosened`] of pieces that have lost their support.
 //! The body that broke is despawned with its children. Its pieces inherit its `Friction`, `Restitution`,
 //! `CollisionGroups` and Rapier context. They are drawn together, so they have no `Mesh3d`; to remove one, despawn it.
 //! An error leaves its object whole, and goes to [`OnError`].
@@ -97,7 +98,7 @@ pub use breakable::{Breakable, Impact};
 pub use budget::queue::WaitingBreaks;
 pub use drawn::{DrawnPieces, Launch};
 pub use error::{DestructionError, OnError};
-pub use events::{Broke, Cleared, Collecting, Hit};
+pub use events::{Broke, Cleared, Collecting, Hit, Loosened, Withstood};
 pub use fragile::{Cutting, Fragile, PreFractured, Support};
 pub use impact::pass_through::PassThrough;
 pub use limits::Limits;

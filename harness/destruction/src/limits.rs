@@ -1,7 +1,8 @@
 use bevy::prelude::*;
 use bevy_rapier3d::prelude::Group;
 
-/// Budgets of work. They count pieces and frames, never time on a clock. By default there are none.
+/// Budgets of work. They count pieces and frames, never time on a clock. By default only
+/// `secondary_pieces` is set.
 #[derive(Resource, Debug, Clone, Copy, PartialEq)]
 #[non_exhaustive]
 pub struct Limits {
@@ -26,6 +27,9 @@ pub struct Limits {
     pub breaks_per_frame: Option<u32>,
     /// Fracture runs on a background thread, and its pieces appear this many frames after the hit.
     pub background_frames: Option<u32>,
+    /// The most pieces of pieces at once; 20,000 by default. Pieces that break one another would multiply without
+    /// bound, so a break that would pass it does not happen, and is [an error](crate::DestructionError::Runaway).
+    pub secondary_pieces: u32,
 }
 
 impl Default for Limits {
@@ -41,6 +45,7 @@ impl Default for Limits {
             simple_group: Group::GROUP_32,
             breaks_per_frame: None,
             background_frames: None,
+            secondary_pieces: 20_000,
         }
     }
 }

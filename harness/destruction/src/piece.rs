@@ -187,6 +187,7 @@ impl Piece {
             kind: parent.kind.clone(),
             shape: self.shape().clone(),
             depth: parent.depth + u32::from(!self.is_rest),
+            generation: parent.generation + 1,
             tag: self.tag,
             is_artists: self.is_artists || parent.is_artists,
         }

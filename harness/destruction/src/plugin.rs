@@ -6,6 +6,7 @@ use bevy_rapier3d::prelude::{RigidBody, Velocity};
 use crate::body::{Chores, Unprepared};
 use crate::breaking::LeftStanding;
 use crate::budget::background::Background;
+use crate::budget::runaway::SecondaryPieces;
 use crate::budget::{debris, freezing, spray};
 use crate::impact::collisions::{self, Watch};
 use crate::impact::pass_through::{self, HooksAreIn};
@@ -69,6 +70,7 @@ impl Plugin for BreakablePlugin {
             .init_resource::<OnError>()
             .init_resource::<Unprepared>()
             .init_resource::<Pipelines>()
+            .init_resource::<SecondaryPieces>()
             .init_resource::<Step>()
             .init_resource::<Structures>()
             .init_resource::<WaitingBreaks>()

@@ -5,7 +5,7 @@ use bevy_rapier3d::prelude::*;
 
 use crate::physics::pose::centroid_pose;
 use crate::schedule::Step;
-use crate::{Blast, Breakable, Projectile};
+use crate::{Blast, Breakable, Cut, Projectile, Strike};
 
 /// A piece right at the hit leaves with this share of the ball's speed.
 const PIECE_SPEED_SHARE: f32 = 0.4;
@@ -25,12 +25,12 @@ const MAX_THROWN_SPEED: f32 = 30.0;
 #[derive(Clone, Copy)]
 pub(crate) enum Force {
     Ball(Blow),
-    /// Away from the point, at this speed.
-    Burst(f32),
+    /// Away from the point, at the strike's speed.
+    Burst(Strike),
     /// A collision with this body, which the physics has already dealt with.
     Crash(Entity),
-    /// Away from a plane with this normal, the two sides parting at this speed.
-    Cut(Vec3, f32),
+    /// Away from the plane, whose normal has been given a length of 1.
+    Cut(Cut),
     /// With the energy that has arrived at the body.
     Blast(Blast, f32),
 }
@@ -64,7 +64,7 @@ impl Force {
         match self {
             Self::Ball(blow) => Some(blow.ball),
             Self::Crash(other) => Some(other),
-            Self::Burst(_) | Self::Cut(..) | Self::Blast(..) => None,
+            Self::Burst(Strike { by, .. }) | Self::Cut(Cut { by, .. }) | Self::Blast(Blast { by, .. }, _) => by,
         }
     }
 
@@ -74,10 +74,10 @@ impl Force {
             Self::Ball(blow) => blow.push(world, point, loose.collect()),
             Self::Crash(_) => {}
             Self::Blast(blast, energy_j) => throw(blast.position, THROWN_SHARE * energy_j, loose.collect()),
-            Self::Burst(speed) => {
+            Self::Burst(Strike { speed, .. }) => {
                 loose.for_each(|mover| mover.velocity.linear += (mover.position - point).normalize_or_zero() * speed)
             }
-            Self::Cut(normal, speed) => loose.for_each(|mover| {
+            Self::Cut(Cut { normal, speed, .. }) => loose.for_each(|mover| {
                 mover.velocity.linear += normal * (speed / 2.0).copysign(normal.dot(mover.position - point))
             }),
         }

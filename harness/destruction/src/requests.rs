@@ -13,12 +13,19 @@ pub struct Strike {
     pub point: Vec3,
     /// How fast the pieces leave that point.
     pub speed: f32,
+    /// Who asks for it. The events that tell of its effects pass this on.
+    pub by: Option<Entity>,
 }
 
 impl Strike {
     /// A strike at a point of the world, which the pieces leave at `speed`.
     pub fn new(body: Entity, point: Vec3, speed: f32) -> Self {
-        Self { body, point, speed }
+        Self { body, point, speed, by: None }
+    }
+
+    /// The same, in the name of an entity: a player, say.
+    pub fn by(self, entity: Entity) -> Self {
+        Self { by: Some(entity), ..self }
     }
 }
 
@@ -52,11 +59,18 @@ pub struct Cut {
     pub normal: Vec3,
     /// How fast the two sides part.
     pub speed: f32,
+    /// Who asks for it. The events that tell of its effects pass this on.
+    pub by: Option<Entity>,
 }
 
 impl Cut {
     /// A cut whose two sides part at `speed`.
     pub fn new(object: Entity, point: Option<Vec3>, normal: Vec3, speed: f32) -> Self {
-        Self { object, point, normal, speed }
+        Self { object, point, normal, speed, by: None }
+    }
+
+    /// The same, in the name of an entity: a blade, say.
+    pub fn by(self, entity: Entity) -> Self {
+        Self { by: Some(entity), ..self }
     }
 }

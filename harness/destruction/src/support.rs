@@ -14,7 +14,7 @@ use crate::physics::pose::centroid_pose;
 use crate::physics::touching::{self, Placed, Touching};
 use crate::push::{Force, Mover};
 use crate::schedule::Step;
-use crate::{Blast, BodyId, Breakable, Debris};
+use crate::{Blast, BodyId, Breakable, Cut, Debris, Loosened};
 
 /// Chunks interlock, and would jam in their hole where real ones crumble. So those that a hit throws clear of the
 /// object within this time pass through the standing ones.
@@ -77,7 +77,7 @@ pub(crate) fn damage(world: &mut World, object: Entity, point: Vec3, mut force: 
             structure.take_near(world, point, Collider::capsule(Vec3::ZERO, blow.way_through, blow.radius))
         }
         Force::Burst(_) | Force::Crash(_) => structure.take_near(world, point, Collider::ball(f32::EPSILON)),
-        Force::Cut(normal, _) => {
+        Force::Cut(Cut { normal, .. }) => {
             structure.sever(world, |at| normal.dot(at - point) > 0.0);
             Vec::new()
         }
@@ -102,13 +102,16 @@ pub(crate) fn damage(world: &mut World, object: Entity, point: Vec3, mut force: 
     let mut movers: Vec<Mover> = freed.iter().map(mover).collect();
     force.exert(world, point, &mut movers);
     let until = world.resource::<Step>().frame_after(DISLODGING_S);
-    for (index, (body, mover)) in freed.into_iter().zip(movers).enumerate() {
+    for (index, (body, mover)) in freed.iter().copied().zip(movers).enumerate() {
         let is_dislodged = index < struck && gets_clear(world, body, mover.velocity.linear);
         let mut body = world.entity_mut(body);
         body.insert((RigidBody::Dynamic, mover.velocity, Debris::default())).remove::<Standing>();
         if is_dislodged {
             body.insert(Dislodged(until));
         }
+    }
+    if !freed.is_empty() {
+        world.trigger(Loosened { object, by: force.source(), pieces: freed });
     }
 }
 

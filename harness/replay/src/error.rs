@@ -36,7 +36,18 @@ pub enum ReplayError {
     },
     /// Something could not be made breakable, or broken.
     #[error(transparent)]
-    Destruction(#[from] DestructionError),
+    Destruction(DestructionError),
+    /// Secondary fracture has passed its limit.
+    #[error(
+        "the pieces of `{object}` multiply: a run can hold {limit} pieces of pieces at once\n  help: lower \
+         `fracture.max_depth` or `fracture.pieces`, or raise `fracture.min_size` or the material's `break_energy_j`"
+    )]
+    Runaway {
+        /// The one whose piece would have passed it.
+        object: String,
+        /// The limit.
+        limit: u32,
+    },
     /// The run fell short of the scene's `[expect]`.
     #[error(
         "the script did not happen: `expect.{key}` is {expected}, but the run had {found}; check that the shots reach a breakable object in time, with enough energy"
@@ -62,6 +73,15 @@ pub enum ReplayError {
     /// A body's pose or velocity is not a number.
     #[error("the simulation broke down: a body's state is not finite")]
     NotFinite,
+}
+
+impl From<DestructionError> for ReplayError {
+    fn from(error: DestructionError) -> Self {
+        match error {
+            DestructionError::Runaway { object, limit } => Self::Runaway { object, limit },
+            other => Self::Destruction(other),
+        }
+    }
 }
 
 /// The first error that a system met. The replay stops after that frame.

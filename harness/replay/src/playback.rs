@@ -2,8 +2,9 @@
 
 use bevy::ecs::entity::EntityHashMap;
 use bevy::math::DVec3;
+use bevy::platform::collections::HashMap;
 use bevy::prelude::*;
-use shatterbench_scene::Scene;
+use shatterbench_scene::{Scene, ScriptStep};
 
 /// One frame of simulated time.
 pub(crate) const STEP_S: f32 = (1.0 / shatterbench_scene::FRAMES_PER_SECOND) as f32;
@@ -25,11 +26,13 @@ pub(crate) struct Objects {
     /// In the scene's order.
     pub entities: Vec<Entity>,
     indices: EntityHashMap<usize>,
+    by_name: HashMap<String, usize>,
 }
 
 impl Objects {
-    pub(crate) fn new(entities: Vec<Entity>) -> Self {
-        Self { indices: entities.iter().copied().zip(0..).collect(), entities }
+    pub(crate) fn new(scene: &Scene, entities: Vec<Entity>) -> Self {
+        let by_name = scene.objects.iter().map(|object| object.name.clone()).zip(0..).collect();
+        Self { indices: entities.iter().copied().zip(0..).collect(), entities, by_name }
     }
 
     /// `None` for what a method has spawned of its own.
@@ -37,15 +40,28 @@ impl Objects {
         self.indices.get(&entity).copied()
     }
 
-    pub(crate) fn named(&self, scene: &Scene, name: &str) -> Option<Entity> {
-        Some(self.entities[scene.index_of(name)?])
+    pub(crate) fn named(&self, name: &str) -> Option<Entity> {
+        Some(self.entities[*self.by_name.get(name)?])
     }
 }
 
-/// A shot's ball has left.
+/// A step of the script has come due, and is being carried out.
 #[derive(Event)]
-pub(crate) struct Fired {
-    /// Its index in the scene.
-    pub shot: usize,
-    pub from: Vec3,
+pub(crate) struct Began {
+    /// In the scene with its repeats written out.
+    pub step: ScriptStep,
+    /// What the destruction crate's events name as their cause: a shot's ball, or an entity made for that.
+    /// A step that needs none has had its effect.
+    pub agent: Option<Entity>,
+    /// The body that has set it off.
+    pub prompted_by: Option<Entity>,
+}
+
+impl Began {
+    /// Announces a step that asks for a break, and returns the entity to ask in the name of.
+    pub(crate) fn request(commands: &mut Commands, step: ScriptStep, prompted_by: Option<Entity>) -> Entity {
+        let agent = commands.spawn_empty().id();
+        commands.trigger(Self { step, agent: Some(agent), prompted_by });
+        agent
+    }
 }

@@ -1,4 +1,5 @@
 use std::collections::BTreeSet;
+use std::ops::Range;
 use std::time::{Duration, Instant};
 
 use bevy::app::MainScheduleOrder;
@@ -6,7 +7,7 @@ use bevy::prelude::*;
 use bevy::render::settings::RenderResources;
 use shatterbench_destruction::{WaitingBreaks, make_breakable};
 use shatterbench_results::{Adapter, BackgroundJob, Event, Frame, Run, RunFacts, SlowdownRecord};
-use shatterbench_scene::{Scene, Slowdown};
+use shatterbench_scene::{Scene, ScriptStep, Slowdown};
 
 use crate::engine::steps::{Engine, Step};
 use crate::error::Fault;
@@ -21,6 +22,8 @@ pub struct Replay {
     pub(crate) app: App,
     /// With its repeats written out.
     pub(crate) setup: Setup,
+    /// Each step as the scene gave it, with the indices of its copies.
+    pub(crate) written_steps: Vec<(ScriptStep, Range<usize>)>,
     recorder: Recorder,
     slowdown: SlowdownRecord,
     frames: Vec<Frame>,
@@ -39,6 +42,7 @@ impl Replay {
     /// Without a device, it opens one of its own.
     pub(crate) fn load_on(setup: &Setup, device: Option<RenderResources>) -> Result<Self, ReplayError> {
         let start = Instant::now();
+        let written_steps = setup.scene.steps();
         let setup = &Setup { scene: setup.scene.expanded(), ..setup.clone() };
         let files = SceneFiles::load(&setup.scene)?;
         if let Some((path, _)) = setup.scene.files.iter().find(|(path, hash)| files.hashes.get(*path) != Some(hash)) {
@@ -69,6 +73,7 @@ impl Replay {
         Ok(Self {
             app,
             setup: setup.clone(),
+            written_steps,
             recorder,
             slowdown,
             frames,

@@ -1,5 +1,8 @@
 use std::fmt;
 
+/// Room for a long path, or a long list of names. A key or a value that is quoted can be megabytes long.
+const MAX_PART_CHARS: usize = 600;
+
 /// A fault in a scene, a profile or a `--set` option: where it is, what it is, and the way out.
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]
 pub struct InputError {
@@ -15,8 +18,18 @@ pub struct InputError {
 
 impl InputError {
     pub(crate) fn new(place: impl Into<String>, cause: impl Into<String>, help: impl Into<String>) -> Self {
-        Self { place: place.into(), cause: cause.into(), excerpt: None, help: help.into() }
+        let [place, cause, help] =
+            [place.into(), cause.into(), help.into()].map(|part| abridged(&part, MAX_PART_CHARS));
+        Self { place, cause, excerpt: None, help }
     }
+}
+
+/// The text, without its middle if it has over `max_chars`. Its ends say what it is about, and what to do.
+pub fn abridged(text: &str, max_chars: usize) -> String {
+    let Some(excess @ 1..) = text.chars().count().checked_sub(max_chars) else { return text.into() };
+    let start: String = text.chars().take(max_chars / 2).collect();
+    let end: String = text.chars().skip(max_chars / 2 + excess).collect();
+    format!("{start}[... {excess} characters ...]{end}")
 }
 
 impl fmt::Display for InputError {

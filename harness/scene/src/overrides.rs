@@ -74,6 +74,11 @@ impl Override {
         self.kind
     }
 
+    /// Whether it sets this key of a scene, or a table or a list that holds it.
+    pub(crate) fn replaces(&self, key: &str) -> bool {
+        self.kind == Kind::Scene && self.path.iter().eq(key.split('.').take(self.path.len()))
+    }
+
     /// Writes the value into the tree, and returns its key with list entries by index.
     pub(crate) fn apply(&self, tree: &mut Value) -> Result<String, InputError> {
         let mut node = tree;

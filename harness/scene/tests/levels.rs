@@ -163,3 +163,26 @@ fn keys_that_are_not_set_are_not_recorded() {
         assert!(!record.contains(&format!("\"{key}\"")), "{key} in {record}");
     }
 }
+
+#[test]
+fn a_step_has_its_line_unless_an_override_has_replaced_it() {
+    let source = Source::built_in("level", &format!("{SCENE}{BLAST}{BLAST}"));
+    let lines = |change: &str| Vec::from_iter(source.places_of_steps(&[change.parse().unwrap()]).into_values());
+    assert_eq!(lines("blast.0.radius=1"), ["built-in `level`:15", "built-in `level`:20"]);
+    assert_eq!(lines("blast.0={}"), ["built-in `level`:20"]);
+    assert_eq!(lines("blast=[]"), [""; 0]);
+}
+
+#[test]
+fn an_error_does_not_repeat_a_huge_key_or_value() {
+    let huge = "k".repeat(1_000_000);
+    for text in
+        [format!("{huge} = 1\n{SCENE}"), format!("{SCENE}material = '{huge}'"), format!("{SCENE}dynamic = '{huge}'")]
+    {
+        let message = read(&text, &[]).unwrap_err().to_string();
+        assert!(
+            message.len() < 2000 && message.contains("kkk[... 999") && message.contains("help: "),
+            "{message:.3000}"
+        );
+    }
+}

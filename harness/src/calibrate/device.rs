@@ -106,6 +106,7 @@ impl Device {
             meshes,
             methods: methods.clone(),
             profiles: vec![convert(&profile)?],
+            places: Default::default(),
             warnings: Vec::new(),
         })
     }

@@ -56,7 +56,7 @@ pub(super) fn execute(mut args: Args, catalog: &Catalog) -> Result<()> {
     let folder = super::output_folder(measuring.out.clone(), "-capacity")?;
     launcher.limits = Limits {
         deadline: Some(Instant::now() + Duration::from_secs(args.max_seconds)),
-        memory_mb: args.max_memory_mb.or_else(|| Some(runner::usable_memory_mb()? / 2)),
+        memory_mb: args.max_memory_mb.or_else(|| Some(crate::memory::usable_mb()? / 2)),
     };
 
     let (from, to) = (range.start(), range.end());

@@ -7,8 +7,8 @@ use shatterbench_replay::SceneFiles;
 use shatterbench_scene::{Kind, kind_of, load_profile, load_scene};
 
 use crate::catalog::{Catalog, PROFILES, SCENES, find_source};
-use crate::console;
 use crate::solid_flags::SolidFlags;
+use crate::{console, memory};
 
 #[derive(clap::Args)]
 #[command(after_help = "Example: shatterbench check shop-front.toml handheld.toml vase.glb")]
@@ -42,7 +42,7 @@ fn describe(file: &Path, catalog: &Catalog) -> Result<String> {
     Ok(match kind_of(&source)? {
         Kind::Scene => {
             let scene = load_scene(&source, &[], &catalog.method_names())?;
-            console::warn(SceneFiles::load(&scene)?.warnings);
+            console::warn(SceneFiles::load(&scene)?.warnings.into_iter().chain(memory::warning(&scene)));
             let breakable = scene.objects.iter().filter(|object| object.breakable).count();
             let (name, frames, objects, shots) = (&scene.name, scene.frames(), scene.objects.len(), scene.shots.len());
             format!("scene `{name}` (frames: {frames}, objects: {objects}, breakable: {breakable}, shots: {shots})")

@@ -1,7 +1,7 @@
 use std::path::Path;
 
-use anyhow::{Result, anyhow, ensure};
-use shatterbench_results::Results;
+use anyhow::{Result, anyhow, bail, ensure};
+use shatterbench_results::{Results, Seeds};
 
 use super::measuring::{MeasuringArgs, drawing_renderer};
 use crate::catalog::Catalog;
@@ -43,18 +43,28 @@ pub(super) fn execute(Args { measuring, clips, trace }: Args, catalog: &Catalog)
         (super::seeds::measure(&job, &seeds, &launcher, &folder), show_seeds(&job, &folder))
     };
     let missing = measured.and(shown).map_err(|error| {
-        anyhow!(
-            "{error}\n  The runs that finished are kept: `shatterbench report {}` makes their report.",
-            folder.display()
-        )
+        if !has_finished_run(&folder) {
+            return error;
+        }
+        let folder = folder.display();
+        anyhow!("{error}\n  The runs that finished are kept: `shatterbench report {folder}` makes their report.")
     })?;
-    ensure!(
-        missing == 0,
-        "runs are missing: {missing}, as listed above; the finished ones are in {}",
-        folder.display()
-    );
+    if missing > 0 {
+        let kept = if has_finished_run(&folder) {
+            format!("the finished ones are in {}", folder.display())
+        } else {
+            "none finished".into()
+        };
+        bail!("runs are missing: {missing}, as listed above; {kept}");
+    }
     ensure!(!interrupt::has_come(), "interrupted; every run is in {}", folder.display());
     Ok(())
+}
+
+fn has_finished_run(folder: &Path) -> bool {
+    let seeds = Seeds::read_plan(folder).map(|seeds| Vec::from_iter(seeds.started_in(folder))).unwrap_or_default();
+    let mut folders = seeds.into_iter().chain([folder.into()]);
+    folders.any(|folder| Results::read(&folder).is_ok_and(|results| !results.manifest.runs.is_empty()))
 }
 
 /// Returns the number of missing runs.

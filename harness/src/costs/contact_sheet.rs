@@ -41,7 +41,8 @@ pub(super) fn draw(
 
     let (scene, profile, method) = (convert(&scene)?, convert(&profile)?, method.into());
     let mut worker = launcher.start()?;
-    worker.load_film(Assignment { scene, profile, method, renderer, seed: 1, core: None, folder: PathBuf::new() })?;
+    let (folder, places) = Default::default();
+    worker.load_film(Assignment { scene, profile, method, renderer, seed: 1, core: None, folder, places })?;
     Ok(cut_contact_sheet(&worker.draw(0)?, columns, meshes.len() as u32)?)
 }
 

@@ -9,8 +9,12 @@ use super::sides::Side;
 use crate::protocol::Assignment;
 use crate::runner::{Failure, LoadMeter, Measured};
 
-/// Returns the runs in the order of `entrants`.
-pub(super) fn run_pair<'a>(entrants: [(&'a Side, Assignment); 2], number: u32) -> Result<[Measured; 2]> {
+/// Returns the runs in the order of `entrants`. `watch` is told the count of frames after each.
+pub(super) fn run_pair<'a>(
+    entrants: [(&'a Side, Assignment); 2],
+    number: u32,
+    mut watch: impl FnMut(usize),
+) -> Result<[Measured; 2]> {
     let is_parallel =
         entrants.iter().any(|(_, assignment)| assignment.profile.stated_threads().is_some_and(|threads| threads > 1));
     let cores = core_affinity::get_core_ids().filter(|_| !is_parallel).unwrap_or_default();
@@ -41,11 +45,13 @@ pub(super) fn run_pair<'a>(entrants: [(&'a Side, Assignment); 2], number: u32) -
         (load(first), second.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
     });
     let mut running = [first?, second?];
-    let mut are_over = [false; 2];
+    let (mut are_over, mut frames_done) = ([false; 2], 0);
     while are_over != [true; 2] {
         for ((side, worker, _), is_over) in running.iter_mut().zip(&mut are_over) {
             *is_over = worker.step(1).map_err(blame(side))?;
         }
+        frames_done += 1;
+        watch(frames_done);
     }
 
     let [first, second] = running.map(|(side, mut worker, adapter)| worker.finish(adapter).map_err(blame(side)));

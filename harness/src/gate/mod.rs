@@ -129,7 +129,8 @@ impl<'a> Gate<'a> {
             let [baseline, candidate] = &self.records;
             let entrants =
                 [(baseline.side, baseline.job.assignment(case)?), (candidate.side, candidate.job.assignment(case)?)];
-            let pair = lockstep::run_pair(entrants, run).map_err(|error| anyhow!("{case}: {error}"))?;
+            let watch = runner::frame_progress(&candidate.job, &RunId { case: case.clone(), run });
+            let pair = lockstep::run_pair(entrants, run, watch).map_err(|error| anyhow!("{case}: {error}"))?;
             for (record, measured) in self.records.iter_mut().zip(pair) {
                 record.add(&RunId { case: case.clone(), run }, measured);
             }
@@ -154,7 +155,8 @@ impl<'a> Gate<'a> {
         }
         console::note(format_args!("Checking the budgets, with {BUDGET_RUNS} runs of the candidate alone"));
         let run_alone = |id: RunId| {
-            let measured = runner::make_run(&side.launcher, job.assignment(&id.case)?);
+            let measured =
+                runner::make_run(&side.launcher, job.assignment(&id.case)?, runner::frame_progress(job, &id));
             let measured = measured.map_err(|failure| anyhow!("{}: the candidate: {failure}", id.case))?;
             let run = measured.scaled_for(&id.case, manifest);
             Ok((id, run))

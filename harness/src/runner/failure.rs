@@ -9,6 +9,10 @@ pub(crate) enum Failure {
     OutOfTime,
     #[error("stopped at the limit of {0} MB of memory")]
     OutOfMemory(u64),
+    #[error(
+        "ran out of memory; lower `fracture.pieces` or `fracture.max_depth`, break fewer objects, or free some memory"
+    )]
+    NoMemory,
     #[error("crashed ({0})")]
     Crashed(String),
     #[error("{0}")]

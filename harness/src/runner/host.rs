@@ -1,16 +1,8 @@
-//! The memory and the load of the machine that measures.
+//! The load of the machine that measures.
 
 use std::time::Instant;
 
-use sysinfo::{MemoryRefreshKind, RefreshKind, System};
-
-/// The machine's memory, or a container's share of it.
-pub(crate) fn usable_memory_mb() -> Option<u64> {
-    let system =
-        System::new_with_specifics(RefreshKind::nothing().with_memory(MemoryRefreshKind::everything())).ok()?;
-    let container = system.cgroup_limits().map_or(u64::MAX, |limits| limits.total_memory);
-    Some(system.total_memory().min(container) / 1_000_000).filter(|megabytes| *megabytes > 0)
-}
+use sysinfo::System;
 
 /// Measures the whole machine's work over a run, from the runner, with a reading at each end.
 pub(crate) struct LoadMeter {

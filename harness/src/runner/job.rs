@@ -98,6 +98,7 @@ impl Job {
             seed: self.seed,
             core: None,
             folder: self.workload.folders.get(&case.scene).cloned().unwrap_or_default(),
+            places: self.workload.places.get(&case.scene).cloned().unwrap_or_default(),
         })
     }
 

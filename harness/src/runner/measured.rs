@@ -1,4 +1,4 @@
-use shatterbench_results::{Adapter, BackgroundJob, CaseId, EventKind, Manifest, Run, SceneRecord};
+use shatterbench_results::{Adapter, BackgroundJob, CaseId, EventKind, Manifest, Run};
 
 use super::{Failure, Launcher, LoadMeter};
 use crate::protocol::Assignment;
@@ -11,6 +11,7 @@ pub(crate) struct Measured {
     /// The processor time of the worker's whole process.
     pub(super) cpu_ms: Option<u64>,
     pub background_jobs: Vec<BackgroundJob>,
+    pub(super) idle_steps: Vec<String>,
 }
 
 impl Measured {
@@ -22,19 +23,11 @@ impl Measured {
 
     pub(crate) fn warnings(&self, case: &CaseId, manifest: &Manifest) -> Vec<String> {
         let CaseId { scene, method, .. } = case;
-        let count = |kind| self.run.events.iter().filter(|event| event.kind == kind).count();
-        let (shots, hits) = (count(EventKind::Shot), count(EventKind::Hit));
         let mut warnings = Vec::new();
-        if count(EventKind::Break) == 0 {
+        if self.run.events.iter().all(|event| event.kind != EventKind::Break) {
             warnings.push(format!("{scene} / {method}: nothing broke, so its figures say nothing of destruction."));
-        } else if hits < shots {
-            let objects =
-                || manifest.scenes.iter().filter(|record| record.name == *scene).flat_map(SceneRecord::breakables);
-            let is_used = |name: &str| objects().any(|object| object.method().unwrap_or(method) == name);
-            let has_no_bodies = manifest.methods.iter().any(|record| record.makes_no_bodies && is_used(&record.name));
-            let why = if has_no_bodies { "; nothing can hit its pieces" } else { "" };
-            warnings.push(format!("{scene} / {method}: only {hits} of {shots} shots hit something breakable{why}."));
         }
+        warnings.extend(self.idle_steps.iter().map(|sentence| format!("{scene} / {method}: {sentence}")));
         if let Some(lost @ 1..) = self.run.facts.lost_bodies {
             let bodies = if lost == 1 { "body" } else { "bodies" };
             warnings.push(format!(
@@ -83,12 +76,16 @@ impl Measured {
     }
 }
 
-/// One run alone, with all its frames back to back.
-pub(crate) fn make_run(launcher: &Launcher, assignment: Assignment) -> Result<Measured, Failure> {
+/// One run alone, with all its frames back to back. `watch` is told of a long one's frames.
+pub(crate) fn make_run(
+    launcher: &Launcher,
+    assignment: Assignment,
+    watch: impl FnMut(usize),
+) -> Result<Measured, Failure> {
     let meter = LoadMeter::start();
     let mut worker = launcher.start()?;
     let adapter = worker.load(assignment)?;
-    worker.step(u32::MAX)?;
+    worker.run_to_end(watch)?;
     let mut measured = worker.finish(adapter)?;
     Measured::note_background([&mut measured], meter);
     Ok(measured)
@@ -106,7 +103,14 @@ mod tests {
         let warning_for = |lost_bodies| {
             let run = Run { facts: RunFacts { lost_bodies, ..RunFacts::default() }, ..Run::default() };
             let adapter = Adapter::default();
-            let measured = Measured { run, adapter, late_pipelines: 0, cpu_ms: None, background_jobs: Vec::new() };
+            let measured = Measured {
+                run,
+                adapter,
+                late_pipelines: 0,
+                cpu_ms: None,
+                background_jobs: Vec::new(),
+                idle_steps: Vec::new(),
+            };
             measured.warnings(&case, &Manifest::default()).into_iter().find(|line| line.contains("fell out"))
         };
         assert!(warning_for(Some(8)).unwrap().starts_with("cellar / voronoi: 8 bodies fell out of the world"));

@@ -2,6 +2,7 @@
 
 mod clips;
 mod conditions;
+mod death;
 mod failure;
 mod filming;
 mod host;
@@ -29,14 +30,14 @@ use shatterbench_results::{CaseId, Renderer, RunId, Writer};
 pub(crate) use conditions::{disturbances, machine_disturbances, too_few_runs};
 pub(crate) use failure::Failure;
 pub(crate) use filming::Filming;
-pub(crate) use host::{LoadMeter, usable_memory_mb};
+pub(crate) use host::LoadMeter;
 pub(crate) use job::Job;
 pub(crate) use limits::Limits;
 pub(crate) use measured::{Measured, make_run};
 pub(crate) use pairs::measure_in_pairs;
 pub(crate) use probe::{ADAPTER_VARIABLE, named_adapter, probe};
 pub(crate) use process::{Launcher, this_executable};
-pub(crate) use progress::progress_bar;
+pub(crate) use progress::{frame_progress, progress_bar};
 pub(crate) use trial::measure_trial;
 
 use progress::Progress;
@@ -95,7 +96,8 @@ impl Session<'_> {
             if *failures == MAX_FAILURES_IN_A_ROW {
                 continue;
             }
-            let outcome = make_run(self.launcher, self.job.assignment(&id.case)?);
+            let outcome =
+                make_run(self.launcher, self.job.assignment(&id.case)?, self.progress.of_frames(self.job, id));
             if self.record(id, outcome, failures)?.is_break() {
                 break;
             }

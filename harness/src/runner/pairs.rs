@@ -55,7 +55,7 @@ fn make_runs(launcher: &Launcher, assignments: Vec<Assignment>) -> Vec<Result<Me
     });
     let outcomes = loaded.into_iter().map(|loaded| {
         let (mut worker, adapter) = loaded?;
-        worker.step(u32::MAX)?;
+        worker.run_to_end(drop)?;
         worker.finish(adapter)
     });
     let mut outcomes: Vec<Result<Measured, Failure>> = outcomes.collect();

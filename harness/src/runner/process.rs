@@ -2,8 +2,7 @@
 
 use std::io::{BufRead, BufReader, Read, Write};
 use std::path::PathBuf;
-use std::process::{Child, Command, Stdio};
-
+use std::process::{Child, Command, ExitStatus, Stdio};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::thread::{self, JoinHandle};
 use std::time::Duration;
@@ -11,6 +10,7 @@ use std::time::Duration;
 use anyhow::anyhow;
 use shatterbench_results::{Adapter, Pictures, Trace};
 
+use super::death::{self, LastWords, out_of_memory_kills};
 use super::limits::resident_mb;
 use super::{Failure, Limits, Measured, interrupt};
 use crate::mend_cache;
@@ -19,8 +19,6 @@ use crate::workload::{Selection, Workload};
 
 /// How soon Ctrl-C or a limit is noticed.
 const POLL: Duration = Duration::from_millis(200);
-/// Enough of a worker's error output for a panic's message.
-const LAST_WORDS_CHARS: usize = 400;
 
 pub(crate) fn this_executable() -> anyhow::Result<PathBuf> {
     std::env::current_exe().map_err(|error| anyhow!("cannot find this program to start a run: {error}"))
@@ -53,6 +51,7 @@ impl Launcher {
         std::os::unix::process::CommandExt::process_group(&mut command, 0);
         #[cfg(windows)]
         std::os::windows::process::CommandExt::creation_flags(&mut command, 0x200); // CREATE_NEW_PROCESS_GROUP
+        let earlier_oom_kills = out_of_memory_kills();
         let mut child =
             command.spawn().map_err(|error| Failure::Failed(format!("could not start a process: {error}")))?;
 
@@ -63,8 +62,8 @@ impl Launcher {
                 marked.into_iter().try_for_each(|reply| sender.send(reply))
             });
         }
-        let last_words = child.stderr.take().map(|errors| thread::spawn(move || last_words(errors)));
-        Ok(Worker { child, replies, last_words, timeout: self.timeout, limits: self.limits })
+        let last_words = child.stderr.take().map(|errors| thread::spawn(move || LastWords::of(lines(errors))));
+        Ok(Worker { child, replies, last_words, earlier_oom_kills, timeout: self.timeout, limits: self.limits })
     }
 }
 
@@ -72,26 +71,12 @@ fn lines(stream: impl Read) -> impl Iterator<Item = String> {
     BufReader::new(stream).split(b'\n').map_while(Result::ok).map(|line| String::from_utf8_lossy(&line).into_owned())
 }
 
-/// The first panic's message, or else the last line.
-fn last_words(errors: impl Read) -> String {
-    let mut lines = lines(errors).filter(|line| !line.trim().is_empty());
-    let mut words = String::new();
-    while let Some(line) = lines.next() {
-        let has_panicked = line.contains("panicked at");
-        words = if has_panicked { format!("panic: {}", lines.next().unwrap_or(line)) } else { line };
-        if has_panicked {
-            // The worker would block on a pipe that nobody reads.
-            lines.by_ref().for_each(drop);
-        }
-    }
-    words.chars().filter(|c| !c.is_control()).take(LAST_WORDS_CHARS).collect()
-}
-
 /// Dropping it ends the process.
 pub(crate) struct Worker {
     child: Child,
     replies: Receiver<String>,
-    last_words: Option<JoinHandle<String>>,
+    last_words: Option<JoinHandle<LastWords>>,
+    earlier_oom_kills: Option<u64>,
     timeout: Duration,
     limits: Limits,
 }
@@ -122,14 +107,22 @@ impl Worker {
         Ok(is_over)
     }
 
+    /// Runs all the frames that are left. About once a second, `watch` is told how many are done.
+    pub(crate) fn run_to_end(&mut self, watch: impl FnMut(usize)) -> Result<(), Failure> {
+        let reply = self.ask_watching(&Request::Step { frames: u32::MAX }, watch)?;
+        if matches!(reply, Reply::Stepped { .. }) { Ok(()) } else { Err(out_of_turn()) }
+    }
+
     /// `adapter` is the one that `load` returned.
     pub(crate) fn finish(&mut self, adapter: Adapter) -> Result<Measured, Failure> {
-        let Reply::Finished { run, late_pipelines, cpu_ms, background_jobs } = self.ask(&Request::Finish)? else {
+        let Reply::Finished { run, late_pipelines, cpu_ms, background_jobs, idle_steps } =
+            self.ask(&Request::Finish)?
+        else {
             return Err(out_of_turn());
         };
         // A peak can come and go between two polls.
         self.limits.check_memory(|| run.facts.peak_memory_mb)?;
-        Ok(Measured { run, adapter, late_pipelines, cpu_ms, background_jobs })
+        Ok(Measured { run, adapter, late_pipelines, cpu_ms, background_jobs, idle_steps })
     }
 
     pub(super) fn take_pictures(&mut self, assignment: Assignment) -> Result<Pictures, Failure> {
@@ -157,6 +150,10 @@ impl Worker {
     }
 
     fn ask(&mut self, request: &Request) -> Result<Reply, Failure> {
+        self.ask_watching(request, drop)
+    }
+
+    fn ask_watching(&mut self, request: &Request, mut watch: impl FnMut(usize)) -> Result<Reply, Failure> {
         let garbled = |error| Failure::Failed(format!("the runner and the run did not understand each other: {error}"));
         let line = serde_json::to_string(request).map_err(garbled)? + "\n";
         if let Some(input) = &mut self.child.stdin {
@@ -173,7 +170,10 @@ impl Worker {
             self.limits.check_memory(|| resident_mb(self.child.id()))?;
             match self.replies.recv_timeout(POLL) {
                 Ok(line) => match serde_json::from_str(&line).map_err(garbled)? {
-                    Reply::Alive => silence = Duration::ZERO,
+                    Reply::Alive { frames_done } => {
+                        silence = Duration::ZERO;
+                        frames_done.into_iter().for_each(&mut watch);
+                    }
                     Reply::Failed { reason } => return Err(Failure::Failed(reason)),
                     reply => return Ok(reply),
                 },
@@ -186,21 +186,20 @@ impl Worker {
 
     fn cause_of_death(&mut self) -> Failure {
         let status = self.end();
-        let last_words = self.last_words.take().and_then(|reader| reader.join().ok()).filter(|words| !words.is_empty());
-        Failure::Crashed([Some(status), last_words].into_iter().flatten().collect::<Vec<_>>().join("; "))
+        let last_words = self.last_words.take().and_then(|reader| reader.join().ok()).unwrap_or_default();
+        death::cause(status, last_words, out_of_memory_kills() > self.earlier_oom_kills)
     }
 
-    /// Returns the exit status in words.
-    fn end(&mut self) -> String {
+    fn end(&mut self) -> std::io::Result<ExitStatus> {
         // This fails only if it has ended already.
         let _ = self.child.kill();
-        self.child.wait().map_or_else(|error| error.to_string(), |status| status.to_string())
+        self.child.wait()
     }
 }
 
 impl Drop for Worker {
     fn drop(&mut self) {
-        self.end();
+        let _ = self.end();
     }
 }
 

@@ -1,12 +1,16 @@
-//! A bar on a terminal, and a line for each round in a log.
+//! A bar on a terminal, and in a log a line for each round, and for every ten seconds of a run.
 
 use std::fmt::Display;
+use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use shatterbench_results::RunId;
 
 use super::Job;
 use crate::console;
+
+/// How often a log is told of a long run's frames.
+const LOG_INTERVAL: Duration = Duration::from_secs(10);
 
 pub(super) struct Progress {
     bar: ProgressBar,
@@ -15,11 +19,28 @@ pub(super) struct Progress {
     is_silent: bool,
 }
 
-/// It has no thread of its own and is redrawn only between steps, so it takes nothing from a timed frame.
+/// It has no thread of its own, and is redrawn only between steps and at a worker's heartbeat.
 pub(crate) fn progress_bar(steps: usize) -> ProgressBar {
     let style = ProgressStyle::with_template("{bar:24} {pos}/{len}, {eta} left  {wide_msg}");
     let style = style.unwrap_or(ProgressStyle::default_bar());
     ProgressBar::new(steps as u64).with_style(style).with_finish(ProgressFinish::AndClear)
+}
+
+/// Takes the frames that a run has done, and now and then prints a line of them.
+pub(crate) fn frame_progress(job: &Job, id: &RunId) -> impl FnMut(usize) + use<> {
+    let (describe, mut last) = (frames_of(job, id), Instant::now());
+    move |done| {
+        if last.elapsed() >= LOG_INTERVAL {
+            console::note(describe(done));
+            last = Instant::now();
+        }
+    }
+}
+
+fn frames_of(job: &Job, id: &RunId) -> impl Fn(usize) -> String + use<> {
+    let frames = job.workload.cases().find(|(case, _)| *case == id.case).map_or(0, |(_, frames)| frames);
+    let id = id.clone();
+    move |done| format!("{id}: frame {done} of {frames}")
 }
 
 impl Progress {
@@ -43,6 +64,12 @@ impl Progress {
         self.bar.inc(self.current.is_some().into());
         self.bar.set_message(id.to_string());
         self.current = Some(id.run);
+    }
+
+    /// As [`frame_progress`], but on the bar if that shows.
+    pub(super) fn of_frames(&self, job: &Job, id: &RunId) -> impl FnMut(usize) {
+        let (describe, mut log) = (frames_of(job, id), frame_progress(job, id));
+        move |done| if self.bar.is_hidden() { log(done) } else { self.bar.set_message(describe(done)) }
     }
 
     pub(super) fn add_round(&self, runs: usize) {

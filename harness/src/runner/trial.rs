@@ -5,7 +5,7 @@ use std::path::Path;
 use anyhow::Result;
 use shatterbench_results::Writer;
 
-use super::progress::Progress;
+use super::progress::{Progress, frame_progress};
 use super::{Failure, Job, Launcher, Session, make_run};
 
 /// Fills an empty folder, and returns the failure that ended it early, if one did.
@@ -13,7 +13,7 @@ pub(crate) fn measure_trial(job: &Job, launcher: &Launcher, folder: &Path) -> Re
     let writer = Writer::create(folder, job.manifest(), &job.plan())?;
     let mut session = Session { job, launcher, writer, progress: Progress::silent() };
     for id in &job.runs_to_make() {
-        match make_run(launcher, job.assignment(&id.case)?) {
+        match make_run(launcher, job.assignment(&id.case)?, frame_progress(job, id)) {
             Ok(measured) => session.store(id, measured)?,
             Err(failure) => {
                 session.writer.explain_missing(|other| other == id, &failure.to_string());

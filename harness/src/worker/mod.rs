@@ -1,12 +1,14 @@
 //! The process that makes one run. It does nothing until the runner asks.
 
+mod idle_steps;
 mod usage;
 
+use std::collections::BTreeMap;
 use std::io::Write;
 use std::sync::mpsc;
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, anyhow};
 use shatterbench_replay::bevy::tasks::{ComputeTaskPool, block_on};
 use shatterbench_replay::{
     AdapterSurvey, Film, Replay, Setup, claim_threads, is_compiling_shaders, take_pictures, take_trace,
@@ -40,7 +42,10 @@ pub(crate) fn serve(catalog: &Catalog) -> Result<()> {
     Ok(())
 }
 
-fn answer(line: &str, catalog: &Catalog, replay: &mut Option<Replay>, film: &mut Option<Film>) -> Result<Reply> {
+/// A timed run, and where the steps of its script are written.
+type Loaded = (Replay, BTreeMap<String, String>);
+
+fn answer(line: &str, catalog: &Catalog, replay: &mut Option<Loaded>, film: &mut Option<Film>) -> Result<Reply> {
     const NOT_LOADED: &str = "no scene is loaded";
     Ok(match serde_json::from_str(line)? {
         Request::Probe => {
@@ -50,29 +55,31 @@ fn answer(line: &str, catalog: &Catalog, replay: &mut Option<Replay>, film: &mut
         Request::Resolve { selection } => Reply::Resolved { workload: selection.resolve(catalog)? },
         Request::Load { assignment } => {
             let (core, _beating) = (assignment.core, beat_while_shaders_compile());
-            let loaded = replay.insert(Replay::load(&take_on(*assignment, catalog)?)?);
+            let places = assignment.places.clone();
+            let (loaded, _) = replay.insert((Replay::load(&take_on(*assignment, catalog)?)?, places));
             core.into_iter().for_each(pin_to);
             Reply::Loaded { adapter: loaded.adapter() }
         }
         Request::Step { frames } => {
-            let replay = replay.as_mut().context(NOT_LOADED)?;
-            let mut beat = heartbeat();
+            let (replay, _) = replay.as_mut().context(NOT_LOADED)?;
+            let mut beat = counting_heartbeat();
             for _ in 0..frames {
                 if replay.is_over() {
                     break;
                 }
                 replay.step()?;
-                beat();
+                beat(Some(replay.frames().len()));
             }
             Reply::Stepped { frames_done: replay.frames().len(), is_over: replay.is_over() }
         }
         Request::Finish => {
-            let replay = replay.as_mut().context(NOT_LOADED)?;
-            let usage = usage::of_this_process();
-            let mut run = replay.finish()?;
+            let (replay, places) = replay.as_mut().context(NOT_LOADED)?;
+            let (usage, idle_steps) = (usage::of_this_process(), idle_steps::sentences(replay, places));
+            let explained = |error| anyhow!(idle_steps.iter().fold(format!("{error}"), |all, one| all + "\n  " + one));
+            let mut run = replay.finish().map_err(explained)?;
             run.facts.peak_memory_mb = usage.peak_memory_mb;
             let (late_pipelines, background_jobs) = (replay.late_pipelines(), replay.background_jobs());
-            Reply::Finished { run, late_pipelines, cpu_ms: usage.cpu_ms, background_jobs }
+            Reply::Finished { run, late_pipelines, cpu_ms: usage.cpu_ms, background_jobs, idle_steps }
         }
         Request::TakePictures { assignment } => {
             let _beating = beat_while_shaders_compile();
@@ -94,7 +101,7 @@ fn answer(line: &str, catalog: &Catalog, replay: &mut Option<Replay>, film: &mut
 }
 
 fn take_on(
-    Assignment { scene, profile, method, renderer, seed, core, folder }: Assignment,
+    Assignment { scene, profile, method, renderer, seed, core, folder, .. }: Assignment,
     catalog: &Catalog,
 ) -> Result<Setup> {
     let mut profile: Profile = convert(&profile)?;
@@ -114,11 +121,16 @@ fn pin_to(id: usize) {
 }
 
 fn heartbeat() -> impl FnMut() {
+    let mut beat = counting_heartbeat();
+    move || beat(None)
+}
+
+fn counting_heartbeat() -> impl FnMut(Option<usize>) {
     let mut last = Instant::now();
-    move || {
+    move |frames_done| {
         if last.elapsed() >= HEARTBEAT {
             // If the runner has gone, the thread on standard input ends the process.
-            let _ = send(&Reply::Alive);
+            let _ = send(&Reply::Alive { frames_done });
             last = Instant::now();
         }
     }
@@ -131,7 +143,7 @@ fn beat_while_shaders_compile() -> mpsc::Sender<()> {
         let start = Instant::now();
         while dropped.recv_timeout(HEARTBEAT) == Err(mpsc::RecvTimeoutError::Timeout) && start.elapsed() < MAX_COMPILE {
             if is_compiling_shaders() {
-                let _ = send(&Reply::Alive);
+                let _ = send(&Reply::Alive { frames_done: None });
             }
         }
     });

@@ -47,6 +47,38 @@ pub(crate) fn a_crashed_run_is_named_and_the_others_are_kept() {
     assert_readable(&scratch, 4, "panic: on purpose");
 }
 
+pub(crate) fn a_run_that_is_refused_memory_says_so_and_nothing_is_called_kept() {
+    let scratch = Scratch::new();
+    let output = exits(2, scratch.rigged(&format!("{QUICK} --runs 1 --profile native --method insatiable --out out")));
+    assert_readable(&scratch, 0, "run 0: ran out of memory");
+    assert_contains(&output.stderr, "none finished");
+    assert!(!output.stderr.contains("SIGABRT") && !output.stderr.contains("are kept"), "{}", output.stderr);
+}
+
+pub(crate) fn a_scene_that_needs_gigabytes_is_warned_of_before_it_runs() {
+    let scratch = Scratch::new();
+    let scene = |count: u32| {
+        format!(
+            "format = 1\nduration_s = 1\ncamera = {{ position = [0, 0, 4], look_at = [0, 0, 0] }}\nfracture.pieces = 100
+            [[object]]\nname = 'pane'\nbox = [1, 1, 0.01]\nmaterial = 'glass'\nbreakable = true
+            repeat = {{ count = {count}, step = [2, 0, 0] }}"
+        )
+    };
+    scratch.write("huge.toml", &scene(2000));
+    scratch.write("small.toml", &scene(20));
+    assert_contains(&exits(0, scratch.shatterbench("check huge.toml")).stderr, "200000 pieces at once needs about");
+    assert_eq!(exits(0, scratch.shatterbench("check small.toml")).stderr, "");
+}
+
+pub(crate) fn a_long_run_tells_of_its_frames() {
+    let scratch = Scratch::new();
+    // Each of its frames takes over 25 ms.
+    let output =
+        exits(0, scratch.rigged(&format!("{QUICK} --set duration_s=8 --runs 1 --profile native --method script")));
+    let line = output.stderr.lines().find_map(|line| line.strip_prefix("window / script / native run 0: frame "));
+    assert!(line.is_some_and(|line| line.ends_with(" of 480")), "{}", output.stderr);
+}
+
 pub(crate) fn a_hung_run_is_stopped() {
     let scratch = Scratch::new();
     exits(
@@ -74,13 +106,14 @@ pub(crate) fn a_script_that_did_not_happen_is_no_result() {
         )),
     );
     assert_readable(&scratch, 0, "`expect.min_breaks` is 1, but the run had 0");
+    assert_contains(&scratch.read("out/run.json"), "`shot.0` (built-in `window`:58) had no effect");
 }
 
 pub(crate) fn a_run_in_which_nothing_breaks_is_flagged() {
     let scratch = Scratch::new();
     let lenient =
         format!("{QUICK} --runs 1 --profile native --method prefab --set expect={{}} --set shot.1.at=[0,9,0]");
-    assert_contains(&exits(0, scratch.shatterbench(&lenient)).stdout, "only 1 of 2 shots hit");
+    assert_contains(&exits(0, scratch.shatterbench(&lenient)).stdout, "`shot.1` (built-in `window`:63) had no effect");
     assert_contains(
         &exits(0, scratch.shatterbench(&format!("{lenient} --set shot.0.at=[0,9,0] --out out"))).stdout,
         "nothing broke",

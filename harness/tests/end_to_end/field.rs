@@ -21,7 +21,7 @@ pub(crate) fn with_nothing_drawn_it_runs_beside_the_others_and_gets_no_verdict()
     for text in [&output.stdout, &scratch.read("out/summary.md"), &scratch.read("out/report.html")] {
         assert_has_no_verdict(text);
         assert_contains(text, "prefab and voronoi hold 1 FPS; field has no verdict for 1 FPS");
-        assert_contains(text, "only 1 of 2 shots hit something breakable; nothing can hit its pieces");
+        assert_contains(text, " are only drawn, so nothing can hit them.");
         assert_contains(text, "÷ prefab");
         assert!(!text.contains("pipeline was compiled") && !text.contains("did not repeat"));
     }

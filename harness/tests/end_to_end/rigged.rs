@@ -45,6 +45,7 @@ pub(crate) fn methods() -> Vec<Arc<dyn Method>> {
         at_break("per-piece", |pieces| (0..pieces).for_each(|_| spin())),
         at_break("crash", |_| panic!("on purpose")),
         at_break("crash-if-many", |pieces| assert!(pieces <= FEW_PIECES, "on purpose")),
+        at_break("insatiable", |_| _ = std::hint::black_box(vec![1_u8; 1 << 60])),
         at_break("hang", |_| hang()),
         at_break("hoard-if-many", hoard_if_many),
         Arc::new(PanesOnly("panes-only")),

@@ -4,4 +4,5 @@ pub(crate) mod background;
 pub(crate) mod debris;
 pub(crate) mod freezing;
 pub(crate) mod queue;
+pub(crate) mod runaway;
 pub(crate) mod spray;

@@ -8,6 +8,7 @@ use std::collections::VecDeque;
 use bevy::prelude::*;
 
 use super::background::{Background, Ticket};
+use super::runaway;
 use crate::body::{Doomed, Standing};
 use crate::breaking::{Cause, Parent};
 use crate::error::report;
@@ -38,6 +39,9 @@ impl WaitingBreaks {
 /// Breaks a body that is struck at a point of the world: now, or when the limits allow.
 pub(crate) fn strike(world: &mut World, body: Entity, point: Vec3, force: Force) {
     let Some(parent) = Parent::of(world, body) else { return };
+    if !runaway::admit(world, &parent.breakable, parent.breakable.piece_count()) {
+        return;
+    }
     let (cause, limits) = (parent.struck_at(point, force), *world.resource::<Limits>());
     if !limits.defers_breaks() {
         let outcome = parent.fracture(world, &cause.impact).map(|pieces| parent.replace(world, pieces, cause));

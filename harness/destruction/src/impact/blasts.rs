@@ -10,7 +10,7 @@ use crate::budget::queue::strike;
 use crate::physics::contexts::{Contexts, body_of, movable_kg};
 use crate::physics::pose::{centroid_pose, world_pose};
 use crate::push::{Force, Mover};
-use crate::{Blast, BodyId, Breakable, Frozen, support};
+use crate::{Blast, BodyId, Breakable, Frozen, Withstood, support};
 
 struct Arrival {
     body: Entity,
@@ -60,13 +60,16 @@ pub(super) fn set_off(world: &mut World, blast: Blast) {
         let sound = world.get::<Breakable>(body).filter(|_| world.get::<Doomed>(body).is_none());
         if sound.is_some_and(|it| it.can_break() && it.gives_way_under(energy_j)) {
             strike(world, body, point, force);
-        } else if let Some(mass_kg) = mass_kg {
+            continue;
+        }
+        if let Some(mass_kg) = mass_kg {
             throw(world, body, mass_kg, force);
         } else if let Some(piece) =
             sound.filter(|it| world.get::<Standing>(body).is_some() && shaken.insert(it.object()))
         {
             support::damage(world, piece.object(), point, force);
         }
+        world.trigger(Withstood { body, by: blast.by, energy_j });
     }
 }
 

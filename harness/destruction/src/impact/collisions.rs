@@ -11,7 +11,7 @@ use crate::body::{Doomed, Standing};
 use crate::budget::queue::strike;
 use crate::physics::contexts::{Contexts, body_of, movable_kg};
 use crate::push::Force;
-use crate::{BodyId, Breakable, Projectile, support};
+use crate::{BodyId, Breakable, Projectile, Withstood, support};
 
 /// A body that gives way is not stopped as a whole one is. Its pieces have this share of its velocity before the
 /// collision, and the rest of its velocity after.
@@ -53,14 +53,14 @@ pub(crate) struct Contacts<'w, 's> {
 }
 
 impl Contacts<'_, '_> {
-    /// Each body that is harmed, and its hardest collision.
+    /// Each body that is harmed or is a whole object, and its hardest collision.
     fn crashes(&self) -> Vec<(Entity, Crash)> {
         let crash = |(body, _, breakable, is_standing): (Entity, _, &Breakable, bool)| {
             let can_be_harmed = || breakable.can_break() || is_standing && breakable.has_support();
             let rapier = (breakable.whole.breaks_on_collision && can_be_harmed()).then(|| self.contexts.of(body))??;
             let crashes = rapier.contact_pairs_with(body).filter_map(|pair| self.measure(&rapier, &pair, body));
             let hardest = crashes.max_by(|a, b| a.energy_j.total_cmp(&b.energy_j))?;
-            breakable.gives_way_under(hardest.energy_j).then_some((body, hardest))
+            (breakable.gives_way_under(hardest.energy_j) || body == breakable.object()).then_some((body, hardest))
         };
         self.breakables.iter().sort::<&BodyId>().filter_map(crash).collect()
     }
@@ -91,8 +91,12 @@ pub(crate) fn break_on_collision(world: &mut World, contacts: &mut SystemState<C
     if !world.contains_resource::<Watch>() {
         return;
     }
-    for (body, Crash { point, other, .. }) in contacts.get(world).map(|all| all.crashes()).unwrap_or_default() {
+    for (body, Crash { energy_j, point, other }) in contacts.get(world).map(|all| all.crashes()).unwrap_or_default() {
         let Some(breakable) = world.get::<Breakable>(body) else { continue };
+        if !breakable.gives_way_under(energy_j) {
+            world.trigger(Withstood { body, by: Some(other), energy_j });
+            continue;
+        }
         if !breakable.can_break() {
             support::damage(world, breakable.object(), point, Force::Crash(other));
             continue;

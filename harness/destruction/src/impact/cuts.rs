@@ -4,7 +4,7 @@ use bevy::prelude::*;
 use shatterbench_fracture::Plane;
 
 use crate::breaking::Parent;
-use crate::budget::queue;
+use crate::budget::{queue, runaway};
 use crate::fragile::PIECES;
 use crate::method::Methods;
 use crate::push::Force;
@@ -27,7 +27,7 @@ pub(super) fn cut(world: &mut World, bodies: &mut Bodies, cut: Cut) -> Result<()
     }
 
     let (through, normal) = (cut.point.unwrap_or(targets[0].pose.translation), cut.normal.normalize());
-    let force = Force::Cut(normal, cut.speed);
+    let force = Force::Cut(Cut { normal, ..cut });
     for parent in targets {
         let Parent { breakable, pose, .. } = &parent;
         let cause = parent.struck_at(pose.translation - normal * normal.dot(pose.translation - through), force);
@@ -36,6 +36,9 @@ pub(super) fn cut(world: &mut World, bodies: &mut Bodies, cut: Cut) -> Result<()
         // An observer of an earlier break may have despawned it.
         if !breakable.shape.is_crossed_by(&plane) || world.get_entity(parent.entity).is_err() {
             continue;
+        }
+        if !runaway::admit(world, breakable, 2) {
+            break;
         }
         let pieces = Methods::of(world, breakable).fracture_along(world, breakable, &plane, &cause.impact);
         if let Some(pieces) = pieces.map_err(|error| parent.failure(error))? {

@@ -7,7 +7,7 @@ use super::blasts;
 use super::cuts::{self, Bodies};
 use crate::body::{Doomed, Unprepared};
 use crate::breaking::Parent;
-use crate::budget::queue;
+use crate::budget::{queue, runaway};
 use crate::error::report;
 use crate::method::Methods;
 use crate::push::Force;
@@ -48,7 +48,7 @@ impl Request {
         match self {
             Self::Strike(strike) => is_finite(strike),
             Self::Shatter(Shatter { strike, sites }) => is_finite(strike) && sites.iter().all(|site| site.is_finite()),
-            Self::Blast(Blast { position, radius, energy_j }) => {
+            Self::Blast(Blast { position, radius, energy_j, .. }) => {
                 position.is_finite() && [radius, energy_j].iter().all(|size| size.is_finite() && **size > 0.0)
             }
             Self::Cut(Cut { point, normal, speed, .. }) => {
@@ -69,8 +69,8 @@ pub(crate) fn carry_out_requests(world: &mut World, bodies: &mut Bodies) {
             continue;
         }
         let outcome = match request {
-            Request::Strike(Strike { body, point, speed }) if can_be_struck(world, body) => {
-                queue::strike(world, body, point, Force::Burst(speed));
+            Request::Strike(strike) if can_be_struck(world, strike.body) => {
+                queue::strike(world, strike.body, strike.point, Force::Burst(strike));
                 Ok(())
             }
             Request::Shatter(request) if can_be_struck(world, request.strike.body) => shatter(world, &request),
@@ -92,7 +92,10 @@ fn can_be_struck(world: &World, body: Entity) -> bool {
 
 fn shatter(world: &mut World, Shatter { strike, sites }: &Shatter) -> Result<(), DestructionError> {
     let Some(parent) = Parent::of(world, strike.body) else { return Ok(()) };
-    let (object, cause) = (&parent.breakable, parent.struck_at(strike.point, Force::Burst(strike.speed)));
+    if !runaway::admit(world, &parent.breakable, sites.len()) {
+        return Ok(());
+    }
+    let (object, cause) = (&parent.breakable, parent.struck_at(strike.point, Force::Burst(*strike)));
     let sites: Vec<DVec3> = sites.iter().map(|site| object.shape.local(&parent.pose, *site)).collect();
     let pieces = Methods::of(world, object).fracture_at_sites(world, object, &sites, &cause.impact);
     let pieces = pieces.map_err(|error| parent.failure(error))?;

@@ -14,7 +14,7 @@ use crate::budget::queue::strike;
 use crate::physics::contexts::Contexts;
 use crate::push::{Blow, Force};
 use crate::schedule::Step;
-use crate::{BodyId, Breakable, Hit, Projectile, support};
+use crate::{BodyId, Breakable, Hit, Projectile, Withstood, support};
 
 /// Obstacles are sought with a slightly smaller ball, so that the floor it rolls on is not one.
 const OBSTACLE_RADIUS_SHARE: f32 = 0.95;
@@ -94,8 +94,8 @@ impl Sweep<'_, '_> {
         )
     }
 
-    /// The next contact that is news: it does harm, or is the projectile's first with that object.
-    fn next_contact(&self, entity: Entity) -> Option<(Contact, Option<Harm>)> {
+    /// The next contact that is news, and its energy. It does harm, or is the projectile's first with that object.
+    fn next_contact(&self, entity: Entity) -> Option<(Contact, Option<Harm>, f32)> {
         let (rapier, step_s) = (self.contexts.of(entity)?, self.step.duration_s);
         let (_, ball, pose, velocity, gravity_scale, groups) = self.projectiles.get(entity).ok()?;
         let gravity = self.contexts.gravity_on(entity) * gravity_scale.map_or(1.0, |scale| scale.0);
@@ -105,16 +105,19 @@ impl Sweep<'_, '_> {
         // A body that broke earlier in this frame is still in Rapier, but no longer in these queries.
         let object_of = |body| self.bodies.get(body).ok().map(|(piece, _)| piece.map(Breakable::object));
         let has_broken = |object| ball.broken.iter().any(|(broken, _)| *broken == object);
+        let energy_at = |body| {
+            let motion = self.bodies.get(body).ok().and_then(|(_, motion)| motion);
+            ball.mass_kg * velocity.linear.distance_squared(motion.map_or(Vec3::ZERO, |motion| motion.linear)) / 2.0
+        };
         let harm_to = |body| {
-            let (piece, motion) = self.bodies.get(body).ok()?;
+            let (piece, _) = self.bodies.get(body).ok()?;
             let (piece, is_standing) = (piece.filter(|piece| !has_broken(piece.object()))?, self.sound.get(body).ok()?);
-            let closing = velocity.linear - motion.map_or(Vec3::ZERO, |motion| motion.linear);
             let harm = if piece.can_break() {
                 Some(Harm::Breaks)
             } else {
                 (is_standing && piece.has_support()).then_some(Harm::Loosens)
             };
-            harm.filter(|_| piece.gives_way_under(ball.mass_kg * closing.length_squared() / 2.0))
+            harm.filter(|_| piece.gives_way_under(energy_at(body)))
         };
         let is_unreached = |body| object_of(body).flatten().is_some_and(|object| !ball.reached.contains(&object));
         let is_news = |body| is_unreached(body) || harm_to(body).is_some();
@@ -128,17 +131,18 @@ impl Sweep<'_, '_> {
         let before = Path { travel: travel * contact.share, radius: ball.radius * OBSTACLE_RADIUS_SHARE, ..path };
         let is_blocked = contact.share > 0.0
             && before.first_contact(&rapier, solid_to(entity, groups).predicate(&is_obstacle)).is_some();
-        (!is_blocked).then(|| (contact, harm_to(contact.body)))
+        (!is_blocked).then(|| (contact, harm_to(contact.body), energy_at(contact.body)))
     }
 }
 
 pub(super) fn resolve_hits(world: &mut World, sweep: &mut SystemState<Sweep>, projectiles: &[Entity]) {
     for &ball in projectiles {
         // One step can carry a ball through several panes. Each hit marks its object, so this ends.
-        while let Some((contact, harm)) = sweep.get(world).ok().and_then(|sweep| sweep.next_contact(ball)) {
+        while let Some((contact, harm, energy_j)) = sweep.get(world).ok().and_then(|sweep| sweep.next_contact(ball)) {
             tell_of_first_hit(world, ball, contact, harm == Some(Harm::Breaks));
-            if let Some(harm) = harm {
-                do_harm(world, ball, contact, harm);
+            match harm {
+                Some(harm) => _ = do_harm(world, ball, contact, harm),
+                None => world.trigger(Withstood { body: contact.body, by: Some(ball), energy_j }),
             }
         }
     }

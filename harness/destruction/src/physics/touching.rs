@@ -49,13 +49,45 @@ impl<'a> Placed<'a> {
     }
 }
 
+/// By sweep and prune, along the axis in which the pieces spread most.
 pub(crate) fn among(pieces: &[Placed]) -> Vec<Touching> {
+    let all = pieces.iter().map(|piece| piece.bounds).reduce(|all, one| all.merged(&one));
+    let axis = all.map_or(0, |all| all.extents().max_position());
+    let start = |index: usize| pieces[index].bounds.mins[axis];
+    let mut order: Vec<usize> = (0..pieces.len()).collect();
+    order.sort_unstable_by(|&a, &b| start(a).total_cmp(&start(b)));
+
     let mut touching = vec![Vec::new(); pieces.len()];
-    for (later, piece) in pieces.iter().enumerate() {
-        for earlier in (0..later).filter(|&earlier| piece.touches(&pieces[earlier])) {
-            touching[later].push(earlier as u32);
-            touching[earlier].push(later as u32);
+    for (place, &one) in order.iter().enumerate() {
+        let bounds = pieces[one].bounds;
+        let end = bounds.maxs[axis] + GAP_SHARE * bounds.extents().length();
+        for &other in order[place + 1..].iter().take_while(|&&other| start(other) <= end) {
+            if pieces[one.max(other)].touches(&pieces[one.min(other)]) {
+                touching[one].push(other as u32);
+                touching[other].push(one as u32);
+            }
         }
     }
+    touching.iter_mut().for_each(|others| others.sort_unstable());
     touching.into_iter().map(Touching::from).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_sweep_finds_the_pairs_that_trying_each_finds() {
+        let scattered = |index: u32| (vec3(2f32.sqrt(), 3f32.sqrt(), 5f32.sqrt()) * index as f32).fract();
+        let balls: Vec<Collider> = (0..200).map(|index| Collider::ball(0.02 + 0.2 * scattered(7 * index).y)).collect();
+        let place =
+            |(ball, index)| Placed::new(ball, &Transform::from_translation(scattered(index) * vec3(1.0, 3.0, 2.0)));
+        let pieces: Vec<Placed> = balls.iter().zip(0..).map(place).collect();
+        let found = among(&pieces);
+        for (one, found) in found.iter().enumerate() {
+            let touches = |other: &u32| *other as usize != one && pieces[one].touches(&pieces[*other as usize]);
+            assert_eq!(**found, *Vec::from_iter((0..200).filter(touches)));
+        }
+        assert!(found.iter().map(|others| others.len()).sum::<usize>() > 200);
+    }
 }

@@ -56,7 +56,7 @@ fn give_body(world: &mut World, entity: Entity) -> Result<(), DestructionError> 
     let (support, centroid) = (world.entity_mut(entity).take::<Support>(), shape.centroid().as_vec3());
     let whole =
         Arc::new(Whole { entity, name: name.clone(), breaks_on_collision: fragile.breaks_on_collision, support });
-    let breakable = Breakable { whole, kind, shape, depth: 0, tag: None, is_artists: false };
+    let breakable = Breakable { whole, kind, shape, depth: 0, generation: 0, tag: None, is_artists: false };
     let prepared = Methods::of(world, &breakable).prepare(world, &breakable);
     prepared.map_err(|error| DestructionError::Method { object: name, cause: error.to_string() })?;
 

@@ -7,6 +7,31 @@ use shatterbench_destruction::{Breakable, Cut, Fragile, Limits, Strike, Support}
 use crate::{Errors, PANE, game, play, position_of, spawn_floor, with};
 
 #[test]
+fn pieces_of_pieces_stop_at_their_limit_waiting_or_not_and_go_on_once_there_is_room() {
+    for background_frames in [None, Some(2)] {
+        let (mut app, mut limits) = (game(), Limits::default());
+        (limits.secondary_pieces, limits.background_frames) = (35, background_frames);
+        app.insert_resource(limits);
+        let pane =
+            app.world_mut().spawn(with(Fragile::pane(PANE), |pane| (pane.pieces, pane.min_size) = (10, 0.001))).id();
+        app.world_mut().trigger(Strike::new(pane, Vec3::ZERO, 0.0));
+        let pieces = play(&mut app, 4)[0].pieces.clone();
+        let strike_all = |app: &mut App| {
+            for &piece in &pieces {
+                if let Some(&Transform { translation, .. }) = app.world().get(piece) {
+                    app.world_mut().trigger(Strike::new(piece, translation, 0.0));
+                }
+            }
+            play(app, 4)
+        };
+        let heard = strike_all(&mut app);
+        assert_eq!((heard.len(), app.world().resource::<Errors>().0.len()), (1 + 3, 1));
+        heard[1].pieces.iter().for_each(|piece| _ = app.world_mut().despawn(*piece));
+        assert_eq!(strike_all(&mut app).len(), 1 + 4);
+    }
+}
+
+#[test]
 fn a_supported_wall_stands_round_a_hole_and_falls_without_its_foot() {
     let mut app = game();
     let support = Support::new([spawn_floor(&mut app)]);

@@ -6,9 +6,9 @@ use bevy::platform::collections::HashMap;
 use bevy::prelude::*;
 use shatterbench_destruction::{Breakable, Broke, Collecting, Hit};
 use shatterbench_results::{BackgroundJob, Event, EventKind};
-use shatterbench_scene::{FRAMES_PER_SECOND, PIECES, Scene};
+use shatterbench_scene::{FRAMES_PER_SECOND, PIECES, Scene, ScriptStep, StepKind};
 
-use crate::playback::{Fired, Objects, Playback};
+use crate::playback::{Began, Objects, Playback, to_vec3};
 
 /// No frame holds more events than this in a scene that can be played at all.
 const MAX_ROOM: usize = 100_000;
@@ -52,9 +52,7 @@ impl EventLog {
         let room = scene.shots.len() * (1 + 2 * breakables)
             + (scene.cuts.len() + scene.triggers.len() + scene.blasts.len()) * *PIECES.end() as usize;
         app.insert_resource(Self { entries: Vec::new(), room: room.min(MAX_ROOM), collecting: None })
-            .add_observer(|fired: On<Fired>, playback: Res<Playback>, mut log: ResMut<Self>| {
-                log.push(&playback, fired.from, What::Shot(fired.shot));
-            })
+            .add_observer(Self::note_shot)
             .add_observer(|collecting: On<Collecting>, mut log: ResMut<Self>| {
                 log.collecting = Some((collecting.impact.seed, Instant::now()));
             })
@@ -64,6 +62,12 @@ impl EventLog {
 
     fn push(&mut self, playback: &Playback, position: Vec3, what: What) {
         self.entries.push(Entry { frame: playback.frame, position, what });
+    }
+
+    fn note_shot(began: On<Began>, playback: Res<Playback>, mut log: ResMut<Self>) {
+        if let ScriptStep { kind: StepKind::Shot, index } = began.step {
+            log.push(&playback, to_vec3(playback.scene.shots[index].from), What::Shot(index));
+        }
     }
 
     fn note_hit(hit: On<Hit>, playback: Res<Playback>, bodies: Query<&Breakable>, mut log: ResMut<Self>) {

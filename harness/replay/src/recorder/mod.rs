@@ -6,6 +6,7 @@
 mod bodies;
 mod debris;
 mod events;
+mod outcomes;
 mod plugin;
 mod recording;
 mod stopwatch;
@@ -20,6 +21,7 @@ use shatterbench_scene::{FRAMES_PER_SECOND, Scene};
 pub(crate) use bodies::state_hash;
 pub(crate) use debris::{DebrisTally, hulls_in};
 pub(crate) use events::EventLog;
+pub(crate) use outcomes::{Outcome, Outcomes};
 pub use plugin::RecorderPlugin;
 pub(crate) use timed_method::MethodClock;
 
@@ -32,6 +34,7 @@ use stopwatch::Stopwatch;
 pub(crate) fn add_to(app: &mut App, scene: &Scene) {
     app.init_resource::<Departed>().add_observer(Departed::note);
     EventLog::add_to(app, scene);
+    Outcomes::add_to(app, scene);
 }
 
 pub(crate) struct Recorder {

@@ -1,5 +1,6 @@
 //! Turns a shot's target into a velocity.
 
+use bevy::ecs::entity::EntityHashMap;
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 use bevy_rapier3d::parry::shape::Ball as Sphere;
@@ -12,6 +13,14 @@ use crate::playback::{GRAVITY, Objects, to_vec3};
 /// Pieces that fall together still touch each other. Past this speed downwards, in m/s, none is held up.
 const FALLING_SPEED: f32 = 1.0;
 
+/// Each piece that is tried costs two shape casts. Past the best few, the rest are sampled evenly.
+const BEST_TRIED: usize = 16;
+const OTHERS_TRIED: usize = 48;
+
+/// Each object's bodies, the largest first and the smallest first. The shots of one frame share them.
+#[derive(Default)]
+pub(super) struct Rankings(Option<EntityHashMap<[Vec<Entity>; 2]>>);
+
 #[derive(SystemParam)]
 pub(super) struct Sights<'w, 's> {
     rapier: ReadRapierContext<'w, 's>,
@@ -22,11 +31,11 @@ pub(super) struct Sights<'w, 's> {
 
 impl Sights<'_, '_> {
     /// The shot's speed along the line of sight, plus the lift that cancels its drop.
-    pub(super) fn launch_velocity(&self, shot: &Shot, scene: &Scene) -> Vec3 {
+    pub(super) fn launch_velocity(&self, shot: &Shot, scene: &Scene, rankings: &mut Rankings) -> Vec3 {
         let from = to_vec3(shot.from);
         let target = match &shot.at {
             Aim::Point(point) => to_vec3(*point),
-            Aim::Piece(aim) => self.lead_piece(shot, aim, scene).unwrap_or_else(|| {
+            Aim::Piece(aim) => self.lead_piece(shot, aim, rankings).unwrap_or_else(|| {
                 // Every piece has been removed as debris.
                 scene.index_of(&aim.of).map_or(from, |object| to_vec3(scene.objects[object].position))
             }),
@@ -35,19 +44,33 @@ impl Sights<'_, '_> {
         (target - from).normalize_or(Vec3::NEG_Z) * shot.speed as f32 - GRAVITY * flight_s / 2.0
     }
 
+    fn rank(&self) -> EntityHashMap<[Vec<Entity>; 2]> {
+        let mut by_object = EntityHashMap::<Vec<(f64, BodyId, Entity)>>::default();
+        for (entity, id, piece, ..) in &self.pieces {
+            by_object.entry(piece.object()).or_default().push((piece.shape().volume(), *id, entity));
+        }
+        let rank = |(object, mut pieces): (Entity, Vec<(f64, BodyId, Entity)>)| {
+            let in_order = [-1.0, 1.0].map(|sign: f64| {
+                pieces.sort_unstable_by(|a, b| (sign * a.0).total_cmp(&(sign * b.0)).then(a.1.cmp(&b.1)));
+                pieces.iter().map(|&(.., entity)| entity).collect()
+            });
+            (object, in_order)
+        };
+        by_object.into_iter().map(rank).collect()
+    }
+
     /// Where the chosen piece will be when the ball arrives. Pieces that something hides are passed
     /// over, unless all are hidden.
-    fn lead_piece(&self, shot: &Shot, aim: &PieceAim, scene: &Scene) -> Option<Vec3> {
+    fn lead_piece(&self, shot: &Shot, aim: &PieceAim, rankings: &mut Rankings) -> Option<Vec3> {
         let (from, radius) = (to_vec3(shot.from), shot.radius as f32);
-        let object = self.objects.named(scene, &aim.of)?;
-        let sign = match aim.piece {
-            PieceChoice::Largest => -1.0,
-            PieceChoice::Smallest => 1.0,
+        let object = self.objects.named(&aim.of)?;
+        let [largest_first, smallest_first] = rankings.0.get_or_insert_with(|| self.rank()).get(&object)?;
+        let ranked = match aim.piece {
+            PieceChoice::Largest => largest_first,
+            PieceChoice::Smallest => smallest_first,
         };
-        let pieces = self.pieces.iter().filter(|(_, _, piece, ..)| piece.object() == object);
-        let mut ranked: Vec<_> =
-            pieces.map(|(entity, id, piece, ..)| (sign * piece.shape().volume(), *id, entity)).collect();
-        ranked.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
+        let (best, others) = ranked.split_at(BEST_TRIED.min(ranked.len()));
+        let tried = best.iter().chain(others.iter().step_by(others.len().div_ceil(OTHERS_TRIED).max(1)));
 
         let rapier = self.rapier.single().ok()?;
         let is_in_reach = |&(piece, target): &(Entity, Vec3)| {
@@ -67,7 +90,7 @@ impl Sights<'_, '_> {
                 |entity| self.pieces.get(entity).is_ok_and(|(_, _, other, ..)| other.object() == object);
             meeting(&|entity| !is_same_object(entity)).is_none_or(|obstacle| obstacle > arrival)
         };
-        let mut targets = ranked.iter().filter_map(|&(.., piece)| Some((piece, self.predict(&rapier, piece, shot)?)));
+        let mut targets = tried.filter_map(|&piece| Some((piece, self.predict(&rapier, piece, shot)?)));
         targets.clone().find(is_in_reach).or_else(|| targets.next()).map(|(_, target)| target)
     }
 

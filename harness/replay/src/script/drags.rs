@@ -3,8 +3,9 @@
 use bevy::prelude::*;
 use bevy_rapier3d::prelude::*;
 use shatterbench_destruction::{BodyId, Breakable};
+use shatterbench_scene::StepKind;
 
-use crate::playback::{GRAVITY, Objects, Playback, STEP_S, to_vec3};
+use crate::playback::{Began, GRAVITY, Objects, Playback, STEP_S, to_vec3};
 
 /// A body that has fallen behind the hand makes up this much of the gap in a second. Closing it in
 /// one step would smash a plate that is only pressed on a table.
@@ -37,7 +38,7 @@ pub(super) fn move_hands(
 ) {
     let Playback { scene, frame } = &*playback;
     for (index, drag) in scene.drags.iter().enumerate().filter(|(_, drag)| drag.frames().start == *frame) {
-        let (hand, Some(object)) = (to_vec3(drag.hand_at(*frame)), objects.named(scene, &drag.object)) else {
+        let (hand, Some(object)) = (to_vec3(drag.hand_at(*frame)), objects.named(&drag.object)) else {
             continue;
         };
         let loose = candidates.iter().filter_map(|((body, id, kind, collider, piece), pose)| {
@@ -47,7 +48,10 @@ pub(super) fn move_hands(
                 (gap, *id, Hold { drag: index, body, reach: pose.translation - hand })
             })
         });
-        holds.0.extend(loose.min_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1))).map(|(.., hold)| hold));
+        if let Some((.., hold)) = loose.min_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1))) {
+            holds.0.push(hold);
+            commands.trigger(Began { step: StepKind::Drag.at(index), agent: None, prompted_by: None });
+        }
     }
 
     // A body that breaks, or is cleared as debris, leaves the hand empty.

@@ -3,9 +3,9 @@
 use bevy::prelude::*;
 use bevy_rapier3d::prelude::*;
 use shatterbench_destruction::{Shatter, Strike};
-use shatterbench_scene::{Cause, Scene};
+use shatterbench_scene::{Cause, Scene, StepKind};
 
-use crate::playback::{Objects, Playback, STEP_S, to_vec3};
+use crate::playback::{Began, Objects, Playback, STEP_S, to_vec3};
 
 enum Condition {
     Frame(u32),
@@ -14,6 +14,7 @@ enum Condition {
 }
 
 struct Trigger {
+    index: usize,
     object: usize,
     condition: Condition,
     point: Option<Vec3>,
@@ -27,7 +28,7 @@ pub(super) struct Armed(Vec<Trigger>);
 
 impl Armed {
     pub(super) fn of(scene: &Scene) -> Self {
-        let triggers = scene.triggers.iter().filter_map(|trigger| {
+        let triggers = scene.triggers.iter().enumerate().filter_map(|(index, trigger)| {
             let condition = match trigger.cause(scene) {
                 Cause::Frame(frame) => Condition::Frame(frame),
                 Cause::Entry(volume, by) => {
@@ -38,7 +39,7 @@ impl Armed {
             };
             let (point, speed) = (trigger.point().map(to_vec3), trigger.speed as f32);
             let sites = trigger.sites().map(to_vec3).collect();
-            Some(Trigger { object: scene.index_of(&trigger.object)?, condition, point, speed, sites })
+            Some(Trigger { index, object: scene.index_of(&trigger.object)?, condition, point, speed, sites })
         });
         Self(triggers.collect())
     }
@@ -55,19 +56,30 @@ pub(super) fn fire_triggers(
     objects: Res<Objects>,
     bodies: Query<(Entity, &RigidBody, &Transform, &Velocity)>,
 ) {
-    let is_met = |trigger: &mut Trigger| match trigger.condition {
-        Condition::Frame(due) => due == playback.frame,
-        Condition::Entry(corners, by) => bodies.iter().any(|(body, body_type, pose, velocity)| {
-            let counts = *body_type == RigidBody::Dynamic && by.is_none_or(|by| objects.entities[by] == body);
-            counts && enters(corners, pose.translation, velocity.linear * STEP_S)
-        }),
-    };
-    for Trigger { object, point, speed, sites, .. } in armed.0.extract_if(.., is_met) {
+    armed.0.retain(|trigger| {
+        let prompted_by = match trigger.condition {
+            Condition::Frame(due) if due == playback.frame => None,
+            Condition::Frame(_) => return true,
+            Condition::Entry(corners, by) => {
+                let entering = bodies.iter().find(|(body, body_type, pose, velocity)| {
+                    let counts = **body_type == RigidBody::Dynamic && by.is_none_or(|by| objects.entities[by] == *body);
+                    counts && enters(corners, pose.translation, velocity.linear * STEP_S)
+                });
+                let Some((body, ..)) = entering else { return true };
+                Some(body)
+            }
+        };
+        let agent = Began::request(&mut commands, StepKind::Trigger.at(trigger.index), prompted_by);
         // Something else may have broken it first.
-        let Ok((body, _, pose, _)) = bodies.get(objects.entities[object]) else { continue };
-        let strike = Strike::new(body, point.unwrap_or(pose.translation), speed);
-        if sites.is_empty() { commands.trigger(strike) } else { commands.trigger(Shatter::new(strike, sites)) }
-    }
+        if let Ok((body, _, pose, _)) = bodies.get(objects.entities[trigger.object]) {
+            let strike = Strike::new(body, trigger.point.unwrap_or(pose.translation), trigger.speed).by(agent);
+            match &trigger.sites[..] {
+                [] => commands.trigger(strike),
+                sites => commands.trigger(Shatter::new(strike, sites.into())),
+            }
+        }
+        false
+    });
 }
 
 /// Along the whole of the coming step, in which a ball can cross a small volume.

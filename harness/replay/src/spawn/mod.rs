@@ -5,6 +5,7 @@ mod materials;
 mod objects;
 mod plugin;
 mod standard_material;
+mod supports;
 mod template;
 
 use bevy::asset::RenderAssetUsages;

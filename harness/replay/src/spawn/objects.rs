@@ -1,11 +1,13 @@
 //! Spawns the scene's boxes and meshes.
 
+use bevy::platform::collections::HashSet;
 use bevy::prelude::*;
 use bevy_rapier3d::prelude::*;
-use shatterbench_destruction::{BodyIds, Support};
+use shatterbench_destruction::BodyIds;
 use shatterbench_scene::{Cause, Material, Object, Scene};
 
 use super::materials::Materials;
+use super::supports::add_supports;
 use super::template::{Model, Preparation, Template};
 use crate::playback::{Objects, STEP_S, to_vec3};
 use crate::{ReplayError, SceneFiles};
@@ -14,9 +16,10 @@ use crate::{ReplayError, SceneFiles};
 const LOOK_AHEAD_STEPS: f32 = 4.0;
 
 pub(super) fn spawn(world: &mut World, scene: &Scene, files: &SceneFiles) -> Result<Preparation, ReplayError> {
-    let (mut materials, mut templates, mut entities) = (Materials::default(), Vec::new(), Vec::new());
+    let (mut materials, mut templates) = (Materials::default(), Vec::new());
+    let (mut entities, mut radii) = (Vec::new(), Vec::new());
     let crashing = scene.triggers.iter().filter(|trigger| trigger.cause(scene) == Cause::Collision);
-    let crashing: Vec<&str> = crashing.map(|trigger| trigger.object.as_str()).collect();
+    let crashing: HashSet<&str> = crashing.map(|trigger| trigger.object.as_str()).collect();
     for (index, object) in scene.objects.iter().enumerate() {
         let key =
             (object.form(), &object.material, object.dynamic, object.breakable.then(|| scene.fracture_of(object)));
@@ -24,28 +27,23 @@ pub(super) fn spawn(world: &mut World, scene: &Scene, files: &SceneFiles) -> Res
         if known == templates.len() {
             templates.push((key, Template::new(world, scene, files, &mut materials, index)?));
         }
-        let Template { model, placement, .. } = &templates[known].1;
+        let Template { model, placement, radius_m, .. } = &templates[known].1;
         let entity = spawn_body(world, object, *placement, &scene.material_of(object));
         match model {
             Model::Unbreakable(prop) => prop.put_on(world, entity),
             Model::Breakable(fragile) => {
                 let mut fragile = fragile.clone();
-                fragile.breaks_on_collision = crashing.contains(&object.name.as_str());
+                fragile.breaks_on_collision = crashing.contains(object.name.as_str());
                 fragile.method.clone_from(&object.method);
                 world.entity_mut(entity).insert((*fragile, Name::new(object.name.clone())));
             }
         }
         entities.push(entity);
+        radii.push(*radius_m);
     }
 
-    let objects = Objects::new(entities);
-    for (object, &entity) in scene.objects.iter().zip(&objects.entities) {
-        if let Some(keys) = &object.support {
-            let mut support = Support::new(keys.anchors.iter().filter_map(|name| objects.named(scene, name)));
-            support.reach = keys.reach as f32;
-            world.entity_mut(entity).insert(support);
-        }
-    }
+    let objects = Objects::new(scene, entities);
+    add_supports(world, scene, &objects, &radii);
     world.insert_resource(objects);
     let each = || templates.iter().map(|(_, template)| &template.preparation);
     Ok(Preparation { took: each().map(|it| it.took).sum(), bytes: each().map(|it| it.bytes).sum() })

@@ -18,6 +18,8 @@ pub(super) struct Template {
     pub model: Model,
     /// The entity's pose in the object's own coordinates.
     pub placement: Transform,
+    /// Of a sphere round it, about the origin of those coordinates. Only a breakable has one.
+    pub radius_m: f32,
     pub preparation: Preparation,
 }
 
@@ -54,7 +56,8 @@ impl Template {
             } else {
                 Model::Unbreakable(Prop::cuboid(world, &palette, size.as_vec3(), material.density_kg_m3).into())
             };
-            return Ok(Self { model, placement: Transform::from_rotation(turn), preparation: default() });
+            let radius_m = size.length() as f32 / 2.0;
+            return Ok(Self { model, placement: Transform::from_rotation(turn), radius_m, preparation: default() });
         };
 
         let origin = mesh.geometry.origin();
@@ -64,6 +67,7 @@ impl Template {
                 let (solid, start) = (Solid::clone(solid), Instant::now());
                 let solid = solid.prepared(fit_of(&fracture));
                 let preparation = Preparation { took: start.elapsed(), bytes: solid.prepared_bytes() };
+                let radius_m = solid.bounds().max.max(-solid.bounds().min).length() as f32;
                 let mut fragile = with_keys(Fragile::solid(solid.into()), fracture, &material, palette);
                 if let Some((model, pieces)) = &mesh.prefab {
                     let palette = materials.palette(world, files, &material, Some((model, unit_m)))?;
@@ -72,6 +76,7 @@ impl Template {
                 return Ok(Self {
                     model: Model::Breakable(fragile.into()),
                     placement: Transform::IDENTITY,
+                    radius_m,
                     preparation,
                 });
             }
@@ -83,6 +88,7 @@ impl Template {
         Ok(Self {
             model: Model::Unbreakable(prop.into()),
             placement: Transform::from_translation(origin.as_vec3()),
+            radius_m: 0.0,
             preparation: default(),
         })
     }

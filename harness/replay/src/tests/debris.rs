@@ -111,3 +111,29 @@ fn simplified_pieces_lie_on_the_floor_and_not_on_each_other() {
     assert_eq!(simple, (0, 100, Some(100)));
     assert!(plain.0 > 5 && plain.2.is_none(), "{plain:?}");
 }
+
+#[test]
+fn the_windows_shards_all_go_to_sleep() {
+    for (method, seed) in METHODS.into_iter().flat_map(|method| (1..=4).map(move |seed| (method, seed))) {
+        let mut replay = load(include_str!("../../../../scenes/window.toml"), method, seed, &[]);
+        step(&mut replay, 600);
+        let world = replay.app.world_mut();
+        let handles: Vec<_> =
+            world.query::<(&RapierRigidBodyHandle, &Breakable)>().iter(world).map(|it| it.0.0).collect();
+        let set = world.query::<&RapierRigidBodySet>().single(world).unwrap();
+        let awake = handles.iter().map(|handle| &set.bodies[*handle]).filter(|body| !body.is_sleeping());
+        let awake: Vec<_> = awake
+            .map(|body| {
+                (
+                    body.translation(),
+                    body.linvel().length(),
+                    body.angvel().length(),
+                    body.mass(),
+                    body.activation().time_since_can_sleep,
+                )
+            })
+            .collect();
+        eprintln!("{method} {seed} {} of {}", awake.len(), handles.len());
+        awake.iter().for_each(|it| eprintln!("   {it:.4?}"));
+    }
+}

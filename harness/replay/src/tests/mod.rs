@@ -2,6 +2,7 @@
 
 mod debris;
 mod games;
+mod idle_steps;
 mod levels;
 mod materials;
 mod order;

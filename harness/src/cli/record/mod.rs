@@ -140,6 +140,7 @@ impl Args {
     /// One for each method, with no renderer yet.
     fn takes(&self, workload: &Workload) -> Vec<Assignment> {
         let take = |method: String| Assignment {
+            places: Default::default(),
             scene: workload.scenes[0].clone(),
             profile: workload.profiles[0].clone(),
             method,

@@ -1,0 +1,48 @@
+//! Stops secondary fracture, the breaking of pieces, before it multiplies without bound.
+
+use bevy::prelude::*;
+
+use crate::body::Doomed;
+use crate::error::report;
+use crate::schedule::Step;
+use crate::{Breakable, DestructionError, Limits};
+
+#[derive(Resource, Default)]
+pub(crate) struct SecondaryPieces {
+    /// It knows nothing of those that have gone since, so they are counted again when this nears the limit.
+    expected: usize,
+    last_refusal_frame: Option<u32>,
+}
+
+/// Whether a body may break into this many pieces. Call it before the work is done, or put off.
+pub(crate) fn admit(world: &mut World, body: &Breakable, pieces: usize) -> bool {
+    if body.generation == 0 {
+        return true;
+    }
+    let (limit, frame) = (world.resource::<Limits>().secondary_pieces, world.resource::<Step>().frame);
+    let SecondaryPieces { mut expected, last_refusal_frame } = *world.resource();
+    if last_refusal_frame == Some(frame) {
+        return false;
+    }
+    if expected + pieces > limit as usize {
+        expected = count(world);
+    }
+    let fits = expected + pieces <= limit as usize;
+    let mut tally = world.resource_mut::<SecondaryPieces>();
+    if fits {
+        tally.expected = expected + pieces;
+    } else {
+        tally.last_refusal_frame = Some(frame);
+        report(world, Err(DestructionError::Runaway { object: body.name().into(), limit }));
+    }
+    fits
+}
+
+/// With those that the waiting breaks will make.
+fn count(world: &mut World) -> usize {
+    let share = |(body, is_waiting): (&Breakable, bool)| match body.generation {
+        1.. if is_waiting => body.piece_count(),
+        generation => usize::from(generation > 1),
+    };
+    world.query::<(&Breakable, Has<Doomed>)>().iter(world).map(share).sum()
+}

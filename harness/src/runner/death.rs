@@ -1,0 +1,82 @@
+//! Why a worker ended without an answer, from its exit status and its error output.
+
+use std::process::ExitStatus;
+
+use super::Failure;
+
+/// Enough of a worker's error output for a panic's message.
+const LAST_WORDS_CHARS: usize = 400;
+/// What Rust's allocator, the C library, the C++ runtime and the graphics drivers say, in lower case.
+const NO_MEMORY: [&str; 4] = ["memory allocation of ", "cannot allocate memory", "bad_alloc", "out of memory"];
+
+/// What a worker's error output says of its end.
+#[derive(Default)]
+pub(super) struct LastWords {
+    /// The first panic's message, or else the last line.
+    text: String,
+    lacked_memory: bool,
+}
+
+impl LastWords {
+    /// Reads to the end, since the worker would block on a pipe that nobody reads.
+    pub(super) fn of(lines: impl Iterator<Item = String>) -> Self {
+        let (mut words, mut has_panicked) = (Self::default(), false);
+        let mut lines = lines.filter(|line| !line.trim().is_empty());
+        while let Some(mut line) = lines.next() {
+            let is_panic = line.contains("panicked at");
+            if is_panic {
+                line = format!("panic: {}", lines.next().unwrap_or(line));
+            }
+            let lower = line.to_lowercase();
+            words.lacked_memory |= NO_MEMORY.iter().any(|phrase| lower.contains(phrase));
+            if !has_panicked {
+                words.text = line.chars().filter(|c| !c.is_control()).take(LAST_WORDS_CHARS).collect();
+            }
+            has_panicked |= is_panic;
+        }
+        words
+    }
+}
+
+/// How many processes Linux has killed for want of memory. It tells neither the victim nor its parent.
+pub(super) fn out_of_memory_kills() -> Option<u64> {
+    let counters = std::fs::read_to_string("/proc/vmstat").ok()?;
+    counters.lines().find_map(|line| line.strip_prefix("oom_kill ")?.parse().ok())
+}
+
+/// `has_oom_kill` is whether [`out_of_memory_kills`] has risen in the worker's life.
+pub(super) fn cause(status: std::io::Result<ExitStatus>, words: LastWords, has_oom_kill: bool) -> Failure {
+    let was_killed = status.as_ref().is_ok_and(is_sigkill);
+    if words.lacked_memory || was_killed && has_oom_kill {
+        return Failure::NoMemory;
+    }
+    let status = status.map_or_else(|error| error.to_string(), |status| status.to_string());
+    let hint = was_killed.then(|| "a system that is out of memory does that too".into());
+    let parts = [Some(status), hint, Some(words.text).filter(|text| !text.is_empty())];
+    Failure::Crashed(parts.into_iter().flatten().collect::<Vec<_>>().join("; "))
+}
+
+#[cfg(unix)]
+fn is_sigkill(status: &ExitStatus) -> bool {
+    std::os::unix::process::ExitStatusExt::signal(status) == Some(9)
+}
+
+#[cfg(not(unix))]
+fn is_sigkill(_: &ExitStatus) -> bool {
+    false
+}
+
+#[cfg(all(test, unix))]
+mod tests {
+    use std::os::unix::process::ExitStatusExt;
+
+    use super::*;
+
+    #[test]
+    fn a_kill_is_put_down_to_memory_only_if_the_system_has_killed_for_that() {
+        let ended = |signal, has_oom_kill| cause(Ok(ExitStatus::from_raw(signal)), LastWords::default(), has_oom_kill);
+        assert!(matches!(ended(9, true), Failure::NoMemory));
+        assert!(matches!(ended(9, false), Failure::Crashed(_)));
+        assert!(matches!(ended(11, true), Failure::Crashed(_)));
+    }
+}
