@@ -1,5 +1,6 @@
 //! The memory that a scene's pieces will take, and the memory that there is.
 
+use shatterbench_replay::SceneFiles;
 use shatterbench_scene::{Form, Object, Scene};
 use sysinfo::{MemoryRefreshKind, RefreshKind, System};
 
@@ -7,6 +8,7 @@ use sysinfo::{MemoryRefreshKind, RefreshKind, System};
 const ENGINE_MB: f64 = 100.0;
 const FLAT_PIECE_MB: f64 = 0.025;
 const SOLID_PIECE_MB: f64 = 0.06;
+const PREPARED_PIECE_MB: f64 = 0.012;
 /// Worth a warning on any machine: the scene may be meant for a smaller one.
 const LARGE_MB: f64 = 2000.0;
 
@@ -18,26 +20,54 @@ pub(crate) fn usable_mb() -> Option<u64> {
     Some(system.total_memory().min(container) / 1_000_000).filter(|megabytes| *megabytes > 0)
 }
 
-/// It counts each object's first break, which is all that is known beforehand.
-pub(crate) fn warning(scene: &Scene) -> Option<String> {
-    let breakables = || scene.objects.iter().filter(|object| object.breakable);
-    let pieces_of = |object: &Object| f64::from(scene.fracture_of(object).pieces) * f64::from(object.copies());
-    let piece_mb = |object: &Object| if is_flat(scene, object) { FLAT_PIECE_MB } else { SOLID_PIECE_MB };
-    let needed_mb = ENGINE_MB + breakables().map(|object| pieces_of(object) * piece_mb(object)).sum::<f64>();
+/// It counts what is prepared at load and each object's first break, which is all that is known beforehand.
+pub(crate) fn warning(scene: &Scene, files: &SceneFiles) -> Option<String> {
+    let prepared = scene.pre_fractured_pieces();
+    let (mut pieces, mut needed_mb) = (0, ENGINE_MB + PREPARED_PIECE_MB * prepared as f64);
+    for (index, object) in scene.objects.iter().enumerate().filter(|(_, object)| object.breakable) {
+        let each = files.artists_pieces(index).unwrap_or(0).max(scene.fracture_of(object).pieces as usize);
+        let own = each as u64 * u64::from(object.copies());
+        pieces += own;
+        needed_mb += own as f64 * if is_flat(scene, object) { FLAT_PIECE_MB } else { SOLID_PIECE_MB };
+    }
     let usable_mb = usable_mb().map(|megabytes| megabytes as f64);
     (needed_mb > usable_mb.map_or(LARGE_MB, |usable_mb| LARGE_MB.min(usable_mb / 2.0))).then(|| {
         let machine = usable_mb.map(|it| format!(", and this machine has {:.1} GB", it / 1000.0)).unwrap_or_default();
-        format!(
-            "{}: a run that holds all its {} pieces at once needs about {:.1} GB of memory{machine}. Lower \
-             `fracture.pieces`, or break fewer objects.",
-            scene.name,
-            breakables().map(pieces_of).sum::<f64>(),
-            needed_mb / 1000.0
-        )
+        let (load, help) = if prepared > pieces {
+            (format!("prepares {prepared} pieces"), "`fracture.prefab_depth`, `fracture.variants` or `fracture.pieces`")
+        } else {
+            (format!("holds all its {pieces} pieces at once"), "`fracture.pieces`, or break fewer objects")
+        };
+        let (name, needed_gb) = (&scene.name, needed_mb / 1000.0);
+        format!("{name}: a run that {load} needs about {needed_gb:.1} GB of memory{machine}. Lower {help}.")
     })
 }
 
 /// A box whose cuts all go through it, so that each piece has few neighbours.
 fn is_flat(scene: &Scene, object: &Object) -> bool {
     matches!(object.form(), Form::Box(_)) && scene.fracture_of(object).axes.to_array().contains(&false)
+}
+
+#[cfg(test)]
+mod tests {
+    use shatterbench_scene::{Override, Source, load_scene};
+
+    use super::*;
+
+    fn warning_for(changes: &str) -> Option<String> {
+        let source = Source::built_in("vase", include_str!("../../scenes/vase.toml"));
+        let changes: Vec<Override> = changes.split_whitespace().map(|change| change.parse().unwrap()).collect();
+        let scene = load_scene(&source, &changes, &["prefab", "voronoi", "slice"]).unwrap();
+        warning(&scene, &SceneFiles::load(&scene).unwrap())
+    }
+
+    #[test]
+    fn pieces_at_the_hit_and_pieces_at_load_are_both_warned_of() {
+        assert_eq!(warning_for(""), None);
+        let many = "fracture.pieces=2000 object.vase.repeat={count=100,step=[1,0,0]} shot=[] expect={}";
+        assert!(warning_for(many).unwrap().contains("its 200000 pieces"));
+        let deep = "fracture.pieces=78 fracture.prefab_depth=1 fracture.variants=32";
+        assert!(warning_for(deep).unwrap().contains("prepares 194688 pieces"));
+        assert_eq!(warning_for(&format!("{deep} methods=['voronoi']")), None);
+    }
 }

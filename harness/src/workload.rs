@@ -87,7 +87,8 @@ impl Selection {
         for scene in &mut scenes {
             let files = SceneFiles::load(scene)?;
             scene.methods = Some(methods_of(scene, &files, &asked, catalog)?);
-            warnings.extend(files.warnings.into_iter().chain(memory::warning(scene)));
+            let too_large = memory::warning(scene, &files);
+            warnings.extend(files.warnings.into_iter().chain(too_large));
             meshes.insert(scene.name.clone(), files.sizes);
             scene.files = files.hashes;
             if scene.files.is_empty() {

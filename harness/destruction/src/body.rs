@@ -1,6 +1,7 @@
 //! Plain components of the bodies that take part in destruction.
 
 use bevy::prelude::*;
+use bevy_rapier3d::prelude::CollisionGroups;
 
 /// A body's number in order of creation. Unlike its `Entity` it is the same in every run, so bodies are broken and
 /// handed to Rapier in this order. Breakables, pieces and projectiles get one unless they have one.
@@ -58,9 +59,13 @@ pub struct Frozen {
 #[derive(Component, Debug, Clone, Copy)]
 pub struct Simplified;
 
-/// A grain that passes through others like it while it is faster than this, in m/s.
+/// A grain that passes through others like it, by these groups, while it is fast.
 #[derive(Component)]
-pub(crate) struct Spraying(pub f32);
+pub(crate) struct Spraying {
+    /// In m/s.
+    pub least_speed: f32,
+    pub groups: CollisionGroups,
+}
 
 /// It is there if something in the level does not collide with the limits' `simple_group`.
 #[derive(Resource)]

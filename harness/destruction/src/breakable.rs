@@ -174,6 +174,11 @@ impl Breakable {
         self.depth == 0 || (self.depth <= max_depth && self.shape.length() >= min_size)
     }
 
+    /// As its object's [`Fragile`] had it. [`settings`](Self::settings) are shared by objects that differ in this.
+    pub fn breaks_on_collision(&self) -> bool {
+        self.whole.breaks_on_collision
+    }
+
     /// Whether a hard enough hit would break it.
     pub fn can_break(&self) -> bool {
         (self.depth == 0 || self.kind.abilities.breaks_again || self.tag.is_some()) && self.is_within_limits()

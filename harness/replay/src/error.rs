@@ -3,6 +3,9 @@ use shatterbench_assets::AssetError;
 use shatterbench_destruction::DestructionError;
 use shatterbench_results::Renderer;
 
+const FEWER_PIECES: &str =
+    "lower `fracture.max_depth` or `fracture.pieces`, or raise `fracture.min_size` or the material's `break_energy_j`";
+
 /// Why a replay gave no result.
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]
 pub enum ReplayError {
@@ -39,14 +42,23 @@ pub enum ReplayError {
     Destruction(DestructionError),
     /// Secondary fracture has passed its limit.
     #[error(
-        "the pieces of `{object}` multiply: a run can hold {limit} pieces of pieces at once\n  help: lower \
-         `fracture.max_depth` or `fracture.pieces`, or raise `fracture.min_size` or the material's `break_energy_j`"
+        "the pieces of `{object}` multiply: a run can hold {limit} pieces of pieces at once\n  help: {FEWER_PIECES}"
     )]
     Runaway {
         /// The one whose piece would have passed it.
         object: String,
         /// The limit.
         limit: u32,
+    },
+    /// Secondary fracture has made a cloud of grit.
+    #[error(
+        "the pieces of `{object}` multiply: a run can hold {limit} pairs of near pieces of pieces\n  help: {FEWER_PIECES}"
+    )]
+    Crowded {
+        /// One whose pieces are in it.
+        object: String,
+        /// The limit on pairs in Rapier's narrow phase.
+        limit: usize,
     },
     /// The run fell short of the scene's `[expect]`.
     #[error(

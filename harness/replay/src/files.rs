@@ -40,6 +40,11 @@ pub(crate) enum Geometry {
 }
 
 impl SceneFiles {
+    /// The pieces in the `prefab_mesh` of the object with this index.
+    pub fn artists_pieces(&self, object: usize) -> Option<usize> {
+        Some(self.meshes[object].as_ref()?.prefab.as_ref()?.1.len())
+    }
+
     /// Reads each file once.
     pub fn load(scene: &Scene) -> Result<Self, AssetError> {
         let mut files = Self::default();

@@ -4,6 +4,7 @@
 //! The items that the `shatterbench` crate exports again are stable. The rest are internal.
 
 mod catalog;
+mod crowding;
 mod engine;
 mod error;
 mod expectations;

@@ -15,7 +15,7 @@ use crate::expectations::check_expectations;
 use crate::playback::Playback;
 use crate::recorder::{DebrisTally, EventLog, MethodClock, Recorder, state_hash};
 use crate::spawn::Preparation;
-use crate::{ReplayError, SceneFiles, Setup, engine, recorder, script, spawn};
+use crate::{ReplayError, SceneFiles, Setup, crowding, engine, recorder, script, spawn};
 
 /// A loaded scene, whose frames the caller runs one by one.
 pub struct Replay {
@@ -107,7 +107,8 @@ impl Replay {
         let frame = self.recorder.record_frame(&mut self.app, run);
         self.frames.push(frame.scaled(&self.slowdown));
         self.raw_frames.extend(self.slowdown.changes_times().then_some(frame));
-        Fault::check(self.app.world())
+        Fault::check(self.app.world())?;
+        crowding::check(self.app.world_mut())
     }
 
     /// Does the recorder's work for one frame and none of the engine's, so that it can be measured.

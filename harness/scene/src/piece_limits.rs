@@ -15,6 +15,13 @@ impl Fracture {
 }
 
 impl Scene {
+    /// The pieces that `prefab` makes at load, if the scene runs it.
+    pub fn pre_fractured_pieces(&self) -> u64 {
+        let runs_prefab = self.methods.as_ref().is_none_or(|methods| methods.iter().any(|method| method == PREFAB));
+        let prepared = self.prepared_pieces().into_iter();
+        prepared.filter(|(index, _)| runs_prefab || self.objects[*index].method.is_some()).map(|(_, it)| it).sum()
+    }
+
     pub(crate) fn validate_piece_totals(&self) -> Result<(), Violation> {
         let pieces_of = |object: &Object| u64::from(self.fracture_of(object).pieces) * u64::from(object.copies());
         let pieces: u64 = self.breakables().map(pieces_of).sum();

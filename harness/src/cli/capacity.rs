@@ -76,9 +76,7 @@ pub(super) fn execute(mut args: Args, catalog: &Catalog) -> Result<()> {
     let settles = measuring.runs.is_none();
     let search =
         Search { key: &key, job: &job, launcher: &launcher, limit_s: args.max_seconds, settles, folder: &folder };
-    search
-        .run(&mut capacity)
-        .map_err(|error| anyhow!("{error}\n  The values that were measured are kept in {}.", folder.display()))?;
+    search.run(&mut capacity).map_err(|error| anyhow!("{error}{}", what_is_kept(&capacity.curves, &folder)))?;
 
     let report = CapacityReport(&capacity);
     let printed = console::result(report.text());
@@ -87,15 +85,21 @@ pub(super) fn execute(mut args: Args, catalog: &Catalog) -> Result<()> {
     check_whole(&capacity, &folder)
 }
 
+fn what_is_kept(curves: &[Curve], folder: &Path) -> String {
+    if curves.iter().all(|curve| curve.points.is_empty()) {
+        return String::new();
+    }
+    format!("; the values that were measured are in {}", folder.display())
+}
+
 /// A limit that the user set is an answer. A fault, or a search with nothing to show, is an error.
 fn check_whole(Capacity { key, curves, .. }: &Capacity, folder: &Path) -> Result<()> {
-    let folder = folder.display();
+    let kept = what_is_kept(curves, folder);
     let has_failed = |curve: &Curve| matches!(curve.stop, Some(Stop::Failed { .. }));
-    ensure!(!interrupt::has_come(), "interrupted; the values that were measured are in {folder}");
+    ensure!(!interrupt::has_come(), "interrupted{kept}");
     ensure!(
         !curves.iter().any(has_failed),
-        "a run failed, as said above; the values that were measured are in {folder}\n  \
-         help: keep clear of that value with --from or --to"
+        "a run failed, as said above{kept}\n  help: keep clear of that value with --from or --to"
     );
     ensure!(
         curves.iter().all(|curve| !curve.points.is_empty()),

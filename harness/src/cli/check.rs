@@ -42,7 +42,8 @@ fn describe(file: &Path, catalog: &Catalog) -> Result<String> {
     Ok(match kind_of(&source)? {
         Kind::Scene => {
             let scene = load_scene(&source, &[], &catalog.method_names())?;
-            console::warn(SceneFiles::load(&scene)?.warnings.into_iter().chain(memory::warning(&scene)));
+            let files = SceneFiles::load(&scene)?;
+            console::warn(files.warnings.iter().cloned().chain(memory::warning(&scene, &files)));
             let breakable = scene.objects.iter().filter(|object| object.breakable).count();
             let (name, frames, objects, shots) = (&scene.name, scene.frames(), scene.objects.len(), scene.shots.len());
             format!("scene `{name}` (frames: {frames}, objects: {objects}, breakable: {breakable}, shots: {shots})")

@@ -30,10 +30,9 @@ impl Inheritance {
         Self {
             surface: (parent.get().copied().unwrap_or_default(), parent.get().copied().unwrap_or_default()),
             // Those that the plugin gave a piece are not for its pieces.
-            groups: parent
-                .get()
-                .copied()
-                .filter(|groups| *groups != CollisionGroups::default() && !parent.contains::<Spraying>()),
+            groups: parent.get().copied().filter(|groups| {
+                *groups != CollisionGroups::default() && parent.get::<Spraying>().is_none_or(|it| it.groups != *groups)
+            }),
             context: parent.get().copied().filter(|link| !is_default(link)),
         }
     }
@@ -69,7 +68,8 @@ pub(super) fn spawn(
     if !(apart.small.is_empty() && apart.spraying.is_empty()) {
         world.resource_mut::<Chores>().has_spray |= !apart.spraying.is_empty();
         world.insert_batch(apart.small.into_iter().map(|index| (bodies[index], (Simplified, groups))));
-        world.insert_batch(apart.spraying.into_iter().map(|(index, spraying)| (bodies[index], (spraying, groups))));
+        let spraying = |(index, least_speed): (usize, f32)| (bodies[index], (Spraying { least_speed, groups }, groups));
+        world.insert_batch(apart.spraying.into_iter().map(spraying));
     }
     for (&body, _) in bodies.iter().zip(movers).filter(|(_, mover)| !mover.is_loose) {
         world.entity_mut(body).insert(Standing);
@@ -81,7 +81,8 @@ pub(super) fn spawn(
 #[derive(Default)]
 struct Apart {
     small: Vec<usize>,
-    spraying: Vec<(usize, Spraying)>,
+    /// With the speed at which each stops.
+    spraying: Vec<(usize, f32)>,
 }
 
 fn keep_apart(world: &World, parent: &Parent, inheritance: &Inheritance, pieces: &[Piece], movers: &[Mover]) -> Apart {
@@ -97,7 +98,7 @@ fn keep_apart(world: &World, parent: &Parent, inheritance: &Inheritance, pieces:
         if simple_size.is_some_and(|size| length < size) {
             apart.small.push(index);
         } else if may_spray && kick * step_s > length as f32 {
-            apart.spraying.push((index, Spraying(length as f32 / step_s)));
+            apart.spraying.push((index, length as f32 / step_s));
         }
     }
     if apart.spraying.len() < LEAST_SPRAY {

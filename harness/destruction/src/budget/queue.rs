@@ -23,6 +23,7 @@ struct Waiting {
     cause: Cause,
     hit_frame: u32,
     ticket: Option<Ticket>,
+    was_standing: bool,
 }
 
 /// The breaks that the [`Limits`] have put off, in the order of their hits.
@@ -53,8 +54,8 @@ pub(crate) fn strike(world: &mut World, body: Entity, point: Vec3, force: Force)
             world.get_resource_or_init::<Background>().start(method, &parent.breakable, cause.impact)
         });
     let (object, hit_frame) = (parent.breakable.object(), world.resource::<Step>().frame);
-    world.resource_mut::<WaitingBreaks>().0.push_back(Waiting { body, object, cause, hit_frame, ticket });
-    world.entity_mut(body).insert(Doomed).remove::<Standing>();
+    let was_standing = world.entity_mut(body).insert(Doomed).take::<Standing>().is_some();
+    world.resource_mut::<WaitingBreaks>().0.push_back(Waiting { body, object, cause, hit_frame, ticket, was_standing });
 }
 
 pub(crate) fn apply_due_breaks(world: &mut World) {
@@ -68,26 +69,38 @@ pub(crate) fn apply_due_breaks(world: &mut World) {
 }
 
 /// Applies an object's waiting breaks now, since a cut needs its pieces.
-pub(crate) fn hurry(world: &mut World, object: Entity) -> Result<(), DestructionError> {
+pub(crate) fn hurry(world: &mut World, object: Entity) {
     let queue = &mut world.resource_mut::<WaitingBreaks>().into_inner().0;
     let own: VecDeque<Waiting>;
     (own, *queue) = std::mem::take(queue).into_iter().partition(|waiting| waiting.object == object);
-    own.into_iter().try_for_each(|waiting| apply(world, waiting))
+    for waiting in own {
+        let outcome = apply(world, waiting);
+        report(world, outcome);
+    }
 }
 
 fn apply(
     world: &mut World,
-    Waiting { body, mut cause, hit_frame, ticket, .. }: Waiting,
+    Waiting { body, mut cause, hit_frame, ticket, was_standing, .. }: Waiting,
 ) -> Result<(), DestructionError> {
     // The game may have despawned it meanwhile.
     let Some(parent) = Parent::of(world, body) else { return Ok(()) };
     let pieces = match ticket {
         Some(ticket) => {
             world.trigger(Collecting { impact: cause.impact });
-            ticket.collect(world).map_err(|error| parent.failure(error))?
+            ticket.collect(world).map_err(|error| parent.failure(error))
         }
-        None => parent.fracture(world, &cause.impact)?,
+        None => parent.fracture(world, &cause.impact),
     };
+    // It stays whole, and can be struck again.
+    let pieces = pieces.inspect_err(|_| {
+        if let Ok(mut body) = world.get_entity_mut(body) {
+            body.remove::<Doomed>();
+            if was_standing {
+                body.insert(Standing);
+            }
+        }
+    })?;
     let delay_frames = world.resource::<Step>().frame - hit_frame;
     if let Force::Ball(blow) = &mut cause.force {
         blow.is_late = delay_frames > 0;

@@ -12,11 +12,16 @@ use crate::{Debris, Limits};
 pub(crate) fn end_spraying(
     mut commands: Commands,
     mut chores: ResMut<Chores>,
-    grains: Query<(Entity, &Spraying, &Velocity)>,
+    grains: Query<(Entity, &Spraying, &Velocity, Option<&CollisionGroups>)>,
 ) {
     chores.has_spray = !grains.is_empty();
-    for (grain, _, _) in grains.iter().filter(|(_, Spraying(speed), velocity)| velocity.linear.length() < *speed) {
-        commands.entity(grain).try_insert(CollisionGroups::default()).try_remove::<Spraying>();
+    for (grain, spraying, velocity, groups) in &grains {
+        if groups != Some(&spraying.groups) {
+            // The game has given it groups of its own.
+            commands.entity(grain).try_remove::<Spraying>();
+        } else if velocity.linear.length() < spraying.least_speed {
+            commands.entity(grain).try_insert(CollisionGroups::default()).try_remove::<Spraying>();
+        }
     }
 }
 

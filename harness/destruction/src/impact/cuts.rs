@@ -13,7 +13,7 @@ use crate::{BodyId, Breakable, Cut, DestructionError, support};
 pub(super) type Bodies = QueryState<(Entity, &'static BodyId, &'static Breakable)>;
 
 pub(super) fn cut(world: &mut World, bodies: &mut Bodies, cut: Cut) -> Result<(), DestructionError> {
-    queue::hurry(world, cut.object)?;
+    queue::hurry(world, cut.object);
     let own = bodies.iter(world).sort::<&BodyId>().filter(|(.., piece)| piece.object() == cut.object);
     let mut targets: Vec<Parent> = own.filter_map(|(body, ..)| Parent::of(world, body)).collect();
     let Some(name) = targets.first().map(|first| first.breakable.name().to_owned()) else { return Ok(()) };

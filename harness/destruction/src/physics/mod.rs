@@ -5,6 +5,7 @@ pub(crate) mod colliders;
 pub(crate) mod contexts;
 mod hand_over;
 pub(crate) mod pose;
+mod sleep;
 mod thin_floors;
 pub(crate) mod tolerances;
 pub(crate) mod touching;
@@ -23,4 +24,5 @@ pub(crate) fn add_to(schedule: &mut Schedule) {
     hand_over::add_to(schedule);
     cached_shapes::add_to(schedule);
     thin_floors::add_to(schedule);
+    sleep::add_to(schedule);
 }

@@ -11,33 +11,41 @@ use bevy_rapier3d::prelude::*;
 use bevy_rapier3d::rapier::{dynamics, geometry};
 
 use crate::Debris;
+use crate::body::{Dislodged, Standing};
+use crate::schedule::Step;
 
 /// No piece gets past the middle of a convex collider this thick in the step after its touch.
 const THICK_M: f32 = 0.5;
 
+#[derive(SystemSet, Debug, Clone, PartialEq, Eq, Hash)]
+pub(super) struct Lifting;
+
 pub(super) fn add_to(schedule: &mut Schedule) {
-    schedule.add_systems(lift_out.after(PhysicsSet::StepSimulation).before(PhysicsSet::Writeback));
+    schedule.add_systems(lift_out.in_set(Lifting).after(PhysicsSet::StepSimulation).before(PhysicsSet::Writeback));
 }
 
 type Scenery = (Entity, &'static Collider, Option<&'static RigidBody>);
-type NewScenery = (Added<RapierColliderHandle>, Without<Debris>, Without<Sensor>);
+/// With what still stands of a floor that has broken.
+type NewScenery = (Added<RapierColliderHandle>, Or<(Without<Debris>, With<Standing>)>, Without<Sensor>);
+type Falling = (&'static Transform, Option<&'static Dislodged>);
 
 /// Until the write-back, a piece's `Transform` is its pose before the step.
 fn lift_out(
     mut floors: Local<Vec<Entity>>,
     new: Query<Scenery, NewScenery>,
-    handles: Query<(&RapierColliderHandle, &RapierContextEntityLink)>,
-    pieces: Query<&Transform, (With<Debris>, Without<Ccd>)>,
+    handles: Query<(&RapierColliderHandle, &RapierContextEntityLink, Has<Standing>)>,
+    pieces: Query<Falling, (With<Debris>, Without<Ccd>)>,
+    step: Res<Step>,
     mut contexts: Query<(&RapierContextSimulation, &RapierContextColliders, &mut RapierRigidBodySet)>,
 ) {
     let is_thin = |collider: &Collider| !collider.raw.is_convex() || 2.0 * collider.raw.ccd_thickness() < THICK_M;
     let mut thin: Vec<_> =
         new.iter().filter(|(_, it, body)| is_thin(it) && *body != Some(&RigidBody::Dynamic)).collect();
     // Archetypes come in no fixed order.
-    thin.sort_by_key(|(floor, ..)| handles.get(*floor).ok().map(|(handle, _)| handle.0.into_raw_parts()));
+    thin.sort_by_key(|(floor, ..)| handles.get(*floor).ok().map(|(handle, ..)| handle.0.into_raw_parts()));
     floors.extend(thin.into_iter().map(|(floor, ..)| floor));
     floors.retain(|&floor| {
-        let Ok((&RapierColliderHandle(handle), link)) = handles.get(floor) else { return false };
+        let Ok((&RapierColliderHandle(handle), link, is_standing)) = handles.get(floor) else { return false };
         let Ok((simulation, colliders, mut set)) = contexts.get_mut(link.0) else { return false };
         let is_fixed = |floor: &&geometry::Collider| floor.parent().is_none_or(|body| set.bodies[body].is_fixed());
         let Some(floor) = colliders.colliders.get(handle).filter(is_fixed) else { return false };
@@ -45,7 +53,8 @@ fn lift_out(
             let other = if pair.collider1 == handle { pair.collider2 } else { pair.collider1 };
             if let Some(piece) = colliders.colliders.get(other)
                 && let Some(body) = piece.parent().filter(|body| set.bodies[*body].is_moving())
-                && let Some(Ok(before)) = colliders.collider_entity(other).map(|piece| pieces.get(piece))
+                && let Some(Ok((before, dislodged))) = colliders.collider_entity(other).map(|piece| pieces.get(piece))
+                && !(is_standing && dislodged.is_some_and(|until| step.frame <= until.0))
                 && piece.collision_groups().test(floor.collision_groups())
                 && let Some(lift) = lift_for(piece.shape(), before, set.bodies[body].position(), floor)
             {

@@ -90,7 +90,10 @@ fn fast_grains_pass_through_each_other_only_until_they_slow_and_never_through_th
             groups.filter(|groups| !groups.filters.intersects(groups.memberships)).count()
         };
         assert_eq!(apart(&app), if floor_filter == Group::ALL { 40 } else { 0 });
+        let own = CollisionGroups::new(Group::GROUP_1, Group::GROUP_1 | Group::GROUP_2);
+        app.world_mut().entity_mut(grains[0]).insert(own);
         play(&mut app, 120);
+        assert_eq!(app.world().get(grains[0]), Some(&own));
         assert!(apart(&app) == 0 && grains.iter().all(|grain| position_of(&app, *grain).y > 0.0));
     }
 }
@@ -105,4 +108,25 @@ fn no_piece_takes_the_slot_of_a_collider_that_leaves_in_its_step() {
     let old = slot(&app, pane);
     app.world_mut().trigger(Strike::new(pane, Vec3::ZERO, 0.0));
     assert!(play(&mut app, 1)[0].pieces.iter().all(|piece| slot(&app, *piece) != old));
+}
+
+#[test]
+fn pieces_that_hang_in_a_pause_fall_on_after_it() {
+    let pauses: [fn(&mut World, bool); 2] = [
+        |world, is_on| world.resource_mut::<Time<Virtual>>().set_relative_speed(if is_on { 0.0 } else { 1.0 }),
+        |world, is_on| {
+            world.query::<&mut RapierConfiguration>().single_mut(world).unwrap().physics_pipeline_active = !is_on
+        },
+    ];
+    for pause in pauses {
+        let mut app = game();
+        let pane = app.world_mut().spawn(Fragile::pane(PANE)).id();
+        app.world_mut().trigger(Strike::new(pane, Vec3::ZERO, 0.0));
+        let pieces = play(&mut app, 3)[0].pieces.clone();
+        pause(app.world_mut(), true);
+        play(&mut app, 200);
+        pause(app.world_mut(), false);
+        play(&mut app, 60);
+        assert!(pieces.iter().all(|piece| position_of(&app, *piece).y < -3.0));
+    }
 }

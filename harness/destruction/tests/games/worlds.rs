@@ -1,10 +1,15 @@
 //! Support and limits, in a game that also despawns things itself.
 
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
 use bevy::prelude::*;
 use bevy_rapier3d::prelude::*;
-use shatterbench_destruction::{Breakable, Cut, Fragile, Limits, Strike, Support};
+use shatterbench_destruction::{
+    Abilities, Breakable, BreakablePlugin, Cut, Fragile, Impact, Limits, Method, Piece, Strike, Support, Voronoi,
+};
 
-use crate::{Errors, PANE, game, play, position_of, spawn_floor, with};
+use crate::{Errors, PANE, game, game_with, play, position_of, spawn_floor, with};
 
 #[test]
 fn pieces_of_pieces_stop_at_their_limit_waiting_or_not_and_go_on_once_there_is_room() {
@@ -70,4 +75,39 @@ fn limits_put_breaks_off_and_clear_debris() {
     assert_eq!((delays, app.world().resource::<Errors>().0.len()), (vec![Some(2), Some(3)], 0));
     let world = app.world_mut();
     assert_eq!(world.query::<&Breakable>().iter(world).count(), 20);
+}
+
+#[derive(Default)]
+struct FailsOnce(AtomicBool);
+
+impl Method for FailsOnce {
+    fn name(&self) -> &str {
+        "fails-once"
+    }
+
+    fn description(&self) -> &str {
+        "Fails, and then works"
+    }
+
+    fn abilities(&self) -> Abilities {
+        Voronoi.abilities()
+    }
+
+    fn fracture(&self, world: &mut World, object: &Breakable, impact: &Impact) -> Result<Vec<Piece>> {
+        if self.0.swap(true, Ordering::Relaxed) { Voronoi.fracture(world, object, impact) } else { Err("no".into()) }
+    }
+}
+
+#[test]
+fn an_object_whose_waiting_break_fails_can_be_struck_again() {
+    let plugin = BreakablePlugin::new(Arc::new(FailsOnce::default()));
+    let (mut app, mut limits) = (game_with(plugin, RapierPhysicsPlugin::<NoUserData>::default()), Limits::default());
+    limits.background_frames = Some(1);
+    app.insert_resource(limits);
+    let pane = app.world_mut().spawn(Fragile::pane(PANE)).id();
+    let breaks = [(); 2].map(|()| {
+        app.world_mut().trigger(Strike::new(pane, Vec3::ZERO, 0.0));
+        play(&mut app, 3).len()
+    });
+    assert_eq!((breaks, app.world().resource::<Errors>().0.len()), ([0, 1], 1));
 }

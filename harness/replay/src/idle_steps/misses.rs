@@ -21,10 +21,6 @@ impl Inquest<'_> {
         }
     }
 
-    fn named(&self, name: &str) -> Option<&Object> {
-        self.object(self.objects.named(name)?)
-    }
-
     /// With the distance to its `position`.
     fn breakable_nearest(&self, point: DVec3) -> Option<(&Object, f64)> {
         let breakables = self.scene.objects.iter().filter(|object| object.breakable);
@@ -56,7 +52,7 @@ impl Inquest<'_> {
         let arrival_s = shot.time_s + from.distance(at) / shot.speed;
         let was_broken = self.has_broken_by(object, arrival_s * FRAMES_PER_SECOND);
         let is_at_point = matches!(shot.at, Aim::Point(_));
-        if was_broken && self.setup.method_of(object).is_some_and(|method| method.abilities().makes_no_bodies) {
+        if was_broken && self.abilities_for(object).makes_no_bodies {
             format!("the pieces of `{name}` are only drawn, so nothing can hit them")
         } else if arrival_s >= self.scene.duration_s {
             format!(
@@ -83,6 +79,11 @@ impl Inquest<'_> {
 
     fn why_cut_missed(&self, cut: &Cut) -> String {
         let name = &cut.object;
+        let broken = self.named(name).filter(|object| self.has_broken_by(object, cut.frame().into()));
+        let method = broken.and_then(|object| self.setup.method_of(object));
+        if let Some(method) = method.filter(|method| !method.abilities().fractures_at_hit) {
+            return format!("`{name}` had already broken, and `{}` cannot cut its pieces", method.name());
+        }
         let Some((point, object)) = cut.point().zip(self.named(name)) else {
             return format!("no piece of `{name}` was left to cut. Put it earlier, or let `[limits]` keep the pieces");
         };

@@ -3,6 +3,7 @@
 mod misses;
 
 use bevy::prelude::*;
+use shatterbench_destruction::Abilities;
 use shatterbench_results::Event;
 use shatterbench_scene::{Cause, Object, Scene, ScriptStep, StepKind};
 
@@ -30,9 +31,15 @@ pub fn idle_steps(replay: &Replay) -> Vec<IdleStep> {
     let run =
         Inquest { world, setup: &replay.setup, scene: replay.scene(), objects, outcomes, events: replay.events() };
     let judge = |(step, copies): &(ScriptStep, std::ops::Range<usize>)| {
-        let mut idle = copies.clone().map(|index| step.kind.at(index)).filter(|&copy| run.is_idle(copy));
-        let cause = run.cause(idle.next()?);
-        Some(IdleStep { step: *step, idle_copies: 1 + idle.count(), copies: copies.len(), cause })
+        let idle: Vec<_> = copies.clone().map(|index| step.kind.at(index)).filter(|&copy| run.is_idle(copy)).collect();
+        // Such a trigger lets each copy break, and does not ask that all do.
+        let has_done_enough = run.awaits_collision(*idle.first()?) && idle.len() < copies.len();
+        (!has_done_enough).then(|| IdleStep {
+            step: *step,
+            idle_copies: idle.len(),
+            copies: copies.len(),
+            cause: run.cause(idle[0]),
+        })
     };
     replay.written_steps.iter().filter_map(judge).collect()
 }
@@ -48,11 +55,15 @@ struct Inquest<'a> {
 }
 
 impl Inquest<'_> {
+    fn awaits_collision(&self, ScriptStep { kind, index }: ScriptStep) -> bool {
+        kind == StepKind::Trigger && self.scene.triggers[index].cause(self.scene) == Cause::Collision
+    }
+
     /// `None` if it never began.
     fn outcome(&self, step @ ScriptStep { kind, index }: ScriptStep) -> Option<Outcome> {
         match kind {
             StepKind::Press => self.scene.is_first_press(index).then_some(Outcome::Done),
-            StepKind::Trigger if self.scene.triggers[index].cause(self.scene) == Cause::Collision => {
+            _ if self.awaits_collision(step) => {
                 self.outcomes.of_collisions_with(self.objects.named(&self.scene.triggers[index].object)?)
             }
             _ => self.outcomes.of_step(step),
@@ -62,16 +73,40 @@ impl Inquest<'_> {
     fn is_idle(&self, step: ScriptStep) -> bool {
         match self.outcome(step) {
             Some(Outcome::Done | Outcome::Pushed) => false,
-            // It takes several cuts to free a block of a wall, and only the last shows.
-            Some(Outcome::FreedNothing(_)) if step.kind == StepKind::Cut => {
-                let own = &self.scene.cuts[step.index];
-                !self.scene.cuts.iter().enumerate().any(|(index, cut)| {
-                    let is_later = cut.object == own.object && (cut.frame(), index) > (own.frame(), step.index);
-                    is_later && self.outcome(StepKind::Cut.at(index)) == Some(Outcome::Done)
-                })
+            Some(Outcome::FreedNothing(_)) if step.kind == StepKind::Cut => !self.helps_later_cut(step.index),
+            // Pre-fractured pieces are not cut, but their bonds are.
+            Some(Outcome::MetNothing) if step.kind == StepKind::Cut => {
+                let object = self.named(&self.scene.cuts[step.index].object);
+                let parts_bonds = |it: &Object| it.support.is_some() && !self.abilities_for(it).fractures_at_hit;
+                !(object.is_some_and(parts_bonds) && self.helps_later_cut(step.index))
+            }
+            Some(Outcome::TooFine(object)) => self.object(object).is_none_or(|object| {
+                self.abilities_for(object).breaks_again || self.scene.fracture_of(object).prefab_depth > 0
+            }),
+            // The ball has knocked it over, or off its shelf.
+            Some(Outcome::TooWeak { object, .. }) if step.kind != StepKind::Trigger => {
+                let is_loose = self.object(object).is_some_and(|object| object.dynamic);
+                !(is_loose && self.outcomes.of_collisions_with(object) == Some(Outcome::Done))
             }
             _ => true,
         }
+    }
+
+    /// It takes several cuts to free a block of a wall, and only the last shows.
+    fn helps_later_cut(&self, own_index: usize) -> bool {
+        let own = &self.scene.cuts[own_index];
+        self.scene.cuts.iter().enumerate().any(|(index, cut)| {
+            let is_later = cut.object == own.object && (cut.frame(), index) > (own.frame(), own_index);
+            is_later && self.outcome(StepKind::Cut.at(index)) == Some(Outcome::Done)
+        })
+    }
+
+    fn abilities_for(&self, object: &Object) -> Abilities {
+        self.setup.method_of(object).map(|method| method.abilities()).unwrap_or_default()
+    }
+
+    fn named(&self, name: &str) -> Option<&Object> {
+        self.object(self.objects.named(name)?)
     }
 
     fn object(&self, entity: Entity) -> Option<&Object> {
@@ -134,7 +169,7 @@ impl Inquest<'_> {
             StepKind::Trigger => {
                 let trigger = &self.scene.triggers[index];
                 let why = match trigger.cause(self.scene) {
-                    Cause::Never => "no `[[press]]` has its `key`. Add one".into(),
+                    Cause::Never => "no `[[press]]` has its `key`, which then works only in `view`. Add one".into(),
                     Cause::Entry(_, None) => "no moving body's centre entered its `volume`. Move or widen that".into(),
                     Cause::Entry(_, Some(by)) => {
                         format!("the centre of `{by}`, while whole, never entered its `volume`. Move or widen that")

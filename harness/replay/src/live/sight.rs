@@ -7,7 +7,7 @@ use bevy::render::render_asset::RenderAssets;
 use bevy::render::render_resource::Texture;
 use bevy::render::texture::GpuImage;
 use bevy_rapier3d::prelude::*;
-use shatterbench_destruction::{Breakable, Projectile};
+use shatterbench_destruction::{Breakable, Frozen, Projectile};
 use shatterbench_scene::InputError;
 
 use super::Live;
@@ -101,7 +101,7 @@ impl Live {
         let object = piece.map_or(body, Breakable::object);
         Some(Spot {
             object: self.scene().objects[world.resource::<Objects>().index_of(object)?].name.clone(),
-            is_loose: world.get::<RigidBody>(body) == Some(&RigidBody::Dynamic),
+            is_loose: world.get::<RigidBody>(body) == Some(&RigidBody::Dynamic) || world.get::<Frozen>(body).is_some(),
             is_whole_breakable: object == body && piece.is_some(),
             body,
             on_body: pose.rotation.inverse() * (ray.get_point(distance) - pose.translation),

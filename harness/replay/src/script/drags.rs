@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 use bevy_rapier3d::prelude::*;
-use shatterbench_destruction::{BodyId, Breakable};
+use shatterbench_destruction::{BodyId, Breakable, Frozen};
 use shatterbench_scene::StepKind;
 
 use crate::playback::{Began, GRAVITY, Objects, Playback, STEP_S, to_vec3};
@@ -35,6 +35,7 @@ pub(super) fn move_hands(
     mut holds: ResMut<Holds>,
     candidates: Query<(Candidate, &Transform)>,
     mut bodies: Query<(&Transform, &mut Velocity)>,
+    frozen: Query<(), With<Frozen>>,
 ) {
     let Playback { scene, frame } = &*playback;
     for (index, drag) in scene.drags.iter().enumerate().filter(|(_, drag)| drag.frames().start == *frame) {
@@ -43,7 +44,7 @@ pub(super) fn move_hands(
         };
         let loose = candidates.iter().filter_map(|((body, id, kind, collider, piece), pose)| {
             let is_own = body == object || piece.is_some_and(|piece| piece.object() == object);
-            (is_own && *kind == RigidBody::Dynamic).then(|| {
+            (is_own && (*kind == RigidBody::Dynamic || frozen.contains(body))).then(|| {
                 let gap = collider.distance_to_point(pose.translation, pose.rotation, hand, true);
                 (gap, *id, Hold { drag: index, body, reach: pose.translation - hand })
             })
@@ -58,6 +59,9 @@ pub(super) fn move_hands(
     holds.0.retain(|hold| scene.drags[hold.drag].frames().contains(frame) && bodies.contains(hold.body));
     for &Hold { drag, body, reach } in &holds.0 {
         let Ok((pose, mut velocity)) = bodies.get_mut(body) else { continue };
+        if frozen.contains(body) {
+            commands.entity(body).try_remove::<Frozen>().try_insert(RigidBody::Dynamic);
+        }
         let [now, next] = [*frame, frame + 1].map(|frame| to_vec3(scene.drags[drag].hand_at(frame)));
         let wanted = (next - now) / STEP_S + (now + reach - pose.translation) * CATCH_UP_PER_S;
         *velocity = Velocity::linear(wanted.clamp_length_max(MAX_SPEED) - GRAVITY * STEP_S / 2.0);

@@ -72,9 +72,10 @@ fn the_chunks_that_are_knocked_out_of_a_wall_reach_the_ground() {
 
 #[test]
 fn pieces_freeze_where_they_lie_and_a_ball_or_a_blast_wakes_them() {
-    let ball = "[[shot]]\ntime_s = 4\nfrom = [-3, 0.1, 0]\nat = [0, 0.1, 0]\nspeed = 20";
+    // As low as the shards, which a large ball would only roll over.
+    let ball = "[[shot]]\ntime_s = 4\nfrom = [-1.5, 0.006, 0.05]\nat = [0, 0.006, 0.05]\nspeed = 40\nradius = 0.006";
     let blast = "[[blast]]\ntime_s = 4\nposition = [0, 0.02, 0.1]\nradius = 3\nenergy_j = 5000";
-    for strike in [ball, blast] {
+    for (strike, least_moved) in [(ball, 1), (blast, 50)] {
         let mut replay = load(&(dropping_onto(GROUND) + strike), "voronoi", 1, &["limits.freeze_s=0.1"]);
         step(&mut replay, 235);
         let frozen = undersides::<Frozen>(&mut replay);
@@ -83,9 +84,42 @@ fn pieces_freeze_where_they_lie_and_a_ball_or_a_blast_wakes_them() {
         assert_eq!(replay.frames()[234].awake_bodies, Some(0));
         assert_eq!(replay.frames()[234].bodies, Some(100 - frozen.len() as u32));
         assert_eq!(replay.finish().unwrap().facts.frozen_pieces, Some(frozen.len() as u32));
+        let world = replay.app.world_mut();
+        let mut poses = world.query_filtered::<(Entity, &Transform), With<Frozen>>();
+        let before: Vec<_> = poses.iter(world).map(|(piece, pose)| (piece, pose.translation)).collect();
         step(&mut replay, 20);
-        let moving = bodies::<Breakable>(&mut replay).iter().filter(|piece| piece.velocity.length() > 0.5).count();
-        assert!(moving > 5, "{strike}: {moving}");
+        let place_of = |piece| replay.app.world().get::<Transform>(piece).unwrap().translation;
+        let moved = before.iter().filter(|(piece, at)| place_of(*piece).distance(*at) > 0.1).count();
+        assert!(moved >= least_moved, "{strike}: {moved}");
+    }
+}
+
+#[test]
+fn a_hand_lifts_a_frozen_piece() {
+    let drag = "[[drag]]\ntime_s = 4\nobject = 'pane'\ninterval_s = 0.5\npath = [[0, 0, 0], [0, 0, 0], [0, 1, 0]]";
+    let mut replay =
+        load(&(dropping_onto(GROUND) + drag), "prefab", 1, &["limits.freeze_s=0.1", "limits.simple_size=9"]);
+    step(&mut replay, 235);
+    assert_eq!(undersides::<Frozen>(&mut replay).len(), 100);
+    step(&mut replay, 63);
+    assert_eq!(bodies::<Breakable>(&mut replay).iter().filter(|piece| piece.position.y > 0.7).count(), 1);
+}
+
+#[test]
+fn no_shard_goes_through_what_still_stands_of_a_thin_floor() {
+    let floor = "box = [12, 0.01, 12]\nposition = [0, -0.005, 0]\nbreakable = true\nmaterial = 'wood'";
+    let post = "[[object]]\nname = 'post'\nbox = [1, 1, 1]\nposition = [-5.5, -0.51, -5.5]";
+    let strike = "[[trigger]]\nobject = 'floor'\ntime_s = 0.05\npoint = [5.9, 0, 5.9]";
+    for keys in ["fracture.radius = 0.5", "fracture.pieces = 60\nsupport = { anchors = ['post'], reach = 0.01 }"] {
+        let scene = dropping_onto(&format!("{floor}\n{keys}\n{post}\n{strike}"));
+        for seed in 1..=2 {
+            let mut replay = load(&scene, "voronoi", seed, &[]);
+            step(&mut replay, 120);
+            let world = replay.app.world_mut();
+            let mut pieces = world.query::<(&Breakable, &Transform)>();
+            let fallen = pieces.iter(world).filter(|(piece, pose)| piece.name() == "pane" && pose.translation.y < 0.0);
+            assert_eq!(fallen.count(), 0, "{keys}");
+        }
     }
 }
 
@@ -113,27 +147,17 @@ fn simplified_pieces_lie_on_the_floor_and_not_on_each_other() {
 }
 
 #[test]
-fn the_windows_shards_all_go_to_sleep() {
-    for (method, seed) in METHODS.into_iter().flat_map(|method| (1..=4).map(move |seed| (method, seed))) {
+fn the_windows_shards_are_all_asleep_after_ten_seconds() {
+    let cases = METHODS.into_iter().flat_map(|method| (1..=4).map(move |seed| (method, seed)));
+    let restless = cases.filter_map(|(method, seed)| {
         let mut replay = load(include_str!("../../../../scenes/window.toml"), method, seed, &[]);
         step(&mut replay, 600);
         let world = replay.app.world_mut();
-        let handles: Vec<_> =
-            world.query::<(&RapierRigidBodyHandle, &Breakable)>().iter(world).map(|it| it.0.0).collect();
-        let set = world.query::<&RapierRigidBodySet>().single(world).unwrap();
-        let awake = handles.iter().map(|handle| &set.bodies[*handle]).filter(|body| !body.is_sleeping());
-        let awake: Vec<_> = awake
-            .map(|body| {
-                (
-                    body.translation(),
-                    body.linvel().length(),
-                    body.angvel().length(),
-                    body.mass(),
-                    body.activation().time_since_can_sleep,
-                )
-            })
-            .collect();
-        eprintln!("{method} {seed} {} of {}", awake.len(), handles.len());
-        awake.iter().for_each(|it| eprintln!("   {it:.4?}"));
-    }
+        let shards = world.query_filtered::<&RapierRigidBodyHandle, With<Breakable>>().iter(world).copied().collect();
+        let (shards, set): (Vec<_>, _) = (shards, world.query::<&RapierRigidBodySet>().single(world).unwrap());
+        assert!(shards.len() >= 15);
+        let awake = shards.iter().filter(|shard| !set.bodies[shard.0].is_sleeping()).count();
+        (awake > 0).then_some((method, seed, awake))
+    });
+    assert_eq!(restless.collect::<Vec<_>>(), []);
 }

@@ -102,12 +102,56 @@ fn the_copies_of_a_step_are_counted_under_the_entry_that_was_written() {
 }
 
 #[test]
+fn a_trigger_on_collisions_has_had_its_effect_once_any_copy_breaks() {
+    let row = "[[object]]\nname = 'cup'\nbox = [0.1, 0.1, 0.1]\nposition = [0, 0.05, 0]\nmaterial = 'ceramic'
+        breakable = true\ndynamic = true\nrepeat = { count = 2, step = [2, HEIGHT, 0] }
+        [[trigger]]\nobject = 'cup'\ncollision = true";
+    let [dropped, resting] = ["4", "0"].map(|it| idle_in(&format!("{STAGE}{}", row.replace("HEIGHT", it)), "prefab"));
+    assert_eq!(dropped, []);
+    assert_eq!((resting.len(), resting[0].idle_copies), (1, 2));
+}
+
+#[test]
+fn a_cut_that_a_prefab_cannot_make_is_not_blamed_on_its_plane() {
+    let idle = idle_in(include_str!("../../../../scenes/slicing.toml"), "prefab");
+    assert_eq!(idle.len(), 4);
+    assert!(idle.iter().all(|it| it.cause.contains("`prefab` cannot cut")), "{idle:#?}");
+}
+
+#[test]
+fn steps_that_work_indirectly_or_as_a_prefab_allows_are_not_named() {
+    let pane =
+        "[[object]]\nname = 'pane'\nbox = [2, 2, 0.01]\nposition = [0, 1, 0]\nmaterial = 'glass'\nbreakable = true";
+    let cut = |time_s, x, normal| {
+        format!("[[cut]]\ntime_s = {time_s}\nobject = 'pane'\npoint = [{x}, 1, 0]\nnormal = {normal}\n")
+    };
+    let doorway = [cut(0.1, -0.4, "[1, 0, 0]"), cut(0.2, 0.4, "[1, 0, 0]"), cut(0.3, 0.0, "[0, 1, 0]")].concat();
+    let pushed_shard = "fracture.max_depth = 0\n[[trigger]]\ntime_s = 0.1\nobject = 'pane'
+        [[shot]]\ntime_s = 0.15\nfrom = [0, 1, 1]\nat = { piece = 'largest', of = 'pane' }";
+    let knocked_off = "[[object]]\nname = 'post'\nbox = [0.05, 2, 0.05]\nposition = [0, 1, 0]
+        [[object]]\nname = 'cup'\nbox = [0.1, 0.1, 0.1]\nposition = [0, 2.05, 0]\nmaterial = 'glass'
+        breakable = true\ndynamic = true\n[[trigger]]\nobject = 'cup'\ncollision = true
+        [[shot]]\ntime_s = 0.02\nfrom = [0, 2.06, 0.1]\nat = [0, 2.06, 0]\nspeed = 1.5\nmass = 4\nradius = 0.02";
+    for scene in [format!("{pane}\n{SUPPORT}\n{doorway}"), format!("{pane}\n{pushed_shard}"), knocked_off.into()] {
+        assert_eq!(idle_in(&format!("{STAGE}{scene}"), "prefab"), [], "{scene}");
+    }
+}
+
+const CUBE: &str = "[[object]]\nname = 'cube'\nbox = [1, 1, 1]\nposition = [0, 1.2, 0]\nmaterial = 'ceramic'
+    breakable = true\ndynamic = true\nvelocity = [0, -30, 0]\nfracture = { pieces = 30, max_depth = 3, min_size = 0.01 }
+    [[trigger]]\nobject = 'cube'\ncollision = true";
+
+#[test]
+fn pieces_that_grind_one_another_to_grit_end_the_run_early() {
+    let mut replay = load(&format!("{STAGE}{CUBE}"), "voronoi", 1, &["object.cube.fracture.pieces=100"]);
+    let error = (0..20).find_map(|_| replay.step().err()).unwrap();
+    assert!(matches!(&error, ReplayError::Crowded { object, .. } if object == "cube"), "{error}");
+    assert!(error.to_string().contains("`fracture.min_size`"));
+}
+
+#[test]
 fn pieces_that_multiply_end_the_run_with_the_keys_to_change() {
-    let cube =
-        "[[object]]\nname = 'cube'\nbox = [1, 1, 1]\nposition = [0, 1.2, 0]\nmaterial = 'ceramic'\nbreakable = true
-        dynamic = true\nvelocity = [0, -30, 0]\nfracture = { pieces = 30, max_depth = 3, min_size = 0.01 }
-        [[trigger]]\nobject = 'cube'\ncollision = true";
-    let mut replay = load(&format!("{STAGE}{cube}"), "voronoi", 1, &[]);
+    let mut replay = load(&format!("{STAGE}{CUBE}"), "voronoi", 1, &[]);
     replay.app.world_mut().resource_mut::<shatterbench_destruction::Limits>().secondary_pieces = 500;
     let error = (0..60).find_map(|_| replay.step().err()).unwrap();
     assert_eq!(error, ReplayError::Runaway { object: "cube".into(), limit: 500 });
