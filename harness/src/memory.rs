@@ -5,10 +5,10 @@ use shatterbench_scene::{Form, Object, Scene};
 use sysinfo::{MemoryRefreshKind, RefreshKind, System};
 
 // From the peaks of runs, as docs/performance.md lists them. Most of a piece's share is its contacts.
-const ENGINE_MB: f64 = 100.0;
+const ENGINE_MB: f64 = 130.0;
 const FLAT_PIECE_MB: f64 = 0.025;
 const SOLID_PIECE_MB: f64 = 0.06;
-const PREPARED_PIECE_MB: f64 = 0.012;
+const PREPARED_PIECE_MB: f64 = 0.014;
 /// Worth a warning on any machine: the scene may be meant for a smaller one.
 const LARGE_MB: f64 = 2000.0;
 

@@ -60,6 +60,10 @@ impl Step {
         *step = Self { frame: step.frame + 1, duration_s: duration_s.max(SHORTEST_STEP_S) };
     }
 
+    pub(crate) fn is_paused(self) -> bool {
+        self.duration_s <= SHORTEST_STEP_S
+    }
+
     /// The frame by which this much time will have passed.
     pub(crate) fn frame_after(self, time_s: f32) -> u32 {
         self.frame.saturating_add((time_s / self.duration_s).ceil() as u32)

@@ -1,4 +1,5 @@
 use bevy::prelude::*;
+use bevy_rapier3d::prelude::RapierConfiguration;
 use shatterbench_assets::AssetError;
 use shatterbench_destruction::DestructionError;
 use shatterbench_results::Renderer;
@@ -51,14 +52,14 @@ pub enum ReplayError {
         limit: u32,
     },
     /// Secondary fracture has made a cloud of grit.
-    #[error(
-        "the pieces of `{object}` multiply: a run can hold {limit} pairs of near pieces of pieces\n  help: {FEWER_PIECES}"
-    )]
+    #[error("the pieces of `{object}` multiply: a run can have {limit} {of}\n  help: {FEWER_PIECES}")]
     Crowded {
         /// One whose pieces are in it.
         object: String,
-        /// The limit on pairs in Rapier's narrow phase.
+        /// The limit that was passed.
         limit: usize,
+        /// What it counts.
+        of: &'static str,
     },
     /// The run fell short of the scene's `[expect]`.
     #[error(
@@ -103,6 +104,10 @@ pub(crate) struct Fault(Option<ReplayError>);
 impl Fault {
     pub(crate) fn raise(world: &mut World, error: ReplayError) {
         world.resource_mut::<Self>().0.get_or_insert(error);
+        // The rest of the frame is of no use, and its step could take minutes.
+        for mut rapier in world.query::<&mut RapierConfiguration>().iter_mut(world) {
+            rapier.physics_pipeline_active = false;
+        }
     }
 
     pub(crate) fn check(world: &World) -> Result<(), ReplayError> {

@@ -167,6 +167,7 @@ fn build_app(setup: &Setup, files: &SceneFiles, device: RenderResources) -> App 
     spawn::add_destruction(&mut app, setup, |method| clock.timing(method));
     script::add_to(&mut app, &setup.scene);
     recorder::add_to(&mut app, &setup.scene);
+    crowding::add_to(&mut app);
     engine::finish(&mut app, setup);
     app
 }

@@ -37,7 +37,7 @@ fn settle(
     pieces: Query<&Breakable, (With<Debris>, Without<Sleeping>)>,
     mut contexts: Query<Context>,
 ) {
-    if configurations.iter().all(|it| it.physics_pipeline_active) {
+    if !step.is_paused() && configurations.iter().all(|it| it.physics_pipeline_active) {
         *watched_s += step.duration_s;
     }
     if *watched_s < WATCH_S {

@@ -143,10 +143,12 @@ const CUBE: &str = "[[object]]\nname = 'cube'\nbox = [1, 1, 1]\nposition = [0, 1
 
 #[test]
 fn pieces_that_grind_one_another_to_grit_end_the_run_early() {
-    let mut replay = load(&format!("{STAGE}{CUBE}"), "voronoi", 1, &["object.cube.fracture.pieces=100"]);
-    let error = (0..20).find_map(|_| replay.step().err()).unwrap();
-    assert!(matches!(&error, ReplayError::Crowded { object, .. } if object == "cube"), "{error}");
-    assert!(error.to_string().contains("`fracture.min_size`"));
+    for (pieces, counted) in [(100, "pairs"), (1000, "in a frame")] {
+        let change = format!("object.cube.fracture.pieces={pieces}");
+        let mut replay = load(&format!("{STAGE}{CUBE}"), "voronoi", 1, &[&change]);
+        let error = (0..20).find_map(|_| replay.step().err()).unwrap().to_string();
+        assert!(["`cube`", counted, "`fracture.min_size`"].iter().all(|part| error.contains(part)), "{error}");
+    }
 }
 
 #[test]
