@@ -143,11 +143,17 @@ const CUBE: &str = "[[object]]\nname = 'cube'\nbox = [1, 1, 1]\nposition = [0, 1
 
 #[test]
 fn pieces_that_grind_one_another_to_grit_end_the_run_early() {
-    for (pieces, counted) in [(100, "pairs"), (1000, "in a frame")] {
+    // The larger makes a cloud of millions of pairs in one frame, which Rapier must never be given.
+    for pieces in [100, 1000] {
         let change = format!("object.cube.fracture.pieces={pieces}");
         let mut replay = load(&format!("{STAGE}{CUBE}"), "voronoi", 1, &[&change]);
-        let error = (0..20).find_map(|_| replay.step().err()).unwrap().to_string();
-        assert!(["`cube`", counted, "`fracture.min_size`"].iter().all(|part| error.contains(part)), "{error}");
+        let error = (0..20).find_map(|_| replay.step().err()).unwrap();
+        assert_eq!(error, ReplayError::Crowded { object: "cube".into(), limit: 150_000 });
+        assert!(error.to_string().contains("`fracture.min_size`"));
+        let world = replay.app.world_mut();
+        let simulation = world.query::<&bevy_rapier3d::prelude::RapierContextSimulation>().single(world).unwrap();
+        let pairs = simulation.narrow_phase.contact_pairs().count();
+        assert!(pairs < 600_000, "{pairs} pairs with {pieces} pieces");
     }
 }
 
