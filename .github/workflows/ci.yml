@@ -33,6 +33,8 @@ jobs:
           save-if: ${{ github.ref == 'refs/heads/main' }}
       - uses: mamba-org/setup-micromamba@v2
       - run: .ci/run
+        env:
+          CARGO_TARGET_DIR: ${{ github.workspace }}/target
 
   test-and-measure:
     strategy:

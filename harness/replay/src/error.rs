@@ -52,7 +52,9 @@ pub enum ReplayError {
         limit: u32,
     },
     /// Secondary fracture has made a cloud of grit.
-    #[error("the pieces of `{object}` multiply: a run can have {limit} pairs of near pieces of pieces\n  help: {FEWER_PIECES}")]
+    #[error(
+        "the pieces of `{object}` multiply: a run can have {limit} pairs of near pieces of pieces\n  help: {FEWER_PIECES}"
+    )]
     Crowded {
         /// One whose pieces are in it.
         object: String,
