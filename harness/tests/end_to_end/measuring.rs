@@ -211,7 +211,7 @@ pub(crate) fn every_built_in_scene_does_what_it_says_and_repeats_on_any_number_o
         ("pile", "pile --set object.pane.repeat.count=8 --set duration_s=2", 3),
     ] {
         let output = exits(0, scratch.shatterbench(&format!("{run} {scenes} --out {out}")));
-        assert!(!output.stderr.contains("pipeline"), "{}", output.stderr);
+        assert!(!output.stderr.contains("pipeline") && !output.stderr.contains("fell out"), "{}", output.stderr);
         // By design, the swap in `slicing` takes one cut only, and `crockery` has a key for the viewer.
         let mut idle = output.stderr.lines().chain(output.stdout.lines()).filter(|line| line.contains("no effect"));
         let is_meant = |line: &str| line.contains("`prefab` cannot cut") || line.contains("only in `view`");

@@ -147,6 +147,23 @@ fn simplified_pieces_lie_on_the_floor_and_not_on_each_other() {
 }
 
 #[test]
+fn shards_that_settle_while_their_neighbours_move_stay_on_the_ground() {
+    for method in METHODS {
+        let mut replay = load(include_str!("../../../../scenes/barrage.toml"), method, 1, &[]);
+        for frame in 0..180 {
+            step(&mut replay, 1);
+            let world = replay.app.world_mut();
+            let mut contexts = world.query::<(&RapierContextSimulation, &RapierRigidBodySet)>();
+            let (simulation, set) = contexts.single(world).unwrap();
+            let is_adrift = simulation.islands.active_bodies().any(|body| set.bodies[body].is_sleeping());
+            assert!(!is_adrift, "{method}: a sleeping body is still moved in frame {frame}");
+        }
+        let deepest = undersides::<Breakable>(&mut replay).into_iter().fold(0.0, f32::min);
+        assert!(deepest > -0.02, "{method}: {deepest}");
+    }
+}
+
+#[test]
 fn the_windows_shards_are_all_asleep_after_ten_seconds() {
     let cases = METHODS.into_iter().flat_map(|method| (1..=4).map(move |seed| (method, seed)));
     let restless = cases.filter_map(|(method, seed)| {
