@@ -17,8 +17,7 @@ pub(super) fn most_at_once(alone: &Summary, crowd: &Case, copies: u64) -> Option
     let room_ms = (profile.budget_ms() - quiet_ms).min(profile.headroom_ms.unwrap_or(f64::MAX));
     let further_copies = copies.checked_sub(1).filter(|further| *further > 0)? as f64;
 
-    let quiet_cpu_ms = median(alone.timeline[..impact].iter().map(cpu_ms).collect())?;
-    let runs = crowd.runs().iter().map(|run| added_ms(run, crowd_impact, quiet_cpu_ms));
+    let runs = crowd.runs().iter().map(|run| added_ms(run, crowd_impact, &alone.timeline[..impact]));
     let runs = runs.collect::<Option<Vec<Vec<f64>>>>()?;
     let limits = alone.timeline[impact..].iter().enumerate().filter_map(|(index, frame)| {
         let times = sorted(runs.iter().map(|run| run.get(index).copied()).collect::<Option<_>>()?);
@@ -34,11 +33,15 @@ fn cpu_ms(frame: &Frame) -> f64 {
     CPU_PHASES.into_iter().filter_map(|phase| frame.phase_ms(phase)).sum()
 }
 
-/// What each frame from the impact on adds to the run's quiet frame, at the pace at which that takes `quiet_cpu_ms`.
-fn added_ms(run: &Run, impact: usize, quiet_cpu_ms: f64) -> Option<Vec<f64>> {
+/// What each frame from the impact on adds to the quiet frames of one copy.
+///
+/// Where a crowd's quiet frames are the lighter, the machine has sped up, and that is taken out. Where they are the
+/// heavier, it counts as the copies' cost: to take that for a slower machine would promise too many.
+fn added_ms(run: &Run, impact: usize, quiet_alone: &[Frame]) -> Option<Vec<f64>> {
     let (quiet, rest) = run.frames.split_at_checked(impact)?;
-    let pace = Some(median(quiet.iter().map(cpu_ms).collect())? / quiet_cpu_ms).filter(|pace| pace.is_normal())?;
-    let at_pace = |frame: &Frame| cpu_ms(frame) / pace + frame.phase_ms(Phase::Gpu).unwrap_or_default();
-    let quiet_ms = median(quiet.iter().map(at_pace).collect())?;
-    Some(rest.iter().map(|frame| at_pace(frame) - quiet_ms).collect())
+    let median_cpu_ms = |frames: &[Frame]| median(frames.iter().map(cpu_ms).collect());
+    let pace = Some(median_cpu_ms(quiet)? / median_cpu_ms(quiet_alone)?).filter(|pace| pace.is_normal())?.min(1.0);
+    let at_pace = |frame: &Frame, pace: f64| cpu_ms(frame) / pace + frame.phase_ms(Phase::Gpu).unwrap_or_default();
+    let quiet_ms = median(quiet_alone.iter().map(|frame| at_pace(frame, 1.0)).collect())?;
+    Some(rest.iter().map(|frame| at_pace(frame, pace) - quiet_ms).collect())
 }

@@ -52,12 +52,25 @@ fn the_count_in_one_frame_is_the_one_that_a_search_finds() {
         let alone = vec![frames(&model(each_ms, 1))];
         fill(&trial.alone, manifest_of(trial, 1, headroom_ms), [alone.clone(), alone]);
         assert_eq!(methods_to_crowd(&Results::read(&trial.alone).unwrap()).is_empty(), expected == 0);
-        // The machine has slowed to half its pace, and one run has a stray frame.
-        let slow: Vec<f64> = frames(&model(each_ms, 8)).iter().map(|ms| 2.0 * ms).collect();
-        let crowd = vec![slow.clone(), [&slow[..5], &[500.0]].concat()];
+        // The machine has doubled its speed, and one run has a stray frame.
+        let fast: Vec<f64> = frames(&model(each_ms, 8)).iter().map(|ms| ms / 2.0).collect();
+        let crowd = vec![fast.clone(), [&fast[..5], &[500.0]].concat()];
         fill(&trial.crowd, manifest_of(trial, 8, headroom_ms), [crowd.clone(), crowd]);
         assert_eq!(read(folder.path()).assets[0].prices[1].in_one_frame, Some(expected), "{each_ms} ms each");
     }
+}
+
+#[test]
+fn copies_that_weigh_on_the_quiet_frame_are_not_taken_for_a_slower_machine() {
+    let (folder, plan) = (tempfile::tempdir().unwrap(), plan_of(&["a"], None, &[], &[1], 1));
+    plan.write(folder.path()).unwrap();
+    let trial = &plan.trials(&plan.assets[0], folder.path())[0];
+    let alone = vec![frames(&[0.8, 0.0])];
+    fill(&trial.alone, manifest_of(trial, 1, None), [alone.clone(), alone]);
+    // Each further copy adds 0.2 ms to every frame, so 18 copies add 17.8 ms of the 18 that there is room for.
+    let crowd = vec![Vec::from_iter(frames(&[8.0 * 0.8, 0.0]).iter().map(|ms| ms + 7.0 * 0.2))];
+    fill(&trial.crowd, manifest_of(trial, 8, None), [crowd.clone(), crowd]);
+    assert_eq!(read(folder.path()).assets[0].prices[1].in_one_frame, Some(18));
 }
 
 #[test]
