@@ -146,6 +146,8 @@ pub(crate) struct Header {
     pub names: Vec<String>,
     /// The [`key`] of each.
     pub keys: Vec<String>,
+    /// How many cells it has, with the empty ones at the end.
+    pub width: usize,
     /// Where the rows start in the text.
     end: usize,
 }
@@ -162,12 +164,13 @@ pub(crate) fn possible_headers(text: &str) -> impl Iterator<Item = Header> {
         b";\t|,".iter().filter(move |_| cells.len() <= MAX_HEADER_BYTES).filter_map(move |&delimiter| {
             let mut names = split_line(cells, delimiter)?;
             // A name with a delimiter after it belongs to that delimiter.
-            if names.len() == 1 && cells.trim_end().ends_with([';', '|', ',']) {
+            if names.len() == 1 && cells.trim_end_matches([' ', '\r', '\n']).ends_with([';', '\t', '|', ',']) {
                 return None;
             }
+            let width = names.len();
             names.truncate(names.iter().rposition(|name| !name.is_empty())? + 1);
             let keys = names.iter().map(|name| key(name)).collect();
-            Some(Header { delimiter, line: place.0, names, keys, end: place.1 })
+            Some(Header { delimiter, line: place.0, names, keys, width, end: place.1 })
         })
     })
 }
@@ -195,6 +198,11 @@ impl Header {
 
     pub(crate) fn has(&self, column: &str) -> bool {
         self.position(column).is_some()
+    }
+
+    /// Whether exactly one column has this name.
+    pub(crate) fn has_one(&self, column: &str) -> bool {
+        self.position(column).is_some_and(|position| !self.keys[position + 1..].contains(&self.keys[position]))
     }
 
     /// The text below it.

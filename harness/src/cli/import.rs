@@ -15,7 +15,7 @@ const TARGET_FPS: RangeInclusive<f64> = 1.0..=1000.0;
     after_help = "Example: shatterbench import first.csv second.csv --process MyGame.exe --out reports/my-game"
 )]
 pub(super) struct Args {
-    /// Files of PresentMon, OCAT, CapFrameX, FrameView, MangoHud or Unreal's CSV profiler, or CSV with a frame-time column; each is a run
+    /// Files of PresentMon, OCAT, CapFrameX, FrameView, MangoHud, FRAPS or Unreal's CSV profiler, or CSV with each frame's time; each is a run
     #[arg(value_name = "CAPTURE", required = true)]
     captures: Vec<PathBuf>,
     /// The name or ID of the game's process, where a capture holds several

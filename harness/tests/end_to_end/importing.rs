@@ -39,6 +39,8 @@ pub(crate) fn faulty_captures_give_their_right_figures_and_say_why() {
         ("generated_presented.csv", 100.0, 50.11, "100.2 FPS were displayed"),
         ("new_swap_chain.csv", 230.0, 71.90, "are one run"),
         ("unreal.csv", 200.0, 83.36, ""),
+        ("trailing_commas.csv", 4.0, 202.52, ""),
+        ("timestamps_only.csv", 300.0, 97.52, ""),
     ] {
         let mut command = scratch.shatterbench(&format!("import --out {file}"));
         command.arg(public_captures().with_file_name("faults").join(file));

@@ -24,6 +24,15 @@ pub(super) fn hint(cell: &str) -> Option<f64> {
     quantity(cell).map(|(value, _)| value)
 }
 
+/// A whole number, which a spreadsheet may have given thousands separators or zeros as decimals.
+pub(super) fn frame_number(cell: &str) -> Option<u32> {
+    let whole = match cell.rsplit_once(['.', ',']) {
+        Some((whole, decimals)) if decimals.len() != 3 => decimals.bytes().all(|it| it == b'0').then_some(whole)?,
+        _ => cell,
+    };
+    whole.replace(['.', ',', ' ', '\''], "").parse().ok()
+}
+
 /// Reads the frame times of one file, which have to agree in their decimal mark.
 pub(super) struct TimeCells {
     /// The unit of the values that it returns: the first that the header, a row of units or a cell gave.
@@ -71,7 +80,7 @@ impl TimeCells {
                 let unit = Unit::named(&key(word)).ok_or_else(|| row.wrong(column, "a time in s, ms, us or ns"))?;
                 if self.has_bare_cells && self.unit.is_none() && unit != Unit::MILLISECONDS {
                     let cause = format!("this frame time is in {}, and those above have no unit", unit.name);
-                    return Err(row.refuse(cause, "put their unit in the column's name, as in `frame_ms`"));
+                    return Err(row.refuse(cause, "write the unit in every cell, or in the column's name"));
                 }
                 Ok(Some(time * (unit.ms / self.unit.get_or_insert(unit).ms)))
             }

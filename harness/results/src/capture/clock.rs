@@ -1,7 +1,7 @@
 //! Finds a capture's column of timestamps, and reads its cells.
 
 use super::cells::hint;
-use super::units::Unit;
+use super::units::{Unit, ends_in_seconds};
 use crate::sheet::{Header, key};
 
 /// PresentMon's times of a present. `MsBetweenPresents` ends at them.
@@ -19,7 +19,27 @@ const START_CLOCKS: [&str; 7] = [
 /// These count the performance counter's ticks, whose length the file does not give.
 const TICK_CLOCKS: [&str; 3] = ["TimeInQPC", "QPCTime", "CPUStartQPC"];
 /// A plain file's names for it, with or without a unit after them.
-const PLAIN_CLOCKS: [&str; 5] = ["timestamp", "elapsedtime", "elapsed", "time", "t"];
+const PLAIN_CLOCKS: [&str; 19] = [
+    "timestamp",
+    "frametimestamp",
+    "elapsedtime",
+    "timeelapsed",
+    "elapsed",
+    "runningtime",
+    "cumulativetime",
+    "totaltime",
+    "realtime",
+    "walltime",
+    "wallclock",
+    "clock",
+    "timesincestart",
+    "realtimesincestartup",
+    "presenttime",
+    "framestart",
+    "frameend",
+    "time",
+    "t",
+];
 const DAY_S: f64 = 86_400.0;
 
 /// The end of its frame that a timestamp marks.
@@ -54,14 +74,20 @@ impl Clock {
         if let Some(name) = own.iter().find(|name| is_presentmon && header.has(name)) {
             return Some((if TICK_CLOCKS.contains(name) { Self::Ticks(edge) } else { Self::Time(edge) }, name));
         }
-        let is_plain = |key: &String| {
-            let mut units = PLAIN_CLOCKS.iter().filter_map(|stem| key.strip_prefix(stem));
-            units.any(|unit| unit.is_empty() || Unit::named(unit).is_some())
-        };
-        let position = header.keys.iter().position(is_plain)?;
-        let is_unique = !header.keys[position + 1..].contains(&header.keys[position]);
-        is_unique.then(|| (Self::Unknown, header.names[position].as_str()))
+        let name = header.names.iter().find(|name| plain_clock(name).is_some())?;
+        header.has_one(name).then_some((Self::Unknown, name))
     }
+}
+
+/// `Some` if a plain file's running time can have this name. It holds the unit, if the name gives one.
+pub(super) fn plain_clock(name: &str) -> Option<Option<Unit>> {
+    let key = key(name);
+    PLAIN_CLOCKS.iter().filter_map(|stem| key.strip_prefix(stem)).find_map(|rest| match rest {
+        "" => Some(None),
+        // `timestamps` and `ts` name no unit.
+        "s" if !ends_in_seconds(name) => Some(None),
+        unit => Unit::named(unit).map(Some),
+    })
 }
 
 /// A number, or a date with its time of day as seconds. `before` carries the latter over midnight.
@@ -69,7 +95,7 @@ pub(super) fn timestamp(cell: &str, before: Option<f64>) -> Option<f64> {
     if !cell.contains(':') {
         return hint(cell);
     }
-    let mut parts = cell.rsplit([' ', 'T']).next()?.split(':');
+    let mut parts = cell.rsplit([' ', 'T']).next()?.split(['+', '-']).next()?.split(':');
     let seconds = parts.try_fold(0.0, |sum, part| Some(sum * 60.0 + hint(part)?))?;
     Some(seconds + before.map_or(0.0, |before| DAY_S * ((before - seconds) / DAY_S).round()))
 }

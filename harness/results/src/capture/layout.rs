@@ -2,9 +2,11 @@
 
 use std::path::Path;
 
+use super::advice::{KEEP_ONE_COLUMN, no_frame_time};
 use super::cells::hint;
+use super::clock::plain_clock;
 use super::not_frames::{SummaryFile, refuse_afterburner};
-use super::units::Unit;
+use super::units::{Unit, ends_in_seconds};
 use super::{some_of, unreal};
 use crate::ResultsError;
 use crate::sheet::{Header, possible_headers};
@@ -41,6 +43,8 @@ pub(super) struct Layout {
     pub family: Family,
     /// The frame time's column, as the file spells it.
     pub time: String,
+    /// Whether that is named like a running time. It is taken only where no column is named like a frame time.
+    pub is_clock: bool,
     /// A column to add to it.
     pub rest_of_time: Option<&'static str>,
     /// Absent if the name does not say.
@@ -50,15 +54,22 @@ pub(super) struct Layout {
 impl Contents {
     pub(super) fn of(path: &Path, text: &str) -> Result<Self, ResultsError> {
         // A title can look like a column's name, but the true header is wider, or as wide and lower.
-        let mut best: Option<(Header, Vec<Time>)> = None;
+        let mut best: Option<(Header, Vec<Time>, bool)> = None;
         let (mut summary, mut rows) = (None, 0);
         for line in possible_headers(text) {
             refuse_afterburner(path, &line)?;
             if let Some(header) = unreal::completed_header(&line, text) {
                 let (time, unit) = (unreal::FRAME_TIME.into(), Some(Unit::MILLISECONDS));
-                return Ok(Self::Frames(Layout { header, family: Family::Unreal, time, rest_of_time: None, unit }));
+                return Ok(Self::Frames(Layout {
+                    header,
+                    family: Family::Unreal,
+                    time,
+                    is_clock: false,
+                    rest_of_time: None,
+                    unit,
+                }));
             }
-            if let Some((header, times)) = &best
+            if let Some((header, times, _)) = &best
                 && header.delimiter == line.delimiter
                 && line.names.get(times[0].0).is_some_and(|cell| hint(cell).is_some())
             {
@@ -71,14 +82,20 @@ impl Contents {
                 summary = Some(file);
                 continue;
             }
-            let times = times_in(&line);
-            let is_better =
-                best.as_ref().is_none_or(|(best, _)| line.keys != best.keys && line.names.len() >= best.names.len());
+            let frame_times = times_in(&line);
+            let is_clock = frame_times.is_empty();
+            let times = if is_clock { clocks_in(&line) } else { frame_times };
+            let is_better = best.as_ref().is_none_or(|(best, _, best_is_clock)| match (is_clock, best_is_clock) {
+                // A note above the header may well have a cell `Time`.
+                (false, true) => true,
+                (true, false) => rows == 0 && line.line > best.line && line.names.len() > best.names.len(),
+                _ => line.keys != best.keys && line.names.len() >= best.names.len(),
+            });
             if !times.is_empty() && is_better {
-                (best, rows) = (Some((line, times)), 0);
+                (best, rows) = (Some((line, times, is_clock)), 0);
             }
         }
-        let Some((header, times)) = best else {
+        let Some((header, times, is_clock)) = best else {
             return summary.map(Self::Summary).ok_or_else(|| no_frame_time(path, text));
         };
         if ["scene", "method", "profile", "run"].iter().all(|column| header.has(column)) {
@@ -87,11 +104,12 @@ impl Contents {
         }
         let [(position, rest_of_time, unit)] = times[..] else {
             let names = some_of(times.iter().map(|(position, ..)| format!("`{}`", header.names[*position])));
-            let cause = format!("line {} has several columns that could be the frame time: {names}", header.line);
-            return Err(ResultsError::invalid(path, cause, "rename or remove all but one"));
+            let wanted = if is_clock { "running time" } else { "frame time" };
+            let cause = format!("line {} has several columns that could be the {wanted}: {names}", header.line);
+            return Err(ResultsError::invalid(path, cause, KEEP_ONE_COLUMN));
         };
         let family = if is_presentmon(&header) { Family::PresentMon } else { Family::Other };
-        Ok(Self::Frames(Layout { time: header.names[position].clone(), header, family, rest_of_time, unit }))
+        Ok(Self::Frames(Layout { time: header.names[position].clone(), header, family, is_clock, rest_of_time, unit }))
     }
 }
 
@@ -123,32 +141,23 @@ fn times_in(header: &Header) -> Vec<Time> {
     };
     let time = |(position, (key, name)): (usize, (&String, &String))| {
         // Without its punctuation `frame_time_s` is a plural, and `frames` is never a time.
-        let name = name.to_lowercase();
-        let before_s = name.trim_end_matches([')', ']']).strip_suffix('s');
-        let s_stands_alone = before_s.is_some_and(|rest| !rest.ends_with(char::is_alphanumeric));
         match key.as_str() {
-            "frametimes" if s_stands_alone => Some((position, None, Unit::named("s"))),
-            "frames" | "deltas" | "dts" if !s_stands_alone => None,
-            // A line split at the wrong delimiter, such as `frame;time_ms`.
-            _ if name.contains([';', '\t', '|']) || (name.contains(',') && header.names.len() == 1) => None,
+            _ if is_split_wrongly(name, header) => None,
+            "frametimes" if ends_in_seconds(name) => Some((position, None, Some(Unit::SECONDS))),
+            "frames" | "deltas" | "dts" if !ends_in_seconds(name) => None,
             key => Some((position, None, unit_of(key)?)),
         }
     };
     header.keys.iter().zip(&header.names).enumerate().filter_map(time).collect()
 }
 
-fn no_frame_time(path: &Path, text: &str) -> ResultsError {
-    let lines: Vec<Header> = possible_headers(text).collect();
-    let words = |line: &&Header| line.names.iter().filter(|name| name.starts_with(char::is_alphabetic)).count();
-    let cause = match lines.iter().rev().max_by_key(words) {
-        None if text.trim().is_empty() => "is empty".into(),
-        None => "has no header".into(),
-        Some(line) => {
-            let names = some_of(line.names.iter().map(|name| format!("`{name}`")));
-            format!("has no frame-time column; line {} has {names}", line.line)
-        }
-    };
-    let help = "give a capture with a row for each frame; in a plain CSV file, name the column `frame_ms`, \
-        `frame_time_us` or `frame_time_s`";
-    ResultsError::invalid(path, cause, help)
+/// The columns that are named like a running time.
+fn clocks_in(header: &Header) -> Vec<Time> {
+    let names = header.names.iter().enumerate().filter(|(_, name)| !is_split_wrongly(name, header));
+    names.filter_map(|(position, name)| Some((position, None, plain_clock(name)?))).collect()
+}
+
+/// Whether a name comes from a line that was split at the wrong delimiter, as `frame;time_ms` does.
+fn is_split_wrongly(name: &str, header: &Header) -> bool {
+    name.contains([';', '\t', '|']) || (name.contains(',') && header.names.len() == 1)
 }

@@ -1,18 +1,23 @@
 //! Frame-time captures that other tools made, as the runs of a result folder.
 
+mod advice;
 mod capframex;
 mod cells;
 mod clock;
 mod generation;
+mod impostors;
 mod layout;
 mod machine;
 mod not_frames;
 mod process;
+mod running_time;
+mod steps;
 mod stream;
 mod swap_chains;
 mod table;
 mod timestamps;
 mod units;
+mod unnamed_cells;
 mod unreal;
 
 use std::path::{Path, PathBuf};

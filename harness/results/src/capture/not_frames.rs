@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use super::advice::EVERY_FRAME;
 use crate::ResultsError;
 use crate::sheet::Header;
 
@@ -14,7 +15,12 @@ pub(super) struct SummaryFile {
     help: &'static str,
 }
 
-const SUMMARY_FILES: [SummaryFile; 4] = [
+const SUMMARY_FILES: [SummaryFile; 5] = [
+    SummaryFile {
+        tool: "FRAPS",
+        columns: &["Frames", "Min", "Max", "Avg"],
+        help: "import the `frametimes.csv` beside it",
+    },
     SummaryFile {
         tool: "MangoHud",
         columns: &["0.1% Min FPS"],
@@ -41,7 +47,7 @@ impl SummaryFile {
     /// Whether it has the name that each of these tools gives one.
     pub(super) fn is_named_like_one(path: &Path) -> bool {
         let stem = path.file_stem().unwrap_or_default().to_string_lossy().to_lowercase();
-        stem.ends_with("summary") || stem.ends_with("-stats")
+        ["summary", "-stats", "minmaxavg"].iter().any(|end| stem.ends_with(end))
     }
 
     pub(super) fn refusal(self, path: &Path) -> ResultsError {
@@ -59,7 +65,5 @@ pub(super) fn refuse_afterburner(path: &Path, line: &Header) -> Result<(), Resul
     }
     let cause = "is an MSI Afterburner log, which is sampled and not per frame: each row stands for a whole polling \
         period, and its `Frametime` is not that period's mean";
-    let help =
-        "capture every frame with PresentMon, CapFrameX or FrameView; renaming a column would give a wrong frame rate";
-    Err(ResultsError::invalid(path, cause, help))
+    Err(ResultsError::invalid(path, cause, EVERY_FRAME))
 }

@@ -6,7 +6,12 @@ pub(super) struct Present {
     /// Its line, or in JSON its place in the run.
     pub line: u64,
     /// The frame time, first in the file's unit and then in milliseconds. It is 0 where the row has none.
+    /// In a file of running times it is at first the clock's reading.
     pub time: f64,
+    /// Whether the cell of `time` held no number. A clock's reading can be a true 0.
+    pub is_blank: bool,
+    /// The frame's number, if the file counts them.
+    pub number: Option<u32>,
     /// In the unit of the file's clock.
     pub timestamp: Option<f64>,
     /// PresentMon's `MsBetweenAppStart`, or 0.
@@ -14,7 +19,7 @@ pub(super) struct Present {
     pub origin: Origin,
     /// How many images it put on the screen.
     pub displayed: u32,
-    /// The timestamps speak against its frame time.
+    /// The timestamps speak against its frame time, or that spans more than one frame.
     pub is_rejected: bool,
 }
 
@@ -29,7 +34,17 @@ pub(super) enum Origin {
 
 impl Present {
     pub(super) fn new(line: u64, time: f64, timestamp: Option<f64>) -> Self {
-        Self { line, time, timestamp, game_frame_ms: 0.0, origin: Origin::Rendered, displayed: 1, is_rejected: false }
+        Self {
+            line,
+            time,
+            is_blank: false,
+            number: None,
+            timestamp,
+            game_frame_ms: 0.0,
+            origin: Origin::Rendered,
+            displayed: 1,
+            is_rejected: false,
+        }
     }
 
     pub(super) fn is_timed(&self) -> bool {

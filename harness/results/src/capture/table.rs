@@ -3,14 +3,18 @@
 use std::collections::HashMap;
 use std::path::Path;
 
-use super::cells::{TimeCells, hint, is_not_available};
-use super::clock::{Clock, timestamp};
+use super::cells::{TimeCells, frame_number, hint, is_not_available};
+use super::clock::{Clock, plain_clock, timestamp};
 use super::layout::{Family, Layout};
 use super::machine::Machine;
-use super::stream::{Present, Stream};
-use super::{Capture, generation, process, swap_chains, timestamps, units, unreal};
+use super::running_time::RunningTime;
+use super::stream::{self, Present, Stream};
+use super::units::Unit;
+use super::unnamed_cells::UnnamedCells;
+use super::{Capture, generation, impostors, process, swap_chains, timestamps, units, unreal};
 use crate::ResultsError;
 use crate::sheet::{Row, key};
+use crate::stats::median;
 
 const TIME: usize = 0;
 const REST_OF_TIME: usize = 1;
@@ -21,6 +25,20 @@ const FRAME_TYPE: usize = 7;
 const MULTIPLIER: usize = 8;
 const GAME_FRAME: usize = 9;
 const DISPLAY_LATENCY: usize = 10;
+const FRAME_NUMBER: usize = 11;
+const FRAME_NUMBERS: [&str; 11] = [
+    "Frame",
+    "Frame #",
+    "FrameNumber",
+    "FrameNum",
+    "FrameNo",
+    "FrameNr",
+    "FrameIndex",
+    "FrameIdx",
+    "FrameId",
+    "FrameCount",
+    "FrameCounter",
+];
 /// Stands for a column that is not wanted.
 const NO_COLUMN: &str = "no column has this name";
 
@@ -33,7 +51,8 @@ const TOTALS: [&str; 12] =
 pub(super) fn read(path: &Path, text: &str, layout: &Layout, wanted: Option<&str>) -> Result<Capture, ResultsError> {
     let header = &layout.header;
     let is_presentmon = layout.family == Family::PresentMon;
-    let clock = Clock::find(header, &layout.time, is_presentmon).filter(|_| layout.family != Family::Unreal);
+    let clock = Clock::find(header, &layout.time, is_presentmon)
+        .filter(|_| layout.family != Family::Unreal && !layout.is_clock);
     let first_of = |names: &[&'static str]| names.iter().copied().find(|name| header.has(name)).unwrap_or(NO_COLUMN);
     let of_presentmon = |names: &[&'static str]| if is_presentmon { first_of(names) } else { NO_COLUMN };
     let columns = [
@@ -48,21 +67,43 @@ pub(super) fn read(path: &Path, text: &str, layout: &Layout, wanted: Option<&str
         of_presentmon(&["Frame Gen Multiplier"]),
         of_presentmon(&["MsBetweenAppStart"]),
         of_presentmon(&["MsUntilDisplayed", "DisplayLatency"]),
+        FRAME_NUMBERS.into_iter().find(|name| header.has_one(name)).unwrap_or(NO_COLUMN),
     ];
-    let mut rows = Rows::new(layout, Machine::above(header, text), columns[DISPLAY_LATENCY] != NO_COLUMN);
+    let mut rows = Rows::new(layout, text, columns[DISPLAY_LATENCY] != NO_COLUMN);
     header.for_each_row(path, text, &columns, |row| rows.add(row))?;
 
-    let Rows { streams, machine, seconds, times, mut notes, .. } = rows;
+    let Rows { streams, machine, seconds, rates, times, mut notes, .. } = rows;
     let chains = process::choose(path, streams, wanted, &mut notes)?;
     let process = Some(chains[0].process.clone()).filter(|name| !name.is_empty());
     let mut presents = swap_chains::join(chains, &mut notes);
-    let reading = units::Reading::new(&layout.time, times.unit, columns[FPS], seconds, &mut notes);
-    presents.iter_mut().for_each(|present| present.time *= reading.unit.ms);
-    reading.check_typical(path, &presents, header.has("SwapChainAddress"))?;
+    let (column, is_plain) = (layout.time.as_str(), layout.family == Family::Other);
+    let is_running_time = layout.is_clock || impostors::is_running_time(&presents, times.unit, &mut notes);
+    if is_running_time {
+        if !layout.is_clock {
+            notes.push(format!("`{column}` only ever rises, so it was read as a running time"));
+        }
+        let running_time = RunningTime {
+            path,
+            column,
+            unit: times.unit,
+            logged_fps: median(rates),
+            is_per_frame: header.has("SwapChainAddress"),
+            has_other_columns: header.names.iter().filter(|name| !name.is_empty()).count() > 1,
+        };
+        presents = running_time.frames(&presents, &mut notes)?;
+    } else {
+        let reading = units::Reading::new(column, times.unit, columns[FPS], seconds, &mut notes);
+        presents.iter_mut().for_each(|present| present.time *= reading.unit.ms);
+        reading.check_typical(path, &presents, header.has("SwapChainAddress"))?;
+    }
+    if is_plain && !is_running_time {
+        impostors::check_not_fixed(path, column, &stream::times(&presents), &mut notes)?;
+        impostors::warn_of_samples(&presents, plain_clock(columns[TIMESTAMP]).flatten(), &mut notes);
+    }
     if columns[FRAME_TYPE] != NO_COLUMN {
         generation::merge_repeats(&mut presents, &mut notes);
     }
-    if let Some((clock, _)) = clock {
+    if let Some((clock, _)) = clock.filter(|_| !is_running_time) {
         timestamps::check(&mut presents, clock, "line", &mut notes);
     }
     let frames_ms = generation::rendered_frames(&presents, &mut notes);
@@ -79,8 +120,11 @@ struct Rows<'a> {
     count: usize,
     machine: Machine,
     times: TimeCells,
+    unnamed_cells: UnnamedCells<'a>,
     /// Frame time multiplied by `fps`: a second, in the file's unit.
     seconds: Vec<f64>,
+    /// The cells of `fps`.
+    rates: Vec<f64>,
     /// The last one that a row had.
     timestamp: Option<f64>,
     /// The cells in the row before.
@@ -89,16 +133,18 @@ struct Rows<'a> {
 }
 
 impl<'a> Rows<'a> {
-    fn new(layout: &'a Layout, machine: Machine, tracks_display: bool) -> Self {
+    fn new(layout: &'a Layout, text: &str, tracks_display: bool) -> Self {
         Self {
             layout,
             tracks_display,
             streams: Vec::new(),
             stream_of: HashMap::new(),
             count: 0,
-            machine,
+            machine: Machine::above(&layout.header, text),
             times: TimeCells::new(layout.unit),
+            unnamed_cells: UnnamedCells::new(&layout.header, text),
             seconds: Vec::new(),
+            rates: Vec::new(),
             timestamp: None,
             width: None,
             notes: Vec::new(),
@@ -119,15 +165,17 @@ impl<'a> Rows<'a> {
             );
         }
 
-        let mut time = self.times.read(row, TIME)?;
+        let mut time = self.read_time(row)?;
         if self.layout.rest_of_time.is_some() {
             time = time.zip(self.times.read(row, REST_OF_TIME)?).map(|(busy, wait)| busy + wait);
         }
         // A swap chain's first frame has none before it to be timed from.
-        let time = time.unwrap_or_default();
+        let (is_blank, time) = (time.is_none(), time.unwrap_or_default());
         let stamp = timestamp(row.cell(TIMESTAMP), self.timestamp);
         self.timestamp = stamp.or(self.timestamp);
-        self.seconds.extend(hint(row.cell(FPS)).map(|fps| fps * time).filter(|second| *second > 0.0));
+        let fps = hint(row.cell(FPS)).filter(|fps| *fps > 0.0);
+        self.rates.extend(fps);
+        self.seconds.extend(fps.map(|fps| fps * time).filter(|second| *second > 0.0));
         let is_dropped = self.tracks_display && {
             let latency = row.cell(DISPLAY_LATENCY);
             is_not_available(latency) || hint(latency) == Some(0.0)
@@ -137,12 +185,24 @@ impl<'a> Rows<'a> {
             self.streams.len() - 1
         });
         self.streams[index].push(Present {
+            is_blank,
+            number: frame_number(row.cell(FRAME_NUMBER)),
             game_frame_ms: hint(row.cell(GAME_FRAME)).unwrap_or_default(),
             origin: generation::origin(row.cell(FRAME_TYPE), hint(row.cell(MULTIPLIER))),
             displayed: u32::from(!is_dropped),
             ..Present::new(row.line, time, stamp)
         });
         Ok(())
+    }
+
+    /// A running time can also be a time of day.
+    fn read_time(&mut self, row: &Row) -> Result<Option<f64>, ResultsError> {
+        if !(self.layout.is_clock && row.cell(TIME).contains(':')) {
+            return self.times.read(row, TIME);
+        }
+        self.times.unit = Some(Unit::SECONDS);
+        self.timestamp = timestamp(row.cell(TIME), self.timestamp);
+        self.timestamp.map(Some).ok_or_else(|| row.wrong(TIME, "a time of day, such as 13:05:59.125"))
     }
 
     /// False of comments, units, footers and a cut line. A row whose cells may be misplaced is an error.
@@ -179,10 +239,9 @@ impl<'a> Rows<'a> {
         // Hardware names, telemetry and Unreal's new statistics can spill past the header. That is harmless if
         // nothing before them has moved.
         let is_in_place =
-            || is_unreal || (row.cell(STREAM[2]).to_lowercase().starts_with("0x") && row.cell(TIME).contains('.'));
-        if cells.iter().skip(names.len()).any(|cell| !cell.trim().is_empty()) && !is_in_place() {
-            let cause = format!("the row has {} cells, and the header {}", cells.len(), names.len());
-            return Err(row.refuse(cause, "name every column; with decimal commas, save the file with semicolons"));
+            is_unreal || (row.cell(STREAM[2]).to_lowercase().starts_with("0x") && row.cell(TIME).contains('.'));
+        if !is_in_place {
+            self.unnamed_cells.check(row, TIME)?;
         }
         Ok(true)
     }

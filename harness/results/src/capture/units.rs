@@ -13,8 +13,9 @@ const LIKELY_MS: (f64, f64) = (0.04, 5000.0);
 const LIKELY_ASSUMED_MS: (f64, f64) = (0.25, 1000.0);
 /// The usual frame time multiplied by its frame rate is a second. Smoothing does not make it longer than this.
 const MAX_SECOND_MS: f64 = 1100.0;
-const UNIT_HELP: &str =
-    "name the column for its unit (`frame_ms`, `frame_time_us` or `frame_time_s`), and write no thousands separators";
+const UNIT_HELP: &str = "if a spreadsheet saved this file, import the original, because decimal marks may have been \
+    lost. If not, name the column for the unit that its tool wrote: `frame_ms`, `frame_time_us` or `frame_time_s`. \
+    A frame rate and a counter's ticks are none of these";
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(super) struct Unit {
@@ -24,12 +25,17 @@ pub(super) struct Unit {
 
 impl Unit {
     pub(super) const MILLISECONDS: Self = Self { ms: 1.0, name: "milliseconds" };
+    pub(super) const SECONDS: Self = Self { ms: 1e3, name: "seconds" };
     const ALL: [(Self, [&'static str; 3]); 4] = [
         (Self::MILLISECONDS, ["ms", "msec", "millis"]),
         (Self { ms: 1e-3, name: "microseconds" }, ["us", "usec", "micros"]),
         (Self { ms: 1e-6, name: "nanoseconds" }, ["ns", "nsec", "nanos"]),
-        (Self { ms: 1e3, name: "seconds" }, ["s", "sec", "secs"]),
+        (Self::SECONDS, ["s", "sec", "secs"]),
     ];
+
+    pub(super) fn all() -> impl Iterator<Item = Self> {
+        Self::ALL.into_iter().map(|(unit, _)| unit)
+    }
 
     /// The unit that a word spells, such as the end of a column's name.
     pub(super) fn named(word: &str) -> Option<Self> {
@@ -39,8 +45,15 @@ impl Unit {
 
     /// The unit of which about this many make a second. A logged frame rate may be smoothed, so this is loose.
     fn with_second(count: f64) -> Option<Self> {
-        Self::ALL.iter().map(|(unit, _)| *unit).find(|unit| (200.0..5000.0).contains(&(count * unit.ms)))
+        Self::all().find(|unit| (200.0..5000.0).contains(&(count * unit.ms)))
     }
+}
+
+/// Whether a name's last `s` stands alone or starts a word, as in `time_s` or `timeS`, and is not a plural's.
+pub(super) fn ends_in_seconds(name: &str) -> bool {
+    let name = name.trim_end_matches([')', ']']);
+    let stands_alone = name.strip_suffix(['s', 'S']).is_some_and(|rest| !rest.ends_with(char::is_alphanumeric));
+    stands_alone || name.strip_suffix('S').is_some_and(|rest| rest.ends_with(char::is_lowercase))
 }
 
 /// The unit in which a column is read.

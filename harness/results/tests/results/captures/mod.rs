@@ -1,7 +1,9 @@
 mod generation;
+mod running_times;
 mod swap_chains;
 mod timestamps;
 mod tools;
+mod unnamed_columns;
 
 use std::fs;
 
@@ -43,6 +45,13 @@ fn frames_and_warnings(text: &str) -> (Vec<f64>, String) {
     (runs_ms(&results).remove(0), results.manifest.warnings[1..].join("\n"))
 }
 
+/// Checks that a file is refused, and that the error has these words.
+#[track_caller]
+fn assert_refused(text: &str, expected: &str) {
+    let error = import(&[text], None).map(|(results, _)| runs_ms(&results)).expect_err(text);
+    assert!(error.contains(expected), "{error}\n{text}");
+}
+
 /// Frame times around a usual one. They are eighths of a millisecond, so that their sums are exact.
 fn jittered(count: usize, usual_ms: f64) -> Vec<f64> {
     (0..count).map(|frame| usual_ms + (frame * 5 % 7) as f64 / 8.0).collect()
@@ -78,6 +87,7 @@ fn every_format_gives_the_same_frames() {
         "frame;frametime\n;(µs)\n1;10000\n2;20500\n3;30000\n",
         "frametime\n10 ms\n20500µs\n0.03 s\n",
         "frametime\n10\n20.5\n30\n",
+        "frame,frame_ms,frame\n1,10,1\n2,20.5,2\n3,30,3\n",
         "Frame times\nframe_ms\n10\n20.5\n30\n",
         "frames,Frame Time (µs)\n1,10000\n2,20500\n3,30000\n",
         "frame\tframe_time_s\r1\t0.01\r2\t0.0205\r3\t0.03\r",
@@ -128,8 +138,7 @@ fn what_could_be_misread_is_refused_with_its_cause() {
         ("0.1% Min FPS,Average FPS,Average Frame Time\n1,2,3\n", "MangoHud's summary"),
         ("{\"Runs\": [{\"CaptureData\": {\"MsBetweenPresents\": [1,", "not a whole CapFrameX session"),
     ] {
-        let error = import(&[text], None).unwrap_err();
-        assert!(error.contains(expected), "{error}");
+        assert_refused(text, expected);
     }
 }
 

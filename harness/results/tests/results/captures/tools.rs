@@ -54,6 +54,7 @@ fn a_summary_is_skipped_among_captures_and_refused_alone() {
     for (tool, summary) in [
         ("MangoHud", "0.1% Min FPS,1% Min FPS,Average FPS,Average Frame Time\n30,40,60,16.7\n"),
         ("FrameView", "TimeStamp,Application,Log Name,Avg FPS,Frame Time,Time (ms)\n1,a.exe,a_Log.csv,60,16.7,9000\n"),
+        ("FRAPS", "Frames, Time (ms), Min, Max, Avg\n  3600,  60000,  41,  72, 60.000\n"),
         ("OCAT", "File,Application Name,Average FPS (Application)\nOCAT-a.csv,a.exe,60\n"),
     ] {
         let (results, _) = import(&[summary, "frame_ms\n10\n", summary, "frame_ms\n20\n"], None).unwrap();
