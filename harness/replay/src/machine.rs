@@ -26,6 +26,7 @@ pub fn this_build() -> Build {
         target: env!("SHATTERBENCH_TARGET").into(),
         optimisation: env!("SHATTERBENCH_OPT_LEVEL").into(),
         debug_assertions: cfg!(debug_assertions),
+        code: Some(env!("SHATTERBENCH_CODE").to_owned()).filter(|code| !code.is_empty()),
     }
 }
 

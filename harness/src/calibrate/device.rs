@@ -45,6 +45,15 @@ impl Device {
         if let Some((_, cause)) = faults.iter().find(|(is_so, _)| *is_so) {
             return Err(refusal(folder, cause));
         }
+        if let (Some(there), Some(here)) = (&manifest.build.code, this_build().code)
+            && *there != here
+        {
+            let cause = format!(
+                "other code measured it ({there:.16}, and this program is {here}), and that change would be taken for \
+                 the device's speed"
+            );
+            return Err(anyhow!("{}\n  Or calibrate with the version that made the folder.", refusal(folder, &cause)));
+        }
         let real = results.cases.iter().map(|case| &case.profile).filter(|profile| !profile.is_emulated());
         let profile = real.min_by_key(|profile| profile.name != "native").cloned();
         let profile = profile.ok_or_else(|| refusal(folder, "its times are emulated, and not the device's own"))?;

@@ -3,10 +3,8 @@
 mod device;
 
 use anyhow::{Context, Result, anyhow};
-use shatterbench_results::calibration::Fit;
-use shatterbench_results::{
-    CalibrationRecord, Case, DifferenceKind, EventKind, ProfileRecord, Renderer, Results, SlowdownRecord,
-};
+use shatterbench_results::calibration::{Fit, doubts, other_work};
+use shatterbench_results::{CalibrationRecord, Case, ProfileRecord, Renderer, Results, SlowdownRecord};
 use shatterbench_scene::{Profile, Source, load_profile};
 
 pub(crate) use device::Device;
@@ -18,8 +16,8 @@ use crate::workload::convert;
 pub(crate) fn fitted_profile(device: &Device, here: &Results, name: &str) -> Result<(ProfileRecord, Vec<String>)> {
     let on_device = |case: &Case| device.cases().find(|other| other.id == case.id);
     let pairs: Vec<(&Case, &Case)> = here.cases.iter().filter_map(|case| Some((case, on_device(case)?))).collect();
-    if let Some((case, _)) = pairs.iter().find(|(here, device)| first_break(here) != first_break(device)) {
-        return Err(device.refusal(&format!("{} did other work there than it does here", case.id)));
+    if let Some(cause) = other_work(&pairs) {
+        return Err(device.refusal(&cause));
     }
     let fit = Fit::of(&pairs).with_context(|| device.refusal("it has too few frames to leave some out of the fit"))?;
 
@@ -51,15 +49,6 @@ pub(crate) fn fitted_profile(device: &Device, here: &Results, name: &str) -> Res
     let mut warnings = machine_disturbances(&here.manifest);
     let there = [machine_disturbances(&device.results.manifest), device.results.manifest.missing_lines()].concat();
     warnings.extend(there.iter().map(|line| format!("On the device: {line}")));
-    let differences = device.results.manifest.differences(&here.manifest);
-    let of_code = differences.iter().filter(|it| matches!(it.kind, DifferenceKind::Version | DifferenceKind::Build));
-    warnings.extend(of_code.map(|difference| {
-        format!("The device and this machine differ in {difference}, so a change of code is in the factors too.")
-    }));
+    warnings.extend(doubts(&here.manifest, &device.results.manifest, &pairs));
     Ok((profile, warnings))
-}
-
-/// Its frame and its pieces. What follows may differ with the processor's rounding.
-fn first_break(case: &Case) -> Option<(u32, Option<u32>)> {
-    case.events().iter().find(|event| event.kind == EventKind::Break).map(|event| (event.frame, event.pieces))
 }

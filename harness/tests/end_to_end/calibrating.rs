@@ -54,7 +54,17 @@ pub(crate) fn a_scenes_files_have_to_be_the_devices() {
     assert_contains(&exits(2, calibrate("nowhere")).stderr, "--files");
     scratch.write("changed/rock.obj", &TETRAHEDRON.replace("v 1 0 0", "v 2 0 0"));
     assert_contains(&exits(2, calibrate("changed")).stderr, "not those that the device had");
-    assert_contains(&exits(0, calibrate("art")).stdout, "on frames left out of the fit");
+    let printed = exits(0, calibrate("art"));
+    assert_contains(&printed.stdout, "on frames left out of the fit");
+    assert!(!printed.stderr.contains("which code"), "{}", printed.stderr);
+}
+
+pub(crate) fn a_folder_that_does_not_record_its_code_serves_with_a_warning() {
+    let scratch = Scratch::new();
+    exits(0, scratch.shatterbench(&format!("{BRIEF} --runs 3 --profile native --method voronoi")));
+    edit(&scratch, "out", |run| drop(run["build"].as_object_mut().unwrap().remove("code").unwrap()));
+    let warnings = exits(0, scratch.shatterbench("calibrate out --runs 1 --renderer none --out deck.toml")).stderr;
+    assert_contains(&warnings, "does not record which code it measured");
 }
 
 pub(crate) fn a_folder_that_cannot_serve_is_refused_with_the_command_to_run() {
@@ -75,6 +85,7 @@ pub(crate) fn a_folder_that_cannot_serve_is_refused_with_the_command_to_run() {
         ("/lockstep", json!(true), "one side of a gate"),
         ("/renderer", json!("software"), "software rasteriser"),
         ("/build/optimisation", json!("0"), "unoptimised"),
+        ("/build/code", json!("0123456789abcdef"), "other code measured it"),
         ("/profiles/0/slowdown/render", json!(8), "emulated"),
         ("/profiles/0/msaa", json!(3), "cannot replay its profile"),
         ("/scenes/0/duration_s", json!(-1), "cannot replay its scene"),

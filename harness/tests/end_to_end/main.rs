@@ -66,6 +66,7 @@ fn main() -> ExitCode {
         commands::a_fall_back_to_none_says_why,
         calibrating::a_devices_factor_is_found_and_every_report_repeats_the_error,
         calibrating::a_scenes_files_have_to_be_the_devices,
+        calibrating::a_folder_that_does_not_record_its_code_serves_with_a_warning,
         calibrating::a_folder_that_cannot_serve_is_refused_with_the_command_to_run,
         commands::check_and_list_know_the_built_ins,
         commands::bad_input_is_refused_before_anything_runs,

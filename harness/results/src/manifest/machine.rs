@@ -76,6 +76,10 @@ pub struct Build {
     pub optimisation: String,
     /// Whether debug assertions were on.
     pub debug_assertions: bool,
+    /// A fingerprint of the sources of the crates that a timed frame runs; absent if the build did not record one.
+    /// It is no [`Difference`](crate::Difference), because most folders are set side by side to compare two codes.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub code: Option<String>,
 }
 
 impl Build {

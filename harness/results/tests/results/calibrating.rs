@@ -1,5 +1,5 @@
-use shatterbench_results::calibration::Fit;
-use shatterbench_results::{Case, Phase, Results, Run, SlowdownRecord};
+use shatterbench_results::calibration::{Fit, doubts, other_work};
+use shatterbench_results::{Adapter, Case, Manifest, Phase, Renderer, Results, Run, SlowdownRecord};
 
 use crate::{manifest, run_id, run_of};
 
@@ -47,4 +47,33 @@ fn a_gpu_gets_a_factor_only_if_both_machines_measured_one() {
     let (both, alone) = (fit(with_gpu), fit(|_| ()));
     assert!((both.slowdown.gpu.unwrap() - 2.0).abs() < 1e-9 && both.unmodelled_gpu_percent.is_none());
     assert_eq!((alone.slowdown.gpu, alone.unmodelled_gpu_percent), (None, Some(50.0)));
+}
+
+fn measured_by(code: Option<&str>, renderer: Renderer, features: &[&str]) -> Manifest {
+    let adapter = Adapter { features: features.iter().map(|name| name.to_string()).collect(), ..Adapter::default() };
+    let mut manifest = Manifest { renderer, adapter: Some(adapter), ..manifest(None) };
+    manifest.build.code = code.map(String::from);
+    manifest
+}
+
+#[test]
+fn unknown_code_and_other_features_of_renderer_none_are_warned_of() {
+    let here = measured_by(Some("a"), Renderer::None, &["IMMEDIATES"]);
+    let said_of = |device: Manifest| doubts(&here, &device, &[]).concat();
+    assert_eq!(said_of(here.clone()), "");
+    assert_eq!(said_of(measured_by(Some("a"), Renderer::Gpu, &[])), "");
+    assert!(said_of(measured_by(None, Renderer::Gpu, &[])).starts_with("The device's folder does not record"));
+    assert!(said_of(measured_by(Some("a"), Renderer::None, &[])).starts_with("Renderer none had other features"));
+}
+
+#[test]
+fn another_first_break_is_other_work_and_other_later_ones_are_warned_of() {
+    let here = case("a", evenly(1.0), |_| ());
+    let first = case("a", evenly(1.0), |run| run.events[0].pieces = Some(16));
+    let later = case("a", evenly(1.0), |run| run.events.push(run.events[0].clone()));
+    assert!(other_work(&[(&here, &first)]).is_some() && other_work(&[(&here, &later)]).is_none());
+    let manifest = measured_by(Some("a"), Renderer::None, &[]);
+    let said_of = |device| doubts(&manifest, &manifest, &[(&here, device)]).concat();
+    assert_eq!(said_of(&first), "");
+    assert!(said_of(&later).contains("made 30 pieces on the device and 15 here"));
 }

@@ -77,3 +77,13 @@ fn another_runner_of_one_type_is_a_difference_but_can_be_compared() {
     assert_eq!((lines(&before, &same).len(), lines(&before, &larger)), (0, vec!["memory: 16 GB > 32 GB".to_owned()]));
     assert_eq!(unlike_conditions(&before, &larger), [""; 0]);
 }
+
+#[test]
+fn other_code_is_what_a_comparison_is_for_and_so_no_difference() {
+    let [before, after] = ["a", "b"].map(|code| {
+        let mut manifest = manifest(None);
+        manifest.build.code = Some(code.into());
+        manifest
+    });
+    assert_eq!(lines(&before, &after), [""; 0]);
+}

@@ -1,5 +1,9 @@
 //! Fits a factor for each phase to a device's results, and cross-validates them.
 
+mod same_work;
+
+pub use same_work::{doubts, other_work};
+
 use crate::stats::median;
 use crate::{Case, EventKind, Frame, Phase, SlowdownRecord};
 
