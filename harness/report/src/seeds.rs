@@ -10,7 +10,7 @@ use crate::html::parts::{caveats, document, section, table};
 use crate::model::{distinct, labelled_caveats, profile_title, scope};
 use crate::plain::{NO_RESULTS, for_terminal, markdown_bullets, markdown_table, text_caveats, text_table};
 use crate::table::Table;
-use crate::verdicts::{emulation_note, label, target, unmeasured_note, verb};
+use crate::verdicts::{DISTURBED_NOTE, emulation_note, label, target, unmeasured_note, verb};
 use crate::words::{estimate, list, number};
 
 const TITLE: &str = "What destruction costs, with the worst seed";
@@ -71,6 +71,7 @@ impl SeedsReport<'_> {
         let (measured, planned) = (standings.len(), self.0.planned.len());
         let evidence = match worst.outcome() {
             Outcome::Unmeasured => unmeasured_note(&worst.id.method),
+            Outcome::Disturbed => DISTURBED_NOTE.into(),
             _ => format!(
                 "The worst is seed {}, with a worst frame of {} ms.",
                 worst.seed,

@@ -23,6 +23,7 @@ pub(crate) fn label(outcome: Outcome) -> &'static str {
     match outcome {
         Outcome::Holds => "✓ holds",
         Outcome::Borderline => "? borderline",
+        Outcome::Disturbed => "? disturbed",
         Outcome::Misses => "✗ misses",
         Outcome::Unmeasured => "– not measured",
     }
@@ -82,7 +83,7 @@ pub(crate) fn verb(outcome: Outcome) -> &'static str {
         Outcome::Holds => "holds",
         Outcome::Borderline => "is borderline for",
         Outcome::Misses => "misses",
-        Outcome::Unmeasured => "has no verdict for",
+        Outcome::Disturbed | Outcome::Unmeasured => "has no verdict for",
     }
 }
 
@@ -91,6 +92,7 @@ pub(crate) fn sentence(panel: &Panel) -> Sentence {
     let plurals = [
         (Outcome::Holds, "hold"),
         (Outcome::Borderline, "are borderline for"),
+        (Outcome::Disturbed, "have no verdict for"),
         (Outcome::Misses, "miss"),
         (Outcome::Unmeasured, "have no verdict for"),
     ];
@@ -102,6 +104,8 @@ pub(crate) fn sentence(panel: &Panel) -> Sentence {
     let verdict = format!("{} ({}).", clauses.collect::<Vec<_>>().join("; "), panel.scope());
 
     let mut cautions: Vec<String> = panel.summaries.iter().filter_map(headroom_note).collect();
+    let disturbed = methods_where(panel, |verdict| verdict.outcome() == Outcome::Disturbed);
+    cautions.extend((!disturbed.is_empty()).then(|| DISTURBED_NOTE.into()));
     let unmeasured = panel.summaries.iter().filter(|summary| summary.case.is_unmeasured());
     cautions.extend(unmeasured.map(|summary| unmeasured_note(&summary.case.id.method)));
     for (limit, side) in [(Limit::Cpu, "CPU"), (Limit::Gpu, "wait for the device")] {
@@ -114,7 +118,11 @@ pub(crate) fn sentence(panel: &Panel) -> Sentence {
     Sentence { subject: panel.title(), verdict, caution: cautions.join(" ") }
 }
 
-/// Goes wherever a method has no verdict.
+/// Goes wherever a busy machine has kept a method from its verdict.
+pub(crate) const DISTURBED_NOTE: &str =
+    "The machine was busy, which may be why frames were slow. Measure again when it is idle.";
+
+/// Goes wherever a method has no verdict because nothing was drawn.
 pub(crate) fn unmeasured_note(method: &str) -> String {
     format!("The cost of {method} lies on the GPU and was not measured.")
 }

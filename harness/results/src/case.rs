@@ -1,7 +1,8 @@
 use std::borrow::Cow;
 
+use crate::records::slowest_frame;
 use crate::stats::median;
-use crate::{CaseId, Event, Frame, MethodRecord, ProfileRecord, Run};
+use crate::{BusyLimit, CaseId, Event, Frame, MethodRecord, ProfileRecord, Run};
 
 /// The runs of one scene, method and profile: at least one.
 #[derive(Debug, Clone, PartialEq)]
@@ -15,6 +16,7 @@ pub struct Case {
     /// Whether it is deterministic: frame N does the same work in every run. Captures and a game's runs are
     /// not, and may differ in length.
     pub repeats: bool,
+    pub(crate) busy_limit: BusyLimit,
     pub(crate) runs: Vec<Run>,
 }
 
@@ -32,6 +34,21 @@ impl Case {
     /// Whether its method's cost lies on the GPU, and nothing was drawn. Its times then say nothing of that cost.
     pub fn is_unmeasured(&self) -> bool {
         self.method.works_on_gpu && self.across_runs(0, |frame| frame.phase_ms(crate::Phase::Gpu)).is_empty()
+    }
+
+    /// Whether the machine was busy in so many of its runs that their times may be too long.
+    pub fn is_disturbed(&self) -> bool {
+        self.busy_limit.spoils(self.runs.iter().map(|run| &run.facts))
+    }
+
+    /// The number of the median timeline's slowest frame. Only a case that repeats has such a timeline.
+    pub fn worst_frame(&self) -> usize {
+        slowest_frame(&self.median_timeline())
+    }
+
+    /// The pieces that all the breaks of a run made, counting those that broke again.
+    pub fn pieces_made(&self) -> u64 {
+        self.events().iter().filter_map(|event| event.pieces).map(u64::from).sum()
     }
 
     /// The frame whose script phase first spawns pieces.

@@ -93,3 +93,18 @@ pub(crate) fn read_text(path: &Path) -> Result<String, ResultsError> {
 pub(crate) fn parse_json<T: DeserializeOwned>(path: &Path, text: &str) -> Result<T, ResultsError> {
     serde_json::from_str(text).map_err(|error| ResultsError::damaged(path, None, error.to_string()))
 }
+
+/// The fewest last parts of the paths that tell different folders apart.
+pub(crate) fn short_names(folders: &[PathBuf]) -> Vec<String> {
+    let parts_of = |folder: &PathBuf| -> Vec<String> {
+        let whole = std::path::absolute(folder).unwrap_or(folder.clone());
+        whole.iter().map(|part| part.to_string_lossy().into()).collect()
+    };
+    let paths: Vec<Vec<String>> = folders.iter().map(parts_of).collect();
+    let names = |kept: usize| -> Vec<String> {
+        paths.iter().map(|parts| parts[parts.len().saturating_sub(kept)..].join("/")).collect()
+    };
+    let count = |names: &[String]| names.iter().collect::<std::collections::HashSet<_>>().len();
+    let different = count(&names(usize::MAX));
+    (1..).map(names).find(|names| count(names) == different).unwrap_or_default()
+}

@@ -2,7 +2,6 @@
 //!
 //! An internal crate of shatterbench. The folder's format is stable; these items are not.
 
-mod added;
 mod breakables;
 pub mod calibration;
 pub mod capacity;
@@ -14,10 +13,12 @@ mod conditions;
 pub mod costs;
 mod csv_file;
 mod difference;
+mod disturbance;
 mod emulation;
 mod error;
 mod folder;
 mod frame_cost;
+mod held_out;
 mod looks;
 mod manifest;
 mod media;
@@ -45,6 +46,7 @@ pub use capture::{Import, ImportOptions};
 pub use case::Case;
 pub use clips::StoredClip;
 pub use difference::{Difference, DifferenceKind};
+pub use disturbance::BusyLimit;
 pub use emulation::BackgroundJob;
 pub use error::ResultsError;
 pub use folder::{claim_folder, claim_numbered_folder, replace_file};

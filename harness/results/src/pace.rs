@@ -14,6 +14,8 @@ const YARDSTICK_FRAMES: usize = 3;
 const PACE_EXPONENT: f64 = 0.9;
 /// How sure it has to be that two methods' paces differ. A false alarm costs a job its sharp interval.
 const UNLIKE_PACE_CONFIDENCE: f64 = 0.99;
+/// How much of a run's own time may lie between the impact and a frame for the pace to apply to that frame.
+const PACE_REACH_MS: f64 = 250.0;
 /// The device has a speed of its own.
 pub(crate) const CPU_PHASES: [Phase; 4] = [Phase::Script, Phase::Physics, Phase::Render, Phase::Other];
 
@@ -40,6 +42,14 @@ pub(crate) fn paces(case: &Case, baseline: &Case) -> Option<[Vec<f64>; 2]> {
     let paces = over(impact.saturating_sub(YARDSTICK_FRAMES)..impact, pace, fastest)?;
     // A method that slows every phase would cancel its own cost, and too few runs cannot rule that out.
     are_alike(&paces, UNLIKE_PACE_CONFIDENCE).then_some(paces)
+}
+
+/// Whether a frame runs so close to the impact that the machine still has the same pace.
+pub(crate) fn is_within_reach(case: &Case, frame: usize) -> bool {
+    case.impact_frame().is_some_and(|impact| {
+        let between = &case.median_timeline()[impact.min(frame)..impact.max(frame)];
+        between.iter().map(|frame| frame.raw_frame_ms.unwrap_or(frame.frame_ms)).sum::<f64>() <= PACE_REACH_MS
+    })
 }
 
 fn quotient(own_ms: f64, usual_ms: f64) -> Option<f64> {

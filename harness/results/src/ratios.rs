@@ -3,7 +3,8 @@
 use std::path::Path;
 
 use crate::folder::{RATIOS, write_csv};
-use crate::pace::{CPU_PHASES, paces};
+use crate::held_out::held_out_worst_frames;
+use crate::pace::{CPU_PHASES, is_within_reach, paces};
 use crate::sheet::{number_cell, text_cell};
 use crate::stats::{CONFIDENCE, Estimate, median, ratio_estimate};
 use crate::{Case, Frame, Phase, ResultsError, Run};
@@ -14,6 +15,8 @@ const SHARP_SHARE: f64 = 0.08;
 /// What a ratio is of.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Figure {
+    /// Each method's own worst frame.
+    WorstFrame,
     /// The whole impact frame.
     ImpactFrame,
     /// Its script phase.
@@ -24,7 +27,9 @@ pub enum Figure {
     ImpactRender,
     /// The median frame before it.
     QuietFrame,
-    /// The impact frame, with no adjustment for the machine's pace.
+    /// The worst frame, with no adjustment for the machine's pace.
+    WorstFrameUnadjusted,
+    /// The impact frame, likewise.
     ImpactFrameUnadjusted,
     /// The quiet frame, likewise.
     QuietFrameUnadjusted,
@@ -32,12 +37,14 @@ pub enum Figure {
 
 impl Figure {
     /// Every figure, in the order of ratios.csv.
-    pub const ALL: [Self; 7] = [
+    pub const ALL: [Self; 9] = [
+        Self::WorstFrame,
         Self::ImpactFrame,
         Self::ImpactScript,
         Self::ImpactPhysics,
         Self::ImpactRender,
         Self::QuietFrame,
+        Self::WorstFrameUnadjusted,
         Self::ImpactFrameUnadjusted,
         Self::QuietFrameUnadjusted,
     ];
@@ -45,6 +52,8 @@ impl Figure {
     /// Its name in ratios.csv.
     pub fn name(self) -> &'static str {
         match self {
+            Self::WorstFrame => "worst_frame",
+            Self::WorstFrameUnadjusted => "worst_frame_unadjusted",
             Self::ImpactFrame => "impact_frame",
             Self::ImpactScript => "impact_script",
             Self::ImpactPhysics => "impact_physics",
@@ -56,6 +65,9 @@ impl Figure {
     }
 }
 
+/// The number of one frame for each run: of the numerator, and of the denominator.
+type ChosenFrames = [Vec<usize>; 2];
+
 /// One method against its baseline, in one scene and under one profile. docs/measuring.md gives the method.
 #[derive(Debug, Clone)]
 pub struct Ratios<'a> {
@@ -65,6 +77,8 @@ pub struct Ratios<'a> {
     pub baseline: &'a Case,
     /// The pace of each run of the two. Absent if their quiet frames cannot serve as one yardstick.
     paces: Option<[Vec<f64>; 2]>,
+    /// The worst frame of each of the two.
+    worst_frames: [usize; 2],
 }
 
 impl<'a> Ratios<'a> {
@@ -84,7 +98,7 @@ impl<'a> Ratios<'a> {
     }
 
     fn of(case: &'a Case, baseline: &'a Case) -> Self {
-        Self { case, baseline, paces: paces(case, baseline) }
+        Self { case, baseline, paces: paces(case, baseline), worst_frames: [case, baseline].map(Case::worst_frame) }
     }
 
     /// Whether each run's times are divided by the machine's pace.
@@ -92,10 +106,25 @@ impl<'a> Ratios<'a> {
         self.paces.is_some()
     }
 
-    /// Whether both ends of the impact frame's interval are within 8% of its ratio.
+    /// Whether the worst frames are divided by that pace too, which is measured just before the impact.
+    pub fn is_worst_frame_adjusted(&self) -> bool {
+        let mut sides = self.sides().into_iter().zip(self.worst_frames);
+        self.is_adjusted() && sides.all(|(case, frame)| is_within_reach(case, frame))
+    }
+
+    /// Whether the first break is the worst frame under both methods, so that the two ratios are one.
+    pub fn is_impact_the_worst(&self) -> bool {
+        self.sides().map(Case::impact_frame) == self.worst_frames.map(Some)
+    }
+
+    fn sides(&self) -> [&'a Case; 2] {
+        [self.case, self.baseline]
+    }
+
+    /// Whether both ends of the worst frame's interval are within 8% of its ratio.
     pub fn is_sharp(&self) -> bool {
         let is_near = |ratio: f64, end: f64| (end / ratio - 1.0).abs() <= SHARP_SHARE;
-        let ends = self.get(Figure::ImpactFrame).and_then(|ratio| Some((ratio.value, ratio.interval?)));
+        let ends = self.get(Figure::WorstFrame).and_then(|ratio| Some((ratio.value, ratio.interval?)));
         ends.is_some_and(|(ratio, (low, high))| is_near(ratio, low) && is_near(ratio, high))
     }
 
@@ -107,11 +136,13 @@ impl<'a> Ratios<'a> {
     /// Absent if either has no such figure.
     pub fn get(&self, figure: Figure) -> Option<Estimate> {
         match figure {
+            Figure::WorstFrame if self.is_worst_frame_adjusted() => self.of_worst_frames(),
+            Figure::WorstFrame | Figure::WorstFrameUnadjusted => self.unadjusted().of_worst_frames(),
             Figure::ImpactFrame => self.of_impact(&Phase::ALL),
             Figure::ImpactScript => self.of_impact(&[Phase::Script]),
             Figure::ImpactPhysics => self.of_impact(&[Phase::Physics]),
             Figure::ImpactRender => self.of_impact(&[Phase::Render]),
-            Figure::QuietFrame => self.estimate(quiet_ms),
+            Figure::QuietFrame => self.estimate(self.at_impact()?, quiet_ms),
             Figure::ImpactFrameUnadjusted => self.unadjusted().get(Figure::ImpactFrame),
             Figure::QuietFrameUnadjusted => self.unadjusted().get(Figure::QuietFrame),
         }
@@ -119,21 +150,41 @@ impl<'a> Ratios<'a> {
 
     /// The ratio of these phases together, in the impact frame.
     pub fn of_impact(&self, phases: &[Phase]) -> Option<Estimate> {
-        self.estimate(|run, impact, pace| Some(at_usual_pace(&run.frames[impact], phases, pace)))
+        self.of_frames(self.at_impact()?, phases)
+    }
+
+    /// The figure is that of the frames which the report names. Where many frames nearly tie, luck chose those, so the
+    /// interval also spans the cross-validated one.
+    fn of_worst_frames(&self) -> Option<Estimate> {
+        let named = self.of_frames(self.in_every_run(self.worst_frames), &Phase::ALL)?;
+        let held_out = self.of_frames(self.sides().map(|case| held_out_worst_frames(case, 0)), &Phase::ALL)?;
+        Some(named.spanning(held_out))
+    }
+
+    fn of_frames(&self, frames: ChosenFrames, phases: &[Phase]) -> Option<Estimate> {
+        self.estimate(frames, |run, frame, pace| Some(at_usual_pace(&run.frames[frame], phases, pace)))
+    }
+
+    fn at_impact(&self) -> Option<ChosenFrames> {
+        Some(self.in_every_run([self.case.impact_frame()?, self.baseline.impact_frame()?]))
+    }
+
+    fn in_every_run(&self, frames: [usize; 2]) -> ChosenFrames {
+        [0, 1].map(|side| vec![frames[side]; self.sides()[side].runs().len()])
     }
 
     fn unadjusted(&self) -> Self {
         Self { paces: None, ..*self }
     }
 
-    /// `figure` takes a run, the number of its impact frame, and its pace.
-    fn estimate(&self, figure: impl Fn(&Run, usize, f64) -> Option<f64>) -> Option<Estimate> {
-        let sample = |side: usize, case: &Case| {
+    /// `figure` takes a run, the number of its chosen frame, and its pace.
+    fn estimate(&self, frames: ChosenFrames, figure: impl Fn(&Run, usize, f64) -> Option<f64>) -> Option<Estimate> {
+        let sample = |side: usize| {
             let pace = |run: usize| self.paces.as_ref().map_or(1.0, |paces| paces[side][run]);
-            let runs = case.runs().iter().enumerate();
-            runs.map(|(index, run)| figure(run, case.impact_frame()?, pace(index))).collect::<Option<Vec<f64>>>()
+            let runs = self.sides()[side].runs().iter().enumerate();
+            runs.map(|(index, run)| figure(run, frames[side][index], pace(index))).collect::<Option<Vec<f64>>>()
         };
-        ratio_estimate(&sample(0, self.case)?, &sample(1, self.baseline)?, CONFIDENCE)
+        ratio_estimate(&sample(0)?, &sample(1)?, CONFIDENCE)
     }
 
     fn cells(&self, figure: Figure) -> Vec<String> {

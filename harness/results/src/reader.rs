@@ -1,14 +1,16 @@
 //! Reads a result folder, and checks its files against each other.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 
-use crate::folder::{EVENTS, FRAMES, MANIFEST, parse_json, read_text};
+use crate::folder::{EVENTS, FRAMES, MANIFEST, parse_json, read_text, short_names};
 use crate::rows::{EVENT_COLUMNS, FRAME_COLUMNS, read_event, read_frame, read_place};
 use crate::run_index::{Listed, RunIndex};
 use crate::sheet::{Row, for_each_row};
-use crate::{Case, FORMAT, FinishedRun, Frame, Manifest, Pictures, ResultsError, Run, RunId, Seeds, StoredClip, Trace};
+use crate::{
+    BusyLimit, Case, FORMAT, FinishedRun, Frame, Manifest, Pictures, ResultsError, Run, RunId, Seeds, StoredClip, Trace,
+};
 
 /// A result folder, read whole.
 #[derive(Debug, Clone, PartialEq)]
@@ -35,6 +37,19 @@ impl Results {
         let clips = crate::clips::read(folder, &mut manifest.warnings);
         let traces = crate::trace::read(folder, &mut manifest.warnings);
         Ok(Self { manifest, cases, pictures, clips, traces })
+    }
+
+    /// Reads folders that are to stand side by side. Those that share a label, as two jobs on one machine do, are
+    /// labelled with their folders' names instead.
+    pub fn read_side_by_side(folders: &[PathBuf]) -> Result<Vec<Self>, ResultsError> {
+        let mut all = folders.iter().map(|folder| Self::read(folder)).collect::<Result<Vec<_>, _>>()?;
+        let labels: Vec<String> = all.iter().map(|results| results.manifest.label.clone()).collect();
+        for (Self { manifest, .. }, name) in all.iter_mut().zip(short_names(folders)) {
+            if labels.iter().filter(|label| **label == manifest.label).count() > 1 {
+                manifest.label = name;
+            }
+        }
+        Ok(all)
     }
 
     /// Results that are not on disk. These runs replace the manifest's list.
@@ -186,6 +201,7 @@ fn group_into_cases(path: &Path, manifest: &Manifest, runs: Vec<Run>) -> Result<
             profile: manifest.profiles[profile].clone(),
             // One recording of a game is its own timeline.
             repeats: manifest.source().is_deterministic() || (manifest.in_game && manifest.runs.len() == 1),
+            busy_limit: BusyLimit::of(&manifest.host),
             runs: Vec::new(),
         });
         if case.repeats && case.runs.first().is_some_and(|first| first.frames.len() != run.frames.len()) {

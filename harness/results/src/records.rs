@@ -110,3 +110,8 @@ impl Run {
         self.events.iter().find(|event| event.kind == EventKind::Break).map(|event| event.frame as usize)
     }
 }
+
+/// The number of the frame that takes longest.
+pub(crate) fn slowest_frame(frames: &[Frame]) -> usize {
+    (0..frames.len()).max_by(|a, b| frames[*a].frame_ms.total_cmp(&frames[*b].frame_ms)).unwrap_or_default()
+}

@@ -44,10 +44,15 @@ impl Estimate {
         Self { value: self.value.max(other.value), interval }
     }
 
+    /// The same figure, with its interval widened to hold that of another estimate.
+    pub(crate) fn spanning(self, other: Self) -> Self {
+        Self { interval: self.interval.map(|(low, high)| (low.min(other.low()), high.max(other.high()))), ..self }
+    }
+
     /// The quantity less a constant, with the interval widened to hold `other`, another estimate of that.
     pub(crate) fn less(self, constant: f64, other: Self) -> Self {
-        let widened = |(low, high): (f64, f64)| (other.low().min(low - constant), other.high().max(high - constant));
-        Self { value: self.value - constant, interval: self.interval.map(widened) }
+        let interval = self.interval.map(|(low, high)| (low - constant, high - constant));
+        Self { value: self.value - constant, interval }.spanning(other)
     }
 }
 

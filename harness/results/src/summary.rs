@@ -3,8 +3,9 @@
 use std::borrow::Cow;
 use std::path::Path;
 
-use crate::added::held_out_worst_ms;
 use crate::folder::{SUMMARY, replace_file};
+use crate::held_out::held_out_worst_frames;
+use crate::records::slowest_frame;
 use crate::rows::{MS_DECIMALS, case_cells};
 use crate::sheet::{number_cell, to_csv};
 use crate::stats::{Estimate, median, median_estimate, percentile, sorted};
@@ -82,7 +83,8 @@ impl<'a> Summary<'a> {
         let first_event = case.events().first().map_or(0, |event| event.frame as usize);
         // No luck chose the impact frame. If it clearly adds time, the worst frame adds no less.
         let at_impact = at_frame(quiet_frames).1.filter(|added| added.low() > 0.0);
-        let held_out = whole_and_added(held_out_worst_ms(case, first_event)).1;
+        let held_out = case.runs().iter().zip(held_out_worst_frames(case, first_event));
+        let held_out = whole_and_added(held_out.map(|(run, frame)| run.frames[frame].frame_ms).collect()).1;
         worst.added_ms = held_out.map(|added| added.max(at_impact.unwrap_or(added)));
         // Any frame could truly be the worst, so each has a say in the interval.
         for (frame, (frame_ms, added_ms)) in (0..timeline.len()).map(at_frame).enumerate() {
@@ -210,10 +212,6 @@ impl<'a> Summary<'a> {
         cells.push(number_cell(self.case.median_of_runs(|run| run.facts.peak_memory_mb), 1));
         cells
     }
-}
-
-fn slowest_frame(frames: &[Frame]) -> usize {
-    (0..frames.len()).max_by(|a, b| frames[*a].frame_ms.total_cmp(&frames[*b].frame_ms)).unwrap_or_default()
 }
 
 fn sorted_runs_ms(case: &Case) -> Vec<Vec<f64>> {

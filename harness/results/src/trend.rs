@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::folder::replace_file;
+use crate::folder::{replace_file, short_names};
 use crate::rows::{MS_DECIMALS, case_cells};
 use crate::sheet::{number_cell, text_cell, to_csv};
 use crate::stats::Estimate;
@@ -109,19 +109,4 @@ impl Trend {
         let path = folder.join("trend.csv");
         replace_file(&path, &to_csv(rows).map_err(ResultsError::io("write", &path))?)
     }
-}
-
-/// The fewest last parts of the paths that tell different folders apart.
-fn short_names(folders: &[PathBuf]) -> Vec<String> {
-    let parts_of = |folder: &PathBuf| -> Vec<String> {
-        let whole = std::path::absolute(folder).unwrap_or(folder.clone());
-        whole.iter().map(|part| part.to_string_lossy().into()).collect()
-    };
-    let paths: Vec<Vec<String>> = folders.iter().map(parts_of).collect();
-    let names = |kept: usize| -> Vec<String> {
-        paths.iter().map(|parts| parts[parts.len().saturating_sub(kept)..].join("/")).collect()
-    };
-    let count = |names: &[String]| names.iter().collect::<std::collections::HashSet<_>>().len();
-    let different = count(&names(usize::MAX));
-    (1..).map(names).find(|names| count(names) == different).unwrap_or_default()
 }

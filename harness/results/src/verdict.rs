@@ -10,6 +10,8 @@ pub enum Outcome {
     Holds,
     /// The interval spans the limit.
     Borderline,
+    /// It was not shown to hold, and the machine was so busy that other processes may be the cause.
+    Disturbed,
     /// The whole interval is over the limit.
     Misses,
     /// The cost lies on the GPU, and nothing was drawn.
@@ -19,7 +21,7 @@ pub enum Outcome {
 impl Outcome {
     /// Its name in a CSV file.
     pub fn name(self) -> &'static str {
-        ["holds", "borderline", "misses", "not measured"][self as usize]
+        ["holds", "borderline", "disturbed", "misses", "not measured"][self as usize]
     }
 
     pub(crate) fn of(estimate: Estimate, limit: f64) -> Self {
@@ -61,9 +63,14 @@ impl Verdict {
         let (profile, worst) = (&summary.case.profile, &summary.worst);
         let against_headroom = |limit| worst.added_ms.map_or(Outcome::Borderline, |added| Outcome::of(added, limit));
         let side = |gpu: Estimate| if 2.0 * gpu.value > worst.frame_ms.value { Limit::Gpu } else { Limit::Cpu };
+        // Other processes only ever add time, so a case that holds in spite of them does hold.
+        let trusted = |outcome| match outcome {
+            Outcome::Borderline | Outcome::Misses if summary.case.is_disturbed() => Outcome::Disturbed,
+            _ => outcome,
+        };
         Self {
-            budget: Outcome::of(worst.frame_ms, profile.budget_ms()),
-            headroom: profile.headroom_ms.map(against_headroom),
+            budget: trusted(Outcome::of(worst.frame_ms, profile.budget_ms())),
+            headroom: profile.headroom_ms.map(against_headroom).map(trusted),
             limit: worst.phase_ms(Phase::Gpu).map(side),
         }
     }

@@ -48,7 +48,12 @@ pub(crate) fn table(table: &Table) -> Markup {
 }
 
 fn cell(text: &str) -> Markup {
-    let classes = [(Outcome::Holds, "holds"), (Outcome::Borderline, "borderline"), (Outcome::Misses, "misses")];
+    let classes = [
+        (Outcome::Holds, "holds"),
+        (Outcome::Borderline, "borderline"),
+        (Outcome::Disturbed, "borderline"),
+        (Outcome::Misses, "misses"),
+    ];
     let verdict = classes.into_iter().find(|(outcome, _)| label(*outcome) == text).map(|(_, class)| class);
     match text.split_once(" (").filter(|(figure, _)| figure.parse::<f64>().is_ok()) {
         Some((figure, interval)) => html! { td { b { (figure) } " " span.interval { "(" (interval) } } },
