@@ -67,7 +67,7 @@ pub(crate) enum Request {
     /// Runs that scene on to a later frame. Answered by [`Reply::Drawn`].
     Draw { frame: u32 },
     /// Makes a whole run with tracing on. Answered by [`Reply::Trace`].
-    TakeTrace { assignment: Box<Assignment> },
+    TakeTrace { assignment: Box<Assignment>, worst_frames: Vec<u32> },
 }
 
 #[derive(Debug, Serialize, Deserialize)]

@@ -70,7 +70,15 @@ fn job(pool: &Results, cases: &[Case], rounds: Range<usize>, swaps: &[bool]) -> 
             let mut run = cases[(index + shift) % cases.len()].runs()[round].clone();
             if case.impact_frame().is_none() {
                 let (frame, kind, object) = (PRETENDED_BREAK, EventKind::Break, String::new());
-                run.events.push(Event { frame, kind, object, position: [0.0; 3], depth: None, pieces: None });
+                run.events.push(Event {
+                    frame,
+                    kind,
+                    object,
+                    position: [0.0; 3],
+                    depth: None,
+                    pieces: None,
+                    cause: None,
+                });
             }
             all.push((RunId { case: case.id.clone(), run: round as u32 }, run));
         }

@@ -1,4 +1,4 @@
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 use std::ops::Range;
 use std::time::{Duration, Instant};
 
@@ -13,7 +13,7 @@ use crate::engine::steps::{Engine, Step};
 use crate::error::Fault;
 use crate::expectations::check_expectations;
 use crate::playback::Playback;
-use crate::recorder::{DebrisTally, EventLog, MethodClock, Recorder, state_hash};
+use crate::recorder::{DebrisTally, EventLog, MethodClock, Outcomes, Recorder, state_hash};
 use crate::spawn::Preparation;
 use crate::{ReplayError, SceneFiles, Setup, crowding, engine, recorder, script, spawn};
 
@@ -153,7 +153,14 @@ impl Replay {
     }
 
     pub(crate) fn events(&self) -> Vec<Event> {
-        self.app.world().resource::<EventLog>().events(self.scene(), self.app.world().resource())
+        let world = self.app.world();
+        let copies =
+            self.written_steps.iter().flat_map(|(step, copies)| copies.clone().map(|copy| (step.kind.at(copy), *step)));
+        let as_written: HashMap<ScriptStep, ScriptStep> = copies.collect();
+        // A step that a person added in the viewer is not among those written.
+        let steps =
+            world.resource::<Outcomes>().agents().map(|(copy, agent)| (agent, *as_written.get(&copy).unwrap_or(&copy)));
+        world.resource::<EventLog>().events(self.scene(), world.resource(), &steps.collect())
     }
 
     pub(crate) fn scene(&self) -> &Scene {

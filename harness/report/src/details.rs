@@ -1,16 +1,17 @@
 //! The tables below the first screen.
 
-use shatterbench_results::{Break, Manifest, Phase, Run};
+use shatterbench_results::{Break, BreakFrame, Manifest, Phase, Run};
 
 use crate::model::{Report, SceneView};
 use crate::table::Table;
 use crate::words::{ABSENT, estimate, number, optional};
+use crate::worst_frame;
 
 /// A scene with more breaks lists its first and its costliest.
 pub(crate) const MAX_BREAKS: usize = 12;
 
 pub(crate) fn breaks(scene: &SceneView) -> Table {
-    let columns = ["Frame", "Depth", "Pieces", "Script", "Physics", "Render", "GPU", "Whole frame"];
+    let columns = ["Frame", "Cause", "Depth", "Pieces", "Script", "Physics", "Render", "GPU", "Whole frame"];
     Table::by_case(scene, columns, |_, summary| {
         let mut shown = summary.breaks.clone();
         if let Some((_, later)) = shown.split_first_mut() {
@@ -18,10 +19,12 @@ pub(crate) fn breaks(scene: &SceneView) -> Table {
         }
         shown.truncate(MAX_BREAKS);
         shown.sort_by_key(|shown| shown.cost.frame);
-        shown.into_iter().map(|Break { pieces, depth, cost }| {
+        let row = |Break { pieces, depth, cost }| {
+            let causes = BreakFrame::latest(summary.events(), cost.frame).map(|frame| worst_frame::causes(&frame));
             let [script, physics, render, gpu, _] = Phase::ALL.map(|phase| estimate(cost.phase_ms(phase)));
             [
                 cost.frame.to_string(),
+                causes.filter(|causes| !causes.is_empty()).unwrap_or(ABSENT.into()),
                 depth.to_string(),
                 pieces.to_string(),
                 script,
@@ -30,7 +33,8 @@ pub(crate) fn breaks(scene: &SceneView) -> Table {
                 gpu,
                 estimate(Some(cost.frame_ms)),
             ]
-        })
+        };
+        shown.into_iter().map(row).collect::<Vec<_>>()
     })
 }
 

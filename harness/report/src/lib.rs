@@ -2,6 +2,8 @@
 //!
 //! An internal crate of shatterbench: these items are not stable.
 
+mod advice;
+mod answer;
 mod capacity;
 pub mod clip;
 mod comparison;
@@ -25,6 +27,7 @@ mod trades;
 mod trend;
 mod verdicts;
 mod words;
+mod worst_frame;
 
 use std::path::{Path, PathBuf};
 

@@ -53,6 +53,11 @@ impl<'a> Panel<'a> {
         self.scene().into_iter().flat_map(SceneRecord::breakables)
     }
 
+    /// Whether its runs are of a scene file, whose keys can be changed.
+    pub(crate) fn is_replay(&self) -> bool {
+        self.manifest.source().is_deterministic()
+    }
+
     /// What its frame times include.
     pub(crate) fn scope(&self) -> &'static str {
         scope(self.manifest)

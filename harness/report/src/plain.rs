@@ -1,36 +1,35 @@
 //! The report as terminal text and as Markdown.
 
+use crate::answer::{Answer, Finding};
 use crate::model::{Panel, Report};
 use crate::table::Table;
-use crate::verdicts::{Sentence, comparison, key, sentence};
+use crate::verdicts::{Sentence, comparison, key};
 use crate::{details, gauge, load, looks, paper, ratios, trace, trades};
 
 pub(crate) const NO_RESULTS: &str = "No run finished, so there are no figures.";
 
-/// The verdict, and then each ratio.
-fn answer_lines(panel: &Panel) -> (String, Vec<String>) {
-    let Sentence { subject, verdict, caution } = sentence(panel);
-    let line = |(claim, note): (String, String)| format!("{claim} {note}").trim_end().to_owned();
-    (
-        line((format!("{subject}: {verdict}"), caution)),
-        panel.ratios.iter().filter_map(ratios::sentence).map(line).collect(),
-    )
+/// The verdict, and then the lines of each finding.
+fn answer_lines(panel: &Panel) -> (String, Vec<Vec<String>>) {
+    let Answer { verdict: Sentence { subject, verdict, caution }, findings } = Answer::of(panel);
+    let lines = |Finding { claim, note, .. }| [claim, note].into_iter().filter(|line| !line.is_empty()).collect();
+    (format!("{subject}: {verdict} {caution}").trim_end().to_owned(), findings.into_iter().map(lines).collect())
 }
 
 pub(crate) fn text(report: &Report) -> String {
     let mut blocks = Vec::new();
     for scene in &report.scenes {
         blocks.push(format!("Scene: {}", scene.name));
-        for (verdict, ratios) in scene.panels.iter().map(answer_lines) {
-            blocks.push(ratios.iter().fold(verdict, |block, ratio| format!("{block}\n  {ratio}")));
+        for (verdict, findings) in scene.panels.iter().map(answer_lines) {
+            blocks.push(findings.iter().fold(verdict, |block, lines| format!("{block}\n  {}", lines.join("\n    "))));
         }
         blocks.extend(trades::sentences(scene));
         blocks.push(text_table(&gauge::table(scene)));
         blocks.extend(comparison(scene).on_their_side().iter().map(text_table));
         blocks.push(key(scene).into());
         blocks.extend(load::brief(scene).map(|table| format!("Load and colliders:\n{}", text_table(&table))));
-        for trace::Breakdown { table, findings, key } in trace::breakdowns(report, scene) {
-            blocks.extend([format!("{}:\n{}", trace::TITLE, text_table(&table)), findings.join("\n"), key]);
+        for trace::Breakdown { title, parts, objects, findings, key } in trace::breakdowns(report, scene) {
+            blocks.extend([format!("{title}:\n{}", findings.join("\n")), text_table(&parts)]);
+            blocks.extend(objects.iter().map(text_table).chain([key]));
         }
         if let Some(table) = looks::table(report, scene) {
             blocks.push(format!("{}:\n{}", looks::TITLE, text_table(&looks::once_for_each_method(&table))));
@@ -66,8 +65,9 @@ pub(crate) fn markdown(report: &Report) -> String {
     let mut blocks = vec![format!("# {}", report.title()), markdown_bullets(report.caveats())];
     for scene in &report.scenes {
         blocks.push(format!("## {}", escape(scene.name)));
-        let answers = scene.panels.iter().map(answer_lines).map(|(verdict, ratios)| {
-            ratios.iter().fold(markdown_bullets(vec![verdict]), |list, ratio| format!("{list}\n  - {}", escape(ratio)))
+        let answers = scene.panels.iter().map(answer_lines).map(|(verdict, findings)| {
+            let add = |list, lines: &Vec<String>| format!("{list}\n  - {}", escape(&lines.join(" ")));
+            findings.iter().fold(markdown_bullets(vec![verdict]), add)
         });
         blocks.push(answers.collect::<Vec<_>>().join("\n"));
         blocks.extend(trades::sentences(scene).iter().map(|sentence| escape(sentence)));
@@ -81,13 +81,9 @@ pub(crate) fn markdown(report: &Report) -> String {
             blocks.extend([format!("### {}", ratios::TITLE), markdown_table(&table), ratios::KEY.into()]);
         }
         blocks.extend(["### Frames with a break (ms)".into(), markdown_table(&details::breaks(scene))]);
-        for trace::Breakdown { table, findings, key } in trace::breakdowns(report, scene) {
-            blocks.extend([
-                format!("### {}", trace::TITLE),
-                markdown_table(&table),
-                markdown_bullets(findings),
-                escape(&key),
-            ]);
+        for trace::Breakdown { title, parts, objects, findings, key } in trace::breakdowns(report, scene) {
+            blocks.extend([format!("### {}", escape(&title)), markdown_bullets(findings), markdown_table(&parts)]);
+            blocks.extend(objects.iter().map(markdown_table).chain([escape(&key)]));
         }
         blocks.extend(["### Frame rates".into(), markdown_table(&details::frame_rates(scene))]);
         blocks.extend(["### Load and memory".into(), markdown_table(&load::table(scene))]);

@@ -1,47 +1,94 @@
 //! Each method over its baseline, as a sentence and as a table.
 
-use shatterbench_results::{Figure, Ratios};
+use shatterbench_results::{Case, Figure, Ratios};
 
 use crate::model::SceneView;
 use crate::table::Table;
-use crate::words::estimate;
+use crate::words::{counted, estimate, number};
 
 pub(crate) const TITLE: &str = "Method against method";
-pub(crate) const KEY: &str = "Brackets hold a 95% interval. Where it is adjusted, each run is first divided by the \
-    machine's pace in its own quiet frames just before the impact. That takes 6 runs, and quiet frames that are alike.";
+pub(crate) const KEY: &str = "The impact frame is the first break. Brackets hold a 95% interval. Where it is adjusted, each run is first \
+    divided by the machine's pace in its own quiet frames just before the impact. That \
+    takes 6 runs, and quiet frames that are alike. \
+    A worst frame is adjusted only if it comes soon after the impact.";
 
-/// A smaller difference between quiet frames is left to the table.
+/// A smaller difference between two figures is left to the table.
 const NOTABLE_SHARE: f64 = 0.05;
+/// Islands and empty cells make counts of pieces differ by this much, where the destruction is the same.
+const NOTABLE_PIECES_SHARE: f64 = 0.1;
 
 pub(crate) fn quotient(ratios: &Ratios) -> String {
     format!("{} ÷ {}", ratios.case.id.method, ratios.baseline.id.method)
 }
 
-/// The ratio of the impact frames, and what qualifies it.
-pub(crate) fn sentence(ratios: &Ratios) -> Option<(String, String)> {
-    let frame = ratios.get(Figure::ImpactFrame)?;
-    let doubt = match frame.interval {
+fn claim(subject: &str, ratios: &Ratios, figure: Figure) -> Option<String> {
+    let ratio = ratios.get(figure)?;
+    let doubt = match ratio.interval {
         None => ", from too few runs for an interval",
-        Some(_) if !frame.excludes(1.0) => ", no clear difference",
+        Some(_) if !ratio.excludes(1.0) => ", no clear difference",
         Some(_) => "",
     };
-    let claim = format!("Impact frame, {}: {}{doubt}.", quotient(ratios), estimate(Some(frame)));
-    let script = ratios.get(Figure::ImpactScript).map(|ratio| format!("Its script: {}.", estimate(Some(ratio))));
-    let unadjusted = ratios.get(Figure::ImpactFrameUnadjusted).filter(|_| ratios.is_adjusted());
-    let unadjusted =
-        unadjusted.map(|ratio| format!("Without taking the quiet frames as equal: {}.", estimate(Some(ratio))));
+    Some(format!("{subject}, {}: {}{doubt}.", quotient(ratios), estimate(Some(ratio))))
+}
+
+/// The headline, and what qualifies it.
+pub(crate) fn of_worst_frames(ratios: &Ratios) -> Option<(String, String)> {
+    let claim = claim("Worst frame", ratios, Figure::WorstFrame)?;
+    let is_disturbed = ratios.case.is_disturbed() || ratios.baseline.is_disturbed();
+    let notes = [
+        is_disturbed.then(|| "The machine was busy, so this ratio is rough.".into()),
+        different_destruction(ratios),
+        drift_correction(ratios),
+        script(ratios).filter(|_| ratios.is_impact_the_worst()),
+        quiet_frames(ratios),
+    ];
+    Some((claim, notes.into_iter().flatten().collect::<Vec<_>>().join(" ")))
+}
+
+/// Absent if the headline is about that very frame.
+pub(crate) fn of_first_break(ratios: &Ratios) -> Option<(String, String)> {
+    let claim = claim("First break", ratios, Figure::ImpactFrame).filter(|_| !ratios.is_impact_the_worst())?;
+    Some((claim, script(ratios).unwrap_or_default()))
+}
+
+fn different_destruction(Ratios { case, baseline, .. }: &Ratios) -> Option<String> {
+    let [own, other] = [case, baseline].map(|case| case.pieces_made());
+    (own.abs_diff(other) as f64 > NOTABLE_PIECES_SHARE * own.min(other) as f64).then(|| {
+        let (method, baseline) = (&case.id.method, &baseline.id.method);
+        format!("The destruction differs: {method} made {} in the run, and {baseline} {other}.", counted(own, "piece"))
+    })
+}
+
+/// A corrected ratio is not the quotient of the times below it, and a reader who divides them has to be told why.
+fn drift_correction(ratios: &Ratios) -> Option<String> {
+    let [own, other] = [ratios.case, ratios.baseline].map(Case::worst_frame_ms);
+    let (ratio, quotient) = (ratios.get(Figure::WorstFrame)?.value, own / other);
+    let reason = match ratios.is_worst_frame_adjusted() {
+        true => "is corrected for the machine's drift",
+        false => "sets every run against every other",
+    };
+    ((quotient / ratio - 1.0).abs() > NOTABLE_SHARE)
+        .then(|| format!("This {reason}; the two median times alone give {}.", number(quotient)))
+}
+
+fn script(ratios: &Ratios) -> Option<String> {
+    ratios.get(Figure::ImpactScript).map(|ratio| format!("Script time alone: {}.", estimate(Some(ratio))))
+}
+
+fn quiet_frames(ratios: &Ratios) -> Option<String> {
     let quiet = [Figure::QuietFrame, Figure::QuietFrameUnadjusted].into_iter().filter_map(|figure| ratios.get(figure));
-    let quiet = quiet.into_iter().find(|ratio| ratio.excludes(1.0) && (ratio.value - 1.0).abs() > NOTABLE_SHARE);
-    let quiet = quiet.map(|ratio| format!("Its quiet frames: {}.", estimate(Some(ratio))));
-    Some((claim, unadjusted.into_iter().chain(script).chain(quiet).collect::<Vec<_>>().join(" ")))
+    let unlike = quiet.into_iter().find(|ratio| ratio.excludes(1.0) && (ratio.value - 1.0).abs() > NOTABLE_SHARE);
+    unlike.map(|ratio| format!("Frames before any break differ too: {}.", estimate(Some(ratio))))
 }
 
 pub(crate) fn table(scene: &SceneView) -> Option<Table> {
     let columns = [
+        ("Worst frame", Figure::WorstFrame),
+        ("Worst, unadjusted", Figure::WorstFrameUnadjusted),
         ("Impact frame", Figure::ImpactFrame),
-        ("Its script", Figure::ImpactScript),
-        ("Its physics", Figure::ImpactPhysics),
-        ("Its render", Figure::ImpactRender),
+        ("Impact script", Figure::ImpactScript),
+        ("Impact physics", Figure::ImpactPhysics),
+        ("Impact render", Figure::ImpactRender),
         ("Quiet frame", Figure::QuietFrame),
         ("Quiet, unadjusted", Figure::QuietFrameUnadjusted),
     ];

@@ -3,7 +3,7 @@
 use shatterbench_results::Case;
 
 use crate::model::{Panel, SceneView, distinct};
-use crate::words::list;
+use crate::words::short_list;
 
 /// Of the objects that are kept to one method. The rest are counted.
 const MAX_NAMES: usize = 8;
@@ -17,21 +17,12 @@ pub(crate) fn sentences(scene: &SceneView) -> Vec<String> {
 fn kept_methods(panel: &Panel) -> Option<String> {
     let clause = |method: &str| {
         let kept = panel.breakables().filter(|object| object.method() == Some(method));
-        let mut names: Vec<String> = kept.map(|object| object.name().into()).collect();
-        if let more @ 1.. = names.len().saturating_sub(MAX_NAMES) {
-            names.truncate(MAX_NAMES);
-            names.push(format!("{more} more"));
-        }
-        format!("{method} breaks {}", list(&names))
+        let names: Vec<&str> = kept.map(|object| object.name()).collect();
+        format!("{method} breaks {}", short_list(&names, MAX_NAMES))
     };
     let methods = distinct(panel.breakables().filter_map(|object| object.method()));
     let clauses: Vec<String> = methods.into_iter().map(clause).collect();
     (!clauses.is_empty()).then(|| format!("Whichever method is compared, {}.", clauses.join("; ")))
-}
-
-/// Over all of a run's breaks, counting those that broke again.
-pub(crate) fn pieces_made(case: &Case) -> u64 {
-    case.events().iter().filter_map(|event| event.pieces).map(u64::from).sum()
 }
 
 fn debris(case: &Case) -> Option<String> {
@@ -43,7 +34,7 @@ fn debris(case: &Case) -> Option<String> {
     let clause = |(count, what): (Option<u32>, &str)| Some(format!("{} {what}", count.filter(|count| *count > 0)?));
     let clauses: Vec<String> = given_up.into_iter().filter_map(clause).collect();
     (!clauses.is_empty()).then(|| {
-        let (method, made) = (&case.id.method, pieces_made(case));
+        let (method, made) = (&case.id.method, case.pieces_made());
         format!("The times of {method} are a trade: of the {made} pieces made, {}.", clauses.join(", and "))
     })
 }

@@ -1,4 +1,4 @@
-//! The first screen: who holds the target, and what the impact costs.
+//! The first screen: who holds the target, and what the worst frame costs.
 
 use shatterbench_results::{Limit, Outcome, ProfileRecord, Summary, Verdict};
 
@@ -10,8 +10,7 @@ use crate::words::{estimate, list, number, optional};
 pub(crate) fn key(scene: &SceneView) -> &'static str {
     if scene.repeats {
         "Each figure is the median of the runs. Brackets hold a 95% interval, or with fewer than 6 runs their range. \
-        \"Adds\" is the time over the median frame before the first break, less what the luck of a maximum adds. \
-        Ratios allow for the machine's drift, so they need not be the quotients of these medians."
+        The impact frame is the first break. \"Adds\" is the time over the median frame before it, corrected for noise."
     } else {
         "Each figure is computed for each run, and their median is given. Brackets hold a 95% interval, or with fewer \
         than 6 runs their range. The verdict sets the worst frame against the budget."
@@ -34,15 +33,15 @@ pub(crate) fn comparison(scene: &SceneView) -> Table {
         return comparison_of_captures(scene);
     }
     let columns =
-        ["Verdict", "Runs", "Impact frame ms", "Impact adds ms", "Worst frame ms", "Worst adds ms", "Budget ms"];
+        ["Verdict", "Runs", "Worst frame ms", "Worst adds ms", "Impact frame ms", "Impact adds ms", "Budget ms"];
     Table::by_case(scene, columns, |panel, summary| {
         [[
             label(Verdict::of(summary).outcome()).into(),
             summary.case.runs().len().to_string(),
-            estimate(summary.impact().map(|impact| impact.frame_ms)),
-            estimate(summary.impact().and_then(|impact| impact.added_ms)),
             estimate(Some(summary.worst.frame_ms)),
             estimate(summary.worst.added_ms),
+            estimate(summary.impact().map(|impact| impact.frame_ms)),
+            estimate(summary.impact().and_then(|impact| impact.added_ms)),
             number(panel.profile.budget_ms()),
         ]]
     })

@@ -52,5 +52,16 @@ pub(crate) fn p_equation(p: Option<f64>) -> String {
 }
 
 pub(crate) fn viewers(count: usize) -> String {
-    format!("{count} viewer{}", if count == 1 { "" } else { "s" })
+    counted(count as u64, "viewer")
+}
+
+/// As [`list`], with what is past the first few only counted: "a, b and 7 more".
+pub(crate) fn short_list(items: &[impl AsRef<str>], most: usize) -> String {
+    let more = (items.len() > most).then(|| format!("{} more", items.len() - most));
+    list(&items.iter().take(most).map(|item| item.as_ref().to_owned()).chain(more).collect::<Vec<_>>())
+}
+
+/// "1 piece", "2 pieces".
+pub(crate) fn counted(count: u64, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

@@ -35,7 +35,7 @@ fn costs(props: &[(&str, f64)], headroom_ms: Option<f64>) -> Costs {
         ..Default::default()
     };
     let (kind, object) = (EventKind::Break, "asset".into());
-    let event = Event { frame: 1, kind, object, position: [0.0; 3], depth: Some(0), pieces: Some(15) };
+    let event = Event { frame: 1, kind, object, position: [0.0; 3], depth: Some(0), pieces: Some(15), cause: None };
     for (asset, &(_, added_ms)) in plan.assets.iter().zip(props) {
         let methods = [("prefab", 1.0), ("voronoi", added_ms)];
         let record =

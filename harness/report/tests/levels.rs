@@ -27,7 +27,7 @@ fn results(mut scene: Value, facts: &RunFacts) -> Results {
     let frame =
         Frame { phases_ms: [Some(1.0), Some(1.0), Some(1.0), None, Some(0.0)], frame_ms: 3.0, ..Default::default() };
     let (kind, object) = (EventKind::Break, "vase".into());
-    let event = Event { frame: 1, kind, object, position: [0.0; 3], depth: Some(0), pieces: Some(40) };
+    let event = Event { frame: 1, kind, object, position: [0.0; 3], depth: Some(0), pieces: Some(40), cause: None };
     let run = Run { frames: vec![frame; 3], events: vec![event; 2], facts: facts.clone() };
     let runs = methods.map(|(method, _)| {
         let case = CaseId { scene: "level".into(), method: method.into(), profile: "deck".into() };
@@ -149,34 +149,35 @@ fn pre_fracture_that_is_not_the_default_is_named_beside_its_price() {
     assert_none_says(&shown(results(scene, &RunFacts::default())), "Pre-fracture");
 }
 
-/// `voronoi` spends 6 ms of its 10 in this part, and nothing breaks in the traced run of `prefab`.
+/// `voronoi` spends 6 ms of its 10 in this part, and the trace of `prefab` is empty.
 fn traced(scene: Value, facts: &RunFacts, phase: &str, part: &str) -> [String; 3] {
     let span = |(name, start_ms, ms): (&str, f64, f64)| Span {
         name: name.into(),
-        thread: 0,
         start_us: 1000.0 * start_ms,
         duration_us: 1000.0 * ms,
+        ..Default::default()
     };
     let spans = [(phase, 0.0, 7.0), (part, 0.5, 6.0), ("render", 7.0, 3.0)].map(span).into();
-    let frames = vec![TracedFrame { frame: 1, spans, hulls: 123, contacts: 456 }];
-    let trace = |(method, frames): (&str, _)| Trace { scene: "level".into(), method: method.into(), frames };
+    let frames = vec![TracedFrame { frame: 1, spans, hulls: 123, contacts: 456, ..Default::default() }];
+    let trace =
+        |(method, frames): (&str, _)| Trace { scene: "level".into(), method: method.into(), profile: None, frames };
     shown(Results { traces: [("prefab", Vec::new()), ("voronoi", frames)].map(trace).into(), ..results(scene, facts) })
 }
 
 #[test]
-fn a_trace_shows_the_impact_frames_parts_and_names_the_largest() {
+fn a_trace_shows_a_frames_parts_and_names_the_largest() {
     let scene = json!({ "object": [{ "name": "vase", "mesh": "vase.glb", "breakable": true }] });
     let texts = traced(scene, &RunFacts::default(), "script", "clipping");
     for expected in [
         "script: clipping ms – 6.00 script: the rest ms – 1.00 render ms – 3.00 Whole frame ms – 10.0 Hulls – 123 Contacts – 456",
-        "The largest part for voronoi is clipping, at 6.00 of 10.0 ms. To lower it: fewer fracture.pieces; a small \
-         fracture.radius; a lighter mesh; limits.background_frames",
-        "Nothing broke under prefab",
-        "From one traced run of each method, made after the timed ones with the threads and picture of deck.",
+        "voronoi, frame 1: script takes 7.00 of 10.0 ms, and its largest part is clipping, at 6.00 ms.",
+        "The worst is frame 2, which this trace lacks",
+        "To lower it: fewer fracture.pieces; a small fracture.radius; a lighter mesh; limits.background_frames",
+        "The trace of prefab holds no frame.",
     ] {
         assert_all_say(&texts, expected);
     }
-    assert_none_says(&shown(results(json!({}), &RunFacts::default())), "traced run");
+    assert_none_says(&shown(results(json!({}), &RunFacts::default())), "Inside the");
 }
 
 #[test]

@@ -43,6 +43,7 @@ fn results(text: &str, frames: usize, break_frame: Option<usize>, seed: u64) -> 
             position: [0.0; 3],
             depth: Some(0),
             pieces: Some(15),
+            cause: None,
         };
         let run = Run {
             frames: (0..frames).map(frame).collect(),
@@ -77,10 +78,10 @@ fn the_verdicts_costs_and_ratios_are_stated() {
     let text = text.split_whitespace().collect::<Vec<_>>().join(" ");
     for expected in [
         "deck (emulated): swap holds 50 FPS; live misses 50 FPS (CPU only).",
-        "Verdict ✓ holds ✗ misses Runs 6 6 Impact frame ms 6.00 (6.00–6.00) 30.0 (30.0–30.0)",
+        "Verdict ✓ holds ✗ misses Runs 6 6 Worst frame ms 6.00 (6.00–6.00) 30.0 (30.0–30.0)",
         "Impact adds ms 3.00 (3.00–3.00) 27.0 (27.0–27.0)",
-        "Impact frame, live ÷ swap: 5.00 (5.00–5.00). Without taking the quiet frames as equal: 5.00 (5.00–5.00).",
-        "Its script: 7.00 (7.00–7.00).",
+        "Worst frame, live ÷ swap: 5.00 (5.00–5.00). Script time alone: 7.00 (7.00–7.00).",
+        "live: 30.0 ms in frame 5, where deck broke into 15 pieces. The largest phase is script, at 28.0 ms.",
         "swap ████████················| 6.00 of 20.0 live ████████████████████████|████████» 30.0 of 20.0",
     ] {
         assert!(text.contains(expected), "no {expected:?} in {text}");
@@ -135,7 +136,7 @@ fn every_figure_of_a_calibrated_profile_comes_with_its_error() {
 #[test]
 fn every_emulated_figure_points_to_the_native_profile() {
     let (page, markdown, plots) = written(&[results("deck", 10, Some(5), 1)]);
-    assert_eq!(plots.len(), 6);
+    assert_eq!(plots.len(), 7);
     assert!(plots.iter().chain([&page, &markdown]).all(|text| text.contains("--profile native")));
 }
 
@@ -150,14 +151,14 @@ fn users_text_stays_text() {
 #[test]
 fn machines_stand_side_by_side_and_differences_are_named() {
     let (page, _, plots) = written(&[results("deck", 10, Some(5), 1), results("deck", 10, Some(5), 2)]);
-    assert_eq!(plots.len(), 12);
+    assert_eq!(plots.len(), 14);
     assert!(page.contains("[1] deck: deck (emulated)") && page.contains("[2] deck: deck (emulated)"));
     assert!(page.contains("these folders differ in seed."));
 }
 
 #[test]
 fn runs_with_one_frame_no_break_or_no_quiet_frame_still_plot() {
-    for (frames, break_frame, plots) in [(1, None, 5), (1, Some(0), 6), (30, None, 5)] {
+    for (frames, break_frame, plots) in [(1, None, 6), (1, Some(0), 7), (30, None, 6)] {
         assert_eq!(written(&[results("deck", frames, break_frame, 1)]).2.len(), plots);
     }
 }

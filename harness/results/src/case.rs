@@ -46,6 +46,11 @@ impl Case {
         slowest_frame(&self.median_timeline())
     }
 
+    /// The time of that frame.
+    pub fn worst_frame_ms(&self) -> f64 {
+        self.median_timeline().iter().map(|frame| frame.frame_ms).fold(0.0, f64::max)
+    }
+
     /// The pieces that all the breaks of a run made, counting those that broke again.
     pub fn pieces_made(&self) -> u64 {
         self.events().iter().filter_map(|event| event.pieces).map(u64::from).sum()

@@ -1,7 +1,7 @@
 //! The cost of one frame across a case's runs.
 
 use crate::stats::{Estimate, median_estimate};
-use crate::{Case, Event, Phase, Run};
+use crate::{BreakFrame, Case, Phase, Run};
 
 /// What one frame of the median timeline costs.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -20,6 +20,12 @@ impl FrameCost {
     /// One phase, if it was measured.
     pub fn phase_ms(&self, phase: Phase) -> Option<Estimate> {
         self.phases_ms[phase as usize]
+    }
+
+    /// The phase that takes longest, with its time. A capture has none.
+    pub fn largest_phase(&self) -> Option<(Phase, f64)> {
+        let measured = Phase::ALL.into_iter().filter_map(|phase| Some((phase, self.phase_ms(phase)?.value)));
+        measured.max_by(|a, b| a.1.total_cmp(&b.1))
     }
 
     /// The medians of one frame from each run, under the number that it has in the run `shown`.
@@ -47,10 +53,10 @@ pub struct Break {
 }
 
 impl Break {
-    pub(crate) fn of(events: &[&Event], cost: FrameCost) -> Self {
+    pub(crate) fn of(frame: &BreakFrame, cost: FrameCost) -> Self {
         Self {
-            pieces: events.iter().filter_map(|event| event.pieces).map(u64::from).sum(),
-            depth: events.iter().filter_map(|event| event.depth).max().unwrap_or_default(),
+            pieces: frame.pieces(),
+            depth: frame.breaks.iter().filter_map(|event| event.depth).max().unwrap_or_default(),
             cost,
         }
     }
@@ -58,7 +64,7 @@ impl Break {
     /// Each run's first, wherever it fell. Absent unless something broke in every run.
     pub(crate) fn first_of_each_run(case: &Case, shown: usize) -> Option<Self> {
         let frames: Vec<usize> = case.runs().iter().map(Run::impact_frame).collect::<Option<_>>()?;
-        let events = case.runs()[shown].events.iter().filter(|event| event.frame as usize == frames[shown]);
-        Some(Self::of(&events.collect::<Vec<_>>(), FrameCost::across(case, &frames, shown)))
+        let first = BreakFrame::latest(&case.runs()[shown].events, frames[shown])?;
+        Some(Self::of(&first, FrameCost::across(case, &frames, shown)))
     }
 }

@@ -2,6 +2,7 @@
 //!
 //! An internal crate of shatterbench. The folder's format is stable; these items are not.
 
+mod break_frames;
 mod breakables;
 pub mod calibration;
 pub mod capacity;
@@ -41,6 +42,7 @@ mod trend;
 mod verdict;
 mod writer;
 
+pub use break_frames::{BreakFrame, BrokenObject};
 pub use breakables::BreakableRecord;
 pub use capture::{Import, ImportOptions};
 pub use case::Case;
@@ -64,7 +66,7 @@ pub use records::{Event, EventKind, Frame, Phase, Run};
 pub use seeds::Seeds;
 pub use standing::Standing;
 pub use summary::{Summary, write_summary_csv};
-pub use trace::{FramePart, Span, Trace, TracedFrame};
+pub use trace::{FramePart, ObjectCost, Span, Trace, TracedFrame};
 pub use trend::{Trend, TrendCase, TrendFigure, TrendStep};
 pub use verdict::{Limit, Outcome, Verdict};
 pub use writer::Writer;

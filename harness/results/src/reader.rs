@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use serde::Deserialize;
 
 use crate::folder::{EVENTS, FRAMES, MANIFEST, parse_json, read_text, short_names};
-use crate::rows::{EVENT_COLUMNS, FRAME_COLUMNS, read_event, read_frame, read_place};
+use crate::rows::{EVENT_COLUMNS, FRAME_COLUMNS, REQUIRED_EVENT_COLUMNS, read_event, read_frame, read_place};
 use crate::run_index::{Listed, RunIndex};
 use crate::sheet::{Row, for_each_row};
 use crate::{
@@ -101,7 +101,7 @@ pub(crate) fn read_manifest(folder: &Path) -> Result<Manifest, ResultsError> {
 fn read_runs(folder: &Path, manifest: &Manifest) -> Result<Vec<Run>, ResultsError> {
     let mut numbered: Vec<(Vec<u32>, Vec<Frame>)> = vec![Default::default(); manifest.runs.len()];
     let path = folder.join(FRAMES);
-    for_each_finished_row(&path, &FRAME_COLUMNS, manifest, |row, run, frame| {
+    for_each_finished_row(&path, &FRAME_COLUMNS, FRAME_COLUMNS.len(), manifest, |row, run, frame| {
         let (numbers, frames) = &mut numbered[run];
         numbers.push(frame);
         frames.push(read_frame(row, manifest.imported)?);
@@ -130,7 +130,7 @@ fn read_runs(folder: &Path, manifest: &Manifest) -> Result<Vec<Run>, ResultsErro
     }
 
     let path = folder.join(EVENTS);
-    for_each_finished_row(&path, &EVENT_COLUMNS, manifest, |row, run, frame| {
+    for_each_finished_row(&path, &EVENT_COLUMNS, REQUIRED_EVENT_COLUMNS, manifest, |row, run, frame| {
         if manifest.imported {
             return Err(row.error("an imported capture has no events"));
         }
@@ -154,6 +154,7 @@ fn read_runs(folder: &Path, manifest: &Manifest) -> Result<Vec<Run>, ResultsErro
 fn for_each_finished_row(
     path: &Path,
     columns: &[&str],
+    required: usize,
     manifest: &Manifest,
     mut visit: impl FnMut(&Row, usize, u32) -> Result<(), ResultsError>,
 ) -> Result<(), ResultsError> {
@@ -162,7 +163,7 @@ fn for_each_finished_row(
     // A job that was killed while it wrote leaves rows of a missing run, the last perhaps in part.
     let may_be_torn = !manifest.missing.is_empty() && !text.ends_with('\n');
     let mut torn_row = None;
-    for_each_row(path, &text, columns, |row| {
+    for_each_row(path, &text, columns, required, |row| {
         if let Some(error) = torn_row.take() {
             return Err(error);
         }

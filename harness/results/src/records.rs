@@ -91,6 +91,14 @@ pub struct Event {
     pub depth: Option<u32>,
     /// The pieces that a break made.
     pub pieces: Option<u32>,
+    /// What made a break happen: a step of the script by its key, as in `blast.0`, or [`Event::COLLISION`].
+    /// Absent where that was not recorded.
+    pub cause: Option<String>,
+}
+
+impl Event {
+    /// The cause of a break that came of one body running into another.
+    pub const COLLISION: &str = "collision";
 }
 
 /// Everything that one run recorded.

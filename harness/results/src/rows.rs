@@ -22,8 +22,10 @@ pub(crate) const FRAME_COLUMNS: [&str; 17] = [
     "awake_bodies",
     "triangles",
 ];
-pub(crate) const EVENT_COLUMNS: [&str; 12] =
-    ["scene", "method", "profile", "run", "frame", "event", "object", "x", "y", "z", "depth", "pieces"];
+pub(crate) const EVENT_COLUMNS: [&str; 13] =
+    ["scene", "method", "profile", "run", "frame", "event", "object", "x", "y", "z", "depth", "pieces", "cause"];
+/// How many of [`EVENT_COLUMNS`] a file must have. Earlier versions wrote no `cause`.
+pub(crate) const REQUIRED_EVENT_COLUMNS: usize = 12;
 
 /// Whole nanoseconds, so that the written phases sum to the written frame exactly.
 pub(crate) const MS_DECIMALS: usize = 6;
@@ -58,6 +60,7 @@ pub(crate) fn event_cells(id: &RunId, event: &Event) -> Vec<String> {
     cells.extend([id.run.to_string(), event.frame.to_string(), event.kind.name().into(), text_cell(&event.object)]);
     cells.extend(event.position.map(|coordinate| number_cell(Some(coordinate.into()), 4)));
     cells.extend([event.depth, event.pieces].map(|count| number_cell(count.map(f64::from), 0)));
+    cells.push(text_cell(event.cause.as_deref().unwrap_or_default()));
     cells
 }
 
@@ -110,5 +113,6 @@ pub(crate) fn read_event(row: &Row, frame: u32) -> Result<Event, ResultsError> {
         position: [coordinate(7)?, coordinate(8)?, coordinate(9)?],
         depth: row.count(10)?,
         pieces: row.count(11)?,
+        cause: Some(row.text(12).to_lowercase()).filter(|cause| !cause.is_empty()),
     })
 }

@@ -106,16 +106,18 @@ impl Row<'_> {
     }
 }
 
-/// Visits each row that is not blank. Columns are matched by name, in any order and letter case.
+/// Visits each row that is not blank. Columns are matched by name, in any order and letter case. The header must
+/// have the first `required` of them.
 pub(crate) fn for_each_row(
     path: &Path,
     text: &str,
     columns: &[&str],
+    required: usize,
     visit: impl FnMut(&Row) -> Result<(), ResultsError>,
 ) -> Result<(), ResultsError> {
-    let mut fewest_absent = columns.to_vec();
+    let mut fewest_absent = columns[..required].to_vec();
     for header in possible_headers(text) {
-        let absent: Vec<&str> = columns.iter().copied().filter(|column| !header.has(column)).collect();
+        let absent: Vec<&str> = columns[..required].iter().copied().filter(|column| !header.has(column)).collect();
         if absent.is_empty() {
             return header.for_each_row(path, text, columns, visit);
         }

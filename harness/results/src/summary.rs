@@ -9,7 +9,7 @@ use crate::records::slowest_frame;
 use crate::rows::{MS_DECIMALS, case_cells};
 use crate::sheet::{number_cell, to_csv};
 use crate::stats::{Estimate, median, median_estimate, percentile, sorted};
-use crate::{Break, Case, Event, EventKind, Frame, FrameCost, Phase, ResultsError, Run};
+use crate::{Break, BreakFrame, Case, Event, Frame, FrameCost, Phase, ResultsError, Run};
 
 const COLUMNS: [&str; 19] = [
     "scene",
@@ -94,9 +94,7 @@ impl<'a> Summary<'a> {
             }
         }
 
-        let events: Vec<_> = case.events().iter().filter(|event| event.kind == EventKind::Break).collect();
-        let by_frame = events.chunk_by(|a, b| a.frame == b.frame);
-        let breaks = by_frame.map(|events| Break::of(events, cost_of(events[0].frame as usize))).collect();
+        let breaks = BreakFrame::all(case.events()).iter().map(|it| Break::of(it, cost_of(it.frame))).collect();
         Self { case, timeline, shown_run: None, quiet_ms, breaks, worst, sorted_runs_ms: sorted_runs_ms(case) }
     }
 

@@ -69,6 +69,10 @@ impl Search<'_> {
         let can_settle = self.settles && again.check_size().is_ok();
         for (job, folder) in [(job, folder.clone()), (again, format!("{folder}-again"))] {
             match self.measure(&job, &capacity.seeds, value, folder, warnings)? {
+                Ok(point) if point.worst.outcome() == Outcome::Disturbed => {
+                    capacity.curves[index].stop = Some(Stop::Busy { value });
+                    break;
+                }
                 Ok(point) => {
                     console::note(CapacityReport(capacity).progress(&point));
                     let may_hold = point.worst.outcome() == Outcome::Borderline && point.worst.load <= 1.0;

@@ -102,6 +102,10 @@ fn check_whole(Capacity { key, curves, .. }: &Capacity, folder: &Path) -> Result
         "a run failed, as said above{kept}\n  help: keep clear of that value with --from or --to"
     );
     ensure!(
+        !curves.iter().any(|curve| matches!(curve.stop, Some(Stop::Busy { .. }))),
+        "the machine was too busy to finish a search{kept}\n  help: close the other programs, and search again"
+    );
+    ensure!(
         curves.iter().all(|curve| !curve.points.is_empty()),
         "a search stopped before its first value, as said above\n  help: raise that limit"
     );

@@ -35,7 +35,7 @@ pub(super) fn execute(args: Args) -> Result<()> {
     if args.folders.iter().any(|folder| Plan::is_in(folder)) {
         return super::costs::publish(&Costs::read(&args.folders)?, &out()?);
     }
-    let results = args.folders.iter().map(|folder| Results::read(folder)).collect::<Result<Vec<_>, _>>()?;
+    let results = Results::read_side_by_side(&args.folders)?;
     publish(&results, &out()?)
 }
 

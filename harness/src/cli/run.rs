@@ -20,7 +20,7 @@ pub(super) struct Args {
     /// Show each scene's methods side by side in an animated clip; needs a GPU or a software rasteriser
     #[arg(long)]
     clips: bool,
-    /// Split the impact frame into its parts, in one more run, and write trace.json for Perfetto
+    /// Split the worst frame into its parts and objects, in one more run, and write trace.json for Perfetto
     #[arg(long)]
     trace: bool,
 }

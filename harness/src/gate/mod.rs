@@ -13,15 +13,13 @@ use std::path::Path;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, anyhow, ensure};
-use shatterbench_results::compare::{
-    BudgetCheck, Comparison, INTERIM_CHECKS, Rule, check_budgets, has_budgets, unmatched,
-};
+use shatterbench_results::compare::{Comparison, INTERIM_CHECKS, Rule, check_budgets, has_budgets, unmatched};
 use shatterbench_results::{CaseId, Manifest, Results, Run, RunId, Writer, claim_folder, write_summary_csv};
 
 pub(crate) use sides::Sides;
 
 use crate::console;
-use crate::runner::{self, Job, Measured};
+use crate::runner::{self, Job, Measured, Retries};
 use sides::Side;
 
 /// The fewest runs whose interval for a median can drop an outlier at each end.
@@ -120,7 +118,7 @@ impl<'a> Gate<'a> {
                 break comparison;
             }
         };
-        comparison.add_budgets(self.check_budgets()?);
+        self.check_budgets(&mut comparison)?;
         Ok(comparison)
     }
 
@@ -148,22 +146,28 @@ impl<'a> Gate<'a> {
     }
 
     /// A budget is an absolute time, so it needs runs of the candidate alone, as `run` makes them.
-    fn check_budgets(&self) -> Result<Vec<BudgetCheck>> {
+    fn check_budgets(&self, comparison: &mut Comparison) -> Result<()> {
         let Record { side, job, manifest, .. } = &self.records[1];
         if !has_budgets(manifest) {
-            return Ok(Vec::new());
+            return Ok(());
         }
         console::note(format_args!("Checking the budgets, with {BUDGET_RUNS} runs of the candidate alone"));
+        let plan = Job { runs: BUDGET_RUNS, ..job.clone() }.plan();
+        let mut retries = Retries::for_job(plan.len(), &manifest.host);
         let run_alone = |id: RunId| {
-            let measured =
-                runner::make_run(&side.launcher, job.assignment(&id.case)?, runner::frame_progress(job, &id));
+            let assignment = job.assignment(&id.case)?;
+            let make = || runner::make_run(&side.launcher, assignment.clone(), runner::frame_progress(job, &id));
+            let measured = make().and_then(|first| retries.until_undisturbed(first, make));
             let measured = measured.map_err(|failure| anyhow!("{}: the candidate: {failure}", id.case))?;
             let run = measured.scaled_for(&id.case, manifest);
             Ok((id, run))
         };
-        let runs =
-            Job { runs: BUDGET_RUNS, ..job.clone() }.plan().into_iter().map(run_alone).collect::<Result<Vec<_>>>()?;
-        Ok(check_budgets(&Results::from_runs(manifest.clone(), &runs)?))
+        let runs = plan.into_iter().map(run_alone).collect::<Result<Vec<_>>>()?;
+        let results = Results::from_runs(manifest.clone(), &runs)?;
+        let disturbances = runner::machine_disturbances(&results.manifest);
+        comparison.warnings.extend(disturbances.iter().map(|warning| format!("For the budgets: {warning}")));
+        comparison.add_budgets(check_budgets(&results));
+        Ok(())
     }
 
     /// Writes each side's pairs as a result folder.

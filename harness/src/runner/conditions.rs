@@ -1,13 +1,9 @@
 //! Says what disturbed a job.
 
-use shatterbench_results::stats::MIN_RUNS_FOR_CONFIDENCE;
-use shatterbench_results::{CaseId, Manifest};
+use std::collections::HashMap;
 
-/// Other processes make a machine busy when they use this share of its cores, or [`BUSY_CORES`] if that is more.
-const BUSY_SHARE: f64 = 0.1;
-const BUSY_CORES: f64 = 0.4;
-/// The medians drop a few disturbed runs. This share of them starts to show in the intervals.
-const BUSY_RUNS_SHARE: f64 = 0.2;
+use shatterbench_results::stats::MIN_RUNS_FOR_CONFIDENCE;
+use shatterbench_results::{BusyLimit, CaseId, Manifest, RunFacts};
 
 pub(crate) fn too_few_runs(manifest: &Manifest) -> Option<String> {
     let count_of = |case: &CaseId| manifest.runs.iter().filter(|run| run.id.case == *case).count();
@@ -18,17 +14,18 @@ pub(crate) fn too_few_runs(manifest: &Manifest) -> Option<String> {
 
 /// What holds for any runs of one machine, whatever work they do.
 pub(crate) fn machine_disturbances(manifest: &Manifest) -> Vec<String> {
-    let mut warnings = Vec::new();
-    let runs = &manifest.runs;
-    let busy_cores = BUSY_CORES.max(BUSY_SHARE * manifest.host.cores as f64);
-    let busy = runs.iter().filter(|run| run.facts.background_cores.is_some_and(|cores| cores > busy_cores)).count();
-    if busy as f64 > BUSY_RUNS_SHARE * runs.len() as f64 {
-        warnings.push(format!(
-            "The machine was busy: other processes used over {busy_cores:.1} cores in {busy} of {} runs. Close them and measure again.",
+    let (runs, limit) = (&manifest.runs, BusyLimit::of(&manifest.host));
+    let mut by_case = HashMap::<&CaseId, Vec<&RunFacts>>::new();
+    runs.iter().for_each(|run| by_case.entry(&run.id.case).or_default().push(&run.facts));
+    let warning = by_case.into_values().any(|facts| limit.spoils(facts)).then(|| {
+        format!(
+            "The machine was busy: other processes used over {:.1} cores in {} of {} runs. Close them and measure again.",
+            limit.cores,
+            runs.iter().filter(|run| limit.disturbs(&run.facts)).count(),
             runs.len()
-        ));
-    }
-    warnings
+        )
+    });
+    Vec::from_iter(warning)
 }
 
 pub(crate) fn disturbances(manifest: &Manifest) -> Vec<String> {
@@ -45,7 +42,7 @@ pub(crate) fn disturbances(manifest: &Manifest) -> Vec<String> {
 
 #[cfg(test)]
 mod tests {
-    use shatterbench_results::{FinishedRun, RunFacts, RunId};
+    use shatterbench_results::{FinishedRun, RunId};
 
     use super::*;
 

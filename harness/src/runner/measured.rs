@@ -4,6 +4,7 @@ use super::{Failure, Launcher, LoadMeter};
 use crate::protocol::Assignment;
 
 /// One run, as its worker reported it: at full speed, and not yet scaled.
+#[derive(Default)]
 pub(crate) struct Measured {
     pub run: Run,
     pub adapter: Adapter,
@@ -102,15 +103,7 @@ mod tests {
         let case = CaseId { scene: "cellar".into(), method: "voronoi".into(), profile: "native".into() };
         let warning_for = |lost_bodies| {
             let run = Run { facts: RunFacts { lost_bodies, ..RunFacts::default() }, ..Run::default() };
-            let adapter = Adapter::default();
-            let measured = Measured {
-                run,
-                adapter,
-                late_pipelines: 0,
-                cpu_ms: None,
-                background_jobs: Vec::new(),
-                idle_steps: Vec::new(),
-            };
+            let measured = Measured { run, ..Measured::default() };
             measured.warnings(&case, &Manifest::default()).into_iter().find(|line| line.contains("fell out"))
         };
         assert!(warning_for(Some(8)).unwrap().starts_with("cellar / voronoi: 8 bodies fell out of the world"));

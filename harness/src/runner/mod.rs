@@ -15,6 +15,7 @@ mod pictures;
 mod probe;
 mod process;
 mod progress;
+mod retries;
 mod sharpening;
 mod traces;
 mod trial;
@@ -38,6 +39,7 @@ pub(crate) use pairs::measure_in_pairs;
 pub(crate) use probe::{ADAPTER_VARIABLE, named_adapter, probe};
 pub(crate) use process::{Launcher, this_executable};
 pub(crate) use progress::{frame_progress, progress_bar};
+pub(crate) use retries::Retries;
 pub(crate) use trial::measure_trial;
 
 use progress::Progress;
@@ -48,9 +50,8 @@ const MAX_FAILURES_IN_A_ROW: u32 = 2;
 /// Fills an empty folder. A run that fails is named in run.json and the job goes on; an error
 /// means that the folder itself could not be written.
 pub(crate) fn measure(job: &Job, launcher: &Launcher, folder: &Path) -> Result<()> {
-    let writer = Writer::create(folder, job.manifest(), &job.plan())?;
     let plan = job.runs_to_make();
-    let mut session = Session { job, launcher, writer, progress: Progress::new(job, plan.len()) };
+    let mut session = Session::start(job, launcher, folder, Progress::new(job, plan.len()))?;
     for warning in &session.writer.manifest().warnings {
         session.progress.say(format_args!("warning: {warning}"));
     }
@@ -59,7 +60,7 @@ pub(crate) fn measure(job: &Job, launcher: &Launcher, folder: &Path) -> Result<(
     let outcome = session
         .make_runs(&plan)
         .and_then(|()| session.sharpen(folder, start))
-        .and_then(|()| session.take_traces())
+        .and_then(|()| session.take_traces(folder))
         .and_then(|()| session.take_pictures())
         .and_then(|()| session.make_clips());
     outcome.and(session.close())
@@ -70,9 +71,30 @@ struct Session<'a> {
     launcher: &'a Launcher,
     writer: Writer,
     progress: Progress,
+    retries: Retries,
 }
 
-impl Session<'_> {
+impl<'a> Session<'a> {
+    fn start(job: &'a Job, launcher: &'a Launcher, folder: &Path, progress: Progress) -> Result<Self> {
+        let writer = Writer::create(folder, job.manifest(), &job.plan())?;
+        let retries = Retries::for_job(job.runs_to_make().len(), &writer.manifest().host);
+        Ok(Self { job, launcher, writer, progress, retries })
+    }
+
+    /// Takes what came of a run, and makes that run again if it was disturbed.
+    fn retry_if_disturbed(
+        &mut self,
+        id: &RunId,
+        outcome: Result<Measured, Failure>,
+    ) -> Result<Result<Measured, Failure>> {
+        let assignment = self.job.assignment(&id.case)?;
+        let again = || {
+            self.progress.say_busy();
+            make_run(self.launcher, assignment.clone(), self.progress.of_frames(self.job, id))
+        };
+        Ok(outcome.and_then(|measured| self.retries.until_undisturbed(measured, again)))
+    }
+
     fn warn(&mut self, warning: &str) {
         if self.writer.warn(warning) {
             self.progress.say(format_args!("warning: {warning}"));
@@ -112,7 +134,7 @@ impl Session<'_> {
         outcome: Result<Measured, Failure>,
         failures: &mut u32,
     ) -> Result<ControlFlow<()>> {
-        match outcome {
+        match self.retry_if_disturbed(id, outcome)? {
             Ok(measured) => {
                 *failures = 0;
                 self.store(id, measured)?;

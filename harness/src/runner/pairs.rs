@@ -7,7 +7,7 @@ use std::path::Path;
 use std::thread;
 
 use anyhow::Result;
-use shatterbench_results::{CaseId, RunId, Writer};
+use shatterbench_results::{CaseId, RunId};
 
 use super::progress::Progress;
 use super::{Failure, Job, Launcher, LoadMeter, MAX_FAILURES_IN_A_ROW, Measured, Session};
@@ -17,8 +17,7 @@ const PAIR: usize = 2;
 
 /// Fills an empty folder as `measure` does, but prints nothing and takes no pictures. `made` is told of each run.
 pub(crate) fn measure_in_pairs(job: &Job, launcher: &Launcher, folder: &Path, made: impl FnMut()) -> Result<()> {
-    let writer = Writer::create(folder, job.manifest(), &job.plan())?;
-    let mut session = Session { job, launcher, writer, progress: Progress::silent() };
+    let mut session = Session::start(job, launcher, folder, Progress::silent())?;
     session.make_runs_in_pairs(made).and(session.close())
 }
 

@@ -131,8 +131,8 @@ impl Worker {
         Ok(pictures)
     }
 
-    pub(super) fn take_trace(&mut self, assignment: Assignment) -> Result<Trace, Failure> {
-        let request = Request::TakeTrace { assignment: assignment.into() };
+    pub(super) fn take_trace(&mut self, assignment: Assignment, worst_frames: Vec<u32>) -> Result<Trace, Failure> {
+        let request = Request::TakeTrace { assignment: assignment.into(), worst_frames };
         let Reply::Trace { trace } = self.ask(&request)? else { return Err(out_of_turn()) };
         Ok(trace)
     }

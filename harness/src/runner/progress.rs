@@ -1,6 +1,7 @@
 //! A bar on a terminal, and in a log a line for each round, and for every ten seconds of a run.
 
 use std::fmt::Display;
+use std::sync::Once;
 use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
@@ -17,6 +18,7 @@ pub(super) struct Progress {
     rounds: u32,
     current: Option<u32>,
     is_silent: bool,
+    said_busy: Once,
 }
 
 /// It has no thread of its own, and is redrawn only between steps and at a worker's heartbeat.
@@ -45,14 +47,20 @@ fn frames_of(job: &Job, id: &RunId) -> impl Fn(usize) -> String + use<> {
 
 impl Progress {
     pub(super) fn new(job: &Job, total_runs: usize) -> Self {
-        let progress = Self { bar: progress_bar(total_runs), rounds: job.runs, current: None, is_silent: false };
+        let progress = Self {
+            bar: progress_bar(total_runs),
+            rounds: job.runs,
+            current: None,
+            is_silent: false,
+            said_busy: Once::new(),
+        };
         progress
             .say(format_args!("Measuring {total_runs} runs with renderer {}. Keep the machine idle.", job.renderer));
         progress
     }
 
     pub(super) fn silent() -> Self {
-        Self { bar: ProgressBar::hidden(), rounds: 0, current: None, is_silent: true }
+        Self { bar: ProgressBar::hidden(), rounds: 0, current: None, is_silent: true, said_busy: Once::new() }
     }
 
     pub(super) fn start(&mut self, id: &RunId) {
@@ -74,6 +82,10 @@ impl Progress {
 
     pub(super) fn add_round(&self, runs: usize) {
         self.bar.inc_length(runs as u64);
+    }
+
+    pub(super) fn say_busy(&self) {
+        self.said_busy.call_once(|| self.say("Other processes are using the machine. Disturbed runs are made again."));
     }
 
     pub(super) fn say(&self, text: impl Display) {

@@ -71,7 +71,7 @@ mod tests {
             let frame =
                 |frame_ms| Frame { phases_ms: [Some(frame_ms), None, None, None, None], frame_ms, ..Frame::default() };
             let (kind, object) = (EventKind::Break, String::new());
-            let event = Event { frame: 1, kind, object, position: [0.0; 3], depth: None, pieces: None };
+            let event = Event { frame: 1, kind, object, position: [0.0; 3], depth: None, pieces: None, cause: None };
             (id, Run { frames: vec![frame(1.0), frame(frame_ms)], events: vec![event], ..Run::default() })
         };
         let results = Results::from_runs(job.manifest(), &job.plan().into_iter().map(with_run).collect::<Vec<_>>());

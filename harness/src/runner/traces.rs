@@ -1,24 +1,32 @@
 //! The traced runs. Each has a process of its own, so that its code is as cold as a timed run's, and slows none.
 
+use std::path::Path;
+
 use anyhow::Result;
-use shatterbench_results::CaseId;
+use shatterbench_results::{CaseId, Results};
 
 use super::{Failure, Session, interrupt};
 
 impl Session<'_> {
     /// A trace that fails is a warning: the measurements do not depend on it.
-    pub(super) fn take_traces(&mut self) -> Result<()> {
-        let Some(profile) = self.job.workload.profiles.first().filter(|_| self.job.traces) else { return Ok(()) };
-        let mut traces = Vec::new();
-        for CaseId { scene, method, .. } in self.cases_to_picture() {
-            let subject = format!("{scene} / {method}");
-            let assignment = self.job.assignment(&CaseId { scene, method, profile: profile.name.clone() })?;
+    pub(super) fn take_traces(&mut self, folder: &Path) -> Result<()> {
+        if !self.job.traces {
+            return Ok(());
+        }
+        let (cases, mut traces) = (Results::read(folder)?.cases, Vec::new());
+        for id in cases.iter().map(|case| &case.id) {
+            let served: Vec<CaseId> = self.job.sharing_runs_with(id);
+            if served.first() != Some(id) {
+                continue;
+            }
+            // Profiles that share their runs scale the phases differently, so each has its own worst frame.
+            let alike = cases.iter().filter(|case| served.contains(&case.id));
+            let (assignment, worst_frames) = (self.job.assignment(id)?, alike.map(|case| case.worst_frame() as u32));
             let taken = if interrupt::has_come() {
                 Err(Failure::Interrupted)
             } else {
-                let how = format!("with the threads and picture of {}, and no slowdown", profile.name);
-                self.progress.say(format_args!("Tracing {subject} in a run of its own, {how}"));
-                self.launcher.start().and_then(|mut worker| worker.take_trace(assignment))
+                self.progress.say(format_args!("Tracing {id} in a run of its own"));
+                self.launcher.start().and_then(|mut worker| worker.take_trace(assignment, worst_frames.collect()))
             };
             match taken {
                 Ok(trace) => traces.push(trace),
@@ -26,7 +34,7 @@ impl Session<'_> {
                     self.warn("The job was interrupted before all its traces were taken.");
                     break;
                 }
-                Err(failure) => self.warn(&format!("No trace of {subject}: {failure}.")),
+                Err(failure) => self.warn(&format!("No trace of {id}: {failure}.")),
             }
         }
         if !traces.is_empty() {

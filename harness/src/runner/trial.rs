@@ -3,17 +3,16 @@
 use std::path::Path;
 
 use anyhow::Result;
-use shatterbench_results::Writer;
 
 use super::progress::{Progress, frame_progress};
 use super::{Failure, Job, Launcher, Session, make_run};
 
 /// Fills an empty folder, and returns the failure that ended it early, if one did.
 pub(crate) fn measure_trial(job: &Job, launcher: &Launcher, folder: &Path) -> Result<Option<Failure>> {
-    let writer = Writer::create(folder, job.manifest(), &job.plan())?;
-    let mut session = Session { job, launcher, writer, progress: Progress::silent() };
+    let mut session = Session::start(job, launcher, folder, Progress::silent())?;
     for id in &job.runs_to_make() {
-        match make_run(launcher, job.assignment(&id.case)?, frame_progress(job, id)) {
+        let outcome = make_run(launcher, job.assignment(&id.case)?, frame_progress(job, id));
+        match session.retry_if_disturbed(id, outcome)? {
             Ok(measured) => session.store(id, measured)?,
             Err(failure) => {
                 session.writer.explain_missing(|other| other == id, &failure.to_string());

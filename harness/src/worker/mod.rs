@@ -85,9 +85,9 @@ fn answer(line: &str, catalog: &Catalog, replay: &mut Option<Loaded>, film: &mut
             let _beating = beat_while_shaders_compile();
             Reply::Pictures { pictures: take_pictures(&take_on(*assignment, catalog)?, heartbeat())? }
         }
-        Request::TakeTrace { assignment } => {
+        Request::TakeTrace { assignment, worst_frames } => {
             let _beating = beat_while_shaders_compile();
-            Reply::Trace { trace: take_trace(&take_on(*assignment, catalog)?, heartbeat())? }
+            Reply::Trace { trace: take_trace(&take_on(*assignment, catalog)?, &worst_frames, heartbeat())? }
         }
         Request::LoadFilm { assignment } => {
             let _beating = beat_while_shaders_compile();

@@ -1,6 +1,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::io::{BufRead, BufReader, Write};
 use std::process::Stdio;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use serde_json::{Value, json};
 
@@ -108,24 +109,53 @@ pub(crate) fn profiles_that_differ_only_in_their_factors_share_runs() {
 pub(crate) fn a_method_that_slows_every_frame_shows_in_its_ratios() {
     let scratch = Scratch::new();
     let output = exits(0, scratch.rigged(&format!("{BRIEF} --runs 6 --profile native --method prefab --method queue")));
-    assert_contains(&output.stdout, "Its quiet frames: ");
+    assert_contains(&output.stdout, "Frames before any break differ too: ");
     let rows = scratch.rows("out/ratios.csv");
-    for figure in ["impact_frame", "quiet_frame"] {
+    for figure in ["worst_frame", "impact_frame", "quiet_frame"] {
         let row = rows.iter().find(|row| row.text("figure") == figure).unwrap();
         assert_eq!([row.text("method"), row.text("baseline")], ["queue", "prefab"]);
         assert!(row.number("ratio") > 2.0 && row.number("low") < row.number("high"), "{figure}");
     }
 }
 
-pub(crate) fn none_takes_a_desktops_path_on_request() {
+pub(crate) fn none_takes_a_desktops_path() {
     let scratch = Scratch::new();
-    let job = format!("{QUICK} --runs 1 --profile native --method voronoi --out");
-    exits(0, scratch.shatterbench(&format!("{job} plain")));
-    let mut as_desktop = scratch.shatterbench(&format!("{job} desktop"));
-    as_desktop.env("SHATTERBENCH_NONE_AS_DESKTOP", "1");
-    assert!(!exits(0, as_desktop).stdout.contains("pipeline was compiled"));
-    let refusal = exits(2, scratch.shatterbench("compare plain desktop")).stderr;
-    assert_contains(&refusal, r#""preprocessing" against "preprocessing and culling""#);
+    let output =
+        exits(0, scratch.shatterbench(&format!("{QUICK} --runs 1 --profile native --method voronoi --out out")));
+    assert!(!output.stdout.contains("pipeline was compiled"), "{}", output.stdout);
+    assert_eq!(scratch.json("out/run.json")["adapter"]["gpu_preprocessing"], "preprocessing and culling");
+}
+
+pub(crate) fn each_break_names_its_cause() {
+    let scratch = Scratch::new();
+    exits(0, scratch.shatterbench("run window barrage plates --renderer none --no-stills --runs 1 --profile native --method voronoi --out out"));
+    let events = scratch.rows("out/events.csv");
+    let causes = |scene: &str| {
+        let breaks = events.iter().filter(|row| row.text("scene") == scene && row.text("event") == "break");
+        Vec::from_iter(BTreeSet::from_iter(breaks.map(|row| row.text("cause"))))
+    };
+    assert_eq!(causes("window"), ["shot.0", "shot.1"]);
+    // The fifty copies of a repeated step have the key of the one that is written.
+    assert_eq!(causes("barrage"), ["shot.0"]);
+    assert!(causes("plates").contains(&"collision"));
+}
+
+pub(crate) fn a_machine_that_stays_busy_gets_its_runs_again_and_no_miss() {
+    let (scratch, is_done) = (Scratch::new(), AtomicBool::new(false));
+    let mut job = scratch.rigged(&format!("{BRIEF} --runs 2 --profile high-spec --method slow-break"));
+    let output = std::thread::scope(|scope| {
+        for _ in 0..std::thread::available_parallelism().unwrap().get() {
+            scope.spawn(|| while !is_done.load(Ordering::Relaxed) {});
+        }
+        let output = job.output();
+        is_done.store(true, Ordering::Relaxed);
+        output.unwrap()
+    });
+    let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+    assert_contains(&stderr, "Disturbed runs are made again");
+    assert_contains(&stdout, "slow-break has no verdict for 60 FPS");
+    assert!(output.status.success() && !stdout.contains("misses"), "{stdout}");
+    assert_eq!(scratch.json("out/run.json")["runs"].as_array().unwrap().len(), 2);
 }
 
 /// For each method, the distinct state hashes and the distinct lists of events among its runs.

@@ -5,6 +5,7 @@ mod spawning;
 
 use std::hash::Hasher;
 
+use bevy::log::tracing::span::EnteredSpan;
 use bevy::prelude::*;
 use bevy_rapier3d::prelude::*;
 
@@ -64,6 +65,11 @@ impl Parent {
         hasher.write(&self.id.get().to_le_bytes());
         let impact = Impact::new(self.breakable.shape.local(&self.pose, point), hasher.finish());
         Cause { point, impact, force, delay_frames: None }
+    }
+
+    /// Opens the span that holds this body's whole break, by which a trace finds what each object costs.
+    pub(crate) fn enter_span(&self) -> EnteredSpan {
+        info_span!("break", object = self.breakable.name()).entered()
     }
 
     /// Its method's pieces.

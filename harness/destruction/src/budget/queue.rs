@@ -43,6 +43,7 @@ pub(crate) fn strike(world: &mut World, body: Entity, point: Vec3, force: Force)
     if !runaway::admit(world, &parent.breakable, parent.breakable.piece_count()) {
         return;
     }
+    let _span = parent.enter_span();
     let (cause, limits) = (parent.struck_at(point, force), *world.resource::<Limits>());
     if !limits.defers_breaks() {
         let outcome = parent.fracture(world, &cause.impact).map(|pieces| parent.replace(world, pieces, cause));
@@ -85,6 +86,7 @@ fn apply(
 ) -> Result<(), DestructionError> {
     // The game may have despawned it meanwhile.
     let Some(parent) = Parent::of(world, body) else { return Ok(()) };
+    let _span = parent.enter_span();
     let pieces = match ticket {
         Some(ticket) => {
             world.trigger(Collecting { impact: cause.impact });

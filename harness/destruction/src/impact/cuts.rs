@@ -40,6 +40,7 @@ pub(super) fn cut(world: &mut World, bodies: &mut Bodies, cut: Cut) -> Result<()
         if !runaway::admit(world, breakable, 2) {
             break;
         }
+        let _span = parent.enter_span();
         let pieces = Methods::of(world, breakable).fracture_along(world, breakable, &plane, &cause.impact);
         if let Some(pieces) = pieces.map_err(|error| parent.failure(error))? {
             parent.replace(world, pieces, cause);

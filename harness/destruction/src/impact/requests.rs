@@ -95,6 +95,7 @@ fn shatter(world: &mut World, Shatter { strike, sites }: &Shatter) -> Result<(),
     if !runaway::admit(world, &parent.breakable, sites.len()) {
         return Ok(());
     }
+    let _span = parent.enter_span();
     let (object, cause) = (&parent.breakable, parent.struck_at(strike.point, Force::Burst(*strike)));
     let sites: Vec<DVec3> = sites.iter().map(|site| object.shape.local(&parent.pose, *site)).collect();
     let pieces = Methods::of(world, object).fracture_at_sites(world, object, &sites, &cause.impact);

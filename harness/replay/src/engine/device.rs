@@ -1,6 +1,7 @@
 //! Opens the wgpu device. Bevy would never pick the no-op backend, nor refuse a software one.
 
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 use bevy::prelude::*;
 use bevy::render::RenderApp;
@@ -17,11 +18,11 @@ use super::adapters::find_adapter;
 use super::gpu_timer::GpuTimer;
 use crate::ReplayError;
 
-/// If it is set, renderer `none` has a desktop's features and limits in place of WebGPU's defaults.
-const DESKTOP_VARIABLE: &str = "SHATTERBENCH_NONE_AS_DESKTOP";
+/// A poll that has nothing to free returns in well under this.
+const IDLE_POLL: Duration = Duration::from_micros(20);
 
-/// What a desktop's GPU has that changes Bevy's work on the CPU: culling on the device, indirect draws, and bindless
-/// materials. The no-op adapter claims every feature, and has no limits.
+/// Renderer `none` has what a desktop's GPU has that changes Bevy's work on the CPU: culling on the device, indirect
+/// draws, and bindless materials. The no-op adapter claims every feature, and has no limits.
 fn desktop() -> (Features, Limits) {
     let features = Features::INDIRECT_FIRST_INSTANCE
         | Features::IMMEDIATES
@@ -57,9 +58,7 @@ pub fn open_device(renderer: Renderer) -> Result<RenderResources, ReplayError> {
     let info = adapter.get_info();
     let mut descriptor = wgpu::DeviceDescriptor::default();
     if renderer == Renderer::None {
-        if std::env::var_os(DESKTOP_VARIABLE).is_some() {
-            (descriptor.required_features, descriptor.required_limits) = desktop();
-        }
+        (descriptor.required_features, descriptor.required_limits) = desktop();
     } else {
         descriptor.required_limits = adapter.limits();
         descriptor.required_features = adapter.features() - Features::all_experimental_mask();
@@ -83,6 +82,23 @@ pub fn open_device(renderer: Renderer) -> Result<RenderResources, ReplayError> {
 pub(crate) fn wait_for_device(device: &RenderDevice) {
     // With no timeout, a poll fails only on a lost device, which Bevy's error handler reports.
     let _ = device.poll(wgpu::PollType::wait_indefinitely());
+}
+
+/// Polls until the device has finished, and returns the part of that time which was only waiting. The other part is
+/// wgpu freeing the frame's resources, which a game pays for in its next submit.
+///
+/// A blocking wait could not tell the two apart, and on Metal it sleeps in steps of a millisecond.
+pub(crate) fn time_wait_for_device(device: &RenderDevice) -> Duration {
+    let (mut waited, mut mark) = (Duration::ZERO, Instant::now());
+    // A poll fails only on a lost device, which Bevy's error handler reports.
+    while device.poll(wgpu::PollType::Poll).is_ok_and(|status| !status.is_queue_empty()) {
+        let poll = mark.elapsed();
+        std::thread::yield_now();
+        let now = Instant::now();
+        waited += now - mark - if poll > IDLE_POLL { poll } else { Duration::ZERO };
+        mark = now;
+    }
+    waited
 }
 
 pub(crate) fn describe_adapter(app: &App) -> Adapter {

@@ -13,8 +13,6 @@ use wgpu::{Buffer, BufferUsages, CommandBuffer, Features, QuerySet};
 const NEEDED: Features = Features::TIMESTAMP_QUERY.union(Features::TIMESTAMP_QUERY_INSIDE_ENCODERS);
 const STAMPS: u32 = 2;
 const BYTES: u64 = (STAMPS * wgpu::QUERY_SIZE) as u64;
-/// On Metal, wgpu waits for the device by sleeping in steps of this.
-const WAIT_STEP: Duration = Duration::from_millis(1);
 
 /// Its commands are encoded between frames, and only handed over inside one.
 #[derive(Resource)]
@@ -90,11 +88,11 @@ impl GpuTimer {
     }
 }
 
-/// The `gpu` phase, unless the driver got the stamps wrong. They give way to the wait where they leave out much of it,
-/// as they do an upload, which runs before the first.
+/// The `gpu` phase, unless the driver got the stamps wrong. Timestamps miss buffer uploads, and the CPU's wait misses
+/// what the device did during the submit, so this is the longer of the two.
 pub(crate) fn gpu_time(stamped: Option<Duration>, waited: Duration, whole_frame: Duration) -> Option<Duration> {
     let possible = stamped.filter(|stamped| !stamped.is_zero() && *stamped <= whole_frame);
-    possible.map(|stamped| stamped.max(waited.saturating_sub(WAIT_STEP)))
+    possible.map(|stamped| stamped.max(waited))
 }
 
 #[cfg(test)]
@@ -102,10 +100,11 @@ mod tests {
     use super::*;
 
     #[test]
-    fn stamps_undo_a_rounded_wait_unless_they_cannot_be_right() {
+    fn no_part_of_the_wait_is_dropped_and_impossible_stamps_are_refused() {
         for (stamped, waited, expected) in [
-            (Some(300), 1000, Some(300)),
-            (Some(300), 5000, Some(4000)),
+            (Some(300), 200, Some(300)),
+            (Some(300), 400, Some(400)),
+            (Some(300), 5000, Some(5000)),
             (Some(0), 1000, None),
             (Some(9001), 1000, None),
             (None, 700, None),

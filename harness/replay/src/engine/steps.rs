@@ -10,7 +10,7 @@ use bevy::render::renderer::{RenderDevice, RenderGraph, RenderGraphSystems};
 use shatterbench_destruction::{Physics, Script};
 use shatterbench_results::{Phase, Renderer};
 
-use super::device::wait_for_device;
+use super::device::{time_wait_for_device, wait_for_device};
 use super::gpu_timer::GpuTimer;
 
 /// How long the render app waited for the device in the current frame.
@@ -49,7 +49,7 @@ impl<'a> Engine<'a> {
     }
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Step {
     Schedule(InternedScheduleLabel),
     RenderApp,
@@ -64,18 +64,18 @@ impl Step {
         schedules.chain([Self::RenderApp, Self::DeviceWait, Self::ClearTrackers]).collect()
     }
 
+    /// The phase of its work on the CPU.
     pub(crate) fn phase(self) -> Phase {
         match self {
             Self::Schedule(label) if label == Script.intern() || label == Update.intern() => Phase::Script,
             Self::Schedule(label) if label == Physics.intern() => Phase::Physics,
             Self::Schedule(label) if label == PostUpdate.intern() => Phase::Render,
-            Self::RenderApp => Phase::Render,
-            Self::DeviceWait => Phase::Gpu,
+            Self::RenderApp | Self::DeviceWait => Phase::Render,
             Self::Schedule(_) | Self::ClearTrackers => Phase::Other,
         }
     }
 
-    /// Returns the time that it spent on waiting for the device in the middle of other work.
+    /// Returns the time that it spent on waiting for the device, which is no part of its own phase.
     pub(crate) fn run(self, Engine { world, render_app }: &mut Engine) -> Duration {
         match (self, render_app) {
             // Bevy lists schedules that nothing has made.
@@ -86,7 +86,7 @@ impl Step {
                 return std::mem::take(&mut render_app.world_mut().resource_mut::<DeviceWait>().0);
             }
             (Self::RenderApp, None) => {}
-            (Self::DeviceWait, _) => wait_for_device(world.resource()),
+            (Self::DeviceWait, _) => return time_wait_for_device(world.resource()),
             (Self::ClearTrackers, _) => world.clear_trackers(),
         }
         Duration::ZERO

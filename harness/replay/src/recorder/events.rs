@@ -2,6 +2,7 @@
 
 use std::time::Instant;
 
+use bevy::ecs::entity::EntityHashMap;
 use bevy::platform::collections::HashMap;
 use bevy::prelude::*;
 use shatterbench_destruction::{Breakable, Broke, Collecting, Hit};
@@ -32,6 +33,7 @@ enum What {
         object: Entity,
         depth: u32,
         pieces: u32,
+        by: Option<Entity>,
         delay_frames: Option<u32>,
         collected: Option<(u64, Instant)>,
     },
@@ -77,9 +79,9 @@ impl EventLog {
     }
 
     fn note_break(broke: On<Broke>, playback: Res<Playback>, mut log: ResMut<Self>) {
-        let Broke { depth, piece_count: pieces, delay_frames, .. } = *broke;
+        let Broke { depth, piece_count: pieces, by, delay_frames, .. } = *broke;
         let (object, collected) = (broke.breakable.object(), log.collecting.take());
-        log.push(&playback, broke.point, What::Break { object, depth, pieces, delay_frames, collected });
+        log.push(&playback, broke.point, What::Break { object, depth, pieces, by, delay_frames, collected });
     }
 
     /// Called between frames, so that logging never allocates inside one.
@@ -87,7 +89,7 @@ impl EventLog {
         self.entries.reserve(self.room);
     }
 
-    pub(super) fn has_break_in(&self, frame: u32) -> bool {
+    pub(crate) fn has_break_in(&self, frame: u32) -> bool {
         let mut latest = self.entries.iter().rev().take_while(|entry| entry.frame == frame);
         latest.any(|entry| matches!(entry.what, What::Break { .. }))
     }
@@ -114,7 +116,8 @@ impl EventLog {
         jobs
     }
 
-    pub(crate) fn events(&self, scene: &Scene, objects: &Objects) -> Vec<Event> {
+    /// `steps` gives the step of the script that each ball or other agent acts for.
+    pub(crate) fn events(&self, scene: &Scene, objects: &Objects, steps: &EntityHashMap<ScriptStep>) -> Vec<Event> {
         let name = |object| objects.index_of(object).map_or("object", |index| &scene.objects[index].name).to_owned();
         let named = |&Entry { frame, position, what }: &Entry| {
             let (kind, object, depth, pieces) = match what {
@@ -124,7 +127,9 @@ impl EventLog {
                     (EventKind::Break, name(object), Some(depth), Some(pieces))
                 }
             };
-            Event { frame, kind, object, position: position.into(), depth, pieces }
+            let by = if let What::Break { by, .. } = what { by } else { None };
+            let cause = by.map(|by| steps.get(&by).map_or(Event::COLLISION.into(), ScriptStep::to_string));
+            Event { frame, kind, object, position: position.into(), depth, pieces, cause }
         };
         self.entries.iter().map(named).collect()
     }

@@ -49,7 +49,7 @@ impl Recorder {
     pub(crate) fn new(world: &mut World, renderer: Renderer) -> Self {
         let measures_device = renderer != Renderer::None;
         let steps = Step::all(world).into_iter().map(|step| (step, step.phase()));
-        let steps = steps.filter(|(_, phase)| measures_device || *phase != Phase::Gpu).collect();
+        let steps = steps.filter(|(step, _)| measures_device || *step != Step::DeviceWait).collect();
         Self { steps, census: Census::new(world), measures_device, unstamped_frames: 0 }
     }
 

@@ -58,6 +58,11 @@ impl Outcomes {
         self.agents.get(&step)?.map_or(Some(Outcome::Done), |agent| self.by_agent.get(&agent).copied())
     }
 
+    /// Each step that has begun with an agent, and that agent.
+    pub(crate) fn agents(&self) -> impl Iterator<Item = (ScriptStep, Entity)> {
+        self.agents.iter().filter_map(|(step, agent)| Some((*step, (*agent)?)))
+    }
+
     pub(crate) fn of_collisions_with(&self, object: Entity) -> Option<Outcome> {
         self.of_collisions.get(&object).copied()
     }

@@ -33,6 +33,7 @@ impl Breaks {
             position: broke.point.into(),
             depth: Some(broke.depth),
             pieces: Some(broke.pieces.len() as u32),
+            cause: None,
         });
     }
 }

@@ -129,7 +129,8 @@ fn a_closer_fit_takes_more_hulls_under_every_method() {
 #[test]
 fn a_trace_splits_the_impact_frame_of_a_pane_and_of_a_mesh() {
     for scene in [WINDOW, VASE] {
-        let trace = take_trace(&setup(scene, "voronoi", 1, &["duration_s=1.4"]), || {}).unwrap();
+        let trace = take_trace(&setup(scene, "voronoi", 1, &["duration_s=1.4"]), &[80], || {}).unwrap();
+        assert_eq!(trace.frames.last().unwrap().frame, 80);
         let impact = trace.frames.iter().find(|frame| frame.spans.iter().any(|span| span.name == "spawning")).unwrap();
         let within = |name: &str, phase: &str| {
             let [parts, phases] = [name, phase].map(|name| impact.spans.iter().filter(move |span| span.name == name));
@@ -143,6 +144,14 @@ fn a_trace_splits_the_impact_frame_of_a_pane_and_of_a_mesh() {
         }
         assert!(within("clipping", "script") || scene == WINDOW);
         assert!(["hand-over", "broad phase", "narrow phase", "solver"].iter().all(|name| within(name, "physics")));
+        let costs = impact.object_costs(None, &Default::default());
+        let in_parts_ms: f64 = ["cells", "colliders", "spawning"]
+            .iter()
+            .filter_map(|name| impact.parts().into_iter().find(|part| part.name.as_deref() == Some(name)))
+            .map(|part| part.ms)
+            .sum();
+        assert!(["pane", "vase"].contains(&costs[0].name) && costs[0].script_ms >= in_parts_ms, "{costs:?}");
+        assert!(costs[0].physics_ms > 0.0);
         assert!(impact.hulls >= 15 && impact.contacts > 15, "{} and {}", impact.hulls, impact.contacts);
     }
 }

@@ -89,6 +89,9 @@ fn ending(capacity: &Capacity, curve: &Curve) -> Option<String> {
         Some(Stop::Memory { value, limit_mb }) => {
             format!("because a run at {value} took over {limit_mb} MB (--max-memory-mb)")
         }
+        Some(Stop::Busy { value }) => {
+            format!("because the machine was too busy to judge {value}; search again when it is idle")
+        }
         Some(Stop::Interrupted) => "because it was interrupted".into(),
         Some(Stop::Failed { value, reason }) => format!("because a run at {value} failed: {reason}"),
         None if curve.bracket().1.is_some() => return None,

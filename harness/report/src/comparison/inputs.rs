@@ -3,7 +3,7 @@
 use shatterbench_results::compare::Comparison;
 use shatterbench_results::{CaseId, Difference, DifferenceKind};
 
-const MAX_LINES: usize = 12;
+const MAX_LINES: usize = 6;
 /// A new object's value is all of its keys.
 const MAX_VALUE_CHARS: usize = 100;
 

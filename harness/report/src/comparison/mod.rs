@@ -1,8 +1,10 @@
 //! A gate's or a comparison's verdict, in each format that people and CI systems read.
 
+mod findings;
 mod inputs;
 mod junit;
-mod people;
+mod markdown;
+mod text;
 mod trackers;
 mod wording;
 
@@ -44,8 +46,8 @@ impl ComparisonFormat {
     /// The comparison in this format, with no line break at the end.
     pub fn render(self, comparison: &Comparison) -> String {
         match self {
-            Self::Text => people::text(comparison),
-            Self::Markdown => people::markdown(comparison),
+            Self::Text => text::text(comparison),
+            Self::Markdown => markdown::markdown(comparison),
             Self::Json => format!("{:#}", serde_json::json!(comparison)),
             Self::Junit => junit::xml(comparison),
             Self::Bencher => format!("{:#}", trackers::bencher(comparison)),

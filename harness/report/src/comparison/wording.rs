@@ -13,19 +13,27 @@ pub(super) fn judgement(judgement: Judgement) -> &'static str {
     }
 }
 
-/// It holds no frame number, so that it stays the same from commit to commit.
-pub(super) fn name(metric: &Metric) -> String {
-    let quantity = match metric.quantity {
+pub(super) fn quantity(quantity: Quantity) -> &'static str {
+    match quantity {
         Quantity::Script => "script",
         Quantity::Physics => "physics",
         Quantity::Render => "render",
         Quantity::Gpu => "gpu",
         Quantity::Frame => "whole frame",
-        Quantity::Memory => return "peak memory".into(),
-    };
+        Quantity::Memory => "peak memory",
+    }
+}
+
+/// It holds no frame number, so that it stays the same from commit to commit.
+pub(super) fn name(metric: &Metric) -> String {
+    let quantity = quantity(metric.quantity);
     match metric.span {
+        _ if metric.quantity == Quantity::Memory => quantity.into(),
         Span::Run => format!("{quantity} over the run"),
-        Span::Break { number } => format!("{quantity} at break {number}"),
+        Span::Break { number } => match &metric.cause {
+            Some(cause) => format!("{quantity} at {cause}"),
+            None => format!("{quantity} at break {number}"),
+        },
         Span::WorstFrame | Span::SlowestFrame => format!("{quantity} at its worst"),
         Span::P99 => format!("{quantity} at the 99th percentile"),
     }
@@ -38,12 +46,15 @@ pub(super) fn frames(metric: &Metric) -> String {
     }
 }
 
-pub(super) fn change(change: Change) -> String {
-    let signed = |percent: f64| match percent.abs() {
+pub(super) fn signed(percent: f64) -> String {
+    match percent.abs() {
         10_000.0.. => "over +9999%".into(),
         100.0.. => format!("{percent:+.0}%"),
         _ => format!("{percent:+.1}%"),
-    };
+    }
+}
+
+pub(super) fn change(change: Change) -> String {
     let interval = change.interval_percent.map(|(low, high)| format!(" ({} to {})", signed(low), signed(high)));
     signed(change.percent) + &interval.unwrap_or_default()
 }

@@ -4,12 +4,13 @@ pub(crate) mod parts;
 
 use maud::{Markup, html};
 
+use crate::answer::{Answer, Finding};
 use crate::model::{Panel, Report, SceneView};
 use crate::plain::NO_RESULTS;
 use crate::plots::ScenePlots;
-use crate::verdicts::{Sentence, comparison, key, sentence};
+use crate::verdicts::{Sentence, comparison, key};
 use crate::words::list;
-use crate::{details, load, looks, paper, ratios, trace, trades};
+use crate::{details, load, looks, paper, ratios, trace, trades, worst_frame};
 use parts::{Room, caveats, clip, document, figures, section, stills, table};
 
 pub(crate) fn page(report: &Report, plots: &[ScenePlots]) -> String {
@@ -19,7 +20,7 @@ pub(crate) fn page(report: &Report, plots: &[ScenePlots]) -> String {
     let body = html! {
         header {
             h1 { (report.title()) @if let [scene] = scenes[..] { ": " (scene) } }
-            p.note { "shatterbench, on " (list(&labels)) }
+            p.note { "shatterbench: " (list(&labels)) }
         }
         @if scenes.is_empty() { p { (NO_RESULTS) } }
         // One scene's answer leaves the caveats room on the first screen.
@@ -74,10 +75,14 @@ fn answer(room: &Room, scene: &SceneView, plots: &ScenePlots) -> Markup {
         div.answer {
             div {
                 @for panel in &scene.panels {
-                    @let Sentence { subject, verdict, caution } = sentence(panel);
+                    @let Answer { verdict: Sentence { subject, verdict, caution }, findings } = Answer::of(panel);
                     p.verdict { strong { (subject) ":" } " " (verdict) " " span.note { (caution) } }
-                    @for (claim, note) in panel.ratios.iter().filter_map(ratios::sentence) {
-                        p.ratio { (claim) " " span.note { (note) } }
+                    @if !findings.is_empty() {
+                        div.ratio {
+                            @for Finding { claim, note, is_headline } in findings {
+                                p { @if is_headline { strong { (claim) } } @else { (claim) } " " span.note { (note) } }
+                            }
+                        }
                     }
                 }
                 @for sentence in trades::sentences(scene) { p { (sentence) } }
@@ -94,6 +99,18 @@ fn evidence(room: &Room, report: &Report, scene: &SceneView, plots: &ScenePlots)
         details::MAX_BREAKS - 1
     );
     html! {
+        (section(
+            worst_frame::TITLE,
+            "Each method's own slowest frame, by phase. The whiskers are 95% intervals.",
+            figures(room, &plots.worst),
+        ))
+        @for breakdown in trace::breakdowns(report, scene) {
+            (section(&breakdown.title, &breakdown.key, html! {
+                @for finding in &breakdown.findings { p { (finding) } }
+                (table(&breakdown.parts))
+                @if let Some(objects) = &breakdown.objects { (table(objects)) }
+            }))
+        }
         @if let Some(table_of_ratios) = ratios::table(scene) {
             (section(ratios::TITLE, ratios::KEY, table(&table_of_ratios)))
         }
@@ -109,9 +126,6 @@ fn evidence(room: &Room, report: &Report, scene: &SceneView, plots: &ScenePlots)
         ))
         @if !plots.impact.is_empty() {
             (section("The impact frame", &breaks_note, html! { (figures(room, &plots.impact)) (table(&details::breaks(scene))) }))
-        }
-        @for breakdown in trace::breakdowns(report, scene) {
-            (section(trace::TITLE, &breakdown.key, html! { @for finding in &breakdown.findings { p { (finding) } } (table(&breakdown.table)) }))
         }
         (section(
             "Percentiles of frame time",

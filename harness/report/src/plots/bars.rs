@@ -3,7 +3,7 @@
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, VPos};
 use shatterbench_results::stats::Estimate;
-use shatterbench_results::{Phase, Summary};
+use shatterbench_results::{FrameCost, Phase, Summary};
 
 use super::Subject;
 use super::canvas::{Canvas, Drawn, INK, Swatch, chart, fitted_size, font, legend};
@@ -14,14 +14,15 @@ use crate::words::number;
 const GROUP_FILL: f64 = 0.84;
 const PERCENTILES: [f64; 5] = [50.0, 90.0, 95.0, 99.0, 100.0];
 
-pub(super) fn impact(canvas: &Canvas, subject: &Subject) -> Drawn {
+/// One frame of each method.
+pub(super) fn by_phase(canvas: &Canvas, subject: &Subject, frame: fn(&Summary) -> Option<FrameCost>) -> Drawn {
     let is_measured =
         |phase: &Phase| subject.panel.summaries.iter().any(|summary| summary.worst.phase_ms(*phase).is_some());
     let phases: Vec<Phase> = Phase::ALL.into_iter().filter(is_measured).collect();
     let names = phases.iter().map(|phase| phase.name()).chain(["whole frame"]).map(String::from).collect();
     draw(canvas, subject, names, |summary, group| match phases.get(group) {
-        Some(phase) => summary.impact()?.phase_ms(*phase),
-        None => Some(summary.impact()?.frame_ms),
+        Some(phase) => frame(summary)?.phase_ms(*phase),
+        None => Some(frame(summary)?.frame_ms),
     })
 }
 

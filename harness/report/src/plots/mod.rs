@@ -31,6 +31,7 @@ pub(crate) struct ScenePlots {
     pub fps: Vec<Plot>,
     pub frame_time: Vec<Plot>,
     pub phases: Vec<Plot>,
+    pub worst: Vec<Plot>,
     pub impact: Vec<Plot>,
     pub percentiles: Vec<Plot>,
     pub cracks: Vec<Plot>,
@@ -105,6 +106,7 @@ impl ScenePlots {
             fps: Vec::new(),
             frame_time: Vec::new(),
             phases: Vec::new(),
+            worst: Vec::new(),
             impact: Vec::new(),
             percentiles: Vec::new(),
             looks: Vec::new(),
@@ -119,10 +121,13 @@ impl ScenePlots {
             plots
                 .percentiles
                 .push(subject.plot(files, "percentiles", "Percentiles", |canvas| bars::percentiles(canvas, subject))?);
+            if scene.repeats {
+                let draw = |canvas: &Canvas| bars::by_phase(canvas, subject, |summary| Some(summary.worst));
+                plots.worst.push(subject.plot(files, "worst", crate::worst_frame::TITLE, draw)?);
+            }
             if panel.summaries.iter().any(|summary| summary.impact().is_some()) {
-                plots
-                    .impact
-                    .push(subject.plot(files, "impact", "The impact frame", |canvas| bars::impact(canvas, subject))?);
+                let draw = |canvas: &Canvas| bars::by_phase(canvas, subject, |summary| summary.impact().copied());
+                plots.impact.push(subject.plot(files, "impact", "The impact frame", draw)?);
             }
             if crate::looks::are_in(report, panel) {
                 let draw = |canvas: &Canvas| looks::against_cost(canvas, subject);
@@ -143,8 +148,17 @@ impl ScenePlots {
     }
 
     pub(crate) fn all(&self) -> impl Iterator<Item = &Plot> {
-        [&self.fps, &self.frame_time, &self.phases, &self.impact, &self.percentiles, &self.cracks, &self.looks]
-            .into_iter()
-            .flatten()
+        [
+            &self.fps,
+            &self.frame_time,
+            &self.phases,
+            &self.worst,
+            &self.impact,
+            &self.percentiles,
+            &self.cracks,
+            &self.looks,
+        ]
+        .into_iter()
+        .flatten()
     }
 }

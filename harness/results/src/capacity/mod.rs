@@ -66,6 +66,8 @@ pub enum Stop {
     Time { limit_s: u64 },
     /// A run grew too large.
     Memory { value: u32, limit_mb: u64 },
+    /// The machine was so busy that a value got no verdict.
+    Busy { value: u32 },
     /// Ctrl-C.
     Interrupted,
     /// A run gave no result.

@@ -21,7 +21,8 @@ pub struct BudgetCheck {
     pub measured: Option<f64>,
     /// Its 95% interval.
     pub interval: Option<(f64, f64)>,
-    /// Regressed if the whole interval is over the limit, and passed if none of it is.
+    /// Regressed if the whole interval is over the limit, and passed if none of it is. A time from a busy machine can
+    /// only pass.
     pub judgement: Judgement,
 }
 
@@ -46,7 +47,7 @@ pub fn check_budgets(results: &Results) -> Vec<BudgetCheck> {
             let estimate = figure(summary.get_or_insert_with(|| Summary::of(case)), key);
             let trusted = estimate.filter(|_| case.runs().len() >= MIN_RUNS);
             let judgement = match trusted.map(|estimate| Outcome::of(estimate, limit)) {
-                Some(Outcome::Misses) => Judgement::Regressed,
+                Some(Outcome::Misses) if !(case.is_disturbed() && key.ends_with("_ms")) => Judgement::Regressed,
                 Some(Outcome::Holds) if !(case.is_unmeasured() && is_of_whole_frames(key)) => Judgement::Passed,
                 _ => Judgement::Inconclusive,
             };

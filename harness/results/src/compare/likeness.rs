@@ -1,7 +1,7 @@
 //! Whether two sets of results can be compared at all, and what else a reader has to know.
 
 use super::{CaseComparison, MIN_RUNS};
-use crate::{CaseId, Difference, DifferenceKind, Manifest, Results};
+use crate::{Case, CaseId, Difference, DifferenceKind, Manifest, Results};
 
 /// Whether a difference outweighs any change of code.
 fn is_grave(difference: &Difference) -> bool {
@@ -34,13 +34,24 @@ fn sides<'a>(baseline: &'a Results, candidate: &'a Results) -> [(&'static str, &
 }
 
 /// What keeps a comparison from passing.
-pub(super) fn obstacles(baseline: &Results, candidate: &Results, cases: &[CaseComparison]) -> Vec<String> {
+pub(super) fn obstacles(
+    baseline: &Results,
+    candidate: &Results,
+    cases: &[CaseComparison],
+    is_one_job: bool,
+) -> Vec<String> {
     let mut obstacles = Vec::new();
     for (side, own, _) in sides(baseline, candidate) {
         obstacles.extend(own.manifest.missing_lines().iter().map(|line| format!("The {side} is cut short. {line}")));
     }
     if cases.iter().any(|case| case.baseline_runs.min(case.candidate_runs) < MIN_RUNS) {
         obstacles.push(format!("There are fewer than {MIN_RUNS} runs a side, which is too few to judge."));
+    }
+    let is_compared = |case: &&Case| cases.iter().any(|compared| compared.id == case.id);
+    if !is_one_job && baseline.cases.iter().filter(is_compared).any(Case::is_disturbed) {
+        obstacles.push(
+            "The baseline was measured on a busy machine, which could hide a regression. Measure it again.".into(),
+        );
     }
     // Left out in silence, the frame that matters most could not fail.
     let games = [baseline, candidate].into_iter().filter(|side| side.manifest.in_game);

@@ -2,9 +2,10 @@
 
 use serde::Serialize;
 
+use super::pairing::Partners;
 use super::{Change, Judgement};
 use crate::stats::{median, percentile, sorted};
-use crate::{Case, EventKind, Frame, Phase, Run};
+use crate::{Case, Frame, Phase, Run};
 
 /// In a run's mean, a frame counts for at most this many times its usual time. A spike that the
 /// scene causes is in the usual time; one that another process causes is not.
@@ -53,9 +54,9 @@ impl Quantity {
 pub enum Span {
     /// The mean of all its frames; for memory, their peak.
     Run,
-    /// One frame in which something broke.
+    /// One frame in which something broke, against its partner on the other side.
     Break {
-        /// Its place among those frames. The impact frame is 1.
+        /// Its place among the candidate's frames with a break. The impact frame is 1.
         number: usize,
     },
     /// The frame of each side's median timeline in which this quantity is greatest.
@@ -74,6 +75,9 @@ pub struct Metric {
     /// Where.
     #[serde(flatten)]
     pub span: Span,
+    /// What made the break happen, as in `blast.0`. Absent for other spans, and where it was not recorded.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cause: Option<String>,
     /// The first and last of the candidate's frames that it covers.
     pub frames: (usize, usize),
     /// Of the two medians.
@@ -99,6 +103,7 @@ impl Metric {
 pub(super) struct Samples {
     pub quantity: Quantity,
     pub span: Span,
+    pub cause: Option<String>,
     pub frames: (usize, usize),
     pub baseline: Vec<f64>,
     pub candidate: Vec<f64>,
@@ -107,29 +112,31 @@ pub(super) struct Samples {
 /// One side's part of [`Samples`].
 struct Values {
     span: Span,
+    cause: Option<String>,
     frames: (usize, usize),
     by_run: Vec<f64>,
 }
 
-/// The metrics that both sides have. `is_deterministic` says that frame N is the same work in each run of a side.
-pub(super) fn sample(baseline: &Case, candidate: &Case, is_deterministic: bool) -> Vec<Samples> {
-    let values_of = |case: &Case, quantity: Quantity| -> Option<Vec<Values>> {
+/// The metrics that both sides have. Only replays have `partners`, since frame N is the same work in each of their runs.
+pub(super) fn sample(baseline: &Case, candidate: &Case, partners: Option<&[Partners]>) -> Vec<Samples> {
+    let values_of = |side: usize, quantity: Quantity| -> Option<Vec<Values>> {
+        let case = [baseline, candidate][side];
         let frames = (0, case.runs().iter().map(|run| run.frames.len() - 1).max()?);
         if quantity == Quantity::Memory {
             let by_run = case.runs().iter().map(|run| run.facts.peak_memory_mb).collect::<Option<_>>()?;
-            return Some(vec![Values { span: Span::Run, frames, by_run }]);
+            return Some(vec![Values { span: Span::Run, cause: None, frames, by_run }]);
         }
         let times = |frames: &[Frame]| frames.iter().map(|frame| quantity.of(frame)).collect::<Option<Vec<f64>>>();
         let runs: Vec<Vec<f64>> = case.runs().iter().map(|run| times(&run.frames)).collect::<Option<_>>()?;
-        Some(if is_deterministic { of_replays(&runs, &break_frames(case)) } else { of_captures(&runs, frames, case) })
+        Some(partners.map_or_else(|| of_captures(&runs, frames, case), |partners| of_replays(&runs, partners, side)))
     };
 
     let mut samples = Vec::new();
     for quantity in Quantity::TIMES.into_iter().chain([Quantity::Memory]) {
-        let Some((before, after)) = values_of(baseline, quantity).zip(values_of(candidate, quantity)) else { continue };
-        // Breaks come last in both lists, so a break that only one side has falls off the end.
-        for (before, Values { span, frames, by_run }) in before.into_iter().zip(after) {
-            samples.push(Samples { quantity, span, frames, baseline: before.by_run, candidate: by_run });
+        let Some((before, after)) = values_of(0, quantity).zip(values_of(1, quantity)) else { continue };
+        // The two lists match, but for a game's first break. That comes last, and is dropped if one side lacks it.
+        for (before, Values { span, cause, frames, by_run }) in before.into_iter().zip(after) {
+            samples.push(Samples { quantity, span, cause, frames, baseline: before.by_run, candidate: by_run });
         }
     }
     samples.sort_by_key(|samples| match samples.span {
@@ -140,23 +147,18 @@ pub(super) fn sample(baseline: &Case, candidate: &Case, is_deterministic: bool) 
     samples
 }
 
-fn break_frames(case: &Case) -> Vec<usize> {
-    let breaks = case.events().iter().filter(|event| event.kind == EventKind::Break);
-    let mut frames: Vec<usize> = breaks.map(|event| event.frame as usize).collect();
-    frames.dedup();
-    frames
-}
-
-fn of_replays(runs: &[Vec<f64>], break_frames: &[usize]) -> Vec<Values> {
+/// `side` is 0 for the baseline, and 1 for the candidate.
+fn of_replays(runs: &[Vec<f64>], partners: &[Partners], side: usize) -> Vec<Values> {
     let at = |frame: usize| runs.iter().map(|run| run[frame]).collect::<Vec<f64>>();
     let timeline: Vec<f64> = (0..runs[0].len()).filter_map(|frame| median(at(frame))).collect();
     let worst = (0..timeline.len()).max_by(|a, b| timeline[*a].total_cmp(&timeline[*b])).unwrap_or_default();
-    let one_frame = |span, frame| Values { span, frames: (frame, frame), by_run: at(frame) };
+    let one_frame = |span, cause, frame| Values { span, cause, frames: (frame, frame), by_run: at(frame) };
 
     let by_run = runs.iter().map(|run| mean_without_outliers(run, &timeline)).collect();
-    let whole = Values { span: Span::Run, frames: (0, timeline.len() - 1), by_run };
-    let breaks = break_frames.iter().zip(1..).map(|(frame, number)| one_frame(Span::Break { number }, *frame));
-    [whole, one_frame(Span::WorstFrame, worst)].into_iter().chain(breaks).collect()
+    let whole = Values { span: Span::Run, cause: None, frames: (0, timeline.len() - 1), by_run };
+    let breaks =
+        partners.iter().map(|it| one_frame(Span::Break { number: it.number }, it.cause.clone(), it.frames[side]));
+    [whole, one_frame(Span::WorstFrame, None, worst)].into_iter().chain(breaks).collect()
 }
 
 fn mean_without_outliers(run: &[f64], timeline: &[f64]) -> f64 {
@@ -173,11 +175,12 @@ fn of_captures(runs: &[Vec<f64>], frames: (usize, usize), case: &Case) -> Vec<Va
     let first_break = impacts.and_then(|impacts| {
         let frames = (*impacts.iter().min()?, *impacts.iter().max()?);
         let by_run = runs.iter().zip(impacts).map(|(run, frame)| run[frame]).collect();
-        Some(Values { span: Span::Break { number: 1 }, frames, by_run })
+        Some(Values { span: Span::Break { number: 1 }, cause: None, frames, by_run })
     });
     let runs: Vec<Vec<f64>> = runs.iter().cloned().map(sorted).collect();
     let each = |span, figure: fn(&[f64]) -> Option<f64>| Values {
         span,
+        cause: None,
         frames,
         by_run: runs.iter().filter_map(|run| figure(run)).collect(),
     };

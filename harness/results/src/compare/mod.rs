@@ -4,6 +4,7 @@ mod budgets;
 mod change;
 mod likeness;
 mod metrics;
+mod pairing;
 mod rule;
 mod work;
 
@@ -13,14 +14,12 @@ pub use budgets::{BudgetCheck, check_budgets, has_budgets};
 pub use change::Change;
 pub use likeness::{unlike_conditions, unmatched};
 pub use metrics::{Metric, Quantity, Span};
-// The first release's example `gate_lab` has this name, and scripts/check-release builds it.
-#[doc(hidden)]
-pub use rule::INTERIM_CHECKS as LOOKS;
 pub use rule::{INTERIM_CHECKS, Judgement, MIN_RUNS, Rule};
 pub use work::WorkCount;
 
-use crate::{Case, CaseId, Difference, Results};
+use crate::{BreakFrame, Case, CaseId, Difference, Results};
 use metrics::Samples;
+use pairing::pair_breaks;
 
 /// A whole verdict, with its evidence.
 #[derive(Debug, Clone, PartialEq, Serialize)]
@@ -59,6 +58,9 @@ pub struct CaseComparison {
     pub candidate_runs: usize,
     /// Its times and its memory.
     pub metrics: Vec<Metric>,
+    /// The frames with a break that have no partner: the baseline's count, and the candidate's. They are judged only
+    /// through the worst frame and the run.
+    pub unpaired_breaks: [usize; 2],
     /// Its counts of work and its state hash. They are shown, and not judged.
     pub work: Vec<WorkCount>,
 }
@@ -71,8 +73,13 @@ impl Comparison {
         let is_deterministic = [baseline, candidate].iter().all(|side| side.manifest.source().is_deterministic());
         // One job measured both, so run N of each side met the same moment.
         let is_one_job = is_deterministic && baseline.manifest.started == candidate.manifest.started;
-        let mut samples: Vec<Vec<Samples>> =
-            pairs.iter().map(|(baseline, candidate)| metrics::sample(baseline, candidate, is_deterministic)).collect();
+        let sample = |&(baseline, candidate): &(&Case, &Case)| {
+            let partners = is_deterministic.then(|| pair_breaks(baseline.events(), candidate.events()));
+            let unpaired =
+                |case: &Case| partners.as_ref().map_or(0, |it| BreakFrame::all(case.events()).len() - it.len());
+            (metrics::sample(baseline, candidate, partners.as_deref()), [baseline, candidate].map(unpaired))
+        };
+        let (mut samples, unpaired): (Vec<Vec<Samples>>, Vec<[usize; 2]>) = pairs.iter().map(sample).unzip();
         // A wait and a pair of timestamps are different measures, and the whole frame holds one of them.
         let has_stamps = |side: &Results| side.manifest.adapter.as_ref().is_some_and(|adapter| adapter.timestamps);
         if has_stamps(baseline) != has_stamps(candidate) {
@@ -82,17 +89,29 @@ impl Comparison {
         }
         let metric_count = samples.iter().map(Vec::len).sum();
 
-        let cases = pairs.iter().zip(samples).map(|((baseline, candidate), samples)| CaseComparison {
-            id: candidate.id.clone(),
-            baseline_runs: baseline.runs().len(),
-            candidate_runs: candidate.runs().len(),
-            metrics: samples.into_iter().map(|samples| rule.judge(samples, is_one_job, metric_count)).collect(),
-            work: work::counts(baseline, candidate),
-        });
+        let judge = |samples: Samples, candidate: &Case| {
+            let mut metric = rule.judge(samples, is_one_job, metric_count);
+            // In one job, other processes slow both sides alike. Between two, they can pass for a regression.
+            if !is_one_job && candidate.is_disturbed() && metric.quantity != Quantity::Memory {
+                metric.judgement = metric.judgement.min(Judgement::Inconclusive);
+            }
+            metric
+        };
+        let cases =
+            pairs.iter().zip(samples).zip(unpaired).map(|((&(baseline, candidate), samples), unpaired_breaks)| {
+                CaseComparison {
+                    id: candidate.id.clone(),
+                    baseline_runs: baseline.runs().len(),
+                    candidate_runs: candidate.runs().len(),
+                    metrics: samples.into_iter().map(|samples| judge(samples, candidate)).collect(),
+                    unpaired_breaks,
+                    work: work::counts(baseline, candidate),
+                }
+            });
         let cases: Vec<CaseComparison> = cases.collect();
         let mut comparison = Self {
             verdict: Judgement::Inconclusive,
-            obstacles: likeness::obstacles(baseline, candidate, &cases),
+            obstacles: likeness::obstacles(baseline, candidate, &cases, is_one_job),
             baseline: baseline.manifest.label.clone(),
             candidate: candidate.manifest.label.clone(),
             lockstep: candidate.manifest.lockstep,

@@ -77,7 +77,7 @@ impl Rule {
             Some((_, high)) if !is_over(high, 2.0 * threshold) => Judgement::Passed,
             _ => Judgement::Inconclusive,
         };
-        let Samples { quantity, span, frames, .. } = samples;
-        Metric { quantity, span, frames, unit: quantity.unit(), baseline, candidate, change, judgement }
+        let Samples { quantity, span, cause, frames, .. } = samples;
+        Metric { quantity, span, cause, frames, unit: quantity.unit(), baseline, candidate, change, judgement }
     }
 }

@@ -46,10 +46,28 @@ struct Event {
 #[derive(Serialize, Deserialize)]
 #[serde(untagged)]
 enum Args {
-    Process { name: String, scene: String, method: String },
-    Thread { name: String },
-    Frame { frame: u32, hulls: u32, contacts: u32 },
-    Counter { count: u32 },
+    Process {
+        name: String,
+        scene: String,
+        method: String,
+        profile: Option<String>,
+    },
+    Thread {
+        name: String,
+    },
+    Frame {
+        frame: u32,
+        hulls: u32,
+        contacts: u32,
+        #[serde(default)]
+        contacts_by_object: BTreeMap<String, f64>,
+    },
+    Break {
+        object: String,
+    },
+    Counter {
+        count: u32,
+    },
 }
 
 pub(crate) fn write(folder: &Path, traces: &[Trace]) -> Result<(), ResultsError> {
@@ -59,7 +77,7 @@ pub(crate) fn write(folder: &Path, traces: &[Trace]) -> Result<(), ResultsError>
     replace_file(&path, &json.map_err(|error| ResultsError::io("write", &path)(error.into()))?)
 }
 
-fn events_of(Trace { scene, method, frames }: &Trace, pid: u32) -> Vec<Event> {
+fn events_of(Trace { scene, method, profile, frames }: &Trace, pid: u32) -> Vec<Event> {
     let event = |ph, name: &str, thread: u32, ts, args| Event {
         name: name.into(),
         ph,
@@ -69,7 +87,8 @@ fn events_of(Trace { scene, method, frames }: &Trace, pid: u32) -> Vec<Event> {
         dur: None,
         args,
     };
-    let process = Args::Process { name: format!("{scene} / {method}"), scene: scene.clone(), method: method.clone() };
+    let name = [scene, method].into_iter().chain(profile).cloned().collect::<Vec<_>>().join(" / ");
+    let process = Args::Process { name, scene: scene.clone(), method: method.clone(), profile: profile.clone() };
     let mut events = vec![event(METADATA, "process_name", 0, 0.0, Some(process))];
     let all_spans = || frames.iter().flat_map(|frame| &frame.spans);
     for thread in all_spans().map(|span| span.thread).collect::<BTreeSet<_>>() {
@@ -77,22 +96,23 @@ fn events_of(Trace { scene, method, frames }: &Trace, pid: u32) -> Vec<Event> {
         events.push(event(METADATA, "thread_name", thread, 0.0, Some(Args::Thread { name })));
     }
 
-    // The slowest frame can come before the impact, and Perfetto drops events at negative times.
+    // Perfetto drops events at negative times.
     let origin_us = all_spans().map(|span| span.start_us).fold(0.0, f64::min);
-    for &TracedFrame { frame, ref spans, hulls, contacts } in frames {
+    for &TracedFrame { frame, ref spans, hulls, contacts, ref contacts_by_object } in frames {
         let spans = strictly_nested(spans, origin_us);
         let on_main = || spans.iter().filter(|span| span.thread == 0);
         let start_us = on_main().next().map_or(0.0, |span| span.start_us);
         let dur = Some(on_main().map(Span::end_us).fold(start_us, f64::max) - start_us);
-        let counts = Args::Frame { frame, hulls, contacts };
+        let counts = Args::Frame { frame, hulls, contacts, contacts_by_object: contacts_by_object.clone() };
         events.push(Event { dur, ..event(COMPLETE, &format!("frame {frame}"), 0, start_us, Some(counts)) });
         for (name, count) in [("hulls", hulls), ("contacts", contacts)] {
             events.push(event(COUNTER, name, 0, start_us, Some(Args::Counter { count })));
         }
         for span in &spans {
+            let args = span.object.clone().map(|object| Args::Break { object });
             events.push(Event {
                 dur: Some(span.duration_us),
-                ..event(COMPLETE, &span.name, span.thread, span.start_us, None)
+                ..event(COMPLETE, &span.name, span.thread, span.start_us, args)
             });
         }
     }
@@ -139,18 +159,30 @@ fn traces_of(events: Vec<Event>) -> Option<Vec<Trace>> {
     let in_range = |us: &f64| (0.0..=MAX_TIME_US).contains(us);
     for Event { name, ph, pid, tid, ts, dur, args } in events {
         match (ph, args) {
-            (METADATA, Some(Args::Process { scene, method, .. })) => {
-                traces.push(Trace { scene, method, frames: Vec::new() });
+            (METADATA, Some(Args::Process { scene, method, profile, .. })) => {
+                traces.push(Trace { scene, method, profile, frames: Vec::new() });
                 process = Some(pid);
             }
             _ if process != Some(pid) => return None,
-            (COMPLETE, Some(Args::Frame { frame, hulls, contacts })) => {
-                traces.last_mut()?.frames.push(TracedFrame { frame, spans: Vec::new(), hulls, contacts });
+            (COMPLETE, Some(Args::Frame { frame, hulls, contacts, contacts_by_object })) => {
+                traces.last_mut()?.frames.push(TracedFrame {
+                    frame,
+                    spans: Vec::new(),
+                    hulls,
+                    contacts,
+                    contacts_by_object,
+                });
             }
-            (COMPLETE, _) => {
+            (COMPLETE, args) => {
+                let object = if let Some(Args::Break { object }) = args { Some(object) } else { None };
                 let thread = tid.checked_sub(pid).filter(|thread| *thread < IDS_A_PROCESS)?;
-                let span =
-                    Span { name, thread, start_us: Some(ts).filter(in_range)?, duration_us: dur.filter(in_range)? };
+                let span = Span {
+                    name,
+                    object,
+                    thread,
+                    start_us: Some(ts).filter(in_range)?,
+                    duration_us: dur.filter(in_range)?,
+                };
                 traces.last_mut()?.frames.last_mut()?.spans.push(span);
             }
             _ => {}

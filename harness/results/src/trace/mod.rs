@@ -1,21 +1,27 @@
 //! What the run of `run --trace` records: the spans of a few frames, in unscaled time.
 
 mod event_format;
+mod object_costs;
 mod self_time;
+
+use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
 pub(crate) use event_format::{read, write};
+pub use object_costs::ObjectCost;
 pub use self_time::FramePart;
 
-/// The traced run of one scene with one method.
+/// The traced run of one case.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Trace {
     /// The scene's name.
     pub scene: String,
     /// The method's name.
     pub method: String,
-    /// The impact frame, the ten after it, and the slowest from then on if it is another. Empty if nothing broke.
+    /// The profile whose threads and picture it had. If absent, it is the job's first.
+    pub profile: Option<String>,
+    /// The worst frames of the timed runs, the impact frame and the ten after it.
     pub frames: Vec<TracedFrame>,
 }
 
@@ -30,6 +36,9 @@ pub struct TracedFrame {
     pub hulls: u32,
     /// The contacts in its physics step.
     pub contacts: u32,
+    /// The contacts of awake bodies, by the breakable object that they belong to. Two objects share one between them.
+    #[serde(default)]
+    pub contacts_by_object: BTreeMap<String, f64>,
 }
 
 /// A stretch of one thread's time. Two of one thread are apart, or one is nested in the other.
@@ -37,6 +46,8 @@ pub struct TracedFrame {
 pub struct Span {
     /// That of a [`Phase`](crate::Phase), or of a part of one.
     pub name: String,
+    /// Only of a span that holds one whole break: the object that broke.
+    pub object: Option<String>,
     /// 0 is the main one. All are below 1,000.
     pub thread: u32,
     /// From the start of the first traced frame.

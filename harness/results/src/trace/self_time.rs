@@ -21,7 +21,7 @@ impl TracedFrame {
     /// the same moment share that moment equally.
     pub fn parts(&self) -> Vec<FramePart> {
         let mut spans = self.spans.clone();
-        spans.retain(|span| span.end_us() > span.start_us);
+        spans.retain(|span| span.end_us() > span.start_us && span.object.is_none());
         sort_outermost_first(&mut spans);
         let ends = spans.iter().enumerate().flat_map(|(index, span)| [(span.start_us, index), (span.end_us(), index)]);
         let mut ends: Vec<(f64, usize)> = ends.collect();

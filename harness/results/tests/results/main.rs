@@ -5,9 +5,11 @@ mod captures;
 mod comparing;
 mod costs;
 mod differences;
+mod disturbances;
 mod emulating;
 mod figures;
 mod files;
+mod pairing;
 mod ratios;
 mod recordings;
 mod searching;
@@ -26,6 +28,11 @@ fn run_id(run: u32) -> RunId {
     RunId { case: CaseId { scene: SCENE.into(), method: "swap".into(), profile: "deck".into() }, run }
 }
 
+fn broke(frame: u32, cause: &str, object: &str, depth: u32, pieces: u32) -> Event {
+    let (depth, pieces, cause) = (Some(depth), Some(pieces), Some(cause.into()));
+    Event { frame, kind: EventKind::Break, object: object.into(), position: [0.5, -1.0, 2.0], depth, pieces, cause }
+}
+
 /// A quarter of each frame is script, a quarter physics and half render.
 fn run_of(frames_ms: &[f64], break_frame: Option<u32>) -> Run {
     let frame = |(index, &frame_ms): (usize, &f64)| Frame {
@@ -37,14 +44,7 @@ fn run_of(frames_ms: &[f64], break_frame: Option<u32>) -> Run {
         awake_bodies: Some(0),
         triangles: Some(1200),
     };
-    let event = |frame| Event {
-        frame,
-        kind: EventKind::Break,
-        object: "-pane".into(),
-        position: [0.5, -1.0, 2.0],
-        depth: Some(0),
-        pieces: Some(15),
-    };
+    let event = |frame| broke(frame, "shot.0", "-pane", 0, 15);
     Run {
         frames: frames_ms.iter().enumerate().map(frame).collect(),
         events: break_frame.map(event).into_iter().collect(),

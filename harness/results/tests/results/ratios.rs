@@ -1,7 +1,7 @@
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 use shatterbench_results::stats::Estimate;
-use shatterbench_results::{Figure, Frame, MethodRecord, Phase, Ratios, Results, write_ratios_csv};
+use shatterbench_results::{Figure, Frame, MethodRecord, Phase, Ratios, Results, RunId, write_ratios_csv};
 
 use crate::{SCENE, manifest, run_id, run_of};
 
@@ -52,6 +52,45 @@ fn drift_is_divided_out_and_the_interval_holds_the_truth_nineteen_times_in_twent
     }
     assert!((0.92..0.98).contains(&(f64::from(covered) / JOBS as f64)), "{covered} of {JOBS}");
     assert!(width < unadjusted_width / 3.0, "{width} against {unadjusted_width}");
+}
+
+#[test]
+fn the_worst_frames_ratio_is_of_each_methods_own_worst_frame() {
+    let later_spike = |frame, phase| if frame == IMPACT + 2 { 4.0 } else { double_script_at_impact(frame, phase) };
+    let results = job(1, 15, 1.0, later_spike);
+    assert!(!ratio(&results, Figure::WorstFrame).excludes(4.0) && !ratio(&results, Figure::ImpactFrame).excludes(1.25));
+    assert!(!Ratios::among(&results.cases)[0].is_impact_the_worst());
+}
+
+/// All of the baseline's frames tie, so its slowest is slow only by luck.
+#[test]
+fn the_worst_frames_interval_holds_the_truth_where_luck_chooses_the_frame() {
+    const JOBS: u64 = 200;
+    for (truth, drift) in [(1.0, 1.0), (1.0, 2.0), (3.0, 1.0), (3.0, 2.0)] {
+        let spike = |frame, _| if frame == IMPACT + 2 { truth } else { 1.0 };
+        let holds = |seed: &u64| !ratio(&job(*seed, 15, drift, spike), Figure::WorstFrame).excludes(truth);
+        let covered = (0..JOBS).filter(holds).count();
+        assert!(covered as f64 >= 0.92 * JOBS as f64, "{covered} of {JOBS}, for {truth} with a drift of {drift}");
+    }
+}
+
+#[test]
+fn a_worst_frame_long_after_the_impact_is_not_divided_by_the_pace() {
+    let is_adjusted = |spike_at: usize| {
+        let mut results = job(1, 15, 2.0, |_, _| 1.0);
+        let runs = results
+            .cases
+            .iter()
+            .flat_map(|case| (0..).zip(case.runs()).map(|(run, frames)| (case.id.clone(), run, frames.clone())));
+        let lengthened = runs.map(|(case, number, mut run)| {
+            run.frames.resize(400, run.frames[0]);
+            run.frames[spike_at].frame_ms = 50.0;
+            (RunId { case, run: number }, run)
+        });
+        results = Results::from_runs(results.manifest.clone(), &Vec::from_iter(lengthened)).unwrap();
+        Ratios::among(&results.cases)[0].is_worst_frame_adjusted()
+    };
+    assert!(is_adjusted(IMPACT + 30) && !is_adjusted(IMPACT + 300));
 }
 
 #[test]

@@ -4,20 +4,22 @@ use std::fs;
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 use serde_json::Value;
-use shatterbench_results::{Results, Span, Trace, TracedFrame, Writer};
+use shatterbench_results::{BreakFrame, Results, SlowdownRecord, Span, Trace, TracedFrame, Writer};
 use tempfile::TempDir;
 
-use crate::{SCENE, manifest};
+use crate::{SCENE, broke, manifest};
 
-/// Each span is a name, a thread, a start and an end, in milliseconds.
+/// Each span is a name, a thread, a start and an end, in milliseconds. One named `break vase` is a break of that object.
 fn frame(frame: u32, spans: &[(&str, u32, f64, f64)]) -> TracedFrame {
     let span = |&(name, thread, start_ms, end_ms): &(&str, u32, f64, f64)| Span {
         name: name.into(),
+        object: name.strip_prefix("break ").map(Into::into),
         thread,
         start_us: start_ms * 1000.0,
         duration_us: (end_ms - start_ms) * 1000.0,
     };
-    TracedFrame { frame, spans: spans.iter().map(span).collect(), hulls: 40 + frame, contacts: 7 }
+    let contacts_by_object = [("wall".into(), 4.5), ("vase".into(), 1.5)].into();
+    TracedFrame { frame, spans: spans.iter().map(span).collect(), hulls: 40 + frame, contacts: 7, contacts_by_object }
 }
 
 fn parts(frame: &TracedFrame) -> Vec<(String, f64)> {
@@ -34,7 +36,7 @@ fn saved(traces: &[Trace]) -> TempDir {
 }
 
 fn trace(method: &str, frames: Vec<TracedFrame>) -> Trace {
-    Trace { scene: SCENE.into(), method: method.into(), frames }
+    Trace { scene: SCENE.into(), method: method.into(), profile: Some("deck".into()), frames }
 }
 
 #[test]
@@ -96,8 +98,36 @@ fn parts_match_a_count_of_each_millisecond() {
 }
 
 #[test]
+fn an_object_costs_its_own_breaks_and_its_share_of_the_physics() {
+    let traced = frame(
+        9,
+        &[
+            ("script", 0, 0.0, 10.0),
+            ("break vase", 0, 0.0, 4.0),
+            ("cells", 0, 1.0, 2.0),
+            ("break wall", 0, 4.0, 5.0),
+            ("break vase", 0, 5.0, 8.0),
+            ("physics", 0, 10.0, 16.0),
+            ("hand-over", 0, 10.0, 12.0),
+        ],
+    );
+    let events = [("vase", 1, 5), ("wall", 0, 30), ("vase", 1, 5)]
+        .map(|(name, depth, pieces)| broke(9, "blast.0", name, depth, pieces));
+    let slowdown = SlowdownRecord { script: 2.0, ..Default::default() };
+    let costs = traced.object_costs(BreakFrame::all(&events).first(), &slowdown);
+    let found =
+        Vec::from_iter(costs.iter().map(|it| (it.name, it.script_ms, it.physics_ms, it.bodies_broken, it.pieces)));
+    // The vase has a quarter of the new pieces and of the contacts.
+    assert_eq!(found, [("vase", 14.0, 1.5, 2, 10), ("wall", 2.0, 4.5, 1, 30)]);
+    assert_eq!(parts(&traced)[..2], [("script cells".to_owned(), 1.0), ("script".to_owned(), 9.0)]);
+}
+
+#[test]
 fn traces_come_back_as_they_were_written() {
-    let impact = frame(30, &[("script", 0, 1.0, 3.0), ("cells", 0, 1.0, 2.0), ("meshes", 2, 1.5, 2.0)]);
+    let impact = frame(
+        30,
+        &[("script", 0, 1.0, 3.0), ("break vase", 0, 1.0, 2.5), ("cells", 0, 1.0, 2.0), ("meshes", 2, 1.5, 2.0)],
+    );
     let traces = [trace("live", vec![impact, frame(4, &[("render", 0, 0.0, 0.5)])]), trace("swap", Vec::new())];
     let results = Results::read(saved(&traces).path()).unwrap();
     assert_eq!((results.traces, results.manifest.warnings), (traces.into(), Vec::new()));
@@ -114,7 +144,10 @@ fn the_file_keeps_perfettos_rules() {
         |kind: &str| Vec::from_iter(json["traceEvents"].as_array().unwrap().iter().filter(|event| event["ph"] == kind));
 
     let names: Vec<&str> = of_kind("M").iter().map(|event| event["args"]["name"].as_str().unwrap()).collect();
-    assert_eq!(names, [&format!("{SCENE} / live"), "main", "worker 1", &format!("{SCENE} / swap"), "main", "worker 1"]);
+    assert_eq!(
+        names,
+        [&format!("{SCENE} / live / deck"), "main", "worker 1", &format!("{SCENE} / swap / deck"), "main", "worker 1"]
+    );
     let counters = of_kind("C");
     assert_eq!((counters.len(), &counters[0]["name"], &counters[0]["args"]["count"]), (8, &"hulls".into(), &70.into()));
 

@@ -1,4 +1,4 @@
-//! The run of `run --trace`: where the time of the impact frame goes, and of the frames after it.
+//! The run of `run --trace`: where the time goes in the worst frames, and in those of the first break.
 
 mod rapier;
 mod spans;
@@ -7,52 +7,43 @@ use std::cell::RefCell;
 use std::time::Instant;
 
 use bevy::log::tracing::subscriber::with_default;
-use shatterbench_results::{EventKind, Phase, Span, Trace, TracedFrame};
+use shatterbench_results::{Phase, Span, Trace, TracedFrame};
 
+use crate::recorder::EventLog;
 use crate::{Replay, ReplayError, Setup};
 use spans::{Stretch, Stretches};
 
-const FRAMES_AFTER_IMPACT: usize = 10;
+const FRAMES_AFTER_IMPACT: u32 = 10;
 
-struct Taken {
-    stretches: Vec<Stretch>,
-    hulls: u32,
-    contacts: u32,
-}
-
-/// Replays a scene for its trace. `still_alive` is called after each frame.
-pub fn take_trace(setup: &Setup, mut still_alive: impl FnMut()) -> Result<Trace, ReplayError> {
+/// Replays a scene for its trace. `worst_frames` are those of the timed runs. `still_alive` is called after each frame.
+pub fn take_trace(setup: &Setup, worst_frames: &[u32], mut still_alive: impl FnMut()) -> Result<Trace, ReplayError> {
     let (mut replay, stretches) = (Replay::load(setup)?, Stretches::default());
     rapier::add_to(&mut replay.app, stretches.clone());
-    let mut taken = Vec::new();
+    let (mut frames, mut impact, mut origin) = (Vec::new(), None, None);
     with_default(stretches.subscriber(), || {
         while !replay.is_over() {
-            let phases = run_frame(&mut replay)?;
-            let (hulls, contacts) = rapier::counts(replay.app.world_mut());
-            taken.push(Taken { stretches: [phases, stretches.take()].concat(), hulls, contacts });
+            let frame = replay.frames().len() as u32;
+            let taken = [run_frame(&mut replay)?, stretches.take()].concat();
+            let world = replay.app.world_mut();
+            impact = impact.or(world.resource::<EventLog>().has_break_in(frame).then_some(frame));
+            if worst_frames.contains(&frame) || impact.is_some_and(|impact| frame <= impact + FRAMES_AFTER_IMPACT) {
+                let origin = *origin.get_or_insert(taken[0].start);
+                let spans = taken.into_iter().map(|stretch| span_of(stretch, origin)).collect();
+                let ((hulls, contacts), contacts_by_object) =
+                    (rapier::counts(world), rapier::contacts_by_object(world));
+                frames.push(TracedFrame { frame, spans, hulls, contacts, contacts_by_object });
+            }
             still_alive();
         }
         Ok::<(), ReplayError>(())
     })?;
+    let (scene, method) = (setup.scene.name.clone(), setup.method.name().into());
+    Ok(Trace { scene, method, profile: Some(setup.profile.name.clone()), frames })
+}
 
-    let mut trace = Trace { scene: setup.scene.name.clone(), method: setup.method.name().into(), frames: Vec::new() };
-    let Some(impact) = replay.events().into_iter().find(|event| event.kind == EventKind::Break) else {
-        return Ok(trace);
-    };
-    let (impact, times) = (impact.frame as usize, replay.frames());
-    let slowest = (impact..times.len()).max_by(|&a, &b| times[a].frame_ms.total_cmp(&times[b].frame_ms));
-    let is_kept = |frame: usize| (impact..=impact + FRAMES_AFTER_IMPACT).contains(&frame) || Some(frame) == slowest;
-    let mut origin = None;
-    for (frame, Taken { stretches, hulls, contacts }) in taken.into_iter().enumerate().filter(|(at, _)| is_kept(*at)) {
-        let origin = *origin.get_or_insert(stretches[0].start);
-        let span = |Stretch { name, start, end }| {
-            let [start_us, duration_us] = [start - origin, end - start].map(|time| time.as_nanos() as f64 / 1000.0);
-            Span { name: name.into(), thread: 0, start_us, duration_us }
-        };
-        let spans = stretches.into_iter().map(span).collect();
-        trace.frames.push(TracedFrame { frame: frame as u32, spans, hulls, contacts });
-    }
-    Ok(trace)
+fn span_of(Stretch { name, object, start, end }: Stretch, origin: Instant) -> Span {
+    let [start_us, duration_us] = [start - origin, end - start].map(|time| time.as_nanos() as f64 / 1000.0);
+    Span { name: name.into(), object, thread: 0, start_us, duration_us }
 }
 
 /// Returns its phases. Steps of one phase that follow each other are one stretch.
@@ -62,7 +53,7 @@ fn run_frame(replay: &mut Replay) -> Result<Vec<Stretch>, ReplayError> {
         phases if phases.last().is_some_and(|last| last.name == phase.name()) => {
             phases.last_mut().into_iter().for_each(|last| last.end = end);
         }
-        phases => phases.push(Stretch { name: phase.name(), start, end }),
+        phases => phases.push(Stretch { name: phase.name(), object: None, start, end }),
     };
     replay.step_with(|step, engine| {
         let start = Instant::now();

@@ -1,10 +1,12 @@
 //! The stages of a physics step, from Rapier's own timers.
 
+use std::collections::BTreeMap;
 use std::time::Instant;
 
 use bevy::prelude::*;
 use bevy_rapier3d::prelude::*;
-use shatterbench_destruction::Physics;
+use bevy_rapier3d::rapier::geometry::ContactPair;
+use shatterbench_destruction::{Breakable, Physics};
 
 use super::spans::{Stretch, Stretches};
 use crate::recorder::hulls_in;
@@ -29,7 +31,7 @@ pub(super) fn add_to(app: &mut App, stretches: Stretches) {
             ("CCD", stages.ccd_time.time().max(counters.ccd.toi_computation_time.time())),
         ] {
             let end = (start + took).min(now);
-            stretches.add(Stretch { name, start, end });
+            stretches.add(Stretch { name, object: None, start, end });
             start = end;
         }
     };
@@ -48,6 +50,32 @@ pub(super) fn counts(world: &mut World) -> (u32, u32) {
     let hulls = world.query::<&Collider>().iter(world).map(hulls_in).sum();
     let mut simulations = world.query::<&RapierContextSimulation>();
     let pairs = simulations.iter(world).flat_map(|simulation| simulation.narrow_phase.contact_pairs());
-    let manifolds = pairs.flat_map(|pair| pair.manifolds.iter().chain(&pair.solver_clusters));
-    (hulls, manifolds.map(|manifold| manifold.data.solver_contacts.len() as u32).sum())
+    (hulls, pairs.map(contacts_in).sum())
+}
+
+fn contacts_in(pair: &ContactPair) -> u32 {
+    let manifolds = pair.manifolds.iter().chain(&pair.solver_clusters);
+    manifolds.map(|manifold| manifold.data.solver_contacts.len() as u32).sum()
+}
+
+/// The contacts of awake bodies, by the name of the breakable object that each body is, or is a piece of.
+pub(super) fn contacts_by_object(world: &mut World) -> BTreeMap<String, f64> {
+    let mut contexts = world.query::<(&RapierContextSimulation, &RapierContextColliders, &RapierRigidBodySet)>();
+    let (world, mut by_object) = (&*world, BTreeMap::new());
+    for (simulation, colliders, bodies) in contexts.iter(world) {
+        for pair in simulation.narrow_phase.contact_pairs().filter(|pair| contacts_in(pair) > 0) {
+            let handles = [pair.collider1, pair.collider2];
+            let body_of = |handle| bodies.bodies.get(colliders.colliders.get(handle)?.parent()?);
+            if !handles.into_iter().filter_map(body_of).any(|body| body.is_dynamic() && !body.is_sleeping()) {
+                continue;
+            }
+            let breakable = |handle| world.get::<Breakable>(colliders.collider_entity(handle)?);
+            let objects: Vec<&Breakable> = handles.into_iter().filter_map(breakable).collect();
+            for object in &objects {
+                *by_object.entry(object.name().into()).or_default() +=
+                    f64::from(contacts_in(pair)) / objects.len() as f64;
+            }
+        }
+    }
+    by_object
 }

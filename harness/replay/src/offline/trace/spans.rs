@@ -1,17 +1,21 @@
 //! Collects the `tracing` spans of our own crates.
 
+use std::fmt::Debug;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Instant;
 
+use bevy::log::tracing::field::{Field, Visit};
 use bevy::log::tracing::{Level, Subscriber, span};
 use bevy::log::tracing_subscriber::Registry;
 use bevy::log::tracing_subscriber::filter::Targets;
 use bevy::log::tracing_subscriber::layer::{Context, Layer, SubscriberExt};
 
 /// A named part of the main thread's time.
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub(super) struct Stretch {
     pub name: &'static str,
+    /// The object, if the stretch is one whole break.
+    pub object: Option<String>,
     pub start: Instant,
     pub end: Instant,
 }
@@ -45,15 +49,37 @@ impl Stretches {
     }
 }
 
+/// The field `object` of a span.
+struct ObjectName(Option<String>);
+
+impl Visit for ObjectName {
+    fn record_str(&mut self, field: &Field, value: &str) {
+        if field.name() == "object" {
+            self.0 = Some(value.into());
+        }
+    }
+
+    fn record_debug(&mut self, _: &Field, _: &dyn Debug) {}
+}
+
 impl Layer<Registry> for Stretches {
+    fn on_new_span(&self, attributes: &span::Attributes, id: &span::Id, context: Context<Registry>) {
+        let mut name = ObjectName(None);
+        attributes.record(&mut name);
+        if let Some(span) = context.span(id).filter(|_| name.0.is_some()) {
+            span.extensions_mut().insert(name);
+        }
+    }
+
     fn on_enter(&self, _: &span::Id, _: Context<Registry>) {
         self.log().open.push(Instant::now());
     }
 
     fn on_exit(&self, id: &span::Id, context: Context<Registry>) {
         let (end, start) = (Instant::now(), self.log().open.pop());
-        if let Some((start, span)) = start.zip(context.metadata(id)) {
-            self.add(Stretch { name: span.name(), start, end });
+        if let Some((start, span)) = start.zip(context.span(id)) {
+            let object = span.extensions_mut().remove::<ObjectName>().and_then(|name| name.0);
+            self.add(Stretch { name: span.name(), object, start, end });
         }
     }
 }

@@ -1,0 +1,118 @@
+//! The settings that lower each part of a frame.
+
+use shatterbench_results::{BreakFrame, BreakableRecord, Case, Event, Phase};
+
+use crate::model::Panel;
+
+// The cheapest values that a scene accepts.
+const FEWEST_PIECES: u32 = 2;
+const LEAST_RADIUS: f64 = 0.001;
+const SHORTEST_FREEZE_S: f64 = 0.02;
+const GREATEST_SIMPLE_SIZE: f64 = 10_000.0;
+const LEAST_RESOLUTION: u64 = 16;
+
+#[derive(Clone, Copy)]
+enum Setting {
+    MaxDepth,
+    Pieces,
+    Radius,
+    Mesh,
+    Background,
+    BreaksPerFrame,
+    ColliderFit,
+    SimpleSize,
+    Freeze,
+    LivePieces,
+    Resolution,
+    Msaa,
+    Shadows,
+}
+
+/// One frame of a case, whose cost is to be lowered.
+pub(crate) struct SlowFrame<'a> {
+    pub panel: &'a Panel<'a>,
+    pub case: &'a Case,
+    pub frame: usize,
+}
+
+/// What lowers a phase, or a traced part of it. The strongest come first, and those that are already at their cheapest
+/// or cannot act on this frame are left out.
+pub(crate) fn remedies(slow: &SlowFrame, phase: Phase, part: Option<&str>) -> Vec<&'static str> {
+    use Setting::*;
+    let settings: &[Setting] = match (phase, part) {
+        (Phase::Script, Some("sites" | "cells")) => &[MaxDepth, Pieces, Background, BreaksPerFrame],
+        (Phase::Script, Some("clipping")) => &[MaxDepth, Pieces, Radius, Mesh, Background, BreaksPerFrame],
+        (Phase::Script, Some("colliders")) => &[MaxDepth, ColliderFit, Pieces, Background, BreaksPerFrame],
+        (Phase::Script, Some("meshes")) | (Phase::Render, _) => &[MaxDepth, Pieces, Mesh, BreaksPerFrame],
+        (Phase::Physics, Some("broad phase" | "narrow phase" | "CCD")) => &[MaxDepth, ColliderFit, SimpleSize, Pieces],
+        (Phase::Physics, Some("hand-over")) => &[MaxDepth, Pieces, ColliderFit, BreaksPerFrame],
+        (Phase::Physics, _) => &[MaxDepth, Pieces, SimpleSize, LivePieces, Freeze],
+        (Phase::Script | Phase::Other, _) => &[MaxDepth, Pieces, BreaksPerFrame],
+        (Phase::Gpu, _) => &[Resolution, Msaa, Shadows],
+    };
+    // A frame with no break is slow from the debris of the last one. Before any break, only the picture can be lowered.
+    let latest = BreakFrame::latest(slow.case.events(), slow.frame);
+    let usable = settings.iter().filter(|_| latest.is_some() || phase == Phase::Gpu);
+    usable.filter_map(|setting| remedy(*setting, slow, latest.as_ref())).collect()
+}
+
+fn remedy(
+    setting: Setting,
+    &SlowFrame { panel, case, frame }: &SlowFrame,
+    latest: Option<&BreakFrame>,
+) -> Option<&'static str> {
+    let breaks = || latest.into_iter().flat_map(|latest| &latest.breaks);
+    let is_break_frame = latest.is_some_and(|latest| latest.frame == frame);
+    let broken = || panel.breakables().filter(|object| breaks().any(|event| object.has_name(&event.object)));
+    let is_cut_at_hit = |object: &BreakableRecord| {
+        let name = object.method().unwrap_or(&case.id.method);
+        panel.manifest.methods.iter().any(|method| method.name == name && method.fractures_at_hit)
+    };
+    let limit = |key: &str| panel.scene()?.limit(key);
+    let picture = |key: &str| panel.profile.keys.get(key);
+    let (can_help, text) = match setting {
+        Setting::MaxDepth => {
+            // A cut breaks a piece whatever its depth.
+            let is_cut = |event: &&&Event| event.cause.as_deref().is_some_and(|cause| cause.starts_with("cut."));
+            let has_broken_again = breaks().filter(|event| !is_cut(event)).any(|event| event.depth > Some(0));
+            (has_broken_again, "fracture.max_depth = 0, so that pieces do not break again")
+        }
+        Setting::Pieces => (breaks().any(|event| event.pieces > Some(FEWEST_PIECES)), "fewer fracture.pieces"),
+        Setting::Radius => {
+            let radius = |object: BreakableRecord| object.fracture("radius")?.as_f64();
+            let can_shrink =
+                broken().filter(is_cut_at_hit).any(|object| radius(object).is_none_or(|radius| radius > LEAST_RADIUS));
+            (is_break_frame && can_shrink, "a small fracture.radius")
+        }
+        Setting::Mesh => (broken().any(|object| object.is_mesh()), "a lighter mesh"),
+        Setting::Background => (
+            is_break_frame && limit("background_frames").is_none() && broken().any(|object| is_cut_at_hit(&object)),
+            "limits.background_frames, which moves it to another thread",
+        ),
+        Setting::BreaksPerFrame => (
+            is_break_frame && breaks().count() > 1 && limit("breaks_per_frame") != Some(1.0),
+            "a low limits.breaks_per_frame",
+        ),
+        Setting::ColliderFit => {
+            let has_spare_hulls = case.runs()[0].facts.hulls.is_none_or(|hulls| u64::from(hulls) > case.pieces_made());
+            let is_closer = |object: BreakableRecord| object.fracture("collider_fit").is_none_or(|fit| fit != "hull");
+            (has_spare_hulls && broken().any(is_closer), "fracture.collider_fit = hull")
+        }
+        Setting::SimpleSize => (limit("simple_size") != Some(GREATEST_SIMPLE_SIZE), "a large limits.simple_size"),
+        Setting::Freeze => (
+            limit("freeze_s") != Some(SHORTEST_FREEZE_S),
+            if is_break_frame { "for the frames after it, a short limits.freeze_s" } else { "a short limits.freeze_s" },
+        ),
+        Setting::LivePieces => (limit("live_pieces") != Some(1.0), "a low limits.live_pieces"),
+        Setting::Resolution => {
+            let sides = picture("resolution").and_then(|sides| sides.as_array());
+            (
+                sides.into_iter().flatten().any(|side| side.as_u64() > Some(LEAST_RESOLUTION)),
+                "a lower profile.resolution",
+            )
+        }
+        Setting::Msaa => (picture("msaa").is_some_and(|samples| samples != 1), "profile.msaa = 1"),
+        Setting::Shadows => (picture("shadows").is_some_and(|shadows| shadows == true), "profile.shadows = false"),
+    };
+    can_help.then_some(text)
+}

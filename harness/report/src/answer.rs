@@ -1,0 +1,36 @@
+//! The first lines of a report, in the order that every format gives them.
+
+use crate::model::Panel;
+use crate::verdicts::{Sentence, sentence};
+use crate::{ratios, worst_frame};
+
+/// One profile's answer.
+pub(crate) struct Answer {
+    pub verdict: Sentence,
+    /// The worst frames' ratios, then what happens in each method's, then the first break's ratios.
+    pub findings: Vec<Finding>,
+}
+
+/// A statement, and what qualifies it or follows from it.
+pub(crate) struct Finding {
+    pub claim: String,
+    /// It may be empty.
+    pub note: String,
+    /// Whether it is a ratio of worst frames.
+    pub is_headline: bool,
+}
+
+impl Answer {
+    pub(crate) fn of(panel: &Panel) -> Self {
+        let finding = |is_headline| move |(claim, note)| Finding { claim, note, is_headline };
+        let headlines = panel.ratios.iter().filter_map(ratios::of_worst_frames).map(finding(true));
+        // The slowest method comes first.
+        let mut summaries: Vec<_> = panel.summaries.iter().collect();
+        summaries.sort_by(|a, b| b.worst.frame_ms.value.total_cmp(&a.worst.frame_ms.value));
+        let frames = summaries.into_iter().filter_map(|summary| {
+            Some((worst_frame::description(summary)?, worst_frame::next_step(panel, summary).unwrap_or_default()))
+        });
+        let details = frames.chain(panel.ratios.iter().filter_map(ratios::of_first_break)).map(finding(false));
+        Self { verdict: sentence(panel), findings: headlines.chain(details).collect() }
+    }
+}

@@ -1,0 +1,99 @@
+//! What a verdict tells people, in the terminal and in Markdown alike.
+
+use shatterbench_results::compare::{CaseComparison, Comparison, Judgement, Metric, Span};
+
+use super::inputs;
+use super::wording::{budget_sentence, judgement, metric_sentence};
+use crate::words::counted;
+
+pub(super) fn headline(comparison: &Comparison) -> String {
+    match comparison.verdict {
+        Judgement::Passed => format!(
+            "Passed: nothing is as much as {}% slower over a run, or {}% in one frame",
+            2.0 * comparison.rule.threshold_percent,
+            2.0 * comparison.rule.frame_threshold_percent
+        ),
+        Judgement::Inconclusive => "Inconclusive: no regression was shown, and none could be ruled out".into(),
+        Judgement::Regressed => "Regressed".into(),
+    }
+}
+
+/// The first few lines, and then one that counts the others.
+pub(super) fn at_most(most: usize, mut lines: Vec<String>, noun: &str) -> Vec<String> {
+    if lines.len() > most {
+        let more = lines.drain(most - 1..).count();
+        lines.push(format!("and {more} more {noun}"));
+    }
+    lines
+}
+
+/// What led to a verdict other than a pass, in at most `most` lines for each case; and then the changed inputs.
+pub(super) fn findings(comparison: &Comparison, most: usize) -> Vec<String> {
+    let is_cause = |judgement| judgement == comparison.verdict && judgement != Judgement::Passed;
+    let mut findings = at_most(most / 2, comparison.obstacles.clone(), "obstacles");
+    let mut cases: Vec<_> = comparison.cases.iter().map(|case| &case.id).collect();
+    let only_budgeted = comparison.budgets.iter().map(|budget| &budget.id).filter(|id| !cases.contains(id));
+    cases.extend(crate::model::distinct(only_budgeted));
+
+    let mut blamed = Vec::new();
+    for &id in &cases {
+        let budgets = comparison.budgets.iter().filter(|budget| budget.id == *id && is_cause(budget.judgement));
+        let metrics = comparison.cases.iter().filter(|case| case.id == *id).flat_map(|case| &case.metrics);
+        let mut metrics: Vec<&Metric> = metrics.filter(|it| it.has_a_say() && is_cause(it.judgement)).collect();
+        blamed.extend((budgets.clone().count() + metrics.len() > 0).then_some(id));
+        metrics.retain(|metric| metric.change.interval_percent.is_some());
+        metrics.sort_by(|a, b| importance(b).partial_cmp(&importance(a)).unwrap_or(std::cmp::Ordering::Equal));
+        let lines = budgets.map(budget_sentence).chain(metrics.into_iter().map(metric_sentence));
+        findings.extend(at_most(most, lines.map(|line| format!("{id}: {line}")).collect(), "in this case"));
+    }
+    [findings, inputs::changed(comparison, if blamed.is_empty() { &cases } else { &blamed })].concat()
+}
+
+/// The run and the worst frame come before single breaks, and among each, what grew most.
+fn importance(metric: &Metric) -> (bool, f64) {
+    (!matches!(metric.span, Span::Break { .. }), metric.candidate - metric.baseline)
+}
+
+pub(super) fn sides(comparison: &Comparison) -> Vec<String> {
+    vec![format!("Baseline: {}", comparison.baseline), format!("Candidate: {}", comparison.candidate)]
+}
+
+/// The warnings, and then the budgets that are not among the findings.
+pub(super) fn notes(comparison: &Comparison) -> Vec<String> {
+    let budgets = comparison
+        .budgets
+        .iter()
+        .filter(|budget| budget.judgement != comparison.verdict || budget.judgement == Judgement::Passed);
+    let budgets = budgets
+        .map(|budget| format!("Budget {}: {}: {}", judgement(budget.judgement), budget.id, budget_sentence(budget)));
+    comparison.warnings.iter().cloned().chain(budgets).collect()
+}
+
+pub(super) fn title(case: &CaseComparison) -> String {
+    format!("{}: {} runs against {}", case.id, case.baseline_runs, case.candidate_runs)
+}
+
+pub(super) fn work(case: &CaseComparison) -> String {
+    let counts = case.work.iter().map(|count| match count.baseline == count.candidate {
+        true => format!("{} {}", count.name, count.candidate),
+        false => format!("{} {} → {}", count.name, count.baseline, count.candidate),
+    });
+    let lead = match case.work.iter().all(|count| count.baseline == count.candidate) {
+        _ if case.work.is_empty() => "Work was not counted",
+        true => "The same work: ",
+        false => "Changed work, still judged by its time: ",
+    };
+    format!("{lead}{}.", counts.collect::<Vec<_>>().join(", "))
+}
+
+/// Absent if every frame with a break has its partner.
+pub(super) fn unpaired(case: &CaseComparison) -> Option<String> {
+    let [baseline, candidate] = case.unpaired_breaks;
+    (baseline + candidate > 0).then(|| {
+        format!(
+            "No like break on the other side, so judged by the mean and worst frames: {} of the baseline, and \
+             {candidate} of the candidate.",
+            counted(baseline as u64, "frame")
+        )
+    })
+}

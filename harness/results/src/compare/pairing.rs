@@ -1,0 +1,88 @@
+//! Finds the frames with a break in which the two sides did the same thing.
+//!
+//! A change to a scene or a method adds and removes breaks, so their order says nothing. Two frames are partners if they
+//! have the same causes, and those causes broke the same body.
+
+use std::collections::{HashMap, HashSet};
+use std::hash::{DefaultHasher, Hash, Hasher};
+
+use crate::{BreakFrame, Event};
+
+/// A frame of each side, and the name of what happens in both.
+pub(super) struct Partners {
+    /// The baseline's frame, and the candidate's.
+    pub frames: [usize; 2],
+    /// Its place among the candidate's frames with a break, from 1.
+    pub number: usize,
+    /// Absent if a side recorded no causes.
+    pub cause: Option<String>,
+}
+
+/// Tells a body from all others. A whole object is the same on both sides. A piece is the same only if its object has
+/// broken in the same way until then.
+#[derive(PartialEq, Eq, Hash)]
+struct Body<'a> {
+    object: &'a str,
+    depth: Option<u32>,
+    /// A hash of the depth and the pieces of each earlier break of the object.
+    history: u64,
+}
+
+struct Side<'a> {
+    frames: Vec<BreakFrame<'a>>,
+    /// The bodies that broke in each of those frames.
+    bodies: Vec<HashSet<Body<'a>>>,
+}
+
+impl<'a> Side<'a> {
+    fn of(events: &'a [Event]) -> Self {
+        let frames = BreakFrame::all(events);
+        let mut histories = HashMap::<&str, DefaultHasher>::new();
+        let bodies_of = |frame: &BreakFrame<'a>| {
+            let body = |event: &&'a Event| {
+                let history = histories.get(event.object.as_str()).map_or(0, Hasher::finish);
+                Body { object: &event.object, depth: event.depth, history }
+            };
+            let bodies = frame.breaks.iter().map(body).collect();
+            for event in &frame.breaks {
+                (event.depth, event.pieces).hash(histories.entry(&event.object).or_default());
+            }
+            bodies
+        };
+        Self { bodies: frames.iter().map(bodies_of).collect(), frames }
+    }
+
+    fn has_causes(&self) -> bool {
+        self.frames.iter().flat_map(|frame| &frame.breaks).all(|event| event.cause.is_some())
+    }
+}
+
+/// The partners among two runs' frames, in the candidate's order. No frame has more than one.
+pub(super) fn pair_breaks(baseline: &[Event], candidate: &[Event]) -> Vec<Partners> {
+    let (baseline, candidate) = (Side::of(baseline), Side::of(candidate));
+    let has_causes = baseline.has_causes() && candidate.has_causes();
+    // A script takes each step in a fixed frame, so the frame's number stands in for a cause that was not recorded.
+    let key = |frame: &BreakFrame| if has_causes { frame.causes().join(" + ") } else { frame.frame.to_string() };
+    let mut unpaired = HashMap::<String, Vec<usize>>::new();
+    for (index, frame) in baseline.frames.iter().enumerate() {
+        unpaired.entry(key(frame)).or_default().push(index);
+    }
+
+    let (mut pairs, mut counts) = (Vec::new(), HashMap::<String, usize>::new());
+    for ((frame, bodies), number) in candidate.frames.iter().zip(&candidate.bodies).zip(1..) {
+        let cause = key(frame);
+        let part = *counts.entry(cause.clone()).and_modify(|count| *count += 1).or_insert(1);
+        // All that a step breaks is that step's cost. Collisions share a frame only by chance, so all must match.
+        let is_chance = frame.causes().contains(&Event::COLLISION);
+        let is_partner = |index: &usize| match &baseline.bodies[*index] {
+            other if is_chance => other == bodies,
+            other => !other.is_disjoint(bodies),
+        };
+        let Some(others) = unpaired.get_mut(&cause) else { continue };
+        let Some(place) = others.iter().position(is_partner) else { continue };
+        let frames = [baseline.frames[others.remove(place)].frame, frame.frame];
+        let cause = has_causes.then(|| if part == 1 { cause } else { format!("{cause}, part {part}") });
+        pairs.push(Partners { frames, number, cause });
+    }
+    pairs
+}
