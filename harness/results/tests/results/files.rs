@@ -40,9 +40,28 @@ fn runs_come_back_as_they_were_written() {
     assert_eq!(Results::read(folder.path()).unwrap().cases[0].runs(), runs());
     let events = fs::read_to_string(folder.path().join("events.csv")).unwrap();
     assert!(
-        events.contains("\n\"'=SUM(1;2), \"\"fenêtre\"\"\",swap,deck,0,2,break,'-pane,0.5000,-1.0000,2.0000,0,15\n"),
+        events.contains(
+            "\n\"'=SUM(1;2), \"\"fenêtre\"\"\",swap,deck,0,2,break,'-pane,0.5000,-1.0000,2.0000,0,15,shot.0\n"
+        ),
         "{events}"
     );
+}
+
+#[test]
+fn events_without_the_column_of_causes_still_open() {
+    let results = read_after("events.csv", 2, |text| text.replace(",cause", "").replace(",shot.0", "").into()).unwrap();
+    let event = &results.cases[0].events()[0];
+    assert_eq!((event.pieces, &event.cause), (Some(15), &None));
+}
+
+#[test]
+fn folders_that_share_a_label_are_told_apart_by_their_names() {
+    let folders = [0, 1].map(|_| folder_of(&runs(), 2, None));
+    let paths = folders.each_ref().map(|folder| folder.path().to_owned());
+    let labels =
+        |paths| Vec::from_iter(Results::read_side_by_side(paths).unwrap().into_iter().map(|it| it.manifest.label));
+    assert_eq!(labels(&paths), paths.each_ref().map(|path| path.file_name().unwrap().to_str().unwrap()));
+    assert_eq!(labels(&paths[..1]), [""]);
 }
 
 #[test]
