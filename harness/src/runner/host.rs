@@ -22,7 +22,7 @@ impl LoadMeter {
         self.system.refresh_cpu_usage();
         // A container sees every core of its host. Work on a core that it cannot use does not disturb it.
         let allowed = core_affinity::get_core_ids()?;
-        let used = allowed.iter().filter_map(|core| self.system.cpus().get(core.id)).map(|cpu| cpu.cpu_usage());
+        let used = allowed.iter().filter_map(|core| self.system.cpus().get(core.id)).map(|cpu| cpu.usage());
         let others = f64::from(used.sum::<f32>()) / 100.0 - own_cpu_ms as f64 / 1000.0 / elapsed.as_secs_f64();
         // With a quota of 2 cores among 64, only that share of the others' work competes with ours.
         let share = std::thread::available_parallelism().ok()?.get() as f64 / allowed.len() as f64;
