@@ -1,23 +1,66 @@
-//! The folder through which a job's workers get the meshes that have been mended for it.
+//! The temporary file through which a job's workers get the meshes that have been mended for it.
+//!
+//! On Linux and Windows the system removes the file when the runner ends, even by a kill.
 
+use std::fs::File;
 use std::path::{Path, PathBuf};
-use std::sync::OnceLock;
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
-/// Hands the folder to a worker. One of an older version ignores it.
+use tempfile::TempPath;
+
+/// Hands the file's path to a worker.
 pub(crate) const VARIABLE: &str = "SHATTERBENCH_MENDED";
 
-/// The folder, if this process chose it.
-static OWN: OnceLock<PathBuf> = OnceLock::new();
+/// The file, if this process made it, and its name in the temporary folder if it needs one.
+static OWN: Mutex<Option<(File, Option<TempPath>)>> = Mutex::new(None);
 
-/// Turns the cache on.
-pub(crate) fn folder() -> &'static Path {
-    let own = || std::env::temp_dir().join(format!("shatterbench-mended-{:x}", getrandom::u64().unwrap_or_default()));
+fn own() -> MutexGuard<'static, Option<(File, Option<TempPath>)>> {
+    OWN.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Turns the cache on, and returns its path. That is empty if no file can be made, and each process then mends alone.
+pub(crate) fn turn_on() -> &'static Path {
     shatterbench_assets::cache_mending_in(|| {
-        std::env::var_os(VARIABLE).map_or_else(|| OWN.get_or_init(own).clone(), PathBuf::from)
+        std::env::var_os(VARIABLE).map_or_else(|| make_own().unwrap_or_default(), PathBuf::from)
     })
 }
 
+fn make_own() -> std::io::Result<PathBuf> {
+    let mut options = File::options();
+    options.read(true).write(true).create_new(true);
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+    #[cfg(windows)]
+    std::os::windows::fs::OpenOptionsExt::custom_flags(&mut options, 0x0400_0000); // FILE_FLAG_DELETE_ON_CLOSE
+    let (file, name) =
+        tempfile::Builder::new().prefix("shatterbench-mended-").make(|path| options.open(path))?.into_parts();
+    let (path, name) = match path_of_descriptor(&file) {
+        Some(path) => (path, name.close().map(|()| None)?),
+        None => (name.to_path_buf(), Some(name)),
+    };
+    *own() = Some((file, name));
+    Ok(path)
+}
+
+/// A path by which other processes can open the file after its name has been removed.
+#[cfg(unix)]
+fn path_of_descriptor(file: &File) -> Option<PathBuf> {
+    let process = std::fs::canonicalize("/proc/self").ok()?;
+    let path = process.join("fd").join(std::os::fd::AsRawFd::as_raw_fd(file).to_string());
+    path.exists().then_some(path)
+}
+
+#[cfg(not(unix))]
+fn path_of_descriptor(_: &File) -> Option<PathBuf> {
+    None
+}
+
+/// Forgets every mesh. No worker may be loading.
+pub(crate) fn clear() {
+    // A cache that cannot be emptied still gives the right meshes.
+    let _ = own().as_ref().map(|(file, _)| file.set_len(0));
+}
+
 pub(crate) fn remove() {
-    // It is there only if a mesh was mended.
-    let _ = OWN.get().map(std::fs::remove_dir_all);
+    own().take();
 }

@@ -69,7 +69,7 @@ impl Selection {
     }
 
     pub(crate) fn resolve(&self, catalog: &Catalog) -> Result<Workload> {
-        crate::mend_cache::folder();
+        crate::mend_cache::turn_on();
         let overrides = self.parse_overrides()?;
         let mut warnings = Vec::new();
         let (mut scenes, mut places) = (Vec::new(), BTreeMap::new());

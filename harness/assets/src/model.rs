@@ -46,6 +46,11 @@ impl Model {
         )
     }
 
+    /// Its triangles as they were read, before any mending.
+    pub fn triangle_count(&self) -> usize {
+        self.nodes.iter().flat_map(|node| &node.surfaces).map(|surface| surface.triangles.len()).sum()
+    }
+
     /// Metres in one of its units: a millimetre if it would otherwise be too large for a thing that
     /// gets broken, else 1. A file that claims metres is believed up to a larger size.
     pub fn likely_unit_m(&self) -> f64 {

@@ -77,7 +77,8 @@ impl SceneFiles {
             scene: scene.name.clone(),
             file: path.display().to_string(),
             node: node.map(String::from),
-            triangles: model.nodes.iter().flat_map(|node| &node.surfaces).map(|it| it.triangles.len() as u32).sum(),
+            triangles: model.triangle_count() as u32,
+            longest_side: Some(model.bounds().size().max_element()),
             pieces,
         };
         let prefab = keys.prefab.zip(mesh.prefab.as_ref());

@@ -73,7 +73,7 @@ impl Device {
 
     /// Its scenes and methods under its profile. `files` is what the scenes' paths are relative to.
     pub(crate) fn workload(&self, files: &Path, catalog: &Catalog) -> Result<Workload> {
-        crate::mend_cache::folder();
+        crate::mend_cache::turn_on();
         let Manifest { scenes, methods, host, .. } = &self.results.manifest;
         let unreadable =
             |what: &str, error: Error| self.refusal(&format!("this version cannot replay its {what}: {error}"));

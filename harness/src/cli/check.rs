@@ -66,7 +66,11 @@ fn describe_mesh(file: &Path, choices: Choices) -> Result<String> {
     let state = if repairs.iter().any(Repair::was_open) { "mesh, not closed but mended" } else { "closed mesh" };
     let size = solid.bounds().size().to_array().map(console::significant).join(" x ");
     let units = if model.likely_unit_m() == 1.0 { "" } else { ", likely in millimetres" };
-    let (triangles, parts, volume) = (solid.triangle_count(), solid.part_count(), console::significant(solid.volume()));
+    let triangles = match (model.triangle_count(), solid.triangle_count()) {
+        (read, mended) if read == mended => read.to_string(),
+        (read, mended) => format!("{read} in the file and {mended} in the solid"),
+    };
+    let (parts, volume) = (solid.part_count(), console::significant(solid.volume()));
     let materials = model.materials.iter().filter(|material| !material.is_default).count();
     Ok(format!(
         "{state} (triangles: {triangles}, parts: {parts}, materials: {materials}, volume: {volume}, size: {size}{units})"

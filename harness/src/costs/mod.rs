@@ -40,7 +40,7 @@ pub(crate) struct Pricing<'a> {
 impl<'a> Pricing<'a> {
     /// A prop's fault is put in the plan. An option's is an error.
     pub(crate) fn read(mut plan: Plan, props: Vec<Prop>, asked: &'a Selection, catalog: &'a Catalog) -> Result<Self> {
-        crate::mend_cache::folder();
+        crate::mend_cache::turn_on();
         let overrides = asked.parse_overrides()?;
         asked.profiles.iter().try_for_each(|profile| catalog::profile(profile, &overrides).map(drop))?;
         let (counts, bar, mut readable) = (plan.piece_counts(), progress_bar(props.len()), Vec::new());

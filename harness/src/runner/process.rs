@@ -42,7 +42,7 @@ impl Launcher {
         command
             .arg(WORKER_COMMAND)
             .env("NO_COLOR", "1")
-            .env(mend_cache::VARIABLE, mend_cache::folder())
+            .env(mend_cache::VARIABLE, mend_cache::turn_on())
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
             .stderr(Stdio::piped());

@@ -25,7 +25,7 @@ const HEARTBEAT: Duration = Duration::from_secs(1);
 const MAX_COMPILE: Duration = Duration::from_secs(15 * 60);
 
 pub(crate) fn serve(catalog: &Catalog) -> Result<()> {
-    crate::mend_cache::folder();
+    crate::mend_cache::turn_on();
     let (sender, requests) = mpsc::channel();
     std::thread::spawn(move || {
         let _ = std::io::stdin().lines().map_while(Result::ok).try_for_each(|line| sender.send(line));

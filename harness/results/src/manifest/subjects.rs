@@ -35,6 +35,9 @@ pub struct MeshRecord {
     pub node: Option<String>,
     /// As they were read, before any mending.
     pub triangles: u32,
+    /// Of the box round it, in the file's units. Absent if an earlier version measured.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub longest_side: Option<f64>,
     /// Only of a pre-fractured file.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub pieces: Option<u32>,
