@@ -35,7 +35,7 @@ pub(crate) struct MeshOptions {
     pub mesh: Option<PathBuf>,
     /// What the mesh is made of [default: concrete]
     #[arg(long, value_name = "NAME", requires = "mesh")]
-    material: Option<String>,
+    pub material: Option<String>,
     /// Metres in one of the mesh's units [default: 1, or 0.001 if it looks like millimetres]
     #[arg(long, value_name = "METRES", requires = "mesh", value_parser = crate::cli::positive)]
     scale: Option<f64>,

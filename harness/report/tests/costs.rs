@@ -16,6 +16,7 @@ use shatterbench_results::{
 const MARKUP: &str = "<img src=x onerror=alert(1)>&.glb";
 
 /// The quiet frame takes 4 ms of 20. Each prop has the script time that `voronoi` adds; `prefab` adds 1 ms.
+/// Each is 21 units long, and an STL file is of glass and in millimetres.
 fn costs(props: &[(&str, f64)], headroom_ms: Option<f64>) -> Costs {
     let prop = |name: &str, fault| Prop { name: name.into(), path: PathBuf::new(), fault };
     let unreadable = prop("torn.glb", Some("the file is empty".into()));
@@ -24,7 +25,11 @@ fn costs(props: &[(&str, f64)], headroom_ms: Option<f64>) -> Costs {
     let folder = tempfile::tempdir().unwrap();
     plan.write(folder.path()).unwrap();
 
-    let scene = json!({ "name": "it", "object": [{ "breakable": true }], "fracture": { "pieces": 15 } });
+    let scene = |name: &str| {
+        let (material, scale) = if name.ends_with(".stl") { ("glass", 0.001) } else { ("wood", 0.1) };
+        let object = json!({ "breakable": true, "material": material, "scale": scale });
+        json!({ "name": "it", "object": [object], "fracture": { "pieces": 15 } })
+    };
     let frame = |script_ms: f64| Frame {
         phases_ms: [Some(1.0 + script_ms), Some(1.0), Some(2.0), None, Some(0.0)],
         frame_ms: 4.0 + script_ms,
@@ -42,8 +47,12 @@ fn costs(props: &[(&str, f64)], headroom_ms: Option<f64>) -> Costs {
             |name: &str| MethodRecord { name: name.into(), fractures_at_hit: name != "prefab", ..Default::default() };
         let manifest = Manifest {
             format: FORMAT,
-            scenes: vec![serde_json::from_value(scene.clone()).unwrap()],
-            meshes: vec![MeshRecord { triangles: 100 * added_ms as u32, ..Default::default() }],
+            scenes: vec![serde_json::from_value(scene(&asset.name)).unwrap()],
+            meshes: vec![MeshRecord {
+                triangles: 100 * added_ms as u32,
+                longest_side: Some(21.0),
+                ..Default::default()
+            }],
             methods: methods.map(|(name, _)| record(name)).into(),
             profiles: vec![ProfileRecord { name: "deck".into(), target_fps: 50.0, headroom_ms, ..Default::default() }],
             ..Default::default()
@@ -62,46 +71,66 @@ fn costs(props: &[(&str, f64)], headroom_ms: Option<f64>) -> Costs {
     Costs::read(&[folder.path().into()]).unwrap()
 }
 
-/// The terminal's text, and the page.
-fn shown(costs: &Costs) -> [String; 2] {
+/// The terminal's text, the page and the Markdown.
+fn shown(costs: &Costs) -> [String; 3] {
     let folder = tempfile::tempdir().unwrap();
     let page = fs::read_to_string(CostsReport(costs).write(folder.path()).unwrap()).unwrap();
     for plot in fs::read_dir(folder.path().join("plots")).into_iter().flatten() {
         roxmltree::Document::parse(&fs::read_to_string(plot.unwrap().path()).unwrap()).unwrap();
     }
-    [CostsReport(costs).text(), page]
+    [CostsReport(costs).text(), page, fs::read_to_string(folder.path().join("summary.md")).unwrap()]
+}
+
+/// With one space between any two words.
+fn unwrapped(text: &str) -> String {
+    Vec::from_iter(text.split_whitespace()).join(" ")
 }
 
 #[test]
-fn it_opens_on_the_decision_and_gives_each_reason() {
-    let [text, page] = shown(&costs(&[("cup.glb", 1.0), ("keg.glb", 6.0), (MARKUP, 26.0)], None));
+fn it_opens_on_the_decision_and_gives_each_props_figures_in_a_row() {
+    let [text, page, markdown] = shown(&costs(&[("cup.stl", 1.0), ("keg.glb", 6.0), (MARKUP, 26.0)], None));
+    let text = unwrapped(&text);
     for said in [
         "2 of 3 props can afford runtime fracture at 50 FPS; 1 should be pre-fractured.",
-        "Impact frame, voronoi ÷ prefab, 3 props in 15 pieces: median 2.00, worst 6.00 on ",
-        "Its script: median 3.50, worst 13.5 on ",
+        "Worst frame, voronoi ÷ prefab, 3 props in 15 pieces: median 2.00, highest 6.00 on ",
+        "Script at the impact: median 3.50, highest 13.5 on ",
         "torn.glb is not priced. the file is empty",
+        "units were taken as millimetres for 1 prop (cup.stl)",
     ] {
-        assert!(text.contains(said) && page.contains(said), "no {said:?} in {text}");
+        assert!([&text, &page, &markdown].iter().all(|it| it.contains(said)), "no {said:?} in {text}");
     }
-    let in_order = [
-        "can afford runtime fracture",
-        "<svg",
-        "Pre-fracture: 1 prop on deck",
-        "voronoi in 15 pieces takes 30.0 ms of 20.0; making the pieces (script) adds the most, 26.0 ms. prefab takes 5.00 ms",
-        "Runtime fracture: 2 props on deck",
-        "voronoi in 15 pieces adds 6.00 ms",
-        "voronoi in 15 pieces adds 1.00 ms",
-        "<table",
+    let rows = [
+        ["wood", "2.10 m", "15", "voronoi", "✗ 30.0", "✓ 5.00", "6.00"],
+        ["wood", "2.10 m", "15", "voronoi", "✓ 10.0", "✓ 5.00", "2.00"],
+        ["glass", "21.0 mm", "15", "voronoi", "✓ 5.00", "✓ 5.00", "1.00"],
     ];
-    assert!(in_order.map(|said| page.find(said).expect(said)).is_sorted());
+    for (shown, between) in [(&text, " "), (&page, "</td><td>"), (&markdown, " | ")] {
+        let [heavy, keg, cup] = rows.map(|row| row.join(between));
+        let in_order = ["can afford", "Pre-fracture: 1 prop", &heavy, "Runtime fracture: 2 props", &keg, &cup];
+        assert!(in_order.map(|said| shown.find(said).expect(said)).is_sorted());
+    }
+    assert!(page.contains("<svg") && page.contains("<td>making pieces, 26.0 ms</td>"));
     assert_eq!(page.matches("<img ").count(), 3);
     assert!(page.contains("&lt;img src=x onerror=alert(1)&gt;&amp;.glb") && !page.contains("<img src=x"));
+    assert!(!markdown.contains("<img"));
 }
 
 #[test]
-fn where_the_headroom_decides_the_reason_says_so() {
-    let [_, page] = shown(&costs(&[("keg.glb", 6.0)], Some(3.0)));
-    assert!(page.contains("voronoi in 15 pieces adds 6.00 ms to a headroom of 3;"));
+fn where_there_is_a_headroom_the_added_time_is_shown_with_it() {
+    for text in shown(&costs(&[("keg.glb", 6.0)], Some(3.0))).map(|text| unwrapped(&text)) {
+        for said in ["✗ 10.0 +6.00", "✓ 5.00 +1.00", "against 3 ms of headroom"] {
+            assert!(text.contains(said), "no {said:?} in {text}");
+        }
+    }
+}
+
+#[test]
+fn the_terminals_table_fits_110_columns_and_loses_no_part_of_a_long_name() {
+    let name = "dungeon/upper_floor/furniture/wall_doorway_scaffold_with_a_long_name_b.glb";
+    let [text, ..] = shown(&costs(&[(name, 260.0), ("cup.stl", 1.0)], Some(3.0)));
+    assert!(text.lines().filter(|line| !line.starts_with('!')).all(|line| line.chars().count() <= 110), "{text}");
+    let rows = text.lines().skip_while(|line| !line.contains("dungeon/")).take_while(|line| !line.is_empty());
+    assert_eq!(String::from_iter(rows.filter_map(|line| line.split_whitespace().next())), name);
 }
 
 #[test]

@@ -35,6 +35,16 @@ impl<'a> BreakableRecord<'a> {
         self.keys["method"].as_str()
     }
 
+    /// What it is made of.
+    pub fn material(&self) -> Option<&'a str> {
+        self.keys["material"].as_str()
+    }
+
+    /// The metres in one of its mesh's units.
+    pub fn scale(&self) -> f64 {
+        self.keys["scale"].as_f64().unwrap_or(1.0)
+    }
+
     /// Whether it is a mesh, and not a box.
     pub fn is_mesh(&self) -> bool {
         !self.keys["mesh"].is_null()

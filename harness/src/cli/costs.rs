@@ -3,7 +3,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 use clap::builder::Resettable;
-use clap::{Arg, value_parser};
+use clap::{Arg, ArgAction, value_parser};
 use shatterbench_assets::{is_model, is_readable_model};
 use shatterbench_report::{CostsReport, printable};
 use shatterbench_results::costs::{Costs, Plan, Prop, Shard};
@@ -13,7 +13,7 @@ use shatterbench_scene::PIECES;
 use super::measuring::MeasuringArgs;
 use crate::catalog::{self, Catalog};
 use crate::console;
-use crate::costs::Pricing;
+use crate::costs::{MaterialRules, Pricing};
 use crate::runner::{self, Launcher, interrupt};
 use crate::workload::Selection;
 
@@ -28,11 +28,13 @@ fn for_every_prop(arg: Arg) -> Arg {
 #[derive(clap::Args)]
 #[command(
     allow_negative_numbers = true,
-    after_help = "Example: shatterbench costs props --profile native --pieces 8,30 --out prices",
+    after_help = "Example: shatterbench costs props --material wood --material 'bottle*=glass' --pieces 8,30 --out prices",
     mut_arg("scenes", |arg| arg.value_name("DIR|MESH").default_value(None).required_unless_present("mesh")
         .help("glTF, GLB, FBX, OBJ or STL files, and folders to search for them")),
     mut_arg("mesh", |arg| arg.hide(true)),
-    mut_arg("material", for_every_prop),
+    mut_arg("material", |arg| for_every_prop(arg).action(ArgAction::Append).value_name("[PATTERN=]NAME")
+        .help("What the props are made of, or those whose names match, as in 'bottle*=glass'; repeat for more. \
+               The first pattern that matches wins [default: concrete]")),
     mut_arg("scale", for_every_prop),
     mut_arg("node", for_every_prop),
     mut_arg("thickness", for_every_prop),
@@ -50,11 +52,14 @@ pub(super) struct Args {
     /// Price only this part of the props, as in 2/8. `report` merges the folders of all parts
     #[arg(long, value_name = "K/N")]
     shard: Option<Shard>,
+    // This takes every value of the `--material` that `measuring` declares, so it has to come before that.
+    #[arg(from_global)]
+    material: Vec<String>,
     #[command(flatten)]
     measuring: MeasuringArgs,
 }
 
-pub(super) fn execute(Args { mut pieces, shard, measuring }: Args, catalog: &Catalog) -> Result<()> {
+pub(super) fn execute(Args { mut pieces, shard, material, measuring }: Args, catalog: &Catalog) -> Result<()> {
     let asked = &measuring.selection;
     pieces.sort_unstable();
     pieces.dedup();
@@ -64,17 +69,21 @@ pub(super) fn execute(Args { mut pieces, shard, measuring }: Args, catalog: &Cat
         pieces.is_empty() || !asked.overrides.iter().any(sets_pieces),
         "--pieces: a --set gives a count of pieces too\n  help: keep one of them"
     );
+    let materials = MaterialRules::parse(&material)?;
     let library = find_props(&[&asked.scenes[..], asked.asset.mesh.as_slice()].concat())?;
     ensure!(
         asked.asset.prefab_mesh.is_none() || library.len() == 1,
         "--prefab-mesh: these are the pieces of one prop, and there are {}\n  help: price that prop alone",
         library.len()
     );
-    let options = options(asked, measuring.runs.unwrap_or(DEFAULT_RUNS))?;
-    let (plan, props) = Plan::new(library, shard, pieces, measuring.seeds()?, options)?;
+    let options = options(asked, &materials, measuring.runs.unwrap_or(DEFAULT_RUNS))?;
+    let unused = materials.warnings(&library);
+    console::warn(unused.iter().map(|warning| printable(warning)));
+    let (mut plan, props) = Plan::new(library, shard, pieces, measuring.seeds()?, options)?;
+    plan.warnings = unused;
 
     interrupt::watch();
-    let pricing = Pricing::read(plan, props, asked, catalog)?;
+    let pricing = Pricing::read(plan, props, asked, &materials, catalog)?;
     let launcher = Launcher::new(runner::this_executable()?, measuring.timeout());
     let job = pricing.first_workload().map(|workload| measuring.job(workload, DEFAULT_RUNS, &launcher)).transpose()?;
     let folder = measuring.out.clone().map_or_else(|| super::output_folder(None, "-costs"), Ok)?;
@@ -109,12 +118,13 @@ fn find_props(inputs: &[PathBuf]) -> Result<Vec<Prop>> {
 }
 
 /// Those that a resumed job and every shard have to share. The rest are in each run.json, and are checked there.
-fn options(asked: &Selection, runs: u32) -> Result<BTreeMap<String, String>> {
+fn options(asked: &Selection, materials: &MaterialRules, runs: u32) -> Result<BTreeMap<String, String>> {
     let overrides = asked.parse_overrides()?;
     let profiles = asked.profiles.iter().map(|profile| Ok(catalog::profile(profile, &overrides)?.name));
     let lists = [
         ("--method", asked.methods.clone()),
         ("--profile", profiles.collect::<Result<_>>()?),
+        ("--material", materials.values()),
         ("--set", asked.overrides.clone()),
         ("--runs", vec![runs.to_string()]),
     ];

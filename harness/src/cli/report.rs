@@ -1,8 +1,8 @@
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use shatterbench_report::Report;
-use shatterbench_results::costs::{Costs, Plan};
+use shatterbench_results::costs::{Costs, holds_costs, is_merge, write_merge};
 use shatterbench_results::{Results, Seeds, write_ratios_csv, write_summary_csv};
 
 use crate::console;
@@ -32,11 +32,35 @@ pub(super) fn execute(args: Args) -> Result<()> {
     {
         return super::seeds::publish(only, &out()?).map(drop);
     }
-    if args.folders.iter().any(|folder| Plan::is_in(folder)) {
-        return super::costs::publish(&Costs::read(&args.folders)?, &out()?);
+    if args.folders.iter().any(|folder| holds_costs(folder)) {
+        let costs = Costs::read(&args.folders)?;
+        return publish_costs(&costs, &args.folders, &out()?);
     }
     let results = Results::read_side_by_side(&args.folders)?;
     publish(&results, &out()?)
+}
+
+/// A merge stands for the whole library, so it fails if a part is lacking. What there is, is written first.
+fn publish_costs(costs: &Costs, folders: &[PathBuf], out: &Path) -> Result<()> {
+    super::costs::publish(costs, out)?;
+    if folders.iter().all(|folder| folder != out) {
+        write_merge(folders, out)?;
+    }
+    let (is_merge, absent) = (is_merge(out), costs.absent_shards.len());
+    ensure!(
+        !is_merge || absent == 0,
+        "shards missing from the merge: {absent}, as listed above\n  \
+         help: price them, and give their folders to `report` with {}",
+        out.display()
+    );
+    let lacking = costs.assets.iter().filter(|asset| asset.is_damaged || (is_merge && asset.is_unfinished)).count();
+    ensure!(
+        lacking == 0,
+        "props whose runs are damaged or were never made: {lacking} of {}, as listed above\n  \
+         help: `costs`, with the job's options and its folder as --out, prices only those",
+        costs.assets.len()
+    );
+    Ok(())
 }
 
 /// Prints the verdicts, and then writes the files, so that a full disk does not hide the verdicts.

@@ -1,6 +1,7 @@
 //! Drives `costs`: reads every prop first, so that a bad file or option is named at once, and then measures.
 
 mod contact_sheet;
+mod materials;
 mod scenes;
 mod trials;
 
@@ -12,9 +13,10 @@ use shatterbench_results::costs::{Plan, Prop, Trial};
 use shatterbench_results::{Renderer, replace_file};
 
 use crate::catalog::{self, Catalog};
-use crate::console;
 use crate::runner::{Job, Launcher, interrupt, progress_bar};
 use crate::workload::{Selection, Workload};
+use crate::{console, mend_cache};
+pub(crate) use materials::MaterialRules;
 use scenes::Scenes;
 use trials::Task;
 
@@ -39,8 +41,14 @@ pub(crate) struct Pricing<'a> {
 
 impl<'a> Pricing<'a> {
     /// A prop's fault is put in the plan. An option's is an error.
-    pub(crate) fn read(mut plan: Plan, props: Vec<Prop>, asked: &'a Selection, catalog: &'a Catalog) -> Result<Self> {
-        crate::mend_cache::turn_on();
+    pub(crate) fn read(
+        mut plan: Plan,
+        props: Vec<Prop>,
+        asked: &'a Selection,
+        materials: &MaterialRules,
+        catalog: &'a Catalog,
+    ) -> Result<Self> {
+        mend_cache::turn_on();
         let overrides = asked.parse_overrides()?;
         asked.profiles.iter().try_for_each(|profile| catalog::profile(profile, &overrides).map(drop))?;
         let (counts, bar, mut readable) = (plan.piece_counts(), progress_bar(props.len()), Vec::new());
@@ -49,6 +57,8 @@ impl<'a> Pricing<'a> {
             bar.set_message(printable(&format!("reading {name}")));
             let mut selection = Selection { scenes: Vec::new(), ..asked.clone() };
             selection.asset.mesh = Some(path.clone());
+            selection.asset.material = materials.of(&name).map(String::from);
+            mend_cache::clear();
             match fault.map_or_else(|| Scenes::of(&selection, &counts, catalog), |fault| Err(anyhow::Error::msg(fault)))
             {
                 Ok(scenes) => readable.push((index, path, scenes)),
@@ -82,19 +92,19 @@ impl<'a> Pricing<'a> {
         let subjects: Vec<Subject> = readable.into_iter().map(subject).collect();
         let (tasks, machine) = (Task::all_of(&subjects, like), like.manifest());
         tasks.iter().try_for_each(|task| task.check_unchanged(&machine))?;
-        plan.warnings = machine.warnings;
+        console::warn(&machine.warnings);
+        plan.warnings.extend(machine.warnings);
         plan.write(folder)?;
 
-        console::warn(&plan.warnings);
         let (count, renderer, place) = (subjects.len(), like.renderer, folder.display());
         console::note(format_args!(
             "Props to price with renderer {renderer}, into {place}: {count}. Keep the machine idle."
         ));
-        trials::measure_all(&tasks, launcher)?;
-        plan.warnings.extend(trials::warnings(&tasks));
+        let choices = asked.asset.solid.choices();
+        trials::measure_all(&tasks, choices, launcher)?;
+        plan.warnings.extend(trials::warning_of_few_runs(&tasks));
         if like.stills_renderer != Renderer::None {
-            let node = asked.asset.solid.choices().node;
-            plan.warnings.extend(take_pictures(&subjects, node, like, launcher, catalog)?);
+            plan.warnings.extend(take_pictures(&subjects, choices.node, like, launcher, catalog)?);
         }
         Ok(plan.write(folder).map(|()| lock)?)
     }
@@ -102,7 +112,7 @@ impl<'a> Pricing<'a> {
 
 /// Every error starts with its place, and that of these is no one prop.
 fn is_of_an_option(error: &str) -> bool {
-    ["--set ", "--method ", "--material ", "two different profiles"].iter().any(|place| error.starts_with(place))
+    ["--set ", "--method ", "two different profiles"].iter().any(|place| error.starts_with(place))
 }
 
 /// Those that the folder lacks. A failure is a warning, which is returned: no price depends on a picture.

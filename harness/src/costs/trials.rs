@@ -4,14 +4,15 @@ use std::path::Path;
 use std::time::Instant;
 
 use anyhow::Result;
+use shatterbench_assets::{Asset, Choices};
 use shatterbench_report::printable;
 use shatterbench_results::costs::{Trial, methods_to_crowd};
 use shatterbench_results::{Manifest, Results, claim_folder, replace_file};
 
 use super::Subject;
 use super::scenes::Scenes;
-use crate::console;
-use crate::runner::{Job, Launcher, interrupt, machine_disturbances, measure_in_pairs, progress_bar, too_few_runs};
+use crate::runner::{Job, Launcher, interrupt, measure_in_pairs, progress_bar, too_few_runs};
+use crate::{console, mend_cache};
 
 /// A crowd gives no interval, and takes about as long as two other runs. The second drops a stray frame.
 const RUNS_A_CROWD_RUN: u32 = 3;
@@ -51,11 +52,6 @@ impl<'a> Task<'a> {
         Ok(self.trial.check_unchanged(&planned)?)
     }
 
-    fn is_done(&self) -> bool {
-        let needs_no_crowd = || Results::read(&self.trial.alone).is_ok_and(|alone| methods_to_crowd(&alone).is_empty());
-        Trial::is_whole(&self.trial.alone) && (Trial::is_whole(&self.trial.crowd) || needs_no_crowd())
-    }
-
     fn most_runs(&self) -> usize {
         self.alone().runs_to_make().len() + self.crowd().runs_to_make().len()
     }
@@ -67,7 +63,7 @@ impl<'a> Task<'a> {
         };
         let Trial { alone, crowd, .. } = self.trial;
         Trial::clear(crowd)?;
-        if !Trial::is_whole(alone) {
+        if Trial::read_if_sound(alone).is_none() {
             Trial::clear(alone)?;
             // Its file may have changed since then. There is seldom one to remove.
             let _ = std::fs::remove_file(&self.subject.picture);
@@ -87,8 +83,8 @@ impl<'a> Task<'a> {
 }
 
 /// Stops without an error at an interrupt.
-pub(super) fn measure_all(tasks: &[Task], launcher: &Launcher) -> Result<()> {
-    let left: Vec<&Task> = tasks.iter().filter(|task| !task.is_done()).collect();
+pub(super) fn measure_all(tasks: &[Task], choices: Choices, launcher: &Launcher) -> Result<()> {
+    let left: Vec<&Task> = tasks.iter().filter(|task| !task.trial.is_done()).collect();
     if let done @ 1.. = tasks.len() - left.len() {
         console::note(format_args!("Keeping {done} of {} that were priced before.", tasks.len()));
     }
@@ -103,6 +99,9 @@ pub(super) fn measure_all(tasks: &[Task], launcher: &Launcher) -> Result<()> {
             console::note(format_args!("{} of {}: {name}{time}", index + 1, left.len()));
         }
         bar.set_message(name);
+        if index == 0 || left[index - 1].subject.name != task.subject.name {
+            cache_only(&task.subject.mesh, choices);
+        }
         task.measure(launcher, || bar.inc(1))?;
         done += task.most_runs();
         bar.set_position(done as u64);
@@ -110,15 +109,14 @@ pub(super) fn measure_all(tasks: &[Task], launcher: &Launcher) -> Result<()> {
     Ok(())
 }
 
-/// The warnings that only the runs can show, each once for the whole job.
-pub(super) fn warnings(tasks: &[Task]) -> Vec<String> {
-    let manifests = || tasks.iter().filter_map(|task| Trial::manifest_if_whole(&task.trial.alone));
-    let busy = manifests().filter(|manifest| !machine_disturbances(manifest).is_empty()).count();
-    let busy = (busy > 0).then(|| {
-        format!(
-            "The machine was busy while {busy} of {} were priced. Close other programs and measure again.",
-            tasks.len()
-        )
-    });
-    manifests().next().and_then(|manifest| too_few_runs(&manifest)).into_iter().chain(busy).collect()
+/// Mends a mesh for the workers, in place of the one before it, so that the cache does not grow with the library.
+fn cache_only(mesh: &Path, choices: Choices) {
+    mend_cache::clear();
+    // If the file has been spoilt since it was first read, its runs fail and say why.
+    let _ = Asset::load(mesh, choices);
+}
+
+/// A warning for the whole job, if its intervals rest on too few runs.
+pub(super) fn warning_of_few_runs(tasks: &[Task]) -> Option<String> {
+    too_few_runs(&tasks.iter().find_map(|task| Trial::manifest_if_whole(&task.trial.alone))?)
 }

@@ -1,5 +1,6 @@
 //! `costs`, on a folder of boxes.
 
+use std::path::PathBuf;
 use std::process::Stdio;
 
 use crate::browser::wait_for;
@@ -28,13 +29,15 @@ pub(crate) fn an_unreadable_file_is_named_and_once_mended_is_all_that_is_priced(
     let job = format!("{COSTS} --no-stills --method prefab --method voronoi --material wood --out out");
     let output = exits(2, scratch.shatterbench(&job));
     assert_contains(&output.stderr, "formats are not read: 1");
-    for text in [output.stdout, scratch.read("out/report.html")] {
+    for text in [output.stdout, scratch.read("out/report.html"), scratch.read("out/summary.md")] {
         assert_contains(&text, "deep/torn.glb is not priced");
         assert_contains(&text, "the file is empty");
-        assert_contains(&text, "Impact frame, voronoi ÷ prefab, 1 prop");
+        assert_contains(&text, "Worst frame, voronoi ÷ prefab, 1 prop");
     }
     assert_eq!(cells(&scratch, "out/costs.csv", "asset"), ["'=a&b.obj"; 2]);
     assert_eq!(cells(&scratch, "out/costs.csv", "triangles"), ["10"; 2]);
+    let checked = exits(0, scratch.shatterbench("check kit/=a&b.obj")).stdout;
+    assert_contains(&checked, "triangles: 10 in the file and 12 in the solid");
     let first = scratch.read("out/costs.csv");
 
     std::fs::remove_file(scratch.path("kit/deep/torn.glb")).unwrap();
@@ -47,6 +50,52 @@ pub(crate) fn an_unreadable_file_is_named_and_once_mended_is_all_that_is_priced(
     assert_contains(&exits(2, scratch.shatterbench(&job)).stderr, "whole.obj was 10 triangles");
 }
 
+pub(crate) fn patterns_give_materials_and_a_damaged_run_is_priced_again() {
+    let scratch = kit(&["bar/Bottle.obj"]);
+    scratch.write("kit/wall.obj", &block("it", [0.0; 3], [21.0, 9.0, 9.0]));
+    // At this target every run holds, so that none is made again because the machine was busy.
+    let job = format!(
+        "{COSTS} --no-stills --method voronoi --set profile.target_fps=1 --out out \
+         --material wood --material bottle*=glass --material vase*=ceramic"
+    );
+    let output = exits(0, scratch.shatterbench(&job));
+    assert_contains(&output.stderr, "--material 'vase*=ceramic' has no effect: it matches no prop");
+    for said in ["21.0 mm", "1.00 m", "glass", "taken as millimetres for 1 prop (wall.obj)"] {
+        assert_contains(&output.stdout, said);
+    }
+    assert_eq!(cells(&scratch, "out/costs.csv", "material"), ["glass", "wood"]);
+    assert_eq!(Vec::from_iter(scratch.rows("out/costs.csv").iter().map(|row| row.number("size_m"))), [1.0, 0.021]);
+    let other = job.replace("bottle*=glass", "bottle*=ceramic");
+    assert_contains(&exits(2, scratch.shatterbench(&other)).stderr, "--material \"bottle*=glass\"");
+
+    scratch.write(&format!("out/props/{}/seed-1/alone/frames.csv", scratch.files_in("out/props")[0]), "torn");
+    assert_contains(&exits(2, scratch.shatterbench("report out")).stdout, "bar/Bottle.obj is not priced");
+    assert_eq!(cells(&scratch, "out/costs.csv", "asset"), ["wall.obj"]);
+    assert_contains(&exits(0, scratch.shatterbench(&job)).stderr, "Keeping 1 of 2");
+    assert_eq!(cells(&scratch, "out/costs.csv", "asset"), ["bar/Bottle.obj", "wall.obj"]);
+}
+
+pub(crate) fn the_cache_holds_one_mesh_and_a_kill_leaves_no_file() {
+    let cached_bytes = |names: &[&str]| {
+        let scratch = kit(&["a.obj"]);
+        names.iter().for_each(|name| scratch.write(&format!("kit/{name}.obj"), &block(name, [0.0; 3], [1.0; 3])));
+        scratch.write("temporary/kept", "");
+        let mut job = scratch.rigged(&format!("{COSTS} --no-stills --method hoard-if-many --pieces 5 --out out"));
+        job.env("TMPDIR", scratch.path("temporary")).stdout(Stdio::null()).stderr(Stdio::null());
+        let mut runner = job.spawn().unwrap();
+        wait_for("a worker to hang", || scratch.path(HUNG_PID_FILE).exists().then_some(()));
+        let open_files = std::fs::read_dir(format!("/proc/{}/fd", runner.id())).unwrap().map(|it| it.unwrap().path());
+        let is_cache = |path: &PathBuf| path.read_link().is_ok_and(|it| it.to_string_lossy().contains("-mended-"));
+        let bytes: u64 = open_files.filter(is_cache).map(|path| path.metadata().unwrap().len()).sum();
+        runner.kill().unwrap();
+        runner.wait().unwrap();
+        assert_eq!(scratch.files_in("temporary"), ["kept"]);
+        bytes
+    };
+    let [of_one, of_four] = [&[][..], &["b", "c", "d"]].map(cached_bytes);
+    assert!(of_one > 0 && of_four == of_one, "{of_one}, {of_four}");
+}
+
 pub(crate) fn a_known_cost_gives_its_count_in_one_frame_and_shards_merge() {
     let scratch = kit(&["a.obj", "b.obj"]);
     // Each piece takes a known time. A frame has room for five breaks into two pieces, and none into twelve.
@@ -56,8 +105,16 @@ pub(crate) fn a_known_cost_gives_its_count_in_one_frame_and_shards_merge() {
             format!("{COSTS} --no-stills --method per-piece --pieces 12,2 {target} --shard {shard}/2 --out {shard}");
         exits(0, scratch.rigged(&job));
     }
-    assert_contains(&scratch.read("1/report.html"), "Of 2 shards, these are not here: 2.");
+    assert_contains(&exits(0, scratch.shatterbench("report 1")).stdout, "These shards are not here: 2/2.");
+    for part in ["report 1 --out part", "report part"] {
+        assert_contains(&exits(2, scratch.shatterbench(part)).stderr, "shards missing from the merge: 1");
+    }
     assert!(!exits(0, scratch.shatterbench("report 2 1 --out all")).stdout.contains("not here"));
+    let merged = scratch.read("all/costs.csv");
+    std::fs::remove_dir_all(scratch.path("2")).unwrap();
+    std::fs::remove_file(scratch.path("all/costs.csv")).unwrap();
+    exits(0, scratch.shatterbench("report all"));
+    assert_eq!(scratch.read("all/costs.csv"), merged);
     assert_eq!(cells(&scratch, "all/costs.csv", "asset"), ["a.obj", "a.obj", "b.obj", "b.obj"]);
     assert_eq!(cells(&scratch, "all/costs.csv", "pieces"), ["2", "12", "2", "12"]);
     for rows in scratch.rows("all/costs.csv").chunks(2) {
@@ -78,6 +135,8 @@ pub(crate) fn a_bad_option_is_refused_before_any_folder_is_made() {
     for (options, cause) in [
         ("--method prefap", "did you mean `prefab`?"),
         ("--material wod", "did you mean `wood`?"),
+        ("--material none*=wod", "did you mean `wood`?"),
+        ("--material wood --material glass", "of wood already"),
         ("--set fracture.peices=3", "did you mean `pieces`?"),
         ("--profile nativ", "did you mean `native`?"),
         ("--pieces 1", "2..=10000"),

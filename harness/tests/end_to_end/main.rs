@@ -74,6 +74,7 @@ fn main() -> ExitCode {
         completions::each_shell_gets_a_script_with_the_flags,
         costs::an_unreadable_file_is_named_and_once_mended_is_all_that_is_priced,
         costs::a_known_cost_gives_its_count_in_one_frame_and_shards_merge,
+        costs::patterns_give_materials_and_a_damaged_run_is_priced_again,
         costs::a_bad_option_is_refused_before_any_folder_is_made,
         measuring::a_known_cost_lands_in_its_own_phase_and_no_other,
         measuring::a_slowdown_stretches_its_own_phase_and_not_the_raw_time,
@@ -149,6 +150,10 @@ fn main() -> ExitCode {
             gating::a_failed_gate_names_the_heavier_mesh_with_its_triangles_and_pieces,
             gating::a_baseline_that_cannot_be_had_gets_a_remedy,
         ],
+    ));
+    trials.extend(skipped_unless(
+        cfg!(target_os = "linux"),
+        trials![costs::the_cache_holds_one_mesh_and_a_kill_leaves_no_file],
     ));
     trials.extend(skipped_unless(
         cfg!(unix),

@@ -1,24 +1,24 @@
-//! The report.html of a library: the decision, each prop's reason, and then every price.
+//! The report.html of a library: the decision, each prop's figures, and then every price.
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use maud::{Markup, html};
 use shatterbench_results::costs::{Costs, Decision};
 
-use super::view::{NOTHING_PRICED, ProfileView, caveats};
-use super::wording::{heading, props, reason, remedy, some_names, verdict};
+use super::tables;
+use super::view::{NOTHING_PRICED, ProfileView, TITLE, caveats};
+use super::wording::{group_title, heading, remedy, some_names};
 use crate::html::parts::{self, Room, document, figures, section, table};
-use crate::model::{distinct, profile_title, scope};
+use crate::model::{distinct, profile_title};
 use crate::plots::Plot;
 use crate::verdicts::emulation_note;
 use crate::words::list;
 
-const TITLE: &str = "What each prop costs to break";
 /// For each profile. costs.csv has them all.
 const MAX_ROWS: usize = 2000;
-const KEY: &str = "Each prop is shot once, and by default followed for a quarter of a second. \"Adds\" is its worst \
-    frame over its quiet one. Brackets hold a 95% interval, or with fewer than 6 runs their range. \"In one frame\" \
-    is an estimate, from a row of copies that broke together. Props are measured one after another, so the machine's \
-    drift moves their times, and hardly their ratios. costs.csv has these rows, with more columns.";
+const KEY: &str = "Each prop is shot once. \"Adds\" is its worst frame over its quiet one, and \"÷ baseline\" its \
+    worst frame over the baseline's. Brackets hold a 95% interval, or with fewer than 6 runs their range. \"In one \
+    frame\" is an estimate, from a row of copies that broke together. Props are measured one after another, so the \
+    machine's drift moves their times, and hardly their ratios. costs.csv has these rows, with more columns.";
 
 /// `plots` has a list for each view.
 pub(super) fn page(costs: &Costs, views: &[ProfileView], plots: &[Vec<Plot>]) -> String {
@@ -31,10 +31,13 @@ pub(super) fn page(costs: &Costs, views: &[ProfileView], plots: &[Vec<Plot>]) ->
             div.answer { div { (answer(view)) } div { (figures(room, plots.last())) } }
         }
         (parts::caveats(&caveats(costs)))
-        @for view in views {
+        @for view in views.iter().filter(|view| !view.decisions.is_empty()) {
+            h2 { "Each prop on " (profile_title(view.profile)) }
+            p.note { (tables::key(view.profile)) }
             @for group in view.groups() {
-                @let title = format!("{}: {} on {}", heading(group[0].advice), props(group.len()), profile_title(view.profile));
-                (section(&title, remedy(group[0].advice), html! { ul.props { @for one in group { (card(room, one)) } } }))
+                h3 { (group_title(group)) }
+                p.note { (remedy(group[0].advice)) }
+                (pictured_table(room, group))
             }
         }
         @for (view, plots) in views.iter().zip(plots) { (prices(room, costs, view, plots)) }
@@ -53,7 +56,7 @@ pub(super) fn page(costs: &Costs, views: &[ProfileView], plots: &[Vec<Plot>]) ->
 fn answer(view: &ProfileView) -> Markup {
     html! {
         p.verdict {
-            strong { (profile_title(view.profile)) ", " (scope(view.manifest)) ":" } " " (verdict(view.profile, &view.decisions))
+            strong { (view.title()) ":" } " " (view.verdict())
             " " span.note { (emulation_note(view.profile).unwrap_or_default()) }
         }
         @for group in view.groups() {
@@ -64,24 +67,32 @@ fn answer(view: &ProfileView) -> Markup {
     }
 }
 
-fn card(room: &Room, decision: &Decision) -> Markup {
-    let asset = decision.asset;
-    // Base64 takes four bytes for three.
-    let png = asset.png.as_ref().filter(|png| room.take(png.len() / 3 * 4));
+/// A row for each prop, which starts with its picture and its name.
+fn pictured_table(room: &Room, group: &[Decision]) -> Markup {
+    let figures = tables::of_decisions_in_full(group);
+    let row = |Decision { asset, .. }: &Decision, cells: &[String]| {
+        // Base64 takes four bytes for three.
+        let png = asset.png.as_ref().filter(|png| room.take(png.len() / 3 * 4));
+        let source = png.map(|png| format!("data:image/png;base64,{}", BASE64_STANDARD.encode(png)));
+        html! {
+            tr {
+                th scope="row" { div { @if let Some(source) = source { img src=(source) alt=""; } (asset.name) } }
+                @for text in &cells[1..] { td { (text) } }
+            }
+        }
+    };
     html! {
-        li {
-            @if let Some(png) = png { img src={ "data:image/png;base64," (BASE64_STANDARD.encode(png)) } alt=(asset.name); }
-            div {
-                strong { (asset.name) }
-                @if let Some(triangles) = asset.triangles { " " span.interval { (triangles) " triangles" } }
-                p { (reason(decision)) }
+        div.table {
+            table.props {
+                thead { tr { @for name in &figures.header { th scope="col" { (name) } } } }
+                tbody { @for (decision, cells) in group.iter().zip(&figures.rows) { (row(decision, cells)) } }
             }
         }
     }
 }
 
 fn prices(room: &Room, costs: &Costs, view: &ProfileView, plots: &[Plot]) -> Markup {
-    let mut all = view.table(costs);
+    let mut all = tables::of_prices(costs, view.profile);
     let left_out = all.rows.len().saturating_sub(MAX_ROWS);
     all.rows.truncate(MAX_ROWS);
     let body = html! {

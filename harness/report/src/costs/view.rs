@@ -1,14 +1,13 @@
 //! Arranges the prices of a library by profile, in the order that a report shows them.
 
 use shatterbench_results::costs::{Costs, Decision, Price, PricedAsset};
-use shatterbench_results::{Manifest, Outcome, ProfileRecord};
+use shatterbench_results::{Manifest, ProfileRecord};
 
-use super::wording::{props, ratios, some_names};
-use crate::model::distinct;
-use crate::table::Table;
-use crate::verdicts::label;
-use crate::words::{ABSENT, estimate, number, optional};
+use super::wording::{props, ratios, some_names, verdict};
+use crate::model::{distinct, profile_title, scope};
+use crate::words::list;
 
+pub(super) const TITLE: &str = "What each prop costs to break";
 pub(super) const NOTHING_PRICED: &str = "No prop was priced, so there are no figures.";
 
 pub(super) struct ProfileView<'a> {
@@ -36,6 +35,14 @@ impl<'a> ProfileView<'a> {
         manifest.profiles.iter().map(view).collect()
     }
 
+    pub(super) fn title(&self) -> String {
+        format!("{}, {}", profile_title(self.profile), scope(self.manifest))
+    }
+
+    pub(super) fn verdict(&self) -> String {
+        verdict(self.profile, &self.decisions)
+    }
+
     pub(super) fn groups(&self) -> impl Iterator<Item = &[Decision<'a>]> {
         self.decisions.chunk_by(|a, b| a.advice == b.advice)
     }
@@ -43,42 +50,9 @@ impl<'a> ProfileView<'a> {
     pub(super) fn ratios(&self) -> Vec<String> {
         self.by_count.iter().flat_map(|points| ratios(points)).collect()
     }
-
-    /// A row for each price.
-    pub(super) fn table(&self, costs: &Costs) -> Table {
-        #[rustfmt::skip]
-        let mut table = Table::new(&[
-            "Prop", "Triangles", "Method", "Pieces", "Verdict", "Adds ms", "In one frame", "Impact frame ms",
-            "÷ baseline", "Hulls", "Preparing ms", "Prepared kB",
-        ]);
-        for asset in &costs.assets {
-            for price in asset.prices.iter().filter(|price| price.standing.id.profile == self.profile.name) {
-                let measured = Some(price).filter(|price| price.is_measured());
-                table.rows.push(vec![
-                    asset.name.clone(),
-                    count(asset.triangles),
-                    price.standing.id.method.clone(),
-                    count(price.pieces),
-                    label(measured.map_or(Outcome::Unmeasured, |price| price.standing.outcome())).into(),
-                    estimate(measured.and_then(|price| price.standing.worst.added_ms)),
-                    count(price.in_one_frame),
-                    optional(measured.and_then(|price| price.impact).map(|impact| impact.frame_ms.value)),
-                    estimate(price.impact_ratio),
-                    count(price.facts.hulls),
-                    number(price.facts.prepare_ms),
-                    number(price.prepared_kb()),
-                ]);
-            }
-        }
-        table
-    }
 }
 
-pub(super) fn count(count: Option<impl ToString>) -> String {
-    count.map_or(ABSENT.into(), |count| count.to_string())
-}
-
-/// What has no price, and why; then the warnings of the whole job.
+/// What has no price, and why; what was guessed; then the warnings of the whole job.
 pub(super) fn caveats(costs: &Costs) -> Vec<String> {
     let names_where = |is_one: fn(&PricedAsset) -> bool| {
         let names = || costs.assets.iter().filter(|asset| is_one(asset)).map(|asset| asset.name.as_str());
@@ -92,7 +66,16 @@ pub(super) fn caveats(costs: &Costs) -> Vec<String> {
         .map(|names| format!("The job stopped before it had finished {names}. The same command and --out go on."));
     let warned = names_where(|asset| !asset.warnings.is_empty())
         .map(|names| format!("The end of report.html has what was mended, guessed or disturbed for {names}."));
-    let mut lines: Vec<String> = faults.collect();
-    lines.extend(distinct(unfinished.into_iter().chain(costs.warnings.clone()).chain(warned)));
+    let absent = Vec::from_iter(costs.absent_shards.iter().map(ToString::to_string));
+    let absent = (!absent.is_empty())
+        .then(|| format!("These shards are not here: {}. `report` merges the folders of all shards.", list(&absent)));
+    let in_millimetres = names_where(PricedAsset::is_in_millimetres).map(|names| {
+        format!("The file's units were taken as millimetres for {names}. If that is wrong, price those with --scale.")
+    });
+    let disturbed = names_where(|asset| asset.is_disturbed)
+        .map(|names| format!("The machine was busy, so the times may be too long for {names}."));
+    let mut lines: Vec<String> = absent.into_iter().chain(faults).collect();
+    lines.extend([unfinished, in_millimetres, disturbed].into_iter().flatten());
+    lines.extend(distinct(costs.warnings.iter().cloned().chain(warned)));
     lines
 }

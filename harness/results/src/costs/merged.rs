@@ -3,9 +3,11 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use super::asset::{PricedAsset, add_new};
+use super::asset::{self, PricedAsset, add_new};
+use super::library::Shard;
+use super::merge_folder::jobs_in;
 use super::plan::Plan;
-use super::price::COLUMNS;
+use super::price;
 use crate::folder::write_csv;
 use crate::{DifferenceKind, Manifest, ResultsError};
 
@@ -20,13 +22,16 @@ pub struct Costs {
     pub assets: Vec<PricedAsset>,
     /// Those that are not of one prop.
     pub warnings: Vec<String>,
+    /// The shards of the library that are in none of the folders.
+    pub absent_shards: Vec<Shard>,
 }
 
 impl Costs {
     /// Reads folders that were priced with the same options, and that have no prop in common.
     pub fn read(folders: &[PathBuf]) -> Result<Self, ResultsError> {
+        let folders = &jobs_in(folders)?;
         let plans = folders.iter().map(|folder| Plan::read(folder)).collect::<Result<Vec<_>, _>>()?;
-        let mut costs = Self { warnings: missing_shards(folders, &plans)?, ..Self::default() };
+        let mut costs = Self { absent_shards: absent_shards(folders, &plans)?, ..Self::default() };
         let mut places = BTreeMap::<&str, &Path>::new();
         for (folder, plan) in folders.iter().zip(&plans) {
             if let Some(option) = plans[0].other_option(plan) {
@@ -39,7 +44,7 @@ impl Costs {
                     let cause = format!("{} is in {} too", asset.name, other.display());
                     return Err(ResultsError::invalid(folder, cause, "give each shard once"));
                 }
-                costs.assets.push(PricedAsset::read(plan, asset, folder, &mut sample)?);
+                costs.assets.push(PricedAsset::read(plan, asset, folder, &mut sample));
             }
             add_new(&mut costs.warnings, plan.warnings.clone());
             sample.map_or(Ok(()), |sample| costs.add_machine(sample, folder))?;
@@ -56,8 +61,8 @@ impl Costs {
                 Machine | Adapter | Build => add_new(
                     &mut self.warnings,
                     [format!(
-                        "Not like for like: the folders differ in their {}, so times compare only within one; ratios \
-                         suffer less.",
+                        "Not like for like: the folders differ in their {}, so a prop's times and advice hold only \
+                         for the machine that priced it, which `label` in costs.csv names. Ratios suffer less.",
                         difference.topic()
                     )],
                 ),
@@ -75,13 +80,12 @@ impl Costs {
 
     /// Writes costs.csv.
     pub fn write_csv(&self, folder: &Path) -> Result<(), ResultsError> {
-        let rows = self.assets.iter().flat_map(|it| it.prices.iter().map(|price| price.cells(&it.name, it.triangles)));
-        write_csv(&folder.join("costs.csv"), &COLUMNS, rows)
+        let columns = [&price::COLUMNS[..], &asset::COLUMNS].concat();
+        write_csv(&folder.join("costs.csv"), &columns, self.assets.iter().flat_map(PricedAsset::rows))
     }
 }
 
-/// A warning, if some shards are not among the folders.
-fn missing_shards(folders: &[PathBuf], plans: &[Plan]) -> Result<Vec<String>, ResultsError> {
+fn absent_shards(folders: &[PathBuf], plans: &[Plan]) -> Result<Vec<Shard>, ResultsError> {
     let shards = || folders.iter().zip(plans).filter_map(|(folder, plan)| Some((folder, plan, plan.shard?)));
     let Some((first_folder, first, own)) = shards().next() else { return Ok(Vec::new()) };
     if let Some((folder, ..)) = shards().find(|(_, plan, shard)| shard.of != own.of || plan.library != first.library) {
@@ -90,7 +94,5 @@ fn missing_shards(folders: &[PathBuf], plans: &[Plan]) -> Result<Vec<String>, Re
         return Err(ResultsError::invalid(folder, cause, SAME_COMMAND));
     }
     let absent = (1..=own.of).filter(|number| shards().all(|(.., shard)| shard.number != *number));
-    let absent = absent.map(|number| number.to_string()).reduce(|all, number| format!("{all}, {number}"));
-    let line = |absent| format!("Of {} shards, these are not here: {absent}. `report` merges their folders.", own.of);
-    Ok(Vec::from_iter(absent.map(line)))
+    Ok(absent.map(|number| Shard { number, ..own }).collect())
 }

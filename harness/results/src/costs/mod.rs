@@ -1,15 +1,19 @@
 //! The folder of `costs`: a plan, and for each prop small result folders from which its prices are worked out.
 
+mod advice;
 mod asset;
 mod crowd;
 mod library;
+mod merge_folder;
 mod merged;
 mod plan;
 mod price;
 mod trial;
 
-pub use asset::{Advice, Decision, PricedAsset};
+pub use advice::{Advice, Decision};
+pub use asset::PricedAsset;
 pub use library::{Prop, Shard};
+pub use merge_folder::{holds_costs, is_merge, write_merge};
 pub use merged::Costs;
 pub use plan::{Plan, PlannedAsset};
 pub use price::{Price, methods_to_crowd};

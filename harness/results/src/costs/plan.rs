@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, HashSet};
 use std::fs::{File, TryLockError};
 use std::path::{Path, PathBuf};
 
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
@@ -12,9 +13,9 @@ use super::trial::Trial;
 use crate::folder::{parse_json, read_text, write_json};
 use crate::{FORMAT, ResultsError, claim_folder};
 
-const PLAN: &str = "costs.json";
+pub(super) const PLAN: &str = "costs.json";
 const LOCK: &str = "costs.lock";
-const PROPS: &str = "props";
+pub(super) const PROPS: &str = "props";
 /// Props × piece counts × seeds: some twelve hours of runs.
 const MAX_TRIALS: usize = 5000;
 const MAX_STEM_CHARS: usize = 40;
@@ -96,7 +97,7 @@ impl Plan {
     }
 
     /// Whether this is the folder of a `costs` job.
-    pub fn is_in(folder: &Path) -> bool {
+    pub(super) fn is_in(folder: &Path) -> bool {
         folder.join(PLAN).exists()
     }
 
@@ -110,12 +111,7 @@ impl Plan {
             ));
         }
         let path = folder.join(PLAN);
-        let text = read_text(&path)?;
-        if let Some(format) = parse_json::<serde_json::Value>(&path, &text)?.get("format").filter(|it| **it != FORMAT) {
-            let cause = format!("format {format} is not one that this version reads");
-            return Err(ResultsError::invalid(&path, cause, "update shatterbench"));
-        }
-        let plan: Self = parse_json(&path, &text)?;
+        let plan: Self = read_versioned(&path)?;
         if plan.seeds.is_empty() || plan.trial_count() > MAX_TRIALS {
             return Err(ResultsError::damaged(&path, None, "it plans no seed, or more than one job takes"));
         }
@@ -176,6 +172,16 @@ impl Plan {
         let mut flags = self.options.keys().chain(other.options.keys());
         flags.find_map(|flag| other_value(flag, [self, other].map(|plan| plan.options.get(flag))))
     }
+}
+
+/// Reads a JSON file, unless its `format` is another than ours.
+pub(super) fn read_versioned<T: DeserializeOwned>(path: &Path) -> Result<T, ResultsError> {
+    let text = read_text(path)?;
+    if let Some(format) = parse_json::<serde_json::Value>(path, &text)?.get("format").filter(|it| **it != FORMAT) {
+        let cause = format!("format {format} is not one that this version reads");
+        return Err(ResultsError::invalid(path, cause, "update shatterbench"));
+    }
+    parse_json(path, &text)
 }
 
 fn other_value(flag: &str, values: [Option<&String>; 2]) -> Option<String> {

@@ -4,15 +4,16 @@ use super::crowd::most_at_once;
 use crate::rows::MS_DECIMALS;
 use crate::sheet::{number_cell, text_cell};
 use crate::stats::{Estimate, median};
-use crate::{Case, Figure, FrameCost, Outcome, Phase, Ratios, Results, RunFacts, Standing, Summary};
+use crate::{Case, Figure, FrameCost, Outcome, Phase, Ratios, Results, RunFacts, Standing, Summary, Verdict};
 
 #[rustfmt::skip]
-pub(super) const COLUMNS: [&str; 36] = [
+pub(super) const COLUMNS: [&str; 39] = [
     "asset", "method", "profile", "pieces_asked", "verdict", "added_ms", "added_low_ms", "added_high_ms", "worst_ms",
     "in_one_frame", "impact_frame_ms", "impact_script_ms", "impact_physics_ms", "impact_render_ms", "impact_gpu_ms",
     "impact_other_ms", "baseline", "impact_ratio", "impact_ratio_low", "impact_ratio_high", "script_ratio",
     "script_ratio_low", "script_ratio_high", "triangles", "pieces", "hulls", "collider_fit", "load_ms", "prepare_ms",
     "prepared_kb", "peak_memory_mb", "budget_ms", "headroom_ms", "runs", "seed", "label",
+    "worst_ratio", "worst_ratio_low", "worst_ratio_high",
 ];
 
 /// One row of costs.csv. Of several seeds, it is the worst's.
@@ -34,6 +35,8 @@ pub struct Price {
     pub in_one_frame: Option<u32>,
     /// The method that the ratios are to. Absent for that method itself.
     pub baseline: Option<String>,
+    /// Of each method's worst frame.
+    pub worst_ratio: Option<Estimate>,
     /// Of the whole impact frame.
     pub impact_ratio: Option<Estimate>,
     /// Of its script phase.
@@ -50,6 +53,11 @@ pub struct Price {
 /// Those with no run missing.
 fn whole_cases(results: &Results) -> impl Iterator<Item = &Case> {
     results.cases.iter().filter(|case| results.manifest.missing.iter().all(|missing| missing.id.case != case.id))
+}
+
+/// Whether it did not hold, on a machine that was too busy for that to count.
+pub(super) fn lacks_verdict(case: &Case) -> bool {
+    Verdict::of(&Summary::of(case)).outcome() == Outcome::Disturbed
 }
 
 /// The methods that a crowd has to be measured for: those of which one break fits under some profile.
@@ -75,6 +83,7 @@ impl Price {
                 growth: growth(&summary),
                 in_one_frame: None,
                 baseline: ratios.map(|ratios| ratios.baseline.id.method.clone()),
+                worst_ratio: ratios.and_then(|ratios| ratios.get(Figure::WorstFrame)),
                 impact_ratio: ratios.and_then(|ratios| ratios.get(Figure::ImpactFrame)),
                 script_ratio: ratios.and_then(|ratios| ratios.get(Figure::ImpactScript)),
                 facts: RunFacts {
@@ -89,10 +98,11 @@ impl Price {
             let in_one_frame = if price.has_room() {
                 crowd.and_then(|crowd| {
                     let copies = crowd.manifest.scenes.first()?.breakables().next()?.copies();
-                    most_at_once(&summary, whole_cases(crowd).find(|other| other.id == case.id)?, copies)
+                    let crowd = whole_cases(crowd).find(|other| other.id == case.id && !lacks_verdict(other))?;
+                    most_at_once(&summary, crowd, copies)
                 })
             } else {
-                price.is_measured().then_some(0)
+                (price.is_measured() && !lacks_verdict(case)).then_some(0)
             };
             Self { in_one_frame, ..price }
         };
@@ -106,6 +116,11 @@ impl Price {
 
     fn has_room(&self) -> bool {
         self.is_measured() && self.standing.load <= 1.0
+    }
+
+    /// Its worst frame over the other's, if that is its baseline.
+    pub(super) fn worst_ratio_to(&self, other: &Self) -> Option<Estimate> {
+        self.worst_ratio.filter(|_| self.baseline.as_ref() == Some(&other.standing.id.method))
     }
 
     /// All that is prepared at load.
@@ -150,6 +165,7 @@ impl Price {
         cells.extend([Some(self.prepared_kb()), standing.peak_memory_mb].map(|size| number_cell(size, 1)));
         cells.extend([Some(self.budget_ms), self.headroom_ms].map(|ms| number_cell(ms, MS_DECIMALS)));
         cells.extend([standing.runs.to_string(), standing.seed.to_string(), text_cell(&self.label)]);
+        cells.extend(with_ends(self.worst_ratio));
         cells
     }
 }

@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use super::price::{lacks_verdict, methods_to_crowd};
 use crate::folder::MANIFEST;
 use crate::reader::read_manifest;
 use crate::{DifferenceKind, Manifest, Results, ResultsError};
@@ -27,12 +28,20 @@ impl Trial {
         Self { pieces, seed, alone: folder.join("alone"), crowd: folder.join("crowd"), prop_folder: prop_folder.into() }
     }
 
-    /// Whether one of its two folders has every run.
-    pub fn is_whole(part: &Path) -> bool {
-        Self::manifest_if_whole(part).is_some()
+    /// One of its two folders, unless that has to be measured again: a run is missing, damaged or disturbed.
+    pub fn read_if_sound(part: &Path) -> Option<Results> {
+        let is_sound =
+            |results: &Results| results.manifest.missing.is_empty() && !results.cases.iter().any(lacks_verdict);
+        Results::read(part).ok().filter(is_sound)
     }
 
-    /// Its run.json, if so.
+    /// Whether a resumed job keeps it as it is.
+    pub fn is_done(&self) -> bool {
+        Self::read_if_sound(&self.alone)
+            .is_some_and(|alone| methods_to_crowd(&alone).is_empty() || Self::read_if_sound(&self.crowd).is_some())
+    }
+
+    /// The run.json of one of its two folders, if that has every run.
     pub fn manifest_if_whole(part: &Path) -> Option<Manifest> {
         read_manifest(part).ok().filter(|manifest| manifest.missing.is_empty())
     }

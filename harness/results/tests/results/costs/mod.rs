@@ -1,10 +1,11 @@
 //! The folders of `costs`, filled with made-up runs whose prices are known.
 
+mod advising;
 mod library;
 mod pricing;
 mod resuming;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 
 use serde_json::json;
@@ -23,7 +24,7 @@ fn plan_of(names: &[&str], shard: Option<&str>, pieces: &[u32], seeds: &[u64], r
 
 /// `swap` and `cut`, for a 20 ms budget.
 fn manifest_of(trial: &Trial, copies: u32, headroom_ms: Option<f64>) -> Manifest {
-    let object = json!({ "name": "asset", "breakable": true, "repeat": { "count": copies } });
+    let object = json!({ "name": "asset", "breakable": true, "material": "glass", "scale": 0.001, "repeat": { "count": copies } });
     let fracture = json!({ "pieces": trial.pieces.unwrap_or(15) });
     let scene = json!({ "name": "prop", "object": [object], "fracture": fracture, "files": { "prop.glb": "aaaa" } });
     let method = |(name, fractures_at_hit): (&str, bool)| MethodRecord {
@@ -38,6 +39,7 @@ fn manifest_of(trial: &Trial, copies: u32, headroom_ms: Option<f64>) -> Manifest
             scene: "prop".into(),
             file: "prop.glb".into(),
             triangles: 188,
+            longest_side: Some(21.0),
             ..Default::default()
         }],
         methods: [("swap", false), ("cut", true)].map(method).into(),
@@ -47,6 +49,11 @@ fn manifest_of(trial: &Trial, copies: u32, headroom_ms: Option<f64>) -> Manifest
 
 /// For each method and run, the times of four quiet frames and those after. An empty run is missing.
 fn fill(folder: &Path, manifest: Manifest, frames_ms: [Vec<Vec<f64>>; 2]) {
+    fill_under_load(folder, manifest, frames_ms, None);
+}
+
+/// The same, while other processes use this many cores.
+fn fill_under_load(folder: &Path, manifest: Manifest, frames_ms: [Vec<Vec<f64>>; 2], background_cores: Option<f64>) {
     let by_method = ["swap", "cut"].into_iter().zip(frames_ms).flat_map(|(method, runs)| {
         let case = CaseId { scene: "prop".into(), method: method.into(), profile: "deck".into() };
         (0..).zip(runs).map(move |(run, frames_ms)| (RunId { case: case.clone(), run }, frames_ms))
@@ -55,7 +62,9 @@ fn fill(folder: &Path, manifest: Manifest, frames_ms: [Vec<Vec<f64>>; 2]) {
     claim_folder(folder).unwrap();
     let mut writer = Writer::create(folder, manifest, &ids).unwrap();
     for (id, frames_ms) in ids.iter().zip(runs).filter(|(_, frames_ms)| !frames_ms.is_empty()) {
-        writer.add_run(id, &run_of(&frames_ms, Some(4))).unwrap();
+        let mut run = run_of(&frames_ms, Some(4));
+        run.facts.background_cores = background_cores;
+        writer.add_run(id, &run).unwrap();
     }
 }
 
@@ -70,4 +79,9 @@ fn fill_alone(trial: &Trial, added_ms: [f64; 2]) {
 
 fn read(folder: &Path) -> Costs {
     Costs::read(&[folder.into()]).unwrap()
+}
+
+fn rows(folder: &Path) -> Vec<HashMap<String, String>> {
+    read(folder).write_csv(folder).unwrap();
+    csv::Reader::from_path(folder.join("costs.csv")).unwrap().deserialize().map(Result::unwrap).collect()
 }

@@ -1,15 +1,7 @@
-use std::collections::HashMap;
-use std::path::Path;
-
 use shatterbench_results::Results;
 use shatterbench_results::costs::{Advice, methods_to_crowd};
 
-use super::{fill, fill_alone, frames, manifest_of, plan_of, read};
-
-fn rows(folder: &Path) -> Vec<HashMap<String, String>> {
-    read(folder).write_csv(folder).unwrap();
-    csv::Reader::from_path(folder.join("costs.csv")).unwrap().deserialize().map(Result::unwrap).collect()
-}
+use super::{fill, fill_alone, frames, manifest_of, plan_of, read, rows};
 
 #[test]
 fn a_row_has_the_figures_of_its_runs_and_an_empty_cell_for_the_rest() {
@@ -26,11 +18,15 @@ fn a_row_has_the_figures_of_its_runs_and_an_empty_cell_for_the_rest() {
     let known = [
         ("added_ms", 10.0), ("added_low_ms", 9.0), ("added_high_ms", 12.0), ("worst_ms", 12.0), ("impact_script_ms", 3.0),
         ("impact_render_ms", 6.0), ("impact_ratio", 3.0), ("script_ratio", 3.0), ("triangles", 188.0), ("pieces", 15.0),
-        ("budget_ms", 20.0), ("runs", 6.0),
+        ("budget_ms", 20.0), ("runs", 6.0), ("worst_ratio", 3.0), ("size_m", 0.021), ("scale", 0.001),
     ];
     for (column, expected) in known {
         assert_eq!(cut[column].parse(), Ok(expected), "{column}");
     }
+    assert_eq!(cut["material"], "glass");
+    assert!(
+        !cut["worst_ratio_low"].is_empty() && !cut["worst_ratio_high"].is_empty() && swap["worst_ratio"].is_empty()
+    );
     assert!(!cut["impact_ratio_low"].is_empty() && swap["impact_ratio"].is_empty());
     for column in ["in_one_frame", "impact_gpu_ms", "hulls", "peak_memory_mb", "headroom_ms"] {
         assert_eq!(cut[column], "", "{column}");

@@ -1,10 +1,11 @@
 use std::fs;
+use std::path::Path;
 
 use serde_json::json;
-use shatterbench_results::Renderer;
-use shatterbench_results::costs::{Costs, Plan, Trial};
+use shatterbench_results::costs::{Costs, Plan, Trial, holds_costs, write_merge};
+use shatterbench_results::{Renderer, claim_folder};
 
-use super::{fill, fill_alone, frames, manifest_of, plan_of};
+use super::{fill, fill_alone, frames, manifest_of, plan_of, read};
 
 #[test]
 fn a_job_goes_on_only_with_its_own_options_props_and_files() {
@@ -32,7 +33,7 @@ fn a_job_goes_on_only_with_its_own_options_props_and_files() {
     }
 
     let mut planned = manifest_of(trial, 1, None);
-    assert!(Trial::is_whole(&trial.alone) && trial.check_unchanged(&planned).is_ok());
+    assert!(Trial::read_if_sound(&trial.alone).is_some() && trial.check_unchanged(&planned).is_ok());
     planned.scenes[0].keys["files"] = json!({ "prop.glb": "bbbb" });
     planned.meshes[0].triangles = 900;
     let cause = trial.check_unchanged(&planned).unwrap_err().cause();
@@ -69,7 +70,8 @@ fn shards_merge_by_name_and_say_what_is_missing_or_unlike() {
         names.map(|it| (it, 1))
     );
     assert!(all.warnings.len() == 1 && all.warnings[0].contains("differ in their machine"), "{:?}", all.warnings);
-    assert!(merge(&["1", "2"]).unwrap().warnings[0].starts_with("Of 3 shards, these are not here: 3."));
+    assert_eq!(all.absent_shards, []);
+    assert_eq!(merge(&["1", "2"]).unwrap().absent_shards, ["3/3".parse().unwrap()]);
     for (other, cause) in [
         ("1", "a is in"),
         ("runs", "`--runs 2`"),
@@ -87,4 +89,52 @@ fn shards_merge_by_name_and_say_what_is_missing_or_unlike() {
         fs::write(&path, damaged).unwrap();
         assert!(merge(&["1"]).unwrap_err().cause().contains(cause));
     }
+}
+
+/// Prices every prop of a plan in full: one break is too slow for a crowd to be needed.
+fn price_all(plan: &Plan, folder: &Path) {
+    plan.claim(folder).unwrap();
+    plan.assets.iter().flat_map(|asset| plan.trials(asset, folder)).for_each(|trial| fill_alone(&trial, [30.0, 40.0]));
+}
+
+#[test]
+fn a_damaged_run_is_named_and_is_all_that_has_to_be_priced_again() {
+    let cut_in_half: fn(&Path) = |path| {
+        let bytes = fs::read(path).unwrap();
+        fs::write(path, &bytes[..bytes.len() / 2]).unwrap();
+    };
+    let damages = [cut_in_half, |path| fs::write(path, [0xff; 300]).unwrap(), |path| fs::remove_file(path).unwrap()];
+    for (file, damage) in ["run.json", "frames.csv", "events.csv"].into_iter().flat_map(|it| damages.map(|to| (it, to)))
+    {
+        let (folder, plan) = (tempfile::tempdir().unwrap(), plan_of(&["a", "b"], None, &[], &[1], 1));
+        price_all(&plan, folder.path());
+        let [spoilt, whole] = [0, 1].map(|index| plan.trials(&plan.assets[index], folder.path()).remove(0));
+        damage(&spoilt.alone.join(file));
+
+        let [a, b] = &read(folder.path()).assets[..] else { panic!() };
+        assert!(a.prices.is_empty() && !spoilt.is_done(), "{file}");
+        // A folder with no run.json is one that was never started.
+        assert_eq!([a.is_damaged, !a.is_unfinished], [spoilt.alone.join("run.json").exists(); 2], "{file}");
+        assert!(!a.is_damaged || a.faults[0].contains("prices it again"), "{a:?}");
+        assert!(b.prices.len() == 2 && b.faults.is_empty() && whole.is_done(), "{file}");
+    }
+}
+
+#[test]
+fn a_merge_opens_without_its_shards_and_takes_a_late_one() {
+    let scratch = tempfile::tempdir().unwrap();
+    let [one, two, late, merge, whole] = ["1", "2", "3", "merge", "whole"].map(|name| scratch.path().join(name));
+    for (folder, shard) in [(&one, "1/3"), (&two, "2/3"), (&late, "3/3")] {
+        price_all(&plan_of(&["a", "b", "c", "d"], Some(shard), &[], &[1], 1), folder);
+    }
+    let all = Costs::read(&[one.clone(), two.clone(), late.clone()]).unwrap();
+    for (folders, out) in [([one, two], &merge), ([merge.clone(), late], &whole)] {
+        let before = Costs::read(&folders).unwrap();
+        claim_folder(out).unwrap();
+        write_merge(&folders, out).unwrap();
+        folders.iter().for_each(|folder| fs::remove_dir_all(folder).unwrap());
+        assert!(holds_costs(out));
+        assert_eq!(read(out), before);
+    }
+    assert_eq!(read(&whole), all);
 }

@@ -1,0 +1,83 @@
+//! The prices of a library as terminal text and as Markdown.
+
+use shatterbench_results::costs::Costs;
+
+use super::tables;
+use super::view::{NOTHING_PRICED, ProfileView, TITLE, caveats};
+use super::wording::{group_title, remedy};
+use crate::plain::{escape, for_terminal, markdown_bullets, markdown_table, text_caveats, text_table};
+use crate::table::Table;
+
+/// For each profile and advice. The costliest come first.
+const MAX_TERMINAL_ROWS: usize = 20;
+/// GitHub takes a megabyte as the summary of a job.
+const MAX_MARKDOWN_ROWS: usize = 250;
+const TERMINAL_COLUMNS: usize = 110;
+/// A name is never broken into shorter lines than this, however wide the other cells are.
+const MIN_NAME_COLUMNS: usize = 16;
+
+pub(super) fn text(costs: &Costs) -> String {
+    let mut blocks = Vec::new();
+    for view in ProfileView::all_of(costs) {
+        blocks.push(wrap(&format!("{}: {}", view.title(), view.verdict())));
+        for group in view.groups() {
+            let (shown, rest) = group.split_at(group.len().min(MAX_TERMINAL_ROWS));
+            let lead = wrap(&format!("{}. {}", group_title(group), remedy(group[0].advice)));
+            let rest = (!rest.is_empty()).then(|| format!("\n The report has {} more.", rest.len()));
+            blocks.push(format!("{lead}\n{}{}", fitted(tables::of_decisions(shown)), rest.unwrap_or_default()));
+        }
+        blocks.extend((!view.decisions.is_empty()).then(|| wrap(&tables::key(view.profile))));
+        blocks.extend(view.ratios().iter().map(|line| wrap(line)).reduce(|all, line| format!("{all}\n{line}")));
+    }
+    if blocks.is_empty() {
+        blocks.push(NOTHING_PRICED.into());
+    }
+    blocks.push(text_caveats(&caveats(costs)));
+    for_terminal(&blocks)
+}
+
+/// The table as text, with long names broken so that it fits a terminal.
+fn fitted(mut table: Table) -> String {
+    let width = text_table(&table).lines().map(|line| line.chars().count()).max().unwrap_or_default();
+    let longest = table.rows.iter().map(|row| row[0].chars().count()).max().unwrap_or_default();
+    let room = longest.saturating_sub(width.saturating_sub(TERMINAL_COLUMNS)).max(MIN_NAME_COLUMNS);
+    for row in &mut table.rows {
+        row[0] = Vec::from_iter(Vec::from_iter(row[0].chars()).chunks(room).map(String::from_iter)).join("\n");
+    }
+    text_table(&table)
+}
+
+/// Breaks a paragraph between its words.
+fn wrap(paragraph: &str) -> String {
+    let mut lines: Vec<String> = Vec::new();
+    for word in paragraph.split(' ') {
+        match lines.last_mut().filter(|line| line.chars().count() + word.chars().count() < TERMINAL_COLUMNS) {
+            Some(line) => line.extend([" ", word]),
+            None => lines.push(word.into()),
+        }
+    }
+    lines.join("\n")
+}
+
+pub(super) fn markdown(costs: &Costs) -> String {
+    let views = ProfileView::all_of(costs);
+    let mut blocks = vec![format!("# {TITLE}")];
+    blocks.extend(views.is_empty().then(|| NOTHING_PRICED.into()));
+    blocks.push(markdown_bullets(views.iter().map(|view| format!("{}: {}", view.title(), view.verdict())).collect()));
+    for view in views.iter().filter(|view| !view.decisions.is_empty()) {
+        blocks.extend([format!("## {}", escape(&view.title())), escape(&tables::key(view.profile))]);
+        for group in view.groups() {
+            let (shown, rest) = group.split_at(group.len().min(MAX_MARKDOWN_ROWS));
+            blocks.extend([format!("### {}", group_title(group)), escape(remedy(group[0].advice))]);
+            blocks.push(markdown_table(&tables::of_decisions_in_full(shown)));
+            blocks.extend((!rest.is_empty()).then(|| format!("report.html has {} more.", rest.len())));
+        }
+        blocks.push(markdown_bullets(view.ratios()));
+    }
+    let caveats = caveats(costs);
+    if !caveats.is_empty() {
+        blocks.extend(["## Warnings".into(), markdown_bullets(caveats)]);
+    }
+    blocks.retain(|block| !block.is_empty());
+    blocks.join("\n\n") + "\n"
+}

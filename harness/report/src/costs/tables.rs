@@ -1,0 +1,109 @@
+//! The tables of a library: a row for each prop, and a row for each price.
+
+use shatterbench_results::costs::{Costs, Decision, Price, PricedAsset};
+use shatterbench_results::{Outcome, Phase, ProfileRecord};
+
+use crate::table::Table;
+use crate::verdicts::label;
+use crate::words::{ABSENT, estimate, number, optional};
+
+/// For each prop, the figures that its advice rests on. A line break in a heading is a space outside a terminal.
+pub(super) fn of_decisions(decisions: &[Decision]) -> Table {
+    #[rustfmt::skip]
+    let mut table = Table::new(&[
+        "Prop", "Material", "Size", "Pieces", "Runtime\nmethod", "Runtime\nms", "Prefab\nms", "Ratio", "In one\nframe",
+    ]);
+    table.rows.extend(decisions.iter().map(|decision @ Decision { asset, runtime, swap, .. }| {
+        vec![
+            asset.name.clone(),
+            or_absent(asset.material.as_ref()),
+            size(asset),
+            or_absent(runtime.pieces_asked),
+            runtime.standing.id.method.clone(),
+            worst_frame(runtime),
+            or_absent(swap.map(worst_frame)),
+            optional(decision.ratio().map(|ratio| ratio.value)),
+            or_absent(decision.advised().in_one_frame),
+        ]
+    }));
+    table
+}
+
+/// The same, with what a page has room for: what to lighten.
+pub(super) fn of_decisions_in_full(decisions: &[Decision]) -> Table {
+    let mut table = of_decisions(decisions);
+    table.header.extend(["Triangles", "Runtime's largest cost"].map(String::from));
+    for (row, Decision { asset, runtime, .. }) in table.rows.iter_mut().zip(decisions) {
+        let growth = runtime.growth.map(|(phase, ms)| format!("{}, {} ms", phase_words(phase), number(ms)));
+        row.extend([or_absent(asset.triangles), or_absent(growth)]);
+    }
+    table
+}
+
+/// How to read [`of_decisions`].
+pub(super) fn key(profile: &ProfileRecord) -> String {
+    let headroom = profile.headroom_ms.map(|ms| format!(" After + is what it adds, against {ms} ms of headroom."));
+    format!(
+        "Each time is that method's worst frame, against a budget of {} ms: ✓ holds, ✗ misses, ? is undecided.{} \"Size\" is the longest side. \
+         \"Ratio\" is runtime over prefab, allowing for the machine's drift. \"In one frame\" estimates how many can \
+         break at once: as prefabs where that is the advice, and else at runtime.",
+        number(profile.budget_ms()),
+        headroom.unwrap_or_default()
+    )
+}
+
+pub(super) fn of_prices(costs: &Costs, profile: &ProfileRecord) -> Table {
+    #[rustfmt::skip]
+    let mut table = Table::new(&[
+        "Prop", "Method", "Pieces", "Verdict", "Worst frame ms", "Adds ms", "÷ baseline", "In one frame",
+        "Impact frame ms", "Hulls", "Preparing ms", "Prepared kB",
+    ]);
+    for asset in &costs.assets {
+        for price in asset.prices.iter().filter(|price| price.standing.id.profile == profile.name) {
+            let measured = Some(price).filter(|price| price.is_measured());
+            table.rows.push(vec![
+                asset.name.clone(),
+                price.standing.id.method.clone(),
+                or_absent(price.pieces),
+                label(measured.map_or(Outcome::Unmeasured, |price| price.standing.outcome())).into(),
+                estimate(measured.map(|price| price.standing.worst.frame_ms)),
+                estimate(measured.and_then(|price| price.standing.worst.added_ms)),
+                estimate(price.worst_ratio),
+                or_absent(price.in_one_frame),
+                optional(measured.and_then(|price| price.impact).map(|impact| impact.frame_ms.value)),
+                or_absent(price.facts.hulls),
+                number(price.facts.prepare_ms),
+                number(price.prepared_kb()),
+            ]);
+        }
+    }
+    table
+}
+
+fn or_absent(value: Option<impl ToString>) -> String {
+    value.map_or(ABSENT.into(), |value| value.to_string())
+}
+
+/// In the unit that its file was read in, so that a prop taken for millimetres stands out.
+fn size(asset: &PricedAsset) -> String {
+    let (unit, per_metre) = if asset.is_in_millimetres() { ("mm", 1000.0) } else { ("m", 1.0) };
+    or_absent(asset.size_m.map(|size_m| format!("{} {unit}", number(size_m * per_metre))))
+}
+
+/// The mark of the verdict, and the figures that it was reached on.
+fn worst_frame(price: &Price) -> String {
+    let (worst, mark) = (price.standing.worst, label(price.standing.outcome()).split(' ').next().unwrap_or_default());
+    let added =
+        worst.added_ms.filter(|_| price.headroom_ms.is_some()).map(|ms| format!(" +{}", number(ms.value.max(0.0))));
+    format!("{mark} {}{}", number(worst.frame_ms.value), added.unwrap_or_default())
+}
+
+fn phase_words(phase: Phase) -> &'static str {
+    match phase {
+        Phase::Script => "making pieces",
+        Phase::Physics => "physics",
+        Phase::Render => "drawing (CPU)",
+        Phase::Gpu => "drawing (GPU)",
+        Phase::Other => "the engine's other work",
+    }
+}
