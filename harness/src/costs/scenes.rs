@@ -11,8 +11,10 @@ use crate::workload::{Selection, Workload, scene_of};
 
 /// Enough quiet frames for a median, and for the engine to settle.
 const QUIET_S: f64 = 0.25;
-/// From the hit. New pieces cost most while they still touch each other.
-const AFTERMATH_S: f64 = 0.25;
+/// Pieces cost most while they still touch each other, and can cost as much again when they land in a heap. So a prop
+/// is followed for as long as a fall through its diagonal takes, and for this much more.
+const AFTER_LANDING_S: f64 = 0.25;
+const GRAVITY_M_S2: f64 = 9.81;
 /// Enough to stand clear of one copy's noise, and near to what a frame holds.
 const CROWD: u32 = 8;
 // In the prop's diagonals.
@@ -65,9 +67,10 @@ fn overrides(Shot { from, at, speed, mass, radius, .. }: &Shot) -> Option<[Vec<S
     let shot = format!(
         "time_s = {QUIET_S:?}, from = {from:?}, at = {at:?}, speed = {speed:?}, mass = {mass:?}, radius = {radius:?}"
     );
+    let fall_s = (2.0 * size / GRAVITY_M_S2).sqrt();
     let alone = vec![
         "description=\"One asset, shot once\"".into(),
-        format!("duration_s={:?}", QUIET_S + size / speed + AFTERMATH_S),
+        format!("duration_s={:?}", QUIET_S + size / speed + fall_s + AFTER_LANDING_S),
         format!("shot=[{{ {shot} }}]"),
     ];
 
