@@ -140,11 +140,16 @@ impl<'a> Traced<'a> {
         self.parts.iter().map(|part| part.ms).sum()
     }
 
-    /// The largest part of the largest phase. A phase with no parts would otherwise outweigh one that has many.
+    /// The largest part of the largest phase, and that phase's time. For the worst frame the timed runs choose the phase,
+    /// so that the trace explains what the verdict has named.
     fn largest_part(&self) -> Option<(&FramePart, f64)> {
-        let phase_ms = |phase: Phase| self.parts.iter().filter(|part| part.phase == phase).map(|part| part.ms).sum();
-        let parts = self.parts.iter().map(|part| -> (&FramePart, f64) { (part, phase_ms(part.phase)) });
-        parts.max_by(|a, b| a.1.total_cmp(&b.1).then(a.0.ms.total_cmp(&b.0.ms)))
+        let parts_of = |phase: Phase| self.parts.iter().filter(move |part| part.phase == phase);
+        let phase_ms = |phase: Phase| parts_of(phase).map(|part| part.ms).sum::<f64>();
+        let (worst, traced) = (self.summary.worst, self.frame?.frame as usize);
+        let named =
+            worst.largest_phase().map(|(phase, _)| phase).filter(|it| traced == worst.frame && phase_ms(*it) > 0.0);
+        let phase = named.or(Phase::ALL.into_iter().max_by(|a, b| phase_ms(*a).total_cmp(&phase_ms(*b))))?;
+        Some((parts_of(phase).max_by(|a, b| a.ms.total_cmp(&b.ms))?, phase_ms(phase)))
     }
 
     fn finding(&self) -> String {
