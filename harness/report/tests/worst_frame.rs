@@ -131,14 +131,20 @@ fn a_gates_verdict_fits_in_forty_lines_however_much_has_regressed() {
         let mut side =
             job(&[("voronoi", run(shots.chain([broke(GRENADE, "blast.0", "Roof", 0, 200)]).collect(), piece_ms))]);
         side.manifest.started = started.into();
-        side.manifest.warnings = Vec::from_iter((0..30).map(|number| format!("{started}\n{number}")));
+        side.manifest.warnings = Vec::from_iter((0..30).map(|number| format!("house.glb: rim {number}")));
+        side.manifest.warnings.extend((0..30).map(|number| format!("{started}\n{number}")));
         side.manifest.scenes[0].keys.extend((0..30).map(|key| (format!("key{key}"), json!(piece_ms))));
         side
     };
     let comparison = Comparison::of(&side(0.1, "noon"), &side(0.3, "night"), Rule::default()).unwrap();
     let text = ComparisonFormat::Text.render(&comparison);
     assert!(text.lines().count() <= 40, "{text}");
-    for expected in ["whole frame at its worst, frame 50: +167%", "script at blast.0", "key0, from 0.1 to 0.3"] {
+    for expected in [
+        "whole frame at its worst, frame 50: +167%",
+        "script at blast.0",
+        "key0, from 0.1 to 0.3",
+        "house.glb: rim 0 (and 29 more like it)",
+    ] {
         assert!(text.contains(expected), "no {expected:?} in {text}");
     }
     assert!(!text.contains("shot.49") && ComparisonFormat::Markdown.render(&comparison).contains("script at shot.49"));

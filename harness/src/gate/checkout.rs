@@ -1,5 +1,7 @@
 //! The baseline's copy of the repository: building it, and finding the user's files in it.
 
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
@@ -9,7 +11,7 @@ use super::cargo::{Harness, Message};
 use super::git::Commit;
 use crate::catalog::{BuiltIn, PROFILES, SCENES};
 use crate::console;
-use crate::workload::Selection;
+use crate::workload::{Selection, Workload};
 
 pub(super) fn lock_folder(folder: &Path) -> Result<File> {
     let lock = fs::create_dir_all(folder).and_then(|()| File::create(folder.join("lock")));
@@ -66,6 +68,22 @@ pub(super) fn build_baseline(
         ));
     }
     Ok((files, harness.build_baseline(&workspace, &target)?))
+}
+
+/// Makes the baseline's messages name each file as the user did, and not its copy. A warning that both sides have is
+/// then given once.
+pub(super) fn name_files_as_given(workload: &mut Workload, relocated: &Selection, given: &Selection) {
+    let folders = |selection: &Selection| -> Vec<String> {
+        let files = selection.scenes.iter().chain(&selection.asset.mesh).chain(&selection.asset.prefab_mesh);
+        files.map(|file| file.parent().unwrap_or(file).join("").display().to_string()).collect()
+    };
+    let mut moves: Vec<(String, String)> = folders(relocated).into_iter().zip(folders(given)).collect();
+    moves.retain(|(copy, own)| copy != own);
+    // A folder is replaced before any that holds it.
+    moves.sort_by_key(|(copy, _)| Reverse(copy.len()));
+    for text in workload.warnings.iter_mut().chain(workload.places.values_mut().flat_map(BTreeMap::values_mut)) {
+        moves.iter().for_each(|(copy, own)| *text = text.replace(copy, own));
+    }
 }
 
 /// The same selection, with each file of the repository taken from the baseline's files.

@@ -10,7 +10,7 @@ use tempfile::TempDir;
 
 use super::binary::{Binary, TEMP_VARIABLE};
 use super::cargo::Harness;
-use super::checkout::{build_baseline, lock_folder, relocate};
+use super::checkout::{build_baseline, lock_folder, name_files_as_given, relocate};
 use super::git::Commit;
 use super::running::move_out_of_the_build;
 use crate::console;
@@ -115,7 +115,10 @@ impl Sides {
         // The candidate first: a fault in the user's own arguments is not the baseline's.
         let candidate = after.resolve("candidate", timeout, "")?;
         let remedy = "\n  help: the baseline has to read the scenes, profiles and methods too; choose a later baseline, or leave out what is new";
-        Ok(Self { baseline: before.resolve("baseline", timeout, remedy)?, candidate, _scratch: scratch, _lock: lock })
+        let relocated = before.selection.clone();
+        let mut baseline = before.resolve("baseline", timeout, remedy)?;
+        name_files_as_given(&mut baseline.workload, &relocated, selection);
+        Ok(Self { baseline, candidate, _scratch: scratch, _lock: lock })
     }
 
     pub(super) fn sameness_warning(&self) -> Option<String> {

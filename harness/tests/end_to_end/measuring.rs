@@ -145,7 +145,11 @@ pub(crate) fn a_machine_that_stays_busy_gets_its_runs_again_and_no_miss() {
     let mut job = scratch.rigged(&format!("{BRIEF} --runs 2 --profile high-spec --method slow-break"));
     let output = std::thread::scope(|scope| {
         for _ in 0..std::thread::available_parallelism().unwrap().get() {
-            scope.spawn(|| while !is_done.load(Ordering::Relaxed) {});
+            scope.spawn(|| {
+                while !is_done.load(Ordering::Relaxed) {
+                    std::hint::spin_loop()
+                }
+            });
         }
         let output = job.output();
         is_done.store(true, Ordering::Relaxed);

@@ -58,15 +58,15 @@ pub(super) fn sides(comparison: &Comparison) -> Vec<String> {
     vec![format!("Baseline: {}", comparison.baseline), format!("Candidate: {}", comparison.candidate)]
 }
 
-/// The warnings, and then the budgets that are not among the findings.
-pub(super) fn notes(comparison: &Comparison) -> Vec<String> {
+/// The budgets that are not among the findings.
+pub(super) fn other_budgets(comparison: &Comparison) -> Vec<String> {
     let budgets = comparison
         .budgets
         .iter()
         .filter(|budget| budget.judgement != comparison.verdict || budget.judgement == Judgement::Passed);
     let budgets = budgets
         .map(|budget| format!("Budget {}: {}: {}", judgement(budget.judgement), budget.id, budget_sentence(budget)));
-    comparison.warnings.iter().cloned().chain(budgets).collect()
+    budgets.collect()
 }
 
 pub(super) fn title(case: &CaseComparison) -> String {

@@ -2,7 +2,7 @@
 
 use shatterbench_results::compare::{CaseComparison, Comparison};
 
-use super::findings::{at_most, findings, headline, notes, sides, title, unpaired, work};
+use super::findings::{at_most, findings, headline, other_budgets, sides, title, unpaired, work};
 use super::wording::{change, frames, judgement, name};
 use crate::plain::{escape, markdown_bullets, markdown_table, printable};
 use crate::table::Table;
@@ -33,7 +33,10 @@ fn metrics(case: &CaseComparison) -> Table {
 pub(super) fn markdown(comparison: &Comparison) -> String {
     let findings = at_most(MAX_FINDINGS, findings(comparison, MAX_FINDINGS_A_CASE), "findings");
     let mut blocks = vec![format!("## shatterbench: {}", headline(comparison)), markdown_bullets(findings)];
-    blocks.extend(["### Conditions".into(), markdown_bullets([sides(comparison), notes(comparison)].concat())]);
+    blocks.extend([
+        "### Conditions".into(),
+        markdown_bullets([sides(comparison), other_budgets(comparison), comparison.warnings.clone()].concat()),
+    ]);
     blocks.retain(|block| !block.is_empty());
     let mut page = blocks.join("\n\n");
     for case in &comparison.cases {

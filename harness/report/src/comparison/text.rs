@@ -2,7 +2,7 @@
 
 use shatterbench_results::compare::{CaseComparison, Comparison, Metric, Quantity, Span};
 
-use super::findings::{at_most, findings, headline, notes, sides, title, unpaired, work};
+use super::findings::{at_most, findings, headline, other_budgets, sides, title, unpaired, work};
 use super::wording::{quantity, signed};
 use crate::model::distinct;
 use crate::plain::{printable, text_table};
@@ -43,13 +43,28 @@ fn overview(case: &CaseComparison) -> Table {
     table
 }
 
+/// Warnings that start with the same file or case are counted after the first, so that they crowd out no other.
+fn one_for_each_subject(warnings: &[String]) -> Vec<String> {
+    let subject = |warning: &String| warning.split(": ").next().map(str::to_owned);
+    let first_of = |wanted| {
+        let mut alike = warnings.iter().filter(|warning| subject(warning) == wanted);
+        let first = alike.next().cloned().unwrap_or_default();
+        match alike.count() {
+            0 => first,
+            more => format!("{first} (and {more} more like it)"),
+        }
+    };
+    distinct(warnings.iter().map(subject)).into_iter().map(first_of).collect()
+}
+
 /// The verdict comes last, where a terminal or a log leaves it in view.
 pub(super) fn text(comparison: &Comparison) -> String {
     let one_line = |line: String| line.replace('\n', " ");
     let cases = comparison.cases.iter().map(|case| {
         [title(case), text_table(&overview(case)), work(case)].into_iter().chain(unpaired(case)).collect::<Vec<_>>()
     });
-    let notes = at_most(MAX_NOTES_A_CASE * comparison.cases.len(), notes(comparison), "notes");
+    let notes = [other_budgets(comparison), one_for_each_subject(&comparison.warnings)].concat();
+    let notes = at_most(MAX_NOTES_A_CASE * comparison.cases.len(), notes, "notes");
     let conditions = sides(comparison).into_iter().chain(notes).chain([THE_REST.into()]).map(one_line).collect();
     let findings = findings(comparison, MAX_FINDINGS_A_CASE).into_iter().map(|line| format!("  {}", one_line(line)));
     let verdict = [headline(comparison)].into_iter().chain(findings).collect();

@@ -81,10 +81,10 @@ pub(super) fn warnings(baseline: &Results, candidate: &Results, is_one_job: bool
     let ids = |side: &Results| side.cases.iter().map(|case| case.id.clone()).collect::<Vec<_>>();
     warnings.extend(unmatched(&ids(baseline), &ids(candidate)));
 
+    warnings.extend(after.warnings.iter().filter(|warning| before.warnings.contains(warning)).cloned());
     for (side, own, other) in sides(baseline, candidate) {
         let unshared = own.manifest.warnings.iter().filter(|warning| !other.manifest.warnings.contains(warning));
-        warnings.extend(unshared.map(|warning| format!("The {side}: {warning}")));
+        warnings.extend(unshared.map(|warning| format!("({side}) {warning}")));
     }
-    warnings.extend(after.warnings.iter().filter(|warning| before.warnings.contains(warning)).cloned());
     warnings
 }
