@@ -14,21 +14,21 @@ pub(crate) struct Answer {
 /// A statement, and what qualifies it or follows from it.
 pub(crate) struct Finding {
     pub claim: String,
-    /// It may be empty.
-    pub note: String,
+    /// A sentence each.
+    pub notes: Vec<String>,
     /// Whether it is a ratio of worst frames.
     pub is_headline: bool,
 }
 
 impl Answer {
     pub(crate) fn of(panel: &Panel) -> Self {
-        let finding = |is_headline| move |(claim, note)| Finding { claim, note, is_headline };
+        let finding = |is_headline| move |(claim, notes)| Finding { claim, notes, is_headline };
         let headlines = panel.ratios.iter().filter_map(ratios::of_worst_frames).map(finding(true));
         // The slowest method comes first.
         let mut summaries: Vec<_> = panel.summaries.iter().collect();
         summaries.sort_by(|a, b| b.worst.frame_ms.value.total_cmp(&a.worst.frame_ms.value));
         let frames = summaries.into_iter().filter_map(|summary| {
-            Some((worst_frame::description(summary)?, worst_frame::next_step(panel, summary).unwrap_or_default()))
+            Some((worst_frame::description(summary)?, Vec::from_iter(worst_frame::next_step(panel, summary))))
         });
         let details = frames.chain(panel.ratios.iter().filter_map(ratios::of_first_break)).map(finding(false));
         Self { verdict: sentence(panel), findings: headlines.chain(details).collect() }

@@ -11,7 +11,7 @@ pub(crate) const NO_RESULTS: &str = "No run finished, so there are no figures.";
 /// The verdict, and then the lines of each finding.
 fn answer_lines(panel: &Panel) -> (String, Vec<Vec<String>>) {
     let Answer { verdict: Sentence { subject, verdict, caution }, findings } = Answer::of(panel);
-    let lines = |Finding { claim, note, .. }| [claim, note].into_iter().filter(|line| !line.is_empty()).collect();
+    let lines = |Finding { claim, notes, .. }| [claim].into_iter().chain(notes).collect();
     (format!("{subject}: {verdict} {caution}").trim_end().to_owned(), findings.into_iter().map(lines).collect())
 }
 

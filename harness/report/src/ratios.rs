@@ -32,7 +32,7 @@ fn claim(subject: &str, ratios: &Ratios, figure: Figure) -> Option<String> {
 }
 
 /// The headline, and what qualifies it.
-pub(crate) fn of_worst_frames(ratios: &Ratios) -> Option<(String, String)> {
+pub(crate) fn of_worst_frames(ratios: &Ratios) -> Option<(String, Vec<String>)> {
     let claim = claim("Worst frame", ratios, Figure::WorstFrame)?;
     let is_disturbed = ratios.case.is_disturbed() || ratios.baseline.is_disturbed();
     let notes = [
@@ -42,13 +42,13 @@ pub(crate) fn of_worst_frames(ratios: &Ratios) -> Option<(String, String)> {
         script(ratios).filter(|_| ratios.is_impact_the_worst()),
         quiet_frames(ratios),
     ];
-    Some((claim, notes.into_iter().flatten().collect::<Vec<_>>().join(" ")))
+    Some((claim, notes.into_iter().flatten().collect()))
 }
 
 /// Absent if the headline is about that very frame.
-pub(crate) fn of_first_break(ratios: &Ratios) -> Option<(String, String)> {
+pub(crate) fn of_first_break(ratios: &Ratios) -> Option<(String, Vec<String>)> {
     let claim = claim("First break", ratios, Figure::ImpactFrame).filter(|_| !ratios.is_impact_the_worst())?;
-    Some((claim, script(ratios).unwrap_or_default()))
+    Some((claim, Vec::from_iter(script(ratios))))
 }
 
 fn different_destruction(Ratios { case, baseline, .. }: &Ratios) -> Option<String> {
@@ -64,11 +64,11 @@ fn drift_correction(ratios: &Ratios) -> Option<String> {
     let [own, other] = [ratios.case, ratios.baseline].map(Case::worst_frame_ms);
     let (ratio, quotient) = (ratios.get(Figure::WorstFrame)?.value, own / other);
     let reason = match ratios.is_worst_frame_adjusted() {
-        true => "is corrected for the machine's drift",
-        false => "sets every run against every other",
+        true => "This ratio is corrected for the machine's changing speed",
+        false => "This ratio compares every pair of runs, whose times vary",
     };
     ((quotient / ratio - 1.0).abs() > NOTABLE_SHARE)
-        .then(|| format!("This {reason}; the two median times alone give {}.", number(quotient)))
+        .then(|| format!("{reason}; the plain medians below give {}.", number(quotient)))
 }
 
 fn script(ratios: &Ratios) -> Option<String> {

@@ -79,8 +79,8 @@ fn answer(room: &Room, scene: &SceneView, plots: &ScenePlots) -> Markup {
                     p.verdict { strong { (subject) ":" } " " (verdict) " " span.note { (caution) } }
                     @if !findings.is_empty() {
                         div.ratio {
-                            @for Finding { claim, note, is_headline } in findings {
-                                p { @if is_headline { strong { (claim) } } @else { (claim) } " " span.note { (note) } }
+                            @for Finding { claim, notes, is_headline } in findings {
+                                p { @if is_headline { strong { (claim) } } @else { (claim) } " " span.note { (notes.join(" ")) } }
                             }
                         }
                     }
