@@ -91,7 +91,7 @@ fn it_opens_on_the_decision_and_gives_each_props_figures_in_a_row() {
     let [text, page, markdown] = shown(&costs(&[("cup.stl", 1.0), ("keg.glb", 6.0), (MARKUP, 26.0)], None));
     let text = unwrapped(&text);
     for said in [
-        "2 of 3 props can afford runtime fracture at 50 FPS; 1 should be pre-fractured.",
+        "Of 3 props at 50 FPS, 2 can afford runtime fracture; 1 should be pre-fractured.",
         "Worst frame, voronoi ÷ prefab, 3 props in 15 pieces: median 2.00, highest 6.00 on ",
         "Script at the impact: median 3.50, highest 13.5 on ",
         "torn.glb is not priced. the file is empty",

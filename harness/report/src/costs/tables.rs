@@ -32,7 +32,7 @@ pub(super) fn of_decisions(decisions: &[Decision]) -> Table {
 /// The same, with what a page has room for: what to lighten.
 pub(super) fn of_decisions_in_full(decisions: &[Decision]) -> Table {
     let mut table = of_decisions(decisions);
-    table.header.extend(["Triangles", "Runtime's largest cost"].map(String::from));
+    table.header.extend(["Triangles", "Runtime's\nlargest cost"].map(String::from));
     for (row, Decision { asset, runtime, .. }) in table.rows.iter_mut().zip(decisions) {
         let growth = runtime.growth.map(|(phase, ms)| format!("{}, {} ms", phase_words(phase), number(ms)));
         row.extend([or_absent(asset.triangles), or_absent(growth)]);

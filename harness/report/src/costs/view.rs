@@ -72,7 +72,7 @@ pub(super) fn caveats(costs: &Costs) -> Vec<String> {
     let in_millimetres = names_where(PricedAsset::is_in_millimetres).map(|names| {
         format!("The file's units were taken as millimetres for {names}. If that is wrong, price those with --scale.")
     });
-    let disturbed = names_where(|asset| asset.is_disturbed)
+    let disturbed = names_where(|asset| asset.prices.iter().any(|price| price.is_disturbed))
         .map(|names| format!("The machine was busy, so the times may be too long for {names}."));
     let mut lines: Vec<String> = absent.into_iter().chain(faults).collect();
     lines.extend([unfinished, in_millimetres, disturbed].into_iter().flatten());

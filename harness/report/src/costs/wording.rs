@@ -45,17 +45,17 @@ pub(super) fn verdict(profile: &ProfileRecord, decisions: &[Decision]) -> String
         return "No method that fractures at the hit was measured, so there is nothing to decide.".into();
     }
     let count = |advice| decisions.iter().filter(|decision| decision.advice == advice).count();
-    let others = [
+    let clauses = [
+        (Advice::Runtime, "can afford runtime fracture"),
         (Advice::PreFracture, "should be pre-fractured"),
-        (Advice::TooHeavy, "would miss it either way"),
-        (Advice::NotAtRuntime, "cannot"),
+        (Advice::NotAtRuntime, "cannot afford runtime fracture"),
+        (Advice::TooHeavy, "would miss with either method"),
         (Advice::Borderline, "cannot be called yet"),
         (Advice::Disturbed, "must be measured again, as the machine was busy"),
     ];
-    let others = others.into_iter().filter(|(advice, _)| count(*advice) > 0);
-    let others: String = others.map(|(advice, words)| format!("; {} {words}", count(advice))).collect();
-    let (able, all) = (count(Advice::Runtime), props(decisions.len()));
-    format!("{able} of {all} can afford runtime fracture at {}{others}.", target(profile))
+    let clauses = clauses.into_iter().filter(|(advice, _)| count(*advice) > 0);
+    let clauses = Vec::from_iter(clauses.map(|(advice, words)| format!("{} {words}", count(advice))));
+    format!("Of {} at {}, {}.", props(decisions.len()), target(profile), clauses.join("; "))
 }
 
 /// For each method of one profile and piece count, its median and highest ratios to the baseline.

@@ -52,7 +52,7 @@ fn draw(canvas: &Canvas, manifest: &Manifest, budget_ms: f64, points: &[(&Priced
         for (asset, price) in &own {
             // Hundreds of whiskers would hide the dots.
             draw_estimate(canvas, Estimate { value: worst_ms(price), interval: None }, style, |ms| pixel(asset, ms))?;
-            if price.standing.outcome() != Outcome::Holds {
+            if price.standing.outcome() == Outcome::Misses {
                 Swatch::Break.draw(canvas, pixel(asset, worst_ms(price)))?;
             }
         }
@@ -65,6 +65,6 @@ fn draw(canvas: &Canvas, manifest: &Manifest, budget_ms: f64, points: &[(&Priced
         canvas.draw_text(&name, &font(30, &INK, side, VPos::Bottom), (x + gap, y))?;
     }
     entries.push((Swatch::Line(LIMIT_STYLE), format!("budget {} ms", number(budget_ms))));
-    entries.push((Swatch::Break, "does not hold".into()));
+    entries.push((Swatch::Break, "misses".into()));
     legend(canvas, &entries)
 }

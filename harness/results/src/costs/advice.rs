@@ -55,9 +55,9 @@ impl PricedAsset {
 }
 
 impl Decision<'_> {
-    /// Runtime fracture's worst frame over the swap's.
+    /// Runtime fracture's worst frame over the swap's. Absent if the machine was busy, which can move it either way.
     pub fn ratio(&self) -> Option<Estimate> {
-        self.runtime.worst_ratio_to(self.swap?)
+        self.runtime.worst_ratio_to(self.swap.filter(|swap| !swap.is_disturbed && !self.runtime.is_disturbed)?)
     }
 
     /// The swap if that is the advice, and else runtime fracture.

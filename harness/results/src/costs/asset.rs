@@ -7,7 +7,7 @@ use super::price::{Price, methods_to_crowd};
 use super::trial::Trial;
 use crate::folder::read_bytes;
 use crate::sheet::{number_cell, text_cell};
-use crate::{Case, Manifest, Results};
+use crate::{Manifest, Results};
 
 /// The columns of costs.csv that follow a price's own.
 pub(super) const COLUMNS: [&str; 3] = ["material", "size_m", "scale"];
@@ -37,8 +37,6 @@ pub struct PricedAsset {
     pub is_unfinished: bool,
     /// Whether some of its stored runs cannot be read.
     pub is_damaged: bool,
-    /// Whether other processes kept the machine busy while it was priced.
-    pub is_disturbed: bool,
     /// What was mended in it, or disturbed its runs.
     pub warnings: Vec<String>,
 }
@@ -61,7 +59,6 @@ impl PricedAsset {
                 if !found.is_empty() {
                     let own = alone.manifest.warnings.iter().filter(|warning| !plan.warnings.contains(warning));
                     add_new(&mut asset.warnings, own.cloned());
-                    asset.is_disturbed |= alone.cases.iter().any(Case::is_disturbed);
                     asset.note_facts(&alone.manifest);
                     sample.get_or_insert(alone.manifest);
                 }

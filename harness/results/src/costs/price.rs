@@ -23,6 +23,8 @@ pub struct Price {
     pub standing: Standing,
     /// Whether its method is runtime fracture, and not a swap.
     pub fractures_at_hit: bool,
+    /// Whether other processes kept the machine busy during its runs, whatever its verdict.
+    pub is_disturbed: bool,
     /// The scene's `fracture.pieces`.
     pub pieces_asked: Option<u64>,
     /// Those that the impact frame spawned.
@@ -77,6 +79,7 @@ impl Price {
             let price = Self {
                 standing: Standing::of(&summary, alone.manifest.seed),
                 fractures_at_hit: case.method.fractures_at_hit,
+                is_disturbed: case.is_disturbed(),
                 pieces_asked: asset.and_then(|asset| asset.fracture("pieces")?.as_u64()),
                 pieces: summary.breaks.first().map(|first| first.pieces),
                 impact: summary.impact().copied(),

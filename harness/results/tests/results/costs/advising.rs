@@ -108,7 +108,9 @@ fn a_busy_machine_gives_no_firm_refusal_and_its_prop_is_priced_again() {
         fill_under_load(&trial.alone, manifest_of(trial, 1, None), runs(added_ms), Some(BUSY_CORES));
         fill_under_load(&trial.crowd, manifest_of(trial, 8, None), runs(90.0), Some(BUSY_CORES));
 
-        assert_eq!(read(folder.path()).assets[0].decision("deck").unwrap().advice, advice);
+        let costs = read(folder.path());
+        let decision = costs.assets[0].decision("deck").unwrap();
+        assert_eq!((decision.advice, decision.ratio()), (advice, None));
         for row in rows(folder.path()) {
             assert_eq!([&row["verdict"], &row["in_one_frame"]], [verdict, ""]);
         }
