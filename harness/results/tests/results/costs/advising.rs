@@ -4,6 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64Mcg;
+use shatterbench_results::Outcome;
 use shatterbench_results::costs::{Advice, Price, Trial};
 
 use super::{fill, fill_under_load, frames, manifest_of, plan_of, read, rows};
@@ -13,7 +14,8 @@ const BUSY_CORES: f64 = 50.0;
 #[test]
 fn on_random_libraries_the_advice_follows_from_the_figures() {
     let (mut random, mut seen) = (Pcg64Mcg::seed_from_u64(20), BTreeSet::new());
-    for headroom_ms in [None, Some(9.0)] {
+    let mut slower_swaps = 0;
+    for (headroom_ms, most_added_ms) in [(None, [18.0, 26.0]), (Some(3.0), [4.0, 8.0])] {
         let names = Vec::from_iter((0..100).map(|index| format!("{index:03}")));
         let plan = plan_of(&Vec::from_iter(names.iter().map(String::as_str)), None, &[8, 50], &[1], 2);
         let folder = tempfile::tempdir().unwrap();
@@ -31,7 +33,7 @@ fn on_random_libraries_the_advice_follows_from_the_figures() {
                     };
                     Vec::from_iter((0..2).map(run))
                 };
-                let [swap, cut] = [runs_of(18.0), runs_of(26.0)];
+                let [swap, cut] = most_added_ms.map(&mut runs_of);
                 let runs = [if has_swap { swap } else { Vec::new() }, cut];
                 let busy = random.random_bool(0.1).then_some(BUSY_CORES);
                 fill_under_load(&trial.alone, manifest_of(&trial, 1, headroom_ms), runs, busy);
@@ -47,9 +49,12 @@ fn on_random_libraries_the_advice_follows_from_the_figures() {
             };
             check(decision.advice, row_of(decision.runtime), decision.swap.map(row_of), &own);
             seen.insert(decision.advice);
+            let verdicts = [Some(decision.runtime), decision.swap].map(|price| Some(price?.standing.outcome()));
+            let looks_decided = verdicts == [Outcome::Misses, Outcome::Holds].map(Some);
+            slower_swaps += u32::from(looks_decided && decision.advice == Advice::Borderline);
         }
     }
-    assert_eq!(seen.len(), 6, "{seen:?}");
+    assert!(seen.len() == 6 && slower_swaps > 0, "{seen:?}, {slower_swaps}");
 }
 
 type Row = HashMap<String, String>;
