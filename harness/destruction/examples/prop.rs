@@ -1,6 +1,6 @@
 //! Loads a glTF prop, and throws a ball at it.
 
-use shatterbench_destruction::bevy::prelude::*;
+use bevy::prelude::*;
 use shatterbench_destruction::bevy_rapier3d::prelude::*;
 use shatterbench_destruction::{Breakable, BreakablePlugin, Broke, Fragile};
 

@@ -35,10 +35,6 @@ pub struct Broke {
     pub delay_frames: Option<u32>,
 }
 
-// The first release had these, and a field that has been added since would take them away.
-impl std::panic::UnwindSafe for Broke {}
-impl std::panic::RefUnwindSafe for Broke {}
-
 /// A [`Projectile`](crate::Projectile) is about to reach an object, whole or in pieces, for the first time.
 #[derive(Event, Debug, Clone, Copy)]
 #[non_exhaustive]

@@ -10,7 +10,7 @@
 //! ```
 //!
 //! The prop may be open, made of several parts and materials, scaled, and under a parent. Its pieces keep its
-//! materials. Bevy and Rapier are exported here, so that the versions agree; a game that has its own Bevy 0.19 uses that.
+//! materials. Your game depends on Bevy 0.19 itself, and chooses its window and other features. Rapier is exported here.
 //!
 //! # What breaks it
 //!
