@@ -1,58 +1,26 @@
 //! Finds the harness that a repository builds, and builds it for each side.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
-use serde::Deserialize;
+use cargo_metadata::{Dependency, DependencyKind, Message, MetadataCommand};
 
 const LIBRARY: &str = "shatterbench";
 
-#[derive(Deserialize)]
-struct Metadata {
-    packages: Vec<Package>,
-    workspace_default_members: Vec<String>,
-    workspace_root: PathBuf,
-    target_directory: PathBuf,
-    build_directory: Option<PathBuf>,
-}
-
-#[derive(Deserialize)]
-struct Package {
-    id: String,
-    name: String,
-    targets: Vec<Target>,
-    dependencies: Vec<Dependency>,
-}
-
-#[derive(Deserialize)]
-struct Target {
-    name: String,
-    kind: Vec<String>,
-}
-
-#[derive(Deserialize)]
-struct Dependency {
-    name: String,
-    kind: Option<String>,
-    path: Option<PathBuf>,
-}
-
-/// One line of a build's `--message-format json`.
-#[derive(Deserialize, Default)]
-#[serde(default)]
-pub(super) struct Message {
-    pub package_id: String,
-    pub filenames: Vec<PathBuf>,
-    pub out_dir: Option<PathBuf>,
-    executable: Option<PathBuf>,
+/// What one `cargo build` made.
+pub(super) struct Build {
+    pub binary: PathBuf,
+    /// The compiled files of the crates from a registry or from git, in order of name.
+    pub dependencies: BTreeSet<PathBuf>,
 }
 
 /// The binary target that calls `shatterbench::main`.
 pub(super) struct Harness {
     pub workspace_root: PathBuf,
     pub target_directory: PathBuf,
-    /// Where `deps` is: the target folder, unless cargo's configuration sets another.
+    /// Where cargo keeps compiled dependencies: the target folder, unless its configuration sets another.
     pub build_directory: PathBuf,
     /// The folders of the workspace's path dependencies.
     pub local_dependencies: Vec<PathBuf>,
@@ -88,18 +56,17 @@ impl Harness {
             );
             return Ok(None);
         }
-        let output = cargo().args(["metadata", "--no-deps", "--format-version", "1"]).output();
-        let output = output.ok().filter(|output| output.status.success());
-        let output = output.context("cargo cannot read this repository's Cargo.toml\n  help: install Rust and mend it, or give --baseline a binary")?;
-        let metadata: Metadata = serde_json::from_slice(&output.stdout)?;
+        let metadata = MetadataCommand::new().no_deps().verbose(true).exec();
+        let metadata = metadata.context("cargo cannot read this repository's Cargo.toml\n  help: install Rust and mend it, or give --baseline a binary")?;
 
-        let uses_library = |dependency: &Dependency| dependency.name == LIBRARY && dependency.kind.is_none();
+        let uses_library =
+            |dependency: &Dependency| dependency.name == LIBRARY && dependency.kind == DependencyKind::Normal;
         let packages = metadata
             .packages
             .iter()
             .filter(|package| package.name == LIBRARY || package.dependencies.iter().any(uses_library));
         let targets = packages.flat_map(|package| package.targets.iter().map(move |target| (package, target)));
-        let bins: Vec<_> = targets.filter(|(_, target)| target.kind == ["bin"]).collect();
+        let bins: Vec<_> = targets.filter(|(_, target)| target.is_bin()).collect();
         let chosen: Vec<_> = bins.iter().filter(|(_, target)| wanted.is_none_or(|name| name == target.name)).collect();
         let (package, target) = match chosen[..] {
             [] if wanted.is_none() => return Ok(None),
@@ -114,16 +81,19 @@ impl Harness {
         let dependencies = metadata.packages.iter().flat_map(|package| &package.dependencies);
         Ok(Some(Self {
             workspace_root: dunce::canonicalize(&metadata.workspace_root)?,
-            target_directory: metadata.target_directory.clone(),
-            build_directory: metadata.build_directory.clone().unwrap_or(metadata.target_directory.clone()),
-            local_dependencies: dependencies.filter_map(|dependency| dependency.path.clone()).collect(),
+            target_directory: metadata.target_directory.clone().into(),
+            build_directory: metadata.build_directory.clone().unwrap_or(metadata.target_directory.clone()).into(),
+            local_dependencies: dependencies
+                .filter_map(|dependency| dependency.path.clone())
+                .map(PathBuf::from)
+                .collect(),
             bin: target.name.clone(),
-            package: (!metadata.workspace_default_members.contains(&package.id)).then(|| package.name.clone()),
+            package: (!metadata.workspace_default_members.contains(&package.id)).then(|| package.name.to_string()),
         }))
     }
 
-    /// Builds the working tree where cargo always does. Returns the binary, and what went into it.
-    pub(super) fn build_candidate(&self) -> Result<(PathBuf, Vec<Message>)> {
+    /// Builds the working tree where cargo always does.
+    pub(super) fn build_candidate(&self) -> Result<Build> {
         // Without this flag cargo could rewrite the user's Cargo.lock.
         self.build(cargo().args(["build", "--locked"])).map_err(|error| {
             anyhow!(
@@ -132,13 +102,8 @@ impl Harness {
         })
     }
 
-    /// Cargo runs in the user's folder, so both sides get one toolchain and one configuration.
     pub(super) fn build_baseline(&self, workspace: &Path, target: &Path) -> Result<PathBuf> {
-        let mut command = cargo();
-        command.arg("build").arg("--manifest-path").arg(workspace.join("Cargo.toml")).arg("--target-dir").arg(target);
-        // A build folder that the user's configuration sets would be shared with the candidate.
-        command.env("CARGO_BUILD_BUILD_DIR", target);
-        let built = self.build(&mut command).map(|(binary, _)| binary);
+        let built = self.build(&mut cargo_apart("build", workspace, target)).map(|build| build.binary);
         built.map_err(|error| {
             anyhow!(
                 "the baseline does not build: {error}\n  help: choose a ref that has `{}`, or give --baseline a binary",
@@ -147,14 +112,32 @@ impl Harness {
         })
     }
 
-    fn build(&self, command: &mut Command) -> Result<(PathBuf, Vec<Message>)> {
+    fn build(&self, command: &mut Command) -> Result<Build> {
         command.args(["--release", "--message-format", "json-render-diagnostics", "--bin", &self.bin]);
         let output = command.args(self.package.iter().flat_map(|package| ["--package", package])).output()?;
         ensure!(output.status.success(), "cargo failed, as shown above");
-        let messages: Vec<Message> =
-            output.stdout.split(|byte| *byte == b'\n').flat_map(serde_json::from_slice).collect();
-        let binary =
-            messages.iter().rev().find_map(|message| message.executable.clone()).context("cargo made no binary")?;
-        Ok((binary, messages))
+        let (mut binary, mut dependencies) = (None, BTreeSet::new());
+        for message in Message::parse_stream(output.stdout.as_slice()) {
+            let Message::CompilerArtifact(artifact) = message? else { continue };
+            binary = artifact.executable.or(binary);
+            if !artifact.package_id.repr.starts_with("path+") {
+                dependencies.extend(artifact.filenames.into_iter().map(PathBuf::from));
+            }
+        }
+        Ok(Build { binary: binary.context("cargo made no binary")?.into(), dependencies })
     }
+}
+
+/// Frees the space of the workspace's own crates in the baseline's target folder. A failure costs only that space.
+pub(super) fn clean_own_crates(workspace: &Path, target: &Path) {
+    let _ = cargo_apart("clean", workspace, target).args(["--release", "--workspace"]).stderr(Stdio::null()).status();
+}
+
+/// A cargo command for the baseline. It runs in the user's folder, so both sides get one toolchain and one configuration.
+fn cargo_apart(subcommand: &str, workspace: &Path, target: &Path) -> Command {
+    let mut command = cargo();
+    command.arg(subcommand).arg("--manifest-path").arg(workspace.join("Cargo.toml")).arg("--target-dir").arg(target);
+    // A build folder that the user's configuration sets would be shared with the candidate.
+    command.env("CARGO_BUILD_BUILD_DIR", target);
+    command
 }

@@ -7,8 +7,9 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow, ensure};
 
-use super::cargo::{Harness, Message};
+use super::cargo::{Build, Harness, clean_own_crates};
 use super::git::Commit;
+use super::seeding::{Seed, remove_if_present};
 use crate::catalog::{BuiltIn, PROFILES, SCENES};
 use crate::console;
 use crate::workload::{Selection, Workload};
@@ -31,9 +32,30 @@ pub(super) fn build_baseline(
     commit: &Commit,
     root: &Path,
     harness: &Harness,
-    messages: &[Message],
+    candidate: &Build,
     home: &Path,
 ) -> Result<(PathBuf, PathBuf)> {
+    let target = home.join("target");
+    let seed = Seed { dependencies: &candidate.dependencies, from: &harness.build_directory, to: &target };
+    let is_seeded_now = !seed.is_in_place();
+    if is_seeded_now {
+        if let Err(error) = seed.copy() {
+            console::warn([format!("the compiled dependencies could not be copied, so they are built again: {error}")]);
+            remove_if_present(&target)?;
+        }
+        // Files that are written after the copy are newer than it, so cargo cannot take the candidate's code for theirs.
+        remove_if_present(&home.join("source"))?;
+    }
+    let (files, workspace) = export(commit, root, harness, &home.join("source"))?;
+    if is_seeded_now {
+        clean_own_crates(&workspace, &target);
+        seed.write_receipt()?;
+    }
+    Ok((files, harness.build_baseline(&workspace, &target)?))
+}
+
+/// Writes the commit's files under `source`. Returns the roots of their repository and of their workspace.
+fn export(commit: &Commit, root: &Path, harness: &Harness, source: &Path) -> Result<(PathBuf, PathBuf)> {
     // A dependency such as `../shatterbench` has to be found from the copy too. So the copy sits as deep
     // below `source` as the repository does below the folder that they share, with links beside it.
     let outside: Vec<&PathBuf> = harness
@@ -42,9 +64,9 @@ pub(super) fn build_baseline(
         .filter(|path| dunce::canonicalize(path).is_ok_and(|path| !path.starts_with(root)))
         .collect();
     let shared = root.ancestors().find(|folder| outside.iter().all(|path| path.starts_with(folder))).unwrap_or(root);
-    let mirrored = |path: &Path| Some(home.join("source").join(path.strip_prefix(shared).ok()?));
+    let mirrored = |path: &Path| Some(source.join("files").join(path.strip_prefix(shared).ok()?));
     let files = mirrored(root).unwrap_or_default();
-    commit.export(&files, &home.join("index"))?;
+    commit.export(&files, &source.join("index"))?;
     for path in outside {
         let branch = path.ancestors().take_while(|folder| !root.starts_with(folder)).last();
         if let Some((branch, link)) = branch.and_then(|branch| Some((branch, mirrored(branch)?))) {
@@ -61,13 +83,7 @@ pub(super) fn build_baseline(
     if !workspace.join("Cargo.lock").exists() && workspace.exists() {
         fs::copy(harness.workspace_root.join("Cargo.lock"), workspace.join("Cargo.lock"))?;
     }
-    let target = home.join("target");
-    if let Err(error) = super::seeding::copy_dependencies(messages, &harness.target_directory, &target) {
-        console::note(format_args!(
-            "warning: the compiled dependencies could not all be copied, so some are built again: {error}"
-        ));
-    }
-    Ok((files, harness.build_baseline(&workspace, &target)?))
+    Ok((files, workspace))
 }
 
 /// Makes the baseline's messages name each file as the user did, and not its copy. A warning that both sides have is

@@ -1,51 +1,58 @@
 //! Gives the baseline's target folder the dependencies that the candidate has already compiled.
 //!
-//! Only crates from a registry or from git are copied: their names and hashes stand for their
-//! sources. A local crate's do not, and the baseline would be given the candidate's code. Cargo still
-//! checks every copy, and compiles what is absent or different.
+//! Cargo's `release` folder is copied whole, as a CI cache would restore it, so nothing here knows its private layout.
+//! Cargo then compiles whatever is absent or different, and every crate whose files are newer than the copy.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::BTreeSet;
 use std::fs::{self, File};
 use std::io;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use super::cargo::Message;
+/// Lists the dependencies that were copied. It is written last, so a copy that is cut short is never taken for whole.
+const RECEIPT: &str = "copied-dependencies";
 
-/// Fingerprints come last, so that a copy which is cut short is never taken for whole.
-const FOLDERS: [&str; 3] = ["deps", "build", ".fingerprint"];
-
-/// The hash in a name such as `libglam-0123456789abcdef.rlib`.
-fn unit_hash(path: &Path) -> Option<&str> {
-    let (_, tail) = path.file_name()?.to_str()?.rsplit_once('-')?;
-    tail.split('.').next().filter(|hash| hash.len() == 16)
+/// A copy of the candidate's build, for the baseline to start from.
+pub(super) struct Seed<'a> {
+    /// The compiled files of the candidate's dependencies.
+    pub dependencies: &'a BTreeSet<PathBuf>,
+    /// The candidate's build folder.
+    pub from: &'a Path,
+    /// The baseline's target folder.
+    pub to: &'a Path,
 }
 
-pub(super) fn copy_dependencies(messages: &[Message], from_target: &Path, to_target: &Path) -> io::Result<()> {
-    // A cross build has two profile folders: the host's and the target's.
-    let mut units: HashMap<&Path, HashSet<&str>> = HashMap::new();
-    let foreign = messages.iter().filter(|message| !message.package_id.starts_with("path+"));
-    for path in foreign.flat_map(|message| message.filenames.iter().chain(&message.out_dir)) {
-        let unit = path.ancestors().find_map(|unit| Some((unit.parent()?.parent()?, unit_hash(unit)?)));
-        if let Some((profile, hash)) = unit {
-            units.entry(profile).or_default().insert(hash);
-        }
+impl Seed<'_> {
+    fn receipt(&self) -> String {
+        self.dependencies.iter().map(|file| format!("{}\n", file.display())).collect()
     }
 
-    for (folder, (profile, hashes)) in FOLDERS.iter().flat_map(|folder| units.iter().map(move |unit| (folder, unit))) {
-        let Ok(relative) = profile.strip_prefix(from_target) else { continue };
-        let destination = to_target.join(relative).join(folder);
-        fs::create_dir_all(&destination)?;
-        for entry in fs::read_dir(profile.join(folder))? {
-            let entry = entry?;
-            let copy = destination.join(entry.file_name());
-            if unit_hash(&copy).is_some_and(|hash| hashes.contains(hash)) && !copy.exists() {
-                let draft = tempfile::tempdir_in(&destination)?;
-                copy_with_times(&entry.path(), &draft.path().join("unit"))?;
-                fs::rename(draft.path().join("unit"), copy)?;
-            }
-        }
+    /// Whether an earlier gate has copied these same dependencies.
+    pub(super) fn is_in_place(&self) -> bool {
+        fs::read_to_string(self.to.join(RECEIPT)).is_ok_and(|receipt| receipt == self.receipt())
     }
-    Ok(())
+
+    /// Replaces the baseline's target folder with the copy, which also holds the candidate's own crates.
+    pub(super) fn copy(&self) -> io::Result<()> {
+        remove_if_present(self.to)?;
+        // A cross build has two such folders: the host's and the target's.
+        let files = self.dependencies.iter().filter_map(|file| file.strip_prefix(self.from).ok());
+        let profiles = files.filter_map(|file| file.ancestors().filter(|folder| folder.ends_with("release")).last());
+        for profile in BTreeSet::from_iter(profiles) {
+            let copy = self.to.join(profile);
+            fs::create_dir_all(copy.parent().unwrap_or(self.to))?;
+            copy_with_times(&self.from.join(profile), &copy)?;
+        }
+        Ok(())
+    }
+
+    pub(super) fn write_receipt(&self) -> io::Result<()> {
+        fs::create_dir_all(self.to)?;
+        fs::write(self.to.join(RECEIPT), self.receipt())
+    }
+}
+
+pub(super) fn remove_if_present(folder: &Path) -> io::Result<()> {
+    if folder.try_exists()? { fs::remove_dir_all(folder) } else { Ok(()) }
 }
 
 /// Cargo judges freshness by modification times. Hard links would keep them too, but would let the
