@@ -31,6 +31,7 @@ fn main() -> Result<()> {
     let (mut recorder_us, mut frame_us) = (Vec::new(), Vec::new());
     for method in methods.iter().cycle().take(REPLAYS_OF_EACH_METHOD * methods.len()) {
         let setup = Setup {
+            other_methods: built_in_methods(),
             scene: scene.clone(),
             profile: profile.clone(),
             method: method.clone(),

@@ -38,7 +38,7 @@ pub(crate) struct Catalog {
 
 impl Catalog {
     pub(crate) fn new(mut methods: Vec<Arc<dyn Method>>) -> Result<Self> {
-        // A program's own method keeps its name when a later version builds in one of that name.
+        // A program's own method replaces a built-in one of the same name.
         for built_in in built_in_methods() {
             let is_namesake = |method: &Arc<dyn Method>| method.name() == built_in.name();
             let is_built_in =

@@ -16,6 +16,7 @@ mod catalog;
 mod cli;
 mod console;
 mod costs;
+mod flag_values;
 mod gate;
 mod memory;
 mod mend_cache;
@@ -31,8 +32,7 @@ use std::sync::Arc;
 
 pub use shatterbench_destruction as destruction;
 pub use shatterbench_destruction::{
-    Abilities, Breakable, BreakablePlugin, Broke, Fragile, Impact, Method, Physics, Piece, Script, Strike, bevy,
-    bevy_rapier3d,
+    Abilities, Breakable, BreakablePlugin, Broke, Fragile, Impact, Method, Physics, Piece, bevy, bevy_rapier3d,
 };
 pub use shatterbench_fracture as fracture;
 pub use shatterbench_replay::{RecorderPlugin, built_in_methods};
@@ -44,10 +44,7 @@ const COULD_NOT_RUN: u8 = 2;
 ///
 /// Each run starts the same executable again, so call this from `main` with the same methods every time.
 pub fn main(methods: Vec<Arc<dyn Method>>) -> ExitCode {
-    let outcome = catalog::Catalog::new(methods).and_then(|catalog| {
-        shatterbench_replay::offer_methods(catalog.methods());
-        cli::execute(&catalog)
-    });
+    let outcome = catalog::Catalog::new(methods).and_then(|catalog| cli::execute(&catalog));
     mend_cache::remove();
     match outcome {
         Ok(status) => status,

@@ -37,7 +37,7 @@ pub(crate) struct MeshOptions {
     #[arg(long, value_name = "NAME", requires = "mesh")]
     pub material: Option<String>,
     /// Metres in one of the mesh's units [default: 1, or 0.001 if it looks like millimetres]
-    #[arg(long, value_name = "METRES", requires = "mesh", value_parser = crate::cli::positive)]
+    #[arg(long, value_name = "METRES", requires = "mesh", value_parser = crate::flag_values::positive)]
     scale: Option<f64>,
     #[command(flatten)]
     #[serde(flatten)]

@@ -1,7 +1,6 @@
 //! What the runner and a worker say to each other: one JSON object a line.
 //!
-//! A gate speaks this to binaries of earlier and later versions. So a request or a field is never
-//! removed or renamed, both ends ignore fields that they do not know, and a new field has a default.
+//! A gate speaks this to another binary, so it first asks for that binary's [`PROTOCOL`].
 //! The worker's lines carry a mark, because a method may print to the same stream.
 
 use std::collections::BTreeMap;
@@ -12,6 +11,8 @@ use shatterbench_results::{Adapter, BackgroundJob, Pictures, ProfileRecord, Rend
 
 use crate::workload::{Selection, Workload};
 
+/// Raise this with any change to a request, a reply or a type in one, except `Hello`, which never changes.
+pub(crate) const PROTOCOL: u32 = 2;
 /// The hidden command that starts a worker.
 pub(crate) const WORKER_COMMAND: &str = "worker";
 pub(crate) const REPLY_MARK: &str = "@shatterbench ";
@@ -25,13 +26,10 @@ pub(crate) struct Assignment {
     pub renderer: Renderer,
     pub seed: u64,
     /// The one core to run on, with one thread whatever the profile says.
-    #[serde(default)]
     pub core: Option<usize>,
     /// What the scene's paths are relative to.
-    #[serde(default)]
     pub folder: PathBuf,
     /// Where the steps of the scene's script are written, by their keys.
-    #[serde(default)]
     pub places: BTreeMap<String, String>,
 }
 
@@ -41,15 +39,15 @@ pub(crate) struct Renderers {
     /// Best first.
     pub available: Vec<Renderer>,
     /// A line on each adapter.
-    #[serde(default)]
     pub adapters: Vec<String>,
-    #[serde(default)]
     pub why_no_gpu: Option<String>,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
 #[serde(tag = "request", rename_all = "snake_case")]
 pub(crate) enum Request {
+    /// Answered by [`Reply::Hello`].
+    Hello,
     /// Answered by [`Reply::Renderers`].
     Probe,
     /// Reads and validates scenes and profiles. Answered by [`Reply::Resolved`].
@@ -73,6 +71,9 @@ pub(crate) enum Request {
 #[derive(Debug, Serialize, Deserialize)]
 #[serde(tag = "reply", rename_all = "snake_case")]
 pub(crate) enum Reply {
+    Hello {
+        protocol: u32,
+    },
     Renderers(Renderers),
     Resolved {
         workload: Workload,
@@ -87,12 +88,11 @@ pub(crate) enum Reply {
     Finished {
         run: Run,
         late_pipelines: usize,
+        /// The processor time of the worker, from which the runner works out what other processes used.
         cpu_ms: Option<u64>,
         /// With these, the runner can scale a run that was made at full speed.
-        #[serde(default)]
         background_jobs: Vec<BackgroundJob>,
         /// A sentence on each step of the script that had no effect.
-        #[serde(default)]
         idle_steps: Vec<String>,
     },
     Pictures {
@@ -107,7 +107,6 @@ pub(crate) enum Reply {
     /// Sent between frames and while shaders compile, to tell a slow run from a hung one.
     Alive {
         /// In a timed run.
-        #[serde(default)]
         frames_done: Option<usize>,
     },
     /// The answer to any request that could not be met.

@@ -1,11 +1,10 @@
 use serde::{Deserialize, Serialize};
 use shatterbench_assets::Choices;
 
-use crate::cli::positive;
+use crate::flag_values::positive;
 
 /// What `run --mesh`, `bake` and `check` are told of the solid in a file. Each needs the argument `mesh`.
 #[derive(Debug, Clone, Default, clap::Args, Serialize, Deserialize)]
-#[serde(default)]
 pub(crate) struct SolidFlags {
     /// Read only this node of the file, with those under it
     #[arg(long, value_name = "NAME", requires = "mesh")]

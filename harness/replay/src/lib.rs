@@ -3,7 +3,7 @@
 //!
 //! The items that the `shatterbench` crate exports again are stable. The rest are internal.
 
-mod catalog;
+mod clock;
 mod crowding;
 mod engine;
 mod error;
@@ -29,7 +29,7 @@ mod tests;
 
 pub use bevy;
 pub use bevy_rapier3d;
-pub use catalog::offer_methods;
+pub use clock::Clock;
 pub use engine::{
     AdapterSurvey, available_renderers, check_presents, claim_threads, is_compiling_shaders, open_device,
 };

@@ -93,6 +93,11 @@ impl Replay {
         &self.frames
     }
 
+    /// Whether its frames are timed by the real [`Clock`](crate::Clock).
+    pub fn is_on_real_clock(&self) -> bool {
+        self.recorder.clock.is_real()
+    }
+
     /// Whether the scene's last frame has run.
     pub fn is_over(&self) -> bool {
         self.frames.len() >= self.scene().frames() as usize

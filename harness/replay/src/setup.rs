@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use shatterbench_destruction::Method;
 use shatterbench_results::Renderer;
-use shatterbench_scene::{Profile, Scene};
+use shatterbench_scene::{Object, Profile, Scene};
 
 /// What to replay.
 #[derive(Clone)]
@@ -13,8 +13,29 @@ pub struct Setup {
     pub profile: Profile,
     /// How things break.
     pub method: Arc<dyn Method>,
+    /// The methods that an object of the scene can name as its own.
+    pub other_methods: Vec<Arc<dyn Method>>,
     /// What draws.
     pub renderer: Renderer,
     /// The seed of every pattern.
     pub seed: u64,
+}
+
+impl Setup {
+    /// Returns the method that breaks this object, or `None` if the object names an unknown one.
+    pub(crate) fn method_of(&self, object: &Object) -> Option<&Arc<dyn Method>> {
+        let Some(name) = &object.method else { return Some(&self.method) };
+        [&self.method].into_iter().chain(&self.other_methods).find(|method| method.name() == name)
+    }
+
+    /// Returns the job's method, and then each method that an object names, once each.
+    pub(crate) fn methods(&self) -> Vec<&Arc<dyn Method>> {
+        let mut methods = vec![&self.method];
+        for method in self.scene.objects.iter().filter_map(|object| self.method_of(object)) {
+            if !methods.iter().any(|known| known.name() == method.name()) {
+                methods.push(method);
+            }
+        }
+        methods
+    }
 }

@@ -30,6 +30,7 @@ use clap::{Parser, Subcommand};
 use shatterbench_results::{claim_folder, claim_numbered_folder};
 
 use crate::catalog::Catalog;
+use crate::flag_values::positive;
 use crate::protocol::WORKER_COMMAND;
 
 /// Measures what destruction costs per frame: a prefab swap against fracture at the moment of the hit
@@ -110,10 +111,4 @@ fn output_folder(out: Option<PathBuf>, suffix: &str) -> Result<PathBuf> {
         Some(folder) => claim_folder(&folder).map(|()| folder)?,
         None => claim_numbered_folder(Path::new("reports"), &name)?,
     })
-}
-
-/// Parses a length or a scale.
-pub(crate) fn positive(text: &str) -> Result<f64, String> {
-    let number = text.trim().parse::<f64>().ok().filter(|number| number.is_finite() && *number > 0.0);
-    number.ok_or("write a number above zero, as in 0.01".into())
 }

@@ -76,7 +76,7 @@ pub(super) fn execute(args: Args, catalog: &Catalog) -> Result<ExitCode> {
         RendererChoice::Gpu => &[Renderer::Gpu],
         RendererChoice::Software => &[Renderer::Software],
     })?;
-    let setup = Setup { scene, profile, method, renderer, seed: args.seed };
+    let setup = Setup { scene, profile, method, other_methods: catalog.methods().into(), renderer, seed: args.seed };
     match shatterbench_viewer::view(Options { setup, methods, folder: args.out }, |line| console::note(line)) {
         Err(ViewerError::CannotPresent { adapter, able: Some(able) }) if named_adapter().is_none() => {
             console::note(format_args!("{adapter} cannot present to this display, so {able} draws."));

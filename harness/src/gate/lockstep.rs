@@ -57,10 +57,6 @@ pub(super) fn run_pair<'a>(
     let [first, second] = running.map(|(side, mut worker, adapter)| worker.finish(adapter).map_err(blame(side)));
     let mut pair = [first?, second?];
     Measured::note_background(&mut pair, meter);
-    // A worker of the first release lists no background jobs, and both sides have to be scaled alike.
-    if pair.iter().any(|measured| measured.run.facts.background_ms.is_some() && measured.background_jobs.is_empty()) {
-        pair.iter_mut().for_each(|measured| measured.background_jobs.clear());
-    }
     if is_swapped {
         pair.swap(0, 1);
     }

@@ -14,6 +14,7 @@ use super::checkout::{build_baseline, lock_folder, name_files_as_given, relocate
 use super::git::Commit;
 use super::running::move_out_of_the_build;
 use crate::console;
+use crate::protocol::PROTOCOL;
 use crate::runner::{Failure, Launcher, this_executable};
 use crate::workload::{Selection, Workload};
 
@@ -97,14 +98,14 @@ impl Sides {
                     move_out_of_the_build(&program, &harness.target_directory, &harness.build_directory, &home)
                         .map_err(|error| anyhow!("{}: cannot move this program out of the build's way: {error}\n  help: run a copy of it from outside the target folder", program.display()))?;
                     console::note("Building the working tree");
-                    let (built, messages) = harness.build_candidate()?;
+                    let build = harness.build_candidate()?;
                     let after = if candidate.is_some() {
                         ready_candidate()?
                     } else {
-                        draft("candidate", "the working tree".into(), &built)?
+                        draft("candidate", "the working tree".into(), &build.binary)?
                     };
                     console::note(format_args!("Building the baseline in {}", home.display()));
-                    let (files, built) = build_baseline(&commit, &root, &harness, &messages, &home)?;
+                    let (files, built) = build_baseline(&commit, &root, &harness, &build, &home)?;
                     (files, draft("baseline", origin, &built)?, after)
                 }
             };
@@ -133,7 +134,7 @@ impl Sides {
 }
 
 impl Draft {
-    /// Each side's own binary reads its scenes, so they may be of different versions.
+    /// Has the side's own binary read its scenes, since the two may know different keys and methods.
     fn resolve(self, role: &'static str, timeout: Duration, remedy: &str) -> Result<Side> {
         let Self { origin, binary, selection } = self;
         console::note(format_args!("The {role} is {origin}; binary sha256 {}", binary.sha256));
@@ -141,14 +142,24 @@ impl Draft {
         let mut worker = launcher.start().map_err(|failure| {
             anyhow!("the {role}, {origin}: {failure}\n  help: it must be executable, from a {TEMP_VARIABLE} that allows that")
         })?;
-        let has_mesh = selection.asset.mesh.is_some();
+        let silent = |failure| match failure {
+            Failure::Interrupted => anyhow!(failure),
+            _ => anyhow!(
+                "the {role}, {origin}, did not answer: {failure}\n  help: it must be a shatterbench binary for this machine"
+            ),
+        };
+        let protocol = worker.protocol().map_err(silent)?;
+        ensure!(
+            protocol == Some(PROTOCOL),
+            "the {role}, {origin}, is from another version of shatterbench: it speaks {}, and this gate speaks protocol {PROTOCOL}\n  \
+             help: give both sides this version, by landing the upgrade in a commit of its own; \
+             or `run` each side, and judge the two folders with `compare`",
+            protocol.map_or("an earlier protocol".into(), |number| format!("protocol {number}"))
+        );
         let workload = worker.resolve(selection).map_err(|failure| match failure {
             Failure::Failed(reason) => anyhow!("the {role} cannot run this: {reason}{remedy}"),
-            Failure::Interrupted => anyhow!(failure),
-            _ => anyhow!("the {role}, {origin}, did not answer: {failure}\n  help: it must be a shatterbench binary for this machine"),
+            _ => silent(failure),
         })?;
-        // A binary from before `--mesh` ignores it.
-        ensure!(!has_mesh || !workload.folders.is_empty(), "the {role}, {origin}, is too old for --mesh{remedy}");
         Ok(Side { role, launcher, workload, origin, sha256: binary.sha256 })
     }
 }

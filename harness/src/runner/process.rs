@@ -82,6 +82,15 @@ pub(crate) struct Worker {
 }
 
 impl Worker {
+    /// Returns the number of the protocol that the worker speaks, or `None` if it refuses the question.
+    pub(crate) fn protocol(&mut self) -> Result<Option<u32>, Failure> {
+        match self.ask(&Request::Hello) {
+            Ok(Reply::Hello { protocol }) => Ok(Some(protocol)),
+            Ok(_) | Err(Failure::Failed(_)) => Ok(None),
+            Err(failure) => Err(failure),
+        }
+    }
+
     pub(crate) fn probe(&mut self) -> Result<Renderers, Failure> {
         let Reply::Renderers(renderers) = self.ask(&Request::Probe)? else { return Err(out_of_turn()) };
         Ok(renderers)

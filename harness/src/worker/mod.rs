@@ -16,7 +16,7 @@ use shatterbench_replay::{
 use shatterbench_scene::{Profile, Threads};
 
 use crate::catalog::Catalog;
-use crate::protocol::{Assignment, REPLY_MARK, Renderers, Reply, Request};
+use crate::protocol::{Assignment, PROTOCOL, REPLY_MARK, Renderers, Reply, Request};
 use crate::workload::{convert, scene_of};
 
 /// Half of the shortest `--timeout`. Each beat wakes the runner for a moment, so they are few.
@@ -48,6 +48,7 @@ type Loaded = (Replay, BTreeMap<String, String>);
 fn answer(line: &str, catalog: &Catalog, replay: &mut Option<Loaded>, film: &mut Option<Film>) -> Result<Reply> {
     const NOT_LOADED: &str = "no scene is loaded";
     Ok(match serde_json::from_str(line)? {
+        Request::Hello => Reply::Hello { protocol: PROTOCOL },
         Request::Probe => {
             let AdapterSurvey { available, adapters, why_no_gpu } = AdapterSurvey::take();
             Reply::Renderers(Renderers { available, adapters, why_no_gpu })
@@ -79,7 +80,9 @@ fn answer(line: &str, catalog: &Catalog, replay: &mut Option<Loaded>, film: &mut
             let mut run = replay.finish().map_err(explained)?;
             run.facts.peak_memory_mb = usage.peak_memory_mb;
             let (late_pipelines, background_jobs) = (replay.late_pipelines(), replay.background_jobs());
-            Reply::Finished { run, late_pipelines, cpu_ms: usage.cpu_ms, background_jobs, idle_steps }
+            // Other processes cannot disturb a simulated clock.
+            let cpu_ms = usage.cpu_ms.filter(|_| replay.is_on_real_clock());
+            Reply::Finished { run, late_pipelines, cpu_ms, background_jobs, idle_steps }
         }
         Request::TakePictures { assignment } => {
             let _beating = beat_while_shaders_compile();
@@ -109,7 +112,8 @@ fn take_on(
         profile.threads = Threads::Count(1);
     }
     claim_threads(profile.threads.on_host());
-    Ok(Setup { scene: scene_of(scene, folder)?, profile, method: catalog.method(&method)?.clone(), renderer, seed })
+    let (method, other_methods) = (catalog.method(&method)?.clone(), catalog.methods().into());
+    Ok(Setup { scene: scene_of(scene, folder)?, profile, method, other_methods, renderer, seed })
 }
 
 /// Moves the two threads that work in a frame. Where the system will not pin a thread, as on macOS,

@@ -25,6 +25,7 @@ pub(crate) use outcomes::{Outcome, Outcomes};
 pub use plugin::RecorderPlugin;
 pub(crate) use timed_method::MethodClock;
 
+use crate::Clock;
 use crate::engine::steps::{self, Engine, Step};
 use crate::engine::{GpuTimer, gpu_time};
 use crate::playback::Playback;
@@ -39,6 +40,7 @@ pub(crate) fn add_to(app: &mut App, scene: &Scene) {
 
 pub(crate) struct Recorder {
     steps: Vec<(Step, Phase)>,
+    pub clock: Clock,
     census: Census,
     measures_device: bool,
     /// Those for which the device has timestamps, and gave none that could be used.
@@ -50,7 +52,9 @@ impl Recorder {
         let measures_device = renderer != Renderer::None;
         let steps = Step::all(world).into_iter().map(|step| (step, step.phase()));
         let steps = steps.filter(|(step, _)| measures_device || *step != Step::DeviceWait).collect();
-        Self { steps, census: Census::new(world), measures_device, unstamped_frames: 0 }
+        // A device works in real time.
+        let clock = world.get_resource::<Clock>().filter(|_| !measures_device).cloned().unwrap_or_default();
+        Self { steps, clock, census: Census::new(world), measures_device, unstamped_frames: 0 }
     }
 
     /// Runs the next frame, each step by `run`.
@@ -80,7 +84,7 @@ impl Recorder {
 
     fn record(&mut self, engine: &mut Engine, time_s: f64, run: impl Fn(Step, &mut Engine) -> Duration) -> Frame {
         engine.gpu_timer().into_iter().for_each(GpuTimer::arm);
-        let mut stopwatch = Stopwatch::start();
+        let mut stopwatch = Stopwatch::start(&self.clock);
         for &(step, phase) in &self.steps {
             let device_wait = run(step, engine);
             stopwatch.set_aside(Phase::Gpu, device_wait);

@@ -1,19 +1,22 @@
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use shatterbench_results::Phase;
 
+use crate::Clock;
+
 /// Splits one frame into phases. Each lap starts at the very reading that ended the last, so the phases
 /// have no gap and no overlap.
-pub(super) struct Stopwatch {
-    first_mark: Instant,
-    mark: Instant,
+pub(super) struct Stopwatch<'a> {
+    clock: &'a Clock,
+    first_mark: Duration,
+    mark: Duration,
     spent: [Duration; 5],
 }
 
-impl Stopwatch {
-    pub(super) fn start() -> Self {
-        let now = Instant::now();
-        Self { first_mark: now, mark: now, spent: [Duration::ZERO; 5] }
+impl<'a> Stopwatch<'a> {
+    pub(super) fn start(clock: &'a Clock) -> Self {
+        let now = clock.read();
+        Self { clock, first_mark: now, mark: now, spent: [Duration::ZERO; 5] }
     }
 
     /// Takes a part of the current lap out of it, and gives it to another phase.
@@ -24,8 +27,8 @@ impl Stopwatch {
 
     /// Gives the time since the last lap to `phase`.
     pub(super) fn lap(&mut self, phase: Phase) {
-        let now = Instant::now();
-        self.spent[phase as usize] += now - self.mark;
+        let now = self.clock.read();
+        self.spent[phase as usize] += now.saturating_sub(self.mark);
         self.mark = now;
     }
 

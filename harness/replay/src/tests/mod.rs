@@ -24,6 +24,7 @@ fn load(scene: &str, method: &str, seed: u64, changes: &[&str]) -> Replay {
 fn setup(scene: &str, method: &str, seed: u64, changes: &[&str]) -> Setup {
     let changes: Vec<Override> = changes.iter().map(|change| change.parse().unwrap()).collect();
     Setup {
+        other_methods: built_in_methods(),
         scene: load_scene(&Source::built_in("test", scene), &changes, &["prefab", "voronoi", "slice"]).unwrap(),
         profile: load_profile(&Source::built_in("test", "target_fps = 60\nthreads = 1\nresolution = [64, 64]"), &[])
             .unwrap(),

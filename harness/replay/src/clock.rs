@@ -1,0 +1,54 @@
+//! The clock by which the recorder times a frame's phases.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::{Duration, Instant};
+
+use bevy::prelude::Resource;
+
+/// What a reading of a simulated clock takes, so that no phase is empty.
+const SIMULATED_READING: Duration = Duration::from_micros(10);
+
+/// The real clock by default. A test inserts a simulated one into the app, and gets exact times on any machine.
+#[derive(Resource, Clone)]
+pub struct Clock(Source);
+
+#[derive(Clone)]
+enum Source {
+    Real { start: Instant },
+    Simulated { nanoseconds: Arc<AtomicU64> },
+}
+
+impl Default for Clock {
+    fn default() -> Self {
+        Self(Source::Real { start: Instant::now() })
+    }
+}
+
+impl Clock {
+    /// A clock that moves only when it is advanced or read. Its clones share its time.
+    pub fn simulated() -> Self {
+        Self(Source::Simulated { nanoseconds: Arc::default() })
+    }
+
+    /// Moves a simulated clock on. The real clock is left alone.
+    pub fn advance(&self, by: Duration) {
+        if let Source::Simulated { nanoseconds } = &self.0 {
+            nanoseconds.fetch_add(by.as_nanos() as u64, Ordering::Relaxed);
+        }
+    }
+
+    pub(crate) fn is_real(&self) -> bool {
+        matches!(self.0, Source::Real { .. })
+    }
+
+    /// Returns the time since the clock was made.
+    pub(crate) fn read(&self) -> Duration {
+        match &self.0 {
+            Source::Real { start } => start.elapsed(),
+            Source::Simulated { nanoseconds } => {
+                Duration::from_nanos(nanoseconds.fetch_add(SIMULATED_READING.as_nanos() as u64, Ordering::Relaxed))
+            }
+        }
+    }
+}
