@@ -1,18 +1,17 @@
-//! Measures what `field` costs the device, against pieces and resolution. scripts/field-cost runs it.
+//! Measures what `field` costs the device, against pieces and resolution.
 
-use std::path::PathBuf;
+use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
-use shatterbench_replay::{Replay, Setup, available_renderers, built_in_methods};
+use shatterbench_replay::{Replay, Setup, available_renderers};
 use shatterbench_report::{PixelCost, PixelCostPoint};
 use shatterbench_results::stats::{median, median_estimate};
 use shatterbench_results::{Phase, Renderer, claim_folder, replace_file};
-use shatterbench_scene::{Source, load_profile, load_scene};
+use shatterbench_scene::{Source, load_scene};
 
 const METHOD: &str = "field";
 const PIECES: [u32; 7] = [5, 12, 25, 50, 100, 200, 400];
 const RESOLUTIONS: [[u32; 2]; 3] = [[320, 180], [640, 360], [1280, 720]];
-const DEFAULT_RUNS: u32 = 3;
 /// The frames before the break, and the frames that are timed after it, while every piece is still in its place.
 const FRAMES: usize = 5;
 
@@ -33,17 +32,11 @@ struct Sample {
     broken_ms: f64,
 }
 
-fn main() -> Result<()> {
-    let arguments: Vec<String> = std::env::args().skip(1).collect();
-    ensure!((1..=2).contains(&arguments.len()), "usage: scripts/field-cost FOLDER [RUNS]");
-    let runs =
-        arguments.get(1).map_or(Some(DEFAULT_RUNS), |runs| runs.parse().ok().filter(|runs| (1..=100).contains(runs)));
-    let runs = runs.context("RUNS must be a whole number from 1 to 100")?;
+pub(crate) fn run(folder: &Path, runs: u32) -> Result<()> {
     let renderer = available_renderers().into_iter().find(|renderer| *renderer != Renderer::None);
     let renderer =
         renderer.context("nothing here can draw; install a GPU driver or a software rasteriser such as lavapipe")?;
-    let folder = PathBuf::from(&arguments[0]);
-    claim_folder(&folder)?;
+    claim_folder(folder)?;
 
     let cases: Vec<([u32; 2], u32)> =
         RESOLUTIONS.into_iter().flat_map(|size| PIECES.map(|count| (size, count))).collect();
@@ -81,18 +74,9 @@ fn main() -> Result<()> {
 }
 
 fn setup(renderer: Renderer, resolution: [u32; 2], pieces: u32) -> Result<Setup> {
-    let profile = format!("target_fps = 60\nthreads = 1\nmsaa = 1\nshadows = false\nresolution = {resolution:?}");
-    Ok(Setup {
-        scene: load_scene(
-            &Source::built_in("field-cost", SCENE),
-            &[format!("fracture.pieces={pieces}").parse()?],
-            &[],
-        )?,
-        profile: load_profile(&Source::built_in("field-cost", &profile), &[])?,
-        method: built_in_methods().into_iter().find(|method| method.name() == METHOD).context("no such method")?,
-        renderer,
-        seed: 1,
-    })
+    let scene =
+        load_scene(&Source::built_in("field-cost", SCENE), &[format!("fracture.pieces={pieces}").parse()?], &[])?;
+    crate::setup(scene, METHOD, renderer, &format!("msaa = 1\nshadows = false\nresolution = {resolution:?}"))
 }
 
 fn measure(replay: &mut Replay) -> Result<Sample> {

@@ -1,15 +1,15 @@
-//! What ten times the input costs, for the inputs that are apt to grow faster: `cargo run --release --example growth`
+//! What ten times the input costs, for the inputs that are apt to grow faster.
 
 use std::f64::consts::TAU;
 use std::fmt::Write;
 use std::time::Instant;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use shatterbench_assets::{Asset, Choices};
 use shatterbench_fracture::{DVec3, Pattern, Recipe, Solid};
-use shatterbench_replay::{Replay, Setup, built_in_methods, claim_threads, idle_steps};
+use shatterbench_replay::{Replay, claim_threads, idle_steps};
 use shatterbench_results::{Phase, Renderer};
-use shatterbench_scene::{Source, load_profile, load_scene};
+use shatterbench_scene::{Source, load_scene};
 
 const ROUNDS: usize = 5;
 const MOST_GROWTH: f64 = 20.0;
@@ -22,17 +22,16 @@ const CASES: [Case; 6] = [
     ("Triangles of a cylinder with fans for caps", 20_000, cylinder, &[""]),
     ("Pieces of `radial`", 1000, |pieces| pattern(Pattern::Radial, pieces), &[""]),
     ("Pieces of `disc`", 1000, |pieces| pattern(Pattern::Disc, pieces), &[""]),
-    ("Supported panes on repeated posts", 100, |panes| run(&panes_on_repeated_posts(panes)), OF_A_RUN),
-    ("Supported panes that name their posts", 100, |panes| run(&panes_on_named_posts(panes)), OF_A_RUN),
-    ("Shots at pieces, and those pieces", 100, |shots| run(&shots_at_pieces(shots)), OF_A_RUN),
+    ("Supported panes on repeated posts", 100, |panes| replay(&panes_on_repeated_posts(panes)), OF_A_RUN),
+    ("Supported panes that name their posts", 100, |panes| replay(&panes_on_named_posts(panes)), OF_A_RUN),
+    ("Shots at pieces, and those pieces", 100, |shots| replay(&shots_at_pieces(shots)), OF_A_RUN),
 ];
 
-fn main() -> Result<()> {
+pub(crate) fn run(filter: &str) -> Result<()> {
     claim_threads(1);
-    let wanted = std::env::args().nth(1).unwrap_or_default();
     let mut worst: f64 = 0.0;
     println!("| Ten times the | From | Smaller, ms | Larger, ms | Ratio |\n|---|---|---|---|---|");
-    for (name, size, work, rows) in CASES.into_iter().filter(|(name, ..)| name.contains(&wanted)) {
+    for (name, size, work, rows) in CASES.into_iter().filter(|(name, ..)| name.contains(filter)) {
         // In turns, so that a drift of the machine's speed falls on both.
         let rounds: Vec<_> = (0..ROUNDS).map(|_| Ok([work(size)?, work(10 * size)?])).collect::<Result<_>>()?;
         for (row, part) in rows.iter().enumerate() {
@@ -86,15 +85,13 @@ fn pattern(pattern: Pattern, pieces: u32) -> Result<Vec<f64>> {
 }
 
 /// From the scene's text to the run's record.
-fn run(objects_and_script: &str) -> Result<Vec<f64>> {
+fn replay(objects_and_script: &str) -> Result<Vec<f64>> {
     let text = format!(
         "format = 1\nduration_s = 1.0\ncamera = {{ position = [0, 2, 9], look_at = [0, 1, 0] }}\n{objects_and_script}"
     );
-    let method = built_in_methods().into_iter().find(|method| method.name() == "voronoi").context("no voronoi")?;
-    let profile = load_profile(&Source::built_in("one-thread", "target_fps = 60\nthreads = 1"), &[])?;
     let start = Instant::now();
     let scene = load_scene(&Source::built_in("growth", &text), &[], &[])?;
-    let mut replay = Replay::load(&Setup { scene, profile, method, renderer: Renderer::None, seed: 1 })?;
+    let mut replay = Replay::load(&crate::setup(scene, "voronoi", Renderer::None, "")?)?;
     while !replay.is_over() {
         replay.step()?;
     }

@@ -1,4 +1,4 @@
-//! The built-in methods, with extra arithmetic in one phase. The clock only doses it.
+//! The built-in methods with extra arithmetic in one phase, and `voronoi` again under the name `twin`.
 
 use std::hint::black_box;
 use std::sync::Arc;
@@ -11,7 +11,8 @@ use shatterbench::bevy::ecs as bevy_ecs;
 use shatterbench::bevy::ecs::schedule::{ScheduleLabel, SingleThreadedExecutor};
 use shatterbench::bevy::prelude::*;
 use shatterbench::bevy::render::{Extract, Render, RenderApp, RenderSystems};
-use shatterbench::{Abilities, Breakable, Impact, Method, Physics, Piece, Script};
+use shatterbench::destruction::Script;
+use shatterbench::{Abilities, Breakable, Impact, Method, Physics, Piece};
 
 static BREAKS: AtomicU32 = AtomicU32::new(0);
 
@@ -23,13 +24,13 @@ struct Slowed {
 
 pub(crate) fn methods(slowdown: &str) -> anyhow::Result<Vec<Arc<dyn Method>>> {
     let slow_down: fn(&mut App) = match slowdown {
-        "" => |_| (),
+        "none" => |_| (),
         "physics" => |app| wrap(app, Physics, |_| 0.1),
         "impact-script" => {
             |app| wrap(app, Script, |breaks_before| f64::from(breaks_before == 0 && BREAKS.load(Ordering::Relaxed) > 0))
         }
         "render" => slow_render,
-        _ => anyhow::bail!("GATE_LAB_SLOWDOWN is physics, render or impact-script, not {slowdown:?}"),
+        _ => anyhow::bail!("{} is none, physics, render or impact-script, not {slowdown:?}", crate::AS_HARNESS),
     };
     let built_in = shatterbench::built_in_methods();
     let twin = built_in.iter().filter(|honest| honest.name() == "voronoi").map(|honest| ("twin", honest));

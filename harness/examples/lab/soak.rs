@@ -1,10 +1,9 @@
-//! Ten simulated minutes of steady destruction with debris removal, and what the process holds after each:
-//! `cargo run --release --example soak`
+//! Ten simulated minutes of steady destruction with debris removal, and what the process holds after each.
 
 use anyhow::{Context, Result, ensure};
-use shatterbench_replay::{Holdings, Replay, Setup, built_in_methods, claim_threads};
+use shatterbench_replay::{Holdings, Replay, claim_threads};
 use shatterbench_results::{EventKind, Renderer};
-use shatterbench_scene::{Override, Source, load_profile, load_scene};
+use shatterbench_scene::{Override, Source, load_scene};
 use sysinfo::{ProcessesToUpdate, System};
 
 const MINUTES: u32 = 10;
@@ -22,13 +21,11 @@ const CHANGES: [&str; 7] = [
 /// Over the first minute's. The record of the frames alone is 4 MB.
 const MOST_GROWTH: f64 = 1.1;
 
-fn main() -> Result<()> {
+pub(crate) fn run() -> Result<()> {
     claim_threads(1);
-    let method = built_in_methods().into_iter().find(|method| method.name() == "voronoi").context("no voronoi")?;
     let changes: Vec<Override> = CHANGES.iter().map(|change| change.parse()).collect::<Result<_, _>>()?;
-    let scene = load_scene(&Source::built_in("barrage", include_str!("../../scenes/barrage.toml")), &changes, &[])?;
-    let profile = load_profile(&Source::built_in("one-thread", "target_fps = 60\nthreads = 1"), &[])?;
-    let mut replay = Replay::load(&Setup { scene, profile, method, renderer: Renderer::None, seed: 1 })?;
+    let scene = load_scene(&Source::built_in("barrage", include_str!("../../../scenes/barrage.toml")), &changes, &[])?;
+    let mut replay = Replay::load(&crate::setup(scene, "voronoi", Renderer::None, "")?)?;
 
     println!("minute,memory_mb,dynamic_bodies,mesh_assets,uploaded_meshes");
     let mut first = None;
