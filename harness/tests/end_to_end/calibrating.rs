@@ -27,10 +27,9 @@ pub(crate) fn a_devices_factor_is_found_and_every_report_repeats_the_error() {
     let run = format!("{} --runs 1 --profile deck.toml", BRIEF.replace("--out out", "--out later"));
     let printed = exits(0, scratch.shatterbench(&run)).stdout;
     let profile = &scratch.json("later/run.json")["profiles"][0];
-    // Those two phases are mostly a rigged, fixed cost, so the machine's drift hardly touches them.
-    for (phase, truth) in [("script", 0.5), ("physics", 6.0)] {
+    for (phase, truth) in [("script", 0.5), ("physics", 6.0), ("render", 1.0)] {
         let factor = profile["slowdown"][phase].as_f64().unwrap();
-        assert!((0.5..2.0).contains(&(factor / truth)), "{phase}: {factor}");
+        assert!((factor / truth - 1.0).abs() < 0.01, "{phase}: {factor}");
     }
     let error = format!("{:.0}% in a typical frame", profile["calibration"]["typical_error_percent"].as_f64().unwrap());
     for text in [printed, scratch.read("later/report.html"), scratch.read("later/plots/window-deck-fps.svg")] {

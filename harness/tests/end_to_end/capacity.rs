@@ -1,4 +1,4 @@
-//! `capacity`. The budget is half a second, so that only a rigged cost can miss it, however busy the machine.
+//! `capacity`. The budget is half a second, which only a rigged cost can miss.
 
 use std::process::Stdio;
 

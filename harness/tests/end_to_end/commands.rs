@@ -9,7 +9,7 @@ const HEADERS: [(&str, &str); 4] = [
         "frames.csv",
         "scene,method,profile,run,frame,time_s,script_ms,physics_ms,render_ms,gpu_ms,other_ms,frame_ms,fps,raw_frame_ms,bodies,awake_bodies,triangles",
     ),
-    ("events.csv", "scene,method,profile,run,frame,event,object,x,y,z,depth,pieces"),
+    ("events.csv", "scene,method,profile,run,frame,event,object,x,y,z,depth,pieces,cause"),
     (
         "summary.csv",
         "scene,method,profile,runs,frames,avg_fps,low_1_fps,min_fps,p50_ms,p99_ms,max_ms,added_ms,over_budget_frames,impact_script_ms,impact_physics_ms,impact_render_ms,impact_frame_ms,peak_bodies,peak_memory_mb",
@@ -18,7 +18,7 @@ const HEADERS: [(&str, &str); 4] = [
 
 pub(crate) fn run_writes_a_whole_result_folder_with_no_driver() {
     let scratch = Scratch::new();
-    let output = exits(0, without_drivers(scratch.shatterbench("run --runs 1")));
+    let output = exits(0, without_drivers(scratch.installed("run --runs 1")));
     let folder = format!("reports/{}", scratch.files_in("reports")[0]);
     let file = |name: &str| format!("{folder}/{name}");
     assert_eq!(

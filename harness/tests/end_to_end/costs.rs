@@ -53,9 +53,8 @@ pub(crate) fn an_unreadable_file_is_named_and_once_mended_is_all_that_is_priced(
 pub(crate) fn patterns_give_materials_and_a_damaged_run_is_priced_again() {
     let scratch = kit(&["bar/Bottle.obj"]);
     scratch.write("kit/wall.obj", &block("it", [0.0; 3], [21.0, 9.0, 9.0]));
-    // At this target every run holds, so that none is made again because the machine was busy.
     let job = format!(
-        "{COSTS} --no-stills --method voronoi --set profile.target_fps=1 --out out \
+        "{COSTS} --no-stills --method voronoi --out out \
          --material wood --material bottle*=glass --material vase*=ceramic"
     );
     let output = exits(0, scratch.shatterbench(&job));
@@ -118,8 +117,7 @@ pub(crate) fn a_known_cost_gives_its_count_in_one_frame_and_shards_merge() {
     assert_eq!(cells(&scratch, "all/costs.csv", "asset"), ["a.obj", "a.obj", "b.obj", "b.obj"]);
     assert_eq!(cells(&scratch, "all/costs.csv", "pieces"), ["2", "12", "2", "12"]);
     for rows in scratch.rows("all/costs.csv").chunks(2) {
-        // The rigged time does not drift with the machine, as a real cost would, so the count can be well off.
-        assert!(rows[0].number("in_one_frame") >= 1.0 && rows[1].number("in_one_frame") == 0.0);
+        assert_eq!([0, 1].map(|row| rows[row].number("in_one_frame")), [5.0, 0.0]);
         assert!(rows[0].number("impact_script_ms") >= 2.0 * COST_MS && rows[1].text("verdict") == "misses");
     }
 

@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 use sysinfo::{Pid, ProcessStatus, ProcessesToUpdate, System};
 
 use crate::rigged::HUNG_PID_FILE;
-use crate::support::{QUICK, Scratch, assert_contains, exits};
+use crate::support::{AS_HARNESS, BUILT_IN, QUICK, Scratch, assert_contains, exits};
 
 /// The folder opens, holds `finished` whole runs, and names the others with this reason.
 #[track_caller]
@@ -74,8 +74,8 @@ pub(crate) fn a_long_run_tells_of_its_frames() {
     let scratch = Scratch::new();
     // Each of its frames takes over 25 ms.
     let output =
-        exits(0, scratch.rigged(&format!("{QUICK} --set duration_s=8 --runs 1 --profile native --method script")));
-    let line = output.stderr.lines().find_map(|line| line.strip_prefix("window / script / native run 0: frame "));
+        exits(0, scratch.rigged(&format!("{QUICK} --set duration_s=8 --runs 1 --profile native --method sleepy")));
+    let line = output.stderr.lines().find_map(|line| line.strip_prefix("window / sleepy / native run 0: frame "));
     assert!(line.is_some_and(|line| line.ends_with(" of 480")), "{}", output.stderr);
 }
 
@@ -159,7 +159,7 @@ pub(crate) fn a_full_disk_keeps_the_finished_runs() {
     limited.arg(format!(
         "trap '' XFSZ; ulimit -f 40; exec \"$0\" {QUICK} --runs 5 --profile native --method prefab --out out"
     ));
-    limited.arg(env!("CARGO_BIN_EXE_shatterbench")).env("POSIXLY_CORRECT", "1");
+    limited.arg(std::env::current_exe().unwrap()).env(AS_HARNESS, BUILT_IN).env("POSIXLY_CORRECT", "1");
     let output = exits(2, limited);
     assert_contains(&output.stderr, "frames.csv: cannot write");
     assert_contains(&output.stdout, "Verdict");

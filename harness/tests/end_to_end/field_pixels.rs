@@ -40,6 +40,7 @@ impl Stage {
         }
         let profile = format!("target_fps = 60\nthreads = 1\nmsaa = 1\nshadows = false\nresolution = [{SIDE}, {SIDE}]");
         let setup = Setup {
+            other_methods: built_in_methods(),
             scene: load_scene(&Source::built_in("test", &scene), &[], &[]).unwrap(),
             profile: load_profile(&Source::built_in("test", &profile), &[]).unwrap(),
             method: built_in_methods().into_iter().find(|method| method.name() == "field").unwrap(),

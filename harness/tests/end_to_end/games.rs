@@ -5,7 +5,9 @@ use std::time::Duration;
 
 use shatterbench::bevy::prelude::*;
 use shatterbench::bevy_rapier3d::prelude::RapierPhysicsPlugin;
-use shatterbench::{BreakablePlugin, Fragile, Physics, RecorderPlugin, Strike, built_in_methods};
+use shatterbench::destruction::Strike;
+use shatterbench::{BreakablePlugin, Fragile, Physics, RecorderPlugin, built_in_methods};
+use shatterbench_replay::Clock;
 
 use crate::support::{Scratch, assert_contains, exits};
 
@@ -19,7 +21,8 @@ fn play(folder: PathBuf, scene: &str, frames: usize, physics_ms: u64) -> Option<
     app.add_plugins((MinimalPlugins, TransformPlugin, AssetPlugin::default()))
         .init_asset::<Mesh>()
         .add_plugins((rapier, BreakablePlugin::new(method), recorder))
-        .add_systems(Physics, move || std::thread::sleep(Duration::from_millis(physics_ms)));
+        .insert_resource(Clock::simulated())
+        .add_systems(Physics, move |clock: Res<Clock>| clock.advance(Duration::from_millis(physics_ms)));
     app.finish();
     app.cleanup();
     let pane = app.world_mut().spawn(Fragile::pane(Vec3::new(2.0, 1.0, 0.02))).id();

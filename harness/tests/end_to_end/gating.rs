@@ -1,4 +1,4 @@
-//! `gate` and `compare`. Every slowdown here is far beyond any machine's noise.
+//! `gate` and `compare`.
 
 use std::path::Path;
 
@@ -6,9 +6,9 @@ use serde_json::Value;
 
 use crate::support::{Scratch, assert_contains, exits};
 
-/// Twelve frames with one break, and a threshold that noise cannot reach.
-const BRIEF: &str = "--renderer none --method voronoi --threshold 100 --set duration_s=0.2 --set shot.0.time_s=0 --set shot.1.time_s=0.1";
-const BINARY: &str = env!("CARGO_BIN_EXE_shatterbench");
+/// Twelve frames with one break.
+const BRIEF: &str =
+    "--renderer none --method voronoi --set duration_s=0.2 --set shot.0.time_s=0 --set shot.1.time_s=0.1";
 const WINDOW: &str = include_str!("../../../scenes/window.toml");
 
 fn git(scratch: &Scratch, arguments: &str) -> String {
@@ -78,8 +78,8 @@ pub(crate) fn a_heavier_scene_regresses_against_its_ref_and_the_repository_is_un
             .any(|entry| entry["name"] == name && entry["unit"] == "ms in lockstep" && entry["value"].is_f64())
     );
 
-    exits(1, scratch.shatterbench("compare out/baseline out/candidate --threshold 100"));
-    exits(0, scratch.shatterbench("compare out/candidate out/baseline --threshold 100"));
+    exits(1, scratch.shatterbench("compare out/baseline out/candidate"));
+    exits(0, scratch.shatterbench("compare out/candidate out/baseline"));
 }
 
 /// A drum a metre wide. Its walls have two triangles for each side, and its ends two fewer than it has sides.
@@ -163,7 +163,8 @@ pub(crate) fn a_refs_harness_is_built_apart_without_building_dependencies_again(
     let scratch = Scratch::new();
     let package = |name: &str| format!("[package]\nname = '{name}'\nversion = '0.1.0'\nedition = '2024'\n");
     scratch.write("shatterbench/Cargo.toml", &(package("shatterbench") + "[dependencies]\nfnv = '1'"));
-    let relay = format!("std::process::Command::new({BINARY:?}).args(std::env::args().skip(1)).status().unwrap();");
+    let harness = std::env::current_exe().unwrap();
+    let relay = format!("std::process::Command::new({harness:?}).args(std::env::args().skip(1)).status().unwrap();");
     scratch.write("shatterbench/src/lib.rs", &format!("pub fn main() {{ {relay} }}"));
     scratch
         .write("game/Cargo.toml", &(package("ours") + "[dependencies]\nshatterbench = { path = '../shatterbench' }"));
@@ -197,13 +198,46 @@ pub(crate) fn a_refs_harness_is_built_apart_without_building_dependencies_again(
     assert!(scratch.path("a").exists() && scratch.path("b").exists() && !first.stdout.contains("compared with itself"));
     assert_eq!(git(&scratch, "-C game status --porcelain"), " M src/main.rs\n");
     assert!(!gate().stderr.contains("Compiling"));
+
+    // The candidate's build is newer than the baseline's files. A new copy of it must not pass for the baseline's.
+    std::fs::remove_dir_all(scratch.path("game/target/shatterbench-gate/target")).unwrap();
+    std::fs::remove_file(scratch.path("a")).unwrap();
+    assert!(!gate().stderr.contains("Compiling fnv") && scratch.path("a").exists());
+}
+
+pub(crate) fn head_passes_against_itself_with_the_default_rule() {
+    let scratch = Scratch::new();
+    scratch.write("shop.toml", WINDOW);
+    commit_all(&scratch, ".");
+    let printed = exits(
+        0,
+        scratch.shatterbench("gate shop.toml --baseline HEAD --renderer none --method voronoi --set duration_s=1.2"),
+    )
+    .stdout;
+    assert_contains(&printed, "Passed");
+    assert_contains(&printed, "compared with itself");
+}
+
+pub(crate) fn a_baseline_that_speaks_another_protocol_is_refused_before_any_run() {
+    let scratch = Scratch::new();
+    for (name, reply, speaks) in [
+        ("earlier", r#"{"reply": "failed", "reason": "unknown variant `hello`"}"#, "speaks an earlier protocol"),
+        ("later", r#"{"reply": "hello", "protocol": 1000}"#, "speaks protocol 1000"),
+    ] {
+        scratch.write(name, &format!("#!/bin/sh\nread -r request\necho '@shatterbench {reply}'\n"));
+        exits(0, scratch.command("chmod".into(), &format!("+x {name}")));
+        let output = exits(2, scratch.shatterbench(&format!("gate --baseline {name}")));
+        assert_contains(&output.stderr, speaks);
+        assert_contains(&output.stderr, "judge the two folders with `compare`");
+        assert_eq!(output.stdout, "");
+    }
 }
 
 pub(crate) fn a_build_passes_against_itself_and_is_told_so() {
     let scratch = Scratch::new();
     let gate = |arguments: &str| {
         let mut gate = scratch.shatterbench(&format!("gate {BRIEF} {arguments} --baseline"));
-        gate.arg(BINARY);
+        gate.arg(std::env::current_exe().unwrap());
         gate
     };
     let verdict: Value = serde_json::from_str(&exits(0, gate("--format json")).stdout).unwrap();

@@ -1,7 +1,7 @@
 //! The command line, end to end.
 //!
-//! This binary is also a harness of its own: with [`AS_HARNESS`] set it runs `shatterbench::main`
-//! with the extra methods of [`rigged`], which cost, crash and hang on purpose.
+//! This binary is also a harness of its own: with [`AS_HARNESS`] set it runs `shatterbench::main` on a [`simulated`]
+//! clock, so the tests can share the machine. The methods of [`rigged`] cost, crash and hang on purpose.
 
 mod browser;
 mod calibrating;
@@ -25,6 +25,7 @@ mod recording;
 mod rendering;
 mod rigged;
 mod seeds;
+mod simulated;
 mod study_page;
 mod study_tally;
 mod support;
@@ -32,21 +33,30 @@ mod tracing;
 mod viewing;
 
 use std::process::ExitCode;
+use std::sync::RwLock;
 
 use libtest_mimic::{Arguments, Trial};
 
-const AS_HARNESS: &str = "SHATTERBENCH_TEST_AS_HARNESS";
+use crate::support::{AS_HARNESS, RIGGED};
+
 /// CI sets this, so that a test cannot be skipped there unnoticed.
 const REQUIRE_ALL: &str = "SHATTERBENCH_REQUIRE_ALL_TESTS";
 
-/// Makes a trial of each function, under its own name.
+/// Every test holds this for reading, and one that judges real times holds it for writing.
+static MACHINE: RwLock<()> = RwLock::new(());
+
+/// Makes a trial of each function, under its own name. After `alone:`, each has the machine to itself.
 macro_rules! trials {
-    ($($test:path),* $(,)?) => {
+    (alone: $($test:path),* $(,)?) => { trials!(@ write $($test),*) };
+    (@ $lock:ident $($test:path),*) => {
         vec![$(Trial::test(stringify!($test), || {
+            // A lock that a failed test has poisoned is held all the same.
+            let _machine = MACHINE.$lock();
             $test();
             Ok(())
         })),*]
     };
+    ($($test:path),* $(,)?) => { trials!(@ read $($test),*) };
 }
 
 fn skipped_unless(is_possible: bool, trials: Vec<Trial>) -> impl Iterator<Item = Trial> {
@@ -55,10 +65,19 @@ fn skipped_unless(is_possible: bool, trials: Vec<Trial>) -> impl Iterator<Item =
 }
 
 fn main() -> ExitCode {
-    if std::env::var_os(AS_HARNESS).is_some() {
-        return shatterbench::main([shatterbench::built_in_methods(), rigged::methods(), looks::methods()].concat());
+    if let Some(which) = std::env::var_os(AS_HARNESS) {
+        let mut methods = shatterbench::built_in_methods();
+        if which == RIGGED {
+            methods.extend([rigged::methods(), looks::methods()].concat());
+        }
+        return shatterbench::main(methods.into_iter().map(simulated::on_a_simulated_clock).collect());
     }
-    let mut trials = trials![
+    let mut trials = trials![alone: measuring::the_real_clock_finds_a_known_cost_in_its_frame_and_phase];
+    trials.extend(skipped_unless(
+        rendering::has_software_rasteriser(),
+        trials![alone: rendering::a_rasterisers_time_is_gpu_and_not_render],
+    ));
+    trials.extend(trials![
         commands::run_writes_a_whole_result_folder_with_no_driver,
         commands::report_makes_the_same_files_again_and_merges_folders,
         commands::the_reference_folder_still_opens,
@@ -134,7 +153,7 @@ fn main() -> ExitCode {
         gating::compare_refuses_what_it_cannot_judge,
         faults::a_run_in_which_nothing_breaks_is_flagged,
         importing::a_trend_follows_the_order_given_and_names_a_change_of_machine,
-    ];
+    ]);
     // Not every CI machine has the public files, so there too this one may be skipped.
     let public = trials![
         importing::public_captures_give_their_known_figures,
@@ -148,6 +167,7 @@ fn main() -> ExitCode {
         trials![
             gating::a_heavier_scene_regresses_against_its_ref_and_the_repository_is_untouched,
             gating::a_failed_gate_names_the_heavier_mesh_with_its_triangles_and_pieces,
+            gating::head_passes_against_itself_with_the_default_rule,
             gating::a_baseline_that_cannot_be_had_gets_a_remedy,
         ],
     ));
@@ -158,6 +178,7 @@ fn main() -> ExitCode {
     trials.extend(skipped_unless(
         cfg!(unix),
         trials![
+            gating::a_baseline_that_speaks_another_protocol_is_refused_before_any_run,
             faults::an_interrupt_keeps_the_finished_runs,
             capacity::an_interrupt_keeps_the_measured_values,
             costs::an_interrupted_job_keeps_its_prices_and_goes_on,
@@ -177,12 +198,8 @@ fn main() -> ExitCode {
     ));
     trials.extend(skipped_unless(
         rendering::has_software_rasteriser(),
-        trials![rendering::the_pixels_show_that_the_pane_broke, rendering::a_rasterisers_time_is_gpu_and_not_render],
-    ));
-
-    trials.extend(skipped_unless(
-        rendering::has_software_rasteriser(),
         trials![
+            rendering::the_pixels_show_that_the_pane_broke,
             rendering::an_adapter_is_listed_and_chosen_by_its_name,
             costs::each_picture_shows_its_own_prop,
             recording::a_clip_freezes_where_its_folder_measured_a_hitch,
@@ -203,8 +220,5 @@ fn main() -> ExitCode {
         trials![viewing::a_click_in_the_window_breaks_the_pane_and_the_saved_scene_replays_it],
     ));
 
-    let mut arguments = Arguments::from_args();
-    // Some tests read times back, and must not share the machine with each other.
-    arguments.test_threads = Some(1);
-    libtest_mimic::run(&arguments, trials).exit_code()
+    libtest_mimic::run(&Arguments::from_args(), trials).exit_code()
 }

@@ -9,15 +9,18 @@ use crate::rigged::COST_MS;
 use crate::support::{QUICK, Row, Scratch, assert_contains, exits, median};
 
 const PHASES: [&str; 4] = ["script_ms", "physics_ms", "render_ms", "other_ms"];
+/// A simulated frame of the window takes less than this in all, without a rigged cost.
+const SIMULATED_WORK_MS: f64 = 0.5;
 /// Twelve frames, with the break in the fourth.
 pub(crate) const BRIEF: &str =
     "run --renderer none --no-stills --out out --set duration_s=0.2 --set shot.0.time_s=0 --set shot.1.time_s=0.1";
 
 #[track_caller]
-fn assert_cost_is_only_in(phase: Option<&str>, rows: &[&Row]) {
+fn assert_cost_is_only_in(phase: Option<&str>, rows: &[&Row], slack_ms: f64) {
     for column in PHASES {
         let found_ms = median(rows.iter().copied(), column);
-        let expected = if Some(column) == phase { COST_MS..2.0 * COST_MS } else { 0.0..COST_MS / 2.0 };
+        let least_ms = if Some(column) == phase { COST_MS } else { 0.0 };
+        let expected = least_ms..least_ms + slack_ms;
         assert!(expected.contains(&found_ms), "{}: {column} is {found_ms}", rows[0].text("method"));
     }
 }
@@ -44,16 +47,19 @@ pub(crate) fn a_known_cost_lands_in_its_own_phase_and_no_other() {
             assert_cost_is_only_in(
                 Some(phase),
                 &rows.iter().filter(|row| row.text("method") == method).collect::<Vec<_>>(),
+                SIMULATED_WORK_MS,
             );
         }
     }
+}
 
+pub(crate) fn the_real_clock_finds_a_known_cost_in_its_frame_and_phase() {
     let scratch = Scratch::new();
-    exits(0, scratch.rigged(&format!("{BRIEF} --runs 3 --profile native --method slow-break")));
+    exits(0, scratch.rigged(&format!("{BRIEF} --runs 3 --profile native --method really-slow-break")));
     let rows = scratch.rows("out/frames.csv");
     let (impact, others): (Vec<_>, Vec<_>) = rows.iter().partition(|row| row.text("frame") == "3");
-    assert_cost_is_only_in(Some("script_ms"), &impact);
-    assert_cost_is_only_in(None, &others);
+    assert_cost_is_only_in(Some("script_ms"), &impact, COST_MS / 2.0);
+    assert_cost_is_only_in(None, &others, COST_MS / 2.0);
     assert_eq!(scratch.rows("out/summary.csv")[0].number("impact_script_ms"), median(impact, "script_ms"));
 }
 
@@ -75,7 +81,7 @@ pub(crate) fn a_slowdown_stretches_its_own_phase_and_not_the_raw_time() {
     ] {
         let own = || rows.iter().filter(|row| row.text("method") == method);
         let raw_ms = median(own(), "raw_frame_ms");
-        assert!((COST_MS..2.0 * COST_MS).contains(&raw_ms), "{method}: raw {raw_ms}");
+        assert!((COST_MS..COST_MS + SIMULATED_WORK_MS).contains(&raw_ms), "{method}: raw {raw_ms}");
         assert!((factor * COST_MS..factor * raw_ms).contains(&median(own(), phase)), "{method}");
     }
 }
@@ -102,7 +108,7 @@ pub(crate) fn profiles_that_differ_only_in_their_factors_share_runs() {
     }
     for run in scratch.json("out/run.json")["runs"].as_array().unwrap() {
         assert_eq!(run["shared_with"] == "low-spec", run["profile"] == "plain" || run["profile"] == "fast");
-        assert_eq!(run.get("pause_inflation"), Some(&Value::Null));
+        assert_eq!(run.get("pause_inflation"), None);
     }
 }
 
@@ -114,7 +120,12 @@ pub(crate) fn a_method_that_slows_every_frame_shows_in_its_ratios() {
     for figure in ["worst_frame", "impact_frame", "quiet_frame"] {
         let row = rows.iter().find(|row| row.text("figure") == figure).unwrap();
         assert_eq!([row.text("method"), row.text("baseline")], ["queue", "prefab"]);
-        assert!(row.number("ratio") > 2.0 && row.number("low") < row.number("high"), "{figure}");
+        // Every run takes the same simulated time, so the interval has no width.
+        let ratio = row.number("ratio");
+        assert!(
+            ratio > COST_MS / SIMULATED_WORK_MS && row.number("low") <= ratio && ratio <= row.number("high"),
+            "{figure}"
+        );
     }
 }
 
@@ -142,7 +153,7 @@ pub(crate) fn each_break_names_its_cause() {
 
 pub(crate) fn a_machine_that_stays_busy_gets_its_runs_again_and_no_miss() {
     let (scratch, is_done) = (Scratch::new(), AtomicBool::new(false));
-    let mut job = scratch.rigged(&format!("{BRIEF} --runs 2 --profile high-spec --method slow-break"));
+    let mut job = scratch.rigged(&format!("{BRIEF} --runs 2 --profile high-spec --method really-slow-break"));
     let output = std::thread::scope(|scope| {
         for _ in 0..std::thread::available_parallelism().unwrap().get() {
             scope.spawn(|| {
@@ -218,13 +229,12 @@ pub(crate) fn a_worker_runs_only_the_frames_that_it_is_asked_for() {
         let parse = |line: String| serde_json::from_str::<Value>(line.strip_prefix("@shatterbench ").unwrap()).unwrap();
         replies.by_ref().map(Result::unwrap).map(parse).find(|reply| reply["reply"] != "alive").unwrap()
     };
-    // These requests are written out in full: a later version has to go on answering them.
-    let selection =
-        json!({"scenes": ["window"], "methods": [], "profiles": ["native"], "overrides": ["duration_s=1.2"]});
+    assert!(ask(json!({"request": "hello"}))["protocol"].is_u64());
+    let selection = json!({"scenes": ["window"], "methods": [], "profiles": ["native"], "overrides": ["duration_s=1.2"], "asset": {}});
     let workload = ask(json!({"request": "resolve", "selection": selection}))["workload"].take();
-    let assignment = json!({"scene": workload["scenes"][0], "profile": workload["profiles"][0], "method": "voronoi", "renderer": "none", "seed": 1});
-    assert_eq!(ask(json!({"request": "from_a_later_version"}))["reply"], "failed");
-    assert_eq!(ask(json!({"request": "load", "assignment": assignment, "from_a_later_version": 1}))["reply"], "loaded");
+    let assignment = json!({"scene": workload["scenes"][0], "profile": workload["profiles"][0], "method": "voronoi", "renderer": "none", "seed": 1, "folder": "", "places": {}});
+    assert_eq!(ask(json!({"request": "unknown"}))["reply"], "failed");
+    assert_eq!(ask(json!({"request": "load", "assignment": assignment}))["reply"], "loaded");
     for (frames, done) in [(1, 1), (0, 1), (32, 33), (1, 34), (1000, 72)] {
         let stepped = json!({"reply": "stepped", "frames_done": done, "is_over": done == 72});
         assert_eq!(ask(json!({"request": "step", "frames": frames})), stepped);

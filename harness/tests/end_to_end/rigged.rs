@@ -1,14 +1,16 @@
 //! Methods that behave as `prefab` does, and also cost, crash or hang on purpose.
 
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use shatterbench::bevy::prelude::*;
 use shatterbench::bevy::render::{ExtractSchedule, Render, RenderApp};
+use shatterbench::destruction::Script;
 use shatterbench::fracture::sites;
-use shatterbench::{Abilities, Breakable, Impact, Method, Physics, Piece, Script};
+use shatterbench::{Abilities, Breakable, Impact, Method, Physics, Piece};
+use shatterbench_replay::Clock;
 
-/// Far above any real phase of the window scene, even on a busy machine.
+/// What a rigged method adds to a phase. It is far above any real phase of the window scene.
 pub(crate) const COST_MS: f64 = 25.0;
 /// A hung worker writes its process id here, in its working folder.
 pub(crate) const HUNG_PID_FILE: &str = "hung.pid";
@@ -20,40 +22,46 @@ struct Rigged {
     honest: Arc<dyn Method>,
     rig: fn(&mut App),
     /// Takes the piece count.
-    at_break: fn(u32),
+    at_break: fn(&World, u32),
 }
 
 pub(crate) fn methods() -> Vec<Arc<dyn Method>> {
     let honest = shatterbench::built_in_methods().remove(0);
     let rigged =
         |name, rig, at_break| Arc::new(Rigged { name, honest: honest.clone(), rig, at_break }) as Arc<dyn Method>;
-    let each_frame = |name, rig| rigged(name, rig, |_| ());
+    let each_frame = |name, rig| rigged(name, rig, |_, _| ());
     let at_break = |name, fault| rigged(name, |_| (), fault);
     vec![
-        each_frame("script", |app| _ = app.add_systems(Script, spin)),
+        each_frame("script", |app| _ = app.add_systems(Script, cost)),
         each_frame("deferred", |app| {
-            _ = app.add_systems(Script, |mut commands: Commands| commands.queue(|_: &mut World| spin()))
+            _ = app.add_systems(Script, |mut commands: Commands| commands.queue(|world: &mut World| spend(world)))
         }),
-        each_frame("physics", |app| _ = app.add_systems(Physics, spin)),
-        each_frame("visibility", |app| _ = app.add_systems(PostUpdate, spin)),
-        each_frame("extract", |app| _ = app.sub_app_mut(RenderApp).add_systems(ExtractSchedule, spin)),
-        each_frame("queue", |app| _ = app.sub_app_mut(RenderApp).add_systems(Render, spin)),
-        each_frame("other", |app| _ = app.add_systems(First, spin)),
+        each_frame("physics", |app| _ = app.add_systems(Physics, cost)),
+        each_frame("visibility", |app| _ = app.add_systems(PostUpdate, cost)),
+        each_frame("extract", |app| _ = render_app(app).add_systems(ExtractSchedule, cost)),
+        each_frame("queue", |app| _ = render_app(app).add_systems(Render, cost)),
+        each_frame("other", |app| _ = app.add_systems(First, cost)),
+        each_frame("sleepy", |app| _ = app.add_systems(Script, || std::thread::sleep(cost_duration()))),
         each_frame("slow-compile", |app| _ = app.sub_app_mut(RenderApp).add_systems(Render, stall.run_if(run_once))),
         each_frame("slow-start", |app| _ = app.add_systems(Startup, stall)),
-        at_break("slow-break", |_| spin()),
-        at_break("per-piece", |pieces| (0..pieces).for_each(|_| spin())),
-        at_break("crash", |_| panic!("on purpose")),
-        at_break("crash-if-many", |pieces| assert!(pieces <= FEW_PIECES, "on purpose")),
-        at_break("insatiable", |_| _ = std::hint::black_box(vec![1_u8; 1 << 60])),
-        at_break("hang", |_| hang()),
+        at_break("slow-break", |world, _| spend(world)),
+        at_break("per-piece", |world, pieces| (0..pieces).for_each(|_| spend(world))),
+        rigged(
+            "really-slow-break",
+            |app| _ = app.insert_resource(Clock::default()),
+            |_, _| std::thread::sleep(cost_duration()),
+        ),
+        at_break("crash", |_, _| panic!("on purpose")),
+        at_break("crash-if-many", |_, pieces| assert!(pieces <= FEW_PIECES, "on purpose")),
+        at_break("insatiable", |_, _| _ = std::hint::black_box(vec![1_u8; 1 << 60])),
+        at_break("hang", |_, _| hang()),
         at_break("hoard-if-many", hoard_if_many),
         Arc::new(PanesOnly("panes-only")),
         Arc::new(PanesOnly("slice")),
     ]
 }
 
-/// Written against the first public interface, which had no solids and no `slice`.
+/// A method that cannot break solids.
 struct PanesOnly(&'static str);
 
 impl Method for PanesOnly {
@@ -75,9 +83,22 @@ impl Method for PanesOnly {
     }
 }
 
-fn spin() {
-    let start = Instant::now();
-    while start.elapsed().as_secs_f64() * 1000.0 < COST_MS {}
+fn cost_duration() -> Duration {
+    Duration::from_secs_f64(COST_MS / 1000.0)
+}
+
+fn cost(clock: Res<Clock>) {
+    clock.advance(cost_duration());
+}
+
+fn spend(world: &World) {
+    world.resource::<Clock>().advance(cost_duration());
+}
+
+/// Returns the render app, which has a world of its own, with the main app's clock.
+fn render_app(app: &mut App) -> &mut SubApp {
+    let clock = app.world().resource::<Clock>().clone();
+    app.sub_app_mut(RenderApp).insert_resource(clock)
 }
 
 /// Twice the `--timeout` that it is run with.
@@ -86,7 +107,7 @@ fn stall() {
 }
 
 /// Takes 400 MB, and hangs on to it.
-fn hoard_if_many(pieces: u32) {
+fn hoard_if_many(_: &World, pieces: u32) {
     if pieces > FEW_PIECES {
         let _hoard = std::hint::black_box(vec![1_u8; 400_000_000]);
         hang();
@@ -122,7 +143,7 @@ impl Method for Rigged {
     }
 
     fn fracture(&self, world: &mut World, object: &Breakable, impact: &Impact) -> Result<Vec<Piece>> {
-        (self.at_break)(object.piece_count() as u32);
+        (self.at_break)(world, object.piece_count() as u32);
         self.honest.fracture(world, object, impact)
     }
 }

@@ -8,6 +8,10 @@ use std::process::Command;
 use serde_json::Value;
 use tempfile::TempDir;
 
+/// With this variable set, the test binary is a harness. Its value says which methods it has.
+pub(crate) const AS_HARNESS: &str = "SHATTERBENCH_TEST_AS_HARNESS";
+pub(crate) const BUILT_IN: &str = "built-in";
+pub(crate) const RIGGED: &str = "rigged";
 /// Both shots of the window scene, and nothing that needs a driver.
 pub(crate) const QUICK: &str = "run --renderer none --no-stills --set duration_s=1.2";
 
@@ -40,15 +44,24 @@ impl Scratch {
         self.0.path().join(name)
     }
 
-    /// The real binary, with arguments split at spaces.
-    pub(crate) fn shatterbench(&self, arguments: &str) -> Command {
+    /// The binary that users get, which reads the real clock. Arguments are split at spaces.
+    pub(crate) fn installed(&self, arguments: &str) -> Command {
         self.command(env!("CARGO_BIN_EXE_shatterbench").into(), arguments)
     }
 
-    /// The harness with the rigged methods.
+    /// The harness with the built-in methods, on a simulated clock.
+    pub(crate) fn shatterbench(&self, arguments: &str) -> Command {
+        self.harness(BUILT_IN, arguments)
+    }
+
+    /// The harness with the rigged methods too.
     pub(crate) fn rigged(&self, arguments: &str) -> Command {
+        self.harness(RIGGED, arguments)
+    }
+
+    fn harness(&self, methods: &str, arguments: &str) -> Command {
         let mut command = self.command(std::env::current_exe().unwrap(), arguments);
-        command.env(crate::AS_HARNESS, "1");
+        command.env(AS_HARNESS, methods);
         command
     }
 

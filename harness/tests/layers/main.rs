@@ -4,12 +4,8 @@ mod graph;
 mod sources;
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::Command;
-
-fn folder_of(name: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("harness").join(name)
-}
 
 fn circles_in(source_folder: &Path) -> Vec<String> {
     graph::circles(&sources::read_crate(source_folder))
@@ -17,9 +13,14 @@ fn circles_in(source_folder: &Path) -> Vec<String> {
 
 #[test]
 fn no_modules_import_one_another_in_a_circle() {
-    let crates = ["destruction", "replay", "assets", "report"].into_iter().filter(|name| folder_of(name).exists());
-    let of_crate = |name| circles_in(&folder_of(name).join("src")).into_iter().map(move |it| format!("{name}: {it}"));
-    let circles: Vec<String> = crates.flat_map(of_crate).collect();
+    let workspace = cargo_metadata::MetadataCommand::new().no_deps().exec().unwrap();
+    let libraries = Vec::from_iter(workspace.packages.iter().flat_map(|it| &it.targets).filter(|it| it.is_lib()));
+    assert_eq!(libraries.len(), workspace.workspace_members.len());
+    let mut circles = Vec::new();
+    for library in libraries {
+        let found = circles_in(library.src_path.parent().unwrap().as_std_path());
+        circles.extend(found.into_iter().map(|circle| format!("{}: {circle}", library.name)));
+    }
     assert!(circles.is_empty(), "\n{}", circles.join("\n"));
 }
 
@@ -48,7 +49,7 @@ fn a_circle_is_found_however_it_is_spelt_and_only_in_the_products_code() {
     assert_eq!(circles_with("", "use super::Near;"), ["top::deep -> top::near -> top::deep"]);
 }
 
-/// Directly or not.
+/// Returns the name of every crate that a package needs, directly or not.
 fn dependencies_of(package: &str) -> Vec<String> {
     let mut cargo = Command::new(env!("CARGO"));
     cargo.args(["tree", "--frozen", "--edges", "normal,build", "--prefix", "none", "--package", package]);
@@ -58,14 +59,14 @@ fn dependencies_of(package: &str) -> Vec<String> {
 }
 
 #[test]
-fn the_destruction_crate_depends_on_nothing_of_the_benchmarks() {
-    let barred = ["shatterbench-scene", "shatterbench-results", "shatterbench-replay", "clap", "csv", "plotters"];
+fn the_destruction_crate_brings_a_game_neither_the_benchmark_nor_a_window() {
+    let of_the_benchmark =
+        ["shatterbench-scene", "shatterbench-results", "shatterbench-replay", "clap", "csv", "plotters"];
+    let barred = [&of_the_benchmark[..], &["winit", "x11-dl", "bevy_ui", "bevy_text"]].concat();
     let barred_in = |package| {
         let dependencies = dependencies_of(package);
-        Vec::from_iter(barred.into_iter().filter(|name| dependencies.iter().any(|used| used == name)))
+        Vec::from_iter(barred.iter().copied().filter(|name| dependencies.iter().any(|used| used == name)))
     };
     assert_eq!(barred_in("shatterbench"), barred);
-    if folder_of("destruction").exists() {
-        assert_eq!(barred_in("shatterbench-destruction"), [""; 0]);
-    }
+    assert_eq!(barred_in("shatterbench-destruction"), [""; 0]);
 }
