@@ -21,12 +21,9 @@ jobs:
     runs-on: ubuntu-latest
     steps:
       - uses: actions/checkout@v4
-        with:
-          fetch-depth: 0
       - uses: dtolnay/rust-toolchain@1.95.0
         with:
           components: clippy, rustfmt
-          targets: x86_64-pc-windows-msvc
       # No other branch can read a pull request's cache, and it would push main's out.
       - uses: Swatinem/rust-cache@v2
         with:
