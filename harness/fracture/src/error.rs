@@ -1,3 +1,5 @@
+//! The errors of a break, and the range checks that raise them.
+
 /// The most sites in one break. The work grows faster than the count, so a slip of the keyboard
 /// would otherwise look like a hang.
 pub(crate) const MAX_SITES: usize = 100_000;

@@ -1,16 +1,17 @@
+//! The settings of one break.
+
 use std::fmt;
 use std::str::FromStr;
 
 use glam::DVec3;
 
-use crate::bounds::Bounds;
 use crate::error::{FractureError, check_length, check_position, check_site_count};
-use crate::solid::Solid;
+use crate::math::bounds::Bounds;
 
 /// A splinter is this many times as long as it is wide.
 const SPLINTER_LENGTH: f64 = 8.0;
 
-/// How to break a solid, for [`Solid::voronoi`] and [`Solid::slice`].
+/// How to break a solid, for [`Solid::voronoi`](crate::Solid::voronoi) and [`Solid::slice`](crate::Solid::slice).
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
 pub struct Recipe {
@@ -127,24 +128,5 @@ impl FromStr for Axes {
 impl fmt::Display for Axes {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         ["x", "y", "z"].into_iter().zip(self.0).filter(|(_, is_in)| *is_in).try_for_each(|(name, _)| f.write_str(name))
-    }
-}
-
-/// What a break has made of a solid.
-#[derive(Debug, Clone)]
-#[non_exhaustive]
-pub struct Broken {
-    /// The pieces that have come loose, each in one part.
-    pub pieces: Vec<Solid>,
-    /// How many of them are there only because a cell or a cut fell into several.
-    pub islands: usize,
-    /// What a partial fracture has left standing.
-    pub rest: Option<Solid>,
-}
-
-impl Broken {
-    /// The loose pieces, and then the rest.
-    pub fn into_solids(self) -> impl Iterator<Item = Solid> {
-        self.pieces.into_iter().chain(self.rest)
     }
 }

@@ -1,4 +1,4 @@
-//! Polygon triangulation, of flat faces that are concave or have holes.
+//! Flat polygons: convex outlines, and the triangulation of faces that are concave or have holes.
 //!
 //! A piece is closed only if its caps use every edge of their outlines, whatever the geometry. The
 //! well-known ear clippers drop corners that are in a row or repeated, and a constrained Delaunay
@@ -8,6 +8,7 @@ mod bridges;
 mod collinear;
 mod ears;
 mod nesting;
+pub(crate) mod outline;
 mod skew;
 mod touching;
 

@@ -5,7 +5,7 @@ use std::collections::BinaryHeap;
 
 use glam::DVec3;
 
-use crate::triangle::area_vector;
+use crate::math::triangle::area_vector;
 
 /// The search takes the cube of the corners, so a longer ring first loses its least ears.
 const MOST_CORNERS: usize = 64;

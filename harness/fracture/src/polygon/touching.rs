@@ -7,8 +7,8 @@ use glam::DVec3;
 
 use super::collinear::thinned;
 use super::{Projection, Triangulator, area_vector};
-use crate::bounds::Bounds;
-use crate::polyhedron::corners_of;
+use crate::math::bounds::Bounds;
+use crate::math::triangle::corners_of;
 
 /// A corner that a cut has bent to can lie across another edge, by many tolerances if the faces meet
 /// at a shallow angle. Ears then have to keep farther from it.

@@ -1,121 +1,91 @@
-//! What mending tells its caller: the repairs that it made, or why it could not.
+//! Mesh repair: makes a closed solid of any triangles, and reports what that took.
+//!
+//! [`Solid::new`] runs the steps in order: `validate`, `stitch`, `close`, `nesting`, `self_intersection`, `output`,
+//! `enclosure` and `hollow`.
 
-mod error;
-mod places;
+mod close;
+mod enclosure;
+mod hollow;
+mod isosurface;
+mod nesting;
+mod offset;
+mod output;
+pub(crate) mod report;
+mod self_intersection;
+mod stitch;
+mod validate;
 
-use std::fmt;
+use crate::math::bounds::Bounds;
+use crate::solid::overlap::FINE;
+use crate::solid::surface::Surface;
+use crate::solid::{Solid, TOUCHING};
+use close::{openings, thicken};
+use report::{Log, MeshError, Repair};
+use stitch::{separate, shells};
 
-use glam::DVec3;
-
-pub(crate) use error::MAX_TRIANGLES;
-pub use error::MeshError;
-use places::{Count, Near, Tally};
-
-/// Most repairs are a count of things, with places. One line makes such a variant, its words and its tally.
-macro_rules! repairs {
-    ($($(#[$doc:meta])* $variant:ident in $tally:ident: $before:literal, $thing:literal, $after:literal;)*) => {
-        /// What was wrong with a mesh that still made a solid. `places` holds at most three, the worst first.
-        #[derive(Debug, Clone, PartialEq)]
-        #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-        #[non_exhaustive]
-        pub enum Repair {
-            $($(#[$doc])* #[non_exhaustive] $variant {
-                #[doc = concat!("One for each ", $thing, ".")]
-                count: usize,
-                /// Where.
-                places: Vec<DVec3>,
-            },)*
-            /// A thickness was given, but no shell is an open sheet.
-            ThicknessUnused,
-            /// Sheets were given the default thickness, behind their faces: a hundredth of the root of their area.
-            #[non_exhaustive]
-            Sheets {
-                /// One for each sheet.
-                count: usize,
-                /// That of the thickest.
-                thickness: f64,
-                /// Where.
-                places: Vec<DVec3>,
-            },
-            /// The space that several open surfaces enclose together was filled.
-            Filled,
-            /// It was to be hollow, but is nowhere thicker than two walls.
-            HollowUnused,
-        }
-
-        impl fmt::Display for Repair {
-            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-                match self {
-                    $(Self::$variant { count, places } => {
-                        write!(f, "{} {}{}{}", $before, Count(*count, $thing), $after, Near(places))
-                    })*
-                    Self::Sheets { count, thickness, .. } => {
-                        let (sheets, up_to) = (Count(*count, "sheet"), if *count == 1 { "" } else { "up to " });
-                        let decimals = (1.0 - thickness.log10().floor()).max(0.0) as usize;
-                        write!(f, "gave {sheets} a thickness of {up_to}{thickness:.decimals$}")
-                    }
-                    Self::ThicknessUnused => f.write_str("the thickness was not used, as the mesh has no open sheet"),
-                    Self::Filled => f.write_str("filled the space that its open surfaces enclose together"),
-                    Self::HollowUnused => f.write_str("it was not made hollow, as it is nowhere thicker than two walls"),
-                }
-            }
-        }
-
-        /// The repairs so far.
-        #[derive(Default)]
-        pub(crate) struct Log {
-            $(pub $tally: Tally,)*
-            /// Those that got the default thickness, and the greatest of that.
-            pub sheets: (Tally, f64),
-        }
-
-        impl Log {
-            pub(crate) fn into_repairs(self) -> impl Iterator<Item = Repair> {
-                let (sheets, thickness) = self.sheets;
-                let repairs = [
-                    $((self.$tally.count, Repair::$variant { count: self.$tally.count, places: self.$tally.places() }),)*
-                    (sheets.count, Repair::Sheets { count: sheets.count, thickness, places: sheets.places() }),
-                ];
-                repairs.into_iter().filter(|(count, _)| *count > 0).map(|(_, repair)| repair)
-            }
-        }
-    };
+/// What [`Solid::new`] may do beyond the repairs that it always makes. Lengths are in the units of the positions.
+#[derive(Debug, Clone, Default, PartialEq)]
+#[non_exhaustive]
+#[doc(alias = "repair")]
+pub struct Mending {
+    /// Makes each open surface a wall this thick, so that a cup stays a cup. Without it, rims are
+    /// capped, and only true sheets get a thickness: [the default](Repair::Sheets).
+    pub thickness: Option<f64>,
+    /// Makes the solid a shell with walls this thick. What is thinner than two walls stays solid.
+    pub hollow: Option<f64>,
 }
 
-repairs! {
-    /// Normals, tangents, texture coordinates or colours were not numbers or had no length, and were replaced.
-    Attributes in attributes: "replaced", "unusable vertex attribute", " (normals, tangents, UVs or colours)";
-    /// Triangles with two corners at one point were dropped.
-    Degenerate in degenerate: "dropped", "triangle", " with two corners at one point";
-    /// Triangles that repeated others, front or back, were dropped.
-    Duplicates in duplicates: "dropped", "duplicate triangle", "";
-    /// Vertices were moved by more than rounding, to close seams.
-    Seams in seams: "closed seams by moving", "point", "";
-    /// Edges were split at vertices that lay on them, to close cracks of no area.
-    Cracks in cracks: "closed cracks at", "T-junction", "";
-    /// A surface that joins its own back, as a Möbius strip does, was cut open.
-    NonOrientable in twists: "cut a non-orientable surface open along", "edge", "";
-    /// Holes that are only lost faces were closed.
-    Holes in holes: "closed", "small hole", "";
-    /// Open rims were capped, so that what they enclose is solid. With a thickness they would stay open.
-    Capped in capped: "capped", "open rim", "";
-    /// Not reported: every rim is [capped](Repair::Capped), wherever it lies.
-    SeatedRims in seated_rims: "closed", "open rim", " in or on another part";
-    /// Shells of no area were dropped.
-    Scraps in scraps: "dropped", "stray scrap", " of no volume";
-    /// Open sheets were given the thickness that was asked for.
-    Thickened in thickened: "gave the thickness to", "open sheet", "";
-    /// Triangles that faced inward were turned.
-    Winding in winding: "turned", "triangle", " that faced inward";
-    /// A part passes through itself. This is a warning: nothing was changed.
-    SelfIntersection in crossings: "cut faces may overlap where the surface of", "part", " passes through itself";
-}
+impl Solid {
+    /// The solid that the surfaces enclose, and what had to be done to them, one [`Repair`] a kind.
+    ///
+    /// Vertices need not be shared, within a surface or between two. Parts that overlap or touch break
+    /// as one solid. A shell that is inside another and wound against it is a cavity.
+    ///
+    /// ```
+    /// use shatterbench_fracture::{DVec3, Mending, Repair, Solid, Surface};
+    ///
+    /// let corners = vec![DVec3::ZERO, DVec3::X, DVec3::Y, DVec3::Z];
+    /// let cone = Surface::new(corners, vec![[0, 2, 1], [0, 1, 3], [2, 0, 3]]);
+    /// let (solid, repairs) = Solid::new(vec![cone], &Mending::default())?;
+    /// assert!((solid.volume() - 1.0 / 6.0).abs() < 1e-12);
+    /// assert!(matches!(repairs[..], [Repair::Capped { count: 1, .. }]));
+    /// # Ok::<(), shatterbench_fracture::MeshError>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If the surfaces are malformed, or have no area.
+    pub fn new(surfaces: Vec<Surface>, mending: &Mending) -> Result<(Solid, Vec<Repair>), MeshError> {
+        validate::check(&surfaces, mending)?;
+        let mut log = Log::default();
+        let (mut mesh, shells) = stitch::into_shells(surfaces, &mut log);
+        let open = openings::settle(&mut mesh, shells, mending.thickness.is_some(), &mut log);
+        separate::split_where_touching(&mut mesh);
 
-impl Repair {
-    /// Whether this shows that the mesh was not closed as it came.
-    pub fn was_open(&self) -> bool {
-        use Repair::*;
-        matches!(self, Seams { .. } | Cracks { .. } | Holes { .. } | Scraps { .. } | Thickened { .. })
-            || matches!(self, Capped { .. } | Sheets { .. } | Filled)
+        let mut shells = shells::find(&mesh);
+        thicken::sheets(&mut mesh, &mut shells, mending.thickness, &mut log)?;
+        let parts = nesting::parts(&mut mesh, &shells, &mut log);
+        self_intersection::report(&mesh, &parts, &mut log);
+        let (surfaces, mut parts) = output::of(&mesh, &parts);
+        if parts.is_empty() {
+            return Err(MeshError::NoVolume { places: log.scraps.places() });
+        }
+        let gap = TOUCHING * Bounds::of(parts.iter().flat_map(|part| part.points.iter().copied())).diagonal();
+        let mut notes = Vec::new();
+        match mending.thickness {
+            Some(_) => notes.extend((log.thickened.count == 0).then_some(Repair::ThicknessUnused)),
+            None => {
+                let cores = enclosure::cores(&open, &parts, thicken::default_thickness);
+                notes.extend((!cores.is_empty()).then_some(Repair::Filled));
+                parts.extend(cores);
+            }
+        }
+        match mending.hollow.map(|wall| hollow::hollowed(&parts, wall, gap)) {
+            Some(Some(shell)) => parts = shell,
+            Some(None) => notes.push(Repair::HollowUnused),
+            None => {}
+        }
+        let solid = Solid::from_closed(surfaces, parts, log.crossings.count > 0).weighed(FINE);
+        Ok((solid, log.into_repairs().chain(notes).collect()))
     }
 }

@@ -1,0 +1,12 @@
+//! A convex hull, in the form that a physics engine takes.
+
+/// A convex solid whose triangles share their corners.
+#[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
+#[doc(alias("ConvexHull", "ConvexPolyhedron"))]
+pub struct Hull {
+    /// The corners.
+    pub points: Vec<[f32; 3]>,
+    /// Counter-clockwise from outside.
+    pub triangles: Vec<[u32; 3]>,
+}

@@ -1,0 +1,161 @@
+//! A connected part of a solid, and the fragments that a cut makes of it.
+
+use glam::DVec3;
+
+use super::sample::Sample;
+use super::shell::{FaceId, Shell};
+use crate::math::bounds::Bounds;
+use crate::math::mass::Moments;
+use crate::math::triangle::corners_of;
+use crate::memory::bytes_of;
+use crate::polygon::Triangulator;
+use crate::spatial::mesh_query::Probe;
+
+/// Points nearer than this share of a part's size are one, and a point so near a plane is on it.
+/// It is above the rounding of `f32` files, and above the distance at which readers weld.
+const TOLERANCE: f64 = 2e-6;
+/// A thin part's size counts as at most this many times its thickness.
+const MAX_SIZE_IN_THICKNESSES: f64 = 100.0;
+/// A triangle lower than this share of the tolerance has its corners in a row.
+const FLAT_SHARE: f64 = 0.25;
+
+/// A connected solid with its cavities, both as faces to cut and as triangles to draw.
+#[derive(Debug, Clone)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(crate) struct Part {
+    pub shell: Shell,
+    pub triangles: Vec<[u32; 3]>,
+    /// The face of each triangle.
+    pub faces: Vec<FaceId>,
+    pub moments: Moments,
+    /// Pieces inherit it, so that a later cut finds an earlier one's points on its plane.
+    pub tolerance: f64,
+    /// Its shell's. Reading a solid back sets it.
+    #[cfg_attr(feature = "serde", serde(skip, default = "Bounds::empty"))]
+    pub bounds: Bounds,
+    /// The number of the part that it was cut from, when the solid was prepared.
+    #[cfg_attr(feature = "serde", serde(skip))]
+    pub origin: u32,
+    /// In the order of the other part's number.
+    #[cfg_attr(feature = "serde", serde(skip))]
+    pub samples: Vec<Sample>,
+}
+
+impl Part {
+    /// One part, unless the shell was made hollow, which may have cut it into several.
+    pub(crate) fn whole(mut shell: Shell) -> Vec<Self> {
+        let thickness = 2.0 * Moments::of(shell.fans()).volume.abs() / shell.area();
+        let tolerance = TOLERANCE * shell.bounds().diagonal().min(MAX_SIZE_IN_THICKNESSES * thickness);
+        let shells = if shell.has_caps() {
+            shell.collapse_short_edges(tolerance);
+            shell.islands(tolerance).into_iter().map(|(island, _)| island).collect()
+        } else {
+            vec![shell]
+        };
+        shells.into_iter().map(|shell| Self::of(shell, tolerance, &mut Triangulator::default())).collect()
+    }
+
+    pub(crate) fn of(shell: Shell, tolerance: f64, triangulator: &mut Triangulator) -> Self {
+        let mut part = Self::untriangulated(shell, Moments::default(), tolerance);
+        part.triangulate(triangulator);
+        part.moments = Moments::of(part.corners());
+        part
+    }
+
+    fn untriangulated(shell: Shell, moments: Moments, tolerance: f64) -> Self {
+        let (triangles, faces, samples, origin) = Default::default();
+        Self { bounds: shell.bounds(), shell, triangles, faces, moments, tolerance, origin, samples }
+    }
+
+    /// Adds the islands of what a cut has `left` of it, with the samples that are left. They have no
+    /// triangles yet, since they may be cut again.
+    pub(crate) fn add_fragments(&self, left: Shell, samples: impl Iterator<Item = Sample>, fragments: &mut Vec<Self>) {
+        let first = fragments.len();
+        fragments
+            .extend(left.islands(self.tolerance).into_iter().map(|(shell, moments)| self.fragment(shell, moments)));
+        match &mut fragments[first..] {
+            [] => {}
+            [only] => only.samples.extend(samples),
+            islands => hand_out(samples, islands),
+        }
+    }
+
+    /// The same, for what is known to hold together.
+    pub(crate) fn add_fragment(&self, left: Shell, samples: impl Iterator<Item = Sample>, fragments: &mut Vec<Self>) {
+        let moments = Moments::of(left.fans());
+        let mut fragment = self.fragment(left, moments);
+        if !fragment.shell.is_dust(moments, &fragment.bounds, self.tolerance) {
+            fragment.samples.extend(samples);
+            fragments.push(fragment);
+        }
+    }
+
+    fn fragment(&self, shell: Shell, moments: Moments) -> Self {
+        Self { origin: self.origin, ..Self::untriangulated(shell, moments, self.tolerance) }
+    }
+
+    /// The two as one, if only a cut has parted them.
+    pub(crate) fn fused_with(&self, other: &Self, triangulator: &mut Triangulator) -> Option<Self> {
+        let shell = self.shell.fused_with(&other.shell, self.tolerance)?;
+        let mut samples = [&self.samples[..], &other.samples].concat();
+        samples.sort_by_key(|sample| sample.other);
+        Some(Self { origin: self.origin, samples, ..Self::of(shell, self.tolerance, triangulator) })
+    }
+
+    /// Without its samples.
+    pub(crate) fn bytes(&self) -> usize {
+        self.shell.bytes() + bytes_of(&self.triangles) + bytes_of(&self.faces)
+    }
+
+    pub(crate) fn triangulate(&mut self, triangulator: &mut Triangulator) {
+        let Self { shell, triangles, faces, tolerance, .. } = self;
+        if !triangles.is_empty() {
+            return;
+        }
+        // What Euler's formula gives for a solid with no hole through it.
+        triangles.reserve(2 * shell.points.len());
+        faces.reserve(2 * shell.points.len());
+        for face in shell.faces() {
+            let mut fill = |rings: &[&[u32]]| {
+                triangulator.fill_by_place(&shell.points, rings, FLAT_SHARE * *tolerance, triangles);
+            };
+            match face {
+                [ring] => fill(&[shell.corners(ring)]),
+                _ => fill(&face.iter().map(|ring| shell.corners(ring)).collect::<Vec<_>>()),
+            }
+            faces.resize(triangles.len(), face[0].face);
+        }
+    }
+
+    /// Of all together, with overlaps counted twice.
+    pub(crate) fn gross(parts: &[Self]) -> Moments {
+        parts.iter().map(|part| part.moments).reduce(Moments::with).unwrap_or_default()
+    }
+
+    /// The corners of each triangle.
+    pub(crate) fn corners(&self) -> impl Iterator<Item = [DVec3; 3]> {
+        self.triangles.iter().map(|triangle| corners_of(&self.shell.points, triangle))
+    }
+}
+
+/// Gives each sample to the island that it lies in. The boxes settle nearly all.
+fn hand_out(samples: impl Iterator<Item = Sample>, islands: &mut [Part]) {
+    let (mut probes, mut holders) = (islands.iter().map(|_| None).collect::<Vec<_>>(), Vec::new());
+    for sample in samples {
+        holders.clear();
+        let may_hold = |island: &Part| island.bounds.grown(island.tolerance).contains(sample.middle);
+        holders.extend((0..islands.len()).filter(|&island| may_hold(&islands[island])));
+        holders.sort_by_key(|&island| islands[island].shell.points.len());
+        let mut encloses = |island: usize| {
+            probes[island].get_or_insert_with(|| Probe::new(islands[island].shell.fans())).depth_at(sample.middle) > 0
+        };
+        let holder = match holders[..] {
+            [only] => only,
+            [ref smaller @ .., last] if sample.volume > 0.0 => {
+                smaller.iter().copied().find(|&island| encloses(island)).unwrap_or(last)
+            }
+            _ => continue,
+        };
+        islands[holder].samples.push(sample);
+    }
+}

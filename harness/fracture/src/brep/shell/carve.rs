@@ -1,0 +1,89 @@
+//! Boolean intersection and difference with a convex region: the core of a partial fracture, and the rest.
+//!
+//! The core is clipped as usual, while noting which of its points lie on an edge of the shell. Each
+//! face of the rest is then the shell's face plus the core's reversed, less the edges that cancel.
+
+use std::collections::HashMap;
+
+use foldhash::fast::FixedState;
+
+use super::chain::Chain;
+use super::{FaceId, Knife, Shell, edges};
+use crate::math::plane::Plane;
+
+/// The edge of the shell that a point lies on, lower end first. A corner of the shell is both ends.
+type Origin = Option<Ends>;
+type Ends = (u32, u32);
+
+fn common_edge(a: Origin, b: Origin) -> Origin {
+    let ((a_low, a_high), (b_low, b_high)) = (a?, b?);
+    let (low, high) = (a_low.min(b_low), a_high.max(b_high));
+    [a_low, a_high, b_low, b_high].iter().all(|&end| end == low || end == high).then_some((low, high))
+}
+
+impl Shell {
+    /// What is behind all the planes, and what is not. No plane may pass exactly through a point, so
+    /// the caller draws them at random.
+    pub(crate) fn carve(&self, planes: &[Plane], tolerance: f64) -> [Shell; 2] {
+        let (core, origins) = self.traced_core(planes);
+        let rest = self.without(&core, &origins);
+        let mut halves = [core, rest];
+        for half in &mut halves {
+            half.collapse_short_edges(tolerance);
+        }
+        halves
+    }
+
+    fn traced_core(&self, planes: &[Plane]) -> (Shell, Vec<Origin>) {
+        // With no tolerance, the knife merges no points.
+        let mut knife = Knife::default();
+        knife.load(self);
+        let mut origins: Vec<Origin> = (0..self.points.len() as u32).map(|point| Some((point, point))).collect();
+        for plane in planes {
+            if knife.clip(plane) {
+                origins.resize(origins.len() + knife.crossings.len(), None);
+                for (&(a, b), &number) in &knife.crossings {
+                    origins[number as usize] = common_edge(origins[a as usize], origins[b as usize]);
+                }
+            }
+        }
+        (knife.left(), knife.live.iter().map(|&point| origins[point as usize]).collect())
+    }
+
+    fn without(&self, core: &Shell, origins: &[Origin]) -> Shell {
+        let points = [self.points.as_slice(), &core.points].concat();
+        let mut rest = Shell { points, caps: core.caps, ..Shell::default() };
+        let number = |point: u32| match origins[point as usize] {
+            Some((corner, same)) if corner == same => corner,
+            _ => self.points.len() as u32 + point,
+        };
+
+        let mut reversed: HashMap<u32, Vec<Ends>, FixedState> = HashMap::default();
+        // The stretch of an edge that the core has, by the face and the edge's ends.
+        let mut taken: HashMap<(u32, Ends), Ends, FixedState> = HashMap::default();
+        for ring in &core.rings {
+            for (from, to) in edges(core.corners(ring)) {
+                match common_edge(origins[from as usize], origins[to as usize]) {
+                    Some(edge) => _ = taken.insert((ring.face.0, edge), (number(from), number(to))),
+                    None => reversed.entry(ring.face.0).or_default().push((number(to), number(from))),
+                }
+            }
+        }
+
+        let mut chain = Chain::default();
+        let new_caps = (self.caps..core.caps).map(|cap| (FaceId(FaceId::FIRST_CAP.0 + cap), &[][..]));
+        for (face, rings) in self.faces().map(|rings| (rings[0].face, rings)).chain(new_caps) {
+            for (from, to) in rings.iter().flat_map(|ring| edges(self.corners(ring))) {
+                let (enters, leaves) = taken.get(&(face.0, (from.min(to), from.max(to)))).copied().unwrap_or((to, to));
+                for (a, b) in [(from, enters), (leaves, to)].into_iter().filter(|(a, b)| a != b) {
+                    chain.add(a, b);
+                }
+            }
+            for (from, to) in reversed.remove(&face.0).unwrap_or_default() {
+                chain.add(from, to);
+            }
+            chain.finish(&mut rest, face);
+        }
+        rest
+    }
+}

@@ -1,0 +1,51 @@
+//! Edge collapse, for the edges of caps that are shorter than the tolerance.
+
+use super::{Shell, edges};
+use crate::math::union_find::UnionFind;
+
+impl Shell {
+    /// Merges the ends of each edge of a cap that is shorter than `length`. A reader that welds by
+    /// distance would merge them too, and be left with triangles of no area.
+    pub(crate) fn collapse_short_edges(&mut self, length: f64) {
+        let mut sets = UnionFind::new(self.points.len());
+        for ring in self.rings.iter().filter(|ring| ring.face.source().is_none()) {
+            for (from, to) in edges(self.corners(ring)) {
+                // Measured between the points that remain, so that a row of short edges does not creep.
+                let (from, to) = (sets.find(from).0, sets.find(to).0);
+                if self.points[from as usize].distance_squared(self.points[to as usize]) < length * length {
+                    sets.join(from, to);
+                }
+            }
+        }
+
+        let (corners, rings) = (std::mem::take(&mut self.corners), std::mem::take(&mut self.rings));
+        self.corners.reserve(corners.len());
+        self.rings.reserve(rings.len());
+        let mut kept: Vec<u32> = Vec::new();
+        for ring in rings {
+            kept.clear();
+            for &corner in &corners[ring.start as usize..ring.end as usize] {
+                match (sets.find(corner).0, kept.as_slice()) {
+                    (corner, [.., last]) if corner == *last => {}
+                    // Out along an edge and straight back.
+                    (corner, [.., before, _]) if corner == *before => _ = kept.pop(),
+                    (corner, _) => kept.push(corner),
+                }
+            }
+            self.corners.extend(without_spike_at_ends(&kept));
+            self.close_ring(ring.face);
+        }
+        self.drop_unused_points();
+    }
+}
+
+fn without_spike_at_ends(mut ring: &[u32]) -> &[u32] {
+    loop {
+        ring = match ring {
+            [first, .., last] if first == last => &ring[1..],
+            [_, second, .., last] if second == last => &ring[1..],
+            [first, .., before, _] if first == before => &ring[..ring.len() - 1],
+            _ => return ring,
+        }
+    }
+}

@@ -1,0 +1,114 @@
+//! Island detection: the connected components that a cut has left, each with its cavities.
+
+use glam::DVec3;
+
+use super::{NONE, Shell};
+use crate::math::bounds::Bounds;
+use crate::math::mass::Moments;
+use crate::math::triangle::solid_angle;
+use crate::math::union_find::UnionFind;
+use crate::polygon::nest;
+
+/// A surface is dust if its mean thickness is below this share of the tolerance.
+const DUST_SHARE: f64 = 0.1;
+/// How many points of a cavity are tried for lying in an island.
+const PROBES: usize = 4;
+
+impl Shell {
+    /// Each connected solid with its cavities, and its volume and centre. Dust is left out.
+    /// A surface that passes through itself can leave a pocket that is inside out, with a negative volume.
+    pub(crate) fn islands(self, tolerance: f64) -> Vec<(Shell, Moments)> {
+        let mut islands = Vec::new();
+        let mut cavities = Vec::new();
+        for surface in self.connected_surfaces() {
+            let moments = Moments::of(surface.fans());
+            match (surface.is_dust(moments, &surface.bounds(), tolerance), moments.volume > 0.0) {
+                (true, _) => {}
+                (false, true) => islands.push((surface, moments)),
+                (false, false) => cavities.push((surface, moments)),
+            }
+        }
+        let mut pockets = Vec::new();
+        for (cavity, moments) in cavities {
+            // Its corners may lie on the surface round it, but hardly the middles of several faces.
+            let middles =
+                || cavity.fans().step_by(cavity.rings.len().div_ceil(PROBES)).map(|[a, b, c]| (a + b + c) / 3.0);
+            let holds = |(island, own): &(Shell, Moments)| {
+                own.volume > -moments.volume && middles().take(PROBES).any(|middle| island.encloses(middle))
+            };
+            let holders = islands.iter_mut().filter(|island| holds(island));
+            match holders.min_by(|a, b| a.1.volume.total_cmp(&b.1.volume)) {
+                Some((holder, own)) => {
+                    holder.absorb(cavity);
+                    *own = own.with(moments);
+                }
+                None => pockets.push((cavity, moments)),
+            }
+        }
+        islands.extend(pockets);
+        islands
+    }
+
+    pub(crate) fn is_dust(&self, moments: Moments, bounds: &Bounds, tolerance: f64) -> bool {
+        // The first test is quick, and settles all but needles and flakes.
+        let is_below = |area: f64| moments.volume.abs() <= DUST_SHARE * tolerance * area;
+        is_below(bounds.size().length_squared()) && is_below(self.area() / 2.0)
+    }
+
+    fn connected_surfaces(self) -> Vec<Shell> {
+        let mut sets = UnionFind::new(self.points.len());
+        for face in self.faces() {
+            for corners in face.iter().map(|ring| self.corners(ring)) {
+                corners[1..].iter().for_each(|&corner| sets.join(corners[0], corner));
+            }
+            if face.len() > 1 {
+                let rings: Vec<&[u32]> = face.iter().map(|ring| self.corners(ring)).collect();
+                for (ring, owner) in rings.iter().zip(nest(&self.points, &rings)) {
+                    sets.join(ring[0], rings[owner][0]);
+                }
+            }
+        }
+        if self.is_empty() {
+            return Vec::new();
+        }
+        if (0..self.points.len() as u32).all(|point| sets.find(point).0 == 0) {
+            return vec![self];
+        }
+
+        let mut surfaces: Vec<Shell> = Vec::new();
+        let mut surface_of = vec![NONE; self.points.len()];
+        let mut renumbered = vec![NONE; self.points.len()];
+        for ring in &self.rings {
+            let corners = self.corners(ring);
+            let index = &mut surface_of[sets.find(corners[0]).0 as usize];
+            if *index == NONE {
+                *index = surfaces.len() as u32;
+                surfaces.push(Shell { caps: self.caps, ..Shell::default() });
+            }
+            let surface = &mut surfaces[*index as usize];
+            for &corner in corners {
+                if renumbered[corner as usize] == NONE {
+                    renumbered[corner as usize] = surface.points.len() as u32;
+                    surface.points.push(self.points[corner as usize]);
+                }
+                surface.corners.push(renumbered[corner as usize]);
+            }
+            surface.close_ring(ring.face);
+        }
+        surfaces
+    }
+
+    fn absorb(&mut self, other: Shell) {
+        let first = self.points.len() as u32;
+        for ring in &other.rings {
+            self.corners.extend(other.corners(ring).iter().map(|corner| first + corner));
+            self.close_ring(ring.face);
+        }
+        self.points.extend(other.points);
+    }
+
+    /// By the solid angle that the surface fills, which has no ray to graze an edge.
+    pub(crate) fn encloses(&self, point: DVec3) -> bool {
+        self.fans().map(|triangle| solid_angle(triangle, point)).sum::<f64>() > std::f64::consts::TAU
+    }
+}

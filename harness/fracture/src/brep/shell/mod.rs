@@ -1,0 +1,181 @@
+//! A boundary representation (B-rep): a closed surface of flat faces, in the form that is cut.
+//!
+//! Every directed edge is matched by its reverse, and each operation keeps that true by counting
+//! alone. Rounding can therefore bend a piece by a tolerance, but never open it. Faces stay
+//! polygons until the last cut, so that no cut has to cross the diagonals of an earlier cap.
+
+mod carve;
+mod chain;
+mod clip;
+mod collapse;
+mod fuse;
+mod islands;
+mod runs;
+
+use glam::DVec3;
+
+pub(crate) use clip::Knife;
+
+use crate::brep::polyhedron::{Polyhedron, used_points};
+use crate::math::bounds::Bounds;
+use crate::math::plane::Plane;
+use crate::memory::bytes_of;
+use crate::polygon::area_vector;
+
+const NONE: u32 = u32::MAX;
+
+/// A triangle of the original surface, or from [`FaceId::FIRST_CAP`] on, a face that a cut made.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(crate) struct FaceId(pub u32);
+
+impl FaceId {
+    const FIRST_CAP: Self = Self(1 << 31);
+
+    pub(crate) fn source(self) -> Option<usize> {
+        (self < Self::FIRST_CAP).then_some(self.0 as usize)
+    }
+}
+
+/// An outline or a hole of a face: a range of [`Shell::corners`].
+#[derive(Debug, Clone, Copy)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(crate) struct Ring {
+    pub face: FaceId,
+    start: u32,
+    end: u32,
+}
+
+#[derive(Debug, Clone, Default)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(crate) struct Shell {
+    pub points: Vec<DVec3>,
+    corners: Vec<u32>,
+    /// Those of one face are next to each other.
+    rings: Vec<Ring>,
+    /// How many faces cuts have made, including any that are gone again.
+    caps: u32,
+}
+
+impl Shell {
+    /// The sources of its original faces are added to `sources`.
+    pub(crate) fn of_polyhedron(polyhedron: Polyhedron, sources: &mut Vec<[u32; 2]>) -> Self {
+        let mut shell = Self { points: polyhedron.points, ..Self::default() };
+        for (triangle, source) in polyhedron.triangles.into_iter().zip(polyhedron.sources) {
+            let face = if source.is_some() { FaceId(sources.len() as u32) } else { shell.new_cap() };
+            sources.extend(source);
+            shell.corners.extend(triangle);
+            shell.close_ring(face);
+        }
+        shell
+    }
+
+    pub(crate) fn bytes(&self) -> usize {
+        bytes_of(&self.points) + bytes_of(&self.corners) + bytes_of(&self.rings)
+    }
+
+    pub(crate) fn has_caps(&self) -> bool {
+        self.caps > 0
+    }
+
+    pub(crate) fn of_caps<'a>(points: Vec<DVec3>, faces: impl Iterator<Item = &'a [u32]>, tolerance: f64) -> Self {
+        // Three faces meet at each corner of a cell.
+        let (corners, rings) = (Vec::with_capacity(3 * points.len()), Vec::with_capacity(points.len() / 2 + 2));
+        let mut shell = Self { points, corners, rings, caps: 0 };
+        let mut has_short_edge = false;
+        for face in faces {
+            has_short_edge |= edges(face).any(|(a, b)| {
+                shell.points[a as usize].distance_squared(shell.points[b as usize]) < tolerance * tolerance
+            });
+            shell.corners.extend_from_slice(face);
+            let cap = shell.new_cap();
+            shell.close_ring(cap);
+        }
+        if has_short_edge {
+            shell.collapse_short_edges(tolerance);
+        }
+        shell
+    }
+
+    /// Those of its faces that have an area.
+    pub(crate) fn planes(&self) -> Vec<Plane> {
+        let plane = |face: &[Ring]| {
+            Some(Plane::through(
+                self.points[self.corners(&face[0])[0] as usize],
+                self.area_vector(face).try_normalize()?,
+            ))
+        };
+        self.faces().filter_map(plane).collect()
+    }
+
+    pub(crate) fn area(&self) -> f64 {
+        self.faces().map(|face| self.area_vector(face).length() / 2.0).sum()
+    }
+
+    /// Twice a face's area, along its normal.
+    pub(crate) fn area_vector(&self, face: &[Ring]) -> DVec3 {
+        face.iter().map(|ring| area_vector(&self.points, self.corners(ring))).sum()
+    }
+
+    pub(crate) fn is_empty(&self) -> bool {
+        self.rings.is_empty()
+    }
+
+    /// The rings of each face.
+    pub(crate) fn faces(&self) -> impl Iterator<Item = &[Ring]> {
+        self.rings.chunk_by(|a, b| a.face == b.face)
+    }
+
+    #[inline]
+    pub(crate) fn corners(&self, ring: &Ring) -> &[u32] {
+        &self.corners[ring.start as usize..ring.end as usize]
+    }
+
+    pub(crate) fn bounds(&self) -> Bounds {
+        Bounds::of(self.points.iter().copied())
+    }
+
+    pub(crate) fn corner_count(&self) -> usize {
+        self.corners.len()
+    }
+
+    /// Triangles that cover each ring with the right sign, which is all that an integral needs.
+    pub(crate) fn fans(&self) -> impl Iterator<Item = [DVec3; 3]> {
+        self.rings.iter().flat_map(|ring| {
+            let corners = self.corners(ring);
+            let at = |corner: u32| self.points[corner as usize];
+            corners[1..].windows(2).map(move |pair| [at(corners[0]), at(pair[0]), at(pair[1])])
+        })
+    }
+
+    /// Makes a ring of the corners added since the last one. Two corners or fewer enclose nothing,
+    /// and their edges match each other.
+    fn close_ring(&mut self, face: FaceId) {
+        self.close_ring_from(self.rings.last().map_or(0, |ring| ring.end as usize), face);
+    }
+
+    #[inline]
+    fn close_ring_from(&mut self, start: usize, face: FaceId) {
+        let (start, end) = (start as u32, self.corners.len() as u32);
+        if end - start >= 3 {
+            self.rings.push(Ring { face, start, end });
+        } else {
+            self.corners.truncate(start as usize);
+        }
+    }
+
+    fn new_cap(&mut self) -> FaceId {
+        self.caps += 1;
+        FaceId(FaceId::FIRST_CAP.0 + self.caps - 1)
+    }
+
+    fn drop_unused_points(&mut self) {
+        self.points = used_points(&self.points, &mut self.corners);
+    }
+}
+
+/// Each corner of a ring with the one after it.
+fn edges(corners: &[u32]) -> impl Iterator<Item = (u32, u32)> {
+    let last = corners[corners.len() - 1];
+    corners.iter().scan(last, |from, &to| Some((std::mem::replace(from, to), to)))
+}

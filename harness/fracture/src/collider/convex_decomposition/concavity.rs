@@ -1,0 +1,63 @@
+//! Concavity as a one-sided Hausdorff distance: how far a hull stands off its piece, at sampled points.
+
+use glam::DVec3;
+
+use super::quickhull::Convex;
+use crate::math::triangle::sides;
+
+/// The most points of a hull's edge at which its distance from the piece is measured.
+const MOST_PROBES: f64 = 5.0;
+/// The distance between those, in depths of the deepest hollow so far. A narrower hollow is a crack, which
+/// nothing of the piece's own size can enter.
+const PROBE_SPACING: f64 = 3.0;
+
+/// An edge of a hull that spans a hollow.
+#[derive(Clone, Copy)]
+pub(super) struct Bridge {
+    pub ends: [u8; 2],
+    /// Where the hull is farthest from the piece, and how far that is.
+    pub point: DVec3,
+    pub depth: f64,
+}
+
+impl Bridge {
+    /// If there is one deeper than `gap`. `depth` gives a point's, if that is more than its second argument.
+    pub(super) fn deepest(
+        hull: &Convex,
+        origin: DVec3,
+        gap: f64,
+        depth: impl Fn(DVec3, f64) -> Option<f64>,
+    ) -> Option<Self> {
+        let (mut deepest, mut bridge) = (gap, None);
+        let at = |corner: u8| hull.corners[usize::from(corner)] + origin;
+        let length_squared = |[from, to]: [u8; 2]| at(from).distance_squared(at(to));
+        let mut measure = |point: DVec3, ends: [u8; 2], deepest: &mut f64| {
+            if let Some(depth) = depth(point, *deepest) {
+                (*deepest, bridge) = (depth, Some(Self { ends, point, depth }));
+            }
+        };
+        for facet in hull.facets() {
+            let [a, b, c] = sides(facet);
+            let edges = [(length_squared(a), a), (length_squared(b), b), (length_squared(c), c)];
+            for &(squared, ends @ [from, to]) in edges.iter().filter(|(_, [from, to])| from < to) {
+                if squared > (PROBE_SPACING * deepest).powi(2) {
+                    let steps = (squared.sqrt() / (PROBE_SPACING * deepest)).ceil().min(MOST_PROBES + 1.0);
+                    for step in 1..steps as u32 {
+                        measure(at(from).lerp(at(to), f64::from(step) / steps), ends, &mut deepest);
+                    }
+                }
+            }
+            // A lid over a pit has all its edges on the rim.
+            if edges.iter().all(|(squared, _)| *squared > (PROBE_SPACING * deepest).powi(2)) {
+                let longest = edges.into_iter().fold(edges[0], |a, b| if b.0 > a.0 { b } else { a });
+                let (corner, u, v) = (at(a[0]), at(b[0]) - at(a[0]), at(c[0]) - at(a[0]));
+                let rows = (u.cross(v).length().sqrt() / (PROBE_SPACING * deepest)).clamp(1.0, MOST_PROBES) as u32;
+                for (row, column) in (0..rows).flat_map(|row| (0..rows - row).map(move |column| (row, column))) {
+                    let share = |step: u32| (f64::from(step) + 1.0 / 3.0) / f64::from(rows);
+                    measure(corner + u * share(row) + v * share(column), longest.1, &mut deepest);
+                }
+            }
+        }
+        bridge
+    }
+}

@@ -1,0 +1,45 @@
+//! Hull merging, for a piece of many parts: a brick that stands out of a wall needs no hull of its own.
+
+use glam::DVec3;
+
+use super::quickhull::Convex;
+use crate::math::bounds::Bounds;
+
+struct Host {
+    hull: Convex,
+    bounds: Bounds,
+    /// The corners of the hulls that it has taken in.
+    guests: Vec<DVec3>,
+}
+
+/// A hull joins a larger one that it stands no more than `gap` out of, or the nearest once there are `most`.
+pub(super) fn merged(mut hulls: Vec<Convex>, gap: f64, most: usize) -> Vec<Convex> {
+    hulls.sort_by_cached_key(|hull| std::cmp::Reverse(hull.volume().to_bits()));
+    let mut hosts: Vec<Host> = Vec::new();
+    for hull in hulls {
+        let is_full = hosts.len() >= most;
+        let outside = hosts.iter_mut().map(|host| (host.farthest_outside(&hull.corners), host));
+        match outside.min_by(|a, b| a.0.total_cmp(&b.0)) {
+            Some((distance, host)) if distance <= gap || is_full => {
+                host.guests.extend(hull.corners.iter().filter(|_| distance > 0.0));
+            }
+            _ => hosts.push(Host { bounds: Bounds::of(hull.corners.iter().copied()), hull, guests: Vec::new() }),
+        }
+    }
+    let grown = |Host { hull, guests, .. }: Host| match guests[..] {
+        [] => hull,
+        _ => Convex::round(hull.corners.iter().copied().chain(guests), DVec3::ZERO).unwrap_or(hull),
+    };
+    hosts.into_iter().map(grown).collect()
+}
+
+impl Host {
+    /// Beyond a sharp corner the facets' planes stay near, so the box is asked too.
+    fn farthest_outside(&self, points: &[DVec3]) -> f64 {
+        let outside = |&point: &DVec3| {
+            let heights = self.hull.planes().map(|plane| plane.height(point));
+            heights.fold(self.bounds.distance_to(&Bounds::of([point])), f64::max)
+        };
+        points.iter().map(outside).fold(0.0, f64::max)
+    }
+}

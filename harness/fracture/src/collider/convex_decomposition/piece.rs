@@ -1,0 +1,178 @@
+//! The hulls of a piece at the hit. It starts as one, and is parted only where that spans a hollow.
+//!
+//! No planes are tried out: it is parted between its fragments, or between convex parts that the load found.
+
+use std::borrow::Cow;
+
+use glam::DVec3;
+
+use super::concavity::Bridge;
+use super::distance::TriangleSet;
+use super::quickhull::Convex;
+use crate::brep::hull::Hull;
+use crate::brep::shell::{Knife, Shell};
+use crate::math::bounds::Bounds;
+use crate::math::plane::Plane;
+use crate::solid::Solid;
+
+/// A point within this share of the gap from a cut is on it. A hull's facets are only near the cut.
+const ON_CUT: f64 = 0.25;
+/// A piece fills its hull if what it leaves empty, as a share of the volume, is below this times the gap's
+/// share of the diagonal.
+const UNFILLED: f64 = 0.5;
+/// A sliver is thickened by this share of its length, which `f32` can tell from nothing.
+const SLIVER_SHARE: f64 = 1e-4;
+
+impl Solid {
+    /// `splits` are by the parts' origins.
+    pub(crate) fn piece_hulls(&self, splits: &[Vec<Plane>], gap_share: f64, most: usize) -> Vec<Hull> {
+        let members = self.parts.iter().filter(|part| part.moments.volume > 0.0).map(|part| Member {
+            shell: Cow::Borrowed(&part.shell),
+            bounds: part.bounds,
+            splits: &splits[part.origin as usize],
+        });
+        let Some(mut all) = Group::of(members.collect(), self.centroid(), Vec::new()) else { return Vec::new() };
+        if most == 1 || self.volume() >= (1.0 - gap_share * UNFILLED) * all.hull.volume() {
+            return vec![all.hull.to_hull()];
+        }
+
+        let mut fitter = Fitter::new(self, gap_share);
+        all.bridge = fitter.deepest_bridge(&all);
+        let mut groups = vec![all];
+        while groups.len() < most {
+            let depth = |index: &usize| groups[*index].bridge.map_or(0.0, |bridge| bridge.depth);
+            let Some(deepest) = (0..groups.len()).max_by(|a, b| depth(a).total_cmp(&depth(b))) else { break };
+            let Some(bridge) = groups[deepest].bridge.take() else { break };
+            if let Some(halves) = fitter.part(&groups[deepest], bridge) {
+                groups.swap_remove(deepest);
+                groups.extend(halves.map(|half| Group { bridge: fitter.deepest_bridge(&half), ..half }));
+            }
+        }
+        groups.iter().map(|group| group.hull.to_hull()).collect()
+    }
+
+    /// For one that is too thin to have a hull in `f32`.
+    pub(crate) fn sliver_hull(&self) -> Hull {
+        let (origin, reach) = (self.centroid(), SLIVER_SHARE * self.bounds().diagonal());
+        let points = self.parts.iter().flat_map(|part| &part.shell.points).map(|point| point - origin);
+        let around =
+            |point: DVec3| DVec3::AXES.into_iter().flat_map(move |axis| [point + axis * reach, point - axis * reach]);
+        let thickened = Convex::round(points.flat_map(around), DVec3::ZERO);
+        thickened.expect("a solid has a length, so this has a thickness").to_hull()
+    }
+}
+
+/// A fragment of the piece, or what a plane has left of one.
+#[derive(Clone)]
+struct Member<'a> {
+    shell: Cow<'a, Shell>,
+    bounds: Bounds,
+    splits: &'a [Plane],
+}
+
+/// The members that share a hull.
+struct Group<'a> {
+    members: Vec<Member<'a>>,
+    hull: Convex,
+    /// The planes that have cut it from the rest of the piece.
+    cuts: Vec<Plane>,
+    bridge: Option<Bridge>,
+}
+
+impl<'a> Group<'a> {
+    fn of(members: Vec<Member<'a>>, origin: DVec3, cuts: Vec<Plane>) -> Option<Self> {
+        let hull = Convex::round(members.iter().flat_map(|member| member.shell.points.iter().copied()), origin)?;
+        Some(Self { members, hull, cuts, bridge: None })
+    }
+
+    /// The member that a corner of the hull is a point of, and that point.
+    fn source(&self, corner: u8) -> (usize, DVec3) {
+        let (mut member, mut number) = (0, self.hull.sources[usize::from(corner)] as usize);
+        while let Some(rest) = number.checked_sub(self.members[member].shell.points.len()) {
+            (member, number) = (member + 1, rest);
+        }
+        (member, self.members[member].shell.points[number])
+    }
+}
+
+struct Fitter {
+    triangles: TriangleSet,
+    origin: DVec3,
+    gap: f64,
+    knife: Knife,
+}
+
+impl Fitter {
+    fn new(piece: &Solid, gap_share: f64) -> Self {
+        let (origin, diagonal, tolerance) = (piece.centroid(), piece.bounds().diagonal(), piece.tolerance());
+        let triangles = TriangleSet::new(piece.triangles(), piece.triangle_count(), origin, diagonal);
+        let mut knife = Knife::default();
+        knife.set_tolerance(tolerance);
+        Self { triangles, origin, gap: gap_share * diagonal, knife }
+    }
+
+    fn deepest_bridge(&self, group: &Group) -> Option<Bridge> {
+        // A cut runs through the piece, where the triangles are far but nothing is hollow.
+        let is_on_cut = |point: DVec3| group.cuts.iter().any(|cut| cut.height(point).abs() <= ON_CUT * self.gap);
+        let depth = |point, least| (!is_on_cut(point)).then(|| self.triangles.distance_beyond(point, least))?;
+        Bridge::deepest(&group.hull, self.origin, self.gap, depth)
+    }
+
+    /// Two groups, with an end of the bridge in each.
+    fn part<'a>(&mut self, group: &Group<'a>, bridge: Bridge) -> Option<[Group<'a>; 2]> {
+        let [(first, from), (second, to)] = bridge.ends.map(|corner| group.source(corner));
+        if first != second {
+            let [a, b] = gathered_round(&group.members, [first, second])
+                .map(|members| Group::of(members, self.origin, group.cuts.clone()));
+            return Some([a?, b?]);
+        }
+        let parts_the_ends = |plane: &&Plane| {
+            let heights = [from, to].map(|end| plane.height(end));
+            let corners = group.hull.corners.iter().map(|corner| plane.height(corner + self.origin));
+            heights[0].min(heights[1]) < self.gap / 2.0
+                && heights[0].max(heights[1]) > -self.gap / 2.0
+                && (heights[0] - heights[1]).abs() > self.gap
+                && corners.clone().any(|height| height > self.gap)
+                && corners.clone().any(|height| height < -self.gap)
+        };
+        let distance = |plane: &&Plane| plane.height(bridge.point).abs();
+        let known = group.members[first].splits.iter().filter(parts_the_ends);
+        // A hollow that a cut has made was not there at load.
+        let plane = match known.min_by(|a, b| distance(a).total_cmp(&distance(b))) {
+            Some(&plane) => plane,
+            None => Plane::through(bridge.point, (to - from).try_normalize()?),
+        };
+        let [a, b] = [plane, plane.flipped()].map(|side| {
+            let behind = |member: &Member<'a>| match side.heights(&member.bounds) {
+                [lowest, _] if lowest >= 0.0 => None,
+                [_, highest] if highest <= 0.0 => Some(member.clone()),
+                _ => {
+                    let shell = self.knife.behind(&member.shell, &side);
+                    (!shell.is_empty()).then(|| Member {
+                        bounds: shell.bounds(),
+                        shell: Cow::Owned(shell),
+                        splits: member.splits,
+                    })
+                }
+            };
+            let members = group.members.iter().filter_map(behind).collect();
+            Group::of(members, self.origin, [&group.cuts[..], &[plane]].concat())
+        });
+        Some([a?, b?])
+    }
+}
+
+/// Each other member joins the seed whose box it enlarges less, as an R-tree splits a node.
+fn gathered_round<'a>(members: &[Member<'a>], seeds: [usize; 2]) -> [Vec<Member<'a>>; 2] {
+    let area = |bounds: Bounds| {
+        let size = bounds.size();
+        size.x * size.y + size.y * size.z + size.z * size.x
+    };
+    let boxes = seeds.map(|seed| members[seed].bounds);
+    let mut groups = [Vec::new(), Vec::new()];
+    for (index, member) in members.iter().enumerate() {
+        let [a, b] = boxes.map(|bounds| area(bounds.with(&member.bounds)) - area(bounds));
+        groups[seeds.iter().position(|&seed| seed == index).unwrap_or(usize::from(b < a))].push(member.clone());
+    }
+    groups
+}

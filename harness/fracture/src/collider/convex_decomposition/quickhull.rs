@@ -1,0 +1,206 @@
+//! Quickhull (Barber, Dobkin and Huhdanpaa 1996), stopped early: the farthest point is added until the
+//! rest are near enough.
+//!
+//! It lies inside the true hull, so it never overlaps more than that does.
+
+use glam::DVec3;
+
+use crate::brep::hull::Hull;
+use crate::math::plane::Plane;
+use crate::math::triangle::{corners_of, sides};
+
+/// Contacts between hulls cost more with each corner, and shards move no better for it.
+const MAX_CORNERS: usize = 32;
+/// A point is left out if it is nearer than this share of the first tetrahedron's height.
+const NEAR_ENOUGH: f64 = 0.02;
+/// Nearer to a facet than this share of the hull's length, a point's side is decided exactly.
+const DOUBT: f64 = 1e-6;
+const NONE: u32 = u32::MAX;
+
+pub(super) struct Facet {
+    pub plane: Plane,
+    corners: [u8; 3],
+    /// The first of the points in front of it, which are linked through [`Point::next`].
+    waiting: u32,
+    farthest: u32,
+    /// That of the farthest, or 0.
+    height: f32,
+}
+
+#[derive(Clone, Copy)]
+struct Point {
+    at: DVec3,
+    next: u32,
+}
+
+pub(super) struct Convex {
+    pub corners: Vec<DVec3>,
+    /// Each corner's number among the points that the hull was made of.
+    pub sources: [u32; MAX_CORNERS],
+    pub facets: Vec<Facet>,
+}
+
+impl Convex {
+    /// Relative to `origin`, and convex even in `f32`. `None` if the points have no thickness there.
+    pub(super) fn round(points: impl Iterator<Item = DVec3> + Clone, origin: DVec3) -> Option<Self> {
+        Self::within(points, origin, NEAR_ENOUGH)
+    }
+
+    fn within(points: impl Iterator<Item = DVec3> + Clone, origin: DVec3, share: f64) -> Option<Self> {
+        let mut all = Vec::with_capacity(points.clone().count());
+        points.for_each(|point| all.push(Point { at: (point - origin).as_vec3().as_dvec3(), next: NONE }));
+        let (first, height) = first_tetrahedron(&all)?;
+        let (corners, facets) = (Vec::with_capacity(MAX_CORNERS), Vec::with_capacity(2 * MAX_CORNERS));
+        let mut hull = Self { corners, sources: [0; MAX_CORNERS], facets };
+        first.into_iter().for_each(|point| _ = hull.add_corner(&all, point));
+        [[0, 2, 1], [0, 1, 3], [1, 2, 3], [2, 0, 3]].into_iter().for_each(|corners| hull.add_facet(corners));
+        let near_enough = share * height;
+        (0..all.len() as u32).for_each(|point| hull.hand_on(&mut all, point, 0, near_enough));
+
+        let doubt = DOUBT * hull.corners[0].distance(hull.corners[1]).max(hull.corners[0].distance(hull.corners[2]));
+        let mut seen: Vec<([u8; 3], u32)> = Vec::with_capacity(MAX_CORNERS);
+        while hull.corners.len() < MAX_CORNERS {
+            // The bits of positive numbers sort as the numbers do.
+            let key = |facet: &Facet| u64::from(facet.height.to_bits()) << 32 | u64::from(facet.farthest);
+            let Some(highest) = hull.facets.iter().map(key).max().filter(|key| key >> 32 != 0) else { break };
+            let apex = hull.add_corner(&all, highest as u32);
+            hull.remove_seen_from(all[highest as u32 as usize].at, doubt, &mut seen);
+
+            // For each corner, a bit for each corner that an edge of a seen facet leads to.
+            let mut leads_to = [0u32; MAX_CORNERS];
+            let edges = || seen.iter().flat_map(|(corners, _)| sides(*corners));
+            edges().for_each(|[from, to]| leads_to[usize::from(from)] |= 1 << to);
+            let first_new = hull.facets.len();
+            let horizon = edges().filter(|&[from, to]| leads_to[usize::from(to)] & 1 << from == 0);
+            horizon.for_each(|[from, to]| hull.add_facet([from, to, apex]));
+            for &(_, mut point) in &seen {
+                while point != NONE {
+                    let next = all[point as usize].next;
+                    hull.hand_on(&mut all, point, first_new, near_enough);
+                    point = next;
+                }
+            }
+        }
+        Some(hull)
+    }
+
+    fn add_corner(&mut self, points: &[Point], point: u32) -> u8 {
+        self.sources[self.corners.len()] = point;
+        self.corners.push(points[point as usize].at);
+        self.corners.len() as u8 - 1
+    }
+
+    #[inline]
+    fn add_facet(&mut self, corners: [u8; 3]) {
+        let [a, b, c] = self.triangle(corners);
+        let plane = Plane::through(a, (b - a).cross(c - a).normalize_or_zero());
+        self.facets.push(Facet { plane, corners, waiting: NONE, farthest: 0, height: 0.0 });
+    }
+
+    /// Lists their corners and their waiting points.
+    fn remove_seen_from(&mut self, apex: DVec3, doubt: f64, seen: &mut Vec<([u8; 3], u32)>) {
+        // With no branch on the side, which could not be predicted. A hull has fewer than 64 facets.
+        let mut maybe = 0u64;
+        for (index, facet) in self.facets.iter().enumerate() {
+            maybe |= u64::from(facet.plane.height(apex) >= -doubt) << index;
+        }
+        seen.clear();
+        while let Some(index) = maybe.checked_ilog2() {
+            maybe ^= 1 << index;
+            let Facet { plane, corners, waiting, .. } = self.facets[index as usize];
+            if plane.height(apex) > doubt || is_in_front(self.triangle(corners), apex) {
+                seen.push((corners, waiting));
+                self.facets.swap_remove(index as usize);
+            }
+        }
+    }
+
+    /// Lets a point wait at the facet, from `first` on, that it is farthest in front of.
+    #[inline]
+    fn hand_on(&mut self, points: &mut [Point], number: u32, first: usize, near_enough: f64) {
+        let point = &mut points[number as usize];
+        let (mut height, mut best) = (near_enough, usize::MAX);
+        for (index, facet) in self.facets[first..].iter().enumerate() {
+            let own = facet.plane.height(point.at);
+            (height, best) = std::hint::select_unpredictable(own > height, (own, index), (height, best));
+        }
+        if let Some(facet) = self.facets[first..].get_mut(best) {
+            point.next = std::mem::replace(&mut facet.waiting, number);
+            let own = (height as f32, number);
+            (facet.height, facet.farthest) =
+                std::hint::select_unpredictable(own.0 > facet.height, own, (facet.height, facet.farthest));
+        }
+    }
+
+    #[inline]
+    fn triangle(&self, [a, b, c]: [u8; 3]) -> [DVec3; 3] {
+        corners_of(&self.corners, &[a.into(), b.into(), c.into()])
+    }
+
+    pub(super) fn facets(&self) -> impl Iterator<Item = [u8; 3]> {
+        self.facets.iter().map(|facet| facet.corners)
+    }
+
+    pub(super) fn planes(&self) -> impl Iterator<Item = Plane> {
+        self.facets.iter().map(|facet| facet.plane)
+    }
+
+    pub(super) fn volume(&self) -> f64 {
+        crate::math::mass::Moments::of(self.facets().map(|corners| self.triangle(corners))).volume
+    }
+
+    /// The middle corner of a facet whose corners are in a row. Of points that tie, one inside an edge can go first.
+    fn corner_in_edge(&self) -> Option<u8> {
+        self.facets().flat_map(|[a, b, c]| [[a, b, c], [b, c, a], [c, a, b]]).find_map(|corners| {
+            let [middle, from, to] = self.triangle(corners);
+            let (from, to) = (from - middle, to - middle);
+            let is_in_row = || from.cross(to).length_squared() <= (DOUBT * from.distance_squared(to)).powi(2);
+            (from.dot(to) < 0.0 && is_in_row()).then_some(corners[0])
+        })
+    }
+
+    /// A corner that a later one has buried is left out, and so is one inside an edge: its facet has no normal.
+    pub(super) fn to_hull(&self) -> Hull {
+        let without = |gone: u8| {
+            let others = self.corners.iter().zip(0..).filter(|(_, corner)| *corner != gone);
+            Self::within(others.map(|(at, _)| *at), DVec3::ZERO, NEAR_ENOUGH * NEAR_ENOUGH)
+        };
+        if let Some(fewer) = self.corner_in_edge().and_then(without) {
+            return fewer.to_hull();
+        }
+        let mut numbers = [None; MAX_CORNERS];
+        let mut points = Vec::with_capacity(self.corners.len());
+        let mut number = |corner: u8| {
+            *numbers[usize::from(corner)].get_or_insert_with(|| {
+                points.push(self.corners[usize::from(corner)].as_vec3().into());
+                points.len() as u32 - 1
+            })
+        };
+        let triangles = self.facets.iter().map(|facet| facet.corners.map(&mut number)).collect();
+        Hull { points, triangles }
+    }
+}
+
+/// Exact, so that the facets that a point sees always make one patch.
+fn is_in_front(triangle: [DVec3; 3], point: DVec3) -> bool {
+    crate::math::triangle::height(triangle, point) > 0.0
+}
+
+/// The numbers of four points far apart, the last in front of the first three, and its height there.
+fn first_tetrahedron(points: &[Point]) -> Option<([u32; 4], f64)> {
+    let start = points.first()?.at;
+    let (first, a) = farthest(points, |point| point.distance_squared(start));
+    let (second, b) = farthest(points, |point| point.distance_squared(a));
+    let (third, c) = farthest(points, |point| (point - a).cross(b - a).length_squared());
+    let base = Plane::through(a, (b - a).cross(c - a).try_normalize()?);
+    let (last, d) = farthest(points, |point| base.height(point).abs());
+    let height = base.height(d).abs();
+    let corners = if is_in_front([a, b, c], d) { [first, second, third, last] } else { [first, third, second, last] };
+    (height > f64::from(f32::EPSILON) * a.distance(b)).then_some((corners, height))
+}
+
+fn farthest(points: &[Point], measure: impl Fn(DVec3) -> f64) -> (u32, DVec3) {
+    let measured = points.iter().zip(0..).map(|(point, number)| (measure(point.at), number));
+    let (_, number) = measured.fold((0.0, 0), |best, next| if next.0 > best.0 { next } else { best });
+    (number, points[number as usize].at)
+}

@@ -1,0 +1,146 @@
+//! The search for an approximate convex decomposition, by splitting at the deepest concavity
+//! (after Lien and Amato 2007).
+
+use glam::DVec3;
+
+use super::merge::merged;
+use super::quickhull::Convex;
+use crate::brep::hull::Hull;
+use crate::brep::shell::{Knife, Shell};
+use crate::math::bounds::Bounds;
+use crate::math::plane::Plane;
+use crate::solid::Solid;
+
+/// A face smaller than this share of the allowed gap, squared, is a scratch that nothing can lie in.
+const SCRATCH: f64 = 1e-4;
+/// A face wider than this share of its hollow's depth is a wall of it.
+const WALL_WIDTH: f64 = 0.7;
+/// A shell with no more points than this has no curves.
+const FEW_POINTS: usize = 64;
+
+impl Solid {
+    /// Convex hulls of at most 32 corners each, relative to its centroid, that together stand for it.
+    ///
+    /// The hull with the deepest hollow is split until no hull stands more than `gap` off the surface,
+    /// or there are `most` of them. Each [part](Solid::part_count) has one at least, unless it is too thin for `f32`.
+    #[doc(alias("convex_decomposition", "vhacd"))]
+    pub fn hulls(&self, gap: f64, most: usize) -> Vec<Hull> {
+        let hulls: Vec<Convex> = self.search(gap, most).hulls.into_iter().map(|(_, hull)| hull).collect();
+        let merges = self.is_piece && self.parts.len() > 1;
+        (if merges { merged(hulls, gap, most) } else { hulls }).iter().map(Convex::to_hull).collect()
+    }
+
+    /// For each of its parts, the planes that split it into convex ones; and the hulls of them all.
+    pub(crate) fn decomposed(&self, gap: f64, most: usize) -> (Vec<Vec<Plane>>, Vec<Hull>) {
+        let (found, mut splits) = (self.search(gap, most), vec![Vec::new(); self.parts.len()]);
+        found.splits.into_iter().for_each(|(part, plane)| splits[part].push(plane));
+        (splits, found.hulls.iter().map(|(_, hull)| hull.to_hull()).collect())
+    }
+
+    fn search(&self, gap: f64, most: usize) -> Found {
+        let origin = self.centroid();
+        let (mut knife, mut splits) = (Knife::default(), Vec::new());
+        let solid = self.parts.iter().enumerate().filter(|(_, part)| part.moments.volume > 0.0);
+        let mut chunks: Vec<Chunk> =
+            solid.filter_map(|(number, part)| Chunk::new(part.shell.clone(), number, part.tolerance, origin)).collect();
+        // What a piece has of small parts must not use up the hulls that its largest needs.
+        let spare = if self.is_piece { chunks.len().saturating_sub(1) } else { 0 };
+        chunks.iter_mut().for_each(|chunk| chunk.find_hollow(gap, origin));
+        while chunks.len() < most.saturating_add(spare) {
+            let depth = |index: &usize| chunks[*index].hollow.map_or(0.0, |hollow| hollow.depth);
+            let Some(deepest) = (0..chunks.len()).max_by(|a, b| depth(a).total_cmp(&depth(b))) else { break };
+            let Some(hollow) = chunks[deepest].hollow.take() else { break };
+            if let Some((plane, mut halves)) = chunks[deepest].split(hollow, &mut knife, origin) {
+                halves.iter_mut().for_each(|half| half.find_hollow(gap, origin));
+                splits.push((chunks.swap_remove(deepest).part, plane));
+                chunks.extend(halves);
+            }
+        }
+        Found { hulls: chunks.into_iter().map(|chunk| (chunk.part, chunk.hull)).collect(), splits }
+    }
+}
+
+/// Each with the number of its part.
+struct Found {
+    hulls: Vec<(usize, Convex)>,
+    splits: Vec<(usize, Plane)>,
+}
+
+/// The face that lies deepest in its hull, measured along its normal.
+#[derive(Clone, Copy)]
+struct Hollow {
+    depth: f64,
+    point: DVec3,
+    normal: DVec3,
+    /// Whether the face is a wall of the hollow, rather than one facet of a curve.
+    is_wall: bool,
+}
+
+struct Chunk {
+    shell: Shell,
+    part: usize,
+    tolerance: f64,
+    hull: Convex,
+    hollow: Option<Hollow>,
+}
+
+impl Chunk {
+    fn new(shell: Shell, part: usize, tolerance: f64, origin: DVec3) -> Option<Self> {
+        Some(Self { hull: Convex::round(shell.points.iter().copied(), origin)?, shell, part, tolerance, hollow: None })
+    }
+
+    fn find_hollow(&mut self, gap: f64, origin: DVec3) {
+        let (mut deepest, points) = (gap, &self.shell.points);
+        // The facet that stopped the last face's ray usually stops the next one's too.
+        let mut last_stop = 0;
+        for face in self.shell.faces() {
+            let area = self.shell.area_vector(face);
+            if area.length_squared() <= (SCRATCH * gap * gap).powi(2) {
+                continue;
+            }
+            let corners = self.shell.corners(&face[0]);
+            let point = corners.iter().map(|&corner| points[corner as usize]).sum::<DVec3>() / corners.len() as f64;
+            let normal = area.normalize();
+            let distance_to = |facet: usize| {
+                let plane = &self.hull.facets[facet].plane;
+                let (below, approach) = (-plane.height(point - origin), plane.normal.dot(normal));
+                if approach > 0.0 { below / approach } else { f64::INFINITY }
+            };
+            let mut depth = f64::INFINITY;
+            for facet in [last_stop].into_iter().chain(0..self.hull.facets.len()) {
+                depth = depth.min(distance_to(facet));
+                if depth <= deepest {
+                    last_stop = facet;
+                    break;
+                }
+            }
+            if depth > deepest {
+                let width = Bounds::of(corners.iter().map(|&corner| points[corner as usize])).diagonal();
+                let is_wall =
+                    points.len() <= FEW_POINTS || width > WALL_WIDTH * depth || face[0].face.source().is_none();
+                (deepest, self.hollow) = (depth, Some(Hollow { depth, point, normal, is_wall }));
+            }
+        }
+    }
+
+    /// A wall's own plane takes a notch out exactly; a plane across it halves a curve. Whichever
+    /// leaves the hulls less volume wins.
+    fn split(&self, hollow: Hollow, knife: &mut Knife, origin: DVec3) -> Option<(Plane, Vec<Chunk>)> {
+        let sideways = |point: &DVec3| (point - hollow.point).reject_from_normalized(hollow.normal);
+        let by_length = |a: &DVec3, b: &DVec3| a.length_squared().total_cmp(&b.length_squared());
+        let end = self.shell.points.iter().map(sideways).max_by(by_length)?;
+        let length = self.shell.points.iter().map(|point| sideways(point) - end).max_by(by_length)?;
+        let middle = hollow.point + (end + length / 2.0) / 2.0;
+
+        knife.set_tolerance(self.tolerance);
+        let own = hollow.is_wall.then(|| Plane::through(hollow.point, hollow.normal));
+        let halves = own.into_iter().chain([Plane::through(middle, length.try_normalize()?)]).map(|plane| {
+            let islands = [plane, plane.flipped()].map(|side| knife.behind(&self.shell, &side).islands(self.tolerance));
+            let solid = islands.into_iter().flatten().filter(|(_, moments)| moments.volume > 0.0);
+            let chunks = solid.filter_map(|(shell, _)| Chunk::new(shell, self.part, self.tolerance, origin));
+            (plane, chunks.collect::<Vec<Chunk>>())
+        });
+        let volume = |chunks: &Vec<Chunk>| chunks.iter().map(|chunk| chunk.hull.volume()).sum::<f64>();
+        halves.filter(|(_, chunks)| chunks.len() >= 2).min_by(|a, b| volume(&a.1).total_cmp(&volume(&b.1)))
+    }
+}

@@ -1,0 +1,123 @@
+//! Plane slicing: breaks a solid by cutting its largest piece in two, again and again.
+
+use std::cmp::Ordering;
+use std::collections::BinaryHeap;
+
+use glam::DVec3;
+use rand_pcg::Pcg64Mcg;
+
+use super::components::{Body, Joining};
+use super::part_clipping::Workshop;
+use super::{Broken, Loose};
+use crate::brep::part::Part;
+use crate::error::FractureError;
+use crate::math::mass::Moments;
+use crate::math::plane::Plane;
+use crate::recipe::Recipe;
+use crate::sites::in_solid::direction;
+use crate::solid::Solid;
+use crate::threads::{self, span};
+
+/// How many planes are tried for a cut that neither misses nor overshoots the count with its islands.
+const TRIES: u32 = 8;
+/// No piece is left with more than this many times the mean volume.
+const LARGEST_SHARE: f64 = 4.0;
+/// A cut through no more points than this is over before a second thread could help.
+const FEW_POINTS: usize = 64;
+
+impl Solid {
+    /// What is behind the plane and what is in front of it, with each island as a solid of its own.
+    /// A plane that misses it, or only touches it, leaves one side empty.
+    #[doc(alias("clip", "split"))]
+    pub fn cut(&self, plane: &Plane) -> [Vec<Solid>; 2] {
+        span!("clipping");
+        let mut workshop = Workshop::default();
+        let [mut both, in_front] = [*plane, plane.flipped()].map(|side| {
+            let mut half = workshop.behind(&self.parts, side, self.gap());
+            workshop.triangulate(&mut half);
+            self.pieces_of(self.bodies_of(half))
+        });
+        let behind = both.len();
+        both.extend(in_front);
+        let mut both = self.with_overlaps_shared(both);
+        let in_front = both.split_off(behind);
+        [both, in_front]
+    }
+
+    /// Cuts its largest piece through the centroid with a random plane, until there are as many as
+    /// the recipe asks for.
+    pub fn slice(&self, recipe: &Recipe) -> Result<Broken, FractureError> {
+        let metric = recipe.metric(&self.skin.bounds);
+        self.break_by(recipe, |solid, _, random| solid.slice_into(recipe.pieces, metric, random))
+    }
+
+    fn slice_into(&self, count: usize, metric: DVec3, random: &mut Pcg64Mcg) -> Result<Loose, FractureError> {
+        span!("clipping");
+        let (mut back, mut front) = (Workshop::default(), Workshop::default());
+        let joining = Joining::for_pieces(count, self.gross().volume, self.gap());
+        let mut lumps: BinaryHeap<Lump> = Lump::all_of(joining.apply(self.bodies_of(self.parts.clone()))).collect();
+        // Many small bodies must not leave the large one that they stand round uncut.
+        let most_volume = LARGEST_SHARE * self.gross().volume / count as f64;
+        while (lumps.len() < count || lumps.peek().is_some_and(|largest| largest.moments.volume > most_volume))
+            && let Some(largest) = lumps.pop()
+        {
+            let room = count.saturating_sub(lumps.len()).max(2);
+            let is_large = largest.body.parts.iter().map(|part| part.shell.points.len()).sum::<usize>() > FEW_POINTS;
+            let mut best: Option<Vec<Body>> = None;
+            for _ in 0..TRIES {
+                let normal = (direction(random, metric.ceil()) * metric).normalize();
+                let plane = Plane::through(largest.moments.centroid, normal);
+                let half = |workshop: &mut Workshop, side| {
+                    self.bodies_of(workshop.behind(&largest.body.parts, side, self.gap()))
+                };
+                let halves = threads::join(is_large, || half(&mut back, plane), || half(&mut front, plane.flipped()));
+                let bodies = halves.into_iter().flatten().collect();
+                let bodies = Joining { most_pieces: room + count, ..joining }.apply(bodies);
+                if bodies.len() >= 2 && best.as_ref().is_none_or(|best| bodies.len() < best.len()) {
+                    best = Some(bodies);
+                }
+                if best.as_ref().is_some_and(|best| best.len() <= room) {
+                    break;
+                }
+            }
+            lumps.extend(Lump::all_of(best.ok_or(FractureError::TooFine(count))?));
+        }
+        let finish = |workshop: &mut Workshop, Lump { mut body, .. }| {
+            workshop.triangulate(&mut body.parts);
+            Body { is_island: false, ..body }
+        };
+        Ok((threads::map(lumps, finish), count))
+    }
+}
+
+/// A piece that may be cut again. Ordered by volume.
+struct Lump {
+    body: Body,
+    moments: Moments,
+}
+
+impl Lump {
+    fn all_of(bodies: Vec<Body>) -> impl Iterator<Item = Self> {
+        bodies.into_iter().map(|body| Self { moments: Part::gross(&body.parts), body })
+    }
+}
+
+impl Ord for Lump {
+    fn cmp(&self, other: &Self) -> Ordering {
+        self.moments.volume.total_cmp(&other.moments.volume)
+    }
+}
+
+impl PartialOrd for Lump {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl PartialEq for Lump {
+    fn eq(&self, other: &Self) -> bool {
+        self.cmp(other).is_eq()
+    }
+}
+
+impl Eq for Lump {}

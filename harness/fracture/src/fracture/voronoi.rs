@@ -1,0 +1,55 @@
+//! Voronoi fracture: breaks a solid into the cells of its sites.
+
+use glam::DVec3;
+
+use super::components::{Body, Joining};
+use super::{Broken, Loose};
+use crate::error::FractureError;
+use crate::recipe::{Axes, Pattern, Recipe};
+use crate::sites::in_solid::draw_sites;
+use crate::solid::Solid;
+use crate::threads::span;
+
+/// How often the sites of cells that miss the solid are drawn again. A new site can take all that an
+/// authored one outside the solid had, so it may take a few rounds.
+pub(crate) const DRAWS: u32 = 16;
+/// With the caller's own sites, only an island below this share of a mean piece leaves its cell.
+const SPECK_SHARE: f64 = 1e-7;
+
+impl Solid {
+    /// Breaks it into Voronoi cells, whose sites follow the recipe.
+    #[doc(alias("shatter", "prefracture"))]
+    pub fn voronoi(&self, recipe: &Recipe) -> Result<Broken, FractureError> {
+        let metric = recipe.metric(&self.skin.bounds);
+        self.break_by(recipe, |solid, strike, random| {
+            let mut sites = draw_sites(solid, recipe, strike, metric, random);
+            for _ in 0..DRAWS {
+                let made = solid.cut_cells(&sites, metric)?;
+                let is_missed = |site: &usize| made[*site].iter().all(|body| body.is_island);
+                let missed: Vec<usize> = (0..sites.len()).filter(is_missed).collect();
+                if missed.is_empty() {
+                    return Ok(loose(made));
+                }
+                let again = Recipe { pieces: missed.len(), pattern: Pattern::Even, ..recipe.clone() };
+                for (site, drawn) in missed.into_iter().zip(draw_sites(solid, &again, strike, metric, random)) {
+                    sites[site] = drawn;
+                }
+            }
+            Err(FractureError::TooFine(sites.len()))
+        })
+    }
+
+    /// Breaks it into the cells of these sites, in their order. A cell that misses it makes no piece.
+    pub fn voronoi_at(&self, sites: &[DVec3], axes: Axes) -> Result<Broken, FractureError> {
+        let (bodies, count) = loose(self.cut_cells(sites, axes.mask())?);
+        span!("clipping");
+        let crumb_volume = SPECK_SHARE * self.volume() / sites.len() as f64;
+        let joining = Joining { gap: self.gap(), crumb_volume, most_pieces: usize::MAX };
+        self.gather((joining.apply(bodies), count), Vec::new())
+    }
+}
+
+fn loose(cells: Vec<Vec<Body>>) -> Loose {
+    let count = cells.iter().filter(|bodies| !bodies.is_empty()).count();
+    (cells.into_iter().flatten().collect(), count)
+}

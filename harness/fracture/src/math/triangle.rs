@@ -1,0 +1,117 @@
+//! Triangle queries: orientation, closest point, and intersection with a segment or another triangle.
+
+use glam::DVec3;
+
+/// The corners of an indexed triangle.
+#[inline]
+pub(crate) fn corners_of(points: &[DVec3], &[a, b, c]: &[u32; 3]) -> [DVec3; 3] {
+    [points[a as usize], points[b as usize], points[c as usize]]
+}
+
+/// Twice its area, along its normal.
+#[inline]
+pub(crate) fn area_vector([a, b, c]: [DVec3; 3]) -> DVec3 {
+    (b - a).cross(c - a)
+}
+
+pub(crate) fn area(triangles: impl Iterator<Item = [DVec3; 3]>) -> f64 {
+    triangles.map(|triangle| area_vector(triangle).length() / 2.0).sum()
+}
+
+#[inline]
+pub(crate) fn sides<T: Copy>([a, b, c]: [T; 3]) -> [[T; 2]; 3] {
+    [[a, b], [b, c], [c, a]]
+}
+
+/// A point's height over a triangle times twice that one's area. Its sign is exact.
+pub(crate) fn height(triangle: [DVec3; 3], point: DVec3) -> f64 {
+    let exact = |DVec3 { x, y, z }| robust::Coord3D { x, y, z };
+    let [a, b, c] = triangle.map(exact);
+    -robust::orient3d(a, b, c, exact(point))
+}
+
+/// The solid angle that it fills, positive from behind (Van Oosterom and Strackee 1983).
+pub(crate) fn solid_angle(triangle: [DVec3; 3], point: DVec3) -> f64 {
+    let [a, b, c] = triangle.map(|corner| (corner - point).normalize_or_zero());
+    2.0 * a.dot(b.cross(c)).atan2(1.0 + a.dot(b) + b.dot(c) + c.dot(a))
+}
+
+/// Where a segment passes through a triangle.
+#[derive(Clone, Copy)]
+pub(crate) struct Passage {
+    /// How far along the segment, from 0 to 1.
+    pub share: f64,
+    /// 1 from the front to the back, which is into a solid, and -1 the other way.
+    pub step: i32,
+}
+
+/// Exact, so that two triangles always agree on which of them a segment passes through.
+pub(crate) fn passage(triangle: [DVec3; 3], [from, to]: [DVec3; 2]) -> Option<Passage> {
+    let (start, end) = (height(triangle, from), height(triangle, to));
+    let enters = start > 0.0;
+    let is_through =
+        enters != (end > 0.0) && sides(triangle).iter().all(|&[a, b]| (height([to, a, b], from) > 0.0) == enters);
+    is_through.then(|| Passage { share: start / (start - end), step: if enters { 1 } else { -1 } })
+}
+
+/// The triangle's nearest point. The triangle may have no area.
+pub(crate) fn nearest_in(triangle: [DVec3; 3], point: DVec3) -> DVec3 {
+    let edges = sides(triangle);
+    if let Some(normal) = area_vector(triangle).try_normalize()
+        && edges.iter().all(|&[from, to]| (to - from).cross(point - from).dot(normal) >= 0.0)
+    {
+        return point - normal * (point - triangle[0]).dot(normal);
+    }
+    let by_distance = |a: &DVec3, b: &DVec3| a.distance_squared(point).total_cmp(&b.distance_squared(point));
+    edges.map(|edge| nearest_on(edge, point)).into_iter().min_by(by_distance).unwrap_or(triangle[0])
+}
+
+fn nearest_on([from, to]: [DVec3; 2], point: DVec3) -> DVec3 {
+    let share = (point - from).dot(to - from) / from.distance_squared(to).max(f64::MIN_POSITIVE);
+    from.lerp(to, share.clamp(0.0, 1.0))
+}
+
+/// Whether two triangles meet, or come within `gap` of each other.
+pub(crate) fn are_within(a: [DVec3; 3], b: [DVec3; 3], gap: f64) -> bool {
+    let is_beside = |plane: [DVec3; 3], other: [DVec3; 3]| {
+        let normal = area_vector(plane);
+        let (heights, least) = (DVec3::from(other.map(|corner| normal.dot(corner - plane[0]))), gap * normal.length());
+        heights.min_element() > least || heights.max_element() < -least
+    };
+    let is_near = |point: DVec3, other: DVec3| point.distance_squared(other) <= gap * gap;
+    let reaches = |these: [DVec3; 3], other: [DVec3; 3]| {
+        sides(these).into_iter().any(|side| passage(other, side).is_some())
+            || these.into_iter().any(|corner| is_near(corner, nearest_in(other, corner)))
+    };
+    // Where two sides are nearest between their ends, that is where their lines are.
+    let pass_near = |[p, q]: [DVec3; 2], other @ [r, s]: [DVec3; 2]| {
+        let across = (q - p).cross(s - r);
+        let point = p.lerp(q, ((r - p).cross(s - r).dot(across) / across.length_squared()).clamp(0.0, 1.0));
+        is_near(point, nearest_on(other, point))
+    };
+    let sides_pass_near = || sides(a).into_iter().any(|side| sides(b).into_iter().any(|other| pass_near(side, other)));
+    !is_beside(a, b) && !is_beside(b, a) && (reaches(a, b) || reaches(b, a) || sides_pass_near())
+}
+
+/// Whether two triangles pass through each other by more than `depth`. Less is touching.
+pub(crate) fn cross(a: [DVec3; 3], b: [DVec3; 3], depth: f64) -> bool {
+    let Some((first, second)) = chord(a, b, depth).zip(chord(b, a, depth)) else { return false };
+    let along = (first[1] - first[0]).normalize_or_zero();
+    let [from, to] = second.map(|end| (end - first[0]).dot(along));
+    from.max(to).min(first[0].distance(first[1])) - from.min(to).max(0.0) > depth
+}
+
+/// Where a triangle meets the plane of another, if it reaches beyond `depth` on both sides.
+fn chord(triangle: [DVec3; 3], plane: [DVec3; 3], depth: f64) -> Option<[DVec3; 2]> {
+    // Plain arithmetic turns most pairs away, before the exact kind labours over those in one plane.
+    let normal = area_vector(plane);
+    let least = depth * normal.length();
+    let straddles = |heights: [f64; 3]| heights.iter().any(|&h| h > least) && heights.iter().any(|&h| h < -least);
+    if !straddles(triangle.map(|corner| normal.dot(corner - plane[0]))) {
+        return None;
+    }
+    let heights = Some(triangle.map(|corner| height(plane, corner))).filter(|&heights| straddles(heights))?;
+    let cut = sides([0, 1, 2]).into_iter().filter(|&[i, j]| (heights[i] > 0.0) != (heights[j] > 0.0));
+    let mut ends = cut.map(|[i, j]| triangle[i].lerp(triangle[j], heights[i] / (heights[i] - heights[j])));
+    Some([ends.next()?, ends.next()?])
+}

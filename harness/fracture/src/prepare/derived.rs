@@ -1,0 +1,53 @@
+//! Solids that are made from another without cutting. They are prepared again if it was prepared.
+
+use std::sync::Arc;
+
+use glam::DVec3;
+
+use crate::brep::part::Part;
+use crate::error::{FractureError, check_length, check_position};
+use crate::math::bounds::Bounds;
+use crate::math::mass::Moments;
+use crate::solid::Solid;
+use crate::solid::attributes::Skin;
+use crate::solid::overlap::FINE;
+
+impl Solid {
+    /// Each of its parts as a solid of its own.
+    pub fn split_parts(&self) -> Vec<Solid> {
+        if self.part_count() == 1 {
+            return vec![self.clone()];
+        }
+        let alone = |part: &Part| self.with_parts(vec![part.clone()]).weighed(FINE / self.parts.len());
+        self.parts.iter().map(|part| self.prepare_alike(alone(part))).collect()
+    }
+
+    /// The same solid, with every point multiplied by `scale` and then moved by `offset`.
+    pub fn placed(&self, scale: f64, offset: DVec3) -> Result<Self, FractureError> {
+        check_length(scale)?;
+        let place = |point: DVec3| point * scale + offset;
+        let bounds = Bounds { min: place(self.skin.bounds.min), max: place(self.skin.bounds.max) };
+        [bounds.min, bounds.max].into_iter().try_for_each(check_position)?;
+
+        let (mut skin, mut parts) = (Skin { bounds, ..Skin::clone(&self.skin) }, self.parts.clone());
+        let positions = skin.surfaces.iter_mut().flat_map(|surface| &mut surface.positions);
+        for point in positions.chain(parts.iter_mut().flat_map(|part| &mut part.shell.points)) {
+            *point = place(*point);
+        }
+        for part in &mut parts {
+            part.moments = Moments::of(part.corners());
+            (part.bounds, part.tolerance) = (part.shell.bounds(), part.tolerance * scale);
+        }
+        let union = self.union.map(|union| union.placed(scale, offset));
+        let (skin, is_piece) = (Arc::new(skin), self.is_piece);
+        Ok(self.prepare_alike(Self { skin, parts, union, is_piece, prepared: None, own_hulls: None }))
+    }
+
+    /// Prepares `other` afresh with the fit of `self`, if `self` is prepared.
+    fn prepare_alike(&self, other: Self) -> Self {
+        match &self.prepared {
+            Some(prepared) => other.unprepared().prepared(prepared.fit),
+            None => other,
+        }
+    }
+}

@@ -1,0 +1,59 @@
+//! What is worked out once, at load, so that a hit does not have to. None of it depends on the hit.
+
+mod derived;
+
+use std::sync::Arc;
+
+use crate::brep::hull::Hull;
+use crate::collider::fit::Allowance;
+use crate::memory::bytes_of;
+use crate::solid::Solid;
+use crate::solid::contacts::Contacts;
+use crate::solid::prepared::{ColliderFit, Prepared};
+
+impl Solid {
+    /// The same solid, with the work done that need not wait for a hit: its convex decomposition, and
+    /// where its parts touch and overlap. It breaks into the same pieces, sooner, and they are prepared too.
+    #[doc(alias("convex_decomposition", "cook"))]
+    #[must_use]
+    pub fn prepared(self, fit: ColliderFit) -> Solid {
+        if self.prepared.as_ref().is_some_and(|prepared| prepared.fit == fit) {
+            return self;
+        }
+        let mut solid = self.unprepared();
+        let Allowance { gap_share, most_hulls } = Allowance::WHOLE;
+        let (splits, hulls) = solid.decomposed(gap_share * solid.bounds().diagonal(), most_hulls);
+        let (excess, gap) = (solid.gross().volume - solid.volume(), solid.gap());
+        let contacts =
+            if solid.may_overlap() { Contacts::find(&mut solid.parts, excess, gap) } else { Contacts::default() };
+        let own_hulls = (!solid.is_piece && !hulls.is_empty()).then(|| hulls.into());
+        Self { prepared: Some(Arc::new(Prepared { fit, splits, contacts })), own_hulls, ..solid }
+    }
+
+    /// The memory that [`Solid::prepared`] added. Most of it is shared with its pieces.
+    pub fn prepared_bytes(&self) -> usize {
+        let shared = |prepared: &Prepared| {
+            let splits = bytes_of(&prepared.splits) + prepared.splits.iter().map(bytes_of).sum::<usize>();
+            size_of::<Prepared>() + splits + prepared.contacts.bytes()
+        };
+        let hull = |hull: &Hull| size_of::<Hull>() + bytes_of(&hull.points) + bytes_of(&hull.triangles);
+        self.prepared.as_deref().map_or(0, shared)
+            + self.own_hulls.iter().flat_map(|hulls| hulls.iter()).map(hull).sum::<usize>()
+            + self.parts.iter().map(|part| bytes_of(&part.samples)).sum::<usize>()
+    }
+
+    /// The memory that it holds, [`Solid::prepared_bytes`] included. What pieces share with their whole
+    /// is counted in the whole alone, so the figures of a break's pieces can be added up.
+    pub fn heap_bytes(&self) -> usize {
+        let own = bytes_of(&self.parts) + self.parts.iter().map(|part| part.bytes()).sum::<usize>();
+        let samples = || self.parts.iter().map(|part| bytes_of(&part.samples)).sum();
+        own + if self.is_piece { samples() } else { self.skin.bytes() + self.prepared_bytes() }
+    }
+
+    fn unprepared(mut self) -> Self {
+        for (part, origin) in self.parts.iter_mut().zip(0..) {
+            (part.origin, part.samples) = (origin, Vec::new());
+        }
+        Self { prepared: None, own_hulls: None, ..self }
+    }
+}

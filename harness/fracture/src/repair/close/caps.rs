@@ -1,0 +1,184 @@
+//! Hole filling: the faces that would close a shell's rims.
+
+use std::collections::HashMap;
+
+use foldhash::fast::FixedState;
+use glam::DVec3;
+
+use super::rims::Rim;
+use crate::math::triangle::{area, area_vector, sides};
+use crate::polygon::{Triangulator, least_area, nest, strip};
+use crate::repair::stitch::attributes;
+use crate::repair::stitch::mesh::{Face, Mesh, NONE, next};
+
+/// Rims lie in one plane if they are within this share of the larger one's length of it.
+const COPLANAR: f64 = 0.003;
+/// A rim is as good as flat if its cap has at most this many times the area that it shows.
+const WARP: f64 = 1.1;
+/// Only so many of a shell's largest rims are tried as outlines of others, or for bands.
+const OUTLINES: usize = 16;
+/// The cosine between a cap and a face that it lies flat on.
+const FLUSH: f64 = -0.9999;
+
+/// Closes one rim, or several together.
+pub(super) struct Cap {
+    /// Those of its rims, each with the index of the next one round its rim.
+    half_edges: Vec<(u32, u32)>,
+    /// Where each half-edge starts, and then a second row if it has a skirt.
+    points: Vec<DVec3>,
+    triangles: Vec<[u32; 3]>,
+    opening: DVec3,
+}
+
+/// A rim inside another in one plane is a hole in that one's cap, as round a window. The two rims of a
+/// hoop or of a doorway are joined by a band, if that takes less area than two lids and `has_bands` allows.
+pub(super) fn of(mesh: &Mesh, rims: &[Rim], has_bands: bool) -> Vec<Cap> {
+    let mut rims: Vec<&Rim> = rims.iter().collect();
+    rims.sort_by(|a, b| a.opening.length().total_cmp(&b.opening.length()));
+    let (mut caps, mut lone) = (Vec::new(), Vec::new());
+    while let Some(rim) = rims.pop() {
+        let holes = if caps.len() + lone.len() < OUTLINES { take_holes(rim, &mut rims) } else { Vec::new() };
+        match holes[..] {
+            [] => lone.push((rim, Cap::lid(mesh, rim))),
+            _ => caps.push(Cap::flat(mesh, &[&[rim], &holes[..]].concat())),
+        }
+    }
+    let rest = lone.split_off(if has_bands { OUTLINES.min(lone.len()) } else { 0 });
+    while let Some((rim, lid)) = lone.pop() {
+        let band_to = |(index, (other, other_lid)): (usize, &(&Rim, Cap))| {
+            let band = (rim.opening.dot(other.opening) < 0.0 && !rim.meets(other)).then(|| Cap::band(rim, other))?;
+            Some((lid.area() + other_lid.area() - band.area(), index, band))
+        };
+        match lone.iter().enumerate().filter_map(band_to).max_by(|a, b| a.0.total_cmp(&b.0)) {
+            Some((saving, index, band)) if saving > 0.0 => {
+                lone.remove(index);
+                caps.push(band);
+            }
+            _ => caps.push(lid),
+        }
+    }
+    caps.into_iter().chain(rest.into_iter().map(|(_, lid)| lid)).collect()
+}
+
+fn take_holes<'a>(outline: &Rim, others: &mut Vec<&'a Rim>) -> Vec<&'a Rim> {
+    let normal = outline.opening.normalize_or_zero();
+    let is_level = |point: &DVec3| (point - outline.points[0]).dot(normal).abs() <= COPLANAR * outline.length;
+    if !outline.points.iter().all(is_level) {
+        return Vec::new();
+    }
+    let is_hole = |rim: &mut &Rim| {
+        rim.opening.dot(normal) < 0.0 && rim.points.iter().all(is_level) && !rim.meets(outline) && {
+            let both = Cap::empty(&[outline, rim]);
+            let rings = both.rings();
+            nest(&both.points, &[&rings[0], &rings[1]])[1] == 0
+        }
+    };
+    others.extract_if(.., is_hole).collect()
+}
+
+impl Cap {
+    fn empty(rims: &[&Rim]) -> Self {
+        let mut half_edges = Vec::new();
+        for rim in rims {
+            let first = half_edges.len() as u32;
+            let nexts = (first + 1..first + rim.points.len() as u32).chain([first]);
+            half_edges.extend(rim.half_edges.iter().copied().zip(nexts));
+        }
+        let points = rims.iter().flat_map(|rim| rim.points.iter().copied()).collect();
+        Self { half_edges, points, triangles: Vec::new(), opening: rims.iter().map(|rim| rim.opening).sum() }
+    }
+
+    /// A cap runs against its rims.
+    fn rings(&self) -> Vec<Vec<u32>> {
+        let lasts = (0..).zip(&self.half_edges).filter(|(index, (_, next))| next <= index);
+        lasts.map(|(last, &(_, first))| (first..=last).rev().collect()).collect()
+    }
+
+    fn flat(mesh: &Mesh, rims: &[&Rim]) -> Self {
+        let mut cap = Self::empty(rims);
+        let rings = cap.rings();
+        let rings: Vec<&[u32]> = rings.iter().map(Vec::as_slice).collect();
+        Triangulator::default().fill(&cap.points, &rings, mesh.rounding, &mut cap.triangles);
+        cap
+    }
+
+    fn band(a: &Rim, b: &Rim) -> Self {
+        let empty = Self::empty(&[a, b]);
+        Self { triangles: strip(&empty.points, a.points.len()), ..empty }
+    }
+
+    /// A rim that runs along a wall's foot and up its ends cannot be filled as seen from one side.
+    fn lid(mesh: &Mesh, rim: &Rim) -> Self {
+        let mut cap = Self::flat(mesh, &[rim]);
+        if cap.area() > WARP * rim.opening.length() {
+            let normals: Vec<DVec3> = rim.half_edges.iter().map(|half_edge| mesh.normal(half_edge / 3)).collect();
+            cap.triangles = least_area(&rim.points, &normals);
+        }
+        cap
+    }
+
+    pub(super) fn corners(&self) -> impl Iterator<Item = [DVec3; 3]> {
+        self.triangles.iter().map(|triangle| triangle.map(|index| self.points[index as usize]))
+    }
+
+    pub(super) fn area(&self) -> f64 {
+        area(self.corners())
+    }
+
+    /// Whether it is flat, and lies on a face of its own shell, as on a flange or a brim.
+    pub(super) fn is_on_flange(&self, mesh: &Mesh) -> bool {
+        let normal = self.opening.normalize_or_zero();
+        let is_flush = |&(half_edge, _): &(u32, u32)| mesh.normal(half_edge / 3).dot(normal) < FLUSH;
+        self.area() <= WARP * self.opening.length() && self.half_edges.iter().any(is_flush)
+    }
+
+    /// UnionFind it back from a flange, which would otherwise have no thickness.
+    pub(super) fn clear_flange(&mut self, mesh: &Mesh, thickness: f64) {
+        let (normal, count) = (self.opening.normalize_or_zero(), self.points.len() as u32);
+        if self.is_on_flange(mesh) {
+            self.points.extend(self.points.clone().iter().map(|point| point + normal * thickness));
+            self.triangles.as_flattened_mut().iter_mut().for_each(|corner| *corner += count);
+            for (from, &(_, to)) in (0..).zip(&self.half_edges) {
+                self.triangles.extend([[to, from, from + count], [to, from + count, to + count]]);
+            }
+        }
+    }
+
+    /// Adds it to the surface at its longest edge, with the attributes of the faces round it.
+    pub(super) fn close(&self, mesh: &mut Mesh) {
+        let count = self.half_edges.len();
+        let length = |half_edge: &u32| mesh.length(*half_edge);
+        let longest = self.half_edges.iter().map(|entry| entry.0).max_by(|a, b| length(a).total_cmp(&length(b)));
+        let (surface, mut model) =
+            longest.map_or((0, 0), |longest| (mesh.face(longest / 3).surface, mesh.vertex(longest)));
+        let (mut models, mut points) = (vec![NONE; count], Vec::new());
+        for (index, &(half_edge, after)) in self.half_edges.iter().enumerate() {
+            points.push(mesh.start(half_edge));
+            // Along another material, the last vertex of this one stands in.
+            if mesh.face(half_edge / 3).surface == surface {
+                (models[index], model) = (mesh.vertex(half_edge), mesh.vertex(next(half_edge)));
+            }
+            if models[after as usize] == NONE {
+                models[after as usize] = model;
+            }
+        }
+        points.extend(self.points[count..].iter().map(|&point| mesh.add_point(point)));
+
+        let mut waiting: HashMap<[u32; 2], u32, FixedState> =
+            (0..).zip(&self.half_edges).map(|(from, &(half_edge, to))| ([from, to], half_edge)).collect();
+        for (&triangle, corners) in self.triangles.iter().zip(self.corners()) {
+            let from = &mut mesh.surfaces[surface as usize];
+            let vertices = triangle
+                .map(|index| attributes::add_facing(from, models[index as usize % count], area_vector(corners)));
+            let face = Face::new(triangle.map(|index| points[index as usize]), surface, vertices);
+            let first = 3 * mesh.faces.len() as u32;
+            mesh.faces.push(Face { is_added: true, ..face });
+            for (half_edge, [from, to]) in (first..).zip(sides(triangle)) {
+                match waiting.remove(&[to, from]) {
+                    Some(twin) => mesh.link(half_edge, twin),
+                    None => _ = waiting.insert([from, to], half_edge),
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,114 @@
+//! Solidifying a sheet: a front, a back and a wall along each rim.
+
+use std::collections::HashMap;
+
+use foldhash::fast::FixedState;
+use glam::DVec3;
+
+use crate::math::bounds::Bounds;
+use crate::math::triangle::{area_vector, passage};
+use crate::repair::offset::Mitre;
+use crate::repair::report::Log;
+use crate::repair::report::MeshError;
+use crate::repair::stitch::attributes;
+use crate::repair::stitch::mesh::{Face, Mesh, NONE, half_edges, next};
+use crate::repair::stitch::shells::{Shell, THINNEST};
+use crate::spatial::mesh_query::Probe;
+
+/// The cosine between faces that lie back to back, and how many of a sheet's faces look for one.
+const OPPOSED: f64 = -0.95;
+const RAYS: usize = 8;
+
+/// A hundredth of the side of a square of its area: 2 cm for a banner, and under a millimetre for a leaf.
+pub(crate) fn default_thickness(area: f64) -> f64 {
+    0.01 * area.sqrt()
+}
+
+/// The default, or less if that would stand out through a face that looks the other way, as the back of a sign does.
+fn room_behind(mesh: &Mesh, sheet: &Shell, all: &Probe) -> f64 {
+    let most = default_thickness(sheet.area);
+    let room = |&face: &u32| {
+        let (middle, normal) = (mesh.centre(face), mesh.normal(face));
+        let ray = [middle, middle - normal * most];
+        let others = all.search(|bounds| bounds.overlaps(&Bounds::of(ray))).map(|other| all.triangles[other]);
+        let opposed = others.filter(|&other| area_vector(other).normalize_or_zero().dot(normal) < OPPOSED);
+        opposed.filter_map(|other| passage(other, ray)).map(|passage| 0.9 * passage.share * most).fold(most, f64::min)
+    };
+    let least = (10.0 * THINNEST * sheet.bounds.diagonal()).min(most);
+    sheet.faces.iter().step_by(sheet.faces.len().div_ceil(RAYS).max(2)).map(room).fold(most, f64::min).max(least)
+}
+
+/// Thickens the shells that are open. Their faces' twins mean nothing afterwards. A thickness that is
+/// asked for is centred on the sheet. The default lies behind it, so that what a player sees stays in place.
+pub(crate) fn sheets(
+    mesh: &mut Mesh,
+    shells: &mut [Shell],
+    asked: Option<f64>,
+    log: &mut Log,
+) -> Result<(), MeshError> {
+    let mut all = None;
+    for shell in shells {
+        let rim: Vec<u32> = shell.open_edges(mesh).collect();
+        if rim.is_empty() {
+            continue;
+        }
+        let thickness = asked.unwrap_or_else(|| {
+            let kept = mesh.face_numbers().filter(|&face| !mesh.face(face).is_dropped);
+            room_behind(mesh, shell, all.get_or_insert_with(|| Probe::new(kept.map(|face| mesh.corners(face)))))
+        });
+        if thickness < THINNEST * shell.bounds.diagonal() {
+            return Err(MeshError::Thickness { thickness });
+        }
+        let tally = if asked.is_some() { &mut log.thickened } else { &mut log.sheets.0 };
+        tally.add(mesh.at(mesh.start(rim[0])), shell.area);
+        log.sheets.1 = log.sheets.1.max(thickness);
+        let first_added = mesh.faces.len() as u32;
+        let skins: Vec<Face> = shell.faces.iter().map(|&face| mesh.back_of(face)).collect();
+        let backs = move_apart(mesh, shell, thickness, if asked.is_some() { 0.5 } else { 0.0 });
+        for skin in skins {
+            let points = skin.points.map(|point| backs[&point]);
+            mesh.faces.push(Face { points, twins: [NONE; 3], is_added: true, ..skin });
+            mesh.flip(mesh.faces.len() as u32 - 1);
+        }
+        for half_edge in rim {
+            add_wall(mesh, half_edge, mesh.ends(half_edge).map(|point| backs[&point]));
+        }
+        let faces = shell.faces.iter().copied().chain(first_added..mesh.faces.len() as u32).collect();
+        *shell = Shell { is_thickened: true, ..Shell::new(mesh, faces) };
+    }
+    Ok(())
+}
+
+/// Moves each point to the front, and returns the new point behind it.
+fn move_apart(mesh: &mut Mesh, shell: &Shell, thickness: f64, share_in_front: f64) -> HashMap<u32, u32, FixedState> {
+    let mut corners: Vec<(u32, u32)> = half_edges(&shell.faces).map(|corner| (mesh.start(corner), corner)).collect();
+    corners.sort_unstable();
+    let add = |mitre: Mitre, &(_, corner): &(u32, u32)| {
+        mitre.with([corner, next(corner), next(next(corner))].map(|side| mesh.at(mesh.start(side))))
+    };
+    let offsets: Vec<(u32, DVec3)> = corners
+        .chunk_by(|a, b| a.0 == b.0)
+        .map(|fan| (fan[0].0, fan.iter().fold(Mitre::NONE, add).offset() * thickness))
+        .collect();
+    let part = |(point, offset): (u32, DVec3)| {
+        let back = mesh.add_point(mesh.at(point) - offset * (1.0 - share_in_front));
+        mesh.points[point as usize] += offset * share_in_front;
+        (point, back)
+    };
+    offsets.into_iter().map(part).collect()
+}
+
+/// The wall has the attributes of the sheet's edge, drawn across it.
+fn add_wall(mesh: &mut Mesh, half_edge: u32, [back_from, back_to]: [u32; 2]) {
+    let [from, to] = mesh.ends(half_edge);
+    let (points, surface) = ([to, from, back_from, back_to], mesh.face(half_edge / 3).surface);
+    let [a, b, c, d] = points.map(|point| mesh.at(point));
+    let vertices = [next(half_edge), half_edge, half_edge, next(half_edge)].map(|corner| {
+        let model = mesh.vertex(corner);
+        attributes::add_facing(&mut mesh.surfaces[surface as usize], model, (c - a).cross(d - b))
+    });
+    for triangle in [[0, 1, 2], [0, 2, 3]] {
+        let face = Face::new(triangle.map(|corner| points[corner]), surface, triangle.map(|corner| vertices[corner]));
+        mesh.faces.push(Face { is_added: true, ..face });
+    }
+}

@@ -1,0 +1,143 @@
+//! The space that several open surfaces enclose together, and none of them alone: a box of six loose
+//! boards, or a wall of only a front and a back.
+//!
+//! It is where their generalised winding number (Jacobson, Kavan and Sorkine-Hornung 2013) is over a half.
+
+use std::cmp::Reverse;
+use std::f64::consts::PI;
+
+use glam::{DVec3, IVec3};
+
+use super::isosurface::{Field, decimated};
+use crate::brep::polyhedron::Polyhedron;
+use crate::math::bounds::Bounds;
+use crate::math::mass::Moments;
+use crate::math::triangle::{area, area_vector, solid_angle};
+use crate::math::union_find::UnionFind;
+use crate::spatial::bvh::Bvh;
+use crate::spatial::mesh_query::Probe;
+
+const SAMPLES: u32 = 1024;
+/// Steps that spread points evenly over a cube: the powers of the root of x⁴ = x + 1.
+const EVEN_STEPS: DVec3 = DVec3::new(0.819_172_513_4, 0.671_043_606_7, 0.549_700_477_9);
+/// Less than this share of what is solid already is not worth filling.
+const LEAST_SHARE: f64 = 0.005;
+/// Among leaves the number is noise, and is near 1 for less than this share of the points that are not plainly outside.
+const LEAST_CERTAIN: f64 = 0.2;
+/// Surfaces act together across a gap of this share of the smaller one's diagonal.
+const REACH: f64 = 0.25;
+const MOST_NEIGHBOURS: usize = 16;
+/// Only so many of the largest groups are looked into.
+const MOST_GROUPS: usize = 32;
+/// Along each side of the box.
+const CELLS: f64 = 32.0;
+/// A group of triangles this many of its own diagonals away counts as one dipole (Barill et al. 2018).
+const FAR: f64 = 1.5;
+
+/// Cores for what the `open` surfaces enclose and the `parts` leave empty. Each reaches halfway into its sheets,
+/// whose `thickness` follows from their area.
+pub(crate) fn cores(open: &[Vec<[DVec3; 3]>], parts: &[Polyhedron], thickness: fn(f64) -> f64) -> Vec<Polyhedron> {
+    let groups = groups(open);
+    if groups.is_empty() {
+        return Vec::new();
+    }
+    let volumes: Vec<f64> = parts.iter().map(|part| Moments::of(part.corners()).volume).collect();
+    let least_volume = LEAST_SHARE * volumes.iter().sum::<f64>();
+    // Thickened sheets fill next to nothing, and would be most of the triangles to search.
+    let is_bulky = |(part, volume): &(&Polyhedron, f64)| {
+        let side = area(part.corners()) / 2.0;
+        *volume > side * thickness(side)
+    };
+    let solid = Probe::new(parts.iter().zip(volumes).filter(is_bulky).flat_map(|(part, _)| part.corners()));
+    let core_of = |group: Vec<usize>| {
+        let surface = Probe::new(group.iter().flat_map(|&surface| open[surface].iter().copied()));
+        let winding = WindingNumber::new(&surface);
+        let largest = group.iter().map(|&surface| area(open[surface].iter().copied())).fold(0.0, f64::max);
+        (unfilled_volume(&winding, &solid) > least_volume).then(|| core(&winding, thickness(largest) / 2.0))
+    };
+    groups.into_iter().filter_map(core_of).filter(|core| !core.triangles.is_empty()).collect()
+}
+
+/// Each group gets a grid of its own, so that the floor of one crate in a stack is not lost between nodes.
+fn groups(open: &[Vec<[DVec3; 3]>]) -> Vec<Vec<usize>> {
+    let bounds: Vec<Bounds> = open.iter().map(|surface| Bounds::of(surface.as_flattened().iter().copied())).collect();
+    let (bvh, mut sets) = (Bvh::of(open.len(), |surface| bounds[surface]), UnionFind::new(open.len()));
+    for (surface, own) in (0..).zip(&bounds) {
+        let is_near = |other: &Bounds| own.distance_to(other) <= REACH * own.diagonal().min(other.diagonal());
+        // In a bush each leaf is near hundreds of others, and a few of them are enough to make one group.
+        for other in bvh.search(is_near).filter(|&other| is_near(&bounds[other as usize])).take(MOST_NEIGHBOURS) {
+            sets.join(surface, other);
+        }
+    }
+    let mut groups = vec![Vec::new(); open.len()];
+    (0..open.len()).for_each(|surface| groups[sets.leader(surface as u32)].push(surface));
+    groups.retain(|group| !group.is_empty());
+    groups.sort_by_cached_key(|group| {
+        let all = Bounds::of(group.iter().flat_map(|&surface| [bounds[surface].min, bounds[surface].max]));
+        Reverse(all.size().element_product().to_bits())
+    });
+    groups.truncate(MOST_GROUPS);
+    groups
+}
+
+fn unfilled_volume(winding: &WindingNumber, solid: &Probe) -> f64 {
+    let (bounds, mut enclosed, mut all) = (winding.surface.bounds, 0.0, 0.0);
+    for point in (1..=SAMPLES).map(|step| bounds.min + bounds.size() * (EVEN_STEPS * f64::from(step)).fract()) {
+        let number = winding.at(point);
+        if !(-0.5..=0.25).contains(&number) && solid.depth_at(point) <= 0 {
+            (enclosed, all) = (enclosed + f64::from((number - 1.0).abs() < 0.25), all + 1.0);
+        }
+    }
+    if enclosed > LEAST_CERTAIN * all { bounds.size().element_product() * enclosed / f64::from(SAMPLES) } else { 0.0 }
+}
+
+fn core(winding: &WindingNumber, inset: f64) -> Polyhedron {
+    let open = winding.surface;
+    let mut field = Field::new(&open.bounds, open.bounds.size() / CELLS, -1.0);
+    let (cell, last) = (field.step.max_element(), field.size - 1);
+    for node in Field::nodes(IVec3::ZERO, last) {
+        // The number jumps at a face, so there the distance places the surface. Across a gap the number does.
+        let (point, index) = (field.position(node), field.index(node));
+        let over_half = winding.at(point) - 0.5;
+        let is_inside = over_half > 0.0 && node.min(last - node).min_element() > 0;
+        let distance = open.distance_to(point, 4.0 * cell * over_half.abs().min(0.5));
+        field.values[index] = (if is_inside { distance } else { -distance } - inset) as f32;
+    }
+    let is_allowed = |point| (-0.8 * inset..=cell / 2.0).contains(&field.at(point));
+    decimated(field.surface(), 0.1 * cell, cell, is_allowed)
+}
+
+struct WindingNumber<'a> {
+    surface: &'a Probe,
+    /// For each node of its BVH: the sum of the area vectors, and the middle of the area.
+    dipoles: Vec<(DVec3, DVec3)>,
+}
+
+impl<'a> WindingNumber<'a> {
+    fn new(surface: &'a Probe) -> Self {
+        let dipole = |node: usize| {
+            let (mut sum, mut moment, mut area) = (DVec3::ZERO, DVec3::ZERO, f64::MIN_POSITIVE);
+            for corners in surface.bvh().items(node).iter().map(|&number| surface.triangles[number as usize]) {
+                let own = area_vector(corners) / 2.0;
+                (sum, area) = (sum + own, area + own.length());
+                moment += corners.iter().sum::<DVec3>() / 3.0 * own.length();
+            }
+            (sum, moment / area)
+        };
+        Self { surface, dipoles: (0..surface.bvh().nodes.len()).map(dipole).collect() }
+    }
+
+    fn at(&self, point: DVec3) -> f64 {
+        self.solid_angle(0, point) / (4.0 * PI)
+    }
+
+    fn solid_angle(&self, node: usize, point: DVec3) -> f64 {
+        let (bvh, (area, middle)) = (self.surface.bvh(), self.dipoles[node]);
+        let distance = middle.distance(point);
+        match bvh.children(node) {
+            _ if distance > FAR * bvh.nodes[node].bounds.diagonal() => area.dot(middle - point) / distance.powi(3),
+            Some(children) => children.iter().map(|&child| self.solid_angle(child, point)).sum(),
+            None => bvh.items(node).iter().map(|&item| solid_angle(self.surface.triangles[item as usize], point)).sum(),
+        }
+    }
+}

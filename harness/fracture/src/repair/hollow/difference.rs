@@ -1,0 +1,152 @@
+//! The Boolean difference of two polyhedra in general position.
+//!
+//! Each stretch of an edge is kept as often as its winding number in the other solid says (Smith and
+//! Dodgson 2007). The result is then closed by counting, even if a surface passes through itself.
+
+use std::collections::{BTreeMap, HashMap};
+
+use foldhash::fast::FixedState;
+use glam::DVec3;
+
+use crate::brep::polyhedron::Polyhedron;
+use crate::math::bounds::Bounds;
+use crate::math::triangle::{Passage, passage, sides};
+use crate::polygon::Triangulator;
+use crate::spatial::mesh_query::Probe;
+
+/// Moves the tool off every plane that it may share with a part. As a share of the wall.
+const NUDGE: DVec3 = DVec3::new(1.732e-7, -1.414e-7, 2.236e-7);
+/// A triangle lower than this share of the tool's size has its corners in a row.
+const FLAT: f64 = 1e-7;
+
+/// What is taken away.
+pub(super) struct Tool {
+    surface: Polyhedron,
+    probe: Probe,
+}
+
+/// Both solids as one list of points, to which those where they cross are added.
+struct Cuts {
+    points: Vec<DVec3>,
+    /// By the edge, lower end first: each face that it passes through, how, and the point there.
+    on_edges: HashMap<[u32; 2], Vec<(usize, Passage, u32)>, FixedState>,
+    /// By the face: its new edges, wound as the face is.
+    on_faces: HashMap<usize, Vec<[u32; 2]>, FixedState>,
+}
+
+impl Tool {
+    pub(super) fn new(mut surface: Polyhedron, wall: f64) -> Self {
+        surface.points.iter_mut().for_each(|point| *point += NUDGE * wall);
+        Self { probe: Probe::new(surface.corners()), surface }
+    }
+
+    pub(super) fn bounds(&self) -> &Bounds {
+        &self.probe.bounds
+    }
+
+    /// `None` if a point of one lies exactly on the other, which the nudge makes all but impossible.
+    pub(super) fn take_from(&self, part: &Polyhedron) -> Option<Polyhedron> {
+        let (own, first_point) = (Probe::new(part.corners()), part.points.len() as u32);
+        let moved_up = self.surface.triangles.iter().map(|triangle| triangle.map(|corner| corner + first_point));
+        let faces: Vec<[u32; 3]> = part.triangles.iter().copied().chain(moved_up).collect();
+        let points = [&part.points[..], &self.surface.points].concat();
+        let mut cuts = Cuts { points, on_edges: HashMap::default(), on_faces: HashMap::default() };
+        for (face, &corners) in own.triangles.iter().enumerate() {
+            let reach = Bounds::of(corners);
+            for other in self.probe.search(|bounds| bounds.overlaps(&reach)) {
+                cuts.cross(&faces, [face, part.triangles.len() + other])?;
+            }
+        }
+        cuts.on_edges.values_mut().for_each(|cuts| cuts.sort_by(|a, b| a.1.share.total_cmp(&b.1.share)));
+
+        // The part's faces stay once outside the tool. The tool's stay inside the part, turned round.
+        let outside_tool = part.points.iter().map(|&point| 1 - self.probe.depth_at(point));
+        let copies: Vec<i32> =
+            outside_tool.chain(self.surface.points.iter().map(|&point| -own.depth_at(point))).collect();
+        let (mut left, mut triangulator) = (Polyhedron::default(), Triangulator::default());
+        for (face, &corners) in faces.iter().enumerate() {
+            let rings = rings(cuts.edges_left(face, corners, &copies)?);
+            let rings: Vec<&[u32]> = rings.iter().map(Vec::as_slice).filter(|ring| ring.len() > 2).collect();
+            let mut filled = Vec::new();
+            triangulator.fill(&cuts.points, &rings, FLAT * self.bounds().diagonal(), &mut filled);
+            left.triangles.extend(filled.into_iter().filter(|[a, b, c]| a != b && b != c && c != a));
+            left.sources.resize(left.triangles.len(), part.sources.get(face).copied().flatten());
+        }
+        left.points = cuts.points;
+        left.drop_unused_points();
+        Some(left)
+    }
+}
+
+impl Cuts {
+    /// Adds the segment that a face of the part shares with one of the tool, if there is one.
+    fn cross(&mut self, faces: &[[u32; 3]], [own, tools]: [usize; 2]) -> Option<()> {
+        let (mut starts, mut ends) = (Vec::new(), Vec::new());
+        for (face, other) in [(own, tools), (tools, own)] {
+            for side in sides(faces[face]) {
+                if let Some((point, step)) = self.pierce(side, other, faces[other]) {
+                    if (step > 0) == (face == own) { &mut starts } else { &mut ends }.push(point);
+                }
+            }
+        }
+        match (&starts[..], &ends[..]) {
+            ([], []) => {}
+            (&[start], &[end]) => {
+                self.on_faces.entry(own).or_default().push([start, end]);
+                self.on_faces.entry(tools).or_default().push([end, start]);
+            }
+            _ => return None,
+        }
+        Some(())
+    }
+
+    /// The point where a side passes through a face, and its step into that face's solid.
+    fn pierce(&mut self, [from, to]: [u32; 2], face: usize, corners: [u32; 3]) -> Option<(u32, i32)> {
+        let edge = [from.min(to), from.max(to)];
+        let [low, high] = edge.map(|end| self.points[end as usize]);
+        let passage = passage(corners.map(|corner| self.points[corner as usize]), [low, high])?;
+        let cuts = self.on_edges.entry(edge).or_default();
+        let point = cuts.iter().find(|cut| cut.0 == face).map(|cut| cut.2).unwrap_or_else(|| {
+            cuts.push((face, passage, self.points.len() as u32));
+            self.points.push(low.lerp(high, passage.share));
+            self.points.len() as u32 - 1
+        });
+        Some((point, if from < to { passage.step } else { -passage.step }))
+    }
+
+    /// The edges of what is left of a face. `copies` says how often the surface is kept at each old point.
+    fn edges_left(&mut self, face: usize, corners: [u32; 3], copies: &[i32]) -> Option<Vec<[u32; 2]>> {
+        let mut edges = self.on_faces.remove(&face).unwrap_or_default();
+        for [from, to] in sides(corners) {
+            let (low, high) = (from.min(to), from.max(to));
+            let (mut start, mut count) = (low, copies[low as usize]);
+            let cuts = self.on_edges.get(&[low, high]).into_iter().flatten();
+            for (end, step) in cuts.map(|&(_, passage, point)| (point, passage.step)).chain([(high, 0)]) {
+                let edge = if (count > 0) == (from == low) { [start, end] } else { [end, start] };
+                edges.extend(std::iter::repeat_n(edge, count.unsigned_abs() as usize));
+                (start, count) = (end, count - step);
+            }
+            if count != copies[high as usize] {
+                return None;
+            }
+        }
+        Some(edges)
+    }
+}
+
+/// Chains edges, of which as many leave each point as reach it.
+fn rings(edges: Vec<[u32; 2]>) -> Vec<Vec<u32>> {
+    let mut leaving = BTreeMap::<u32, Vec<u32>>::new();
+    edges.iter().for_each(|&[from, to]| leaving.entry(from).or_default().push(to));
+    let mut rings = Vec::new();
+    for [start, _] in edges {
+        let (mut ring, mut at) = (Vec::new(), start);
+        while let Some(next) = leaving.get_mut(&at).and_then(Vec::pop) {
+            ring.push(std::mem::replace(&mut at, next));
+            if at == start {
+                rings.push(std::mem::take(&mut ring));
+            }
+        }
+    }
+    rings
+}

@@ -1,0 +1,79 @@
+//! Makes a shell of a solid, by taking out all that lies deeper than the wall.
+//!
+//! The cavity is that of all parts together, so a hoop that runs through a barrel leaves no floor in it.
+
+mod difference;
+mod erosion;
+
+use std::cmp::Reverse;
+
+use glam::DVec3;
+
+use crate::brep::polyhedron::Polyhedron;
+use crate::math::bounds::Bounds;
+use crate::math::mass::Moments;
+use crate::math::triangle::{area, area_vector};
+use crate::repair::offset::Mitre;
+use crate::spatial::mesh_query::Probe;
+
+/// A mitred cavity serves if no wall is thinner than this share of what was asked.
+const LEAST_WALL: f64 = 0.9;
+/// Of the parts' own cavities, so many of the largest are also taken out of the other parts.
+const SHARED: usize = 8;
+
+/// The parts with walls this thick, or `None` if they are nowhere thicker than two walls.
+/// Parts within `gap` of each other have no wall between them.
+pub(crate) fn hollowed(parts: &[Polyhedron], wall: f64, gap: f64) -> Option<Vec<Polyhedron>> {
+    let exact =
+        if let [only] = parts { mitred(only, wall).filter(|cavity| is_clear(only, cavity, wall)) } else { None };
+    let mut cavities: Vec<(usize, Polyhedron)> = match exact.or_else(|| erosion::cavity(parts, wall, gap)) {
+        Some(cavity) => vec![(0, cavity)],
+        // A wall that is too thin for a grid is thin beside nearly every detail, so mitres go little wrong.
+        None => parts.iter().enumerate().filter_map(|(owner, part)| Some((owner, mitred(part, wall)?))).collect(),
+    };
+    cavities.retain(|(_, cavity)| !cavity.triangles.is_empty());
+    cavities.sort_by_cached_key(|(_, cavity)| Reverse(Moments::of(cavity.corners()).volume.to_bits()));
+
+    let (mut parts, mut is_hollow) = (parts.to_vec(), false);
+    for (rank, (owner, cavity)) in cavities.into_iter().enumerate() {
+        let (cavity, reached) =
+            (difference::Tool::new(cavity, wall), if rank < SHARED { 0..parts.len() } else { owner..owner + 1 });
+        for part in &mut parts[reached] {
+            if Bounds::of(part.points.iter().copied()).overlaps(cavity.bounds())
+                && let Some(left) = cavity.take_from(part)
+            {
+                (*part, is_hollow) = (left, true);
+            }
+        }
+    }
+    parts.retain(|part| !part.triangles.is_empty());
+    is_hollow.then_some(parts)
+}
+
+/// The part's own surface moved inward, unless that turns it inside out.
+fn mitred(part: &Polyhedron, wall: f64) -> Option<Polyhedron> {
+    let mut mitres = vec![Mitre::NONE; part.points.len()];
+    for corners in part.triangles.iter().flat_map(|&[a, b, c]| [[a, b, c], [b, c, a], [c, a, b]]) {
+        let mitre = &mut mitres[corners[0] as usize];
+        *mitre = mitre.with(corners.map(|corner| part.points[corner as usize]));
+    }
+    let points = part.points.iter().zip(mitres).map(|(point, mitre)| point - mitre.offset() * wall).collect();
+    let cavity = Polyhedron::of_inside(points, part.triangles.clone());
+    let [inner, outer] = [&cavity, part].map(|surface| Moments::of(surface.corners()).volume);
+    // A convex solid has a point deeper than its volume over its area, and none deeper than three times that.
+    (inner > 0.0 && inner < outer && wall < 3.0 * outer / area(part.corners())).then_some(cavity)
+}
+
+/// Whether no face has turned over, and the two surfaces keep their distance.
+fn is_clear(part: &Polyhedron, cavity: &Polyhedron, wall: f64) -> bool {
+    let keeps_off = |from: &Polyhedron, other: &Probe| {
+        let middles = from.corners().flat_map(|[a, b, c]| [(a + b + c) / 3.0, a.midpoint(b)]);
+        from.points.iter().copied().chain(middles).all(|point: DVec3| !other.is_near(point, LEAST_WALL * wall))
+    };
+    part.corners().zip(cavity.corners()).all(|(outer, inner)| area_vector(outer).dot(area_vector(inner)) >= 0.0) && {
+        let outer = Probe::new(part.corners());
+        keeps_off(cavity, &outer)
+            && cavity.points.iter().all(|&point| outer.depth_at(point) == 1)
+            && keeps_off(part, &Probe::new(cavity.corners()))
+    }
+}

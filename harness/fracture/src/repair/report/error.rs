@@ -1,0 +1,113 @@
+//! The errors of mesh repair.
+
+use glam::DVec3;
+
+use super::places::{Count, Near};
+
+/// Far beyond what a game breaks at run time, and still mended in seconds.
+pub(crate) const MAX_TRIANGLES: usize = 2_000_000;
+
+/// Why surfaces do not make a solid. Surfaces, triangles and vertices are numbered from 0.
+#[derive(Debug, Clone, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum MeshError {
+    /// There is no triangle.
+    #[error("the mesh has no triangles")]
+    Empty,
+    /// There are more than two million triangles.
+    #[error("the mesh has {count} triangles, and the limit is {MAX_TRIANGLES}")]
+    #[non_exhaustive]
+    TooManyTriangles {
+        /// How many there are.
+        count: usize,
+    },
+    /// A triangle names a vertex that its surface lacks.
+    #[error("triangle {triangle} of surface {surface} uses vertex {vertex}, which does not exist")]
+    #[non_exhaustive]
+    Index {
+        /// The surface.
+        surface: usize,
+        /// The triangle in it.
+        triangle: usize,
+        /// The index that is out of range.
+        vertex: u32,
+    },
+    /// A list of attributes is neither empty nor as long as the list of positions.
+    #[error("surface {surface} has {length} {attribute} for {positions} positions")]
+    #[non_exhaustive]
+    AttributeCount {
+        /// The surface.
+        surface: usize,
+        /// The list's name in [`Surface`](crate::Surface).
+        attribute: &'static str,
+        /// Its length.
+        length: usize,
+        /// The number of positions.
+        positions: usize,
+    },
+    /// A corner of a triangle is too far away, or not a number.
+    #[error(
+        "vertex {vertex} of surface {surface} is at ({:?}, {:?}, {:?}), which is not within 1e9 of the origin",
+        position.x, position.y, position.z
+    )]
+    #[non_exhaustive]
+    Position {
+        /// The surface.
+        surface: usize,
+        /// The vertex in it.
+        vertex: u32,
+        /// Where it is.
+        position: DVec3,
+    },
+    /// The thickness is out of range, or lost in the rounding of the sheet's coordinates.
+    #[error("a thickness of {thickness:?} is not between 1e-9 and 1e9, or is under a millionth of the sheet's size")]
+    #[non_exhaustive]
+    Thickness {
+        /// The one asked for.
+        thickness: f64,
+    },
+    /// The triangles have no area.
+    #[error("the mesh has no area, and encloses no volume{}", Near(places))]
+    #[non_exhaustive]
+    NoVolume {
+        /// Where its shells are, if it has any.
+        places: Vec<DVec3>,
+    },
+    /// Not returned: a shell with only one side is [cut open](crate::Repair::NonOrientable).
+    #[error("the surface is non-orientable: like a Möbius strip, it joins its own back{}", Near(&[*place]))]
+    #[non_exhaustive]
+    NonOrientable {
+        /// An edge where its windings cannot agree.
+        place: DVec3,
+    },
+    /// Not returned: an open shell is [capped](crate::Repair::Capped), or [a sheet](crate::Repair::Sheets).
+    #[error(
+        "the mesh is not closed: it has {} round {}, the largest{}",
+        Count(*edges, "open edge"), Count(*holes, "hole"), Near(places)
+    )]
+    #[non_exhaustive]
+    Open {
+        /// The edges with a triangle on one side only, in the shells that could not be closed.
+        edges: usize,
+        /// The rims that they form.
+        holes: usize,
+        /// The middles of the longest few rims.
+        places: Vec<DVec3>,
+    },
+}
+
+impl MeshError {
+    /// The way out, as a clause in lower case.
+    pub fn help(&self) -> &str {
+        match self {
+            Self::Empty => "export the faces of the model, not only its points or lines",
+            Self::TooManyTriangles { .. } => "decimate it, or use a lower level of detail",
+            Self::Index { .. } | Self::AttributeCount { .. } => "the mesh is damaged: export it again",
+            Self::Position { .. } => "delete that vertex, or check the model's scale and transforms",
+            Self::Thickness { .. } => "give a positive thickness, in the units of the mesh",
+            Self::NoVolume { .. } => "check that the model is not scaled to nothing",
+            Self::NonOrientable { .. } => "cut the surface there in a modelling tool, and join it without the twist",
+            Self::Open { .. } => "give it a thickness if it is a sheet, or close its holes in a modelling tool",
+        }
+    }
+}

@@ -1,0 +1,121 @@
+//! What mending tells its caller: the repairs that it made, or why it could not.
+
+mod error;
+mod places;
+
+use std::fmt;
+
+use glam::DVec3;
+
+pub(crate) use error::MAX_TRIANGLES;
+pub use error::MeshError;
+use places::{Count, Near, Tally};
+
+/// Most repairs are a count of things, with places. One line makes such a variant, its words and its tally.
+macro_rules! repairs {
+    ($($(#[$doc:meta])* $variant:ident in $tally:ident: $before:literal, $thing:literal, $after:literal;)*) => {
+        /// What was wrong with a mesh that still made a solid. `places` holds at most three, the worst first.
+        #[derive(Debug, Clone, PartialEq)]
+        #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+        #[non_exhaustive]
+        pub enum Repair {
+            $($(#[$doc])* #[non_exhaustive] $variant {
+                #[doc = concat!("One for each ", $thing, ".")]
+                count: usize,
+                /// Where.
+                places: Vec<DVec3>,
+            },)*
+            /// A thickness was given, but no shell is an open sheet.
+            ThicknessUnused,
+            /// Sheets were given the default thickness, behind their faces: a hundredth of the root of their area.
+            #[non_exhaustive]
+            Sheets {
+                /// One for each sheet.
+                count: usize,
+                /// That of the thickest.
+                thickness: f64,
+                /// Where.
+                places: Vec<DVec3>,
+            },
+            /// The space that several open surfaces enclose together was filled.
+            Filled,
+            /// It was to be hollow, but is nowhere thicker than two walls.
+            HollowUnused,
+        }
+
+        impl fmt::Display for Repair {
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                match self {
+                    $(Self::$variant { count, places } => {
+                        write!(f, "{} {}{}{}", $before, Count(*count, $thing), $after, Near(places))
+                    })*
+                    Self::Sheets { count, thickness, .. } => {
+                        let (sheets, up_to) = (Count(*count, "sheet"), if *count == 1 { "" } else { "up to " });
+                        let decimals = (1.0 - thickness.log10().floor()).max(0.0) as usize;
+                        write!(f, "gave {sheets} a thickness of {up_to}{thickness:.decimals$}")
+                    }
+                    Self::ThicknessUnused => f.write_str("the thickness was not used, as the mesh has no open sheet"),
+                    Self::Filled => f.write_str("filled the space that its open surfaces enclose together"),
+                    Self::HollowUnused => f.write_str("it was not made hollow, as it is nowhere thicker than two walls"),
+                }
+            }
+        }
+
+        /// The repairs so far.
+        #[derive(Default)]
+        pub(crate) struct Log {
+            $(pub $tally: Tally,)*
+            /// Those that got the default thickness, and the greatest of that.
+            pub sheets: (Tally, f64),
+        }
+
+        impl Log {
+            pub(crate) fn into_repairs(self) -> impl Iterator<Item = Repair> {
+                let (sheets, thickness) = self.sheets;
+                let repairs = [
+                    $((self.$tally.count, Repair::$variant { count: self.$tally.count, places: self.$tally.places() }),)*
+                    (sheets.count, Repair::Sheets { count: sheets.count, thickness, places: sheets.places() }),
+                ];
+                repairs.into_iter().filter(|(count, _)| *count > 0).map(|(_, repair)| repair)
+            }
+        }
+    };
+}
+
+repairs! {
+    /// Normals, tangents, texture coordinates or colours were not numbers or had no length, and were replaced.
+    Attributes in attributes: "replaced", "unusable vertex attribute", " (normals, tangents, UVs or colours)";
+    /// Triangles with two corners at one point were dropped.
+    Degenerate in degenerate: "dropped", "triangle", " with two corners at one point";
+    /// Triangles that repeated others, front or back, were dropped.
+    Duplicates in duplicates: "dropped", "duplicate triangle", "";
+    /// Vertices were moved by more than rounding, to close seams.
+    Seams in seams: "closed seams by moving", "point", "";
+    /// Edges were split at vertices that lay on them, to close cracks of no area.
+    Cracks in cracks: "closed cracks at", "T-junction", "";
+    /// A surface that joins its own back, as a Möbius strip does, was cut open.
+    NonOrientable in twists: "cut a non-orientable surface open along", "edge", "";
+    /// Holes that are only lost faces were closed.
+    Holes in holes: "closed", "small hole", "";
+    /// Open rims were capped, so that what they enclose is solid. With a thickness they would stay open.
+    Capped in capped: "capped", "open rim", "";
+    /// Not reported: every rim is [capped](Repair::Capped), wherever it lies.
+    SeatedRims in seated_rims: "closed", "open rim", " in or on another part";
+    /// Shells of no area were dropped.
+    Scraps in scraps: "dropped", "stray scrap", " of no volume";
+    /// Open sheets were given the thickness that was asked for.
+    Thickened in thickened: "gave the thickness to", "open sheet", "";
+    /// Triangles that faced inward were turned.
+    Winding in winding: "turned", "triangle", " that faced inward";
+    /// A part passes through itself. This is a warning: nothing was changed.
+    SelfIntersection in crossings: "cut faces may overlap where the surface of", "part", " passes through itself";
+}
+
+impl Repair {
+    /// Whether this shows that the mesh was not closed as it came.
+    pub fn was_open(&self) -> bool {
+        use Repair::*;
+        matches!(self, Seams { .. } | Cracks { .. } | Holes { .. } | Scraps { .. } | Thickened { .. })
+            || matches!(self, Capped { .. } | Sheets { .. } | Filled)
+    }
+}

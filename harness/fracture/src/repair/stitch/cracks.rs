@@ -1,0 +1,74 @@
+//! Closes T-junctions: an open edge is split wherever the end of another lies on it.
+
+use super::edges::Edges;
+use super::mesh::{Mesh, NONE, next};
+use super::weld;
+use crate::math::bounds::Bounds;
+use crate::repair::report::Log;
+use crate::spatial::bvh::{Bvh, meets_segment};
+
+/// A real crack puts a point on an edge or two. Far more is a heap of slivers along one line, and
+/// splitting each at all the others would square their number.
+const CUTS_PER_POINT: usize = 8;
+/// The boxes opened for each point before the search is given up, for the same reason.
+const STEPS_PER_POINT: usize = 2_000;
+
+struct Cut {
+    half_edge: u32,
+    share: f64,
+    point: u32,
+}
+
+/// Returns whether any edge was split.
+pub(super) fn close(mesh: &mut Mesh, edges: &Edges, log: &mut Log) -> bool {
+    let mut cuts = find(mesh, edges).unwrap_or_default();
+    if cuts.is_empty() {
+        return false;
+    }
+    // From the far end, so that what is left to cut keeps the half-edge's number.
+    cuts.sort_by(|a, b| a.half_edge.cmp(&b.half_edge).then(b.share.total_cmp(&a.share)));
+    for of_face in cuts.chunk_by(|a, b| a.half_edge / 3 == b.half_edge / 3) {
+        let first = of_face[0].half_edge / 3 * 3;
+        let mut sides = [first, first + 1, first + 2];
+        for cut in of_face {
+            let half_edge = sides[cut.half_edge as usize % 3];
+            log.cracks.add(mesh.at(cut.point), mesh.length(half_edge));
+            let stretch = mesh.split(half_edge, cut.point);
+            if let Some(moved) = sides.iter_mut().find(|side| **side == next(half_edge)) {
+                *moved = next(stretch);
+            }
+        }
+    }
+    for face in &mut mesh.faces {
+        face.twins = [NONE; 3];
+    }
+    weld::drop_collapsed(mesh, log);
+    true
+}
+
+fn find(mesh: &Mesh, edges: &Edges) -> Option<Vec<Cut>> {
+    let points = edges.open_points(mesh);
+    let tree = Bvh::new(&points, |point| Bounds::of([mesh.at(point)]).grown(mesh.seam));
+    let (mut cuts, mut steps) = (Vec::new(), 0);
+    for edge in edges.open() {
+        let (ends, segment @ [from, to]) = (mesh.ends(edge[0]), mesh.segment(edge[0]));
+        let enters = |bounds: &Bounds| {
+            steps += 1;
+            meets_segment(bounds, segment)
+        };
+        for point in tree.search(enters).filter(|point| !ends.contains(point)) {
+            let share = (mesh.at(point) - from).dot(to - from) / from.distance_squared(to);
+            if share > 0.0 && share < 1.0 && from.lerp(to, share).distance(mesh.at(point)) <= mesh.seam {
+                cuts.extend(edge.iter().map(|&half_edge| Cut {
+                    half_edge,
+                    share: if mesh.start(half_edge) == ends[0] { share } else { 1.0 - share },
+                    point,
+                }));
+            }
+        }
+        if cuts.len() > CUTS_PER_POINT * points.len() || steps > STEPS_PER_POINT * points.len() {
+            return None;
+        }
+    }
+    Some(cuts)
+}

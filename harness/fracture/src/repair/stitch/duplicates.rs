@@ -1,0 +1,145 @@
+//! Drops faces that repeat others, but not the two sides of a wall between solids.
+
+use super::edges::Edges;
+use super::mesh::{Face, Mesh, next};
+use crate::math::union_find::UnionFind;
+use crate::repair::report::Log;
+
+/// The two triangles of a quad differ by at most 25 degrees, which has this cosine.
+const SMOOTH: f64 = 0.9;
+
+/// Returns whether any face was dropped.
+pub(super) fn remove(mesh: &mut Mesh, edges: &Edges, log: &mut Log) -> bool {
+    let copies = copies(mesh, edges);
+    if copies.iter().all(Vec::is_empty) {
+        return false;
+    }
+    let wanted = wanted(mesh, edges, &copies);
+    for (original, copies) in (0..).zip(&copies).filter(|(_, copies)| !copies.is_empty()) {
+        // Of the copies that stay, the first is the other side of the wall, if there is one.
+        let turn = |face: u32| {
+            let [a, b, c] = mesh.face(face).points;
+            (a < b) ^ (b < c) ^ (c < a)
+        };
+        let mut copies: Vec<(u32, bool)> = copies.iter().map(|&copy| (copy, turn(copy) != turn(original))).collect();
+        copies.sort_by_key(|&(_, is_back)| !is_back);
+        for &(copy, is_back) in &copies[wanted[original as usize] - 1..] {
+            log.duplicates.add(mesh.centre(copy), mesh.area(copy));
+            let Face { points, surface, vertices, .. } = *mesh.face(copy);
+            let at = |point: u32| vertices[points.iter().position(|&own| own == point).unwrap_or(0)];
+            if is_back {
+                mesh.faces[original as usize].back = Some((surface, mesh.face(original).points.map(at)));
+            }
+            mesh.faces[copy as usize].is_dropped = true;
+        }
+    }
+    let before = mesh.faces.len();
+    mesh.faces.retain(|face| !face.is_dropped);
+    mesh.faces.len() < before
+}
+
+/// Gives the back of a quad the diagonal that its front has, so that their triangles are doubles.
+/// Returns whether any had the other.
+pub(super) fn match_diagonals(mesh: &mut Mesh, edges: &Edges) -> bool {
+    let apex = |mesh: &Mesh, half_edge: u32| mesh.start(next(next(half_edge)));
+    let quad = |edge: &[u32]| {
+        let &[a, b] = edge else { return None };
+        let mut corners = [mesh.start(a), mesh.start(b), apex(mesh, a), apex(mesh, b)];
+        corners.sort_unstable();
+        corners.is_sorted_by(|a, b| a < b).then_some((corners, [a, b]))
+    };
+    let mut quads: Vec<([u32; 4], [u32; 2])> = edges.iter().filter_map(quad).collect();
+    quads.sort_unstable();
+    let mut is_taken = vec![false; mesh.faces.len()];
+    for same in quads.chunk_by(|a, b| a.0 == b.0).filter(|same| same.len() > 1) {
+        // A real tetrahedron is such a pair too, but is folded along its edges.
+        let is_smooth = |&[a, b]: &[u32; 2]| {
+            mesh.face(a / 3).surface == mesh.face(b / 3).surface && mesh.normal(a / 3).dot(mesh.normal(b / 3)) > SMOOTH
+        };
+        let smooth: Vec<[u32; 2]> = same.iter().map(|quad| quad.1).filter(is_smooth).collect();
+        let &[first, second] = &smooth[..] else { continue };
+        let faces = [first, second].concat().into_iter().map(|half_edge| half_edge as usize / 3);
+        if faces.clone().any(|face| is_taken[face])
+            || mesh.ends(first[0]).iter().any(|end| mesh.ends(second[0]).contains(end))
+        {
+            continue;
+        }
+        faces.for_each(|face| is_taken[face] = true);
+        let [a, b] = first.max(second);
+        for (corner, (point, vertex)) in
+            [(a, b), (b, a)].map(|(own, other)| (own, (apex(mesh, other), mesh.vertex(next(next(other))))))
+        {
+            let face = &mut mesh.faces[corner as usize / 3];
+            (face.points[corner as usize % 3], face.vertices[corner as usize % 3]) = (point, vertex);
+        }
+    }
+    is_taken.contains(&true)
+}
+
+/// For the first face on any three points, the later ones.
+fn copies(mesh: &Mesh, edges: &Edges) -> Vec<Vec<u32>> {
+    let mut copies = vec![Vec::new(); mesh.faces.len()];
+    let mut apexes = Vec::new();
+    for edge in edges.iter().filter(|edge| edge.len() > 1) {
+        // Each face is looked at from the edge between its two lowest points.
+        let [a, b] = mesh.ends(edge[0]);
+        apexes.clear();
+        apexes.extend(edge.iter().map(|&half_edge| (mesh.start(next(next(half_edge))), half_edge / 3)));
+        apexes.retain(|&(apex, _)| apex > a.max(b));
+        apexes.sort_unstable();
+        for same in apexes.chunk_by(|a, b| a.0 == b.0) {
+            copies[same[0].1 as usize].extend(same[1..].iter().map(|&(_, face)| face));
+        }
+    }
+    copies
+}
+
+/// For each first face, how many of it should stay.
+fn wanted(mesh: &Mesh, edges: &Edges, copies: &[Vec<u32>]) -> Vec<usize> {
+    let mut counts: Vec<usize> = copies.iter().map(|copies| copies.len() + 1).collect();
+    for &copy in copies.iter().flatten() {
+        counts[copy as usize] = 0;
+    }
+    let originals = |edge: &[u32], counts: &[usize]| -> Vec<u32> {
+        edge.iter().map(|half_edge| half_edge / 3).filter(|&face| counts[face as usize] > 0).collect()
+    };
+
+    let (mut bodies, mut patches) = (UnionFind::new(counts.len()), UnionFind::new(counts.len()));
+    let mut is_free = vec![false; counts.len()];
+    for edge in edges.iter() {
+        let faces = originals(edge, &counts);
+        faces.iter().for_each(|&face| bodies.join(faces[0], face));
+        match faces[..] {
+            [face] => is_free[face as usize] = true,
+            [a, b] => patches.join(a, b),
+            _ => {}
+        }
+    }
+
+    // A body may be there several times as a whole. Within one layer of it, a wall is a patch that is
+    // repeated all over, and ends only where other faces meet.
+    let (mut layers, mut thinnest) = (vec![usize::MAX; counts.len()], vec![usize::MAX; counts.len()]);
+    let firsts = || mesh.face_numbers().filter(|&face| counts[face as usize] > 0);
+    for face in firsts() {
+        let (body, patch, count) = (bodies.leader(face), patches.leader(face), counts[face as usize]);
+        layers[body] = layers[body].min(count);
+        thinnest[patch] = thinnest[patch].min(if is_free[face as usize] { 1 } else { count });
+    }
+    let mut wanted = vec![0; counts.len()];
+    for face in firsts() {
+        wanted[face as usize] = (thinnest[patches.leader(face)] / layers[bodies.leader(face)]).max(1);
+    }
+
+    // A third copy of a wall leaves its edges odd. Three solids that do share a face leave them even.
+    let mut is_spare = vec![false; counts.len()];
+    for edge in edges.junctions() {
+        let faces = originals(edge, &counts);
+        if faces.iter().map(|&face| wanted[face as usize]).sum::<usize>() % 2 == 1 {
+            faces.iter().for_each(|&face| is_spare[patches.leader(face)] = true);
+        }
+    }
+    for face in firsts().filter(|&face| is_spare[patches.leader(face)]) {
+        wanted[face as usize] = wanted[face as usize].min(2);
+    }
+    wanted
+}

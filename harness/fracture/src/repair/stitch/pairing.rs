@@ -1,0 +1,156 @@
+//! Gives each half-edge its twin. Where more than two faces meet, twins bound the same solid.
+
+use super::edges::Edges;
+use super::mesh::Mesh;
+use super::wheel::{Spoke, Wheel};
+use crate::math::union_find::UnionFind;
+
+pub(super) fn pair(mesh: &mut Mesh, edges: &Edges) {
+    for edge in edges.iter() {
+        if let [a, b] = *edge {
+            mesh.link(a, b);
+        }
+    }
+    if edges.junctions().next().is_none() {
+        return;
+    }
+    let mut patches = Patches::of(mesh, edges);
+    let (mut pairs, mut wheels) = (Vec::new(), Vec::new());
+    for edge in edges.junctions() {
+        match patches.narrow(mesh, edge, &mut pairs)[..] {
+            [] => {}
+            [a, b] => pairs.push([a, b]),
+            ref rest => wheels.push(Wheel::new(mesh, rest)),
+        }
+    }
+    let mut bodies = UnionFind::new(mesh.faces.len());
+    for edge in edges.iter() {
+        edge.iter().for_each(|half_edge| bodies.join(edge[0] / 3, half_edge / 3));
+    }
+    patches.face_outward(mesh, &wheels, &mut bodies);
+    pair_wheels(&mut wheels, &patches, &mut bodies, &mut pairs);
+    for [a, b] in pairs {
+        mesh.link(a, b);
+    }
+}
+
+/// The stretches of surface between junctions. The lists are by face, or by a patch's first face.
+struct Patches {
+    sets: UnionFind,
+    areas: Vec<f64>,
+    open_lengths: Vec<f64>,
+    /// Whether a face is taken to look inward.
+    is_backward: Vec<bool>,
+}
+
+impl Patches {
+    fn of(mesh: &Mesh, edges: &Edges) -> Self {
+        let count = mesh.faces.len();
+        let mut sets = UnionFind::new(count);
+        for edge in edges.iter() {
+            if let [a, b] = *edge {
+                sets.relate(a / 3, b / 3, mesh.start(a) == mesh.start(b));
+            }
+        }
+        let (mut areas, mut open_lengths, mut votes) = (vec![0.0; count], vec![0.0; count], vec![0.0; count]);
+        for edge in edges.iter().filter(|edge| edge.len() == 1) {
+            open_lengths[sets.leader(edge[0] / 3)] += mesh.length(edge[0]);
+        }
+        let members: Vec<(u32, bool)> = mesh.face_numbers().map(|face| sets.find(face)).collect();
+        for (face, &(patch, opposes)) in (0..).zip(&members) {
+            areas[patch as usize] += mesh.area(face);
+            votes[patch as usize] += if opposes { -mesh.area(face) } else { mesh.area(face) };
+        }
+        let is_backward = members.iter().map(|&(patch, opposes)| opposes ^ (votes[patch as usize] < 0.0)).collect();
+        Self { sets, areas, open_lengths, is_backward }
+    }
+
+    /// Pairs what needs no geometry, and returns the rest: an even number of half-edges.
+    fn narrow(&mut self, mesh: &Mesh, edge: &[u32], pairs: &mut Vec<[u32; 2]>) -> Vec<u32> {
+        let mut by_patch: Vec<(usize, u32)> = edge.iter().map(|&half| (self.sets.leader(half / 3), half)).collect();
+        by_patch.sort_unstable();
+        let way = |half: u32| (mesh.start(half) == mesh.start(edge[0])) ^ self.is_backward[half as usize / 3];
+        let mut rest = Vec::new();
+        for of_patch in by_patch.chunk_by(|a, b| a.0 == b.0) {
+            match *of_patch {
+                [(_, a), (_, b)] if way(a) != way(b) && !mesh.are_folded(a / 3, b / 3) => pairs.push([a, b]),
+                _ => rest.extend(of_patch),
+            }
+        }
+        // The odd one out is a fin, which is open for its size, or else an inner wall, which is small.
+        let openness = |patch: usize| self.open_lengths[patch].powi(2) / self.areas[patch].max(f64::MIN_POSITIVE);
+        if rest.len() % 2 == 1 {
+            rest.sort_by(|&(a, _), &(b, _)| {
+                openness(a).total_cmp(&openness(b)).then(self.areas[b].total_cmp(&self.areas[a]))
+            });
+            rest.pop();
+        }
+        rest.into_iter().map(|(_, half_edge)| half_edge).collect()
+    }
+
+    fn ends_solid(&self, spoke: &Spoke) -> bool {
+        spoke.is_forward ^ self.is_backward[spoke.half_edge as usize / 3]
+    }
+
+    /// A body keeps its winding, or is inverted as a whole. Where that winding cannot be right, it is
+    /// found anew from the rule that solid and air take turns round an edge.
+    fn face_outward(&mut self, mesh: &Mesh, wheels: &[Wheel], bodies: &mut UnionFind) {
+        let mut is_muddled = vec![false; mesh.faces.len()];
+        for Wheel { spokes } in wheels {
+            let endings = spokes.iter().filter(|spoke| self.ends_solid(spoke)).count();
+            is_muddled[bodies.leader(spokes[0].half_edge / 3)] |= 2 * endings != spokes.len();
+        }
+        for wheel in wheels.iter().filter(|wheel| is_muddled[bodies.leader(wheel.spokes[0].half_edge / 3)]) {
+            let layers = || wheel.spokes.chunk_by(|a, b| a.layer == b.layer);
+            let lone: Vec<Spoke> = layers().filter(|layer| layer.len() == 1).map(|layer| layer[0]).collect();
+            for pair in layers().chain([&lone[..]]).flat_map(|row| row.windows(2)) {
+                self.sets.relate(
+                    pair[0].half_edge / 3,
+                    pair[1].half_edge / 3,
+                    pair[0].is_forward == pair[1].is_forward,
+                );
+            }
+        }
+        let (mut volumes, mut groups) = (vec![0.0; mesh.faces.len()], Vec::new());
+        for (face, is_backward) in (0..).zip(&mut self.is_backward) {
+            let mut group = bodies.leader(face) as u32;
+            if is_muddled[group as usize] {
+                (group, *is_backward) = self.sets.find(face);
+            }
+            let cone = mesh.cone(face, mesh.centre(group));
+            volumes[group as usize] += if *is_backward { -cone } else { cone };
+            groups.push(group as usize);
+        }
+        for (is_backward, group) in self.is_backward.iter_mut().zip(groups) {
+            *is_backward ^= volumes[group] < 0.0;
+        }
+    }
+}
+
+/// Where solids overlap or one is inside out, angles cannot tell whose face is whose. The order of
+/// the file can, if it lists the solids one by one.
+fn pair_wheels(wheels: &mut [Wheel], patches: &Patches, bodies: &mut UnionFind, pairs: &mut Vec<[u32; 2]>) {
+    let ends_solid = |spoke: &Spoke| patches.ends_solid(spoke);
+    let in_file_order = |wheel: &Wheel| {
+        let mut spokes = wheel.spokes.clone();
+        spokes.sort_by_key(|spoke| spoke.half_edge);
+        spokes
+    };
+    let differ = |pair: &[Spoke]| ends_solid(&pair[0]) != ends_solid(&pair[1]);
+    let count = patches.is_backward.len();
+    let (mut overlaps, mut is_listed) = (vec![false; count], vec![true; count]);
+    for wheel in wheels.iter_mut() {
+        wheel.sort_layers(ends_solid);
+        let body = bodies.leader(wheel.spokes[0].half_edge / 3);
+        overlaps[body] |= !wheel.spokes.windows(2).all(differ);
+        is_listed[body] &= in_file_order(wheel).chunks(2).all(differ);
+    }
+    for wheel in wheels.iter() {
+        let body = bodies.leader(wheel.spokes[0].half_edge / 3);
+        if overlaps[body] && is_listed[body] {
+            pairs.extend(in_file_order(wheel).chunks(2).map(|pair| [pair[0].half_edge, pair[1].half_edge]));
+        } else {
+            pairs.extend(wheel.brackets(ends_solid));
+        }
+    }
+}

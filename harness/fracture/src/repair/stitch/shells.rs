@@ -1,0 +1,124 @@
+//! Shells: the faces that twins join, wound one way.
+
+use glam::DVec3;
+
+use super::mesh::{Mesh, NONE, half_edges};
+use crate::math::bounds::Bounds;
+use crate::math::union_find::UnionFind;
+use crate::repair::report::Log;
+
+/// A shell thinner than this share of its diagonal owes its volume to rounding.
+pub(crate) const THINNEST: f64 = 1e-6;
+
+pub(crate) struct Shell {
+    pub faces: Vec<u32>,
+    pub bounds: Bounds,
+    pub area: f64,
+    /// Negative if it is wound inward. It means little while the shell is open.
+    pub volume: f64,
+    pub is_thickened: bool,
+}
+
+impl Shell {
+    pub(crate) fn new(mesh: &Mesh, faces: Vec<u32>) -> Self {
+        let bounds = mesh.bounds(&faces);
+        let area = faces.iter().map(|&face| mesh.area(face)).sum();
+        let volume = faces.iter().map(|&face| mesh.cone(face, bounds.centre())).sum();
+        Self { faces, bounds, area, volume, is_thickened: false }
+    }
+
+    pub(crate) fn open_edges(&self, mesh: &Mesh) -> impl Iterator<Item = u32> {
+        half_edges(&self.faces).filter(|&half_edge| mesh.twin(half_edge) == NONE)
+    }
+
+    pub(crate) fn is_flat(&self) -> bool {
+        let size = self.bounds.diagonal();
+        let thickness = 2.0 * self.volume.abs() / self.area;
+        thickness <= THINNEST * size || self.area <= (THINNEST * size).powi(2)
+    }
+
+    /// The middles of up to `count` faces from all over it.
+    pub(crate) fn samples(&self, mesh: &Mesh, count: usize) -> impl Iterator<Item = DVec3> {
+        self.faces.iter().step_by(self.faces.len().div_ceil(count)).map(|&face| mesh.centre(face))
+    }
+
+    pub(crate) fn discard(&self, mesh: &mut Mesh) {
+        self.faces.iter().for_each(|&face| mesh.faces[face as usize].is_dropped = true);
+    }
+
+    /// Makes a sheet of a closed shell that is only a front and a back, by dropping one of them.
+    pub(crate) fn unfold(self, mesh: &mut Mesh, log: &mut Log) -> Self {
+        self.discard(mesh);
+        let largest = self.faces.iter().copied().rev().max_by(|&a, &b| mesh.area(a).total_cmp(&mesh.area(b)));
+        let mut front = Vec::from_iter(largest);
+        front.iter().for_each(|&face| mesh.faces[face as usize].is_dropped = false);
+        let mut visited = 0;
+        while let Some(&face) = front.get(visited) {
+            visited += 1;
+            for other in mesh.face(face).twins.map(|twin| twin / 3) {
+                if mesh.face(other).is_dropped && !mesh.are_folded(face, other) {
+                    mesh.faces[other as usize].is_dropped = false;
+                    front.push(other);
+                }
+            }
+        }
+        for half_edge in half_edges(&front) {
+            if mesh.face(mesh.twin(half_edge) / 3).is_dropped {
+                mesh.link(half_edge, NONE);
+            }
+        }
+        for &face in self.faces.iter().filter(|&&face| mesh.face(face).is_dropped) {
+            log.duplicates.add(mesh.centre(face), mesh.area(face));
+        }
+        Self::new(mesh, front)
+    }
+}
+
+/// Winds each shell the way that most of its area is wound. One that joins its own back is cut open there.
+pub(crate) fn wind_alike(mesh: &mut Mesh, log: &mut Log) -> Vec<Shell> {
+    let mut sets = UnionFind::new(mesh.faces.len());
+    let is_twisted = |&(a, b): &(u32, u32)| !sets.relate(a / 3, b / 3, mesh.start(a) == mesh.start(b));
+    for (half_edge, twin) in twins(mesh).filter(is_twisted).collect::<Vec<_>>() {
+        let [from, to] = mesh.segment(half_edge);
+        log.twists.add(from.midpoint(to), from.distance(to));
+        mesh.link(half_edge, NONE);
+        mesh.link(twin, NONE);
+    }
+    let mut votes = vec![0.0; mesh.faces.len()];
+    for face in mesh.face_numbers() {
+        let (shell, opposes) = sets.find(face);
+        votes[shell as usize] += if opposes { -mesh.area(face) } else { mesh.area(face) };
+    }
+    for face in mesh.face_numbers() {
+        let (shell, opposes) = sets.find(face);
+        if opposes ^ (votes[shell as usize] < 0.0) {
+            mesh.flip(face);
+        }
+    }
+    gather(mesh, sets)
+}
+
+pub(crate) fn find(mesh: &Mesh) -> Vec<Shell> {
+    let mut sets = UnionFind::new(mesh.faces.len());
+    twins(mesh).for_each(|(half_edge, twin)| sets.join(half_edge / 3, twin / 3));
+    gather(mesh, sets)
+}
+
+/// Each pair of twins once.
+pub(crate) fn twins(mesh: &Mesh) -> impl Iterator<Item = (u32, u32)> {
+    let kept = (0..3 * mesh.faces.len() as u32).filter(|half_edge| !mesh.face(half_edge / 3).is_dropped);
+    kept.map(|half_edge| (half_edge, mesh.twin(half_edge))).filter(|(half_edge, twin)| twin < half_edge)
+}
+
+fn gather(mesh: &Mesh, mut sets: UnionFind) -> Vec<Shell> {
+    let (mut shells, mut numbers) = (Vec::<Vec<u32>>::new(), vec![0; mesh.faces.len()]);
+    for face in mesh.face_numbers().filter(|&face| !mesh.face(face).is_dropped) {
+        let leader = sets.leader(face);
+        if leader == face as usize {
+            numbers[leader] = shells.len();
+            shells.push(Vec::new());
+        }
+        shells[numbers[leader]].push(face);
+    }
+    shells.into_iter().map(|faces| Shell::new(mesh, faces)).collect()
+}

@@ -1,0 +1,107 @@
+//! Seeded patterns of sites in a solid.
+//!
+//! A drawn site that misses the solid is moved into it or drawn again, so each makes a piece. The
+//! work is done in the frame of the hit: X right, Y up, Z outwards.
+
+mod interior;
+mod radial;
+mod spacing;
+
+use glam::{DVec2, DVec3};
+use rand::RngExt;
+use rand_pcg::Pcg64Mcg;
+
+use crate::recipe::{Pattern, Recipe};
+use crate::sites::impact::Strike;
+use crate::sites::on_outline::{CROWDED_GAP, EVEN_GAP, crowded_share};
+use crate::solid::Solid;
+use crate::threads::span;
+use interior::Interior;
+use spacing::Spacing;
+
+/// The share of a concrete's sites that are near the hit, and how far they reach towards an even point.
+const FINE_SHARE: f64 = 0.45;
+const FINE_REACH: f64 = 0.35;
+/// The least distance between spokes, as a share of the mean spacing.
+const RADIAL_GAP: f64 = 0.03;
+/// After this many draws in a row that miss the solid, an even point is taken.
+const MAX_MISSES: u32 = 16;
+
+pub(crate) fn draw_sites(
+    solid: &Solid,
+    recipe: &Recipe,
+    strike: Option<Strike>,
+    metric: DVec3,
+    random: &mut Pcg64Mcg,
+) -> Vec<DVec3> {
+    span!("sites");
+    let count = recipe.pieces;
+    let origin = strike.unwrap_or_else(|| Strike::central(solid, recipe.axes));
+    let frame = origin.frame();
+    let place = |site: DVec3| origin.point + frame * site;
+    let pattern = match &recipe.pattern {
+        Pattern::Authored(sites) => return sites.iter().map(|site| place(site.with_z(-site.z))).collect(),
+        _ if strike.is_none() => &Pattern::Even,
+        pattern => pattern,
+    };
+
+    let mut interior = Interior::new(solid, origin.point, frame, count, random);
+    let gap_share = if *pattern == Pattern::Even { EVEN_GAP } else { CROWDED_GAP };
+    let mean_spacing = mean_spacing(solid, metric, count);
+    let mut spacing = Spacing::new(gap_share * mean_spacing, metric);
+    if *pattern == Pattern::Radial {
+        let sites = radial::sites(&mut interior, count, RADIAL_GAP * mean_spacing, random);
+        // On one axis, a ring's sites would crowd into slivers.
+        if sites.len() == count && metric.cmpgt(DVec3::ZERO).bitmask().count_ones() > 1 {
+            return sites.into_iter().map(place).collect();
+        }
+        sites.into_iter().for_each(|site| spacing.offer(place(site)));
+    }
+    let disc = (*pattern == Pattern::Disc).then(|| {
+        let centre = solid.bounds().centre();
+        let distances = solid.parts.iter().flat_map(|part| &part.shell.points).map(|point| point.distance(centre));
+        (frame.transpose() * (centre - origin.point) / 2.0, distances.fold(0.0, f64::max) / 2.0)
+    });
+
+    while spacing.sites.len() < count {
+        let is_fine = (spacing.sites.len() as f64) < FINE_SHARE * count as f64;
+        let mut draw = |random: &mut Pcg64Mcg| {
+            if let Some((centre, radius)) = disc {
+                let offset =
+                    DVec2::from_angle(std::f64::consts::TAU * random.random::<f64>()) * random.random::<f64>().sqrt();
+                return interior.middle_near(centre + (offset * radius).extend(0.0));
+            }
+            let even = interior.even_point(random);
+            let share = match pattern {
+                Pattern::Crowded | Pattern::Radial => crowded_share(random),
+                Pattern::Splinters(_) => random.random::<f64>().sqrt(),
+                Pattern::Chunks if is_fine => FINE_REACH * random.random::<f64>().sqrt(),
+                _ => return Some(even),
+            };
+            interior.pull_in(even * share, random)
+        };
+        let site = (0..MAX_MISSES).find_map(|_| draw(random));
+        spacing.offer(place(site.unwrap_or_else(|| interior.even_point(random))));
+    }
+    spacing.sites
+}
+
+/// The distance between even sites: in a lump, over a sheet or along a rod, whichever is greatest.
+fn mean_spacing(solid: &Solid, metric: DVec3, count: usize) -> f64 {
+    let size = solid.bounds().size() * metric;
+    let mut sides = size.to_array();
+    sides.sort_by(f64::total_cmp);
+    let [volume, area, length] =
+        [solid.volume() * metric.element_product(), sides[1] * sides[2], sides[2]].map(|all| all / count as f64);
+    volume.cbrt().max(area.sqrt()).max(length)
+}
+
+/// A unit vector drawn evenly from those on the axes where `mask` is 1.
+pub(crate) fn direction(random: &mut Pcg64Mcg, mask: DVec3) -> DVec3 {
+    loop {
+        let point = (DVec3::from(random.random::<[f64; 3]>()) * 2.0 - 1.0) * mask;
+        if (1e-6..=1.0).contains(&point.length_squared()) {
+            return point.normalize();
+        }
+    }
+}

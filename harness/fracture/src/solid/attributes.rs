@@ -1,0 +1,194 @@
+//! Render meshes: a piece's vertex attributes, by barycentric interpolation in the original triangles.
+//!
+//! Cuts carry positions only. Each face remembers the original triangle that it is part of, and its
+//! corners are interpolated there once, at the end, so errors do not add up from cut to cut.
+
+use glam::{DVec2, DVec3, Vec3, Vec4};
+
+use super::surface::Surface;
+use crate::brep::part::Part;
+use crate::math::barycentric::{Corners, Weigher};
+use crate::math::bounds::Bounds;
+use crate::math::triangle::{area_vector, corners_of};
+use crate::memory::bytes_of;
+
+/// The most vertices or triangles that are reserved for a surface, which may be one of many.
+const MOST_ROOM: usize = 1024;
+
+/// How a texture lies on the faces that cuts make: flat in each face's plane, then scaled and moved.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct InsideUvs {
+    /// Repeats of the texture in one unit of length.
+    pub scale: DVec2,
+    /// Added after scaling.
+    pub offset: DVec2,
+}
+
+impl Default for InsideUvs {
+    fn default() -> Self {
+        Self { scale: DVec2::ONE, offset: DVec2::ZERO }
+    }
+}
+
+/// The surfaces of the whole, which all its pieces share.
+#[derive(Debug, Clone)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(crate) struct Skin {
+    pub surfaces: Vec<Surface>,
+    /// For each original face, its surface and its triangle there.
+    pub sources: Vec<[u32; 2]>,
+    pub bounds: Bounds,
+    /// Whether a part passes through itself, so that even its own fragments may overlap.
+    pub crosses_itself: bool,
+}
+
+/// The vertex that was last made for a point, and where it may be used again.
+#[derive(Clone, Copy, Default)]
+struct Made {
+    /// Counted from 1.
+    face: usize,
+    /// The original vertex that it copies, and that one's surface.
+    original: Option<[u32; 2]>,
+    vertex: u32,
+}
+
+impl Skin {
+    pub(crate) fn bytes(&self) -> usize {
+        let of_surface =
+            |Surface { positions, normals, uvs, second_uvs, tangents, colours, triangles, .. }: &Surface| {
+                let texture = bytes_of(uvs) + bytes_of(second_uvs) + bytes_of(tangents) + bytes_of(colours);
+                bytes_of(positions) + bytes_of(normals) + texture + bytes_of(triangles)
+            };
+        bytes_of(&self.surfaces) + bytes_of(&self.sources) + self.surfaces.iter().map(of_surface).sum::<usize>()
+    }
+
+    pub(crate) fn dress(&self, parts: &[Part], uvs: InsideUvs) -> Vec<Surface> {
+        let has_tangents = self.surfaces.iter().any(|surface| !surface.tangents.is_empty());
+        // By the original surface's number, with the inside last.
+        let mut dressed: Vec<(u32, Surface)> = Vec::with_capacity(2);
+        let (mut made, room) = (Vec::new(), room_for(parts));
+        for part in parts {
+            made.clear();
+            made.resize(part.shell.points.len(), Made::default());
+            let mut first = 0;
+            for (run, face) in part.faces.chunk_by(|a, b| a == b).zip(1..) {
+                let triangles = &part.triangles[first..first + run.len()];
+                first += run.len();
+                let source = run[0].source().map(|source| self.sources[source]);
+                let number = source.map_or(u32::MAX, |[surface, _]| surface);
+                let index = dressed.binary_search_by_key(&number, |entry| entry.0).unwrap_or_else(|index| {
+                    dressed.insert(index, (number, self.blank(number, room[usize::from(source.is_none())])));
+                    index
+                });
+                let face = Face { number: face, points: &part.shell.points, triangles };
+                match source {
+                    Some(source) => self.add_original(&face, source, &mut made, &mut dressed[index].1),
+                    None => add_cap(&face, uvs, has_tangents, &mut made, &mut dressed[index].1),
+                }
+            }
+        }
+        dressed.into_iter().map(|(_, surface)| surface).collect()
+    }
+
+    fn blank(&self, number: u32, [room, triangles]: [usize; 2]) -> Surface {
+        let original = self.surfaces.get(number as usize);
+        Surface {
+            material: original.and_then(|surface| surface.material),
+            positions: Vec::with_capacity(room),
+            normals: Vec::with_capacity(room),
+            uvs: Vec::with_capacity(if original.is_some_and(|surface| surface.uvs.is_empty()) { 0 } else { room }),
+            triangles: Vec::with_capacity(triangles),
+            ..Surface::default()
+        }
+    }
+
+    fn add_original(&self, face: &Face, [number, triangle]: [u32; 2], made: &mut [Made], into: &mut Surface) {
+        let from = &self.surfaces[number as usize];
+        let vertices = from.triangles[triangle as usize];
+        let corners = corners_of(&from.positions, &vertices);
+        let (weigher, is_smooth) = (Weigher::new(corners), !from.normals.is_empty());
+        let (normals, uvs) = (Corners::of(&from.normals, vertices), Corners::of(&from.uvs, vertices));
+        let flat_normal = || area_vector(corners).normalize_or(DVec3::Y).as_vec3();
+        face.add_to(into, made, |point, last, into| {
+            let corner = corners.iter().position(|&corner| corner == point);
+            let original = corner.filter(|_| is_smooth).map(|corner| [number, vertices[corner]]);
+            if original.is_some() && original == last.original {
+                return (original, last.vertex);
+            }
+            let weights = corner.map_or_else(|| weigher.at(point), |corner| Vec3::AXES[corner]);
+            let normal = normals.blend(weights).and_then(Vec3::try_normalize).unwrap_or_else(flat_normal);
+            into.positions.push(point);
+            into.normals.push(normal);
+            uvs.add_blend(weights, &mut into.uvs);
+            Corners::of(&from.second_uvs, vertices).add_blend(weights, &mut into.second_uvs);
+            Corners::of(&from.colours, vertices).add_blend(weights, &mut into.colours);
+            if let Some(tangent) = Corners::of(&from.tangents, vertices).blend(weights) {
+                let direction = tangent.truncate().try_normalize().unwrap_or_else(|| normal.any_orthonormal_vector());
+                into.tangents.push(direction.extend(1f32.copysign(tangent.w)));
+            }
+            (original, into.positions.len() as u32 - 1)
+        });
+    }
+}
+
+/// Vertices and triangles to reserve, for an original surface and for the inside. That spares a small piece
+/// all reallocation, without wasting much on a large one.
+fn room_for(parts: &[Part]) -> [[usize; 2]; 2] {
+    let count = |of: fn(&Part) -> usize| parts.iter().map(of).sum::<usize>();
+    let inside = count(|part| part.faces.iter().filter(|face| face.source().is_none()).count());
+    let (all, corners) = (count(|part| part.triangles.len()), count(|part| part.shell.corner_count()));
+    [all - inside, inside]
+        .map(|triangles| [(corners * triangles / all.max(1)).min(MOST_ROOM), triangles.min(MOST_ROOM)])
+}
+
+struct Face<'a> {
+    number: usize,
+    points: &'a [DVec3],
+    triangles: &'a [[u32; 3]],
+}
+
+impl Face<'_> {
+    /// `vertex_at` is asked once for each point of the face.
+    #[inline]
+    fn add_to(
+        &self,
+        into: &mut Surface,
+        made: &mut [Made],
+        mut vertex_at: impl FnMut(DVec3, Made, &mut Surface) -> (Option<[u32; 2]>, u32),
+    ) {
+        for triangle in self.triangles {
+            let mut vertices = *triangle;
+            for corner in &mut vertices {
+                let last = &mut made[*corner as usize];
+                if last.face != self.number {
+                    let (original, vertex) = vertex_at(self.points[*corner as usize], *last, into);
+                    *last = Made { face: self.number, original, vertex };
+                }
+                *corner = last.vertex;
+            }
+            into.triangles.push(vertices);
+        }
+    }
+}
+
+fn add_cap(face: &Face, uvs: InsideUvs, has_tangents: bool, made: &mut [Made], into: &mut Surface) {
+    let area = |triangle: &[u32; 3]| area_vector(corners_of(face.points, triangle));
+    let normal = face.triangles.iter().map(area).sum::<DVec3>().normalize_or(DVec3::Y);
+    let (right, up) = upright_axes(normal);
+    let tangent = (right * uvs.scale.x.signum()).as_vec3().extend((uvs.scale.x * uvs.scale.y).signum() as f32);
+    let tangent: Option<Vec4> = has_tangents.then_some(tangent);
+    face.add_to(into, made, |point, _, into| {
+        into.positions.push(point);
+        into.normals.push(normal.as_vec3());
+        into.uvs.push((DVec2::new(point.dot(right), -point.dot(up)) * uvs.scale + uvs.offset).as_vec2());
+        into.tangents.extend(tangent);
+        (None, into.positions.len() as u32 - 1)
+    });
+}
+
+/// Right and up for someone who faces a plane from its front, with Y up unless the plane is level.
+pub(crate) fn upright_axes(normal: DVec3) -> (DVec3, DVec3) {
+    let right = if normal.y.abs() < 0.999 { DVec3::Y.cross(normal) } else { DVec3::X.reject_from_normalized(normal) };
+    let right = right.normalize();
+    (right, normal.cross(right))
+}

@@ -1,0 +1,149 @@
+//! The contact graph of a solid's parts, and samples of where they meet, found at load.
+//!
+//! Cuts hand each sample on to the fragment that it lies in. There it proves that two fragments are one
+//! piece, and says how much of them is counted twice, with no test of their triangles.
+
+use std::collections::HashSet;
+
+use foldhash::fast::FixedState;
+use glam::DVec3;
+
+use super::adjacency::Fragments;
+use crate::brep::part::Part;
+use crate::brep::sample::Sample;
+use crate::math::bounds::Bounds;
+use crate::math::triangle::sides;
+use crate::memory::bytes_of;
+use crate::spatial::mesh_query::Probe;
+use crate::spatial::scanline::{Stretch, stretches};
+
+/// How often the lines that sample the overlaps cross the surface.
+const CROSSINGS: usize = 10_000;
+/// Samples below this share of the whole are merged, since every cut has to look at each.
+const LEAST_SAMPLE: f64 = 1.0 / 12_000.0;
+/// A piece below this share of the whole has too few samples to be weighed by them.
+const LEAST_SHARE: f64 = 1.0 / 180.0;
+/// Two parts that touch get a sample in each cube of a grid with this many along the whole's diagonal.
+const CUBES: f64 = 24.0;
+/// Only about so many triangles of a large mesh are tried for those.
+const MOST_TRIANGLES: usize = 8_000;
+/// With more parts than this near it, as a leaf in a bush has, a part is taken to touch any of them.
+const MOST_NEIGHBOURS: usize = 64;
+
+#[derive(Debug, Default)]
+pub(crate) struct Contacts {
+    /// The parts whose boxes meet but who do not touch, in order, with the lower number first.
+    apart: Vec<[u32; 2]>,
+    /// Of a piece that its samples can weigh.
+    pub least_volume: f64,
+}
+
+impl Contacts {
+    /// Gives the parts their samples too. `excess` is the volume that they count too often.
+    pub(crate) fn find(parts: &mut [Part], excess: f64, gap: f64) -> Self {
+        let (fragments, volume) = (Fragments::new(parts), Part::gross(parts).volume);
+        let mut samples = overlaps(parts, &fragments, excess);
+        samples.iter_mut().for_each(|samples| thin_out(samples, LEAST_SAMPLE * volume));
+        let stride = parts.iter().map(|part| part.triangles.len()).sum::<usize>().div_ceil(MOST_TRIANGLES);
+        let whole = Bounds::of(parts.iter().flat_map(|part| [part.bounds.min, part.bounds.max]));
+        let mut apart = Vec::new();
+        for (own, samples) in samples.iter_mut().enumerate() {
+            let mut others: Vec<usize> = fragments.near(own, gap).take(MOST_NEIGHBOURS + 1).collect();
+            if others.len() > MOST_NEIGHBOURS {
+                continue;
+            }
+            others.retain(|&other| other != own);
+            for &other in &others {
+                if other > own && !fragments.touch(own, other, gap) {
+                    apart.push([own as u32, other as u32]);
+                }
+            }
+            let others: Vec<_> = others.into_iter().map(|other| (other as u32, fragments.probe(other))).collect();
+            add_touches(&parts[own], stride, &others, &whole, gap, samples);
+        }
+        apart.sort_unstable();
+        for (part, mut samples) in parts.iter_mut().zip(samples) {
+            samples.sort_by_key(|sample| sample.other);
+            samples.shrink_to_fit();
+            part.samples = samples;
+        }
+        Self { apart, least_volume: LEAST_SHARE * volume }
+    }
+
+    /// Fragments touch only if the parts that they were cut from did.
+    pub(crate) fn are_apart(&self, a: &Part, b: &Part) -> bool {
+        self.apart.binary_search(&[a.origin.min(b.origin), a.origin.max(b.origin)]).is_ok()
+    }
+
+    pub(crate) fn bytes(&self) -> usize {
+        bytes_of(&self.apart)
+    }
+}
+
+/// For each part, samples of what it shares with an earlier one, or with itself. They add up to `excess`.
+fn overlaps(parts: &[Part], fragments: &Fragments, excess: f64) -> Vec<Vec<Sample>> {
+    let mut samples = vec![Vec::new(); parts.len()];
+    if excess <= 0.0 {
+        return samples;
+    }
+    let triangles: Vec<_> = parts.iter().flat_map(Part::corners).collect();
+    let tolerance = parts.iter().map(|part| part.tolerance).fold(0.0, f64::max);
+    for Stretch { middle, length, depth } in stretches(&triangles, CROSSINGS, tolerance) {
+        if depth > 1 {
+            let mut holders: Vec<usize> = fragments.within(Bounds::of([middle])).collect();
+            holders.retain(|&part| fragments.probe(part).depth_at(middle) > 0);
+            holders.sort_unstable();
+            let Some(&first) = holders.first() else { continue };
+            let owners = &holders[usize::from(holders.len() > 1)..];
+            let (volume, other) = (f64::from(depth - 1) * length / owners.len() as f64, first as u32);
+            owners.iter().for_each(|&owner| samples[owner].push(Sample { middle, length, volume, other }));
+        }
+    }
+    let factor = excess / samples.iter().flatten().map(|sample| sample.volume).sum::<f64>();
+    samples.iter_mut().flatten().for_each(|sample| sample.volume *= factor);
+    samples
+}
+
+/// Systematic resampling: of neighbours that together have the `least` volume, the middle one stands for all.
+fn thin_out(samples: &mut Vec<Sample>, least: f64) {
+    samples.sort_by_key(|sample| sample.other);
+    let mut owed = 0.0;
+    samples.retain_mut(|sample| {
+        if sample.volume >= least {
+            return true;
+        }
+        owed += sample.volume;
+        let is_due = owed > least / 2.0;
+        (sample.volume, owed) = (least, if is_due { owed - least } else { owed });
+        is_due
+    });
+}
+
+/// Samples of no volume, along the edges of a part, where it touches another and has no sample of that yet.
+fn add_touches(
+    part: &Part,
+    stride: usize,
+    others: &[(u32, &Probe)],
+    whole: &Bounds,
+    gap: f64,
+    samples: &mut Vec<Sample>,
+) {
+    let cube = whole.diagonal() / CUBES;
+    let place = |point: DVec3, other: u32| (((point - whole.min) / cube).as_uvec3(), other);
+    let mut taken: HashSet<_, FixedState> = samples.iter().map(|sample| place(sample.middle, sample.other)).collect();
+    let edges = part.triangles.iter().step_by(stride).flat_map(|&triangle| sides(triangle));
+    for [from, to] in edges.filter(|[from, to]| from < to).map(|ends| ends.map(|end| part.shell.points[end as usize])) {
+        let steps = (from.distance(to) / cube).ceil();
+        for point in (0..steps as u32).map(|step| from.lerp(to, (f64::from(step) + 0.5) / steps)) {
+            for &(other, probe) in others {
+                if probe.bounds.grown(gap).contains(point)
+                    && !taken.contains(&place(point, other))
+                    && (probe.is_near(point, gap) || probe.depth_at(point) > 0)
+                {
+                    taken.insert(place(point, other));
+                    samples.push(Sample { middle: point, length: 0.0, volume: 0.0, other });
+                }
+            }
+        }
+    }
+}

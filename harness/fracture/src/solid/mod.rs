@@ -1,0 +1,180 @@
+//! A solid and what it holds: its parts, the original mesh's attributes, and where the parts touch and overlap.
+//!
+//! The operations on a solid are in the folders named for them: `repair`, `prepare`, `fracture` and `collider`.
+
+pub(crate) mod adjacency;
+pub(crate) mod attributes;
+pub(crate) mod contacts;
+pub(crate) mod overlap;
+pub(crate) mod prepared;
+pub(crate) mod surface;
+
+use std::sync::Arc;
+
+use glam::{DMat3, DVec3};
+
+use crate::brep::hull::Hull;
+use crate::brep::part::Part;
+use crate::brep::polyhedron::Polyhedron;
+use crate::brep::shell::Shell;
+use crate::math::bounds::Bounds;
+use crate::math::mass::{Moments, inertia};
+use attributes::{InsideUvs, Skin};
+use contacts::Contacts;
+use overlap::{QUICK, Union};
+use prepared::Prepared;
+use surface::Surface;
+
+/// Parts touch across a gap of this share of the whole's diagonal, which is too narrow to see.
+pub(crate) const TOUCHING: f64 = 1e-3;
+
+/// A closed solid of any shape: concave, with holes and cavities, in one part or several.
+///
+/// A piece is a `Solid` too, so it can break again. It keeps the coordinates of the whole, and shares
+/// the whole's attributes until [`Solid::surfaces`] is asked for them.
+#[derive(Debug, Clone)]
+#[doc(alias("mesh", "fragment", "chunk"))]
+pub struct Solid {
+    pub(crate) skin: Arc<Skin>,
+    /// Never empty. They may overlap, and each is cut on its own.
+    pub(crate) parts: Vec<Part>,
+    /// Its mass properties, if its parts overlap.
+    pub(crate) union: Option<Union>,
+    /// Whether it came loose as one body.
+    pub(crate) is_piece: bool,
+    pub(crate) prepared: Option<Arc<Prepared>>,
+    /// Those of the very solid that was prepared. Nothing that is cut from it has them.
+    pub(crate) own_hulls: Option<Arc<[Hull]>>,
+}
+
+impl Solid {
+    /// Its overlaps are not yet weighed. `crosses_itself` says whether one of the polyhedra does.
+    pub(crate) fn from_closed(surfaces: Vec<Surface>, closed: Vec<Polyhedron>, crosses_itself: bool) -> Self {
+        let mut sources = Vec::new();
+        let parts: Vec<Part> =
+            closed.into_iter().flat_map(|part| Part::whole(Shell::of_polyhedron(part, &mut sources))).collect();
+        let skin = Arc::new(Skin { surfaces, sources, bounds: bounds_of(&parts), crosses_itself });
+        Self { skin, parts, union: None, is_piece: false, prepared: None, own_hulls: None }
+    }
+
+    /// Its volume. Where parts overlap, that counts once.
+    ///
+    /// An overlap is estimated: to about 0.1% of a whole solid's volume, and 3% of one piece's.
+    /// The pieces of a break add up to the whole.
+    pub fn volume(&self) -> f64 {
+        self.union.map_or_else(|| self.gross().volume, |union| union.volume)
+    }
+
+    /// The centre of its volume.
+    #[doc(alias = "center_of_mass")]
+    pub fn centroid(&self) -> DVec3 {
+        self.union.map_or_else(|| self.gross().centroid, |union| union.centroid)
+    }
+
+    /// Its inertia tensor about its centroid, at a density of 1.
+    pub fn inertia(&self) -> DMat3 {
+        self.union.map_or_else(|| inertia(self.triangles(), self.centroid()), |union| union.inertia)
+    }
+
+    /// With each part counted in full.
+    pub(crate) fn gross(&self) -> Moments {
+        Part::gross(&self.parts)
+    }
+
+    /// The box round it.
+    pub fn bounds(&self) -> Bounds {
+        bounds_of(&self.parts)
+    }
+
+    /// How many closed surfaces it was modelled as, whether or not they touch. A piece that has come
+    /// loose is one part, whatever it was cut from.
+    pub fn part_count(&self) -> usize {
+        if self.is_piece { 1 } else { self.parts.len() }
+    }
+
+    /// The number of its triangles.
+    pub fn triangle_count(&self) -> usize {
+        self.parts.iter().map(|part| part.triangles.len()).sum()
+    }
+
+    /// The corners of each triangle, counter-clockwise from outside.
+    pub fn triangles(&self) -> impl Iterator<Item = [DVec3; 3]> {
+        self.parts.iter().flat_map(Part::corners)
+    }
+
+    /// Its triangles to draw: what it has left of each original surface, then the faces that cuts made.
+    ///
+    /// Every surface has normals. Cut faces have UVs too, and tangents if any original surface has.
+    #[doc(alias = "render_mesh")]
+    pub fn surfaces(&self) -> Vec<Surface> {
+        self.surfaces_with(InsideUvs::default())
+    }
+
+    /// The same as [`Solid::surfaces`], with the cut faces' texture placed by the caller.
+    pub fn surfaces_with(&self, inside: InsideUvs) -> Vec<Surface> {
+        self.skin.dress(&self.parts, inside)
+    }
+
+    pub(crate) fn with_parts(&self, parts: Vec<Part>) -> Self {
+        let (skin, prepared) = (self.skin.clone(), self.prepared.clone());
+        Self { skin, parts, union: None, is_piece: false, prepared, own_hulls: None }
+    }
+
+    pub(crate) fn may_overlap(&self) -> bool {
+        self.parts.len() > 1 || self.skin.crosses_itself
+    }
+
+    /// The widest gap across which its parts touch.
+    pub(crate) fn gap(&self) -> f64 {
+        TOUCHING * self.skin.bounds.diagonal()
+    }
+
+    pub(crate) fn tolerance(&self) -> f64 {
+        self.parts.iter().map(|part| part.tolerance).fold(0.0, f64::max)
+    }
+
+    pub(crate) fn contacts(&self) -> Option<&Contacts> {
+        self.prepared.as_ref().map(|prepared| &prepared.contacts)
+    }
+
+    /// With the overlaps that its parts' samples stand for.
+    pub(crate) fn weighed_by_samples(mut self) -> Self {
+        let samples = self
+            .parts
+            .iter()
+            .flat_map(|part| &part.samples)
+            .map(|sample| (sample.middle, sample.volume, sample.length));
+        self.union = Union::less(self.triangles(), self.gross(), samples);
+        self
+    }
+
+    /// With its overlaps measured, by lines that cross it about so many times.
+    pub(crate) fn weighed(mut self, crossings: usize) -> Self {
+        if self.may_overlap() {
+            self.union =
+                Union::of(&self.triangles().collect::<Vec<_>>(), self.gross(), crossings.max(QUICK), self.tolerance());
+        }
+        self
+    }
+}
+
+/// What [`Solid::prepared`] added is left out.
+#[cfg(feature = "serde")]
+impl serde::Serialize for Solid {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        (&*self.skin, &self.parts, self.union, self.is_piece).serialize(serializer)
+    }
+}
+
+#[cfg(feature = "serde")]
+impl<'de> serde::Deserialize<'de> for Solid {
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let (skin, mut parts, union, is_piece): (_, Vec<Part>, _, _) = serde::Deserialize::deserialize(deserializer)?;
+        parts.iter_mut().for_each(|part| part.bounds = part.shell.bounds());
+        Ok(Self { skin: Arc::new(skin), parts, union, is_piece, prepared: None, own_hulls: None })
+    }
+}
+
+fn bounds_of(parts: &[Part]) -> Bounds {
+    Bounds::of(parts.iter().flat_map(|part| [part.bounds.min, part.bounds.max]))
+}

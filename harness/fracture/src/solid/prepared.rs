@@ -1,0 +1,29 @@
+//! What a prepared solid and its pieces keep of the work that was done at load.
+
+use super::contacts::Contacts;
+use crate::math::plane::Plane;
+
+/// How closely the hulls of a piece follow it. More hulls cost more, at the hit and in every physics step.
+///
+/// A piece's hulls have their corners on its surface at every fit, so it rests on the ground alike. The fit
+/// decides how much of its hollows they span.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Default)]
+#[non_exhaustive]
+pub enum ColliderFit {
+    /// One hull a piece.
+    Hull,
+    /// Up to 8, where one would stand off the piece by more than 8% of its diagonal.
+    #[default]
+    Balanced,
+    /// Up to 24, where one would stand off by more than 3%.
+    Close,
+}
+
+/// The convex decomposition and the contacts of a solid, shared with all its pieces. Lists are by a part's `origin`.
+#[derive(Debug)]
+pub(crate) struct Prepared {
+    pub fit: ColliderFit,
+    /// The planes between each part's convex parts.
+    pub splits: Vec<Vec<Plane>>,
+    pub contacts: Contacts,
+}
