@@ -4,12 +4,16 @@ use std::path::PathBuf;
 
 use shatterbench_fracture::DVec3;
 
+use crate::data::ball::Ball;
+use crate::data::drag::Drag;
+use crate::data::lists::Numbers;
+use crate::data::scene::{Camera, Expect, Scene};
+use crate::data::shot::{Aim, Shot};
+use crate::data::trigger::{Press, Trigger};
 use crate::error::{InputError, Violation};
-use crate::scene::frame_at;
-use crate::scene_rules::{COORDINATES, MAX_SHOTS, MAX_TRIGGERS};
-use crate::trigger::Press;
-use crate::values::{Numbers, at_most, each_within};
-use crate::{Aim, Ball, Camera, Drag, Expect, FRAMES_PER_SECOND, Scene, Shot, Trigger};
+use crate::ranges::{COORDINATES, MAX_SHOTS, MAX_TRIGGERS};
+use crate::time::{FRAMES_PER_SECOND, frame_at};
+use crate::validate::values::{at_most, each_within};
 
 /// Points are kept to a hundredth of a millimetre, and times to a millisecond, so that people can read the file.
 const STEPS_A_METRE: f64 = 1e5;

@@ -1,3 +1,5 @@
+//! The errors of validation and loading.
+
 use std::fmt;
 
 /// Room for a long path, or a long list of names. A key or a value that is quoted can be megabytes long.

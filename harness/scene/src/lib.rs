@@ -1,54 +1,49 @@
 //! Scenes, profiles and materials: read from TOML, typed and validated.
 //!
 //! An internal crate of shatterbench. The file formats are stable; these items are not.
+//!
+//! Each row imports only from the rows above it.
+//!
+//! | Module | Job |
+//! |---|---|
+//! | `ranges`, `time`, `error`, `suggest` | Shared ranges, seconds as frames, and the parts of a message |
+//! | `data/` | [`Scene`] and [`Profile`] as plain data |
+//! | `validate/` | The rules for their values |
+//! | `load/` | [`load_scene`] and [`load_profile`]: parse, validate, apply `--set`, validate again |
+//! | `editing` | Adds the viewer's [`Action`]s to a scene, and writes it out |
 
-mod ball;
-mod blast;
-mod budget;
-mod diagnose;
-mod document;
-mod drag;
+mod data;
 mod editing;
 mod error;
-mod fracture;
-mod limits;
-mod material;
-mod object;
-mod overrides;
-mod piece_limits;
-mod profile;
-mod repeat;
-mod scene;
-mod scene_rules;
-mod source;
-mod steps;
+mod load;
+mod ranges;
 mod suggest;
-mod trigger;
-mod values;
+mod time;
+mod validate;
 
-pub use ball::Ball;
-pub use blast::Blast;
-pub use budget::Budget;
-pub use document::{Kind, kind_of, load_profile, load_scene};
-pub use drag::Drag;
+pub use data::ball::Ball;
+pub use data::blast::Blast;
+pub use data::budget::Budget;
+pub use data::cause::Cause;
+pub use data::cut::Cut;
+pub use data::drag::Drag;
+pub use data::fracture::{ColliderFit, Cutting, DEFAULT_PIECES, Fracture, Grain, PatternName, Sites};
+pub use data::limits::Limits;
+pub use data::material::{DEFAULT_MATERIAL, Finish, Material, Materials};
+pub use data::object::{Form, MeshKeys, Object, Support};
+pub use data::profile::{Calibration, Profile, Slowdown, Threads};
+pub use data::resolve::thinnest_axis;
+pub use data::scene::{Camera, Expect, Light, Scene};
+pub use data::shot::{Aim, PieceAim, PieceChoice, Shot};
+pub use data::steps::{ScriptStep, StepKind};
+pub use data::trigger::{Trigger, Volume};
 pub use editing::Action;
 pub use error::{InputError, abridged};
-pub use fracture::{ColliderFit, Cutting, DEFAULT_PIECES, Fracture, Grain, PIECES, PatternName, Sites, thinnest_axis};
-pub use limits::Limits;
-pub use material::{DEFAULT_MATERIAL, Finish, Material, Materials};
-pub use object::{Form, MeshKeys, Object, SIZES, Support};
-pub use overrides::Override;
-pub use profile::{Calibration, Profile, Slowdown, Threads};
-pub use scene::{Aim, Camera, Cut, Expect, Light, PieceAim, PieceChoice, Scene, Shot};
-pub use scene_rules::{MAX_DURATION_S, MAX_SHOT_SPEED};
-pub use source::Source;
-pub use steps::{ScriptStep, StepKind};
+pub use load::document::{kind_of, load_profile, load_scene};
+pub use load::kind::Kind;
+pub use load::overrides::Override;
+pub use load::source::Source;
+pub use ranges::{MAX_DURATION_S, MAX_SHOT_SPEED, PIECES, SIZES, TRIGGER_SITES};
 pub use suggest::suggestion;
-pub use trigger::{Cause, TRIGGER_SITES, Trigger, Volume};
-pub use values::usable_name_from;
-
-/// Simulated frames in a second.
-pub const FRAMES_PER_SECOND: f64 = 60.0;
-
-/// The version of the scene and profile formats that this crate reads.
-const FORMAT: u32 = 1;
+pub use time::FRAMES_PER_SECOND;
+pub use validate::values::usable_name_from;

@@ -1,3 +1,5 @@
+//! Suggestions for a misspelt name.
+
 /// Jaro-Winkler similarity below which a name is a different word, not a typo.
 const SIMILAR: f64 = 0.75;
 

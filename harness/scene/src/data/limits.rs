@@ -1,8 +1,8 @@
+//! A scene's `[limits]` on debris and on breaks.
+
 use serde::{Deserialize, Serialize};
 
-use crate::error::Violation;
-use crate::scene::frame_at;
-use crate::values::within;
+use crate::time::frame_at;
 
 /// A scene's `[limits]`: budgets of work. They count pieces and frames, never time on a clock.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
@@ -12,16 +12,16 @@ pub struct Limits {
     pub live_pieces: Option<u32>,
     /// A loose piece that measures less across is small.
     pub small_size: Option<f64>,
-    small_life_s: Option<f64>,
-    rest_s: Option<f64>,
-    life_s: Option<f64>,
+    pub(crate) small_life_s: Option<f64>,
+    pub(crate) rest_s: Option<f64>,
+    pub(crate) life_s: Option<f64>,
     /// The most breaks in one frame. The rest wait their turn.
     pub breaks_per_frame: Option<u32>,
     /// Fracture runs off the main thread, and its pieces appear this many frames after the hit.
     pub background_frames: Option<u32>,
     // A result folder records the scene. Leaving these out keeps it equal to one from before they existed.
     #[serde(skip_serializing_if = "Option::is_none")]
-    freeze_s: Option<f64>,
+    pub(crate) freeze_s: Option<f64>,
     /// Pieces that measure less across pass through each other. They collide with larger pieces and with the world.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub simple_size: Option<f64>,
@@ -63,36 +63,5 @@ impl Limits {
 
     pub(crate) fn is_empty(&self) -> bool {
         *self == Self::default()
-    }
-
-    pub(crate) fn validate(&self) -> Result<(), Violation> {
-        let counts = [
-            ("live_pieces", self.live_pieces, 1..=1_000_000),
-            ("breaks_per_frame", self.breaks_per_frame, 1..=10_000),
-            ("background_frames", self.background_frames, 1..=600),
-        ];
-        for (name, count, range) in counts {
-            count.map_or(Ok(()), |count| within(&format!("limits.{name}"), count, range))?;
-        }
-        for (name, size) in [("small_size", self.small_size), ("simple_size", self.simple_size)] {
-            size.map_or(Ok(()), |size| within(&format!("limits.{name}"), size, 0.001..=10_000.0))?;
-        }
-        let removals = [("rest_s", self.rest_s), ("life_s", self.life_s)];
-        for (name, time_s) in
-            [("small_life_s", self.small_life_s), ("freeze_s", self.freeze_s)].into_iter().chain(removals)
-        {
-            time_s.map_or(Ok(()), |time_s| within(&format!("limits.{name}"), time_s, 0.02..=3600.0))?;
-        }
-        if self.small_life_s.is_some() && self.small_size.is_none() {
-            return Err(Violation::new("limits.small_life_s", "nothing counts as small", "add `small_size`"));
-        }
-        for (name, time_s) in removals {
-            if time_s.map(frame_at).zip(self.freeze_frames()).is_some_and(|(removal, freezing)| removal <= freezing) {
-                let cause = format!("`limits.{name}` removes every piece before `limits.freeze_s` can freeze it");
-                let help = format!("make `freeze_s` shorter than `{name}`, or remove one of them");
-                return Err(Violation::new("limits.freeze_s", cause, help));
-            }
-        }
-        Ok(())
     }
 }

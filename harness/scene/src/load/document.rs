@@ -3,27 +3,21 @@
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::diagnose::{explain, parse_error, violation_error};
+use super::diagnose::{explain, parse_error, violation_error};
+use super::kind::Kind;
+use super::overrides::Override;
+use super::source::Source;
+use crate::data::profile::{self, Profile};
+use crate::data::scene::Scene;
 use crate::error::{InputError, Violation};
-use crate::overrides::Override;
-use crate::source::Source;
-use crate::{FORMAT, Profile, Scene};
-
-/// What a TOML file describes.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Kind {
-    /// A [`Scene`].
-    Scene,
-    /// A [`Profile`].
-    Profile,
-}
+use crate::validate::format::check_format;
 
 /// Tells a scene from a profile by its keys.
 pub fn kind_of(source: &Source) -> Result<Kind, InputError> {
     let table = parse_table(source)?;
     let count = |keys: &[&str]| keys.iter().filter(|key| table.contains_key(**key)).count();
     let scene_keys = count(&["duration_s", "methods", "camera", "object", "shot"]);
-    let profile_keys = count(&crate::profile::OWN_KEYS);
+    let profile_keys = count(&profile::OWN_KEYS);
     Ok(if profile_keys > scene_keys { Kind::Profile } else { Kind::Scene })
 }
 
@@ -86,12 +80,4 @@ fn load<T: Serialize + DeserializeOwned>(
         InputError::new(place, violation.cause, violation.help)
     })?;
     Ok(document)
-}
-
-pub(crate) fn check_format(format: i64) -> Result<(), Violation> {
-    if format == i64::from(FORMAT) {
-        return Ok(());
-    }
-    let help = format!("write `format = {FORMAT}`, or update shatterbench if a later version wrote this file");
-    Err(Violation::new("format", format!("format {format} is not one that this version reads"), help))
 }

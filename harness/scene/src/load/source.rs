@@ -1,3 +1,5 @@
+//! The text that is loaded, and errors that point into it.
+
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 

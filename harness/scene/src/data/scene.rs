@@ -1,15 +1,23 @@
+//! A scene, with its camera, its light and what it expects of a run.
+
 use std::collections::BTreeMap;
-use std::fmt;
 use std::path::PathBuf;
 
-use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer};
-use serde::de::{MapAccess, SeqAccess, Visitor};
-use serde::{Deserialize, Deserializer, Serialize};
+use serde::{Deserialize, Serialize};
 
-use crate::fracture::FractureKeys;
-use crate::trigger::Press;
-use crate::values::{Numbers, exactly};
-use crate::{Ball, Blast, Budget, Drag, FRAMES_PER_SECOND, Fracture, Limits, Material, Materials, Object, Trigger};
+use super::ball::Ball;
+use super::blast::Blast;
+use super::budget::Budget;
+use super::cut::Cut;
+use super::drag::Drag;
+use super::fracture::FractureKeys;
+use super::limits::Limits;
+use super::lists::exactly;
+use super::material::{Material, Materials};
+use super::object::Object;
+use super::shot::Shot;
+use super::trigger::{Press, Trigger};
+use crate::time::frame_at;
 
 /// A scripted scene. Metres, kilograms and seconds; Y is up.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -89,6 +97,15 @@ impl Scene {
         self.objects.iter().position(|object| object.name == name)
     }
 
+    /// The smallest of its `[ball]` and its shots' balls, and of several the first.
+    pub fn smallest_ball(&self) -> Option<Ball> {
+        self.ball.into_iter().chain(self.shots.iter().map(Ball::from)).min_by(|a, b| a.radius.total_cmp(&b.radius))
+    }
+
+    pub(crate) fn breakables(&self) -> impl Iterator<Item = &Object> {
+        self.objects.iter().filter(|object| object.breakable)
+    }
+
     /// What an object of this scene is made of.
     pub fn material_of(&self, object: &Object) -> Material {
         self.materials.get(&object.material).expect("a validated scene has the materials that it names")
@@ -109,12 +126,6 @@ impl Scene {
         self.methods.iter().flatten().chain(self.objects.iter().filter_map(|object| object.method.as_ref()))
     }
 
-    /// How an object of this scene breaks.
-    pub fn fracture_of(&self, object: &Object) -> Fracture {
-        let own = object.fracture.clone().unwrap_or_default();
-        FractureKeys::resolve([&own, &self.fracture], &self.material_of(object), object)
-    }
-
     /// A record of the scene then shows the counts that were used. It means the same as before.
     pub(crate) fn write_out_defaults(&mut self) {
         if self.fracture.pieces.is_none() {
@@ -126,10 +137,6 @@ impl Scene {
         }
         self.fracture.write_out_defaults();
     }
-}
-
-pub(crate) fn frame_at(time_s: f64) -> u32 {
-    (time_s * FRAMES_PER_SECOND).round() as u32
 }
 
 /// A fixed perspective camera.
@@ -158,139 +165,6 @@ pub struct Light {
 impl Default for Light {
     fn default() -> Self {
         Self { direction: [-0.5, -1.0, -0.45], illuminance_lux: 5000.0 }
-    }
-}
-
-/// A plane cut at a set time, through an object or through each of its pieces that the plane meets.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Cut {
-    /// When it happens.
-    pub time_s: f64,
-    /// The object's name.
-    pub object: String,
-    pub(crate) point: Option<Numbers<3, 3>>,
-    /// The way that the plane faces.
-    #[serde(deserialize_with = "exactly")]
-    pub normal: [f64; 3],
-    /// The speed at which the two sides part.
-    #[serde(default = "default_cut_speed")]
-    pub speed: f64,
-}
-
-impl Cut {
-    /// A point of the world that the plane passes through. Without one, it halves the largest piece alone.
-    pub fn point(&self) -> Option<[f64; 3]> {
-        self.point.as_ref().map(|point| point.padded(0.0))
-    }
-    /// The frame in which it happens.
-    pub fn frame(&self) -> u32 {
-        frame_at(self.time_s)
-    }
-}
-
-fn default_cut_speed() -> f64 {
-    0.5
-}
-
-/// A ball, fired at a set time.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Shot {
-    /// When it is fired.
-    pub time_s: f64,
-    /// Where it starts.
-    #[serde(deserialize_with = "exactly")]
-    pub from: [f64; 3],
-    /// What it is aimed at.
-    pub at: Aim,
-    /// Its speed along the line of sight.
-    #[serde(default = "default_speed")]
-    pub speed: f64,
-    /// Its mass.
-    #[serde(default = "default_mass")]
-    pub mass: f64,
-    /// Its radius.
-    #[serde(default = "default_radius")]
-    pub radius: f64,
-    /// The object for each of whose copies it is fired, moved as that copy is.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub(crate) each: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub(crate) interval_s: Option<f64>,
-}
-
-impl Shot {
-    /// The frame in which it is fired.
-    pub fn frame(&self) -> u32 {
-        frame_at(self.time_s)
-    }
-}
-
-fn default_speed() -> f64 {
-    Ball::default().speed
-}
-
-fn default_mass() -> f64 {
-    Ball::default().mass
-}
-
-fn default_radius() -> f64 {
-    Ball::default().radius
-}
-
-/// A shot's target.
-#[derive(Debug, Clone, PartialEq, Serialize)]
-#[serde(untagged)]
-pub enum Aim {
-    /// A point in the world.
-    Point([f64; 3]),
-    /// A piece, chosen when the shot is fired.
-    Piece(PieceAim),
-}
-
-/// One piece of a breakable object, or the object itself while it is whole.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct PieceAim {
-    /// Which piece.
-    pub piece: PieceChoice,
-    /// The object's name.
-    pub of: String,
-}
-
-/// A choice among the pieces that the ball can reach.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum PieceChoice {
-    /// The one with the most volume.
-    Largest,
-    /// The one with the least.
-    Smallest,
-}
-
-// By hand, because an untagged enum hides a typo inside it behind "did not match any variant".
-impl<'de> Deserialize<'de> for Aim {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        struct PointOrPiece;
-
-        impl<'de> Visitor<'de> for PointOrPiece {
-            type Value = Aim;
-
-            fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
-                f.write_str(r#"a point [x, y, z], or { piece = "largest", of = "NAME" }"#)
-            }
-
-            fn visit_seq<A: SeqAccess<'de>>(self, list: A) -> Result<Aim, A::Error> {
-                exactly(SeqAccessDeserializer::new(list)).map(Aim::Point)
-            }
-
-            fn visit_map<A: MapAccess<'de>>(self, table: A) -> Result<Aim, A::Error> {
-                PieceAim::deserialize(MapAccessDeserializer::new(table)).map(Aim::Piece)
-            }
-        }
-
-        deserializer.deserialize_any(PointOrPiece)
     }
 }
 

@@ -1,9 +1,12 @@
+//! The `--set` option, which changes one key of a scene or a profile.
+
 use std::fmt;
 use std::str::FromStr;
 
 use toml::Value;
 
-use crate::document::Kind;
+use super::kind::Kind;
+use crate::data::{fracture, profile};
 use crate::error::InputError;
 use crate::suggest::suggestion;
 
@@ -39,14 +42,14 @@ impl FromStr for Override {
             path.remove(0);
         } else if path.len() > 1 && strsim::damerau_levenshtein(&path[0], PROFILE_PREFIX) <= 2 {
             return Err(refuse(&format!("unknown key `{}`", path[0]), &suggestion(&path[0], [PROFILE_PREFIX])));
-        } else if crate::profile::OWN_KEYS.contains(&path[0].as_str()) {
+        } else if profile::OWN_KEYS.contains(&path[0].as_str()) {
             return Err(refuse(
                 "this is a profile's key",
                 &format!("did you mean `{PROFILE_PREFIX}.{}`?", path.join(".")),
             ));
         }
 
-        if kind == Kind::Scene && crate::fracture::KEYS.contains(&path[0].as_str()) {
+        if kind == Kind::Scene && fracture::KEYS.contains(&path[0].as_str()) {
             return Err(refuse("this key is inside `[fracture]`", &format!("did you mean `fracture.{}`?", path[0])));
         }
 

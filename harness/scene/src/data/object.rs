@@ -1,16 +1,14 @@
+//! The boxes and meshes of a scene.
+
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
+use shatterbench_fracture::DVec3;
 
-use crate::error::Violation;
-use crate::fracture::FractureKeys;
-use crate::material::DEFAULT_MATERIAL;
-use crate::repeat::Repeat;
-use crate::scene_rules::COORDINATES;
-use crate::values::{Numbers, each_within, exactly, usable_name, within};
-
-/// The lengths of a box's sides, and of a mesh's longest side, in metres.
-pub const SIZES: std::ops::RangeInclusive<f64> = 0.0001..=10_000.0;
+use super::fracture::FractureKeys;
+use super::lists::{Numbers, exactly};
+use super::material::DEFAULT_MATERIAL;
+use super::repeat::Repeat;
 
 /// A box or a mesh in the scene.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -133,78 +131,18 @@ impl Object {
         [&self.velocity, &self.spin_deg].map(|motion| motion.as_ref().map_or([0.0; 3], |motion| motion.padded(0.0)))
     }
 
-    pub(crate) fn box_size(&self) -> Option<[f64; 3]> {
-        self.size.as_ref().map(|size| size.padded(0.0))
+    /// How many of it there are.
+    pub fn copies(&self) -> u32 {
+        self.repeat.as_ref().map_or(1, |repeat| repeat.count)
     }
 
-    pub(crate) fn validate(&self, prefix: &str) -> Result<(), Violation> {
-        let key = |name: &str| format!("{prefix}.{name}");
-        let refuse =
-            |name: &str, cause: &str, help| Err(Violation::new(key(name), format!("`{}` {cause}", self.name), help));
-        usable_name(&key("name"), &self.name)?;
-        match (&self.size, &self.mesh) {
-            (None, None) => return refuse("name", "has no shape", "add `box = [x, y, z]` or `mesh = \"FILE\"`"),
-            (Some(_), Some(_)) => return refuse("mesh", "has both a `box` and a `mesh`", "keep one of them"),
-            (Some(size), None) => each_within(&key("box"), size, SIZES)?,
-            (None, Some(_)) => {}
-        }
-        let for_meshes = [
-            ("scale", self.scale.is_some()),
-            ("node", self.node.is_some()),
-            ("origin", self.origin.is_some()),
-            ("thickness", self.thickness.is_some()),
-            ("hollow", self.hollow.is_some()),
-            ("prefab_mesh", self.prefab_mesh.is_some()),
-        ];
-        if let Some((name, _)) = for_meshes.into_iter().find(|(_, is_set)| *is_set && self.mesh.is_none()) {
-            return refuse(
-                name,
-                &format!("is a box, and `{name}` is for a mesh"),
-                "remove it, or use `mesh` for `box`",
-            );
-        }
-        for (name, length) in [("scale", self.scale), ("thickness", self.thickness), ("hollow", self.hollow)] {
-            length.map_or(Ok(()), |length| within(&key(name), length, 0.000_001..=1_000_000.0))?;
-        }
-        each_within(&key("origin"), self.origin.as_deref().unwrap_or_default(), -1e9..=1e9)?;
-        each_within(&key("position"), &self.position, COORDINATES)?;
-        each_within(&key("rotation_deg"), &self.rotation_deg, -360.0..=360.0)?;
-        for (name, motion, most) in [("velocity", &self.velocity, 1000.0), ("spin_deg", &self.spin_deg, 36_000.0)] {
-            each_within(&key(name), motion.as_deref().unwrap_or_default(), -most..=most)?;
-            if motion.is_some() && !self.dynamic {
-                return refuse(name, "is fixed, so it cannot move", "add `dynamic = true`");
-            }
-        }
-        self.repeat.as_ref().map_or(Ok(()), |repeat| repeat.validate(&key("repeat"), self.position))?;
-        if let Some(support) = &self.support {
-            within(&key("support.reach"), support.reach, 0.0..=10_000.0)?;
-            if self.dynamic || !self.breakable {
-                return refuse(
-                    "support",
-                    "has support, which is for a fixed, breakable object",
-                    "set `breakable = true`, and not `dynamic`",
-                );
-            }
-            if support.anchors.is_empty() {
-                return refuse("support.anchors", "has no anchor, so it would all fall", "name the ground or a frame");
-            }
-        }
-        if self.method.is_some() && !self.breakable {
-            return refuse("method", "has a method, but cannot break", "add `breakable = true`");
-        }
-        match (&self.fracture, &self.prefab_mesh) {
-            (Some(_), _) if !self.breakable => {
-                refuse("fracture", "has fracture settings, but cannot break", "add `breakable = true`")
-            }
-            (_, Some(_)) if !self.breakable => {
-                refuse("prefab_mesh", "has pieces, but cannot break", "add `breakable = true`")
-            }
-            (Some(FractureKeys { variants: Some(2..), .. }), Some(_)) => refuse(
-                "fracture.variants",
-                "has a `prefab_mesh`, which is one pattern, so it cannot have several `variants`",
-                "keep one of them",
-            ),
-            (fracture, _) => fracture.as_ref().map_or(Ok(()), |fracture| fracture.validate(&key("fracture"))),
-        }
+    /// The name and the offset of each copy.
+    pub(crate) fn each_copy(&self) -> Vec<(String, DVec3)> {
+        let Some(repeat) = &self.repeat else { return vec![(self.name.clone(), DVec3::ZERO)] };
+        repeat.offsets().zip(1..).map(|(offset, number)| (format!("{}-{number}", self.name), offset)).collect()
+    }
+
+    pub(crate) fn box_size(&self) -> Option<[f64; 3]> {
+        self.size.as_ref().map(|size| size.padded(0.0))
     }
 }

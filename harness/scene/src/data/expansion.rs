@@ -1,73 +1,14 @@
-//! Repeated objects, and the scene that has each copy written out.
+//! Writes out each copy of a repeated object, with its shots, cuts, triggers and drags.
 
-use serde::{Deserialize, Serialize};
 use shatterbench_fracture::DVec3;
 
-use crate::error::Violation;
-use crate::scene_rules::{COORDINATES, MAX_OBJECTS};
-use crate::values::{Numbers, each_within, exactly, within};
-use crate::{Aim, Cut, Drag, Object, Scene, Shot, Trigger};
-
-/// Copies of an object, in a row or in rows.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(crate) struct Repeat {
-    count: u32,
-    #[serde(deserialize_with = "exactly")]
-    step: [f64; 3],
-    per_row: Option<u32>,
-    row_step: Option<Numbers<3, 3>>,
-}
-
-impl Repeat {
-    fn offsets(&self) -> impl Iterator<Item = DVec3> {
-        let per_row = self.per_row.unwrap_or(u32::MAX);
-        let row_step = DVec3::from(self.row_step.as_ref().map_or([0.0; 3], |step| step.padded(0.0)));
-        let step = DVec3::from(self.step);
-        (0..self.count).map(move |copy| step * f64::from(copy % per_row) + row_step * f64::from(copy / per_row))
-    }
-
-    pub(crate) fn validate(&self, prefix: &str, position: [f64; 3]) -> Result<(), Violation> {
-        let key = |name: &str| format!("{prefix}.{name}");
-        within(&key("count"), self.count, 1..=MAX_OBJECTS as u32)?;
-        self.per_row.map_or(Ok(()), |count| within(&key("per_row"), count, 1..=MAX_OBJECTS as u32))?;
-        if self.per_row.is_some() != self.row_step.is_some() {
-            return Err(Violation::new(
-                prefix,
-                "rows need both `per_row` and `row_step`",
-                "add the other, or remove this one",
-            ));
-        }
-        for (name, step) in [("step", &self.step[..]), ("row_step", self.row_step.as_deref().unwrap_or(&[1.0]))] {
-            each_within(&key(name), step, COORDINATES)?;
-            if step.iter().all(|length| *length == 0.0) {
-                return Err(Violation::new(
-                    key(name),
-                    "the copies would stand in one place",
-                    format!("give `{name}` a length"),
-                ));
-            }
-        }
-        if self.offsets().any(|offset| (offset + DVec3::from(position)).abs().max_element() > *COORDINATES.end()) {
-            let cause = format!("a copy would stand more than {} m from the origin", COORDINATES.end());
-            return Err(Violation::new(key("count"), cause, "use fewer copies, a shorter step, or rows"));
-        }
-        Ok(())
-    }
-}
-
-impl Object {
-    /// How many of it there are.
-    pub fn copies(&self) -> u32 {
-        self.repeat.as_ref().map_or(1, |repeat| repeat.count)
-    }
-
-    /// The name and the offset of each copy.
-    pub(crate) fn each_copy(&self) -> Vec<(String, DVec3)> {
-        let Some(repeat) = &self.repeat else { return vec![(self.name.clone(), DVec3::ZERO)] };
-        repeat.offsets().zip(1..).map(|(offset, number)| (format!("{}-{number}", self.name), offset)).collect()
-    }
-}
+use super::cut::Cut;
+use super::drag::Drag;
+use super::lists::Numbers;
+use super::object::Object;
+use super::scene::Scene;
+use super::shot::{Aim, Shot};
+use super::trigger::Trigger;
 
 fn moved(point: [f64; 3], offset: DVec3) -> [f64; 3] {
     (DVec3::from(point) + offset).into()

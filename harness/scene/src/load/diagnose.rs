@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use toml::de::{DeTable, DeValue};
 
+use super::source::Source;
 use crate::error::{InputError, Violation};
-use crate::source::Source;
 use crate::suggest::suggestion;
 
 /// The cause and the help for a message of serde or toml.

@@ -7,47 +7,45 @@ use std::sync::LazyLock;
 use serde::{Deserialize, Serialize};
 use shatterbench_fracture::{DVec2, InsideUvs};
 
-use crate::error::Violation;
-use crate::fracture::{PatternName, Sites, validate_pattern, validate_pieces};
-use crate::suggest::suggestion;
-use crate::values::{Numbers, each_within, usable_name, within};
+use super::fracture::{PatternName, Sites};
+use super::lists::Numbers;
 
 /// An object's material unless it names one, and what a scene's own material starts from.
 pub const DEFAULT_MATERIAL: &str = "concrete";
 
-static BUILT_IN: LazyLock<Materials> =
+pub(crate) static BUILT_IN: LazyLock<Materials> =
     LazyLock::new(|| toml::from_str(include_str!("materials.toml")).expect("a test reads the built-in materials"));
 
 /// A scene's `[material.NAME]` tables. With none, it knows the built-in materials.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-pub struct Materials(BTreeMap<String, MaterialKeys>);
+pub struct Materials(pub(crate) BTreeMap<String, MaterialKeys>);
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-struct MaterialKeys {
-    base: Option<String>,
-    density_kg_m3: Option<f64>,
-    friction: Option<f64>,
-    restitution: Option<f64>,
-    break_energy_j: Option<f64>,
-    colour: Option<Numbers<3, 4>>,
-    roughness: Option<f64>,
+pub(crate) struct MaterialKeys {
+    pub base: Option<String>,
+    pub density_kg_m3: Option<f64>,
+    pub friction: Option<f64>,
+    pub restitution: Option<f64>,
+    pub break_energy_j: Option<f64>,
+    pub colour: Option<Numbers<3, 4>>,
+    pub roughness: Option<f64>,
     #[serde(default)]
-    inside: InsideKeys,
-    pattern: Option<PatternName>,
-    box_pattern: Option<PatternName>,
-    sites: Option<Sites>,
-    pieces: Option<u32>,
+    pub inside: InsideKeys,
+    pub pattern: Option<PatternName>,
+    pub box_pattern: Option<PatternName>,
+    pub sites: Option<Sites>,
+    pub pieces: Option<u32>,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-struct InsideKeys {
-    colour: Option<Numbers<3, 4>>,
-    roughness: Option<f64>,
-    texture: Option<PathBuf>,
-    uv_scale: Option<Numbers<2, 2>>,
-    uv_offset: Option<Numbers<2, 2>>,
+pub(crate) struct InsideKeys {
+    pub colour: Option<Numbers<3, 4>>,
+    pub roughness: Option<f64>,
+    pub texture: Option<PathBuf>,
+    pub uv_scale: Option<Numbers<2, 2>>,
+    pub uv_offset: Option<Numbers<2, 2>>,
 }
 
 /// How a material behaves, is drawn and breaks.
@@ -142,45 +140,5 @@ impl Materials {
 
     pub(crate) fn is_empty(&self) -> bool {
         self.0.is_empty()
-    }
-
-    pub(crate) fn validate(&self) -> Result<(), Violation> {
-        self.0.iter().try_for_each(|(name, keys)| {
-            let prefix = format!("material.{name}");
-            usable_name(&prefix, name)?;
-            keys.validate(&prefix)
-        })
-    }
-}
-
-impl MaterialKeys {
-    fn validate(&self, prefix: &str) -> Result<(), Violation> {
-        let key = |name: &str| format!("{prefix}.{name}");
-        if let Some(base) = self.base.as_ref().filter(|base| !BUILT_IN.0.contains_key(*base)) {
-            let help = suggestion(base, Materials::default().names());
-            return Err(Violation::new(key("base"), format!("`{base}` is not a built-in material"), help));
-        }
-        let numbers = [
-            ("density_kg_m3", self.density_kg_m3, 1.0..=100_000.0),
-            ("friction", self.friction, 0.0..=10.0),
-            ("restitution", self.restitution, 0.0..=1.0),
-            ("break_energy_j", self.break_energy_j, 0.0..=1e12),
-            ("roughness", self.roughness, 0.0..=1.0),
-            ("inside.roughness", self.inside.roughness, 0.0..=1.0),
-        ];
-        for (name, value, range) in numbers {
-            value.map_or(Ok(()), |value| within(&key(name), value, range))?;
-        }
-        let lists = [
-            ("colour", self.colour.as_deref(), 0.0..=1.0),
-            ("inside.colour", self.inside.colour.as_deref(), 0.0..=1.0),
-            ("inside.uv_scale", self.inside.uv_scale.as_deref(), -10_000.0..=10_000.0),
-            ("inside.uv_offset", self.inside.uv_offset.as_deref(), -10_000.0..=10_000.0),
-        ];
-        for (name, values, range) in lists {
-            each_within(&key(name), values.unwrap_or_default(), range)?;
-        }
-        validate_pieces(prefix, self.pieces)?;
-        validate_pattern(prefix, self.pattern.or(self.box_pattern), self.sites.as_ref())
     }
 }

@@ -1,7 +1,6 @@
-use serde::{Deserialize, Serialize};
+//! The `[budget]` of a scene or a profile.
 
-use crate::error::Violation;
-use crate::values::within;
+use serde::{Deserialize, Serialize};
 
 /// Upper limits on columns of summary.csv. `gate` and `compare` fail a candidate that misses one.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -26,11 +25,5 @@ enum BudgetKey {
 impl Budget {
     pub(crate) fn is_empty(&self) -> bool {
         self.0.is_empty()
-    }
-
-    pub(crate) fn validate(&self) -> Result<(), Violation> {
-        let table = toml::Table::try_from(self).unwrap_or_default();
-        let mut limits = table.iter().filter_map(|(key, limit)| Some((key, limit.as_float()?)));
-        limits.try_for_each(|(key, limit)| within(&format!("budget.{key}"), limit, 0.001..=1_000_000.0))
     }
 }

@@ -1,13 +1,11 @@
-//! The steps of a scene's script, and where each is written.
+//! The steps of a scene's script.
 
 use std::collections::BTreeMap;
 use std::fmt;
 use std::ops::Range;
 
-use toml::de::{DeTable, DeValue};
-
-use crate::scene::frame_at;
-use crate::{Override, Scene, Source};
+use super::scene::Scene;
+use crate::time::frame_at;
 
 /// One of the lists that make up a script.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -22,14 +20,14 @@ pub enum StepKind {
 }
 
 impl StepKind {
-    const ALL: [Self; 6] = [Self::Shot, Self::Cut, Self::Blast, Self::Trigger, Self::Press, Self::Drag];
+    pub(crate) const ALL: [Self; 6] = [Self::Shot, Self::Cut, Self::Blast, Self::Trigger, Self::Press, Self::Drag];
 
     /// The entry of this list at an index.
     pub fn at(self, index: usize) -> ScriptStep {
         ScriptStep { kind: self, index }
     }
 
-    fn key(self) -> &'static str {
+    pub(crate) fn key(self) -> &'static str {
         ["shot", "cut", "blast", "trigger", "press", "drag"][self as usize]
     }
 }
@@ -79,27 +77,5 @@ impl Scene {
         let same_key =
             (0..self.presses.len()).filter(|&at| self.presses[at].key.eq_ignore_ascii_case(&self.presses[index].key));
         same_key.min_by_key(|&at| frame_at(self.presses[at].time_s)) == Some(index)
-    }
-}
-
-impl Source {
-    /// `file:line` by each step's key, for those that no override has replaced.
-    pub fn places_of_steps(&self, overrides: &[Override]) -> BTreeMap<String, String> {
-        let Ok(root) = DeTable::parse(&self.text).map(|root| DeValue::Table(root.into_inner())) else {
-            return BTreeMap::new();
-        };
-        let line_ends: Vec<usize> = self.text.match_indices('\n').map(|(at, _)| at).collect();
-        let mut places = BTreeMap::new();
-        for kind in StepKind::ALL {
-            let entries = root.get(kind.key()).and_then(|list| list.get_ref().as_array());
-            for (index, entry) in entries.iter().flat_map(|entries| entries.iter()).enumerate() {
-                let key = kind.at(index).to_string();
-                if !overrides.iter().any(|change| change.replaces(&key)) {
-                    let line = 1 + line_ends.partition_point(|end| *end < entry.span().start);
-                    places.insert(key, format!("{}:{line}", self.origin));
-                }
-            }
-        }
-        places
     }
 }

@@ -1,0 +1,21 @@
+//! The ball that a shot or a click fires.
+
+use serde::{Deserialize, Serialize};
+
+/// A scene's `[ball]`, which a click fires in the viewer. Its defaults are a shot's.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields, default)]
+pub struct Ball {
+    /// Its speed along the line of sight.
+    pub speed: f64,
+    /// Its mass.
+    pub mass: f64,
+    /// Its radius.
+    pub radius: f64,
+}
+
+impl Default for Ball {
+    fn default() -> Self {
+        Self { speed: 50.0, mass: 3.0, radius: 0.1 }
+    }
+}

@@ -1,0 +1,8 @@
+//! Reads scenes and profiles from TOML, applies `--set`, and gives each error its place in the text.
+
+mod diagnose;
+pub(crate) mod document;
+pub(crate) mod kind;
+pub(crate) mod overrides;
+mod places;
+pub(crate) mod source;

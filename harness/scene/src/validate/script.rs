@@ -1,0 +1,89 @@
+//! Rules for shots, cuts, blasts and drags.
+
+use super::values::{apart, each_within, within};
+use crate::data::ball::Ball;
+use crate::data::blast::Blast;
+use crate::data::cut::Cut;
+use crate::data::drag::Drag;
+use crate::data::scene::Scene;
+use crate::data::shot::{Aim, Shot};
+use crate::error::Violation;
+use crate::ranges::{COORDINATES, MAX_SHOT_SPEED};
+
+impl Scene {
+    pub(crate) fn validate_shot(&self, prefix: &str, shot: &Shot) -> Result<(), Violation> {
+        let key = |name: &str| format!("{prefix}.{name}");
+        self.validate_time(key("time_s"), "shot", shot.time_s)?;
+        if let Some(each) = &shot.each {
+            self.validate_named(key("each"), each)?;
+        }
+        if let Some(interval_s) = shot.interval_s {
+            within(&key("interval_s"), interval_s, 0.0..=3600.0)?;
+            let each = shot
+                .each
+                .as_ref()
+                .ok_or_else(|| Violation::new(key("interval_s"), "there is only one shot", "add `each`"))?;
+            let copies = self.validate_named(key("each"), each)?.copies();
+            self.validate_time(key("interval_s"), "last shot", shot.time_s + interval_s * f64::from(copies - 1))?;
+        }
+        each_within(&key("from"), &shot.from, COORDINATES)?;
+        Ball::from(shot).validate(prefix)?;
+        match &shot.at {
+            Aim::Point(point) => {
+                each_within(&key("at"), point, COORDINATES)?;
+                apart(&key("at"), *point, shot.from, "`from`")
+            }
+            Aim::Piece(aim) => {
+                self.validate_target(key("at.of"), &aim.of)?;
+                if shot.each.as_ref() == Some(&aim.of) { Ok(()) } else { self.validate_single(key("at.of"), &aim.of) }
+            }
+        }
+    }
+
+    pub(super) fn validate_cut(&self, prefix: &str, cut: &Cut) -> Result<(), Violation> {
+        let key = |name: &str| format!("{prefix}.{name}");
+        self.validate_time(key("time_s"), "cut", cut.time_s)?;
+        self.validate_target(key("object"), &cut.object)?;
+        each_within(&key("point"), cut.point.as_deref().unwrap_or_default(), COORDINATES)?;
+        each_within(&key("normal"), &cut.normal, COORDINATES)?;
+        apart(&key("normal"), cut.normal, [0.0; 3], "zero")?;
+        within(&key("speed"), cut.speed, 0.0..=100.0)
+    }
+}
+
+impl Ball {
+    pub(crate) fn validate(&self, prefix: &str) -> Result<(), Violation> {
+        within(&format!("{prefix}.speed"), self.speed, 0.1..=MAX_SHOT_SPEED)?;
+        within(&format!("{prefix}.mass"), self.mass, 0.0001..=100_000.0)?;
+        within(&format!("{prefix}.radius"), self.radius, 0.0005..=10.0)
+    }
+}
+
+impl Blast {
+    pub(crate) fn validate(&self, prefix: &str, scene: &Scene) -> Result<(), Violation> {
+        let key = |name: &str| format!("{prefix}.{name}");
+        scene.validate_time(key("time_s"), "blast", self.time_s)?;
+        each_within(&key("position"), &self.position, COORDINATES)?;
+        within(&key("radius"), self.radius, 0.001..=10_000.0)?;
+        within(&key("energy_j"), self.energy_j, 0.001..=1e12)
+    }
+}
+
+impl Drag {
+    pub(crate) fn validate(&self, prefix: &str, scene: &Scene) -> Result<(), Violation> {
+        let key = |name: &str| format!("{prefix}.{name}");
+        scene.validate_time(key("time_s"), "drag", self.time_s)?;
+        let object = scene.validate_named(key("object"), &self.object)?;
+        if !object.dynamic && !object.breakable {
+            let cause = format!("`{}` is fixed and cannot break, so there is nothing to drag", object.name);
+            return Err(Violation::new(key("object"), cause, "add `dynamic = true` to it"));
+        }
+        self.interval_s.map_or(Ok(()), |interval_s| within(&key("interval_s"), interval_s, 0.01..=60.0))?;
+        if self.path.len() < 2 {
+            let help = "list where the hand takes hold, and then where it goes";
+            return Err(Violation::new(key("path"), "a path needs at least two points", help));
+        }
+        let mut points = self.path.iter().enumerate();
+        points.try_for_each(|(index, point)| each_within(&key(&format!("path.{index}")), point, COORDINATES))
+    }
+}
