@@ -9,7 +9,7 @@ use crate::math::mass::Moments;
 use crate::math::triangle::corners_of;
 use crate::memory::bytes_of;
 use crate::polygon::Triangulator;
-use crate::spatial::mesh_query::Probe;
+use crate::spatial::mesh_query::MeshQuery;
 
 /// Points nearer than this share of a part's size are one, and a point so near a plane is on it.
 /// It is above the rounding of `f32` files, and above the distance at which readers weld.
@@ -140,14 +140,15 @@ impl Part {
 
 /// Gives each sample to the island that it lies in. The boxes settle nearly all.
 fn hand_out(samples: impl Iterator<Item = Sample>, islands: &mut [Part]) {
-    let (mut probes, mut holders) = (islands.iter().map(|_| None).collect::<Vec<_>>(), Vec::new());
+    let (mut queries, mut holders) = (islands.iter().map(|_| None).collect::<Vec<_>>(), Vec::new());
     for sample in samples {
         holders.clear();
         let may_hold = |island: &Part| island.bounds.grown(island.tolerance).contains(sample.middle);
         holders.extend((0..islands.len()).filter(|&island| may_hold(&islands[island])));
         holders.sort_by_key(|&island| islands[island].shell.points.len());
         let mut encloses = |island: usize| {
-            probes[island].get_or_insert_with(|| Probe::new(islands[island].shell.fans())).depth_at(sample.middle) > 0
+            queries[island].get_or_insert_with(|| MeshQuery::new(islands[island].shell.fans())).depth_at(sample.middle)
+                > 0
         };
         let holder = match holders[..] {
             [only] => only,

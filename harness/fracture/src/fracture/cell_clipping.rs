@@ -6,7 +6,7 @@ use std::cmp::Reverse;
 use glam::DVec3;
 
 use super::components::Body;
-use super::part_clipping::Workshop;
+use super::part_clipping::ClipBuffers;
 use crate::brep::part::Part;
 use crate::brep::shell::Shell;
 use crate::error::FractureError;
@@ -33,13 +33,13 @@ impl Solid {
         split_into_batches(&mut jobs, BATCHES, &mut batches);
         // The largest go first, so that no thread is left alone with one at the end.
         batches.sort_by_cached_key(|jobs| Reverse(jobs.iter().map(|job| job.cell.volume()).sum::<f64>().to_bits()));
-        threads::map(batches, |workshop: &mut Workshop, jobs| {
+        threads::map(batches, |buffers: &mut ClipBuffers, jobs| {
             for part in &self.parts {
                 let mut near: Vec<&mut Job> = jobs.iter_mut().filter(|job| job.may_meet(&part.bounds)).collect();
-                Cutter { part, gap: self.gap(), workshop }.share_out(&part.shell, &mut near);
+                PartClipper { part, gap: self.gap(), buffers }.share_out(&part.shell, &mut near);
             }
             for job in jobs {
-                workshop.triangulate(&mut job.fragments);
+                buffers.triangulate(&mut job.fragments);
                 job.bodies = self.bodies_of(std::mem::take(&mut job.fragments));
             }
         });
@@ -101,13 +101,14 @@ fn split_into_batches<'a>(jobs: &'a mut [Job], most: usize, batches: &mut Vec<&'
     }
 }
 
-struct Cutter<'a> {
+/// Clips one part by many cells.
+struct PartClipper<'a> {
     part: &'a Part,
     gap: f64,
-    workshop: &'a mut Workshop,
+    buffers: &'a mut ClipBuffers,
 }
 
-impl Cutter<'_> {
+impl PartClipper<'_> {
     /// Halves the cells again and again, and hands each half only what is near it of the part's shell.
     /// The work is then the triangles times the logarithm of the cells, not their product.
     fn share_out(&mut self, shell: &Shell, jobs: &mut [&mut Job]) {
@@ -125,14 +126,14 @@ impl Cutter<'_> {
         // A wall that takes only a shaving off is not worth a pass over the shell.
         let is_worthwhile =
             |(wall, corner): &(Plane, DVec3)| wall.height(*corner) > 0.1 * wall.normal.dot(whole.size()).abs();
-        self.workshop.knife.set_tolerance(self.part.tolerance);
-        let trimmed = self.workshop.knife.behind_all(shell, walls.filter(is_worthwhile).map(|(wall, _)| wall));
+        self.buffers.clipper.set_tolerance(self.part.tolerance);
+        let trimmed = self.buffers.clipper.behind_all(shell, walls.filter(is_worthwhile).map(|(wall, _)| wall));
         halves(jobs).into_iter().for_each(|half| self.share_out(trimmed.as_ref().unwrap_or(shell), half));
     }
 
     /// A cell that lies behind `walls`, the planes of all the shell's faces, is a piece as it stands.
     fn cut_cell(&mut self, shell: &Shell, walls: &[Plane], job: &mut Job) {
-        let (Self { part, gap, workshop }, Job { cell, bisectors, fragments, .. }) = (self, job);
+        let (Self { part, gap, buffers }, Job { cell, bisectors, fragments, .. }) = (self, job);
         let is_clear_of = |wall: &Plane| cell.corners().iter().all(|&corner| wall.height(corner) < -part.tolerance);
         if !walls.is_empty() && cell.faces().next().is_some() && walls.iter().all(is_clear_of) {
             let inside = Shell::of_caps(cell.corners().into(), cell.faces(), part.tolerance);
@@ -142,7 +143,7 @@ impl Cutter<'_> {
                 fragments,
             );
         } else {
-            workshop.add_behind(part, shell, bisectors, *gap, fragments);
+            buffers.add_behind(part, shell, bisectors, *gap, fragments);
         }
     }
 }

@@ -18,7 +18,7 @@ use crate::error::FractureError;
 use crate::math::plane::Plane;
 use crate::polygon::Triangulator;
 use crate::recipe::Recipe;
-use crate::sites::impact::Strike;
+use crate::sites::impact::Impact;
 use crate::solid::Solid;
 use crate::solid::overlap::QUICK;
 use crate::threads::{self, span};
@@ -27,7 +27,7 @@ use crater::crater;
 
 /// Sound pieces add up to the whole a thousand times more closely than this.
 const MAX_VOLUME_CHANGE: f64 = 1e-3;
-/// A break into few pieces can afford to weigh each more closely.
+/// A break into few pieces can afford to estimate the overlap in each more closely.
 const CROSSINGS_A_BREAK: usize = 8_000;
 /// The most that a piece's volume is changed to make the sum come out.
 const MAX_CORRECTION: f64 = 0.1;
@@ -59,19 +59,19 @@ impl Solid {
     fn break_by(
         &self,
         recipe: &Recipe,
-        shatter: impl FnOnce(&Solid, Option<Strike>, &mut Pcg64Mcg) -> Result<Loose, FractureError>,
+        shatter: impl FnOnce(&Solid, Option<Impact>, &mut Pcg64Mcg) -> Result<Loose, FractureError>,
     ) -> Result<Broken, FractureError> {
         recipe.check()?;
         let mut random = Pcg64Mcg::seed_from_u64(recipe.seed);
-        let strike = recipe.hit.map(|hit| {
+        let impact = recipe.hit.map(|hit| {
             span!("sites");
-            Strike::on(self, hit, recipe.axes)
+            Impact::on(self, hit, recipe.axes)
         });
         let (core, rest, severed) = match recipe.radius {
             None => (None, Vec::new(), Vec::new()),
             Some(radius) => {
                 span!("clipping");
-                let centre = strike.unwrap_or_else(|| Strike::on(self, self.centroid(), recipe.axes)).point;
+                let centre = impact.unwrap_or_else(|| Impact::on(self, self.centroid(), recipe.axes)).point;
                 let (core, rest, severed) = self.carve(&crater(centre, radius, recipe.axes, &mut random)?);
                 if core.is_empty() {
                     return Err(FractureError::TooFine(recipe.pieces));
@@ -80,7 +80,7 @@ impl Solid {
             }
         };
         let core = core.as_ref().unwrap_or(self);
-        let (mut bodies, count) = shatter(core, strike, &mut random)?;
+        let (mut bodies, count) = shatter(core, impact, &mut random)?;
         span!("clipping");
         bodies.extend(severed);
         self.gather((Joining::for_pieces(count, core.gross().volume, self.gap()).apply(bodies), count), rest)
@@ -125,16 +125,16 @@ impl Solid {
         solids.map(|body| Solid { is_piece: true, ..self.with_parts(body.parts) }).collect()
     }
 
-    /// Weighs all its pieces, and spreads the error of that over them, so that they add up to it.
+    /// Estimates the overlap in each piece, then scales the estimates so that the volumes add up to the whole.
     fn with_overlaps_shared(&self, pieces: Vec<Solid>) -> Vec<Solid> {
         let Some(whole) = self.union else { return pieces };
         let crossings = CROSSINGS_A_BREAK / pieces.len().max(1);
         let mut pieces = threads::map(pieces, |(), piece| match self.contacts() {
-            Some(contacts) => match piece.weighed_by_samples() {
+            Some(contacts) => match piece.with_overlap_from_samples() {
                 piece if piece.volume() >= contacts.least_volume => piece,
-                small => Solid { union: None, ..small }.weighed(QUICK),
+                small => Solid { union: None, ..small }.with_overlap_estimated(QUICK),
             },
-            None => piece.weighed(crossings),
+            None => piece.with_overlap_estimated(crossings),
         });
         let error = pieces.iter().map(Solid::volume).sum::<f64>() - whole.volume;
         let estimated: f64 = pieces.iter().filter_map(|piece| piece.union).map(|union| union.volume).sum();

@@ -1,24 +1,24 @@
 //! Clipping of parts by a convex region, with buffers that serve one cut after another.
 
 use crate::brep::part::Part;
-use crate::brep::shell::{Knife, Shell};
+use crate::brep::shell::{Clipper, Shell};
 use crate::math::plane::Plane;
 use crate::polygon::Triangulator;
 
 /// With no more points than this, finding out which planes cut a shell costs less than one cut in vain.
 const FEW_POINTS: usize = 128;
 
-/// One thread's, for one break.
+/// The buffers that one thread reuses for every cut of a break.
 #[derive(Default)]
-pub(super) struct Workshop {
-    pub knife: Knife,
+pub(super) struct ClipBuffers {
+    pub clipper: Clipper,
     triangulator: Triangulator,
     /// The planes that cut the present shell, each with the number of points that it leaves.
     cutting: Vec<(usize, Plane)>,
     in_order: Vec<Plane>,
 }
 
-impl Workshop {
+impl ClipBuffers {
     /// Adds the fragments of a part that are behind all the planes. `shell` is the part's, or as much of
     /// it as is near them.
     pub(super) fn add_behind(
@@ -48,12 +48,12 @@ impl Workshop {
         self.cutting.sort_by_key(|(kept, _)| *kept);
         self.in_order.clear();
         self.in_order.extend(self.cutting.iter().map(|(_, plane)| plane));
-        self.knife.set_tolerance(part.tolerance);
+        self.clipper.set_tolerance(part.tolerance);
         let is_whole = std::ptr::eq(shell, &part.shell);
         let samples = part.samples.iter().filter_map(|sample| sample.inside(&self.in_order, gap));
-        match self.knife.behind_all(shell, self.in_order.iter().copied()) {
+        match self.clipper.behind_all(shell, self.in_order.iter().copied()) {
             None if is_whole => fragments.push(part.clone()),
-            Some(left) if is_whole && !self.knife.may_have_parted => part.add_fragment(left, samples, fragments),
+            Some(left) if is_whole && !self.clipper.may_have_parted => part.add_fragment(left, samples, fragments),
             left => part.add_fragments(left.unwrap_or_else(|| shell.clone()), samples, fragments),
         }
     }

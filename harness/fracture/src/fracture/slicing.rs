@@ -7,7 +7,7 @@ use glam::DVec3;
 use rand_pcg::Pcg64Mcg;
 
 use super::components::{Body, Joining};
-use super::part_clipping::Workshop;
+use super::part_clipping::ClipBuffers;
 use super::{Broken, Loose};
 use crate::brep::part::Part;
 use crate::error::FractureError;
@@ -31,10 +31,10 @@ impl Solid {
     #[doc(alias("clip", "split"))]
     pub fn cut(&self, plane: &Plane) -> [Vec<Solid>; 2] {
         span!("clipping");
-        let mut workshop = Workshop::default();
+        let mut buffers = ClipBuffers::default();
         let [mut both, in_front] = [*plane, plane.flipped()].map(|side| {
-            let mut half = workshop.behind(&self.parts, side, self.gap());
-            workshop.triangulate(&mut half);
+            let mut half = buffers.behind(&self.parts, side, self.gap());
+            buffers.triangulate(&mut half);
             self.pieces_of(self.bodies_of(half))
         });
         let behind = both.len();
@@ -47,13 +47,13 @@ impl Solid {
     /// Cuts its largest piece through the centroid with a random plane, until there are as many as
     /// the recipe asks for.
     pub fn slice(&self, recipe: &Recipe) -> Result<Broken, FractureError> {
-        let metric = recipe.metric(&self.skin.bounds);
+        let metric = recipe.metric(&self.original.bounds);
         self.break_by(recipe, |solid, _, random| solid.slice_into(recipe.pieces, metric, random))
     }
 
     fn slice_into(&self, count: usize, metric: DVec3, random: &mut Pcg64Mcg) -> Result<Loose, FractureError> {
         span!("clipping");
-        let (mut back, mut front) = (Workshop::default(), Workshop::default());
+        let (mut back, mut front) = (ClipBuffers::default(), ClipBuffers::default());
         let joining = Joining::for_pieces(count, self.gross().volume, self.gap());
         let mut lumps: BinaryHeap<Lump> = Lump::all_of(joining.apply(self.bodies_of(self.parts.clone()))).collect();
         // Many small bodies must not leave the large one that they stand round uncut.
@@ -67,8 +67,8 @@ impl Solid {
             for _ in 0..TRIES {
                 let normal = (direction(random, metric.ceil()) * metric).normalize();
                 let plane = Plane::through(largest.moments.centroid, normal);
-                let half = |workshop: &mut Workshop, side| {
-                    self.bodies_of(workshop.behind(&largest.body.parts, side, self.gap()))
+                let half = |buffers: &mut ClipBuffers, side| {
+                    self.bodies_of(buffers.behind(&largest.body.parts, side, self.gap()))
                 };
                 let halves = threads::join(is_large, || half(&mut back, plane), || half(&mut front, plane.flipped()));
                 let bodies = halves.into_iter().flatten().collect();
@@ -82,8 +82,8 @@ impl Solid {
             }
             lumps.extend(Lump::all_of(best.ok_or(FractureError::TooFine(count))?));
         }
-        let finish = |workshop: &mut Workshop, Lump { mut body, .. }| {
-            workshop.triangulate(&mut body.parts);
+        let finish = |buffers: &mut ClipBuffers, Lump { mut body, .. }| {
+            buffers.triangulate(&mut body.parts);
             Body { is_island: false, ..body }
         };
         Ok((threads::map(lumps, finish), count))

@@ -20,9 +20,9 @@ impl Solid {
     /// Breaks it into Voronoi cells, whose sites follow the recipe.
     #[doc(alias("shatter", "prefracture"))]
     pub fn voronoi(&self, recipe: &Recipe) -> Result<Broken, FractureError> {
-        let metric = recipe.metric(&self.skin.bounds);
-        self.break_by(recipe, |solid, strike, random| {
-            let mut sites = draw_sites(solid, recipe, strike, metric, random);
+        let metric = recipe.metric(&self.original.bounds);
+        self.break_by(recipe, |solid, impact, random| {
+            let mut sites = draw_sites(solid, recipe, impact, metric, random);
             for _ in 0..DRAWS {
                 let made = solid.cut_cells(&sites, metric)?;
                 let is_missed = |site: &usize| made[*site].iter().all(|body| body.is_island);
@@ -31,7 +31,7 @@ impl Solid {
                     return Ok(loose(made));
                 }
                 let again = Recipe { pieces: missed.len(), pattern: Pattern::Even, ..recipe.clone() };
-                for (site, drawn) in missed.into_iter().zip(draw_sites(solid, &again, strike, metric, random)) {
+                for (site, drawn) in missed.into_iter().zip(draw_sites(solid, &again, impact, metric, random)) {
                     sites[site] = drawn;
                 }
             }

@@ -4,15 +4,15 @@ use std::ops::{Add, Mul};
 
 use glam::{DVec3, Vec3};
 
-/// Finds the weights of points in one triangle.
-pub(crate) struct Weigher {
+/// Finds the barycentric weights of points in one triangle.
+pub(crate) struct Barycentric {
     first: DVec3,
     /// How the second and the third corner's weights grow, before they are divided by `whole`.
     gradients: [DVec3; 2],
     whole: f64,
 }
 
-impl Weigher {
+impl Barycentric {
     #[inline]
     pub(crate) fn new([a, b, c]: [DVec3; 3]) -> Self {
         let normal = (b - a).cross(c - a);

@@ -10,7 +10,7 @@ use crate::fracture::voronoi::DRAWS;
 use crate::polygon::outline::Outline;
 use crate::recipe::{Axes, Pattern, Recipe};
 use crate::sites;
-use crate::sites::impact::Strike;
+use crate::sites::impact::Impact;
 use crate::sites::in_solid::draw_sites;
 use crate::voronoi::cells_2d::voronoi_cells;
 
@@ -25,12 +25,12 @@ impl Pane {
         }
 
         let solid = self.solid();
-        let (metric, strike) =
-            (recipe.metric(&solid.bounds()), recipe.hit.map(|hit| Strike::on(&solid, hit, recipe.axes)));
+        let (metric, impact) =
+            (recipe.metric(&solid.bounds()), recipe.hit.map(|hit| Impact::on(&solid, hit, recipe.axes)));
         let mut random = Pcg64Mcg::seed_from_u64(recipe.seed);
         // Cells are found where the metric is even, and stretched back.
         let mut draw = |recipe: &Recipe| -> Vec<DVec2> {
-            draw_sites(&solid, recipe, strike, metric, &mut random)
+            draw_sites(&solid, recipe, impact, metric, &mut random)
                 .iter()
                 .map(|site| (site * metric).truncate())
                 .collect()

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use glam::DVec2;
 
-use super::{Node, Triangulator, opens_towards, turn};
+use super::{RingNode, Triangulator, opens_towards, turn};
 
 /// How many of the nearest corners are tried before the whole outline is sorted.
 const NEAREST: usize = 8;
@@ -67,8 +67,8 @@ impl Triangulator {
     fn splice(&mut self, corner: usize, tip: usize) {
         let (tip_again, corner_again) = (self.nodes.len(), self.nodes.len() + 1);
         let (before_tip, after_corner) = (self.nodes[tip].before, self.nodes[corner].after);
-        self.nodes.push(Node { after: corner_again, ..self.nodes[tip] });
-        self.nodes.push(Node { before: tip_again, ..self.nodes[corner] });
+        self.nodes.push(RingNode { after: corner_again, ..self.nodes[tip] });
+        self.nodes.push(RingNode { before: tip_again, ..self.nodes[corner] });
         self.nodes[before_tip].after = tip_again;
         self.nodes[after_corner].before = corner_again;
         self.nodes[corner].after = tip;

@@ -2,7 +2,7 @@
 
 use glam::DVec2;
 
-use super::{Node, Triangulator, turn};
+use super::{RingNode, Triangulator, turn};
 
 /// How often the demands are raised again after an ear that fell short of them. Each time can cost
 /// a round of the ring, so an outline that crosses itself all over would take too long.
@@ -35,7 +35,7 @@ impl Triangulator {
         let (mut node, mut left, mut refused) = (0, self.nodes.len(), 0);
         let (mut demand, mut fresh_starts) = (Demand::Sound, FRESH_STARTS);
         while left >= 3 {
-            let Node { vertex, before, after, .. } = self.nodes[node];
+            let RingNode { vertex, before, after, .. } = self.nodes[node];
             if left > 3 && !self.meets(demand, node, flat) {
                 node = after;
                 refused += 1;
@@ -76,7 +76,7 @@ impl Triangulator {
     fn clip_convex(&mut self, triangles: &mut Vec<[u32; 3]>) {
         let mut before = self.nodes.len() - 1;
         for _ in 2..self.nodes.len() {
-            let Node { vertex, after, .. } = self.nodes[self.nodes[before].after];
+            let RingNode { vertex, after, .. } = self.nodes[self.nodes[before].after];
             triangles.push([self.nodes[before].vertex, vertex, self.nodes[after].vertex]);
             (self.nodes[before].after, before) = (after, after);
         }
@@ -102,7 +102,7 @@ impl Triangulator {
         };
         let first = self.blockers.partition_point(|blocker| blocker.0 < low.x);
         !self.blockers[first..].iter().take_while(|blocker| blocker.0 <= high.x).any(|&(_, node)| {
-            let Node { at, is_clipped, .. } = self.nodes[node];
+            let RingNode { at, is_clipped, .. } = self.nodes[node];
             if is_clipped || at.y < low.y || at.y > high.y || at == a || at == c {
                 return false;
             }

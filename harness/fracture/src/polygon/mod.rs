@@ -47,7 +47,7 @@ impl Projection {
 
 /// A corner in a doubly linked ring.
 #[derive(Clone, Copy)]
-struct Node {
+struct RingNode {
     at: DVec2,
     vertex: u32,
     before: usize,
@@ -58,7 +58,7 @@ struct Node {
 /// Its buffers serve one face after another.
 #[derive(Default)]
 pub(crate) struct Triangulator {
-    nodes: Vec<Node>,
+    nodes: Vec<RingNode>,
     /// The corners that can lie inside an ear, sorted by x.
     blockers: Vec<(f64, usize)>,
     /// The height of the tallest triangle that has had to be made with no area, or facing backwards.
@@ -93,7 +93,7 @@ impl Triangulator {
 
     fn link(&mut self, points: &[DVec3], ring: &[u32], projection: Projection) -> std::ops::Range<usize> {
         let (first, end) = (self.nodes.len(), self.nodes.len() + ring.len());
-        self.nodes.extend(ring.iter().zip(first..).map(|(&vertex, index)| Node {
+        self.nodes.extend(ring.iter().zip(first..).map(|(&vertex, index)| RingNode {
             at: projection.apply(points[vertex as usize]),
             vertex,
             before: if index == first { end - 1 } else { index - 1 },
@@ -106,7 +106,7 @@ impl Triangulator {
     /// The places of a corner's predecessor, itself and its successor.
     #[inline]
     fn corner(&self, node: usize) -> [DVec2; 3] {
-        let Node { at, before, after, .. } = self.nodes[node];
+        let RingNode { at, before, after, .. } = self.nodes[node];
         [self.nodes[before].at, at, self.nodes[after].at]
     }
 }

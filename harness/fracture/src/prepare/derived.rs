@@ -9,7 +9,7 @@ use crate::error::{FractureError, check_length, check_position};
 use crate::math::bounds::Bounds;
 use crate::math::mass::Moments;
 use crate::solid::Solid;
-use crate::solid::attributes::Skin;
+use crate::solid::attributes::OriginalMesh;
 use crate::solid::overlap::FINE;
 
 impl Solid {
@@ -18,7 +18,7 @@ impl Solid {
         if self.part_count() == 1 {
             return vec![self.clone()];
         }
-        let alone = |part: &Part| self.with_parts(vec![part.clone()]).weighed(FINE / self.parts.len());
+        let alone = |part: &Part| self.with_parts(vec![part.clone()]).with_overlap_estimated(FINE / self.parts.len());
         self.parts.iter().map(|part| self.prepare_alike(alone(part))).collect()
     }
 
@@ -26,11 +26,12 @@ impl Solid {
     pub fn placed(&self, scale: f64, offset: DVec3) -> Result<Self, FractureError> {
         check_length(scale)?;
         let place = |point: DVec3| point * scale + offset;
-        let bounds = Bounds { min: place(self.skin.bounds.min), max: place(self.skin.bounds.max) };
+        let bounds = Bounds { min: place(self.original.bounds.min), max: place(self.original.bounds.max) };
         [bounds.min, bounds.max].into_iter().try_for_each(check_position)?;
 
-        let (mut skin, mut parts) = (Skin { bounds, ..Skin::clone(&self.skin) }, self.parts.clone());
-        let positions = skin.surfaces.iter_mut().flat_map(|surface| &mut surface.positions);
+        let (mut original, mut parts) =
+            (OriginalMesh { bounds, ..OriginalMesh::clone(&self.original) }, self.parts.clone());
+        let positions = original.surfaces.iter_mut().flat_map(|surface| &mut surface.positions);
         for point in positions.chain(parts.iter_mut().flat_map(|part| &mut part.shell.points)) {
             *point = place(*point);
         }
@@ -39,8 +40,8 @@ impl Solid {
             (part.bounds, part.tolerance) = (part.shell.bounds(), part.tolerance * scale);
         }
         let union = self.union.map(|union| union.placed(scale, offset));
-        let (skin, is_piece) = (Arc::new(skin), self.is_piece);
-        Ok(self.prepare_alike(Self { skin, parts, union, is_piece, prepared: None, own_hulls: None }))
+        let (original, is_piece) = (Arc::new(original), self.is_piece);
+        Ok(self.prepare_alike(Self { original, parts, union, is_piece, prepared: None, own_hulls: None }))
     }
 
     /// Prepares `other` afresh with the fit of `self`, if `self` is prepared.

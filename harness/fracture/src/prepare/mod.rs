@@ -47,7 +47,7 @@ impl Solid {
     pub fn heap_bytes(&self) -> usize {
         let own = bytes_of(&self.parts) + self.parts.iter().map(|part| part.bytes()).sum::<usize>();
         let samples = || self.parts.iter().map(|part| bytes_of(&part.samples)).sum();
-        own + if self.is_piece { samples() } else { self.skin.bytes() + self.prepared_bytes() }
+        own + if self.is_piece { samples() } else { self.original.bytes() + self.prepared_bytes() }
     }
 
     fn unprepared(mut self) -> Self {

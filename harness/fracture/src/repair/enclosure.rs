@@ -15,7 +15,7 @@ use crate::math::mass::Moments;
 use crate::math::triangle::{area, area_vector, solid_angle};
 use crate::math::union_find::UnionFind;
 use crate::spatial::bvh::Bvh;
-use crate::spatial::mesh_query::Probe;
+use crate::spatial::mesh_query::MeshQuery;
 
 const SAMPLES: u32 = 1024;
 /// Steps that spread points evenly over a cube: the powers of the root of x⁴ = x + 1.
@@ -48,9 +48,9 @@ pub(crate) fn cores(open: &[Vec<[DVec3; 3]>], parts: &[Polyhedron], thickness: f
         let side = area(part.corners()) / 2.0;
         *volume > side * thickness(side)
     };
-    let solid = Probe::new(parts.iter().zip(volumes).filter(is_bulky).flat_map(|(part, _)| part.corners()));
+    let solid = MeshQuery::new(parts.iter().zip(volumes).filter(is_bulky).flat_map(|(part, _)| part.corners()));
     let core_of = |group: Vec<usize>| {
-        let surface = Probe::new(group.iter().flat_map(|&surface| open[surface].iter().copied()));
+        let surface = MeshQuery::new(group.iter().flat_map(|&surface| open[surface].iter().copied()));
         let winding = WindingNumber::new(&surface);
         let largest = group.iter().map(|&surface| area(open[surface].iter().copied())).fold(0.0, f64::max);
         (unfilled_volume(&winding, &solid) > least_volume).then(|| core(&winding, thickness(largest) / 2.0))
@@ -80,7 +80,7 @@ fn groups(open: &[Vec<[DVec3; 3]>]) -> Vec<Vec<usize>> {
     groups
 }
 
-fn unfilled_volume(winding: &WindingNumber, solid: &Probe) -> f64 {
+fn unfilled_volume(winding: &WindingNumber, solid: &MeshQuery) -> f64 {
     let (bounds, mut enclosed, mut all) = (winding.surface.bounds, 0.0, 0.0);
     for point in (1..=SAMPLES).map(|step| bounds.min + bounds.size() * (EVEN_STEPS * f64::from(step)).fract()) {
         let number = winding.at(point);
@@ -108,13 +108,13 @@ fn core(winding: &WindingNumber, inset: f64) -> Polyhedron {
 }
 
 struct WindingNumber<'a> {
-    surface: &'a Probe,
+    surface: &'a MeshQuery,
     /// For each node of its BVH: the sum of the area vectors, and the middle of the area.
     dipoles: Vec<(DVec3, DVec3)>,
 }
 
 impl<'a> WindingNumber<'a> {
-    fn new(surface: &'a Probe) -> Self {
+    fn new(surface: &'a MeshQuery) -> Self {
         let dipole = |node: usize| {
             let (mut sum, mut moment, mut area) = (DVec3::ZERO, DVec3::ZERO, f64::MIN_POSITIVE);
             for corners in surface.bvh().items(node).iter().map(|&number| surface.triangles[number as usize]) {

@@ -85,7 +85,7 @@ impl Solid {
             Some(None) => notes.push(Repair::HollowUnused),
             None => {}
         }
-        let solid = Solid::from_closed(surfaces, parts, log.crossings.count > 0).weighed(FINE);
+        let solid = Solid::from_closed(surfaces, parts, log.crossings.count > 0).with_overlap_estimated(FINE);
         Ok((solid, log.into_repairs().chain(notes).collect()))
     }
 }

@@ -4,10 +4,10 @@ use std::cell::OnceCell;
 
 use super::report::Log;
 use super::stitch::mesh::Mesh;
-use super::stitch::shells::Shell;
+use super::stitch::shells::MeshShell;
 use crate::math::bounds::Bounds;
 use crate::spatial::bvh::Bvh;
-use crate::spatial::mesh_query::Probe;
+use crate::spatial::mesh_query::MeshQuery;
 
 /// How many faces of a shell are tried for being inside another. The rest need only not cross it.
 const SAMPLES: usize = 16;
@@ -23,7 +23,7 @@ enum Role {
 }
 
 /// The faces of each part, with those of its cavities.
-pub(super) fn parts(mesh: &mut Mesh, shells: &[Shell], log: &mut Log) -> Vec<Vec<u32>> {
+pub(super) fn parts(mesh: &mut Mesh, shells: &[MeshShell], log: &mut Log) -> Vec<Vec<u32>> {
     let roles = roles(mesh, shells);
     let mut parts = vec![Vec::new(); shells.len()];
     for (number, (shell, role)) in shells.iter().zip(roles).enumerate() {
@@ -50,7 +50,7 @@ pub(super) fn parts(mesh: &mut Mesh, shells: &[Shell], log: &mut Log) -> Vec<Vec
     parts
 }
 
-fn roles(mesh: &Mesh, shells: &[Shell]) -> Vec<Role> {
+fn roles(mesh: &Mesh, shells: &[MeshShell]) -> Vec<Role> {
     let mut roles = vec![Role::Part; shells.len()];
     let is_inward = |shell: usize| shells[shell].volume < 0.0;
     if (1..shells.len()).all(|shell| is_inward(shell) == is_inward(0)) {
@@ -58,15 +58,15 @@ fn roles(mesh: &Mesh, shells: &[Shell]) -> Vec<Role> {
     }
     let numbers: Vec<u32> = (0..).zip(shells).filter(|(_, shell)| !shell.is_thickened).map(|entry| entry.0).collect();
     let tree = Bvh::new(&numbers, |shell| shells[shell as usize].bounds.grown(mesh.seam));
-    let probes: Vec<OnceCell<Probe>> = shells.iter().map(|_| OnceCell::new()).collect();
-    let probe = |shell: usize| {
-        probes[shell].get_or_init(|| Probe::new(shells[shell].faces.iter().map(|&face| mesh.corners(face))))
+    let queries: Vec<OnceCell<MeshQuery>> = shells.iter().map(|_| OnceCell::new()).collect();
+    let query = |shell: usize| {
+        queries[shell].get_or_init(|| MeshQuery::new(shells[shell].faces.iter().map(|&face| mesh.corners(face))))
     };
     let lies_on = |inner: usize, outer: usize| {
-        shells[inner].samples(mesh, SAMPLES).all(|point| probe(outer).is_near(point, mesh.rounding))
+        shells[inner].samples(mesh, SAMPLES).all(|point| query(outer).is_near(point, mesh.rounding))
     };
     let lies_in = |inner: usize, outer: usize| {
-        let outer = probe(outer);
+        let outer = query(outer);
         shells[inner]
             .samples(mesh, SAMPLES)
             .all(|point| outer.depth_at(point) != 0 || outer.is_near(point, mesh.rounding))

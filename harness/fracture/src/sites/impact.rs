@@ -11,14 +11,14 @@ use crate::solid::attributes::upright_axes;
 const FLAT: f64 = 0.3;
 
 #[derive(Debug, Clone, Copy)]
-pub(crate) struct Strike {
+pub(crate) struct Impact {
     /// Inside the solid, or on its surface.
     pub point: DVec3,
     /// Outwards, square to the plane that flat patterns lie in.
     pub facing: DVec3,
 }
 
-impl Strike {
+impl Impact {
     pub(crate) fn on(solid: &Solid, hit: DVec3, axes: Axes) -> Self {
         let (mut nearest, mut normal, mut least) = (hit, DVec3::Z, f64::INFINITY);
         for triangle @ [a, b, c] in solid.triangles() {
@@ -36,7 +36,7 @@ impl Strike {
             && solid.parts.iter().any(|part| part.bounds.contains(hit) && part.shell.encloses(hit));
 
         // A plate that is struck on its edge still cracks across its face.
-        let size = solid.skin.bounds.size();
+        let size = solid.original.bounds.size();
         let is_flat = size.min_element() < FLAT * (size.element_sum() - size.min_element() - size.max_element());
         let facing = match axes.through().or(is_flat.then(|| size.min_position())) {
             Some(axis) => DVec3::AXES[axis] * if normal[axis] < 0.0 { -1.0 } else { 1.0 },
@@ -47,7 +47,7 @@ impl Strike {
 
     /// At the centroid, facing along the thinnest side.
     pub(super) fn central(solid: &Solid, axes: Axes) -> Self {
-        let axis = axes.through().unwrap_or_else(|| solid.skin.bounds.size().min_position());
+        let axis = axes.through().unwrap_or_else(|| solid.original.bounds.size().min_position());
         Self { point: solid.centroid(), facing: DVec3::AXES[axis] }
     }
 

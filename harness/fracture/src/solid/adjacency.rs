@@ -7,21 +7,22 @@ use crate::brep::sample::Sample;
 use crate::math::bounds::Bounds;
 use crate::polygon::Triangulator;
 use crate::spatial::bvh::Bvh;
-use crate::spatial::mesh_query::Probe;
+use crate::spatial::mesh_query::MeshQuery;
 
 /// Up to this many, looking at each box is quicker than building a BVH.
 const FEW: usize = 48;
 
+/// A spatial index of fragments, for finding those that are near or touch each other.
 pub(crate) struct Fragments<'a> {
     parts: &'a [Part],
     bvh: Option<Bvh>,
-    probes: Vec<OnceCell<Box<Probe>>>,
+    queries: Vec<OnceCell<Box<MeshQuery>>>,
 }
 
 impl<'a> Fragments<'a> {
     pub(crate) fn new(parts: &'a [Part]) -> Self {
         let bvh = (parts.len() > FEW).then(|| Bvh::of(parts.len(), |part| parts[part].bounds));
-        Self { parts, bvh, probes: parts.iter().map(|_| OnceCell::new()).collect() }
+        Self { parts, bvh, queries: parts.iter().map(|_| OnceCell::new()).collect() }
     }
 
     pub(crate) fn near(&self, part: usize, gap: f64) -> impl Iterator<Item = usize> {
@@ -35,17 +36,17 @@ impl<'a> Fragments<'a> {
         candidates.filter(move |&part| self.parts[part].bounds.overlaps(&reach))
     }
 
-    pub(crate) fn probe(&self, part: usize) -> &Probe {
-        self.probes[part].get_or_init(|| match &self.parts[part] {
+    pub(crate) fn query(&self, part: usize) -> &MeshQuery {
+        self.queries[part].get_or_init(|| match &self.parts[part] {
             Part { shell, triangles, tolerance, .. } if triangles.is_empty() => {
-                Box::new(Probe::new(Part::of(shell.clone(), *tolerance, &mut Triangulator::default()).corners()))
+                Box::new(MeshQuery::new(Part::of(shell.clone(), *tolerance, &mut Triangulator::default()).corners()))
             }
-            part => Box::new(Probe::new(part.corners())),
+            part => Box::new(MeshQuery::new(part.corners())),
         })
     }
 
     pub(crate) fn touch(&self, a: usize, b: usize, gap: f64) -> bool {
-        self.probe(a).touches(self.probe(b), gap)
+        self.query(a).touches(self.query(b), gap)
     }
 
     /// Calls `found` with the fragments that a part's samples show it to touch.

@@ -7,7 +7,7 @@ use glam::{DVec2, DVec3, Vec3, Vec4};
 
 use super::surface::Surface;
 use crate::brep::part::Part;
-use crate::math::barycentric::{Corners, Weigher};
+use crate::math::barycentric::{Barycentric, Corners};
 use crate::math::bounds::Bounds;
 use crate::math::triangle::{area_vector, corners_of};
 use crate::memory::bytes_of;
@@ -30,10 +30,10 @@ impl Default for InsideUvs {
     }
 }
 
-/// The surfaces of the whole, which all its pieces share.
+/// The surfaces of the unbroken solid, which all its pieces share.
 #[derive(Debug, Clone)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-pub(crate) struct Skin {
+pub(crate) struct OriginalMesh {
     pub surfaces: Vec<Surface>,
     /// For each original face, its surface and its triangle there.
     pub sources: Vec<[u32; 2]>,
@@ -44,7 +44,7 @@ pub(crate) struct Skin {
 
 /// The vertex that was last made for a point, and where it may be used again.
 #[derive(Clone, Copy, Default)]
-struct Made {
+struct LastVertex {
     /// Counted from 1.
     face: usize,
     /// The original vertex that it copies, and that one's surface.
@@ -52,7 +52,7 @@ struct Made {
     vertex: u32,
 }
 
-impl Skin {
+impl OriginalMesh {
     pub(crate) fn bytes(&self) -> usize {
         let of_surface =
             |Surface { positions, normals, uvs, second_uvs, tangents, colours, triangles, .. }: &Surface| {
@@ -62,32 +62,33 @@ impl Skin {
         bytes_of(&self.surfaces) + bytes_of(&self.sources) + self.surfaces.iter().map(of_surface).sum::<usize>()
     }
 
-    pub(crate) fn dress(&self, parts: &[Part], uvs: InsideUvs) -> Vec<Surface> {
+    /// Returns the render surfaces of `parts`: what they keep of each original surface, then the cut faces.
+    pub(crate) fn interpolate_attributes(&self, parts: &[Part], uvs: InsideUvs) -> Vec<Surface> {
         let has_tangents = self.surfaces.iter().any(|surface| !surface.tangents.is_empty());
         // By the original surface's number, with the inside last.
-        let mut dressed: Vec<(u32, Surface)> = Vec::with_capacity(2);
-        let (mut made, room) = (Vec::new(), room_for(parts));
+        let mut surfaces: Vec<(u32, Surface)> = Vec::with_capacity(2);
+        let (mut last_vertices, room) = (Vec::new(), room_for(parts));
         for part in parts {
-            made.clear();
-            made.resize(part.shell.points.len(), Made::default());
+            last_vertices.clear();
+            last_vertices.resize(part.shell.points.len(), LastVertex::default());
             let mut first = 0;
             for (run, face) in part.faces.chunk_by(|a, b| a == b).zip(1..) {
                 let triangles = &part.triangles[first..first + run.len()];
                 first += run.len();
                 let source = run[0].source().map(|source| self.sources[source]);
                 let number = source.map_or(u32::MAX, |[surface, _]| surface);
-                let index = dressed.binary_search_by_key(&number, |entry| entry.0).unwrap_or_else(|index| {
-                    dressed.insert(index, (number, self.blank(number, room[usize::from(source.is_none())])));
+                let index = surfaces.binary_search_by_key(&number, |entry| entry.0).unwrap_or_else(|index| {
+                    surfaces.insert(index, (number, self.blank(number, room[usize::from(source.is_none())])));
                     index
                 });
-                let face = Face { number: face, points: &part.shell.points, triangles };
+                let face = TriangulatedFace { number: face, points: &part.shell.points, triangles };
                 match source {
-                    Some(source) => self.add_original(&face, source, &mut made, &mut dressed[index].1),
-                    None => add_cap(&face, uvs, has_tangents, &mut made, &mut dressed[index].1),
+                    Some(source) => self.add_original(&face, source, &mut last_vertices, &mut surfaces[index].1),
+                    None => add_cap(&face, uvs, has_tangents, &mut last_vertices, &mut surfaces[index].1),
                 }
             }
         }
-        dressed.into_iter().map(|(_, surface)| surface).collect()
+        surfaces.into_iter().map(|(_, surface)| surface).collect()
     }
 
     fn blank(&self, number: u32, [room, triangles]: [usize; 2]) -> Surface {
@@ -102,20 +103,26 @@ impl Skin {
         }
     }
 
-    fn add_original(&self, face: &Face, [number, triangle]: [u32; 2], made: &mut [Made], into: &mut Surface) {
+    fn add_original(
+        &self,
+        face: &TriangulatedFace,
+        [number, triangle]: [u32; 2],
+        last_vertices: &mut [LastVertex],
+        into: &mut Surface,
+    ) {
         let from = &self.surfaces[number as usize];
         let vertices = from.triangles[triangle as usize];
         let corners = corners_of(&from.positions, &vertices);
-        let (weigher, is_smooth) = (Weigher::new(corners), !from.normals.is_empty());
+        let (barycentric, is_smooth) = (Barycentric::new(corners), !from.normals.is_empty());
         let (normals, uvs) = (Corners::of(&from.normals, vertices), Corners::of(&from.uvs, vertices));
         let flat_normal = || area_vector(corners).normalize_or(DVec3::Y).as_vec3();
-        face.add_to(into, made, |point, last, into| {
+        face.add_to(into, last_vertices, |point, last, into| {
             let corner = corners.iter().position(|&corner| corner == point);
             let original = corner.filter(|_| is_smooth).map(|corner| [number, vertices[corner]]);
             if original.is_some() && original == last.original {
                 return (original, last.vertex);
             }
-            let weights = corner.map_or_else(|| weigher.at(point), |corner| Vec3::AXES[corner]);
+            let weights = corner.map_or_else(|| barycentric.at(point), |corner| Vec3::AXES[corner]);
             let normal = normals.blend(weights).and_then(Vec3::try_normalize).unwrap_or_else(flat_normal);
             into.positions.push(point);
             into.normals.push(normal);
@@ -141,28 +148,28 @@ fn room_for(parts: &[Part]) -> [[usize; 2]; 2] {
         .map(|triangles| [(corners * triangles / all.max(1)).min(MOST_ROOM), triangles.min(MOST_ROOM)])
 }
 
-struct Face<'a> {
+struct TriangulatedFace<'a> {
     number: usize,
     points: &'a [DVec3],
     triangles: &'a [[u32; 3]],
 }
 
-impl Face<'_> {
+impl TriangulatedFace<'_> {
     /// `vertex_at` is asked once for each point of the face.
     #[inline]
     fn add_to(
         &self,
         into: &mut Surface,
-        made: &mut [Made],
-        mut vertex_at: impl FnMut(DVec3, Made, &mut Surface) -> (Option<[u32; 2]>, u32),
+        last_vertices: &mut [LastVertex],
+        mut vertex_at: impl FnMut(DVec3, LastVertex, &mut Surface) -> (Option<[u32; 2]>, u32),
     ) {
         for triangle in self.triangles {
             let mut vertices = *triangle;
             for corner in &mut vertices {
-                let last = &mut made[*corner as usize];
+                let last = &mut last_vertices[*corner as usize];
                 if last.face != self.number {
                     let (original, vertex) = vertex_at(self.points[*corner as usize], *last, into);
-                    *last = Made { face: self.number, original, vertex };
+                    *last = LastVertex { face: self.number, original, vertex };
                 }
                 *corner = last.vertex;
             }
@@ -171,13 +178,19 @@ impl Face<'_> {
     }
 }
 
-fn add_cap(face: &Face, uvs: InsideUvs, has_tangents: bool, made: &mut [Made], into: &mut Surface) {
+fn add_cap(
+    face: &TriangulatedFace,
+    uvs: InsideUvs,
+    has_tangents: bool,
+    last_vertices: &mut [LastVertex],
+    into: &mut Surface,
+) {
     let area = |triangle: &[u32; 3]| area_vector(corners_of(face.points, triangle));
     let normal = face.triangles.iter().map(area).sum::<DVec3>().normalize_or(DVec3::Y);
     let (right, up) = upright_axes(normal);
     let tangent = (right * uvs.scale.x.signum()).as_vec3().extend((uvs.scale.x * uvs.scale.y).signum() as f32);
     let tangent: Option<Vec4> = has_tangents.then_some(tangent);
-    face.add_to(into, made, |point, _, into| {
+    face.add_to(into, last_vertices, |point, _, into| {
         into.positions.push(point);
         into.normals.push(normal.as_vec3());
         into.uvs.push((DVec2::new(point.dot(right), -point.dot(up)) * uvs.scale + uvs.offset).as_vec2());

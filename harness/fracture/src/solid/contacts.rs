@@ -14,14 +14,14 @@ use crate::brep::sample::Sample;
 use crate::math::bounds::Bounds;
 use crate::math::triangle::sides;
 use crate::memory::bytes_of;
-use crate::spatial::mesh_query::Probe;
+use crate::spatial::mesh_query::MeshQuery;
 use crate::spatial::scanline::{Stretch, stretches};
 
 /// How often the lines that sample the overlaps cross the surface.
 const CROSSINGS: usize = 10_000;
 /// Samples below this share of the whole are merged, since every cut has to look at each.
 const LEAST_SAMPLE: f64 = 1.0 / 12_000.0;
-/// A piece below this share of the whole has too few samples to be weighed by them.
+/// A piece below this share of the whole has too few samples to estimate its overlap from.
 const LEAST_SHARE: f64 = 1.0 / 180.0;
 /// Two parts that touch get a sample in each cube of a grid with this many along the whole's diagonal.
 const CUBES: f64 = 24.0;
@@ -34,7 +34,7 @@ const MOST_NEIGHBOURS: usize = 64;
 pub(crate) struct Contacts {
     /// The parts whose boxes meet but who do not touch, in order, with the lower number first.
     apart: Vec<[u32; 2]>,
-    /// Of a piece that its samples can weigh.
+    /// The smallest piece volume for which the overlap samples give a reliable mass.
     pub least_volume: f64,
 }
 
@@ -58,7 +58,7 @@ impl Contacts {
                     apart.push([own as u32, other as u32]);
                 }
             }
-            let others: Vec<_> = others.into_iter().map(|other| (other as u32, fragments.probe(other))).collect();
+            let others: Vec<_> = others.into_iter().map(|other| (other as u32, fragments.query(other))).collect();
             add_touches(&parts[own], stride, &others, &whole, gap, samples);
         }
         apart.sort_unstable();
@@ -91,7 +91,7 @@ fn overlaps(parts: &[Part], fragments: &Fragments, excess: f64) -> Vec<Vec<Sampl
     for Stretch { middle, length, depth } in stretches(&triangles, CROSSINGS, tolerance) {
         if depth > 1 {
             let mut holders: Vec<usize> = fragments.within(Bounds::of([middle])).collect();
-            holders.retain(|&part| fragments.probe(part).depth_at(middle) > 0);
+            holders.retain(|&part| fragments.query(part).depth_at(middle) > 0);
             holders.sort_unstable();
             let Some(&first) = holders.first() else { continue };
             let owners = &holders[usize::from(holders.len() > 1)..];
@@ -123,7 +123,7 @@ fn thin_out(samples: &mut Vec<Sample>, least: f64) {
 fn add_touches(
     part: &Part,
     stride: usize,
-    others: &[(u32, &Probe)],
+    others: &[(u32, &MeshQuery)],
     whole: &Bounds,
     gap: f64,
     samples: &mut Vec<Sample>,
@@ -135,10 +135,10 @@ fn add_touches(
     for [from, to] in edges.filter(|[from, to]| from < to).map(|ends| ends.map(|end| part.shell.points[end as usize])) {
         let steps = (from.distance(to) / cube).ceil();
         for point in (0..steps as u32).map(|step| from.lerp(to, (f64::from(step) + 0.5) / steps)) {
-            for &(other, probe) in others {
-                if probe.bounds.grown(gap).contains(point)
+            for &(other, query) in others {
+                if query.bounds.grown(gap).contains(point)
                     && !taken.contains(&place(point, other))
-                    && (probe.is_near(point, gap) || probe.depth_at(point) > 0)
+                    && (query.is_near(point, gap) || query.depth_at(point) > 0)
                 {
                     taken.insert(place(point, other));
                     samples.push(Sample { middle: point, length: 0.0, volume: 0.0, other });

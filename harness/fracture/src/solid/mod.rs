@@ -19,7 +19,7 @@ use crate::brep::polyhedron::Polyhedron;
 use crate::brep::shell::Shell;
 use crate::math::bounds::Bounds;
 use crate::math::mass::{Moments, inertia};
-use attributes::{InsideUvs, Skin};
+use attributes::{InsideUvs, OriginalMesh};
 use contacts::Contacts;
 use overlap::{QUICK, Union};
 use prepared::Prepared;
@@ -35,7 +35,7 @@ pub(crate) const TOUCHING: f64 = 1e-3;
 #[derive(Debug, Clone)]
 #[doc(alias("mesh", "fragment", "chunk"))]
 pub struct Solid {
-    pub(crate) skin: Arc<Skin>,
+    pub(crate) original: Arc<OriginalMesh>,
     /// Never empty. They may overlap, and each is cut on its own.
     pub(crate) parts: Vec<Part>,
     /// Its mass properties, if its parts overlap.
@@ -43,18 +43,18 @@ pub struct Solid {
     /// Whether it came loose as one body.
     pub(crate) is_piece: bool,
     pub(crate) prepared: Option<Arc<Prepared>>,
-    /// Those of the very solid that was prepared. Nothing that is cut from it has them.
+    /// The convex hulls of the unbroken solid, once it is prepared. `None` for pieces.
     pub(crate) own_hulls: Option<Arc<[Hull]>>,
 }
 
 impl Solid {
-    /// Its overlaps are not yet weighed. `crosses_itself` says whether one of the polyhedra does.
+    /// A solid whose overlap is not yet estimated. `crosses_itself` says whether any polyhedron self-intersects.
     pub(crate) fn from_closed(surfaces: Vec<Surface>, closed: Vec<Polyhedron>, crosses_itself: bool) -> Self {
         let mut sources = Vec::new();
         let parts: Vec<Part> =
             closed.into_iter().flat_map(|part| Part::whole(Shell::of_polyhedron(part, &mut sources))).collect();
-        let skin = Arc::new(Skin { surfaces, sources, bounds: bounds_of(&parts), crosses_itself });
-        Self { skin, parts, union: None, is_piece: false, prepared: None, own_hulls: None }
+        let original = Arc::new(OriginalMesh { surfaces, sources, bounds: bounds_of(&parts), crosses_itself });
+        Self { original, parts, union: None, is_piece: false, prepared: None, own_hulls: None }
     }
 
     /// Its volume. Where parts overlap, that counts once.
@@ -112,21 +112,21 @@ impl Solid {
 
     /// The same as [`Solid::surfaces`], with the cut faces' texture placed by the caller.
     pub fn surfaces_with(&self, inside: InsideUvs) -> Vec<Surface> {
-        self.skin.dress(&self.parts, inside)
+        self.original.interpolate_attributes(&self.parts, inside)
     }
 
     pub(crate) fn with_parts(&self, parts: Vec<Part>) -> Self {
-        let (skin, prepared) = (self.skin.clone(), self.prepared.clone());
-        Self { skin, parts, union: None, is_piece: false, prepared, own_hulls: None }
+        let (original, prepared) = (self.original.clone(), self.prepared.clone());
+        Self { original, parts, union: None, is_piece: false, prepared, own_hulls: None }
     }
 
     pub(crate) fn may_overlap(&self) -> bool {
-        self.parts.len() > 1 || self.skin.crosses_itself
+        self.parts.len() > 1 || self.original.crosses_itself
     }
 
     /// The widest gap across which its parts touch.
     pub(crate) fn gap(&self) -> f64 {
-        TOUCHING * self.skin.bounds.diagonal()
+        TOUCHING * self.original.bounds.diagonal()
     }
 
     pub(crate) fn tolerance(&self) -> f64 {
@@ -137,8 +137,8 @@ impl Solid {
         self.prepared.as_ref().map(|prepared| &prepared.contacts)
     }
 
-    /// With the overlaps that its parts' samples stand for.
-    pub(crate) fn weighed_by_samples(mut self) -> Self {
+    /// Estimates the parts' overlap from the samples that they carry, so that the mass properties count it once.
+    pub(crate) fn with_overlap_from_samples(mut self) -> Self {
         let samples = self
             .parts
             .iter()
@@ -148,8 +148,8 @@ impl Solid {
         self
     }
 
-    /// With its overlaps measured, by lines that cross it about so many times.
-    pub(crate) fn weighed(mut self, crossings: usize) -> Self {
+    /// Estimates the parts' overlap along a grid of lines that cross the surface about `crossings` times.
+    pub(crate) fn with_overlap_estimated(mut self, crossings: usize) -> Self {
         if self.may_overlap() {
             self.union =
                 Union::of(&self.triangles().collect::<Vec<_>>(), self.gross(), crossings.max(QUICK), self.tolerance());
@@ -162,16 +162,17 @@ impl Solid {
 #[cfg(feature = "serde")]
 impl serde::Serialize for Solid {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        (&*self.skin, &self.parts, self.union, self.is_piece).serialize(serializer)
+        (&*self.original, &self.parts, self.union, self.is_piece).serialize(serializer)
     }
 }
 
 #[cfg(feature = "serde")]
 impl<'de> serde::Deserialize<'de> for Solid {
     fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let (skin, mut parts, union, is_piece): (_, Vec<Part>, _, _) = serde::Deserialize::deserialize(deserializer)?;
+        let (original, mut parts, union, is_piece): (_, Vec<Part>, _, _) =
+            serde::Deserialize::deserialize(deserializer)?;
         parts.iter_mut().for_each(|part| part.bounds = part.shell.bounds());
-        Ok(Self { skin: Arc::new(skin), parts, union, is_piece, prepared: None, own_hulls: None })
+        Ok(Self { original: Arc::new(original), parts, union, is_piece, prepared: None, own_hulls: None })
     }
 }
 

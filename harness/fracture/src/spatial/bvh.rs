@@ -9,7 +9,7 @@ use crate::math::bounds::Bounds;
 /// Testing a few items costs less than another level of boxes.
 const LEAF: usize = 4;
 
-pub(crate) struct Node {
+pub(crate) struct BvhNode {
     pub bounds: Bounds,
     items: Range<u32>,
     /// The second child, or 0 in a leaf. The first is the next node.
@@ -18,7 +18,7 @@ pub(crate) struct Node {
 
 pub(crate) struct Bvh {
     /// The root is the first.
-    pub nodes: Vec<Node>,
+    pub nodes: Vec<BvhNode>,
     items: Vec<u32>,
 }
 
@@ -64,14 +64,14 @@ impl Bvh {
     }
 }
 
-fn grow(nodes: &mut Vec<Node>, centres: &mut [(DVec3, u32)], first: u32, bounds: &impl Fn(u32) -> Bounds) {
+fn grow(nodes: &mut Vec<BvhNode>, centres: &mut [(DVec3, u32)], first: u32, bounds: &impl Fn(u32) -> Bounds) {
     let (node, items) = (nodes.len(), first..first + centres.len() as u32);
     if centres.len() <= LEAF {
         let corners = centres.iter().map(|entry| bounds(entry.1)).flat_map(|bounds| [bounds.min, bounds.max]);
-        return nodes.push(Node { bounds: Bounds::of(corners), items, second: 0 });
+        return nodes.push(BvhNode { bounds: Bounds::of(corners), items, second: 0 });
     }
     let spread = Bounds::of(centres.iter().map(|entry| entry.0));
-    nodes.push(Node { bounds: spread, items, second: 0 });
+    nodes.push(BvhNode { bounds: spread, items, second: 0 });
     let (axis, half) = (spread.size().max_position(), centres.len() / 2);
     centres.select_nth_unstable_by(half, |a, b| a.0[axis].total_cmp(&b.0[axis]));
     grow(nodes, &mut centres[..half], first, bounds);

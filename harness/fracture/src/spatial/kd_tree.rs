@@ -15,14 +15,14 @@ pub(crate) struct Site {
     pub index: u32,
 }
 
-pub(crate) struct Node {
+pub(crate) struct KdNode {
     pub bounds: Bounds,
     pub sites: Range<usize>,
     /// The first of its two children, or 0 for a leaf.
     pub children: usize,
 }
 
-impl Node {
+impl KdNode {
     pub(crate) fn distance_squared(&self, point: DVec3) -> f64 {
         (self.bounds.min - point).max(point - self.bounds.max).max(DVec3::ZERO).length_squared()
     }
@@ -31,19 +31,19 @@ impl Node {
 pub(crate) struct KdTree {
     pub sites: Vec<Site>,
     /// The root comes first.
-    pub nodes: Vec<Node>,
+    pub nodes: Vec<KdNode>,
 }
 
 impl KdTree {
     pub(crate) fn new(mut sites: Vec<Site>) -> Self {
-        let node = |sites: &[Site], range: Range<usize>| Node {
+        let node = |sites: &[Site], range: Range<usize>| KdNode {
             bounds: Bounds::of(sites[range.clone()].iter().map(|site| site.at)),
             sites: range,
             children: 0,
         };
         let mut nodes = vec![node(&sites, 0..sites.len())];
         let mut next = 0;
-        while let Some(Node { bounds, sites: range, .. }) = nodes.get(next) {
+        while let Some(KdNode { bounds, sites: range, .. }) = nodes.get(next) {
             if range.len() > LEAF_SITES {
                 let (axis, Range { start, end }) = (bounds.size().max_position(), range.clone());
                 let middle = start.midpoint(end);
@@ -62,7 +62,7 @@ impl KdTree {
         &self,
         point: DVec3,
         state: &mut State,
-        is_wanted: impl Fn(&State, &Node, f64) -> bool,
+        is_wanted: impl Fn(&State, &KdNode, f64) -> bool,
         mut visit: impl FnMut(&mut State, &[Site]),
     ) {
         // The tree is balanced, so this is deeper than any count of sites needs.

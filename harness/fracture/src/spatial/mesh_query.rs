@@ -10,18 +10,19 @@ use crate::math::triangle::{are_within, cross, nearest_in, passage};
 
 /// A way that no modeller's edge runs, so that a ray meets the insides of faces.
 pub(crate) const ASKEW: DVec3 = DVec3::new(0.836_214_907_3, 0.431_779_516_1, 0.338_091_264_7);
-/// A BVH costs about as much to build as this many passes over the triangles. Most probes of a break
-/// are asked less often.
+/// A BVH costs about as much to build as this many passes over the triangles. Most meshes of a break
+/// are queried less often.
 const PASSES_A_BVH: u32 = 24;
 
-pub(crate) struct Probe {
+/// Triangles to query. Their BVH is built only once enough queries have been made to repay it.
+pub(crate) struct MeshQuery {
     pub triangles: Vec<[DVec3; 3]>,
     pub bounds: Bounds,
     bvh: OnceCell<Bvh>,
     passes: Cell<u32>,
 }
 
-impl Probe {
+impl MeshQuery {
     pub(crate) fn new(triangles: impl Iterator<Item = [DVec3; 3]>) -> Self {
         let triangles: Vec<[DVec3; 3]> = triangles.collect();
         let bounds = Bounds::of(triangles.as_flattened().iter().copied());

@@ -33,7 +33,7 @@ pub fn voronoi_cells(outline: &Outline, sites: &[DVec2]) -> Result<Vec<Option<Ou
 
     let weld_distance = WELD * outline.diameter();
     let (along, window) = (DVec2::AXES[axis], sorted.len().isqrt());
-    let mut cell = Cell::default();
+    let mut cell = CellPolygon::default();
     let mut cells = vec![None; sites.len()];
     for (rank, &site) in sorted.iter().enumerate() {
         cell.start(outline, site);
@@ -70,14 +70,14 @@ fn nearest_by_quadrant(sorted: &[DVec2], rank: usize, window: usize) -> [usize; 
 
 /// A cell in the making, relative to its site. Its buffers serve every cell of a break.
 #[derive(Default)]
-struct Cell {
+struct CellPolygon {
     corners: Vec<DVec2>,
     spare: Vec<DVec2>,
     /// A site beyond twice the distance of the farthest corner cannot cut the cell.
     reach_squared: f64,
 }
 
-impl Cell {
+impl CellPolygon {
     fn start(&mut self, outline: &Outline, site: DVec2) {
         self.corners.clear();
         self.corners.extend(outline.corners().iter().map(|&corner| corner - site));

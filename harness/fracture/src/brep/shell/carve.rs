@@ -8,7 +8,7 @@ use std::collections::HashMap;
 use foldhash::fast::FixedState;
 
 use super::chain::Chain;
-use super::{FaceId, Knife, Shell, edges};
+use super::{Clipper, FaceId, Shell, edges};
 use crate::math::plane::Plane;
 
 /// The edge of the shell that a point lies on, lower end first. A corner of the shell is both ends.
@@ -35,19 +35,19 @@ impl Shell {
     }
 
     fn traced_core(&self, planes: &[Plane]) -> (Shell, Vec<Origin>) {
-        // With no tolerance, the knife merges no points.
-        let mut knife = Knife::default();
-        knife.load(self);
+        // With no tolerance, the clipper merges no points.
+        let mut clipper = Clipper::default();
+        clipper.load(self);
         let mut origins: Vec<Origin> = (0..self.points.len() as u32).map(|point| Some((point, point))).collect();
         for plane in planes {
-            if knife.clip(plane) {
-                origins.resize(origins.len() + knife.crossings.len(), None);
-                for (&(a, b), &number) in &knife.crossings {
+            if clipper.clip(plane) {
+                origins.resize(origins.len() + clipper.crossings.len(), None);
+                for (&(a, b), &number) in &clipper.crossings {
                     origins[number as usize] = common_edge(origins[a as usize], origins[b as usize]);
                 }
             }
         }
-        (knife.left(), knife.live.iter().map(|&point| origins[point as usize]).collect())
+        (clipper.left(), clipper.live.iter().map(|&point| origins[point as usize]).collect())
     }
 
     fn without(&self, core: &Shell, origins: &[Origin]) -> Shell {

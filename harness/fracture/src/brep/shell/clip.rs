@@ -16,9 +16,9 @@ use super::runs::{Run, join_runs};
 use super::{Ring, Shell};
 use crate::math::plane::Plane;
 
-/// Its buffers serve every cut of a break.
+/// Clips shells by planes. It keeps its buffers from one cut to the next.
 #[derive(Default)]
-pub(crate) struct Knife {
+pub(crate) struct Clipper {
     /// What is left, among points and corners that are no longer used.
     work: Shell,
     /// The points of `work` that are used.
@@ -36,7 +36,7 @@ pub(crate) struct Knife {
     pub may_have_parted: bool,
 }
 
-impl Knife {
+impl Clipper {
     /// A point within `tolerance` of a plane is on it.
     pub(crate) fn set_tolerance(&mut self, tolerance: f64) {
         self.tolerance = tolerance;

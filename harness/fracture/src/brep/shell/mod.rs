@@ -14,7 +14,7 @@ mod runs;
 
 use glam::DVec3;
 
-pub(crate) use clip::Knife;
+pub(crate) use clip::Clipper;
 
 use crate::brep::polyhedron::{Polyhedron, used_points};
 use crate::math::bounds::Bounds;

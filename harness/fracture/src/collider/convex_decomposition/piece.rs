@@ -10,7 +10,7 @@ use super::concavity::Bridge;
 use super::distance::TriangleSet;
 use super::quickhull::Convex;
 use crate::brep::hull::Hull;
-use crate::brep::shell::{Knife, Shell};
+use crate::brep::shell::{Clipper, Shell};
 use crate::math::bounds::Bounds;
 use crate::math::plane::Plane;
 use crate::solid::Solid;
@@ -99,16 +99,16 @@ struct Fitter {
     triangles: TriangleSet,
     origin: DVec3,
     gap: f64,
-    knife: Knife,
+    clipper: Clipper,
 }
 
 impl Fitter {
     fn new(piece: &Solid, gap_share: f64) -> Self {
         let (origin, diagonal, tolerance) = (piece.centroid(), piece.bounds().diagonal(), piece.tolerance());
         let triangles = TriangleSet::new(piece.triangles(), piece.triangle_count(), origin, diagonal);
-        let mut knife = Knife::default();
-        knife.set_tolerance(tolerance);
-        Self { triangles, origin, gap: gap_share * diagonal, knife }
+        let mut clipper = Clipper::default();
+        clipper.set_tolerance(tolerance);
+        Self { triangles, origin, gap: gap_share * diagonal, clipper }
     }
 
     fn deepest_bridge(&self, group: &Group) -> Option<Bridge> {
@@ -147,7 +147,7 @@ impl Fitter {
                 [lowest, _] if lowest >= 0.0 => None,
                 [_, highest] if highest <= 0.0 => Some(member.clone()),
                 _ => {
-                    let shell = self.knife.behind(&member.shell, &side);
+                    let shell = self.clipper.behind(&member.shell, &side);
                     (!shell.is_empty()).then(|| Member {
                         bounds: shell.bounds(),
                         shell: Cow::Owned(shell),

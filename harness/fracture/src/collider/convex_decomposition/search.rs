@@ -6,7 +6,7 @@ use glam::DVec3;
 use super::merge::merged;
 use super::quickhull::Convex;
 use crate::brep::hull::Hull;
-use crate::brep::shell::{Knife, Shell};
+use crate::brep::shell::{Clipper, Shell};
 use crate::math::bounds::Bounds;
 use crate::math::plane::Plane;
 use crate::solid::Solid;
@@ -39,7 +39,7 @@ impl Solid {
 
     fn search(&self, gap: f64, most: usize) -> Found {
         let origin = self.centroid();
-        let (mut knife, mut splits) = (Knife::default(), Vec::new());
+        let (mut clipper, mut splits) = (Clipper::default(), Vec::new());
         let solid = self.parts.iter().enumerate().filter(|(_, part)| part.moments.volume > 0.0);
         let mut chunks: Vec<Chunk> =
             solid.filter_map(|(number, part)| Chunk::new(part.shell.clone(), number, part.tolerance, origin)).collect();
@@ -50,7 +50,7 @@ impl Solid {
             let depth = |index: &usize| chunks[*index].hollow.map_or(0.0, |hollow| hollow.depth);
             let Some(deepest) = (0..chunks.len()).max_by(|a, b| depth(a).total_cmp(&depth(b))) else { break };
             let Some(hollow) = chunks[deepest].hollow.take() else { break };
-            if let Some((plane, mut halves)) = chunks[deepest].split(hollow, &mut knife, origin) {
+            if let Some((plane, mut halves)) = chunks[deepest].split(hollow, &mut clipper, origin) {
                 halves.iter_mut().for_each(|half| half.find_hollow(gap, origin));
                 splits.push((chunks.swap_remove(deepest).part, plane));
                 chunks.extend(halves);
@@ -125,17 +125,18 @@ impl Chunk {
 
     /// A wall's own plane takes a notch out exactly; a plane across it halves a curve. Whichever
     /// leaves the hulls less volume wins.
-    fn split(&self, hollow: Hollow, knife: &mut Knife, origin: DVec3) -> Option<(Plane, Vec<Chunk>)> {
+    fn split(&self, hollow: Hollow, clipper: &mut Clipper, origin: DVec3) -> Option<(Plane, Vec<Chunk>)> {
         let sideways = |point: &DVec3| (point - hollow.point).reject_from_normalized(hollow.normal);
         let by_length = |a: &DVec3, b: &DVec3| a.length_squared().total_cmp(&b.length_squared());
         let end = self.shell.points.iter().map(sideways).max_by(by_length)?;
         let length = self.shell.points.iter().map(|point| sideways(point) - end).max_by(by_length)?;
         let middle = hollow.point + (end + length / 2.0) / 2.0;
 
-        knife.set_tolerance(self.tolerance);
+        clipper.set_tolerance(self.tolerance);
         let own = hollow.is_wall.then(|| Plane::through(hollow.point, hollow.normal));
         let halves = own.into_iter().chain([Plane::through(middle, length.try_normalize()?)]).map(|plane| {
-            let islands = [plane, plane.flipped()].map(|side| knife.behind(&self.shell, &side).islands(self.tolerance));
+            let islands =
+                [plane, plane.flipped()].map(|side| clipper.behind(&self.shell, &side).islands(self.tolerance));
             let solid = islands.into_iter().flatten().filter(|(_, moments)| moments.volume > 0.0);
             let chunks = solid.filter_map(|(shell, _)| Chunk::new(shell, self.part, self.tolerance, origin));
             (plane, chunks.collect::<Vec<Chunk>>())

@@ -12,7 +12,7 @@ use crate::math::bounds::Bounds;
 use crate::math::mass::Moments;
 use crate::repair::report::Log;
 use crate::repair::stitch::mesh::{Mesh, next};
-use crate::repair::stitch::shells::{Shell, THINNEST};
+use crate::repair::stitch::shells::{MeshShell, THINNEST};
 use crate::spatial::scanline::stretches;
 
 /// Caps with this share of the shell's area only retrace it.
@@ -32,9 +32,14 @@ const HOSTS: usize = 16;
 /// Who gives a thickness means every open shell to be a sheet, unless it has merely lost a few faces.
 ///
 /// Returns the triangles of the shells that are open widely enough to enclose more together with others.
-pub(crate) fn settle(mesh: &mut Mesh, shells: Vec<Shell>, has_thickness: bool, log: &mut Log) -> Vec<Vec<[DVec3; 3]>> {
+pub(crate) fn settle(
+    mesh: &mut Mesh,
+    shells: Vec<MeshShell>,
+    has_thickness: bool,
+    log: &mut Log,
+) -> Vec<Vec<[DVec3; 3]>> {
     let mut open = Vec::new();
-    let mut outward: Vec<&Shell> = shells.iter().filter(|shell| shell.volume > 0.0 && !shell.is_flat()).collect();
+    let mut outward: Vec<&MeshShell> = shells.iter().filter(|shell| shell.volume > 0.0 && !shell.is_flat()).collect();
     outward.sort_by(|a, b| b.volume.total_cmp(&a.volume));
     let hosts: Vec<Bounds> = outward.iter().take(HOSTS).map(|shell| shell.bounds.grown(mesh.seam)).collect();
     for mut shell in shells {
@@ -86,7 +91,7 @@ struct Closure {
 
 impl Closure {
     /// `None` if the shell is a sheet.
-    fn of_solid(mesh: &Mesh, shell: &Shell, rims: &[Rim], opening: DVec3, has_only_faults: bool) -> Option<Self> {
+    fn of_solid(mesh: &Mesh, shell: &MeshShell, rims: &[Rim], opening: DVec3, has_only_faults: bool) -> Option<Self> {
         if opening.length() >= (1.0 - THINNEST) * shell.area {
             return None;
         }
@@ -123,7 +128,7 @@ fn rise(mesh: &Mesh, rims: &[Rim], up: DVec3) -> f64 {
 }
 
 /// Whether its holes are lost faces, and not the mouth of a vessel. The limits are shares of its area.
-fn has_only_faults(mesh: &Mesh, shell: &Shell, rims: &[Rim]) -> bool {
+fn has_only_faults(mesh: &Mesh, shell: &MeshShell, rims: &[Rim]) -> bool {
     let share = |is_counted: &dyn Fn(&Rim) -> bool| {
         rims.iter().filter(|rim| is_counted(rim)).map(|rim| rim.opening.length()).sum::<f64>() / shell.area
     };

@@ -8,7 +8,7 @@ use glam::DVec3;
 use crate::math::bounds::Bounds;
 use crate::polygon::area_vector;
 use crate::repair::stitch::mesh::Mesh;
-use crate::repair::stitch::shells::Shell;
+use crate::repair::stitch::shells::MeshShell;
 
 /// A loop of at least three open half-edges that visits no point twice.
 pub(super) struct Rim {
@@ -22,7 +22,7 @@ pub(super) struct Rim {
 }
 
 /// The rims of a shell. A slit of two edges is closed on the spot.
-pub(super) fn of(mesh: &mut Mesh, shell: &Shell) -> Vec<Rim> {
+pub(super) fn of(mesh: &mut Mesh, shell: &MeshShell) -> Vec<Rim> {
     let mut leaving = HashMap::<u32, Vec<u32>, FixedState>::default();
     let open: Vec<u32> = shell.open_edges(mesh).collect();
     for &half_edge in open.iter().rev() {

@@ -12,8 +12,8 @@ use crate::repair::report::Log;
 use crate::repair::report::MeshError;
 use crate::repair::stitch::attributes;
 use crate::repair::stitch::mesh::{Face, Mesh, NONE, half_edges, next};
-use crate::repair::stitch::shells::{Shell, THINNEST};
-use crate::spatial::mesh_query::Probe;
+use crate::repair::stitch::shells::{MeshShell, THINNEST};
+use crate::spatial::mesh_query::MeshQuery;
 
 /// The cosine between faces that lie back to back, and how many of a sheet's faces look for one.
 const OPPOSED: f64 = -0.95;
@@ -25,7 +25,7 @@ pub(crate) fn default_thickness(area: f64) -> f64 {
 }
 
 /// The default, or less if that would stand out through a face that looks the other way, as the back of a sign does.
-fn room_behind(mesh: &Mesh, sheet: &Shell, all: &Probe) -> f64 {
+fn room_behind(mesh: &Mesh, sheet: &MeshShell, all: &MeshQuery) -> f64 {
     let most = default_thickness(sheet.area);
     let room = |&face: &u32| {
         let (middle, normal) = (mesh.centre(face), mesh.normal(face));
@@ -42,7 +42,7 @@ fn room_behind(mesh: &Mesh, sheet: &Shell, all: &Probe) -> f64 {
 /// asked for is centred on the sheet. The default lies behind it, so that what a player sees stays in place.
 pub(crate) fn sheets(
     mesh: &mut Mesh,
-    shells: &mut [Shell],
+    shells: &mut [MeshShell],
     asked: Option<f64>,
     log: &mut Log,
 ) -> Result<(), MeshError> {
@@ -54,7 +54,7 @@ pub(crate) fn sheets(
         }
         let thickness = asked.unwrap_or_else(|| {
             let kept = mesh.face_numbers().filter(|&face| !mesh.face(face).is_dropped);
-            room_behind(mesh, shell, all.get_or_insert_with(|| Probe::new(kept.map(|face| mesh.corners(face)))))
+            room_behind(mesh, shell, all.get_or_insert_with(|| MeshQuery::new(kept.map(|face| mesh.corners(face)))))
         });
         if thickness < THINNEST * shell.bounds.diagonal() {
             return Err(MeshError::Thickness { thickness });
@@ -74,13 +74,18 @@ pub(crate) fn sheets(
             add_wall(mesh, half_edge, mesh.ends(half_edge).map(|point| backs[&point]));
         }
         let faces = shell.faces.iter().copied().chain(first_added..mesh.faces.len() as u32).collect();
-        *shell = Shell { is_thickened: true, ..Shell::new(mesh, faces) };
+        *shell = MeshShell { is_thickened: true, ..MeshShell::new(mesh, faces) };
     }
     Ok(())
 }
 
 /// Moves each point to the front, and returns the new point behind it.
-fn move_apart(mesh: &mut Mesh, shell: &Shell, thickness: f64, share_in_front: f64) -> HashMap<u32, u32, FixedState> {
+fn move_apart(
+    mesh: &mut Mesh,
+    shell: &MeshShell,
+    thickness: f64,
+    share_in_front: f64,
+) -> HashMap<u32, u32, FixedState> {
     let mut corners: Vec<(u32, u32)> = half_edges(&shell.faces).map(|corner| (mesh.start(corner), corner)).collect();
     corners.sort_unstable();
     let add = |mitre: Mitre, &(_, corner): &(u32, u32)| {

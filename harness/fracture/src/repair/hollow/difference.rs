@@ -12,7 +12,7 @@ use crate::brep::polyhedron::Polyhedron;
 use crate::math::bounds::Bounds;
 use crate::math::triangle::{Passage, passage, sides};
 use crate::polygon::Triangulator;
-use crate::spatial::mesh_query::Probe;
+use crate::spatial::mesh_query::MeshQuery;
 
 /// Moves the tool off every plane that it may share with a part. As a share of the wall.
 const NUDGE: DVec3 = DVec3::new(1.732e-7, -1.414e-7, 2.236e-7);
@@ -22,7 +22,7 @@ const FLAT: f64 = 1e-7;
 /// What is taken away.
 pub(super) struct Tool {
     surface: Polyhedron,
-    probe: Probe,
+    query: MeshQuery,
 }
 
 /// Both solids as one list of points, to which those where they cross are added.
@@ -37,30 +37,30 @@ struct Cuts {
 impl Tool {
     pub(super) fn new(mut surface: Polyhedron, wall: f64) -> Self {
         surface.points.iter_mut().for_each(|point| *point += NUDGE * wall);
-        Self { probe: Probe::new(surface.corners()), surface }
+        Self { query: MeshQuery::new(surface.corners()), surface }
     }
 
     pub(super) fn bounds(&self) -> &Bounds {
-        &self.probe.bounds
+        &self.query.bounds
     }
 
     /// `None` if a point of one lies exactly on the other, which the nudge makes all but impossible.
     pub(super) fn take_from(&self, part: &Polyhedron) -> Option<Polyhedron> {
-        let (own, first_point) = (Probe::new(part.corners()), part.points.len() as u32);
+        let (own, first_point) = (MeshQuery::new(part.corners()), part.points.len() as u32);
         let moved_up = self.surface.triangles.iter().map(|triangle| triangle.map(|corner| corner + first_point));
         let faces: Vec<[u32; 3]> = part.triangles.iter().copied().chain(moved_up).collect();
         let points = [&part.points[..], &self.surface.points].concat();
         let mut cuts = Cuts { points, on_edges: HashMap::default(), on_faces: HashMap::default() };
         for (face, &corners) in own.triangles.iter().enumerate() {
             let reach = Bounds::of(corners);
-            for other in self.probe.search(|bounds| bounds.overlaps(&reach)) {
+            for other in self.query.search(|bounds| bounds.overlaps(&reach)) {
                 cuts.cross(&faces, [face, part.triangles.len() + other])?;
             }
         }
         cuts.on_edges.values_mut().for_each(|cuts| cuts.sort_by(|a, b| a.1.share.total_cmp(&b.1.share)));
 
         // The part's faces stay once outside the tool. The tool's stay inside the part, turned round.
-        let outside_tool = part.points.iter().map(|&point| 1 - self.probe.depth_at(point));
+        let outside_tool = part.points.iter().map(|&point| 1 - self.query.depth_at(point));
         let copies: Vec<i32> =
             outside_tool.chain(self.surface.points.iter().map(|&point| -own.depth_at(point))).collect();
         let (mut left, mut triangulator) = (Polyhedron::default(), Triangulator::default());

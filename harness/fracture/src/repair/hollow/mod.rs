@@ -14,7 +14,7 @@ use crate::math::bounds::Bounds;
 use crate::math::mass::Moments;
 use crate::math::triangle::{area, area_vector};
 use crate::repair::offset::Mitre;
-use crate::spatial::mesh_query::Probe;
+use crate::spatial::mesh_query::MeshQuery;
 
 /// A mitred cavity serves if no wall is thinner than this share of what was asked.
 const LEAST_WALL: f64 = 0.9;
@@ -66,14 +66,14 @@ fn mitred(part: &Polyhedron, wall: f64) -> Option<Polyhedron> {
 
 /// Whether no face has turned over, and the two surfaces keep their distance.
 fn is_clear(part: &Polyhedron, cavity: &Polyhedron, wall: f64) -> bool {
-    let keeps_off = |from: &Polyhedron, other: &Probe| {
+    let keeps_off = |from: &Polyhedron, other: &MeshQuery| {
         let middles = from.corners().flat_map(|[a, b, c]| [(a + b + c) / 3.0, a.midpoint(b)]);
         from.points.iter().copied().chain(middles).all(|point: DVec3| !other.is_near(point, LEAST_WALL * wall))
     };
     part.corners().zip(cavity.corners()).all(|(outer, inner)| area_vector(outer).dot(area_vector(inner)) >= 0.0) && {
-        let outer = Probe::new(part.corners());
+        let outer = MeshQuery::new(part.corners());
         keeps_off(cavity, &outer)
             && cavity.points.iter().all(|&point| outer.depth_at(point) == 1)
-            && keeps_off(part, &Probe::new(cavity.corners()))
+            && keeps_off(part, &MeshQuery::new(cavity.corners()))
     }
 }

@@ -71,7 +71,7 @@ pub(crate) fn decimated(
     let origin = points.first().copied().unwrap_or_default();
     points.iter_mut().for_each(|point| *point -= origin);
     let (quadrics, fans) = (vec![Quadric::ZERO; points.len()], vec![Vec::new(); points.len()]);
-    let mut mesh = Mesh { is_gone: vec![false; triangles.len()], points, triangles, quadrics, fans };
+    let mut mesh = CollapsingMesh { is_gone: vec![false; triangles.len()], points, triangles, quadrics, fans };
     for face in 0..mesh.triangles.len() {
         let quadric = Quadric::of(mesh.corners(mesh.triangles[face]));
         for corner in mesh.triangles[face].map(|corner| corner as usize) {
@@ -106,7 +106,7 @@ pub(crate) fn decimated(
     surface
 }
 
-struct Mesh {
+struct CollapsingMesh {
     points: Vec<DVec3>,
     triangles: Vec<[u32; 3]>,
     is_gone: Vec<bool>,
@@ -115,7 +115,7 @@ struct Mesh {
     fans: Vec<Vec<u32>>,
 }
 
-impl Mesh {
+impl CollapsingMesh {
     fn corners(&self, triangle: [u32; 3]) -> [DVec3; 3] {
         triangle.map(|corner| self.points[corner as usize])
     }

@@ -1,4 +1,4 @@
-//! What mending tells its caller: the repairs that it made, or why it could not.
+//! What mesh repair tells its caller: the repairs that it made, or why it could not.
 
 mod error;
 mod places;

@@ -15,9 +15,9 @@ use crate::repair::report::Log;
 use crate::solid::surface::Surface;
 use edges::Edges;
 use mesh::Mesh;
-use shells::Shell;
+use shells::MeshShell;
 
-pub(crate) fn into_shells(mut surfaces: Vec<Surface>, log: &mut Log) -> (Mesh, Vec<Shell>) {
+pub(crate) fn into_shells(mut surfaces: Vec<Surface>, log: &mut Log) -> (Mesh, Vec<MeshShell>) {
     attributes::replace_unusable(&mut surfaces, log);
     let mut mesh = weld::exactly(surfaces, log);
     let edges = close_seams(&mut mesh, log);

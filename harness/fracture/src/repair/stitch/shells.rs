@@ -10,7 +10,8 @@ use crate::repair::report::Log;
 /// A shell thinner than this share of its diagonal owes its volume to rounding.
 pub(crate) const THINNEST: f64 = 1e-6;
 
-pub(crate) struct Shell {
+/// A connected set of faces of the half-edge mesh, open or closed.
+pub(crate) struct MeshShell {
     pub faces: Vec<u32>,
     pub bounds: Bounds,
     pub area: f64,
@@ -19,7 +20,7 @@ pub(crate) struct Shell {
     pub is_thickened: bool,
 }
 
-impl Shell {
+impl MeshShell {
     pub(crate) fn new(mesh: &Mesh, faces: Vec<u32>) -> Self {
         let bounds = mesh.bounds(&faces);
         let area = faces.iter().map(|&face| mesh.area(face)).sum();
@@ -75,7 +76,7 @@ impl Shell {
 }
 
 /// Winds each shell the way that most of its area is wound. One that joins its own back is cut open there.
-pub(crate) fn wind_alike(mesh: &mut Mesh, log: &mut Log) -> Vec<Shell> {
+pub(crate) fn wind_alike(mesh: &mut Mesh, log: &mut Log) -> Vec<MeshShell> {
     let mut sets = UnionFind::new(mesh.faces.len());
     let is_twisted = |&(a, b): &(u32, u32)| !sets.relate(a / 3, b / 3, mesh.start(a) == mesh.start(b));
     for (half_edge, twin) in twins(mesh).filter(is_twisted).collect::<Vec<_>>() {
@@ -98,7 +99,7 @@ pub(crate) fn wind_alike(mesh: &mut Mesh, log: &mut Log) -> Vec<Shell> {
     gather(mesh, sets)
 }
 
-pub(crate) fn find(mesh: &Mesh) -> Vec<Shell> {
+pub(crate) fn find(mesh: &Mesh) -> Vec<MeshShell> {
     let mut sets = UnionFind::new(mesh.faces.len());
     twins(mesh).for_each(|(half_edge, twin)| sets.join(half_edge / 3, twin / 3));
     gather(mesh, sets)
@@ -110,7 +111,7 @@ pub(crate) fn twins(mesh: &Mesh) -> impl Iterator<Item = (u32, u32)> {
     kept.map(|half_edge| (half_edge, mesh.twin(half_edge))).filter(|(half_edge, twin)| twin < half_edge)
 }
 
-fn gather(mesh: &Mesh, mut sets: UnionFind) -> Vec<Shell> {
+fn gather(mesh: &Mesh, mut sets: UnionFind) -> Vec<MeshShell> {
     let (mut shells, mut numbers) = (Vec::<Vec<u32>>::new(), vec![0; mesh.faces.len()]);
     for face in mesh.face_numbers().filter(|&face| !mesh.face(face).is_dropped) {
         let leader = sets.leader(face);
@@ -120,5 +121,5 @@ fn gather(mesh: &Mesh, mut sets: UnionFind) -> Vec<Shell> {
         }
         shells[numbers[leader]].push(face);
     }
-    shells.into_iter().map(|faces| Shell::new(mesh, faces)).collect()
+    shells.into_iter().map(|faces| MeshShell::new(mesh, faces)).collect()
 }

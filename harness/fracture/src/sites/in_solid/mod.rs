@@ -12,7 +12,7 @@ use rand::RngExt;
 use rand_pcg::Pcg64Mcg;
 
 use crate::recipe::{Pattern, Recipe};
-use crate::sites::impact::Strike;
+use crate::sites::impact::Impact;
 use crate::sites::on_outline::{CROWDED_GAP, EVEN_GAP, crowded_share};
 use crate::solid::Solid;
 use crate::threads::span;
@@ -30,18 +30,18 @@ const MAX_MISSES: u32 = 16;
 pub(crate) fn draw_sites(
     solid: &Solid,
     recipe: &Recipe,
-    strike: Option<Strike>,
+    impact: Option<Impact>,
     metric: DVec3,
     random: &mut Pcg64Mcg,
 ) -> Vec<DVec3> {
     span!("sites");
     let count = recipe.pieces;
-    let origin = strike.unwrap_or_else(|| Strike::central(solid, recipe.axes));
+    let origin = impact.unwrap_or_else(|| Impact::central(solid, recipe.axes));
     let frame = origin.frame();
     let place = |site: DVec3| origin.point + frame * site;
     let pattern = match &recipe.pattern {
         Pattern::Authored(sites) => return sites.iter().map(|site| place(site.with_z(-site.z))).collect(),
-        _ if strike.is_none() => &Pattern::Even,
+        _ if impact.is_none() => &Pattern::Even,
         pattern => pattern,
     };
 

@@ -7,7 +7,7 @@ use glam::DVec3;
 use crate::error::{FractureError, check_length, check_position, check_site_count};
 use crate::math::bounds::Bounds;
 use crate::polygon::area_vector;
-use crate::spatial::kd_tree::{KdTree, Node, Site};
+use crate::spatial::kd_tree::{KdNode, KdTree, Site};
 use crate::threads;
 use polytope::{FIRST_WALL, Polytope};
 
@@ -90,13 +90,13 @@ pub(crate) fn cells(
     let tree = KdTree::new(distinct);
 
     let batches = tree.sites.chunks(tree.sites.len().div_ceil(BATCHES).max(LEAST_BATCH));
-    let made = threads::map(batches, |maker: &mut Maker, batch| {
-        (maker.metric, maker.touch, maker.near_squared) = (metric, TOUCH * bounds.diagonal(), 0.0);
+    let made = threads::map(batches, |builder: &mut CellBuilder, batch| {
+        (builder.metric, builder.touch, builder.near_squared) = (metric, TOUCH * bounds.diagonal(), 0.0);
         let cell = |site: &Site| {
             let at = sites[site.index as usize];
-            maker.polytope.start(bounds, at);
-            maker.clip_by_all(&tree, site);
-            maker.finish(at, sites, with_inner_faces)
+            builder.polytope.start(bounds, at);
+            builder.clip_by_all(&tree, site);
+            builder.finish(at, sites, with_inner_faces)
         };
         batch.iter().map(cell).collect::<Vec<_>>()
     });
@@ -106,7 +106,7 @@ pub(crate) fn cells(
 }
 
 #[derive(Default)]
-struct Maker {
+struct CellBuilder {
     polytope: Polytope,
     metric: DVec3,
     touch: f64,
@@ -120,7 +120,7 @@ struct Maker {
     faces: Vec<u32>,
 }
 
-impl Maker {
+impl CellBuilder {
     fn clip_by_all(&mut self, tree: &KdTree, own: &Site) {
         let near_squared = self.gather_nearest(tree, own);
         for index in 0..self.nearest.len() {
@@ -129,23 +129,23 @@ impl Maker {
         }
         self.update_reach();
 
-        let may_cut = |maker: &Self, node: &Node, distance_squared: f64| {
+        let may_cut = |builder: &Self, node: &KdNode, distance_squared: f64| {
             // A site cuts a corner off only if it is nearer to that corner than the cell's own site is.
             let is_exposed = |corner: &DVec3| {
-                let corner = *corner * maker.metric;
+                let corner = *corner * builder.metric;
                 node.distance_squared(own.at + corner) < corner.length_squared()
             };
-            distance_squared < maker.reach_squared
+            distance_squared < builder.reach_squared
                 && (distance_squared
-                    < near_squared.min(SURELY_NEAR * maker.reach_squared).max(TOO_NEAR * maker.reach_squared)
-                    || maker.polytope.corners.iter().any(is_exposed))
+                    < near_squared.min(SURELY_NEAR * builder.reach_squared).max(TOO_NEAR * builder.reach_squared)
+                    || builder.polytope.corners.iter().any(is_exposed))
         };
-        tree.search(own.at, self, may_cut, |maker, sites| {
+        tree.search(own.at, self, may_cut, |builder, sites| {
             for other in sites {
                 let distance_squared = other.at.distance_squared(own.at);
                 let is_new = distance_squared >= near_squared && other.index != own.index;
-                if is_new && distance_squared < maker.reach_squared && maker.clip(other.at - own.at, other.index) {
-                    maker.update_reach();
+                if is_new && distance_squared < builder.reach_squared && builder.clip(other.at - own.at, other.index) {
+                    builder.update_reach();
                 }
             }
         });

@@ -11,12 +11,12 @@ use crate::math::bounds::Bounds;
 pub(super) const FIRST_WALL: u32 = u32::MAX - 5;
 
 /// An edge as it leaves a corner: four times the corner, plus its place there, from 0 to 2.
-type Edge = u32;
+type HalfEdge = u32;
 
 #[derive(Clone, Copy)]
 struct Links {
     /// The same edges, as they leave the corners at their other ends.
-    twins: [Edge; 3],
+    twins: [HalfEdge; 3],
     /// The face that each edge runs counter-clockwise round.
     faces: [u32; 3],
 }
@@ -29,11 +29,11 @@ pub(super) struct Polytope {
     heights: Vec<f64>,
     lost: Vec<u32>,
     /// The edges from a lost corner to a kept one.
-    severed: Vec<Edge>,
+    severed: Vec<HalfEdge>,
 }
 
 /// The next edge of the face that an edge arrived along.
-fn onward(twin: Edge) -> Edge {
+fn onward(twin: HalfEdge) -> HalfEdge {
     if twin & 3 == 0 { twin + 2 } else { twin - 1 }
 }
 
@@ -54,15 +54,15 @@ impl Polytope {
         }
     }
 
-    fn twin(&self, edge: Edge) -> Edge {
+    fn twin(&self, edge: HalfEdge) -> HalfEdge {
         self.links[edge as usize / 4].twins[edge as usize & 3]
     }
 
-    fn set_twin(&mut self, edge: Edge, twin: Edge) {
+    fn set_twin(&mut self, edge: HalfEdge, twin: HalfEdge) {
         self.links[edge as usize / 4].twins[edge as usize & 3] = twin;
     }
 
-    fn face(&self, edge: Edge) -> u32 {
+    fn face(&self, edge: HalfEdge) -> u32 {
         self.links[edge as usize / 4].faces[edge as usize & 3]
     }
 
