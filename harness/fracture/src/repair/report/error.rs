@@ -2,7 +2,7 @@
 
 use glam::DVec3;
 
-use super::places::{Count, Near};
+use super::places::Near;
 
 /// Far beyond what a game breaks at run time, and still mended in seconds.
 pub(crate) const MAX_TRIANGLES: usize = 2_000_000;
@@ -73,27 +73,6 @@ pub enum MeshError {
         /// Where its shells are, if it has any.
         places: Vec<DVec3>,
     },
-    /// Not returned: a shell with only one side is [cut open](crate::Repair::NonOrientable).
-    #[error("the surface is non-orientable: like a Möbius strip, it joins its own back{}", Near(&[*place]))]
-    #[non_exhaustive]
-    NonOrientable {
-        /// An edge where its windings cannot agree.
-        place: DVec3,
-    },
-    /// Not returned: an open shell is [capped](crate::Repair::Capped), or [a sheet](crate::Repair::Sheets).
-    #[error(
-        "the mesh is not closed: it has {} round {}, the largest{}",
-        Count(*edges, "open edge"), Count(*holes, "hole"), Near(places)
-    )]
-    #[non_exhaustive]
-    Open {
-        /// The edges with a triangle on one side only, in the shells that could not be closed.
-        edges: usize,
-        /// The rims that they form.
-        holes: usize,
-        /// The middles of the longest few rims.
-        places: Vec<DVec3>,
-    },
 }
 
 impl MeshError {
@@ -106,8 +85,6 @@ impl MeshError {
             Self::Position { .. } => "delete that vertex, or check the model's scale and transforms",
             Self::Thickness { .. } => "give a positive thickness, in the units of the mesh",
             Self::NoVolume { .. } => "check that the model is not scaled to nothing",
-            Self::NonOrientable { .. } => "cut the surface there in a modelling tool, and join it without the twist",
-            Self::Open { .. } => "give it a thickness if it is a sheet, or close its holes in a modelling tool",
         }
     }
 }

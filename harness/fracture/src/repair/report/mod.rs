@@ -99,8 +99,6 @@ repairs! {
     Holes in holes: "closed", "small hole", "";
     /// Open rims were capped, so that what they enclose is solid. With a thickness they would stay open.
     Capped in capped: "capped", "open rim", "";
-    /// Not reported: every rim is [capped](Repair::Capped), wherever it lies.
-    SeatedRims in seated_rims: "closed", "open rim", " in or on another part";
     /// Shells of no area were dropped.
     Scraps in scraps: "dropped", "stray scrap", " of no volume";
     /// Open sheets were given the thickness that was asked for.
