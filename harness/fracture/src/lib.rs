@@ -56,6 +56,56 @@
 //! assert_eq!(mesh.positions.len(), mesh.uvs.len());
 //! # Ok::<(), shatterbench_fracture::FractureError>(())
 //! ```
+//!
+//! # The path of one break
+//!
+//! Steps 1 and 2 run once, at load. Steps 3 to 9 run at the hit.
+//!
+//! 1. [`Solid::new`] welds and closes the triangles, and sorts them into parts (`repair/`).
+//! 2. [`Solid::prepared`] finds the convex decomposition, and where the parts touch and overlap (`prepare/`).
+//! 3. [`Solid::voronoi`] finds the impact point. With a radius, it cuts out the region that breaks (`fracture/mod.rs`).
+//! 4. Sites are drawn in the solid, by the recipe's pattern and seed (`sites/`).
+//! 5. Each site gets its Voronoi cell (`voronoi/`).
+//! 6. Each part is clipped by each cell near it, and the cuts are capped (`fracture/cell_clipping.rs`, `brep/shell/`).
+//! 7. A cell's fragments that touch become one piece, and small islands join a neighbour (`fracture/components.rs`).
+//! 8. [`Solid::collider_hulls`] fits convex hulls to a piece (`collider/`).
+//! 9. [`Solid::surfaces`] interpolates a piece's normals, UVs and colours (`solid/attributes.rs`).
+//!
+//! [`Solid::slice`] replaces steps 4 to 6 with one plane cut after another (`fracture/slicing.rs`).
+//!
+//! # Map of the source
+//!
+//! Each row imports only from the rows below it.
+//!
+//! | Module | Job |
+//! |---|---|
+//! | `pane/` | The 2D fast path |
+//! | `fracture/` | Voronoi fracture and slicing, and the grouping of fragments into pieces |
+//! | `prepare/` | The work that need not wait for a hit |
+//! | `collider/` | Convex hulls and convex decomposition |
+//! | `repair/` | Closed solids from faulty meshes, hollowing, and the report of repairs |
+//! | `sites/` | The impact point, and seeded patterns of sites |
+//! | `voronoi/` | The cells of given sites, in 2D and 3D |
+//! | `recipe.rs` | The settings of a break |
+//! | `solid/` | [`Solid`]: its vertex attributes, and its parts' contacts and overlap |
+//! | `brep/` | Shells and parts, and their clipping by planes |
+//! | `polygon/` | Convex outlines, and triangulation |
+//! | `spatial/` | BVH, k-d tree, and queries on triangles |
+//! | `math/` | Boxes, planes, triangles, mass properties, union-find |
+//! | `error.rs`, `memory.rs`, `threads.rs` | Errors, byte counts, and the features `parallel` and `tracing` |
+//!
+//! # Glossary
+//!
+//! | Word | Meaning |
+//! |---|---|
+//! | solid | A closed volume with its vertex attributes. It has one part or several |
+//! | part | One connected volume of a solid, with its cavities. Parts may overlap, and each is cut on its own |
+//! | shell | The boundary of a part, as flat faces that share edges. During repair, a shell can still be open |
+//! | cap | A face that closes a cut, or a hole in a mesh |
+//! | fragment | One connected volume that a cut leaves of a part |
+//! | body | Fragments that touch, and so move as one |
+//! | island | A body other than the largest in its cell. A cell across both arms of a U makes one |
+//! | piece | A solid that a break returns, made of one body and the islands that joined it |
 
 mod brep;
 mod collider;
