@@ -2,18 +2,21 @@
 
 mod library;
 mod maps;
+mod mtl;
+mod parse;
 mod statements;
-mod strict;
+
+use std::collections::HashMap;
 
 use glam::{DVec2, DVec3};
 use shatterbench_fracture::Surface;
 
 use crate::attributes::linear_from_srgb;
-use crate::error::{AssetError, EXPORT_AGAIN};
+use crate::error::AssetError;
 use crate::files::Files;
 use crate::model::{Model, Node};
 use crate::text;
-use strict::StrictObj;
+use parse::{Batch, Corner, Obj};
 
 pub(crate) fn read(bytes: &[u8], stem: &str, files: &mut Files, model: &mut Model) -> Result<(), AssetError> {
     let text = text::with_line_feeds(text::decode(bytes));
@@ -21,22 +24,18 @@ pub(crate) fn read(bytes: &[u8], stem: &str, files: &mut Files, model: &mut Mode
         let help = "name a Wavefront OBJ file in UTF-8; a compiler's object files have the same extension";
         return Err(AssetError::new(&model.file, "the file holds binary data, and OBJ is text", help));
     }
-    let obj = StrictObj::new(&text, &model.file, stem)?;
-    let options = tobj::LoadOptions { single_index: true, ..Default::default() };
-    let (groups, _) = tobj::load_obj_buf(&mut obj.text.as_bytes(), &options, |_| Ok(Default::default()))
-        .map_err(|error| AssetError::new(&model.file, error, EXPORT_AGAIN))?;
+    let obj = Obj::parse(&text, &model.file, stem)?;
     if obj.has_lines {
         model.warn("points and lines were left out");
     }
 
     let mut library = library::Library::read(&obj.libraries.list, stem, files, model);
     let mut materials = vec![None; obj.materials.list.len()];
-    // Some scanners write colours as bytes.
-    let is_byte = |&channel: &f64| channel >= 2.0;
-    let white = if groups.iter().any(|group| group.mesh.vertex_color.iter().any(is_byte)) { 255.0 } else { 1.0 };
-    let mut nodes: Vec<_> = obj.nodes.list.into_iter().map(|name| Node { name, surfaces: Vec::new() }).collect();
-    for (batch, group) in obj.batches.iter().zip(groups) {
-        let mut surface = surface(&group.mesh, white);
+    let white = white_level(&obj);
+    let mut nodes: Vec<_> =
+        obj.nodes.list.iter().map(|name| Node { name: name.clone(), surfaces: Vec::new() }).collect();
+    for batch in &obj.batches {
+        let mut surface = surface(&obj, batch, white);
         surface.material = Some(*materials[batch.material].get_or_insert_with(|| {
             let pbr = library.pbr(&obj.materials.list[batch.material], files, model);
             model.materials.push(pbr);
@@ -49,21 +48,41 @@ pub(crate) fn read(bytes: &[u8], stem: &str, files: &mut Files, model: &mut Mode
     Ok(())
 }
 
-fn surface(mesh: &tobj::Mesh, white: f64) -> Surface {
-    let mut surface = Surface::new(mesh.positions.chunks_exact(3).map(DVec3::from_slice).collect(), Vec::new());
-    surface.normals = mesh.normals.chunks_exact(3).map(|normal| DVec3::from_slice(normal).as_vec3()).collect();
-    surface.uvs = mesh.texcoords.chunks_exact(2).map(|uv| DVec2::new(uv[0], 1.0 - uv[1]).as_vec2()).collect();
-    let colour = |srgb: &[f64]| (DVec3::from_slice(srgb) / white).map(linear_from_srgb).as_vec3().extend(1.0);
-    surface.colours = mesh.vertex_color.chunks_exact(3).map(colour).collect();
-    // tobj lists no sizes when all faces are triangles.
-    if mesh.face_arities.is_empty() {
-        surface.triangles = mesh.indices.as_chunks().0.to_vec();
+/// The value of a colour channel at full strength. It is 255 where a scanner has written colours as bytes.
+fn white_level(obj: &Obj) -> f64 {
+    let corners = obj.batches.iter().flat_map(|batch| &batch.corners);
+    let mut colours = corners.filter_map(|&[position, ..]| entry(&obj.colours, position));
+    if colours.any(|colour| colour.max_element() >= 2.0) { 255.0 } else { 1.0 }
+}
+
+/// Makes a vertex of each distinct corner, in the order of first use, and triangulates the faces.
+fn surface(obj: &Obj, batch: &Batch, white: f64) -> Surface {
+    let (mut surface, mut vertices) = (Surface::default(), HashMap::new());
+    let vertex_at = |corner @ [position, uv, normal]: Corner| {
+        *vertices.entry(corner).or_insert_with(|| {
+            let linear = |srgb: DVec3| (srgb / white).map(linear_from_srgb).as_vec3().extend(1.0);
+            surface.positions.extend(entry(&obj.positions, position));
+            surface.colours.extend(entry(&obj.colours, position).map(linear));
+            surface.uvs.extend(entry(&obj.uvs, uv).map(|uv| DVec2::new(uv.x, 1.0 - uv.y).as_vec2()));
+            surface.normals.extend(entry(&obj.normals, normal).map(|normal| normal.as_vec3()));
+            surface.positions.len() as u32 - 1
+        })
+    };
+    let indices: Vec<u32> = batch.corners.iter().copied().map(vertex_at).collect();
+    if batch.face_sizes.iter().all(|&size| size == 3) {
+        surface.triangles = indices.as_chunks().0.to_vec();
+        return surface;
     }
-    let mut rest = mesh.indices.as_slice();
-    for &size in &mesh.face_arities {
-        let (corners, after) = rest.split_at(size as usize);
+    let mut rest = indices.as_slice();
+    for &size in &batch.face_sizes {
+        let (corners, after) = rest.split_at(size);
         surface.add_polygon(corners);
         rest = after;
     }
     surface
+}
+
+/// The entry at an index that counts from 1. `None` for an index of 0, or an empty list.
+fn entry<T: Copy>(list: &[T], index: usize) -> Option<T> {
+    list.get(index.checked_sub(1)?).copied()
 }

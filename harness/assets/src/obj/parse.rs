@@ -1,23 +1,38 @@
-//! Checks an OBJ file, and rewrites it in the form that tobj reads rightly.
+//! Parses and checks the statements of an OBJ file.
 //!
-//! tobj gives no line with an error, takes a polyline for a face, and shifts attributes to the wrong
-//! vertices where only some faces or vertices have them. So each kind of face gets a group of its own.
+//! tobj is not used: it gives no line with an error, takes a polyline for a face, and shifts attributes to the
+//! wrong vertices where only some faces or vertices have them.
 
 use std::collections::HashMap;
-use std::fmt::Write;
+
+use glam::{DVec2, DVec3};
 
 use super::statements::{Statement, statements};
 use crate::error::{AssetError, EXPORT_AGAIN, quoted};
 use crate::limits::{MAX_FACE_CORNERS, check_triangles};
 use crate::text::is_non_finite;
 
-/// What the faces of one group share.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+/// The indices of a position, of texture coordinates and of a normal. They count from 1, with 0 for none.
+pub(super) type Corner = [usize; 3];
+
+/// The faces that share a node, a material and the same kinds of attribute. They become one surface.
+#[derive(Default)]
 pub(super) struct Batch {
     pub node: usize,
     pub material: usize,
-    /// A position, texture coordinates and a normal.
-    has: [bool; 3],
+    /// The corners of all faces, one face after another.
+    pub corners: Vec<Corner>,
+    /// The number of corners of each face.
+    pub face_sizes: Vec<usize>,
+}
+
+impl Batch {
+    /// Adds a face, with only the kinds of index that `has` names.
+    fn add_face(&mut self, corners: &[Corner], has: [bool; 3]) {
+        self.corners
+            .extend(corners.iter().map(|corner| [0, 1, 2].map(|kind| if has[kind] { corner[kind] } else { 0 })));
+        self.face_sizes.push(corners.len());
+    }
 }
 
 /// Names, numbered as they first appear.
@@ -36,10 +51,15 @@ impl Names {
     }
 }
 
+/// The contents of an OBJ file. Every index in `batches` is in range.
 #[derive(Default)]
-pub(super) struct StrictObj {
-    /// All vertices, then one group for each of `batches`.
-    pub text: String,
+pub(super) struct Obj {
+    pub positions: Vec<DVec3>,
+    /// An sRGB colour for each position, or none at all. A vertex that gives no colour has 1 in each channel.
+    pub colours: Vec<DVec3>,
+    pub uvs: Vec<DVec2>,
+    pub normals: Vec<DVec3>,
+    /// In the order of their first faces.
     pub batches: Vec<Batch>,
     pub nodes: Names,
     /// Faces before any `usemtl` have the empty name.
@@ -54,12 +74,12 @@ pub(super) struct StrictObj {
 
 const KINDS: [(&str, &str); 3] = [("v", "vertex"), ("vt", "texture coordinate"), ("vn", "normal")];
 
-impl StrictObj {
-    pub(super) fn new(text: &str, file: &str, stem: &str) -> Result<Self, AssetError> {
+impl Obj {
+    pub(super) fn parse(text: &str, file: &str, stem: &str) -> Result<Self, AssetError> {
         let mut obj = Self::default();
         let objects = obj.survey(text, file)?;
         let (mut node, mut material) = (obj.nodes.number(stem), obj.materials.number(""));
-        let (mut groups, mut numbers, mut corners) = (Vec::<String>::new(), HashMap::new(), Vec::new());
+        let (mut batch_numbers, mut corners) = (HashMap::new(), Vec::new());
         for statement in statements(text, file) {
             match statement.keyword() {
                 "v" => obj.add_vertex(0, &statement)?,
@@ -72,13 +92,11 @@ impl StrictObj {
                         continue;
                     }
                     let has = [0, 1, 2].map(|kind| corners.iter().all(|corner| corner[kind] != 0));
-                    let batch = Batch { node, material, has };
-                    let group = *numbers.entry(batch).or_insert_with(|| {
-                        obj.batches.push(batch);
-                        groups.push("g batch\n".into());
-                        groups.len() - 1
+                    let batch = *batch_numbers.entry((node, material, has)).or_insert_with(|| {
+                        obj.batches.push(Batch { node, material, ..Batch::default() });
+                        obj.batches.len() - 1
                     });
-                    write_face(&mut groups[group], &corners, has);
+                    obj.batches[batch].add_face(&corners, has);
                 }
                 "o" => {
                     // Two objects may have one name.
@@ -107,7 +125,6 @@ impl StrictObj {
                 _ => {}
             }
         }
-        obj.text.extend(groups);
         Ok(obj)
     }
 
@@ -130,28 +147,30 @@ impl StrictObj {
     }
 
     fn add_vertex(&mut self, kind: usize, statement: &Statement) -> Result<(), AssetError> {
-        let (keyword, noun) = KINDS[kind];
+        let (noun, least) = (KINDS[kind].1, [3, 1, 3][kind]);
         // x y z r g b; a fourth number is a weight that only curves use.
-        let mut numbers = if kind == 0 { ["0", "0", "0", "1", "1", "1"] } else { ["0"; 6] };
+        let mut numbers = [0.0, 0.0, 0.0, 1.0, 1.0, 1.0];
         let count = statement.words().count();
         for (number, word) in numbers.iter_mut().zip(statement.words()).take(if count < 6 { 3 } else { 6 }) {
             // A broken normal or UV can be replaced later; a broken position cannot.
-            *number =
-                if kind != 0 && is_non_finite(word) { "nan" } else { statement.line.number(word).map(|_| word)? };
+            *number = if kind != 0 && is_non_finite(word) { f64::NAN } else { statement.line.number(word)? };
         }
-        let (least, written) = [(3, if self.has_colours { 6 } else { 3 }), (1, 2), (3, 3)][kind];
         if count < least {
             return Err(statement.line.error(format!("a {noun} has {count} of its {least} numbers"), EXPORT_AGAIN));
         }
-        self.text.push_str(keyword);
-        self.text.extend(numbers[..written].iter().flat_map(|number| [" ", number]));
-        self.text.push('\n');
+        match kind {
+            0 => {
+                self.positions.push(DVec3::from_slice(&numbers));
+                self.colours.extend(self.has_colours.then(|| DVec3::from_slice(&numbers[3..])));
+            }
+            1 => self.uvs.push(DVec2::from_slice(&numbers)),
+            _ => self.normals.push(DVec3::from_slice(&numbers)),
+        }
         self.seen[kind] += 1;
         Ok(())
     }
 
-    /// Each corner's three indices, counted from 1, with 0 for none.
-    fn read_corners(&self, statement: &Statement, corners: &mut Vec<[usize; 3]>) -> Result<(), AssetError> {
+    fn read_corners(&self, statement: &Statement, corners: &mut Vec<Corner>) -> Result<(), AssetError> {
         corners.clear();
         for word in statement.words() {
             let mut corner = [0; 3];
@@ -184,18 +203,4 @@ impl StrictObj {
 fn group_name(names: &str, stem: &str) -> String {
     let names: Vec<_> = names.split_whitespace().filter(|&name| name != "inside" && name != "outside").collect();
     if names.is_empty() { stem.into() } else { names.join(" ") }
-}
-
-fn write_face(text: &mut String, corners: &[[usize; 3]], has: [bool; 3]) {
-    text.push('f');
-    for [position, uv, normal] in corners {
-        let written = match has {
-            [_, true, true] => write!(text, " {position}/{uv}/{normal}"),
-            [_, true, false] => write!(text, " {position}/{uv}"),
-            [_, false, true] => write!(text, " {position}//{normal}"),
-            [_, false, false] => write!(text, " {position}"),
-        };
-        written.expect("writing to a string cannot fail");
-    }
-    text.push('\n');
 }
