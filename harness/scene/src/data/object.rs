@@ -1,0 +1,148 @@
+//! The boxes and meshes of a scene.
+
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+use shatterbench_fracture::DVec3;
+
+use super::fracture::FractureKeys;
+use super::lists::{Numbers, exactly};
+use super::material::DEFAULT_MATERIAL;
+use super::repeat::Repeat;
+
+/// A box or a mesh in the scene.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Object {
+    /// Unique in the scene.
+    pub name: String,
+    #[serde(rename = "box", skip_serializing_if = "Option::is_none")]
+    pub(crate) size: Option<Numbers<3, 3>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) mesh: Option<PathBuf>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) scale: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) node: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) origin: Option<Numbers<3, 3>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) thickness: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) hollow: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) prefab_mesh: Option<PathBuf>,
+    /// Where a box's centre is, or a mesh's origin.
+    #[serde(default, deserialize_with = "exactly")]
+    pub position: [f64; 3],
+    /// Turns about the world's X, then Y, then Z.
+    #[serde(default, deserialize_with = "exactly")]
+    pub rotation_deg: [f64; 3],
+    /// The name of what it is made of.
+    #[serde(default = "default_material")]
+    pub material: String,
+    /// Whether a ball, a cut, a blast or a trigger can break it.
+    #[serde(default)]
+    pub breakable: bool,
+    /// Whether it moves. It is fixed in place otherwise.
+    #[serde(default)]
+    pub dynamic: bool,
+    /// The method that breaks it, whichever the job compares.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub method: Option<String>,
+    pub(crate) fracture: Option<FractureKeys>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) velocity: Option<Numbers<3, 3>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) spin_deg: Option<Numbers<3, 3>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) repeat: Option<Repeat>,
+    /// What holds its pieces up.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub support: Option<Support>,
+}
+
+/// Bonds between an object's pieces, and to what it stands on.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Support {
+    /// The names of the objects that hold the pieces which touch them.
+    pub anchors: Vec<String>,
+    /// A hit frees the pieces that come this near to the ball's way.
+    #[serde(default = "default_reach")]
+    pub reach: f64,
+}
+
+fn default_reach() -> f64 {
+    0.1
+}
+
+fn default_material() -> String {
+    DEFAULT_MATERIAL.into()
+}
+
+/// What an object looks like while it is whole.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Form<'a> {
+    /// A box of this full size.
+    Box([f64; 3]),
+    /// The solid in a file.
+    Mesh(MeshKeys<'a>),
+}
+
+/// How a mesh is read. Paths are relative to the scene.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct MeshKeys<'a> {
+    /// The file.
+    pub path: &'a Path,
+    /// Metres in one of the file's units, if the scene says.
+    pub scale: Option<f64>,
+    /// The one node of the file that is read, with those under it.
+    pub node: Option<&'a str>,
+    /// The point of the file that the object's position and rotation apply to, in the file's units.
+    pub origin: [f64; 3],
+    /// Of the walls that open surfaces become, in the file's units.
+    pub thickness: Option<f64>,
+    /// Of the walls of the shell that it is made, in the file's units.
+    pub hollow: Option<f64>,
+    /// The same object pre-fractured, with a node for each piece.
+    pub prefab: Option<&'a Path>,
+}
+
+impl Object {
+    /// Its box or its mesh.
+    pub fn form(&self) -> Form<'_> {
+        match &self.mesh {
+            Some(path) => Form::Mesh(MeshKeys {
+                path,
+                scale: self.scale,
+                node: self.node.as_deref(),
+                origin: self.origin.as_ref().map_or([0.0; 3], |origin| origin.padded(0.0)),
+                thickness: self.thickness,
+                hollow: self.hollow,
+                prefab: self.prefab_mesh.as_deref(),
+            }),
+            None => Form::Box(self.box_size().unwrap_or_default()),
+        }
+    }
+
+    /// Its first velocity in metres a second, and its first spin in degrees a second about the world's axes.
+    pub fn motion(&self) -> [[f64; 3]; 2] {
+        [&self.velocity, &self.spin_deg].map(|motion| motion.as_ref().map_or([0.0; 3], |motion| motion.padded(0.0)))
+    }
+
+    /// How many of it there are.
+    pub fn copies(&self) -> u32 {
+        self.repeat.as_ref().map_or(1, |repeat| repeat.count)
+    }
+
+    /// The name and the offset of each copy.
+    pub(crate) fn each_copy(&self) -> Vec<(String, DVec3)> {
+        let Some(repeat) = &self.repeat else { return vec![(self.name.clone(), DVec3::ZERO)] };
+        repeat.offsets().zip(1..).map(|(offset, number)| (format!("{}-{number}", self.name), offset)).collect()
+    }
+
+    pub(crate) fn box_size(&self) -> Option<[f64; 3]> {
+        self.size.as_ref().map(|size| size.padded(0.0))
+    }
+}
