@@ -47,7 +47,8 @@ impl ResultsError {
         move |cause| Self::Io { path: path.clone(), action, cause }
     }
 
-    pub(crate) fn invalid(path: &Path, cause: impl Into<String>, help: impl Into<String>) -> Self {
+    /// A file or folder is not what it has to be.
+    pub fn invalid(path: &Path, cause: impl Into<String>, help: impl Into<String>) -> Self {
         Self::Invalid { place: path.display().to_string(), cause: cause.into(), help: help.into() }
     }
 

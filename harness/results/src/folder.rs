@@ -86,7 +86,7 @@ pub(crate) fn read_bytes(path: &Path) -> Result<Vec<u8>, ResultsError> {
 }
 
 /// Reads UTF-8, or UTF-16 if it has a byte-order mark. Other code pages lose their letters beyond ASCII.
-pub(crate) fn read_text(path: &Path) -> Result<String, ResultsError> {
+pub fn read_text(path: &Path) -> Result<String, ResultsError> {
     Ok(encoding_rs::UTF_8.decode(&read_bytes(path)?).0.into_owned())
 }
 

@@ -31,10 +31,10 @@ pub(crate) const REQUIRED_EVENT_COLUMNS: usize = 12;
 pub(crate) const MS_DECIMALS: usize = 6;
 /// How far the phases may be from the frame after a spreadsheet rounded all six to two decimals.
 const SUM_SLACK_MS: f64 = 0.031;
-/// No frame takes a day. Past this, sums and squares of times could overflow.
-pub(crate) const MAX_MS: f64 = 86_400_000.0;
-/// The least time that [`MS_DECIMALS`] can hold.
-pub(crate) const MIN_MS: f64 = 1e-6;
+/// The longest time that frames.csv accepts: a day. Past this, sums and squares of times could overflow.
+pub const MAX_MS: f64 = 86_400_000.0;
+/// The least time that the decimals of frames.csv can hold.
+pub const MIN_MS: f64 = 1e-6;
 
 pub(crate) fn case_cells(case: &CaseId) -> Vec<String> {
     [&case.scene, &case.method, &case.profile].map(|name| text_cell(name)).into()

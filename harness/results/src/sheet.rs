@@ -1,4 +1,4 @@
-//! CSV as we write it, and as spreadsheets save it again.
+//! CSV as we write it, as spreadsheets save it again, and as other tools capture it.
 
 use std::borrow::Cow;
 use std::ops::Range;
@@ -36,8 +36,9 @@ pub(crate) fn to_csv<R: IntoIterator<Item: AsRef<[u8]>>>(
 }
 
 /// One row of data, whose cells are asked for by their place in the list of wanted columns.
-pub(crate) struct Row<'a> {
+pub struct Row<'a> {
     path: &'a Path,
+    /// The line of the file on which it starts, from 1.
     pub line: u64,
     columns: &'a [&'a str],
     positions: &'a [usize],
@@ -48,7 +49,8 @@ pub(crate) struct Row<'a> {
 }
 
 impl Row<'_> {
-    pub(crate) fn cell(&self, column: usize) -> &str {
+    /// The text of a wanted column, trimmed.
+    pub fn cell(&self, column: usize) -> &str {
         self.record.get(self.positions[column]).unwrap_or_default().trim()
     }
 
@@ -56,12 +58,14 @@ impl Row<'_> {
         ResultsError::damaged(self.path, Some(self.line), cause)
     }
 
-    pub(crate) fn refuse(&self, cause: impl Into<String>, help: &str) -> ResultsError {
+    /// An error that names this row's file and line.
+    pub fn refuse(&self, cause: impl Into<String>, help: &str) -> ResultsError {
         let place = format!("{}:{}", self.path.display(), self.line);
         ResultsError::Invalid { place, cause: cause.into(), help: help.into() }
     }
 
-    pub(crate) fn wrong(&self, column: usize, expected: &str) -> ResultsError {
+    /// An error that quotes a cell, and says what it should have been.
+    pub fn wrong(&self, column: usize, expected: &str) -> ResultsError {
         let shown: String = self.cell(column).chars().take(40).collect();
         self.error(format!("`{}` is {shown:?}, not {expected}", self.columns[column]))
     }
@@ -133,7 +137,7 @@ fn reader(text: &str, delimiter: u8) -> csv::Reader<&[u8]> {
 }
 
 /// A name without its letter case, spaces and punctuation: `Frame Time (µs)` is `frametimeus`.
-pub(crate) fn key(name: &str) -> String {
+pub fn key(name: &str) -> String {
     // Excel's code page spells µ with a byte that is not UTF-8. Dropping it would turn microseconds into seconds.
     let name = name.to_lowercase().replace(['µ', 'μ'], "u").replace("\u{fffd}s", "us");
     name.chars().filter(|c| c.is_alphanumeric() || matches!(c, '#' | '%')).collect()
@@ -141,8 +145,10 @@ pub(crate) fn key(name: &str) -> String {
 
 /// One of the first lines, split at one delimiter.
 #[derive(Clone)]
-pub(crate) struct Header {
+pub struct Header {
+    /// The character between its cells.
     pub delimiter: u8,
+    /// Its line of the file, from 1.
     pub line: u64,
     /// Its cells, without the empty ones at the end.
     pub names: Vec<String>,
@@ -156,7 +162,7 @@ pub(crate) struct Header {
 
 /// Each of the first lines, split at each delimiter. The comma comes last, because under a single
 /// name it can only be a decimal comma.
-pub(crate) fn possible_headers(text: &str) -> impl Iterator<Item = Header> {
+pub fn possible_headers(text: &str) -> impl Iterator<Item = Header> {
     let (mut line, mut end) = (1, 0);
     // A CRLF splits twice.
     text.split_inclusive(['\r', '\n']).take(2 * HEADER_SEARCH_LINES).flat_map(move |cells| {
@@ -193,27 +199,29 @@ fn line_ends(text: &str, range: Range<usize>) -> u64 {
 }
 
 impl Header {
-    pub(crate) fn position(&self, column: &str) -> Option<usize> {
+    /// The index of the first column with the [`key`] of this name.
+    pub fn position(&self, column: &str) -> Option<usize> {
         let wanted = key(column);
         self.keys.iter().position(|key| *key == wanted)
     }
 
-    pub(crate) fn has(&self, column: &str) -> bool {
+    /// Whether a column has this name.
+    pub fn has(&self, column: &str) -> bool {
         self.position(column).is_some()
     }
 
     /// Whether exactly one column has this name.
-    pub(crate) fn has_one(&self, column: &str) -> bool {
+    pub fn has_one(&self, column: &str) -> bool {
         self.position(column).is_some_and(|position| !self.keys[position + 1..].contains(&self.keys[position]))
     }
 
     /// The text below it.
-    pub(crate) fn body<'a>(&self, text: &'a str) -> &'a str {
+    pub fn body<'a>(&self, text: &'a str) -> &'a str {
         &text[self.end..]
     }
 
     /// Visits each row below that is not blank. A column that the header lacks has empty cells.
-    pub(crate) fn for_each_row(
+    pub fn for_each_row(
         &self,
         path: &Path,
         text: &str,

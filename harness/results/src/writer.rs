@@ -62,7 +62,7 @@ impl Writer {
     }
 
     /// Stores all of these runs or none, and waits for the disk only once.
-    pub(crate) fn add_runs<'a>(
+    pub fn add_runs<'a>(
         &mut self,
         runs: impl IntoIterator<Item = (&'a RunId, impl Borrow<Run>)>,
     ) -> Result<(), ResultsError> {

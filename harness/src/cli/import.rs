@@ -2,7 +2,8 @@ use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
 use anyhow::Result;
-use shatterbench_results::{Import, ImportOptions, Results, claim_folder};
+use shatterbench_captures::{Import, ImportOptions};
+use shatterbench_results::{Results, claim_folder};
 
 use super::measuring::parse_label;
 use crate::console;

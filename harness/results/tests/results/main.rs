@@ -1,7 +1,6 @@
 //! Result folders and their figures, on made-up runs whose answers are known.
 
 mod calibrating;
-mod captures;
 mod comparing;
 mod costs;
 mod differences;

@@ -1,13 +1,14 @@
 //! The cells of a capture that hold numbers, perhaps with a unit after them.
 
-use super::units::Unit;
-use crate::ResultsError;
-use crate::sheet::{Row, key};
+use shatterbench_results::ResultsError;
+use shatterbench_results::sheet::{Row, key};
+
+use crate::units::Unit;
 
 /// How tools and spreadsheets write a value that they do not have.
 const NOT_AVAILABLE: [&str; 7] = ["", "NA", "N/A", "#N/A", "NaN", "null", "-"];
 
-pub(super) fn is_not_available(cell: &str) -> bool {
+pub(crate) fn is_not_available(cell: &str) -> bool {
     NOT_AVAILABLE.iter().any(|word| word.eq_ignore_ascii_case(cell))
 }
 
@@ -20,12 +21,12 @@ fn quantity(cell: &str) -> Option<(f64, &str)> {
 }
 
 /// A number that only helps to judge the frame times, so that any other text is no error.
-pub(super) fn hint(cell: &str) -> Option<f64> {
+pub(crate) fn hint(cell: &str) -> Option<f64> {
     quantity(cell).map(|(value, _)| value)
 }
 
 /// A whole number, which a spreadsheet may have given thousands separators or zeros as decimals.
-pub(super) fn frame_number(cell: &str) -> Option<u32> {
+pub(crate) fn frame_number(cell: &str) -> Option<u32> {
     let whole = match cell.rsplit_once(['.', ',']) {
         Some((whole, decimals)) if decimals.len() != 3 => decimals.bytes().all(|it| it == b'0').then_some(whole)?,
         _ => cell,
@@ -34,7 +35,7 @@ pub(super) fn frame_number(cell: &str) -> Option<u32> {
 }
 
 /// Reads the frame times of one file, which have to agree in their decimal mark.
-pub(super) struct TimeCells {
+pub(crate) struct TimeCells {
     /// The unit of the values that it returns: the first that the header, a row of units or a cell gave.
     pub unit: Option<Unit>,
     decimal_mark: Option<char>,
@@ -43,12 +44,12 @@ pub(super) struct TimeCells {
 }
 
 impl TimeCells {
-    pub(super) fn new(unit: Option<Unit>) -> Self {
+    pub(crate) fn new(unit: Option<Unit>) -> Self {
         Self { unit, decimal_mark: None, has_bare_cells: false }
     }
 
     /// Takes the unit from a cell that holds nothing else, as in `(ms)`. False if it is another cell.
-    pub(super) fn read_unit(&mut self, row: &Row, column: usize) -> Result<bool, ResultsError> {
+    pub(crate) fn read_unit(&mut self, row: &Row, column: usize) -> Result<bool, ResultsError> {
         let Some(unit) = Unit::named(&key(row.cell(column))) else { return Ok(false) };
         let stated = *self.unit.get_or_insert(unit);
         if stated != unit {
@@ -58,7 +59,7 @@ impl TimeCells {
         Ok(true)
     }
 
-    pub(super) fn read(&mut self, row: &Row, column: usize) -> Result<Option<f64>, ResultsError> {
+    pub(crate) fn read(&mut self, row: &Row, column: usize) -> Result<Option<f64>, ResultsError> {
         let cell = row.cell(column);
         if is_not_available(cell) {
             return Ok(None);

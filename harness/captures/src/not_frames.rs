@@ -2,13 +2,14 @@
 
 use std::path::Path;
 
-use super::advice::EVERY_FRAME;
-use crate::ResultsError;
-use crate::sheet::Header;
+use shatterbench_results::ResultsError;
+use shatterbench_results::sheet::Header;
+
+use crate::advice::EVERY_FRAME;
 
 /// A file of whole-run figures, which a tool saves beside its captures.
 #[derive(Debug, Clone, Copy)]
-pub(super) struct SummaryFile {
+pub(crate) struct SummaryFile {
     pub tool: &'static str,
     /// Columns that only it has.
     columns: &'static [&'static str],
@@ -40,23 +41,23 @@ const SUMMARY_FILES: [SummaryFile; 5] = [
 ];
 
 impl SummaryFile {
-    pub(super) fn with_header(line: &Header) -> Option<Self> {
+    pub(crate) fn with_header(line: &Header) -> Option<Self> {
         SUMMARY_FILES.into_iter().find(|summary| summary.columns.iter().all(|column| line.has(column)))
     }
 
     /// Whether it has the name that each of these tools gives one.
-    pub(super) fn is_named_like_one(path: &Path) -> bool {
+    pub(crate) fn is_named_like_one(path: &Path) -> bool {
         let stem = path.file_stem().unwrap_or_default().to_string_lossy().to_lowercase();
         ["summary", "-stats", "minmaxavg"].iter().any(|end| stem.ends_with(end))
     }
 
-    pub(super) fn refusal(self, path: &Path) -> ResultsError {
+    pub(crate) fn refusal(self, path: &Path) -> ResultsError {
         ResultsError::invalid(path, format!("is {}'s summary, which holds no frames", self.tool), self.help)
     }
 }
 
 /// Refuses the title of MSI Afterburner's hardware monitoring log, or its row of names, which is numbered 02.
-pub(super) fn refuse_afterburner(path: &Path, line: &Header) -> Result<(), ResultsError> {
+pub(crate) fn refuse_afterburner(path: &Path, line: &Header) -> Result<(), ResultsError> {
     let is_title = line.keys.iter().any(|key| key.starts_with("hardwaremonitoringlog"));
     let is_numbered =
         matches!(&line.names[..], [number, date, ..] if ["02", "2"].contains(&number.as_str()) && date.contains(':'));

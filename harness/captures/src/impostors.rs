@@ -2,12 +2,13 @@
 
 use std::path::Path;
 
-use super::advice::EVERY_FRAME;
-use super::steps::{self, Steps};
-use super::stream::{Present, times};
-use super::units::Unit;
-use crate::ResultsError;
-use crate::sheet::key;
+use shatterbench_results::ResultsError;
+use shatterbench_results::sheet::key;
+
+use crate::advice::EVERY_FRAME;
+use crate::steps::{self, Steps};
+use crate::stream::{Present, times};
+use crate::units::Unit;
 
 /// Frame times hardly ever rise evenly so many times in a row.
 const MIN_EVEN_RISES: usize = 5;
@@ -25,7 +26,7 @@ const MIN_EQUAL_FRAMES: usize = 30;
 const MIN_SAMPLED_FRAMES: f64 = 2.0;
 
 /// Whether the rows' values, which are still in the file's unit, are a clock's readings.
-pub(super) fn is_running_time(rows: &[Present], unit: Option<Unit>, notes: &mut Vec<String>) -> bool {
+pub(crate) fn is_running_time(rows: &[Present], unit: Option<Unit>, notes: &mut Vec<String>) -> bool {
     let rows = steps::in_order(rows);
     let steps = Steps::between(&times(&rows));
     let (rises, falls) = (steps.count(|step| step > 0.0), steps.count(|step| step < 0.0));
@@ -57,7 +58,7 @@ fn timestamps_confirm(rows: &[Present]) -> bool {
 }
 
 /// Refuses an engine's time step that never changes. Under a frame time's own name, that gets a warning.
-pub(super) fn check_not_fixed(
+pub(crate) fn check_not_fixed(
     path: &Path,
     column: &str,
     frames_ms: &[f64],
@@ -78,7 +79,7 @@ pub(super) fn check_not_fixed(
 }
 
 /// Warns if the frame numbers, or a clock of known unit, show frames between the rows. Times are in milliseconds.
-pub(super) fn warn_of_samples(rows: &[Present], clock_unit: Option<Unit>, notes: &mut Vec<String>) {
+pub(crate) fn warn_of_samples(rows: &[Present], clock_unit: Option<Unit>, notes: &mut Vec<String>) {
     let rows = steps::in_order(rows);
     let by_number = |pair: &[Present]| Some(f64::from(pair[1].number?) - f64::from(pair[0].number?));
     let by_clock = |pair: &[Present]| Some((pair[1].timestamp? - pair[0].timestamp?) * clock_unit?.ms / pair[1].time);

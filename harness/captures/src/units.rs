@@ -2,10 +2,10 @@
 
 use std::path::Path;
 
-use super::stream::{Present, times};
-use crate::ResultsError;
-use crate::rows::{MAX_MS, MIN_MS};
-use crate::stats::median;
+use shatterbench_results::stats::median;
+use shatterbench_results::{MAX_MS, MIN_MS, ResultsError};
+
+use crate::stream::{Present, times};
 
 /// A median frame outside these limits shows a wrong unit, or a decimal mark read as a thousands separator.
 const LIKELY_MS: (f64, f64) = (0.04, 5000.0);
@@ -18,14 +18,14 @@ const UNIT_HELP: &str = "if a spreadsheet saved this file, import the original, 
     A frame rate and a counter's ticks are none of these";
 
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub(super) struct Unit {
+pub(crate) struct Unit {
     pub ms: f64,
     pub name: &'static str,
 }
 
 impl Unit {
-    pub(super) const MILLISECONDS: Self = Self { ms: 1.0, name: "milliseconds" };
-    pub(super) const SECONDS: Self = Self { ms: 1e3, name: "seconds" };
+    pub(crate) const MILLISECONDS: Self = Self { ms: 1.0, name: "milliseconds" };
+    pub(crate) const SECONDS: Self = Self { ms: 1e3, name: "seconds" };
     const ALL: [(Self, [&'static str; 3]); 4] = [
         (Self::MILLISECONDS, ["ms", "msec", "millis"]),
         (Self { ms: 1e-3, name: "microseconds" }, ["us", "usec", "micros"]),
@@ -33,12 +33,12 @@ impl Unit {
         (Self::SECONDS, ["s", "sec", "secs"]),
     ];
 
-    pub(super) fn all() -> impl Iterator<Item = Self> {
+    pub(crate) fn all() -> impl Iterator<Item = Self> {
         Self::ALL.into_iter().map(|(unit, _)| unit)
     }
 
     /// The unit that a word spells, such as the end of a column's name.
-    pub(super) fn named(word: &str) -> Option<Self> {
+    pub(crate) fn named(word: &str) -> Option<Self> {
         let word = word.strip_prefix("in").unwrap_or(word);
         Self::ALL.iter().find(|(unit, short)| unit.name == word || short.contains(&word)).map(|(unit, _)| *unit)
     }
@@ -50,14 +50,14 @@ impl Unit {
 }
 
 /// Whether a name's last `s` stands alone or starts a word, as in `time_s` or `timeS`, and is not a plural's.
-pub(super) fn ends_in_seconds(name: &str) -> bool {
+pub(crate) fn ends_in_seconds(name: &str) -> bool {
     let name = name.trim_end_matches([')', ']']);
     let stands_alone = name.strip_suffix(['s', 'S']).is_some_and(|rest| !rest.ends_with(char::is_alphanumeric));
     stands_alone || name.strip_suffix('S').is_some_and(|rest| rest.ends_with(char::is_lowercase))
 }
 
 /// The unit in which a column is read.
-pub(super) struct Reading<'a> {
+pub(crate) struct Reading<'a> {
     column: &'a str,
     pub unit: Unit,
     is_assumed: bool,
@@ -65,7 +65,7 @@ pub(super) struct Reading<'a> {
 
 impl<'a> Reading<'a> {
     /// `seconds` holds each row's frame time multiplied by its cell of the column `fps`.
-    pub(super) fn new(
+    pub(crate) fn new(
         column: &'a str,
         stated: Option<Unit>,
         fps: &str,
@@ -91,7 +91,7 @@ impl<'a> Reading<'a> {
     }
 
     /// Refuses a wrong unit. Generated frames are presented in bursts, so there a tiny median alone proves nothing.
-    pub(super) fn check_typical(
+    pub(crate) fn check_typical(
         &self,
         path: &Path,
         presents: &[Present],
@@ -111,7 +111,7 @@ impl<'a> Reading<'a> {
 }
 
 /// Refuses a run that a result folder cannot hold.
-pub(super) fn check_possible(path: &Path, column: &str, frames_ms: &[f64]) -> Result<(), ResultsError> {
+pub(crate) fn check_possible(path: &Path, column: &str, frames_ms: &[f64]) -> Result<(), ResultsError> {
     if frames_ms.is_empty() {
         let cause = format!("`{column}` holds no whole frame that the game rendered and the timestamps allow");
         return Err(ResultsError::invalid(path, cause, "capture again"));

@@ -1,14 +1,15 @@
 //! Cells past the header's last name. They are a column that nobody named, or the sign of a comma inside a number.
 
-use super::cells::hint;
-use crate::ResultsError;
-use crate::sheet::{Header, Row};
+use shatterbench_results::ResultsError;
+use shatterbench_results::sheet::{Header, Row};
+
+use crate::cells::hint;
 
 const HELP: &str = "if numbers have decimal commas or thousands separators, export the file again with semicolons \
     between its cells; naming the extra cells would then give a wrong frame rate. If not, name every column";
 
 /// Checks the rows of one file, in order.
-pub(super) struct UnnamedCells<'a> {
+pub(crate) struct UnnamedCells<'a> {
     header: &'a Header,
     has_decimal_points: bool,
     /// Whether the first row had a number past the last name. If only a later row does, its cells may have moved.
@@ -16,13 +17,13 @@ pub(super) struct UnnamedCells<'a> {
 }
 
 impl<'a> UnnamedCells<'a> {
-    pub(super) fn new(header: &'a Header, text: &str) -> Self {
+    pub(crate) fn new(header: &'a Header, text: &str) -> Self {
         let is_decimal = |bytes: &[u8]| bytes[1] == b'.' && bytes[0].is_ascii_digit() && bytes[2].is_ascii_digit();
         Self { header, has_decimal_points: header.body(text).as_bytes().windows(3).any(is_decimal), are_usual: None }
     }
 
     /// Refuses a row whose frame time, in the column `time`, may have been moved or cut by a comma.
-    pub(super) fn check(&mut self, row: &Row, time: usize) -> Result<(), ResultsError> {
+    pub(crate) fn check(&mut self, row: &Row, time: usize) -> Result<(), ResultsError> {
         let Header { names, width, delimiter, .. } = self.header;
         let unnamed = || row.record.iter().skip(names.len()).map(str::trim).filter(|cell| !cell.is_empty());
         let has_number = unnamed().any(|cell| hint(cell).is_some());

@@ -4,11 +4,11 @@ use std::path::Path;
 
 use serde::Deserialize;
 use serde_json::{Map, Value};
+use shatterbench_results::ResultsError;
 
-use super::clock::{Clock, Edge};
-use super::stream::{Present, Stream};
-use super::{Capture, generation, process, swap_chains, timestamps, units};
-use crate::ResultsError;
+use crate::clock::{Clock, Edge};
+use crate::stream::{Present, Stream};
+use crate::{Capture, generation, process, swap_chains, timestamps, units};
 
 #[derive(Deserialize)]
 #[serde(rename_all = "PascalCase")]
@@ -30,7 +30,7 @@ struct CaptureData {
     time_in_seconds: Option<Vec<Value>>,
 }
 
-pub(super) fn read(path: &Path, text: &str, wanted: Option<&str>) -> Result<Capture, ResultsError> {
+pub(crate) fn read(path: &Path, text: &str, wanted: Option<&str>) -> Result<Capture, ResultsError> {
     let refuse =
         |cause: String| ResultsError::invalid(path, cause, "give a session as CapFrameX saved it, or a CSV file");
     let session: Session =

@@ -1,4 +1,13 @@
-//! Frame-time captures that other tools made, as the runs of a result folder.
+//! Reads the frame-time captures of other tools, such as PresentMon and MangoHud, as the runs of a result folder.
+//!
+//! An internal crate of shatterbench: these items are not stable. [`Import`] takes each file through these steps:
+//!
+//! | Step | Modules |
+//! |---|---|
+//! | Find the header and the column of frame times | `layout`, `clock`, `unreal`, `not_frames`, `advice` |
+//! | Read the rows into a `stream` for each swap chain | `table`, `capframex`, `cells`, `unnamed_cells`, `machine` |
+//! | Choose the game's frames | `process`, `swap_chains`, `generation` |
+//! | Check that the values are frame times | `units`, `impostors`, `running_time`, `timestamps`, `steps` |
 
 mod advice;
 mod capframex;
@@ -22,11 +31,11 @@ mod unreal;
 
 use std::path::{Path, PathBuf};
 
-use crate::folder::read_text;
-use crate::{
+use shatterbench_results::{
     Adapter, CaseId, FORMAT, Frame, Host, Manifest, MethodRecord, ProfileRecord, ResultsError, Run, RunFacts, RunId,
-    SceneRecord, SlowdownRecord, Writer,
+    SceneRecord, SlowdownRecord, Writer, read_text,
 };
+
 use layout::Contents;
 use machine::Machine;
 use not_frames::SummaryFile;

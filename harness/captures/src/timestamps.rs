@@ -1,9 +1,10 @@
 //! Checks each frame time against the capture's own timestamps.
 
-use super::clock::{Clock, Edge};
-use super::some_of;
-use super::stream::{Origin, Present};
-use crate::stats::sorted;
+use shatterbench_results::stats::sorted;
+
+use crate::clock::{Clock, Edge};
+use crate::some_of;
+use crate::stream::{Origin, Present};
 
 /// A clock's counts in a millisecond, for nanoseconds, microseconds, milliseconds and seconds.
 const COUNTS_PER_MS: [f64; 4] = [1e6, 1e3, 1.0, 1e-3];
@@ -38,7 +39,7 @@ struct Timeline {
 }
 
 /// Rejects the rows whose frame time cannot be true. `noun` is what a row's number is called.
-pub(super) fn check(presents: &mut [Present], clock: Clock, noun: &str, notes: &mut Vec<String>) {
+pub(crate) fn check(presents: &mut [Present], clock: Clock, noun: &str, notes: &mut Vec<String>) {
     let restarts = |rows: &[Present]| {
         let ([before, after], stamp) = ([&rows[..RESTART_ROWS], &rows[RESTART_ROWS..]], |row: &Present| row.timestamp);
         stamp(&after[RESTART_ROWS - 1]) < stamp(&before[0])

@@ -5,11 +5,12 @@
 
 use std::path::Path;
 
-use super::advice::{EVERY_FRAME, NAME_THE_FRAME_TIME};
-use super::steps::{self, Steps};
-use super::stream::Present;
-use super::units::Unit;
-use crate::ResultsError;
+use shatterbench_results::ResultsError;
+
+use crate::advice::{EVERY_FRAME, NAME_THE_FRAME_TIME};
+use crate::steps::{self, Steps};
+use crate::stream::Present;
+use crate::units::Unit;
 
 /// The usual frame, from 4,000 FPS to 1, that a running time may show in its stated unit.
 const LIKELY_MS: (f64, f64) = (0.25, 1000.0);
@@ -25,7 +26,7 @@ const CONFIRMING_FPS_FACTOR: f64 = 1.1;
 const CONTRADICTING_FPS_FACTOR: f64 = 2.0;
 
 /// A column that is taken for a running time, and what else the file says of its rows.
-pub(super) struct RunningTime<'a> {
+pub(crate) struct RunningTime<'a> {
     pub path: &'a Path,
     pub column: &'a str,
     /// Absent if the file does not say.
@@ -40,7 +41,7 @@ pub(super) struct RunningTime<'a> {
 
 impl RunningTime<'_> {
     /// From rows that hold the clock's readings, to rows that hold frame times in milliseconds.
-    pub(super) fn frames(&self, rows: &[Present], notes: &mut Vec<String>) -> Result<Vec<Present>, ResultsError> {
+    pub(crate) fn frames(&self, rows: &[Present], notes: &mut Vec<String>) -> Result<Vec<Present>, ResultsError> {
         let rows = self.rising(steps::in_order(rows), notes)?;
         let step = |pair: &[Present]| Present {
             time: pair[1].time - pair[0].time,

@@ -1,8 +1,9 @@
 //! Finds a capture's column of timestamps, and reads its cells.
 
-use super::cells::hint;
-use super::units::{Unit, ends_in_seconds};
-use crate::sheet::{Header, key};
+use shatterbench_results::sheet::{Header, key};
+
+use crate::cells::hint;
+use crate::units::{Unit, ends_in_seconds};
 
 /// PresentMon's times of a present. `MsBetweenPresents` ends at them.
 const PRESENT_CLOCKS: [&str; 5] = ["TimeInSeconds", "TimeInMs", "TimeInQPC", "TimeInDateTime", "QPCTime"];
@@ -44,13 +45,13 @@ const DAY_S: f64 = 86_400.0;
 
 /// The end of its frame that a timestamp marks.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub(super) enum Edge {
+pub(crate) enum Edge {
     Start,
     End,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub(super) enum Clock {
+pub(crate) enum Clock {
     /// PresentMon's, in seconds or milliseconds.
     Time(Edge),
     /// PresentMon's, in ticks.
@@ -63,7 +64,7 @@ pub(super) enum Clock {
 
 impl Clock {
     /// The clock that goes with a frame-time column, and its own column.
-    pub(super) fn find<'a>(header: &'a Header, time: &str, is_presentmon: bool) -> Option<(Self, &'a str)> {
+    pub(crate) fn find<'a>(header: &'a Header, time: &str, is_presentmon: bool) -> Option<(Self, &'a str)> {
         if header.has("cpu_load") && header.has("elapsed") {
             return Some((Self::MangoHud, "elapsed"));
         }
@@ -80,7 +81,7 @@ impl Clock {
 }
 
 /// `Some` if a plain file's running time can have this name. It holds the unit, if the name gives one.
-pub(super) fn plain_clock(name: &str) -> Option<Option<Unit>> {
+pub(crate) fn plain_clock(name: &str) -> Option<Option<Unit>> {
     let key = key(name);
     PLAIN_CLOCKS.iter().filter_map(|stem| key.strip_prefix(stem)).find_map(|rest| match rest {
         "" => Some(None),
@@ -91,7 +92,7 @@ pub(super) fn plain_clock(name: &str) -> Option<Option<Unit>> {
 }
 
 /// A number, or a date with its time of day as seconds. `before` carries the latter over midnight.
-pub(super) fn timestamp(cell: &str, before: Option<f64>) -> Option<f64> {
+pub(crate) fn timestamp(cell: &str, before: Option<f64>) -> Option<f64> {
     if !cell.contains(':') {
         return hint(cell);
     }

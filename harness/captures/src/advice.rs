@@ -4,22 +4,23 @@
 
 use std::path::Path;
 
-use super::some_of;
-use crate::ResultsError;
-use crate::sheet::{Header, possible_headers};
+use shatterbench_results::ResultsError;
+use shatterbench_results::sheet::{Header, possible_headers};
 
-pub(super) const EVERY_FRAME: &str = "capture every frame by a real clock, as PresentMon, CapFrameX, FrameView and \
+use crate::some_of;
+
+pub(crate) const EVERY_FRAME: &str = "capture every frame by a real clock, as PresentMon, CapFrameX, FrameView and \
     MangoHud do; renaming a column would give a wrong frame rate";
-pub(super) const NAME_THE_FRAME_TIME: &str = "if each row is one frame, and a column holds the whole real time since \
+pub(crate) const NAME_THE_FRAME_TIME: &str = "if each row is one frame, and a column holds the whole real time since \
     the frame before, name it for its unit: `frame_ms`, `frame_time_us` or `frame_time_s`. Name a running time \
     `elapsed_ms` or `elapsed_s`. A frame rate, a fixed time step, or the CPU's or GPU's part of a frame would give a \
     wrong frame rate";
-pub(super) const KEEP_ONE_COLUMN: &str = "keep the one that has whole frames by a real clock, and remove the others; \
+pub(crate) const KEEP_ONE_COLUMN: &str = "keep the one that has whole frames by a real clock, and remove the others; \
     the game's own time may be fixed, scaled or capped";
 const FRAME_RATES: &str = "a logged frame rate is an average, so it cannot be read as frames under any name. \
     Import FRAPS's `frametimes.csv`, or a capture of PresentMon, CapFrameX, FrameView or MangoHud";
 
-pub(super) fn no_frame_time(path: &Path, text: &str) -> ResultsError {
+pub(crate) fn no_frame_time(path: &Path, text: &str) -> ResultsError {
     let lines: Vec<Header> = possible_headers(text).collect();
     let words = |line: &&Header| line.names.iter().filter(|name| name.starts_with(char::is_alphabetic)).count();
     let Some(header) = lines.iter().rev().max_by_key(words) else {

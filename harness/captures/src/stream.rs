@@ -2,7 +2,7 @@
 
 /// One row: a present, or in a plain file a frame.
 #[derive(Debug, Clone, Copy)]
-pub(super) struct Present {
+pub(crate) struct Present {
     /// Its line, or in JSON its place in the run.
     pub line: u64,
     /// The frame time, first in the file's unit and then in milliseconds. It is 0 where the row has none.
@@ -25,7 +25,7 @@ pub(super) struct Present {
 
 /// Who made a present's image.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub(super) enum Origin {
+pub(crate) enum Origin {
     Rendered,
     Generated,
     /// The game rendered one in so many presents, and the file does not say which.
@@ -33,7 +33,7 @@ pub(super) enum Origin {
 }
 
 impl Present {
-    pub(super) fn new(line: u64, time: f64, timestamp: Option<f64>) -> Self {
+    pub(crate) fn new(line: u64, time: f64, timestamp: Option<f64>) -> Self {
         Self {
             line,
             time,
@@ -47,14 +47,14 @@ impl Present {
         }
     }
 
-    pub(super) fn is_timed(&self) -> bool {
+    pub(crate) fn is_timed(&self) -> bool {
         self.time > 0.0
     }
 }
 
 /// The rows of one swap chain. The names are empty where a capture has none.
 #[derive(Debug, Default)]
-pub(super) struct Stream {
+pub(crate) struct Stream {
     pub process: String,
     pub process_id: String,
     pub swap_chain: String,
@@ -63,36 +63,36 @@ pub(super) struct Stream {
 }
 
 impl Stream {
-    pub(super) fn new([process, process_id, swap_chain]: [String; 3]) -> Self {
+    pub(crate) fn new([process, process_id, swap_chain]: [String; 3]) -> Self {
         Self { process, process_id, swap_chain, ..Self::default() }
     }
 
-    pub(super) fn push(&mut self, present: Present) {
+    pub(crate) fn push(&mut self, present: Present) {
         self.timed += usize::from(present.is_timed());
         self.presents.push(present);
     }
 
-    pub(super) fn presents(&self) -> &[Present] {
+    pub(crate) fn presents(&self) -> &[Present] {
         &self.presents
     }
 
-    pub(super) fn into_presents(self) -> Vec<Present> {
+    pub(crate) fn into_presents(self) -> Vec<Present> {
         self.presents
     }
 
     /// How many of its rows have a frame time.
-    pub(super) fn timed(&self) -> usize {
+    pub(crate) fn timed(&self) -> usize {
         self.timed
     }
 
     /// PresentMon writes `<error>` or `<unknown>` for every process whose name it may not read.
-    pub(super) fn name(&self) -> &str {
+    pub(crate) fn name(&self) -> &str {
         let is_nameless = self.process.is_empty() || self.process.starts_with('<');
         if is_nameless && !self.process_id.is_empty() { &self.process_id } else { &self.process }
     }
 }
 
 /// The frame times of the rows that have one.
-pub(super) fn times(presents: &[Present]) -> Vec<f64> {
+pub(crate) fn times(presents: &[Present]) -> Vec<f64> {
     presents.iter().filter(|present| present.is_timed()).map(|present| present.time).collect()
 }

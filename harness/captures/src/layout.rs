@@ -2,14 +2,15 @@
 
 use std::path::Path;
 
-use super::advice::{KEEP_ONE_COLUMN, no_frame_time};
-use super::cells::hint;
-use super::clock::plain_clock;
-use super::not_frames::{SummaryFile, refuse_afterburner};
-use super::units::{Unit, ends_in_seconds};
-use super::{some_of, unreal};
-use crate::ResultsError;
-use crate::sheet::{Header, possible_headers};
+use shatterbench_results::ResultsError;
+use shatterbench_results::sheet::{Header, possible_headers};
+
+use crate::advice::{KEEP_ONE_COLUMN, no_frame_time};
+use crate::cells::hint;
+use crate::clock::plain_clock;
+use crate::not_frames::{SummaryFile, refuse_afterburner};
+use crate::units::{Unit, ends_in_seconds};
+use crate::{some_of, unreal};
 
 /// The names of PresentMon and the tools built on it, all in milliseconds. Where a file has several,
 /// the first is taken: present to present is what every generation but 2.0 to 2.2 has.
@@ -25,20 +26,20 @@ const PLAIN_TIMES_WITH_UNIT: [&str; 2] = ["frame", "delta"];
 const CONVINCING_ROWS: usize = 10;
 
 /// What a CSV file turns out to be.
-pub(super) enum Contents {
+pub(crate) enum Contents {
     Frames(Layout),
     Summary(SummaryFile),
 }
 
 /// The tools whose rows need more than a plain file's.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Family {
+pub(crate) enum Family {
     PresentMon,
     Unreal,
     Other,
 }
 
-pub(super) struct Layout {
+pub(crate) struct Layout {
     pub header: Header,
     pub family: Family,
     /// The frame time's column, as the file spells it.
@@ -52,7 +53,7 @@ pub(super) struct Layout {
 }
 
 impl Contents {
-    pub(super) fn of(path: &Path, text: &str) -> Result<Self, ResultsError> {
+    pub(crate) fn of(path: &Path, text: &str) -> Result<Self, ResultsError> {
         // A title can look like a column's name, but the true header is wider, or as wide and lower.
         let mut best: Option<(Header, Vec<Time>, bool)> = None;
         let (mut summary, mut rows) = (None, 0);

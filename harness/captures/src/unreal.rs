@@ -3,17 +3,18 @@
 //! A row has a cell for each statistic that has been seen so far, so the rows grow. When the capture stops, the whole
 //! header is written again, and then one row of `[name],value` pairs. A game that is killed writes neither.
 
-use super::cells::hint;
-use super::machine::Machine;
-use crate::sheet::{Header, Row, key, possible_headers};
+use shatterbench_results::sheet::{Header, Row, key, possible_headers};
+
+use crate::cells::hint;
+use crate::machine::Machine;
 
 const EVENTS: &str = "EVENTS";
-pub(super) const FRAME_TIME: &str = "FrameTime";
+pub(crate) const FRAME_TIME: &str = "FrameTime";
 /// The header and the metadata, and a few rows that a spreadsheet may have added.
 const FOOTER_LINES: usize = 8;
 
 /// Its header, with the names of the columns that came later. `None` if the file is another tool's.
-pub(super) fn completed_header(first: &Header, text: &str) -> Option<Header> {
+pub(crate) fn completed_header(first: &Header, text: &str) -> Option<Header> {
     if first.position(EVENTS) != Some(0) {
         return None;
     }
@@ -29,14 +30,14 @@ pub(super) fn completed_header(first: &Header, text: &str) -> Option<Header> {
 }
 
 /// Whether the row is one of the two that close the file. `time` is the frame time's column.
-pub(super) fn is_footer(row: &Row, time: usize) -> bool {
+pub(crate) fn is_footer(row: &Row, time: usize) -> bool {
     let first = row.record.get(0).unwrap_or_default().trim();
     let is_metadata = first.starts_with('[') && first.ends_with(']');
     (is_metadata && key(first) == "hasheaderrowatend")
         || ((is_metadata || first.eq_ignore_ascii_case(EVENTS)) && hint(row.cell(time)).is_none())
 }
 
-pub(super) fn learn_machine(metadata: &Row, machine: &mut Machine) {
+pub(crate) fn learn_machine(metadata: &Row, machine: &mut Machine) {
     let cells: Vec<&str> = metadata.record.iter().map(str::trim).collect();
     for pair in cells.windows(2).filter(|pair| pair[0].starts_with('[')) {
         // The processor is given as `vendor|name`.

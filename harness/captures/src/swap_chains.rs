@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use super::some_of;
-use super::stream::{Present, Stream};
+use crate::some_of;
+use crate::stream::{Present, Stream};
 
 /// How many sets of side-by-side swap chains are tried as the game's.
 const MAX_SEQUENCES: usize = 16;
@@ -32,7 +32,7 @@ impl Sequence {
 }
 
 /// The rows of the sequence with the most frames. `chains` share a process name, and the busiest comes first.
-pub(super) fn join(mut chains: Vec<Stream>, notes: &mut Vec<String>) -> Vec<Present> {
+pub(crate) fn join(mut chains: Vec<Stream>, notes: &mut Vec<String>) -> Vec<Present> {
     if chains.len() == 1 {
         return chains.remove(0).into_presents();
     }

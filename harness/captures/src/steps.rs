@@ -1,7 +1,8 @@
 //! The steps from one row's value to the next, whose spread tells a real clock from other columns.
 
-use super::stream::Present;
-use crate::stats::{percentile, sorted};
+use shatterbench_results::stats::{percentile, sorted};
+
+use crate::stream::Present;
 
 /// Steps that all lie within this share of one another are fixed. It allows for a clock kept in 32 bits.
 const FIXED_SPREAD: f64 = 0.002;
@@ -11,15 +12,15 @@ const TIMER_SPREAD: f64 = 0.02;
 const EVEN_FACTOR: f64 = 2.0;
 
 /// Steps, from the smallest to the largest.
-pub(super) struct Steps(Vec<f64>);
+pub(crate) struct Steps(Vec<f64>);
 
 impl Steps {
-    pub(super) fn new(steps: impl Iterator<Item = f64>) -> Self {
+    pub(crate) fn new(steps: impl Iterator<Item = f64>) -> Self {
         Self(sorted(steps.collect()))
     }
 
     /// The steps between these values.
-    pub(super) fn between(values: &[f64]) -> Self {
+    pub(crate) fn between(values: &[f64]) -> Self {
         Self::new(values.windows(2).map(|pair| pair[1] - pair[0]))
     }
 
@@ -27,40 +28,40 @@ impl Steps {
         percentile(&self.0, percent).unwrap_or_default()
     }
 
-    pub(super) fn median(&self) -> f64 {
+    pub(crate) fn median(&self) -> f64 {
         self.at(50.0)
     }
 
-    pub(super) fn count(&self, is_counted: impl Fn(f64) -> bool) -> usize {
+    pub(crate) fn count(&self, is_counted: impl Fn(f64) -> bool) -> usize {
         self.0.iter().filter(|step| is_counted(**step)).count()
     }
 
-    pub(super) fn share_of_zeros(&self) -> f64 {
+    pub(crate) fn share_of_zeros(&self) -> f64 {
         self.count(|step| step == 0.0) as f64 / self.0.len() as f64
     }
 
-    pub(super) fn is_even(&self) -> bool {
+    pub(crate) fn is_even(&self) -> bool {
         self.at(25.0) > 0.0 && self.at(75.0) <= EVEN_FACTOR * self.at(25.0)
     }
 
-    pub(super) fn is_on_a_timer(&self) -> bool {
+    pub(crate) fn is_on_a_timer(&self) -> bool {
         self.at(75.0) - self.at(25.0) <= TIMER_SPREAD * self.median()
     }
 
     /// The last decimal place of steps in milliseconds, or 0 if that is finer than matters.
-    pub(super) fn rounding_ms(&self) -> f64 {
+    pub(crate) fn rounding_ms(&self) -> f64 {
         let divides_all = |place: &f64| self.0.iter().all(|step| (step / place - (step / place).round()).abs() < 0.01);
         [10.0, 1.0, 0.1, 0.01].into_iter().find(divides_all).unwrap_or_default()
     }
 
     /// Whether steps in milliseconds differ by no more than rounding would make them.
-    pub(super) fn is_fixed(&self) -> bool {
+    pub(crate) fn is_fixed(&self) -> bool {
         self.at(100.0) - self.at(0.0) <= self.rounding_ms() + FIXED_SPREAD * self.median()
     }
 }
 
 /// The rows in the order that they happened, as far as the file says: a spreadsheet may have sorted them.
-pub(super) fn in_order(rows: &[Present]) -> Vec<Present> {
+pub(crate) fn in_order(rows: &[Present]) -> Vec<Present> {
     let places: [fn(&Present) -> Option<f64>; 2] = [|row| row.number.map(f64::from), |row| row.timestamp];
     let mut ordered = rows.to_vec();
     for place in places.into_iter().filter(|place| rows.iter().all(|row| place(row).is_some())) {

@@ -3,18 +3,19 @@
 use std::collections::HashMap;
 use std::path::Path;
 
-use super::cells::{TimeCells, frame_number, hint, is_not_available};
-use super::clock::{Clock, plain_clock, timestamp};
-use super::layout::{Family, Layout};
-use super::machine::Machine;
-use super::running_time::RunningTime;
-use super::stream::{self, Present, Stream};
-use super::units::Unit;
-use super::unnamed_cells::UnnamedCells;
-use super::{Capture, generation, impostors, process, swap_chains, timestamps, units, unreal};
-use crate::ResultsError;
-use crate::sheet::{Row, key};
-use crate::stats::median;
+use shatterbench_results::ResultsError;
+use shatterbench_results::sheet::{Row, key};
+use shatterbench_results::stats::median;
+
+use crate::cells::{TimeCells, frame_number, hint, is_not_available};
+use crate::clock::{Clock, plain_clock, timestamp};
+use crate::layout::{Family, Layout};
+use crate::machine::Machine;
+use crate::running_time::RunningTime;
+use crate::stream::{self, Present, Stream};
+use crate::units::Unit;
+use crate::unnamed_cells::UnnamedCells;
+use crate::{Capture, generation, impostors, process, swap_chains, timestamps, units, unreal};
 
 const TIME: usize = 0;
 const REST_OF_TIME: usize = 1;
@@ -48,7 +49,7 @@ const MAX_ROWS: usize = 20_000_000;
 const TOTALS: [&str; 12] =
     ["total", "totals", "grandtotal", "subtotal", "sum", "summe", "average", "avg", "mean", "median", "min", "max"];
 
-pub(super) fn read(path: &Path, text: &str, layout: &Layout, wanted: Option<&str>) -> Result<Capture, ResultsError> {
+pub(crate) fn read(path: &Path, text: &str, layout: &Layout, wanted: Option<&str>) -> Result<Capture, ResultsError> {
     let header = &layout.header;
     let is_presentmon = layout.family == Family::PresentMon;
     let clock = Clock::find(header, &layout.time, is_presentmon)

@@ -1,13 +1,14 @@
 //! Frame generation: from a capture's presents to the frames that the game rendered.
 
-use super::stream::{Origin, Present};
-use crate::sheet::key;
+use shatterbench_results::sheet::key;
+
+use crate::stream::{Origin, Present};
 
 /// The values of PresentMon's `FrameType` that name no frame generator.
 const RENDERED_TYPES: [&str; 7] = ["", "na", "application", "notset", "unspecified", "unknown", "other"];
 
 /// From PresentMon's `FrameType` and FrameView's `Frame Gen Multiplier`.
-pub(super) fn origin(frame_type: &str, multiplier: Option<f64>) -> Origin {
+pub(crate) fn origin(frame_type: &str, multiplier: Option<f64>) -> Origin {
     match multiplier {
         _ if frame_type != "Application" && !RENDERED_TYPES.contains(&key(frame_type).as_str()) => Origin::Generated,
         Some(multiplier) if multiplier >= 2.0 => Origin::OneIn(multiplier as u8),
@@ -16,7 +17,7 @@ pub(super) fn origin(frame_type: &str, multiplier: Option<f64>) -> Origin {
 }
 
 /// PresentMon writes a row for each image of a present, and each repeats that present's time and timestamp.
-pub(super) fn merge_repeats(presents: &mut Vec<Present>, notes: &mut Vec<String>) {
+pub(crate) fn merge_repeats(presents: &mut Vec<Present>, notes: &mut Vec<String>) {
     // A spreadsheet rounds long timestamps, so that different presents share one.
     let is_shared = |pair: &[Present]| {
         pair[0].timestamp == pair[1].timestamp && pair[0].time != pair[1].time && pair.iter().all(Present::is_timed)
@@ -51,7 +52,7 @@ pub(super) fn merge_repeats(presents: &mut Vec<Present>, notes: &mut Vec<String>
 }
 
 /// The times of the rendered frames. Each takes in the generated presents since the one before.
-pub(super) fn rendered_frames(presents: &[Present], notes: &mut Vec<String>) -> Vec<f64> {
+pub(crate) fn rendered_frames(presents: &[Present], notes: &mut Vec<String>) -> Vec<f64> {
     let mut frames_ms = Vec::new();
     let (mut displayed, mut untimed, mut start) = (0, 0, 0);
     let has_generated = presents.iter().any(|present| present.origin != Origin::Rendered || present.displayed > 1);

@@ -4,9 +4,10 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use super::stream::Stream;
-use super::{one_line, some_of};
-use crate::ResultsError;
+use shatterbench_results::ResultsError;
+
+use crate::stream::Stream;
+use crate::{one_line, some_of};
 
 /// Compositors, shells, launchers and overlays, which present beside any game.
 const BYSTANDERS: [&str; 13] = [
@@ -28,13 +29,13 @@ const BYSTANDERS: [&str; 13] = [
 const SIMILAR: f64 = 0.75;
 
 /// A process's name in lower case, without `.exe`.
-pub(super) fn stem(process: &str) -> String {
+pub(crate) fn stem(process: &str) -> String {
     let name = one_line(process).to_lowercase();
     name.strip_suffix(".exe").unwrap_or(&name).trim().into()
 }
 
 /// The swap chains of one process that have frames, the busiest first.
-pub(super) fn choose(
+pub(crate) fn choose(
     path: &Path,
     mut streams: Vec<Stream>,
     wanted: Option<&str>,

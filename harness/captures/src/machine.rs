@@ -1,10 +1,11 @@
 //! What a capture says of the machine that it was made on.
 
-use super::one_line;
-use crate::sheet::{Header, key, possible_headers};
+use shatterbench_results::sheet::{Header, key, possible_headers};
+
+use crate::one_line;
 
 #[derive(Debug, Default)]
-pub(super) struct Machine {
+pub(crate) struct Machine {
     pub cpu: Option<String>,
     pub gpu: Option<String>,
     pub os: Option<String>,
@@ -12,7 +13,7 @@ pub(super) struct Machine {
 
 impl Machine {
     /// Keeps a value if its name is one that a capture tool uses for a part of the machine.
-    pub(super) fn learn(&mut self, name: &str, value: &str) {
+    pub(crate) fn learn(&mut self, name: &str, value: &str) {
         let part = match key(name).as_str() {
             "cpu" | "processor" => &mut self.cpu,
             "gpu" => &mut self.gpu,
@@ -27,7 +28,7 @@ impl Machine {
     }
 
     /// Reads CapFrameX's `//Name=value` lines, and MangoHud's row of names over a row of values.
-    pub(super) fn above(header: &Header, text: &str) -> Self {
+    pub(crate) fn above(header: &Header, text: &str) -> Self {
         let lines = possible_headers(text).take_while(|line| line.line < header.line);
         let lines: Vec<Header> = lines.filter(|line| line.delimiter == header.delimiter).collect();
         let mut machine = Self::default();
@@ -43,7 +44,7 @@ impl Machine {
     }
 
     /// Fills its gaps from another capture's machine, unless that is a different one.
-    pub(super) fn agree_with(&mut self, other: Self) -> bool {
+    pub(crate) fn agree_with(&mut self, other: Self) -> bool {
         let differ = |a: &Option<String>, b: &Option<String>| a.is_some() && b.is_some() && a != b;
         if differ(&self.cpu, &other.cpu) || differ(&self.gpu, &other.gpu) {
             return false;

@@ -1,3 +1,5 @@
+//! Imports of made-up captures whose frames are known.
+
 mod generation;
 mod running_times;
 mod swap_chains;
@@ -7,7 +9,8 @@ mod unnamed_columns;
 
 use std::fs;
 
-use shatterbench_results::{Import, ImportOptions, Results, Summary, write_summary_csv};
+use shatterbench_captures::{Import, ImportOptions};
+use shatterbench_results::{Results, Summary, write_summary_csv};
 use tempfile::TempDir;
 
 /// The game's busiest swap chain has frames of 10, 20.5 and 30 ms.
