@@ -1,74 +1,56 @@
 //! The records of a run, the result folder that holds them, and their statistics.
 //!
 //! An internal crate of shatterbench. The folder's format is stable; these items are not.
+//!
+//! A *job* measures *cases*: one scene with one method under one profile. Each case has several *runs*, and a run is a
+//! list of frames and events. A [`Writer`] stores the runs, [`Results`] reads them back as [`Case`]s, and a
+//! [`Summary`] of a case gives its figures and its [`Verdict`].
+//!
+//! The source has three layers. Each imports only from those listed before it.
+//!
+//! | Folder | Its job | Start at |
+//! |---|---|---|
+//! | `format/` | What is stored | [`Manifest`] (run.json), [`Run`] (frames.csv and events.csv), [`Pictures`], [`Trace`] |
+//! | `analysis/` | What is computed from it | [`Summary`], [`Ratios`], [`compare`], [`calibration`], [`stats`] |
+//! | `commands/` | The state of single commands | [`capacity`], [`costs`], [`study`], [`Seeds`], [`Trend`], [`GameRun`] |
 
-mod break_frames;
-mod breakables;
-pub mod calibration;
-pub mod capacity;
-mod case;
-mod clips;
-pub mod compare;
-mod conditions;
-pub mod costs;
-mod csv_file;
-mod difference;
-mod disturbance;
-mod emulation;
+mod analysis;
+mod commands;
 mod error;
-mod folder;
-mod frame_cost;
-mod held_out;
-mod looks;
-mod manifest;
-mod media;
-mod pace;
-mod pictures;
-mod ratios;
-mod reader;
-mod recordings;
-mod records;
-mod rows;
-mod run_index;
-mod seeds;
-pub mod sheet;
-mod standing;
-pub mod stats;
-pub mod study;
-mod summary;
-mod trace;
-mod trend;
-mod verdict;
-mod writer;
+mod format;
 
-pub use break_frames::{BreakFrame, BrokenObject};
-pub use breakables::BreakableRecord;
-pub use case::Case;
-pub use clips::StoredClip;
-pub use difference::{Difference, DifferenceKind};
-pub use disturbance::BusyLimit;
-pub use emulation::BackgroundJob;
+pub use analysis::break_frames::{BreakFrame, BrokenObject};
+pub use analysis::case::Case;
+pub use analysis::difference::{Difference, DifferenceKind};
+pub use analysis::disturbance::BusyLimit;
+pub use analysis::emulation::BackgroundJob;
+pub use analysis::frame_cost::{Break, FrameCost};
+pub use analysis::ratios::{Figure, Ratios, write_ratios_csv};
+pub use analysis::results::Results;
+pub use analysis::standing::Standing;
+pub use analysis::summary::{Summary, write_summary_csv};
+pub use analysis::trace::{FramePart, ObjectCost};
+pub use analysis::verdict::{Limit, Outcome, Verdict};
+pub use analysis::{calibration, compare, stats};
+pub use commands::recordings::GameRun;
+pub use commands::seeds::Seeds;
+pub use commands::trend::{Trend, TrendCase, TrendFigure, TrendStep};
+pub use commands::{capacity, costs, study};
 pub use error::ResultsError;
-pub use folder::{claim_folder, claim_numbered_folder, read_text, replace_file};
-pub use frame_cost::{Break, FrameCost};
-pub use looks::MeasuredLooks;
-pub use manifest::{
-    Adapter, Build, CalibrationRecord, CaseId, FinishedRun, Host, Manifest, MeshRecord, MethodRecord, MissingRun,
-    ProfileRecord, Renderer, RunFacts, RunId, SceneRecord, SlowdownRecord, Source,
+pub use format::clips::StoredClip;
+pub use format::folder::{claim_folder, claim_numbered_folder, read_text, replace_file};
+pub use format::looks::MeasuredLooks;
+pub use format::manifest::{
+    Adapter, BreakableRecord, Build, CalibrationRecord, CaseId, FinishedRun, Host, Manifest, MeshRecord, MethodRecord,
+    MissingRun, ProfileRecord, Renderer, RunId, SceneRecord, SlowdownRecord, Source,
 };
-pub use pictures::{Crack, CrackedObject, Pictures, Still};
-pub use ratios::{Figure, Ratios, write_ratios_csv};
-pub use reader::Results;
-pub use recordings::GameRun;
-pub use records::{Event, EventKind, Frame, Phase, Run};
-pub use rows::{MAX_MS, MIN_MS};
-pub use seeds::Seeds;
-pub use standing::Standing;
-pub use summary::{Summary, write_summary_csv};
-pub use trace::{FramePart, ObjectCost, Span, Trace, TracedFrame};
-pub use trend::{Trend, TrendCase, TrendFigure, TrendStep};
-pub use verdict::{Limit, Outcome, Verdict};
-pub use writer::Writer;
+pub use format::pictures::{Crack, CrackedObject, Pictures, Still};
+pub use format::records::{Event, EventKind, Frame, Phase, Run};
+pub use format::rows::{MAX_MS, MIN_MS};
+pub use format::run_facts::RunFacts;
+pub use format::sheet;
+pub use format::trace::{Span, Trace, TracedFrame};
+pub use format::writer::Writer;
 
 /// The version of the result folder's format that this crate writes.
 pub const FORMAT: u32 = 1;

@@ -1,0 +1,107 @@
+//! The trimmed t interval of a change, which is robust to outliers (Yuen 1974, "The two-sample trimmed t for unequal
+//! population variances").
+//!
+//! Times vary by factors, so the work is done on logarithms. The estimate is their 20% trimmed mean,
+//! and the interval is Student's t on the winsorised variance. Pairs are one sample, of their differences.
+
+use serde::Serialize;
+use statrs::distribution::{ContinuousCDF, StudentsT};
+
+use crate::analysis::stats::sorted;
+
+/// The fewest runs a side that give an interval. Fewer say too little about their own spread.
+pub const MIN_RUNS: usize = 5;
+
+/// One value in this many goes from each end.
+const TRIM_ONE_IN: usize = 5;
+/// With all its degrees of freedom, the trimmed t's far tails hold up to 1.8 times their stated risk. With this share,
+/// in simulations of 5 to 50 normal values, none from 5% down to 0.03% holds more than it states.
+const FREEDOM_SHARE: f64 = 0.8;
+/// About the clock's resolution in milliseconds. A phase that took no time has no logarithm.
+const LEAST_VALUE: f64 = 1e-5;
+
+/// How much more the candidate takes than the baseline.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
+pub struct Change {
+    /// The estimate; negative if it takes less.
+    pub percent: f64,
+    /// The low and high ends; absent with too few runs.
+    pub interval_percent: Option<(f64, f64)>,
+}
+
+impl Change {
+    /// `risks` are the chances that the truth is below the low end, and above the high end.
+    pub(super) fn between(baseline: &[f64], candidate: &[f64], is_paired: bool, risks: (f64, f64)) -> Self {
+        let log = |value: &f64| value.max(LEAST_VALUE).ln();
+        let difference = if is_paired && baseline.len() == candidate.len() {
+            Trimmed::of(candidate.iter().zip(baseline).map(|(candidate, baseline)| log(candidate) - log(baseline)))
+        } else {
+            Trimmed::of(candidate.iter().map(log)).less(Trimmed::of(baseline.iter().map(log)))
+        };
+        // A cap keeps a hopeless interval a number, which JSON can hold.
+        let percent = |log_ratio: f64| 100.0 * log_ratio.min(50.0).exp_m1();
+        let has_enough_runs = baseline.len().min(candidate.len()) >= MIN_RUNS;
+        let t = StudentsT::new(0.0, 1.0, FREEDOM_SHARE * difference.freedom).ok().filter(|_| has_enough_runs);
+        let interval_percent = t.map(|t| {
+            let margin = |risk: f64| -t.inverse_cdf(risk) * difference.variance.sqrt();
+            (percent(difference.mean - margin(risks.0)), percent(difference.mean + margin(risks.1)))
+        });
+        Self { percent: percent(difference.mean), interval_percent }
+    }
+}
+
+/// A trimmed mean, its variance and that variance's degrees of freedom.
+#[derive(Clone, Copy)]
+struct Trimmed {
+    mean: f64,
+    variance: f64,
+    freedom: f64,
+}
+
+impl Trimmed {
+    /// There must be a value.
+    fn of(values: impl Iterator<Item = f64>) -> Self {
+        let values = sorted(values.collect());
+        let cut = values.len() / TRIM_ONE_IN;
+        let kept = &values[cut..values.len() - cut];
+        let count = kept.len() as f64;
+        let winsorised = values.iter().map(|value| value.clamp(kept[0], kept[kept.len() - 1]));
+        let centre = winsorised.clone().sum::<f64>() / values.len() as f64;
+        let squares: f64 = winsorised.map(|value| (value - centre).powi(2)).sum();
+        Self {
+            mean: kept.iter().sum::<f64>() / count,
+            variance: squares / (count * (count - 1.0)),
+            freedom: count - 1.0,
+        }
+    }
+
+    fn less(self, other: Self) -> Self {
+        let variance = self.variance + other.variance;
+        let welch = variance.powi(2) / (self.variance.powi(2) / self.freedom + other.variance.powi(2) / other.freedom);
+        Self { mean: self.mean - other.mean, variance, freedom: if welch.is_finite() { welch } else { self.freedom } }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::distr::Open01;
+    use rand::{RngExt, SeedableRng};
+    use rand_pcg::Pcg64Mcg;
+    use statrs::distribution::Normal;
+
+    use super::*;
+
+    #[test]
+    fn the_low_end_is_wrong_no_more_often_than_its_risk() {
+        const TRIALS: u32 = 60_000;
+        const RISK: f64 = 0.005;
+        let mut random = Pcg64Mcg::seed_from_u64(1);
+        let mut noise = || (0.1 * Normal::standard().inverse_cdf(random.sample(Open01))).exp();
+        let mut is_wrong = || {
+            let change = Change::between(&[1.0; 10], &[(); 10].map(|()| noise()), true, (RISK, RISK));
+            change.interval_percent.unwrap().0 > 0.0
+        };
+        let share = (0..TRIALS).filter(|_| is_wrong()).count() as f64 / f64::from(TRIALS);
+        assert!((0.5 * RISK..RISK).contains(&share), "{share}");
+    }
+}

@@ -1,0 +1,193 @@
+//! What is compared, and each run's value of it.
+
+use serde::Serialize;
+
+use super::pairing::Partners;
+use super::{Change, Judgement};
+use crate::analysis::stats::{median, percentile, sorted};
+use crate::{Case, Frame, Phase, Run};
+
+/// In a run's mean, a frame counts for at most this many times its usual time. A spike that the
+/// scene causes is in the usual time; one that another process causes is not.
+const OUTLIER_FACTOR: f64 = 1.5;
+
+/// What is measured.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Quantity {
+    /// The script phase.
+    Script,
+    /// The physics phase.
+    Physics,
+    /// The render phase.
+    Render,
+    /// The wait for the device.
+    Gpu,
+    /// The whole frame.
+    Frame,
+    /// Peak memory.
+    Memory,
+}
+
+impl Quantity {
+    const TIMES: [Self; 5] = [Self::Script, Self::Physics, Self::Render, Self::Gpu, Self::Frame];
+
+    pub(super) fn unit(self) -> &'static str {
+        if self == Self::Memory { "MB" } else { "ms" }
+    }
+
+    fn of(self, frame: &Frame) -> Option<f64> {
+        match self {
+            Self::Script => frame.phase_ms(Phase::Script),
+            Self::Physics => frame.phase_ms(Phase::Physics),
+            Self::Render => frame.phase_ms(Phase::Render),
+            Self::Gpu => frame.phase_ms(Phase::Gpu),
+            Self::Frame => Some(frame.frame_ms),
+            Self::Memory => None,
+        }
+    }
+}
+
+/// Where in a run it is measured.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(tag = "span", rename_all = "snake_case")]
+pub enum Span {
+    /// The mean of all its frames; for memory, their peak.
+    Run,
+    /// One frame in which something broke, against its partner on the other side.
+    Break {
+        /// Its place among the candidate's frames with a break. The impact frame is 1.
+        number: usize,
+    },
+    /// The frame of each side's median timeline in which this quantity is greatest.
+    WorstFrame,
+    /// Of a capture or a game: the 99th percentile of its frames.
+    P99,
+    /// Of a capture or a game: its slowest frame.
+    SlowestFrame,
+}
+
+/// One quantity over one span, judged.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub struct Metric {
+    /// What.
+    pub quantity: Quantity,
+    /// Where.
+    #[serde(flatten)]
+    pub span: Span,
+    /// What made the break happen, as in `blast.0`. Absent for other spans, and where it was not recorded.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cause: Option<String>,
+    /// The first and last of the candidate's frames that it covers.
+    pub frames: (usize, usize),
+    /// Of the two medians.
+    pub unit: &'static str,
+    /// The median of the baseline's runs.
+    pub baseline: f64,
+    /// The median of the candidate's runs.
+    pub candidate: f64,
+    /// From the one to the other.
+    pub change: Change,
+    /// How it came out.
+    pub judgement: Judgement,
+}
+
+impl Metric {
+    /// A capture's slowest frame is mostly chance and could never pass, so it counts only if it regresses.
+    pub fn has_a_say(&self) -> bool {
+        self.span != Span::SlowestFrame || self.judgement == Judgement::Regressed
+    }
+}
+
+/// One value from each run of each side; never none.
+pub(super) struct Samples {
+    pub quantity: Quantity,
+    pub span: Span,
+    pub cause: Option<String>,
+    pub frames: (usize, usize),
+    pub baseline: Vec<f64>,
+    pub candidate: Vec<f64>,
+}
+
+/// One side's part of [`Samples`].
+struct Values {
+    span: Span,
+    cause: Option<String>,
+    frames: (usize, usize),
+    by_run: Vec<f64>,
+}
+
+/// The metrics that both sides have. Only replays have `partners`, since frame N is the same work in each of their runs.
+pub(super) fn sample(baseline: &Case, candidate: &Case, partners: Option<&[Partners]>) -> Vec<Samples> {
+    let values_of = |side: usize, quantity: Quantity| -> Option<Vec<Values>> {
+        let case = [baseline, candidate][side];
+        let frames = (0, case.runs().iter().map(|run| run.frames.len() - 1).max()?);
+        if quantity == Quantity::Memory {
+            let by_run = case.runs().iter().map(|run| run.facts.peak_memory_mb).collect::<Option<_>>()?;
+            return Some(vec![Values { span: Span::Run, cause: None, frames, by_run }]);
+        }
+        let times = |frames: &[Frame]| frames.iter().map(|frame| quantity.of(frame)).collect::<Option<Vec<f64>>>();
+        let runs: Vec<Vec<f64>> = case.runs().iter().map(|run| times(&run.frames)).collect::<Option<_>>()?;
+        Some(partners.map_or_else(|| of_captures(&runs, frames, case), |partners| of_replays(&runs, partners, side)))
+    };
+
+    let mut samples = Vec::new();
+    for quantity in Quantity::TIMES.into_iter().chain([Quantity::Memory]) {
+        let Some((before, after)) = values_of(0, quantity).zip(values_of(1, quantity)) else { continue };
+        // The two lists match, but for a game's first break. That comes last, and is dropped if one side lacks it.
+        for (before, Values { span, cause, frames, by_run }) in before.into_iter().zip(after) {
+            samples.push(Samples { quantity, span, cause, frames, baseline: before.by_run, candidate: by_run });
+        }
+    }
+    samples.sort_by_key(|samples| match samples.span {
+        Span::Run => 0,
+        Span::Break { number } => number,
+        Span::WorstFrame | Span::P99 | Span::SlowestFrame => usize::MAX,
+    });
+    samples
+}
+
+/// `side` is 0 for the baseline, and 1 for the candidate.
+fn of_replays(runs: &[Vec<f64>], partners: &[Partners], side: usize) -> Vec<Values> {
+    let at = |frame: usize| runs.iter().map(|run| run[frame]).collect::<Vec<f64>>();
+    let timeline: Vec<f64> = (0..runs[0].len()).filter_map(|frame| median(at(frame))).collect();
+    let worst = (0..timeline.len()).max_by(|a, b| timeline[*a].total_cmp(&timeline[*b])).unwrap_or_default();
+    let one_frame = |span, cause, frame| Values { span, cause, frames: (frame, frame), by_run: at(frame) };
+
+    let by_run = runs.iter().map(|run| mean_without_outliers(run, &timeline)).collect();
+    let whole = Values { span: Span::Run, cause: None, frames: (0, timeline.len() - 1), by_run };
+    let breaks =
+        partners.iter().map(|it| one_frame(Span::Break { number: it.number }, it.cause.clone(), it.frames[side]));
+    [whole, one_frame(Span::WorstFrame, None, worst)].into_iter().chain(breaks).collect()
+}
+
+fn mean_without_outliers(run: &[f64], timeline: &[f64]) -> f64 {
+    let frames = || run.iter().zip(timeline);
+    // A run that was slow throughout has no outliers for that.
+    let pace = median(frames().filter(|(_, usual)| **usual > 0.0).map(|(time, usual)| time / usual).collect());
+    let cap = OUTLIER_FACTOR * pace.unwrap_or(1.0);
+    frames().map(|(time, usual)| time.min(cap * usual)).sum::<f64>() / run.len() as f64
+}
+
+/// Also of a game's recordings. Only the first break is sure to be the same event in all of those.
+fn of_captures(runs: &[Vec<f64>], frames: (usize, usize), case: &Case) -> Vec<Values> {
+    let impacts = case.runs().iter().map(Run::impact_frame).collect::<Option<Vec<usize>>>();
+    let first_break = impacts.and_then(|impacts| {
+        let frames = (*impacts.iter().min()?, *impacts.iter().max()?);
+        let by_run = runs.iter().zip(impacts).map(|(run, frame)| run[frame]).collect();
+        Some(Values { span: Span::Break { number: 1 }, cause: None, frames, by_run })
+    });
+    let runs: Vec<Vec<f64>> = runs.iter().cloned().map(sorted).collect();
+    let each = |span, figure: fn(&[f64]) -> Option<f64>| Values {
+        span,
+        cause: None,
+        frames,
+        by_run: runs.iter().filter_map(|run| figure(run)).collect(),
+    };
+    let of_all_frames = [
+        each(Span::Run, |run| Some(run.iter().sum::<f64>() / run.len() as f64)),
+        each(Span::P99, |run| percentile(run, 99.0)),
+        each(Span::SlowestFrame, |run| run.last().copied()),
+    ];
+    of_all_frames.into_iter().chain(first_break).collect()
+}

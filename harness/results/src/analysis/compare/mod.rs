@@ -1,0 +1,158 @@
+//! Judges a candidate's results against a baseline's. docs/gate.md gives the rule and its reasons.
+
+mod budgets;
+mod change;
+mod judgement;
+mod likeness;
+mod metrics;
+mod pairing;
+mod rule;
+mod work;
+
+use serde::Serialize;
+
+pub use budgets::{BudgetCheck, check_budgets, has_budgets};
+pub use change::{Change, MIN_RUNS};
+pub use judgement::Judgement;
+pub use likeness::{unlike_conditions, unmatched};
+pub use metrics::{Metric, Quantity, Span};
+pub use rule::{INTERIM_CHECKS, Rule};
+pub use work::WorkCount;
+
+use crate::{BreakFrame, Case, CaseId, Difference, Results};
+use metrics::Samples;
+use pairing::pair_breaks;
+
+/// A whole verdict, with its evidence.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub struct Comparison {
+    /// The worst judgement of any metric or budget.
+    pub verdict: Judgement,
+    /// Why it cannot pass, whatever the metrics say.
+    pub obstacles: Vec<String>,
+    /// What the baseline was.
+    pub baseline: String,
+    /// What the candidate was.
+    pub candidate: String,
+    /// Whether the times come from lockstep, which inflates them. Their ratios are sound.
+    pub lockstep: bool,
+    /// The thresholds.
+    pub rule: Rule,
+    /// Each case that both sides have.
+    pub cases: Vec<CaseComparison>,
+    /// The candidate against the budgets that its scenes and profiles state.
+    pub budgets: Vec<BudgetCheck>,
+    /// The files and keys of scenes and profiles that differ between the sides.
+    pub changes: Vec<Difference>,
+    /// What was not measured, not alike, or disturbed.
+    pub warnings: Vec<String>,
+}
+
+/// One scene, method and profile on both sides.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub struct CaseComparison {
+    /// Its names.
+    #[serde(flatten)]
+    pub id: CaseId,
+    /// The baseline's runs.
+    pub baseline_runs: usize,
+    /// The candidate's runs.
+    pub candidate_runs: usize,
+    /// Its times and its memory.
+    pub metrics: Vec<Metric>,
+    /// The frames with a break that have no partner: the baseline's count, and the candidate's. They are judged only
+    /// through the worst frame and the run.
+    pub unpaired_breaks: [usize; 2],
+    /// Its counts of work and its state hash. They are shown, and not judged.
+    pub work: Vec<WorkCount>,
+}
+
+impl Comparison {
+    /// Compares every case that the two have in common. `None` if there is none.
+    pub fn of(baseline: &Results, candidate: &Results, rule: Rule) -> Option<Self> {
+        let twin = |case: &Case| baseline.cases.iter().find(|other| other.id == case.id);
+        let pairs: Vec<(&Case, &Case)> = candidate.cases.iter().filter_map(|case| Some((twin(case)?, case))).collect();
+        let is_deterministic = [baseline, candidate].iter().all(|side| side.manifest.source().is_deterministic());
+        // One job measured both, so run N of each side met the same moment.
+        let is_one_job = is_deterministic && baseline.manifest.started == candidate.manifest.started;
+        let sample = |&(baseline, candidate): &(&Case, &Case)| {
+            let partners = is_deterministic.then(|| pair_breaks(baseline.events(), candidate.events()));
+            let unpaired =
+                |case: &Case| partners.as_ref().map_or(0, |it| BreakFrame::all(case.events()).len() - it.len());
+            (metrics::sample(baseline, candidate, partners.as_deref()), [baseline, candidate].map(unpaired))
+        };
+        let (mut samples, unpaired): (Vec<Vec<Samples>>, Vec<[usize; 2]>) = pairs.iter().map(sample).unzip();
+        // A wait and a pair of timestamps are different measures, and the whole frame holds one of them.
+        let has_stamps = |side: &Results| side.manifest.adapter.as_ref().is_some_and(|adapter| adapter.timestamps);
+        if has_stamps(baseline) != has_stamps(candidate) {
+            samples
+                .iter_mut()
+                .for_each(|all| all.retain(|it| ![Quantity::Gpu, Quantity::Frame].contains(&it.quantity)));
+        }
+        let metric_count = samples.iter().map(Vec::len).sum();
+
+        let judge = |samples: Samples, candidate: &Case| {
+            let mut metric = rule.judge(samples, is_one_job, metric_count);
+            // In one job, other processes slow both sides alike. Between two, they can pass for a regression.
+            if !is_one_job && candidate.is_disturbed() && metric.quantity != Quantity::Memory {
+                metric.judgement = metric.judgement.min(Judgement::Inconclusive);
+            }
+            metric
+        };
+        let cases =
+            pairs.iter().zip(samples).zip(unpaired).map(|((&(baseline, candidate), samples), unpaired_breaks)| {
+                CaseComparison {
+                    id: candidate.id.clone(),
+                    baseline_runs: baseline.runs().len(),
+                    candidate_runs: candidate.runs().len(),
+                    metrics: samples.into_iter().map(|samples| judge(samples, candidate)).collect(),
+                    unpaired_breaks,
+                    work: work::counts(baseline, candidate),
+                }
+            });
+        let cases: Vec<CaseComparison> = cases.collect();
+        let mut comparison = Self {
+            verdict: Judgement::Inconclusive,
+            obstacles: likeness::obstacles(baseline, candidate, &cases, is_one_job),
+            baseline: baseline.manifest.label.clone(),
+            candidate: candidate.manifest.label.clone(),
+            lockstep: candidate.manifest.lockstep,
+            rule,
+            cases,
+            budgets: Vec::new(),
+            changes: likeness::changed_inputs(&baseline.manifest, &candidate.manifest),
+            warnings: likeness::warnings(baseline, candidate, is_one_job),
+        };
+        comparison.judge();
+        (!comparison.cases.is_empty()).then_some(comparison)
+    }
+
+    /// Lets the candidate's budgets have their say in the verdict.
+    pub fn add_budgets(&mut self, budgets: Vec<BudgetCheck>) {
+        self.budgets.extend(budgets);
+        self.judge();
+    }
+
+    /// Whether a gate can stop. A regression of whole frames alone goes on while the phase that grew most is in doubt,
+    /// so that the verdict can name it.
+    pub fn is_clear(&self) -> bool {
+        let metrics = || self.cases.iter().flat_map(|case| case.metrics.iter().map(move |metric| (case, metric)));
+        let mut regressed = metrics().filter(|(_, metric)| metric.judgement == Judgement::Regressed);
+        let lacks_its_phase = |(case, whole): (&CaseComparison, &Metric)| {
+            let is_phase = |metric: &&Metric| ![Quantity::Frame, Quantity::Memory].contains(&metric.quantity);
+            let phases = case.metrics.iter().filter(is_phase).filter(|phase| phase.span == whole.span);
+            let growth = |phase: &Metric| phase.candidate - phase.baseline;
+            let suspect = phases.max_by(|a, b| growth(a).total_cmp(&growth(b)));
+            whole.quantity == Quantity::Frame && suspect.is_some_and(|it| it.judgement == Judgement::Inconclusive)
+        };
+        self.verdict == Judgement::Passed || (self.verdict == Judgement::Regressed && !regressed.all(lacks_its_phase))
+    }
+
+    fn judge(&mut self) {
+        let metrics = self.cases.iter().flat_map(|case| &case.metrics).filter(|metric| metric.has_a_say());
+        let judgements =
+            metrics.map(|metric| metric.judgement).chain(self.budgets.iter().map(|budget| budget.judgement));
+        let best = if self.obstacles.is_empty() { Judgement::Passed } else { Judgement::Inconclusive };
+        self.verdict = judgements.fold(best, Ord::max);
+    }
+}

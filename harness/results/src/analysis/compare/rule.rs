@@ -1,0 +1,70 @@
+//! A group sequential test for a regression, with a Bonferroni correction over its metrics and its checks.
+
+use serde::Serialize;
+
+use super::change::Change;
+use super::judgement::Judgement;
+use super::metrics::{Metric, Quantity, Samples, Span};
+use crate::analysis::stats::median;
+
+/// The numbers of pairs after which a gate applies the rule. It checks once more when its time is up.
+pub const INTERIM_CHECKS: [usize; 6] = [10, 15, 20, 30, 50, 80];
+
+/// The chance, over all checks, that any metric's low end excludes no change when nothing changed.
+const FALSE_ALARM_RISK: f64 = 0.05;
+/// The chance, over all checks, that one metric's high end is below its true change.
+const FALSE_PASS_RISK: f64 = 0.05;
+
+/// The smallest changes that count: a frame's mean over a run, one frame, and memory. Below them
+/// are the clock's jitter and a few page faults, and a large ratio of next to nothing.
+const RUN_FLOOR_MS: f64 = 0.01;
+const FRAME_FLOOR_MS: f64 = 0.05;
+const MEMORY_FLOOR_MB: f64 = 2.0;
+
+/// The thresholds, and how often they are applied.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
+pub struct Rule {
+    /// For a time over a whole run, and for memory.
+    pub threshold_percent: f64,
+    /// For a time in one frame.
+    pub frame_threshold_percent: f64,
+    /// The most times that the same growing sample may be judged. The risks are shared among them.
+    #[serde(rename = "looks")]
+    pub checks: usize,
+}
+
+impl Default for Rule {
+    fn default() -> Self {
+        Self { threshold_percent: 5.0, frame_threshold_percent: 25.0, checks: 1 }
+    }
+}
+
+impl Rule {
+    /// The same thresholds, for a sample that is judged at each of [`INTERIM_CHECKS`] and at the time limit.
+    pub fn sequential(self) -> Self {
+        Self { checks: INTERIM_CHECKS.len() + 1, ..self }
+    }
+
+    pub(super) fn judge(self, samples: Samples, is_paired: bool, metric_count: usize) -> Metric {
+        // One alarm among all the metrics fails the gate, so they share that risk. A pass needs every
+        // metric to pass, so a regression slips by only if its own bound fails: that risk is not shared.
+        let risks = (FALSE_ALARM_RISK / (self.checks * metric_count) as f64, FALSE_PASS_RISK / self.checks as f64);
+        let change = Change::between(&samples.baseline, &samples.candidate, is_paired, risks);
+        let [baseline, candidate] =
+            [samples.baseline, samples.candidate].map(|values| median(values).unwrap_or_default());
+
+        let (threshold, floor) = match (samples.quantity, samples.span) {
+            (Quantity::Memory, _) => (self.threshold_percent, MEMORY_FLOOR_MB),
+            (_, Span::Run) => (self.threshold_percent, RUN_FLOOR_MS),
+            _ => (self.frame_threshold_percent, FRAME_FLOOR_MS),
+        };
+        let is_over = |percent: f64, limit: f64| percent > limit && baseline * percent / 100.0 > floor;
+        let judgement = match change.interval_percent {
+            Some((low, _)) if low > 0.0 && is_over(change.percent, threshold) => Judgement::Regressed,
+            Some((_, high)) if !is_over(high, 2.0 * threshold) => Judgement::Passed,
+            _ => Judgement::Inconclusive,
+        };
+        let Samples { quantity, span, cause, frames, .. } = samples;
+        Metric { quantity, span, cause, frames, unit: quantity.unit(), baseline, candidate, change, judgement }
+    }
+}

@@ -1,0 +1,216 @@
+//! One method's cost over a baseline's, and ratios.csv.
+
+use std::path::Path;
+
+use crate::analysis::drift::{CPU_PHASES, is_within_reach, paces};
+use crate::analysis::held_out::held_out_worst_frames;
+use crate::analysis::stats::{CONFIDENCE, Estimate, median, ratio_estimate};
+use crate::format::folder::{RATIOS, write_csv};
+use crate::format::sheet::{number_cell, text_cell};
+use crate::{Case, Frame, Phase, ResultsError, Run};
+
+const COLUMNS: [&str; 8] = ["scene", "profile", "method", "baseline", "figure", "ratio", "low", "high"];
+const SHARP_SHARE: f64 = 0.08;
+
+/// What a ratio is of.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Figure {
+    /// Each method's own worst frame.
+    WorstFrame,
+    /// The whole impact frame.
+    ImpactFrame,
+    /// Its script phase.
+    ImpactScript,
+    /// Its physics phase.
+    ImpactPhysics,
+    /// Its render phase.
+    ImpactRender,
+    /// The median frame before it.
+    QuietFrame,
+    /// The worst frame, with no adjustment for the machine's pace.
+    WorstFrameUnadjusted,
+    /// The impact frame, likewise.
+    ImpactFrameUnadjusted,
+    /// The quiet frame, likewise.
+    QuietFrameUnadjusted,
+}
+
+impl Figure {
+    /// Every figure, in the order of ratios.csv.
+    pub const ALL: [Self; 9] = [
+        Self::WorstFrame,
+        Self::ImpactFrame,
+        Self::ImpactScript,
+        Self::ImpactPhysics,
+        Self::ImpactRender,
+        Self::QuietFrame,
+        Self::WorstFrameUnadjusted,
+        Self::ImpactFrameUnadjusted,
+        Self::QuietFrameUnadjusted,
+    ];
+
+    /// Its name in ratios.csv.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::WorstFrame => "worst_frame",
+            Self::WorstFrameUnadjusted => "worst_frame_unadjusted",
+            Self::ImpactFrame => "impact_frame",
+            Self::ImpactScript => "impact_script",
+            Self::ImpactPhysics => "impact_physics",
+            Self::ImpactRender => "impact_render",
+            Self::QuietFrame => "quiet_frame",
+            Self::ImpactFrameUnadjusted => "impact_frame_unadjusted",
+            Self::QuietFrameUnadjusted => "quiet_frame_unadjusted",
+        }
+    }
+}
+
+/// The number of one frame for each run: of the numerator, and of the denominator.
+type ChosenFrames = [Vec<usize>; 2];
+
+/// One method against its baseline, in one scene and under one profile. docs/measuring.md gives the method.
+#[derive(Debug, Clone)]
+pub struct Ratios<'a> {
+    /// The numerator.
+    pub case: &'a Case,
+    /// The denominator.
+    pub baseline: &'a Case,
+    /// The pace of each run of the two. Absent if their quiet frames cannot serve as one yardstick.
+    paces: Option<[Vec<f64>; 2]>,
+    /// The worst frame of each of the two.
+    worst_frames: [usize; 2],
+}
+
+impl<'a> Ratios<'a> {
+    /// Each case that breaks something against the first of its scene and profile that does not fracture at the hit,
+    /// or else against the first. One whose cost was not measured has no ratio.
+    pub fn among(cases: impl IntoIterator<Item = &'a Case>) -> Vec<Self> {
+        let cases: Vec<&Case> = cases
+            .into_iter()
+            .filter(|case| case.repeats && case.impact_frame().is_some() && !case.is_unmeasured())
+            .collect();
+        let groups = cases.chunk_by(|a, b| a.id.scene == b.id.scene && a.id.profile == b.id.profile);
+        let against_baseline = groups.flat_map(|group| {
+            let baseline = *group.iter().find(|case| !case.method.fractures_at_hit).unwrap_or(&group[0]);
+            group.iter().filter(move |case| case.id != baseline.id).map(move |case| Self::of(case, baseline))
+        });
+        against_baseline.collect()
+    }
+
+    fn of(case: &'a Case, baseline: &'a Case) -> Self {
+        Self { case, baseline, paces: paces(case, baseline), worst_frames: [case, baseline].map(Case::worst_frame) }
+    }
+
+    /// Whether each run's times are divided by the machine's pace.
+    pub fn is_adjusted(&self) -> bool {
+        self.paces.is_some()
+    }
+
+    /// Whether the worst frames are divided by that pace too, which is measured just before the impact.
+    pub fn is_worst_frame_adjusted(&self) -> bool {
+        let mut sides = self.sides().into_iter().zip(self.worst_frames);
+        self.is_adjusted() && sides.all(|(case, frame)| is_within_reach(case, frame))
+    }
+
+    /// Whether the first break is the worst frame under both methods, so that the two ratios are one.
+    pub fn is_impact_the_worst(&self) -> bool {
+        self.sides().map(Case::impact_frame) == self.worst_frames.map(Some)
+    }
+
+    fn sides(&self) -> [&'a Case; 2] {
+        [self.case, self.baseline]
+    }
+
+    /// Whether both ends of the worst frame's interval are within 8% of its ratio.
+    pub fn is_sharp(&self) -> bool {
+        let is_near = |ratio: f64, end: f64| (end / ratio - 1.0).abs() <= SHARP_SHARE;
+        let ends = self.get(Figure::WorstFrame).and_then(|ratio| Some((ratio.value, ratio.interval?)));
+        ends.is_some_and(|(ratio, (low, high))| is_near(ratio, low) && is_near(ratio, high))
+    }
+
+    /// Whether it is worth more runs. One that is not adjusted is not: more runs would only retry that test until it passed.
+    pub fn can_be_sharpened(&self) -> bool {
+        self.is_adjusted() && !self.is_sharp()
+    }
+
+    /// Absent if either has no such figure.
+    pub fn get(&self, figure: Figure) -> Option<Estimate> {
+        match figure {
+            Figure::WorstFrame if self.is_worst_frame_adjusted() => self.of_worst_frames(),
+            Figure::WorstFrame | Figure::WorstFrameUnadjusted => self.unadjusted().of_worst_frames(),
+            Figure::ImpactFrame => self.of_impact(&Phase::ALL),
+            Figure::ImpactScript => self.of_impact(&[Phase::Script]),
+            Figure::ImpactPhysics => self.of_impact(&[Phase::Physics]),
+            Figure::ImpactRender => self.of_impact(&[Phase::Render]),
+            Figure::QuietFrame => self.estimate(self.at_impact()?, quiet_ms),
+            Figure::ImpactFrameUnadjusted => self.unadjusted().get(Figure::ImpactFrame),
+            Figure::QuietFrameUnadjusted => self.unadjusted().get(Figure::QuietFrame),
+        }
+    }
+
+    /// The ratio of these phases together, in the impact frame.
+    pub fn of_impact(&self, phases: &[Phase]) -> Option<Estimate> {
+        self.of_frames(self.at_impact()?, phases)
+    }
+
+    /// The figure is that of the frames which the report names. Where many frames nearly tie, luck chose those, so the
+    /// interval also spans the cross-validated one.
+    fn of_worst_frames(&self) -> Option<Estimate> {
+        let named = self.of_frames(self.in_every_run(self.worst_frames), &Phase::ALL)?;
+        let held_out = self.of_frames(self.sides().map(|case| held_out_worst_frames(case, 0)), &Phase::ALL)?;
+        Some(named.spanning(held_out))
+    }
+
+    fn of_frames(&self, frames: ChosenFrames, phases: &[Phase]) -> Option<Estimate> {
+        self.estimate(frames, |run, frame, pace| Some(at_usual_pace(&run.frames[frame], phases, pace)))
+    }
+
+    fn at_impact(&self) -> Option<ChosenFrames> {
+        Some(self.in_every_run([self.case.impact_frame()?, self.baseline.impact_frame()?]))
+    }
+
+    fn in_every_run(&self, frames: [usize; 2]) -> ChosenFrames {
+        [0, 1].map(|side| vec![frames[side]; self.sides()[side].runs().len()])
+    }
+
+    fn unadjusted(&self) -> Self {
+        Self { paces: None, ..*self }
+    }
+
+    /// `figure` takes a run, the number of its chosen frame, and its pace.
+    fn estimate(&self, frames: ChosenFrames, figure: impl Fn(&Run, usize, f64) -> Option<f64>) -> Option<Estimate> {
+        let sample = |side: usize| {
+            let pace = |run: usize| self.paces.as_ref().map_or(1.0, |paces| paces[side][run]);
+            let runs = self.sides()[side].runs().iter().enumerate();
+            runs.map(|(index, run)| figure(run, frames[side][index], pace(index))).collect::<Option<Vec<f64>>>()
+        };
+        ratio_estimate(&sample(0)?, &sample(1)?, CONFIDENCE)
+    }
+
+    fn cells(&self, figure: Figure) -> Vec<String> {
+        let (id, ratio) = (&self.case.id, self.get(figure));
+        let (low, high) = ratio.and_then(|ratio| ratio.interval).unzip();
+        let names = [&id.scene, &id.profile, &id.method, &self.baseline.id.method].map(|name| text_cell(name));
+        let numbers = [ratio.map(|ratio| ratio.value), low, high].map(|number| number_cell(number, 6));
+        names.into_iter().chain([figure.name().into()]).chain(numbers).collect()
+    }
+}
+
+fn at_usual_pace(frame: &Frame, phases: &[Phase], pace: f64) -> f64 {
+    let adjusted = |phase: &Phase| Some(frame.phase_ms(*phase)? / if CPU_PHASES.contains(phase) { pace } else { 1.0 });
+    phases.iter().filter_map(adjusted).sum()
+}
+
+fn quiet_ms(run: &Run, impact: usize, pace: f64) -> Option<f64> {
+    median(run.frames[..impact].iter().map(|frame| at_usual_pace(frame, &Phase::ALL, pace)).collect())
+}
+
+/// Writes ratios.csv unless the folder has one, or the cases are captures.
+pub fn write_ratios_csv(folder: &Path, cases: &[Case]) -> Result<(), ResultsError> {
+    let path = folder.join(RATIOS);
+    if path.exists() || cases.iter().any(|case| !case.repeats) {
+        return Ok(());
+    }
+    let ratios = Ratios::among(cases);
+    write_csv(&path, &COLUMNS, ratios.iter().flat_map(|ratios| Figure::ALL.map(|figure| ratios.cells(figure))))
+}

@@ -1,0 +1,134 @@
+//! One prop's facts and prices, read from its trials.
+
+use std::path::Path;
+
+use super::plan::{Plan, PlannedAsset};
+use super::price::{Price, methods_to_crowd};
+use super::trial::Trial;
+use crate::format::folder::read_bytes;
+use crate::format::sheet::{number_cell, text_cell};
+use crate::{Manifest, Results};
+
+/// The columns of costs.csv that follow a price's own.
+pub(super) const COLUMNS: [&str; 3] = ["material", "size_m", "scale"];
+/// To a thousandth of a millimetre.
+const SIZE_DECIMALS: usize = 6;
+
+/// All that a job knows of one prop.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct PricedAsset {
+    /// Its path in the library.
+    pub name: String,
+    /// As they were read, before any mending.
+    pub triangles: Option<u32>,
+    /// What it was priced as.
+    pub material: Option<String>,
+    /// The longest side of the box round it, as it was priced.
+    pub size_m: Option<f64>,
+    /// The metres that one unit of its file was taken for.
+    pub scale: Option<f64>,
+    /// Its picture.
+    pub png: Option<Vec<u8>>,
+    /// By piece count, then profile, then method.
+    pub prices: Vec<Price>,
+    /// Why it could not be read, or which of its runs failed or are damaged.
+    pub faults: Vec<String>,
+    /// Whether the job stopped before some of its runs were started.
+    pub is_unfinished: bool,
+    /// Whether some of its stored runs cannot be read.
+    pub is_damaged: bool,
+    /// What was mended in it, or disturbed its runs.
+    pub warnings: Vec<String>,
+}
+
+impl PricedAsset {
+    /// `sample` gets the first run.json that holds a price, unless it has one.
+    pub(super) fn read(plan: &Plan, planned: &PlannedAsset, job: &Path, sample: &mut Option<Manifest>) -> Self {
+        let mut asset =
+            Self { name: planned.name.clone(), faults: Vec::from_iter(planned.fault.clone()), ..Self::default() };
+        if planned.fault.is_some() {
+            return asset;
+        }
+        for seeds in plan.trials(planned, job).chunk_by(|a, b| a.pieces == b.pieces) {
+            let mut prices = Vec::new();
+            for trial in seeds {
+                let Some(alone) = asset.read_part(&trial.alone, job) else { continue };
+                let needs_crowd = !methods_to_crowd(&alone).is_empty();
+                let crowd = if needs_crowd { asset.read_part(&trial.crowd, job) } else { None };
+                let found = Price::all_in(&alone, crowd.as_ref());
+                if !found.is_empty() {
+                    let own = alone.manifest.warnings.iter().filter(|warning| !plan.warnings.contains(warning));
+                    add_new(&mut asset.warnings, own.cloned());
+                    asset.note_facts(&alone.manifest);
+                    sample.get_or_insert(alone.manifest);
+                }
+                prices.extend(found);
+            }
+            for (index, first) in prices.iter().enumerate() {
+                let is_alike = |price: &&Price| price.standing.id == first.standing.id;
+                if !prices[..index].iter().any(|price| is_alike(&price)) {
+                    asset.prices.extend(Price::worst_of(&Vec::from_iter(prices.iter().filter(is_alike))));
+                }
+            }
+        }
+        asset.png = read_bytes(&planned.picture_in(job)).ok().filter(|bytes| bytes.starts_with(b"\x89PNG"));
+        asset
+    }
+
+    /// Reads one of a trial's two folders, and notes what it lacks.
+    fn read_part(&mut self, part: &Path, job: &Path) -> Option<Results> {
+        match Trial::read(part) {
+            Ok(Some(results)) => {
+                add_new(&mut self.faults, results.manifest.missing_lines());
+                return Some(results);
+            }
+            Ok(None) => self.is_unfinished = true,
+            Err(error) => {
+                self.is_damaged = true;
+                self.faults.push(format!(
+                    "Its runs in {} are damaged: {}. The job's command with --out {} prices it again.",
+                    part.display(),
+                    error.cause(),
+                    job.display()
+                ));
+            }
+        }
+        None
+    }
+
+    fn note_facts(&mut self, manifest: &Manifest) {
+        let (mesh, object) = (manifest.meshes.first(), manifest.scenes.iter().flat_map(|it| it.breakables()).next());
+        self.triangles = mesh.map(|mesh| mesh.triangles);
+        self.material = object.and_then(|object| object.material()).map(String::from);
+        self.scale = object.map(|object| object.scale());
+        self.size_m = mesh.and_then(|mesh| Some(mesh.longest_side? * self.scale?));
+    }
+
+    /// Whether the units of its file were taken for millimetres.
+    pub fn is_in_millimetres(&self) -> bool {
+        self.scale == Some(0.001)
+    }
+
+    /// Its measured prices under one profile.
+    pub fn prices_under(&self, profile: &str) -> impl Iterator<Item = &Price> {
+        self.prices.iter().filter(move |price| price.standing.id.profile == profile && price.is_measured())
+    }
+
+    /// Its rows of costs.csv.
+    pub(super) fn rows(&self) -> impl Iterator<Item = Vec<String>> {
+        let own = [
+            text_cell(self.material.as_deref().unwrap_or_default()),
+            number_cell(self.size_m, SIZE_DECIMALS),
+            self.scale.map(|scale| scale.to_string()).unwrap_or_default(),
+        ];
+        self.prices.iter().map(move |price| [&price.cells(&self.name, self.triangles)[..], &own].concat())
+    }
+}
+
+pub(super) fn add_new(lines: &mut Vec<String>, more: impl IntoIterator<Item = String>) {
+    for line in more {
+        if !lines.contains(&line) {
+            lines.push(line);
+        }
+    }
+}

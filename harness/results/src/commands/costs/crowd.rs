@@ -1,0 +1,47 @@
+//! How many of a prop can break in one frame, by linear interpolation between one copy and a crowd of them.
+//!
+//! One copy cannot tell: its break also pays for cold code and first allocations, which the next copy does not.
+
+use crate::analysis::drift::CPU_PHASES;
+use crate::analysis::stats::{median, sorted};
+use crate::{Case, Frame, Phase, Run, Summary};
+
+/// The most objects that a scene holds.
+const MAX_COPIES: f64 = 2000.0;
+
+/// Each frame from the impact on has a line of its own: the impact frame starts high, and those after it climb
+/// faster. The first line to reach the budget or the headroom decides. `alone` has to be within both.
+pub(super) fn most_at_once(alone: &Summary, crowd: &Case, copies: u64) -> Option<u32> {
+    let (impact, crowd_impact) = (alone.case.impact_frame()?, crowd.impact_frame()?);
+    let (quiet_ms, profile) = (alone.quiet_ms?, &alone.case.profile);
+    let room_ms = (profile.budget_ms() - quiet_ms).min(profile.headroom_ms.unwrap_or(f64::MAX));
+    let further_copies = copies.checked_sub(1).filter(|further| *further > 0)? as f64;
+
+    let runs = crowd.runs().iter().map(|run| added_ms(run, crowd_impact, &alone.timeline[..impact]));
+    let runs = runs.collect::<Option<Vec<Vec<f64>>>>()?;
+    let limits = alone.timeline[impact..].iter().enumerate().filter_map(|(index, frame)| {
+        let times = sorted(runs.iter().map(|run| run.get(index).copied()).collect::<Option<_>>()?);
+        // The lower median, which of two runs drops an outlier.
+        let (one_ms, all_ms) = (frame.frame_ms - quiet_ms, times[(times.len() - 1) / 2]);
+        let each_ms = (all_ms - one_ms) / further_copies;
+        (each_ms > 0.0).then(|| 1.0 + (room_ms - one_ms) / each_ms)
+    });
+    Some(limits.reduce(f64::min)?.clamp(1.0, MAX_COPIES) as u32)
+}
+
+fn cpu_ms(frame: &Frame) -> f64 {
+    CPU_PHASES.into_iter().filter_map(|phase| frame.phase_ms(phase)).sum()
+}
+
+/// What each frame from the impact on adds to the quiet frames of one copy.
+///
+/// Where a crowd's quiet frames are the lighter, the machine has sped up, and that is taken out. Where they are the
+/// heavier, it counts as the copies' cost: to take that for a slower machine would promise too many.
+fn added_ms(run: &Run, impact: usize, quiet_alone: &[Frame]) -> Option<Vec<f64>> {
+    let (quiet, rest) = run.frames.split_at_checked(impact)?;
+    let median_cpu_ms = |frames: &[Frame]| median(frames.iter().map(cpu_ms).collect());
+    let pace = Some(median_cpu_ms(quiet)? / median_cpu_ms(quiet_alone)?).filter(|pace| pace.is_normal())?.min(1.0);
+    let at_pace = |frame: &Frame, pace: f64| cpu_ms(frame) / pace + frame.phase_ms(Phase::Gpu).unwrap_or_default();
+    let quiet_ms = median(quiet_alone.iter().map(|frame| at_pace(frame, 1.0)).collect())?;
+    Some(rest.iter().map(|frame| at_pace(frame, pace) - quiet_ms).collect())
+}

@@ -1,0 +1,78 @@
+//! A job that is spread over seeds. Each seed does different work, so each has a result folder of its own.
+
+use std::path::{Path, PathBuf};
+
+use crate::analysis::standing::STANDING_COLUMNS;
+use crate::format::folder::{MANIFEST, write_csv};
+use crate::format::rows::case_cells;
+use crate::format::seed_plan::SeedPlan;
+use crate::{CaseId, Manifest, Results, ResultsError, Standing, Summary};
+
+/// The results of one job under several seeds.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Seeds {
+    /// Every seed that was asked for.
+    pub planned: Vec<u64>,
+    /// The run.json of each seed that was started.
+    pub manifests: Vec<Manifest>,
+    /// Each case with a finished run, seed after seed.
+    pub standings: Vec<Standing>,
+}
+
+impl Seeds {
+    /// The name of one seed's result folder.
+    pub fn folder_name(seed: u64) -> String {
+        SeedPlan::folder_name(seed)
+    }
+
+    /// Whether this folder holds a result folder for each seed, and is not one itself.
+    pub fn are_in(folder: &Path) -> bool {
+        SeedPlan::is_in(folder)
+    }
+
+    /// Lists the seeds in an empty folder before any is run, so that one that never ran is missed.
+    pub fn plan(folder: &Path, seeds: &[u64]) -> Result<Self, ResultsError> {
+        SeedPlan::write(folder, seeds)?;
+        Ok(Self { planned: seeds.into(), ..Self::default() })
+    }
+
+    /// Reads the plan, with no results yet.
+    pub fn read_plan(folder: &Path) -> Result<Self, ResultsError> {
+        Ok(Self { planned: SeedPlan::read(folder)?.seeds, ..Self::default() })
+    }
+
+    /// The result folders of the seeds that were started.
+    pub fn started_in(&self, folder: &Path) -> Vec<PathBuf> {
+        let folders = self.planned.iter().map(|seed| folder.join(Self::folder_name(*seed)));
+        folders.filter(|folder| folder.join(MANIFEST).exists()).collect()
+    }
+
+    /// Takes in one seed's results. Their frames are not kept, so many seeds fit in memory.
+    pub fn add(&mut self, Results { manifest, cases, .. }: &Results) {
+        self.standings.extend(cases.iter().map(|case| Standing::of(&Summary::of(case), manifest.seed)));
+        self.manifests.push(manifest.clone());
+    }
+
+    /// Each case's standings, seed after seed. None is empty.
+    pub fn by_case(&self) -> Vec<Vec<&Standing>> {
+        let mut cases: Vec<&CaseId> = Vec::new();
+        for Standing { id, .. } in &self.standings {
+            cases.extend((!cases.contains(&id)).then_some(id));
+        }
+        cases.into_iter().map(|id| self.standings.iter().filter(|standing| standing.id == *id).collect()).collect()
+    }
+
+    /// Writes seeds.csv.
+    pub fn write_csv(&self, folder: &Path) -> Result<(), ResultsError> {
+        let header = [&["scene", "method", "profile"][..], &STANDING_COLUMNS, &["is_worst"]].concat();
+        let mut rows = Vec::new();
+        for standings in self.by_case() {
+            let worst_seed = Standing::worst_of(standings.iter().copied()).map(|worst| worst.seed);
+            rows.extend(standings.iter().map(|standing| {
+                let is_worst = Some(standing.seed) == worst_seed;
+                [case_cells(&standing.id), standing.cells(), vec![is_worst.to_string()]].concat()
+            }));
+        }
+        write_csv(&folder.join("seeds.csv"), &header, rows)
+    }
+}

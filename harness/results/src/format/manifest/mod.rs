@@ -1,0 +1,157 @@
+//! run.json: what was measured, on what, and which runs finished.
+
+mod breakables;
+mod machine;
+mod runs;
+mod source;
+mod subjects;
+
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+pub use breakables::BreakableRecord;
+pub use machine::{Adapter, Build, Host, Renderer};
+pub use runs::{CaseId, FinishedRun, MissingRun, RunId};
+pub use source::Source;
+pub use subjects::{CalibrationRecord, MeshRecord, MethodRecord, ProfileRecord, SceneRecord, SlowdownRecord};
+
+use crate::ResultsError;
+use crate::format::folder::write_json;
+
+/// The contents of run.json.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Manifest {
+    /// The folder format's version.
+    pub format: u32,
+    /// The version of shatterbench that measured.
+    pub version: String,
+    /// Whether the runs are captures that another tool made. If so, `renderer`, `build` and `seed` say
+    /// nothing, and `started`, `host` and `adapter` hold only what the captures tell.
+    #[serde(default)]
+    pub imported: bool,
+    /// Whether a game recorded its own frames. Its runs are of no scene file, and `seed` says nothing.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub in_game: bool,
+    /// The size and date of that game's executable, which tell one build from the next.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub program: Option<String>,
+    /// The machine's name in reports.
+    pub label: String,
+    /// When measuring began, in RFC 3339.
+    #[serde(default)]
+    pub started: String,
+    /// The machine.
+    pub host: Host,
+    /// What drew the timed frames.
+    #[serde(default)]
+    pub renderer: Renderer,
+    /// Its device; absent until a run has loaded.
+    pub adapter: Option<Adapter>,
+    /// How the binary was compiled.
+    #[serde(default)]
+    pub build: Build,
+    /// Whether the runs took turns with another side's, which inflates their times.
+    #[serde(default)]
+    pub lockstep: bool,
+    /// The seed of every pattern.
+    #[serde(default)]
+    pub seed: u64,
+    /// The scenes as they ran.
+    pub scenes: Vec<SceneRecord>,
+    /// Their mesh files; empty if an earlier version measured.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub meshes: Vec<MeshRecord>,
+    /// The methods.
+    pub methods: Vec<MethodRecord>,
+    /// The profiles as they ran.
+    pub profiles: Vec<ProfileRecord>,
+    /// The runs whose rows are in the CSV files, in the order that they ran.
+    pub runs: Vec<FinishedRun>,
+    /// The runs that were planned and gave no result.
+    pub missing: Vec<MissingRun>,
+    /// What was emulated, not measured, or disturbed.
+    pub warnings: Vec<String>,
+}
+
+impl Manifest {
+    /// How its frames were come by.
+    pub fn source(&self) -> Source {
+        match self {
+            Self { imported: true, .. } => Source::Capture,
+            Self { in_game: true, .. } => Source::Game,
+            Self { lockstep: true, .. } => Source::Lockstep,
+            _ => Source::Replay,
+        }
+    }
+
+    /// Adds a warning, and says whether it is new.
+    pub fn warn(&mut self, warning: &str) -> bool {
+        let is_new = !self.warnings.iter().any(|known| known == warning);
+        if is_new {
+            self.warnings.push(warning.into());
+        }
+        is_new
+    }
+
+    /// Writes run.json. An import leaves out the keys whose zeros would pass for measurements.
+    pub(crate) fn write(&self, path: &Path) -> Result<(), ResultsError> {
+        if !self.imported {
+            return write_json(path, self);
+        }
+        let remove = |object: &mut Value, keys: &[&str]| {
+            if let Some(object) = object.as_object_mut() {
+                object.retain(|key, _| !keys.contains(&key.as_str()));
+            }
+        };
+        let mut json = serde_json::to_value(self).map_err(|error| ResultsError::io("write", path)(error.into()))?;
+        remove(&mut json, &["renderer", "build", "seed"]);
+        remove(&mut json["host"], &["cores"]);
+        for run in json["runs"].as_array_mut().into_iter().flatten() {
+            remove(run, &["state_hash", "load_ms", "prepare_ms", "prepared_mesh_kb"]);
+        }
+        write_json(path, &json)
+    }
+
+    /// What a reader of its figures has to know: the missing runs, and then the warnings.
+    pub fn caveats(&self) -> Vec<String> {
+        let paused = self.profiles.iter().filter(|profile| self.has_pauses(&profile.name)).map(|profile| {
+            format!(
+                "{} was emulated with pauses, which cool the caches and overstate its times. Measure again.",
+                profile.name
+            )
+        });
+        [self.missing_lines(), self.warnings.clone(), paused.collect()].concat()
+    }
+
+    /// Whether a profile's slowdown was made by spinning between phases, as the first release did, and not by scaling.
+    pub fn has_pauses(&self, profile: &str) -> bool {
+        self.runs.iter().any(|run| run.id.case.profile == profile && run.facts.pause_inflation.is_some())
+    }
+
+    /// One line for each case and reason, naming the runs that are missing.
+    pub fn missing_lines(&self) -> Vec<String> {
+        let mut groups: Vec<(&MissingRun, Vec<u32>)> = Vec::new();
+        for missing in &self.missing {
+            match groups
+                .iter_mut()
+                .find(|(first, _)| first.id.case == missing.id.case && first.reason == missing.reason)
+            {
+                Some((_, runs)) => runs.push(missing.id.run),
+                None => groups.push((missing, vec![missing.id.run])),
+            }
+        }
+        let line = |(first, mut runs): (&MissingRun, Vec<u32>)| {
+            runs.sort_unstable();
+            let span = |runs: &[u32]| match runs {
+                [first, .., last] => format!("{first} to {last}"),
+                _ => runs[0].to_string(),
+            };
+            let spans: Vec<String> = runs.chunk_by(|a, b| a.checked_add(1) == Some(*b)).map(span).collect();
+            let noun = if runs.len() == 1 { "run" } else { "runs" };
+            format!("Missing: {}, {noun} {}: {}", first.id.case, spans.join(", "), first.reason)
+        };
+        groups.into_iter().map(line).collect()
+    }
+}

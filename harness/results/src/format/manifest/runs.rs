@@ -1,0 +1,71 @@
+//! The runs of a job: their names, and what became of each.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Run, RunFacts};
+
+/// One scene, with one method, under one profile.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct CaseId {
+    /// The scene's name.
+    pub scene: String,
+    /// The method's name.
+    pub method: String,
+    /// The profile's name.
+    pub profile: String,
+}
+
+impl fmt::Display for CaseId {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{} / {} / {}", self.scene, self.method, self.profile)
+    }
+}
+
+/// One run of a case.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct RunId {
+    /// Its case.
+    #[serde(flatten)]
+    pub case: CaseId,
+    /// Its number, from 0.
+    pub run: u32,
+}
+
+impl fmt::Display for RunId {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{} run {}", self.case, self.run)
+    }
+}
+
+/// A run whose rows are in the CSV files.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct FinishedRun {
+    /// Which run.
+    #[serde(flatten)]
+    pub id: RunId,
+    /// Its rows in frames.csv.
+    pub frames: usize,
+    /// Its rows in events.csv.
+    pub events: usize,
+    /// What else it measured.
+    #[serde(flatten)]
+    pub facts: RunFacts,
+}
+
+impl FinishedRun {
+    pub(crate) fn of(id: &RunId, run: &Run) -> Self {
+        Self { id: id.clone(), frames: run.frames.len(), events: run.events.len(), facts: run.facts.clone() }
+    }
+}
+
+/// A run that gave no result.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct MissingRun {
+    /// Which run.
+    #[serde(flatten)]
+    pub id: RunId,
+    /// Why not.
+    pub reason: String,
+}

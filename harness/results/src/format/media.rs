@@ -1,0 +1,54 @@
+//! Stills and clips: a JSON list, and a folder of the files that it names.
+//!
+//! The measurements depend on neither, so what is damaged or has gone is left out with a warning.
+
+use std::path::Path;
+
+use serde::de::DeserializeOwned;
+
+use crate::ResultsError;
+use crate::format::folder::{parse_json, read_bytes, read_text, replace_file};
+
+/// One kind of them.
+pub(crate) struct Media {
+    /// The list's file.
+    pub list: &'static str,
+    pub subfolder: &'static str,
+    /// What one file is called in a warning.
+    pub noun: &'static str,
+    pub extension: &'static str,
+    /// How every such file starts.
+    pub signature: &'static [u8],
+}
+
+impl Media {
+    /// Returns the file's name, which is made from a user's text.
+    pub(crate) fn write_file(&self, folder: &Path, stem: &str, contents: &[u8]) -> Result<String, ResultsError> {
+        let file = format!("{}.{}", stem.replace(|c: char| !c.is_ascii_alphanumeric(), "-"), self.extension);
+        replace_file(&folder.join(self.subfolder).join(&file), contents).map(|()| file)
+    }
+
+    pub(crate) fn read_list<T: DeserializeOwned>(&self, folder: &Path, warnings: &mut Vec<String>) -> Vec<T> {
+        let (path, list) = (folder.join(self.list), self.list);
+        if !path.exists() {
+            return Vec::new();
+        }
+        let complain = |error: &ResultsError| {
+            let contents = list.trim_end_matches(".json");
+            warnings.push(format!("There are no {contents}: {list} is damaged ({}).", error.cause()));
+        };
+        read_text(&path).and_then(|text| parse_json(&path, &text)).inspect_err(complain).unwrap_or_default()
+    }
+
+    pub(crate) fn read_file(&self, folder: &Path, file: &str, warnings: &mut Vec<String>) -> Option<Vec<u8>> {
+        let Self { subfolder, noun, extension, signature, .. } = self;
+        // Folders are passed between people, so one must not be able to name a file outside itself.
+        let path = folder.join(subfolder).join(Path::new(file).file_name().unwrap_or_default());
+        let contents = read_bytes(&path).ok().filter(|contents| contents.starts_with(signature));
+        if contents.is_none() {
+            let format = extension.to_uppercase();
+            warnings.push(format!("The {noun} {subfolder}/{file} is missing or is not a {format} file."));
+        }
+        contents
+    }
+}

@@ -1,0 +1,57 @@
+//! The figures that run.json holds for each run.
+
+use serde::{Deserialize, Serialize};
+
+/// What a run measures besides its frames.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct RunFacts {
+    /// The name of the file that it was imported from.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub capture: Option<String>,
+    /// A hash of every body's last pose and velocity.
+    pub state_hash: String,
+    /// From the start of loading until frame 0 could run. Never slowed.
+    pub load_ms: f64,
+    /// The part of that spent on convex decomposition, and on the method's own preparing of objects.
+    pub prepare_ms: f64,
+    /// The size of the meshes that the method made at load.
+    pub prepared_mesh_kb: f64,
+    /// The memory of what else was prepared at load: convex parts, colliders and pieces' solids.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub prepared_kb: Option<f64>,
+    /// The convex hulls in the colliders of all the pieces that were spawned.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub hulls: Option<u32>,
+    /// The `fracture.collider_fit` of those colliders. Several are joined with commas.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub collider_fit: Option<String>,
+    /// The pieces that were frozen at the run's end.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub frozen_pieces: Option<u32>,
+    /// The pieces that were spawned to pass through each other, though not through larger ones.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub simplified_pieces: Option<u32>,
+    /// The bodies that fell out of the world, through a floor or over its edge, if any did.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub lost_bodies: Option<u32>,
+    /// The longest time from a hit to its break, in simulated time, if the scene's limits put breaks off.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub break_delay_ms: Option<f64>,
+    /// The time that fracture took on the background thread, if any ran there.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub background_ms: Option<f64>,
+    /// The process's highest resident memory.
+    pub peak_memory_mb: Option<f64>,
+    /// Cores' worth of work that other processes did during the run.
+    pub background_cores: Option<f64>,
+    /// Only in a run that was emulated with pauses: how many times as long the same drawing took with them as
+    /// without, before any slowdown was counted.
+    pub pause_inflation: Option<f64>,
+    /// The frames whose timestamps could not be used, if there were any.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub unstamped_frames: Option<u32>,
+    /// The profile whose run of the same number is this very run, under other factors.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub shared_with: Option<String>,
+}
