@@ -1,7 +1,6 @@
 use shatterbench_results::{Adapter, BackgroundJob, CaseId, EventKind, Manifest, Run};
 
-use super::{Failure, Launcher, LoadMeter};
-use crate::protocol::Assignment;
+use super::LoadMeter;
 
 /// One run, as its worker reported it: at full speed, and not yet scaled.
 #[derive(Default)]
@@ -75,21 +74,6 @@ impl Measured {
         let cores = meter.zip(own_cpu_ms).and_then(|(meter, cpu_ms)| meter.cores_used_by_others(cpu_ms));
         runs.iter_mut().for_each(|measured| measured.run.facts.background_cores = cores);
     }
-}
-
-/// One run alone, with all its frames back to back. `watch` is told of a long one's frames.
-pub(crate) fn make_run(
-    launcher: &Launcher,
-    assignment: Assignment,
-    watch: impl FnMut(usize),
-) -> Result<Measured, Failure> {
-    let meter = LoadMeter::start();
-    let mut worker = launcher.start()?;
-    let adapter = worker.load(assignment)?;
-    worker.run_to_end(watch)?;
-    let mut measured = worker.finish(adapter)?;
-    Measured::note_background([&mut measured], meter);
-    Ok(measured)
 }
 
 #[cfg(test)]

@@ -17,6 +17,7 @@ mod process;
 mod progress;
 mod retries;
 mod sharpening;
+mod single_run;
 mod traces;
 mod trial;
 
@@ -34,12 +35,13 @@ pub(crate) use filming::Filming;
 pub(crate) use host::LoadMeter;
 pub(crate) use job::Job;
 pub(crate) use limits::Limits;
-pub(crate) use measured::{Measured, make_run};
+pub(crate) use measured::Measured;
 pub(crate) use pairs::measure_in_pairs;
 pub(crate) use probe::{ADAPTER_VARIABLE, named_adapter, probe};
 pub(crate) use process::{Launcher, this_executable};
 pub(crate) use progress::{frame_progress, progress_bar};
 pub(crate) use retries::Retries;
+pub(crate) use single_run::make_run;
 pub(crate) use trial::measure_trial;
 
 use progress::Progress;
