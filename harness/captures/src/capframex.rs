@@ -12,7 +12,7 @@ use crate::{Capture, generation, process, swap_chains, timestamps, units};
 
 #[derive(Deserialize)]
 #[serde(rename_all = "PascalCase")]
-struct Session {
+struct SessionFile {
     info: Option<Map<String, Value>>,
     runs: Vec<SessionRun>,
 }
@@ -33,7 +33,7 @@ struct CaptureData {
 pub(crate) fn read(path: &Path, text: &str, wanted: Option<&str>) -> Result<Capture, ResultsError> {
     let refuse =
         |cause: String| ResultsError::invalid(path, cause, "give a session as CapFrameX saved it, or a CSV file");
-    let session: Session =
+    let session: SessionFile =
         serde_json::from_str(text).map_err(|error| refuse(format!("is not a whole CapFrameX session: {error}")))?;
     if session.runs.is_empty() {
         return Err(refuse("the session has no runs".into()));

@@ -37,7 +37,7 @@ use shatterbench_results::{
 };
 
 use layout::Contents;
-use machine::Machine;
+use machine::CapturedHost;
 use not_frames::SummaryFile;
 
 /// A report holds every frame in memory.
@@ -70,7 +70,7 @@ pub struct ImportOptions {
 #[derive(Debug, Default)]
 struct Capture {
     process: Option<String>,
-    machine: Machine,
+    machine: CapturedHost,
     runs_ms: Vec<Vec<f64>>,
     /// What was chosen, assumed or left out.
     notes: Vec<String>,
@@ -119,7 +119,7 @@ impl Import {
         let mut runs: Vec<(String, Vec<f64>)> = Vec::new();
         let (mut frames, mut first_summary) = (0, None);
         let mut warnings = vec![NOT_MEASURED.to_owned()];
-        let (mut game, mut machine) = (None::<String>, Machine::default());
+        let (mut game, mut machine) = (None::<String>, CapturedHost::default());
         for path in paths {
             let file = one_line(&path.file_name().unwrap_or_default().to_string_lossy());
             let capture = match Input::read(path, options.process.as_deref())? {
@@ -193,8 +193,8 @@ fn past_the_limit(path: &Path) -> ResultsError {
     ResultsError::invalid(path, cause, "import fewer or shorter captures")
 }
 
-fn manifest(scene: String, machine: Machine, options: &ImportOptions, warnings: Vec<String>) -> Manifest {
-    let Machine { cpu, gpu, os } = machine;
+fn manifest(scene: String, machine: CapturedHost, options: &ImportOptions, warnings: Vec<String>) -> Manifest {
+    let CapturedHost { cpu, gpu, os } = machine;
     Manifest {
         format: FORMAT,
         version: env!("CARGO_PKG_VERSION").into(),

@@ -5,13 +5,13 @@ use shatterbench_results::sheet::{Header, key, possible_headers};
 use crate::one_line;
 
 #[derive(Debug, Default)]
-pub(crate) struct Machine {
+pub(crate) struct CapturedHost {
     pub cpu: Option<String>,
     pub gpu: Option<String>,
     pub os: Option<String>,
 }
 
-impl Machine {
+impl CapturedHost {
     /// Keeps a value if its name is one that a capture tool uses for a part of the machine.
     pub(crate) fn learn(&mut self, name: &str, value: &str) {
         let part = match key(name).as_str() {

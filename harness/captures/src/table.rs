@@ -10,7 +10,7 @@ use shatterbench_results::stats::median;
 use crate::cells::{TimeCells, frame_number, hint, is_not_available};
 use crate::clock::{Clock, plain_clock, timestamp};
 use crate::layout::{Family, Layout};
-use crate::machine::Machine;
+use crate::machine::CapturedHost;
 use crate::running_time::RunningTime;
 use crate::stream::{self, Present, Stream};
 use crate::units::Unit;
@@ -119,7 +119,7 @@ struct Rows<'a> {
     streams: Vec<Stream>,
     stream_of: HashMap<[String; 3], usize>,
     count: usize,
-    machine: Machine,
+    machine: CapturedHost,
     times: TimeCells,
     unnamed_cells: UnnamedCells<'a>,
     /// Frame time multiplied by `fps`: a second, in the file's unit.
@@ -141,7 +141,7 @@ impl<'a> Rows<'a> {
             streams: Vec::new(),
             stream_of: HashMap::new(),
             count: 0,
-            machine: Machine::above(&layout.header, text),
+            machine: CapturedHost::above(&layout.header, text),
             times: TimeCells::new(layout.unit),
             unnamed_cells: UnnamedCells::new(&layout.header, text),
             seconds: Vec::new(),

@@ -6,7 +6,7 @@
 use shatterbench_results::sheet::{Header, Row, key, possible_headers};
 
 use crate::cells::hint;
-use crate::machine::Machine;
+use crate::machine::CapturedHost;
 
 const EVENTS: &str = "EVENTS";
 pub(crate) const FRAME_TIME: &str = "FrameTime";
@@ -37,7 +37,7 @@ pub(crate) fn is_footer(row: &Row, time: usize) -> bool {
         || ((is_metadata || first.eq_ignore_ascii_case(EVENTS)) && hint(row.cell(time)).is_none())
 }
 
-pub(crate) fn learn_machine(metadata: &Row, machine: &mut Machine) {
+pub(crate) fn learn_machine(metadata: &Row, machine: &mut CapturedHost) {
     let cells: Vec<&str> = metadata.record.iter().map(str::trim).collect();
     for pair in cells.windows(2).filter(|pair| pair[0].starts_with('[')) {
         // The processor is given as `vendor|name`.

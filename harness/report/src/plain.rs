@@ -1,6 +1,6 @@
 //! The report as terminal text and as Markdown.
 
-use crate::answer::{Answer, Finding};
+use crate::answer::{Answer, Statement};
 use crate::model::{Panel, Report};
 use crate::table::Table;
 use crate::verdicts::{Sentence, comparison, key};
@@ -11,7 +11,7 @@ pub(crate) const NO_RESULTS: &str = "No run finished, so there are no figures.";
 /// The verdict, and then the lines of each finding.
 fn answer_lines(panel: &Panel) -> (String, Vec<Vec<String>>) {
     let Answer { verdict: Sentence { subject, verdict, caution }, findings } = Answer::of(panel);
-    let lines = |Finding { claim, notes, .. }| [claim].into_iter().chain(notes).collect();
+    let lines = |Statement { claim, notes, .. }| [claim].into_iter().chain(notes).collect();
     (format!("{subject}: {verdict} {caution}").trim_end().to_owned(), findings.into_iter().map(lines).collect())
 }
 

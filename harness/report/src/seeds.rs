@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use maud::html;
-use shatterbench_results::{Outcome, Seeds, Standing, replace_file};
+use shatterbench_results::{Outcome, SeedSummary, Seeds, replace_file};
 
 use crate::ReportError;
 use crate::html::parts::{caveats, document, section, table};
@@ -60,15 +60,16 @@ impl SeedsReport<'_> {
     }
 
     fn verdicts(&self) -> Vec<String> {
-        let verdicts: Vec<String> = self.0.by_case().iter().filter_map(|standings| self.verdict(standings)).collect();
+        let verdicts: Vec<String> =
+            self.0.by_case().iter().filter_map(|seed_summaries| self.verdict(seed_summaries)).collect();
         if verdicts.is_empty() { vec![NO_RESULTS.into()] } else { verdicts }
     }
 
-    fn verdict(&self, standings: &[&Standing]) -> Option<String> {
-        let worst = Standing::worst_of(standings.iter().copied())?;
+    fn verdict(&self, seed_summaries: &[&SeedSummary]) -> Option<String> {
+        let worst = SeedSummary::worst_of(seed_summaries.iter().copied())?;
         let manifest = self.0.manifests.iter().find(|manifest| manifest.seed == worst.seed)?;
         let profile = manifest.profiles.iter().find(|profile| profile.name == worst.id.profile)?;
-        let (measured, planned) = (standings.len(), self.0.planned.len());
+        let (measured, planned) = (seed_summaries.len(), self.0.planned.len());
         let evidence = match worst.outcome() {
             Outcome::Unmeasured => unmeasured_note(&worst.id.method),
             Outcome::Disturbed => DISTURBED_NOTE.into(),
@@ -98,16 +99,16 @@ impl SeedsReport<'_> {
 
     fn table(&self) -> Table {
         let mut table = Table::new(&["Case", "Seed", "Verdict", "Runs", "Worst frame ms", "Worst adds ms"]);
-        for standings in self.0.by_case() {
-            let worst = Standing::worst_of(standings.iter().copied());
-            table.rows.extend(standings.iter().map(|standing| {
+        for seed_summaries in self.0.by_case() {
+            let worst = SeedSummary::worst_of(seed_summaries.iter().copied());
+            table.rows.extend(seed_summaries.iter().map(|seed_summary| {
                 vec![
-                    standing.id.to_string(),
-                    format!("{}{}", standing.seed, if worst == Some(standing) { ", the worst" } else { "" }),
-                    label(standing.outcome()).into(),
-                    standing.runs.to_string(),
-                    estimate(Some(standing.worst.frame_ms)),
-                    estimate(standing.worst.added_ms),
+                    seed_summary.id.to_string(),
+                    format!("{}{}", seed_summary.seed, if worst == Some(seed_summary) { ", the worst" } else { "" }),
+                    label(seed_summary.outcome()).into(),
+                    seed_summary.runs.to_string(),
+                    estimate(Some(seed_summary.worst.frame_ms)),
+                    estimate(seed_summary.worst.added_ms),
                 ]
             }));
         }

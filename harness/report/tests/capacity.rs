@@ -5,7 +5,7 @@ use std::fs;
 use shatterbench_report::CapacityReport;
 use shatterbench_results::capacity::{Capacity, Curve, Point, Stop};
 use shatterbench_results::{
-    CaseId, Frame, Manifest, MethodRecord, ProfileRecord, Results, Run, RunId, SceneRecord, Standing, Summary,
+    CaseId, Frame, Manifest, MethodRecord, ProfileRecord, Results, Run, RunId, SceneRecord, SeedSummary, Summary,
 };
 
 /// Against the budget of 20 ms.
@@ -33,7 +33,7 @@ fn search(text: &str, points: &[(u32, [f64; 3])], stop: Option<Stop>) -> Capacit
             (RunId { case: id.clone(), run: number }, run)
         };
         let results = Results::from_runs(manifest.clone(), &(0..).zip(frames_ms).map(run).collect::<Vec<_>>()).unwrap();
-        let worst = Standing::of(&Summary::of(&results.cases[0]), 1);
+        let worst = SeedSummary::of(&Summary::of(&results.cases[0]), 1);
         curve.record(Point { value, folder: String::new(), seeds: vec![worst.clone()], worst });
     }
     Capacity {

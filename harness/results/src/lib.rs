@@ -27,7 +27,7 @@ pub use analysis::emulation::BackgroundJob;
 pub use analysis::frame_cost::{Break, FrameCost};
 pub use analysis::ratios::{Figure, Ratios, write_ratios_csv};
 pub use analysis::results::Results;
-pub use analysis::standing::Standing;
+pub use analysis::seed_summary::SeedSummary;
 pub use analysis::summary::{Summary, write_summary_csv};
 pub use analysis::trace::{FramePart, ObjectCost};
 pub use analysis::verdict::{Limit, Outcome, Verdict};
@@ -41,8 +41,8 @@ pub use format::clips::StoredClip;
 pub use format::folder::{claim_folder, claim_numbered_folder, read_text, replace_file};
 pub use format::looks::MeasuredLooks;
 pub use format::manifest::{
-    Adapter, BreakableRecord, Build, CalibrationRecord, CaseId, FinishedRun, Host, Manifest, MeshRecord, MethodRecord,
-    MissingRun, ProfileRecord, Renderer, RunId, SceneRecord, SlowdownRecord, Source,
+    Adapter, BreakableRecord, Build, CalibrationRecord, CaseId, FinishedRun, FrameSource, Host, Manifest, MeshRecord,
+    MethodRecord, MissingRun, ProfileRecord, Renderer, RunId, SceneRecord, SlowdownRecord,
 };
 pub use format::pictures::{Crack, CrackedObject, Pictures, Still};
 pub use format::records::{Event, EventKind, Frame, Phase, Run};

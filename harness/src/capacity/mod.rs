@@ -9,7 +9,7 @@ use std::path::Path;
 use anyhow::{Context, Result};
 use shatterbench_report::CapacityReport;
 use shatterbench_results::capacity::{Capacity, Curve, Point, Stop};
-use shatterbench_results::{CaseId, Outcome, Results, Seeds, Standing, claim_folder, write_summary_csv};
+use shatterbench_results::{CaseId, Outcome, Results, SeedSummary, Seeds, claim_folder, write_summary_csv};
 
 pub(crate) use key::VariedKey;
 
@@ -124,8 +124,8 @@ impl Search<'_> {
             all.add(&results);
         }
         is_spread.then(|| all.write_csv(&folder)).transpose()?;
-        let worst = Standing::worst_of(&all.standings).with_context(|| format!("{name} holds no run"))?.clone();
-        Ok(Ok(Point { value, folder: name, worst, seeds: all.standings }))
+        let worst = SeedSummary::worst_of(&all.seed_summaries).with_context(|| format!("{name} holds no run"))?.clone();
+        Ok(Ok(Point { value, folder: name, worst, seeds: all.seed_summaries }))
     }
 
     fn stop_for(&self, failure: Failure, value: u32) -> Stop {

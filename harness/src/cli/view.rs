@@ -35,15 +35,15 @@ pub(super) struct Args {
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u64,
     /// What draws
-    #[arg(long, value_enum, default_value_t = RendererChoice::Auto)]
-    renderer: RendererChoice,
+    #[arg(long, value_enum, default_value_t = WindowRenderer::Auto)]
+    renderer: WindowRenderer,
     /// The folder that scenes are saved in. No file in it is overwritten
     #[arg(long, value_name = "DIR", default_value = ".")]
     out: PathBuf,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
-enum RendererChoice {
+enum WindowRenderer {
     /// gpu if there is one, else software
     Auto,
     /// A hardware adapter
@@ -72,9 +72,9 @@ pub(super) fn execute(args: Args, catalog: &Catalog) -> Result<ExitCode> {
     let mut methods = catalog.methods().to_vec();
     methods.retain(|method| methods_of(&scene, &files, slice::from_ref(&method.name().into()), catalog).is_ok());
     let renderer = choose_renderer(match args.renderer {
-        RendererChoice::Auto => &[Renderer::Gpu, Renderer::Software],
-        RendererChoice::Gpu => &[Renderer::Gpu],
-        RendererChoice::Software => &[Renderer::Software],
+        WindowRenderer::Auto => &[Renderer::Gpu, Renderer::Software],
+        WindowRenderer::Gpu => &[Renderer::Gpu],
+        WindowRenderer::Software => &[Renderer::Software],
     })?;
     let setup = Setup { scene, profile, method, renderer, seed: args.seed };
     match shatterbench_viewer::view(Options { setup, methods, folder: args.out }, |line| console::note(line)) {

@@ -8,7 +8,7 @@ use shatterbench_scene::Materials;
 use crate::catalog;
 
 /// One `PATTERN=NAME`.
-struct Rule {
+struct MaterialRule {
     /// As it was typed.
     text: String,
     names: GlobMatcher,
@@ -18,7 +18,7 @@ struct Rule {
 /// The patterns in their order, and the material of the props that match none.
 #[derive(Default)]
 pub(crate) struct MaterialRules {
-    rules: Vec<Rule>,
+    rules: Vec<MaterialRule>,
     others: Option<String>,
 }
 
@@ -29,7 +29,7 @@ impl MaterialRules {
             let (pattern, name) = value.rsplit_once('=').unzip();
             let material = catalog::material(&Materials::default(), name.unwrap_or(value))?.name;
             if let Some(pattern) = pattern {
-                parsed.rules.push(Rule { text: value.clone(), names: matcher(pattern, value)?, material });
+                parsed.rules.push(MaterialRule { text: value.clone(), names: matcher(pattern, value)?, material });
             } else if let Some(earlier) = parsed.others.replace(material) {
                 bail!(
                     "--material {value}: the props are of {earlier} already\n  \
@@ -59,7 +59,7 @@ impl MaterialRules {
     pub(crate) fn warnings(&self, library: &[Prop]) -> Vec<String> {
         let deciding = Vec::from_iter(library.iter().filter_map(|prop| self.first_match(&prop.name)));
         let unused = self.rules.iter().enumerate().filter(|(index, _)| !deciding.contains(index));
-        let warning = |(_, rule): (usize, &Rule)| {
+        let warning = |(_, rule): (usize, &MaterialRule)| {
             let cause = if library.iter().any(|prop| rule.names.is_match(&prop.name)) {
                 "an earlier pattern matches each of its props, and the first wins".into()
             } else {

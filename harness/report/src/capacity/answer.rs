@@ -53,10 +53,10 @@ fn with_bodies(point: &Point) -> String {
     format!("{}{}", point.value, bodies.unwrap_or_default())
 }
 
-fn cause(Point { worst: standing, .. }: &Point) -> String {
-    let (phase, frame) = (standing.heaviest_phase, standing.worst);
-    let role = if standing.outcome() == Outcome::Holds { "weighs most" } else { "runs out first" };
-    let does_headroom_decide = standing.verdict.headroom > Some(standing.verdict.budget);
+fn cause(Point { worst: seed_summary, .. }: &Point) -> String {
+    let (phase, frame) = (seed_summary.heaviest_phase, seed_summary.worst);
+    let role = if seed_summary.outcome() == Outcome::Holds { "weighs most" } else { "runs out first" };
+    let does_headroom_decide = seed_summary.verdict.headroom > Some(seed_summary.verdict.budget);
     let added = frame.added_ms.filter(|_| does_headroom_decide).map(|ms| format!(" that adds {} ms", number(ms.value)));
     format!(
         "where {} {role}: {} ms of a {} ms frame{}",

@@ -5,7 +5,7 @@ mod answer;
 use std::path::{Path, PathBuf};
 
 use shatterbench_results::capacity::{Capacity, Curve, PRECISION_PERCENT, Point};
-use shatterbench_results::{Standing, replace_file};
+use shatterbench_results::{SeedSummary, replace_file};
 
 use crate::ReportError;
 use crate::model::profile_title;
@@ -26,7 +26,7 @@ impl CapacityReport<'_> {
 
     /// One line on a point that has just been measured.
     pub fn progress(&self, point: &Point) -> String {
-        let Standing { id, worst, runs, .. } = &point.worst;
+        let SeedSummary { id, worst, runs, .. } = &point.worst;
         let by_seed = if point.seeds.len() > 1 { format!("; {}", by_seed(point)) } else { String::new() };
         printable(&format!(
             "{id}, {} = {}: {}, worst frame {} ms, runs: {runs}{by_seed}",
@@ -81,11 +81,12 @@ impl CapacityReport<'_> {
         let (mut table, has_seeds) = (Table::new(&columns), self.0.seeds.len() > 1);
         table.header.extend(has_seeds.then(|| "Each seed's worst frame".into()));
         for point in curves.iter().flat_map(|curve| &curve.points) {
-            let standing = &point.worst;
-            let mut row = vec![standing.id.method.clone(), point.value.to_string(), label(standing.outcome()).into()];
-            row.extend([standing.runs.to_string(), estimate(Some(standing.worst.frame_ms))]);
-            row.push(standing.heaviest_phase.name().into());
-            let counts = [standing.peak_bodies, standing.peak_memory_mb];
+            let seed_summary = &point.worst;
+            let mut row =
+                vec![seed_summary.id.method.clone(), point.value.to_string(), label(seed_summary.outcome()).into()];
+            row.extend([seed_summary.runs.to_string(), estimate(Some(seed_summary.worst.frame_ms))]);
+            row.push(seed_summary.heaviest_phase.name().into());
+            let counts = [seed_summary.peak_bodies, seed_summary.peak_memory_mb];
             row.extend(counts.map(|count| count.map_or(ABSENT.into(), |count| format!("{count:.0}"))));
             row.extend(has_seeds.then(|| by_seed(point)));
             table.rows.push(row);
@@ -95,9 +96,9 @@ impl CapacityReport<'_> {
 }
 
 fn by_seed(point: &Point) -> String {
-    let figure = |standing: &Standing| {
-        let mark = if standing.seed == point.worst.seed { " (the worst)" } else { "" };
-        format!("seed {}: {} ms{mark}", standing.seed, number(standing.worst.frame_ms.value))
+    let figure = |seed_summary: &SeedSummary| {
+        let mark = if seed_summary.seed == point.worst.seed { " (the worst)" } else { "" };
+        format!("seed {}: {} ms{mark}", seed_summary.seed, number(seed_summary.worst.frame_ms.value))
     };
     point.seeds.iter().map(figure).collect::<Vec<_>>().join(", ")
 }

@@ -1,6 +1,6 @@
 //! What a verdict tells people, in the terminal and in Markdown alike.
 
-use shatterbench_results::compare::{CaseComparison, Comparison, Judgement, Metric, Span};
+use shatterbench_results::compare::{CaseComparison, Comparison, Judgement, Metric, MetricSpan};
 
 use super::inputs;
 use super::wording::{budget_sentence, judgement, metric_sentence};
@@ -51,7 +51,7 @@ pub(super) fn findings(comparison: &Comparison, most: usize) -> Vec<String> {
 
 /// The run and the worst frame come before single breaks, and among each, what grew most.
 fn importance(metric: &Metric) -> (bool, f64) {
-    (!matches!(metric.span, Span::Break { .. }), metric.candidate - metric.baseline)
+    (!matches!(metric.span, MetricSpan::Break { .. }), metric.candidate - metric.baseline)
 }
 
 pub(super) fn sides(comparison: &Comparison) -> Vec<String> {

@@ -1,6 +1,6 @@
 //! The verdict for a terminal or a log: at most 40 lines for one case.
 
-use shatterbench_results::compare::{CaseComparison, Comparison, Metric, Quantity, Span};
+use shatterbench_results::compare::{CaseComparison, Comparison, Metric, MetricSpan, Quantity};
 
 use super::findings::{at_most, findings, headline, other_budgets, sides, title, unpaired, work};
 use super::wording::{quantity, signed};
@@ -20,11 +20,11 @@ fn overview(case: &CaseComparison) -> Table {
     let mut table = Table::new(&["", "Baseline", "Candidate", "Change"]);
     table.header.extend(phases.iter().map(|phase| quantity(*phase).into()));
     let rows = [
-        ("Mean frame", Span::Run, Quantity::Frame),
-        ("99th percentile", Span::P99, Quantity::Frame),
-        ("Worst frame", Span::WorstFrame, Quantity::Frame),
-        ("Worst frame", Span::SlowestFrame, Quantity::Frame),
-        ("Peak memory", Span::Run, Quantity::Memory),
+        ("Mean frame", MetricSpan::Run, Quantity::Frame),
+        ("99th percentile", MetricSpan::P99, Quantity::Frame),
+        ("Worst frame", MetricSpan::WorstFrame, Quantity::Frame),
+        ("Worst frame", MetricSpan::SlowestFrame, Quantity::Frame),
+        ("Peak memory", MetricSpan::Run, Quantity::Memory),
     ];
     for (name, span, whole) in rows {
         let find = |quantity| case.metrics.iter().find(|metric| (metric.span, metric.quantity) == (span, quantity));

@@ -1,6 +1,6 @@
 //! The words for metrics and budgets, shared by every format.
 
-use shatterbench_results::compare::{BudgetCheck, Change, Judgement, Metric, Quantity, Span};
+use shatterbench_results::compare::{BudgetCheck, Change, Judgement, Metric, MetricSpan, Quantity};
 use shatterbench_results::stats::Estimate;
 
 use crate::words::{estimate, number};
@@ -29,13 +29,13 @@ pub(super) fn name(metric: &Metric) -> String {
     let quantity = quantity(metric.quantity);
     match metric.span {
         _ if metric.quantity == Quantity::Memory => quantity.into(),
-        Span::Run => format!("{quantity} over the run"),
-        Span::Break { number } => match &metric.cause {
+        MetricSpan::Run => format!("{quantity} over the run"),
+        MetricSpan::Break { number } => match &metric.cause {
             Some(cause) => format!("{quantity} at {cause}"),
             None => format!("{quantity} at break {number}"),
         },
-        Span::WorstFrame | Span::SlowestFrame => format!("{quantity} at its worst"),
-        Span::P99 => format!("{quantity} at the 99th percentile"),
+        MetricSpan::WorstFrame | MetricSpan::SlowestFrame => format!("{quantity} at its worst"),
+        MetricSpan::P99 => format!("{quantity} at the 99th percentile"),
     }
 }
 

@@ -19,7 +19,7 @@ pub(super) fn of_decisions(decisions: &[Decision]) -> Table {
             or_absent(asset.material.as_ref()),
             size(asset),
             or_absent(runtime.pieces_asked),
-            runtime.standing.id.method.clone(),
+            runtime.seed_summary.id.method.clone(),
             worst_frame(runtime),
             or_absent(swap.map(worst_frame)),
             optional(decision.ratio().map(|ratio| ratio.value)),
@@ -59,15 +59,15 @@ pub(super) fn of_prices(costs: &Costs, profile: &ProfileRecord) -> Table {
         "Impact frame ms", "Hulls", "Preparing ms", "Prepared kB",
     ]);
     for asset in &costs.assets {
-        for price in asset.prices.iter().filter(|price| price.standing.id.profile == profile.name) {
+        for price in asset.prices.iter().filter(|price| price.seed_summary.id.profile == profile.name) {
             let measured = Some(price).filter(|price| price.is_measured());
             table.rows.push(vec![
                 asset.name.clone(),
-                price.standing.id.method.clone(),
+                price.seed_summary.id.method.clone(),
                 or_absent(price.pieces),
-                label(measured.map_or(Outcome::Unmeasured, |price| price.standing.outcome())).into(),
-                estimate(measured.map(|price| price.standing.worst.frame_ms)),
-                estimate(measured.and_then(|price| price.standing.worst.added_ms)),
+                label(measured.map_or(Outcome::Unmeasured, |price| price.seed_summary.outcome())).into(),
+                estimate(measured.map(|price| price.seed_summary.worst.frame_ms)),
+                estimate(measured.and_then(|price| price.seed_summary.worst.added_ms)),
                 estimate(price.worst_ratio),
                 or_absent(price.in_one_frame),
                 optional(measured.and_then(|price| price.impact).map(|impact| impact.frame_ms.value)),
@@ -92,7 +92,8 @@ fn size(asset: &PricedAsset) -> String {
 
 /// The mark of the verdict, and the figures that it was reached on.
 fn worst_frame(price: &Price) -> String {
-    let (worst, mark) = (price.standing.worst, label(price.standing.outcome()).split(' ').next().unwrap_or_default());
+    let (worst, mark) =
+        (price.seed_summary.worst, label(price.seed_summary.outcome()).split(' ').next().unwrap_or_default());
     let added =
         worst.added_ms.filter(|_| price.headroom_ms.is_some()).map(|ms| format!(" +{}", number(ms.value.max(0.0))));
     format!("{mark} {}{}", number(worst.frame_ms.value), added.unwrap_or_default())

@@ -24,7 +24,7 @@ impl<'a> ProfileView<'a> {
         let Some(manifest) = costs.manifests.first() else { return Vec::new() };
         let view = |profile: &'a ProfileRecord| {
             let mut decisions: Vec<_> = costs.assets.iter().filter_map(|asset| asset.decision(&profile.name)).collect();
-            let load = |decision: &Decision| decision.runtime.standing.load;
+            let load = |decision: &Decision| decision.runtime.seed_summary.load;
             decisions.sort_by(|a, b| a.advice.cmp(&b.advice).then(load(b).total_cmp(&load(a))));
             let of_asset = |asset: &'a PricedAsset| asset.prices_under(&profile.name).map(move |price| (asset, price));
             let mut points: Vec<_> = costs.assets.iter().flat_map(of_asset).collect();

@@ -61,7 +61,7 @@ pub(super) fn verdict(profile: &ProfileRecord, decisions: &[Decision]) -> String
 /// For each method of one profile and piece count, its median and highest ratios to the baseline.
 pub(super) fn ratios(points: &[(&PricedAsset, &Price)]) -> Vec<String> {
     fn pair_of(price: &Price) -> Option<(&String, &String)> {
-        Some((&price.standing.id.method, price.baseline.as_ref()?))
+        Some((&price.seed_summary.id.method, price.baseline.as_ref()?))
     }
     let line = |pair @ (method, baseline): (&String, &String)| {
         let own: Vec<_> = points.iter().filter(|(_, price)| pair_of(price) == Some(pair)).collect();

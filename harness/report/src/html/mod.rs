@@ -4,7 +4,7 @@ pub(crate) mod parts;
 
 use maud::{Markup, html};
 
-use crate::answer::{Answer, Finding};
+use crate::answer::{Answer, Statement};
 use crate::model::{Panel, Report, SceneView};
 use crate::plain::NO_RESULTS;
 use crate::plots::ScenePlots;
@@ -79,7 +79,7 @@ fn answer(room: &Room, scene: &SceneView, plots: &ScenePlots) -> Markup {
                     p.verdict { strong { (subject) ":" } " " (verdict) " " span.note { (caution) } }
                     @if !findings.is_empty() {
                         div.ratio {
-                            @for Finding { claim, notes, is_headline } in findings {
+                            @for Statement { claim, notes, is_headline } in findings {
                                 p { @if is_headline { strong { (claim) } } @else { (claim) } " " span.note { (notes.join(" ")) } }
                             }
                         }

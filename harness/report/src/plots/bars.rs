@@ -5,7 +5,7 @@ use plotters::style::text_anchor::{HPos, VPos};
 use shatterbench_results::stats::Estimate;
 use shatterbench_results::{FrameCost, Phase, Summary};
 
-use super::Subject;
+use super::PlotInput;
 use super::canvas::{Canvas, Drawn, INK, Swatch, chart, fitted_size, font, legend};
 use super::timeline::TOP_ROOM;
 use crate::words::number;
@@ -15,7 +15,7 @@ const GROUP_FILL: f64 = 0.84;
 const PERCENTILES: [f64; 5] = [50.0, 90.0, 95.0, 99.0, 100.0];
 
 /// One frame of each method.
-pub(super) fn by_phase(canvas: &Canvas, subject: &Subject, frame: fn(&Summary) -> Option<FrameCost>) -> Drawn {
+pub(super) fn by_phase(canvas: &Canvas, subject: &PlotInput, frame: fn(&Summary) -> Option<FrameCost>) -> Drawn {
     let is_measured =
         |phase: &Phase| subject.panel.summaries.iter().any(|summary| summary.worst.phase_ms(*phase).is_some());
     let phases: Vec<Phase> = Phase::ALL.into_iter().filter(is_measured).collect();
@@ -26,7 +26,7 @@ pub(super) fn by_phase(canvas: &Canvas, subject: &Subject, frame: fn(&Summary) -
     })
 }
 
-pub(super) fn percentiles(canvas: &Canvas, subject: &Subject) -> Drawn {
+pub(super) fn percentiles(canvas: &Canvas, subject: &PlotInput) -> Drawn {
     let names = PERCENTILES.map(|percent| format!("p{percent}")).into();
     draw(canvas, subject, names, |summary, group| {
         Some(Estimate { value: summary.percentile_ms(PERCENTILES[group])?, interval: None })
@@ -35,7 +35,7 @@ pub(super) fn percentiles(canvas: &Canvas, subject: &Subject) -> Drawn {
 
 fn draw(
     canvas: &Canvas,
-    subject: &Subject,
+    subject: &PlotInput,
     groups: Vec<String>,
     bar: impl Fn(&Summary, usize) -> Option<Estimate>,
 ) -> Drawn {

@@ -36,7 +36,7 @@ pub(crate) fn plot(
 fn draw(canvas: &Canvas, manifest: &Manifest, budget_ms: f64, points: &[(&PricedAsset, &Price)]) -> Drawn {
     let triangles = || points.iter().filter_map(|(asset, _)| asset.triangles);
     let axis = LogAxis { least: triangles().min().unwrap_or(0), greatest: triangles().max().unwrap_or(0) };
-    let worst_ms = |price: &Price| price.standing.worst.frame_ms.value;
+    let worst_ms = |price: &Price| price.seed_summary.worst.frame_ms.value;
     let top_ms = points.iter().map(|(_, price)| worst_ms(price)).fold(budget_ms, f64::max) * TOP_ROOM;
     let chart = chart(canvas, (None, 1.0), ("ms", top_ms))?;
     axis.draw(canvas, &chart, "triangles")?;
@@ -44,15 +44,15 @@ fn draw(canvas: &Canvas, manifest: &Manifest, budget_ms: f64, points: &[(&Priced
 
     let place = |asset: &PricedAsset| axis.place(asset.triangles.unwrap_or(axis.least));
     let pixel = |asset: &PricedAsset, ms: f64| chart.backend_coord(&(place(asset), ms));
-    let measured = points.iter().map(|(_, price)| &price.standing.id.method);
+    let measured = points.iter().map(|(_, price)| &price.seed_summary.id.method);
     let methods = distinct(manifest.methods.iter().map(|method| &method.name).chain(measured));
     let mut entries = Vec::new();
     for (method, style) in methods.into_iter().zip((0..).map(LineStyle::nth)) {
-        let own: Vec<_> = points.iter().filter(|(_, price)| price.standing.id.method == *method).collect();
+        let own: Vec<_> = points.iter().filter(|(_, price)| price.seed_summary.id.method == *method).collect();
         for (asset, price) in &own {
             // Hundreds of whiskers would hide the dots.
             draw_estimate(canvas, Estimate { value: worst_ms(price), interval: None }, style, |ms| pixel(asset, ms))?;
-            if price.standing.outcome() == Outcome::Misses {
+            if price.seed_summary.outcome() == Outcome::Misses {
                 Swatch::Break.draw(canvas, pixel(asset, worst_ms(price)))?;
             }
         }

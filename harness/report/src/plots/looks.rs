@@ -5,7 +5,7 @@ use plotters::style::text_anchor::{HPos, VPos};
 use shatterbench_results::MeasuredLooks;
 use shatterbench_results::stats::Estimate;
 
-use super::Subject;
+use super::PlotInput;
 use super::canvas::{Canvas, Drawn, INK, LineStyle, MUTED, Swatch, chart, draw_estimate, draw_line, font, legend};
 use super::timeline::TOP_ROOM;
 use crate::looks::{cost_ms, of_case};
@@ -29,8 +29,8 @@ const AXES: [Axis; 3] = [
     Axis { name: "breaks again", figure: |looks| looks.breaks_again, full: "100%" },
 ];
 
-pub(super) fn against_cost(canvas: &Canvas, subject: &Subject) -> Drawn {
-    let Subject { report, panel, .. } = subject;
+pub(super) fn against_cost(canvas: &Canvas, subject: &PlotInput) -> Drawn {
+    let PlotInput { report, panel, .. } = subject;
     let highest = |end: fn(Estimate) -> f64| subject.shared_max(|summary| cost_ms(summary).map_or(0.0, end));
     let top_ms = highest(Estimate::high).min(MAX_WHISKER * highest(|cost| cost.value)) * TOP_ROOM;
     let chart = chart(canvas, (None, AXES.len() as f64), ("worst frame, ms", top_ms))?;

@@ -39,13 +39,13 @@ pub(crate) struct ScenePlots {
 }
 
 /// What a plot of one panel is drawn from.
-struct Subject<'a> {
+struct PlotInput<'a> {
     report: &'a Report<'a>,
     scene: &'a SceneView<'a>,
     panel: &'a Panel<'a>,
 }
 
-impl Subject<'_> {
+impl PlotInput<'_> {
     fn style_of(&self, summary: &Summary) -> LineStyle {
         LineStyle::nth(self.report.methods.iter().position(|name| *name == summary.case.id.method).unwrap_or_default())
     }
@@ -113,7 +113,7 @@ impl ScenePlots {
             cracks: if scene.repeats { cracks::of_scene(report, scene, files)? } else { Vec::new() },
         };
         for panel in &scene.panels {
-            let subject = &Subject { report, scene, panel };
+            let subject = &PlotInput { report, scene, panel };
             plots.fps.push(subject.plot(files, "fps", "FPS", |canvas| timeline::fps(canvas, subject))?);
             plots
                 .frame_time

@@ -3,7 +3,7 @@
 use plotters::prelude::*;
 use shatterbench_results::{Frame, Phase, Summary};
 
-use super::Subject;
+use super::PlotInput;
 use super::canvas::{Canvas, Drawn, GREEN, MUTED, NAVY, ORANGE, PALE, Swatch, chart, legend};
 use super::timeline::{TOP_ROOM, end_s, mark_events, thinned, time_axis, with_event_entries};
 
@@ -22,7 +22,7 @@ fn top_of(frame: &Frame, phase: Phase) -> f64 {
     frame.phases_ms[..=phase as usize].iter().flatten().sum()
 }
 
-pub(super) fn phases(canvas: &Canvas, subject: &Subject, summary: &Summary) -> Drawn {
+pub(super) fn phases(canvas: &Canvas, subject: &PlotInput, summary: &Summary) -> Drawn {
     let highest = subject
         .shared_max(|summary| thinned(&summary.timeline).map(|frame| top_of(frame, Phase::Other)).fold(0.0, f64::max));
     let mut chart = chart(canvas, (time_axis(subject), subject.shared_max(end_s)), ("ms", highest * TOP_ROOM))?;

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use shatterbench_results::{EventKind, Frame, Summary};
 
-use super::Subject;
+use super::PlotInput;
 use super::canvas::{Canvas, Chart, Drawn, HEAD, INK, LineStyle, Swatch, chart, draw_line, legend};
 use crate::words::number;
 
@@ -20,7 +20,7 @@ pub(super) fn thinned(timeline: &[Frame]) -> impl Iterator<Item = &Frame> {
     stretches.filter_map(|stretch| stretch.iter().max_by(|a, b| a.frame_ms.total_cmp(&b.frame_ms)))
 }
 
-pub(super) fn time_axis(subject: &Subject) -> Option<&'static str> {
+pub(super) fn time_axis(subject: &PlotInput) -> Option<&'static str> {
     Some(if subject.panel.manifest.source().is_deterministic() { "simulated time (s)" } else { "time (s)" })
 }
 
@@ -32,19 +32,19 @@ pub(super) fn end_s(summary: &Summary) -> f64 {
     }
 }
 
-pub(super) fn fps(canvas: &Canvas, subject: &Subject) -> Drawn {
+pub(super) fn fps(canvas: &Canvas, subject: &PlotInput) -> Drawn {
     let target = subject.panel.profile.target_fps;
     draw(canvas, subject, "frames a second", (target, format!("target {target}")), |frame| 1000.0 / frame.frame_ms)
 }
 
-pub(super) fn frame_time(canvas: &Canvas, subject: &Subject) -> Drawn {
+pub(super) fn frame_time(canvas: &Canvas, subject: &PlotInput) -> Drawn {
     let budget = subject.panel.profile.budget_ms();
     draw(canvas, subject, "ms", (budget, format!("budget {} ms", number(budget))), |frame| frame.frame_ms)
 }
 
 fn draw(
     canvas: &Canvas,
-    subject: &Subject,
+    subject: &PlotInput,
     unit: &str,
     (limit, limit_name): (f64, String),
     value: fn(&Frame) -> f64,

@@ -1,3 +1,5 @@
+//! The runs of one scene, method and profile, and their median timeline.
+
 use std::borrow::Cow;
 
 use crate::analysis::stats::median;

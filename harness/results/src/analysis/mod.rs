@@ -13,7 +13,7 @@ pub(crate) mod frame_cost;
 mod held_out;
 pub(crate) mod ratios;
 pub(crate) mod results;
-pub(crate) mod standing;
+pub(crate) mod seed_summary;
 pub mod stats;
 pub(crate) mod summary;
 pub(crate) mod trace;

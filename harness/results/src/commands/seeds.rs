@@ -2,11 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::analysis::standing::STANDING_COLUMNS;
+use crate::analysis::seed_summary::SEED_SUMMARY_COLUMNS;
 use crate::format::folder::{MANIFEST, write_csv};
 use crate::format::rows::case_cells;
 use crate::format::seed_plan::SeedPlan;
-use crate::{CaseId, Manifest, Results, ResultsError, Standing, Summary};
+use crate::{CaseId, Manifest, Results, ResultsError, SeedSummary, Summary};
 
 /// The results of one job under several seeds.
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -16,7 +16,7 @@ pub struct Seeds {
     /// The run.json of each seed that was started.
     pub manifests: Vec<Manifest>,
     /// Each case with a finished run, seed after seed.
-    pub standings: Vec<Standing>,
+    pub seed_summaries: Vec<SeedSummary>,
 }
 
 impl Seeds {
@@ -49,28 +49,31 @@ impl Seeds {
 
     /// Takes in one seed's results. Their frames are not kept, so many seeds fit in memory.
     pub fn add(&mut self, Results { manifest, cases, .. }: &Results) {
-        self.standings.extend(cases.iter().map(|case| Standing::of(&Summary::of(case), manifest.seed)));
+        self.seed_summaries.extend(cases.iter().map(|case| SeedSummary::of(&Summary::of(case), manifest.seed)));
         self.manifests.push(manifest.clone());
     }
 
-    /// Each case's standings, seed after seed. None is empty.
-    pub fn by_case(&self) -> Vec<Vec<&Standing>> {
+    /// Each case's summaries, seed after seed. None is empty.
+    pub fn by_case(&self) -> Vec<Vec<&SeedSummary>> {
         let mut cases: Vec<&CaseId> = Vec::new();
-        for Standing { id, .. } in &self.standings {
+        for SeedSummary { id, .. } in &self.seed_summaries {
             cases.extend((!cases.contains(&id)).then_some(id));
         }
-        cases.into_iter().map(|id| self.standings.iter().filter(|standing| standing.id == *id).collect()).collect()
+        cases
+            .into_iter()
+            .map(|id| self.seed_summaries.iter().filter(|seed_summary| seed_summary.id == *id).collect())
+            .collect()
     }
 
     /// Writes seeds.csv.
     pub fn write_csv(&self, folder: &Path) -> Result<(), ResultsError> {
-        let header = [&["scene", "method", "profile"][..], &STANDING_COLUMNS, &["is_worst"]].concat();
+        let header = [&["scene", "method", "profile"][..], &SEED_SUMMARY_COLUMNS, &["is_worst"]].concat();
         let mut rows = Vec::new();
-        for standings in self.by_case() {
-            let worst_seed = Standing::worst_of(standings.iter().copied()).map(|worst| worst.seed);
-            rows.extend(standings.iter().map(|standing| {
-                let is_worst = Some(standing.seed) == worst_seed;
-                [case_cells(&standing.id), standing.cells(), vec![is_worst.to_string()]].concat()
+        for seed_summaries in self.by_case() {
+            let worst_seed = SeedSummary::worst_of(seed_summaries.iter().copied()).map(|worst| worst.seed);
+            rows.extend(seed_summaries.iter().map(|seed_summary| {
+                let is_worst = Some(seed_summary.seed) == worst_seed;
+                [case_cells(&seed_summary.id), seed_summary.cells(), vec![is_worst.to_string()]].concat()
             }));
         }
         write_csv(&folder.join("seeds.csv"), &header, rows)

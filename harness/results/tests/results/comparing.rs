@@ -2,7 +2,7 @@ use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 use serde_json::json;
 use shatterbench_results::compare::{
-    Comparison, INTERIM_CHECKS, Judgement, Quantity, Rule, Span, check_budgets, unlike_conditions,
+    Comparison, INTERIM_CHECKS, Judgement, MetricSpan, Quantity, Rule, check_budgets, unlike_conditions,
 };
 use shatterbench_results::{Frame, Manifest, MissingRun, Phase, Renderer, Results, Run};
 
@@ -29,7 +29,7 @@ fn side(runs: &[Run], started: &str) -> Results {
     Results::from_runs(Manifest { started: started.into(), ..manifest(None) }, &runs).unwrap()
 }
 
-fn regressed(comparison: &Comparison) -> Vec<(Quantity, Span)> {
+fn regressed(comparison: &Comparison) -> Vec<(Quantity, MetricSpan)> {
     let metrics = comparison.cases[0].metrics.iter().filter(|metric| metric.judgement == Judgement::Regressed);
     metrics.map(|metric| (metric.quantity, metric.span)).collect()
 }
@@ -63,8 +63,12 @@ fn noisy_gate(seed: u64, slowdown: impl Fn(usize, Phase) -> f64) -> Comparison {
 fn the_interval_is_the_trimmed_t_worked_out_by_hand() {
     let log_ratios = [-0.5, -0.02, -0.01, 0.0, 0.01, 0.02, 0.03, 0.04, 0.05, 0.9];
     let comparison = against_plain(&log_ratios.map(|log: f64| run_with(|_, _| log.exp())));
-    let change =
-        comparison.cases[0].metrics.iter().find(|metric| metric.span == Span::Break { number: 1 }).unwrap().change;
+    let change = comparison.cases[0]
+        .metrics
+        .iter()
+        .find(|metric| metric.span == MetricSpan::Break { number: 1 })
+        .unwrap()
+        .change;
     // Six values are kept, with a mean of 0.015. The winsorised squares sum to 0.00425, and the
     // table gives 2.132 for a one-sided 5% at 4 degrees of freedom, which are four fifths of 5.
     let high = 0.015 + 2.1318 * (0.00425_f64 / 30.0).sqrt();
@@ -84,13 +88,13 @@ fn no_change_passes_on_a_noisy_machine() {
 fn a_slowdown_is_caught_in_its_own_phase_on_a_noisy_machine() {
     for seed in 0..20 {
         let physics = regressed(&noisy_gate(seed, |_, phase| if phase == Phase::Physics { 1.1 } else { 1.0 }));
-        assert!(physics.contains(&(Quantity::Physics, Span::Run)), "{physics:?}");
+        assert!(physics.contains(&(Quantity::Physics, MetricSpan::Run)), "{physics:?}");
         let script =
             regressed(&noisy_gate(
                 seed,
                 |frame, phase| if (frame, phase) == (BREAK_FRAME, Phase::Script) { 2.0 } else { 1.0 },
             ));
-        assert!(script.contains(&(Quantity::Script, Span::Break { number: 1 })), "{script:?}");
+        assert!(script.contains(&(Quantity::Script, MetricSpan::Break { number: 1 })), "{script:?}");
         assert!(physics.iter().chain(&script).all(|(quantity, _)| *quantity != Quantity::Render));
     }
 }
@@ -102,7 +106,7 @@ fn a_new_spike_cannot_hide_in_the_mean() {
             run_with(|frame, phase| if (frame, phase) == (47, Phase::Physics) { 3.0 } else { 1.0 });
             5
         ]);
-    assert_eq!(regressed(&comparison), [(Quantity::Physics, Span::WorstFrame)]);
+    assert_eq!(regressed(&comparison), [(Quantity::Physics, MetricSpan::WorstFrame)]);
     assert!(
         comparison.cases[0]
             .metrics
@@ -122,7 +126,7 @@ fn a_change_has_to_exceed_the_threshold_and_the_floor() {
 
     let mut hungry = run_with(|_, _| 1.0);
     hungry.facts.peak_memory_mb = Some(110.0);
-    assert_eq!(regressed(&against_plain(&vec![hungry; 5])), [(Quantity::Memory, Span::Run)]);
+    assert_eq!(regressed(&against_plain(&vec![hungry; 5])), [(Quantity::Memory, MetricSpan::Run)]);
 }
 
 #[test]
@@ -162,8 +166,8 @@ fn captures_of_unequal_length_are_judged_by_their_own_figures() {
     let baseline = captures(10.0, |_| 20.0);
     let compare = |candidate| Comparison::of(&baseline, &candidate, Rule::default()).unwrap();
     assert_eq!(compare(captures(10.0, |run| [11.0, 60.0][run as usize % 2])).verdict, Judgement::Passed);
-    assert!(regressed(&compare(captures(11.0, |_| 20.0))).contains(&(Quantity::Frame, Span::Run)));
-    assert!(regressed(&compare(captures(10.0, |_| 90.0))).contains(&(Quantity::Frame, Span::SlowestFrame)));
+    assert!(regressed(&compare(captures(11.0, |_| 20.0))).contains(&(Quantity::Frame, MetricSpan::Run)));
+    assert!(regressed(&compare(captures(10.0, |_| 90.0))).contains(&(Quantity::Frame, MetricSpan::SlowestFrame)));
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! Which frames with a break a comparison sets against each other.
 
-use shatterbench_results::compare::{Comparison, Judgement, Quantity, Rule, Span};
+use shatterbench_results::compare::{Comparison, Judgement, MetricSpan, Quantity, Rule};
 use shatterbench_results::{Event, Results};
 
 use crate::{broke, manifest, run_id, run_of};
@@ -20,7 +20,7 @@ fn compare(baseline: &[Event], candidate: &[Event]) -> Comparison {
 
 /// The cause of each pair, its frame in the candidate, and the baseline's time for it.
 fn pairs(comparison: &Comparison) -> Vec<(&str, usize, f64)> {
-    let breaks = comparison.cases[0].metrics.iter().filter(|metric| matches!(metric.span, Span::Break { .. }));
+    let breaks = comparison.cases[0].metrics.iter().filter(|metric| matches!(metric.span, MetricSpan::Break { .. }));
     let whole = breaks.filter(|metric| metric.quantity == Quantity::Frame);
     whole.map(|metric| (metric.cause.as_deref().unwrap_or_default(), metric.frames.0, metric.baseline)).collect()
 }
@@ -78,5 +78,7 @@ fn a_new_break_with_no_partner_fails_as_the_worst_frame() {
     let shot = broke(10, "shot.0", "wall", 0, 10);
     let comparison = compare(std::slice::from_ref(&shot), &[shot.clone(), broke(50, "blast.0", "roof", 0, 40)]);
     let mut regressed = comparison.cases[0].metrics.iter().filter(|metric| metric.judgement == Judgement::Regressed);
-    assert!(comparison.verdict == Judgement::Regressed && regressed.all(|metric| metric.span == Span::WorstFrame));
+    assert!(
+        comparison.verdict == Judgement::Regressed && regressed.all(|metric| metric.span == MetricSpan::WorstFrame)
+    );
 }

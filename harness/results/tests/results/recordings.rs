@@ -1,7 +1,7 @@
 use std::fs;
 use std::path::Path;
 
-use shatterbench_results::compare::{Comparison, Judgement, Quantity, Rule, Span};
+use shatterbench_results::compare::{Comparison, Judgement, MetricSpan, Quantity, Rule};
 use shatterbench_results::{GameRun, Manifest, Phase, Results, Run, Summary};
 
 use crate::{folder_of, manifest, run_id, run_of};
@@ -54,7 +54,8 @@ fn a_slower_break_regresses_wherever_in_each_run_it_falls() {
     assert_eq!(compare(&five(8.0)).verdict, Judgement::Passed);
     let slower = compare(&five(16.0));
     let regressed = slower.cases[0].metrics.iter().filter(|metric| metric.judgement == Judgement::Regressed);
-    let expected = [Quantity::Script, Quantity::Frame].map(|it| (it, Span::Break { number: 1 }, (5, 9), 16.03125));
+    let expected =
+        [Quantity::Script, Quantity::Frame].map(|it| (it, MetricSpan::Break { number: 1 }, (5, 9), 16.03125));
     assert_eq!(Vec::from_iter(regressed.map(|it| (it.quantity, it.span, it.frames, it.candidate))), expected);
 
     let missed = Run { events: Vec::new(), ..recording(5, 4.0) };

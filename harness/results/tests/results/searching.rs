@@ -1,4 +1,4 @@
-//! The search for capacity against made-up cost curves, and the standing that it judges a value by.
+//! The search for capacity against made-up cost curves, and the seed's summary that it judges a value by.
 
 use std::ops::RangeInclusive;
 
@@ -6,7 +6,7 @@ use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 use shatterbench_results::Outcome::{self, Borderline, Holds, Misses};
 use shatterbench_results::capacity::{bracket, next_value};
-use shatterbench_results::{Phase, Results, Run, Standing, Summary};
+use shatterbench_results::{Phase, Results, Run, SeedSummary, Summary};
 
 use crate::{folder_of, run_of};
 
@@ -65,17 +65,17 @@ fn noise_never_puts_the_answer_above_a_miss() {
     }
 }
 
-fn standing(runs: &[Run], headroom_ms: Option<f64>, seed: u64) -> Standing {
+fn seed_summary(runs: &[Run], headroom_ms: Option<f64>, seed: u64) -> SeedSummary {
     let results = Results::read(folder_of(runs, runs.len() as u32, headroom_ms).path()).unwrap();
-    Standing::of(&Summary::of(&results.cases[0]), seed)
+    SeedSummary::of(&Summary::of(&results.cases[0]), seed)
 }
 
 #[test]
 fn the_worst_seed_has_the_worst_verdict_and_then_the_slowest_frame() {
-    let with_peaks = |seed, peaks: [f64; 3]| standing(&peaks.map(|ms| run_of(&[4.0, ms], Some(1))), None, seed);
+    let with_peaks = |seed, peaks: [f64; 3]| seed_summary(&peaks.map(|ms| run_of(&[4.0, ms], Some(1))), None, seed);
     let seeds = [with_peaks(1, [19.0; 3]), with_peaks(2, [8.0, 9.0, 30.0]), with_peaks(3, [12.0; 3])];
-    assert_eq!(Standing::worst_of(&seeds).map(|worst| (worst.seed, worst.outcome())), Some((2, Borderline)));
-    assert_eq!(Standing::worst_of([&seeds[0], &seeds[2]]).map(|worst| worst.seed), Some(1));
+    assert_eq!(SeedSummary::worst_of(&seeds).map(|worst| (worst.seed, worst.outcome())), Some((2, Borderline)));
+    assert_eq!(SeedSummary::worst_of([&seeds[0], &seeds[2]]).map(|worst| worst.seed), Some(1));
 }
 
 #[test]
@@ -83,6 +83,6 @@ fn against_a_headroom_the_heaviest_phase_is_the_one_that_adds_most() {
     let mut run = run_of(&[12.0, 15.0], Some(1));
     run.frames[1].phases_ms = [Some(3.0), Some(5.5), Some(6.5), None, Some(0.0)];
     let runs = [run];
-    assert_eq!(standing(&runs, None, 1).heaviest_phase, Phase::Render);
-    assert_eq!(standing(&runs, Some(2.0), 1).heaviest_phase, Phase::Physics);
+    assert_eq!(seed_summary(&runs, None, 1).heaviest_phase, Phase::Render);
+    assert_eq!(seed_summary(&runs, Some(2.0), 1).heaviest_phase, Phase::Physics);
 }

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use anyhow::{Result, anyhow, ensure};
 use shatterbench_report::{printable, timing_source};
-use shatterbench_results::{Case, DifferenceKind, Manifest, Results, Source, Summary};
+use shatterbench_results::{Case, DifferenceKind, FrameSource, Manifest, Results, Summary};
 
 use crate::protocol::Assignment;
 
@@ -26,10 +26,10 @@ impl Timing {
         let Results { manifest, cases, .. } = Results::read(folder)?;
         let Assignment { scene, seed, .. } = &takes[0];
         let unfit = match manifest.source() {
-            Source::Replay => None,
-            Source::Lockstep => Some("it is one side of a gate, whose times are inflated"),
-            Source::Game => Some("a game recorded it, so its frames are not a scene's"),
-            Source::Capture => Some("it holds captures, whose frames are not a scene's"),
+            FrameSource::Replay => None,
+            FrameSource::Lockstep => Some("it is one side of a gate, whose times are inflated"),
+            FrameSource::Game => Some("a game recorded it, so its frames are not a scene's"),
+            FrameSource::Capture => Some("it holds captures, whose frames are not a scene's"),
         };
         unfit.map_or(Ok(()), |cause| Err(refuse(cause, "give a folder that `shatterbench run` wrote")))?;
 

@@ -51,7 +51,7 @@ impl Quantity {
 /// Where in a run it is measured.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(tag = "span", rename_all = "snake_case")]
-pub enum Span {
+pub enum MetricSpan {
     /// The mean of all its frames; for memory, their peak.
     Run,
     /// One frame in which something broke, against its partner on the other side.
@@ -74,7 +74,7 @@ pub struct Metric {
     pub quantity: Quantity,
     /// Where.
     #[serde(flatten)]
-    pub span: Span,
+    pub span: MetricSpan,
     /// What made the break happen, as in `blast.0`. Absent for other spans, and where it was not recorded.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub cause: Option<String>,
@@ -95,14 +95,14 @@ pub struct Metric {
 impl Metric {
     /// A capture's slowest frame is mostly chance and could never pass, so it counts only if it regresses.
     pub fn has_a_say(&self) -> bool {
-        self.span != Span::SlowestFrame || self.judgement == Judgement::Regressed
+        self.span != MetricSpan::SlowestFrame || self.judgement == Judgement::Regressed
     }
 }
 
 /// One value from each run of each side; never none.
 pub(super) struct Samples {
     pub quantity: Quantity,
-    pub span: Span,
+    pub span: MetricSpan,
     pub cause: Option<String>,
     pub frames: (usize, usize),
     pub baseline: Vec<f64>,
@@ -111,7 +111,7 @@ pub(super) struct Samples {
 
 /// One side's part of [`Samples`].
 struct Values {
-    span: Span,
+    span: MetricSpan,
     cause: Option<String>,
     frames: (usize, usize),
     by_run: Vec<f64>,
@@ -124,7 +124,7 @@ pub(super) fn sample(baseline: &Case, candidate: &Case, partners: Option<&[Partn
         let frames = (0, case.runs().iter().map(|run| run.frames.len() - 1).max()?);
         if quantity == Quantity::Memory {
             let by_run = case.runs().iter().map(|run| run.facts.peak_memory_mb).collect::<Option<_>>()?;
-            return Some(vec![Values { span: Span::Run, cause: None, frames, by_run }]);
+            return Some(vec![Values { span: MetricSpan::Run, cause: None, frames, by_run }]);
         }
         let times = |frames: &[Frame]| frames.iter().map(|frame| quantity.of(frame)).collect::<Option<Vec<f64>>>();
         let runs: Vec<Vec<f64>> = case.runs().iter().map(|run| times(&run.frames)).collect::<Option<_>>()?;
@@ -140,9 +140,9 @@ pub(super) fn sample(baseline: &Case, candidate: &Case, partners: Option<&[Partn
         }
     }
     samples.sort_by_key(|samples| match samples.span {
-        Span::Run => 0,
-        Span::Break { number } => number,
-        Span::WorstFrame | Span::P99 | Span::SlowestFrame => usize::MAX,
+        MetricSpan::Run => 0,
+        MetricSpan::Break { number } => number,
+        MetricSpan::WorstFrame | MetricSpan::P99 | MetricSpan::SlowestFrame => usize::MAX,
     });
     samples
 }
@@ -155,10 +155,10 @@ fn of_replays(runs: &[Vec<f64>], partners: &[Partners], side: usize) -> Vec<Valu
     let one_frame = |span, cause, frame| Values { span, cause, frames: (frame, frame), by_run: at(frame) };
 
     let by_run = runs.iter().map(|run| mean_without_outliers(run, &timeline)).collect();
-    let whole = Values { span: Span::Run, cause: None, frames: (0, timeline.len() - 1), by_run };
+    let whole = Values { span: MetricSpan::Run, cause: None, frames: (0, timeline.len() - 1), by_run };
     let breaks =
-        partners.iter().map(|it| one_frame(Span::Break { number: it.number }, it.cause.clone(), it.frames[side]));
-    [whole, one_frame(Span::WorstFrame, None, worst)].into_iter().chain(breaks).collect()
+        partners.iter().map(|it| one_frame(MetricSpan::Break { number: it.number }, it.cause.clone(), it.frames[side]));
+    [whole, one_frame(MetricSpan::WorstFrame, None, worst)].into_iter().chain(breaks).collect()
 }
 
 fn mean_without_outliers(run: &[f64], timeline: &[f64]) -> f64 {
@@ -175,7 +175,7 @@ fn of_captures(runs: &[Vec<f64>], frames: (usize, usize), case: &Case) -> Vec<Va
     let first_break = impacts.and_then(|impacts| {
         let frames = (*impacts.iter().min()?, *impacts.iter().max()?);
         let by_run = runs.iter().zip(impacts).map(|(run, frame)| run[frame]).collect();
-        Some(Values { span: Span::Break { number: 1 }, cause: None, frames, by_run })
+        Some(Values { span: MetricSpan::Break { number: 1 }, cause: None, frames, by_run })
     });
     let runs: Vec<Vec<f64>> = runs.iter().cloned().map(sorted).collect();
     let each = |span, figure: fn(&[f64]) -> Option<f64>| Values {
@@ -185,9 +185,9 @@ fn of_captures(runs: &[Vec<f64>], frames: (usize, usize), case: &Case) -> Vec<Va
         by_run: runs.iter().filter_map(|run| figure(run)).collect(),
     };
     let of_all_frames = [
-        each(Span::Run, |run| Some(run.iter().sum::<f64>() / run.len() as f64)),
-        each(Span::P99, |run| percentile(run, 99.0)),
-        each(Span::SlowestFrame, |run| run.last().copied()),
+        each(MetricSpan::Run, |run| Some(run.iter().sum::<f64>() / run.len() as f64)),
+        each(MetricSpan::P99, |run| percentile(run, 99.0)),
+        each(MetricSpan::SlowestFrame, |run| run.last().copied()),
     ];
     of_all_frames.into_iter().chain(first_break).collect()
 }

@@ -15,7 +15,7 @@ pub use budgets::{BudgetCheck, check_budgets, has_budgets};
 pub use change::{Change, MIN_RUNS};
 pub use judgement::Judgement;
 pub use likeness::{unlike_conditions, unmatched};
-pub use metrics::{Metric, Quantity, Span};
+pub use metrics::{Metric, MetricSpan, Quantity};
 pub use rule::{INTERIM_CHECKS, Rule};
 pub use work::WorkCount;
 

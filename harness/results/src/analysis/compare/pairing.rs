@@ -28,13 +28,13 @@ struct Body<'a> {
     history: u64,
 }
 
-struct Side<'a> {
+struct SideBreaks<'a> {
     frames: Vec<BreakFrame<'a>>,
     /// The bodies that broke in each of those frames.
     bodies: Vec<HashSet<Body<'a>>>,
 }
 
-impl<'a> Side<'a> {
+impl<'a> SideBreaks<'a> {
     fn of(events: &'a [Event]) -> Self {
         let frames = BreakFrame::all(events);
         let mut histories = HashMap::<&str, DefaultHasher>::new();
@@ -59,7 +59,7 @@ impl<'a> Side<'a> {
 
 /// The partners among two runs' frames, in the candidate's order. No frame has more than one.
 pub(super) fn pair_breaks(baseline: &[Event], candidate: &[Event]) -> Vec<Partners> {
-    let (baseline, candidate) = (Side::of(baseline), Side::of(candidate));
+    let (baseline, candidate) = (SideBreaks::of(baseline), SideBreaks::of(candidate));
     let has_causes = baseline.has_causes() && candidate.has_causes();
     // A script takes each step in a fixed frame, so the frame's number stands in for a cause that was not recorded.
     let key = |frame: &BreakFrame| if has_causes { frame.causes().join(" + ") } else { frame.frame.to_string() };

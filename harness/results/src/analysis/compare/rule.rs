@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::change::Change;
 use super::judgement::Judgement;
-use super::metrics::{Metric, Quantity, Samples, Span};
+use super::metrics::{Metric, MetricSpan, Quantity, Samples};
 use crate::analysis::stats::median;
 
 /// The numbers of pairs after which a gate applies the rule. It checks once more when its time is up.
@@ -55,7 +55,7 @@ impl Rule {
 
         let (threshold, floor) = match (samples.quantity, samples.span) {
             (Quantity::Memory, _) => (self.threshold_percent, MEMORY_FLOOR_MB),
-            (_, Span::Run) => (self.threshold_percent, RUN_FLOOR_MS),
+            (_, MetricSpan::Run) => (self.threshold_percent, RUN_FLOOR_MS),
             _ => (self.frame_threshold_percent, FRAME_FLOOR_MS),
         };
         let is_over = |percent: f64, limit: f64| percent > limit && baseline * percent / 100.0 > floor;

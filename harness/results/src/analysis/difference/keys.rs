@@ -5,15 +5,15 @@ use std::collections::{BTreeSet, HashSet};
 use serde_json::{Map, Value};
 
 /// A key, with its value in each table.
-pub(super) type Change = (String, [Option<Value>; 2]);
+pub(super) type ChangedKey = (String, [Option<Value>; 2]);
 
-pub(super) fn changed(before: &Map<String, Value>, after: &Map<String, Value>) -> Vec<Change> {
+pub(super) fn changed(before: &Map<String, Value>, after: &Map<String, Value>) -> Vec<ChangedKey> {
     let mut changes = Vec::new();
     of_tables("", before, after, &mut changes);
     changes
 }
 
-fn of_tables(prefix: &str, before: &Map<String, Value>, after: &Map<String, Value>, changes: &mut Vec<Change>) {
+fn of_tables(prefix: &str, before: &Map<String, Value>, after: &Map<String, Value>, changes: &mut Vec<ChangedKey>) {
     for key in before.keys().chain(after.keys()).collect::<BTreeSet<_>>() {
         // A key that is not set is null in one version's records, and absent in another's.
         let values = [before, after].map(|table| table.get(key).filter(|value| !value.is_null()));
@@ -23,7 +23,7 @@ fn of_tables(prefix: &str, before: &Map<String, Value>, after: &Map<String, Valu
     }
 }
 
-fn of_values(name: String, values: [Option<&Value>; 2], changes: &mut Vec<Change>) {
+fn of_values(name: String, values: [Option<&Value>; 2], changes: &mut Vec<ChangedKey>) {
     let unset = Map::new();
     let tables = values.map(|value| value.map_or(Some(&unset), Value::as_object));
     let lists = values.map(|value| match value {
@@ -39,7 +39,7 @@ fn of_values(name: String, values: [Option<&Value>; 2], changes: &mut Vec<Change
 }
 
 /// Entries go by their names if all have their own, and else by their places.
-fn of_lists(name: &str, lists: [&[Value]; 2], changes: &mut Vec<Change>) {
+fn of_lists(name: &str, lists: [&[Value]; 2], changes: &mut Vec<ChangedKey>) {
     let labels = match lists.map(own_names) {
         [Some(before), Some(after)] => [before, after],
         _ => lists.map(|list| (0..list.len()).map(|place| place.to_string()).collect()),

@@ -179,7 +179,7 @@ fn keys_of_profile(profile: &ProfileRecord) -> Map<String, Value> {
 
 fn of_keys(kind: DifferenceKind, of: &str, mut keys: [Map<String, Value>; 2]) -> Vec<Difference> {
     keys.iter_mut().for_each(|keys| keys.retain(|key, _| !IDLE_KEYS.contains(&key.as_str())));
-    let difference = |(name, values): keys::Change| {
+    let difference = |(name, values): keys::ChangedKey| {
         let [before, after] = values.map(|value| value.map(|value| value.to_string()));
         Difference { kind, of: of.into(), name, before, after }
     };

@@ -7,11 +7,11 @@ use std::path::Path;
 
 pub use search::{PRECISION_PERCENT, bracket, next_value};
 
-use crate::analysis::standing::STANDING_COLUMNS;
+use crate::analysis::seed_summary::SEED_SUMMARY_COLUMNS;
 use crate::format::folder::write_csv;
 use crate::format::rows::{MS_DECIMALS, case_cells};
 use crate::format::sheet::{number_cell, text_cell};
-use crate::{CaseId, Manifest, Outcome, ProfileRecord, ResultsError, Standing};
+use crate::{CaseId, Manifest, Outcome, ProfileRecord, ResultsError, SeedSummary};
 
 /// The searches of one key, for every method and profile.
 #[derive(Debug, Clone, PartialEq)]
@@ -53,9 +53,9 @@ pub struct Point {
     /// Where its runs are, from the search's own folder.
     pub folder: String,
     /// The seed that decides its verdict.
-    pub worst: Standing,
+    pub worst: SeedSummary,
     /// Every seed.
-    pub seeds: Vec<Standing>,
+    pub seeds: Vec<SeedSummary>,
 }
 
 /// Why a search ended before it had its answer.
@@ -114,7 +114,7 @@ impl Capacity {
     /// Writes capacity.csv.
     pub fn write_csv(&self, folder: &Path) -> Result<(), ResultsError> {
         let leading = ["scene", "method", "profile", "key", "value"];
-        let header = [&leading[..], &STANDING_COLUMNS, &["budget_ms", "heaviest_phase", "folder"]].concat();
+        let header = [&leading[..], &SEED_SUMMARY_COLUMNS, &["budget_ms", "heaviest_phase", "folder"]].concat();
         let row = |curve: &Curve, point: &Point| {
             let mut cells = case_cells(&curve.id);
             cells.extend([text_cell(&self.key), point.value.to_string()]);

@@ -46,7 +46,7 @@ impl PricedAsset {
         let runtime = best(prices(true))?;
         // Where runtime fracture misses at every count, the swap chooses the count.
         let swaps = prices(false).filter(|swap| rival_of(swap).is_some());
-        let (runtime, swap) = match best(swaps).filter(|_| runtime.standing.outcome() == Outcome::Misses) {
+        let (runtime, swap) = match best(swaps).filter(|_| runtime.seed_summary.outcome() == Outcome::Misses) {
             Some(swap) => (rival_of(swap)?, Some(swap)),
             None => (runtime, rival_of(runtime)),
         };
@@ -69,19 +69,19 @@ impl Decision<'_> {
 /// The best verdict; among those that hold, the most pieces; and then the least load.
 fn best<'a>(prices: impl Iterator<Item = &'a Price>) -> Option<&'a Price> {
     let rank = |price: &Price| {
-        let outcome = price.standing.outcome();
+        let outcome = price.seed_summary.outcome();
         (outcome, Reverse(price.pieces_asked.filter(|_| outcome == Outcome::Holds)))
     };
-    prices.min_by(|a, b| rank(a).cmp(&rank(b)).then(a.standing.load.total_cmp(&b.standing.load)))
+    prices.min_by(|a, b| rank(a).cmp(&rank(b)).then(a.seed_summary.load.total_cmp(&b.seed_summary.load)))
 }
 
 fn advise(runtime: &Price, swap: Option<&Price>) -> Advice {
     // A headroom is judged on the added time, and a ratio allows for drift, so neither follows from the verdicts.
     let is_faster = |swap: &Price| {
-        swap.standing.worst.frame_ms.value < runtime.standing.worst.frame_ms.value
+        swap.seed_summary.worst.frame_ms.value < runtime.seed_summary.worst.frame_ms.value
             && runtime.worst_ratio_to(swap).is_none_or(|ratio| ratio.value > 1.0)
     };
-    match (runtime.standing.outcome(), swap.map(|swap| swap.standing.outcome())) {
+    match (runtime.seed_summary.outcome(), swap.map(|swap| swap.seed_summary.outcome())) {
         (Outcome::Holds, _) => Advice::Runtime,
         (Outcome::Disturbed, _) | (Outcome::Misses, Some(Outcome::Disturbed)) => Advice::Disturbed,
         (Outcome::Misses, None) => Advice::NotAtRuntime,

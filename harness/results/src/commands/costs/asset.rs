@@ -65,7 +65,7 @@ impl PricedAsset {
                 prices.extend(found);
             }
             for (index, first) in prices.iter().enumerate() {
-                let is_alike = |price: &&Price| price.standing.id == first.standing.id;
+                let is_alike = |price: &&Price| price.seed_summary.id == first.seed_summary.id;
                 if !prices[..index].iter().any(|price| is_alike(&price)) {
                     asset.prices.extend(Price::worst_of(&Vec::from_iter(prices.iter().filter(is_alike))));
                 }
@@ -111,7 +111,7 @@ impl PricedAsset {
 
     /// Its measured prices under one profile.
     pub fn prices_under(&self, profile: &str) -> impl Iterator<Item = &Price> {
-        self.prices.iter().filter(move |price| price.standing.id.profile == profile && price.is_measured())
+        self.prices.iter().filter(move |price| price.seed_summary.id.profile == profile && price.is_measured())
     }
 
     /// Its rows of costs.csv.

@@ -4,7 +4,7 @@ use super::crowd::most_at_once;
 use crate::analysis::stats::{Estimate, median};
 use crate::format::rows::MS_DECIMALS;
 use crate::format::sheet::{number_cell, text_cell};
-use crate::{Case, Figure, FrameCost, Outcome, Phase, Ratios, Results, RunFacts, Standing, Summary, Verdict};
+use crate::{Case, Figure, FrameCost, Outcome, Phase, Ratios, Results, RunFacts, SeedSummary, Summary, Verdict};
 
 #[rustfmt::skip]
 pub(super) const COLUMNS: [&str; 39] = [
@@ -20,7 +20,7 @@ pub(super) const COLUMNS: [&str; 39] = [
 #[derive(Debug, Clone, PartialEq)]
 pub struct Price {
     /// Its names, verdict and worst frame.
-    pub standing: Standing,
+    pub seed_summary: SeedSummary,
     /// Whether its method is runtime fracture, and not a swap.
     pub fractures_at_hit: bool,
     /// Whether other processes kept the machine busy during its runs, whatever its verdict.
@@ -65,7 +65,7 @@ pub(super) fn lacks_verdict(case: &Case) -> bool {
 /// The methods that a crowd has to be measured for: those of which one break fits under some profile.
 pub fn methods_to_crowd(alone: &Results) -> Vec<String> {
     let prices = Price::all_in(alone, None).into_iter().filter(Price::has_room);
-    prices.map(|price| price.standing.id.method).collect()
+    prices.map(|price| price.seed_summary.id.method).collect()
 }
 
 impl Price {
@@ -77,7 +77,7 @@ impl Price {
             let ratios = ratios.iter().find(|ratios| ratios.case.id == case.id);
             let median_of = |fact: fn(&RunFacts) -> f64| case.median_of_runs(|run| Some(fact(&run.facts)));
             let price = Self {
-                standing: Standing::of(&summary, alone.manifest.seed),
+                seed_summary: SeedSummary::of(&summary, alone.manifest.seed),
                 fractures_at_hit: case.method.fractures_at_hit,
                 is_disturbed: case.is_disturbed(),
                 pieces_asked: asset.and_then(|asset| asset.fracture("pieces")?.as_u64()),
@@ -114,16 +114,16 @@ impl Price {
 
     /// Whether something broke, and the method's cost does not lie on a GPU that drew nothing.
     pub fn is_measured(&self) -> bool {
-        self.impact.is_some() && self.standing.outcome() != Outcome::Unmeasured
+        self.impact.is_some() && self.seed_summary.outcome() != Outcome::Unmeasured
     }
 
     fn has_room(&self) -> bool {
-        self.is_measured() && self.standing.load <= 1.0
+        self.is_measured() && self.seed_summary.load <= 1.0
     }
 
     /// Its worst frame over the other's, if that is its baseline.
     pub(super) fn worst_ratio_to(&self, other: &Self) -> Option<Estimate> {
-        self.worst_ratio.filter(|_| self.baseline.as_ref() == Some(&other.standing.id.method))
+        self.worst_ratio.filter(|_| self.baseline.as_ref() == Some(&other.seed_summary.id.method))
     }
 
     /// All that is prepared at load.
@@ -133,8 +133,8 @@ impl Price {
 
     /// One price for all seeds: the worst's, with the least count in one frame.
     pub(super) fn worst_of(seeds: &[&Self]) -> Option<Self> {
-        let seed = Standing::worst_of(seeds.iter().map(|price| &price.standing))?.seed;
-        let worst = seeds.iter().find(|price| price.standing.seed == seed)?;
+        let seed = SeedSummary::worst_of(seeds.iter().map(|price| &price.seed_summary))?.seed;
+        let worst = seeds.iter().find(|price| price.seed_summary.seed == seed)?;
         let counts = || seeds.iter().map(|price| price.in_one_frame);
         // An absent count is the least, but cannot be below zero.
         let in_one_frame = counts().find(|count| *count == Some(0)).or(counts().min()).flatten();
@@ -143,7 +143,7 @@ impl Price {
 
     /// Under [`COLUMNS`].
     pub(super) fn cells(&self, asset: &str, triangles: Option<u32>) -> Vec<String> {
-        let Self { standing, facts, .. } = self;
+        let Self { seed_summary, facts, .. } = self;
         let count = |count: Option<u64>| count.map(|count| count.to_string()).unwrap_or_default();
         let text = |text: &Option<String>| text_cell(text.as_deref().unwrap_or_default());
         let measured = |value: Option<f64>| number_cell(value.filter(|_| self.is_measured()), MS_DECIMALS);
@@ -151,12 +151,12 @@ impl Price {
             let (low, high) = estimate.and_then(|estimate| estimate.interval).unzip();
             [estimate.map(|estimate| estimate.value), low, high].map(measured)
         };
-        let verdict = if self.is_measured() { standing.outcome() } else { Outcome::Unmeasured };
+        let verdict = if self.is_measured() { seed_summary.outcome() } else { Outcome::Unmeasured };
 
-        let mut cells = Vec::from([asset, &standing.id.method, &standing.id.profile].map(text_cell));
+        let mut cells = Vec::from([asset, &seed_summary.id.method, &seed_summary.id.profile].map(text_cell));
         cells.extend([count(self.pieces_asked), verdict.name().into()]);
-        cells.extend(with_ends(standing.worst.added_ms));
-        cells.extend([measured(Some(standing.worst.frame_ms.value)), count(self.in_one_frame.map(u64::from))]);
+        cells.extend(with_ends(seed_summary.worst.added_ms));
+        cells.extend([measured(Some(seed_summary.worst.frame_ms.value)), count(self.in_one_frame.map(u64::from))]);
         cells.push(measured(self.impact.map(|impact| impact.frame_ms.value)));
         cells
             .extend(Phase::ALL.map(|phase| measured(self.impact.and_then(|it| it.phase_ms(phase)).map(|ms| ms.value))));
@@ -165,9 +165,9 @@ impl Price {
         cells.extend([triangles.map(u64::from), self.pieces, facts.hulls.map(u64::from)].map(count));
         cells.push(text(&facts.collider_fit));
         cells.extend([facts.load_ms, facts.prepare_ms].map(|ms| number_cell(Some(ms), MS_DECIMALS)));
-        cells.extend([Some(self.prepared_kb()), standing.peak_memory_mb].map(|size| number_cell(size, 1)));
+        cells.extend([Some(self.prepared_kb()), seed_summary.peak_memory_mb].map(|size| number_cell(size, 1)));
         cells.extend([Some(self.budget_ms), self.headroom_ms].map(|ms| number_cell(ms, MS_DECIMALS)));
-        cells.extend([standing.runs.to_string(), standing.seed.to_string(), text_cell(&self.label)]);
+        cells.extend([seed_summary.runs.to_string(), seed_summary.seed.to_string(), text_cell(&self.label)]);
         cells.extend(with_ends(self.worst_ratio));
         cells
     }

@@ -14,7 +14,7 @@ use serde_json::Value;
 pub use breakables::BreakableRecord;
 pub use machine::{Adapter, Build, Host, Renderer};
 pub use runs::{CaseId, FinishedRun, MissingRun, RunId};
-pub use source::Source;
+pub use source::FrameSource;
 pub use subjects::{CalibrationRecord, MeshRecord, MethodRecord, ProfileRecord, SceneRecord, SlowdownRecord};
 
 use crate::ResultsError;
@@ -77,12 +77,12 @@ pub struct Manifest {
 
 impl Manifest {
     /// How its frames were come by.
-    pub fn source(&self) -> Source {
+    pub fn source(&self) -> FrameSource {
         match self {
-            Self { imported: true, .. } => Source::Capture,
-            Self { in_game: true, .. } => Source::Game,
-            Self { lockstep: true, .. } => Source::Lockstep,
-            _ => Source::Replay,
+            Self { imported: true, .. } => FrameSource::Capture,
+            Self { in_game: true, .. } => FrameSource::Game,
+            Self { lockstep: true, .. } => FrameSource::Lockstep,
+            _ => FrameSource::Replay,
         }
     }
 

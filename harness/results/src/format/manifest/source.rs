@@ -1,6 +1,6 @@
 /// How a folder's frames were come by.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Source {
+pub enum FrameSource {
     /// A scene, replayed alone.
     Replay,
     /// A scene, replayed frame by frame in turn with a gate's other side.
@@ -11,7 +11,7 @@ pub enum Source {
     Capture,
 }
 
-impl Source {
+impl FrameSource {
     /// In a few words.
     pub fn name(self) -> &'static str {
         ["a replay", "a gate's lockstep", "a game", "a capture"][self as usize]

@@ -27,11 +27,11 @@ const COUNTER: char = 'C';
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 struct File {
-    trace_events: Vec<Event>,
+    trace_events: Vec<TraceEvent>,
 }
 
 #[derive(Serialize, Deserialize)]
-struct Event {
+struct TraceEvent {
     name: String,
     ph: char,
     pid: u32,
@@ -40,12 +40,12 @@ struct Event {
     #[serde(skip_serializing_if = "Option::is_none")]
     dur: Option<f64>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    args: Option<Args>,
+    args: Option<EventArgs>,
 }
 
 #[derive(Serialize, Deserialize)]
 #[serde(untagged)]
-enum Args {
+enum EventArgs {
     Process {
         name: String,
         scene: String,
@@ -77,8 +77,8 @@ pub(crate) fn write(folder: &Path, traces: &[Trace]) -> Result<(), ResultsError>
     replace_file(&path, &json.map_err(|error| ResultsError::io("write", &path)(error.into()))?)
 }
 
-fn events_of(Trace { scene, method, profile, frames }: &Trace, pid: u32) -> Vec<Event> {
-    let event = |ph, name: &str, thread: u32, ts, args| Event {
+fn events_of(Trace { scene, method, profile, frames }: &Trace, pid: u32) -> Vec<TraceEvent> {
+    let event = |ph, name: &str, thread: u32, ts, args| TraceEvent {
         name: name.into(),
         ph,
         pid,
@@ -88,12 +88,12 @@ fn events_of(Trace { scene, method, profile, frames }: &Trace, pid: u32) -> Vec<
         args,
     };
     let name = [scene, method].into_iter().chain(profile).cloned().collect::<Vec<_>>().join(" / ");
-    let process = Args::Process { name, scene: scene.clone(), method: method.clone(), profile: profile.clone() };
+    let process = EventArgs::Process { name, scene: scene.clone(), method: method.clone(), profile: profile.clone() };
     let mut events = vec![event(METADATA, "process_name", 0, 0.0, Some(process))];
     let all_spans = || frames.iter().flat_map(|frame| &frame.spans);
     for thread in all_spans().map(|span| span.thread).collect::<BTreeSet<_>>() {
         let name = if thread == 0 { "main".into() } else { format!("worker {thread}") };
-        events.push(event(METADATA, "thread_name", thread, 0.0, Some(Args::Thread { name })));
+        events.push(event(METADATA, "thread_name", thread, 0.0, Some(EventArgs::Thread { name })));
     }
 
     // Perfetto drops events at negative times.
@@ -103,14 +103,14 @@ fn events_of(Trace { scene, method, profile, frames }: &Trace, pid: u32) -> Vec<
         let on_main = || spans.iter().filter(|span| span.thread == 0);
         let start_us = on_main().next().map_or(0.0, |span| span.start_us);
         let dur = Some(on_main().map(Span::end_us).fold(start_us, f64::max) - start_us);
-        let counts = Args::Frame { frame, hulls, contacts, contacts_by_object: contacts_by_object.clone() };
-        events.push(Event { dur, ..event(COMPLETE, &format!("frame {frame}"), 0, start_us, Some(counts)) });
+        let counts = EventArgs::Frame { frame, hulls, contacts, contacts_by_object: contacts_by_object.clone() };
+        events.push(TraceEvent { dur, ..event(COMPLETE, &format!("frame {frame}"), 0, start_us, Some(counts)) });
         for (name, count) in [("hulls", hulls), ("contacts", contacts)] {
-            events.push(event(COUNTER, name, 0, start_us, Some(Args::Counter { count })));
+            events.push(event(COUNTER, name, 0, start_us, Some(EventArgs::Counter { count })));
         }
         for span in &spans {
-            let args = span.object.clone().map(|object| Args::Break { object });
-            events.push(Event {
+            let args = span.object.clone().map(|object| EventArgs::Break { object });
+            events.push(TraceEvent {
                 dur: Some(span.duration_us),
                 ..event(COMPLETE, &span.name, span.thread, span.start_us, args)
             });
@@ -154,17 +154,17 @@ pub(crate) fn read(folder: &Path, warnings: &mut Vec<String>) -> Vec<Trace> {
     traces.inspect_err(complain).unwrap_or_default()
 }
 
-fn traces_of(events: Vec<Event>) -> Option<Vec<Trace>> {
+fn traces_of(events: Vec<TraceEvent>) -> Option<Vec<Trace>> {
     let (mut traces, mut process) = (Vec::new(), None);
     let in_range = |us: &f64| (0.0..=MAX_TIME_US).contains(us);
-    for Event { name, ph, pid, tid, ts, dur, args } in events {
+    for TraceEvent { name, ph, pid, tid, ts, dur, args } in events {
         match (ph, args) {
-            (METADATA, Some(Args::Process { scene, method, profile, .. })) => {
+            (METADATA, Some(EventArgs::Process { scene, method, profile, .. })) => {
                 traces.push(Trace { scene, method, profile, frames: Vec::new() });
                 process = Some(pid);
             }
             _ if process != Some(pid) => return None,
-            (COMPLETE, Some(Args::Frame { frame, hulls, contacts, contacts_by_object })) => {
+            (COMPLETE, Some(EventArgs::Frame { frame, hulls, contacts, contacts_by_object })) => {
                 traces.last_mut()?.frames.push(TracedFrame {
                     frame,
                     spans: Vec::new(),
@@ -174,7 +174,7 @@ fn traces_of(events: Vec<Event>) -> Option<Vec<Trace>> {
                 });
             }
             (COMPLETE, args) => {
-                let object = if let Some(Args::Break { object }) = args { Some(object) } else { None };
+                let object = if let Some(EventArgs::Break { object }) = args { Some(object) } else { None };
                 let thread = tid.checked_sub(pid).filter(|thread| *thread < IDS_A_PROCESS)?;
                 let span = Span {
                     name,

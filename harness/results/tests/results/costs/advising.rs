@@ -44,12 +44,12 @@ fn on_random_libraries_the_advice_follows_from_the_figures() {
             let decision = asset.decision("deck").unwrap();
             let own = Vec::from_iter(rows.iter().filter(|row| row["asset"] == asset.name));
             let row_of = |price: &Price| {
-                let (method, pieces) = (&price.standing.id.method, price.pieces_asked.unwrap().to_string());
+                let (method, pieces) = (&price.seed_summary.id.method, price.pieces_asked.unwrap().to_string());
                 *own.iter().find(|row| row["method"] == *method && row["pieces_asked"] == pieces).unwrap()
             };
             check(decision.advice, row_of(decision.runtime), decision.swap.map(row_of), &own);
             seen.insert(decision.advice);
-            let verdicts = [Some(decision.runtime), decision.swap].map(|price| Some(price?.standing.outcome()));
+            let verdicts = [Some(decision.runtime), decision.swap].map(|price| Some(price?.seed_summary.outcome()));
             let looks_decided = verdicts == [Outcome::Misses, Outcome::Holds].map(Some);
             slower_swaps += u32::from(looks_decided && decision.advice == Advice::Borderline);
         }

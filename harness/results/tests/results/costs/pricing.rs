@@ -89,7 +89,7 @@ fn the_advice_takes_the_most_pieces_that_hold_under_the_worst_seed() {
     for (asset, (name, _, advice, pieces)) in read(folder.path()).assets.iter().zip(props) {
         let decision = asset.decision("deck").unwrap();
         assert_eq!((decision.advice, decision.runtime.pieces_asked), (advice, Some(pieces)), "{name}");
-        assert_eq!((asset.prices.len(), decision.runtime.standing.seed), (4, 2));
+        assert_eq!((asset.prices.len(), decision.runtime.seed_summary.seed), (4, 2));
         assert_eq!(decision.swap.unwrap().pieces_asked, Some(pieces));
     }
 }
@@ -101,6 +101,6 @@ fn a_method_with_a_missing_run_gets_no_price_and_is_named() {
     let (trial, run) = (&plan.trials(&plan.assets[0], folder.path())[0], frames(&[1.0]));
     fill(&trial.alone, manifest_of(trial, 1, None), [vec![run.clone(); 2], vec![run, Vec::new()]]);
     let asset = &read(folder.path()).assets[0];
-    assert_eq!(Vec::from_iter(asset.prices.iter().map(|price| &price.standing.id.method)), ["swap"]);
+    assert_eq!(Vec::from_iter(asset.prices.iter().map(|price| &price.seed_summary.id.method)), ["swap"]);
     assert!(asset.decision("deck").is_none() && asset.faults[0].contains("cut / deck, run 1"), "{asset:?}");
 }

@@ -1,11 +1,11 @@
-//! How one case stands under one seed: the little that a comparison of many folders has to keep.
+//! One case under one seed, reduced to the few figures that a comparison of many folders has to keep.
 
 use crate::analysis::stats::median;
 use crate::format::rows::MS_DECIMALS;
 use crate::format::sheet::number_cell;
 use crate::{CaseId, FrameCost, Outcome, Phase, Summary, Verdict};
 
-pub(crate) const STANDING_COLUMNS: [&str; 15] = [
+pub(crate) const SEED_SUMMARY_COLUMNS: [&str; 15] = [
     "seed",
     "runs",
     "verdict",
@@ -25,7 +25,7 @@ pub(crate) const STANDING_COLUMNS: [&str; 15] = [
 
 /// The verdict and the worst frame of one case, under one seed.
 #[derive(Debug, Clone, PartialEq)]
-pub struct Standing {
+pub struct SeedSummary {
     /// Its names.
     pub id: CaseId,
     /// The seed of its runs.
@@ -48,7 +48,7 @@ pub struct Standing {
     pub state_hash: String,
 }
 
-impl Standing {
+impl SeedSummary {
     /// Judges the runs of one seed.
     pub fn of(summary: &Summary, seed: u64) -> Self {
         let (case, worst) = (summary.case, summary.worst);
@@ -80,11 +80,11 @@ impl Standing {
     }
 
     /// The one with the worst verdict, and among equals the greatest load.
-    pub fn worst_of<'a>(standings: impl IntoIterator<Item = &'a Self>) -> Option<&'a Self> {
-        standings.into_iter().max_by(|a, b| a.outcome().cmp(&b.outcome()).then(a.load.total_cmp(&b.load)))
+    pub fn worst_of<'a>(seed_summaries: impl IntoIterator<Item = &'a Self>) -> Option<&'a Self> {
+        seed_summaries.into_iter().max_by(|a, b| a.outcome().cmp(&b.outcome()).then(a.load.total_cmp(&b.load)))
     }
 
-    /// Under [`STANDING_COLUMNS`].
+    /// Under [`SEED_SUMMARY_COLUMNS`].
     pub(crate) fn cells(&self) -> Vec<String> {
         let FrameCost { frame, frame_ms, added_ms, .. } = self.worst;
         let (low, high) = frame_ms.interval.unzip();
