@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::path::Path;
 
 use anyhow::{Context, Result};
-use shatterbench_results::compare::{Comparison, INTERIM_CHECKS, Judgement, Quantity, Rule, Span};
+use shatterbench_results::compare::{Comparison, INTERIM_CHECKS, Judgement, MetricSpan, Quantity, Rule};
 use shatterbench_results::{Results, RunId};
 
 /// What one gate found.
@@ -20,9 +20,9 @@ pub(crate) fn print(pool: &Path, expected: &str) -> Result<()> {
     let sides = [Results::read(&pool.join("baseline"))?, Results::read(&pool.join("candidate"))?];
     let size = sides[0].cases.first().context("the pool is empty")?.runs().len();
     let cause = match expected {
-        "physics" => Some((Quantity::Physics, Span::Run)),
-        "render" => Some((Quantity::Render, Span::Run)),
-        "impact-script" => Some((Quantity::Script, Span::Break { number: 1 })),
+        "physics" => Some((Quantity::Physics, MetricSpan::Run)),
+        "render" => Some((Quantity::Render, MetricSpan::Run)),
+        "impact-script" => Some((Quantity::Script, MetricSpan::Break { number: 1 })),
         _ => None,
     };
 
@@ -55,7 +55,7 @@ fn print_row(name: &str, gates: &[&Played]) {
 }
 
 /// A block that is not clear by the last check is inconclusive.
-fn play(sides: &[Results; 2], start: usize, size: usize, cause: Option<(Quantity, Span)>) -> Result<Played> {
+fn play(sides: &[Results; 2], start: usize, size: usize, cause: Option<(Quantity, MetricSpan)>) -> Result<Played> {
     let mut last = None;
     for pairs in INTERIM_CHECKS.into_iter().filter(|pairs| *pairs <= size) {
         let [baseline, candidate] = [0, 1].map(|side| block(&sides[side], start..start + pairs));
