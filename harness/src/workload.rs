@@ -168,17 +168,16 @@ fn check_own_methods(scene: &Scene, files: &SceneFiles, catalog: &Catalog) -> Re
 
 fn record_of(scene: &Scene) -> Result<SceneRecord> {
     let mut record: SceneRecord = convert(scene)?;
-    if !scene.files.is_empty() {
-        record.keys.insert(SceneRecord::FILES_KEY.into(), convert(&scene.files)?);
-    }
+    record.set_files(scene.files.clone());
     Ok(record)
 }
 
 /// The scene that a record was made of.
 pub(crate) fn scene_of(mut record: SceneRecord, folder: PathBuf) -> Result<Scene> {
-    let files = record.keys.remove(SceneRecord::FILES_KEY);
+    let files = record.files();
+    record.set_files(BTreeMap::new());
     let mut scene: Scene = convert(&record)?;
-    (scene.folder, scene.files) = (folder, files.map(serde_json::from_value).transpose()?.unwrap_or_default());
+    (scene.folder, scene.files) = (folder, files);
     Ok(scene)
 }
 
@@ -186,10 +185,9 @@ impl Workload {
     /// Every case, with the frames in one of its runs.
     pub(crate) fn cases(&self) -> impl Iterator<Item = (CaseId, u64)> {
         self.scenes.iter().flat_map(move |scene| {
-            let methods = scene.keys.get("methods").and_then(|methods| methods.as_array()).into_iter().flatten();
-            let duration_s = scene.keys.get("duration_s").and_then(|duration| duration.as_f64()).unwrap_or_default();
-            let frames = (duration_s * shatterbench_scene::FRAMES_PER_SECOND).round() as u64;
-            methods.filter_map(|method| method.as_str()).flat_map(move |method| {
+            let frames =
+                (scene.duration_s().unwrap_or_default() * shatterbench_scene::FRAMES_PER_SECOND).round() as u64;
+            scene.methods().flat_map(move |method| {
                 let case = move |profile: &ProfileRecord| CaseId {
                     scene: scene.name.clone(),
                     method: method.into(),

@@ -1,6 +1,6 @@
 //! The settings that lower each part of a frame.
 
-use shatterbench_results::{BreakFrame, BreakableRecord, Case, Event, Phase};
+use shatterbench_results::{BreakFrame, BreakableRecord, Case, Event, Phase, SceneRecord};
 
 use crate::model::Panel;
 
@@ -68,8 +68,7 @@ fn remedy(
         let name = object.method().unwrap_or(&case.id.method);
         panel.manifest.methods.iter().any(|method| method.name == name && method.fractures_at_hit)
     };
-    let limit = |key: &str| panel.scene()?.limit(key);
-    let picture = |key: &str| panel.profile.keys.get(key);
+    let (limits, profile) = (panel.scene().map(SceneRecord::limits).unwrap_or_default(), panel.profile);
     let (can_help, text) = match setting {
         Setting::MaxDepth => {
             // A cut breaks a piece whatever its depth.
@@ -79,40 +78,36 @@ fn remedy(
         }
         Setting::Pieces => (breaks().any(|event| event.pieces > Some(FEWEST_PIECES)), "fewer fracture.pieces"),
         Setting::Radius => {
-            let radius = |object: BreakableRecord| object.fracture("radius")?.as_f64();
-            let can_shrink =
-                broken().filter(is_cut_at_hit).any(|object| radius(object).is_none_or(|radius| radius > LEAST_RADIUS));
+            let can_shrink = broken()
+                .filter(is_cut_at_hit)
+                .any(|object| object.radius_m().is_none_or(|radius| radius > LEAST_RADIUS));
             (is_break_frame && can_shrink, "a small fracture.radius")
         }
         Setting::Mesh => (broken().any(|object| object.is_mesh()), "a lighter mesh"),
         Setting::Background => (
-            is_break_frame && limit("background_frames").is_none() && broken().any(|object| is_cut_at_hit(&object)),
+            is_break_frame && limits.background_frames.is_none() && broken().any(|object| is_cut_at_hit(&object)),
             "limits.background_frames, which moves it to another thread",
         ),
         Setting::BreaksPerFrame => (
-            is_break_frame && breaks().count() > 1 && limit("breaks_per_frame") != Some(1.0),
+            is_break_frame && breaks().count() > 1 && limits.breaks_per_frame != Some(1),
             "a low limits.breaks_per_frame",
         ),
         Setting::ColliderFit => {
             let has_spare_hulls = case.runs()[0].facts.hulls.is_none_or(|hulls| u64::from(hulls) > case.pieces_made());
-            let is_closer = |object: BreakableRecord| object.fracture("collider_fit").is_none_or(|fit| fit != "hull");
-            (has_spare_hulls && broken().any(is_closer), "fracture.collider_fit = hull")
+            (has_spare_hulls && broken().any(|object| !object.has_hull_colliders()), "fracture.collider_fit = hull")
         }
-        Setting::SimpleSize => (limit("simple_size") != Some(GREATEST_SIMPLE_SIZE), "a large limits.simple_size"),
+        Setting::SimpleSize => (limits.simple_size_m != Some(GREATEST_SIMPLE_SIZE), "a large limits.simple_size"),
         Setting::Freeze => (
-            limit("freeze_s") != Some(SHORTEST_FREEZE_S),
+            limits.freeze_s != Some(SHORTEST_FREEZE_S),
             if is_break_frame { "for the frames after it, a short limits.freeze_s" } else { "a short limits.freeze_s" },
         ),
-        Setting::LivePieces => (limit("live_pieces") != Some(1.0), "a low limits.live_pieces"),
-        Setting::Resolution => {
-            let sides = picture("resolution").and_then(|sides| sides.as_array());
-            (
-                sides.into_iter().flatten().any(|side| side.as_u64() > Some(LEAST_RESOLUTION)),
-                "a lower profile.resolution",
-            )
-        }
-        Setting::Msaa => (picture("msaa").is_some_and(|samples| samples != 1), "profile.msaa = 1"),
-        Setting::Shadows => (picture("shadows").is_some_and(|shadows| shadows == true), "profile.shadows = false"),
+        Setting::LivePieces => (limits.live_pieces != Some(1), "a low limits.live_pieces"),
+        Setting::Resolution => (
+            profile.resolution().into_iter().flatten().any(|side| side > LEAST_RESOLUTION),
+            "a lower profile.resolution",
+        ),
+        Setting::Msaa => (profile.msaa().is_some_and(|samples| samples != 1), "profile.msaa = 1"),
+        Setting::Shadows => (profile.shadows() == Some(true), "profile.shadows = false"),
     };
     can_help.then_some(text)
 }

@@ -156,23 +156,19 @@ pub(crate) fn profiles(scene: &SceneView) -> Table {
     ]);
     for panel in &scene.panels {
         let (profile, slowdown) = (panel.profile, panel.profile.slowdown);
-        let key = |name: &str| {
-            profile
-                .keys
-                .get(name)
-                .map_or(ABSENT.into(), |value| value.to_string().replace(',', "×").replace(['"', '[', ']'], ""))
-        };
+        let cell = |text: Option<String>| text.unwrap_or(ABSENT.into());
+        let threads = profile.stated_threads().map(|count| count.to_string());
         let slowed = if slowdown.changes_times() { slowdown.to_string() } else { "none".into() };
         let target = profile.target_fps.to_string();
         table.rows.push(vec![
             panel.title(),
             target,
             optional(profile.headroom_ms),
-            key("threads"),
+            cell(threads.or(profile.takes_all_threads().then(|| "all".into()))),
             slowed,
-            key("resolution"),
-            key("msaa"),
-            key("shadows"),
+            cell(profile.resolution().map(|[width, height]| format!("{width}×{height}"))),
+            cell(profile.msaa().map(|samples| samples.to_string())),
+            cell(profile.shadows().map(|are_on| are_on.to_string())),
         ]);
     }
     table

@@ -1,6 +1,6 @@
 //! Our ratios of runtime fracture to the swap, beside those of Thomas and Zhang (2022).
 
-use shatterbench_results::{Phase, SceneRecord};
+use shatterbench_results::Phase;
 
 use crate::model::{Panel, SceneView};
 use crate::ratios::quotient;
@@ -27,10 +27,7 @@ const PUBLISHED: [(&str, [f64; 3], [f64; 3]); 2] = [
 /// and no object that is kept to one method or pre-fractured further than the paper's.
 fn is_the_papers(scene: &SceneView, panel: &Panel) -> bool {
     panel.manifest.scenes.iter().filter(|record| record.name == scene.name).any(|record| {
-        let says = |key: &str, text: &str| record.keys.get(key).is_some_and(|value| value == text);
-        record.name == SCENE
-            && says("description", SCENE_DESCRIPTION)
-            && !record.keys.contains_key(SceneRecord::FILES_KEY)
+        record.name == SCENE && record.description() == Some(SCENE_DESCRIPTION) && record.files().is_empty()
     }) && panel
         .breakables()
         .all(|object| object.method().is_none() && object.variants().or(object.prefab_depth()).is_none())

@@ -41,8 +41,8 @@ pub use format::clips::StoredClip;
 pub use format::folder::{claim_folder, claim_numbered_folder, read_text, replace_file};
 pub use format::looks::MeasuredLooks;
 pub use format::manifest::{
-    Adapter, BreakableRecord, Build, CalibrationRecord, CaseId, FinishedRun, FrameSource, Host, Manifest, MeshRecord,
-    MethodRecord, MissingRun, ProfileRecord, Renderer, RunId, SceneRecord, SlowdownRecord,
+    Adapter, BreakableRecord, Build, CalibrationRecord, CaseId, FinishedRun, FrameSource, Host, LimitsRecord, Manifest,
+    MeshRecord, MethodRecord, MissingRun, ProfileRecord, Renderer, RunId, SceneRecord, SlowdownRecord,
 };
 pub use format::pictures::{Crack, CrackedObject, Pictures, Still};
 pub use format::records::{Event, EventKind, Frame, Phase, Run};

@@ -88,7 +88,7 @@ impl Device {
                 continue;
             }
             let mut record = record.clone();
-            record.keys.insert("methods".into(), names.into());
+            record.set_methods(names);
             let scene = scene_of(record.clone(), files.into()).map_err(|error| unreadable("scene", error))?;
             // run.json came from elsewhere, so it gets the checks that a scene file does.
             let checked = scene.to_toml().and_then(|text| load_scene(&source(text), &[], &catalog.method_names()));

@@ -142,8 +142,9 @@ fn work_of(scene: &Scene) -> Result<(Value, Vec<u32>)> {
             _ => {}
         }
     }
-    let mut keys = serde_json::to_value(scene)?;
-    keys["expect"].take();
+    let mut unchecked = scene.clone();
+    unchecked.expect = Default::default();
+    let mut keys = serde_json::to_value(unchecked)?;
     strip(&mut keys);
     let breakables = scene.objects.iter().filter(|object| object.breakable);
     Ok((keys, breakables.map(|object| scene.fracture_of(object).pieces).collect()))

@@ -74,9 +74,10 @@ impl<'a> Task<'a> {
         if wanted.is_empty() || interrupt::has_come() {
             return Ok(());
         }
-        for methods in job.workload.scenes.iter_mut().filter_map(|scene| scene.keys.get_mut("methods")?.as_array_mut())
-        {
-            methods.retain(|method| wanted.iter().any(|name| method == name));
+        for scene in &mut job.workload.scenes {
+            let kept = scene.methods().filter(|method| wanted.iter().any(|name| name == method));
+            let kept: Vec<String> = kept.map(String::from).collect();
+            scene.set_methods(kept);
         }
         fill(&job, crowd)
     }

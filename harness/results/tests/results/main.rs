@@ -13,6 +13,7 @@ mod ratios;
 mod recordings;
 mod searching;
 mod statistics;
+mod stored_scenes;
 mod traces;
 
 use shatterbench_results::{

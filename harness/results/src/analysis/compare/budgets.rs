@@ -1,11 +1,10 @@
 //! The limits that a scene or a profile states in its `[budget]`, against what was measured.
 
 use serde::Serialize;
-use serde_json::{Map, Value};
 
 use super::{Judgement, MIN_RUNS};
 use crate::analysis::stats::{Estimate, median_estimate};
-use crate::{CaseId, Manifest, Outcome, Phase, Results, Summary};
+use crate::{CaseId, Manifest, Outcome, Phase, Results, SceneRecord, Summary};
 
 /// One budget of one case.
 #[derive(Debug, Clone, PartialEq, Serialize)]
@@ -26,15 +25,10 @@ pub struct BudgetCheck {
     pub judgement: Judgement,
 }
 
-fn stated(keys: &Map<String, Value>) -> impl Iterator<Item = (&String, f64)> {
-    let table = keys.get("budget").and_then(Value::as_object);
-    table.into_iter().flatten().filter_map(|(key, limit)| Some((key, limit.as_f64()?)))
-}
-
 /// Whether any scene or profile states a budget.
 pub fn has_budgets(manifest: &Manifest) -> bool {
-    let scenes = manifest.scenes.iter().map(|scene| &scene.keys);
-    scenes.chain(manifest.profiles.iter().map(|profile| &profile.keys)).flat_map(stated).next().is_some()
+    manifest.scenes.iter().any(|scene| scene.budgets().next().is_some())
+        || manifest.profiles.iter().any(|profile| profile.budgets().next().is_some())
 }
 
 /// Checks each case against its scene's budgets and its profile's. Times from lockstep will not do.
@@ -43,7 +37,7 @@ pub fn check_budgets(results: &Results) -> Vec<BudgetCheck> {
     for case in &results.cases {
         let scene = results.manifest.scenes.iter().filter(|scene| scene.name == case.id.scene);
         let mut summary = None;
-        for (key, limit) in scene.map(|scene| &scene.keys).chain([&case.profile.keys]).flat_map(stated) {
+        for (key, limit) in scene.flat_map(SceneRecord::budgets).chain(case.profile.budgets()) {
             let estimate = figure(summary.get_or_insert_with(|| Summary::of(case)), key);
             let trusted = estimate.filter(|_| case.runs().len() >= MIN_RUNS);
             let judgement = match trusted.map(|estimate| Outcome::of(estimate, limit)) {
@@ -52,7 +46,7 @@ pub fn check_budgets(results: &Results) -> Vec<BudgetCheck> {
                 _ => Judgement::Inconclusive,
             };
             let (measured, interval) = (estimate.map(|found| found.value), estimate.and_then(|found| found.interval));
-            checks.push(BudgetCheck { id: case.id.clone(), key: key.clone(), limit, measured, interval, judgement });
+            checks.push(BudgetCheck { id: case.id.clone(), key: key.into(), limit, measured, interval, judgement });
         }
     }
     checks

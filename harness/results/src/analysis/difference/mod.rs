@@ -9,9 +9,6 @@ use serde_json::{Map, Value};
 
 use crate::{Adapter, Manifest, MeshRecord, ProfileRecord, SceneRecord};
 
-/// Keys of a scene or a profile that change no frame.
-const IDLE_KEYS: [&str; 4] = ["methods", "description", "expect", "budget"];
-
 /// What two folders differ in.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
@@ -102,7 +99,7 @@ impl Manifest {
         }
         for profile in &after.profiles {
             let Some(twin) = self.profiles.iter().find(|twin| twin.name == profile.name) else { continue };
-            found.extend(of_keys(DifferenceKind::Profile, &profile.name, [twin, profile].map(keys_of_profile)));
+            found.extend(of_keys(DifferenceKind::Profile, &profile.name, [twin, profile].map(ProfileRecord::settings)));
             found.extend(of_emulations(&profile.name, [self, after]));
         }
         found
@@ -143,17 +140,13 @@ fn conditions(manifest: &Manifest) -> [(DifferenceKind, &'static str, Option<Str
 
 fn of_scenes(scenes: [&SceneRecord; 2], manifests: [&Manifest; 2]) -> Vec<Difference> {
     let scene = &scenes[1].name;
-    let mut keys = scenes.map(|scene| scene.keys.clone());
-    let files = keys.each_mut().map(|keys| match keys.remove(SceneRecord::FILES_KEY) {
-        Some(Value::Object(hashes)) => hashes,
-        _ => Map::new(),
-    });
+    let files = scenes.map(|scene| scene.files().into_iter().map(|(path, hash)| (path, hash.into())).collect());
     let files = keys::changed(&files[0], &files[1]).into_iter().map(|(name, hashes)| {
         let [before, after] =
             [0, 1].map(|side| Some(describe_file(manifests[side], scene, &name, hashes[side].as_ref()?.as_str()?)));
         Difference { kind: DifferenceKind::File, of: scene.clone(), name, before, after }
     });
-    files.chain(of_keys(DifferenceKind::Scene, scene, keys)).collect()
+    files.chain(of_keys(DifferenceKind::Scene, scene, scenes.map(SceneRecord::settings))).collect()
 }
 
 /// A texture has only its hash, and so has any file in a folder that counted no triangles.
@@ -170,15 +163,7 @@ fn describe_file(manifest: &Manifest, scene: &str, file: &str, hash: &str) -> St
     }
 }
 
-fn keys_of_profile(profile: &ProfileRecord) -> Map<String, Value> {
-    match serde_json::json!(profile) {
-        Value::Object(keys) => keys,
-        _ => Map::new(),
-    }
-}
-
-fn of_keys(kind: DifferenceKind, of: &str, mut keys: [Map<String, Value>; 2]) -> Vec<Difference> {
-    keys.iter_mut().for_each(|keys| keys.retain(|key, _| !IDLE_KEYS.contains(&key.as_str())));
+fn of_keys(kind: DifferenceKind, of: &str, keys: [Map<String, Value>; 2]) -> Vec<Difference> {
     let difference = |(name, values): keys::ChangedKey| {
         let [before, after] = values.map(|value| value.map(|value| value.to_string()));
         Difference { kind, of: of.into(), name, before, after }

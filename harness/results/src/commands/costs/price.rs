@@ -80,7 +80,7 @@ impl Price {
                 seed_summary: SeedSummary::of(&summary, alone.manifest.seed),
                 fractures_at_hit: case.method.fractures_at_hit,
                 is_disturbed: case.is_disturbed(),
-                pieces_asked: asset.and_then(|asset| asset.fracture("pieces")?.as_u64()),
+                pieces_asked: asset.and_then(|asset| asset.pieces()),
                 pieces: summary.breaks.first().map(|first| first.pieces),
                 impact: summary.impact().copied(),
                 growth: growth(&summary),

@@ -1,21 +1,21 @@
 //! run.json: what was measured, on what, and which runs finished.
 
-mod breakables;
 mod machine;
 mod runs;
 mod source;
 mod subjects;
+mod view;
 
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-pub use breakables::BreakableRecord;
 pub use machine::{Adapter, Build, Host, Renderer};
 pub use runs::{CaseId, FinishedRun, MissingRun, RunId};
 pub use source::FrameSource;
 pub use subjects::{CalibrationRecord, MeshRecord, MethodRecord, ProfileRecord, SceneRecord, SlowdownRecord};
+pub use view::{BreakableRecord, LimitsRecord};
 
 use crate::ResultsError;
 use crate::format::folder::write_json;

@@ -13,14 +13,9 @@ use crate::Phase;
 pub struct SceneRecord {
     /// Its name.
     pub name: String,
-    /// Its other keys.
+    /// Its other keys, as they were stored. Its methods read them.
     #[serde(flatten)]
     pub keys: Map<String, Value>,
-}
-
-impl SceneRecord {
-    /// The key that holds the hash of each mesh and texture by its path, if the scene has any.
-    pub const FILES_KEY: &str = "files";
 }
 
 /// How large one of a scene's mesh files is.
@@ -91,7 +86,7 @@ pub struct ProfileRecord {
     /// Where that comes from, if it was fitted to a device.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub calibration: Option<CalibrationRecord>,
-    /// Its other keys.
+    /// Its other keys, as they were stored. Its methods read them.
     #[serde(flatten)]
     pub keys: Map<String, Value>,
 }
@@ -102,21 +97,9 @@ impl ProfileRecord {
         1000.0 / self.target_fps
     }
 
-    /// The number of threads that it names; absent if it takes all.
-    pub fn stated_threads(&self) -> Option<u64> {
-        self.keys.get("threads")?.as_u64()
-    }
-
     /// Whether its times are an estimate of another machine's.
     pub fn is_emulated(&self) -> bool {
         self.slowdown.changes_times() || self.calibration.is_some()
-    }
-
-    /// Whether a run does the same under both. Factors, targets and budgets only bear on what is made of it.
-    pub fn runs_alike(&self, other: &Self) -> bool {
-        let keys = self.keys.keys().chain(other.keys.keys());
-        keys.filter(|key| !["description", "budget"].contains(&key.as_str()))
-            .all(|key| self.keys.get(key) == other.keys.get(key))
     }
 }
 

@@ -1,4 +1,4 @@
-//! The breakable objects of a recorded scene, whose keys may be of any version.
+//! The keys of a stored scene's breakable objects.
 
 use serde_json::Value;
 
@@ -50,10 +50,19 @@ impl<'a> BreakableRecord<'a> {
         !self.keys["mesh"].is_null()
     }
 
-    /// A key of its own `fracture`, or else of the scene's. Absent if neither sets it.
-    pub fn fracture(&self, key: &str) -> Option<&'a Value> {
-        let tables = [self.keys.get("fracture"), self.scene.keys.get("fracture")];
-        tables.into_iter().find_map(|table| table?.get(key).filter(|value| !value.is_null()))
+    /// The pieces that one break is asked to make.
+    pub fn pieces(&self) -> Option<u64> {
+        self.fracture("pieces")?.as_u64()
+    }
+
+    /// How far from the hit pieces come loose. Absent if they do everywhere.
+    pub fn radius_m(&self) -> Option<f64> {
+        self.fracture("radius")?.as_f64()
+    }
+
+    /// Whether the collider of each piece is one convex hull.
+    pub fn has_hull_colliders(&self) -> bool {
+        self.fracture("collider_fit").is_some_and(|fit| fit == "hull")
     }
 
     /// The patterns that `prefab` prepares for it, if there are several.
@@ -66,29 +75,18 @@ impl<'a> BreakableRecord<'a> {
         let [depth, most] = ["prefab_depth", "max_depth"].map(|key| self.fracture(key).and_then(Value::as_u64));
         Some(depth?.min(most.unwrap_or(u64::MAX))).filter(|depth| *depth > 0)
     }
+
+    /// A key of its own `fracture`, or else of the scene's. Absent if neither sets it.
+    fn fracture(&self, key: &str) -> Option<&'a Value> {
+        let tables = [self.keys.get("fracture"), self.scene.keys.get("fracture")];
+        tables.into_iter().find_map(|table| table?.get(key).filter(|value| !value.is_null()))
+    }
 }
 
 impl SceneRecord {
-    /// In the scene's order.
+    /// Its breakable objects, in the scene's order.
     pub fn breakables(&self) -> impl Iterator<Item = BreakableRecord<'_>> {
         let objects = self.keys.get("object").and_then(Value::as_array).into_iter().flatten();
         objects.filter(|keys| keys["breakable"] == true).map(|keys| BreakableRecord { keys, scene: self })
-    }
-
-    /// A key of its `[limits]`, if it is set.
-    pub fn limit(&self, key: &str) -> Option<f64> {
-        self.keys.get("limits")?.get(key)?.as_f64()
-    }
-
-    /// A warning, if the job's methods have nothing to break.
-    pub(crate) fn caveat(&self) -> Option<String> {
-        let all_are_kept = self.breakables().map(|object| object.method().is_some()).reduce(|all, one| all && one)?;
-        all_are_kept.then(|| {
-            format!(
-                "{}: every breakable object has a method of its own, so the methods compared cannot differ. Remove \
-                 `method` from the objects that they should break.",
-                self.name
-            )
-        })
     }
 }

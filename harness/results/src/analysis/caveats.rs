@@ -18,7 +18,7 @@ impl Manifest {
             Renderer::Gpu => None,
         });
         warnings.extend(self.methods.iter().flat_map(|method| method.caveats(self.renderer)));
-        warnings.extend(self.scenes.iter().filter_map(SceneRecord::caveat));
+        warnings.extend(self.scenes.iter().filter_map(kept_methods));
         if self.build.is_unoptimised() {
             warnings.push(UNOPTIMISED.into());
         }
@@ -60,4 +60,15 @@ impl Manifest {
         }
         warnings
     }
+}
+
+fn kept_methods(scene: &SceneRecord) -> Option<String> {
+    let all_are_kept = scene.breakables().map(|object| object.method().is_some()).reduce(|all, one| all && one)?;
+    all_are_kept.then(|| {
+        format!(
+            "{}: every breakable object has a method of its own, so the methods compared cannot differ. Remove \
+             `method` from the objects that they should break.",
+            scene.name
+        )
+    })
 }
