@@ -26,6 +26,7 @@ mod trace;
 mod trades;
 mod trend;
 mod verdicts;
+mod warnings;
 mod words;
 mod worst_frame;
 
@@ -42,6 +43,7 @@ pub use plots::pixel_cost::{PixelCost, PixelCostPoint};
 pub use seeds::SeedsReport;
 pub use study::{BlindClip, TallyReport, study_page};
 pub use trend::TrendReport;
+pub use warnings::{warning_text, warning_texts};
 
 /// Why a report could not be made.
 #[derive(Debug, thiserror::Error)]

@@ -4,6 +4,8 @@ use shatterbench_results::{
     BreakableRecord, Case, DifferenceKind, Manifest, ProfileRecord, Ratios, Renderer, Results, SceneRecord, Summary,
 };
 
+use crate::warnings::warning_texts;
+
 /// One or more result folders, ready to be shown.
 pub struct Report<'a> {
     pub(crate) machines: Vec<Machine<'a>>,
@@ -139,7 +141,8 @@ impl<'a> Report<'a> {
 
 /// Every folder's caveats. One that not all of them have starts with its folder's label.
 pub(crate) fn labelled_caveats<'a>(folders: impl Iterator<Item = (String, &'a Manifest)>) -> Vec<String> {
-    let folders: Vec<(String, Vec<String>)> = folders.map(|(label, manifest)| (label, manifest.caveats())).collect();
+    let folders: Vec<(String, Vec<String>)> =
+        folders.map(|(label, manifest)| (label, warning_texts(&manifest.caveats()))).collect();
     let is_shared = |line: &String| folders.iter().all(|(_, lines)| lines.contains(line));
     let lines = folders.iter().flat_map(|(label, lines)| lines.iter().map(move |line| (label, line)));
     lines.map(|(label, line)| if is_shared(line) { line.clone() } else { format!("{label}: {line}") }).collect()

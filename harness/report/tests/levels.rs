@@ -3,7 +3,7 @@
 use std::fs;
 
 use serde_json::{Value, json};
-use shatterbench_report::Report;
+use shatterbench_report::{Report, warning_texts};
 use shatterbench_results::{
     CaseId, Crack, CrackedObject, Event, EventKind, Frame, Manifest, MethodRecord, Pictures, ProfileRecord, Results,
     Run, RunFacts, RunId, Span, Still, Trace, TracedFrame,
@@ -119,7 +119,9 @@ fn objects_that_are_kept_to_a_method_are_named() {
     let mut objects: Vec<Value> = (1..=10).map(|number| object(&format!("crate {number}"), Some("prefab"))).collect();
     objects.extend([object("vase", Some("slice")), json!({ "name": "floor", "breakable": false })]);
     let with = |objects: &[Value]| results(json!({ "object": objects }), &RunFacts::default());
-    let is_warned = |results: &Results| results.manifest.conditions().iter().any(|line| line.contains("cannot differ"));
+    let is_warned = |results: &Results| {
+        warning_texts(&results.manifest.conditions()).iter().any(|line| line.contains("cannot differ"))
+    };
     assert!(is_warned(&with(&objects)) && !is_warned(&with(&[])));
 
     objects.push(object("pane", None));

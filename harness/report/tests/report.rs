@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::Path;
 
-use shatterbench_report::{Report, TrendReport};
+use shatterbench_report::{Report, TrendReport, warning_texts};
 use shatterbench_results::compare::{Comparison, Rule};
 use shatterbench_results::{
     CalibrationRecord, CaseId, Event, EventKind, FORMAT, Frame, Manifest, MethodRecord, ProfileRecord, Results, Run,
@@ -206,7 +206,7 @@ fn a_report_a_trend_and_a_comparison_see_the_same_differences() {
         let step = |it: &Results| TrendStep { name: "step".into(), manifest: it.manifest.clone(), cases: Vec::new() };
         let trend = Trend { steps: folders.iter().map(step).collect() };
         let is_warned = |text: String| text.contains("Not like for like");
-        let has_news = comparison.warnings.iter().any(|warning| warning != "deck");
+        let has_news = warning_texts(&comparison.warnings).iter().any(|warning| warning != "deck");
         [is_warned(Report::new(&folders).text()), is_warned(TrendReport::new(&trend).text()), has_news]
     };
     assert_eq!(said_after(|manifest| manifest.lockstep = true), [true; 3]);

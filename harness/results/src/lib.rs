@@ -4,7 +4,7 @@
 //!
 //! A *job* measures *cases*: one scene with one method under one profile. Each case has several *runs*, and a run is a
 //! list of frames and events. A [`Writer`] stores the runs, [`Results`] reads them back as [`Case`]s, and a
-//! [`Summary`] of a case gives its figures and its [`Verdict`].
+//! [`Summary`] of a case gives its figures and its [`Verdict`]. What casts doubt on them is a [`Warning`].
 //!
 //! The source has three layers. Each imports only from those listed before it.
 //!
@@ -31,6 +31,7 @@ pub use analysis::seed_summary::SeedSummary;
 pub use analysis::summary::{Summary, write_summary_csv};
 pub use analysis::trace::{FramePart, ObjectCost};
 pub use analysis::verdict::{Limit, Outcome, Verdict};
+pub use analysis::warning::{Role, Warning};
 pub use analysis::{calibration, compare, stats};
 pub use commands::recordings::GameRun;
 pub use commands::seeds::Seeds;
@@ -38,6 +39,7 @@ pub use commands::trend::{Trend, TrendCase, TrendFigure, TrendStep};
 pub use commands::{capacity, costs, study};
 pub use error::ResultsError;
 pub use format::clips::StoredClip;
+pub use format::damage::Damage;
 pub use format::folder::{claim_folder, claim_numbered_folder, read_text, replace_file};
 pub use format::looks::MeasuredLooks;
 pub use format::manifest::{

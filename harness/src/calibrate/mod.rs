@@ -4,7 +4,7 @@ mod device;
 
 use anyhow::{Context, Result, anyhow};
 use shatterbench_results::calibration::{Fit, doubts, other_work};
-use shatterbench_results::{CalibrationRecord, Case, ProfileRecord, Renderer, Results, SlowdownRecord};
+use shatterbench_results::{CalibrationRecord, Case, ProfileRecord, Renderer, Results, SlowdownRecord, Warning};
 use shatterbench_scene::{Profile, Source, load_profile};
 
 pub(crate) use device::Device;
@@ -13,7 +13,7 @@ use crate::runner::machine_disturbances;
 use crate::workload::convert;
 
 /// Also returns what else casts doubt on it.
-pub(crate) fn fitted_profile(device: &Device, here: &Results, name: &str) -> Result<(ProfileRecord, Vec<String>)> {
+pub(crate) fn fitted_profile(device: &Device, here: &Results, name: &str) -> Result<(ProfileRecord, Vec<Warning>)> {
     let on_device = |case: &Case| device.cases().find(|other| other.id == case.id);
     let pairs: Vec<(&Case, &Case)> = here.cases.iter().filter_map(|case| Some((case, on_device(case)?))).collect();
     if let Some(cause) = other_work(&pairs) {
@@ -47,8 +47,8 @@ pub(crate) fn fitted_profile(device: &Device, here: &Results, name: &str) -> Res
         .map_err(|error| anyhow!("the two machines are too unlike for one to stand for the other: {}", error.cause))?;
 
     let mut warnings = machine_disturbances(&here.manifest);
-    let there = [machine_disturbances(&device.results.manifest), device.results.manifest.missing_lines()].concat();
-    warnings.extend(there.iter().map(|line| format!("On the device: {line}")));
+    let there = [machine_disturbances(&device.results.manifest), device.results.manifest.missing_runs()].concat();
+    warnings.extend(there.into_iter().map(|warning| Warning::OfDevice(warning.into())));
     warnings.extend(doubts(&here.manifest, &device.results.manifest, &pairs));
     Ok((profile, warnings))
 }

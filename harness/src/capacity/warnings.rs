@@ -2,14 +2,15 @@
 
 use std::collections::BTreeSet;
 
-use shatterbench_results::Manifest;
+use shatterbench_report::{warning_text, warning_texts};
+use shatterbench_results::{Manifest, Warning};
 
 use crate::runner::{machine_disturbances, too_few_runs};
 
 pub(super) struct Warnings {
     /// The search's own, with the runs of every point.
     whole: Manifest,
-    /// What only some values gave rise to, with those values.
+    /// The stored sentences that only some values gave rise to, with those values.
     by_value: Vec<(String, BTreeSet<u32>)>,
 }
 
@@ -20,10 +21,10 @@ impl Warnings {
 
     pub(super) fn add(&mut self, value: u32, point: &Manifest) {
         if let Some(warning) = too_few_runs(point) {
-            self.whole.warn(&warning);
+            self.whole.warn(&warning_text(&warning));
         }
         // These count runs, so they are worked out again over the whole search.
-        let recounted = machine_disturbances(point);
+        let recounted = warning_texts(&machine_disturbances(point));
         for warning in point.warnings.iter().filter(|line| !recounted.contains(line)) {
             match self.by_value.iter_mut().find(|(known, _)| known == warning) {
                 Some((_, values)) => _ = values.insert(value),
@@ -35,10 +36,12 @@ impl Warnings {
     }
 
     pub(super) fn lines(&self, key: &str) -> Vec<String> {
-        let by_value = self.by_value.iter().map(|(warning, values)| {
-            let values: Vec<String> = values.iter().map(u32::to_string).collect();
-            format!("At {key} = {}: {warning}", values.join(", "))
+        let by_value = self.by_value.iter().map(|(text, values)| Warning::AtValues {
+            key: key.into(),
+            values: values.clone(),
+            warning: Warning::Text(text.clone()).into(),
         });
-        self.whole.warnings.iter().cloned().chain(machine_disturbances(&self.whole)).chain(by_value).collect()
+        let of_points: Vec<Warning> = machine_disturbances(&self.whole).into_iter().chain(by_value).collect();
+        [self.whole.warnings.clone(), warning_texts(&of_points)].concat()
     }
 }

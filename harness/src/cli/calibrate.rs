@@ -3,7 +3,7 @@ use std::time::Duration;
 
 use anyhow::{Result, bail, ensure};
 use clap::value_parser;
-use shatterbench_report::printable;
+use shatterbench_report::{printable, warning_text, warning_texts};
 use shatterbench_results::{Manifest, Results, replace_file};
 use shatterbench_scene::{Profile, usable_name_from};
 
@@ -66,7 +66,7 @@ pub(super) fn execute(args: Args, catalog: &Catalog) -> Result<()> {
     let (profile, warnings) = fitted_profile(&device, &here, &name)?;
     check_new()?;
     replace_file(&args.out, convert::<Profile>(&profile)?.to_toml()?.as_bytes())?;
-    console::warn(warnings.iter().map(|warning| printable(warning)));
-    let estimate = Manifest { profiles: vec![profile], ..here.manifest }.emulations().join("\n");
+    console::warn(warnings.iter().map(|warning| printable(&warning_text(warning))));
+    let estimate = warning_texts(&Manifest { profiles: vec![profile], ..here.manifest }.emulations()).join("\n");
     console::result(printable(&format!("{estimate}\n\nProfile: {out}\nUse it with: shatterbench run --profile {out}")))
 }

@@ -3,7 +3,7 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result, ensure};
 use shatterbench_results::compare::{Comparison, check_budgets, has_budgets, unlike_conditions};
-use shatterbench_results::{Results, claim_folder};
+use shatterbench_results::{Results, Warning, claim_folder};
 
 use super::judging::{JudgingArgs, exit_status};
 
@@ -43,7 +43,7 @@ pub(super) fn execute(args: Args) -> Result<ExitCode> {
     if !candidate.manifest.lockstep {
         comparison.add_budgets(check_budgets(&candidate));
     } else if has_budgets(&candidate.manifest) {
-        comparison.warnings.push("Budgets were not checked, because lockstep inflates times.".into());
+        comparison.warnings.push(Warning::BudgetsNotChecked);
     }
 
     args.out.as_deref().map(claim_folder).transpose()?;

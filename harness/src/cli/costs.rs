@@ -5,7 +5,7 @@ use anyhow::{Result, ensure};
 use clap::builder::Resettable;
 use clap::{Arg, ArgAction, value_parser};
 use shatterbench_assets::{is_model, is_readable_model};
-use shatterbench_report::{CostsReport, printable};
+use shatterbench_report::{CostsReport, printable, warning_texts};
 use shatterbench_results::costs::{Costs, Plan, Prop, Shard};
 use shatterbench_results::stats::MIN_RUNS_FOR_CONFIDENCE;
 use shatterbench_scene::PIECES;
@@ -77,7 +77,7 @@ pub(super) fn execute(Args { mut pieces, shard, material, measuring }: Args, cat
         library.len()
     );
     let options = options(asked, &materials, measuring.runs.unwrap_or(DEFAULT_RUNS))?;
-    let unused = materials.warnings(&library);
+    let unused = warning_texts(&materials.warnings(&library));
     console::warn(unused.iter().map(|warning| printable(warning)));
     let (mut plan, props) = Plan::new(library, shard, pieces, measuring.seeds()?, options)?;
     plan.warnings = unused;

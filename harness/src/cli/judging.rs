@@ -5,7 +5,7 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use shatterbench_report::ComparisonFormat;
+use shatterbench_report::{ComparisonFormat, warning_texts};
 use shatterbench_results::compare::{Comparison, Judgement, Rule};
 use shatterbench_results::replace_file;
 
@@ -50,7 +50,7 @@ impl JudgingArgs {
     pub(super) fn publish(&self, comparison: &Comparison, folder: Option<&Path>) -> Result<()> {
         console::result(self.format.render(comparison))?;
         if !matches!(self.format, ComparisonFormat::Text | ComparisonFormat::Markdown) {
-            comparison.warnings.iter().for_each(|warning| console::note(format_args!("warning: {warning}")));
+            console::warn(warning_texts(&comparison.warnings));
         }
         for (folder, format) in
             folder.into_iter().flat_map(|folder| ComparisonFormat::ALL.map(|format| (folder, format)))

@@ -2,6 +2,7 @@
 
 use anyhow::{Result, anyhow, bail, ensure};
 use globset::{GlobBuilder, GlobMatcher};
+use shatterbench_results::Warning;
 use shatterbench_results::costs::Prop;
 use shatterbench_scene::Materials;
 
@@ -56,17 +57,17 @@ impl MaterialRules {
     }
 
     /// One for each pattern that gives its material to no prop. `library` has the props of all shards.
-    pub(crate) fn warnings(&self, library: &[Prop]) -> Vec<String> {
+    pub(crate) fn warnings(&self, library: &[Prop]) -> Vec<Warning> {
         let deciding = Vec::from_iter(library.iter().filter_map(|prop| self.first_match(&prop.name)));
         let unused = self.rules.iter().enumerate().filter(|(index, _)| !deciding.contains(index));
         let warning = |(_, rule): (usize, &MaterialRule)| {
-            let cause = if library.iter().any(|prop| rule.names.is_match(&prop.name)) {
-                "an earlier pattern matches each of its props, and the first wins".into()
+            let pattern = rule.text.clone();
+            if library.iter().any(|prop| rule.names.is_match(&prop.name)) {
+                Warning::PatternShadowed { pattern }
             } else {
-                let example = library.first().map_or("", |prop| &prop.name);
-                format!("it matches no prop. A pattern has to match a whole name, such as {example}")
-            };
-            format!("--material '{}' has no effect: {cause}.", rule.text)
+                let example = library.first().map(|prop| prop.name.clone()).unwrap_or_default();
+                Warning::PatternUnmatched { pattern, example }
+            }
         };
         unused.map(warning).collect()
     }
@@ -114,6 +115,7 @@ mod tests {
     fn a_pattern_with_no_effect_is_named_with_its_cause() {
         let library = [Prop { name: "bottle.glb".into(), path: Default::default(), fault: None }];
         let warnings = parse(&["*.glb=wood", "bottle*=glass", "bottle=glass"]).unwrap().warnings(&library);
+        let warnings = shatterbench_report::warning_texts(&warnings);
         let [hidden, unmatched] = &warnings[..] else { panic!("{warnings:?}") };
         assert!(hidden.contains("'bottle*=glass'") && hidden.contains("an earlier pattern"), "{hidden}");
         assert!(unmatched.contains("'bottle=glass'") && unmatched.contains("matches no prop"), "{unmatched}");

@@ -8,9 +8,9 @@ mod trials;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
-use shatterbench_report::printable;
+use shatterbench_report::{printable, warning_text, warning_texts};
 use shatterbench_results::costs::{Plan, Prop, Trial};
-use shatterbench_results::{Renderer, replace_file};
+use shatterbench_results::{Renderer, Warning, replace_file};
 
 use crate::catalog::{self, Catalog};
 use crate::runner::{Job, Launcher, interrupt, progress_bar};
@@ -64,7 +64,8 @@ impl<'a> Pricing<'a> {
                 Ok(scenes) => readable.push((index, path, scenes)),
                 Err(error) if is_of_an_option(&error.to_string()) => return Err(error),
                 Err(error) => {
-                    bar.suspend(|| console::warn([printable(&format!("{name} is left out: {error}"))]));
+                    let warning = Warning::PropLeftOut { prop: name, cause: error.to_string() };
+                    bar.suspend(|| console::warn([printable(&warning_text(&warning))]));
                     plan.assets[index].fault = Some(error.to_string());
                 }
             }
@@ -102,9 +103,9 @@ impl<'a> Pricing<'a> {
         ));
         let choices = asked.asset.solid.choices();
         trials::measure_all(&tasks, choices, launcher)?;
-        plan.warnings.extend(trials::warning_of_few_runs(&tasks));
+        plan.warnings.extend(trials::warning_of_few_runs(&tasks).as_ref().map(warning_text));
         if like.stills_renderer != Renderer::None {
-            plan.warnings.extend(take_pictures(&subjects, choices.node, like, launcher, catalog)?);
+            plan.warnings.extend(warning_texts(&take_pictures(&subjects, choices.node, like, launcher, catalog)?));
         }
         Ok(plan.write(folder).map(|()| lock)?)
     }
@@ -122,7 +123,7 @@ fn take_pictures(
     like: &Job,
     launcher: &Launcher,
     catalog: &Catalog,
-) -> Result<Vec<String>> {
+) -> Result<Vec<Warning>> {
     let lacking: Vec<&Subject> = subjects.iter().filter(|subject| !subject.picture.exists()).collect();
     let (sheets, mut warnings) = (lacking.chunks(contact_sheet::MAX_PROPS), Vec::new());
     let (count, method) = (sheets.len(), catalog.method_names()[0]);
@@ -132,7 +133,7 @@ fn take_pictures(
         match contact_sheet::draw(&meshes, node, (method, like.stills_renderer), launcher, catalog) {
             Ok(pictures) => sheet.iter().zip(pictures).try_for_each(|(it, png)| replace_file(&it.picture, &png))?,
             Err(error) => {
-                warnings.push(format!("A sheet of pictures, from {} on, was not drawn: {error}.", sheet[0].name))
+                warnings.push(Warning::SheetNotDrawn { first_prop: sheet[0].name.clone(), cause: error.to_string() })
             }
         }
     }

@@ -7,7 +7,7 @@ use anyhow::Result;
 use shatterbench_assets::{Asset, Choices};
 use shatterbench_report::printable;
 use shatterbench_results::costs::{Trial, methods_to_crowd};
-use shatterbench_results::{Manifest, Results, claim_folder, replace_file};
+use shatterbench_results::{Manifest, Results, Warning, claim_folder, replace_file};
 
 use super::Subject;
 use super::scenes::Scenes;
@@ -118,6 +118,6 @@ fn cache_only(mesh: &Path, choices: Choices) {
 }
 
 /// A warning for the whole job, if its intervals rest on too few runs.
-pub(super) fn warning_of_few_runs(tasks: &[Task]) -> Option<String> {
+pub(super) fn warning_of_few_runs(tasks: &[Task]) -> Option<Warning> {
     too_few_runs(&tasks.iter().find_map(|task| Trial::manifest_if_whole(&task.trial.alone))?)
 }

@@ -3,38 +3,34 @@
 use std::collections::HashMap;
 
 use shatterbench_results::stats::MIN_RUNS_FOR_CONFIDENCE;
-use shatterbench_results::{BusyLimit, CaseId, Manifest, RunFacts};
+use shatterbench_results::{BusyLimit, CaseId, Manifest, RunFacts, Warning};
 
-pub(crate) fn too_few_runs(manifest: &Manifest) -> Option<String> {
+pub(crate) fn too_few_runs(manifest: &Manifest) -> Option<Warning> {
     let count_of = |case: &CaseId| manifest.runs.iter().filter(|run| run.id.case == *case).count();
-    manifest.runs.iter().any(|run| count_of(&run.id.case) < MIN_RUNS_FOR_CONFIDENCE).then(|| {
-        format!("With fewer than {MIN_RUNS_FOR_CONFIDENCE} runs an interval is only their range, and is less sure than 95%; one run has none. Raise --runs.")
-    })
+    let are_too_few = manifest.runs.iter().any(|run| count_of(&run.id.case) < MIN_RUNS_FOR_CONFIDENCE);
+    are_too_few.then_some(Warning::TooFewRuns)
 }
 
 /// What holds for any runs of one machine, whatever work they do.
-pub(crate) fn machine_disturbances(manifest: &Manifest) -> Vec<String> {
+pub(crate) fn machine_disturbances(manifest: &Manifest) -> Vec<Warning> {
     let (runs, limit) = (&manifest.runs, BusyLimit::of(&manifest.host));
     let mut by_case = HashMap::<&CaseId, Vec<&RunFacts>>::new();
     runs.iter().for_each(|run| by_case.entry(&run.id.case).or_default().push(&run.facts));
-    let warning = by_case.into_values().any(|facts| limit.spoils(facts)).then(|| {
-        format!(
-            "The machine was busy: other processes used over {:.1} cores in {} of {} runs. Close them and measure again.",
-            limit.cores,
-            runs.iter().filter(|run| limit.disturbs(&run.facts)).count(),
-            runs.len()
-        )
+    let warning = by_case.into_values().any(|facts| limit.spoils(facts)).then(|| Warning::MachineBusy {
+        limit_cores: limit.cores,
+        disturbed_runs: runs.iter().filter(|run| limit.disturbs(&run.facts)).count(),
+        runs: runs.len(),
     });
     Vec::from_iter(warning)
 }
 
-pub(crate) fn disturbances(manifest: &Manifest) -> Vec<String> {
+pub(crate) fn disturbances(manifest: &Manifest) -> Vec<Warning> {
     let (mut warnings, runs) = (machine_disturbances(manifest), &manifest.runs);
     for run in runs {
         let CaseId { scene, method, .. } = &run.id.case;
         let first = runs.iter().find(|other| other.id.case.scene == *scene && other.id.case.method == *method);
         if first.is_some_and(|first| first.facts.state_hash != run.facts.state_hash) {
-            warnings.push(format!("{scene} / {method} did not repeat: its runs ended in different states, so a frame is not the same work in each."));
+            warnings.push(Warning::DidNotRepeat { scene: scene.clone(), method: method.clone() });
         }
     }
     warnings
@@ -42,6 +38,7 @@ pub(crate) fn disturbances(manifest: &Manifest) -> Vec<String> {
 
 #[cfg(test)]
 mod tests {
+    use shatterbench_report::warning_text;
     use shatterbench_results::{FinishedRun, RunId};
 
     use super::*;
@@ -54,7 +51,7 @@ mod tests {
             facts: RunFacts { state_hash: (*hash).into(), background_cores: Some(*cores), ..RunFacts::default() },
         };
         let manifest = Manifest { runs: runs.iter().map(finished).collect(), ..Manifest::default() };
-        disturbances(&manifest).into_iter().chain(too_few_runs(&manifest)).collect()
+        disturbances(&manifest).into_iter().chain(too_few_runs(&manifest)).map(|it| warning_text(&it)).collect()
     }
 
     #[test]

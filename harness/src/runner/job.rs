@@ -3,7 +3,8 @@ use rand::SeedableRng;
 use rand::seq::SliceRandom;
 use rand_pcg::Pcg64Mcg;
 use shatterbench_replay::blank_manifest;
-use shatterbench_results::{CaseId, Manifest, ProfileRecord, Renderer, RunId, SlowdownRecord};
+use shatterbench_report::warning_texts;
+use shatterbench_results::{CaseId, Manifest, ProfileRecord, Renderer, RunId, SlowdownRecord, Warning};
 
 use crate::protocol::Assignment;
 use crate::workload::Workload;
@@ -119,7 +120,7 @@ impl Job {
             ..blank
         };
         let mut conditions = manifest.conditions();
-        conditions.extend(self.why_no_gpu.iter().map(|why| format!("The job fell back to renderer none: {why}.")));
-        Manifest { warnings: [conditions, warnings].concat(), ..manifest }
+        conditions.extend(self.why_no_gpu.clone().map(|cause| Warning::FellBackToNoGpu { cause }));
+        Manifest { warnings: [warning_texts(&conditions), warnings].concat(), ..manifest }
     }
 }

@@ -1,4 +1,4 @@
-use shatterbench_results::{Adapter, BackgroundJob, CaseId, EventKind, Manifest, Run};
+use shatterbench_results::{Adapter, BackgroundJob, CaseId, EventKind, Manifest, Run, Warning};
 
 use super::LoadMeter;
 
@@ -21,48 +21,32 @@ impl Measured {
         self.run.scaled(&profile.map(|profile| profile.slowdown).unwrap_or_default(), &self.background_jobs)
     }
 
-    pub(crate) fn warnings(&self, case: &CaseId, manifest: &Manifest) -> Vec<String> {
-        let CaseId { scene, method, .. } = case;
+    pub(crate) fn warnings(&self, id: &CaseId, manifest: &Manifest) -> Vec<Warning> {
+        let (case, facts) = (|| id.clone(), &self.run.facts);
         let mut warnings = Vec::new();
         if self.run.events.iter().all(|event| event.kind != EventKind::Break) {
-            warnings.push(format!("{scene} / {method}: nothing broke, so its figures say nothing of destruction."));
+            warnings.push(Warning::NothingBroke { case: case() });
         }
-        warnings.extend(self.idle_steps.iter().map(|sentence| format!("{scene} / {method}: {sentence}")));
-        if let Some(lost @ 1..) = self.run.facts.lost_bodies {
-            let bodies = if lost == 1 { "body" } else { "bodies" };
-            warnings.push(format!(
-                "{scene} / {method}: {lost} {bodies} fell out of the world, through a floor or over its edge, so the \
-                 physics had less to do. Widen the floor, or put walls round it."
-            ));
+        warnings.extend(self.idle_steps.iter().cloned().map(|sentence| Warning::IdleStep { case: case(), sentence }));
+        if let Some(count @ 1..) = facts.lost_bodies {
+            warnings.push(Warning::LostBodies { case: case(), count });
         }
-        if let Some(delay_ms) = self.run.facts.break_delay_ms.filter(|delay_ms| *delay_ms > 0.0) {
-            let thread = if self.run.facts.background_ms.is_some() {
-                ", and fracture ran on another thread, whose time is in the report but not in the frames"
-            } else {
-                ""
-            };
-            warnings.push(format!(
-                "{scene} / {method}: the scene's limits put breaks off by up to {delay_ms:.0} ms{thread}."
-            ));
+        if let Some(delay_ms) = facts.break_delay_ms.filter(|delay_ms| *delay_ms > 0.0) {
+            let in_background = facts.background_ms.is_some();
+            warnings.push(Warning::BreaksDelayed { case: case(), delay_ms, in_background });
         }
-        if self.run.facts.unstamped_frames.is_some() {
-            warnings.push(format!(
-                "{case}: the device's timestamps failed in some frames, whose gpu_ms is the wait instead."
-            ));
+        if facts.unstamped_frames.is_some() {
+            warnings.push(Warning::TimestampsFailed { case: case() });
         }
         for profile in &manifest.profiles {
-            let fitted_with = profile.calibration.as_ref().and_then(|fit| fit.adapter.as_ref());
-            warnings.extend(fitted_with.filter(|name| **name != self.adapter.name).map(|name| {
-                format!(
-                    "{} was fitted with {name}, and {} draws here. Calibrate again.",
-                    profile.name, self.adapter.name
-                )
-            }));
+            let fitted_with = profile.calibration.as_ref().and_then(|fit| fit.adapter.clone());
+            if let Some(fitted_with) = fitted_with.filter(|name| *name != self.adapter.name) {
+                let (profile, adapter) = (profile.name.clone(), self.adapter.name.clone());
+                warnings.push(Warning::FittedWithOtherAdapter { profile, fitted_with, adapter });
+            }
         }
         if self.late_pipelines > 0 {
-            warnings.push(format!(
-                "{case}: a render pipeline was compiled inside a timed frame, and its cost is in the figures."
-            ));
+            warnings.push(Warning::LatePipeline { case: case() });
         }
         warnings
     }
@@ -78,6 +62,7 @@ impl Measured {
 
 #[cfg(test)]
 mod tests {
+    use shatterbench_report::warning_texts;
     use shatterbench_results::RunFacts;
 
     use super::*;
@@ -88,7 +73,9 @@ mod tests {
         let warning_for = |lost_bodies| {
             let run = Run { facts: RunFacts { lost_bodies, ..RunFacts::default() }, ..Run::default() };
             let measured = Measured { run, ..Measured::default() };
-            measured.warnings(&case, &Manifest::default()).into_iter().find(|line| line.contains("fell out"))
+            warning_texts(&measured.warnings(&case, &Manifest::default()))
+                .into_iter()
+                .find(|line| line.contains("fell out"))
         };
         assert!(warning_for(Some(8)).unwrap().starts_with("cellar / voronoi: 8 bodies fell out of the world"));
         assert_eq!(warning_for(None), None);

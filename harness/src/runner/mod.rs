@@ -27,7 +27,8 @@ use std::path::Path;
 use std::time::Instant;
 
 use anyhow::Result;
-use shatterbench_results::{CaseId, Renderer, RunId, Writer};
+use shatterbench_report::warning_text;
+use shatterbench_results::{CaseId, Renderer, RunId, Warning, Writer};
 
 pub(crate) use conditions::{disturbances, machine_disturbances, too_few_runs};
 pub(crate) use failure::Failure;
@@ -97,9 +98,10 @@ impl<'a> Session<'a> {
         Ok(outcome.and_then(|measured| self.retries.until_undisturbed(measured, again)))
     }
 
-    fn warn(&mut self, warning: &str) {
-        if self.writer.warn(warning) {
-            self.progress.say(format_args!("warning: {warning}"));
+    fn warn(&mut self, warning: Warning) {
+        let text = warning_text(&warning);
+        if self.writer.warn(&text) {
+            self.progress.say(format_args!("warning: {text}"));
         }
     }
 
@@ -107,7 +109,7 @@ impl<'a> Session<'a> {
     fn close(mut self) -> Result<()> {
         let manifest = self.writer.manifest();
         for warning in disturbances(manifest).into_iter().chain(too_few_runs(manifest)) {
-            self.warn(&warning);
+            self.warn(warning);
         }
         Ok(self.writer.save()?)
     }
@@ -147,7 +149,8 @@ impl<'a> Session<'a> {
             }
             Err(failure) => {
                 *failures += 1;
-                self.progress.say(format_args!("warning: {id}: {failure}"));
+                let warning = Warning::RunFailed { run: id.clone(), cause: failure.to_string() };
+                self.progress.say(format_args!("warning: {}", warning_text(&warning)));
                 let served = self.job.sharing_runs_with(&id.case);
                 let is_served = |other: &RunId| served.contains(&other.case);
                 self.writer.explain_missing(|other| is_served(other) && other.run == id.run, &failure.to_string());
@@ -162,7 +165,7 @@ impl<'a> Session<'a> {
 
     fn store(&mut self, id: &RunId, measured: Measured) -> Result<()> {
         for warning in measured.warnings(&id.case, self.writer.manifest()) {
-            self.warn(&warning);
+            self.warn(warning);
         }
         if self.writer.manifest().adapter.is_none() && self.job.renderer != Renderer::None {
             self.progress.say(format_args!("Drawing with {} ({})", measured.adapter.name, measured.adapter.backend));

@@ -4,6 +4,7 @@ use shatterbench_results::compare::{CaseComparison, Comparison, Judgement, Metri
 
 use super::inputs;
 use super::wording::{budget_sentence, judgement, metric_sentence};
+use crate::warnings::obstacle_texts;
 use crate::words::counted;
 
 pub(super) fn headline(comparison: &Comparison) -> String {
@@ -30,7 +31,7 @@ pub(super) fn at_most(most: usize, mut lines: Vec<String>, noun: &str) -> Vec<St
 /// What led to a verdict other than a pass, in at most `most` lines for each case; and then the changed inputs.
 pub(super) fn findings(comparison: &Comparison, most: usize) -> Vec<String> {
     let is_cause = |judgement| judgement == comparison.verdict && judgement != Judgement::Passed;
-    let mut findings = at_most(most / 2, comparison.obstacles.clone(), "obstacles");
+    let mut findings = at_most(most / 2, obstacle_texts(&comparison.obstacles), "obstacles");
     let mut cases: Vec<_> = comparison.cases.iter().map(|case| &case.id).collect();
     let only_budgeted = comparison.budgets.iter().map(|budget| &budget.id).filter(|id| !cases.contains(id));
     cases.extend(crate::model::distinct(only_budgeted));

@@ -7,6 +7,7 @@ use shatterbench_results::compare::{Comparison, Judgement};
 use super::inputs;
 use super::wording::{budget_sentence, metric_sentence, name};
 use crate::plain::printable;
+use crate::warnings::{obstacle_texts, warning_texts};
 
 struct Test {
     class: String,
@@ -33,11 +34,11 @@ pub(super) fn xml(comparison: &Comparison) -> String {
         judgement: budget.judgement,
         message: message(budget_sentence(budget), &budget.id, budget.judgement),
     });
-    let obstacles = comparison.obstacles.iter().map(|obstacle| Test {
+    let obstacles = obstacle_texts(&comparison.obstacles).into_iter().map(|obstacle| Test {
         class: "shatterbench".into(),
         name: obstacle.clone(),
         judgement: Judgement::Inconclusive,
-        message: obstacle.clone(),
+        message: obstacle,
     });
     let tests: Vec<Test> = metrics.chain(budgets).chain(obstacles).collect();
     let count = |judgement| tests.iter().filter(|test| test.judgement == judgement).count();
@@ -57,7 +58,7 @@ pub(super) fn xml(comparison: &Comparison) -> String {
                         }
                     }
                 }
-                system-err { (comparison.warnings.join("\n")) }
+                system-err { (warning_texts(&comparison.warnings).join("\n")) }
             }
         }
     };

@@ -6,6 +6,7 @@ use super::findings::{at_most, findings, headline, other_budgets, sides, title, 
 use super::wording::{change, frames, judgement, name};
 use crate::plain::{escape, markdown_bullets, markdown_table, printable};
 use crate::table::Table;
+use crate::warnings::warning_texts;
 use crate::words::number;
 
 /// GitHub refuses a comment of more than 65,536 characters.
@@ -35,7 +36,7 @@ pub(super) fn markdown(comparison: &Comparison) -> String {
     let mut blocks = vec![format!("## shatterbench: {}", headline(comparison)), markdown_bullets(findings)];
     blocks.extend([
         "### Conditions".into(),
-        markdown_bullets([sides(comparison), other_budgets(comparison), comparison.warnings.clone()].concat()),
+        markdown_bullets([sides(comparison), other_budgets(comparison), warning_texts(&comparison.warnings)].concat()),
     ]);
     blocks.retain(|block| !block.is_empty());
     let mut page = blocks.join("\n\n");

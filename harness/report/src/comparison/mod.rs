@@ -10,6 +10,8 @@ mod wording;
 
 use shatterbench_results::compare::Comparison;
 
+use crate::warnings::{obstacle_texts, warning_texts};
+
 /// How to write a [`Comparison`].
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum ComparisonFormat {
@@ -48,10 +50,17 @@ impl ComparisonFormat {
         match self {
             Self::Text => text::text(comparison),
             Self::Markdown => markdown::markdown(comparison),
-            Self::Json => format!("{:#}", serde_json::json!(comparison)),
+            Self::Json => format!("{:#}", json(comparison)),
             Self::Junit => junit::xml(comparison),
             Self::Bencher => format!("{:#}", trackers::bencher(comparison)),
             Self::GithubActionBenchmark => format!("{:#}", trackers::github_action_benchmark(comparison)),
         }
     }
+}
+
+fn json(comparison: &Comparison) -> serde_json::Value {
+    let mut json = serde_json::json!(comparison);
+    json["obstacles"] = obstacle_texts(&comparison.obstacles).into();
+    json["warnings"] = warning_texts(&comparison.warnings).into();
+    json
 }

@@ -7,6 +7,7 @@ use super::wording::{quantity, signed};
 use crate::model::distinct;
 use crate::plain::{printable, text_table};
 use crate::table::Table;
+use crate::warnings::warning_texts;
 use crate::words::{ABSENT, number};
 
 const MAX_FINDINGS_A_CASE: usize = 8;
@@ -63,7 +64,7 @@ pub(super) fn text(comparison: &Comparison) -> String {
     let cases = comparison.cases.iter().map(|case| {
         [title(case), text_table(&overview(case)), work(case)].into_iter().chain(unpaired(case)).collect::<Vec<_>>()
     });
-    let notes = [other_budgets(comparison), one_for_each_subject(&comparison.warnings)].concat();
+    let notes = [other_budgets(comparison), one_for_each_subject(&warning_texts(&comparison.warnings))].concat();
     let notes = at_most(MAX_NOTES_A_CASE * comparison.cases.len(), notes, "notes");
     let conditions = sides(comparison).into_iter().chain(notes).chain([THE_REST.into()]).map(one_line).collect();
     let findings = findings(comparison, MAX_FINDINGS_A_CASE).into_iter().map(|line| format!("  {}", one_line(line)));

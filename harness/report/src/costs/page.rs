@@ -11,6 +11,7 @@ use crate::html::parts::{self, Room, document, figures, section, table};
 use crate::model::{distinct, profile_title};
 use crate::plots::Plot;
 use crate::verdicts::emulation_note;
+use crate::warnings::warning_texts;
 use crate::words::list;
 
 /// For each profile. costs.csv has them all.
@@ -45,7 +46,7 @@ pub(super) fn page(costs: &Costs, views: &[ProfileView], plots: &[Vec<Plot>]) ->
             section {
                 h2 { "Warnings of single props" }
                 @for asset in &warned {
-                    details { summary { (asset.name) } (parts::caveats(&asset.warnings)) }
+                    details { summary { (asset.name) } (parts::caveats(&warning_texts(&asset.warnings))) }
                 }
             }
         }

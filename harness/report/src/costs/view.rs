@@ -5,6 +5,7 @@ use shatterbench_results::{Manifest, ProfileRecord};
 
 use super::wording::{props, ratios, some_names, verdict};
 use crate::model::{distinct, profile_title, scope};
+use crate::warnings::warning_texts;
 use crate::words::list;
 
 pub(super) const TITLE: &str = "What each prop costs to break";
@@ -60,7 +61,7 @@ pub(super) fn caveats(costs: &Costs) -> Vec<String> {
     };
     let faults = costs.assets.iter().flat_map(|asset| {
         let state = if asset.prices.is_empty() { "is not priced" } else { "is priced in part" };
-        asset.faults.iter().map(move |fault| format!("{} {state}. {fault}", asset.name))
+        warning_texts(&asset.faults).into_iter().map(move |fault| format!("{} {state}. {fault}", asset.name))
     });
     let unfinished = names_where(|asset| asset.is_unfinished)
         .map(|names| format!("The job stopped before it had finished {names}. The same command and --out go on."));
@@ -76,6 +77,6 @@ pub(super) fn caveats(costs: &Costs) -> Vec<String> {
         .map(|names| format!("The machine was busy, so the times may be too long for {names}."));
     let mut lines: Vec<String> = absent.into_iter().chain(faults).collect();
     lines.extend([unfinished, in_millimetres, disturbed].into_iter().flatten());
-    lines.extend(distinct(costs.warnings.iter().cloned().chain(warned)));
+    lines.extend(distinct(warning_texts(&costs.warnings).into_iter().chain(warned)));
     lines
 }

@@ -4,6 +4,7 @@ use shatterbench_results::{Difference, DifferenceKind, Manifest, TrendStep};
 
 use super::step_title;
 use crate::model::distinct;
+use crate::warnings::warning_texts;
 use crate::words::list;
 
 /// What differs between this folder and those before it.
@@ -34,7 +35,7 @@ pub(super) fn caveats(steps: &[TrendStep], changes: &[Vec<String>]) -> Vec<Strin
     let changes = changes.map(|(index, changed)| {
         format!("Not like for like: {} differs from what came before in {}.", step_title(steps, index), list(changed))
     });
-    let lines: Vec<Vec<String>> = steps.iter().map(|step| step.manifest.caveats()).collect();
+    let lines: Vec<Vec<String>> = steps.iter().map(|step| warning_texts(&step.manifest.caveats())).collect();
     let warnings = distinct(lines.iter().flatten()).into_iter().map(|line| {
         let holders = (0..steps.len()).filter(|index| lines[*index].contains(line));
         let numbers: Vec<String> = holders.map(|index| format!("[{}]", index + 1)).collect();

@@ -1,74 +1,84 @@
-use crate::{Manifest, ProfileRecord, Renderer, SceneRecord};
+//! The warnings that follow from a manifest alone.
 
-const NO_GPU: &str =
-    "No GPU was measured: renderer none runs Bevy's CPU work and draws nothing, so the verdicts are CPU only.";
-const SOFTWARE: &str =
-    "A software rasteriser drew the frames: gpu_ms is its time on this CPU, and says nothing of a GPU.";
-const UNOPTIMISED: &str = "This build is not optimised, so its times are far too long. Build with --release.";
-const ON_BATTERY: &str =
-    "The machine is on battery power, which slows most laptops. Plug it in, unless that is what you measure.";
+use crate::{Manifest, MethodRecord, MissingRun, ProfileRecord, Renderer, SceneRecord, Warning};
 
 impl Manifest {
+    /// All that a reader of a stored folder has to know, starting with its missing runs.
+    pub fn caveats(&self) -> Vec<Warning> {
+        let paused = self.profiles.iter().filter(|profile| self.has_pauses(&profile.name));
+        let paused = paused.map(|profile| Warning::EmulatedWithPauses { profile: profile.name.clone() });
+        [self.missing_runs(), self.flagged(), paused.collect()].concat()
+    }
+
+    /// The warnings that its job stored, and then the damage that was found when the folder was opened.
+    pub(crate) fn flagged(&self) -> Vec<Warning> {
+        let stored = self.warnings.iter().cloned().map(Warning::Text);
+        stored.chain(self.damage.iter().cloned().map(Warning::Damaged)).collect()
+    }
+
+    /// One warning for each case and reason, which names the runs that are missing.
+    pub fn missing_runs(&self) -> Vec<Warning> {
+        let mut groups: Vec<(&MissingRun, Vec<u32>)> = Vec::new();
+        for missing in &self.missing {
+            let is_alike = |first: &MissingRun| first.id.case == missing.id.case && first.reason == missing.reason;
+            match groups.iter_mut().find(|(first, _)| is_alike(first)) {
+                Some((_, runs)) => runs.push(missing.id.run),
+                None => groups.push((missing, vec![missing.id.run])),
+            }
+        }
+        let warning = |(first, mut runs): (&MissingRun, Vec<u32>)| {
+            runs.sort_unstable();
+            Warning::MissingRuns { case: first.id.case.clone(), runs, reason: first.reason.clone() }
+        };
+        groups.into_iter().map(warning).collect()
+    }
+
     /// Warnings of what is emulated, not measured or unsuitable, which are known before any run.
-    pub fn conditions(&self) -> Vec<String> {
+    pub fn conditions(&self) -> Vec<Warning> {
         let mut warnings = self.emulations();
         warnings.extend(match self.renderer {
-            Renderer::None => Some(NO_GPU.into()),
-            Renderer::Software => Some(SOFTWARE.into()),
+            Renderer::None => Some(Warning::NoGpu),
+            Renderer::Software => Some(Warning::SoftwareRenderer),
             Renderer::Gpu => None,
         });
-        warnings.extend(self.methods.iter().flat_map(|method| method.caveats(self.renderer)));
-        warnings.extend(self.scenes.iter().filter_map(kept_methods));
-        if self.build.is_unoptimised() {
-            warnings.push(UNOPTIMISED.into());
+        for MethodRecord { name, works_on_gpu, makes_no_bodies, .. } in &self.methods {
+            let is_unmeasured = *works_on_gpu && self.renderer == Renderer::None;
+            warnings.extend(is_unmeasured.then(|| Warning::GpuMethodUnmeasured { method: name.clone() }));
+            warnings.extend(makes_no_bodies.then(|| Warning::NoBodies { method: name.clone() }));
         }
-        if self.host.on_battery == Some(true) {
-            warnings.push(ON_BATTERY.into());
+        for scene in self.scenes.iter().filter(|scene| keeps_every_object_to_a_method(scene)) {
+            warnings.push(Warning::MethodsCannotDiffer { scene: scene.name.clone() });
         }
+        warnings.extend(self.build.is_unoptimised().then_some(Warning::Unoptimised));
+        warnings.extend((self.host.on_battery == Some(true)).then_some(Warning::OnBattery));
         let cores = self.host.cores;
         for profile in self.profiles.iter().filter(|profile| profile.stated_threads() > Some(cores as u64)) {
-            warnings.push(format!("{} asks for more threads than this machine's {cores} cores.", profile.name));
+            warnings.push(Warning::TooManyThreads { profile: profile.name.clone(), cores });
         }
         warnings
     }
 
     /// What each emulated profile stands for, and how far it can be trusted.
-    pub fn emulations(&self) -> Vec<String> {
+    pub fn emulations(&self) -> Vec<Warning> {
         self.profiles.iter().flat_map(|profile| self.emulation_of(profile)).collect()
     }
 
-    fn emulation_of(&self, profile: &ProfileRecord) -> Vec<String> {
-        let (name, slowdown) = (&profile.name, profile.slowdown);
+    fn emulation_of(&self, profile: &ProfileRecord) -> Vec<Warning> {
+        let (name, slowdown) = (|| profile.name.clone(), profile.slowdown);
         let Some(fit) = &profile.calibration else {
-            let estimate = format!(
-                "{name} is an emulated estimate: this machine's {slowdown}. On the real device, run with \
-                 --profile native; `calibrate` fits a profile to that."
-            );
-            return profile.is_emulated().then_some(estimate).into_iter().collect();
+            return Vec::from_iter(profile.is_emulated().then(|| Warning::Emulated { profile: name(), slowdown }));
         };
-        let mut warnings =
-            vec![format!("{name} is an estimate of {}: this machine's {slowdown}; {}.", fit.device, fit.error())];
-        warnings.extend(fit.unmodelled_gpu_percent.map(|percent| {
-            format!("{name} leaves out the device's GPU, which took {percent:.0}% of its worst frame.")
-        }));
+        let mut warnings = vec![Warning::Calibrated { profile: name(), slowdown, fit: fit.clone().into() }];
+        warnings.extend(fit.unmodelled_gpu_percent.map(|percent| Warning::GpuNotModelled { profile: name(), percent }));
         if fit.host != self.host.cpu || fit.renderer != self.renderer.to_string() {
-            warnings.push(format!(
-                "{name} was fitted on {} with renderer {}, and this is {} with renderer {}: its factors and its \
-                 error do not hold here. Calibrate again.",
-                fit.host, fit.renderer, self.host.cpu, self.renderer
-            ));
+            let (host, renderer) = (self.host.cpu.clone(), self.renderer);
+            warnings.push(Warning::FittedElsewhere { profile: name(), fit: fit.clone().into(), host, renderer });
         }
         warnings
     }
 }
 
-fn kept_methods(scene: &SceneRecord) -> Option<String> {
-    let all_are_kept = scene.breakables().map(|object| object.method().is_some()).reduce(|all, one| all && one)?;
-    all_are_kept.then(|| {
-        format!(
-            "{}: every breakable object has a method of its own, so the methods compared cannot differ. Remove \
-             `method` from the objects that they should break.",
-            scene.name
-        )
-    })
+/// False for a scene with nothing to break.
+fn keeps_every_object_to_a_method(scene: &SceneRecord) -> bool {
+    scene.breakables().next().is_some() && scene.breakables().all(|object| object.method().is_some())
 }

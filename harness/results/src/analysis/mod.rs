@@ -3,8 +3,8 @@
 pub(crate) mod break_frames;
 pub mod calibration;
 pub(crate) mod case;
+mod caveats;
 pub mod compare;
-mod conditions;
 pub(crate) mod difference;
 pub(crate) mod disturbance;
 pub(crate) mod drift;
@@ -18,3 +18,4 @@ pub mod stats;
 pub(crate) mod summary;
 pub(crate) mod trace;
 pub(crate) mod verdict;
+pub(crate) mod warning;

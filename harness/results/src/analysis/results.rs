@@ -28,9 +28,9 @@ impl Results {
         let mut manifest = read_manifest(folder)?;
         let runs = read_runs(folder, &manifest)?;
         let cases = group_into_cases(&folder.join(MANIFEST), &manifest, runs)?;
-        let pictures = pictures::read(folder, &mut manifest.warnings);
-        let clips = clips::read(folder, &mut manifest.warnings);
-        let traces = trace::read(folder, &mut manifest.warnings);
+        let pictures = pictures::read(folder, &mut manifest.damage);
+        let clips = clips::read(folder, &mut manifest.damage);
+        let traces = trace::read(folder, &mut manifest.damage);
         Ok(Self { manifest, cases, pictures, clips, traces })
     }
 

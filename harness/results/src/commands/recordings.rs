@@ -6,13 +6,12 @@ use std::path::{Path, PathBuf};
 use crate::analysis::summary::summary_csv;
 use crate::format::folder::{MANIFEST, SUMMARY};
 use crate::format::reader::read_manifest;
-use crate::{CaseId, Manifest, Results, ResultsError, Run, RunId, Writer, claim_folder, write_summary_csv};
+use crate::{CaseId, Manifest, Results, ResultsError, Run, RunId, Warning, Writer, claim_folder, write_summary_csv};
 
 const LOCK: &str = "recording.lock";
 /// Each recording reads all the earlier ones, and a folder's files have a limit of size.
 const MAX_FRAMES: usize = 5_000_000;
 const ELSEWHERE: &str = "record into a new or empty folder; nothing is ever overwritten";
-const UNSAVED: &str = "A recording ended before it could be saved, and is not among the runs.";
 
 /// The next run of a game's folder. No other game can record there until this is dropped.
 #[derive(Debug)]
@@ -27,7 +26,13 @@ pub struct GameRun {
 
 impl GameRun {
     /// Takes a new or empty folder, or one whose runs are this case's and were recorded as `manifest` says.
-    pub fn start(folder: &Path, manifest: Manifest, case: CaseId) -> Result<Self, ResultsError> {
+    /// `word` gives the sentence that run.json stores for a warning.
+    pub fn start(
+        folder: &Path,
+        manifest: Manifest,
+        case: CaseId,
+        word: fn(&Warning) -> String,
+    ) -> Result<Self, ResultsError> {
         let is_begun = folder.join(MANIFEST).exists();
         if !is_begun {
             let with_help = |error| match error {
@@ -42,7 +47,7 @@ impl GameRun {
         let (mut writer, earlier_summary) = if is_begun {
             let earlier = Results::read(folder)?;
             let summary = summary_csv(folder, &earlier.cases)?;
-            (Writer::reopen(folder, joined(folder, earlier.manifest, manifest, &case)?)?, summary)
+            (Writer::reopen(folder, joined(folder, earlier.manifest, manifest, &case, word)?)?, summary)
         } else {
             (Writer::create(folder, manifest, &[])?, Vec::new())
         };
@@ -51,7 +56,7 @@ impl GameRun {
         Ok(Self { folder: folder.to_owned(), writer, id, earlier_summary, _lock })
     }
 
-    /// Adds a warning.
+    /// Adds the sentence of a warning.
     pub fn warn(&mut self, warning: &str) {
         self.writer.warn(warning);
     }
@@ -94,7 +99,13 @@ fn lock(folder: &Path) -> Result<File, ResultsError> {
 }
 
 /// The manifest under which `new` joins the earlier runs, if they are one sample.
-fn joined(folder: &Path, mut earlier: Manifest, new: Manifest, case: &CaseId) -> Result<Manifest, ResultsError> {
+fn joined(
+    folder: &Path,
+    mut earlier: Manifest,
+    new: Manifest,
+    case: &CaseId,
+    word: fn(&Warning) -> String,
+) -> Result<Manifest, ResultsError> {
     let Some(first) = earlier.runs.first() else { return Ok(new) };
     let mut unlike: Vec<String> = earlier.differences(&new).iter().map(ToString::to_string).collect();
     if first.id.case != *case {
@@ -114,7 +125,7 @@ fn joined(folder: &Path, mut earlier: Manifest, new: Manifest, case: &CaseId) ->
         return Err(ResultsError::invalid(folder, format!("already holds over {MAX_FRAMES} frames"), ELSEWHERE));
     }
     if !std::mem::take(&mut earlier.missing).is_empty() {
-        earlier.warn(UNSAVED);
+        earlier.warn(&word(&Warning::RecordingLost));
     }
     Ok(earlier)
 }

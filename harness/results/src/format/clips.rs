@@ -4,9 +4,9 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use crate::ResultsError;
 use crate::format::folder::write_json;
 use crate::format::media::Media;
+use crate::{Damage, ResultsError};
 
 const CLIPS: Media =
     Media { list: "clips.json", subfolder: "clips", noun: "clip", extension: "gif", signature: b"GIF89a" };
@@ -36,8 +36,8 @@ pub(crate) fn write(folder: &Path, mut all: Vec<StoredClip>) -> Result<(), Resul
     write_json(&folder.join(CLIPS.list), &all)
 }
 
-pub(crate) fn read(folder: &Path, warnings: &mut Vec<String>) -> Vec<StoredClip> {
-    let listed: Vec<StoredClip> = CLIPS.read_list(folder, warnings);
-    let whole = |clip: StoredClip| Some(StoredClip { gif: CLIPS.read_file(folder, &clip.file, warnings)?, ..clip });
+pub(crate) fn read(folder: &Path, damage: &mut Vec<Damage>) -> Vec<StoredClip> {
+    let listed: Vec<StoredClip> = CLIPS.read_list(folder, damage);
+    let whole = |clip: StoredClip| Some(StoredClip { gif: CLIPS.read_file(folder, &clip.file, damage)?, ..clip });
     listed.into_iter().filter_map(whole).collect()
 }

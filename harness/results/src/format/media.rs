@@ -6,8 +6,8 @@ use std::path::Path;
 
 use serde::de::DeserializeOwned;
 
-use crate::ResultsError;
 use crate::format::folder::{parse_json, read_bytes, read_text, replace_file};
+use crate::{Damage, ResultsError};
 
 /// One kind of them.
 pub(crate) struct Media {
@@ -28,26 +28,22 @@ impl Media {
         replace_file(&folder.join(self.subfolder).join(&file), contents).map(|()| file)
     }
 
-    pub(crate) fn read_list<T: DeserializeOwned>(&self, folder: &Path, warnings: &mut Vec<String>) -> Vec<T> {
-        let (path, list) = (folder.join(self.list), self.list);
+    pub(crate) fn read_list<T: DeserializeOwned>(&self, folder: &Path, damage: &mut Vec<Damage>) -> Vec<T> {
+        let path = folder.join(self.list);
         if !path.exists() {
             return Vec::new();
         }
-        let complain = |error: &ResultsError| {
-            let contents = list.trim_end_matches(".json");
-            warnings.push(format!("There are no {contents}: {list} is damaged ({}).", error.cause()));
-        };
+        let complain = |error: &ResultsError| damage.push(Damage::MediaList { file: self.list, cause: error.cause() });
         read_text(&path).and_then(|text| parse_json(&path, &text)).inspect_err(complain).unwrap_or_default()
     }
 
-    pub(crate) fn read_file(&self, folder: &Path, file: &str, warnings: &mut Vec<String>) -> Option<Vec<u8>> {
+    pub(crate) fn read_file(&self, folder: &Path, file: &str, damage: &mut Vec<Damage>) -> Option<Vec<u8>> {
         let Self { subfolder, noun, extension, signature, .. } = self;
         // Folders are passed between people, so one must not be able to name a file outside itself.
         let path = folder.join(subfolder).join(Path::new(file).file_name().unwrap_or_default());
         let contents = read_bytes(&path).ok().filter(|contents| contents.starts_with(signature));
         if contents.is_none() {
-            let format = extension.to_uppercase();
-            warnings.push(format!("The {noun} {subfolder}/{file} is missing or is not a {format} file."));
+            damage.push(Damage::MediaFile { noun, path: format!("{subfolder}/{file}"), extension });
         }
         contents
     }

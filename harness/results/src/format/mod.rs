@@ -2,6 +2,7 @@
 
 pub(crate) mod clips;
 mod csv_file;
+pub(crate) mod damage;
 pub(crate) mod folder;
 pub(crate) mod looks;
 pub(crate) mod manifest;

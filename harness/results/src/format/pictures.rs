@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::format::folder::write_json;
 use crate::format::media::Media;
-use crate::{MeasuredLooks, ResultsError};
+use crate::{Damage, MeasuredLooks, ResultsError};
 
 const STILLS: Media = Media {
     list: "pictures.json",
@@ -88,14 +88,13 @@ pub(crate) fn write(folder: &Path, mut all: Vec<Pictures>) -> Result<(), Results
     write_json(&folder.join(STILLS.list), &all)
 }
 
-pub(crate) fn read(folder: &Path, warnings: &mut Vec<String>) -> Vec<Pictures> {
-    let mut all: Vec<Pictures> = STILLS.read_list(folder, warnings);
+pub(crate) fn read(folder: &Path, damage: &mut Vec<Damage>) -> Vec<Pictures> {
+    let mut all: Vec<Pictures> = STILLS.read_list(folder, damage);
     for Pictures { scene, method, looks, stills, .. } in &mut all {
         if looks.take_if(|looks| !looks.are_in_range()).is_some() {
-            let list = STILLS.list;
-            warnings.push(format!("The looks of {scene} / {method} are left out: {list} has a figure out of range."));
+            damage.push(Damage::Looks { file: STILLS.list, scene: scene.clone(), method: method.clone() });
         }
-        let whole = |still: Still| Some(Still { png: STILLS.read_file(folder, &still.file, warnings)?, ..still });
+        let whole = |still: Still| Some(Still { png: STILLS.read_file(folder, &still.file, damage)?, ..still });
         *stills = std::mem::take(stills).into_iter().filter_map(whole).collect();
     }
     all

@@ -93,7 +93,7 @@ impl Writer {
         }
     }
 
-    /// Adds a warning, and says whether it is new.
+    /// Adds the sentence of a warning, and says whether it is new.
     pub fn warn(&mut self, warning: &str) -> bool {
         self.manifest.warn(warning)
     }

@@ -1,5 +1,5 @@
 use shatterbench_results::calibration::{Fit, doubts, other_work};
-use shatterbench_results::{Adapter, Case, Manifest, Phase, Renderer, Results, Run, SlowdownRecord};
+use shatterbench_results::{Adapter, Case, Manifest, Phase, Renderer, Results, Run, SlowdownRecord, Warning};
 
 use crate::{manifest, run_id, run_of};
 
@@ -59,11 +59,11 @@ fn measured_by(code: Option<&str>, renderer: Renderer, features: &[&str]) -> Man
 #[test]
 fn unknown_code_and_other_features_of_renderer_none_are_warned_of() {
     let here = measured_by(Some("a"), Renderer::None, &["IMMEDIATES"]);
-    let said_of = |device: Manifest| doubts(&here, &device, &[]).concat();
-    assert_eq!(said_of(here.clone()), "");
-    assert_eq!(said_of(measured_by(Some("a"), Renderer::Gpu, &[])), "");
-    assert!(said_of(measured_by(None, Renderer::Gpu, &[])).starts_with("The device's folder does not record"));
-    assert!(said_of(measured_by(Some("a"), Renderer::None, &[])).starts_with("Renderer none had other features"));
+    let said_of = |device: Manifest| doubts(&here, &device, &[]);
+    assert_eq!(said_of(here.clone()), []);
+    assert_eq!(said_of(measured_by(Some("a"), Renderer::Gpu, &[])), []);
+    assert_eq!(said_of(measured_by(None, Renderer::Gpu, &[])), [Warning::CodeUnknown { on_device: true }]);
+    assert_eq!(said_of(measured_by(Some("a"), Renderer::None, &[])), [Warning::FeaturesDiffer]);
 }
 
 #[test]
@@ -73,7 +73,7 @@ fn another_first_break_is_other_work_and_other_later_ones_are_warned_of() {
     let later = case("a", evenly(1.0), |run| run.events.push(run.events[0].clone()));
     assert!(other_work(&[(&here, &first)]).is_some() && other_work(&[(&here, &later)]).is_none());
     let manifest = measured_by(Some("a"), Renderer::None, &[]);
-    let said_of = |device| doubts(&manifest, &manifest, &[(&here, device)]).concat();
-    assert_eq!(said_of(&first), "");
-    assert!(said_of(&later).contains("made 30 pieces on the device and 15 here"));
+    let said_of = |device| doubts(&manifest, &manifest, &[(&here, device)]);
+    assert_eq!(said_of(&first), []);
+    assert_eq!(said_of(&later), [Warning::PiecesDiffer { case: here.id.clone(), on_device: 30.0, here: 15.0 }]);
 }

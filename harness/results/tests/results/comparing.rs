@@ -4,7 +4,7 @@ use serde_json::json;
 use shatterbench_results::compare::{
     Comparison, INTERIM_CHECKS, Judgement, MetricSpan, Quantity, Rule, check_budgets, unlike_conditions,
 };
-use shatterbench_results::{Frame, Manifest, MissingRun, Phase, Renderer, Results, Run};
+use shatterbench_results::{Frame, Manifest, MissingRun, Phase, Renderer, Results, Run, Warning};
 
 use crate::{manifest, run_id, run_of};
 
@@ -138,7 +138,7 @@ fn separate_jobs_are_not_pairs_and_their_drift_is_named() {
     let verdicts =
         [compare(1.2, "noon"), compare(1.2, "night"), compare(4.0, "night")].map(|comparison| comparison.verdict);
     assert_eq!(verdicts, [Judgement::Regressed, Judgement::Inconclusive, Judgement::Regressed]);
-    assert!(compare(1.0, "night").warnings[0].contains("drift") && compare(1.0, "noon").warnings.is_empty());
+    assert!(compare(1.0, "night").warnings[0] == Warning::MeasuredApart && compare(1.0, "noon").warnings.is_empty());
 }
 
 #[test]
@@ -190,7 +190,8 @@ fn results_made_with_pauses_are_unlike_scaled_ones() {
     let [paused, scaled] = [paused, scaled].map(|run| side(&[run], "").manifest);
     assert_eq!(unlike_conditions(&paused, &scaled), [r#"emulation of deck: "pauses" against "scaled times""#]);
     assert_eq!(unlike_conditions(&paused, &paused), [""; 0]);
-    assert!(paused.caveats()[0].contains("with pauses") && scaled.caveats().is_empty());
+    assert_eq!(paused.caveats(), [Warning::EmulatedWithPauses { profile: "deck".into() }]);
+    assert_eq!(scaled.caveats(), []);
 }
 
 #[test]

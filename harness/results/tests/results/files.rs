@@ -1,6 +1,6 @@
 use std::fs;
 
-use shatterbench_results::{Results, ResultsError, Run, claim_folder, claim_numbered_folder};
+use shatterbench_results::{Damage, Results, ResultsError, Run, Warning, claim_folder, claim_numbered_folder};
 
 use crate::{folder_of, run_of};
 
@@ -93,7 +93,11 @@ fn a_job_killed_at_any_byte_of_a_run_keeps_the_runs_before() {
         fs::write(&path, &whole[..length]).unwrap();
         let results = Results::read(folder.path()).unwrap();
         assert_eq!(results.cases[0].runs(), runs());
-        assert!(results.manifest.missing_lines()[0].contains("deck, run 2: the job stopped"));
+        let reason = "the job stopped before this run was saved".into();
+        assert_eq!(
+            results.manifest.missing_runs(),
+            [Warning::MissingRuns { case: crate::run_id(2).case, runs: vec![2], reason }]
+        );
     }
 }
 
@@ -126,7 +130,8 @@ fn damaged_pictures_cost_only_a_warning() {
     let folder = folder_of(&runs(), 2, None);
     fs::write(folder.path().join("pictures.json"), "[{").unwrap();
     let results = Results::read(folder.path()).unwrap();
-    assert!(results.manifest.warnings[0].contains("pictures.json is damaged") && results.cases[0].runs() == runs());
+    assert!(matches!(results.manifest.caveats()[0], Warning::Damaged(Damage::MediaList { file: "pictures.json", .. })));
+    assert_eq!(results.cases[0].runs(), runs());
 }
 
 #[test]

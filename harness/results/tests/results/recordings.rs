@@ -1,8 +1,8 @@
 use std::fs;
 use std::path::Path;
 
-use shatterbench_results::compare::{Comparison, Judgement, MetricSpan, Quantity, Rule};
-use shatterbench_results::{GameRun, Manifest, Phase, Results, Run, Summary};
+use shatterbench_results::compare::{Comparison, Judgement, MetricSpan, Obstacle, Quantity, Rule};
+use shatterbench_results::{GameRun, Manifest, Phase, Results, Run, Summary, Warning};
 
 use crate::{folder_of, manifest, run_id, run_of};
 
@@ -10,8 +10,12 @@ fn game() -> Manifest {
     Manifest { in_game: true, program: Some("build 1".into()), ..manifest(None) }
 }
 
+fn variant_name(warning: &Warning) -> String {
+    format!("{warning:?}")
+}
+
 fn start(folder: &Path) -> Result<GameRun, String> {
-    GameRun::start(folder, game(), run_id(0).case).map_err(|error| error.to_string())
+    GameRun::start(folder, game(), run_id(0).case, variant_name).map_err(|error| error.to_string())
 }
 
 /// Each is longer than the one before, and breaks later.
@@ -61,7 +65,7 @@ fn a_slower_break_regresses_wherever_in_each_run_it_falls() {
     let missed = Run { events: Vec::new(), ..recording(5, 4.0) };
     let runs = (0..5).map(|number| recording(number, 16.0)).chain([missed]);
     let partly = compare(&record(tempfile::tempdir().unwrap().path(), runs));
-    assert!(partly.verdict == Judgement::Inconclusive && partly.obstacles[0].contains("Nothing broke in some"));
+    assert!(partly.verdict == Judgement::Inconclusive && partly.obstacles[0] == Obstacle::RecordingsWithoutBreak);
 }
 
 #[test]
@@ -73,7 +77,7 @@ fn an_unlike_recording_is_refused_with_the_difference_and_changes_nothing() {
         let (mut manifest, mut case) = (game(), run_id(0).case);
         change(&mut manifest);
         case.method = method.into();
-        GameRun::start(folder.path(), manifest, case).unwrap_err().to_string()
+        GameRun::start(folder.path(), manifest, case, variant_name).unwrap_err().to_string()
     };
     for (error, expected) in [
         (refusal(|it| it.program = Some("build 2".into()), "swap"), r#"executable: "build 1" against "build 2""#),
@@ -98,7 +102,7 @@ fn a_folder_of_other_files_or_of_a_running_game_is_refused() {
     let running = start(folder.path()).unwrap();
     assert!(start(folder.path()).unwrap_err().contains("another game is recording"));
     running.abandon("it ended at once").unwrap();
-    assert_eq!(record(folder.path(), [recording(0, 8.0)]).manifest.caveats(), [""; 0]);
+    assert_eq!(record(folder.path(), [recording(0, 8.0)]).manifest.caveats(), []);
 }
 
 #[test]
@@ -114,7 +118,7 @@ fn a_game_killed_while_it_saved_costs_only_its_own_run() {
 
     let results = record(folder.path(), [recording(1, 8.0)]);
     assert_eq!(results.cases[0].runs(), [recording(0, 8.0), recording(1, 8.0)]);
-    assert!(results.manifest.missing.is_empty() && results.manifest.warnings[0].contains("not among the runs"));
+    assert!(results.manifest.missing.is_empty() && results.manifest.warnings == ["RecordingLost"]);
 }
 
 #[test]

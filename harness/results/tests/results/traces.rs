@@ -4,7 +4,7 @@ use std::fs;
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 use serde_json::Value;
-use shatterbench_results::{BreakFrame, Results, SlowdownRecord, Span, Trace, TracedFrame, Writer};
+use shatterbench_results::{BreakFrame, Damage, Results, SlowdownRecord, Span, Trace, TracedFrame, Warning, Writer};
 use tempfile::TempDir;
 
 use crate::{SCENE, broke, manifest};
@@ -130,7 +130,7 @@ fn traces_come_back_as_they_were_written() {
     );
     let traces = [trace("live", vec![impact, frame(4, &[("render", 0, 0.0, 0.5)])]), trace("swap", Vec::new())];
     let results = Results::read(saved(&traces).path()).unwrap();
-    assert_eq!((results.traces, results.manifest.warnings), (traces.into(), Vec::new()));
+    assert_eq!((results.traces, results.manifest.caveats()), (traces.into(), Vec::new()));
 }
 
 #[test]
@@ -179,6 +179,10 @@ fn a_damaged_trace_costs_only_a_warning() {
     ] {
         fs::write(&path, &damaged).unwrap();
         let Results { traces, manifest, .. } = Results::read(folder.path()).unwrap();
-        assert!(traces.is_empty() && manifest.warnings[0].contains("trace.json is damaged"), "{damaged}");
+        assert!(
+            traces.is_empty()
+                && matches!(manifest.caveats()[0], Warning::Damaged(Damage::Trace { file: "trace.json", .. })),
+            "{damaged}"
+        );
     }
 }

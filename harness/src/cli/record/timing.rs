@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use anyhow::{Result, anyhow, ensure};
-use shatterbench_report::{printable, timing_source};
+use shatterbench_report::{printable, timing_source, warning_text};
 use shatterbench_results::{Case, DifferenceKind, FrameSource, Manifest, Results, Summary};
 
 use crate::protocol::Assignment;
@@ -66,7 +66,7 @@ impl Timing {
         Ok(Self {
             timelines_ms: takes.iter().map(timeline_ms).collect::<Result<_>>()?,
             source: printable(&format!("timed as on {}", timing_source(&manifest, &cases[0].profile))),
-            warnings: manifest.caveats().iter().map(|line| printable(line)).collect(),
+            warnings: manifest.caveats().iter().map(|warning| printable(&warning_text(warning))).collect(),
         })
     }
 }

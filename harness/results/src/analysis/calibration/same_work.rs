@@ -1,7 +1,7 @@
 //! Whether a device and this machine ran the same code on the same work. If not, the change passes for a difference
 //! in speed.
 
-use crate::{Case, DifferenceKind, EventKind, Manifest, Renderer};
+use crate::{Case, DifferenceKind, EventKind, Manifest, Renderer, Warning};
 
 /// Rounding differs between processors, and moves a run's count of pieces by less than this share.
 const MAX_DRIFT_IN_PIECES: f64 = 0.1;
@@ -14,37 +14,26 @@ pub fn other_work(pairs: &[(&Case, &Case)]) -> Option<String> {
 }
 
 /// A warning for each sign that the factors hold more than the device's speed.
-pub fn doubts(here: &Manifest, device: &Manifest, pairs: &[(&Case, &Case)]) -> Vec<String> {
+pub fn doubts(here: &Manifest, device: &Manifest, pairs: &[(&Case, &Case)]) -> Vec<Warning> {
     let mut doubts = Vec::new();
     if here.build.code.is_none() || device.build.code.is_none() {
-        let silent = if device.build.code.is_none() { "The device's folder" } else { "This build" };
-        doubts.push(format!(
-            "{silent} does not record which code it measured. If the two ran different code, that change is taken for \
-             the device's speed. To be sure, build both from one checkout and measure again."
-        ));
+        doubts.push(Warning::CodeUnknown { on_device: device.build.code.is_none() });
     }
     let differences = device.differences(here);
     let of_code = differences.iter().filter(|it| matches!(it.kind, DifferenceKind::Version | DifferenceKind::Build));
-    doubts.extend(of_code.map(|difference| {
-        format!("The device and this machine differ in {difference}, so a change of code is in the factors too.")
-    }));
+    doubts.extend(of_code.cloned().map(Warning::CodeDiffers));
     // Real adapters differ as part of the device. Renderer `none` has the features that the program gives it.
     if let [Some(own), Some(other)] =
         [here, device].map(|it| it.adapter.as_ref().filter(|_| it.renderer == Renderer::None))
         && (own.features != other.features || own.limits != other.limits)
     {
-        doubts.push(
-            "Renderer none had other features on the device, so Bevy did other work there, and that is in the factor \
-             of `render` too. Measure the device again with this version."
-                .into(),
-        );
+        doubts.push(Warning::FeaturesDiffer);
     }
     for (case, on_device) in pairs {
         let [own, other] =
             [case, on_device].map(|it| breaks(it).filter_map(|(_, pieces)| pieces).map(f64::from).sum::<f64>());
         if (own - other).abs() > MAX_DRIFT_IN_PIECES * own.max(other) {
-            let id = &case.id;
-            doubts.push(format!("{id} made {other} pieces on the device and {own} here, which is in the factors too."));
+            doubts.push(Warning::PiecesDiffer { case: case.id.clone(), on_device: other, here: own });
         }
     }
     doubts

@@ -14,22 +14,23 @@ use serde::Serialize;
 pub use budgets::{BudgetCheck, check_budgets, has_budgets};
 pub use change::{Change, MIN_RUNS};
 pub use judgement::Judgement;
-pub use likeness::{unlike_conditions, unmatched};
+pub use likeness::{Obstacle, unlike_conditions, unmatched};
 pub use metrics::{Metric, MetricSpan, Quantity};
 pub use rule::{INTERIM_CHECKS, Rule};
 pub use work::WorkCount;
 
-use crate::{BreakFrame, Case, CaseId, Difference, Results};
+use crate::{BreakFrame, Case, CaseId, Difference, Results, Warning};
 use metrics::Samples;
 use pairing::pair_breaks;
 
-/// A whole verdict, with its evidence.
+/// A whole verdict, with its evidence. Its JSON lacks the obstacles and the warnings until the report words them.
 #[derive(Debug, Clone, PartialEq, Serialize)]
 pub struct Comparison {
     /// The worst judgement of any metric or budget.
     pub verdict: Judgement,
     /// Why it cannot pass, whatever the metrics say.
-    pub obstacles: Vec<String>,
+    #[serde(skip)]
+    pub obstacles: Vec<Obstacle>,
     /// What the baseline was.
     pub baseline: String,
     /// What the candidate was.
@@ -45,7 +46,8 @@ pub struct Comparison {
     /// The files and keys of scenes and profiles that differ between the sides.
     pub changes: Vec<Difference>,
     /// What was not measured, not alike, or disturbed.
-    pub warnings: Vec<String>,
+    #[serde(skip)]
+    pub warnings: Vec<Warning>,
 }
 
 /// One scene, method and profile on both sides.

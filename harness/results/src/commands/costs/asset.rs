@@ -7,7 +7,7 @@ use super::price::{Price, methods_to_crowd};
 use super::trial::Trial;
 use crate::format::folder::read_bytes;
 use crate::format::sheet::{number_cell, text_cell};
-use crate::{Manifest, Results};
+use crate::{Manifest, Results, Warning};
 
 /// The columns of costs.csv that follow a price's own.
 pub(super) const COLUMNS: [&str; 3] = ["material", "size_m", "scale"];
@@ -32,20 +32,23 @@ pub struct PricedAsset {
     /// By piece count, then profile, then method.
     pub prices: Vec<Price>,
     /// Why it could not be read, or which of its runs failed or are damaged.
-    pub faults: Vec<String>,
+    pub faults: Vec<Warning>,
     /// Whether the job stopped before some of its runs were started.
     pub is_unfinished: bool,
     /// Whether some of its stored runs cannot be read.
     pub is_damaged: bool,
     /// What was mended in it, or disturbed its runs.
-    pub warnings: Vec<String>,
+    pub warnings: Vec<Warning>,
 }
 
 impl PricedAsset {
     /// `sample` gets the first run.json that holds a price, unless it has one.
     pub(super) fn read(plan: &Plan, planned: &PlannedAsset, job: &Path, sample: &mut Option<Manifest>) -> Self {
-        let mut asset =
-            Self { name: planned.name.clone(), faults: Vec::from_iter(planned.fault.clone()), ..Self::default() };
+        let mut asset = Self {
+            name: planned.name.clone(),
+            faults: Vec::from_iter(planned.fault.clone().map(Warning::Text)),
+            ..Self::default()
+        };
         if planned.fault.is_some() {
             return asset;
         }
@@ -58,7 +61,7 @@ impl PricedAsset {
                 let found = Price::all_in(&alone, crowd.as_ref());
                 if !found.is_empty() {
                     let own = alone.manifest.warnings.iter().filter(|warning| !plan.warnings.contains(warning));
-                    add_new(&mut asset.warnings, own.cloned());
+                    add_new(&mut asset.warnings, own.cloned().map(Warning::Text));
                     asset.note_facts(&alone.manifest);
                     sample.get_or_insert(alone.manifest);
                 }
@@ -79,18 +82,13 @@ impl PricedAsset {
     fn read_part(&mut self, part: &Path, job: &Path) -> Option<Results> {
         match Trial::read(part) {
             Ok(Some(results)) => {
-                add_new(&mut self.faults, results.manifest.missing_lines());
+                add_new(&mut self.faults, results.manifest.missing_runs());
                 return Some(results);
             }
             Ok(None) => self.is_unfinished = true,
             Err(error) => {
                 self.is_damaged = true;
-                self.faults.push(format!(
-                    "Its runs in {} are damaged: {}. The job's command with --out {} prices it again.",
-                    part.display(),
-                    error.cause(),
-                    job.display()
-                ));
+                self.faults.push(Warning::TrialDamaged { folder: part.into(), job: job.into(), cause: error.cause() });
             }
         }
         None
@@ -125,10 +123,10 @@ impl PricedAsset {
     }
 }
 
-pub(super) fn add_new(lines: &mut Vec<String>, more: impl IntoIterator<Item = String>) {
-    for line in more {
-        if !lines.contains(&line) {
-            lines.push(line);
+pub(super) fn add_new(warnings: &mut Vec<Warning>, more: impl IntoIterator<Item = Warning>) {
+    for warning in more {
+        if !warnings.contains(&warning) {
+            warnings.push(warning);
         }
     }
 }

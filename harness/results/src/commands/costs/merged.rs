@@ -9,7 +9,7 @@ use super::merge_folder::jobs_in;
 use super::plan::Plan;
 use super::price;
 use crate::format::folder::write_csv;
-use crate::{DifferenceKind, Manifest, ResultsError};
+use crate::{DifferenceKind, Manifest, ResultsError, Warning};
 
 const SAME_COMMAND: &str = "give every shard the same props, options and version of shatterbench";
 
@@ -20,8 +20,8 @@ pub struct Costs {
     pub manifests: Vec<Manifest>,
     /// By name.
     pub assets: Vec<PricedAsset>,
-    /// Those that are not of one prop.
-    pub warnings: Vec<String>,
+    /// The warnings that are not of one prop.
+    pub warnings: Vec<Warning>,
     /// The shards of the library that are in none of the folders.
     pub absent_shards: Vec<Shard>,
 }
@@ -46,7 +46,7 @@ impl Costs {
                 }
                 costs.assets.push(PricedAsset::read(plan, asset, folder, &mut sample));
             }
-            add_new(&mut costs.warnings, plan.warnings.clone());
+            add_new(&mut costs.warnings, plan.warnings.iter().cloned().map(Warning::Text));
             sample.map_or(Ok(()), |sample| costs.add_machine(sample, folder))?;
         }
         costs.assets.sort_by(|a, b| a.name.cmp(&b.name));
@@ -58,14 +58,9 @@ impl Costs {
         use DifferenceKind::{Adapter, Build, Machine, Profile, Renderer, Version};
         for difference in self.manifests.first().map(|first| first.differences(&manifest)).unwrap_or_default() {
             match difference.kind {
-                Machine | Adapter | Build => add_new(
-                    &mut self.warnings,
-                    [format!(
-                        "Not like for like: the folders differ in their {}, so a prop's times and advice hold only \
-                         for the machine that priced it, which `label` in costs.csv names. Ratios suffer less.",
-                        difference.topic()
-                    )],
-                ),
+                Machine | Adapter | Build => {
+                    add_new(&mut self.warnings, [Warning::UnlikeMachines { topic: difference.topic() }])
+                }
                 Profile | Renderer | Version => {
                     let cause =
                         format!("it differs from the folders before it in {} ({difference})", difference.topic());

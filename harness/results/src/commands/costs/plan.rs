@@ -34,7 +34,7 @@ pub struct Plan {
     seeds: Vec<u64>,
     /// This shard's.
     pub assets: Vec<PlannedAsset>,
-    /// Those that are not of one prop.
+    /// The sentences of the warnings that are not of one prop.
     pub warnings: Vec<String>,
 }
 

@@ -17,8 +17,8 @@ pub use source::FrameSource;
 pub use subjects::{CalibrationRecord, MeshRecord, MethodRecord, ProfileRecord, SceneRecord, SlowdownRecord};
 pub use view::{BreakableRecord, LimitsRecord};
 
-use crate::ResultsError;
 use crate::format::folder::write_json;
+use crate::{Damage, ResultsError};
 
 /// The contents of run.json.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -71,8 +71,11 @@ pub struct Manifest {
     pub runs: Vec<FinishedRun>,
     /// The runs that were planned and gave no result.
     pub missing: Vec<MissingRun>,
-    /// What was emulated, not measured, or disturbed.
+    /// What was emulated, not measured, or disturbed. The file holds sentences, because users' scripts read them.
     pub warnings: Vec<String>,
+    /// The parts of the folder that could not be read when it was opened.
+    #[serde(skip)]
+    pub damage: Vec<Damage>,
 }
 
 impl Manifest {
@@ -86,7 +89,7 @@ impl Manifest {
         }
     }
 
-    /// Adds a warning, and says whether it is new.
+    /// Adds the sentence of a warning, and says whether it is new.
     pub fn warn(&mut self, warning: &str) -> bool {
         let is_new = !self.warnings.iter().any(|known| known == warning);
         if is_new {
@@ -114,44 +117,8 @@ impl Manifest {
         write_json(path, &json)
     }
 
-    /// What a reader of its figures has to know: the missing runs, and then the warnings.
-    pub fn caveats(&self) -> Vec<String> {
-        let paused = self.profiles.iter().filter(|profile| self.has_pauses(&profile.name)).map(|profile| {
-            format!(
-                "{} was emulated with pauses, which cool the caches and overstate its times. Measure again.",
-                profile.name
-            )
-        });
-        [self.missing_lines(), self.warnings.clone(), paused.collect()].concat()
-    }
-
     /// Whether a profile's slowdown was made by spinning between phases, as the first release did, and not by scaling.
     pub fn has_pauses(&self, profile: &str) -> bool {
         self.runs.iter().any(|run| run.id.case.profile == profile && run.facts.pause_inflation.is_some())
-    }
-
-    /// One line for each case and reason, naming the runs that are missing.
-    pub fn missing_lines(&self) -> Vec<String> {
-        let mut groups: Vec<(&MissingRun, Vec<u32>)> = Vec::new();
-        for missing in &self.missing {
-            match groups
-                .iter_mut()
-                .find(|(first, _)| first.id.case == missing.id.case && first.reason == missing.reason)
-            {
-                Some((_, runs)) => runs.push(missing.id.run),
-                None => groups.push((missing, vec![missing.id.run])),
-            }
-        }
-        let line = |(first, mut runs): (&MissingRun, Vec<u32>)| {
-            runs.sort_unstable();
-            let span = |runs: &[u32]| match runs {
-                [first, .., last] => format!("{first} to {last}"),
-                _ => runs[0].to_string(),
-            };
-            let spans: Vec<String> = runs.chunk_by(|a, b| a.checked_add(1) == Some(*b)).map(span).collect();
-            let noun = if runs.len() == 1 { "run" } else { "runs" };
-            format!("Missing: {}, {noun} {}: {}", first.id.case, spans.join(", "), first.reason)
-        };
-        groups.into_iter().map(line).collect()
     }
 }

@@ -5,7 +5,6 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use super::Renderer;
 use crate::Phase;
 
 /// A scene with its defaults and overrides filled in.
@@ -53,23 +52,6 @@ pub struct MethodRecord {
     /// Whether its cost lies on the GPU.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub works_on_gpu: bool,
-}
-
-impl MethodRecord {
-    /// What a reader of its figures has to know.
-    pub fn caveats(&self, renderer: Renderer) -> impl Iterator<Item = String> {
-        let name = &self.name;
-        let unmeasured = (self.works_on_gpu && renderer == Renderer::None).then(|| {
-            format!(
-                "The cost of {name} lies on the GPU and was not measured: its times are only the CPU's side, and \
-                 cannot be set against another method's. Run it with --renderer gpu."
-            )
-        });
-        let bodiless = self.makes_no_bodies.then(|| {
-            format!("The pieces of {name} cannot collide: they are only drawn, so nothing can hit them and they cost no physics.")
-        });
-        unmeasured.into_iter().chain(bodiless)
-    }
 }
 
 /// A profile with its defaults and overrides filled in.
@@ -175,15 +157,4 @@ pub struct CalibrationRecord {
     /// The share of the device's worst frame that was its GPU's, if the factors leave that out.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub unmodelled_gpu_percent: Option<f64>,
-}
-
-impl CalibrationRecord {
-    /// Its error, as the end of a sentence.
-    pub fn error(&self) -> String {
-        let Self { left_out, typical_error_percent: typical, worst_frame_error_percent: worst, .. } = self;
-        format!(
-            "on {left_out} left out of the fit, it was off by {typical:.0}% in a typical frame and by up to \
-             {worst:+.0}% in a worst frame"
-        )
-    }
 }

@@ -8,8 +8,8 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 
 use super::{Span, Trace, TracedFrame, sort_outermost_first};
-use crate::ResultsError;
 use crate::format::folder::{TRACE, parse_json, read_text, replace_file};
+use crate::{Damage, ResultsError};
 
 /// Perfetto knows a thread by its id alone, whatever its process, and keeps 0 for the idle task. So each process has
 /// this many ids to itself, the first of which is its own and its main thread's.
@@ -140,7 +140,7 @@ fn strictly_nested(spans: &[Span], origin_us: f64) -> Vec<Span> {
 }
 
 /// A damaged file gives no traces and a warning: the measurements do not depend on it.
-pub(crate) fn read(folder: &Path, warnings: &mut Vec<String>) -> Vec<Trace> {
+pub(crate) fn read(folder: &Path, damage: &mut Vec<Damage>) -> Vec<Trace> {
     let path = folder.join(TRACE);
     if !path.exists() {
         return Vec::new();
@@ -149,8 +149,7 @@ pub(crate) fn read(folder: &Path, warnings: &mut Vec<String>) -> Vec<Trace> {
         traces_of(file.trace_events)
             .ok_or_else(|| ResultsError::damaged(&path, None, "an event is out of place or out of range"))
     });
-    let complain =
-        |error: &ResultsError| warnings.push(format!("There is no trace: {TRACE} is damaged ({}).", error.cause()));
+    let complain = |error: &ResultsError| damage.push(Damage::Trace { file: TRACE, cause: error.cause() });
     traces.inspect_err(complain).unwrap_or_default()
 }
 

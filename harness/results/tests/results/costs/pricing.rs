@@ -1,5 +1,5 @@
-use shatterbench_results::Results;
 use shatterbench_results::costs::{Advice, methods_to_crowd};
+use shatterbench_results::{Results, Warning};
 
 use super::{fill, fill_alone, frames, manifest_of, plan_of, read, rows};
 
@@ -102,5 +102,7 @@ fn a_method_with_a_missing_run_gets_no_price_and_is_named() {
     fill(&trial.alone, manifest_of(trial, 1, None), [vec![run.clone(); 2], vec![run, Vec::new()]]);
     let asset = &read(folder.path()).assets[0];
     assert_eq!(Vec::from_iter(asset.prices.iter().map(|price| &price.seed_summary.id.method)), ["swap"]);
-    assert!(asset.decision("deck").is_none() && asset.faults[0].contains("cut / deck, run 1"), "{asset:?}");
+    let Warning::MissingRuns { case, runs, .. } = &asset.faults[0] else { panic!("{asset:?}") };
+    assert_eq!((case.method.as_str(), case.profile.as_str(), &runs[..]), ("cut", "deck", &[1][..]));
+    assert!(asset.decision("deck").is_none(), "{asset:?}");
 }

@@ -3,7 +3,7 @@ use std::path::Path;
 
 use serde_json::json;
 use shatterbench_results::costs::{Costs, Plan, Trial, holds_costs, write_merge};
-use shatterbench_results::{Renderer, claim_folder};
+use shatterbench_results::{Renderer, Warning, claim_folder};
 
 use super::{fill, fill_alone, frames, manifest_of, plan_of, read};
 
@@ -69,7 +69,7 @@ fn shards_merge_by_name_and_say_what_is_missing_or_unlike() {
         Vec::from_iter(all.assets.iter().map(|asset| (asset.name.as_str(), asset.prices.len()))),
         names.map(|it| (it, 1))
     );
-    assert!(all.warnings.len() == 1 && all.warnings[0].contains("differ in their machine"), "{:?}", all.warnings);
+    assert_eq!(all.warnings, [Warning::UnlikeMachines { topic: "machine".into() }]);
     assert_eq!(all.absent_shards, []);
     assert_eq!(merge(&["1", "2"]).unwrap().absent_shards, ["3/3".parse().unwrap()]);
     for (other, cause) in [
@@ -115,7 +115,7 @@ fn a_damaged_run_is_named_and_is_all_that_has_to_be_priced_again() {
         assert!(a.prices.is_empty() && !spoilt.is_done(), "{file}");
         // A folder with no run.json is one that was never started.
         assert_eq!([a.is_damaged, !a.is_unfinished], [spoilt.alone.join("run.json").exists(); 2], "{file}");
-        assert!(!a.is_damaged || a.faults[0].contains("prices it again"), "{a:?}");
+        assert!(!a.is_damaged || matches!(a.faults[0], Warning::TrialDamaged { .. }), "{a:?}");
         assert!(b.prices.len() == 2 && b.faults.is_empty() && whole.is_done(), "{file}");
     }
 }
