@@ -13,8 +13,9 @@ use std::path::Path;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, anyhow, ensure};
+use shatterbench_report::warning_text;
 use shatterbench_results::compare::{Comparison, INTERIM_CHECKS, Rule, check_budgets, has_budgets, unmatched};
-use shatterbench_results::{CaseId, Manifest, Results, Run, RunId, Writer, claim_folder, write_summary_csv};
+use shatterbench_results::{CaseId, Manifest, Results, Run, RunId, Warning, Writer, claim_folder, write_summary_csv};
 
 pub(crate) use sides::Sides;
 
@@ -24,8 +25,6 @@ use sides::Side;
 
 /// The fewest runs whose interval for a median can drop an outlier at each end.
 const BUDGET_RUNS: u32 = 9;
-const LOCKSTEP_WARNING: &str = "The two sides took turns frame by frame, which inflates their times: trust the ratios. \
-    They shared one core and used one thread, unless a profile names more.";
 
 /// When to stop making pairs.
 #[derive(Clone, Copy)]
@@ -46,7 +45,7 @@ struct Record<'a> {
 impl Record<'_> {
     fn add(&mut self, id: &RunId, measured: Measured) {
         for warning in measured.warnings(&id.case, &self.manifest) {
-            self.manifest.warn(&warning);
+            self.manifest.warn(&warning_text(&warning));
         }
         self.runs.push((id.clone(), measured.scaled_for(&id.case, &self.manifest)));
         self.manifest.adapter = Some(measured.adapter);
@@ -54,7 +53,7 @@ impl Record<'_> {
 
     fn results(&self) -> Result<Results> {
         let mut results = Results::from_runs(self.manifest.clone(), &self.runs)?;
-        results.manifest.warnings.extend(runner::disturbances(&results.manifest));
+        results.manifest.warnings.extend(runner::disturbances(&results.manifest).iter().map(warning_text));
         Ok(results)
     }
 }
@@ -64,7 +63,7 @@ pub(crate) struct Gate<'a> {
     records: [Record<'a>; 2],
     /// Those that both sides have.
     cases: Vec<CaseId>,
-    warnings: Vec<String>,
+    warnings: Vec<Warning>,
 }
 
 impl<'a> Gate<'a> {
@@ -74,7 +73,7 @@ impl<'a> Gate<'a> {
         let records = [&sides.baseline, &sides.candidate].map(|side| {
             let job = Job { workload: side.workload.clone(), ..job.clone() };
             let mut manifest = Manifest { started: started.clone(), lockstep: true, ..job.manifest() };
-            manifest.warnings.push(LOCKSTEP_WARNING.into());
+            manifest.warnings.push(warning_text(&Warning::Lockstep));
             Record { side, job, manifest, runs: Vec::new() }
         });
 
@@ -165,7 +164,7 @@ impl<'a> Gate<'a> {
         let runs = plan.into_iter().map(run_alone).collect::<Result<Vec<_>>>()?;
         let results = Results::from_runs(manifest.clone(), &runs)?;
         let disturbances = runner::machine_disturbances(&results.manifest);
-        comparison.warnings.extend(disturbances.iter().map(|warning| format!("For the budgets: {warning}")));
+        comparison.warnings.extend(disturbances.into_iter().map(|warning| Warning::OfBudgets(warning.into())));
         comparison.add_budgets(check_budgets(&results));
         Ok(())
     }

@@ -6,6 +6,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use anyhow::{Result, anyhow, ensure};
+use shatterbench_results::Warning;
 use tempfile::TempDir;
 
 use super::binary::{Binary, TEMP_VARIABLE};
@@ -121,14 +122,12 @@ impl Sides {
         Ok(Self { baseline, candidate, _scratch: scratch, _lock: lock })
     }
 
-    pub(super) fn sameness_warning(&self) -> Option<String> {
+    pub(super) fn sameness_warning(&self) -> Option<Warning> {
         let (before, after) = (&self.baseline, &self.candidate);
         let is_same = before.sha256 == after.sha256
             && before.workload.scenes == after.workload.scenes
             && before.workload.profiles == after.workload.profiles;
-        is_same.then(|| {
-            "Both sides have the same binary, scenes and profiles: this build is being compared with itself.".into()
-        })
+        is_same.then_some(Warning::ComparedWithItself)
     }
 }
 

@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result};
 use shatterbench_report::clip::Pace;
-use shatterbench_results::{CaseId, Renderer, StoredClip};
+use shatterbench_results::{CaseId, Renderer, StoredClip, Warning};
 use shatterbench_scene::{FRAMES_PER_SECOND, Profile};
 
 use super::filming::MAX_METHODS;
@@ -22,17 +22,17 @@ impl Session<'_> {
         let mut clips = Vec::new();
         for cases in self.cases_to_picture().chunk_by(|a, b| a.scene == b.scene) {
             if interrupt::has_come() {
-                self.warn("The job was interrupted before all its clips were made.");
+                self.warn(Warning::ClipsInterrupted);
                 break;
             }
             let scene = &cases[0].scene;
             self.progress.say(format_args!("Recording a clip of {scene}"));
             if cases.len() > MAX_METHODS {
-                self.warn(&format!("The clip of {scene} shows only its first {MAX_METHODS} methods."));
+                self.warn(Warning::ClipLacksMethods { scene: scene.clone(), shown: MAX_METHODS });
             }
             match self.make_clip(&cases[..cases.len().min(MAX_METHODS)], renderer) {
                 Ok(clip) => clips.push(clip),
-                Err(error) => self.warn(&format!("No clip of {scene}: {error}.")),
+                Err(error) => self.warn(Warning::NoClip { scene: scene.clone(), cause: error.to_string() }),
             }
         }
         Ok(self.writer.save_clips(clips)?)

@@ -3,7 +3,7 @@
 use std::time::Instant;
 
 use anyhow::Result;
-use shatterbench_results::{CaseId, Pictures, Renderer};
+use shatterbench_results::{CaseId, Pictures, Renderer, Warning};
 
 use super::{Failure, Session, interrupt};
 use crate::protocol::Assignment;
@@ -44,7 +44,7 @@ impl Session<'_> {
         let (cases, start) = (self.cases_to_picture(), Instant::now());
         for (done, case) in cases.iter().enumerate() {
             if interrupt::has_come() {
-                self.warn("The job was interrupted before all its pictures were taken.");
+                self.warn(Warning::PicturesInterrupted);
                 break;
             }
             let so_far_s = (done > 0).then(|| start.elapsed().as_secs_f64() / done as f64);
@@ -58,7 +58,7 @@ impl Session<'_> {
                 pictures = self.try_pictures(&assignment, Renderer::None);
             }
             if let Some(reason) = pictures.as_ref().and_then(|pictures| pictures.why_no_looks.as_ref()) {
-                self.warn(&format!("The looks of {} / {} were not measured: {reason}.", case.scene, case.method));
+                self.warn(Warning::NoLooks { case: case.clone(), cause: reason.clone() });
             }
             all.extend(pictures);
         }
@@ -70,9 +70,9 @@ impl Session<'_> {
             .launcher
             .start()
             .and_then(|mut worker| worker.take_pictures(Assignment { renderer, ..assignment.clone() }));
-        let what = if renderer == Renderer::None { "crack patterns or looks" } else { "stills" };
         let complain = |failure: &Failure| {
-            self.warn(&format!("No {what} of {} / {}: {failure}.", assignment.scene.name, assignment.method))
+            let (scene, method) = (assignment.scene.name.clone(), assignment.method.clone());
+            self.warn(Warning::NoPictures { scene, method, renderer, cause: failure.to_string() })
         };
         taken.inspect_err(complain).ok()
     }

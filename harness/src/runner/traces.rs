@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use anyhow::Result;
-use shatterbench_results::{CaseId, Results};
+use shatterbench_results::{CaseId, Results, Warning};
 
 use super::{Failure, Session, interrupt};
 
@@ -31,10 +31,10 @@ impl Session<'_> {
             match taken {
                 Ok(trace) => traces.push(trace),
                 Err(Failure::Interrupted) => {
-                    self.warn("The job was interrupted before all its traces were taken.");
+                    self.warn(Warning::TracesInterrupted);
                     break;
                 }
-                Err(failure) => self.warn(&format!("No trace of {id}: {failure}.")),
+                Err(failure) => self.warn(Warning::NoTrace { case: id.clone(), cause: failure.to_string() }),
             }
         }
         if !traces.is_empty() {

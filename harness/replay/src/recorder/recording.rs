@@ -6,6 +6,7 @@ use bevy::prelude::*;
 use bevy::render::RenderApp;
 use bevy::window::PresentMode;
 use shatterbench_destruction::{BreakablePlugin, Broke};
+use shatterbench_report::{warning_text, warning_texts};
 use shatterbench_results::{
     CaseId, Event, EventKind, Frame, GameRun, Manifest, MethodRecord, ProfileRecord, Renderer, Run, SceneRecord,
 };
@@ -77,9 +78,9 @@ impl Recording {
             profiles: vec![profile],
             ..blank_manifest()
         };
-        manifest.warnings = [vec![IN_GAME.into()], manifest.conditions()].concat();
+        manifest.warnings = [vec![IN_GAME.into()], warning_texts(&manifest.conditions())].concat();
 
-        let writer = Some(GameRun::start(folder, manifest, case).map_err(|error| error.to_string())?);
+        let writer = Some(GameRun::start(folder, manifest, case, warning_text).map_err(|error| error.to_string())?);
         Ok(Self { writer, run: Run::default(), warm_up_frames, start_s: None })
     }
 
