@@ -4,9 +4,9 @@
 //! - Clopper and Pearson (1934), "The use of confidence or fiducial limits illustrated in the case of the binomial"
 //! - Holm (1979), "A simple sequentially rejective multiple test procedure"
 
-use statrs::distribution::{ContinuousCDF, Normal};
+use statrs::distribution::{ContinuousCDF, Discrete, Hypergeometric, Normal};
 use statrs::function::beta::{beta_reg, inv_beta_reg};
-use statrs::function::factorial::ln_binomial;
+use statrs::statistics::{Max, Min};
 
 /// The confidence that intervals have, given enough runs.
 pub const CONFIDENCE: f64 = 0.95;
@@ -134,16 +134,18 @@ pub fn share_estimate(first: usize, second: usize) -> Option<Estimate> {
 }
 
 /// Fisher's exact two-sided p, if two groups split alike. An empty group gives none.
+///
+/// It sums statrs's hypergeometric distribution from its logarithms. statrs 0.19's own `fishers_exact` overflows from
+/// about 1,030 people, and then returns a wrong p with no error.
 pub fn fisher_test(groups: [[usize; 2]; 2]) -> Option<f64> {
     /// Tables that are equally likely must not be told apart by rounding.
     const LOG_SLACK: f64 = 1e-7;
     let [[a, b], [c, d]] = groups.map(|group| group.map(|count| count as u64));
-    let (upper, lower, left) = (a + b, c + d, a + c);
-    let log_chance =
-        |corner: u64| ln_binomial(upper, corner) + ln_binomial(lower, left - corner) - ln_binomial(upper + lower, left);
-    let tables = (left.saturating_sub(lower)..=left.min(upper)).map(log_chance);
-    let no_likelier = tables.filter(|table| *table <= log_chance(a) + LOG_SLACK);
-    (upper > 0 && lower > 0).then(|| no_likelier.map(f64::exp).sum::<f64>().min(1.0))
+    let corner = Hypergeometric::new(a + b + c + d, a + b, a + c).ok()?;
+    let observed = corner.ln_pmf(a) + LOG_SLACK;
+    let tables = (corner.min()..=corner.max()).map(|count| corner.ln_pmf(count));
+    let p: f64 = tables.filter(|table| *table <= observed).map(f64::exp).sum();
+    (a + b > 0 && c + d > 0).then_some(p.min(1.0))
 }
 
 /// Holm's correction for making several tests. One that had no data still counts as made.

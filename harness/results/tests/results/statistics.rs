@@ -103,6 +103,21 @@ fn fishers_test_is_that_of_scipy() {
     assert_eq!(fisher_test([[0, 0], [4, 1]]), None);
 }
 
+/// The first is the example in SciPy's manual, and the others are from its tests. The last two overflow an `f64` unless
+/// they are worked out in logarithms.
+#[test]
+fn fishers_test_gives_the_published_values_to_their_last_digit() {
+    for (groups, published) in [
+        ([[6, 2], [1, 4]], "0.10256410"),
+        ([[2, 7], [8, 2]], "0.0230141"),
+        ([[5, 15], [20, 20]], "0.0958044"),
+        ([[14_500, 20_000], [30_000, 40_000]], "0.01106"),
+        ([[18_000, 80_000], [20_000, 90_000]], "0.2751"),
+    ] {
+        assert_eq!(format!("{:.*}", published.len() - "0.".len(), fisher_test(groups).unwrap()), published);
+    }
+}
+
 #[test]
 fn holms_correction_steps_down_and_keeps_the_order() {
     // 5 x 0.005, 4 x 0.01, 3 x 0.03, and 2 x 0.04 raised to the one before it.
