@@ -40,6 +40,7 @@ fn a_stored_folder_shows_its_missing_runs_its_own_sentences_its_damage_and_its_p
     let path = folder.path().join("run.json");
     let mut stored: Value = serde_json::from_slice(&std::fs::read(&path).unwrap()).unwrap();
     assert_eq!(stored["warnings"], json!(["deck overstates here."]));
+    assert_eq!(stored["runs"][0].get("pause_inflation"), None);
     stored["runs"][0]["pause_inflation"] = 2.5.into();
     for (file, text) in [
         ("run.json", stored.to_string()),

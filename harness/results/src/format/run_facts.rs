@@ -47,6 +47,7 @@ pub struct RunFacts {
     pub background_cores: Option<f64>,
     /// Only in a run that was emulated with pauses: how many times as long the same drawing took with them as
     /// without, before any slowdown was counted.
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub pause_inflation: Option<f64>,
     /// The frames whose timestamps could not be used, if there were any.
     #[serde(skip_serializing_if = "Option::is_none")]
