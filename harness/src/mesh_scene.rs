@@ -28,7 +28,6 @@ const DIAGONALS: std::ops::RangeInclusive<f64> = 0.004..=200.0;
 
 /// An asset to run with no scene file.
 #[derive(Debug, Clone, Default, clap::Args, Serialize, Deserialize)]
-#[serde(default)]
 pub(crate) struct MeshOptions {
     /// A glTF, GLB, FBX, OBJ or STL file to frame and shoot twice, with no scene file
     #[arg(long, value_name = "FILE")]

@@ -23,7 +23,6 @@ pub(crate) struct Selection {
     #[arg(value_name = "SCENE", default_value = "window", default_value_if("mesh", ArgPredicate::IsPresent, None))]
     pub scenes: Vec<PathBuf>,
     #[command(flatten)]
-    #[serde(default)]
     pub asset: MeshOptions,
     /// A method to run instead of the scene's own list; repeat for more
     #[arg(long = "method", value_name = "METHOD")]
@@ -46,20 +45,15 @@ pub(crate) struct Workload {
     pub build: Build,
     /// Each with its `methods` filled in.
     pub scenes: Vec<SceneRecord>,
-    /// Empty from a binary that does not count them.
-    #[serde(default)]
     pub meshes: Vec<MeshRecord>,
     /// Those that are compared, and those that objects are kept to.
     pub methods: Vec<MethodRecord>,
     pub profiles: Vec<ProfileRecord>,
     /// What each scene's paths are relative to. It is not in the record, which is the same wherever the scene lies.
-    #[serde(default)]
     pub folders: BTreeMap<String, PathBuf>,
     /// By a scene's name, and then by the key of a step of its script: where that is written.
-    #[serde(default)]
     pub places: BTreeMap<String, BTreeMap<String, String>>,
     /// What was mended or guessed in the scenes' files, and which scenes need much memory.
-    #[serde(default)]
     pub warnings: Vec<String>,
 }
 

@@ -19,7 +19,7 @@ mod commands;
 mod error;
 mod format;
 
-pub use analysis::break_frames::{BreakFrame, BrokenObject};
+pub use analysis::break_frames::BreakFrame;
 pub use analysis::case::Case;
 pub use analysis::difference::{Difference, DifferenceKind};
 pub use analysis::disturbance::BusyLimit;

@@ -85,7 +85,7 @@ impl Job {
         self.plan().into_iter().filter(is_first).collect()
     }
 
-    /// It has no slowdown: the runner scales the times, and a worker of the first release would pause.
+    /// What a worker is told to run. Its profile has no slowdown: one run may serve several, so the runner scales it.
     pub(crate) fn assignment(&self, case: &CaseId) -> Result<Assignment> {
         let scene = self.workload.scenes.iter().find(|scene| scene.name == case.scene);
         let profile = self.workload.profiles.iter().find(|profile| profile.name == case.profile);

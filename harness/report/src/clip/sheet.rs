@@ -3,7 +3,8 @@
 use image::{GenericImage, ImageFormat, Rgb, RgbImage};
 
 use super::caption::{self, Band};
-use super::{Clip, ClipError, Cue, Reel};
+use super::schedule::Cue;
+use super::{Clip, ClipError, Reel};
 
 const BACKGROUND: Rgb<u8> = Rgb([0x1a; 3]);
 const GAP: u32 = 4;

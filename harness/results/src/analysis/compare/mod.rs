@@ -17,11 +17,11 @@ pub use judgement::Judgement;
 pub use likeness::{Obstacle, unlike_conditions, unmatched};
 pub use metrics::{Metric, MetricSpan, Quantity};
 pub use rule::{INTERIM_CHECKS, Rule};
-pub use work::WorkCount;
 
 use crate::{BreakFrame, Case, CaseId, Difference, Results, Warning};
 use metrics::Samples;
 use pairing::pair_breaks;
+use work::WorkCount;
 
 /// A whole verdict, with its evidence. Its JSON lacks the obstacles and the warnings until the report words them.
 #[derive(Debug, Clone, PartialEq, Serialize)]

@@ -15,6 +15,6 @@ pub use asset::PricedAsset;
 pub use library::{Prop, Shard};
 pub use merge_folder::{holds_costs, is_merge, write_merge};
 pub use merged::Costs;
-pub use plan::{Plan, PlannedAsset};
+pub use plan::Plan;
 pub use price::{Price, methods_to_crowd};
 pub use trial::Trial;

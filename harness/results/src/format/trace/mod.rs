@@ -33,7 +33,6 @@ pub struct TracedFrame {
     /// The contacts in its physics step.
     pub contacts: u32,
     /// The contacts of awake bodies, by the breakable object that they belong to. Two objects share one between them.
-    #[serde(default)]
     pub contacts_by_object: BTreeMap<String, f64>,
 }
 
