@@ -7,7 +7,7 @@ use anyhow::Result;
 use shatterbench_assets::{Asset, Choices};
 use shatterbench_report::printable;
 use shatterbench_results::costs::{Trial, methods_to_crowd};
-use shatterbench_results::{Manifest, Results, claim_folder, replace_file};
+use shatterbench_results::{Manifest, Results, Warning, claim_folder, replace_file};
 
 use super::Subject;
 use super::scenes::Scenes;
@@ -74,9 +74,10 @@ impl<'a> Task<'a> {
         if wanted.is_empty() || interrupt::has_come() {
             return Ok(());
         }
-        for methods in job.workload.scenes.iter_mut().filter_map(|scene| scene.keys.get_mut("methods")?.as_array_mut())
-        {
-            methods.retain(|method| wanted.iter().any(|name| method == name));
+        for scene in &mut job.workload.scenes {
+            let kept = scene.methods().filter(|method| wanted.iter().any(|name| name == method));
+            let kept: Vec<String> = kept.map(String::from).collect();
+            scene.set_methods(kept);
         }
         fill(&job, crowd)
     }
@@ -117,6 +118,6 @@ fn cache_only(mesh: &Path, choices: Choices) {
 }
 
 /// A warning for the whole job, if its intervals rest on too few runs.
-pub(super) fn warning_of_few_runs(tasks: &[Task]) -> Option<String> {
+pub(super) fn warning_of_few_runs(tasks: &[Task]) -> Option<Warning> {
     too_few_runs(&tasks.iter().find_map(|task| Trial::manifest_if_whole(&task.trial.alone))?)
 }

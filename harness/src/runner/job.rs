@@ -3,7 +3,8 @@ use rand::SeedableRng;
 use rand::seq::SliceRandom;
 use rand_pcg::Pcg64Mcg;
 use shatterbench_replay::blank_manifest;
-use shatterbench_results::{CaseId, Manifest, ProfileRecord, Renderer, RunId, SlowdownRecord};
+use shatterbench_report::warning_texts;
+use shatterbench_results::{CaseId, Manifest, ProfileRecord, Renderer, RunId, SlowdownRecord, Warning};
 
 use crate::protocol::Assignment;
 use crate::workload::Workload;
@@ -84,7 +85,7 @@ impl Job {
         self.plan().into_iter().filter(is_first).collect()
     }
 
-    /// It has no slowdown: the runner scales the times, and a worker of the first release would pause.
+    /// What a worker is told to run. Its profile has no slowdown: one run may serve several, so the runner scales it.
     pub(crate) fn assignment(&self, case: &CaseId) -> Result<Assignment> {
         let scene = self.workload.scenes.iter().find(|scene| scene.name == case.scene);
         let profile = self.workload.profiles.iter().find(|profile| profile.name == case.profile);
@@ -119,7 +120,7 @@ impl Job {
             ..blank
         };
         let mut conditions = manifest.conditions();
-        conditions.extend(self.why_no_gpu.iter().map(|why| format!("The job fell back to renderer none: {why}.")));
-        Manifest { warnings: [conditions, warnings].concat(), ..manifest }
+        conditions.extend(self.why_no_gpu.clone().map(|cause| Warning::FellBackToNoGpu { cause }));
+        Manifest { warnings: [warning_texts(&conditions), warnings].concat(), ..manifest }
     }
 }

@@ -1,12 +1,13 @@
 //! The verdict for a terminal or a log: at most 40 lines for one case.
 
-use shatterbench_results::compare::{CaseComparison, Comparison, Metric, Quantity, Span};
+use shatterbench_results::compare::{CaseComparison, Comparison, Metric, MetricSpan, Quantity};
 
 use super::findings::{at_most, findings, headline, other_budgets, sides, title, unpaired, work};
 use super::wording::{quantity, signed};
 use crate::model::distinct;
 use crate::plain::{printable, text_table};
 use crate::table::Table;
+use crate::warnings::warning_texts;
 use crate::words::{ABSENT, number};
 
 const MAX_FINDINGS_A_CASE: usize = 8;
@@ -20,11 +21,11 @@ fn overview(case: &CaseComparison) -> Table {
     let mut table = Table::new(&["", "Baseline", "Candidate", "Change"]);
     table.header.extend(phases.iter().map(|phase| quantity(*phase).into()));
     let rows = [
-        ("Mean frame", Span::Run, Quantity::Frame),
-        ("99th percentile", Span::P99, Quantity::Frame),
-        ("Worst frame", Span::WorstFrame, Quantity::Frame),
-        ("Worst frame", Span::SlowestFrame, Quantity::Frame),
-        ("Peak memory", Span::Run, Quantity::Memory),
+        ("Mean frame", MetricSpan::Run, Quantity::Frame),
+        ("99th percentile", MetricSpan::P99, Quantity::Frame),
+        ("Worst frame", MetricSpan::WorstFrame, Quantity::Frame),
+        ("Worst frame", MetricSpan::SlowestFrame, Quantity::Frame),
+        ("Peak memory", MetricSpan::Run, Quantity::Memory),
     ];
     for (name, span, whole) in rows {
         let find = |quantity| case.metrics.iter().find(|metric| (metric.span, metric.quantity) == (span, quantity));
@@ -63,7 +64,7 @@ pub(super) fn text(comparison: &Comparison) -> String {
     let cases = comparison.cases.iter().map(|case| {
         [title(case), text_table(&overview(case)), work(case)].into_iter().chain(unpaired(case)).collect::<Vec<_>>()
     });
-    let notes = [other_budgets(comparison), one_for_each_subject(&comparison.warnings)].concat();
+    let notes = [other_budgets(comparison), one_for_each_subject(&warning_texts(&comparison.warnings))].concat();
     let notes = at_most(MAX_NOTES_A_CASE * comparison.cases.len(), notes, "notes");
     let conditions = sides(comparison).into_iter().chain(notes).chain([THE_REST.into()]).map(one_line).collect();
     let findings = findings(comparison, MAX_FINDINGS_A_CASE).into_iter().map(|line| format!("  {}", one_line(line)));

@@ -1,7 +1,6 @@
 //! Result folders and their figures, on made-up runs whose answers are known.
 
 mod calibrating;
-mod captures;
 mod comparing;
 mod costs;
 mod differences;
@@ -14,6 +13,7 @@ mod ratios;
 mod recordings;
 mod searching;
 mod statistics;
+mod stored_scenes;
 mod traces;
 
 use shatterbench_results::{

@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use anyhow::{Result, anyhow, ensure};
-use shatterbench_report::{printable, timing_source};
-use shatterbench_results::{Case, DifferenceKind, Manifest, Results, Source, Summary};
+use shatterbench_report::{printable, timing_source, warning_text};
+use shatterbench_results::{Case, DifferenceKind, FrameSource, Manifest, Results, Summary};
 
 use crate::protocol::Assignment;
 
@@ -26,10 +26,10 @@ impl Timing {
         let Results { manifest, cases, .. } = Results::read(folder)?;
         let Assignment { scene, seed, .. } = &takes[0];
         let unfit = match manifest.source() {
-            Source::Replay => None,
-            Source::Lockstep => Some("it is one side of a gate, whose times are inflated"),
-            Source::Game => Some("a game recorded it, so its frames are not a scene's"),
-            Source::Capture => Some("it holds captures, whose frames are not a scene's"),
+            FrameSource::Replay => None,
+            FrameSource::Lockstep => Some("it is one side of a gate, whose times are inflated"),
+            FrameSource::Game => Some("a game recorded it, so its frames are not a scene's"),
+            FrameSource::Capture => Some("it holds captures, whose frames are not a scene's"),
         };
         unfit.map_or(Ok(()), |cause| Err(refuse(cause, "give a folder that `shatterbench run` wrote")))?;
 
@@ -66,7 +66,7 @@ impl Timing {
         Ok(Self {
             timelines_ms: takes.iter().map(timeline_ms).collect::<Result<_>>()?,
             source: printable(&format!("timed as on {}", timing_source(&manifest, &cases[0].profile))),
-            warnings: manifest.caveats().iter().map(|line| printable(line)).collect(),
+            warnings: manifest.caveats().iter().map(|warning| printable(&warning_text(warning))).collect(),
         })
     }
 }

@@ -1,0 +1,160 @@
+//! What was measured: scenes, methods and profiles, as they ran.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+
+use crate::Phase;
+
+/// A scene with its defaults and overrides filled in.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct SceneRecord {
+    /// Its name.
+    pub name: String,
+    /// Its other keys, as they were stored. Its methods read them.
+    #[serde(flatten)]
+    pub keys: Map<String, Value>,
+}
+
+/// How large one of a scene's mesh files is.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct MeshRecord {
+    /// The scene's name.
+    pub scene: String,
+    /// Its path in the scene.
+    pub file: String,
+    /// The one node that was read, if the scene names one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub node: Option<String>,
+    /// As they were read, before any mending.
+    pub triangles: u32,
+    /// Of the box round it, in the file's units. Absent if an earlier version measured.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub longest_side: Option<f64>,
+    /// Only of a pre-fractured file.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub pieces: Option<u32>,
+}
+
+/// A method, and what a report has to know of it.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct MethodRecord {
+    /// Its name.
+    pub name: String,
+    /// One line on what it does.
+    pub description: String,
+    /// Whether it computes its pieces after the hit. If not, it is a baseline for ratios.
+    pub fractures_at_hit: bool,
+    /// Whether its pieces are only drawn, and cannot collide.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub makes_no_bodies: bool,
+    /// Whether its cost lies on the GPU.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub works_on_gpu: bool,
+}
+
+/// A profile with its defaults and overrides filled in.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct ProfileRecord {
+    /// Its name.
+    pub name: String,
+    /// The frame rate to hold.
+    pub target_fps: f64,
+    /// The most time that destruction may add to a frame.
+    pub headroom_ms: Option<f64>,
+    /// Its emulated slowdown.
+    pub slowdown: SlowdownRecord,
+    /// Where that comes from, if it was fitted to a device.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub calibration: Option<CalibrationRecord>,
+    /// Its other keys, as they were stored. Its methods read them.
+    #[serde(flatten)]
+    pub keys: Map<String, Value>,
+}
+
+impl ProfileRecord {
+    /// The time that one frame may take.
+    pub fn budget_ms(&self) -> f64 {
+        1000.0 / self.target_fps
+    }
+
+    /// Whether its times are an estimate of another machine's.
+    pub fn is_emulated(&self) -> bool {
+        self.slowdown.changes_times() || self.calibration.is_some()
+    }
+}
+
+/// What each phase's recorded time is multiplied by.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub struct SlowdownRecord {
+    /// Script, and the background thread.
+    pub script: f64,
+    /// Physics.
+    pub physics: f64,
+    /// The CPU's side of drawing.
+    pub render: f64,
+    /// 1 if absent.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub gpu: Option<f64>,
+    /// That of script if absent.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub other: Option<f64>,
+}
+
+impl Default for SlowdownRecord {
+    fn default() -> Self {
+        Self { script: 1.0, physics: 1.0, render: 1.0, gpu: None, other: None }
+    }
+}
+
+impl SlowdownRecord {
+    /// The factor of one phase.
+    pub fn of(&self, phase: Phase) -> f64 {
+        match phase {
+            Phase::Script => self.script,
+            Phase::Physics => self.physics,
+            Phase::Render => self.render,
+            Phase::Gpu => self.gpu.unwrap_or(1.0),
+            Phase::Other => self.other.unwrap_or(self.script),
+        }
+    }
+
+    /// Whether any factor is not 1.
+    pub fn changes_times(&self) -> bool {
+        Phase::ALL.into_iter().any(|phase| self.of(phase) != 1.0)
+    }
+}
+
+impl fmt::Display for SlowdownRecord {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "script ×{}, physics ×{}", self.script, self.physics)?;
+        for (phase, factor) in [("gpu", self.gpu), ("other", self.other)] {
+            factor.map_or(Ok(()), |factor| write!(f, ", {phase} ×{factor}"))?;
+        }
+        write!(f, " and render ×{}", self.render)
+    }
+}
+
+/// What a profile's factors were fitted to, and how far off they were on what the fit had not seen.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct CalibrationRecord {
+    /// The device's label.
+    pub device: String,
+    /// The processor that the factors scale.
+    pub host: String,
+    /// What drew on that machine.
+    pub renderer: String,
+    /// Its adapter, unless nothing was drawn.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub adapter: Option<String>,
+    /// `scenes` or `frames`.
+    pub left_out: String,
+    /// The median size of a frame's error.
+    pub typical_error_percent: f64,
+    /// The largest error in the worst frame of what was left out. Below zero, the estimate was too short.
+    pub worst_frame_error_percent: f64,
+    /// The share of the device's worst frame that was its GPU's, if the factors leave that out.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub unmodelled_gpu_percent: Option<f64>,
+}
