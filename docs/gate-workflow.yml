@@ -9,7 +9,7 @@ permissions:
 
 # Written here, because a pull request from a fork gets no variables or secrets.
 env:
-  ARCHIVE: https://github.com/OWNER/shatterbench/releases/download/v0.1.0/shatterbench-0.1.0-x86_64-unknown-linux-gnu.tar.gz
+  ARCHIVE: https://github.com/OWNER/shatterbench/releases/download/v0.2.0/shatterbench-0.2.0-x86_64-unknown-linux-gnu.tar.gz
   SHA256: CHECKSUM
 
 defaults:
