@@ -27,7 +27,7 @@ impl Player {
         let names: Vec<&str> = methods.iter().map(|method| method.name()).collect();
         let changes: Vec<Override> = changes.iter().map(|change| change.parse().unwrap()).collect();
         let setup = Setup {
-            other_methods: built_in_methods(),
+            other_methods: shatterbench::built_in_methods(),
             scene: load_scene(&Source::read(&scratch.path("in/scene.toml")).unwrap(), &changes, &names).unwrap(),
             profile: load_profile(&Source::built_in("small", "target_fps = 60\nresolution = [160, 90]"), &[]).unwrap(),
             method: methods.iter().find(|known| known.name() == method).unwrap().clone(),
