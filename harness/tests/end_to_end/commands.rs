@@ -35,7 +35,7 @@ pub(crate) fn run_writes_a_whole_result_folder_with_no_driver() {
             "summary.md"
         ]
     );
-    assert_eq!(scratch.files_in(&file("plots")).len(), 16);
+    assert_eq!(scratch.files_in(&file("plots")).len(), 18);
     for (name, header) in HEADERS {
         assert_eq!(scratch.read(&file(name)).lines().next(), Some(header));
     }

@@ -52,7 +52,7 @@ pub(crate) fn recordings_are_runs_and_compare_names_the_slower_phase() {
 
     let printed = exits(1, scratch.shatterbench("compare before after")).stdout;
     assert_contains(&printed, "shop / voronoi / native: physics over the run, frames 0 to 15: +");
-    assert_contains(&printed, "script at break 1");
+    assert_contains(&printed, "physics at break 1");
 
     exits(0, scratch.shatterbench("report after"));
     let page = scratch.read("after/report.html");

@@ -22,6 +22,7 @@ mod mixing;
 mod playing;
 mod props;
 mod recording;
+mod releases;
 mod rendering;
 mod rigged;
 mod seeds;
@@ -82,6 +83,10 @@ fn main() -> ExitCode {
         commands::report_makes_the_same_files_again_and_merges_folders,
         commands::the_reference_folder_still_opens,
         commands::a_folder_made_with_pauses_opens_and_is_not_judged_against_a_scaled_one,
+        releases::a_released_scene_runs_under_a_released_profile,
+        releases::a_released_result_folder_gives_its_figures_again,
+        releases::a_released_costs_folder_gives_its_prices_again,
+        releases::a_released_study_gives_its_tally_again,
         commands::a_fall_back_to_none_says_why,
         calibrating::a_devices_factor_is_found_and_every_report_repeats_the_error,
         calibrating::a_scenes_files_have_to_be_the_devices,
