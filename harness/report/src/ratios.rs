@@ -39,6 +39,7 @@ pub(crate) fn of_worst_frames(ratios: &Ratios) -> Option<(String, Vec<String>)> 
         is_disturbed.then(|| "The machine was busy, so this ratio is rough.".into()),
         different_destruction(ratios),
         drift_correction(ratios),
+        other_frames(ratios),
         script(ratios).filter(|_| ratios.is_impact_the_worst()),
         quiet_frames(ratios),
     ];
@@ -69,6 +70,15 @@ fn drift_correction(ratios: &Ratios) -> Option<String> {
     };
     ((quotient / ratio - 1.0).abs() > NOTABLE_SHARE)
         .then(|| format!("{reason}; the plain medians below give {}.", number(quotient)))
+}
+
+/// The lines below the ratio name the slowest frames of the plain medians, which noise can choose otherwise.
+fn other_frames(ratios: &Ratios) -> Option<String> {
+    let sides = [ratios.case, ratios.baseline].into_iter().zip(ratios.worst_frames);
+    let others = sides.filter(|(case, frame)| case.worst_frame() != *frame);
+    let others = Vec::from_iter(others.map(|(case, frame)| format!("frame {frame} of {}", case.id.method)));
+    (!others.is_empty())
+        .then(|| format!("The ratio takes {}: the worst, once each run's speed is allowed for.", others.join(" and ")))
 }
 
 fn script(ratios: &Ratios) -> Option<String> {

@@ -22,7 +22,7 @@ pub(super) fn of_decisions(decisions: &[Decision]) -> Table {
             runtime.seed_summary.id.method.clone(),
             worst_frame(runtime),
             or_absent(swap.map(worst_frame)),
-            optional(decision.ratio().map(|ratio| ratio.value)),
+            ratio(decision),
             or_absent(decision.advised().in_one_frame),
         ]
     }));
@@ -45,7 +45,7 @@ pub(super) fn key(profile: &ProfileRecord) -> String {
     let headroom = profile.headroom_ms.map(|ms| format!(" After + is what it adds, against {ms} ms of headroom."));
     format!(
         "Each time is that method's worst frame, against a budget of {} ms: ✓ holds, ✗ misses, ? is undecided.{} \"Size\" is the longest side. \
-         \"Ratio\" is runtime over prefab, allowing for the machine's drift. \"In one frame\" estimates how many can \
+         \"Ratio\" is runtime over prefab, allowing for the machine's drift; * marks one where that drift has put the two times in the other order. \"In one frame\" estimates how many can \
          break at once: as prefabs where that is the advice, and else at runtime.",
         number(profile.budget_ms()),
         headroom.unwrap_or_default()
@@ -78,6 +78,13 @@ pub(super) fn of_prices(costs: &Costs, profile: &ProfileRecord) -> Table {
         }
     }
     table
+}
+
+fn ratio(decision: &Decision) -> String {
+    let Some((ratio, swap)) = decision.ratio().zip(decision.swap) else { return ABSENT.into() };
+    let [runtime_ms, swap_ms] = [decision.runtime, swap].map(|price| price.seed_summary.worst.frame_ms.value);
+    let disagrees = (ratio.value - 1.0) * (runtime_ms - swap_ms) < 0.0;
+    number(ratio.value) + if disagrees { "*" } else { "" }
 }
 
 fn or_absent(value: Option<impl ToString>) -> String {

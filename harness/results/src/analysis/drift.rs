@@ -44,6 +44,24 @@ pub(crate) fn paces(case: &Case, baseline: &Case) -> Option<[Vec<f64>; 2]> {
     are_alike(&paces, UNLIKE_PACE_CONFIDENCE).then_some(paces)
 }
 
+/// Returns the slowest frame once each run has been divided by its own speed.
+///
+/// If half of the runs meet a slower machine, one stray time moves a frame's plain median from the fast half to the slow
+/// half, and an ordinary frame passes for the worst.
+pub(crate) fn worst_frame_at_one_speed(case: &Case) -> usize {
+    let usual = case.median_timeline();
+    let slowness = |run: &Run| {
+        let quotients =
+            run.frames.iter().zip(usual.iter()).filter_map(|(own, usual)| quotient(own.frame_ms, usual.frame_ms));
+        median(quotients.collect()).unwrap_or(1.0)
+    };
+    let runs = Vec::from_iter(case.runs().iter().map(|run| (run, slowness(run))));
+    let typical_ms =
+        |frame: usize| median(runs.iter().map(|(run, slowness)| run.frames[frame].frame_ms / slowness).collect());
+    let times = (0..usual.len()).filter_map(|frame| Some((frame, typical_ms(frame)?)));
+    times.max_by(|a, b| a.1.total_cmp(&b.1)).map_or(0, |(frame, _)| frame)
+}
+
 /// Whether a frame runs so close to the impact that the machine still has the same pace.
 pub(crate) fn is_within_reach(case: &Case, frame: usize) -> bool {
     case.impact_frame().is_some_and(|impact| {

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use crate::analysis::drift::{CPU_PHASES, is_within_reach, paces};
+use crate::analysis::drift::{CPU_PHASES, is_within_reach, paces, worst_frame_at_one_speed};
 use crate::analysis::held_out::held_out_worst_frames;
 use crate::analysis::stats::{CONFIDENCE, Estimate, median, ratio_estimate};
 use crate::format::folder::{RATIOS, write_csv};
@@ -77,8 +77,8 @@ pub struct Ratios<'a> {
     pub baseline: &'a Case,
     /// The pace of each run of the two. Absent if their quiet frames cannot serve as one yardstick.
     paces: Option<[Vec<f64>; 2]>,
-    /// The worst frame of each of the two.
-    worst_frames: [usize; 2],
+    /// The frames that the worst frame's ratio divides: of the numerator, and of the denominator.
+    pub worst_frames: [usize; 2],
 }
 
 impl<'a> Ratios<'a> {
@@ -98,7 +98,12 @@ impl<'a> Ratios<'a> {
     }
 
     fn of(case: &'a Case, baseline: &'a Case) -> Self {
-        Self { case, baseline, paces: paces(case, baseline), worst_frames: [case, baseline].map(Case::worst_frame) }
+        Self {
+            case,
+            baseline,
+            paces: paces(case, baseline),
+            worst_frames: [case, baseline].map(worst_frame_at_one_speed),
+        }
     }
 
     /// Whether each run's times are divided by the machine's pace.
@@ -153,8 +158,7 @@ impl<'a> Ratios<'a> {
         self.of_frames(self.at_impact()?, phases)
     }
 
-    /// The figure is that of the frames which the report names. Where many frames nearly tie, luck chose those, so the
-    /// interval also spans the cross-validated one.
+    /// Where many frames nearly tie, luck chose the worst, so the interval also spans the cross-validated one.
     fn of_worst_frames(&self) -> Option<Estimate> {
         let named = self.of_frames(self.in_every_run(self.worst_frames), &Phase::ALL)?;
         let held_out = self.of_frames(self.sides().map(|case| held_out_worst_frames(case, 0)), &Phase::ALL)?;

@@ -55,6 +55,30 @@ fn drift_is_divided_out_and_the_interval_holds_the_truth_nineteen_times_in_twent
 }
 
 #[test]
+fn a_stray_time_among_fast_and_slow_runs_does_not_choose_the_frame_of_the_ratio() {
+    let mut all = Vec::new();
+    for (number, method) in (0..15).flat_map(|number| [(number, "swap"), (number, "live")]) {
+        let mut times_ms = [2.0; 24];
+        times_ms[IMPACT] = 2.5;
+        // Seven runs meet a slower machine throughout, and an eighth meets it for one frame.
+        if number < 7 {
+            times_ms = times_ms.map(|ms| ms * 1.6);
+        } else if (number, method) == (7, "swap") {
+            times_ms[IMPACT + 2] *= 1.6;
+        }
+        let mut id = run_id(number);
+        id.case.method = method.into();
+        all.push((id, run_of(&times_ms, Some(IMPACT as u32))));
+    }
+    let mut manifest = manifest(None);
+    manifest.methods.insert(0, MethodRecord { name: "live".into(), fractures_at_hit: true, ..MethodRecord::default() });
+    let results = Results::from_runs(manifest, &all).unwrap();
+    let ratios = &Ratios::among(&results.cases)[0];
+    assert_eq!((ratios.baseline.worst_frame(), ratios.worst_frames), (IMPACT + 2, [IMPACT; 2]));
+    assert!((ratio(&results, Figure::WorstFrame).value - 1.0).abs() < 1e-9);
+}
+
+#[test]
 fn the_worst_frames_ratio_is_of_each_methods_own_worst_frame() {
     let later_spike = |frame, phase| if frame == IMPACT + 2 { 4.0 } else { double_script_at_impact(frame, phase) };
     let results = job(1, 15, 1.0, later_spike);
