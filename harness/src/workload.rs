@@ -38,7 +38,7 @@ pub(crate) struct Selection {
 /// What one binary makes of a [`Selection`].
 ///
 /// Scenes and profiles are records, which keep keys that they do not know. A runner can therefore
-/// hand them back to a worker of another version just as that version resolved them.
+/// hand them back to a gate's other binary just as that binary resolved them.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub(crate) struct Workload {
     pub version: String,

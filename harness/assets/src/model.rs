@@ -46,7 +46,7 @@ impl Model {
         )
     }
 
-    /// Its triangles as they were read, before any mending.
+    /// Counts the model's triangles as they were read, before any mending.
     pub fn triangle_count(&self) -> usize {
         self.nodes.iter().flat_map(|node| &node.surfaces).map(|surface| surface.triangles.len()).sum()
     }

@@ -81,7 +81,7 @@ fn shown(costs: &Costs) -> [String; 3] {
     [CostsReport(costs).text(), page, fs::read_to_string(folder.path().join("summary.md")).unwrap()]
 }
 
-/// With one space between any two words.
+/// Returns the text with one space between any two words.
 fn unwrapped(text: &str) -> String {
     Vec::from_iter(text.split_whitespace()).join(" ")
 }

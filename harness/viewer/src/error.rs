@@ -22,7 +22,7 @@ pub enum ViewerError {
         able.as_ref().map_or("no adapter can; `shatterbench record` needs no display".into(), |name| format!("set WGPU_ADAPTER_NAME to {name:?}"))
     )]
     CannotPresent {
-        /// Its name.
+        /// The adapter's name.
         adapter: String,
         /// The name of one that can.
         able: Option<String>,

@@ -17,7 +17,7 @@ pub struct BreakFrame<'a> {
 /// What became of one object in one frame.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct BrokenObject<'a> {
-    /// Its name.
+    /// The object's name.
     pub name: &'a str,
     /// The bodies that broke: the whole object, or some of its pieces.
     pub bodies: usize,

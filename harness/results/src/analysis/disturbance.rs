@@ -11,7 +11,7 @@ const DISTURBED_RUNS_SHARE: f64 = 0.2;
 /// The most work that other processes may do on one machine while a run is measured.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct BusyLimit {
-    /// That work, in cores.
+    /// The most cores that other processes may use during an undisturbed run.
     pub cores: f64,
 }
 

@@ -10,7 +10,7 @@ pub enum Outcome {
     Holds,
     /// The interval spans the limit.
     Borderline,
-    /// It was not shown to hold, and the machine was so busy that other processes may be the cause.
+    /// The method was not shown to hold, and the machine was so busy that other processes may be the cause.
     Disturbed,
     /// The whole interval is over the limit.
     Misses,

@@ -6,11 +6,11 @@ use serde::{Deserialize, Serialize};
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields, default)]
 pub struct Ball {
-    /// Its speed along the line of sight.
+    /// The ball's speed along the line of sight, in metres a second.
     pub speed: f64,
-    /// Its mass.
+    /// The ball's mass, in kilograms.
     pub mass: f64,
-    /// Its radius.
+    /// The ball's radius, in metres.
     pub radius: f64,
 }
 

@@ -18,7 +18,7 @@ pub enum Cause<'a> {
 }
 
 impl Trigger {
-    /// Its cause, in a scene that may press its key.
+    /// Returns what fires this trigger. The scene's script may press the trigger's key.
     pub fn cause<'a>(&'a self, scene: &Scene) -> Cause<'a> {
         let presses = scene
             .presses

@@ -21,13 +21,13 @@ pub struct Shot {
     pub from: [f64; 3],
     /// What it is aimed at.
     pub at: Aim,
-    /// Its speed along the line of sight.
+    /// The ball's speed along the line of sight, in metres a second.
     #[serde(default = "default_speed")]
     pub speed: f64,
-    /// Its mass.
+    /// The ball's mass, in kilograms.
     #[serde(default = "default_mass")]
     pub mass: f64,
-    /// Its radius.
+    /// The ball's radius, in metres.
     #[serde(default = "default_radius")]
     pub radius: f64,
     /// The object for each of whose copies it is fired, moved as that copy is.

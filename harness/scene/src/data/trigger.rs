@@ -31,7 +31,7 @@ pub struct Volume {
     /// Its centre.
     #[serde(deserialize_with = "exactly")]
     pub position: [f64; 3],
-    /// Its full size.
+    /// The volume's full size along each axis, in metres.
     #[serde(rename = "box", deserialize_with = "exactly")]
     pub size: [f64; 3],
 }

@@ -10,7 +10,7 @@ const HAND_OVER: &str = "hand-over";
 /// What one object, with all its pieces, costs in one frame.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
 pub struct ObjectCost<'a> {
-    /// Its name.
+    /// The object's name.
     pub name: &'a str,
     /// The measured time of its breaks.
     pub script_ms: f64,

@@ -17,7 +17,7 @@ const SIZE_DECIMALS: usize = 6;
 /// All that a job knows of one prop.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct PricedAsset {
-    /// Its path in the library.
+    /// The prop's path in the library.
     pub name: String,
     /// As they were read, before any mending.
     pub triangles: Option<u32>,
@@ -27,7 +27,7 @@ pub struct PricedAsset {
     pub size_m: Option<f64>,
     /// The metres that one unit of its file was taken for.
     pub scale: Option<f64>,
-    /// Its picture.
+    /// A picture of the prop, as a PNG file.
     pub png: Option<Vec<u8>>,
     /// By piece count, then profile, then method.
     pub prices: Vec<Price>,
@@ -107,7 +107,7 @@ impl PricedAsset {
         self.scale == Some(0.001)
     }
 
-    /// Its measured prices under one profile.
+    /// Returns the prop's measured prices under one profile.
     pub fn prices_under(&self, profile: &str) -> impl Iterator<Item = &Price> {
         self.prices.iter().filter(move |price| price.seed_summary.id.profile == profile && price.is_measured())
     }

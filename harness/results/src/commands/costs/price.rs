@@ -121,7 +121,7 @@ impl Price {
         self.is_measured() && self.seed_summary.load <= 1.0
     }
 
-    /// Its worst frame over the other's, if that is its baseline.
+    /// Returns the ratio of this price's worst frame to that of `other`, if `other` is its baseline.
     pub(super) fn worst_ratio_to(&self, other: &Self) -> Option<Estimate> {
         self.worst_ratio.filter(|_| self.baseline.as_ref() == Some(&other.seed_summary.id.method))
     }

@@ -48,7 +48,7 @@ impl fmt::Display for Renderer {
 /// A graphics device. Its features and limits decide which path Bevy takes on the CPU.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Adapter {
-    /// Its name.
+    /// The adapter's name.
     pub name: String,
     /// Vulkan, Metal, DX12 or the no-op backend.
     pub backend: String,
@@ -77,7 +77,7 @@ pub struct Build {
     /// Whether debug assertions were on.
     pub debug_assertions: bool,
     /// A fingerprint of the sources of the crates that a timed frame runs; absent if the build did not record one.
-    /// It is no [`Difference`](crate::Difference), because most folders are set side by side to compare two codes.
+    /// A changed fingerprint is no [`Difference`](crate::Difference), since folders are mostly compared across commits.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub code: Option<String>,
 }

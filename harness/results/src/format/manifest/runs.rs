@@ -29,7 +29,7 @@ pub struct RunId {
     /// Its case.
     #[serde(flatten)]
     pub case: CaseId,
-    /// Its number, from 0.
+    /// The run's number within its case, from 0.
     pub run: u32,
 }
 

@@ -10,7 +10,7 @@ use crate::Phase;
 /// A scene with its defaults and overrides filled in.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct SceneRecord {
-    /// Its name.
+    /// The scene's name.
     pub name: String,
     /// Its other keys, as they were stored. Its methods read them.
     #[serde(flatten)]
@@ -29,7 +29,7 @@ pub struct MeshRecord {
     pub node: Option<String>,
     /// As they were read, before any mending.
     pub triangles: u32,
-    /// Of the box round it, in the file's units. Absent if an earlier version measured.
+    /// The longest side of the mesh's bounds, in the file's units. Absent if an earlier version measured.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub longest_side: Option<f64>,
     /// Only of a pre-fractured file.
@@ -40,7 +40,7 @@ pub struct MeshRecord {
 /// A method, and what a report has to know of it.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct MethodRecord {
-    /// Its name.
+    /// The method's name.
     pub name: String,
     /// One line on what it does.
     pub description: String,
@@ -57,7 +57,7 @@ pub struct MethodRecord {
 /// A profile with its defaults and overrides filled in.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct ProfileRecord {
-    /// Its name.
+    /// The profile's name.
     pub name: String,
     /// The frame rate to hold.
     pub target_fps: f64,

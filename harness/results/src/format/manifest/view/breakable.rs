@@ -12,7 +12,7 @@ pub struct BreakableRecord<'a> {
 }
 
 impl<'a> BreakableRecord<'a> {
-    /// Its name.
+    /// The object's name.
     pub fn name(&self) -> &'a str {
         self.keys["name"].as_str().unwrap_or_default()
     }
