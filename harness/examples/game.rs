@@ -6,7 +6,7 @@ use shatterbench::bevy::ecs as bevy_ecs;
 use shatterbench::bevy::prelude::*;
 use shatterbench::bevy::window::PresentMode;
 use shatterbench::bevy_rapier3d::prelude::*;
-use shatterbench::{BreakablePlugin, Broke, Fragile, Physics, RecorderPlugin, built_in_methods};
+use shatterbench::{BreakablePlugin, Broke, Fragile, RecorderPlugin, built_in_methods};
 
 const PANES_X: [f32; 3] = [-1.5, 0.0, 1.5];
 const TURN_FRAMES: u32 = 50;
@@ -22,7 +22,7 @@ fn main() -> AppExit {
     App::new()
         .add_plugins(DefaultPlugins.set(WindowPlugin { primary_window: Some(window), ..default() }))
         .insert_resource(TimestepMode::Fixed { dt: 1.0 / 60.0, substeps: 1 })
-        .add_plugins(RapierPhysicsPlugin::<NoUserData>::default().in_schedule(Physics))
+        .add_plugins(RapierPhysicsPlugin::<NoUserData>::default())
         .add_plugins((BreakablePlugin::new(voronoi), RecorderPlugin::new(folder)))
         .add_systems(Startup, build_level)
         .add_systems(Update, take_turns)

@@ -3,7 +3,7 @@
 
 use std::sync::Arc;
 
-use shatterbench::bevy::prelude::{Result, World};
+use shatterbench::bevy::prelude::Result;
 use shatterbench::fracture::sites;
 use shatterbench::{Abilities, Breakable, Impact, Method, Piece};
 
@@ -24,9 +24,9 @@ impl Method for Even {
         abilities
     }
 
-    fn fracture(&self, world: &mut World, object: &Breakable, impact: &Impact) -> Result<Vec<Piece>> {
+    fn fracture(&self, object: &Breakable, impact: &Impact) -> Result<Vec<Piece>> {
         let sites = sites::even(object.pane().outline(), object.piece_count(), impact.seed)?;
-        Ok(Piece::of_panes(world, object.pane().fracture(&sites)?))
+        Ok(Piece::of_panes(object, object.pane().fracture(&sites)?))
     }
 }
 

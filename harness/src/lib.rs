@@ -32,10 +32,11 @@ use std::sync::Arc;
 
 pub use shatterbench_destruction as destruction;
 pub use shatterbench_destruction::{
-    Abilities, Breakable, BreakablePlugin, Broke, Fragile, Impact, Method, Physics, Piece, bevy, bevy_rapier3d,
+    Abilities, Breakable, BreakablePlugin, Broke, Fragile, Impact, Method, Physics, Piece, Prepared, bevy,
+    bevy_rapier3d,
 };
 pub use shatterbench_fracture as fracture;
-pub use shatterbench_replay::{RecorderPlugin, built_in_methods};
+pub use shatterbench_replay::{RecorderPlugin, Script, built_in_methods};
 
 /// The exit status for bad input, or a job that could not run whole.
 const COULD_NOT_RUN: u8 = 2;

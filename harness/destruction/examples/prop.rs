@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 use shatterbench_destruction::bevy_rapier3d::prelude::*;
-use shatterbench_destruction::{Breakable, BreakablePlugin, Broke, Fragile};
+use shatterbench_destruction::prelude::*;
 
 fn main() -> AppExit {
     App::new()
@@ -18,13 +18,12 @@ fn build_level(mut commands: Commands, assets: Res<AssetServer>) {
     commands.spawn((DirectionalLight::default(), Transform::default().looking_to(Vec3::NEG_ONE, Vec3::Y)));
     commands.spawn((Collider::cuboid(50.0, 0.5, 50.0), Transform::from_xyz(0.0, -0.5, 0.0)));
 
-    let mut fragile = Fragile::from_meshes();
-    (fragile.pieces, fragile.max_depth, fragile.density_kg_m3) = (20, 0, 550.0);
+    let fragile = Fragile::from_meshes().with_pieces(20).with_max_depth(0).with_density_kg_m3(550.0);
     // The file is assets/prop.glb.
     commands.spawn((Name::new("prop"), WorldAssetRoot(assets.load("prop.glb#Scene0")), fragile));
 }
 
-/// A prop gets its `Breakable` once it has loaded.
+/// A prop gets its `Breakable` once it has loaded and been prepared.
 fn throw_at_new_props(mut commands: Commands, loaded: Query<(), (With<Fragile>, Added<Breakable>)>) {
     for () in &loaded {
         commands.spawn((

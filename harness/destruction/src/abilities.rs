@@ -9,12 +9,9 @@ pub struct Abilities {
     /// It breaks [`Breakable::solid`](crate::Breakable::solid), whatever its shape. A method without this breaks
     /// only boxes, and runs no scene that has cuts.
     pub breaks_solids: bool,
-    /// Its `fracture` needs nothing of the world but what [`Piece`](crate::Piece)'s constructors do. With
-    /// `background_frames` in the [`Limits`](crate::Limits), it is then called on another thread, with an empty world.
-    pub runs_in_background: bool,
     /// It breaks flat boxes and flat round meshes. A scene with any other breakable object, or with a cut, is refused.
     pub breaks_only_flat_shapes: bool,
-    /// Its pieces are only drawn: nothing can hit them, and they cannot collide. Reports say so, and leave it out
+    /// Its pieces are [particles](crate::Piece::particle), which nothing can hit. Reports say so, and leave it out
     /// of ratios. It runs only where it is named, and a shot at one of its pieces is not expected to hit.
     pub makes_no_bodies: bool,
     /// Its cost lies on the GPU, so it gets no verdict from a run that draws nothing.

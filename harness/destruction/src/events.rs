@@ -1,20 +1,22 @@
-//! What the plugin tells a game. All are triggered in the script phase, for observers.
+//! What the plugin tells a game. Each is an entity event: observe it on one entity, or on the app for all.
 
 use bevy::prelude::*;
 use bevy_rapier3d::prelude::Velocity;
-use shatterbench_fracture::Pane;
 
-use crate::{BodyId, Breakable, Impact};
+use crate::{BreakRecord, Breakable, Impact, Shape};
 
-/// Says what broke, what hit it and which pieces came of it. It is triggered once the pieces are spawned, so an
-/// observer can add components to them before their first step.
-#[derive(Event, Debug, Clone)]
+/// Says what broke, what hit it and which pieces came of it.
+///
+/// The pieces are spawned by now, so an observer can add components to them before their first step. The body is still
+/// there with all its components and children, and is despawned once the observers' commands have run.
+#[derive(EntityEvent, Reflect, Debug, Clone)]
 #[non_exhaustive]
 pub struct Broke {
+    /// The body that broke: a prop, or a piece of one.
+    #[event_target]
+    pub body: Entity,
     /// The `Name` of the object that it was, or was a piece of.
     pub object: String,
-    /// The body that broke, which is despawned by now.
-    pub body: Entity,
     /// 0 for a whole object, 1 for a piece of one, and so on.
     pub depth: u32,
     /// The projectile or the body that hit it, or the `by` of the event that asked for the break.
@@ -23,26 +25,44 @@ pub struct Broke {
     pub point: Vec3,
     /// The bodies that have taken its place, with any that still stand.
     pub pieces: Vec<Entity>,
+    /// The pieces that get no body, for an observer to draw.
+    #[reflect(ignore)]
+    pub particles: Vec<Particle>,
+    /// The pieces that the break made, particles too, without the rest of a partial fracture.
+    pub piece_count: u32,
     /// What the body was.
     pub breakable: Breakable,
     /// What its method was told.
     pub impact: Impact,
-    /// The pieces that the break made, drawn ones too, without the rest of a partial fracture.
-    pub piece_count: u32,
-    /// The cells of a method that makes [`DrawnPieces`](crate::DrawnPieces).
-    pub drawn_cells: Vec<Pane>,
+    /// The break, in a form that can be saved or sent.
+    pub record: BreakRecord,
     /// The frames since the hit, if the [`Limits`](crate::Limits) can put breaks off.
     pub delay_frames: Option<u32>,
 }
 
+/// How a piece that [gets no body](crate::Piece::particle) starts out, in the world.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct Particle {
+    /// The shape that its method gave it.
+    pub shape: Shape,
+    /// Where its centroid is.
+    pub position: Vec3,
+    /// What it has of the broken body's motion.
+    pub carried: Velocity,
+    /// That motion, and what the blow has added.
+    pub velocity: Velocity,
+}
+
 /// A [`Projectile`](crate::Projectile) is about to reach an object, whole or in pieces, for the first time.
-#[derive(Event, Debug, Clone, Copy)]
+#[derive(EntityEvent, Reflect, Debug, Clone, Copy)]
 #[non_exhaustive]
 pub struct Hit {
+    /// What is hit. It is still there.
+    #[event_target]
+    pub body: Entity,
     /// What hits.
     pub projectile: Entity,
-    /// What is hit. It is still there.
-    pub body: Entity,
     /// Where, in the world.
     pub point: Vec3,
     /// Whether the body will break.
@@ -51,47 +71,38 @@ pub struct Hit {
 
 /// A body has taken a blow, and is as it was but for its motion: at a [`Hit`] that does no harm, in reach of a
 /// [`Blast`](crate::Blast), or in a collision that could have broken a whole object.
-#[derive(Event, Debug, Clone, Copy)]
+#[derive(EntityEvent, Reflect, Debug, Clone, Copy)]
 #[non_exhaustive]
 pub struct Withstood {
     /// What took the blow. A blast also reaches bodies that are not breakable.
+    #[event_target]
     pub body: Entity,
-    /// As in [`Broke`].
+    /// What dealt it, as in [`Broke`].
     pub by: Option<Entity>,
-    /// What counts against its `break_energy_j`.
+    /// Where it was struck, in the world.
+    pub point: Vec3,
+    /// The energy that counts against its `break_energy_j`.
     pub energy_j: f32,
 }
 
 /// Pieces of an object with [`Support`](crate::Support) have begun to fall. After a break it comes before [`Broke`].
-#[derive(Event, Debug, Clone)]
+#[derive(EntityEvent, Reflect, Debug, Clone)]
 #[non_exhaustive]
 pub struct Loosened {
     /// The entity that the object was while it was whole.
+    #[event_target]
     pub object: Entity,
-    /// As in [`Broke`].
+    /// What loosened them, as in [`Broke`].
     pub by: Option<Entity>,
-    /// At least one.
+    /// The pieces that fall, of which there is at least one.
     pub pieces: Vec<Entity>,
 }
 
-/// A body is leaving the simulation: it is debris that the limits remove, or a piece that is only drawn.
-#[derive(Event, Debug, Clone, Copy)]
+/// The [`Limits`](crate::Limits) are about to remove a piece of debris.
+#[derive(EntityEvent, Reflect, Debug, Clone, Copy)]
 #[non_exhaustive]
 pub struct Cleared {
-    /// The debris, which is still there. A drawn piece has none.
-    pub body: Option<Entity>,
-    /// Its number, or that of the body which a drawn piece came of.
-    pub id: BodyId,
-    /// Its last pose.
-    pub pose: Transform,
-    /// Its last velocity.
-    pub velocity: Velocity,
-}
-
-/// The frame is about to take a break's pieces from the background thread, and will wait if they are not ready.
-#[derive(Event, Debug, Clone, Copy)]
-#[non_exhaustive]
-pub struct Collecting {
-    /// What the method was told.
-    pub impact: Impact,
+    /// The debris, which is still there.
+    #[event_target]
+    pub body: Entity,
 }

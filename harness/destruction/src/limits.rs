@@ -1,16 +1,19 @@
 use bevy::prelude::*;
 use bevy_rapier3d::prelude::Group;
 
-/// Budgets of work. They count pieces and frames, never time on a clock. By default only
-/// `secondary_pieces` is set.
-#[derive(Resource, Debug, Clone, Copy, PartialEq)]
+/// Budgets of work. By default only `secondary_pieces` is set.
+///
+/// A frame here is 1/60 of a simulated second, whatever the game's frame rate and timestep. So debris does not age in a
+/// pause, and ages slowly in slow motion.
+#[derive(Resource, Reflect, Debug, Clone, Copy, PartialEq)]
+#[reflect(Resource, Default, Debug, Clone, PartialEq)]
 #[non_exhaustive]
 pub struct Limits {
     /// The most loose pieces at once. The oldest are removed first.
     pub live_pieces: Option<u32>,
     /// A loose piece that measures less across is removed after `small_life_frames`.
     pub small_size: Option<f64>,
-    /// 120 by default.
+    /// How long a piece under `small_size` lives; 120 by default.
     pub small_life_frames: u32,
     /// [`Debris`](crate::Debris) is removed after this many frames below 5 cm/s.
     pub rest_frames: Option<u32>,
@@ -23,9 +26,9 @@ pub struct Limits {
     pub simple_size: Option<f64>,
     /// The one collision group that those are in, which the level must not filter out; by default the last.
     pub simple_group: Group,
-    /// The most breaks in one frame. The rest wait their turn.
+    /// The most breaks in one run of Rapier's schedule. The rest wait their turn.
     pub breaks_per_frame: Option<u32>,
-    /// Fracture runs on a background thread, and its pieces appear this many frames after the hit.
+    /// Fracture runs on Bevy's `AsyncComputeTaskPool`, and its pieces appear this many frames after the hit.
     pub background_frames: Option<u32>,
     /// The most pieces of pieces at once; 20,000 by default. Pieces that break one another would multiply without
     /// bound, so a break that would pass it does not happen, and is [an error](crate::DestructionError::Runaway).

@@ -1,32 +1,25 @@
+//! The plugin group, and the plugin that is the core of it.
+
 use std::sync::Arc;
 
+use bevy::app::PluginGroupBuilder;
+use bevy::ecs::schedule::{InternedScheduleLabel, ScheduleLabel};
 use bevy::prelude::*;
-use bevy_rapier3d::prelude::{RigidBody, Velocity};
 
-use crate::body::{Chores, Unprepared};
-use crate::breaking::LeftStanding;
-use crate::budget::background::Background;
-use crate::budget::runaway::SecondaryPieces;
-use crate::budget::{debris, freezing, spray};
-use crate::impact::collisions::{self, Watch};
-use crate::impact::pass_through::{self, HooksAreIn};
-use crate::impact::{self, enlisting, requests};
-use crate::method::Methods;
-use crate::physics::tolerances::FitsTolerances;
-use crate::preparing::{Kinds, note_fragile};
-use crate::render::Pipelines;
-use crate::schedule::Step;
-use crate::support::Structures;
+use crate::motion::track_carried;
+use crate::schedule::{Unscheduled, add_before_rapier, schedule_systems};
+use crate::step::{Clocks, advance_clocks};
+use crate::structure::Structures;
 use crate::{
-    BodyIds, DestructionSystems, Limits, Method, OnError, Script, Voronoi, WaitingBreaks, add_schedules,
-    make_breakable, physics, render,
+    BodyId, BodyIds, BreakRecord, Breakable, BulletsPlugin, CcdCachePlugin, Debris, DestructionSystems, Fragile,
+    Frozen, HandOverPlugin, Limits, Method, Methods, OnError, PassThroughPlugin, Physics, Projectile,
+    PushablePiecesPlugin, ShardContactsPlugin, Simplified, SleepPlugin, StandIn, Support, ThinFloorsPlugin,
+    TolerancesPlugin, Voronoi, assets, breaking, budget, impact, level, render,
 };
 
-/// Breaks [`Fragile`](crate::Fragile) entities with a method; by default, with [`Voronoi`].
+/// Breaks [`Fragile`] entities with a method; by default, with [`Voronoi`]. Add it after Bevy's own plugins.
 ///
-/// It works in the [`Script`] schedule, and needs Rapier to step once a frame after that: in
-/// [`Physics`](crate::Physics), or in Rapier's default `PostUpdate`. It gives each Rapier context its own contact
-/// search, in place of any query dispatcher of the game's.
+/// It is a plugin group: [`DestructionPlugin`], and a plugin for each thing that it does to Rapier.
 #[derive(Clone)]
 #[non_exhaustive]
 pub struct BreakablePlugin {
@@ -34,18 +27,39 @@ pub struct BreakablePlugin {
     pub method: Arc<dyn Method>,
     /// The seed of every pattern; 1 by default.
     pub seed: u64,
-    /// Those that a `Fragile` can name instead.
+    /// The methods that a `Fragile` can name instead.
     pub other_methods: Vec<Arc<dyn Method>>,
-    /// Whether it [fits Rapier's tolerances](crate::fit_tolerances) to what breaks, as it does by default.
-    pub fits_tolerances: bool,
     /// Whether the game has physics hooks of its own that call [`PassThrough`](crate::PassThrough).
     pub has_own_hooks: bool,
+    schedule: Option<InternedScheduleLabel>,
 }
 
 impl BreakablePlugin {
     /// Breaks with a built-in method, or with one of your own.
     pub fn new(method: Arc<dyn Method>) -> Self {
-        Self { method, seed: 1, other_methods: Vec::new(), fits_tolerances: true, has_own_hooks: false }
+        Self { method, seed: 1, other_methods: Vec::new(), has_own_hooks: false, schedule: None }
+    }
+
+    /// Sets [`seed`](Self::seed).
+    pub fn with_seed(self, seed: u64) -> Self {
+        Self { seed, ..self }
+    }
+
+    /// Adds one of the [`other_methods`](Self::other_methods).
+    pub fn with_other_method(mut self, method: Arc<dyn Method>) -> Self {
+        self.other_methods.push(method);
+        self
+    }
+
+    /// Sets [`has_own_hooks`](Self::has_own_hooks).
+    pub fn with_own_hooks(self) -> Self {
+        Self { has_own_hooks: true, ..self }
+    }
+
+    /// Runs the [`DestructionSystems`] in a schedule that runs once before each run of Rapier's. By default they are in
+    /// Rapier's own, whichever that is.
+    pub fn in_schedule(self, schedule: impl ScheduleLabel) -> Self {
+        Self { schedule: Some(schedule.intern()), ..self }
     }
 }
 
@@ -55,94 +69,60 @@ impl Default for BreakablePlugin {
     }
 }
 
-impl Plugin for BreakablePlugin {
+impl PluginGroup for BreakablePlugin {
+    fn build(self) -> PluginGroupBuilder {
+        let has_own_hooks = self.has_own_hooks;
+        PluginGroupBuilder::start::<Self>()
+            .add(DestructionPlugin(self))
+            .add(PassThroughPlugin { has_own_hooks })
+            .add(BulletsPlugin)
+            .add(CcdCachePlugin)
+            .add(HandOverPlugin)
+            .add(PushablePiecesPlugin)
+            .add(ShardContactsPlugin)
+            .add(SleepPlugin)
+            .add(ThinFloorsPlugin)
+            .add(TolerancesPlugin)
+    }
+}
+
+/// The core of [`BreakablePlugin`]. It prepares props, finds hits, spawns pieces and draws them, and changes nothing of
+/// how Rapier works.
+pub struct DestructionPlugin(BreakablePlugin);
+
+impl Plugin for DestructionPlugin {
     fn build(&self, app: &mut App) {
-        add_schedules(app);
-        // The energy of a collision comes from these. It fails only if bodies exist already.
-        let _ = app.try_register_required_components::<RigidBody, Velocity>();
-        let methods: Vec<_> = [&self.method].into_iter().chain(&self.other_methods).cloned().collect();
+        let BreakablePlugin { method, seed, other_methods, schedule, .. } = &self.0;
+        let methods: Vec<_> = [method].into_iter().chain(other_methods).cloned().collect();
+        Physics::add_to(app);
+        app.world_mut().get_resource_or_init::<Unscheduled>().own_schedule = *schedule;
         app.insert_resource(Methods(methods.clone()))
-            .insert_resource(Kinds::new(self.seed))
             .init_resource::<BodyIds>()
-            .init_resource::<Chores>()
-            .init_resource::<LeftStanding>()
-            .init_resource::<Limits>()
+            .init_resource::<Clocks>()
             .init_resource::<OnError>()
-            .init_resource::<Unprepared>()
-            .init_resource::<Pipelines>()
-            .init_resource::<SecondaryPieces>()
-            .init_resource::<Step>()
             .init_resource::<Structures>()
-            .init_resource::<WaitingBreaks>()
-            .add_observer(note_fragile)
-            .add_observer(enlisting::note_recruit)
-            .add_observer(spray::note_groups)
-            .add_observer(pass_through::hook_dislodged)
-            .add_systems(PreStartup, join_rapier);
-        if self.fits_tolerances {
-            app.insert_resource(FitsTolerances);
-        }
-        if self.has_own_hooks {
-            app.insert_resource(HooksAreIn);
-        }
-        add_script_systems(app);
-        requests::add_to(app);
+            .add_systems(PreStartup, schedule_systems)
+            .add_systems(PostUpdate, track_carried.after(TransformSystems::Propagate));
+        add_before_rapier(app, |_, schedule| {
+            _ = schedule.add_systems(advance_clocks.in_set(DestructionSystems::Prepare))
+        });
+        register_types(app);
+        assets::add_to(app, *seed);
+        impact::add_to(app);
+        breaking::add_to(app);
+        budget::add_to(app);
+        level::add_to(app);
         render::add_to(app);
-        physics::colliders::add_to(app);
-        #[cfg(feature = "gltf")]
-        app.add_systems(PreStartup, register_scene_types.run_if(resource_exists::<WorldInstanceSpawner>));
         methods.iter().for_each(|method| method.set_up(app));
     }
 }
 
-fn add_script_systems(app: &mut App) {
-    use DestructionSystems::*;
-    let begin = |world: &mut World| {
-        Step::advance(world);
-        make_breakable(world);
-    };
-    app.configure_sets(Script, (Prepare, Collisions, Projectiles, Requests, Debris).chain()).add_systems(
-        Script,
-        (
-            begin.in_set(Prepare),
-            collisions::break_on_collision.in_set(Collisions),
-            impact::fly_projectiles.in_set(Projectiles),
-            requests::carry_out_requests.in_set(Requests),
-            tidy_up.in_set(Debris),
-        ),
-    );
-}
-
-/// These fail only without the plugin's own resources.
-fn tidy_up(world: &mut World) {
-    if world.resource::<Chores>().has_spray {
-        let _ = world.run_system_cached(spray::end_spraying);
-    }
-    if world.resource::<Limits>().ages_debris() {
-        let _ = world.run_system_cached(debris::remove_debris);
-        let _ = world.run_system_cached(freezing::freeze);
-    }
-    if world.contains_resource::<Watch>() {
-        let _ = world.run_system_cached(collisions::note_velocities);
-    }
-}
-
-/// A scene spawns by reflection. Bevy registers the types itself only with a feature that this crate's Bevy lacks.
-#[cfg(feature = "gltf")]
-fn register_scene_types(registry: Res<AppTypeRegistry>) {
-    registry.write().register_derived_types();
-}
-
-/// By start-up Rapier's plugin is there, whichever was added first.
-fn join_rapier(world: &mut World) {
-    let Some(label) = physics::rapiers_schedule(world) else {
-        return error!("nothing will break without `RapierPhysicsPlugin`; add it");
-    };
-    world.schedule_scope(label, |world, schedule| {
-        pass_through::install(world, schedule);
-        physics::add_to(schedule);
-    });
-    if world.resource::<Limits>().background_frames.is_some() {
-        world.init_resource::<Background>();
-    }
+fn register_types(app: &mut App) {
+    app.register_type::<(Fragile, Breakable, Support, Projectile, BodyId, Limits)>().register_type::<(
+        Debris,
+        Frozen,
+        Simplified,
+        StandIn,
+        BreakRecord,
+    )>();
 }

@@ -1,74 +1,93 @@
 //! The body and the meshes of a whole object, breakable or not.
 
+use std::sync::Arc;
+
 use bevy::math::DVec3;
 use bevy::prelude::*;
 use bevy_rapier3d::prelude::*;
 use shatterbench_fracture::{Solid, Surface};
 
-use crate::Palette;
-use crate::physics::colliders;
-use crate::render::{Drawing, Pipelines};
+use crate::render::{Drawing, Pipelines, ready_to_draw};
+use crate::{Palette, colliders};
 
 /// A whole object's collider, mass and meshes, as a [`Fragile`](crate::Fragile) entity gets them. Use it for what
 /// does not break, to have that built alike. Entities that it is put on share its meshes.
 #[derive(Debug, Clone)]
 pub struct Prop {
-    /// None if the entity brings its own meshes.
-    drawing: Option<Drawing>,
+    /// `None` if the entity brings its own meshes.
+    drawing: Option<Arc<Drawing>>,
     collider: Collider,
     mass: ColliderMassProperties,
+    pub(crate) pipelines: Pipelines,
 }
 
 impl Prop {
     /// A box of this full size, round its origin.
-    pub fn cuboid(world: &mut World, palette: &Palette, size: Vec3, density_kg_m3: f64) -> Self {
-        Pipelines::foresee(world, palette, &[]);
+    pub fn cuboid(palette: &Palette, size: Vec3, density_kg_m3: f64) -> Self {
         Self {
-            drawing: Some(Drawing::of_box(world, palette, size)),
+            drawing: Some(Drawing::of_box(palette, size).into()),
             collider: Collider::cuboid(size.x / 2.0, size.y / 2.0, size.z / 2.0),
             mass: ColliderMassProperties::Density(density_kg_m3 as f32),
+            pipelines: pipelines_of(palette, &[]),
         }
     }
 
-    /// A solid, with its centroid as the origin. It collides by its triangles if it is fixed, and else by a convex
-    /// decomposition.
-    pub fn solid(world: &mut World, palette: &Palette, solid: &Solid, density_kg_m3: f64, is_fixed: bool) -> Self {
-        let surfaces = solid.surfaces_with(palette.inside_uvs);
-        Pipelines::foresee(world, palette, &surfaces);
-        let mass = colliders::with_mass(colliders::unit_mass(solid), (solid.volume() * density_kg_m3) as f32);
+    /// A solid that these surfaces draw, with its centroid as the origin. It collides by its triangles if it is fixed,
+    /// and else by a convex decomposition.
+    pub fn solid(palette: &Palette, solid: &Solid, surfaces: Vec<Surface>, density_kg_m3: f64, is_fixed: bool) -> Self {
+        let surfaces = ready_to_draw(palette, surfaces);
         Self {
-            drawing: Some(Drawing::of(world, palette, surfaces, solid.centroid())),
+            pipelines: pipelines_of(palette, &surfaces),
+            drawing: Some(Drawing::of(palette, surfaces, solid.centroid()).into()),
             collider: colliders::of_whole(solid, is_fixed, solid.centroid()),
-            mass: ColliderMassProperties::MassProperties(mass),
+            mass: ColliderMassProperties::MassProperties(mass_of(solid, density_kg_m3)),
         }
     }
 
     /// A solid that the entity's own meshes draw, so the origin stays where it is.
-    pub(crate) fn undrawn(world: &mut World, palette: &Palette, solid: &Solid, density: f64, is_fixed: bool) -> Self {
-        Pipelines::foresee(world, palette, &solid.surfaces());
-        let mass = colliders::with_mass(colliders::unit_mass(solid), (solid.volume() * density) as f32);
-        let mass = MassProperties { local_center_of_mass: solid.centroid().as_vec3(), ..mass };
+    pub(crate) fn undrawn(solid: &Solid, density_kg_m3: f64, is_fixed: bool) -> Self {
+        let mass = MassProperties { local_center_of_mass: solid.centroid().as_vec3(), ..mass_of(solid, density_kg_m3) };
         let collider = colliders::of_whole(solid, is_fixed, DVec3::ZERO);
-        Self { drawing: None, collider, mass: ColliderMassProperties::MassProperties(mass) }
+        Self { drawing: None, collider, mass: ColliderMassProperties::MassProperties(mass), pipelines: default() }
     }
 
     /// Fixed surfaces that need not be closed, round a point of theirs. `None` if they have no triangle.
-    pub fn scenery(world: &mut World, palette: &Palette, surfaces: &[Surface], origin: DVec3) -> Option<Self> {
+    pub fn scenery(palette: &Palette, surfaces: Vec<Surface>, origin: DVec3) -> Option<Self> {
         let triangles = surfaces.iter().flat_map(|surface| {
             surface.triangles.iter().map(|triangle| triangle.map(|vertex| surface.positions[vertex as usize]))
         });
         let collider = colliders::of_triangles(triangles, origin)?;
-        Pipelines::foresee(world, palette, surfaces);
-        let drawing = Some(Drawing::of(world, palette, surfaces.to_vec(), origin));
-        Some(Self { drawing, collider, mass: ColliderMassProperties::Density(0.0) })
+        let surfaces = ready_to_draw(palette, surfaces);
+        let pipelines = pipelines_of(palette, &surfaces);
+        let drawing = Some(Drawing::of(palette, surfaces, origin).into());
+        Some(Self { drawing, collider, mass: ColliderMassProperties::Density(0.0), pipelines })
+    }
+
+    /// How many triangles it draws.
+    pub fn triangle_count(&self) -> u32 {
+        self.drawing.as_ref().map_or(0, |drawing| drawing.triangles)
     }
 
     /// Gives an entity the collider, the mass and the first material's mesh, and a child for each other material.
     pub fn put_on(&self, world: &mut World, entity: Entity) {
         world.entity_mut(entity).insert((self.collider.clone(), self.mass));
         if let Some(drawing) = &self.drawing {
-            world.entity_mut(entity).insert(drawing.bundle(&Handle::default()));
-            Drawing::spawn_children(world, [(entity, drawing)].into_iter());
+            drawing.put_on(world, entity, &default());
         }
     }
+
+    /// Spawns a [`StandIn`](crate::StandIn) for each pipeline that it needs, so that none compiles when it comes into view.
+    pub fn spawn_stand_ins(&self, world: &mut World) {
+        self.pipelines.spawn_stand_ins(world);
+    }
+}
+
+fn pipelines_of(palette: &Palette, surfaces: &[Surface]) -> Pipelines {
+    let mut pipelines = Pipelines::default();
+    pipelines.foresee(palette, surfaces);
+    pipelines
+}
+
+fn mass_of(solid: &Solid, density_kg_m3: f64) -> MassProperties {
+    colliders::with_mass(colliders::unit_mass(solid), (solid.volume() * density_kg_m3) as f32)
 }

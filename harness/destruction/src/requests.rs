@@ -1,13 +1,15 @@
-//! The events that ask for a break. Each is carried out in the next script phase, in the order of their triggering.
+//! The events that ask for a break. Each is carried out before Rapier's next step, in the order of their triggering.
 
 use bevy::prelude::*;
 
+use crate::BreakRecord;
+
 /// Trigger it to break a fragile entity or one of its pieces, whatever its `break_energy_j`.
 /// It does nothing to an entity that cannot break, or cannot break again.
-#[derive(Event, Debug, Clone, Copy)]
+#[derive(Event, Reflect, Debug, Clone, Copy)]
 #[non_exhaustive]
 pub struct Strike {
-    /// What to break.
+    /// What to break, or a collider among its descendants, as a ray cast finds it.
     pub body: Entity,
     /// Where, in the world.
     pub point: Vec3,
@@ -30,7 +32,7 @@ impl Strike {
 }
 
 /// A [`Strike`] whose pattern is given. The limits never put it off.
-#[derive(Event, Debug, Clone)]
+#[derive(Event, Reflect, Debug, Clone)]
 #[non_exhaustive]
 pub struct Shatter {
     /// What breaks, and how its pieces move.
@@ -48,7 +50,7 @@ impl Shatter {
 
 /// Trigger it to cut an object, whole or in pieces, with a plane. It ignores `max_depth` and `min_size`, and the
 /// limits never put it off.
-#[derive(Event, Debug, Clone, Copy)]
+#[derive(Event, Reflect, Debug, Clone, Copy)]
 #[non_exhaustive]
 pub struct Cut {
     /// The entity that was made [`Fragile`](crate::Fragile), even if it has broken since.
@@ -72,5 +74,23 @@ impl Cut {
     /// The same, in the name of an entity: a blade, say.
     pub fn by(self, entity: Entity) -> Self {
         Self { by: Some(entity), ..self }
+    }
+}
+
+/// Trigger it to make a recorded break again, with the same pieces, whatever the object's `break_energy_j`.
+/// The limits never put it off. An object's records have to come in the order of its breaks.
+#[derive(Event, Reflect, Debug, Clone)]
+#[non_exhaustive]
+pub struct Rebreak {
+    /// This app's entity that was made [`Fragile`](crate::Fragile), even if it has broken since.
+    pub object: Entity,
+    /// The break of that object, or of one of its pieces.
+    pub record: BreakRecord,
+}
+
+impl Rebreak {
+    /// The recorded break, of an object with the same meshes, scale, settings and plugin seed as the first.
+    pub fn new(object: Entity, record: BreakRecord) -> Self {
+        Self { object, record }
     }
 }

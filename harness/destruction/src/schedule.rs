@@ -1,71 +1,87 @@
-//! Where in a frame things break, and the count of those frames.
+//! Where in a frame things break: in the schedule that the game has put Rapier in, just before Rapier.
 
 use bevy::app::MainScheduleOrder;
-use bevy::ecs::schedule::ScheduleLabel;
+use bevy::asset::AssetEventSystems;
+use bevy::camera::visibility::VisibilitySystems;
+use bevy::ecs::schedule::{InternedScheduleLabel, ScheduleLabel};
 use bevy::prelude::*;
-use bevy_rapier3d::prelude::TimestepMode;
+use bevy_rapier3d::plugin::systems::writeback_rigid_bodies;
+use bevy_rapier3d::prelude::PhysicsSet;
 
-/// A paused game's step is taken as this, so that a time can be divided by it.
-const SHORTEST_STEP_S: f32 = 1e-4;
-
-/// The schedule of hits and fracture. It follows Bevy's `Update`, and a recorder times both as `script`.
-#[derive(ScheduleLabel, Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Script;
-
-/// A schedule for Rapier to run in, which a recorder times as `physics`. It follows [`Script`].
+/// A schedule between `Update` and `PostUpdate`, for a game that wants Rapier apart from the work of rendering.
 #[derive(ScheduleLabel, Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Physics;
 
-/// Puts [`Script`] and [`Physics`] in the frame, unless they are there.
-pub fn add_schedules(app: &mut App) {
-    let mut order = app.world_mut().resource_mut::<MainScheduleOrder>();
-    if !order.labels.contains(&Script.intern()) {
-        order.insert_before(PostUpdate, Script);
-        order.insert_before(PostUpdate, Physics);
+impl Physics {
+    /// Puts the schedule in the frame, unless it is there.
+    pub fn add_to(app: &mut App) {
+        let mut order = app.world_mut().resource_mut::<MainScheduleOrder>();
+        if !order.labels.contains(&Self.intern()) {
+            order.insert_before(PostUpdate, Self);
+        }
     }
 }
 
-/// The plugin's work in [`Script`], in this order.
+/// The plugin's work, in this order, before Rapier's `PhysicsSet::SyncBackend`.
 #[derive(SystemSet, Debug, Clone, Copy, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum DestructionSystems {
     /// New [`Fragile`](crate::Fragile) entities get their bodies.
     Prepare,
-    /// What crashed in the last step breaks.
-    Collisions,
-    /// Each [`Projectile`](crate::Projectile) is swept through the coming step.
-    Projectiles,
-    /// The events that ask for a break are carried out, and then the breaks whose turn has come.
-    Requests,
-    /// Debris is cleared, as the [`Limits`](crate::Limits) say.
+    /// The last step's collisions are found, and what each [`Projectile`](crate::Projectile) will meet in the next.
+    FindHits,
+    /// Those hits break bodies, and then so do the events that ask for a break.
+    Break,
+    /// Debris is frozen or cleared, as the [`Limits`](crate::Limits) say.
     Debris,
 }
 
-/// The coming step of the physics. Nothing here reads a clock, so a fixed step makes a game deterministic.
-#[derive(Resource, Clone, Copy, Default)]
-pub(crate) struct Step {
-    pub frame: u32,
-    pub duration_s: f32,
+/// Returns the schedule that holds Rapier's systems. Its sets cannot tell, since ordering against a set adds it too.
+pub fn rapiers_schedule(world: &World) -> Option<InternedScheduleLabel> {
+    let mut schedules = world.resource::<Schedules>().iter().map(|(_, schedule)| schedule);
+    schedules.find(|schedule| has_system(schedule, writeback_rigid_bodies)).map(Schedule::label)
 }
 
-impl Step {
-    pub(crate) fn advance(world: &mut World) {
-        let delta_s = world.get_resource::<Time>().map_or(0.0, Time::delta_secs);
-        let duration_s = match world.get_resource().copied().unwrap_or_default() {
-            TimestepMode::Fixed { dt, .. } => dt,
-            TimestepMode::Variable { max_dt, time_scale, .. } => (delta_s * time_scale).min(max_dt),
-            TimestepMode::Interpolated { dt, time_scale, .. } => dt * (delta_s / dt).ceil() * time_scale,
-        };
-        let mut step = world.resource_mut::<Self>();
-        *step = Self { frame: step.frame + 1, duration_s: duration_s.max(SHORTEST_STEP_S) };
-    }
+pub(crate) fn has_system<Marker>(schedule: &Schedule, system: impl IntoSystem<(), (), Marker>) -> bool {
+    let wanted = system.system_type_id();
+    // Building a schedule moves its systems out of its graph.
+    schedule.graph().systems.iter().any(|(_, system, _)| system.system_type() == wanted)
+        || schedule.systems().into_iter().flatten().any(|(_, system)| system.system_type() == wanted)
+}
 
-    pub(crate) fn is_paused(self) -> bool {
-        self.duration_s <= SHORTEST_STEP_S
-    }
+type AddSystems = fn(&mut World, &mut Schedule);
 
-    /// The frame by which this much time will have passed.
-    pub(crate) fn frame_after(self, time_s: f32) -> u32 {
-        self.frame.saturating_add((time_s / self.duration_s).ceil() as u32)
+/// Systems that wait for start-up, by when Rapier's plugin is there whichever was added first.
+#[derive(Resource, Default)]
+pub(crate) struct Unscheduled {
+    /// The schedule of the [`DestructionSystems`], if it is not Rapier's.
+    pub own_schedule: Option<InternedScheduleLabel>,
+    in_own_schedule: Vec<AddSystems>,
+    in_rapiers_schedule: Vec<AddSystems>,
+}
+
+/// Adds systems that are in one of the [`DestructionSystems`].
+pub(crate) fn add_before_rapier(app: &mut App, add: AddSystems) {
+    app.world_mut().get_resource_or_init::<Unscheduled>().in_own_schedule.push(add);
+}
+
+/// Adds systems that run among Rapier's.
+pub(crate) fn add_among_rapier(app: &mut App, add: AddSystems) {
+    app.world_mut().get_resource_or_init::<Unscheduled>().in_rapiers_schedule.push(add);
+}
+
+pub(crate) fn schedule_systems(world: &mut World) {
+    let Some(unscheduled) = world.remove_resource::<Unscheduled>() else { return };
+    let Some(rapiers) = rapiers_schedule(world) else {
+        return error!("nothing will break without `RapierPhysicsPlugin`; add it");
+    };
+    let own = unscheduled.own_schedule.unwrap_or(rapiers);
+    use DestructionSystems::*;
+    // In `PostUpdate`, new pieces have to be there before Bevy looks for what to draw in this frame.
+    let sets = (Prepare, FindHits, Break, Debris).chain().before(PhysicsSet::SyncBackend);
+    let sets = sets.before(AssetEventSystems).before(VisibilitySystems::VisibilityPropagate);
+    world.resource_mut::<Schedules>().configure_sets(own, sets);
+    for (label, all) in [(own, unscheduled.in_own_schedule), (rapiers, unscheduled.in_rapiers_schedule)] {
+        world.schedule_scope(label, |world, schedule| all.iter().for_each(|add| add(world, schedule)));
     }
 }

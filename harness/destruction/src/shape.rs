@@ -13,6 +13,11 @@ pub enum Shape {
     Solid(Arc<Solid>),
 }
 
+/// Returns a point of the world in the frame of a pose that has no scale.
+pub(crate) fn offset_from(pose: &Transform, point: Vec3) -> Vec3 {
+    pose.rotation.inverse() * (point - pose.translation)
+}
+
 impl Shape {
     /// In cubic metres.
     pub fn volume(&self) -> f64 {
@@ -32,7 +37,7 @@ impl Shape {
 
     /// A point of the world in these coordinates, given the pose of the centroid.
     pub fn local(&self, pose: &Transform, point: Vec3) -> DVec3 {
-        (pose.rotation.inverse() * (point - pose.translation)).as_dvec3() + self.centroid()
+        offset_from(pose, point).as_dvec3() + self.centroid()
     }
 
     /// The sides of the box round it.

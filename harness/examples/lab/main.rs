@@ -3,6 +3,7 @@
 mod control;
 mod field_cost;
 mod growth;
+mod guest;
 mod rates;
 mod slowed;
 mod soak;
@@ -30,6 +31,8 @@ enum Experiment {
         #[arg(default_value = "")]
         filter: String,
     },
+    /// Fail if 10,000 idle props cost a game over 20% more with the plugin, and time the spawning of a dense prop
+    Guest,
     /// Plot what `field` costs the device, against pieces and resolution
     FieldCost {
         /// A new or empty folder for field-cost.svg and field-cost.csv
@@ -50,6 +53,7 @@ fn main() -> Result<ExitCode> {
     match Experiment::parse() {
         Experiment::Soak => soak::run(),
         Experiment::Growth { filter } => growth::run(&filter),
+        Experiment::Guest => guest::run(),
         Experiment::FieldCost { folder, runs } => field_cost::run(&folder, runs),
         Experiment::Rates { pool, expected } => rates::print(&pool, &expected),
         Experiment::Control { pool, runs } => control::print(&pool, runs),

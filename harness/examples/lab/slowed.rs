@@ -11,8 +11,7 @@ use shatterbench::bevy::ecs as bevy_ecs;
 use shatterbench::bevy::ecs::schedule::{ScheduleLabel, SingleThreadedExecutor};
 use shatterbench::bevy::prelude::*;
 use shatterbench::bevy::render::{Extract, Render, RenderApp, RenderSystems};
-use shatterbench::destruction::Script;
-use shatterbench::{Abilities, Breakable, Impact, Method, Physics, Piece};
+use shatterbench::{Abilities, Breakable, Impact, Method, Physics, Piece, Prepared, Script};
 
 static BREAKS: AtomicU32 = AtomicU32::new(0);
 
@@ -50,14 +49,20 @@ fn work_for(duration: Duration) {
 
 /// Follows a schedule with work for a share of its time, which may depend on the breaks before it ran.
 fn wrap(app: &mut App, label: impl ScheduleLabel + Copy, share: fn(u32) -> f64) {
-    let Some(mut schedule) = app.world_mut().resource_mut::<Schedules>().remove(label) else { return };
+    // The plugin adds its systems at start-up.
+    app.add_systems(PostStartup, move |world: &mut World| wrap_now(world, label, share));
+}
+
+fn wrap_now(world: &mut World, label: impl ScheduleLabel + Copy, share: fn(u32) -> f64) {
+    let Some(mut schedule) = world.resource_mut::<Schedules>().remove(label) else { return };
     // A schedule that cannot be built says why when it first runs.
-    let _ = schedule.set_executor(SingleThreadedExecutor::new()).initialize(app.world_mut());
-    app.add_systems(label, move |world: &mut World| {
+    let _ = schedule.set_executor(SingleThreadedExecutor::new()).initialize(world);
+    world.resource_mut::<Schedules>().add_systems(label, move |world: &mut World| {
         let (start, breaks_before) = (Instant::now(), BREAKS.load(Ordering::Relaxed));
         schedule.run(world);
         work_for(start.elapsed().mul_f64(share(breaks_before)));
     });
+    world.schedule_scope(label, |_, wrapper| _ = wrapper.set_executor(SingleThreadedExecutor::new()));
 }
 
 #[derive(ScheduleLabel, Debug, Clone, PartialEq, Eq, Hash)]
@@ -95,12 +100,12 @@ impl Method for Slowed {
         (self.slow_down)(app);
     }
 
-    fn prepare(&self, world: &mut World, object: &Breakable) -> Result {
-        self.honest.prepare(world, object)
+    fn prepare(&self, object: &Breakable) -> Result<Prepared> {
+        self.honest.prepare(object)
     }
 
-    fn fracture(&self, world: &mut World, object: &Breakable, impact: &Impact) -> Result<Vec<Piece>> {
+    fn fracture(&self, object: &Breakable, impact: &Impact) -> Result<Vec<Piece>> {
         BREAKS.fetch_add(1, Ordering::Relaxed);
-        self.honest.fracture(world, object, impact)
+        self.honest.fracture(object, impact)
     }
 }

@@ -33,8 +33,8 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! With the feature `parallel`, a break shares its work with rayon's current pool. The pieces are the same with any
-//! number of threads.
+//! With the feature `parallel`, a break shares its work with rayon's current pool, and [`Threads`] gives it another.
+//! The pieces are the same with any number of threads.
 //!
 //! # Flat panes
 //!
@@ -92,7 +92,7 @@
 //! | `polygon/` | Convex outlines, and triangulation |
 //! | `spatial/` | BVH, k-d tree, and queries on triangles |
 //! | `math/` | Boxes, planes, triangles, mass properties, union-find |
-//! | `error.rs`, `memory.rs`, `threads.rs` | Errors, byte counts, and the features `parallel` and `tracing` |
+//! | `error.rs`, `memory.rs`, `threads.rs` | Errors, byte counts, thread pools and spans |
 //!
 //! # Glossary
 //!
@@ -140,5 +140,6 @@ pub use solid::Solid;
 pub use solid::attributes::InsideUvs;
 pub use solid::prepared::ColliderFit;
 pub use solid::surface::Surface;
+pub use threads::Threads;
 pub use voronoi::cells_2d::voronoi_cells;
 pub use voronoi::cells_3d::{Cell, voronoi_cells_3d};

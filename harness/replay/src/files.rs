@@ -142,11 +142,7 @@ impl SceneFiles {
         }
 
         let Some(solid) = solid else {
-            let mut surfaces: Vec<Surface> = model.nodes.iter().flat_map(|node| node.surfaces.clone()).collect();
-            surfaces
-                .iter_mut()
-                .flat_map(|surface| &mut surface.positions)
-                .for_each(|point| *point = *point * scale + offset);
+            let surfaces = surfaces_in_metres(&model, keys);
             return Ok(LoadedMesh { model, geometry: Geometry::Scenery(surfaces), prefab: None });
         };
         let in_metres = |solid: &Solid| solid.placed(scale, offset).map_err(|error| refuse(error.to_string()));
@@ -174,6 +170,15 @@ impl SceneFiles {
         };
         moving.map(thickness).fold(f64::INFINITY, f64::min)
     }
+}
+
+/// Returns a model's surfaces as its file has them, in the coordinates of an object with these keys.
+pub(crate) fn surfaces_in_metres(model: &Model, keys: MeshKeys) -> Vec<Surface> {
+    let scale = keys.scale.unwrap_or(1.0);
+    let offset = -DVec3::from(keys.origin) * scale;
+    let mut surfaces: Vec<Surface> = model.nodes.iter().flat_map(|node| node.surfaces.clone()).collect();
+    surfaces.iter_mut().flat_map(|surface| &mut surface.positions).for_each(|point| *point = *point * scale + offset);
+    surfaces
 }
 
 impl Geometry {

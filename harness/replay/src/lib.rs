@@ -18,6 +18,7 @@ mod live;
 mod machine;
 mod methods;
 mod offline;
+mod phases;
 mod playback;
 mod recorder;
 mod replay;
@@ -26,6 +27,7 @@ mod setup;
 mod spawn;
 #[cfg(test)]
 mod tests;
+mod triangles;
 
 pub use bevy;
 pub use bevy_rapier3d;
@@ -42,6 +44,7 @@ pub use live::{Live, Spot};
 pub use machine::{blank_manifest, record_of_method, this_build};
 pub use methods::built_in_methods;
 pub use offline::{Film, take_pictures, take_trace};
+pub use phases::Script;
 pub use recorder::RecorderPlugin;
 pub use replay::Replay;
 pub use setup::Setup;

@@ -174,7 +174,7 @@ impl Replay {
 }
 
 fn build_app(setup: &Setup, files: &SceneFiles, device: RenderResources) -> App {
-    let (mut app, clock) = (engine::new_app(&setup.scene, files, device), MethodClock::default());
+    let (mut app, clock) = (engine::new_app(&setup.scene, files, device), MethodClock::new(&setup.scene));
     app.insert_resource(Playback { scene: setup.scene.clone(), frame: 0 }).insert_resource(clock.clone());
     spawn::add_destruction(&mut app, setup, |method| clock.timing(method));
     script::add_to(&mut app, &setup.scene);
@@ -186,7 +186,7 @@ fn build_app(setup: &Setup, files: &SceneFiles, device: RenderResources) -> App 
 
 fn prepared_facts(world: &World, setup: &Setup, solids: Preparation) -> RunFacts {
     let (timings, scene) = (world.resource::<MethodClock>().timings(), &setup.scene);
-    let bytes = solids.bytes + setup.methods().iter().map(|method| method.prepared_bytes(world)).sum::<usize>();
+    let bytes = solids.bytes + timings.prepared_bytes;
     let breakables = scene.objects.iter().filter(|object| object.breakable);
     let fits: BTreeSet<_> = breakables.map(|object| scene.fracture_of(object).collider_fit).collect();
     RunFacts {

@@ -39,10 +39,10 @@ impl Method for Halves {
         abilities
     }
 
-    fn fracture(&self, world: &mut World, object: &Breakable, _: &Impact) -> Result<Vec<Piece>> {
+    fn fracture(&self, object: &Breakable, _: &Impact) -> Result<Vec<Piece>> {
         let whole = Pane::rectangle(object.pane().whole_size(), object.pane().thickness())?;
         let across = (self.across)(self.wholes.fetch_add((whole == *object.pane()).into(), Ordering::Relaxed))?;
-        Ok(whole.fracture(&[across * 0.1, across * -0.1])?.into_iter().map(|half| Piece::new(world, half)).collect())
+        Ok(Piece::of_panes(object, whole.fracture(&[across * 0.1, across * -0.1])?))
     }
 }
 

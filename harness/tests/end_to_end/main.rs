@@ -12,6 +12,7 @@ mod costs;
 mod faults;
 mod field;
 mod field_pixels;
+mod game_pixels;
 mod games;
 mod gating;
 mod importing;
@@ -214,6 +215,8 @@ fn main() -> ExitCode {
             field_pixels::a_flying_piece_keeps_its_area,
             field_pixels::a_seam_widens_with_one_width_along_its_edge_and_is_bright_beside,
             field_pixels::seeking_to_a_time_equals_playing_to_it,
+            game_pixels::pieces_have_no_false_motion_vectors_in_their_first_frame,
+            game_pixels::a_mirrored_node_with_an_extended_material_looks_the_same_in_pieces,
         ],
     ));
     trials.extend(skipped_unless(

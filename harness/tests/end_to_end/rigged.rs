@@ -5,10 +5,11 @@ use std::time::Duration;
 
 use shatterbench::bevy::prelude::*;
 use shatterbench::bevy::render::{ExtractSchedule, Render, RenderApp};
-use shatterbench::destruction::Script;
 use shatterbench::fracture::sites;
-use shatterbench::{Abilities, Breakable, Impact, Method, Physics, Piece};
+use shatterbench::{Abilities, Breakable, Impact, Method, Physics, Piece, Prepared, Script};
 use shatterbench_replay::Clock;
+
+use crate::simulated::CLOCK;
 
 /// What a rigged method adds to a phase. It is far above any real phase of the window scene.
 pub(crate) const COST_MS: f64 = 25.0;
@@ -22,19 +23,19 @@ struct Rigged {
     honest: Arc<dyn Method>,
     rig: fn(&mut App),
     /// Takes the piece count.
-    at_break: fn(&World, u32),
+    at_break: fn(u32),
 }
 
 pub(crate) fn methods() -> Vec<Arc<dyn Method>> {
     let honest = shatterbench::built_in_methods().remove(0);
     let rigged =
         |name, rig, at_break| Arc::new(Rigged { name, honest: honest.clone(), rig, at_break }) as Arc<dyn Method>;
-    let each_frame = |name, rig| rigged(name, rig, |_, _| ());
+    let each_frame = |name, rig| rigged(name, rig, |_| ());
     let at_break = |name, fault| rigged(name, |_| (), fault);
     vec![
         each_frame("script", |app| _ = app.add_systems(Script, cost)),
         each_frame("deferred", |app| {
-            _ = app.add_systems(Script, |mut commands: Commands| commands.queue(|world: &mut World| spend(world)))
+            _ = app.add_systems(Script, |mut commands: Commands| commands.queue(|_: &mut World| spend()))
         }),
         each_frame("physics", |app| _ = app.add_systems(Physics, cost)),
         each_frame("visibility", |app| _ = app.add_systems(PostUpdate, cost)),
@@ -44,17 +45,17 @@ pub(crate) fn methods() -> Vec<Arc<dyn Method>> {
         each_frame("sleepy", |app| _ = app.add_systems(Script, || std::thread::sleep(cost_duration()))),
         each_frame("slow-compile", |app| _ = app.sub_app_mut(RenderApp).add_systems(Render, stall.run_if(run_once))),
         each_frame("slow-start", |app| _ = app.add_systems(Startup, stall)),
-        at_break("slow-break", |world, _| spend(world)),
-        at_break("per-piece", |world, pieces| (0..pieces).for_each(|_| spend(world))),
+        at_break("slow-break", |_| spend()),
+        at_break("per-piece", |pieces| (0..pieces).for_each(|_| spend())),
         rigged(
             "really-slow-break",
             |app| _ = app.insert_resource(Clock::default()),
-            |_, _| std::thread::sleep(cost_duration()),
+            |_| std::thread::sleep(cost_duration()),
         ),
-        at_break("crash", |_, _| panic!("on purpose")),
-        at_break("crash-if-many", |_, pieces| assert!(pieces <= FEW_PIECES, "on purpose")),
-        at_break("insatiable", |_, _| _ = std::hint::black_box(vec![1_u8; 1 << 60])),
-        at_break("hang", |_, _| hang()),
+        at_break("crash", |_| panic!("on purpose")),
+        at_break("crash-if-many", |pieces| assert!(pieces <= FEW_PIECES, "on purpose")),
+        at_break("insatiable", |_| _ = std::hint::black_box(vec![1_u8; 1 << 60])),
+        at_break("hang", |_| hang()),
         at_break("hoard-if-many", hoard_if_many),
         Arc::new(PanesOnly("panes-only")),
         Arc::new(PanesOnly("slice")),
@@ -77,9 +78,9 @@ impl Method for PanesOnly {
         Abilities::default()
     }
 
-    fn fracture(&self, world: &mut World, object: &Breakable, impact: &Impact) -> Result<Vec<Piece>> {
+    fn fracture(&self, object: &Breakable, impact: &Impact) -> Result<Vec<Piece>> {
         let sites = sites::crowded(object.pane().outline(), impact.point, object.piece_count(), impact.seed)?;
-        Ok(object.pane().fracture(&sites)?.into_iter().map(|pane| Piece::new(world, pane)).collect())
+        Ok(Piece::of_panes(object, object.pane().fracture(&sites)?))
     }
 }
 
@@ -91,8 +92,8 @@ fn cost(clock: Res<Clock>) {
     clock.advance(cost_duration());
 }
 
-fn spend(world: &World) {
-    world.resource::<Clock>().advance(cost_duration());
+fn spend() {
+    CLOCK.advance(cost_duration());
 }
 
 /// Returns the render app, which has a world of its own, with the main app's clock.
@@ -107,7 +108,7 @@ fn stall() {
 }
 
 /// Takes 400 MB, and hangs on to it.
-fn hoard_if_many(_: &World, pieces: u32) {
+fn hoard_if_many(pieces: u32) {
     if pieces > FEW_PIECES {
         let _hoard = std::hint::black_box(vec![1_u8; 400_000_000]);
         hang();
@@ -138,12 +139,12 @@ impl Method for Rigged {
         (self.rig)(app);
     }
 
-    fn prepare(&self, world: &mut World, object: &Breakable) -> Result {
-        self.honest.prepare(world, object)
+    fn prepare(&self, object: &Breakable) -> Result<Prepared> {
+        self.honest.prepare(object)
     }
 
-    fn fracture(&self, world: &mut World, object: &Breakable, impact: &Impact) -> Result<Vec<Piece>> {
-        (self.at_break)(world, object.piece_count() as u32);
-        self.honest.fracture(world, object, impact)
+    fn fracture(&self, object: &Breakable, impact: &Impact) -> Result<Vec<Piece>> {
+        (self.at_break)(object.piece_count() as u32);
+        self.honest.fracture(object, impact)
     }
 }

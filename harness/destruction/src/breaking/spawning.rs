@@ -1,80 +1,93 @@
 //! Makes entities of pieces.
 
-use bevy::ecs::bundle::NoBundleEffect;
+use std::hash::Hasher;
+
 use bevy::prelude::*;
 use bevy_rapier3d::prelude::*;
 
-use super::Parent;
-use crate::body::{Chores, GroupIsFiltered, Spraying, Standing};
-use crate::physics::colliders::with_mass;
-use crate::push::Mover;
-use crate::render::Drawn;
-use crate::schedule::Step;
-use crate::{BodyIds, Debris, Limits, Piece, Simplified, Triangles};
+use super::inheritance;
+use crate::budget::spray::GroupIsFiltered;
+use crate::colliders::with_mass;
+use crate::components::body::{Spraying, Standing};
+use crate::force::Mover;
+use crate::method::{Body, Matter};
+use crate::motion::Carried;
+use crate::pose::global_transform;
+use crate::render::{Appearance, Drawn};
+use crate::step::Clocks;
+use crate::{BodyIds, Breakable, Debris, Limits, Piece, Simplified};
 
 /// Fewer fast grains than this make too few pairs to be worth keeping apart.
 const LEAST_SPRAY: usize = 32;
 
-/// What pieces take over from the entity that broke.
-pub(super) struct Inheritance {
-    surface: (Friction, Restitution),
-    groups: Option<CollisionGroups>,
-    /// Unless it is the default one.
-    context: Option<RapierContextEntityLink>,
+/// The body that the pieces come of, which is still there.
+pub(super) struct Origin<'a> {
+    pub entity: Entity,
+    pub breakable: &'a Breakable,
+    /// `None` if it has no body of its own, and follows its parent.
+    pub body_type: Option<RigidBody>,
+    pub rotation: Quat,
+    pub velocity: Vec3,
+    /// The seed of the break.
+    pub seed: u64,
 }
 
-impl Inheritance {
-    pub(super) fn from(world: &World, parent: Entity) -> Self {
-        let parent = world.entity(parent);
-        let is_default = |link: &RapierContextEntityLink| world.get::<DefaultRapierContext>(link.0).is_some();
-        Self {
-            surface: (parent.get().copied().unwrap_or_default(), parent.get().copied().unwrap_or_default()),
-            // Those that the plugin gave a piece are not for its pieces.
-            groups: parent.get().copied().filter(|groups| {
-                *groups != CollisionGroups::default() && parent.get::<Spraying>().is_none_or(|it| it.groups != *groups)
-            }),
-            context: parent.get().copied().filter(|link| !is_default(link)),
-        }
-    }
-}
+pub(super) fn spawn(world: &mut World, origin: &Origin, pieces: Vec<Piece>, movers: &[Mover]) -> Vec<Entity> {
+    let parent = world.entity(origin.entity);
+    let surface: (Friction, Restitution) =
+        (parent.get().copied().unwrap_or_default(), parent.get().copied().unwrap_or_default());
+    let groups = inheritance::groups_of(parent);
+    let meshes = if origin.breakable.generation == 0 { &origin.breakable.whole.meshes[..] } else { &[] };
+    let appearance = Appearance::of(world, origin.entity, meshes);
+    let apart = keep_apart(world, origin, groups.is_some(), &pieces, movers);
+    let rest = pieces.iter().position(Piece::is_rest);
 
-pub(super) fn spawn(
-    world: &mut World,
-    parent: &Parent,
-    inheritance: &Inheritance,
-    pieces: Vec<Piece>,
-    movers: &[Mover],
-) -> Vec<Entity> {
-    let apart = keep_apart(world, parent, inheritance, &pieces, movers);
     let mut ids = world.resource_mut::<BodyIds>();
-    let bundle = |(piece, mover): (Piece, &Mover)| {
-        let mass = ColliderMassProperties::MassProperties(with_mass(piece.body.unit_mass, mover.mass_kg));
-        let body_type = if mover.is_loose { RigidBody::Dynamic } else { parent.body_type };
-        let pose = Transform::from_translation(mover.position).with_rotation(parent.pose.rotation);
-        let bundle = (
-            (ids.take(), piece.breakable(&parent.breakable), Debris::default(), pose),
-            Triangles(piece.drawn.triangles()),
-            (body_type, mover.velocity, piece.body.collider, mass, inheritance.surface),
-        );
-        (bundle, piece.drawn)
+    let bundle = |(index, (piece, mover)): (usize, (Piece, &Mover))| {
+        let breakable = Breakable { lineage: lineage_of(origin, index), ..piece.breakable(origin.breakable) };
+        let Matter::Body(Body { collider, unit_mass, drawn }) = piece.matter else { return None };
+        let mass = ColliderMassProperties::MassProperties(with_mass(unit_mass, mover.mass_kg));
+        let body_type = if mover.is_loose { RigidBody::Dynamic } else { origin.body_type.unwrap_or(RigidBody::Fixed) };
+        let pose = Transform::from_translation(mover.position).with_rotation(origin.rotation);
+        Some((
+            (ids.take(), breakable, Debris::default(), pose, body_type, mover.velocity, collider, mass, surface),
+            drawn,
+        ))
     };
-    let (bundles, drawn): (Vec<_>, Vec<Drawn>) = pieces.into_iter().zip(movers).map(bundle).unzip();
+    let (bundles, drawn): (Vec<_>, Vec<Drawn>) = pieces.into_iter().zip(movers).enumerate().filter_map(bundle).unzip();
     let bodies: Vec<Entity> = world.spawn_batch(bundles).collect();
-    Drawn::spawn(world, parent.breakable.palette(), &bodies, &drawn);
-    give_each(world, &bodies, inheritance.groups);
-    give_each(world, &bodies, inheritance.context);
-    let group = world.resource::<Limits>().simple_group;
-    let groups = CollisionGroups::new(group, inheritance.groups.unwrap_or_default().filters - group);
+    Drawn::spawn(world, &bodies, &drawn, &origin.breakable.material_swaps, &appearance);
+    inheritance::pass_to_all(world, origin.entity, &bodies);
+    rest.into_iter().for_each(|rest| inheritance::pass_to_rest(world, origin.entity, bodies[rest]));
+
     if !(apart.small.is_empty() && apart.spraying.is_empty()) {
-        world.resource_mut::<Chores>().has_spray |= !apart.spraying.is_empty();
+        let group = world.resource::<Limits>().simple_group;
+        let groups = CollisionGroups::new(group, groups.unwrap_or_default().filters - group);
         world.insert_batch(apart.small.into_iter().map(|index| (bodies[index], (Simplified, groups))));
         let spraying = |(index, least_speed): (usize, f32)| (bodies[index], (Spraying { least_speed, groups }, groups));
         world.insert_batch(apart.spraying.into_iter().map(spraying));
     }
+    let carrier = world.get::<ChildOf>(origin.entity).filter(|_| origin.body_type.is_none()).map(ChildOf::parent);
     for (&body, _) in bodies.iter().zip(movers).filter(|(_, mover)| !mover.is_loose) {
         world.entity_mut(body).insert(Standing);
+        carrier.into_iter().for_each(|carrier| put_under(world, body, carrier));
     }
     bodies
+}
+
+fn lineage_of(origin: &Origin, index: usize) -> u64 {
+    let mut hasher = fnv::FnvHasher::default();
+    [origin.breakable.lineage, origin.seed, index as u64].iter().for_each(|part| hasher.write(&part.to_le_bytes()));
+    hasher.finish()
+}
+
+/// Makes a piece that stays in place follow the parent that its object followed.
+fn put_under(world: &mut World, piece: Entity, carrier: Entity) {
+    let pose = global_transform(world, piece);
+    let own = pose.reparented_to(&global_transform(world, carrier));
+    let mut piece = world.entity_mut(piece);
+    piece.insert((ChildOf(carrier), own, pose, Carried::at(pose), ColliderScale::Absolute(Vec3::ONE)));
+    piece.remove::<(RigidBody, Velocity)>();
 }
 
 /// The places of the pieces that are not to collide with each other.
@@ -85,16 +98,16 @@ struct Apart {
     spraying: Vec<(usize, f32)>,
 }
 
-fn keep_apart(world: &World, parent: &Parent, inheritance: &Inheritance, pieces: &[Piece], movers: &[Mover]) -> Apart {
-    let (simple_size, step_s) = (world.resource::<Limits>().simple_size, world.resource::<Step>().duration_s);
-    let may_spray =
-        pieces.len() >= LEAST_SPRAY && inheritance.groups.is_none() && !world.contains_resource::<GroupIsFiltered>();
+fn keep_apart(world: &World, origin: &Origin, has_groups: bool, pieces: &[Piece], movers: &[Mover]) -> Apart {
+    let (simple_size, step_s) =
+        (world.resource::<Limits>().simple_size, Clocks::of_body(world, origin.entity).coming.duration_s);
+    let may_spray = pieces.len() >= LEAST_SPRAY && !has_groups && !world.contains_resource::<GroupIsFiltered>();
     let mut apart = Apart::default();
     if simple_size.is_none() && !may_spray {
         return apart;
     }
-    for (index, (piece, mover)) in pieces.iter().zip(movers).enumerate().filter(|(_, (piece, _))| !piece.is_rest) {
-        let (length, kick) = (piece.shape().length(), mover.velocity.linear.distance(parent.motion.linear));
+    for (index, (piece, mover)) in pieces.iter().zip(movers).enumerate().filter(|(_, (piece, _))| !piece.is_rest()) {
+        let (length, kick) = (piece.shape().length(), mover.velocity.linear.distance(origin.velocity));
         if simple_size.is_some_and(|size| length < size) {
             apart.small.push(index);
         } else if may_spray && kick * step_s > length as f32 {
@@ -105,10 +118,4 @@ fn keep_apart(world: &World, parent: &Parent, inheritance: &Inheritance, pieces:
         apart.spraying.clear();
     }
     apart
-}
-
-fn give_each(world: &mut World, bodies: &[Entity], component: Option<impl Bundle<Effect: NoBundleEffect> + Copy>) {
-    if let Some(component) = component.filter(|_| !bodies.is_empty()) {
-        world.insert_batch(bodies.iter().map(|&body| (body, component)));
-    }
 }

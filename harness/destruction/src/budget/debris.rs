@@ -1,50 +1,60 @@
 //! Removes loose pieces and spent projectiles, as the limits say.
 
-use std::cmp::Reverse;
-
 use bevy::prelude::*;
 use bevy_rapier3d::prelude::*;
 
-use crate::body::{Doomed, Standing};
+use crate::components::body::{BreakPending, Standing};
+use crate::contexts::{Contexts, rapier_body};
+use crate::step::{Clocks, has_lasted};
 use crate::{BodyId, Breakable, Cleared, Debris, Limits};
 
 /// A body slower than this, in m/s, is at rest. One in a pile may never sleep, as its neighbours wake it.
 const RESTING_SPEED: f32 = 0.05;
 
-type Loose = (Entity, &'static BodyId, &'static mut Debris, &'static Velocity, Option<&'static Breakable>);
+type Loose<'a> = (
+    Entity,
+    &'a BodyId,
+    &'a mut Debris,
+    Option<&'a Velocity>,
+    Option<&'a Breakable>,
+    Option<&'a RapierContextEntityLink>,
+);
 
-pub(crate) fn remove_debris(
+pub(super) fn remove_debris(
     mut commands: Commands,
-    limits: Res<Limits>,
-    states: Query<(&Transform, &Velocity)>,
-    mut debris: Query<Loose, (Without<Standing>, Without<Doomed>)>,
+    (limits, clocks, contexts): (Res<Limits>, Res<Clocks>, Contexts),
+    mut debris: Query<Loose, (Without<Standing>, Without<BreakPending>)>,
 ) {
     let (mut spent, mut pieces) = (Vec::new(), Vec::new());
-    for (entity, &id, mut age, velocity, piece) in &mut debris {
-        let loose = age.loose_frames;
-        let still = if velocity.linear.length() > RESTING_SPEED { 0 } else { age.still_frames };
-        *age = Debris { loose_frames: loose.saturating_add(1), still_frames: still.saturating_add(1) };
-        let is_small = |size| piece.is_some_and(|piece| piece.shape.length() < size);
-        let is_spent = limits.life_frames.is_some_and(|life| loose >= life)
-            || limits.rest_frames.is_some_and(|rest| still >= rest)
-            || (loose == limits.small_life_frames && limits.small_size.is_some_and(is_small));
+    for (entity, &id, mut age, velocity, piece, link) in &mut debris {
+        let in_rapier = || Some(rapier_body(&contexts.of(entity)?, entity)?.linvel());
+        let speed = velocity.map(|own| own.linear).or_else(in_rapier).map_or(0.0, Vec3::length);
+        let (loose_s, still_s) = (age.loose_s, if speed > RESTING_SPEED { 0.0 } else { age.still_s });
+        let step_s = f64::from(clocks.of(link).coming.duration_s);
+        (age.loose_s, age.still_s) = (loose_s + step_s, still_s + step_s);
+
+        let mut is_spent = limits.life_frames.is_some_and(|life| has_lasted(loose_s, life))
+            || limits.rest_frames.is_some_and(|rest| has_lasted(still_s, rest));
+        if let Some(size) = limits.small_size.filter(|_| !age.is_large && has_lasted(loose_s, limits.small_life_frames))
+        {
+            age.is_large = piece.is_none_or(|piece| piece.shape.length() >= size);
+            is_spent |= !age.is_large;
+        }
         if is_spent {
             spent.push((id, entity));
         } else if piece.is_some() && limits.live_pieces.is_some() {
-            pieces.push((Reverse(loose), id, entity));
+            pieces.push((loose_s, id, entity));
         }
     }
     let excess = pieces.len().saturating_sub(limits.live_pieces.unwrap_or(0) as usize);
     if excess > 0 {
-        pieces.select_nth_unstable(excess - 1);
+        pieces.select_nth_unstable_by(excess - 1, |a, b| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1)));
         spent.extend(pieces[..excess].iter().map(|&(_, id, entity)| (id, entity)));
     }
     // Rapier reuses handles in the order that they are freed.
     spent.sort_unstable();
-    for (id, body) in spent {
-        if let Ok((&pose, &velocity)) = states.get(body) {
-            commands.trigger(Cleared { body: Some(body), id, pose, velocity });
-        }
+    for (_, body) in spent {
+        commands.trigger(Cleared { body });
         commands.entity(body).try_despawn();
     }
 }

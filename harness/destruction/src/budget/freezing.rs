@@ -5,9 +5,10 @@ use bevy::prelude::*;
 use bevy_rapier3d::parry::shape::Capsule;
 use bevy_rapier3d::prelude::*;
 
-use crate::body::{Chores, Doomed, Standing};
-use crate::physics::contexts::Contexts;
-use crate::schedule::Step;
+use crate::components::body::{BreakPending, Standing};
+use crate::contexts::{Contexts, awake_bodies};
+use crate::motion::Motions;
+use crate::step::{Clocks, has_lasted};
 use crate::{Breakable, Debris, Frozen, Limits, Projectile};
 
 /// In radians a second. A piece can topple about a centroid that hardly moves.
@@ -16,24 +17,27 @@ const RESTING_SPIN: f32 = 1.0;
 const HOLDING: f32 = 0.2;
 /// In m/s. A slower body only leans on frozen pieces.
 const STRIKING_SPEED: f32 = 0.5;
+/// A footing has moved if its matrix has changed by more than this, which is above Rapier's rounding.
+const FOOTING_SHIFT: f32 = 1e-4;
 
-type Unfrozen = (With<Breakable>, Without<Frozen>, Without<Standing>, Without<Doomed>);
+type Unfrozen = (With<Breakable>, Without<Frozen>, Without<Standing>, Without<BreakPending>);
 
 /// Only what lies on something fixed freezes, so a heap freezes from the bottom up and no piece hangs in the air.
-pub(crate) fn freeze(
+pub(super) fn freeze(
     mut commands: Commands,
-    (limits, mut chores): (Res<Limits>, ResMut<Chores>),
+    limits: Res<Limits>,
+    poses: Query<&GlobalTransform>,
     contexts: Contexts,
     pieces: Query<(Entity, &Debris, &Velocity), Unfrozen>,
 ) {
     let Some(frames) = limits.freeze_frames else { return };
     for (piece, age, velocity) in &pieces {
-        if age.still_frames > frames
+        if has_lasted(age.still_s, frames.saturating_add(1))
             && velocity.angular.length() < RESTING_SPIN
-            && let Some(rests_on) = fixed_thing_under(&contexts, piece)
+            && let Some(footing) = fixed_thing_under(&contexts, piece)
         {
-            chores.has_frozen = true;
-            commands.entity(piece).try_insert((Frozen { rests_on }, RigidBody::Fixed, Velocity::zero()));
+            let footing_pose = poses.get(footing).copied().unwrap_or_default();
+            commands.entity(piece).try_insert((Frozen { footing, footing_pose }, RigidBody::Fixed, Velocity::zero()));
         }
     }
 }
@@ -61,47 +65,54 @@ fn fixed_thing_under(contexts: &Contexts, piece: Entity) -> Option<Entity> {
 }
 
 type NoPiece = Or<(Without<Breakable>, Without<Debris>)>;
-type Striker =
-    (Entity, &'static RapierRigidBodyHandle, &'static Velocity, Option<&'static Projectile>, &'static Transform);
+type Footing<'a> = (Option<&'a RigidBody>, Option<&'a GlobalTransform>);
 
 /// Wakes what has lost its footing, and what is about to be struck. Falling pieces wake nothing: they pile up on it.
-pub(crate) fn wake(
+pub(super) fn wake(
     mut commands: Commands,
-    (step, contexts): (Res<Step>, Contexts),
+    (clocks, contexts, motions): (Res<Clocks>, Contexts, Motions),
     frozen: Query<(Entity, &Frozen)>,
-    footings: Query<Option<&RigidBody>, With<Collider>>,
-    strikers: Query<Striker, NoPiece>,
+    footings: Query<Footing, (With<Collider>, Without<ColliderDisabled>)>,
+    strikers: Query<Option<&Projectile>, NoPiece>,
 ) {
-    for (piece, Frozen { rests_on }) in &frozen {
-        if !matches!(footings.get(*rests_on), Ok(None | Some(RigidBody::Fixed))) {
+    for (piece, Frozen { footing, footing_pose }) in &frozen {
+        let has_stayed = |pose: &GlobalTransform| pose.affine().abs_diff_eq(footing_pose.affine(), FOOTING_SHIFT);
+        if !matches!(footings.get(*footing), Ok((None | Some(RigidBody::Fixed), pose)) if pose.is_none_or(has_stayed)) {
             commands.entity(piece).queue_silenced(thaw);
         }
     }
-    for (striker, handle, velocity, projectile, pose) in &strikers {
-        let is_striking = velocity.linear.length() > STRIKING_SPEED;
-        let Some(rapier) = is_striking.then(|| contexts.of(striker)).flatten() else { continue };
-        let (travel, filter) = (velocity.linear * step.duration_s, QueryFilter::only_fixed());
-        let mut meet = |body| {
-            if frozen.contains(body) {
-                commands.entity(body).queue_silenced(thaw);
+    for (context, rapier) in contexts.each() {
+        let step_s = clocks.of_context(Some(context)).coming.duration_s;
+        for (striker, body) in awake_bodies(&rapier) {
+            let Ok(projectile) = strikers.get(striker) else { continue };
+            let velocity = motions.linear(&rapier, striker);
+            if velocity.length() <= STRIKING_SPEED {
+                continue;
             }
-            true
-        };
-        if let Some(Projectile { radius, .. }) = projectile {
-            let way = Capsule::new(Vec3::ZERO, travel, *radius);
-            rapier.intersect_shape(pose.translation, Quat::IDENTITY, &way, filter, meet);
-            continue;
-        }
-        for collider in rapier.rigidbody_set.bodies.get(handle.0).into_iter().flat_map(|body| body.colliders()) {
-            let now = rapier.colliders.colliders[*collider].compute_aabb();
-            let [min, max] = [now.mins + travel.min(Vec3::ZERO), now.maxs + travel.max(Vec3::ZERO)].map(Vec3A::from);
-            rapier.intersect_aabb_conservative(Aabb3d { min, max }, filter, &mut meet);
+            let (travel, filter) = (velocity * step_s, QueryFilter::only_fixed());
+            let mut meet = |met| {
+                if frozen.contains(met) {
+                    commands.entity(met).queue_silenced(thaw);
+                }
+                true
+            };
+            if let Some(Projectile { radius, .. }) = projectile {
+                let way = Capsule::new(Vec3::ZERO, travel, *radius);
+                rapier.intersect_shape(body.translation(), Quat::IDENTITY, &way, filter, meet);
+                continue;
+            }
+            for collider in body.colliders() {
+                let now = rapier.colliders.colliders[*collider].compute_aabb();
+                let [min, max] =
+                    [now.mins + travel.min(Vec3::ZERO), now.maxs + travel.max(Vec3::ZERO)].map(Vec3A::from);
+                rapier.intersect_aabb_conservative(Aabb3d { min, max }, filter, &mut meet);
+            }
         }
     }
 }
 
 pub(crate) fn thaw(mut piece: EntityWorldMut) {
     if piece.take::<Frozen>().is_some() {
-        piece.insert(RigidBody::Dynamic).entry::<Debris>().and_modify(|mut age| age.still_frames = 0);
+        piece.insert(RigidBody::Dynamic).entry::<Debris>().and_modify(|mut age| age.still_s = 0.0);
     }
 }

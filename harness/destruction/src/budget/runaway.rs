@@ -2,16 +2,16 @@
 
 use bevy::prelude::*;
 
-use crate::body::Doomed;
+use crate::components::body::BreakPending;
 use crate::error::report;
-use crate::schedule::Step;
+use crate::step::Clocks;
 use crate::{Breakable, DestructionError, Limits};
 
 #[derive(Resource, Default)]
 pub(crate) struct SecondaryPieces {
     /// It knows nothing of those that have gone since, so they are counted again when this nears the limit.
     expected: usize,
-    last_refusal_frame: Option<u32>,
+    last_refusal_run: Option<u32>,
 }
 
 /// Whether a body may break into this many pieces. Call it before the work is done, or put off.
@@ -19,9 +19,9 @@ pub(crate) fn admit(world: &mut World, body: &Breakable, pieces: usize) -> bool 
     if body.generation == 0 {
         return true;
     }
-    let (limit, frame) = (world.resource::<Limits>().secondary_pieces, world.resource::<Step>().frame);
-    let SecondaryPieces { mut expected, last_refusal_frame } = *world.resource();
-    if last_refusal_frame == Some(frame) {
+    let (limit, run) = (world.resource::<Limits>().secondary_pieces, world.resource::<Clocks>().runs);
+    let SecondaryPieces { mut expected, last_refusal_run } = *world.resource();
+    if last_refusal_run == Some(run) {
         return false;
     }
     if expected + pieces > limit as usize {
@@ -32,7 +32,7 @@ pub(crate) fn admit(world: &mut World, body: &Breakable, pieces: usize) -> bool 
     if fits {
         tally.expected = expected + pieces;
     } else {
-        tally.last_refusal_frame = Some(frame);
+        tally.last_refusal_run = Some(run);
         report(world, Err(DestructionError::Runaway { object: body.name().into(), limit }));
     }
     fits
@@ -44,5 +44,5 @@ fn count(world: &mut World) -> usize {
         1.. if is_waiting => body.piece_count(),
         generation => usize::from(generation > 1),
     };
-    world.query::<(&Breakable, Has<Doomed>)>().iter(world).map(share).sum()
+    world.query::<(&Breakable, Has<BreakPending>)>().iter(world).map(share).sum()
 }

@@ -6,15 +6,17 @@
 use bevy::prelude::*;
 use bevy_rapier3d::prelude::*;
 
-use crate::body::{Chores, GroupIsFiltered, Spraying};
+use crate::components::body::Spraying;
 use crate::{Debris, Limits};
 
-pub(crate) fn end_spraying(
+/// It is there if something in the level does not collide with the limits' `simple_group`.
+#[derive(Resource)]
+pub(crate) struct GroupIsFiltered;
+
+pub(super) fn end_spraying(
     mut commands: Commands,
-    mut chores: ResMut<Chores>,
     grains: Query<(Entity, &Spraying, &Velocity, Option<&CollisionGroups>)>,
 ) {
-    chores.has_spray = !grains.is_empty();
     for (grain, spraying, velocity, groups) in &grains {
         if groups != Some(&spraying.groups) {
             // The game has given it groups of its own.
@@ -26,7 +28,7 @@ pub(crate) fn end_spraying(
 }
 
 /// A level that filters out the grains' group would let them fall through.
-pub(crate) fn note_groups(
+pub(super) fn note_groups(
     inserted: On<Insert, CollisionGroups>,
     level: Query<&CollisionGroups, Without<Debris>>,
     limits: Res<Limits>,

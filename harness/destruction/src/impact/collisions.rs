@@ -1,117 +1,133 @@
-//! Breaks bodies that have run into something, or been run into, with enough energy.
-//!
-//! Rapier has already stopped or bounced them, so the energy comes from their velocities before the step.
+//! Finds the bodies that have run into something, or been run into, in the last step.
 
-use bevy::ecs::entity::EntityHashMap;
-use bevy::ecs::system::{SystemParam, SystemState};
+use bevy::ecs::entity::EntityHashSet;
+use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 use bevy_rapier3d::prelude::*;
+use bevy_rapier3d::rapier::geometry::{ColliderHandle, ContactPair};
 
-use crate::body::{Doomed, Standing};
-use crate::budget::queue::strike;
-use crate::physics::contexts::{Contexts, body_of, movable_kg};
-use crate::push::Force;
-use crate::{BodyId, Breakable, Projectile, Withstood, support};
+use super::bounces::{self, Touch};
+use super::owners::Owners;
+use super::previous::PreviousMotion;
+use super::queue::{Collision, Hits};
+use crate::components::body::{BreakPending, Standing};
+use crate::contexts::{Contexts, awake_bodies, body_of, movable_kg};
+use crate::step::Clocks;
+use crate::{BodyId, Breakable, Projectile};
 
-/// A body that gives way is not stopped as a whole one is. Its pieces have this share of its velocity before the
-/// collision, and the rest of its velocity after.
-const FOLLOW_THROUGH: f32 = 0.3;
-
-/// The same for what broke it, unless that is breakable too. Rapier has stopped it as a whole object would.
-const GOING_THROUGH: f32 = 0.7;
-
-/// The velocities before the last step. It is there once anything breaks on collision.
-#[derive(Resource, Default)]
-pub(crate) struct Watch(EntityHashMap<Vec3>);
-
-impl Watch {
-    fn velocity_before(&self, body: Entity) -> Vec3 {
-        self.0.get(&body).copied().unwrap_or_default()
-    }
-}
-
-pub(crate) fn note_velocities(mut watch: ResMut<Watch>, bodies: Query<(Entity, &Velocity)>) {
-    watch.0.clear();
-    let moving = bodies.iter().filter(|(_, velocity)| velocity.linear != Vec3::ZERO);
-    watch.0.extend(moving.map(|(body, velocity)| (body, velocity.linear)));
-}
-
-struct Crash {
-    energy_j: f32,
-    point: Vec3,
-    /// The body that was met.
-    other: Entity,
-}
+/// Looking at a breakable costs about this share of looking at an awake body's contacts.
+const BREAKABLES_AN_AWAKE_BODY: usize = 8;
 
 #[derive(SystemParam)]
-pub(crate) struct Contacts<'w, 's> {
-    contexts: Contexts<'w, 's>,
-    watch: Res<'w, Watch>,
-    breakables: Query<'w, 's, (Entity, &'static BodyId, &'static Breakable, Has<Standing>), Without<Doomed>>,
-    // Projectiles break things by their own rule.
-    bodies: Query<'w, 's, Option<&'static Breakable>, Without<Projectile>>,
+pub(super) struct Contacts<'w, 's> {
+    previous: Res<'w, PreviousMotion>,
+    owners: Owners<'w, 's>,
+    breakables: Query<'w, 's, (Entity, &'static BodyId, &'static Breakable, Has<Standing>), Without<BreakPending>>,
+    objects: Query<'w, 's, &'static Breakable>,
+    children: Query<'w, 's, &'static Children>,
+    projectiles: Query<'w, 's, (), With<Projectile>>,
+}
+
+/// Queues the hardest collision of each body that is harmed, or is a whole object.
+pub(super) fn find_collisions(mut hits: ResMut<Hits>, clocks: Res<Clocks>, contexts: Contexts, contacts: Contacts) {
+    let mut found = Vec::new();
+    for (context, rapier) in contexts.each() {
+        let step = clocks.of_context(Some(context)).last;
+        if step.is_paused() {
+            continue;
+        }
+        for body in contacts.candidates(&rapier) {
+            let pairs = contacts
+                .colliders_of(&rapier, body)
+                .flat_map(|own| rapier.simulation.narrow_phase.contact_pairs_with(own));
+            let touches = pairs.filter_map(|pair| touch_of(&rapier, pair));
+            found.extend(touches.filter_map(|touch| contacts.measure(&rapier, &touch, body)));
+        }
+        if step.substeps > 1 {
+            for touch in bounces::find(&rapier, &contacts.previous, step, |pair| contacts.could_harm(pair)) {
+                let bodies = touch.colliders.into_iter().filter_map(|collider| contacts.owners.of(collider));
+                found.extend(
+                    bodies
+                        .filter(|body| contacts.is_exposed(*body))
+                        .filter_map(|body| contacts.measure(&rapier, &touch, body)),
+                );
+            }
+        }
+    }
+    let id_of = |hit: &Collision| contacts.breakables.get(hit.body).ok().map(|(_, id, ..)| *id);
+    found.sort_by(|a, b| id_of(a).cmp(&id_of(b)).then(a.energy_j.total_cmp(&b.energy_j)));
+    let hardest = found.chunk_by(|a, b| a.body == b.body).filter_map(<[_]>::last);
+    hits.collisions.extend(hardest.filter(|hit| {
+        contacts.objects.get(hit.body).is_ok_and(|it| it.gives_way_under(hit.energy_j) || hit.body == it.object())
+    }));
+}
+
+/// Returns where a pair has pushed in the last substep.
+fn touch_of(rapier: &RapierContext, pair: &ContactPair) -> Option<Touch> {
+    let (manifold, contact) = (pair.total_impulse_magnitude() > 0.0).then(|| pair.find_deepest_contact())??;
+    // On a compound, the point is in its part's frame.
+    let on_collider = manifold.subshape_pos1().map_or(contact.local_p1, |part| *part * contact.local_p1);
+    let point = *rapier.colliders.colliders.get(pair.collider1)?.position() * on_collider;
+    let colliders =
+        [rapier.colliders.collider_entity(pair.collider1)?, rapier.colliders.collider_entity(pair.collider2)?];
+    Some(Touch { colliders, point, normal: manifold.data.normal })
 }
 
 impl Contacts<'_, '_> {
-    /// Each body that is harmed or is a whole object, and its hardest collision.
-    fn crashes(&self) -> Vec<(Entity, Crash)> {
-        let crash = |(body, _, breakable, is_standing): (Entity, _, &Breakable, bool)| {
-            let can_be_harmed = || breakable.can_break() || is_standing && breakable.has_support();
-            let rapier = (breakable.whole.breaks_on_collision && can_be_harmed()).then(|| self.contexts.of(body))??;
-            let crashes = rapier.contact_pairs_with(body).filter_map(|pair| self.measure(&rapier, &pair, body));
-            let hardest = crashes.max_by(|a, b| a.energy_j.total_cmp(&b.energy_j))?;
-            (breakable.gives_way_under(hardest.energy_j) || body == breakable.object()).then_some((body, hardest))
-        };
-        self.breakables.iter().sort::<&BodyId>().filter_map(crash).collect()
+    fn is_exposed(&self, body: Entity) -> bool {
+        self.breakables.get(body).is_ok_and(|(.., breakable, is_standing)| is_exposed(breakable, is_standing))
     }
 
-    /// The energy of the closing speed along the normal, at the pair's reduced mass.
-    fn measure(&self, rapier: &RapierContext, pair: &ContactPairView, own: Entity) -> Option<Crash> {
-        let colliders = [pair.collider1()?, pair.collider2()?];
-        // A game's colliders may be children of their bodies, or have none.
-        let bodies = colliders.map(|collider| body_of(rapier, collider));
-        let [first, second] = self.bodies.get_many(bodies).ok()?;
-        let are_siblings = first.zip(second).is_some_and(|(a, b)| a.object() == b.object());
-        if are_siblings || pair.raw.total_impulse_magnitude() <= 0.0 {
+    /// Returns the exposed breakables that can have collided: all of them, or among many idle ones, those that are awake
+    /// or touch something that is.
+    fn candidates(&self, rapier: &RapierContext) -> Vec<Entity> {
+        let awake = rapier.simulation.islands.active_bodies().count();
+        if self.breakables.iter().len() <= BREAKABLES_AN_AWAKE_BODY * awake {
+            let exposed =
+                self.breakables.iter().filter(|(.., breakable, is_standing)| is_exposed(breakable, *is_standing));
+            return exposed.map(|(body, ..)| body).collect();
+        }
+        let colliders = awake_bodies(rapier).flat_map(|(_, body)| body.colliders());
+        let pairs = colliders.flat_map(|own| rapier.simulation.narrow_phase.contact_pairs_with(*own));
+        let ends = pairs.filter(|pair| pair.has_any_active_contact()).flat_map(|pair| [pair.collider1, pair.collider2]);
+        let bodies: EntityHashSet =
+            ends.filter_map(|end| self.owners.of(rapier.colliders.collider_entity(end)?)).collect();
+        bodies.into_iter().filter(|body| self.is_exposed(*body)).collect()
+    }
+
+    fn colliders_of(&self, rapier: &RapierContext, body: Entity) -> impl Iterator<Item = ColliderHandle> {
+        let parts = [body].into_iter().chain(self.children.iter_descendants(body));
+        let parts = parts.filter_map(|part| Some((part, *rapier.colliders.entity2collider().get(&part)?)));
+        parts.filter(move |(part, _)| *part == body || self.owners.of(*part) == Some(body)).map(|(_, handle)| handle)
+    }
+
+    /// Whether a collision between these colliders could break something. Pieces of one object do not break each other.
+    fn could_harm(&self, colliders: [Entity; 2]) -> bool {
+        let owners = colliders.map(|collider| self.owners.of(collider));
+        let [first, second] = owners.map(|owner| Some(self.objects.get(owner?).ok()?.object()));
+        first != second && owners.into_iter().flatten().any(|body| self.is_exposed(body))
+    }
+
+    /// Returns the collision of `own`, with the energy of the closing speed along the normal, at the pair's reduced mass.
+    fn measure(&self, rapier: &RapierContext, touch: &Touch, own: Entity) -> Option<Collision> {
+        let bodies = touch.colliders.map(|collider| body_of(rapier, collider));
+        let [first, second] = bodies.map(|body| self.previous.velocity_of(body));
+        let closing = (first - second).dot(touch.normal);
+        // Projectiles break things by their own rule.
+        if closing <= 0.0
+            || bodies.iter().any(|body| self.projectiles.contains(*body))
+            || !self.could_harm(touch.colliders)
+        {
             return None;
         }
-        let (manifold, contact) = pair.find_deepest_contact()?;
-        let [first, second] = bodies.map(|body| self.watch.velocity_before(body));
-        let closing = (first - second).dot(manifold.normal());
         let inverse_kg: f32 = bodies.iter().filter_map(|&body| movable_kg(rapier, body)).map(f32::recip).sum();
-        // On a compound, the point is in its part's frame.
-        let on_collider = manifold.raw.subshape_pos1().map_or(contact.local_p1(), |part| *part * contact.local_p1());
-        let point = *rapier.colliders.colliders.get(pair.raw.collider1)?.position() * on_collider;
-        let other = bodies[usize::from(colliders[0] == own)];
-        (closing > 0.0).then(|| Crash { energy_j: closing * closing / inverse_kg / 2.0, point, other })
+        let far_side = usize::from(self.owners.of(touch.colliders[0]) == Some(own));
+        let other = self.owners.of(touch.colliders[far_side]).unwrap_or(bodies[far_side]);
+        Some(Collision { body: own, other, point: touch.point, energy_j: closing * closing / inverse_kg / 2.0 })
     }
 }
 
-pub(crate) fn break_on_collision(world: &mut World, contacts: &mut SystemState<Contacts>) {
-    if !world.contains_resource::<Watch>() {
-        return;
-    }
-    for (body, Crash { energy_j, point, other }) in contacts.get(world).map(|all| all.crashes()).unwrap_or_default() {
-        let Some(breakable) = world.get::<Breakable>(body) else { continue };
-        if !breakable.gives_way_under(energy_j) {
-            world.trigger(Withstood { body, by: Some(other), energy_j });
-            continue;
-        }
-        if !breakable.can_break() {
-            support::damage(world, breakable.object(), point, Force::Crash(other));
-            continue;
-        }
-        take_back_bounce(world, body, FOLLOW_THROUGH);
-        if world.get::<Breakable>(other).is_none() {
-            take_back_bounce(world, other, GOING_THROUGH);
-        }
-        strike(world, body, point, Force::Crash(other));
-    }
-}
-
-fn take_back_bounce(world: &mut World, body: Entity, share: f32) {
-    let before = world.resource::<Watch>().velocity_before(body);
-    if let Some(mut velocity) = world.get_mut::<Velocity>(body) {
-        velocity.linear = velocity.linear.lerp(before, share);
-    }
+/// Whether a collision can break a body, or knock it loose.
+fn is_exposed(breakable: &Breakable, is_standing: bool) -> bool {
+    breakable.breaks_on_collision() && (breakable.can_break() || is_standing && breakable.has_support())
 }

@@ -1,28 +1,32 @@
-//! What finds a hit: swept projectiles, collisions, and the events that ask for a break.
+//! Finds hits, and puts them in one queue with the events that ask for a break. Nothing here changes a body.
 
-mod blasts;
-mod bullets;
-pub(crate) mod collisions;
-mod cuts;
-pub(crate) mod enlisting;
-pub(crate) mod pass_through;
-pub(crate) mod requests;
-mod sweep;
+mod bounces;
+mod collisions;
+pub(crate) mod owners;
+pub(crate) mod previous;
+mod projectiles;
+pub(crate) mod queue;
+pub(crate) mod sweep;
 
-use bevy::ecs::system::SystemState;
 use bevy::prelude::*;
+use bevy_rapier3d::prelude::PhysicsSet;
 
-use crate::body::Chores;
-use crate::budget::freezing;
+use crate::DestructionSystems;
+use crate::schedule::{add_among_rapier, add_before_rapier};
 
-pub(crate) fn fly_projectiles(world: &mut World, sweep: &mut SystemState<sweep::Sweep>) {
-    enlisting::enlist_projectiles(world);
-    if world.resource::<Chores>().has_frozen {
-        let _ = world.run_system_cached(freezing::wake);
-    }
-    let (projectiles, has_bullet) = sweep.get(world).map(|sweep| sweep.projectiles_in_order()).unwrap_or_default();
-    sweep::resolve_hits(world, sweep, &projectiles);
-    if has_bullet {
-        let _ = world.run_system_cached(bullets::stop_at_obstacles);
-    }
+pub(crate) fn add_to(app: &mut App) {
+    queue::add_to(app);
+    app.init_resource::<projectiles::NewBalls>().add_observer(projectiles::note_new_ball);
+    app.init_resource::<previous::PreviousMotion>().add_observer(previous::note_fragile);
+    add_before_rapier(app, |_, schedule| {
+        let find = (collisions::find_collisions.run_if(previous::is_wanted), sweep::sweep_projectiles);
+        schedule.add_systems((
+            projectiles::infer_projectiles.in_set(DestructionSystems::Prepare),
+            find.chain().in_set(DestructionSystems::FindHits),
+        ));
+    });
+    add_among_rapier(app, |_, schedule| {
+        let note = previous::note_motion.run_if(previous::is_wanted);
+        schedule.add_systems(note.after(PhysicsSet::SyncBackend).before(PhysicsSet::StepSimulation));
+    });
 }

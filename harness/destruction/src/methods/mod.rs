@@ -13,6 +13,6 @@ use crate::Abilities;
 fn runtime_abilities() -> Abilities {
     let mut abilities = Abilities::default();
     (abilities.fractures_at_hit, abilities.breaks_again) = (true, true);
-    (abilities.breaks_solids, abilities.runs_in_background) = (true, true);
+    abilities.breaks_solids = true;
     abilities
 }

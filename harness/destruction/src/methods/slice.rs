@@ -19,8 +19,8 @@ impl Method for Slice {
         super::runtime_abilities()
     }
 
-    fn fracture(&self, world: &mut World, object: &Breakable, impact: &Impact) -> Result<Vec<Piece>> {
+    fn fracture(&self, object: &Breakable, impact: &Impact) -> Result<Vec<Piece>> {
         let broken = object.solid().slice(&object.recipe(Some(impact)))?;
-        Ok(Piece::of_broken(world, object, broken))
+        Ok(Piece::of_broken(object, broken))
     }
 }

@@ -20,14 +20,14 @@ impl Method for Voronoi {
         super::runtime_abilities()
     }
 
-    fn fracture(&self, world: &mut World, object: &Breakable, impact: &Impact) -> Result<Vec<Piece>> {
+    fn fracture(&self, object: &Breakable, impact: &Impact) -> Result<Vec<Piece>> {
         let Some(pane) = object.flat_pane() else {
             let broken = object.solid().voronoi(&object.recipe(Some(impact)))?;
-            return Ok(Piece::of_broken(world, object, broken));
+            return Ok(Piece::of_broken(object, broken));
         };
         let draw = || sites::crowded(pane.outline(), impact.point, object.piece_count(), impact.seed);
         let sites = info_span!("sites").in_scope(draw)?;
         let cells = info_span!("cells").in_scope(|| pane.fracture(&sites))?;
-        Ok(Piece::of_cells(world, object, cells))
+        Ok(Piece::of_panes(object, cells))
     }
 }

@@ -9,6 +9,8 @@ use bevy::prelude::*;
 use half::f16;
 use shatterbench_fracture::{Pane, Surface};
 
+use crate::{AnyMaterial, Palette};
+
 /// Which of second UVs, tangents and colours a mesh has. Each choice is a pipeline of its own.
 pub(super) type Layout = [bool; 3];
 /// That of a pane's pieces.
@@ -24,8 +26,41 @@ fn pane_tint(is_cut: bool) -> Vec4 {
     if is_cut { Vec4::new(3.0, 2.2, 1.8, 1.7) } else { Vec4::ONE }
 }
 
-/// A pane's surfaces, as one of its outside.
-pub(super) fn joined_and_tinted(surfaces: Vec<Surface>) -> Vec<Surface> {
+/// Returns surfaces as the palette's materials need them.
+pub(crate) fn ready_to_draw(palette: &Palette, mut surfaces: Vec<Surface>) -> Vec<Surface> {
+    surfaces.iter_mut().for_each(|surface| palette.adapt(surface));
+    if palette.is_tinted { joined_and_tinted(surfaces) } else { surfaces }
+}
+
+/// What surfaces of one mesh share: their material, their layout, and whether they lack normals.
+type MeshKey<'a> = (&'a AnyMaterial, Layout, bool);
+
+/// Surfaces that are merged into as few meshes as can be, with the joint of each vertex.
+#[derive(Default)]
+pub(super) struct Merged<'a>(Vec<(MeshKey<'a>, Surface, Vec<u8>)>);
+
+impl<'a> Merged<'a> {
+    pub(super) fn add(&mut self, palette: &'a Palette, surface: Surface, joint: u8) {
+        let key = (palette.of(surface.material), layout_of(&surface), surface.normals.is_empty());
+        match self.0.iter_mut().find(|(other, ..)| *other == key) {
+            Some((_, all, joints)) => {
+                append(all, surface);
+                joints.resize(all.positions.len(), joint);
+            }
+            None => {
+                let joints = vec![joint; surface.positions.len()];
+                self.0.push((key, surface, joints));
+            }
+        }
+    }
+
+    pub(super) fn into_iter(self) -> impl Iterator<Item = (&'a AnyMaterial, Surface, Vec<u8>)> {
+        self.0.into_iter().map(|((material, ..), surface, joints)| (material, surface, joints))
+    }
+}
+
+/// Joins a pane's surfaces into one of its outside.
+fn joined_and_tinted(surfaces: Vec<Surface>) -> Vec<Surface> {
     let mut all = Surface::new(Vec::new(), Vec::new());
     for mut surface in surfaces {
         surface.colours = vec![pane_tint(surface.material.is_none()); surface.positions.len()];
@@ -36,7 +71,7 @@ pub(super) fn joined_and_tinted(surfaces: Vec<Surface>) -> Vec<Surface> {
 }
 
 /// Apart from UVs, both have the same attributes.
-pub(super) fn append(all: &mut Surface, more: Surface) {
+fn append(all: &mut Surface, more: Surface) {
     let first = all.positions.len();
     all.uvs.resize(first, Vec2::ZERO);
     all.triangles.extend(more.triangles.iter().map(|triangle| triangle.map(|vertex| first as u32 + vertex)));
@@ -86,7 +121,7 @@ impl Extent {
 }
 
 /// If it is skinned, each pane has the joint of its place in the list.
-pub(crate) fn mesh_of_panes(panes: &[Arc<Pane>], is_skinned: bool) -> (Mesh, Vec<Extent>) {
+pub(super) fn mesh_of_panes(panes: &[Arc<Pane>], is_skinned: bool) -> (Mesh, Vec<Extent>) {
     // Each corner is in both faces and in two sides.
     let count = panes.iter().map(|pane| 6 * pane.outline().corners().len()).sum();
     let (mut positions, mut normals) = (Vec::with_capacity(count), Vec::with_capacity(count));

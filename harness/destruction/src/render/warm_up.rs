@@ -2,41 +2,61 @@
 
 use bevy::camera::visibility::NoFrustumCulling;
 use bevy::math::DVec3;
-use bevy::platform::collections::{HashMap, HashSet};
+use bevy::platform::collections::HashMap;
 use bevy::prelude::*;
 use shatterbench_fracture::Surface;
 
 use super::batch::Skins;
 use super::meshes::{Layout, TINTED, layout_of, mesh_of};
-use super::palette::Palette;
+use crate::{AnyMaterial, Palette};
 
 /// Marks an entity that is drawn only for the sake of its pipeline. Despawn it once that has compiled.
-#[derive(Component, Debug, Default)]
+#[derive(Component, Reflect, Debug, Default)]
+#[reflect(Component, Default, Debug)]
 pub struct StandIn;
 
+/// Each pairing of layout and material that something can come to be drawn with.
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Pipelines(Vec<(Layout, AnyMaterial)>);
+
+/// A plain and a skinned triangle of each layout. While they live, so do the buffers that the layout needs.
 #[derive(Resource, Default)]
-pub(crate) struct Pipelines {
-    /// Each pairing of layout and material that can be drawn, in the order in which they were met.
-    foreseen: Vec<(Layout, Handle<StandardMaterial>)>,
-    known: HashSet<(Layout, AssetId<StandardMaterial>)>,
-    /// A plain and a skinned triangle of each layout. While they live, so do the buffers that it needs.
-    layouts: HashMap<Layout, [Handle<Mesh>; 2]>,
-}
+struct StandInMeshes(HashMap<Layout, [Handle<Mesh>; 2]>);
 
 impl Pipelines {
-    /// For an object with these surfaces, or a box with none, and for whatever pieces a method makes of it.
-    pub(crate) fn foresee(world: &mut World, palette: &Palette, surfaces: &[Surface]) {
-        let mut pairings =
-            vec![(default(), &palette.outside), (TINTED, &palette.outside), (default(), palette.of(None))];
-        for surface in palette.mapped(surfaces.to_vec()) {
-            let layout @ [_, has_tangents, _] = layout_of(&surface);
-            pairings.extend([(layout, palette.of(surface.material)), ([false, has_tangents, false], palette.of(None))]);
+    /// Adds those of an object and of whatever pieces a method makes of it. Its surfaces are
+    /// [ready to draw](super::ready_to_draw), and a box has none.
+    pub(crate) fn foresee(&mut self, palette: &Palette, surfaces: &[Surface]) {
+        self.add(default(), &palette.outside);
+        self.add(TINTED, &palette.outside);
+        self.add(default(), palette.of(None));
+        for surface in surfaces {
+            let layout @ [_, has_tangents, _] = layout_of(surface);
+            self.add(layout, palette.of(surface.material));
+            self.add([false, has_tangents, false], palette.of(None));
         }
-        world.resource_scope(|world, mut pipelines: Mut<Self>| {
-            for (layout, material) in pairings {
-                pipelines.layouts.entry(layout).or_insert_with(|| triangles_of(world, layout));
-                if pipelines.known.insert((layout, material.id())) {
-                    pipelines.foreseen.push((layout, material.clone()));
+    }
+
+    pub(crate) fn extend(&mut self, more: &Self) {
+        more.0.iter().for_each(|(layout, material)| self.add(*layout, material));
+    }
+
+    fn add(&mut self, layout: Layout, material: &AnyMaterial) {
+        if !self.0.iter().any(|known| known.0 == layout && known.1.is_same_asset(material)) {
+            self.0.push((layout, material.clone()));
+        }
+    }
+
+    pub(crate) fn spawn_stand_ins(&self, world: &mut World) {
+        world.init_resource::<StandInMeshes>();
+        world.resource_scope(|world, mut meshes: Mut<StandInMeshes>| {
+            for (layout, material) in &self.0 {
+                let triangles = meshes.0.entry(*layout).or_insert_with(|| triangles_of(world, *layout)).clone();
+                let [plain, skinned] = triangles.map(|mesh| (Mesh3d(mesh), NoFrustumCulling, StandIn));
+                material.spawn(world, plain);
+                if !material.is_custom() {
+                    let skin = world.resource::<Skins>().skin_of(&[None]);
+                    material.spawn(world, (skinned, skin));
                 }
             }
         });
@@ -52,19 +72,4 @@ fn triangles_of(world: &mut World, layout: Layout) -> [Handle<Mesh>; 2] {
     surface.colours = vec![Vec4::ONE; colours];
     let mut meshes = world.resource_mut::<Assets<Mesh>>();
     [&[][..], &[0; 3]].map(|joints| meshes.add(mesh_of(surface.clone(), DVec3::ZERO, joints)))
-}
-
-/// Spawns a [`StandIn`] at the origin for every pipeline that the pieces of the objects so far can come to need.
-/// Call it behind a loading screen.
-pub fn spawn_stand_ins(world: &mut World) {
-    let (pipelines, skin) = (world.resource::<Pipelines>(), world.resource::<Skins>().stand_in());
-    let of_pairing = |(layout, material): &(Layout, Handle<StandardMaterial>)| {
-        let stand_in = |mesh| (Mesh3d(mesh), MeshMaterial3d(material.clone()), NoFrustumCulling, StandIn);
-        pipelines.layouts[layout].clone().map(stand_in)
-    };
-    let pairs: Vec<_> = pipelines.foreseen.iter().map(of_pairing).collect();
-    for [plain, skinned] in pairs {
-        world.spawn(plain);
-        world.spawn((skinned, skin.clone()));
-    }
 }

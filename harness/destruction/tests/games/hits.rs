@@ -141,12 +141,12 @@ impl Method for Crumbling {
         Voronoi.abilities()
     }
 
-    fn fracture(&self, world: &mut World, object: &Breakable, impact: &Impact) -> Result<Vec<Piece>> {
-        Voronoi.fracture(world, object, impact)
+    fn fracture(&self, object: &Breakable, impact: &Impact) -> Result<Vec<Piece>> {
+        Voronoi.fracture(object, impact)
     }
 
-    fn fracture_along(&self, world: &mut World, it: &Breakable, _: &Plane, at: &Impact) -> Result<Option<Vec<Piece>>> {
-        self.fracture(world, it, at).map(Some)
+    fn fracture_along(&self, it: &Breakable, _: &Plane, at: &Impact) -> Result<Option<Vec<Piece>>> {
+        self.fracture(it, at).map(Some)
     }
 }
 

@@ -1,8 +1,17 @@
 //! The plugin in an app of a game's, through the public items alone.
 
+mod drawing;
+mod events;
+mod guest;
 mod hits;
+mod joints;
+mod levels;
+mod preparing;
 mod props;
 mod rapier;
+mod records;
+mod timesteps;
+mod workarounds;
 mod worlds;
 
 /// The built-in methods compile as an outsider's code.
@@ -12,6 +21,8 @@ pub mod methods;
 use std::sync::Arc;
 use std::time::Duration;
 
+use bevy::ecs::query::QueryFilter;
+use bevy::mesh::skinning::SkinnedMeshInverseBindposes;
 use bevy::prelude::*;
 use bevy::time::TimeUpdateStrategy;
 use bevy_rapier3d::prelude::*;
@@ -33,18 +44,44 @@ fn game() -> App {
     game_with(BreakablePlugin::default(), RapierPhysicsPlugin::<NoUserData>::default())
 }
 
-fn game_with(plugin: BreakablePlugin, rapier: impl Plugin) -> App {
+fn game_with(plugin: impl PluginGroup, rapier: impl Plugin) -> App {
+    let mut app = game_without_plugin(rapier);
+    app.add_plugins(plugin);
+    app
+}
+
+fn game_without_plugin(rapier: impl Plugin) -> App {
     let mut app = App::new();
-    app.add_plugins((MinimalPlugins, TransformPlugin, AssetPlugin::default()))
+    app.add_plugins((MinimalPlugins, TransformPlugin, AssetPlugin::default(), rapier))
         .init_asset::<Mesh>()
+        .init_asset::<SkinnedMeshInverseBindposes>()
         .init_asset::<StandardMaterial>()
-        .insert_resource(TimeUpdateStrategy::ManualDuration(Duration::from_secs_f64(1.0 / 60.0)))
         .insert_resource(OnError(|world, error| world.resource_mut::<Errors>().0.push(error.to_string())))
-        .add_plugins((plugin, rapier))
         .init_resource::<Heard>()
         .init_resource::<Errors>()
         .add_observer(|broke: On<Broke>, mut heard: ResMut<Heard>| heard.0.push(broke.clone()));
+    set_fps(&mut app, 60.0);
     app
+}
+
+fn set_fps(app: &mut App, fps: f64) {
+    app.insert_resource(TimeUpdateStrategy::ManualDuration(Duration::from_secs_f64(1.0 / fps)));
+}
+
+/// Returns a mesh of this shape with a material of its own.
+fn model(app: &mut App, shape: impl Into<Mesh>) -> (Mesh3d, MeshMaterial3d<StandardMaterial>) {
+    let material = app.world_mut().resource_mut::<Assets<StandardMaterial>>().add(StandardMaterial::default());
+    (Mesh3d(app.world_mut().resource_mut::<Assets<Mesh>>().add(shape)), MeshMaterial3d(material))
+}
+
+/// Strikes a body, plays one frame, and returns the pieces.
+fn smash(app: &mut App, body: Entity, point: Vec3) -> Vec<Entity> {
+    app.world_mut().trigger(Strike::new(body, point, 0.0));
+    play(app, 1).into_iter().rfind(|broke| broke.body == body).expect("it did not break").pieces
+}
+
+fn count<Filter: QueryFilter>(app: &mut App) -> usize {
+    app.world_mut().query_filtered::<(), Filter>().iter(app.world()).count()
 }
 
 /// Every break so far.

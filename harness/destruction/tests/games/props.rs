@@ -7,12 +7,10 @@ use bevy::prelude::*;
 use bevy_rapier3d::prelude::*;
 use shatterbench_destruction::{Breakable, Fragile, Strike};
 
-use crate::{Errors, game, play, position_of, spawn_floor, volume_of, with};
+use crate::{Errors, game, model, play, position_of, spawn_floor, volume_of, with};
 
 fn cube(app: &mut App) -> (Mesh3d, MeshMaterial3d<StandardMaterial>) {
-    let assets = app.world().resource::<AssetServer>();
-    let material = MeshMaterial3d(assets.add(StandardMaterial::default()));
-    (Mesh3d(app.world_mut().resource_mut::<Assets<Mesh>>().add(Cuboid::from_length(1.0))), material)
+    model(app, Cuboid::from_length(1.0))
 }
 
 fn centre_of(app: &App, pieces: &[Entity]) -> Vec3 {

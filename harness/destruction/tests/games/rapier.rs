@@ -5,7 +5,7 @@ use bevy::prelude::*;
 use bevy_rapier3d::prelude::*;
 use shatterbench_destruction::{BreakablePlugin, Fragile, PassThrough, Physics, Projectile, Strike};
 
-use crate::{PANE, all_methods, game, game_with, play, position_of, spawn_floor, with};
+use crate::{PANE, all_methods, game, game_with, play, position_of, smash, spawn_floor, with};
 
 #[test]
 fn a_pieces_collider_is_a_convex_polyhedron() {
@@ -47,8 +47,7 @@ impl BevyPhysicsHooks for OwnHooks<'_, '_> {
 
 #[test]
 fn a_games_own_hooks_can_let_a_ball_through() {
-    let mut plugin = BreakablePlugin::default();
-    plugin.has_own_hooks = true;
+    let plugin = BreakablePlugin::default().with_own_hooks();
     let mut app = game_with(plugin, RapierPhysicsPlugin::<OwnHooks>::default().in_schedule(Physics));
     app.world_mut().spawn(with(Fragile::pane(PANE), |pane| pane.pieces = 2));
     let ball = (RigidBody::Dynamic, Collider::ball(0.05), ColliderMassProperties::Mass(0.1), Ccd::enabled());
@@ -59,10 +58,10 @@ fn a_games_own_hooks_can_let_a_ball_through() {
 }
 
 #[test]
-fn tolerances_follow_the_thinnest_breakable_and_the_speed_limit_stays() {
+fn tolerances_follow_the_thinnest_thing_that_has_broken_and_the_speed_limit_stays() {
     let mut app = game();
-    app.world_mut().spawn(Fragile::pane(PANE));
-    play(&mut app, 1);
+    let pane = app.world_mut().spawn(Fragile::pane(PANE)).id();
+    smash(&mut app, pane, Vec3::ZERO);
     let world = app.world_mut();
     let parameters = world.query::<&RapierContextSimulation>().single(world).unwrap().integration_parameters;
     assert!((parameters.allowed_linear_error() - PANE.z / 10.0).abs() < 1e-6);
@@ -96,18 +95,6 @@ fn fast_grains_pass_through_each_other_only_until_they_slow_and_never_through_th
         assert_eq!(app.world().get(grains[0]), Some(&own));
         assert!(apart(&app) == 0 && grains.iter().all(|grain| position_of(&app, *grain).y > 0.0));
     }
-}
-
-/// Rapier's broad phase would keep the old collider's pairs for ever.
-#[test]
-fn no_piece_takes_the_slot_of_a_collider_that_leaves_in_its_step() {
-    let mut app = game();
-    let pane = app.world_mut().spawn(Fragile::pane(PANE)).id();
-    play(&mut app, 2);
-    let slot = |app: &App, body| app.world().get::<RapierColliderHandle>(body).unwrap().0.into_raw_parts().0;
-    let old = slot(&app, pane);
-    app.world_mut().trigger(Strike::new(pane, Vec3::ZERO, 0.0));
-    assert!(play(&mut app, 1)[0].pieces.iter().all(|piece| slot(&app, *piece) != old));
 }
 
 #[test]

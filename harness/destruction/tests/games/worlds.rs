@@ -93,8 +93,8 @@ impl Method for FailsOnce {
         Voronoi.abilities()
     }
 
-    fn fracture(&self, world: &mut World, object: &Breakable, impact: &Impact) -> Result<Vec<Piece>> {
-        if self.0.swap(true, Ordering::Relaxed) { Voronoi.fracture(world, object, impact) } else { Err("no".into()) }
+    fn fracture(&self, object: &Breakable, impact: &Impact) -> Result<Vec<Piece>> {
+        if self.0.swap(true, Ordering::Relaxed) { Voronoi.fracture(object, impact) } else { Err("no".into()) }
     }
 }
 

@@ -69,6 +69,7 @@ pub(crate) fn new_app(scene: &Scene, files: &SceneFiles, device: RenderResources
             Fault::raise(world, ReplayError::Render(error.description.clone()));
             RenderErrorPolicy::StopRendering
         }));
+    crate::phases::add_to(&mut app);
     physics::add_to(&mut app, scene, files.thinnest_m(scene));
     app
 }

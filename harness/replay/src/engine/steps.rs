@@ -7,11 +7,12 @@ use bevy::ecs::schedule::{InternedScheduleLabel, ScheduleLabel};
 use bevy::prelude::*;
 use bevy::render::RenderApp;
 use bevy::render::renderer::{RenderDevice, RenderGraph, RenderGraphSystems};
-use shatterbench_destruction::{Physics, Script};
+use shatterbench_destruction::Physics;
 use shatterbench_results::{Phase, Renderer};
 
 use super::device::{time_wait_for_device, wait_for_device};
 use super::gpu_timer::GpuTimer;
+use crate::Script;
 
 /// How long the render app waited for the device in the current frame.
 #[derive(Resource, Default)]

@@ -4,14 +4,16 @@ use bevy::ecs::schedule::{ScheduleLabel, SingleThreadedExecutor};
 use bevy::prelude::*;
 use bevy::render::{ExtractSchedule, RenderApp};
 use bevy::tasks::{AsyncComputeTaskPool, ComputeTaskPool, IoTaskPool, TaskPoolBuilder};
-use shatterbench_destruction::{Physics, Script};
+use shatterbench_destruction::Physics;
+
+use crate::Script;
 
 /// Sizes Bevy's and Rapier's pools for the rest of the process. Call it before the first replay, on
 /// the thread that will run the frames.
 pub fn claim_threads(threads: usize) {
     let pool = |threads| move || TaskPoolBuilder::new().num_threads(threads).build();
     ComputeTaskPool::get_or_init(pool(threads));
-    // These two load shaders, and sleep through the timed frames.
+    // These two load shaders. The second also runs the breaks that the limits send to the background.
     IoTaskPool::get_or_init(pool(1));
     AsyncComputeTaskPool::get_or_init(pool(1));
     // With this thread in the pool, a small step pays for no hand-over to another.

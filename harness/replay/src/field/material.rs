@@ -12,9 +12,10 @@ use bevy::render::render_resource::{
 };
 use bevy::render::renderer::RenderDevice;
 use bevy::shader::ShaderRef;
-use shatterbench_destruction::{Breakable, DrawnPieces};
+use shatterbench_destruction::Breakable;
 use shatterbench_fracture::Outline;
 
+use super::launch::Launch;
 use super::paths::{OPENING_S, Paths};
 use crate::flat::Flat;
 use crate::playback::STEP_S;
@@ -76,7 +77,8 @@ impl FieldMaterial {
     /// With the object's size and look, and no pieces.
     pub(super) fn of_whole(world: &World, object: &Breakable, whole: &Flat) -> Self {
         let unknown = StandardMaterial::default();
-        let look = world.resource::<Assets<StandardMaterial>>().get(object.palette().of(Some(0))).unwrap_or(&unknown);
+        let look = object.palette().of(Some(0)).standard();
+        let look = look.and_then(|look| world.resource::<Assets<StandardMaterial>>().get(look)).unwrap_or(&unknown);
         let colour = look.base_color.to_linear();
         let is_opaque = matches!(look.alpha_mode, AlphaMode::Opaque | AlphaMode::Mask(_));
         let half_size = whole.pane.whole_size().extend(whole.pane.thickness()).as_vec3() / 2.0;
@@ -97,9 +99,9 @@ impl FieldMaterial {
         Self { field, pieces: empty.clone(), bisectors: empty }
     }
 
-    pub(super) fn broken(self, world: &World, whole: &Flat, pieces: &DrawnPieces, paths: &Paths) -> Self {
+    pub(super) fn broken(self, world: &World, Launch { whole, cells, .. }: &Launch, paths: &Paths) -> Self {
         let (scale, mut bisectors, mut data) = (self.field.scale, Vec::new(), Vec::new());
-        for (cell, path) in pieces.cells.iter().zip(&paths.each) {
+        for (cell, path) in cells.iter().zip(&paths.each) {
             let first_bisector = bisectors.len() as u32;
             bisectors.extend(
                 bisectors_of(cell.outline(), whole)

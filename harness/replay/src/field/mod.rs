@@ -1,14 +1,16 @@
 //! Shatters a pane or a disc per pixel. docs/field.md gives the rules that the shader follows.
 
+mod launch;
 mod material;
 mod paths;
 mod screen;
 
 use bevy::math::DVec3;
-use bevy::platform::collections::HashMap;
 use bevy::prelude::*;
-use shatterbench_destruction::{Abilities, Breakable, DrawnPieces, Impact, Launch, Method, Piece, Shape};
-use shatterbench_fracture::{Axis, Pattern};
+use shatterbench_destruction::{
+    Abilities, Breakable, DestructionError, Fragile, Impact, Method, OnError, Piece, Prepared, Shape,
+};
+use shatterbench_fracture::{Axis, Pane, Pattern};
 
 use crate::flat::Flat;
 use crate::playback::Playback;
@@ -17,16 +19,6 @@ use crate::playback::Playback;
 const MAX_PIECES: u32 = 1000;
 
 pub(crate) struct Field;
-
-/// By the objects' kinds.
-#[derive(Resource, Default)]
-struct Shapes(HashMap<usize, Flat>);
-
-impl Shapes {
-    fn of(world: &World) -> Result<&HashMap<usize, Flat>> {
-        Ok(&world.get_resource::<Self>().ok_or("it draws only in the replay of a scene; use another method")?.0)
-    }
-}
 
 impl Method for Field {
     fn name(&self) -> &str {
@@ -46,42 +38,46 @@ impl Method for Field {
     }
 
     fn set_up(&self, app: &mut App) {
-        // A game that breaks things with it has no simulated time to draw by, and is told so.
-        if !app.world().contains_resource::<Playback>() {
-            return;
+        if app.world().contains_resource::<Playback>() {
+            material::add_to(app);
+            screen::add_to(app);
+        } else {
+            app.add_observer(refuse_in_game);
         }
-        material::add_to(app);
-        screen::add_to(app);
-        app.init_resource::<Shapes>();
     }
 
-    fn prepare(&self, world: &mut World, object: &Breakable) -> Result {
-        if !Shapes::of(world)?.contains_key(&object.kind()) {
-            let flat = match object.shape() {
-                Shape::Pane(pane) => Flat::of_box(pane),
-                Shape::Solid(solid) => Flat::of_mesh(solid).ok_or("it is not a disc")?,
-            };
-            screen::spawn_stand_in(world, object, &flat);
-            world.resource_mut::<Shapes>().0.insert(object.kind(), flat);
-        }
-        Ok(())
+    fn prepare(&self, object: &Breakable) -> Result<Prepared> {
+        Ok(Prepared::default().with_data(match object.shape() {
+            Shape::Pane(pane) => Flat::of_box(pane),
+            Shape::Solid(solid) => Flat::of_mesh(solid).ok_or("it is not a disc")?,
+        }))
     }
 
-    fn fracture(&self, world: &mut World, object: &Breakable, impact: &Impact) -> Result<Vec<Piece>> {
-        let whole = Shapes::of(world)?.get(&object.kind()).ok_or("its shape was not prepared")?.clone();
+    fn fracture(&self, object: &Breakable, impact: &Impact) -> Result<Vec<Piece>> {
+        let whole: &Flat = object.prepared().data().ok_or("its shape was not prepared")?;
         let mut recipe = object.recipe(Some(impact));
         recipe.hit = Some(whole.local(impact.position));
         if let Pattern::Splinters(Some(grain)) = &mut recipe.pattern {
             let along = whole.placement.rotation.as_dquat().inverse() * DVec3::AXES[*grain as usize];
             *grain = [Axis::X, Axis::Y, Axis::Z][along.abs().max_position()];
         }
-        let cells = whole.pane.voronoi(&recipe)?;
-        world.insert_resource(DrawnPieces { whole: whole.pane, placement: whole.placement, cells, draw });
-        Ok(Vec::new())
+        let volume_per_m2 = object.shape().volume() / whole.pane.outline().area();
+        let particle = |cell: Pane| {
+            let centroid = whole.placement.transform_point(cell.outline().centroid().as_vec2().extend(0.0));
+            let volume = volume_per_m2 * cell.outline().area();
+            Piece::particle(Shape::Pane(cell.into()), centroid.as_dvec3(), volume)
+        };
+        Ok(whole.pane.voronoi(&recipe)?.into_iter().map(particle).collect())
     }
 }
 
-fn draw(world: &mut World, object: &Breakable, pieces: &DrawnPieces, launch: &Launch) {
-    let whole = world.resource::<Shapes>().0[&object.kind()].clone();
-    screen::spawn(world, object, &whole, pieces, launch);
+/// A game has no frame count of a scene for the shader to draw by.
+fn refuse_in_game(added: On<Add, Breakable>, objects: Query<&Breakable>, mut commands: Commands) {
+    let Some(object) = objects.get(added.entity).ok().filter(|it| it.prepared().data::<Flat>().is_some()) else {
+        return;
+    };
+    let cause = "it draws only in the replay of a scene; use another method".into();
+    let error = DestructionError::Method { object: object.name().into(), cause };
+    commands.entity(added.entity).remove::<Fragile>();
+    commands.queue(|world: &mut World| world.resource::<OnError>().0(world, error));
 }

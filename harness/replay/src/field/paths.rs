@@ -3,8 +3,8 @@
 use bevy::prelude::*;
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64Mcg;
-use shatterbench_destruction::{DrawnPieces, Launch};
 
+use super::launch::Launch;
 use crate::playback::GRAVITY;
 
 /// The time that a seam takes to open. A piece of a fixed object that nothing has pushed waits for it.
@@ -38,8 +38,8 @@ pub(super) struct Paths {
 
 impl Paths {
     /// `margin` is how far the drawn shape may reach beyond its cells.
-    pub(super) fn of(pieces: &DrawnPieces, launch: &Launch, is_fixed: bool, margin: f32) -> Self {
-        let whole = &pieces.whole;
+    pub(super) fn of(launch: &Launch, is_fixed: bool, margin: f32) -> Self {
+        let whole = &launch.whole.pane;
         let (diameter, half_thickness) = (whole.outline().diameter() as f32, whole.thickness() as f32 / 2.0);
         let scatter_speed = SCATTER_SHARE * (2.0 * GRAVITY.length() * diameter).sqrt();
         let kicks = launch.kicks.iter().map(|kick| kick.linear);
@@ -48,8 +48,8 @@ impl Paths {
         let lean = hardest.normalize_or_zero().z;
 
         let path = |id: usize| {
-            let (outline, carried, kick) = (pieces.cells[id].outline(), launch.carried[id], launch.kicks[id]);
-            let mut random = Pcg64Mcg::seed_from_u64(launch.impact.seed.wrapping_add(id as u64));
+            let (outline, carried, kick) = (launch.cells[id].outline(), launch.carried[id], launch.kicks[id]);
+            let mut random = Pcg64Mcg::seed_from_u64(launch.seed.wrapping_add(id as u64));
             let [patience, outwards, across] = random.random::<[f32; 3]>();
             let spin = Vec3::from(random.random::<[f32; 3]>()) * 2.0 - 1.0;
 
@@ -67,7 +67,7 @@ impl Paths {
                 spin: carried.angular + kick.angular + spin * Vec3::new(lean, lean, 0.5) * SCATTER_SPIN,
             }
         };
-        Self { each: (0..pieces.cells.len()).map(path).collect(), pose: launch.pose, half_thickness }
+        Self { each: (0..launch.cells.len()).map(path).collect(), pose: launch.pose, half_thickness }
     }
 
     pub(super) fn gravity(&self) -> Vec3 {

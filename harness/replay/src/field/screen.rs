@@ -3,13 +3,17 @@
 use bevy::camera::primitives::Aabb;
 use bevy::camera::visibility::{NoAutoAabb, NoFrustumCulling};
 use bevy::mesh::MeshTag;
+use bevy::platform::collections::HashSet;
 use bevy::prelude::*;
-use shatterbench_destruction::{Breakable, DrawnPieces, Launch, Script, StandIn, Triangles};
+use shatterbench_destruction::{Breakable, Broke, StandIn};
 
+use super::launch::Launch;
 use super::material::{FieldMaterial, outline_margin};
 use super::paths::Paths;
+use crate::Script;
 use crate::flat::Flat;
 use crate::playback::{Playback, STEP_S};
+use crate::triangles::Triangles;
 
 const CUBE_TRIANGLES: u32 = 12;
 
@@ -21,7 +25,7 @@ struct BreakFrame(u32);
 
 pub(super) fn add_to(app: &mut App) {
     let cube = app.world_mut().resource_mut::<Assets<Mesh>>().add(Cuboid::from_length(1.0));
-    app.insert_resource(Cube(cube)).add_systems(Script, move_screens);
+    app.insert_resource(Cube(cube)).add_systems(Script, move_screens).add_observer(spawn).add_observer(spawn_stand_in);
 }
 
 /// The tag is the shader's only clock: the frames since the break.
@@ -32,19 +36,27 @@ fn move_screens(playback: Res<Playback>, mut screens: Query<(&BreakFrame, &Paths
     }
 }
 
-pub(super) fn spawn(world: &mut World, object: &Breakable, whole: &Flat, pieces: &DrawnPieces, launch: &Launch) {
-    let paths = Paths::of(pieces, launch, object.is_fixed(), outline_margin(whole));
-    let material = FieldMaterial::of_whole(world, object, whole).broken(world, whole, pieces, &paths);
+fn spawn(broke: On<Broke>, world: &World, mut commands: Commands) {
+    let launch = world.get(broke.body).and_then(|pose| Launch::of(broke.event(), *pose));
+    let Some(launch) = launch else { return };
+    let paths = Paths::of(&launch, broke.breakable.is_fixed(), outline_margin(launch.whole));
+    let material = FieldMaterial::of_whole(world, &broke.breakable, launch.whole).broken(world, &launch, &paths);
     let start = BreakFrame(world.resource::<Playback>().frame);
-    let bundle = (screen(world, material), paths.enclosure(0.0), paths, start, Triangles(CUBE_TRIANGLES));
-    world.spawn(bundle);
+    commands.queue(|world: &mut World| {
+        let bundle = (screen(world, material), paths.enclosure(0.0), paths, start, Triangles(CUBE_TRIANGLES));
+        world.spawn(bundle);
+    });
 }
 
-/// A screen with no pieces, which has the pipeline compiled before frame 0.
-pub(super) fn spawn_stand_in(world: &mut World, object: &Breakable, whole: &Flat) {
+/// Spawns a screen with no pieces for each kind of object, which has the pipeline compiled before frame 0.
+fn spawn_stand_in(added: On<Add, Breakable>, world: &World, mut kinds: Local<HashSet<usize>>, mut commands: Commands) {
+    let Some(object) = world.get::<Breakable>(added.entity) else { return };
+    let Some(whole) = object.prepared().data::<Flat>().filter(|_| kinds.insert(object.kind())) else { return };
     let material = FieldMaterial::of_whole(world, object, whole);
-    let bundle = (screen(world, material), StandIn, NoFrustumCulling);
-    world.spawn(bundle);
+    commands.queue(|world: &mut World| {
+        let bundle = (screen(world, material), StandIn, NoFrustumCulling);
+        world.spawn(bundle);
+    });
 }
 
 fn screen(world: &mut World, material: FieldMaterial) -> impl Bundle + use<> {

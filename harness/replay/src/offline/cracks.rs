@@ -41,7 +41,7 @@ impl CrackLog {
         }
         let Some((object, face_z)) = log.0.get_mut(&index) else { return };
         let pieces = bodies.iter_many(&broke.pieces).filter(|piece| piece.depth() > broke.depth);
-        let drawn = broke.drawn_cells.iter().map(|cell| cell.outline().corners().to_vec());
+        let drawn = broke.particles.iter().map(|particle| outline(&particle.shape, *face_z));
         object.cracks.push(crack(hit, pieces.map(|piece| outline(piece.shape(), *face_z)).chain(drawn)));
     }
 

@@ -37,7 +37,7 @@ pub fn take_pictures(setup: &Setup, mut still_alive: impl FnMut()) -> Result<Pic
 
     let mut replay = film.replay;
     let log = replay.app.world_mut().remove_resource::<CrackLog>().unwrap_or_default();
-    let looks = looks::measure(&mut replay, &subjects, still_alive);
+    let looks = looks::measure(&replay, &subjects, still_alive);
     Ok(Pictures {
         scene: setup.scene.name.clone(),
         method: setup.method.name().into(),

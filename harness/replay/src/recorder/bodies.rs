@@ -4,9 +4,10 @@ use std::hash::Hasher;
 
 use bevy::prelude::*;
 use bevy_rapier3d::prelude::*;
-use shatterbench_destruction::{BodyId, Cleared, Triangles};
+use shatterbench_destruction::{BodyId, Breakable, Broke, Cleared};
 
 use crate::ReplayError;
+use crate::triangles::Triangles;
 
 #[derive(Default)]
 pub(super) struct Counts {
@@ -17,16 +18,18 @@ pub(super) struct Counts {
 
 pub(super) struct Census {
     meshes: QueryState<&'static Triangles>,
+    breakables: QueryState<&'static Breakable>,
     rapier: QueryState<&'static RapierRigidBodySet>,
 }
 
 impl Census {
     pub(super) fn new(world: &mut World) -> Self {
-        Self { meshes: world.query(), rapier: world.query() }
+        Self { meshes: world.query(), breakables: world.query(), rapier: world.query() }
     }
 
     pub(super) fn take(&mut self, world: &World) -> Counts {
         let mut counts = Counts { triangles: self.meshes.iter(world).map(|triangles| triangles.0).sum(), ..default() };
+        counts.triangles += self.breakables.iter(world).map(Breakable::triangle_count).sum::<u32>();
         for (_, body) in self.rapier.iter(world).flat_map(|set| set.bodies.iter()).filter(|(_, body)| body.is_dynamic())
         {
             counts.bodies += 1;
@@ -42,8 +45,20 @@ impl Census {
 pub(super) struct Departed(fnv::FnvHasher);
 
 impl Departed {
-    pub(super) fn note(cleared: On<Cleared>, mut departed: ResMut<Self>) {
-        hash_body(&mut departed.0, cleared.id, &cleared.pose, &cleared.velocity);
+    pub(super) fn note_debris(
+        cleared: On<Cleared>,
+        bodies: Query<(&BodyId, &Transform, &Velocity)>,
+        mut departed: ResMut<Self>,
+    ) {
+        if let Ok((&id, pose, velocity)) = bodies.get(cleared.body) {
+            hash_body(&mut departed.0, id, pose, velocity);
+        }
+    }
+
+    pub(super) fn note_particles(broke: On<Broke>, ids: Query<&BodyId>, mut departed: ResMut<Self>) {
+        for (particle, &id) in broke.particles.iter().zip(ids.get(broke.body).into_iter().cycle()) {
+            hash_body(&mut departed.0, id, &Transform::from_translation(particle.position), &particle.velocity);
+        }
     }
 }
 

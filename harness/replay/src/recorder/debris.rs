@@ -31,10 +31,12 @@ impl DebrisTally {
         let boxes = fixed.map(|(_, it, pose)| it.raw.compute_aabb(&Pose::from_parts(pose.translation, pose.rotation)));
         let level = boxes.reduce(|all, one| all.merged(&one));
         world.insert_resource(Self { level, ..default() });
-        world.add_observer(|cleared: On<Cleared>, balls: Query<(), With<Projectile>>, mut tally: ResMut<Self>| {
-            let is_lost = |body| tally.is_lost(&cleared.pose, balls.contains(body));
-            tally.lost_and_cleared += u32::from(cleared.body.is_some_and(is_lost));
-        });
+        world.add_observer(
+            |cleared: On<Cleared>, bodies: Query<(&Transform, Has<Projectile>)>, mut tally: ResMut<Self>| {
+                let is_lost = bodies.get(cleared.body).is_ok_and(|(pose, is_ball)| tally.is_lost(pose, is_ball));
+                tally.lost_and_cleared += u32::from(is_lost);
+            },
+        );
     }
 
     /// A ball that has flown off past the level is no fault of the level's.

@@ -5,10 +5,11 @@ use std::time::Instant;
 use bevy::ecs::entity::EntityHashMap;
 use bevy::platform::collections::HashMap;
 use bevy::prelude::*;
-use shatterbench_destruction::{Breakable, Broke, Collecting, Hit};
+use shatterbench_destruction::{Breakable, Broke, DestructionSystems, Hit};
 use shatterbench_results::{BackgroundJob, Event, EventKind};
 use shatterbench_scene::{FRAMES_PER_SECOND, PIECES, Scene, ScriptStep, StepKind};
 
+use crate::Script;
 use crate::playback::{Began, Objects, Playback, to_vec3};
 
 /// No frame holds more events than this in a scene that can be played at all.
@@ -44,8 +45,8 @@ pub(crate) struct EventLog {
     entries: Vec<Entry>,
     /// The most that one frame can log.
     room: usize,
-    /// The seed of the break that is being taken from the background, and when the frame began to wait for it.
-    collecting: Option<(u64, Instant)>,
+    /// When the frame began to wait for its next break, if breaks run in the background.
+    waiting_since: Option<Instant>,
 }
 
 impl EventLog {
@@ -53,13 +54,17 @@ impl EventLog {
         let breakables = scene.objects.iter().filter(|object| object.breakable).count();
         let room = scene.shots.len() * (1 + 2 * breakables)
             + (scene.cuts.len() + scene.triggers.len() + scene.blasts.len()) * *PIECES.end() as usize;
-        app.insert_resource(Self { entries: Vec::new(), room: room.min(MAX_ROOM), collecting: None })
+        app.insert_resource(Self { entries: Vec::new(), room: room.min(MAX_ROOM), waiting_since: None })
             .add_observer(Self::note_shot)
-            .add_observer(|collecting: On<Collecting>, mut log: ResMut<Self>| {
-                log.collecting = Some((collecting.impact.seed, Instant::now()));
-            })
             .add_observer(Self::note_hit)
             .add_observer(Self::note_break);
+        if scene.limits.background_frames.is_some() {
+            let begin_to_wait = |mut log: ResMut<Self>| log.waiting_since = Some(Instant::now());
+            app.add_systems(
+                Script,
+                begin_to_wait.after(DestructionSystems::FindHits).before(DestructionSystems::Break),
+            );
+        }
     }
 
     fn push(&mut self, playback: &Playback, position: Vec3, what: What) {
@@ -80,7 +85,8 @@ impl EventLog {
 
     fn note_break(broke: On<Broke>, playback: Res<Playback>, mut log: ResMut<Self>) {
         let Broke { depth, piece_count: pieces, by, delay_frames, .. } = *broke;
-        let (object, collected) = (broke.breakable.object(), log.collecting.take());
+        let since = log.waiting_since.as_mut().map(|since| std::mem::replace(since, Instant::now()));
+        let (object, collected) = (broke.breakable.object(), since.map(|since| (broke.impact.seed, since)));
         log.push(&playback, broke.point, What::Break { object, depth, pieces, by, delay_frames, collected });
     }
 

@@ -8,6 +8,7 @@ mod debris;
 mod events;
 mod outcomes;
 mod plugin;
+mod rapier_spans;
 mod recording;
 mod stopwatch;
 mod timed_method;
@@ -30,18 +31,26 @@ use crate::engine::steps::{self, Engine, Step};
 use crate::engine::{GpuTimer, gpu_time};
 use crate::playback::Playback;
 use bodies::{Census, Departed};
+use rapier_spans::RapierSpans;
 use stopwatch::Stopwatch;
 
 pub(crate) fn add_to(app: &mut App, scene: &Scene) {
-    app.init_resource::<Departed>().add_observer(Departed::note);
+    app.init_resource::<Departed>().add_observer(Departed::note_debris).add_observer(Departed::note_particles);
     EventLog::add_to(app, scene);
     Outcomes::add_to(app, scene);
+}
+
+/// Returns the app's clock, unless a device is measured, which works in real time.
+fn clock_of(world: &World, renderer: Renderer) -> Clock {
+    world.get_resource::<Clock>().filter(|_| renderer == Renderer::None).cloned().unwrap_or_default()
 }
 
 pub(crate) struct Recorder {
     steps: Vec<(Step, Phase)>,
     pub clock: Clock,
     census: Census,
+    /// In a game, the times of destruction and physics inside the schedule that they share with other work.
+    rapier_spans: Option<RapierSpans>,
     measures_device: bool,
     /// Those for which the device has timestamps, and gave none that could be used.
     pub unstamped_frames: u32,
@@ -52,9 +61,8 @@ impl Recorder {
         let measures_device = renderer != Renderer::None;
         let steps = Step::all(world).into_iter().map(|step| (step, step.phase()));
         let steps = steps.filter(|(step, _)| measures_device || *step != Step::DeviceWait).collect();
-        // A device works in real time.
-        let clock = world.get_resource::<Clock>().filter(|_| !measures_device).cloned().unwrap_or_default();
-        Self { steps, clock, census: Census::new(world), measures_device, unstamped_frames: 0 }
+        let clock = clock_of(world, renderer);
+        Self { steps, clock, census: Census::new(world), rapier_spans: None, measures_device, unstamped_frames: 0 }
     }
 
     /// Runs the next frame, each step by `run`.
@@ -88,6 +96,9 @@ impl Recorder {
         for &(step, phase) in &self.steps {
             let device_wait = run(step, engine);
             stopwatch.set_aside(Phase::Gpu, device_wait);
+            for (phase, spent) in self.rapier_spans.iter().flat_map(RapierSpans::take) {
+                stopwatch.set_aside(phase, spent);
+            }
             stopwatch.lap(phase);
         }
 

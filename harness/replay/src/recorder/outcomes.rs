@@ -87,7 +87,7 @@ impl Outcomes {
     fn note_break(broke: On<Broke>, bodies: Query<&RigidBody>, mut all: ResMut<Self>) {
         let object = broke.breakable.object();
         let stands = |piece: &Entity| bodies.get(*piece) == Ok(&RigidBody::Fixed);
-        let outcome = if broke.pieces.len() + broke.drawn_cells.len() <= 1 {
+        let outcome = if broke.pieces.len() + broke.particles.len() <= 1 {
             Outcome::OnePiece(object)
         } else if broke.breakable.has_support() && broke.pieces.iter().all(stands) {
             Outcome::FreedNothing(object)

@@ -8,20 +8,19 @@ use bevy::prelude::*;
 use bevy::render::RenderApp;
 use bevy::render::pipelined_rendering::RenderExtractApp;
 use bevy::render::renderer::RenderAdapterInfo;
-use bevy_rapier3d::prelude::PhysicsSet;
-use shatterbench_destruction::{Physics, add_schedules};
-use shatterbench_results::Renderer;
+use shatterbench_destruction::Physics;
+use shatterbench_results::{Phase, Renderer};
 use wgpu::{Backend, DeviceType};
 
 use super::recording::{Breaks, Recording};
-use super::{Engine, GpuTimer, Recorder, Step, steps};
+use super::{Engine, GpuTimer, RapierSpans, Recorder, Step, clock_of, steps};
 
 /// Times each frame of a game by phase, and writes a result folder when the game exits.
 /// `shatterbench report FOLDER` makes its report. Each further recording into that folder adds a run,
 /// and with five a side `shatterbench compare` judges one folder against another.
 ///
-/// Add it after every other plugin, and run Rapier in the [`Physics`] schedule. So that phases do not
-/// overlap, it turns pipelined rendering off and waits for the GPU after each frame. If it cannot
+/// Add it after every other plugin. Rapier may run in any schedule. So that phases do not overlap, nothing else runs
+/// beside Rapier or the destruction, pipelined rendering is off, and each frame waits for the GPU. If it cannot
 /// record, it says why on standard error and the game exits with an error.
 #[derive(Debug, Clone)]
 #[non_exhaustive]
@@ -49,7 +48,7 @@ struct RecorderApp;
 
 impl Plugin for RecorderPlugin {
     fn build(&self, app: &mut App) {
-        add_schedules(app);
+        Physics::add_to(app);
         app.init_resource::<Breaks>().add_observer(Breaks::note);
     }
 
@@ -62,13 +61,14 @@ impl Plugin for RecorderPlugin {
         let renderer = renderer_of(app.world());
         steps::prepare(app, renderer);
         GpuTimer::add_to(app, renderer);
-        let start = |()| {
-            Recording::start(&self.folder, self.scene.clone(), self.target_fps, self.warm_up_frames, app, renderer)
-        };
-        let mut recording = match check_physics(app.world()).and_then(start) {
+        let started =
+            Recording::start(&self.folder, self.scene.clone(), self.target_fps, self.warm_up_frames, app, renderer);
+        let mut recording = match started {
             Ok(recording) => recording,
             Err(cause) => return fail(app.world_mut(), &cause),
         };
+        let clock = clock_of(app.world(), renderer);
+        let rapier_spans = RapierSpans::add_to(app.world_mut(), clock);
         let mut render_app = app.remove_sub_app(RenderApp);
         app.main_mut().update_schedule = None;
 
@@ -82,6 +82,11 @@ impl Plugin for RecorderPlugin {
                 let mut recorder = Recorder::new(world, renderer);
                 // `App::update` goes on to do this, and twice would hide removals from the next frame.
                 recorder.steps.retain(|(step, _)| !matches!(step, Step::ClearTrackers));
+                // A game's logic is in its fixed schedules as often as in `Update`.
+                let fixed =
+                    recorder.steps.iter_mut().filter(|(step, _)| *step == Step::Schedule(RunFixedMainLoop.intern()));
+                fixed.for_each(|(_, phase)| *phase = Phase::Script);
+                recorder.rapier_spans = rapier_spans.clone();
                 recorder
             });
             let frame = recorder.record(&mut Engine { world, render_app: render_app.as_mut() }, 0.0, Step::run);
@@ -106,18 +111,5 @@ fn renderer_of(world: &World) -> Renderer {
         None => Renderer::None,
         Some(info) if info.device_type == DeviceType::Cpu => Renderer::Software,
         Some(_) => Renderer::Gpu,
-    }
-}
-
-/// Anywhere else, Rapier's time would be given to another phase.
-fn check_physics(world: &World) -> Result<(), String> {
-    let steps_rapier = |schedule: &Schedule| schedule.graph().system_sets.contains(PhysicsSet::StepSimulation);
-    let mut schedules = world.resource::<Schedules>().iter();
-    match schedules.find(|(_, schedule)| steps_rapier(schedule) && schedule.label() != Physics.intern()) {
-        None => Ok(()),
-        Some((label, _)) => Err(format!(
-            "Rapier runs in {label:?}, where its time cannot be told from other work\n  \
-             help: add its plugin with `.in_schedule(shatterbench::{Physics:?})`"
-        )),
     }
 }

@@ -5,7 +5,7 @@ use std::path::Path;
 use bevy::prelude::*;
 use bevy::render::RenderApp;
 use bevy::window::PresentMode;
-use shatterbench_destruction::{BreakablePlugin, Broke};
+use shatterbench_destruction::{Broke, Methods};
 use shatterbench_report::{warning_text, warning_texts};
 use shatterbench_results::{
     CaseId, Event, EventKind, Frame, GameRun, Manifest, MethodRecord, ProfileRecord, Renderer, Run, SceneRecord,
@@ -62,8 +62,8 @@ impl Recording {
                 "`scene` is {scene:?} and `target_fps` is {target_fps}\n  help: give a name with no space round it, and 1 to 1000 FPS"
             ));
         }
-        let method = match app.get_added_plugins::<BreakablePlugin>().first() {
-            Some(plugin) => record_of_method(&*plugin.method),
+        let method = match app.world().get_resource::<Methods>() {
+            Some(methods) => record_of_method(methods.default_method()),
             None => MethodRecord { name: "own".into(), description: "The game's own".into(), ..default() },
         };
         let profile = ProfileRecord { name: "native".into(), target_fps, ..default() };

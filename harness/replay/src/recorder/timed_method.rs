@@ -5,30 +5,37 @@ use std::time::{Duration, Instant};
 
 use bevy::math::DVec3;
 use bevy::prelude::*;
-use shatterbench_destruction::{Abilities, Breakable, Impact, Method, Piece};
+use shatterbench_destruction::{Abilities, Breakable, Impact, Method, Piece, Prepared};
 use shatterbench_fracture::Plane;
-
-use crate::playback::Playback;
+use shatterbench_scene::Scene;
 
 #[derive(Default)]
 pub(crate) struct Timings {
     pub preparing: Duration,
+    pub prepared_bytes: usize,
     pub prepared_mesh_bytes: usize,
     /// The seed of each background break's impact, and when its work began and ended.
     pub background: Vec<(u64, [Instant; 2])>,
 }
 
 /// What the methods of one run share.
-#[derive(Resource, Clone, Default)]
-pub(crate) struct MethodClock(Arc<Mutex<Timings>>);
+#[derive(Resource, Clone)]
+pub(crate) struct MethodClock {
+    timings: Arc<Mutex<Timings>>,
+    has_background: bool,
+}
 
 impl MethodClock {
+    pub(crate) fn new(scene: &Scene) -> Self {
+        Self { timings: default(), has_background: scene.limits.background_frames.is_some() }
+    }
+
     pub(crate) fn timing(&self, method: &Arc<dyn Method>) -> Arc<dyn Method> {
         Arc::new(Timed { method: method.clone(), clock: self.clone() })
     }
 
     pub(crate) fn timings(&self) -> MutexGuard<'_, Timings> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        self.timings.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
@@ -54,51 +61,30 @@ impl Method for Timed {
         self.method.set_up(app);
     }
 
-    fn prepare(&self, world: &mut World, object: &Breakable) -> Result {
-        let (bytes_before, start) = (mesh_bytes(world), Instant::now());
-        self.method.prepare(world, object)?;
+    fn prepare(&self, object: &Breakable) -> Result<Prepared> {
+        let start = Instant::now();
+        let prepared = self.method.prepare(object)?;
         let (took, mut timings) = (start.elapsed(), self.clock.timings());
         timings.preparing += took;
-        timings.prepared_mesh_bytes += mesh_bytes(world).saturating_sub(bytes_before);
-        Ok(())
+        timings.prepared_bytes += prepared.heap_bytes();
+        timings.prepared_mesh_bytes += prepared.mesh_bytes();
+        Ok(prepared)
     }
 
-    fn prepared_bytes(&self, world: &World) -> usize {
-        self.method.prepared_bytes(world)
-    }
-
-    fn fracture(&self, world: &mut World, object: &Breakable, impact: &Impact) -> Result<Vec<Piece>> {
-        // The background thread's world is empty.
-        let start = (!world.contains_resource::<Playback>()).then(Instant::now);
-        let pieces = self.method.fracture(world, object, impact);
+    fn fracture(&self, object: &Breakable, impact: &Impact) -> Result<Vec<Piece>> {
+        let start = (self.clock.has_background && self.abilities().fractures_at_hit).then(Instant::now);
+        let pieces = self.method.fracture(object, impact);
         if let Some(start) = start {
             self.clock.timings().background.push((impact.seed, [start, Instant::now()]));
         }
         pieces
     }
 
-    fn fracture_along(
-        &self,
-        world: &mut World,
-        object: &Breakable,
-        plane: &Plane,
-        impact: &Impact,
-    ) -> Result<Option<Vec<Piece>>> {
-        self.method.fracture_along(world, object, plane, impact)
+    fn fracture_along(&self, object: &Breakable, plane: &Plane, impact: &Impact) -> Result<Option<Vec<Piece>>> {
+        self.method.fracture_along(object, plane, impact)
     }
 
-    fn fracture_at_sites(
-        &self,
-        world: &mut World,
-        object: &Breakable,
-        sites: &[DVec3],
-        impact: &Impact,
-    ) -> Result<Vec<Piece>> {
-        self.method.fracture_at_sites(world, object, sites, impact)
+    fn fracture_at_sites(&self, object: &Breakable, sites: &[DVec3], impact: &Impact) -> Result<Vec<Piece>> {
+        self.method.fracture_at_sites(object, sites, impact)
     }
-}
-
-fn mesh_bytes(world: &World) -> usize {
-    let size = |mesh: &Mesh| mesh.get_vertex_buffer_size() + mesh.get_index_buffer_bytes().map_or(0, <[u8]>::len);
-    world.resource::<Assets<Mesh>>().iter().map(|(_, mesh)| size(mesh)).sum()
 }

@@ -8,9 +8,10 @@ mod shots;
 mod triggers;
 
 use bevy::prelude::*;
-use shatterbench_destruction::{DestructionSystems, Script};
+use shatterbench_destruction::DestructionSystems;
 use shatterbench_scene::Scene;
 
+use crate::Script;
 use crate::playback::Playback;
 
 /// The script's systems, between the plugin's. A scene gets only those that it needs.
@@ -24,13 +25,10 @@ enum Part {
 }
 
 pub(crate) fn add_to(app: &mut App, scene: &Scene) {
-    use DestructionSystems::{Collisions, Debris, Projectiles, Requests};
+    use DestructionSystems::{Break, Debris, FindHits, Prepare};
     use Part::*;
-    app.configure_sets(
-        Script,
-        (Collisions, Shots, Projectiles, Triggers, Cuts, Blasts, Requests, Drags, Debris).chain(),
-    )
-    .add_systems(Script, shots::fire_due_shots.in_set(Shots));
+    app.configure_sets(Script, (Prepare, Shots, FindHits, Triggers, Cuts, Blasts, Break, Drags, Debris).chain())
+        .add_systems(Script, shots::fire_due_shots.in_set(Shots));
     if !triggers::Armed::of(scene).is_empty() {
         add_triggers(app);
     }

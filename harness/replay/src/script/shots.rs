@@ -31,7 +31,7 @@ fn fire((mut commands, playback, sights, model, mut ids): Gun) {
             .spawn((
                 (ids.take(), Debris::default(), Projectile::new(radius, mass_kg)),
                 (Transform::from_translation(from).with_scale(Vec3::splat(radius)), model.bundle()),
-                (RigidBody::Dynamic, Velocity::linear(velocity), Ccd::enabled()),
+                (RigidBody::Dynamic, Velocity::linear(velocity), Ccd::enabled(), ActiveHooks::FILTER_CONTACT_PAIRS),
                 (Collider::ball(radius), ColliderScale::Absolute(Vec3::ONE), ColliderMassProperties::Mass(mass_kg)),
             ))
             .id();

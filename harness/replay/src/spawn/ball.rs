@@ -1,6 +1,8 @@
 use bevy::camera::visibility::NoFrustumCulling;
 use bevy::prelude::*;
-use shatterbench_destruction::{StandIn, Triangles};
+use shatterbench_destruction::StandIn;
+
+use crate::triangles::Triangles;
 
 const COLOUR: Color = Color::srgb(0.84, 0.37, 0.0);
 

@@ -33,17 +33,17 @@ impl Materials {
             }
             let [outside, inside] = [plain(material.outside), inside].map(|material| add(world, material));
             let mut palette = Palette::new(outside);
-            (palette.inside, palette.inside_uvs) = (Some(inside), material.inside_uvs);
+            (palette.inside, palette.inside_uvs) = (Some(inside.into()), material.inside_uvs);
             self.by_name.insert(material.name.clone(), palette);
         }
         let mut palette = self.by_name[&material.name].clone();
         let Some((model, unit_m)) = model else { return Ok(palette) };
         for (number, look) in model.materials.iter().enumerate() {
             let channels = UvChannels::of(model, number);
-            let mut own = SurfaceMaterial::from(palette.outside.clone());
+            let mut own = SurfaceMaterial::new(palette.outside.clone());
             if !look.is_default {
                 let material = of_look(world, &mut self.images, (model, unit_m), look, channels.as_ref())?;
-                own = add(world, material).into();
+                own = SurfaceMaterial::new(add(world, material));
             }
             if let Some(channels) = channels {
                 own = own.with_uv_mapping(move |surface| channels.apply(surface));

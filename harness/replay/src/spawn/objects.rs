@@ -10,6 +10,7 @@ use super::materials::Materials;
 use super::supports::add_supports;
 use super::template::{Model, Preparation, Template};
 use crate::playback::{Objects, STEP_S, to_vec3};
+use crate::triangles::Triangles;
 use crate::{ReplayError, SceneFiles};
 
 /// A thrown object looks this many steps ahead at its first speed, since it speeds up as it falls.
@@ -30,7 +31,10 @@ pub(super) fn spawn(world: &mut World, scene: &Scene, files: &SceneFiles) -> Res
         let Template { model, placement, radius_m, .. } = &templates[known].1;
         let entity = spawn_body(world, object, *placement, &scene.material_of(object));
         match model {
-            Model::Unbreakable(prop) => prop.put_on(world, entity),
+            Model::Unbreakable(prop) => {
+                prop.put_on(world, entity);
+                world.entity_mut(entity).insert(Triangles(prop.triangle_count()));
+            }
             Model::Breakable(fragile) => {
                 let mut fragile = fragile.clone();
                 fragile.breaks_on_collision = crashing.contains(object.name.as_str());
@@ -42,6 +46,11 @@ pub(super) fn spawn(world: &mut World, scene: &Scene, files: &SceneFiles) -> Res
         radii.push(*radius_m);
     }
 
+    for (_, template) in &templates {
+        if let Model::Unbreakable(prop) = &template.model {
+            prop.spawn_stand_ins(world);
+        }
+    }
     let objects = Objects::new(scene, entities);
     add_supports(world, scene, &objects, &radii);
     world.insert_resource(objects);

@@ -5,14 +5,13 @@ use std::sync::Arc;
 use bevy::prelude::*;
 use shatterbench_destruction::{BreakablePlugin, Limits, Method, OnError};
 
-use crate::Setup;
 use crate::error::Fault;
+use crate::{Script, Setup};
 
 /// Each method goes through `wrap` first.
 pub(crate) fn add_destruction(app: &mut App, setup: &Setup, wrap: impl Fn(&Arc<dyn Method>) -> Arc<dyn Method>) {
-    let mut plugin = BreakablePlugin::new(wrap(&setup.method));
+    let mut plugin = BreakablePlugin::new(wrap(&setup.method)).with_seed(setup.seed).in_schedule(Script);
     plugin.other_methods = setup.methods().into_iter().skip(1).map(wrap).collect();
-    plugin.seed = setup.seed;
     app.insert_resource(limits_of(&setup.scene.limits))
         .insert_resource(OnError(|world, error| Fault::raise(world, error.into())))
         .add_plugins(plugin);

@@ -10,7 +10,7 @@ use shatterbench_fracture::{Axes, Axis, ColliderFit, Pattern, Solid};
 use shatterbench_scene::{self as scene, Form, Fracture, Material, Scene, thinnest_axis};
 
 use super::materials::Materials;
-use crate::files::Geometry;
+use crate::files::{Geometry, surfaces_in_metres};
 use crate::{ReplayError, SceneFiles};
 
 /// What objects that differ only in name and pose share.
@@ -54,13 +54,18 @@ impl Template {
             let model = if object.breakable {
                 Model::Breakable(with_keys(Fragile::exact_pane(size), fracture, &material, palette).into())
             } else {
-                Model::Unbreakable(Prop::cuboid(world, &palette, size.as_vec3(), material.density_kg_m3).into())
+                Model::Unbreakable(Prop::cuboid(&palette, size.as_vec3(), material.density_kg_m3).into())
             };
             let radius_m = size.length() as f32 / 2.0;
             return Ok(Self { model, placement: Transform::from_rotation(turn), radius_m, preparation: default() });
         };
 
         let origin = mesh.geometry.origin();
+        // Mending is for the pieces. Until then a player sees the artist's own triangles.
+        let as_in_file = || match object.form() {
+            Form::Mesh(keys) => surfaces_in_metres(&mesh.model, keys),
+            Form::Box(_) => Vec::new(),
+        };
         let prop = match &mesh.geometry {
             Geometry::Solid(solid) if object.breakable => {
                 // The plugin would do this itself, but out of the clock's sight.
@@ -68,7 +73,8 @@ impl Template {
                 let solid = solid.prepared(fit_of(&fracture));
                 let preparation = Preparation { took: start.elapsed(), bytes: solid.prepared_bytes() };
                 let radius_m = solid.bounds().max.max(-solid.bounds().min).length() as f32;
-                let mut fragile = with_keys(Fragile::solid(solid.into()), fracture, &material, palette);
+                let mut fragile =
+                    with_keys(Fragile::solid_drawn_as(solid.into(), as_in_file().into()), fracture, &material, palette);
                 if let Some((model, pieces)) = &mesh.prefab {
                     let palette = materials.palette(world, files, &material, Some((model, unit_m)))?;
                     fragile.pre_fractured = Some(PreFractured { pieces: pieces[..].into(), palette });
@@ -80,9 +86,11 @@ impl Template {
                     preparation,
                 });
             }
-            Geometry::Solid(solid) => Prop::solid(world, &palette, solid, material.density_kg_m3, !object.dynamic),
+            Geometry::Solid(solid) => {
+                Prop::solid(&palette, solid, as_in_file(), material.density_kg_m3, !object.dynamic)
+            }
             Geometry::Scenery(surfaces) => {
-                Prop::scenery(world, &palette, surfaces, origin).ok_or_else(|| unusable("it has no triangle"))?
+                Prop::scenery(&palette, surfaces.clone(), origin).ok_or_else(|| unusable("it has no triangle"))?
             }
         };
         Ok(Self {

@@ -2,14 +2,15 @@
 
 use std::time::Duration;
 
+use bevy::ecs::schedule::ScheduleLabel;
 use bevy::prelude::*;
 use bevy::time::TimeUpdateStrategy;
 use bevy_rapier3d::prelude::*;
-use shatterbench_destruction::{BreakablePlugin, Broke, Fragile, Physics, Strike};
+use shatterbench_destruction::{BreakablePlugin, Broke, DestructionSystems, Fragile, Physics, Strike};
 use shatterbench_results::{Phase, Results};
 
 use crate::playback::STEP_S;
-use crate::{RecorderPlugin, built_in_methods};
+use crate::{Clock, RecorderPlugin, built_in_methods};
 
 const PANE: Vec3 = Vec3::new(2.0, 1.0, 0.02);
 
@@ -17,6 +18,13 @@ const PANE: Vec3 = Vec3::new(2.0, 1.0, 0.02);
 struct Heard(Vec<Broke>);
 
 fn game(method: &str, rapier: RapierPhysicsPlugin, recorder: Option<RecorderPlugin>) -> App {
+    let mut app = unfinished_game(method, rapier, recorder);
+    app.finish();
+    app.cleanup();
+    app
+}
+
+fn unfinished_game(method: &str, rapier: RapierPhysicsPlugin, recorder: Option<RecorderPlugin>) -> App {
     let method = built_in_methods().into_iter().find(|known| known.name() == method).unwrap();
     let mut app = App::new();
     app.add_plugins((MinimalPlugins, TransformPlugin, AssetPlugin::default()))
@@ -28,8 +36,6 @@ fn game(method: &str, rapier: RapierPhysicsPlugin, recorder: Option<RecorderPlug
     if let Some(recorder) = recorder {
         app.add_plugins(recorder);
     }
-    app.finish();
-    app.cleanup();
     app
 }
 
@@ -74,11 +80,48 @@ fn a_games_folder_has_its_frames_by_phase_and_its_breaks() {
 }
 
 #[test]
-fn a_recorder_that_would_mislabel_or_overwrite_ends_the_game() {
+fn rapier_is_timed_as_physics_in_any_schedule_and_its_neighbours_are_not() {
+    let take = |ms| move |clock: Res<Clock>| clock.advance(Duration::from_millis(ms));
+    for (schedule, steps, neighbours_phase) in
+        [(PostUpdate.intern(), 1.0, Phase::Render), (FixedUpdate.intern(), 2.0, Phase::Script)]
+    {
+        let folder = tempfile::tempdir().unwrap();
+        let mut recorder = RecorderPlugin::new(folder.path());
+        recorder.warm_up_frames = 2;
+        let mut app = unfinished_game("voronoi", RapierPhysicsPlugin::default().in_schedule(schedule), Some(recorder));
+        app.insert_resource(Clock::simulated())
+            .insert_resource(Time::<Fixed>::from_duration(Duration::from_secs_f32(STEP_S) / 2));
+        app.add_systems(Update, (|| ()).after(PhysicsSet::StepSimulation));
+        let in_spans = (take(1).in_set(DestructionSystems::Break), take(10).in_set(PhysicsSet::StepSimulation));
+        let neighbours =
+            (take(100), take(100).after(PhysicsSet::StepSimulation), take(100).after(DestructionSystems::Prepare));
+        app.add_systems(schedule, (in_spans, neighbours));
+        app.finish();
+        app.cleanup();
+        play(&mut app, 5);
+        app.world_mut().write_message(AppExit::Success);
+        play(&mut app, 1);
+        assert_eq!(app.should_exit(), Some(AppExit::Success));
+
+        for frame in &Results::read(folder.path()).unwrap().cases[0].runs()[0].frames {
+            for (phase, own_ms) in
+                [(Phase::Script, 1.0), (Phase::Physics, 10.0), (Phase::Render, 0.0), (Phase::Other, 0.0)]
+            {
+                let expected_ms = steps * (own_ms + if phase == neighbours_phase { 300.0 } else { 0.0 });
+                assert!(
+                    (frame.phase_ms(phase).unwrap() - expected_ms).abs() < 0.2,
+                    "{schedule:?}, {phase:?}: {frame:?}"
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn a_recorder_that_would_overwrite_ends_the_game() {
     let folder = tempfile::tempdir().unwrap();
-    let exit_with = |rapier| game("prefab", rapier, Some(RecorderPlugin::new(folder.path()))).should_exit();
-    assert_eq!(exit_with(RapierPhysicsPlugin::default()), Some(AppExit::error()));
-    assert_eq!(exit_with(own_schedule()), None);
+    let exit = || game("prefab", own_schedule(), Some(RecorderPlugin::new(folder.path()))).should_exit();
+    assert_eq!(exit(), None);
     std::fs::remove_file(folder.path().join("run.json")).unwrap();
-    assert_eq!(exit_with(own_schedule()), Some(AppExit::error()));
+    assert_eq!(exit(), Some(AppExit::error()));
 }

@@ -37,8 +37,8 @@ impl Method for Cluttered {
         kinds[..self.1].iter().for_each(|spawn| spawn(app.world_mut()));
     }
 
-    fn fracture(&self, world: &mut World, object: &Breakable, impact: &Impact) -> Result<Vec<Piece>> {
-        self.0.fracture(world, object, impact)
+    fn fracture(&self, object: &Breakable, impact: &Impact) -> Result<Vec<Piece>> {
+        self.0.fracture(object, impact)
     }
 }
 

@@ -13,7 +13,6 @@ use shatterbench_destruction::{BodyId, Breakable};
 use shatterbench_results::{EventKind, MeasuredLooks};
 
 use crate::Replay;
-use crate::engine::draw_without_simulating;
 use measures::{gathering, mean, variety};
 use scan::Scan;
 use trial::{Subject, TRIALS};
@@ -30,9 +29,9 @@ pub(crate) fn subjects(world: &mut World) -> Vec<Breakable> {
     wholes.into_iter().take(MAX_KINDS).map(|(whole, _)| whole.clone()).collect()
 }
 
-/// Call it once the replay is over, since a method may change the world. The error says why there are no figures.
+/// Call it once the replay is over. The error says why there are no figures.
 pub(crate) fn measure(
-    replay: &mut Replay,
+    replay: &Replay,
     subjects: &[Breakable],
     mut still_alive: impl FnMut(),
 ) -> Result<MeasuredLooks, String> {
@@ -43,13 +42,11 @@ pub(crate) fn measure(
         let (bounds, mut scans) = (whole.solid().bounds(), Vec::new());
         let subject = Subject::new(replay.app.world(), &replay.setup, whole);
         for number in 0..TRIALS {
-            let trial = subject.trial(replay.app.world_mut(), number)?;
+            let trial = subject.trial(number)?;
             let scan = Scan::of(bounds, &trial.skins);
             gatherings.extend(gathering(&scan, trial.hit));
             again.push(f64::from(trial.broke_again));
             scans.push(scan);
-            // Frees the pieces' meshes.
-            draw_without_simulating(&mut replay.app);
             still_alive();
         }
         varieties.extend(variety(&scans));

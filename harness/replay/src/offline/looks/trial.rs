@@ -6,11 +6,12 @@ use std::sync::Arc;
 
 use bevy::math::{DVec2, DVec3};
 use bevy::prelude::*;
-use shatterbench_destruction::{Breakable, DrawnPieces, Impact, Method, Piece, Shape};
+use shatterbench_destruction::{Breakable, Impact, Method, Piece, Shape};
 use shatterbench_fracture::Pane;
 
 use super::scan::{Skin, skin_of_cell};
 use crate::Setup;
+use crate::flat::Flat;
 use crate::playback::Objects;
 
 /// Trial breaks of each object.
@@ -53,41 +54,42 @@ impl Subject {
     }
 
     /// The error says why there are no pieces to measure.
-    pub(super) fn trial(&self, world: &mut World, number: u32) -> Result<Trial, String> {
+    pub(super) fn trial(&self, number: u32) -> Result<Trial, String> {
         let impact = self.impact(number);
-        let (pieces, drawn) = self.fracture(world, &impact)?;
-        let of_piece = |piece: &Piece| match piece.shape() {
-            Shape::Pane(pane) => skin_of_pane(pane),
-            Shape::Solid(solid) => solid.triangles().collect(),
+        let pieces = self.fracture(&impact)?;
+        // The cells of a disc are in its own plane, which may lie any way in the object.
+        let placement = self.body.prepared().data::<Flat>().map(|flat| flat.placement);
+        let of_piece = |piece: &Piece| match (piece.shape(), placement) {
+            (Shape::Pane(pane), Some(placement)) => placed(skin_of_pane(pane), placement),
+            (Shape::Pane(pane), None) => skin_of_pane(pane),
+            (Shape::Solid(solid), _) => solid.triangles().collect(),
         };
-        let skins = pieces.iter().map(of_piece).chain(drawn.iter().flat_map(skins_of_drawn));
-        let skins: Vec<Skin> = skins.filter(|skin| !skin.is_empty()).collect();
+        let skins: Vec<Skin> = pieces.iter().map(of_piece).filter(|skin| !skin.is_empty()).collect();
         if skins.is_empty() {
             return Err("it made no pieces".into());
         }
-        let loose = pieces.iter().filter(|piece| !piece.is_rest());
+        let loose = pieces.iter().filter(|piece| !(piece.is_rest() || piece.is_particle()));
         let largest = loose.max_by(|a, b| a.shape().volume().total_cmp(&b.shape().volume()));
         let largest = largest.map(|piece| Self::of(piece.breakable(&self.body), self.method.clone(), self.index));
-        Ok(Trial { hit: impact.position, skins, broke_again: largest.is_some_and(|piece| piece.breaks(world, number)) })
+        Ok(Trial { hit: impact.position, skins, broke_again: largest.is_some_and(|piece| piece.breaks(number)) })
     }
 
     /// Whether a hard enough hit in the scene would turn this piece into smaller ones.
-    fn breaks(&self, world: &mut World, number: u32) -> bool {
-        let are_its_parts = |(parts, _): (Vec<Piece>, _)| {
+    fn breaks(&self, number: u32) -> bool {
+        let are_its_parts = |parts: Vec<Piece>| {
             let volume: f64 = parts.iter().map(|part| part.shape().volume()).sum();
             parts.len() > 1 && volume <= self.body.shape().volume() * VOLUME_SLACK
         };
-        self.body.can_break() && self.fracture(world, &self.impact(number)).is_ok_and(are_its_parts)
+        self.body.can_break() && self.fracture(&self.impact(number)).is_ok_and(are_its_parts)
     }
 
-    /// The pieces, and those that were only drawn.
-    fn fracture(&self, world: &mut World, impact: &Impact) -> Result<(Vec<Piece>, Option<DrawnPieces>), String> {
+    fn fracture(&self, impact: &Impact) -> Result<Vec<Piece>, String> {
         // The scene never asks for this break, so a fault in it must not cost the report its pictures.
-        let pieces = catch_unwind(AssertUnwindSafe(|| self.method.fracture(world, &self.body, impact)));
-        let drawn = world.remove_resource::<DrawnPieces>();
-        let pieces = pieces.map_err(|_| "it panicked in a trial break")?;
+        let pieces = catch_unwind(AssertUnwindSafe(|| self.method.fracture(&self.body, impact)));
         let first_line = |error: BevyError| error.to_string().lines().next().unwrap_or_default().to_owned();
-        Ok((pieces.map_err(|error| format!("a trial break failed: {}", first_line(error)))?, drawn))
+        pieces
+            .map_err(|_| "it panicked in a trial break")?
+            .map_err(|error| format!("a trial break failed: {}", first_line(error)))
     }
 
     /// The trials' hits are spread evenly over the surface, and are the same for every method.
@@ -109,8 +111,7 @@ fn skin_of_pane(pane: &Pane) -> Skin {
     skin_of_cell(pane.outline().corners(), pane.thickness())
 }
 
-/// In the object's own coordinates, where a disc may lie any way.
-fn skins_of_drawn(drawn: &DrawnPieces) -> impl Iterator<Item = Skin> {
-    let placed = |corner: DVec3| drawn.placement.transform_point(corner.as_vec3()).as_dvec3();
-    drawn.cells.iter().map(move |cell| skin_of_pane(cell).into_iter().map(|corners| corners.map(placed)).collect())
+fn placed(skin: Skin, placement: Transform) -> Skin {
+    let place = |corner: DVec3| placement.transform_point(corner.as_vec3()).as_dvec3();
+    skin.into_iter().map(|corners| corners.map(place)).collect()
 }

@@ -1,0 +1,47 @@
+//! Makes breakable bodies of [`Fragile`] entities. Each kind of prop is prepared once, as an asset.
+
+mod hierarchy;
+mod key;
+mod meshes;
+mod prepared;
+mod preparing;
+mod reloading;
+
+use bevy::prelude::*;
+
+pub use prepared::PreparedProp;
+pub(crate) use preparing::Unprepared;
+pub use preparing::make_breakable;
+
+use crate::render::Pipelines;
+use crate::schedule::add_before_rapier;
+use crate::{Breakable, DestructionSystems, Fragile};
+
+pub(crate) fn add_to(app: &mut App, seed: u64) {
+    app.init_asset::<PreparedProp>().insert_resource(Unprepared::new(seed));
+    app.add_observer(|added: On<Add, Fragile>, mut unprepared: ResMut<Unprepared>| unprepared.add(added.entity));
+    app.add_observer(make_unbreakable);
+    #[cfg(feature = "gltf")]
+    reloading::follow_scenes(app);
+    add_before_rapier(app, |_, schedule| {
+        let systems = (reloading::note_modified_meshes, preparing::prepare_in_background).chain();
+        schedule.add_systems(systems.in_set(DestructionSystems::Prepare));
+    });
+}
+
+/// The entity keeps its collider and its meshes.
+fn make_unbreakable(removed: On<Remove, Fragile>, mut commands: Commands) {
+    commands.entity(removed.entity).queue_silenced(|mut entity: EntityWorldMut| {
+        if let Some(support) = entity.take::<Breakable>().and_then(|it| it.whole.support.clone()) {
+            entity.insert_if_new(support);
+        }
+    });
+}
+
+/// Spawns a [`StandIn`](crate::StandIn) at the origin for every pipeline that the pieces of the props so far can come
+/// to need. Call it behind a loading screen, after [`make_breakable`].
+pub fn spawn_stand_ins(world: &mut World) {
+    let mut pipelines = Pipelines::default();
+    world.resource::<Assets<PreparedProp>>().iter().for_each(|(_, it)| pipelines.extend(&it.prop.pipelines));
+    pipelines.spawn_stand_ins(world);
+}

@@ -1,0 +1,169 @@
+//! The one place where a body becomes its pieces. Every method goes through here.
+
+use std::hash::Hasher;
+
+use bevy::log::tracing::span::EnteredSpan;
+use bevy::prelude::*;
+use bevy_rapier3d::prelude::*;
+
+use super::{joints, spawning};
+use crate::cause::Cause;
+use crate::force::Mover;
+use crate::job::in_frame;
+use crate::material::MaterialSwaps;
+use crate::motion::motion_of;
+use crate::pose::centroid_pose;
+use crate::record::Cracks;
+use crate::shape::offset_from;
+use crate::{
+    BodyId, BreakRecord, Breakable, Broke, DestructionError, Frozen, Methods, Particle, Piece, method, structure,
+};
+
+/// The bodies that have broken in this step and left pieces standing, which still stop a projectile.
+#[derive(Resource, Default)]
+pub(super) struct LeftStanding(pub Vec<Entity>);
+
+/// A body that is about to be replaced.
+pub(super) struct Parent {
+    pub entity: Entity,
+    id: BodyId,
+    /// `None` if it has no body of its own, and follows its parent.
+    body_type: Option<RigidBody>,
+    pub breakable: Breakable,
+    /// The pose of its centroid.
+    pub pose: Transform,
+    motion: Velocity,
+}
+
+impl Parent {
+    /// Returns `None` if the entity is not breakable, or is gone.
+    pub(super) fn of(world: &World, entity: Entity) -> Option<Self> {
+        let body = world.get_entity(entity).ok()?;
+        Some(Self {
+            entity,
+            id: *body.get()?,
+            body_type: if body.contains::<Frozen>() { Some(RigidBody::Dynamic) } else { body.get().copied() },
+            breakable: body.get::<Breakable>()?.clone(),
+            pose: centroid_pose(world, entity),
+            motion: motion_of(world, entity),
+        })
+    }
+
+    /// Returns the break that a cause makes of it, with the seed that this body has in this app.
+    pub(super) fn record_of(&self, cause: Cause, cracks: Cracks) -> BreakRecord {
+        let mut hasher = fnv::FnvHasher::default();
+        hasher.write(&self.breakable.seed().to_le_bytes());
+        hasher.write(&self.id.get().to_le_bytes());
+        let local = |point| offset_from(&self.pose, point);
+        let force = cause.force.mapped(self.pose.rotation.inverse(), local);
+        BreakRecord { body: self.breakable.lineage, offset: local(cause.point), seed: hasher.finish(), cracks, force }
+    }
+
+    /// Opens the span that holds this body's whole break, by which a trace finds what each object costs.
+    pub(super) fn enter_span(&self) -> EnteredSpan {
+        info_span!("break", object = self.breakable.name()).entered()
+    }
+
+    /// Asks its method for the pieces, and swaps it for them.
+    pub(super) fn break_now(
+        self,
+        world: &mut World,
+        record: BreakRecord,
+        cause: Cause,
+        delay_frames: Option<u32>,
+    ) -> Result<(), DestructionError> {
+        let method = world.resource::<Methods>().of(&self.breakable);
+        let pieces =
+            in_frame(|| method::fracture(&**method, &self.breakable, &record)).map_err(|it| self.failure(it))?;
+        if let Some(pieces) = pieces {
+            self.replace(world, pieces, record, cause, delay_frames);
+        }
+        Ok(())
+    }
+
+    pub(super) fn failure(&self, cause: String) -> DestructionError {
+        DestructionError::Method { object: self.breakable.name().into(), cause }
+    }
+
+    /// Returns a piece where that part of the parent was, and moving as it did.
+    fn mover_of(&self, piece: &Piece, is_supported: bool) -> Mover {
+        let ((centroid, volume), Velocity { linear, angular }) = (piece.centroid_and_volume(), self.motion);
+        let offset = self.pose.rotation * (centroid - self.breakable.shape.centroid()).as_vec3();
+        Mover {
+            position: self.pose.translation + offset,
+            mass_kg: self.breakable.mass_kg(volume),
+            velocity: Velocity { linear: linear + angular.cross(offset), angular },
+            is_loose: piece.is_particle() || !(piece.is_rest() || is_supported),
+        }
+    }
+
+    /// Swaps the body for the pieces, and says so.
+    pub(super) fn replace(
+        mut self,
+        world: &mut World,
+        mut pieces: Vec<Piece>,
+        record: BreakRecord,
+        cause: Cause,
+        delay_frames: Option<u32>,
+    ) {
+        let _span = info_span!("spawning").entered();
+        if self.breakable.generation == 0 {
+            self.breakable.material_swaps = MaterialSwaps::find(world, &self.breakable.whole.meshes);
+        }
+        let piece_count = pieces.iter().filter(|piece| !piece.is_rest()).count() as u32;
+        let is_supported = self.breakable.has_support() && self.body_type.is_none_or(|it| it == RigidBody::Fixed);
+
+        let loose_particles: Vec<Piece> = pieces.extract_if(.., |piece| piece.is_particle()).collect();
+        let mut movers: Vec<Mover> =
+            pieces.iter().chain(&loose_particles).map(|it| self.mover_of(it, is_supported)).collect();
+        let carried: Vec<Velocity> = movers[pieces.len()..].iter().map(|mover| mover.velocity).collect();
+        if movers.iter().any(|mover| mover.is_loose) {
+            cause.exert(world, &mut movers);
+        }
+        let thrown = loose_particles.iter().zip(movers.drain(pieces.len()..)).zip(carried);
+        let particle = |((piece, mover), carried): ((&Piece, Mover), _)| Particle {
+            shape: piece.shape().clone(),
+            position: mover.position,
+            carried,
+            velocity: mover.velocity,
+        };
+        let particles = thrown.map(particle).collect();
+
+        if movers.iter().any(|mover| !mover.is_loose) {
+            world.resource_mut::<LeftStanding>().0.push(self.entity);
+        }
+        let known = is_supported.then(|| pieces.iter().map(|piece| piece.touching.clone()).collect()).flatten();
+        let origin = spawning::Origin {
+            entity: self.entity,
+            breakable: &self.breakable,
+            body_type: self.body_type,
+            rotation: self.pose.rotation,
+            velocity: self.motion.linear,
+            seed: record.seed,
+        };
+        let bodies = spawning::spawn(world, &origin, pieces, &movers);
+        if is_supported && !bodies.is_empty() {
+            structure::bond(world, &self.breakable, self.id, &bodies, known);
+            structure::damage(world, self.breakable.object(), cause);
+        }
+        joints::pass_on(world, self.entity, &bodies);
+
+        world.trigger(Broke {
+            body: self.entity,
+            object: self.breakable.name().into(),
+            depth: self.breakable.depth,
+            by: cause.by,
+            point: cause.point,
+            pieces: bodies,
+            particles,
+            piece_count,
+            impact: record.impact_on(&self.breakable),
+            record,
+            delay_frames,
+            breakable: self.breakable,
+        });
+        world.flush();
+        // An observer may have despawned it.
+        let _ = world.try_despawn(self.entity);
+    }
+}

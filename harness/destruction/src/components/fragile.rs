@@ -1,0 +1,248 @@
+//! The component that makes an entity breakable.
+
+use std::sync::Arc;
+
+use bevy::math::DVec3;
+use bevy::prelude::*;
+use bevy_rapier3d::prelude::*;
+use shatterbench_fracture::{Axes, ColliderFit, Mending, Pattern, Solid, Surface};
+
+use crate::Palette;
+
+/// The counts of pieces that one break can make.
+pub(crate) const PIECES: std::ops::RangeInclusive<u32> = 2..=10_000;
+const MAX_PREPARED: u64 = 200_000;
+
+/// Makes an entity breakable, under [`BreakablePlugin`](crate::BreakablePlugin). It starts as glass.
+///
+/// The entity is fixed unless it has a `RigidBody` that says otherwise. Once it is prepared, it gets its collider and
+/// a [`Breakable`](crate::Breakable). Later changes to the fields have no effect, and removing the component makes it
+/// unbreakable. Entities with equal settings share one [`PreparedProp`](crate::PreparedProp).
+#[derive(Component, Reflect, Debug, Clone, PartialEq)]
+#[reflect(Component, Default, Debug, Clone, PartialEq)]
+#[require(Transform, RigidBody::Fixed)]
+#[non_exhaustive]
+pub struct Fragile {
+    #[reflect(ignore)]
+    pub(crate) form: Form,
+    /// The pieces that one break makes, 2 to 10,000.
+    pub pieces: u32,
+    /// The deepest break: 0 is the whole object's, 1 that of one of its pieces.
+    pub max_depth: u32,
+    /// A piece that measures less than this across does not break again.
+    pub min_size: f64,
+    /// Where the sites go.
+    #[reflect(ignore)]
+    pub pattern: Pattern,
+    /// The object's own axes that cuts may face along.
+    #[reflect(ignore)]
+    pub axes: Axes,
+    /// Partial fracture: only what is this near to the hit comes loose.
+    pub radius: Option<f64>,
+    /// Mass by volume.
+    pub density_kg_m3: f64,
+    /// The least energy of a hit that breaks it.
+    pub break_energy_j: f64,
+    /// Whether a collision with any body breaks it, as it does by default. Projectiles and events do either way.
+    pub breaks_on_collision: bool,
+    /// The look of the faces that a break makes, if it is not that of the outside.
+    pub inside: Option<Handle<StandardMaterial>>,
+    /// The materials of a solid that has several, in place of the entity's own and of `inside`.
+    #[reflect(ignore)]
+    pub palette: Option<Palette>,
+    /// How closely its pieces' colliders follow them, from one hull a piece.
+    #[reflect(ignore)]
+    pub collider_fit: ColliderFit,
+    /// The pre-fractured patterns, 1 to 32. With several, each gathers round another point, and a hit gets the nearest.
+    pub variants: u32,
+    /// The levels of pre-fractured pieces of pieces, 0 to 2, within `max_depth` and `min_size`.
+    pub prefab_depth: u32,
+    /// How pre-fractured pieces are cut.
+    pub prefab_from: Cutting,
+    /// An artist's pieces, for a method that swaps them in.
+    #[reflect(ignore)]
+    pub pre_fractured: Option<PreFractured>,
+    /// The name of one of the plugin's `other_methods`, to break it with that.
+    pub method: Option<String>,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) enum Form {
+    Pane(DVec3),
+    /// A solid, and the surfaces that draw it while it is whole, if they are not its own.
+    Solid(Arc<Solid>, Option<Arc<[Surface]>>),
+    Meshes(Mending),
+}
+
+impl PartialEq for Form {
+    fn eq(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Pane(a), Self::Pane(b)) => a == b,
+            (Self::Solid(a, a_drawn), Self::Solid(b, b_drawn)) => {
+                Arc::ptr_eq(a, b) && a_drawn.as_ref().map(Arc::as_ptr) == b_drawn.as_ref().map(Arc::as_ptr)
+            }
+            (Self::Meshes(a), Self::Meshes(b)) => a == b,
+            _ => false,
+        }
+    }
+}
+
+/// A geometric way to cut a solid up.
+#[derive(Reflect, Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Cutting {
+    /// Into the cells of sites.
+    #[default]
+    Voronoi,
+    /// By repeated planes.
+    Slice,
+}
+
+/// An object's pieces as an artist made them, in its coordinates.
+#[derive(Debug, Clone)]
+pub struct PreFractured {
+    /// They should add up to the object.
+    pub pieces: Arc<[Solid]>,
+    /// Their materials.
+    pub palette: Palette,
+}
+
+impl PartialEq for PreFractured {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.pieces, &other.pieces) && self.palette == other.palette
+    }
+}
+
+impl Default for Fragile {
+    fn default() -> Self {
+        Self::from_meshes()
+    }
+}
+
+impl Fragile {
+    /// The solid that the entity's `Mesh3d` and those of its visible descendants enclose, such as a spawned glTF
+    /// scene's. It waits for them to load, and follows them when they change. Of the meshes with a `VisibilityRange`,
+    /// only the nearest level counts. With no `inside`, cut faces have one colour of the outside.
+    ///
+    /// The entity keeps its meshes and its scale, and its collider is replaced.
+    pub fn from_meshes() -> Self {
+        Self::from_meshes_with(Mending::default())
+    }
+
+    /// [`Fragile::from_meshes`], with a thickness for sheets or for a hollow wall, in metres.
+    pub fn from_meshes_with(mending: Mending) -> Self {
+        Self::of(Form::Meshes(mending))
+    }
+
+    /// A box of this width, height and thickness, whose cracks go through it along Z. The entity gets its mesh, and
+    /// can have no scale.
+    pub fn pane(size: Vec3) -> Self {
+        Self::exact_pane(size.as_dvec3())
+    }
+
+    /// [`Fragile::pane`], in the precision that the geometry works in.
+    pub fn exact_pane(size: DVec3) -> Self {
+        Self { axes: through_z(), ..Self::of(Form::Pane(size)) }
+    }
+
+    /// Any solid, in metres, which breaks in three dimensions. The entity gets its mesh, and can have no scale.
+    /// Its `Transform` moves to the centroid.
+    pub fn solid(solid: Arc<Solid>) -> Self {
+        Self::of(Form::Solid(solid, None))
+    }
+
+    /// [`Fragile::solid`], drawn by these surfaces until it breaks: those that it was mended from, say.
+    pub fn solid_drawn_as(solid: Arc<Solid>, surfaces: Arc<[Surface]>) -> Self {
+        Self::of(Form::Solid(solid, Some(surfaces)))
+    }
+
+    fn of(form: Form) -> Self {
+        Self {
+            form,
+            pieces: 15,
+            max_depth: 1,
+            min_size: 0.05,
+            pattern: Pattern::Crowded,
+            axes: Axes::XYZ,
+            radius: None,
+            density_kg_m3: 2500.0,
+            break_energy_j: 5.0,
+            breaks_on_collision: true,
+            inside: None,
+            palette: None,
+            collider_fit: default(),
+            variants: 1,
+            prefab_depth: 0,
+            prefab_from: Cutting::Voronoi,
+            pre_fractured: None,
+            method: None,
+        }
+    }
+
+    /// Whether it is a pane whose break can be worked out in two dimensions.
+    pub fn cracks_flat(&self) -> bool {
+        matches!(self.form, Form::Pane(_))
+            && self.pattern == Pattern::Crowded
+            && self.axes == through_z()
+            && self.radius.is_none()
+    }
+
+    /// Returns the most pieces that pre-fracture would make on its last level.
+    pub(crate) fn pre_fractured_count(&self) -> u64 {
+        u64::from(self.pieces).pow(self.prefab_depth.min(self.max_depth) + 1) * u64::from(self.variants)
+    }
+
+    pub(crate) fn check(&self) -> Result<(), &'static str> {
+        let is_positive = |value: f64| value.is_finite() && value > 0.0;
+        if !PIECES.contains(&self.pieces) {
+            Err("`pieces` is not 2 to 10,000")
+        } else if !(1..=32).contains(&self.variants) || self.prefab_depth > 2 {
+            Err("`variants` is not 1 to 32, or `prefab_depth` is not 0 to 2")
+        } else if self.pre_fractured_count() > MAX_PREPARED {
+            Err("it asks for over 200,000 pre-fractured pieces; lower `prefab_depth`, `variants` or `pieces`")
+        } else if ![self.min_size, self.density_kg_m3].into_iter().chain(self.radius).all(is_positive) {
+            Err("`min_size`, `density_kg_m3` and `radius` are not all above zero")
+        } else if self.break_energy_j.is_nan() || self.break_energy_j < 0.0 {
+            Err("`break_energy_j` is not zero or more")
+        } else {
+            Ok(())
+        }
+    }
+}
+
+/// Writes a `with_*` method for each field. `Some` after an arrow wraps the argument.
+macro_rules! builders {
+    ($($method:ident($field:ident: $type:ty) $(=> $wrap:ident)?;)*) => {
+        impl Fragile {$(
+            #[doc = concat!("Sets [`", stringify!($field), "`](Self::", stringify!($field), ").")]
+            pub fn $method(self, $field: $type) -> Self {
+                $(let $field = $wrap($field.into());)?
+                Self { $field, ..self }
+            }
+        )*}
+    };
+}
+
+builders! {
+    with_pieces(pieces: u32);
+    with_max_depth(max_depth: u32);
+    with_min_size(min_size: f64);
+    with_pattern(pattern: Pattern);
+    with_axes(axes: Axes);
+    with_radius(radius: f64) => Some;
+    with_density_kg_m3(density_kg_m3: f64);
+    with_break_energy_j(break_energy_j: f64);
+    with_breaks_on_collision(breaks_on_collision: bool);
+    with_inside(inside: Handle<StandardMaterial>) => Some;
+    with_palette(palette: Palette) => Some;
+    with_collider_fit(collider_fit: ColliderFit);
+    with_variants(variants: u32);
+    with_prefab_depth(prefab_depth: u32);
+    with_prefab_from(prefab_from: Cutting);
+    with_pre_fractured(pre_fractured: PreFractured) => Some;
+    with_method(method: &str) => Some;
+}
+
+fn through_z() -> Axes {
+    Axes::new([true, true, false]).unwrap_or(Axes::XYZ)
+}

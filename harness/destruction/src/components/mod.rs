@@ -1,0 +1,7 @@
+//! The components of what takes part in destruction.
+
+pub(crate) mod body;
+pub(crate) mod breakable;
+pub(crate) mod fragile;
+pub(crate) mod projectile;
+pub(crate) mod support;

@@ -1,0 +1,45 @@
+use bevy::prelude::*;
+
+use crate::step::{Clocks, Moment};
+
+/// A ball that is swept one step ahead, breaks what it has the energy for before Rapier can stop it, and goes on
+/// through. Its entity has a dynamic `RigidBody`.
+///
+/// A body with `Ccd::enabled()` and one ball for a collider becomes one by itself, after its first step.
+#[derive(Component, Reflect, Debug, Clone)]
+#[reflect(Component, Debug, Clone)]
+#[require(Transform)]
+pub struct Projectile {
+    pub(crate) radius: f32,
+    pub(crate) mass_kg: f32,
+    /// Whether the plugin has given it to a ball of the game's, which then moves as before until it breaks something.
+    pub(crate) is_inferred: bool,
+    /// The objects that it has reached, whole or in pieces. Each gives one `Hit`.
+    #[reflect(ignore)]
+    pub(crate) reached: Vec<Entity>,
+    /// The objects that it has broken, or broken a piece of, and the moment by which it will be through.
+    /// It breaks each only once; otherwise it would go on to shatter the pieces that it has just made.
+    #[reflect(ignore)]
+    pub(crate) broken: Vec<(Entity, Moment)>,
+}
+
+impl Projectile {
+    /// A projectile whose collider has this radius and mass.
+    pub fn new(radius: f32, mass_kg: f32) -> Self {
+        Self { radius, mass_kg, is_inferred: false, reached: Vec::new(), broken: Vec::new() }
+    }
+
+    pub(crate) fn has_broken(&self, object: Entity) -> bool {
+        self.broken.iter().any(|(broken, _)| *broken == object)
+    }
+
+    /// Whether it is still on its way through this object.
+    pub(crate) fn passes(&self, object: Entity, clocks: &Clocks) -> bool {
+        self.broken.iter().any(|&(broken, until)| broken == object && clocks.since_s(until) < 0.0)
+    }
+
+    /// Returns the energy with which it meets a body, from the velocities of both.
+    pub(crate) fn energy_j(&self, own: Vec3, other: Vec3) -> f32 {
+        self.mass_kg * own.distance_squared(other) / 2.0
+    }
+}

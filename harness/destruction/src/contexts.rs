@@ -1,0 +1,78 @@
+//! A game may have several Rapier contexts, and each body is in one.
+
+use bevy::ecs::system::SystemParam;
+use bevy::prelude::*;
+use bevy_rapier3d::prelude::*;
+use bevy_rapier3d::rapier::dynamics;
+
+#[derive(SystemParam)]
+pub(crate) struct Contexts<'w, 's> {
+    all: ReadRapierContext<'w, 's, ()>,
+    configurations: Query<'w, 's, (Entity, &'static RapierConfiguration)>,
+    default: Query<'w, 's, Entity, With<DefaultRapierContext>>,
+    links: Query<'w, 's, &'static RapierContextEntityLink>,
+}
+
+impl Contexts<'_, '_> {
+    /// A body has no link until its first step.
+    fn entity_of(&self, body: Entity) -> Option<Entity> {
+        self.links.get(body).map(|link| link.0).ok().or_else(|| self.default.single().ok())
+    }
+
+    pub(crate) fn of(&self, body: Entity) -> Option<RapierContext<'_>> {
+        self.get(self.entity_of(body)?)
+    }
+
+    fn get(&self, context: Entity) -> Option<RapierContext<'_>> {
+        let (simulation, colliders, joints, rigidbody_set) = self.all.rapier_context.get(context).ok()?;
+        Some(RapierContext { simulation, colliders, joints, rigidbody_set })
+    }
+
+    /// Returns every context, with its entity.
+    pub(crate) fn each(&self) -> impl Iterator<Item = (Entity, RapierContext<'_>)> {
+        self.configurations.iter().filter_map(|(context, _)| Some((context, self.get(context)?)))
+    }
+
+    pub(crate) fn gravity_on(&self, body: Entity) -> Vec3 {
+        let configuration = self.entity_of(body).and_then(|context| self.configurations.get(context).ok());
+        configuration.map_or(Vec3::ZERO, |(_, configuration)| configuration.gravity)
+    }
+}
+
+/// The entity whose body a collider is on. A collider with no body stands for itself.
+pub(crate) fn body_of(rapier: &RapierContext, collider: Entity) -> Entity {
+    rapier.colliders.collider_parent(rapier.rigidbody_set, collider).unwrap_or(collider)
+}
+
+/// Returns an entity's body as Rapier has it, or `None` if Rapier has yet to see it.
+pub(crate) fn rapier_body<'a>(rapier: &RapierContext<'a>, body: Entity) -> Option<&'a dynamics::RigidBody> {
+    rapier.rigidbody_set.bodies.get(*rapier.rigidbody_set.entity2body().get(&body)?)
+}
+
+/// Returns the mass of a body, or `None` if nothing can move it.
+pub(crate) fn movable_kg(rapier: &RapierContext, body: Entity) -> Option<f32> {
+    rapier_body(rapier, body).filter(|body| body.is_dynamic()).map(dynamics::RigidBody::mass)
+}
+
+/// Returns the bodies that are awake. Starting from these keeps a level's idle props free.
+pub(crate) fn awake_bodies<'a>(
+    rapier: &RapierContext<'a>,
+) -> impl Iterator<Item = (Entity, &'a dynamics::RigidBody)> + use<'a> {
+    let set = rapier.rigidbody_set;
+    let awake = rapier.simulation.islands.active_bodies();
+    awake.filter_map(|handle| Some((set.rigid_body_entity(handle)?, set.bodies.get(handle)?)))
+}
+
+/// Returns the body that an entity has, or that its collider is on, as Rapier has it.
+pub(crate) fn carrying_body(world: &World, entity: Entity) -> Option<&dynamics::RigidBody> {
+    let context = world.get_entity(world.get::<RapierContextEntityLink>(entity)?.0).ok()?;
+    let handle = world.get::<RapierRigidBodyHandle>(entity).map(|handle| handle.0).or_else(|| {
+        context.get::<RapierContextColliders>()?.colliders.get(world.get::<RapierColliderHandle>(entity)?.0)?.parent()
+    })?;
+    context.get::<RapierRigidBodySet>()?.bodies.get(handle)
+}
+
+/// Returns the filter for what a projectile can collide with.
+pub(crate) fn solid_to<'a>(projectile: Entity, groups: Option<&CollisionGroups>) -> QueryFilter<'a> {
+    QueryFilter { groups: groups.copied(), ..QueryFilter::new().exclude_sensors().exclude_rigid_body(projectile) }
+}

@@ -1,0 +1,115 @@
+//! Finds the collisions of earlier substeps.
+//!
+//! A contact pair holds only the last substep's impulses, and a body may have bounced clear by then. So each fast body
+//! is cast again along the way that it was taking, and a touch counts if the two have pushed each other apart.
+
+use bevy::math::bounding::Aabb3d;
+use bevy::prelude::*;
+use bevy_rapier3d::parry::bounding_volume::BoundingVolume;
+use bevy_rapier3d::parry::math::Pose;
+use bevy_rapier3d::parry::query::{ShapeCastOptions, cast_shapes};
+use bevy_rapier3d::prelude::{QueryFilter, RapierContext};
+use bevy_rapier3d::rapier::{dynamics, geometry};
+
+use super::previous::PreviousMotion;
+use crate::contexts::{body_of, rapier_body};
+use crate::step::Step;
+
+/// The faster of two bodies has at least this share of their collision's energy, as its own kinetic energy.
+const LEAST_ENERGY_SHARE: f32 = 0.25;
+/// A collision takes at least this share of the closing speed, even on a corner. A near miss takes none.
+const LEAST_SLOWING_SHARE: f32 = 0.15;
+
+/// Two colliders that have pushed each other.
+pub(super) struct Touch {
+    pub colliders: [Entity; 2],
+    pub point: Vec3,
+    /// It points from the first to the second.
+    pub normal: Vec3,
+}
+
+pub(super) fn find(
+    rapier: &RapierContext,
+    previous: &PreviousMotion,
+    step: Step,
+    could_harm: impl Fn([Entity; 2]) -> bool,
+) -> Vec<Touch> {
+    let least_j = LEAST_ENERGY_SHARE * previous.least_energy_j.unwrap_or(f32::INFINITY);
+    let is_fast = |body: &&dynamics::RigidBody, velocity: Vec3| {
+        body.is_kinematic() || body.mass() * velocity.length_squared() / 2.0 >= least_j
+    };
+    let mut touches = Vec::new();
+    for (&entity, (_, velocity)) in &previous.bodies {
+        let Some(body) = rapier_body(rapier, entity).filter(|body| is_fast(body, *velocity)) else { continue };
+        for own in body
+            .colliders()
+            .iter()
+            .filter_map(|own| Mover::of(rapier, previous, rapier.colliders.collider_entity(*own)?))
+        {
+            // What it has hit may have been carried off by up to twice its own travel.
+            let start = own.collider.shape().compute_aabb(&own.before);
+            let reach = start.merged(&start.translated(2.0 * step.duration_s * *velocity));
+            let filter = QueryFilter::new().exclude_sensors().exclude_rigid_body(entity);
+            rapier.intersect_aabb_conservative(
+                Aabb3d { min: reach.mins.into(), max: reach.maxs.into() },
+                filter,
+                |other| {
+                    let other = could_harm([own.entity, other]).then(|| Mover::of(rapier, previous, other)).flatten();
+                    touches.extend(other.and_then(|other| own.bounce_off(&other, step)));
+                    true
+                },
+            );
+        }
+    }
+    touches
+}
+
+/// A collider, as it was before the step and as it is.
+struct Mover<'a> {
+    entity: Entity,
+    collider: &'a geometry::Collider,
+    /// Its present pose stands in if it was at rest.
+    before: Pose,
+    velocity_before: Vec3,
+    velocity: Vec3,
+}
+
+impl<'a> Mover<'a> {
+    fn of(rapier: &RapierContext<'a>, previous: &PreviousMotion, entity: Entity) -> Option<Self> {
+        let collider = rapier.colliders.colliders.get(*rapier.colliders.entity2collider().get(&entity)?)?;
+        let body = body_of(rapier, entity);
+        let earlier = previous.bodies.get(&body).zip(collider.position_wrt_parent());
+        let before = earlier.map_or(*collider.position(), |((pose, _), offset)| *pose * *offset);
+        let velocity = rapier_body(rapier, body).map_or(Vec3::ZERO, dynamics::RigidBody::linvel);
+        let is_solid = collider.is_enabled() && !collider.is_sensor();
+        is_solid.then(|| Self { entity, collider, before, velocity_before: previous.velocity_of(body), velocity })
+    }
+
+    fn bounce_off(&self, other: &Self, step: Step) -> Option<Touch> {
+        let (own, theirs) = (self.collider, other.collider);
+        if !own.collision_groups().test(theirs.collision_groups()) || !own.solver_groups().test(theirs.solver_groups())
+        {
+            return None;
+        }
+        let options = ShapeCastOptions::with_max_time_of_impact(2.0 * step.duration_s);
+        let hit = cast_shapes(
+            &self.before,
+            self.velocity_before,
+            own.shape(),
+            &other.before,
+            other.velocity_before,
+            theirs.shape(),
+            options,
+        );
+        let hit = hit.ok()??;
+        let normal = self.before.rotation * hit.normal1;
+        let closing = (self.velocity_before - other.velocity_before).dot(normal);
+        let slowing = closing - (self.velocity - other.velocity).dot(normal);
+        let point = *theirs.position() * hit.witness2;
+        (closing > 0.0 && slowing > LEAST_SLOWING_SHARE * closing && point.is_finite()).then_some(Touch {
+            colliders: [self.entity, other.entity],
+            point,
+            normal,
+        })
+    }
+}

@@ -1,0 +1,60 @@
+//! Work on Bevy's thread pools.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::{Arc, Mutex, PoisonError};
+
+use bevy::tasks::{AsyncComputeTaskPool, ComputeTaskPool, TaskPool};
+use shatterbench_fracture::Threads;
+
+/// Runs work that a frame waits for, and lets it share the frame's threads.
+pub(crate) fn in_frame<Made>(work: impl FnOnce() -> Made) -> Made {
+    let threads = Threads::new(ComputeTaskPool::try_get().map_or(1, |pool| pool.thread_num()), |helpers, work| {
+        ComputeTaskPool::get().scope(|scope| {
+            (0..helpers).for_each(|_| scope.spawn(async move { work() }));
+            work();
+        });
+    });
+    threads.install(work)
+}
+
+/// Work that runs on one background thread while the frames go on. Dropping it cancels it, unless it has begun.
+pub(crate) struct Job<Made>(Arc<Mutex<Progress<Made>>>);
+
+struct Progress<Made> {
+    work: Option<Box<dyn FnOnce() -> Made + Send>>,
+    /// `None` if the work has yet to run, or has panicked.
+    made: Option<Made>,
+}
+
+impl<Made> Progress<Made> {
+    fn run(&mut self) {
+        if let Some(work) = self.work.take() {
+            self.made = catch_unwind(AssertUnwindSafe(work)).ok();
+        }
+    }
+}
+
+impl<Made: Send + 'static> Job<Made> {
+    pub(crate) fn start(work: impl FnOnce() -> Made + Send + 'static) -> Self {
+        let progress = Arc::new(Mutex::new(Progress { work: Some(Box::new(work)), made: None }));
+        let wanted = Arc::downgrade(&progress);
+        let task = async move {
+            if let Some(progress) = wanted.upgrade() {
+                Threads::ONE.install(|| progress.lock().unwrap_or_else(PoisonError::into_inner).run());
+            }
+        };
+        AsyncComputeTaskPool::get_or_init(TaskPool::new).spawn(task).detach();
+        Self(progress)
+    }
+
+    pub(crate) fn is_done(&self) -> bool {
+        self.0.try_lock().is_ok_and(|progress| progress.work.is_none())
+    }
+
+    /// Waits for the result. Work that is still queued behind the game's own tasks is done on this thread.
+    pub(crate) fn finish(self) -> Result<Made, String> {
+        let mut progress = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        in_frame(|| progress.run());
+        progress.made.take().ok_or_else(|| "it panicked in the background".into())
+    }
+}

@@ -1,0 +1,70 @@
+//! Keeps a prop's pieces in the prop's level: they are hidden with it, and despawned with it.
+//!
+//! Pieces are no children of the level, since Rapier misplaces a body under a turned parent. One entity takes the
+//! prop's place there, and the pieces are linked to that.
+
+mod state_scopes;
+
+use bevy::prelude::*;
+
+use crate::Fragile;
+pub(crate) use state_scopes::StateScopes;
+
+/// Links a body to the entity that stands for it in its level.
+#[derive(Component, Debug, Clone, Copy)]
+#[relationship(relationship_target = LevelMembers)]
+pub(crate) struct InLevel(pub Entity);
+
+#[derive(Component, Debug)]
+#[relationship_target(relationship = InLevel, linked_spawn)]
+pub(crate) struct LevelMembers(Vec<Entity>);
+
+/// Marks a body that is hidden only because its level is.
+#[derive(Component)]
+pub(crate) struct HiddenWithLevel;
+
+pub(crate) fn add_to(app: &mut App) {
+    state_scopes::add_to(app);
+    app.add_observer(|emptied: On<Remove, LevelMembers>, mut commands: Commands| {
+        commands.entity(emptied.entity).try_despawn();
+    });
+}
+
+/// Returns the link for what takes this body's place, or `None` if it is in no level.
+pub(crate) fn link_of(world: &mut World, body: Entity) -> Option<InLevel> {
+    let ancestors = std::iter::successors(Some(body), |&child| world.get::<ChildOf>(child).map(ChildOf::parent));
+    // A window's pieces outlast the wall that held it.
+    let outermost = ancestors.filter(|&entity| world.get::<Fragile>(entity).is_some()).last().unwrap_or(body);
+    let (known, parent) = (world.get::<InLevel>(outermost).copied(), world.get::<ChildOf>(outermost).cloned());
+    let scopes = StateScopes::on(world, outermost);
+    if scopes.is_empty() && (known.is_some() || parent.is_none()) {
+        return known;
+    }
+    let holder = known.map_or_else(|| world.spawn(Name::new("pieces")).id(), |known| known.0);
+    if let Some(parent) = parent.filter(|_| known.is_none()) {
+        world.entity_mut(holder).insert(parent);
+    }
+    world.entity_mut(outermost).clone_with_opt_in(holder, |builder| _ = builder.allow_by_ids(scopes));
+    Some(InLevel(holder))
+}
+
+pub(crate) fn hide_with_levels(
+    mut commands: Commands,
+    holders: Query<(Entity, Ref<LevelMembers>)>,
+    changed_parents: Query<(), (With<Children>, Changed<Visibility>)>,
+    (parents, visibilities): (Query<&ChildOf>, Query<&Visibility>),
+    hidden: Query<(), With<HiddenWithLevel>>,
+) {
+    let may_have_changed = !holders.is_empty() && !changed_parents.is_empty();
+    for (holder, members) in holders.iter().filter(|(_, members)| may_have_changed || members.is_changed()) {
+        let own = |entity| visibilities.get(entity).ok().copied().filter(|own| *own != Visibility::Inherited);
+        let is_hidden = parents.iter_ancestors(holder).find_map(own) == Some(Visibility::Hidden);
+        for member in members.iter() {
+            if is_hidden && own(member).is_none() {
+                commands.entity(member).try_insert((Visibility::Hidden, HiddenWithLevel));
+            } else if !is_hidden && hidden.contains(member) {
+                commands.entity(member).try_insert(Visibility::Inherited).try_remove::<HiddenWithLevel>();
+            }
+        }
+    }
+}

@@ -1,0 +1,226 @@
+//! A piece as a method returns it. Nothing here touches the world, so it is made on any thread.
+
+use std::sync::Arc;
+
+use bevy::math::DVec3;
+use bevy::prelude::*;
+use bevy_rapier3d::prelude::MassProperties;
+use shatterbench_fracture::{Broken, Pane, Solid, Surface, Threads};
+
+use crate::colliders::{self, PieceCollider};
+use crate::render::{BATCH_PIECES, Batch, Drawing, Drawn, ready_to_draw};
+use crate::touching::{self, Placed, Touching};
+use crate::{Breakable, Palette, PreFractured, Shape};
+
+/// Waking another thread costs about as much as this many panes, or as one solid.
+const PANES_A_TASK: usize = 32;
+
+/// Everything that it takes to spawn one piece: its meshes, its collider and its inertia. A clone shares them.
+#[derive(Debug, Clone)]
+pub struct Piece {
+    shape: Shape,
+    pub(crate) matter: Matter,
+    is_rest: bool,
+    tag: Option<u32>,
+    is_artists: bool,
+    /// Its neighbours among the pieces that it was made with, if they were found before play.
+    pub(crate) touching: Option<Touching>,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) enum Matter {
+    Body(Body),
+    Particle { centroid: DVec3, volume: f64 },
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct Body {
+    pub collider: PieceCollider,
+    /// The mass properties for a mass of 1 kg.
+    pub unit_mass: MassProperties,
+    pub drawn: Drawn,
+}
+
+/// A piece that has yet to get its meshes.
+struct Undrawn {
+    shape: Shape,
+    collider: PieceCollider,
+    unit_mass: MassProperties,
+}
+
+impl Undrawn {
+    fn of_pane(pane: &Arc<Pane>) -> Self {
+        let (collider, unit_mass) = colliders::of_pane(pane);
+        Self { shape: Shape::Pane(pane.clone()), collider, unit_mass }
+    }
+
+    fn of_solid(solid: Solid, collider: PieceCollider) -> Self {
+        Self { unit_mass: colliders::unit_mass(&solid), shape: Shape::Solid(Arc::new(solid)), collider }
+    }
+
+    fn drawn(self, drawn: Drawn) -> Piece {
+        Piece::of(self.shape, Matter::Body(Body { collider: self.collider, unit_mass: self.unit_mass, drawn }))
+    }
+}
+
+impl Piece {
+    fn of(shape: Shape, matter: Matter) -> Self {
+        Self { shape, matter, is_rest: false, tag: None, is_artists: false, touching: None }
+    }
+
+    /// Builds a piece of `object` from each cell of its [`Breakable::pane`].
+    pub fn of_panes(object: &Breakable, panes: Vec<Pane>) -> Vec<Self> {
+        let (palette, panes) = (object.palette(), panes.into_iter().map(Arc::new).collect::<Vec<_>>());
+        let undrawn = info_span!("colliders").in_scope(|| {
+            let tasks = panes.chunks(panes.len().div_ceil((panes.len() / PANES_A_TASK).max(1)).max(1)).collect();
+            Threads::map(tasks, |panes| panes.iter().map(Undrawn::of_pane).collect::<Vec<_>>())
+        });
+        let _span = info_span!("meshes").entered();
+        let drawn = if palette.inside.is_some() {
+            draw(palette, panes.iter().map(|pane| surfaces_of(palette, &pane.solid())).collect())
+        } else if palette.allows_batches() {
+            in_batches(Threads::map(panes.chunks(BATCH_PIECES).collect(), |panes| Batch::of_panes(palette, panes)))
+        } else {
+            panes.iter().map(|pane| Drawn::Alone(Drawing::of_pane(palette, pane).into())).collect()
+        };
+        undrawn.into_iter().flatten().zip(drawn).map(|(piece, drawn)| piece.drawn(drawn)).collect()
+    }
+
+    /// Builds a piece of `object` from a solid that was cut from [`Breakable::solid`]: a mesh for each
+    /// of its materials, and convex hulls that follow it. [`Piece::of_broken`] is cheaper for several.
+    pub fn of_solid(object: &Breakable, solid: Solid) -> Self {
+        let collider = colliders::of_piece(&solid);
+        Self::drawn_alone(object.palette(), solid, collider)
+    }
+
+    fn drawn_alone(palette: &Palette, solid: Solid, collider: PieceCollider) -> Self {
+        let (surfaces, origin) = surfaces_of(palette, &solid);
+        Undrawn::of_solid(solid, collider).drawn(Drawn::Alone(Drawing::of(palette, surfaces, origin).into()))
+    }
+
+    /// Builds every piece of a break of [`Breakable::solid`], and what it has left standing.
+    pub fn of_broken(object: &Breakable, broken: Broken) -> Vec<Self> {
+        let mut pieces = Self::of_solids(object.palette(), broken.pieces, colliders::of_piece);
+        if let Some(rest) = broken.rest {
+            let collider = colliders::of_whole(&rest, object.depth() == 0 && object.is_fixed(), rest.centroid());
+            pieces.push(Self { is_rest: true, ..Self::drawn_alone(object.palette(), rest, (collider, default())) });
+        }
+        pieces
+    }
+
+    /// Builds an artist's pieces of `object`, with their own materials.
+    pub fn of_pre_fractured(object: &Breakable, artists: &PreFractured) -> Vec<Self> {
+        let fit = object.settings().collider_fit;
+        let centroids: Vec<DVec3> = artists.pieces.iter().map(Solid::centroid).collect();
+        let solids = artists.pieces.iter().map(|solid| solid.clone().prepared(fit)).collect();
+        let pieces = Self::of_solids(&artists.palette, solids, |it| colliders::of_artists_piece(it, &centroids, fit));
+        pieces.into_iter().map(|piece| Self { is_artists: true, ..piece }).collect()
+    }
+
+    fn of_solids(
+        palette: &Palette,
+        solids: Vec<Solid>,
+        collider_of: impl Fn(&Solid) -> PieceCollider + Sync,
+    ) -> Vec<Self> {
+        let make = |solid: Solid| {
+            let surfaces = info_span!("meshes").in_scope(|| surfaces_of(palette, &solid));
+            let collider = collider_of(&solid);
+            (surfaces, Undrawn::of_solid(solid, collider))
+        };
+        // Waiting for another thread counts as the larger of its two jobs.
+        let (surfaces, undrawn): (Vec<_>, Vec<Undrawn>) =
+            info_span!("colliders").in_scope(|| Threads::map(solids, make).into_iter().unzip());
+        let _span = info_span!("meshes").entered();
+        undrawn.into_iter().zip(draw(palette, surfaces)).map(|(piece, drawn)| piece.drawn(drawn)).collect()
+    }
+
+    /// A piece that gets no entity. The plugin pushes it as a body with this volume and this centroid, in the object's
+    /// coordinates, and hands it to the observers of [`Broke`](crate::Broke) with its shape.
+    pub fn particle(shape: Shape, centroid: DVec3, volume: f64) -> Self {
+        Self::of(shape, Matter::Particle { centroid, volume })
+    }
+
+    /// Finds which of these pieces touch now, so that a break with [`Support`](crate::Support) does not have to.
+    pub fn find_neighbours(pieces: &mut [Self]) {
+        let pose = |piece: &Self| Transform::from_translation(piece.shape.centroid().as_vec3());
+        let placed = pieces.iter().filter_map(|piece| Some(Placed::new(&piece.body()?.collider.0, &pose(piece))));
+        let touching = touching::among(&placed.collect::<Vec<_>>());
+        let bodies = pieces.iter_mut().filter(|piece| piece.body().is_some());
+        bodies.zip(touching).for_each(|(piece, touching)| piece.touching = Some(touching));
+    }
+
+    /// Its geometry.
+    pub fn shape(&self) -> &Shape {
+        &self.shape
+    }
+
+    /// Whether it is what a partial fracture leaves, which stays as the object was: fixed or moving.
+    pub fn is_rest(&self) -> bool {
+        self.is_rest
+    }
+
+    /// Whether it is a [particle](Self::particle).
+    pub fn is_particle(&self) -> bool {
+        self.body().is_none()
+    }
+
+    /// Lets it break again under a method whose other pieces cannot. Its method knows it by [`Breakable::tag`].
+    pub fn set_tag(&mut self, tag: u32) {
+        self.tag = Some(tag);
+    }
+
+    /// The memory of its shape and its collider.
+    pub fn heap_bytes(&self) -> usize {
+        let shape = match &self.shape {
+            Shape::Pane(pane) => size_of::<Pane>() + size_of_val(pane.outline().corners()),
+            Shape::Solid(solid) => solid.heap_bytes(),
+        };
+        size_of::<Self>() + shape + self.body().map_or(0, |body| colliders::heap_bytes(&*body.collider.0.raw))
+    }
+
+    /// What it will be once it is spawned in place of `parent`.
+    pub fn breakable(&self, parent: &Breakable) -> Breakable {
+        Breakable {
+            whole: parent.whole.clone(),
+            kind: parent.kind.clone(),
+            shape: self.shape.clone(),
+            depth: parent.depth + u32::from(!self.is_rest),
+            generation: parent.generation + 1,
+            tag: self.tag,
+            is_artists: self.is_artists || parent.is_artists,
+            lineage: parent.lineage,
+            triangles: self.body().map_or(0, |body| body.drawn.triangles()),
+            material_swaps: parent.material_swaps.clone(),
+        }
+    }
+
+    pub(crate) fn body(&self) -> Option<&Body> {
+        if let Matter::Body(body) = &self.matter { Some(body) } else { None }
+    }
+
+    /// Returns its centroid, in the object's coordinates, and its volume.
+    pub(crate) fn centroid_and_volume(&self) -> (DVec3, f64) {
+        match self.matter {
+            Matter::Body(_) => (self.shape.centroid(), self.shape.volume()),
+            Matter::Particle { centroid, volume } => (centroid, volume),
+        }
+    }
+}
+
+/// Returns a piece's surfaces, ready to draw, and its origin.
+fn surfaces_of(palette: &Palette, solid: &Solid) -> (Vec<Surface>, DVec3) {
+    (ready_to_draw(palette, solid.surfaces_with(palette.inside_uvs)), solid.centroid())
+}
+
+fn draw(palette: &Palette, pieces: Vec<(Vec<Surface>, DVec3)>) -> Vec<Drawn> {
+    let (count, mut pieces) = (pieces.len().div_ceil(BATCH_PIECES), pieces.into_iter());
+    if !palette.allows_batches() {
+        return pieces.map(|(surfaces, origin)| Drawn::Alone(Drawing::of(palette, surfaces, origin).into())).collect();
+    }
+    in_batches((0..count).map(|_| Batch::of_surfaces(palette, pieces.by_ref().take(BATCH_PIECES))).collect())
+}
+
+fn in_batches(batches: Vec<Batch>) -> Vec<Drawn> {
+    let joints = |batch: Arc<Batch>| (0..batch.extents.len()).map(move |joint| Drawn::InBatch(batch.clone(), joint));
+    batches.into_iter().map(Arc::new).flat_map(joints).collect()
+}

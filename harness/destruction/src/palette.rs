@@ -1,0 +1,89 @@
+//! The materials of an object and its pieces.
+
+use std::fmt;
+use std::sync::Arc;
+
+use bevy::prelude::*;
+use shatterbench_fracture::{InsideUvs, Surface};
+
+use crate::AnyMaterial;
+
+/// The materials of one object and its pieces.
+#[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub struct Palette {
+    /// The material of a box, and of a surface whose number is not in `materials`.
+    pub outside: AnyMaterial,
+    /// The material of the faces that a break makes. With none they have the outside's, on a pane with a brighter tint.
+    pub inside: Option<AnyMaterial>,
+    /// How a texture lies on those faces.
+    pub inside_uvs: InsideUvs,
+    /// The materials of a solid, by the number in [`Surface::material`].
+    pub materials: Vec<SurfaceMaterial>,
+    /// Whether the pieces have one material whichever method makes them, as a pane's with no `inside` do.
+    pub(crate) is_tinted: bool,
+}
+
+type UvMapping = Arc<dyn Fn(&mut Surface) + Send + Sync>;
+
+/// One material of a solid.
+#[derive(Clone)]
+pub struct SurfaceMaterial {
+    material: AnyMaterial,
+    uv_mapping: Option<UvMapping>,
+}
+
+impl SurfaceMaterial {
+    /// A material that is drawn with the solid's own UVs.
+    pub fn new(material: impl Into<AnyMaterial>) -> Self {
+        Self { material: material.into(), uv_mapping: None }
+    }
+
+    /// Gives the material other UVs than the solid's own. Each surface goes through `mapping` before it is drawn.
+    pub fn with_uv_mapping(self, mapping: impl Fn(&mut Surface) + Send + Sync + 'static) -> Self {
+        Self { uv_mapping: Some(Arc::new(mapping)), ..self }
+    }
+}
+
+impl PartialEq for SurfaceMaterial {
+    fn eq(&self, other: &Self) -> bool {
+        let address = |material: &Self| material.uv_mapping.as_ref().map(|mapping| Arc::as_ptr(mapping).cast::<()>());
+        self.material == other.material && address(self) == address(other)
+    }
+}
+
+impl fmt::Debug for SurfaceMaterial {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        self.material.fmt(f)
+    }
+}
+
+impl Palette {
+    /// One material throughout.
+    pub fn new(outside: impl Into<AnyMaterial>) -> Self {
+        Self { outside: outside.into(), inside: None, inside_uvs: default(), materials: Vec::new(), is_tinted: false }
+    }
+
+    /// The material of a surface with this [`Surface::material`].
+    pub fn of(&self, material: Option<usize>) -> &AnyMaterial {
+        let own = material.map_or(self.inside.as_ref(), |index| self.materials.get(index).map(|own| &own.material));
+        own.unwrap_or(&self.outside)
+    }
+
+    /// Whether pieces can share skinned meshes. A game's own vertex shader may know nothing of skinning.
+    pub(crate) fn allows_batches(&self) -> bool {
+        let all = self.materials.iter().map(|own| &own.material).chain(&self.inside).chain([&self.outside]);
+        !all.into_iter().any(AnyMaterial::is_custom)
+    }
+
+    /// Gives a surface the UVs and the winding that its material expects.
+    pub(crate) fn adapt(&self, surface: &mut Surface) {
+        let own = surface.material.and_then(|index| self.materials.get(index));
+        if let Some(mapping) = own.and_then(|own| own.uv_mapping.as_ref()) {
+            mapping(surface);
+        }
+        if self.of(surface.material).culls_front_faces {
+            surface.triangles.iter_mut().for_each(|triangle| triangle.swap(1, 2));
+        }
+    }
+}

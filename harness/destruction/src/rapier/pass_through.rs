@@ -1,0 +1,99 @@
+//! Rapier's contact filter for what is on its way through a broken object.
+
+use bevy::ecs::schedule::ScheduleCleanupPolicy;
+use bevy::ecs::system::SystemParam;
+use bevy::prelude::*;
+use bevy_rapier3d::plugin::systems::step_simulation;
+use bevy_rapier3d::prelude::*;
+
+use crate::components::body::{Dislodged, Standing};
+use crate::schedule::{add_among_rapier, has_system};
+use crate::step::Clocks;
+use crate::{Breakable, Projectile};
+
+/// Replaces the step system of a Rapier that has `NoUserData` with one that has the hooks of [`PassThrough`].
+///
+/// Without it, and without hooks of the game's that call those, pieces stop the projectile that broke them.
+#[derive(Debug, Default)]
+pub struct PassThroughPlugin {
+    /// Whether the game has physics hooks of its own that call [`PassThrough`].
+    pub has_own_hooks: bool,
+}
+
+impl Plugin for PassThroughPlugin {
+    fn build(&self, app: &mut App) {
+        if self.has_own_hooks {
+            app.insert_resource(HooksAreIn);
+        }
+        add_among_rapier(app, install);
+    }
+}
+
+/// Physics hooks that keep a [`Projectile`] from colliding with an object that it is still on its way through. The
+/// break has already shared out their momentum, and a heavy or wedged piece would stop it dead. They also let chunks
+/// that are knocked out of a supported wall leave it.
+///
+/// They take the place of Rapier's `NoUserData` by themselves. A game with hooks of its own makes this a field of
+/// those, calls it from their `filter_contact_pair`, and sets the plugin's `has_own_hooks`.
+#[derive(SystemParam)]
+pub struct PassThrough<'w, 's> {
+    clocks: Res<'w, Clocks>,
+    projectiles: Query<'w, 's, &'static Projectile>,
+    pieces: Query<'w, 's, &'static Breakable, Without<Standing>>,
+    standing: Query<'w, 's, &'static Breakable, With<Standing>>,
+    dislodged: Query<'w, 's, (&'static Breakable, &'static Dislodged)>,
+}
+
+impl BevyPhysicsHooks for PassThrough<'_, '_> {
+    fn filter_contact_pair(&self, pair: PairFilterContextView) -> Option<SolverFlags> {
+        let passes = |body: Option<Entity>, piece| {
+            let projectile = body.and_then(|body| self.projectiles.get(body).ok());
+            let both = projectile.zip(self.pieces.get(piece).ok());
+            let leaving = body
+                .and_then(|body| self.dislodged.get(body).ok())
+                .filter(|(_, until)| self.clocks.since_s(until.0) < 0.0);
+            both.is_some_and(|(projectile, piece)| projectile.passes(piece.object(), &self.clocks))
+                || leaving.is_some_and(|(own, _)| self.standing.get(piece).is_ok_and(|it| it.object() == own.object()))
+        };
+        let is_passing = passes(pair.rigid_body1(), pair.collider2()) || passes(pair.rigid_body2(), pair.collider1());
+        (!is_passing).then_some(SolverFlags::COMPUTE_IMPULSES)
+    }
+
+    fn filter_intersection_pair(&self, _: PairFilterContextView) -> bool {
+        true
+    }
+}
+
+/// It is there if Rapier asks [`PassThrough`]. Other hooks might refuse every contact of a collider that asks for them.
+#[derive(Resource)]
+struct HooksAreIn;
+
+/// Makes Rapier ask the hooks about a body's contacts. Until a body needs that, it collides as without the plugin.
+pub(crate) fn ask_for_hooks(world: &mut World, body: Entity) {
+    if !world.contains_resource::<HooksAreIn>() {
+        return;
+    }
+    let children = world.get::<Children>(body).map(|children| children.to_vec()).unwrap_or_default();
+    for part in children.into_iter().chain([body]) {
+        let mut part = world.entity_mut(part);
+        let hooks = part.get::<ActiveHooks>().copied().unwrap_or(ActiveHooks::empty());
+        if part.contains::<Collider>() && !hooks.contains(ActiveHooks::FILTER_CONTACT_PAIRS) {
+            part.insert(hooks | ActiveHooks::FILTER_CONTACT_PAIRS);
+        }
+    }
+}
+
+fn install(world: &mut World, schedule: &mut Schedule) {
+    if has_system(schedule, step_simulation::<PassThrough>) {
+        world.insert_resource(HooksAreIn);
+    } else if has_system(schedule, step_simulation::<NoUserData>)
+        && schedule
+            .remove_systems_in_set(step_simulation::<NoUserData>, world, ScheduleCleanupPolicy::RemoveSystemsOnly)
+            .is_ok()
+    {
+        schedule.add_systems(RapierPhysicsPlugin::<PassThrough>::get_systems(PhysicsSet::StepSimulation));
+        world.insert_resource(HooksAreIn);
+    } else if !world.contains_resource::<HooksAreIn>() {
+        warn!("the game's physics hooks do not call `PassThrough`, so pieces will stop the projectile that broke them");
+    }
+}

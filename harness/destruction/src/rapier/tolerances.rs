@@ -1,0 +1,58 @@
+//! Rapier's tolerances, scaled to the thinnest thing that can move: its default 5 mm of slop is half a pane.
+
+use bevy::prelude::*;
+use bevy_rapier3d::prelude::*;
+use bevy_rapier3d::rapier::dynamics::IntegrationParameters;
+use shatterbench_fracture::Solid;
+
+use crate::{Broke, Projectile};
+
+/// Rapier's default tolerances suit bodies at least this thick: they let one sink in by a tenth of it.
+const DEFAULT_THICKNESS_M: f64 = 0.05;
+/// A solid's pieces count as this many thicknesses wide. This keeps Rapier's contact margin in
+/// proportion to the pieces of a small asset.
+const THICKNESSES_A_PIECE: f64 = 6.0;
+
+/// Lowers Rapier's `length_unit` until it suits a body this thick, and keeps its speed limit.
+///
+/// [`TolerancesPlugin`] does this at each break. Call it first to have the same tolerances throughout.
+pub fn fit_tolerances(parameters: &mut IntegrationParameters, thickness_m: f64) {
+    let length_unit = (thickness_m / DEFAULT_THICKNESS_M) as f32;
+    if 0.0 < length_unit && length_unit < parameters.length_unit {
+        parameters.normalized_max_linear_velocity = parameters.max_linear_velocity() / length_unit;
+        parameters.length_unit = length_unit;
+    }
+}
+
+/// The thickness that a solid in this many pieces counts as: its mean wall, or a sixth of a piece if that is less.
+pub fn thickness_of(solid: &Solid, pieces: u32) -> f64 {
+    let area: f64 = solid.triangles().map(|[a, b, c]| (b - a).cross(c - a).length() / 2.0).sum();
+    (2.0 * solid.volume() / area).min((solid.volume() / f64::from(pieces)).cbrt() / THICKNESSES_A_PIECE)
+}
+
+/// [Fits](fit_tolerances) a context's tolerances to each thing that breaks in it, and to the projectile that breaks it.
+///
+/// From then on every body of that context sinks in less, and has to be slower before it sleeps.
+#[derive(Debug, Default)]
+pub struct TolerancesPlugin;
+
+impl Plugin for TolerancesPlugin {
+    fn build(&self, app: &mut App) {
+        app.add_observer(fit_to_break);
+    }
+}
+
+fn fit_to_break(
+    broke: On<Broke>,
+    (links, projectiles): (Query<&RapierContextEntityLink>, Query<&Projectile>),
+    mut contexts: Query<(Entity, &mut RapierContextSimulation, Has<DefaultRapierContext>)>,
+) {
+    let ball = broke.by.and_then(|by| projectiles.get(by).ok());
+    // Rounding the radius to `f32` must not undercut a thickness that was given at load.
+    let diameter_m = ball.map_or(f64::INFINITY, |ball| 2.0 * f64::from(ball.radius.next_up()));
+    for (context, mut simulation, is_default) in &mut contexts {
+        if links.get(broke.body).map_or(is_default, |link| link.0 == context) {
+            fit_tolerances(&mut simulation.integration_parameters, broke.breakable.kind.thickness_m.min(diameter_m));
+        }
+    }
+}

@@ -1,0 +1,135 @@
+//! Simulated time. Nothing here reads a clock, so a fixed step makes a game deterministic.
+
+use bevy::prelude::*;
+use bevy_rapier3d::plugin::context::SimulationToRenderTime;
+use bevy_rapier3d::prelude::*;
+
+/// The [`Limits`](crate::Limits) count simulated time in frames of this length.
+const FRAME_S: f64 = 1.0 / 60.0;
+/// A sum of steps may fall this share of a frame short of a whole number of frames, by rounding.
+const FRAME_ROUNDING: f64 = 1e-3;
+
+/// Whether a simulated time is at least this many frames.
+pub(crate) fn has_lasted(time_s: f64, frames: u32) -> bool {
+    time_s / FRAME_S >= f64::from(frames) - FRAME_ROUNDING
+}
+
+/// What one run of Rapier's schedule simulates in one context.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Step {
+    /// It is zero in a pause, and between the steps of `TimestepMode::Interpolated`.
+    pub duration_s: f32,
+    /// How often Rapier runs its pipeline in that time.
+    pub substeps: u32,
+}
+
+impl Step {
+    fn coming(mode: TimestepMode, delta_s: f32, lag: &SimulationToRenderTime) -> Self {
+        let (duration_s, substeps) = match mode {
+            TimestepMode::Fixed { dt, substeps } => (dt, substeps as u32),
+            TimestepMode::Variable { max_dt, time_scale, substeps } => {
+                ((delta_s * time_scale).min(max_dt), substeps as u32)
+            }
+            TimestepMode::Interpolated { dt, time_scale, substeps } => {
+                let steps = ((lag.diff + delta_s) / dt).ceil().max(0.0);
+                (steps * dt * time_scale, (steps as u32).saturating_mul(substeps as u32))
+            }
+        };
+        if duration_s > 0.0 { Self { duration_s, substeps } } else { Self::default() }
+    }
+
+    pub(crate) fn is_paused(self) -> bool {
+        self.substeps == 0
+    }
+}
+
+/// The simulated time of one Rapier context.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Clock {
+    context: Option<Entity>,
+    /// The time before the coming step.
+    elapsed_s: f64,
+    pub last: Step,
+    pub coming: Step,
+}
+
+impl Clock {
+    pub(crate) fn now(self) -> Moment {
+        Moment { context: self.context, time_s: self.elapsed_s }
+    }
+
+    /// The moment after this time, rounded up to whole steps, and after `extra_steps` more.
+    pub(crate) fn after(self, time_s: f32, extra_steps: f32) -> Moment {
+        let step_s = self.coming.duration_s;
+        // The half step keeps the moment clear of any rounding in the sum of steps.
+        let time_s = if step_s > 0.0 { ((time_s / step_s).ceil() + extra_steps + 0.5) * step_s } else { time_s };
+        Moment { context: self.context, time_s: self.elapsed_s + f64::from(time_s) }
+    }
+}
+
+/// A time on one context's clock.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Moment {
+    context: Option<Entity>,
+    time_s: f64,
+}
+
+/// The clock of each Rapier context. One may be paused while another runs.
+#[derive(Resource, Default)]
+pub(crate) struct Clocks {
+    /// How often Rapier's schedule has run.
+    pub runs: u32,
+    default_context: Option<Entity>,
+    clocks: Vec<Clock>,
+}
+
+impl Clocks {
+    /// Returns the clock of a body's context. A body has no link until Rapier has seen it.
+    pub(crate) fn of(&self, link: Option<&RapierContextEntityLink>) -> Clock {
+        self.of_context(link.map(|link| link.0).or(self.default_context))
+    }
+
+    pub(crate) fn of_body(world: &World, body: Entity) -> Clock {
+        world.resource::<Self>().of(world.get(body))
+    }
+
+    pub(crate) fn of_context(&self, context: Option<Entity>) -> Clock {
+        self.clocks.iter().find(|clock| clock.context == context).copied().unwrap_or_default()
+    }
+
+    /// Returns the simulated time since a moment, which is negative before it.
+    pub(crate) fn since_s(&self, moment: Moment) -> f64 {
+        let clock = self.of_context(moment.context);
+        if clock.context.is_some() { clock.elapsed_s - moment.time_s } else { f64::INFINITY }
+    }
+
+    pub(crate) fn frames_since(&self, moment: Moment) -> u32 {
+        (self.since_s(moment) / FRAME_S).round() as u32
+    }
+}
+
+type Context = (Entity, &'static SimulationToRenderTime, &'static RapierConfiguration, Has<DefaultRapierContext>);
+
+pub(crate) fn advance_clocks(
+    mut all: ResMut<Clocks>,
+    mode: Option<Res<TimestepMode>>,
+    time: Res<Time>,
+    contexts: Query<Context>,
+) {
+    all.runs = all.runs.wrapping_add(1);
+    all.clocks.retain(|clock| clock.context.is_some_and(|context| contexts.contains(context)));
+    for (context, lag, configuration, is_default) in &contexts {
+        let mode = mode.as_deref().filter(|_| configuration.physics_pipeline_active);
+        let coming = mode.map(|mode| Step::coming(*mode, time.delta_secs(), lag)).unwrap_or_default();
+        match all.clocks.iter_mut().find(|clock| clock.context == Some(context)) {
+            Some(clock) => {
+                clock.elapsed_s += f64::from(clock.coming.duration_s);
+                (clock.last, clock.coming) = (clock.coming, coming);
+            }
+            None => all.clocks.push(Clock { context: Some(context), coming, ..default() }),
+        }
+        if is_default {
+            all.default_context = Some(context);
+        }
+    }
+}

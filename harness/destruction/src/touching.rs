@@ -1,0 +1,93 @@
+//! Which bodies touch, judged by their colliders, so that it serves every method's pieces.
+
+use std::sync::Arc;
+
+use bevy::prelude::*;
+use bevy_rapier3d::parry::bounding_volume::{Aabb, BoundingVolume};
+use bevy_rapier3d::parry::math::Pose;
+use bevy_rapier3d::parry::query::distance;
+use bevy_rapier3d::prelude::Collider;
+
+use crate::pose::world_pose;
+
+/// Pieces touch across a gap of this share of the smaller one's diagonal: hulls lie a little inside
+/// their pieces, and an artist's pieces have a margin.
+const GAP_SHARE: f32 = 0.02;
+
+/// The places, in a list of pieces, of those that one of them touches.
+pub(crate) type Touching = Arc<[u32]>;
+
+pub(crate) struct Placed<'a> {
+    collider: &'a Collider,
+    pose: Pose,
+    bounds: Aabb,
+}
+
+impl<'a> Placed<'a> {
+    pub(crate) fn new(collider: &'a Collider, pose: &Transform) -> Self {
+        let pose = Pose::from_parts(pose.translation, pose.rotation);
+        Self { collider, pose, bounds: collider.raw.compute_aabb(&pose) }
+    }
+
+    /// `None` if the game has despawned it.
+    pub(crate) fn of(world: &'a World, body: Entity) -> Option<Self> {
+        Some(Self::new(world.get(body)?, &world_pose(world, body)))
+    }
+
+    pub(crate) fn is_within(&self, gap: f32, other: &Placed) -> bool {
+        self.bounds.loosened(gap).intersects(&other.bounds)
+            && distance(&self.pose, &*self.collider.raw, &other.pose, &*other.collider.raw)
+                .is_ok_and(|apart| apart <= gap)
+    }
+
+    pub(crate) fn touches(&self, other: &Placed) -> bool {
+        self.is_within(GAP_SHARE * self.bounds.extents().length().min(other.bounds.extents().length()), other)
+    }
+
+    pub(crate) fn nearest_to(&self, other: &Placed) -> Vec3 {
+        self.collider.raw.project_point(&self.pose, other.pose.translation, true).point
+    }
+}
+
+/// By sweep and prune, along the axis in which the pieces spread most.
+pub(crate) fn among(pieces: &[Placed]) -> Vec<Touching> {
+    let all = pieces.iter().map(|piece| piece.bounds).reduce(|all, one| all.merged(&one));
+    let axis = all.map_or(0, |all| all.extents().max_position());
+    let start = |index: usize| pieces[index].bounds.mins[axis];
+    let mut order: Vec<usize> = (0..pieces.len()).collect();
+    order.sort_unstable_by(|&a, &b| start(a).total_cmp(&start(b)));
+
+    let mut touching = vec![Vec::new(); pieces.len()];
+    for (place, &one) in order.iter().enumerate() {
+        let bounds = pieces[one].bounds;
+        let end = bounds.maxs[axis] + GAP_SHARE * bounds.extents().length();
+        for &other in order[place + 1..].iter().take_while(|&&other| start(other) <= end) {
+            if pieces[one.max(other)].touches(&pieces[one.min(other)]) {
+                touching[one].push(other as u32);
+                touching[other].push(one as u32);
+            }
+        }
+    }
+    touching.iter_mut().for_each(|others| others.sort_unstable());
+    touching.into_iter().map(Touching::from).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_sweep_finds_the_pairs_that_trying_each_finds() {
+        let scattered = |index: u32| (vec3(2f32.sqrt(), 3f32.sqrt(), 5f32.sqrt()) * index as f32).fract();
+        let balls: Vec<Collider> = (0..200).map(|index| Collider::ball(0.02 + 0.2 * scattered(7 * index).y)).collect();
+        let place =
+            |(ball, index)| Placed::new(ball, &Transform::from_translation(scattered(index) * vec3(1.0, 3.0, 2.0)));
+        let pieces: Vec<Placed> = balls.iter().zip(0..).map(place).collect();
+        let found = among(&pieces);
+        for (one, found) in found.iter().enumerate() {
+            let touches = |other: &u32| *other as usize != one && pieces[one].touches(&pieces[*other as usize]);
+            assert_eq!(**found, *Vec::from_iter((0..200).filter(touches)));
+        }
+        assert!(found.iter().map(|others| others.len()).sum::<usize>() > 200);
+    }
+}

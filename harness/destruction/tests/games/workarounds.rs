@@ -1,0 +1,133 @@
+//! Each workaround, with and without its plugin. A test that fails without it says that Rapier no longer needs it.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use bevy::app::PluginGroupBuilder;
+use bevy::prelude::*;
+use bevy_rapier3d::prelude::*;
+use shatterbench_destruction::*;
+
+use crate::guest::walk;
+use crate::timesteps::{Timing, drop_a_fixed_pane, shoot};
+use crate::{PANE, play, position_of, smash, spawn_floor};
+
+const STEADY: Timing = Timing::new(TimestepMode::Fixed { dt: 1.0 / 60.0, substeps: 1 }, 60.0);
+
+/// Asserts that a game goes well with the workaround, and only with it.
+fn is_needed<Workaround: Plugin>(goes_well: impl Fn(PluginGroupBuilder) -> bool) {
+    let all = || BreakablePlugin::default().build();
+    assert!(goes_well(all()), "the workaround does not work");
+    assert!(!goes_well(all().disable::<Workaround>()), "Rapier no longer needs the workaround");
+}
+
+#[test]
+fn pieces_would_stop_the_ball_that_broke_them() {
+    is_needed::<PassThroughPlugin>(|plugins| {
+        let mut app = STEADY.game_with(plugins);
+        let ball = shoot(&mut app);
+        play(&mut app, 15);
+        position_of(&app, ball).z < -1.0
+    });
+}
+
+#[test]
+fn a_bullet_would_leak_through_a_wall() {
+    is_needed::<BulletsPlugin>(|plugins| {
+        let mut app = STEADY.game_with(plugins);
+        app.world_mut().spawn(Collider::cuboid(1.0, 1.0, 0.01));
+        let ball = (RigidBody::Dynamic, Collider::ball(0.005), Ccd::enabled(), Projectile::new(0.005, 0.01));
+        let motion = (Transform::from_xyz(0.0, 0.0, 9.0), Velocity::linear(Vec3::NEG_Z * 390.0));
+        let ball = app.world_mut().spawn((ball, motion)).id();
+        play(&mut app, 10);
+        position_of(&app, ball).z > 0.0
+    });
+}
+
+#[test]
+fn ccd_would_panic_on_the_collider_that_has_broken() {
+    is_needed::<CcdCachePlugin>(|plugins| {
+        let timing = Timing::new(TimestepMode::Fixed { dt: 1.0 / 60.0, substeps: 4 }, 60.0);
+        let mut app = timing.game_with(plugins);
+        catch_unwind(AssertUnwindSafe(|| drop_a_fixed_pane(&mut app, timing))).is_ok()
+    });
+}
+
+#[test]
+fn a_piece_would_take_the_slot_of_a_collider_that_leaves_in_its_step() {
+    is_needed::<HandOverPlugin>(|plugins| {
+        let mut app = STEADY.game_with(plugins);
+        let pane = app.world_mut().spawn(Fragile::pane(PANE)).id();
+        play(&mut app, 2);
+        let slot = |app: &App, body| app.world().get::<RapierColliderHandle>(body).unwrap().0.into_raw_parts().0;
+        let old = slot(&app, pane);
+        smash(&mut app, pane, Vec3::ZERO).iter().all(|piece| slot(&app, *piece) != old)
+    });
+}
+
+#[test]
+fn a_piece_would_lose_a_characters_push() {
+    is_needed::<PushablePiecesPlugin>(|plugins| {
+        let mut app = STEADY.game_with(plugins);
+        spawn_floor(&mut app);
+        let block = Fragile::pane(Vec3::splat(0.8)).with_density_kg_m3(1.0).with_breaks_on_collision(false);
+        let block = app.world_mut().spawn((block, Transform::from_xyz(1.0, 0.4, 0.3))).id();
+        app.world_mut().trigger(Cut::new(block, Some(Vec3::Z * 0.6), Vec3::Z, 0.0));
+        let halves = play(&mut app, 1).remove(0).pieces;
+        walk(&mut app);
+        halves.iter().any(|half| position_of(&app, *half).x > 2.5)
+    });
+}
+
+/// Drops the shards of a thin pane from 1.5 m, and returns them ten seconds later.
+fn scatter(app: &mut App, pieces: u32) -> Vec<Entity> {
+    let pane = Fragile::pane(Vec3::new(1.0, 1.0, 0.004)).with_pieces(pieces).with_max_depth(0);
+    let pane = app.world_mut().spawn((pane, Transform::from_xyz(0.0, 2.0, 0.0))).id();
+    app.world_mut().trigger(Strike::new(pane, Vec3::new(0.0, 2.0, 0.1), 0.5));
+    play(app, 600).remove(0).pieces
+}
+
+#[test]
+fn a_shard_would_turn_through_a_floor_of_one_quad() {
+    is_needed::<ThinFloorsPlugin>(|plugins| {
+        let mut app = STEADY.game_with(plugins);
+        let corners = [(-1.0, -1.0), (-1.0, 1.0), (1.0, 1.0), (1.0, -1.0)].map(|(x, z)| Vec3::new(x, 0.0, z) * 20.0);
+        app.world_mut()
+            .spawn((Collider::trimesh(corners.into(), vec![[0, 1, 2], [0, 2, 3]]).unwrap(), Transform::IDENTITY));
+        scatter(&mut app, 100).iter().all(|shard| position_of(&app, *shard).y > -0.01)
+    });
+}
+
+#[test]
+fn a_thin_shard_would_have_more_slop_than_thickness() {
+    is_needed::<TolerancesPlugin>(|plugins| {
+        let mut app = STEADY.game_with(plugins);
+        spawn_floor(&mut app);
+        scatter(&mut app, 2);
+        let world = app.world_mut();
+        world.query::<&RapierContextSimulation>().single(world).unwrap().integration_parameters.allowed_linear_error()
+            < 0.004
+    });
+}
+
+#[test]
+fn a_heap_of_shards_would_jitter_for_ever() {
+    is_needed::<SleepPlugin>(|plugins| {
+        let mut app = STEADY.game_with(plugins);
+        spawn_floor(&mut app);
+        scatter(&mut app, 100);
+        let world = app.world_mut();
+        world.query::<&RapierContextSimulation>().single(world).unwrap().islands.active_bodies().count() == 0
+    });
+}
+
+#[test]
+fn rapier_would_get_a_hull_that_works_out_its_mass_in_every_sweep() {
+    is_needed::<ShardContactsPlugin>(|plugins| {
+        let mut app = STEADY.game_with(plugins);
+        let pane = app.world_mut().spawn(Fragile::pane(PANE)).id();
+        smash(&mut app, pane, Vec3::ZERO);
+        let world = app.world_mut();
+        let colliders = &world.query::<&RapierContextColliders>().single(world).unwrap().colliders;
+        colliders.iter().all(|(_, collider)| collider.shape().as_convex_polyhedron().is_none())
+    });
+}
