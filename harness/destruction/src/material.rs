@@ -30,7 +30,7 @@ struct ReflectedComponent {
 
 impl PartialEq for ReflectedComponent {
     fn eq(&self, other: &Self) -> bool {
-        self.value.reflect_partial_eq(other.value.as_partial_reflect()) == Some(true)
+        (*self.value).reflect_partial_eq((*other.value).as_partial_reflect()) == Some(true)
     }
 }
 
@@ -97,7 +97,7 @@ impl AnyMaterial {
             Some(TypedHandle::Standard(handle)) => _ = entity.insert(MeshMaterial3d(handle.clone())),
             Some(TypedHandle::Custom(ReflectedComponent { value, access })) => {
                 let registry = entity.resource::<AppTypeRegistry>().clone();
-                access.insert(entity, value.as_partial_reflect(), &registry.read());
+                access.insert(entity, (**value).as_partial_reflect(), &registry.read());
             }
             None => {}
         }

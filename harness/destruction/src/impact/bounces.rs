@@ -20,6 +20,9 @@ const LEAST_ENERGY_SHARE: f32 = 0.25;
 /// A collision takes at least this share of the closing speed, even on a corner. A near miss takes none.
 const LEAST_SLOWING_SHARE: f32 = 0.15;
 
+/// Two touches that are less than this apart along the way come together, as on a pane and on its flush frame.
+const SAME_TOUCH_M: f32 = 0.005;
+
 /// Two colliders that have pushed each other.
 pub(super) struct Touch {
     pub colliders: [Entity; 2],
@@ -49,19 +52,33 @@ pub(super) fn find(
             // What it has hit may have been carried off by up to twice its own travel.
             let start = own.collider.shape().compute_aabb(&own.before);
             let reach = start.merged(&start.translated(2.0 * step.duration_s * *velocity));
-            let filter = QueryFilter::new().exclude_sensors().exclude_rigid_body(entity);
-            rapier.intersect_aabb_conservative(
-                Aabb3d { min: reach.mins.into(), max: reach.maxs.into() },
-                filter,
-                |other| {
-                    let other = could_harm([own.entity, other]).then(|| Mover::of(rapier, previous, other)).flatten();
-                    touches.extend(other.and_then(|other| own.bounce_off(&other, step)));
-                    true
-                },
-            );
+            let (filter, mut near) = (QueryFilter::new().exclude_sensors().exclude_rigid_body(entity), Vec::new());
+            rapier.intersect_aabb_conservative(Aabb3d { min: reach.mins.into(), max: reach.maxs.into() }, filter, |other| {
+                near.push(other);
+                true
+            });
+            let bounce_off = |other: &Entity| own.bounce_off(&Mover::of(rapier, previous, *other)?, step);
+            let harmful = near.iter().filter(|other| could_harm([own.entity, **other])).filter_map(bounce_off);
+            let reached = harmful.filter(|bounce| !near.iter().filter_map(bounce_off).any(|other| other.prevents(bounce)));
+            touches.extend(reached.map(|bounce| bounce.touch));
         }
     }
     touches
+}
+
+struct Bounce {
+    touch: Touch,
+    /// The time from the start of the step.
+    time_s: f32,
+    closing_speed: f32,
+}
+
+impl Bounce {
+    /// Whether it comes first, and takes most of the speed that the other needs.
+    fn prevents(&self, other: &Self) -> bool {
+        let taken = self.closing_speed * self.touch.normal.dot(other.touch.normal);
+        (other.time_s - self.time_s) * other.closing_speed > SAME_TOUCH_M && taken > other.closing_speed / 2.0
+    }
 }
 
 /// A collider, as it was before the step and as it is.
@@ -85,7 +102,7 @@ impl<'a> Mover<'a> {
         is_solid.then(|| Self { entity, collider, before, velocity_before: previous.velocity_of(body), velocity })
     }
 
-    fn bounce_off(&self, other: &Self, step: Step) -> Option<Touch> {
+    fn bounce_off(&self, other: &Self, step: Step) -> Option<Bounce> {
         let (own, theirs) = (self.collider, other.collider);
         if !own.collision_groups().test(theirs.collision_groups()) || !own.solver_groups().test(theirs.solver_groups())
         {
@@ -106,10 +123,8 @@ impl<'a> Mover<'a> {
         let closing = (self.velocity_before - other.velocity_before).dot(normal);
         let slowing = closing - (self.velocity - other.velocity).dot(normal);
         let point = *theirs.position() * hit.witness2;
-        (closing > 0.0 && slowing > LEAST_SLOWING_SHARE * closing && point.is_finite()).then_some(Touch {
-            colliders: [self.entity, other.entity],
-            point,
-            normal,
-        })
+        let touch = Touch { colliders: [self.entity, other.entity], point, normal };
+        (closing > 0.0 && slowing > LEAST_SLOWING_SHARE * closing && point.is_finite())
+            .then_some(Bounce { touch, time_s: hit.time_of_impact, closing_speed: closing })
     }
 }

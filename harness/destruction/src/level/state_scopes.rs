@@ -31,8 +31,8 @@ impl StateScopes {
 
 fn find(world: &mut World) {
     // The label's type is behind a feature of Bevy, which this crate does not force on a game.
-    let labels = &world.resource::<MainScheduleOrder>().labels;
-    let Some(&label) = labels.iter().find(|label| format!("{label:?}") == "StateTransition") else { return };
+    let labels = world.resource::<Schedules>().iter().map(|(_, schedule)| schedule.label());
+    let Some(label) = labels.into_iter().find(|label| format!("{label:?}") == "StateTransition") else { return };
     let disabled = world.register_component::<Disabled>();
     let _ = world.try_schedule_scope(label, |world, schedule| {
         let systems = &mut schedule.graph_mut().systems;

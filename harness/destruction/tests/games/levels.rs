@@ -28,11 +28,12 @@ fn fill_level(app: &mut App, belonging: impl Bundle + Clone) {
         app.world_mut().trigger(Strike::new(piece, Vec3::ZERO, 0.0));
     }
     play(app, 2);
-    app.world_mut().resource_mut::<Heard>().0.clear();
 }
 
 /// Counts what a level could leave behind, once dropped handles have been dealt with.
 fn holdings(app: &mut App) -> [usize; 6] {
+    // An event holds its prop's asset.
+    app.world_mut().resource_mut::<Heard>().0.clear();
     play(app, 5);
     let entities = count::<Or<(With<Transform>, With<Name>)>>(app);
     let world = app.world_mut();
@@ -118,17 +119,17 @@ fn pieces_of_a_prop_on_a_moving_parent_move_with_it() {
         app.add_systems(Update, move |mut poses: Query<&mut Transform>, time: Res<Time>| {
             poses.get_mut(train).unwrap().translation.z += SPEED * time.delta_secs();
         });
-        let pane = app.world_mut().spawn((Fragile::pane(PANE).with_radius(0.2), ChildOf(train))).id();
+        let chipped = app.world_mut().spawn((Fragile::pane(PANE).with_radius(0.2), ChildOf(train))).id();
+        let whole = app.world_mut().spawn((Fragile::pane(PANE), ChildOf(train), Transform::from_xyz(9.0, 0.0, 0.0))).id();
         play(&mut app, 10);
         let centre = position_of(&app, train);
-        let pieces = smash(&mut app, pane, centre);
-        let (rest, loose): (Vec<Entity>, Vec<Entity>) =
-            pieces.iter().partition(|piece| app.world().get::<Breakable>(**piece).unwrap().depth() == 0);
-        let speeds: Vec<f32> =
-            loose.iter().map(|piece| app.world().get::<Velocity>(*piece).unwrap().linear.z).collect();
-        assert!(speeds.iter().all(|speed| (speed - SPEED).abs() < 0.5), "{body:?}: {speeds:?}");
+        for piece in smash(&mut app, whole, centre + Vec3::X * 9.0) {
+            let speed = app.world().get::<Velocity>(piece).unwrap().linear.z;
+            assert!((speed - SPEED).abs() < 0.1, "{body:?}: {speed}");
+        }
+        let rest = smash(&mut app, chipped, centre).pop().unwrap();
         play(&mut app, 30);
-        let rest = app.world().get::<GlobalTransform>(rest[0]).unwrap().translation();
+        let rest = app.world().get::<GlobalTransform>(rest).unwrap().translation();
         assert!(rest.distance(position_of(&app, train)) < 0.05, "{body:?}: {rest}");
     }
 }

@@ -55,28 +55,35 @@ const TIMINGS: [Timing; 9] = [
     Timing::new(TimestepMode::Variable { max_dt: DT, time_scale: 0.1, substeps: 1 }, 60.0),
 ];
 
+/// Falling pieces of each become fast in another step after their break.
+pub(crate) const THICKNESSES: [f32; 3] = [0.012, 0.02, 0.04];
+
 fn one_level() -> Fragile {
     Fragile::pane(PANE).with_max_depth(0)
 }
 
 /// Breaks a fixed pane while a far ball is fast, so that Rapier has the pane in its list for CCD, and lets it fall.
-pub(crate) fn drop_a_fixed_pane(app: &mut App, timing: Timing) -> Vec<Entity> {
+pub(crate) fn drop_a_fixed_pane(app: &mut App, timing: Timing, thickness: f32) -> Vec<Entity> {
     spawn_floor(app);
-    let thick = Fragile::pane(Vec3::new(2.0, 1.0, 0.1)).with_max_depth(0);
-    let pane = app.world_mut().spawn((thick, Transform::from_xyz(0.0, 3.0, 0.0))).id();
+    let pane = Fragile::pane(PANE.with_z(thickness)).with_max_depth(0);
+    // A first break changes the tolerances, which makes Rapier renew its list anyway.
+    let first = app.world_mut().spawn((pane.clone(), Transform::from_xyz(0.0, -9.0, 0.0))).id();
+    app.world_mut().trigger(Strike::new(first, Vec3::NEG_Y * 9.0, 0.0));
+    play(app, timing.frames(0.1)).remove(0).pieces.into_iter().for_each(|piece| _ = app.world_mut().despawn(piece));
+    let pane = app.world_mut().spawn((pane, Transform::from_xyz(0.0, 3.0, 0.0))).id();
     let fast = (RigidBody::Dynamic, Collider::cuboid(0.01, 0.01, 0.01), Velocity::linear(Vec3::X * 50.0));
     let fast = app.world_mut().spawn((fast, Transform::from_xyz(9.0, 9.0, 9.0))).id();
     play(app, timing.frames(0.1));
     app.world_mut().despawn(fast);
     app.world_mut().trigger(Strike::new(pane, Vec3::Y * 3.0, 0.0));
-    play(app, timing.frames(1.5)).remove(0).pieces
+    play(app, timing.frames(1.2)).remove(1).pieces
 }
 
 #[test]
 fn the_pieces_of_a_fixed_prop_land() {
-    for timing in TIMINGS {
+    for (timing, thickness) in TIMINGS.into_iter().flat_map(|timing| THICKNESSES.map(|it| (timing, it))) {
         let mut app = timing.game();
-        let pieces = drop_a_fixed_pane(&mut app, timing);
+        let pieces = drop_a_fixed_pane(&mut app, timing, thickness);
         assert!(pieces.iter().all(|piece| (0.0..1.5).contains(&position_of(&app, *piece).y)), "{timing:?}");
     }
 }

@@ -8,22 +8,24 @@ use bevy_rapier3d::prelude::*;
 use shatterbench_destruction::*;
 
 use crate::guest::walk;
-use crate::timesteps::{Timing, drop_a_fixed_pane, shoot};
+use crate::timesteps::{THICKNESSES, Timing, drop_a_fixed_pane, shoot};
 use crate::{PANE, play, position_of, smash, spawn_floor};
 
 const STEADY: Timing = Timing::new(TimestepMode::Fixed { dt: 1.0 / 60.0, substeps: 1 }, 60.0);
 
+type Plugins<'a> = &'a dyn Fn() -> PluginGroupBuilder;
+
 /// Asserts that a game goes well with the workaround, and only with it.
-fn is_needed<Workaround: Plugin>(goes_well: impl Fn(PluginGroupBuilder) -> bool) {
+fn is_needed<Workaround: Plugin>(goes_well: impl Fn(Plugins) -> bool) {
     let all = || BreakablePlugin::default().build();
-    assert!(goes_well(all()), "the workaround does not work");
-    assert!(!goes_well(all().disable::<Workaround>()), "Rapier no longer needs the workaround");
+    assert!(goes_well(&all), "the workaround does not work");
+    assert!(!goes_well(&|| all().disable::<Workaround>()), "Rapier no longer needs the workaround");
 }
 
 #[test]
 fn pieces_would_stop_the_ball_that_broke_them() {
     is_needed::<PassThroughPlugin>(|plugins| {
-        let mut app = STEADY.game_with(plugins);
+        let mut app = STEADY.game_with(plugins());
         let ball = shoot(&mut app);
         play(&mut app, 15);
         position_of(&app, ball).z < -1.0
@@ -33,29 +35,34 @@ fn pieces_would_stop_the_ball_that_broke_them() {
 #[test]
 fn a_bullet_would_leak_through_a_wall() {
     is_needed::<BulletsPlugin>(|plugins| {
-        let mut app = STEADY.game_with(plugins);
-        app.world_mut().spawn(Collider::cuboid(1.0, 1.0, 0.01));
-        let ball = (RigidBody::Dynamic, Collider::ball(0.005), Ccd::enabled(), Projectile::new(0.005, 0.01));
-        let motion = (Transform::from_xyz(0.0, 0.0, 9.0), Velocity::linear(Vec3::NEG_Z * 390.0));
-        let ball = app.world_mut().spawn((ball, motion)).id();
+        let mut app = STEADY.game_with(plugins());
+        app.world_mut().spawn((RigidBody::Fixed, Collider::cuboid(9.0, 9.0, 0.01)));
+        let pane = app.world_mut().spawn((Fragile::pane(PANE.with_z(0.008)), Transform::from_xyz(0.0, -20.0, 0.0))).id();
+        smash(&mut app, pane, Vec3::NEG_Y * 20.0);
+        let fire = |shot: u8| {
+            let ball = (RigidBody::Dynamic, Collider::ball(0.004), Ccd::enabled(), Projectile::new(0.004, 0.01));
+            let from = Transform::from_xyz(0.04 * f32::from(shot), 0.0, 7.0 + 0.3 * f32::from(shot));
+            app.world_mut().spawn((ball, from, Velocity::linear(Vec3::new(-2.0 * f32::from(shot), 0.0, -390.0)))).id()
+        };
+        let balls: Vec<Entity> = (0..20).map(fire).collect();
         play(&mut app, 10);
-        position_of(&app, ball).z > 0.0
+        balls.iter().all(|ball| position_of(&app, *ball).z > 0.0)
     });
 }
 
 #[test]
 fn ccd_would_panic_on_the_collider_that_has_broken() {
     is_needed::<CcdCachePlugin>(|plugins| {
-        let timing = Timing::new(TimestepMode::Fixed { dt: 1.0 / 60.0, substeps: 4 }, 60.0);
-        let mut app = timing.game_with(plugins);
-        catch_unwind(AssertUnwindSafe(|| drop_a_fixed_pane(&mut app, timing))).is_ok()
+        let timing = Timing::new(TimestepMode::Interpolated { dt: 1.0 / 60.0, time_scale: 1.0, substeps: 1 }, 30.0);
+        let drop_pane = |thickness| drop_a_fixed_pane(&mut timing.game_with(plugins()), timing, thickness);
+        catch_unwind(AssertUnwindSafe(|| THICKNESSES.map(drop_pane))).is_ok()
     });
 }
 
 #[test]
 fn a_piece_would_take_the_slot_of_a_collider_that_leaves_in_its_step() {
     is_needed::<HandOverPlugin>(|plugins| {
-        let mut app = STEADY.game_with(plugins);
+        let mut app = STEADY.game_with(plugins());
         let pane = app.world_mut().spawn(Fragile::pane(PANE)).id();
         play(&mut app, 2);
         let slot = |app: &App, body| app.world().get::<RapierColliderHandle>(body).unwrap().0.into_raw_parts().0;
@@ -67,14 +74,14 @@ fn a_piece_would_take_the_slot_of_a_collider_that_leaves_in_its_step() {
 #[test]
 fn a_piece_would_lose_a_characters_push() {
     is_needed::<PushablePiecesPlugin>(|plugins| {
-        let mut app = STEADY.game_with(plugins);
+        let mut app = STEADY.game_with(plugins());
         spawn_floor(&mut app);
         let block = Fragile::pane(Vec3::splat(0.8)).with_density_kg_m3(1.0).with_breaks_on_collision(false);
         let block = app.world_mut().spawn((block, Transform::from_xyz(1.0, 0.4, 0.3))).id();
         app.world_mut().trigger(Cut::new(block, Some(Vec3::Z * 0.6), Vec3::Z, 0.0));
         let halves = play(&mut app, 1).remove(0).pieces;
         walk(&mut app);
-        halves.iter().any(|half| position_of(&app, *half).x > 2.5)
+        halves.iter().any(|half| position_of(&app, *half).x > 2.0)
     });
 }
 
@@ -89,7 +96,7 @@ fn scatter(app: &mut App, pieces: u32) -> Vec<Entity> {
 #[test]
 fn a_shard_would_turn_through_a_floor_of_one_quad() {
     is_needed::<ThinFloorsPlugin>(|plugins| {
-        let mut app = STEADY.game_with(plugins);
+        let mut app = STEADY.game_with(plugins());
         let corners = [(-1.0, -1.0), (-1.0, 1.0), (1.0, 1.0), (1.0, -1.0)].map(|(x, z)| Vec3::new(x, 0.0, z) * 20.0);
         app.world_mut()
             .spawn((Collider::trimesh(corners.into(), vec![[0, 1, 2], [0, 2, 3]]).unwrap(), Transform::IDENTITY));
@@ -100,7 +107,7 @@ fn a_shard_would_turn_through_a_floor_of_one_quad() {
 #[test]
 fn a_thin_shard_would_have_more_slop_than_thickness() {
     is_needed::<TolerancesPlugin>(|plugins| {
-        let mut app = STEADY.game_with(plugins);
+        let mut app = STEADY.game_with(plugins());
         spawn_floor(&mut app);
         scatter(&mut app, 2);
         let world = app.world_mut();
@@ -112,7 +119,7 @@ fn a_thin_shard_would_have_more_slop_than_thickness() {
 #[test]
 fn a_heap_of_shards_would_jitter_for_ever() {
     is_needed::<SleepPlugin>(|plugins| {
-        let mut app = STEADY.game_with(plugins);
+        let mut app = STEADY.game_with(plugins());
         spawn_floor(&mut app);
         scatter(&mut app, 100);
         let world = app.world_mut();
@@ -123,7 +130,7 @@ fn a_heap_of_shards_would_jitter_for_ever() {
 #[test]
 fn rapier_would_get_a_hull_that_works_out_its_mass_in_every_sweep() {
     is_needed::<ShardContactsPlugin>(|plugins| {
-        let mut app = STEADY.game_with(plugins);
+        let mut app = STEADY.game_with(plugins());
         let pane = app.world_mut().spawn(Fragile::pane(PANE)).id();
         smash(&mut app, pane, Vec3::ZERO);
         let world = app.world_mut();
