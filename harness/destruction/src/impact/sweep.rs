@@ -10,7 +10,7 @@ use smallvec::SmallVec;
 use super::owners::Owners;
 use super::queue::{Contact, Flight, Hits};
 use crate::components::body::{BreakPending, Standing};
-use crate::contexts::{Contexts, solid_to};
+use crate::contexts::{Contexts, rapier_body, solid_to};
 use crate::motion::Motions;
 use crate::step::Clocks;
 use crate::{BodyId, Breakable, Projectile};
@@ -85,6 +85,9 @@ pub(super) fn sweep_projectiles(
         let Some(rapier) = contexts.of(entity).filter(|_| !step.is_paused()) else { continue };
         let Some(from) = targets.motions.position(&rapier, entity) else { continue };
         let velocity = targets.motions.linear(&rapier, entity);
+        if velocity == Vec3::ZERO && rapier_body(&rapier, entity).is_some_and(|body| body.is_sleeping()) {
+            continue;
+        }
         let gravity = contexts.gravity_on(entity) * gravity_scale.map_or(1.0, |scale| scale.0);
         let travel = (velocity + gravity * step.duration_s / 2.0) * step.duration_s;
         let (path, filter) = (Path { from, travel, radius: ball.radius }, solid_to(entity, groups));

@@ -99,7 +99,7 @@ impl ScheduleBuildPass for KeepOthersOut {
         for &[start, end] in marks.array_windows() {
             let after_start = reachable(order.graph(), start, Direction::Outgoing);
             let before_end = reachable(order.graph(), end, Direction::Incoming);
-            for (system, ..) in graph.systems.iter() {
+            for system in order.graph().nodes().collect::<Vec<_>>() {
                 if !after_start.contains(&system) {
                     order.add_edge(system, start);
                 } else if !before_end.contains(&system) {
