@@ -105,7 +105,8 @@ fn shoot(
     let (from, way, filter) = (eye.translation(), *eye.forward(), QueryFilter::new().exclude_collider(*player));
     let Some((collider, distance)) = rapier.single()?.cast_ray(from, way, 100.0, true, filter) else { return Ok(()) };
     if keys.just_pressed(KeyCode::Space) || buttons.just_pressed(MouseButton::Left) {
-        commands.trigger(Strike::new(collider, from + way * distance, 2.0).by(*player));
+        // Pieces fly away from the point, so one just short of the surface sends them on with the shot.
+        commands.trigger(Strike::new(collider, from + way * (distance - 0.1), 3.0).by(*player));
     }
     if keys.just_pressed(KeyCode::KeyG) {
         commands.trigger(Blast::new(from + way * (distance - 0.2), 3.0, 20_000.0).by(*player));
@@ -174,7 +175,7 @@ fn build_shop(level: &mut ChildSpawnerCommands, assets: &AssetServer) {
 
     let glass = paint(assets, Color::srgba(0.25, 0.7, 0.85, 0.55));
     for x in [-2.0, 1.8] {
-        let pane = (Fragile::pane(vec3(1.8, 2.0, 0.02)).with_pieces(30), Points(10));
+        let pane = (Fragile::pane(vec3(1.8, 2.0, 0.02)).with_pieces(30).with_breaks_on_collision(false), Points(10));
         level.spawn((pane, glass.clone(), Transform::from_xyz(x, 1.0, 0.0))).observe(count_points);
     }
     let model = (Mesh3d(assets.add(Cuboid::from_length(0.7).into())), paint(assets, Color::srgb(0.8, 0.6, 0.3)));
