@@ -40,6 +40,8 @@ fn main() -> AppExit {
         .insert_resource(Time::<Fixed>::from_seconds(STEP_S.into()))
         .insert_resource(TimestepMode::Fixed { dt: STEP_S, substeps: 1 })
         .add_plugins((RapierPhysicsPlugin::<NoUserData>::default().in_fixed_schedule(), BreakablePlugin::default()))
+        // Otherwise Rapier sees a character that has children move in only the first step of each frame.
+        .insert_resource(StaticTransformOptimizations::Disabled)
         .insert_resource(limits)
         .init_resource::<Score>()
         .add_systems(Startup, (spawn_player, next_level).chain())

@@ -83,7 +83,7 @@ impl AnyMaterial {
     }
 
     /// Spawns an entity that is drawn with it.
-    pub(crate) fn spawn<'w>(&self, world: &'w mut World, bundle: impl Bundle) -> EntityWorldMut<'w> {
+    pub(crate) fn spawn<'w, Spawned: Bundle>(&self, world: &'w mut World, bundle: Spawned) -> EntityWorldMut<'w> {
         if let Some(handle) = self.standard() {
             return world.spawn((bundle, MeshMaterial3d(handle.clone())));
         }

@@ -178,7 +178,7 @@ fn build_app(setup: &Setup, files: &SceneFiles, device: RenderResources) -> App 
     app.insert_resource(Playback { scene: setup.scene.clone(), frame: 0 }).insert_resource(clock.clone());
     spawn::add_destruction(&mut app, setup, |method| clock.timing(method));
     script::add_to(&mut app, &setup.scene);
-    recorder::add_to(&mut app, &setup.scene);
+    recorder::add_to(&mut app, setup);
     crowding::add_to(&mut app);
     engine::finish(&mut app, setup);
     app

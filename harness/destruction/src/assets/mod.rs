@@ -31,6 +31,10 @@ pub(crate) fn add_to(app: &mut App, seed: u64) {
 
 /// The entity keeps its collider and its meshes.
 fn make_unbreakable(removed: On<Remove, Fragile>, mut commands: Commands) {
+    let is_despawned = removed.trigger().new_archetype.is_none();
+    if is_despawned {
+        return;
+    }
     commands.entity(removed.entity).queue_silenced(|mut entity: EntityWorldMut| {
         if let Some(support) = entity.take::<Breakable>().and_then(|it| it.whole.support.clone()) {
             entity.insert_if_new(support);

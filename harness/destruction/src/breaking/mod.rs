@@ -18,7 +18,9 @@ use crate::schedule::add_before_rapier;
 
 pub(crate) fn add_to(app: &mut App) {
     let joints = joints::Joints::new(app.world_mut());
-    app.init_resource::<parent::LeftStanding>().insert_resource(joints);
+    app.init_resource::<parent::LeftStanding>()
+        .insert_resource(joints)
+        .add_systems(PostStartup, spawning::create_archetype);
     add_before_rapier(app, |_, schedule| _ = schedule.add_systems(break_bodies.in_set(DestructionSystems::Break)));
 }
 

@@ -7,7 +7,7 @@ use bevy_rapier3d::prelude::*;
 
 use super::inheritance;
 use crate::budget::spray::GroupIsFiltered;
-use crate::colliders::with_mass;
+use crate::colliders::{PieceCollider, with_mass};
 use crate::components::body::{Spraying, Standing};
 use crate::force::Mover;
 use crate::method::{Body, Matter};
@@ -15,10 +15,27 @@ use crate::motion::Carried;
 use crate::pose::global_transform;
 use crate::render::{Appearance, Drawn};
 use crate::step::Clocks;
-use crate::{BodyIds, Breakable, Debris, Limits, Piece, Simplified};
+use crate::{BodyId, BodyIds, Breakable, Debris, Limits, Piece, Simplified};
 
 /// Fewer fast grains than this make too few pairs to be worth keeping apart.
 const LEAST_SPRAY: usize = 32;
+
+type PieceBundle = (
+    BodyId,
+    Breakable,
+    Debris,
+    Transform,
+    RigidBody,
+    Velocity,
+    PieceCollider,
+    ColliderMassProperties,
+    (Friction, Restitution),
+);
+
+/// Makes the pieces' archetype at start-up. Otherwise every query of the game meets it in the frame of the first break.
+pub(super) fn create_archetype(world: &mut World) {
+    world.spawn_batch(std::iter::empty::<PieceBundle>());
+}
 
 /// The body that the pieces come of, which is still there.
 pub(super) struct Origin<'a> {
@@ -54,7 +71,8 @@ pub(super) fn spawn(world: &mut World, origin: &Origin, pieces: Vec<Piece>, move
             drawn,
         ))
     };
-    let (bundles, drawn): (Vec<_>, Vec<Drawn>) = pieces.into_iter().zip(movers).enumerate().filter_map(bundle).unzip();
+    let (bundles, drawn): (Vec<PieceBundle>, Vec<Drawn>) =
+        pieces.into_iter().zip(movers).enumerate().filter_map(bundle).unzip();
     let bodies: Vec<Entity> = world.spawn_batch(bundles).collect();
     Drawn::spawn(world, &bodies, &drawn, &origin.breakable.material_swaps, &appearance);
     inheritance::pass_to_all(world, origin.entity, &bodies);

@@ -8,6 +8,7 @@ pub(crate) mod waiting;
 
 use bevy::prelude::*;
 
+use crate::components::body::Spraying;
 use crate::schedule::add_before_rapier;
 use crate::{DestructionSystems, Frozen, Limits};
 
@@ -20,7 +21,9 @@ pub(crate) fn add_to(app: &mut App) {
         let age = (debris::remove_debris, freezing::freeze).chain().run_if(|limits: Res<Limits>| limits.ages_debris());
         schedule.add_systems((
             freezing::wake.run_if(any_with_component::<Frozen>).in_set(DestructionSystems::FindHits),
-            (spray::end_spraying, age).chain().in_set(DestructionSystems::Debris),
+            (spray::end_spraying.run_if(any_with_component::<Spraying>), age)
+                .chain()
+                .in_set(DestructionSystems::Debris),
         ));
     });
 }

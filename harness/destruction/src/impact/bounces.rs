@@ -53,13 +53,18 @@ pub(super) fn find(
             let start = own.collider.shape().compute_aabb(&own.before);
             let reach = start.merged(&start.translated(2.0 * step.duration_s * *velocity));
             let (filter, mut near) = (QueryFilter::new().exclude_sensors().exclude_rigid_body(entity), Vec::new());
-            rapier.intersect_aabb_conservative(Aabb3d { min: reach.mins.into(), max: reach.maxs.into() }, filter, |other| {
-                near.push(other);
-                true
-            });
+            rapier.intersect_aabb_conservative(
+                Aabb3d { min: reach.mins.into(), max: reach.maxs.into() },
+                filter,
+                |other| {
+                    near.push(other);
+                    true
+                },
+            );
             let bounce_off = |other: &Entity| own.bounce_off(&Mover::of(rapier, previous, *other)?, step);
             let harmful = near.iter().filter(|other| could_harm([own.entity, **other])).filter_map(bounce_off);
-            let reached = harmful.filter(|bounce| !near.iter().filter_map(bounce_off).any(|other| other.prevents(bounce)));
+            let reached =
+                harmful.filter(|bounce| !near.iter().filter_map(bounce_off).any(|other| other.prevents(bounce)));
             touches.extend(reached.map(|bounce| bounce.touch));
         }
     }
@@ -124,7 +129,10 @@ impl<'a> Mover<'a> {
         let slowing = closing - (self.velocity - other.velocity).dot(normal);
         let point = *theirs.position() * hit.witness2;
         let touch = Touch { colliders: [self.entity, other.entity], point, normal };
-        (closing > 0.0 && slowing > LEAST_SLOWING_SHARE * closing && point.is_finite())
-            .then_some(Bounce { touch, time_s: hit.time_of_impact, closing_speed: closing })
+        (closing > 0.0 && slowing > LEAST_SLOWING_SHARE * closing && point.is_finite()).then_some(Bounce {
+            touch,
+            time_s: hit.time_of_impact,
+            closing_speed: closing,
+        })
     }
 }

@@ -21,7 +21,7 @@ pub(crate) fn add_to(app: &mut App) {
     add_before_rapier(app, |_, schedule| {
         let find = (collisions::find_collisions.run_if(previous::is_wanted), sweep::sweep_projectiles);
         schedule.add_systems((
-            projectiles::infer_projectiles.in_set(DestructionSystems::Prepare),
+            projectiles::infer_projectiles.run_if(projectiles::has_new_balls).in_set(DestructionSystems::Prepare),
             find.chain().in_set(DestructionSystems::FindHits),
         ));
     });

@@ -16,6 +16,10 @@ pub(super) fn note_new_ball(added: On<Add, (Projectile, Ccd)>, mut new: ResMut<N
     }
 }
 
+pub(super) fn has_new_balls(new: Res<NewBalls>) -> bool {
+    !new.0.is_empty()
+}
+
 type Ball = (Has<Projectile>, Has<BodyId>, Has<RigidBody>, Has<RapierRigidBodyHandle>);
 
 pub(super) fn infer_projectiles(

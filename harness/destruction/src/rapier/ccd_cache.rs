@@ -6,35 +6,24 @@ use bevy_rapier3d::prelude::*;
 use crate::Breakable;
 use crate::schedule::add_among_rapier;
 
-/// Empties Rapier's list of fixed colliders when a breakable's collider is removed.
+/// Empties Rapier's list of fixed colliders when a breakable is despawned.
 ///
 /// Rapier renews that list only in a step in which something is fast. If the pieces gather speed a step later, it
 /// panics on the collider that they have replaced.
 #[derive(Debug, Default)]
 pub struct CcdCachePlugin;
 
-#[derive(Resource, Default)]
-struct IsStale(bool);
-
 impl Plugin for CcdCachePlugin {
     fn build(&self, app: &mut App) {
-        app.init_resource::<IsStale>().add_observer(note_removal);
         add_among_rapier(app, |_, schedule| {
             schedule.add_systems(reset.after(PhysicsSet::SyncBackend).before(PhysicsSet::StepSimulation));
         });
     }
 }
 
-fn note_removal(
-    removed: On<Remove, RapierColliderHandle>,
-    breakables: Query<(), With<Breakable>>,
-    mut stale: ResMut<IsStale>,
-) {
-    stale.0 |= breakables.contains(removed.entity);
-}
-
-fn reset(mut stale: ResMut<IsStale>, mut simulations: Query<&mut RapierContextSimulation>) {
-    if std::mem::take(&mut stale.0) {
+fn reset(mut removed: RemovedComponents<Breakable>, mut simulations: Query<&mut RapierContextSimulation>) {
+    if !removed.is_empty() {
+        removed.clear();
         simulations.iter_mut().for_each(|mut simulation| simulation.ccd_solver = default());
     }
 }

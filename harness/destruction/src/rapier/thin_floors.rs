@@ -28,11 +28,7 @@ pub struct ThinFloorsPlugin;
 
 impl Plugin for ThinFloorsPlugin {
     fn build(&self, app: &mut App) {
-        app.init_resource::<Floors>().add_observer(
-            |gone: On<Remove, RapierColliderHandle>, mut floors: ResMut<Floors>| {
-                floors.0.swap_remove(&gone.entity);
-            },
-        );
+        app.init_resource::<Floors>();
         add_among_rapier(app, |_, schedule| {
             let lift = (note_floors, lift_out).chain().in_set(Lifting);
             schedule.add_systems(lift.after(PhysicsSet::StepSimulation).before(PhysicsSet::Writeback));
@@ -40,14 +36,23 @@ impl Plugin for ThinFloorsPlugin {
     }
 }
 
-/// The thin colliders that were not dynamic when Rapier got them.
+/// The thin colliders that were not dynamic when Rapier got them. Some may have gone since.
 #[derive(Resource, Default)]
 struct Floors(EntityIndexSet);
 
 /// What still stands of a floor that has broken is scenery too.
 type NewScenery = (Added<RapierColliderHandle>, Or<(Without<Debris>, With<Standing>)>, Without<Sensor>);
 
-fn note_floors(mut floors: ResMut<Floors>, new: Query<(Entity, &Collider, Option<&RigidBody>), NewScenery>) {
+fn note_floors(
+    mut floors: ResMut<Floors>,
+    mut count_after_pruning: Local<usize>,
+    new: Query<(Entity, &Collider, Option<&RigidBody>), NewScenery>,
+    colliders: Query<(), With<Collider>>,
+) {
+    if floors.0.len() > 2 * *count_after_pruning {
+        floors.0.retain(|floor| colliders.contains(*floor));
+        *count_after_pruning = floors.0.len();
+    }
     let is_thin = |collider: &Collider| !collider.raw.is_convex() || 2.0 * collider.raw.ccd_thickness() < THICK_M;
     let thin = new.iter().filter(|(_, it, body)| *body != Some(&RigidBody::Dynamic) && is_thin(it));
     floors.0.extend(thin.map(|(floor, ..)| floor));

@@ -86,11 +86,13 @@ pub(super) struct BatchSkin {
     pub appearance: Appearance,
 }
 
+type SkinBundle = (Mesh3d, SkinnedMesh, BatchSkin, (Transform, Aabb), NoAutoAabb);
+
 impl BatchSkin {
     pub(super) fn spawn(self, world: &mut World, mesh: Handle<Mesh>, bounds: (Transform, Aabb)) {
         let skin = world.resource::<Skins>().skin_of(&self.pieces);
         let (material, appearance) = (self.material.clone(), self.appearance.clone());
-        let entity = material.spawn(world, (Mesh3d(mesh), skin, self, bounds, NoAutoAabb)).id();
+        let entity = material.spawn::<SkinBundle>(world, (Mesh3d(mesh), skin, self, bounds, NoAutoAabb)).id();
         appearance.put_on(world, entity);
     }
 }
@@ -116,5 +118,9 @@ pub(super) fn add_to(app: &mut App) {
         .get_resource_or_init::<Assets<SkinnedMeshInverseBindposes>>()
         .add(SkinnedMeshInverseBindposes::from(vec![Mat4::IDENTITY; BATCH_PIECES]));
     let nowhere = world.spawn(GlobalTransform::from_scale(Vec3::ZERO)).id();
-    app.insert_resource(Skins { identities, nowhere });
+    // A batch's archetype is made at start-up, so that the frame of the first break need not.
+    let create_archetype = |world: &mut World| {
+        world.spawn_batch(std::iter::empty::<(SkinBundle, MeshMaterial3d<StandardMaterial>)>());
+    };
+    app.insert_resource(Skins { identities, nowhere }).add_systems(PostStartup, create_archetype);
 }

@@ -120,7 +120,8 @@ fn pieces_of_a_prop_on_a_moving_parent_move_with_it() {
             poses.get_mut(train).unwrap().translation.z += SPEED * time.delta_secs();
         });
         let chipped = app.world_mut().spawn((Fragile::pane(PANE).with_radius(0.2), ChildOf(train))).id();
-        let whole = app.world_mut().spawn((Fragile::pane(PANE), ChildOf(train), Transform::from_xyz(9.0, 0.0, 0.0))).id();
+        let whole =
+            app.world_mut().spawn((Fragile::pane(PANE), ChildOf(train), Transform::from_xyz(9.0, 0.0, 0.0))).id();
         play(&mut app, 10);
         let centre = position_of(&app, train);
         for piece in smash(&mut app, whole, centre + Vec3::X * 9.0) {

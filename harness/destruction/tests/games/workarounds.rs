@@ -37,7 +37,8 @@ fn a_bullet_would_leak_through_a_wall() {
     is_needed::<BulletsPlugin>(|plugins| {
         let mut app = STEADY.game_with(plugins());
         app.world_mut().spawn((RigidBody::Fixed, Collider::cuboid(9.0, 9.0, 0.01)));
-        let pane = app.world_mut().spawn((Fragile::pane(PANE.with_z(0.008)), Transform::from_xyz(0.0, -20.0, 0.0))).id();
+        let pane =
+            app.world_mut().spawn((Fragile::pane(PANE.with_z(0.008)), Transform::from_xyz(0.0, -20.0, 0.0))).id();
         smash(&mut app, pane, Vec3::NEG_Y * 20.0);
         let fire = |shot: u8| {
             let ball = (RigidBody::Dynamic, Collider::ball(0.004), Ccd::enabled(), Projectile::new(0.004, 0.01));

@@ -17,7 +17,7 @@ use std::time::Duration;
 
 use bevy::prelude::*;
 use shatterbench_results::{Frame, Phase, Renderer};
-use shatterbench_scene::{FRAMES_PER_SECOND, Scene};
+use shatterbench_scene::FRAMES_PER_SECOND;
 
 pub(crate) use bodies::state_hash;
 pub(crate) use debris::{DebrisTally, hulls_in};
@@ -26,18 +26,21 @@ pub(crate) use outcomes::{Outcome, Outcomes};
 pub use plugin::RecorderPlugin;
 pub(crate) use timed_method::MethodClock;
 
-use crate::Clock;
 use crate::engine::steps::{self, Engine, Step};
 use crate::engine::{GpuTimer, gpu_time};
 use crate::playback::Playback;
+use crate::{Clock, Setup};
 use bodies::{Census, Departed};
 use rapier_spans::RapierSpans;
 use stopwatch::Stopwatch;
 
-pub(crate) fn add_to(app: &mut App, scene: &Scene) {
-    app.init_resource::<Departed>().add_observer(Departed::note_debris).add_observer(Departed::note_particles);
-    EventLog::add_to(app, scene);
-    Outcomes::add_to(app, scene);
+pub(crate) fn add_to(app: &mut App, setup: &Setup) {
+    app.init_resource::<Departed>().add_observer(Departed::note_debris);
+    if setup.methods().iter().any(|method| method.abilities().makes_no_bodies) {
+        app.add_observer(Departed::note_particles);
+    }
+    EventLog::add_to(app, &setup.scene);
+    Outcomes::add_to(app, &setup.scene);
 }
 
 /// Returns the app's clock, unless a device is measured, which works in real time.
