@@ -44,16 +44,33 @@ impl Tool {
         &self.query.bounds
     }
 
+    /// The faces whose boxes reach into `bounds`.
+    fn faces_within(&self, bounds: &Bounds) -> Polyhedron {
+        let mut faces: Vec<usize> = self.query.search(|reach| reach.overlaps(bounds)).collect();
+        faces.sort_unstable();
+        let (mut numbers, mut points) = (HashMap::<u32, u32, FixedState>::default(), Vec::new());
+        let mut renumbered = |corner: u32| {
+            *numbers.entry(corner).or_insert_with(|| {
+                points.push(self.surface.points[corner as usize]);
+                points.len() as u32 - 1
+            })
+        };
+        let triangles = faces.iter().map(|&face| self.surface.triangles[face].map(&mut renumbered)).collect();
+        Polyhedron::of_inside(points, triangles)
+    }
+
     /// `None` if a point of one lies exactly on the other, which the nudge makes all but impossible.
     pub(super) fn take_from(&self, part: &Polyhedron) -> Option<Polyhedron> {
         let (own, first_point) = (MeshQuery::new(part.corners()), part.points.len() as u32);
-        let moved_up = self.surface.triangles.iter().map(|triangle| triangle.map(|corner| corner + first_point));
+        let near = self.faces_within(&own.bounds);
+        let moved_up = near.triangles.iter().map(|triangle| triangle.map(|corner| corner + first_point));
         let faces: Vec<[u32; 3]> = part.triangles.iter().copied().chain(moved_up).collect();
-        let points = [&part.points[..], &self.surface.points].concat();
+        let points = [&part.points[..], &near.points].concat();
         let mut cuts = Cuts { points, on_edges: HashMap::default(), on_faces: HashMap::default() };
+        let tool = MeshQuery::new(near.corners());
         for (face, &corners) in own.triangles.iter().enumerate() {
             let reach = Bounds::of(corners);
-            for other in self.query.search(|bounds| bounds.overlaps(&reach)) {
+            for other in tool.search(|bounds| bounds.overlaps(&reach)) {
                 cuts.cross(&faces, [face, part.triangles.len() + other])?;
             }
         }
@@ -61,8 +78,7 @@ impl Tool {
 
         // The part's faces stay once outside the tool. The tool's stay inside the part, turned round.
         let outside_tool = part.points.iter().map(|&point| 1 - self.query.depth_at(point));
-        let copies: Vec<i32> =
-            outside_tool.chain(self.surface.points.iter().map(|&point| -own.depth_at(point))).collect();
+        let copies: Vec<i32> = outside_tool.chain(near.points.iter().map(|&point| -own.depth_at(point))).collect();
         let (mut left, mut triangulator) = (Polyhedron::default(), Triangulator::default());
         for (face, &corners) in faces.iter().enumerate() {
             let rings = rings(cuts.edges_left(face, corners, &copies)?);

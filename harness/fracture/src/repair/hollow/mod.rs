@@ -3,6 +3,7 @@
 //! The cavity is that of all parts together, so a hoop that runs through a barrel leaves no floor in it.
 
 mod difference;
+mod distance_field;
 mod erosion;
 
 use std::cmp::Reverse;
@@ -68,7 +69,8 @@ fn mitred(part: &Polyhedron, wall: f64) -> Option<Polyhedron> {
 fn is_clear(part: &Polyhedron, cavity: &Polyhedron, wall: f64) -> bool {
     let keeps_off = |from: &Polyhedron, other: &MeshQuery| {
         let middles = from.corners().flat_map(|[a, b, c]| [(a + b + c) / 3.0, a.midpoint(b)]);
-        from.points.iter().copied().chain(middles).all(|point: DVec3| !other.is_near(point, LEAST_WALL * wall))
+        let least = LEAST_WALL * wall;
+        from.points.iter().copied().chain(middles).all(|point: DVec3| other.distance_to(point, least) >= least)
     };
     part.corners().zip(cavity.corners()).all(|(outer, inner)| area_vector(outer).dot(area_vector(inner)) >= 0.0) && {
         let outer = MeshQuery::new(part.corners());

@@ -1,10 +1,10 @@
 //! Edge collapses in the order of their quadric error (Garland and Heckbert 1997).
 
-use glam::{DMat3, DVec3};
+use glam::DVec3;
 
+use super::quadric::Quadric;
 use crate::brep::polyhedron::Polyhedron;
-use crate::math::mass::square;
-use crate::math::triangle::{area_vector, sides};
+use crate::math::triangle::{area_vector, corners_of, sides};
 
 /// The first rounds allow this share of the error, and each one twice as much as the last. A heap of
 /// all edges would order them better, at several times the cost.
@@ -13,50 +13,16 @@ const FIRST_SHARE: f64 = 1.0 / 16.0;
 const LEAST_COSINE: f64 = 0.3;
 /// A face may not get lower than this share of its longest side, unless it was.
 const SLIVER: f64 = 0.01;
-/// Pulls a new point towards the middle of its edge, where the planes leave it free to slide.
-const PULL: f64 = 1e-3;
+/// A collapse that moves no face by this share of the error only divides a plane anew, and so is not sampled.
+const IN_PLANE: f64 = 0.01;
+/// A face that moves by less than this share of the error is sampled only along its sides.
+const SLIGHT: f64 = 0.25;
+/// The low bits of a squared length, as an `f32`, that do not order the edges. Edges of about one length then keep
+/// the order of the grid, in which their data lie in memory.
+const UNSORTED_BITS: u32 = 22;
 const MOST_ROUNDS: usize = 100;
-
-/// The sum of squared distances to planes, weighted by area.
-#[derive(Clone, Copy)]
-struct Quadric {
-    matrix: DMat3,
-    vector: DVec3,
-    constant: f64,
-    weight: f64,
-}
-
-impl Quadric {
-    const ZERO: Self = Self { matrix: DMat3::ZERO, vector: DVec3::ZERO, constant: 0.0, weight: 0.0 };
-
-    fn of(corners: [DVec3; 3]) -> Self {
-        let (normal, weight) = area_vector(corners).normalize_and_length();
-        let offset = normal.dot(corners[0]);
-        Self {
-            matrix: square(normal) * weight,
-            vector: normal * offset * weight,
-            constant: offset * offset * weight,
-            weight,
-        }
-    }
-
-    fn with(self, other: Self) -> Self {
-        Self {
-            matrix: self.matrix + other.matrix,
-            vector: self.vector + other.vector,
-            constant: self.constant + other.constant,
-            weight: self.weight + other.weight,
-        }
-    }
-
-    /// The best point near `middle`, and its mean squared distance.
-    fn least(self, middle: DVec3) -> (DVec3, f64) {
-        let Self { matrix, vector, constant, weight } = self;
-        let point =
-            middle + (matrix / weight + DMat3::IDENTITY * PULL).inverse() * ((vector - matrix * middle) / weight);
-        (point, (point.dot(matrix * point - 2.0 * vector) + constant) / weight)
-    }
-}
+/// Few points ever have more faces.
+const USUAL_FAN: usize = 10;
 
 /// With fewer triangles. Points stray by `error` in the root mean square, and no face is made that has a
 /// sample where `is_allowed` is false; the samples are about `spacing` apart. It must be a manifold.
@@ -70,40 +36,73 @@ pub(crate) fn decimated(
     // Far from the origin, the terms of a quadric would cancel to noise.
     let origin = points.first().copied().unwrap_or_default();
     points.iter_mut().for_each(|point| *point -= origin);
-    let (quadrics, fans) = (vec![Quadric::ZERO; points.len()], vec![Vec::new(); points.len()]);
-    let mut mesh = CollapsingMesh { is_gone: vec![false; triangles.len()], points, triangles, quadrics, fans };
-    for face in 0..mesh.triangles.len() {
-        let quadric = Quadric::of(mesh.corners(mesh.triangles[face]));
-        for corner in mesh.triangles[face].map(|corner| corner as usize) {
-            mesh.quadrics[corner] = mesh.quadrics[corner].with(quadric);
-            mesh.fans[corner].push(face as u32);
-        }
-    }
-    let fits = |[a, b, c]: [DVec3; 3]| {
-        let steps = |side: DVec3| (side.length() / spacing).ceil().max(2.0) as u32;
-        let share = |step: u32, steps: u32| f64::from(step) / f64::from(steps);
+    let mut mesh = CollapsingMesh::new(points, triangles);
+    let steps = |side: DVec3| ((side.length() / spacing) as u32 + 1).max(2);
+    // Neither function samples the side from `a` to `c`, which the next face round `a` has from `a` to `b`.
+    let side_fits = |a: DVec3, b: DVec3| {
+        let count = steps(b - a);
+        let stride = (b - a) / f64::from(count);
+        (1..count).all(|step| is_allowed(origin + a + stride * f64::from(step)))
+    };
+    let face_fits = |[a, b, c]: [DVec3; 3]| {
         let rows = steps(b - a).max(steps(c - a));
-        (1..=rows).map(|row| (a.lerp(b, share(row, rows)), a.lerp(c, share(row, rows)))).all(|(from, to)| {
-            let count = steps(to - from);
-            (0..=count).all(|step| is_allowed(origin + from.lerp(to, share(step, count))))
+        (1..rows).map(|row| f64::from(row) / f64::from(rows)).all(|share| {
+            let from = a.lerp(b, share);
+            is_allowed(origin + from) && side_fits(from, a.lerp(c, share))
         })
+    };
+    let fits = |point: DVec3, fan: &EdgeFan| {
+        let stays_within = |face: &[DVec3; 3], share: f64| {
+            let across = area_vector(*face);
+            across.dot(point - face[0]).powi(2) <= (share * error).powi(2) * across.length_squared()
+        };
+        let is_sound = |face @ &[_, b, c]: &[DVec3; 3]| {
+            if stays_within(face, SLIGHT) { side_fits(point, b) } else { face_fits([point, b, c]) }
+        };
+        fan.kept.iter().all(|face| stays_within(face, IN_PLANE))
+            || (is_allowed(origin + point) && fan.kept.iter().all(is_sound))
     };
 
     let mut faces: Vec<usize> = (0..mesh.triangles.len()).collect();
     let mut share = FIRST_SHARE;
     for _ in 0..MOST_ROUNDS {
         let before = faces.len();
-        mesh.collapse_round(&faces, share * error, |corners| is_allowed(origin + corners[0]) && fits(corners));
+        mesh.collapse_round(&faces, share * error, fits);
         faces.retain(|&face| !mesh.is_gone[face]);
-        if share == 1.0 && faces.len() == before {
+        if share < 1.0 {
+            share = (2.0 * share).min(1.0);
+            mesh.is_changed.fill(true);
+        } else if faces.len() == before {
             break;
         }
-        share = (2.0 * share).min(1.0);
     }
     let points = mesh.points.iter().map(|point| point + origin).collect();
     let mut surface = Polyhedron::of_inside(points, faces.iter().map(|&face| mesh.triangles[face]).collect());
     surface.drop_unused_points();
     surface
+}
+
+/// The faces round an edge that its collapse would keep. The first corner of each is an end of the edge.
+#[derive(Default)]
+struct EdgeFan {
+    kept: Vec<[DVec3; 3]>,
+}
+
+impl EdgeFan {
+    /// Whether no face turns far or becomes a sliver, if the edge shrinks to `point`.
+    fn keeps_shape(&self, point: DVec3) -> bool {
+        let squared_height = |[a, b, c]: [DVec3; 3], across: DVec3| {
+            across.length_squared()
+                / a.distance_squared(b).max(b.distance_squared(c)).max(c.distance_squared(a)).powi(2)
+        };
+        self.kept.iter().all(|&old| {
+            let new = [point, old[1], old[2]];
+            let (before, after) = (area_vector(old), area_vector(new));
+            let height = squared_height(new, after);
+            before.dot(after) > LEAST_COSINE * (before.length_squared() * after.length_squared()).sqrt()
+                && (height >= SLIVER * SLIVER || height >= squared_height(old, before))
+        })
+    }
 }
 
 struct CollapsingMesh {
@@ -113,20 +112,35 @@ struct CollapsingMesh {
     quadrics: Vec<Quadric>,
     /// The faces at each point.
     fans: Vec<Vec<u32>>,
+    /// Whether a face at each point has changed since the last round began. An edge between two unchanged points was
+    /// refused in that round, and would be again.
+    is_changed: Vec<bool>,
 }
 
 impl CollapsingMesh {
-    fn corners(&self, triangle: [u32; 3]) -> [DVec3; 3] {
-        triangle.map(|corner| self.points[corner as usize])
+    fn new(points: Vec<DVec3>, triangles: Vec<[u32; 3]>) -> Self {
+        let mut quadrics = vec![Quadric::ZERO; points.len()];
+        let mut fans: Vec<Vec<u32>> = points.iter().map(|_| Vec::with_capacity(USUAL_FAN)).collect();
+        for (face, triangle) in (0..).zip(&triangles) {
+            let quadric = Quadric::of(corners_of(&points, triangle));
+            for corner in triangle.map(|corner| corner as usize) {
+                quadrics[corner] = quadrics[corner].with(quadric);
+                fans[corner].push(face);
+            }
+        }
+        let (is_gone, is_changed) = (vec![false; triangles.len()], vec![true; points.len()]);
+        Self { points, triangles, is_gone, quadrics, fans, is_changed }
     }
 
     /// Shortest first, and each point only once, so that the faces stay of a size.
-    fn collapse_round(&mut self, faces: &[usize], error: f64, fits: impl Fn([DVec3; 3]) -> bool) {
-        let edges = faces.iter().flat_map(|&face| sides(self.triangles[face])).filter(|[a, b]| a < b);
+    fn collapse_round(&mut self, faces: &[usize], error: f64, fits: impl Fn(DVec3, &EdgeFan) -> bool) {
+        let edges = faces.iter().flat_map(|&face| sides(self.triangles[face]));
+        let edges = edges.filter(|&[a, b]| a < b && (self.is_changed[a as usize] || self.is_changed[b as usize]));
         let length = |[a, b]: [u32; 2]| self.points[a as usize].distance_squared(self.points[b as usize]) as f32;
-        let mut edges: Vec<(u32, [u32; 2])> = edges.map(|edge| (length(edge).to_bits(), edge)).collect();
-        edges.sort_unstable();
-        let mut has_moved = vec![false; self.points.len()];
+        let mut edges: Vec<_> = edges.map(|edge| (length(edge).to_bits() >> UNSORTED_BITS, edge)).collect();
+        edges.sort_by_key(|&(length, _)| length);
+        self.is_changed.fill(false);
+        let (mut has_moved, mut fan, mut rim) = (vec![false; self.points.len()], EdgeFan::default(), Vec::new());
         for (_, edge) in edges {
             let [a, b] = edge.map(|end| end as usize);
             if has_moved[a] || has_moved[b] {
@@ -134,9 +148,14 @@ impl CollapsingMesh {
             }
             let quadric = self.quadrics[a].with(self.quadrics[b]);
             let (point, squared) = quadric.least(self.points[a].midpoint(self.points[b]));
-            if squared <= error * error && self.stays_manifold(edge) && self.keeps_shape(edge, point, &fits) {
+            if squared <= error * error
+                && self.gather(edge, &mut fan, &mut rim)
+                && fan.keeps_shape(point)
+                && fits(point, &fan)
+            {
                 self.collapse(edge);
                 (self.points[a], self.quadrics[a], has_moved[a], has_moved[b]) = (point, quadric, true, true);
+                rim.iter().chain(&edge).for_each(|&near| self.is_changed[near as usize] = true);
             }
         }
     }
@@ -150,24 +169,22 @@ impl CollapsingMesh {
         })
     }
 
-    /// The link condition: the ends share only the two neighbours beside the edge, and are no tetrahedron's.
-    fn stays_manifold(&self, [a, b]: [u32; 2]) -> bool {
-        let shared = self.fan(a).filter(|near_a| self.fan(b).any(|near_b| near_a[1] == near_b[1]));
-        shared.count() == 2 && self.fans[a as usize].len() + self.fans[b as usize].len() > 6
-    }
-
-    fn keeps_shape(&self, [a, b]: [u32; 2], point: DVec3, fits: impl Fn([DVec3; 3]) -> bool) -> bool {
-        let kept = || self.fan(a).chain(self.fan(b)).filter(|face| !(face.contains(&a) && face.contains(&b)));
-        let changes = || kept().map(|face| self.corners(face)).map(|old| (old, [point, old[1], old[2]]));
-        let height = |corners: [DVec3; 3]| {
-            let longest = sides(corners).iter().map(|[from, to]| from.distance_squared(*to)).fold(0.0, f64::max);
-            area_vector(corners).length() / longest
-        };
-        changes().all(|(old, new)| {
-            let (before, after) = (area_vector(old), area_vector(new));
-            before.dot(after) > LEAST_COSINE * (before.length_squared() * after.length_squared()).sqrt()
-                && (height(new) >= SLIVER || height(new) >= height(old))
-        }) && changes().all(|(_, new)| fits(new))
+    /// Lists the faces that a collapse would keep, and the points round them. Returns whether the surface would stay
+    /// a manifold, by the link condition: no point comes twice in that rim, and the edge is no tetrahedron's.
+    fn gather(&self, [a, b]: [u32; 2], fan: &mut EdgeFan, rim: &mut Vec<u32>) -> bool {
+        fan.kept.clear();
+        rim.clear();
+        for (end, other) in [(a, b), (b, a)] {
+            let of_first_end = rim.len();
+            for face in self.fan(end).filter(|face| face[1] != other && face[2] != other) {
+                if rim[..of_first_end].contains(&face[1]) {
+                    return false;
+                }
+                rim.push(face[1]);
+                fan.kept.push(corners_of(&self.points, &face));
+            }
+        }
+        rim.len() > 2
     }
 
     /// Into its first end.
