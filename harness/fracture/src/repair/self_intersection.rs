@@ -1,37 +1,60 @@
 //! Self-intersection: finds the parts that pass through themselves.
+//!
+//! Boolean operators and `f32` rounding leave slivers that cross or fold in most of their output. Those change no cut,
+//! so a fault counts only if it is more than a trace of its part.
 
+use std::collections::HashMap;
+
+use foldhash::fast::FixedState;
 use glam::DVec3;
 
 use super::report::Log;
 use super::stitch::mesh::{Mesh, NONE, half_edges};
+use crate::math::mass::Moments;
 use crate::solid::overlap::{FINE, QUICK};
+use crate::spatial::mesh_query::MeshQuery;
 use crate::spatial::scanline::stretches;
 
 /// How often the lines meet each triangle, on average.
 const CROSSINGS_A_TRIANGLE: usize = 32;
+/// The least depth of a crossing, as a share of the part's volume over its area. A shallower one would change the
+/// volume by under 1% even if it ran under the whole surface.
+const LEAST_DEPTH: f64 = 0.005;
 /// The cosine between two neighbours that are folded shut.
 const SHUT: f64 = -1.0 + 1e-10;
+/// The cosine between two neighbours on one side of a fin.
+const COPLANAR: f64 = 0.999;
+/// The least area of a fin, as a share of its part's. A smaller one is a sliver, and rides on the piece at its root.
+const LEAST_FIN: f64 = 0.01;
 
 pub(super) fn report(mesh: &Mesh, parts: &[Vec<u32>], log: &mut Log) {
     // A leaf of two triangles cannot, and a bush has thousands.
     let is_leaf = |faces: &[u32]| faces.iter().filter(|&&face| !mesh.face(face).is_added).nth(2).is_none();
     for faces in parts.iter().filter(|faces| !is_leaf(faces)) {
-        if let Some(place) = overlap(mesh, faces).or_else(|| fin(mesh, faces)) {
+        let area = faces.iter().map(|&face| mesh.area(face)).sum();
+        if let Some(place) = overlap(mesh, faces, area).or_else(|| fin(mesh, faces, area)) {
             log.crossings.add(place, faces.len() as f64);
         }
     }
 }
 
 /// Space that the surface winds round twice, or backwards.
-fn overlap(mesh: &Mesh, faces: &[u32]) -> Option<DVec3> {
+fn overlap(mesh: &Mesh, faces: &[u32], area: f64) -> Option<DVec3> {
     let triangles: Vec<[DVec3; 3]> = faces.iter().map(|&face| mesh.corners(face)).collect();
-    let stretches = stretches(&triangles, (CROSSINGS_A_TRIANGLE * faces.len()).clamp(QUICK, FINE), mesh.rounding);
-    let crossed = stretches.iter().filter(|stretch| stretch.depth != 1);
-    crossed.max_by(|a, b| a.length.total_cmp(&b.length)).map(|stretch| stretch.middle)
+    let mut crossed = stretches(&triangles, (CROSSINGS_A_TRIANGLE * faces.len()).clamp(QUICK, FINE), mesh.rounding);
+    crossed.retain(|stretch| stretch.depth != 1);
+    if crossed.is_empty() {
+        return None;
+    }
+    crossed.sort_by(|a, b| b.length.total_cmp(&a.length));
+    // A line may run far between two faces that nearly coincide, so the depth is measured from the surface.
+    let least = (LEAST_DEPTH * Moments::of(triangles.iter().copied()).volume.abs() / area).max(mesh.rounding);
+    let surface = MeshQuery::new(triangles.into_iter());
+    crossed.iter().map(|stretch| stretch.middle).find(|&middle| surface.distance_to(middle, least) >= least)
 }
 
-/// Two faces with no thickness between them.
-fn fin(mesh: &Mesh, faces: &[u32]) -> Option<DVec3> {
+/// Faces with no thickness between them.
+fn fin(mesh: &Mesh, faces: &[u32], area: f64) -> Option<DVec3> {
     let is_shut = |&half_edge: &u32| {
         let (twin, face) = (mesh.twin(half_edge), half_edge / 3);
         let has_area = |face: u32| mesh.area(face) > mesh.rounding * mesh.length(half_edge);
@@ -41,5 +64,31 @@ fn fin(mesh: &Mesh, faces: &[u32]) -> Option<DVec3> {
             && has_area(face)
             && has_area(twin / 3)
     };
-    half_edges(faces).find(is_shut).map(|half_edge| mesh.centre(half_edge / 3))
+    // One side of a fin may go on as a face of the solid, so the smaller side is its size.
+    let mut areas = HashMap::default();
+    let is_large = |&half_edge: &u32| {
+        [half_edge, mesh.twin(half_edge)].iter().all(|side| flat_area(mesh, side / 3, &mut areas) > LEAST_FIN * area)
+    };
+    half_edges(faces).filter(is_shut).find(is_large).map(|half_edge| mesh.centre(half_edge / 3))
+}
+
+/// The area of the flat region that holds a face. `known` has that of each face of the regions found so far.
+fn flat_area(mesh: &Mesh, seed: u32, known: &mut HashMap<u32, f64, FixedState>) -> f64 {
+    if let Some(&area) = known.get(&seed) {
+        return area;
+    }
+    let (mut region, mut done) = (vec![seed], 0);
+    known.insert(seed, 0.0);
+    while let Some(&face) = region.get(done) {
+        for next in half_edges(&[face]).map(|side| mesh.twin(side)).filter(|&twin| twin != NONE).map(|twin| twin / 3) {
+            if !known.contains_key(&next) && mesh.normal(face).dot(mesh.normal(next)) > COPLANAR {
+                known.insert(next, 0.0);
+                region.push(next);
+            }
+        }
+        done += 1;
+    }
+    let area = region.iter().map(|&face| mesh.area(face)).sum();
+    known.extend(region.into_iter().map(|face| (face, area)));
+    area
 }

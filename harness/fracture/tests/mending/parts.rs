@@ -124,3 +124,29 @@ fn a_crossing_is_found_among_long_thin_triangles() {
         assert_eq!(matches!(repairs[..], [Repair::SelfIntersection { .. }]), crosses);
     }
 }
+
+fn passes_through_itself(triangles: &[[DVec3; 3]]) -> bool {
+    mend(triangles).1.iter().any(|repair| matches!(repair, Repair::SelfIntersection { .. }))
+}
+
+/// A drum whose wall has a pleat: it runs out by `reach` in `steps` rows of faces, and comes back `drop` lower
+/// down. With no drop the pleat is a fin, and with one its two sides have crossed.
+fn pleated(reach: f64, steps: u32, drop: f64) -> Triangles {
+    let out = (0..=steps).map(|step| (1.0 + reach * f64::from(step) / f64::from(steps), 1.0));
+    let back = (0..steps).rev().map(|step| (1.0 + reach * (f64::from(step) + 0.5) / f64::from(steps), 1.0 - drop));
+    let profile = [(0.0, 0.0), (1.0, 0.0)].into_iter().chain(out).chain(back).chain([(0.9, 1.0), (0.0, 2.0)]);
+    lathe(12, &profile.collect::<Vec<_>>())
+}
+
+#[test]
+fn a_fin_is_a_fault_however_finely_it_is_divided_but_a_folded_sliver_is_none() {
+    let with_fin = |reach: f64, steps: u32| passes_through_itself(&pleated(reach, steps, 0.0));
+    assert!(with_fin(0.3, 1) && with_fin(0.3, 100));
+    assert!(!with_fin(0.003, 1) && !with_fin(1e-4, 2));
+}
+
+#[test]
+fn faces_that_cross_by_a_hair_are_no_fault() {
+    assert!(passes_through_itself(&exported(&pleated(1.0, 2, 0.02))));
+    assert!(!passes_through_itself(&exported(&pleated(1.0, 2, 2e-4))));
+}
