@@ -38,6 +38,13 @@ pub struct Node {
     pub surfaces: Vec<Surface>,
 }
 
+impl Node {
+    /// The box round its vertices.
+    pub(crate) fn bounds(&self) -> Bounds {
+        Bounds::of(self.surfaces.iter().flat_map(|surface| surface.positions.iter().copied()))
+    }
+}
+
 impl Model {
     /// The box round all its vertices.
     pub fn bounds(&self) -> Bounds {

@@ -41,8 +41,11 @@ impl Materials {
 fn untextured(material: &Material) -> PbrMaterial {
     let Material { pbr, features, .. } = material;
     let base = colour(&pbr.base_color, 0.8) * fraction(&pbr.base_factor, 1.0);
-    let mut converted =
-        PbrMaterial::plain(&*material.element.name, base.extend(opacity(material)), fraction(&pbr.roughness, 0.5));
+    let roughness = match features.roughness_as_glossiness.enabled {
+        true => 1.0 - fraction(&pbr.glossiness, 0.5),
+        false => fraction(&pbr.roughness, 0.5),
+    };
+    let mut converted = PbrMaterial::plain(&*material.element.name, base.extend(opacity(material)), roughness);
     converted.metallic = fraction(&pbr.metalness, 0.0);
     converted.emissive = colour(&pbr.emission_color, 0.0) * number(&pbr.emission_factor, 1.0).max(0.0);
     converted.double_sided = features.double_sided.enabled;
@@ -72,7 +75,10 @@ fn textured(
     let bump = converted.normal_texture.is_none().then(|| load(&fbx.bump)).flatten();
     // Other Phong materials have a map of shininess there.
     let has_roughness = features.pbr.enabled || material.shader_type == ShaderType::BlenderPhong;
-    let [roughness, metallic] = [&pbr.roughness, &pbr.metalness].map(|map| has_roughness.then(|| load(map)).flatten());
+    // ufbx moves the roughness of 3ds Max's inverted materials, with its texture, to `glossiness`.
+    let is_glossiness = features.roughness_as_glossiness.enabled;
+    let finish = if is_glossiness { &pbr.glossiness } else { &pbr.roughness };
+    let [roughness, metallic] = [finish, &pbr.metalness].map(|map| has_roughness.then(|| load(map)).flatten());
 
     // A texture takes the place of its colour or number, where glTF multiplies the two.
     if converted.base_colour_texture.is_some() {
@@ -86,7 +92,7 @@ fn textured(
     if converted.emissive_texture.is_some() {
         converted.emissive = Vec3::splat(number(&pbr.emission_factor, 1.0).max(0.0));
     }
-    converted.metallic_roughness_texture = textures.pack(roughness, metallic, model);
+    converted.metallic_roughness_texture = textures.pack(roughness, is_glossiness, metallic, model);
     if converted.metallic_roughness_texture.is_some() {
         converted.roughness = roughness.map_or(converted.roughness, |_| 1.0);
         converted.metallic = metallic.map_or(converted.metallic, |_| 1.0);

@@ -71,7 +71,7 @@ fn value<T: Copy>(values: &[T], indices: &[u32], corner: usize) -> Option<T> {
     values.get(*indices.get(corner)? as usize).copied()
 }
 
-fn affine(m: &ufbx::Matrix) -> DAffine3 {
+pub(super) fn affine(m: &ufbx::Matrix) -> DAffine3 {
     DAffine3::from_cols_array(&[m.m00, m.m10, m.m20, m.m01, m.m11, m.m21, m.m02, m.m12, m.m22, m.m03, m.m13, m.m23])
 }
 

@@ -4,6 +4,8 @@ mod materials;
 mod mesh;
 mod textures;
 
+use std::collections::HashSet;
+
 use ufbx::{ElementType, ErrorType, WarningType};
 
 use crate::error::{AssetError, EXPORT_AGAIN, quoted};
@@ -11,7 +13,7 @@ use crate::files::Files;
 use crate::format::BINARY_FBX;
 use crate::limits::{MAX_FBX_MEGABYTES, check_triangles};
 use crate::model::{Model, Node};
-use crate::selection::{Entry, select};
+use crate::selection::{Entry, drop_shrunk, scale_of, select};
 use crate::text;
 use materials::Materials;
 
@@ -24,7 +26,9 @@ pub(crate) fn read(bytes: &[u8], wanted: Option<&str>, files: &mut Files, model:
             model.warn(format!("some attributes are incomplete: {}", quoted(&warning.description)));
         }
     }
-    let entries: Vec<_> = (&scene.nodes).into_iter().map(entry).collect();
+    let hidden_layers = (&scene.display_layers).into_iter().filter(|layer| !layer.visible);
+    let on_hidden_layer = hidden_layers.flat_map(|layer| &layer.nodes).map(|node| node.element.typed_id).collect();
+    let entries: Vec<_> = (&scene.nodes).into_iter().map(|node| entry(node, &on_hidden_layer)).collect();
     let chosen = select(&entries, wanted, model)?;
     // Each instance is counted before any is read. A face of under three corners takes time too.
     let meshes = chosen.iter().filter_map(|&number| scene.nodes[number].mesh.as_ref());
@@ -33,7 +37,7 @@ pub(crate) fn read(bytes: &[u8], wanted: Option<&str>, files: &mut Files, model:
         &model.file,
     )?;
 
-    let mut materials = Materials::default();
+    let (mut materials, mut scales) = (Materials::default(), Vec::new());
     for number in chosen {
         let (node, name) = (&scene.nodes[number], entries[number].name.clone());
         let place = format!("{}: {}", model.file, quoted(&name));
@@ -51,7 +55,9 @@ pub(crate) fn read(bytes: &[u8], wanted: Option<&str>, files: &mut Files, model:
             surfaces.push(surface);
         }
         model.nodes.push(Node { name, surfaces });
+        scales.push(scale_of(mesh::affine(&node.geometry_to_world).matrix3));
     }
+    drop_shrunk(model, &scales, wanted);
     Ok(())
 }
 
@@ -113,7 +119,7 @@ fn has_open_block(text: &str) -> bool {
         > 0
 }
 
-fn entry(node: &ufbx::Node) -> Entry {
+fn entry(node: &ufbx::Node, on_hidden_layer: &HashSet<u32>) -> Entry {
     let number = node.element.typed_id;
     let group = node.parent.as_ref().filter(|parent| parent.attrib_type == ElementType::LodGroup);
     // 3ds Max hides a node by `Show`.
@@ -127,7 +133,7 @@ fn entry(node: &ufbx::Node) -> Entry {
         has_mesh: node.mesh.is_some()
             || matches!(node.attrib_type, ElementType::NurbsSurface | ElementType::NurbsTrimSurface),
         // A LOD group shows whichever level suited the artist's camera.
-        is_hidden: !is_shown && group.is_none(),
+        is_hidden: (!is_shown || on_hidden_layer.contains(&number)) && group.is_none(),
         is_lower_detail: group
             .and_then(|group| group.children.first())
             .is_some_and(|first| first.element.typed_id != number),

@@ -2,8 +2,8 @@
 
 use std::collections::HashMap;
 
-use glam::{DQuat, EulerRot, dvec2};
-use image::imageops::{FilterType, resize};
+use glam::{DAffine2, dvec2};
+use image::imageops::{FilterType, invert, resize};
 use image::{Rgb, RgbImage, Rgba, RgbaImage};
 
 use crate::error::quoted;
@@ -16,7 +16,7 @@ use crate::pbr::{Texture, UvTransform, Wrap};
 #[derive(Default)]
 pub(super) struct Textures {
     by_file: HashMap<(bool, u32), Result<usize, String>>,
-    packed: HashMap<[Option<usize>; 2], Result<usize, String>>,
+    packed: HashMap<([Option<usize>; 2], bool), Result<usize, String>>,
 }
 
 impl Textures {
@@ -52,24 +52,33 @@ impl Textures {
             ufbx::WrapMode::Repeat => Wrap::Repeat,
             ufbx::WrapMode::Clamp => Wrap::Clamp,
         });
-        Some(Texture { image: image.ok()?, uv_set, wrap, transform: transform(texture) })
+        let (image, (transform, is_sheared)) = (image.ok()?, transform(texture));
+        if is_sheared {
+            model.warn(format!("the texture {} is sheared, and is drawn without its shear", quoted(name)));
+        }
+        Some(Texture { image, uv_set, wrap, transform })
     }
 
-    /// Two grey maps as the one that glTF has, laid as the first. A missing one is white.
+    /// Two grey maps as the one that glTF has, laid as the first. A missing one is white. A map of glossiness
+    /// is the negative of one of roughness.
     pub(super) fn pack(
         &mut self,
         roughness: Option<Texture>,
+        is_glossiness: bool,
         metallic: Option<Texture>,
         model: &mut Model,
     ) -> Option<Texture> {
         let first = roughness.or(metallic)?;
         let sources = [roughness, metallic].map(|texture| texture.map(|texture| texture.image));
-        let image = self.packed.entry(sources).or_insert_with(|| {
+        let image = self.packed.entry((sources, is_glossiness)).or_insert_with(|| {
             let white = || Ok(RgbaImage::from_pixel(1, 1, Rgba([u8::MAX; 4])));
             let [green, blue] = sources.map(|image| image.map_or_else(white, |image| model.decode_image(image)));
             let maps = [green.map_err(|error| error.cause)?, blue.map_err(|error| error.cause)?];
             let (width, height) = maps[usize::from(maps[1].len() > maps[0].len())].dimensions();
-            let [green, blue] = maps.map(|map| resize(&map, width, height, FilterType::Triangle));
+            let [mut green, blue] = maps.map(|map| resize(&map, width, height, FilterType::Triangle));
+            if is_glossiness && roughness.is_some() {
+                invert(&mut green);
+            }
             let pixels = RgbImage::from_fn(width, height, |x, y| Rgb([u8::MAX, green[(x, y)][1], blue[(x, y)][2]]));
             model.images.push(Image::encode("metallic and roughness", &pixels)?);
             Ok(model.images.len() - 1)
@@ -79,13 +88,20 @@ impl Textures {
     }
 }
 
-/// The file's transform acts on a V that runs up the image.
-fn transform(texture: &ufbx::Texture) -> UvTransform {
-    let (ufbx::Transform { rotation, scale, .. }, matrix) = (&texture.uv_transform, &texture.texture_to_uv);
-    let offset = dvec2(matrix.m01 + matrix.m03, 1.0 - matrix.m11 - matrix.m13).as_vec2();
-    let rotation_radians =
-        DQuat::from_xyzw(rotation.x, rotation.y, rotation.z, rotation.w).to_euler(EulerRot::ZYX).0 as f32;
-    let scale = dvec2(scale.x, scale.y).as_vec2();
-    let is_sound = offset.is_finite() && rotation_radians.is_finite() && scale.is_finite();
-    if is_sound { UvTransform { offset, rotation_radians, scale } } else { UvTransform::default() }
+/// From UVs to the image, and whether that has a shear, which a [`UvTransform`] cannot hold. The file's own scale,
+/// rotation and translation place the image among the UVs, so this is their inverse.
+fn transform(texture: &ufbx::Texture) -> (UvTransform, bool) {
+    /// The cosine between the image's axes that is more than rounding.
+    const SHEARED: f64 = 1e-3;
+    let ufbx::Matrix { m00, m10, m01, m11, m03, m13, .. } = texture.uv_to_texture;
+    // The file's V runs up the image.
+    let flip = DAffine2::from_cols(dvec2(1.0, 0.0), dvec2(0.0, -1.0), dvec2(0.0, 1.0));
+    let to_image = flip * DAffine2::from_cols_array(&[m00, m10, m01, m11, m03, m13]) * flip;
+    let (u, v) = (to_image.matrix2.x_axis, to_image.matrix2.y_axis);
+    let (offset, scale) = (to_image.translation.as_vec2(), dvec2(u.length(), u.normalize().perp_dot(v)).as_vec2());
+    if !(offset.is_finite() && scale.is_finite()) {
+        return (UvTransform::default(), false);
+    }
+    let is_sheared = u.dot(v).abs() > SHEARED * u.length() * v.length();
+    (UvTransform { offset, rotation_radians: -u.to_angle() as f32, scale }, is_sheared)
 }

@@ -11,6 +11,7 @@ mod scene;
 
 use std::collections::HashSet;
 
+use glam::DMat3;
 use gltf::json::{self, Index};
 
 use crate::error::AssetError;
@@ -18,7 +19,7 @@ use crate::files::Files;
 use crate::limits::check_triangles;
 use crate::model::{Model, Node};
 use crate::pbr::PbrMaterial;
-use crate::selection::select;
+use crate::selection::{drop_shrunk, scale_of, select};
 use document::Document;
 use primitive::{Pose, Primitive};
 use scene::Scene;
@@ -37,7 +38,7 @@ pub(crate) fn read(bytes: &[u8], wanted: Option<&str>, files: &mut Files, model:
     model.has_units = true;
     materials::read(&document, files, model);
 
-    let mut used = HashSet::new();
+    let (mut used, mut scales) = (HashSet::new(), Vec::new());
     for number in chosen {
         let node = &document.nodes[number];
         let Some(mesh) = node.mesh else { continue };
@@ -45,6 +46,7 @@ pub(crate) fn read(bytes: &[u8], wanted: Option<&str>, files: &mut Files, model:
         let name = scene.entries[number].name.clone();
         if primitives.is_empty() {
             model.nodes.push(Node { name, surfaces: Vec::new() });
+            scales.push(1.0);
             continue;
         }
         let joints = node.skin.map(|skin| scene.joints(&document, skin)).transpose()?.unwrap_or_default();
@@ -63,8 +65,12 @@ pub(crate) fn read(bytes: &[u8], wanted: Option<&str>, files: &mut Files, model:
             }
             let name = if instances.len() == 1 { name.clone() } else { format!("{name} {instance}") };
             model.nodes.push(Node { name, surfaces });
+            // A skinned mesh follows its joints, whatever its own node's transform is.
+            let transforms = if joints.is_empty() { &[world] } else { &joints[..] };
+            scales.push(transforms.iter().map(|&it| scale_of(DMat3::from_mat4(it))).fold(0.0, f64::max));
         }
     }
+    drop_shrunk(model, &scales, wanted);
     Ok(())
 }
 

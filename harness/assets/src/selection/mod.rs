@@ -1,6 +1,7 @@
 //! Chooses the nodes to read: those that a player sees, of the whole scene or under one named node.
 
 mod conventions;
+mod shrunk;
 mod tree;
 mod unseen;
 
@@ -8,8 +9,9 @@ use std::cmp::Reverse;
 use std::collections::HashSet;
 
 use crate::error::{AssetError, quoted};
-use crate::model::Model;
+use crate::model::{Model, Node};
 use crate::names::only_match;
+pub(crate) use shrunk::scale_of;
 pub(crate) use tree::Entry;
 use tree::Tree;
 use unseen::Unseen;
@@ -17,6 +19,9 @@ use unseen::Unseen;
 /// The reasons to heed, until some mesh is left: a hidden prop is a better guess than its collision mesh.
 const ATTEMPTS: [&[Unseen]; 4] =
     [&Unseen::ALL, &[Unseen::Collision, Unseen::Helper, Unseen::LowerDetail], &[Unseen::LowerDetail], &[]];
+
+const LEFT_OUT: &str = "left out, as a player does not see them";
+const WAY_OUT: &str = "`--node` or the key `node` picks one by name";
 
 /// The numbers of the entries whose meshes are to be read, in the file's order.
 pub(crate) fn select(entries: &[Entry], wanted: Option<&str>, model: &mut Model) -> Result<Vec<usize>, AssetError> {
@@ -47,10 +52,10 @@ pub(crate) fn select(entries: &[Entry], wanted: Option<&str>, model: &mut Model)
         });
         let left_out = left_out.collect::<Vec<_>>().join("; ");
         if !left_out.is_empty() {
-            clauses.push(format!("left out, as a player does not see them: {left_out}"));
+            clauses.push(format!("{LEFT_OUT}: {left_out}"));
         }
         if !clauses.is_empty() {
-            model.warn(format!("{}; `--node` or the key `node` picks one by name", clauses.join("; ")));
+            model.warn(format!("{}; {WAY_OUT}", clauses.join("; ")));
         }
         return Ok(chosen);
     }
@@ -65,6 +70,17 @@ pub(crate) fn retain(model: &mut Model, wanted: Option<&str>) -> Result<(), Asse
     let is_chosen = |(number, _): &(usize, _)| chosen.binary_search(number).is_ok();
     model.nodes = nodes.into_iter().enumerate().filter(is_chosen).map(|(_, node)| node).collect();
     Ok(())
+}
+
+/// Leaves out the nodes that a tiny scale hides. `scales` has the [`scale_of`] each of the model's nodes.
+pub(crate) fn drop_shrunk(model: &mut Model, scales: &[f64], wanted: Option<&str>) {
+    let mut is_shrunk = shrunk::find(&model.nodes, scales).into_iter();
+    let is_hidden = |node: &mut Node| is_shrunk.next() == Some(true) && Some(node.name.as_str()) != wanted;
+    let hidden: Vec<Node> = model.nodes.extract_if(.., is_hidden).collect();
+    if !hidden.is_empty() {
+        let names = listed(hidden.iter().map(|node| node.name.as_str()));
+        model.warn(format!("{LEFT_OUT}: {names} (hidden by a tiny scale); {WAY_OUT}"));
+    }
 }
 
 /// The nodes of this name and their descendants, parents first.

@@ -89,8 +89,8 @@ fn textures_are_embedded_or_beside_the_file_or_a_warning() {
     assert_eq!(model.decode_image(base.image).unwrap().get_pixel(0, 0).0, [90, 60, 30, 255]);
     assert_eq!(model.decode_image(normal.image).unwrap().get_pixel(0, 0).0, [128, 128, 255, 255]);
     assert_eq!((base.uv_set, normal.uv_set, base.wrap), (1, 0, [Wrap::Repeat, Wrap::Clamp]));
-    // The file's (1, 1) is scaled to (2, 4), turned to (-4, 2) and moved to (-3.5, 2.25). Here V is 1 less that.
-    assert!(base.transform.matrix().transform_point2(Vec2::new(1.0, 0.0)).abs_diff_eq(Vec2::new(-3.5, -1.25), 1e-5));
+    // The image's (1, 1) is scaled to (2, 4), turned to (-4, 2) and moved to the UVs (-3.5, 2.25). Here V is 1 less.
+    assert!(base.transform.matrix().transform_point2(Vec2::new(-3.5, -1.25)).abs_diff_eq(Vec2::new(1.0, 0.0), 1e-5));
     assert_eq!(model.materials[0].base_colour, Vec4::ONE);
     assert_warns(&model, "`gone.png` was left out");
 }
@@ -128,6 +128,59 @@ fn hidden_nodes_and_all_but_the_first_child_of_a_lod_group_are_left_out() {
     }
     let folder = Folder::new();
     assert_eq!(names(&Model::read_node(folder.write("a.fbx", file.text()), Some("spares")).unwrap()), ["spare"]);
+}
+
+#[test]
+fn a_tiling_is_the_inverse_of_the_scale_in_the_file_and_a_shear_is_a_warning() {
+    let laid = |properties: String| {
+        let (folder, (mut file, [wood, _])) = (Folder::new(), FbxFile::full());
+        folder.write("wood.png", picture(ImageFormat::Png, [90; 3]));
+        file.texture("wood.png", wood, "DiffuseColor", &properties);
+        let model = Model::read(folder.write("a.fbx", file.text())).unwrap();
+        (model.materials[0].base_colour_texture.unwrap().transform.scale, model.warnings.concat())
+    };
+    assert_eq!(laid(property("Scaling", "0.25,-0.5,1")), (Vec2::new(4.0, -2.0), String::new()));
+    assert_eq!(laid(property("Scaling", "0,0,0")), (Vec2::ONE, String::new()));
+    assert!(laid(property("Scaling", "1,2,1") + &property("Rotation", "0,0,30")).1.contains("`wood.png` is sheared"));
+}
+
+#[test]
+fn the_glossiness_of_3ds_max_is_one_less_the_roughness() {
+    let physical = |is_inverted: &str, has_map: bool| {
+        let (folder, mut file) = (Folder::new(), FbxFile::new());
+        let class = [("ClassIDa", "1030429932"), ("ClassIDb", "-559038463")];
+        let finish = [("Parameters|roughness", "0.875"), ("Parameters|roughness_inv", is_inverted)];
+        let properties = [class, finish].concat().into_iter().map(|(key, it)| property(&format!("3dsMax|{key}"), it));
+        let node = file.cube("cube", ROOT, "");
+        let material = file.object("Material", "lacquer", "", "", &properties.collect::<String>());
+        file.connect(material, node);
+        if has_map {
+            folder.write("finish.png", picture(ImageFormat::Png, [200; 3]));
+            file.texture("finish.png", material, "3dsMax|Parameters|roughness_map", "");
+        }
+        let model = Model::read(folder.write("a.fbx", file.text())).unwrap();
+        let map = model.materials[0].metallic_roughness_texture;
+        (model.materials[0].roughness, map.map(|map| model.decode_image(map.image).unwrap().get_pixel(0, 0)[1]))
+    };
+    assert_eq!([physical("0", false), physical("1", false)], [(0.875, None), (0.125, None)]);
+    assert_eq!([physical("0", true), physical("1", true)], [(1.0, Some(200)), (1.0, Some(55))]);
+}
+
+#[test]
+fn nodes_on_a_hidden_display_layer_or_with_a_tiny_scale_are_left_out() {
+    let mut file = FbxFile::new();
+    let (shown, draft) = (file.cube("crate", ROOT, ""), file.group("draft", ROOT, ""));
+    file.cube("blockout", draft, "");
+    let spare = file.group("spare", ROOT, &property("Lcl Scaling", "0.0001,0.0001,0.0001"));
+    file.cube("flash", spare, "");
+    for (node, show) in [(shown, "1"), (draft, "0")] {
+        let layer = file.object("CollectionExclusive", "layer", "DisplayLayer", "", &property("Show", show));
+        file.connect(node, layer);
+    }
+    let model = file.read().unwrap();
+    assert_eq!(names(&model), ["crate"]);
+    assert_warns(&model, "`blockout` (hidden)");
+    assert_warns(&model, "`flash` (hidden by a tiny scale)");
 }
 
 #[test]

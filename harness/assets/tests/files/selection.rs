@@ -145,3 +145,43 @@ fn nodes_that_share_the_name_are_all_read_with_a_warning() {
     assert_eq!(names(&model), ["a", "a"]);
     assert_warns(&model, "2 nodes are named `a`");
 }
+
+/// A cube with each scale, named by its number, under a root with the scale `units`.
+fn scaled(units: f64, scales: &[f64]) -> Value {
+    let root = json!({ "scale": [units, units, units], "children": Vec::from_iter(1..=scales.len()) });
+    let cube = |(scale, number): (&f64, u32)| json!({ "name": number.to_string(), "mesh": 0, "scale": [scale, scale, scale], "translation": [0, number, 0] });
+    std::iter::once(root).chain(scales.iter().zip(0..).map(cube)).collect()
+}
+
+#[test]
+fn a_node_that_a_tiny_scale_hides_is_left_out_in_any_units() {
+    let in_metres = [0.0, 1e-9, -1e-5, 1e-3].map(|scale| (1.0, scale));
+    for (units, scale) in in_metres.into_iter().chain([(1e-4, 1e-5), (100.0, 1e-4), (1000.0, 1e-5)]) {
+        let model = gltf(scaled(units, &[1.0, scale]), None).unwrap();
+        assert_eq!(names(&model), ["0"], "{scale} in units of {units}");
+        assert_warns(&model, "`1` (hidden by a tiny scale)");
+    }
+    assert_eq!(names(&gltf(scaled(1.0, &[1e-4, 0.02, 1.0]), None).unwrap()), ["1", "2"]);
+    assert_eq!(names(&gltf(scaled(1.0, &[1.0, 1e-5]), Some("1")).unwrap()), ["1"]);
+}
+
+#[test]
+fn small_units_and_small_parts_hide_nothing() {
+    // A model in odd units; a nail in a crate; a cup and a house on a wide ground.
+    for (units, scales) in [(1e-6, &[1.0, 0.1][..]), (1.0, &[1.0, 0.005]), (1.0, &[2000.0, 0.1, 8.0])] {
+        let model = gltf(scaled(units, scales), None).unwrap();
+        assert_eq!((model.nodes.len(), model.warnings.len()), (scales.len(), 0), "{scales:?}");
+    }
+}
+
+#[test]
+fn a_quantised_mesh_or_one_that_is_modelled_tiny_is_not_hidden() {
+    for (side, scale) in [(65_535.0, 1e-5), (1e-5, 1.0)] {
+        let mut file = GltfFile::cube();
+        let positions = file.floats("VEC3", &corners([0.0; 3], [side; 3]));
+        file.push("meshes", json!({ "primitives": [{ "attributes": { "POSITION": positions }, "indices": 1 }] }));
+        file.push("nodes", json!({ "name": "other", "mesh": 1, "scale": [scale, scale, scale] }));
+        file.json["scenes"] = json!([]);
+        assert_eq!(names(&file.read().unwrap()), ["cube", "other"]);
+    }
+}
