@@ -4,7 +4,8 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use libtest_mimic::{Arguments, Trial};
-use shatterbench_assets::Model;
+use shatterbench_assets::{Asset, Model, PieceSet};
+use shatterbench_fracture::Repair;
 
 const BOX: f64 = 0.664_984;
 const ROCK: f64 = 0.503_04;
@@ -12,12 +13,14 @@ const ROCK: f64 = 0.503_04;
 const TOLERANCE: f64 = 0.01;
 
 /// Each file, its true volume, and the nodes that are left out.
-const CASES: [(&str, f64, &[&str]); 7] = [
+const CASES: [(&str, f64, &[&str]); 9] = [
     ("formats/box_small.fbx", BOX, &[]),
     ("formats/box_small_draco.glb", BOX, &[]),
     ("formats/box_small_meshopt.glb", BOX, &[]),
     ("formats/bottle_transmission.glb", 0.052_771, &[]),
     ("faults/hidden_node.glb", 1.0, &["Spare"]),
+    ("faults/tiny_scale.glb", 1.0, &["flash"]),
+    ("faults/hidden_layer.fbx", 1.0, &["crate2"]),
     ("faults/collision_node.glb", ROCK, &["UCX_Rock_00"]),
     ("faults/lod_nodes.glb", ROCK, &["Rock_LOD1", "Rock_LOD2"]),
 ];
@@ -79,5 +82,15 @@ fn main() -> ExitCode {
             Some(0.9)
         );
     });
-    libtest_mimic::run(&Arguments::from_args(), volumes.into_iter().chain(boxes).chain([bottle]).collect()).exit_code()
+    let asset = |name: &str| Asset::load(shared().join("faults").join(name), Default::default()).unwrap();
+    let boards = trial("six_boards_are_the_pieces_of_a_solid_crate".into(), move || {
+        let set = PieceSet::load(shared().join("faults/crate_boards.obj"), &asset("crate.obj").solid).unwrap();
+        assert_eq!(set.pieces.len(), 6);
+    });
+    let cells = trial("no_cell_of_blender_passes_through_itself".into(), move || {
+        let repairs = asset("cell_fracture_cube_cells.glb").repairs;
+        assert!(!repairs.iter().any(|repair| matches!(repair, Repair::SelfIntersection { .. })), "{repairs:?}");
+    });
+    let trials = volumes.into_iter().chain(boxes).chain([bottle, boards, cells]);
+    libtest_mimic::run(&Arguments::from_args(), trials.collect()).exit_code()
 }

@@ -4,6 +4,7 @@ use glam::DVec3;
 use shatterbench_fracture::{Bounds, Solid};
 
 use super::Piece;
+use super::outline::Outline;
 use crate::error::AssetError;
 use crate::model::Model;
 
@@ -11,10 +12,15 @@ use crate::model::Model;
 const UNSEEN: f64 = 0.03;
 /// No margin moves a side of the pieces' box by this share of the diagonal.
 const PLAINLY_APART: f64 = 0.1;
-/// Wide margins on a thin object take much of its volume, but not half.
-const LEAST_VOLUME: f64 = 0.5;
+/// Other pieces that fill this share of a piece's room show that it is the unbroken original.
+const FILLED: f64 = 0.5;
+/// Wide margins on a thin object take much of its volume, but not a third.
+const LEAST_VOLUME: f64 = 2.0 / 3.0;
 /// Roughened inside faces overlap a little, but do not add a quarter.
 const MOST_VOLUME: f64 = 1.25;
+/// Pieces of another volume are still the whole if they have this share of its outline. Boards with gaps between them
+/// have more, and half of the pieces less.
+const LEAST_OUTLINE: f64 = 0.75;
 
 pub(super) fn is_same_box(bounds: &Bounds, whole: &Bounds) -> bool {
     gap(bounds, whole) <= UNSEEN
@@ -25,7 +31,11 @@ fn gap(bounds: &Bounds, whole: &Bounds) -> f64 {
     (bounds.min - whole.min).abs().max((bounds.max - whole.max).abs()).max_element() / whole.diagonal()
 }
 
-/// Sets apart the copies of the whole, or of its parts, whose room other pieces fill. A part that
+fn outline<'a>(pieces: impl Iterator<Item = &'a Solid> + Clone, whole: &Solid) -> Outline {
+    Outline::of(pieces, whole, UNSEEN * whole.bounds().diagonal())
+}
+
+/// Sets apart the copies of the whole, or of its parts, whose room or outline other pieces fill. A part that
 /// the artist left unbroken has nothing else in it, and stays.
 pub(super) fn without_originals(pieces: Vec<Piece>, whole: &Solid) -> (Vec<Piece>, Vec<Piece>) {
     let measure = |solid: &Solid| (solid.volume(), solid.bounds());
@@ -40,11 +50,17 @@ pub(super) fn without_originals(pieces: Vec<Piece>, whole: &Solid) -> (Vec<Piece
         let (volume, bounds) = measure(&pieces[index].solid);
         let is_copy_of =
             |shape: &(f64, Bounds)| (volume / shape.0 - 1.0).abs() <= UNSEEN && is_same_box(&bounds, &shape.1);
-        if excess < LEAST_VOLUME * volume || !shapes.iter().any(is_copy_of) {
+        if excess < UNSEEN * volume || !shapes.iter().any(is_copy_of) {
             continue;
         }
         let within = masses.iter().filter(|(_, centroid)| centroid.clamp(bounds.min, bounds.max) == *centroid);
-        if within.map(|(volume, _)| volume).sum::<f64>() - volume >= LEAST_VOLUME * volume {
+        let others_volume = within.map(|(volume, _)| volume).sum::<f64>() - volume;
+        let has_its_outline = || {
+            let others = (0..pieces.len()).filter(|&other| other != index && !is_original[other]);
+            let within = others.filter(|&other| masses[other].1.clamp(bounds.min, bounds.max) == masses[other].1);
+            outline(within.map(|other| &pieces[other].solid), &pieces[index].solid).shared >= LEAST_OUTLINE
+        };
+        if others_volume.min(excess) >= FILLED * volume || (others_volume >= UNSEEN * volume && has_its_outline()) {
             (is_original[index], masses[index].0) = (true, 0.0);
             excess -= volume;
         }
@@ -60,16 +76,26 @@ pub(super) fn check(pieces: &[Solid], whole: &Solid, model: &mut Model) -> Resul
         let (cause, help) = misfit(&bounds, &whole.bounds());
         return Err(AssetError::new(&model.file, cause, help));
     }
-    let share = pieces.iter().map(Solid::volume).sum::<f64>() / whole.volume();
+    let sum = pieces.iter().map(Solid::volume).sum::<f64>();
+    let share = sum / whole.volume();
     let volume = format!("the pieces have {:.0}% of the volume of the whole", 100.0 * share);
-    if share < LEAST_VOLUME {
-        return Err(AssetError::new(&model.file, volume, "export all the pieces of this model, with a smaller margin"));
-    }
-    if share > MOST_VOLUME {
-        let help = "export the pieces of this model once, without the unbroken original";
-        return Err(AssetError::new(&model.file, volume, help));
-    }
-    if (share - 1.0).abs() > UNSEEN {
+    if !(LEAST_VOLUME..=MOST_VOLUME).contains(&share) {
+        let outline = outline(pieces.iter(), whole);
+        if share > MOST_VOLUME && sum > MOST_VOLUME * outline.pieces_volume {
+            let help = "export the pieces of this model once, without the unbroken original";
+            return Err(AssetError::new(&model.file, format!("{volume}, and overlap"), help));
+        }
+        if outline.shared < LEAST_OUTLINE {
+            let cause = format!("{volume}, and {:.0}% of its outline", 100.0 * outline.shared);
+            return Err(AssetError::new(
+                &model.file,
+                cause,
+                "export all the pieces of this model, with a smaller margin",
+            ));
+        }
+        let way_out = if share < 1.0 { "; `hollow` makes the whole as light" } else { "" };
+        model.warn(format!("{volume} and fill its outline, so they weigh {:.0}% as much{way_out}", 100.0 * share));
+    } else if (share - 1.0).abs() > UNSEEN {
         model.warn(volume);
     }
     if gap > UNSEEN {

@@ -1,11 +1,12 @@
 //! An artist's pre-fractured file.
 
 mod fit;
+mod outline;
 
 use std::path::Path;
 
 use glam::DVec3;
-use shatterbench_fracture::{Bounds, Mending, MeshError, Repair, Solid};
+use shatterbench_fracture::{Mending, MeshError, Repair, Solid};
 
 use crate::cache;
 use crate::error::{AssetError, quoted};
@@ -69,7 +70,7 @@ fn solids(model: &mut Model, whole: &Solid) -> Result<Vec<Piece>, AssetError> {
         let is_guess = |repair: &Repair| matches!(repair, Repair::Capped { .. } | Repair::Sheets { .. });
         let is_open = solid.as_ref().is_none_or(|(_, repairs)| repairs.iter().any(is_guess));
         match solid {
-            _ if is_open && model.nodes.len() > 1 && fit::is_same_box(&Bounds::of(points(node)), &whole.bounds()) => {
+            _ if is_open && model.nodes.len() > 1 && fit::is_same_box(&node.bounds(), &whole.bounds()) => {
                 originals.push(quoted(&node.name));
             }
             Some((solid, repairs)) => {

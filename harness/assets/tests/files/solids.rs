@@ -135,3 +135,54 @@ fn a_baked_file_loads_as_pieces() {
     assert_volumes(&set, &[2.0, 6.0]);
     assert_eq!(set.model.warnings, [""; 0]);
 }
+
+/// The six sides of [`WHOLE`] as boards 0.05 thick, of which each is `slats` strips that cover `share` of it.
+fn boards(slats: u8, share: f32) -> Vec<Block> {
+    let strip = |(axis, is_high): (usize, bool), slat: u8| {
+        let ((mut min, mut max), across) = (WHOLE, (axis + 1) % 3);
+        if is_high {
+            min[axis] = max[axis] - 0.05
+        } else {
+            max[axis] = 0.05
+        }
+        let pitch = max[across] / (f32::from(slats - 1) + share);
+        (min[across], max[across]) = (pitch * f32::from(slat), pitch * (f32::from(slat) + share));
+        (min, max)
+    };
+    let sides = [false, true].into_iter().flat_map(|is_high| (0..3).map(move |axis| (axis, is_high)));
+    sides.flat_map(|side| (0..slats).map(move |slat| strip(side, slat))).collect()
+}
+
+#[test]
+fn boards_that_fill_the_outline_of_a_solid_are_its_pieces_and_keep_their_own_volumes() {
+    let set = load("a.obj", objects(&boards(1, 1.0))).unwrap();
+    assert_volumes(&set, &[0.1, 0.2, 0.4, 0.1, 0.2, 0.4]);
+    assert_warns(&set.model, "fill its outline, so they weigh 18% as much");
+    assert_eq!(load("a.obj", objects(&boards(4, 0.8))).unwrap().pieces.len(), 24);
+
+    let with_original = load("a.obj", objects(&[&[WHOLE], &boards(1, 1.0)[..]].concat())).unwrap();
+    assert_eq!(with_original.pieces.len(), 6);
+    assert_warns(&with_original.model, "original: `cell0`");
+}
+
+#[test]
+fn solid_pieces_that_fill_the_outline_of_a_shell_are_its_pieces() {
+    let set = PieceSet::load(Folder::new().write("a.obj", objects(&HALVES)), &whole(&boards(1, 1.0))).unwrap();
+    assert_volumes(&set, &[2.0, 6.0]);
+    assert_warns(&set.model, "fill its outline");
+}
+
+#[test]
+fn pieces_in_the_right_box_but_of_another_outline_are_refused() {
+    let chequered = |count: u8| -> Vec<Block> {
+        let corner = |cell: [u8; 3], add: u8| {
+            [0, 1, 2].map(|axis| WHOLE.1[axis] * f32::from(cell[axis] + add) / f32::from(count))
+        };
+        let cells = (0..count).flat_map(|x| (0..count).flat_map(move |y| (0..count).map(move |z| [x, y, z])));
+        cells.filter(|cell| cell.iter().sum::<u8>() % 2 == 0).map(|cell| (corner(cell, 0), corner(cell, 1))).collect()
+    };
+    let table = [([0.0, 1.8, 0.0], WHOLE.1), ([1.5, 0.0, 0.2], [2.5, 1.8, 0.8])];
+    for blocks in [&boards(1, 1.0)[..3], &boards(2, 0.3), &chequered(2), &chequered(3), &table] {
+        assert_refused(load("a.obj", objects(blocks)), &["of the volume of the whole", "of its outline"]);
+    }
+}
