@@ -61,6 +61,9 @@ pub(crate) fn sheets(
         }
         let tally = if asked.is_some() { &mut log.thickened } else { &mut log.sheets.0 };
         tally.add(mesh.at(mesh.start(rim[0])), shell.area);
+        if asked.is_none() {
+            tally.guess_at(shell.faces.iter().map(|&face| mesh.face(face).surface));
+        }
         log.sheets.1 = log.sheets.1.max(thickness);
         let first_added = mesh.faces.len() as u32;
         let skins: Vec<Face> = shell.faces.iter().map(|&face| mesh.back_of(face)).collect();

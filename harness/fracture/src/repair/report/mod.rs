@@ -24,6 +24,8 @@ macro_rules! repairs {
                 count: usize,
                 /// Where.
                 places: Vec<DVec3>,
+                /// See [`Repair::surfaces`].
+                surfaces: Vec<usize>,
             },)*
             /// A thickness was given, but no shell is an open sheet.
             ThicknessUnused,
@@ -36,8 +38,10 @@ macro_rules! repairs {
                 thickness: f64,
                 /// Where.
                 places: Vec<DVec3>,
+                /// See [`Repair::surfaces`].
+                surfaces: Vec<usize>,
             },
-            /// The space that several open surfaces enclose together was filled.
+            /// The space that several open surfaces enclose together was filled, out of a player's sight.
             Filled,
             /// It was to be hollow, but is nowhere thicker than two walls.
             HollowUnused,
@@ -46,7 +50,7 @@ macro_rules! repairs {
         impl fmt::Display for Repair {
             fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
                 match self {
-                    $(Self::$variant { count, places } => {
+                    $(Self::$variant { count, places, .. } => {
                         write!(f, "{} {}{}{}", $before, Count(*count, $thing), $after, Near(places))
                     })*
                     Self::Sheets { count, thickness, .. } => {
@@ -57,6 +61,17 @@ macro_rules! repairs {
                     Self::ThicknessUnused => f.write_str("the thickness was not used, as the mesh has no open sheet"),
                     Self::Filled => f.write_str("filled the space that its open surfaces enclose together"),
                     Self::HollowUnused => f.write_str("it was not made hollow, as it is nowhere thicker than two walls"),
+                }
+            }
+        }
+
+        impl Repair {
+            /// The surfaces that a guess concerns, as ascending indices of those given to
+            /// [`Solid::new`](crate::Solid::new). It is empty for a routine repair.
+            pub fn surfaces(&self) -> &[usize] {
+                match self {
+                    $(Self::$variant { surfaces, .. })|* | Self::Sheets { surfaces, .. } => surfaces,
+                    Self::ThicknessUnused | Self::Filled | Self::HollowUnused => &[],
                 }
             }
         }
@@ -73,8 +88,14 @@ macro_rules! repairs {
             pub(crate) fn into_repairs(self) -> impl Iterator<Item = Repair> {
                 let (sheets, thickness) = self.sheets;
                 let repairs = [
-                    $((self.$tally.count, Repair::$variant { count: self.$tally.count, places: self.$tally.places() }),)*
-                    (sheets.count, Repair::Sheets { count: sheets.count, thickness, places: sheets.places() }),
+                    $({
+                        let Tally { count, .. } = self.$tally;
+                        (count, Repair::$variant { count, places: self.$tally.places(), surfaces: self.$tally.surfaces() })
+                    },)*
+                    {
+                        let (count, places, surfaces) = (sheets.count, sheets.places(), sheets.surfaces());
+                        (count, Repair::Sheets { count, thickness, places, surfaces })
+                    },
                 ];
                 repairs.into_iter().filter(|(count, _)| *count > 0).map(|(_, repair)| repair)
             }
@@ -99,6 +120,10 @@ repairs! {
     Holes in holes: "closed", "small hole", "";
     /// Open rims were capped, so that what they enclose is solid. With a thickness they would stay open.
     Capped in capped: "capped", "open rim", "";
+    /// Open surfaces were filled behind, and a player could see the filling through a gap between them.
+    FilledInView in filled: "filled", "space", " that open surfaces only partly enclose";
+    /// Toon outlines were left out: copies of the surface that are a little larger, and inside out.
+    Outlines in outlines: "left out", "toon outline", " (a larger copy of the surface, inside out)";
     /// Shells of no area were dropped.
     Scraps in scraps: "dropped", "stray scrap", " of no volume";
     /// Open sheets were given the thickness that was asked for.
@@ -110,10 +135,16 @@ repairs! {
 }
 
 impl Repair {
+    /// Whether this is a guess that changes the visible shape or the size: an outline left out, a sheet or a room
+    /// given a thickness, or a cap or a filling that a player could see. Other repairs are routine.
+    pub fn is_guess(&self) -> bool {
+        !self.surfaces().is_empty()
+    }
+
     /// Whether this shows that the mesh was not closed as it came.
     pub fn was_open(&self) -> bool {
         use Repair::*;
         matches!(self, Seams { .. } | Cracks { .. } | Holes { .. } | Scraps { .. } | Thickened { .. })
-            || matches!(self, Capped { .. } | Sheets { .. } | Filled)
+            || matches!(self, Capped { .. } | Sheets { .. } | Filled | FilledInView { .. })
     }
 }

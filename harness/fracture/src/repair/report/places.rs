@@ -1,5 +1,6 @@
 //! How many faults of a kind there are, where the worst lie, and how both are put in words.
 
+use std::collections::BTreeSet;
 use std::fmt;
 
 use glam::DVec3;
@@ -12,6 +13,8 @@ const LISTED: usize = 3;
 pub(crate) struct Tally {
     pub count: usize,
     largest: Vec<(f64, DVec3)>,
+    /// The input surfaces that were guessed at.
+    surfaces: BTreeSet<u32>,
 }
 
 impl Tally {
@@ -21,6 +24,15 @@ impl Tally {
             self.largest.insert(self.largest.partition_point(|listed| listed.0 >= size), (size, place));
             self.largest.truncate(LISTED);
         }
+    }
+
+    /// Marks the repair as a guess about these input surfaces.
+    pub(crate) fn guess_at(&mut self, surfaces: impl IntoIterator<Item = u32>) {
+        self.surfaces.extend(surfaces);
+    }
+
+    pub(crate) fn surfaces(&self) -> Vec<usize> {
+        self.surfaces.iter().map(|&surface| surface as usize).collect()
     }
 
     pub(crate) fn places(&self) -> Vec<DVec3> {
