@@ -18,6 +18,7 @@ mod console;
 mod costs;
 mod flag_values;
 mod gate;
+mod loading;
 mod memory;
 mod mend_cache;
 mod mesh_scene;

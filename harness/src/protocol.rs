@@ -12,7 +12,7 @@ use shatterbench_results::{Adapter, BackgroundJob, Pictures, ProfileRecord, Rend
 use crate::workload::{Selection, Workload};
 
 /// Raise this with any change to a request, a reply or a type in one, except `Hello`, which never changes.
-pub(crate) const PROTOCOL: u32 = 2;
+pub(crate) const PROTOCOL: u32 = 3;
 /// The hidden command that starts a worker.
 pub(crate) const WORKER_COMMAND: &str = "worker";
 pub(crate) const REPLY_MARK: &str = "@shatterbench ";

@@ -9,7 +9,8 @@ use clap::builder::ArgPredicate;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use shatterbench_replay::{Method, SceneFiles, check_fit, record_of_method, this_build};
-use shatterbench_results::{Build, CaseId, MeshRecord, MethodRecord, ProfileRecord, SceneRecord};
+use shatterbench_report::warning_text;
+use shatterbench_results::{Build, CaseId, MeshRecord, MethodRecord, ProfileRecord, SceneRecord, Warning};
 use shatterbench_scene::{Override, Scene, load_scene};
 
 use crate::catalog::{self, Catalog};
@@ -95,6 +96,8 @@ impl Selection {
         let profiles = once_each(profiles, "profiles", |profile| &profile.name)?;
 
         let names = once_each(scenes.iter().flat_map(Scene::named_methods).collect(), "methods", |name| name)?;
+        let meshes: Vec<MeshRecord> = meshes.into_values().flatten().collect();
+        warnings.extend(Warning::of_routine_repairs(&meshes).as_ref().map(warning_text));
         crate::console::print_only_once(&warnings);
         let record = |name: &String| Ok(record_of_method(&**catalog.method(name)?));
         Ok(Workload {
@@ -102,7 +105,7 @@ impl Selection {
             build: this_build(),
             methods: names.into_iter().map(record).collect::<Result<_>>()?,
             scenes: scenes.iter().map(record_of).collect::<Result<_>>()?,
-            meshes: meshes.into_values().flatten().collect(),
+            meshes,
             profiles: convert(&profiles)?,
             folders: scenes.into_iter().map(|scene| (scene.name, scene.folder)).collect(),
             places,

@@ -2,15 +2,16 @@ use std::path::Path;
 
 use shatterbench_fracture::{Mending, Repair, Solid};
 
-use crate::cache;
 use crate::error::AssetError;
 use crate::model::Model;
+use crate::stopping::unless_stopped;
+use crate::{cache, repairs};
 
 /// A file's model, and the one solid that all its nodes make.
 #[derive(Debug, Clone)]
 #[non_exhaustive]
 pub struct Asset {
-    /// As it was read. Its warnings include the repairs.
+    /// As it was read. Its warnings and routine repairs include those of the mending.
     pub model: Model,
     /// In the file's units and place, with the model's numbers for materials.
     pub solid: Solid,
@@ -41,23 +42,10 @@ impl Asset {
             let mut mending = Mending::default();
             (mending.thickness, mending.hollow) = (choices.thickness, choices.hollow);
             let surfaces = model.nodes.iter().flat_map(|node| node.surfaces.iter().cloned()).collect();
-            Solid::new(surfaces, &mending).map_err(|error| AssetError::new(&model.file, &error, error.help()))
+            unless_stopped(&model.file, move || Solid::new(surfaces, &mending))?
+                .map_err(|error| AssetError::new(&model.file, &error, error.help()))
         })?;
-        model.warnings.extend(warnings(&repairs).map(|warning| format!("{}: {warning}", model.file)));
+        repairs::note(&mut model, &repairs);
         Ok(Self { model, solid, repairs })
     }
-}
-
-/// One for each repair, and one for all the choices that an open surface left to make.
-fn warnings(repairs: &[Repair]) -> impl Iterator<Item = String> {
-    let is_choice = |repair: &&Repair| matches!(repair, Repair::Capped { .. } | Repair::Sheets { .. } | Repair::Filled);
-    let choices: Vec<String> = repairs.iter().filter(is_choice).map(Repair::to_string).collect();
-    let choices = (!choices.is_empty()).then(|| {
-        format!(
-            "its surface is open: {}. --thickness LENGTH (`thickness` in a scene) makes each open surface a wall \
-             that thick instead",
-            choices.join("; ")
-        )
-    });
-    repairs.iter().filter(move |repair| !is_choice(repair)).map(Repair::to_string).chain(choices)
 }

@@ -6,7 +6,7 @@ use crate::model::Model;
 use crate::tangents;
 
 pub(crate) fn complete(model: &mut Model) -> Result<(), AssetError> {
-    let mut nodes = std::mem::take(&mut model.nodes);
+    let (mut nodes, mut has_mended) = (std::mem::take(&mut model.nodes), false);
     for node in &mut nodes {
         for surface in &mut node.surfaces {
             // Renderers and GLB hold 32-bit floats.
@@ -18,9 +18,7 @@ pub(crate) fn complete(model: &mut Model) -> Result<(), AssetError> {
                     "delete or move that vertex in the modelling tool, check the object's transform, and export again",
                 ));
             }
-            if mend(surface) {
-                model.warn("some normals or texture coordinates are zero or not finite, and were replaced");
-            }
+            has_mended |= mend(surface);
             let normal_map = surface.material.and_then(|material| model.materials[material].normal_texture);
             if let Some(texture) = normal_map.filter(|_| surface.tangents.is_empty()) {
                 tangents::generate(surface, texture.uv_set);
@@ -28,5 +26,8 @@ pub(crate) fn complete(model: &mut Model) -> Result<(), AssetError> {
         }
     }
     model.nodes = nodes;
+    if has_mended {
+        model.routine_repairs.push("replaced normals or texture coordinates that were zero or not finite".into());
+    }
     Ok(())
 }

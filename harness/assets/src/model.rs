@@ -16,8 +16,10 @@ pub struct Model {
     pub nodes: Vec<Node>,
     /// Every surface's `material` is an index of this list.
     pub materials: Vec<PbrMaterial>,
-    /// What was left out or mended. Each starts with the file's path.
+    /// What was left out or guessed. Each starts with the file's path.
     pub warnings: Vec<String>,
+    /// What was mended with no change that a player could see, each as a clause.
+    pub routine_repairs: Vec<String>,
     /// Of the bytes of every file that was read, one after another, and of the name of the node
     /// that was asked for, if any. In hexadecimal.
     pub sha256: String,

@@ -3,6 +3,8 @@
 //! OBJ, MTL and STL name no encoding, and older exporters use the system's code page. Read as UTF-8, `Küche` is then
 //! `K\u{fffd}che`, which still has to find its material and its texture.
 
+use crate::error::quoted;
+
 /// Whether some of its letters were not UTF-8.
 pub(crate) fn has_lost_letters(name: &str) -> bool {
     name.contains(char::REPLACEMENT_CHARACTER)
@@ -18,4 +20,14 @@ pub(crate) fn only_match<'a>(wanted: &str, names: impl IntoIterator<Item = &'a s
     };
     let mut matches = names.into_iter().filter(may_be);
     matches.next().filter(|first| matches.all(|other| other == *first))
+}
+
+/// The first names, quoted, and the count of the rest.
+pub(crate) fn listed<'a>(mut names: impl Iterator<Item = &'a str>) -> String {
+    const NAMED: usize = 12;
+    let named = names.by_ref().take(NAMED).map(quoted).collect::<Vec<_>>().join(", ");
+    match names.count() {
+        0 => named,
+        more => format!("{named} and {more} more"),
+    }
 }

@@ -15,9 +15,9 @@ use shatterbench_scene::{Form, MeshKeys, Object, SIZES, Scene};
 pub struct SceneFiles {
     /// The SHA-256 of each file together with those that it names, by its path in the scene.
     pub hashes: BTreeMap<String, String>,
-    /// The triangles and pieces of each mesh file.
+    /// The triangles, pieces and routine repairs of each mesh file.
     pub sizes: Vec<MeshRecord>,
-    /// What was mended or left out.
+    /// What was guessed or left out.
     pub warnings: Vec<String>,
     /// By the object's index. Objects with the same keys share one.
     pub(crate) meshes: Vec<Option<Arc<LoadedMesh>>>,
@@ -80,12 +80,21 @@ impl SceneFiles {
             triangles: model.triangle_count() as u32,
             longest_side: Some(model.bounds().size().max_element()),
             pieces,
+            repairs: model.routine_repairs.clone(),
         };
         let prefab = keys.prefab.zip(mesh.prefab.as_ref());
         let prefab = prefab.map(|(path, (model, pieces))| size(path, None, model, Some(pieces.len() as u32)));
         for size in [size(keys.path, keys.node, &mesh.model, None)].into_iter().chain(prefab) {
-            if !self.sizes.contains(&size) {
-                self.sizes.push(size);
+            // Objects that share a mesh may mend it differently, as when only one of them breaks.
+            let is_same = |known: &&mut MeshRecord| {
+                (&known.file, &known.node, known.pieces) == (&size.file, &size.node, size.pieces)
+            };
+            match self.sizes.iter_mut().find(is_same) {
+                Some(known) => {
+                    let new: Vec<_> = size.repairs.into_iter().filter(|it| !known.repairs.contains(it)).collect();
+                    known.repairs.extend(new);
+                }
+                None => self.sizes.push(size),
             }
         }
     }

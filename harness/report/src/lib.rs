@@ -18,6 +18,7 @@ mod paper;
 mod plain;
 mod plots;
 mod ratios;
+mod repairs;
 mod seeds;
 mod series;
 mod study;

@@ -1,7 +1,8 @@
 //! Arranges the cases of one or more folders in the order that a report shows them.
 
 use shatterbench_results::{
-    BreakableRecord, Case, DifferenceKind, Manifest, ProfileRecord, Ratios, Renderer, Results, SceneRecord, Summary,
+    BreakableRecord, Case, DifferenceKind, Manifest, MeshRecord, ProfileRecord, Ratios, Renderer, Results, SceneRecord,
+    Summary,
 };
 
 use crate::warnings::warning_texts;
@@ -116,6 +117,10 @@ impl<'a> Report<'a> {
 
     pub(crate) fn title(&self) -> &'static str {
         if self.has_replays() { "What destruction costs" } else { "Captured frame times" }
+    }
+
+    pub(crate) fn meshes(&self) -> impl Iterator<Item = &MeshRecord> {
+        self.machines.iter().flat_map(|machine| &machine.results.manifest.meshes)
     }
 
     /// All that was emulated, not measured, missing or not alike.

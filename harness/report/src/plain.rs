@@ -4,7 +4,7 @@ use crate::answer::{Answer, Statement};
 use crate::model::{Panel, Report};
 use crate::table::Table;
 use crate::verdicts::{Sentence, comparison, key};
-use crate::{details, gauge, load, looks, paper, ratios, trace, trades};
+use crate::{details, gauge, load, looks, paper, ratios, repairs, trace, trades};
 
 pub(crate) const NO_RESULTS: &str = "No run finished, so there are no figures.";
 
@@ -98,6 +98,7 @@ pub(crate) fn markdown(report: &Report) -> String {
         blocks.push(NO_RESULTS.into());
     }
     blocks.extend(["## Host".into(), markdown_table(&details::hosts(report))]);
+    blocks.extend(repairs::markdown(report.meshes()));
     blocks.retain(|block| !block.is_empty());
     blocks.join("\n\n") + "\n"
 }

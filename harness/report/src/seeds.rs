@@ -9,6 +9,7 @@ use crate::ReportError;
 use crate::html::parts::{caveats, document, section, table};
 use crate::model::{distinct, labelled_caveats, profile_title, scope};
 use crate::plain::{NO_RESULTS, for_terminal, markdown_bullets, markdown_table, text_caveats, text_table};
+use crate::repairs;
 use crate::table::Table;
 use crate::verdicts::{DISTURBED_NOTE, emulation_note, label, target, unmeasured_note, verb};
 use crate::words::{estimate, list, number};
@@ -35,6 +36,8 @@ impl SeedsReport<'_> {
     pub fn write(&self, folder: &Path) -> Result<PathBuf, ReportError> {
         let mut blocks = vec![format!("# {TITLE}"), markdown_bullets(self.caveats()), "## Verdicts".into()];
         blocks.extend([markdown_bullets(self.verdicts()), markdown_table(&self.table()), KEY.into()]);
+        let meshes = || self.0.manifests.iter().flat_map(|manifest| &manifest.meshes);
+        blocks.extend(repairs::markdown(meshes()));
         blocks.retain(|block| !block.is_empty());
         replace_file(&folder.join("summary.md"), (blocks.join("\n\n") + "\n").as_bytes())?;
 
@@ -53,6 +56,7 @@ impl SeedsReport<'_> {
                 p.note { (KEY) }
             }
             (section("Each seed's report", "Plots, pictures and the host are in the seeds' own folders.", links))
+            (repairs::html(meshes()))
         };
         let page = folder.join("report.html");
         replace_file(&page, document("seeds", body).as_bytes())?;

@@ -4,6 +4,8 @@ use shatterbench_results::compare::{MIN_RUNS, Obstacle};
 use shatterbench_results::stats::MIN_RUNS_FOR_CONFIDENCE;
 use shatterbench_results::{CalibrationRecord, CaseId, Damage, Renderer, Role, Warning};
 
+use crate::words::some_names;
+
 /// The sentence of each warning.
 pub fn warning_texts(warnings: &[Warning]) -> Vec<String> {
     warnings.iter().map(warning_text).collect()
@@ -159,6 +161,11 @@ pub fn warning_text(warning: &Warning) -> String {
         PatternUnmatched { pattern, example } => format!(
             "--material '{pattern}' has no effect: it matches no prop. A pattern has to match a whole name, such as \
              {example}."
+        ),
+        RoutineRepairs { files, meshes } => format!(
+            "{}: {meshes} {} needed routine repairs. `shatterbench check` lists them, and so does the end of a report.",
+            some_names(files.iter().map(String::as_str)),
+            if *meshes == 1 { "mesh" } else { "meshes" }
         ),
         PropLeftOut { prop, cause } => format!("{prop} is left out: {cause}"),
         SheetNotDrawn { first_prop, cause } => {

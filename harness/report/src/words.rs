@@ -65,3 +65,14 @@ pub(crate) fn short_list(items: &[impl AsRef<str>], most: usize) -> String {
 pub(crate) fn counted(count: u64, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
+
+/// The first of some names, and a count of the rest.
+pub(crate) fn some_names<'a>(names: impl Iterator<Item = &'a str>) -> String {
+    const MAX_NAMES: usize = 6;
+    let mut names: Vec<String> = names.map(String::from).collect();
+    if let more @ 2.. = names.len().saturating_sub(MAX_NAMES) {
+        names.truncate(MAX_NAMES);
+        names.push(format!("{more} more"));
+    }
+    list(&names)
+}

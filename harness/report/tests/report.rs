@@ -6,8 +6,8 @@ use std::path::Path;
 use shatterbench_report::{Report, TrendReport, warning_texts};
 use shatterbench_results::compare::{Comparison, Rule};
 use shatterbench_results::{
-    CalibrationRecord, CaseId, Event, EventKind, FORMAT, Frame, Manifest, MethodRecord, ProfileRecord, Results, Run,
-    RunId, SceneRecord, SlowdownRecord, Trend, TrendStep, Writer,
+    CalibrationRecord, CaseId, Event, EventKind, FORMAT, Frame, Manifest, MeshRecord, MethodRecord, ProfileRecord,
+    Results, Run, RunId, SceneRecord, SlowdownRecord, Trend, TrendStep, Warning, Writer,
 };
 
 /// Six runs of `swap`, whose impact frame takes 6 ms, and of `live`, whose takes 30 ms. The budget is 20 ms.
@@ -146,6 +146,37 @@ fn users_text_stays_text() {
     assert!(plots.iter().chain([&page, &markdown]).all(|text| !text.contains("<script")));
     assert!(page.contains("&lt;script&gt;&amp;&quot;|*a*"));
     assert!(markdown.contains(r#"&lt;script\>&amp;"\|\*a\*\[b\](c) /../"#));
+}
+
+#[test]
+fn routine_repairs_make_one_warning_and_are_listed_as_text_at_the_end() {
+    let mesh = |file: &str, node: &str, repairs: &[&str]| MeshRecord {
+        file: file.into(),
+        node: Some(node.into()),
+        repairs: repairs.iter().map(|repair| repair.to_string()).collect(),
+        ..Default::default()
+    };
+    let mut folder = [results("yard", 10, Some(5), 1)];
+    assert!(
+        !written(&folder).0.contains("Routine repairs")
+            && Warning::of_routine_repairs(&[mesh("a", "b", &[])]).is_none()
+    );
+    let meshes = vec![
+        mesh("kit.glb", "<i>wall", &["capped 2 open rims", "turned 1 triangle"]),
+        mesh("sound.glb", "rock", &[]),
+        mesh("kit.glb", "roof", &["closed 1 small hole"]),
+    ];
+    let line = warning_texts(Warning::of_routine_repairs(&meshes).as_slice()).concat();
+    assert!(line.starts_with("kit.glb: 2 meshes needed routine repairs."), "{line}");
+
+    folder[0].manifest.meshes = meshes;
+    let (page, markdown, _) = written(&folder);
+    for text in [page, markdown] {
+        let (before, list) = text.split_once("Routine repairs").unwrap();
+        assert!(list.contains("wall: capped 2 open rims; turned 1 triangle") && list.contains("kit.glb, node roof: "));
+        assert!(before.contains("Processor") && !list.contains("<i>") && !list.contains("sound.glb"));
+    }
+    assert!(!Report::new(&folder).text().contains("capped"));
 }
 
 #[test]

@@ -1,5 +1,5 @@
 use std::path::{Path, PathBuf};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use anyhow::{Result, anyhow, ensure};
 use clap::ValueEnum;
@@ -7,12 +7,16 @@ use serde::de::{DeserializeOwned, IntoDeserializer};
 use shatterbench_assets::{Asset, BakedPiece, PbrMaterial, write_glb};
 use shatterbench_fracture::{Axes, DVec3, FractureError, InsideUvs, Recipe, Solid};
 use shatterbench_replay::bevy::color::{ColorToComponents, LinearRgba, Srgba};
+use shatterbench_report::warning_text;
+use shatterbench_results::Warning;
 use shatterbench_scene::{Cutting, DEFAULT_MATERIAL, DEFAULT_PIECES, Finish, Grain, Material, PIECES, PatternName};
 
+use super::measuring::DEFAULT_TIMEOUT_S;
 use super::positive;
 use crate::catalog::{self, Catalog};
-use crate::console;
+use crate::runner::interrupt;
 use crate::solid_flags::SolidFlags;
+use crate::{console, loading};
 
 #[derive(clap::Args)]
 #[command(
@@ -61,6 +65,9 @@ pub(super) struct Args {
     /// The seed of the pattern
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u64,
+    /// Stop if a mesh takes this long to mend and hollow
+    #[arg(long, value_name = "SECONDS", default_value_t = DEFAULT_TIMEOUT_S, value_parser = clap::value_parser!(u64).range(2..=86_400))]
+    timeout: u64,
     /// How to print the result
     #[arg(long, value_enum, default_value_t = Format::Text)]
     format: Format,
@@ -91,8 +98,11 @@ pub(super) fn execute(args: Args, catalog: &Catalog) -> Result<()> {
     let scene = args.scene.as_ref().map(|scene| catalog.scene(scene, &[])).transpose()?;
     let (materials, folder) = scene.map(|scene| (scene.materials, scene.folder)).unwrap_or_default();
     let material = catalog::material(&materials, &args.material)?;
+    loading::limit_to(Duration::from_secs(args.timeout));
     let Asset { mut model, solid, .. } = Asset::load(&args.mesh, args.solid.choices())?;
     console::warn(&model.warnings);
+    let routine = Warning::RoutineRepairs { files: vec![args.mesh.display().to_string()], meshes: 1 };
+    console::warn((!model.routine_repairs.is_empty()).then(|| warning_text(&routine)));
     let unit_m = args.scale.unwrap_or_else(|| model.likely_unit_m());
     if args.scale.is_none() && unit_m != 1.0 {
         console::warn([format!(
@@ -136,6 +146,8 @@ pub(super) fn execute(args: Args, catalog: &Catalog) -> Result<()> {
     let mut inside = plain_material(format!("{} inside", material.name), material.inside);
     inside.base_colour_texture =
         material.inside_texture.map(|path| model.add_texture(folder.join(path))).transpose()?;
+    // A signal would otherwise leave half a file.
+    interrupt::watch();
     write_glb(&args.out, &model, &pieces, &inside)?;
 
     let volume: f64 = solids.iter().map(|(_, solid)| solid.volume()).sum();

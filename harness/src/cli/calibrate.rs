@@ -11,6 +11,7 @@ use super::measuring::{DEFAULT_TIMEOUT_S, RendererChoice};
 use crate::calibrate::{Device, fitted_profile};
 use crate::catalog::Catalog;
 use crate::console;
+use crate::loading;
 use crate::runner::{self, Job, Launcher, interrupt, probe};
 use crate::workload::convert;
 
@@ -48,6 +49,7 @@ pub(super) fn execute(args: Args, catalog: &Catalog) -> Result<()> {
     };
     check_new()?;
     let device = Device::read(&args.results)?;
+    loading::limit_to(Duration::from_secs(args.timeout));
     let workload = device.workload(&args.files, catalog)?;
 
     interrupt::watch();

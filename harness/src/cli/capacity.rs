@@ -10,6 +10,7 @@ use super::measuring::MeasuringArgs;
 use crate::capacity::{Search, VariedKey, empty_curves};
 use crate::catalog::Catalog;
 use crate::console;
+use crate::loading;
 use crate::runner::{self, Launcher, Limits, interrupt};
 
 const DEFAULT_RUNS: u32 = 3;
@@ -46,6 +47,7 @@ pub(super) fn execute(mut args: Args, catalog: &Catalog) -> Result<()> {
     args.measuring.no_stills = true;
     let measuring = &args.measuring;
     let seeds = measuring.seeds()?;
+    loading::limit_to(measuring.timeout());
     let key = VariedKey::new(args.vary.trim(), &measuring.selection, catalog)?;
     let range = key.range(args.from, args.to)?;
     let workload = key.workload(*range.start())?;

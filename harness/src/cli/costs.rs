@@ -14,6 +14,7 @@ use super::measuring::MeasuringArgs;
 use crate::catalog::{self, Catalog};
 use crate::console;
 use crate::costs::{MaterialRules, Pricing};
+use crate::loading;
 use crate::runner::{self, Launcher, interrupt};
 use crate::workload::Selection;
 
@@ -82,6 +83,7 @@ pub(super) fn execute(Args { mut pieces, shard, material, measuring }: Args, cat
     let (mut plan, props) = Plan::new(library, shard, pieces, measuring.seeds()?, options)?;
     plan.warnings = unused;
 
+    loading::limit_to(measuring.timeout());
     interrupt::watch();
     let pricing = Pricing::read(plan, props, asked, &materials, catalog)?;
     let launcher = Launcher::new(runner::this_executable()?, measuring.timeout());

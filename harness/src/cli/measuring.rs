@@ -36,7 +36,7 @@ pub(super) struct MeasuringArgs {
     /// A new or empty folder for the results [default: a new one in reports/]
     #[arg(long, value_name = "DIR")]
     pub out: Option<PathBuf>,
-    /// Stop a run that takes this long to load, or to finish one frame. Compiling shaders does not count
+    /// Stop a mesh or a run that takes this long to load, or to finish one frame. Compiling shaders does not count
     #[arg(long, value_name = "SECONDS", default_value_t = DEFAULT_TIMEOUT_S, value_parser = value_parser!(u64).range(2..=86_400))]
     timeout: u64,
     /// Leave the rendered stills out of the report

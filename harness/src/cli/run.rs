@@ -5,6 +5,7 @@ use shatterbench_results::{Results, Seeds};
 
 use super::measuring::{MeasuringArgs, drawing_renderer};
 use crate::catalog::Catalog;
+use crate::loading;
 use crate::runner::{self, Job, Launcher, interrupt};
 
 const DEFAULT_RUNS: u32 = 15;
@@ -27,6 +28,7 @@ pub(super) struct Args {
 
 pub(super) fn execute(Args { measuring, clips, trace }: Args, catalog: &Catalog) -> Result<()> {
     let seeds = measuring.seeds()?;
+    loading::limit_to(measuring.timeout());
     let workload = measuring.selection.resolve(catalog)?;
     interrupt::watch();
     let launcher = Launcher::new(runner::this_executable()?, measuring.timeout());

@@ -15,7 +15,7 @@ use shatterbench_results::{Renderer, Warning, replace_file};
 use crate::catalog::{self, Catalog};
 use crate::runner::{Job, Launcher, interrupt, progress_bar};
 use crate::workload::{Selection, Workload};
-use crate::{console, mend_cache};
+use crate::{console, loading, mend_cache};
 pub(crate) use materials::MaterialRules;
 use scenes::Scenes;
 use trials::Task;
@@ -62,7 +62,7 @@ impl<'a> Pricing<'a> {
             match fault.map_or_else(|| Scenes::of(&selection, &counts, catalog), |fault| Err(anyhow::Error::msg(fault)))
             {
                 Ok(scenes) => readable.push((index, path, scenes)),
-                Err(error) if is_of_an_option(&error.to_string()) => return Err(error),
+                Err(error) if loading::was_stopped() || is_of_an_option(&error.to_string()) => return Err(error),
                 Err(error) => {
                     let warning = Warning::PropLeftOut { prop: name, cause: error.to_string() };
                     bar.suspend(|| console::warn([printable(&warning_text(&warning))]));

@@ -2,17 +2,28 @@
 
 use std::sync::atomic::{AtomicBool, Ordering};
 
+use crate::{COULD_NOT_RUN, console, mend_cache};
+
 static INTERRUPTED: AtomicBool = AtomicBool::new(false);
+static CALLER_FINISHES: AtomicBool = AtomicBool::new(false);
+
+/// Until [`watch`] is called, a signal ends the process. That suits a command that has written nothing yet.
+pub(crate) fn exit_at_once() {
+    let on_signal = || {
+        if INTERRUPTED.swap(true, Ordering::Relaxed) || !CALLER_FINISHES.load(Ordering::Relaxed) {
+            mend_cache::remove();
+            console::note("error: interrupted");
+            std::process::exit(COULD_NOT_RUN.into());
+        }
+    };
+    // This fails at a second call, or if the program has a handler of its own. Workers still end when their input closes.
+    let _ = ctrlc::set_handler(on_signal);
+}
 
 /// From now on the first signal stops the workers and lets the caller finish; a second exits.
 pub(crate) fn watch() {
-    let on_signal = || {
-        if INTERRUPTED.swap(true, Ordering::Relaxed) {
-            std::process::exit(crate::COULD_NOT_RUN.into());
-        }
-    };
-    // If the program has a handler of its own, workers still end when their input closes.
-    let _ = ctrlc::set_handler(on_signal);
+    CALLER_FINISHES.store(true, Ordering::Relaxed);
+    exit_at_once();
 }
 
 pub(crate) fn has_come() -> bool {

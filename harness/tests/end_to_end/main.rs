@@ -17,6 +17,7 @@ mod gating;
 mod importing;
 mod looks;
 mod measuring;
+mod mending;
 mod meshes;
 mod mixing;
 mod playing;
@@ -121,6 +122,8 @@ fn main() -> ExitCode {
         mixing::a_method_that_cannot_break_its_object_is_refused_by_name,
         props::a_thin_tiny_gappy_or_distant_prop_is_struck_twice_and_warned_of_once,
         props::node_and_hollow_are_flags_and_keys,
+        mending::routine_repairs_take_one_line_and_a_guess_names_its_node,
+        mending::a_timeout_stops_each_command_while_it_mends,
         looks::the_built_in_methods_differ_as_their_patterns_do,
         looks::a_method_of_ones_own_is_measured_by_what_it_does,
         field::with_nothing_drawn_it_runs_beside_the_others_and_gets_no_verdict,
@@ -178,7 +181,10 @@ fn main() -> ExitCode {
     ));
     trials.extend(skipped_unless(
         cfg!(target_os = "linux"),
-        trials![costs::the_cache_holds_one_mesh_and_a_kill_leaves_no_file],
+        trials![
+            costs::the_cache_holds_one_mesh_and_a_kill_leaves_no_file,
+            mending::an_interrupt_stops_each_command_while_it_mends,
+        ],
     ));
     trials.extend(skipped_unless(
         cfg!(unix),

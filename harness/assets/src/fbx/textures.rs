@@ -12,11 +12,14 @@ use crate::images::Image;
 use crate::model::Model;
 use crate::pbr::{Texture, UvTransform, Wrap};
 
+/// The images of roughness and of metal, and whether the first holds glossiness.
+type PackedMaps = ([Option<usize>; 2], bool);
+
 /// The model's number for each image so far, so that each is made once.
 #[derive(Default)]
 pub(super) struct Textures {
     by_file: HashMap<(bool, u32), Result<usize, String>>,
-    packed: HashMap<([Option<usize>; 2], bool), Result<usize, String>>,
+    packed: HashMap<PackedMaps, Result<usize, String>>,
 }
 
 impl Textures {

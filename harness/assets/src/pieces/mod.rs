@@ -12,12 +12,18 @@ use crate::cache;
 use crate::error::{AssetError, quoted};
 use crate::limits::MAX_PIECES;
 use crate::model::{Model, Node};
+use crate::repairs::is_routine;
+use crate::stopping::unless_stopped;
+
+/// A Boolean operator leaves loose slivers beside its cells. Thickened by less than this share of the whole's
+/// diagonal, one is as unseen as before.
+const SLIVER: f64 = 1e-3;
 
 /// The pieces of a pre-fractured file.
 #[derive(Debug, Clone)]
 #[non_exhaustive]
 pub struct PieceSet {
-    /// As it was read. Its warnings include what was mended or left out.
+    /// As it was read. Its warnings and routine repairs include what was left out, guessed or mended.
     pub model: Model,
     /// In the file's order, units and place, with this model's numbers for materials.
     pub pieces: Vec<Solid>,
@@ -54,27 +60,35 @@ impl PieceSet {
 
 fn solids(model: &mut Model, whole: &Solid) -> Result<Vec<Piece>, AssetError> {
     // A cell that came out flat would otherwise be taken for a sheet.
-    let mend = |node: &Node| match (!is_flat(node)).then(|| Solid::new(node.surfaces.clone(), &Mending::default())) {
+    let mend = |file: &str, node: Node| match (!is_flat(&node)).then(|| Solid::new(node.surfaces, &Mending::default()))
+    {
         None | Some(Err(MeshError::NoVolume { .. })) => Ok(None),
         Some(Ok(mended)) => Ok(Some(mended)),
-        Some(Err(error)) => {
-            Err(AssetError::new(format!("{}: {}", model.file, quoted(&node.name)), &error, error.help()))
-        }
+        Some(Err(error)) => Err(AssetError::new(format!("{file}: {}", quoted(&node.name)), &error, error.help())),
     };
-    let solids: Vec<Option<(Solid, Vec<Repair>)>> =
-        cache::get_or_mend(&format!("{} pieces", model.sha256), || model.nodes.iter().map(mend).collect())?;
+    let solids: Vec<Option<(Solid, Vec<Repair>)>> = cache::get_or_mend(&format!("{} pieces", model.sha256), || {
+        let (file, nodes) = (model.file.clone(), model.nodes.clone());
+        unless_stopped(&model.file, move || nodes.into_iter().map(|node| mend(&file, node)).collect())?
+    })?;
 
-    let (mut pieces, mut flat, mut mended, mut originals) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+    let least_sheet = SLIVER * whole.bounds().diagonal();
+    let is_sliver = |repair: &Repair| matches!(repair, Repair::Sheets { thickness, .. } if *thickness < least_sheet);
+    let [mut flat, mut originals, mut mended, mut doubtful] = [const { Vec::new() }; 4];
+    let mut pieces = Vec::new();
     for (node, solid) in model.nodes.iter().zip(solids) {
         // The original may be an open surface that was given a thickness.
-        let is_guess = |repair: &Repair| matches!(repair, Repair::Capped { .. } | Repair::Sheets { .. });
-        let is_open = solid.as_ref().is_none_or(|(_, repairs)| repairs.iter().any(is_guess));
+        let closes = |repair: &Repair| matches!(repair, Repair::Capped { .. } | Repair::Sheets { .. });
+        let is_open = solid.as_ref().is_none_or(|(_, repairs)| repairs.iter().any(closes));
         match solid {
             _ if is_open && model.nodes.len() > 1 && fit::is_same_box(&node.bounds(), &whole.bounds()) => {
                 originals.push(quoted(&node.name));
             }
             Some((solid, repairs)) => {
-                mended.extend(repairs.first().map(|repair| format!("{} ({repair})", quoted(&node.name))));
+                let named = |repair: &Repair| format!("{} ({repair})", quoted(&node.name));
+                match repairs.iter().find(|repair| !is_routine(repair) && !is_sliver(repair)) {
+                    Some(repair) => doubtful.push(named(repair)),
+                    None => mended.extend(repairs.first().map(named)),
+                }
                 pieces.push(Piece { name: node.name.clone(), solid });
             }
             None => flat.push(quoted(&node.name)),
@@ -82,7 +96,8 @@ fn solids(model: &mut Model, whole: &Solid) -> Result<Vec<Piece>, AssetError> {
     }
     warn_of(model, "left out as empty or flat", flat);
     warn_of(model, "left out as the unbroken original", originals);
-    warn_of(model, "mended", mended);
+    warn_of(model, "pieces that may not be as they were modelled", doubtful);
+    model.routine_repairs.extend(first_few(mended).map(|nodes| format!("mended {nodes}")));
     Ok(pieces)
 }
 
@@ -120,12 +135,18 @@ fn check_count(count: usize, file: &str) -> Result<(), AssetError> {
 
 /// One warning for any number of nodes.
 fn warn_of(model: &mut Model, what: &str, nodes: impl IntoIterator<Item = String>) {
+    if let Some(nodes) = first_few(nodes) {
+        model.warn(format!("{what}: {nodes}"));
+    }
+}
+
+/// With the count of the rest, unless there are none at all.
+fn first_few(nodes: impl IntoIterator<Item = String>) -> Option<String> {
     const NAMED: usize = 3;
     let mut nodes = nodes.into_iter();
-    let named: Vec<_> = nodes.by_ref().take(NAMED).collect();
-    match nodes.count() {
-        _ if named.is_empty() => {}
-        0 => model.warn(format!("{what}: {}", named.join(", "))),
-        more => model.warn(format!("{what}: {} and {more} more", named.join(", "))),
-    }
+    let named = nodes.by_ref().take(NAMED).reduce(|all, node| format!("{all}, {node}"))?;
+    Some(match nodes.count() {
+        0 => named,
+        more => format!("{named} and {more} more"),
+    })
 }

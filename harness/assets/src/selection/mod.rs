@@ -10,7 +10,7 @@ use std::collections::HashSet;
 
 use crate::error::{AssetError, quoted};
 use crate::model::{Model, Node};
-use crate::names::only_match;
+use crate::names::{listed, only_match};
 pub(crate) use shrunk::scale_of;
 pub(crate) use tree::Entry;
 use tree::Tree;
@@ -120,13 +120,4 @@ fn unknown_name(tree: &Tree, name: &str, file: &str) -> AssetError {
 fn bigrams(name: &str) -> HashSet<(char, char)> {
     let name = name.to_lowercase();
     name.chars().zip(name.chars().skip(1)).collect()
-}
-
-fn listed<'a>(mut names: impl Iterator<Item = &'a str>) -> String {
-    const NAMED: usize = 12;
-    let named = names.by_ref().take(NAMED).map(quoted).collect::<Vec<_>>().join(", ");
-    match names.count() {
-        0 => named,
-        more => format!("{named} and {more} more"),
-    }
 }

@@ -30,28 +30,29 @@ fn assert_volumes(set: &PieceSet, expected: &[f64]) {
 }
 
 #[test]
-fn all_nodes_make_one_solid_and_repairs_are_warnings() {
+fn all_nodes_make_one_solid_and_a_routine_repair_is_no_warning() {
     let inward = ascii_stl("a", [4.0, 5.0, 5.0], [3.0, 7.0, 7.0]);
     let asset =
         Asset::load(Folder::new().write("a.stl", ascii_stl("b", WHOLE.0, WHOLE.1) + &inward), Default::default())
             .unwrap();
     assert_near(asset.solid.volume(), 12.0);
     assert_eq!((asset.solid.part_count(), asset.repairs.len()), (2, 1));
-    assert_warns(&asset.model, "inward");
+    assert_eq!(asset.model.warnings, [""; 0]);
+    assert!(asset.model.routine_repairs.concat().contains("inward"));
 }
 
 #[test]
-fn the_choices_for_an_open_surface_make_one_warning_that_names_the_flag() {
+fn a_guess_is_a_warning_that_names_its_node_and_the_flag() {
     let folder = Folder::new();
     let mut lidless = obj_box([5.0, 0.0, 0.0], [6.0, 1.0, 1.0]);
     lidless.truncate(lidless.rfind("f ").unwrap());
-    let path = folder.write("a.obj", "v 0 0 0\nv 2 0 0\nv 2 2 0\nv 0 2 0\nf 1 2 3 4\n".to_owned() + &lidless);
+    let path =
+        folder.write("a.obj", format!("o tub\n{lidless}o flag\nv 0 0 0\nv 2 0 0\nv 2 2 0\nv 0 2 0\nf -4 -3 -2 -1\n"));
     let Asset { model, solid, .. } = Asset::load(&path, Choices::default()).unwrap();
     assert_near(solid.volume(), 1.0 + 4.0 * 0.02);
-    assert_eq!(model.warnings.len(), 1);
-    for words in ["capped 1 open rim", "gave 1 sheet", "a thickness of 0.020", "--thickness"] {
-        assert_warns(&model, words);
-    }
+    assert_warns(&model, "a.obj: `flag`: gave 1 sheet a thickness of 0.020. --thickness");
+    let all = [model.warnings, model.routine_repairs].concat();
+    assert!(all.len() == 2 && all.concat().contains("capped 1 open rim"), "{all:?}");
     let walls = Asset::load(&path, Choices { thickness: Some(0.1), ..Choices::default() }).unwrap();
     assert_near(walls.solid.volume(), 0.4 + 1.1 * 1.1 * 1.05 - 0.9 * 0.9 * 0.95);
 }
@@ -62,7 +63,18 @@ fn an_open_piece_is_closed_and_named() {
     open.truncate(open.rfind("f ").unwrap());
     let set = load("a.obj", open).unwrap();
     assert_volumes(&set, &[2.0, 6.0]);
-    assert_warns(&set.model, "`cell1` (closed 1 small hole");
+    assert!(set.model.warnings.is_empty() && set.model.routine_repairs[0].contains("`cell1` (closed 1 small hole"));
+}
+
+#[test]
+fn a_sheet_in_a_piece_is_a_guess_unless_it_is_a_sliver() {
+    let with_sheet = |width: f64| {
+        let sheet = format!("v 1.5 0.2 1.1\nv 3.5 0.2 1.1\nv 1.5 {} 1.1\nf -3 -2 -1\n", 0.2 + width);
+        load("a.obj", objects(&HALVES) + &sheet).unwrap().model
+    };
+    assert_warns(&with_sheet(1.5), "`cell1` (gave 1 sheet");
+    let sliver = with_sheet(0.001);
+    assert_eq!((sliver.warnings.len(), sliver.routine_repairs.len()), (0, 1));
 }
 
 #[test]

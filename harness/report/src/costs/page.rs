@@ -6,13 +6,14 @@ use shatterbench_results::costs::{Costs, Decision};
 
 use super::tables;
 use super::view::{NOTHING_PRICED, ProfileView, TITLE, caveats};
-use super::wording::{group_title, heading, remedy, some_names};
+use super::wording::{group_title, heading, remedy};
 use crate::html::parts::{self, Room, document, figures, section, table};
 use crate::model::{distinct, profile_title};
 use crate::plots::Plot;
+use crate::repairs;
 use crate::verdicts::emulation_note;
 use crate::warnings::warning_texts;
-use crate::words::list;
+use crate::words::{list, some_names};
 
 /// For each profile. costs.csv has them all.
 const MAX_ROWS: usize = 2000;
@@ -50,6 +51,7 @@ pub(super) fn page(costs: &Costs, views: &[ProfileView], plots: &[Vec<Plot>]) ->
                 }
             }
         }
+        (repairs::html(costs.assets.iter().flat_map(|asset| &asset.meshes)))
     };
     document(TITLE, body)
 }

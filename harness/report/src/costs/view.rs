@@ -3,10 +3,10 @@
 use shatterbench_results::costs::{Costs, Decision, Price, PricedAsset};
 use shatterbench_results::{Manifest, ProfileRecord};
 
-use super::wording::{props, ratios, some_names, verdict};
+use super::wording::{props, ratios, verdict};
 use crate::model::{distinct, profile_title, scope};
 use crate::warnings::warning_texts;
-use crate::words::list;
+use crate::words::{list, some_names};
 
 pub(super) const TITLE: &str = "What each prop costs to break";
 pub(super) const NOTHING_PRICED: &str = "No prop was priced, so there are no figures.";

@@ -6,7 +6,7 @@ use shatterbench_results::stats::{Estimate, median};
 
 use crate::model::distinct;
 use crate::verdicts::target;
-use crate::words::{estimate, list, number};
+use crate::words::{estimate, number};
 
 pub(super) fn props(count: usize) -> String {
     format!("{count} prop{}", if count == 1 { "" } else { "s" })
@@ -77,15 +77,4 @@ pub(super) fn ratios(points: &[(&PricedAsset, &Price)]) -> Vec<String> {
         Some(format!("Worst frame, {method} ÷ {baseline}, {count}{pieces}: {worst}.{}", script.unwrap_or_default()))
     };
     distinct(points.iter().filter_map(|(_, price)| pair_of(price))).into_iter().filter_map(line).collect()
-}
-
-/// The first of some names, and a count of the rest.
-pub(super) fn some_names<'a>(names: impl Iterator<Item = &'a str>) -> String {
-    const MAX_NAMES: usize = 6;
-    let mut names: Vec<String> = names.map(String::from).collect();
-    if let more @ 2.. = names.len().saturating_sub(MAX_NAMES) {
-        names.truncate(MAX_NAMES);
-        names.push(format!("{more} more"));
-    }
-    list(&names)
 }

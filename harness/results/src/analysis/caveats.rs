@@ -1,6 +1,8 @@
 //! The warnings that follow from a manifest alone.
 
-use crate::{Manifest, MethodRecord, MissingRun, ProfileRecord, Renderer, SceneRecord, Warning};
+use std::collections::BTreeSet;
+
+use crate::{Manifest, MeshRecord, MethodRecord, MissingRun, ProfileRecord, Renderer, SceneRecord, Warning};
 
 impl Manifest {
     /// All that a reader of a stored folder has to know, starting with its missing runs.
@@ -81,4 +83,15 @@ impl Manifest {
 /// False for a scene with nothing to break.
 fn keeps_every_object_to_a_method(scene: &SceneRecord) -> bool {
     scene.breakables().next().is_some() && scene.breakables().all(|object| object.method().is_some())
+}
+
+impl Warning {
+    /// The one warning for all routine repairs of these meshes, if they had any.
+    pub fn of_routine_repairs(meshes: &[MeshRecord]) -> Option<Self> {
+        let mended = meshes.iter().filter(|mesh| !mesh.repairs.is_empty());
+        let mended: BTreeSet<_> = mended.map(|mesh| (&mesh.file, &mesh.node)).collect();
+        let mut files: Vec<String> = mended.iter().map(|&(file, _)| file.clone()).collect();
+        files.dedup();
+        (!mended.is_empty()).then_some(Self::RoutineRepairs { files, meshes: mended.len() })
+    }
 }

@@ -148,6 +148,8 @@ pub enum Warning {
     PatternShadowed { pattern: String },
     /// A pattern of `--material` matches no prop. `example` is a prop's whole name.
     PatternUnmatched { pattern: String, example: String },
+    /// So many `meshes`, in these `files`, were mended with no change that a player could see.
+    RoutineRepairs { files: Vec<String>, meshes: usize },
     /// A prop could not be read.
     PropLeftOut { prop: String, cause: String },
     /// One sheet of the props' pictures could not be drawn.

@@ -13,6 +13,7 @@ use shatterbench_scene::FRAMES_PER_SECOND;
 use super::measuring::drawing_renderer;
 use crate::catalog::Catalog;
 use crate::console;
+use crate::loading;
 use crate::mesh_scene::MeshOptions;
 use crate::protocol::Assignment;
 use crate::runner::{self, Filming, Launcher, interrupt};
@@ -94,6 +95,7 @@ fn slowdown(text: &str) -> Result<f64, String> {
 
 pub(super) fn execute(args: Args, catalog: &Catalog) -> Result<()> {
     check_destination(&args.out, args.force)?;
+    loading::limit_to(Duration::from_secs(args.timeout));
     let workload = args.selection().resolve(catalog)?;
     let (takes, frames) = (args.takes(&workload), args.frames(&workload)?);
     let timing =

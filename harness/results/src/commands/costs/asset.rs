@@ -7,7 +7,7 @@ use super::price::{Price, methods_to_crowd};
 use super::trial::Trial;
 use crate::format::folder::read_bytes;
 use crate::format::sheet::{number_cell, text_cell};
-use crate::{Manifest, Results, Warning};
+use crate::{Manifest, MeshRecord, Results, Warning};
 
 /// The columns of costs.csv that follow a price's own.
 pub(super) const COLUMNS: [&str; 3] = ["material", "size_m", "scale"];
@@ -37,8 +37,10 @@ pub struct PricedAsset {
     pub is_unfinished: bool,
     /// Whether some of its stored runs cannot be read.
     pub is_damaged: bool,
-    /// What was mended in it, or disturbed its runs.
+    /// What was guessed of it, or disturbed its runs.
     pub warnings: Vec<Warning>,
+    /// Its mesh files with their routine repairs, the first under the prop's name.
+    pub meshes: Vec<MeshRecord>,
 }
 
 impl PricedAsset {
@@ -96,6 +98,10 @@ impl PricedAsset {
 
     fn note_facts(&mut self, manifest: &Manifest) {
         let (mesh, object) = (manifest.meshes.first(), manifest.scenes.iter().flat_map(|it| it.breakables()).next());
+        self.meshes.clone_from(&manifest.meshes);
+        if let Some(own) = self.meshes.first_mut() {
+            own.file.clone_from(&self.name);
+        }
         self.triangles = mesh.map(|mesh| mesh.triangles);
         self.material = object.and_then(|object| object.material()).map(String::from);
         self.scale = object.map(|object| object.scale());

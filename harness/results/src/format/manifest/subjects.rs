@@ -17,7 +17,7 @@ pub struct SceneRecord {
     pub keys: Map<String, Value>,
 }
 
-/// How large one of a scene's mesh files is.
+/// How large one of a scene's mesh files is, and how it was mended.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct MeshRecord {
     /// The scene's name.
@@ -35,6 +35,17 @@ pub struct MeshRecord {
     /// Only of a pre-fractured file.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub pieces: Option<u32>,
+    /// Its routine repairs, each as a clause. Earlier versions have them among the job's warnings.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub repairs: Vec<String>,
+}
+
+impl MeshRecord {
+    /// Its file and node, and then its routine repairs, if it had any.
+    pub fn repairs_line(&self) -> Option<String> {
+        let node = self.node.as_ref().map(|node| format!(", node {node}")).unwrap_or_default();
+        (!self.repairs.is_empty()).then(|| format!("{}{node}: {}", self.file, self.repairs.join("; ")))
+    }
 }
 
 /// A method, and what a report has to know of it.

@@ -1,0 +1,73 @@
+//! Lets a program give up on a mesh that is being mended, at an interrupt or a time limit.
+
+use std::sync::OnceLock;
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::Duration;
+
+use crate::error::AssetError;
+
+/// How soon a reason to stop is noticed.
+const POLL: Duration = Duration::from_millis(50);
+/// As much as a main thread has.
+const STACK_BYTES: usize = 8 << 20;
+
+/// Is given a file's name and how long its mending has taken, and returns an error if that is to stop.
+type Check = dyn Fn(&str, Duration) -> Result<(), AssetError> + Send + Sync;
+
+static CHECK: OnceLock<Box<Check>> = OnceLock::new();
+
+/// From now on, a load asks `check` while it mends, and fails with the first error that it gets. `check` is given the
+/// file's name and the time so far. Only the first call counts.
+///
+/// The mending itself goes on in the background, so a program should end soon after such an error.
+pub fn stop_mending_if(check: impl Fn(&str, Duration) -> Result<(), AssetError> + Send + Sync + 'static) {
+    CHECK.get_or_init(|| Box::new(check));
+}
+
+pub(crate) fn unless_stopped<T: Send + 'static>(
+    file: &str,
+    mend: impl FnOnce() -> T + Send + 'static,
+) -> Result<T, AssetError> {
+    match CHECK.get() {
+        Some(check) => checked(file, check, mend),
+        None => Ok(mend()),
+    }
+}
+
+fn checked<T: Send + 'static>(
+    file: &str,
+    check: &Check,
+    mend: impl FnOnce() -> T + Send + 'static,
+) -> Result<T, AssetError> {
+    let (running, ended) = mpsc::channel::<()>();
+    let thread = std::thread::Builder::new().name("mending".into()).stack_size(STACK_BYTES).spawn(move || {
+        let _running = running;
+        mend()
+    });
+    let thread = thread.map_err(|error| {
+        AssetError::new(file, format!("no thread could be started to mend it: {error}"), "close other programs")
+    })?;
+    // Time is counted in polls and not by the clock, so that a suspended job does not run out of it.
+    let mut waited = Duration::ZERO;
+    while ended.recv_timeout(POLL) == Err(RecvTimeoutError::Timeout) {
+        waited += POLL;
+        check(file, waited)?;
+    }
+    Ok(thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn work_that_never_ends_is_given_up_and_other_work_is_returned() {
+        let check = |file: &str, waited: Duration| match waited < 3 * POLL {
+            true => Ok(()),
+            false => Err(AssetError::new(file, "too long", "")),
+        };
+        let (_never_sends, wait) = mpsc::channel::<()>();
+        assert_eq!(checked("a.obj", &check, move || wait.recv()).unwrap_err().place, "a.obj");
+        assert_eq!(checked("a.obj", &|_, _| Ok(()), || 7), Ok(7));
+    }
+}
