@@ -11,6 +11,7 @@ use glam::DVec3;
 use crate::brep::polyhedron::Polyhedron;
 use crate::math::bounds::Bounds;
 use crate::math::triangle::{Passage, passage, sides};
+use crate::math::union_find::UnionFind;
 use crate::polygon::Triangulator;
 use crate::spatial::mesh_query::MeshQuery;
 
@@ -77,10 +78,18 @@ impl Tool {
         cuts.on_edges.values_mut().for_each(|cuts| cuts.sort_by(|a, b| a.1.share.total_cmp(&b.1.share)));
 
         // The part's faces stay once outside the tool. The tool's stay inside the part, turned round.
-        let outside_tool = part.points.iter().map(|&point| 1 - self.query.depth_at(point));
-        let copies: Vec<i32> = outside_tool.chain(near.points.iter().map(|&point| -own.depth_at(point))).collect();
+        let copies = cuts.per_uncut_region(&faces, |number, point| match number < part.points.len() {
+            true => 1 - self.query.depth_at(point),
+            false => -own.depth_at(point),
+        });
         let (mut left, mut triangulator) = (Polyhedron::default(), Triangulator::default());
         for (face, &corners) in faces.iter().enumerate() {
+            let is_whole = !cuts.on_faces.contains_key(&face) && corners.iter().all(|&at| copies[at as usize] == 1);
+            if is_whole {
+                left.triangles.push(corners);
+                left.sources.push(part.sources.get(face).copied().flatten());
+                continue;
+            }
             let rings = rings(cuts.edges_left(face, corners, &copies)?);
             let rings: Vec<&[u32]> = rings.iter().map(Vec::as_slice).filter(|ring| ring.len() > 2).collect();
             let mut filled = Vec::new();
@@ -128,6 +137,22 @@ impl Cuts {
             self.points.len() as u32 - 1
         });
         Some((point, if from < to { passage.step } else { -passage.step }))
+    }
+
+    /// A value for each point of the faces, which is computed once for all points that uncut edges join.
+    fn per_uncut_region(&self, faces: &[[u32; 3]], value_at: impl Fn(usize, DVec3) -> i32) -> Vec<i32> {
+        let mut regions = UnionFind::new(self.points.len());
+        for [from, to] in faces.iter().flat_map(|&face| sides(face)) {
+            if !self.on_edges.contains_key(&[from.min(to), from.max(to)]) {
+                regions.join(from, to);
+            }
+        }
+        let mut values = vec![None; self.points.len()];
+        for &point in faces.as_flattened() {
+            let leader = regions.leader(point);
+            values[point as usize] = Some(*values[leader].get_or_insert_with(|| value_at(leader, self.points[leader])));
+        }
+        values.into_iter().map(Option::unwrap_or_default).collect()
     }
 
     /// The edges of what is left of a face. `copies` says how often the surface is kept at each old point.

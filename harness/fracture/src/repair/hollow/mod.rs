@@ -13,12 +13,15 @@ use glam::DVec3;
 use crate::brep::polyhedron::Polyhedron;
 use crate::math::bounds::Bounds;
 use crate::math::mass::Moments;
-use crate::math::triangle::{area, area_vector};
+use crate::math::triangle::{area, area_vector, sides};
+use crate::math::union_find::UnionFind;
 use crate::repair::offset::Mitre;
 use crate::spatial::mesh_query::MeshQuery;
 
 /// A mitred cavity serves if no wall is thinner than this share of what was asked.
 const LEAST_WALL: f64 = 0.9;
+/// Along an edge shorter than this share of the wall, the wall is at most 4% thinner than at the edge's ends.
+const SHORT: f64 = 0.5;
 /// Of the parts' own cavities, so many of the largest are also taken out of the other parts.
 const SHARED: usize = 8;
 
@@ -67,15 +70,24 @@ fn mitred(part: &Polyhedron, wall: f64) -> Option<Polyhedron> {
 
 /// Whether no face has turned over, and the two surfaces keep their distance.
 fn is_clear(part: &Polyhedron, cavity: &Polyhedron, wall: f64) -> bool {
+    let is_short = |[from, to]: [DVec3; 2]| from.distance(to) < SHORT * wall;
     let keeps_off = |from: &Polyhedron, other: &MeshQuery| {
-        let middles = from.corners().flat_map(|[a, b, c]| [(a + b + c) / 3.0, a.midpoint(b)]);
+        let large = from.corners().filter(|&corners| !sides(corners).into_iter().all(is_short));
+        let middles = large.flat_map(|[a, b, c]| [(a + b + c) / 3.0, a.midpoint(b)]);
         let least = LEAST_WALL * wall;
-        from.points.iter().copied().chain(middles).all(|point: DVec3| other.distance_to(point, least) >= least)
+        from.points.iter().copied().chain(middles).all(|point| other.distance_to(point, least) >= least)
+    };
+    // A short edge whose ends keep off a surface cannot cross it, so one end stands for both.
+    let is_inside = |outer: &MeshQuery| {
+        let mut alike = UnionFind::new(cavity.points.len());
+        let edges = cavity.triangles.iter().flat_map(|&triangle| sides(triangle));
+        edges.filter(|edge| is_short(edge.map(|end| cavity.points[end as usize]))).for_each(|[a, b]| alike.join(a, b));
+        (0..)
+            .zip(&cavity.points)
+            .all(|(number, &point)| alike.leader(number) != number as usize || outer.depth_at(point) == 1)
     };
     part.corners().zip(cavity.corners()).all(|(outer, inner)| area_vector(outer).dot(area_vector(inner)) >= 0.0) && {
         let outer = MeshQuery::new(part.corners());
-        keeps_off(cavity, &outer)
-            && cavity.points.iter().all(|&point| outer.depth_at(point) == 1)
-            && keeps_off(part, &MeshQuery::new(cavity.corners()))
+        keeps_off(cavity, &outer) && is_inside(&outer) && keeps_off(part, &MeshQuery::new(cavity.corners()))
     }
 }
