@@ -90,7 +90,7 @@
 //! | `solid/` | [`Solid`]: its vertex attributes, and its parts' contacts and overlap |
 //! | `brep/` | Shells and parts, and their clipping by planes |
 //! | `polygon/` | Convex outlines, and triangulation |
-//! | `spatial/` | BVH, k-d tree, and queries on triangles |
+//! | `spatial/` | BVH, k-d tree, and queries and samples on triangles |
 //! | `math/` | Boxes, planes, triangles, mass properties, union-find |
 //! | `error.rs`, `memory.rs`, `threads.rs` | Errors, byte counts, and the features `parallel` and `tracing` |
 //!

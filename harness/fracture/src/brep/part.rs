@@ -48,7 +48,9 @@ impl Part {
         let tolerance = TOLERANCE * shell.bounds().diagonal().min(MAX_SIZE_IN_THICKNESSES * thickness);
         let shells = if shell.has_caps() {
             shell.collapse_short_edges(tolerance);
-            shell.islands(tolerance).into_iter().map(|(island, _)| island).collect()
+            // Decimating a level set can turn a speck of it inside out.
+            let islands = shell.islands(tolerance).into_iter().filter(|(_, moments)| moments.volume > 0.0);
+            islands.map(|(island, _)| island).collect()
         } else {
             vec![shell]
         };

@@ -8,7 +8,11 @@ use std::f64::consts::PI;
 
 use glam::{DVec3, IVec3};
 
+use super::close::openings::OpenShell;
+use super::close::thicken::default_thickness;
 use super::isosurface::{Field, decimated};
+use super::report::Log;
+use super::sight::Scene;
 use crate::brep::polyhedron::Polyhedron;
 use crate::math::bounds::Bounds;
 use crate::math::mass::Moments;
@@ -16,10 +20,13 @@ use crate::math::triangle::{area, area_vector, solid_angle};
 use crate::math::union_find::UnionFind;
 use crate::spatial::bvh::Bvh;
 use crate::spatial::mesh_query::MeshQuery;
+use crate::spatial::sampling::in_cube;
 
 const SAMPLES: u32 = 1024;
-/// Steps that spread points evenly over a cube: the powers of the root of x⁴ = x + 1.
-const EVEN_STEPS: DVec3 = DVec3::new(0.819_172_513_4, 0.671_043_606_7, 0.549_700_477_9);
+/// The rays through a core's surface, most of which lies behind its sheets.
+const RAYS: usize = 256;
+/// A core hides front faces, or is in view, if this share of those rays say so.
+const HIDDEN: f64 = 1.0 / 32.0;
 /// Less than this share of what is solid already is not worth filling.
 const LEAST_SHARE: f64 = 0.005;
 /// Among leaves the number is noise, and is near 1 for less than this share of the points that are not plainly outside.
@@ -34,9 +41,9 @@ const CELLS: f64 = 32.0;
 /// A group of triangles this many of its own diagonals away counts as one dipole (Barill et al. 2018).
 const FAR: f64 = 1.5;
 
-/// Cores for what the `open` surfaces enclose and the `parts` leave empty. Each reaches halfway into its sheets,
-/// whose `thickness` follows from their area.
-pub(crate) fn cores(open: &[Vec<[DVec3; 3]>], parts: &[Polyhedron], thickness: fn(f64) -> f64) -> Vec<Polyhedron> {
+/// Cores for what the `open` surfaces enclose and the `parts` leave empty. Each reaches halfway into its sheets.
+/// One that would hide front faces, as those of fruit in a crate, is left out.
+pub(super) fn cores(open: &[OpenShell], parts: &[Polyhedron], scene: &Scene, log: &mut Log) -> Vec<Polyhedron> {
     let groups = groups(open);
     if groups.is_empty() {
         return Vec::new();
@@ -46,21 +53,31 @@ pub(crate) fn cores(open: &[Vec<[DVec3; 3]>], parts: &[Polyhedron], thickness: f
     // Thickened sheets fill next to nothing, and would be most of the triangles to search.
     let is_bulky = |(part, volume): &(&Polyhedron, f64)| {
         let side = area(part.corners()) / 2.0;
-        *volume > side * thickness(side)
+        *volume > side * default_thickness(side)
     };
     let solid = MeshQuery::new(parts.iter().zip(volumes).filter(is_bulky).flat_map(|(part, _)| part.corners()));
     let core_of = |group: Vec<usize>| {
-        let surface = MeshQuery::new(group.iter().flat_map(|&surface| open[surface].iter().copied()));
+        let shells = || group.iter().map(|&shell| &open[shell]);
+        let surface = MeshQuery::new(shells().flat_map(|shell| shell.triangles.iter().copied()));
         let winding = WindingNumber::new(&surface);
-        let largest = group.iter().map(|&surface| area(open[surface].iter().copied())).fold(0.0, f64::max);
-        (unfilled_volume(&winding, &solid) > least_volume).then(|| core(&winding, thickness(largest) / 2.0))
+        let largest = shells().map(|shell| area(shell.triangles.iter().copied())).fold(0.0, f64::max);
+        let volume = Some(unfilled_volume(&winding, &solid)).filter(|&volume| volume > least_volume)?;
+        let core = core(&winding, default_thickness(largest) / 2.0);
+        let view = scene.through_with(&core.corners().collect::<Vec<_>>(), 1.0, RAYS);
+        if core.triangles.is_empty() || (view.fronts.len() > view.backs && view.share(view.fronts.len()) >= HIDDEN) {
+            return None;
+        }
+        let surfaces = shells().flat_map(|shell| shell.surfaces.iter().copied());
+        log.add_filling(surface.bounds.centre(), volume, (view.share(view.from_sky) >= HIDDEN).then_some(surfaces));
+        Some(core)
     };
-    groups.into_iter().filter_map(core_of).filter(|core| !core.triangles.is_empty()).collect()
+    groups.into_iter().filter_map(core_of).collect()
 }
 
 /// Each group gets a grid of its own, so that the floor of one crate in a stack is not lost between nodes.
-fn groups(open: &[Vec<[DVec3; 3]>]) -> Vec<Vec<usize>> {
-    let bounds: Vec<Bounds> = open.iter().map(|surface| Bounds::of(surface.as_flattened().iter().copied())).collect();
+fn groups(open: &[OpenShell]) -> Vec<Vec<usize>> {
+    let bounds: Vec<Bounds> =
+        open.iter().map(|surface| Bounds::of(surface.triangles.as_flattened().iter().copied())).collect();
     let (bvh, mut sets) = (Bvh::of(open.len(), |surface| bounds[surface]), UnionFind::new(open.len()));
     for (surface, own) in (0..).zip(&bounds) {
         let is_near = |other: &Bounds| own.distance_to(other) <= REACH * own.diagonal().min(other.diagonal());
@@ -82,7 +99,7 @@ fn groups(open: &[Vec<[DVec3; 3]>]) -> Vec<Vec<usize>> {
 
 fn unfilled_volume(winding: &WindingNumber, solid: &MeshQuery) -> f64 {
     let (bounds, mut enclosed, mut all) = (winding.surface.bounds, 0.0, 0.0);
-    for point in (1..=SAMPLES).map(|step| bounds.min + bounds.size() * (EVEN_STEPS * f64::from(step)).fract()) {
+    for point in (0..SAMPLES).map(|index| bounds.min + bounds.size() * in_cube(index)) {
         let number = winding.at(point);
         if !(-0.5..=0.25).contains(&number) && solid.depth_at(point) <= 0 {
             (enclosed, all) = (enclosed + f64::from((number - 1.0).abs() < 0.25), all + 1.0);

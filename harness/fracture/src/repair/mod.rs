@@ -1,7 +1,7 @@
 //! Mesh repair: makes a closed solid of any triangles, and reports what that took.
 //!
-//! [`Solid::new`] runs the steps in order: `validate`, `stitch`, `close`, `nesting`, `self_intersection`, `output`,
-//! `enclosure` and `hollow`.
+//! [`Solid::new`] runs the steps in order: `validate`, `stitch`, `outlines`, `close`, `nesting`, `self_intersection`,
+//! `output`, `enclosure` and `hollow`. A step that could hide a front face first asks `sight` whether a player sees it.
 
 mod close;
 mod enclosure;
@@ -9,9 +9,12 @@ mod hollow;
 mod isosurface;
 mod nesting;
 mod offset;
+mod outlines;
 mod output;
 pub(crate) mod report;
+mod rooms;
 mod self_intersection;
+mod sight;
 mod stitch;
 mod validate;
 
@@ -21,6 +24,7 @@ use crate::solid::surface::Surface;
 use crate::solid::{Solid, TOUCHING};
 use close::{openings, thicken};
 use report::{Log, MeshError, Repair};
+use sight::Scene;
 use stitch::{separate, shells};
 
 /// What [`Solid::new`] may do beyond the repairs that it always makes. Lengths are in the units of the positions.
@@ -36,10 +40,12 @@ pub struct Mending {
 }
 
 impl Solid {
-    /// The solid that the surfaces enclose, and what had to be done to them, one [`Repair`] a kind.
+    /// The solid that the surfaces enclose, and what had to be done to them: one [`Repair`] a kind, and one
+    /// more for caps that are a guess.
     ///
     /// Vertices need not be shared, within a surface or between two. Parts that overlap or touch break
-    /// as one solid. A shell that is inside another and wound against it is a cavity.
+    /// as one solid. A shell that faces inward is a cavity inside a solid, a toon outline round one, or else a room
+    /// if it is open or furnished. No front face that a player sees is covered.
     ///
     /// ```
     /// use shatterbench_fracture::{DVec3, Mending, Repair, Solid, Surface};
@@ -59,7 +65,12 @@ impl Solid {
         validate::check(&surfaces, mending)?;
         let mut log = Log::default();
         let (mut mesh, shells) = stitch::into_shells(surfaces, &mut log);
-        let open = openings::settle(&mut mesh, shells, mending.thickness.is_some(), &mut log);
+        let mut shells = openings::without_scraps(&mut mesh, shells, &mut log);
+        let mut scene = Scene::of(&mesh, &shells);
+        if outlines::leave_out(&mut mesh, &mut shells, &scene, &mut log) {
+            scene = Scene::of(&mesh, &shells);
+        }
+        let open = openings::settle(&mut mesh, &shells, &scene, mending.thickness.is_some(), &mut log);
         separate::split_where_touching(&mut mesh);
 
         let mut shells = shells::find(&mesh);
@@ -74,11 +85,7 @@ impl Solid {
         let mut notes = Vec::new();
         match mending.thickness {
             Some(_) => notes.extend((log.thickened.count == 0).then_some(Repair::ThicknessUnused)),
-            None => {
-                let cores = enclosure::cores(&open, &parts, thicken::default_thickness);
-                notes.extend((!cores.is_empty()).then_some(Repair::Filled));
-                parts.extend(cores);
-            }
+            None => parts.extend(enclosure::cores(&open, &parts, &scene, &mut log)),
         }
         match mending.hollow.map(|wall| hollow::hollowed(&parts, wall, gap)) {
             Some(Some(shell)) => parts = shell,

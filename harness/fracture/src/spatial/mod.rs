@@ -3,4 +3,5 @@
 pub(crate) mod bvh;
 pub(crate) mod kd_tree;
 pub(crate) mod mesh_query;
+pub(crate) mod sampling;
 pub(crate) mod scanline;

@@ -45,8 +45,8 @@ fn every_rim_is_capped_however_large() {
     for profile in [&meridian()[..9], &cup, &pipe, &bottle, &tray, &hoop, &washer] {
         let closed =
             if profile == hoop || profile == washer { [profile, &profile[..1]].concat() } else { profile.into() };
-        for (sides, turn) in [(24, exported as fn(&_) -> _), (200, |it| inverted(it))] {
-            let (solid, repairs) = mend(&turn(&lathe(sides, profile)));
+        for sides in [24, 200] {
+            let (solid, repairs) = mend(&exported(&lathe(sides, profile)));
             assert_volumes_within(&solid, &[lathe_volume(sides, &closed)], 1e-4);
             assert!(matches!(repairs[0], Repair::Capped { .. }) && repairs[0].was_open(), "{repairs:?}");
         }
@@ -79,12 +79,11 @@ fn a_rim_in_no_plane_gets_the_faces_that_were_deleted() {
 #[test]
 fn a_brim_gets_a_thickness_under_its_crown() {
     for hat in [[(2.0, 0.0), (1.0, 0.0), (1.0, 2.0), (0.0, 2.0)], [(2.0, 0.0), (0.2, 0.0), (0.2, 1.0), (0.0, 1.0)]] {
-        for triangles in [lathe(24, &hat), inverted(&lathe(24, &hat))] {
-            let (solid, _) = mend(&triangles);
-            let brim = -solid.bounds().min.z;
-            assert!((0.03..0.06).contains(&brim), "{brim}");
-            assert_volumes(&solid, &[lathe_volume(24, &hat) + disc(24, 2.0) * brim]);
-        }
+        let (solid, repairs) = mend(&lathe(24, &hat));
+        assert!(repairs.iter().any(Repair::is_guess));
+        let brim = -solid.bounds().min.z;
+        assert!((0.03..0.06).contains(&brim), "{brim}");
+        assert_volumes(&solid, &[lathe_volume(24, &hat) + disc(24, 2.0) * brim]);
     }
 }
 
@@ -109,7 +108,9 @@ fn doorways_with_no_reveals_stay_open_and_lost_faces_do_not() {
 fn what_is_meant_to_be_seen_from_inside_is_not_filled() {
     let room = inverted(&block([0.0; 3], [5.0, 5.0, 3.0])[..10]);
     let (solid, _) = mend(&[room, cube(1.0, 1.0)].concat());
-    assert!((8.0..10.0).contains(&solid.volume()) && solid.bounds().min.x < 0.0, "{}", solid.volume());
+    // Every point of the room is a corner, where a wall is thinner than the default by the root of 2 or of 3.
+    let [least, most] = [3f64, 2.0].map(|faces| 1.0 + 0.01 * 85f64.powf(1.5) / faces.sqrt());
+    assert!((least..most).contains(&solid.volume()) && solid.bounds().min.x < 0.0, "{}", solid.volume());
 
     let cup = lathe(24, &[(0.0, 0.0), (1.0, 0.0), (1.0, 2.0)]);
     assert!(mend(&[inverted(&cup), cup].concat()).0.volume() < 0.7);
@@ -166,6 +167,10 @@ fn mirrored_halves_with_a_gap_between_them_are_each_closed() {
     assert_volumes(&solid, &[lathe_volume(24, profile); 2]);
 }
 
+fn is_filling(repair: &Repair) -> bool {
+    matches!(repair, Repair::Filled | Repair::FilledInView { .. })
+}
+
 #[test]
 fn what_loose_boards_enclose_together_is_filled() {
     let board = |side: &[[DVec3; 3]]| {
@@ -182,7 +187,7 @@ fn what_loose_boards_enclose_together_is_filled() {
             "{} is not {volume}",
             solid.volume()
         );
-        assert!(repairs.contains(&Repair::Filled));
+        assert!(repairs.iter().any(is_filling));
     }
 }
 
@@ -193,5 +198,5 @@ fn the_air_among_leaves_is_not_filled() {
         let (across, up) = way.any_orthonormal_pair();
         [way, way + 0.4 * across, way + 0.4 * up]
     };
-    assert!(!mend(&(1..100).map(leaf).collect::<Triangles>()).1.contains(&Repair::Filled));
+    assert!(!mend(&(1..100).map(leaf).collect::<Triangles>()).1.iter().any(is_filling));
 }

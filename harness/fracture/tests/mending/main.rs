@@ -7,6 +7,7 @@ mod overlaps;
 mod parts;
 mod random;
 mod refusals;
+mod seen;
 mod shapes;
 mod thickness;
 mod welding;

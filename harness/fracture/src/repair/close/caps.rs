@@ -21,6 +21,7 @@ const OUTLINES: usize = 16;
 const FLUSH: f64 = -0.9999;
 
 /// Closes one rim, or several together.
+#[derive(Clone)]
 pub(super) struct Cap {
     /// Those of its rims, each with the index of the next one round its rim.
     half_edges: Vec<(u32, u32)>,
@@ -28,6 +29,8 @@ pub(super) struct Cap {
     points: Vec<DVec3>,
     triangles: Vec<[u32; 3]>,
     opening: DVec3,
+    /// The middle and the area of each of its rims.
+    rims: Vec<(DVec3, f64)>,
 }
 
 /// A rim inside another in one plane is a hole in that one's cap, as round a window. The two rims of a
@@ -85,7 +88,9 @@ impl Cap {
             half_edges.extend(rim.half_edges.iter().copied().zip(nexts));
         }
         let points = rims.iter().flat_map(|rim| rim.points.iter().copied()).collect();
-        Self { half_edges, points, triangles: Vec::new(), opening: rims.iter().map(|rim| rim.opening).sum() }
+        let opening = rims.iter().map(|rim| rim.opening).sum();
+        let rims = rims.iter().map(|rim| (rim.bounds().centre(), rim.opening.length())).collect();
+        Self { half_edges, points, triangles: Vec::new(), opening, rims }
     }
 
     /// A cap runs against its rims.
@@ -102,13 +107,13 @@ impl Cap {
         cap
     }
 
-    fn band(a: &Rim, b: &Rim) -> Self {
+    pub(super) fn band(a: &Rim, b: &Rim) -> Self {
         let empty = Self::empty(&[a, b]);
         Self { triangles: strip(&empty.points, a.points.len()), ..empty }
     }
 
     /// A rim that runs along a wall's foot and up its ends cannot be filled as seen from one side.
-    fn lid(mesh: &Mesh, rim: &Rim) -> Self {
+    pub(super) fn lid(mesh: &Mesh, rim: &Rim) -> Self {
         let mut cap = Self::flat(mesh, &[rim]);
         if cap.area() > WARP * rim.opening.length() {
             let normals: Vec<DVec3> = rim.half_edges.iter().map(|half_edge| mesh.normal(half_edge / 3)).collect();
@@ -119,6 +124,19 @@ impl Cap {
 
     pub(super) fn corners(&self) -> impl Iterator<Item = [DVec3; 3]> {
         self.triangles.iter().map(|triangle| triangle.map(|index| self.points[index as usize]))
+    }
+
+    pub(super) fn triangles(&self) -> Vec<[DVec3; 3]> {
+        self.corners().collect()
+    }
+
+    pub(super) fn rims(&self) -> impl Iterator<Item = (DVec3, f64)> {
+        self.rims.iter().copied()
+    }
+
+    /// How far a point is behind it.
+    pub(super) fn depth_of(&self, point: DVec3) -> f64 {
+        (self.rims[0].0 - point).dot(self.opening.normalize_or_zero())
     }
 
     pub(super) fn area(&self) -> f64 {
@@ -132,16 +150,25 @@ impl Cap {
         self.area() <= WARP * self.opening.length() && self.half_edges.iter().any(is_flush)
     }
 
-    /// UnionFind it back from a flange, which would otherwise have no thickness.
-    pub(super) fn clear_flange(&mut self, mesh: &Mesh, thickness: f64) {
-        let (normal, count) = (self.opening.normalize_or_zero(), self.points.len() as u32);
-        if self.is_on_flange(mesh) {
-            self.points.extend(self.points.clone().iter().map(|point| point + normal * thickness));
-            self.triangles.as_flattened_mut().iter_mut().for_each(|corner| *corner += count);
-            for (from, &(_, to)) in (0..).zip(&self.half_edges) {
-                self.triangles.extend([[to, from, from + count], [to, from + count, to + count]]);
-            }
+    /// The same cap, moved along its normal, with a skirt that joins it to its rims.
+    pub(super) fn with_skirt(&self, distance: f64) -> Self {
+        let (shift, count) = (self.opening.normalize_or_zero() * distance, self.points.len() as u32);
+        let mut cap = self.clone();
+        cap.points.extend(self.points.iter().map(|point| point + shift));
+        cap.triangles.as_flattened_mut().iter_mut().for_each(|corner| *corner += count);
+        for (from, &(_, to)) in (0..).zip(&self.half_edges) {
+            cap.triangles.extend([[to, from, from + count], [to, from + count, to + count]]);
         }
+        cap
+    }
+
+    pub(super) fn has_skirt(&self) -> bool {
+        !self.moved_points().is_empty()
+    }
+
+    /// The points at the far end of its skirt.
+    pub(super) fn moved_points(&self) -> &[DVec3] {
+        &self.points[self.half_edges.len()..]
     }
 
     /// Adds it to the surface at its longest edge, with the attributes of the faces round it.

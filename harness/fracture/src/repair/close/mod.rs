@@ -1,6 +1,11 @@
-//! Closes open shells: their rims are capped, or they are sheets and get a thickness.
+//! Closes open shells: their rims are joined or capped, or they are sheets and get a thickness.
 
 mod caps;
-pub(crate) mod openings;
+mod clearance;
+mod closure;
+mod exposure;
+mod joins;
+pub(super) mod openings;
 mod rims;
 pub(crate) mod thicken;
+mod volume;

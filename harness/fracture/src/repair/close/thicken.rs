@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use foldhash::fast::FixedState;
 use glam::DVec3;
 
+use super::clearance::{self, Offsets};
 use crate::math::bounds::Bounds;
 use crate::math::triangle::{area_vector, passage};
 use crate::repair::offset::Mitre;
@@ -24,6 +25,11 @@ pub(crate) fn default_thickness(area: f64) -> f64 {
     0.01 * area.sqrt()
 }
 
+/// A thinner wall would be lost in rounding.
+fn least_thickness(sheet: &MeshShell) -> f64 {
+    10.0 * THINNEST * sheet.bounds.diagonal()
+}
+
 /// The default, or less if that would stand out through a face that looks the other way, as the back of a sign does.
 fn room_behind(mesh: &Mesh, sheet: &MeshShell, all: &MeshQuery) -> f64 {
     let most = default_thickness(sheet.area);
@@ -34,11 +40,11 @@ fn room_behind(mesh: &Mesh, sheet: &MeshShell, all: &MeshQuery) -> f64 {
         let opposed = others.filter(|&other| area_vector(other).normalize_or_zero().dot(normal) < OPPOSED);
         opposed.filter_map(|other| passage(other, ray)).map(|passage| 0.9 * passage.share * most).fold(most, f64::min)
     };
-    let least = (10.0 * THINNEST * sheet.bounds.diagonal()).min(most);
+    let least = least_thickness(sheet).min(most);
     sheet.faces.iter().step_by(sheet.faces.len().div_ceil(RAYS).max(2)).map(room).fold(most, f64::min).max(least)
 }
 
-/// Thickens the shells that are open. Their faces' twins mean nothing afterwards. A thickness that is
+/// Thickens rooms, and the shells that are open. Their faces' twins mean nothing afterwards. A thickness that is
 /// asked for is centred on the sheet. The default lies behind it, so that what a player sees stays in place.
 pub(crate) fn sheets(
     mesh: &mut Mesh,
@@ -49,7 +55,7 @@ pub(crate) fn sheets(
     let mut all = None;
     for shell in shells {
         let rim: Vec<u32> = shell.open_edges(mesh).collect();
-        if rim.is_empty() {
+        if rim.is_empty() && !shell.is_room(mesh) {
             continue;
         }
         let thickness = asked.unwrap_or_else(|| {
@@ -59,15 +65,14 @@ pub(crate) fn sheets(
         if thickness < THINNEST * shell.bounds.diagonal() {
             return Err(MeshError::Thickness { thickness });
         }
-        let tally = if asked.is_some() { &mut log.thickened } else { &mut log.sheets.0 };
-        tally.add(mesh.at(mesh.start(rim[0])), shell.area);
-        if asked.is_none() {
-            tally.guess_at(shell.faces.iter().map(|&face| mesh.face(face).surface));
+        let place = mesh.at(mesh.start(rim.first().copied().unwrap_or(3 * shell.faces[0])));
+        match asked {
+            Some(_) => log.thickened.add(place, shell.area),
+            None => log.add_sheet(place, shell.area, thickness, shell.surfaces(mesh)),
         }
-        log.sheets.1 = log.sheets.1.max(thickness);
         let first_added = mesh.faces.len() as u32;
         let skins: Vec<Face> = shell.faces.iter().map(|&face| mesh.back_of(face)).collect();
-        let backs = move_apart(mesh, shell, thickness, if asked.is_some() { 0.5 } else { 0.0 });
+        let backs = move_apart(mesh, shell, thickness, asked.is_some());
         for skin in skins {
             let points = skin.points.map(|point| backs[&point]);
             mesh.faces.push(Face { points, twins: [NONE; 3], is_added: true, ..skin });
@@ -82,28 +87,36 @@ pub(crate) fn sheets(
     Ok(())
 }
 
-/// Moves each point to the front, and returns the new point behind it.
-fn move_apart(
-    mesh: &mut Mesh,
-    shell: &MeshShell,
-    thickness: f64,
-    share_in_front: f64,
-) -> HashMap<u32, u32, FixedState> {
+/// Moves each point to the front, and returns the new point behind it. Neither is farther from the sheet than the
+/// thickness, so a sharp crease gets thinner rather than a spike.
+fn move_apart(mesh: &mut Mesh, shell: &MeshShell, thickness: f64, is_centred: bool) -> HashMap<u32, u32, FixedState> {
+    let (share_in_front, least) = (if is_centred { 0.5 } else { 0.0 }, least_thickness(shell).min(thickness));
     let mut corners: Vec<(u32, u32)> = half_edges(&shell.faces).map(|corner| (mesh.start(corner), corner)).collect();
     corners.sort_unstable();
+    let fans = || corners.chunk_by(|a, b| a.0 == b.0);
     let add = |mitre: Mitre, &(_, corner): &(u32, u32)| {
         mitre.with([corner, next(corner), next(next(corner))].map(|side| mesh.at(mesh.start(side))))
     };
-    let offsets: Vec<(u32, DVec3)> = corners
-        .chunk_by(|a, b| a.0 == b.0)
-        .map(|fan| (fan[0].0, fan.iter().fold(Mitre::NONE, add).offset() * thickness))
-        .collect();
-    let part = |(point, offset): (u32, DVec3)| {
-        let back = mesh.add_point(mesh.at(point) - offset * (1.0 - share_in_front));
-        mesh.points[point as usize] += offset * share_in_front;
+    let offset = |fan: &[(u32, u32)]| {
+        let offset =
+            fan.iter().fold(Mitre::NONE, add).offset().clamp_length_max(1.0 / (1.0 - share_in_front)) * thickness;
+        let faces = fan
+            .iter()
+            .map(|&(_, corner)| corner / 3)
+            .filter(|&face| mesh.area(face) > mesh.rounding * mesh.length(3 * face));
+        let normals: Vec<DVec3> = faces.map(|face| mesh.normal(face)).collect();
+        (fan[0].0, if is_centred { offset } else { clearance::in_front_of(&normals, offset, least) })
+    };
+    let mut offsets: Offsets = fans().map(offset).collect();
+    if !is_centred && shell.faces.len() > 2 {
+        clearance::shorten(mesh, shell, &mut offsets, thickness, least);
+    }
+    let part = |point: u32| {
+        let back = mesh.add_point(mesh.at(point) - offsets[&point] * (1.0 - share_in_front));
+        mesh.points[point as usize] += offsets[&point] * share_in_front;
         (point, back)
     };
-    offsets.into_iter().map(part).collect()
+    fans().map(|fan| fan[0].0).map(part).collect()
 }
 
 /// The wall has the attributes of the sheet's edge, drawn across it.

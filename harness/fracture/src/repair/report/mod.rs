@@ -81,23 +81,32 @@ macro_rules! repairs {
         pub(crate) struct Log {
             $(pub $tally: Tally,)*
             /// Those that got the default thickness, and the greatest of that.
-            pub sheets: (Tally, f64),
+            sheets: (Tally, f64),
+            /// The rims whose caps a player could see, which are a repair of their own.
+            capped_in_view: Tally,
+            has_hidden_filling: bool,
         }
 
         impl Log {
             pub(crate) fn into_repairs(self) -> impl Iterator<Item = Repair> {
-                let (sheets, thickness) = self.sheets;
+                let ((sheets, thickness), seen) = (self.sheets, self.capped_in_view);
+                let filled = self.has_hidden_filling.then_some(Repair::Filled);
+                let told = |tally: &Tally| (tally.count, tally.places(), tally.surfaces());
                 let repairs = [
                     $({
-                        let Tally { count, .. } = self.$tally;
-                        (count, Repair::$variant { count, places: self.$tally.places(), surfaces: self.$tally.surfaces() })
+                        let (count, places, surfaces) = told(&self.$tally);
+                        (count, Repair::$variant { count, places, surfaces })
                     },)*
                     {
-                        let (count, places, surfaces) = (sheets.count, sheets.places(), sheets.surfaces());
+                        let (count, places, surfaces) = told(&seen);
+                        (count, Repair::Capped { count, places, surfaces })
+                    },
+                    {
+                        let (count, places, surfaces) = told(&sheets);
                         (count, Repair::Sheets { count, thickness, places, surfaces })
                     },
                 ];
-                repairs.into_iter().filter(|(count, _)| *count > 0).map(|(_, repair)| repair)
+                repairs.into_iter().filter(|(count, _)| *count > 0).map(|(_, repair)| repair).chain(filled)
             }
         }
     };
@@ -119,6 +128,7 @@ repairs! {
     /// Holes that are only lost faces were closed.
     Holes in holes: "closed", "small hole", "";
     /// Open rims were capped, so that what they enclose is solid. With a thickness they would stay open.
+    /// The caps that a player could see are a second repair of this kind, which is a [guess](Repair::is_guess).
     Capped in capped: "capped", "open rim", "";
     /// Open surfaces were filled behind, and a player could see the filling through a gap between them.
     FilledInView in filled: "filled", "space", " that open surfaces only partly enclose";
@@ -132,6 +142,33 @@ repairs! {
     Winding in winding: "turned", "triangle", " that faced inward";
     /// A part passes through itself. This is a warning: nothing was changed.
     SelfIntersection in crossings: "cut faces may overlap where the surface of", "part", " passes through itself";
+}
+
+impl Log {
+    /// A cap that a player could see comes with the surfaces that it closes.
+    pub(crate) fn add_cap(&mut self, place: DVec3, size: f64, in_view: Option<impl Iterator<Item = u32>>) {
+        let tally = if in_view.is_some() { &mut self.capped_in_view } else { &mut self.capped };
+        tally.add(place, size);
+        tally.guess_at(in_view.into_iter().flatten());
+    }
+
+    /// A filling that a player could see comes with the surfaces round it.
+    pub(crate) fn add_filling(&mut self, place: DVec3, size: f64, in_view: Option<impl Iterator<Item = u32>>) {
+        match in_view {
+            Some(surfaces) => {
+                self.filled.add(place, size);
+                self.filled.guess_at(surfaces);
+            }
+            None => self.has_hidden_filling = true,
+        }
+    }
+
+    /// A sheet that was given the default thickness.
+    pub(crate) fn add_sheet(&mut self, place: DVec3, area: f64, thickness: f64, surfaces: impl Iterator<Item = u32>) {
+        self.sheets.0.add(place, area);
+        self.sheets.0.guess_at(surfaces);
+        self.sheets.1 = self.sheets.1.max(thickness);
+    }
 }
 
 impl Repair {

@@ -105,25 +105,29 @@ fn wanted(mesh: &Mesh, edges: &Edges, copies: &[Vec<u32>]) -> Vec<usize> {
     };
 
     let (mut bodies, mut patches) = (UnionFind::new(counts.len()), UnionFind::new(counts.len()));
-    let mut is_free = vec![false; counts.len()];
+    let (mut free_lengths, mut joined_lengths) = (vec![0.0; counts.len()], vec![0.0; counts.len()]);
     for edge in edges.iter() {
         let faces = originals(edge, &counts);
         faces.iter().for_each(|&face| bodies.join(faces[0], face));
         match faces[..] {
-            [face] => is_free[face as usize] = true,
+            [face] => free_lengths[face as usize] += mesh.length(edge[0]),
             [a, b] => patches.join(a, b),
-            _ => {}
+            _ => faces.iter().for_each(|&face| joined_lengths[face as usize] += mesh.length(edge[0])),
         }
+    }
+    let mut freedom = vec![0.0; counts.len()];
+    for face in mesh.face_numbers() {
+        freedom[patches.leader(face)] += free_lengths[face as usize] - joined_lengths[face as usize];
     }
 
     // A body may be there several times as a whole. Within one layer of it, a wall is a patch that is
-    // repeated all over, and ends only where other faces meet.
+    // repeated all over, and ends mostly where other faces meet. Between solids with no foot, its own foot is free.
     let (mut layers, mut thinnest) = (vec![usize::MAX; counts.len()], vec![usize::MAX; counts.len()]);
     let firsts = || mesh.face_numbers().filter(|&face| counts[face as usize] > 0);
     for face in firsts() {
         let (body, patch, count) = (bodies.leader(face), patches.leader(face), counts[face as usize]);
         layers[body] = layers[body].min(count);
-        thinnest[patch] = thinnest[patch].min(if is_free[face as usize] { 1 } else { count });
+        thinnest[patch] = thinnest[patch].min(if freedom[patch] > 0.0 { 1 } else { count });
     }
     let mut wanted = vec![0; counts.len()];
     for face in firsts() {

@@ -26,6 +26,8 @@ pub(crate) struct Face {
     pub is_flipped: bool,
     pub is_added: bool,
     pub is_dropped: bool,
+    /// Whether it is a wall of a room, which is a sheet even if it is closed.
+    pub is_wall: bool,
 }
 
 impl Face {
@@ -39,6 +41,7 @@ impl Face {
             is_flipped: false,
             is_added: false,
             is_dropped: false,
+            is_wall: false,
         }
     }
 }

@@ -5,6 +5,7 @@ mod cracks;
 mod duplicates;
 mod edges;
 pub(crate) mod mesh;
+mod neighbours;
 mod pairing;
 pub(crate) mod separate;
 pub(crate) mod shells;

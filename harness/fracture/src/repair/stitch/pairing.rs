@@ -2,6 +2,7 @@
 
 use super::edges::Edges;
 use super::mesh::Mesh;
+use super::neighbours;
 use super::wheel::{Spoke, Wheel};
 use crate::math::union_find::UnionFind;
 
@@ -11,9 +12,13 @@ pub(super) fn pair(mesh: &mut Mesh, edges: &Edges) {
             mesh.link(a, b);
         }
     }
-    if edges.junctions().next().is_none() {
-        return;
+    if edges.junctions().next().is_some() {
+        pair_junctions(mesh, edges);
     }
+    neighbours::part(mesh);
+}
+
+fn pair_junctions(mesh: &mut Mesh, edges: &Edges) {
     let mut patches = Patches::of(mesh, edges);
     let (mut pairs, mut wheels) = (Vec::new(), Vec::new());
     for edge in edges.junctions() {
@@ -77,13 +82,26 @@ impl Patches {
                 _ => rest.extend(of_patch),
             }
         }
+        // Of a kit's parts that meet, each keeps its own faces.
+        let surface = |&(_, half): &(usize, u32)| mesh.face(half / 3).surface;
+        let mut by_surface = std::mem::take(&mut rest);
+        by_surface.sort_by_key(surface);
+        for of_surface in by_surface.chunk_by(|a, b| surface(a) == surface(b)) {
+            match *of_surface {
+                [(_, a), (_, b)] if way(a) != way(b) && !mesh.are_folded(a / 3, b / 3) => pairs.push([a, b]),
+                _ => rest.extend(of_surface),
+            }
+        }
+        rest.sort_unstable();
         // The odd one out is a fin, which is open for its size, or else an inner wall, which is small.
         let openness = |patch: usize| self.open_lengths[patch].powi(2) / self.areas[patch].max(f64::MIN_POSITIVE);
         if rest.len() % 2 == 1 {
             rest.sort_by(|&(a, _), &(b, _)| {
                 openness(a).total_cmp(&openness(b)).then(self.areas[b].total_cmp(&self.areas[a]))
             });
-            rest.pop();
+            // Those that stay must run both ways, or a face that is wound rightly would be turned.
+            let commoner = 2 * rest.iter().filter(|entry| way(entry.1)).count() > rest.len();
+            rest.remove(rest.iter().rposition(|entry| way(entry.1) == commoner).unwrap_or(0));
         }
         rest.into_iter().map(|(_, half_edge)| half_edge).collect()
     }

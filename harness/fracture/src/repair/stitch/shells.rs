@@ -6,6 +6,7 @@ use super::mesh::{Mesh, NONE, half_edges};
 use crate::math::bounds::Bounds;
 use crate::math::union_find::UnionFind;
 use crate::repair::report::Log;
+use crate::spatial::mesh_query::MeshQuery;
 
 /// A shell thinner than this share of its diagonal owes its volume to rounding.
 pub(crate) const THINNEST: f64 = 1e-6;
@@ -15,7 +16,7 @@ pub(crate) struct MeshShell {
     pub faces: Vec<u32>,
     pub bounds: Bounds,
     pub area: f64,
-    /// Negative if it is wound inward. It means little while the shell is open.
+    /// Negative if it is wound inward. An open shell's is that of the cone from its centroid, so a flat one has none.
     pub volume: f64,
     pub is_thickened: bool,
 }
@@ -23,13 +24,54 @@ pub(crate) struct MeshShell {
 impl MeshShell {
     pub(crate) fn new(mesh: &Mesh, faces: Vec<u32>) -> Self {
         let bounds = mesh.bounds(&faces);
-        let area = faces.iter().map(|&face| mesh.area(face)).sum();
-        let volume = faces.iter().map(|&face| mesh.cone(face, bounds.centre())).sum();
+        let (mut area, mut moment) = (0.0, DVec3::ZERO);
+        for &face in &faces {
+            let own = mesh.area(face);
+            (area, moment) = (area + own, moment + (mesh.centre(face) - bounds.centre()) * own);
+        }
+        let centroid = bounds.centre() + moment / area.max(f64::MIN_POSITIVE);
+        let volume = faces.iter().map(|&face| mesh.cone(face, centroid)).sum();
         Self { faces, bounds, area, volume, is_thickened: false }
     }
 
     pub(crate) fn open_edges(&self, mesh: &Mesh) -> impl Iterator<Item = u32> {
         half_edges(&self.faces).filter(|&half_edge| mesh.twin(half_edge) == NONE)
+    }
+
+    pub(crate) fn is_closed(&self, mesh: &Mesh) -> bool {
+        self.open_edges(mesh).next().is_none()
+    }
+
+    /// Whether most of it was modelled from both sides.
+    pub(crate) fn is_two_sided(&self, mesh: &Mesh) -> bool {
+        2 * self.faces.iter().filter(|&&face| mesh.face(face).back.is_some()).count() > self.faces.len()
+    }
+
+    pub(crate) fn is_room(&self, mesh: &Mesh) -> bool {
+        self.faces.iter().all(|&face| mesh.face(face).is_wall)
+    }
+
+    pub(crate) fn faces_outward(&self) -> bool {
+        self.volume > 0.0 && !self.is_flat()
+    }
+
+    pub(crate) fn faces_inward(&self) -> bool {
+        self.volume < 0.0 && !self.is_flat()
+    }
+
+    pub(crate) fn triangles(&self, mesh: &Mesh) -> Vec<[DVec3; 3]> {
+        self.faces.iter().map(|&face| mesh.corners(face)).collect()
+    }
+
+    /// The input surfaces of its faces. One may come more than once.
+    pub(crate) fn surfaces(&self, mesh: &Mesh) -> impl Iterator<Item = u32> {
+        let is_alike = |a: &u32, b: &u32| mesh.face(*a).surface == mesh.face(*b).surface;
+        self.faces.chunk_by(is_alike).map(|run| mesh.face(run[0]).surface)
+    }
+
+    /// Whether any of its faces passes through the other triangles.
+    pub(crate) fn crosses(&self, mesh: &Mesh, others: &MeshQuery) -> bool {
+        self.faces.iter().any(|&face| others.is_crossed_by(mesh.corners(face), mesh.rounding))
     }
 
     pub(crate) fn is_flat(&self) -> bool {

@@ -1,0 +1,68 @@
+//! Keeps the back of a thickened sheet behind its front, at kerbs and creases that are finer than the thickness.
+
+use std::collections::HashMap;
+
+use foldhash::fast::FixedState;
+use glam::DVec3;
+
+use crate::math::bounds::Bounds;
+use crate::math::triangle::passage;
+use crate::repair::stitch::mesh::Mesh;
+use crate::repair::stitch::shells::MeshShell;
+use crate::spatial::mesh_query::MeshQuery;
+
+/// Two walls that lie back to back each take this share of the room between them.
+const ROOM_SHARE: f64 = 0.45;
+/// The least cosine between a point's offset and the normal of a face round it.
+const LEAST_COSINE: f64 = 0.05;
+const TURNS: usize = 32;
+/// How often an offset may be halved.
+const HALVINGS: usize = 6;
+
+/// For each point of a sheet, how far its front is from its back, towards the front.
+pub(super) type Offsets = HashMap<u32, DVec3, FixedState>;
+
+/// Turns an offset until it leads to the front of all the faces round its point. At a saddle none may, and then it
+/// is made as short as `least`.
+pub(super) fn in_front_of(normals: &[DVec3], offset: DVec3, least: f64) -> DVec3 {
+    let (mut way, length) = offset.normalize_and_length();
+    for turn in 0..TURNS {
+        match normals.iter().min_by(|a, b| a.dot(way).total_cmp(&b.dot(way))).filter(|normal| normal.dot(way) <= 0.0) {
+            Some(normal) => way = (way + normal * (LEAST_COSINE - normal.dot(way))).normalize_or(*normal),
+            None if turn == 0 => return offset,
+            None => return way * length.max(least),
+        }
+    }
+    way * least
+}
+
+/// Shortens the offsets, down to `least`, where the back would stand out through another stretch of the front.
+pub(super) fn shorten(mesh: &Mesh, sheet: &MeshShell, offsets: &mut Offsets, thickness: f64, least: f64) {
+    let front = MeshQuery::new(sheet.triangles(mesh).into_iter());
+    let limit = |offsets: &mut Offsets, point: u32, length: f64| {
+        offsets.entry(point).and_modify(|offset| *offset = offset.clamp_length_max(length.max(least)));
+    };
+    for (own, &face) in sheet.faces.iter().enumerate() {
+        let ray = [mesh.centre(face), mesh.centre(face) - mesh.normal(face) * thickness / ROOM_SHARE];
+        let others = front.search(|bounds| bounds.overlaps(&Bounds::of(ray))).filter(|&other| other != own);
+        let shares = others.filter_map(|other| passage(front.triangles[other], ray)).map(|passage| passage.share);
+        if let Some(share) = shares.reduce(f64::min) {
+            mesh.face(face).points.into_iter().for_each(|point| limit(offsets, point, share * thickness));
+        }
+    }
+    for _ in 0..HALVINGS {
+        let stands_out = |points: &[u32; 3]| {
+            front.is_crossed_by(points.map(|point| mesh.at(point) - offsets[&point]), mesh.rounding)
+        };
+        let mut points: Vec<u32> =
+            sheet.faces.iter().map(|&face| mesh.face(face).points).filter(stands_out).flatten().collect();
+        if points.is_empty() {
+            return;
+        }
+        points.sort_unstable();
+        points.dedup();
+        for point in points {
+            limit(offsets, point, offsets[&point].length() / 2.0);
+        }
+    }
+}

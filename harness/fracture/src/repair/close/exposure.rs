@@ -1,0 +1,93 @@
+//! Holds a shell's caps to the rule that mending hides no front face that a player sees.
+
+use glam::DVec3;
+
+use super::caps::Cap;
+use super::closure::Closure;
+use crate::repair::sight::{Hit, Scene, View};
+use crate::repair::stitch::mesh::Mesh;
+use crate::repair::stitch::shells::MeshShell;
+use crate::spatial::mesh_query::MeshQuery;
+
+/// A dip is a small part of a cap, so it takes more rays to find.
+const DIP_RAYS: usize = 128;
+/// Front faces are noticed if this share of the rays through a cap end on them.
+const NOTICED: f64 = 1.0 / 32.0;
+/// A cap that cannot be sunk may hide this share of its shell's area, rather than leave a bottle hollow for its cork.
+const NEGLIGIBLE: f64 = 0.005;
+/// How often a cap is sunk further, since rays may miss the deepest point.
+const SINKINGS: usize = 3;
+
+pub(super) enum Verdict {
+    /// The caps hide nothing. Each comes with whether a player could see it.
+    Solid(Vec<(Cap, bool)>),
+    /// The shell is seen from inside, or holds things that are seen.
+    Vessel,
+    /// Other open shells line its openings, and may enclose a space together with it.
+    Lined,
+}
+
+/// `scene` is that of `shells`, which may have been joined since.
+pub(super) fn judge(mesh: &Mesh, shell: &MeshShell, closure: Closure, shells: &[MeshShell], scene: &Scene) -> Verdict {
+    let Closure { caps, crosses_caps, enclosed } = closure;
+    let (outward, solid) = (enclosed.volume.signum(), MeshQuery::new(enclosed.triangles.into_iter()));
+    let is_own = |hit: &&Hit| shell.faces.binary_search(&hit.face).is_ok();
+    let shows_own_front = |view: &View| view.share(view.fronts.iter().filter(is_own).count()) >= NOTICED;
+    // The backs of a wall's bricks show through its deleted top too, but they pass through the wall.
+    let shows_contents = |view: &View| {
+        let is_held = |hit: &&Hit| !is_own(hit) && is_well_inside(&solid, hit.point, scene.gap);
+        let mut seen: Vec<usize> = view.fronts.iter().filter(is_held).map(|hit| hit.shell).collect();
+        seen.sort_unstable();
+        let own = MeshQuery::new(shell.triangles(mesh).into_iter());
+        seen.chunk_by(|a, b| a == b).any(|hits| hits.len() > 1 && !shells[hits[0]].crosses(mesh, &own))
+    };
+
+    let mut accepted = Vec::new();
+    for cap in caps {
+        let view = scene.through(&cap.triangles(), outward);
+        let is_seen_from_inside = outward < 0.0 && shows_own_front(&view);
+        if is_seen_from_inside
+            || (crosses_caps && shows_own_front(&scene.through_with(&cap.triangles(), -outward, DIP_RAYS)))
+        {
+            return Verdict::Vessel;
+        }
+        let hides = view.is_of_fronts() || (view.is_in_view() && !view.fronts.is_empty() && shows_contents(&view));
+        if !hides || outward < 0.0 {
+            accepted.push((cap, view.is_in_view()));
+        } else if let Some(sunk) = sunk(&cap, &view, &solid, scene, NEGLIGIBLE * shell.area) {
+            accepted.push((sunk, true));
+        } else if view.share(view.fronts.len()) * cap.area() <= NEGLIGIBLE * shell.area {
+            accepted.push((cap, true));
+        } else {
+            let is_lining = |hit: &&Hit| !shells[hit.shell].faces_outward();
+            let is_lined = view.fronts.iter().filter(is_lining).count() > view.backs.max(view.fronts.len() / 2);
+            return if is_lined { Verdict::Lined } else { Verdict::Vessel };
+        }
+    }
+    Verdict::Solid(accepted)
+}
+
+fn is_well_inside(solid: &MeshQuery, point: DVec3, margin: f64) -> bool {
+    solid.depth_at(point) > 0 && !solid.is_near(point, margin)
+}
+
+/// The cap as the floor of a pocket that holds what is seen through it, if the solid has room for one.
+/// Its skirt may hide a `negligible` area.
+fn sunk(cap: &Cap, view: &View, solid: &MeshQuery, scene: &Scene, negligible: f64) -> Option<Cap> {
+    let depth_of = |view: &View| view.fronts.iter().map(|hit| cap.depth_of(hit.point)).fold(0.0, f64::max);
+    let mut depth = depth_of(view);
+    for turn in 1..=SINKINGS {
+        let pocket = cap.with_skirt(-(depth + scene.gap / 2.0));
+
+        if !pocket.moved_points().iter().all(|&point| is_well_inside(solid, point, scene.gap / 4.0)) {
+            return None;
+        }
+        let rest = scene.through(&pocket.triangles(), 1.0);
+        let hidden = rest.share(rest.fronts.len());
+        if hidden < NOTICED || (turn == SINKINGS && hidden * pocket.area() <= negligible) {
+            return Some(pocket);
+        }
+        depth = depth.max(depth_of(&rest));
+    }
+    None
+}

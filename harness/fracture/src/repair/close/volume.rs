@@ -1,0 +1,37 @@
+//! The volume that open shells would enclose with their caps.
+
+use glam::DVec3;
+
+use crate::math::mass::Moments;
+use crate::repair::stitch::mesh::Mesh;
+use crate::repair::stitch::shells::{MeshShell, THINNEST};
+use crate::solid::overlap::QUICK;
+use crate::spatial::scanline::stretches;
+
+/// A wavy sheet crosses its cap, and leaves more than this share of the volume inside out.
+pub(super) const INSIDE_OUT: f64 = 0.1;
+
+pub(super) struct Enclosed {
+    pub triangles: Vec<[DVec3; 3]>,
+    /// Negative if the triangles face inward.
+    pub volume: f64,
+}
+
+impl Enclosed {
+    pub(super) fn by(triangles: Vec<[DVec3; 3]>) -> Self {
+        Self { volume: Moments::of(triangles.iter().copied()).volume, triangles }
+    }
+
+    /// Whether it is more than rounding, for a shell of that size.
+    pub(super) fn has_volume(&self, shell: &MeshShell) -> bool {
+        self.volume.abs() > THINNEST * shell.bounds.diagonal() * shell.area
+    }
+
+    /// The volume that faces the other way, as a share of the rest.
+    pub(super) fn inside_out_share(&self, mesh: &Mesh) -> f64 {
+        let stretches = stretches(&self.triangles, QUICK, mesh.rounding);
+        let [inside, inverted] = [1, -1]
+            .map(|sign| stretches.iter().filter(|it| it.depth.signum() == sign).map(|it| it.length).sum::<f64>());
+        inside.min(inverted) / inside.max(inverted).max(f64::MIN_POSITIVE)
+    }
+}

@@ -1,0 +1,61 @@
+//! Tells a shell that is meant to be seen from inside, such as a room, from a solid that is inside out.
+
+use super::sight::Scene;
+use super::stitch::mesh::Mesh;
+use super::stitch::shells::MeshShell;
+use crate::math::bounds::Bounds;
+use crate::spatial::bvh::Bvh;
+use crate::spatial::mesh_query::MeshQuery;
+
+/// Furniture may sink into a floor or a wall by this share of the room's diagonal.
+const SUNK: f64 = 0.01;
+/// The cavity of a hollow object takes at least this share of its volume.
+const LEAST_CAVITY: f64 = 0.1;
+/// Opposite walls round such a cavity differ in thickness by at most this factor.
+const UNEVEN: f64 = 2.0;
+const SAMPLES: usize = 16;
+/// So many shells are tried for being the furniture of one room.
+const CANDIDATES: usize = 64;
+
+/// Whether the whole file is inside out: nothing faces outward, and it has parts that no set of rooms would have,
+/// since they are closed or pushed into each other.
+pub(super) fn is_inside_out(mesh: &Mesh, shells: &[MeshShell]) -> bool {
+    let mut inward: Vec<&MeshShell> = shells.iter().filter(|shell| shell.faces_inward()).collect();
+    if inward.len() < 2 || shells.iter().any(MeshShell::faces_outward) {
+        return false;
+    }
+    inward.sort_by(|a, b| a.volume.total_cmp(&b.volume));
+    let largest = MeshQuery::new(inward[0].triangles(mesh).into_iter());
+    inward.iter().any(|shell| shell.is_closed(mesh)) || inward[1..].iter().any(|shell| shell.crosses(mesh, &largest))
+}
+
+/// For each shell, whether it faces inward and holds furniture. Only that shows a closed shell to be a room.
+pub(super) fn furnished(mesh: &Mesh, shells: &[MeshShell], scene: &Scene) -> Vec<bool> {
+    if !shells.iter().any(MeshShell::faces_inward) {
+        return vec![false; shells.len()];
+    }
+    let outward: Vec<u32> = (0..shells.len() as u32).filter(|&shell| shells[shell as usize].faces_outward()).collect();
+    let tree = Bvh::new(&outward, |shell| Bounds::of([shells[shell as usize].bounds.centre()]));
+    let is_furnished = |room: &MeshShell| {
+        let space = room.bounds.grown(SUNK * room.bounds.diagonal());
+        let near = tree.search(|bounds| bounds.overlaps(&space)).take(CANDIDATES).map(|shell| &shells[shell as usize]);
+        let held: Vec<&MeshShell> =
+            near.filter(|shell| space.with(&shell.bounds) == space && shell.volume < -room.volume / 2.0).collect();
+        if held.is_empty() || held.iter().any(|shell| is_cavity_of(shell, room)) {
+            return false;
+        }
+        let walls = MeshQuery::new(room.triangles(mesh).into_iter());
+        let stands_in = |shell: &&MeshShell| {
+            let inside: Vec<bool> = shell.samples(mesh, SAMPLES).map(|point| walls.depth_at(point) < 0).collect();
+            2 * inside.iter().filter(|&&is_inside| is_inside).count() > inside.len()
+        };
+        held.iter().any(stands_in) && !scene.is_backed(mesh, room)
+    };
+    shells.iter().map(|shell| shell.faces_inward() && is_furnished(shell)).collect()
+}
+
+/// Whether the two are a hollow object that is inside out: the inner one is large, and has a like wall on all sides.
+fn is_cavity_of(inner: &MeshShell, outer: &MeshShell) -> bool {
+    let (low, high) = (inner.bounds.min - outer.bounds.min, outer.bounds.max - inner.bounds.max);
+    inner.volume >= LEAST_CAVITY * -outer.volume && low.max(high).cmplt(UNEVEN * low.min(high)).all()
+}

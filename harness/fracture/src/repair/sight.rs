@@ -1,0 +1,161 @@
+//! Visibility by ray casting: what a player sees of the mesh as it came, and what new faces would hide of that.
+
+use std::cell::Cell;
+
+use glam::DVec3;
+
+use super::stitch::mesh::Mesh;
+use super::stitch::shells::MeshShell;
+use crate::math::bounds::Bounds;
+use crate::math::triangle::passage;
+use crate::solid::TOUCHING;
+use crate::spatial::bvh::meets_segment;
+use crate::spatial::mesh_query::MeshQuery;
+use crate::spatial::sampling::{in_cube, on_surface};
+
+/// A ray leans from its face's normal by up to this much along each axis, which is 60 degrees at most.
+const LEAN: f64 = 0.5;
+/// The rays through a cap. A few come first, and the rest only if those find it out in the open.
+const FIRST_RAYS: usize = 12;
+const RAYS: usize = 64;
+/// New faces hide something if this share of the rays through them end on front faces.
+const HIDDEN: f64 = 1.0 / 8.0;
+/// New faces are in view if this share of the rays through them come from the sky.
+const IN_VIEW: f64 = 1.0 / 8.0;
+/// Rays may test so many triangles in all, and so many more for each face. After that nothing is seen, so that a
+/// heap of overlapping shells does not take quadratic time.
+const TESTS: usize = 1_000_000;
+const TESTS_A_FACE: usize = 50;
+
+/// The faces of some shells, to cast rays at.
+pub(super) struct Scene {
+    query: MeshQuery,
+    /// For each triangle: its face, the index of its shell, and whether it is drawn from both sides.
+    owners: Vec<(u32, usize, bool)>,
+    tests_left: Cell<usize>,
+    /// A face that moves by less than this looks the same.
+    pub gap: f64,
+}
+
+/// Where a ray meets a face.
+#[derive(Clone, Copy)]
+pub(super) struct Hit {
+    pub face: u32,
+    pub shell: usize,
+    pub distance: f64,
+    pub point: DVec3,
+    /// 1 on a front face, -1 on a back face, and 0 on one that is drawn from both sides.
+    pub side: i32,
+}
+
+/// What a player sees through faces that are not there yet. Rays that start inside something see nothing.
+#[derive(Default)]
+pub(super) struct View {
+    pub rays: usize,
+    /// Where rays end on front faces.
+    pub fronts: Vec<Hit>,
+    /// How many end on back faces, which shows that nobody is meant to look in.
+    pub backs: usize,
+    /// How many come from above the horizon past no face, unless through a side of the model's box.
+    pub from_sky: usize,
+}
+
+impl View {
+    /// Whether the faces would hide what is meant to be seen: more front faces than back faces, and not just a few.
+    pub(super) fn is_of_fronts(&self) -> bool {
+        self.fronts.len() > self.backs && self.share(self.fronts.len()) >= HIDDEN
+    }
+
+    /// Whether a player could see the faces. The foot and the ends of a kit's part meet the floor and its neighbours.
+    pub(super) fn is_in_view(&self) -> bool {
+        self.share(self.from_sky) >= IN_VIEW
+    }
+
+    pub(super) fn share(&self, count: usize) -> f64 {
+        count as f64 / self.rays.max(1) as f64
+    }
+}
+
+impl Scene {
+    pub(super) fn of(mesh: &Mesh, shells: &[MeshShell]) -> Self {
+        let faces =
+            shells.iter().enumerate().flat_map(|(index, shell)| shell.faces.iter().map(move |&face| (face, index)));
+        let owners: Vec<_> = faces.map(|(face, shell)| (face, shell, mesh.face(face).back.is_some())).collect();
+        let query = MeshQuery::new(owners.iter().map(|owner| mesh.corners(owner.0)));
+        let (tests_left, gap) = (Cell::new(TESTS + TESTS_A_FACE * owners.len()), TOUCHING * query.bounds.diagonal());
+        Self { query, owners, tests_left, gap }
+    }
+
+    pub(super) fn size(&self) -> f64 {
+        self.query.bounds.diagonal()
+    }
+
+    /// Nearest first. `way` has unit length.
+    pub(super) fn hits(&self, from: DVec3, way: DVec3, length: f64) -> Vec<Hit> {
+        if self.tests_left.get() == 0 {
+            return Vec::new();
+        }
+        // A flat box must not lose the ray to rounding.
+        let (ray, margin) = ([from, from + way * length], 1e-9 * self.size());
+        let hit = |number: usize| {
+            self.tests_left.set(self.tests_left.get().saturating_sub(1));
+            let (passage, (face, shell, is_two_sided)) =
+                (passage(self.query.triangles[number], ray)?, self.owners[number]);
+            let (distance, side) = (passage.share * length, if is_two_sided { 0 } else { passage.step });
+            Some(Hit { face, shell, distance, point: from + way * distance, side })
+        };
+        let mut hits: Vec<Hit> =
+            self.query.search(|bounds| meets_segment(&bounds.grown(margin), ray)).filter_map(hit).collect();
+        hits.sort_by(|a, b| a.distance.total_cmp(&b.distance).then(a.face.cmp(&b.face)));
+        hits
+    }
+
+    /// Whether most of a shell has something solid behind it, as the wall of a cavity has.
+    pub(super) fn is_backed(&self, mesh: &Mesh, shell: &MeshShell) -> bool {
+        let is_backed = |&(point, normal): &(DVec3, DVec3)| {
+            starts_inside(&self.hits(point - normal * mesh.seam, -normal, self.size()))
+        };
+        2 * on_surface(&shell.triangles(mesh), FIRST_RAYS).filter(is_backed).count() > FIRST_RAYS
+    }
+
+    /// What is seen from the front of new faces, or from their back if `side` is negative.
+    pub(super) fn through(&self, faces: &[[DVec3; 3]], side: f64) -> View {
+        let glance = self.through_with(faces, side, FIRST_RAYS);
+        if glance.fronts.is_empty() && glance.from_sky == 0 { glance } else { self.through_with(faces, side, RAYS) }
+    }
+
+    pub(super) fn through_with(&self, faces: &[[DVec3; 3]], side: f64, rays: usize) -> View {
+        let mut view = View { rays, ..View::default() };
+        let inner = self.query.bounds.grown(-self.gap);
+        for (index, (point, normal)) in (0..).zip(on_surface(faces, rays)).take_while(|_| self.tests_left.get() > 0) {
+            let normal = normal * side.signum();
+            let way = (normal + LEAN * (2.0 * in_cube(index) - 1.0)).normalize();
+            let before = self.hits(point - way * self.gap, way, 2.0 * self.size());
+            // A face that lies on the new one looks the same with it.
+            if before.first().is_some_and(|hit| hit.distance <= 2.0 * self.gap) || starts_inside(&before) {
+                continue;
+            }
+            let is_at_side = normal.y < LEAN && !contains_in_plan(&inner, point);
+            view.from_sky += usize::from(before.is_empty() && way.y > 0.0 && !is_at_side);
+            match self.hits(point - way * self.gap, -way, self.size()).first() {
+                Some(hit) if hit.side < 0 => view.backs += 1,
+                Some(&hit) => view.fronts.push(hit),
+                None => {}
+            }
+        }
+        view
+    }
+}
+
+/// Whether a ray leaves something that it has not entered.
+fn starts_inside(hits: &[Hit]) -> bool {
+    let mut depth = 0;
+    hits.iter().any(|hit| {
+        depth += hit.side;
+        depth < 0
+    })
+}
+
+fn contains_in_plan(bounds: &Bounds, point: DVec3) -> bool {
+    (bounds.min.x..=bounds.max.x).contains(&point.x) && (bounds.min.z..=bounds.max.z).contains(&point.z)
+}
