@@ -43,7 +43,12 @@ fn count_failures(file: &Path, seeds: &RangeInclusive<u64>) -> usize {
         println!("{}", sweep.report(method, &tally));
         tally.failures.len()
     };
-    Method::ALL.into_iter().map(run).sum()
+    let views = sweep.compare_views(*seeds.start());
+    match &views {
+        Ok(figures) => println!("{figures}"),
+        Err(fault) => println!("FAILED {fault}"),
+    }
+    usize::from(views.is_err()) + Method::ALL.into_iter().map(run).sum::<usize>()
 }
 
 fn parse(mut arguments: impl Iterator<Item = OsString>) -> Result<Options, String> {

@@ -3,6 +3,7 @@
 #[path = "../../examples/sweep_meshes/checker/mod.rs"]
 mod checker;
 mod props;
+mod seen;
 mod spoiled;
 
 use std::path::{Path, PathBuf};
@@ -40,6 +41,7 @@ fn breaks_into_sound_pieces(name: &str, true_volume: f64) {
     let sweep = Sweep::of(&public_meshes().join(name)).unwrap();
     let volume = sweep.whole.volume;
     assert!((volume / true_volume - 1.0).abs() < VOLUME_ROUNDING, "its volume is {volume}, not {true_volume}");
+    assert_eq!(sweep.compare_views(1).err(), None);
     for method in Method::ALL {
         let tally = sweep.run(method, 1..=SEEDS);
         assert!(tally.failures.is_empty(), "{}", sweep.report(method, &tally));
@@ -69,5 +71,6 @@ fn main() -> ExitCode {
     let shells = ["barrel_large", "barrel_small", "bottle_A_green", "box_small", "keg", "wall"]
         .map(|name| trial(format!("props::becomes_a_shell::{name}"), move || props::becomes_a_shell(&prop(name))));
     let props = solids.into_iter().chain(shells).map(|trial| trial.with_ignored_flag(!prop("wall").is_file()));
-    libtest_mimic::run(&Arguments::from_args(), public.into_iter().chain(props).chain(spoiled).collect()).exit_code()
+    let trials = public.into_iter().chain(props).chain(spoiled).chain(seen::trials(&public_meshes().join("..")));
+    libtest_mimic::run(&Arguments::from_args(), trials.collect()).exit_code()
 }

@@ -1,13 +1,12 @@
 //! Game props as their artist shipped them, judged by the generalised winding number of the raw triangles.
 
-use std::f64::consts::PI;
 use std::path::Path;
 
 use shatterbench_assets::{Asset, Choices};
 use shatterbench_fracture::{Bounds, ColliderFit, DVec3, Pattern, Recipe, Solid, Surface};
 
 use crate::checker::colliders::Colliders;
-use crate::checker::measures::{corners, open_edges};
+use crate::checker::measures::{corners, open_edges, winding_number};
 
 const PIECES: usize = 15;
 const SAMPLES: u32 = 4000;
@@ -40,15 +39,6 @@ pub(crate) const VOLUMES: [(&str, [f64; 2]); 20] = [
     ("wall_doorway", [7.9, 8.4]),
     ("wall_window_open", [8.7, 9.9]),
 ];
-
-fn winding_number(triangles: &[[DVec3; 3]], point: DVec3) -> f64 {
-    let half_angle = |triangle: &[DVec3; 3]| {
-        let [a, b, c] = triangle.map(|corner| corner - point);
-        let [p, q, r] = [a, b, c].map(DVec3::length);
-        a.dot(b.cross(c)).atan2(p * q * r + a.dot(b) * r + b.dot(c) * p + c.dot(a) * q)
-    };
-    triangles.iter().map(half_angle).sum::<f64>() / (2.0 * PI)
-}
 
 fn samples(bounds: Bounds) -> impl Iterator<Item = DVec3> {
     let steps = DVec3::new(2f64.sqrt(), 3f64.sqrt(), 5f64.sqrt());

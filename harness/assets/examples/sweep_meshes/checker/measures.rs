@@ -1,6 +1,7 @@
 //! Judges surfaces by their positions alone, with none of the kernel's own bookkeeping.
 
 use std::collections::{HashMap, HashSet};
+use std::f64::consts::PI;
 
 use shatterbench_fracture::{DVec3, Surface};
 
@@ -45,6 +46,16 @@ pub(crate) fn signed_volume(surfaces: &[Surface]) -> f64 {
     // An apex on the surface keeps the digits of a small piece that is far from the origin.
     let Some([apex, ..]) = surfaces.iter().flat_map(corners).next() else { return 0.0 };
     surfaces.iter().flat_map(corners).map(|[a, b, c]| (a - apex).dot((b - apex).cross(c - apex)) / 6.0).sum()
+}
+
+/// The generalised winding number: near 1 inside the triangles, and near 0 outside.
+pub(crate) fn winding_number(triangles: &[[DVec3; 3]], point: DVec3) -> f64 {
+    let half_angle = |triangle: &[DVec3; 3]| {
+        let [a, b, c] = triangle.map(|corner| corner - point);
+        let [p, q, r] = [a, b, c].map(DVec3::length);
+        a.dot(b.cross(c)).atan2(p * q * r + a.dot(b) * r + b.dot(c) * p + c.dot(a) * q)
+    };
+    triangles.iter().map(half_angle).sum::<f64>() / (2.0 * PI)
 }
 
 /// The height of the tallest triangle of a cap that faces against its own normal, or zero.

@@ -6,6 +6,7 @@ mod case;
 pub(crate) mod colliders;
 pub(crate) mod measures;
 mod tally;
+pub(crate) mod views;
 
 use std::error::Error;
 use std::ops::RangeInclusive;
@@ -19,9 +20,12 @@ use tempfile::TempDir;
 pub(crate) use case::Method;
 use tally::require;
 pub(crate) use tally::{Tally, Whole};
+use views::Comparison;
 
 /// With overlaps counted once, which is an estimate.
 const MAX_MASS_ERROR: f64 = 1e-3;
+/// The size of the break whose depth images are compared.
+const VIEWED_PIECES: usize = 15;
 /// Breaks take turns at these, each with the most hulls that a piece may have.
 const FITS: [(Option<ColliderFit>, usize); 4] = [
     (Some(ColliderFit::Balanced), 8),
@@ -59,6 +63,23 @@ impl Sweep {
             }
         }
         tally
+    }
+
+    /// Compares depth images of the file and of one break, and returns a line of figures. A file that is inside out
+    /// has to look different, so one whose faces mending says that it turned does not fail.
+    pub(crate) fn compare_views(&self, seed: u64) -> Result<String, String> {
+        let Asset { model, solid, repairs, .. } = &self.asset;
+        let name = self.file.file_name().unwrap_or_default().to_string_lossy();
+        let surfaces: Vec<Surface> = model.nodes.iter().flat_map(|node| node.surfaces.iter().cloned()).collect();
+        let broken = solid.voronoi(&Recipe::new(VIEWED_PIECES, seed)).map_err(|error| format!("{name}: {error}"))?;
+        let comparison = Comparison::of(&surfaces, repairs, &broken.pieces, &[]);
+        comparison.save_images(&name).map_err(|error| format!("{name}: its depth images were not saved: {error}"))?;
+        let line = format!("{name:18} views   {comparison}");
+        match repairs.iter().find(|repair| matches!(repair, Repair::Winding { .. })) {
+            _ if comparison.agrees() => Ok(line),
+            Some(turned) => Ok(format!("{line}\n  not judged, as mending {turned}")),
+            None => Err(line),
+        }
     }
 
     /// One line of figures, then each failure with what reproduces it.

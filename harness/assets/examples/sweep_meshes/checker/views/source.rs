@@ -1,0 +1,84 @@
+//! The triangles of a file, and the reasons for which mending may cover one. All is found by brute force.
+
+use shatterbench_fracture::{DVec3, Repair, Surface};
+
+use crate::checker::measures::{corners, open_edges, signed_volume, winding_number};
+
+/// A point looks onto back faces if so many of the 14 [`ways`] end on one. Half of them end on the face that it is at.
+const BACKS: usize = 3;
+/// No ray runs along a modeller's axis, where faces would be edge-on and edges would run through pixels.
+const ASKEW: DVec3 = DVec3::new(0.13, 0.17, 0.11);
+
+/// Directions near those of a cube's six sides, and then of its eight corners.
+pub(super) fn ways() -> impl Iterator<Item = DVec3> {
+    let corners = (0..8).map(|bits| DVec3::from([1, 2, 4].map(|bit| if bits & bit == 0 { -1.0 } else { 1.0 })));
+    DVec3::AXES.into_iter().flat_map(|axis| [axis, -axis]).chain(corners).map(|way| (way + ASKEW).normalize())
+}
+
+pub(crate) struct Source {
+    pub triangles: Vec<[DVec3; 3]>,
+    /// Those of the surfaces that are no solids as they are, and so may get a thickness.
+    sheets: Vec<[DVec3; 3]>,
+    /// The greatest that mending says it gave a sheet, or 0.
+    pub thickness: f64,
+}
+
+impl Source {
+    /// Without the surfaces that mending names as outlines, unless that leaves nothing.
+    pub(crate) fn new(surfaces: &[Surface], repairs: &[Repair]) -> Self {
+        let outlines = repairs.iter().find(|repair| matches!(repair, Repair::Outlines { .. }));
+        let named = outlines.map(Repair::surfaces).filter(|named| named.len() < surfaces.len()).unwrap_or_default();
+        let kept = || (0..surfaces.len()).filter(|index| !named.contains(index)).map(|index| &surfaces[index..=index]);
+        let sheets = kept()
+            .filter(|surface| open_edges(surface) > 0 || signed_volume(surface) <= 0.0)
+            .flatten()
+            .flat_map(corners)
+            .collect();
+        let thickness = repairs.iter().find_map(|repair| match repair {
+            Repair::Sheets { thickness, .. } => Some(*thickness),
+            _ => None,
+        });
+        Self { triangles: kept().flatten().flat_map(corners).collect(), sheets, thickness: thickness.unwrap_or(0.0) }
+    }
+
+    /// Whether a point is inside the object. A wall's bricks are in part, and show through its deleted end.
+    pub(super) fn is_buried(&self, point: DVec3) -> bool {
+        winding_number(&self.triangles, point) > 0.25
+    }
+
+    /// Whether a point looks onto back faces, as no place does that a player is meant to see. The winding number misses
+    /// some such places, since a floor with no underside takes a half from it.
+    pub(super) fn faces_backs(&self, point: DVec3) -> bool {
+        let ends_on_back = |way: &DVec3| {
+            let hit = |triangle: &[DVec3; 3]| {
+                let [a, b, c] = triangle.map(|corner| corner - point);
+                let volume = a.dot(b.cross(c));
+                let weights = DVec3::from([b.cross(c), c.cross(a), a.cross(b)].map(|edge| edge.dot(*way) / volume));
+                (weights.is_finite() && weights.min_element() >= 0.0).then(|| (weights.element_sum(), volume > 0.0))
+            };
+            self.triangles.iter().filter_map(hit).max_by(|a, b| a.0.total_cmp(&b.0)).is_some_and(|nearest| nearest.1)
+        };
+        ways().filter(ends_on_back).take(BACKS).count() == BACKS
+    }
+
+    /// Whether a point is in the edge of a thickened sheet: near enough to a face, and not in front of it.
+    pub(super) fn is_in_thickness(&self, point: DVec3, tolerance: f64) -> bool {
+        let (distance, height) = self.nearest(point);
+        self.thickness > 0.0 && distance <= self.thickness + tolerance && height <= tolerance
+    }
+
+    /// The distance to the nearest triangle of a sheet, and the height over its plane.
+    pub(crate) fn nearest(&self, point: DVec3) -> (f64, f64) {
+        let measure = |&[a, b, c]: &[DVec3; 3]| {
+            let (normal, edges) = ((b - a).cross(c - a).try_normalize()?, [(a, b), (b, c), (c, a)]);
+            let height = normal.dot(point - a);
+            let to_edge = |(from, to): (DVec3, DVec3)| {
+                let share = (point - from).dot(to - from) / from.distance_squared(to);
+                from.lerp(to, share.clamp(0.0, 1.0)).distance(point)
+            };
+            let is_over = edges.iter().all(|&(from, to)| (to - from).cross(point - from).dot(normal) >= 0.0);
+            Some((if is_over { height.abs() } else { DVec3::from(edges.map(to_edge)).min_element() }, height))
+        };
+        self.sheets.iter().filter_map(measure).min_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or((f64::INFINITY, 0.0))
+    }
+}

@@ -1,0 +1,221 @@
+//! Seeded models of each kind that mending could turn into another object.
+
+use std::ops::Range;
+
+use glam::dvec3;
+use rand::RngExt;
+use rand_pcg::Pcg64Mcg as Random;
+use shatterbench_fracture::DVec3;
+
+use super::shapes::*;
+
+#[derive(Default)]
+pub(super) struct Case {
+    /// What a player sees, a surface each.
+    pub parts: Vec<Triangles>,
+    /// A toon outline, which is to be left out.
+    pub outline: Triangles,
+    pub volume: Range<f64>,
+    /// Places inside it where a player may stand.
+    pub eyes: Vec<DVec3>,
+    /// Whether it is all sheets, so that no point of it may lie farther from them than their thickness.
+    pub is_sheet: bool,
+}
+
+/// Makes a case. The number picks between its forms.
+pub(super) type Generator = fn(&mut Random, u64) -> Case;
+
+pub(super) const KINDS: [(&str, Generator); 10] = [
+    ("outline", outline),
+    ("outline_of_many_parts", outline_of_many_parts),
+    ("basin", basin),
+    ("recess", recess),
+    ("vessel", vessel),
+    ("room", room),
+    ("kit_walls", kit_walls),
+    ("kerbs", kerbs),
+    ("creases", creases),
+    ("cavity", cavity),
+];
+
+fn about(volume: f64, share: f64) -> Range<f64> {
+    volume * (1.0 - share)..volume * (1.0 + share)
+}
+
+/// From a third of the documented thickness, as at a corner, to all of it.
+fn walls_of(sheet: &[[DVec3; 3]], contents: f64) -> Range<f64> {
+    let full = 0.01 * area(sheet).powf(1.5);
+    contents + full / 3.0..contents + 1.05 * full
+}
+
+/// A box, a ring, a mug or a post with no foot. The outline is inflated, scaled, or of loose faces.
+fn outline(random: &mut Random, form: u64) -> Case {
+    let (height, width) = (random.random_range(0.5..2.0), random.random_range(0.005..0.04));
+    let body = match form % 4 {
+        0 => block(DVec3::ZERO, dvec3(1.0, height, 0.7), &[]),
+        1 => lathe(12, &[(0.6, 0.0), (1.0, 0.0), (1.0, height), (0.6, height), (0.6, 0.0)]),
+        2 => lathe(9, &[(0.0, 0.0), (0.5, 0.0), (0.6, height), (0.5, height), (0.4, 0.1), (0.0, 0.1)]),
+        _ => lathe(6, &[(0.5, 0.0), (0.3, height), (0.0, height)]),
+    };
+    let lifted =
+        |face: &[DVec3; 3]| face.map(|at| at + (face[1] - face[0]).cross(face[2] - face[0]).normalize() * width);
+    let larger = match form % 3 {
+        0 => inflated(&body, width),
+        1 => moved(&body, |at| at + (at - DVec3::Y * height / 2.0) * 2.0 * width),
+        _ => body.iter().map(lifted).collect(),
+    };
+    Case { volume: about(volume(&body), 1e-4), outline: inverted(&larger), parts: vec![body], ..Case::default() }
+}
+
+/// A table with thin legs and a knob. Each part is inflated, or the whole is scaled, which shifts the legs' outlines.
+fn outline_of_many_parts(random: &mut Random, form: u64) -> Case {
+    let (leg, width) = (random.random_range(0.02..0.05), random.random_range(0.01..0.04));
+    let mut parts = vec![block(dvec3(-0.6, 0.7, -0.4), dvec3(0.6, 0.75, 0.4), &[])];
+    let feet = [(-0.5, -0.3), (-0.5, 0.3), (0.5, -0.3), (0.5, 0.3)].map(|(x, z)| dvec3(x, 0.0, z));
+    let without: &[usize] = if form.is_multiple_of(3) { &[TOP] } else { &[] };
+    parts.extend(feet.map(|foot| block(foot - dvec3(leg, 0.0, leg), foot + dvec3(leg, 0.72, leg), without)));
+    parts.push(block(dvec3(0.0, 0.71, 0.39), dvec3(0.02, 0.73, 0.41), &[]));
+    let larger = |part: &Triangles| match form % 2 {
+        0 => inflated(part, width),
+        _ => moved(part, |at| at + (at - DVec3::Y * 0.375) * 2.0 * width),
+    };
+    let outline = inverted(&parts.iter().flat_map(larger).collect::<Triangles>());
+    Case { volume: about(0.048 + 16.0 * leg * leg * 0.7, 0.01), outline, parts, ..Case::default() }
+}
+
+/// A basin in a worktop: standing proud, with a flange, hung underneath, or as the inner skin of a tub.
+fn basin(random: &mut Random, form: u64) -> Case {
+    let (sides, hole) = ([4, 12, 7][form as usize % 3], random.random_range(0.2..0.7));
+    let (floor, gap) = (random.random_range(0.2..0.6), random.random_range(0.005..0.02));
+    let mut outer = vec![(0.0, 0.0), (1.0, 0.0), (1.0, 1.0), (hole, 1.0)];
+    let mut inner = match form % 4 {
+        0 => vec![(hole - gap, 1.0 + gap)],
+        1 => vec![(hole + 0.1, 1.0 + gap), (hole - gap, 1.0 + gap)],
+        2 => vec![(hole + 0.05, 1.0 - gap)],
+        _ => vec![(1.0 - gap, 1.0), (0.9, 1.0)],
+    };
+    inner.extend([(hole * random.random_range(0.4..0.9), floor), (0.0, floor)]);
+    outer.truncate(if form % 4 == 3 { 3 } else { 4 });
+    let whole = volume(&lathe(sides, &[&outer[..], &inner].concat()));
+    // A worktop often has no underside.
+    let parts = vec![lathe(sides, &outer[(form / 4 % 2) as usize..]), lathe(sides, &inner)];
+    Case { volume: about(whole, 0.02), parts, ..Case::default() }
+}
+
+/// A niche in a wall, of one part, of loose faces, or with a closed panel at its back. Or a window with its own reveal.
+fn recess(random: &mut Random, form: u64) -> Case {
+    let (half, depth) = (random.random_range(0.15..0.8), random.random_range(0.15..0.4));
+    let (inner, back) = (half - 0.01, 0.6 - depth);
+    let mut wall = vec![(0.0, 0.0), (1.5, 0.0), (1.5, 0.6), (half, 0.6)];
+    let niche = block(dvec3(-inner, back, -inner), dvec3(inner, 0.61, inner), &[TOP]);
+    let shrunk = |side: &[[DVec3; 3]]| moved(side, |at| at.lerp(side[0][0].midpoint(side[0][2]), 0.01));
+    let (lining, depth) = match form % 4 {
+        0 => (inverted(&niche), depth),
+        1 => (inverted(&niche.chunks(2).flat_map(shrunk).collect::<Triangles>()), depth),
+        2 => (block(dvec3(-half - 0.1, 0.05, -half - 0.1), dvec3(half + 0.1, 0.53, half + 0.1), &[]), 0.07),
+        _ => {
+            wall[0].0 = half;
+            (lathe(4, &[(inner, 0.61), (inner, -0.01)]), 0.6)
+        }
+    };
+    let upright = |part: &Triangles| moved(part, |at| dvec3(at.x, 1.5 - at.z, at.y));
+    let parts = [lathe(4, &wall), lining].iter().map(upright).collect();
+    Case { volume: about(5.4 - 4.0 * half * half * depth, 0.02), parts, ..Case::default() }
+}
+
+/// A bowl that is only its inside, a drawer, and a pot of one skin with soil or fruit in it.
+fn vessel(random: &mut Random, form: u64) -> Case {
+    let (height, foot) = (random.random_range(0.5..1.2), random.random_range(0.5..0.9));
+    let pot = lathe(10, &[(0.0, 0.0), (foot, 0.0), (1.0, height)]);
+    let contents = match form % 4 {
+        0 | 1 => {
+            let sheet = inverted(&[pot, block(DVec3::ZERO, dvec3(1.0, height, 2.0), &[TOP])][form as usize % 2]);
+            return Case { volume: walls_of(&sheet, 0.0), parts: vec![sheet], is_sheet: true, ..Case::default() };
+        }
+        2 => {
+            let top = foot + 0.8 * (1.0 - foot) - 0.01;
+            lathe(10, &[(0.0, 0.01), (foot - 0.01, 0.01), (top, 0.8 * height), (0.0, 0.8 * height)])
+        }
+        _ => lathe(8, &[(0.0, 0.02), (0.35, 0.15), (0.35, 0.35), (0.0, 0.45)]),
+    };
+    let solid = volume(&contents);
+    Case { volume: solid..walls_of(&pot, solid).end, parts: vec![pot, contents], ..Case::default() }
+}
+
+/// A room that lacks a wall, its ceiling, both ends or nothing, with furniture if it is closed and often if not.
+fn room(random: &mut Random, form: u64) -> Case {
+    let size = dvec3(random.random_range(3.0..6.0), random.random_range(2.4..3.5), random.random_range(3.0..14.0));
+    let without: &[usize] = [&[FRONT][..], &[TOP], &[LEFT, RIGHT], &[]][form as usize % 4];
+    let walls = inverted(&block(DVec3::ZERO, size, without));
+    let lift = [0.0, 0.02, -0.02][form as usize % 3];
+    let furniture: Vec<Triangles> = (0..if without.is_empty() { 2 } else { form % 3 })
+        .map(|index| dvec3(0.2 + 1.4 * index as f64, lift, random.random_range(0.1..1.5)))
+        .map(|corner| block(corner, corner + dvec3(1.0, 0.8, 0.6), &[]))
+        .collect();
+    let volume = walls_of(&walls, 0.48 * furniture.len() as f64);
+    let eyes = vec![(size / 2.0).with_y(1.7)];
+    Case { volume, parts: [vec![walls], furniture].concat(), eyes, ..Case::default() }
+}
+
+/// Walls with no foot and no ends, and bricks with no backs, in a row and round a corner as a kit's are placed.
+fn kit_walls(random: &mut Random, form: u64) -> Case {
+    let half = random.random_range(0.15..0.3);
+    let mut wall = block(dvec3(0.0, 0.0, -half), dvec3(4.0, 3.0, half), &[LEFT, RIGHT, BOTTOM]);
+    for (x, y) in [(0.0, 0.4), (3.5, 0.4), (random.random_range(1.0..2.5), random.random_range(1.0..2.5))] {
+        let brick = block(dvec3(x, y, -half - 0.1), dvec3(x + 0.5, y + 0.3, 0.05 - half), &[FRONT]);
+        wall.extend(moved(&brick, |at| dvec3(4.0 - at.x, at.y, -at.z)).into_iter().chain(brick));
+    }
+    let mut parts = vec![wall.clone(), moved(&wall, |at| at + 4.0 * DVec3::X)];
+    parts.push(match form % 3 {
+        0 => moved(&wall, |at| dvec3(8.0 - at.z, at.y, at.x)),
+        1 => moved(&wall, |at| at + 3.0 * DVec3::Y),
+        _ => moved(&wall, |at| dvec3(4.0 - at.z, at.y, at.x)),
+    });
+    Case { volume: about(3.0 * (24.0 * half + 0.09), 0.04), parts, ..Case::default() }
+}
+
+/// A road between verges, whose kerbs may be narrower than its thickness. It may lie below the verges.
+fn kerbs(random: &mut Random, form: u64) -> Case {
+    let (width, height) = (random.random_range(0.03..0.3), random.random_range(0.05..0.3));
+    let verge = [0.0, height / 2.0, height][form as usize % 3];
+    let right = [(2.0, 0.0), (2.0, height), (2.0 + width, height), (2.0 + width, verge), (4.0, verge)];
+    let mut profile: Vec<(f64, f64)> = right.iter().rev().map(|&(x, y)| (-x, y)).chain(right).collect();
+    profile.dedup();
+    let road = match form % 2 {
+        0 => extruded(&profile, 8.0),
+        _ => lathe(
+            4,
+            &[&profile[..profile.len() / 2], &[(0.0, 0.0)]].concat().iter().map(|&(x, y)| (-x, y)).collect::<Vec<_>>(),
+        ),
+    };
+    // Kerbs that stand on a flat base are solid, and the base is a slab.
+    let most = walls_of(&road, 17.2 * width * height).end;
+    Case { volume: 0.0..most, parts: vec![road], is_sheet: verge > 0.0, ..Case::default() }
+}
+
+/// A pleated sheet, or one that is crumpled both ways.
+fn creases(random: &mut Random, form: u64) -> Case {
+    let (pitch, depth) = (random.random_range(0.03..0.2), random.random_range(0.3..0.8));
+    let sheet = if form.is_multiple_of(2) {
+        let fold = |index: u32| (pitch * f64::from(index), depth * (f64::from(index % 2) - f64::from(index % 4 / 2)));
+        extruded(&(0..17).map(fold).collect::<Vec<_>>(), 4.0)
+    } else {
+        let heights: Vec<f64> = (0..81).map(|_| random.random_range(-depth..depth)).collect();
+        let at = |(i, j): (usize, usize)| dvec3(0.3 * i as f64, heights[9 * i + j], 0.3 * j as f64);
+        (0..64)
+            .map(|n| (n / 8, n % 8))
+            .flat_map(|(i, j)| quad([(i, j), (i, j + 1), (i + 1, j + 1), (i + 1, j)].map(at)))
+            .collect()
+    };
+    Case { volume: 0.0..walls_of(&sheet, 0.0).end, parts: vec![sheet], is_sheet: true, ..Case::default() }
+}
+
+/// A hollow object, whose cavity may hold a core that nearly fills it. Neither is an outline or a room.
+fn cavity(random: &mut Random, form: u64) -> Case {
+    let wall = random.random_range(0.02..0.2);
+    let drum =
+        |inset: f64| lathe(8, &[(0.0, inset), (1.0 - inset, inset), (1.0 - inset, 2.0 - inset), (0.0, 2.0 - inset)]);
+    let mut parts = vec![drum(0.0), inverted(&drum(wall)), drum(wall + 0.03)];
+    parts.truncate(2 + form as usize % 2);
+    Case { volume: about(volume(&parts.concat()), 1e-4), parts, ..Case::default() }
+}
