@@ -1,5 +1,7 @@
 //! The report as terminal text and as Markdown.
 
+use shatterbench_results::MeshRecord;
+
 use crate::answer::{Answer, Statement};
 use crate::model::{Panel, Report};
 use crate::table::Table;
@@ -98,13 +100,23 @@ pub(crate) fn markdown(report: &Report) -> String {
         blocks.push(NO_RESULTS.into());
     }
     blocks.extend(["## Host".into(), markdown_table(&details::hosts(report))]);
-    blocks.extend(repairs::markdown(report.meshes()));
+    blocks.extend(markdown_repairs(report.meshes()));
     blocks.retain(|block| !block.is_empty());
     blocks.join("\n\n") + "\n"
 }
 
 pub(crate) fn markdown_bullets(lines: Vec<String>) -> String {
     lines.iter().map(|line| format!("- {}", escape(line))).collect::<Vec<_>>().join("\n")
+}
+
+/// The blocks of the section on routine repairs, or none.
+pub(crate) fn markdown_repairs<'a>(meshes: impl Iterator<Item = &'a MeshRecord>) -> Vec<String> {
+    let lines = repairs::lines(meshes);
+    if lines.is_empty() {
+        lines
+    } else {
+        vec![format!("## {}", repairs::TITLE), repairs::KEY.into(), markdown_bullets(lines)]
+    }
 }
 
 pub(crate) fn markdown_table(table: &Table) -> String {

@@ -6,10 +6,11 @@ use maud::html;
 use shatterbench_results::{Outcome, SeedSummary, Seeds, replace_file};
 
 use crate::ReportError;
-use crate::html::parts::{caveats, document, section, table};
+use crate::html::parts::{caveats, document, routine_repairs, section, table};
 use crate::model::{distinct, labelled_caveats, profile_title, scope};
-use crate::plain::{NO_RESULTS, for_terminal, markdown_bullets, markdown_table, text_caveats, text_table};
-use crate::repairs;
+use crate::plain::{
+    NO_RESULTS, for_terminal, markdown_bullets, markdown_repairs, markdown_table, text_caveats, text_table,
+};
 use crate::table::Table;
 use crate::verdicts::{DISTURBED_NOTE, emulation_note, label, target, unmeasured_note, verb};
 use crate::words::{estimate, list, number};
@@ -37,7 +38,7 @@ impl SeedsReport<'_> {
         let mut blocks = vec![format!("# {TITLE}"), markdown_bullets(self.caveats()), "## Verdicts".into()];
         blocks.extend([markdown_bullets(self.verdicts()), markdown_table(&self.table()), KEY.into()]);
         let meshes = || self.0.manifests.iter().flat_map(|manifest| &manifest.meshes);
-        blocks.extend(repairs::markdown(meshes()));
+        blocks.extend(markdown_repairs(meshes()));
         blocks.retain(|block| !block.is_empty());
         replace_file(&folder.join("summary.md"), (blocks.join("\n\n") + "\n").as_bytes())?;
 
@@ -56,7 +57,7 @@ impl SeedsReport<'_> {
                 p.note { (KEY) }
             }
             (section("Each seed's report", "Plots, pictures and the host are in the seeds' own folders.", links))
-            (repairs::html(meshes()))
+            (routine_repairs(meshes()))
         };
         let page = folder.join("report.html");
         replace_file(&page, document("seeds", body).as_bytes())?;

@@ -105,8 +105,8 @@ pub(crate) fn an_interrupt_stops_each_command_while_it_mends() {
         let output = child.wait_with_output().unwrap();
         let errors = String::from_utf8(output.stderr).unwrap();
         assert_eq!(output.status.code(), Some(2), "{command:?}: {errors}");
-        // A command that saw the signal only after the mending would have warned of the leaves, or said where it was.
         assert!(errors.ends_with("error: interrupted\n") || errors.contains("while it was being mended"), "{errors}");
+        // A command that had finished mending would have warned of the leaves.
         assert!(!errors.contains("warning") && output.stdout.is_empty(), "{errors}");
         assert_nothing_is_left(&scratch);
     }

@@ -81,7 +81,7 @@ fn faces_of_different_forms_keep_their_own_attributes() {
 fn a_broken_normal_is_replaced_by_that_of_its_faces() {
     let model = read("a.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nvn -1.#IND00 nan 0\nf 1//1 2//1 3//1\n").unwrap();
     assert_eq!(model.nodes[0].surfaces[0].normals, [Vec3::Z; 3]);
-    assert_warns(&model, "normals");
+    assert!(model.warnings.is_empty() && model.routine_repairs.concat().contains("normals"));
 }
 
 #[test]

@@ -35,6 +35,27 @@ fn a_box_gets_exact_walls_of_the_inside_material() {
 }
 
 #[test]
+fn a_mesh_that_is_finer_than_its_wall_gets_an_exact_one_only_where_that_fits() {
+    // A ball that is squeezed along Z to `height` times its radius.
+    let lens = |height: f64| {
+        let angles = (0..=48).map(|step| std::f64::consts::PI * f64::from(step) / 48.0);
+        Vec::from_iter(angles.map(|angle| (angle.min(std::f64::consts::PI - angle).sin(), -height * angle.cos())))
+    };
+    let ball = lathe(96, &lens(1.0));
+    let (shell, _) = hollow(&ball, 0.25);
+    assert_eq!(shell.triangle_count(), 2 * ball.len());
+    assert!((shell.volume() / lathe_volume(96, &lens(1.0)) - (1.0 - 0.75_f64.powi(3))).abs() < 1e-3);
+
+    // Near its rim this one is thinner than two walls, so a mitred cavity would come out through its faces.
+    let (shell, _) = hollow(&lathe(96, &lens(0.3)), 0.25);
+    let cavity = shell.surfaces().into_iter().find(|surface| surface.material.is_none()).unwrap();
+    let skin = Vec::from_iter(lens(0.3).into_iter().map(glam::DVec2::from));
+    for point in cavity.positions.iter().map(|point| glam::dvec2(point.truncate().length(), point.z)) {
+        assert!(skin.iter().all(|on_skin| on_skin.distance(point) > 0.75 * 0.25), "{point}");
+    }
+}
+
+#[test]
 fn what_is_thinner_than_two_walls_stays_solid() {
     for wall in [0.5, 0.7, 1e6] {
         let (solid, repairs) = hollow(&cube(0.0, 1.0), wall);

@@ -9,9 +9,8 @@ use shatterbench_results::{SeedSummary, replace_file};
 
 use crate::ReportError;
 use crate::model::profile_title;
-use crate::plain::{escape, for_terminal, markdown_bullets, markdown_table, printable, text_caveats};
+use crate::plain::{escape, for_terminal, markdown_bullets, markdown_repairs, markdown_table, printable, text_caveats};
 use crate::plots::{self, FileNames};
-use crate::repairs;
 use crate::table::Table;
 use crate::verdicts::label;
 use crate::words::{ABSENT, estimate, number};
@@ -67,7 +66,7 @@ impl CapacityReport<'_> {
             blocks.push(format!("![{}](plots/{})", escape(&plot.description), plot.file));
             blocks.push(markdown_table(&self.table(&curves)));
         }
-        blocks.extend(repairs::markdown(manifest.meshes.iter()));
+        blocks.extend(markdown_repairs(manifest.meshes.iter()));
         blocks.retain(|block| !block.is_empty());
         let page = folder.join("capacity.md");
         replace_file(&page, (blocks.join("\n\n") + "\n").as_bytes())?;

@@ -10,7 +10,6 @@ use super::wording::{group_title, heading, remedy};
 use crate::html::parts::{self, Room, document, figures, section, table};
 use crate::model::{distinct, profile_title};
 use crate::plots::Plot;
-use crate::repairs;
 use crate::verdicts::emulation_note;
 use crate::warnings::warning_texts;
 use crate::words::{list, some_names};
@@ -51,7 +50,7 @@ pub(super) fn page(costs: &Costs, views: &[ProfileView], plots: &[Vec<Plot>]) ->
                 }
             }
         }
-        (repairs::html(costs.assets.iter().flat_map(|asset| &asset.meshes)))
+        (parts::routine_repairs(costs.assets.iter().flat_map(|asset| &asset.meshes)))
     };
     document(TITLE, body)
 }

@@ -5,8 +5,9 @@ use shatterbench_results::costs::Costs;
 use super::tables;
 use super::view::{NOTHING_PRICED, ProfileView, TITLE, caveats};
 use super::wording::{group_title, remedy};
-use crate::plain::{escape, for_terminal, markdown_bullets, markdown_table, text_caveats, text_table};
-use crate::repairs;
+use crate::plain::{
+    escape, for_terminal, markdown_bullets, markdown_repairs, markdown_table, text_caveats, text_table,
+};
 use crate::table::Table;
 
 /// For each profile and advice. The costliest come first.
@@ -79,7 +80,7 @@ pub(super) fn markdown(costs: &Costs) -> String {
     if !caveats.is_empty() {
         blocks.extend(["## Warnings".into(), markdown_bullets(caveats)]);
     }
-    blocks.extend(repairs::markdown(costs.assets.iter().flat_map(|asset| &asset.meshes)));
+    blocks.extend(markdown_repairs(costs.assets.iter().flat_map(|asset| &asset.meshes)));
     blocks.retain(|block| !block.is_empty());
     blocks.join("\n\n") + "\n"
 }

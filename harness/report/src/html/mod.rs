@@ -10,7 +10,7 @@ use crate::plain::NO_RESULTS;
 use crate::plots::ScenePlots;
 use crate::verdicts::{Sentence, comparison, key};
 use crate::words::list;
-use crate::{details, load, looks, paper, ratios, repairs, trace, trades, worst_frame};
+use crate::{details, load, looks, paper, ratios, trace, trades, worst_frame};
 use parts::{Room, caveats, clip, document, figures, section, stills, table};
 
 pub(crate) fn page(report: &Report, plots: &[ScenePlots]) -> String {
@@ -60,7 +60,7 @@ pub(crate) fn page(report: &Report, plots: &[ScenePlots]) -> String {
                 }
             }
         }
-        (repairs::html(report.meshes()))
+        (parts::routine_repairs(report.meshes()))
     };
     document(&list(&scenes), body)
 }

@@ -4,10 +4,11 @@ use std::cell::Cell;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use maud::{DOCTYPE, Markup, PreEscaped, html};
-use shatterbench_results::{Outcome, Pictures, Still};
+use shatterbench_results::{MeshRecord, Outcome, Pictures, Still};
 
 use crate::model::{Report, SceneView};
 use crate::plots::Plot;
+use crate::repairs;
 use crate::table::Table;
 use crate::verdicts::label;
 use crate::words::{list, number};
@@ -34,6 +35,13 @@ pub(crate) fn caveats(lines: &[String]) -> Markup {
 
 pub(crate) fn section(title: &str, note: &str, body: Markup) -> Markup {
     html! { section { h2 { (title) } p.note { (note) } (body) } }
+}
+
+/// The section on routine repairs, or nothing.
+pub(crate) fn routine_repairs<'a>(meshes: impl Iterator<Item = &'a MeshRecord>) -> Markup {
+    let lines = repairs::lines(meshes);
+    let list = html! { ul { @for line in &lines { li { (line) } } } };
+    html! { @if !lines.is_empty() { (section(repairs::TITLE, repairs::KEY, list)) } }
 }
 
 pub(crate) fn table(table: &Table) -> Markup {
