@@ -157,10 +157,11 @@ fn room(random: &mut Random, form: u64) -> Case {
     Case { volume, parts: [vec![walls], furniture].concat(), eyes, ..Case::default() }
 }
 
-/// Walls with no foot and no ends, and bricks with no backs, in a row and round a corner as a kit's are placed.
+/// Walls with no foot, with ends or without, and bricks with no backs. They meet as a kit's do, under a floor tile.
 fn kit_walls(random: &mut Random, form: u64) -> Case {
     let half = random.random_range(0.15..0.3);
-    let mut wall = block(dvec3(0.0, 0.0, -half), dvec3(4.0, 3.0, half), &[LEFT, RIGHT, BOTTOM]);
+    let without: &[usize] = if form % 4 == 3 { &[LEFT, RIGHT, BOTTOM] } else { &[BOTTOM] };
+    let mut wall = block(dvec3(0.0, 0.0, -half), dvec3(4.0, 3.0, half), without);
     for (x, y) in [(0.0, 0.4), (3.5, 0.4), (random.random_range(1.0..2.5), random.random_range(1.0..2.5))] {
         let brick = block(dvec3(x, y, -half - 0.1), dvec3(x + 0.5, y + 0.3, 0.05 - half), &[FRONT]);
         wall.extend(moved(&brick, |at| dvec3(4.0 - at.x, at.y, -at.z)).into_iter().chain(brick));
@@ -171,7 +172,8 @@ fn kit_walls(random: &mut Random, form: u64) -> Case {
         1 => moved(&wall, |at| at + 3.0 * DVec3::Y),
         _ => moved(&wall, |at| dvec3(4.0 - at.z, at.y, at.x)),
     });
-    Case { volume: about(3.0 * (24.0 * half + 0.09), 0.04), parts, ..Case::default() }
+    parts.push(block(dvec3(4.0, 3.0, 0.0), dvec3(8.0, 3.1, 4.0), &[BOTTOM]));
+    Case { volume: about(3.0 * (24.0 * half + 0.09) + 1.6, 0.04), parts, ..Case::default() }
 }
 
 /// A road between verges, whose kerbs may be narrower than its thickness. It may lie below the verges.

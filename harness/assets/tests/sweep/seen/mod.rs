@@ -30,7 +30,7 @@ pub(crate) fn trials(shared: &Path) -> Vec<Trial> {
         ("faults/sink.obj", 1.62..1.65, vec![]),
         ("faults/room_5x3x5.obj", 2.0..10.0, vec![dvec3(0.3, 1.7, 0.2)]),
         ("faults/crate_boards.obj", any.clone(), vec![]),
-        ("levels/house.glb", any.clone(), vec![dvec3(0.3, 1.7, 0.2)]),
+        ("levels/house.glb", any.clone(), vec![dvec3(-0.5, 1.7, -1.5), dvec3(-0.5, 4.8, -1.5)]),
     ];
     let props = props::VOLUMES.map(|(name, _)| (format!("props/{name}.glb"), any.clone(), vec![]));
     let files = faults.into_iter().map(|(name, volume, eyes)| (name.to_owned(), volume, eyes)).chain(props);
