@@ -1,10 +1,12 @@
 //! The report as terminal text and as Markdown.
 
+use shatterbench_results::MeshRecord;
+
 use crate::answer::{Answer, Statement};
 use crate::model::{Panel, Report};
 use crate::table::Table;
 use crate::verdicts::{Sentence, comparison, key};
-use crate::{details, gauge, load, looks, paper, ratios, trace, trades};
+use crate::{details, gauge, load, looks, paper, ratios, repairs, trace, trades};
 
 pub(crate) const NO_RESULTS: &str = "No run finished, so there are no figures.";
 
@@ -98,12 +100,23 @@ pub(crate) fn markdown(report: &Report) -> String {
         blocks.push(NO_RESULTS.into());
     }
     blocks.extend(["## Host".into(), markdown_table(&details::hosts(report))]);
+    blocks.extend(markdown_repairs(report.meshes()));
     blocks.retain(|block| !block.is_empty());
     blocks.join("\n\n") + "\n"
 }
 
 pub(crate) fn markdown_bullets(lines: Vec<String>) -> String {
     lines.iter().map(|line| format!("- {}", escape(line))).collect::<Vec<_>>().join("\n")
+}
+
+/// The blocks of the section on routine repairs, or none.
+pub(crate) fn markdown_repairs<'a>(meshes: impl Iterator<Item = &'a MeshRecord>) -> Vec<String> {
+    let lines = repairs::lines(meshes);
+    if lines.is_empty() {
+        lines
+    } else {
+        vec![format!("## {}", repairs::TITLE), repairs::KEY.into(), markdown_bullets(lines)]
+    }
 }
 
 pub(crate) fn markdown_table(table: &Table) -> String {

@@ -9,7 +9,7 @@ use shatterbench_results::{SeedSummary, replace_file};
 
 use crate::ReportError;
 use crate::model::profile_title;
-use crate::plain::{escape, for_terminal, markdown_bullets, markdown_table, printable, text_caveats};
+use crate::plain::{escape, for_terminal, markdown_bullets, markdown_repairs, markdown_table, printable, text_caveats};
 use crate::plots::{self, FileNames};
 use crate::table::Table;
 use crate::verdicts::label;
@@ -66,6 +66,7 @@ impl CapacityReport<'_> {
             blocks.push(format!("![{}](plots/{})", escape(&plot.description), plot.file));
             blocks.push(markdown_table(&self.table(&curves)));
         }
+        blocks.extend(markdown_repairs(manifest.meshes.iter()));
         blocks.retain(|block| !block.is_empty());
         let page = folder.join("capacity.md");
         replace_file(&page, (blocks.join("\n\n") + "\n").as_bytes())?;

@@ -60,6 +60,7 @@ pub(crate) fn page(report: &Report, plots: &[ScenePlots]) -> String {
                 }
             }
         }
+        (parts::routine_repairs(report.meshes()))
     };
     document(&list(&scenes), body)
 }

@@ -11,6 +11,7 @@ use glam::DVec3;
 use crate::brep::polyhedron::Polyhedron;
 use crate::math::bounds::Bounds;
 use crate::math::triangle::{Passage, passage, sides};
+use crate::math::union_find::UnionFind;
 use crate::polygon::Triangulator;
 use crate::spatial::mesh_query::MeshQuery;
 
@@ -44,27 +45,51 @@ impl Tool {
         &self.query.bounds
     }
 
+    /// The faces whose boxes reach into `bounds`.
+    fn faces_within(&self, bounds: &Bounds) -> Polyhedron {
+        let mut faces: Vec<usize> = self.query.search(|reach| reach.overlaps(bounds)).collect();
+        faces.sort_unstable();
+        let (mut numbers, mut points) = (HashMap::<u32, u32, FixedState>::default(), Vec::new());
+        let mut renumbered = |corner: u32| {
+            *numbers.entry(corner).or_insert_with(|| {
+                points.push(self.surface.points[corner as usize]);
+                points.len() as u32 - 1
+            })
+        };
+        let triangles = faces.iter().map(|&face| self.surface.triangles[face].map(&mut renumbered)).collect();
+        Polyhedron::of_inside(points, triangles)
+    }
+
     /// `None` if a point of one lies exactly on the other, which the nudge makes all but impossible.
     pub(super) fn take_from(&self, part: &Polyhedron) -> Option<Polyhedron> {
         let (own, first_point) = (MeshQuery::new(part.corners()), part.points.len() as u32);
-        let moved_up = self.surface.triangles.iter().map(|triangle| triangle.map(|corner| corner + first_point));
+        let near = self.faces_within(&own.bounds);
+        let moved_up = near.triangles.iter().map(|triangle| triangle.map(|corner| corner + first_point));
         let faces: Vec<[u32; 3]> = part.triangles.iter().copied().chain(moved_up).collect();
-        let points = [&part.points[..], &self.surface.points].concat();
+        let points = [&part.points[..], &near.points].concat();
         let mut cuts = Cuts { points, on_edges: HashMap::default(), on_faces: HashMap::default() };
+        let tool = MeshQuery::new(near.corners());
         for (face, &corners) in own.triangles.iter().enumerate() {
             let reach = Bounds::of(corners);
-            for other in self.query.search(|bounds| bounds.overlaps(&reach)) {
+            for other in tool.search(|bounds| bounds.overlaps(&reach)) {
                 cuts.cross(&faces, [face, part.triangles.len() + other])?;
             }
         }
         cuts.on_edges.values_mut().for_each(|cuts| cuts.sort_by(|a, b| a.1.share.total_cmp(&b.1.share)));
 
         // The part's faces stay once outside the tool. The tool's stay inside the part, turned round.
-        let outside_tool = part.points.iter().map(|&point| 1 - self.query.depth_at(point));
-        let copies: Vec<i32> =
-            outside_tool.chain(self.surface.points.iter().map(|&point| -own.depth_at(point))).collect();
+        let copies = cuts.per_uncut_region(&faces, |number, point| match number < part.points.len() {
+            true => 1 - self.query.depth_at(point),
+            false => -own.depth_at(point),
+        });
         let (mut left, mut triangulator) = (Polyhedron::default(), Triangulator::default());
         for (face, &corners) in faces.iter().enumerate() {
+            let is_whole = !cuts.on_faces.contains_key(&face) && corners.iter().all(|&at| copies[at as usize] == 1);
+            if is_whole {
+                left.triangles.push(corners);
+                left.sources.push(part.sources.get(face).copied().flatten());
+                continue;
+            }
             let rings = rings(cuts.edges_left(face, corners, &copies)?);
             let rings: Vec<&[u32]> = rings.iter().map(Vec::as_slice).filter(|ring| ring.len() > 2).collect();
             let mut filled = Vec::new();
@@ -112,6 +137,22 @@ impl Cuts {
             self.points.len() as u32 - 1
         });
         Some((point, if from < to { passage.step } else { -passage.step }))
+    }
+
+    /// A value for each point of the faces, which is computed once for all points that uncut edges join.
+    fn per_uncut_region(&self, faces: &[[u32; 3]], value_at: impl Fn(usize, DVec3) -> i32) -> Vec<i32> {
+        let mut regions = UnionFind::new(self.points.len());
+        for [from, to] in faces.iter().flat_map(|&face| sides(face)) {
+            if !self.on_edges.contains_key(&[from.min(to), from.max(to)]) {
+                regions.join(from, to);
+            }
+        }
+        let mut values = vec![None; self.points.len()];
+        for &point in faces.as_flattened() {
+            let leader = regions.leader(point);
+            values[point as usize] = Some(*values[leader].get_or_insert_with(|| value_at(leader, self.points[leader])));
+        }
+        values.into_iter().map(Option::unwrap_or_default).collect()
     }
 
     /// The edges of what is left of a face. `copies` says how often the surface is kept at each old point.

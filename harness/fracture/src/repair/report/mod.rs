@@ -24,6 +24,8 @@ macro_rules! repairs {
                 count: usize,
                 /// Where.
                 places: Vec<DVec3>,
+                /// See [`Repair::surfaces`].
+                surfaces: Vec<usize>,
             },)*
             /// A thickness was given, but no shell is an open sheet.
             ThicknessUnused,
@@ -36,8 +38,10 @@ macro_rules! repairs {
                 thickness: f64,
                 /// Where.
                 places: Vec<DVec3>,
+                /// See [`Repair::surfaces`].
+                surfaces: Vec<usize>,
             },
-            /// The space that several open surfaces enclose together was filled.
+            /// The space that several open surfaces enclose together was filled, out of a player's sight.
             Filled,
             /// It was to be hollow, but is nowhere thicker than two walls.
             HollowUnused,
@@ -46,7 +50,7 @@ macro_rules! repairs {
         impl fmt::Display for Repair {
             fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
                 match self {
-                    $(Self::$variant { count, places } => {
+                    $(Self::$variant { count, places, .. } => {
                         write!(f, "{} {}{}{}", $before, Count(*count, $thing), $after, Near(places))
                     })*
                     Self::Sheets { count, thickness, .. } => {
@@ -61,22 +65,48 @@ macro_rules! repairs {
             }
         }
 
+        impl Repair {
+            /// The surfaces that a guess concerns, as ascending indices of those given to
+            /// [`Solid::new`](crate::Solid::new). It is empty for a routine repair.
+            pub fn surfaces(&self) -> &[usize] {
+                match self {
+                    $(Self::$variant { surfaces, .. })|* | Self::Sheets { surfaces, .. } => surfaces,
+                    Self::ThicknessUnused | Self::Filled | Self::HollowUnused => &[],
+                }
+            }
+        }
+
         /// The repairs so far.
         #[derive(Default)]
         pub(crate) struct Log {
             $(pub $tally: Tally,)*
             /// Those that got the default thickness, and the greatest of that.
-            pub sheets: (Tally, f64),
+            sheets: (Tally, f64),
+            /// The rims whose caps a player could see, which are a repair of their own.
+            capped_in_view: Tally,
+            has_hidden_filling: bool,
         }
 
         impl Log {
             pub(crate) fn into_repairs(self) -> impl Iterator<Item = Repair> {
-                let (sheets, thickness) = self.sheets;
+                let ((sheets, thickness), seen) = (self.sheets, self.capped_in_view);
+                let filled = self.has_hidden_filling.then_some(Repair::Filled);
+                let told = |tally: &Tally| (tally.count, tally.places(), tally.surfaces());
                 let repairs = [
-                    $((self.$tally.count, Repair::$variant { count: self.$tally.count, places: self.$tally.places() }),)*
-                    (sheets.count, Repair::Sheets { count: sheets.count, thickness, places: sheets.places() }),
+                    $({
+                        let (count, places, surfaces) = told(&self.$tally);
+                        (count, Repair::$variant { count, places, surfaces })
+                    },)*
+                    {
+                        let (count, places, surfaces) = told(&seen);
+                        (count, Repair::Capped { count, places, surfaces })
+                    },
+                    {
+                        let (count, places, surfaces) = told(&sheets);
+                        (count, Repair::Sheets { count, thickness, places, surfaces })
+                    },
                 ];
-                repairs.into_iter().filter(|(count, _)| *count > 0).map(|(_, repair)| repair)
+                repairs.into_iter().filter(|(count, _)| *count > 0).map(|(_, repair)| repair).chain(filled)
             }
         }
     };
@@ -98,7 +128,12 @@ repairs! {
     /// Holes that are only lost faces were closed.
     Holes in holes: "closed", "small hole", "";
     /// Open rims were capped, so that what they enclose is solid. With a thickness they would stay open.
+    /// The caps that a player could see are a second repair of this kind, which is a [guess](Repair::is_guess).
     Capped in capped: "capped", "open rim", "";
+    /// Open surfaces were filled behind, and a player could see the filling through a gap between them.
+    FilledInView in filled: "filled", "space", " that open surfaces only partly enclose";
+    /// Toon outlines were left out: copies of the surface that are a little larger, and inside out.
+    Outlines in outlines: "left out", "toon outline", " (a larger copy of the surface, inside out)";
     /// Shells of no area were dropped.
     Scraps in scraps: "dropped", "stray scrap", " of no volume";
     /// Open sheets were given the thickness that was asked for.
@@ -109,11 +144,44 @@ repairs! {
     SelfIntersection in crossings: "cut faces may overlap where the surface of", "part", " passes through itself";
 }
 
+impl Log {
+    /// A cap that a player could see comes with the surfaces that it closes.
+    pub(crate) fn add_cap(&mut self, place: DVec3, size: f64, in_view: Option<impl Iterator<Item = u32>>) {
+        let tally = if in_view.is_some() { &mut self.capped_in_view } else { &mut self.capped };
+        tally.add(place, size);
+        tally.guess_at(in_view.into_iter().flatten());
+    }
+
+    /// A filling that a player could see comes with the surfaces round it.
+    pub(crate) fn add_filling(&mut self, place: DVec3, size: f64, in_view: Option<impl Iterator<Item = u32>>) {
+        match in_view {
+            Some(surfaces) => {
+                self.filled.add(place, size);
+                self.filled.guess_at(surfaces);
+            }
+            None => self.has_hidden_filling = true,
+        }
+    }
+
+    /// A sheet that was given the default thickness.
+    pub(crate) fn add_sheet(&mut self, place: DVec3, area: f64, thickness: f64, surfaces: impl Iterator<Item = u32>) {
+        self.sheets.0.add(place, area);
+        self.sheets.0.guess_at(surfaces);
+        self.sheets.1 = self.sheets.1.max(thickness);
+    }
+}
+
 impl Repair {
+    /// Whether this is a guess that changes the visible shape or the size: an outline left out, a sheet or a room
+    /// given a thickness, or a cap or a filling that a player could see. Other repairs are routine.
+    pub fn is_guess(&self) -> bool {
+        !self.surfaces().is_empty()
+    }
+
     /// Whether this shows that the mesh was not closed as it came.
     pub fn was_open(&self) -> bool {
         use Repair::*;
         matches!(self, Seams { .. } | Cracks { .. } | Holes { .. } | Scraps { .. } | Thickened { .. })
-            || matches!(self, Capped { .. } | Sheets { .. } | Filled)
+            || matches!(self, Capped { .. } | Sheets { .. } | Filled | FilledInView { .. })
     }
 }
