@@ -58,7 +58,7 @@ fn share_of_sky(low: Vec3, high: Vec3) -> f32 {
         let height = f64::from(gaps[axis]);
         let [[left, right], [bottom, top]] =
             [1, 2].map(|turn| [low, high].map(|end| f64::from(end[(axis + turn) % 3])));
-        let to_corner = |x: f64, y: f64| (x * y).atan2(height * (x * x + y * y + height * height).sqrt());
+        let to_corner = |x: f64, y: f64| libm::atan2(x * y, height * (x * x + y * y + height * height).sqrt());
         (to_corner(right, top) - to_corner(left, top) - to_corner(right, bottom) + to_corner(left, bottom)) as f32
     };
     (0..3).filter(|&axis| gaps[axis] > 0.0).map(of_face).sum::<f32>() / (4.0 * PI)

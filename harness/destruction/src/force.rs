@@ -1,5 +1,6 @@
 //! How the pieces of a break are set moving, and how a ball gets through them.
 
+use bevy::math::FloatPow;
 use bevy::prelude::*;
 use bevy_rapier3d::prelude::Velocity;
 use serde::{Deserialize, Serialize};
@@ -113,7 +114,8 @@ impl Force {
 
 /// Shares the energy out by how large each looks from the centre.
 fn throw(centre: Vec3, energy_j: f32, movers: Vec<&mut Mover>) {
-    let weight = |mover: &Mover| mover.mass_kg.powf(2.0 / 3.0) / mover.position.distance_squared(centre).max(1e-4);
+    let weight =
+        |mover: &Mover| libm::powf(mover.mass_kg, 2.0 / 3.0) / mover.position.distance_squared(centre).max(1e-4);
     let per_weight = energy_j / movers.iter().map(|mover| weight(mover)).sum::<f32>();
     for mover in movers {
         let speed = (2.0 * per_weight * weight(mover) / mover.mass_kg).sqrt().min(MAX_THROWN_SPEED);
@@ -137,7 +139,7 @@ impl Blow {
 
     /// Pushes the pieces in the ball's way along with it. Returns the velocity that their momentum takes from the ball.
     fn push(&self, hit: Vec3, movers: Vec<&mut Mover>) -> Vec3 {
-        let reach_squared = (PUSH_RADII * self.radius).powi(2);
+        let reach_squared = (PUSH_RADII * self.radius).squared();
         // In a vase the ball goes on to the far wall, so what counts is the distance from its line.
         let line = if self.is_thin { Vec3::ZERO } else { self.approach.normalize_or_zero() };
         let arm_of = |mover: &Mover| {
@@ -145,7 +147,7 @@ impl Blow {
             arm - line * arm.dot(line)
         };
         let share_of =
-            |mover: &Mover| PIECE_SPEED_SHARE / (1.0 + arm_of(mover).length_squared() / reach_squared).powi(2);
+            |mover: &Mover| PIECE_SPEED_SHARE / (1.0 + arm_of(mover).length_squared() / reach_squared).squared();
         let moved_kg: f32 = movers.iter().map(|mover| mover.mass_kg * share_of(mover)).sum();
         let scale = (MAX_MOMENTUM_SHARE * self.mass_kg / moved_kg).min(1.0);
         for mover in movers {

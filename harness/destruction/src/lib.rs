@@ -68,7 +68,7 @@
 //! # Save or send a break
 //!
 //! [`Broke::record`] is a small value for serde. [`Rebreak`] makes the same pieces of it, bit for bit, from the same prop
-//! in any app and pose. It sets them moving alike too, but where they land is up to Rapier.
+//! in any pose, in any app with this version of the crate. It sets them moving alike too, but where they land is up to Rapier.
 //!
 //! ```
 //! # use bevy::prelude::*;
@@ -139,6 +139,8 @@
 //!
 //! let plugins = BreakablePlugin::default().build().disable::<TolerancesPlugin>();
 //! ```
+
+#![cfg_attr(not(test), warn(clippy::disallowed_methods))]
 
 mod abilities;
 mod assets;

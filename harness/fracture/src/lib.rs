@@ -107,6 +107,8 @@
 //! | island | A body other than the largest in its cell. A cell across both arms of a U makes one |
 //! | piece | A solid that a break returns, made of one body and the islands that joined it |
 
+#![cfg_attr(not(test), warn(clippy::disallowed_methods, clippy::iter_over_hash_type))]
+
 mod brep;
 mod collider;
 mod error;

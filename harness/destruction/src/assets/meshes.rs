@@ -83,6 +83,7 @@ pub(super) fn triangles_in(mesh: &Mesh) -> usize {
 
 /// Returns the solid that the parts enclose, and the materials that its surfaces are numbered by.
 pub(super) fn solid_of(
+    name: &str,
     parts: &[Part],
     meshes: &[Mesh],
     mending: &Mending,
@@ -98,7 +99,9 @@ pub(super) fn solid_of(
         surfaces.push(surface);
     }
     let (solid, repairs) = Solid::new(surfaces, mending).map_err(|error| error.to_string())?;
-    repairs.iter().for_each(|repair| debug!("mending: {repair}"));
+    for repair in repairs {
+        if repair.is_guess() { warn!("`{name}`: mending {repair}") } else { debug!("`{name}`: mending {repair}") }
+    }
     Ok((solid, materials.into_iter().map(SurfaceMaterial::new).collect()))
 }
 

@@ -100,7 +100,7 @@ impl Order {
                 (pane_of(solid.bounds().size())?, Shape::Solid(solid.into()), prop)
             }
             Form::Meshes(mending) => {
-                let (solid, materials) = solid_of(&self.key.parts, &self.meshes, mending)?;
+                let (solid, materials) = solid_of(&self.name, &self.key.parts, &self.meshes, mending)?;
                 let solid = solid.prepared(fit);
                 palette.materials = materials;
                 palette.outside = palette.of(Some(0)).clone();

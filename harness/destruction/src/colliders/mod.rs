@@ -128,12 +128,13 @@ fn unit_mass_of_pane(pane: &Pane) -> MassProperties {
         a.perp_dot(b) * squares.extend(a.x * a.y + b.x * b.y + (a.x * b.y + b.x * a.y) / 2.0)
     });
     let DVec3 { x: xx, y: yy, z: xy } = moments.sum::<DVec3>() / (12.0 * outline.area());
-    let (mean, spread) = (xx.midpoint(yy), ((xx - yy) / 2.0).hypot(xy));
-    let zz = pane.thickness().powi(2) / 12.0;
+    let (mean, spread) = (xx.midpoint(yy), libm::hypot((xx - yy) / 2.0, xy));
+    let zz = pane.thickness() * pane.thickness() / 12.0;
+    let (sin, cos) = libm::sincosf((libm::atan2(2.0 * xy, xx - yy) / 4.0) as f32);
     MassProperties {
         local_center_of_mass: Vec3::ZERO,
         mass: 1.0,
-        principal_inertia_local_frame: Quat::from_rotation_z(((2.0 * xy).atan2(xx - yy) / 2.0) as f32),
+        principal_inertia_local_frame: Quat::from_xyzw(0.0, 0.0, sin, cos),
         principal_inertia: DVec3::new((mean - spread).max(0.0) + zz, mean + spread + zz, xx + yy).as_vec3(),
     }
 }

@@ -110,7 +110,8 @@ impl Prism {
 
 /// The corners among points on the outline of a convex shape round the origin, anticlockwise.
 fn convex_outline(mut points: Vec<Vec2>) -> Vec<Vec2> {
-    points.sort_unstable_by(|a, b| a.to_angle().total_cmp(&b.to_angle()));
+    let angle = |point: &Vec2| libm::atan2f(point.y, point.x);
+    points.sort_unstable_by(|a, b| angle(a).total_cmp(&angle(b)));
     // A cut through the diagonal of a face leaves a point in the middle of an edge, or of an end.
     let is_corner = |points: &[Vec2], index: usize| {
         let [before, at, after] = [points.len() - 1, 0, 1].map(|step| points[(index + step) % points.len()]);

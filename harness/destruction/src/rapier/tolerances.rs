@@ -27,7 +27,7 @@ pub fn fit_tolerances(parameters: &mut IntegrationParameters, thickness_m: f64) 
 /// The thickness that a solid in this many pieces counts as: its mean wall, or a sixth of a piece if that is less.
 pub fn thickness_of(solid: &Solid, pieces: u32) -> f64 {
     let area: f64 = solid.triangles().map(|[a, b, c]| (b - a).cross(c - a).length() / 2.0).sum();
-    (2.0 * solid.volume() / area).min((solid.volume() / f64::from(pieces)).cbrt() / THICKNESSES_A_PIECE)
+    (2.0 * solid.volume() / area).min(libm::cbrt(solid.volume() / f64::from(pieces)) / THICKNESSES_A_PIECE)
 }
 
 /// [Fits](fit_tolerances) a context's tolerances to each thing that breaks in it, and to the projectile that breaks it.

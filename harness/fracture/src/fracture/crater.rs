@@ -7,6 +7,7 @@ use rand_pcg::Pcg64Mcg;
 use crate::error::FractureError;
 use crate::math::bounds::Bounds;
 use crate::math::plane::Plane;
+use crate::math::portable::unit_vector;
 use crate::recipe::Axes;
 use crate::sites::in_solid::direction;
 use crate::voronoi::cells_3d::cells;
@@ -32,7 +33,7 @@ pub(super) fn crater(
         [u, v] => {
             let angles =
                 (0..HOLE_SIDES).map(|side| turn + std::f64::consts::TAU * f64::from(side) / f64::from(HOLE_SIDES));
-            angles.map(|angle| u * angle.cos() + v * angle.sin()).collect()
+            angles.map(unit_vector).map(|way| u * way.x + v * way.y).collect()
         }
         _ => (0..CRATER_FACETS).map(|facet| spiral_direction(facet, turn)).collect(),
     };
@@ -52,5 +53,5 @@ pub(super) fn crater(
 fn spiral_direction(facet: u32, turn: f64) -> DVec3 {
     let height = 1.0 - (2.0 * f64::from(facet) + 1.0) / f64::from(CRATER_FACETS);
     let angle = turn + f64::from(facet) * std::f64::consts::PI * (3.0 - 5f64.sqrt());
-    (glam::DVec2::from_angle(angle) * (1.0 - height * height).sqrt()).extend(height)
+    (unit_vector(angle) * (1.0 - height * height).sqrt()).extend(height)
 }

@@ -33,7 +33,7 @@ pub(crate) fn height(triangle: [DVec3; 3], point: DVec3) -> f64 {
 /// The solid angle that it fills, positive from behind (Van Oosterom and Strackee 1983).
 pub(crate) fn solid_angle(triangle: [DVec3; 3], point: DVec3) -> f64 {
     let [a, b, c] = triangle.map(|corner| (corner - point).normalize_or_zero());
-    2.0 * a.dot(b.cross(c)).atan2(1.0 + a.dot(b) + b.dot(c) + c.dot(a))
+    2.0 * libm::atan2(a.dot(b.cross(c)), 1.0 + a.dot(b) + b.dot(c) + c.dot(a))
 }
 
 /// Where a segment passes through a triangle.

@@ -7,6 +7,7 @@ use glam::{DVec2, DVec3};
 
 use crate::brep::hull::Hull;
 use crate::error::{FractureError, check_length};
+use crate::math::portable::unit_vector;
 use crate::polygon::outline::Outline;
 use crate::solid::Solid;
 use crate::voronoi::cells_2d::voronoi_cells;
@@ -33,8 +34,7 @@ impl Pane {
     pub fn disc(diameter: f64, thickness: f64) -> Result<Self, FractureError> {
         const SIDES: u32 = 64;
         let square = Self::rectangle(DVec2::splat(diameter), thickness)?;
-        let corner =
-            |side| DVec2::from_angle(std::f64::consts::TAU * f64::from(side) / f64::from(SIDES)) * diameter / 2.0;
+        let corner = |side| unit_vector(std::f64::consts::TAU * f64::from(side) / f64::from(SIDES)) * diameter / 2.0;
         let outline = Outline::enclosing((0..SIDES).map(corner).collect()).ok_or(FractureError::Length(diameter))?;
         Ok(square.with_outline(outline))
     }

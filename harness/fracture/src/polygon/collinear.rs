@@ -36,6 +36,7 @@ pub(super) fn thinned<'a>(points: &[DVec3], rings: &[&'a [u32]], flat: f64) -> O
         }
         thinned.push(kept);
     }
+    #[expect(clippy::disallowed_methods, reason = "a sum of counts is the same in any order")]
     let gone: usize = skipped.values().map(|between| between.len()).sum();
     (gone > FEW_CORNERS / 2).then_some((thinned, Skipped(skipped)))
 }

@@ -101,7 +101,10 @@ fn regions(points: &[DVec3], rings: &[&[u32]]) -> Vec<Vec<u32>> {
                 && let Some(ends) = leaving.get_mut(&at)
             {
                 // The inside is on the left, so the sharpest turn that way stays in it.
-                let turn = |index: &usize| way(from, at).angle_to(way(at, ends[*index]));
+                let turn = |index: &usize| {
+                    let (before, after) = (way(from, at), way(at, ends[*index]));
+                    libm::atan2(before.perp_dot(after), before.dot(after))
+                };
                 let Some(sharpest) = (0..ends.len()).max_by(|a, b| turn(a).total_cmp(&turn(b))) else { break };
                 ring.push(at);
                 (from, at) = (at, ends.swap_remove(sharpest));

@@ -16,6 +16,7 @@ use super::sight::Scene;
 use crate::brep::polyhedron::Polyhedron;
 use crate::math::bounds::Bounds;
 use crate::math::mass::Moments;
+use crate::math::portable::Powers;
 use crate::math::triangle::{area, area_vector, solid_angle};
 use crate::math::union_find::UnionFind;
 use crate::spatial::bvh::Bvh;
@@ -152,7 +153,7 @@ impl<'a> WindingNumber<'a> {
         let (bvh, (area, middle)) = (self.surface.bvh(), self.dipoles[node]);
         let distance = middle.distance(point);
         match bvh.children(node) {
-            _ if distance > FAR * bvh.nodes[node].bounds.diagonal() => area.dot(middle - point) / distance.powi(3),
+            _ if distance > FAR * bvh.nodes[node].bounds.diagonal() => area.dot(middle - point) / distance.cubed(),
             Some(children) => children.iter().map(|&child| self.solid_angle(child, point)).sum(),
             None => bvh.items(node).iter().map(|&item| solid_angle(self.surface.triangles[item as usize], point)).sum(),
         }

@@ -31,7 +31,7 @@ impl Mitre {
         if across.length() <= SLIVER * at.distance_squared(after).max(at.distance_squared(before)) {
             return self;
         }
-        let (normal, angle) = (across.normalize(), across.length().atan2((after - at).dot(before - at)));
+        let (normal, angle) = (across.normalize(), libm::atan2(across.length(), (after - at).dot(before - at)));
         Self {
             matrix: self.matrix + square(normal) * angle,
             sum: self.sum + normal * angle,

@@ -6,6 +6,7 @@
 use glam::{DMat3, DVec3};
 
 use crate::math::mass::{Moments, inertia, inertia_of_covariance, square};
+use crate::math::portable::Powers;
 use crate::spatial::mesh_query::ASKEW;
 use crate::spatial::scanline::{Stretch, stretches};
 
@@ -58,13 +59,17 @@ impl Union {
         let net = whole - inertia_of_covariance(covariance + square(shift) * volume);
         // Too few lines can take more away than there is.
         let is_sound =
-            net.x_axis.x > 0.0 && net.x_axis.x * net.y_axis.y > net.x_axis.y.powi(2) && net.determinant() > 0.0;
+            net.x_axis.x > 0.0 && net.x_axis.x * net.y_axis.y > net.x_axis.y.squared() && net.determinant() > 0.0;
         let (shift, inertia) = if is_sound { (shift, net) } else { (DVec3::ZERO, whole * (volume / gross.volume)) };
         Some(Self { volume, centroid: gross.centroid + shift, inertia })
     }
 
     pub(crate) fn placed(self, scale: f64, offset: DVec3) -> Self {
         let Self { volume, centroid, inertia } = self;
-        Self { volume: volume * scale.powi(3), centroid: centroid * scale + offset, inertia: inertia * scale.powi(5) }
+        Self {
+            volume: volume * scale.cubed(),
+            centroid: centroid * scale + offset,
+            inertia: inertia * (scale * scale.squared().squared()),
+        }
     }
 }

@@ -5,6 +5,7 @@
 use glam::DVec2;
 
 use crate::error::{FractureError, check_point, check_site_count};
+use crate::math::portable::Powers;
 use crate::polygon::outline::Outline;
 
 /// Corners nearer to each other than this share of the outline's diameter are one corner. Sites on
@@ -45,7 +46,7 @@ pub fn voronoi_cells(outline: &Outline, sites: &[DVec2]) -> Result<Vec<Option<Ou
             if offset.length_squared() < cell.reach_squared && !first.contains(&other) {
                 cell.clip(offset);
             }
-            offset.dot(along).powi(2) < cell.reach_squared
+            offset.dot(along).squared() < cell.reach_squared
         };
         let (mut below, mut above) = ((0..rank).rev(), rank + 1..sorted.len());
         while below.next().is_some_and(&mut visit) | above.next().is_some_and(&mut visit) {}

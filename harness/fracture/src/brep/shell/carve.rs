@@ -42,6 +42,7 @@ impl Shell {
         for plane in planes {
             if clipper.clip(plane) {
                 origins.resize(origins.len() + clipper.crossings.len(), None);
+                #[expect(clippy::iter_over_hash_type, reason = "each new point's origin depends only on old points")]
                 for (&(a, b), &number) in &clipper.crossings {
                     origins[number as usize] = common_edge(origins[a as usize], origins[b as usize]);
                 }

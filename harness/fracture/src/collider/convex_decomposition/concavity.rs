@@ -3,6 +3,7 @@
 use glam::DVec3;
 
 use super::quickhull::Convex;
+use crate::math::portable::Powers;
 use crate::math::triangle::sides;
 
 /// The most points of a hull's edge at which its distance from the piece is measured.
@@ -40,7 +41,7 @@ impl Bridge {
             let [a, b, c] = sides(facet);
             let edges = [(length_squared(a), a), (length_squared(b), b), (length_squared(c), c)];
             for &(squared, ends @ [from, to]) in edges.iter().filter(|(_, [from, to])| from < to) {
-                if squared > (PROBE_SPACING * deepest).powi(2) {
+                if squared > (PROBE_SPACING * deepest).squared() {
                     let steps = (squared.sqrt() / (PROBE_SPACING * deepest)).ceil().min(MOST_PROBES + 1.0);
                     for step in 1..steps as u32 {
                         measure(at(from).lerp(at(to), f64::from(step) / steps), ends, &mut deepest);
@@ -48,7 +49,7 @@ impl Bridge {
                 }
             }
             // A lid over a pit has all its edges on the rim.
-            if edges.iter().all(|(squared, _)| *squared > (PROBE_SPACING * deepest).powi(2)) {
+            if edges.iter().all(|(squared, _)| *squared > (PROBE_SPACING * deepest).squared()) {
                 let longest = edges.into_iter().fold(edges[0], |a, b| if b.0 > a.0 { b } else { a });
                 let (corner, u, v) = (at(a[0]), at(b[0]) - at(a[0]), at(c[0]) - at(a[0]));
                 let rows = (u.cross(v).length().sqrt() / (PROBE_SPACING * deepest)).clamp(1.0, MOST_PROBES) as u32;

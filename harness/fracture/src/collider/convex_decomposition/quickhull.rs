@@ -7,6 +7,7 @@ use glam::DVec3;
 
 use crate::brep::hull::Hull;
 use crate::math::plane::Plane;
+use crate::math::portable::Powers;
 use crate::math::triangle::{corners_of, sides};
 
 /// Contacts between hulls cost more with each corner, and shards move no better for it.
@@ -154,7 +155,7 @@ impl Convex {
         self.facets().flat_map(|[a, b, c]| [[a, b, c], [b, c, a], [c, a, b]]).find_map(|corners| {
             let [middle, from, to] = self.triangle(corners);
             let (from, to) = (from - middle, to - middle);
-            let is_in_row = || from.cross(to).length_squared() <= (DOUBT * from.distance_squared(to)).powi(2);
+            let is_in_row = || from.cross(to).length_squared() <= (DOUBT * from.distance_squared(to)).squared();
             (from.dot(to) < 0.0 && is_in_row()).then_some(corners[0])
         })
     }

@@ -9,6 +9,7 @@ use crate::brep::hull::Hull;
 use crate::brep::shell::{Clipper, Shell};
 use crate::math::bounds::Bounds;
 use crate::math::plane::Plane;
+use crate::math::portable::Powers;
 use crate::solid::Solid;
 
 /// A face smaller than this share of the allowed gap, squared, is a scratch that nothing can lie in.
@@ -95,7 +96,7 @@ impl Chunk {
         let mut last_stop = 0;
         for face in self.shell.faces() {
             let area = self.shell.area_vector(face);
-            if area.length_squared() <= (SCRATCH * gap * gap).powi(2) {
+            if area.length_squared() <= (SCRATCH * gap * gap).squared() {
                 continue;
             }
             let corners = self.shell.corners(&face[0]);

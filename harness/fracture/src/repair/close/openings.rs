@@ -7,6 +7,7 @@ use super::exposure::{Verdict, judge};
 use super::joins;
 use super::rims::{self, Rim};
 use super::thicken::default_thickness;
+use crate::math::portable::Powers;
 use crate::repair::report::Log;
 use crate::repair::rooms;
 use crate::repair::sight::Scene;
@@ -29,7 +30,7 @@ pub(crate) fn without_scraps(mesh: &mut Mesh, shells: Vec<MeshShell>, log: &mut 
         if shell.is_flat() && shell.is_closed(mesh) {
             shell = shell.unfold(mesh, log);
         }
-        let is_scrap = shell.area <= THINNEST * shell.bounds.diagonal().powi(2);
+        let is_scrap = shell.area <= THINNEST * shell.bounds.diagonal().squared();
         // Finding the rims closes those that are only slits.
         if (rims::of(mesh, &shell).is_empty() && shell.is_flat()) || is_scrap {
             log.scraps.add(shell.bounds.centre(), shell.area);

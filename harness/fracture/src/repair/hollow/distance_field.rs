@@ -5,6 +5,7 @@
 use glam::{DVec3, IVec3, Vec4};
 
 use crate::math::bounds::Bounds;
+use crate::math::portable::Powers;
 use crate::math::triangle::{area_vector, nearest_in, sides};
 use crate::repair::isosurface::Field;
 use crate::spatial::scanline::{Crossing, crossings};
@@ -75,7 +76,7 @@ fn spans(crossings: &[Crossing], gap: f64) -> Vec<[Crossing; 2]> {
 fn lower_round(field: &mut Field, point: DVec3, triangle: [DVec3; 3], band: Band) {
     let (normal, twice_area) = area_vector(triangle).normalize_and_length();
     let is_clear_of = |[from, to]: [DVec3; 2]| {
-        (to - from).cross(point - from).length_squared() >= SAMPLE_RADIUS.powi(2) * from.distance_squared(to)
+        (to - from).cross(point - from).length_squared() >= SAMPLE_RADIUS.squared() * from.distance_squared(to)
     };
     // A small face may have neighbours that no line meets, so its plane stands in for them.
     let is_whole_disc = twice_area < 1.0 || sides(triangle).into_iter().all(is_clear_of);
@@ -91,7 +92,7 @@ fn lower_round(field: &mut Field, point: DVec3, triangle: [DVec3; 3], band: Band
             let (aside, height) = (start.y * start.y + start.z * start.z, start.dot(normal));
             // A node further in front of this face is outside the band, or nearer to another face.
             let is_in_front = height.min(height + normal.x * (count - 1) as f64) > band.outside + SAMPLE_RADIUS;
-            if is_in_front || aside > (band.inside + SAMPLE_RADIUS).powi(2) {
+            if is_in_front || aside > (band.inside + SAMPLE_RADIUS).squared() {
                 continue;
             }
             for (group, values) in field.values[index..index + count].as_chunks_mut().0.iter_mut().enumerate() {

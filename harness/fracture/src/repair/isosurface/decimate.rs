@@ -4,6 +4,7 @@ use glam::DVec3;
 
 use super::quadric::Quadric;
 use crate::brep::polyhedron::Polyhedron;
+use crate::math::portable::Powers;
 use crate::math::triangle::{area_vector, corners_of, sides};
 
 /// The first rounds allow this share of the error, and each one twice as much as the last. A heap of
@@ -54,7 +55,7 @@ pub(crate) fn decimated(
     let fits = |point: DVec3, fan: &EdgeFan| {
         let stays_within = |face: &[DVec3; 3], share: f64| {
             let across = area_vector(*face);
-            across.dot(point - face[0]).powi(2) <= (share * error).powi(2) * across.length_squared()
+            across.dot(point - face[0]).squared() <= (share * error).squared() * across.length_squared()
         };
         let is_sound = |face @ &[_, b, c]: &[DVec3; 3]| {
             if stays_within(face, SLIGHT) { side_fits(point, b) } else { face_fits([point, b, c]) }
@@ -93,7 +94,7 @@ impl EdgeFan {
     fn keeps_shape(&self, point: DVec3) -> bool {
         let squared_height = |[a, b, c]: [DVec3; 3], across: DVec3| {
             across.length_squared()
-                / a.distance_squared(b).max(b.distance_squared(c)).max(c.distance_squared(a)).powi(2)
+                / a.distance_squared(b).max(b.distance_squared(c)).max(c.distance_squared(a)).squared()
         };
         self.kept.iter().all(|&old| {
             let new = [point, old[1], old[2]];

@@ -55,7 +55,7 @@ macro_rules! repairs {
                     })*
                     Self::Sheets { count, thickness, .. } => {
                         let (sheets, up_to) = (Count(*count, "sheet"), if *count == 1 { "" } else { "up to " });
-                        let decimals = (1.0 - thickness.log10().floor()).max(0.0) as usize;
+                        let decimals = (1.0 - libm::log10(*thickness).floor()).max(0.0) as usize;
                         write!(f, "gave {sheets} a thickness of {up_to}{thickness:.decimals$}")
                     }
                     Self::ThicknessUnused => f.write_str("the thickness was not used, as the mesh has no open sheet"),

@@ -61,8 +61,8 @@ impl fmt::Display for Near<'_> {
                 _ => ",",
             };
             // Five digits of the largest coordinate, so that noise in the others reads as 0.
-            let decimals = (4.0 - place.abs().max_element().log10().floor()).clamp(0.0, 12.0);
-            let scale = 10f64.powi(decimals as i32);
+            let decimals = (4.0 - libm::log10(place.abs().max_element()).floor()).clamp(0.0, 12.0);
+            let scale = libm::pow(10.0, decimals);
             let [x, y, z] = place.to_array().map(|value| (value * scale).round() / scale + 0.0);
             write!(f, "{lead} ({x}, {y}, {z})")?;
         }

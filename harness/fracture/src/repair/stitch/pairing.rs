@@ -4,6 +4,7 @@ use super::edges::Edges;
 use super::mesh::Mesh;
 use super::neighbours;
 use super::wheel::{Spoke, Wheel};
+use crate::math::portable::Powers;
 use crate::math::union_find::UnionFind;
 
 pub(super) fn pair(mesh: &mut Mesh, edges: &Edges) {
@@ -94,7 +95,7 @@ impl Patches {
         }
         rest.sort_unstable();
         // The odd one out is a fin, which is open for its size, or else an inner wall, which is small.
-        let openness = |patch: usize| self.open_lengths[patch].powi(2) / self.areas[patch].max(f64::MIN_POSITIVE);
+        let openness = |patch: usize| self.open_lengths[patch].squared() / self.areas[patch].max(f64::MIN_POSITIVE);
         if rest.len() % 2 == 1 {
             rest.sort_by(|&(a, _), &(b, _)| {
                 openness(a).total_cmp(&openness(b)).then(self.areas[b].total_cmp(&self.areas[a]))

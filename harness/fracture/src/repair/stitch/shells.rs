@@ -4,6 +4,7 @@ use glam::DVec3;
 
 use super::mesh::{Mesh, NONE, half_edges};
 use crate::math::bounds::Bounds;
+use crate::math::portable::Powers;
 use crate::math::union_find::UnionFind;
 use crate::repair::report::Log;
 use crate::spatial::mesh_query::MeshQuery;
@@ -77,7 +78,7 @@ impl MeshShell {
     pub(crate) fn is_flat(&self) -> bool {
         let size = self.bounds.diagonal();
         let thickness = 2.0 * self.volume.abs() / self.area;
-        thickness <= THINNEST * size || self.area <= (THINNEST * size).powi(2)
+        thickness <= THINNEST * size || self.area <= (THINNEST * size).squared()
     }
 
     /// The middles of up to `count` faces from all over it.

@@ -34,7 +34,7 @@ impl Wheel {
             .map(|&half_edge| {
                 let wing = wing(mesh, half_edge, from, axis);
                 let blur = (mesh.rounding / wing.length()).min(WIDEST_BLUR);
-                (wing.dot(up).atan2(wing.dot(across)), blur, half_edge)
+                (libm::atan2(wing.dot(up), wing.dot(across)), blur, half_edge)
             })
             .collect();
         angles.sort_by(|a, b| a.0.total_cmp(&b.0));

@@ -7,10 +7,11 @@ mod interior;
 mod radial;
 mod spacing;
 
-use glam::{DVec2, DVec3};
+use glam::DVec3;
 use rand::RngExt;
 use rand_pcg::Pcg64Mcg;
 
+use crate::math::portable::unit_vector;
 use crate::recipe::{Pattern, Recipe};
 use crate::sites::impact::Impact;
 use crate::sites::on_outline::{CROWDED_GAP, EVEN_GAP, crowded_share};
@@ -68,7 +69,7 @@ pub(crate) fn draw_sites(
         let mut draw = |random: &mut Pcg64Mcg| {
             if let Some((centre, radius)) = disc {
                 let offset =
-                    DVec2::from_angle(std::f64::consts::TAU * random.random::<f64>()) * random.random::<f64>().sqrt();
+                    unit_vector(std::f64::consts::TAU * random.random::<f64>()) * random.random::<f64>().sqrt();
                 return interior.middle_near(centre + (offset * radius).extend(0.0));
             }
             let even = interior.even_point(random);
@@ -93,7 +94,7 @@ fn mean_spacing(solid: &Solid, metric: DVec3, count: usize) -> f64 {
     sides.sort_by(f64::total_cmp);
     let [volume, area, length] =
         [solid.volume() * metric.element_product(), sides[1] * sides[2], sides[2]].map(|all| all / count as f64);
-    volume.cbrt().max(area.sqrt()).max(length)
+    libm::cbrt(volume).max(area.sqrt()).max(length)
 }
 
 /// A unit vector drawn evenly from those on the axes where `mask` is 1.

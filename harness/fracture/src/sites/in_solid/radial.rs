@@ -7,6 +7,7 @@ use rand::RngExt;
 use rand_pcg::Pcg64Mcg;
 
 use super::interior::Interior;
+use crate::math::portable::unit_vector;
 
 /// The square of the number of spokes, for each site. Glass has more radial cracks than concentric ones.
 const SPOKES_SQUARED_PER_SITE: f64 = 2.5;
@@ -24,7 +25,7 @@ pub(super) fn sites(interior: &mut Interior, count: usize, least_gap: f64, rando
     let spokes = ((SPOKES_SQUARED_PER_SITE * count as f64).sqrt().round() as usize).min(count);
     let (step, turn) = (TAU / spokes as f64, TAU * random.random::<f64>());
     let mut spoke =
-        |index| DVec2::from_angle(turn + step * (index as f64 + random.random_range(-SPOKE_JITTER..SPOKE_JITTER)));
+        |index| unit_vector(turn + step * (index as f64 + random.random_range(-SPOKE_JITTER..SPOKE_JITTER)));
     let directions: Vec<DVec2> = (0..spokes).map(&mut spoke).collect();
     let reach = interior.bounds.min.abs().max(interior.bounds.max.abs()).xy().length();
 
@@ -32,7 +33,7 @@ pub(super) fn sites(interior: &mut Interior, count: usize, least_gap: f64, rando
     let (mut rings, mut sites) = (fewest_rings, Vec::new());
     while sites.len() < count && rings < MAX_RINGS_FACTOR * fewest_rings {
         sites.clear();
-        let radius_of = |ring: f64| least_gap / step + reach * (ring / (rings + 1.0)).powf(RING_GROWTH);
+        let radius_of = |ring: f64| least_gap / step + reach * libm::pow(ring / (rings + 1.0), RING_GROWTH);
         for ring in (1..=rings.ceil() as u32).map(f64::from) {
             let radius = radius_of(ring);
             let jitter = SITE_JITTER * (radius - radius_of(ring - 1.0)).min(radius * step);
