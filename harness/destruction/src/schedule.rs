@@ -32,7 +32,7 @@ pub enum DestructionSystems {
     FindHits,
     /// Those hits break bodies, and then so do the events that ask for a break.
     Break,
-    /// Debris is frozen or cleared, as the [`Limits`](crate::Limits) say.
+    /// Debris is frozen, woken or cleared, as the [`Limits`](crate::Limits) say, and spent bullets are stopped.
     Debris,
 }
 

@@ -23,9 +23,9 @@ pub(crate) fn add_to(app: &mut App, seed: u64) {
     app.add_observer(make_unbreakable);
     #[cfg(feature = "gltf")]
     reloading::follow_scenes(app);
+    app.add_systems(Last, reloading::note_modified_meshes);
     add_before_rapier(app, |_, schedule| {
-        let systems = (reloading::note_modified_meshes, preparing::prepare_in_background).chain();
-        schedule.add_systems(systems.in_set(DestructionSystems::Prepare));
+        schedule.add_systems(preparing::prepare_in_background.in_set(DestructionSystems::Prepare));
     });
 }
 

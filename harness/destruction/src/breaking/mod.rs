@@ -10,6 +10,8 @@ mod parent;
 mod requests;
 mod spawning;
 
+use std::mem::take;
+
 use bevy::prelude::*;
 
 use crate::DestructionSystems;
@@ -25,8 +27,11 @@ pub(crate) fn add_to(app: &mut App) {
 }
 
 fn break_bodies(world: &mut World, bodies: &mut cuts::Bodies) {
-    let queue = world.resource_mut::<Hits>().into_inner();
-    let Hits { collisions, flights, requests } = std::mem::take(queue);
+    let Hits { collisions, flights, requests, .. } = world.resource_mut::<Hits>().into_inner();
+    let (collisions, flights, requests) = (take(collisions), take(flights), take(requests));
+    if collisions.is_empty() && flights.is_empty() && requests.is_empty() {
+        return ordering::apply_due_breaks(world);
+    }
     world.resource_mut::<parent::LeftStanding>().0.clear();
     collisions.into_iter().for_each(|collision| hits::collide(world, collision));
     flights.iter().for_each(|flight| hits::fly(world, flight));

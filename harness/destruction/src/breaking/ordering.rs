@@ -48,6 +48,9 @@ pub(super) fn strike(world: &mut World, body: Entity, cause: Cause) {
 }
 
 pub(super) fn apply_due_breaks(world: &mut World) {
+    if world.resource::<WaitingBreaks>().0.is_empty() {
+        return;
+    }
     let limits = *world.resource::<Limits>();
     for _ in 0..limits.breaks_per_frame.unwrap_or(u32::MAX) {
         let clocks = world.resource::<Clocks>();

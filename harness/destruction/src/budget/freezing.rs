@@ -75,6 +75,9 @@ pub(super) fn wake(
     footings: Query<Footing, (With<Collider>, Without<ColliderDisabled>)>,
     strikers: Query<Option<&Projectile>, NoPiece>,
 ) {
+    if frozen.is_empty() {
+        return;
+    }
     for (piece, Frozen { footing, footing_pose }) in &frozen {
         let has_stayed = |pose: &GlobalTransform| pose.affine().abs_diff_eq(footing_pose.affine(), FOOTING_SHIFT);
         if !matches!(footings.get(*footing), Ok((None | Some(RigidBody::Fixed), pose)) if pose.is_none_or(has_stayed)) {

@@ -18,12 +18,15 @@ pub(crate) fn add_to(app: &mut App) {
         .init_resource::<waiting::WaitingBreaks>()
         .add_observer(spray::note_groups);
     add_before_rapier(app, |_, schedule| {
-        let age = (debris::remove_debris, freezing::freeze).chain().run_if(|limits: Res<Limits>| limits.ages_debris());
-        schedule.add_systems((
-            freezing::wake.run_if(any_with_component::<Frozen>).in_set(DestructionSystems::FindHits),
-            (spray::end_spraying.run_if(any_with_component::<Spraying>), age)
-                .chain()
-                .in_set(DestructionSystems::Debris),
-        ));
+        let age = (debris::remove_debris, freezing::freeze).chain_ignore_deferred();
+        let all = (spray::end_spraying, freezing::wake, age.run_if(|limits: Res<Limits>| limits.ages_debris()));
+        schedule.add_systems(all.chain_ignore_deferred().run_if(has_work).in_set(DestructionSystems::Debris));
     });
+}
+
+type Special = Or<(With<Spraying>, With<Frozen>)>;
+
+/// A system with nothing to do still costs a microsecond, so one condition stands before them all.
+fn has_work(limits: Res<Limits>, special: Query<(), Special>) -> bool {
+    limits.ages_debris() || !special.is_empty()
 }

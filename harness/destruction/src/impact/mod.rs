@@ -16,14 +16,11 @@ use crate::schedule::{add_among_rapier, add_before_rapier};
 
 pub(crate) fn add_to(app: &mut App) {
     queue::add_to(app);
-    app.init_resource::<projectiles::NewBalls>().add_observer(projectiles::note_new_ball);
+    projectiles::add_to(app);
     app.init_resource::<previous::PreviousMotion>().add_observer(previous::note_fragile);
     add_before_rapier(app, |_, schedule| {
         let find = (collisions::find_collisions.run_if(previous::is_wanted), sweep::sweep_projectiles);
-        schedule.add_systems((
-            projectiles::infer_projectiles.run_if(projectiles::has_new_balls).in_set(DestructionSystems::Prepare),
-            find.chain().in_set(DestructionSystems::FindHits),
-        ));
+        schedule.add_systems(find.chain().in_set(DestructionSystems::FindHits));
     });
     add_among_rapier(app, |_, schedule| {
         let note = previous::note_motion.run_if(previous::is_wanted);

@@ -4,43 +4,44 @@ use bevy::prelude::*;
 use bevy_rapier3d::prelude::*;
 
 use crate::contexts::{Contexts, rapier_body};
+use crate::schedule::add_among_rapier;
+use crate::step::Clocks;
 use crate::{BodyId, BodyIds, Breakable, Fragile, Projectile};
 
-/// New projectiles, and bodies that may turn out to be.
+/// The bodies that have got `Ccd` since Rapier's last step.
 #[derive(Resource, Default)]
-pub(super) struct NewBalls(Vec<Entity>);
+struct NewBalls(Vec<Entity>);
 
-pub(super) fn note_new_ball(added: On<Add, (Projectile, Ccd)>, mut new: ResMut<NewBalls>) {
-    if new.0.last() != Some(&added.entity) {
-        new.0.push(added.entity);
+pub(super) fn add_to(app: &mut App) {
+    app.init_resource::<NewBalls>().add_observer(give_id);
+    app.add_observer(|added: On<Add, Ccd>, mut new: ResMut<NewBalls>| new.0.push(added.entity));
+    add_among_rapier(app, |_, schedule| {
+        let infer = infer_projectiles.run_if(|new: Res<NewBalls>| !new.0.is_empty());
+        schedule.add_systems(infer.after(PhysicsSet::StepSimulation));
+    });
+}
+
+fn give_id(added: On<Add, Projectile>, unnumbered: Query<(), Without<BodyId>>, mut ids: ResMut<BodyIds>, mut commands: Commands) {
+    if unnumbered.contains(added.entity) {
+        commands.entity(added.entity).try_insert_if_new(ids.take());
     }
 }
 
-pub(super) fn has_new_balls(new: Res<NewBalls>) -> bool {
-    !new.0.is_empty()
-}
+type Ordinary = (Without<Projectile>, Without<Fragile>, Without<Breakable>);
 
-type Ball = (Has<Projectile>, Has<BodyId>, Has<RigidBody>, Has<RapierRigidBodyHandle>);
-
-pub(super) fn infer_projectiles(
+fn infer_projectiles(
     mut commands: Commands,
-    (mut new, mut ids): (ResMut<NewBalls>, ResMut<BodyIds>),
-    contexts: Contexts,
-    balls: Query<Ball, (Without<Fragile>, Without<Breakable>)>,
+    mut new: ResMut<NewBalls>,
+    (contexts, clocks): (Contexts, Res<Clocks>),
+    balls: Query<Option<&RapierContextEntityLink>, Ordinary>,
 ) {
-    new.0.retain(|&ball| {
-        let Ok((is_projectile, has_id, is_body, is_in_rapier)) = balls.get(ball) else { return false };
-        if !is_projectile {
-            let Some(projectile) = contexts.of(ball).and_then(|rapier| as_projectile(&rapier, ball)) else {
-                return is_body && !is_in_rapier;
-            };
+    // Rapier works out a body's mass in its first step.
+    let has_stepped = |ball: &mut Entity| !balls.get(*ball).is_ok_and(|link| clocks.of(link).coming.is_paused());
+    for ball in new.0.extract_if(.., has_stepped).filter(|ball| balls.contains(*ball)) {
+        if let Some(projectile) = contexts.of(ball).and_then(|rapier| as_projectile(&rapier, ball)) {
             commands.entity(ball).try_insert(projectile);
         }
-        if !has_id {
-            commands.entity(ball).try_insert(ids.take());
-        }
-        false
-    });
+    }
 }
 
 fn as_projectile(rapier: &RapierContext, entity: Entity) -> Option<Projectile> {

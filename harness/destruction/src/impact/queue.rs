@@ -11,6 +11,8 @@ pub(crate) struct Hits {
     pub collisions: Vec<Collision>,
     /// What the projectiles will meet in the coming step, in their order.
     pub flights: Vec<Flight>,
+    /// The most that any projectile is about to travel, in its own radii.
+    pub longest_travel_radii: f32,
     /// A request stays here for as long as its entity is being prepared.
     pub requests: Vec<Request>,
 }

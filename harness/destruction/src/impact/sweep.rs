@@ -80,6 +80,7 @@ pub(super) fn sweep_projectiles(
     projectiles: Query<Flying, Without<RigidBodyDisabled>>,
 ) {
     let mut flights = Vec::new();
+    hits.longest_travel_radii = 0.0;
     for ((entity, id, ball), (link, gravity_scale, groups)) in &projectiles {
         let step = clocks.of(link).coming;
         let Some(rapier) = contexts.of(entity).filter(|_| !step.is_paused()) else { continue };
@@ -90,6 +91,7 @@ pub(super) fn sweep_projectiles(
         }
         let gravity = contexts.gravity_on(entity) * gravity_scale.map_or(1.0, |scale| scale.0);
         let travel = (velocity + gravity * step.duration_s / 2.0) * step.duration_s;
+        hits.longest_travel_radii = hits.longest_travel_radii.max(velocity.length() * step.duration_s / ball.radius);
         let (path, filter) = (Path { from, travel, radius: ball.radius }, solid_to(entity, groups));
 
         // One step can carry a ball through several panes. Each contact marks its object, so this ends.

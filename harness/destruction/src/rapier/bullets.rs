@@ -6,6 +6,7 @@ use bevy_rapier3d::prelude::*;
 
 use crate::components::body::Standing;
 use crate::contexts::{Contexts, body_of, movable_kg, solid_to};
+use crate::impact::queue::Hits;
 use crate::motion::{Motions, motion_of, set_motion};
 use crate::schedule::add_before_rapier;
 use crate::step::Clocks;
@@ -29,7 +30,8 @@ pub struct BulletsPlugin;
 impl Plugin for BulletsPlugin {
     fn build(&self, app: &mut App) {
         add_before_rapier(app, |_, schedule| {
-            schedule.add_systems(stop_at_obstacles.after(DestructionSystems::Break).before(DestructionSystems::Debris));
+            let stop = stop_at_obstacles.run_if(|hits: Res<Hits>| hits.longest_travel_radii * LEAK_SHARE >= 1.0);
+            schedule.add_systems(stop.in_set(DestructionSystems::Debris));
         });
     }
 }

@@ -24,7 +24,7 @@ type Placement = (u32, Vec<Entity>);
 
 fn seed_previous_joints(
     mut placements: Local<EntityHashMap<Placement>>,
-    (uniforms, queue): (Res<SkinUniforms>, Res<RenderQueue>),
+    (uniforms, queue): (If<Res<SkinUniforms>>, Res<RenderQueue>),
     cameras: Extract<Query<(), With<MotionVectorPrepass>>>,
     batches: Extract<Query<(Entity, &SkinnedMesh), With<BatchSkin>>>,
 ) {

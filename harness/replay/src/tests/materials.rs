@@ -54,3 +54,19 @@ fn textures_with_two_transforms_get_a_channel_each_and_no_late_pipeline() {
     assert_eq!((material.base_color_channel, material.emissive_channel), (UvChannel::Uv0, UvChannel::Uv1));
     assert_eq!(material.uv_transform, default());
 }
+
+#[test]
+fn an_unbroken_object_is_drawn_with_its_files_triangles_and_not_the_mended_ones() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("tent.obj");
+    // Mending closes this pyramid's floor.
+    let corners = "v -1 0 -1\nv 1 0 -1\nv 1 0 1\nv -1 0 1\nv 0 2 0\n";
+    std::fs::write(&path, format!("{corners}f 2 1 5\nf 3 2 5\nf 4 3 5\nf 1 4 5\n")).unwrap();
+    for key in ["breakable", "dynamic"] {
+        let camera = "camera = { position = [0, 1, 5], look_at = [0, 1, 0] }";
+        let object = format!("[[object]]\nname = 'tent'\nmesh = '{}'\n{key} = true", path.display());
+        let mut replay = load(&format!("format = 1\nduration_s = 1\n{camera}\n{object}"), "voronoi", 1, &[]);
+        step(&mut replay, 1);
+        assert_eq!(replay.frames()[0].triangles, Some(4), "{key}");
+    }
+}
