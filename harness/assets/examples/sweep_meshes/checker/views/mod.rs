@@ -22,18 +22,18 @@ const INSIDE_SPREAD: f64 = 1.2;
 /// Names a folder into which each comparison writes its worst view: the source, the pieces, and what differs.
 const IMAGES_VARIABLE: &str = "SWEEP_IMAGES";
 
-/// What the cameras saw. The figures count pixels.
+/// What the cameras saw.
 #[derive(Default)]
 pub(crate) struct Comparison {
-    /// Those that show a front face of the source.
+    /// The pixels that show a front face of the source.
     pub seen: usize,
-    /// Those whose face the pieces cover.
+    /// The pixels whose face the pieces cover.
     pub hidden: usize,
-    /// Those whose face the pieces lack, or have turned.
+    /// The pixels whose face the pieces lack, or have turned.
     pub lost: usize,
     /// The greatest share of one image that is hidden or lost.
     pub worst: f64,
-    /// The depths of that image in the source and in the pieces, and 1 where they differ.
+    /// The depths of the worst image in the source and in the pieces, and 1 where they differ.
     worst_images: [Vec<f64>; 3],
 }
 
@@ -79,7 +79,9 @@ impl Comparison {
                 && !source.is_in_thickness(at(mended[pixel]), tolerance)
                 && !source.faces_backs(at(depth - tolerance));
             seen += 1;
-            if (is_hidden || !is_kept[pixel]) && !source.is_buried(at(depth - tolerance)) {
+            let is_thickened =
+                || mended[pixel] < depth + tolerance && source.is_by_two_sided_sheet(at(mended[pixel]), tolerance);
+            if (is_hidden || !is_kept[pixel]) && !source.is_buried(at(depth - tolerance)) && !is_thickened() {
                 *if is_kept[pixel] { &mut self.hidden } else { &mut self.lost } += 1;
                 changes[pixel] = 1.0;
             }

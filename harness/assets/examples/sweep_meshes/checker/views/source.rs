@@ -6,6 +6,10 @@ use crate::checker::measures::{corners, open_edges, signed_volume, winding_numbe
 
 /// A point looks onto back faces if so many of the 14 [`ways`] end on one. Half of them end on the face that it is at.
 const BACKS: usize = 3;
+/// The greatest cosine between the normals of a sheet's front and back, whose quads may have different diagonals.
+const OPPOSED: f64 = -0.95;
+/// A sheet's front and back are at most this share of the depth tolerance apart.
+const COINCIDENT: f64 = 0.1;
 /// No ray runs along a modeller's axis, where faces would be edge-on and edges would run through pixels.
 const ASKEW: DVec3 = DVec3::new(0.13, 0.17, 0.11);
 
@@ -17,14 +21,14 @@ pub(super) fn ways() -> impl Iterator<Item = DVec3> {
 
 pub(crate) struct Source {
     pub triangles: Vec<[DVec3; 3]>,
-    /// Those of the surfaces that are no solids as they are, and so may get a thickness.
+    /// The triangles of the surfaces that are no solids as they are, and so may get a thickness.
     sheets: Vec<[DVec3; 3]>,
-    /// The greatest that mending says it gave a sheet, or 0.
+    /// The greatest thickness that mending says it gave a sheet, or 0.
     pub thickness: f64,
 }
 
 impl Source {
-    /// Without the surfaces that mending names as outlines, unless that leaves nothing.
+    /// Leaves out the surfaces that mending names as outlines, unless that leaves nothing.
     pub(crate) fn new(surfaces: &[Surface], repairs: &[Repair]) -> Self {
         let outlines = repairs.iter().find(|repair| matches!(repair, Repair::Outlines { .. }));
         let named = outlines.map(Repair::surfaces).filter(|named| named.len() < surfaces.len()).unwrap_or_default();
@@ -67,18 +71,39 @@ impl Source {
         self.thickness > 0.0 && distance <= self.thickness + tolerance && height <= tolerance
     }
 
+    /// Whether a point is within the thickness of two faces that lie back to back. Both are front faces, and one of
+    /// them has to move for the sheet to have a volume.
+    pub(super) fn is_by_two_sided_sheet(&self, point: DVec3, tolerance: f64) -> bool {
+        let feet = self.triangles.iter().filter_map(|triangle| foot(triangle, point));
+        let near: Vec<_> = feet.filter(|foot| foot.point.distance(point) <= self.thickness + tolerance).collect();
+        let are_back_to_back = |a: &Foot, b: &Foot| {
+            a.normal.dot(b.normal) < OPPOSED && a.point.distance(b.point) <= COINCIDENT * tolerance
+        };
+        self.thickness > 0.0 && near.iter().any(|a| near.iter().any(|b| are_back_to_back(a, b)))
+    }
+
     /// The distance to the nearest triangle of a sheet, and the height over its plane.
     pub(crate) fn nearest(&self, point: DVec3) -> (f64, f64) {
-        let measure = |&[a, b, c]: &[DVec3; 3]| {
-            let (normal, edges) = ((b - a).cross(c - a).try_normalize()?, [(a, b), (b, c), (c, a)]);
-            let height = normal.dot(point - a);
-            let to_edge = |(from, to): (DVec3, DVec3)| {
-                let share = (point - from).dot(to - from) / from.distance_squared(to);
-                from.lerp(to, share.clamp(0.0, 1.0)).distance(point)
-            };
-            let is_over = edges.iter().all(|&(from, to)| (to - from).cross(point - from).dot(normal) >= 0.0);
-            Some((if is_over { height.abs() } else { DVec3::from(edges.map(to_edge)).min_element() }, height))
-        };
-        self.sheets.iter().filter_map(measure).min_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or((f64::INFINITY, 0.0))
+        let feet = self.sheets.iter().filter_map(|triangle| foot(triangle, point));
+        let measures = feet.map(|foot| (foot.point.distance(point), foot.normal.dot(point - foot.point)));
+        measures.min_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or((f64::INFINITY, 0.0))
     }
+}
+
+/// The point of a triangle that is nearest to some other point, and the triangle's normal.
+struct Foot {
+    point: DVec3,
+    normal: DVec3,
+}
+
+fn foot(&[a, b, c]: &[DVec3; 3], point: DVec3) -> Option<Foot> {
+    let (normal, edges) = ((b - a).cross(c - a).try_normalize()?, [(a, b), (b, c), (c, a)]);
+    if edges.iter().all(|&(from, to)| (to - from).cross(point - from).dot(normal) >= 0.0) {
+        return Some(Foot { point: point - normal * normal.dot(point - a), normal });
+    }
+    let on_edge = |(from, to): (DVec3, DVec3)| {
+        from.lerp(to, ((point - from).dot(to - from) / from.distance_squared(to)).clamp(0.0, 1.0))
+    };
+    let nearest = edges.map(on_edge).into_iter().min_by(|a, b| a.distance(point).total_cmp(&b.distance(point)))?;
+    Some(Foot { point: nearest, normal })
 }
