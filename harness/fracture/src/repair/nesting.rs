@@ -39,7 +39,7 @@ pub(super) fn parts(mesh: &mut Mesh, shells: &[MeshShell], log: &mut Log) -> Vec
             if shells[owner].volume < 0.0 {
                 mesh.flip(face);
             }
-            if mesh.face(face).is_flipped && !mesh.face(face).is_added {
+            if mesh.face(face).is_flipped && !mesh.face(face).is_added && !mesh.face(face).is_two_sided {
                 log.winding.add(mesh.centre(face), mesh.area(face));
             }
         }

@@ -11,10 +11,11 @@ use crate::spatial::mesh_query::MeshQuery;
 const SUNK: f64 = 0.01;
 /// The cavity of a hollow object takes at least this share of its volume.
 const LEAST_CAVITY: f64 = 0.1;
-/// Opposite walls round such a cavity differ in thickness by at most this factor.
+/// Opposite walls round a hollow object's cavity differ in thickness by at most this factor.
 const UNEVEN: f64 = 2.0;
+/// The number of a part's faces that are tried for being inside a room.
 const SAMPLES: usize = 16;
-/// So many shells are tried for being the furniture of one room.
+/// The most shells that are tried for being the furniture of one room.
 const CANDIDATES: usize = 64;
 
 /// Whether the whole file is inside out: nothing faces outward, and it has parts that no set of rooms would have,
@@ -54,7 +55,7 @@ pub(super) fn furnished(mesh: &Mesh, shells: &[MeshShell], scene: &Scene) -> Vec
     shells.iter().map(|shell| shell.faces_inward() && is_furnished(shell)).collect()
 }
 
-/// Whether the two are a hollow object that is inside out: the inner one is large, and has a like wall on all sides.
+/// Whether two shells are a hollow object that is inside out: the inner one is large, and has a like wall on all sides.
 fn is_cavity_of(inner: &MeshShell, outer: &MeshShell) -> bool {
     let (low, high) = (inner.bounds.min - outer.bounds.min, outer.bounds.max - inner.bounds.max);
     inner.volume >= LEAST_CAVITY * -outer.volume && low.max(high).cmplt(UNEVEN * low.min(high)).all()

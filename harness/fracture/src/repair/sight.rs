@@ -15,15 +15,15 @@ use crate::spatial::sampling::{in_cube, on_surface};
 
 /// A ray leans from its face's normal by up to this much along each axis, which is 60 degrees at most.
 const LEAN: f64 = 0.5;
-/// The rays through a cap. A few come first, and the rest only if those find it out in the open.
+/// The numbers of rays through a cap: a first few, and a full set if those find the cap out in the open.
 const FIRST_RAYS: usize = 12;
 const RAYS: usize = 64;
 /// New faces hide something if this share of the rays through them end on front faces.
 const HIDDEN: f64 = 1.0 / 8.0;
 /// New faces are in view if this share of the rays through them come from the sky.
 const IN_VIEW: f64 = 1.0 / 8.0;
-/// Rays may test so many triangles in all, and so many more for each face. After that nothing is seen, so that a
-/// heap of overlapping shells does not take quadratic time.
+/// The budget of ray-triangle tests: a fixed part, and a part for each face. Once it is spent nothing is seen, so that
+/// a heap of overlapping shells does not take quadratic time.
 const TESTS: usize = 1_000_000;
 const TESTS_A_FACE: usize = 50;
 
@@ -52,11 +52,11 @@ pub(super) struct Hit {
 #[derive(Default)]
 pub(super) struct View {
     pub rays: usize,
-    /// Where rays end on front faces.
+    /// The hits of the rays that end on front faces.
     pub fronts: Vec<Hit>,
-    /// How many end on back faces, which shows that nobody is meant to look in.
+    /// The number of rays that end on back faces, which shows that nobody is meant to look in.
     pub backs: usize,
-    /// How many come from above the horizon past no face, unless through a side of the model's box.
+    /// The number of rays that come from above the horizon past no face, unless through a side of the model's box.
     pub from_sky: usize,
 }
 
@@ -80,7 +80,7 @@ impl Scene {
     pub(super) fn of(mesh: &Mesh, shells: &[MeshShell]) -> Self {
         let faces =
             shells.iter().enumerate().flat_map(|(index, shell)| shell.faces.iter().map(move |&face| (face, index)));
-        let owners: Vec<_> = faces.map(|(face, shell)| (face, shell, mesh.face(face).back.is_some())).collect();
+        let owners: Vec<_> = faces.map(|(face, shell)| (face, shell, mesh.face(face).is_two_sided)).collect();
         let query = MeshQuery::new(owners.iter().map(|owner| mesh.corners(owner.0)));
         let (tests_left, gap) = (Cell::new(TESTS + TESTS_A_FACE * owners.len()), TOUCHING * query.bounds.diagonal());
         Self { query, owners, tests_left, gap }
@@ -90,7 +90,7 @@ impl Scene {
         self.query.bounds.diagonal()
     }
 
-    /// Nearest first. `way` has unit length.
+    /// Returns the faces that a ray meets, nearest first. `way` has unit length.
     pub(super) fn hits(&self, from: DVec3, way: DVec3, length: f64) -> Vec<Hit> {
         if self.tests_left.get() == 0 {
             return Vec::new();
@@ -118,7 +118,7 @@ impl Scene {
         2 * on_surface(&shell.triangles(mesh), FIRST_RAYS).filter(is_backed).count() > FIRST_RAYS
     }
 
-    /// What is seen from the front of new faces, or from their back if `side` is negative.
+    /// Returns what is seen through new faces from their front, or from their back if `side` is negative.
     pub(super) fn through(&self, faces: &[[DVec3; 3]], side: f64) -> View {
         let glance = self.through_with(faces, side, FIRST_RAYS);
         if glance.fronts.is_empty() && glance.from_sky == 0 { glance } else { self.through_with(faces, side, RAYS) }

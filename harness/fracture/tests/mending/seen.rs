@@ -57,6 +57,31 @@ fn the_outline_of_a_sheet_goes_with_the_others() {
 }
 
 #[test]
+fn no_face_of_a_two_sided_sheet_is_reported_as_turned() {
+    let front = grid([3, 3], |u, v| dvec3(u, v, 0.2 * u * u));
+    let sides = front.iter().zip(inverted(&front)).enumerate();
+    let mixed: Triangles = sides.flat_map(|(n, (&a, b))| if n % 3 == 0 { [b, a] } else { [a, b] }).collect();
+    let (solid, repairs) = mend(&mixed);
+    assert_eq!(solid.part_count(), 1);
+    assert!(!repairs.iter().any(|repair| matches!(repair, Repair::Winding { .. })), "{repairs:?}");
+}
+
+#[test]
+fn soil_with_a_slight_dip_gets_no_lid() {
+    let soil = lathe(12, &[(1.0, 0.0), (0.6, 0.0), (0.0, -0.02)]);
+    let (solid, _) = mend(&[&soil[..], &block([-0.1, 0.1, -0.1], [0.2, 20.0, 0.2])].concat());
+    assert!(soil.iter().all(|front| solid.triangles().any(|kept| kept == *front)));
+}
+
+#[test]
+fn small_sheets_that_face_each_other_are_no_outline() {
+    let lower = grid([4, 1], |u, v| dvec3(2.0 + 0.3 * u, 0.3 * v, 0.03 * u * u));
+    let upper = inverted(&moved(&lower, |at| at + 0.01 * DVec3::Z));
+    let (solid, repairs) = mend(&[cube(0.0, 1.0), upper, lower].concat());
+    assert_eq!(solid.part_count(), 3, "{repairs:?}");
+}
+
+#[test]
 fn a_mirrored_part_or_a_full_drawer_is_no_outline() {
     let beside = inverted(&block([0.0, 0.05, 0.0], [4.0, 0.1, 0.1]));
     assert_volumes(&mend(&[block([0.0; 3], [4.0, 0.1, 0.1]), beside].concat()).0, &[0.04, 0.04]);

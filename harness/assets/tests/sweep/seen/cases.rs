@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use glam::dvec3;
 use rand::RngExt;
+use rand::seq::SliceRandom;
 use rand_pcg::Pcg64Mcg as Random;
 use shatterbench_fracture::DVec3;
 
@@ -25,9 +26,11 @@ pub(super) struct Case {
 /// Makes a case. The number picks between its forms.
 pub(super) type Generator = fn(&mut Random, u64) -> Case;
 
-pub(super) const KINDS: [(&str, Generator); 10] = [
+pub(super) const KINDS: [(&str, Generator); 12] = [
     ("outline", outline),
     ("outline_of_many_parts", outline_of_many_parts),
+    ("outline_of_a_sheet", outline_of_a_sheet),
+    ("two_sided", two_sided),
     ("basin", basin),
     ("recess", recess),
     ("vessel", vessel),
@@ -42,7 +45,7 @@ fn about(volume: f64, share: f64) -> Range<f64> {
     volume * (1.0 - share)..volume * (1.0 + share)
 }
 
-/// From a third of the documented thickness, as at a corner, to all of it.
+/// The volume of some contents and a sheet, from a third of the documented thickness, as at a corner, to all of it.
 fn walls_of(sheet: &[[DVec3; 3]], contents: f64) -> Range<f64> {
     let full = 0.01 * area(sheet).powf(1.5);
     contents + full / 3.0..contents + 1.05 * full
@@ -81,6 +84,50 @@ fn outline_of_many_parts(random: &mut Random, form: u64) -> Case {
     };
     let outline = inverted(&parts.iter().flat_map(larger).collect::<Triangles>());
     Case { volume: about(0.048 + 16.0 * leg * leg * 0.7, 0.01), outline, parts, ..Case::default() }
+}
+
+/// A banner that bulges or sags. Its outline is inflated, or scaled if the banner has a bracket to show that.
+fn outline_of_a_sheet(random: &mut Random, form: u64) -> Case {
+    let (bulge, width) = (random.random_range(0.05..0.15), random.random_range(0.01..0.02));
+    let bulge = if form.is_multiple_of(2) { bulge } else { -bulge };
+    let cloth = extruded(&[(-0.8, 0.0), (-0.3, bulge), (0.3, 0.8 * bulge), (0.8, 0.0)], 2.0);
+    let cloth = moved(&cloth, |at| dvec3(at.x, 1.0 - at.z, at.y));
+    let mut parts = vec![cloth, block(dvec3(-0.3, 1.05, -0.2), dvec3(0.3, 1.45, 0.2), &[])];
+    parts.truncate(if form.is_multiple_of(3) { 1 } else { 2 });
+    let larger = |part: &Triangles| match form % 3 {
+        2 => moved(part, |at| at * (1.0 + width)),
+        _ => inflated(part, width),
+    };
+    let outline = inverted(&parts.iter().flat_map(larger).collect::<Triangles>());
+    Case { volume: walls_of(&parts[0], volume(&parts[1..].concat())), outline, parts, ..Case::default() }
+}
+
+/// A bowl or a lampshade with a back on every face: the same triangles in any order, or finer ones.
+/// Or two such shades, one inside the other, of which neither is an outline.
+fn two_sided(random: &mut Random, form: u64) -> Case {
+    let (foot, height) = (random.random_range(0.4..0.8), random.random_range(0.5..1.2));
+    let shade = lathe(10, &[(foot, 0.0), (1.0, height)]);
+    let front = [shade.clone(), lathe(10, &[(0.0, 0.0), (foot, 0.0)])][..1 + form as usize % 2].concat();
+    let mut volume = walls_of(&front, 0.0);
+    let doubled = |front: &[[DVec3; 3]]| [front, &inverted(front)].concat();
+    let sheets = match form % 3 {
+        0 => {
+            let mut faces = doubled(&front);
+            faces.shuffle(random);
+            faces
+        }
+        1 => {
+            let centre = |&[a, b, c]: &[DVec3; 3]| (a + b + c) / 3.0;
+            let fan = |face @ &[a, b, c]: &[DVec3; 3]| [[b, a], [c, b], [a, c]].map(|[p, q]| [p, q, centre(face)]);
+            front.iter().copied().chain(front.iter().flat_map(fan)).collect()
+        }
+        _ => {
+            let outer = inverted(&inflated(&front, 0.05));
+            volume = walls_of(&outer, volume.start).start..walls_of(&outer, volume.end).end;
+            [doubled(&front), doubled(&outer)].concat()
+        }
+    };
+    Case { volume, parts: vec![sheets], ..Case::default() }
 }
 
 /// A basin in a worktop: standing proud, with a flange, hung underneath, or as the inner skin of a tub.

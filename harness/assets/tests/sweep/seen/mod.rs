@@ -19,7 +19,7 @@ use crate::{props, trial};
 use cases::{Case, Generator};
 use shapes::{TOP, Triangles, block, inverted, moved, surface};
 
-/// Every kind has tried all its forms after so many. `SWEEP_SEEDS` asks for more.
+/// The number of seeds after which every kind has tried all its forms. `SWEEP_SEEDS` asks for more.
 const SEEDS: u64 = 12;
 const PIECES: usize = 8;
 
@@ -166,6 +166,12 @@ fn a_lid_or_a_turned_face_fails() {
 
     let lidded = against(&cube, &[&cube, &block(dvec3(0.4, 1.0, 0.4), dvec3(0.6, 1.01, 0.6), &[])]);
     assert!(!lidded.agrees() && lidded.hidden > 0 && lidded.lost == 0, "{lidded}");
+    let open_box = block(DVec3::ZERO, DVec3::ONE, &[TOP]);
+    let two_sided = [surface(&[inverted(&open_box), open_box].concat())];
+    let (walls, repairs) = Solid::new(two_sided.to_vec(), &Mending::default()).unwrap();
+    assert!(Comparison::of(&two_sided, &repairs, &[walls], &[]).agrees());
+    assert!(!Comparison::of(&two_sided, &repairs, &[solid_of(&cube)], &[]).agrees());
+
     let turned = against(&inverted(&cube), &[&cube]);
     assert!(!turned.agrees() && turned.lost > turned.seen * 9 / 10, "{turned}");
 }

@@ -134,7 +134,7 @@ impl Cap {
         self.rims.iter().copied()
     }
 
-    /// How far a point is behind it.
+    /// How far a point is behind the cap.
     pub(super) fn depth_of(&self, point: DVec3) -> f64 {
         (self.rims[0].0 - point).dot(self.opening.normalize_or_zero())
     }
@@ -166,7 +166,7 @@ impl Cap {
         !self.moved_points().is_empty()
     }
 
-    /// The points at the far end of its skirt.
+    /// The points at the far end of the cap's skirt.
     pub(super) fn moved_points(&self) -> &[DVec3] {
         &self.points[self.half_edges.len()..]
     }

@@ -15,6 +15,7 @@ use crate::spatial::mesh_query::MeshQuery;
 const ROOM_SHARE: f64 = 0.45;
 /// The least cosine between a point's offset and the normal of a face round it.
 const LEAST_COSINE: f64 = 0.05;
+/// How often an offset may be turned towards a face that it lies behind.
 const TURNS: usize = 32;
 /// How often an offset may be halved.
 const HALVINGS: usize = 6;

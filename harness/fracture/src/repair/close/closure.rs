@@ -21,13 +21,13 @@ const SMALL: f64 = 0.1;
 
 pub(super) struct Closure {
     pub caps: Vec<Cap>,
-    /// Whether the shell dips through them here and there.
+    /// Whether the shell dips through its caps here and there.
     pub crosses_caps: bool,
     pub enclosed: Enclosed,
 }
 
 impl Closure {
-    /// `None` if the shell is a sheet.
+    /// Returns the caps that make a solid of the shell, or `None` if it is a sheet.
     pub(super) fn of_solid(mesh: &Mesh, shell: &MeshShell, rims: &[Rim], has_only_faults: bool) -> Option<Self> {
         let opening: DVec3 = rims.iter().map(|rim| rim.opening).sum();
         if opening.length() >= (1.0 - THINNEST) * shell.area {
@@ -61,7 +61,7 @@ fn rise(mesh: &Mesh, rims: &[Rim], up: DVec3) -> f64 {
     total.abs() / rims.iter().map(|rim| rim.length).sum::<f64>()
 }
 
-/// Whether its holes are lost faces, and not the mouth of a vessel. The limits are shares of its area.
+/// Whether a shell's holes are lost faces, and not the mouth of a vessel. The limits are shares of its area.
 pub(super) fn has_only_faults(mesh: &Mesh, shell: &MeshShell, rims: &[Rim]) -> bool {
     let share = |is_counted: &dyn Fn(&Rim) -> bool| {
         rims.iter().filter(|rim| is_counted(rim)).map(|rim| rim.opening.length()).sum::<f64>() / shell.area

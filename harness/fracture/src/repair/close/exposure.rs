@@ -9,7 +9,7 @@ use crate::repair::stitch::mesh::Mesh;
 use crate::repair::stitch::shells::MeshShell;
 use crate::spatial::mesh_query::MeshQuery;
 
-/// A dip is a small part of a cap, so it takes more rays to find.
+/// The number of rays that look for a shell dipping through its cap. A dip is small, so it takes many.
 const DIP_RAYS: usize = 128;
 /// Front faces are noticed if this share of the rays through a cap end on them.
 const NOTICED: f64 = 1.0 / 32.0;
@@ -27,6 +27,7 @@ pub(super) enum Verdict {
     Lined,
 }
 
+/// Decides whether a shell keeps its caps, by what is seen through them.
 /// `scene` is that of `shells`, which may have been joined since.
 pub(super) fn judge(mesh: &Mesh, shell: &MeshShell, closure: Closure, shells: &[MeshShell], scene: &Scene) -> Verdict {
     let Closure { caps, crosses_caps, enclosed } = closure;
@@ -45,7 +46,8 @@ pub(super) fn judge(mesh: &Mesh, shell: &MeshShell, closure: Closure, shells: &[
     let mut accepted = Vec::new();
     for cap in caps {
         let view = scene.through(&cap.triangles(), outward);
-        let is_seen_from_inside = outward < 0.0 && shows_own_front(&view);
+        // A cap on a flange gets a skirt, which would lift it over the front of a shell that faces inward.
+        let is_seen_from_inside = outward < 0.0 && (shows_own_front(&view) || cap.is_on_flange(mesh));
         if is_seen_from_inside
             || (crosses_caps && shows_own_front(&scene.through_with(&cap.triangles(), -outward, DIP_RAYS)))
         {

@@ -13,11 +13,11 @@ use crate::repair::stitch::mesh::Mesh;
 use crate::repair::stitch::shells::MeshShell;
 use crate::spatial::bvh::Bvh;
 
-/// The cosine between the openings of two rims that face each other.
+/// The greatest cosine between the openings of two rims that face each other.
 const FACING: f64 = -0.9;
-/// Their middles are at most this share of the first one's diagonal apart.
+/// The middles of two joined rims are at most this share of the first one's diagonal apart.
 const REACH: f64 = 0.25;
-/// So many rims near one are tried.
+/// The most rims that are tried as the partner of one rim.
 const CANDIDATES: usize = 32;
 /// A sheet is flat if its opening is this share of its area.
 const FLAT: f64 = 0.9;

@@ -42,7 +42,7 @@ pub(crate) fn without_scraps(mesh: &mut Mesh, shells: Vec<MeshShell>, log: &mut 
 }
 
 /// Caps the shells that are solids, and leaves the sheets open. `scene` is that of the shells.
-/// Who gives a thickness means every open shell to be a sheet, unless it has merely lost a few faces.
+/// With `has_thickness`, every open shell is a sheet, unless it has merely lost a few faces.
 pub(in crate::repair) fn settle(
     mesh: &mut Mesh,
     shells: &[MeshShell],
@@ -69,7 +69,7 @@ pub(in crate::repair) fn settle(
         let closure =
             Closure::of_solid(mesh, shell, &rims, has_only_faults).filter(|_| has_only_faults || !is_two_sided);
         let outward = closure.as_ref().map_or(1.0, |closure| closure.enclosed.volume.signum());
-        let hides_nothing = has_only_faults && (are_slight(shell, &rims) || (shells.len() == 1 && outward > 0.0));
+        let hides_nothing = has_only_faults && (are_pinholes(shell, &rims) || (shells.len() == 1 && outward > 0.0));
         let verdict = closure.map(|closure| match is_inside_out || hides_nothing {
             true => Verdict::Solid(closure.caps.into_iter().map(|cap| (cap, false)).collect()),
             false => judge(mesh, shell, closure, shells, scene),
@@ -104,7 +104,7 @@ pub(in crate::repair) fn settle(
 }
 
 /// Whether the holes are only single triangles and pinholes, which nobody is meant to look through.
-fn are_slight(shell: &MeshShell, rims: &[Rim]) -> bool {
+fn are_pinholes(shell: &MeshShell, rims: &[Rim]) -> bool {
     let others = rims.iter().filter(|rim| rim.points.len() > 3);
     others.map(|rim| rim.opening.length()).sum::<f64>() <= PINHOLES * shell.area
 }

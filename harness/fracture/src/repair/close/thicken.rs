@@ -71,7 +71,7 @@ pub(crate) fn sheets(
             None => log.add_sheet(place, shell.area, thickness, shell.surfaces(mesh)),
         }
         let first_added = mesh.faces.len() as u32;
-        let skins: Vec<Face> = shell.faces.iter().map(|&face| mesh.back_of(face)).collect();
+        let skins: Vec<Face> = shell.faces.iter().map(|&face| *mesh.face(face)).collect();
         let backs = move_apart(mesh, shell, thickness, asked.is_some());
         for skin in skins {
             let points = skin.points.map(|point| backs[&point]);

@@ -22,7 +22,7 @@ impl Enclosed {
         Self { volume: Moments::of(triangles.iter().copied()).volume, triangles }
     }
 
-    /// Whether it is more than rounding, for a shell of that size.
+    /// Whether the volume is more than rounding, for a shell of that size.
     pub(super) fn has_volume(&self, shell: &MeshShell) -> bool {
         self.volume.abs() > THINNEST * shell.bounds.diagonal() * shell.area
     }

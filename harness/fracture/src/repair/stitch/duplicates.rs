@@ -29,6 +29,7 @@ pub(super) fn remove(mesh: &mut Mesh, edges: &Edges, log: &mut Log) -> bool {
             let at = |point: u32| vertices[points.iter().position(|&own| own == point).unwrap_or(0)];
             if is_back {
                 mesh.faces[original as usize].back = Some((surface, mesh.face(original).points.map(at)));
+                mesh.faces[original as usize].is_two_sided = true;
             }
             mesh.faces[copy as usize].is_dropped = true;
         }

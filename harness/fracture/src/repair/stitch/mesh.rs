@@ -22,6 +22,8 @@ pub(crate) struct Face {
     pub twins: [u32; 3],
     /// The surface and vertices of a double that was dropped from its back, corner for corner.
     pub back: Option<(u32, [u32; 3])>,
+    /// Whether the file draws it from both sides, even if the attributes of its back were not kept.
+    pub is_two_sided: bool,
     /// Whether it is wound against the way that it came.
     pub is_flipped: bool,
     pub is_added: bool,
@@ -38,6 +40,7 @@ impl Face {
             vertices,
             twins: [NONE; 3],
             back: None,
+            is_two_sided: false,
             is_flipped: false,
             is_added: false,
             is_dropped: false,
@@ -147,23 +150,18 @@ impl Mesh {
         }
     }
 
-    /// The face with the attributes that its back has in the file, if it was modelled from both sides.
-    pub(crate) fn back_of(&self, face: u32) -> Face {
-        let front = *self.face(face);
-        front.back.map_or(front, |(surface, vertices)| Face {
-            surface,
-            vertices,
-            is_flipped: !front.is_flipped,
-            ..front
-        })
-    }
-
+    /// Reverses a face. If the file has a back for it, the two swap their attributes, and neither counts as turned.
     pub(crate) fn flip(&mut self, face: u32) {
         let flipped = &mut self.faces[face as usize];
         flipped.points.swap(1, 2);
         flipped.vertices.swap(1, 2);
-        flipped.back.iter_mut().for_each(|(_, vertices)| vertices.swap(1, 2));
-        flipped.is_flipped ^= true;
+        match flipped.back {
+            Some((surface, [a, b, c])) => {
+                flipped.back = Some((flipped.surface, flipped.vertices));
+                (flipped.surface, flipped.vertices) = (surface, [a, c, b]);
+            }
+            None => flipped.is_flipped ^= true,
+        }
         let twins = flipped.twins;
         for (side, twin) in (0..3).zip(twins.into_iter().rev()) {
             self.link(3 * face + side, twin);

@@ -1,4 +1,4 @@
-//! Parts open shells whose rims merely lie on each other, as those of a kit's walls and floors do.
+//! Separates open shells whose rims merely lie on each other, as those of a kit's walls and floors do.
 
 use super::mesh::{Mesh, NONE};
 use super::shells::{self, MeshShell, twins};
@@ -8,7 +8,7 @@ const SHUT: f64 = -1.0 + 1e-6;
 
 /// Opens the edges at which two open shells are folded flat on each other, or could be one only if one of them were
 /// turned though it is sound by itself. A closed shell keeps such edges: there they are a fin, or a fault of winding.
-pub(super) fn part(mesh: &mut Mesh) {
+pub(super) fn separate(mesh: &mut Mesh) {
     if mesh.faces.iter().all(|face| !face.twins.contains(&NONE)) {
         return;
     }
@@ -29,8 +29,9 @@ pub(super) fn part(mesh: &mut Mesh) {
     let has_rim: Vec<bool> = shells.iter().map(has_rim).collect();
     for (a, b) in doubtful {
         let [first, second] = [a, b].map(|half_edge| shell_of[half_edge as usize / 3]);
-        let are_sound = mesh.face(a / 3).surface != mesh.face(b / 3).surface
-            || (shells[first].faces_outward() && shells[second].faces_outward());
+        let [face, neighbour] = [a, b].map(|half_edge| mesh.face(half_edge / 3));
+        let are_sound = !(face.is_two_sided || neighbour.is_two_sided)
+            && (face.surface != neighbour.surface || (shells[first].faces_outward() && shells[second].faces_outward()));
         if first == second || !(has_rim[first] && has_rim[second]) || (is_opposed(mesh, (a, b)) && !are_sound) {
             mesh.link(a, b);
         }

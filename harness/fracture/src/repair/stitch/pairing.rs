@@ -15,7 +15,7 @@ pub(super) fn pair(mesh: &mut Mesh, edges: &Edges) {
     if edges.junctions().next().is_some() {
         pair_junctions(mesh, edges);
     }
-    neighbours::part(mesh);
+    neighbours::separate(mesh);
 }
 
 fn pair_junctions(mesh: &mut Mesh, edges: &Edges) {

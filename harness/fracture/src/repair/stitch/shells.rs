@@ -4,12 +4,15 @@ use glam::DVec3;
 
 use super::mesh::{Mesh, NONE, half_edges};
 use crate::math::bounds::Bounds;
+use crate::math::triangle::area_vector;
 use crate::math::union_find::UnionFind;
 use crate::repair::report::Log;
 use crate::spatial::mesh_query::MeshQuery;
 
 /// A shell thinner than this share of its diagonal owes its volume to rounding.
 pub(crate) const THINNEST: f64 = 1e-6;
+/// A shallow sheet shows this share of its area from the front.
+const SHALLOW: f64 = 0.9;
 
 /// A connected set of faces of the half-edge mesh, open or closed.
 pub(crate) struct MeshShell {
@@ -44,7 +47,17 @@ impl MeshShell {
 
     /// Whether most of it was modelled from both sides.
     pub(crate) fn is_two_sided(&self, mesh: &Mesh) -> bool {
-        2 * self.faces.iter().filter(|&&face| mesh.face(face).back.is_some()).count() > self.faces.len()
+        2 * self.faces.iter().filter(|&&face| mesh.face(face).is_two_sided).count() > self.faces.len()
+    }
+
+    /// The sum of the faces' normals, each times its area. A closed shell's is zero.
+    pub(crate) fn area_vector(&self, mesh: &Mesh) -> DVec3 {
+        self.faces.iter().map(|&face| area_vector(mesh.corners(face)) / 2.0).sum()
+    }
+
+    /// Whether the shell is a sheet that faces nearly one way, as a banner does.
+    pub(crate) fn is_shallow(&self, mesh: &Mesh) -> bool {
+        self.area_vector(mesh).length() >= SHALLOW * self.area
     }
 
     pub(crate) fn is_room(&self, mesh: &Mesh) -> bool {
@@ -63,7 +76,7 @@ impl MeshShell {
         self.faces.iter().map(|&face| mesh.corners(face)).collect()
     }
 
-    /// The input surfaces of its faces. One may come more than once.
+    /// The input surfaces of the shell's faces, which may repeat.
     pub(crate) fn surfaces(&self, mesh: &Mesh) -> impl Iterator<Item = u32> {
         let is_alike = |a: &u32, b: &u32| mesh.face(*a).surface == mesh.face(*b).surface;
         self.faces.chunk_by(is_alike).map(|run| mesh.face(run[0]).surface)
@@ -113,6 +126,7 @@ impl MeshShell {
         for &face in self.faces.iter().filter(|&&face| mesh.face(face).is_dropped) {
             log.duplicates.add(mesh.centre(face), mesh.area(face));
         }
+        front.iter().for_each(|&face| mesh.faces[face as usize].is_two_sided = true);
         Self::new(mesh, front)
     }
 }
@@ -127,14 +141,16 @@ pub(crate) fn wind_alike(mesh: &mut Mesh, log: &mut Log) -> Vec<MeshShell> {
         mesh.link(half_edge, NONE);
         mesh.link(twin, NONE);
     }
-    let mut votes = vec![0.0; mesh.faces.len()];
+    // Which side of a doubled face was kept is chance, so such faces vote only where no others do.
+    let mut votes = vec![[0.0; 2]; mesh.faces.len()];
     for face in mesh.face_numbers() {
         let (shell, opposes) = sets.find(face);
-        votes[shell as usize] += if opposes { -mesh.area(face) } else { mesh.area(face) };
+        votes[shell as usize][usize::from(mesh.face(face).is_two_sided)] +=
+            if opposes { -mesh.area(face) } else { mesh.area(face) };
     }
     for face in mesh.face_numbers() {
         let (shell, opposes) = sets.find(face);
-        if opposes ^ (votes[shell as usize] < 0.0) {
+        if opposes ^ (votes[shell as usize] < [0.0; 2]) {
             mesh.flip(face);
         }
     }

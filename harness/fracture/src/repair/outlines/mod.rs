@@ -2,6 +2,8 @@
 //!
 //! A player sees the body through its outline, so the outline is not matter, and is left out.
 
+mod sheets;
+
 use std::collections::{BTreeMap, BTreeSet};
 
 use glam::DVec3;
@@ -22,21 +24,23 @@ const WIDEST: f64 = 0.06;
 const LARGER: f64 = 1.0001;
 /// The sizes of scaled copies agree to this share.
 const SIMILAR: f64 = 1e-3;
+/// The number of points at which an outline and its body are compared.
 const SAMPLES: usize = 24;
 /// The share of an outline that is near its body. The rest may span the body's hollows.
 const NEAR: f64 = 0.75;
 /// The share of a body that its outline is in front of. A copy that was scaled lies behind the walls of hollows.
 const WRAPPED: f64 = 1.0 / 3.0;
-/// The cosine between a face and its copy.
+/// The greatest cosine between the normals of a face and of its reversed copy.
 const OPPOSED: f64 = -0.95;
 /// A surface is only ink if this share of its area is outlines. One that holds their bodies too has about half.
 const INK: f64 = 0.75;
-/// So many shells are tried for being the body of one outline.
+/// The most shells that are tried for being the body of one outline.
 const CANDIDATES: usize = 256;
 
 /// Drops the shells that are outlines, and returns whether there were any.
 pub(super) fn leave_out(mesh: &mut Mesh, shells: &mut Vec<MeshShell>, scene: &Scene, log: &mut Log) -> bool {
     let mut is_outline = whole_copies(mesh, shells, scene);
+    sheets::mark_copies(mesh, shells, &mut is_outline);
     add_loose_faces(mesh, shells, scene, &mut is_outline);
     add_leftovers(mesh, shells, &mut is_outline);
     let mut verdicts = is_outline.iter();
@@ -53,7 +57,7 @@ pub(super) fn leave_out(mesh: &mut Mesh, shells: &mut Vec<MeshShell>, scene: &Sc
 /// A modeller's Solidify joins the outline of an open body to that body's rims, which makes one shell of two materials.
 /// Returns the outline, and leaves the body in `shell` without the faces that joined them.
 fn cut_from_rims(mesh: &mut Mesh, shell: &mut MeshShell) -> Option<MeshShell> {
-    if !shell.faces_inward() {
+    if !is_inside_out(mesh, shell) {
         return None;
     }
     let mut volumes = BTreeMap::<u32, f64>::new();
@@ -81,6 +85,11 @@ fn cut_from_rims(mesh: &mut Mesh, shell: &mut MeshShell) -> Option<MeshShell> {
     Some(outline)
 }
 
+/// Whether only the inside of a shell is drawn. One that is drawn from both sides hides what it holds.
+fn is_inside_out(mesh: &Mesh, shell: &MeshShell) -> bool {
+    shell.faces_inward() && !shell.is_two_sided(mesh)
+}
+
 /// The farthest that a side of one box is from that side of the other.
 fn margin(a: &Bounds, b: &Bounds) -> f64 {
     (a.min - b.min).abs().max((a.max - b.max).abs()).max_element()
@@ -90,7 +99,7 @@ fn margin(a: &Bounds, b: &Bounds) -> f64 {
 fn whole_copies(mesh: &Mesh, shells: &[MeshShell], scene: &Scene) -> Vec<bool> {
     let mut is_outline = vec![false; shells.len()];
     let (inward, others): (Vec<u32>, Vec<u32>) =
-        (0..shells.len() as u32).partition(|&shell| shells[shell as usize].faces_inward());
+        (0..shells.len() as u32).partition(|&shell| is_inside_out(mesh, &shells[shell as usize]));
     if inward.is_empty() || others.is_empty() {
         return is_outline;
     }
@@ -127,28 +136,34 @@ fn whole_copies(mesh: &Mesh, shells: &[MeshShell], scene: &Scene) -> Vec<bool> {
         if let Some(body) = nearest(reach, &|body| is_copy(body) && is_held(body)) {
             wide.extend(width_round(mesh, shell, &[body], reach).map(|width| Candidate {
                 index,
-                area: body.area,
-                by: width,
+                body_area: body.area,
+                enlargement: width,
             }));
         }
         if let Some(body) = nearest(reach, &|body| is_copy(body) && scale_between(shell, body).is_some()) {
-            scaled.extend(scale_between(shell, body).map(|scale| Candidate { index, area: body.area, by: scale }));
+            scaled.extend(scale_between(shell, body).map(|scale| Candidate {
+                index,
+                body_area: body.area,
+                enlargement: scale,
+            }));
         }
     }
 
     // A copy that is doubtful by itself is an outline if others are as wide, or if most of the model has such copies.
-    let body_area: f64 = others.iter().map(|&shell| shells[shell as usize].area).sum();
+    // Sheets do not count, as their outlines are found later.
+    let bodies = others.iter().map(|&shell| &shells[shell as usize]).filter(|shell| !shell.is_shallow(mesh));
+    let body_area: f64 = bodies.map(|shell| shell.area).sum();
     let outlined = shells.iter().zip(&is_outline).filter(|entry| *entry.1).map(|entry| entry.0.area).sum::<f64>();
     let is_most = |copies: &[Candidate]| {
         (widest > 0.0 || copies.len() > 1)
-            && outlined + copies.iter().map(|copy| copy.area).sum::<f64>() > body_area / 2.0
+            && outlined + copies.iter().map(|copy| copy.body_area).sum::<f64>() > body_area / 2.0
     };
     if !is_most(&wide) {
-        wide.retain(|copy| copy.by <= 2.0 * widest);
+        wide.retain(|copy| copy.enlargement <= 2.0 * widest);
     }
-    scaled.sort_by(|a, b| a.by.total_cmp(&b.by));
-    let median = scaled.get(scaled.len() / 2).map_or(1.0, |copy| copy.by);
-    scaled.retain(|copy| (copy.by / median - 1.0).abs() <= SIMILAR);
+    scaled.sort_by(|a, b| a.enlargement.total_cmp(&b.enlargement));
+    let median = scaled.get(scaled.len() / 2).map_or(1.0, |copy| copy.enlargement);
+    scaled.retain(|copy| (copy.enlargement / median - 1.0).abs() <= SIMILAR);
     if !is_most(&scaled) {
         scaled.clear();
     }
@@ -159,10 +174,9 @@ fn whole_copies(mesh: &Mesh, shells: &[MeshShell], scene: &Scene) -> Vec<bool> {
 /// A shell that is a larger copy of a body, but is too wide for that body's size, or lies beside it.
 struct Candidate {
     index: usize,
-    /// The body's.
-    area: f64,
-    /// The width or the scale by which it is larger.
-    by: f64,
+    body_area: f64,
+    /// The width or the scale by which the shell is larger than its body.
+    enlargement: f64,
 }
 
 /// The factor by which a body was scaled to make a shell, if it was. Scaling a whole model moves each part's copy.
@@ -188,7 +202,7 @@ fn width_round(mesh: &Mesh, shell: &MeshShell, bodies: &[&MeshShell], reach: f64
 }
 
 /// A copy that was inflated along split normals falls apart at its hard edges, and each patch hovers over its original.
-/// So does the outline of a sheet, which is known only by sharing its surface with other outlines.
+/// Marks such patches, and those over a sheet if they share a surface with other outlines.
 fn add_loose_faces(mesh: &Mesh, shells: &[MeshShell], scene: &Scene, is_outline: &mut [bool]) {
     if shells.len() < 2 || !shells.iter().any(MeshShell::faces_outward) {
         return;
@@ -208,7 +222,8 @@ fn add_loose_faces(mesh: &Mesh, shells: &[MeshShell], scene: &Scene, is_outline:
         let body = bodies.next()??;
         (bodies.all(|other| other == Some(body)) && !is_outline[body]).then_some((index, body))
     };
-    let open = (0..shells.len()).filter(|&index| !is_outline[index] && !shells[index].is_closed(mesh));
+    let may_be_patch = |shell: &MeshShell| !shell.is_closed(mesh) && !shell.is_two_sided(mesh);
+    let open = (0..shells.len()).filter(|&index| !is_outline[index] && may_be_patch(&shells[index]));
     let patches: Vec<(usize, usize)> = open.filter_map(original).collect();
 
     let is_part_of = |patch: usize, body: usize| {
@@ -245,6 +260,6 @@ fn add_leftovers(mesh: &Mesh, shells: &[MeshShell], is_outline: &mut [bool]) {
     }
     let is_ink = |surface: u32| inked[surface as usize] >= INK * all[surface as usize];
     for (shell, is_outline) in shells.iter().zip(is_outline) {
-        *is_outline |= !shell.faces_outward() && shell.surfaces(mesh).all(is_ink);
+        *is_outline |= !shell.faces_outward() && !shell.is_two_sided(mesh) && shell.surfaces(mesh).all(is_ink);
     }
 }
