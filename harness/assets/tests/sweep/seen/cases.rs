@@ -26,9 +26,10 @@ pub(super) struct Case {
 /// Makes a case. The number picks between its forms.
 pub(super) type Generator = fn(&mut Random, u64) -> Case;
 
-pub(super) const KINDS: [(&str, Generator); 12] = [
+pub(super) const KINDS: [(&str, Generator); 13] = [
     ("outline", outline),
     ("outline_of_many_parts", outline_of_many_parts),
+    ("flawed_outline", flawed_outline),
     ("outline_of_a_sheet", outline_of_a_sheet),
     ("two_sided", two_sided),
     ("basin", basin),
@@ -84,6 +85,16 @@ fn outline_of_many_parts(random: &mut Random, form: u64) -> Case {
     };
     let outline = inverted(&parts.iter().flat_map(larger).collect::<Triangles>());
     Case { volume: about(0.048 + 16.0 * leg * leg * 0.7, 0.01), outline, parts, ..Case::default() }
+}
+
+/// A drum whose outline has a pinhole, or a thin bell whose scaled outline lies half inside it.
+fn flawed_outline(random: &mut Random, form: u64) -> Case {
+    let (height, scale) = (random.random_range(1.0..2.0), random.random_range(1.03..1.05));
+    let drum = |hole: f64| lathe(8, &[(0.0, 0.0), (1.0, 0.0), (1.0, height), (hole, height)]);
+    let bell = lathe(8, &[(0.0, height - 0.2), (0.9, 0.0), (1.0, 0.0), (0.0, height)]);
+    let (body, copy) = if form.is_multiple_of(2) { (drum(0.0), drum(0.02)) } else { (bell.clone(), bell) };
+    let outline = inverted(&moved(&copy, |at| at + (at - DVec3::Y * height / 2.0) * (scale - 1.0)));
+    Case { volume: about(volume(&body), 1e-4), outline, parts: vec![body], ..Case::default() }
 }
 
 /// A banner that bulges or sags. Its outline is inflated, or scaled if the banner has a bracket to show that.

@@ -69,7 +69,8 @@ pub(in crate::repair) fn settle(
         let closure =
             Closure::of_solid(mesh, shell, &rims, has_only_faults).filter(|_| has_only_faults || !is_two_sided);
         let outward = closure.as_ref().map_or(1.0, |closure| closure.enclosed.volume.signum());
-        let hides_nothing = has_only_faults && (are_pinholes(shell, &rims) || (shells.len() == 1 && outward > 0.0));
+        let hides_nothing =
+            has_only_faults && (are_too_small_to_look_through(shell, &rims) || (shells.len() == 1 && outward > 0.0));
         let verdict = closure.map(|closure| match is_inside_out || hides_nothing {
             true => Verdict::Solid(closure.caps.into_iter().map(|cap| (cap, false)).collect()),
             false => judge(mesh, shell, closure, shells, scene),
@@ -103,8 +104,13 @@ pub(in crate::repair) fn settle(
     open
 }
 
+/// Whether a shell is closed but for pinholes, such as inflating leaves where it parts a T-junction.
+pub(crate) fn is_nearly_closed(mesh: &mut Mesh, shell: &MeshShell) -> bool {
+    rims::of(mesh, shell).iter().map(|rim| rim.opening.length()).sum::<f64>() <= PINHOLES * shell.area
+}
+
 /// Whether the holes are only single triangles and pinholes, which nobody is meant to look through.
-fn are_pinholes(shell: &MeshShell, rims: &[Rim]) -> bool {
+fn are_too_small_to_look_through(shell: &MeshShell, rims: &[Rim]) -> bool {
     let others = rims.iter().filter(|rim| rim.points.len() > 3);
     others.map(|rim| rim.opening.length()).sum::<f64>() <= PINHOLES * shell.area
 }

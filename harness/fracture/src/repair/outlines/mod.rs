@@ -8,6 +8,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use glam::DVec3;
 
+use super::close::openings::is_nearly_closed;
 use super::report::Log;
 use super::sight::Scene;
 use super::stitch::mesh::{Mesh, NONE, half_edges};
@@ -39,8 +40,9 @@ const CANDIDATES: usize = 256;
 
 /// Drops the shells that are outlines, and returns whether there were any.
 pub(super) fn leave_out(mesh: &mut Mesh, shells: &mut Vec<MeshShell>, scene: &Scene, log: &mut Log) -> bool {
-    let mut is_outline = whole_copies(mesh, shells, scene);
-    sheets::mark_copies(mesh, shells, &mut is_outline);
+    let is_closed: Vec<bool> = shells.iter().map(|shell| is_nearly_closed(mesh, shell)).collect();
+    let mut is_outline = whole_copies(mesh, shells, &is_closed, scene);
+    sheets::mark_copies(mesh, shells, &is_closed, &mut is_outline);
     add_loose_faces(mesh, shells, scene, &mut is_outline);
     add_leftovers(mesh, shells, &mut is_outline);
     let mut verdicts = is_outline.iter();
@@ -96,7 +98,7 @@ fn margin(a: &Bounds, b: &Bounds) -> f64 {
 }
 
 /// For each shell, whether it is the outline of another, or of all that it holds.
-fn whole_copies(mesh: &Mesh, shells: &[MeshShell], scene: &Scene) -> Vec<bool> {
+fn whole_copies(mesh: &Mesh, shells: &[MeshShell], is_closed: &[bool], scene: &Scene) -> Vec<bool> {
     let mut is_outline = vec![false; shells.len()];
     let (inward, others): (Vec<u32>, Vec<u32>) =
         (0..shells.len() as u32).partition(|&shell| is_inside_out(mesh, &shells[shell as usize]));
@@ -110,7 +112,7 @@ fn whole_copies(mesh: &Mesh, shells: &[MeshShell], scene: &Scene) -> Vec<bool> {
     let (mut widest, mut wide, mut scaled) = (0.0, Vec::new(), Vec::new());
     for index in inward.into_iter().map(|index| index as usize) {
         let shell = &shells[index];
-        let (is_closed, apart) = (shell.is_closed(mesh), |body: &MeshShell| margin(&shell.bounds, &body.bounds));
+        let (is_closed, apart) = (is_closed[index], |body: &MeshShell| margin(&shell.bounds, &body.bounds));
         let nearest = |reach: f64, is_alike: &dyn Fn(&MeshShell) -> bool| {
             let is_smaller = |body: &MeshShell| body.faces_outward() && -shell.volume > LARGER * body.volume;
             let near = centred_in(Bounds::of([shell.bounds.centre()]).grown(reach));
@@ -154,11 +156,10 @@ fn whole_copies(mesh: &Mesh, shells: &[MeshShell], scene: &Scene) -> Vec<bool> {
     let bodies = others.iter().map(|&shell| &shells[shell as usize]).filter(|shell| !shell.is_shallow(mesh));
     let body_area: f64 = bodies.map(|shell| shell.area).sum();
     let outlined = shells.iter().zip(&is_outline).filter(|entry| *entry.1).map(|entry| entry.0.area).sum::<f64>();
-    let is_most = |copies: &[Candidate]| {
-        (widest > 0.0 || copies.len() > 1)
-            && outlined + copies.iter().map(|copy| copy.body_area).sum::<f64>() > body_area / 2.0
-    };
-    if !is_most(&wide) {
+    let is_most =
+        |copies: &[Candidate]| outlined + copies.iter().map(|copy| copy.body_area).sum::<f64>() > body_area / 2.0;
+    // One wide copy alone may be a room, but no room is an exact enlargement of its furniture.
+    if !(is_most(&wide) && (widest > 0.0 || wide.len() > 1)) {
         wide.retain(|copy| copy.enlargement <= 2.0 * widest);
     }
     scaled.sort_by(|a, b| a.enlargement.total_cmp(&b.enlargement));

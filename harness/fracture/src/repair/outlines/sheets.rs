@@ -28,8 +28,8 @@ struct Sheet<'a> {
 
 /// Finds the open shells that are reversed copies of each other, and marks one of each pair as the outline.
 /// `is_outline` holds what their volumes suggested, which is trusted only for closed shells.
-pub(super) fn mark_copies(mesh: &Mesh, shells: &[MeshShell], is_outline: &mut [bool]) {
-    let (closed, open): (Vec<usize>, Vec<usize>) = (0..shells.len()).partition(|&it| shells[it].is_closed(mesh));
+pub(super) fn mark_copies(mesh: &Mesh, shells: &[MeshShell], is_closed: &[bool], is_outline: &mut [bool]) {
+    let (closed, open): (Vec<usize>, Vec<usize>) = (0..shells.len()).partition(|&it| is_closed[it]);
     let closed_outlines = closed.into_iter().filter(|&index| is_outline[index]);
     let inked: BTreeSet<u32> = closed_outlines.flat_map(|index| shells[index].surfaces(mesh)).collect();
     let is_one_sided = |&index: &usize| shells[index].faces.iter().all(|&face| !mesh.face(face).is_two_sided);
