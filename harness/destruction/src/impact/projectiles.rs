@@ -21,7 +21,12 @@ pub(super) fn add_to(app: &mut App) {
     });
 }
 
-fn give_id(added: On<Add, Projectile>, unnumbered: Query<(), Without<BodyId>>, mut ids: ResMut<BodyIds>, mut commands: Commands) {
+fn give_id(
+    added: On<Add, Projectile>,
+    unnumbered: Query<(), Without<BodyId>>,
+    mut ids: ResMut<BodyIds>,
+    mut commands: Commands,
+) {
     if unnumbered.contains(added.entity) {
         commands.entity(added.entity).try_insert_if_new(ids.take());
     }
