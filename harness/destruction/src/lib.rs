@@ -63,7 +63,8 @@
 //! mesh each, which costs more, and they have only Bevy's standard vertex attributes. To remove a piece, despawn it.
 //!
 //! Rapier misplaces a body under a parent that is turned or stretched. A dynamic prop therefore leaves such a parent,
-//! though it still belongs to its level. A fixed prop under any parent loses its `RigidBody`, and follows the parent.
+//! though it still belongs to its level. A fixed prop under any parent loses its `RigidBody` and follows the parent,
+//! unless it has a joint.
 //!
 //! # Save or send a break
 //!

@@ -6,11 +6,12 @@ use bevy::math::DMat3;
 use bevy::prelude::*;
 use bevy_rapier3d::prelude::*;
 
-use crate::level;
+use crate::motion::Carried;
 use crate::pose::{global_transform, world_pose};
+use crate::{Fragile, level};
 
 /// A body that Rapier would misplace leaves its parent if it is dynamic. Any other loses its `RigidBody`, since a
-/// collider with no body follows its parent.
+/// collider with no body follows its parent, unless a joint needs that body.
 pub(super) fn suit_to_rapier(world: &mut World, entity: Entity) {
     let body_type = world.get::<RigidBody>(entity).copied().unwrap_or(RigidBody::Fixed);
     let has_parent = world.get::<ChildOf>(entity).is_some();
@@ -21,7 +22,9 @@ pub(super) fn suit_to_rapier(world: &mut World, entity: Entity) {
     };
     let is_misplaced = is_mirrored || !ancestors(world, entity).all(is_plain);
     if has_parent && (body_type == RigidBody::Fixed || is_misplaced && body_type != RigidBody::Dynamic) {
-        world.entity_mut(entity).remove::<RigidBody>();
+        if !is_jointed(world, entity) {
+            world.entity_mut(entity).remove::<RigidBody>();
+        }
     } else if is_misplaced {
         let scale = scaling_of(world, entity).diagonal().as_vec3();
         let in_world = global_transform(world, entity).compute_transform().with_scale(scale);
@@ -29,6 +32,31 @@ pub(super) fn suit_to_rapier(world: &mut World, entity: Entity) {
             world.entity_mut(entity).insert(link);
         }
         world.entity_mut(entity).remove::<ChildOf>().insert(in_world);
+    }
+}
+
+type Joints<'a> = (Entity, AnyOf<(&'a ImpulseJoint, &'a MultibodyJoint)>);
+
+fn ends_of(
+    (entity, joints): (Entity, (Option<&ImpulseJoint>, Option<&MultibodyJoint>)),
+) -> impl Iterator<Item = Entity> {
+    [Some(entity), joints.0.map(|joint| joint.parent), joints.1.map(|joint| joint.parent)].into_iter().flatten()
+}
+
+fn is_jointed(world: &mut World, entity: Entity) -> bool {
+    world.query::<Joints>().iter(world).flat_map(ends_of).any(|end| end == entity)
+}
+
+/// Gives a prop its body back when a joint comes to need it.
+pub(super) fn restore_jointed_body(
+    inserted: On<Insert, (ImpulseJoint, MultibodyJoint)>,
+    joints: Query<Joints>,
+    bodiless: Query<(), (With<Fragile>, Without<RigidBody>)>,
+    mut commands: Commands,
+) {
+    for end in joints.get(inserted.entity).into_iter().flat_map(ends_of).filter(|end| bodiless.contains(*end)) {
+        // Rapier puts a collider on a body only when it makes the collider.
+        commands.entity(end).try_insert(RigidBody::Fixed).try_remove::<(Carried, RapierColliderHandle)>();
     }
 }
 

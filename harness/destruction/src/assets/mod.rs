@@ -20,7 +20,7 @@ use crate::{Breakable, DestructionSystems, Fragile};
 pub(crate) fn add_to(app: &mut App, seed: u64) {
     app.init_asset::<PreparedProp>().insert_resource(Unprepared::new(seed));
     app.add_observer(|added: On<Add, Fragile>, mut unprepared: ResMut<Unprepared>| unprepared.add(added.entity));
-    app.add_observer(make_unbreakable);
+    app.add_observer(make_unbreakable).add_observer(hierarchy::restore_jointed_body);
     #[cfg(feature = "gltf")]
     reloading::follow_scenes(app);
     app.add_systems(Last, reloading::note_modified_meshes);

@@ -4,7 +4,7 @@ use bevy::prelude::*;
 use bevy_rapier3d::prelude::*;
 use shatterbench_destruction::prelude::*;
 
-use crate::{game, model, play, smash};
+use crate::{game, model, play, position_of, smash};
 
 const HINGE: Vec3 = Vec3::new(-0.5, 2.0, 0.0);
 
@@ -50,5 +50,20 @@ fn a_chipped_door_stays_on_its_hinge_and_swings() {
         let hinge_now = pose.transform_point(on_door - piece.shape().centroid().as_vec3());
         assert!(hinge_now.distance(HINGE) < 0.02, "{mounting:?}: {hinge_now}");
         assert!(pose.translation.z > 0.1, "{mounting:?}: {}", pose.translation);
+    }
+}
+
+#[test]
+fn a_lamp_hangs_from_a_fixed_prop_in_a_level_whenever_it_is_hung() {
+    for frames_before in [0, 3] {
+        let mut app = game();
+        let level = app.world_mut().spawn(Transform::from_xyz(0.0, 5.0, 0.0)).id();
+        let beam = app.world_mut().spawn((Fragile::pane(Vec3::new(2.0, 0.2, 0.2)), ChildOf(level))).id();
+        play(&mut app, frames_before);
+        let chain = ImpulseJoint::new(beam, SphericalJointBuilder::new().local_anchor2(Vec3::Y));
+        let lamp = (RigidBody::Dynamic, Collider::ball(0.1), Transform::from_xyz(0.0, 4.0, 0.0), chain);
+        let lamp = app.world_mut().spawn(lamp).id();
+        play(&mut app, 60);
+        assert!((position_of(&app, lamp).y - 4.0).abs() < 0.02);
     }
 }
