@@ -26,12 +26,19 @@ pub(super) struct Case {
 /// Makes a case. The number picks between its forms.
 pub(super) type Generator = fn(&mut Random, u64) -> Case;
 
-pub(super) const KINDS: [(&str, Generator); 13] = [
+pub(super) const KINDS: [(&str, Generator); 20] = [
     ("outline", outline),
     ("outline_of_many_parts", outline_of_many_parts),
     ("flawed_outline", flawed_outline),
     ("outline_of_a_sheet", outline_of_a_sheet),
+    ("distorted_outline", distorted_outline),
+    ("outline_of_two_sides", outline_of_two_sides),
+    ("outline_beside_two_sides", outline_beside_two_sides),
+    ("outline_of_a_flat_strip", outline_of_a_flat_strip),
+    ("banner", banner),
     ("two_sided", two_sided),
+    ("louvres", louvres),
+    ("label", label),
     ("basin", basin),
     ("recess", recess),
     ("vessel", vessel),
@@ -99,10 +106,19 @@ fn flawed_outline(random: &mut Random, form: u64) -> Case {
 
 /// A banner that bulges or sags. Its outline is inflated, or scaled if the banner has a bracket to show that.
 fn outline_of_a_sheet(random: &mut Random, form: u64) -> Case {
+    outlined_banner(random, form, 0.8)
+}
+
+/// The same banner with a middle strip that is parallel to its edges, as the flange of a relief is.
+fn outline_of_a_flat_strip(random: &mut Random, form: u64) -> Case {
+    outlined_banner(random, form, 1.0)
+}
+
+/// The middle strip's right edge bulges by `slant` times as much as its left.
+fn outlined_banner(random: &mut Random, form: u64, slant: f64) -> Case {
     let (bulge, width) = (random.random_range(0.05..0.15), random.random_range(0.01..0.02));
     let bulge = if form.is_multiple_of(2) { bulge } else { -bulge };
-    let cloth = extruded(&[(-0.8, 0.0), (-0.3, bulge), (0.3, 0.8 * bulge), (0.8, 0.0)], 2.0);
-    let cloth = moved(&cloth, |at| dvec3(at.x, 1.0 - at.z, at.y));
+    let cloth = hung(&[(-0.8, 0.0), (-0.3, bulge), (0.3, slant * bulge), (0.8, 0.0)]);
     let mut parts = vec![cloth, block(dvec3(-0.3, 1.05, -0.2), dvec3(0.3, 1.45, 0.2), &[])];
     parts.truncate(if form.is_multiple_of(3) { 1 } else { 2 });
     let larger = |part: &Triangles| match form % 3 {
@@ -111,6 +127,52 @@ fn outline_of_a_sheet(random: &mut Random, form: u64) -> Case {
     };
     let outline = inverted(&parts.iter().flat_map(larger).collect::<Triangles>());
     Case { volume: walls_of(&parts[0], volume(&parts[1..].concat())), outline, parts, ..Case::default() }
+}
+
+/// A cloth that hangs from y = 1 to -1, with a profile of (x, z).
+fn hung(profile: &[(f64, f64)]) -> Triangles {
+    moved(&extruded(profile, 2.0), |at| dvec3(at.x, 1.0 - at.z, at.y))
+}
+
+/// A banner that bulges or sags, with a flat strip down its middle, and flat hems or none.
+fn banner(random: &mut Random, form: u64) -> Case {
+    let bulge = random.random_range(0.05..0.15) * if form.is_multiple_of(2) { 1.0 } else { -1.0 };
+    let half = random.random_range(0.1..0.4);
+    let profile = [(-1.0, 0.0), (-0.8, 0.0), (-half, bulge), (half, bulge), (0.8, 0.0), (1.0, 0.0)];
+    let cloth = hung(if form % 4 < 2 { &profile[1..5] } else { &profile });
+    Case { volume: walls_of(&cloth, 0.0), parts: vec![cloth], is_sheet: true, ..Case::default() }
+}
+
+/// A crate whose outline is no copy of it: one that is torn open, one that is too wide, or one that is lopsided.
+fn distorted_outline(random: &mut Random, form: u64) -> Case {
+    let (size, width) = (dvec3(1.0, random.random_range(0.8..1.2), 1.0), random.random_range(0.02..0.04));
+    let larger = match form % 3 {
+        0 => block(DVec3::splat(-width), size + width, &[BOTTOM]),
+        1 => block(DVec3::splat(-0.12 - width), size + 0.12 + width, &[]),
+        _ => block(DVec3::splat(-width), size + dvec3(0.3, width, width), &[]),
+    };
+    let body = block(DVec3::ZERO, size, &[]);
+    // With other faces than its body, an outline is no enlargement of it.
+    let outline = inverted(&fanned(&larger));
+    Case { volume: about(volume(&body), 1e-4), outline, parts: vec![body], ..Case::default() }
+}
+
+/// A two-sided bowl or lampshade. Each side is inflated along its own normals, so the outline has two halves.
+fn outline_of_two_sides(random: &mut Random, form: u64) -> Case {
+    let (foot, height) = (random.random_range(0.4..0.8), random.random_range(0.5..1.2));
+    let front = lathe(10, &[(0.0, 0.0), (foot, 0.0), (1.0, height)][form as usize % 2..]);
+    let (volume, width) = (walls_of(&front, 0.0), random.random_range(0.01..0.04));
+    let sides = [inverted(&front), front];
+    let outline = inverted(&sides.iter().flat_map(|side| inflated(side, width)).collect::<Triangles>());
+    Case { volume, outline, parts: vec![sides.concat()], ..Case::default() }
+}
+
+/// A rod over a large two-sided shade. Scaling the model has moved the rod's outline off the rod.
+fn outline_beside_two_sides(random: &mut Random, _: u64) -> Case {
+    let (shade, scale) = (lathe(10, &[(1.0, -1.0), (0.8, 1.0)]), random.random_range(1.03..1.05));
+    let rod = block(dvec3(-0.7, 1.1, -0.01), dvec3(0.7, 1.12, 0.01), &[]);
+    let (volume, outline) = (walls_of(&shade, volume(&rod)), inverted(&moved(&rod, |at| at * scale)));
+    Case { volume, outline, parts: vec![[inverted(&shade), shade].concat(), rod], ..Case::default() }
 }
 
 /// A bowl or a lampshade with a back on every face: the same triangles in any order, or finer ones.
@@ -139,6 +201,29 @@ fn two_sided(random: &mut Random, form: u64) -> Case {
         }
     };
     Case { volume, parts: vec![sheets], ..Case::default() }
+}
+
+/// A two-sided cabinet, whose inside shows between the slats of a one-sided front and behind their edges.
+fn louvres(random: &mut Random, _: u64) -> Case {
+    let sides = block(-DVec3::Z, DVec3::ONE, &[FRONT]);
+    let (pitch, gap) = (0.125, random.random_range(0.02..0.05));
+    let strip = |min: DVec3, max: DVec3| quad([min, min.with_x(max.x), max, min.with_y(max.y)]);
+    let rung = |index: u32| {
+        let [low, middle, high] = [0.0, pitch - gap, pitch].map(|y| pitch * f64::from(index) + y);
+        let cell = |x: [f64; 2], y: [f64; 2]| strip(dvec3(x[0], y[0], 1.05), dvec3(x[1], y[1], 1.05));
+        [cell([0.0, 0.1], [low, middle]), cell([0.1, 1.0], [low, middle]), cell([0.0, 0.1], [middle, high])].concat()
+    };
+    let front: Triangles = (0..8).flat_map(rung).collect();
+    let volume = walls_of(&sides, 0.0).start..walls_of(&sides, walls_of(&front, 0.0).end).end;
+    Case { volume, parts: vec![[sides.clone(), inverted(&sides)].concat(), front], ..Case::default() }
+}
+
+/// A block over a slightly dished sheet that faces it, which is no outline.
+fn label(random: &mut Random, _: u64) -> Case {
+    let dip = random.random_range(0.005..0.02);
+    let sheet = extruded(&[(0.0, 0.0), (0.5, -dip), (1.0, 0.0)], 1.0);
+    let body = block(dvec3(-0.5, 0.03, -0.5), dvec3(1.5, 0.3, 1.5), &[]);
+    Case { volume: walls_of(&sheet, volume(&body)), parts: vec![body, sheet], ..Case::default() }
 }
 
 /// A basin in a worktop: standing proud, with a flange, hung underneath, or as the inner skin of a tub.

@@ -5,7 +5,7 @@ use std::f64::consts::TAU;
 use glam::dvec3;
 use shatterbench_fracture::{DVec3, Surface};
 
-pub(super) type Triangles = Vec<[DVec3; 3]>;
+pub(crate) type Triangles = Vec<[DVec3; 3]>;
 
 /// The sides of a [`block`].
 pub(super) const LEFT: usize = 0;
@@ -14,7 +14,7 @@ pub(super) const BOTTOM: usize = 2;
 pub(super) const TOP: usize = 3;
 pub(super) const FRONT: usize = 5;
 
-pub(super) fn quad([a, b, c, d]: [DVec3; 4]) -> Triangles {
+pub(crate) fn quad([a, b, c, d]: [DVec3; 4]) -> Triangles {
     vec![[a, b, c], [a, c, d]]
 }
 
@@ -27,7 +27,7 @@ pub(super) fn block(min: DVec3, max: DVec3, without: &[usize]) -> Triangles {
 
 /// Turns a profile of (radius, height) round Y. One that rises faces outward. With four sides it makes boxes, and the
 /// radius is always that of the middle of a side.
-pub(super) fn lathe(sides: u32, profile: &[(f64, f64)]) -> Triangles {
+pub(crate) fn lathe(sides: u32, profile: &[(f64, f64)]) -> Triangles {
     let step = TAU / f64::from(sides);
     let at = |side: u32, (radius, height): (f64, f64)| {
         let (angle, reach) = (step * (f64::from(side % sides) + 0.5), radius / (step / 2.0).cos());
@@ -53,7 +53,13 @@ pub(super) fn inverted(triangles: &[[DVec3; 3]]) -> Triangles {
     triangles.iter().map(|&[a, b, c]| [a, c, b]).collect()
 }
 
-pub(super) fn moved(triangles: &[[DVec3; 3]], to: impl Fn(DVec3) -> DVec3) -> Triangles {
+/// Splits each triangle into three round its middle.
+pub(super) fn fanned(triangles: &[[DVec3; 3]]) -> Triangles {
+    let fan = |&[a, b, c]: &[DVec3; 3]| [[a, b], [b, c], [c, a]].map(|[from, to]| [from, to, (a + b + c) / 3.0]);
+    triangles.iter().flat_map(fan).collect()
+}
+
+pub(crate) fn moved(triangles: &[[DVec3; 3]], to: impl Fn(DVec3) -> DVec3) -> Triangles {
     triangles.iter().map(|triangle| triangle.map(&to)).collect()
 }
 
@@ -78,6 +84,6 @@ pub(super) fn area(triangles: &[[DVec3; 3]]) -> f64 {
     triangles.iter().map(|[a, b, c]| (b - a).cross(c - a).length() / 2.0).sum()
 }
 
-pub(super) fn surface(triangles: &[[DVec3; 3]]) -> Surface {
+pub(crate) fn surface(triangles: &[[DVec3; 3]]) -> Surface {
     Surface::new(triangles.concat(), (0..triangles.len() as u32).map(|n| [3 * n, 3 * n + 1, 3 * n + 2]).collect())
 }

@@ -139,6 +139,12 @@ impl Cap {
         (self.rims[0].0 - point).dot(self.opening.normalize_or_zero())
     }
 
+    /// The distance between the cap's highest and lowest points, along its normal.
+    pub(super) fn unevenness(&self) -> f64 {
+        let depths = || self.points.iter().map(|&point| self.depth_of(point));
+        depths().fold(f64::MIN, f64::max) - depths().fold(f64::MAX, f64::min)
+    }
+
     pub(super) fn area(&self) -> f64 {
         area(self.corners())
     }

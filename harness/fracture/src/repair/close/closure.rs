@@ -38,10 +38,11 @@ impl Closure {
         let enclosed =
             Enclosed::by(shell.triangles(mesh).into_iter().chain(caps.iter().flat_map(Cap::corners)).collect());
         let is_slab = || opening.length() > shell.area / 2.0 && rise(mesh, rims, -opening.normalize()) >= SKIRT;
-        // Something that stands on a flat base, however wide that is.
+        // A relief stands on a flat base, however wide that is. A banner's rim rises with its bulge.
         let is_relief = || {
-            enclosed.volume.abs() > shell.area * default_thickness(shell.area) / 10.0
-                && caps.iter().all(|cap| cap.is_on_flange(mesh))
+            let thickness = default_thickness(shell.area);
+            enclosed.volume.abs() > shell.area * thickness / 10.0
+                && caps.iter().all(|cap| cap.is_on_flange(mesh) && cap.unevenness() <= thickness)
         };
         if !(enclosed.has_volume(shell) && (share < RETRACED || is_slab() || is_relief())) {
             return None;

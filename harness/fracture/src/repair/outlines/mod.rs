@@ -3,6 +3,7 @@
 //! A player sees the body through its outline, so the outline is not matter, and is left out.
 
 mod sheets;
+mod veils;
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -44,6 +45,7 @@ pub(super) fn leave_out(mesh: &mut Mesh, shells: &mut Vec<MeshShell>, scene: &Sc
     let mut is_outline = whole_copies(mesh, shells, &is_closed, scene);
     sheets::mark_copies(mesh, shells, &is_closed, &mut is_outline);
     add_loose_faces(mesh, shells, scene, &mut is_outline);
+    veils::mark(mesh, shells, &is_closed, scene, &mut is_outline);
     add_leftovers(mesh, shells, &mut is_outline);
     let mut verdicts = is_outline.iter();
     let mut outlines: Vec<MeshShell> = shells.extract_if(.., |_| verdicts.next() == Some(&true)).collect();
@@ -152,8 +154,9 @@ fn whole_copies(mesh: &Mesh, shells: &[MeshShell], is_closed: &[bool], scene: &S
     }
 
     // A copy that is doubtful by itself is an outline if others are as wide, or if most of the model has such copies.
-    // Sheets do not count, as their outlines are found later.
-    let bodies = others.iter().map(|&shell| &shells[shell as usize]).filter(|shell| !shell.is_shallow(mesh));
+    // Shallow and two-sided sheets do not count, as their outlines are found later.
+    let is_body = |shell: &&MeshShell| !shell.is_shallow(mesh) && !shell.is_two_sided(mesh);
+    let bodies = others.iter().map(|&shell| &shells[shell as usize]).filter(is_body);
     let body_area: f64 = bodies.map(|shell| shell.area).sum();
     let outlined = shells.iter().zip(&is_outline).filter(|entry| *entry.1).map(|entry| entry.0.area).sum::<f64>();
     let is_most =

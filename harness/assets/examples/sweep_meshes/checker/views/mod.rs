@@ -79,8 +79,13 @@ impl Comparison {
                 && !source.is_in_thickness(at(mended[pixel]), tolerance)
                 && !source.faces_backs(at(depth - tolerance));
             seen += 1;
-            let is_thickened =
-                || mended[pixel] < depth + tolerance && source.is_by_two_sided_sheet(at(mended[pixel]), tolerance);
+            // A side that has moved may be behind the edge of another sheet, as any face may.
+            let is_thickened = || {
+                let has_moved = |depth: f64| source.is_by_two_sided_sheet(at(depth), tolerance);
+                mended[pixel] < depth + tolerance
+                    && (has_moved(mended[pixel])
+                        || (has_moved(depth) && source.is_in_thickness(at(mended[pixel]), tolerance)))
+            };
             if (is_hidden || !is_kept[pixel]) && !source.is_buried(at(depth - tolerance)) && !is_thickened() {
                 *if is_kept[pixel] { &mut self.hidden } else { &mut self.lost } += 1;
                 changes[pixel] = 1.0;

@@ -1,0 +1,70 @@
+//! Finds outlines by what is seen through them, when they are too distorted to be matched with one body.
+//!
+//! A *veil* is a shell whose back is towards the player, who sees other front faces through it. As matter, it would
+//! cover them.
+
+use std::cell::LazyCell;
+
+use glam::DVec3;
+
+use super::{WIDEST, is_inside_out};
+use crate::repair::rooms;
+use crate::repair::sight::{Hit, Scene};
+use crate::repair::stitch::mesh::Mesh;
+use crate::repair::stitch::shells::MeshShell;
+use crate::spatial::sampling::on_surface;
+
+/// The number of rays through a shell.
+const RAYS: usize = 16;
+
+/// Marks the veils. One that is far from what it would cover is kept if it may be a room.
+pub(super) fn mark(mesh: &Mesh, shells: &[MeshShell], is_closed: &[bool], scene: &Scene, is_outline: &mut [bool]) {
+    let is_two_sided: Vec<bool> = shells.iter().map(|shell| shell.is_two_sided(mesh)).collect();
+    let has_two_sided = is_two_sided.contains(&true);
+    if !has_two_sided && !shells.iter().any(MeshShell::faces_outward) {
+        return;
+    }
+    let is_furnished = LazyCell::new(|| rooms::furnished(mesh, shells, scene));
+    for (index, shell) in shells.iter().enumerate() {
+        let is_inward = is_inside_out(mesh, shell);
+        // The outline of a two-sided bowl has an inner half, which faces outward.
+        let may_line = has_two_sided && shell.faces_outward() && !is_closed[index] && !is_two_sided[index];
+        if is_outline[index] || !(is_inward || may_line) {
+            continue;
+        }
+        // A shallow sheet goes round nothing, though a slight dip makes it face inward.
+        let may_wrap = is_inward && !shell.is_shallow(mesh);
+        let is_body = |hit: &Hit| {
+            hit.shell != index && (is_two_sided[hit.shell] || (may_wrap && shells[hit.shell].faces_outward()))
+        };
+        let is_drawn = |hit: &Hit| hit.shell == index || !is_outline[hit.shell];
+        let covered = covered_by(mesh, shell, scene, is_drawn, is_body);
+        let near = covered.iter().filter(|hit| hit.distance <= WIDEST * scene.size()).count();
+        // A hollow object that is inside out has its material on both skins, and an outline has one of its own.
+        let is_foreign = |hit: &Hit| {
+            let body = &shells[hit.shell];
+            shell.bounds.with(&body.bounds) == shell.bounds
+                && !shell.surfaces(mesh).any(|surface| body.surfaces(mesh).any(|other| other == surface))
+        };
+        let is_wrapper = is_closed[index] && (2 * covered.len() > RAYS || covered.iter().any(is_foreign));
+        is_outline[index] = 2 * near > RAYS || (is_wrapper && !is_furnished[index]);
+    }
+}
+
+/// Returns the front faces of bodies that a player outside sees through the back of a shell, one for each such ray.
+fn covered_by(
+    mesh: &Mesh,
+    shell: &MeshShell,
+    scene: &Scene,
+    is_drawn: impl Fn(&Hit) -> bool,
+    is_body: impl Fn(&Hit) -> bool,
+) -> Vec<Hit> {
+    let covered = |(point, normal): (DVec3, DVec3)| {
+        let hits = |way: DVec3, length: f64| scene.hits(point + way * mesh.seam, way, length).into_iter();
+        let seen = hits(normal, shell.bounds.diagonal()).find(|hit| hit.side >= 0 && is_drawn(hit)).filter(&is_body)?;
+        // The wall of a cavity has the back of its solid behind it.
+        let behind = hits(-normal, scene.size()).find(&is_drawn);
+        behind.is_none_or(|hit| hit.side >= 0).then_some(seen)
+    };
+    on_surface(&shell.triangles(mesh), RAYS).filter_map(covered).collect()
+}
