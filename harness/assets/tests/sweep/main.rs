@@ -2,6 +2,7 @@
 
 #[path = "../../examples/sweep_meshes/checker/mod.rs"]
 mod checker;
+mod hulls;
 mod props;
 mod seen;
 mod spoiled;
@@ -71,6 +72,8 @@ fn main() -> ExitCode {
     let shells = ["barrel_large", "barrel_small", "bottle_A_green", "box_small", "keg", "wall"]
         .map(|name| trial(format!("props::becomes_a_shell::{name}"), move || props::becomes_a_shell(&prop(name))));
     let props = solids.into_iter().chain(shells).map(|trial| trial.with_ignored_flag(!prop("wall").is_file()));
-    let trials = public.into_iter().chain(props).chain(spoiled).chain(seen::trials(&public_meshes().join("..")));
+    let hulls = hulls::TESTS.map(|(name, test)| trial(format!("hulls::{name}"), test));
+    let trials =
+        public.into_iter().chain(props).chain(spoiled).chain(hulls).chain(seen::trials(&public_meshes().join("..")));
     libtest_mimic::run(&Arguments::from_args(), trials.collect()).exit_code()
 }

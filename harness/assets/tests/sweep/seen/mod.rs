@@ -1,7 +1,7 @@
 //! Mending leaves alone what a player sees, judged by depth images of public files and of generated models.
 
 mod cases;
-mod shapes;
+pub(crate) mod shapes;
 
 use std::ops::Range;
 use std::path::Path;

@@ -7,7 +7,7 @@ use glam::DVec3;
 
 use crate::brep::hull::Hull;
 use crate::math::plane::Plane;
-use crate::math::triangle::{corners_of, sides};
+use crate::math::triangle::{corners_of, nearest_in, sides};
 
 /// Contacts between hulls cost more with each corner, and shards move no better for it.
 const MAX_CORNERS: usize = 32;
@@ -15,6 +15,10 @@ const MAX_CORNERS: usize = 32;
 const NEAR_ENOUGH: f64 = 0.02;
 /// Nearer to a facet than this share of the hull's length, a point's side is decided exactly.
 const DOUBT: f64 = 1e-6;
+/// A hull is a flake if it is thinner than this share of its length.
+const FLAKE: f64 = 0.1;
+/// A hull misses a point that is farther from it than this share of its length.
+const MISSED: f64 = 0.03;
 const NONE: u32 = u32::MAX;
 
 pub(super) struct Facet {
@@ -43,7 +47,35 @@ pub(super) struct Convex {
 impl Convex {
     /// Relative to `origin`, and convex even in `f32`. `None` if the points have no thickness there.
     pub(super) fn round(points: impl Iterator<Item = DVec3> + Clone, origin: DVec3) -> Option<Self> {
-        Self::within(points, origin, NEAR_ENOUGH)
+        let hull = Self::within(points.clone(), origin, NEAR_ENOUGH)?;
+        if hull.corners.len() < MAX_CORNERS {
+            return Some(hull);
+        }
+        Some(hull.with_rim_of(points, origin).unwrap_or(hull))
+    }
+
+    /// Beyond the sharp rim of a flake, the facets' planes stay near, so its corners are spent on its faces.
+    /// If that leaves a point far out, this returns a hull whose corners are chosen as if the flake were thick.
+    fn with_rim_of(&self, points: impl Iterator<Item = DVec3> + Clone, origin: DVec3) -> Option<Self> {
+        let [a, b, c, d] = [0, 1, 2, 3].map(|corner| self.corners[corner]);
+        let (normal, length) = ((b - a).cross(c - a).try_normalize()?, a.distance(b));
+        let flatness = (d - a).dot(normal).abs() / length;
+        let misses_a_point = |facet: &Facet| {
+            let mut farthest = points.clone().skip(facet.farthest as usize).take(1).map(|point| point - origin);
+            farthest.any(|point| {
+                let is_far = |corners| nearest_in(self.triangle(corners), point).distance(point) > MISSED * length;
+                is_far(facet.corners) && self.facets().all(is_far)
+            })
+        };
+        if flatness > FLAKE || !self.facets.iter().filter(|facet| facet.height > 0.0).any(misses_a_point) {
+            return None;
+        }
+        let points: Vec<DVec3> = points.map(|point| point - origin).collect();
+        let stretched = points.iter().map(|&point| point + normal * (point.dot(normal) * FLAKE / flatness));
+        let thick = Self::within(stretched, DVec3::ZERO, NEAR_ENOUGH)?;
+        let chosen = thick.sources[..thick.corners.len()].iter().map(|&source| points[source as usize]);
+        let hull = Self::within(chosen, DVec3::ZERO, NEAR_ENOUGH * NEAR_ENOUGH)?;
+        Some(Self { sources: hull.sources.map(|chosen| thick.sources[chosen as usize]), ..hull })
     }
 
     fn within(points: impl Iterator<Item = DVec3> + Clone, origin: DVec3, share: f64) -> Option<Self> {

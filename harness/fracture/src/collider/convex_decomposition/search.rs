@@ -137,8 +137,11 @@ impl Chunk {
         let halves = own.into_iter().chain([Plane::through(middle, length.try_normalize()?)]).map(|plane| {
             let islands =
                 [plane, plane.flipped()].map(|side| clipper.behind(&self.shell, &side).islands(self.tolerance));
-            let solid = islands.into_iter().flatten().filter(|(_, moments)| moments.volume > 0.0);
-            let chunks = solid.filter_map(|(shell, _)| Chunk::new(shell, self.part, self.tolerance, origin));
+            // An island that is inside out, where a surface passes through itself, is drawn and needs a hull too.
+            let chunks = islands
+                .into_iter()
+                .flatten()
+                .filter_map(|(shell, _)| Chunk::new(shell, self.part, self.tolerance, origin));
             (plane, chunks.collect::<Vec<Chunk>>())
         });
         let volume = |chunks: &Vec<Chunk>| chunks.iter().map(|chunk| chunk.hull.volume()).sum::<f64>();
