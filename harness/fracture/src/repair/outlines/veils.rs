@@ -16,6 +16,8 @@ use crate::spatial::sampling::on_surface;
 
 /// The number of rays through a shell.
 const RAYS: usize = 16;
+/// An opening over this share of a shell's area is a mouth, and a smaller one is a tear.
+const MOUTH: f64 = 0.05;
 
 /// Marks the veils. One that is far from what it would cover is kept if it may be a room.
 pub(super) fn mark(mesh: &Mesh, shells: &[MeshShell], is_closed: &[bool], scene: &Scene, is_outline: &mut [bool]) {
@@ -34,8 +36,10 @@ pub(super) fn mark(mesh: &Mesh, shells: &[MeshShell], is_closed: &[bool], scene:
         }
         // A shallow sheet goes round nothing, though a slight dip makes it face inward.
         let may_wrap = is_inward && !shell.is_shallow(mesh);
+        let may_hold = has_mouth(mesh, shell);
         let is_body = |hit: &Hit| {
-            hit.shell != index && (is_two_sided[hit.shell] || (may_wrap && shells[hit.shell].faces_outward()))
+            let is_wrapped = may_wrap && shells[hit.shell].faces_outward() && !(may_hold && is_closed[hit.shell]);
+            hit.shell != index && (is_two_sided[hit.shell] || is_wrapped)
         };
         let is_drawn = |hit: &Hit| hit.shell == index || !is_outline[hit.shell];
         let covered = covered_by(mesh, shell, scene, is_drawn, is_body);
@@ -51,6 +55,12 @@ pub(super) fn mark(mesh: &Mesh, shells: &[MeshShell], is_closed: &[bool], scene:
     }
 }
 
+/// Whether a shell that faces inward is open as a drawer or a cupboard is, so that closed parts may be its contents.
+fn has_mouth(mesh: &Mesh, shell: &MeshShell) -> bool {
+    let opening = shell.area_vector(mesh);
+    opening.length() > MOUTH * shell.area && opening.y > -opening.length() / 2.0
+}
+
 /// Returns the front faces of bodies that a player outside sees through the back of a shell, one for each such ray.
 fn covered_by(
     mesh: &Mesh,
@@ -61,7 +71,13 @@ fn covered_by(
 ) -> Vec<Hit> {
     let covered = |(point, normal): (DVec3, DVec3)| {
         let hits = |way: DVec3, length: f64| scene.hits(point + way * mesh.seam, way, length).into_iter();
-        let seen = hits(normal, shell.bounds.diagonal()).find(|hit| hit.side >= 0 && is_drawn(hit)).filter(&is_body)?;
+        let mut fronts = hits(normal, shell.bounds.diagonal()).filter(|hit| hit.side >= 0 && is_drawn(hit));
+        let seen = fronts.next().filter(&is_body)?;
+        // A neighbour's face that lies on the shell's own is beside the shell, and not in it.
+        let is_own = |hit: Hit| shell.faces.binary_search(&hit.face).is_ok();
+        if fronts.take_while(|hit| hit.distance <= seen.distance + mesh.seam).any(is_own) {
+            return None;
+        }
         // The wall of a cavity has the back of its solid behind it.
         let behind = hits(-normal, scene.size()).find(&is_drawn);
         behind.is_none_or(|hit| hit.side >= 0).then_some(seen)
