@@ -77,7 +77,8 @@ fn solids(model: &mut Model, whole: &Solid) -> Result<Vec<Piece>, AssetError> {
     let mut pieces = Vec::new();
     for (node, solid) in model.nodes.iter().zip(solids) {
         // The original may be an open surface that was given a thickness.
-        let closes = |repair: &Repair| matches!(repair, Repair::Capped { .. } | Repair::Sheets { .. });
+        let closes =
+            |repair: &Repair| matches!(repair, Repair::Capped { .. } | Repair::Linings { .. } | Repair::Sheets { .. });
         let is_open = solid.as_ref().is_none_or(|(_, repairs)| repairs.iter().any(closes));
         match solid {
             _ if is_open && model.nodes.len() > 1 && fit::is_same_box(&node.bounds(), &whole.bounds()) => {

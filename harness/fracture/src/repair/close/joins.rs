@@ -72,7 +72,7 @@ pub(super) fn join(mesh: &mut Mesh, shells: &[MeshShell], scene: &Scene, log: &m
                 (bounds[index].centre(), pair.into_iter().flat_map(|(shell, _)| shell.surfaces(mesh)));
             match is_slab {
                 true => log.add_filling(place, band.area(), views[0].is_in_view().then_some(surfaces)),
-                false => log.add_cap(place, band.area(), views[0].is_in_view().then_some(surfaces)),
+                false => log.add_lining(place, band.area(), views[0].is_in_view().then_some(surfaces)),
             }
             band.close(mesh);
             (is_joined[index], is_joined[other]) = (true, true);

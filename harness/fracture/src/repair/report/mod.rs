@@ -130,6 +130,8 @@ repairs! {
     /// Open rims were capped, so that what they enclose is solid. With a thickness they would stay open.
     /// The caps that a player could see are a second repair of this kind, which is a [guess](Repair::is_guess).
     Capped in capped: "capped", "open rim", "";
+    /// A basin or a recess was joined to the rim of the opening that it is seen through, and stays open.
+    Linings in linings: "joined", "lining", " (a basin or a recess, which stays open) to the rim round it";
     /// Open surfaces were filled behind, and a player could see the filling through a gap between them.
     FilledInView in filled: "filled", "space", " that open surfaces only partly enclose";
     /// Toon outlines were left out: copies of the surface that are a little larger, and inside out.
@@ -150,6 +152,12 @@ impl Log {
         let tally = if in_view.is_some() { &mut self.capped_in_view } else { &mut self.capped };
         tally.add(place, size);
         tally.guess_at(in_view.into_iter().flatten());
+    }
+
+    /// A lining whose band a player could see comes with the surfaces that it joins.
+    pub(crate) fn add_lining(&mut self, place: DVec3, size: f64, in_view: Option<impl Iterator<Item = u32>>) {
+        self.linings.add(place, size);
+        self.linings.guess_at(in_view.into_iter().flatten());
     }
 
     /// A filling that a player could see comes with the surfaces round it.
@@ -182,6 +190,6 @@ impl Repair {
     pub fn was_open(&self) -> bool {
         use Repair::*;
         matches!(self, Seams { .. } | Cracks { .. } | Holes { .. } | Scraps { .. } | Thickened { .. })
-            || matches!(self, Capped { .. } | Sheets { .. } | Filled | FilledInView { .. })
+            || matches!(self, Capped { .. } | Linings { .. } | Sheets { .. } | Filled | FilledInView { .. })
     }
 }
