@@ -222,8 +222,8 @@ fn steady_destruction_with_removal_leaves_no_body_or_mesh_behind() {
     let (_, meshes, _) = counts(&mut replay);
     step(&mut replay, 780);
     assert!(replay.frames().iter().all(|frame| frame.bodies.unwrap() <= 5 * 16));
-    // The whole panes' one mesh stays, for any that a game spawns later.
-    assert_eq!(counts(&mut replay), (1, meshes, 1));
+    // The whole panes' one mesh is freed with their last piece.
+    assert_eq!(counts(&mut replay), (1, meshes.map(|count| count - 1), 1));
 }
 
 #[test]
