@@ -132,6 +132,7 @@
 //! | [`BulletsPlugin`] | Stops a very fast [`Projectile`] at what it cannot break | It leaks through thin walls |
 //! | [`ThinFloorsPlugin`] | Lifts back a piece that has crossed a mesh or a thin box | Some shards fall out of the level |
 //! | [`SleepPlugin`] | Lets pieces that only jitter go to sleep | Heaps stay awake |
+//! | [`CharacterImpulsesPlugin`] | Applies a character's impulses itself, near a breakable of several hulls | Rapier can panic when a character walks into them |
 //! | [`PushablePiecesPlugin`] | Keeps a character's push on a piece | Pieces hardly give way to a character |
 //!
 //! ```
@@ -200,6 +201,7 @@ pub use plugin::{BreakablePlugin, DestructionPlugin};
 pub use prop::Prop;
 pub use rapier::bullets::BulletsPlugin;
 pub use rapier::ccd_cache::CcdCachePlugin;
+pub use rapier::character_impulses::CharacterImpulsesPlugin;
 pub use rapier::hand_over::HandOverPlugin;
 pub use rapier::pass_through::{PassThrough, PassThroughPlugin};
 pub use rapier::pushing::PushablePiecesPlugin;

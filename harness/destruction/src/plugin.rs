@@ -11,9 +11,9 @@ use crate::schedule::{Unscheduled, add_before_rapier, schedule_systems};
 use crate::step::{Clocks, advance_clocks};
 use crate::structure::Structures;
 use crate::{
-    BodyId, BodyIds, BreakRecord, Breakable, BulletsPlugin, CcdCachePlugin, Debris, DestructionSystems, Fragile,
-    Frozen, HandOverPlugin, Limits, Method, Methods, OnError, PassThroughPlugin, Physics, Projectile,
-    PushablePiecesPlugin, ShardContactsPlugin, Simplified, SleepPlugin, StandIn, Support, ThinFloorsPlugin,
+    BodyId, BodyIds, BreakRecord, Breakable, BulletsPlugin, CcdCachePlugin, CharacterImpulsesPlugin, Debris,
+    DestructionSystems, Fragile, Frozen, HandOverPlugin, Limits, Method, Methods, OnError, PassThroughPlugin, Physics,
+    Projectile, PushablePiecesPlugin, ShardContactsPlugin, Simplified, SleepPlugin, StandIn, Support, ThinFloorsPlugin,
     TolerancesPlugin, Voronoi, assets, breaking, budget, impact, level, render,
 };
 
@@ -77,6 +77,7 @@ impl PluginGroup for BreakablePlugin {
             .add(PassThroughPlugin { has_own_hooks })
             .add(BulletsPlugin)
             .add(CcdCachePlugin)
+            .add(CharacterImpulsesPlugin)
             .add(HandOverPlugin)
             .add(PushablePiecesPlugin)
             .add(ShardContactsPlugin)

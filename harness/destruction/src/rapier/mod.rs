@@ -2,6 +2,7 @@
 
 pub(crate) mod bullets;
 pub(crate) mod ccd_cache;
+pub(crate) mod character_impulses;
 pub(crate) mod hand_over;
 pub(crate) mod pass_through;
 pub(crate) mod pushing;

@@ -9,7 +9,7 @@ use shatterbench_destruction::*;
 
 use crate::guest::walk;
 use crate::timesteps::{THICKNESSES, Timing, drop_a_fixed_pane, shoot};
-use crate::{PANE, play, position_of, smash, spawn_floor};
+use crate::{PANE, model, play, position_of, smash, spawn_floor};
 
 const STEADY: Timing = Timing::new(TimestepMode::Fixed { dt: 1.0 / 60.0, substeps: 1 }, 60.0);
 
@@ -83,6 +83,22 @@ fn a_piece_would_lose_a_characters_push() {
         let halves = play(&mut app, 1).remove(0).pieces;
         walk(&mut app);
         halves.iter().any(|half| position_of(&app, *half).x > 2.0)
+    });
+}
+
+#[test]
+fn a_character_would_panic_among_props_of_several_hulls() {
+    is_needed::<CharacterImpulsesPlugin>(|plugins| {
+        let mut app = STEADY.game_with(plugins());
+        spawn_floor(&mut app);
+        let ring = model(&mut app, Torus::new(0.2, 0.6).mesh().major_resolution(8).minor_resolution(4));
+        let rings = [0.18, 0.55, 0.92, 1.29].map(|y| {
+            let fragile = Fragile::from_meshes().with_density_kg_m3(5.0).with_breaks_on_collision(false);
+            app.world_mut().spawn((fragile, ring.clone(), RigidBody::Dynamic, Transform::from_xyz(1.2, y, 0.0))).id()
+        });
+        make_breakable(app.world_mut());
+        let has_walked = catch_unwind(AssertUnwindSafe(|| walk(&mut app))).is_ok();
+        has_walked && rings.iter().any(|ring| position_of(&app, *ring).x > 2.0)
     });
 }
 
