@@ -76,7 +76,7 @@ pub(crate) fn drop_a_fixed_pane(app: &mut App, timing: Timing, thickness: f32) -
     play(app, timing.frames(0.1));
     app.world_mut().despawn(fast);
     app.world_mut().trigger(Strike::new(pane, Vec3::Y * 3.0, 0.0));
-    play(app, timing.frames(1.2)).remove(1).pieces
+    play(app, timing.frames(3.0)).remove(1).pieces
 }
 
 #[test]
@@ -84,7 +84,7 @@ fn the_pieces_of_a_fixed_prop_land() {
     for (timing, thickness) in TIMINGS.into_iter().flat_map(|timing| THICKNESSES.map(|it| (timing, it))) {
         let mut app = timing.game();
         let pieces = drop_a_fixed_pane(&mut app, timing, thickness);
-        assert!(pieces.iter().all(|piece| (0.0..1.5).contains(&position_of(&app, *piece).y)), "{timing:?}");
+        assert!(pieces.iter().all(|piece| (0.0..0.5).contains(&position_of(&app, *piece).y)), "{timing:?}");
     }
 }
 
