@@ -4,11 +4,10 @@ use std::path::PathBuf;
 
 use shatterbench_fracture::DVec3;
 
-use crate::data::ball::Ball;
 use crate::data::drag::Drag;
 use crate::data::lists::Numbers;
 use crate::data::scene::{Camera, Expect, Scene};
-use crate::data::shot::{Aim, Shot};
+use crate::data::shot::Shot;
 use crate::data::trigger::{Press, Trigger};
 use crate::error::{InputError, Violation};
 use crate::ranges::{COORDINATES, MAX_SHOTS, MAX_TRIGGERS};
@@ -24,7 +23,7 @@ const SHATTER_SPEED: f64 = 1.0;
 /// Something that a person does. Points are in the world.
 #[derive(Debug, Clone, PartialEq)]
 pub enum Action {
-    /// Fires the scene's [`Ball`].
+    /// Fires the scene's [`Ball`](crate::Ball).
     Fire {
         /// Where it starts.
         from: [f64; 3],
@@ -68,10 +67,8 @@ impl Scene {
     fn add_at(&mut self, time_s: f64, action: Action) -> Result<(), Violation> {
         match action {
             Action::Fire { from, at } => {
-                let Ball { speed, mass, radius } = self.ball.unwrap_or_default();
-                let (from, at) = (rounded(from), Aim::Point(rounded(at)));
-                let shot = Shot { time_s, from, at, speed, mass, radius, each: None, interval_s: None };
-                at_most("shot", self.shots.len() + 1, MAX_SHOTS)?;
+                let shot = Shot::single(time_s, rounded(from), rounded(at), self.ball.unwrap_or_default());
+                at_most("shot", self.count_rounds() + 1, MAX_SHOTS)?;
                 self.validate_shot("shot", &shot)?;
                 self.shots.push(shot);
             }

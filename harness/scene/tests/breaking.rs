@@ -104,7 +104,7 @@ fn a_mistake_gets_its_line_and_its_cause() {
             14,
             "as another object is",
         ),
-        ("support.anchors = ['slab']".into(), 14, "no fixed, unbreakable object"),
+        ("support.anchors = ['slap']".into(), 14, "no fixed object is named `slap`"),
         ("[[trigger]]\nobject = 'vase'".into(), 15, "exactly one cause"),
         ("[[trigger]]\nobject = 'vase'\ntime_s = 3".into(), 16, "after the scene's last frame"),
         ("[[press]]\ntime_s = 1\nkey = 'b'".into(), 16, "no trigger has"),

@@ -55,7 +55,8 @@ fn describe(file: &Path, catalog: &Catalog) -> Result<String> {
             console::warn(files.warnings.iter().cloned().chain(memory::warning(&scene, &files)));
             list_repairs(files.sizes.iter().filter_map(MeshRecord::repairs_line));
             let breakable = scene.objects.iter().filter(|object| object.breakable).count();
-            let (name, frames, objects, shots) = (&scene.name, scene.frames(), scene.objects.len(), scene.shots.len());
+            let (name, frames, objects, shots) =
+                (&scene.name, scene.frames(), scene.objects.len(), scene.count_rounds());
             format!("scene `{name}` (frames: {frames}, objects: {objects}, breakable: {breakable}, shots: {shots})")
         }
         Kind::Profile => {

@@ -14,6 +14,11 @@ pub struct Ball {
     pub radius: f64,
 }
 
+impl Ball {
+    /// The defaults of a hitscan shot.
+    pub(crate) const RIFLE_ROUND: Self = Self { speed: 900.0, mass: 0.004, radius: 0.003 };
+}
+
 impl Default for Ball {
     fn default() -> Self {
         Self { speed: 50.0, mass: 3.0, radius: 0.1 }

@@ -1,4 +1,4 @@
-//! Writes out each copy of a repeated object, with its shots, cuts, triggers and drags.
+//! Writes out each copy of a repeated object, with its shots, cuts, triggers and drags, and each round of a burst.
 
 use shatterbench_fracture::DVec3;
 
@@ -56,7 +56,7 @@ impl Scene {
         });
         Scene {
             objects: objects.collect(),
-            shots: self.shots.iter().flat_map(|shot| self.each_shot(shot)).collect(),
+            shots: self.shots.iter().flat_map(|shot| self.each_round(shot)).collect(),
             cuts: cuts.collect(),
             triggers: triggers.collect(),
             drags: drags.collect(),
@@ -64,18 +64,21 @@ impl Scene {
         }
     }
 
-    pub(crate) fn each_shot(&self, shot: &Shot) -> Vec<Shot> {
-        let Some(each) = &shot.each else { return vec![shot.clone()] };
-        let copy = |((name, offset), number): ((String, DVec3), u32)| {
-            let mut at = shot.at.clone();
+    /// Every round of a shot: the burst at the first copy, then the burst at the next.
+    fn each_round(&self, shot: &Shot) -> Vec<Shot> {
+        let copies = shot.each.as_ref().map_or_else(|| vec![(String::new(), DVec3::ZERO)], |each| self.copies_of(each));
+        let rounds = copies.iter().flat_map(|copy| (0..shot.rounds()).map(move |round| (copy, round)));
+        let single = |(((name, offset), round), number): ((&(String, DVec3), u32), u32)| {
+            let mut at = shot.aim_of(round);
             match &mut at {
-                Aim::Point(point) => *point = moved(*point, offset),
-                Aim::Piece(aim) if aim.of == *each => aim.of = name,
+                Aim::Point(point) => *point = moved(*point, *offset),
+                Aim::Piece(aim) if shot.each.as_ref() == Some(&aim.of) => aim.of.clone_from(name),
                 Aim::Piece(_) => {}
             }
             let time_s = shot.time_s + shot.interval_s.unwrap_or(0.0) * f64::from(number);
-            Shot { time_s, from: moved(shot.from, offset), at, each: None, interval_s: None, ..*shot }
+            let from = moved(shot.from, *offset);
+            Shot { time_s, from, at, each: None, count: None, interval_s: None, sweep_to: None, ..*shot }
         };
-        self.copies_of(each).into_iter().zip(0..).map(copy).collect()
+        rounds.zip(0..).map(single).collect()
     }
 }

@@ -28,6 +28,16 @@ pub(crate) struct MaterialKeys {
     pub friction: Option<f64>,
     pub restitution: Option<f64>,
     pub break_energy_j: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub compression_mpa: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub tension_mpa: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub shear_mpa: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub penetration_j_m: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub min_damage_j: Option<f64>,
     pub colour: Option<Numbers<3, 4>>,
     pub roughness: Option<f64>,
     #[serde(default)]
@@ -61,6 +71,16 @@ pub struct Material {
     pub restitution: f64,
     /// The least kinetic energy of a ball that breaks it.
     pub break_energy_j: f64,
+    /// The pressure at which a bond is crushed.
+    pub compression_mpa: f64,
+    /// The stress at which a bond is pulled apart.
+    pub tension_mpa: f64,
+    /// The stress at which a bond's faces slide.
+    pub shear_mpa: f64,
+    /// The energy that a projectile spends in a metre of it. `None` leaves that to the plugin.
+    pub penetration_j_m: Option<f64>,
+    /// The least energy of a blow that adds up towards `break_energy_j`. With `None`, blows do not add up.
+    pub min_damage_j: Option<f64>,
     /// The finish of a box, and of a mesh that brings none.
     pub outside: Finish,
     /// The finish of the faces that a break makes.
@@ -119,6 +139,11 @@ impl Materials {
             friction: own.friction.or(base.friction)?,
             restitution: own.restitution.or(base.restitution).unwrap_or(0.0),
             break_energy_j: own.break_energy_j.or(base.break_energy_j)?,
+            compression_mpa: own.compression_mpa.or(base.compression_mpa)?,
+            tension_mpa: own.tension_mpa.or(base.tension_mpa)?,
+            shear_mpa: own.shear_mpa.or(base.shear_mpa)?,
+            penetration_j_m: own.penetration_j_m.or(base.penetration_j_m),
+            min_damage_j: own.min_damage_j.or(base.min_damage_j),
             outside: finish(own.colour.as_ref().or(base.colour.as_ref()), own.roughness.or(base.roughness))?,
             inside: finish(inside_colour, inside.roughness.or(base.inside.roughness))?,
             inside_texture: inside.texture.clone(),

@@ -21,4 +21,5 @@ pub(crate) mod resolve;
 pub(crate) mod scene;
 pub(crate) mod shot;
 pub(crate) mod steps;
+pub(crate) mod support;
 pub(crate) mod trigger;

@@ -9,6 +9,7 @@ use super::fracture::FractureKeys;
 use super::lists::{Numbers, exactly};
 use super::material::DEFAULT_MATERIAL;
 use super::repeat::Repeat;
+use super::support::{Support, switch_or_table};
 
 /// A box or a mesh in the scene.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -58,23 +59,8 @@ pub struct Object {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) repeat: Option<Repeat>,
     /// What holds its pieces up.
-    #[serde(skip_serializing_if = "Option::is_none")]
+    #[serde(default, deserialize_with = "switch_or_table", skip_serializing_if = "Option::is_none")]
     pub support: Option<Support>,
-}
-
-/// Bonds between an object's pieces, and to what it stands on.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Support {
-    /// The names of the objects that hold the pieces which touch them.
-    pub anchors: Vec<String>,
-    /// A hit frees the pieces that come this near to the ball's way.
-    #[serde(default = "default_reach")]
-    pub reach: f64,
-}
-
-fn default_reach() -> f64 {
-    0.1
 }
 
 fn default_material() -> String {

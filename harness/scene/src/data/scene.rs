@@ -97,9 +97,12 @@ impl Scene {
         self.objects.iter().position(|object| object.name == name)
     }
 
-    /// The smallest of its `[ball]` and its shots' balls, and of several the first.
+    /// The smallest of its `[ball]` and its shots' balls, and of several the first. A hitscan shot has no body, so it
+    /// counts only where there is nothing else.
     pub fn smallest_ball(&self) -> Option<Ball> {
-        self.ball.into_iter().chain(self.shots.iter().map(Ball::from)).min_by(|a, b| a.radius.total_cmp(&b.radius))
+        let shots = |hitscan| self.shots.iter().filter(move |shot| shot.hitscan == hitscan).map(Ball::from);
+        let by_radius = |a: &Ball, b: &Ball| a.radius.total_cmp(&b.radius);
+        self.ball.into_iter().chain(shots(false)).min_by(by_radius).or_else(|| shots(true).min_by(by_radius))
     }
 
     pub(crate) fn breakables(&self) -> impl Iterator<Item = &Object> {

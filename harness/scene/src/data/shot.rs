@@ -5,42 +5,117 @@ use std::fmt;
 use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer};
 use serde::de::{MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize};
+use shatterbench_fracture::DVec3;
 
 use super::ball::Ball;
-use super::lists::exactly;
+use super::lists::{Numbers, exactly};
 use crate::time::frame_at;
 
-/// A ball, fired at a set time.
+/// A ball or a burst of them, fired at a set time.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
+#[serde(from = "ShotKeys")]
 pub struct Shot {
     /// When it is fired.
     pub time_s: f64,
     /// Where it starts.
-    #[serde(deserialize_with = "exactly")]
     pub from: [f64; 3],
     /// What it is aimed at.
     pub at: Aim,
     /// The ball's speed along the line of sight, in metres a second.
-    #[serde(default = "default_speed")]
     pub speed: f64,
     /// The ball's mass, in kilograms.
-    #[serde(default = "default_mass")]
     pub mass: f64,
     /// The ball's radius, in metres.
-    #[serde(default = "default_radius")]
     pub radius: f64,
+    /// The half-angle of the cone round the aim within which each round flies.
+    #[serde(skip_serializing_if = "is_zero")]
+    pub spread_deg: f64,
+    /// Whether it is a ray that arrives in the frame in which it is fired, and not a body.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub hitscan: bool,
     /// The object for each of whose copies it is fired, moved as that copy is.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) each: Option<String>,
+    /// The rounds in a burst.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) count: Option<u32>,
+    /// The time from one round to the next, within a burst and from one copy's burst to the next.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) interval_s: Option<f64>,
+    /// What a burst's last round is aimed at.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) sweep_to: Option<Numbers<3, 3>>,
+}
+
+/// A `[[shot]]` as it is written. The defaults of its ball depend on `hitscan`.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a table of keys for Shot")]
+struct ShotKeys {
+    time_s: f64,
+    #[serde(deserialize_with = "exactly")]
+    from: [f64; 3],
+    at: Aim,
+    speed: Option<f64>,
+    mass: Option<f64>,
+    radius: Option<f64>,
+    #[serde(default)]
+    spread_deg: f64,
+    #[serde(default)]
+    hitscan: bool,
+    each: Option<String>,
+    count: Option<u32>,
+    interval_s: Option<f64>,
+    sweep_to: Option<Numbers<3, 3>>,
+}
+
+impl From<ShotKeys> for Shot {
+    fn from(keys: ShotKeys) -> Self {
+        let ShotKeys { time_s, from, at, spread_deg, hitscan, each, count, interval_s, sweep_to, .. } = keys;
+        let ball = if hitscan { Ball::RIFLE_ROUND } else { Ball::default() };
+        let (speed, mass) = (keys.speed.unwrap_or(ball.speed), keys.mass.unwrap_or(ball.mass));
+        let radius = keys.radius.unwrap_or(ball.radius);
+        Self { time_s, from, at, speed, mass, radius, spread_deg, hitscan, each, count, interval_s, sweep_to }
+    }
 }
 
 impl Shot {
+    /// One ball that flies straight at a point.
+    pub(crate) fn single(time_s: f64, from: [f64; 3], at: [f64; 3], Ball { speed, mass, radius }: Ball) -> Self {
+        Self {
+            time_s,
+            from,
+            at: Aim::Point(at),
+            speed,
+            mass,
+            radius,
+            spread_deg: 0.0,
+            hitscan: false,
+            each: None,
+            count: None,
+            interval_s: None,
+            sweep_to: None,
+        }
+    }
+
     /// The frame in which it is fired.
     pub fn frame(&self) -> u32 {
         frame_at(self.time_s)
+    }
+
+    /// The rounds in one burst.
+    pub(crate) fn rounds(&self) -> u32 {
+        self.count.unwrap_or(1)
+    }
+
+    /// What a round of the burst is aimed at. Rounds are counted from 0.
+    pub(crate) fn aim_of(&self, round: u32) -> Aim {
+        match (&self.at, &self.sweep_to) {
+            (Aim::Point(first), Some(last)) if self.rounds() > 1 => {
+                let share = f64::from(round) / f64::from(self.rounds() - 1);
+                Aim::Point(DVec3::from(*first).lerp(last.padded(0.0).into(), share).into())
+            }
+            (at, _) => at.clone(),
+        }
     }
 }
 
@@ -50,16 +125,8 @@ impl From<&Shot> for Ball {
     }
 }
 
-fn default_speed() -> f64 {
-    Ball::default().speed
-}
-
-fn default_mass() -> f64 {
-    Ball::default().mass
-}
-
-fn default_radius() -> f64 {
-    Ball::default().radius
+fn is_zero(angle_deg: &f64) -> bool {
+    *angle_deg == 0.0
 }
 
 /// A shot's target.

@@ -5,6 +5,7 @@ use std::fmt;
 use std::ops::Range;
 
 use super::scene::Scene;
+use super::shot::Shot;
 use crate::time::frame_at;
 
 /// One of the lists that make up a script.
@@ -52,24 +53,30 @@ impl Scene {
     pub fn steps(&self) -> Vec<(ScriptStep, Range<usize>)> {
         let copies: BTreeMap<&String, u32> =
             self.objects.iter().map(|object| (&object.name, object.copies())).collect();
+        let copies_of = |name: &String| copies.get(name).map_or(1, |count| *count as usize);
+        let rounds_of = |shot: &Shot| shot.each.as_ref().map_or(1, copies_of) * shot.rounds() as usize;
         let mut steps = Vec::new();
         for kind in StepKind::ALL {
-            let repeated_for: Vec<Option<&String>> = match kind {
-                StepKind::Shot => self.shots.iter().map(|shot| shot.each.as_ref()).collect(),
-                StepKind::Cut => self.cuts.iter().map(|cut| Some(&cut.object)).collect(),
-                StepKind::Blast => vec![None; self.blasts.len()],
-                StepKind::Trigger => self.triggers.iter().map(|trigger| Some(&trigger.object)).collect(),
-                StepKind::Press => vec![None; self.presses.len()],
-                StepKind::Drag => self.drags.iter().map(|drag| Some(&drag.object)).collect(),
+            let counts: Vec<usize> = match kind {
+                StepKind::Shot => self.shots.iter().map(rounds_of).collect(),
+                StepKind::Cut => self.cuts.iter().map(|cut| copies_of(&cut.object)).collect(),
+                StepKind::Blast => vec![1; self.blasts.len()],
+                StepKind::Trigger => self.triggers.iter().map(|trigger| copies_of(&trigger.object)).collect(),
+                StepKind::Press => vec![1; self.presses.len()],
+                StepKind::Drag => self.drags.iter().map(|drag| copies_of(&drag.object)).collect(),
             };
             let mut next = 0;
-            for (index, object) in repeated_for.into_iter().enumerate() {
-                let first = next;
-                next += object.and_then(|name| copies.get(name)).map_or(1, |count| *count as usize);
-                steps.push((kind.at(index), first..next));
+            for (index, count) in counts.into_iter().enumerate() {
+                steps.push((kind.at(index), next..next + count));
+                next += count;
             }
         }
         steps
+    }
+
+    /// The rounds of all its shots, with those at every copy.
+    pub fn count_rounds(&self) -> usize {
+        self.steps().iter().filter(|(step, _)| step.kind == StepKind::Shot).map(|(_, rounds)| rounds.len()).sum()
     }
 
     /// Whether no press of the same key comes before the one at this index. A trigger fires only once.

@@ -61,7 +61,12 @@ fn load<T: Serialize + DeserializeOwned>(
     validate(&document).map_err(|violation| violation_error(source, violation))?;
 
     // Defaults are written out first, so that an override can reach inside one.
+    let shots = tree.get("shot").cloned();
     tree = toml::Value::try_from(&document).unwrap_or(tree);
+    // A shot's defaults follow `hitscan`, which an override can change.
+    if let Some((shots, written_out)) = shots.zip(tree.get_mut("shot")) {
+        *written_out = shots;
+    }
     let overrides: Vec<&Override> = overrides.iter().filter(|change| change.kind() == kind).collect();
     let mut changed_keys = Vec::new();
     for change in &overrides {

@@ -1,10 +1,14 @@
 //! Rules for `[material.NAME]`.
 
+use std::ops::RangeInclusive;
+
 use super::fracture::{validate_pattern, validate_pieces};
 use super::values::{each_within, usable_name, within};
 use crate::data::material::{BUILT_IN, MaterialKeys, Materials};
 use crate::error::Violation;
 use crate::suggest::suggestion;
+
+const STRENGTHS_MPA: RangeInclusive<f64> = 0.001..=100_000.0;
 
 impl Materials {
     pub(crate) fn validate(&self) -> Result<(), Violation> {
@@ -28,6 +32,11 @@ impl MaterialKeys {
             ("friction", self.friction, 0.0..=10.0),
             ("restitution", self.restitution, 0.0..=1.0),
             ("break_energy_j", self.break_energy_j, 0.0..=1e12),
+            ("compression_mpa", self.compression_mpa, STRENGTHS_MPA),
+            ("tension_mpa", self.tension_mpa, STRENGTHS_MPA),
+            ("shear_mpa", self.shear_mpa, STRENGTHS_MPA),
+            ("penetration_j_m", self.penetration_j_m, 0.0..=1e12),
+            ("min_damage_j", self.min_damage_j, 0.001..=1e12),
             ("roughness", self.roughness, 0.0..=1.0),
             ("inside.roughness", self.inside.roughness, 0.0..=1.0),
         ];

@@ -24,19 +24,17 @@ impl Scene {
             return Err(Violation::new(key("material"), format!("unknown material `{}`", object.material), help));
         }
         let Some(support) = &object.support else { return Ok(()) };
-        let holders =
-            || self.objects.iter().filter(|other| !other.breakable && !other.dynamic).map(|other| other.name.as_str());
-        if let Some(place) = support.anchors.iter().position(|anchor| !holders().any(|name| name == anchor)) {
-            let anchor = &support.anchors[place];
-            let cause = format!("no fixed, unbreakable object is named `{anchor}`");
-            return Err(Violation::new(key(&format!("support.anchors.{place}")), cause, suggestion(anchor, holders())));
-        }
-        if self.fracture_of(object).radius.is_some() {
-            return Err(Violation::new(
-                key("support"),
-                "support and `fracture.radius` both say what stays standing",
-                "keep one of them",
-            ));
+        let fixed = || self.objects.iter().filter(|other| !other.dynamic).map(|other| other.name.as_str());
+        for (place, anchor) in support.anchors.iter().enumerate() {
+            let key = key(&format!("support.anchors.{place}"));
+            if !fixed().any(|name| name == anchor) {
+                let cause = format!("no fixed object is named `{anchor}`");
+                return Err(Violation::new(key, cause, suggestion(anchor, fixed())));
+            }
+            if *anchor == object.name {
+                let help = "name what it stands on, or leave `anchors` out";
+                return Err(Violation::new(key, format!("`{anchor}` cannot be its own anchor"), help));
+            }
         }
         Ok(())
     }
@@ -84,15 +82,13 @@ impl Object {
         self.repeat.as_ref().map_or(Ok(()), |repeat| repeat.validate(&key("repeat"), self.position))?;
         if let Some(support) = &self.support {
             within(&key("support.reach"), support.reach, 0.0..=10_000.0)?;
+            within(&key("support.gap"), support.gap, 0.0..=1.0)?;
             if self.dynamic || !self.breakable {
                 return refuse(
                     "support",
                     "has support, which is for a fixed, breakable object",
                     "set `breakable = true`, and not `dynamic`",
                 );
-            }
-            if support.anchors.is_empty() {
-                return refuse("support.anchors", "has no anchor, so it would all fall", "name the ground or a frame");
             }
         }
         if self.method.is_some() && !self.breakable {

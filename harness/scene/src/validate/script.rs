@@ -5,34 +5,41 @@ use crate::data::ball::Ball;
 use crate::data::blast::Blast;
 use crate::data::cut::Cut;
 use crate::data::drag::Drag;
+use crate::data::object::Object;
 use crate::data::scene::Scene;
 use crate::data::shot::{Aim, Shot};
 use crate::error::Violation;
-use crate::ranges::{COORDINATES, MAX_SHOT_SPEED};
+use crate::ranges::{COORDINATES, MAX_SHOT_SPEED, MAX_SHOTS};
 
 impl Scene {
     pub(crate) fn validate_shot(&self, prefix: &str, shot: &Shot) -> Result<(), Violation> {
         let key = |name: &str| format!("{prefix}.{name}");
         self.validate_time(key("time_s"), "shot", shot.time_s)?;
-        if let Some(each) = &shot.each {
-            self.validate_named(key("each"), each)?;
-        }
+        within(&key("count"), shot.rounds(), 1..=MAX_SHOTS as u32)?;
+        within(&key("spread_deg"), shot.spread_deg, 0.0..=45.0)?;
+        let copies =
+            shot.each.as_ref().map_or(Ok(1), |each| self.validate_named(key("each"), each).map(Object::copies))?;
         if let Some(interval_s) = shot.interval_s {
             within(&key("interval_s"), interval_s, 0.0..=3600.0)?;
-            let each = shot
-                .each
-                .as_ref()
-                .ok_or_else(|| Violation::new(key("interval_s"), "there is only one shot", "add `each`"))?;
-            let copies = self.validate_named(key("each"), each)?.copies();
-            self.validate_time(key("interval_s"), "last shot", shot.time_s + interval_s * f64::from(copies - 1))?;
+            if shot.each.is_none() && shot.count.is_none() {
+                return Err(Violation::new(key("interval_s"), "there is only one shot", "add `count` or `each`"));
+            }
+            let last_s = shot.time_s + interval_s * f64::from(copies * shot.rounds() - 1);
+            self.validate_time(key("interval_s"), "last shot", last_s)?;
         }
         each_within(&key("from"), &shot.from, COORDINATES)?;
         Ball::from(shot).validate(prefix)?;
         match &shot.at {
             Aim::Point(point) => {
                 each_within(&key("at"), point, COORDINATES)?;
-                apart(&key("at"), *point, shot.from, "`from`")
+                apart(&key("at"), *point, shot.from, "`from`")?;
+                shot.validate_sweep(&key("sweep_to"))
             }
+            Aim::Piece(_) if shot.sweep_to.is_some() => Err(Violation::new(
+                key("sweep_to"),
+                "`sweep_to` needs a point to start from, and `at` is a piece",
+                "write `at = [x, y, z]`, or remove `sweep_to`",
+            )),
             Aim::Piece(aim) => {
                 self.validate_target(key("at.of"), &aim.of)?;
                 if shot.each.as_ref() == Some(&aim.of) { Ok(()) } else { self.validate_single(key("at.of"), &aim.of) }
@@ -48,6 +55,24 @@ impl Scene {
         each_within(&key("normal"), &cut.normal, COORDINATES)?;
         apart(&key("normal"), cut.normal, [0.0; 3], "zero")?;
         within(&key("speed"), cut.speed, 0.0..=100.0)
+    }
+}
+
+impl Shot {
+    fn validate_sweep(&self, key: &str) -> Result<(), Violation> {
+        let Some(last) = &self.sweep_to else { return Ok(()) };
+        each_within(key, last, COORDINATES)?;
+        if self.rounds() < 2 {
+            return Err(Violation::new(
+                key,
+                "`sweep_to` is for a burst, and there is one round",
+                "set `count` to 2 or more",
+            ));
+        }
+        (1..self.rounds()).try_for_each(|round| match self.aim_of(round) {
+            Aim::Point(point) => apart(key, point, self.from, &format!("`from` in round {}", round + 1)),
+            Aim::Piece(_) => Ok(()),
+        })
     }
 }
 

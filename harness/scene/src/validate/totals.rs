@@ -18,13 +18,13 @@ const MAX_PATH_POINTS: usize = 36_000;
 
 impl Scene {
     pub(super) fn validate_totals(&self) -> Result<(), Violation> {
+        self.validate_rounds()?;
         self.validate_copies()?;
         self.validate_piece_totals()?;
         // A ball hits each object once at most. A cut, a trigger or a blast can break any number of pieces.
         let breaks_without_balls =
             self.cuts.len() + self.triggers.len() + self.blasts.len() > 0 && self.breakables().next().is_some();
-        let possible = self.count_copies(self.shots.iter().map(|shot| shot.each.as_ref()))
-            * self.breakables().map(|object| object.copies() as usize).sum::<usize>();
+        let possible = self.count_rounds() * self.breakables().map(|object| object.copies() as usize).sum::<usize>();
         for (key, expected) in
             [("expect.min_breaks", self.expect.min_breaks), ("expect.min_hits", self.expect.min_hits)]
         {
@@ -40,12 +40,24 @@ impl Scene {
         Ok(())
     }
 
+    fn validate_rounds(&self) -> Result<(), Violation> {
+        let longest = self.shots.iter().enumerate().max_by_key(|(_, shot)| shot.rounds());
+        match (longest.filter(|(_, shot)| shot.rounds() > 1), self.count_rounds()) {
+            (Some((index, _)), rounds) if rounds > MAX_SHOTS => Err(Violation::new(
+                format!("shot.{index}.count"),
+                format!("with every round of the bursts, there would be {rounds} shots"),
+                format!("keep it to {MAX_SHOTS}"),
+            )),
+            _ => Ok(()),
+        }
+    }
+
     fn validate_copies(&self) -> Result<(), Violation> {
         let Some(repeated) = self.objects.iter().rposition(|object| object.repeat.is_some()) else { return Ok(()) };
         let key = format!("object.{repeated}.repeat.count");
         for (plural, count, most) in [
             ("objects", self.objects.iter().map(|object| object.copies() as usize).sum(), MAX_OBJECTS),
-            ("shots", self.count_copies(self.shots.iter().map(|shot| shot.each.as_ref())), MAX_SHOTS),
+            ("shots", self.count_rounds(), MAX_SHOTS),
             ("cuts", self.count_copies(self.cuts.iter().map(|cut| Some(&cut.object))), MAX_CUTS),
             ("triggers", self.count_copies(self.triggers.iter().map(|trigger| Some(&trigger.object))), MAX_TRIGGERS),
         ] {
