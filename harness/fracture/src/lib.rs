@@ -57,6 +57,10 @@
 //! # Ok::<(), shatterbench_fracture::FractureError>(())
 //! ```
 //!
+//! # Structures
+//!
+//! [`structure`] finds where pieces touch, the loads that they carry under gravity, and the bonds that give way.
+//!
 //! # The path of one break
 //!
 //! Steps 1 and 2 run once, at load. Steps 3 to 9 run at the hit.
@@ -79,6 +83,7 @@
 //!
 //! | Module | Job |
 //! |---|---|
+//! | `structure/` | The loads in bonded pieces under gravity, and the bonds that fail |
 //! | `pane/` | The 2D fast path |
 //! | `fracture/` | Voronoi fracture and slicing, and the grouping of fragments into pieces |
 //! | `prepare/` | The work that need not wait for a hit |
@@ -123,6 +128,7 @@ mod repair;
 pub mod sites;
 mod solid;
 mod spatial;
+pub mod structure;
 mod threads;
 mod voronoi;
 

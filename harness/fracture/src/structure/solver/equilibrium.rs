@@ -1,0 +1,83 @@
+//! Finds the displacements at equilibrium, by preconditioned conjugate gradients (Hestenes and Stiefel 1952).
+
+use super::aggregates::Aggregates;
+use super::budget::Budget;
+use super::network::Network;
+use super::preconditioner::Preconditioner;
+use super::spatial::Spatial;
+use crate::structure::model::Node;
+
+/// Up to this many nodes, an exact factor costs less than iterating.
+const FEW_NODES: usize = 128;
+/// The solve ends when the error's elastic energy is this share of the structure's. Stress goes as its square root.
+const ENERGY_ERROR: f64 = 1e-10;
+/// After this many iterations on aggregates, the structure is factored exactly instead. A wall takes about 25.
+const MOST_ITERATIONS: usize = 100;
+/// An exact factor needs one iteration, and a few more where rounding has spoilt it.
+const MOST_REFINEMENTS: usize = 10;
+
+/// Returns the displacement of each node under its weight, and then zero for the anchor.
+pub(super) async fn displacements(
+    network: &Network,
+    nodes: &[Node],
+    weights: &[Spatial],
+    budget: &Budget,
+) -> Vec<Spatial> {
+    if nodes.len() > FEW_NODES {
+        let aggregates = Aggregates::of_neighbours(network, nodes, budget).await;
+        if let (displacements, true) = iterate(network, aggregates, weights, MOST_ITERATIONS, budget).await {
+            return displacements;
+        }
+    }
+    let aggregates = Aggregates::singletons(nodes.len(), budget).await;
+    iterate(network, aggregates, weights, MOST_REFINEMENTS, budget).await.0
+}
+
+/// Returns the displacements, and whether they have converged.
+async fn iterate(
+    network: &Network,
+    aggregates: Aggregates,
+    weights: &[Spatial],
+    most_iterations: usize,
+    budget: &Budget,
+) -> (Vec<Spatial>, bool) {
+    let count = network.node_count();
+    let preconditioner = Preconditioner::new(network, aggregates, budget).await;
+    budget.spend(60 * count).await;
+    let [mut displacements, mut direction, mut response] = [(); 3].map(|()| vec![Spatial::ZERO; count + 1]);
+    let mut residual = weights.to_vec();
+    let (mut energy, mut last_error, mut has_converged) = (0.0, f64::INFINITY, false);
+    for _ in 0..most_iterations {
+        let estimate = preconditioner.apply(network, &residual, budget).await;
+        let error = dot(&residual[..count], &estimate, budget).await;
+        has_converged = error.abs() <= ENERGY_ERROR * energy;
+        if has_converged {
+            break;
+        }
+        let kept = error / last_error;
+        let turn = |node: usize| {
+            direction[node] = estimate[node] + direction[node] * kept;
+            response[node] = Spatial::ZERO;
+        };
+        budget.for_each(count, 4, turn).await;
+        network.add_loads(&direction, &mut response, budget).await;
+        let step = -error / dot(&direction[..count], &response, budget).await;
+        if !(step.is_finite() && step > 0.0) {
+            break;
+        }
+        let take_step = |node: usize| {
+            displacements[node] += direction[node] * step;
+            residual[node] += response[node] * step;
+        };
+        budget.for_each(count, 5, take_step).await;
+        (energy, last_error) = (energy + step * error, error);
+    }
+    preconditioner.free(budget).await;
+    (displacements, has_converged)
+}
+
+async fn dot(first: &[Spatial], second: &[Spatial], budget: &Budget) -> f64 {
+    let mut sum = 0.0;
+    budget.for_each(first.len(), 3, |node| sum += first[node].dot(second[node])).await;
+    sum
+}
