@@ -53,12 +53,13 @@ impl Face {
         self.normal.dot(point - self.corners[0])
     }
 
-    /// Returns whether a segment passes through the face, with both its ends clear of the face's plane.
+    /// Returns whether a segment passes through the face, and does not just end on it.
     fn is_crossed(&self, [from, to]: [DVec3; 2]) -> bool {
         let (start, end) = (self.height(from), self.height(to));
-        start.min(end) < -FLUSH_M && start.max(end) > FLUSH_M && {
+        start * end < 0.0 && {
             let point = from.lerp(to, start / (start - end));
-            self.walls().iter().all(|&(inward, on)| inward.dot(point - on) >= -FLUSH_M * inward.length())
+            point.distance(from).min(point.distance(to)) > FLUSH_M
+                && self.walls().iter().all(|&(inward, on)| inward.dot(point - on) >= -FLUSH_M * inward.length())
         }
     }
 }

@@ -3,16 +3,20 @@
 use glam::DVec3;
 
 use super::budget::Budget;
-use super::network::Network;
+use super::network::{Network, Spring};
 use crate::structure::model::Node;
 
 /// A node joins an aggregate only by a spring with this share of the stiffness of its stiffest.
 /// Over a weaker one, the two would not move together.
 const STRONG: f64 = 0.3;
+/// Up to this many nodes, each is its own aggregate, since an exact factor costs less than iterating.
+const FEW_NODES: usize = 128;
+/// A root needs this many followers. Smaller aggregates take fewer iterations, but each costs more.
+const FEWEST_FOLLOWERS: usize = 2;
 /// The aggregate of the anchor, and of a node that has none yet.
 pub(super) const NONE: usize = usize::MAX;
 
-/// Each aggregate is a root node and some of its neighbours.
+/// Each aggregate is a root node and some nodes within two springs of it.
 pub(super) struct Aggregates {
     /// The aggregate of each node, and then `NONE` for the anchor.
     pub of_node: Vec<usize>,
@@ -32,6 +36,12 @@ impl Aggregates {
         self.members.push(vec![node]);
     }
 
+    fn join(&mut self, node: usize, member: usize, nodes: &[Node]) {
+        self.of_node[node] = self.of_node[member];
+        self.offsets[node] = self.offsets[member] + (nodes[node].centroid - nodes[member].centroid);
+        self.members[self.of_node[member]].push(node);
+    }
+
     /// Makes each node an aggregate of its own.
     pub(super) async fn singletons(node_count: usize, budget: &Budget) -> Self {
         let mut aggregates = Self::empty(node_count);
@@ -39,29 +49,45 @@ impl Aggregates {
         aggregates
     }
 
-    /// Makes each free node a root in turn, which takes the free neighbours that are strongly tied to it.
-    pub(super) async fn of_neighbours(network: &Network, nodes: &[Node], budget: &Budget) -> Self {
+    /// Groups the nodes as Vaněk, Mandel and Brezina (1996) do. Each free node that enough free neighbours are tied
+    /// to becomes their root. Then each node that is left joins a neighbour, or stays alone.
+    pub(super) async fn new(network: &Network, nodes: &[Node], budget: &Budget) -> Self {
+        if nodes.len() <= FEW_NODES {
+            return Self::singletons(nodes.len(), budget).await;
+        }
         let mut stiffest = vec![0.0_f64; nodes.len() + 1];
         let compare = |index: usize| {
             let spring = &network.springs[index];
             spring.ends.iter().for_each(|&node| stiffest[node] = stiffest[node].max(spring.axial));
         };
         budget.for_each(network.springs.len(), 6, compare).await;
+        let ties = |spring: &Spring, node: usize| !spring.is_cracked && spring.axial >= STRONG * stiffest[node];
+        let neighbours = |node: usize| network.ends_at(node).iter().map(|&end| network.across(end));
 
-        let mut aggregates = Self::empty(nodes.len());
+        let (mut aggregates, mut followers) = (Self::empty(nodes.len()), Vec::new());
         for root in 0..nodes.len() {
-            budget.spend(40 + 8 * network.ends_at(root).len()).await;
-            if aggregates.of_node[root] != NONE {
-                continue;
+            budget.spend(30 + 8 * network.ends_at(root).len()).await;
+            let is_free = |node: usize| node < nodes.len() && aggregates.of_node[node] == NONE;
+            followers.clear();
+            if is_free(root) {
+                followers
+                    .extend(neighbours(root).filter(|&(spring, it)| is_free(it) && ties(spring, it)).map(|it| it.1));
+                followers.sort_unstable();
+                followers.dedup();
             }
-            aggregates.add_root(root);
-            for (spring, other) in network.ends_at(root).iter().map(|&end| network.across(end)) {
-                let is_free = other < nodes.len() && aggregates.of_node[other] == NONE;
-                if is_free && !spring.is_cracked && spring.axial >= STRONG * stiffest[other] {
-                    aggregates.of_node[other] = aggregates.of_node[root];
-                    aggregates.offsets[other] = nodes[other].centroid - nodes[root].centroid;
-                    aggregates.members[aggregates.of_node[root]].push(other);
-                }
+            if followers.len() >= FEWEST_FOLLOWERS {
+                aggregates.add_root(root);
+                followers.iter().for_each(|&node| aggregates.join(node, root, nodes));
+            }
+        }
+        // A node joins only one that was grouped before this pass, or a chain of them would grow without limit.
+        let first_pass = aggregates.of_node.clone();
+        for node in (0..nodes.len()).filter(|&node| first_pass[node] == NONE) {
+            budget.spend(40 + 8 * network.ends_at(node).len()).await;
+            let grouped = neighbours(node).filter(|&(spring, other)| first_pass[other] != NONE && ties(spring, node));
+            match grouped.max_by(|a, b| a.0.axial.total_cmp(&b.0.axial)) {
+                Some((_, other)) => aggregates.join(node, other, nodes),
+                None => aggregates.add_root(node),
             }
         }
         aggregates

@@ -5,13 +5,12 @@ use super::budget::Budget;
 use super::network::Network;
 use super::preconditioner::Preconditioner;
 use super::spatial::Spatial;
-use crate::structure::model::Node;
 
-/// Up to this many nodes, an exact factor costs less than iterating.
-const FEW_NODES: usize = 128;
 /// The solve ends when the error's elastic energy is this share of the structure's. Stress goes as its square root.
 const ENERGY_ERROR: f64 = 1e-10;
-/// After this many iterations on aggregates, the structure is factored exactly instead. A wall takes about 25.
+/// The error's mean stress must also be below this, since one overloaded chip can hold nearly all of the energy.
+const STRESS_ERROR_PA: f64 = 10.0;
+/// After this many iterations on aggregates, the structure is factored exactly instead. A building takes about 30.
 const MOST_ITERATIONS: usize = 100;
 /// An exact factor needs one iteration, and a few more where rounding has spoilt it.
 const MOST_REFINEMENTS: usize = 10;
@@ -19,17 +18,16 @@ const MOST_REFINEMENTS: usize = 10;
 /// Returns the displacement of each node under its weight, and then zero for the anchor.
 pub(super) async fn displacements(
     network: &Network,
-    nodes: &[Node],
+    aggregates: Aggregates,
     weights: &[Spatial],
     budget: &Budget,
 ) -> Vec<Spatial> {
-    if nodes.len() > FEW_NODES {
-        let aggregates = Aggregates::of_neighbours(network, nodes, budget).await;
-        if let (displacements, true) = iterate(network, aggregates, weights, MOST_ITERATIONS, budget).await {
-            return displacements;
-        }
+    if aggregates.members.len() < network.node_count()
+        && let (displacements, true) = iterate(network, aggregates, weights, MOST_ITERATIONS, budget).await
+    {
+        return displacements;
     }
-    let aggregates = Aggregates::singletons(nodes.len(), budget).await;
+    let aggregates = Aggregates::singletons(network.node_count(), budget).await;
     iterate(network, aggregates, weights, MOST_REFINEMENTS, budget).await.0
 }
 
@@ -47,10 +45,12 @@ async fn iterate(
     let [mut displacements, mut direction, mut response] = [(); 3].map(|()| vec![Spatial::ZERO; count + 1]);
     let mut residual = weights.to_vec();
     let (mut energy, mut last_error, mut has_converged) = (0.0, f64::INFINITY, false);
+    let mut volume = 0.0;
+    budget.for_each(network.springs.len(), 3, |spring| volume += network.springs[spring].volume).await;
     for _ in 0..most_iterations {
         let estimate = preconditioner.apply(network, &residual, budget).await;
         let error = dot(&residual[..count], &estimate, budget).await;
-        has_converged = error.abs() <= ENERGY_ERROR * energy;
+        has_converged = error.abs() <= (ENERGY_ERROR * energy).min(STRESS_ERROR_PA * STRESS_ERROR_PA * volume);
         if has_converged {
             break;
         }
@@ -72,6 +72,7 @@ async fn iterate(
         budget.for_each(count, 5, take_step).await;
         (energy, last_error) = (energy + step * error, error);
     }
+    preconditioner.balance_aggregates(&residual, &mut displacements, budget).await;
     preconditioner.free(budget).await;
     (displacements, has_converged)
 }

@@ -21,6 +21,7 @@ use super::bending::{STATIONS, SpreadLoad, worst_section};
 use super::loads::{BondLoad, Failure, Loads};
 use super::model::{Bond, Node};
 use super::stress::bond_load;
+use aggregates::Aggregates;
 use budget::Budget;
 use network::{End, Network};
 use spatial::Spatial;
@@ -76,7 +77,8 @@ impl fmt::Debug for Solver {
 async fn solve(nodes: &[Node], bonds: &[Bond], gravity: DVec3, budget: &Budget) -> Loads {
     budget.spend(20 * nodes.len()).await;
     let network = Network::new(nodes, bonds, budget).await;
-    let tree = Tree::new(&network, budget).await;
+    let aggregates = Aggregates::new(&network, nodes, budget).await;
+    let tree = Tree::new(&network, &aggregates, budget).await;
     let weight_of = |node: usize| {
         let weight = nodes.get(node).map(|node| node.mass_kg.max(0.0) * gravity);
         Spatial {
@@ -85,7 +87,7 @@ async fn solve(nodes: &[Node], bonds: &[Bond], gravity: DVec3, budget: &Budget) 
         }
     };
     let weights = budget.map(nodes.len() + 1, 20, weight_of).await;
-    let displacements = equilibrium::displacements(&network, nodes, &weights, budget).await;
+    let displacements = equilibrium::displacements(&network, aggregates, &weights, budget).await;
     let carried = tree.balanced_loads(&network, &weights, &displacements, budget).await;
 
     let load_of = |bond: usize| {

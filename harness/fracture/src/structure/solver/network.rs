@@ -9,8 +9,8 @@ use crate::structure::model::{Bond, Node};
 /// A cracked bond keeps this share of its stiffness against turning and sliding. That is too little to clamp a
 /// slender beam's end, so the bond takes only the moment and shear that have no other path.
 const CRACKED_STIFFNESS: f64 = 1e-4;
-/// A spring is at least this long, so that bodies with one centroid are not infinitely stiff together.
-const LEAST_LENGTH_M: f64 = 1e-3;
+/// A spring's length is at least this share of its patch's width, as a centroid can lie in the patch's plane.
+const LEAST_DEPTH: f64 = 0.1;
 /// The cost of finding one spring's load, and adding it to a node.
 pub(super) const SPRING_WORK: usize = 9;
 /// The cost of adding one spring's stiffness to a block.
@@ -25,6 +25,8 @@ pub(super) struct Spring {
     pub arms: [DVec3; 2],
     /// The stiffness along the patch's normal.
     pub axial: f64,
+    /// The patch's area times the spring's length, in m³.
+    pub volume: f64,
     pub is_cracked: bool,
     linear: DMat3,
     angular: DMat3,
@@ -38,10 +40,19 @@ impl Spring {
         let arms = arm(bond.first).zip(bond.second.map_or(Some(DVec3::ZERO), arm));
         let Some((first, second)) = arms.filter(|_| bond.second != Some(bond.first) && patch.is_finite()) else {
             let (linear, angular) = (DMat3::ZERO, DMat3::ZERO);
-            return Self { ends: [anchor; 2], arms: [DVec3::ZERO; 2], axial: 0.0, is_cracked: false, linear, angular };
+            return Self {
+                ends: [anchor; 2],
+                arms: [DVec3::ZERO; 2],
+                axial: 0.0,
+                volume: 0.0,
+                is_cracked: false,
+                linear,
+                angular,
+            };
         };
-        // The centroids of nested bodies can be near each other and far from the patch.
-        let length = first.distance(second).max(first.length()).max(second.length()).max(LEAST_LENGTH_M);
+        // Depth is taken along the normal, so that a floor is as stiff under its edge as under its middle.
+        let depth = first.dot(patch.normal).abs() + second.dot(patch.normal).abs();
+        let length = depth.max(LEAST_DEPTH * patch.bearing_area().sqrt());
         let kept = if bond.is_cracked { CRACKED_STIFFNESS } else { 1.0 };
         let along = |axis: DVec3| DMat3::from_cols(axis * axis.x, axis * axis.y, axis * axis.z);
         let (axial, turning) = (patch.bearing_area() / length, patch.bearing_moments() * kept / length);
@@ -49,6 +60,7 @@ impl Spring {
             ends: [bond.first as usize, bond.second.map_or(anchor, |node| node as usize)],
             arms: [first, second],
             axial,
+            volume: patch.bearing_area() * length,
             is_cracked: bond.is_cracked,
             // Equal shear and axial stiffness lets Voronoi cells carry a uniform stress evenly (Bolander, Saito 1998).
             linear: (DMat3::IDENTITY * kept + along(patch.normal) * (1.0 - kept)) * axial,

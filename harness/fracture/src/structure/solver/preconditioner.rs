@@ -34,7 +34,7 @@ impl Preconditioner {
 
     /// Returns an estimate of the displacements that the loads cause.
     pub(super) async fn apply(&self, network: &Network, loads: &[Spatial], budget: &Budget) -> Vec<Spatial> {
-        let (Aggregates { of_node, offsets, members }, count) = (&self.aggregates, network.node_count());
+        let count = network.node_count();
         budget.spend(8 * count).await;
         let (mut displacements, mut unbalanced) = (vec![Spatial::ZERO; count + 1], loads.to_vec());
         let swept = 0..self.inverse_diagonals.len();
@@ -42,13 +42,24 @@ impl Preconditioner {
             self.sweep(swept.clone(), network, loads, &mut displacements, budget).await;
             network.add_loads(&displacements, &mut unbalanced, budget).await;
         }
+        self.balance_aggregates(&unbalanced, &mut displacements, budget).await;
+        self.sweep(swept.rev(), network, loads, &mut displacements, budget).await;
+        displacements
+    }
+
+    /// Moves the aggregates rigidly, so that the unbalanced loads on the nodes of each add up to nothing.
+    pub(super) async fn balance_aggregates(
+        &self,
+        unbalanced: &[Spatial],
+        displacements: &mut [Spatial],
+        budget: &Budget,
+    ) {
+        let (Aggregates { of_node, offsets, members }, count) = (&self.aggregates, displacements.len() - 1);
         let mut coarse = vec![Spatial::ZERO; members.len()];
         budget.for_each(count, 4, |node| coarse[of_node[node]] += unbalanced[node].load_from(offsets[node])).await;
         self.factor.solve(&mut coarse, budget).await;
         let correct = |node: usize| displacements[node] += coarse[of_node[node]].displacement_at(offsets[node]);
         budget.for_each(count, 4, correct).await;
-        self.sweep(swept.rev(), network, loads, &mut displacements, budget).await;
-        displacements
     }
 
     /// Moves each node in turn to its equilibrium among its neighbours.

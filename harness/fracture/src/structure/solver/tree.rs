@@ -2,6 +2,7 @@
 
 use std::collections::BinaryHeap;
 
+use super::aggregates::Aggregates;
 use super::budget::Budget;
 use super::network::{End, Network};
 use super::spatial::Spatial;
@@ -15,7 +16,10 @@ pub(super) struct Tree {
 
 impl Tree {
     /// Grows the tree over the stiffest springs (Prim 1957). A cracked spring is used only where no other will do.
-    pub(super) async fn new(network: &Network, budget: &Budget) -> Self {
+    ///
+    /// Springs inside an aggregate come first. Each aggregate is in equilibrium as a whole, so what is out of balance
+    /// cancels there, and does not gather on its way to the ground.
+    pub(super) async fn new(network: &Network, aggregates: &Aggregates, budget: &Budget) -> Self {
         let anchor = network.node_count();
         let mut tree = Self { branches: Vec::with_capacity(anchor), is_held: vec![false; anchor + 1] };
         let mut best = vec![(0, End::default()); anchor + 1];
@@ -31,8 +35,10 @@ impl Tree {
             }
             for &end in network.ends_at(node) {
                 let (spring, other) = network.across(end);
-                // Positive floats sort as their bits do, and leave the top bit free.
-                let rank = spring.axial.to_bits() | u64::from(!spring.is_cracked) << 63;
+                // Positive floats sort as their bits do, and the two top bits rank above those.
+                let is_inside = aggregates.of_node[node] == aggregates.of_node[other];
+                let rank =
+                    u64::from(!spring.is_cracked) << 63 | u64::from(is_inside) << 62 | spring.axial.to_bits() >> 1;
                 if !tree.is_held[other] && rank > best[other].0 {
                     best[other] = (rank, end);
                     frontier.push((rank, other));
