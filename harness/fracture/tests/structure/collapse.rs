@@ -1,6 +1,6 @@
 //! Rounds of failure, run to the end, and walls and roofs that must stand or fall.
 
-use shatterbench_fracture::structure::{Failure, Loads, Solver};
+use shatterbench_fracture::structure::{Failure, Loads, Solver, Strength};
 
 use crate::bodies::{GRAVITY, Structure, block, cells, ground};
 
@@ -75,5 +75,22 @@ fn a_wall_on_one_corner_comes_down_in_few_rounds() {
         let mut wall = Structure::of(&cells([0.0; 3], [4.0, 3.0, 0.2], 100, seed), &[stump]);
         let rounds = wall.settle();
         assert!(wall.fallen_share() > 0.9 && rounds <= 10, "seed {seed}: {rounds} rounds");
+    }
+}
+
+#[test]
+fn a_wall_whose_heel_lifts_stands_while_its_centroid_is_over_its_footing() {
+    for seed in 0..10 {
+        let bodies = cells([0.0; 3], [4.0, 3.0, 0.2], 100, seed);
+        let settled = |footing_m: f64| {
+            let mut wall = Structure::of(&bodies, &[block([0.0, -1.0, 0.0], [footing_m, 0.0, 0.2]).triangles]);
+            for bond in wall.bonds.iter_mut().filter(|bond| bond.second.is_none()) {
+                bond.strength = Strength { tension: 1e3, shear: 1e3, ..bond.strength };
+            }
+            (wall.settle(), wall.fallen_share())
+        };
+        let (rounds, fallen_share) = settled(2.4);
+        assert!(rounds > 0 && fallen_share == 0.0, "seed {seed}: {rounds} rounds, {fallen_share} fell");
+        assert_eq!(settled(1.9).1, 1.0, "seed {seed}");
     }
 }

@@ -61,6 +61,22 @@ fn the_loads_do_not_depend_on_the_order_of_the_nodes() {
 }
 
 #[test]
+fn one_overloaded_chip_does_not_spoil_the_loads_in_the_wall_on_it() {
+    // Statics gives a sole support the same load whatever its size, so the rest of the wall cannot tell.
+    for count in [100, 400] {
+        let wall = Structure::of(&cells([0.0; 3], [8.0, 4.0, 0.4], count, 2), &[]);
+        let [on_chip, on_block] = [0.01, 1.0].map(|side| {
+            let (mut wall, patch) = (wall.clone(), Patch::square(DVec3::ZERO, DVec3::NEG_Y, side));
+            wall.bonds.push(Bond { first: 0, second: None, patch, strength: CONCRETE, is_cracked: false });
+            wall.loads().bonds
+        });
+        for (load, expected) in on_chip.iter().zip(on_block).take(wall.bonds.len()) {
+            assert!((load.usage - expected.usage).abs() < 0.01, "{load:?} against {expected:?}");
+        }
+    }
+}
+
+#[test]
 fn two_seats_in_one_place_share_a_load_by_their_areas() {
     let seat = |side| Patch::square(DVec3::ZERO, DVec3::NEG_Y, side);
     let bond = |side| Bond { first: 0, second: None, patch: seat(side), strength: CONCRETE, is_cracked: false };

@@ -50,6 +50,12 @@ fn a_cracked_bond_holds_only_a_thrust_inside_its_patch_and_its_cone_of_friction(
 }
 
 #[test]
+fn a_joint_of_two_materials_has_the_lesser_of_each_strength() {
+    let timber = Strength { compression: 20e6, tension: 40e6, shear: 3e6 };
+    assert_eq!(CONCRETE.min(timber), Strength { compression: 20e6, tension: 3e6, shear: 3e6 });
+}
+
+#[test]
 fn only_the_bonds_near_the_worst_fail_in_one_round() {
     let load = |&usage: &f64| BondLoad { force: DVec3::ZERO, moment: DVec3::ZERO, usage, failure: Failure::Parts };
     let failing = |usages: &[f64]| Loads { bonds: usages.iter().map(load).collect(), beams: Vec::new() }.failing();

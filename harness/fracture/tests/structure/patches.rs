@@ -91,6 +91,25 @@ fn two_legs_make_one_patch_with_the_second_moment_of_both() {
 }
 
 #[test]
+fn bricks_that_stand_out_of_a_wall_are_not_counted_twice() {
+    let bricks = [0.0, 0.5].map(|x| cuboid([x, 0.0, -0.1], [x + 0.5, 0.25, 0.01]));
+    let wall = [cuboid([0.0, 0.0, -0.5], [1.0, 1.0, 0.0]), bricks.concat()].concat();
+    let panel = cuboid([0.0, 0.0, 0.01], [1.0, 1.0, 0.5]);
+    assert!((kit_patch(&wall, &panel).unwrap().area - 1.0).abs() < 1e-9);
+    assert!((Patch::between(&wall, &panel, 0.005, 0.0).unwrap().area - 0.25).abs() < 1e-9);
+}
+
+#[test]
+fn a_flipped_patch_keeps_its_corners_in_place_and_counter_clockwise() {
+    let corners = [DVec3::ZERO, 3.0 * DVec3::X, DVec3::Z];
+    let patch = kit_patch(&[corners], &ground()).unwrap().flipped();
+    let placed = patch.outline.map(|it| patch.centre + it.x * patch.axis + it.y * patch.normal.cross(patch.axis));
+    assert!(placed.iter().all(|point| corners.iter().any(|corner| corner.distance(*point) < 1e-9)));
+    let double_area: f64 = (0..8).map(|point| patch.outline[point].perp_dot(patch.outline[(point + 1) % 8])).sum();
+    assert!((double_area - 3.0).abs() < 1e-9);
+}
+
+#[test]
 fn dense_bumpy_surfaces_touch_over_their_whole_plan() {
     // Each is a metre square of 7,200 triangles, with bumps of up to 4 mm.
     let sheet = |height: f64, waves: f64| -> Triangles {

@@ -5,7 +5,7 @@
 use std::sync::atomic::{AtomicIsize, Ordering::Relaxed};
 use std::task::Poll;
 
-/// The work left in this slice. Each step states its cost, in units of about a nanosecond on a 2024 server core.
+/// The work left in this slice. Each step states its cost, in units of about a nanosecond on one core of an AMD EPYC.
 #[derive(Default)]
 pub(super) struct Budget {
     /// Atomic only so that a solver can move between threads.

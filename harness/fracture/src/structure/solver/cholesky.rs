@@ -7,9 +7,9 @@ use super::ordering::minimum_degree;
 use super::spatial::{Block, Spatial};
 
 /// The cost of multiplying two blocks.
-const PRODUCT_WORK: usize = 36;
+const PRODUCT_WORK: usize = 38;
 /// The cost of multiplying a vector by a block.
-pub(super) const APPLY_WORK: usize = 9;
+pub(super) const APPLY_WORK: usize = 18;
 /// The cost of a new block, which is mostly the page fault on its memory.
 const ALLOCATION_WORK: usize = 100;
 /// The cost of factoring and inverting a diagonal block.

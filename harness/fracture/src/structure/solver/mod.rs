@@ -27,7 +27,7 @@ use network::{End, Network};
 use spatial::Spatial;
 use tree::Tree;
 
-/// The work for one [`Solver::advance`] a frame. It takes at most about 1.2 ms on one core of an AMD EPYC server.
+/// The work for one [`Solver::advance`] a frame. It takes 1 to 1.5 ms on one core of a busy AMD EPYC server.
 pub const WORK_A_FRAME: usize = 1_000_000;
 
 /// One solve of a structure under gravity. The loads are the same, bit for bit, however the work is sliced.
@@ -99,7 +99,7 @@ async fn solve(nodes: &[Node], bonds: &[Bond], gravity: DVec3, budget: &Budget) 
             BondLoad { force: DVec3::ZERO, moment: DVec3::ZERO, usage: 0.0, failure: Failure::Parts }
         }
     };
-    let mut loads = Loads { bonds: budget.map(bonds.len(), 90, load_of).await, beams: Vec::new() };
+    let mut loads = Loads { bonds: budget.map(bonds.len(), 100, load_of).await, beams: Vec::new() };
     for (index, node) in nodes.iter().enumerate() {
         let ends = network.ends_at(index);
         budget.spend(if node.beam.is_some() { (ends.len() + 3) * (100 + 6 * STATIONS) } else { 3 }).await;

@@ -12,9 +12,9 @@ const CRACKED_STIFFNESS: f64 = 1e-4;
 /// A spring's length is at least this share of its patch's width, as a centroid can lie in the patch's plane.
 const LEAST_DEPTH: f64 = 0.1;
 /// The cost of finding one spring's load, and adding it to a node.
-pub(super) const SPRING_WORK: usize = 9;
+pub(super) const SPRING_WORK: usize = 18;
 /// The cost of adding one spring's stiffness to a block.
-pub(super) const COUPLING_WORK: usize = 45;
+pub(super) const COUPLING_WORK: usize = 36;
 
 /// A bond's stiffness, for a Young's modulus of 1. The loads do not depend on a modulus that all bonds share.
 #[derive(Clone, Copy)]
@@ -121,7 +121,7 @@ pub(super) struct Network {
 
 impl Network {
     pub(super) async fn new(nodes: &[Node], bonds: &[Bond], budget: &Budget) -> Self {
-        let springs = budget.map(bonds.len(), 130, |bond| Spring::new(&bonds[bond], nodes)).await;
+        let springs = budget.map(bonds.len(), 160, |bond| Spring::new(&bonds[bond], nodes)).await;
         let node_of = |end: usize| springs[end / 2].ends[end % 2];
         let (mut starts, mut ends) = (vec![0; nodes.len() + 3], vec![End::default(); 2 * springs.len()]);
         budget.for_each(ends.len(), 3, |end| starts[node_of(end) + 2] += 1).await;
@@ -175,6 +175,6 @@ impl Network {
             loads[spring.ends[0]] += load.load_from(spring.arms[0]);
             loads[spring.ends[1]] -= load.load_from(spring.arms[1]);
         };
-        budget.for_each(self.springs.len(), SPRING_WORK + 3, add).await;
+        budget.for_each(self.springs.len(), SPRING_WORK, add).await;
     }
 }

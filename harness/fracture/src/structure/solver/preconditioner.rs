@@ -12,7 +12,7 @@ use super::spatial::{Block, Spatial};
 pub(super) struct Preconditioner {
     aggregates: Aggregates,
     factor: Cholesky,
-    /// The inverse Cholesky factor of each node's own stiffness. Empty if each node is an aggregate, and needs no sweep.
+    /// The inverse Cholesky factor of each node's own stiffness. Empty if each node is its own aggregate.
     inverse_diagonals: Vec<Block>,
 }
 
