@@ -21,12 +21,13 @@ use super::bending::{STATIONS, SpreadLoad, worst_section};
 use super::loads::{BondLoad, Failure, Loads};
 use super::model::{Bond, Node};
 use super::stress::bond_load;
+use aggregates::Aggregates;
 use budget::Budget;
 use network::{End, Network};
 use spatial::Spatial;
 use tree::Tree;
 
-/// The work for one [`Solver::advance`] a frame. It takes at most about 1.2 ms on one core of an AMD EPYC server.
+/// The work for one [`Solver::advance`] a frame. It takes 1 to 1.5 ms on one core of a busy AMD EPYC server.
 pub const WORK_A_FRAME: usize = 1_000_000;
 
 /// One solve of a structure under gravity. The loads are the same, bit for bit, however the work is sliced.
@@ -76,7 +77,8 @@ impl fmt::Debug for Solver {
 async fn solve(nodes: &[Node], bonds: &[Bond], gravity: DVec3, budget: &Budget) -> Loads {
     budget.spend(20 * nodes.len()).await;
     let network = Network::new(nodes, bonds, budget).await;
-    let tree = Tree::new(&network, budget).await;
+    let aggregates = Aggregates::new(&network, nodes, budget).await;
+    let tree = Tree::new(&network, &aggregates, budget).await;
     let weight_of = |node: usize| {
         let weight = nodes.get(node).map(|node| node.mass_kg.max(0.0) * gravity);
         Spatial {
@@ -85,7 +87,7 @@ async fn solve(nodes: &[Node], bonds: &[Bond], gravity: DVec3, budget: &Budget) 
         }
     };
     let weights = budget.map(nodes.len() + 1, 20, weight_of).await;
-    let displacements = equilibrium::displacements(&network, nodes, &weights, budget).await;
+    let displacements = equilibrium::displacements(&network, aggregates, &weights, budget).await;
     let carried = tree.balanced_loads(&network, &weights, &displacements, budget).await;
 
     let load_of = |bond: usize| {
@@ -97,7 +99,7 @@ async fn solve(nodes: &[Node], bonds: &[Bond], gravity: DVec3, budget: &Budget) 
             BondLoad { force: DVec3::ZERO, moment: DVec3::ZERO, usage: 0.0, failure: Failure::Parts }
         }
     };
-    let mut loads = Loads { bonds: budget.map(bonds.len(), 90, load_of).await, beams: Vec::new() };
+    let mut loads = Loads { bonds: budget.map(bonds.len(), 100, load_of).await, beams: Vec::new() };
     for (index, node) in nodes.iter().enumerate() {
         let ends = network.ends_at(index);
         budget.spend(if node.beam.is_some() { (ends.len() + 3) * (100 + 6 * STATIONS) } else { 3 }).await;
