@@ -25,6 +25,7 @@ pub(crate) const SCENES: &[BuiltIn] = &[
     ("pile", include_str!("../../scenes/pile.toml")),
     ("rubble", include_str!("../../scenes/rubble.toml")),
     ("storeroom", include_str!("../../scenes/storeroom.toml")),
+    ("collapse", include_str!("../../scenes/collapse.toml")),
 ];
 pub(crate) const PROFILES: &[BuiltIn] = &[
     ("low-spec", include_str!("../../scenes/profiles/low-spec.toml")),

@@ -7,8 +7,10 @@ use bevy_rapier3d::prelude::Collider;
 /// Trigger it for an explosion, before Rapier's next step.
 ///
 /// A body receives `energy_j` times the share of all directions that the box round it covers, fading linearly to
-/// nothing at `radius`. Nothing shields it. If that reaches its `break_energy_j` it breaks, with the pattern centred
-/// on its nearest point. A tenth of it throws the pieces, or the body if that is loose.
+/// nothing at `radius`. If that reaches its `break_energy_j` it breaks, with the pattern centred on its nearest point.
+/// A tenth of it throws the pieces, or the body if that is loose.
+///
+/// Everything but loose debris shields what is behind it. What the blast breaks lets the rest of the energy through.
 #[derive(Event, Reflect, Debug, Clone, Copy)]
 #[non_exhaustive]
 pub struct Blast {

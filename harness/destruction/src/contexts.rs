@@ -5,6 +5,8 @@ use bevy::prelude::*;
 use bevy_rapier3d::prelude::*;
 use bevy_rapier3d::rapier::dynamics;
 
+use crate::step::Clocks;
+
 #[derive(SystemParam)]
 pub(crate) struct Contexts<'w, 's> {
     all: ReadRapierContext<'w, 's, ()>,
@@ -70,6 +72,18 @@ pub(crate) fn carrying_body(world: &World, entity: Entity) -> Option<&dynamics::
         context.get::<RapierContextColliders>()?.colliders.get(world.get::<RapierColliderHandle>(entity)?.0)?.parent()
     })?;
     context.get::<RapierRigidBodySet>()?.bodies.get(handle)
+}
+
+/// Returns the context that a body is in, or will be in.
+pub(crate) fn context_of(world: &World, body: Entity) -> Option<RapierContext<'_>> {
+    let context = world.get_entity(Clocks::of_body(world, body).context?).ok()?;
+    let (simulation, colliders, joints, rigidbody_set) = context.get_components::<(&RapierContextSimulation, &RapierContextColliders, &RapierContextJoints, &RapierRigidBodySet)>().ok()?;
+    Some(RapierContext { simulation, colliders, joints, rigidbody_set })
+}
+
+pub(crate) fn gravity_on(world: &World, body: Entity) -> Vec3 {
+    let configuration = Clocks::of_body(world, body).context.and_then(|it| world.get::<RapierConfiguration>(it));
+    configuration.map_or(Vec3::ZERO, |configuration| configuration.gravity)
 }
 
 /// Returns the filter for what a projectile can collide with.

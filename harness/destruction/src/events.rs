@@ -54,14 +54,14 @@ pub struct Particle {
     pub velocity: Velocity,
 }
 
-/// A [`Projectile`](crate::Projectile) is about to reach an object, whole or in pieces, for the first time.
+/// A projectile or a hitscan round is about to reach an object, whole or in pieces, for the first time.
 #[derive(EntityEvent, Reflect, Debug, Clone, Copy)]
 #[non_exhaustive]
 pub struct Hit {
     /// What is hit. It is still there.
     #[event_target]
     pub body: Entity,
-    /// What hits.
+    /// What hits: the projectile, or the `by` of a [`Hitscan`](crate::Hitscan), or else `Entity::PLACEHOLDER`.
     pub projectile: Entity,
     /// Where, in the world.
     pub point: Vec3,
@@ -85,7 +85,8 @@ pub struct Withstood {
     pub energy_j: f32,
 }
 
-/// Pieces of an object with [`Support`](crate::Support) have begun to fall. After a break it comes before [`Broke`].
+/// An object with [`Support`](crate::Support), or pieces of it, have begun to fall. For the pieces that a break knocks
+/// out it comes before [`Broke`], and for those that then have nothing to hold them it comes after.
 #[derive(EntityEvent, Reflect, Debug, Clone)]
 #[non_exhaustive]
 pub struct Loosened {
@@ -94,7 +95,7 @@ pub struct Loosened {
     pub object: Entity,
     /// What loosened them, as in [`Broke`].
     pub by: Option<Entity>,
-    /// The pieces that fall, of which there is at least one.
+    /// The bodies that fall, of which there is at least one. They may be children of a [`Cluster`](crate::Cluster).
     pub pieces: Vec<Entity>,
 }
 

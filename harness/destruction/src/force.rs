@@ -1,11 +1,15 @@
 //! How the pieces of a break are set moving, and how a ball gets through them.
 
+use std::f32::consts::PI;
+
 use bevy::math::FloatPow;
 use bevy::prelude::*;
 use bevy_rapier3d::prelude::Velocity;
 use serde::{Deserialize, Serialize};
 
 use crate::Breakable;
+use crate::motion::motion_of;
+use crate::pose::centroid_pose;
 
 /// A piece right at the hit leaves with this share of the ball's speed.
 const PIECE_SPEED_SHARE: f32 = 0.4;
@@ -14,7 +18,7 @@ const MAX_MOMENTUM_SHARE: f32 = 0.3;
 /// The push has fallen to a quarter this many ball radii from the hit.
 const PUSH_RADII: f32 = 2.0;
 /// A ball that only grazes an object would otherwise pass through its pieces for ever.
-const MAX_PASSING_S: f32 = 5.0;
+pub(crate) const MAX_PASSING_S: f32 = 5.0;
 
 /// The share of a blast's energy at a body that becomes motion.
 const THROWN_SHARE: f32 = 0.1;
@@ -66,6 +70,15 @@ pub(crate) struct Mover {
     pub is_loose: bool,
 }
 
+impl Mover {
+    /// A breakable body, as it is now.
+    pub(crate) fn of(world: &World, body: Entity) -> Self {
+        let mass_kg = world.get::<Breakable>(body).map_or(0.0, |piece| piece.mass_kg(piece.shape.volume()));
+        let position = centroid_pose(world, body).translation;
+        Self { position, mass_kg, velocity: motion_of(world, body), is_loose: true }
+    }
+}
+
 impl Force {
     /// Returns it in another frame, given how that turns a direction and places a point.
     pub(crate) fn mapped(mut self, turn: Quat, place: impl Fn(Vec3) -> Vec3) -> Self {
@@ -94,11 +107,11 @@ impl Force {
         }
     }
 
-    /// Pushes the loose movers. Returns the velocity that a ball loses by it.
-    pub(crate) fn exert(self, point: Vec3, movers: &mut [Mover]) -> Vec3 {
+    /// Pushes the loose movers.
+    pub(crate) fn exert(self, point: Vec3, movers: &mut [Mover]) {
         let loose = movers.iter_mut().filter(|mover| mover.is_loose);
         match self {
-            Self::Ball(blow) => return blow.push(point, loose.collect()),
+            Self::Ball(blow) => blow.push(point, loose.collect()),
             Self::Crash => {}
             Self::Blast { position, arrived_j, .. } => throw(position, THROWN_SHARE * arrived_j, loose.collect()),
             Self::Burst { speed } => {
@@ -108,7 +121,6 @@ impl Force {
                 mover.velocity.linear += normal * (speed / 2.0).copysign(normal.dot(mover.position - point))
             }),
         }
-        Vec3::ZERO
     }
 }
 
@@ -137,8 +149,15 @@ impl Blow {
         (Self { radius, mass_kg, approach, way_through: way * depth_m, is_thin: body.flat_pane().is_some() }, passing_s)
     }
 
-    /// Pushes the pieces in the ball's way along with it. Returns the velocity that their momentum takes from the ball.
-    fn push(&self, hit: Vec3, movers: Vec<&mut Mover>) -> Vec3 {
+    /// Returns the share of its momentum that the ball gives to this depth of a body. It is worked out as if the body
+    /// broke into dust, so that it is the same whatever pieces a method makes.
+    pub(crate) fn momentum_share(&self, body: &Breakable, depth_m: f32) -> f32 {
+        let in_reach = f64::from(depth_m * PI * (PUSH_RADII * self.radius).squared()).min(body.shape.volume());
+        (PIECE_SPEED_SHARE * body.mass_kg(in_reach) / self.mass_kg).min(MAX_MOMENTUM_SHARE)
+    }
+
+    /// Pushes the pieces in the ball's way along with it.
+    fn push(&self, hit: Vec3, movers: Vec<&mut Mover>) {
         let reach_squared = (PUSH_RADII * self.radius).squared();
         // In a vase the ball goes on to the far wall, so what counts is the distance from its line.
         let line = if self.is_thin { Vec3::ZERO } else { self.approach.normalize_or_zero() };
@@ -156,6 +175,5 @@ impl Blow {
             mover.velocity.angular += arm.cross(kick) / (arm.length_squared() + reach_squared);
             mover.velocity.linear += kick;
         }
-        self.approach * (scale * moved_kg) / self.mass_kg
     }
 }

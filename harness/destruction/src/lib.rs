@@ -18,13 +18,14 @@
 //! | A | Breaks it |
 //! |---|---|
 //! | Collision | With [`Fragile::break_energy_j`], in the step after the contact |
-//! | [`Projectile`] | Likewise, but before Rapier can stop it, so that it goes on through. A ball with `Ccd` is one |
-//! | [`Strike`], [`Shatter`] | At a point, whatever the energy: a hitscan weapon, say |
+//! | [`Projectile`] | Likewise, but before Rapier can stop it, so that it goes on through until its energy is spent. A ball with `Ccd` is one |
+//! | [`Hitscan`] | As a projectile would, at once |
+//! | [`Strike`], [`Shatter`] | At a point, whatever the energy |
 //! | [`Cut`] | Along a plane |
-//! | [`Blast`] | By the share of its energy that arrives, and throws the pieces |
+//! | [`Blast`] | By the share of its energy that gets past what stands, and throws the pieces |
 //!
 //! Trigger the events with `commands.trigger`. A hit on a collider among the prop's descendants counts as the prop's.
-//! Remove `Fragile` to make a prop unbreakable. An error leaves its object whole, and goes to [`OnError`].
+//! With [`Fragile::min_damage_j`], weak blows add up. Remove `Fragile` to make a prop unbreakable. An error leaves its object whole, and goes to [`OnError`].
 //!
 //! # Hear of it
 //!
@@ -66,6 +67,32 @@
 //! though it still belongs to its level. A fixed prop under any parent loses its `RigidBody` and follows the parent,
 //! unless it has a joint.
 //!
+//! # Buildings
+//!
+//! Give each part of a building [`Support`]. It bonds to what it touches, and stays fixed, whole or in pieces, for as long
+//! as its bonds can bear their load.
+//!
+//! ```
+//! use bevy::prelude::*;
+//! use shatterbench_destruction::prelude::*;
+//!
+//! fn spawn_gate(mut commands: Commands) {
+//!     let concrete = Strength { compression: 30e6, tension: 3e6, shear: 4e6 };
+//!     let block = |size| Fragile::pane(size).with_strength(concrete).with_break_energy_j(200.0);
+//!     for x in [-1.5, 1.5] {
+//!         commands.spawn((block(vec3(0.4, 3.0, 0.4)), Support::default(), Transform::from_xyz(x, 1.5, 0.0)));
+//!     }
+//!     commands.spawn((block(vec3(3.4, 0.4, 0.4)), Support::default(), Transform::from_xyz(0.0, 3.2, 0.0)));
+//! }
+//! ```
+//!
+//! - A level stands as it was modelled until something is taken away: by a break, or by your despawning it. Bonds are
+//!   found when an object appears, and do not follow a part that you move afterwards.
+//! - What comes loose together falls as one [`Cluster`], and breaks up where it lands, whatever its
+//!   `breaks_on_collision`. Until then its parts are the cluster's children, so read their `GlobalTransform`. They lose
+//!   their joints.
+//! - [`unheld`] tells which parts of a level nothing holds.
+//!
 //! # Save or send a break
 //!
 //! [`Broke::record`] is a small value for serde. [`Rebreak`] makes the same pieces of it, bit for bit, from the same prop
@@ -82,7 +109,7 @@
 //! ```
 //!
 //! Keep each prop's records in order, by [`Breakable::object`]. On a client, give props a `break_energy_j` of infinity,
-//! so that only the server's records break them.
+//! so that only the server's records break them. A structure decides its own falls in each app, and those have no record.
 //!
 //! # Keep it cheap
 //!
@@ -98,7 +125,7 @@
 //! ```
 //!
 //! - [`Fragile::collider_fit`] trades the fit of the pieces' colliders for their cost.
-//! - [`Support`] keeps a wall's pieces fixed until they are knocked out.
+//! - [`Support`] keeps a wall's pieces fixed until they are knocked out, and makes one body of those that fall together.
 //! - Behind a loading screen, [`make_breakable`] prepares every prop at once, and [`spawn_stand_ins`] compiles the
 //!   pieces' shaders.
 //! - The benchmark runs Rapier with its feature `parallel`. Turn that on in your own manifest to match it.
@@ -153,6 +180,7 @@ mod cause;
 mod colliders;
 mod components;
 mod contexts;
+mod dislodging;
 mod error;
 mod events;
 mod force;
@@ -185,7 +213,7 @@ pub use bevy;
 pub use bevy_rapier3d;
 pub use blast::Blast;
 pub use budget::waiting::WaitingBreaks;
-pub use components::body::{BodyId, BodyIds, Debris, Frozen, Simplified};
+pub use components::body::{BodyId, BodyIds, Cluster, Debris, Frozen, Simplified};
 pub use components::breakable::{Breakable, Impact};
 pub use components::fragile::{Cutting, Fragile, PreFractured};
 pub use components::projectile::Projectile;
@@ -211,7 +239,9 @@ pub use rapier::thin_floors::ThinFloorsPlugin;
 pub use rapier::tolerances::{TolerancesPlugin, fit_tolerances, thickness_of};
 pub use record::BreakRecord;
 pub use render::StandIn;
-pub use requests::{Cut, Rebreak, Shatter, Strike};
+pub use requests::{Cut, Hitscan, Rebreak, Shatter, Strike};
 pub use schedule::{DestructionSystems, Physics, rapiers_schedule};
 pub use shape::Shape;
 pub use shatterbench_fracture as fracture;
+pub use shatterbench_fracture::structure::Strength;
+pub use structure::{Part, unheld};

@@ -8,6 +8,7 @@ use bevy::prelude::*;
 use bevy_rapier3d::prelude::*;
 use bevy_rapier3d::rapier::dynamics;
 
+use crate::Cluster;
 use crate::contexts::{body_of, carrying_body, rapier_body};
 use crate::pose::{centroid_pose, world_pose};
 
@@ -61,6 +62,10 @@ pub(crate) fn motion_of(world: &World, entity: Entity) -> Velocity {
         return world.get(entity).copied().or_else(in_rapier).unwrap_or_default();
     }
     let centroid = centroid_pose(world, entity).translation;
+    if let Some((body, cluster)) = cluster_of(world, entity) {
+        let (Velocity { linear, angular }, pose) = (motion_of(world, body), world_pose(world, body));
+        return Velocity { linear: linear + angular.cross(centroid - pose.transform_point(cluster.centre)), angular };
+    }
     if let Some(body) = body.filter(|body| !body.is_fixed()) {
         return Velocity { linear: body.velocity_at_point(centroid), angular: body.angvel() };
     }
@@ -68,14 +73,31 @@ pub(crate) fn motion_of(world: &World, entity: Entity) -> Velocity {
     Velocity { linear: linear + angular.cross(centroid - world_pose(world, entity).translation), angular }
 }
 
+/// Returns the cluster that a body falls with, and its entity.
+pub(crate) fn cluster_of(world: &World, member: Entity) -> Option<(Entity, &Cluster)> {
+    let parent = world.get::<ChildOf>(member)?.parent();
+    Some((parent, world.get(parent)?))
+}
+
+/// Moves a body before the coming step.
+pub(crate) fn shift(world: &mut World, body: Entity, offset: Vec3) {
+    let is_plain = world.get::<ChildOf>(body).is_none() && world.get::<TransformInterpolation>(body).is_none();
+    if let Some(mut pose) = world.get_mut::<Transform>(body).filter(|_| is_plain) {
+        pose.translation += offset;
+    } else if let Some(body) = in_rapier(world, body) {
+        body.set_translation(body.translation() + offset, true);
+    }
+}
+
+fn in_rapier(world: &mut World, body: Entity) -> Option<&mut dynamics::RigidBody> {
+    let (&RapierRigidBodyHandle(handle), &RapierContextEntityLink(context)) = (world.get(body)?, world.get(body)?);
+    world.get_mut::<RapierRigidBodySet>(context)?.into_inner().bodies.get_mut(handle)
+}
+
 pub(crate) fn set_motion(world: &mut World, body: Entity, motion: Velocity) {
     if let Some(mut velocity) = world.get_mut::<Velocity>(body) {
         *velocity = motion;
-    } else if let Some(&RapierRigidBodyHandle(handle)) = world.get(body)
-        && let Some(&RapierContextEntityLink(context)) = world.get(body)
-        && let Some(mut set) = world.get_mut::<RapierRigidBodySet>(context)
-        && let Some(body) = set.bodies.get_mut(handle)
-    {
+    } else if let Some(body) = in_rapier(world, body) {
         body.set_linvel(motion.linear, true);
         body.set_angvel(motion.angular, true);
     }

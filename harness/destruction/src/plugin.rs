@@ -9,12 +9,11 @@ use bevy::prelude::*;
 use crate::motion::track_carried;
 use crate::schedule::{Unscheduled, add_before_rapier, schedule_systems};
 use crate::step::{Clocks, advance_clocks};
-use crate::structure::Structures;
 use crate::{
-    BodyId, BodyIds, BreakRecord, Breakable, BulletsPlugin, CcdCachePlugin, CharacterImpulsesPlugin, Debris,
+    BodyId, BodyIds, BreakRecord, Breakable, BulletsPlugin, CcdCachePlugin, CharacterImpulsesPlugin, Cluster, Debris,
     DestructionSystems, Fragile, Frozen, HandOverPlugin, Limits, Method, Methods, OnError, PassThroughPlugin, Physics,
     Projectile, PushablePiecesPlugin, ShardContactsPlugin, Simplified, SleepPlugin, StandIn, Support, ThinFloorsPlugin,
-    TolerancesPlugin, Voronoi, assets, breaking, budget, impact, level, render,
+    TolerancesPlugin, Voronoi, assets, breaking, budget, impact, level, render, structure,
 };
 
 /// Breaks [`Fragile`] entities with a method; by default, with [`Voronoi`]. Add it after Bevy's own plugins.
@@ -101,7 +100,6 @@ impl Plugin for DestructionPlugin {
             .init_resource::<BodyIds>()
             .init_resource::<Clocks>()
             .init_resource::<OnError>()
-            .init_resource::<Structures>()
             .add_systems(PreStartup, schedule_systems)
             .add_systems(PostUpdate, track_carried.after(TransformSystems::Propagate));
         add_before_rapier(app, |_, schedule| {
@@ -113,6 +111,7 @@ impl Plugin for DestructionPlugin {
         breaking::add_to(app);
         budget::add_to(app);
         level::add_to(app);
+        structure::add_to(app);
         render::add_to(app);
         methods.iter().for_each(|method| method.set_up(app));
     }
@@ -120,6 +119,7 @@ impl Plugin for DestructionPlugin {
 
 fn register_types(app: &mut App) {
     app.register_type::<(Fragile, Breakable, Support, Projectile, BodyId, Limits)>().register_type::<(
+        Cluster,
         Debris,
         Frozen,
         Simplified,

@@ -16,7 +16,7 @@ use crate::{Palette, colliders};
 pub struct Prop {
     /// `None` if the entity brings its own meshes.
     drawing: Option<Arc<Drawing>>,
-    collider: Collider,
+    pub(crate) collider: Collider,
     mass: ColliderMassProperties,
     pub(crate) pipelines: Pipelines,
 }

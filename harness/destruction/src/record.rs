@@ -25,6 +25,8 @@ pub struct BreakRecord {
 pub(crate) enum Cracks {
     /// The method chooses, by the hit and the seed.
     Pattern,
+    /// The method chooses likewise, and breaks all of it whatever its `radius`.
+    Throughout,
     /// It is cut through the hit, by the plane with this normal.
     Plane(Vec3),
     /// It breaks into the Voronoi cells of the sites at these offsets from its centroid.
@@ -33,13 +35,14 @@ pub(crate) enum Cracks {
 
 impl BreakRecord {
     pub(crate) fn impact_on(&self, body: &Breakable) -> Impact {
-        Impact::new(self.offset.as_dvec3() + body.shape.centroid(), self.seed)
+        let is_total = self.cracks == Cracks::Throughout;
+        Impact { is_total, ..Impact::new(self.offset.as_dvec3() + body.shape.centroid(), self.seed) }
     }
 
     /// Returns the number of pieces that it asks for.
     pub(crate) fn piece_count(&self, body: &Breakable) -> usize {
         match &self.cracks {
-            Cracks::Pattern => body.piece_count(),
+            Cracks::Pattern | Cracks::Throughout => body.piece_count(),
             Cracks::Plane(_) => 2,
             Cracks::Sites(sites) => sites.len(),
         }

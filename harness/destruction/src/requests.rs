@@ -31,6 +31,53 @@ impl Strike {
     }
 }
 
+/// Trigger it to fire a round that arrives at once. It breaks what a [`Projectile`](crate::Projectile) of its mass and
+/// speed would on that line, until its energy is spent, and pushes the dynamic body that stops it.
+#[derive(Event, Reflect, Debug, Clone, Copy)]
+#[non_exhaustive]
+pub struct Hitscan {
+    /// The muzzle, in the world.
+    pub from: Vec3,
+    /// The round's direction and speed.
+    pub velocity: Vec3,
+    /// The round's mass.
+    pub mass_kg: f32,
+    /// The round's radius, which widens the hole that it makes; 3 mm by default.
+    pub radius: f32,
+    /// How far it carries; 1,000 m by default.
+    pub range: f32,
+    /// Who fires it. It is fired in that entity's Rapier context and does not hit its body, and the events that tell of
+    /// its effects pass the entity on.
+    pub by: Option<Entity>,
+}
+
+impl Hitscan {
+    /// A round with the energy of this mass at this velocity. A rifle's has 0.004 kg and 900 m/s.
+    pub fn new(from: Vec3, velocity: Vec3, mass_kg: f32) -> Self {
+        Self { from, velocity, mass_kg, radius: 0.003, range: 1000.0, by: None }
+    }
+
+    /// Sets [`radius`](Self::radius).
+    pub fn with_radius(self, radius: f32) -> Self {
+        Self { radius, ..self }
+    }
+
+    /// Sets [`range`](Self::range).
+    pub fn with_range(self, range: f32) -> Self {
+        Self { range, ..self }
+    }
+
+    /// The same, in the name of an entity: a player, say.
+    pub fn by(self, entity: Entity) -> Self {
+        Self { by: Some(entity), ..self }
+    }
+
+    pub(crate) fn is_usable(&self) -> bool {
+        let sizes = [self.velocity.length(), self.mass_kg, self.radius, self.range];
+        self.from.is_finite() && sizes.into_iter().all(|size| size.is_finite() && size > 0.0)
+    }
+}
+
 /// A [`Strike`] whose pattern is given. The limits never put it off.
 #[derive(Event, Reflect, Debug, Clone)]
 #[non_exhaustive]

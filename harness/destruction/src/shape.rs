@@ -40,14 +40,19 @@ impl Shape {
         offset_from(pose, point).as_dvec3() + self.centroid()
     }
 
+    pub(crate) fn bounds(&self) -> Bounds {
+        match self {
+            Self::Pane(pane) => {
+                let corners = pane.outline().corners().iter();
+                Bounds::of(corners.flat_map(|corner| [-0.5, 0.5].map(|face| corner.extend(face * pane.thickness()))))
+            }
+            Self::Solid(solid) => solid.bounds(),
+        }
+    }
+
     /// The sides of the box round it.
     pub(crate) fn size(&self) -> DVec3 {
-        match self {
-            Self::Pane(pane) => Bounds::of(pane.outline().corners().iter().map(|corner| corner.extend(0.0)))
-                .size()
-                .with_z(pane.thickness()),
-            Self::Solid(solid) => solid.bounds().size(),
-        }
+        self.bounds().size()
     }
 
     /// What it measures across.

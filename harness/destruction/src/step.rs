@@ -46,7 +46,7 @@ impl Step {
 /// The simulated time of one Rapier context.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Clock {
-    context: Option<Entity>,
+    pub context: Option<Entity>,
     /// The time before the coming step.
     elapsed_s: f64,
     pub last: Step,

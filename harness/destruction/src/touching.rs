@@ -5,7 +5,8 @@ use std::sync::Arc;
 use bevy::prelude::*;
 use bevy_rapier3d::parry::bounding_volume::{Aabb, BoundingVolume};
 use bevy_rapier3d::parry::math::Pose;
-use bevy_rapier3d::parry::query::distance;
+use bevy_rapier3d::parry::query::{Ray, RayCast, contact, distance};
+use bevy_rapier3d::parry::shape::{Shape, SharedShape};
 use bevy_rapier3d::prelude::Collider;
 
 use crate::pose::world_pose;
@@ -17,36 +18,71 @@ const GAP_SHARE: f32 = 0.02;
 /// The places, in a list of pieces, of those that one of them touches.
 pub(crate) type Touching = Arc<[u32]>;
 
-pub(crate) struct Placed<'a> {
-    collider: &'a Collider,
-    pose: Pose,
-    bounds: Aabb,
+/// A collider's shape in a pose.
+#[derive(Clone)]
+pub(crate) struct Placed {
+    pub shape: SharedShape,
+    pub pose: Pose,
+    pub bounds: Aabb,
 }
 
-impl<'a> Placed<'a> {
-    pub(crate) fn new(collider: &'a Collider, pose: &Transform) -> Self {
+impl Placed {
+    pub(crate) fn new(collider: &Collider, pose: &Transform) -> Self {
         let pose = Pose::from_parts(pose.translation, pose.rotation);
-        Self { collider, pose, bounds: collider.raw.compute_aabb(&pose) }
+        Self { shape: collider.raw.clone(), pose, bounds: collider.raw.compute_aabb(&pose) }
     }
 
     /// `None` if the game has despawned it.
-    pub(crate) fn of(world: &'a World, body: Entity) -> Option<Self> {
+    pub(crate) fn of(world: &World, body: Entity) -> Option<Self> {
         Some(Self::new(world.get(body)?, &world_pose(world, body)))
+    }
+
+    pub(crate) fn diagonal(&self) -> f32 {
+        self.bounds.extents().length()
     }
 
     pub(crate) fn is_within(&self, gap: f32, other: &Placed) -> bool {
         self.bounds.loosened(gap).intersects(&other.bounds)
-            && distance(&self.pose, &*self.collider.raw, &other.pose, &*other.collider.raw)
-                .is_ok_and(|apart| apart <= gap)
+            && are_within(gap, (&*self.shape, &self.pose), (&*other.shape, &other.pose))
+    }
+
+    /// Returns the gap across which two pieces of one object touch.
+    pub(crate) fn gap_to_sibling(&self, other: &Placed) -> f32 {
+        GAP_SHARE * self.diagonal().min(other.diagonal())
     }
 
     pub(crate) fn touches(&self, other: &Placed) -> bool {
-        self.is_within(GAP_SHARE * self.bounds.extents().length().min(other.bounds.extents().length()), other)
+        self.is_within(self.gap_to_sibling(other), other)
     }
 
-    pub(crate) fn nearest_to(&self, other: &Placed) -> Vec3 {
-        self.collider.raw.project_point(&self.pose, other.pose.translation, true).point
+    pub(crate) fn nearest_to(&self, point: Vec3) -> Vec3 {
+        self.shape.project_point(&self.pose, point, true).point
     }
+
+    /// Whether a line crosses it, from the ray's origin to one length of its direction.
+    pub(crate) fn is_crossed_by(&self, line: &Ray) -> bool {
+        self.bounds.intersects_local_ray(line, 1.0) && self.shape.intersects_ray(&self.pose, line, 1.0)
+    }
+}
+
+/// It stops at the first pair of parts that are near enough, where parry would search on for the nearest.
+fn are_within(gap: f32, first: (&dyn Shape, &Pose), second: (&dyn Shape, &Pose)) -> bool {
+    let Some(parts) = first.0.as_composite_shape() else {
+        if second.0.as_composite_shape().is_some() {
+            return are_within(gap, second, first);
+        }
+        // Parry measures no distance to a height field.
+        let by_contact = |_| contact(first.1, first.0, second.1, second.0, gap).is_ok_and(|it| it.is_some());
+        return distance(first.1, first.0, second.1, second.0).map_or_else(by_contact, |apart| apart <= gap);
+    };
+    let region = second.0.compute_aabb(&first.1.inv_mul(second.1)).loosened(gap);
+    parts.bvh().intersect_aabb(&region).any(|index| {
+        let mut is_near = false;
+        parts.map_part_at(index, &mut |offset, part, _| {
+            is_near = are_within(gap, second, (part, &offset.map_or(*first.1, |offset| *first.1 * *offset)));
+        });
+        is_near
+    })
 }
 
 /// By sweep and prune, along the axis in which the pieces spread most.

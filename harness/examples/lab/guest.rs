@@ -26,7 +26,7 @@ pub(crate) fn run() -> Result<()> {
     Ok(())
 }
 
-fn game(has_plugin: bool) -> App {
+pub(crate) fn game(has_plugin: bool) -> App {
     let mut app = App::new();
     app.add_plugins((
         MinimalPlugins,

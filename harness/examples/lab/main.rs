@@ -7,6 +7,7 @@ mod guest;
 mod rates;
 mod slowed;
 mod soak;
+mod structure;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -33,6 +34,8 @@ enum Experiment {
     },
     /// Fail if 10,000 idle props cost a game over 20% more with the plugin, and time the spawning of a dense prop
     Guest,
+    /// Fail if solving the loads of 5,000 bonds takes over 2 ms in a frame
+    Structure,
     /// Plot what `field` costs the device, against pieces and resolution
     FieldCost {
         /// A new or empty folder for field-cost.svg and field-cost.csv
@@ -54,6 +57,7 @@ fn main() -> Result<ExitCode> {
         Experiment::Soak => soak::run(),
         Experiment::Growth { filter } => growth::run(&filter),
         Experiment::Guest => guest::run(),
+        Experiment::Structure => structure::run(),
         Experiment::FieldCost { folder, runs } => field_cost::run(&folder, runs),
         Experiment::Rates { pool, expected } => rates::print(&pool, &expected),
         Experiment::Control { pool, runs } => control::print(&pool, runs),

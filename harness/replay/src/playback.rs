@@ -1,6 +1,7 @@
 //! The scene that is playing, and which entity is which of its objects.
 
 use bevy::ecs::entity::EntityHashMap;
+use bevy::ecs::system::SystemParam;
 use bevy::math::DVec3;
 use bevy::platform::collections::HashMap;
 use bevy::prelude::*;
@@ -14,10 +15,32 @@ pub(crate) fn to_vec3(values: [f64; 3]) -> Vec3 {
     DVec3::from(values).as_vec3()
 }
 
+/// Returns a body's pose in the world. Only a member of a falling cluster has a parent, and a cluster has none.
+fn pose_in_world(own: &Transform, cluster: Option<&Transform>) -> Transform {
+    cluster.map_or(*own, |cluster| *cluster * *own)
+}
+
+/// Reads the poses of the scene's bodies.
+#[derive(SystemParam)]
+pub(crate) struct Poses<'w, 's>(Query<'w, 's, (&'static Transform, Option<&'static ChildOf>)>);
+
+impl Poses<'_, '_> {
+    pub(crate) fn of(&self, body: Entity) -> Option<Transform> {
+        let (own, parent) = self.0.get(body).ok()?;
+        Some(pose_in_world(own, parent.and_then(|parent| Some(self.0.get(parent.parent()).ok()?.0))))
+    }
+
+    pub(crate) fn in_world(world: &World, body: Entity) -> Option<Transform> {
+        Some(pose_in_world(world.get(body)?, world.get::<ChildOf>(body).and_then(|it| world.get(it.parent()))))
+    }
+}
+
 #[derive(Resource)]
 pub(crate) struct Playback {
     pub scene: Scene,
     pub frame: u32,
+    /// The job's seed.
+    pub seed: u64,
 }
 
 /// Each object's entity as it was spawned. That of a broken object is gone, and its pieces still name it.

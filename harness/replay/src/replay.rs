@@ -175,7 +175,8 @@ impl Replay {
 
 fn build_app(setup: &Setup, files: &SceneFiles, device: RenderResources) -> App {
     let (mut app, clock) = (engine::new_app(&setup.scene, files, device), MethodClock::new(&setup.scene));
-    app.insert_resource(Playback { scene: setup.scene.clone(), frame: 0 }).insert_resource(clock.clone());
+    app.insert_resource(Playback { scene: setup.scene.clone(), frame: 0, seed: setup.seed })
+        .insert_resource(clock.clone());
     spawn::add_destruction(&mut app, setup, |method| clock.timing(method));
     script::add_to(&mut app, &setup.scene);
     recorder::add_to(&mut app, setup);

@@ -39,8 +39,8 @@ impl Key {
         }
         let is_fixed = own.get::<RigidBody>().is_none_or(|body| *body == RigidBody::Fixed);
         let has_support = own.contains::<Support>() || own.get().is_some_and(Breakable::has_support);
-        if has_support && !(is_fixed && fragile.radius.is_none()) {
-            return Err("it has `Support`, which is for a fixed body with no `radius`; remove one of them".into());
+        if has_support && !is_fixed {
+            return Err("it has `Support`, which is for a fixed body; remove it, or the `RigidBody`".into());
         }
         // That setting is the object's own, and is no reason to prepare twice.
         let settings = fragile.clone().with_breaks_on_collision(true);

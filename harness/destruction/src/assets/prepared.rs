@@ -12,7 +12,7 @@ use crate::components::breakable::{Kind, Whole};
 use crate::components::fragile::Form;
 use crate::rapier::tolerances::thickness_of;
 use crate::render::ready_to_draw;
-use crate::{Breakable, DestructionError, Fragile, Method, Methods, Palette, Prop, Shape, Support};
+use crate::{Breakable, DestructionError, Fragile, Method, Methods, Palette, Prop, Shape, Support, colliders};
 
 /// A prop with no more triangles than a few boxes takes well under a millisecond, so it is prepared in the frame.
 const QUICK_TRIANGLES: usize = 64;
@@ -126,6 +126,11 @@ impl Order {
             artists.pieces.iter().for_each(|piece| foresee(&artists.palette, piece));
         }
 
+        let origin = if matches!(settings.form, Form::Meshes(_)) { DVec3::ZERO } else { shape.centroid() };
+        let falling_collider = match &shape {
+            Shape::Solid(solid) if *has_support => Some(colliders::of_whole(solid, false, origin)),
+            _ => None,
+        };
         let kind = Kind {
             id: self.kind,
             settings: settings.clone(),
@@ -136,13 +141,15 @@ impl Order {
             abilities: self.method.abilities(),
             seed: self.seed,
             thickness_m,
+            outline: (prop.collider.clone(), origin.as_vec3()),
+            falling_collider,
             prepared: default(),
         };
         let whole = Whole {
             entity: Entity::PLACEHOLDER,
             name: self.name.clone(),
             breaks_on_collision: true,
-            support: has_support.then(|| Support::new([])),
+            support: has_support.then(Support::default),
             meshes: Vec::new(),
             asset: None,
         };

@@ -15,7 +15,7 @@ use crate::error::report;
 use crate::job::{Job, in_frame};
 use crate::motion::Carried;
 use crate::pose::{CentroidAt, global_transform};
-use crate::{AnyMaterial, BodyIds, Breakable, DestructionError, Fragile, Support};
+use crate::{AnyMaterial, BodyIds, Breakable, DestructionError, Fragile, Support, structure};
 
 /// A prop that is being prepared in the background.
 struct Preparing {
@@ -58,6 +58,7 @@ impl Unprepared {
 /// are spawned. Call it behind a loading screen, or to have that happen in the same frame in every run.
 pub fn make_breakable(world: &mut World) {
     prepare(world, true);
+    structure::stand_as_modelled(world);
 }
 
 pub(super) fn prepare_in_background(world: &mut World) {

@@ -1,10 +1,11 @@
 //! Carries out a [`Blast`].
 
-use bevy::ecs::entity::EntityHashSet;
 use bevy::prelude::*;
 use bevy_rapier3d::prelude::*;
 
+use super::hits::withstand;
 use super::ordering::strike;
+use super::shields::{Shield, Shields};
 use crate::budget::freezing::thaw;
 use crate::cause::Cause;
 use crate::components::body::{BreakPending, Standing};
@@ -13,76 +14,97 @@ use crate::force::{Force, Mover};
 use crate::impact::owners::Owners;
 use crate::motion::{motion_of, set_motion};
 use crate::pose::{centroid_pose, world_pose};
-use crate::{Blast, BodyId, Breakable, Frozen, Withstood, structure};
+use crate::touching::Placed;
+use crate::{Blast, BodyId, Breakable, Debris, Frozen, Projectile, Withstood, structure};
 
+/// What would reach a collider if nothing shielded it.
 struct Arrival {
     body: Entity,
+    object: Entity,
+    placed: Placed,
     energy_j: f32,
     point: Vec3,
-    /// Its mass, if it can be thrown.
+    /// Its body's mass, if that can be thrown.
     mass_kg: Option<f32>,
 }
 
 type Exposed = (Entity, &'static Collider, Option<&'static Breakable>, Option<&'static RigidBody>, Has<Frozen>);
+type Solid = (Without<Sensor>, Without<ColliderDisabled>);
 
-/// Returns what reaches each body, in the order of the bodies.
-fn arrivals(
+/// Returns the colliders in reach that a blast can break or throw, by body, and those that shield from it.
+fn survey(
     In(blast): In<Blast>,
     world: &World,
     contexts: Contexts,
-    colliders: Query<Exposed, Without<Sensor>>,
-) -> Vec<Arrival> {
-    let arrivals = colliders.iter().filter_map(|(entity, collider, breakable, body_type, is_frozen)| {
-        let (energy_j, point) = blast.arrival_at(collider, &world_pose(world, entity))?;
+    colliders: Query<Exposed, Solid>,
+) -> (Vec<Arrival>, Vec<Shield>) {
+    let (mut arrivals, mut shields) = (Vec::new(), Vec::new());
+    for (entity, collider, breakable, body_type, is_frozen) in &colliders {
+        let pose = world_pose(world, entity);
+        let Some((energy_j, point)) = blast.arrival_at(collider, &pose) else { continue };
         // Rapier has yet to hear of a piece that was made in this frame.
         let (body, mass_kg) = match breakable {
             Some(it) => {
                 (entity, (is_frozen || body_type == Some(&RigidBody::Dynamic)).then(|| it.mass_kg(it.shape.volume())))
             }
             // A breakable's own collider stands for those of its descendants.
-            None if Owners::in_world(world, entity).is_some_and(|owner| owner != entity) => return None,
-            None => {
-                let rapier = contexts.of(entity)?;
+            None if Owners::in_world(world, entity).is_some_and(|owner| owner != entity) => continue,
+            None => contexts.of(entity).map_or((entity, None), |rapier| {
                 let body = body_of(&rapier, entity);
-                (body, Some(movable_kg(&rapier, body)?))
-            }
+                (body, movable_kg(&rapier, body))
+            }),
         };
-        Some(Arrival { body, energy_j, point, mass_kg })
-    });
-    let mut arrivals: Vec<Arrival> = arrivals.collect();
+        let (object, placed) = (breakable.map_or(body, Breakable::object), Placed::new(collider, &pose));
+        let own = world.entity(entity);
+        let is_loose = own.contains::<Projectile>() || own.contains::<Debris>() && !own.contains::<Standing>();
+        if !is_loose && !own.contains::<BreakPending>() {
+            shields.push(Shield { body, object, placed: placed.clone() });
+        }
+        if breakable.is_some() || mass_kg.is_some() {
+            arrivals.push(Arrival { body, object, placed, energy_j, point, mass_kg });
+        }
+    }
     arrivals.sort_by_key(|arrival| (world.get::<BodyId>(arrival.body).copied(), arrival.body));
-    // A body may have several colliders.
-    arrivals.dedup_by(|later, first| {
-        first.energy_j += if later.body == first.body { later.energy_j } else { 0.0 };
-        later.body == first.body
-    });
-    arrivals
+    shields.sort_by_key(|shield| (world.get::<BodyId>(shield.body).copied(), shield.body));
+    (arrivals, shields)
 }
 
+/// Works outwards, so that a wall has broken or held before the blast gets to what is behind it.
 pub(super) fn set_off(world: &mut World, blast: Blast) {
-    let mut shaken = EntityHashSet::default();
-    for Arrival { body, energy_j, point, mass_kg } in world.run_system_cached_with(arrivals, blast).unwrap_or_default()
-    {
-        let force = Force::Blast {
-            position: blast.position,
-            radius: blast.radius,
-            energy_j: blast.energy_j,
-            arrived_j: energy_j,
-        };
-        let cause = Cause::new(point, force, blast.by);
-        let sound = world.get::<Breakable>(body).filter(|_| world.get::<BreakPending>(body).is_none());
-        if sound.is_some_and(|it| it.can_break() && it.gives_way_under(energy_j)) {
-            strike(world, body, cause);
+    let (arrivals, shields) = world.run_system_cached_with(survey, blast).unwrap_or_default();
+    let mut shields = Shields::new(blast.position, shields);
+    // A body may have several colliders.
+    let mut bodies: Vec<&[Arrival]> = arrivals.chunk_by(|a, b| a.body == b.body).collect();
+    let distance = |colliders: &[Arrival]| colliders[0].point.distance_squared(blast.position);
+    bodies.sort_by(|a, b| distance(a).total_cmp(&distance(b)));
+
+    for colliders in bodies {
+        let Arrival { body, point, mass_kg, .. } = colliders[0];
+        let is_piece = world.get::<Breakable>(body).is_some_and(|it| !it.is_bulk());
+        let arriving_j = |it: &Arrival| it.energy_j * shields.exposure(it.object, &it.placed, it.point, is_piece);
+        let energy_j: f32 = colliders.iter().map(arriving_j).sum();
+        if energy_j <= 0.0 {
             continue;
         }
-        if let Some(mass_kg) = mass_kg {
-            throw(world, body, mass_kg, force);
-        } else if let Some(piece) =
-            sound.filter(|it| world.get::<Standing>(body).is_some() && shaken.insert(it.object()))
+        let exposure = energy_j / colliders.iter().map(|it| it.energy_j).sum::<f32>();
+        let Blast { position, radius, .. } = blast;
+        let force = Force::Blast { position, radius, energy_j: blast.energy_j * exposure, arrived_j: energy_j };
+        let cause = Cause::new(point, force, blast.by);
+        let sound = world.get::<Breakable>(body).filter(|_| world.get::<BreakPending>(body).is_none());
+        if let Some(it) = sound.filter(|it| it.can_break() && it.gives_way_under(energy_j)) {
+            let passing = 1.0 - it.energy_to_break_j() / energy_j;
+            strike(world, body, cause);
+            shields.breach(world, body, passing);
+        } else if let Some(it) =
+            sound.filter(|it| structure::is_member(world, body) && structure::is_blown_out(it, energy_j))
         {
-            structure::damage(world, piece.object(), cause);
+            let passing = 1.0 - it.energy_to_break_j() / it.settings().pieces as f32 / energy_j;
+            structure::knock_out(world, &[body], cause);
+            shields.breach(world, body, passing);
+        } else {
+            mass_kg.into_iter().for_each(|mass_kg| throw(world, body, mass_kg, force));
+            withstand(world, Withstood { body, by: blast.by, point, energy_j });
         }
-        world.trigger(Withstood { body, by: blast.by, point, energy_j });
     }
 }
 

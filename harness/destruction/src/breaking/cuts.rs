@@ -48,6 +48,8 @@ pub(super) fn cut(world: &mut World, bodies: &mut Bodies, cut: Cut) -> Result<()
         parent.break_now(world, record, cause, None)?;
     }
     // The plane also parts bonds between pieces that it does not cut.
-    structure::damage(world, cut.object, Cause::new(through, force, cut.by));
+    let cause = Cause::new(through, force, cut.by);
+    structure::damage(world, cut.object, cause);
+    structure::settle(world, Some(cause));
     Ok(())
 }

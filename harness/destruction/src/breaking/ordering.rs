@@ -14,16 +14,20 @@ use crate::error::report;
 use crate::job::Job;
 use crate::record::Cracks;
 use crate::step::{Clocks, has_lasted};
-use crate::{DestructionError, Limits, Methods, method};
+use crate::{DestructionError, Limits, Methods, method, structure};
 
 /// Breaks a body by its method's pattern.
 pub(super) fn strike(world: &mut World, body: Entity, cause: Cause) {
-    let Some(parent) = Parent::of(world, body) else { return };
+    crack(world, body, cause, Cracks::Pattern);
+}
+
+pub(super) fn crack(world: &mut World, body: Entity, cause: Cause, cracks: Cracks) {
+    let Some(parent) = Parent::of(world, body).filter(|_| world.get::<BreakPending>(body).is_none()) else { return };
     if !runaway::admit(world, &parent.breakable, parent.breakable.piece_count()) {
         return;
     }
     let _span = parent.enter_span();
-    let (record, limits) = (parent.record_of(cause, Cracks::Pattern), *world.resource::<Limits>());
+    let (record, limits) = (parent.record_of(cause, cracks), *world.resource::<Limits>());
     if !limits.defers_breaks() {
         let outcome = parent.break_now(world, record, cause, None);
         return report(world, outcome);
@@ -58,8 +62,10 @@ pub(super) fn apply_due_breaks(world: &mut World) {
             |waiting: &Waiting| has_lasted(clocks.since_s(waiting.hit_at), limits.background_frames.unwrap_or(0));
         let due = world.resource::<WaitingBreaks>().0.iter().position(is_due);
         let Some(waiting) = due.and_then(|due| world.resource_mut::<WaitingBreaks>().0.remove(due)) else { break };
+        let cause = waiting.cause;
         let outcome = apply(world, waiting);
         report(world, outcome);
+        structure::settle(world, Some(cause));
     }
 }
 
@@ -80,9 +86,9 @@ fn apply(world: &mut World, waiting: Waiting) -> Result<(), DestructionError> {
     let outcome = Parent::of(world, body).map_or(Ok(()), |parent| {
         let _span = parent.enter_span();
         let clocks = world.resource::<Clocks>();
-        let (delay_frames, is_late) = (Some(clocks.frames_since(hit_at)), clocks.since_s(hit_at) > 0.0);
+        let delay_frames = Some(clocks.frames_since(hit_at));
         // The body may have moved since it was struck.
-        let cause = Cause { point: parent.pose.transform_point(record.offset), is_late, ..cause };
+        let cause = Cause { point: parent.pose.transform_point(record.offset), ..cause };
         let Some(job) = job else { return parent.break_now(world, record, cause, delay_frames) };
         let pieces = job.finish().flatten().map_err(|error| parent.failure(error))?;
         parent.replace(world, pieces.unwrap_or_default(), record, cause, delay_frames);

@@ -2,12 +2,16 @@
 
 use std::hash::Hasher;
 
+use bevy::ecs::entity::EntityHashMap;
 use bevy::log::tracing::span::EnteredSpan;
+use bevy::math::DVec3;
 use bevy::prelude::*;
 use bevy_rapier3d::prelude::*;
+use smallvec::smallvec;
 
 use super::{joints, spawning};
 use crate::cause::Cause;
+use crate::dislodging::dislodge;
 use crate::force::Mover;
 use crate::job::in_frame;
 use crate::material::MaterialSwaps;
@@ -19,9 +23,12 @@ use crate::{
     BodyId, BreakRecord, Breakable, Broke, DestructionError, Frozen, Methods, Particle, Piece, method, structure,
 };
 
-/// The bodies that have broken in this step and left pieces standing, which still stop a projectile.
+/// A piece of a partial fracture is a chip if its centroid is within this many radii of the hit. Any other was cut off.
+const CHIP_RADII: f64 = 1.5;
+
+/// The bodies that have broken in this step and left pieces standing, with those pieces.
 #[derive(Resource, Default)]
-pub(super) struct LeftStanding(pub Vec<Entity>);
+pub(super) struct LeftStanding(pub EntityHashMap<Vec<Entity>>);
 
 /// A body that is about to be replaced.
 pub(super) struct Parent {
@@ -86,15 +93,22 @@ impl Parent {
     }
 
     /// Returns a piece where that part of the parent was, and moving as it did.
-    fn mover_of(&self, piece: &Piece, is_supported: bool) -> Mover {
+    fn mover_of(&self, piece: &Piece, is_bonded: bool) -> Mover {
         let ((centroid, volume), Velocity { linear, angular }) = (piece.centroid_and_volume(), self.motion);
         let offset = self.pose.rotation * (centroid - self.breakable.shape.centroid()).as_vec3();
         Mover {
             position: self.pose.translation + offset,
             mass_kg: self.breakable.mass_kg(volume),
             velocity: Velocity { linear: linear + angular.cross(offset), angular },
-            is_loose: piece.is_particle() || !(piece.is_rest() || is_supported),
+            is_loose: piece.is_particle() || !(piece.is_rest() || is_bonded),
         }
+    }
+
+    /// Whether a piece of a partial fracture comes from the crater.
+    fn is_chip(&self, piece: &Piece, hit: DVec3) -> bool {
+        let settings = self.breakable.settings();
+        let offset = DVec3::select(settings.axes.to_array().into(), piece.shape().centroid() - hit, DVec3::ZERO);
+        !piece.is_rest() && settings.radius.is_some_and(|radius| offset.length() <= CHIP_RADII * radius)
     }
 
     /// Swaps the body for the pieces, and says so.
@@ -111,15 +125,16 @@ impl Parent {
             self.breakable.material_swaps = MaterialSwaps::find(world, &self.breakable.whole.meshes);
         }
         let piece_count = pieces.iter().filter(|piece| !piece.is_rest()).count() as u32;
-        let is_supported = self.breakable.has_support() && self.body_type.is_none_or(|it| it == RigidBody::Fixed);
+        let (is_supported, impact) = (structure::is_member(world, self.entity), record.impact_on(&self.breakable));
+        let has_rest = piece_count as usize != pieces.len();
 
         let loose_particles: Vec<Piece> = pieces.extract_if(.., |piece| piece.is_particle()).collect();
-        let mut movers: Vec<Mover> =
-            pieces.iter().chain(&loose_particles).map(|it| self.mover_of(it, is_supported)).collect();
+        let is_chip = |piece: &Piece| has_rest && self.is_chip(piece, impact.position);
+        let chips: Vec<usize> = (0..pieces.len()).filter(|index| is_chip(&pieces[*index])).collect();
+        let mover = |piece| self.mover_of(piece, is_supported && !is_chip(piece));
+        let mut movers: Vec<Mover> = pieces.iter().chain(&loose_particles).map(mover).collect();
         let carried: Vec<Velocity> = movers[pieces.len()..].iter().map(|mover| mover.velocity).collect();
-        if movers.iter().any(|mover| mover.is_loose) {
-            cause.exert(world, &mut movers);
-        }
+        cause.force.exert(cause.point, &mut movers);
         let thrown = loose_particles.iter().zip(movers.drain(pieces.len()..)).zip(carried);
         let particle = |((piece, mover), carried): ((&Piece, Mover), _)| Particle {
             shape: piece.shape().clone(),
@@ -129,10 +144,8 @@ impl Parent {
         };
         let particles = thrown.map(particle).collect();
 
-        if movers.iter().any(|mover| !mover.is_loose) {
-            world.resource_mut::<LeftStanding>().0.push(self.entity);
-        }
-        let known = is_supported.then(|| pieces.iter().map(|piece| piece.touching.clone()).collect()).flatten();
+        let known =
+            (is_supported && !has_rest).then(|| pieces.iter().map(|piece| piece.touching.clone()).collect()).flatten();
         let origin = spawning::Origin {
             entity: self.entity,
             breakable: &self.breakable,
@@ -142,9 +155,15 @@ impl Parent {
             seed: record.seed,
         };
         let bodies = spawning::spawn(world, &origin, pieces, &movers);
-        if is_supported && !bodies.is_empty() {
-            structure::bond(world, &self.breakable, self.id, &bodies, known);
-            structure::damage(world, self.breakable.object(), cause);
+        let object = self.breakable.object();
+        chips.into_iter().for_each(|it| dislodge(world, bodies[it], smallvec![object], self.motion.linear, cause));
+        let standing: Vec<Entity> = bodies.iter().zip(&movers).filter(|it| !it.1.is_loose).map(|it| *it.0).collect();
+        if is_supported {
+            structure::replace(world, self.entity, &standing, known);
+            structure::damage(world, object, cause);
+        }
+        if !standing.is_empty() {
+            world.resource_mut::<LeftStanding>().0.insert(self.entity, standing);
         }
         joints::pass_on(world, self.entity, &bodies);
 
@@ -157,7 +176,7 @@ impl Parent {
             pieces: bodies,
             particles,
             piece_count,
-            impact: record.impact_on(&self.breakable),
+            impact,
             record,
             delay_frames,
             breakable: self.breakable,

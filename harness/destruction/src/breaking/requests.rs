@@ -15,7 +15,7 @@ use crate::impact::owners::Owners;
 use crate::impact::queue::{Hits, Request};
 use crate::record::Cracks;
 use crate::shape::offset_from;
-use crate::{Blast, BreakRecord, Breakable, Cut, DestructionError, Rebreak, Shatter, Strike};
+use crate::{Blast, BreakRecord, Breakable, Cut, DestructionError, Rebreak, Shatter, Strike, structure};
 
 pub(super) fn carry_out(world: &mut World, bodies: &mut Bodies, requests: Vec<Request>) {
     let mut waiting = Vec::new();
@@ -28,6 +28,11 @@ pub(super) fn carry_out(world: &mut World, bodies: &mut Bodies, requests: Vec<Re
             waiting.push(request);
             continue;
         }
+        let by = match &request {
+            Request::Strike(strike) | Request::Shatter(Shatter { strike, .. }) => strike.by,
+            Request::Blast(Blast { by, .. }) | Request::Cut(Cut { by, .. }) => *by,
+            Request::Rebreak(_) => None,
+        };
         let outcome = match request {
             Request::Strike(strike) => {
                 struck_body(world, strike).into_iter().for_each(|body| ordering::strike(world, body, cause_of(strike)));
@@ -42,6 +47,7 @@ pub(super) fn carry_out(world: &mut World, bodies: &mut Bodies, requests: Vec<Re
             Request::Rebreak(request) => rebreak(world, bodies, request),
         };
         report(world, outcome);
+        structure::settle(world, Some(Cause::new(Vec3::ZERO, Force::Crash, by)));
     }
     if !waiting.is_empty() {
         world.resource_mut::<Hits>().requests.splice(..0, waiting);

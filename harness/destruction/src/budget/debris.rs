@@ -6,7 +6,7 @@ use bevy_rapier3d::prelude::*;
 use crate::components::body::{BreakPending, Standing};
 use crate::contexts::{Contexts, rapier_body};
 use crate::step::{Clocks, has_lasted};
-use crate::{BodyId, Breakable, Cleared, Debris, Limits};
+use crate::{BodyId, Breakable, Cleared, Cluster, Debris, Limits};
 
 /// A body slower than this, in m/s, is at rest. One in a pile may never sleep, as its neighbours wake it.
 const RESTING_SPEED: f32 = 0.05;
@@ -16,7 +16,7 @@ type Loose<'a> = (
     &'a BodyId,
     &'a mut Debris,
     Option<&'a Velocity>,
-    Option<&'a Breakable>,
+    (Option<&'a Breakable>, Option<&'a Cluster>),
     Option<&'a RapierContextEntityLink>,
 );
 
@@ -26,7 +26,11 @@ pub(super) fn remove_debris(
     mut debris: Query<Loose, (Without<Standing>, Without<BreakPending>)>,
 ) {
     let (mut spent, mut pieces) = (Vec::new(), Vec::new());
-    for (entity, &id, mut age, velocity, piece, link) in &mut debris {
+    for (entity, &id, mut age, velocity, (piece, cluster), link) in &mut debris {
+        if cluster.is_some_and(|cluster| cluster.has_bulk) {
+            continue;
+        }
+        let length = || piece.map(|piece| piece.shape.length()).or(cluster.map(|cluster| cluster.length.into()));
         let in_rapier = || Some(rapier_body(&contexts.of(entity)?, entity)?.linvel());
         let speed = velocity.map(|own| own.linear).or_else(in_rapier).map_or(0.0, Vec3::length);
         let (loose_s, still_s) = (age.loose_s, if speed > RESTING_SPEED { 0.0 } else { age.still_s });
@@ -37,13 +41,13 @@ pub(super) fn remove_debris(
             || limits.rest_frames.is_some_and(|rest| has_lasted(still_s, rest));
         if let Some(size) = limits.small_size.filter(|_| !age.is_large && has_lasted(loose_s, limits.small_life_frames))
         {
-            age.is_large = piece.is_none_or(|piece| piece.shape.length() >= size);
+            age.is_large = length().is_none_or(|length| length >= size);
             is_spent |= !age.is_large;
         }
         if is_spent {
             spent.push((id, entity));
-        } else if piece.is_some() && limits.live_pieces.is_some() {
-            pieces.push((loose_s, id, entity));
+        } else if (piece.is_some() || cluster.is_some()) && limits.live_pieces.is_some() {
+            pieces.extend(std::iter::repeat_n((loose_s, id, entity), cluster.map_or(1, |it| it.member_count)));
         }
     }
     let excess = pieces.len().saturating_sub(limits.live_pieces.unwrap_or(0) as usize);
@@ -53,6 +57,7 @@ pub(super) fn remove_debris(
     }
     // Rapier reuses handles in the order that they are freed.
     spent.sort_unstable();
+    spent.dedup();
     for (_, body) in spent {
         commands.trigger(Cleared { body });
         commands.entity(body).try_despawn();

@@ -8,7 +8,8 @@ pub(crate) mod waiting;
 
 use bevy::prelude::*;
 
-use crate::components::body::Spraying;
+use crate::components::body::{Dislodged, Spraying};
+use crate::dislodging::guide_dislodged;
 use crate::schedule::add_before_rapier;
 use crate::{DestructionSystems, Frozen, Limits};
 
@@ -19,12 +20,17 @@ pub(crate) fn add_to(app: &mut App) {
         .add_observer(spray::note_groups);
     add_before_rapier(app, |_, schedule| {
         let age = (debris::remove_debris, freezing::freeze).chain_ignore_deferred();
-        let all = (spray::end_spraying, freezing::wake, age.run_if(|limits: Res<Limits>| limits.ages_debris()));
+        let all = (
+            guide_dislodged,
+            spray::end_spraying,
+            freezing::wake,
+            age.run_if(|limits: Res<Limits>| limits.ages_debris()),
+        );
         schedule.add_systems(all.chain_ignore_deferred().run_if(has_work).in_set(DestructionSystems::Debris));
     });
 }
 
-type Special = Or<(With<Spraying>, With<Frozen>)>;
+type Special = Or<(With<Spraying>, With<Frozen>, With<Dislodged>)>;
 
 /// A system with nothing to do still costs a microsecond, so one condition stands before them all.
 fn has_work(limits: Res<Limits>, special: Query<(), Special>) -> bool {

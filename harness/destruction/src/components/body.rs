@@ -1,7 +1,8 @@
 //! Plain components of the bodies that take part in destruction.
 
 use bevy::prelude::*;
-use bevy_rapier3d::prelude::CollisionGroups;
+use bevy_rapier3d::prelude::{CollisionGroups, Velocity};
+use smallvec::SmallVec;
 
 use crate::step::Moment;
 
@@ -74,12 +75,35 @@ pub(crate) struct Spraying {
     pub groups: CollisionGroups,
 }
 
-/// A piece that is being knocked out of a supported object passes through those that stand, until this moment.
+/// A chunk that is on its way out of its hole.
 #[derive(Component)]
-pub(crate) struct Dislodged(pub Moment);
+pub(crate) struct Dislodged {
+    pub until: Moment,
+    /// It passes through what stands of these objects.
+    pub objects: SmallVec<[Entity; 2]>,
+    /// Whether it slides out on the floor of its hole, and so does not fall yet.
+    pub is_sliding: bool,
+}
 
-/// Marks a piece that stands as the object did, which a projectile does not pass through: the rest of a
-/// partial fracture, or a piece that is still supported.
+/// The rigid body of the objects and pieces that have come loose from a structure together. They are its children,
+/// and have no `RigidBody` of their own until it breaks up.
+#[derive(Component, Reflect, Debug, Clone, Default)]
+#[reflect(Component, Default, Debug, Clone)]
+pub struct Cluster {
+    /// The centre of mass, in its own frame.
+    pub(crate) centre: Vec3,
+    /// What it measures across.
+    pub(crate) length: f32,
+    pub(crate) member_count: usize,
+    /// Whether it holds a whole object or the bulk of one, which the limits never remove.
+    pub(crate) has_bulk: bool,
+    /// The motion with which it entered the last step.
+    pub(crate) previous_motion: Velocity,
+    /// The energy that it has lost in contacts, and that has yet to break anything.
+    pub(crate) absorbed_j: f32,
+}
+
+/// Marks a piece that is no loose debris: the rest of a partial fracture, or a piece that is still bonded.
 #[derive(Component)]
 pub(crate) struct Standing;
 

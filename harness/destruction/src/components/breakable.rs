@@ -5,6 +5,7 @@ use std::sync::{Arc, OnceLock};
 
 use bevy::math::{DVec2, DVec3};
 use bevy::prelude::*;
+use bevy_rapier3d::prelude::Collider;
 use shatterbench_fracture::{Pane, Recipe, Solid};
 
 use super::fragile::Fragile;
@@ -26,12 +27,14 @@ pub struct Impact {
     pub position: DVec3,
     /// A seed that differs from break to break, and is the same in every run.
     pub seed: u64,
+    /// Whether all of the object gives way, whatever its `radius`: it has fallen, or snapped under load.
+    pub is_total: bool,
 }
 
 impl Impact {
     /// A hit at a point of the object's own coordinates.
     pub fn new(position: DVec3, seed: u64) -> Self {
-        Self { point: position.truncate(), position, seed }
+        Self { point: position.truncate(), position, seed, is_total: false }
     }
 }
 
@@ -51,6 +54,7 @@ pub struct Breakable {
     /// A hash of the breaks that led to it, which names it in any app that has made them. A whole object's is 0.
     pub(crate) lineage: u64,
     pub(crate) triangles: u32,
+    pub(crate) damage_j: f32,
     pub(crate) material_swaps: MaterialSwaps,
 }
 
@@ -82,6 +86,10 @@ pub(crate) struct Kind {
     pub seed: u64,
     /// The thickness that Rapier's tolerances have to suit once it has broken.
     pub thickness_m: f64,
+    /// The whole object's collider, and the point of the object's coordinates that is its origin.
+    pub outline: (Collider, Vec3),
+    /// The convex hulls that a supported mesh collides by once it falls.
+    pub falling_collider: Option<Collider>,
     /// What its method has prepared.
     pub prepared: OnceLock<Box<dyn Any + Send + Sync>>,
 }
@@ -99,6 +107,7 @@ impl Breakable {
             is_artists: false,
             lineage: 0,
             triangles,
+            damage_j: 0.0,
             material_swaps,
         }
     }
@@ -201,7 +210,7 @@ impl Breakable {
         let settings = self.settings();
         let mut recipe = Recipe::new(self.piece_count(), impact.map_or(self.seed(), |impact| impact.seed));
         recipe.hit = impact.map(|impact| impact.position);
-        recipe.radius = impact.and(settings.radius);
+        recipe.radius = impact.filter(|impact| !impact.is_total).and(settings.radius);
         recipe.pattern = settings.pattern.clone();
         recipe.axes = settings.axes;
         recipe
@@ -223,8 +232,31 @@ impl Breakable {
         (self.depth == 0 || self.kind.abilities.breaks_again || self.tag.is_some()) && self.is_within_limits()
     }
 
+    /// The energy of the blows that it has withstood so far, of those that reached its `min_damage_j`.
+    pub fn damage_j(&self) -> f32 {
+        self.damage_j
+    }
+
+    pub(crate) fn is_damaged_by(&self, energy_j: f32) -> bool {
+        self.kind.settings.min_damage_j.is_some_and(|least| energy_j >= least as f32)
+    }
+
+    /// The energy that it takes to break it, after the damage so far.
+    pub(crate) fn energy_to_break_j(&self) -> f32 {
+        (self.kind.settings.break_energy_j as f32 - self.damage_j).max(0.0)
+    }
+
     pub(crate) fn gives_way_under(&self, energy_j: f32) -> bool {
         energy_j >= self.kind.settings.break_energy_j as f32
+            || self.is_damaged_by(energy_j) && energy_j >= self.energy_to_break_j()
+    }
+
+    /// Whether it is a whole object, or a large part of one that partial fracture can go on chipping. In a structure,
+    /// such a body breaks where a chunk would be knocked out.
+    pub(crate) fn is_bulk(&self) -> bool {
+        let is_large = |radius: f64| self.shape.length() > 2.0 * radius;
+        self.depth == 0
+            || self.kind.abilities.fractures_at_hit && self.can_break() && self.settings().radius.is_some_and(is_large)
     }
 
     pub(crate) fn mass_kg(&self, volume: f64) -> f32 {

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use bevy::math::DVec3;
 use bevy::prelude::*;
 use bevy_rapier3d::prelude::*;
+use shatterbench_fracture::structure::Strength;
 use shatterbench_fracture::{Axes, ColliderFit, Mending, Pattern, Solid, Surface};
 
 use crate::Palette;
@@ -12,6 +13,9 @@ use crate::Palette;
 /// The counts of pieces that one break can make.
 pub(crate) const PIECES: std::ops::RangeInclusive<u32> = 2..=10_000;
 const MAX_PREPARED: u64 = 200_000;
+/// By default, a projectile spends `break_energy_j` again in this depth. A rifle round then goes about 0.15 m into the
+/// scenes' concrete and 0.5 m into their wood, as real ones do.
+const PENETRATION_DEPTH_M: f64 = 0.02;
 
 /// Makes an entity breakable, under [`BreakablePlugin`](crate::BreakablePlugin). It starts as glass.
 ///
@@ -43,6 +47,13 @@ pub struct Fragile {
     pub density_kg_m3: f64,
     /// The least energy of a hit that breaks it.
     pub break_energy_j: f64,
+    /// Blows of at least this energy add up towards `break_energy_j`. By default, each blow counts alone.
+    pub min_damage_j: Option<f64>,
+    /// The energy that a projectile spends in a metre of it. By default, that is `break_energy_j` for every 2 cm.
+    pub penetration_j_m: Option<f64>,
+    /// The stresses that its bonds bear, if it has [`Support`](crate::Support).
+    #[reflect(ignore)]
+    pub strength: Strength,
     /// Whether a collision with any body breaks it, as it does by default. Projectiles and events do either way.
     pub breaks_on_collision: bool,
     /// The look of the faces that a break makes, if it is not that of the outside.
@@ -167,6 +178,9 @@ impl Fragile {
             radius: None,
             density_kg_m3: 2500.0,
             break_energy_j: 5.0,
+            min_damage_j: None,
+            penetration_j_m: None,
+            strength: Strength { compression: 10e6, tension: 3e6, shear: 3e6 },
             breaks_on_collision: true,
             inside: None,
             palette: None,
@@ -192,8 +206,13 @@ impl Fragile {
         u64::from(self.pieces).pow(self.prefab_depth.min(self.max_depth) + 1) * u64::from(self.variants)
     }
 
+    pub(crate) fn resistance_j_m(&self) -> f32 {
+        self.penetration_j_m.unwrap_or(self.break_energy_j / PENETRATION_DEPTH_M) as f32
+    }
+
     pub(crate) fn check(&self) -> Result<(), &'static str> {
         let is_positive = |value: f64| value.is_finite() && value > 0.0;
+        let Strength { compression, tension, shear } = self.strength;
         if !PIECES.contains(&self.pieces) {
             Err("`pieces` is not 2 to 10,000")
         } else if !(1..=32).contains(&self.variants) || self.prefab_depth > 2 {
@@ -204,6 +223,10 @@ impl Fragile {
             Err("`min_size`, `density_kg_m3` and `radius` are not all above zero")
         } else if self.break_energy_j.is_nan() || self.break_energy_j < 0.0 {
             Err("`break_energy_j` is not zero or more")
+        } else if self.penetration_j_m.is_some_and(|energy| energy.is_nan() || energy < 0.0) {
+            Err("`penetration_j_m` is not zero or more")
+        } else if ![compression, tension, shear].into_iter().chain(self.min_damage_j).all(is_positive) {
+            Err("`strength` and `min_damage_j` are not all above zero")
         } else {
             Ok(())
         }
@@ -232,6 +255,9 @@ builders! {
     with_radius(radius: f64) => Some;
     with_density_kg_m3(density_kg_m3: f64);
     with_break_energy_j(break_energy_j: f64);
+    with_min_damage_j(min_damage_j: f64) => Some;
+    with_penetration_j_m(penetration_j_m: f64) => Some;
+    with_strength(strength: Strength);
     with_breaks_on_collision(breaks_on_collision: bool);
     with_inside(inside: Handle<StandardMaterial>) => Some;
     with_palette(palette: Palette) => Some;

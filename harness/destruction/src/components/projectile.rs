@@ -2,8 +2,11 @@ use bevy::prelude::*;
 
 use crate::step::{Clocks, Moment};
 
+/// A ball up to this radius is a bullet. It is too small to push much, and goes through what it leaves standing.
+const BULLET_RADIUS_M: f32 = 0.025;
+
 /// A ball that is swept one step ahead, breaks what it has the energy for before Rapier can stop it, and goes on
-/// through. Its entity has a dynamic `RigidBody`.
+/// through until that energy is spent. Its entity has a dynamic `RigidBody`.
 ///
 /// A body with `Ccd::enabled()` and one ball for a collider becomes one by itself, after its first step.
 #[derive(Component, Reflect, Debug, Clone)]
@@ -17,7 +20,7 @@ pub struct Projectile {
     /// The objects that it has reached, whole or in pieces. Each gives one `Hit`.
     #[reflect(ignore)]
     pub(crate) reached: Vec<Entity>,
-    /// The objects that it has broken, or broken a piece of, and the moment by which it will be through.
+    /// The objects that it has gone into, whole or in pieces, and the moment by which it will be through.
     /// It breaks each only once; otherwise it would go on to shatter the pieces that it has just made.
     #[reflect(ignore)]
     pub(crate) broken: Vec<(Entity, Moment)>,
@@ -29,13 +32,18 @@ impl Projectile {
         Self { radius, mass_kg, is_inferred: false, reached: Vec::new(), broken: Vec::new() }
     }
 
+    pub(crate) fn is_bullet(&self) -> bool {
+        self.radius <= BULLET_RADIUS_M
+    }
+
     pub(crate) fn has_broken(&self, object: Entity) -> bool {
         self.broken.iter().any(|(broken, _)| *broken == object)
     }
 
-    /// Whether it is still on its way through this object.
-    pub(crate) fn passes(&self, object: Entity, clocks: &Clocks) -> bool {
-        self.broken.iter().any(|&(broken, until)| broken == object && clocks.since_s(until) < 0.0)
+    /// Whether it is still on its way through a body of this object.
+    pub(crate) fn passes(&self, object: Entity, is_standing: bool, clocks: &Clocks) -> bool {
+        (self.is_bullet() || !is_standing)
+            && self.broken.iter().any(|&(broken, until)| broken == object && clocks.since_s(until) < 0.0)
     }
 
     /// Returns the energy with which it meets a body, from the velocities of both.

@@ -12,6 +12,7 @@ use bevy_rapier3d::prelude::{QueryFilter, RapierContext};
 use bevy_rapier3d::rapier::{dynamics, geometry};
 
 use super::previous::PreviousMotion;
+use super::touch::Touch;
 use crate::contexts::{body_of, rapier_body};
 use crate::step::Step;
 
@@ -22,14 +23,6 @@ const LEAST_SLOWING_SHARE: f32 = 0.15;
 
 /// Two touches that are less than this apart along the way come together, as on a pane and on its flush frame.
 const SAME_TOUCH_M: f32 = 0.005;
-
-/// Two colliders that have pushed each other.
-pub(super) struct Touch {
-    pub colliders: [Entity; 2],
-    pub point: Vec3,
-    /// It points from the first to the second.
-    pub normal: Vec3,
-}
 
 pub(super) fn find(
     rapier: &RapierContext,

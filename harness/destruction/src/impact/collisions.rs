@@ -4,16 +4,17 @@ use bevy::ecs::entity::EntityHashSet;
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 use bevy_rapier3d::prelude::*;
-use bevy_rapier3d::rapier::geometry::{ColliderHandle, ContactPair};
+use bevy_rapier3d::rapier::geometry::ColliderHandle;
 
-use super::bounces::{self, Touch};
+use super::bounces;
 use super::owners::Owners;
 use super::previous::PreviousMotion;
 use super::queue::{Collision, Hits};
+use super::touch::{Touch, touch_of};
 use crate::components::body::{BreakPending, Standing};
 use crate::contexts::{Contexts, awake_bodies, body_of, movable_kg};
 use crate::step::Clocks;
-use crate::{BodyId, Breakable, Projectile};
+use crate::{BodyId, Breakable, Cluster, Projectile};
 
 /// Looking at a breakable costs about this share of looking at an awake body's contacts.
 const BREAKABLES_AN_AWAKE_BODY: usize = 8;
@@ -26,6 +27,7 @@ pub(super) struct Contacts<'w, 's> {
     objects: Query<'w, 's, &'static Breakable>,
     children: Query<'w, 's, &'static Children>,
     projectiles: Query<'w, 's, (), With<Projectile>>,
+    clusters: Query<'w, 's, (), With<Cluster>>,
 }
 
 /// Queues the hardest collision of each body that is harmed, or is a whole object.
@@ -58,19 +60,10 @@ pub(super) fn find_collisions(mut hits: ResMut<Hits>, clocks: Res<Clocks>, conte
     found.sort_by(|a, b| id_of(a).cmp(&id_of(b)).then(a.energy_j.total_cmp(&b.energy_j)));
     let hardest = found.chunk_by(|a, b| a.body == b.body).filter_map(<[_]>::last);
     hits.collisions.extend(hardest.filter(|hit| {
-        contacts.objects.get(hit.body).is_ok_and(|it| it.gives_way_under(hit.energy_j) || hit.body == it.object())
+        contacts.objects.get(hit.body).is_ok_and(|it| {
+            it.gives_way_under(hit.energy_j) || it.is_damaged_by(hit.energy_j) || hit.body == it.object()
+        })
     }));
-}
-
-/// Returns where a pair has pushed in the last substep.
-fn touch_of(rapier: &RapierContext, pair: &ContactPair) -> Option<Touch> {
-    let (manifold, contact) = (pair.total_impulse_magnitude() > 0.0).then(|| pair.find_deepest_contact())??;
-    // On a compound, the point is in its part's frame.
-    let on_collider = manifold.subshape_pos1().map_or(contact.local_p1, |part| *part * contact.local_p1);
-    let point = *rapier.colliders.colliders.get(pair.collider1)?.position() * on_collider;
-    let colliders =
-        [rapier.colliders.collider_entity(pair.collider1)?, rapier.colliders.collider_entity(pair.collider2)?];
-    Some(Touch { colliders, point, normal: manifold.data.normal })
 }
 
 impl Contacts<'_, '_> {
@@ -108,15 +101,20 @@ impl Contacts<'_, '_> {
         first != second && owners.into_iter().flatten().any(|body| self.is_exposed(body))
     }
 
+    fn is_in_cluster(&self, rapier: &RapierContext, body: Entity) -> bool {
+        self.clusters.contains(body_of(rapier, body))
+    }
+
     /// Returns the collision of `own`, with the energy of the closing speed along the normal, at the pair's reduced mass.
     fn measure(&self, rapier: &RapierContext, touch: &Touch, own: Entity) -> Option<Collision> {
         let bodies = touch.colliders.map(|collider| body_of(rapier, collider));
         let [first, second] = bodies.map(|body| self.previous.velocity_of(body));
         let closing = (first - second).dot(touch.normal);
-        // Projectiles break things by their own rule.
+        // Projectiles break things by their own rule, and clusters break up by theirs.
         if closing <= 0.0
             || bodies.iter().any(|body| self.projectiles.contains(*body))
             || !self.could_harm(touch.colliders)
+            || self.is_in_cluster(rapier, own)
         {
             return None;
         }

@@ -2,11 +2,13 @@
 
 mod bounces;
 mod collisions;
+mod depth;
 pub(crate) mod owners;
 pub(crate) mod previous;
 mod projectiles;
 pub(crate) mod queue;
 pub(crate) mod sweep;
+pub(crate) mod touch;
 
 use bevy::prelude::*;
 use bevy_rapier3d::prelude::PhysicsSet;

@@ -12,7 +12,7 @@ use crate::step::Clocks;
 
 #[derive(Resource, Default)]
 pub(crate) struct PreviousMotion {
-    /// The least `break_energy_j` of anything that has been able to break on collision.
+    /// The least energy that harms anything that has been able to break on collision.
     pub least_energy_j: Option<f32>,
     /// The pose and the linear velocity of each body that was moving.
     pub bodies: EntityHashMap<(Pose, Vec3)>,
@@ -30,7 +30,8 @@ pub(super) fn is_wanted(previous: Res<PreviousMotion>) -> bool {
 
 pub(super) fn note_fragile(added: On<Add, Fragile>, settings: Query<&Fragile>, mut previous: ResMut<PreviousMotion>) {
     if let Some(fragile) = settings.get(added.entity).ok().filter(|fragile| fragile.breaks_on_collision) {
-        previous.least_energy_j = Some(previous.least_energy_j.unwrap_or(f32::MAX).min(fragile.break_energy_j as f32));
+        let least_j = fragile.break_energy_j.min(fragile.min_damage_j.unwrap_or(f64::INFINITY));
+        previous.least_energy_j = Some(previous.least_energy_j.unwrap_or(f32::MAX).min(least_j as f32));
     }
 }
 

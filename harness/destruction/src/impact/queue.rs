@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use smallvec::SmallVec;
 
-use crate::{Blast, Cut, Rebreak, Shatter, Strike};
+use crate::{Blast, Breakable, Cut, Hitscan, Rebreak, Shatter, Strike};
 
 #[derive(Resource, Default)]
 pub(crate) struct Hits {
@@ -11,6 +11,8 @@ pub(crate) struct Hits {
     pub collisions: Vec<Collision>,
     /// What the projectiles will meet in the coming step, in their order.
     pub flights: Vec<Flight>,
+    /// The hitscan shots that have yet to be swept.
+    pub hitscans: Vec<Hitscan>,
     /// The most that any projectile is about to travel, in its own radii.
     pub longest_travel_radii: f32,
     /// A request stays here for as long as its entity is being prepared.
@@ -28,20 +30,59 @@ pub(crate) struct Collision {
 }
 
 pub(crate) struct Flight {
-    pub projectile: Entity,
-    pub speed: f32,
+    pub flier: Flier,
+    /// The length of its path, and its speed along it.
+    pub length_m: f32,
+    pub velocity: Vec3,
     /// The breakables that it reaches, in order, if it keeps its speed and gets through those that it can harm.
     pub contacts: SmallVec<[Contact; 2]>,
 }
 
-#[derive(Clone, Copy)]
+pub(crate) enum Flier {
+    /// A projectile, which flies for one step.
+    Body(Entity),
+    Hitscan {
+        shot: Hitscan,
+        /// The dynamic body in which the line ends, and its mass.
+        backstop: Option<(Entity, f32)>,
+    },
+}
+
+#[derive(Clone)]
 pub(crate) struct Contact {
     pub body: Entity,
-    pub object: Entity,
-    /// How far along the step it comes, from 0 to 1.
+    /// The body as it was at the sweep. Another projectile may break it first.
+    pub breakable: Breakable,
+    /// How far along the path it comes, from 0 to 1.
     pub share: f32,
     pub point: Vec3,
-    pub does_harm: bool,
+    pub harm: Option<Harm>,
+    /// The length of the projectile's line that is inside this object's bodies, and the distance to its end.
+    pub depth_m: f32,
+    pub span_m: f32,
+    /// The bodies of this object that the line goes through.
+    pub in_line: SmallVec<[Entity; 2]>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Harm {
+    Breaks,
+    /// The piece cannot break again, but its bonds can.
+    Loosens,
+    /// The piece is loose, and cannot break again. It is pushed aside as its pieces would have been.
+    Scatters,
+}
+
+impl Harm {
+    /// Returns what a blow of this energy does to a body whose break is not pending.
+    pub(crate) fn to(body: &Breakable, is_standing: bool, energy_j: f32) -> Option<Self> {
+        let harm = match (body.can_break(), is_standing) {
+            (true, _) => Some(Self::Breaks),
+            (false, true) => body.has_support().then_some(Self::Loosens),
+            (false, false) => Some(Self::Scatters),
+        };
+        harm.filter(|_| body.gives_way_under(energy_j))
+    }
 }
 
 #[derive(Debug)]
@@ -60,6 +101,7 @@ pub(super) fn add_to(app: &mut App) {
         });
     }
     app.init_resource::<Hits>();
+    app.add_observer(|shot: On<Hitscan>, mut hits: ResMut<Hits>| hits.hitscans.push(*shot));
     queue(app, Request::Strike);
     queue(app, Request::Shatter);
     queue(app, Request::Cut);

@@ -3,17 +3,19 @@
 
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
+use bevy_rapier3d::parry::query::Ray;
 use bevy_rapier3d::parry::shape::Ball as Sphere;
 use bevy_rapier3d::prelude::*;
 use smallvec::SmallVec;
 
+use super::depth::Crossings;
 use super::owners::Owners;
-use super::queue::{Contact, Flight, Hits};
+use super::queue::{Contact, Flier, Flight, Harm, Hits};
 use crate::components::body::{BreakPending, Standing};
-use crate::contexts::{Contexts, rapier_body, solid_to};
+use crate::contexts::{Contexts, body_of, movable_kg, rapier_body, solid_to};
 use crate::motion::Motions;
 use crate::step::Clocks;
-use crate::{BodyId, Breakable, Projectile};
+use crate::{BodyId, Breakable, Hitscan, Projectile};
 
 /// Obstacles are sought with a slightly smaller ball, so that the floor it rolls on is not one.
 const OBSTACLE_RADIUS_SHARE: f32 = 0.95;
@@ -23,12 +25,17 @@ const OBSTACLE_RADIUS_SHARE: f32 = 0.95;
 struct Path {
     from: Vec3,
     travel: Vec3,
+    /// Zero for a hitscan, which is a ray.
     radius: f32,
 }
 
 impl Path {
     /// Returns the first collider in the way, the share of the path before it, and the point of contact.
     fn first_touch(self, rapier: &RapierContext, filter: QueryFilter) -> Option<(Entity, f32, Vec3)> {
+        if self.radius == 0.0 {
+            let (collider, share) = rapier.cast_ray(self.from, self.travel, 1.0, true, filter)?;
+            return Some((collider, share, self.from + self.travel * share));
+        }
         // A body that the ball is touching, but leaving, is not in its way.
         let options = ShapeCastOptions { stop_at_penetration: false, ..ShapeCastOptions::with_max_time_of_impact(1.0) };
         let (collider, hit) =
@@ -36,25 +43,6 @@ impl Path {
         let centre = self.from + self.travel * hit.time_of_impact;
         let point = hit.details.map(|details| details.witness1).filter(|point| point.is_finite()).unwrap_or(centre);
         Some((collider, hit.time_of_impact, point))
-    }
-}
-
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Harm {
-    Breaks,
-    /// The piece cannot break again, but its bonds can.
-    Loosens,
-}
-
-impl Harm {
-    /// Returns what a blow of this energy does to a body whose break is not pending.
-    pub(crate) fn to(body: &Breakable, is_standing: bool, energy_j: f32) -> Option<Self> {
-        let harm = if body.can_break() {
-            Some(Self::Breaks)
-        } else {
-            (is_standing && body.has_support()).then_some(Self::Loosens)
-        };
-        harm.filter(|_| body.gives_way_under(energy_j))
     }
 }
 
@@ -94,20 +82,63 @@ pub(super) fn sweep_projectiles(
         hits.longest_travel_radii = hits.longest_travel_radii.max(velocity.length() * step.duration_s / ball.radius);
         let (path, filter) = (Path { from, travel, radius: ball.radius }, solid_to(entity, groups));
 
-        // One step can carry a ball through several panes. Each contact marks its object, so this ends.
-        let mut contacts = SmallVec::new();
-        while let Some(contact) = targets.next_contact(&rapier, (ball, velocity), path, filter, &contacts) {
-            contacts.push(contact);
-        }
+        let contacts = targets.contacts(&rapier, (ball, velocity), path, filter);
         if !contacts.is_empty() {
-            flights.push((*id, Flight { projectile: entity, speed: velocity.length(), contacts }));
+            flights.push((*id, Flight { flier: Flier::Body(entity), length_m: travel.length(), velocity, contacts }));
         }
     }
     flights.sort_unstable_by_key(|(id, _)| *id);
     hits.flights.extend(flights.into_iter().map(|(_, flight)| flight));
+
+    for shot in std::mem::take(&mut hits.hitscans) {
+        let rapier = contexts.of(shot.by.unwrap_or(Entity::PLACEHOLDER));
+        if !shot.is_usable() {
+            error!("{shot:?} is left out: give it finite numbers, and no speed, mass, radius or range of zero");
+        } else if let Some(rapier) = rapier.filter(|_| clocks.runs > 1) {
+            hits.flights.push(targets.scan(&rapier, shot));
+        } else {
+            // Rapier hears of the level in its first step.
+            hits.hitscans.push(shot);
+        }
+    }
 }
 
 impl Targets<'_, '_> {
+    fn scan(&self, rapier: &RapierContext, shot: Hitscan) -> Flight {
+        let path = Path { from: shot.from, travel: shot.velocity.normalize() * shot.range, radius: 0.0 };
+        let shooter = shot.by.unwrap_or(Entity::PLACEHOLDER);
+        let filter = solid_to(shooter, None).exclude_collider(shooter);
+        let round = Projectile::new(shot.radius, shot.mass_kg);
+        let contacts = self.contacts(rapier, (&round, shot.velocity), path, filter);
+        let stops = |collider| self.is_obstacle(collider, |object| has_harmed(&contacts, object));
+        let backstop = path.first_touch(rapier, filter.predicate(&stops)).map(|(it, ..)| body_of(rapier, it));
+        let backstop = backstop.and_then(|body| Some((body, movable_kg(rapier, body)?)));
+        Flight { flier: Flier::Hitscan { shot, backstop }, length_m: shot.range, velocity: shot.velocity, contacts }
+    }
+
+    /// One path can go through several panes. Each contact marks its object, so this ends.
+    fn contacts(
+        &self,
+        rapier: &RapierContext,
+        ball: (&Projectile, Vec3),
+        path: Path,
+        filter: QueryFilter,
+    ) -> SmallVec<[Contact; 2]> {
+        let mut contacts = SmallVec::new();
+        while let Some(contact) = self.next_contact(rapier, ball, path, filter, &contacts) {
+            contacts.push(contact);
+        }
+        contacts
+    }
+
+    fn object_of(&self, collider: Entity) -> Option<Entity> {
+        Some(self.breakables.get(self.owners.of(collider)?).ok()?.0.object())
+    }
+
+    fn is_obstacle(&self, collider: Entity, is_passed: impl Fn(Entity) -> bool) -> bool {
+        self.colliders.contains(collider) && !self.object_of(collider).is_some_and(is_passed)
+    }
+
     /// Finds the next contact that does harm, or is the projectile's first with that object.
     fn next_contact(
         &self,
@@ -117,31 +148,45 @@ impl Targets<'_, '_> {
         filter: QueryFilter,
         earlier: &[Contact],
     ) -> Option<Contact> {
-        let has_reached = |object| ball.reached.contains(&object) || earlier.iter().any(|it| it.object == object);
-        let has_broken =
-            |object| ball.has_broken(object) || earlier.iter().any(|it| it.object == object && it.does_harm);
+        let has_reached =
+            |object| ball.reached.contains(&object) || earlier.iter().any(|it| it.breakable.object() == object);
+        let has_broken = |object| ball.has_broken(object) || has_harmed(earlier, object);
         let target = |collider| {
             let body = self.owners.of(collider)?;
             let (breakable, is_standing, is_pending) = self.breakables.get(body).ok()?;
-            let energy_j = || ball.energy_j(velocity, self.motions.linear(rapier, body));
-            let object = breakable.object();
-            Some((
-                body,
-                object,
-                !is_pending && !has_broken(object) && Harm::to(breakable, is_standing, energy_j()).is_some(),
-            ))
+            let harm = || Harm::to(breakable, is_standing, ball.energy_j(velocity, self.motions.linear(rapier, body)));
+            Some((body, breakable, (!is_pending && !has_broken(breakable.object())).then(harm).flatten()))
         };
-        let matters =
-            |collider| target(collider).is_some_and(|(_, object, does_harm)| does_harm || !has_reached(object));
+        let matters = |it| target(it).is_some_and(|(_, body, harm)| harm.is_some() || !has_reached(body.object()));
         let (collider, share, point) = path.first_touch(rapier, filter.predicate(&matters))?;
-        let (body, object, does_harm) = target(collider)?;
+        let (body, breakable, harm) = target(collider)?;
 
-        let is_obstacle = |collider| {
-            self.colliders.contains(collider)
-                && target(collider).is_none_or(|(_, other, _)| other != object && !has_broken(other))
-        };
+        let is_obstacle = |it| self.is_obstacle(it, |other| other == breakable.object() || has_broken(other));
         let before = Path { travel: path.travel * share, radius: path.radius * OBSTACLE_RADIUS_SHARE, ..path };
-        let is_blocked = share > 0.0 && before.first_touch(rapier, filter.predicate(&is_obstacle)).is_some();
-        (!is_blocked).then_some(Contact { body, object, share, point, does_harm })
+        if share > 0.0 && before.first_touch(rapier, filter.predicate(&is_obstacle)).is_some() {
+            return None;
+        }
+        let (mut crossings, mut in_line) = (Crossings::default(), SmallVec::new());
+        if let Some(direction) = path.travel.try_normalize().filter(|_| harm.is_some()) {
+            // The line starts just outside the surface that it enters by.
+            let ray = Ray::new(path.from + before.travel - direction * ball.radius, direction);
+            let whole = breakable.kind.pane.whole_size().extend(breakable.kind.pane.thickness());
+            let length = whole.length() as f32 + 3.0 * ball.radius;
+            // A child collider only stands in for the prop's shape.
+            let is_own = |it| self.breakables.get(it).is_ok_and(|(it, ..)| it.object() == breakable.object());
+            rapier.intersect_ray(ray.origin, direction, length, true, filter.predicate(&is_own), |own, _| {
+                let collider = &rapier.colliders.colliders[rapier.colliders.entity2collider()[&own]];
+                crossings.add(collider.shape(), collider.position(), &ray, length);
+                in_line.push(own);
+                true
+            });
+        }
+        let (depth_m, span_m) = crossings.depth_and_span();
+        let (breakable, span_m) = (breakable.clone(), (span_m - 2.0 * ball.radius).max(0.0));
+        Some(Contact { body, breakable, share, point, harm, depth_m, span_m, in_line })
     }
+}
+
+fn has_harmed(contacts: &[Contact], object: Entity) -> bool {
+    contacts.iter().any(|contact| contact.breakable.object() == object && contact.harm.is_some())
 }

@@ -7,7 +7,7 @@ mod state_scopes;
 
 use bevy::prelude::*;
 
-use crate::Fragile;
+use crate::{Cluster, Fragile};
 pub(crate) use state_scopes::StateScopes;
 
 /// Links a body to the entity that stands for it in its level.
@@ -35,7 +35,8 @@ pub(crate) fn link_of(world: &mut World, body: Entity) -> Option<InLevel> {
     let ancestors = std::iter::successors(Some(body), |&child| world.get::<ChildOf>(child).map(ChildOf::parent));
     // A window's pieces outlast the wall that held it.
     let outermost = ancestors.filter(|&entity| world.get::<Fragile>(entity).is_some()).last().unwrap_or(body);
-    let (known, parent) = (world.get::<InLevel>(outermost).copied(), world.get::<ChildOf>(outermost).cloned());
+    let known = world.get::<InLevel>(outermost).copied();
+    let parent = world.get::<ChildOf>(outermost).filter(|it| world.get::<Cluster>(it.parent()).is_none()).cloned();
     let scopes = StateScopes::on(world, outermost);
     if scopes.is_empty() && (known.is_some() || parent.is_none()) {
         return known;

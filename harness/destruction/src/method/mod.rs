@@ -96,7 +96,7 @@ pub(crate) fn fracture(
 ) -> Result<Option<Vec<Piece>>, String> {
     let impact = record.impact_on(body);
     let pieces = match &record.cracks {
-        Cracks::Pattern => method.fracture(body, &impact).map(Some),
+        Cracks::Pattern | Cracks::Throughout => method.fracture(body, &impact).map(Some),
         Cracks::Plane(normal) => {
             let plane = Plane::new(impact.position, normal.as_dvec3()).map_err(|error| error.to_string())?;
             method.fracture_along(body, &plane, &impact)

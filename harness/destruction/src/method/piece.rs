@@ -190,6 +190,7 @@ impl Piece {
             is_artists: self.is_artists || parent.is_artists,
             lineage: parent.lineage,
             triangles: self.body().map_or(0, |body| body.drawn.triangles()),
+            damage_j: 0.0,
             material_swaps: parent.material_swaps.clone(),
         }
     }

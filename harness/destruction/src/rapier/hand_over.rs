@@ -37,10 +37,11 @@ fn hand_over(world: &mut World, new: &mut NewBodies, colliders: &mut NewCollider
     // Rapier frees a collider that has moved to another context or body only while it has no new handle.
     let has_moved =
         |context: &RapierContextColliders| colliders.iter(world).any(|it| context.entity2collider().contains_key(&it));
-    if !contexts.iter(world).any(has_moved) {
-        hand_over_all_but_last(world, new);
-        hand_over_visible(world);
+    if contexts.iter(world).any(has_moved) {
+        let _ = world.run_system_cached(sync_removals);
     }
+    hand_over_all_but_last(world, new);
+    hand_over_visible(world);
 }
 
 fn hand_over_visible(world: &mut World) {

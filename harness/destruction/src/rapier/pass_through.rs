@@ -31,7 +31,7 @@ impl Plugin for PassThroughPlugin {
 
 /// Physics hooks that keep a [`Projectile`] from colliding with an object that it is still on its way through. The
 /// break has already shared out their momentum, and a heavy or wedged piece would stop it dead. They also let chunks
-/// that are knocked out of a supported wall leave it.
+/// that are knocked out of a wall leave their hole.
 ///
 /// They take the place of Rapier's `NoUserData` by themselves. A game with hooks of its own makes this a field of
 /// those, calls it from their `filter_contact_pair`, and sets the plugin's `has_own_hooks`.
@@ -39,23 +39,25 @@ impl Plugin for PassThroughPlugin {
 pub struct PassThrough<'w, 's> {
     clocks: Res<'w, Clocks>,
     projectiles: Query<'w, 's, &'static Projectile>,
-    pieces: Query<'w, 's, &'static Breakable, Without<Standing>>,
-    standing: Query<'w, 's, &'static Breakable, With<Standing>>,
-    dislodged: Query<'w, 's, (&'static Breakable, &'static Dislodged)>,
+    bodies: Query<'w, 's, (&'static Breakable, Has<Standing>)>,
+    dislodged: Query<'w, 's, &'static Dislodged>,
+}
+
+impl PassThrough<'_, '_> {
+    fn passes(&self, mover: Option<Entity>, collider: Entity) -> bool {
+        let Some((mover, (body, is_standing))) = mover.zip(self.bodies.get(collider).ok()) else { return false };
+        if let Ok(projectile) = self.projectiles.get(mover) {
+            return projectile.passes(body.object(), is_standing, &self.clocks);
+        }
+        let is_loose = !is_standing && body.generation > 0;
+        !is_loose && self.dislodged.get(mover).is_ok_and(|chunk| chunk.objects.contains(&body.object()))
+    }
 }
 
 impl BevyPhysicsHooks for PassThrough<'_, '_> {
     fn filter_contact_pair(&self, pair: PairFilterContextView) -> Option<SolverFlags> {
-        let passes = |body: Option<Entity>, piece| {
-            let projectile = body.and_then(|body| self.projectiles.get(body).ok());
-            let both = projectile.zip(self.pieces.get(piece).ok());
-            let leaving = body
-                .and_then(|body| self.dislodged.get(body).ok())
-                .filter(|(_, until)| self.clocks.since_s(until.0) < 0.0);
-            both.is_some_and(|(projectile, piece)| projectile.passes(piece.object(), &self.clocks))
-                || leaving.is_some_and(|(own, _)| self.standing.get(piece).is_ok_and(|it| it.object() == own.object()))
-        };
-        let is_passing = passes(pair.rigid_body1(), pair.collider2()) || passes(pair.rigid_body2(), pair.collider1());
+        let is_passing =
+            self.passes(pair.rigid_body1(), pair.collider2()) || self.passes(pair.rigid_body2(), pair.collider1());
         (!is_passing).then_some(SolverFlags::COMPUTE_IMPULSES)
     }
 

@@ -9,7 +9,7 @@ use bevy_rapier3d::rapier::geometry::{ColliderSet, NarrowPhase};
 
 use crate::schedule::add_among_rapier;
 use crate::step::Clocks;
-use crate::{Breakable, Debris};
+use crate::{Breakable, Cluster, Debris};
 
 /// As long as Rapier waits. It is simulated time, since in a pause everything stays in place.
 const WATCH_S: f32 = 0.5;
@@ -42,13 +42,14 @@ struct Watch {
     poses: HashMap<RigidBodyHandle, Pose>,
 }
 
+type Piece<'a> = AnyOf<(&'a Breakable, &'a Cluster)>;
 type Context<'a> = (Entity, &'a RapierContextSimulation, &'a RapierContextColliders, &'a mut RapierRigidBodySet);
 
 /// A piece with a `Sleeping` of the game's is left to Rapier.
 fn settle(
     mut watches: Local<HashMap<Entity, Watch>>,
     clocks: Res<Clocks>,
-    pieces: Query<&Breakable, (With<Debris>, Without<Sleeping>)>,
+    pieces: Query<Piece, (With<Debris>, Without<Sleeping>)>,
     mut contexts: Query<Context>,
 ) {
     watches.retain(|context, _| contexts.contains(*context));
@@ -61,11 +62,12 @@ fn settle(
         let earlier_poses = std::mem::take(watch).poses;
         let mut staying = Vec::new();
         for handle in simulation.islands.active_bodies() {
-            let Some(Ok(piece)) = set.rigid_body_entity(handle).map(|body| pieces.get(body)) else { continue };
+            let Some(Ok((piece, cluster))) = set.rigid_body_entity(handle).map(|it| pieces.get(it)) else { continue };
+            let length = piece.map(|it| it.shape().length() as f32).or(cluster.map(|it| it.length)).unwrap_or(0.0);
             let pose = *set.bodies[handle].position();
             watch.poses.insert(handle, pose);
             set_threshold(&mut set.bodies, handle, 1.0);
-            let stays = |before| has_stayed(before, &pose, piece.shape().length() as f32);
+            let stays = |before| has_stayed(before, &pose, length);
             staying.extend(earlier_poses.get(&handle).is_some_and(stays).then_some(handle));
         }
         let unfitted = simulation.integration_parameters.length_unit.min(1.0).recip();

@@ -8,10 +8,9 @@ use bevy_rapier3d::parry::shape::Shape;
 use bevy_rapier3d::prelude::*;
 use bevy_rapier3d::rapier::{dynamics, geometry};
 
-use crate::Debris;
 use crate::components::body::{Dislodged, Standing};
 use crate::schedule::add_among_rapier;
-use crate::step::Clocks;
+use crate::{Breakable, Debris};
 
 /// No piece gets past the middle of a convex collider this thick in the step after its touch.
 const THICK_M: f32 = 0.5;
@@ -63,8 +62,8 @@ type Falling<'a> = (&'a Transform, Option<&'a Dislodged>);
 
 /// Until the write-back, a piece's `Transform` is its pose before the step.
 fn lift_out(
-    (floors, clocks): (Res<Floors>, Res<Clocks>),
-    standing: Query<(), With<Standing>>,
+    floors: Res<Floors>,
+    objects: Query<&Breakable>,
     pieces: Query<Falling, Unswept>,
     mut contexts: Query<(&RapierContextSimulation, &RapierContextColliders, &mut RapierRigidBodySet)>,
 ) {
@@ -75,14 +74,14 @@ fn lift_out(
         for (floor_entity, handle) in floors_near_pieces(&floors, simulation, colliders, &set) {
             let is_fixed = |floor: &&geometry::Collider| floor.parent().is_none_or(|body| set.bodies[body].is_fixed());
             let Some(floor) = colliders.colliders.get(handle).filter(is_fixed) else { continue };
-            let is_standing = standing.contains(floor_entity);
+            let object = objects.get(floor_entity).ok().map(Breakable::object);
             for pair in simulation.narrow_phase.contact_pairs_with(handle) {
                 let other = if pair.collider1 == handle { pair.collider2 } else { pair.collider1 };
                 if let Some(piece) = colliders.colliders.get(other)
                     && let Some(body) = piece.parent().filter(|body| set.bodies[*body].is_moving())
                     && let Some(Ok((before, dislodged))) =
                         colliders.collider_entity(other).map(|piece| pieces.get(piece))
-                    && !(is_standing && dislodged.is_some_and(|until| clocks.since_s(until.0) < 0.0))
+                    && !dislodged.zip(object).is_some_and(|(it, object)| it.objects.contains(&object))
                     && piece.collision_groups().test(floor.collision_groups())
                     && let Some(lift) = lift_for(piece.shape(), before, set.bodies[body].position(), floor)
                 {

@@ -10,7 +10,9 @@ mod preparing;
 mod props;
 mod rapier;
 mod records;
+mod structures;
 mod timesteps;
+mod weapons;
 mod workarounds;
 mod worlds;
 

@@ -12,7 +12,7 @@ use shatterbench_scene::InputError;
 
 use super::Live;
 use crate::engine::draw_without_simulating;
-use crate::playback::Objects;
+use crate::playback::{Objects, Poses};
 use crate::spawn::view_from;
 
 /// A point on a body. It moves with the body.
@@ -97,7 +97,7 @@ impl Live {
             &bevy_rapier3d::parry::query::DefaultQueryDispatcher,
             |query| query.cast_ray(ray.origin, *ray.direction, f32::MAX, false),
         )?;
-        let (pose, piece) = (world.get::<Transform>(body)?, world.get::<Breakable>(body));
+        let (pose, piece) = (Poses::in_world(world, body)?, world.get::<Breakable>(body));
         let object = piece.map_or(body, Breakable::object);
         Some(Spot {
             object: self.scene().objects[world.resource::<Objects>().index_of(object)?].name.clone(),
@@ -110,7 +110,7 @@ impl Live {
 
     /// Where a spot is now, unless its body is gone.
     pub fn locate(&self, spot: &Spot) -> Option<Vec3> {
-        let pose = self.replay.app.world().get::<Transform>(spot.body)?;
+        let pose = Poses::in_world(self.replay.app.world(), spot.body)?;
         Some(pose.translation + pose.rotation * spot.on_body)
     }
 }

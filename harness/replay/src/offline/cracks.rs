@@ -8,7 +8,7 @@ use shatterbench_destruction::{Breakable, Broke, Hit, Shape};
 use shatterbench_results::{Crack, CrackedObject};
 use shatterbench_scene::Form;
 
-use crate::playback::{Objects, Playback};
+use crate::playback::{Objects, Playback, Poses};
 
 /// More would swamp a report.
 const MAX_CRACKED_OBJECTS: usize = 4;
@@ -45,12 +45,12 @@ impl CrackLog {
         object.cracks.push(crack(hit, pieces.map(|piece| outline(piece.shape(), *face_z)).chain(drawn)));
     }
 
-    fn note_hit(hit: On<Hit>, objects: Res<Objects>, bodies: Query<(&Breakable, &Transform)>, mut log: ResMut<Self>) {
-        if let Ok((body, pose)) = bodies.get(hit.body)
+    fn note_hit(hit: On<Hit>, objects: Res<Objects>, bodies: Query<&Breakable>, poses: Poses, mut log: ResMut<Self>) {
+        if let Some((body, pose)) = bodies.get(hit.body).ok().zip(poses.of(hit.body))
             && let Some(index) = objects.index_of(body.object()).filter(|_| !hit.breaks)
             && let Some((object, _)) = log.0.get_mut(&index)
         {
-            object.cracks.push(crack(body.shape().local(pose, hit.point), std::iter::empty()));
+            object.cracks.push(crack(body.shape().local(&pose, hit.point), std::iter::empty()));
         }
     }
 

@@ -4,8 +4,10 @@ use bevy::prelude::*;
 use bevy_rapier3d::parry::bounding_volume::{Aabb, BoundingVolume};
 use bevy_rapier3d::parry::math::Pose;
 use bevy_rapier3d::prelude::*;
-use shatterbench_destruction::{BodyId, Breakable, Cleared, Frozen, Limits, Projectile, Simplified};
+use shatterbench_destruction::{BodyId, Breakable, Cleared, Cluster, Frozen, Limits, Projectile, Simplified};
 use shatterbench_results::RunFacts;
+
+use crate::playback::Poses;
 
 #[derive(Resource, Default)]
 pub(crate) struct DebrisTally {
@@ -63,9 +65,10 @@ impl DebrisTally {
 
     pub(crate) fn add_to(facts: &mut RunFacts, world: &mut World) {
         let frozen = world.query::<&Frozen>().iter(world).count() as u32;
-        let mut bodies = world.query_filtered::<(&Transform, Has<Projectile>), With<BodyId>>();
+        let mut bodies = world.query_filtered::<(Entity, Has<Projectile>), (With<BodyId>, Without<Cluster>)>();
         let (tally, limits) = (world.resource::<Self>(), world.resource::<Limits>());
-        let lost = bodies.iter(world).filter(|(pose, is_ball)| tally.is_lost(pose, *is_ball)).count() as u32;
+        let is_lost = |(body, is_ball)| Poses::in_world(world, body).is_some_and(|pose| tally.is_lost(&pose, is_ball));
+        let lost = bodies.iter(world).filter(|body| is_lost(*body)).count() as u32;
         facts.hulls = tally.counted.map(|_| tally.hulls);
         facts.frozen_pieces = limits.freeze_frames.map(|_| frozen);
         facts.simplified_pieces = limits.simple_size.map(|_| tally.simplified);

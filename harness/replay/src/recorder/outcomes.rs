@@ -1,11 +1,11 @@
 //! Observes what comes of each step of the script.
 
-use bevy::ecs::entity::EntityHashMap;
+use bevy::ecs::entity::{EntityHashMap, EntityHashSet};
 use bevy::platform::collections::HashMap;
 use bevy::prelude::*;
 use bevy_rapier3d::prelude::RigidBody;
-use shatterbench_destruction::{Breakable, Broke, Frozen, Loosened, Projectile, Withstood};
-use shatterbench_scene::{Scene, ScriptStep};
+use shatterbench_destruction::{Breakable, Broke, Frozen, Loosened, Withstood};
+use shatterbench_scene::{Scene, ScriptStep, StepKind};
 
 use crate::playback::Began;
 
@@ -35,6 +35,8 @@ pub(crate) enum Outcome {
 pub(crate) struct Outcomes {
     agents: HashMap<ScriptStep, Option<Entity>>,
     by_agent: EntityHashMap<Outcome>,
+    /// The agents of the shots.
+    shots: EntityHashSet,
     /// By the object that was run into.
     of_collisions: EntityHashMap<Outcome>,
 }
@@ -45,6 +47,7 @@ impl Outcomes {
         app.insert_resource(Self {
             agents: HashMap::with_capacity(steps),
             by_agent: EntityHashMap::with_capacity(steps),
+            shots: EntityHashSet::with_capacity(scene.shots.len()),
             of_collisions: EntityHashMap::with_capacity(scene.objects.len()),
         })
         .add_observer(Self::note_beginning)
@@ -81,6 +84,7 @@ impl Outcomes {
     fn note_beginning(began: On<Began>, mut all: ResMut<Self>) {
         all.agents.insert(began.step, began.agent);
         all.by_agent.extend(began.agent.map(|agent| (agent, Outcome::MetNothing)));
+        all.shots.extend(began.agent.filter(|_| began.step.kind == StepKind::Shot));
         all.note(began.prompted_by, None, Outcome::Done);
     }
 
@@ -99,8 +103,7 @@ impl Outcomes {
 
     fn note_blow(
         blow: On<Withstood>,
-        bodies: Query<(&Breakable, &RigidBody, Has<Frozen>)>,
-        balls: Query<(), With<Projectile>>,
+        bodies: Query<(&Breakable, Option<&RigidBody>, Has<Frozen>)>,
         mut all: ResMut<Self>,
     ) {
         let Withstood { by, energy_j, .. } = *blow;
@@ -109,12 +112,15 @@ impl Outcomes {
         };
         let (object, share) = (body.object(), f64::from(energy_j) / body.settings().break_energy_j);
         let is_piece = body.depth() > 0;
-        let is_held = is_piece && *body_type == RigidBody::Fixed && !is_frozen;
+        let is_held = is_piece && body_type != Some(&RigidBody::Dynamic) && !is_frozen;
         // A ball is aimed, where a blast throws whatever lies about.
-        let is_ball = by.is_some_and(|by| balls.contains(by));
+        let is_ball = by.is_some_and(|by| all.shots.contains(&by));
         let outcome = match (is_piece && !is_ball, is_held) {
             (true, true) => Outcome::FreedNothing(object),
             (true, false) => Outcome::Pushed,
+            _ if share < 1.0 && body.damage_j() > 0.0 && body.settings().min_damage_j <= Some(energy_j.into()) => {
+                Outcome::Done
+            }
             _ if share < 1.0 && (is_held || body.can_break()) => Outcome::TooWeak { share, energy_j, object },
             _ if is_held || body.can_break() => Outcome::TooLate(object),
             _ if body.is_within_limits() => Outcome::Pushed,

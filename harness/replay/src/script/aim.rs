@@ -8,7 +8,7 @@ use bevy_rapier3d::prelude::*;
 use shatterbench_destruction::{BodyId, Breakable, Shape};
 use shatterbench_scene::{Aim, PieceAim, PieceChoice, Scene, Shot};
 
-use crate::playback::{GRAVITY, Objects, to_vec3};
+use crate::playback::{GRAVITY, Objects, Poses, to_vec3};
 
 /// Pieces that fall together still touch each other. Past this speed downwards, in m/s, none is held up.
 const FALLING_SPEED: f32 = 1.0;
@@ -25,7 +25,9 @@ pub(super) struct Rankings(Option<EntityHashMap<[Vec<Entity>; 2]>>);
 pub(super) struct Sights<'w, 's> {
     rapier: ReadRapierContext<'w, 's>,
     objects: Res<'w, Objects>,
-    pieces: Query<'w, 's, (Entity, &'static BodyId, &'static Breakable, &'static Transform, &'static Velocity)>,
+    pieces: Query<'w, 's, (Entity, &'static BodyId, &'static Breakable)>,
+    poses: Poses<'w, 's>,
+    velocities: Query<'w, 's, &'static Velocity>,
     colliders: Query<'w, 's, &'static Collider>,
 }
 
@@ -40,13 +42,13 @@ impl Sights<'_, '_> {
                 scene.index_of(&aim.of).map_or(from, |object| to_vec3(scene.objects[object].position))
             }),
         };
-        let flight_s = from.distance(target) / shot.speed as f32;
+        let flight_s = flight_s(shot, target);
         (target - from).normalize_or(Vec3::NEG_Z) * shot.speed as f32 - GRAVITY * flight_s / 2.0
     }
 
     fn rank(&self) -> EntityHashMap<[Vec<Entity>; 2]> {
         let mut by_object = EntityHashMap::<Vec<(f64, BodyId, Entity)>>::default();
-        for (entity, id, piece, ..) in &self.pieces {
+        for (entity, id, piece) in &self.pieces {
             by_object.entry(piece.object()).or_default().push((piece.shape().volume(), *id, entity));
         }
         let rank = |(object, mut pieces): (Entity, Vec<(f64, BodyId, Entity)>)| {
@@ -86,8 +88,7 @@ impl Sights<'_, '_> {
             };
             // Where the piece has yet to arrive, the ball meets it a radius short of its centre.
             let arrival = meeting(&|entity| entity == piece).unwrap_or(1.0 - radius / travel.length());
-            let is_same_object =
-                |entity| self.pieces.get(entity).is_ok_and(|(_, _, other, ..)| other.object() == object);
+            let is_same_object = |entity| self.pieces.get(entity).is_ok_and(|(_, _, other)| other.object() == object);
             meeting(&|entity| !is_same_object(entity)).is_none_or(|obstacle| obstacle > arrival)
         };
         let mut targets = tried.filter_map(|&piece| Some((piece, self.predict(&rapier, piece, shot)?)));
@@ -96,9 +97,10 @@ impl Sights<'_, '_> {
 
     /// Where a piece will be after the ball's flight: falling if it is loose, and stopped by fixed objects.
     fn predict(&self, rapier: &RapierContext, piece: Entity, shot: &Shot) -> Option<Vec3> {
-        let (_, _, breakable, pose, velocity) = self.pieces.get(piece).ok()?;
-        let is_dynamic =
-            rapier.rigidbody_set.bodies.get(*rapier.rigidbody_set.entity2body().get(&piece)?)?.is_dynamic();
+        let (breakable, pose) = (self.pieces.get(piece).ok()?.2, self.poses.of(piece)?);
+        let body = rapier.colliders.collider_parent(rapier.rigidbody_set, piece)?;
+        let velocity = self.velocities.get(body).ok()?;
+        let is_dynamic = rapier.rigidbody_set.bodies.get(*rapier.rigidbody_set.entity2body().get(&body)?)?.is_dynamic();
         let is_touching = || rapier.contact_pairs_with(piece).any(|pair| pair.has_any_active_contact());
         let is_falling = is_dynamic && (velocity.linear.y < -FALLING_SPEED || !is_touching());
         let acceleration = if is_falling { GRAVITY } else { Vec3::ZERO };
@@ -111,11 +113,15 @@ impl Sights<'_, '_> {
         let mut target = start;
         // The flight's length depends on the answer, which settles at once for any ball that can catch up.
         for _ in 0..3 {
-            let flight_s = to_vec3(shot.from).distance(target) / shot.speed as f32;
+            let flight_s = flight_s(shot, target);
             let travel = (velocity.linear + acceleration * flight_s / 2.0) * flight_s;
             let landing = rapier.cast_ray(start, travel, 1.0, true, QueryFilter::only_fixed().exclude_collider(piece));
             target = start + travel * landing.map_or(1.0, |(_, share)| share);
         }
         Some(target)
     }
+}
+
+fn flight_s(shot: &Shot, target: Vec3) -> f32 {
+    if shot.hitscan { 0.0 } else { to_vec3(shot.from).distance(target) / shot.speed as f32 }
 }

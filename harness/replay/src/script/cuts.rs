@@ -7,7 +7,7 @@ use shatterbench_scene::StepKind;
 use crate::playback::{Began, Objects, Playback, to_vec3};
 
 pub(super) fn make_due_cuts(mut commands: Commands, playback: Res<Playback>, objects: Res<Objects>) {
-    let Playback { scene, frame } = &*playback;
+    let Playback { scene, frame, .. } = &*playback;
     for (index, cut) in scene.cuts.iter().enumerate().filter(|(_, cut)| cut.frame() == *frame) {
         if let Some(object) = objects.named(&cut.object) {
             let agent = Began::request(&mut commands, StepKind::Cut.at(index), None);

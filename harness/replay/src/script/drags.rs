@@ -37,7 +37,7 @@ pub(super) fn move_hands(
     mut bodies: Query<(&Transform, &mut Velocity)>,
     frozen: Query<(), With<Frozen>>,
 ) {
-    let Playback { scene, frame } = &*playback;
+    let Playback { scene, frame, .. } = &*playback;
     for (index, drag) in scene.drags.iter().enumerate().filter(|(_, drag)| drag.frames().start == *frame) {
         let (hand, Some(object)) = (to_vec3(drag.hand_at(*frame)), objects.named(&drag.object)) else {
             continue;

@@ -5,7 +5,7 @@ use bevy_rapier3d::prelude::*;
 use shatterbench_destruction::{Shatter, Strike};
 use shatterbench_scene::{Cause, Scene, StepKind};
 
-use crate::playback::{Began, Objects, Playback, STEP_S, to_vec3};
+use crate::playback::{Began, Objects, Playback, Poses, STEP_S, to_vec3};
 
 enum Condition {
     Frame(u32),
@@ -55,6 +55,7 @@ pub(super) fn fire_triggers(
     playback: Res<Playback>,
     objects: Res<Objects>,
     bodies: Query<(Entity, &RigidBody, &Transform, &Velocity)>,
+    poses: Poses,
 ) {
     armed.0.retain(|trigger| {
         let prompted_by = match trigger.condition {
@@ -71,7 +72,8 @@ pub(super) fn fire_triggers(
         };
         let agent = Began::request(&mut commands, StepKind::Trigger.at(trigger.index), prompted_by);
         // Something else may have broken it first.
-        if let Ok((body, _, pose, _)) = bodies.get(objects.entities[trigger.object]) {
+        let body = objects.entities[trigger.object];
+        if let Some(pose) = poses.of(body) {
             let strike = Strike::new(body, trigger.point.unwrap_or(pose.translation), trigger.speed).by(agent);
             match &trigger.sites[..] {
                 [] => commands.trigger(strike),

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use bevy::math::DVec3;
 use bevy::prelude::*;
-use shatterbench_destruction::{Cutting, Fragile, Palette, PreFractured, Prop};
+use shatterbench_destruction::{Cutting, Fragile, Palette, PreFractured, Prop, Strength};
 use shatterbench_fracture::{Axes, Axis, ColliderFit, Pattern, Solid};
 use shatterbench_scene::{self as scene, Form, Fracture, Material, Scene, thinnest_axis};
 
@@ -108,6 +108,9 @@ fn with_keys(mut fragile: Fragile, fracture: Fracture, material: &Material, mut 
     fragile.prefab_depth = fracture.prefab_depth;
     (fragile.pattern, fragile.axes, fragile.radius) = (fracture.pattern, fracture.axes, fracture.radius);
     (fragile.density_kg_m3, fragile.break_energy_j) = (material.density_kg_m3, material.break_energy_j);
+    (fragile.min_damage_j, fragile.penetration_j_m) = (material.min_damage_j, material.penetration_j_m);
+    let [compression, tension, shear] = [material.compression_mpa, material.tension_mpa, material.shear_mpa];
+    fragile.strength = Strength { compression, tension, shear }.scaled(1e6);
     fragile.prefab_from = match fracture.prefab_from {
         scene::Cutting::Voronoi => Cutting::Voronoi,
         scene::Cutting::Slice => Cutting::Slice,

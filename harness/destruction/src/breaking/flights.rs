@@ -1,0 +1,152 @@
+//! Takes a projectile or a hitscan round through the objects on its path.
+//!
+//! A round never turns in an object, and what it spends there depends on the matter in its way and not on the pieces.
+//! So it goes to the same place under every method.
+
+use bevy::prelude::*;
+use bevy_rapier3d::prelude::*;
+
+use super::hits::withstand;
+use super::ordering::strike;
+use super::parent::LeftStanding;
+use crate::budget::freezing::thaw;
+use crate::cause::Cause;
+use crate::components::body::{BreakPending, Standing};
+use crate::force::{Blow, Force, MAX_PASSING_S, Mover};
+use crate::impact::queue::{Contact, Flier, Flight, Harm};
+use crate::motion::{motion_of, set_motion, shift};
+use crate::pose::centroid_pose;
+use crate::rapier::pass_through::ask_for_hooks;
+use crate::step::Clocks;
+use crate::{BodyId, Breakable, Hit, Projectile, Withstood, structure};
+
+/// A ball passes through pieces for this many steps more than it needs, for the step up to the hit.
+const EXTRA_PASSING_STEPS: f32 = 2.0;
+
+/// A projectile or a hitscan round on its way.
+struct Round {
+    /// The entity that events name.
+    by: Option<Entity>,
+    ball: Projectile,
+    velocity: Vec3,
+}
+
+pub(super) fn fly(world: &mut World, Flight { flier, length_m, velocity, contacts }: &Flight) {
+    let (by, ball) = match flier {
+        Flier::Body(body) => (Some(*body), world.get::<Projectile>(*body).cloned()),
+        Flier::Hitscan { shot, .. } => (shot.by, Some(Projectile::new(shot.radius, shot.mass_kg))),
+    };
+    let Some(ball) = ball else { return };
+    let mut round = Round { by, ball, velocity: *velocity };
+    // Distances are shares of the path, times are shares of the step, and speeds are shares of the first.
+    let (mut distance, mut time, mut speed, mut is_stopped) = (0.0, 0.0, 1.0, false);
+    for contact in contacts {
+        let arrival = time + (contact.share - distance) / speed;
+        if arrival > 1.0 && matches!(flier, Flier::Body(_)) {
+            break;
+        }
+        is_stopped = !round.reach(world, contact) && contact.harm.is_some();
+        (distance, time) = (contact.share, arrival);
+        speed = if *velocity == Vec3::ZERO { 1.0 } else { round.velocity.length() / velocity.length() };
+        if is_stopped || speed == 0.0 {
+            break;
+        }
+    }
+    match *flier {
+        Flier::Body(body) if world.get::<Projectile>(body).is_some() => {
+            if !round.ball.broken.is_empty() {
+                ask_for_hooks(world, body);
+            }
+            world.entity_mut(body).insert(round.ball);
+            if round.velocity != *velocity {
+                set_motion(world, body, Velocity { linear: round.velocity, ..motion_of(world, body) });
+                // Rapier moves it at its new speed for the whole step, so it starts ahead by what it would lose.
+                shift(world, body, velocity.normalize_or_zero() * *length_m * (distance - speed * time).max(0.0));
+            }
+        }
+        Flier::Hitscan { backstop: Some((body, mass_kg)), .. } if !is_stopped && world.get_entity(body).is_ok() => {
+            let (mut motion, share) = (motion_of(world, body), round.ball.mass_kg / (round.ball.mass_kg + mass_kg));
+            motion.linear = motion.linear.lerp(round.velocity, share);
+            set_motion(world, body, motion);
+        }
+        _ => {}
+    }
+}
+
+impl Round {
+    /// Deals the round's blow. Returns whether it has gone into the object.
+    fn reach(&mut self, world: &mut World, contact: &Contact) -> bool {
+        let &Contact { body, point, ref breakable, .. } = contact;
+        let (object, theirs) = (breakable.object(), motion_of(world, body).linear);
+        let energy_j = self.ball.energy_j(self.velocity, theirs);
+        let (is_there, is_pending) =
+            (world.get::<Breakable>(body).is_some(), world.get::<BreakPending>(body).is_some());
+        let harm = match world.get::<Breakable>(body) {
+            Some(now) if !is_pending => Harm::to(now, world.get::<Standing>(body).is_some(), energy_j),
+            // An earlier blow of this step has broken it.
+            _ => {
+                let is_open = self.ball.is_bullet() || !world.resource::<LeftStanding>().0.contains_key(&body);
+                contact.harm.filter(|_| is_open && breakable.gives_way_under(energy_j)).map(|_| Harm::Loosens)
+            }
+        };
+        let is_first = !self.ball.reached.contains(&object);
+        self.ball.reached.extend(is_first.then_some(object));
+        if is_first && is_there {
+            let projectile = self.by.unwrap_or(Entity::PLACEHOLDER);
+            world.trigger(Hit { body, projectile, point, breaks: harm == Some(Harm::Breaks) });
+            if matches!(harm, None | Some(Harm::Scatters)) || is_pending {
+                withstand(world, Withstood { body, by: self.by, point, energy_j });
+            }
+        }
+        let Some(harm) = harm else { return false };
+
+        let blow = self.spend(world, contact, harm, theirs);
+        let cause = Cause::new(point, Force::Ball(blow), self.by);
+        match harm {
+            Harm::Breaks => strike(world, body, cause),
+            Harm::Loosens => structure::damage(world, object, cause),
+            Harm::Scatters => scatter(world, contact, cause),
+        }
+        structure::settle(world, Some(cause));
+        true
+    }
+
+    /// Slows the round by what an object takes from it, and lets it pass that object. Returns its blow.
+    fn spend(&mut self, world: &World, contact: &Contact, harm: Harm, theirs: Vec3) -> Blow {
+        let (ball, body, approach) = (&self.ball, &contact.breakable, self.velocity - theirs);
+        let rotation = centroid_pose(world, contact.body).rotation;
+        let (mut blow, passing_s) = Blow::on(body, rotation, ball.radius, ball.mass_kg, approach);
+        let (energy_j, resistance_j_m) = (ball.energy_j(self.velocity, theirs), body.settings().resistance_j_m());
+        let inside_j = energy_j - if harm == Harm::Scatters { 0.0 } else { body.energy_to_break_j() };
+        let left_j = inside_j - resistance_j_m * contact.depth_m;
+        let momentum_left = if ball.is_bullet() { 1.0 } else { 1.0 - blow.momentum_share(body, contact.depth_m) };
+        let kept = (left_j / energy_j).max(0.0).sqrt().min(momentum_left);
+
+        let way_m =
+            if left_j < 0.0 && resistance_j_m > 0.0 { inside_j.max(0.0) / resistance_j_m } else { contact.span_m };
+        blow.way_through = approach.normalize_or_zero() * way_m;
+        let clearing_s = (2.0 * ball.radius + contact.span_m) / (kept * approach.length());
+        let passing_s = if kept > 0.0 { passing_s.max(clearing_s).min(MAX_PASSING_S) } else { 0.0 };
+        let until = Clocks::of_body(world, contact.body).after(passing_s, EXTRA_PASSING_STEPS);
+        self.ball.broken.push((body.object(), until));
+        if let Some(direction) = self.velocity.try_normalize() {
+            let speed = kept * self.velocity.length() + (1.0 - kept) * theirs.dot(direction).max(0.0);
+            self.velocity = direction * speed.min(self.velocity.length());
+        }
+        blow
+    }
+}
+
+/// Pushes the loose pieces that are in a round's way.
+fn scatter(world: &mut World, contact: &Contact, cause: Cause) {
+    let is_loose = |body: &Entity| world.get::<Standing>(*body).is_none() && world.get::<Breakable>(*body).is_some();
+    let mut bodies: Vec<Entity> = contact.in_line.iter().copied().chain([contact.body]).filter(is_loose).collect();
+    bodies.sort_unstable_by_key(|body| world.get::<BodyId>(*body).copied());
+    bodies.dedup();
+    let mut movers: Vec<Mover> = bodies.iter().map(|body| Mover::of(world, *body)).collect();
+    cause.force.exert(cause.point, &mut movers);
+    for (body, mover) in bodies.into_iter().zip(movers) {
+        thaw(world.entity_mut(body));
+        set_motion(world, body, mover.velocity);
+    }
+}

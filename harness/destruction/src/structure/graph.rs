@@ -1,0 +1,159 @@
+//! The graph of members, anchors and bonds.
+//!
+//! Its geometry is the level's as it was modelled. A piece takes its place from its parent's, so it finds its
+//! neighbours here even while they all fall.
+
+use std::collections::BTreeSet;
+
+use bevy::ecs::entity::EntityHashMap;
+use bevy::prelude::*;
+use shatterbench_fracture::structure::Patch;
+use slotmap::{SecondaryMap, SlotMap, new_key_type};
+
+use crate::Breakable;
+use crate::touching::Placed;
+
+new_key_type! {
+    pub(super) struct NodeKey;
+    pub(super) struct BondKey;
+}
+
+pub(super) struct Node {
+    pub body: Entity,
+    pub placed: Placed,
+    /// `None` for an anchor.
+    pub member: Option<Member>,
+    pub bonds: Vec<BondKey>,
+}
+
+/// A whole object or a piece that bonds hold.
+pub(super) struct Member {
+    pub breakable: Breakable,
+    /// The pose of its centroid.
+    pub pose: Transform,
+    pub cluster: Option<Entity>,
+    /// The factor on its strength in bending. `None` until its load as modelled is known.
+    pub allowance: Option<f64>,
+}
+
+#[derive(Clone)]
+pub(super) struct Bond {
+    /// The first is a member.
+    pub ends: [NodeKey; 2],
+    /// The gap that it reaches across.
+    pub gap: f32,
+    /// `None` until it is measured.
+    pub patch: Option<Patch>,
+    /// The factor on its strength. `None` until its load as modelled is known.
+    pub allowance: Option<f64>,
+    pub is_cracked: bool,
+}
+
+impl Bond {
+    pub(super) fn new(ends: [NodeKey; 2], gap: f32, allowance: Option<f64>) -> Self {
+        Self { ends, gap, patch: None, allowance, is_cracked: false }
+    }
+
+    pub(super) fn other_end(&self, node: NodeKey) -> NodeKey {
+        self.ends[usize::from(self.ends[0] == node)]
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Graph {
+    pub nodes: SlotMap<NodeKey, Node>,
+    pub bonds: SlotMap<BondKey, Bond>,
+    by_body: EntityHashMap<NodeKey>,
+    by_object: EntityHashMap<BTreeSet<NodeKey>>,
+    /// The members that have lost a bond, and may have no path to an anchor.
+    pub disturbed: Vec<NodeKey>,
+    /// The members whose structures' loads have changed.
+    pub unsolved: Vec<NodeKey>,
+}
+
+/// The members that bonds connect.
+pub(super) struct Island {
+    pub members: Vec<NodeKey>,
+    pub is_anchored: bool,
+}
+
+impl Graph {
+    pub(super) fn key_of(&self, body: Entity) -> Option<NodeKey> {
+        self.by_body.get(&body).copied()
+    }
+
+    pub(super) fn member(&self, node: NodeKey) -> Option<&Member> {
+        self.nodes.get(node)?.member.as_ref()
+    }
+
+    pub(super) fn member_mut(&mut self, node: NodeKey) -> Option<&mut Member> {
+        self.nodes.get_mut(node)?.member.as_mut()
+    }
+
+    pub(super) fn members_of(&self, object: Entity) -> impl Iterator<Item = NodeKey> {
+        self.by_object.get(&object).into_iter().flatten().copied()
+    }
+
+    pub(super) fn neighbours(&self, node: NodeKey) -> impl Iterator<Item = NodeKey> {
+        self.nodes[node].bonds.iter().map(move |bond| self.bonds[*bond].other_end(node))
+    }
+
+    pub(super) fn add(&mut self, body: Entity, placed: Placed, member: Option<Member>) -> NodeKey {
+        let object = member.as_ref().map(|member| member.breakable.object());
+        let key = self.nodes.insert(Node { body, placed, member, bonds: Vec::new() });
+        self.by_body.insert(body, key);
+        object.into_iter().for_each(|object| _ = self.by_object.entry(object).or_default().insert(key));
+        key
+    }
+
+    pub(super) fn bond(&mut self, bond: Bond) {
+        let ends = bond.ends;
+        let key = self.bonds.insert(bond);
+        ends.into_iter().for_each(|end| self.nodes[end].bonds.push(key));
+    }
+
+    pub(super) fn part(&mut self, key: BondKey) {
+        for end in self.bonds.remove(key).into_iter().flat_map(|bond| bond.ends) {
+            let Some(node) = self.nodes.get_mut(end) else { continue };
+            node.bonds.retain(|other| *other != key);
+            self.disturbed.extend(node.member.is_some().then_some(end));
+        }
+    }
+
+    pub(super) fn remove(&mut self, key: NodeKey) -> Option<Node> {
+        let node = self.nodes.remove(key)?;
+        self.by_body.remove(&node.body);
+        if let Some(object) = node.member.as_ref().map(|member| member.breakable.object())
+            && let Some(siblings) = self.by_object.get_mut(&object)
+            && siblings.remove(&key)
+            && siblings.is_empty()
+        {
+            self.by_object.remove(&object);
+        }
+        node.bonds.iter().for_each(|bond| self.part(*bond));
+        Some(node)
+    }
+
+    /// Returns the islands of these members, each once, by flood fills.
+    pub(super) fn islands(&self, seeds: impl IntoIterator<Item = NodeKey>) -> Vec<Island> {
+        let (mut met, mut islands) = (SecondaryMap::new(), Vec::new());
+        for seed in seeds {
+            if self.member(seed).is_none() || met.insert(seed, ()).is_some() {
+                continue;
+            }
+            let (mut island, mut next) = (Island { members: vec![seed], is_anchored: false }, 0);
+            while let Some(&node) = island.members.get(next) {
+                for neighbour in self.neighbours(node) {
+                    if self.nodes[neighbour].member.is_none() {
+                        island.is_anchored = true;
+                    } else if met.insert(neighbour, ()).is_none() {
+                        island.members.push(neighbour);
+                    }
+                }
+                next += 1;
+            }
+            islands.push(island);
+        }
+        islands
+    }
+}

@@ -1,0 +1,189 @@
+//! Finds what each bond bears after a change, and breaks those that are asked for too much.
+//!
+//! The work is spread over steps by a count. The solver works on a copy, so a structure that changes meanwhile is
+//! solved again afterwards.
+
+use bevy::prelude::*;
+use shatterbench_fracture::structure::{self as statics, Beam, Failure, Loads, Solver, WORK_A_FRAME};
+use slotmap::SecondaryMap;
+
+use super::graph::{BondKey, Graph, Member, NodeKey};
+use super::{Collapse, Structures, damage, patches};
+use crate::cause::Cause;
+use crate::contexts::gravity_on;
+use crate::force::Force;
+use crate::pose::centroid_pose;
+use crate::record::Cracks;
+use crate::step::Clocks;
+
+/// A level was modelled by eye, so whatever it asks of a bond is made at most this share of the bond's strength.
+const USAGE_AS_MODELLED: f64 = 0.5;
+/// Measuring patches among this many triangles takes about a millisecond.
+const TRIANGLES_A_FRAME: usize = 6000;
+/// In m/s: how fast crushed material leaves the place where it gave way.
+const CRUSHING_SPEED: f32 = 1.0;
+
+/// A solve that is under way, with the keys of its nodes and bonds.
+pub(super) struct Analysis {
+    nodes: Vec<NodeKey>,
+    bonds: Vec<BondKey>,
+    solver: Solver,
+}
+
+pub(super) fn advance(world: &mut World) -> Vec<Collapse> {
+    let Some(mut analysis) = world.resource_mut::<Structures>().analysis.take() else {
+        let begun = begin(world, TRIANGLES_A_FRAME);
+        world.resource_mut::<Structures>().analysis = begun;
+        return Vec::new();
+    };
+    let graph = &world.resource::<Structures>().graph;
+    let body = analysis.nodes.iter().find_map(|node| Some(graph.nodes.get(*node)?.body));
+    let is_paused = body.is_some_and(|body| Clocks::of_body(world, body).coming.is_paused());
+    let Some(mut loads) = (!is_paused).then(|| analysis.solver.advance(WORK_A_FRAME)).flatten() else {
+        world.resource_mut::<Structures>().analysis = Some(analysis);
+        return Vec::new();
+    };
+    set_allowances(&mut world.resource_mut::<Structures>().graph, &analysis, &mut loads);
+    give_way(world, &analysis, &loads)
+}
+
+/// Finds the loads of new objects at once. Whatever else is overloaded gives way in the coming steps.
+pub(super) fn calibrate(world: &mut World) {
+    let Some(mut analysis) = begin(world, usize::MAX) else { return };
+    let mut loads = loop {
+        if let Some(loads) = analysis.solver.advance(WORK_A_FRAME) {
+            break loads;
+        }
+    };
+    let graph = &mut world.resource_mut::<Structures>().into_inner().graph;
+    set_allowances(graph, &analysis, &mut loads);
+    if !loads.failing().is_empty() {
+        graph.unsolved.extend(analysis.nodes);
+    }
+}
+
+/// Measures patches among so many triangles, and returns the problem once all of them are measured.
+fn begin(world: &mut World, mut triangles_left: usize) -> Option<Analysis> {
+    let graph = &mut world.resource_mut::<Structures>().into_inner().graph;
+    let seeds = std::mem::take(&mut graph.unsolved);
+    let islands: Vec<_> = graph.islands(seeds).into_iter().filter(|island| island.is_anchored).collect();
+    let nodes: Vec<NodeKey> = islands.iter().flat_map(|island| &island.members).copied().collect();
+    let first = graph.nodes[*nodes.first()?].body;
+    let own = |&node: &NodeKey| graph.nodes[node].bonds.iter().map(move |bond| (node, *bond));
+    let bonds = nodes.iter().flat_map(own).filter(|(node, bond)| graph.bonds[*bond].ends[0] == *node);
+    let bonds: Vec<BondKey> = bonds.map(|(_, bond)| bond).collect();
+
+    let mut has_measured = false;
+    for &bond in &bonds {
+        if graph.bonds[bond].patch.is_none() && triangles_left > 0 {
+            let (patch, triangles) = patches::measure(graph, &graph.bonds[bond]);
+            (graph.bonds[bond].patch, has_measured) = (Some(patch), true);
+            triangles_left = triangles_left.saturating_sub(triangles.max(1));
+        }
+    }
+    // Stating the problem is a step's work too.
+    if has_measured && triangles_left < TRIANGLES_A_FRAME / 2 {
+        graph.unsolved.extend(islands.iter().map(|island| island.members[0]));
+        return None;
+    }
+    let places: SecondaryMap<NodeKey, u32> = nodes.iter().copied().zip(0..).collect();
+    let statics_nodes = nodes.iter().filter_map(|node| graph.member(*node)).map(node_of).collect();
+    let statics_bonds = bonds.iter().filter_map(|bond| bond_of(graph, *bond, &places)).collect();
+    let solver = Solver::new(statics_nodes, statics_bonds, gravity_on(world, first).as_dvec3());
+    Some(Analysis { nodes, bonds, solver })
+}
+
+fn node_of(Member { breakable, pose, allowance, .. }: &Member) -> statics::Node {
+    let (shape, settings, centroid) = (&breakable.shape, breakable.settings(), pose.translation.as_dvec3());
+    let beam = breakable.is_bulk().then(|| {
+        let (bounds, rotation) = (shape.bounds(), pose.rotation.as_dquat().normalize());
+        Beam {
+            centre: centroid + rotation * (bounds.centre() - shape.centroid()),
+            rotation,
+            size: bounds.size(),
+            fill: shape.volume() / bounds.size().element_product(),
+            strength: settings.strength.scaled(allowance.unwrap_or(1.0)),
+        }
+    });
+    statics::Node { mass_kg: shape.volume() * settings.density_kg_m3, centroid, beam }
+}
+
+fn bond_of(graph: &Graph, key: BondKey, places: &SecondaryMap<NodeKey, u32>) -> Option<statics::Bond> {
+    let bond = &graph.bonds[key];
+    let [own, other] = bond.ends.map(|end| graph.member(end).map(|member| member.breakable.settings().strength));
+    Some(statics::Bond {
+        first: *places.get(bond.ends[0])?,
+        second: places.get(bond.ends[1]).copied(),
+        patch: bond.patch?,
+        strength: own?.min(other.or(own)?).scaled(bond.allowance.unwrap_or(1.0)),
+        is_cracked: bond.is_cracked,
+    })
+}
+
+/// Makes whatever has been solved for the first time strong enough for that load.
+fn set_allowances(graph: &mut Graph, analysis: &Analysis, loads: &mut Loads) {
+    let set = |allowance: Option<&mut Option<f64>>, usage: &mut f64| match allowance {
+        Some(Some(_)) => {}
+        Some(unknown) => *usage /= *unknown.insert((*usage / USAGE_AS_MODELLED).max(1.0)),
+        // It has gone since the solve began.
+        None => *usage = 0.0,
+    };
+    for (key, load) in analysis.bonds.iter().zip(&mut loads.bonds) {
+        set(graph.bonds.get_mut(*key).map(|bond| &mut bond.allowance), &mut load.usage);
+    }
+    for load in &mut loads.beams {
+        set(graph.member_mut(analysis.nodes[load.node as usize]).map(|it| &mut it.allowance), &mut load.usage);
+    }
+}
+
+/// Lets the most overloaded bonds or objects give way. The rest are solved again without them.
+fn give_way(world: &mut World, analysis: &Analysis, loads: &Loads) -> Vec<Collapse> {
+    let worst_bond = loads.bonds.iter().map(|load| load.usage).fold(1.0, f64::max);
+    let mut collapses = Vec::new();
+    for load in loads.beams.iter().filter(|load| load.usage > worst_bond) {
+        let Some((body, now)) = motion_since_modelled(world, analysis.nodes[load.node as usize]) else { continue };
+        let force = Force::Cut { normal: now.rotation * load.normal.as_vec3(), speed: 0.0 };
+        let cause = Cause::new(now.transform_point(load.point.as_vec3()), force, None);
+        collapses.push(Collapse { body, cause, cracks: Cracks::Throughout });
+    }
+    for index in loads.failing() {
+        let graph = &mut world.resource_mut::<Structures>().into_inner().graph;
+        let key = analysis.bonds[index];
+        let Some(bond) = graph.bonds.get_mut(key) else { continue };
+        match loads.bonds[index].failure {
+            Failure::Cracks => {
+                bond.is_cracked = true;
+                graph.unsolved.push(bond.ends[0]);
+            }
+            Failure::Parts => graph.part(key),
+            Failure::Crushes => collapses.extend(crush(world, key)),
+        }
+    }
+    collapses
+}
+
+/// Returns a standing member's body, and what takes points of the graph to where they are now.
+fn motion_since_modelled(world: &World, node: NodeKey) -> Option<(Entity, Transform)> {
+    let graph = &world.resource::<Structures>().graph;
+    let (then, body) = (graph.member(node).filter(|it| it.cluster.is_none())?.pose, graph.nodes[node].body);
+    let now = centroid_pose(world, body);
+    let rotation = now.rotation * then.rotation.inverse();
+    Some((body, Transform::from_translation(now.translation - rotation * then.translation).with_rotation(rotation)))
+}
+
+/// Parts a bond, and takes away the smaller of its ends, on which the load would otherwise go on resting.
+fn crush(world: &mut World, key: BondKey) -> Option<Collapse> {
+    let graph = &mut world.resource_mut::<Structures>().into_inner().graph;
+    let bond = graph.bonds.get(key)?.clone();
+    graph.part(key);
+    let ends = bond.ends.into_iter().filter_map(|end| Some((end, &graph.member(end)?.breakable)));
+    let (node, smaller) = ends.min_by(|a, b| a.1.shape.volume().total_cmp(&b.1.shape.volume()))?;
+    let is_bulk = smaller.is_bulk();
+    let (body, now) = motion_since_modelled(world, node)?;
+    let point = now.transform_point(bond.patch?.centre.as_vec3());
+    let cause = Cause::new(point, Force::Burst { speed: CRUSHING_SPEED }, None);
+    if !is_bulk {
+        damage::knock_out(world, &[body], cause);
+    }
+    is_bulk.then_some(Collapse { body, cause, cracks: Cracks::Pattern })
+}
