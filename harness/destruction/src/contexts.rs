@@ -74,16 +74,23 @@ pub(crate) fn carrying_body(world: &World, entity: Entity) -> Option<&dynamics::
     context.get::<RapierRigidBodySet>()?.bodies.get(handle)
 }
 
-/// Returns the context that a body is in, or will be in.
+/// Returns the entity of the context that a body is in, or will be in.
+pub(crate) fn context_entity(world: &World, body: Entity) -> Option<Entity> {
+    let linked = world.get::<RapierContextEntityLink>(body).map(|link| link.0);
+    // The clocks know the default context from the first step on.
+    let at_load = || world.try_query_filtered::<Entity, With<DefaultRapierContext>>()?.single(world).ok();
+    linked.or_else(|| Clocks::of_body(world, body).context).or_else(at_load)
+}
+
 pub(crate) fn context_of(world: &World, body: Entity) -> Option<RapierContext<'_>> {
-    let context = world.get_entity(Clocks::of_body(world, body).context?).ok()?;
+    let context = world.get_entity(context_entity(world, body)?).ok()?;
     let (simulation, colliders, joints, rigidbody_set) = context.get_components::<(&RapierContextSimulation, &RapierContextColliders, &RapierContextJoints, &RapierRigidBodySet)>().ok()?;
     Some(RapierContext { simulation, colliders, joints, rigidbody_set })
 }
 
-pub(crate) fn gravity_on(world: &World, body: Entity) -> Vec3 {
-    let configuration = Clocks::of_body(world, body).context.and_then(|it| world.get::<RapierConfiguration>(it));
-    configuration.map_or(Vec3::ZERO, |configuration| configuration.gravity)
+/// Returns `None` until Rapier has set the context up.
+pub(crate) fn gravity_on(world: &World, body: Entity) -> Option<Vec3> {
+    Some(world.get::<RapierConfiguration>(context_entity(world, body)?)?.gravity)
 }
 
 /// Returns the filter for what a projectile can collide with.

@@ -42,7 +42,7 @@ struct Exit {
 
 /// Sends a chunk out through what stands of `objects`, which move at the velocity `carried`.
 pub(crate) fn dislodge(world: &mut World, chunk: Entity, objects: SmallVec<[Entity; 2]>, carried: Vec3, cause: Cause) {
-    let (mut motion, gravity) = (motion_of(world, chunk), gravity_on(world, chunk));
+    let (mut motion, gravity) = (motion_of(world, chunk), gravity_on(world, chunk).unwrap_or_default());
     let (own, down) = (motion.linear - carried, gravity.normalize_or_zero());
     let Some(Exit { direction, distance, speed }) = best_exit(world, chunk, own, down, cause) else { return };
     let boost = speed - own.dot(direction);

@@ -6,7 +6,8 @@ use crate::step::{Clocks, Moment};
 const BULLET_RADIUS_M: f32 = 0.025;
 
 /// A ball that is swept one step ahead, breaks what it has the energy for before Rapier can stop it, and goes on
-/// through until that energy is spent. Its entity has a dynamic `RigidBody`.
+/// through until that energy is spent. Its entity has a dynamic `RigidBody`. Rapier caps every body's speed at 400 m/s,
+/// unless you raise its `normalized_max_linear_velocity`.
 ///
 /// A body with `Ccd::enabled()` and one ball for a collider becomes one by itself, after its first step.
 #[derive(Component, Reflect, Debug, Clone)]

@@ -6,10 +6,10 @@ use bevy_rapier3d::prelude::*;
 use super::Structures;
 use super::graph::{Bond, Graph, Member, NodeKey};
 use super::survey::{Part, bonds_among};
+use crate::contexts::context_entity;
 use crate::impact::owners::Owners;
 use crate::motion::cluster_of;
 use crate::pose::{centroid_pose, global_transform, world_pose};
-use crate::step::Clocks;
 use crate::{BodyId, Breakable, Debris, Fragile};
 
 /// The segments in which Rapier draws a round collider that is stretched.
@@ -95,7 +95,7 @@ fn bond_new(world: &mut World, graph: &mut Graph, new: &[Entity]) {
         node_of(world, graph, part);
     }
     for (ends, gap) in bonds_among(&parts) {
-        let [first, second] = ends.map(|end| Clocks::of_body(world, parts[end].entity).context);
+        let [first, second] = ends.map(|end| context_entity(world, parts[end].entity));
         if first == second {
             let ends = ends.map(|end| node_of(world, graph, &parts[end]));
             graph.bond(Bond::new(ends, gap, None));

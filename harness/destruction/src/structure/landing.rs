@@ -80,7 +80,7 @@ fn find_crushed(world: &World, cluster: Entity) -> Option<(Vec<Crushed>, f32)> {
     if touches.is_empty() {
         return None;
     }
-    let lost_j = energy_lost_j(body, record.previous_motion, gravity_on(world, cluster), step.duration_s);
+    let lost_j = energy_lost_j(body, record.previous_motion, gravity_on(world, cluster)?, step.duration_s);
     let mut left_j = (record.absorbed_j + lost_j).max(0.0);
 
     let graph: &Graph = &world.resource::<Structures>().graph;

@@ -64,11 +64,16 @@ pub(super) fn calibrate(world: &mut World) {
 
 /// Measures patches among so many triangles, and returns the problem once all of them are measured.
 fn begin(world: &mut World, mut triangles_left: usize) -> Option<Analysis> {
+    let graph = &world.resource::<Structures>().graph;
+    let any_body = graph.unsolved.iter().find_map(|node| Some(graph.nodes.get(*node)?.body));
+    let gravity = any_body.map_or(Some(Vec3::ZERO), |body| gravity_on(world, body))?;
     let graph = &mut world.resource_mut::<Structures>().into_inner().graph;
     let seeds = std::mem::take(&mut graph.unsolved);
     let islands: Vec<_> = graph.islands(seeds).into_iter().filter(|island| island.is_anchored).collect();
     let nodes: Vec<NodeKey> = islands.iter().flat_map(|island| &island.members).copied().collect();
-    let first = graph.nodes[*nodes.first()?].body;
+    if nodes.is_empty() {
+        return None;
+    }
     let own = |&node: &NodeKey| graph.nodes[node].bonds.iter().map(move |bond| (node, *bond));
     let bonds = nodes.iter().flat_map(own).filter(|(node, bond)| graph.bonds[*bond].ends[0] == *node);
     let bonds: Vec<BondKey> = bonds.map(|(_, bond)| bond).collect();
@@ -89,7 +94,7 @@ fn begin(world: &mut World, mut triangles_left: usize) -> Option<Analysis> {
     let places: SecondaryMap<NodeKey, u32> = nodes.iter().copied().zip(0..).collect();
     let statics_nodes = nodes.iter().filter_map(|node| graph.member(*node)).map(node_of).collect();
     let statics_bonds = bonds.iter().filter_map(|bond| bond_of(graph, *bond, &places)).collect();
-    let solver = Solver::new(statics_nodes, statics_bonds, gravity_on(world, first).as_dvec3());
+    let solver = Solver::new(statics_nodes, statics_bonds, gravity.as_dvec3());
     Some(Analysis { nodes, bonds, solver })
 }
 

@@ -123,7 +123,7 @@ fn a_box_that_only_passes_a_pane_leaves_it_whole() {
 
 /// Throws a light ball at a pane of two heavy pieces, and returns it once the pane has broken.
 pub(crate) fn shoot(app: &mut App) -> Entity {
-    app.world_mut().spawn(one_level().with_pieces(2));
+    app.world_mut().spawn(one_level().with_pieces(2).with_break_energy_j(2.0));
     let ball = (RigidBody::Dynamic, Collider::ball(0.05), ColliderMassProperties::Mass(0.2), Ccd::enabled());
     let motion = (GravityScale(0.0), Velocity::linear(Vec3::NEG_Z * 10.0), TransformInterpolation::default());
     let ball = app.world_mut().spawn((ball, motion, Transform::from_xyz(0.0, 0.0, 1.0))).id();

@@ -19,6 +19,10 @@ fn fire(app: &mut App, from: Vec3, velocity: Vec3, is_hitscan: bool) -> Option<E
         app.world_mut().trigger(Hitscan::new(from, velocity, RIFLE_KG));
         return None;
     }
+    let world = app.world_mut();
+    let mut simulation = world.query::<&mut RapierContextSimulation>().single_mut(world).unwrap();
+    let parameters = &mut simulation.integration_parameters;
+    parameters.normalized_max_linear_velocity = 1000.0 / parameters.length_unit;
     let body = (RigidBody::Dynamic, Collider::ball(0.003), ColliderMassProperties::Mass(RIFLE_KG), Ccd::enabled());
     let round = (Projectile::new(0.003, RIFLE_KG), Velocity::linear(velocity), Transform::from_translation(from));
     Some(app.world_mut().spawn((body, round)).id())
