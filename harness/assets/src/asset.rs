@@ -38,14 +38,18 @@ impl Asset {
     /// If the file cannot be read, or its mesh has no area.
     pub fn load(path: impl AsRef<Path>, choices: Choices) -> Result<Self, AssetError> {
         let mut model = Model::read_node(path, choices.node)?;
-        let (solid, repairs) = cache::get_or_mend(&format!("{} {choices:?}", model.sha256), || {
-            let mut mending = Mending::default();
-            (mending.thickness, mending.hollow) = (choices.thickness, choices.hollow);
-            let surfaces = model.nodes.iter().flat_map(|node| node.surfaces.iter().cloned()).collect();
-            unless_stopped(&model.file, move || Solid::new(surfaces, &mending))?
-                .map_err(|error| AssetError::new(&model.file, &error, error.help()))
-        })?;
+        let key = format!("{} {choices:?}", model.sha256);
+        let (solid, repairs) = cache::get_or_mend(&key, || mend(&model, choices, &model.file))?;
         repairs::note(&mut model, &repairs);
         Ok(Self { model, solid, repairs })
     }
+}
+
+/// Makes one solid of all a model's surfaces. `place` names the model in an error.
+pub(crate) fn mend(model: &Model, choices: Choices, place: &str) -> Result<(Solid, Vec<Repair>), AssetError> {
+    let mut mending = Mending::default();
+    (mending.thickness, mending.hollow) = (choices.thickness, choices.hollow);
+    let surfaces = model.nodes.iter().flat_map(|node| node.surfaces.iter().cloned()).collect();
+    unless_stopped(place, move || Solid::new(surfaces, &mending))?
+        .map_err(|error| AssetError::new(place, &error, error.help()))
 }

@@ -1,6 +1,6 @@
 //! Vertex attributes of any format: mends normals, UVs and colours, so that all are finite and in range.
 
-use glam::{DMat3, Vec3, Vec4};
+use glam::{DAffine3, DMat3, Vec3, Vec4};
 use shatterbench_fracture::Surface;
 
 /// Returns whether a normal or a UV had to be made up.
@@ -43,6 +43,26 @@ pub(crate) fn face_normal(surface: &Surface, triangle: [u32; 3]) -> Vec3 {
     let [a, b, c] = triangle.map(|corner| surface.positions[corner as usize]);
     // Adding zero turns -0 into 0, so that equal normals have equal bits.
     (b - a).cross(c - a).normalize_or_zero().as_vec3() + 0.0
+}
+
+/// Moves a surface. Its triangles and normals face outward afterwards too, even if the transform mirrors it.
+pub(crate) fn transform_surface(surface: &mut Surface, transform: DAffine3) {
+    let handedness = transform.matrix3.determinant().signum();
+    let of_normals = cofactors(transform.matrix3) * handedness;
+    surface.positions.iter_mut().for_each(|position| *position = transform.transform_point3(*position));
+    surface
+        .normals
+        .iter_mut()
+        .for_each(|normal| *normal = (of_normals * normal.as_dvec3()).normalize_or_zero().as_vec3());
+    for tangent in &mut surface.tangents {
+        let direction = (transform.matrix3 * tangent.truncate().as_dvec3()).normalize_or_zero();
+        *tangent = direction.as_vec3().extend(tangent.w * handedness as f32);
+    }
+    if handedness < 0.0 {
+        surface.triangles.iter_mut().for_each(|triangle| triangle.swap(1, 2));
+    }
+    // A scale of zero leaves normals with no length.
+    mend(surface);
 }
 
 /// Turns normals: the inverse transpose times the determinant. It exists even for a scale of zero.

@@ -2,7 +2,7 @@
 //!
 //! [`Model::read`] gives the surfaces and materials that a player would see of a glTF, GLB, FBX, OBJ or STL
 //! file, and [`Model::read_node`] those of one node. [`Asset::load`] also makes a solid of them, and
-//! [`PieceSet::load`] a solid of each node. [`write_glb`] saves pieces.
+//! [`PieceSet::load`] a solid of each node. [`Level::read`] keeps a file's instances, and [`write_glb`] saves pieces.
 //!
 //! ```
 //! use shatterbench_assets::{Asset, BakedPiece, PbrMaterial, write_glb};
@@ -31,6 +31,8 @@ mod format;
 mod glb_out;
 mod gltf_in;
 mod images;
+mod layout;
+mod level;
 mod limits;
 mod material_json;
 mod model;
@@ -53,6 +55,7 @@ pub use cache::cache_mending_in;
 pub use error::AssetError;
 pub use format::{is_model, is_readable_model};
 pub use glb_out::{BakedPiece, write_glb};
+pub use level::{Instances, Level, LevelNode, Shape};
 pub use model::{Model, Node};
 pub use pbr::{AlphaMode, PbrMaterial, Texture, Transmission, UvTransform, Wrap};
 pub use pieces::PieceSet;

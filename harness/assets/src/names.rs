@@ -3,6 +3,9 @@
 //! OBJ, MTL and STL name no encoding, and older exporters use the system's code page. Read as UTF-8, `Küche` is then
 //! `K\u{fffd}che`, which still has to find its material and its texture.
 
+use std::cmp::Reverse;
+use std::collections::HashSet;
+
 use crate::error::quoted;
 
 /// Whether some of its letters were not UTF-8.
@@ -30,4 +33,22 @@ pub(crate) fn listed<'a>(mut names: impl Iterator<Item = &'a str>) -> String {
         0 => named,
         more => format!("{named} and {more} more"),
     }
+}
+
+/// The first few distinct names, quoted, with those that are most like `wanted` first.
+pub(crate) fn nearest_names<'a>(wanted: &str, names: impl Iterator<Item = &'a str>) -> String {
+    let mut seen = HashSet::new();
+    let mut names: Vec<_> = names.filter(|&name| !name.is_empty() && seen.insert(name)).collect();
+    let wanted = bigrams(wanted);
+    // The Dice coefficient, in thousandths.
+    names.sort_by_cached_key(|name| {
+        let other = bigrams(name);
+        Reverse(2000 * wanted.intersection(&other).count() / (wanted.len() + other.len()).max(1))
+    });
+    listed(names.into_iter())
+}
+
+fn bigrams(name: &str) -> HashSet<(char, char)> {
+    let name = name.to_lowercase();
+    name.chars().zip(name.chars().skip(1)).collect()
 }

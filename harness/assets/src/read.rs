@@ -32,10 +32,18 @@ impl Model {
             let mut model = built_in?;
             return selection::retain(&mut model, node).map(|()| model);
         }
-        let (mut files, bytes) = Files::open(path)?;
-        let mut model = Self { file: path.display().to_string(), ..Self::default() };
+        let (files, bytes, model) = open(path)?;
+        Self::read_opened(path, Format::of(path, &bytes)?, (files, bytes, model), node)
+    }
+
+    pub(crate) fn read_opened(
+        path: &Path,
+        format: Format,
+        (mut files, bytes, mut model): (Files, Vec<u8>, Self),
+        node: Option<&str>,
+    ) -> Result<Self, AssetError> {
         let stem = path.file_stem().unwrap_or_default().to_string_lossy();
-        match Format::of(path, &bytes)? {
+        match format {
             Format::Gltf => gltf_in::read(&bytes, node, &mut files, &mut model)?,
             Format::Fbx => fbx::read(&bytes, node, &mut files, &mut model)?,
             Format::Obj => {
@@ -47,19 +55,30 @@ impl Model {
                 selection::retain(&mut model, node)?;
             }
         }
-        if model.nodes.iter().all(|node| node.surfaces.is_empty()) {
-            let help = "export a mesh with faces; points, lines and curves enclose nothing";
-            return Err(AssetError::new(&model.file, "the file has no triangles", help));
-        }
-        let mut names = model.nodes.iter().map(|node| &node.name).chain(model.materials.iter().map(|it| &it.name));
-        if let Some(name) = names.find(|name| has_lost_letters(name)).map(|name| quoted(name)) {
-            model.warn(format!(
-                "the name {name} is not UTF-8, and names that differ only in such letters count as one; save the \
-                 model's files as UTF-8"
-            ));
-        }
-        completion::complete(&mut model)?;
-        model.sha256 = files.sha256(node);
-        Ok(model)
+        finish(model, files, node)
     }
+}
+
+/// Reads a model's main file, and starts a model for it.
+pub(crate) fn open(path: &Path) -> Result<(Files, Vec<u8>, Model), AssetError> {
+    let (files, bytes) = Files::open(path)?;
+    Ok((files, bytes, Model { file: path.display().to_string(), ..Model::default() }))
+}
+
+/// Checks and completes what the reader of a format has made.
+pub(crate) fn finish(mut model: Model, files: Files, node: Option<&str>) -> Result<Model, AssetError> {
+    if model.nodes.iter().all(|node| node.surfaces.is_empty()) {
+        let help = "export a mesh with faces; points, lines and curves enclose nothing";
+        return Err(AssetError::new(&model.file, "the file has no triangles", help));
+    }
+    let mut names = model.nodes.iter().map(|node| &node.name).chain(model.materials.iter().map(|it| &it.name));
+    if let Some(name) = names.find(|name| has_lost_letters(name)).map(|name| quoted(name)) {
+        model.warn(format!(
+            "the name {name} is not UTF-8, and names that differ only in such letters count as one; save the \
+                 model's files as UTF-8"
+        ));
+    }
+    completion::complete(&mut model)?;
+    model.sha256 = files.sha256(node);
+    Ok(model)
 }

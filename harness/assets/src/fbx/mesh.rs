@@ -9,9 +9,8 @@ use crate::attributes::{cofactors, linear_from_srgb};
 use crate::error::{AssetError, EXPORT_AGAIN};
 use crate::limits::MAX_FACE_CORNERS;
 
-/// A surface for each of the node's material slots that has faces.
-pub(super) fn surfaces(node: &ufbx::Node, mesh: &ufbx::Mesh, place: &str) -> Result<Vec<(usize, Surface)>, AssetError> {
-    let placed = affine(&node.geometry_to_world);
+/// A surface for each of the mesh's material slots that has faces, where `placed` puts it.
+pub(super) fn surfaces(placed: DAffine3, mesh: &ufbx::Mesh, place: &str) -> Result<Vec<(usize, Surface)>, AssetError> {
     let handedness = placed.matrix3.determinant().signum();
     // A skin has put its vertices in the world already.
     let to_world = if mesh.skinned_is_local { placed } else { DAffine3::IDENTITY };

@@ -2,22 +2,73 @@
 
 mod materials;
 mod mesh;
+mod properties;
 mod textures;
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
+use glam::DAffine3;
 use ufbx::{ElementType, ErrorType, WarningType};
 
 use crate::error::{AssetError, EXPORT_AGAIN, quoted};
 use crate::files::Files;
 use crate::format::BINARY_FBX;
-use crate::limits::{MAX_FBX_MEGABYTES, check_triangles};
+use crate::layout::{Layout, Placement};
+use crate::limits::{MAX_FBX_MEGABYTES, check_level_instances, check_level_triangles, check_triangles};
 use crate::model::{Model, Node};
 use crate::selection::{Entry, drop_shrunk, scale_of, select};
 use crate::text;
 use materials::Materials;
 
+/// Reads each chosen node's mesh where the node puts it.
 pub(crate) fn read(bytes: &[u8], wanted: Option<&str>, files: &mut Files, model: &mut Model) -> Result<(), AssetError> {
+    let (scene, entries, chosen) = open(bytes, wanted, model)?;
+    // Each instance is counted before any is read.
+    let triangles = chosen.iter().map(|&number| count_triangles(&scene.nodes[number]));
+    check_triangles(triangles.fold(0, usize::saturating_add), &model.file)?;
+
+    let (mut materials, mut scales) = (Materials::default(), Vec::new());
+    for number in chosen {
+        let node = &scene.nodes[number];
+        let world = mesh::affine(&node.geometry_to_world);
+        add_mesh(node, &entries[number].name, world, &mut materials, files, model)?;
+        scales.push(scale_of(world.matrix3));
+    }
+    drop_shrunk(model, &scales, wanted);
+    Ok(())
+}
+
+/// Reads each visible mesh once for each set of materials that it has, in its own coordinates. A skinned one is read for
+/// each of its nodes, in the world's.
+pub(crate) fn read_layout(bytes: &[u8], files: &mut Files, model: &mut Model) -> Result<Layout, AssetError> {
+    let (scene, entries, chosen) = open(bytes, None, model)?;
+    check_level_instances(chosen.len(), &model.file)?;
+    let (mut materials, mut known, mut placements) = (Materials::default(), HashMap::new(), Vec::new());
+    let mut triangles = 0_usize;
+    for entry in chosen {
+        let node = &scene.nodes[entry];
+        let shared = node.mesh.as_ref().filter(|mesh| mesh.skinned_is_local).map(|mesh| mesh.element.typed_id);
+        let looks: Vec<u32> = (&node.materials).into_iter().map(|material| material.element.typed_id).collect();
+        let mesh = *known.entry((shared.ok_or(entry), looks)).or_insert(model.nodes.len());
+        let placed = mesh::affine(&node.geometry_to_world);
+        let (baked, world) = if shared.is_some() { (DAffine3::IDENTITY, placed) } else { (placed, DAffine3::IDENTITY) };
+        if mesh == model.nodes.len() {
+            triangles = triangles.saturating_add(count_triangles(node));
+            check_level_triangles(triangles, &model.file)?;
+            add_mesh(node, &entries[entry].name, baked, &mut materials, files, model)?;
+        }
+        placements.push(Placement { entry, mesh, world });
+    }
+    let details = (&scene.nodes).into_iter().map(|node| (mesh::affine(&node.node_to_world), properties::of(node)));
+    Ok(Layout { entries, details: details.collect(), placements })
+}
+
+/// Parses the file, and chooses its nodes.
+fn open(
+    bytes: &[u8],
+    wanted: Option<&str>,
+    model: &mut Model,
+) -> Result<(ufbx::SceneRoot, Vec<Entry>, Vec<usize>), AssetError> {
     let scene = load(bytes, &model.file)?;
     model.has_units = true;
     for warning in &scene.metadata.warnings {
@@ -30,34 +81,38 @@ pub(crate) fn read(bytes: &[u8], wanted: Option<&str>, files: &mut Files, model:
     let on_hidden_layer = hidden_layers.flat_map(|layer| &layer.nodes).map(|node| node.element.typed_id).collect();
     let entries: Vec<_> = (&scene.nodes).into_iter().map(|node| entry(node, &on_hidden_layer)).collect();
     let chosen = select(&entries, wanted, model)?;
-    // Each instance is counted before any is read. A face of under three corners takes time too.
-    let meshes = chosen.iter().filter_map(|&number| scene.nodes[number].mesh.as_ref());
-    check_triangles(
-        meshes.map(|mesh| mesh.num_triangles.max(mesh.num_faces)).fold(0, usize::saturating_add),
-        &model.file,
-    )?;
+    Ok((scene, entries, chosen))
+}
 
-    let (mut materials, mut scales) = (Materials::default(), Vec::new());
-    for number in chosen {
-        let (node, name) = (&scene.nodes[number], entries[number].name.clone());
-        let place = format!("{}: {}", model.file, quoted(&name));
-        let Some(mesh) = &node.mesh else {
-            let help = "convert it to polygons in the modelling tool, and export again";
-            return Err(AssetError::new(place, "free-form (NURBS) surfaces are not read", help));
-        };
-        if mesh.num_point_faces + mesh.num_line_faces > 0 {
-            model.warn("points and lines were left out");
-        }
-        let mut surfaces = Vec::new();
-        for (slot, mut surface) in mesh::surfaces(node, mesh, &place)? {
-            let material = node.materials.get(slot).map(AsRef::as_ref);
-            surface.material = Some(materials.number(material, mesh, files, model));
-            surfaces.push(surface);
-        }
-        model.nodes.push(Node { name, surfaces });
-        scales.push(scale_of(mesh::affine(&node.geometry_to_world).matrix3));
+/// A face of under three corners takes time too, so it counts as one.
+fn count_triangles(node: &ufbx::Node) -> usize {
+    node.mesh.as_ref().map_or(0, |mesh| mesh.num_triangles.max(mesh.num_faces))
+}
+
+/// Adds a node's mesh to the model, with this transform applied.
+fn add_mesh(
+    node: &ufbx::Node,
+    name: &str,
+    transform: DAffine3,
+    materials: &mut Materials,
+    files: &mut Files,
+    model: &mut Model,
+) -> Result<(), AssetError> {
+    let place = format!("{}: {}", model.file, quoted(name));
+    let Some(mesh) = &node.mesh else {
+        let help = "convert it to polygons in the modelling tool, and export again";
+        return Err(AssetError::new(place, "free-form (NURBS) surfaces are not read", help));
+    };
+    if mesh.num_point_faces + mesh.num_line_faces > 0 {
+        model.warn("points and lines were left out");
     }
-    drop_shrunk(model, &scales, wanted);
+    let mut surfaces = Vec::new();
+    for (slot, mut surface) in mesh::surfaces(transform, mesh, &place)? {
+        let material = node.materials.get(slot).map(AsRef::as_ref);
+        surface.material = Some(materials.number(material, mesh, files, model));
+        surfaces.push(surface);
+    }
+    model.nodes.push(Node { name: name.into(), surfaces });
     Ok(())
 }
 

@@ -13,7 +13,7 @@ use crate::selection::Entry;
 
 pub(super) struct Scene {
     /// For every node of the file: a skin's joints may lie outside the scene.
-    world: Vec<DMat4>,
+    pub world: Vec<DMat4>,
     /// For every node of the file too.
     pub entries: Vec<Entry>,
 }

@@ -5,9 +5,11 @@ mod outline;
 
 use std::path::Path;
 
+use glam::DAffine3;
 use glam::DVec3;
 use shatterbench_fracture::{Mending, MeshError, Repair, Solid};
 
+use crate::attributes::transform_surface;
 use crate::cache;
 use crate::error::{AssetError, quoted};
 use crate::limits::MAX_PIECES;
@@ -43,8 +45,21 @@ impl PieceSet {
     /// If the file cannot be read, there are under 2 or over 20,000 pieces, or
     /// together they plainly are not `whole`.
     pub fn load(path: impl AsRef<Path>, whole: &Solid) -> Result<Self, AssetError> {
+        Self::load_in(path, whole, DAffine3::IDENTITY)
+    }
+
+    /// As [`PieceSet::load`], for a `whole` whose coordinates `pose` places in the file. The pieces get those coordinates.
+    ///
+    /// # Errors
+    ///
+    /// As [`PieceSet::load`].
+    pub fn load_in(path: impl AsRef<Path>, whole: &Solid, pose: DAffine3) -> Result<Self, AssetError> {
         let mut model = Model::read(path)?;
-        let pieces = split_if_alone(solids(&mut model, whole)?, &model.file)?;
+        if pose != DAffine3::IDENTITY {
+            let surfaces = model.nodes.iter_mut().flat_map(|node| &mut node.surfaces);
+            surfaces.for_each(|surface| transform_surface(surface, pose.inverse()));
+        }
+        let pieces = split_if_alone(solids(&mut model, whole, pose)?, &model.file)?;
         let (pieces, originals) = fit::without_originals(pieces, whole);
         warn_of(&mut model, "left out as the unbroken original", originals.iter().map(|piece| quoted(&piece.name)));
         let pieces: Vec<_> = split_if_alone(pieces, &model.file)?.into_iter().map(|piece| piece.solid).collect();
@@ -58,7 +73,7 @@ impl PieceSet {
     }
 }
 
-fn solids(model: &mut Model, whole: &Solid) -> Result<Vec<Piece>, AssetError> {
+fn solids(model: &mut Model, whole: &Solid, pose: DAffine3) -> Result<Vec<Piece>, AssetError> {
     // A cell that came out flat would otherwise be taken for a sheet.
     let mend = |file: &str, node: Node| match (!is_flat(&node)).then(|| Solid::new(node.surfaces, &Mending::default()))
     {
@@ -66,7 +81,8 @@ fn solids(model: &mut Model, whole: &Solid) -> Result<Vec<Piece>, AssetError> {
         Some(Ok(mended)) => Ok(Some(mended)),
         Some(Err(error)) => Err(AssetError::new(format!("{file}: {}", quoted(&node.name)), &error, error.help())),
     };
-    let solids: Vec<Option<(Solid, Vec<Repair>)>> = cache::get_or_mend(&format!("{} pieces", model.sha256), || {
+    let key = format!("{} pieces in {pose}", model.sha256);
+    let solids: Vec<Option<(Solid, Vec<Repair>)>> = cache::get_or_mend(&key, || {
         let (file, nodes) = (model.file.clone(), model.nodes.clone());
         unless_stopped(&model.file, move || nodes.into_iter().map(|node| mend(&file, node)).collect())?
     })?;

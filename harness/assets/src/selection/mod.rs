@@ -5,12 +5,9 @@ mod shrunk;
 mod tree;
 mod unseen;
 
-use std::cmp::Reverse;
-use std::collections::HashSet;
-
 use crate::error::{AssetError, quoted};
 use crate::model::{Model, Node};
-use crate::names::{listed, only_match};
+use crate::names::{listed, nearest_names, only_match};
 pub(crate) use shrunk::scale_of;
 pub(crate) use tree::Entry;
 use tree::Tree;
@@ -74,13 +71,30 @@ pub(crate) fn retain(model: &mut Model, wanted: Option<&str>) -> Result<(), Asse
 
 /// Leaves out the nodes that a tiny scale hides. `scales` has the [`scale_of`] each of the model's nodes.
 pub(crate) fn drop_shrunk(model: &mut Model, scales: &[f64], wanted: Option<&str>) {
-    let mut is_shrunk = shrunk::find(&model.nodes, scales).into_iter();
-    let is_hidden = |node: &mut Node| is_shrunk.next() == Some(true) && Some(node.name.as_str()) != wanted;
-    let hidden: Vec<Node> = model.nodes.extract_if(.., is_hidden).collect();
-    if !hidden.is_empty() {
-        let names = listed(hidden.iter().map(|node| node.name.as_str()));
+    let nodes = std::mem::take(&mut model.nodes);
+    let length_of = |node: &Node| node.bounds().size().max_element();
+    let measured: Vec<_> =
+        nodes.iter().zip(scales).map(|(it, scale)| (it.name.as_str(), length_of(it), *scale)).collect();
+    let is_shrunk = shrunk_among(&measured, wanted, model);
+    model.nodes = nodes.into_iter().zip(is_shrunk).filter(|(_, is_shrunk)| !is_shrunk).map(|(node, _)| node).collect();
+}
+
+/// Says whether a tiny scale hides each node, given its name, length and scale, and warns of those that it does.
+pub(crate) fn shrunk_among(nodes: &[(&str, f64, f64)], wanted: Option<&str>, model: &mut Model) -> Vec<bool> {
+    let (lengths, scales): (Vec<_>, Vec<_>) = nodes.iter().map(|&(_, length, scale)| (length, scale)).unzip();
+    let found = shrunk::find(&lengths, &scales).into_iter().zip(nodes);
+    let is_shrunk: Vec<bool> = found.map(|(is_shrunk, (name, ..))| is_shrunk && Some(*name) != wanted).collect();
+    if is_shrunk.contains(&true) {
+        let hidden = nodes.iter().zip(&is_shrunk).filter(|(_, is_shrunk)| **is_shrunk);
+        let names = listed(hidden.map(|((name, ..), _)| *name));
         model.warn(format!("{LEFT_OUT}: {names} (hidden by a tiny scale); {WAY_OUT}"));
     }
+    is_shrunk
+}
+
+/// The entries that have a mesh or a descendant with one, each after its parent.
+pub(crate) fn parents_first(entries: &[Entry]) -> Vec<usize> {
+    Tree::new(entries).top_down
 }
 
 /// The nodes of this name and their descendants, parents first.
@@ -105,19 +119,6 @@ fn unknown_name(tree: &Tree, name: &str, file: &str) -> AssetError {
         true => format!("the node {} holds no mesh", quoted(name)),
         false => format!("there is no node {}", quoted(name)),
     };
-    let mut seen = HashSet::new();
-    let names = tree.top_down.iter().map(|&node| tree.entries[node].name.as_str());
-    let mut names: Vec<_> = names.filter(|&name| !name.is_empty() && seen.insert(name)).collect();
-    let wanted = bigrams(name);
-    // The Dice coefficient, in thousandths.
-    names.sort_by_cached_key(|name| {
-        let other = bigrams(name);
-        Reverse(2000 * wanted.intersection(&other).count() / (wanted.len() + other.len()).max(1))
-    });
-    AssetError::new(file, cause, format!("name one of its nodes, nearest first: {}", listed(names.into_iter())))
-}
-
-fn bigrams(name: &str) -> HashSet<(char, char)> {
-    let name = name.to_lowercase();
-    name.chars().zip(name.chars().skip(1)).collect()
+    let names = nearest_names(name, tree.top_down.iter().map(|&node| tree.entries[node].name.as_str()));
+    AssetError::new(file, cause, format!("name one of its nodes, nearest first: {names}"))
 }

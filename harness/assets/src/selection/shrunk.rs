@@ -5,8 +5,6 @@
 
 use glam::DMat3;
 
-use crate::model::Node;
-
 /// A hidden node's scale is at most this share of the largest mesh's. What is small as it was modelled is kept.
 const SHRUNK: f64 = 0.01;
 /// A speck is at most this long in metres, and this share of the largest mesh: two pixels of a thousand.
@@ -19,12 +17,11 @@ pub(crate) fn scale_of(transform: DMat3) -> f64 {
     transform.x_axis.length().max(transform.y_axis.length()).max(transform.z_axis.length())
 }
 
-/// Whether each node is hidden. `scales` has the [`scale_of`] each one's transform into the world.
-pub(super) fn find(nodes: &[Node], scales: &[f64]) -> Vec<bool> {
-    let lengths: Vec<f64> = nodes.iter().map(|node| node.bounds().size().max_element()).collect();
-    let mut longest_first: Vec<usize> = (0..nodes.len()).filter(|&node| lengths[node].is_finite()).collect();
+/// Whether each node is hidden, given the longest side of its bounds. `scales` has the [`scale_of`] each one's transform into the world.
+pub(super) fn find(lengths: &[f64], scales: &[f64]) -> Vec<bool> {
+    let mut longest_first: Vec<usize> = (0..lengths.len()).filter(|&node| lengths[node].is_finite()).collect();
     longest_first.sort_by(|&a, &b| lengths[b].total_cmp(&lengths[a]));
-    let mut is_hidden = vec![false; nodes.len()];
+    let mut is_hidden = vec![false; lengths.len()];
     let Some(&largest) = longest_first.first().filter(|&&largest| lengths[largest] > 0.0) else { return is_hidden };
     let (speck, mut least_seen) = (SPECK * lengths[largest].min(1.0), lengths[largest]);
     for node in longest_first {

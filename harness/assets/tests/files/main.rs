@@ -9,6 +9,7 @@ mod gltf_file;
 mod gltf_geometry;
 mod gltf_materials;
 mod gltf_refusals;
+mod levels;
 mod mtl;
 mod obj;
 mod paths;
