@@ -83,7 +83,7 @@ impl Selection {
             let files = SceneFiles::load(scene)?;
             scene.methods = Some(methods_of(scene, &files, &asked, catalog)?);
             let too_large = memory::warning(scene, &files);
-            warnings.extend(files.warnings.into_iter().chain(too_large));
+            warnings.extend(scene.warnings.drain(..).chain(files.warnings).chain(too_large));
             meshes.insert(scene.name.clone(), files.sizes);
             scene.files = files.hashes;
             if scene.files.is_empty() {
@@ -148,11 +148,11 @@ fn takes_solids(method: &dyn Method) -> bool {
 /// Refuses an object that is kept to a method which cannot break it, before that can be blamed on the job's methods.
 fn check_own_methods(scene: &Scene, files: &SceneFiles, catalog: &Catalog) -> Result<()> {
     let mut kept = scene.clone();
-    for (object, kept) in scene.objects.iter().zip(&mut kept.objects) {
-        kept.breakable = object.method.is_some();
+    kept.objects.iter_mut().for_each(|object| object.breakable = object.method.is_some());
+    for object in scene.objects_needing_solids() {
         let Some(name) = &object.method else { continue };
         ensure!(
-            takes_solids(&**catalog.method(name)?) || !scene.needs_solids_for(object),
+            takes_solids(&**catalog.method(name)?),
             "`{name}` cannot break `{}` in the scene `{}`: it breaks only boxes, and follows no cut\n  \
              help: give that object another `method`",
             object.name,

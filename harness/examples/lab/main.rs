@@ -4,6 +4,7 @@ mod control;
 mod field_cost;
 mod growth;
 mod guest;
+mod level;
 mod rates;
 mod slowed;
 mod soak;
@@ -40,6 +41,14 @@ enum Experiment {
         #[arg(default_value_t = 3, value_parser = value_parser!(u32).range(1..=100))]
         runs: u32,
     },
+    /// Fail if a level of 2,000 nodes takes over 20 s to load, or over 15 times as long as one of 200
+    Level {
+        /// The mesh of each node
+        #[arg(default_value = "built-in:bracket")]
+        mesh: PathBuf,
+        #[arg(long, default_value_t = 3, value_parser = value_parser!(u8).range(1..))]
+        rounds: u8,
+    },
     /// Apply the gate's rule to blocks of a pool of pairs, for scripts/calibrate-gate
     Rates { pool: PathBuf, expected: String },
     /// Make a job's figures from each block of a pool of runs, for scripts/check-intervals
@@ -55,6 +64,7 @@ fn main() -> Result<ExitCode> {
         Experiment::Growth { filter } => growth::run(&filter),
         Experiment::Guest => guest::run(),
         Experiment::FieldCost { folder, runs } => field_cost::run(&folder, runs),
+        Experiment::Level { mesh, rounds } => level::run(&mesh, rounds.into()),
         Experiment::Rates { pool, expected } => rates::print(&pool, &expected),
         Experiment::Control { pool, runs } => control::print(&pool, runs),
     }?;

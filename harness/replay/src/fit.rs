@@ -1,5 +1,7 @@
 //! Whether a method with narrow abilities can play a scene.
 
+use std::collections::HashSet;
+
 use shatterbench_scene::{Form, Object, Scene};
 
 use crate::files::Geometry;
@@ -8,7 +10,7 @@ use crate::{Method, ReplayError, SceneFiles};
 
 /// Refuses the first object that the method cannot break, by its name. `files` are this scene's.
 pub fn check_fit(method: &dyn Method, scene: &Scene, files: &SceneFiles) -> Result<(), ReplayError> {
-    let abilities = method.abilities();
+    let (abilities, cut, mut discs) = (method.abilities(), scene.cut_objects(), HashSet::new());
     for (object, mesh) in scene.objects.iter().zip(&files.meshes).filter(|(object, _)| breaks(method, object)) {
         let refuse = |cause: &str, help: &str| Err(unfit(method, scene, object, cause.into(), help.into()));
         if abilities.breaks_only_flat_shapes {
@@ -22,7 +24,10 @@ pub fn check_fit(method: &dyn Method, scene: &Scene, files: &SceneFiles) -> Resu
                 Form::Box(size) if !is_flat(size.into()) => {
                     return refuse("this box is too thick to be a pane", &shapes);
                 }
-                Form::Mesh(keys) if !mesh.as_ref().is_some_and(|mesh| is_disc(&mesh.geometry)) => {
+                // Objects of one form share their mesh, so only the first is looked at.
+                form @ Form::Mesh(keys)
+                    if discs.insert(form) && !mesh.as_ref().is_some_and(|mesh| is_disc(&mesh.geometry)) =>
+                {
                     return refuse(&format!("the mesh {} is not a disc", keys.path.display()), &shapes);
                 }
                 _ => {}
@@ -31,7 +36,7 @@ pub fn check_fit(method: &dyn Method, scene: &Scene, files: &SceneFiles) -> Resu
         if abilities.makes_no_bodies && object.support.is_some() {
             return refuse("its pieces would have no bodies to support", "remove `support`, or use another method");
         }
-        let is_cut = scene.cuts.iter().any(|cut| cut.object == object.name);
+        let is_cut = cut.contains(object.name.as_str());
         if is_cut && (abilities.makes_no_bodies || abilities.breaks_only_flat_shapes) {
             return refuse("it cannot follow a `[[cut]]`", "remove the cut, or use another method");
         }

@@ -111,7 +111,7 @@ pub(crate) fn markdown_bullets(lines: Vec<String>) -> String {
 
 /// The blocks of the section on routine repairs, or none.
 pub(crate) fn markdown_repairs<'a>(meshes: impl Iterator<Item = &'a MeshRecord>) -> Vec<String> {
-    let lines = repairs::lines(meshes);
+    let lines = MeshRecord::repairs_lines(meshes);
     if lines.is_empty() {
         lines
     } else {

@@ -6,6 +6,7 @@ use shatterbench_fracture::DVec3;
 
 use crate::data::drag::Drag;
 use crate::data::lists::Numbers;
+use crate::data::lookup::Lookup;
 use crate::data::scene::{Camera, Expect, Scene};
 use crate::data::shot::Shot;
 use crate::data::trigger::{Press, Trigger};
@@ -69,7 +70,7 @@ impl Scene {
             Action::Fire { from, at } => {
                 let shot = Shot::single(time_s, rounded(from), rounded(at), self.ball.unwrap_or_default());
                 at_most("shot", self.count_rounds() + 1, MAX_SHOTS)?;
-                self.validate_shot("shot", &shot)?;
+                Lookup::of(self).validate_shot("shot", &shot)?;
                 self.shots.push(shot);
             }
             Action::Press(key) => {
@@ -92,12 +93,12 @@ impl Scene {
                     sites: Some(sites.into_iter().map(listed).collect()),
                 };
                 at_most("trigger", self.triggers.len() + 1, MAX_TRIGGERS)?;
-                trigger.validate("trigger", self)?;
+                trigger.validate("trigger", &Lookup::of(self))?;
                 self.triggers.push(trigger);
             }
             Action::Grip(object, point) => {
                 let drag = Drag { time_s, object, interval_s: None, path: vec![listed(point); 2] };
-                drag.validate("drag", self)?;
+                drag.validate("drag", &Lookup::of(self))?;
                 self.drags.push(drag);
                 self.validate_drag_totals().inspect_err(|_| drop(self.drags.pop()))?;
             }

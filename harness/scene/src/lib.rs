@@ -6,16 +6,21 @@
 //!
 //! | Module | Job |
 //! |---|---|
-//! | `ranges`, `time`, `error`, `suggest` | Shared ranges, seconds as frames, and the parts of a message |
+//! | `ranges`, `time`, `pattern` | Shared ranges, seconds as frames, and patterns of names |
+//! | `error`, `suggest`, `explain` | The parts of a message |
 //! | `data/` | [`Scene`] and [`Profile`] as plain data |
 //! | `validate/` | The rules for their values |
+//! | `level/` | Makes an object of each node that `nodes` takes from a file |
 //! | `load/` | [`load_scene`] and [`load_profile`]: parse, validate, apply `--set`, validate again |
 //! | `editing` | Adds the viewer's [`Action`]s to a scene, and writes it out |
 
 mod data;
 mod editing;
 mod error;
+mod explain;
+mod level;
 mod load;
+mod pattern;
 mod ranges;
 mod suggest;
 mod time;

@@ -16,8 +16,8 @@ pub const MAX_SHOT_SPEED: f64 = 2000.0;
 pub const MAX_DURATION_S: f64 = 3600.0;
 
 pub(crate) const COORDINATES: RangeInclusive<f64> = -10_000.0..=10_000.0;
-pub(crate) const MAX_OBJECTS: usize = 2000;
+pub(crate) const MAX_OBJECTS: usize = 20_000;
 pub(crate) const MAX_SHOTS: usize = 2000;
 pub(crate) const MAX_CUTS: usize = 200;
 pub(crate) const MAX_BLASTS: usize = 200;
-pub(crate) const MAX_TRIGGERS: usize = 4000;
+pub(crate) const MAX_TRIGGERS: usize = 20_000;

@@ -1,5 +1,7 @@
 //! Suggestions for a misspelt name.
 
+use crate::pattern::NamePattern;
+
 /// Jaro-Winkler similarity below which a name is a different word, not a typo.
 const SIMILAR: f64 = 0.75;
 
@@ -13,4 +15,9 @@ pub fn suggestion<'a>(given: &str, known: impl IntoIterator<Item = &'a str>) -> 
         Some(_) => format!("use one of `{}`", known.join("`, `")),
         None => "there is none to choose from".into(),
     }
+}
+
+/// The same for a name or a pattern that finds nothing, unless the pattern itself is at fault.
+pub(crate) fn suggestion_for_pattern<'a>(given: &str, known: impl IntoIterator<Item = &'a str>) -> String {
+    NamePattern::new(given).err().unwrap_or_else(|| suggestion(given, known))
 }

@@ -97,7 +97,7 @@ fn a_mistake_gets_its_line_and_its_cause() {
         ("velocity = [1, 0, 0]".into(), 14, "is fixed"),
         ("repeat = { count = 0, step = [1, 0, 0] }".into(), 14, "is 0"),
         ("repeat = { count = 2, step = [0, 0, 0] }".into(), 14, "in one place"),
-        ("repeat = { count = 2000, step = [1, 0, 0] }".into(), 14, "2001 objects"),
+        ("repeat = { count = 20000, step = [0.1, 0, 0] }".into(), 14, "20001 objects"),
         ("repeat = { count = 9, step = [1, 0, 0], per_row = 3 }".into(), 14, "both `per_row` and `row_step`"),
         (
             "repeat = { count = 2, step = [1, 0, 0] }\n[[object]]\nname = 'vase-2'\nbox = [1, 1, 1]".into(),

@@ -176,7 +176,7 @@ fn files_read_as_windows_editors_save_them() {
     let pasted = read(&[SCENE.as_bytes(), b"seed\xa0= 1"].concat()).unwrap_err();
     assert!(pasted.place.contains("shop.toml:19:") && pasted.help.contains("UTF-8"), "{pasted}");
     assert!(read(&utf16[2..]).unwrap_err().help.contains("UTF-8"));
-    assert!(read(&vec![b' '; 5 << 20]).unwrap_err().cause.contains("limit"));
+    assert!(read(&vec![b' '; 17 << 20]).unwrap_err().cause.contains("limit"));
     assert!(Source::read(folder.path()).unwrap_err().cause.contains("not a file"));
 }
 

@@ -52,8 +52,8 @@ fn describe(file: &Path, catalog: &Catalog) -> Result<String> {
         Kind::Scene => {
             let scene = load_scene(&source, &[], &catalog.method_names())?;
             let files = SceneFiles::load(&scene)?;
-            console::warn(files.warnings.iter().cloned().chain(memory::warning(&scene, &files)));
-            list_repairs(files.sizes.iter().filter_map(MeshRecord::repairs_line));
+            console::warn(scene.warnings.iter().chain(&files.warnings).cloned().chain(memory::warning(&scene, &files)));
+            list_repairs(MeshRecord::repairs_lines(&files.sizes).into_iter());
             let breakable = scene.objects.iter().filter(|object| object.breakable).count();
             let (name, frames, objects, shots) =
                 (&scene.name, scene.frames(), scene.objects.len(), scene.count_rounds());

@@ -16,6 +16,7 @@ mod game_pixels;
 mod games;
 mod gating;
 mod importing;
+mod levels;
 mod looks;
 mod measuring;
 mod mending;
@@ -125,6 +126,11 @@ fn main() -> ExitCode {
         props::node_and_hollow_are_flags_and_keys,
         mending::routine_repairs_take_one_line_and_a_guess_names_its_node,
         mending::a_timeout_stops_each_command_while_it_mends,
+        levels::each_node_breaks_under_its_own_name_where_the_file_has_it,
+        levels::instances_are_prepared_once,
+        levels::capacity_varies_a_key_of_every_node_that_a_pattern_matches,
+        levels::check_says_little_of_a_large_level,
+        playing::a_node_of_a_level_is_shot_and_the_saved_scene_replays_it,
         looks::the_built_in_methods_differ_as_their_patterns_do,
         looks::a_method_of_ones_own_is_measured_by_what_it_does,
         field::with_nothing_drawn_it_runs_beside_the_others_and_gets_no_verdict,
@@ -169,6 +175,8 @@ fn main() -> ExitCode {
         importing::faulty_captures_give_their_right_figures_and_say_why
     ];
     trials.extend(public.into_iter().map(|trial| trial.with_ignored_flag(!importing::public_captures().is_dir())));
+    let public = trials![levels::the_public_house_is_three_entries_with_one_shape_for_each_of_its_meshes];
+    trials.extend(public.into_iter().map(|trial| trial.with_ignored_flag(!levels::public_levels().is_dir())));
     let public = trials![props::every_public_prop_is_struck_twice_under_each_method];
     trials.extend(public.into_iter().map(|trial| trial.with_ignored_flag(!props::public_props().is_dir())));
     trials.extend(skipped_unless(

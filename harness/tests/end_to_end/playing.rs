@@ -219,3 +219,13 @@ pub(crate) fn what_a_scene_cannot_hold_is_refused_and_play_goes_on() {
     player.key(Command::Save);
     assert_contains(&exits(0, player.scratch.shatterbench("check out/window-played.toml")).stdout, "shots: 2000");
 }
+
+pub(crate) fn a_node_of_a_level_is_shot_and_the_saved_scene_replays_it() {
+    let scratch = Scratch::new();
+    scratch.write("in/yard.gltf", &crate::levels::yard());
+    let mut player = Player::open(scratch, crate::levels::SCENE, "voronoi", &["object.Wall.*.fracture.pieces=6"]);
+    player.click(vec3(4.0, 1.0, 0.0));
+    player.step(20);
+    assert_eq!(player.broken(), [("Wall.001".into(), 6)]);
+    player.save_and_replay("scene-played");
+}

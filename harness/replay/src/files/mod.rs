@@ -1,14 +1,22 @@
 //! Reads the meshes and textures that a scene names. No engine is needed for it.
 
-use std::collections::BTreeMap;
+mod mesh;
+
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::Path;
 use std::sync::Arc;
 
-use shatterbench_assets::{Asset, AssetError, Choices, Model, PieceSet, Texture, is_built_in};
+use shatterbench_assets::{AssetError, Model, Texture};
 use shatterbench_destruction::thickness_of;
-use shatterbench_fracture::{Bounds, DVec3, Solid, Surface};
+use shatterbench_fracture::DVec3;
 use shatterbench_results::MeshRecord;
-use shatterbench_scene::{Form, MeshKeys, Object, SIZES, Scene};
+use shatterbench_scene::{Form, MeshKeys, Object, Scene};
+
+use mesh::Wanted;
+pub(crate) use mesh::{Geometry, LoadedMesh, Looks, surfaces_in_metres};
+
+/// The shapes of one level get this many warnings, and a count of the rest.
+const MAX_WARNINGS_A_LEVEL: usize = 10;
 
 /// Everything that a scene's paths stand for.
 #[derive(Default)]
@@ -25,46 +33,53 @@ pub struct SceneFiles {
     pub(crate) inside_textures: BTreeMap<String, (Model, Texture)>,
 }
 
-/// In metres.
-pub(crate) struct LoadedMesh {
-    pub model: Model,
-    pub geometry: Geometry,
-    /// The artist's pieces, with the model that has their materials.
-    pub prefab: Option<(Model, Vec<Solid>)>,
-}
-
-pub(crate) enum Geometry {
-    Solid(Arc<Solid>),
-    /// It neither moves nor breaks, so it need not be closed.
-    Scenery(Vec<Surface>),
-}
-
 impl SceneFiles {
     /// The pieces in the `prefab_mesh` of the object with this index.
     pub fn artists_pieces(&self, object: usize) -> Option<usize> {
         Some(self.meshes[object].as_ref()?.prefab.as_ref()?.1.len())
     }
 
-    /// Reads each file once.
+    /// Reads each level once, and each other mesh once for each set of keys that objects give it.
     pub fn load(scene: &Scene) -> Result<Self, AssetError> {
         let mut files = Self::default();
-        let mut known: Vec<((MeshKeys, bool), Arc<LoadedMesh>)> = Vec::new();
+        scene.objects.iter().try_for_each(|object| files.load_inside_texture(scene, object))?;
+        let (mut wanted, mut numbers) = (Vec::new(), HashMap::new());
+        let mut of_objects = Vec::new();
         for object in &scene.objects {
-            files.load_inside_texture(scene, object)?;
-            let Form::Mesh(keys) = object.form() else {
-                files.meshes.push(None);
-                continue;
-            };
-            let key = (keys, object.breakable || object.dynamic || keys.thickness.or(keys.hollow).is_some());
-            let index = known.iter().position(|(other, _)| *other == key).unwrap_or(known.len());
-            if index == known.len() {
-                let mesh = files.load_mesh(&scene.folder, keys, key.1)?;
-                files.note_sizes(scene, keys, &mesh);
-                known.push((key, Arc::new(mesh)));
-            }
-            files.meshes.push(Some(known[index].1.clone()));
+            of_objects.push(Wanted::by(object).map(|one| {
+                *numbers.entry((object.form(), one.is_solid)).or_insert_with(|| {
+                    wanted.push(one);
+                    wanted.len() - 1
+                })
+            }));
         }
+        let meshes = files.load_meshes(scene, &wanted)?;
+        files.sizes = sizes_of(scene, &wanted, &meshes);
+        files.meshes = of_objects.into_iter().map(|number| Some(meshes[number?].clone())).collect();
         Ok(files)
+    }
+
+    /// Returns the meshes in the order in which they are wanted.
+    fn load_meshes(&mut self, scene: &Scene, wanted: &[Wanted]) -> Result<Vec<Arc<LoadedMesh>>, AssetError> {
+        let (mut meshes, mut levels) = (BTreeMap::new(), BTreeMap::<&Path, Vec<usize>>::new());
+        for (number, &one) in wanted.iter().enumerate() {
+            if one.keys.instance_of.is_some() {
+                levels.entry(one.keys.path).or_default().push(number);
+                continue;
+            }
+            let mesh = LoadedMesh::read(&scene.folder, one)?;
+            self.note(one.keys.path, &mesh.model);
+            mesh.unit_warning(&scene.folder, one).into_iter().for_each(|warning| self.warn(warning));
+            self.note_prefab(one.keys, &mesh);
+            meshes.insert(number, mesh);
+        }
+        for numbers in levels.into_values() {
+            let of_level: Vec<Wanted> = numbers.iter().map(|&number| wanted[number]).collect();
+            let shapes = LoadedMesh::read_level(&scene.folder, &of_level)?;
+            self.note_level(scene, &of_level, &shapes);
+            meshes.extend(numbers.into_iter().zip(shapes));
+        }
+        Ok(meshes.into_values().map(Arc::new).collect())
     }
 
     fn note(&mut self, path: &Path, model: &Model) {
@@ -72,31 +87,27 @@ impl SceneFiles {
         model.warnings.iter().for_each(|warning| self.warn(warning.clone()));
     }
 
-    fn note_sizes(&mut self, scene: &Scene, keys: MeshKeys, mesh: &LoadedMesh) {
-        let size = |path: &Path, node: Option<&str>, model: &Model, pieces| MeshRecord {
-            scene: scene.name.clone(),
-            file: path.display().to_string(),
-            node: node.map(String::from),
-            triangles: model.triangle_count() as u32,
-            longest_side: Some(model.bounds().size().max_element()),
-            pieces,
-            repairs: model.routine_repairs.clone(),
-        };
-        let prefab = keys.prefab.zip(mesh.prefab.as_ref());
-        let prefab = prefab.map(|(path, (model, pieces))| size(path, None, model, Some(pieces.len() as u32)));
-        for size in [size(keys.path, keys.node, &mesh.model, None)].into_iter().chain(prefab) {
-            // Objects that share a mesh may mend it differently, as when only one of them breaks.
-            let is_same = |known: &&mut MeshRecord| {
-                (&known.file, &known.node, known.pieces) == (&size.file, &size.node, size.pieces)
-            };
-            match self.sizes.iter_mut().find(is_same) {
-                Some(known) => {
-                    let new: Vec<_> = size.repairs.into_iter().filter(|it| !known.repairs.contains(it)).collect();
-                    known.repairs.extend(new);
-                }
-                None => self.sizes.push(size),
-            }
+    fn note_prefab(&mut self, keys: MeshKeys, mesh: &LoadedMesh) {
+        if let Some((path, (looks, _))) = keys.prefab.zip(mesh.prefab.as_ref()) {
+            self.note(path, &looks.model);
         }
+    }
+
+    fn note_level(&mut self, scene: &Scene, wanted: &[Wanted], shapes: &[LoadedMesh]) {
+        let path = wanted[0].keys.path;
+        self.note(path, &shapes[0].looks.model);
+        let mut warnings = Vec::new();
+        for (&one, shape) in wanted.iter().zip(shapes) {
+            warnings.extend(shape.model.warnings.iter().cloned().chain(shape.unit_warning(&scene.folder, one)));
+            self.note_prefab(one.keys, shape);
+        }
+        if let more @ 2.. = warnings.len().saturating_sub(MAX_WARNINGS_A_LEVEL) {
+            warnings.truncate(MAX_WARNINGS_A_LEVEL);
+            let path = scene.folder.join(path);
+            let help = format!("`shatterbench check {} --node NAME` gives those of one", path.display());
+            warnings.push(format!("{}: its nodes have {more} more warnings; {help}", path.display()));
+        }
+        warnings.into_iter().for_each(|warning| self.warn(warning));
     }
 
     /// Objects that differ in their keys may still share a file.
@@ -118,86 +129,46 @@ impl SceneFiles {
         Ok(())
     }
 
-    fn load_mesh(&mut self, folder: &Path, keys: MeshKeys, is_solid: bool) -> Result<LoadedMesh, AssetError> {
-        let path = if is_built_in(keys.path) { keys.path.into() } else { folder.join(keys.path) };
-        let scale = keys.scale.unwrap_or(1.0);
-        let offset = -DVec3::from(keys.origin) * scale;
-        let refuse = |cause: String| AssetError {
-            place: path.display().to_string(),
-            cause,
-            help: "set `scale` to the metres in one of its units".into(),
-        };
-        let (model, solid) = if is_solid {
-            let choices = Choices { node: keys.node, thickness: keys.thickness, hollow: keys.hollow };
-            Asset::load(&path, choices).map(|asset| (asset.model, Some(asset.solid)))?
-        } else {
-            (Model::read_node(&path, keys.node)?, None)
-        };
-        self.note(keys.path, &model);
-        let longest = model.bounds().size().max_element();
-        if !SIZES.contains(&(longest * scale)) {
-            return Err(refuse(format!(
-                "it is {:e} m long, not {} to {}",
-                longest * scale,
-                SIZES.start(),
-                SIZES.end()
-            )));
-        }
-        if keys.scale.is_none() && is_solid && model.likely_unit_m() != 1.0 {
-            let (path, unit) = (path.display(), model.likely_unit_m());
-            self.warn(format!(
-                "{path}: it is {longest:.0} m long; if its units are smaller, set `scale`, as in `scale = {unit}`"
-            ));
-        }
-
-        let Some(solid) = solid else {
-            let surfaces = surfaces_in_metres(&model, keys);
-            return Ok(LoadedMesh { model, geometry: Geometry::Scenery(surfaces), prefab: None });
-        };
-        let in_metres = |solid: &Solid| solid.placed(scale, offset).map_err(|error| refuse(error.to_string()));
-        let mut prefab = None;
-        if let Some(pieces_path) = keys.prefab {
-            let PieceSet { model, pieces, .. } = PieceSet::load(folder.join(pieces_path), &solid)?;
-            self.note(pieces_path, &model);
-            prefab = Some((model, pieces.iter().map(in_metres).collect::<Result<_, _>>()?));
-        }
-        Ok(LoadedMesh { model, geometry: Geometry::Solid(Arc::new(in_metres(&solid)?)), prefab })
-    }
-
     /// The least thickness of what can move: a box's shortest side, or a mesh's mean wall.
     pub(crate) fn thinnest_m(&self, scene: &Scene) -> f64 {
-        let moving = scene.objects.iter().zip(&self.meshes).filter(|(object, _)| object.breakable || object.dynamic);
-        let thickness = |(object, mesh): (&Object, &Option<Arc<LoadedMesh>>)| match (
-            object.form(),
-            mesh.as_ref().map(|mesh| &mesh.geometry),
-        ) {
-            (_, Some(Geometry::Solid(solid))) => {
-                thickness_of(solid, if object.breakable { scene.fracture_of(object).pieces } else { 1 })
-            }
-            (Form::Box(size), _) => DVec3::from(size).min_element(),
-            (Form::Mesh(_), _) => f64::INFINITY,
-        };
-        moving.map(thickness).fold(f64::INFINITY, f64::min)
+        let (mut thinnest_m, mut measured) = (f64::INFINITY, HashSet::new());
+        for (object, mesh) in scene.objects.iter().zip(&self.meshes).filter(|(it, _)| it.breakable || it.dynamic) {
+            let pieces = if object.breakable { scene.fracture_of(object).pieces } else { 1 };
+            thinnest_m = thinnest_m.min(match (object.form(), mesh.as_ref().map(|mesh| &mesh.geometry)) {
+                (Form::Box(size), _) => DVec3::from(size).min_element(),
+                (form, Some(Geometry::Solid(solid))) if measured.insert((form, pieces)) => thickness_of(solid, pieces),
+                (Form::Mesh(_), _) => f64::INFINITY,
+            });
+        }
+        thinnest_m
     }
 }
 
-/// Returns a model's surfaces as its file has them, in the coordinates of an object with these keys.
-pub(crate) fn surfaces_in_metres(model: &Model, keys: MeshKeys) -> Vec<Surface> {
-    let scale = keys.scale.unwrap_or(1.0);
-    let offset = -DVec3::from(keys.origin) * scale;
-    let mut surfaces: Vec<Surface> = model.nodes.iter().flat_map(|node| node.surfaces.clone()).collect();
-    surfaces.iter_mut().flat_map(|surface| &mut surface.positions).for_each(|point| *point = *point * scale + offset);
-    surfaces
-}
-
-impl Geometry {
-    /// The point that its body turns about.
-    pub(crate) fn origin(&self) -> DVec3 {
-        match self {
-            Self::Solid(solid) => solid.centroid(),
-            Self::Scenery(surfaces) => {
-                Bounds::of(surfaces.iter().flat_map(|surface| surface.positions.clone())).centre()
+/// A record for each file, node and pre-fractured file. A level has one for each of its distinct shapes.
+fn sizes_of(scene: &Scene, wanted: &[Wanted], meshes: &[Arc<LoadedMesh>]) -> Vec<MeshRecord> {
+    let (mut sizes, mut places) = (Vec::<MeshRecord>::new(), HashMap::new());
+    for (Wanted { keys, .. }, mesh) in wanted.iter().zip(meshes) {
+        let node = keys.node.or(keys.instance_of.and_then(<[_]>::first).map(String::as_str));
+        let prefab = keys.prefab.zip(mesh.prefab.as_ref());
+        let prefab = prefab.map(|(path, (looks, pieces))| (path, None, &looks.model, Some(pieces.len() as u32)));
+        for (path, node, model, pieces) in [(keys.path, node, &mesh.model, None)].into_iter().chain(prefab) {
+            let place = *places.entry((path, node, pieces)).or_insert(sizes.len());
+            if place == sizes.len() {
+                sizes.push(MeshRecord {
+                    scene: scene.name.clone(),
+                    file: path.display().to_string(),
+                    node: node.map(String::from),
+                    triangles: model.triangle_count() as u32,
+                    longest_side: Some(model.bounds().size().max_element()),
+                    pieces,
+                    repairs: Vec::new(),
+                });
             }
+            // Objects that share a mesh may mend it differently, as when only one of them breaks.
+            let known = &mut sizes[place].repairs;
+            let new: Vec<_> = model.routine_repairs.iter().filter(|it| !known.contains(it)).cloned().collect();
+            known.extend(new);
         }
     }
+    sizes
 }

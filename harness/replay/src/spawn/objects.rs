@@ -1,10 +1,10 @@
 //! Spawns the scene's boxes and meshes.
 
-use bevy::platform::collections::HashSet;
+use bevy::platform::collections::{HashMap, HashSet};
 use bevy::prelude::*;
 use bevy_rapier3d::prelude::*;
 use shatterbench_destruction::BodyIds;
-use shatterbench_scene::{Cause, Material, Object, Scene};
+use shatterbench_scene::{Cause, Fracture, Material, Object, Scene};
 
 use super::materials::Materials;
 use super::supports::add_supports;
@@ -18,17 +18,19 @@ const LOOK_AHEAD_STEPS: f32 = 4.0;
 
 pub(super) fn spawn(world: &mut World, scene: &Scene, files: &SceneFiles) -> Result<Preparation, ReplayError> {
     let (mut materials, mut templates) = (Materials::default(), Vec::new());
+    let mut by_keys: HashMap<_, Vec<(Option<Fracture>, usize)>> = HashMap::new();
     let (mut entities, mut radii) = (Vec::new(), Vec::new());
     let crashing = scene.triggers.iter().filter(|trigger| trigger.cause(scene) == Cause::Collision);
     let crashing: HashSet<&str> = crashing.map(|trigger| trigger.object.as_str()).collect();
     for (index, object) in scene.objects.iter().enumerate() {
-        let key =
-            (object.form(), &object.material, object.dynamic, object.breakable.then(|| scene.fracture_of(object)));
-        let known = templates.iter().position(|(other, _)| *other == key).unwrap_or(templates.len());
+        let alike = by_keys.entry((object.form(), &object.material, object.dynamic)).or_default();
+        let fracture = object.breakable.then(|| scene.fracture_of(object));
+        let known = alike.iter().find(|(other, _)| *other == fracture).map_or(templates.len(), |(_, known)| *known);
         if known == templates.len() {
-            templates.push((key, Template::new(world, scene, files, &mut materials, index)?));
+            alike.push((fracture, known));
+            templates.push(Template::new(world, scene, files, &mut materials, index)?);
         }
-        let Template { model, placement, radius_m, .. } = &templates[known].1;
+        let Template { model, placement, radius_m, .. } = &templates[known];
         let entity = spawn_body(world, object, *placement, &scene.material_of(object));
         match model {
             Model::Unbreakable(prop) => {
@@ -46,7 +48,7 @@ pub(super) fn spawn(world: &mut World, scene: &Scene, files: &SceneFiles) -> Res
         radii.push(*radius_m);
     }
 
-    for (_, template) in &templates {
+    for template in &templates {
         if let Model::Unbreakable(prop) = &template.model {
             prop.spawn_stand_ins(world);
         }
@@ -54,7 +56,7 @@ pub(super) fn spawn(world: &mut World, scene: &Scene, files: &SceneFiles) -> Res
     let objects = Objects::new(scene, entities);
     add_supports(world, scene, &objects, &radii);
     world.insert_resource(objects);
-    let each = || templates.iter().map(|(_, template)| &template.preparation);
+    let each = || templates.iter().map(|template| &template.preparation);
     Ok(Preparation { took: each().map(|it| it.took).sum(), bytes: each().map(|it| it.bytes).sum() })
 }
 

@@ -47,7 +47,7 @@ impl Template {
         let (material, mut fracture) = (scene.material_of(object), scene.fracture_of(object));
         let unusable = |cause: &str| ReplayError::Object { object: object.name.clone(), cause: cause.into() };
         let unit_m = if let Form::Mesh(keys) = object.form() { keys.scale.unwrap_or(1.0) as f32 } else { 1.0 };
-        let palette = materials.palette(world, files, &material, mesh.map(|mesh| (&mesh.model, unit_m)))?;
+        let palette = materials.palette(world, files, &material, mesh.map(|mesh| (&mesh.looks, unit_m)))?;
         let Some(mesh) = mesh else {
             let Form::Box(size) = object.form() else { return Err(unusable("its mesh was not read")) };
             let (size, turn) = as_pane(size, &mut fracture);
@@ -75,8 +75,8 @@ impl Template {
                 let radius_m = solid.bounds().max.max(-solid.bounds().min).length() as f32;
                 let mut fragile =
                     with_keys(Fragile::solid_drawn_as(solid.into(), as_in_file().into()), fracture, &material, palette);
-                if let Some((model, pieces)) = &mesh.prefab {
-                    let palette = materials.palette(world, files, &material, Some((model, unit_m)))?;
+                if let Some((looks, pieces)) = &mesh.prefab {
+                    let palette = materials.palette(world, files, &material, Some((looks, unit_m)))?;
                     fragile.pre_fractured = Some(PreFractured { pieces: pieces[..].into(), palette });
                 }
                 return Ok(Self {

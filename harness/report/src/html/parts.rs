@@ -39,7 +39,7 @@ pub(crate) fn section(title: &str, note: &str, body: Markup) -> Markup {
 
 /// The section on routine repairs, or nothing.
 pub(crate) fn routine_repairs<'a>(meshes: impl Iterator<Item = &'a MeshRecord>) -> Markup {
-    let lines = repairs::lines(meshes);
+    let lines = MeshRecord::repairs_lines(meshes);
     let list = html! { ul { @for line in &lines { li { (line) } } } };
     html! { @if !lines.is_empty() { (section(repairs::TITLE, repairs::KEY, list)) } }
 }

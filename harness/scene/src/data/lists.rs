@@ -1,9 +1,11 @@
-//! Serde helpers: lists of numbers whose length is checked, and values that are written as text.
+//! Serde helpers: lists of numbers whose length is checked, lists of names, and values that are written as text.
 
+use std::fmt;
 use std::ops::Deref;
 
-use serde::de::Error;
-use serde::{Deserialize, Deserializer, Serialize};
+use serde::de::value::SeqAccessDeserializer;
+use serde::de::{Error, SeqAccess, Visitor};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 /// Reads a list of exactly `N` numbers. Serde's own arrays would drop any extra ones in silence.
 pub(crate) fn exactly<'de, D: Deserializer<'de>, T: Deserialize<'de>, const N: usize>(
@@ -39,6 +41,43 @@ impl<'de, const LEAST: usize, const MOST: usize> Deserialize<'de> for Numbers<LE
         }
         let expected = if LEAST == MOST { LEAST.to_string() } else { format!("{LEAST} or {MOST}") };
         Err(D::Error::custom(format!("expected {expected} numbers, found {}", list.len())))
+    }
+}
+
+/// A list of names or patterns. A list of one is written as that one.
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) struct Names(pub Vec<String>);
+
+impl Serialize for Names {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match &self.0[..] {
+            [only] => only.serialize(serializer),
+            all => all.serialize(serializer),
+        }
+    }
+}
+
+impl<'de> Deserialize<'de> for Names {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        struct OneOrList;
+
+        impl<'de> Visitor<'de> for OneOrList {
+            type Value = Vec<String>;
+
+            fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+                f.write_str("a name in quotes, or a list of them")
+            }
+
+            fn visit_str<E>(self, name: &str) -> Result<Vec<String>, E> {
+                Ok(vec![name.into()])
+            }
+
+            fn visit_seq<A: SeqAccess<'de>>(self, list: A) -> Result<Vec<String>, A::Error> {
+                Vec::deserialize(SeqAccessDeserializer::new(list))
+            }
+        }
+
+        deserializer.deserialize_any(OneOrList).map(Self)
     }
 }
 

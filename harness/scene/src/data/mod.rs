@@ -12,6 +12,7 @@ mod expansion;
 pub(crate) mod fracture;
 pub(crate) mod limits;
 pub(crate) mod lists;
+pub(crate) mod lookup;
 pub(crate) mod material;
 pub(crate) mod object;
 pub(crate) mod prefab_pieces;

@@ -1,21 +1,50 @@
 //! The boxes and meshes of a scene.
 
+use std::hash::{Hash, Hasher};
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 use shatterbench_fracture::DVec3;
 
 use super::fracture::FractureKeys;
-use super::lists::{Numbers, exactly};
+use super::lists::{Names, Numbers, exactly};
 use super::material::DEFAULT_MATERIAL;
 use super::repeat::Repeat;
 use super::support::{Support, switch_or_table};
+
+/// The keys of an `[[object]]`.
+pub(crate) const KEYS: [&str; 23] = [
+    "name",
+    "box",
+    "mesh",
+    "scale",
+    "node",
+    "nodes",
+    "extras",
+    "instance_of",
+    "origin",
+    "thickness",
+    "hollow",
+    "prefab_mesh",
+    "position",
+    "rotation_deg",
+    "material",
+    "breakable",
+    "dynamic",
+    "method",
+    "fracture",
+    "velocity",
+    "spin_deg",
+    "repeat",
+    "support",
+];
 
 /// A box or a mesh in the scene.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Object {
     /// Unique in the scene.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
     pub name: String,
     #[serde(rename = "box", skip_serializing_if = "Option::is_none")]
     pub(crate) size: Option<Numbers<3, 3>>,
@@ -25,6 +54,14 @@ pub struct Object {
     pub(crate) scale: Option<f64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) node: Option<String>,
+    /// The patterns of a level's entry. Loading replaces such an entry by an object for each node.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) nodes: Option<Names>,
+    /// Whether a level's entry reads its nodes' custom properties, as it does by default.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) extras: Option<bool>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) instance_of: Option<Names>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) origin: Option<Numbers<3, 3>>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -85,6 +122,8 @@ pub struct MeshKeys<'a> {
     pub scale: Option<f64>,
     /// The one node of the file that is read, with those under it.
     pub node: Option<&'a str>,
+    /// The nodes of a level whose shape it has, in the coordinates of the first of them.
+    pub instance_of: Option<&'a [String]>,
     /// The point of the file that the object's position and rotation apply to, in the file's units.
     pub origin: [f64; 3],
     /// Of the walls that open surfaces become, in the file's units.
@@ -95,6 +134,23 @@ pub struct MeshKeys<'a> {
     pub prefab: Option<&'a Path>,
 }
 
+// Validation refuses NaN, so every form equals itself.
+impl Eq for Form<'_> {}
+
+impl Hash for Form<'_> {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        // Adding zero turns -0 into 0, which it equals.
+        let bits = |length: f64| (length + 0.0).to_bits();
+        match *self {
+            Self::Box(size) => size.map(bits).hash(state),
+            Self::Mesh(MeshKeys { path, scale, node, instance_of, origin, thickness, hollow, prefab }) => {
+                let lengths = [scale, thickness, hollow].map(|length| length.map(bits));
+                (path, node, instance_of, prefab, origin.map(bits), lengths).hash(state);
+            }
+        }
+    }
+}
+
 impl Object {
     /// Its box or its mesh.
     pub fn form(&self) -> Form<'_> {
@@ -103,7 +159,8 @@ impl Object {
                 path,
                 scale: self.scale,
                 node: self.node.as_deref(),
-                origin: self.origin.as_ref().map_or([0.0; 3], |origin| origin.padded(0.0)),
+                instance_of: self.instance_of.as_ref().map(|names| &names.0[..]),
+                origin: self.origin_point(),
                 thickness: self.thickness,
                 hollow: self.hollow,
                 prefab: self.prefab_mesh.as_deref(),
@@ -128,7 +185,22 @@ impl Object {
         repeat.offsets().zip(1..).map(|(offset, number)| (format!("{}-{number}", self.name), offset)).collect()
     }
 
+    pub(crate) fn origin_point(&self) -> [f64; 3] {
+        self.origin.as_ref().map_or([0.0; 3], |origin| origin.padded(0.0))
+    }
+
     pub(crate) fn box_size(&self) -> Option<[f64; 3]> {
         self.size.as_ref().map(|size| size.padded(0.0))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_list_of_keys_is_the_structs() {
+        let error = toml::from_str::<Object>("unknown = 1").unwrap_err();
+        assert_eq!(error.message().split('`').skip(3).step_by(2).collect::<Vec<_>>(), KEYS);
     }
 }

@@ -1,5 +1,7 @@
 //! Counts the pieces that `prefab` makes at load.
 
+use std::collections::HashMap;
+
 use super::fracture::Fracture;
 use super::scene::Scene;
 
@@ -24,16 +26,17 @@ impl Scene {
     /// By the index of an object. Objects that are alike share what is prepared, as copies do, so that a scene is
     /// still valid with its copies written out.
     pub(crate) fn prepared_pieces(&self) -> Vec<(usize, u64)> {
-        let (mut models, mut prepared) = (Vec::new(), Vec::new());
+        let (mut models, mut prepared) = (HashMap::<_, Vec<Fracture>>::new(), Vec::new());
         for (index, object) in self.objects.iter().enumerate() {
             if !object.breakable || object.method.as_ref().is_some_and(|method| method != PREFAB) {
                 continue;
             }
             let fracture = self.fracture_of(object);
             let pieces = fracture.prepared_pieces();
-            let model = (object.form(), &object.material, object.dynamic, object.support.is_some(), fracture);
-            if !models.contains(&model) {
-                models.push(model);
+            let known =
+                models.entry((object.form(), &object.material, object.dynamic, object.support.is_some())).or_default();
+            if !known.contains(&fracture) {
+                known.push(fracture);
                 prepared.push((index, pieces));
             }
         }

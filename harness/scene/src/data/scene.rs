@@ -84,6 +84,9 @@ pub struct Scene {
     /// The SHA-256 that each of its meshes and textures must have, where that is known.
     #[serde(skip)]
     pub files: BTreeMap<String, String>,
+    /// What loading has left out of its levels' files, or changed in them.
+    #[serde(skip)]
+    pub warnings: Vec<String>,
 }
 
 impl Scene {
@@ -112,16 +115,6 @@ impl Scene {
     /// What an object of this scene is made of.
     pub fn material_of(&self, object: &Object) -> Material {
         self.materials.get(&object.material).expect("a validated scene has the materials that it names")
-    }
-
-    /// Whether a job's method has to break more than boxes to run it. Objects with a method of their own do not count.
-    pub fn needs_solids(&self) -> bool {
-        self.objects.iter().any(|object| object.method.is_none() && self.needs_solids_for(object))
-    }
-
-    /// Whether an object of this scene is a breakable mesh, or is cut.
-    pub fn needs_solids_for(&self, object: &Object) -> bool {
-        object.breakable && (object.box_size().is_none() || self.cuts.iter().any(|cut| cut.object == object.name))
     }
 
     /// Every method that it names: its list, and then those of its objects. A name can come several times.

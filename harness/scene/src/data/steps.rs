@@ -1,11 +1,10 @@
 //! The steps of a scene's script.
 
-use std::collections::BTreeMap;
 use std::fmt;
 use std::ops::Range;
 
+use super::lookup::{Among, Lookup};
 use super::scene::Scene;
-use super::shot::Shot;
 use crate::time::frame_at;
 
 /// One of the lists that make up a script.
@@ -51,19 +50,19 @@ impl fmt::Display for ScriptStep {
 impl Scene {
     /// Each step as it is written, and the indices of its copies in [`Scene::expanded`].
     pub fn steps(&self) -> Vec<(ScriptStep, Range<usize>)> {
-        let copies: BTreeMap<&String, u32> =
-            self.objects.iter().map(|object| (&object.name, object.copies())).collect();
-        let copies_of = |name: &String| copies.get(name).map_or(1, |count| *count as usize);
-        let rounds_of = |shot: &Shot| shot.each.as_ref().map_or(1, copies_of) * shot.rounds() as usize;
+        let lookup = Lookup::of(self);
+        let copies_of = |text: &str, among| lookup.find(text, among).copies;
         let mut steps = Vec::new();
         for kind in StepKind::ALL {
             let counts: Vec<usize> = match kind {
-                StepKind::Shot => self.shots.iter().map(rounds_of).collect(),
-                StepKind::Cut => self.cuts.iter().map(|cut| copies_of(&cut.object)).collect(),
+                StepKind::Shot => self.shots.iter().map(|shot| lookup.count_rounds(shot)).collect(),
+                StepKind::Cut => self.cuts.iter().map(|cut| copies_of(&cut.object, Among::Breakable)).collect(),
                 StepKind::Blast => vec![1; self.blasts.len()],
-                StepKind::Trigger => self.triggers.iter().map(|trigger| copies_of(&trigger.object)).collect(),
+                StepKind::Trigger => {
+                    self.triggers.iter().map(|trigger| copies_of(&trigger.object, Among::Breakable)).collect()
+                }
                 StepKind::Press => vec![1; self.presses.len()],
-                StepKind::Drag => self.drags.iter().map(|drag| copies_of(&drag.object)).collect(),
+                StepKind::Drag => self.drags.iter().map(|drag| copies_of(&drag.object, Among::Draggable)).collect(),
             };
             let mut next = 0;
             for (index, count) in counts.into_iter().enumerate() {
@@ -76,7 +75,8 @@ impl Scene {
 
     /// The rounds of all its shots, with those at every copy.
     pub fn count_rounds(&self) -> usize {
-        self.steps().iter().filter(|(step, _)| step.kind == StepKind::Shot).map(|(_, rounds)| rounds.len()).sum()
+        let lookup = Lookup::of(self);
+        self.shots.iter().map(|shot| lookup.count_rounds(shot)).sum()
     }
 
     /// Whether no press of the same key comes before the one at this index. A trigger fires only once.

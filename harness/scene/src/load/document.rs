@@ -1,15 +1,18 @@
-//! The one way in for scenes and profiles: parse, validate, override, validate again.
+//! The one way in for scenes and profiles: parse, write out levels, validate, override, validate again.
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::diagnose::{explain, parse_error, violation_error};
+use super::diagnose::{parse_error, violation_error};
 use super::kind::Kind;
 use super::overrides::Override;
 use super::source::Source;
 use crate::data::profile::{self, Profile};
 use crate::data::scene::Scene;
 use crate::error::{InputError, Violation};
+use crate::explain::explain;
+use crate::level::files::LevelFiles;
+use crate::level::write_out_levels;
 use crate::validate::format::check_format;
 
 /// Tells a scene from a profile by its keys.
@@ -22,8 +25,38 @@ pub fn kind_of(source: &Source) -> Result<Kind, InputError> {
 }
 
 /// Reads a scene whose methods are among `methods`, with those of `overrides` that are for scenes.
+///
+/// It reads the file of each entry that has `nodes`, and returns an object for each node in that entry's place.
 pub fn load_scene(source: &Source, overrides: &[Override], methods: &[&str]) -> Result<Scene, InputError> {
-    let mut scene = load(source, Kind::Scene, overrides, |scene: &Scene| scene.validate(methods))?;
+    let (written, table) = parse::<Scene>(source)?;
+    let (mut scene, mut files) = (written.clone(), LevelFiles::new(&source.folder));
+    let origins = write_out_levels(&mut scene, &mut files).map_err(|violation| violation_error(source, violation))?;
+    scene.validate(methods).map_err(|it| violation_error(source, origins.in_entry_or_property(&scene, it)))?;
+
+    let overrides: Vec<&Override> = overrides.iter().filter(|change| change.kind() == Kind::Scene).collect();
+    if !overrides.is_empty() {
+        // A node has no name to be found by until its level is written out.
+        let has_levels = written.objects.iter().any(|object| object.nodes.is_some());
+        let (late, early): (Vec<_>, Vec<_>) =
+            overrides.iter().partition(|it| has_levels && it.picks_objects_by_name(&scene));
+        let mut tree = tree_of(source, &written)?;
+        // A shot's defaults follow `hitscan`, which an override can change.
+        if let Some((shots, written_out)) = table.get("shot").zip(tree.get_mut("shot")) {
+            written_out.clone_from(shots);
+        }
+        let (changed, early) = apply(written, tree, &early)?;
+        scene = changed;
+        let blame_early = |violation| blame(source, &overrides, early.last_to_set(&violation), violation);
+        let origins = write_out_levels(&mut scene, &mut files).map_err(blame_early)?;
+        let (tree, warnings) = (tree_of(source, &scene)?, std::mem::take(&mut scene.warnings));
+        let (changed, late) = apply(scene, tree, &late)?;
+        scene = Scene { warnings, ..changed };
+        // Validated together, because one override may only make sense with the next.
+        scene.validate(methods).map_err(|violation| match late.last_to_set(&violation) {
+            Some(change) => blame(source, &overrides, Some(change), origins.in_entry(&scene, violation)),
+            None => blame_early(origins.in_entry_or_property(&scene, violation)),
+        })?;
+    }
     scene.write_out_defaults();
     scene.folder.clone_from(&source.folder);
     Ok(scene)
@@ -31,7 +64,13 @@ pub fn load_scene(source: &Source, overrides: &[Override], methods: &[&str]) -> 
 
 /// Reads a profile, with those of `overrides` that are for profiles.
 pub fn load_profile(source: &Source, overrides: &[Override]) -> Result<Profile, InputError> {
-    load(source, Kind::Profile, overrides, Profile::validate)
+    let (written, _) = parse::<Profile>(source)?;
+    written.validate().map_err(|violation| violation_error(source, violation))?;
+    let overrides: Vec<&Override> = overrides.iter().filter(|change| change.kind() == Kind::Profile).collect();
+    let tree = tree_of(source, &written)?;
+    let (profile, changes) = apply(written, tree, &overrides)?;
+    profile.validate().map_err(|violation| blame(source, &overrides, changes.last_to_set(&violation), violation))?;
+    Ok(profile)
 }
 
 fn parse_table(source: &Source) -> Result<toml::Table, InputError> {
@@ -42,12 +81,8 @@ fn parse_table(source: &Source) -> Result<toml::Table, InputError> {
     Ok(table)
 }
 
-fn load<T: Serialize + DeserializeOwned>(
-    source: &Source,
-    kind: Kind,
-    overrides: &[Override],
-    validate: impl Fn(&T) -> Result<(), Violation>,
-) -> Result<T, InputError> {
+/// The document as it is written, and its TOML.
+fn parse<T: DeserializeOwned>(source: &Source) -> Result<(T, toml::Table), InputError> {
     let mut table = parse_table(source)?;
     // The version comes first: a later format's keys would otherwise be called typos.
     if let Some(format) = table.get("format").and_then(toml::Value::as_integer) {
@@ -56,33 +91,43 @@ fn load<T: Serialize + DeserializeOwned>(
     // Only the text itself gives errors a line and a column.
     toml::from_str::<T>(&source.text).map_err(|error| parse_error(source, &error))?;
     table.entry("name").or_insert_with(|| source.default_name.as_str().into());
-    let mut tree = toml::Value::Table(table);
-    let mut document: T = tree.clone().try_into().map_err(|error| parse_error(source, &error))?;
-    validate(&document).map_err(|violation| violation_error(source, violation))?;
+    Ok((table.clone().try_into().map_err(|error| parse_error(source, &error))?, table))
+}
 
-    // Defaults are written out first, so that an override can reach inside one.
-    let shots = tree.get("shot").cloned();
-    tree = toml::Value::try_from(&document).unwrap_or(tree);
-    // A shot's defaults follow `hitscan`, which an override can change.
-    if let Some((shots, written_out)) = shots.zip(tree.get_mut("shot")) {
-        *written_out = shots;
+/// The document's keys with their defaults written out, so that an override can reach inside one.
+fn tree_of(source: &Source, document: &impl Serialize) -> Result<toml::Value, InputError> {
+    toml::Value::try_from(document).map_err(|error| source.error_at(None, error.to_string(), "simplify that value"))
+}
+
+/// The keys that each override has set.
+struct Changes<'a>(Vec<(&'a Override, Vec<String>)>);
+
+impl<'a> Changes<'a> {
+    fn last_to_set(&self, violation: &Violation) -> Option<&'a Override> {
+        let holds_it = |key: &String| violation.key.starts_with(key);
+        self.0.iter().rfind(|(_, keys)| keys.iter().any(holds_it)).map(|(change, _)| *change)
     }
-    let overrides: Vec<&Override> = overrides.iter().filter(|change| change.kind() == kind).collect();
-    let mut changed_keys = Vec::new();
-    for change in &overrides {
-        changed_keys.push(change.apply(&mut tree)?);
+}
+
+/// `tree` has the document's keys.
+fn apply<'a, T: DeserializeOwned>(
+    mut document: T,
+    mut tree: toml::Value,
+    overrides: &[&'a Override],
+) -> Result<(T, Changes<'a>), InputError> {
+    let mut changes = Vec::new();
+    for &change in overrides {
+        changes.push((change, change.apply(&mut tree)?));
         document = tree.clone().try_into().map_err(|error: toml::de::Error| {
             let (cause, help) = explain(error.message());
             InputError::new(change.to_string(), cause, help)
         })?;
     }
-    // Validated together, because one override may only make sense with the next.
-    validate(&document).map_err(|violation| {
-        let place = match changed_keys.iter().rposition(|key| violation.key.starts_with(key)) {
-            Some(index) => overrides[index].to_string(),
-            None => overrides.iter().fold(format!("{} with", source.origin), |all, one| format!("{all} {one}")),
-        };
-        InputError::new(place, violation.cause, violation.help)
-    })?;
-    Ok(document)
+    Ok((document, Changes(changes)))
+}
+
+/// The error of a rule that overrides have broken: that of the one which set the key, or else of them all.
+fn blame(source: &Source, overrides: &[&Override], culprit: Option<&Override>, violation: Violation) -> InputError {
+    let together = || overrides.iter().fold(format!("{} with", source.origin), |all, one| format!("{all} {one}"));
+    InputError::new(culprit.map_or_else(together, Override::to_string), violation.cause, violation.help)
 }

@@ -3,6 +3,7 @@
 mod diagnose;
 pub(crate) mod document;
 pub(crate) mod kind;
+mod object_key;
 pub(crate) mod overrides;
 mod places;
 pub(crate) mod source;

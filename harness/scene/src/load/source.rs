@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 
 use crate::error::InputError;
 
-/// A scene with the most objects and shots allowed takes about a tenth of this.
-const MAX_FILE_BYTES: u64 = 4 << 20;
+/// A scene with the most objects and shots allowed takes about a third of this.
+const MAX_FILE_BYTES: u64 = 16 << 20;
 /// How much of a long line an error shows on each side of the spot.
 const EXCERPT_CHARS: usize = 80;
 

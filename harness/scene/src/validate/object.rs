@@ -1,51 +1,85 @@
 //! Rules for `[[object]]`.
 
+use std::ops::RangeInclusive;
+
 use shatterbench_fracture::DVec3;
 
 use super::values::{each_within, usable_name, within};
 use crate::data::fracture::FractureKeys;
+use crate::data::lookup::{Among, Lookup};
 use crate::data::object::Object;
 use crate::data::repeat::Repeat;
-use crate::data::scene::Scene;
 use crate::error::Violation;
 use crate::ranges::{COORDINATES, MAX_OBJECTS, SIZES};
 use crate::suggest::suggestion;
 
-impl Scene {
+/// Of a scale, and of a wall in a mesh's units.
+const MESH_LENGTHS: RangeInclusive<f64> = 0.000_001..=1_000_000.0;
+
+impl Lookup<'_> {
     pub(super) fn validate_object(&self, index: usize, object: &Object) -> Result<(), Violation> {
         let key = |name: &str| format!("object.{index}.{name}");
         object.validate(&format!("object.{index}"))?;
-        if self.objects[..index].iter().any(|earlier| earlier.name == object.name) {
+        if self.index_of(&object.name) != Some(index) {
             let cause = format!("two objects are named `{}`", object.name);
             return Err(Violation::new(key("name"), cause, "give each its own name"));
         }
-        if !self.materials.names().any(|name| name == object.material) {
-            let help = suggestion(&object.material, self.materials.names());
+        if !self.scene.materials.names().any(|name| name == object.material) {
+            let help = suggestion(&object.material, self.scene.materials.names());
             return Err(Violation::new(key("material"), format!("unknown material `{}`", object.material), help));
         }
-        let Some(support) = &object.support else { return Ok(()) };
-        let fixed = || self.objects.iter().filter(|other| !other.dynamic).map(|other| other.name.as_str());
-        for (place, anchor) in support.anchors.iter().enumerate() {
-            let key = key(&format!("support.anchors.{place}"));
-            if !fixed().any(|name| name == anchor) {
-                let cause = format!("no fixed object is named `{anchor}`");
-                return Err(Violation::new(key, cause, suggestion(anchor, fixed())));
-            }
-            if *anchor == object.name {
-                let help = "name what it stands on, or leave `anchors` out";
-                return Err(Violation::new(key, format!("`{anchor}` cannot be its own anchor"), help));
-            }
-        }
         Ok(())
+    }
+
+    pub(super) fn validate_anchors(&self, index: usize, object: &Object) -> Result<(), Violation> {
+        let anchors = object.support.as_ref().map_or(&[][..], |support| &support.anchors);
+        let mut has_another = anchors.is_empty();
+        for (place, anchor) in anchors.iter().enumerate() {
+            let found = self.validate_some(format!("object.{index}.support.anchors.{place}"), anchor, Among::Fixed)?;
+            has_another |= found.objects.iter().any(|anchor| anchor.name != object.name);
+        }
+        if has_another {
+            return Ok(());
+        }
+        let (cause, help) =
+            (format!("`{}` cannot be its own anchor", object.name), "name what it stands on, or leave `anchors` out");
+        Err(Violation::new(format!("object.{index}.support.anchors"), cause, help))
     }
 }
 
 impl Object {
+    pub(crate) fn validate_placement(&self, prefix: &str) -> Result<(), Violation> {
+        let key = |name: &str| format!("{prefix}.{name}");
+        self.scale.map_or(Ok(()), |scale| within(&key("scale"), scale, MESH_LENGTHS))?;
+        each_within(&key("origin"), &self.origin_point(), -1e9..=1e9)?;
+        each_within(&key("position"), &self.position, COORDINATES)?;
+        each_within(&key("rotation_deg"), &self.rotation_deg, -360.0..=360.0)
+    }
+
+    /// An entry with `nodes` has been replaced by now, so an object that has such keys was given them by name.
+    fn validate_level_keys(&self, prefix: &str) -> Result<(), Violation> {
+        let (key, cause, help) = match &self.instance_of {
+            _ if self.nodes.is_some() => {
+                ("nodes", "cannot have `nodes`", "pick its entry by index, as in `object.1.nodes`")
+            }
+            _ if self.extras.is_some() => ("extras", "cannot have `extras`", "give that key to an entry with `nodes`"),
+            Some(_) if self.node.is_some() => ("node", "has both `instance_of` and `node`", "keep one of them"),
+            Some(names) if names.0.is_empty() => ("instance_of", "is an instance of nothing", "name a node"),
+            _ => return Ok(()),
+        };
+        Err(Violation::new(format!("{prefix}.{key}"), format!("`{}` is one object, and {cause}", self.name), help))
+    }
+
     fn validate(&self, prefix: &str) -> Result<(), Violation> {
         let key = |name: &str| format!("{prefix}.{name}");
         let refuse =
             |name: &str, cause: &str, help| Err(Violation::new(key(name), format!("`{}` {cause}", self.name), help));
+        if self.name.is_empty() {
+            let help = "add `name`, or `nodes` to make an object of each node in a file";
+            return Err(Violation::new(key("name"), "the key `name` is missing or empty", help));
+        }
         usable_name(&key("name"), &self.name)?;
+        self.validate_level_keys(prefix)?;
         match (&self.size, &self.mesh) {
             (None, None) => return refuse("name", "has no shape", "add `box = [x, y, z]` or `mesh = \"FILE\"`"),
             (Some(_), Some(_)) => return refuse("mesh", "has both a `box` and a `mesh`", "keep one of them"),
@@ -55,6 +89,7 @@ impl Object {
         let for_meshes = [
             ("scale", self.scale.is_some()),
             ("node", self.node.is_some()),
+            ("instance_of", self.instance_of.is_some()),
             ("origin", self.origin.is_some()),
             ("thickness", self.thickness.is_some()),
             ("hollow", self.hollow.is_some()),
@@ -67,12 +102,10 @@ impl Object {
                 "remove it, or use `mesh` for `box`",
             );
         }
-        for (name, length) in [("scale", self.scale), ("thickness", self.thickness), ("hollow", self.hollow)] {
-            length.map_or(Ok(()), |length| within(&key(name), length, 0.000_001..=1_000_000.0))?;
+        for (name, length) in [("thickness", self.thickness), ("hollow", self.hollow)] {
+            length.map_or(Ok(()), |length| within(&key(name), length, MESH_LENGTHS))?;
         }
-        each_within(&key("origin"), self.origin.as_deref().unwrap_or_default(), -1e9..=1e9)?;
-        each_within(&key("position"), &self.position, COORDINATES)?;
-        each_within(&key("rotation_deg"), &self.rotation_deg, -360.0..=360.0)?;
+        self.validate_placement(prefix)?;
         for (name, motion, most) in [("velocity", &self.velocity, 1000.0), ("spin_deg", &self.spin_deg, 36_000.0)] {
             each_within(&key(name), motion.as_deref().unwrap_or_default(), -most..=most)?;
             if motion.is_some() && !self.dynamic {

@@ -2,6 +2,7 @@
 
 use super::format::check_format;
 use super::values::{apart, at_most, each_within, usable_name, within};
+use crate::data::lookup::Lookup;
 use crate::data::scene::{Camera, Scene};
 use crate::error::Violation;
 use crate::ranges::{COORDINATES, MAX_BLASTS, MAX_CUTS, MAX_DURATION_S, MAX_OBJECTS, MAX_SHOTS, MAX_TRIGGERS};
@@ -26,20 +27,22 @@ impl Scene {
         if self.objects.is_empty() {
             return Err(Violation::new("object", "the scene has no object", "add an `[[object]]`"));
         }
+        let lookup = Lookup::of(self);
         for (index, object) in self.objects.iter().enumerate() {
-            self.validate_object(index, object)?;
+            lookup.validate_object(index, object)?;
             if let Some(method) = &object.method {
                 validate_method(&format!("object.{index}.method"), method, known_methods)?;
             }
         }
+        self.objects.iter().enumerate().try_for_each(|(index, object)| lookup.validate_anchors(index, object))?;
         self.ball.map_or(Ok(()), |ball| ball.validate("ball"))?;
         at_most("shot", self.shots.len(), MAX_SHOTS)?;
         for (index, shot) in self.shots.iter().enumerate() {
-            self.validate_shot(&format!("shot.{index}"), shot)?;
+            lookup.validate_shot(&format!("shot.{index}"), shot)?;
         }
         at_most("cut", self.cuts.len(), MAX_CUTS)?;
         for (index, cut) in self.cuts.iter().enumerate() {
-            self.validate_cut(&format!("cut.{index}"), cut)?;
+            lookup.validate_cut(&format!("cut.{index}"), cut)?;
         }
         at_most("blast", self.blasts.len(), MAX_BLASTS)?;
         for (index, blast) in self.blasts.iter().enumerate() {
@@ -47,7 +50,7 @@ impl Scene {
         }
         at_most("trigger", self.triggers.len(), MAX_TRIGGERS)?;
         for (index, trigger) in self.triggers.iter().enumerate() {
-            trigger.validate(&format!("trigger.{index}"), self)?;
+            trigger.validate(&format!("trigger.{index}"), &lookup)?;
         }
         at_most("press", self.presses.len(), MAX_TRIGGERS)?;
         for (index, press) in self.presses.iter().enumerate() {
@@ -55,7 +58,7 @@ impl Scene {
         }
         self.validate_drag_totals()?;
         for (index, drag) in self.drags.iter().enumerate() {
-            drag.validate(&format!("drag.{index}"), self)?;
+            drag.validate(&format!("drag.{index}"), &lookup)?;
         }
         self.limits.validate()?;
         self.budget.validate()?;

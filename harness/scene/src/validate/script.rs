@@ -5,27 +5,28 @@ use crate::data::ball::Ball;
 use crate::data::blast::Blast;
 use crate::data::cut::Cut;
 use crate::data::drag::Drag;
-use crate::data::object::Object;
+use crate::data::lookup::{Among, Lookup};
 use crate::data::scene::Scene;
 use crate::data::shot::{Aim, Shot};
 use crate::error::Violation;
 use crate::ranges::{COORDINATES, MAX_SHOT_SPEED, MAX_SHOTS};
 
-impl Scene {
+impl Lookup<'_> {
     pub(crate) fn validate_shot(&self, prefix: &str, shot: &Shot) -> Result<(), Violation> {
         let key = |name: &str| format!("{prefix}.{name}");
-        self.validate_time(key("time_s"), "shot", shot.time_s)?;
+        self.scene.validate_time(key("time_s"), "shot", shot.time_s)?;
         within(&key("count"), shot.rounds(), 1..=MAX_SHOTS as u32)?;
         within(&key("spread_deg"), shot.spread_deg, 0.0..=45.0)?;
-        let copies =
-            shot.each.as_ref().map_or(Ok(1), |each| self.validate_named(key("each"), each).map(Object::copies))?;
+        if let Some(each) = &shot.each {
+            self.validate_some(key("each"), each, Among::for_each_of(shot))?;
+        }
         if let Some(interval_s) = shot.interval_s {
             within(&key("interval_s"), interval_s, 0.0..=3600.0)?;
             if shot.each.is_none() && shot.count.is_none() {
                 return Err(Violation::new(key("interval_s"), "there is only one shot", "add `count` or `each`"));
             }
-            let last_s = shot.time_s + interval_s * f64::from(copies * shot.rounds() - 1);
-            self.validate_time(key("interval_s"), "last shot", last_s)?;
+            let last_s = shot.time_s + interval_s * (self.count_rounds(shot) - 1) as f64;
+            self.scene.validate_time(key("interval_s"), "last shot", last_s)?;
         }
         each_within(&key("from"), &shot.from, COORDINATES)?;
         Ball::from(shot).validate(prefix)?;
@@ -40,17 +41,15 @@ impl Scene {
                 "`sweep_to` needs a point to start from, and `at` is a piece",
                 "write `at = [x, y, z]`, or remove `sweep_to`",
             )),
-            Aim::Piece(aim) => {
-                self.validate_target(key("at.of"), &aim.of)?;
-                if shot.each.as_ref() == Some(&aim.of) { Ok(()) } else { self.validate_single(key("at.of"), &aim.of) }
-            }
+            Aim::Piece(aim) if shot.each.as_ref() == Some(&aim.of) => Ok(()),
+            Aim::Piece(aim) => self.validate_single(key("at.of"), &aim.of, Among::Breakable),
         }
     }
 
     pub(super) fn validate_cut(&self, prefix: &str, cut: &Cut) -> Result<(), Violation> {
         let key = |name: &str| format!("{prefix}.{name}");
-        self.validate_time(key("time_s"), "cut", cut.time_s)?;
-        self.validate_target(key("object"), &cut.object)?;
+        self.scene.validate_time(key("time_s"), "cut", cut.time_s)?;
+        self.validate_some(key("object"), &cut.object, Among::Breakable)?;
         each_within(&key("point"), cut.point.as_deref().unwrap_or_default(), COORDINATES)?;
         each_within(&key("normal"), &cut.normal, COORDINATES)?;
         apart(&key("normal"), cut.normal, [0.0; 3], "zero")?;
@@ -95,14 +94,10 @@ impl Blast {
 }
 
 impl Drag {
-    pub(crate) fn validate(&self, prefix: &str, scene: &Scene) -> Result<(), Violation> {
+    pub(crate) fn validate(&self, prefix: &str, lookup: &Lookup) -> Result<(), Violation> {
         let key = |name: &str| format!("{prefix}.{name}");
-        scene.validate_time(key("time_s"), "drag", self.time_s)?;
-        let object = scene.validate_named(key("object"), &self.object)?;
-        if !object.dynamic && !object.breakable {
-            let cause = format!("`{}` is fixed and cannot break, so there is nothing to drag", object.name);
-            return Err(Violation::new(key("object"), cause, "add `dynamic = true` to it"));
-        }
+        lookup.scene.validate_time(key("time_s"), "drag", self.time_s)?;
+        lookup.validate_some(key("object"), &self.object, Among::Draggable)?;
         self.interval_s.map_or(Ok(()), |interval_s| within(&key("interval_s"), interval_s, 0.01..=60.0))?;
         if self.path.len() < 2 {
             let help = "list where the hand takes hold, and then where it goes";

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use super::values::at_most;
 use crate::data::drag::Drag;
+use crate::data::lookup::{Among, Lookup};
 use crate::data::object::Object;
 use crate::data::prefab_pieces::PREFAB;
 use crate::data::scene::Scene;
@@ -12,6 +13,8 @@ use crate::ranges::{MAX_CUTS, MAX_OBJECTS, MAX_SHOTS, MAX_TRIGGERS};
 
 /// `prefab` makes its pieces at load, before a frame could show that there are too many.
 const MAX_PIECES: u64 = 200_000;
+/// Each object is given the name of each of its anchors, so their number can grow as the square of a level's size.
+const MAX_ANCHORS: usize = 4_000_000;
 const MAX_DRAGS: usize = 2000;
 /// Ten minutes with a point in every frame, which leaves a file well within its limit.
 const MAX_PATH_POINTS: usize = 36_000;
@@ -20,6 +23,7 @@ impl Scene {
     pub(super) fn validate_totals(&self) -> Result<(), Violation> {
         self.validate_rounds()?;
         self.validate_copies()?;
+        self.validate_anchor_totals()?;
         self.validate_piece_totals()?;
         // A ball hits each object once at most. A cut, a trigger or a blast can break any number of pieces.
         let breaks_without_balls =
@@ -53,22 +57,22 @@ impl Scene {
     }
 
     fn validate_copies(&self) -> Result<(), Violation> {
-        let Some(repeated) = self.objects.iter().rposition(|object| object.repeat.is_some()) else { return Ok(()) };
-        let key = format!("object.{repeated}.repeat.count");
-        for (plural, count, most) in [
-            ("objects", self.objects.iter().map(|object| object.copies() as usize).sum(), MAX_OBJECTS),
-            ("shots", self.count_rounds(), MAX_SHOTS),
-            ("cuts", self.count_copies(self.cuts.iter().map(|cut| Some(&cut.object))), MAX_CUTS),
-            ("triggers", self.count_copies(self.triggers.iter().map(|trigger| Some(&trigger.object))), MAX_TRIGGERS),
+        let lookup = Lookup::of(self);
+        let repeated = self.objects.iter().rposition(|object| object.repeat.is_some());
+        let key_or = |list: &str| repeated.map_or(list.into(), |repeated| format!("object.{repeated}.repeat.count"));
+        let breakables_of = |text: &String| lookup.find(text, Among::Breakable).copies;
+        for (list, count, most) in [
+            ("object", self.objects.iter().map(|object| object.copies() as usize).sum(), MAX_OBJECTS),
+            ("shot", self.count_rounds(), MAX_SHOTS),
+            ("cut", self.cuts.iter().map(|cut| breakables_of(&cut.object)).sum(), MAX_CUTS),
+            ("trigger", self.triggers.iter().map(|trigger| breakables_of(&trigger.object)).sum(), MAX_TRIGGERS),
         ] {
             if count > most {
-                return Err(Violation::new(
-                    key,
-                    format!("with the copies, there would be {count} {plural}"),
-                    format!("keep it to {most}"),
-                ));
+                let cause = format!("with every copy and every match of a pattern, there would be {count} {list}s");
+                return Err(Violation::new(key_or(list), cause, format!("keep it to {most}")));
             }
         }
+        let key = key_or("object");
         let mut names = BTreeSet::new();
         match self.objects.iter().flat_map(Object::each_copy).find(|(name, _)| !names.insert(name.clone())) {
             Some((name, _)) => Err(Violation::new(
@@ -78,6 +82,20 @@ impl Scene {
             )),
             None => Ok(()),
         }
+    }
+
+    fn validate_anchor_totals(&self) -> Result<(), Violation> {
+        let (lookup, mut total) = (Lookup::of(self), 0);
+        for (index, object) in self.objects.iter().enumerate() {
+            let anchors = object.support.iter().flat_map(|support| &support.anchors);
+            total += object.copies() as usize * anchors.map(|it| lookup.find(it, Among::Fixed).copies).sum::<usize>();
+            if total > MAX_ANCHORS {
+                let cause = format!("there would be more than {MAX_ANCHORS} pairs of an object and an anchor");
+                let help = "leave `anchors` out, and each object is held by what it touches";
+                return Err(Violation::new(format!("object.{index}.support.anchors"), cause, help));
+            }
+        }
+        Ok(())
     }
 
     fn validate_piece_totals(&self) -> Result<(), Violation> {
@@ -107,7 +125,8 @@ impl Scene {
     /// Counts the drags and their points, with those of every copy.
     pub(crate) fn validate_drag_totals(&self) -> Result<(), Violation> {
         at_most("drag", self.drags.len(), MAX_DRAGS)?;
-        let copies = |drag: &Drag| self.count_copies([Some(&drag.object)].into_iter());
+        let lookup = Lookup::of(self);
+        let copies = |drag: &Drag| lookup.find(&drag.object, Among::Draggable).copies;
         let (drags, points) = (self.drags.iter().map(|drag| (copies(drag), drag.path.len())))
             .fold((0, 0), |(drags, points), (copies, length)| (drags + copies, points + copies * length));
         for (plural, count, most) in [("drags", drags, MAX_DRAGS), ("points of paths", points, MAX_PATH_POINTS)] {
@@ -117,11 +136,5 @@ impl Scene {
             }
         }
         Ok(())
-    }
-
-    /// One for each entry, or as many as the object that it names has copies.
-    fn count_copies<'a>(&self, names: impl Iterator<Item = Option<&'a String>>) -> usize {
-        let named = |name: &String| self.objects.iter().find(|object| object.name == *name);
-        names.map(|name| name.and_then(named).map_or(1, |object| object.copies() as usize)).sum()
     }
 }

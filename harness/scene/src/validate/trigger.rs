@@ -2,15 +2,16 @@
 
 use super::fracture::validate_each_site;
 use super::values::{each_within, usable_name, within};
+use crate::data::lookup::{Among, Lookup};
 use crate::data::scene::Scene;
 use crate::data::trigger::{Press, Trigger};
 use crate::error::Violation;
 use crate::ranges::{COORDINATES, SIZES, TRIGGER_SITES};
 
 impl Trigger {
-    pub(crate) fn validate(&self, prefix: &str, scene: &Scene) -> Result<(), Violation> {
+    pub(crate) fn validate(&self, prefix: &str, lookup: &Lookup) -> Result<(), Violation> {
         let key = |name: &str| format!("{prefix}.{name}");
-        scene.validate_target(key("object"), &self.object)?;
+        let objects = &lookup.validate_some(key("object"), &self.object, Among::Breakable)?.objects;
         let causes = [self.collision, self.time_s.is_some(), self.key.is_some(), self.volume.is_some()];
         if causes.into_iter().filter(|is_set| *is_set).count() != 1 {
             let help = "give it one of `collision = true`, `time_s`, `key` and `volume`";
@@ -23,7 +24,7 @@ impl Trigger {
                 "remove `point` and `speed`",
             ));
         }
-        self.time_s.map_or(Ok(()), |time_s| scene.validate_time(key("time_s"), "trigger", time_s))?;
+        self.time_s.map_or(Ok(()), |time_s| lookup.scene.validate_time(key("time_s"), "trigger", time_s))?;
         self.key.as_ref().map_or(Ok(()), |name| usable_name(&key("key"), name))?;
         if let Some(volume) = &self.volume {
             each_within(&key("volume.position"), &volume.position, COORDINATES)?;
@@ -33,17 +34,11 @@ impl Trigger {
             Some(_) if self.volume.is_none() => {
                 return Err(Violation::new(key("by"), "`by` is for a volume", "remove it"));
             }
-            Some(by) if *by != self.object => scene.validate_single(key("by"), by)?,
-            _ => {}
-        }
-        if let Some(by) =
-            self.by.as_ref().filter(|by| scene.index_of(by).is_some_and(|index| !scene.objects[index].dynamic))
-        {
-            return Err(Violation::new(
-                key("by"),
-                format!("`{by}` is fixed, so it enters nothing"),
-                "make it `dynamic`, or leave `by` out",
-            ));
+            Some(by) if *by != self.object => lookup.validate_single(key("by"), by, Among::Dynamic)?,
+            Some(_) => {
+                objects.iter().try_for_each(|it| lookup.validate_some(key("by"), &it.name, Among::Dynamic).map(drop))?
+            }
+            None => {}
         }
         each_within(&key("point"), self.point.as_deref().unwrap_or_default(), COORDINATES)?;
         within(&key("speed"), self.speed, 0.0..=100.0)?;

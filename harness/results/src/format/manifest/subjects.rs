@@ -1,11 +1,15 @@
 //! What was measured: scenes, methods and profiles, as they ran.
 
+use std::collections::{BTreeMap, HashSet};
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 use crate::Phase;
+
+/// The repairs of this many nodes of one file are listed. The manifest has them all.
+const MAX_REPAIRS_LINES_A_FILE: usize = 10;
 
 /// A scene with its defaults and overrides filled in.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -41,10 +45,23 @@ pub struct MeshRecord {
 }
 
 impl MeshRecord {
-    /// Its file and node, and then its routine repairs, if it had any.
-    pub fn repairs_line(&self) -> Option<String> {
-        let node = self.node.as_ref().map(|node| format!(", node {node}")).unwrap_or_default();
-        (!self.repairs.is_empty()).then(|| format!("{}{node}: {}", self.file, self.repairs.join("; ")))
+    /// A line for each mesh that had routine repairs, once each. A level gets a few such lines, and a count of the rest.
+    pub fn repairs_lines<'a>(meshes: impl IntoIterator<Item = &'a Self>) -> Vec<String> {
+        let (mut lines, mut seen, mut counts) = (Vec::new(), HashSet::new(), BTreeMap::<&str, usize>::new());
+        for mesh in meshes.into_iter().filter(|mesh| !mesh.repairs.is_empty()) {
+            let node = mesh.node.as_ref().map(|node| format!(", node {node}")).unwrap_or_default();
+            let line = format!("{}{node}: {}", mesh.file, mesh.repairs.join("; "));
+            if seen.insert(line.clone()) {
+                let count = counts.entry(&mesh.file).or_default();
+                *count += 1;
+                lines.extend((*count <= MAX_REPAIRS_LINES_A_FILE).then_some(line));
+            }
+        }
+        let over = counts.into_iter().filter(|(_, count)| *count > MAX_REPAIRS_LINES_A_FILE);
+        lines.extend(
+            over.map(|(file, count)| format!("{file}: {} more of its nodes", count - MAX_REPAIRS_LINES_A_FILE)),
+        );
+        lines
     }
 }
 

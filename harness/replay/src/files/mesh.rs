@@ -1,0 +1,157 @@
+//! A mesh that has been read, in the coordinates of the objects that share it.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use bevy::math::DAffine3;
+use shatterbench_assets::{Asset, AssetError, Choices, Level, Model, PieceSet, is_built_in};
+use shatterbench_fracture::{Bounds, DVec3, Solid, Surface};
+use shatterbench_scene::{Form, MeshKeys, Object, SIZES};
+
+/// What one or more objects need of a file.
+#[derive(Clone, Copy)]
+pub(super) struct Wanted<'a> {
+    pub keys: MeshKeys<'a>,
+    /// Whether it has to be closed.
+    pub is_solid: bool,
+}
+
+impl<'a> Wanted<'a> {
+    /// `None` for a box.
+    pub(super) fn by(object: &'a Object) -> Option<Self> {
+        let Form::Mesh(keys) = object.form() else { return None };
+        Some(Self { keys, is_solid: object.breakable || object.dynamic || keys.thickness.or(keys.hollow).is_some() })
+    }
+
+    fn choices(&self) -> Option<Choices<'a>> {
+        let MeshKeys { node, thickness, hollow, .. } = self.keys;
+        self.is_solid.then_some(Choices { node, thickness, hollow })
+    }
+}
+
+pub(crate) struct LoadedMesh {
+    /// In the file's units.
+    pub model: Arc<Model>,
+    pub looks: Looks,
+    /// In metres.
+    pub geometry: Geometry,
+    /// The artist's pieces in metres, with their materials.
+    pub prefab: Option<(Looks, Vec<Solid>)>,
+}
+
+/// The materials of a mesh. All the shapes of a level have theirs in one model.
+pub(crate) struct Looks {
+    pub model: Arc<Model>,
+    /// For each number of a material in the mesh's surfaces, its index in that model.
+    pub indices: Vec<usize>,
+}
+
+pub(crate) enum Geometry {
+    Solid(Arc<Solid>),
+    /// It neither moves nor breaks, so it need not be closed.
+    Scenery(Vec<Surface>),
+}
+
+impl Looks {
+    fn of(model: Arc<Model>) -> Self {
+        Self { indices: (0..model.materials.len()).collect(), model }
+    }
+}
+
+fn path_in(folder: &Path, path: &Path) -> PathBuf {
+    if is_built_in(path) { path.into() } else { folder.join(path) }
+}
+
+impl LoadedMesh {
+    /// Reads a whole file, or one `node` of it.
+    pub(super) fn read(folder: &Path, wanted: Wanted) -> Result<Self, AssetError> {
+        let path = path_in(folder, wanted.keys.path);
+        let (model, solid) = match wanted.choices() {
+            Some(choices) => Asset::load(&path, choices).map(|asset| (Arc::new(asset.model), Some(asset.solid)))?,
+            None => (Arc::new(Model::read_node(&path, wanted.keys.node)?), None),
+        };
+        Self::in_metres(folder, wanted.keys, (model.clone(), Looks::of(model)), solid, DAffine3::IDENTITY)
+    }
+
+    /// Reads a level once, for all the shapes that are wanted of it. There is at least one, and each has `instance_of`.
+    pub(super) fn read_level(folder: &Path, wanted: &[Wanted]) -> Result<Vec<Self>, AssetError> {
+        let level = Level::read(path_in(folder, wanted[0].keys.path))?;
+        let nodes: Vec<_> = wanted.iter().map(|it| (it.keys.instance_of.unwrap_or_default(), it.choices())).collect();
+        let shapes = level.shapes(&nodes)?;
+        let all_meshes = Arc::new(level.meshes);
+        let mut meshes = Vec::new();
+        for (shape, wanted) in shapes.into_iter().zip(wanted) {
+            let looks = Looks { model: all_meshes.clone(), indices: shape.materials };
+            meshes.push(Self::in_metres(folder, wanted.keys, (shape.model.into(), looks), shape.solid, shape.pose)?);
+        }
+        Ok(meshes)
+    }
+
+    /// `pose` places the model's coordinates in its file, which is where the pieces of a `prefab_mesh` lie.
+    fn in_metres(
+        folder: &Path,
+        keys: MeshKeys,
+        (model, looks): (Arc<Model>, Looks),
+        solid: Option<Solid>,
+        pose: DAffine3,
+    ) -> Result<Self, AssetError> {
+        let scale = keys.scale.unwrap_or(1.0);
+        let refuse = |cause: String| AssetError {
+            place: place_of(folder, keys),
+            cause,
+            help: "set `scale` to the metres in one of its units".into(),
+        };
+        let longest_m = model.bounds().size().max_element() * scale;
+        if !SIZES.contains(&longest_m) {
+            return Err(refuse(format!("it is {longest_m:e} m long, not {} to {}", SIZES.start(), SIZES.end())));
+        }
+        let Some(solid) = solid else {
+            let geometry = Geometry::Scenery(surfaces_in_metres(&model, keys));
+            return Ok(Self { model, looks, geometry, prefab: None });
+        };
+        let offset = -DVec3::from(keys.origin) * scale;
+        let placed = |solid: &Solid| solid.placed(scale, offset).map_err(|error| refuse(error.to_string()));
+        let mut prefab = None;
+        if let Some(pieces_path) = keys.prefab {
+            let PieceSet { model, pieces, .. } = PieceSet::load_in(folder.join(pieces_path), &solid, pose)?;
+            prefab = Some((Looks::of(model.into()), pieces.iter().map(placed).collect::<Result<_, _>>()?));
+        }
+        Ok(Self { model, looks, geometry: Geometry::Solid(Arc::new(placed(&solid)?)), prefab })
+    }
+
+    /// The warning for a solid that is too large to be in metres, unless the scene gives it a scale.
+    pub(super) fn unit_warning(&self, folder: &Path, Wanted { keys, is_solid }: Wanted) -> Option<String> {
+        let unit = Some(self.model.likely_unit_m()).filter(|unit| *unit != 1.0 && is_solid && keys.scale.is_none())?;
+        let (place, longest) = (place_of(folder, keys), self.model.bounds().size().max_element());
+        Some(format!(
+            "{place}: it is {longest:.0} m long; if its units are smaller, set `scale`, as in `scale = {unit}`"
+        ))
+    }
+}
+
+/// The file, and the node if the mesh is a shape of a level.
+fn place_of(folder: &Path, keys: MeshKeys) -> String {
+    let node = keys.instance_of.and_then(<[_]>::first).map(|name| format!(": `{name}`"));
+    format!("{}{}", path_in(folder, keys.path).display(), node.unwrap_or_default())
+}
+
+/// Returns a model's surfaces as its file has them, in the coordinates of an object with these keys.
+pub(crate) fn surfaces_in_metres(model: &Model, keys: MeshKeys) -> Vec<Surface> {
+    let scale = keys.scale.unwrap_or(1.0);
+    let offset = -DVec3::from(keys.origin) * scale;
+    let mut surfaces: Vec<Surface> = model.nodes.iter().flat_map(|node| node.surfaces.clone()).collect();
+    surfaces.iter_mut().flat_map(|surface| &mut surface.positions).for_each(|point| *point = *point * scale + offset);
+    surfaces
+}
+
+impl Geometry {
+    /// The point that its body turns about.
+    pub(crate) fn origin(&self) -> DVec3 {
+        match self {
+            Self::Solid(solid) => solid.centroid(),
+            Self::Scenery(surfaces) => {
+                Bounds::of(surfaces.iter().flat_map(|surface| surface.positions.clone())).centre()
+            }
+        }
+    }
+}

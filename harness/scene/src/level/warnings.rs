@@ -1,0 +1,75 @@
+//! Says what in a level's file did not become part of the scene as its artist may expect.
+
+use std::collections::BTreeMap;
+
+use shatterbench_assets::Level;
+
+use super::ownership::Ownership;
+use super::properties::Properties;
+use crate::data::object::Object;
+use crate::error::abridged;
+
+/// A warning names this many nodes, and counts the rest.
+const MAX_NAMED: usize = 5;
+/// This many misspelt properties get a warning each.
+const MAX_NEAR_MISSES: usize = 10;
+const MAX_PROPERTY_CHARS: usize = 80;
+
+pub(super) fn of_level(
+    level: &Level,
+    file: &str,
+    entries: &[Object],
+    taken: &Ownership,
+    properties: &Properties,
+) -> Vec<String> {
+    let listed = |nodes: &[usize]| {
+        let names: Vec<String> =
+            nodes.iter().take(MAX_NAMED).map(|&it| format!("`{}`", level.nodes[it].name)).collect();
+        let more = nodes.len() - names.len();
+        names.join(", ") + &if more > 0 { format!(" and {more} more") } else { String::new() }
+    };
+    let heads = taken.objects.iter().map(|object| object.nodes[0]);
+    let renamed: Vec<usize> = heads.filter(|&it| level.nodes[it].name != level.nodes[it].name_in_file).collect();
+    let reading = || taken.objects.iter().filter(|object| entries[object.entry].extras != Some(false));
+    let members = reading().flat_map(|object| object.nodes[1..].iter().copied());
+    let unread: Vec<usize> = members.filter(|&node| !properties.keys[node].is_empty()).collect();
+
+    let about_nodes = [
+        (
+            &taken.left_out,
+            "no entry takes these nodes, so they are not in the scene",
+            "a last entry with `nodes = \"*\"` takes the rest",
+        ),
+        (
+            &renamed,
+            "these nodes got new names, as theirs are repeated, empty or too long",
+            "name them in the modelling tool to choose",
+        ),
+        (
+            &unread,
+            "these nodes are parts of their parents' objects, so their properties are not read",
+            "match them with a pattern other than `*`",
+        ),
+    ];
+    let about_nodes = about_nodes.into_iter().filter(|(nodes, ..)| !nodes.is_empty());
+    let mut warnings: Vec<_> =
+        about_nodes.map(|(nodes, cause, help)| format!("{file}: {cause}: {}; {help}", listed(nodes))).collect();
+
+    let mut is_read = vec![false; level.nodes.len()];
+    for &node in reading().flat_map(|object| &object.nodes) {
+        let lineage = std::iter::successors(Some(node), |&node| level.nodes[node].parent);
+        lineage.take_while(|&node| !std::mem::replace(&mut is_read[node], true)).for_each(drop);
+    }
+    let mut near_misses: BTreeMap<(&str, &str), Vec<usize>> = BTreeMap::new();
+    for (node, name, advice) in properties.near_misses.iter().filter(|(node, ..)| is_read[*node]) {
+        near_misses.entry((name, advice)).or_default().push(*node);
+    }
+    warnings.extend(near_misses.iter().take(MAX_NEAR_MISSES).map(|((name, advice), nodes)| {
+        let name = abridged(&name.replace(char::is_control, "?"), MAX_PROPERTY_CHARS);
+        format!("{file}: the property `{name}` of {} is not read: {advice}", listed(nodes))
+    }));
+    if let more @ 1.. = near_misses.len().saturating_sub(MAX_NEAR_MISSES) {
+        warnings.push(format!("{file}: {more} more properties look like keys, and are not read"));
+    }
+    warnings
+}
