@@ -34,6 +34,8 @@ pub struct Level {
     pub nodes: Vec<LevelNode>,
     mesh_bounds: Vec<Bounds>,
     by_name: HashMap<String, usize>,
+    /// Whether any node is away from the file's origin. If none is, the meshes were moved instead.
+    has_origins: bool,
 }
 
 /// A node of a [`Level`]. Each GPU instance of a glTF node is one.
@@ -81,7 +83,8 @@ impl Level {
         let mut nodes = nodes_of(layout);
         naming::name_uniquely(&mut nodes);
         let by_name = nodes.iter().map(|node| node.name.clone()).zip(0..).collect();
-        Ok(Self { meshes, nodes, mesh_bounds, by_name })
+        let has_origins = nodes.iter().any(|node| node.world.translation != DVec3::ZERO);
+        Ok(Self { meshes, nodes, mesh_bounds, by_name, has_origins })
     }
 
     /// The index of the node with this unique name.
@@ -96,12 +99,12 @@ impl Level {
 
     /// The rotation and the translation that put a shape where the file has it. Its scale is part of the shape.
     ///
-    /// The translation is that of the head's origin, or of the shape's centre if that origin is far outside the shape.
+    /// The translation is that of the head's origin, or of the shape's centre if that origin says nothing of its place.
     pub fn pose_of(&self, shape: &[usize]) -> DAffine3 {
         let head = self.nodes[shape[0]].world;
         let pose = DAffine3::from_mat3_translation(frame::rotation_of(head.matrix3), head.translation);
         let bounds = self.bounds_in(pose, shape);
-        if DVec3::ZERO.clamp(bounds.min, bounds.max).length() <= bounds.diagonal() {
+        if self.has_origins && DVec3::ZERO.clamp(bounds.min, bounds.max).length() <= bounds.diagonal() {
             return pose;
         }
         pose * DAffine3::from_translation(bounds.centre())

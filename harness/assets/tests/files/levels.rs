@@ -174,12 +174,15 @@ fn an_fbx_file_has_instances_and_properties_too() {
 }
 
 #[test]
-fn a_mesh_far_from_its_origin_is_placed_by_its_centre() {
-    let text =
-        format!("o Near\n{}o Far\n{}", obj_box([0.0; 3], [1.0; 3]), obj_box([500.0, 0.0, 0.0], [502.0, 2.0, 2.0]));
-    let level = level("level.obj", text);
-    assert_eq!([0, 1].map(|node| level.pose_of(&[node]).translation), [DVec3::ZERO, DVec3::new(501.0, 1.0, 1.0)]);
-    assert_eq!(solid_shape(&level, &["Far"]).model.bounds().max, DVec3::ONE);
+fn a_mesh_whose_origin_says_nothing_of_its_place_is_placed_by_its_centre() {
+    let boxes = [("Near", obj_box([0.0; 3], [1.0; 3])), ("Far", obj_box([500.0, 0.0, 0.0], [502.0, 2.0, 2.0]))];
+    let flat = level("level.obj", boxes.map(|(name, faces)| format!("o {name}\n{faces}")).concat());
+    assert_eq!([0, 1].map(|node| flat.pose_of(&[node]).translation), [DVec3::splat(0.5), DVec3::new(501.0, 1.0, 1.0)]);
+    assert_eq!(solid_shape(&flat, &["Far"]).model.bounds().max, DVec3::ONE);
+
+    let nodes = json!([{ "name": "Group", "children": [1] }, { "name": "Far", "mesh": 0, "translation": [50, 0, 0] }]);
+    let tree = level("level.glb", cubes(nodes).glb());
+    assert_eq!([&[0, 1][..], &[1]].map(|shape| tree.pose_of(shape).translation.x), [50.5, 50.0]);
 }
 
 #[test]

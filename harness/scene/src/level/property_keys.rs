@@ -53,6 +53,10 @@ pub(super) fn meaning_of(name: &str) -> Meaning {
     if SCENES_ONLY.contains(&name) {
         return Meaning::NearMiss("only the scene can give this key".into());
     }
+    // Blender writes a nested table to FBX as text that no reader can rely on.
+    if name == "fracture" {
+        return Meaning::NearMiss("give each key a property of its own, such as `fracture.pieces`".into());
+    }
     // Of the keys of `fracture`, these two are common words.
     if in_fracture(name) && !["radius", "axes"].contains(&name) {
         return Meaning::NearMiss(format!("did you mean `fracture.{name}`?"));

@@ -98,6 +98,10 @@ fn a_near_miss_is_warned_of_and_another_tools_property_is_not() {
         (json!({ "brekable": 1 }), "`brekable` of `Crate` is not read: did you mean `breakable`?"),
         (json!({ "Material": "wood" }), "`Material` of `Crate` is not read: did you mean `material`?"),
         (json!({ "fracture_pieces": 9 }), "`fracture_pieces` of `Crate` is not read: did you mean `fracture.pieces`?"),
+        (
+            json!({ "fracture": "{'pieces': 9}" }),
+            "`fracture` of `Crate` is not read: give each key a property of its own, such as `fracture.pieces`",
+        ),
         (json!({ "pieces": 9 }), "`pieces` of `Crate` is not read: did you mean `fracture.pieces`?"),
         (
             json!({ "fracture": { "peices": 9 } }),
