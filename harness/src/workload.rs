@@ -8,7 +8,7 @@ use anyhow::{Result, bail, ensure};
 use clap::builder::ArgPredicate;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
-use shatterbench_replay::{Method, SceneFiles, check_fit, record_of_method, this_build};
+use shatterbench_replay::{Method, SceneFiles, check_fit, record_of_method, this_build, unheld_warning};
 use shatterbench_report::warning_text;
 use shatterbench_results::{Build, CaseId, MeshRecord, MethodRecord, ProfileRecord, SceneRecord, Warning};
 use shatterbench_scene::{Override, Scene, load_scene};
@@ -54,7 +54,7 @@ pub(crate) struct Workload {
     pub folders: BTreeMap<String, PathBuf>,
     /// By a scene's name, and then by the key of a step of its script: where that is written.
     pub places: BTreeMap<String, BTreeMap<String, String>>,
-    /// What was mended or guessed in the scenes' files, and which scenes need much memory.
+    /// What was mended or guessed in the scenes' files, which objects nothing holds, and which scenes need much memory.
     pub warnings: Vec<String>,
 }
 
@@ -82,8 +82,8 @@ impl Selection {
         for scene in &mut scenes {
             let files = SceneFiles::load(scene)?;
             scene.methods = Some(methods_of(scene, &files, &asked, catalog)?);
-            let too_large = memory::warning(scene, &files);
-            warnings.extend(scene.warnings.drain(..).chain(files.warnings).chain(too_large));
+            let foreseen = unheld_warning(scene, &files).into_iter().chain(memory::warning(scene, &files));
+            warnings.extend(scene.warnings.drain(..).chain(files.warnings).chain(foreseen));
             meshes.insert(scene.name.clone(), files.sizes);
             scene.files = files.hashes;
             if scene.files.is_empty() {

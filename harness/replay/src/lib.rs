@@ -28,6 +28,7 @@ mod spawn;
 #[cfg(test)]
 mod tests;
 mod triangles;
+mod unheld;
 
 pub use bevy;
 pub use bevy_rapier3d;
@@ -49,3 +50,4 @@ pub use recorder::RecorderPlugin;
 pub use replay::Replay;
 pub use setup::Setup;
 pub use shatterbench_destruction::Method;
+pub use unheld::unheld_warning;

@@ -5,7 +5,8 @@ use bevy::ecs::system::SystemParam;
 use bevy::math::DVec3;
 use bevy::platform::collections::HashMap;
 use bevy::prelude::*;
-use shatterbench_scene::{Scene, ScriptStep};
+use shatterbench_destruction::Support;
+use shatterbench_scene::{Object, Scene, ScriptStep};
 
 /// One frame of simulated time.
 pub(crate) const STEP_S: f32 = (1.0 / shatterbench_scene::FRAMES_PER_SECOND) as f32;
@@ -66,6 +67,17 @@ impl Objects {
     pub(crate) fn named(&self, name: &str) -> Option<Entity> {
         Some(self.entities[*self.by_name.get(name)?])
     }
+
+    pub(crate) fn support_of(&self, keys: &shatterbench_scene::Support) -> Support {
+        let anchors = keys.anchors.iter().filter_map(|name| self.named(name));
+        Support::new(anchors).with_reach(keys.reach as f32).with_gap(keys.gap as f32)
+    }
+}
+
+/// Returns the pose of an object's own coordinates in the world.
+pub(crate) fn pose_of(object: &Object) -> Transform {
+    let [x, y, z] = object.rotation_deg.map(|degrees| degrees.to_radians() as f32);
+    Transform::from_translation(to_vec3(object.position)).with_rotation(Quat::from_euler(EulerRot::XYZEx, x, y, z))
 }
 
 /// A step of the script has come due, and is being carried out.

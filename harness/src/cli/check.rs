@@ -4,7 +4,7 @@ use std::time::Duration;
 use anyhow::{Result, ensure};
 use shatterbench_assets::{Asset, Choices, is_model};
 use shatterbench_fracture::Repair;
-use shatterbench_replay::SceneFiles;
+use shatterbench_replay::{SceneFiles, unheld_warning};
 use shatterbench_report::printable;
 use shatterbench_results::MeshRecord;
 use shatterbench_scene::{Kind, kind_of, load_profile, load_scene};
@@ -52,7 +52,8 @@ fn describe(file: &Path, catalog: &Catalog) -> Result<String> {
         Kind::Scene => {
             let scene = load_scene(&source, &[], &catalog.method_names())?;
             let files = SceneFiles::load(&scene)?;
-            console::warn(scene.warnings.iter().chain(&files.warnings).cloned().chain(memory::warning(&scene, &files)));
+            let foreseen = unheld_warning(&scene, &files).into_iter().chain(memory::warning(&scene, &files));
+            console::warn(scene.warnings.iter().chain(&files.warnings).cloned().chain(foreseen));
             list_repairs(MeshRecord::repairs_lines(&files.sizes).into_iter());
             let breakable = scene.objects.iter().filter(|object| object.breakable).count();
             let (name, frames, objects, shots) =

@@ -126,6 +126,25 @@ pub(crate) fn check_says_little_of_a_large_level() {
     assert!(output.stderr.lines().count() <= 15, "{}", output.stderr);
 }
 
+pub(crate) fn an_object_that_nothing_holds_is_named_by_check_and_before_a_run() {
+    let scratch = scratch_with("");
+    // The walls are 2 m high. A lamp sits on each of the first two, and the third lamp is over nothing.
+    let lamps = "[[object]]\nname = 'lamp'\nbox = [0.4, 0.4, 0.4]\nposition = [1, 2.22, 0]\nbreakable = true
+        support = true\nrepeat = { count = 3, step = [3, 0, 0], per_row = 2, row_step = [0, 0, 4] }";
+    let scene = |keys: &str| SCENE.replace("breakable = true", &format!("breakable = true\n{keys}")) + lamps;
+    for (keys, unheld) in [
+        ("support = true", "`lamp-3`,"),
+        ("support = true\nposition = [0, 0.1, 0]", "`Wall`, `Wall.001`, `Wall.002`, `lamp-1`, `lamp-2` and 1 more,"),
+        ("support.gap = 0.15\nposition = [0, 0.1, 0]", "`lamp-3`,"),
+    ] {
+        scratch.write("yard.toml", &scene(keys));
+        assert_contains(&exits(0, scratch.shatterbench("check yard.toml")).stderr, &format!("nothing holds {unheld} "));
+    }
+    let run = exits(0, scratch.shatterbench(&format!("run yard.toml {QUIET} --no-stills --out out")));
+    assert_contains(&run.stderr, "nothing holds `lamp-3`");
+    assert_eq!(exits(0, scratch.shatterbench("check collapse wall")).stderr, "");
+}
+
 pub(crate) fn the_public_house_is_three_entries_with_one_shape_for_each_of_its_meshes() {
     let (scratch, house) = (Scratch::new(), public_levels().join("house.glb"));
     let entry = |nodes: &str, keys: &str| {

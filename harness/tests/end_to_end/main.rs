@@ -130,6 +130,7 @@ fn main() -> ExitCode {
         levels::instances_are_prepared_once,
         levels::capacity_varies_a_key_of_every_node_that_a_pattern_matches,
         levels::check_says_little_of_a_large_level,
+        levels::an_object_that_nothing_holds_is_named_by_check_and_before_a_run,
         playing::a_node_of_a_level_is_shot_and_the_saved_scene_replays_it,
         looks::the_built_in_methods_differ_as_their_patterns_do,
         looks::a_method_of_ones_own_is_measured_by_what_it_does,

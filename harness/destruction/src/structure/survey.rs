@@ -4,10 +4,9 @@ use bevy::prelude::*;
 use bevy_rapier3d::parry::bounding_volume::BoundingVolume;
 use bevy_rapier3d::parry::partitioning::{Bvh, BvhBuildStrategy};
 use bevy_rapier3d::prelude::Collider;
-use shatterbench_fracture::Solid;
 
+use crate::Support;
 use crate::touching::Placed;
-use crate::{Support, colliders};
 
 /// A small object bonds across no more than this share of its diagonal, whatever its `gap`.
 const MAX_GAP_SHARE: f32 = 0.1;
@@ -25,11 +24,6 @@ impl Part {
     /// An object with this collider. One with no `support` is an anchor.
     pub fn new(entity: Entity, collider: &Collider, pose: &Transform, support: Option<Support>) -> Self {
         Self { entity, placed: Placed::new(collider, pose), support, is_new: true }
-    }
-
-    /// An object that collides as this solid does while it is fixed. The pose is that of the solid's coordinates.
-    pub fn of_solid(entity: Entity, solid: &Solid, pose: &Transform, support: Option<Support>) -> Self {
-        Self::new(entity, &colliders::of_whole(solid, true, default()), pose, support)
     }
 
     fn gap(&self) -> f32 {

@@ -133,11 +133,11 @@ impl Inquest<'_> {
             ),
             Some(Outcome::FreedNothing(object)) => {
                 let help = match step.kind {
-                    StepKind::Cut => "Cut between a piece and the anchors",
+                    StepKind::Cut => "Cut between a piece and what holds it",
                     StepKind::Blast => "Raise `energy_j`, or move it nearer",
                     _ => "Strike at a point on it, or raise `support.reach`",
                 };
-                format!("it freed no piece of `{}`, whose anchors still hold them all. {help}", name(object))
+                format!("it freed no piece of `{}`, whose bonds still hold them all. {help}", name(object))
             }
             Some(Outcome::MetNothing | Outcome::Pushed | Outcome::Done) => self.why_missed(step),
         }

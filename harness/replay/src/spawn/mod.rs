@@ -5,7 +5,6 @@ mod materials;
 mod objects;
 mod plugin;
 mod standard_material;
-mod supports;
 mod template;
 
 use bevy::asset::RenderAssetUsages;

@@ -7,9 +7,8 @@ use shatterbench_destruction::BodyIds;
 use shatterbench_scene::{Cause, Fracture, Material, Object, Scene};
 
 use super::materials::Materials;
-use super::supports::add_supports;
 use super::template::{Model, Preparation, Template};
-use crate::playback::{Objects, STEP_S, to_vec3};
+use crate::playback::{Objects, STEP_S, pose_of, to_vec3};
 use crate::triangles::Triangles;
 use crate::{ReplayError, SceneFiles};
 
@@ -19,7 +18,7 @@ const LOOK_AHEAD_STEPS: f32 = 4.0;
 pub(super) fn spawn(world: &mut World, scene: &Scene, files: &SceneFiles) -> Result<Preparation, ReplayError> {
     let (mut materials, mut templates) = (Materials::default(), Vec::new());
     let mut by_keys: HashMap<_, Vec<(Option<Fracture>, usize)>> = HashMap::new();
-    let (mut entities, mut radii) = (Vec::new(), Vec::new());
+    let mut entities = Vec::new();
     let crashing = scene.triggers.iter().filter(|trigger| trigger.cause(scene) == Cause::Collision);
     let crashing: HashSet<&str> = crashing.map(|trigger| trigger.object.as_str()).collect();
     for (index, object) in scene.objects.iter().enumerate() {
@@ -30,7 +29,7 @@ pub(super) fn spawn(world: &mut World, scene: &Scene, files: &SceneFiles) -> Res
             alike.push((fracture, known));
             templates.push(Template::new(world, scene, files, &mut materials, index)?);
         }
-        let Template { model, placement, radius_m, .. } = &templates[known];
+        let Template { model, placement, .. } = &templates[known];
         let entity = spawn_body(world, object, *placement, &scene.material_of(object));
         match model {
             Model::Unbreakable(prop) => {
@@ -45,7 +44,6 @@ pub(super) fn spawn(world: &mut World, scene: &Scene, files: &SceneFiles) -> Res
             }
         }
         entities.push(entity);
-        radii.push(*radius_m);
     }
 
     for template in &templates {
@@ -54,20 +52,21 @@ pub(super) fn spawn(world: &mut World, scene: &Scene, files: &SceneFiles) -> Res
         }
     }
     let objects = Objects::new(scene, entities);
-    add_supports(world, scene, &objects, &radii);
+    for (object, &entity) in scene.objects.iter().zip(&objects.entities) {
+        if let Some(keys) = &object.support {
+            world.entity_mut(entity).insert(objects.support_of(keys));
+        }
+    }
     world.insert_resource(objects);
     let each = || templates.iter().map(|template| &template.preparation);
     Ok(Preparation { took: each().map(|it| it.took).sum(), bytes: each().map(|it| it.bytes).sum() })
 }
 
 fn spawn_body(world: &mut World, object: &Object, placement: Transform, material: &Material) -> Entity {
-    let [x, y, z] = object.rotation_deg.map(|degrees| degrees.to_radians() as f32);
-    let pose =
-        Transform::from_translation(to_vec3(object.position)).with_rotation(Quat::from_euler(EulerRot::XYZEx, x, y, z));
     let [linear, spin_deg] = object.motion().map(to_vec3);
     let id = world.resource_mut::<BodyIds>().take();
     let mut body = world.spawn((
-        (id, pose * placement, if object.dynamic { RigidBody::Dynamic } else { RigidBody::Fixed }),
+        (id, pose_of(object) * placement, if object.dynamic { RigidBody::Dynamic } else { RigidBody::Fixed }),
         Velocity { linear, angular: spin_deg.map(f32::to_radians) },
         Friction::coefficient(material.friction as f32),
         // A plate bounces off concrete, which would not bounce itself.

@@ -18,8 +18,6 @@ pub(super) struct Template {
     pub model: Model,
     /// The entity's pose in the object's own coordinates.
     pub placement: Transform,
-    /// Of a sphere round it, about the origin of those coordinates. Only a breakable has one.
-    pub radius_m: f32,
     pub preparation: Preparation,
 }
 
@@ -56,8 +54,7 @@ impl Template {
             } else {
                 Model::Unbreakable(Prop::cuboid(&palette, size.as_vec3(), material.density_kg_m3).into())
             };
-            let radius_m = size.length() as f32 / 2.0;
-            return Ok(Self { model, placement: Transform::from_rotation(turn), radius_m, preparation: default() });
+            return Ok(Self { model, placement: Transform::from_rotation(turn), preparation: default() });
         };
 
         let origin = mesh.geometry.origin();
@@ -72,7 +69,6 @@ impl Template {
                 let (solid, start) = (Solid::clone(solid), Instant::now());
                 let solid = solid.prepared(fit_of(&fracture));
                 let preparation = Preparation { took: start.elapsed(), bytes: solid.prepared_bytes() };
-                let radius_m = solid.bounds().max.max(-solid.bounds().min).length() as f32;
                 let mut fragile =
                     with_keys(Fragile::solid_drawn_as(solid.into(), as_in_file().into()), fracture, &material, palette);
                 if let Some((looks, pieces)) = &mesh.prefab {
@@ -82,7 +78,6 @@ impl Template {
                 return Ok(Self {
                     model: Model::Breakable(fragile.into()),
                     placement: Transform::IDENTITY,
-                    radius_m,
                     preparation,
                 });
             }
@@ -96,7 +91,6 @@ impl Template {
         Ok(Self {
             model: Model::Unbreakable(prop.into()),
             placement: Transform::from_translation(origin.as_vec3()),
-            radius_m: 0.0,
             preparation: default(),
         })
     }
