@@ -88,9 +88,9 @@
 //!
 //! - A level stands as it was modelled until something is taken away: by a break, or by your despawning it. Bonds are
 //!   found when an object appears, and do not follow a part that you move afterwards.
-//! - What comes loose together falls as one [`Cluster`], and breaks up where it lands, whatever its
-//!   `breaks_on_collision`. Until then its parts are the cluster's children, so read their `GlobalTransform`. They lose
-//!   their joints.
+//! - What comes loose together falls as one [`Cluster`], and breaks up where it lands. It crushes the props there,
+//!   whatever their `breaks_on_collision`. Until then its parts are the cluster's children, so read their
+//!   `GlobalTransform`. They lose their joints.
 //! - [`unheld`] tells which parts of a level nothing holds.
 //!
 //! # Save or send a break

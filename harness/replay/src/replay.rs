@@ -24,6 +24,8 @@ pub struct Replay {
     pub(crate) setup: Setup,
     /// Each step as the scene gave it, with the indices of its copies.
     pub(crate) written_steps: Vec<(ScriptStep, Range<usize>)>,
+    /// The rounds in each shot as it is written.
+    pub(crate) burst_rounds: Vec<usize>,
     recorder: Recorder,
     slowdown: SlowdownRecord,
     frames: Vec<Frame>,
@@ -43,6 +45,7 @@ impl Replay {
     pub(crate) fn load_on(setup: &Setup, device: Option<RenderResources>) -> Result<Self, ReplayError> {
         let start = Instant::now();
         let written_steps = setup.scene.steps();
+        let burst_rounds = setup.scene.shots.iter().map(|shot| shot.rounds() as usize).collect();
         let setup = &Setup { scene: setup.scene.expanded(), ..setup.clone() };
         let files = SceneFiles::load(&setup.scene)?;
         if let Some((path, _)) = setup.scene.files.iter().find(|(path, hash)| files.hashes.get(*path) != Some(hash)) {
@@ -74,6 +77,7 @@ impl Replay {
             app,
             setup: setup.clone(),
             written_steps,
+            burst_rounds,
             recorder,
             slowdown,
             frames,

@@ -53,7 +53,11 @@ fn destruction(frame: &BreakFrame) -> String {
 
 /// The steps of the script and the collisions behind a frame's breaks. Empty if they were not recorded.
 pub(crate) fn causes(frame: &BreakFrame) -> String {
-    let worded = frame.causes().into_iter().map(|cause| if cause == Event::COLLISION { "a collision" } else { cause });
+    let worded = frame.causes().into_iter().map(|cause| match cause {
+        Event::COLLISION => "a collision",
+        Event::LOAD => "a structure's weight",
+        step => step,
+    });
     short_list(&worded.collect::<Vec<_>>(), MAX_NAMED)
 }
 

@@ -5,7 +5,8 @@ use bevy_rapier3d::prelude::*;
 
 use super::hits::withstand;
 use super::ordering::strike;
-use super::shields::{Shield, Shields};
+use super::parent::LeftStanding;
+use super::shields::{Shields, Solid};
 use crate::budget::freezing::thaw;
 use crate::cause::Cause;
 use crate::components::body::{BreakPending, Standing};
@@ -15,7 +16,7 @@ use crate::impact::owners::Owners;
 use crate::motion::{motion_of, set_motion};
 use crate::pose::{centroid_pose, world_pose};
 use crate::touching::Placed;
-use crate::{Blast, BodyId, Breakable, Debris, Frozen, Projectile, Withstood, structure};
+use crate::{Blast, BodyId, Breakable, Frozen, Withstood, structure};
 
 /// What would reach a collider if nothing shielded it.
 struct Arrival {
@@ -29,16 +30,10 @@ struct Arrival {
 }
 
 type Exposed = (Entity, &'static Collider, Option<&'static Breakable>, Option<&'static RigidBody>, Has<Frozen>);
-type Solid = (Without<Sensor>, Without<ColliderDisabled>);
 
-/// Returns the colliders in reach that a blast can break or throw, by body, and those that shield from it.
-fn survey(
-    In(blast): In<Blast>,
-    world: &World,
-    contexts: Contexts,
-    colliders: Query<Exposed, Solid>,
-) -> (Vec<Arrival>, Vec<Shield>) {
-    let (mut arrivals, mut shields) = (Vec::new(), Vec::new());
+/// Returns the colliders in reach that a blast can break or throw, by body.
+fn survey(In(blast): In<Blast>, world: &World, contexts: Contexts, colliders: Query<Exposed, Solid>) -> Vec<Arrival> {
+    let mut arrivals = Vec::new();
     for (entity, collider, breakable, body_type, is_frozen) in &colliders {
         let pose = world_pose(world, entity);
         let Some((energy_j, point)) = blast.arrival_at(collider, &pose) else { continue };
@@ -55,24 +50,19 @@ fn survey(
             }),
         };
         let (object, placed) = (breakable.map_or(body, Breakable::object), Placed::new(collider, &pose));
-        let own = world.entity(entity);
-        let is_loose = own.contains::<Projectile>() || own.contains::<Debris>() && !own.contains::<Standing>();
-        if !is_loose && !own.contains::<BreakPending>() {
-            shields.push(Shield { body, object, placed: placed.clone() });
-        }
         if breakable.is_some() || mass_kg.is_some() {
             arrivals.push(Arrival { body, object, placed, energy_j, point, mass_kg });
         }
     }
     arrivals.sort_by_key(|arrival| (world.get::<BodyId>(arrival.body).copied(), arrival.body));
-    shields.sort_by_key(|shield| (world.get::<BodyId>(shield.body).copied(), shield.body));
-    (arrivals, shields)
+    arrivals
 }
 
 /// Works outwards, so that a wall has broken or held before the blast gets to what is behind it.
 pub(super) fn set_off(world: &mut World, blast: Blast) {
-    let (arrivals, shields) = world.run_system_cached_with(survey, blast).unwrap_or_default();
-    let mut shields = Shields::new(blast.position, shields);
+    let arrivals = world.run_system_cached_with(survey, blast).unwrap_or_default();
+    let shields = Shields::round(world, blast);
+    world.insert_resource(shields);
     // A body may have several colliders.
     let mut bodies: Vec<&[Arrival]> = arrivals.chunk_by(|a, b| a.body == b.body).collect();
     let distance = |colliders: &[Arrival]| colliders[0].point.distance_squared(blast.position);
@@ -81,31 +71,43 @@ pub(super) fn set_off(world: &mut World, blast: Blast) {
     for colliders in bodies {
         let Arrival { body, point, mass_kg, .. } = colliders[0];
         let is_piece = world.get::<Breakable>(body).is_some_and(|it| !it.is_bulk());
+        let shields = world.resource::<Shields>();
         let arriving_j = |it: &Arrival| it.energy_j * shields.exposure(it.object, &it.placed, it.point, is_piece);
         let energy_j: f32 = colliders.iter().map(arriving_j).sum();
         if energy_j <= 0.0 {
             continue;
         }
-        let exposure = energy_j / colliders.iter().map(|it| it.energy_j).sum::<f32>();
         let Blast { position, radius, .. } = blast;
-        let force = Force::Blast { position, radius, energy_j: blast.energy_j * exposure, arrived_j: energy_j };
+        let force = Force::Blast { position, radius, energy_j: blast.energy_j, arrived_j: energy_j };
         let cause = Cause::new(point, force, blast.by);
-        let sound = world.get::<Breakable>(body).filter(|_| world.get::<BreakPending>(body).is_none());
-        if let Some(it) = sound.filter(|it| it.can_break() && it.gives_way_under(energy_j)) {
-            let passing = 1.0 - it.energy_to_break_j() / energy_j;
+        let breakable = world.get::<Breakable>(body);
+        let passing = breakable.filter(|it| it.can_break() && it.gives_way_under(energy_j));
+        let passing = passing.map(|it| 1.0 - it.energy_to_break_j() / energy_j);
+        let sound = breakable.filter(|_| world.get::<BreakPending>(body).is_none());
+        if let Some(passing) = passing.filter(|_| sound.is_some()) {
             strike(world, body, cause);
-            shields.breach(world, body, passing);
+            breach(world, body, passing);
         } else if let Some(it) =
             sound.filter(|it| structure::is_member(world, body) && structure::is_blown_out(it, energy_j))
         {
             let passing = 1.0 - it.energy_to_break_j() / it.settings().pieces as f32 / energy_j;
             structure::knock_out(world, &[body], cause);
-            shields.breach(world, body, passing);
+            breach(world, body, passing);
         } else {
+            // A body whose break is already waiting lets through as much as if this blast had broken it.
+            passing.into_iter().for_each(|passing| breach(world, body, passing));
             mass_kg.into_iter().for_each(|mass_kg| throw(world, body, mass_kg, force));
             withstand(world, Withstood { body, by: blast.by, point, energy_j });
         }
     }
+    world.remove_resource::<Shields>();
+}
+
+fn breach(world: &mut World, body: Entity, share: f32) {
+    let pieces = world.resource::<LeftStanding>().0.get(&body).into_iter().flatten();
+    let standing = pieces.filter(|piece| world.get::<Standing>(**piece).is_some());
+    let standing = standing.filter_map(|piece| Placed::of(world, *piece)).collect();
+    world.resource_mut::<Shields>().breach(body, share, standing);
 }
 
 fn throw(world: &mut World, body: Entity, mass_kg: f32, force: Force) {

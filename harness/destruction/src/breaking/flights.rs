@@ -18,6 +18,7 @@ use crate::motion::{motion_of, set_motion, shift};
 use crate::pose::centroid_pose;
 use crate::rapier::pass_through::ask_for_hooks;
 use crate::step::Clocks;
+use crate::touching::Placed;
 use crate::{BodyId, Breakable, Hit, Projectile, Withstood, structure};
 
 /// A ball passes through pieces for this many steps more than it needs, for the step up to the hit.
@@ -45,7 +46,8 @@ pub(super) fn fly(world: &mut World, Flight { flier, length_m, velocity, contact
         if arrival > 1.0 && matches!(flier, Flier::Body(_)) {
             break;
         }
-        is_stopped = !round.reach(world, contact) && contact.harm.is_some();
+        let in_its_place = standing_in_place_of(world, contact, round.ball.radius);
+        is_stopped = !round.reach(world, in_its_place.as_ref().unwrap_or(contact)) && contact.harm.is_some();
         (distance, time) = (contact.share, arrival);
         speed = if *velocity == Vec3::ZERO { 1.0 } else { round.velocity.length() / velocity.length() };
         if is_stopped || speed == 0.0 {
@@ -71,6 +73,24 @@ pub(super) fn fly(world: &mut World, Flight { flier, length_m, velocity, contact
         }
         _ => {}
     }
+}
+
+/// If an earlier blow of this step has broken a contact's body, returns the contact with the piece that stands there now.
+fn standing_in_place_of(world: &World, contact: &Contact, radius: f32) -> Option<Contact> {
+    let LeftStanding(successors) = world.resource();
+    let (mut pieces, mut nearest) = (successors.get(&contact.body)?.clone(), None);
+    while let Some(piece) = pieces.pop() {
+        pieces.extend(successors.get(&piece).into_iter().flatten());
+        let Some(placed) = Placed::of(world, piece).filter(|_| world.get::<Standing>(piece).is_some()) else {
+            continue;
+        };
+        let gap = placed.nearest_to(contact.point).distance(contact.point);
+        if gap <= radius + placed.gap_to_sibling(&placed) && nearest.is_none_or(|(least, _)| gap < least) {
+            nearest = Some((gap, piece));
+        }
+    }
+    let (_, body) = nearest?;
+    Some(Contact { body, breakable: world.get::<Breakable>(body)?.clone(), ..contact.clone() })
 }
 
 impl Round {
@@ -118,7 +138,9 @@ impl Round {
         let (mut blow, passing_s) = Blow::on(body, rotation, ball.radius, ball.mass_kg, approach);
         let (energy_j, resistance_j_m) = (ball.energy_j(self.velocity, theirs), body.settings().resistance_j_m());
         let inside_j = energy_j - if harm == Harm::Scatters { 0.0 } else { body.energy_to_break_j() };
-        let left_j = inside_j - resistance_j_m * contact.depth_m;
+        // Where loose pieces lie depends on the method, so they must not decide where a bullet ends.
+        let is_free = ball.is_bullet() && contact.matter.is_loose;
+        let left_j = if is_free { energy_j } else { inside_j - resistance_j_m * contact.depth_m };
         let momentum_left = if ball.is_bullet() { 1.0 } else { 1.0 - blow.momentum_share(body, contact.depth_m) };
         let kept = (left_j / energy_j).max(0.0).sqrt().min(momentum_left);
 
@@ -128,7 +150,7 @@ impl Round {
         let clearing_s = (2.0 * ball.radius + contact.span_m) / (kept * approach.length());
         let passing_s = if kept > 0.0 { passing_s.max(clearing_s).min(MAX_PASSING_S) } else { 0.0 };
         let until = Clocks::of_body(world, contact.body).after(passing_s, EXTRA_PASSING_STEPS);
-        self.ball.broken.push((body.object(), until));
+        self.ball.broken.push((contact.matter, until));
         if let Some(direction) = self.velocity.try_normalize() {
             let speed = kept * self.velocity.length() + (1.0 - kept) * theirs.dot(direction).max(0.0);
             self.velocity = direction * speed.min(self.velocity.length());

@@ -1,6 +1,7 @@
 //! The one exclusive system of a step: it takes the queued hits and requests, and swaps bodies for their pieces.
 
 mod blasts;
+mod blowout;
 mod cuts;
 mod flights;
 mod hits;

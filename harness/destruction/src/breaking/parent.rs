@@ -9,10 +9,11 @@ use bevy::prelude::*;
 use bevy_rapier3d::prelude::*;
 use smallvec::smallvec;
 
+use super::blowout::blow_out;
 use super::{joints, spawning};
 use crate::cause::Cause;
 use crate::dislodging::dislodge;
-use crate::force::Mover;
+use crate::force::{Force, Mover};
 use crate::job::in_frame;
 use crate::material::MaterialSwaps;
 use crate::motion::motion_of;
@@ -20,7 +21,7 @@ use crate::pose::centroid_pose;
 use crate::record::Cracks;
 use crate::shape::offset_from;
 use crate::{
-    BodyId, BreakRecord, Breakable, Broke, DestructionError, Frozen, Methods, Particle, Piece, method, structure,
+    Blast, BodyId, BreakRecord, Breakable, Broke, DestructionError, Frozen, Methods, Particle, Piece, method, structure,
 };
 
 /// A piece of a partial fracture is a chip if its centroid is within this many radii of the hit. Any other was cut off.
@@ -160,7 +161,11 @@ impl Parent {
         let standing: Vec<Entity> = bodies.iter().zip(&movers).filter(|it| !it.1.is_loose).map(|it| *it.0).collect();
         if is_supported {
             structure::replace(world, self.entity, &standing, known);
-            structure::damage(world, object, cause);
+            if let Force::Blast { position, radius, energy_j, .. } = cause.force {
+                blow_out(world, object, &standing, Blast { position, radius, energy_j, by: cause.by }, cause.point);
+            } else {
+                structure::damage(world, object, cause);
+            }
         }
         if !standing.is_empty() {
             world.resource_mut::<LeftStanding>().0.insert(self.entity, standing);

@@ -3,11 +3,14 @@
 use bevy::ecs::entity::EntityHashMap;
 use bevy::prelude::*;
 use bevy_rapier3d::parry::partitioning::{Bvh, BvhBuildStrategy};
-use bevy_rapier3d::parry::query::{Ray, RayCast};
+use bevy_rapier3d::parry::query::{PointQuery, Ray, RayCast};
+use bevy_rapier3d::prelude::*;
 
-use super::parent::LeftStanding;
-use crate::components::body::Standing;
+use crate::components::body::{BreakPending, Standing};
+use crate::impact::owners::Owners;
+use crate::pose::world_pose;
 use crate::touching::Placed;
+use crate::{Blast, BodyId, Breakable, Debris, Projectile};
 
 /// Lines of sight leave out this much at each end, so that the surfaces which the charge and the body lie on, and the
 /// walls which a pane is let into, do not count.
@@ -16,13 +19,15 @@ const CLEARANCE_M: f32 = 0.01;
 const SAMPLE_SHARE: f32 = 0.6;
 
 /// A collider that is no loose debris.
-pub(super) struct Shield {
-    pub body: Entity,
+struct Shield {
+    body: Entity,
     /// The object that it belongs to. The parts of one object do not shield each other.
-    pub object: Entity,
-    pub placed: Placed,
+    object: Entity,
+    placed: Placed,
 }
 
+/// The resource is there while a blast is carried out.
+#[derive(Resource)]
 pub(super) struct Shields {
     centre: Vec3,
     all: Vec<Shield>,
@@ -31,9 +36,36 @@ pub(super) struct Shields {
     breached: EntityHashMap<(f32, Vec<Placed>)>,
 }
 
+pub(super) type Solid = (Without<Sensor>, Without<ColliderDisabled>);
+
+fn in_reach(In(blast): In<Blast>, world: &World, colliders: Query<(Entity, &Collider), Solid>) -> Vec<Shield> {
+    let mut shields = Vec::new();
+    for (body, collider) in &colliders {
+        let own = world.entity(body);
+        let is_held =
+            own.contains::<Standing>() || own.contains::<BreakPending>() && own.get() != Some(&RigidBody::Dynamic);
+        // A breakable's own collider stands for those of its descendants.
+        if own.contains::<Projectile>()
+            || own.contains::<Debris>() && !is_held
+            || Owners::in_world(world, body).is_some_and(|owner| owner != body)
+        {
+            continue;
+        }
+        let placed = Placed::new(collider, &world_pose(world, body));
+        if placed.bounds.distance_to_local_point(blast.position, true) < blast.radius {
+            let mut lineage = std::iter::successors(Some(body), |it| world.get::<ChildOf>(*it).map(ChildOf::parent));
+            let carrier = || lineage.find(|it| world.get::<RigidBody>(*it).is_some()).unwrap_or(body);
+            shields.push(Shield { body, object: own.get().map_or_else(carrier, Breakable::object), placed });
+        }
+    }
+    shields.sort_by_key(|shield| (world.get::<BodyId>(shield.body).copied(), shield.body));
+    shields
+}
+
 impl Shields {
-    /// A collider in which the charge is buried does not shield.
-    pub(super) fn new(centre: Vec3, mut all: Vec<Shield>) -> Self {
+    /// Finds what is in a blast's reach now. A collider in which the charge is buried does not shield.
+    pub(super) fn round(world: &mut World, blast: Blast) -> Self {
+        let (centre, mut all) = (blast.position, world.run_system_cached_with(in_reach, blast).unwrap_or_default());
         all.retain(|Shield { placed, .. }| {
             let nearest = || placed.shape.project_point(&placed.pose, centre, false);
             !placed.bounds.contains_local_point(centre)
@@ -43,11 +75,8 @@ impl Shields {
         Self { centre, all, tree, breached: default() }
     }
 
-    /// Lets a share of the blast through a body from now on, except where pieces of it still stand.
-    pub(super) fn breach(&mut self, world: &World, body: Entity, share: f32) {
-        let pieces = world.resource::<LeftStanding>().0.get(&body).into_iter().flatten();
-        let standing = pieces.filter(|piece| world.get::<Standing>(**piece).is_some());
-        let standing = standing.filter_map(|piece| Placed::of(world, *piece)).collect();
+    /// Lets a share of the blast through a body from now on, except where these pieces of it stand.
+    pub(super) fn breach(&mut self, body: Entity, share: f32, standing: Vec<Placed>) {
         self.breached.insert(body, (share.clamp(0.0, 1.0), standing));
     }
 

@@ -47,7 +47,7 @@ pub(super) fn remove_debris(
         if is_spent {
             spent.push((id, entity));
         } else if (piece.is_some() || cluster.is_some()) && limits.live_pieces.is_some() {
-            pieces.extend(std::iter::repeat_n((loose_s, id, entity), cluster.map_or(1, |it| it.member_count)));
+            pieces.push((loose_s, id, entity));
         }
     }
     let excess = pieces.len().saturating_sub(limits.live_pieces.unwrap_or(0) as usize);
@@ -57,7 +57,6 @@ pub(super) fn remove_debris(
     }
     // Rapier reuses handles in the order that they are freed.
     spent.sort_unstable();
-    spent.dedup();
     for (_, body) in spent {
         commands.trigger(Cleared { body });
         commands.entity(body).try_despawn();

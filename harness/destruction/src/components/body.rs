@@ -94,7 +94,6 @@ pub struct Cluster {
     pub(crate) centre: Vec3,
     /// What it measures across.
     pub(crate) length: f32,
-    pub(crate) member_count: usize,
     /// Whether it holds a whole object or the bulk of one, which the limits never remove.
     pub(crate) has_bulk: bool,
     /// The motion with which it entered the last step.

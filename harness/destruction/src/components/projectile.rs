@@ -1,8 +1,8 @@
 use bevy::prelude::*;
 
+use crate::Breakable;
 use crate::step::{Clocks, Moment};
 
-/// A ball up to this radius is a bullet. It is too small to push much, and goes through what it leaves standing.
 const BULLET_RADIUS_M: f32 = 0.025;
 
 /// A ball that is swept one step ahead, breaks what it has the energy for before Rapier can stop it, and goes on
@@ -21,10 +21,27 @@ pub struct Projectile {
     /// The objects that it has reached, whole or in pieces. Each gives one `Hit`.
     #[reflect(ignore)]
     pub(crate) reached: Vec<Entity>,
-    /// The objects that it has gone into, whole or in pieces, and the moment by which it will be through.
-    /// It breaks each only once; otherwise it would go on to shatter the pieces that it has just made.
+    /// What it has gone into, and the moment by which it will be through. It breaks each only once, or it would go on
+    /// to shatter the pieces that it has just made.
     #[reflect(ignore)]
-    pub(crate) broken: Vec<(Entity, Moment)>,
+    pub(crate) broken: Vec<(Matter, Moment)>,
+}
+
+/// All of an object, whole or in pieces, or only its loose pieces, which may fly in front of what still stands.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) struct Matter {
+    pub object: Entity,
+    pub is_loose: bool,
+}
+
+impl Matter {
+    pub(crate) fn of(body: &Breakable, is_standing: bool) -> Self {
+        Self { object: body.object(), is_loose: body.generation > 0 && !is_standing }
+    }
+
+    pub(crate) fn includes(self, other: Self) -> bool {
+        self.object == other.object && (other.is_loose || !self.is_loose)
+    }
 }
 
 impl Projectile {
@@ -33,18 +50,20 @@ impl Projectile {
         Self { radius, mass_kg, is_inferred: false, reached: Vec::new(), broken: Vec::new() }
     }
 
-    pub(crate) fn is_bullet(&self) -> bool {
+    /// Whether its radius is at most 0.025 m. It then pushes little, and goes through what it leaves standing.
+    pub fn is_bullet(&self) -> bool {
         self.radius <= BULLET_RADIUS_M
     }
 
-    pub(crate) fn has_broken(&self, object: Entity) -> bool {
-        self.broken.iter().any(|(broken, _)| *broken == object)
+    pub(crate) fn has_broken(&self, matter: Matter) -> bool {
+        self.broken.iter().any(|(broken, _)| broken.includes(matter))
     }
 
-    /// Whether it is still on its way through a body of this object.
-    pub(crate) fn passes(&self, object: Entity, is_standing: bool, clocks: &Clocks) -> bool {
+    /// Whether it is still on its way through this body.
+    pub(crate) fn passes(&self, body: &Breakable, is_standing: bool, clocks: &Clocks) -> bool {
+        let matter = Matter::of(body, is_standing);
         (self.is_bullet() || !is_standing)
-            && self.broken.iter().any(|&(broken, until)| broken == object && clocks.since_s(until) < 0.0)
+            && self.broken.iter().any(|&(broken, until)| broken.includes(matter) && clocks.since_s(until) < 0.0)
     }
 
     /// Returns the energy with which it meets a body, from the velocities of both.

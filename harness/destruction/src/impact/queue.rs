@@ -3,6 +3,7 @@
 use bevy::prelude::*;
 use smallvec::SmallVec;
 
+use crate::components::projectile::Matter;
 use crate::{Blast, Breakable, Cut, Hitscan, Rebreak, Shatter, Strike};
 
 #[derive(Resource, Default)]
@@ -53,14 +54,15 @@ pub(crate) struct Contact {
     pub body: Entity,
     /// The body as it was at the sweep. Another projectile may break it first.
     pub breakable: Breakable,
+    pub matter: Matter,
     /// How far along the path it comes, from 0 to 1.
     pub share: f32,
     pub point: Vec3,
     pub harm: Option<Harm>,
-    /// The length of the projectile's line that is inside this object's bodies, and the distance to its end.
+    /// The length of the projectile's line that is inside bodies of this matter, and the distance to its end.
     pub depth_m: f32,
     pub span_m: f32,
-    /// The bodies of this object that the line goes through.
+    /// Those bodies.
     pub in_line: SmallVec<[Entity; 2]>,
 }
 

@@ -12,6 +12,7 @@ use super::depth::Crossings;
 use super::owners::Owners;
 use super::queue::{Contact, Flier, Flight, Harm, Hits};
 use crate::components::body::{BreakPending, Standing};
+use crate::components::projectile::Matter;
 use crate::contexts::{Contexts, body_of, movable_kg, rapier_body, solid_to};
 use crate::motion::Motions;
 use crate::step::Clocks;
@@ -110,13 +111,13 @@ impl Targets<'_, '_> {
         let filter = solid_to(shooter, None).exclude_collider(shooter);
         let round = Projectile::new(shot.radius, shot.mass_kg);
         let contacts = self.contacts(rapier, (&round, shot.velocity), path, filter);
-        let stops = |collider| self.is_obstacle(collider, |object| has_harmed(&contacts, object));
+        let stops = |collider| self.is_obstacle(collider, |matter| has_harmed(&contacts, matter));
         let backstop = path.first_touch(rapier, filter.predicate(&stops)).map(|(it, ..)| body_of(rapier, it));
         let backstop = backstop.and_then(|body| Some((body, movable_kg(rapier, body)?)));
         Flight { flier: Flier::Hitscan { shot, backstop }, length_m: shot.range, velocity: shot.velocity, contacts }
     }
 
-    /// One path can go through several panes. Each contact marks its object, so this ends.
+    /// One path can go through several panes. Each contact marks its matter, so this ends.
     fn contacts(
         &self,
         rapier: &RapierContext,
@@ -131,12 +132,13 @@ impl Targets<'_, '_> {
         contacts
     }
 
-    fn object_of(&self, collider: Entity) -> Option<Entity> {
-        Some(self.breakables.get(self.owners.of(collider)?).ok()?.0.object())
+    fn matter_of(&self, collider: Entity) -> Option<Matter> {
+        let (body, is_standing, _) = self.breakables.get(self.owners.of(collider)?).ok()?;
+        Some(Matter::of(body, is_standing))
     }
 
-    fn is_obstacle(&self, collider: Entity, is_passed: impl Fn(Entity) -> bool) -> bool {
-        self.colliders.contains(collider) && !self.object_of(collider).is_some_and(is_passed)
+    fn is_obstacle(&self, collider: Entity, is_passed: impl Fn(Matter) -> bool) -> bool {
+        self.colliders.contains(collider) && !self.matter_of(collider).is_some_and(is_passed)
     }
 
     /// Finds the next contact that does harm, or is the projectile's first with that object.
@@ -150,18 +152,23 @@ impl Targets<'_, '_> {
     ) -> Option<Contact> {
         let has_reached =
             |object| ball.reached.contains(&object) || earlier.iter().any(|it| it.breakable.object() == object);
-        let has_broken = |object| ball.has_broken(object) || has_harmed(earlier, object);
+        let has_broken = |matter| ball.has_broken(matter) || has_harmed(earlier, matter);
         let target = |collider| {
             let body = self.owners.of(collider)?;
             let (breakable, is_standing, is_pending) = self.breakables.get(body).ok()?;
             let harm = || Harm::to(breakable, is_standing, ball.energy_j(velocity, self.motions.linear(rapier, body)));
-            Some((body, breakable, (!is_pending && !has_broken(breakable.object())).then(harm).flatten()))
+            Some((
+                body,
+                breakable,
+                (!is_pending && !has_broken(Matter::of(breakable, is_standing))).then(harm).flatten(),
+            ))
         };
         let matters = |it| target(it).is_some_and(|(_, body, harm)| harm.is_some() || !has_reached(body.object()));
         let (collider, share, point) = path.first_touch(rapier, filter.predicate(&matters))?;
         let (body, breakable, harm) = target(collider)?;
+        let matter = self.matter_of(collider)?;
 
-        let is_obstacle = |it| self.is_obstacle(it, |other| other == breakable.object() || has_broken(other));
+        let is_obstacle = |it| self.is_obstacle(it, |other| other.object == matter.object || has_broken(other));
         let before = Path { travel: path.travel * share, radius: path.radius * OBSTACLE_RADIUS_SHARE, ..path };
         if share > 0.0 && before.first_touch(rapier, filter.predicate(&is_obstacle)).is_some() {
             return None;
@@ -173,7 +180,7 @@ impl Targets<'_, '_> {
             let whole = breakable.kind.pane.whole_size().extend(breakable.kind.pane.thickness());
             let length = whole.length() as f32 + 3.0 * ball.radius;
             // A child collider only stands in for the prop's shape.
-            let is_own = |it| self.breakables.get(it).is_ok_and(|(it, ..)| it.object() == breakable.object());
+            let is_own = |it| self.breakables.contains(it) && self.matter_of(it) == Some(matter);
             rapier.intersect_ray(ray.origin, direction, length, true, filter.predicate(&is_own), |own, _| {
                 let collider = &rapier.colliders.colliders[rapier.colliders.entity2collider()[&own]];
                 crossings.add(collider.shape(), collider.position(), &ray, length);
@@ -183,10 +190,10 @@ impl Targets<'_, '_> {
         }
         let (depth_m, span_m) = crossings.depth_and_span();
         let (breakable, span_m) = (breakable.clone(), (span_m - 2.0 * ball.radius).max(0.0));
-        Some(Contact { body, breakable, share, point, harm, depth_m, span_m, in_line })
+        Some(Contact { body, breakable, matter, share, point, harm, depth_m, span_m, in_line })
     }
 }
 
-fn has_harmed(contacts: &[Contact], object: Entity) -> bool {
-    contacts.iter().any(|contact| contact.breakable.object() == object && contact.harm.is_some())
+fn has_harmed(contacts: &[Contact], matter: Matter) -> bool {
+    contacts.iter().any(|contact| contact.matter.includes(matter) && contact.harm.is_some())
 }

@@ -6,8 +6,8 @@ use bevy::prelude::*;
 use bevy_rapier3d::plugin::systems::{init_colliders, init_rigid_bodies, on_change_context, sync_removals};
 use bevy_rapier3d::prelude::*;
 
-use crate::BodyId;
 use crate::schedule::add_among_rapier;
+use crate::{BodyId, Cluster};
 
 /// Gives new bodies that have a [`BodyId`] to Rapier in that order, and before old ones leave.
 ///
@@ -28,9 +28,16 @@ impl Plugin for HandOverPlugin {
 type NewColliders = QueryState<Entity, (With<Collider>, Without<RapierColliderHandle>)>;
 type NewBodies =
     QueryState<(Entity, &'static BodyId, &'static Archetype), (With<Collider>, Without<RapierColliderHandle>)>;
+type NewClusters = QueryState<(), (With<Cluster>, Without<RapierRigidBodyHandle>)>;
 type Contexts = QueryState<&'static RapierContextColliders>;
 
-fn hand_over(world: &mut World, new: &mut NewBodies, colliders: &mut NewColliders, contexts: &mut Contexts) {
+fn hand_over(
+    world: &mut World,
+    new: &mut NewBodies,
+    clusters: &mut NewClusters,
+    colliders: &mut NewColliders,
+    contexts: &mut Contexts,
+) {
     if new.iter(world).next().is_none() {
         return;
     }
@@ -40,6 +47,9 @@ fn hand_over(world: &mut World, new: &mut NewBodies, colliders: &mut NewCollider
     if contexts.iter(world).any(has_moved) {
         let _ = world.run_system_cached(sync_removals);
     }
+    if clusters.iter(world).next().is_some() {
+        hand_over_clusters(world, new);
+    }
     hand_over_all_but_last(world, new);
     hand_over_visible(world);
 }
@@ -48,6 +58,14 @@ fn hand_over_visible(world: &mut World) {
     // They fail only without a Rapier context, and then so do the plugin's.
     let _ = world.run_system_cached(init_rigid_bodies);
     let _ = world.run_system_cached(init_colliders);
+}
+
+/// A cluster has no collider of its own, and its body has to be there before its members' colliders are made.
+fn hand_over_clusters(world: &mut World, new: &mut NewBodies) {
+    let others: Vec<Entity> = new.iter(world).sort::<&BodyId>().map(|(body, ..)| body).collect();
+    world.insert_batch(others.iter().map(|body| (*body, Disabled)));
+    let _ = world.run_system_cached(init_rigid_bodies);
+    others.into_iter().for_each(|body| _ = world.entity_mut(body).remove::<Disabled>());
 }
 
 /// One archetype at a time, by its oldest body, while the later ones are hidden.

@@ -7,6 +7,7 @@ use bevy_rapier3d::plugin::systems::step_simulation;
 use bevy_rapier3d::prelude::*;
 
 use crate::components::body::{Dislodged, Standing};
+use crate::components::projectile::Matter;
 use crate::schedule::{add_among_rapier, has_system};
 use crate::step::Clocks;
 use crate::{Breakable, Projectile};
@@ -47,10 +48,10 @@ impl PassThrough<'_, '_> {
     fn passes(&self, mover: Option<Entity>, collider: Entity) -> bool {
         let Some((mover, (body, is_standing))) = mover.zip(self.bodies.get(collider).ok()) else { return false };
         if let Ok(projectile) = self.projectiles.get(mover) {
-            return projectile.passes(body.object(), is_standing, &self.clocks);
+            return projectile.passes(body, is_standing, &self.clocks);
         }
-        let is_loose = !is_standing && body.generation > 0;
-        !is_loose && self.dislodged.get(mover).is_ok_and(|chunk| chunk.objects.contains(&body.object()))
+        !Matter::of(body, is_standing).is_loose
+            && self.dislodged.get(mover).is_ok_and(|chunk| chunk.objects.contains(&body.object()))
     }
 }
 

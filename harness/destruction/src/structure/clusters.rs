@@ -53,7 +53,7 @@ pub(super) fn weigh(world: &mut World, cluster: Entity, members: &[Entity]) {
     let spin = velocity.angular;
     velocity.linear += spin.cross(centre - pose.transform_point(record.centre));
     record.centre = pose.rotation.inverse() * (centre - pose.translation);
-    (record.length, record.member_count, record.has_bulk) = (length, members.len(), has_bulk);
+    (record.length, record.has_bulk) = (length, has_bulk);
 }
 
 /// Makes a member a dynamic body of its own.

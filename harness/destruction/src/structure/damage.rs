@@ -10,12 +10,12 @@ use crate::cause::Cause;
 use crate::components::body::BreakPending;
 use crate::dislodging::dislodge;
 use crate::force::{Force, Mover};
-use crate::pose::{centroid_pose, world_pose};
+use crate::pose::centroid_pose;
 use crate::touching::Placed;
-use crate::{Blast, Breakable, Loosened};
+use crate::{Breakable, Loosened};
 
-/// Knocks out the pieces of an object that a force reaches, or parts the bonds across a cut.
-pub(crate) fn damage(world: &mut World, object: Entity, mut cause: Cause) {
+/// Knocks out the pieces of an object that a blow reaches, or parts the bonds across a cut.
+pub(crate) fn damage(world: &mut World, object: Entity, cause: Cause) {
     if let Force::Cut { normal, .. } = cause.force {
         return sever(world, object, |at| normal.dot(at - cause.point) > 0.0);
     }
@@ -25,17 +25,7 @@ pub(crate) fn damage(world: &mut World, object: Entity, mut cause: Cause) {
     let chunks = chunks.map(|(body, member)| (body, &member.breakable));
     let way = match cause.force {
         Force::Ball(blow) => Collider::capsule(Vec3::ZERO, blow.way_through, blow.radius),
-        Force::Burst { .. } | Force::Crash | Force::Cut { .. } => Collider::ball(f32::EPSILON),
-        Force::Blast { position, radius, energy_j, .. } => {
-            let blast = Blast::new(position, radius, energy_j);
-            let blown = chunks.filter_map(|(body, piece)| {
-                let (arrived_j, _) = blast.arrival_at(world.get(body)?, &world_pose(world, body))?;
-                is_blown_out(piece, arrived_j).then_some((body, arrived_j))
-            });
-            let (bodies, energies_j): (Vec<Entity>, Vec<f32>) = blown.unzip();
-            cause.force = Force::Blast { position, radius, energy_j, arrived_j: energies_j.iter().sum() };
-            return knock_out(world, &bodies, cause);
-        }
+        _ => Collider::ball(f32::EPSILON),
     };
     let way = Placed::new(&way, &Transform::from_translation(cause.point));
     let is_near = |(body, piece): &(Entity, &Breakable)| {

@@ -1,10 +1,12 @@
 //! Lets go of whatever has lost its path to an anchor.
 
 use bevy::prelude::*;
+use smallvec::smallvec;
 
 use super::graph::NodeKey;
 use super::{Structures, clusters};
 use crate::cause::Cause;
+use crate::dislodging::dislodge;
 use crate::force::{Force, Mover};
 use crate::motion::{motion_of, set_motion};
 use crate::pose::centroid_pose;
@@ -26,7 +28,7 @@ pub(crate) fn settle(world: &mut World, cause: Option<Cause>) {
     let old_cluster = |members: &[NodeKey]| graph.member(members[0]).and_then(|member| member.cluster);
     let old_clusters: Vec<Option<Entity>> = loose.iter().map(|island| old_cluster(&island.members)).collect();
 
-    let mut fallen = Vec::new();
+    let (mut fallen, mut single_chunks) = (Vec::new(), Vec::new());
     for (index, (island, old)) in loose.iter().zip(&old_clusters).enumerate() {
         let kept = old.filter(|_| !old_clusters[index + 1..].contains(old));
         let graph = &world.resource::<Structures>().graph;
@@ -38,9 +40,12 @@ pub(crate) fn settle(world: &mut World, cause: Option<Cause>) {
             let mut movers = [Mover { position, mass_kg: 1.0, velocity, is_loose: true }];
             force.exert(point, &mut movers);
             set_motion(world, body, movers[0].velocity);
+        } else if old.is_none() && body == bodies[0] {
+            single_chunks.push(body);
         }
         fallen.extend(bodies.into_iter().filter(|_| old.is_none()));
     }
+    single_chunks.into_iter().for_each(|chunk| leave_hole(world, chunk));
     announce(world, fallen, cause.and_then(|cause| cause.by));
 }
 
@@ -61,6 +66,16 @@ fn let_fall(world: &mut World, nodes: &[NodeKey], bodies: &[Entity], kept: Optio
         structures.graph.member_mut(*node).into_iter().for_each(|member| member.cluster = Some(cluster));
     }
     cluster
+}
+
+/// Sends a chunk that has lost its bonds out of its object, if any of that still stands round it.
+fn leave_hole(world: &mut World, chunk: Entity) {
+    let Some(object) = world.get::<Breakable>(chunk).map(Breakable::object) else { return };
+    let graph = &world.resource::<Structures>().graph;
+    if graph.members_of(object).any(|node| graph.member(node).is_some_and(|member| member.cluster.is_none())) {
+        let cause = Cause::new(centroid_pose(world, chunk).translation, Force::Crash, None);
+        dislodge(world, chunk, smallvec![object], motion_of(world, chunk).linear, cause);
+    }
 }
 
 /// Triggers one [`Loosened`] for each object.

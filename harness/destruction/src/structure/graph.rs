@@ -69,6 +69,8 @@ pub(super) struct Graph {
     pub disturbed: Vec<NodeKey>,
     /// The members whose structures' loads have changed.
     pub unsolved: Vec<NodeKey>,
+    /// The members that have bonded to a new object since the last solve began.
+    pub joined: Vec<NodeKey>,
 }
 
 /// The members that bonds connect.

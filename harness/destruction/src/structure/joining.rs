@@ -1,5 +1,7 @@
 //! Bonds new objects to what they touch.
 
+use std::collections::BTreeSet;
+
 use bevy::prelude::*;
 use bevy_rapier3d::prelude::*;
 
@@ -75,7 +77,7 @@ fn bond_new(world: &mut World, graph: &mut Graph, new: &[Entity]) {
         let support = member.breakable.whole.support.clone();
         Some(Part { entity: node.body, placed: node.placed.clone(), support, is_new: false })
     });
-    let named: Vec<Entity> = parts.iter().flat_map(|part| &part.support).flat_map(|it| it.anchors.clone()).collect();
+    let named: BTreeSet<Entity> = parts.iter().flat_map(|it| &it.support).flat_map(|it| &it.anchors).copied().collect();
     let has_new_member = parts.iter().any(|part| part.support.is_some());
     parts.extend(standing);
     if has_new_member {
@@ -100,6 +102,7 @@ fn bond_new(world: &mut World, graph: &mut Graph, new: &[Entity]) {
             let ends = ends.map(|end| node_of(world, graph, &parts[end]));
             graph.bond(Bond::new(ends, gap, None));
             graph.unsolved.push(ends[0]);
+            graph.joined.push(ends[0]);
         }
     }
 }

@@ -1,20 +1,20 @@
 //! Breaks up a cluster where it lands.
 //!
 //! The energy that a cluster loses in contacts is spent on the members nearest to those contacts, and on the standing
-//! members that it has struck. Each takes the strain energy that it holds when it is crushed.
+//! members and whole props that it has struck. Each takes the strain energy that it holds when it is crushed.
 
 use bevy::prelude::*;
 use bevy_rapier3d::prelude::*;
 use bevy_rapier3d::rapier::dynamics;
 
-use super::graph::{Graph, NodeKey};
-use super::{Collapse, Structures, clusters, damage};
+use super::{Collapse, Structures, clusters, damage, is_member};
 use crate::cause::Cause;
 use crate::components::body::BreakPending;
-use crate::contexts::{context_of, gravity_on, rapier_body};
+use crate::contexts::{carrying_body, context_of, gravity_on, rapier_body};
 use crate::force::Force;
+use crate::impact::owners::Owners;
 use crate::impact::touch::touch_of;
-use crate::motion::{motion_of, set_motion};
+use crate::motion::{cluster_of, motion_of, set_motion};
 use crate::pose::{centroid_pose, world_pose};
 use crate::record::Cracks;
 use crate::step::Clocks;
@@ -27,12 +27,17 @@ const FOLLOW_THROUGH: f32 = 0.5;
 /// The pieces of an object that breaks on landing part at this share of its speed.
 const SCATTER_SHARE: f32 = 0.2;
 
-/// A member that a landing has the energy for.
+/// A body that a landing has the energy for.
 struct Crushed {
     body: Entity,
     /// The contact that is nearest to it.
     point: Vec3,
     is_in_cluster: bool,
+}
+
+/// Whether a cluster lies asleep, and so needs no work.
+pub(super) fn is_at_rest(world: &World, cluster: Entity) -> bool {
+    world.get::<Children>(cluster).is_some() && carrying_body(world, cluster).is_some_and(|body| body.is_sleeping())
 }
 
 pub(super) fn note_motion(world: &mut World) {
@@ -83,22 +88,28 @@ fn find_crushed(world: &World, cluster: Entity) -> Option<(Vec<Crushed>, f32)> {
     let lost_j = energy_lost_j(body, record.previous_motion, gravity_on(world, cluster)?, step.duration_s);
     let mut left_j = (record.absorbed_j + lost_j).max(0.0);
 
-    let graph: &Graph = &world.resource::<Structures>().graph;
-    let struck = touches.iter().flat_map(|touch| touch.colliders).filter_map(|it| graph.key_of(it));
-    let struck = struck.filter(|node| graph.member(*node).is_some_and(|member| member.cluster.is_none()));
-    let own = world.get::<Children>(cluster)?.iter().filter_map(|child| graph.key_of(child));
-    let candidate = |node: NodeKey| {
-        let (body, member) = (graph.nodes[node].body, graph.member(node)?);
-        let centroid = centroid_pose(world, body).translation;
+    // Rubble is not ground finer, but a whole prop is crushed, since a window must not hold up a falling wall.
+    let can_be_crushed = |&body: &Entity| {
+        let is_bulk = world.get::<Breakable>(body).is_some_and(Breakable::is_bulk);
+        cluster_of(world, body).is_none() && (is_bulk || is_member(world, body))
+    };
+    let struck = touches.iter().flat_map(|touch| touch.colliders).filter_map(|it| Owners::in_world(world, it));
+    let struck = struck.filter(can_be_crushed).map(|body| (body, false));
+    let own = world.get::<Children>(cluster)?.iter().filter(|child| is_member(world, *child)).map(|it| (it, true));
+    let candidate = |(body, is_in_cluster): (Entity, bool)| {
+        let (breakable, centroid) = (world.get::<Breakable>(body)?, centroid_pose(world, body).translation);
         let point = touches
             .iter()
             .map(|touch| touch.point)
             .min_by(|a, b| a.distance_squared(centroid).total_cmp(&b.distance_squared(centroid)))?;
-        let gap = point.distance(centroid) - member.breakable.shape.length() as f32 / 2.0;
-        let crushed = Crushed { body, point, is_in_cluster: member.cluster.is_some() };
-        Some((gap, *world.get::<BodyId>(body)?, crushing_energy_j(&member.breakable), crushed))
+        let gap = point.distance(centroid) - breakable.shape.length() as f32 / 2.0;
+        Some((gap, *world.get::<BodyId>(body)?, crushing_energy_j(breakable), Crushed { body, point, is_in_cluster }))
     };
-    let mut nearest_first: Vec<_> = own.chain(struck).filter_map(candidate).collect();
+    let bodies: Vec<(Entity, bool)> = own.chain(struck).collect();
+    if !bodies.iter().filter_map(|(body, _)| world.get(*body)).any(|body| crushing_energy_j(body) <= left_j) {
+        return Some((Vec::new(), left_j));
+    }
+    let mut nearest_first: Vec<_> = bodies.into_iter().filter_map(candidate).collect();
     nearest_first.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
     nearest_first.dedup_by_key(|(_, id, ..)| *id);
 
@@ -115,7 +126,8 @@ fn find_crushed(world: &World, cluster: Entity) -> Option<(Vec<Crushed>, f32)> {
 }
 
 fn crushing_energy_j(body: &Breakable) -> f32 {
-    (body.shape.volume() * body.settings().strength.compression * CRUSHING_STRAIN / 2.0) as f32
+    let strain_j = (body.shape.volume() * body.settings().strength.compression * CRUSHING_STRAIN / 2.0) as f32;
+    strain_j.max(if body.is_bulk() { body.energy_to_break_j() } else { 0.0 })
 }
 
 fn crush(world: &mut World, cluster: Entity, crushed: Vec<Crushed>, collapses: &mut Vec<Collapse>) {
@@ -136,7 +148,6 @@ fn crush(world: &mut World, cluster: Entity, crushed: Vec<Crushed>, collapses: &
         } else if !is_bulk {
             damage::knock_out(world, &[body], cause);
         }
-        let cracks = if is_in_cluster { Cracks::Throughout } else { Cracks::Pattern };
-        collapses.extend(is_bulk.then_some(Collapse { body, cause, cracks }));
+        collapses.extend(is_bulk.then_some(Collapse { body, cause, cracks: Cracks::Throughout }));
     }
 }

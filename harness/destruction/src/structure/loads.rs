@@ -27,6 +27,8 @@ const CRUSHING_SPEED: f32 = 1.0;
 pub(super) struct Analysis {
     nodes: Vec<NodeKey>,
     bonds: Vec<BondKey>,
+    /// The members of the structures that have just been built or added to, whose loads are as modelled.
+    newly_built: SecondaryMap<NodeKey, ()>,
     solver: Solver,
 }
 
@@ -57,9 +59,7 @@ pub(super) fn calibrate(world: &mut World) {
     };
     let graph = &mut world.resource_mut::<Structures>().into_inner().graph;
     set_allowances(graph, &analysis, &mut loads);
-    if !loads.failing().is_empty() {
-        graph.unsolved.extend(analysis.nodes);
-    }
+    queue_overloaded(graph, &analysis, &loads);
 }
 
 /// Measures patches among so many triangles, and returns the problem once all of them are measured.
@@ -95,7 +95,9 @@ fn begin(world: &mut World, mut triangles_left: usize) -> Option<Analysis> {
     let statics_nodes = nodes.iter().filter_map(|node| graph.member(*node)).map(node_of).collect();
     let statics_bonds = bonds.iter().filter_map(|bond| bond_of(graph, *bond, &places)).collect();
     let solver = Solver::new(statics_nodes, statics_bonds, gravity.as_dvec3());
-    Some(Analysis { nodes, bonds, solver })
+    let joined = std::mem::take(&mut graph.joined);
+    let newly_built = graph.islands(joined).into_iter().flat_map(|island| island.members).map(|it| (it, ())).collect();
+    Some(Analysis { nodes, bonds, newly_built, solver })
 }
 
 fn node_of(Member { breakable, pose, allowance, .. }: &Member) -> statics::Node {
@@ -125,25 +127,40 @@ fn bond_of(graph: &Graph, key: BondKey, places: &SecondaryMap<NodeKey, u32>) -> 
     })
 }
 
-/// Makes whatever has been solved for the first time strong enough for that load.
+/// Makes whatever has been solved for the first time, or has just been added to, strong enough for that load.
 fn set_allowances(graph: &mut Graph, analysis: &Analysis, loads: &mut Loads) {
-    let set = |allowance: Option<&mut Option<f64>>, usage: &mut f64| match allowance {
-        Some(Some(_)) => {}
-        Some(unknown) => *usage /= *unknown.insert((*usage / USAGE_AS_MODELLED).max(1.0)),
-        // It has gone since the solve began.
+    let set = |own: Option<(NodeKey, &mut Option<f64>)>, usage: &mut f64| match own {
+        Some((node, allowance)) if allowance.is_none() || analysis.newly_built.contains_key(node) => {
+            let factor = (*usage / USAGE_AS_MODELLED).max(1.0);
+            (*allowance, *usage) = (Some(allowance.unwrap_or(1.0) * factor), *usage / factor);
+        }
+        Some(_) => {}
+        // The bond or the member has gone since the solve began.
         None => *usage = 0.0,
     };
     for (key, load) in analysis.bonds.iter().zip(&mut loads.bonds) {
-        set(graph.bonds.get_mut(*key).map(|bond| &mut bond.allowance), &mut load.usage);
+        set(graph.bonds.get_mut(*key).map(|bond| (bond.ends[0], &mut bond.allowance)), &mut load.usage);
     }
     for load in &mut loads.beams {
-        set(graph.member_mut(analysis.nodes[load.node as usize]).map(|it| &mut it.allowance), &mut load.usage);
+        let node = analysis.nodes[load.node as usize];
+        set(graph.member_mut(node).map(|member| (node, &mut member.allowance)), &mut load.usage);
     }
+}
+
+/// Has each structure that is overloaded anywhere solved again, since only the worst place gives way in one round.
+fn queue_overloaded(graph: &mut Graph, analysis: &Analysis, loads: &Loads) {
+    let bonds = analysis.bonds.iter().zip(&loads.bonds).filter(|(_, load)| load.usage > 1.0);
+    graph.unsolved.extend(bonds.filter_map(|(key, _)| Some(graph.bonds.get(*key)?.ends[0])));
+    let beams = loads.beams.iter().filter(|load| load.usage > 1.0);
+    graph.unsolved.extend(beams.map(|load| analysis.nodes[load.node as usize]));
 }
 
 /// Lets the most overloaded bonds or objects give way. The rest are solved again without them.
 fn give_way(world: &mut World, analysis: &Analysis, loads: &Loads) -> Vec<Collapse> {
     let worst_bond = loads.bonds.iter().map(|load| load.usage).fold(1.0, f64::max);
+    if worst_bond > 1.0 {
+        queue_overloaded(&mut world.resource_mut::<Structures>().graph, analysis, loads);
+    }
     let mut collapses = Vec::new();
     for load in loads.beams.iter().filter(|load| load.usage > worst_bond) {
         let Some((body, now)) = motion_since_modelled(world, analysis.nodes[load.node as usize]) else { continue };
@@ -156,10 +173,7 @@ fn give_way(world: &mut World, analysis: &Analysis, loads: &Loads) -> Vec<Collap
         let key = analysis.bonds[index];
         let Some(bond) = graph.bonds.get_mut(key) else { continue };
         match loads.bonds[index].failure {
-            Failure::Cracks => {
-                bond.is_cracked = true;
-                graph.unsolved.push(bond.ends[0]);
-            }
+            Failure::Cracks => bond.is_cracked = true,
             Failure::Parts => graph.part(key),
             Failure::Crushes => collapses.extend(crush(world, key)),
         }

@@ -76,8 +76,8 @@ pub(crate) fn is_member(world: &World, body: Entity) -> bool {
 /// Whether anything is left to do in this step.
 pub(crate) fn is_active(world: &World) -> bool {
     world.get_resource::<Structures>().is_some_and(|it| {
-        !(it.clusters.is_empty() && it.graph.disturbed.is_empty() && it.graph.unsolved.is_empty())
-            || it.analysis.is_some()
+        !(it.graph.disturbed.is_empty() && it.graph.unsolved.is_empty() && it.analysis.is_none())
+            || it.clusters.iter().any(|cluster| !landing::is_at_rest(world, *cluster))
     })
 }
 

@@ -39,7 +39,7 @@ pub(crate) fn replace(world: &mut World, parent: Entity, pieces: &[Entity], know
             for old in &old_bonds {
                 let neighbour = old.other_end(key);
                 if placed[index].is_within(old.gap, &graph.nodes[neighbour].placed) {
-                    graph.bond(Bond::new([nodes[index], neighbour], old.gap, old.allowance));
+                    graph.bond(Bond { ends: [nodes[index], neighbour], patch: None, ..*old });
                 }
             }
         }

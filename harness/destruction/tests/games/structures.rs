@@ -120,6 +120,21 @@ fn a_roof_rests_on_a_breakable_wall_and_falls_as_one_body_that_breaks_up_where_i
 }
 
 #[test]
+fn a_falling_roof_crushes_the_props_under_it() {
+    for (method, mut app) in each_method() {
+        let posts = [-1.9, 1.9].map(|x| anchor(&mut app, vec3(0.2, 3.0, 2.0), vec3(x, 1.5, 0.0)));
+        block(&mut app, vec3(4.0, 0.4, 2.0), vec3(0.0, 3.2, 0.0));
+        let props = [(-0.5, RigidBody::Fixed), (0.5, RigidBody::Dynamic)].map(|(x, body)| {
+            app.world_mut().spawn((concrete(vec3(0.3, 1.0, 0.3)), body, Transform::from_xyz(x, 0.5, 0.0))).id()
+        });
+        make_breakable(app.world_mut());
+        posts.into_iter().for_each(|post| _ = app.world_mut().despawn(post));
+        let broken: Vec<Entity> = play(&mut app, 120).iter().map(|broke| broke.body).collect();
+        assert!(props.iter().all(|prop| broken.contains(prop)), "{method}");
+    }
+}
+
+#[test]
 fn one_chip_cannot_hold_up_a_roof() {
     for (chip_m, holds) in [(0.04, false), (0.4, true)] {
         let mut app = game();
@@ -131,6 +146,49 @@ fn one_chip_cannot_hold_up_a_roof() {
         walls.into_iter().for_each(|wall| _ = app.world_mut().despawn(wall));
         play(&mut app, 150);
         assert_eq!((stands(&app, roof), highest(&mut app) > 1.0), (holds, holds), "{chip_m} m");
+    }
+}
+
+#[test]
+fn two_buildings_that_are_overloaded_at_once_both_fall() {
+    let mut app = game();
+    spawn_floor(&mut app);
+    let buildings = [(0.0, 0.01), (6.0, 0.05)].map(|(z, chip_m)| {
+        block(&mut app, vec3(chip_m, 1.0, chip_m), vec3(0.0, 0.5, z));
+        block(&mut app, vec3(4.0, 0.5, 4.0), vec3(0.0, 1.25, z));
+        [-1.5, 1.5].map(|x| anchor(&mut app, vec3(0.3, 1.0, 4.0), vec3(x, 0.5, z)))
+    });
+    make_breakable(app.world_mut());
+    buildings.into_iter().flatten().for_each(|wall| _ = app.world_mut().despawn(wall));
+    play(&mut app, 150);
+    assert!(highest(&mut app) < 1.0);
+}
+
+#[test]
+fn a_level_whose_roof_is_loaded_late_stands_as_modelled() {
+    let mut app = game();
+    spawn_floor(&mut app);
+    let post = block(&mut app, vec3(0.04, 1.0, 0.04), vec3(0.0, 0.5, 0.0));
+    play(&mut app, 20);
+    let roof = block(&mut app, vec3(4.0, 0.5, 4.0), vec3(0.0, 1.25, 0.0));
+    assert!(play(&mut app, 60).is_empty() && stands(&app, post) && stands(&app, roof));
+}
+
+#[test]
+fn a_blast_blows_out_no_part_of_a_ceiling_that_is_behind_a_wall() {
+    for (method, mut app) in each_method() {
+        for x in [-2.0, 0.0, 2.0] {
+            anchor(&mut app, vec3(0.3, 2.0, 6.0), vec3(x, 1.0, 0.0));
+        }
+        let ceiling = concrete(vec3(4.0, 0.3, 2.0)).with_pieces(60).with_pattern(fracture::Pattern::Even);
+        app.world_mut().spawn((ceiling, Support::default(), Transform::from_xyz(0.0, 2.15, 0.0)));
+        make_breakable(app.world_mut());
+        play(&mut app, 2);
+        app.world_mut().trigger(Blast::new(vec3(-1.0, 1.0, 0.0), 8.0, 1e5));
+        let pieces = play(&mut app, 1).remove(0).pieces;
+        let x_of = |piece: &Entity| app.world().get::<GlobalTransform>(*piece).unwrap().translation().x;
+        let blown: Vec<f32> = pieces.iter().filter(|piece| !stands(&app, **piece)).map(x_of).collect();
+        assert!(blown.len() > 10 && blown.iter().all(|x| *x < 0.6), "{method}: {blown:?}");
     }
 }
 

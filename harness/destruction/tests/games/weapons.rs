@@ -92,6 +92,41 @@ fn a_burst_through_glass_lands_in_the_same_places_under_every_method() {
 }
 
 #[test]
+fn loose_chunks_neither_stop_a_bullet_nor_let_it_through_their_wall_for_nothing() {
+    for (method, is_hitscan) in all_methods().into_iter().flat_map(|it| [(it.clone(), false), (it, true)]) {
+        let case = format!("{}, hitscan: {is_hitscan}", method.name());
+        let mut app = game_with(BreakablePlugin::new(method), RapierPhysicsPlugin::<NoUserData>::default());
+        spawn_floor(&mut app);
+        let wall = wall(&mut app, 0.3, 200.0, 0.0);
+        app.world_mut().entity_mut(wall).insert(Support::default());
+        play(&mut app, 2);
+        app.world_mut().trigger(Strike::new(wall, vec3(1.3, 2.8, 0.0), 0.0));
+        let (loose, standing): (Vec<Entity>, Vec<Entity>) = (play(&mut app, 1).remove(0).pieces.into_iter())
+            .partition(|piece| app.world().get(*piece) == Some(&RigidBody::Dynamic));
+        let aim = standing.iter().map(|piece| position_of(&app, *piece)).min_by(|a, b| a.x.total_cmp(&b.x)).unwrap();
+        let in_the_way = (Transform::from_translation(aim.with_z(6.0)), Velocity::zero(), GravityScale(0.0));
+        app.world_mut().entity_mut(loose[0]).insert(in_the_way);
+        play(&mut app, 20);
+        let count_standing =
+            |app: &App| standing.iter().filter(|it| app.world().get(**it) == Some(&RigidBody::Fixed)).count();
+        let before = count_standing(&app);
+        fire(&mut app, aim.with_z(10.0), RIFLE, is_hitscan);
+        play(&mut app, 2);
+        assert!(count_standing(&app) < before, "{case}");
+    }
+}
+
+#[test]
+fn each_pellet_of_a_shotgun_leaves_its_own_crater() {
+    let mut app = game();
+    app.world_mut().spawn(Fragile::pane(vec3(3.0, 3.0, 0.3)).with_radius(0.1).with_break_energy_j(200.0));
+    play(&mut app, 2);
+    let aims = [-1.0, 0.0, 1.0];
+    aims.into_iter().for_each(|x| _ = fire(&mut app, vec3(x, 0.0, 5.0), RIFLE, true));
+    assert_eq!(play(&mut app, 2).iter().map(|broke| broke.point.x).collect::<Vec<_>>(), aims);
+}
+
+#[test]
 fn a_hitscan_pushes_the_body_that_stops_it_and_spares_its_shooter() {
     let mut app = game();
     let body = |z| {

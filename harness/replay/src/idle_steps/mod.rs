@@ -31,7 +31,10 @@ pub fn idle_steps(replay: &Replay) -> Vec<IdleStep> {
     let run =
         Inquest { world, setup: &replay.setup, scene: replay.scene(), objects, outcomes, events: replay.events() };
     let judge = |(step, copies): &(ScriptStep, std::ops::Range<usize>)| {
-        let idle: Vec<_> = copies.clone().map(|index| step.kind.at(index)).filter(|&copy| run.is_idle(copy)).collect();
+        let rounds = if step.kind == StepKind::Shot { replay.burst_rounds[step.index] } else { 1 };
+        let copies: Vec<_> = copies.clone().step_by(rounds).collect();
+        let is_idle = |first: &&usize| (**first..**first + rounds).all(|index| run.is_idle(step.kind.at(index)));
+        let idle: Vec<_> = copies.iter().filter(is_idle).map(|index| step.kind.at(*index)).collect();
         // Such a trigger lets each copy break, and does not ask that all do.
         let has_done_enough = run.awaits_collision(*idle.first()?) && idle.len() < copies.len();
         (!has_done_enough).then(|| IdleStep {

@@ -133,8 +133,13 @@ impl EventLog {
                     (EventKind::Break, name(object), Some(depth), Some(pieces))
                 }
             };
-            let by = if let What::Break { by, .. } = what { by } else { None };
-            let cause = by.map(|by| steps.get(&by).map_or(Event::COLLISION.into(), ScriptStep::to_string));
+            let cause = match what {
+                What::Break { by: Some(by), .. } => {
+                    Some(steps.get(&by).map_or(Event::COLLISION.into(), ScriptStep::to_string))
+                }
+                What::Break { by: None, .. } => Some(Event::LOAD.into()),
+                What::Shot(_) | What::Hit { .. } => None,
+            };
             Event { frame, kind, object, position: position.into(), depth, pieces, cause }
         };
         self.entries.iter().map(named).collect()

@@ -26,15 +26,15 @@ struct Hold {
 #[derive(Resource, Default)]
 pub(super) struct Holds(Vec<Hold>);
 
-type Candidate = (Entity, &'static BodyId, &'static RigidBody, &'static Collider, Option<&'static Breakable>);
+type Candidate<'a> = (Entity, &'a BodyId, &'a Collider, &'a Transform, Option<&'a Breakable>, Option<&'a ChildOf>);
 
 pub(super) fn move_hands(
     mut commands: Commands,
     playback: Res<Playback>,
     objects: Res<Objects>,
     mut holds: ResMut<Holds>,
-    candidates: Query<(Candidate, &Transform)>,
-    mut bodies: Query<(&Transform, &mut Velocity)>,
+    candidates: Query<Candidate>,
+    mut bodies: Query<(&Transform, &mut Velocity, &RigidBody)>,
     frozen: Query<(), With<Frozen>>,
 ) {
     let Playback { scene, frame, .. } = &*playback;
@@ -42,11 +42,15 @@ pub(super) fn move_hands(
         let (hand, Some(object)) = (to_vec3(drag.hand_at(*frame)), objects.named(&drag.object)) else {
             continue;
         };
-        let loose = candidates.iter().filter_map(|((body, id, kind, collider, piece), pose)| {
-            let is_own = body == object || piece.is_some_and(|piece| piece.object() == object);
-            (is_own && (*kind == RigidBody::Dynamic || frozen.contains(body))).then(|| {
+        let own = candidates.iter().filter(|(it, .., piece, _)| piece.map_or(*it, Breakable::object) == object);
+        let loose = own.filter_map(|(part, id, collider, own_pose, _, cluster)| {
+            // The pieces of a cluster are its children, and have no body of their own.
+            let body = cluster.map_or(part, ChildOf::parent);
+            let (body_pose, _, kind) = bodies.get(body).ok()?;
+            (*kind == RigidBody::Dynamic || frozen.contains(body)).then(|| {
+                let pose = if body == part { *own_pose } else { *body_pose * *own_pose };
                 let gap = collider.distance_to_point(pose.translation, pose.rotation, hand, true);
-                (gap, *id, Hold { drag: index, body, reach: pose.translation - hand })
+                (gap, *id, Hold { drag: index, body, reach: body_pose.translation - hand })
             })
         });
         if let Some((.., hold)) = loose.min_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1))) {
@@ -58,7 +62,7 @@ pub(super) fn move_hands(
     // A body that breaks, or is cleared as debris, leaves the hand empty.
     holds.0.retain(|hold| scene.drags[hold.drag].frames().contains(frame) && bodies.contains(hold.body));
     for &Hold { drag, body, reach } in &holds.0 {
-        let Ok((pose, mut velocity)) = bodies.get_mut(body) else { continue };
+        let Ok((pose, mut velocity, _)) = bodies.get_mut(body) else { continue };
         if frozen.contains(body) {
             commands.entity(body).try_remove::<Frozen>().try_insert(RigidBody::Dynamic);
         }

@@ -15,6 +15,9 @@ use super::aim::{Rankings, Sights};
 use crate::playback::{Began, Playback, to_vec3};
 use crate::spawn::BallModel;
 
+/// Bullets, and balls that leave one muzzle together, are in this group, and do not collide with one another.
+const ROUNDS: Group = Group::GROUP_1;
+
 type Gun<'w, 's> = (Commands<'w, 's>, Res<'w, Playback>, Sights<'w, 's>, Res<'w, BallModel>, ResMut<'w, BodyIds>);
 
 /// In most frames it touches nothing but the list of shots.
@@ -29,7 +32,8 @@ pub(super) fn fire_due_shots(world: &mut World, gun: &mut SystemState<Gun>) -> R
 
 fn fire((mut commands, playback, sights, model, mut ids): Gun) {
     let mut rankings = Rankings::default();
-    for (index, shot) in playback.scene.shots.iter().enumerate().filter(|(_, shot)| shot.frame() == playback.frame) {
+    let due: Vec<_> = playback.scene.shots.iter().enumerate().filter(|(_, it)| it.frame() == playback.frame).collect();
+    for &(index, shot) in &due {
         let (from, radius, mass_kg) = (to_vec3(shot.from), shot.radius as f32, shot.mass as f32);
         let aimed = sights.launch_velocity(shot, &playback.scene, &mut rankings);
         let (step, velocity) = (StepKind::Shot.at(index), spread(aimed, shot.spread_deg, playback.seed, index));
@@ -38,15 +42,19 @@ fn fire((mut commands, playback, sights, model, mut ids): Gun) {
             commands.trigger(Hitscan::new(from, velocity, mass_kg).with_radius(radius).by(agent));
             continue;
         }
-        let ball = commands
+        let ball = Projectile::new(radius, mass_kg);
+        let body = commands
             .spawn((
-                (ids.take(), Debris::default(), Projectile::new(radius, mass_kg)),
+                (ids.take(), Debris::default(), ball.clone()),
                 (Transform::from_translation(from).with_scale(Vec3::splat(radius)), model.bundle()),
                 (RigidBody::Dynamic, Velocity::linear(velocity), Ccd::enabled(), ActiveHooks::FILTER_CONTACT_PAIRS),
                 (Collider::ball(radius), ColliderScale::Absolute(Vec3::ONE), ColliderMassProperties::Mass(mass_kg)),
             ))
             .id();
-        commands.trigger(Began { step, agent: Some(ball), prompted_by: None });
+        if ball.is_bullet() || due.iter().filter(|(_, other)| other.from == shot.from).nth(1).is_some() {
+            commands.entity(body).insert(CollisionGroups::new(ROUNDS, !ROUNDS));
+        }
+        commands.trigger(Began { step, agent: Some(body), prompted_by: None });
     }
 }
 

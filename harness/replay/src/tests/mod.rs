@@ -8,6 +8,7 @@ mod materials;
 mod order;
 mod panes;
 mod solids;
+mod weapons;
 mod worlds;
 
 use bevy::prelude::*;

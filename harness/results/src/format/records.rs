@@ -91,7 +91,8 @@ pub struct Event {
     pub depth: Option<u32>,
     /// The pieces that a break made.
     pub pieces: Option<u32>,
-    /// What made a break happen: a step of the script by its key, as in `blast.0`, or [`Event::COLLISION`].
+    /// What made a break happen: a step of the script by its key, as in `blast.0`, [`Event::COLLISION`] or
+    /// [`Event::LOAD`].
     /// Absent where that was not recorded.
     pub cause: Option<String>,
 }
@@ -99,6 +100,8 @@ pub struct Event {
 impl Event {
     /// The cause of a break that came of one body running into another.
     pub const COLLISION: &str = "collision";
+    /// The cause of a break that a structure's own weight has made.
+    pub const LOAD: &str = "load";
 }
 
 /// Everything that one run recorded.

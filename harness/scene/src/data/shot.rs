@@ -103,7 +103,7 @@ impl Shot {
     }
 
     /// The rounds in one burst.
-    pub(crate) fn rounds(&self) -> u32 {
+    pub fn rounds(&self) -> u32 {
         self.count.unwrap_or(1)
     }
 

@@ -73,7 +73,7 @@ pub(super) fn pair_breaks(baseline: &[Event], candidate: &[Event]) -> Vec<Partne
         let cause = key(frame);
         let part = *counts.entry(cause.clone()).and_modify(|count| *count += 1).or_insert(1);
         // All that a step breaks is that step's cost. Collisions share a frame only by chance, so all must match.
-        let is_chance = frame.causes().contains(&Event::COLLISION);
+        let is_chance = frame.causes().iter().any(|cause| [Event::COLLISION, Event::LOAD].contains(cause));
         let is_partner = |index: &usize| match &baseline.bodies[*index] {
             other if is_chance => other == bodies,
             other => !other.is_disjoint(bodies),
