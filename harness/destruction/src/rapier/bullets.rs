@@ -62,7 +62,7 @@ fn stop_at_obstacles(
             if let Ok((piece, is_standing, id, handle)) = obstacles.get(collider)
                 && let Some(collider) = rapier.colliders.colliders.get(handle.0)
                 && !balls.contains(body)
-                && !piece.is_some_and(|piece| ball.passes(piece.object(), is_standing, &clocks))
+                && !piece.is_some_and(|piece| ball.passes(piece, is_standing, &clocks))
             {
                 let nearest = collider.shape().project_point(collider.position(), centre, true).point;
                 touches.push((id.copied(), body, (centre - nearest).normalize_or_zero(), movable_kg(&rapier, body)));

@@ -19,7 +19,7 @@ fn node(name: &str) -> Value {
 fn house() -> Value {
     json!([
         { "name": "Wall", "mesh": 0, "translation": [1, 0, 0] },
-        { "name": "Wall.001", "mesh": 0, "translation": [4, 0, 0], "rotation": [0, 0.7071068, 0, 0.7071068] },
+        { "name": "Wall.001", "mesh": 0, "translation": [4, 0, 0], "rotation": [0, 0.5_f64.sqrt(), 0, 0.5_f64.sqrt()] },
         { "name": "WallWindow", "mesh": 0, "translation": [0, 3, 0], "scale": [2, 2, 2], "children": [3] },
         { "name": "Glass", "mesh": 0, "translation": [0, 1, 0] },
         { "name": "Floor", "mesh": 0, "scale": [9, 1, 9] },
