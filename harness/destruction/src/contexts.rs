@@ -88,9 +88,16 @@ pub(crate) fn context_of(world: &World, body: Entity) -> Option<RapierContext<'_
     Some(RapierContext { simulation, colliders, joints, rigidbody_set })
 }
 
-/// Returns `None` until Rapier has set the context up.
+/// Returns `None` for a body whose context is yet to be spawned, unless that is the default one.
 pub(crate) fn gravity_on(world: &World, body: Entity) -> Option<Vec3> {
-    Some(world.get::<RapierConfiguration>(context_entity(world, body)?)?.gravity)
+    let configuration = context_entity(world, body).and_then(|context| world.get::<RapierConfiguration>(context));
+    let before_startup = || match world.get_resource()? {
+        RapierContextInitialization::InitializeDefaultRapierContext { rapier_configuration, .. } => {
+            Some(rapier_configuration)
+        }
+        RapierContextInitialization::NoAutomaticRapierContext => None,
+    };
+    Some(configuration.or_else(before_startup)?.gravity)
 }
 
 /// Returns the filter for what a projectile can collide with.

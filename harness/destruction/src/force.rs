@@ -111,7 +111,7 @@ impl Force {
     pub(crate) fn exert(self, point: Vec3, movers: &mut [Mover]) {
         let loose = movers.iter_mut().filter(|mover| mover.is_loose);
         match self {
-            Self::Ball(blow) => blow.push(point, loose.collect()),
+            Self::Ball(blow) => blow.push(point, loose.collect(), 0.0),
             Self::Crash => {}
             Self::Blast { position, arrived_j, .. } => throw(position, THROWN_SHARE * arrived_j, loose.collect()),
             Self::Burst { speed } => {
@@ -156,8 +156,16 @@ impl Blow {
         (PIECE_SPEED_SHARE * body.mass_kg(in_reach) / self.mass_kg).min(MAX_MOMENTUM_SHARE)
     }
 
-    /// Pushes the pieces in the ball's way along with it.
-    fn push(&self, hit: Vec3, movers: Vec<&mut Mover>) {
+    /// Pushes loose pieces that the ball goes through. The first takes this share of its momentum, if it is heavy enough.
+    pub(crate) fn knock(&self, hit: Vec3, movers: &mut [Mover], momentum_share: f32) {
+        let Some((first, others)) = movers.split_first_mut() else { return };
+        let least_share = (momentum_share * self.mass_kg / first.mass_kg).min(PIECE_SPEED_SHARE);
+        self.push(hit, vec![first], least_share);
+        self.push(hit, others.iter_mut().collect(), 0.0);
+    }
+
+    /// Pushes the pieces in the ball's way along with it, each at `least_share` of its speed or more.
+    fn push(&self, hit: Vec3, movers: Vec<&mut Mover>, least_share: f32) {
         let reach_squared = (PUSH_RADII * self.radius).squared();
         // In a vase the ball goes on to the far wall, so what counts is the distance from its line.
         let line = if self.is_thin { Vec3::ZERO } else { self.approach.normalize_or_zero() };
@@ -165,8 +173,9 @@ impl Blow {
             let arm = hit - mover.position;
             arm - line * arm.dot(line)
         };
-        let share_of =
-            |mover: &Mover| PIECE_SPEED_SHARE / (1.0 + arm_of(mover).length_squared() / reach_squared).squared();
+        let share_of = |mover: &Mover| {
+            least_share.max(PIECE_SPEED_SHARE / (1.0 + arm_of(mover).length_squared() / reach_squared).squared())
+        };
         let moved_kg: f32 = movers.iter().map(|mover| mover.mass_kg * share_of(mover)).sum();
         let scale = (MAX_MOMENTUM_SHARE * self.mass_kg / moved_kg).min(1.0);
         for mover in movers {

@@ -125,7 +125,7 @@ impl Round {
         match harm {
             Harm::Breaks => strike(world, body, cause),
             Harm::Loosens => structure::damage(world, object, cause),
-            Harm::Scatters => scatter(world, contact, cause),
+            Harm::Scatters => scatter(world, contact, blow),
         }
         structure::settle(world, Some(cause));
         true
@@ -160,13 +160,13 @@ impl Round {
 }
 
 /// Pushes the loose pieces that are in a round's way.
-fn scatter(world: &mut World, contact: &Contact, cause: Cause) {
+fn scatter(world: &mut World, contact: &Contact, blow: Blow) {
     let is_loose = |body: &Entity| world.get::<Standing>(*body).is_none() && world.get::<Breakable>(*body).is_some();
     let mut bodies: Vec<Entity> = contact.in_line.iter().copied().chain([contact.body]).filter(is_loose).collect();
-    bodies.sort_unstable_by_key(|body| world.get::<BodyId>(*body).copied());
+    bodies.sort_unstable_by_key(|body| (*body != contact.body, world.get::<BodyId>(*body).copied()));
     bodies.dedup();
     let mut movers: Vec<Mover> = bodies.iter().map(|body| Mover::of(world, *body)).collect();
-    cause.force.exert(cause.point, &mut movers);
+    blow.knock(contact.point, &mut movers, blow.momentum_share(&contact.breakable, contact.depth_m));
     for (body, mover) in bodies.into_iter().zip(movers) {
         thaw(world.entity_mut(body));
         set_motion(world, body, mover.velocity);

@@ -156,7 +156,12 @@ impl Targets<'_, '_> {
         let target = |collider| {
             let body = self.owners.of(collider)?;
             let (breakable, is_standing, is_pending) = self.breakables.get(body).ok()?;
-            let harm = || Harm::to(breakable, is_standing, ball.energy_j(velocity, self.motions.linear(rapier, body)));
+            let harm = || {
+                let energy_j = ball.energy_j(velocity, self.motions.linear(rapier, body));
+                // A round that has been withstood must not go on to break the object by the damage that it did itself.
+                let is_spent = has_reached(breakable.object()) && energy_j < breakable.settings().break_energy_j as f32;
+                Harm::to(breakable, is_standing, energy_j).filter(|_| !is_spent)
+            };
             Some((
                 body,
                 breakable,

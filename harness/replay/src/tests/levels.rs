@@ -66,7 +66,7 @@ fn a_blast_throws_loose_bodies_and_opens_a_supported_wall() {
     assert!(bodies::<Projectile>(&mut replay)[0].velocity.x > 2.0);
     let pieces = bodies::<Breakable>(&mut replay);
     let thrown =
-        |side: f32| pieces.iter().filter(|it| it.position.x * side > 1.0 && it.velocity.length() > 0.1).count();
+        |side: f32| pieces.iter().filter(|it| it.position.x * side > 1.5 && it.velocity.length() > 0.1).count();
     assert!(thrown(-1.0) > 10 && thrown(1.0) == 0, "{} and {}", thrown(-1.0), thrown(1.0));
 }
 

@@ -244,7 +244,8 @@ fn a_cut_does_not_wait_for_a_break_and_no_break_may_be_left_waiting() {
 fn late_breaks_never_send_a_ball_backwards() {
     let slabs = "box = [1, 1, 0.1]\nposition = [0, 5, 0]\nrepeat = { count = 5, step = [0, 0, -0.5] }\n";
     let keys = slabs.to_owned() + &shot(0.0, 0.0, 5.0) + "radius = 0.3\n[limits]\nbackground_frames = 12";
-    let mut replay = load(&scene(&keys), "voronoi", 1, &["shot.0.mass=1"]);
+    let weak = ["shot.0.mass=1", "material.concrete.break_energy_j=20", "material.concrete.penetration_j_m=0"];
+    let mut replay = load(&scene(&keys), "voronoi", 1, &weak);
     step(&mut replay, 20);
     assert!(breaks(&replay).len() == 5 && bodies::<Projectile>(&mut replay)[0].velocity.z < -1.0);
 }
