@@ -166,3 +166,26 @@ pub(crate) fn the_public_house_is_three_entries_with_one_shape_for_each_of_its_m
     let events = scratch.rows("out/events.csv");
     assert_eq!(events.iter().find(|row| row.text("event") == "break").unwrap().text("object"), "Glass.002");
 }
+
+fn run_public(scene: &str, options: &str) -> Scratch {
+    let scratch = Scratch::new();
+    let mut command = scratch.shatterbench(&format!("run {QUIET} --no-stills {options} --out out"));
+    command.arg(public_levels().join(scene));
+    exits(0, command);
+    scratch
+}
+
+pub(crate) fn the_public_shelves_are_asleep_after_ten_seconds() {
+    let scratch = run_public("../faults/never_sleeps.toml", "--method prefab --method voronoi --method slice");
+    let frames = scratch.rows("out/frames.csv");
+    let at_ten = frames.iter().filter(|row| row.number("frame") == 600.0);
+    assert_eq!(at_ten.map(|row| [row.number("bodies"), row.number("awake_bodies")]).collect::<Vec<_>>(), [[15.0, 0.0]; 3]);
+}
+
+pub(crate) fn the_public_demolition_brings_the_upper_storey_down() {
+    let events = run_public("demolition.toml", "").rows("out/events.csv");
+    for (method, object) in ["prefab", "voronoi"].into_iter().flat_map(|it| [(it, "Wall.003"), (it, "Roof.001")]) {
+        let mut own = events.iter().filter(|row| row.text("method") == method && row.text("object") == object);
+        assert!(own.any(|row| ["collision", "load"].contains(&row.text("cause"))), "{method}, {object}");
+    }
+}

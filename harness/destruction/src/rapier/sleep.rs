@@ -17,6 +17,14 @@ const WATCH_S: f32 = 0.5;
 const STAYING_SHARE: f32 = 0.03;
 /// What a large piece may move: 2 cm/s, where Rapier's default allows 10.
 const STAYING_M: f32 = 0.01;
+/// A piece of several hulls can rock for ever, since Rapier keeps only four of its contacts with the ground. So a piece
+/// also stays if it has kept within this many times that distance of one pose, through this many checks.
+const WANDERING_FACTOR: f32 = 12.0;
+const WANDERING_CHECKS: u32 = 4;
+/// In m/s. A faster piece has just been struck, however near it still is.
+const ROCKING_SPEED: f32 = 0.3;
+/// For one step, Rapier's threshold for a piece that stays is this many times its default, so that rocking passes.
+const ROCKING_FACTOR: f32 = 10.0;
 
 /// Lets an island of pieces go to sleep once it has stayed in place for half a second.
 ///
@@ -35,11 +43,22 @@ impl Plugin for SleepPlugin {
     }
 }
 
-/// One context's simulated time since its last check, and the poses of the pieces that were awake then.
+/// One context's simulated time since its last check, and the pieces that were awake then.
 #[derive(Default)]
 struct Watch {
     time_s: f32,
-    poses: HashMap<RigidBodyHandle, Pose>,
+    pieces: HashMap<RigidBodyHandle, Track>,
+    /// The pieces whose threshold is raised for this step.
+    readied: Vec<RigidBodyHandle>,
+}
+
+#[derive(Clone, Copy)]
+struct Track {
+    /// The piece's pose at the last check.
+    last: Pose,
+    /// The pose that it has kept near, and the checks since it had that.
+    home: Pose,
+    checks: u32,
 }
 
 type Piece<'a> = AnyOf<(&'a Breakable, &'a Cluster)>;
@@ -55,39 +74,47 @@ fn settle(
     watches.retain(|context, _| contexts.contains(*context));
     for (context, simulation, colliders, mut set) in &mut contexts {
         let watch = watches.entry(context).or_default();
+        for piece in watch.readied.drain(..) {
+            if set.bodies.contains(piece) {
+                set_threshold(&mut set.bodies, piece, 1.0);
+            }
+        }
         watch.time_s += clocks.of_context(Some(context)).coming.duration_s;
         if watch.time_s < WATCH_S {
             continue;
         }
-        let earlier_poses = std::mem::take(watch).poses;
+        let earlier = std::mem::take(watch).pieces;
         let mut staying = Vec::new();
         for handle in simulation.islands.active_bodies() {
             let Some(Ok((piece, cluster))) = set.rigid_body_entity(handle).map(|it| pieces.get(it)) else { continue };
             let length = piece.map(|it| it.shape().length() as f32).or(cluster.map(|it| it.length)).unwrap_or(0.0);
             let pose = *set.bodies[handle].position();
-            watch.poses.insert(handle, pose);
-            set_threshold(&mut set.bodies, handle, 1.0);
-            let stays = |before| has_stayed(before, &pose, length);
-            staying.extend(earlier_poses.get(&handle).is_some_and(stays).then_some(handle));
+            let before = earlier.get(&handle);
+            let near_home = before.filter(|it| movement(&it.home, &pose, length) < WANDERING_FACTOR);
+            let (home, checks) = near_home.map_or((pose, 0), |it| (it.home, it.checks + 1));
+            watch.pieces.insert(handle, Track { last: pose, home, checks });
+            let only_rocks = checks >= WANDERING_CHECKS && set.bodies[handle].linvel().length() < ROCKING_SPEED;
+            if only_rocks || before.is_some_and(|it| movement(&it.last, &pose, length) < 1.0) {
+                staying.push(handle);
+            }
         }
         let unfitted = simulation.integration_parameters.length_unit.min(1.0).recip();
         let mut unvisited: HashSet<_> = staying.iter().copied().collect();
         for first in staying {
             let island = island_of(first, &mut unvisited, &simulation.narrow_phase, &colliders.colliders, &set.bodies);
             for piece in island.into_iter().flatten() {
-                set_threshold(&mut set.bodies, piece, unfitted);
+                set_threshold(&mut set.bodies, piece, ROCKING_FACTOR * unfitted);
                 make_ready_to_sleep(&mut set.bodies[piece]);
+                watch.readied.push(piece);
             }
         }
     }
 }
 
-/// As a multiple of Rapier's default. A body that needs no change is not marked as modified.
+/// As a multiple of Rapier's default.
 fn set_threshold(bodies: &mut RigidBodySet, piece: RigidBodyHandle, multiple: f32) {
     let threshold = multiple * RigidBodyActivation::default_normalized_linear_threshold();
-    if bodies[piece].activation().normalized_linear_threshold != threshold {
-        bodies[piece].activation_mut().normalized_linear_threshold = threshold;
-    }
+    bodies[piece].activation_mut().normalized_linear_threshold = threshold;
 }
 
 /// Rapier has to take the last step. It splits its islands late, and a body on which `sleep` is called while its island
@@ -98,13 +125,15 @@ fn make_ready_to_sleep(piece: &mut dynamics::RigidBody) {
     activation.time_since_can_sleep = activation.time_until_sleep;
 }
 
-fn has_stayed(before: &Pose, now: &Pose, length: f32) -> bool {
+/// Returns how far a piece has moved, as a share of what a piece that stays in place may.
+fn movement(before: &Pose, now: &Pose, length: f32) -> f32 {
     // The chord that a point half its length from the centroid has swept.
     let turned = length * (now.rotation * before.rotation.inverse()).xyz().length();
-    now.translation.distance(before.translation) + turned < STAYING_M.min(STAYING_SHARE * length)
+    (now.translation.distance(before.translation) + turned) / STAYING_M.min(STAYING_SHARE * length)
 }
 
-/// A flood fill through contacts, which takes what it visits out of `staying`. `None` if it meets any other moving body.
+/// A flood fill through contacts, which takes what it visits out of `staying`. `None` if it meets any other moving body,
+/// or nothing fixed, as when its floor has just gone.
 fn island_of(
     first: RigidBodyHandle,
     staying: &mut HashSet<RigidBodyHandle>,
@@ -113,16 +142,18 @@ fn island_of(
     bodies: &RigidBodySet,
 ) -> Option<Vec<RigidBodyHandle>> {
     let mut waiting = vec![staying.take(&first)?];
-    let (mut met, mut island) = (HashSet::from([first]), Vec::new());
+    let (mut met, mut island, mut is_grounded) = (HashSet::from([first]), Vec::new(), false);
     while let Some(piece) = waiting.pop() {
         island.push(piece);
         let pairs = bodies[piece].colliders().iter().flat_map(|collider| contacts.contact_pairs_with(*collider));
         let ends = pairs.filter(|pair| pair.has_any_active_contact()).flat_map(|pair| [pair.collider1, pair.collider2]);
-        for body in ends.filter_map(|collider| colliders.get(collider)?.parent()) {
-            if !bodies[body].is_fixed() && met.insert(body) {
-                waiting.push(staying.take(&body)?);
+        for collider in ends.filter_map(|collider| colliders.get(collider)) {
+            match collider.parent().filter(|body| !bodies[*body].is_fixed()) {
+                Some(body) if met.insert(body) => waiting.push(staying.take(&body)?),
+                Some(_) => {}
+                None => is_grounded = true,
             }
         }
     }
-    Some(island)
+    is_grounded.then_some(island)
 }
