@@ -111,7 +111,7 @@ impl Force {
     pub(crate) fn exert(self, point: Vec3, movers: &mut [Mover]) {
         let loose = movers.iter_mut().filter(|mover| mover.is_loose);
         match self {
-            Self::Ball(blow) => blow.push(point, loose.collect(), 0.0),
+            Self::Ball(blow) => blow.push(point, loose.map(|mover| (mover, 0.0)).collect()),
             Self::Crash => {}
             Self::Blast { position, arrived_j, .. } => throw(position, THROWN_SHARE * arrived_j, loose.collect()),
             Self::Burst { speed } => {
@@ -156,16 +156,11 @@ impl Blow {
         (PIECE_SPEED_SHARE * body.mass_kg(in_reach) / self.mass_kg).min(MAX_MOMENTUM_SHARE)
     }
 
-    /// Pushes loose pieces that the ball goes through. The first takes this share of its momentum, if it is heavy enough.
-    pub(crate) fn knock(&self, hit: Vec3, movers: &mut [Mover], momentum_share: f32) {
-        let Some((first, others)) = movers.split_first_mut() else { return };
-        let least_share = (momentum_share * self.mass_kg / first.mass_kg).min(PIECE_SPEED_SHARE);
-        self.push(hit, vec![first], least_share);
-        self.push(hit, others.iter_mut().collect(), 0.0);
-    }
-
-    /// Pushes the pieces in the ball's way along with it, each at `least_share` of its speed or more.
-    fn push(&self, hit: Vec3, movers: Vec<&mut Mover>, least_share: f32) {
+    /// Pushes the pieces in the ball's way along with it.
+    ///
+    /// A piece that it goes through whole comes with the share of the ball's momentum that its matter takes, and gets at
+    /// least that.
+    pub(crate) fn push(&self, hit: Vec3, mut movers: Vec<(&mut Mover, f32)>) {
         let reach_squared = (PUSH_RADII * self.radius).squared();
         // In a vase the ball goes on to the far wall, so what counts is the distance from its line.
         let line = if self.is_thin { Vec3::ZERO } else { self.approach.normalize_or_zero() };
@@ -173,13 +168,14 @@ impl Blow {
             let arm = hit - mover.position;
             arm - line * arm.dot(line)
         };
-        let share_of = |mover: &Mover| {
-            least_share.max(PIECE_SPEED_SHARE / (1.0 + arm_of(mover).length_squared() / reach_squared).squared())
-        };
-        let moved_kg: f32 = movers.iter().map(|mover| mover.mass_kg * share_of(mover)).sum();
+        for (mover, share) in &mut movers {
+            let by_distance = PIECE_SPEED_SHARE / (1.0 + arm_of(mover).length_squared() / reach_squared).squared();
+            *share = by_distance.max((*share * self.mass_kg / mover.mass_kg).min(PIECE_SPEED_SHARE));
+        }
+        let moved_kg: f32 = movers.iter().map(|(mover, speed_share)| mover.mass_kg * speed_share).sum();
         let scale = (MAX_MOMENTUM_SHARE * self.mass_kg / moved_kg).min(1.0);
-        for mover in movers {
-            let (kick, arm) = (self.approach * (scale * share_of(mover)), arm_of(mover));
+        for (mover, speed_share) in movers {
+            let (kick, arm) = (self.approach * (scale * speed_share), arm_of(mover));
             // The side nearer to the hit leads, so the piece tumbles.
             mover.velocity.angular += arm.cross(kick) / (arm.length_squared() + reach_squared);
             mover.velocity.linear += kick;

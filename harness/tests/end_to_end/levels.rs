@@ -179,7 +179,10 @@ pub(crate) fn the_public_shelves_are_asleep_after_ten_seconds() {
     let scratch = run_public("../faults/never_sleeps.toml", "--method prefab --method voronoi --method slice");
     let frames = scratch.rows("out/frames.csv");
     let at_ten = frames.iter().filter(|row| row.number("frame") == 600.0);
-    assert_eq!(at_ten.map(|row| [row.number("bodies"), row.number("awake_bodies")]).collect::<Vec<_>>(), [[15.0, 0.0]; 3]);
+    assert_eq!(
+        at_ten.map(|row| [row.number("bodies"), row.number("awake_bodies")]).collect::<Vec<_>>(),
+        [[15.0, 0.0]; 3]
+    );
 }
 
 pub(crate) fn the_public_demolition_brings_the_upper_storey_down() {

@@ -176,7 +176,11 @@ fn main() -> ExitCode {
         importing::faulty_captures_give_their_right_figures_and_say_why
     ];
     trials.extend(public.into_iter().map(|trial| trial.with_ignored_flag(!importing::public_captures().is_dir())));
-    let public = trials![levels::the_public_house_is_three_entries_with_one_shape_for_each_of_its_meshes, levels::the_public_shelves_are_asleep_after_ten_seconds, levels::the_public_demolition_brings_the_upper_storey_down,];
+    let public = trials![
+        levels::the_public_house_is_three_entries_with_one_shape_for_each_of_its_meshes,
+        levels::the_public_shelves_are_asleep_after_ten_seconds,
+        levels::the_public_demolition_brings_the_upper_storey_down,
+    ];
     trials.extend(public.into_iter().map(|trial| trial.with_ignored_flag(!levels::public_levels().is_dir())));
     let public = trials![props::every_public_prop_is_struck_twice_under_each_method];
     trials.extend(public.into_iter().map(|trial| trial.with_ignored_flag(!props::public_props().is_dir())));

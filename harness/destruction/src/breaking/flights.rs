@@ -162,12 +162,14 @@ impl Round {
 /// Pushes the loose pieces that are in a round's way.
 fn scatter(world: &mut World, contact: &Contact, blow: Blow) {
     let is_loose = |body: &Entity| world.get::<Standing>(*body).is_none() && world.get::<Breakable>(*body).is_some();
-    let mut bodies: Vec<Entity> = contact.in_line.iter().copied().chain([contact.body]).filter(is_loose).collect();
-    bodies.sort_unstable_by_key(|body| (*body != contact.body, world.get::<BodyId>(*body).copied()));
-    bodies.dedup();
-    let mut movers: Vec<Mover> = bodies.iter().map(|body| Mover::of(world, *body)).collect();
-    blow.knock(contact.point, &mut movers, blow.momentum_share(&contact.breakable, contact.depth_m));
-    for (body, mover) in bodies.into_iter().zip(movers) {
+    let in_way = contact.in_line.iter().copied().chain([(contact.body, 0.0)]);
+    let mut bodies: Vec<(Entity, f32)> = in_way.filter(|(body, _)| is_loose(body)).collect();
+    bodies.sort_by_key(|(body, _)| world.get::<BodyId>(*body).copied());
+    bodies.dedup_by_key(|(body, _)| *body);
+    let mut movers: Vec<Mover> = bodies.iter().map(|(body, _)| Mover::of(world, *body)).collect();
+    let shares = bodies.iter().filter_map(|(body, depth_m)| Some(blow.momentum_share(world.get(*body)?, *depth_m)));
+    blow.push(contact.point, movers.iter_mut().zip(shares).collect());
+    for ((body, _), mover) in bodies.into_iter().zip(movers) {
         thaw(world.entity_mut(body));
         set_motion(world, body, mover.velocity);
     }

@@ -34,6 +34,10 @@ impl Crossings {
         }
     }
 
+    pub(super) fn extend(&mut self, other: &Self) {
+        self.0.extend(&other.0);
+    }
+
     /// Returns the length of the line that is inside any of the colliders, and the distance to its last crossing.
     pub(super) fn depth_and_span(mut self) -> (f32, f32) {
         self.0.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(b.1.cmp(&a.1)));

@@ -62,8 +62,8 @@ pub(crate) struct Contact {
     /// The length of the projectile's line that is inside bodies of this matter, and the distance to its end.
     pub depth_m: f32,
     pub span_m: f32,
-    /// Those bodies.
-    pub in_line: SmallVec<[Entity; 2]>,
+    /// Those bodies, each with its part of that length.
+    pub in_line: SmallVec<[(Entity, f32); 2]>,
 }
 
 #[derive(Clone, Copy, PartialEq)]

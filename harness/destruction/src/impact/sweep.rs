@@ -188,8 +188,10 @@ impl Targets<'_, '_> {
             let is_own = |it| self.breakables.contains(it) && self.matter_of(it) == Some(matter);
             rapier.intersect_ray(ray.origin, direction, length, true, filter.predicate(&is_own), |own, _| {
                 let collider = &rapier.colliders.colliders[rapier.colliders.entity2collider()[&own]];
-                crossings.add(collider.shape(), collider.position(), &ray, length);
-                in_line.push(own);
+                let mut of_body = Crossings::default();
+                of_body.add(collider.shape(), collider.position(), &ray, length);
+                crossings.extend(&of_body);
+                in_line.push((own, of_body.depth_and_span().0));
                 true
             });
         }

@@ -109,20 +109,19 @@ fn a_ball_carries_on_through_even_heavy_pieces() {
 }
 
 #[test]
-fn the_second_ball_moves_a_prefab_piece() {
+fn the_second_ball_gives_a_prefab_piece_the_momentum_that_it_loses() {
     let mut replay = load(WINDOW, "prefab", 1, &[]);
-    let fastest = |replay: &mut Replay| {
-        bodies::<Breakable>(replay)
-            .into_iter()
-            .filter(|piece| piece.position.z > -0.5)
-            .map(|piece| -piece.velocity.z)
-            .fold(0.0, f32::max)
+    let momenta = |replay: &mut Replay| {
+        [bodies::<Breakable>(replay), bodies::<Projectile>(replay)]
+            .map(|all| total(&all, |it| -it.mass_kg * it.velocity.z))
     };
     step_until(&mut replay, EventKind::Shot, 2);
-    let before = fastest(&mut replay);
+    let before = momenta(&mut replay);
     step_until(&mut replay, EventKind::Hit, 2);
-    step(&mut replay, 1);
-    assert!(fastest(&mut replay) > 3.0 * before.max(1.0), "{before}");
+    let after = momenta(&mut replay);
+    // The ball has 138 N s along Z, and gives up three tenths. The sill and the ground take a little from the pieces.
+    let (gained, lost) = (after[0] - before[0], before[1] - after[1]);
+    assert!((lost - 41.5).abs() < 2.0 && (0.8..=1.0).contains(&(gained / lost)), "{gained} of {lost}");
 }
 
 #[test]

@@ -246,7 +246,7 @@ fn late_breaks_never_send_a_ball_backwards() {
     let keys = slabs.to_owned() + &shot(0.0, 0.0, 5.0) + "radius = 0.3\n[limits]\nbackground_frames = 12";
     let weak = ["shot.0.mass=1", "material.concrete.break_energy_j=20", "material.concrete.penetration_j_m=0"];
     let mut replay = load(&scene(&keys), "voronoi", 1, &weak);
-    step(&mut replay, 20);
+    step(&mut replay, 25);
     assert!(breaks(&replay).len() == 5 && bodies::<Projectile>(&mut replay)[0].velocity.z < -1.0);
 }
 
