@@ -60,7 +60,8 @@ pub(crate) fn knock_out(world: &mut World, bodies: &[Entity], cause: Cause) {
     };
     let surroundings: Vec<_> = nodes.iter().map(objects_round).collect();
     nodes.into_iter().flatten().for_each(|node| _ = graph.remove(node));
-    let has_hole = graph.members_of(object).next().is_some();
+    // A wall that is knocked out whole would go on holding up the floor above as a dry stack.
+    let has_hole = graph.members_of(object).next().is_some() || surroundings.iter().any(|objects| objects.len() > 1);
     for (((&body, mover), objects), carried) in bodies.iter().zip(movers).zip(surroundings).zip(carried) {
         clusters::set_loose(world, body, mover.velocity);
         if has_hole {

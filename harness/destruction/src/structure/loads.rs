@@ -17,7 +17,7 @@ use crate::record::Cracks;
 use crate::step::Clocks;
 
 /// A level was modelled by eye, so whatever it asks of a bond is made at most this share of the bond's strength.
-const USAGE_AS_MODELLED: f64 = 0.5;
+const USAGE_AS_MODELLED: f64 = 0.25;
 /// Measuring patches among this many triangles takes about a millisecond.
 const TRIANGLES_A_FRAME: usize = 6000;
 /// In m/s: how fast crushed material leaves the place where it gave way.

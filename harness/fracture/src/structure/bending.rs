@@ -13,6 +13,8 @@ const SUPPORTS: usize = 4;
 const INSIDE: f64 = 0.99;
 /// A patch that covers less than this share of its extent may be two seats with a span between them.
 const CONTINUOUS: f64 = 0.6;
+/// A neighbour that is this many times as deep as a beam is 27 times as stiff, and takes all the bending along their bond.
+const STIFFENING_DEPTHS: f64 = 3.0;
 /// The most cross-sections that are checked in one beam.
 pub(super) const STATIONS: usize = 2 * (SPANS + 1 + 2 * SUPPORTS);
 
@@ -23,7 +25,7 @@ pub(super) struct SpreadLoad {
     centre: DVec3,
     min: DVec3,
     max: DVec3,
-    /// Whether an anchor bears the beam all over the box. The beam cannot bend there, wherever its loads stand.
+    /// Whether an anchor or a much deeper object holds the beam all over the box, so that it cannot bend there.
     is_bedding: bool,
 }
 
@@ -34,9 +36,12 @@ impl SpreadLoad {
         Self { force, moment, centre: DVec3::ZERO, min: -beam.size / 2.0, max: beam.size / 2.0, is_bedding: false }
     }
 
-    pub(super) fn of_bond(bond: &Bond, load: &BondLoad, node: u32, beam: &Beam) -> Self {
+    pub(super) fn of_bond(bond: &Bond, load: &BondLoad, nodes: &[Node], node: u32, beam: &Beam) -> Self {
         let (to_beam, patch) = (beam.rotation.conjugate(), &bond.patch);
-        let sign = if bond.first == node { 1.0 } else { -1.0 };
+        let (sign, other) = if bond.first == node { (1.0, bond.second) } else { (-1.0, Some(bond.first)) };
+        let depth = |beam: &Beam| (beam.rotation.conjugate() * patch.normal).abs().dot(beam.size);
+        let stiffens =
+            |other: u32| nodes[other as usize].beam.is_some_and(|it| depth(&it) >= STIFFENING_DEPTHS * depth(beam));
         let centre = to_beam * (patch.centre - beam.centre);
         let (x, y) = (to_beam * patch.axis, to_beam * patch.normal.cross(patch.axis));
         let points = patch.outline.map(|point| centre + point.x * x + point.y * y);
@@ -46,7 +51,7 @@ impl SpreadLoad {
             centre,
             min: points.into_iter().fold(centre, DVec3::min),
             max: points.into_iter().fold(centre, DVec3::max),
-            is_bedding: bond.second.is_none() && patch.area >= CONTINUOUS * patch.extent().element_product(),
+            is_bedding: other.is_none_or(stiffens) && patch.area >= CONTINUOUS * patch.extent().element_product(),
         }
     }
 

@@ -136,6 +136,16 @@ fn a_slab_on_the_ground_does_not_bend_even_under_a_wall() {
 }
 
 #[test]
+fn a_wall_takes_the_bending_of_the_thin_slab_that_it_stands_on() {
+    let (span, seats) = (4.0 + SEAT_M, Support::TwoSeats.anchors(4.0 + SEAT_M));
+    let under = |height: f64| {
+        let bodies = [whole([0.0; 3], [span, 0.05, WIDTH_M]), whole([0.0, 0.05, 0.0], [span, 0.05 + height, WIDTH_M])];
+        Structure::of(&bodies, &seats).loads().beams[0].usage
+    };
+    assert!(under(3.0) < 1e-6 && under(0.05) > 1.0, "{} and {}", under(3.0), under(0.05));
+}
+
+#[test]
 fn a_slab_that_overhangs_its_bed_is_a_cantilever_from_the_edge() {
     let overhang = Support::Cantilever.failure_length_m();
     let slab = whole([-10.0, 0.0, 0.0], [overhang, DEPTH_M, WIDTH_M]);
