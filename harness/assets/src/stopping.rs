@@ -9,7 +9,7 @@ use crate::error::AssetError;
 /// How soon a reason to stop is noticed.
 const POLL: Duration = Duration::from_millis(50);
 /// As much as a main thread has.
-const STACK_BYTES: usize = 8 << 20;
+pub(crate) const STACK_BYTES: usize = 8 << 20;
 
 /// Is given a file's name and how long its mending has taken, and returns an error if that is to stop.
 type Check = dyn Fn(&str, Duration) -> Result<(), AssetError> + Send + Sync;

@@ -1,10 +1,12 @@
 //! Finds the shapes of a level that differ only in where they stand.
 
 use std::collections::HashMap;
+use std::hash::{DefaultHasher, Hash, Hasher};
 
 use glam::DAffine3;
 
 use super::Level;
+use crate::model::Node;
 
 /// Scales that differ by less than this share are one scale, which a file's 32-bit floats have rounded two ways.
 const TOLERANCE: f64 = 1e-5;
@@ -41,6 +43,22 @@ impl Instances {
         self.known.entry((meshes, step)).or_default().push(Original { nodes: shape.into(), transforms });
         shape.into()
     }
+}
+
+/// Returns the index of the first mesh that equals each. An object that was duplicated, and not linked, has a copy.
+pub(super) fn first_copies(meshes: &[Node]) -> Vec<usize> {
+    let mut firsts = HashMap::new();
+    let first_of = |(index, mesh): (usize, &Node)| {
+        let mut hasher = DefaultHasher::new();
+        for surface in &mesh.surfaces {
+            surface.material.hash(&mut hasher);
+            surface.positions.iter().for_each(|point| point.to_array().map(f64::to_bits).hash(&mut hasher));
+            surface.uvs.iter().for_each(|uv| uv.to_array().map(f32::to_bits).hash(&mut hasher));
+        }
+        let first = *firsts.entry(hasher.finish()).or_insert(index);
+        if meshes[first].surfaces == mesh.surfaces { first } else { index }
+    };
+    meshes.iter().enumerate().map(first_of).collect()
 }
 
 fn is_near(first: &DAffine3, second: &DAffine3, length: f64) -> bool {

@@ -1,5 +1,6 @@
 //! Reads a file as a level: each mesh once, in its own coordinates, and the nodes that place the meshes.
 
+mod cores;
 mod frame;
 mod instances;
 mod naming;
@@ -80,6 +81,8 @@ impl Level {
             ));
         }
         drop_shrunk(&mut layout, &mesh_bounds, &mut meshes);
+        let first_copies = instances::first_copies(&meshes.nodes);
+        layout.placements.iter_mut().for_each(|placement| placement.mesh = first_copies[placement.mesh]);
         let mut nodes = nodes_of(layout);
         naming::name_uniquely(&mut nodes);
         let by_name = nodes.iter().map(|node| node.name.clone()).zip(0..).collect();

@@ -3,7 +3,7 @@
 use glam::DAffine3;
 use shatterbench_fracture::Solid;
 
-use super::Level;
+use super::{Level, cores};
 use crate::asset::{Choices, mend};
 use crate::attributes::transform_surface;
 use crate::error::{AssetError, quoted};
@@ -40,11 +40,11 @@ impl Level {
         }
         // One entry holds them all, because each look-up in the cache passes every entry before its own.
         let solids = cache::get_or_mend(&format!("{} {wanted:?}", self.meshes.sha256), || {
-            let mend_one = |(shape, (names, choices)): (&Shape, &(&[String], Option<Choices>))| {
+            let mend_one = |&(shape, (names, choices)): &(&Shape, &(&[String], Option<Choices>))| {
                 let place = format!("{}: {}", self.meshes.file, quoted(&names[0]));
                 choices.map(|choices| mend(&shape.model, choices, &place)).transpose()
             };
-            shapes.iter().zip(wanted).map(mend_one).collect::<Result<Vec<_>, _>>()
+            cores::try_map(&shapes.iter().zip(wanted).collect::<Vec<_>>(), mend_one)
         })?;
         // What was mended in reading is not known by mesh, so the first shape reports it for the file.
         shapes

@@ -155,6 +155,15 @@ fn a_skinned_and_morphed_node_stands_as_it_does_when_read_alone() {
 }
 
 #[test]
+fn a_copy_of_a_mesh_is_an_instance_unless_it_looks_different() {
+    let mut file = cubes((0..3).map(|mesh| json!({ "mesh": mesh, "translation": [3 * mesh, 0, 0] })).collect());
+    let mesh = file.json["meshes"][0].clone();
+    file.json["meshes"] = json!([mesh, mesh, mesh]);
+    file.json["meshes"][2]["primitives"][0]["attributes"].as_object_mut().unwrap().remove("TANGENT");
+    assert_eq!(originals(&level("level.glb", file.glb())), [0, 0, 2]);
+}
+
+#[test]
 fn an_fbx_file_has_instances_and_properties_too() {
     let mut file = FbxFile::new();
     let own = "P: \"breakable\", \"Bool\", \"\", \"A+U\",1\nP: \"material\", \"KString\", \"\", \"U\", \"wood\"\n\

@@ -105,7 +105,7 @@ async fn solve(nodes: &[Node], bonds: &[Bond], gravity: DVec3, budget: &Budget) 
         budget.spend(if node.beam.is_some() { (ends.len() + 3) * (100 + 6 * STATIONS) } else { 3 }).await;
         if let Some(beam) = &node.beam {
             let spread = |end: &End| {
-                SpreadLoad::of_bond(&bonds[end.spring()], &loads.bonds[end.spring()], &nodes, index as u32, beam)
+                SpreadLoad::of_bond(&bonds[end.spring()], &loads.bonds[end.spring()], nodes, index as u32, beam)
             };
             let weight = SpreadLoad::of_weight(node, beam, weights[index].linear);
             loads.beams.push(worst_section(index as u32, beam, weight, ends.iter().map(spread).collect()));
