@@ -129,9 +129,9 @@ fn bond_of(graph: &Graph, key: BondKey, places: &SecondaryMap<NodeKey, u32>) -> 
 
 /// Makes whatever has been solved for the first time, or has just been added to, strong enough for that load.
 fn set_allowances(graph: &mut Graph, analysis: &Analysis, loads: &mut Loads) {
-    let set = |own: Option<(NodeKey, &mut Option<f64>)>, usage: &mut f64| match own {
+    let set = |own: Option<(NodeKey, &mut Option<f64>)>, usage: &mut f64, as_modelled: f64| match own {
         Some((node, allowance)) if allowance.is_none() || analysis.newly_built.contains_key(node) => {
-            let factor = (*usage / USAGE_AS_MODELLED).max(1.0);
+            let factor = (as_modelled / USAGE_AS_MODELLED).max(1.0);
             (*allowance, *usage) = (Some(allowance.unwrap_or(1.0) * factor), *usage / factor);
         }
         Some(_) => {}
@@ -139,11 +139,16 @@ fn set_allowances(graph: &mut Graph, analysis: &Analysis, loads: &mut Loads) {
         None => *usage = 0.0,
     };
     for (key, load) in analysis.bonds.iter().zip(&mut loads.bonds) {
-        set(graph.bonds.get_mut(*key).map(|bond| (bond.ends[0], &mut bond.allowance)), &mut load.usage);
+        let as_modelled = load.usage;
+        set(graph.bonds.get_mut(*key).map(|bond| (bond.ends[0], &mut bond.allowance)), &mut load.usage, as_modelled);
     }
     for load in &mut loads.beams {
         let node = analysis.nodes[load.node as usize];
-        set(graph.member_mut(node).map(|member| (node, &mut member.allowance)), &mut load.usage);
+        set(
+            graph.member_mut(node).map(|member| (node, &mut member.allowance)),
+            &mut load.usage,
+            load.unstiffened_usage,
+        );
     }
 }
 

@@ -25,15 +25,22 @@ pub(super) struct SpreadLoad {
     centre: DVec3,
     min: DVec3,
     max: DVec3,
-    /// Whether an anchor or a much deeper object holds the beam all over the box, so that it cannot bend there.
-    is_bedding: bool,
+    /// What holds the beam all over the box, so that it cannot bend there.
+    bedding: Option<Bedding>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Bedding {
+    Anchor,
+    /// A much deeper object, such as a wall on a slab.
+    Stiffener,
 }
 
 impl SpreadLoad {
     pub(super) fn of_weight(node: &Node, beam: &Beam, weight: DVec3) -> Self {
         let to_beam = beam.rotation.conjugate();
         let (force, moment) = (to_beam * weight, to_beam * (node.centroid - beam.centre).cross(weight));
-        Self { force, moment, centre: DVec3::ZERO, min: -beam.size / 2.0, max: beam.size / 2.0, is_bedding: false }
+        Self { force, moment, centre: DVec3::ZERO, min: -beam.size / 2.0, max: beam.size / 2.0, bedding: None }
     }
 
     pub(super) fn of_bond(bond: &Bond, load: &BondLoad, nodes: &[Node], node: u32, beam: &Beam) -> Self {
@@ -42,6 +49,7 @@ impl SpreadLoad {
         let depth = |beam: &Beam| (beam.rotation.conjugate() * patch.normal).abs().dot(beam.size);
         let stiffens =
             |other: u32| nodes[other as usize].beam.is_some_and(|it| depth(&it) >= STIFFENING_DEPTHS * depth(beam));
+        let bedding = other.map_or(Some(Bedding::Anchor), |other| stiffens(other).then_some(Bedding::Stiffener));
         let centre = to_beam * (patch.centre - beam.centre);
         let (x, y) = (to_beam * patch.axis, to_beam * patch.normal.cross(patch.axis));
         let points = patch.outline.map(|point| centre + point.x * x + point.y * y);
@@ -51,7 +59,7 @@ impl SpreadLoad {
             centre,
             min: points.into_iter().fold(centre, DVec3::min),
             max: points.into_iter().fold(centre, DVec3::max),
-            is_bedding: other.is_none_or(stiffens) && patch.area >= CONTINUOUS * patch.extent().element_product(),
+            bedding: bedding.filter(|_| patch.area >= CONTINUOUS * patch.extent().element_product()),
         }
     }
 
@@ -73,7 +81,7 @@ impl SpreadLoad {
 
 /// Returns the most stressed cross-section across the beam's two longer axes. The loads must be in equilibrium.
 pub(super) fn worst_section(node: u32, beam: &Beam, weight: SpreadLoad, mut loads: Vec<SpreadLoad>) -> BeamLoad {
-    let mut worst = BeamLoad { node, usage: 0.0, point: DVec3::ZERO, normal: DVec3::X };
+    let mut worst = BeamLoad { node, usage: 0.0, unstiffened_usage: 0.0, point: DVec3::ZERO, normal: DVec3::X };
     if !(beam.centre.is_finite() && beam.rotation.is_finite()) {
         return worst;
     }
@@ -86,9 +94,15 @@ pub(super) fn worst_section(node: u32, beam: &Beam, weight: SpreadLoad, mut load
         let even = (0..=SPANS).map(|station| length * (station as f64 / SPANS as f64 - 0.5));
         let edges = loads[..supports].iter().flat_map(|load| [load.min[axis], load.max[axis]]);
         for station in even.chain(edges).map(|station| station.min(INSIDE * length / 2.0).max(-INSIDE * length / 2.0)) {
+            let across = |load: &&SpreadLoad| load.min[axis] < station && station < load.max[axis];
+            let lies_on = |bedding| loads.iter().filter(across).any(|load| load.bedding == Some(bedding));
             let usage = section_usage(beam, &loads, axis, station);
-            if usage > worst.usage && usage.is_finite() {
-                worst = BeamLoad { node, usage, point: beam.centre + station * normal, normal };
+            if !usage.is_finite() || lies_on(Bedding::Anchor) {
+                continue;
+            }
+            worst.unstiffened_usage = worst.unstiffened_usage.max(usage);
+            if usage > worst.usage && !lies_on(Bedding::Stiffener) {
+                worst = BeamLoad { usage, point: beam.centre + station * normal, normal, ..worst };
             }
         }
     }
@@ -96,9 +110,6 @@ pub(super) fn worst_section(node: u32, beam: &Beam, weight: SpreadLoad, mut load
 }
 
 fn section_usage(beam: &Beam, loads: &[SpreadLoad], axis: usize, station: f64) -> f64 {
-    if loads.iter().any(|load| load.is_bedding && load.min[axis] < station && station < load.max[axis]) {
-        return 0.0;
-    }
     let parts = loads.iter().map(|load| load.beyond(axis, station));
     let (force, moment) = parts.fold((DVec3::ZERO, DVec3::ZERO), |sum, part| (sum.0 + part.0, sum.1 + part.1));
     let (u, v) = ((axis + 1) % 3, (axis + 2) % 3);

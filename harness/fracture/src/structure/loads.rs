@@ -58,6 +58,8 @@ pub struct BeamLoad {
     pub node: u32,
     /// Stress divided by strength. Over 1, the object breaks here.
     pub usage: f64,
+    /// The usage that it would have if no deeper object stiffened it, as when a wall on it is in pieces.
+    pub unstiffened_usage: f64,
     /// The middle of the cross-section.
     pub point: DVec3,
     /// The unit normal of the cross-section, which is an axis of the beam.

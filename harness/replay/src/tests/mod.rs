@@ -8,6 +8,7 @@ mod materials;
 mod order;
 mod panes;
 mod solids;
+mod structures;
 mod weapons;
 mod worlds;
 
