@@ -12,6 +12,20 @@ use crate::{Replay, take_trace};
 const WINDOW: &str = include_str!("../../../../scenes/window.toml");
 const VASE: &str = include_str!("../../../../scenes/vase.toml");
 
+#[test]
+fn every_built_in_scene_does_what_it_expects() {
+    let files = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../../scenes")).unwrap();
+    let scenes: Vec<_> = files.map(|file| file.unwrap().path()).filter(|path| path.is_file()).collect();
+    assert!(scenes.len() > 10);
+    for path in scenes {
+        let mut replay = load(&std::fs::read_to_string(&path).unwrap(), "voronoi", 1, &[]);
+        while !replay.is_over() {
+            replay.step().unwrap();
+        }
+        assert_eq!(replay.finish().err().map(|error| error.to_string()), None, "{}", path.display());
+    }
+}
+
 fn depths(replay: &Replay) -> Vec<u32> {
     events(replay, EventKind::Break).iter().filter_map(|event| event.depth).collect()
 }
