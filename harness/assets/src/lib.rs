@@ -59,6 +59,6 @@ pub use level::{Instances, Level, LevelNode, Shape};
 pub use model::{Model, Node};
 pub use pbr::{AlphaMode, PbrMaterial, Texture, Transmission, UvTransform, Wrap};
 pub use pieces::PieceSet;
-pub use shapes::is_built_in;
+pub use shapes::{is_built_in, path_in};
 pub use stopping::stop_mending_if;
 pub use uv_channels::UvChannels;

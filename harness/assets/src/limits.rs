@@ -10,7 +10,7 @@ pub(crate) const MAX_MEGABYTES: u64 = 512;
 pub(crate) const MAX_FBX_MEGABYTES: usize = 2048;
 /// Counting each instance of a mesh.
 pub(crate) const MAX_TRIANGLES: usize = 2_000_000;
-/// Of a level, counting each mesh once for each scale that it has.
+/// The most triangles in a level, counting each mesh once for each scale that it has.
 const MAX_LEVEL_TRIANGLES: usize = 10_000_000;
 /// The visible instances in a level, of which a scene may use some.
 const MAX_LEVEL_INSTANCES: usize = 200_000;

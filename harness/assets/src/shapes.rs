@@ -1,7 +1,7 @@
 //! The meshes of the built-in scenes, made from a few numbers.
 
 use std::f64::consts::TAU;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use glam::{DVec2, DVec3, dvec2};
 use sha2::{Digest, Sha256};
@@ -21,6 +21,11 @@ fn name_in(path: &Path) -> Option<&str> {
 /// Whether a path stands for a built-in mesh, as `built-in:vase` does, and not for a file.
 pub fn is_built_in(path: &Path) -> bool {
     name_in(path).is_some()
+}
+
+/// Returns where a mesh is read from, if its path is relative to a folder. A built-in name stays as it is.
+pub fn path_in(folder: &Path, mesh: &Path) -> PathBuf {
+    if is_built_in(mesh) { mesh.into() } else { folder.join(mesh) }
 }
 
 /// `None` for the path of a file.

@@ -65,7 +65,8 @@ impl Placed {
     }
 }
 
-/// It stops at the first pair of parts that are near enough, where parry would search on for the nearest.
+/// Returns whether two shapes are within a gap. The search stops at the first pair of parts that are, where parry
+/// would go on to find the nearest.
 fn are_within(gap: f32, first: (&dyn Shape, &Pose), second: (&dyn Shape, &Pose)) -> bool {
     let Some(parts) = first.0.as_composite_shape() else {
         if second.0.as_composite_shape().is_some() {

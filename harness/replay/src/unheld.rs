@@ -8,23 +8,17 @@ use bevy::math::DVec3;
 use bevy::prelude::*;
 use bevy_rapier3d::prelude::Collider;
 use shatterbench_destruction::{Part, unheld};
-use shatterbench_scene::{Form, Scene};
+use shatterbench_scene::{Form, Scene, list_names};
 
 use crate::SceneFiles;
 use crate::files::Geometry;
 use crate::playback::{Objects, pose_of, to_vec3};
 
-/// The warning names this many objects, and counts the rest.
-const MAX_NAMED: usize = 5;
-
 /// Returns a warning that names the objects with `support` that have no path of bonds to a fixed object. `files` are
 /// this scene's.
 pub fn unheld_warning(scene: &Scene, files: &SceneFiles) -> Option<String> {
     let names = unheld_names(scene, files);
-    let mut list = names.iter().take(MAX_NAMED).map(|name| format!("`{name}`")).collect::<Vec<_>>().join(", ");
-    if names.len() > MAX_NAMED {
-        list += &format!(" and {} more", names.len() - MAX_NAMED);
-    }
+    let list = list_names(names.iter().map(String::as_str));
     (!names.is_empty()).then(|| {
         format!(
             "{}: nothing holds {list}, which will hang in the air until a break, and then fall. Close the gap to a \

@@ -58,3 +58,11 @@ impl Violation {
         Self { key: key.into(), cause: cause.into(), help: help.into() }
     }
 }
+
+/// Returns the first few names in backticks, and a count of the rest.
+pub fn list_names<'a>(names: impl ExactSizeIterator<Item = &'a str>) -> String {
+    const MAX_NAMED: usize = 5;
+    let more = names.len().saturating_sub(MAX_NAMED);
+    let list = names.take(MAX_NAMED).map(|name| format!("`{name}`")).collect::<Vec<_>>().join(", ");
+    if more > 0 { format!("{list} and {more} more") } else { list }
+}

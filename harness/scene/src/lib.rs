@@ -44,7 +44,7 @@ pub use data::steps::{ScriptStep, StepKind};
 pub use data::support::Support;
 pub use data::trigger::{Trigger, Volume};
 pub use editing::Action;
-pub use error::{InputError, abridged};
+pub use error::{InputError, abridged, list_names};
 pub use load::document::{kind_of, load_profile, load_scene};
 pub use load::kind::Kind;
 pub use load::overrides::Override;

@@ -48,7 +48,7 @@ fn break_bodies(world: &mut World, bodies: &mut cuts::Bodies) {
     ordering::apply_due_breaks(world);
     if structure::is_active(world) {
         structure::settle(world, None);
-        structure::end_step(world);
+        structure::note_motion(world);
     }
     world.resource_mut::<parent::LeftStanding>().0.clear();
 }

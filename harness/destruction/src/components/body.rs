@@ -79,7 +79,7 @@ pub(crate) struct Spraying {
 #[derive(Component)]
 pub(crate) struct Dislodged {
     pub until: Moment,
-    /// It passes through what stands of these objects.
+    /// The objects whose standing parts the chunk passes through.
     pub objects: SmallVec<[Entity; 2]>,
     /// Whether it slides out on the floor of its hole, and so does not fall yet.
     pub is_sliding: bool,
@@ -92,7 +92,7 @@ pub(crate) struct Dislodged {
 pub struct Cluster {
     /// The centre of mass, in its own frame.
     pub(crate) centre: Vec3,
-    /// What it measures across.
+    /// The length across the whole cluster.
     pub(crate) length: f32,
     /// Whether it holds a whole object or the bulk of one, which the limits never remove.
     pub(crate) has_bulk: bool,

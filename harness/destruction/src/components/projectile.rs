@@ -3,6 +3,7 @@ use bevy::prelude::*;
 use crate::Breakable;
 use crate::step::{Clocks, Moment};
 
+/// The largest radius of a bullet.
 const BULLET_RADIUS_M: f32 = 0.025;
 
 /// A ball that is swept one step ahead, breaks what it has the energy for before Rapier can stop it, and goes on

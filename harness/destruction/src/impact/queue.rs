@@ -62,7 +62,7 @@ pub(crate) struct Contact {
     /// The length of the projectile's line that is inside bodies of this matter, and the distance to its end.
     pub depth_m: f32,
     pub span_m: f32,
-    /// Those bodies, each with its part of that length.
+    /// Each body of this matter that the line crosses, with the length of the line inside that body.
     pub in_line: SmallVec<[(Entity, f32); 2]>,
 }
 

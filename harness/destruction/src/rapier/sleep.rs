@@ -21,9 +21,9 @@ const STAYING_M: f32 = 0.01;
 /// also stays if it has kept within this many times that distance of one pose, through this many checks.
 const WANDERING_FACTOR: f32 = 12.0;
 const WANDERING_CHECKS: u32 = 4;
-/// In m/s. A faster piece has just been struck, however near it still is.
+/// The most speed, in m/s, of a piece that only rocks. A faster one has just been struck.
 const ROCKING_SPEED: f32 = 0.3;
-/// For one step, Rapier's threshold for a piece that stays is this many times its default, so that rocking passes.
+/// The factor by which Rapier's sleep threshold is raised for one step, so that a piece which only rocks can sleep.
 const ROCKING_FACTOR: f32 = 10.0;
 
 /// Lets an island of pieces go to sleep once it has stayed in place for half a second.
@@ -111,7 +111,7 @@ fn settle(
     }
 }
 
-/// As a multiple of Rapier's default.
+/// Sets a piece's sleep threshold to a multiple of Rapier's default.
 fn set_threshold(bodies: &mut RigidBodySet, piece: RigidBodyHandle, multiple: f32) {
     let threshold = multiple * RigidBodyActivation::default_normalized_linear_threshold();
     bodies[piece].activation_mut().normalized_linear_threshold = threshold;

@@ -40,7 +40,8 @@ pub(super) fn is_at_rest(world: &World, cluster: Entity) -> bool {
     world.get::<Children>(cluster).is_some() && carrying_body(world, cluster).is_some_and(|body| body.is_sleeping())
 }
 
-pub(super) fn note_motion(world: &mut World) {
+/// Notes the motion that each cluster enters the coming step with.
+pub(crate) fn note_motion(world: &mut World) {
     for cluster in world.resource::<Structures>().clusters.clone() {
         let motion = world.get::<Velocity>(cluster).copied().unwrap_or_default();
         world.get_mut::<Cluster>(cluster).into_iter().for_each(|mut it| it.previous_motion = motion);

@@ -24,6 +24,7 @@ pub(crate) use damage::{damage, is_blown_out, knock_out};
 pub(crate) use falling::settle;
 use graph::Graph;
 pub(crate) use joining::join;
+pub(crate) use landing::note_motion;
 pub(crate) use splitting::replace;
 pub use survey::{Part, unheld};
 
@@ -87,11 +88,6 @@ pub(crate) fn advance(world: &mut World) -> Vec<Collapse> {
     let mut collapses = landing::break_up(world);
     collapses.extend(loads::advance(world));
     collapses
-}
-
-/// Notes the motion that each cluster enters the coming step with.
-pub(crate) fn end_step(world: &mut World) {
-    landing::note_motion(world);
 }
 
 /// Bonds the new objects and finds what they bear, without spreading the work over frames.

@@ -1,10 +1,10 @@
 //! A mesh that has been read, in the coordinates of the objects that share it.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 
 use bevy::math::DAffine3;
-use shatterbench_assets::{Asset, AssetError, Choices, Level, Model, PieceSet, is_built_in};
+use shatterbench_assets::{Asset, AssetError, Choices, Level, Model, PieceSet, path_in};
 use shatterbench_fracture::{Bounds, DVec3, Solid, Surface};
 use shatterbench_scene::{Form, MeshKeys, Object, SIZES};
 
@@ -42,13 +42,13 @@ pub(crate) struct LoadedMesh {
 /// The materials of a mesh. All the shapes of a level have theirs in one model.
 pub(crate) struct Looks {
     pub model: Arc<Model>,
-    /// For each number of a material in the mesh's surfaces, its index in that model.
+    /// The index in `model` of each material, by the number that the mesh's surfaces give it.
     pub indices: Vec<usize>,
 }
 
 pub(crate) enum Geometry {
     Solid(Arc<Solid>),
-    /// It neither moves nor breaks, so it need not be closed.
+    /// The surfaces of an object that neither moves nor breaks, and so need not be closed.
     Scenery(Vec<Surface>),
 }
 
@@ -56,10 +56,6 @@ impl Looks {
     fn of(model: Arc<Model>) -> Self {
         Self { indices: (0..model.materials.len()).collect(), model }
     }
-}
-
-fn path_in(folder: &Path, path: &Path) -> PathBuf {
-    if is_built_in(path) { path.into() } else { folder.join(path) }
 }
 
 impl LoadedMesh {

@@ -5,7 +5,7 @@ use bevy_rapier3d::prelude::*;
 use shatterbench_destruction::{BodyId, Breakable, Frozen};
 use shatterbench_scene::StepKind;
 
-use crate::playback::{Began, GRAVITY, Objects, Playback, STEP_S, to_vec3};
+use crate::playback::{Began, GRAVITY, Objects, Playback, Poses, STEP_S, to_vec3};
 
 /// A body that has fallen behind the hand makes up this much of the gap in a second. Closing it in
 /// one step would smash a plate that is only pressed on a table.
@@ -26,14 +26,14 @@ struct Hold {
 #[derive(Resource, Default)]
 pub(super) struct Holds(Vec<Hold>);
 
-type Candidate<'a> = (Entity, &'a BodyId, &'a Collider, &'a Transform, Option<&'a Breakable>, Option<&'a ChildOf>);
+type Candidate<'a> = (Entity, &'a BodyId, &'a Collider, Option<&'a Breakable>, Option<&'a ChildOf>);
 
 pub(super) fn move_hands(
     mut commands: Commands,
     playback: Res<Playback>,
     objects: Res<Objects>,
     mut holds: ResMut<Holds>,
-    candidates: Query<Candidate>,
+    (candidates, poses): (Query<Candidate>, Poses),
     mut bodies: Query<(&Transform, &mut Velocity, &RigidBody)>,
     frozen: Query<(), With<Frozen>>,
 ) {
@@ -43,12 +43,11 @@ pub(super) fn move_hands(
             continue;
         };
         let own = candidates.iter().filter(|(it, .., piece, _)| piece.map_or(*it, Breakable::object) == object);
-        let loose = own.filter_map(|(part, id, collider, own_pose, _, cluster)| {
+        let loose = own.filter_map(|(part, id, collider, _, cluster)| {
             // The pieces of a cluster are its children, and have no body of their own.
             let body = cluster.map_or(part, ChildOf::parent);
-            let (body_pose, _, kind) = bodies.get(body).ok()?;
+            let ((body_pose, _, kind), pose) = (bodies.get(body).ok()?, poses.of(part)?);
             (*kind == RigidBody::Dynamic || frozen.contains(body)).then(|| {
-                let pose = if body == part { *own_pose } else { *body_pose * *own_pose };
                 let gap = collider.distance_to_point(pose.translation, pose.rotation, hand, true);
                 (gap, *id, Hold { drag: index, body, reach: body_pose.translation - hand })
             })

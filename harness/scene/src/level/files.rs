@@ -5,7 +5,7 @@ use std::collections::hash_map::Entry;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use shatterbench_assets::{Level, is_built_in};
+use shatterbench_assets::{Level, path_in};
 
 use crate::data::object::Object;
 use crate::error::Violation;
@@ -46,7 +46,7 @@ impl<'a> LevelFiles<'a> {
     }
 
     fn paths_of(&self, mesh: &Path) -> (PathBuf, PathBuf) {
-        let path = if is_built_in(mesh) { mesh.into() } else { self.folder.join(mesh) };
+        let path = path_in(self.folder, mesh);
         let canonical = path.canonicalize().unwrap_or_else(|_| path.clone());
         (path, canonical)
     }

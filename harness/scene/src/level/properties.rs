@@ -20,7 +20,7 @@ pub(super) struct Properties<'a> {
     pub keys: Vec<Vec<(String, Value)>>,
     /// The node, the name and the advice of each property that looks like a key and is none.
     pub near_misses: Vec<(usize, String, String)>,
-    /// For each node, the nearest ancestor that has keys.
+    /// The index of each node's nearest ancestor whose custom properties give keys.
     inherits_from: Vec<Option<usize>>,
 }
 

@@ -7,10 +7,8 @@ use shatterbench_assets::Level;
 use super::ownership::Ownership;
 use super::properties::Properties;
 use crate::data::object::Object;
-use crate::error::abridged;
+use crate::error::{abridged, list_names};
 
-/// A warning names this many nodes, and counts the rest.
-const MAX_NAMED: usize = 5;
 /// This many misspelt properties get a warning each.
 const MAX_NEAR_MISSES: usize = 10;
 const MAX_PROPERTY_CHARS: usize = 80;
@@ -22,12 +20,7 @@ pub(super) fn of_level(
     taken: &Ownership,
     properties: &Properties,
 ) -> Vec<String> {
-    let listed = |nodes: &[usize]| {
-        let names: Vec<String> =
-            nodes.iter().take(MAX_NAMED).map(|&it| format!("`{}`", level.nodes[it].name)).collect();
-        let more = nodes.len() - names.len();
-        names.join(", ") + &if more > 0 { format!(" and {more} more") } else { String::new() }
-    };
+    let listed = |nodes: &[usize]| list_names(nodes.iter().map(|&node| level.nodes[node].name.as_str()));
     let heads = taken.objects.iter().map(|object| object.nodes[0]);
     let renamed: Vec<usize> = heads.filter(|&it| level.nodes[it].name != level.nodes[it].name_in_file).collect();
     let reading = || taken.objects.iter().filter(|object| entries[object.entry].extras != Some(false));

@@ -13,7 +13,7 @@ use crate::error::Violation;
 use crate::ranges::{COORDINATES, MAX_OBJECTS, SIZES};
 use crate::suggest::suggestion;
 
-/// Of a scale, and of a wall in a mesh's units.
+/// The range of a mesh's `scale`, and of a wall's thickness in the mesh's units.
 const MESH_LENGTHS: RangeInclusive<f64> = 0.000_001..=1_000_000.0;
 
 impl Lookup<'_> {

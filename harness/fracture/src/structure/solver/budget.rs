@@ -17,10 +17,6 @@ impl Budget {
         self.left.store(isize::try_from(work).unwrap_or(isize::MAX), Relaxed);
     }
 
-    pub(super) fn left(&self) -> usize {
-        usize::try_from(self.left.load(Relaxed)).unwrap_or(0)
-    }
-
     /// Waits for a slice with work left in it, and takes `work` from that. The last step of a slice may overdraw it.
     #[inline]
     pub(super) fn spend(&self, work: usize) -> impl Future<Output = ()> {

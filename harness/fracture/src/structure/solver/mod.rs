@@ -61,11 +61,6 @@ impl Solver {
         self.solve = None;
         Some(loads)
     }
-
-    /// Returns the work that the last [`advance`](Self::advance) left unused, which another solver can have.
-    pub fn work_left(&self) -> usize {
-        self.budget.left()
-    }
 }
 
 impl fmt::Debug for Solver {
