@@ -21,6 +21,8 @@ const BALL_SHARE: f64 = 0.04;
 const ENERGY_MARGIN: f64 = 20.0;
 /// A slower ball would not arrive before the asset's pieces had fallen.
 const LEAST_SPEED: f64 = 1.0;
+/// The ball flies for about as long as a rocket or a thrown thing does, in which time a game can see it coming.
+const FLIGHT_S: f64 = 0.2;
 /// From farther off than this, a mesh is moved to the origin as it is read, before the engine's `f32` rounds it.
 const FAR_DIAGONALS: f64 = 100.0;
 /// Diagonals that the limits of a scene leave room for, in metres.
@@ -98,8 +100,9 @@ impl MeshOptions {
         let camera = middle + (facing + aside * 0.45 + DVec3::Y * 0.35).normalize() * size * 1.4;
 
         let ball = Ball::for_asset(size, solid.volume() * scale.powi(3) * material.density_kg_m3);
-        let first_from = target + facing * size;
-        let second_from = middle + (facing + DVec3::Y).normalize() * size;
+        let range = (ball.speed * FLIGHT_S).max(size);
+        let first_from = target + facing * range;
+        let second_from = middle + (facing + DVec3::Y).normalize() * range;
         let (ground, min_size) = (45.0 * size, (0.02 * size).max(0.001));
 
         let folder = path.parent().unwrap_or(Path::new(""));
@@ -142,7 +145,7 @@ name = "asset"
 breakable = true
 
 [[shot]]
-time_s = 0.5
+time_s = 0.3
 from = {first_from:?}
 at = {target:?}
 {ball}

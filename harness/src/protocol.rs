@@ -12,7 +12,7 @@ use shatterbench_results::{Adapter, BackgroundJob, Pictures, ProfileRecord, Rend
 use crate::workload::{Selection, Workload};
 
 /// Raise this with any change to a request, a reply or a type in one, except `Hello`, which never changes.
-pub(crate) const PROTOCOL: u32 = 3;
+pub(crate) const PROTOCOL: u32 = 4;
 /// The hidden command that starts a worker.
 pub(crate) const WORKER_COMMAND: &str = "worker";
 pub(crate) const REPLY_MARK: &str = "@shatterbench ";
@@ -54,7 +54,7 @@ pub(crate) enum Request {
     Resolve { selection: Box<Selection> },
     /// Answered by [`Reply::Loaded`].
     Load { assignment: Box<Assignment> },
-    /// Runs up to this many frames back to back, then waits. Answered by [`Reply::Stepped`].
+    /// Runs up to this many frames, then waits. Answered by [`Reply::Stepped`].
     Step { frames: u32 },
     /// Answered by [`Reply::Finished`].
     Finish,

@@ -93,7 +93,10 @@ impl Selection {
         let scenes = once_each(scenes, "scenes", |scene| &scene.name)?;
         let profiles =
             self.profiles.iter().map(|profile| catalog::profile(profile, &overrides)).collect::<Result<_>>()?;
-        let profiles = once_each(profiles, "profiles", |profile| &profile.name)?;
+        let mut profiles = once_each(profiles, "profiles", |profile| &profile.name)?;
+        let is_paced = scenes.iter().any(|scene| has_background_work(scene, catalog));
+        // Only `true` is recorded, so that a folder from before the key existed is alike to an unpaced one.
+        profiles.iter_mut().for_each(|profile| profile.paced = profile.paced.unwrap_or(is_paced).then_some(true));
 
         let names = once_each(scenes.iter().flat_map(Scene::named_methods).collect(), "methods", |name| name)?;
         let meshes: Vec<MeshRecord> = meshes.into_values().flatten().collect();
@@ -114,7 +117,17 @@ impl Selection {
     }
 }
 
-/// Those that the command names, else the scene, else all that can break its objects into bodies.
+/// Whether one of a scene's methods fractures on another thread while the frames go on.
+fn has_background_work(scene: &Scene, catalog: &Catalog) -> bool {
+    let mut methods = scene.named_methods().filter_map(|name| catalog.method(name).ok());
+    methods.any(|method| {
+        let abilities = method.abilities();
+        abilities.fractures_ahead || abilities.fractures_at_hit && scene.limits.background_frames.is_some()
+    })
+}
+
+/// Those that the command names, else the scene, else all that can break its objects into bodies. One that fractures
+/// ahead is among those only if the scene gives warning of a hit.
 pub(crate) fn methods_of(
     scene: &Scene,
     files: &SceneFiles,
@@ -124,7 +137,9 @@ pub(crate) fn methods_of(
     check_own_methods(scene, files, catalog)?;
     let fits = |method: &Arc<dyn Method>| takes_solids(&**method) || !scene.needs_solids();
     let runs_unnamed = |method: &&Arc<dyn Method>| {
-        fits(method) && !method.abilities().makes_no_bodies && check_fit(&***method, scene, files).is_ok()
+        let abilities = method.abilities();
+        let is_of_use = !abilities.makes_no_bodies && (!abilities.fractures_ahead || scene.gives_warning());
+        fits(method) && is_of_use && check_fit(&***method, scene, files).is_ok()
     };
     let named = if asked.is_empty() { scene.methods.clone() } else { Some(asked.to_vec()) };
     let names = named

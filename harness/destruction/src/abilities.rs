@@ -4,6 +4,8 @@
 pub struct Abilities {
     /// Its pieces are computed after the hit. A method without this is the baseline of ratios.
     pub fractures_at_hit: bool,
+    /// The plugin asks it for pieces before a hit that it sees coming, on another thread. This needs `fractures_at_hit`.
+    pub fractures_ahead: bool,
     /// Its pieces can break again.
     pub breaks_again: bool,
     /// It breaks [`Breakable::solid`](crate::Breakable::solid), whatever its shape. A method without this breaks

@@ -99,6 +99,29 @@ pub struct Loosened {
     pub pieces: Vec<Entity>,
 }
 
+/// Another thread is to make a body's pieces for a hit that has yet to come. If they are used, [`Broke`] has the same
+/// `impact`.
+#[derive(EntityEvent, Reflect, Debug, Clone, Copy)]
+#[non_exhaustive]
+pub struct GuessMade {
+    /// What is expected to break.
+    #[event_target]
+    pub body: Entity,
+    /// What its method is told.
+    pub impact: Impact,
+}
+
+/// The pieces of a [`GuessMade`] are thrown away, since that hit is no longer expected.
+#[derive(EntityEvent, Reflect, Debug, Clone, Copy)]
+#[non_exhaustive]
+pub struct GuessWasted {
+    /// What was expected to break. It may be gone.
+    #[event_target]
+    pub body: Entity,
+    /// As the guess had it.
+    pub impact: Impact,
+}
+
 /// The [`Limits`](crate::Limits) are about to remove a piece of debris.
 #[derive(EntityEvent, Reflect, Debug, Clone, Copy)]
 #[non_exhaustive]

@@ -6,9 +6,14 @@ use std::sync::{Arc, Mutex, PoisonError};
 use bevy::tasks::{AsyncComputeTaskPool, ComputeTaskPool, TaskPool};
 use shatterbench_fracture::Threads;
 
+/// Returns the number of threads that can work for a frame.
+pub(crate) fn frame_threads() -> usize {
+    ComputeTaskPool::try_get().map_or(1, |pool| pool.thread_num())
+}
+
 /// Runs work that a frame waits for, and lets it share the frame's threads.
 pub(crate) fn in_frame<Made>(work: impl FnOnce() -> Made) -> Made {
-    let threads = Threads::new(ComputeTaskPool::try_get().map_or(1, |pool| pool.thread_num()), |helpers, work| {
+    let threads = Threads::new(frame_threads(), |helpers, work| {
         ComputeTaskPool::get().scope(|scope| {
             (0..helpers).for_each(|_| scope.spawn(async move { work() }));
             work();
@@ -17,7 +22,7 @@ pub(crate) fn in_frame<Made>(work: impl FnOnce() -> Made) -> Made {
     threads.install(work)
 }
 
-/// Work that runs on one background thread while the frames go on. Dropping it cancels it, unless it has begun.
+/// Work that runs once, on whichever thread gets to it first. Dropping it cancels it, unless it has begun.
 pub(crate) struct Job<Made>(Arc<Mutex<Progress<Made>>>);
 
 struct Progress<Made> {
@@ -35,8 +40,14 @@ impl<Made> Progress<Made> {
 }
 
 impl<Made: Send + 'static> Job<Made> {
+    /// Returns a job that waits until it is run or finished.
+    pub(crate) fn new(work: impl FnOnce() -> Made + Send + 'static) -> Self {
+        Self(Arc::new(Mutex::new(Progress { work: Some(Box::new(work)), made: None })))
+    }
+
+    /// Hands the work to a background thread, where it runs while the frames go on.
     pub(crate) fn start(work: impl FnOnce() -> Made + Send + 'static) -> Self {
-        let progress = Arc::new(Mutex::new(Progress { work: Some(Box::new(work)), made: None }));
+        let Self(progress) = Self::new(work);
         let wanted = Arc::downgrade(&progress);
         let task = async move {
             if let Some(progress) = wanted.upgrade() {
@@ -51,10 +62,20 @@ impl<Made: Send + 'static> Job<Made> {
         self.0.try_lock().is_ok_and(|progress| progress.work.is_none())
     }
 
+    /// Returns what `look` sees in the result, or `None` if there is none yet.
+    pub(crate) fn peek<Seen>(&self, look: impl FnOnce(&Made) -> Seen) -> Option<Seen> {
+        self.0.try_lock().ok()?.made.as_ref().map(look)
+    }
+
+    /// Does the work on this thread, or waits for the thread that has begun it.
+    pub(crate) fn run(&self) {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner).run();
+    }
+
     /// Waits for the result. Work that is still queued behind the game's own tasks is done on this thread.
     pub(crate) fn finish(self) -> Result<Made, String> {
         let mut progress = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         in_frame(|| progress.run());
-        progress.made.take().ok_or_else(|| "it panicked in the background".into())
+        progress.made.take().ok_or_else(|| "it panicked".into())
     }
 }

@@ -172,6 +172,7 @@
 #![cfg_attr(not(test), warn(clippy::disallowed_methods))]
 
 mod abilities;
+mod ahead;
 mod assets;
 mod blast;
 mod breaking;
@@ -208,6 +209,7 @@ mod structure;
 mod touching;
 
 pub use abilities::Abilities;
+pub use ahead::announcements::Announce;
 pub use assets::{PreparedProp, make_breakable, spawn_stand_ins};
 pub use bevy;
 pub use bevy_rapier3d;
@@ -219,11 +221,11 @@ pub use components::fragile::{Cutting, Fragile, PreFractured};
 pub use components::projectile::Projectile;
 pub use components::support::Support;
 pub use error::{DestructionError, OnError};
-pub use events::{Broke, Cleared, Hit, Loosened, Particle, Withstood};
+pub use events::{Broke, Cleared, GuessMade, GuessWasted, Hit, Loosened, Particle, Withstood};
 pub use limits::Limits;
 pub use material::AnyMaterial;
 pub use method::{Method, Methods, Piece, Prepared};
-pub use methods::{Prefab, Slice, Voronoi};
+pub use methods::{Predictive, Prefab, Slice, Voronoi};
 pub use palette::{Palette, SurfaceMaterial};
 pub use plugin::{BreakablePlugin, DestructionPlugin};
 pub use prop::Prop;

@@ -13,7 +13,7 @@ use crate::{
     BodyId, BodyIds, BreakRecord, Breakable, BulletsPlugin, CcdCachePlugin, CharacterImpulsesPlugin, Cluster, Debris,
     DestructionSystems, Fragile, Frozen, HandOverPlugin, Limits, Method, Methods, OnError, PassThroughPlugin, Physics,
     Projectile, PushablePiecesPlugin, ShardContactsPlugin, Simplified, SleepPlugin, StandIn, Support, ThinFloorsPlugin,
-    TolerancesPlugin, Voronoi, assets, breaking, budget, impact, level, render, structure,
+    TolerancesPlugin, Voronoi, ahead, assets, breaking, budget, impact, level, render, structure,
 };
 
 /// Breaks [`Fragile`] entities with a method; by default, with [`Voronoi`]. Add it after Bevy's own plugins.
@@ -110,6 +110,9 @@ impl Plugin for DestructionPlugin {
         impact::add_to(app);
         breaking::add_to(app);
         budget::add_to(app);
+        if methods.iter().any(|method| method.abilities().fractures_ahead) {
+            ahead::add_to(app);
+        }
         level::add_to(app);
         structure::add_to(app);
         render::add_to(app);

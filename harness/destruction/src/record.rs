@@ -39,6 +39,11 @@ impl BreakRecord {
         Impact { is_total, ..Impact::new(self.offset.as_dvec3() + body.shape.centroid(), self.seed) }
     }
 
+    /// Whether both make the same pieces, however those then move.
+    pub(crate) fn has_pieces_of(&self, other: &Self) -> bool {
+        (self.body, self.offset, self.seed, &self.cracks) == (other.body, other.offset, other.seed, &other.cracks)
+    }
+
     /// Returns the number of pieces that it asks for.
     pub(crate) fn piece_count(&self, body: &Breakable) -> usize {
         match &self.cracks {

@@ -58,12 +58,16 @@ impl Clock {
         Moment { context: self.context, time_s: self.elapsed_s }
     }
 
+    pub(crate) fn later(self, time_s: f32) -> Moment {
+        Moment { context: self.context, time_s: self.elapsed_s + f64::from(time_s) }
+    }
+
     /// The moment after this time, rounded up to whole steps, and after `extra_steps` more.
     pub(crate) fn after(self, time_s: f32, extra_steps: f32) -> Moment {
         let step_s = self.coming.duration_s;
         // The half step keeps the moment clear of any rounding in the sum of steps.
         let time_s = if step_s > 0.0 { ((time_s / step_s).ceil() + extra_steps + 0.5) * step_s } else { time_s };
-        Moment { context: self.context, time_s: self.elapsed_s + f64::from(time_s) }
+        self.later(time_s)
     }
 }
 
@@ -101,6 +105,16 @@ impl Clocks {
     pub(crate) fn since_s(&self, moment: Moment) -> f64 {
         let clock = self.of_context(moment.context);
         if clock.context.is_some() { clock.elapsed_s - moment.time_s } else { f64::INFINITY }
+    }
+
+    /// Returns the present moment on the clock of another moment.
+    pub(crate) fn now_beside(&self, moment: Moment) -> Moment {
+        self.of_context(moment.context).now()
+    }
+
+    /// Returns the frames before a moment, or 0 once it has come.
+    pub(crate) fn frames_until(&self, moment: Moment) -> u32 {
+        (-self.since_s(moment) / FRAME_S).round() as u32
     }
 
     pub(crate) fn frames_since(&self, moment: Moment) -> u32 {

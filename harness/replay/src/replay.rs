@@ -6,14 +6,14 @@ use bevy::app::MainScheduleOrder;
 use bevy::prelude::*;
 use bevy::render::settings::RenderResources;
 use shatterbench_destruction::{WaitingBreaks, make_breakable};
-use shatterbench_results::{Adapter, BackgroundJob, Event, Frame, Run, RunFacts, SlowdownRecord};
-use shatterbench_scene::{Scene, ScriptStep, Slowdown};
+use shatterbench_results::{Adapter, BackgroundJob, Emulation, Event, Frame, Run, RunFacts, SlowdownRecord};
+use shatterbench_scene::{Scene, ScriptStep, Slowdown, Threads};
 
 use crate::engine::steps::{Engine, Step};
 use crate::error::Fault;
 use crate::expectations::check_expectations;
-use crate::playback::Playback;
-use crate::recorder::{DebrisTally, EventLog, MethodClock, Outcomes, Recorder, state_hash};
+use crate::playback::{Playback, STEP_S};
+use crate::recorder::{BackgroundLog, DebrisTally, EventLog, MethodClock, Outcomes, Recorder, state_hash};
 use crate::spawn::Preparation;
 use crate::{ReplayError, SceneFiles, Setup, crowding, engine, recorder, script, spawn};
 
@@ -33,6 +33,8 @@ pub struct Replay {
     raw_frames: Vec<Frame>,
     facts: RunFacts,
     warm_pipelines: usize,
+    /// When the next frame of a paced run is due.
+    next_tick: Option<Instant>,
 }
 
 impl Replay {
@@ -84,6 +86,7 @@ impl Replay {
             raw_frames: Vec::new(),
             facts,
             warm_pipelines,
+            next_tick: None,
         })
     }
 
@@ -105,6 +108,17 @@ impl Replay {
     /// Whether the scene's last frame has run.
     pub fn is_over(&self) -> bool {
         self.frames.len() >= self.scene().frames() as usize
+    }
+
+    /// Sleeps until the next frame is due, if the profile is paced. A frame that is late starts at once, and those after
+    /// it do not hurry to catch up.
+    pub fn wait_for_tick(&mut self) {
+        if self.setup.profile.is_paced() && self.is_on_real_clock() {
+            let now = Instant::now();
+            let start = self.next_tick.map_or(now, |tick| tick.max(now));
+            std::thread::sleep(start - now);
+            self.next_tick = Some(start + Duration::from_secs_f32(STEP_S));
+        }
     }
 
     /// Runs and records the next frame.
@@ -130,31 +144,37 @@ impl Replay {
         engine::pipeline_count(&self.app) - self.warm_pipelines
     }
 
-    /// The run's record, unless it fell short of the scene's `[expect]`.
+    /// The run's record under its profile, unless it fell short of the scene's `[expect]`.
     pub fn finish(&mut self) -> Result<Run, ReplayError> {
+        let (run, jobs) = self.finish_as_measured()?;
+        let profile = &self.setup.profile;
+        let has_one_thread = profile.threads == Threads::Count(1);
+        Ok(run.emulated(&Emulation { slowdown: self.slowdown, is_paced: profile.is_paced(), has_one_thread }, &jobs))
+    }
+
+    /// The same with the times as they were measured, and what the background thread did.
+    pub fn finish_as_measured(&mut self) -> Result<(Run, Vec<BackgroundJob>), ReplayError> {
         if let waiting @ 1.. = self.waiting_breaks() {
             return Err(ReplayError::StillWaiting(waiting));
         }
         let events = self.events();
         check_expectations(self.scene(), &self.setup, &events)?;
-        let jobs = self.background_jobs();
+        let (world, last_frame) = (self.app.world(), self.frames.len().saturating_sub(1) as u32);
+        let summary =
+            |log: &BackgroundLog| log.summary(&world.resource::<MethodClock>().timings().fractures, last_frame);
+        let (jobs, guesses) = world.get_resource().map(summary).unwrap_or_default();
         let mut facts = RunFacts {
             state_hash: state_hash(self.app.world_mut())?,
             break_delay_ms: self.app.world().resource::<EventLog>().longest_delay_ms(),
             background_ms: jobs.iter().map(|job| job.work_ms).reduce(|sum, ms| sum + ms),
+            guesses: self.setup.fractures_ahead().then_some(guesses),
             unstamped_frames: Some(self.recorder.unstamped_frames).filter(|frames| *frames > 0),
             ..self.facts.clone()
         };
         DebrisTally::add_to(&mut facts, self.app.world_mut());
         facts.collider_fit.take_if(|_| facts.hulls.is_none());
         let frames = if self.slowdown.changes_times() { &self.raw_frames } else { &self.frames };
-        Ok(Run { frames: frames.clone(), events, facts }.scaled(&self.slowdown, &jobs))
-    }
-
-    /// What the background thread has done, unscaled.
-    pub fn background_jobs(&self) -> Vec<BackgroundJob> {
-        let world = self.app.world();
-        world.resource::<EventLog>().background_jobs(&world.resource::<MethodClock>().timings().background)
+        Ok((Run { frames: frames.clone(), events, facts }, jobs))
     }
 
     pub(crate) fn waiting_breaks(&self) -> usize {
@@ -178,7 +198,7 @@ impl Replay {
 }
 
 fn build_app(setup: &Setup, files: &SceneFiles, device: RenderResources) -> App {
-    let (mut app, clock) = (engine::new_app(&setup.scene, files, device), MethodClock::new(&setup.scene));
+    let (mut app, clock) = (engine::new_app(&setup.scene, files, device), MethodClock::new(setup));
     app.insert_resource(Playback { scene: setup.scene.clone(), frame: 0, seed: setup.seed })
         .insert_resource(clock.clone());
     spawn::add_destruction(&mut app, setup, |method| clock.timing(method));

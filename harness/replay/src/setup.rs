@@ -28,6 +28,15 @@ impl Setup {
         [&self.method].into_iter().chain(&self.other_methods).find(|method| method.name() == name)
     }
 
+    /// Whether fracture can run on another thread while the frames go on.
+    pub(crate) fn has_background_work(&self) -> bool {
+        self.scene.limits.background_frames.is_some() || self.fractures_ahead()
+    }
+
+    pub(crate) fn fractures_ahead(&self) -> bool {
+        self.methods().iter().any(|method| method.abilities().fractures_ahead)
+    }
+
     /// Returns the job's method, and then each method that an object names, once each.
     pub(crate) fn methods(&self) -> Vec<&Arc<dyn Method>> {
         let mut methods = vec![&self.method];

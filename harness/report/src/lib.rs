@@ -10,6 +10,7 @@ mod comparison;
 mod costs;
 mod details;
 mod gauge;
+mod guesses;
 mod html;
 mod load;
 mod looks;

@@ -6,7 +6,7 @@ use crate::answer::{Answer, Statement};
 use crate::model::{Panel, Report};
 use crate::table::Table;
 use crate::verdicts::{Sentence, comparison, key};
-use crate::{details, gauge, load, looks, paper, ratios, repairs, trace, trades};
+use crate::{details, gauge, guesses, load, looks, paper, ratios, repairs, trace, trades};
 
 pub(crate) const NO_RESULTS: &str = "No run finished, so there are no figures.";
 
@@ -28,6 +28,7 @@ pub(crate) fn text(report: &Report) -> String {
         blocks.push(text_table(&gauge::table(scene)));
         blocks.extend(comparison(scene).on_their_side().iter().map(text_table));
         blocks.push(key(scene).into());
+        blocks.extend(guesses::table(scene).map(|table| format!("{}:\n{}", guesses::TITLE, text_table(&table))));
         blocks.extend(load::brief(scene).map(|table| format!("Load and colliders:\n{}", text_table(&table))));
         for trace::Breakdown { title, parts, objects, findings, key } in trace::breakdowns(report, scene) {
             blocks.extend([format!("{title}:\n{}", findings.join("\n")), text_table(&parts)]);
@@ -83,6 +84,9 @@ pub(crate) fn markdown(report: &Report) -> String {
             blocks.extend([format!("### {}", ratios::TITLE), markdown_table(&table), ratios::KEY.into()]);
         }
         blocks.extend(["### Frames with a break (ms)".into(), markdown_table(&details::breaks(scene))]);
+        if let Some(table) = guesses::table(scene) {
+            blocks.extend([format!("### {}", guesses::TITLE), markdown_table(&table), guesses::KEY.into()]);
+        }
         for trace::Breakdown { title, parts, objects, findings, key } in trace::breakdowns(report, scene) {
             blocks.extend([format!("### {}", escape(&title)), markdown_bullets(findings), markdown_table(&parts)]);
             blocks.extend(objects.iter().map(markdown_table).chain([escape(&key)]));

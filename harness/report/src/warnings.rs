@@ -4,7 +4,7 @@ use shatterbench_results::compare::{MIN_RUNS, Obstacle};
 use shatterbench_results::stats::MIN_RUNS_FOR_CONFIDENCE;
 use shatterbench_results::{CalibrationRecord, CaseId, Damage, Renderer, Role, Warning};
 
-use crate::words::some_names;
+use crate::words::{some_names, list};
 
 /// The sentence of each warning.
 pub fn warning_texts(warnings: &[Warning]) -> Vec<String> {
@@ -43,6 +43,10 @@ pub fn warning_text(warning: &Warning) -> String {
             "The cost of {method} lies on the GPU and was not measured: its times are only the CPU's side, and \
              cannot be set against another method's. Run it with --renderer gpu."
         ),
+        Paced { profiles } => format!(
+            "The frames of {} are paced at 60 Hz, as a game's are, so each starts with colder caches than in an unpaced job.",
+            list(profiles)
+        ),
         NoBodies { method } => format!(
             "The pieces of {method} cannot collide: they are only drawn, so nothing can hit them and they cost no \
              physics."
@@ -71,7 +75,8 @@ pub fn warning_text(warning: &Warning) -> String {
             if *count == 1 { "body" } else { "bodies" }
         ),
         BreaksDelayed { case, delay_ms, in_background } => {
-            let thread = ", and fracture ran on another thread, whose time is in the report but not in the frames";
+            let thread =
+                ", and fracture ran in the background, which only a profile of one thread charges to the frames";
             let thread = if *in_background { thread } else { "" };
             format!("{}: the scene's limits put breaks off by up to {delay_ms:.0} ms{thread}.", scene_and_method(case))
         }

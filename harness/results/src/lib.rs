@@ -23,7 +23,7 @@ pub use analysis::break_frames::BreakFrame;
 pub use analysis::case::Case;
 pub use analysis::difference::{Difference, DifferenceKind};
 pub use analysis::disturbance::BusyLimit;
-pub use analysis::emulation::BackgroundJob;
+pub use analysis::emulation::{BackgroundJob, Emulation};
 pub use analysis::frame_cost::{Break, FrameCost};
 pub use analysis::ratios::{Figure, Ratios, write_ratios_csv};
 pub use analysis::results::Results;
@@ -49,7 +49,7 @@ pub use format::manifest::{
 pub use format::pictures::{Crack, CrackedObject, Pictures, Still};
 pub use format::records::{Event, EventKind, Frame, Phase, Run};
 pub use format::rows::{MAX_MS, MIN_MS};
-pub use format::run_facts::RunFacts;
+pub use format::run_facts::{GuessFacts, RunFacts};
 pub use format::sheet;
 pub use format::trace::{Span, Trace, TracedFrame};
 pub use format::writer::Writer;

@@ -69,7 +69,10 @@ fn debris_is_frozen_or_simplified_without_being_removed() {
 #[test]
 fn a_blast_is_a_step_of_the_script() {
     let mut scene = saved(BLAST, &["blast.0.radius=6"]);
-    assert_eq!(scene.blasts, [Blast { time_s: 0.5, position: [1.0, 2.0, 3.0], radius: 6.0, energy_j: 50_000.0 }]);
+    assert_eq!(
+        scene.blasts,
+        [Blast { time_s: 0.5, position: [1.0, 2.0, 3.0], radius: 6.0, energy_j: 50_000.0, fuse_s: None }]
+    );
     assert_eq!((scene.blasts[0].frame(), scene.last_scripted_frame()), (30, Some(30)));
     scene.clear_script();
     assert_eq!(scene, saved("", &[]));

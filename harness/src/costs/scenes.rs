@@ -4,7 +4,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 use shatterbench_fracture::DVec3;
-use shatterbench_scene::{Aim, SIZES, Shot, load_scene};
+use shatterbench_scene::{Aim, Form, SIZES, Scene, Shot, load_scene};
 
 use crate::catalog::Catalog;
 use crate::workload::{Selection, Workload, scene_of};
@@ -35,7 +35,7 @@ impl Scenes {
     pub(super) fn of(asked: &Selection, counts: &[Option<u32>], catalog: &Catalog) -> Result<Vec<Self>> {
         let source = asked.asset.scene(&mut Vec::new())?.context("no mesh was given")?;
         let scene = load_scene(&source, &[], &catalog.method_names())?;
-        let [alone, crowd] = scene.shots.first().and_then(overrides).context("the prop is not shot at a point")?;
+        let [alone, crowd] = overrides(&scene).context("the prop is not shot at a point")?;
         let scenes = |pieces: &Option<u32>| {
             let pieces = Vec::from_iter(pieces.map(|pieces| format!("fracture.pieces={pieces}")));
             let resolve = |own: &[String]| {
@@ -58,11 +58,14 @@ impl Scenes {
     }
 }
 
-/// For the prop alone, and for its crowd. The shot starts one diagonal from its target.
-fn overrides(Shot { from, at, speed, mass, radius, .. }: &Shot) -> Option<[Vec<String>; 2]> {
-    let Aim::Point(at) = at else { return None };
-    let (target, back) = (DVec3::from(*at), DVec3::from(*from) - DVec3::from(*at));
-    let size = back.length();
+/// Returns the overrides for the prop alone, and for its crowd.
+fn overrides(scene: &Scene) -> Option<[Vec<String>; 2]> {
+    let Shot { from, at: Aim::Point(at), speed, mass, radius, .. } = scene.shots.first()? else { return None };
+    // The ground is as thick as the prop's diagonal is long.
+    let Form::Box([_, size, _]) = scene.objects[scene.index_of("ground")?].form() else { return None };
+    let target = DVec3::from(*at);
+    let (back, range) = (DVec3::from(*from) - target).normalize_and_length();
+    let back = back * size;
     let along = DVec3::Y.cross(back).normalize() * size;
     let shot = format!(
         "time_s = {QUIET_S:?}, from = {from:?}, at = {at:?}, speed = {speed:?}, mass = {mass:?}, radius = {radius:?}"
@@ -70,7 +73,7 @@ fn overrides(Shot { from, at, speed, mass, radius, .. }: &Shot) -> Option<[Vec<S
     let fall_s = (2.0 * size / GRAVITY_M_S2).sqrt();
     let alone = vec![
         "description=\"One asset, shot once\"".into(),
-        format!("duration_s={:?}", QUIET_S + size / speed + fall_s + AFTER_LANDING_S),
+        format!("duration_s={:?}", QUIET_S + range / speed + fall_s + AFTER_LANDING_S),
         format!("shot=[{{ {shot} }}]"),
     ];
 

@@ -1,4 +1,4 @@
-use shatterbench_results::{Adapter, BackgroundJob, CaseId, EventKind, Manifest, Run, Warning};
+use shatterbench_results::{Adapter, BackgroundJob, CaseId, EventKind, Manifest, ProfileRecord, Run, Warning};
 
 use super::LoadMeter;
 
@@ -18,7 +18,7 @@ impl Measured {
     /// The run with the factors of a case's profile.
     pub(crate) fn scaled_for(&self, case: &CaseId, manifest: &Manifest) -> Run {
         let profile = manifest.profiles.iter().find(|profile| profile.name == case.profile);
-        self.run.scaled(&profile.map(|profile| profile.slowdown).unwrap_or_default(), &self.background_jobs)
+        self.run.emulated(&profile.map(ProfileRecord::emulation).unwrap_or_default(), &self.background_jobs)
     }
 
     pub(crate) fn warnings(&self, id: &CaseId, manifest: &Manifest) -> Vec<Warning> {

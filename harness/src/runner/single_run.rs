@@ -1,7 +1,7 @@
 use super::{Failure, Launcher, LoadMeter, Measured};
 use crate::protocol::Assignment;
 
-/// Makes one run alone, with all its frames back to back. `watch` is told of a long run's frames.
+/// Makes one run alone, and asks for all its frames at once. `watch` is told of a long run's frames.
 pub(crate) fn make_run(
     launcher: &Launcher,
     assignment: Assignment,

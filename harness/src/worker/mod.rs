@@ -68,6 +68,7 @@ fn answer(line: &str, catalog: &Catalog, replay: &mut Option<Loaded>, film: &mut
                 if replay.is_over() {
                     break;
                 }
+                replay.wait_for_tick();
                 replay.step()?;
                 beat(Some(replay.frames().len()));
             }
@@ -77,9 +78,9 @@ fn answer(line: &str, catalog: &Catalog, replay: &mut Option<Loaded>, film: &mut
             let (replay, places) = replay.as_mut().context(NOT_LOADED)?;
             let (usage, idle_steps) = (usage::of_this_process(), idle_steps::sentences(replay, places));
             let explained = |error| anyhow!(idle_steps.iter().fold(format!("{error}"), |all, one| all + "\n  " + one));
-            let mut run = replay.finish().map_err(explained)?;
+            let (mut run, background_jobs) = replay.finish_as_measured().map_err(explained)?;
             run.facts.peak_memory_mb = usage.peak_memory_mb;
-            let (late_pipelines, background_jobs) = (replay.late_pipelines(), replay.background_jobs());
+            let late_pipelines = replay.late_pipelines();
             // Other processes cannot disturb a simulated clock.
             let cpu_ms = usage.cpu_ms.filter(|_| replay.is_on_real_clock());
             Reply::Finished { run, late_pipelines, cpu_ms, background_jobs, idle_steps }

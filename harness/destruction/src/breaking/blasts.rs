@@ -1,22 +1,30 @@
 //! Carries out a [`Blast`].
 
+use bevy::ecs::entity::EntityHashSet;
 use bevy::prelude::*;
 use bevy_rapier3d::prelude::*;
 
 use super::hits::withstand;
-use super::ordering::strike;
-use super::parent::LeftStanding;
+use super::ordering::{break_at, strike};
+use super::parent::{LeftStanding, Shared};
+use super::sharing::fracture_together;
 use super::shields::{Shields, Solid};
 use crate::budget::freezing::thaw;
+use crate::budget::guesses::Guesses;
 use crate::cause::Cause;
 use crate::components::body::{BreakPending, Standing};
 use crate::contexts::{Contexts, body_of, movable_kg};
 use crate::force::{Force, Mover};
 use crate::impact::owners::Owners;
+use crate::job::frame_threads;
 use crate::motion::{motion_of, set_motion};
 use crate::pose::{centroid_pose, world_pose};
+use crate::record::Cracks;
 use crate::touching::Placed;
-use crate::{Blast, BodyId, Breakable, Frozen, Withstood, structure};
+use crate::{Blast, BodyId, Breakable, Frozen, Limits, Withstood, structure};
+
+/// One wave of shared fractures looks at this many bodies, so that many waves do not take quadratic time.
+const BODIES_A_WAVE: usize = 256;
 
 /// What would reach a collider if nothing shielded it.
 struct Arrival {
@@ -58,22 +66,75 @@ fn survey(In(blast): In<Blast>, world: &World, contexts: Contexts, colliders: Qu
     arrivals
 }
 
+/// Returns the colliders of each body, nearest body first.
+fn outwards<'a>(arrivals: &'a [Arrival], blast: &Blast) -> Vec<&'a [Arrival]> {
+    let mut bodies: Vec<&[Arrival]> = arrivals.chunk_by(|a, b| a.body == b.body).collect();
+    let distance = |colliders: &[Arrival]| colliders[0].point.distance_squared(blast.position);
+    bodies.sort_by(|a, b| distance(a).total_cmp(&distance(b)));
+    bodies
+}
+
+/// Returns the energy that gets past the shields to the colliders of one body.
+fn arriving_j(world: &World, shields: &Shields, colliders: &[Arrival]) -> f32 {
+    let is_piece = world.get::<Breakable>(colliders[0].body).is_some_and(|it| !it.is_bulk());
+    colliders.iter().map(|it| it.energy_j * shields.exposure(it.object, &it.placed, it.point, is_piece)).sum()
+}
+
+/// Returns the share of a blast that a body lets through if it breaks behind these shields, or `None` if it holds.
+fn passing_if_broken(world: &World, shields: &Shields, colliders: &[Arrival]) -> Option<f32> {
+    let unshielded_j = colliders.iter().map(|it| it.energy_j).sum();
+    let body =
+        world.get::<Breakable>(colliders[0].body).filter(|it| it.can_break() && it.gives_way_under(unshielded_j))?;
+    let energy_j = arriving_j(world, shields, colliders);
+    (energy_j > 0.0 && body.gives_way_under(energy_j)).then(|| 1.0 - body.energy_to_break_j() / energy_j)
+}
+
+/// Returns the bodies that a blast would break if it went off now, each with the point at which it would.
+///
+/// No piece is taken to stay standing and shield what is behind it, so the list errs on the long side.
+pub(crate) fn foresee(world: &mut World, blast: Blast) -> Vec<(Entity, Vec3)> {
+    let arrivals = world.run_system_cached_with(survey, blast).unwrap_or_default();
+    let mut shields = Shields::round(world, blast);
+    let broken = outwards(&arrivals, &blast).into_iter().filter_map(|colliders| {
+        let (Arrival { body, point, .. }, passing) = (&colliders[0], passing_if_broken(world, &shields, colliders)?);
+        shields.breach(*body, passing, Vec::new());
+        Some((*body, *point))
+    });
+    broken.collect()
+}
+
+/// Makes the pieces of those of these bodies that the blast already gets to, and returns them. Each is sure to break,
+/// since a breach only ever lets more through.
+fn fracture_exposed(world: &mut World, bodies: &[&[Arrival]]) -> Vec<Entity> {
+    let Shared(shared) = world.resource();
+    let is_exposed = |colliders: &&&[Arrival]| {
+        !shared.contains_key(&colliders[0].body) && passing_if_broken(world, world.resource(), colliders).is_some()
+    };
+    let exposed = bodies.iter().take(BODIES_A_WAVE).filter(is_exposed).map(|colliders| &colliders[0]);
+    let breaks: Vec<_> = exposed.filter_map(|it| break_at(world, it.body, it.point, Cracks::Pattern)).collect();
+    let entities = breaks.iter().map(|(parent, _)| parent.entity).collect();
+    fracture_together(world, breaks);
+    entities
+}
+
+/// Whether this body's break should begin a wave of fractures that threads share.
+fn starts_wave(world: &World, body: Entity) -> bool {
+    let is_guessed = || world.resource::<Guesses>().0.iter().any(|guess| guess.body == body && guess.job.is_done());
+    world.get::<Breakable>(body).is_some_and(|it| it.kind.abilities.fractures_at_hit)
+        && frame_threads() > 1
+        && !world.resource::<Limits>().defers_breaks()
+        && !is_guessed()
+}
+
 /// Works outwards, so that a wall has broken or held before the blast gets to what is behind it.
 pub(super) fn set_off(world: &mut World, blast: Blast) {
     let arrivals = world.run_system_cached_with(survey, blast).unwrap_or_default();
     let shields = Shields::round(world, blast);
     world.insert_resource(shields);
-    // A body may have several colliders.
-    let mut bodies: Vec<&[Arrival]> = arrivals.chunk_by(|a, b| a.body == b.body).collect();
-    let distance = |colliders: &[Arrival]| colliders[0].point.distance_squared(blast.position);
-    bodies.sort_by(|a, b| distance(a).total_cmp(&distance(b)));
-
-    for colliders in bodies {
+    let (bodies, mut in_waves) = (outwards(&arrivals, &blast), EntityHashSet::new());
+    for (place, colliders) in bodies.iter().enumerate() {
         let Arrival { body, point, mass_kg, .. } = colliders[0];
-        let is_piece = world.get::<Breakable>(body).is_some_and(|it| !it.is_bulk());
-        let shields = world.resource::<Shields>();
-        let arriving_j = |it: &Arrival| it.energy_j * shields.exposure(it.object, &it.placed, it.point, is_piece);
-        let energy_j: f32 = colliders.iter().map(arriving_j).sum();
+        let energy_j = arriving_j(world, world.resource(), colliders);
         if energy_j <= 0.0 {
             continue;
         }
@@ -85,6 +146,9 @@ pub(super) fn set_off(world: &mut World, blast: Blast) {
         let passing = passing.map(|it| 1.0 - it.energy_to_break_j() / energy_j);
         let sound = breakable.filter(|_| world.get::<BreakPending>(body).is_none());
         if let Some(passing) = passing.filter(|_| sound.is_some()) {
+            if !in_waves.contains(&body) && starts_wave(world, body) {
+                in_waves.extend(fracture_exposed(world, &bodies[place..]));
+            }
             strike(world, body, cause);
             breach(world, body, passing);
         } else if let Some(it) =

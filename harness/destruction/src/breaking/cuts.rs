@@ -5,6 +5,7 @@ use shatterbench_fracture::Plane;
 
 use super::ordering::hurry;
 use super::parent::Parent;
+use super::sharing::fracture_together;
 use crate::budget::runaway;
 use crate::cause::Cause;
 use crate::components::fragile::PIECES;
@@ -12,7 +13,7 @@ use crate::force::Force;
 use crate::record::Cracks;
 use crate::{BodyId, Breakable, Cut, DestructionError, structure};
 
-pub(super) type Bodies = QueryState<(Entity, &'static BodyId, &'static Breakable)>;
+pub(crate) type Bodies = QueryState<(Entity, &'static BodyId, &'static Breakable)>;
 
 pub(super) fn cut(world: &mut World, bodies: &mut Bodies, cut: Cut) -> Result<(), DestructionError> {
     hurry(world, cut.object);
@@ -30,22 +31,28 @@ pub(super) fn cut(world: &mut World, bodies: &mut Bodies, cut: Cut) -> Result<()
 
     let (through, normal) = (cut.point.unwrap_or(targets[0].pose.translation), cut.normal.normalize());
     let force = Force::Cut { normal, speed: cut.speed };
+    let mut crossed = Vec::new();
     for parent in targets {
         let Parent { breakable, pose, .. } = &parent;
         let cause = Cause::new(pose.translation - normal * normal.dot(pose.translation - through), force, cut.by);
         let own_normal = pose.rotation.inverse() * normal;
         let record = parent.record_of(cause, Cracks::Plane(own_normal));
         let plane = Plane::new(record.impact_on(breakable).position, own_normal.as_dvec3());
-        let plane = plane.map_err(|error| failed(error.to_string()))?;
+        if breakable.shape.is_crossed_by(&plane.map_err(|error| failed(error.to_string()))?) {
+            crossed.push((parent, record, cause));
+        }
+    }
+    fracture_together(world, crossed.iter().map(|(parent, record, _)| (parent.clone(), record.clone())).collect());
+    for (parent, record, cause) in crossed {
         // An observer of an earlier break may have despawned it.
-        if !breakable.shape.is_crossed_by(&plane) || world.get_entity(parent.entity).is_err() {
+        if world.get_entity(parent.entity).is_err() {
             continue;
         }
-        if !runaway::admit(world, breakable, 2) {
+        if !runaway::admit(world, &parent.breakable, 2) {
             break;
         }
         let _span = parent.enter_span();
-        parent.break_now(world, record, cause, None)?;
+        parent.break_now(world, (record, None), cause, None)?;
     }
     // The plane also parts bonds between pieces that it does not cut.
     let cause = Cause::new(through, force, cut.by);

@@ -6,6 +6,8 @@
 use bevy::prelude::*;
 
 use super::parent::Parent;
+use super::sharing;
+use crate::budget::guesses::Guesses;
 use crate::budget::runaway;
 use crate::budget::waiting::{Waiting, WaitingBreaks};
 use crate::cause::Cause;
@@ -14,11 +16,21 @@ use crate::error::report;
 use crate::job::Job;
 use crate::record::Cracks;
 use crate::step::{Clocks, has_lasted};
-use crate::{DestructionError, Limits, Methods, method, structure};
+use crate::{BreakRecord, DestructionError, Limits, structure};
 
 /// Breaks a body by its method's pattern.
 pub(super) fn strike(world: &mut World, body: Entity, cause: Cause) {
     crack(world, body, cause, Cracks::Pattern);
+}
+
+/// Returns the break that [`crack`] is about to make at a point, unless the limits may put it off.
+pub(super) fn break_at(world: &World, body: Entity, point: Vec3, cracks: Cracks) -> Option<(Parent, BreakRecord)> {
+    if world.resource::<Limits>().defers_breaks() {
+        return None;
+    }
+    let parent = Parent::of(world, body)?;
+    let record = parent.record_at(point, cracks);
+    Some((parent, record))
 }
 
 pub(super) fn crack(world: &mut World, body: Entity, cause: Cause, cracks: Cracks) {
@@ -27,17 +39,19 @@ pub(super) fn crack(world: &mut World, body: Entity, cause: Cause, cracks: Crack
         return;
     }
     let _span = parent.enter_span();
-    let (record, limits) = (parent.record_of(cause, cracks), *world.resource::<Limits>());
-    if !limits.defers_breaks() {
-        let outcome = parent.break_now(world, record, cause, None);
+    let (mut record, limits) = (parent.record_of(cause, cracks), *world.resource::<Limits>());
+    let guess = world.resource_mut::<Guesses>().take_serving(parent.body(), &record);
+    // The record has to give the same pieces again, so it holds the point that they were made for.
+    record.offset = guess.as_ref().map_or(record.offset, |guess| guess.offset);
+    let (was_guessed, job) = (guess.is_some(), guess.map(|guess| guess.job));
+    if limits.breaks_per_frame.is_none() && (was_guessed || !limits.defers_breaks()) {
+        let outcome = parent.break_now(world, (record, job), cause, limits.defers_breaks().then_some(0));
         return report(world, outcome);
     }
-    let (object, breakable) = (parent.breakable.object(), parent.breakable);
     // A method that only hands out what it has prepared gains nothing from another thread.
-    let job = (limits.background_frames.is_some() && breakable.kind.abilities.fractures_at_hit).then(|| {
-        let (method, record) = (world.resource::<Methods>().of(&breakable).clone(), record.clone());
-        Job::start(move || method::fracture(&*method, &breakable, &record))
-    });
+    let is_for_background = limits.background_frames.is_some() && parent.breakable.kind.abilities.fractures_at_hit;
+    let job = job.or_else(|| is_for_background.then(|| Job::start(parent.fracture(world, &record))));
+    let object = parent.breakable.object();
     let hit_at = Clocks::of_body(world, body).now();
     let was_standing = world.entity_mut(body).insert(BreakPending).take::<Standing>().is_some();
     world.resource_mut::<WaitingBreaks>().0.push_back(Waiting {
@@ -47,6 +61,7 @@ pub(super) fn crack(world: &mut World, body: Entity, cause: Cause, cracks: Crack
         cause,
         hit_at,
         job,
+        was_guessed,
         was_standing,
     });
 }
@@ -55,13 +70,17 @@ pub(super) fn apply_due_breaks(world: &mut World) {
     if world.resource::<WaitingBreaks>().0.is_empty() {
         return;
     }
-    let limits = *world.resource::<Limits>();
-    for _ in 0..limits.breaks_per_frame.unwrap_or(u32::MAX) {
-        let clocks = world.resource::<Clocks>();
-        let is_due =
-            |waiting: &Waiting| has_lasted(clocks.since_s(waiting.hit_at), limits.background_frames.unwrap_or(0));
-        let due = world.resource::<WaitingBreaks>().0.iter().position(is_due);
-        let Some(waiting) = due.and_then(|due| world.resource_mut::<WaitingBreaks>().0.remove(due)) else { break };
+    let (limits, clocks) = (*world.resource::<Limits>(), world.resource::<Clocks>());
+    let is_due = |waiting: &Waiting| {
+        waiting.was_guessed || has_lasted(clocks.since_s(waiting.hit_at), limits.background_frames.unwrap_or(0))
+    };
+    let places = world.resource::<WaitingBreaks>().0.iter().enumerate().filter(|(_, waiting)| is_due(waiting));
+    let most = limits.breaks_per_frame.map_or(usize::MAX, |most| most as usize);
+    let places: Vec<usize> = places.map(|(place, _)| place).take(most).collect();
+    let queue = &mut world.resource_mut::<WaitingBreaks>().into_inner().0;
+    let mut due: Vec<Waiting> = places.iter().zip(0..).filter_map(|(place, gone)| queue.remove(place - gone)).collect();
+    sharing::fracture_waiting(world, &mut due);
+    for waiting in due {
         let cause = waiting.cause;
         let outcome = apply(world, waiting);
         report(world, outcome);
@@ -89,10 +108,7 @@ fn apply(world: &mut World, waiting: Waiting) -> Result<(), DestructionError> {
         let delay_frames = Some(clocks.frames_since(hit_at));
         // The body may have moved since it was struck.
         let cause = Cause { point: parent.pose.transform_point(record.offset), ..cause };
-        let Some(job) = job else { return parent.break_now(world, record, cause, delay_frames) };
-        let pieces = job.finish().flatten().map_err(|error| parent.failure(error))?;
-        parent.replace(world, pieces.unwrap_or_default(), record, cause, delay_frames);
-        Ok(())
+        parent.break_now(world, (record, job), cause, delay_frames)
     });
     // A body that is still there has stayed whole, and can be struck again.
     if let Ok(mut body) = world.get_entity_mut(body) {

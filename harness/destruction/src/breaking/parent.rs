@@ -11,10 +11,11 @@ use smallvec::smallvec;
 
 use super::blowout::blow_out;
 use super::{joints, spawning};
+use crate::budget::waiting::Fracture;
 use crate::cause::Cause;
 use crate::dislodging::dislodge;
 use crate::force::{Force, Mover};
-use crate::job::in_frame;
+use crate::job::{Job, in_frame};
 use crate::material::MaterialSwaps;
 use crate::motion::motion_of;
 use crate::pose::centroid_pose;
@@ -31,8 +32,13 @@ const CHIP_RADII: f64 = 1.5;
 #[derive(Resource, Default)]
 pub(super) struct LeftStanding(pub EntityHashMap<Vec<Entity>>);
 
+/// The fractures that threads have shared in this step, by the body that each is to replace.
+#[derive(Resource, Default)]
+pub(super) struct Shared(pub EntityHashMap<(BreakRecord, Fracture)>);
+
 /// A body that is about to be replaced.
-pub(super) struct Parent {
+#[derive(Clone)]
+pub(crate) struct Parent {
     pub entity: Entity,
     id: BodyId,
     /// `None` if it has no body of its own, and follows its parent.
@@ -45,7 +51,7 @@ pub(super) struct Parent {
 
 impl Parent {
     /// Returns `None` if the entity is not breakable, or is gone.
-    pub(super) fn of(world: &World, entity: Entity) -> Option<Self> {
+    pub(crate) fn of(world: &World, entity: Entity) -> Option<Self> {
         let body = world.get_entity(entity).ok()?;
         Some(Self {
             entity,
@@ -55,6 +61,10 @@ impl Parent {
             pose: centroid_pose(world, entity),
             motion: motion_of(world, entity),
         })
+    }
+
+    pub(crate) fn body(&self) -> (Entity, &Breakable) {
+        (self.entity, &self.breakable)
     }
 
     /// Returns the break that a cause makes of it, with the seed that this body has in this app.
@@ -67,29 +77,46 @@ impl Parent {
         BreakRecord { body: self.breakable.lineage, offset: local(cause.point), seed: hasher.finish(), cracks, force }
     }
 
+    /// Returns a break at a point of the world whose force is not yet known. The force has no bearing on the pieces.
+    pub(crate) fn record_at(&self, point: Vec3, cracks: Cracks) -> BreakRecord {
+        self.record_of(Cause::new(point, Force::Crash, None), cracks)
+    }
+
     /// Opens the span that holds this body's whole break, by which a trace finds what each object costs.
     pub(super) fn enter_span(&self) -> EnteredSpan {
         info_span!("break", object = self.breakable.name()).entered()
     }
 
-    /// Asks its method for the pieces, and swaps it for them.
+    /// Returns the work of making its pieces, which any thread can do.
+    pub(crate) fn fracture(
+        &self,
+        world: &World,
+        record: &BreakRecord,
+    ) -> impl FnOnce() -> Result<Option<Vec<Piece>>, String> + Send + use<> {
+        let method = world.resource::<Methods>().of(&self.breakable).clone();
+        let (breakable, record) = (self.breakable.clone(), record.clone());
+        move || method::fracture(&*method, &breakable, &record)
+    }
+
+    /// Swaps it for its pieces, which are those of `job` if their making has begun.
     pub(super) fn break_now(
         self,
         world: &mut World,
-        record: BreakRecord,
+        (record, job): (BreakRecord, Option<Fracture>),
         cause: Cause,
         delay_frames: Option<u32>,
     ) -> Result<(), DestructionError> {
-        let method = world.resource::<Methods>().of(&self.breakable);
-        let pieces =
-            in_frame(|| method::fracture(&**method, &self.breakable, &record)).map_err(|it| self.failure(it))?;
-        if let Some(pieces) = pieces {
+        let shared = world.resource_mut::<Shared>().0.remove(&self.entity);
+        let shared = shared.filter(|(expected, _)| expected.has_pieces_of(&record)).map(|(_, job)| job);
+        let pieces = job.or(shared).map(Job::finish).map(Result::flatten);
+        let pieces = pieces.unwrap_or_else(|| in_frame(self.fracture(world, &record)));
+        if let Some(pieces) = pieces.map_err(|cause| self.failure(cause))? {
             self.replace(world, pieces, record, cause, delay_frames);
         }
         Ok(())
     }
 
-    pub(super) fn failure(&self, cause: String) -> DestructionError {
+    fn failure(&self, cause: String) -> DestructionError {
         DestructionError::Method { object: self.breakable.name().into(), cause }
     }
 
@@ -113,7 +140,7 @@ impl Parent {
     }
 
     /// Swaps the body for the pieces, and says so.
-    pub(super) fn replace(
+    fn replace(
         mut self,
         world: &mut World,
         mut pieces: Vec<Piece>,

@@ -4,7 +4,7 @@ use bevy::prelude::*;
 
 use super::cuts::{self, Bodies};
 use super::parent::Parent;
-use super::{blasts, ordering};
+use super::{blasts, ordering, sharing};
 use crate::assets::Unprepared;
 use crate::budget::runaway;
 use crate::cause::Cause;
@@ -18,6 +18,8 @@ use crate::shape::offset_from;
 use crate::{Blast, BreakRecord, Breakable, Cut, DestructionError, Rebreak, Shatter, Strike, structure};
 
 pub(super) fn carry_out(world: &mut World, bodies: &mut Bodies, requests: Vec<Request>) {
+    let foreseen = requests.iter().filter(|request| is_usable(request)).filter_map(|request| break_of(world, request));
+    sharing::fracture_together(world, foreseen.collect());
     let mut waiting = Vec::new();
     for request in requests {
         if !is_usable(&request) {
@@ -62,7 +64,7 @@ fn target_of(world: &World, request: &Request) -> Option<Entity> {
     }
 }
 
-fn is_usable(request: &Request) -> bool {
+pub(crate) fn is_usable(request: &Request) -> bool {
     let is_finite = |strike: &Strike| strike.point.is_finite() && strike.speed.is_finite();
     match request {
         Request::Strike(strike) => is_finite(strike),
@@ -78,7 +80,7 @@ fn is_usable(request: &Request) -> bool {
 }
 
 /// Returns the body that a strike names, if that can break.
-fn struck_body(world: &World, strike: Strike) -> Option<Entity> {
+pub(crate) fn struck_body(world: &World, strike: Strike) -> Option<Entity> {
     let body = Owners::in_world(world, strike.body)?;
     (world.get::<Breakable>(body)?.can_break() && world.get::<BreakPending>(body).is_none()).then_some(body)
 }
@@ -87,11 +89,27 @@ fn cause_of(strike: Strike) -> Cause {
     Cause::new(strike.point, Force::Burst { speed: strike.speed }, strike.by)
 }
 
-fn shatter(world: &mut World, Shatter { strike, sites }: &Shatter) -> Result<(), DestructionError> {
-    let Some(parent) = struck_body(world, *strike).and_then(|body| Parent::of(world, body)) else { return Ok(()) };
+/// Returns the break that a request makes at once, if it names one body.
+fn break_of(world: &World, request: &Request) -> Option<(Parent, BreakRecord)> {
+    match request {
+        Request::Strike(strike) => {
+            ordering::break_at(world, struck_body(world, *strike)?, strike.point, Cracks::Pattern)
+        }
+        Request::Shatter(request) => break_at_sites(world, request),
+        Request::Cut(_) | Request::Blast(_) | Request::Rebreak(_) => None,
+    }
+}
+
+fn break_at_sites(world: &World, Shatter { strike, sites }: &Shatter) -> Option<(Parent, BreakRecord)> {
+    let parent = Parent::of(world, struck_body(world, *strike)?)?;
     let sites = sites.iter().map(|site| offset_from(&parent.pose, *site)).collect();
     let record = parent.record_of(cause_of(*strike), Cracks::Sites(sites));
-    break_as_recorded(world, parent, record, cause_of(*strike))
+    Some((parent, record))
+}
+
+fn shatter(world: &mut World, request: &Shatter) -> Result<(), DestructionError> {
+    let Some((parent, record)) = break_at_sites(world, request) else { return Ok(()) };
+    break_as_recorded(world, parent, record, cause_of(request.strike))
 }
 
 fn rebreak(
@@ -127,5 +145,5 @@ fn break_as_recorded(
         return Ok(());
     }
     let _span = parent.enter_span();
-    parent.break_now(world, record, cause, None)
+    parent.break_now(world, (record, None), cause, None)
 }

@@ -1,7 +1,8 @@
-//! Keeps to the [`Limits`]: breaks are put off or sent to the background, and debris is frozen or removed.
+//! Keeps to the [`Limits`]: breaks are put off, sent to the background or made ahead, and debris is frozen or removed.
 
 mod debris;
 pub(crate) mod freezing;
+pub(crate) mod guesses;
 pub(crate) mod runaway;
 pub(crate) mod spray;
 pub(crate) mod waiting;
@@ -16,6 +17,7 @@ use crate::{DestructionSystems, Frozen, Limits};
 pub(crate) fn add_to(app: &mut App) {
     app.init_resource::<Limits>()
         .init_resource::<runaway::SecondaryPieces>()
+        .init_resource::<guesses::Guesses>()
         .init_resource::<waiting::WaitingBreaks>()
         .add_observer(spray::note_groups);
     add_before_rapier(app, |_, schedule| {

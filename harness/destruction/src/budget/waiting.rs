@@ -9,7 +9,8 @@ use crate::job::Job;
 use crate::step::Moment;
 use crate::{BreakRecord, Piece};
 
-type Outcome = Result<Option<Vec<Piece>>, String>;
+/// The making of one break's pieces. There are none if the body is left as it is.
+pub(crate) type Fracture = Job<Result<Option<Vec<Piece>>, String>>;
 
 pub(crate) struct Waiting {
     pub body: Entity,
@@ -18,7 +19,9 @@ pub(crate) struct Waiting {
     pub cause: Cause,
     pub hit_at: Moment,
     /// The fracture, if it runs in the background.
-    pub job: Option<Job<Outcome>>,
+    pub job: Option<Fracture>,
+    /// Whether that began before the hit, so that `background_frames` do not apply.
+    pub was_guessed: bool,
     pub was_standing: bool,
 }
 

@@ -19,20 +19,20 @@ use crate::step::Clocks;
 use crate::{BodyId, Breakable, Hitscan, Projectile};
 
 /// Obstacles are sought with a slightly smaller ball, so that the floor it rolls on is not one.
-const OBSTACLE_RADIUS_SHARE: f32 = 0.95;
+pub(crate) const OBSTACLE_RADIUS_SHARE: f32 = 0.95;
 
 /// The straight line that a projectile is about to take.
 #[derive(Clone, Copy)]
-struct Path {
-    from: Vec3,
-    travel: Vec3,
+pub(crate) struct Path {
+    pub from: Vec3,
+    pub travel: Vec3,
     /// Zero for a hitscan, which is a ray.
-    radius: f32,
+    pub radius: f32,
 }
 
 impl Path {
     /// Returns the first collider in the way, the share of the path before it, and the point of contact.
-    fn first_touch(self, rapier: &RapierContext, filter: QueryFilter) -> Option<(Entity, f32, Vec3)> {
+    pub(crate) fn first_touch(self, rapier: &RapierContext, filter: QueryFilter) -> Option<(Entity, f32, Vec3)> {
         if self.radius == 0.0 {
             let (collider, share) = rapier.cast_ray(self.from, self.travel, 1.0, true, filter)?;
             return Some((collider, share, self.from + self.travel * share));
@@ -47,7 +47,7 @@ impl Path {
     }
 }
 
-type Flying<'a> = (
+pub(crate) type Flying<'a> = (
     (Entity, &'a BodyId, &'a Projectile),
     (Option<&'a RapierContextEntityLink>, Option<&'a GravityScale>, Option<&'a CollisionGroups>),
 );

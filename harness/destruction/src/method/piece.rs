@@ -8,7 +8,7 @@ use bevy_rapier3d::prelude::MassProperties;
 use shatterbench_fracture::{Broken, Pane, Solid, Surface, Threads};
 
 use crate::colliders::{self, PieceCollider};
-use crate::render::{BATCH_PIECES, Batch, Drawing, Drawn, ready_to_draw};
+use crate::render::{BATCH_PIECES, Batch, Drawing, Drawn, Layer, ready_to_draw};
 use crate::touching::{self, Placed, Touching};
 use crate::{Breakable, Palette, PreFractured, Shape};
 
@@ -83,7 +83,8 @@ impl Piece {
         } else {
             panes.iter().map(|pane| Drawn::Alone(Drawing::of_pane(palette, pane).into())).collect()
         };
-        undrawn.into_iter().flatten().zip(drawn).map(|(piece, drawn)| piece.drawn(drawn)).collect()
+        let pieces = undrawn.into_iter().flatten().zip(drawn).map(|(piece, drawn)| piece.drawn(drawn));
+        Self::with_neighbours(object, pieces.collect())
     }
 
     /// Builds a piece of `object` from a solid that was cut from [`Breakable::solid`]: a mesh for each
@@ -101,9 +102,16 @@ impl Piece {
     /// Builds every piece of a break of [`Breakable::solid`], and what it has left standing.
     pub fn of_broken(object: &Breakable, broken: Broken) -> Vec<Self> {
         let mut pieces = Self::of_solids(object.palette(), broken.pieces, colliders::of_piece);
-        if let Some(rest) = broken.rest {
-            let collider = colliders::of_whole(&rest, object.depth() == 0 && object.is_fixed(), rest.centroid());
-            pieces.push(Self { is_rest: true, ..Self::drawn_alone(object.palette(), rest, (collider, default())) });
+        let Some(rest) = broken.rest else { return Self::with_neighbours(object, pieces) };
+        let collider = colliders::of_whole(&rest, object.depth() == 0 && object.is_fixed(), rest.centroid());
+        pieces.push(Self { is_rest: true, ..Self::drawn_alone(object.palette(), rest, (collider, default())) });
+        pieces
+    }
+
+    /// The pieces of a supported object are bonded, so their neighbours are found here, on whichever thread this is.
+    fn with_neighbours(object: &Breakable, mut pieces: Vec<Self>) -> Vec<Self> {
+        if object.has_support() && object.depth() == 0 {
+            info_span!("structure").in_scope(|| Self::find_neighbours(&mut pieces));
         }
         pieces
     }
@@ -193,6 +201,16 @@ impl Piece {
             damage_j: 0.0,
             material_swaps: parent.material_swaps.clone(),
         }
+    }
+
+    /// Returns the size of these pieces' meshes that are yet to be uploaded.
+    pub fn mesh_bytes(pieces: &[Self]) -> usize {
+        Self::layers(pieces).map(Layer::bytes).sum()
+    }
+
+    /// Returns the meshes of one break's pieces, each once.
+    pub(crate) fn layers(pieces: &[Self]) -> impl Iterator<Item = &Layer> {
+        pieces.iter().filter_map(Self::body).flat_map(|body| body.drawn.own_layers())
     }
 
     pub(crate) fn body(&self) -> Option<&Body> {

@@ -43,7 +43,7 @@ impl Prepared {
     }
 
     fn layers(&self) -> impl Iterator<Item = &Layer> {
-        self.sets.iter().flatten().filter_map(Piece::body).flat_map(|body| body.drawn.own_layers())
+        self.sets.iter().flat_map(|set| Piece::layers(set))
     }
 }
 

@@ -1,9 +1,11 @@
 //! The built-in methods. They use only the crate's public items, as an outsider's would.
 
+mod predictive;
 mod prefab;
 mod slice;
 mod voronoi;
 
+pub use predictive::Predictive;
 pub use prefab::Prefab;
 pub use slice::Slice;
 pub use voronoi::Voronoi;

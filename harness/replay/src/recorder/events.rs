@@ -1,15 +1,11 @@
 //! Observes shots, hits and breaks.
 
-use std::time::Instant;
-
 use bevy::ecs::entity::EntityHashMap;
-use bevy::platform::collections::HashMap;
 use bevy::prelude::*;
-use shatterbench_destruction::{Breakable, Broke, DestructionSystems, Hit};
-use shatterbench_results::{BackgroundJob, Event, EventKind};
+use shatterbench_destruction::{Breakable, Broke, Hit};
+use shatterbench_results::{Event, EventKind};
 use shatterbench_scene::{FRAMES_PER_SECOND, PIECES, Scene, ScriptStep, StepKind};
 
-use crate::Script;
 use crate::playback::{Began, Objects, Playback, to_vec3};
 
 /// No frame holds more events than this in a scene that can be played at all.
@@ -36,7 +32,6 @@ enum What {
         pieces: u32,
         by: Option<Entity>,
         delay_frames: Option<u32>,
-        collected: Option<(u64, Instant)>,
     },
 }
 
@@ -45,8 +40,6 @@ pub(crate) struct EventLog {
     entries: Vec<Entry>,
     /// The most that one frame can log.
     room: usize,
-    /// When the frame began to wait for its next break, if breaks run in the background.
-    waiting_since: Option<Instant>,
 }
 
 impl EventLog {
@@ -54,17 +47,10 @@ impl EventLog {
         let breakables = scene.objects.iter().filter(|object| object.breakable).count();
         let room = scene.shots.len() * (1 + 2 * breakables)
             + (scene.cuts.len() + scene.triggers.len() + scene.blasts.len()) * *PIECES.end() as usize;
-        app.insert_resource(Self { entries: Vec::new(), room: room.min(MAX_ROOM), waiting_since: None })
+        app.insert_resource(Self { entries: Vec::new(), room: room.min(MAX_ROOM) })
             .add_observer(Self::note_shot)
             .add_observer(Self::note_hit)
             .add_observer(Self::note_break);
-        if scene.limits.background_frames.is_some() {
-            let begin_to_wait = |mut log: ResMut<Self>| log.waiting_since = Some(Instant::now());
-            app.add_systems(
-                Script,
-                begin_to_wait.after(DestructionSystems::FindHits).before(DestructionSystems::Break),
-            );
-        }
     }
 
     fn push(&mut self, playback: &Playback, position: Vec3, what: What) {
@@ -85,9 +71,8 @@ impl EventLog {
 
     fn note_break(broke: On<Broke>, playback: Res<Playback>, mut log: ResMut<Self>) {
         let Broke { depth, piece_count: pieces, by, delay_frames, .. } = *broke;
-        let since = log.waiting_since.as_mut().map(|since| std::mem::replace(since, Instant::now()));
-        let (object, collected) = (broke.breakable.object(), since.map(|since| (broke.impact.seed, since)));
-        log.push(&playback, broke.point, What::Break { object, depth, pieces, by, delay_frames, collected });
+        let object = broke.breakable.object();
+        log.push(&playback, broke.point, What::Break { object, depth, pieces, by, delay_frames });
     }
 
     /// Called between frames, so that logging never allocates inside one.
@@ -104,22 +89,6 @@ impl EventLog {
     pub(crate) fn longest_delay_ms(&self) -> Option<f64> {
         let delay = |entry: &Entry| if let What::Break { delay_frames, .. } = entry.what { delay_frames } else { None };
         self.entries.iter().filter_map(delay).max().map(|frames| f64::from(frames) * 1000.0 / FRAMES_PER_SECOND)
-    }
-
-    /// `work` is when the background thread began and ended each, by its seed.
-    pub(crate) fn background_jobs(&self, work: &[(u64, [Instant; 2])]) -> Vec<BackgroundJob> {
-        let work: HashMap<u64, [Instant; 2]> = work.iter().copied().collect();
-        let job = |entry: &Entry| {
-            let What::Break { delay_frames, collected: Some((seed, asked)), .. } = entry.what else { return None };
-            let [began, ended] = *work.get(&seed)?;
-            let [work_ms, wait_ms] = [began, asked].map(|from| ended.duration_since(from).as_secs_f64() * 1000.0);
-            let started_frame = entry.frame - delay_frames?;
-            Some(BackgroundJob { started_frame, collected_frame: entry.frame, work_ms, wait_ms })
-        };
-        let mut jobs: Vec<BackgroundJob> = self.entries.iter().filter_map(job).collect();
-        // A cut collects its object's breaks out of turn.
-        jobs.sort_by_key(|job| job.started_frame);
-        jobs
     }
 
     /// `steps` gives the step of the script that each ball or other agent acts for.

@@ -3,6 +3,7 @@
 //! Inside a frame the recorder only reads the clock. Counting, growing buffers and naming events
 //! all happen between frames.
 
+mod background;
 mod bodies;
 mod debris;
 mod events;
@@ -19,6 +20,7 @@ use bevy::prelude::*;
 use shatterbench_results::{Frame, Phase, Renderer};
 use shatterbench_scene::FRAMES_PER_SECOND;
 
+pub(crate) use background::BackgroundLog;
 pub(crate) use bodies::state_hash;
 pub(crate) use debris::{DebrisTally, hulls_in};
 pub(crate) use events::EventLog;
@@ -40,6 +42,9 @@ pub(crate) fn add_to(app: &mut App, setup: &Setup) {
         app.add_observer(Departed::note_particles);
     }
     EventLog::add_to(app, &setup.scene);
+    if setup.has_background_work() {
+        BackgroundLog::add_to(app, setup);
+    }
     Outcomes::add_to(app, &setup.scene);
 }
 
@@ -89,6 +94,7 @@ impl Recorder {
 
     fn record_scene(&mut self, app: &mut App, run: impl Fn(Step, &mut Engine) -> Duration) -> Frame {
         app.world_mut().resource_mut::<EventLog>().make_room();
+        app.world_mut().get_resource_mut::<BackgroundLog>().into_iter().for_each(|mut log| log.make_room());
         let time_s = f64::from(app.world().resource::<Playback>().frame) / FRAMES_PER_SECOND;
         self.record(&mut Engine::of(app), time_s, run)
     }

@@ -7,15 +7,24 @@ use bevy::math::DVec3;
 use bevy::prelude::*;
 use shatterbench_destruction::{Abilities, Breakable, Impact, Method, Piece, Prepared};
 use shatterbench_fracture::Plane;
-use shatterbench_scene::Scene;
+
+use crate::Setup;
 
 #[derive(Default)]
 pub(crate) struct Timings {
     pub preparing: Duration,
     pub prepared_bytes: usize,
     pub prepared_mesh_bytes: usize,
-    /// The seed of each background break's impact, and when its work began and ended.
-    pub background: Vec<(u64, [Instant; 2])>,
+    /// Every fracture at a hit, if some may run in the background.
+    pub fractures: Vec<TimedFracture>,
+}
+
+pub(crate) struct TimedFracture {
+    pub impact: Impact,
+    pub began: Instant,
+    pub ended: Instant,
+    /// The memory of its pieces, with their meshes.
+    pub bytes: usize,
 }
 
 /// What the methods of one run share.
@@ -26,8 +35,8 @@ pub(crate) struct MethodClock {
 }
 
 impl MethodClock {
-    pub(crate) fn new(scene: &Scene) -> Self {
-        Self { timings: default(), has_background: scene.limits.background_frames.is_some() }
+    pub(crate) fn new(setup: &Setup) -> Self {
+        Self { timings: default(), has_background: setup.has_background_work() }
     }
 
     pub(crate) fn timing(&self, method: &Arc<dyn Method>) -> Arc<dyn Method> {
@@ -74,8 +83,10 @@ impl Method for Timed {
     fn fracture(&self, object: &Breakable, impact: &Impact) -> Result<Vec<Piece>> {
         let start = (self.clock.has_background && self.abilities().fractures_at_hit).then(Instant::now);
         let pieces = self.method.fracture(object, impact);
-        if let Some(start) = start {
-            self.clock.timings().background.push((impact.seed, [start, Instant::now()]));
+        if let Some((began, pieces)) = start.zip(pieces.as_ref().ok()) {
+            let (ended, meshes) = (Instant::now(), Piece::mesh_bytes(pieces));
+            let bytes = meshes + pieces.iter().map(Piece::heap_bytes).sum::<usize>();
+            self.clock.timings().fractures.push(TimedFracture { impact: *impact, began, ended, bytes });
         }
         pieces
     }

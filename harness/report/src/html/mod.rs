@@ -10,7 +10,7 @@ use crate::plain::NO_RESULTS;
 use crate::plots::ScenePlots;
 use crate::verdicts::{Sentence, comparison, key};
 use crate::words::list;
-use crate::{details, load, looks, paper, ratios, trace, trades, worst_frame};
+use crate::{details, guesses, load, looks, paper, ratios, trace, trades, worst_frame};
 use parts::{Room, caveats, clip, document, figures, section, stills, table};
 
 pub(crate) fn page(report: &Report, plots: &[ScenePlots]) -> String {
@@ -114,6 +114,9 @@ fn evidence(room: &Room, report: &Report, scene: &SceneView, plots: &ScenePlots)
         }
         @if let Some(table_of_ratios) = ratios::table(scene) {
             (section(ratios::TITLE, ratios::KEY, table(&table_of_ratios)))
+        }
+        @if let Some(table_of_guesses) = guesses::table(scene) {
+            (section(guesses::TITLE, guesses::KEY, table(&table_of_guesses)))
         }
         (section(
             "Frame by frame",

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use crate::analysis::stats::median;
 use crate::format::records::slowest_frame;
-use crate::{BusyLimit, CaseId, Event, Frame, MethodRecord, ProfileRecord, Run};
+use crate::{BusyLimit, CaseId, Event, Frame, GuessFacts, MethodRecord, ProfileRecord, Run};
 
 /// The runs of one scene, method and profile: at least one.
 #[derive(Debug, Clone, PartialEq)]
@@ -23,6 +23,11 @@ pub struct Case {
 }
 
 impl Case {
+    /// What came of fracture ahead of the hit, if any guess was made. A replay makes the same guesses in every run.
+    pub fn guesses(&self) -> Option<GuessFacts> {
+        self.runs().first()?.facts.guesses.filter(|guesses| guesses.used + guesses.wasted > 0)
+    }
+
     /// Its runs.
     pub fn runs(&self) -> &[Run] {
         &self.runs

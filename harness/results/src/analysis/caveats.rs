@@ -48,6 +48,8 @@ impl Manifest {
             warnings.extend(is_unmeasured.then(|| Warning::GpuMethodUnmeasured { method: name.clone() }));
             warnings.extend(makes_no_bodies.then(|| Warning::NoBodies { method: name.clone() }));
         }
+        let profiles: Vec<String> = self.profiles.iter().filter(|it| it.is_paced()).map(|it| it.name.clone()).collect();
+        warnings.extend((!profiles.is_empty()).then_some(Warning::Paced { profiles }));
         for scene in self.scenes.iter().filter(|scene| keeps_every_object_to_a_method(scene)) {
             warnings.push(Warning::MethodsCannotDiffer { scene: scene.name.clone() });
         }

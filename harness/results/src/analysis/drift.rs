@@ -23,6 +23,10 @@ pub(crate) const CPU_PHASES: [Phase; 4] = [Phase::Script, Phase::Physics, Phase:
 /// cannot serve as one yardstick.
 pub(crate) fn paces(case: &Case, baseline: &Case) -> Option<[Vec<f64>; 2]> {
     let impact = baseline.impact_frame().filter(|frame| case.impact_frame() == Some(*frame))?;
+    // Work ahead of the hit slows the frames before it, and must not pass for a slower machine.
+    if case.guesses().is_some() {
+        return None;
+    }
     let usual = baseline.median_timeline();
     let over = |frames: Range<usize>, pace: fn(&Frame, &Frame) -> Option<f64>, typical: fn(Vec<f64>) -> Option<f64>| {
         let of_run = |run: &Run| typical(frames.clone().filter_map(|at| pace(&run.frames[at], &usual[at])).collect());

@@ -60,7 +60,10 @@ impl<'a> Summary<'a> {
         }
         let timeline = case.median_timeline();
         let quiet_frames = case.impact_frame().unwrap_or_default();
-        let quiet_of = |frames: &[Frame]| median(frame_times(&frames[..quiet_frames]));
+        // A script that works ahead of the hit is not quiet, and is left out.
+        let ahead_ms = |frame: &Frame| case.guesses().and(frame.phase_ms(Phase::Script)).unwrap_or(0.0);
+        let quiet_of =
+            |frames: &[Frame]| median(frames[..quiet_frames].iter().map(|it| it.frame_ms - ahead_ms(it)).collect());
         let quiet_ms = quiet_of(&timeline);
         let quiet_by_run: Vec<f64> = case.runs().iter().filter_map(|run| quiet_of(&run.frames)).collect();
 

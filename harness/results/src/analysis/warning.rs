@@ -42,6 +42,8 @@ pub enum Warning {
     GpuMethodUnmeasured { method: String },
     /// A method's pieces are only drawn.
     NoBodies { method: String },
+    /// The frames of these profiles start on their ticks.
+    Paced { profiles: Vec<String> },
     /// Every breakable object is kept to a method of its own.
     MethodsCannotDiffer { scene: String },
     /// The build is not optimised.

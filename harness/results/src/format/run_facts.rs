@@ -41,6 +41,9 @@ pub struct RunFacts {
     /// The time that fracture took on the background thread, if any ran there.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub background_ms: Option<f64>,
+    /// What came of fracture ahead of the hit, if a method does that.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub guesses: Option<GuessFacts>,
     /// The process's highest resident memory.
     pub peak_memory_mb: Option<f64>,
     /// Cores' worth of work that other processes did during the run.
@@ -55,4 +58,20 @@ pub struct RunFacts {
     /// The profile whose run of the same number is this very run, under other factors.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub shared_with: Option<String>,
+}
+
+/// The breaks of one run whose pieces were made before their hits.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct GuessFacts {
+    /// The guesses that became breaks.
+    pub used: u32,
+    /// The guesses that were thrown away.
+    pub wasted: u32,
+    /// The breaks for which there was no guess.
+    pub unguessed_breaks: u32,
+    /// The median time from a used guess to its break, in simulated time.
+    pub lead_ms: Option<f64>,
+    /// The most memory that guessed pieces held at once, with their meshes.
+    pub peak_kb: f64,
 }

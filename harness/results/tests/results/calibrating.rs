@@ -1,11 +1,14 @@
 use shatterbench_results::calibration::{Fit, doubts, other_work};
-use shatterbench_results::{Adapter, Case, Manifest, Phase, Renderer, Results, Run, SlowdownRecord, Warning};
+use shatterbench_results::{
+    Adapter, Case, Emulation, Manifest, Phase, Renderer, Results, Run, SlowdownRecord, Warning,
+};
 
 use crate::{manifest, run_id, run_of};
 
 /// Frames of 4 ms, and a break of 8 ms.
 fn case(scene: &str, slowdown: SlowdownRecord, change: fn(&mut Run)) -> Case {
-    let mut run = run_of(&[4.0, 4.0, 4.0, 8.0, 4.0, 4.0], Some(3)).scaled(&slowdown, &[]);
+    let mut run =
+        run_of(&[4.0, 4.0, 4.0, 8.0, 4.0, 4.0], Some(3)).emulated(&Emulation { slowdown, ..Default::default() }, &[]);
     change(&mut run);
     let mut case = Results::from_runs(manifest(None), &[(run_id(0), run)]).unwrap().cases.remove(0);
     case.id.scene = scene.into();

@@ -6,8 +6,8 @@ use super::budget::Budget;
 use super::lists::exactly;
 
 /// The keys that a profile has and a scene has not.
-pub(crate) const OWN_KEYS: [&str; 8] =
-    ["target_fps", "threads", "slowdown", "resolution", "msaa", "shadows", "headroom_ms", "calibration"];
+pub(crate) const OWN_KEYS: [&str; 9] =
+    ["target_fps", "threads", "paced", "slowdown", "resolution", "msaa", "shadows", "headroom_ms", "calibration"];
 
 /// The machine that a run stands for, and the frame rate that it has to hold.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -29,6 +29,9 @@ pub struct Profile {
     /// How many threads the engine may use.
     #[serde(default)]
     pub threads: Threads,
+    /// Whether each frame starts on its tick. If absent, a job is paced when it has work on another thread.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub paced: Option<bool>,
     /// The emulated slowdown of each phase.
     #[serde(default)]
     pub slowdown: Slowdown,
@@ -128,6 +131,11 @@ impl Default for Slowdown {
 }
 
 impl Profile {
+    /// Whether each frame starts on its tick, and not as soon as the last has ended.
+    pub fn is_paced(&self) -> bool {
+        self.paced == Some(true)
+    }
+
     /// The text of a file that holds it.
     pub fn to_toml(&self) -> Result<String, toml::ser::Error> {
         toml::to_string(self)

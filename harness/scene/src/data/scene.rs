@@ -15,7 +15,7 @@ use super::limits::Limits;
 use super::lists::exactly;
 use super::material::{Material, Materials};
 use super::object::Object;
-use super::shot::Shot;
+use super::shot::{Aim, Shot};
 use super::trigger::{Press, Trigger};
 use crate::time::frame_at;
 
@@ -89,7 +89,22 @@ pub struct Scene {
     pub warnings: Vec<String>,
 }
 
+/// A hit that comes sooner than this after its first sign leaves too little time to make pieces ahead.
+const LEAST_WARNING_S: f64 = 0.1;
+
 impl Scene {
+    /// Whether a game would see one of its hits coming: a blast has a fuse, or a ball has some way to fly.
+    pub fn gives_warning(&self) -> bool {
+        let flight_s = |shot: &Shot| match shot.at {
+            Aim::Point(at) if !shot.hitscan => {
+                (0..3).map(|it| (at[it] - shot.from[it]).powi(2)).sum::<f64>().sqrt() / shot.speed
+            }
+            _ => 0.0,
+        };
+        let mut warnings_s = self.shots.iter().map(flight_s).chain(self.blasts.iter().filter_map(|blast| blast.fuse_s));
+        warnings_s.any(|warning_s| warning_s >= LEAST_WARNING_S)
+    }
+
     /// The number of frames in a run.
     pub fn frames(&self) -> u32 {
         frame_at(self.duration_s)

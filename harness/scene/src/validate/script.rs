@@ -89,6 +89,7 @@ impl Blast {
         scene.validate_time(key("time_s"), "blast", self.time_s)?;
         each_within(&key("position"), &self.position, COORDINATES)?;
         within(&key("radius"), self.radius, 0.001..=10_000.0)?;
+        self.fuse_s.map_or(Ok(()), |fuse_s| within(&key("fuse_s"), fuse_s, 0.0..=600.0))?;
         within(&key("energy_j"), self.energy_j, 0.001..=1e12)
     }
 }

@@ -4,6 +4,7 @@ mod rapier;
 mod spans;
 
 use std::cell::RefCell;
+use std::thread::{self, ThreadId};
 use std::time::Instant;
 
 use bevy::log::tracing::subscriber::with_default;
@@ -20,15 +21,17 @@ pub fn take_trace(setup: &Setup, worst_frames: &[u32], mut still_alive: impl FnM
     let (mut replay, stretches) = (Replay::load(setup)?, Stretches::default());
     rapier::add_to(&mut replay.app, stretches.clone());
     let (mut frames, mut impact, mut origin) = (Vec::new(), None, None);
+    let mut threads = vec![thread::current().id()];
     with_default(stretches.subscriber(), || {
         while !replay.is_over() {
+            replay.wait_for_tick();
             let frame = replay.frames().len() as u32;
             let taken = [run_frame(&mut replay)?, stretches.take()].concat();
             let world = replay.app.world_mut();
             impact = impact.or(world.resource::<EventLog>().has_break_in(frame).then_some(frame));
             if worst_frames.contains(&frame) || impact.is_some_and(|impact| frame <= impact + FRAMES_AFTER_IMPACT) {
                 let origin = *origin.get_or_insert(taken[0].start);
-                let spans = taken.into_iter().map(|stretch| span_of(stretch, origin)).collect();
+                let spans = taken.into_iter().map(|stretch| span_of(stretch, origin, &mut threads)).collect();
                 let ((hulls, contacts), contacts_by_object) =
                     (rapier::counts(world), rapier::contacts_by_object(world));
                 frames.push(TracedFrame { frame, spans, hulls, contacts, contacts_by_object });
@@ -41,9 +44,16 @@ pub fn take_trace(setup: &Setup, worst_frames: &[u32], mut still_alive: impl FnM
     Ok(Trace { scene, method, profile: Some(setup.profile.name.clone()), frames })
 }
 
-fn span_of(Stretch { name, object, start, end }: Stretch, origin: Instant) -> Span {
+/// Threads are numbered by their places in `threads`, to which a new one is added.
+fn span_of(
+    Stretch { name, object, thread, start, end }: Stretch,
+    origin: Instant,
+    threads: &mut Vec<ThreadId>,
+) -> Span {
+    let number = threads.iter().position(|known| *known == thread).unwrap_or(threads.len());
+    threads.extend((number == threads.len()).then_some(thread));
     let [start_us, duration_us] = [start - origin, end - start].map(|time| time.as_nanos() as f64 / 1000.0);
-    Span { name: name.into(), object, thread: 0, start_us, duration_us }
+    Span { name: name.into(), object, thread: number as u32, start_us, duration_us }
 }
 
 /// Returns its phases. Steps of one phase that follow each other are one stretch.
@@ -53,7 +63,7 @@ fn run_frame(replay: &mut Replay) -> Result<Vec<Stretch>, ReplayError> {
         phases if phases.last().is_some_and(|last| last.name == phase.name()) => {
             phases.last_mut().into_iter().for_each(|last| last.end = end);
         }
-        phases => phases.push(Stretch { name: phase.name(), object: None, start, end }),
+        phases => phases.push(Stretch { name: phase.name(), object: None, thread: thread::current().id(), start, end }),
     };
     replay.step_with(|step, engine| {
         let start = Instant::now();

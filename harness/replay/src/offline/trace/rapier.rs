@@ -31,7 +31,7 @@ pub(super) fn add_to(app: &mut App, stretches: Stretches) {
             ("CCD", stages.ccd_time.time().max(counters.ccd.toi_computation_time.time())),
         ] {
             let end = (start + took).min(now);
-            stretches.add(Stretch { name, object: None, start, end });
+            stretches.add(Stretch { name, object: None, thread: std::thread::current().id(), start, end });
             start = end;
         }
     };

@@ -2,6 +2,7 @@
 
 use std::fmt::Debug;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::thread::{self, ThreadId};
 use std::time::Instant;
 
 use bevy::log::tracing::field::{Field, Visit};
@@ -10,42 +11,37 @@ use bevy::log::tracing_subscriber::Registry;
 use bevy::log::tracing_subscriber::filter::Targets;
 use bevy::log::tracing_subscriber::layer::{Context, Layer, SubscriberExt};
 
-/// A named part of the main thread's time.
+/// A named part of one thread's time.
 #[derive(Clone)]
 pub(super) struct Stretch {
     pub name: &'static str,
     /// The object, if the stretch is one whole break.
     pub object: Option<String>,
+    pub thread: ThreadId,
     pub start: Instant,
     pub end: Instant,
 }
 
-#[derive(Default)]
-struct Log {
-    open: Vec<Instant>,
-    closed: Vec<Stretch>,
-}
-
 #[derive(Clone, Default)]
-pub(super) struct Stretches(Arc<Mutex<Log>>);
+pub(super) struct Stretches(Arc<Mutex<Vec<Stretch>>>);
 
 impl Stretches {
-    fn log(&self) -> MutexGuard<'_, Log> {
+    fn log(&self) -> MutexGuard<'_, Vec<Stretch>> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// For one thread.
+    /// Returns the subscriber for the main thread. The plugin lends it to the threads that share a frame's breaks.
     pub(super) fn subscriber(&self) -> impl Subscriber + Send + Sync + use<> {
         Registry::default().with(self.clone()).with(Targets::new().with_target("shatterbench", Level::INFO))
     }
 
     pub(super) fn add(&self, stretch: Stretch) {
-        self.log().closed.push(stretch);
+        self.log().push(stretch);
     }
 
     /// Those since the last call.
     pub(super) fn take(&self) -> Vec<Stretch> {
-        self.log().closed.drain(..).collect()
+        self.log().drain(..).collect()
     }
 }
 
@@ -71,15 +67,16 @@ impl Layer<Registry> for Stretches {
         }
     }
 
-    fn on_enter(&self, _: &span::Id, _: Context<Registry>) {
-        self.log().open.push(Instant::now());
+    fn on_enter(&self, id: &span::Id, context: Context<Registry>) {
+        context.span(id).into_iter().for_each(|span| _ = span.extensions_mut().replace(Instant::now()));
     }
 
     fn on_exit(&self, id: &span::Id, context: Context<Registry>) {
-        let (end, start) = (Instant::now(), self.log().open.pop());
-        if let Some((start, span)) = start.zip(context.span(id)) {
-            let object = span.extensions_mut().remove::<ObjectName>().and_then(|name| name.0);
-            self.add(Stretch { name: span.name(), object, start, end });
+        let (end, Some(span)) = (Instant::now(), context.span(id)) else { return };
+        let mut notes = span.extensions_mut();
+        if let Some(start) = notes.remove::<Instant>() {
+            let object = notes.remove::<ObjectName>().and_then(|name| name.0);
+            self.add(Stretch { name: span.name(), object, thread: thread::current().id(), start, end });
         }
     }
 }

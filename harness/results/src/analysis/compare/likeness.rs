@@ -18,8 +18,8 @@ pub enum Obstacle {
 
 /// Whether a difference outweighs any change of code.
 fn is_grave(difference: &Difference) -> bool {
-    use DifferenceKind::{Adapter, Build, Emulation, Machine, Renderer, Source};
-    matches!(difference.kind, Source | Machine | Renderer | Adapter | Build | Emulation)
+    use DifferenceKind::{Adapter, Build, Emulation, Machine, Pacing, Renderer, Source};
+    matches!(difference.kind, Source | Machine | Renderer | Adapter | Build | Emulation | Pacing)
 }
 
 /// How the machine, the renderer or the build settings differ. Any of these outweighs a change of code.

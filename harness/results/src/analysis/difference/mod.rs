@@ -37,6 +37,8 @@ pub enum DifferenceKind {
     Profile,
     /// How a profile's slowdown was made.
     Emulation,
+    /// Whether a profile's frames started on their ticks.
+    Pacing,
 }
 
 /// One thing that two folders differ in.
@@ -68,6 +70,7 @@ impl Difference {
             DifferenceKind::File | DifferenceKind::Scene => format!("the scene {}", self.of),
             DifferenceKind::Profile => format!("the profile {}", self.of),
             DifferenceKind::Emulation => format!("how {} was emulated", self.of),
+            DifferenceKind::Pacing => format!("whether {} was paced", self.of),
         }
     }
 }
@@ -100,6 +103,7 @@ impl Manifest {
         for profile in &after.profiles {
             let Some(twin) = self.profiles.iter().find(|twin| twin.name == profile.name) else { continue };
             found.extend(of_keys(DifferenceKind::Profile, &profile.name, [twin, profile].map(ProfileRecord::settings)));
+            found.extend(of_pacing([twin, profile]));
             found.extend(of_emulations(&profile.name, [self, after]));
         }
         found
@@ -169,6 +173,12 @@ fn of_keys(kind: DifferenceKind, of: &str, keys: [Map<String, Value>; 2]) -> Vec
         Difference { kind, of: of.into(), name, before, after }
     };
     keys::changed(&keys[0], &keys[1]).into_iter().map(difference).collect()
+}
+
+fn of_pacing(profiles: [&ProfileRecord; 2]) -> Option<Difference> {
+    let [before, after] = profiles.map(|it| Some(if it.is_paced() { "paced" } else { "back to back" }.to_owned()));
+    let (of, name) = (profiles[0].name.clone(), format!("the frames of {}", profiles[0].name));
+    (before != after).then_some(Difference { kind: DifferenceKind::Pacing, of, name, before, after })
 }
 
 fn of_emulations(profile: &str, manifests: [&Manifest; 2]) -> Option<Difference> {

@@ -1,6 +1,6 @@
 //! Divides a frame's script and physics among the objects that caused them.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use crate::{BreakFrame, Phase, SlowdownRecord, TracedFrame};
 
@@ -30,13 +30,27 @@ impl ObjectCost<'_> {
 }
 
 impl TracedFrame {
+    /// Returns each break's object and time. Breaks that threads make at the same moment share that moment equally.
+    fn break_times_us(&self) -> Vec<(&str, f64)> {
+        let breaks: Vec<_> = self.spans.iter().filter_map(|span| Some((span.object.as_deref()?, span))).collect();
+        let ends = breaks.iter().enumerate().flat_map(|(index, (_, it))| [(it.start_us, index), (it.end_us(), index)]);
+        let mut ends: Vec<(f64, usize)> = ends.collect();
+        ends.sort_by(|a, b| a.0.total_cmp(&b.0));
+        let (mut times, mut open) = (Vec::from_iter(breaks.iter().map(|(name, _)| (*name, 0.0))), BTreeSet::new());
+        for (&(from_us, index), &(to_us, _)) in ends.iter().zip(ends.iter().skip(1)) {
+            if !open.remove(&index) {
+                open.insert(index);
+            }
+            open.iter().for_each(|index| times[*index].1 += (to_us - from_us) / open.len() as f64);
+        }
+        times
+    }
+
     /// The costliest first, with their times scaled. `breaks` are those of this frame. Empty if the trace names no object.
     pub fn object_costs<'a>(&'a self, breaks: Option<&BreakFrame>, slowdown: &SlowdownRecord) -> Vec<ObjectCost<'a>> {
         let mut objects = BTreeMap::<&str, ObjectCost>::new();
-        for span in &self.spans {
-            if let Some(name) = &span.object {
-                objects.entry(name).or_default().script_ms += span.duration_us / 1000.0 * slowdown.script;
-            }
+        for (name, us) in self.break_times_us() {
+            objects.entry(name).or_default().script_ms += us / 1000.0 * slowdown.script;
         }
 
         let (mut hand_over_ms, mut step_ms) = (0.0, 0.0);

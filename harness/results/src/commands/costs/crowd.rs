@@ -3,19 +3,23 @@
 //! One copy cannot tell: its break also pays for cold code and first allocations, which the next copy does not.
 
 use crate::analysis::drift::CPU_PHASES;
+use crate::analysis::emulation::TICK_MS;
 use crate::analysis::stats::{median, sorted};
 use crate::{Case, Frame, Phase, Run, Summary};
 
 /// The most objects that a scene holds.
 const MAX_COPIES: f64 = 2000.0;
 
-/// Each frame from the impact on has a line of its own: the impact frame starts high, and those after it climb
-/// faster. The first line to reach the budget or the headroom decides. `alone` has to be within both.
+/// Each frame from the impact on, or from the guess of it, has a line of its own: the impact frame starts high, and
+/// those after it climb faster. The first line to reach the budget or the headroom decides. `alone` has to be within both.
 pub(super) fn most_at_once(alone: &Summary, crowd: &Case, copies: u64) -> Option<u32> {
     let (impact, crowd_impact) = (alone.case.impact_frame()?, crowd.impact_frame()?);
     let (quiet_ms, profile) = (alone.quiet_ms?, &alone.case.profile);
     let room_ms = (profile.budget_ms() - quiet_ms).min(profile.headroom_ms.unwrap_or(f64::MAX));
     let further_copies = copies.checked_sub(1).filter(|further| *further > 0)? as f64;
+
+    let lead_frames = alone.case.guesses().and_then(|it| it.lead_ms).map_or(0, |ms| (ms / TICK_MS).round() as usize);
+    let (impact, crowd_impact) = (impact.checked_sub(lead_frames)?, crowd_impact.checked_sub(lead_frames)?);
 
     let runs = crowd.runs().iter().map(|run| added_ms(run, crowd_impact, &alone.timeline[..impact]));
     let runs = runs.collect::<Option<Vec<Vec<f64>>>>()?;
@@ -26,6 +30,10 @@ pub(super) fn most_at_once(alone: &Summary, crowd: &Case, copies: u64) -> Option
         let each_ms = (all_ms - one_ms) / further_copies;
         (each_ms > 0.0).then(|| 1.0 + (room_ms - one_ms) / each_ms)
     });
+    // The thread has until the hit, and then as much of that frame as is free.
+    let work_ms = crowd.guesses().and(crowd.median_of_runs(|run| run.facts.background_ms)).filter(|ms| *ms > 0.0);
+    let free_ms = lead_frames as f64 * TICK_MS + room_ms - (alone.worst.frame_ms.value - quiet_ms);
+    let limits = limits.chain(work_ms.map(|work_ms| free_ms / work_ms * copies as f64));
     Some(limits.reduce(f64::min)?.clamp(1.0, MAX_COPIES) as u32)
 }
 

@@ -21,6 +21,11 @@ impl ProfileRecord {
         self.keys.get("threads").is_some_and(|threads| threads == "all")
     }
 
+    /// Whether each frame started on its tick.
+    pub fn is_paced(&self) -> bool {
+        self.keys.get("paced").is_some_and(|paced| paced == true)
+    }
+
     /// The width and the height of its picture, in pixels.
     pub fn resolution(&self) -> Option<[u64; 2]> {
         let sides = self.keys.get("resolution")?;
@@ -49,9 +54,9 @@ impl ProfileRecord {
 
     /// The keys that can change a frame or its verdict.
     pub(crate) fn settings(&self) -> Map<String, Value> {
-        match serde_json::json!(self) {
-            Value::Object(keys) => without_idle_keys(keys),
-            _ => Map::new(),
-        }
+        let Value::Object(mut keys) = serde_json::json!(self) else { return Map::new() };
+        // Pacing is a difference of its own kind.
+        keys.remove("paced");
+        without_idle_keys(keys)
     }
 }

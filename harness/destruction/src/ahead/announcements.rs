@@ -1,0 +1,152 @@
+//! The blows that a game says are coming.
+
+use bevy::prelude::*;
+
+use super::guessing::{ExpectedHit, Forecasts, is_guessable};
+use crate::breaking::{blasts, requests};
+use crate::budget::guesses::{Guess, Source};
+use crate::impact::queue::Request;
+use crate::motion::motion_of;
+use crate::pose::centroid_pose;
+use crate::shape::offset_from;
+use crate::step::{Clocks, Moment};
+use crate::{Blast, Breakable, Strike};
+
+/// A blow is looked at this often, since what it will meet may break or move meanwhile.
+const LOOK_EVERY_S: f64 = 0.1;
+/// Nothing is guessed for a blow that is further off than this, so that a long fuse holds no memory.
+const HORIZON_S: f64 = 2.0;
+/// A blow that is this late is no longer expected.
+const GRACE_S: f64 = 0.25;
+/// The most announcements that stand at once. Further ones are left out.
+const MAX_ANNOUNCEMENTS: usize = 1024;
+
+/// Trigger it to say that a blow is coming, as when a fuse is lit or a hammer is swung. A method such as
+/// [`Predictive`](crate::Predictive) then makes the pieces ahead.
+///
+/// It breaks nothing: trigger the blow itself when it lands. Other methods ignore it.
+#[derive(Event, Reflect, Debug, Clone, Copy)]
+pub struct Announce {
+    blow: Blow,
+    in_s: f32,
+}
+
+#[derive(Reflect, Debug, Clone, Copy)]
+enum Blow {
+    Blast(Blast),
+    Strike(Strike),
+}
+
+impl Announce {
+    /// This blast will go off after `in_s` seconds of simulated time.
+    pub fn blast(blast: Blast, in_s: f32) -> Self {
+        Self { blow: Blow::Blast(blast), in_s }
+    }
+
+    /// This body will be struck after `in_s` seconds, by a [`Strike`] or by anything else. The point is where the spot
+    /// is now, and it moves with the body.
+    pub fn strike(body: Entity, point: Vec3, in_s: f32) -> Self {
+        Self { blow: Blow::Strike(Strike::new(body, point, 0.0)), in_s }
+    }
+
+    fn is_usable(&self) -> bool {
+        let request = match self.blow {
+            Blow::Blast(blast) => Request::Blast(blast),
+            Blow::Strike(strike) => Request::Strike(strike),
+        };
+        requests::is_usable(&request) && self.in_s.is_finite() && self.in_s >= 0.0
+    }
+}
+
+enum Expected {
+    Blast(Blast),
+    /// A body, and the point in the frame of its centroid.
+    Strike(Entity, Vec3),
+}
+
+struct Announcement {
+    source: Source,
+    blow: Expected,
+    due: Moment,
+    looked_at: Option<Moment>,
+}
+
+#[derive(Resource, Default)]
+struct Announcements {
+    new: Vec<Announce>,
+    standing: Vec<Announcement>,
+    count: u64,
+}
+
+pub(super) fn add_to(app: &mut App) {
+    app.init_resource::<Announcements>().add_observer(|announce: On<Announce>, mut all: ResMut<Announcements>| {
+        if !announce.is_usable() {
+            error!("{:?} is left out: give it finite numbers, and no negative time", *announce);
+        } else if all.new.len() + all.standing.len() < MAX_ANNOUNCEMENTS {
+            all.new.push(*announce);
+        }
+    });
+}
+
+pub(super) fn forecast(world: &mut World) {
+    let Announcements { new, standing, .. } = world.resource();
+    if new.is_empty() && standing.is_empty() {
+        return;
+    }
+    world.resource_scope(|world, all: Mut<Announcements>| {
+        let Announcements { new, standing, count } = all.into_inner();
+        for announce in new.drain(..) {
+            *count += 1;
+            standing.extend(Announcement::of(world, announce, Source::Announcement(*count)));
+        }
+        standing.retain_mut(|announcement| {
+            let late_s = world.resource::<Clocks>().since_s(announcement.due);
+            let hits = if late_s > GRACE_S { Some(Vec::new()) } else { announcement.look(world, -late_s) };
+            world.resource_mut::<Forecasts>().0.extend(hits.map(|hits| (announcement.source, hits)));
+            late_s <= GRACE_S
+        });
+    });
+}
+
+impl Announcement {
+    /// Returns `None` for a strike on something that cannot break.
+    fn of(world: &World, Announce { blow, in_s }: Announce, source: Source) -> Option<Self> {
+        let (blow, clock) = match blow {
+            Blow::Blast(blast) => (Expected::Blast(blast), world.resource::<Clocks>().of(None)),
+            Blow::Strike(strike) => {
+                let body = requests::struck_body(world, strike)?;
+                let offset = offset_from(&centroid_pose(world, body), strike.point);
+                (Expected::Strike(body, offset), Clocks::of_body(world, body))
+            }
+        };
+        Some(Self { source, blow, due: clock.later(in_s), looked_at: None })
+    }
+
+    /// Returns the hits that the blow is now expected to make, if it is time for another look.
+    fn look(&mut self, world: &mut World, left_s: f64) -> Option<Vec<ExpectedHit>> {
+        let clocks = world.resource::<Clocks>();
+        let is_fresh = self.looked_at.is_some_and(|moment| clocks.since_s(moment) < LOOK_EVERY_S);
+        if is_fresh || left_s > HORIZON_S || clocks.frames_until(self.due) == 0 {
+            return None;
+        }
+        self.looked_at = Some(clocks.now_beside(self.due));
+        let hits = match self.blow {
+            Expected::Strike(body, offset) => vec![(body, centroid_pose(world, body).transform_point(offset))],
+            Expected::Blast(blast) => {
+                let mut hits = blasts::foresee(world, blast);
+                hits.retain(|(body, _)| will_stay(world, *body, left_s as f32));
+                hits
+            }
+        };
+        Some(hits.into_iter().map(|(body, point)| ExpectedHit { body, point, due: self.due }).collect())
+    }
+}
+
+/// Whether a body moves so little in this time that a blast will meet it at the same point.
+fn will_stay(world: &World, body: Entity, time_s: f32) -> bool {
+    world.get::<Breakable>(body).filter(|it| is_guessable(it)).is_some_and(|breakable| {
+        let motion = motion_of(world, body);
+        let speed = motion.linear.length() + motion.angular.length() * breakable.shape.length() as f32 / 2.0;
+        speed * time_s <= Guess::tolerance_for(breakable)
+    })
+}

@@ -1,0 +1,88 @@
+//! Starts a guess for each hit that is forecast, and drops those that are no longer expected.
+
+use bevy::platform::collections::HashSet;
+use bevy::prelude::*;
+
+use crate::breaking::parent::Parent;
+use crate::budget::guesses::{Guess, Guesses, Source};
+use crate::components::body::BreakPending;
+use crate::job::Job;
+use crate::record::Cracks;
+use crate::step::Moment;
+use crate::{Breakable, GuessMade, GuessWasted};
+
+// These bound the memory of pieces that may never be used. Further hits are not guessed.
+const MAX_GUESSES: usize = 512;
+const MAX_GUESSED_PIECES: usize = 20_000;
+
+pub(super) struct ExpectedHit {
+    pub body: Entity,
+    /// The point that will be struck, where that point of the body is now.
+    pub point: Vec3,
+    pub due: Moment,
+}
+
+/// This step's forecasts. Each takes the place of all that its source has forecast before.
+#[derive(Resource, Default)]
+pub(super) struct Forecasts(pub Vec<(Source, Vec<ExpectedHit>)>);
+
+/// Whether a guess can be made for a body.
+pub(super) fn is_guessable(body: &Breakable) -> bool {
+    body.kind.abilities.fractures_ahead && body.can_break()
+}
+
+pub(super) fn follow_forecasts(world: &mut World) {
+    if world.resource::<Forecasts>().0.is_empty() && world.resource::<Guesses>().0.is_empty() {
+        return;
+    }
+    let forecasts = std::mem::take(&mut world.resource_mut::<Forecasts>().0);
+    let (wasted, made) = world.resource_scope(|world, guesses: Mut<Guesses>| {
+        let Guesses(guesses) = guesses.into_inner();
+        let is_whole = |body| world.get::<Breakable>(body).is_some() && world.get::<BreakPending>(body).is_none();
+        let renewed: HashSet<Source> = forecasts.iter().map(|(source, _)| *source).collect();
+        let mut is_kept: Vec<bool> =
+            guesses.iter().map(|it| is_whole(it.body) && !renewed.contains(&it.source)).collect();
+        let mut unguessed = Vec::new();
+        for (source, hit) in forecasts.iter().flat_map(|(source, hits)| hits.iter().map(move |hit| (*source, hit))) {
+            let parent = Parent::of(world, hit.body).filter(|it| is_guessable(&it.breakable) && is_whole(hit.body));
+            let Some(parent) = parent else { continue };
+            let record = parent.record_at(hit.point, Cracks::Pattern);
+            match guesses.iter().position(|guess| guess.source == source && guess.serves(parent.body(), &record)) {
+                Some(place) => (is_kept[place], guesses[place].due) = (true, hit.due),
+                None => unguessed.push((source, parent, record, hit.due)),
+            }
+        }
+
+        // Guesses are dropped first, so that the thread skips those that it has not begun.
+        let mut is_kept = is_kept.into_iter();
+        let wasted = guesses.extract_if(.., |_| is_kept.next() == Some(false));
+        let wasted: Vec<GuessWasted> = wasted.map(|it| GuessWasted { body: it.body, impact: it.impact }).collect();
+        let (mut pieces, mut made) = (guesses.iter().map(|guess| guess.piece_count).sum::<usize>(), Vec::new());
+        for (source, parent, record, due) in unguessed {
+            let (body, piece_count) = (parent.entity, parent.breakable.piece_count());
+            let is_full = guesses.len() == MAX_GUESSES || pieces + piece_count > MAX_GUESSED_PIECES;
+            if is_full || guesses.iter().any(|guess| guess.serves(parent.body(), &record)) {
+                continue;
+            }
+            let (impact, tolerance_m) = (record.impact_on(&parent.breakable), Guess::tolerance_for(&parent.breakable));
+            let (job, offset) = (Job::start(parent.fracture(world, &record)), record.offset);
+            guesses.push(Guess {
+                body,
+                kind: parent.breakable.kind(),
+                source,
+                offset,
+                tolerance_m,
+                impact,
+                piece_count,
+                due,
+                job,
+                is_uploaded: false,
+            });
+            pieces += piece_count;
+            made.push(GuessMade { body, impact });
+        }
+        (wasted, made)
+    });
+    wasted.into_iter().for_each(|event| world.trigger(event));
+    made.into_iter().for_each(|event| world.trigger(event));
+}

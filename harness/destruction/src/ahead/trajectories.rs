@@ -1,0 +1,206 @@
+//! Forecasts where each projectile will strike, from the motion of the projectile and of what is in its way.
+
+use bevy::ecs::entity::EntityHashMap;
+use bevy::ecs::system::SystemParam;
+use bevy::prelude::*;
+use bevy_rapier3d::parry::math::Pose;
+use bevy_rapier3d::parry::query::cast_shapes;
+use bevy_rapier3d::parry::shape::Ball as Sphere;
+use bevy_rapier3d::prelude::*;
+
+use super::guessing::{ExpectedHit, Forecasts, is_guessable};
+use crate::budget::guesses::Source;
+use crate::components::body::Standing;
+use crate::components::projectile::Matter;
+use crate::contexts::{Contexts, body_of, rapier_body, solid_to};
+use crate::impact::owners::Owners;
+use crate::impact::sweep::{Flying, OBSTACLE_RADIUS_SHARE, Path};
+use crate::motion::Motions;
+use crate::step::{Clocks, Moment};
+use crate::{Breakable, Projectile};
+
+/// How far ahead a flight is followed.
+const HORIZON_S: f32 = 0.5;
+/// A flight is searched along this many chords. Under gravity each is within 9 mm of the arc.
+const CHORDS: usize = 6;
+/// In slow motion or at a high frame rate, a forecast still takes no more steps than this.
+const MAX_STEPS: usize = 128;
+/// A flight that goes as forecast, towards something that stands still, is looked at this often.
+const LOOK_EVERY_S: f64 = 0.1;
+/// In m/s: a projectile whose velocity is this far from the forecast's has been deflected.
+const DEFLECTION: f32 = 0.02;
+/// A slower projectile is lying about, and is not followed.
+const LEAST_SPEED: f32 = 0.5;
+
+/// The motion of a body on which only gravity and damping act, stepped as Rapier steps it.
+#[derive(Clone, Copy)]
+struct Ballistic {
+    position: Vec3,
+    velocity: Vec3,
+    gravity: Vec3,
+    damping: f32,
+    /// The share of a step's gain in speed that shows in that step's travel, which Rapier's substeps decide.
+    gain_share: f32,
+}
+
+impl Ballistic {
+    /// Rapier has yet to see a body that was spawned in this frame.
+    fn of(rapier: &RapierContext, body: Entity, (position, velocity): (Vec3, Vec3), gravity: Vec3) -> Self {
+        let substeps = rapier.simulation.integration_parameters.num_solver_iterations.max(1) as f32;
+        let damping = rapier_body(rapier, body).map_or(0.0, |body| body.linear_damping());
+        Self { position, velocity, gravity, damping, gain_share: (substeps + 1.0) / (2.0 * substeps) }
+    }
+
+    fn stepped(self, step_s: f32) -> Self {
+        let gain = self.gravity * step_s;
+        let position = self.position + (self.velocity + gain * self.gain_share) * step_s;
+        Self { position, velocity: (self.velocity + gain) / (1.0 + self.damping * step_s), ..self }
+    }
+
+    /// Returns it at the start of the coming step, and of each step after.
+    fn flight(self, step_s: f32) -> impl Iterator<Item = Self> {
+        std::iter::successors(Some(self), move |it| Some(it.stepped(step_s)))
+    }
+}
+
+/// What is remembered of a projectile between forecasts.
+pub(super) struct Track {
+    looked_at: Moment,
+    /// Its velocity at the start of the next step, if nothing touches it.
+    expected_velocity: Vec3,
+    /// Whether the forecast holds for as long as the projectile keeps to its arc.
+    is_steady: bool,
+}
+
+#[derive(SystemParam)]
+pub(super) struct Level<'w, 's> {
+    contexts: Contexts<'w, 's>,
+    motions: Motions<'w, 's>,
+    owners: Owners<'w, 's>,
+    breakables: Query<'w, 's, (&'static Breakable, Has<Standing>)>,
+    /// Rapier keeps a despawned collider until its next step.
+    colliders: Query<'w, 's, (), With<Collider>>,
+}
+
+pub(super) fn forecast_projectiles(
+    mut tracks: Local<EntityHashMap<Track>>,
+    mut forecasts: ResMut<Forecasts>,
+    (clocks, level): (Res<Clocks>, Level),
+    projectiles: Query<Flying, Without<RigidBodyDisabled>>,
+) {
+    let _span = info_span!("forecast").entered();
+    let mut renewed = Vec::new();
+    tracks.retain(|entity, _| {
+        let is_there = projectiles.contains(*entity);
+        renewed.extend((!is_there).then_some((None, *entity, None)));
+        is_there
+    });
+    for ((entity, id, ball), (link, gravity_scale, groups)) in &projectiles {
+        let clock = clocks.of(link);
+        let Some(rapier) = level.contexts.of(entity).filter(|_| !clock.coming.is_paused()) else { continue };
+        let (step_s, velocity) = (clock.coming.duration_s, level.motions.linear(&rapier, entity));
+        let Some(position) = level.motions.position(&rapier, entity).filter(|_| velocity.length() >= LEAST_SPEED)
+        else {
+            renewed.extend(tracks.remove(&entity).map(|_| (None, entity, None)));
+            continue;
+        };
+        let gravity = level.gravity_on(&rapier, entity) * gravity_scale.map_or(1.0, |scale| scale.0);
+        let start = Ballistic::of(&rapier, entity, (position, velocity), gravity);
+        let expected_velocity = start.stepped(step_s).velocity;
+        if let Some(track) = tracks.get_mut(&entity)
+            && track.is_steady
+            && track.expected_velocity.distance(velocity) < DEFLECTION
+            && clocks.since_s(track.looked_at) < LOOK_EVERY_S
+        {
+            track.expected_velocity = expected_velocity;
+            continue;
+        }
+
+        let steps = ((HORIZON_S / step_s).ceil() as usize).min(MAX_STEPS);
+        let shot = Shot { ball, step_s, flight: start.flight(step_s).take(steps + 1).collect() };
+        let first = level.first_in_the_way(&rapier, &shot, solid_to(entity, groups));
+        let is_steady = first.is_none_or(|(collider, _)| level.motions.linear(&rapier, collider) == Vec3::ZERO);
+        let hit = first.and_then(|(collider, step)| level.hit_on(&rapier, &shot, collider, step));
+        let hit = hit.map(|(body, point, step)| ExpectedHit { body, point, due: clock.later(step as f32 * step_s) });
+        renewed.push((Some(*id), entity, hit));
+        tracks.insert(entity, Track { looked_at: clock.now(), expected_velocity, is_steady });
+    }
+    renewed.sort_by_key(|(id, ..)| *id);
+    forecasts.0.extend(renewed.into_iter().map(|(_, entity, hit)| (Source::Projectile(entity), Vec::from_iter(hit))));
+}
+
+/// A projectile, and its motion at the start of each step to come.
+struct Shot<'a> {
+    ball: &'a Projectile,
+    step_s: f32,
+    flight: Vec<Ballistic>,
+}
+
+impl Level<'_, '_> {
+    /// A body that touches something is taken to rest or roll on it.
+    fn gravity_on(&self, rapier: &RapierContext, collider: Entity) -> Vec3 {
+        let is_touching = rapier.contact_pairs_with(collider).any(|pair| pair.has_any_active_contact());
+        if is_touching { Vec3::ZERO } else { self.contexts.gravity_on(collider) }
+    }
+
+    /// Returns the first collider on a flight, as things stand now, and the step that reaches it.
+    fn first_in_the_way(&self, rapier: &RapierContext, shot: &Shot, filter: QueryFilter) -> Option<(Entity, usize)> {
+        let is_in_the_way = |collider| {
+            let body = self.owners.of(collider).and_then(|body| self.breakables.get(body).ok());
+            self.colliders.contains(collider)
+                && !body.is_some_and(|(body, is_standing)| shot.ball.has_broken(Matter::of(body, is_standing)))
+        };
+        let (last, radius) = (shot.flight.len() - 1, shot.ball.radius * OBSTACLE_RADIUS_SHARE);
+        let chord_steps = last.div_ceil(CHORDS);
+        (0..last).step_by(chord_steps).find_map(|start| {
+            let end = last.min(start + chord_steps);
+            let [from, to] = [start, end].map(|step| shot.flight[step].position);
+            let chord = Path { from, travel: to - from, radius };
+            let (collider, share, _) = chord.first_touch(rapier, filter.predicate(&is_in_the_way))?;
+            Some((collider, start + (share * (end - start) as f32) as usize))
+        })
+    }
+
+    /// Returns the body that a shot will break by a collider, the point as that body lies now, and the step of the hit.
+    ///
+    /// Each step near `step` is swept as it will be for real, against the collider where it will be by then.
+    fn hit_on(
+        &self,
+        rapier: &RapierContext,
+        shot: &Shot,
+        collider: Entity,
+        step: usize,
+    ) -> Option<(Entity, Vec3, usize)> {
+        let body = self.owners.of(collider)?;
+        let (breakable, _) = self.breakables.get(body).ok().filter(|(body, _)| is_guessable(body))?;
+        let own = rapier.colliders.colliders.get(*rapier.colliders.entity2collider().get(&collider)?)?;
+        let (carrier, now) = (rapier_body(rapier, body_of(rapier, collider)), *own.position());
+        let (centre, spin) = carrier.map_or((now.translation, Vec3::ZERO), |it| (it.center_of_mass(), it.angvel()));
+        let falling = carrier.filter(|it| it.is_dynamic() && !it.is_sleeping());
+        let gravity = falling.map_or(Vec3::ZERO, |it| self.gravity_on(rapier, collider) * it.gravity_scale());
+        let velocity = self.motions.linear(rapier, collider);
+        let target = Ballistic::of(rapier, body_of(rapier, collider), (centre, velocity), gravity);
+
+        let options = ShapeCastOptions { stop_at_penetration: false, ..ShapeCastOptions::with_max_time_of_impact(1.0) };
+        let (sphere, step_s) = (Sphere::new(shot.ball.radius), shot.step_s);
+        let near = shot.flight.iter().zip(target.flight(step_s)).enumerate().take(step + 2 + step / 2).skip(step / 2);
+        let mut touches = near.filter_map(|(step, (ball, target))| {
+            let turn = turn_by(spin * step_s * step as f32);
+            let pose = Pose::from_parts(target.position + turn * (now.translation - centre), turn * now.rotation);
+            let (from, travel) =
+                (Pose::from_translation(ball.position), (ball.velocity + ball.gravity * step_s / 2.0) * step_s);
+            let touch = cast_shapes(&pose, Vec3::ZERO, own.shape(), &from, travel, &sphere, options).ok()??;
+            Some((step, now.transform_point(touch.witness1), shot.ball.energy_j(ball.velocity, target.velocity)))
+        });
+        // The coming step has been swept already.
+        let (step, point, energy_j) = touches.next()?;
+        (step > 0 && point.is_finite() && breakable.gives_way_under(energy_j)).then_some((body, point, step))
+    }
+}
+
+/// Returns the rotation about a vector by its length, alike on every platform.
+fn turn_by(angle: Vec3) -> Quat {
+    let (axis, length) = angle.normalize_and_length();
+    let (sin, cos) = libm::sincosf(length / 2.0);
+    Quat::from_vec4((axis * sin).extend(cos))
+}

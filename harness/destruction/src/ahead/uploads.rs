@@ -1,0 +1,47 @@
+//! Uploads the meshes of guessed pieces a few at a time, since Bevy uploads on the frame's own threads.
+
+use bevy::prelude::*;
+
+use crate::Piece;
+use crate::budget::guesses::{Guess, Guesses};
+use crate::step::Clocks;
+
+/// A frame may always upload this much, which takes about a third of a millisecond.
+const LEAST_BYTES_A_FRAME: usize = 200_000;
+
+pub(super) fn upload_some(world: &mut World) {
+    if world.resource::<Guesses>().0.iter().all(|guess| guess.is_uploaded) {
+        return;
+    }
+    world.resource_scope(|world, mut guesses: Mut<Guesses>| {
+        let clocks = world.resource::<Clocks>();
+        // A guess's meshes are spread evenly over the frames that are left before its hit.
+        let share_of = |guess: &Guess| {
+            let bytes = with_pieces(guess, Piece::mesh_bytes)?;
+            Some(bytes / clocks.frames_until(guess.due).max(1) as usize)
+        };
+        let waiting = guesses.0.iter().filter(|guess| !guess.is_uploaded);
+        let mut room = waiting.filter_map(share_of).sum::<usize>().max(LEAST_BYTES_A_FRAME);
+
+        let mut soonest_first: Vec<&mut Guess> = guesses.0.iter_mut().filter(|guess| !guess.is_uploaded).collect();
+        soonest_first.sort_by_key(|guess| clocks.frames_until(guess.due));
+        for guess in soonest_first {
+            let upload = |pieces: &[Piece]| {
+                Piece::layers(pieces).all(|layer| {
+                    let has_room = room > 0;
+                    if has_room {
+                        room = room.saturating_sub(layer.bytes());
+                        layer.handle(world);
+                    }
+                    has_room
+                })
+            };
+            guess.is_uploaded = with_pieces(guess, upload) == Some(true);
+        }
+    });
+}
+
+/// Returns `None` while the pieces are being made.
+fn with_pieces<Seen>(guess: &Guess, look: impl FnOnce(&[Piece]) -> Seen) -> Option<Seen> {
+    guess.job.peek(|made| look(made.iter().flatten().next().map_or(&[], Vec::as_slice)))
+}

@@ -1,0 +1,101 @@
+//! Shares the fractures of one step among the frame's threads, a whole break to a thread.
+//!
+//! Bodies are still replaced one at a time and in order. A method is a pure function, so making its pieces early changes
+//! nothing but the time.
+
+use std::cmp::Reverse;
+
+use bevy::log::tracing::dispatcher;
+use bevy::prelude::*;
+use shatterbench_fracture::Threads;
+
+use super::parent::{Parent, Shared};
+use crate::budget::guesses::Guesses;
+use crate::budget::waiting::{Fracture, Waiting};
+use crate::components::body::BreakPending;
+use crate::job::{Job, frame_threads, in_frame};
+use crate::{BreakRecord, Breakable, Limits, Shape};
+
+/// Making one piece of a solid takes about as long as handing on this many of its triangles.
+const TRIANGLES_A_SOLID_PIECE: usize = 400;
+/// The same for a piece of a pane.
+const TRIANGLES_A_FLAT_PIECE: usize = 40;
+/// The threads inside one break are busy for only about two thirds of it.
+const SHARED_BREAK_EFFICIENCY: f64 = 0.66;
+
+/// Makes the pieces of breaks that are about to happen. [`Parent::break_now`] finds them.
+pub(super) fn fracture_together(world: &mut World, mut breaks: Vec<(Parent, BreakRecord)>) {
+    if breaks.len() < 2 || frame_threads() < 2 {
+        return;
+    }
+    // Breaks past this limit may be refused.
+    let mut room = world.resource::<Limits>().secondary_pieces as usize;
+    world.resource_scope(|world, shared: Mut<Shared>| {
+        let (Shared(shared), guesses) = (shared.into_inner(), world.resource::<Guesses>());
+        breaks.retain(|(parent, record)| {
+            let body = parent.entity;
+            if !parent.breakable.kind.abilities.fractures_at_hit
+                || world.get::<BreakPending>(body).is_some()
+                || shared.contains_key(&body)
+                || room == 0
+            {
+                return false;
+            }
+            room = room.saturating_sub(record.piece_count(&parent.breakable));
+            if guesses.serving(parent.body(), record).is_none() {
+                shared.insert(body, (record.clone(), Job::new(parent.fracture(world, record))));
+            }
+            true
+        });
+        let jobs = breaks.iter().filter_map(|(parent, record)| {
+            let guessed = guesses.serving(parent.body(), record).map(|guess| &guess.job);
+            Some((&parent.breakable, guessed.or(shared.get(&parent.entity).map(|(_, job)| job))?))
+        });
+        run_together(jobs.collect());
+    });
+}
+
+/// Makes the pieces of the waiting breaks that are due, where the background thread has yet to.
+pub(super) fn fracture_waiting(world: &World, due: &mut [Waiting]) {
+    if due.len() < 2 || frame_threads() < 2 {
+        return;
+    }
+    let jobs = due.iter_mut().filter_map(|Waiting { body, record, job, .. }| {
+        let breakable = world.get::<Breakable>(*body).filter(|it| it.kind.abilities.fractures_at_hit)?;
+        let parent = Parent::of(world, *body)?;
+        Some((breakable, &*job.get_or_insert_with(|| Job::new(parent.fracture(world, record)))))
+    });
+    run_together(jobs.collect());
+}
+
+/// Runs the jobs, longest first. One that would keep the other threads waiting is left for its break, in which all
+/// threads then share it.
+fn run_together(mut jobs: Vec<(&Breakable, &Fracture)>) {
+    jobs.retain(|(_, job)| !job.is_done());
+    jobs.sort_by_cached_key(|(body, _)| Reverse(cost_of(body)));
+    let mut total: usize = jobs.iter().map(|(body, _)| cost_of(body)).sum();
+    let speed_up = SHARED_BREAK_EFFICIENCY * frame_threads() as f64;
+    let is_too_long = |(body, _): &&(&Breakable, _)| {
+        let cost = cost_of(body);
+        let outlasts_the_rest = cost as f64 * speed_up > total as f64;
+        total -= cost;
+        outlasts_the_rest
+    };
+    let too_long = jobs.iter().take_while(is_too_long).count();
+    // A profiler that listens on this thread alone still learns what each object costs.
+    let profiler = dispatcher::get_default(Clone::clone);
+    let run = |(body, job): (&Breakable, &Fracture)| {
+        let _span = dispatcher::with_default(&profiler, || info_span!("break", object = body.name())).entered();
+        job.run();
+    };
+    in_frame(|| Threads::map(jobs.split_off(too_long), run));
+}
+
+/// Estimates the work of breaking a body, in triangles.
+fn cost_of(body: &Breakable) -> usize {
+    match &body.shape {
+        Shape::Solid(solid) => solid.triangle_count() + TRIANGLES_A_SOLID_PIECE * body.piece_count(),
+        Shape::Pane(_) if body.flat_pane().is_some() => TRIANGLES_A_FLAT_PIECE * body.piece_count(),
+        Shape::Pane(_) => TRIANGLES_A_SOLID_PIECE * body.piece_count(),
+    }
+}

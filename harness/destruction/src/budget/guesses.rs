@@ -1,0 +1,66 @@
+//! Breaks whose pieces are made before their hit.
+
+use bevy::prelude::*;
+
+use super::waiting::Fracture;
+use crate::record::Cracks;
+use crate::step::Moment;
+use crate::{BreakRecord, Breakable, Impact};
+
+// A guess serves a hit that is no farther from it than any of these. The docs of `Predictive` state them.
+const TOLERANCE_M: f64 = 0.05;
+const TOLERANCE_IN_LENGTHS: f64 = 0.05;
+const TOLERANCE_IN_RADII: f64 = 0.25;
+
+/// What has given warning of a hit.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) enum Source {
+    Projectile(Entity),
+    /// The announcement with this number.
+    Announcement(u64),
+}
+
+pub(crate) struct Guess {
+    pub body: Entity,
+    /// The body's kind, which changes if it is prepared again.
+    pub kind: usize,
+    pub source: Source,
+    /// From the body's centroid to the expected hit, in the body's frame.
+    pub offset: Vec3,
+    pub tolerance_m: f32,
+    pub impact: Impact,
+    pub piece_count: usize,
+    /// When the hit is expected.
+    pub due: Moment,
+    pub job: Fracture,
+    pub is_uploaded: bool,
+}
+
+impl Guess {
+    pub(crate) fn tolerance_for(body: &Breakable) -> f32 {
+        let by_radius = body.settings().radius.map_or(f64::INFINITY, |radius| TOLERANCE_IN_RADII * radius);
+        TOLERANCE_M.min(TOLERANCE_IN_LENGTHS * body.shape.length()).min(by_radius) as f32
+    }
+
+    /// Whether its pieces will do for this break of a body.
+    pub(crate) fn serves(&self, body: (Entity, &Breakable), record: &BreakRecord) -> bool {
+        (self.body, self.kind) == (body.0, body.1.kind())
+            && record.cracks == Cracks::Pattern
+            && record.offset.distance(self.offset) <= self.tolerance_m
+    }
+}
+
+/// The guesses that stand, oldest first.
+#[derive(Resource, Default)]
+pub(crate) struct Guesses(pub Vec<Guess>);
+
+impl Guesses {
+    pub(crate) fn serving(&self, body: (Entity, &Breakable), record: &BreakRecord) -> Option<&Guess> {
+        self.0.iter().find(|guess| guess.serves(body, record))
+    }
+
+    pub(crate) fn take_serving(&mut self, body: (Entity, &Breakable), record: &BreakRecord) -> Option<Guess> {
+        let place = self.0.iter().position(|guess| guess.serves(body, record))?;
+        Some(self.0.remove(place))
+    }
+}
