@@ -4,7 +4,7 @@ use std::hint::black_box;
 use std::time::Instant;
 
 use rayon::prelude::*;
-use shatterbench_fracture::{DVec3, FractureError, Pattern, Recipe, Solid};
+use shatterbench_fracture::{DVec3, FractureError, InsideUvs, Pattern, Recipe, Solid};
 
 const PIECES: usize = 15;
 /// The break itself, and then each piece's hulls, surfaces and mass.
@@ -33,8 +33,10 @@ pub(crate) fn recipe(solid: &Solid, seed: u64) -> Recipe {
 pub(crate) fn cost(solid: &Solid, recipe: &Recipe, slices: bool) -> Result<Cost, FractureError> {
     let (broken, break_ms) = timed(|| if slices { solid.slice(recipe) } else { solid.voronoi(recipe) });
     let pieces = broken?.pieces;
-    let make =
-        |piece: &Solid| (piece.collider_hulls(), piece.surfaces(), piece.volume(), piece.centroid(), piece.inertia());
+    let make = |piece: &Solid| {
+        let surfaces = piece.surfaces_beside_meshlets(InsideUvs::default());
+        (piece.collider_hulls(), surfaces, piece.volume(), piece.centroid(), piece.inertia())
+    };
     let (made, bodies_ms) = timed(|| pieces.par_iter().with_max_len(1).map(make).collect::<Vec<_>>());
     let hulls = || made.iter().flat_map(|(hulls, ..)| hulls);
     let corners = hulls().map(|hull| hull.points.len()).sum();

@@ -2,8 +2,9 @@
 
 use glam::DVec3;
 
+use super::face::FaceId;
 use super::sample::Sample;
-use super::shell::{FaceId, Shell};
+use super::shell::Shell;
 use crate::math::bounds::Bounds;
 use crate::math::mass::Moments;
 use crate::math::triangle::corners_of;
@@ -24,6 +25,7 @@ const FLAT_SHARE: f64 = 0.25;
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Part {
     pub shell: Shell,
+    /// Those of the shell's rings. Its intact triangles are not listed.
     pub triangles: Vec<[u32; 3]>,
     /// The face of each triangle.
     pub faces: Vec<FaceId>,
@@ -96,6 +98,13 @@ impl Part {
         Self { origin: self.origin, ..Self::untriangulated(shell, moments, self.tolerance) }
     }
 
+    /// The same part, with another form of its shell.
+    pub(crate) fn with_shell(&self, shell: Shell) -> Self {
+        let mut part = Self { samples: self.samples.clone(), ..self.fragment(shell, self.moments) };
+        part.triangulate(&mut Triangulator::default());
+        part
+    }
+
     /// The two as one, if only a cut has parted them.
     pub(crate) fn fused_with(&self, other: &Self, triangulator: &mut Triangulator) -> Option<Self> {
         let shell = self.shell.fused_with(&other.shell, self.tolerance)?;
@@ -136,7 +145,16 @@ impl Part {
 
     /// The corners of each triangle.
     pub(crate) fn corners(&self) -> impl Iterator<Item = [DVec3; 3]> {
+        self.listed_corners().chain(self.shell.intact.corners())
+    }
+
+    /// The corners of each triangle that is not intact.
+    pub(crate) fn listed_corners(&self) -> impl Iterator<Item = [DVec3; 3]> {
         self.triangles.iter().map(|triangle| corners_of(&self.shell.points, triangle))
+    }
+
+    pub(crate) fn triangle_count(&self) -> usize {
+        self.triangles.len() + self.shell.intact.triangle_count()
     }
 }
 

@@ -28,7 +28,7 @@ impl Polyhedron {
 }
 
 /// The points that the corners use, in the order of first use. The corners are renumbered to match.
-pub(crate) fn used_points(points: &[DVec3], corners: &mut [u32]) -> Vec<DVec3> {
+pub(crate) fn used_points<Point: Copy>(points: &[Point], corners: &mut [u32]) -> Vec<Point> {
     let (mut numbers, mut used) = (vec![u32::MAX; points.len()], Vec::with_capacity(points.len().min(corners.len())));
     for corner in corners {
         let number = &mut numbers[*corner as usize];

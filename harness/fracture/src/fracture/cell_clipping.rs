@@ -112,7 +112,7 @@ impl PartClipper<'_> {
     /// Halves the cells again and again, and hands each half only what is near it of the part's shell.
     /// The work is then the triangles times the logarithm of the cells, not their product.
     fn share_out(&mut self, shell: &Shell, jobs: &mut [&mut Job]) {
-        let is_small = shell.points.len() <= FEW_POINTS;
+        let is_small = shell.has_at_most(FEW_POINTS);
         if jobs.len() <= 3 || is_small {
             let has_inner_cell = jobs.iter().any(|job| job.cell.faces().next().is_some());
             let walls = if is_small && has_inner_cell && jobs.len() > 1 { shell.planes() } else { Vec::new() };

@@ -7,6 +7,8 @@ use crate::polygon::Triangulator;
 
 /// With no more points than this, finding out which planes cut a shell costs less than one cut in vain.
 const FEW_POINTS: usize = 128;
+/// So many tiles of a dense shell show how deep a plane cuts.
+const SAMPLED_TILES: usize = 64;
 
 /// The buffers that one thread reuses for every cut of a break.
 #[derive(Default)]
@@ -31,8 +33,11 @@ impl ClipBuffers {
     ) {
         self.cutting.clear();
         for plane in planes.iter().filter(|plane| plane.heights(&part.bounds)[1] > part.tolerance) {
-            if shell.points.len() > FEW_POINTS {
-                self.cutting.push((0, *plane));
+            if !shell.has_at_most(FEW_POINTS) {
+                let tiles = shell.intact.tiles();
+                let sampled = tiles.clone().step_by(tiles.len() / SAMPLED_TILES + 1);
+                self.cutting
+                    .push((sampled.filter(|view| plane.height(view.tile.bounds.centre()) < 0.0).count(), *plane));
                 continue;
             }
             let count = |(kept, lost): (usize, usize), height: f64| {

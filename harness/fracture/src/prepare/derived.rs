@@ -19,7 +19,7 @@ impl Solid {
             return vec![self.clone()];
         }
         let alone = |part: &Part| self.with_parts(vec![part.clone()]).with_overlap_estimated(FINE / self.parts.len());
-        self.parts.iter().map(|part| self.prepare_alike(alone(part))).collect()
+        self.flattened_parts().iter().map(|part| self.prepare_alike(alone(part))).collect()
     }
 
     /// The same solid, with every point multiplied by `scale` and then moved by `offset`.
@@ -30,7 +30,7 @@ impl Solid {
         [bounds.min, bounds.max].into_iter().try_for_each(check_position)?;
 
         let (mut original, mut parts) =
-            (OriginalMesh { bounds, ..OriginalMesh::clone(&self.original) }, self.parts.clone());
+            (OriginalMesh { bounds, ..OriginalMesh::clone(&self.original) }, self.flattened_parts().into_owned());
         let positions = original.surfaces.iter_mut().flat_map(|surface| &mut surface.positions);
         for point in positions.chain(parts.iter_mut().flat_map(|part| &mut part.shell.points)) {
             *point = place(*point);
@@ -41,7 +41,15 @@ impl Solid {
         }
         let union = self.union.map(|union| union.placed(scale, offset));
         let (original, is_piece) = (Arc::new(original), self.is_piece);
-        Ok(self.prepare_alike(Self { original, parts, union, is_piece, prepared: None, own_hulls: None }))
+        Ok(self.prepare_alike(Self {
+            original,
+            parts,
+            union,
+            is_piece,
+            prepared: None,
+            own_hulls: None,
+            untiled: None,
+        }))
     }
 
     /// Prepares `other` afresh with the fit of `self`, if `self` is prepared.

@@ -1,10 +1,14 @@
 //! What is worked out once, at load, so that a hit does not have to. None of it depends on the hit.
 
 mod derived;
+mod meshlets;
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use crate::brep::hull::Hull;
+use crate::brep::part::Part;
+use crate::brep::tiling::Tiling;
 use crate::collider::fit::Allowance;
 use crate::memory::bytes_of;
 use crate::solid::Solid;
@@ -12,8 +16,9 @@ use crate::solid::contacts::Contacts;
 use crate::solid::prepared::{ColliderFit, Prepared};
 
 impl Solid {
-    /// The same solid, with the work done that need not wait for a hit: its convex decomposition, and
-    /// where its parts touch and overlap. It breaks into the same pieces, sooner, and they are prepared too.
+    /// The same solid, with the work done that need not wait for a hit: its convex decomposition, its
+    /// [meshlets](Solid::meshlets), and where its parts touch and overlap.
+    /// It breaks into the same pieces, sooner, and they are prepared too.
     #[doc(alias("convex_decomposition", "cook"))]
     #[must_use]
     pub fn prepared(self, fit: ColliderFit) -> Solid {
@@ -27,33 +32,60 @@ impl Solid {
         let contacts =
             if solid.may_overlap() { Contacts::find(&mut solid.parts, excess, gap) } else { Contacts::default() };
         let own_hulls = (!solid.is_piece && !hulls.is_empty()).then(|| hulls.into());
-        Self { prepared: Some(Arc::new(Prepared { fit, splits, contacts })), own_hulls, ..solid }
+        let tilings = solid.tilings();
+        if tilings.iter().any(Option::is_some) {
+            let tiled = |(part, tiling): (&Part, &Option<Arc<Tiling>>)| match tiling {
+                Some(tiling) => part.with_shell(part.shell.tiled(tiling.clone())),
+                None => part.clone(),
+            };
+            let parts = solid.parts.iter().zip(&tilings).map(tiled).collect();
+            solid.untiled = Some(Arc::new(std::mem::replace(&mut solid.parts, parts)));
+        }
+        let tilings = tilings.into_iter().flatten().collect();
+        Self { prepared: Some(Arc::new(Prepared { fit, splits, contacts, tilings })), own_hulls, ..solid }
     }
 
     /// The memory that [`Solid::prepared`] added. Most of it is shared with its pieces.
     pub fn prepared_bytes(&self) -> usize {
         let shared = |prepared: &Prepared| {
             let splits = bytes_of(&prepared.splits) + prepared.splits.iter().map(bytes_of).sum::<usize>();
-            size_of::<Prepared>() + splits + prepared.contacts.bytes()
+            let tilings = prepared.tilings.iter().map(|tiling| tiling.bytes()).sum::<usize>();
+            size_of::<Prepared>() + splits + prepared.contacts.bytes() + tilings
         };
         let hull = |hull: &Hull| size_of::<Hull>() + bytes_of(&hull.points) + bytes_of(&hull.triangles);
         self.prepared.as_deref().map_or(0, shared)
             + self.own_hulls.iter().flat_map(|hulls| hulls.iter()).map(hull).sum::<usize>()
-            + self.parts.iter().map(|part| bytes_of(&part.samples)).sum::<usize>()
+            + self.untiled.as_deref().map_or(0, |untiled| bytes_of_parts(&self.parts) + bytes_of_samples(untiled))
+            + bytes_of_samples(&self.parts)
     }
 
     /// The memory that it holds, [`Solid::prepared_bytes`] included. What pieces share with their whole
     /// is counted in the whole alone, so the figures of a break's pieces can be added up.
     pub fn heap_bytes(&self) -> usize {
-        let own = bytes_of(&self.parts) + self.parts.iter().map(|part| part.bytes()).sum::<usize>();
-        let samples = || self.parts.iter().map(|part| bytes_of(&part.samples)).sum();
-        own + if self.is_piece { samples() } else { self.original.bytes() + self.prepared_bytes() }
+        if self.is_piece && self.untiled.is_none() {
+            return bytes_of_parts(&self.parts) + bytes_of_samples(&self.parts);
+        }
+        let original = if self.is_piece { 0 } else { self.original.bytes() };
+        bytes_of_parts(self.untiled.as_deref().unwrap_or(&self.parts)) + original + self.prepared_bytes()
     }
 
     fn unprepared(mut self) -> Self {
+        if let Some(untiled) = self.untiled.take() {
+            self.parts = Arc::unwrap_or_clone(untiled);
+        } else if let Cow::Owned(parts) = self.flattened_parts() {
+            self.parts = parts;
+        }
         for (part, origin) in self.parts.iter_mut().zip(0..) {
             (part.origin, part.samples) = (origin, Vec::new());
         }
         Self { prepared: None, own_hulls: None, ..self }
     }
+}
+
+fn bytes_of_parts(parts: &Vec<Part>) -> usize {
+    bytes_of(parts) + parts.iter().map(Part::bytes).sum::<usize>()
+}
+
+fn bytes_of_samples(parts: &[Part]) -> usize {
+    parts.iter().map(|part| bytes_of(&part.samples)).sum()
 }

@@ -7,12 +7,13 @@ use glam::{DVec2, DVec3, Vec3, Vec4};
 
 use super::surface::Surface;
 use crate::brep::part::Part;
+use crate::brep::tiling::TileView;
 use crate::math::barycentric::{Barycentric, Corners};
 use crate::math::bounds::Bounds;
 use crate::math::triangle::{area_vector, corners_of};
 use crate::memory::bytes_of;
 
-/// The most vertices or triangles that are reserved for a surface, which may be one of many.
+/// The most vertices or triangles that are reserved for a surface beyond its even share of a piece's.
 const MOST_ROOM: usize = 1024;
 
 /// How a texture lies on the faces that cuts make: flat in each face's plane, then scaled and moved.
@@ -63,11 +64,30 @@ impl OriginalMesh {
     }
 
     /// Returns the render surfaces of `parts`: what they keep of each original surface, then the cut faces.
-    pub(crate) fn interpolate_attributes(&self, parts: &[Part], uvs: InsideUvs) -> Vec<Surface> {
+    /// Given a list for `whole_meshlets`, it puts their numbers there and leaves their triangles out.
+    pub(crate) fn interpolate_attributes(
+        &self,
+        parts: &[Part],
+        uvs: InsideUvs,
+        mut whole_meshlets: Option<&mut Vec<u32>>,
+    ) -> Vec<Surface> {
+        let mut tiles = Vec::new();
+        for (number, own) in parts.iter().flat_map(|part| part.shell.intact.meshlets()) {
+            match (number, &mut whole_meshlets) {
+                (Some(number), Some(whole)) => whole.push(number),
+                _ => tiles.extend(own),
+            }
+        }
         let has_tangents = self.surfaces.iter().any(|surface| !surface.tangents.is_empty());
         // By the original surface's number, with the inside last.
         let mut surfaces: Vec<(u32, Surface)> = Vec::with_capacity(2);
-        let (mut last_vertices, room) = (Vec::new(), room_for(parts));
+        let (mut last_vertices, room) = (Vec::new(), self.room_for(parts, &tiles));
+        let index_of = |number: u32, surfaces: &mut Vec<(u32, Surface)>| {
+            surfaces.binary_search_by_key(&number, |entry| entry.0).unwrap_or_else(|index| {
+                surfaces.insert(index, (number, self.blank(number, room[usize::from(number == u32::MAX)])));
+                index
+            })
+        };
         for part in parts {
             last_vertices.clear();
             last_vertices.resize(part.shell.points.len(), LastVertex::default());
@@ -76,11 +96,7 @@ impl OriginalMesh {
                 let triangles = &part.triangles[first..first + run.len()];
                 first += run.len();
                 let source = run[0].source().map(|source| self.sources[source]);
-                let number = source.map_or(u32::MAX, |[surface, _]| surface);
-                let index = surfaces.binary_search_by_key(&number, |entry| entry.0).unwrap_or_else(|index| {
-                    surfaces.insert(index, (number, self.blank(number, room[usize::from(source.is_none())])));
-                    index
-                });
+                let index = index_of(source.map_or(u32::MAX, |[surface, _]| surface), &mut surfaces);
                 let face = TriangulatedFace { number: face, points: &part.shell.points, triangles };
                 match source {
                     Some(source) => self.add_original(&face, source, &mut last_vertices, &mut surfaces[index].1),
@@ -88,7 +104,49 @@ impl OriginalMesh {
                 }
             }
         }
+        for tile in tiles {
+            let index = index_of(self.surface_of(tile), &mut surfaces);
+            self.add_tile(tile, &mut last_vertices, &mut surfaces[index].1);
+        }
         surfaces.into_iter().map(|(_, surface)| surface).collect()
+    }
+
+    /// Returns the render surface of tiles that lie in one original surface.
+    pub(crate) fn surface_of_tiles<'a>(&self, tiles: impl Iterator<Item = TileView<'a>>) -> Surface {
+        let (mut surface, mut last_vertices) = (None, Vec::new());
+        for tile in tiles {
+            let surface = surface.get_or_insert_with(|| self.blank(self.surface_of(tile), [0; 2]));
+            self.add_tile(tile, &mut last_vertices, surface);
+        }
+        surface.unwrap_or_default()
+    }
+
+    fn surface_of(&self, tile: TileView) -> u32 {
+        tile.triangles().next().map_or(0, |(face, _)| self.sources[face.0 as usize][0])
+    }
+
+    fn add_tile(&self, tile: TileView, last_vertices: &mut Vec<LastVertex>, into: &mut Surface) {
+        let points = tile.places();
+        last_vertices.clear();
+        last_vertices.resize(points.len(), LastVertex::default());
+        for ((id, triangle), number) in tile.triangles().zip(1..) {
+            let face = TriangulatedFace { number, points, triangles: &[triangle] };
+            self.add_original(&face, self.sources[id.0 as usize], last_vertices, into);
+        }
+    }
+
+    /// Vertices and triangles to reserve, for an original surface and for the inside. That spares a piece most
+    /// reallocation, without wasting much on one of many surfaces.
+    fn room_for(&self, parts: &[Part], tiles: &[TileView]) -> [[usize; 2]; 2] {
+        let count = |of: fn(&Part) -> usize| parts.iter().map(of).sum::<usize>();
+        let inside = count(|part| part.faces.iter().filter(|face| face.source().is_none()).count());
+        let (all, corners) = (count(|part| part.triangles.len()), count(|part| part.shell.corner_count()));
+        let intact: usize = tiles.iter().map(|tile| tile.subset.mask.count_ones() as usize).sum();
+        let is_smooth = self.surfaces.iter().all(|surface| !surface.normals.is_empty());
+        let intact_vertices = if is_smooth { tiles.iter().map(|tile| tile.places().len()).sum() } else { 3 * intact };
+        let outside = [corners.saturating_sub(inside) + intact_vertices, all - inside + intact];
+        let share = |room: usize| room.min(MOST_ROOM).max(room / self.surfaces.len().max(1));
+        [outside.map(share), [inside + 2 * count(|part| part.shell.cap_count()), inside]]
     }
 
     fn blank(&self, number: u32, [room, triangles]: [usize; 2]) -> Surface {
@@ -136,16 +194,6 @@ impl OriginalMesh {
             (original, into.positions.len() as u32 - 1)
         });
     }
-}
-
-/// Vertices and triangles to reserve, for an original surface and for the inside. That spares a small piece
-/// all reallocation, without wasting much on a large one.
-fn room_for(parts: &[Part]) -> [[usize; 2]; 2] {
-    let count = |of: fn(&Part) -> usize| parts.iter().map(of).sum::<usize>();
-    let inside = count(|part| part.faces.iter().filter(|face| face.source().is_none()).count());
-    let (all, corners) = (count(|part| part.triangles.len()), count(|part| part.shell.corner_count()));
-    [all - inside, inside]
-        .map(|triangles| [(corners * triangles / all.max(1)).min(MOST_ROOM), triangles.min(MOST_ROOM)])
 }
 
 struct TriangulatedFace<'a> {

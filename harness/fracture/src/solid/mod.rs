@@ -9,11 +9,13 @@ pub(crate) mod overlap;
 pub(crate) mod prepared;
 pub(crate) mod surface;
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use glam::{DMat3, DVec3};
 
 use crate::brep::hull::Hull;
+use crate::brep::intact::Intact;
 use crate::brep::part::Part;
 use crate::brep::polyhedron::Polyhedron;
 use crate::brep::shell::Shell;
@@ -45,6 +47,9 @@ pub struct Solid {
     pub(crate) prepared: Option<Arc<Prepared>>,
     /// The convex hulls of the unbroken solid, once it is prepared. `None` for pieces.
     pub(crate) own_hulls: Option<Arc<[Hull]>>,
+    /// The parts of an unbroken solid before they were tiled. They keep the order of the triangles, which seeded
+    /// sites depend on.
+    pub(crate) untiled: Option<Arc<Vec<Part>>>,
 }
 
 impl Solid {
@@ -54,7 +59,7 @@ impl Solid {
         let parts: Vec<Part> =
             closed.into_iter().flat_map(|part| Part::whole(Shell::of_polyhedron(part, &mut sources))).collect();
         let original = Arc::new(OriginalMesh { surfaces, sources, bounds: bounds_of(&parts), crosses_itself });
-        Self { original, parts, union: None, is_piece: false, prepared: None, own_hulls: None }
+        Self { original, parts, union: None, is_piece: false, prepared: None, own_hulls: None, untiled: None }
     }
 
     /// Its volume. Where parts overlap, that counts once.
@@ -94,12 +99,12 @@ impl Solid {
 
     /// The number of its triangles.
     pub fn triangle_count(&self) -> usize {
-        self.parts.iter().map(|part| part.triangles.len()).sum()
+        self.parts.iter().map(Part::triangle_count).sum()
     }
 
     /// The corners of each triangle, counter-clockwise from outside.
     pub fn triangles(&self) -> impl Iterator<Item = [DVec3; 3]> {
-        self.parts.iter().flat_map(Part::corners)
+        self.ordered_parts().iter().flat_map(Part::corners)
     }
 
     /// Its triangles to draw: what it has left of each original surface, then the faces that cuts made.
@@ -112,12 +117,48 @@ impl Solid {
 
     /// The same as [`Solid::surfaces`], with the cut faces' texture placed by the caller.
     pub fn surfaces_with(&self, inside: InsideUvs) -> Vec<Surface> {
-        self.original.interpolate_attributes(&self.parts, inside)
+        self.original.interpolate_attributes(self.ordered_parts(), inside, None)
+    }
+
+    /// The render surface of each meshlet, by its number. Those of one original surface follow each other.
+    ///
+    /// A meshlet is a small, compact set of original triangles. Only a dense solid has them, once it is
+    /// [prepared](Solid::prepared), and its pieces share them. An engine can upload them once, at load.
+    pub fn meshlets(&self) -> Vec<Surface> {
+        let mut meshlets = Vec::new();
+        for tiling in self.prepared.iter().flat_map(|prepared| &prepared.tilings) {
+            let all = Intact::all_of(tiling.clone());
+            meshlets.extend(all.meshlets().map(|(number, tiles)| (number, self.original.surface_of_tiles(tiles))));
+        }
+        meshlets.sort_by_key(|(number, _)| *number);
+        meshlets.into_iter().map(|(_, surface)| surface).collect()
+    }
+
+    /// The numbers of the [meshlets](Solid::meshlets) that it holds whole, in order, and the surfaces of all else.
+    /// Together they draw the triangles of [`Solid::surfaces_with`].
+    pub fn surfaces_beside_meshlets(&self, inside: InsideUvs) -> (Vec<u32>, Vec<Surface>) {
+        let mut whole = Vec::new();
+        let surfaces = self.original.interpolate_attributes(&self.parts, inside, Some(&mut whole));
+        whole.sort_unstable();
+        (whole, surfaces)
+    }
+
+    /// Its parts, with their triangles in the order that they had before it was prepared.
+    pub(crate) fn ordered_parts(&self) -> &[Part] {
+        self.untiled.as_deref().unwrap_or(&self.parts)
+    }
+
+    /// Its parts, with a ring for every face.
+    pub(crate) fn flattened_parts(&self) -> Cow<'_, [Part]> {
+        match self.ordered_parts() {
+            parts if parts.iter().all(|part| part.shell.intact.is_empty()) => parts.into(),
+            parts => parts.iter().map(|part| part.with_shell(part.shell.flattened())).collect(),
+        }
     }
 
     pub(crate) fn with_parts(&self, parts: Vec<Part>) -> Self {
         let (original, prepared) = (self.original.clone(), self.prepared.clone());
-        Self { original, parts, union: None, is_piece: false, prepared, own_hulls: None }
+        Self { original, parts, union: None, is_piece: false, prepared, own_hulls: None, untiled: None }
     }
 
     pub(crate) fn may_overlap(&self) -> bool {
@@ -162,7 +203,7 @@ impl Solid {
 #[cfg(feature = "serde")]
 impl serde::Serialize for Solid {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        (&*self.original, &self.parts, self.union, self.is_piece).serialize(serializer)
+        (&*self.original, self.flattened_parts(), self.union, self.is_piece).serialize(serializer)
     }
 }
 
@@ -172,7 +213,15 @@ impl<'de> serde::Deserialize<'de> for Solid {
         let (original, mut parts, union, is_piece): (_, Vec<Part>, _, _) =
             serde::Deserialize::deserialize(deserializer)?;
         parts.iter_mut().for_each(|part| part.bounds = part.shell.bounds());
-        Ok(Self { original: Arc::new(original), parts, union, is_piece, prepared: None, own_hulls: None })
+        Ok(Self {
+            original: Arc::new(original),
+            parts,
+            union,
+            is_piece,
+            prepared: None,
+            own_hulls: None,
+            untiled: None,
+        })
     }
 }
 

@@ -1,6 +1,9 @@
 //! What a prepared solid and its pieces keep of the work that was done at load.
 
+use std::sync::Arc;
+
 use super::contacts::Contacts;
+use crate::brep::tiling::Tiling;
 use crate::math::plane::Plane;
 
 /// How closely the hulls of a piece follow it. More hulls cost more, at the hit and in every physics step.
@@ -19,11 +22,13 @@ pub enum ColliderFit {
     Close,
 }
 
-/// The convex decomposition and the contacts of a solid, shared with all its pieces. Lists are by a part's `origin`.
+/// The convex decomposition, the contacts and the tilings of a solid, shared with all its pieces.
 #[derive(Debug)]
 pub(crate) struct Prepared {
     pub fit: ColliderFit,
-    /// The planes between each part's convex parts.
+    /// The planes between each part's convex parts, by the part's `origin`.
     pub splits: Vec<Vec<Plane>>,
     pub contacts: Contacts,
+    /// The tilings of the dense parts.
+    pub tilings: Vec<Arc<Tiling>>,
 }

@@ -9,6 +9,7 @@ use foldhash::fast::FixedState;
 
 use super::chain::Chain;
 use super::{Clipper, FaceId, Shell, edges};
+use crate::brep::intact::Intact;
 use crate::math::plane::Plane;
 
 /// The edge of the shell that a point lies on, lower end first. A corner of the shell is both ends.
@@ -25,13 +26,27 @@ impl Shell {
     /// What is behind all the planes, and what is not. No plane may pass exactly through a point, so
     /// the caller draws them at random.
     pub(crate) fn carve(&self, planes: &[Plane], tolerance: f64) -> [Shell; 2] {
-        let (core, origins) = self.traced_core(planes);
-        let rest = self.without(&core, &origins);
+        let shell = self.opened(&self.on_border_of(planes));
+        let (core, origins) = shell.traced_core(planes);
+        let rest = shell.without(&core, &origins);
         let mut halves = [core, rest];
         for half in &mut halves {
             half.collapse_short_edges(tolerance);
         }
         halves
+    }
+
+    /// The intact triangles that are neither behind all the planes nor in front of one.
+    fn on_border_of(&self, planes: &[Plane]) -> Intact {
+        let (mut near, mut inside) = (self.intact.clone(), self.intact.clone());
+        let [mut found, mut crossed] = [Vec::new(), Vec::new()];
+        for plane in planes {
+            near.sort_by(&plane.flipped(), 0.0, [&mut found, &mut crossed]);
+            near = near.without(&near.with_subsets(found.clone()));
+            inside.sort_by(plane, 0.0, [&mut found, &mut crossed]);
+            std::mem::swap(&mut inside.subsets, &mut found);
+        }
+        near.without(&inside)
     }
 
     fn traced_core(&self, planes: &[Plane]) -> (Shell, Vec<Origin>) {
@@ -41,7 +56,7 @@ impl Shell {
         let mut origins: Vec<Origin> = (0..self.points.len() as u32).map(|point| Some((point, point))).collect();
         for plane in planes {
             if clipper.clip(plane) {
-                origins.resize(origins.len() + clipper.crossings.len(), None);
+                origins.resize(clipper.work.points.len(), None);
                 #[expect(clippy::iter_over_hash_type, reason = "each new point's origin depends only on old points")]
                 for (&(a, b), &number) in &clipper.crossings {
                     origins[number as usize] = common_edge(origins[a as usize], origins[b as usize]);
@@ -53,7 +68,8 @@ impl Shell {
 
     fn without(&self, core: &Shell, origins: &[Origin]) -> Shell {
         let points = [self.points.as_slice(), &core.points].concat();
-        let mut rest = Shell { points, caps: core.caps, ..Shell::default() };
+        let (intact, anchors) = (self.intact.without(&core.intact), self.anchors.clone());
+        let mut rest = Shell { points, caps: core.caps, intact, anchors, ..Shell::default() };
         let number = |point: u32| match origins[point as usize] {
             Some((corner, same)) if corner == same => corner,
             _ => self.points.len() as u32 + point,

@@ -5,7 +5,8 @@
 //! parts that only touch there come apart.
 //!
 //! The cuts are made in place. Points keep their numbers, and only a face that a plane crosses is written
-//! again, so each plane costs little more than a look at what the last one left.
+//! again, so each plane costs little more than a look at what the last one left. An intact triangle gets a ring
+//! only when a plane crosses it.
 
 use std::collections::HashMap;
 
@@ -14,13 +15,14 @@ use foldhash::fast::FixedState;
 use super::chain::Chain;
 use super::runs::{Run, join_runs};
 use super::{Ring, Shell};
+use crate::brep::tiling::Subset;
 use crate::math::plane::Plane;
 
 /// Clips shells by planes. It keeps its buffers from one cut to the next.
 #[derive(Default)]
 pub(crate) struct Clipper {
     /// What is left, among points and corners that are no longer used.
-    work: Shell,
+    pub(super) work: Shell,
     /// The points of `work` that are used.
     pub(super) live: Vec<u32>,
     heights: Vec<f64>,
@@ -28,6 +30,10 @@ pub(crate) struct Clipper {
     marks: Vec<u32>,
     /// The new point on each edge that the last plane cut, by the edge's kept and lost ends.
     pub(super) crossings: HashMap<(u32, u32), u32, FixedState>,
+    /// The intact triangles that are behind the present plane, and those that it crosses.
+    sorted: [Vec<Subset>; 2],
+    /// For each tiled point that `work` has, its number there.
+    anchored: Vec<u32>,
     uncut: Vec<Ring>,
     runs: Vec<Run>,
     cap: Chain,
@@ -62,6 +68,10 @@ impl Clipper {
         work.corners.clone_from(&shell.corners);
         work.rings.clone_from(&shell.rings);
         work.caps = shell.caps;
+        work.anchors.clone_from(&shell.anchors);
+        work.intact.tiling.clone_from(&shell.intact.tiling);
+        work.intact.subsets.clone_from(&shell.intact.subsets);
+        work.list_anchors(&mut self.anchored);
         self.live.clear();
         self.live.extend(0..shell.points.len() as u32);
     }
@@ -79,7 +89,9 @@ impl Clipper {
             Ring { face: ring.face, start, end: corners.len() as u32 }
         };
         let rings = work.rings.iter().map(renumbered).collect();
-        Shell { points, corners, rings, caps: work.caps }
+        let intact = work.intact.with_subsets(work.intact.subsets.clone());
+        let anchors = if intact.is_empty() { Vec::new() } else { live.iter().map(|&it| work.anchor(it)).collect() };
+        Shell { points, corners, rings, caps: work.caps, intact, anchors }
     }
 
     /// False if nothing is in front of the plane.
@@ -124,27 +136,43 @@ impl Clipper {
 
     /// Unless no point is in front of the plane, marks those behind it, and leaves only them live.
     fn mark(&mut self, plane: &Plane) -> bool {
+        let cuts_intact = self.work.intact.sort_by(plane, self.tolerance, self.sorted.each_mut());
+        if !(self.measure(plane, 0) || cuts_intact) {
+            return false;
+        }
+        if !self.work.intact.is_empty() {
+            let ([behind, crossed], first_point, first_live) =
+                (&mut self.sorted, self.work.points.len() as u32, self.live.len());
+            self.work.add_rings(crossed, &mut self.anchored);
+            std::mem::swap(&mut self.work.intact.subsets, behind);
+            self.live.extend(first_point..self.work.points.len() as u32);
+            self.measure(plane, first_live);
+        }
+        let Self { live, heights, marks, tolerance, .. } = self;
+        // Without a branch for each point, which could not be predicted.
+        let mut count = 0;
+        for index in 0..live.len() {
+            let point = live[index];
+            let is_kept = heights[point as usize] < -*tolerance;
+            (marks[point as usize], live[count]) = (is_kept.into(), point);
+            count += usize::from(is_kept);
+        }
+        live.truncate(count);
+        true
+    }
+
+    /// Finds the heights of the live points from `first` on, and returns whether any is in front of the plane.
+    fn measure(&mut self, plane: &Plane, first: usize) -> bool {
         let Self { work, live, heights, marks, tolerance, .. } = self;
         if heights.len().min(marks.len()) < work.points.len() {
             heights.resize(2 * work.points.len(), 0.0);
             marks.resize(2 * work.points.len(), 0);
         }
         let mut is_cut = false;
-        for &point in live.iter() {
+        for &point in &live[first..] {
             let height = plane.height(work.points[point as usize]);
             heights[point as usize] = height;
             is_cut |= height > *tolerance;
-        }
-        if is_cut {
-            // Without a branch for each point, which could not be predicted.
-            let mut count = 0;
-            for index in 0..live.len() {
-                let point = live[index];
-                let is_kept = heights[point as usize] < -*tolerance;
-                (marks[point as usize], live[count]) = (is_kept.into(), point);
-                count += usize::from(is_kept);
-            }
-            live.truncate(count);
         }
         is_cut
     }

@@ -1,24 +1,34 @@
 //! Edge collapse, for the edges of caps that are shorter than the tolerance.
 
-use super::{Shell, edges};
+use super::{NONE, Shell, edges};
 use crate::math::union_find::UnionFind;
 
 impl Shell {
     /// Merges the ends of each edge of a cap that is shorter than `length`. A reader that welds by
-    /// distance would merge them too, and be left with triangles of no area.
+    /// distance would merge them too, and be left with triangles of no area. An anchored point stays where
+    /// it is, since intact triangles use it too.
     pub(crate) fn collapse_short_edges(&mut self, length: f64) {
         let mut sets = UnionFind::new(self.points.len());
-        for ring in self.rings.iter().filter(|ring| ring.face.source().is_none()) {
-            for (from, to) in edges(self.corners(ring)) {
+        let (corners, rings) = (std::mem::take(&mut self.corners), std::mem::take(&mut self.rings));
+        for ring in rings.iter().filter(|ring| ring.face.source().is_none()) {
+            for (from, to) in edges(&corners[ring.start as usize..ring.end as usize]) {
                 // Measured between the points that remain, so that a row of short edges does not creep.
                 let (from, to) = (sets.find(from).0, sets.find(to).0);
                 if self.points[from as usize].distance_squared(self.points[to as usize]) < length * length {
+                    let (stays, goes) = (from.min(to), from.max(to));
+                    match (self.anchor(stays), self.anchor(goes)) {
+                        (_, NONE) => {}
+                        (NONE, anchor) => {
+                            self.points[stays as usize] = self.points[goes as usize];
+                            self.set_anchor(stays, anchor);
+                        }
+                        _ => continue,
+                    }
                     sets.join(from, to);
                 }
             }
         }
 
-        let (corners, rings) = (std::mem::take(&mut self.corners), std::mem::take(&mut self.rings));
         self.corners.reserve(corners.len());
         self.rings.reserve(rings.len());
         let mut kept: Vec<u32> = Vec::new();

@@ -26,14 +26,26 @@ impl Shell {
                 others_gone.push(ring.start);
             }
         }
-        if own_gone.is_empty() {
+        if own_gone.is_empty() || !self.intact.can_take(&other.intact) {
             return None;
         }
 
         let mut fused = Shell { points: self.points.clone(), caps: self.caps + other.caps, ..Shell::default() };
+        (fused.intact, fused.anchors) = (self.intact.clone(), self.anchors.clone());
+        fused.intact.take(&other.intact);
         for (number, &point) in numbers.iter_mut().zip(&other.points).filter(|(number, _)| **number == NONE) {
             *number = fused.points.len() as u32;
             fused.points.push(point);
+        }
+        for ((&anchor, &number), &point) in other.anchors.iter().zip(&numbers).zip(&other.points) {
+            if anchor != NONE {
+                // Intact triangles use an anchored point, so it can neither move nor become another.
+                if ![NONE, anchor].contains(&fused.anchor(number)) {
+                    return None;
+                }
+                fused.points[number as usize] = point;
+                fused.set_anchor(number, anchor);
+            }
         }
         for ring in self.rings.iter().filter(|ring| !own_gone.contains(&ring.start)) {
             fused.corners.extend_from_slice(self.corners(ring));

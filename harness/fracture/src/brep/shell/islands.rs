@@ -3,6 +3,7 @@
 use glam::DVec3;
 
 use super::{NONE, Shell};
+use crate::brep::tiling::TileView;
 use crate::math::bounds::Bounds;
 use crate::math::mass::Moments;
 use crate::math::triangle::solid_angle;
@@ -31,8 +32,8 @@ impl Shell {
         let mut pockets = Vec::new();
         for (cavity, moments) in cavities {
             // Its corners may lie on the surface round it, but hardly the middles of several faces.
-            let middles =
-                || cavity.fans().step_by(cavity.rings.len().div_ceil(PROBES)).map(|[a, b, c]| (a + b + c) / 3.0);
+            let step = (cavity.rings.len() + cavity.intact.triangle_count()).div_ceil(PROBES);
+            let middles = || cavity.fans().step_by(step).map(|[a, b, c]| (a + b + c) / 3.0);
             let holds = |(island, own): &(Shell, Moments)| {
                 own.volume > -moments.volume && middles().take(PROBES).any(|middle| island.encloses(middle))
             };
@@ -56,7 +57,11 @@ impl Shell {
     }
 
     fn connected_surfaces(self) -> Vec<Shell> {
-        let mut sets = UnionFind::new(self.points.len());
+        // The members are the points, and then the connected sets of intact triangles.
+        let intact: Vec<TileView> = self.intact.tiles().flat_map(TileView::components).collect();
+        let members = self.points.len() + intact.len();
+        let mut sets = UnionFind::new(members);
+        self.join_intact(&intact, &mut sets);
         for face in self.faces() {
             for corners in face.iter().map(|ring| self.corners(ring)) {
                 corners[1..].iter().for_each(|&corner| sets.join(corners[0], corner));
@@ -71,31 +76,62 @@ impl Shell {
         if self.is_empty() {
             return Vec::new();
         }
-        if (0..self.points.len() as u32).all(|point| sets.find(point).0 == 0) {
+        if (0..members as u32).all(|member| sets.find(member).0 == 0) {
             return vec![self];
         }
 
         let mut surfaces: Vec<Shell> = Vec::new();
-        let mut surface_of = vec![NONE; self.points.len()];
-        let mut renumbered = vec![NONE; self.points.len()];
-        for ring in &self.rings {
-            let corners = self.corners(ring);
-            let index = &mut surface_of[sets.find(corners[0]).0 as usize];
+        let mut surface_of = vec![NONE; members];
+        let mut index_of = |member: u32, surfaces: &mut Vec<Shell>| {
+            let index = &mut surface_of[sets.leader(member)];
             if *index == NONE {
                 *index = surfaces.len() as u32;
                 surfaces.push(Shell { caps: self.caps, ..Shell::default() });
             }
-            let surface = &mut surfaces[*index as usize];
+            *index as usize
+        };
+        let mut renumbered = vec![NONE; self.points.len()];
+        for ring in &self.rings {
+            let corners = self.corners(ring);
+            let index = index_of(corners[0], &mut surfaces);
+            let surface = &mut surfaces[index];
             for &corner in corners {
                 if renumbered[corner as usize] == NONE {
                     renumbered[corner as usize] = surface.points.len() as u32;
                     surface.points.push(self.points[corner as usize]);
+                    surface.set_anchor(renumbered[corner as usize], self.anchor(corner));
                 }
                 surface.corners.push(renumbered[corner as usize]);
             }
             surface.close_ring(ring.face);
         }
+        for (view, member) in intact.iter().zip(self.points.len() as u32..) {
+            let index = index_of(member, &mut surfaces);
+            let own = &mut surfaces[index].intact;
+            own.tiling = own.tiling.take().or_else(|| self.intact.tiling.clone());
+            own.push(view.subset);
+        }
+        surfaces.iter_mut().filter(|surface| surface.intact.is_empty()).for_each(|surface| surface.anchors.clear());
         surfaces
+    }
+
+    /// Joins each set of intact triangles to the points and the other sets that it shares a tiled point with.
+    fn join_intact(&self, intact: &[TileView], sets: &mut UnionFind) {
+        let mut holders = vec![NONE; self.intact.point_count()];
+        self.list_anchors(&mut holders);
+        for (view, member) in intact.iter().zip(self.points.len() as u32..) {
+            let mut last = member;
+            for (&number, (_, users)) in view.numbers().iter().zip(view.vertices()) {
+                match &mut holders[number as usize] {
+                    holder if users == 0 || *holder == last => {}
+                    holder @ &mut NONE => *holder = member,
+                    &mut holder => {
+                        sets.join(holder, member);
+                        last = holder;
+                    }
+                }
+            }
+        }
     }
 
     fn absorb(&mut self, other: Shell) {
@@ -104,6 +140,8 @@ impl Shell {
             self.corners.extend(other.corners(ring).iter().map(|corner| first + corner));
             self.close_ring(ring.face);
         }
+        other.anchors.iter().zip(first..).for_each(|(&anchor, point)| self.set_anchor(point, anchor));
+        self.intact.take(&other.intact);
         self.points.extend(other.points);
     }
 

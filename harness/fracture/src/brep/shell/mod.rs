@@ -3,6 +3,8 @@
 //! Every directed edge is matched by its reverse, and each operation keeps that true by counting
 //! alone. Rounding can therefore bend a piece by a tolerance, but never open it. Faces stay
 //! polygons until the last cut, so that no cut has to cross the diagonals of an earlier cap.
+//!
+//! The faces of a dense shell are its rings and its intact triangles together. Only the two together are closed.
 
 mod carve;
 mod chain;
@@ -11,31 +13,23 @@ mod collapse;
 mod fuse;
 mod islands;
 mod runs;
+mod tiled;
 
 use glam::DVec3;
 
 pub(crate) use clip::Clipper;
 
+use crate::brep::face::FaceId;
+use crate::brep::intact::Intact;
 use crate::brep::polyhedron::{Polyhedron, used_points};
+use crate::brep::tiling::TileView;
 use crate::math::bounds::Bounds;
 use crate::math::plane::Plane;
+use crate::math::triangle;
 use crate::memory::bytes_of;
 use crate::polygon::area_vector;
 
 const NONE: u32 = u32::MAX;
-
-/// A triangle of the original surface, or from [`FaceId::FIRST_CAP`] on, a face that a cut made.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-pub(crate) struct FaceId(pub u32);
-
-impl FaceId {
-    const FIRST_CAP: Self = Self(1 << 31);
-
-    pub(crate) fn source(self) -> Option<usize> {
-        (self < Self::FIRST_CAP).then_some(self.0 as usize)
-    }
-}
 
 /// An outline or a hole of a face: a range of [`Shell::corners`].
 #[derive(Debug, Clone, Copy)]
@@ -49,12 +43,18 @@ pub(crate) struct Ring {
 #[derive(Debug, Clone, Default)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Shell {
+    /// The points of its rings.
     pub points: Vec<DVec3>,
     corners: Vec<u32>,
     /// Those of one face are next to each other.
     rings: Vec<Ring>,
     /// How many faces cuts have made, including any that are gone again.
     caps: u32,
+    #[cfg_attr(feature = "serde", serde(skip))]
+    pub intact: Intact,
+    /// For each point, its number in the tiling of `intact`, or `NONE`. The list may end early.
+    #[cfg_attr(feature = "serde", serde(skip))]
+    anchors: Vec<u32>,
 }
 
 impl Shell {
@@ -71,7 +71,8 @@ impl Shell {
     }
 
     pub(crate) fn bytes(&self) -> usize {
-        bytes_of(&self.points) + bytes_of(&self.corners) + bytes_of(&self.rings)
+        let tiled = bytes_of(&self.intact.subsets) + bytes_of(&self.anchors);
+        bytes_of(&self.points) + bytes_of(&self.corners) + bytes_of(&self.rings) + tiled
     }
 
     pub(crate) fn has_caps(&self) -> bool {
@@ -81,7 +82,7 @@ impl Shell {
     pub(crate) fn of_caps<'a>(points: Vec<DVec3>, faces: impl Iterator<Item = &'a [u32]>, tolerance: f64) -> Self {
         // Three faces meet at each corner of a cell.
         let (corners, rings) = (Vec::with_capacity(3 * points.len()), Vec::with_capacity(points.len() / 2 + 2));
-        let mut shell = Self { points, corners, rings, caps: 0 };
+        let mut shell = Self { points, corners, rings, ..Self::default() };
         let mut has_short_edge = false;
         for face in faces {
             has_short_edge |= edges(face).any(|(a, b)| {
@@ -97,7 +98,7 @@ impl Shell {
         shell
     }
 
-    /// Those of its faces that have an area.
+    /// The planes of those of its faces that have rings and an area.
     pub(crate) fn planes(&self) -> Vec<Plane> {
         let plane = |face: &[Ring]| {
             Some(Plane::through(
@@ -109,7 +110,8 @@ impl Shell {
     }
 
     pub(crate) fn area(&self) -> f64 {
-        self.faces().map(|face| self.area_vector(face).length() / 2.0).sum()
+        let intact = self.intact.corners().map(triangle::area_vector);
+        self.faces().map(|face| self.area_vector(face)).chain(intact).map(|area| area.length() / 2.0).sum()
     }
 
     /// Twice a face's area, along its normal.
@@ -118,10 +120,21 @@ impl Shell {
     }
 
     pub(crate) fn is_empty(&self) -> bool {
-        self.rings.is_empty()
+        self.rings.is_empty() && self.intact.is_empty()
     }
 
-    /// The rings of each face.
+    /// Whether all its faces are rings, with no more than this many points.
+    pub(crate) fn has_at_most(&self, points: usize) -> bool {
+        self.points.len() <= points && self.intact.is_empty()
+    }
+
+    /// The points of its rings and of its intact triangles. A point of both may come twice.
+    #[inline]
+    pub(crate) fn all_points(&self) -> impl Iterator<Item = DVec3> + Clone {
+        self.points.iter().copied().chain(self.intact.tiles().flat_map(TileView::own_points))
+    }
+
+    /// The rings of each face that is not intact.
     pub(crate) fn faces(&self) -> impl Iterator<Item = &[Ring]> {
         self.rings.chunk_by(|a, b| a.face == b.face)
     }
@@ -132,20 +145,26 @@ impl Shell {
     }
 
     pub(crate) fn bounds(&self) -> Bounds {
-        Bounds::of(self.points.iter().copied())
+        self.intact.bounds_with(Bounds::of(self.points.iter().copied()))
+    }
+
+    /// The number of rings that its caps have.
+    pub(crate) fn cap_count(&self) -> usize {
+        self.rings.iter().filter(|ring| ring.face.source().is_none()).count()
     }
 
     pub(crate) fn corner_count(&self) -> usize {
         self.corners.len()
     }
 
-    /// Triangles that cover each ring with the right sign, which is all that an integral needs.
+    /// Triangles that cover each face with the right sign, which is all that an integral needs.
     pub(crate) fn fans(&self) -> impl Iterator<Item = [DVec3; 3]> {
-        self.rings.iter().flat_map(|ring| {
+        let fans = self.rings.iter().flat_map(|ring| {
             let corners = self.corners(ring);
             let at = |corner: u32| self.points[corner as usize];
             corners[1..].windows(2).map(move |pair| [at(corners[0]), at(pair[0]), at(pair[1])])
-        })
+        });
+        fans.chain(self.intact.corners())
     }
 
     /// Makes a ring of the corners added since the last one. Two corners or fewer enclose nothing,
@@ -170,6 +189,10 @@ impl Shell {
     }
 
     fn drop_unused_points(&mut self) {
+        if !self.anchors.is_empty() {
+            self.anchors.resize(self.points.len(), NONE);
+            self.anchors = used_points(&self.anchors, &mut self.corners.clone());
+        }
         self.points = used_points(&self.points, &mut self.corners);
     }
 }

@@ -41,7 +41,8 @@ impl Solid {
     fn search(&self, gap: f64, most: usize) -> Found {
         let origin = self.centroid();
         let (mut clipper, mut splits) = (Clipper::default(), Vec::new());
-        let solid = self.parts.iter().enumerate().filter(|(_, part)| part.moments.volume > 0.0);
+        let parts = self.flattened_parts();
+        let solid = parts.iter().enumerate().filter(|(_, part)| part.moments.volume > 0.0);
         let mut chunks: Vec<Chunk> =
             solid.filter_map(|(number, part)| Chunk::new(part.shell.clone(), number, part.tolerance, origin)).collect();
         // What a piece has of small parts must not use up the hulls that its largest needs.

@@ -1,0 +1,142 @@
+//! The triangles of a shell that no cut has touched, held by reference to the tiles of its dense part.
+
+use std::sync::Arc;
+
+use glam::DVec3;
+
+use super::tiling::{Subset, TileView, Tiling};
+use crate::math::bounds::Bounds;
+use crate::math::plane::Plane;
+
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Intact {
+    pub(super) tiling: Option<Arc<Tiling>>,
+    /// In the order of the tiles, with no tile twice and no subset empty.
+    pub(super) subsets: Vec<Subset>,
+}
+
+impl Intact {
+    pub(crate) fn all_of(tiling: Arc<Tiling>) -> Self {
+        Self { subsets: tiling.all().collect(), tiling: Some(tiling) }
+    }
+
+    /// Other triangles of the same tiling.
+    pub(super) fn with_subsets(&self, subsets: Vec<Subset>) -> Self {
+        Self { tiling: self.tiling.clone().filter(|_| !subsets.is_empty()), subsets }
+    }
+
+    #[inline]
+    pub(crate) fn is_empty(&self) -> bool {
+        self.subsets.is_empty()
+    }
+
+    #[inline]
+    pub(crate) fn tiles(&self) -> impl ExactSizeIterator<Item = TileView<'_>> + Clone {
+        self.subsets.iter().map(|&subset| self.view(subset))
+    }
+
+    #[inline]
+    pub(super) fn view(&self, subset: Subset) -> TileView<'_> {
+        self.tiling.as_ref().expect("a subset comes with its tiling").view(subset)
+    }
+
+    /// The tiles that it has of each meshlet, and the meshlet's number if it has all of that.
+    pub(crate) fn meshlets(&self) -> impl Iterator<Item = (Option<u32>, impl Iterator<Item = TileView<'_>>)> {
+        self.subsets.chunk_by(|&a, &b| self.view(a).tile.meshlet == self.view(b).tile.meshlet).map(|subsets| {
+            let (tiles, first) = (subsets.iter().map(|&subset| self.view(subset)), self.view(subsets[0]).tile);
+            let is_whole = subsets.len() == first.meshlet_tiles as usize && tiles.clone().all(TileView::is_whole);
+            (is_whole.then_some(first.meshlet), tiles)
+        })
+    }
+
+    pub(crate) fn triangle_count(&self) -> usize {
+        self.subsets.iter().map(|subset| subset.mask.count_ones() as usize).sum()
+    }
+
+    /// The corners of each triangle.
+    #[inline]
+    pub(crate) fn corners(&self) -> impl Iterator<Item = [DVec3; 3]> {
+        self.tiles().flat_map(TileView::corners)
+    }
+
+    /// The number of points in the part that was tiled.
+    pub(super) fn point_count(&self) -> usize {
+        self.tiling.as_ref().map_or(0, |tiling| tiling.point_count)
+    }
+
+    pub(crate) fn margin(&self) -> f64 {
+        self.tiling.as_ref().map_or(0.0, |tiling| tiling.margin)
+    }
+
+    /// The box round its triangles and `others`.
+    pub(super) fn bounds_with(&self, others: Bounds) -> Bounds {
+        self.tiles().fold(others, |all, view| match all.with(&view.tile.bounds) {
+            both if both == all || view.is_whole() => both,
+            _ => all.with(&Bounds::of(view.points())),
+        })
+    }
+
+    /// Sorts its triangles into those that are more than `tolerance` behind a plane and those that are so only in
+    /// part, and leaves the others out. Returns whether any reaches more than that in front.
+    pub(super) fn sort_by(&self, plane: &Plane, tolerance: f64, [behind, crossed]: [&mut Vec<Subset>; 2]) -> bool {
+        let (clear, mut in_front) = (tolerance + self.margin(), 0);
+        behind.clear();
+        crossed.clear();
+        behind.reserve(self.subsets.len());
+        for view in self.tiles() {
+            match plane.heights(&view.tile.bounds) {
+                [_, highest] if highest < -clear => behind.push(view.subset),
+                [lowest, _] if lowest > clear => in_front = u64::MAX,
+                _ => {
+                    let (mut kept, mut lost) = (0, 0);
+                    for (place, users) in view.vertices() {
+                        // Without a branch for each point, which could not be predicted.
+                        let height = plane.height(place);
+                        let is_kept = u64::from(height < -tolerance).wrapping_neg();
+                        (kept, lost) = (kept | users & is_kept, lost | users & !is_kept);
+                        in_front |= users & u64::from(height > tolerance).wrapping_neg();
+                    }
+                    if kept & !lost != 0 {
+                        behind.push(view.only(!lost).subset);
+                    }
+                    if kept & lost != 0 {
+                        crossed.push(view.only(kept & lost).subset);
+                    }
+                }
+            }
+        }
+        in_front != 0
+    }
+
+    /// Whether both can be held by one shell.
+    pub(super) fn can_take(&self, other: &Self) -> bool {
+        self.tiling.as_ref().zip(other.tiling.as_ref()).is_none_or(|(own, other)| Arc::ptr_eq(own, other))
+    }
+
+    /// Adds the triangles of another that it [can take](Self::can_take).
+    pub(super) fn take(&mut self, other: &Self) {
+        self.tiling = self.tiling.take().or_else(|| other.tiling.clone());
+        let mut both = [&self.subsets[..], &other.subsets].concat();
+        both.sort_by_key(|subset| subset.tile);
+        self.subsets.clear();
+        both.into_iter().for_each(|subset| self.push(subset));
+    }
+
+    /// Adds triangles of its last tile or of a later one.
+    pub(super) fn push(&mut self, subset: Subset) {
+        match self.subsets.last_mut() {
+            Some(last) if last.tile == subset.tile => last.mask |= subset.mask,
+            _ => self.subsets.push(subset),
+        }
+    }
+
+    /// Its triangles that `other` does not have.
+    pub(super) fn without(&self, other: &Self) -> Self {
+        let mut others = other.subsets.iter().peekable();
+        let less = |subset: &Subset| {
+            let gone = others.next_if(|other| other.tile == subset.tile).map_or(0, |other| other.mask);
+            Subset { mask: subset.mask & !gone, ..*subset }
+        };
+        self.with_subsets(self.subsets.iter().map(less).filter(|subset| subset.mask != 0).collect())
+    }
+}

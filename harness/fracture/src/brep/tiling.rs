@@ -1,0 +1,237 @@
+//! The triangles of a dense part in compact tiles, made at load and shared by all its fragments.
+//!
+//! A fragment holds the triangles that no cut has touched as one bit each, so a plane deals with a whole tile by
+//! its box. A meshlet, the unit that an engine draws, is one tile, or several in a very dense solid.
+
+use std::ops::Range;
+
+use glam::DVec3;
+
+use super::face::FaceId;
+use crate::math::bounds::Bounds;
+use crate::math::triangle::corners_of;
+use crate::memory::bytes_of;
+
+/// A triangle has one bit of a mask.
+pub(crate) const MOST_TRIANGLES: usize = u64::BITS as usize;
+
+#[derive(Debug, Default)]
+pub(crate) struct Tiling {
+    /// Those of one meshlet are next to each other.
+    tiles: Vec<Tile>,
+    /// The vertices of each tile in turn. A point on a tile's border is a vertex of its neighbours too.
+    places: Vec<DVec3>,
+    /// For each vertex, the triangles of its tile that use it.
+    users: Vec<u64>,
+    /// For each vertex, its point's number in the part that was tiled.
+    numbers: Vec<u32>,
+    /// The corners of each triangle, among its tile's vertices.
+    triangles: Vec<[u8; 3]>,
+    faces: Vec<FaceId>,
+    /// The number of points in the part that was tiled.
+    pub point_count: usize,
+    /// A distance that is above the rounding of a test against a tile's box.
+    pub margin: f64,
+}
+
+#[derive(Debug)]
+pub(crate) struct Tile {
+    pub bounds: Bounds,
+    vertices: Range<u32>,
+    triangles: Range<u32>,
+    /// How many of its vertices are in no earlier tile. Those come first.
+    own_vertices: u8,
+    is_connected: bool,
+    pub meshlet: u32,
+    /// How many tiles its meshlet has.
+    pub meshlet_tiles: u32,
+}
+
+/// Some triangles of one tile, with a bit for each.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Subset {
+    pub tile: u32,
+    pub mask: u64,
+}
+
+/// A triangle that is to be tiled.
+#[derive(Clone, Copy)]
+pub(crate) struct Untiled {
+    pub face: FaceId,
+    pub corners: [u32; 3],
+}
+
+impl Tiling {
+    /// `meshlets` has each one's number and its tiles.
+    pub(crate) fn new<'a>(
+        points: &[DVec3],
+        meshlets: impl Iterator<Item = (u32, &'a [Vec<Untiled>])>,
+        margin: f64,
+    ) -> Self {
+        let mut tiling = Self { point_count: points.len(), margin, ..Self::default() };
+        let mut is_seen = vec![false; points.len()];
+        for (meshlet, tiles) in meshlets {
+            tiles.iter().for_each(|tile| tiling.add(points, tile, [meshlet, tiles.len() as u32], &mut is_seen));
+        }
+        tiling.places.shrink_to_fit();
+        tiling.users.shrink_to_fit();
+        tiling.numbers.shrink_to_fit();
+        tiling
+    }
+
+    fn add(&mut self, points: &[DVec3], tile: &[Untiled], [meshlet, meshlet_tiles]: [u32; 2], is_seen: &mut [bool]) {
+        let mut numbers: Vec<u32> = tile.iter().flat_map(|triangle| triangle.corners).collect();
+        numbers.sort_unstable_by_key(|&number| (is_seen[number as usize], number));
+        numbers.dedup();
+        let own_vertices = numbers.iter().filter(|&&it| !std::mem::replace(&mut is_seen[it as usize], true)).count();
+        let (first_vertex, first_triangle) = (self.places.len(), self.triangles.len());
+        self.places.extend(numbers.iter().map(|&number| points[number as usize]));
+        self.users.resize(self.places.len(), 0);
+        for (bit, triangle) in tile.iter().enumerate() {
+            let corners = triangle.corners.map(|corner| numbers.iter().take_while(|&&it| it != corner).count());
+            corners.iter().for_each(|corner| self.users[first_vertex + corner] |= 1 << bit);
+            self.triangles.push(corners.map(|corner| corner as u8));
+            self.faces.push(triangle.face);
+        }
+        self.numbers.extend(numbers);
+        let all = u64::MAX >> (MOST_TRIANGLES - tile.len());
+        self.tiles.push(Tile {
+            bounds: Bounds::of(self.places[first_vertex..].iter().copied()),
+            vertices: first_vertex as u32..self.places.len() as u32,
+            triangles: first_triangle as u32..self.triangles.len() as u32,
+            own_vertices: own_vertices as u8,
+            is_connected: first_component(&self.users[first_vertex..], all) == all,
+            meshlet,
+            meshlet_tiles,
+        });
+    }
+
+    /// Every triangle, tile by tile.
+    pub(crate) fn all(&self) -> impl Iterator<Item = Subset> {
+        self.tiles.iter().zip(0..).map(|(tile, number)| Subset { tile: number, mask: tile.all() })
+    }
+
+    #[inline]
+    pub(crate) fn view(&self, subset: Subset) -> TileView<'_> {
+        TileView { tiling: self, tile: &self.tiles[subset.tile as usize], subset }
+    }
+
+    pub(crate) fn bytes(&self) -> usize {
+        let vertices = bytes_of(&self.places) + bytes_of(&self.users) + bytes_of(&self.numbers);
+        bytes_of(&self.tiles) + vertices + bytes_of(&self.triangles) + bytes_of(&self.faces)
+    }
+}
+
+impl Tile {
+    #[inline]
+    fn all(&self) -> u64 {
+        u64::MAX >> (u64::BITS - (self.triangles.end - self.triangles.start))
+    }
+
+    #[inline]
+    fn vertices(&self) -> Range<usize> {
+        self.vertices.start as usize..self.vertices.end as usize
+    }
+}
+
+/// A subset with the tile that it refers to.
+#[derive(Clone, Copy)]
+pub(crate) struct TileView<'a> {
+    tiling: &'a Tiling,
+    pub tile: &'a Tile,
+    pub subset: Subset,
+}
+
+impl<'a> TileView<'a> {
+    #[inline]
+    pub(crate) fn is_whole(self) -> bool {
+        self.subset.mask == self.tile.all()
+    }
+
+    /// Those of its triangles that are in `mask`.
+    #[inline]
+    pub(crate) fn only(self, mask: u64) -> Self {
+        Self { subset: Subset { mask: self.subset.mask & mask, ..self.subset }, ..self }
+    }
+
+    /// The places of all the tile's vertices.
+    #[inline]
+    pub(crate) fn places(self) -> &'a [DVec3] {
+        &self.tiling.places[self.tile.vertices()]
+    }
+
+    /// The numbers of all the tile's vertices, in the part that was tiled.
+    #[inline]
+    pub(crate) fn numbers(self) -> &'a [u32] {
+        &self.tiling.numbers[self.tile.vertices()]
+    }
+
+    #[inline]
+    fn users(self) -> &'a [u64] {
+        &self.tiling.users[self.tile.vertices()]
+    }
+
+    /// Each vertex of the tile, with those of the subset's triangles that use it.
+    #[inline]
+    pub(crate) fn vertices(self) -> impl Iterator<Item = (DVec3, u64)> + Clone {
+        self.places().iter().zip(self.users()).map(move |(&place, users)| (place, users & self.subset.mask))
+    }
+
+    /// The points that its triangles use.
+    #[inline]
+    pub(crate) fn points(self) -> impl Iterator<Item = DVec3> + Clone {
+        self.vertices().filter(|(_, users)| *users != 0).map(|(place, _)| place)
+    }
+
+    /// The points that its triangles use, without those that an earlier tile has too.
+    #[inline]
+    pub(crate) fn own_points(self) -> impl Iterator<Item = DVec3> + Clone {
+        self.vertices().take(self.tile.own_vertices.into()).filter(|(_, users)| *users != 0).map(|(place, _)| place)
+    }
+
+    /// The face of each triangle, and its corners among the tile's vertices.
+    #[inline]
+    pub(crate) fn triangles(self) -> impl Iterator<Item = (FaceId, [u32; 3])> + Clone {
+        let mut mask = self.subset.mask;
+        std::iter::from_fn(move || {
+            let index = (self.tile.triangles.start + (mask != 0).then(|| mask.trailing_zeros())?) as usize;
+            mask &= mask - 1;
+            let [a, b, c] = self.tiling.triangles[index];
+            Some((self.tiling.faces[index], [a.into(), b.into(), c.into()]))
+        })
+    }
+
+    /// The corners of each triangle.
+    #[inline]
+    pub(crate) fn corners(self) -> impl Iterator<Item = [DVec3; 3]> + Clone {
+        let places = self.places();
+        self.triangles().map(move |(_, corners)| corners_of(places, &corners))
+    }
+
+    /// Its triangles, in sets that hold together by their corners.
+    pub(crate) fn components(self) -> impl Iterator<Item = Self> {
+        let mut left = self.subset.mask;
+        std::iter::from_fn(move || {
+            let component = match left {
+                0 => return None,
+                _ if self.tile.is_connected && self.is_whole() => left,
+                _ => first_component(self.users(), left),
+            };
+            left ^= component;
+            Some(self.only(component))
+        })
+    }
+}
+
+/// The triangles of `mask` that hold together with its first.
+fn first_component(users: &[u64], mask: u64) -> u64 {
+    let mut component = mask & mask.wrapping_neg();
+    loop {
+        let grow = |found: u64, users: &u64| if users & found != 0 { found | users & mask } else { found };
+        let grown = users.iter().fold(component, grow);
+        if grown == component || grown == mask {
+            return grown;
+        }
+        component = grown;
+    }
+}
