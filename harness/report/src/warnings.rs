@@ -4,7 +4,7 @@ use shatterbench_results::compare::{MIN_RUNS, Obstacle};
 use shatterbench_results::stats::MIN_RUNS_FOR_CONFIDENCE;
 use shatterbench_results::{CalibrationRecord, CaseId, Damage, Renderer, Role, Warning};
 
-use crate::words::{some_names, list};
+use crate::words::{list, some_names};
 
 /// The sentence of each warning.
 pub fn warning_texts(warnings: &[Warning]) -> Vec<String> {

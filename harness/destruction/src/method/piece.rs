@@ -5,15 +5,17 @@ use std::sync::Arc;
 use bevy::math::DVec3;
 use bevy::prelude::*;
 use bevy_rapier3d::prelude::MassProperties;
-use shatterbench_fracture::{Broken, Pane, Solid, Surface, Threads};
+use shatterbench_fracture::{Broken, Pane, Solid, Threads};
 
 use crate::colliders::{self, PieceCollider};
-use crate::render::{BATCH_PIECES, Batch, Drawing, Drawn, Layer, ready_to_draw};
+use crate::render::{Drawn, Layer, MeshletMeshes, PieceSurfaces};
 use crate::touching::{self, Placed, Touching};
 use crate::{Breakable, Palette, PreFractured, Shape};
 
 /// Waking another thread costs about as much as this many panes, or as one solid.
 const PANES_A_TASK: usize = 32;
+/// A mesh is uploaded in one frame, so those that are made ahead of a hit are kept to about this many vertices.
+const VERTICES_AN_UPLOAD: usize = 4000;
 
 /// Everything that it takes to spawn one piece: its meshes, its collider and its inertia. A clone shares them.
 #[derive(Debug, Clone)]
@@ -77,11 +79,10 @@ impl Piece {
         });
         let _span = info_span!("meshes").entered();
         let drawn = if palette.inside.is_some() {
-            draw(palette, panes.iter().map(|pane| surfaces_of(palette, &pane.solid())).collect())
-        } else if palette.allows_batches() {
-            in_batches(Threads::map(panes.chunks(BATCH_PIECES).collect(), |panes| Batch::of_panes(palette, panes)))
+            let surfaces = panes.iter().map(|pane| PieceSurfaces::of(palette, &pane.solid(), None));
+            Drawn::of_surfaces(palette, surfaces.collect(), batch_vertices(object))
         } else {
-            panes.iter().map(|pane| Drawn::Alone(Drawing::of_pane(palette, pane).into())).collect()
+            Drawn::of_panes(palette, &panes)
         };
         let pieces = undrawn.into_iter().flatten().zip(drawn).map(|(piece, drawn)| piece.drawn(drawn));
         Self::with_neighbours(object, pieces.collect())
@@ -91,20 +92,31 @@ impl Piece {
     /// of its materials, and convex hulls that follow it. [`Piece::of_broken`] is cheaper for several.
     pub fn of_solid(object: &Breakable, solid: Solid) -> Self {
         let collider = colliders::of_piece(&solid);
-        Self::drawn_alone(object.palette(), solid, collider)
+        Self::drawn_alone(object.palette(), solid, collider, None)
     }
 
-    fn drawn_alone(palette: &Palette, solid: Solid, collider: PieceCollider) -> Self {
-        let (surfaces, origin) = surfaces_of(palette, &solid);
-        Undrawn::of_solid(solid, collider).drawn(Drawn::Alone(Drawing::of(palette, surfaces, origin).into()))
+    fn drawn_alone(
+        palette: &Palette,
+        solid: Solid,
+        collider: PieceCollider,
+        meshlets: Option<&Arc<MeshletMeshes>>,
+    ) -> Self {
+        let drawn =
+            info_span!("meshes").in_scope(|| Drawn::alone(palette, PieceSurfaces::of(palette, &solid, meshlets)));
+        Undrawn::of_solid(solid, collider).drawn(drawn)
     }
 
     /// Builds every piece of a break of [`Breakable::solid`], and what it has left standing.
     pub fn of_broken(object: &Breakable, broken: Broken) -> Vec<Self> {
-        let mut pieces = Self::of_solids(object.palette(), broken.pieces, colliders::of_piece);
+        // Each break that draws meshlets sends all of them through the vertex shader again, so pieces of pieces and the
+        // chips of a partial fracture get meshes of their own.
+        let meshlets = object.prepared().meshlets.as_ref().filter(|_| object.depth() == 0);
+        let of_loose = meshlets.filter(|_| broken.rest.is_none());
+        let mut pieces = Self::of_solids(object, object.palette(), broken.pieces, of_loose, colliders::of_piece);
         let Some(rest) = broken.rest else { return Self::with_neighbours(object, pieces) };
         let collider = colliders::of_whole(&rest, object.depth() == 0 && object.is_fixed(), rest.centroid());
-        pieces.push(Self { is_rest: true, ..Self::drawn_alone(object.palette(), rest, (collider, default())) });
+        pieces
+            .push(Self { is_rest: true, ..Self::drawn_alone(object.palette(), rest, (collider, default()), meshlets) });
         pieces
     }
 
@@ -121,17 +133,21 @@ impl Piece {
         let fit = object.settings().collider_fit;
         let centroids: Vec<DVec3> = artists.pieces.iter().map(Solid::centroid).collect();
         let solids = artists.pieces.iter().map(|solid| solid.clone().prepared(fit)).collect();
-        let pieces = Self::of_solids(&artists.palette, solids, |it| colliders::of_artists_piece(it, &centroids, fit));
+        let pieces = Self::of_solids(object, &artists.palette, solids, None, |it| {
+            colliders::of_artists_piece(it, &centroids, fit)
+        });
         pieces.into_iter().map(|piece| Self { is_artists: true, ..piece }).collect()
     }
 
     fn of_solids(
+        object: &Breakable,
         palette: &Palette,
         solids: Vec<Solid>,
+        meshlets: Option<&Arc<MeshletMeshes>>,
         collider_of: impl Fn(&Solid) -> PieceCollider + Sync,
     ) -> Vec<Self> {
         let make = |solid: Solid| {
-            let surfaces = info_span!("meshes").in_scope(|| surfaces_of(palette, &solid));
+            let surfaces = info_span!("meshes").in_scope(|| PieceSurfaces::of(palette, &solid, meshlets));
             let collider = collider_of(&solid);
             (surfaces, Undrawn::of_solid(solid, collider))
         };
@@ -139,7 +155,8 @@ impl Piece {
         let (surfaces, undrawn): (Vec<_>, Vec<Undrawn>) =
             info_span!("colliders").in_scope(|| Threads::map(solids, make).into_iter().unzip());
         let _span = info_span!("meshes").entered();
-        undrawn.into_iter().zip(draw(palette, surfaces)).map(|(piece, drawn)| piece.drawn(drawn)).collect()
+        let drawn = Drawn::of_surfaces(palette, surfaces, batch_vertices(object));
+        undrawn.into_iter().zip(drawn).map(|(piece, drawn)| piece.drawn(drawn)).collect()
     }
 
     /// A piece that gets no entity. The plugin pushes it as a body with this volume and this centroid, in the object's
@@ -226,20 +243,7 @@ impl Piece {
     }
 }
 
-/// Returns a piece's surfaces, ready to draw, and its origin.
-fn surfaces_of(palette: &Palette, solid: &Solid) -> (Vec<Surface>, DVec3) {
-    (ready_to_draw(palette, solid.surfaces_with(palette.inside_uvs)), solid.centroid())
-}
-
-fn draw(palette: &Palette, pieces: Vec<(Vec<Surface>, DVec3)>) -> Vec<Drawn> {
-    let (count, mut pieces) = (pieces.len().div_ceil(BATCH_PIECES), pieces.into_iter());
-    if !palette.allows_batches() {
-        return pieces.map(|(surfaces, origin)| Drawn::Alone(Drawing::of(palette, surfaces, origin).into())).collect();
-    }
-    in_batches((0..count).map(|_| Batch::of_surfaces(palette, pieces.by_ref().take(BATCH_PIECES))).collect())
-}
-
-fn in_batches(batches: Vec<Batch>) -> Vec<Drawn> {
-    let joints = |batch: Arc<Batch>| (0..batch.extents.len()).map(move |joint| Drawn::InBatch(batch.clone(), joint));
-    batches.into_iter().map(Arc::new).flat_map(joints).collect()
+/// Returns the number of vertices at which a batch is full.
+fn batch_vertices(object: &Breakable) -> usize {
+    if object.kind.abilities.fractures_ahead { VERTICES_AN_UPLOAD } else { usize::MAX }
 }

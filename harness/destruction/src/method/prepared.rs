@@ -1,12 +1,13 @@
 //! What a method makes before any hit.
 
 use std::any::Any;
+use std::sync::Arc;
 
 use bevy::prelude::*;
 
 use super::piece::Piece;
-use crate::Breakable;
-use crate::render::Layer;
+use crate::render::{Layer, MeshletMeshes};
+use crate::{Breakable, Shape};
 
 /// What [`Method::prepare`](crate::Method::prepare) has made for the objects of one kind.
 #[derive(Default)]
@@ -14,10 +15,21 @@ use crate::render::Layer;
 pub struct Prepared {
     /// Sets of pre-fractured pieces. The plugin uploads their meshes at load.
     pub sets: Vec<Vec<Piece>>,
+    pub(crate) meshlets: Option<Arc<MeshletMeshes>>,
     data: Option<Box<dyn Any + Send + Sync>>,
 }
 
 impl Prepared {
+    /// Adds the meshes of a dense object's [meshlets](crate::fracture::Solid::meshlets). [`Piece::of_broken`] then builds
+    /// and uploads only the triangles near a cut. It does nothing for a light object, or for a game's own material type.
+    pub fn with_meshlets(self, object: &Breakable) -> Self {
+        let meshes = match object.shape() {
+            Shape::Solid(solid) if object.palette().allows_batches() => MeshletMeshes::of(object.palette(), solid),
+            _ => None,
+        };
+        Self { meshlets: meshes.map(Arc::new), ..self }
+    }
+
     /// Adds a value of the method's own.
     pub fn with_data(self, data: impl Any + Send + Sync) -> Self {
         Self { data: Some(Box::new(data)), ..self }
@@ -33,7 +45,7 @@ impl Prepared {
         self.sets.iter().flatten().map(Piece::heap_bytes).sum()
     }
 
-    /// Returns the size of its pieces' meshes that are yet to be uploaded.
+    /// Returns the size of its meshes that are yet to be uploaded.
     pub fn mesh_bytes(&self) -> usize {
         self.layers().map(Layer::bytes).sum()
     }
@@ -43,14 +55,14 @@ impl Prepared {
     }
 
     fn layers(&self) -> impl Iterator<Item = &Layer> {
-        self.sets.iter().flat_map(|set| Piece::layers(set))
+        self.sets.iter().flat_map(|set| Piece::layers(set)).chain(self.meshlets.iter().flat_map(|it| &it.layers))
     }
 }
 
 impl Breakable {
     /// Returns what its method has prepared for its kind, which is nothing while the method is still at it.
     pub fn prepared(&self) -> &Prepared {
-        static NOTHING: Prepared = Prepared { sets: Vec::new(), data: None };
+        static NOTHING: Prepared = Prepared { sets: Vec::new(), meshlets: None, data: None };
         self.kind.prepared.get().and_then(|prepared| prepared.downcast_ref()).unwrap_or(&NOTHING)
     }
 }

@@ -1,6 +1,6 @@
 use bevy::prelude::*;
 
-use crate::{Abilities, Breakable, Impact, Method, Piece};
+use crate::{Abilities, Breakable, Impact, Method, Piece, Prepared};
 
 /// Breaks an object at the moment of the hit, by cutting it with planes.
 #[derive(Debug, Clone, Copy, Default)]
@@ -17,6 +17,10 @@ impl Method for Slice {
 
     fn abilities(&self) -> Abilities {
         super::runtime_abilities()
+    }
+
+    fn prepare(&self, object: &Breakable) -> Result<Prepared> {
+        Ok(Prepared::default().with_meshlets(object))
     }
 
     fn fracture(&self, object: &Breakable, impact: &Impact) -> Result<Vec<Piece>> {

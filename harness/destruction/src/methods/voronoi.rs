@@ -1,7 +1,7 @@
 use bevy::prelude::*;
 use shatterbench_fracture::sites;
 
-use crate::{Abilities, Breakable, Impact, Method, Piece};
+use crate::{Abilities, Breakable, Impact, Method, Piece, Prepared};
 
 /// Breaks an object at the moment of the hit, into the cells of sites crowded round it.
 #[derive(Debug, Clone, Copy, Default)]
@@ -18,6 +18,10 @@ impl Method for Voronoi {
 
     fn abilities(&self) -> Abilities {
         super::runtime_abilities()
+    }
+
+    fn prepare(&self, object: &Breakable) -> Result<Prepared> {
+        Ok(Prepared::default().with_meshlets(object))
     }
 
     fn fracture(&self, object: &Breakable, impact: &Impact) -> Result<Vec<Piece>> {

@@ -6,19 +6,18 @@ use std::sync::Arc;
 
 use bevy::camera::primitives::Aabb;
 use bevy::camera::visibility::NoAutoAabb;
-use bevy::math::DVec3;
 use bevy::mesh::skinning::{SkinnedMesh, SkinnedMeshInverseBindposes};
 use bevy::prelude::*;
-use shatterbench_fracture::{Pane, Surface};
+use shatterbench_fracture::Pane;
 
 use super::appearance::Appearance;
 use super::layer::Layer;
-use super::meshes::{Extent, Merged, mesh_of, mesh_of_panes};
+use super::meshes::{Extent, mesh_of_panes};
 use crate::material::MaterialSwaps;
 use crate::{AnyMaterial, Palette};
 
 /// The most joints that Bevy's skins have on every device.
-pub(crate) const BATCH_PIECES: usize = bevy::pbr::MAX_JOINTS;
+pub(super) const BATCH_PIECES: usize = bevy::pbr::MAX_JOINTS;
 const _: () = assert!(BATCH_PIECES <= 256, "a joint's number is one byte");
 
 #[derive(Debug)]
@@ -28,24 +27,9 @@ pub(crate) struct Batch {
 }
 
 impl Batch {
-    pub(crate) fn of_panes(palette: &Palette, panes: &[Arc<Pane>]) -> Self {
+    pub(super) fn of_panes(palette: &Palette, panes: &[Arc<Pane>]) -> Self {
         let (mesh, extents) = mesh_of_panes(panes, true);
         Self { layers: vec![Layer::new(mesh, &palette.outside)], extents: extents.into() }
-    }
-
-    /// Takes each piece's surfaces, [ready to draw](super::ready_to_draw), and its origin.
-    pub(crate) fn of_surfaces(palette: &Palette, pieces: impl Iterator<Item = (Vec<Surface>, DVec3)>) -> Self {
-        let (mut merged, mut extents) = (Merged::default(), Vec::with_capacity(pieces.size_hint().0));
-        for ((mut surfaces, origin), joint) in pieces.zip(0..=u8::MAX) {
-            surfaces.iter_mut().flat_map(|surface| &mut surface.positions).for_each(|point| *point -= origin);
-            let triangles = surfaces.iter().map(|surface| surface.triangles.len()).sum();
-            let points = surfaces.iter().flat_map(|surface| &surface.positions).map(|point| point.as_vec3());
-            extents.push(Extent::of(triangles, points));
-            surfaces.into_iter().for_each(|surface| merged.add(palette, surface, joint));
-        }
-        let layer =
-            |(material, surface, joints): (_, _, Vec<u8>)| Layer::new(mesh_of(surface, DVec3::ZERO, &joints), material);
-        Self { layers: merged.into_iter().map(layer).collect(), extents: extents.into() }
     }
 
     /// Draws each body as the piece of this number in its batch. A method need not use every piece.
@@ -67,10 +51,7 @@ impl Batch {
         }
         for (batch, pieces) in groups {
             for layer in &batch.layers {
-                let (extents, material) = (batch.extents.clone(), swaps.apply(&layer.material).clone());
-                let skin = BatchSkin { pieces: pieces.clone(), extents, material, appearance: appearance.clone() };
-                let mesh = layer.handle(world);
-                skin.spawn(world, mesh, default());
+                BatchSkin::draw(world, layer, (pieces.clone(), batch.extents.clone()), swaps, appearance);
             }
         }
     }
@@ -82,6 +63,8 @@ pub(super) struct BatchSkin {
     /// The body of each joint, unless that has gone or is drawn by another entity.
     pub pieces: Vec<Option<Entity>>,
     pub extents: Arc<[Extent]>,
+    /// `None` if each piece's vertices are relative to its own body.
+    bindposes: Option<Handle<SkinnedMeshInverseBindposes>>,
     material: AnyMaterial,
     pub appearance: Appearance,
 }
@@ -89,8 +72,24 @@ pub(super) struct BatchSkin {
 type SkinBundle = (Mesh3d, SkinnedMesh, BatchSkin, (Transform, Aabb), NoAutoAabb);
 
 impl BatchSkin {
+    /// Draws a layer whose joints are these bodies.
+    pub(super) fn draw(
+        world: &mut World,
+        layer: &Layer,
+        (pieces, extents): (Vec<Option<Entity>>, Arc<[Extent]>),
+        swaps: &MaterialSwaps,
+        appearance: &Appearance,
+    ) {
+        let bindposes = extents.iter().any(|extent| extent.offset != Vec3::ZERO).then(|| {
+            let matrices: Vec<Mat4> = extents.iter().map(|extent| Mat4::from_translation(extent.offset)).collect();
+            world.resource_mut::<Assets<SkinnedMeshInverseBindposes>>().add(SkinnedMeshInverseBindposes::from(matrices))
+        });
+        let (material, mesh) = (swaps.apply(&layer.material).clone(), layer.handle(world));
+        Self { pieces, extents, bindposes, material, appearance: appearance.clone() }.spawn(world, mesh, default());
+    }
+
     pub(super) fn spawn(self, world: &mut World, mesh: Handle<Mesh>, bounds: (Transform, Aabb)) {
-        let skin = world.resource::<Skins>().skin_of(&self.pieces);
+        let skin = world.resource::<Skins>().skin_of(&self.pieces, self.bindposes.as_ref());
         let (material, appearance) = (self.material.clone(), self.appearance.clone());
         let entity = material.spawn::<SkinBundle>(world, (Mesh3d(mesh), skin, self, bounds, NoAutoAabb)).id();
         appearance.put_on(world, entity);
@@ -99,16 +98,19 @@ impl BatchSkin {
 
 #[derive(Resource)]
 pub(super) struct Skins {
-    /// Each piece's vertices are relative to its own body.
     identities: Handle<SkinnedMeshInverseBindposes>,
     /// The joint of a piece that is not drawn. Its scale is zero, so the piece's triangles cover nothing.
     pub nowhere: Entity,
 }
 
 impl Skins {
-    pub(super) fn skin_of(&self, pieces: &[Option<Entity>]) -> SkinnedMesh {
+    pub(super) fn skin_of(
+        &self,
+        pieces: &[Option<Entity>],
+        bindposes: Option<&Handle<SkinnedMeshInverseBindposes>>,
+    ) -> SkinnedMesh {
         let joints = pieces.iter().map(|piece| piece.unwrap_or(self.nowhere)).collect();
-        SkinnedMesh { inverse_bindposes: self.identities.clone(), joints }
+        SkinnedMesh { inverse_bindposes: bindposes.unwrap_or(&self.identities).clone(), joints }
     }
 }
 

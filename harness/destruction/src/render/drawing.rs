@@ -9,7 +9,7 @@ use bevy::prelude::*;
 use shatterbench_fracture::{Bounds, Pane, Surface};
 
 use super::layer::Layer;
-use super::meshes::{Merged, mesh_of, mesh_of_panes};
+use super::meshes::{Section, layers_of, mesh_of_panes};
 use crate::Palette;
 use crate::material::MaterialSwaps;
 
@@ -29,12 +29,9 @@ impl Drawing {
     pub(crate) fn of(palette: &Palette, surfaces: Vec<Surface>, origin: DVec3) -> Self {
         let bounds = Bounds::of(surfaces.iter().flat_map(|surface| &surface.positions).map(|point| point - origin));
         let triangles = surfaces.iter().map(|surface| surface.triangles.len() as u32).sum();
-        let mut merged = Merged::default();
-        surfaces.into_iter().for_each(|surface| merged.add(palette, surface, 0));
-        let layers =
-            merged.into_iter().map(|(material, surface, _)| Layer::new(mesh_of(surface, origin, &[]), material));
+        let sections = surfaces.iter().map(|surface| Section { surface, origin, joint: 0 });
         Self {
-            layers: layers.collect(),
+            layers: layers_of(palette, sections, false),
             triangles,
             bounds: Aabb::from_min_max(bounds.min.as_vec3(), bounds.max.as_vec3()),
         }

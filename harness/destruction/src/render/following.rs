@@ -24,8 +24,13 @@ pub(super) fn follow_pieces(
 ) {
     for (entity, mesh, mut batch, mut skin, mut pose, mut bounds) in &mut batches {
         let (mut low, mut high, mut copies) = (Vec3::INFINITY, Vec3::NEG_INFINITY, Vec::new());
+        let mut last_drawn = None;
         for joint in 0..batch.pieces.len() {
             let Some(piece) = batch.pieces[joint] else { continue };
+            // The meshlets of one piece mostly follow each other.
+            if last_drawn == Some(piece) && skin.joints[joint] == piece {
+                continue;
+            }
             let mut drawn_at = skins.nowhere;
             if let Ok((own, parent, visibility, appearance)) = pieces.get(piece) {
                 let parent = parent.and_then(|parent| parents.get(parent.parent()).ok());
@@ -34,7 +39,7 @@ pub(super) fn follow_pieces(
                 (low, high) = (low.min(centre - radius), high.max(centre + radius));
                 let is_shown = visibility != Some(&Visibility::Hidden);
                 if is_shown && batch.appearance.matches(appearance) {
-                    drawn_at = piece;
+                    (drawn_at, last_drawn) = (piece, Some(piece));
                 } else if is_shown {
                     move_piece(&mut batch, joint, Appearance::new(appearance), &mut copies);
                 }

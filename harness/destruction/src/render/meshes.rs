@@ -9,6 +9,7 @@ use bevy::prelude::*;
 use half::f16;
 use shatterbench_fracture::{Pane, Surface};
 
+use super::layer::Layer;
 use crate::{AnyMaterial, Palette};
 
 /// Which of second UVs, tangents and colours a mesh has. Each choice is a pipeline of its own.
@@ -35,28 +36,33 @@ pub(crate) fn ready_to_draw(palette: &Palette, mut surfaces: Vec<Surface>) -> Ve
 /// What surfaces of one mesh share: their material, their layout, and whether they lack normals.
 type MeshKey<'a> = (&'a AnyMaterial, Layout, bool);
 
-/// Surfaces that are merged into as few meshes as can be, with the joint of each vertex.
-#[derive(Default)]
-pub(super) struct Merged<'a>(Vec<(MeshKey<'a>, Surface, Vec<u8>)>);
+pub(super) fn mesh_key<'a>(palette: &'a Palette, surface: &Surface) -> MeshKey<'a> {
+    (palette.of(surface.material), layout_of(surface), surface.normals.is_empty())
+}
 
-impl<'a> Merged<'a> {
-    pub(super) fn add(&mut self, palette: &'a Palette, surface: Surface, joint: u8) {
-        let key = (palette.of(surface.material), layout_of(&surface), surface.normals.is_empty());
-        match self.0.iter_mut().find(|(other, ..)| *other == key) {
-            Some((_, all, joints)) => {
-                append(all, surface);
-                joints.resize(all.positions.len(), joint);
-            }
-            None => {
-                let joints = vec![joint; surface.positions.len()];
-                self.0.push((key, surface, joints));
-            }
+/// A surface as a part of a mesh, with the point that becomes its origin and the joint that moves it.
+#[derive(Clone, Copy)]
+pub(super) struct Section<'a> {
+    pub surface: &'a Surface,
+    pub origin: DVec3,
+    pub joint: u8,
+}
+
+/// Merges sections into as few meshes as can be.
+pub(super) fn layers_of<'a>(
+    palette: &Palette,
+    sections: impl Iterator<Item = Section<'a>>,
+    is_skinned: bool,
+) -> Vec<Layer> {
+    let mut groups: Vec<(MeshKey, Vec<Section>)> = Vec::new();
+    for section in sections {
+        let key = mesh_key(palette, section.surface);
+        match groups.iter_mut().find(|(other, _)| *other == key) {
+            Some((_, alike)) => alike.push(section),
+            None => groups.push((key, vec![section])),
         }
     }
-
-    pub(super) fn into_iter(self) -> impl Iterator<Item = (&'a AnyMaterial, Surface, Vec<u8>)> {
-        self.0.into_iter().map(|((material, ..), surface, joints)| (material, surface, joints))
-    }
+    groups.into_iter().map(|((material, ..), alike)| Layer::new(mesh_of(&alike, is_skinned), material)).collect()
 }
 
 /// Joins a pane's surfaces into one of its outside.
@@ -83,40 +89,62 @@ fn append(all: &mut Surface, more: Surface) {
     all.colours.extend(more.colours);
 }
 
-/// It always has normals and UVs, and any other attribute that the surface has. With a joint for each
-/// vertex, it is skinned.
-pub(super) fn mesh_of(surface: Surface, origin: DVec3, joints: &[u8]) -> Mesh {
-    let Surface { positions, normals, mut uvs, second_uvs, tangents, colours, triangles, .. } = surface;
-    uvs.resize(positions.len(), Vec2::ZERO);
-    let positions: Vec<Vec3> = positions.iter().map(|point| (point - origin).as_vec3()).collect();
-    let mut mesh = bare_mesh(positions, uvs, triangles.into_flattened(), joints);
-    if !second_uvs.is_empty() {
-        mesh.insert_attribute(Mesh::ATTRIBUTE_UV_1, second_uvs);
+/// Joins sections of one [key](mesh_key). The mesh always has normals and UVs, and any other attribute that they have.
+pub(super) fn mesh_of(sections: &[Section], is_skinned: bool) -> Mesh {
+    let count = |of: fn(&Surface) -> usize| sections.iter().map(|section| of(section.surface)).sum::<usize>();
+    let vertices = count(|surface| surface.positions.len());
+    let (mut positions, mut uvs) = (Vec::with_capacity(vertices), Vec::with_capacity(vertices));
+    let (mut indices, mut joints) = (Vec::with_capacity(3 * count(|surface| surface.triangles.len())), Vec::new());
+    for &Section { surface, origin, joint } in sections {
+        let first = positions.len() as u32;
+        indices.extend(surface.triangles.as_flattened().iter().map(|vertex| first + vertex));
+        positions.extend(surface.positions.iter().map(|point| (point - origin).as_vec3().to_array()));
+        uvs.extend(surface.uvs.iter().map(Vec2::to_array));
+        uvs.resize(positions.len(), [0.0; 2]);
+        joints.resize(if is_skinned { positions.len() } else { 0 }, joint);
     }
-    if !tangents.is_empty() {
-        mesh.insert_attribute(Mesh::ATTRIBUTE_TANGENT, tangents);
+    let mut mesh = bare_mesh(positions, uvs, indices, &joints);
+    if let Some(second_uvs) = joined(sections, |it| &it.second_uvs, Vec2::into) {
+        mesh.insert_attribute(Mesh::ATTRIBUTE_UV_1, VertexAttributeValues::Float32x2(second_uvs));
     }
-    if !colours.is_empty() {
-        let colours = VertexAttributeValues::Float16x4(colours.into_iter().map(halved).collect());
-        insert_compact(&mut mesh, Mesh::ATTRIBUTE_COLOR, colours);
+    if let Some(tangents) = joined(sections, |it| &it.tangents, Vec4::into) {
+        mesh.insert_attribute(Mesh::ATTRIBUTE_TANGENT, VertexAttributeValues::Float32x4(tangents));
     }
-    if normals.is_empty() {
-        return mesh.with_duplicated_vertices().with_computed_flat_normals();
+    if let Some(colours) = joined(sections, |it| &it.colours, halved) {
+        insert_compact(&mut mesh, Mesh::ATTRIBUTE_COLOR, VertexAttributeValues::Float16x4(colours));
     }
-    mesh.with_inserted_attribute(Mesh::ATTRIBUTE_NORMAL, normals)
+    match joined(sections, |it| &it.normals, Vec3::into) {
+        Some(normals) => {
+            mesh.with_inserted_attribute(Mesh::ATTRIBUTE_NORMAL, VertexAttributeValues::Float32x3(normals))
+        }
+        None => mesh.with_duplicated_vertices().with_computed_flat_normals(),
+    }
+}
+
+/// Returns one attribute of all the sections, or `None` if they lack it.
+fn joined<Value: Copy, Stored>(
+    sections: &[Section],
+    of: impl Fn(&Surface) -> &Vec<Value>,
+    convert: impl Fn(Value) -> Stored,
+) -> Option<Vec<Stored>> {
+    let mut all = Vec::with_capacity(sections.iter().map(|section| of(section.surface).len()).sum());
+    sections.iter().for_each(|section| all.extend(of(section.surface).iter().copied().map(&convert)));
+    (!all.is_empty()).then_some(all)
 }
 
 /// What is drawn of one piece.
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, Default)]
 pub(crate) struct Extent {
     pub triangles: usize,
-    /// How far it reaches from its origin.
+    /// How far it reaches from its body's origin.
     pub radius: f32,
+    /// Where the origin of its vertices is in its body's frame.
+    pub offset: Vec3,
 }
 
 impl Extent {
     pub(super) fn of(triangles: usize, points: impl Iterator<Item = Vec3>) -> Self {
-        Self { triangles, radius: points.map(Vec3::length_squared).fold(0.0, f32::max).sqrt() }
+        Self { triangles, radius: points.map(Vec3::length_squared).fold(0.0, f32::max).sqrt(), offset: Vec3::ZERO }
     }
 }
 

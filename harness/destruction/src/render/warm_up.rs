@@ -7,7 +7,7 @@ use bevy::prelude::*;
 use shatterbench_fracture::Surface;
 
 use super::batch::Skins;
-use super::meshes::{Layout, TINTED, layout_of, mesh_of};
+use super::meshes::{Layout, Section, TINTED, layout_of, mesh_of};
 use crate::{AnyMaterial, Palette};
 
 /// Marks an entity that is drawn only for the sake of its pipeline. Despawn it once that has compiled.
@@ -55,7 +55,7 @@ impl Pipelines {
                 let [plain, skinned] = triangles.map(|mesh| (Mesh3d(mesh), NoFrustumCulling, StandIn));
                 material.spawn(world, plain);
                 if !material.is_custom() {
-                    let skin = world.resource::<Skins>().skin_of(&[None]);
+                    let skin = world.resource::<Skins>().skin_of(&[None], None);
                     material.spawn(world, (skinned, skin));
                 }
             }
@@ -71,5 +71,6 @@ fn triangles_of(world: &mut World, layout: Layout) -> [Handle<Mesh>; 2] {
     surface.tangents = vec![Vec3::X.extend(1.0); tangents];
     surface.colours = vec![Vec4::ONE; colours];
     let mut meshes = world.resource_mut::<Assets<Mesh>>();
-    [&[][..], &[0; 3]].map(|joints| meshes.add(mesh_of(surface.clone(), DVec3::ZERO, joints)))
+    let sections = [Section { surface: &surface, origin: DVec3::ZERO, joint: 0 }];
+    [false, true].map(|is_skinned| meshes.add(mesh_of(&sections, is_skinned)))
 }

@@ -1,0 +1,70 @@
+//! Draws the triangles of a dense object that a break has not touched, from meshes that were uploaded at load.
+//!
+//! Each meshlet is one joint of a skinned mesh. A break only points that joint at the piece that holds the meshlet.
+
+use std::sync::Arc;
+
+use bevy::math::DVec3;
+use bevy::prelude::*;
+use shatterbench_fracture::Solid;
+
+use super::appearance::Appearance;
+use super::batch::{BATCH_PIECES, BatchSkin};
+use super::layer::Layer;
+use super::meshes::{Extent, Section, mesh_key, mesh_of, ready_to_draw};
+use crate::Palette;
+use crate::material::MaterialSwaps;
+
+#[derive(Debug)]
+pub(crate) struct MeshletMeshes {
+    pub layers: Vec<Layer>,
+    /// The number of each layer's first meshlet, and then the count of all.
+    starts: Vec<u32>,
+    /// The origin of the vertices. The other meshes of a piece have it too, so that rounding opens no seam between them.
+    pub origin: DVec3,
+}
+
+/// The meshlets that one piece holds whole.
+#[derive(Debug)]
+pub(crate) struct Held {
+    pub meshes: Arc<MeshletMeshes>,
+    pub numbers: Vec<u32>,
+}
+
+impl MeshletMeshes {
+    /// Returns `None` for a solid that has no meshlets.
+    pub(crate) fn of(palette: &Palette, solid: &Solid) -> Option<Self> {
+        let (meshlets, origin) = (ready_to_draw(palette, solid.meshlets()), solid.centroid());
+        let (mut layers, mut starts) = (Vec::new(), vec![0]);
+        let alike = meshlets.chunk_by(|a, b| mesh_key(palette, a) == mesh_key(palette, b));
+        for meshlets in alike.flat_map(|alike| alike.chunks(BATCH_PIECES)) {
+            let sections = meshlets.iter().zip(0..=u8::MAX).map(|(surface, joint)| Section { surface, origin, joint });
+            layers.push(Layer::new(mesh_of(&sections.collect::<Vec<_>>(), true), palette.of(meshlets[0].material)));
+            starts.push(starts[starts.len() - 1] + meshlets.len() as u32);
+        }
+        (!layers.is_empty()).then_some(Self { layers, starts, origin })
+    }
+
+    /// Draws the meshlets that these pieces of one object hold.
+    pub(super) fn spawn(
+        &self,
+        world: &mut World,
+        holders: &[(Entity, Extent, &Held)],
+        swaps: &MaterialSwaps,
+        appearance: &Appearance,
+    ) {
+        let count = self.starts[self.starts.len() - 1] as usize;
+        let (mut pieces, mut extents) = (vec![None; count], vec![Extent::default(); count]);
+        for (body, extent, held) in holders {
+            for number in held.numbers.iter().map(|number| *number as usize) {
+                (pieces[number], extents[number]) = (Some(*body), *extent);
+            }
+        }
+        for (layer, ends) in self.layers.iter().zip(self.starts.windows(2)) {
+            let own = ends[0] as usize..ends[1] as usize;
+            if pieces[own.clone()].iter().any(Option::is_some) {
+                BatchSkin::draw(world, layer, (pieces[own.clone()].into(), extents[own].into()), swaps, appearance);
+            }
+        }
+    }
+}
