@@ -13,7 +13,7 @@ pub use prepared::PreparedProp;
 pub(crate) use preparing::Unprepared;
 pub use preparing::make_breakable;
 
-use crate::render::Pipelines;
+use crate::render::{Headroom, Pipelines};
 use crate::schedule::add_before_rapier;
 use crate::{Breakable, DestructionSystems, Fragile};
 
@@ -43,9 +43,18 @@ fn make_unbreakable(removed: On<Remove, Fragile>, mut commands: Commands) {
 }
 
 /// Spawns a [`StandIn`](crate::StandIn) at the origin for every pipeline that the pieces of the props so far can come
-/// to need. Call it behind a loading screen, after [`make_breakable`].
+/// to need, and makes room for their meshes. Call it behind a loading screen, after [`make_breakable`].
 pub fn spawn_stand_ins(world: &mut World) {
     let mut pipelines = Pipelines::default();
     world.resource::<Assets<PreparedProp>>().iter().for_each(|(_, it)| pipelines.extend(&it.prop.pipelines));
     pipelines.spawn_stand_ins(world);
+
+    let (mut headroom, mut objects) = (Headroom::default(), world.query_filtered::<&Breakable, With<Fragile>>());
+    let makes_meshes = |it: &&Breakable| it.kind.abilities.fractures_at_hit && !it.kind.abilities.makes_no_bodies;
+    for object in objects.iter(world).filter(makes_meshes) {
+        let asset = object.whole.asset.as_ref().and_then(|handle| handle.id().try_typed().ok());
+        let prepared = asset.and_then(|id| world.resource::<Assets<PreparedProp>>().get(id));
+        prepared.into_iter().for_each(|prepared| headroom.add(object, &prepared.prop.pipelines));
+    }
+    headroom.make(world);
 }

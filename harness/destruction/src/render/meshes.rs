@@ -121,6 +121,17 @@ pub(super) fn mesh_of(sections: &[Section], is_skinned: bool) -> Mesh {
     }
 }
 
+/// Returns a mesh of this layout whose triangles cover nothing.
+pub(super) fn blank_mesh(layout: Layout, vertices: usize, is_skinned: bool) -> Mesh {
+    let mut surface = Surface::new(vec![DVec3::ZERO; vertices], vec![[0, 1, 2]; 2 * vertices / 3]);
+    let [second_uvs, tangents, colours] = layout.map(|has| if has { vertices } else { 0 });
+    surface.normals = vec![Vec3::Y; vertices];
+    surface.second_uvs = vec![Vec2::ZERO; second_uvs];
+    surface.tangents = vec![Vec3::X.extend(1.0); tangents];
+    surface.colours = vec![Vec4::ONE; colours];
+    mesh_of(&[Section { surface: &surface, origin: DVec3::ZERO, joint: 0 }], is_skinned)
+}
+
 /// Returns one attribute of all the sections, or `None` if they lack it.
 fn joined<Value: Copy, Stored>(
     sections: &[Section],

@@ -1,0 +1,54 @@
+//! Makes room in Bevy's mesh buffers at load, for the pieces that are to come.
+//!
+//! A buffer that is full is replaced and copied in the frame that needs more, and never shrinks. So a blank mesh that is
+//! uploaded and then dropped spares a break that copy.
+
+use std::collections::BTreeMap;
+
+use bevy::prelude::*;
+
+use super::meshes::{Layout, blank_mesh};
+use super::warm_up::{Pipelines, StandIn};
+use crate::{Breakable, Shape};
+
+// Generous counts of the vertices that one break makes.
+const VERTICES_A_FLAT_PIECE: usize = 50;
+const VERTICES_A_SOLID_PIECE: usize = 300;
+const VERTICES_A_TRIANGLE: usize = 2;
+/// The most room for one layout, which is about 16 MB.
+const MAX_VERTICES: usize = 400_000;
+
+/// Keeps a blank mesh alive for as long as the stand-ins are.
+#[derive(Component)]
+struct Blank(#[expect(dead_code, reason = "it is only held")] Handle<Mesh>);
+
+/// The vertices to make room for, by their layout and by whether they are skinned.
+#[derive(Default)]
+pub(crate) struct Headroom(BTreeMap<(Layout, bool), usize>);
+
+impl Headroom {
+    /// Adds room for the first break of an object with these pipelines.
+    pub(crate) fn add(&mut self, object: &Breakable, pipelines: &Pipelines) {
+        let vertices = match object.shape() {
+            Shape::Solid(it) => VERTICES_A_SOLID_PIECE * object.piece_count() + VERTICES_A_TRIANGLE * it.triangle_count(),
+            Shape::Pane(_) if object.flat_pane().is_some() => VERTICES_A_FLAT_PIECE * object.piece_count(),
+            Shape::Pane(_) => VERTICES_A_SOLID_PIECE * object.piece_count(),
+        };
+        let is_batched = object.palette().allows_batches();
+        // What a partial fracture leaves is drawn alone.
+        let skinnings = [(true, is_batched), (false, !is_batched || object.settings().radius.is_some())];
+        for (is_skinned, _) in skinnings.into_iter().filter(|(_, is_used)| *is_used) {
+            for layout in &pipelines.piece_layouts {
+                *self.0.entry((*layout, is_skinned)).or_default() += vertices;
+            }
+        }
+    }
+
+    pub(crate) fn make(self, world: &mut World) {
+        for ((layout, is_skinned), vertices) in self.0 {
+            let mesh = blank_mesh(layout, vertices.min(MAX_VERTICES), is_skinned);
+            let handle = world.resource_mut::<Assets<Mesh>>().add(mesh);
+            world.spawn((StandIn, Blank(handle)));
+        }
+    }
+}
