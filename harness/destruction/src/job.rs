@@ -45,17 +45,22 @@ impl<Made: Send + 'static> Job<Made> {
         Self(Arc::new(Mutex::new(Progress { work: Some(Box::new(work)), made: None })))
     }
 
-    /// Hands the work to a background thread, where it runs while the frames go on.
+    /// Returns a job that has been [sent to the background](Self::send).
     pub(crate) fn start(work: impl FnOnce() -> Made + Send + 'static) -> Self {
-        let Self(progress) = Self::new(work);
-        let wanted = Arc::downgrade(&progress);
+        let job = Self::new(work);
+        job.send();
+        job
+    }
+
+    /// Hands the work to a background thread, where it runs while the frames go on.
+    pub(crate) fn send(&self) {
+        let wanted = Arc::downgrade(&self.0);
         let task = async move {
             if let Some(progress) = wanted.upgrade() {
                 Threads::ONE.install(|| progress.lock().unwrap_or_else(PoisonError::into_inner).run());
             }
         };
         AsyncComputeTaskPool::get_or_init(TaskPool::new).spawn(task).detach();
-        Self(progress)
     }
 
     pub(crate) fn is_done(&self) -> bool {

@@ -127,7 +127,7 @@
 //! - [`Fragile::collider_fit`] trades the fit of the pieces' colliders for their cost.
 //! - [`Support`] keeps a wall's pieces fixed until they are knocked out, and makes one body of those that fall together.
 //! - Behind a loading screen, [`make_breakable`] prepares every prop at once, and [`spawn_stand_ins`] compiles the
-//!   pieces' shaders.
+//!   pieces' shaders and makes room for their meshes.
 //! - The benchmark runs Rapier with its feature `parallel`. Turn that on in your own manifest to match it.
 //!
 //! # Methods
@@ -135,6 +135,7 @@
 //! | Method | Its pieces |
 //! |---|---|
 //! | [`Voronoi`], the default | Are cut at the hit, gather round it, and break again |
+//! | [`Predictive`] | Are `Voronoi`'s, made on another thread before a [`Projectile`] or an [`Announce`]d blow lands |
 //! | [`Slice`] | Are cut at the hit by random planes, and break again |
 //! | [`Prefab`] | Are pre-fractured at load, which is the cheapest at the hit |
 //!

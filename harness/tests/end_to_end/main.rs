@@ -23,6 +23,7 @@ mod mending;
 mod meshes;
 mod mixing;
 mod playing;
+mod predicting;
 mod props;
 mod recording;
 mod releases;
@@ -114,6 +115,8 @@ fn main() -> ExitCode {
         measuring::five_hundred_pieces_repeat_on_any_number_of_threads,
         measuring::every_built_in_scene_does_what_it_says_and_repeats_on_any_number_of_threads,
         measuring::a_worker_runs_only_the_frames_that_it_is_asked_for,
+        predicting::a_fuse_brings_in_the_method_whose_guesses_are_reported_and_repeat,
+        predicting::paced_frames_take_their_ticks_and_are_not_judged_against_unpaced_ones,
         meshes::check_says_whether_a_mesh_is_closed_and_where_it_is_not,
         meshes::bake_writes_a_node_a_piece_in_the_sources_units_and_place,
         meshes::bake_refuses_what_would_lose_or_misread_something,

@@ -4,7 +4,7 @@ use bevy::platform::collections::HashSet;
 use bevy::prelude::*;
 
 use crate::breaking::parent::Parent;
-use crate::budget::guesses::{Guess, Guesses, Source};
+use crate::budget::guesses::{Guess, Guesses, Source, Stage};
 use crate::components::body::BreakPending;
 use crate::job::Job;
 use crate::record::Cracks;
@@ -65,7 +65,7 @@ pub(super) fn follow_forecasts(world: &mut World) {
                 continue;
             }
             let (impact, tolerance_m) = (record.impact_on(&parent.breakable), Guess::tolerance_for(&parent.breakable));
-            let (job, offset) = (Job::start(parent.fracture(world, &record)), record.offset);
+            let (job, offset) = (Job::new(parent.fracture(world, &record)), record.offset);
             guesses.push(Guess {
                 body,
                 kind: parent.breakable.kind(),
@@ -76,7 +76,7 @@ pub(super) fn follow_forecasts(world: &mut World) {
                 piece_count,
                 due,
                 job,
-                is_uploaded: false,
+                stage: Stage::New,
             });
             pieces += piece_count;
             made.push(GuessMade { body, impact });
@@ -85,4 +85,12 @@ pub(super) fn follow_forecasts(world: &mut World) {
     });
     wasted.into_iter().for_each(|event| world.trigger(event));
     made.into_iter().for_each(|event| world.trigger(event));
+}
+
+/// Runs at the end of a frame. On few cores, a job that began earlier would hold up the threads of that frame's physics.
+pub(super) fn send_new_guesses(mut guesses: ResMut<Guesses>) {
+    for guess in guesses.0.iter_mut().filter(|guess| guess.stage == Stage::New) {
+        guess.job.send();
+        guess.stage = Stage::Sent;
+    }
 }

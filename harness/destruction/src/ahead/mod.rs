@@ -14,7 +14,7 @@ use crate::breaking::break_bodies;
 use crate::schedule::add_before_rapier;
 
 pub(crate) fn add_to(app: &mut App) {
-    app.init_resource::<guessing::Forecasts>();
+    app.init_resource::<guessing::Forecasts>().add_systems(Last, guessing::send_new_guesses);
     announcements::add_to(app);
     add_before_rapier(app, |_, schedule| {
         let all = (trajectories::forecast_projectiles, look_ahead).chain();

@@ -3,14 +3,14 @@
 use bevy::prelude::*;
 
 use crate::Piece;
-use crate::budget::guesses::{Guess, Guesses};
+use crate::budget::guesses::{Guess, Guesses, Stage};
 use crate::step::Clocks;
 
 /// A frame may always upload this much, which takes about a third of a millisecond.
 const LEAST_BYTES_A_FRAME: usize = 200_000;
 
 pub(super) fn upload_some(world: &mut World) {
-    if world.resource::<Guesses>().0.iter().all(|guess| guess.is_uploaded) {
+    if world.resource::<Guesses>().0.iter().all(|guess| guess.stage != Stage::Sent) {
         return;
     }
     world.resource_scope(|world, mut guesses: Mut<Guesses>| {
@@ -20,10 +20,11 @@ pub(super) fn upload_some(world: &mut World) {
             let bytes = with_pieces(guess, Piece::mesh_bytes)?;
             Some(bytes / clocks.frames_until(guess.due).max(1) as usize)
         };
-        let waiting = guesses.0.iter().filter(|guess| !guess.is_uploaded);
+        let waiting = guesses.0.iter().filter(|guess| guess.stage == Stage::Sent);
         let mut room = waiting.filter_map(share_of).sum::<usize>().max(LEAST_BYTES_A_FRAME);
 
-        let mut soonest_first: Vec<&mut Guess> = guesses.0.iter_mut().filter(|guess| !guess.is_uploaded).collect();
+        let mut soonest_first: Vec<&mut Guess> =
+            guesses.0.iter_mut().filter(|guess| guess.stage == Stage::Sent).collect();
         soonest_first.sort_by_key(|guess| clocks.frames_until(guess.due));
         for guess in soonest_first {
             let upload = |pieces: &[Piece]| {
@@ -36,7 +37,9 @@ pub(super) fn upload_some(world: &mut World) {
                     has_room
                 })
             };
-            guess.is_uploaded = with_pieces(guess, upload) == Some(true);
+            if with_pieces(guess, upload) == Some(true) {
+                guess.stage = Stage::Uploaded;
+            }
         }
     });
 }

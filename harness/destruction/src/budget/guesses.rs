@@ -33,7 +33,15 @@ pub(crate) struct Guess {
     /// When the hit is expected.
     pub due: Moment,
     pub job: Fracture,
-    pub is_uploaded: bool,
+    pub stage: Stage,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Stage {
+    /// It has yet to go to the background thread.
+    New,
+    Sent,
+    Uploaded,
 }
 
 impl Guess {

@@ -15,8 +15,8 @@ use crate::{Breakable, Shape};
 const VERTICES_A_FLAT_PIECE: usize = 50;
 const VERTICES_A_SOLID_PIECE: usize = 300;
 const VERTICES_A_TRIANGLE: usize = 2;
-/// The most room for one layout, which is about 16 MB.
-const MAX_VERTICES: usize = 400_000;
+/// The most room for one layout, which is about 30 MB.
+const MAX_VERTICES: usize = 650_000;
 
 /// Keeps a blank mesh alive for as long as the stand-ins are.
 #[derive(Component)]
@@ -30,7 +30,9 @@ impl Headroom {
     /// Adds room for the first break of an object with these pipelines.
     pub(crate) fn add(&mut self, object: &Breakable, pipelines: &Pipelines) {
         let vertices = match object.shape() {
-            Shape::Solid(it) => VERTICES_A_SOLID_PIECE * object.piece_count() + VERTICES_A_TRIANGLE * it.triangle_count(),
+            Shape::Solid(it) => {
+                VERTICES_A_SOLID_PIECE * object.piece_count() + VERTICES_A_TRIANGLE * it.triangle_count()
+            }
             Shape::Pane(_) if object.flat_pane().is_some() => VERTICES_A_FLAT_PIECE * object.piece_count(),
             Shape::Pane(_) => VERTICES_A_SOLID_PIECE * object.piece_count(),
         };

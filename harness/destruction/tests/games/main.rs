@@ -1,15 +1,18 @@
 //! The plugin in an app of a game's, through the public items alone.
 
+mod ahead;
 mod drawing;
 mod events;
 mod guest;
 mod hits;
 mod joints;
 mod levels;
+mod meshlets;
 mod preparing;
 mod props;
 mod rapier;
 mod records;
+mod sharing;
 mod structures;
 mod timesteps;
 mod weapons;
@@ -38,8 +41,8 @@ struct Heard(Vec<Broke>);
 #[derive(Resource, Default)]
 struct Errors(Vec<String>);
 
-fn all_methods() -> [Arc<dyn Method>; 3] {
-    [Arc::new(methods::Prefab), Arc::new(methods::Voronoi), Arc::new(methods::Slice)]
+fn all_methods() -> [Arc<dyn Method>; 4] {
+    [Arc::new(methods::Prefab), Arc::new(methods::Voronoi), Arc::new(methods::Slice), Arc::new(methods::Predictive)]
 }
 
 fn game() -> App {
@@ -95,6 +98,12 @@ fn play(app: &mut App, frames: usize) -> Vec<Broke> {
 /// Its top is at a height of 0.
 fn spawn_floor(app: &mut App) -> Entity {
     app.world_mut().spawn((Collider::cuboid(50.0, 0.5, 50.0), Transform::from_xyz(0.0, -0.5, 0.0))).id()
+}
+
+/// Returns each piece's volume and centroid in its object, which tell one pattern from another.
+fn pattern_of(app: &App, broke: &Broke) -> Vec<(f64, bevy::math::DVec3)> {
+    let shapes = broke.pieces.iter().map(|piece| app.world().get::<Breakable>(*piece).unwrap().shape());
+    shapes.map(|shape| (shape.volume(), shape.centroid())).collect()
 }
 
 fn volume_of(app: &App, pieces: &[Entity]) -> f64 {

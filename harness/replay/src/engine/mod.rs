@@ -14,11 +14,10 @@ use std::time::Duration;
 use bevy::app::TerminalCtrlCHandlerPlugin;
 use bevy::log::{Level, LogPlugin};
 use bevy::prelude::*;
+use bevy::render::RenderPlugin;
 use bevy::render::error_handler::{RenderErrorHandler, RenderErrorPolicy};
-use bevy::render::mesh::allocator::MeshAllocatorSettings;
 use bevy::render::pipelined_rendering::PipelinedRenderingPlugin;
 use bevy::render::settings::RenderResources;
-use bevy::render::{RenderApp, RenderPlugin};
 use bevy::time::TimeUpdateStrategy;
 use bevy::window::ExitCondition;
 use shatterbench_scene::Scene;
@@ -77,22 +76,8 @@ pub(crate) fn new_app(scene: &Scene, files: &SceneFiles, device: RenderResources
 /// Call it once every plugin is added.
 pub(crate) fn finish(app: &mut App, setup: &Setup) {
     steps::prepare(app, setup.renderer);
-    reserve_mesh_memory(app, &setup.scene);
     app.finish();
     app.cleanup();
     GpuTimer::add_to(app, setup.renderer);
     threads::choose_executors(app, setup.profile.threads.on_host());
-}
-
-/// Bevy's vertex buffers start at 1 MiB and grow by copying, which with thousands of pieces takes a whole frame.
-/// A game that knows its level sets this too.
-fn reserve_mesh_memory(app: &mut App, scene: &Scene) {
-    /// A little over a shard's vertices.
-    const BYTES_A_PIECE: u64 = 2048;
-    let breakables = scene.objects.iter().filter(|object| object.breakable);
-    let pieces: u64 = breakables.map(|object| u64::from(scene.fracture_of(object).pieces)).sum();
-    let kept = pieces.min(scene.limits.live_pieces.map_or(u64::MAX, u64::from));
-    let mut settings = MeshAllocatorSettings::default();
-    settings.min_slab_size = (kept * BYTES_A_PIECE).clamp(settings.min_slab_size, 32 << 20);
-    app.sub_app_mut(RenderApp).insert_resource(settings);
 }

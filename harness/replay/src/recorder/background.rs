@@ -105,7 +105,14 @@ impl BackgroundLog {
             let waited_from = asked.map_or(ended, |asked| ready_at.map_or(asked, |ready: Instant| ready.max(asked)));
             ready_at = ready_at.max(asked.map(|_| ended));
             let [work_ms, wait_ms] = [began, waited_from].map(|from| ended.duration_since(from).as_secs_f64() * 1000.0);
-            jobs.push(BackgroundJob { started_frame, collected_frame, work_ms, wait_ms, is_wasted: asked.is_none() });
+            jobs.push(BackgroundJob {
+                started_frame,
+                collected_frame,
+                work_ms,
+                wait_ms,
+                is_guess: was_guessed,
+                is_wasted: asked.is_none(),
+            });
             if was_guessed {
                 held_bytes[started_frame as usize..collected_frame as usize].iter_mut().for_each(|held| *held += bytes);
             }

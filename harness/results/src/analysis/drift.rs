@@ -4,6 +4,7 @@
 
 use std::ops::Range;
 
+use crate::analysis::emulation::TICK_MS;
 use crate::analysis::stats::{CONFIDENCE, median, ratio_estimate};
 use crate::{Case, Frame, Phase, Run};
 
@@ -70,7 +71,9 @@ pub(crate) fn worst_frame_at_one_speed(case: &Case) -> usize {
 pub(crate) fn is_within_reach(case: &Case, frame: usize) -> bool {
     case.impact_frame().is_some_and(|impact| {
         let between = &case.median_timeline()[impact.min(frame)..impact.max(frame)];
-        between.iter().map(|frame| frame.raw_frame_ms.unwrap_or(frame.frame_ms)).sum::<f64>() <= PACE_REACH_MS
+        let least_ms = if case.profile.is_paced() { TICK_MS } else { 0.0 };
+        between.iter().map(|frame| frame.raw_frame_ms.unwrap_or(frame.frame_ms).max(least_ms)).sum::<f64>()
+            <= PACE_REACH_MS
     })
 }
 

@@ -18,6 +18,8 @@ pub struct BackgroundJob {
     pub work_ms: f64,
     /// How long that frame's script waited for it.
     pub wait_ms: f64,
+    /// Whether it was made ahead of its hit. It is then handed over at the end of its first frame.
+    pub is_guess: bool,
     /// Whether it was a wrong guess, for which no frame waits.
     pub is_wasted: bool,
 }
@@ -100,13 +102,14 @@ impl Run {
         }
     }
 
-    /// Makes each frame wait for the jobs that it needs. Jobs are handed over and asked for at the start of a frame.
+    /// Makes each frame wait for the jobs that it needs. It asks for them at its start.
     fn wait_for(&mut self, jobs: &[BackgroundJob], emulation: &Emulation) {
         let (mut ready_ms, mut jobs) = (vec![0.0; self.frames.len()], jobs.iter().peekable());
         let (mut clock_ms, mut thread_free_ms) = (0.0, 0.0);
         for index in 0..self.frames.len() {
             while let Some(job) = jobs.next_if(|job| job.started_frame as usize <= index) {
-                thread_free_ms = f64::max(thread_free_ms, clock_ms) + job.work_ms * emulation.slowdown.script;
+                let handed_ms = clock_ms + if job.is_guess { self.frames[index].frame_ms } else { 0.0 };
+                thread_free_ms = f64::max(thread_free_ms, handed_ms) + job.work_ms * emulation.slowdown.script;
                 if let Some(ready_ms) = ready_ms.get_mut(job.collected_frame as usize).filter(|_| !job.is_wasted) {
                     *ready_ms = thread_free_ms;
                 }

@@ -39,7 +39,7 @@ fn the_wait_for_the_background_thread_is_worked_out_in_scaled_time() {
         collected_frame: 3,
         work_ms: 5.0,
         wait_ms,
-        is_wasted: false,
+        ..Default::default()
     });
 
     // Evenly slowed, the wait is slowed too.
@@ -59,6 +59,7 @@ fn paced_frames_give_the_thread_their_idle_time_and_no_frame_waits_for_a_wrong_g
     let job = BackgroundJob { started_frame: 1, collected_frame: 3, work_ms: 10.0, ..BackgroundJob::default() };
     let paced = Emulation { is_paced: true, ..slowed(4.0, 1.0, 1.0) };
     assert_eq!(script_ms(&run.emulated(&paced, &[job])), [4.0, 4.0, 4.0, 10.666667, 4.0]);
+    assert_eq!(script_ms(&run.emulated(&paced, &[BackgroundJob { is_guess: true, ..job }]))[3], 17.666667);
     assert_eq!(script_ms(&run.emulated(&paced, &[BackgroundJob { is_wasted: true, ..job }])), [4.0; 5]);
 }
 
@@ -66,8 +67,10 @@ fn paced_frames_give_the_thread_their_idle_time_and_no_frame_waits_for_a_wrong_g
 fn on_one_thread_the_frames_before_a_hit_pay_for_its_fracture_and_for_wrong_guesses() {
     let mut run = run_of(&[4.0; 5], None);
     run.frames[3].phases_ms[Phase::Script as usize] = Some(3.0);
-    let used = BackgroundJob { started_frame: 1, collected_frame: 3, work_ms: 10.0, wait_ms: 2.0, is_wasted: false };
-    let wasted = BackgroundJob { started_frame: 0, collected_frame: 1, work_ms: 3.0, wait_ms: 0.0, is_wasted: true };
+    let used =
+        BackgroundJob { started_frame: 1, collected_frame: 3, work_ms: 10.0, wait_ms: 2.0, ..Default::default() };
+    let wasted =
+        BackgroundJob { started_frame: 0, collected_frame: 1, work_ms: 3.0, is_wasted: true, ..Default::default() };
     for factor in [1.0, 5.0] {
         let emulated = run.emulated(&Emulation { has_one_thread: true, ..slowed(factor, 1.0, 1.0) }, &[wasted, used]);
         assert_eq!(script_ms(&emulated), [4.0, 6.0, 6.0, 1.0, 1.0].map(|ms| ms * factor));

@@ -105,6 +105,7 @@ fn a_profiles_keys_read_as_its_file_set_them() {
     assert_eq!((deck.stated_threads(), deck.takes_all_threads()), (Some(2), false));
     assert_eq!((deck.resolution(), deck.msaa(), deck.shadows()), (Some([640, 360]), Some(1), Some(false)));
     assert_eq!(Vec::from_iter(deck.budgets()), [("p99_ms", 9.0)]);
+    assert_eq!(["paced = true", "paced = false", ""].map(|key| stored_profile(key).is_paced()), [true, false, false]);
     let plain = stored_profile("");
     assert_eq!((plain.stated_threads(), plain.takes_all_threads()), (None, true));
 }
