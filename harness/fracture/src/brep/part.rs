@@ -5,12 +5,14 @@ use glam::DVec3;
 use super::face::FaceId;
 use super::sample::Sample;
 use super::shell::Shell;
+use super::tiling::TileView;
 use crate::math::bounds::Bounds;
 use crate::math::mass::Moments;
-use crate::math::triangle::corners_of;
+use crate::math::triangle::{corners_of, passage};
 use crate::memory::bytes_of;
 use crate::polygon::Triangulator;
-use crate::spatial::mesh_query::MeshQuery;
+use crate::spatial::bvh::meets_segment;
+use crate::spatial::mesh_query::{ASKEW, MeshQuery};
 
 /// Points nearer than this share of a part's size are one, and a point so near a plane is on it.
 /// It is above the rounding of `f32` files, and above the distance at which readers weld.
@@ -151,6 +153,18 @@ impl Part {
     /// The corners of each triangle that is not intact.
     pub(crate) fn listed_corners(&self) -> impl Iterator<Item = [DVec3; 3]> {
         self.triangles.iter().map(|triangle| corners_of(&self.shell.points, triangle))
+    }
+
+    /// How often its surface winds round a point.
+    pub(crate) fn depth_at(&self, point: DVec3) -> i32 {
+        if !self.bounds.contains(point) {
+            return 0;
+        }
+        let ray = [point + 2.0 * self.bounds.diagonal() * ASKEW, point];
+        let is_met = |bounds: &Bounds| meets_segment(&bounds.grown(self.tolerance), ray);
+        let tiles = self.shell.intact.tiles().filter(|view| is_met(&view.tile.bounds));
+        let met = self.listed_corners().chain(tiles.flat_map(TileView::corners)).filter(|it| is_met(&Bounds::of(*it)));
+        met.filter_map(|triangle| passage(triangle, ray)).map(|passage| passage.step).sum()
     }
 
     pub(crate) fn triangle_count(&self) -> usize {

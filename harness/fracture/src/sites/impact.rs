@@ -2,7 +2,10 @@
 
 use glam::{DMat3, DVec3};
 
-use crate::math::triangle::nearest_in;
+use crate::brep::face::FaceId;
+use crate::brep::tiling::TileView;
+use crate::math::bounds::Bounds;
+use crate::math::triangle::{corners_of, nearest_in};
 use crate::recipe::Axes;
 use crate::solid::Solid;
 use crate::solid::attributes::upright_axes;
@@ -20,20 +23,8 @@ pub(crate) struct Impact {
 
 impl Impact {
     pub(crate) fn on(solid: &Solid, hit: DVec3, axes: Axes) -> Self {
-        let (mut nearest, mut normal, mut least) = (hit, DVec3::Z, f64::INFINITY);
-        for triangle @ [a, b, c] in solid.triangles() {
-            let to_box = (a.min(b).min(c) - hit).max(hit - a.max(b).max(c)).max(DVec3::ZERO);
-            if to_box.length_squared() < least
-                && let Some(own_normal) = (b - a).cross(c - a).try_normalize()
-            {
-                let point = nearest_in(triangle, hit);
-                if point.distance_squared(hit) < least {
-                    (nearest, normal, least) = (point, own_normal, point.distance_squared(hit));
-                }
-            }
-        }
-        let is_inside = (hit - nearest).dot(normal) < 0.0
-            && solid.parts.iter().any(|part| part.bounds.contains(hit) && part.shell.encloses(hit));
+        let Nearest { point: nearest, normal, .. } = Nearest::on(solid, hit);
+        let is_inside = (hit - nearest).dot(normal) < 0.0 && solid.parts.iter().any(|part| part.depth_at(hit) > 0);
 
         // A plate that is struck on its edge still cracks across its face.
         let size = solid.original.bounds.size();
@@ -55,5 +46,57 @@ impl Impact {
     pub(super) fn frame(&self) -> DMat3 {
         let (right, up) = upright_axes(self.facing);
         DMat3::from_cols(right, up, self.facing)
+    }
+}
+
+/// The point of a surface that is nearest to the hit, of those seen so far.
+struct Nearest {
+    hit: DVec3,
+    point: DVec3,
+    normal: DVec3,
+    distance_squared: f64,
+    face: FaceId,
+}
+
+impl Nearest {
+    fn on(solid: &Solid, hit: DVec3) -> Self {
+        let mut nearest = Self { hit, point: hit, normal: DVec3::Z, distance_squared: f64::INFINITY, face: FaceId(0) };
+        for part in &solid.parts {
+            if nearest.to_box(&part.bounds) <= nearest.distance_squared {
+                part.listed_corners().zip(&part.faces).for_each(|(corners, &face)| nearest.offer(corners, face, false));
+            }
+        }
+        let tiles = solid.parts.iter().flat_map(|part| part.shell.intact.tiles());
+        let distance = |view: &TileView| nearest.to_box(&view.tile.bounds).to_bits();
+        // The nearest tile goes first, and rules out most others.
+        for view in tiles.clone().min_by_key(distance).into_iter().chain(tiles) {
+            if nearest.to_box(&view.tile.bounds) <= nearest.distance_squared {
+                for (face, corners) in view.triangles() {
+                    // Tiles are in another order than the faces, of which the first wins a tie.
+                    nearest.offer(corners_of(view.places(), &corners), face, face < nearest.face);
+                }
+            }
+        }
+        nearest
+    }
+
+    /// The squared distance from the hit to a box.
+    #[inline]
+    fn to_box(&self, bounds: &Bounds) -> f64 {
+        (bounds.min - self.hit).max(self.hit - bounds.max).max(DVec3::ZERO).length_squared()
+    }
+
+    #[inline]
+    fn offer(&mut self, triangle @ [a, b, c]: [DVec3; 3], face: FaceId, wins_tie: bool) {
+        let is_nearer = |squared: f64| squared < self.distance_squared || wins_tie && squared == self.distance_squared;
+        if is_nearer(self.to_box(&Bounds { min: a.min(b).min(c), max: a.max(b).max(c) }))
+            && let Some(normal) = (b - a).cross(c - a).try_normalize()
+        {
+            let point = nearest_in(triangle, self.hit);
+            let distance_squared = point.distance_squared(self.hit);
+            if is_nearer(distance_squared) {
+                *self = Self { hit: self.hit, point, normal, distance_squared, face };
+            }
+        }
     }
 }

@@ -44,13 +44,21 @@ pub(crate) struct OriginalMesh {
 }
 
 /// The vertex that was last made for a point, and where it may be used again.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 struct LastVertex {
     /// Counted from 1.
-    face: usize,
-    /// The original vertex that it copies, and that one's surface.
-    original: Option<[u32; 2]>,
+    face: u32,
+    /// The surface and the number of the original vertex that it copies, or `NO_VERTEX`.
+    original: [u32; 2],
     vertex: u32,
+}
+
+const NO_VERTEX: [u32; 2] = [u32::MAX; 2];
+
+impl Default for LastVertex {
+    fn default() -> Self {
+        Self { face: 0, original: NO_VERTEX, vertex: 0 }
+    }
 }
 
 impl OriginalMesh {
@@ -126,12 +134,33 @@ impl OriginalMesh {
     }
 
     fn add_tile(&self, tile: TileView, last_vertices: &mut Vec<LastVertex>, into: &mut Surface) {
-        let points = tile.places();
+        let (points, number) = (tile.places(), self.surface_of(tile));
+        let from = &self.surfaces[number as usize];
         last_vertices.clear();
         last_vertices.resize(points.len(), LastVertex::default());
-        for ((id, triangle), number) in tile.triangles().zip(1..) {
-            let face = TriangulatedFace { number, points, triangles: &[triangle] };
-            self.add_original(&face, self.sources[id.0 as usize], last_vertices, into);
+        for ((id, triangle), face) in tile.triangles().zip(1..) {
+            let source @ [_, original] = self.sources[id.0 as usize];
+            let (vertices, corners) = (from.triangles[original as usize], corners_of(points, &triangle));
+            if corners != corners_of(&from.positions, &vertices) {
+                let face = TriangulatedFace { number: face, points, triangles: &[triangle] };
+                self.add_original(&face, source, last_vertices, into);
+            } else if from.normals.is_empty() {
+                let (first, normal) = (into.positions.len() as u32, flat_normal(corners));
+                into.triangles.push([first, first + 1, first + 2]);
+                copy_vertices(from, vertices, [normal; 3], into);
+            } else {
+                let mut made = [0; 3];
+                for corner in 0..3 {
+                    let (last, vertex) = (&mut last_vertices[triangle[corner] as usize], vertices[corner]);
+                    if last.original != [number, vertex] {
+                        *last = LastVertex { face, original: [number, vertex], vertex: into.positions.len() as u32 };
+                        let normal = from.normals[vertex as usize].try_normalize();
+                        copy_vertices(from, [vertex], [normal.unwrap_or_else(|| flat_normal(corners))], into);
+                    }
+                    made[corner] = last.vertex;
+                }
+                into.triangles.push(made);
+            }
         }
     }
 
@@ -173,31 +202,67 @@ impl OriginalMesh {
         let corners = corners_of(&from.positions, &vertices);
         let (barycentric, is_smooth) = (Barycentric::new(corners), !from.normals.is_empty());
         let (normals, uvs) = (Corners::of(&from.normals, vertices), Corners::of(&from.uvs, vertices));
-        let flat_normal = || area_vector(corners).normalize_or(DVec3::Y).as_vec3();
+        let own_normal = (!is_smooth).then(|| flat_normal(corners));
+        let unit = |normal: Option<Vec3>| {
+            own_normal.or_else(|| normal?.try_normalize()).unwrap_or_else(|| flat_normal(corners))
+        };
         face.add_to(into, last_vertices, |point, last, into| {
-            let corner = corners.iter().position(|&corner| corner == point);
-            let original = corner.filter(|_| is_smooth).map(|corner| [number, vertices[corner]]);
-            if original.is_some() && original == last.original {
-                return (original, last.vertex);
+            let made = into.positions.len() as u32;
+            if let Some(corner) = corners.iter().position(|&corner| corner == point) {
+                let vertex = vertices[corner];
+                if is_smooth && last.original == [number, vertex] {
+                    return (last.original, last.vertex);
+                }
+                copy_vertices(from, [vertex], [unit(from.normals.get(vertex as usize).copied())], into);
+                return ([number, vertex], made);
             }
-            let weights = corner.map_or_else(|| barycentric.at(point), |corner| Vec3::AXES[corner]);
-            let normal = normals.blend(weights).and_then(Vec3::try_normalize).unwrap_or_else(flat_normal);
+            let weights = barycentric.at(point);
+            let normal = unit(normals.blend(weights));
             into.positions.push(point);
             into.normals.push(normal);
             uvs.add_blend(weights, &mut into.uvs);
             Corners::of(&from.second_uvs, vertices).add_blend(weights, &mut into.second_uvs);
             Corners::of(&from.colours, vertices).add_blend(weights, &mut into.colours);
             if let Some(tangent) = Corners::of(&from.tangents, vertices).blend(weights) {
-                let direction = tangent.truncate().try_normalize().unwrap_or_else(|| normal.any_orthonormal_vector());
-                into.tangents.push(direction.extend(1f32.copysign(tangent.w)));
+                into.tangents.push(unit_tangent(tangent, normal));
             }
-            (original, into.positions.len() as u32 - 1)
+            (NO_VERTEX, made)
         });
     }
 }
 
+#[inline]
+fn flat_normal(corners: [DVec3; 3]) -> Vec3 {
+    area_vector(corners).normalize_or(DVec3::Y).as_vec3()
+}
+
+#[inline]
+fn unit_tangent(tangent: Vec4, normal: Vec3) -> Vec4 {
+    let direction = tangent.truncate().try_normalize().unwrap_or_else(|| normal.any_orthonormal_vector());
+    direction.extend(1f32.copysign(tangent.w))
+}
+
+/// Adds original vertices as they are, apart from their normals.
+#[inline(always)]
+fn copy_vertices<const N: usize>(from: &Surface, vertices: [u32; N], normals: [Vec3; N], into: &mut Surface) {
+    #[inline(always)]
+    fn copy<T: Copy, const N: usize>(from: &[T], vertices: [u32; N], into: &mut Vec<T>) {
+        if !from.is_empty() {
+            vertices.iter().for_each(|&vertex| into.push(from[vertex as usize]));
+        }
+    }
+    copy(&from.positions, vertices, &mut into.positions);
+    into.normals.extend_from_slice(&normals);
+    copy(&from.uvs, vertices, &mut into.uvs);
+    copy(&from.second_uvs, vertices, &mut into.second_uvs);
+    copy(&from.colours, vertices, &mut into.colours);
+    if !from.tangents.is_empty() {
+        into.tangents.extend((0..N).map(|it| unit_tangent(from.tangents[vertices[it] as usize], normals[it])));
+    }
+}
+
 struct TriangulatedFace<'a> {
-    number: usize,
+    number: u32,
     points: &'a [DVec3],
     triangles: &'a [[u32; 3]],
 }
@@ -209,7 +274,7 @@ impl TriangulatedFace<'_> {
         &self,
         into: &mut Surface,
         last_vertices: &mut [LastVertex],
-        mut vertex_at: impl FnMut(DVec3, LastVertex, &mut Surface) -> (Option<[u32; 2]>, u32),
+        mut vertex_at: impl FnMut(DVec3, LastVertex, &mut Surface) -> ([u32; 2], u32),
     ) {
         for triangle in self.triangles {
             let mut vertices = *triangle;
@@ -243,7 +308,7 @@ fn add_cap(
         into.normals.push(normal.as_vec3());
         into.uvs.push((DVec2::new(point.dot(right), -point.dot(up)) * uvs.scale + uvs.offset).as_vec2());
         into.tangents.extend(tangent);
-        (None, into.positions.len() as u32 - 1)
+        (NO_VERTEX, into.positions.len() as u32 - 1)
     });
 }
 

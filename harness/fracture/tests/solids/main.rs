@@ -6,6 +6,7 @@ mod cells;
 mod checks;
 mod cuts;
 mod hulls;
+mod meshlets;
 mod patterns;
 mod prepared;
 mod shapes;

@@ -37,7 +37,7 @@ fn hull_volume(hulls: &[Hull]) -> f64 {
 }
 
 /// On a floor that faces any way, it neither hovers nor sinks.
-fn assert_rests(piece: &Solid, hulls: &[Hull], context: &str) {
+pub(crate) fn assert_rests(piece: &Solid, hulls: &[Hull], context: &str) {
     let size = piece.bounds().diagonal();
     for down in directions() {
         let corners = hulls.iter().flat_map(|hull| &hull.points).map(|&point| Vec3::from(point).as_dvec3());

@@ -56,10 +56,9 @@ impl Shell {
         let mut origins: Vec<Origin> = (0..self.points.len() as u32).map(|point| Some((point, point))).collect();
         for plane in planes {
             if clipper.clip(plane) {
-                origins.resize(clipper.work.points.len(), None);
-                #[expect(clippy::iter_over_hash_type, reason = "each new point's origin depends only on old points")]
-                for (&(a, b), &number) in &clipper.crossings {
-                    origins[number as usize] = common_edge(origins[a as usize], origins[b as usize]);
+                origins.resize(clipper.work.points.len() - clipper.crossings.len(), None);
+                for crossing in &clipper.crossings {
+                    origins.push(common_edge(origins[crossing.stays as usize], origins[crossing.goes as usize]));
                 }
             }
         }

@@ -8,15 +8,20 @@
 //! again, so each plane costs little more than a look at what the last one left. An intact triangle gets a ring
 //! only when a plane crosses it.
 
-use std::collections::HashMap;
-
-use foldhash::fast::FixedState;
-
 use super::chain::Chain;
 use super::runs::{Run, join_runs};
-use super::{Ring, Shell};
+use super::{NONE, Ring, Shell};
 use crate::brep::tiling::Subset;
 use crate::math::plane::Plane;
+
+/// An edge that a plane has cut.
+#[derive(Clone, Copy)]
+pub(super) struct Crossing {
+    pub stays: u32,
+    pub goes: u32,
+    /// The crossing before it that has the same lost end.
+    earlier: u32,
+}
 
 /// Clips shells by planes. It keeps its buffers from one cut to the next.
 #[derive(Default)]
@@ -28,8 +33,10 @@ pub(crate) struct Clipper {
     heights: Vec<f64>,
     /// For each point, whether it is behind the present plane. Afterwards, its number in the result.
     marks: Vec<u32>,
-    /// The new point on each edge that the last plane cut, by the edge's kept and lost ends.
-    pub(super) crossings: HashMap<(u32, u32), u32, FixedState>,
+    /// The edges that the last plane cut, in the order of their new points.
+    pub(super) crossings: Vec<Crossing>,
+    /// For each point that the present plane takes away, the last of the crossings on its edges.
+    last_crossings: Vec<u32>,
     /// The intact triangles that are behind the present plane, and those that it crosses.
     sorted: [Vec<Subset>; 2],
     /// For each tiled point that `work` has, its number there.
@@ -79,7 +86,7 @@ impl Clipper {
     /// With its points in the order of `live`.
     pub(super) fn left(&mut self) -> Shell {
         let Self { work, live, marks, .. } = self;
-        marks.resize(work.points.len(), 0);
+        marks.resize(marks.len().max(work.points.len()), 0);
         live.iter().zip(0..).for_each(|(&point, number)| marks[point as usize] = number);
         let points = live.iter().map(|&point| work.points[point as usize]).collect();
         let mut corners = Vec::with_capacity(work.rings.iter().map(|ring| (ring.end - ring.start) as usize).sum());
@@ -112,7 +119,7 @@ impl Clipper {
             if kept == ring.end - ring.start {
                 self.work.rings.push(*ring);
             } else if kept > 0 {
-                self.gather_runs(ring);
+                self.gather_runs(ring, kept);
             }
             if !self.runs.is_empty() && rings.get(index + 1).is_none_or(|next| next.face != ring.face) {
                 join_runs(&mut self.runs, ring.face, &mut self.work, &mut self.cap);
@@ -148,13 +155,14 @@ impl Clipper {
             self.live.extend(first_point..self.work.points.len() as u32);
             self.measure(plane, first_live);
         }
-        let Self { live, heights, marks, tolerance, .. } = self;
+        let Self { live, heights, marks, last_crossings, tolerance, .. } = self;
         // Without a branch for each point, which could not be predicted.
         let mut count = 0;
         for index in 0..live.len() {
             let point = live[index];
             let is_kept = heights[point as usize] < -*tolerance;
             (marks[point as usize], live[count]) = (is_kept.into(), point);
+            last_crossings[point as usize] = NONE;
             count += usize::from(is_kept);
         }
         live.truncate(count);
@@ -163,10 +171,11 @@ impl Clipper {
 
     /// Finds the heights of the live points from `first` on, and returns whether any is in front of the plane.
     fn measure(&mut self, plane: &Plane, first: usize) -> bool {
-        let Self { work, live, heights, marks, tolerance, .. } = self;
+        let Self { work, live, heights, marks, last_crossings, tolerance, .. } = self;
         if heights.len().min(marks.len()) < work.points.len() {
             heights.resize(2 * work.points.len(), 0.0);
             marks.resize(2 * work.points.len(), 0);
+            last_crossings.resize(2 * work.points.len(), NONE);
         }
         let mut is_cut = false;
         for &point in &live[first..] {
@@ -177,7 +186,27 @@ impl Clipper {
         is_cut
     }
 
-    fn gather_runs(&mut self, ring: &Ring) {
+    /// `kept` is the number of its corners that are behind the plane.
+    #[inline]
+    fn gather_runs(&mut self, ring: &Ring, kept: u32) {
+        if let [a, b, c] = *self.work.corners(ring) {
+            // The first kept corner is the one that follows a lost one.
+            let mark = |corner: u32| self.marks[corner as usize];
+            let first = (mark(b) & !mark(a)) + 2 * (mark(c) & !mark(b));
+            let turned = [c, a, b, c, a];
+            let [before, first, second] = [0, 1, 2].map(|step| turned[first as usize + step]);
+            let (last, after) = std::hint::select_unpredictable(kept == 2, (second, before), (first, second));
+            let (start, entry, exit) =
+                (self.work.corners.len(), self.crossing(first, before), self.crossing(last, after));
+            self.work.corners.extend([entry, first, std::hint::select_unpredictable(kept == 2, second, exit), exit]);
+            self.work.corners.truncate(start + 2 + kept as usize);
+            self.runs.push(Run::new(start, self.work.corners.len(), self.runs.len()));
+        } else {
+            self.gather_polygon_runs(ring);
+        }
+    }
+
+    fn gather_polygon_runs(&mut self, ring: &Ring) {
         let (first, end) = (ring.start as usize, ring.end as usize);
         // Starting from a lost corner keeps each run in one stretch.
         let is_lost = |corner: &u32| self.marks[*corner as usize] == 0;
@@ -190,26 +219,36 @@ impl Clipper {
             if is_kept {
                 if !was_kept {
                     start = self.work.corners.len();
-                    self.add_crossing(to, from);
+                    let entry = self.crossing(to, from);
+                    self.work.corners.push(entry);
                 }
                 self.work.corners.push(to);
             } else if was_kept {
-                self.add_crossing(from, to);
+                let exit = self.crossing(from, to);
+                self.work.corners.push(exit);
                 self.runs.push(Run::new(start, self.work.corners.len(), self.runs.len()));
             }
             (from, was_kept) = (to, is_kept);
         }
     }
 
-    #[inline]
-    fn add_crossing(&mut self, stays: u32, goes: u32) {
-        let points = &mut self.work.points;
-        self.work.corners.push(*self.crossings.entry((stays, goes)).or_insert_with(|| {
-            let (low, below) = (points[stays as usize], self.heights[stays as usize]);
-            let (high, above) = (points[goes as usize], self.heights[goes as usize]);
-            let is_on_plane = above <= self.tolerance;
-            points.push(if is_on_plane { high } else { low + (high - low) * (below / (below - above)) });
-            points.len() as u32 - 1
-        }));
+    /// The point where the plane cuts an edge. The edge's two faces get the same one.
+    #[inline(always)]
+    fn crossing(&mut self, stays: u32, goes: u32) -> u32 {
+        let Self { work: Shell { points, .. }, crossings, last_crossings, heights, tolerance, .. } = self;
+        let (last, first_new) = (&mut last_crossings[goes as usize], (points.len() - crossings.len()) as u32);
+        let mut number = *last;
+        while let Some(crossing) = crossings.get(number as usize) {
+            if crossing.stays == stays {
+                return first_new + number;
+            }
+            number = crossing.earlier;
+        }
+        crossings.push(Crossing { stays, goes, earlier: std::mem::replace(last, crossings.len() as u32) });
+        let (low, below) = (points[stays as usize], heights[stays as usize]);
+        let (high, above) = (points[goes as usize], heights[goes as usize]);
+        let is_on_plane = above <= *tolerance;
+        points.push(if is_on_plane { high } else { low + (high - low) * (below / (below - above)) });
+        points.len() as u32 - 1
     }
 }

@@ -146,7 +146,7 @@ impl Shell {
     }
 
     /// By the solid angle that the surface fills, which has no ray to graze an edge.
-    pub(crate) fn encloses(&self, point: DVec3) -> bool {
+    fn encloses(&self, point: DVec3) -> bool {
         self.fans().map(|triangle| solid_angle(triangle, point)).sum::<f64>() > std::f64::consts::TAU
     }
 }

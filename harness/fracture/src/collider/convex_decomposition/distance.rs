@@ -3,7 +3,12 @@
 //! It is the greatest distance from a triangle's plane, the planes along its edges, and its box. That is exact
 //! over the face, and less than the true distance beside it, by a factor of about √2.
 
+use std::cell::{Cell, OnceCell};
+
 use glam::{DVec3, Vec3, Vec4};
+
+use crate::brep::part::Part;
+use crate::brep::tiling::TileView;
 
 /// The X, Y and Z of four vectors.
 type Wide = [Vec4; 3];
@@ -100,51 +105,128 @@ impl Four {
     }
 }
 
-pub(super) struct TriangleSet {
-    fours: Vec<Four>,
-    /// Round four of those each. Triangles that follow each other lie near each other.
-    outer: Vec<Boxes>,
-    /// Points are kept from `origin` and in units of `size`, so that `f32` holds their products.
+/// Keeps points from `origin` and in units of `size`, so that `f32` holds their products.
+#[derive(Clone, Copy)]
+struct Frame {
     origin: DVec3,
     size: f64,
 }
 
-impl TriangleSet {
-    pub(super) fn new(triangles: impl Iterator<Item = [DVec3; 3]>, count: usize, origin: DVec3, size: f64) -> Self {
-        let (mut fours, mut four, mut filled) = (Vec::with_capacity(count.div_ceil(4)), [[Vec3::ZERO; 3]; 4], 0);
-        let scale = size.recip();
-        let place = |point: DVec3| ((point - origin) * scale).as_vec3();
-        triangles.for_each(|[a, b, c]| {
-            four[filled] = [place(a), place(b), place(c)];
+impl Frame {
+    #[inline]
+    fn place(self, point: DVec3) -> Vec3 {
+        ((point - self.origin) * self.size.recip()).as_vec3()
+    }
+
+    fn add_fours(self, triangles: impl Iterator<Item = [DVec3; 3]>, fours: &mut Vec<Four>) {
+        let (mut four, mut filled) = ([[Vec3::ZERO; 3]; 4], 0);
+        for [a, b, c] in triangles {
+            four[filled] = [self.place(a), self.place(b), self.place(c)];
             filled = (filled + 1) % 4;
             if filled == 0 {
                 fours.push(Four::new(&four));
             }
-        });
+        }
         if filled > 0 {
             let last = four[0];
             four[filled..].fill(last);
             fours.push(Four::new(&four));
         }
-        Self { outer: fours.chunks(4).map(Boxes::round).collect(), fours, origin, size }
+    }
+}
+
+pub(super) struct TriangleSet<'a> {
+    frame: Frame,
+    /// The triangles that are not intact.
+    fours: Vec<Four>,
+    /// Round four of those each. Triangles that follow each other lie near each other.
+    outer: Vec<Boxes>,
+    /// The one of `fours` that was near the last point, and is likely to be near the next.
+    last_near: Cell<usize>,
+    /// Few tiles are ever looked into, so their triangles are made ready only then.
+    tiles: Vec<(TileView<'a>, OnceCell<Vec<Four>>)>,
+    /// For each four tiles, their boxes and a point of each.
+    tile_boxes: Vec<(Boxes, Wide)>,
+}
+
+impl<'a> TriangleSet<'a> {
+    pub(super) fn new(parts: &'a [Part], origin: DVec3, size: f64) -> Self {
+        let frame = Frame { origin, size };
+        let mut fours = Vec::with_capacity(parts.iter().map(|part| part.triangles.len().div_ceil(4)).sum());
+        parts.iter().for_each(|part| frame.add_fours(part.listed_corners(), &mut fours));
+        let tiles = parts.iter().flat_map(|part| part.shell.intact.tiles());
+        let tiles: Vec<_> = tiles.map(|view| (view, OnceCell::new())).collect();
+        let boxes = |four: &[(TileView, _)]| {
+            let wide = |of: fn(TileView) -> DVec3| {
+                let [a, b, c, d] = std::array::from_fn(|it| frame.place(of(four[it.min(four.len() - 1)].0)));
+                each(|axis| Vec4::new(a[axis], b[axis], c[axis], d[axis]))
+            };
+            let point = wide(|view| view.points().next().unwrap_or(DVec3::INFINITY));
+            (Boxes::new(wide(|view| view.tile.bounds.min), wide(|view| view.tile.bounds.max)), point)
+        };
+        let (outer, tile_boxes) = (fours.chunks(4).map(Boxes::round).collect(), tiles.chunks(4).map(boxes).collect());
+        Self { frame, fours, outer, last_near: Cell::new(0), tiles, tile_boxes }
     }
 
     /// `None` if it is within `least`.
     pub(super) fn distance_beyond(&self, point: DVec3, least: f64) -> Option<f64> {
-        let point = ((point - self.origin) / self.size).as_vec3();
-        let (point, least) = (each(|axis| Vec4::splat(point[axis])), Vec4::splat((least / self.size) as f32));
-        let is_within = |distances: Vec4| distances.cmple(least).any();
-        // A piece's cut faces come last, and they are its largest.
-        for (fours, boxes) in self.fours.chunks(4).zip(&self.outer).rev() {
-            let mut near = boxes.distances(&point).cmple(least).bitmask();
-            while near != 0 {
-                if fours.get(near.trailing_zeros() as usize).is_some_and(|four| is_within(four.distances(&point))) {
-                    return None;
+        let point = ((point - self.frame.origin) / self.frame.size).as_vec3();
+        let (point, least) = (each(|axis| Vec4::splat(point[axis])), (least / self.frame.size) as f32);
+        let distance_to = |four: &Four| four.distances(&point).min_element();
+        let mut nearest = self.fours.get(self.last_near.get()).map_or(f32::INFINITY, distance_to);
+        if nearest <= least {
+            return None;
+        }
+        // A point on a tile is no nearer than the tile's triangles.
+        let to_point = |(_, on): &(Boxes, Wide)| {
+            let offset = each(|axis| on[axis] - point[axis]);
+            dot(&offset, &offset)
+        };
+        nearest =
+            nearest.min(self.tile_boxes.iter().map(to_point).fold(Vec4::INFINITY, Vec4::min).min_element().sqrt());
+        // The first round looks only at what could settle the matter.
+        for reach in [least, f32::INFINITY] {
+            let near = |boxes: &Boxes, nearest: f32| lanes(boxes.distances(&point), reach.min(nearest));
+            if nearest <= least {
+                return None;
+            }
+            // A piece's cut faces come last, and they are its largest.
+            for (first, boxes) in self.outer.iter().enumerate().rev() {
+                for index in near(boxes, nearest).map(|lane| 4 * first + lane) {
+                    nearest = self.fours.get(index).map_or(nearest, |four| nearest.min(distance_to(four)));
+                    if nearest <= least {
+                        self.last_near.set(index);
+                        return None;
+                    }
                 }
-                near &= near - 1;
+            }
+            for (tiles, (boxes, _)) in self.tiles.chunks(4).zip(&self.tile_boxes) {
+                for (view, fours) in near(boxes, nearest).filter_map(|lane| tiles.get(lane)) {
+                    nearest =
+                        fours.get_or_init(|| self.fours_of(*view)).iter().map(distance_to).fold(nearest, f32::min);
+                    if nearest <= least {
+                        return None;
+                    }
+                }
             }
         }
-        let nearest = self.fours.iter().map(|four| four.distances(&point)).fold(Vec4::INFINITY, Vec4::min);
-        (!is_within(nearest)).then(|| f64::from(nearest.min_element()) * self.size)
+        Some(f64::from(nearest) * self.frame.size)
     }
+
+    fn fours_of(&self, view: TileView) -> Vec<Four> {
+        let mut fours = Vec::with_capacity(view.subset.mask.count_ones().div_ceil(4) as usize);
+        self.frame.add_fours(view.corners(), &mut fours);
+        fours
+    }
+}
+
+/// The lanes whose distance is no more than `reach`.
+#[inline(always)]
+fn lanes(distances: Vec4, reach: f32) -> impl Iterator<Item = usize> {
+    let mut lanes = distances.cmple(Vec4::splat(reach)).bitmask();
+    std::iter::from_fn(move || {
+        let lane = (lanes != 0).then(|| lanes.trailing_zeros() as usize)?;
+        lanes &= lanes - 1;
+        Some(lane)
+    })
 }

@@ -93,17 +93,17 @@ impl<'a> Group<'a> {
     }
 }
 
-struct Fitter {
-    triangles: TriangleSet,
+struct Fitter<'a> {
+    triangles: TriangleSet<'a>,
     origin: DVec3,
     gap: f64,
     clipper: Clipper,
 }
 
-impl Fitter {
-    fn new(piece: &Solid, gap_share: f64) -> Self {
+impl<'a> Fitter<'a> {
+    fn new(piece: &'a Solid, gap_share: f64) -> Self {
         let (origin, diagonal, tolerance) = (piece.centroid(), piece.bounds().diagonal(), piece.tolerance());
-        let triangles = TriangleSet::new(piece.triangles(), piece.triangle_count(), origin, diagonal);
+        let triangles = TriangleSet::new(&piece.parts, origin, diagonal);
         let mut clipper = Clipper::default();
         clipper.set_tolerance(tolerance);
         Self { triangles, origin, gap: gap_share * diagonal, clipper }
@@ -117,7 +117,7 @@ impl Fitter {
     }
 
     /// Two groups, with an end of the bridge in each.
-    fn part<'a>(&mut self, group: &Group<'a>, bridge: Bridge) -> Option<[Group<'a>; 2]> {
+    fn part(&mut self, group: &Group<'a>, bridge: Bridge) -> Option<[Group<'a>; 2]> {
         let [(first, from), (second, to)] = bridge.ends.map(|corner| group.source(corner));
         if first != second {
             let [a, b] = gathered_round(&group.members, [first, second])

@@ -6,10 +6,12 @@ use glam::{DMat3, DVec2, DVec3, UVec2, Vec3Swizzles};
 use rand::RngExt;
 use rand_pcg::Pcg64Mcg;
 
+use super::silhouette::Silhouette;
+use crate::brep::tiling::TileView;
 use crate::math::bounds::Bounds;
 use crate::solid::Solid;
 
-/// The grid is made coarser until it lists each triangle at most this often, on average.
+/// The grid is made coarser until it lists each triangle or tile at most this often, on average.
 const MAX_LISTINGS: usize = 6;
 /// Lines that are tried for one even point. A long stretch is likelier to be taken than a short one.
 const MAX_LINES: u32 = 48;
@@ -18,43 +20,82 @@ const FIRST_LINES: u32 = 6;
 /// Sites keep this share of a stretch away from its ends.
 const INSET: f64 = 0.05;
 
-pub(super) struct Interior {
+pub(super) struct Interior<'a> {
     /// In the frame that it was made with.
     pub bounds: Bounds,
+    frame: Frame,
+    /// The triangles that are not intact, in the frame.
     triangles: Vec<[DVec3; 3]>,
-    /// For each triangle, the area that it and those before it show to a viewer above.
-    shown: Vec<f64>,
+    /// The tiles of the others, each with a rectangle round it in the frame.
+    tiles: Vec<([DVec2; 2], TileView<'a>)>,
+    silhouette: Silhouette<'a>,
     squares: UVec2,
-    /// The triangles over each square are `listed[starts[square]..starts[square + 1]]`.
+    /// What lies over each square is `listed[starts[square]..starts[square + 1]]`. The triangles are numbered first,
+    /// and then the tiles.
     starts: Vec<u32>,
     listed: Vec<u32>,
     crossings: Vec<(f64, i32)>,
     longest: f64,
 }
 
-impl Interior {
+#[derive(Clone, Copy)]
+struct Frame {
+    origin: DVec3,
+    inverse: DMat3,
+}
+
+impl Frame {
+    #[inline]
+    fn place(&self, point: DVec3) -> DVec3 {
+        self.inverse * (point - self.origin)
+    }
+
+    #[inline]
+    fn place_all(&self, [a, b, c]: [DVec3; 3]) -> [DVec3; 3] {
+        [self.place(a), self.place(b), self.place(c)]
+    }
+
+    /// The triangles of a tile that reach all four sides of the line through `point`.
+    fn round_line<'a>(&self, view: TileView<'a>, point: DVec3) -> TileView<'a> {
+        let mut sides = [0; 4];
+        for (place, users) in view.vertices() {
+            let DVec2 { x, y } = (self.place(place) - point).xy();
+            let (is_left, is_below) = (u64::from(x < 0.0).wrapping_neg(), u64::from(y < 0.0).wrapping_neg());
+            let own = [is_left, !is_left, is_below, !is_below];
+            (0..4).for_each(|side| sides[side] |= users & own[side]);
+        }
+        view.only(sides[0] & sides[1] & sides[2] & sides[3])
+    }
+}
+
+impl<'a> Interior<'a> {
     /// Coordinates are along the columns of `frame`, from `origin`.
-    pub(super) fn new(solid: &Solid, origin: DVec3, frame: DMat3, sites: usize, random: &mut Pcg64Mcg) -> Self {
-        let into_frame = frame.transpose();
-        let place =
-            |[a, b, c]: [DVec3; 3]| [into_frame * (a - origin), into_frame * (b - origin), into_frame * (c - origin)];
-        let mut triangles = Vec::with_capacity(solid.triangle_count());
-        solid.triangles().for_each(|triangle| triangles.push(place(triangle)));
-        let add_area = |total: &mut f64, [a, b, c]: &[DVec3; 3]| {
-            *total += (b - a).xy().perp_dot((c - a).xy()).max(0.0);
-            Some(*total)
-        };
-        let mut interior = Self {
-            bounds: Bounds::of(triangles.as_flattened().iter().copied()),
-            shown: triangles.iter().scan(0.0, add_area).collect(),
-            squares: UVec2::splat(((triangles.len() / 8).min(16 * sites) as f64).sqrt().max(1.0) as u32),
-            triangles,
-            starts: Vec::new(),
-            listed: Vec::new(),
-            crossings: Vec::new(),
-            longest: 0.0,
-        };
-        interior.list_triangles();
+    pub(super) fn new(solid: &'a Solid, origin: DVec3, frame: DMat3, sites: usize, random: &mut Pcg64Mcg) -> Self {
+        let (silhouette, frame) = (Silhouette::of(solid, frame.z_axis), Frame { origin, inverse: frame.transpose() });
+        let mut triangles = Vec::with_capacity(solid.parts.iter().map(|part| part.triangles.len()).sum());
+        let mut tiles = Vec::with_capacity(solid.parts.iter().map(|part| part.shell.intact.tiles().len()).sum());
+        let (mut bounds, spread) = (Bounds::empty(), frame.inverse.abs() / 2.0);
+        for part in &solid.parts {
+            triangles.extend(part.listed_corners().map(|triangle| frame.place_all(triangle)));
+            bounds = bounds.with(&Bounds::of(part.shell.points.iter().map(|&point| frame.place(point))));
+            // One point of each tile gives a box that few tiles reach out of.
+            let first_points = part.shell.intact.tiles().filter_map(|view| view.points().next());
+            bounds = bounds.with(&Bounds::of(first_points.map(|point| frame.place(point))));
+            for view in part.shell.intact.tiles() {
+                let middle = frame.place(view.tile.bounds.centre());
+                let reach = spread * view.tile.bounds.size() + part.tolerance;
+                if !(bounds.contains(middle - reach) && bounds.contains(middle + reach)) {
+                    bounds = bounds.with(&Bounds::of(view.points().map(|point| frame.place(point))));
+                }
+                tiles.push(([(middle - reach).xy(), (middle + reach).xy()], view));
+            }
+        }
+        let squares = (triangles.len() / 8 + tiles.len() / 4).min(16 * sites);
+        let (starts, listed, crossings) = Default::default();
+        let squares = UVec2::splat((squares as f64).sqrt().max(1.0) as u32);
+        let mut interior =
+            Self { bounds, frame, triangles, tiles, silhouette, squares, starts, listed, crossings, longest: 0.0 };
+        interior.fill_grid();
         (0..FIRST_LINES).for_each(|_| _ = interior.random_stretch(random));
         interior
     }
@@ -65,13 +106,14 @@ impl Interior {
         (share * self.squares.as_dvec2()).as_uvec2().min(self.squares - 1)
     }
 
-    fn list_triangles(&mut self) {
+    fn fill_grid(&mut self) {
         let covered = loop {
             let cover = |&[a, b, c]: &[DVec3; 3]| {
                 let (a, b, c) = (a.xy(), b.xy(), c.xy());
                 [self.square_of(a.min(b).min(c)), self.square_of(a.max(b).max(c))]
             };
-            let covered: Vec<[UVec2; 2]> = self.triangles.iter().map(cover).collect();
+            let tiles = self.tiles.iter().map(|([low, high], _)| [self.square_of(*low), self.square_of(*high)]);
+            let covered: Vec<[UVec2; 2]> = self.triangles.iter().map(cover).chain(tiles).collect();
             let listings: usize = covered.iter().map(|[low, high]| (high - low + 1).element_product() as usize).sum();
             if listings <= MAX_LISTINGS * covered.len() {
                 break covered;
@@ -90,10 +132,10 @@ impl Interior {
             *start = total;
         }
         self.listed = vec![0; total as usize];
-        for (triangle, &cover) in (0..).zip(&covered) {
+        for (number, &cover) in (0..).zip(&covered) {
             squares(cover).for_each(|square| {
                 self.starts[square] -= 1;
-                self.listed[self.starts[square] as usize] = triangle;
+                self.listed[self.starts[square] as usize] = number;
             });
         }
     }
@@ -103,13 +145,22 @@ impl Interior {
         let square = self.square_of(point.xy());
         let square = (square.y * self.squares.x + square.x) as usize;
         self.crossings.clear();
-        for &triangle in &self.listed[self.starts[square] as usize..self.starts[square + 1] as usize] {
-            let corners = self.triangles[triangle as usize];
+        let mut cross = |corners: [DVec3; 3]| {
             let [a, b, c] = [(corners[0] - point).xy(), (corners[1] - point).xy(), (corners[2] - point).xy()];
             let weights = DVec3::new(b.perp_dot(c), c.perp_dot(a), a.perp_dot(b));
             if weights.min_element() > 0.0 || weights.max_element() < 0.0 {
                 let height = weights.dot(corners.map(|corner| corner.z).into()) / weights.element_sum();
                 self.crossings.push((height, if weights.x > 0.0 { -1 } else { 1 }));
+            }
+        };
+        for &number in &self.listed[self.starts[square] as usize..self.starts[square + 1] as usize] {
+            let Some(tile) = (number as usize).checked_sub(self.triangles.len()) else {
+                cross(self.triangles[number as usize]);
+                continue;
+            };
+            let ([low, high], view) = self.tiles[tile];
+            if (low.cmple(point.xy()) & point.xy().cmple(high)).all() {
+                self.frame.round_line(view, point).corners().for_each(|it| cross(self.frame.place_all(it)));
             }
         }
         self.crossings.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
@@ -150,8 +201,8 @@ impl Interior {
 
     /// Each stretch has one upper end, so a point drawn on what faces up picks among them evenly.
     fn random_stretch(&mut self, random: &mut Pcg64Mcg) -> Option<(DVec2, (f64, f64))> {
-        let area = self.shown.last()? * random.random::<f64>();
-        let [a, b, c] = *self.triangles.get(self.shown.partition_point(|&shown| shown <= area))?;
+        let area = self.silhouette.total * random.random::<f64>();
+        let [a, b, c] = self.frame.place_all(self.silhouette.triangle_at(area)?);
         let (u, v) = crate::sites::on_outline::shares_in_triangle(random);
         let top = a + (b - a) * u + (c - a) * v;
         let stretch = self.stretch_near(top)?;

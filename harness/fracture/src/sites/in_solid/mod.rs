@@ -5,6 +5,7 @@
 
 mod interior;
 mod radial;
+mod silhouette;
 mod spacing;
 
 use glam::DVec3;
