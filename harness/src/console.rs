@@ -50,6 +50,11 @@ pub(crate) fn warn(warnings: impl IntoIterator<Item: Display>) {
     warnings.into_iter().for_each(|warning| note(format_args!("warning: {warning}")));
 }
 
+/// The same, in lines that fit a terminal.
+pub(crate) fn warn_wrapped(warnings: &[String]) {
+    warnings.iter().for_each(|warning| note(shatterbench_report::wrapped(&format!("warning: {warning}"), "", "  ")));
+}
+
 /// To six significant digits, with no zeros at the end.
 pub(crate) fn significant(value: f64) -> String {
     format!("{value:.5e}").parse::<f64>().unwrap_or(value).to_string()

@@ -25,6 +25,7 @@ mod mesh_scene;
 mod protocol;
 mod runner;
 mod solid_flags;
+mod tune;
 mod worker;
 mod workload;
 

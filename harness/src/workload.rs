@@ -77,6 +77,17 @@ impl Selection {
         if let Some(source) = self.asset.scene(&mut warnings)? {
             scenes.push(load_scene(&source, &overrides, &catalog.method_names())?);
         }
+        Ok(Workload { places, ..self.resolve_loaded(scenes, warnings, catalog)? })
+    }
+
+    /// The same for scenes that are loaded already, in place of its own. Their steps have no places.
+    pub(crate) fn resolve_loaded(
+        &self,
+        mut scenes: Vec<Scene>,
+        mut warnings: Vec<String>,
+        catalog: &Catalog,
+    ) -> Result<Workload> {
+        let overrides = self.parse_overrides()?;
         let asked = once_each(self.methods.clone(), "methods", |name| name)?;
         let mut meshes = BTreeMap::new();
         for scene in &mut scenes {
@@ -108,7 +119,7 @@ impl Selection {
             meshes,
             profiles: convert(&profiles)?,
             folders: scenes.into_iter().map(|scene| (scene.name, scene.folder)).collect(),
-            places,
+            places: BTreeMap::new(),
             warnings: once_each(warnings, "warnings", |warning| warning)?,
         })
     }

@@ -26,10 +26,12 @@ mod table;
 mod trace;
 mod trades;
 mod trend;
+mod tune;
 mod verdicts;
 mod warnings;
 mod words;
 mod worst_frame;
+mod wrap;
 
 use std::path::{Path, PathBuf};
 
@@ -44,7 +46,9 @@ pub use plots::pixel_cost::{PixelCost, PixelCostPoint};
 pub use seeds::SeedsReport;
 pub use study::{BlindClip, TallyReport, study_page};
 pub use trend::TrendReport;
+pub use tune::{TuneReport, tune_progress, tuned_heading};
 pub use warnings::{warning_text, warning_texts};
+pub use wrap::wrapped;
 
 /// Why a report could not be made.
 #[derive(Debug, thiserror::Error)]

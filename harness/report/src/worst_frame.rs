@@ -37,7 +37,7 @@ fn happening(summary: &Summary) -> String {
 }
 
 /// "blast.0 broke Wall and Slab into 50 pieces".
-fn destruction(frame: &BreakFrame) -> String {
+pub(crate) fn destruction(frame: &BreakFrame) -> String {
     let names: Vec<&str> = frame.objects().iter().map(|object| object.name).collect();
     let objects = match frame.pieces_broken_again() {
         again if again == frame.breaks.len() && again == 1 => "a piece of ".into(),

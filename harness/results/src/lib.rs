@@ -12,7 +12,7 @@
 //! |---|---|---|
 //! | `format/` | What is stored | [`Manifest`] (run.json), [`Run`] (frames.csv and events.csv), [`Pictures`], [`Trace`] |
 //! | `analysis/` | What is computed from it | [`Summary`], [`Ratios`], [`compare`], [`calibration`], [`stats`] |
-//! | `commands/` | The state of single commands | [`capacity`], [`costs`], [`study`], [`Seeds`], [`Trend`], [`GameRun`] |
+//! | `commands/` | The state of single commands | [`capacity`], [`tune`], [`costs`], [`study`], [`Seeds`], [`Trend`], [`GameRun`] |
 
 mod analysis;
 mod commands;
@@ -36,7 +36,7 @@ pub use analysis::{calibration, compare, stats};
 pub use commands::recordings::GameRun;
 pub use commands::seeds::Seeds;
 pub use commands::trend::{Trend, TrendCase, TrendFigure, TrendStep};
-pub use commands::{capacity, costs, study};
+pub use commands::{capacity, costs, study, tune};
 pub use error::ResultsError;
 pub use format::clips::StoredClip;
 pub use format::damage::Damage;

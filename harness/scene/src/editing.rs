@@ -1,6 +1,6 @@
 //! Adds what a person does to a scene, as ordinary entries, and writes the scene out again.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use shatterbench_fracture::DVec3;
 
@@ -156,6 +156,14 @@ impl Scene {
     pub fn paths_mut(&mut self) -> impl Iterator<Item = &mut PathBuf> {
         let meshes = self.objects.iter_mut().flat_map(|object| [&mut object.mesh, &mut object.prefab_mesh]).flatten();
         meshes.chain(self.materials.textures_mut())
+    }
+
+    /// The path from `folder` to the folder that its paths are relative to.
+    pub fn way_from(&self, folder: &Path) -> std::io::Result<PathBuf> {
+        // Links are resolved first, since `..` leads out of where a folder really is.
+        let [own, other] = [&self.folder, folder].map(|folder| Path::new(".").join(folder).canonicalize());
+        let own = own?;
+        Ok(pathdiff::diff_paths(&own, other?).unwrap_or(own))
     }
 
     /// The text of a file that reads as this scene.

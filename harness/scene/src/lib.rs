@@ -13,6 +13,7 @@
 //! | `level/` | Makes an object of each node that `nodes` takes from a file |
 //! | `load/` | [`load_scene`] and [`load_profile`]: parse, validate, apply `--set`, validate again |
 //! | `editing` | Adds the viewer's [`Action`]s to a scene, and writes it out |
+//! | `rewrite/` | [`SceneText`]: changes keys in a scene's own text, and keeps its comments |
 
 mod data;
 mod editing;
@@ -22,6 +23,7 @@ mod level;
 mod load;
 mod pattern;
 mod ranges;
+mod rewrite;
 mod suggest;
 mod time;
 mod validate;
@@ -50,6 +52,7 @@ pub use load::kind::Kind;
 pub use load::overrides::Override;
 pub use load::source::Source;
 pub use ranges::{MAX_DURATION_S, MAX_SHOT_SPEED, PIECES, SIZES, TRIGGER_SITES};
+pub use rewrite::{KeyChange, SceneText};
 pub use suggest::suggestion;
 pub use time::FRAMES_PER_SECOND;
 pub use validate::values::usable_name_from;

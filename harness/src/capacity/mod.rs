@@ -9,17 +9,14 @@ use std::path::Path;
 use anyhow::{Context, Result};
 use shatterbench_report::CapacityReport;
 use shatterbench_results::capacity::{Capacity, Curve, Point, Stop};
-use shatterbench_results::{CaseId, Outcome, Results, SeedSummary, Seeds, claim_folder, write_summary_csv};
+use shatterbench_results::{CaseId, Outcome, SeedSummary, Seeds};
 
 pub(crate) use key::VariedKey;
 
 use crate::console;
-use crate::runner::{Failure, Job, Launcher, interrupt, measure_trial};
+use crate::runner::{Failure, Job, Launcher, RUNS_TO_SETTLE, check_may_start, measure_and_read};
 use crate::workload::Workload;
 use warnings::Warnings;
-
-/// The fewest runs whose interval leaves out the slowest, so that one outlier cannot decide.
-const RUNS_TO_SETTLE: u32 = 9;
 
 /// What to search, and how.
 pub(crate) struct Search<'a> {
@@ -75,7 +72,7 @@ impl Search<'_> {
                 }
                 Ok(point) => {
                     console::note(CapacityReport(capacity).progress(&point));
-                    let may_hold = point.worst.outcome() == Outcome::Borderline && point.worst.load <= 1.0;
+                    let may_hold = point.worst.may_hold();
                     capacity.curves[index].record(point);
                     if !(may_hold && can_settle) {
                         break;
@@ -105,21 +102,17 @@ impl Search<'_> {
         name: String,
         warnings: &mut Warnings,
     ) -> Result<Result<Point, Failure>> {
-        let may_start =
-            if interrupt::has_come() { Err(Failure::Interrupted) } else { self.launcher.limits.check_time() };
-        if let Err(failure) = may_start {
+        if let Err(failure) = check_may_start(self.launcher) {
             return Ok(Err(failure));
         }
         let (folder, is_spread) = (self.folder.join(&name), seeds.len() > 1);
         let mut all = if is_spread { Seeds::plan(&folder, seeds)? } else { Seeds::default() };
         for &seed in seeds {
             let folder = if is_spread { folder.join(Seeds::folder_name(seed)) } else { folder.clone() };
-            claim_folder(&folder)?;
-            if let Some(failure) = measure_trial(&Job { seed, ..job.clone() }, self.launcher, &folder)? {
-                return Ok(Err(failure));
-            }
-            let results = Results::read(&folder)?;
-            write_summary_csv(&folder, &results.cases)?;
+            let results = match measure_and_read(&Job { seed, ..job.clone() }, self.launcher, &folder)? {
+                Ok(results) => results,
+                Err(failure) => return Ok(Err(failure)),
+            };
             warnings.add(value, &results.manifest);
             all.add(&results);
         }

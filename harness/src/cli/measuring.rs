@@ -1,4 +1,4 @@
-//! The options that `run`, `capacity` and `gate` share.
+//! The options that `run`, `capacity`, `tune` and `gate` share.
 
 use std::path::PathBuf;
 use std::time::Duration;

@@ -20,6 +20,7 @@ mod study;
 #[cfg(test)]
 mod tests;
 mod trend;
+mod tune;
 mod view;
 
 use std::path::{Path, PathBuf};
@@ -47,6 +48,8 @@ enum Command {
     Run(run::Args),
     /// Find the largest value of a scene's key that holds the target, for each method and profile
     Capacity(capacity::Args),
+    /// Find the settings that make a scene hold the target and give up the least destruction, and write that scene
+    Tune(tune::Args),
     /// Price each prop of a folder under each method, and say which can afford runtime fracture
     Costs(costs::Args),
     /// Fit a profile to the results of a real device, so that this machine can stand in for it
@@ -85,6 +88,7 @@ pub(crate) fn execute(catalog: &Catalog) -> Result<ExitCode> {
     let done = match Cli::parse_from(wild::args_os()).command {
         Command::Run(args) => run::execute(args, catalog),
         Command::Capacity(args) => capacity::execute(args, catalog),
+        Command::Tune(args) => return tune::execute(args, catalog),
         Command::Costs(args) => costs::execute(args, catalog),
         Command::Calibrate(args) => calibrate::execute(args, catalog),
         Command::Report(args) => report::execute(args),

@@ -43,7 +43,7 @@ pub(crate) use process::{Launcher, this_executable};
 pub(crate) use progress::{frame_progress, progress_bar};
 pub(crate) use retries::Retries;
 pub(crate) use single_run::make_run;
-pub(crate) use trial::measure_trial;
+pub(crate) use trial::{RUNS_TO_SETTLE, check_may_start, measure_and_read, measure_trial};
 
 use progress::Progress;
 

@@ -3,9 +3,29 @@
 use std::path::Path;
 
 use anyhow::Result;
+use shatterbench_results::{Results, claim_folder, write_summary_csv};
 
 use super::progress::{Progress, frame_progress};
-use super::{Failure, Job, Launcher, Session, make_run};
+use super::{Failure, Job, Launcher, Session, interrupt, make_run};
+
+/// The fewest runs whose interval leaves out the slowest, so that one outlier cannot decide.
+pub(crate) const RUNS_TO_SETTLE: u32 = 9;
+
+/// Refuses to start a trial after Ctrl-C, or when the time is up.
+pub(crate) fn check_may_start(launcher: &Launcher) -> Result<(), Failure> {
+    if interrupt::has_come() { Err(Failure::Interrupted) } else { launcher.limits.check_time() }
+}
+
+/// Measures a trial into a new result folder, and reads that back if every run has finished.
+pub(crate) fn measure_and_read(job: &Job, launcher: &Launcher, folder: &Path) -> Result<Result<Results, Failure>> {
+    claim_folder(folder)?;
+    if let Some(failure) = measure_trial(job, launcher, folder)? {
+        return Ok(Err(failure));
+    }
+    let results = Results::read(folder)?;
+    write_summary_csv(folder, &results.cases)?;
+    Ok(Ok(results))
+}
 
 /// Fills an empty folder, and returns the failure that ended it early, if one did.
 pub(crate) fn measure_trial(job: &Job, launcher: &Launcher, folder: &Path) -> Result<Option<Failure>> {

@@ -34,6 +34,7 @@ mod study_page;
 mod study_tally;
 mod support;
 mod tracing;
+mod tuning;
 mod viewing;
 
 use std::process::ExitCode;
@@ -149,6 +150,12 @@ fn main() -> ExitCode {
         capacity::a_keys_own_limits_bound_the_search_and_each_value_takes_its_worst_seed,
         capacity::a_limit_or_a_fault_stops_a_run_and_leaves_a_lower_bound,
         capacity::a_key_that_cannot_be_searched_is_refused,
+        tuning::a_spike_is_tuned_away_and_the_scene_runs_as_it_was_confirmed,
+        tuning::a_level_keeps_its_entries_and_comments_and_finds_its_file,
+        tuning::a_change_that_fails_a_run_is_ruled_out,
+        tuning::a_profile_that_cannot_fit_does_not_hide_the_answer_for_another,
+        tuning::a_mesh_that_fits_is_written_as_a_scene_with_no_change,
+        tuning::what_cannot_be_tuned_is_refused,
         playing::a_break_at_placed_sites_has_their_cells_and_replays,
         playing::a_plate_thrown_at_a_plate_breaks_both_and_replays,
         playing::keys_and_shots_replay_with_the_script_or_in_its_place,
@@ -206,6 +213,7 @@ fn main() -> ExitCode {
             gating::a_baseline_that_speaks_another_protocol_is_refused_before_any_run,
             faults::an_interrupt_keeps_the_finished_runs,
             capacity::an_interrupt_keeps_the_measured_values,
+            tuning::an_interrupt_keeps_the_best_so_far,
             costs::an_interrupted_job_keeps_its_prices_and_goes_on,
             faults::a_killed_runner_leaves_no_worker_and_a_readable_folder,
             faults::a_full_disk_keeps_the_finished_runs,

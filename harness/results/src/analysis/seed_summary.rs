@@ -79,6 +79,11 @@ impl SeedSummary {
         self.verdict.outcome()
     }
 
+    /// Whether it is borderline though its median is within the limit, so that more runs could show it to hold.
+    pub fn may_hold(&self) -> bool {
+        self.outcome() == Outcome::Borderline && self.load <= 1.0
+    }
+
     /// The one with the worst verdict, and among equals the greatest load.
     pub fn worst_of<'a>(seed_summaries: impl IntoIterator<Item = &'a Self>) -> Option<&'a Self> {
         seed_summaries.into_iter().max_by(|a, b| a.outcome().cmp(&b.outcome()).then(a.load.total_cmp(&b.load)))

@@ -6,3 +6,4 @@ pub(crate) mod recordings;
 pub(crate) mod seeds;
 pub mod study;
 pub(crate) mod trend;
+pub mod tune;

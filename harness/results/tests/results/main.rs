@@ -15,6 +15,7 @@ mod searching;
 mod statistics;
 mod stored_scenes;
 mod traces;
+mod tuning;
 
 use shatterbench_results::{
     CaseId, Event, EventKind, FORMAT, Frame, Manifest, MethodRecord, ProfileRecord, Run, RunId, SceneRecord, Writer,

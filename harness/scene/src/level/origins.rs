@@ -45,6 +45,11 @@ impl Origin {
 }
 
 impl Origins {
+    /// The index of each object's `[[object]]` in the text.
+    pub(crate) fn entries(&self) -> Vec<usize> {
+        self.0.iter().map(|origin| origin.entry).collect()
+    }
+
     /// The object's index, its origin and the rest of the key, for a key inside an object.
     fn of<'a>(&self, key: &'a str) -> Option<(usize, &Origin, &'a str)> {
         let (index, rest) = key.strip_prefix("object.")?.split_once('.')?;

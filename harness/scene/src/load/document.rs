@@ -62,6 +62,13 @@ pub fn load_scene(source: &Source, overrides: &[Override], methods: &[&str]) -> 
     Ok(scene)
 }
 
+/// The index of the `[[object]]` that each object of the loaded scene comes from.
+pub(crate) fn entries_of_objects(source: &Source) -> Result<Vec<usize>, InputError> {
+    let (mut scene, _) = parse::<Scene>(source)?;
+    let origins = write_out_levels(&mut scene, &mut LevelFiles::new(&source.folder));
+    Ok(origins.map_err(|violation| violation_error(source, violation))?.entries())
+}
+
 /// Reads a profile, with those of `overrides` that are for profiles.
 pub fn load_profile(source: &Source, overrides: &[Override]) -> Result<Profile, InputError> {
     let (written, _) = parse::<Profile>(source)?;
@@ -73,7 +80,7 @@ pub fn load_profile(source: &Source, overrides: &[Override]) -> Result<Profile, 
     Ok(profile)
 }
 
-fn parse_table(source: &Source) -> Result<toml::Table, InputError> {
+pub(crate) fn parse_table(source: &Source) -> Result<toml::Table, InputError> {
     let table: toml::Table = toml::from_str(&source.text).map_err(|error| parse_error(source, &error))?;
     if table.is_empty() {
         return Err(source.error_at(None, "the file is empty", "docs/scenes.md has examples to start from"));
@@ -95,7 +102,7 @@ fn parse<T: DeserializeOwned>(source: &Source) -> Result<(T, toml::Table), Input
 }
 
 /// The document's keys with their defaults written out, so that an override can reach inside one.
-fn tree_of(source: &Source, document: &impl Serialize) -> Result<toml::Value, InputError> {
+pub(crate) fn tree_of(source: &Source, document: &impl Serialize) -> Result<toml::Value, InputError> {
     toml::Value::try_from(document).map_err(|error| source.error_at(None, error.to_string(), "simplify that value"))
 }
 

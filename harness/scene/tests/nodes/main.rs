@@ -3,6 +3,7 @@
 mod entries;
 mod patterns;
 mod properties;
+mod rewriting;
 
 use serde_json::{Value, json};
 use shatterbench_scene::{Form, InputError, Object, Override, Scene, Source, load_scene};
@@ -31,8 +32,8 @@ fn entry(nodes: &str, keys: &str) -> String {
     format!("[[object]]\nmesh = 'house.gltf'\nnodes = {nodes}\n{keys}\n")
 }
 
-/// Loads a scene that lies beside a file of these nodes. Its mesh is one triangle, since nothing here makes a solid.
-fn read(nodes: &Value, text: &str, changes: &[&str]) -> Result<Scene, InputError> {
+/// A scene that lies beside a file of these nodes. Its mesh is one triangle, since nothing here makes a solid.
+fn beside(nodes: &Value, text: &str) -> (tempfile::TempDir, Source) {
     let folder = tempfile::tempdir().unwrap();
     let file = json!({
         "asset": { "version": "2.0" },
@@ -45,8 +46,13 @@ fn read(nodes: &Value, text: &str, changes: &[&str]) -> Result<Scene, InputError
     let corners = [0_f32, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 1.0, 1.0];
     std::fs::write(folder.path().join("house.bin"), corners.map(f32::to_le_bytes).concat()).unwrap();
     std::fs::write(folder.path().join("house.gltf"), file.to_string()).unwrap();
-    let changes: Vec<Override> = changes.iter().map(|change| change.parse()).collect::<Result<_, _>>()?;
     let source = Source::generated("house.toml".into(), "house".into(), format!("{HEAD}{text}"), folder.path().into());
+    (folder, source)
+}
+
+fn read(nodes: &Value, text: &str, changes: &[&str]) -> Result<Scene, InputError> {
+    let (_folder, source) = beside(nodes, text);
+    let changes: Vec<Override> = changes.iter().map(|change| change.parse()).collect::<Result<_, _>>()?;
     load_scene(&source, &changes, &["prefab", "voronoi"])
 }
 

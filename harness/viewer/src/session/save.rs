@@ -60,11 +60,11 @@ fn stem_of(name: &str) -> String {
 
 /// Makes the scene's relative paths lead from `folder` to the same files.
 fn move_paths(scene: &mut Scene, folder: &Path) -> io::Result<()> {
-    let old = Path::new(".").join(&scene.folder);
-    for path in scene.paths_mut().filter(|path| path.is_relative() && !is_built_in(path)) {
-        // Links are resolved first, since `..` leads out of where a folder really is.
-        let old = old.canonicalize()?;
-        *path = pathdiff::diff_paths(&old, folder.canonicalize()?).unwrap_or(old).join(&path);
+    let way = scene.way_from(folder);
+    let mut paths = scene.paths_mut().filter(|path| path.is_relative() && !is_built_in(path)).peekable();
+    if paths.peek().is_some() {
+        let way = way?;
+        paths.for_each(|path| *path = way.join(&path));
     }
     Ok(())
 }

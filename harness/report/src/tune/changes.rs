@@ -1,0 +1,81 @@
+//! A change to a scene in words: what it is, what it saves, and what it costs a player.
+
+use shatterbench_results::tune::{Change, Destruction, Trial, Tuning};
+
+use crate::words::{counted, list, number, short_list};
+
+/// The objects or steps that one sentence names.
+const MAX_NAMED: usize = 3;
+
+/// "fracture.max_depth = 0 for Glass and Wall".
+pub(super) fn title(tuning: &Tuning, change: &Change) -> String {
+    match &tuning.objects_of(change)[..] {
+        [] => tuning.assignment(change),
+        names => format!("{} for {}", tuning.assignment(change), short_list(names, MAX_NAMED)),
+    }
+}
+
+/// The saving and the cost of one of the best settings' changes, from the runs with all the others.
+pub(super) fn effect(tuning: &Tuning, best: &Trial, change: &Change) -> [String; 2] {
+    let Some(without) = tuning.best_without(change) else {
+        return ["Its own saving was not measured.".into(), String::new()];
+    };
+    if let Some(reason) = &without.failure {
+        return [format!("Without it, a run fails: {}.", first_line(reason)), String::new()];
+    }
+    let (with_ms, without_ms) = (best.worst_ms(), without.worst_ms());
+    let saving = if without_ms > with_ms {
+        format!(
+            "Saves {} ms: without it, the worst frame takes {} ms.",
+            number(without_ms - with_ms),
+            number(without_ms)
+        )
+    } else {
+        format!("Saves nothing with seed {}: without it, the worst frame takes {} ms.", best.seed, number(without_ms))
+    };
+    let cost = match &costs(&best.destruction, &without.destruction)[..] {
+        [] => "Costs a player nothing that was counted.".into(),
+        costs => format!("Costs: {}.", costs.join("; ")),
+    };
+    [saving, cost]
+}
+
+/// What all the changes together take from a player.
+pub(super) fn total(tuning: &Tuning, best: &Trial, original: &Trial) -> String {
+    let (now, before) = (&best.destruction, &original.destruction);
+    let mut facts = vec![format!("{} in place of {}", counted(now.pieces, "piece"), before.pieces)];
+    facts.extend((now.delay_ms > 0.0).then(|| format!("breaks up to {:.0} ms late", now.delay_ms)));
+    let idle = now.idle_steps(before);
+    facts.extend((!idle.is_empty()).then(|| format!("nothing broken by {}", short_list(&idle, MAX_NAMED))));
+    format!("In all: {}. That gives up {} of the destruction.", list(&facts), percent(tuning.loss(best)))
+}
+
+fn costs(now: &Destruction, before: &Destruction) -> Vec<String> {
+    let more = |count: fn(&Destruction) -> u64, what: &str| {
+        let more = count(now).saturating_sub(count(before));
+        // A count that another change has set off moves a little whenever the pieces do.
+        (more > count(before) / 10).then(|| format!("{more} of {} {what}", counted(now.pieces, "piece")))
+    };
+    let (fewer, later_ms) = (before.pieces.saturating_sub(now.pieces), now.delay_ms - before.delay_ms);
+    let idle = now.idle_steps(before);
+    let costs = [
+        (fewer > 0).then(|| format!("{} in place of {}", counted(now.pieces, "piece"), before.pieces)),
+        more(|it| it.removed, "are removed early"),
+        more(|it| it.prefractured, "are cut at load, and do not follow the hit"),
+        (later_ms > 0.5).then(|| format!("the last of the breaks comes {later_ms:.0} ms later")),
+        (!idle.is_empty()).then(|| format!("nothing is broken by {}", short_list(&idle, MAX_NAMED))),
+        more(|it| it.simplified, "pass through other small ones"),
+        more(|it| it.frozen, "end frozen until they are struck"),
+        more(|it| it.coarser, "get a coarser collider"),
+    ];
+    costs.into_iter().flatten().collect()
+}
+
+pub(super) fn percent(share: f64) -> String {
+    format!("{:.0}%", 100.0 * share)
+}
+
+/// A failure's cause, without the advice below it.
+pub(super) fn first_line(reason: &str) -> &str {
+    reason.lines().next().unwrap_or_default().trim_end_matches('.')
+}

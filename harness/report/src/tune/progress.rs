@@ -1,0 +1,44 @@
+//! The lines that a search prints as it goes.
+
+use shatterbench_results::tune::{Progress, Settings, Trial, Tuning};
+
+use super::answer::check_result;
+use super::changes::{first_line, percent, title};
+use crate::words::{counted, number};
+use crate::wrap::wrapped;
+
+/// One line on a step of the search, unless that step needs none.
+pub fn tune_progress(tuning: &Tuning, progress: Progress) -> Option<String> {
+    Some(match progress {
+        Progress::Tried(index, from) => {
+            let trial = tuning.trials.get(index).filter(|trial| trial.runs <= 1)?;
+            let line = format!("{}: {}", step(tuning, trial, from), figures(tuning, trial));
+            wrapped(&line, &format!("{:>4}  ", index + 1), "        ")
+        }
+        Progress::Kept(index) => {
+            format!("      Going on from {}: {}", index + 1, figures(tuning, &tuning.trials[index]))
+        }
+        Progress::GivingBack => "Giving back what is not needed:".into(),
+        Progress::Confirming => format!("Confirming on {}:", counted(tuning.seeds_to_confirm as u64, "fresh seed")),
+        Progress::Checked => wrapped(&check_result(tuning.checks.last()?), "      ", "        "),
+        Progress::Attributing => "Measuring what each change saves:".into(),
+    })
+}
+
+/// How a trial differs from the settings that it is a step from.
+fn step(tuning: &Tuning, trial: &Trial, from: &Settings) -> String {
+    let titles = |settings: Settings| Vec::from_iter(settings.changes().iter().map(|change| title(tuning, change)));
+    match (titles(trial.settings.beyond(from)), titles(from.beyond(&trial.settings))) {
+        (added, _) if !added.is_empty() => added.join(", "),
+        (_, removed) if !removed.is_empty() => format!("without {}", removed.join(", ")),
+        _ if *from == Settings::default() => format!("no change, with seed {}", trial.seed),
+        _ => format!("the changes so far, with seed {}", trial.seed),
+    }
+}
+
+fn figures(tuning: &Tuning, trial: &Trial) -> String {
+    match &trial.failure {
+        Some(reason) => format!("ruled out, because {}", first_line(reason)),
+        None => format!("{} ms, {} given up", number(trial.worst_ms()), percent(tuning.loss(trial))),
+    }
+}

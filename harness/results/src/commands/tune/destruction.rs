@@ -1,0 +1,87 @@
+//! What a player gets from a run, and the one number for how much of it a change gives up.
+
+use std::collections::BTreeSet;
+
+use super::settings::{Lever, Settings, Subject};
+use crate::{Event, EventKind, Run};
+
+// What each compromise counts for, where a piece that is never made counts 1. docs/tune.md lists them.
+const PREFRACTURED_WEIGHT: f64 = 0.5;
+const SIMPLIFIED_WEIGHT: f64 = 0.15;
+const FROZEN_WEIGHT: f64 = 0.05;
+const COARSER_WEIGHT: f64 = 0.02;
+/// The loss if no step of the script broke anything any more.
+const IDLE_STEPS_WEIGHT: f64 = 0.5;
+/// The longest delay that counts as much as losing every piece.
+const WHOLE_LOSS_DELAY_MS: f64 = 2000.0;
+
+/// The destruction in one run. A replay repeats, so these counts have no noise.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Destruction {
+    /// The pieces that all its breaks made.
+    pub pieces: u64,
+    /// Those that `limits.live_pieces` has no room for, estimated from the breaks.
+    pub removed: u64,
+    /// Those that were made at load because of a change, and so do not follow the hit.
+    pub prefractured: u64,
+    /// Those that pass through each other.
+    pub simplified: u64,
+    /// Those that ended frozen.
+    pub frozen: u64,
+    /// Those that a change gave a coarser collider.
+    pub coarser: u64,
+    /// The longest time from a hit to its break.
+    pub delay_ms: f64,
+    /// The steps of the script that broke something.
+    pub steps: BTreeSet<String>,
+}
+
+impl Destruction {
+    pub(super) fn of(run: &Run, subject: &Subject, settings: &Settings) -> Self {
+        let breaks = || run.events.iter().filter(|event| event.kind == EventKind::Break);
+        let by_group = subject.pieces_by_group(breaks());
+        let pieces_under = |lever| {
+            by_group
+                .iter()
+                .enumerate()
+                .filter_map(|(group, pieces)| settings.level(lever, group).and(Some(pieces)))
+                .sum()
+        };
+        let pieces: u64 = breaks().filter_map(|event| event.pieces).map(u64::from).sum();
+        let left = pieces.saturating_sub(breaks().filter(|event| event.depth > Some(0)).count() as u64);
+        let room = settings.level(Lever::LivePieces, 0).map(|level| Lever::LivePieces.values()[level] as u64);
+        let is_step = |cause: &String| cause != Event::COLLISION && cause != Event::LOAD;
+        Self {
+            pieces,
+            removed: room.or(subject.limits.live_pieces).map_or(0, |room| left.saturating_sub(room)),
+            prefractured: pieces_under(Lever::Prefracture),
+            simplified: run.facts.simplified_pieces.unwrap_or(0).into(),
+            frozen: run.facts.frozen_pieces.unwrap_or(0).into(),
+            coarser: pieces_under(Lever::ColliderFit),
+            delay_ms: run.facts.break_delay_ms.unwrap_or(0.0),
+            steps: breaks().filter_map(|event| event.cause.clone()).filter(is_step).collect(),
+        }
+    }
+
+    /// The steps that broke something in `before`, and break nothing here.
+    pub fn idle_steps<'a>(&'a self, before: &'a Self) -> Vec<&'a str> {
+        let mut steps: Vec<&str> = before.steps.difference(&self.steps).map(String::as_str).collect();
+        // The shorter key comes first, so that `shot.9` is before `shot.10`.
+        steps.sort_by_key(|step| (step.split('.').next(), step.len(), *step));
+        steps
+    }
+
+    /// The share of the original's destruction that is given up: 0 for none, and 1 for as much as all its pieces.
+    pub fn loss(&self, original: &Self) -> f64 {
+        let more = |count: fn(&Self) -> u64| count(self).saturating_sub(count(original)) as f64;
+        let kept = |it: &Self| it.pieces.saturating_sub(it.removed);
+        let pieces = kept(original).saturating_sub(kept(self)) as f64
+            + PREFRACTURED_WEIGHT * more(|it| it.prefractured)
+            + SIMPLIFIED_WEIGHT * more(|it| it.simplified)
+            + FROZEN_WEIGHT * more(|it| it.frozen)
+            + COARSER_WEIGHT * more(|it| it.coarser);
+        pieces / original.pieces.max(1) as f64
+            + IDLE_STEPS_WEIGHT * self.idle_steps(original).len() as f64 / original.steps.len().max(1) as f64
+            + (self.delay_ms - original.delay_ms).max(0.0) / WHOLE_LOSS_DELAY_MS
+    }
+}

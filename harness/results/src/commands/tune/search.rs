@@ -1,0 +1,329 @@
+//! Stepwise selection: add the change that saves most for what it costs until the scene fits, give back what is not
+//! needed, and confirm on fresh seeds. A seed that does not hold steers the next round.
+//!
+//! The forward pass is lazy: a lever is measured again only if its last score could still win.
+
+use std::collections::BTreeMap;
+
+use super::candidates::{candidates, harshest};
+use super::destruction::Destruction;
+use super::settings::{Change, Lever, Settings};
+use super::trial::Trial;
+use super::tuning::{Check, Stop, Tuning};
+use crate::{Outcome, Run, SeedSummary};
+
+/// The share of the target that the search aims at. The rest is for other seeds and for noise.
+pub const AIM: f64 = 0.85;
+/// After a seed has not held, the aim is at most this share of that seed's load.
+const TIGHTENING: f64 = 0.9;
+const MAX_ROUNDS: usize = 4;
+/// A trial whose first run is over the aim by less than this factor gets a second, since noise may be the cause.
+const NEAR_MISS: f64 = 1.2;
+/// A change has to remove this share of the overrun, or it may be noise.
+const LEAST_GAIN: f64 = 0.05;
+/// Every change counts as at least this loss, so that of two free ones the stronger wins.
+const LEAST_LOSS: f64 = 0.02;
+/// Where nothing reaches the aim, a change is given back if the load grows by less than this factor.
+const SLACK: f64 = 1.03;
+/// The shares of the time that the forward and the backward pass leave for what follows them.
+const TIME_AFTER_FORWARD: f64 = 0.25;
+const TIME_AFTER_BACKWARD: f64 = 0.45;
+
+/// What the search tells its [`Bench`], for progress and for the files.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Progress<'a> {
+    /// The trial of this index was measured, as a step from these settings.
+    Tried(usize, &'a Settings),
+    /// The search goes on from the trial of this index.
+    Kept(usize),
+    /// The backward pass starts.
+    GivingBack,
+    /// The runs on fresh seeds start.
+    Confirming,
+    /// The last of the checks has finished.
+    Checked,
+    /// The runs that leave out one change each start.
+    Attributing,
+}
+
+/// Makes the runs of a search. An inner error is the reason why those settings cannot be used.
+pub trait Bench {
+    /// Makes one run, for the trial of this index.
+    fn run(&mut self, trial: usize, settings: &Settings, seed: u64) -> Result<Result<Run, String>, Stop>;
+    /// Makes enough runs for a verdict.
+    fn check(&mut self, settings: &Settings, seed: u64) -> Result<Result<SeedSummary, String>, Stop>;
+    /// The share of the search's time that is left, from 1 down to 0.
+    fn time_left(&self) -> f64;
+    /// Shows and saves the state of the search.
+    fn show(&mut self, tuning: &Tuning, progress: Progress) -> Result<(), Stop>;
+}
+
+/// Fills in a tuning. `seed` steers the first round, and the seeds after it confirm.
+pub fn search(tuning: &mut Tuning, bench: &mut dyn Bench, seed: u64) {
+    let mut search = Search { tuning, bench, seed, last_seed: seed, aim: AIM, best: 0 };
+    if let Err(stop) = search.make_rounds().and_then(|()| search.attribute()) {
+        tuning.stop = Some(stop);
+    }
+}
+
+struct Search<'a> {
+    tuning: &'a mut Tuning,
+    bench: &'a mut dyn Bench,
+    /// The seed that steers this round.
+    seed: u64,
+    /// The last seed that was used for anything.
+    last_seed: u64,
+    aim: f64,
+    best: usize,
+}
+
+impl Search<'_> {
+    fn make_rounds(&mut self) -> Result<(), Stop> {
+        let mut floor = Settings::default();
+        for round in 0..MAX_ROUNDS {
+            let original = self.measure(&Settings::default(), 2, &Settings::default())?;
+            if let Some(reason) = &self.tuning.trials[original].failure {
+                return Err(Stop::Failed(format!("with no change and seed {}, a run failed: {reason}", self.seed)));
+            }
+            let start = self.measure(&floor, 2, &floor)?;
+            let start = if self.load(start).is_finite() { start } else { original };
+            self.choose(start);
+            if round > 0 {
+                self.aim = self.aim.min(self.load(start) * TIGHTENING);
+            }
+            if round > 0 || self.load(start) > 1.0 {
+                self.add_changes()?;
+                self.give_back(&self.settings(start))?;
+            }
+            if !self.tuning.final_checks().is_empty() {
+                break;
+            }
+            let Some(missed_seed) = self.confirm()? else { break };
+            let is_busy = self.tuning.outcome() == Some(Outcome::Disturbed);
+            if is_busy || self.load(self.best) > 1.0 || !self.has_time(TIME_AFTER_FORWARD) {
+                break;
+            }
+            (floor, self.seed) = (self.settings(self.best), missed_seed);
+        }
+        Ok(())
+    }
+
+    /// The forward pass.
+    fn add_changes(&mut self) -> Result<(), Stop> {
+        let (mut current, mut scores) = (self.best, BTreeMap::new());
+        // No change lowers the frames before the first break.
+        let is_hopeless = self.tuning.trials[current].quiet_ms() > self.tuning.profile.budget_ms();
+        while !is_hopeless && self.load(current) > self.aim {
+            let trial = &self.tuning.trials[current];
+            let sized = candidates(&self.tuning.subject, trial, trial.allowed_ms(&self.tuning.profile, self.aim));
+            let harsh = sized.iter().map(|change| harshest(&self.tuning.subject, change.lever)).collect();
+            let mut next = self.best_step(current, sized, &mut scores)?;
+            if next.is_none() {
+                next = self.best_step(current, harsh, &mut BTreeMap::new())?;
+            }
+            if !self.has_time(TIME_AFTER_FORWARD) {
+                self.tuning.stop = (self.load(self.best) > self.aim).then_some(Stop::Time);
+                return Ok(());
+            }
+            // Further changes only add loss, so they cannot beat a trial that fits with less.
+            let can_win = |next: &usize| self.load(self.best) > self.aim || self.loss(*next) <= self.loss(self.best);
+            let Some(next) = next.filter(can_win) else { break };
+            // The next step follows this trial's worst frame, which must not be an outlier.
+            current = self.measure(&self.settings(next), 2, &self.settings(current))?;
+            self.bench.show(self.tuning, Progress::Kept(current))?;
+        }
+        if self.load(self.best) > self.aim && self.load(current).is_finite() {
+            self.choose(current);
+        }
+        Ok(())
+    }
+
+    /// Returns the trial that removes the most overrun for its loss. `scores` holds that ratio from earlier steps.
+    fn best_step(
+        &mut self,
+        current: usize,
+        mut changes: Vec<Change>,
+        scores: &mut BTreeMap<Lever, f64>,
+    ) -> Result<Option<usize>, Stop> {
+        let last_score = |scores: &BTreeMap<Lever, f64>, lever| scores.get(&lever).copied().unwrap_or(f64::INFINITY);
+        changes.sort_by(|a, b| last_score(scores, b.lever).total_cmp(&last_score(scores, a.lever)));
+        let (from, mut winner) = (self.settings(current), None::<(usize, f64)>);
+        for change in changes {
+            let cannot_win = winner.is_some_and(|(_, score)| score >= last_score(scores, change.lever));
+            if cannot_win || !self.has_time(TIME_AFTER_FORWARD) {
+                break;
+            }
+            let tried = self.judge(&self.tuning.subject.with(&from, &change), &from)?;
+            let gain = 1.0 - self.overrun_ms(tried) / self.overrun_ms(current);
+            let loss = (self.loss(tried) - self.loss(current)).max(0.0) + LEAST_LOSS;
+            let score = if gain >= LEAST_GAIN { gain / loss } else { 0.0 };
+            scores.insert(change.lever, score);
+            if score > winner.map_or(0.0, |(_, score)| score) {
+                winner = Some((tried, score));
+            }
+        }
+        Ok(winner.map(|(trial, _)| trial))
+    }
+
+    /// The backward pass, from the harshest lever down. What `floor` has was needed by an earlier seed, and stays.
+    fn give_back(&mut self, floor: &Settings) -> Result<(), Stop> {
+        let changes = self.settings(self.best).beyond(floor).changes();
+        if changes.is_empty() || !self.has_time(TIME_AFTER_BACKWARD) {
+            return Ok(());
+        }
+        self.bench.show(self.tuning, Progress::GivingBack)?;
+        let aim = self.aim;
+        if self.load(self.best) > aim {
+            self.aim = self.load(self.best) * SLACK;
+        }
+        for change in changes.into_iter().rev() {
+            if !self.try_milder(&change, None, floor)? {
+                let change = self.narrow(change, floor)?;
+                self.soften(&change, floor)?;
+            }
+        }
+        self.aim = aim;
+        Ok(())
+    }
+
+    /// Gives half of a change's objects back for as long as the scene fits, and returns the change that is left.
+    fn narrow(&mut self, mut change: Change, floor: &Settings) -> Result<Change, Stop> {
+        while change.groups.len() > 1 && matches!(change.lever, Lever::MaxDepth | Lever::Prefracture) {
+            let (first, second) = change.groups.split_at(change.groups.len() / 2);
+            let [first, second] = [first, second].map(|groups| Change { groups: groups.into(), ..change });
+            if self.try_milder(&first, None, floor)? {
+                change = second;
+            } else if self.try_milder(&second, None, floor)? {
+                change = first;
+            } else {
+                break;
+            }
+        }
+        Ok(change)
+    }
+
+    /// Finds the mildest level that fits. It tries the next one first, since most changes were sized to the frame.
+    fn soften(&mut self, change: &Change, floor: &Settings) -> Result<(), Stop> {
+        let values_at =
+            |level| Vec::from_iter(change.groups.iter().map(|it| self.tuning.subject.value(change.lever, level, *it)));
+        let mut levels: Vec<usize> = (0..=change.level).rev().collect();
+        levels.dedup_by_key(|level| values_at(*level));
+        levels.retain(|level| values_at(*level).iter().any(Option::is_some));
+        // The level at `fits` does, and those from `misses` on are taken not to.
+        let (mut fits, mut misses) = (0, levels.len());
+        while fits + 1 < misses {
+            let next = if fits == 0 { 1 } else { fits.midpoint(misses) };
+            if self.try_milder(change, Some(levels[next]), floor)? { fits = next } else { misses = next }
+        }
+        Ok(())
+    }
+
+    /// Takes a milder level of a change, or none, into the best settings if they then still fit.
+    fn try_milder(&mut self, change: &Change, level: Option<usize>, floor: &Settings) -> Result<bool, Stop> {
+        if !self.has_time(TIME_AFTER_BACKWARD) {
+            return Ok(false);
+        }
+        let from = self.settings(self.best);
+        let mut milder = from.without(change);
+        if let Some(level) = level {
+            milder = self.tuning.subject.with(&milder, &Change { level, ..change.clone() });
+        }
+        let tried = self.measure_near_aim(&milder.at_least(floor), &from)?;
+        let fits = self.load(tried) <= self.aim;
+        if fits {
+            self.choose(tried);
+            self.bench.show(self.tuning, Progress::Kept(tried))?;
+        }
+        Ok(fits)
+    }
+
+    /// Returns the first fresh seed with which the best settings do not hold, if there is one.
+    fn confirm(&mut self) -> Result<Option<u64>, Stop> {
+        self.bench.show(self.tuning, Progress::Confirming)?;
+        for _ in 0..self.tuning.seeds_to_confirm {
+            self.last_seed = self.last_seed.wrapping_add(1);
+            let (settings, seed) = (self.settings(self.best), self.last_seed);
+            let check = Check { result: self.bench.check(&settings, seed)?, settings, seed };
+            let holds = check.outcome() == Outcome::Holds;
+            self.tuning.checks.push(check);
+            self.bench.show(self.tuning, Progress::Checked)?;
+            if !holds {
+                return Ok(Some(seed));
+            }
+        }
+        Ok(None)
+    }
+
+    /// Measures the best settings without each of their changes.
+    fn attribute(&mut self) -> Result<(), Stop> {
+        let best = self.settings(self.best);
+        let mut changes = best.changes();
+        changes.retain(|change| self.tuning.best_without(change).is_none_or(|it| it.runs < 2 && it.failure.is_none()));
+        if !changes.is_empty() {
+            self.bench.show(self.tuning, Progress::Attributing)?;
+        }
+        changes.iter().try_for_each(|change| self.measure(&best.without(change), 2, &best).map(drop))
+    }
+
+    /// Measures settings, and makes them the best so far if they are nearer the aim, or reach it with less loss.
+    fn judge(&mut self, settings: &Settings, from: &Settings) -> Result<usize, Stop> {
+        let tried = self.measure_near_aim(settings, from)?;
+        let rank = |trial| (self.overrun_ms(trial), self.loss(trial));
+        if rank(tried) < rank(self.best) {
+            self.choose(tried);
+        }
+        Ok(tried)
+    }
+
+    fn measure_near_aim(&mut self, settings: &Settings, from: &Settings) -> Result<usize, Stop> {
+        let tried = self.measure(settings, 1, from)?;
+        let is_near_miss = self.load(tried) > self.aim && self.load(tried) < self.aim * NEAR_MISS;
+        if is_near_miss { self.measure(settings, 2, from) } else { Ok(tried) }
+    }
+
+    /// Returns the index of the trial of these settings, once it has this many runs or has failed.
+    fn measure(&mut self, settings: &Settings, runs: u32, from: &Settings) -> Result<usize, Stop> {
+        let index = self.tuning.index_of(settings, self.seed).unwrap_or(self.tuning.trials.len());
+        while self.tuning.trials.get(index).is_none_or(|trial| trial.runs < runs && trial.failure.is_none()) {
+            let outcome = self.bench.run(index, settings, self.seed)?;
+            if index == self.tuning.trials.len() {
+                self.tuning.trials.push(Trial { settings: settings.clone(), seed: self.seed, ..Trial::default() });
+            }
+            let trial = &mut self.tuning.trials[index];
+            match outcome {
+                Ok(run) => {
+                    trial.destruction = Destruction::of(&run, &self.tuning.subject, settings);
+                    trial.add(run);
+                    self.tuning.best.get_or_insert(index);
+                }
+                Err(reason) => trial.failure = Some(reason),
+            }
+            self.bench.show(self.tuning, Progress::Tried(index, from))?;
+        }
+        Ok(index)
+    }
+
+    fn choose(&mut self, trial: usize) {
+        (self.best, self.tuning.best) = (trial, Some(trial));
+    }
+
+    fn has_time(&self, share: f64) -> bool {
+        self.bench.time_left() > share
+    }
+
+    fn settings(&self, trial: usize) -> Settings {
+        self.tuning.trials[trial].settings.clone()
+    }
+
+    fn load(&self, trial: usize) -> f64 {
+        self.tuning.trials[trial].load(&self.tuning.profile)
+    }
+
+    fn overrun_ms(&self, trial: usize) -> f64 {
+        self.tuning.trials[trial].overrun_ms(&self.tuning.profile, self.aim)
+    }
+
+    fn loss(&self, trial: usize) -> f64 {
+        self.tuning.loss(&self.tuning.trials[trial])
+    }
+}
