@@ -85,7 +85,10 @@ fn remedy(
         }
         Setting::Mesh => (broken().any(|object| object.is_mesh()), "a lighter mesh"),
         Setting::Background => (
-            is_break_frame && limits.background_frames.is_none() && broken().any(|object| is_cut_at_hit(&object)),
+            is_break_frame
+                && limits.background_frames.is_none()
+                && case.guesses().is_none_or(|it| it.unguessed_breaks > 0)
+                && broken().any(|object| is_cut_at_hit(&object)),
             "limits.background_frames, which moves it to another thread",
         ),
         Setting::BreaksPerFrame => (

@@ -129,6 +129,14 @@ impl<'a> Traced<'a> {
         });
         let mut parts = frame.map(TracedFrame::parts).unwrap_or_default();
         parts.iter_mut().for_each(|part| part.ms *= slowdown.of(part.phase));
+        // A trace has only the main thread, so the charge is what the timed script has over the traced one.
+        if let Some(traced) = frame.filter(|_| summary.case.is_charged_for_background()) {
+            let timed_ms = summary.timeline.get(traced.frame as usize).and_then(|it| it.phase_ms(Phase::Script));
+            let traced_ms: f64 = parts.iter().filter(|part| part.phase == Phase::Script).map(|part| part.ms).sum();
+            let charge_ms = timed_ms.map(|ms| ms - traced_ms).filter(|ms| *ms > traced_ms);
+            let name = Some("background fracture".into());
+            parts.splice(..0, charge_ms.map(|ms| FramePart { phase: Phase::Script, name, ms }));
+        }
         if parts.len() > MAX_PARTS {
             parts.sort_by(|a, b| b.ms.total_cmp(&a.ms));
             parts.truncate(MAX_PARTS);

@@ -1,6 +1,6 @@
 //! What happens in a method's worst frame, and what would lower it.
 
-use shatterbench_results::{BreakFrame, Event, Outcome, Summary, Verdict};
+use shatterbench_results::{BreakFrame, Event, Outcome, Phase, Summary, Verdict};
 
 use crate::advice::{SlowFrame, remedies};
 use crate::model::Panel;
@@ -25,8 +25,19 @@ pub(crate) fn description(summary: &Summary) -> Option<String> {
     ))
 }
 
+/// Whether the worst frame has no break, and is slowest in a script that is charged for fracture in the background.
+fn is_charged(summary: &Summary) -> bool {
+    let (case, worst) = (summary.case, summary.worst);
+    case.is_charged_for_background()
+        && worst.largest_phase().is_some_and(|(phase, _)| phase == Phase::Script)
+        && BreakFrame::latest(summary.events(), worst.frame).is_none_or(|latest| latest.frame != worst.frame)
+}
+
 fn happening(summary: &Summary) -> String {
     let frame = summary.worst.frame;
+    if is_charged(summary) {
+        return "where the profile's one thread also does the background fracture".into();
+    }
     let Some(latest) = BreakFrame::latest(summary.events(), frame) else { return "before anything has broken".into() };
     if latest.frame == frame {
         return format!("where {}", destruction(&latest));
@@ -65,6 +76,9 @@ pub(crate) fn causes(frame: &BreakFrame) -> String {
 pub(crate) fn next_step(panel: &Panel, summary: &Summary) -> Option<String> {
     let is_too_slow = matches!(Verdict::of(summary).outcome(), Outcome::Borderline | Outcome::Misses);
     let (phase, _) = summary.worst.largest_phase().filter(|_| is_too_slow && panel.is_replay())?;
+    if is_charged(summary) {
+        return Some("To lower it: more frames for that work, by a longer fuse_s or limits.background_frames; fewer fracture.pieces.".into());
+    }
     let mut settings = remedies(&SlowFrame { panel, case: summary.case, frame: summary.worst.frame }, phase, None);
     settings.truncate(MAX_NAMED);
     (!settings.is_empty()).then(|| format!("To lower it: {}.", settings.join("; ")))

@@ -42,6 +42,8 @@ pub(crate) fn fitted_profile(device: &Device, here: &Results, name: &str) -> Res
         ..here.manifest.profiles[0].clone()
     };
     profile.set_description(format!("An estimate of {label}"));
+    // Whether the device's job was paced came of its scenes, and says nothing of the device.
+    profile.set_paced(false);
     let text = convert::<Profile>(&profile)?.to_toml()?;
     load_profile(&Source::generated("the fitted profile".into(), name.into(), text, Default::default()), &[])
         .map_err(|error| anyhow!("the two machines are too unlike for one to stand for the other: {}", error.cause))?;

@@ -89,7 +89,8 @@ impl Search<'_> {
 
     fn job_at(&self, value: u32, id: &CaseId) -> Result<Job> {
         let mut workload = self.key.workload_of(&id.method, value)?;
-        workload.profiles.retain(|profile| profile.name == id.profile);
+        // The job's own profile is paced for every method if it is for one.
+        workload.profiles = self.job.workload.profiles.iter().filter(|it| it.name == id.profile).cloned().collect();
         Ok(Job { workload, ..self.job.clone() })
     }
 

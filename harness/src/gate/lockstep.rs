@@ -4,10 +4,16 @@
 //! within a few milliseconds of each other, on the same core, meet the same machine.
 
 use anyhow::{Result, anyhow};
+use shatterbench_results::ProfileRecord;
 
 use super::sides::Side;
 use crate::protocol::Assignment;
 use crate::runner::{Failure, LoadMeter, Measured};
+
+/// Whether a profile states several threads, and so is not pinned to one core.
+pub(super) fn is_parallel(profile: &ProfileRecord) -> bool {
+    profile.stated_threads() > Some(1)
+}
 
 /// Returns the runs in the order of `entrants`. `watch` is told the count of frames after each.
 pub(super) fn run_pair<'a>(
@@ -15,8 +21,7 @@ pub(super) fn run_pair<'a>(
     number: u32,
     mut watch: impl FnMut(usize),
 ) -> Result<[Measured; 2]> {
-    let is_parallel =
-        entrants.iter().any(|(_, assignment)| assignment.profile.stated_threads().is_some_and(|threads| threads > 1));
+    let is_parallel = entrants.iter().any(|(_, assignment)| is_parallel(&assignment.profile));
     let cores = core_affinity::get_core_ids().filter(|_| !is_parallel).unwrap_or_default();
     // Each core in turn, for one pair in each order, so that no single core's neighbour decides.
     let core = cores.iter().cycle().nth(number as usize / 2).map(|core| core.id);

@@ -15,7 +15,9 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, anyhow, ensure};
 use shatterbench_report::warning_text;
 use shatterbench_results::compare::{Comparison, INTERIM_CHECKS, Rule, check_budgets, has_budgets, unmatched};
-use shatterbench_results::{CaseId, Manifest, Results, Run, RunId, Warning, Writer, claim_folder, write_summary_csv};
+use shatterbench_results::{
+    CaseId, Emulation, Manifest, Results, Run, RunId, Warning, Writer, claim_folder, write_summary_csv,
+};
 
 pub(crate) use sides::Sides;
 
@@ -47,7 +49,9 @@ impl Record<'_> {
         for warning in measured.warnings(&id.case, &self.manifest) {
             self.manifest.warn(&warning_text(&warning));
         }
-        self.runs.push((id.clone(), measured.scaled_for(&id.case, &self.manifest)));
+        let profile = self.manifest.profiles.iter().find(|profile| profile.name == id.case.profile);
+        let emulation = profile.map(|it| Emulation { has_one_thread: !lockstep::is_parallel(it), ..it.emulation() });
+        self.runs.push((id.clone(), measured.run.emulated(&emulation.unwrap_or_default(), &measured.background_jobs)));
         self.manifest.adapter = Some(measured.adapter);
     }
 
@@ -71,7 +75,13 @@ impl<'a> Gate<'a> {
     pub(crate) fn new(sides: &'a Sides, job: &Job) -> Result<Self> {
         let started = job.manifest().started;
         let records = [&sides.baseline, &sides.candidate].map(|side| {
-            let job = Job { workload: side.workload.clone(), ..job.clone() };
+            let mut job = Job { workload: side.workload.clone(), ..job.clone() };
+            // A pair on one core is charged for its background work, and so needs no idle time for it.
+            for profile in &mut job.workload.profiles {
+                let mut all = [&sides.baseline, &sides.candidate].into_iter().flat_map(|it| &it.workload.profiles);
+                let is_paced = all.any(|twin| twin.name == profile.name && twin.is_paced());
+                profile.set_paced(is_paced && lockstep::is_parallel(profile));
+            }
             let mut manifest = Manifest { started: started.clone(), lockstep: true, ..job.manifest() };
             manifest.warnings.push(warning_text(&Warning::Lockstep));
             Record { side, job, manifest, runs: Vec::new() }
@@ -147,6 +157,8 @@ impl<'a> Gate<'a> {
     /// A budget is an absolute time, so it needs runs of the candidate alone, as `run` makes them.
     fn check_budgets(&self, comparison: &mut Comparison) -> Result<()> {
         let Record { side, job, manifest, .. } = &self.records[1];
+        let job = &Job { workload: side.workload.clone(), ..job.clone() };
+        let manifest = &Manifest { profiles: job.workload.profiles.clone(), ..manifest.clone() };
         if !has_budgets(manifest) {
             return Ok(());
         }

@@ -6,7 +6,7 @@ use bevy::platform::collections::HashMap;
 use bevy::prelude::*;
 use shatterbench_destruction::*;
 
-use crate::{count, game, model, play, smash, with};
+use crate::{Heard, count, game, model, play, smash, with};
 
 /// Returns the triangles that the skins draw for each body, in that body's frame.
 fn drawn(app: &mut App) -> HashMap<Entity, Vec<[Vec3; 3]>> {
@@ -69,6 +69,8 @@ fn each_piece_is_drawn_closed_and_in_place_while_most_triangles_are_not_made_aga
         }
 
         pieces.into_iter().for_each(|piece| _ = app.world_mut().despawn(piece));
+        // The events hold on to the prepared prop.
+        app.world_mut().resource_mut::<Heard>().0.clear();
         play(&mut app, 4);
         assert_eq!((count::<With<SkinnedMesh>>(&mut app), triangles_in_meshes(&app)), (0, 0));
     }

@@ -22,7 +22,7 @@ enum What {
     Broke {
         /// The frames since its hit, if the background thread may have had it for those.
         delay_frames: Option<u32>,
-        /// When its frame began to break things.
+        /// When its frame began to break things, or ended the break before it.
         asked: Instant,
     },
 }
@@ -58,7 +58,8 @@ impl BackgroundLog {
             })
             .add_observer(|it: On<Broke>, playback: Res<Playback>, mut log: ResMut<Self>| {
                 let delay_frames = it.delay_frames.filter(|_| log.puts_breaks_off);
-                let what = What::Broke { delay_frames, asked: log.breaking_since };
+                let what =
+                    What::Broke { delay_frames, asked: std::mem::replace(&mut log.breaking_since, Instant::now()) };
                 log.entries.push((playback.frame, it.impact, what));
             });
     }
@@ -95,15 +96,13 @@ impl BackgroundLog {
         let mut by_seed = HashMap::<u64, Vec<&TimedFracture>>::new();
         fractures.iter().for_each(|fracture| by_seed.entry(fracture.impact.seed).or_default().push(fracture));
         let (handed, mut jobs) = (self.handed(last_frame), Vec::new());
-        let (mut held_bytes, mut ready_at) = (vec![0; last_frame as usize + 1], None);
+        let mut held_bytes = vec![0; last_frame as usize + 1];
         for &Handed { impact, frames: [started_frame, collected_frame], was_guessed, asked } in &handed {
             // A guess that was thrown away before the thread got to it has cost nothing.
             let Some(timed) = by_seed.get_mut(&impact.seed) else { continue };
             let Some(place) = timed.iter().position(|fracture| fracture.impact == impact) else { continue };
             let TimedFracture { began, ended, bytes, .. } = *timed.remove(place);
-            // A frame waits for several jobs at once, so each adds only what it outlasts the others by.
-            let waited_from = asked.map_or(ended, |asked| ready_at.map_or(asked, |ready: Instant| ready.max(asked)));
-            ready_at = ready_at.max(asked.map(|_| ended));
+            let waited_from = asked.unwrap_or(ended);
             let [work_ms, wait_ms] = [began, waited_from].map(|from| ended.duration_since(from).as_secs_f64() * 1000.0);
             jobs.push(BackgroundJob {
                 started_frame,
@@ -128,6 +127,7 @@ impl BackgroundLog {
             used: used.len() as u32,
             wasted: wasted.len() as u32,
             unguessed_breaks: (breaks - used.len()) as u32,
+            first_frame: self.entries.iter().find(|(.., what)| matches!(what, What::Guessed)).map(|entry| entry.0),
             lead_ms: leads.get(leads.len().saturating_sub(1) / 2).map(|it| f64::from(*it) * 1000.0 / FRAMES_PER_SECOND),
             peak_kb: held_bytes.into_iter().max().unwrap_or(0) as f64 / 1000.0,
         };

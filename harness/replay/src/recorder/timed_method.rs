@@ -23,7 +23,7 @@ pub(crate) struct TimedFracture {
     pub impact: Impact,
     pub began: Instant,
     pub ended: Instant,
-    /// The memory of its pieces, with their meshes.
+    /// The memory of its pieces, with their meshes, if its method fractures ahead.
     pub bytes: usize,
 }
 
@@ -84,8 +84,8 @@ impl Method for Timed {
         let start = (self.clock.has_background && self.abilities().fractures_at_hit).then(Instant::now);
         let pieces = self.method.fracture(object, impact);
         if let Some((began, pieces)) = start.zip(pieces.as_ref().ok()) {
-            let (ended, meshes) = (Instant::now(), Piece::mesh_bytes(pieces));
-            let bytes = meshes + pieces.iter().map(Piece::heap_bytes).sum::<usize>();
+            let (ended, held) = (Instant::now(), if self.abilities().fractures_ahead { &pieces[..] } else { &[] });
+            let bytes = Piece::mesh_bytes(held) + held.iter().map(Piece::heap_bytes).sum::<usize>();
             self.clock.timings().fractures.push(TimedFracture { impact: *impact, began, ended, bytes });
         }
         pieces

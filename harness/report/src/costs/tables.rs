@@ -26,6 +26,10 @@ pub(super) fn of_decisions(decisions: &[Decision]) -> Table {
             or_absent(decision.advised().in_one_frame),
         ]
     }));
+    if decisions.iter().any(|decision| decision.ahead.is_some()) {
+        table.header.push("If seen\ncoming ms".into());
+        table.rows.iter_mut().zip(decisions).for_each(|(row, it)| row.push(or_absent(it.ahead.map(worst_frame))));
+    }
     table
 }
 

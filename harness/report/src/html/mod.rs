@@ -120,7 +120,7 @@ fn evidence(room: &Room, report: &Report, scene: &SceneView, plots: &ScenePlots)
         }
         (section(
             "Frame by frame",
-            "Each frame's median across the runs, which keeps a real spike and drops an outlier. Frames are not capped to a display.",
+            "Each frame's median across the runs, which keeps a real spike and drops an outlier. No wait for a display or a tick is counted.",
             html! { (figures(room, &plots.fps)) (figures(room, &plots.frame_time)) },
         ))
         (section(

@@ -23,6 +23,20 @@ pub struct Case {
 }
 
 impl Case {
+    /// The number of frames before the first break or guess. It is 0 if nothing breaks.
+    pub fn quiet_frames(&self) -> usize {
+        self.impact_frame().unwrap_or(0).min(self.first_guess_frame().unwrap_or(usize::MAX))
+    }
+
+    /// Whether its script times include fracture in the background, as they do under a profile of one thread.
+    pub fn is_charged_for_background(&self) -> bool {
+        self.profile.emulation().has_one_thread && self.runs().iter().any(|run| run.facts.background_ms.is_some())
+    }
+
+    pub(crate) fn first_guess_frame(&self) -> Option<usize> {
+        Some(self.guesses()?.first_frame? as usize)
+    }
+
     /// What came of fracture ahead of the hit, if any guess was made. A replay makes the same guesses in every run.
     pub fn guesses(&self) -> Option<GuessFacts> {
         self.runs().first()?.facts.guesses.filter(|guesses| guesses.used + guesses.wasted > 0)

@@ -25,7 +25,7 @@ pub(crate) const CPU_PHASES: [Phase; 4] = [Phase::Script, Phase::Physics, Phase:
 pub(crate) fn paces(case: &Case, baseline: &Case) -> Option<[Vec<f64>; 2]> {
     let impact = baseline.impact_frame().filter(|frame| case.impact_frame() == Some(*frame))?;
     // Work ahead of the hit slows the frames before it, and must not pass for a slower machine.
-    if case.guesses().is_some() {
+    if case.guesses().or(baseline.guesses()).is_some() {
         return None;
     }
     let usual = baseline.median_timeline();

@@ -54,7 +54,7 @@ impl SeedSummary {
         let (case, worst) = (summary.case, summary.worst);
         let of_budget = worst.frame_ms.value / case.profile.budget_ms();
         let of_headroom = worst.added_ms.zip(case.profile.headroom_ms).map_or(0.0, |(added, ms)| added.value / ms);
-        let quiet_frames = case.impact_frame().filter(|_| of_headroom > of_budget).unwrap_or_default();
+        let quiet_frames = if of_headroom > of_budget { case.quiet_frames() } else { 0 };
         let weight = |phase: &Phase| {
             let quiet = summary.timeline[..quiet_frames].iter().filter_map(|frame| frame.phase_ms(*phase));
             worst.phase_ms(*phase).map_or(f64::MIN, |ms| ms.value - median(quiet.collect()).unwrap_or_default())

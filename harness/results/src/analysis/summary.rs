@@ -59,11 +59,7 @@ impl<'a> Summary<'a> {
             return Self::of_captures(case);
         }
         let timeline = case.median_timeline();
-        let quiet_frames = case.impact_frame().unwrap_or_default();
-        // A script that works ahead of the hit is not quiet, and is left out.
-        let ahead_ms = |frame: &Frame| case.guesses().and(frame.phase_ms(Phase::Script)).unwrap_or(0.0);
-        let quiet_of =
-            |frames: &[Frame]| median(frames[..quiet_frames].iter().map(|it| it.frame_ms - ahead_ms(it)).collect());
+        let quiet_of = |frames: &[Frame]| median(frame_times(&frames[..case.quiet_frames()]));
         let quiet_ms = quiet_of(&timeline);
         let quiet_by_run: Vec<f64> = case.runs().iter().filter_map(|run| quiet_of(&run.frames)).collect();
 
@@ -82,10 +78,11 @@ impl<'a> Summary<'a> {
         };
 
         let mut worst = cost_of(slowest_frame(&timeline));
-        // Before the first shot or break, nothing that a frame does is destruction's.
+        // Before the first shot, guess or break, nothing that a frame does is destruction's.
         let first_event = case.events().first().map_or(0, |event| event.frame as usize);
+        let first_event = first_event.min(case.first_guess_frame().unwrap_or(usize::MAX));
         // No luck chose the impact frame. If it clearly adds time, the worst frame adds no less.
-        let at_impact = at_frame(quiet_frames).1.filter(|added| added.low() > 0.0);
+        let at_impact = at_frame(case.impact_frame().unwrap_or(0)).1.filter(|added| added.low() > 0.0);
         let held_out = case.runs().iter().zip(held_out_worst_frames(case, first_event));
         let held_out = whole_and_added(held_out.map(|(run, frame)| run.frames[frame].frame_ms).collect()).1;
         worst.added_ms = held_out.map(|added| added.max(at_impact.unwrap_or(added)));

@@ -70,6 +70,8 @@ pub struct GuessFacts {
     pub wasted: u32,
     /// The breaks for which there was no guess.
     pub unguessed_breaks: u32,
+    /// The frame of the first guess.
+    pub first_frame: Option<u32>,
     /// The median time from a used guess to its break, in simulated time.
     pub lead_ms: Option<f64>,
     /// The most memory that guessed pieces held at once, with their meshes.

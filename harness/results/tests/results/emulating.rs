@@ -1,6 +1,8 @@
-use shatterbench_results::{BackgroundJob, Emulation, Phase, ProfileRecord, Run, SlowdownRecord};
+use shatterbench_results::{
+    BackgroundJob, Emulation, GuessFacts, Phase, ProfileRecord, Results, Run, SlowdownRecord, Summary,
+};
 
-use crate::run_of;
+use crate::{manifest, run_id, run_of};
 
 fn slowdown(script: f64, physics: f64, render: f64) -> SlowdownRecord {
     SlowdownRecord { script, physics, render, ..SlowdownRecord::default() }
@@ -75,4 +77,13 @@ fn on_one_thread_the_frames_before_a_hit_pay_for_its_fracture_and_for_wrong_gues
         let emulated = run.emulated(&Emulation { has_one_thread: true, ..slowed(factor, 1.0, 1.0) }, &[wasted, used]);
         assert_eq!(script_ms(&emulated), [4.0, 6.0, 6.0, 1.0, 1.0].map(|ms| ms * factor));
     }
+}
+
+#[test]
+fn the_frames_in_which_a_fuse_burns_are_not_quiet_and_count_towards_the_added_time() {
+    let mut run = run_of(&[2.0, 2.0, 9.0, 9.0, 9.0, 3.0, 2.0], Some(5));
+    run.facts.guesses = Some(GuessFacts { used: 1, first_frame: Some(2), ..GuessFacts::default() });
+    let results = Results::from_runs(manifest(None), &[0, 1].map(|number| (run_id(number), run.clone()))).unwrap();
+    let summary = Summary::of(&results.cases[0]);
+    assert_eq!((summary.quiet_ms, summary.worst.added_ms.map(|added| added.value)), (Some(2.0), Some(7.0)));
 }

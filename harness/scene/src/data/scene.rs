@@ -89,8 +89,8 @@ pub struct Scene {
     pub warnings: Vec<String>,
 }
 
-/// A hit that comes sooner than this after its first sign leaves too little time to make pieces ahead.
-const LEAST_WARNING_S: f64 = 0.1;
+/// A ball that flies for less than this counts as giving no warning.
+const LEAST_FLIGHT_S: f64 = 0.15;
 
 impl Scene {
     /// Whether a game would see one of its hits coming: a blast has a fuse, or a ball has some way to fly.
@@ -101,8 +101,8 @@ impl Scene {
             }
             _ => 0.0,
         };
-        let mut warnings_s = self.shots.iter().map(flight_s).chain(self.blasts.iter().filter_map(|blast| blast.fuse_s));
-        warnings_s.any(|warning_s| warning_s >= LEAST_WARNING_S)
+        self.shots.iter().any(|shot| flight_s(shot) >= LEAST_FLIGHT_S)
+            || self.blasts.iter().any(|it| it.lit_frame() < it.frame())
     }
 
     /// The number of frames in a run.

@@ -35,12 +35,18 @@ pub struct Decision<'a> {
     pub runtime: &'a Price,
     /// The best swap of as many pieces.
     pub swap: Option<&'a Price>,
+    /// The best fracture ahead of the hit, of as many pieces. The advice does not rest on it.
+    pub ahead: Option<&'a Price>,
 }
 
 impl PricedAsset {
     /// Absent if no runtime fracture was measured.
     pub fn decision(&self, profile: &str) -> Option<Decision<'_>> {
-        let prices = |at_hit: bool| self.prices_under(profile).filter(move |price| price.fractures_at_hit == at_hit);
+        // A game does not see every hit coming, so fracture ahead decides only where no other was priced.
+        let is_ahead = |price: &Price| price.facts.guesses.is_some();
+        let has_other = self.prices_under(profile).any(|price| price.fractures_at_hit && !is_ahead(price));
+        let deciding = || self.prices_under(profile).filter(move |price| !(has_other && is_ahead(price)));
+        let prices = |at_hit: bool| deciding().filter(move |price| price.fractures_at_hit == at_hit);
         let rival_of =
             |own: &Price| best(prices(!own.fractures_at_hit).filter(|price| price.pieces_asked == own.pieces_asked));
         let runtime = best(prices(true))?;
@@ -50,7 +56,9 @@ impl PricedAsset {
             Some(swap) => (rival_of(swap)?, Some(swap)),
             None => (runtime, rival_of(runtime)),
         };
-        Some(Decision { asset: self, advice: advise(runtime, swap), runtime, swap })
+        let is_beside = |price: &&Price| has_other && is_ahead(price) && price.pieces_asked == runtime.pieces_asked;
+        let ahead = best(self.prices_under(profile).filter(is_beside));
+        Some(Decision { asset: self, advice: advise(runtime, swap), runtime, swap, ahead })
     }
 }
 

@@ -18,8 +18,8 @@ pub(super) fn most_at_once(alone: &Summary, crowd: &Case, copies: u64) -> Option
     let room_ms = (profile.budget_ms() - quiet_ms).min(profile.headroom_ms.unwrap_or(f64::MAX));
     let further_copies = copies.checked_sub(1).filter(|further| *further > 0)? as f64;
 
-    let lead_frames = alone.case.guesses().and_then(|it| it.lead_ms).map_or(0, |ms| (ms / TICK_MS).round() as usize);
-    let (impact, crowd_impact) = (impact.checked_sub(lead_frames)?, crowd_impact.checked_sub(lead_frames)?);
+    let lead_frames = impact - alone.case.quiet_frames();
+    let (impact, crowd_impact) = (impact - lead_frames, crowd_impact.checked_sub(lead_frames)?);
 
     let runs = crowd.runs().iter().map(|run| added_ms(run, crowd_impact, &alone.timeline[..impact]));
     let runs = runs.collect::<Option<Vec<Vec<f64>>>>()?;

@@ -174,7 +174,7 @@ impl Price {
 }
 
 fn growth(summary: &Summary) -> Option<(Phase, f64)> {
-    let quiet = &summary.timeline[..summary.case.impact_frame()?];
+    let quiet = &summary.timeline[..summary.case.quiet_frames()];
     let added = Phase::ALL.into_iter().filter_map(|phase| {
         let quiet_ms = median(quiet.iter().filter_map(|frame| frame.phase_ms(phase)).collect())?;
         Some((phase, summary.worst.phase_ms(phase)?.value - quiet_ms))

@@ -7,7 +7,7 @@ use rand_pcg::Pcg64Mcg;
 use shatterbench_results::Outcome;
 use shatterbench_results::costs::{Advice, Price, Trial};
 
-use super::{fill, fill_under_load, frames, manifest_of, plan_of, read, rows};
+use super::{fill, fill_alone, fill_under_load, frames, manifest_of, plan_of, read, rows};
 
 const BUSY_CORES: f64 = 50.0;
 
@@ -122,4 +122,19 @@ fn a_busy_machine_gives_no_firm_refusal_and_its_prop_is_priced_again() {
         assert!(!trial.is_done());
         assert_eq!(Trial::read_if_sound(&trial.alone).is_some(), verdict == "holds");
     }
+}
+
+#[test]
+fn fracture_ahead_of_the_hit_stands_beside_the_advice_and_does_not_decide_it() {
+    let (plan, folder) = (plan_of(&["scan"], None, &[], &[1], 1), tempfile::tempdir().unwrap());
+    plan.write(folder.path()).unwrap();
+    fill_alone(&plan.trials(&plan.assets[0], folder.path())[0], [1.0, 90.0]);
+    let mut asset = read(folder.path()).assets.remove(0);
+    let mut ahead = asset.prices.iter().find(|price| !price.fractures_at_hit).unwrap().clone();
+    (ahead.fractures_at_hit, ahead.facts.guesses) = (true, Some(Default::default()));
+    asset.prices.push(ahead.clone());
+    let decision = asset.decision("deck").unwrap();
+    assert_eq!((decision.advice, decision.ahead), (Advice::PreFracture, Some(&ahead)));
+    asset.prices.retain(|price| price.seed_summary.id.method != "cut");
+    assert_eq!(asset.decision("deck").map(|it| (it.advice, it.ahead)), Some((Advice::Runtime, None)));
 }

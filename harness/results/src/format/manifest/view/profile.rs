@@ -26,6 +26,12 @@ impl ProfileRecord {
         self.keys.get("paced").is_some_and(|paced| paced == true)
     }
 
+    /// Turns pacing on, or leaves the key out.
+    pub fn set_paced(&mut self, is_paced: bool) {
+        self.keys.remove("paced");
+        self.keys.extend(is_paced.then(|| ("paced".into(), true.into())));
+    }
+
     /// The width and the height of its picture, in pixels.
     pub fn resolution(&self) -> Option<[u64; 2]> {
         let sides = self.keys.get("resolution")?;
