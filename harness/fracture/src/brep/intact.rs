@@ -6,6 +6,7 @@ use glam::DVec3;
 
 use super::tiling::{Subset, TileView, Tiling};
 use crate::math::bounds::Bounds;
+use crate::math::mass::Integrals;
 use crate::math::plane::Plane;
 
 #[derive(Debug, Clone, Default)]
@@ -66,6 +67,18 @@ impl Intact {
 
     pub(crate) fn margin(&self) -> f64 {
         self.tiling.as_ref().map_or(0.0, |tiling| tiling.margin)
+    }
+
+    /// The apex of its whole tiles' integrals and their sum, if it has any. The other tiles are left to the caller.
+    pub(super) fn whole_integrals(&self) -> Option<(DVec3, Integrals)> {
+        let whole = self.tiles().filter(|view| view.is_whole()).map(|view| *view.integrals());
+        Some((self.tiling.as_ref()?.apex, whole.reduce(|sum, next| sum.with(&next))?))
+    }
+
+    /// The tiles of which it has only some triangles.
+    #[inline]
+    pub(super) fn partial_tiles(&self) -> impl Iterator<Item = TileView<'_>> {
+        self.tiles().filter(|view| !view.is_whole())
     }
 
     /// The box round its triangles and `others`.

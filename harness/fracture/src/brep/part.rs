@@ -1,13 +1,13 @@
 //! A connected part of a solid, and the fragments that a cut makes of it.
 
-use glam::DVec3;
+use glam::{DMat3, DVec3};
 
 use super::face::FaceId;
 use super::sample::Sample;
 use super::shell::Shell;
 use super::tiling::TileView;
 use crate::math::bounds::Bounds;
-use crate::math::mass::Moments;
+use crate::math::mass::{Integrals, Moments};
 use crate::math::triangle::{corners_of, passage};
 use crate::memory::bytes_of;
 use crate::polygon::Triangulator;
@@ -48,7 +48,7 @@ pub(crate) struct Part {
 impl Part {
     /// One part, unless the shell was made hollow, which may have cut it into several.
     pub(crate) fn whole(mut shell: Shell) -> Vec<Self> {
-        let thickness = 2.0 * Moments::of(shell.fans()).volume.abs() / shell.area();
+        let thickness = 2.0 * shell.moments().volume.abs() / shell.area();
         let tolerance = TOLERANCE * shell.bounds().diagonal().min(MAX_SIZE_IN_THICKNESSES * thickness);
         let shells = if shell.has_caps() {
             shell.collapse_short_edges(tolerance);
@@ -64,7 +64,7 @@ impl Part {
     pub(crate) fn of(shell: Shell, tolerance: f64, triangulator: &mut Triangulator) -> Self {
         let mut part = Self::untriangulated(shell, Moments::default(), tolerance);
         part.triangulate(triangulator);
-        part.moments = Moments::of(part.corners());
+        part.moments = if part.shell.intact.is_empty() { Moments::of(part.corners()) } else { part.shell.moments() };
         part
     }
 
@@ -88,7 +88,7 @@ impl Part {
 
     /// The same, for what is known to hold together.
     pub(crate) fn add_fragment(&self, left: Shell, samples: impl Iterator<Item = Sample>, fragments: &mut Vec<Self>) {
-        let moments = Moments::of(left.fans());
+        let moments = left.moments();
         let mut fragment = self.fragment(left, moments);
         if !fragment.shell.is_dust(moments, &fragment.bounds, self.tolerance) {
             fragment.samples.extend(samples);
@@ -143,6 +143,23 @@ impl Part {
     /// Of all together, with overlaps counted twice.
     pub(crate) fn gross(parts: &[Self]) -> Moments {
         parts.iter().map(|part| part.moments).reduce(Moments::with).unwrap_or_default()
+    }
+
+    /// The inertia tensor of all together about `centre`, at a density of 1, with overlaps counted twice.
+    pub(crate) fn inertia(parts: &[Self], centre: DVec3) -> DMat3 {
+        let of_part = |part: &Self| {
+            let (apex, mut sums) = part.shell.intact.whole_integrals().unwrap_or((centre, Integrals::default()));
+            for triangle in part.listed_corners() {
+                sums.add(triangle, apex);
+            }
+            for view in part.shell.intact.partial_tiles() {
+                for triangle in view.corners() {
+                    sums.add(triangle, apex);
+                }
+            }
+            sums.inertia(centre - apex)
+        };
+        parts.iter().map(of_part).sum()
     }
 
     /// The corners of each triangle.

@@ -9,6 +9,7 @@ use glam::DVec3;
 
 use super::face::FaceId;
 use crate::math::bounds::Bounds;
+use crate::math::mass::Integrals;
 use crate::math::triangle::corners_of;
 use crate::memory::bytes_of;
 
@@ -19,6 +20,9 @@ pub(crate) const MOST_TRIANGLES: usize = u64::BITS as usize;
 pub(crate) struct Tiling {
     /// Those of one meshlet are next to each other.
     tiles: Vec<Tile>,
+    /// For each tile, about `apex`.
+    integrals: Vec<Integrals>,
+    pub apex: DVec3,
     /// The vertices of each tile in turn. A point on a tile's border is a vertex of its neighbours too.
     places: Vec<DVec3>,
     /// For each vertex, the triangles of its tile that use it.
@@ -39,8 +43,8 @@ pub(crate) struct Tile {
     pub bounds: Bounds,
     vertices: Range<u32>,
     triangles: Range<u32>,
-    /// How many of its vertices are in no earlier tile. Those come first.
-    own_vertices: u8,
+    /// How many of its vertices can be a corner of a hull, and are in no earlier tile. Those come first.
+    hull_vertices: u8,
     is_connected: bool,
     pub meshlet: u32,
     /// How many tiles its meshlet has.
@@ -62,16 +66,18 @@ pub(crate) struct Untiled {
 }
 
 impl Tiling {
-    /// `meshlets` has each one's number and its tiles.
+    /// `meshlets` has each one's number and its tiles. `is_hull_point` says which points can be a corner of a hull.
     pub(crate) fn new<'a>(
         points: &[DVec3],
         meshlets: impl Iterator<Item = (u32, &'a [Vec<Untiled>])>,
+        is_hull_point: Vec<bool>,
         margin: f64,
     ) -> Self {
-        let mut tiling = Self { point_count: points.len(), margin, ..Self::default() };
-        let mut is_seen = vec![false; points.len()];
+        let apex = Bounds::of(points.iter().copied()).centre();
+        let mut tiling = Self { point_count: points.len(), apex, margin, ..Self::default() };
+        let mut is_due = is_hull_point;
         for (meshlet, tiles) in meshlets {
-            tiles.iter().for_each(|tile| tiling.add(points, tile, [meshlet, tiles.len() as u32], &mut is_seen));
+            tiles.iter().for_each(|tile| tiling.add(points, tile, [meshlet, tiles.len() as u32], &mut is_due));
         }
         tiling.places.shrink_to_fit();
         tiling.users.shrink_to_fit();
@@ -79,14 +85,17 @@ impl Tiling {
         tiling
     }
 
-    fn add(&mut self, points: &[DVec3], tile: &[Untiled], [meshlet, meshlet_tiles]: [u32; 2], is_seen: &mut [bool]) {
+    fn add(&mut self, points: &[DVec3], tile: &[Untiled], [meshlet, meshlet_tiles]: [u32; 2], is_due: &mut [bool]) {
         let mut numbers: Vec<u32> = tile.iter().flat_map(|triangle| triangle.corners).collect();
-        numbers.sort_unstable_by_key(|&number| (is_seen[number as usize], number));
+        numbers.sort_unstable_by_key(|&number| (!is_due[number as usize], number));
         numbers.dedup();
-        let own_vertices = numbers.iter().filter(|&&it| !std::mem::replace(&mut is_seen[it as usize], true)).count();
+        let hull_vertices = numbers.iter().filter(|&&it| std::mem::take(&mut is_due[it as usize])).count();
         let (first_vertex, first_triangle) = (self.places.len(), self.triangles.len());
         self.places.extend(numbers.iter().map(|&number| points[number as usize]));
         self.users.resize(self.places.len(), 0);
+        let mut integrals = Integrals::default();
+        tile.iter().for_each(|triangle| integrals.add(corners_of(points, &triangle.corners), self.apex));
+        self.integrals.push(integrals);
         for (bit, triangle) in tile.iter().enumerate() {
             let corners = triangle.corners.map(|corner| numbers.iter().take_while(|&&it| it != corner).count());
             corners.iter().for_each(|corner| self.users[first_vertex + corner] |= 1 << bit);
@@ -99,7 +108,7 @@ impl Tiling {
             bounds: Bounds::of(self.places[first_vertex..].iter().copied()),
             vertices: first_vertex as u32..self.places.len() as u32,
             triangles: first_triangle as u32..self.triangles.len() as u32,
-            own_vertices: own_vertices as u8,
+            hull_vertices: hull_vertices as u8,
             is_connected: first_component(&self.users[first_vertex..], all) == all,
             meshlet,
             meshlet_tiles,
@@ -118,7 +127,7 @@ impl Tiling {
 
     pub(crate) fn bytes(&self) -> usize {
         let vertices = bytes_of(&self.places) + bytes_of(&self.users) + bytes_of(&self.numbers);
-        bytes_of(&self.tiles) + vertices + bytes_of(&self.triangles) + bytes_of(&self.faces)
+        bytes_of(&self.tiles) + bytes_of(&self.integrals) + vertices + bytes_of(&self.triangles) + bytes_of(&self.faces)
     }
 }
 
@@ -146,6 +155,12 @@ impl<'a> TileView<'a> {
     #[inline]
     pub(crate) fn is_whole(self) -> bool {
         self.subset.mask == self.tile.all()
+    }
+
+    /// Those of the whole tile, about its tiling's apex.
+    #[inline]
+    pub(crate) fn integrals(self) -> &'a Integrals {
+        &self.tiling.integrals[self.subset.tile as usize]
     }
 
     /// Those of its triangles that are in `mask`.
@@ -183,10 +198,10 @@ impl<'a> TileView<'a> {
         self.vertices().filter(|(_, users)| *users != 0).map(|(place, _)| place)
     }
 
-    /// The points that its triangles use, without those that an earlier tile has too.
+    /// The points that its triangles use, without those that are never a corner of a hull or that an earlier tile has.
     #[inline]
-    pub(crate) fn own_points(self) -> impl Iterator<Item = DVec3> + Clone {
-        self.vertices().take(self.tile.own_vertices.into()).filter(|(_, users)| *users != 0).map(|(place, _)| place)
+    pub(crate) fn hull_points(self) -> impl Iterator<Item = DVec3> + Clone {
+        self.vertices().take(self.tile.hull_vertices.into()).filter(|(_, users)| *users != 0).map(|(place, _)| place)
     }
 
     /// The face of each triangle, and its corners among the tile's vertices.

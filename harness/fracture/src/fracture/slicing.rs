@@ -62,7 +62,8 @@ impl Solid {
             && let Some(largest) = lumps.pop()
         {
             let room = count.saturating_sub(lumps.len()).max(2);
-            let is_large = largest.body.parts.iter().flat_map(|part| part.shell.all_points()).nth(FEW_POINTS).is_some();
+            let is_large =
+                largest.body.parts.iter().flat_map(|part| part.shell.hull_points()).nth(FEW_POINTS).is_some();
             let mut best: Option<Vec<Body>> = None;
             for _ in 0..TRIES {
                 let normal = (direction(random, metric.ceil()) * metric).normalize();

@@ -12,15 +12,9 @@ pub(crate) struct Moments {
 impl Moments {
     pub(crate) fn of(triangles: impl Iterator<Item = [DVec3; 3]>) -> Self {
         // An apex on the surface keeps a small piece far from the origin precise.
-        let mut apex = None;
-        let (six_volumes, moment) = triangles.fold((0.0, DVec3::ZERO), |(volume, moment), triangle| {
-            let apex = *apex.get_or_insert(triangle[0]);
-            let [a, b, c] = [triangle[0] - apex, triangle[1] - apex, triangle[2] - apex];
-            let own = a.dot(b.cross(c));
-            (volume + own, moment + (a + b + c) * own)
-        });
-        let offset = if six_volumes == 0.0 { DVec3::ZERO } else { moment / (4.0 * six_volumes) };
-        Self { volume: six_volumes / 6.0, centroid: apex.unwrap_or_default() + offset }
+        let (mut apex, mut sums) = (None, Integrals::default());
+        triangles.for_each(|triangle| _ = sums.add_volume(triangle, *apex.get_or_insert(triangle[0])));
+        sums.moments(apex.unwrap_or_default())
     }
 
     pub(crate) fn with(self, other: Self) -> Self {
@@ -29,20 +23,60 @@ impl Moments {
     }
 }
 
-/// The inertia tensor about `centre`, at a density of 1.
-pub(crate) fn inertia(triangles: impl Iterator<Item = [DVec3; 3]>, centre: DVec3) -> DMat3 {
-    // The tensor is symmetric: its diagonal, and then XY, YZ and ZX.
-    let (squares, products) = triangles.fold((DVec3::ZERO, DVec3::ZERO), |(squares, products), [a, b, c]| {
-        let (a, b, c) = (a - centre, b - centre, c - centre);
-        let (sum, weight) = (a + b + c, a.dot(b.cross(c)));
-        (
-            squares + (a * a + b * b + c * c + sum * sum) * weight,
-            products + (a * a.yzx() + b * b.yzx() + c * c.yzx() + sum * sum.yzx()) * weight,
-        )
-    });
-    let ([xx, yy, zz], [xy, yz, zx]) = ((squares / 120.0).to_array(), (products / 120.0).to_array());
-    let covariance = DMat3::from_cols_array(&[xx, xy, zx, xy, yy, yz, zx, yz, zz]);
-    inertia_of_covariance(covariance)
+/// Sums over the tetrahedra between triangles and one apex, in coordinates from that apex. Those of
+/// patches add up to those of the closed surface.
+#[derive(Debug, Clone, Copy, Default)]
+pub(crate) struct Integrals {
+    /// Six times the volume.
+    volume: f64,
+    /// 24 times the first moment.
+    moment: DVec3,
+    /// 120 times the second moments: XX, YY and ZZ, and then XY, YZ and ZX.
+    squares: DVec3,
+    products: DVec3,
+}
+
+impl Integrals {
+    /// Leaves the second moments out. Returns the corners from the apex, and six times the volume.
+    #[inline(always)]
+    pub(crate) fn add_volume(&mut self, [a, b, c]: [DVec3; 3], apex: DVec3) -> ([DVec3; 3], f64) {
+        let (a, b, c) = (a - apex, b - apex, c - apex);
+        let own = a.dot(b.cross(c));
+        (self.volume, self.moment) = (self.volume + own, self.moment + (a + b + c) * own);
+        ([a, b, c], own)
+    }
+
+    #[inline(always)]
+    pub(crate) fn add(&mut self, triangle: [DVec3; 3], apex: DVec3) {
+        let ([a, b, c], weight) = self.add_volume(triangle, apex);
+        let sum = a + b + c;
+        self.squares += (a * a + b * b + c * c + sum * sum) * weight;
+        self.products += (a * a.yzx() + b * b.yzx() + c * c.yzx() + sum * sum.yzx()) * weight;
+    }
+
+    #[inline]
+    pub(crate) fn with(self, other: &Self) -> Self {
+        Self {
+            volume: self.volume + other.volume,
+            moment: self.moment + other.moment,
+            squares: self.squares + other.squares,
+            products: self.products + other.products,
+        }
+    }
+
+    pub(crate) fn moments(&self, apex: DVec3) -> Moments {
+        let offset = if self.volume == 0.0 { DVec3::ZERO } else { self.moment / (4.0 * self.volume) };
+        Moments { volume: self.volume / 6.0, centroid: apex + offset }
+    }
+
+    /// The inertia tensor about the point at `offset` from the apex, at a density of 1.
+    pub(crate) fn inertia(&self, offset: DVec3) -> DMat3 {
+        let (volume, moment) = (self.volume / 6.0, self.moment / 24.0);
+        let arm = offset * volume - moment;
+        let [xx, yy, zz] = (self.squares / 120.0 + offset * (arm - moment)).to_array();
+        let [xy, yz, zx] = (self.products / 120.0 + offset * arm.yzx() - moment * offset.yzx()).to_array();
+        inertia_of_covariance(DMat3::from_cols_array(&[xx, xy, zx, xy, yy, yz, zx, yz, zz]))
+    }
 }
 
 /// `covariance` is the integral of [`square`] over the solid.

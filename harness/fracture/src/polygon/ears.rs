@@ -130,7 +130,7 @@ impl Demand {
 
 /// Whether a corner is convex, and more than `height` off the line between its neighbours.
 #[inline]
-fn stands_out([a, b, c]: [DVec2; 3], height: f64) -> bool {
+pub(super) fn stands_out([a, b, c]: [DVec2; 3], height: f64) -> bool {
     let area = turn(a, b, c);
     area > 0.0 && area * area > height * height * a.distance_squared(c)
 }

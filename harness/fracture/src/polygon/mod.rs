@@ -32,7 +32,11 @@ struct Projection([usize; 2]);
 
 impl Projection {
     fn of(points: &[DVec3], rings: &[&[u32]]) -> Self {
-        let normal: DVec3 = rings.iter().map(|ring| area_vector(points, ring)).sum();
+        Self::along(rings.iter().map(|ring| area_vector(points, ring)).sum())
+    }
+
+    #[inline]
+    fn along(normal: DVec3) -> Self {
         let axis = normal.abs().max_position();
         let (u, v) = ((axis + 1) % 3, (axis + 2) % 3);
         Self(if normal[axis] < 0.0 { [v, u] } else { [u, v] })

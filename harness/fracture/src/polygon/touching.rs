@@ -6,6 +6,7 @@ use foldhash::fast::FixedState;
 use glam::DVec3;
 
 use super::collinear::thinned;
+use super::ears::stands_out;
 use super::{Projection, Triangulator, area_vector};
 use crate::math::bounds::Bounds;
 use crate::math::triangle::corners_of;
@@ -26,6 +27,11 @@ impl Triangulator {
         flat: f64,
         triangles: &mut Vec<[u32; 3]>,
     ) {
+        if let [ring] = rings
+            && fill_plain(points, ring, flat, triangles)
+        {
+            return;
+        }
         let first = triangles.len();
         let is_filled = thinned(points, rings, flat).is_some_and(|(rings, skipped)| {
             self.fold = None;
@@ -71,6 +77,26 @@ impl Triangulator {
             }
         }
     }
+}
+
+/// Fills a sound triangle or convex quadrilateral, which most faces are, as ear clipping would. False for any other.
+#[inline]
+fn fill_plain(points: &[DVec3], ring: &[u32], flat: f64, triangles: &mut Vec<[u32; 3]>) -> bool {
+    let at = |corner: u32| points[corner as usize];
+    match *ring {
+        [a, b, c] if at(a) != at(b) && at(b) != at(c) && at(c) != at(a) => triangles.push([a, b, c]),
+        [a, b, c, d] => {
+            let projection = Projection::along((at(c) - at(a)).cross(at(d) - at(b)));
+            let flattened = |corner: u32| projection.apply(at(corner));
+            let (p, q, r, s) = (flattened(a), flattened(b), flattened(c), flattened(d));
+            if ![[s, p, q], [p, q, r], [q, r, s], [r, s, p]].into_iter().all(|corner| stands_out(corner, flat)) {
+                return false;
+            }
+            triangles.extend([[d, a, b], [b, c, d]]);
+        }
+        _ => return false,
+    }
+    true
 }
 
 /// The same edges, chained afresh so that each ring keeps to one region where several meet at a

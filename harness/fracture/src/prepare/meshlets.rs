@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use glam::DVec3;
 
+use super::saddles::hull_points;
 use crate::brep::tiling::{MOST_TRIANGLES, Tiling, Untiled};
 use crate::math::bounds::Bounds;
 use crate::math::triangle::corners_of;
@@ -45,7 +46,8 @@ impl Solid {
         }
         let tilings = self.parts.iter().zip(meshlets).map(|(part, meshlets)| {
             let tiles = meshlets.iter().map(|(number, tiles)| (*number, &tiles[..]));
-            (!meshlets.is_empty()).then(|| Arc::new(Tiling::new(&part.shell.points, tiles, part.tolerance)))
+            (!meshlets.is_empty())
+                .then(|| Arc::new(Tiling::new(&part.shell.points, tiles, hull_points(part), part.tolerance)))
         });
         tilings.collect()
     }

@@ -2,6 +2,7 @@
 
 mod derived;
 mod meshlets;
+mod saddles;
 
 use std::borrow::Cow;
 use std::sync::Arc;

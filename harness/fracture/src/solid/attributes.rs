@@ -208,8 +208,8 @@ impl OriginalMesh {
         };
         face.add_to(into, last_vertices, |point, last, into| {
             let made = into.positions.len() as u32;
-            if let Some(corner) = corners.iter().position(|&corner| corner == point) {
-                let vertex = vertices[corner];
+            let is_at = |corner: usize| u32::from((corners[corner] - point).abs().element_sum() == 0.0) << corner;
+            if let Some(&vertex) = vertices.get((is_at(0) | is_at(1) | is_at(2)).trailing_zeros() as usize) {
                 if is_smooth && last.original == [number, vertex] {
                     return (last.original, last.vertex);
                 }

@@ -20,7 +20,7 @@ use crate::brep::part::Part;
 use crate::brep::polyhedron::Polyhedron;
 use crate::brep::shell::Shell;
 use crate::math::bounds::Bounds;
-use crate::math::mass::{Moments, inertia};
+use crate::math::mass::Moments;
 use attributes::{InsideUvs, OriginalMesh};
 use contacts::Contacts;
 use overlap::{QUICK, Union};
@@ -78,7 +78,7 @@ impl Solid {
 
     /// Its inertia tensor about its centroid, at a density of 1.
     pub fn inertia(&self) -> DMat3 {
-        self.union.map_or_else(|| inertia(self.triangles(), self.centroid()), |union| union.inertia)
+        self.union.map_or_else(|| Part::inertia(&self.parts, self.centroid()), |union| union.inertia)
     }
 
     /// With each part counted in full.
@@ -185,15 +185,14 @@ impl Solid {
             .iter()
             .flat_map(|part| &part.samples)
             .map(|sample| (sample.middle, sample.volume, sample.length));
-        self.union = Union::less(self.triangles(), self.gross(), samples);
+        self.union = Union::less(&self.parts, samples);
         self
     }
 
     /// Estimates the parts' overlap along a grid of lines that cross the surface about `crossings` times.
     pub(crate) fn with_overlap_estimated(mut self, crossings: usize) -> Self {
         if self.may_overlap() {
-            self.union =
-                Union::of(&self.triangles().collect::<Vec<_>>(), self.gross(), crossings.max(QUICK), self.tolerance());
+            self.union = Union::of(self.ordered_parts(), crossings.max(QUICK), self.tolerance());
         }
         self
     }

@@ -5,7 +5,8 @@
 
 use glam::{DMat3, DVec3};
 
-use crate::math::mass::{Moments, inertia, inertia_of_covariance, square};
+use crate::brep::part::Part;
+use crate::math::mass::{inertia_of_covariance, square};
 use crate::math::portable::Powers;
 use crate::spatial::mesh_query::ASKEW;
 use crate::spatial::scanline::{Stretch, stretches};
@@ -26,23 +27,22 @@ pub(crate) struct Union {
 }
 
 impl Union {
-    /// `None` if the lines find no overlap. `gross` counts every part in full.
-    pub(crate) fn of(triangles: &[[DVec3; 3]], gross: Moments, crossings: usize, tolerance: f64) -> Option<Self> {
-        let stretches = stretches(triangles, crossings, tolerance);
+    /// `None` if the lines find no overlap.
+    pub(crate) fn of(parts: &[Part], crossings: usize, tolerance: f64) -> Option<Self> {
+        let mut triangles = Vec::with_capacity(parts.iter().map(Part::triangle_count).sum());
+        parts.iter().for_each(|part| triangles.extend(part.corners()));
+        let (gross, stretches) = (Part::gross(parts), stretches(&triangles, crossings, tolerance));
         let sampled: f64 = stretches.iter().map(|stretch| f64::from(stretch.depth) * stretch.length).sum();
         // As a share of what the same lines found in all, most of their error cancels.
         let excess = |&Stretch { middle, length, depth }: &Stretch| {
             (middle, f64::from(depth - 1) * length / sampled * gross.volume, length)
         };
-        Self::less(triangles.iter().copied(), gross, stretches.iter().filter(|stretch| stretch.depth > 1).map(excess))
+        Self::less(parts, stretches.iter().filter(|stretch| stretch.depth > 1).map(excess))
     }
 
     /// Less what is counted too often, given as rods along [`ASKEW`]: each one's middle, volume and length.
-    pub(crate) fn less(
-        triangles: impl Iterator<Item = [DVec3; 3]>,
-        gross: Moments,
-        rods: impl Iterator<Item = (DVec3, f64, f64)>,
-    ) -> Option<Self> {
+    pub(crate) fn less(parts: &[Part], rods: impl Iterator<Item = (DVec3, f64, f64)>) -> Option<Self> {
+        let gross = Part::gross(parts);
         let (mut excess, mut moment, mut covariance, mut along) = (0.0, DVec3::ZERO, DMat3::ZERO, 0.0);
         rods.for_each(|(middle, volume, length)| {
             let arm = middle - gross.centroid;
@@ -55,7 +55,7 @@ impl Union {
             return None;
         }
         let shift = -moment / volume;
-        let whole = inertia(triangles, gross.centroid);
+        let whole = Part::inertia(parts, gross.centroid);
         let net = whole - inertia_of_covariance(covariance + square(shift) * volume);
         // Too few lines can take more away than there is.
         let is_sound =

@@ -41,7 +41,10 @@ pub(crate) struct Clipper {
     sorted: [Vec<Subset>; 2],
     /// For each tiled point that `work` has, its number there.
     anchored: Vec<u32>,
-    uncut: Vec<Ring>,
+    /// The places of the rings that the present plane crosses.
+    crossed: Vec<u32>,
+    /// The new rings of one face.
+    made: Vec<Ring>,
     runs: Vec<Run>,
     cap: Chain,
     tolerance: f64,
@@ -108,25 +111,8 @@ impl Clipper {
         }
         self.crossings.clear();
         let first_new = self.work.points.len() as u32;
-        let rings = std::mem::replace(&mut self.work.rings, std::mem::take(&mut self.uncut));
-        self.work.rings.reserve(rings.len() + 1);
-        for (index, ring) in rings.iter().enumerate() {
-            let mark = |corner: u32| self.marks[corner as usize];
-            let kept = match *self.work.corners(ring) {
-                [a, b, c] => mark(a) + mark(b) + mark(c),
-                ref corners => corners.iter().map(|&corner| mark(corner)).sum(),
-            };
-            if kept == ring.end - ring.start {
-                self.work.rings.push(*ring);
-            } else if kept > 0 {
-                self.gather_runs(ring, kept);
-            }
-            if !self.runs.is_empty() && rings.get(index + 1).is_none_or(|next| next.face != ring.face) {
-                join_runs(&mut self.runs, ring.face, &mut self.work, &mut self.cap);
-            }
-        }
-        self.uncut = rings;
-        self.uncut.clear();
+        self.drop_lost_rings();
+        self.cut_rings();
         self.live.extend(first_new..self.work.points.len() as u32);
 
         let has_short_edge = self.cap.has_edge_within(&self.work, self.tolerance);
@@ -186,27 +172,103 @@ impl Clipper {
         is_cut
     }
 
-    /// `kept` is the number of its corners that are behind the plane.
-    #[inline]
-    fn gather_runs(&mut self, ring: &Ring, kept: u32) {
-        if let [a, b, c] = *self.work.corners(ring) {
-            // The first kept corner is the one that follows a lost one.
-            let mark = |corner: u32| self.marks[corner as usize];
-            let first = (mark(b) & !mark(a)) + 2 * (mark(c) & !mark(b));
-            let turned = [c, a, b, c, a];
-            let [before, first, second] = [0, 1, 2].map(|step| turned[first as usize + step]);
-            let (last, after) = std::hint::select_unpredictable(kept == 2, (second, before), (first, second));
-            let (start, entry, exit) =
-                (self.work.corners.len(), self.crossing(first, before), self.crossing(last, after));
-            self.work.corners.extend([entry, first, std::hint::select_unpredictable(kept == 2, second, exit), exit]);
-            self.work.corners.truncate(start + 2 + kept as usize);
-            self.runs.push(Run::new(start, self.work.corners.len(), self.runs.len()));
-        } else {
-            self.gather_polygon_runs(ring);
+    /// Drops the rings that have no corner behind the plane, and lists those that have only some.
+    fn drop_lost_rings(&mut self) {
+        let Self { work: Shell { rings, corners, .. }, marks, crossed, .. } = self;
+        crossed.clear();
+        crossed.resize(rings.len(), 0);
+        // Without a branch for each triangle or quadrilateral, which could not be predicted.
+        let (mut kept, mut cut) = (0, 0);
+        for index in 0..rings.len() {
+            let ring = rings[index];
+            let own = &corners[ring.start as usize..ring.end as usize];
+            let [a, b, c, d] = [own[0], own[1], own[2], own[own.len() - 1]];
+            let [a, b, c, d] = [marks[a as usize], marks[b as usize], marks[c as usize], marks[d as usize]];
+            let (mut any, mut all) = (a | b | c | d, a & b & c & d);
+            if own.len() > 4 {
+                for &corner in &own[3..] {
+                    (any, all) = (any | marks[corner as usize], all & marks[corner as usize]);
+                }
+            }
+            (rings[kept], crossed[cut]) = (ring, kept as u32);
+            (kept, cut) = (kept + any as usize, cut + (any ^ all) as usize);
         }
+        rings.truncate(kept);
+        crossed.truncate(cut);
     }
 
-    fn gather_polygon_runs(&mut self, ring: &Ring) {
+    /// Puts what is left of each crossed face in its place, and gathers the cap's edges.
+    fn cut_rings(&mut self) {
+        let crossed = std::mem::take(&mut self.crossed);
+        // A face that gains or loses rings moves all the later ones.
+        let (mut next, mut moved) = (0, 0);
+        while let Some(&index) = crossed.get(next) {
+            let index = (index as usize).wrapping_add_signed(moved);
+            let (ring, count) = (self.work.rings[index], self.work.rings.len());
+            let is_same_face = |other: &&Ring| other.face == ring.face;
+            let end = index + 1 + self.work.rings[index + 1..].iter().take_while(is_same_face).count();
+            if end == index + 1
+                && let Some(left) = self.cut_simple_ring(&ring)
+            {
+                self.work.rings[index] = left;
+                next += 1;
+                continue;
+            }
+            let mut uncut = index;
+            for place in index..end {
+                let ring = self.work.rings[place];
+                if crossed.get(next).is_some_and(|&it| (it as usize).wrapping_add_signed(moved) == place) {
+                    self.gather_runs(&ring);
+                    next += 1;
+                } else {
+                    self.work.rings[uncut] = ring;
+                    uncut += 1;
+                }
+            }
+            join_runs(&mut self.runs, ring.face, &mut self.work, &mut self.cap);
+            let (rings, made) = (&mut self.work.rings, &mut self.made);
+            made.extend(rings.drain(count..));
+            rings.splice(uncut..end, made.drain(..));
+            moved += rings.len() as isize - count as isize;
+        }
+        self.crossed = crossed;
+    }
+
+    /// What is left of a short ring that the plane crosses only twice.
+    #[inline]
+    fn cut_simple_ring(&mut self, ring: &Ring) -> Option<Ring> {
+        let (own, mark) = (self.work.corners(ring), |corner: u32| self.marks[corner as usize]);
+        let count = own.len();
+        let kept = match *own {
+            [a, b, c] => mark(a) | mark(b) << 1 | mark(c) << 2,
+            _ if count < u32::BITS as usize => own.iter().rev().fold(0, |kept, &corner| kept << 1 | mark(corner)),
+            _ => return None,
+        };
+        let follows_kept = kept << 1 | kept >> (count - 1);
+        let (entries, exits) = (kept & !follows_kept, !kept & follows_kept);
+        if entries & (entries - 1) != 0 {
+            return None;
+        }
+        let wrapped = |place: usize| place.min(place.wrapping_sub(count));
+        let (first, after) = (entries.trailing_zeros() as usize, exits.trailing_zeros() as usize);
+        let [before, last] = [own[wrapped(first + count - 1)], own[wrapped(after + count - 1)]];
+        let (length, start) = (wrapped(after + count - first), self.work.corners.len());
+        let (first_corner, after) = (own[first], own[after]);
+        let (entry, exit) = (self.crossing(first_corner, before), self.crossing(last, after));
+        let corners = &mut self.work.corners;
+        if length <= 2 {
+            corners.extend([entry, first_corner, std::hint::select_unpredictable(length == 2, last, exit), exit]);
+            corners.truncate(start + length + 2);
+        } else {
+            corners.push(entry);
+            (first..first + length).for_each(|place| corners.push(corners[ring.start as usize + wrapped(place)]));
+            corners.push(exit);
+        }
+        self.cap.add(entry, exit);
+        Some(Ring { face: ring.face, start: start as u32, end: (start + length + 2) as u32 })
+    }
+
+    fn gather_runs(&mut self, ring: &Ring) {
         let (first, end) = (ring.start as usize, ring.end as usize);
         // Starting from a lost corner keeps each run in one stretch.
         let is_lost = |corner: &u32| self.marks[*corner as usize] == 0;

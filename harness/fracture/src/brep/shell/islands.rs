@@ -22,7 +22,7 @@ impl Shell {
         let mut islands = Vec::new();
         let mut cavities = Vec::new();
         for surface in self.connected_surfaces() {
-            let moments = Moments::of(surface.fans());
+            let moments = surface.moments();
             match (surface.is_dust(moments, &surface.bounds(), tolerance), moments.volume > 0.0) {
                 (true, _) => {}
                 (false, true) => islands.push((surface, moments)),

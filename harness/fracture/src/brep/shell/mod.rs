@@ -24,8 +24,9 @@ use crate::brep::intact::Intact;
 use crate::brep::polyhedron::{Polyhedron, used_points};
 use crate::brep::tiling::TileView;
 use crate::math::bounds::Bounds;
+use crate::math::mass::{Integrals, Moments};
 use crate::math::plane::Plane;
-use crate::math::triangle;
+use crate::math::triangle::{self, corners_of};
 use crate::memory::bytes_of;
 use crate::polygon::area_vector;
 
@@ -128,10 +129,10 @@ impl Shell {
         self.points.len() <= points && self.intact.is_empty()
     }
 
-    /// The points of its rings and of its intact triangles. A point of both may come twice.
+    /// Points that span its convex hull: those of its rings, and some of its intact triangles'.
     #[inline]
-    pub(crate) fn all_points(&self) -> impl Iterator<Item = DVec3> + Clone {
-        self.points.iter().copied().chain(self.intact.tiles().flat_map(TileView::own_points))
+    pub(crate) fn hull_points(&self) -> impl Iterator<Item = DVec3> + Clone {
+        self.points.iter().copied().chain(self.intact.tiles().flat_map(TileView::hull_points))
     }
 
     /// The rings of each face that is not intact.
@@ -155,6 +156,23 @@ impl Shell {
 
     pub(crate) fn corner_count(&self) -> usize {
         self.corners.len()
+    }
+
+    pub(crate) fn moments(&self) -> Moments {
+        // An apex on the surface keeps a small piece far from the origin precise.
+        let own = || (self.fans().next().unwrap_or_default()[0], Integrals::default());
+        let (apex, mut sums) = self.intact.whole_integrals().unwrap_or_else(own);
+        for corners in self.rings.iter().map(|ring| self.corners(ring)) {
+            for pair in corners[1..].windows(2) {
+                sums.add_volume(corners_of(&self.points, &[corners[0], pair[0], pair[1]]), apex);
+            }
+        }
+        for view in self.intact.partial_tiles() {
+            for triangle in view.corners() {
+                sums.add_volume(triangle, apex);
+            }
+        }
+        sums.moments(apex)
     }
 
     /// Triangles that cover each face with the right sign, which is all that an integral needs.

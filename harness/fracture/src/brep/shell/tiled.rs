@@ -66,11 +66,14 @@ impl Shell {
                 for vertex in vertices {
                     let number = numbers[vertex as usize];
                     let point = &mut anchored[number as usize];
-                    if anchors.get(*point as usize) != Some(&number) {
-                        *point = points.len() as u32;
-                        points.push(places[vertex as usize]);
-                        anchors.push(number);
-                    }
+                    // Each is added, and taken back if it was there, since a branch could not be predicted.
+                    let count = points.len();
+                    points.push(places[vertex as usize]);
+                    anchors.push(number);
+                    let known = count.min(*point as usize);
+                    *point = std::hint::select_unpredictable(anchors[known] == number, known, count) as u32;
+                    points.truncate(count.max(*point as usize + 1));
+                    anchors.truncate(points.len());
                     corners.push(*point);
                 }
                 rings.push(Ring { face, start, end: start + 3 });

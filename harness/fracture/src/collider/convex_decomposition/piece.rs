@@ -54,7 +54,7 @@ impl Solid {
     /// For one that is too thin to have a hull in `f32`.
     pub(crate) fn sliver_hull(&self) -> Hull {
         let (origin, reach) = (self.centroid(), SLIVER_SHARE * self.bounds().diagonal());
-        let points = self.parts.iter().flat_map(|part| part.shell.all_points()).map(|point| point - origin);
+        let points = self.parts.iter().flat_map(|part| part.shell.hull_points()).map(|point| point - origin);
         let around =
             |point: DVec3| DVec3::AXES.into_iter().flat_map(move |axis| [point + axis * reach, point - axis * reach]);
         let thickened = Convex::round(points.flat_map(around), DVec3::ZERO);
@@ -81,14 +81,15 @@ struct Group<'a> {
 
 impl<'a> Group<'a> {
     fn of(members: Vec<Member<'a>>, origin: DVec3, cuts: Vec<Plane>) -> Option<Self> {
-        let hull = Convex::round(members.iter().flat_map(|member| member.shell.all_points()), origin)?;
+        let hull = Convex::round(members.iter().flat_map(|member| member.shell.hull_points()), origin)?;
         Some(Self { members, hull, cuts, bridge: None })
     }
 
     /// The member that a corner of the hull is a point of, and that point.
     fn source(&self, corner: u8) -> (usize, DVec3) {
         let members = self.members.iter().enumerate();
-        let mut points = members.flat_map(|(index, member)| member.shell.all_points().map(move |point| (index, point)));
+        let mut points =
+            members.flat_map(|(index, member)| member.shell.hull_points().map(move |point| (index, point)));
         points.nth(self.hull.sources[usize::from(corner)] as usize).expect("the hull was made of these points")
     }
 }

@@ -184,11 +184,14 @@ impl Convex {
 
     /// The middle corner of a facet whose corners are in a row. Of points that tie, one inside an edge can go first.
     fn corner_in_edge(&self) -> Option<u8> {
-        self.facets().flat_map(|[a, b, c]| [[a, b, c], [b, c, a], [c, a, b]]).find_map(|corners| {
-            let [middle, from, to] = self.triangle(corners);
+        let is_in_edge = |middle: DVec3, from: DVec3, to: DVec3| {
             let (from, to) = (from - middle, to - middle);
-            let is_in_row = || from.cross(to).length_squared() <= (DOUBT * from.distance_squared(to)).squared();
-            (from.dot(to) < 0.0 && is_in_row()).then_some(corners[0])
+            from.cross(to).length_squared() <= (DOUBT * from.distance_squared(to)).squared() && from.dot(to) < 0.0
+        };
+        self.facets().find_map(|corners| {
+            let [a, b, c] = self.triangle(corners);
+            let found = [is_in_edge(a, b, c), is_in_edge(b, c, a), is_in_edge(c, a, b)];
+            found.into_iter().position(|is_found| is_found).map(|corner| corners[corner])
         })
     }
 
@@ -216,7 +219,9 @@ impl Convex {
 
 /// Exact, so that the facets that a point sees always make one patch.
 fn is_in_front(triangle: [DVec3; 3], point: DVec3) -> bool {
-    crate::math::triangle::height(triangle, point) > 0.0
+    // Points on a face that is square to an axis are common, and slow to decide exactly.
+    let [a, b, c] = triangle;
+    !(a.cmpeq(point) & b.cmpeq(point) & c.cmpeq(point)).any() && crate::math::triangle::height(triangle, point) > 0.0
 }
 
 /// The numbers of four points far apart, the last in front of the first three, and its height there.

@@ -61,7 +61,8 @@ pub(crate) fn draw_sites(
     }
     let disc = (*pattern == Pattern::Disc).then(|| {
         let centre = solid.bounds().centre();
-        let distances = solid.parts.iter().flat_map(|part| part.shell.all_points()).map(|point| point.distance(centre));
+        let distances =
+            solid.parts.iter().flat_map(|part| part.shell.hull_points()).map(|point| point.distance(centre));
         (frame.transpose() * (centre - origin.point) / 2.0, distances.fold(0.0, f64::max) / 2.0)
     });
 

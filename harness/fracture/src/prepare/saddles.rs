@@ -1,0 +1,49 @@
+//! Finds the points of a mesh that are never a corner of a convex hull, since their neighbours surround them.
+//!
+//! That holds in any fragment that has all a point's triangles. A fragment that has lost one has the point in a ring.
+
+use glam::DVec3;
+
+use crate::brep::part::Part;
+use crate::math::portable::Powers;
+use crate::math::triangle::sides;
+
+/// Only so many neighbours of a point are tried.
+const MOST_NEIGHBOURS: usize = 8;
+/// A smaller volume, as a share of the longest edge cubed, could have its sign from rounding.
+const FLAT: f64 = 1e-9;
+
+/// For each point of a part, whether it may be a corner of a hull.
+pub(super) fn hull_points(part: &Part) -> Vec<bool> {
+    let points = &part.shell.points;
+    let mut neighbours = vec![([0; MOST_NEIGHBOURS], 0); points.len()];
+    for [from, to] in part.triangles.iter().flat_map(|&triangle| sides(triangle)) {
+        let (list, count) = &mut neighbours[from as usize];
+        if let Some(slot) = list.get_mut(*count) {
+            (*slot, *count) = (to, *count + 1);
+        }
+    }
+    let is_saddle = |(point, (list, count)): (&DVec3, &([u32; MOST_NEIGHBOURS], usize))| {
+        surround_origin(&list.map(|neighbour| points[neighbour as usize] - point)[..*count])
+    };
+    points.iter().zip(&neighbours).map(|it| !is_saddle(it)).collect()
+}
+
+/// Whether the origin is inside a tetrahedron of four of the points.
+fn surround_origin(points: &[DVec3]) -> bool {
+    let least = FLAT * points.iter().map(|point| point.length_squared()).fold(0.0, f64::max).sqrt().cubed();
+    for (third, &c) in points.iter().enumerate() {
+        for (second, &b) in points[..third].iter().enumerate() {
+            for &a in &points[..second] {
+                // The fourth has to lie in the cone that is opposite to the first three.
+                let normals = [b.cross(c), c.cross(a), a.cross(b)];
+                let volume = a.dot(normals[0]);
+                let is_opposite = |d: &DVec3| normals.iter().all(|normal| d.dot(*normal) * volume.signum() < -least);
+                if volume.abs() > least && points[third + 1..].iter().any(is_opposite) {
+                    return true;
+                }
+            }
+        }
+    }
+    false
+}
