@@ -56,13 +56,17 @@ impl Runner<'_> {
         let scene = self.original.with(settings).map_err(|error| error.cause)?.scene().clone();
         let places = self.job.workload.places.values().map(|places| (scene.name.clone(), places.clone())).collect();
         let resolved = self.selection.resolve_loaded(vec![scene], Vec::new(), self.catalog);
-        let mut workload = Workload { places, ..resolved.map_err(|error| error.to_string())? };
+        let mut workload = Workload {
+            places,
+            warnings: self.job.workload.warnings.clone(),
+            ..resolved.map_err(|error| error.to_string())?
+        };
         workload.profiles.retain(|profile| profile.name == self.profile);
         self.state.loaded = Some((settings.clone(), workload.clone()));
         Ok(workload)
     }
 
-    /// Measures into a folder of this name, or if that is taken, of this name and `-again`.
+    /// Measures into the next numbered result folder under `name`.
     fn measure(
         &mut self,
         settings: &Settings,
@@ -70,10 +74,8 @@ impl Runner<'_> {
         runs: u32,
         name: &str,
     ) -> Result<Result<Results, String>, Stop> {
-        let mut folder = self.folder.join(format!("runs/search-{}", self.earlier.len() + 1)).join(name);
-        while folder.exists() {
-            folder.as_mut_os_string().push("-again");
-        }
+        let parent = self.folder.join(format!("runs/search-{}", self.earlier.len() + 1)).join(name);
+        let folder = parent.join((parent.read_dir().map_or(0, Iterator::count) + 1).to_string());
         let measured = match (check_may_start(self.launcher), self.workload(settings)) {
             (Err(failure), _) => Err(failure),
             (_, Err(reason)) => Err(Failure::Failed(reason)),

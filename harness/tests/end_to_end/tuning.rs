@@ -9,9 +9,9 @@ use crate::support::{Scratch, assert_contains, exits, median};
 
 const TUNE: &str = "tune --renderer none --runs 1 --seeds 2 --out out";
 const RUN: &str = "run --renderer none --no-stills --runs 1";
-/// Eight panes that are hit in one frame. A box has 12 triangles, so under `SLOW_SCRIPT` each break takes 6 ms.
-const PANES: &str = "barrage --set object.pane.repeat.count=8 --set duration_s=1";
-const SLOW_SCRIPT: &str = "--set profile.slowdown.script=500";
+/// Panes that are hit in one frame. A box has 12 triangles, so under `SLOW_SCRIPT` each break takes 2.4 ms.
+const PANES: &str = "barrage --set object.pane.repeat.count=20 --set duration_s=1";
+const SLOW_SCRIPT: &str = "--set profile.slowdown.script=200 --set profile.slowdown.other=1";
 
 fn assert_fits_a_terminal(text: &str) {
     // A command is not broken, so that it can be pasted.
@@ -24,8 +24,8 @@ pub(crate) fn a_spike_is_tuned_away_and_the_scene_runs_as_it_was_confirmed() {
     let output = exits(0, scratch.shatterbench(&format!("{TUNE} {PANES} {SLOW_SCRIPT}")));
     assert_contains(&output.stdout, "barrage with voronoi holds 60 FPS on high-spec (emulated) after 1 change");
     assert_contains(&output.stdout, "In fresh runs, seed 2 holds at ");
-    assert_contains(&output.stdout, "In all: 120 pieces in place of 120 and breaks up to ");
-    assert_contains(&output.stderr, "   1  no change, with seed 1: 4");
+    assert_contains(&output.stdout, "of the destruction is given up: 300 pieces as before; breaks up to ");
+    assert_contains(&output.stderr, "   1  no change, with seed 1: 5");
     [&output.stdout, &output.stderr].into_iter().for_each(|text| assert_fits_a_terminal(text));
 
     let rows = scratch.rows("out/tune.csv");
@@ -38,7 +38,7 @@ pub(crate) fn a_spike_is_tuned_away_and_the_scene_runs_as_it_was_confirmed() {
 
     let (_, command) = output.stdout.split_once("To run the scene: shatterbench run ").unwrap();
     exits(0, scratch.shatterbench(&format!("{RUN} {} --seed 2 --out again", command.lines().next().unwrap())));
-    let [again, confirmed] = ["again", "out/runs/search-1/seed-2"].map(|it| scratch.json(&format!("{it}/run.json")));
+    let [again, confirmed] = ["again", "out/runs/search-1/seed-2/1"].map(|it| scratch.json(&format!("{it}/run.json")));
     assert_eq!((&again["scenes"], &again["profiles"]), (&confirmed["scenes"], &confirmed["profiles"]));
     assert_eq!(again["runs"][0]["state_hash"], confirmed["runs"][0]["state_hash"]);
     assert_eq!(again["runs"].as_array().unwrap().len(), 1);
@@ -68,12 +68,12 @@ pub(crate) fn a_change_that_fails_a_run_is_ruled_out() {
     // The panes break in the last frame, so any break that waits is never made.
     let scene = "format = 1\nduration_s = 0.1\ncamera = { position = [0, 1, 9], look_at = [0, 1, 0] }\n\
         [[object]]\nname = 'pane'\nbox = [1, 1, 0.01]\nmaterial = 'glass'\nbreakable = true\n\
-        repeat = { count = 8, step = [2, 0, 0] }\n[[trigger]]\nobject = 'pane'\ntime_s = 0.083\n";
+        repeat = { count = 20, step = [2, 0, 0] }\n[[trigger]]\nobject = 'pane'\ntime_s = 0.083\n";
     scratch.write("late.toml", scene);
     let output = exits(0, scratch.shatterbench(&format!("{TUNE} late.toml {SLOW_SCRIPT}")));
-    assert_contains(&output.stderr, "limits.breaks_per_frame = 2: ruled out, because ");
+    assert_contains(&output.stderr, "limits.background_frames = 4: ruled out, because ");
     assert_contains(&output.stdout, "method = \"prefab\"");
-    assert_contains(&output.stdout, "120 of 120 pieces are cut at load");
+    assert_contains(&output.stdout, "300 of 300 pieces are cut at load");
     assert!(!scratch.read("out/tuned.toml").contains("limits"));
 }
 

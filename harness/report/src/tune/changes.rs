@@ -1,11 +1,15 @@
 //! A change to a scene in words: what it is, what it saves, and what it costs a player.
 
-use shatterbench_results::tune::{Change, Destruction, Trial, Tuning};
+use shatterbench_results::tune::{Change, Destruction, Lever, Trial, Tuning};
 
-use crate::words::{counted, list, number, short_list};
+use crate::words::{counted, number, short_list};
 
 /// The objects or steps that one sentence names.
 const MAX_NAMED: usize = 3;
+/// Any change makes debris fall differently, and so moves every count. Up to this share is not put down to it.
+const CHANCE_SHARE: f64 = 0.05;
+/// A saving under this share of the frame may be noise.
+const NOISE_SHARE: f64 = 0.05;
 
 /// "fracture.max_depth = 0 for Glass and Wall".
 pub(super) fn title(tuning: &Tuning, change: &Change) -> String {
@@ -24,16 +28,20 @@ pub(super) fn effect(tuning: &Tuning, best: &Trial, change: &Change) -> [String;
         return [format!("Without it, a run fails: {}.", first_line(reason)), String::new()];
     }
     let (with_ms, without_ms) = (best.worst_ms(), without.worst_ms());
-    let saving = if without_ms > with_ms {
+    let saving = if without_ms > with_ms * (1.0 + NOISE_SHARE) {
         format!(
             "Saves {} ms: without it, the worst frame takes {} ms.",
             number(without_ms - with_ms),
             number(without_ms)
         )
     } else {
-        format!("Saves nothing with seed {}: without it, the worst frame takes {} ms.", best.seed, number(without_ms))
+        format!(
+            "Saves no clear time with seed {}: without it, the worst frame takes {} ms.",
+            best.seed,
+            number(without_ms)
+        )
     };
-    let cost = match &costs(&best.destruction, &without.destruction)[..] {
+    let cost = match &costs(change, &best.destruction, &without.destruction)[..] {
         [] => "Costs a player nothing that was counted.".into(),
         costs => format!("Costs: {}.", costs.join("; ")),
     };
@@ -43,26 +51,39 @@ pub(super) fn effect(tuning: &Tuning, best: &Trial, change: &Change) -> [String;
 /// What all the changes together take from a player.
 pub(super) fn total(tuning: &Tuning, best: &Trial, original: &Trial) -> String {
     let (now, before) = (&best.destruction, &original.destruction);
-    let mut facts = vec![format!("{} in place of {}", counted(now.pieces, "piece"), before.pieces)];
+    let pieces = counted(now.pieces, "piece");
+    let course =
+        if now.pieces == before.pieces { "as before".into() } else { format!("in place of {}", before.pieces) };
+    let mut facts = vec![format!("{pieces} {course}")];
+    facts.extend((now.removed > before.removed).then(|| format!("{} of them removed early", now.removed)));
     facts.extend((now.delay_ms > 0.0).then(|| format!("breaks up to {:.0} ms late", now.delay_ms)));
     let idle = now.idle_steps(before);
     facts.extend((!idle.is_empty()).then(|| format!("nothing broken by {}", short_list(&idle, MAX_NAMED))));
-    format!("In all: {}. That gives up {} of the destruction.", list(&facts), percent(tuning.loss(best)))
+    format!("In all, {} of the destruction is given up: {}.", percent(tuning.loss(best)), facts.join("; "))
 }
 
-fn costs(now: &Destruction, before: &Destruction) -> Vec<String> {
+fn costs(change: &Change, now: &Destruction, before: &Destruction) -> Vec<String> {
     let more = |count: fn(&Destruction) -> u64, what: &str| {
         let more = count(now).saturating_sub(count(before));
-        // A count that another change has set off moves a little whenever the pieces do.
-        (more > count(before) / 10).then(|| format!("{more} of {} {what}", counted(now.pieces, "piece")))
+        let is_clear = more as f64 > CHANCE_SHARE * count(before) as f64;
+        is_clear.then(|| format!("{more} of {} {what}", counted(now.pieces, "piece")))
     };
     let (fewer, later_ms) = (before.pieces.saturating_sub(now.pieces), now.delay_ms - before.delay_ms);
     let idle = now.idle_steps(before);
+    let is_direct = matches!(change.lever, Lever::Pieces | Lever::MaxDepth | Lever::Prefracture);
+    let by_chance = if is_direct { 0.0 } else { CHANCE_SHARE * before.pieces as f64 };
+    let delay = match change.lever {
+        Lever::BackgroundFrames => {
+            let frames = counted(change.lever.values()[change.level] as u64, "frame");
+            Some(format!("every break comes at least {frames} after its hit"))
+        }
+        _ => (later_ms > 0.5).then(|| format!("a break comes up to {:.0} ms after its hit", now.delay_ms)),
+    };
     let costs = [
-        (fewer > 0).then(|| format!("{} in place of {}", counted(now.pieces, "piece"), before.pieces)),
+        (fewer as f64 > by_chance).then(|| format!("{} in place of {}", counted(now.pieces, "piece"), before.pieces)),
         more(|it| it.removed, "are removed early"),
         more(|it| it.prefractured, "are cut at load, and do not follow the hit"),
-        (later_ms > 0.5).then(|| format!("the last of the breaks comes {later_ms:.0} ms later")),
+        delay,
         (!idle.is_empty()).then(|| format!("nothing is broken by {}", short_list(&idle, MAX_NAMED))),
         more(|it| it.simplified, "pass through other small ones"),
         more(|it| it.frozen, "end frozen until they are struck"),

@@ -17,6 +17,8 @@ pub const AIM: f64 = 0.85;
 /// After a seed has not held, the aim is at most this share of that seed's load.
 const TIGHTENING: f64 = 0.9;
 const MAX_ROUNDS: usize = 4;
+/// The runs on each side of a saving that is reported.
+const RUNS_TO_ATTRIBUTE: u32 = 3;
 /// A trial whose first run is over the aim by less than this factor gets a second, since noise may be the cause.
 const NEAR_MISS: f64 = 1.2;
 /// A change has to remove this share of the overrun, or it may be noise.
@@ -134,6 +136,9 @@ impl Search<'_> {
         }
         if self.load(self.best) > self.aim && self.load(current).is_finite() {
             self.choose(current);
+        }
+        if self.best != current {
+            self.bench.show(self.tuning, Progress::Kept(self.best))?;
         }
         Ok(())
     }
@@ -254,15 +259,18 @@ impl Search<'_> {
         Ok(None)
     }
 
-    /// Measures the best settings without each of their changes.
+    /// Measures the best settings, and those without each of their changes, in turn so that drift falls on all alike.
     fn attribute(&mut self) -> Result<(), Stop> {
         let best = self.settings(self.best);
-        let mut changes = best.changes();
-        changes.retain(|change| self.tuning.best_without(change).is_none_or(|it| it.runs < 2 && it.failure.is_none()));
-        if !changes.is_empty() {
-            self.bench.show(self.tuning, Progress::Attributing)?;
+        let without: Vec<Settings> = best.changes().iter().map(|change| best.without(change)).collect();
+        if without.is_empty() {
+            return Ok(());
         }
-        changes.iter().try_for_each(|change| self.measure(&best.without(change), 2, &best).map(drop))
+        self.bench.show(self.tuning, Progress::Attributing)?;
+        for runs in 1..=RUNS_TO_ATTRIBUTE {
+            without.iter().chain([&best]).try_for_each(|settings| self.measure(settings, runs, &best).map(drop))?;
+        }
+        Ok(())
     }
 
     /// Measures settings, and makes them the best so far if they are nearer the aim, or reach it with less loss.
