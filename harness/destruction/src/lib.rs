@@ -127,7 +127,7 @@
 //! - [`Fragile::collider_fit`] trades the fit of the pieces' colliders for their cost.
 //! - [`Support`] keeps a wall's pieces fixed until they are knocked out, and makes one body of those that fall together.
 //! - Behind a loading screen, [`make_breakable`] prepares every prop at once, and [`spawn_stand_ins`] compiles the
-//!   pieces' shaders.
+//!   pieces' shaders and makes room for their meshes.
 //! - The benchmark runs Rapier with its feature `parallel`. Turn that on in your own manifest to match it.
 //!
 //! # Methods
@@ -135,6 +135,7 @@
 //! | Method | Its pieces |
 //! |---|---|
 //! | [`Voronoi`], the default | Are cut at the hit, gather round it, and break again |
+//! | [`Predictive`] | Are `Voronoi`'s, made on another thread before a [`Projectile`] or an [`Announce`]d blow lands |
 //! | [`Slice`] | Are cut at the hit by random planes, and break again |
 //! | [`Prefab`] | Are pre-fractured at load, which is the cheapest at the hit |
 //!
@@ -172,6 +173,7 @@
 #![cfg_attr(not(test), warn(clippy::disallowed_methods))]
 
 mod abilities;
+mod ahead;
 mod assets;
 mod blast;
 mod breaking;
@@ -208,6 +210,7 @@ mod structure;
 mod touching;
 
 pub use abilities::Abilities;
+pub use ahead::announcements::Announce;
 pub use assets::{PreparedProp, make_breakable, spawn_stand_ins};
 pub use bevy;
 pub use bevy_rapier3d;
@@ -219,11 +222,11 @@ pub use components::fragile::{Cutting, Fragile, PreFractured};
 pub use components::projectile::Projectile;
 pub use components::support::Support;
 pub use error::{DestructionError, OnError};
-pub use events::{Broke, Cleared, Hit, Loosened, Particle, Withstood};
+pub use events::{Broke, Cleared, GuessMade, GuessWasted, Hit, Loosened, Particle, Withstood};
 pub use limits::Limits;
 pub use material::AnyMaterial;
 pub use method::{Method, Methods, Piece, Prepared};
-pub use methods::{Prefab, Slice, Voronoi};
+pub use methods::{Predictive, Prefab, Slice, Voronoi};
 pub use palette::{Palette, SurfaceMaterial};
 pub use plugin::{BreakablePlugin, DestructionPlugin};
 pub use prop::Prop;

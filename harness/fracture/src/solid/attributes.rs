@@ -7,12 +7,13 @@ use glam::{DVec2, DVec3, Vec3, Vec4};
 
 use super::surface::Surface;
 use crate::brep::part::Part;
+use crate::brep::tiling::TileView;
 use crate::math::barycentric::{Barycentric, Corners};
 use crate::math::bounds::Bounds;
 use crate::math::triangle::{area_vector, corners_of};
 use crate::memory::bytes_of;
 
-/// The most vertices or triangles that are reserved for a surface, which may be one of many.
+/// The most vertices or triangles that are reserved for a surface beyond its even share of a piece's.
 const MOST_ROOM: usize = 1024;
 
 /// How a texture lies on the faces that cuts make: flat in each face's plane, then scaled and moved.
@@ -43,13 +44,21 @@ pub(crate) struct OriginalMesh {
 }
 
 /// The vertex that was last made for a point, and where it may be used again.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 struct LastVertex {
     /// Counted from 1.
-    face: usize,
-    /// The original vertex that it copies, and that one's surface.
-    original: Option<[u32; 2]>,
+    face: u32,
+    /// The surface and the number of the original vertex that it copies, or `NO_VERTEX`.
+    original: [u32; 2],
     vertex: u32,
+}
+
+const NO_VERTEX: [u32; 2] = [u32::MAX; 2];
+
+impl Default for LastVertex {
+    fn default() -> Self {
+        Self { face: 0, original: NO_VERTEX, vertex: 0 }
+    }
 }
 
 impl OriginalMesh {
@@ -63,11 +72,30 @@ impl OriginalMesh {
     }
 
     /// Returns the render surfaces of `parts`: what they keep of each original surface, then the cut faces.
-    pub(crate) fn interpolate_attributes(&self, parts: &[Part], uvs: InsideUvs) -> Vec<Surface> {
+    /// Given a list for `whole_meshlets`, it puts their numbers there and leaves their triangles out.
+    pub(crate) fn interpolate_attributes(
+        &self,
+        parts: &[Part],
+        uvs: InsideUvs,
+        mut whole_meshlets: Option<&mut Vec<u32>>,
+    ) -> Vec<Surface> {
+        let mut tiles = Vec::new();
+        for (number, own) in parts.iter().flat_map(|part| part.shell.intact.meshlets()) {
+            match (number, &mut whole_meshlets) {
+                (Some(number), Some(whole)) => whole.push(number),
+                _ => tiles.extend(own),
+            }
+        }
         let has_tangents = self.surfaces.iter().any(|surface| !surface.tangents.is_empty());
         // By the original surface's number, with the inside last.
         let mut surfaces: Vec<(u32, Surface)> = Vec::with_capacity(2);
-        let (mut last_vertices, room) = (Vec::new(), room_for(parts));
+        let (mut last_vertices, room) = (Vec::new(), self.room_for(parts, &tiles));
+        let index_of = |number: u32, surfaces: &mut Vec<(u32, Surface)>| {
+            surfaces.binary_search_by_key(&number, |entry| entry.0).unwrap_or_else(|index| {
+                surfaces.insert(index, (number, self.blank(number, room[usize::from(number == u32::MAX)])));
+                index
+            })
+        };
         for part in parts {
             last_vertices.clear();
             last_vertices.resize(part.shell.points.len(), LastVertex::default());
@@ -76,11 +104,7 @@ impl OriginalMesh {
                 let triangles = &part.triangles[first..first + run.len()];
                 first += run.len();
                 let source = run[0].source().map(|source| self.sources[source]);
-                let number = source.map_or(u32::MAX, |[surface, _]| surface);
-                let index = surfaces.binary_search_by_key(&number, |entry| entry.0).unwrap_or_else(|index| {
-                    surfaces.insert(index, (number, self.blank(number, room[usize::from(source.is_none())])));
-                    index
-                });
+                let index = index_of(source.map_or(u32::MAX, |[surface, _]| surface), &mut surfaces);
                 let face = TriangulatedFace { number: face, points: &part.shell.points, triangles };
                 match source {
                     Some(source) => self.add_original(&face, source, &mut last_vertices, &mut surfaces[index].1),
@@ -88,7 +112,70 @@ impl OriginalMesh {
                 }
             }
         }
+        for tile in tiles {
+            let index = index_of(self.surface_of(tile), &mut surfaces);
+            self.add_tile(tile, &mut last_vertices, &mut surfaces[index].1);
+        }
         surfaces.into_iter().map(|(_, surface)| surface).collect()
+    }
+
+    /// Returns the render surface of tiles that lie in one original surface.
+    pub(crate) fn surface_of_tiles<'a>(&self, tiles: impl Iterator<Item = TileView<'a>>) -> Surface {
+        let (mut surface, mut last_vertices) = (None, Vec::new());
+        for tile in tiles {
+            let surface = surface.get_or_insert_with(|| self.blank(self.surface_of(tile), [0; 2]));
+            self.add_tile(tile, &mut last_vertices, surface);
+        }
+        surface.unwrap_or_default()
+    }
+
+    fn surface_of(&self, tile: TileView) -> u32 {
+        tile.triangles().next().map_or(0, |(face, _)| self.sources[face.0 as usize][0])
+    }
+
+    fn add_tile(&self, tile: TileView, last_vertices: &mut Vec<LastVertex>, into: &mut Surface) {
+        let (points, number) = (tile.places(), self.surface_of(tile));
+        let from = &self.surfaces[number as usize];
+        last_vertices.clear();
+        last_vertices.resize(points.len(), LastVertex::default());
+        for ((id, triangle), face) in tile.triangles().zip(1..) {
+            let source @ [_, original] = self.sources[id.0 as usize];
+            let (vertices, corners) = (from.triangles[original as usize], corners_of(points, &triangle));
+            if corners != corners_of(&from.positions, &vertices) {
+                let face = TriangulatedFace { number: face, points, triangles: &[triangle] };
+                self.add_original(&face, source, last_vertices, into);
+            } else if from.normals.is_empty() {
+                let (first, normal) = (into.positions.len() as u32, flat_normal(corners));
+                into.triangles.push([first, first + 1, first + 2]);
+                copy_vertices(from, vertices, [normal; 3], into);
+            } else {
+                let mut made = [0; 3];
+                for corner in 0..3 {
+                    let (last, vertex) = (&mut last_vertices[triangle[corner] as usize], vertices[corner]);
+                    if last.original != [number, vertex] {
+                        *last = LastVertex { face, original: [number, vertex], vertex: into.positions.len() as u32 };
+                        let normal = from.normals[vertex as usize].try_normalize();
+                        copy_vertices(from, [vertex], [normal.unwrap_or_else(|| flat_normal(corners))], into);
+                    }
+                    made[corner] = last.vertex;
+                }
+                into.triangles.push(made);
+            }
+        }
+    }
+
+    /// Vertices and triangles to reserve, for an original surface and for the inside. That spares a piece most
+    /// reallocation, without wasting much on one of many surfaces.
+    fn room_for(&self, parts: &[Part], tiles: &[TileView]) -> [[usize; 2]; 2] {
+        let count = |of: fn(&Part) -> usize| parts.iter().map(of).sum::<usize>();
+        let inside = count(|part| part.faces.iter().filter(|face| face.source().is_none()).count());
+        let (all, corners) = (count(|part| part.triangles.len()), count(|part| part.shell.corner_count()));
+        let intact: usize = tiles.iter().map(|tile| tile.subset.mask.count_ones() as usize).sum();
+        let is_smooth = self.surfaces.iter().all(|surface| !surface.normals.is_empty());
+        let intact_vertices = if is_smooth { tiles.iter().map(|tile| tile.places().len()).sum() } else { 3 * intact };
+        let outside = [corners.saturating_sub(inside) + intact_vertices, all - inside + intact];
+        let share = |room: usize| room.min(MOST_ROOM).max(room / self.surfaces.len().max(1));
+        [outside.map(share), [inside + 2 * count(|part| part.shell.cap_count()), inside]]
     }
 
     fn blank(&self, number: u32, [room, triangles]: [usize; 2]) -> Surface {
@@ -115,41 +202,67 @@ impl OriginalMesh {
         let corners = corners_of(&from.positions, &vertices);
         let (barycentric, is_smooth) = (Barycentric::new(corners), !from.normals.is_empty());
         let (normals, uvs) = (Corners::of(&from.normals, vertices), Corners::of(&from.uvs, vertices));
-        let flat_normal = || area_vector(corners).normalize_or(DVec3::Y).as_vec3();
+        let own_normal = (!is_smooth).then(|| flat_normal(corners));
+        let unit = |normal: Option<Vec3>| {
+            own_normal.or_else(|| normal?.try_normalize()).unwrap_or_else(|| flat_normal(corners))
+        };
         face.add_to(into, last_vertices, |point, last, into| {
-            let corner = corners.iter().position(|&corner| corner == point);
-            let original = corner.filter(|_| is_smooth).map(|corner| [number, vertices[corner]]);
-            if original.is_some() && original == last.original {
-                return (original, last.vertex);
+            let made = into.positions.len() as u32;
+            if let Some(corner) = corners.iter().position(|&corner| corner == point) {
+                let vertex = vertices[corner];
+                if is_smooth && last.original == [number, vertex] {
+                    return (last.original, last.vertex);
+                }
+                copy_vertices(from, [vertex], [unit(from.normals.get(vertex as usize).copied())], into);
+                return ([number, vertex], made);
             }
-            let weights = corner.map_or_else(|| barycentric.at(point), |corner| Vec3::AXES[corner]);
-            let normal = normals.blend(weights).and_then(Vec3::try_normalize).unwrap_or_else(flat_normal);
+            let weights = barycentric.at(point);
+            let normal = unit(normals.blend(weights));
             into.positions.push(point);
             into.normals.push(normal);
             uvs.add_blend(weights, &mut into.uvs);
             Corners::of(&from.second_uvs, vertices).add_blend(weights, &mut into.second_uvs);
             Corners::of(&from.colours, vertices).add_blend(weights, &mut into.colours);
             if let Some(tangent) = Corners::of(&from.tangents, vertices).blend(weights) {
-                let direction = tangent.truncate().try_normalize().unwrap_or_else(|| normal.any_orthonormal_vector());
-                into.tangents.push(direction.extend(1f32.copysign(tangent.w)));
+                into.tangents.push(unit_tangent(tangent, normal));
             }
-            (original, into.positions.len() as u32 - 1)
+            (NO_VERTEX, made)
         });
     }
 }
 
-/// Vertices and triangles to reserve, for an original surface and for the inside. That spares a small piece
-/// all reallocation, without wasting much on a large one.
-fn room_for(parts: &[Part]) -> [[usize; 2]; 2] {
-    let count = |of: fn(&Part) -> usize| parts.iter().map(of).sum::<usize>();
-    let inside = count(|part| part.faces.iter().filter(|face| face.source().is_none()).count());
-    let (all, corners) = (count(|part| part.triangles.len()), count(|part| part.shell.corner_count()));
-    [all - inside, inside]
-        .map(|triangles| [(corners * triangles / all.max(1)).min(MOST_ROOM), triangles.min(MOST_ROOM)])
+#[inline]
+fn flat_normal(corners: [DVec3; 3]) -> Vec3 {
+    area_vector(corners).normalize_or(DVec3::Y).as_vec3()
+}
+
+#[inline]
+fn unit_tangent(tangent: Vec4, normal: Vec3) -> Vec4 {
+    let direction = tangent.truncate().try_normalize().unwrap_or_else(|| normal.any_orthonormal_vector());
+    direction.extend(1f32.copysign(tangent.w))
+}
+
+/// Adds original vertices as they are, apart from their normals.
+#[inline(always)]
+fn copy_vertices<const N: usize>(from: &Surface, vertices: [u32; N], normals: [Vec3; N], into: &mut Surface) {
+    #[inline(always)]
+    fn copy<T: Copy, const N: usize>(from: &[T], vertices: [u32; N], into: &mut Vec<T>) {
+        if !from.is_empty() {
+            vertices.iter().for_each(|&vertex| into.push(from[vertex as usize]));
+        }
+    }
+    copy(&from.positions, vertices, &mut into.positions);
+    into.normals.extend_from_slice(&normals);
+    copy(&from.uvs, vertices, &mut into.uvs);
+    copy(&from.second_uvs, vertices, &mut into.second_uvs);
+    copy(&from.colours, vertices, &mut into.colours);
+    if !from.tangents.is_empty() {
+        into.tangents.extend((0..N).map(|it| unit_tangent(from.tangents[vertices[it] as usize], normals[it])));
+    }
 }
 
 struct TriangulatedFace<'a> {
-    number: usize,
+    number: u32,
     points: &'a [DVec3],
     triangles: &'a [[u32; 3]],
 }
@@ -161,7 +274,7 @@ impl TriangulatedFace<'_> {
         &self,
         into: &mut Surface,
         last_vertices: &mut [LastVertex],
-        mut vertex_at: impl FnMut(DVec3, LastVertex, &mut Surface) -> (Option<[u32; 2]>, u32),
+        mut vertex_at: impl FnMut(DVec3, LastVertex, &mut Surface) -> ([u32; 2], u32),
     ) {
         for triangle in self.triangles {
             let mut vertices = *triangle;
@@ -195,7 +308,7 @@ fn add_cap(
         into.normals.push(normal.as_vec3());
         into.uvs.push((DVec2::new(point.dot(right), -point.dot(up)) * uvs.scale + uvs.offset).as_vec2());
         into.tangents.extend(tangent);
-        (None, into.positions.len() as u32 - 1)
+        (NO_VERTEX, into.positions.len() as u32 - 1)
     });
 }
 

@@ -4,6 +4,7 @@
 
 use std::ops::Range;
 
+use crate::analysis::emulation::TICK_MS;
 use crate::analysis::stats::{CONFIDENCE, median, ratio_estimate};
 use crate::{Case, Frame, Phase, Run};
 
@@ -23,6 +24,10 @@ pub(crate) const CPU_PHASES: [Phase; 4] = [Phase::Script, Phase::Physics, Phase:
 /// cannot serve as one yardstick.
 pub(crate) fn paces(case: &Case, baseline: &Case) -> Option<[Vec<f64>; 2]> {
     let impact = baseline.impact_frame().filter(|frame| case.impact_frame() == Some(*frame))?;
+    // Work ahead of the hit slows the frames before it, and must not pass for a slower machine.
+    if case.guesses().is_some() {
+        return None;
+    }
     let usual = baseline.median_timeline();
     let over = |frames: Range<usize>, pace: fn(&Frame, &Frame) -> Option<f64>, typical: fn(Vec<f64>) -> Option<f64>| {
         let of_run = |run: &Run| typical(frames.clone().filter_map(|at| pace(&run.frames[at], &usual[at])).collect());
@@ -66,7 +71,9 @@ pub(crate) fn worst_frame_at_one_speed(case: &Case) -> usize {
 pub(crate) fn is_within_reach(case: &Case, frame: usize) -> bool {
     case.impact_frame().is_some_and(|impact| {
         let between = &case.median_timeline()[impact.min(frame)..impact.max(frame)];
-        between.iter().map(|frame| frame.raw_frame_ms.unwrap_or(frame.frame_ms)).sum::<f64>() <= PACE_REACH_MS
+        let least_ms = if case.profile.is_paced() { TICK_MS } else { 0.0 };
+        between.iter().map(|frame| frame.raw_frame_ms.unwrap_or(frame.frame_ms).max(least_ms)).sum::<f64>()
+            <= PACE_REACH_MS
     })
 }
 
