@@ -36,6 +36,15 @@
 //! With the feature `parallel`, a break shares its work with rayon's current pool, and [`Threads`] gives it another.
 //! The pieces are the same with any number of threads.
 //!
+//! # Dense meshes
+//!
+//! A break cuts few of a dense mesh's triangles. From 3,000 triangles on, [`Solid::prepared`] groups them into
+//! meshlets, and a piece holds those that no cut has touched by reference. An engine can upload [`Solid::meshlets`]
+//! once, at load, and ask each piece only for [`Solid::surfaces_beside_meshlets`].
+//!
+//! The pieces are those of the unprepared solid, with their triangles in another order. Seeded sites depend on that
+//! order, so a piece of a dense solid breaks again in the same way only if the solid is prepared both times, or neither.
+//!
 //! # Flat panes
 //!
 //! A rectangle that cracks straight through has a quicker way, in two dimensions.
@@ -66,7 +75,7 @@
 //! Steps 1 and 2 run once, at load. Steps 3 to 9 run at the hit.
 //!
 //! 1. [`Solid::new`] welds and closes the triangles, and sorts them into parts (`repair/`).
-//! 2. [`Solid::prepared`] finds the convex decomposition, and where the parts touch and overlap (`prepare/`).
+//! 2. [`Solid::prepared`] finds the convex decomposition, the meshlets, and where the parts touch (`prepare/`).
 //! 3. [`Solid::voronoi`] finds the impact point. With a radius, it cuts out the region that breaks (`fracture/mod.rs`).
 //! 4. Sites are drawn in the solid, by the recipe's pattern and seed (`sites/`).
 //! 5. Each site gets its Voronoi cell (`voronoi/`).
@@ -93,7 +102,7 @@
 //! | `voronoi/` | The cells of given sites, in 2D and 3D |
 //! | `recipe.rs` | The settings of a break |
 //! | `solid/` | [`Solid`]: its vertex attributes, and its parts' contacts and overlap |
-//! | `brep/` | Shells and parts, and their clipping by planes |
+//! | `brep/` | Shells, parts and tiles, and their clipping by planes |
 //! | `polygon/` | Convex outlines, and triangulation |
 //! | `spatial/` | BVH, k-d tree, and queries and samples on triangles |
 //! | `math/` | Boxes, planes, triangles, mass properties, union-find |
@@ -106,6 +115,10 @@
 //! | solid | A closed volume with its vertex attributes. It has one part or several |
 //! | part | One connected volume of a solid, with its cavities. Parts may overlap, and each is cut on its own |
 //! | shell | The boundary of a part, as flat faces that share edges. During repair, a shell can still be open |
+//! | meshlet | A compact set of a dense solid's original triangles, in one part and one surface |
+//! | tile | Up to 64 triangles of a meshlet, with their box and mass. Most meshlets are one tile |
+//! | intact | Of a tile's triangle: not cut, so that a shell holds it as one bit and not as a ring of corners |
+//! | anchor | The number in the tiles of a point that a ring shares with intact triangles |
 //! | cap | A face that closes a cut, or a hole in a mesh |
 //! | fragment | One connected volume that a cut leaves of a part |
 //! | body | Fragments that touch, and so move as one |

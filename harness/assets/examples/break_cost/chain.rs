@@ -3,8 +3,7 @@
 use std::hint::black_box;
 use std::time::Instant;
 
-use rayon::prelude::*;
-use shatterbench_fracture::{DVec3, FractureError, InsideUvs, Pattern, Recipe, Solid};
+use shatterbench_fracture::{DVec3, FractureError, InsideUvs, Pattern, Recipe, Solid, Threads};
 
 const PIECES: usize = 15;
 /// The break itself, and then each piece's hulls, surfaces and mass.
@@ -37,7 +36,7 @@ pub(crate) fn cost(solid: &Solid, recipe: &Recipe, slices: bool) -> Result<Cost,
         let surfaces = piece.surfaces_beside_meshlets(InsideUvs::default());
         (piece.collider_hulls(), surfaces, piece.volume(), piece.centroid(), piece.inertia())
     };
-    let (made, bodies_ms) = timed(|| pieces.par_iter().with_max_len(1).map(make).collect::<Vec<_>>());
+    let (made, bodies_ms) = timed(|| Threads::map(pieces.iter().collect(), make));
     let hulls = || made.iter().flat_map(|(hulls, ..)| hulls);
     let corners = hulls().map(|hull| hull.points.len()).sum();
     Ok(Cost { stages_ms: [break_ms, bodies_ms], pieces: pieces.len(), hulls: hulls().count(), corners })

@@ -50,6 +50,12 @@ impl Intact {
         })
     }
 
+    /// The centres of up to `most` tiles, spread over all.
+    pub(crate) fn some_centres(&self, most: usize) -> impl Iterator<Item = DVec3> {
+        let some = self.subsets.iter().step_by(self.subsets.len().div_ceil(most).max(1));
+        some.map(|&subset| self.view(subset).tile.bounds.centre())
+    }
+
     pub(crate) fn triangle_count(&self) -> usize {
         self.subsets.iter().map(|subset| subset.mask.count_ones() as usize).sum()
     }

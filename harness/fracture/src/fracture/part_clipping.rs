@@ -1,5 +1,7 @@
 //! Clipping of parts by a convex region, with buffers that serve one cut after another.
 
+use glam::DVec3;
+
 use crate::brep::part::Part;
 use crate::brep::shell::{Clipper, Shell};
 use crate::math::plane::Plane;
@@ -7,16 +9,18 @@ use crate::polygon::Triangulator;
 
 /// With no more points than this, finding out which planes cut a shell costs less than one cut in vain.
 const FEW_POINTS: usize = 128;
-/// So many tiles of a dense shell show how deep a plane cuts.
-const SAMPLED_TILES: usize = 64;
+/// So many tiles of a dense shell show how deep each plane cuts.
+const PROBES: usize = u128::BITS as usize;
 
 /// The buffers that one thread reuses for every cut of a break.
 #[derive(Default)]
 pub(super) struct ClipBuffers {
     pub clipper: Clipper,
     triangulator: Triangulator,
-    /// The planes that cut the present shell, each with the number of points that it leaves.
-    cutting: Vec<(usize, Plane)>,
+    /// The centres of some tiles of the present shell.
+    probes: Vec<DVec3>,
+    /// The planes that cut the present shell, each with a bit for each point or probe that it leaves.
+    cutting: Vec<(u128, Plane)>,
     in_order: Vec<Plane>,
 }
 
@@ -31,28 +35,9 @@ impl ClipBuffers {
         gap: f64,
         fragments: &mut Vec<Part>,
     ) {
-        self.cutting.clear();
-        for plane in planes.iter().filter(|plane| plane.heights(&part.bounds)[1] > part.tolerance) {
-            if !shell.has_at_most(FEW_POINTS) {
-                let tiles = shell.intact.tiles();
-                let sampled = tiles.clone().step_by(tiles.len() / SAMPLED_TILES + 1);
-                self.cutting
-                    .push((sampled.filter(|view| plane.height(view.tile.bounds.centre()) < 0.0).count(), *plane));
-                continue;
-            }
-            let count = |(kept, lost): (usize, usize), height: f64| {
-                (kept + usize::from(height < -part.tolerance), lost + usize::from(height > part.tolerance))
-            };
-            match shell.points.iter().map(|&point| plane.height(point)).fold((0, 0), count) {
-                (_, 0) => {}
-                (0, _) => return,
-                (kept, _) => self.cutting.push((kept, *plane)),
-            }
+        if !self.order_planes(part, shell, planes) {
+            return;
         }
-        // The deepest cut goes first, and leaves the others least to do.
-        self.cutting.sort_by_key(|(kept, _)| *kept);
-        self.in_order.clear();
-        self.in_order.extend(self.cutting.iter().map(|(_, plane)| plane));
         self.clipper.set_tolerance(part.tolerance);
         let is_whole = std::ptr::eq(shell, &part.shell);
         let samples = part.samples.iter().filter_map(|sample| sample.inside(&self.in_order, gap));
@@ -61,6 +46,41 @@ impl ClipBuffers {
             Some(left) if is_whole && !self.clipper.may_have_parted => part.add_fragment(left, samples, fragments),
             left => part.add_fragments(left.unwrap_or_else(|| shell.clone()), samples, fragments),
         }
+    }
+
+    /// Lists the planes that may cut the shell. The deepest cut goes first, and leaves the others least to do.
+    /// False if one is known to leave nothing.
+    fn order_planes(&mut self, part: &Part, shell: &Shell, planes: &[Plane]) -> bool {
+        let Self { probes, cutting, in_order, .. } = self;
+        let is_small = shell.has_at_most(FEW_POINTS);
+        probes.clear();
+        probes.extend(shell.intact.some_centres(PROBES));
+        cutting.clear();
+        for plane in planes.iter().filter(|plane| plane.heights(&part.bounds)[1] > part.tolerance) {
+            let (mut kept, mut is_cut) = (0, false);
+            for &point in if is_small { &shell.points } else { &*probes } {
+                let height = plane.height(point);
+                (kept, is_cut) = (kept << 1 | u128::from(height < -part.tolerance), is_cut | (height > part.tolerance));
+            }
+            match (is_small, is_cut, kept) {
+                (true, false, _) => {}
+                (true, true, 0) => return false,
+                _ => cutting.push((kept, *plane)),
+            }
+        }
+        cutting.sort_by_key(|(kept, _)| kept.count_ones());
+        if !probes.is_empty() {
+            // Two deep cuts often take the same tiles, so each is judged by what the earlier ones leave.
+            let mut left = u128::MAX;
+            for first in 0..cutting.len() {
+                let deepest = (first..cutting.len()).min_by_key(|&plane| (cutting[plane].0 & left).count_ones());
+                cutting[first..=deepest.unwrap_or(first)].rotate_right(1);
+                left &= cutting[first].0;
+            }
+        }
+        in_order.clear();
+        in_order.extend(cutting.iter().map(|(_, plane)| plane));
+        true
     }
 
     pub(super) fn behind(&mut self, parts: &[Part], plane: Plane, gap: f64) -> Vec<Part> {
