@@ -76,7 +76,7 @@ impl Solid {
                 if core.is_empty() {
                     return Err(FractureError::TooFine(recipe.pieces));
                 }
-                (Some(self.with_parts(core)), rest, severed)
+                (Some(self.with_parts(core).in_face_order()), rest, severed)
             }
         };
         let core = core.as_ref().unwrap_or(self);

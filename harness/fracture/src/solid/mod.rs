@@ -47,8 +47,8 @@ pub struct Solid {
     pub(crate) prepared: Option<Arc<Prepared>>,
     /// The convex hulls of the unbroken solid, once it is prepared. `None` for pieces.
     pub(crate) own_hulls: Option<Arc<[Hull]>>,
-    /// The parts of an unbroken solid before they were tiled. They keep the order of the triangles, which seeded
-    /// sites depend on.
+    /// The parts without tiles, of an unbroken solid or of the core of a partial fracture. They keep the order of
+    /// the triangles, which seeded sites depend on.
     pub(crate) untiled: Option<Arc<Vec<Part>>>,
 }
 
@@ -146,6 +146,13 @@ impl Solid {
     /// Its parts, with their triangles in the order that they had before it was prepared.
     pub(crate) fn ordered_parts(&self) -> &[Part] {
         self.untiled.as_deref().unwrap_or(&self.parts)
+    }
+
+    /// The same fragments, with their triangles in the order that they would have if they had never been tiled.
+    pub(crate) fn in_face_order(self) -> Self {
+        let Cow::Owned(mut parts) = self.flattened_parts() else { return self };
+        parts.sort_by_key(|part| (part.origin, part.faces.first().copied()));
+        Self { untiled: Some(Arc::new(parts)), ..self }
     }
 
     /// Its parts, with a ring for every face.

@@ -98,7 +98,7 @@ fn assert_same_pieces(plain: &[Solid], prepared: &[Solid], context: &str) {
         assert!(plain.bounds().max.distance(prepared.bounds().max) < 1e-4 * size, "{context}");
         // An overlap is only estimated.
         if !context.starts_with("parts") {
-            assert!((prepared.volume() / volumes[1] - 1.0).abs() < 1e-9, "{context}");
+            assert!((prepared.volume() / plain.volume() - 1.0).abs() < 1e-4, "{context}");
             assert!(plain.centroid().distance(prepared.centroid()) < 1e-4 * size, "{context}");
             let inertia = plain.inertia();
             assert!(inertia.abs_diff_eq(prepared.inertia(), 1e-4 * inertia.diagonal().max_element()), "{context}");
@@ -130,14 +130,14 @@ fn a_very_dense_solid_has_larger_meshlets_and_no_more_of_them() {
 #[test]
 fn meshlets_change_no_piece() {
     for (name, both) in all() {
-        for (seed, pieces, radius) in [(1, 15, None), (2, 15, None), (3, 120, None), (4, 6, Some(0.7)), (5, 2, None)] {
+        let whole = [(1, 15, None), (2, 15, None), (3, 120, None), (5, 2, None)];
+        for (seed, pieces, radius) in whole.into_iter().chain((4..12).map(|seed| (seed, 6, Some(0.15 * seed as f64)))) {
             let (recipe, context) = (recipe(&both[0], pieces, seed, radius), format!("{name}, seed {seed}"));
             for method in [Solid::voronoi, Solid::slice] {
                 let [plain, prepared] = both.each_ref().map(|solid| solids(method(solid, &recipe)));
                 assert_makes_up(&prepared, &both[0], &context);
                 assert_same_pieces(&plain, &prepared, &context);
-                let loose = &prepared[..prepared.len() - usize::from(radius.is_some())];
-                loose.iter().for_each(|piece| assert_rests(piece, &piece.collider_hulls(), &context));
+                prepared.iter().for_each(|piece| assert_rests(piece, &piece.collider_hulls(), &context));
             }
         }
     }

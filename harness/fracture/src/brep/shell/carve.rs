@@ -52,6 +52,8 @@ impl Shell {
     fn traced_core(&self, planes: &[Plane]) -> (Shell, Vec<Origin>) {
         // With no tolerance, the clipper merges no points.
         let mut clipper = Clipper::default();
+        // Sites are drawn on the core's triangles, so tiles must not change those.
+        clipper.keeps_face_order = true;
         clipper.load(self);
         let mut origins: Vec<Origin> = (0..self.points.len() as u32).map(|point| Some((point, point))).collect();
         for plane in planes {

@@ -48,6 +48,9 @@ pub(crate) struct Clipper {
     runs: Vec<Run>,
     cap: Chain,
     tolerance: f64,
+    /// Whether intact triangles get their rings in the order of the faces. Caps then start at the same corners as
+    /// without tiles.
+    pub(super) keeps_face_order: bool,
     /// Whether a cap of the last shell had several rings. Otherwise what was connected still is.
     pub may_have_parted: bool,
 }
@@ -137,6 +140,9 @@ impl Clipper {
             let ([behind, crossed], first_point, first_live) =
                 (&mut self.sorted, self.work.points.len() as u32, self.live.len());
             self.work.add_rings(crossed, &mut self.anchored);
+            if self.keeps_face_order {
+                self.work.sort_faces();
+            }
             std::mem::swap(&mut self.work.intact.subsets, behind);
             self.live.extend(first_point..self.work.points.len() as u32);
             self.measure(plane, first_live);

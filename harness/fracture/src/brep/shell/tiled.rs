@@ -40,7 +40,15 @@ impl Shell {
         let (mut shell, mut anchored) = (self.clone(), Vec::new());
         shell.list_anchors(&mut anchored);
         shell.add_rings(&some.subsets, &mut anchored);
+        if !some.is_empty() {
+            shell.sort_faces();
+        }
         Self { intact: self.intact.without(some), ..shell }
+    }
+
+    /// Puts the rings in the order that they have in a shell that was never tiled.
+    pub(super) fn sort_faces(&mut self) {
+        self.rings.sort_by_key(|ring| ring.face);
     }
 
     /// Notes the shell's point for each tiled point that it has. The other entries may hold anything.

@@ -5,11 +5,13 @@ use glam::DVec3;
 
 use super::merge::merged;
 use super::quickhull::Convex;
+use crate::brep::face::FaceId;
 use crate::brep::hull::Hull;
 use crate::brep::shell::{Clipper, Shell};
 use crate::math::bounds::Bounds;
 use crate::math::plane::Plane;
 use crate::math::portable::Powers;
+use crate::math::triangle::{area_vector, corners_of};
 use crate::solid::Solid;
 
 /// A face smaller than this share of the allowed gap, squared, is a scratch that nothing can lie in.
@@ -41,8 +43,7 @@ impl Solid {
     fn search(&self, gap: f64, most: usize) -> Found {
         let origin = self.centroid();
         let (mut clipper, mut splits) = (Clipper::default(), Vec::new());
-        let parts = self.flattened_parts();
-        let solid = parts.iter().enumerate().filter(|(_, part)| part.moments.volume > 0.0);
+        let solid = self.ordered_parts().iter().enumerate().filter(|(_, part)| part.moments.volume > 0.0);
         let mut chunks: Vec<Chunk> =
             solid.filter_map(|(number, part)| Chunk::new(part.shell.clone(), number, part.tolerance, origin)).collect();
         // What a piece has of small parts must not use up the hulls that its largest needs.
@@ -88,19 +89,17 @@ struct Chunk {
 
 impl Chunk {
     fn new(shell: Shell, part: usize, tolerance: f64, origin: DVec3) -> Option<Self> {
-        Some(Self { hull: Convex::round(shell.points.iter().copied(), origin)?, shell, part, tolerance, hollow: None })
+        Some(Self { hull: Convex::round(shell.hull_points(), origin)?, shell, part, tolerance, hollow: None })
     }
 
     fn find_hollow(&mut self, gap: f64, origin: DVec3) {
-        let (mut deepest, points) = (gap, &self.shell.points);
+        let (mut deepest, has_no_curves) = (gap, self.shell.has_at_most(FEW_POINTS));
         // The facet that stopped the last face's ray usually stops the next one's too.
         let mut last_stop = 0;
-        for face in self.shell.faces() {
-            let area = self.shell.area_vector(face);
+        let mut measure = |points: &[DVec3], corners: &[u32], area: DVec3, face: FaceId| {
             if area.length_squared() <= (SCRATCH * gap * gap).squared() {
-                continue;
+                return;
             }
-            let corners = self.shell.corners(&face[0]);
             let point = corners.iter().map(|&corner| points[corner as usize]).sum::<DVec3>() / corners.len() as f64;
             let normal = area.normalize();
             let distance_to = |facet: usize| {
@@ -118,9 +117,16 @@ impl Chunk {
             }
             if depth > deepest {
                 let width = Bounds::of(corners.iter().map(|&corner| points[corner as usize])).diagonal();
-                let is_wall =
-                    points.len() <= FEW_POINTS || width > WALL_WIDTH * depth || face[0].face.source().is_none();
+                let is_wall = has_no_curves || width > WALL_WIDTH * depth || face.source().is_none();
                 (deepest, self.hollow) = (depth, Some(Hollow { depth, point, normal, is_wall }));
+            }
+        };
+        for face in self.shell.faces() {
+            measure(&self.shell.points, self.shell.corners(&face[0]), self.shell.area_vector(face), face[0].face);
+        }
+        for view in self.shell.intact.tiles() {
+            for (face, corners) in view.triangles() {
+                measure(view.places(), &corners, area_vector(corners_of(view.places(), &corners)), face);
             }
         }
     }
@@ -128,10 +134,10 @@ impl Chunk {
     /// A wall's own plane takes a notch out exactly; a plane across it halves a curve. Whichever
     /// leaves the hulls less volume wins.
     fn split(&self, hollow: Hollow, clipper: &mut Clipper, origin: DVec3) -> Option<(Plane, Vec<Chunk>)> {
-        let sideways = |point: &DVec3| (point - hollow.point).reject_from_normalized(hollow.normal);
+        let sideways = |point: DVec3| (point - hollow.point).reject_from_normalized(hollow.normal);
         let by_length = |a: &DVec3, b: &DVec3| a.length_squared().total_cmp(&b.length_squared());
-        let end = self.shell.points.iter().map(sideways).max_by(by_length)?;
-        let length = self.shell.points.iter().map(|point| sideways(point) - end).max_by(by_length)?;
+        let end = self.shell.hull_points().map(sideways).max_by(by_length)?;
+        let length = self.shell.hull_points().map(|point| sideways(point) - end).max_by(by_length)?;
         let middle = hollow.point + (end + length / 2.0) / 2.0;
 
         clipper.set_tolerance(self.tolerance);
