@@ -1,5 +1,6 @@
 //! A piece as a method returns it. Nothing here touches the world, so it is made on any thread.
 
+use std::cmp::Reverse;
 use std::sync::Arc;
 
 use bevy::math::DVec3;
@@ -15,7 +16,7 @@ use crate::{Breakable, Palette, PreFractured, Shape};
 /// Waking another thread costs about as much as this many panes, or as one solid.
 const PANES_A_TASK: usize = 32;
 /// A mesh is uploaded in one frame, so those that are made ahead of a hit are kept to about this many vertices.
-const VERTICES_AN_UPLOAD: usize = 4000;
+const VERTICES_AN_UPLOAD: usize = 10_000;
 
 /// Everything that it takes to spawn one piece: its meshes, its collider and its inertia. A clone shares them.
 #[derive(Debug, Clone)]
@@ -146,14 +147,18 @@ impl Piece {
         meshlets: Option<&Arc<MeshletMeshes>>,
         collider_of: impl Fn(&Solid) -> PieceCollider + Sync,
     ) -> Vec<Self> {
-        let make = |solid: Solid| {
+        // The largest go first, so that no thread is left alone with one at the end.
+        let mut solids: Vec<(usize, Solid)> = solids.into_iter().enumerate().collect();
+        solids.sort_by_cached_key(|(_, solid)| Reverse(solid.triangle_count()));
+        let make = |(place, solid): (usize, Solid)| {
             let surfaces = info_span!("meshes").in_scope(|| PieceSurfaces::of(palette, &solid, meshlets));
             let collider = collider_of(&solid);
-            (surfaces, Undrawn::of_solid(solid, collider))
+            (place, (surfaces, Undrawn::of_solid(solid, collider)))
         };
         // Waiting for another thread counts as the larger of its two jobs.
-        let (surfaces, undrawn): (Vec<_>, Vec<Undrawn>) =
-            info_span!("colliders").in_scope(|| Threads::map(solids, make).into_iter().unzip());
+        let mut made = info_span!("colliders").in_scope(|| Threads::map(solids, make));
+        made.sort_by_cached_key(|(place, _)| *place);
+        let (surfaces, undrawn): (Vec<_>, Vec<Undrawn>) = made.into_iter().map(|(_, piece)| piece).unzip();
         let _span = info_span!("meshes").entered();
         let drawn = Drawn::of_surfaces(palette, surfaces, batch_vertices(object));
         undrawn.into_iter().zip(drawn).map(|(piece, drawn)| piece.drawn(drawn)).collect()
