@@ -1,6 +1,6 @@
-//! The search of `tune`, on a made-up game whose costs are known. Its budget is 20 ms, so the search aims at 17.
+//! The search of `tune`, on a made-up game whose costs are known. Its budget is 20 ms, so the search aims at 16.
 
-use shatterbench_results::tune::{Bench, Group, Lever, Progress, Settings, Stop, Subject, Tuning, search};
+use shatterbench_results::tune::{Bench, Destruction, Group, Lever, Progress, Settings, Stop, Subject, Tuning, search};
 use shatterbench_results::{Frame, Outcome, Results, Run, SeedSummary, Summary};
 
 use crate::{SCENE, broke, manifest, run_id};
@@ -116,8 +116,19 @@ fn a_spike_is_spread_over_frames_before_any_piece_is_given_up() {
     assert_eq!(changes(&tuning), ["limits.breaks_per_frame = 3"]);
     let best = tuning.best().unwrap();
     assert_eq!((best.worst_ms(), best.destruction.pieces, best.destruction.delay_ms), (16.0, 240, 50.0));
-    assert_eq!(tuning.loss(best), 0.025);
+    assert!((tuning.loss(best) - 50.0 / 1550.0).abs() < 1e-12);
     assert_eq!(tuning.best_without(&best.settings.changes()[0]).unwrap().worst_ms(), 61.0);
+}
+
+#[test]
+fn pieces_are_given_up_only_where_no_delay_helps() {
+    // Two breaks of 6 ms fit in a frame, which makes the last of 50 wait 400 ms.
+    let tuning = game(50, 0.3, 0.0).tune();
+    assert_eq!(changes(&tuning), ["limits.breaks_per_frame = 2"]);
+
+    // The debris of 12 walls takes 0.96 ms for each piece of a wall, whenever they break.
+    let tuning = game(12, 0.0, 0.08).tune();
+    assert_eq!(changes(&tuning), ["fracture.pieces = 14"]);
 }
 
 #[test]
@@ -131,7 +142,7 @@ fn a_method_that_makes_the_same_pieces_wins_over_every_compromise() {
 
 #[test]
 fn pieces_that_were_given_up_needlessly_are_given_back() {
-    // 16 ms are left for 4 walls at 0.52 ms a piece: 7 pieces each fit, and 8 do not.
+    // 15 ms are left for 4 walls at 0.52 ms a piece: 7 pieces each fit, and 8 do not.
     let tuning = game(4, 0.0, 0.52).tune();
     assert_eq!(changes(&tuning), ["fracture.pieces = 7"]);
     assert_eq!(tuning.outcome(), Some(Outcome::Holds));
@@ -188,4 +199,11 @@ fn a_step_that_no_longer_breaks_anything_counts_as_a_loss() {
     let now = before.clone();
     before.steps.insert("shot.0".into());
     assert_eq!((now.idle_steps(&before), now.loss(&before)), (vec!["shot.0"], 0.25));
+}
+
+#[test]
+fn compromises_multiply_so_that_no_more_than_everything_is_lost() {
+    let before = Destruction { pieces: 100, ..Destruction::default() };
+    let now = Destruction { pieces: 50, prefractured: 50, delay_ms: 1500.0, ..Destruction::default() };
+    assert_eq!(now.loss(&before), 1.0 - 0.5 * 0.5 * 0.5);
 }

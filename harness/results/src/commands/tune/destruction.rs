@@ -12,8 +12,8 @@ const FROZEN_WEIGHT: f64 = 0.05;
 const COARSER_WEIGHT: f64 = 0.02;
 /// The loss if no step of the script broke anything any more.
 const IDLE_STEPS_WEIGHT: f64 = 0.5;
-/// The longest delay that counts as much as losing every piece.
-const WHOLE_LOSS_DELAY_MS: f64 = 2000.0;
+/// The longest delay that counts as much as losing half of the pieces.
+const HALF_LOSS_DELAY_MS: f64 = 1500.0;
 
 /// The destruction in one run. A replay repeats, so these counts have no noise.
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -71,17 +71,24 @@ impl Destruction {
         steps
     }
 
-    /// The share of the original's destruction that is given up: 0 for none, and 1 for as much as all its pieces.
+    /// The share of the original's destruction that is given up, from 0 to 1. Each compromise takes its share of what
+    /// the others leave.
     pub fn loss(&self, original: &Self) -> f64 {
-        let more = |count: fn(&Self) -> u64| count(self).saturating_sub(count(original)) as f64;
+        let share = |count: fn(&Self) -> u64| {
+            let of = |it: &Self| (count(it) as f64 / it.pieces.max(1) as f64).min(1.0);
+            (of(self) - of(original)).max(0.0)
+        };
         let kept = |it: &Self| it.pieces.saturating_sub(it.removed);
-        let pieces = kept(original).saturating_sub(kept(self)) as f64
-            + PREFRACTURED_WEIGHT * more(|it| it.prefractured)
-            + SIMPLIFIED_WEIGHT * more(|it| it.simplified)
-            + FROZEN_WEIGHT * more(|it| it.frozen)
-            + COARSER_WEIGHT * more(|it| it.coarser);
-        pieces / original.pieces.max(1) as f64
-            + IDLE_STEPS_WEIGHT * self.idle_steps(original).len() as f64 / original.steps.len().max(1) as f64
-            + (self.delay_ms - original.delay_ms).max(0.0) / WHOLE_LOSS_DELAY_MS
+        let later_ms = (self.delay_ms - original.delay_ms).max(0.0);
+        let losses = [
+            kept(original).saturating_sub(kept(self)) as f64 / kept(original).max(1) as f64,
+            PREFRACTURED_WEIGHT * share(|it| it.prefractured),
+            SIMPLIFIED_WEIGHT * share(|it| it.simplified),
+            FROZEN_WEIGHT * share(|it| it.frozen),
+            COARSER_WEIGHT * share(|it| it.coarser),
+            IDLE_STEPS_WEIGHT * self.idle_steps(original).len() as f64 / original.steps.len().max(1) as f64,
+            later_ms / (later_ms + HALF_LOSS_DELAY_MS),
+        ];
+        1.0 - losses.iter().map(|loss| 1.0 - loss).product::<f64>()
     }
 }

@@ -13,7 +13,7 @@ use super::tuning::{Check, Stop, Tuning};
 use crate::{Outcome, Run, SeedSummary};
 
 /// The share of the target that the search aims at. The rest is for other seeds and for noise.
-pub const AIM: f64 = 0.85;
+pub const AIM: f64 = 0.8;
 /// After a seed has not held, the aim is at most this share of that seed's load.
 const TIGHTENING: f64 = 0.9;
 const MAX_ROUNDS: usize = 4;
@@ -25,6 +25,8 @@ const NEAR_MISS: f64 = 1.2;
 const LEAST_GAIN: f64 = 0.05;
 /// Every change counts as at least this loss, so that of two free ones the stronger wins.
 const LEAST_LOSS: f64 = 0.02;
+/// A result that gives up less than this is not worth more runs to beat.
+const NEGLIGIBLE_LOSS: f64 = 0.05;
 /// Where nothing reaches the aim, a change is given back if the load grows by less than this factor.
 const SLACK: f64 = 1.03;
 /// The shares of the time that the forward and the backward pass leave for what follows them.
@@ -110,37 +112,56 @@ impl Search<'_> {
         Ok(())
     }
 
-    /// The forward pass.
+    /// The forward pass. The levers that keep every piece go first, and as far as they can: each alone often saves
+    /// less for its loss than taking pieces away does, though together they fit the scene for far less.
     fn add_changes(&mut self) -> Result<(), Stop> {
-        let (mut current, mut scores) = (self.best, BTreeMap::new());
+        let start = self.best;
         // No change lowers the frames before the first break.
-        let is_hopeless = self.tuning.trials[current].quiet_ms() > self.tuning.profile.budget_ms();
-        while !is_hopeless && self.load(current) > self.aim {
-            let trial = &self.tuning.trials[current];
-            let sized = candidates(&self.tuning.subject, trial, trial.allowed_ms(&self.tuning.profile, self.aim));
-            let harsh = sized.iter().map(|change| harshest(&self.tuning.subject, change.lever)).collect();
-            let mut next = self.best_step(current, sized, &mut scores)?;
-            if next.is_none() {
-                next = self.best_step(current, harsh, &mut BTreeMap::new())?;
-            }
+        if self.tuning.trials[start].quiet_ms() > self.tuning.profile.budget_ms() {
+            return Ok(());
+        }
+        let mut last = self.descend(start, Lever::keeps_pieces)?;
+        if self.load(self.best) > self.aim {
+            last = self.descend(last, |_| true)?;
+        } else if self.loss(self.best) - self.loss(start) > NEGLIGIBLE_LOSS {
+            last = self.descend(start, |lever| !lever.keeps_pieces())?;
+        }
+        if self.load(self.best) > self.aim {
             if !self.has_time(TIME_AFTER_FORWARD) {
-                self.tuning.stop = (self.load(self.best) > self.aim).then_some(Stop::Time);
-                return Ok(());
+                self.tuning.stop = Some(Stop::Time);
+            } else if self.load(last).is_finite() {
+                self.choose(last);
+            }
+        }
+        if self.best != last {
+            self.bench.show(self.tuning, Progress::Kept(self.best))?;
+        }
+        Ok(())
+    }
+
+    /// Adds changes to a trial until it fits or none helps, and returns the last trial that it went on from.
+    fn descend(&mut self, mut current: usize, may_use: fn(Lever) -> bool) -> Result<usize, Stop> {
+        let mut scores = BTreeMap::new();
+        while self.load(current) > self.aim {
+            let trial = &self.tuning.trials[current];
+            let mut sized = candidates(&self.tuning.subject, trial, trial.allowed_ms(&self.tuning.profile, self.aim));
+            sized.retain(|change| may_use(change.lever));
+            let harsh = sized.iter().map(|change| harshest(&self.tuning.subject, change.lever)).collect();
+            let mut next = self.best_step(current, sized.clone(), 1, &mut scores)?;
+            // An outlier may have hidden a gain, or the steps may have been too small to show one.
+            for (changes, runs) in [(sized, 2), (harsh, 1)] {
+                if next.is_none() && self.load(self.best) > self.aim {
+                    next = self.best_step(current, changes, runs, &mut BTreeMap::new())?;
+                }
             }
             // Further changes only add loss, so they cannot beat a trial that fits with less.
             let can_win = |next: &usize| self.load(self.best) > self.aim || self.loss(*next) <= self.loss(self.best);
             let Some(next) = next.filter(can_win) else { break };
             // The next step follows this trial's worst frame, which must not be an outlier.
-            current = self.measure(&self.settings(next), 2, &self.settings(current))?;
+            current = self.judge(&self.settings(next), 2, &self.settings(current))?;
             self.bench.show(self.tuning, Progress::Kept(current))?;
         }
-        if self.load(self.best) > self.aim && self.load(current).is_finite() {
-            self.choose(current);
-        }
-        if self.best != current {
-            self.bench.show(self.tuning, Progress::Kept(self.best))?;
-        }
-        Ok(())
+        Ok(current)
     }
 
     /// Returns the trial that removes the most overrun for its loss. `scores` holds that ratio from earlier steps.
@@ -148,6 +169,7 @@ impl Search<'_> {
         &mut self,
         current: usize,
         mut changes: Vec<Change>,
+        runs: u32,
         scores: &mut BTreeMap<Lever, f64>,
     ) -> Result<Option<usize>, Stop> {
         let last_score = |scores: &BTreeMap<Lever, f64>, lever| scores.get(&lever).copied().unwrap_or(f64::INFINITY);
@@ -158,9 +180,10 @@ impl Search<'_> {
             if cannot_win || !self.has_time(TIME_AFTER_FORWARD) {
                 break;
             }
-            let tried = self.judge(&self.tuning.subject.with(&from, &change), &from)?;
+            let tried = self.judge(&self.tuning.subject.with(&from, &change), runs, &from)?;
             let gain = 1.0 - self.overrun_ms(tried) / self.overrun_ms(current);
-            let loss = (self.loss(tried) - self.loss(current)).max(0.0) + LEAST_LOSS;
+            // The loss is a share of what is still left, as the gain is.
+            let loss = (1.0 - (1.0 - self.loss(tried)) / (1.0 - self.loss(current))).max(0.0) + LEAST_LOSS;
             let score = if gain >= LEAST_GAIN { gain / loss } else { 0.0 };
             scores.insert(change.lever, score);
             if score > winner.map_or(0.0, |(_, score)| score) {
@@ -274,7 +297,8 @@ impl Search<'_> {
     }
 
     /// Measures settings, and makes them the best so far if they are nearer the aim, or reach it with less loss.
-    fn judge(&mut self, settings: &Settings, from: &Settings) -> Result<usize, Stop> {
+    fn judge(&mut self, settings: &Settings, runs: u32, from: &Settings) -> Result<usize, Stop> {
+        self.measure(settings, runs, from)?;
         let tried = self.measure_near_aim(settings, from)?;
         let rank = |trial| (self.overrun_ms(trial), self.loss(trial));
         if rank(tried) < rank(self.best) {

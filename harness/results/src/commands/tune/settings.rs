@@ -46,6 +46,11 @@ impl Lever {
         matches!(self, Self::ColliderFit | Self::MaxDepth | Self::Pieces | Self::Prefracture)
     }
 
+    /// Whether a player still gets every piece, cut where the hit was.
+    pub fn keeps_pieces(self) -> bool {
+        self <= Self::BreaksPerFrame
+    }
+
     /// The values to try, from the mildest to the harshest. An index into them is a *level*.
     ///
     /// Those of `Pieces` are shares of an object's own count, and those of `ColliderFit` are as in [`Group`].
