@@ -77,7 +77,11 @@ fn costs(change: &Change, now: &Destruction, before: &Destruction) -> Vec<String
             let frames = counted(change.lever.values()[change.level] as u64, "frame");
             Some(format!("every break comes at least {frames} after its hit"))
         }
-        _ => (later_ms > 0.5).then(|| format!("a break comes up to {:.0} ms after its hit", now.delay_ms)),
+        // Another change can lengthen the queue by chance, but only this one makes breaks wait in it.
+        Lever::BreaksPerFrame => {
+            (later_ms > 0.0).then(|| format!("a break comes up to {:.0} ms after its hit", now.delay_ms))
+        }
+        _ => None,
     };
     let costs = [
         (fewer as f64 > by_chance).then(|| format!("{} in place of {}", counted(now.pieces, "piece"), before.pieces)),
