@@ -1,22 +1,20 @@
 //! The methods that `tune` starts from, and those that it may put in their place.
 
-use shatterbench_destruction::Abilities;
-use shatterbench_results::tune::Lever;
+use shatterbench_destruction::{Abilities, Method, Predictive, Voronoi};
+use shatterbench_scene::Scene;
 
 use crate::catalog::Catalog;
 
-/// The lever under which a method with the abilities `other` may replace one with the abilities `own`.
-fn lever_for(own: Abilities, other: Abilities) -> Option<Lever> {
-    match other {
-        _ if other.makes_no_bodies || !other.breaks_solids => None,
-        _ if own.fractures_at_hit && !other.fractures_at_hit => Some(Lever::Prefracture),
-        _ => None,
-    }
+/// Returns the method that makes the same pieces as this one ahead of the hit, if the scene gives it the time.
+pub(super) fn equivalent(catalog: &Catalog, method: &str, scene: &Scene) -> Option<String> {
+    let is_of_use = method == Voronoi.name() && scene.gives_warning() && catalog.method(Predictive.name()).is_ok();
+    is_of_use.then(|| Predictive.name().into())
 }
 
-/// The name of the first method in the catalog that may replace this one under a lever.
-pub(super) fn replacement(catalog: &Catalog, own: Abilities, lever: Lever) -> Option<String> {
-    let found = catalog.methods().iter().find(|other| lever_for(own, other.abilities()) == Some(lever));
+/// Returns the first method in the catalog that can swap in pre-fractured bodies for one with these abilities.
+pub(super) fn prefractured(catalog: &Catalog, own: Abilities) -> Option<String> {
+    let is_swap = |other: Abilities| other.breaks_solids && !other.fractures_at_hit && !other.makes_no_bodies;
+    let found = catalog.methods().iter().find(|other| own.fractures_at_hit && is_swap(other.abilities()));
     found.map(|method| method.name().into())
 }
 

@@ -5,10 +5,10 @@ use std::collections::HashMap;
 use anyhow::Result;
 use shatterbench_fracture::Pattern;
 use shatterbench_results::SceneRecord;
-use shatterbench_results::tune::{Change, Group, Lever, Settings, Subject};
+use shatterbench_results::tune::{Change, Group, Settings, Subject};
 use shatterbench_scene::{InputError, KeyChange, SceneText};
 
-use super::methods::replacement;
+use super::methods::{equivalent, prefractured};
 use crate::catalog::Catalog;
 use crate::mesh_scene::quoted;
 use crate::workload::convert;
@@ -53,8 +53,8 @@ impl Original {
         let subject = Subject {
             scene: name.into(),
             method: method.into(),
-            equivalent_method: replacement(catalog, abilities, Lever::EquivalentMethod),
-            prefractured_method: replacement(catalog, abilities, Lever::Prefracture),
+            equivalent_method: equivalent(catalog, method, scene),
+            prefractured_method: prefractured(catalog, abilities),
             limits: convert::<SceneRecord>(scene)?.limits(),
             groups,
         };
