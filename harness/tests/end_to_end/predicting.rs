@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use crate::support::{QUICK, Scratch, assert_contains, exits};
+use crate::support::{QUICK, Row, Scratch, assert_contains, exits};
 
 const FUSE: &str = "storeroom --runs 2 --set blast.0.fuse_s=0.25";
 
@@ -25,18 +25,15 @@ pub(crate) fn a_fuse_brings_in_the_method_whose_guesses_are_reported_and_repeat(
         assert_contains(text, "are paced at 60 Hz");
     }
 
-    // On the simulated clock, all that tells one thread's script from two threads' is the work that it is charged.
-    let (frames, is_it) =
-        (scratch.rows("out/frames.csv"), |name: &str, run: &serde_json::Value| run["profile"] == name);
-    let script_ms = |method: &str, profile: &str| -> f64 {
-        let own = frames
-            .iter()
-            .filter(|it| (it.text("method"), it.text("profile"), it.text("run")) == (method, profile, "0"));
-        own.map(|row| row.number("script_ms")).sum()
+    // Until the blast in frame 30, the simulated script of both methods is the same but for what one thread is charged.
+    let frames = scratch.rows("out/frames.csv");
+    let script_ms = |method: &str| -> f64 {
+        let is_own = |it: &&Row| (it.text("method"), it.text("profile"), it.text("run")) == (method, "low-spec", "0");
+        frames.iter().filter(is_own).take(30).map(|row| row.number("script_ms")).sum()
     };
-    let slow = ahead.iter().find(|run| is_it("low-spec", run) && run["run"] == 0).unwrap();
-    let charged_ms = script_ms("predictive", "low-spec") - script_ms("voronoi", "low-spec");
-    assert!(charged_ms > 0.0 && charged_ms <= slow["background_ms"].as_f64().unwrap() + 1e-3, "{charged_ms}");
+    let slow = ahead.iter().find(|run| run["profile"] == "low-spec" && run["run"] == 0).unwrap();
+    let share = (script_ms("predictive") - script_ms("voronoi")) / slow["background_ms"].as_f64().unwrap();
+    assert!((0.5..1.001).contains(&share), "{share}");
 
     exits(0, scratch.shatterbench(&format!("{QUICK} storeroom --runs 1 --profile native --out plain")));
     assert!(

@@ -51,7 +51,8 @@ impl Method for Simulated {
 
     fn fracture(&self, object: &Breakable, impact: &Impact) -> Result<Vec<Piece>> {
         // The time of a background thread is no frame's.
-        if self.abilities().fractures_at_hit && std::thread::current().name() == Some("main") {
+        let is_in_background = std::thread::current().name().is_some_and(|name| name.starts_with("background"));
+        if self.abilities().fractures_at_hit && !is_in_background {
             CLOCK.advance(TRIANGLE_COST * object.solid().triangle_count() as u32);
         }
         self.0.fracture(object, impact)

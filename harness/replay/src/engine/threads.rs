@@ -13,9 +13,11 @@ use crate::Script;
 pub fn claim_threads(threads: usize) {
     let pool = |threads| move || TaskPoolBuilder::new().num_threads(threads).build();
     ComputeTaskPool::get_or_init(pool(threads));
-    // These two load shaders. The second also runs the breaks that the limits send to the background.
+    // These two load shaders. The second also runs the breaks that are guessed or put off.
     IoTaskPool::get_or_init(pool(1));
-    AsyncComputeTaskPool::get_or_init(pool(1));
+    AsyncComputeTaskPool::get_or_init(|| {
+        TaskPoolBuilder::new().num_threads(1).thread_name("background".into()).build()
+    });
     // With this thread in the pool, a small step pays for no hand-over to another.
     // It fails only if the pool exists, and then the first call stands.
     let _ = rayon::ThreadPoolBuilder::new().num_threads(threads).use_current_thread().build_global();

@@ -8,7 +8,7 @@ use bevy_rapier3d::prelude::*;
 use shatterbench_destruction::{BodyId, Breakable, Shape};
 use shatterbench_scene::{Aim, PieceAim, PieceChoice, Scene, Shot};
 
-use crate::playback::{GRAVITY, Objects, Poses, to_vec3};
+use crate::playback::{GRAVITY, Objects, Poses, STEP_S, to_vec3};
 
 /// Pieces that fall together still touch each other. Past this speed downwards, in m/s, none is held up.
 const FALLING_SPEED: f32 = 1.0;
@@ -43,7 +43,11 @@ impl Sights<'_, '_> {
             }),
         };
         let flight_s = flight_s(shot, target);
-        (target - from).normalize_or(Vec3::NEG_Z) * shot.speed as f32 - GRAVITY * flight_s / 2.0
+        // Rapier adds gravity before each substep's move, so a body drops a little further than on its parabola.
+        let substeps = self.rapier.single().map_or(1, |it| it.simulation.integration_parameters.num_solver_iterations);
+        let whole_steps_share = (flight_s / STEP_S).floor() * STEP_S / flight_s.max(STEP_S);
+        let falling_s = flight_s + whole_steps_share * STEP_S / substeps as f32;
+        (target - from).normalize_or(Vec3::NEG_Z) * shot.speed as f32 - GRAVITY * falling_s / 2.0
     }
 
     fn rank(&self) -> EntityHashMap<[Vec<Entity>; 2]> {
