@@ -13,6 +13,9 @@ use crate::playback::{GRAVITY, Objects, Poses, STEP_S, to_vec3};
 /// Pieces that fall together still touch each other. Past this speed downwards, in m/s, none is held up.
 const FALLING_SPEED: f32 = 1.0;
 
+/// A shorter flight is aimed along the plain parabola, which Rapier's steps follow to within 2 mm.
+const SHORT_FLIGHT_S: f32 = 0.1;
+
 /// Each piece that is tried costs two shape casts. Past the best few, the rest are sampled evenly.
 const BEST_TRIED: usize = 16;
 const OTHERS_TRIED: usize = 48;
@@ -45,8 +48,7 @@ impl Sights<'_, '_> {
         let flight_s = flight_s(shot, target);
         // Rapier adds gravity before each substep's move, so a body drops a little further than on its parabola.
         let substeps = self.rapier.single().map_or(1, |it| it.simulation.integration_parameters.num_solver_iterations);
-        let whole_steps_share = (flight_s / STEP_S).floor() * STEP_S / flight_s.max(STEP_S);
-        let falling_s = flight_s + whole_steps_share * STEP_S / substeps as f32;
+        let falling_s = flight_s + if flight_s > SHORT_FLIGHT_S { STEP_S / substeps as f32 } else { 0.0 };
         (target - from).normalize_or(Vec3::NEG_Z) * shot.speed as f32 - GRAVITY * falling_s / 2.0
     }
 
