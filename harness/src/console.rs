@@ -50,7 +50,7 @@ pub(crate) fn warn(warnings: impl IntoIterator<Item: Display>) {
     warnings.into_iter().for_each(|warning| note(format_args!("warning: {warning}")));
 }
 
-/// The same, in lines that fit a terminal.
+/// Prints warnings in lines that fit a terminal.
 pub(crate) fn warn_wrapped(warnings: &[String]) {
     warnings.iter().for_each(|warning| note(shatterbench_report::wrapped(&format!("warning: {warning}"), "", "  ")));
 }

@@ -80,7 +80,7 @@ impl Selection {
         Ok(Workload { places, ..self.resolve_loaded(scenes, warnings, catalog)? })
     }
 
-    /// The same for scenes that are loaded already, in place of its own. Their steps have no places.
+    /// Resolves loaded scenes in place of the selection's own. Their steps have no places.
     pub(crate) fn resolve_loaded(
         &self,
         mut scenes: Vec<Scene>,
@@ -137,8 +137,8 @@ fn has_background_work(scene: &Scene, catalog: &Catalog) -> bool {
     })
 }
 
-/// Those that the command names, else the scene, else all that can break its objects into bodies. One that fractures
-/// ahead is among those only if the scene gives warning of a hit.
+/// Returns the methods that the command names, else the scene, else all that can break its objects into bodies. That
+/// default has one that fractures ahead only if the scene gives warning of a hit.
 pub(crate) fn methods_of(
     scene: &Scene,
     files: &SceneFiles,

@@ -152,7 +152,7 @@ impl Replay {
         Ok(run.emulated(&Emulation { slowdown: self.slowdown, is_paced: profile.is_paced(), has_one_thread }, &jobs))
     }
 
-    /// The same with the times as they were measured, and what the background thread did.
+    /// Returns the run's record with its times as measured, and what the background thread did.
     pub fn finish_as_measured(&mut self) -> Result<(Run, Vec<BackgroundJob>), ReplayError> {
         if let waiting @ 1.. = self.waiting_breaks() {
             return Err(ReplayError::StillWaiting(waiting));

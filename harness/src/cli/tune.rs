@@ -86,7 +86,7 @@ pub(super) fn execute(mut args: Args, catalog: &Catalog) -> Result<ExitCode> {
     status(&tunings, &folder)
 }
 
-/// Those that the command names, or else one of the scene's.
+/// Returns the methods that the command names, or else one of the scene's.
 fn methods_to_tune(job: &Job, selection: &Selection, catalog: &Catalog) -> Result<Vec<String>> {
     let mut names: Vec<&str> = job.workload.scenes.iter().flat_map(|scene| scene.methods()).collect();
     if selection.methods.is_empty() {

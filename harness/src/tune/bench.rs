@@ -17,14 +17,14 @@ use crate::workload::{Selection, Workload};
 pub(super) struct Runner<'a> {
     pub original: &'a Original,
     pub catalog: &'a Catalog,
-    /// It gives the profiles, and names no method.
+    /// The selection gives the profiles, and names no method.
     pub selection: &'a Selection,
     pub profile: &'a str,
     /// The renderer, the label, and the runs of a check.
     pub job: &'a Job,
     /// Whether a check that an outlier may have made borderline is made again, with more runs.
     pub settles: bool,
-    /// Its deadline is this search's.
+    /// The launcher's deadline is this search's.
     pub launcher: &'a Launcher,
     pub time: Duration,
     pub folder: &'a Path,

@@ -66,7 +66,7 @@ impl Ballistic {
 /// What is remembered of a projectile between forecasts.
 pub(super) struct Track {
     looked_at: Moment,
-    /// Its velocity at the start of the next step, if nothing touches it.
+    /// The projectile's velocity at the start of the next step, if nothing touches it.
     expected_velocity: Vec3,
     /// Whether the forecast holds for as long as the projectile keeps to its arc.
     is_steady: bool,

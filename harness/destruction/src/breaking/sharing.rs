@@ -18,7 +18,7 @@ use crate::{BreakRecord, Breakable, Limits, Shape};
 
 /// Making one piece of a solid takes about as long as handing on this many of its triangles.
 const TRIANGLES_A_SOLID_PIECE: usize = 400;
-/// The same for a piece of a pane.
+/// Making one piece of a pane takes about as long as handing on this many triangles of a solid.
 const TRIANGLES_A_FLAT_PIECE: usize = 40;
 /// The threads inside one break are busy for only about two thirds of it.
 const SHARED_BREAK_EFFICIENCY: f64 = 0.66;

@@ -38,7 +38,7 @@ pub(crate) struct Guess {
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Stage {
-    /// It has yet to go to the background thread.
+    /// The job has yet to go to the background thread.
     New,
     Sent,
     Uploaded,

@@ -50,7 +50,7 @@ impl PieceSurfaces {
 #[derive(Debug, Clone)]
 pub(crate) enum Drawn {
     Alone(Arc<Drawing>),
-    /// It is the piece of this number in a batch, and may hold meshlets besides.
+    /// A batch draws the piece, at the joint of this number. The piece may hold meshlets besides.
     InBatch(Arc<Batch>, usize, Option<Arc<Held>>),
 }
 

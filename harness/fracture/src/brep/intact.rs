@@ -149,7 +149,7 @@ impl Intact {
         }
     }
 
-    /// Its triangles that `other` does not have.
+    /// Returns the intact triangles that `other` does not have.
     pub(super) fn without(&self, other: &Self) -> Self {
         let mut others = other.subsets.iter().peekable();
         let less = |subset: &Subset| {

@@ -27,7 +27,7 @@ const FLAT_SHARE: f64 = 0.25;
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Part {
     pub shell: Shell,
-    /// Those of the shell's rings. Its intact triangles are not listed.
+    /// The triangles of the shell's rings. The intact triangles are not listed.
     pub triangles: Vec<[u32; 3]>,
     /// The face of each triangle.
     pub faces: Vec<FaceId>,

@@ -18,16 +18,16 @@ pub(crate) const MOST_TRIANGLES: usize = u64::BITS as usize;
 
 #[derive(Debug, Default)]
 pub(crate) struct Tiling {
-    /// Those of one meshlet are next to each other.
+    /// The tiles of one meshlet are next to each other.
     tiles: Vec<Tile>,
-    /// For each tile, about `apex`.
+    /// The mass integrals of each tile, about `apex`.
     integrals: Vec<Integrals>,
     pub apex: DVec3,
     /// The vertices of each tile in turn. A point on a tile's border is a vertex of its neighbours too.
     places: Vec<DVec3>,
     /// For each vertex, the triangles of its tile that use it.
     users: Vec<u64>,
-    /// For each vertex, its point's number in the part that was tiled.
+    /// The number that each vertex's point had in the part before tiling.
     numbers: Vec<u32>,
     /// The corners of each triangle, among its tile's vertices.
     triangles: Vec<[u8; 3]>,
@@ -157,13 +157,13 @@ impl<'a> TileView<'a> {
         self.subset.mask == self.tile.all()
     }
 
-    /// Those of the whole tile, about its tiling's apex.
+    /// Returns the mass integrals of the whole tile, about its tiling's apex.
     #[inline]
     pub(crate) fn integrals(self) -> &'a Integrals {
         &self.tiling.integrals[self.subset.tile as usize]
     }
 
-    /// Those of its triangles that are in `mask`.
+    /// Returns a view of the triangles that are also in `mask`.
     #[inline]
     pub(crate) fn only(self, mask: u64) -> Self {
         Self { subset: Subset { mask: self.subset.mask & mask, ..self.subset }, ..self }
@@ -223,7 +223,7 @@ impl<'a> TileView<'a> {
         self.triangles().map(move |(_, corners)| corners_of(places, &corners))
     }
 
-    /// Its triangles, in sets that hold together by their corners.
+    /// Returns the view's triangles, in sets that hold together by their corners.
     pub(crate) fn components(self) -> impl Iterator<Item = Self> {
         let mut left = self.subset.mask;
         std::iter::from_fn(move || {

@@ -40,16 +40,7 @@ impl Solid {
             (part.bounds, part.tolerance) = (part.shell.bounds(), part.tolerance * scale);
         }
         let union = self.union.map(|union| union.placed(scale, offset));
-        let (original, is_piece) = (Arc::new(original), self.is_piece);
-        Ok(self.prepare_alike(Self {
-            original,
-            parts,
-            union,
-            is_piece,
-            prepared: None,
-            own_hulls: None,
-            untiled: None,
-        }))
+        Ok(self.prepare_alike(Self { union, is_piece: self.is_piece, ..Self::of_parts(Arc::new(original), parts) }))
     }
 
     /// Prepares `other` afresh with the fit of `self`, if `self` is prepared.

@@ -59,6 +59,11 @@ impl Solid {
         let parts: Vec<Part> =
             closed.into_iter().flat_map(|part| Part::whole(Shell::of_polyhedron(part, &mut sources))).collect();
         let original = Arc::new(OriginalMesh { surfaces, sources, bounds: bounds_of(&parts), crosses_itself });
+        Self::of_parts(original, parts)
+    }
+
+    /// Returns a whole, unprepared solid whose overlap is not yet estimated.
+    pub(crate) fn of_parts(original: Arc<OriginalMesh>, parts: Vec<Part>) -> Self {
         Self { original, parts, union: None, is_piece: false, prepared: None, own_hulls: None, untiled: None }
     }
 
@@ -143,7 +148,7 @@ impl Solid {
         (whole, surfaces)
     }
 
-    /// Its parts, with their triangles in the order that they had before it was prepared.
+    /// Returns the solid's parts, with their triangles in the order that they had before the solid was prepared.
     pub(crate) fn ordered_parts(&self) -> &[Part] {
         self.untiled.as_deref().unwrap_or(&self.parts)
     }
@@ -155,7 +160,7 @@ impl Solid {
         Self { untiled: Some(Arc::new(parts)), ..self }
     }
 
-    /// Its parts, with a ring for every face.
+    /// Returns the solid's parts, with a ring for every face.
     pub(crate) fn flattened_parts(&self) -> Cow<'_, [Part]> {
         match self.ordered_parts() {
             parts if parts.iter().all(|part| part.shell.intact.is_empty()) => parts.into(),
@@ -164,8 +169,7 @@ impl Solid {
     }
 
     pub(crate) fn with_parts(&self, parts: Vec<Part>) -> Self {
-        let (original, prepared) = (self.original.clone(), self.prepared.clone());
-        Self { original, parts, union: None, is_piece: false, prepared, own_hulls: None, untiled: None }
+        Self { prepared: self.prepared.clone(), ..Self::of_parts(self.original.clone(), parts) }
     }
 
     pub(crate) fn may_overlap(&self) -> bool {
@@ -219,15 +223,7 @@ impl<'de> serde::Deserialize<'de> for Solid {
         let (original, mut parts, union, is_piece): (_, Vec<Part>, _, _) =
             serde::Deserialize::deserialize(deserializer)?;
         parts.iter_mut().for_each(|part| part.bounds = part.shell.bounds());
-        Ok(Self {
-            original: Arc::new(original),
-            parts,
-            union,
-            is_piece,
-            prepared: None,
-            own_hulls: None,
-            untiled: None,
-        })
+        Ok(Self { union, is_piece, ..Self::of_parts(Arc::new(original), parts) })
     }
 }
 

@@ -22,7 +22,7 @@ use crate::wrap::wrapped;
 pub struct TuneReport<'a> {
     /// One for each method and profile.
     pub tunings: &'a [Tuning],
-    /// For each, the command that runs its scene.
+    /// The command that runs each tuning's scene.
     pub commands: &'a [String],
     /// The machine, the renderer and the warnings.
     pub manifest: &'a Manifest,

@@ -68,12 +68,12 @@ impl SceneText {
         &self.scene
     }
 
-    /// Its text, and where that lies.
+    /// Returns the scene's text, and where that lies.
     pub fn source(&self) -> &Source {
         &self.source
     }
 
-    /// Its text.
+    /// Returns the scene's text.
     pub fn text(&self) -> &str {
         &self.source.text
     }

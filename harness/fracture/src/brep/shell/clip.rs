@@ -39,7 +39,7 @@ pub(crate) struct Clipper {
     last_crossings: Vec<u32>,
     /// The intact triangles that are behind the present plane, and those that it crosses.
     sorted: [Vec<Subset>; 2],
-    /// For each tiled point that `work` has, its number there.
+    /// The number in `work` of each tiled point that `work` has, by the point's number in the tiling.
     anchored: Vec<u32>,
     /// The places of the rings that the present plane crosses.
     crossed: Vec<u32>,

@@ -20,15 +20,15 @@ const HALF_LOSS_DELAY_MS: f64 = 1500.0;
 pub struct Destruction {
     /// The pieces that all its breaks made.
     pub pieces: u64,
-    /// Those that `limits.live_pieces` has no room for, estimated from the breaks.
+    /// The pieces that `limits.live_pieces` has no room for, estimated from the breaks.
     pub removed: u64,
-    /// Those that were made at load because of a change, and so do not follow the hit.
+    /// The pieces that were made at load because of a change, and so do not follow the hit.
     pub prefractured: u64,
-    /// Those that pass through each other.
+    /// The pieces that pass through each other.
     pub simplified: u64,
-    /// Those that ended frozen.
+    /// The pieces that ended frozen.
     pub frozen: u64,
-    /// Those that a change gave a coarser collider.
+    /// The pieces that a change gave a coarser collider.
     pub coarser: u64,
     /// The longest time from a hit to its break.
     pub delay_ms: f64,

@@ -25,7 +25,7 @@ pub enum Lever {
 }
 
 impl Lever {
-    /// Its key in a scene, or in an object.
+    /// Returns the key that the lever sets, in a scene or in an object.
     pub fn key(self) -> &'static str {
         match self {
             Self::EquivalentMethod => "methods",
@@ -53,7 +53,7 @@ impl Lever {
 
     /// The values to try, from the mildest to the harshest. An index into them is a *level*.
     ///
-    /// Those of `Pieces` are shares of an object's own count, and those of `ColliderFit` are as in [`Group`].
+    /// The values of `Pieces` are shares of an object's own count, and those of `ColliderFit` are as in [`Group`].
     pub fn values(self) -> &'static [f64] {
         match self {
             Self::EquivalentMethod | Self::Prefracture => &[1.0],
@@ -93,7 +93,7 @@ pub struct Group {
 /// The scene that is tuned, as it is before any change.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Subject {
-    /// Its name.
+    /// The scene's name.
     pub scene: String,
     /// The method that it runs with.
     pub method: String,
@@ -101,9 +101,9 @@ pub struct Subject {
     pub equivalent_method: Option<String>,
     /// A method that swaps in pieces made at load.
     pub prefractured_method: Option<String>,
-    /// Its own `[limits]`.
+    /// The scene's own `[limits]`.
     pub limits: LimitsRecord,
-    /// Its breakable objects.
+    /// The scene's breakable objects.
     pub groups: Vec<Group>,
 }
 
@@ -135,14 +135,14 @@ impl Settings {
         groups.into_iter().map(|((lever, level), groups)| Change { lever, level, groups }).collect()
     }
 
-    /// The same with the scene's own values in place of a change.
+    /// Returns these settings with the scene's own values in place of a change.
     pub fn without(&self, change: &Change) -> Self {
         let mut rest = self.clone();
         change.groups.iter().for_each(|group| _ = rest.0.remove(&(change.lever, *group)));
         rest
     }
 
-    /// The same, with the harsher of the two levels wherever `floor` has one.
+    /// Returns these settings with the harsher of the two levels wherever `floor` has one.
     pub(super) fn at_least(mut self, floor: &Self) -> Self {
         floor
             .0
@@ -180,7 +180,7 @@ impl Subject {
         is_harsher.then_some(value)
     }
 
-    /// That value as TOML.
+    /// Returns the value that a level gives a group's key, as TOML.
     pub fn toml_value(&self, lever: Lever, level: usize, group: usize) -> Option<String> {
         let value = self.value(lever, level, group)?;
         // JSON's escapes are all TOML's too.
