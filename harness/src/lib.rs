@@ -16,6 +16,7 @@ mod catalog;
 mod cli;
 mod console;
 mod costs;
+mod counting;
 mod flag_values;
 mod gate;
 mod loading;

@@ -12,7 +12,7 @@ use shatterbench_results::{Adapter, BackgroundJob, Pictures, ProfileRecord, Rend
 use crate::workload::{Selection, Workload};
 
 /// Raise this with any change to a request, a reply or a type in one, except `Hello`, which never changes.
-pub(crate) const PROTOCOL: u32 = 4;
+pub(crate) const PROTOCOL: u32 = 5;
 /// The hidden command that starts a worker.
 pub(crate) const WORKER_COMMAND: &str = "worker";
 pub(crate) const REPLY_MARK: &str = "@shatterbench ";
@@ -43,6 +43,15 @@ pub(crate) struct Renderers {
     pub why_no_gpu: Option<String>,
 }
 
+/// What a worker says of a frame that callgrind has counted.
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) struct CountedFrame {
+    /// The phase of each dump that the frame wrote, as an index into `COUNTED_PHASES`.
+    pub dumps: Vec<usize>,
+    pub has_break: bool,
+    pub is_last: bool,
+}
+
 #[derive(Debug, Serialize, Deserialize)]
 #[serde(tag = "request", rename_all = "snake_case")]
 pub(crate) enum Request {
@@ -56,7 +65,11 @@ pub(crate) enum Request {
     Load { assignment: Box<Assignment> },
     /// Runs up to this many frames, then waits. Answered by [`Reply::Stepped`].
     Step { frames: u32 },
-    /// Answered by [`Reply::Finished`].
+    /// Loads a scene in a worker that runs under callgrind, and starts the counting. Answered by [`Reply::Counting`].
+    LoadCounted { assignment: Box<Assignment> },
+    /// Runs one frame of that scene. Answered by [`Reply::Counted`].
+    CountFrame,
+    /// Ends a timed or counted run. Answered by [`Reply::Finished`].
     Finish,
     /// Answered by [`Reply::Pictures`].
     TakePictures { assignment: Box<Assignment> },
@@ -85,6 +98,11 @@ pub(crate) enum Reply {
         frames_done: usize,
         is_over: bool,
     },
+    Counting {
+        adapter: Adapter,
+        processor_features: Vec<String>,
+    },
+    Counted(CountedFrame),
     Finished {
         run: Run,
         late_pipelines: usize,

@@ -6,10 +6,11 @@ use std::time::{Duration, Instant};
 
 use bevy::prelude::Resource;
 
-/// What a reading of a simulated clock takes, so that no phase is empty.
+/// The time by which each reading moves a simulated clock on, so that no phase takes zero time.
 const SIMULATED_READING: Duration = Duration::from_micros(10);
 
-/// The real clock by default. A test inserts a simulated one into the app, and gets exact times on any machine.
+/// The recorder's clock, which is the real one by default. A test inserts a simulated clock into the app, and gets exact
+/// times on any machine.
 #[derive(Resource, Clone)]
 pub struct Clock(Source);
 
@@ -26,7 +27,7 @@ impl Default for Clock {
 }
 
 impl Clock {
-    /// A clock that moves only when it is advanced or read. Its clones share its time.
+    /// Returns a clock that moves only when it is advanced or read. Its clones share its time.
     pub fn simulated() -> Self {
         Self(Source::Simulated { nanoseconds: Arc::default() })
     }

@@ -34,7 +34,8 @@ pub use bevy;
 pub use bevy_rapier3d;
 pub use clock::Clock;
 pub use engine::{
-    AdapterSurvey, available_renderers, check_presents, claim_threads, is_compiling_shaders, open_device,
+    AdapterSurvey, available_renderers, check_presents, claim_no_threads, claim_threads, is_compiling_shaders,
+    open_device,
 };
 pub use error::ReplayError;
 pub use files::SceneFiles;

@@ -1,3 +1,4 @@
+use std::cell::Cell;
 use std::collections::{BTreeSet, HashMap};
 use std::ops::Range;
 use std::time::{Duration, Instant};
@@ -6,7 +7,7 @@ use bevy::app::MainScheduleOrder;
 use bevy::prelude::*;
 use bevy::render::settings::RenderResources;
 use shatterbench_destruction::{WaitingBreaks, make_breakable};
-use shatterbench_results::{Adapter, BackgroundJob, Emulation, Event, Frame, Run, RunFacts, SlowdownRecord};
+use shatterbench_results::{Adapter, BackgroundJob, Emulation, Event, Frame, Phase, Run, RunFacts, SlowdownRecord};
 use shatterbench_scene::{Scene, ScriptStep, Slowdown, Threads};
 
 use crate::engine::steps::{Engine, Step};
@@ -20,20 +21,20 @@ use crate::{ReplayError, SceneFiles, Setup, crowding, engine, recorder, script, 
 /// A loaded scene, whose frames the caller runs one by one.
 pub struct Replay {
     pub(crate) app: App,
-    /// With its repeats written out.
+    /// The setup, with the scene's repeats expanded into single objects and steps.
     pub(crate) setup: Setup,
-    /// Each step as the scene gave it, with the indices of its copies.
+    /// Each step of the script as the scene file has it, with the indices of the steps that it expanded into.
     pub(crate) written_steps: Vec<(ScriptStep, Range<usize>)>,
-    /// The rounds in each shot as it is written.
+    /// The number of rounds that each shot of the scene file fires.
     pub(crate) burst_rounds: Vec<usize>,
     recorder: Recorder,
     slowdown: SlowdownRecord,
     frames: Vec<Frame>,
-    /// As they were measured, if the slowdown changes them.
+    /// The frames before the profile's slowdown. It stays empty if the slowdown changes no time.
     raw_frames: Vec<Frame>,
     facts: RunFacts,
     warm_pipelines: usize,
-    /// When the next frame of a paced run is due.
+    /// The time at which the next frame of a paced run is due.
     next_tick: Option<Instant>,
 }
 
@@ -43,7 +44,7 @@ impl Replay {
         Self::load_on(setup, None)
     }
 
-    /// Without a device, it opens one of its own.
+    /// Loads the scene on the given graphics device, or else opens one.
     pub(crate) fn load_on(setup: &Setup, device: Option<RenderResources>) -> Result<Self, ReplayError> {
         let start = Instant::now();
         let written_steps = setup.scene.steps();
@@ -59,7 +60,7 @@ impl Replay {
         let world = app.world_mut();
         let solids = spawn::spawn(world, setup, &files)?;
         for label in world.resource::<MainScheduleOrder>().startup_labels.clone() {
-            // Bevy lists schedules that nothing has made.
+            // Bevy's order can list a schedule that no plugin has created.
             let _ = world.try_run_schedule(label);
         }
         make_breakable(world);
@@ -90,17 +91,18 @@ impl Replay {
         })
     }
 
-    /// The device that it draws with.
+    /// Describes the graphics adapter that draws the frames.
     pub fn adapter(&self) -> Adapter {
         engine::describe_adapter(&self.app)
     }
 
-    /// The frames that have run, scaled by the profile. Only `finish` works out the waits for the background again.
+    /// Returns the frames that have run, scaled by the profile. Waits for the background thread are not yet emulated in
+    /// them: [`Self::finish`] does that.
     pub fn frames(&self) -> &[Frame] {
         &self.frames
     }
 
-    /// Whether its frames are timed by the real [`Clock`](crate::Clock).
+    /// Whether the frames are timed by the real [`Clock`](crate::Clock).
     pub fn is_on_real_clock(&self) -> bool {
         self.recorder.clock.is_real()
     }
@@ -126,6 +128,30 @@ impl Replay {
         self.step_with(Step::run)
     }
 
+    /// Runs the next frame for a profiler, which is called at the frame's start and at the end of each stretch of one
+    /// phase. After [`claim_no_threads`](crate::claim_no_threads), a background task runs in the stretch that starts it.
+    pub fn step_profiled(&mut self, at_start: impl Fn(), after_stretch: impl Fn(Phase)) -> Result<(), ReplayError> {
+        let (phases, steps_done) = (self.recorder.phases(), Cell::new(0));
+        self.step_with(|step, engine| {
+            let index = steps_done.replace(steps_done.get() + 1);
+            if index == 0 {
+                at_start();
+            }
+            let device_wait = step.run(engine);
+            if phases.get(index + 1) != Some(&phases[index]) {
+                engine::run_queued_tasks();
+                after_stretch(phases[index]);
+            }
+            device_wait
+        })
+    }
+
+    /// Whether something broke in the frame that ran last.
+    pub fn has_just_broken(&self) -> bool {
+        let last = self.frames.len().checked_sub(1);
+        last.is_some_and(|frame| self.app.world().resource::<EventLog>().has_break_in(frame as u32))
+    }
+
     pub(crate) fn step_with(&mut self, run: impl Fn(Step, &mut Engine) -> Duration) -> Result<(), ReplayError> {
         let frame = self.recorder.record_frame(&mut self.app, run);
         self.frames.push(frame.scaled(&self.slowdown));
@@ -139,12 +165,12 @@ impl Replay {
         self.recorder.record_nothing(&mut self.app)
     }
 
-    /// Pipelines that were compiled inside a frame. There should be none.
+    /// Returns the number of render pipelines that were compiled inside a timed frame, which should be none.
     pub fn late_pipelines(&self) -> usize {
         engine::pipeline_count(&self.app) - self.warm_pipelines
     }
 
-    /// The run's record under its profile, unless it fell short of the scene's `[expect]`.
+    /// Returns the run's record under its profile, or an error if the run fell short of the scene's `[expect]`.
     pub fn finish(&mut self) -> Result<Run, ReplayError> {
         let (run, jobs) = self.finish_as_measured()?;
         let profile = &self.setup.profile;

@@ -4,20 +4,20 @@ use shatterbench_destruction::Method;
 use shatterbench_results::Renderer;
 use shatterbench_scene::{Object, Profile, Scene};
 
-/// What to replay.
+/// The scene, profile and method of one replay.
 #[derive(Clone)]
 pub struct Setup {
     /// A validated scene.
     pub scene: Scene,
     /// A validated profile.
     pub profile: Profile,
-    /// How things break.
+    /// The method that breaks every object that names none of its own.
     pub method: Arc<dyn Method>,
     /// The methods that an object of the scene can name as its own.
     pub other_methods: Vec<Arc<dyn Method>>,
-    /// What draws.
+    /// The renderer that draws the frames.
     pub renderer: Renderer,
-    /// The seed of every pattern.
+    /// The seed of every fracture pattern.
     pub seed: u64,
 }
 

@@ -39,7 +39,7 @@ use std::path::{Path, PathBuf};
 use shatterbench_results::{Manifest, ProfileRecord, ResultsError, replace_file};
 
 pub use capacity::CapacityReport;
-pub use comparison::ComparisonFormat;
+pub use comparison::{ComparisonFormat, counts_text};
 pub use costs::{CostsReport, cut_contact_sheet};
 pub use model::Report;
 pub use plain::printable;

@@ -15,7 +15,9 @@ use crate::words::{ABSENT, estimate};
 
 /// Each folder brings warnings of its own, and a long series would push its plots off the screen.
 const MAX_OPEN_CAVEATS: usize = 8;
-const KEY: &str = "Each figure is the median of the runs, with a 95% interval, or with fewer than 6 runs their range. \
+const COUNTED_KEY: &str = "Each figure is in millions of instructions, from one run with the folder's first seed. \
+    The typical frame is that run's median frame.";
+const TIMED_KEY: &str = "Each figure is the median of the runs, with a 95% interval, or with fewer than 6 runs their range. \
     The typical frame is a run's median frame.";
 
 /// A series of result folders, ready to be shown.
@@ -31,7 +33,7 @@ impl<'a> TrendReport<'a> {
     pub fn text(&self) -> String {
         let block = |group: &Group| format!("{}\n{}", group.title(), text_table(&self.table(group)));
         let mut blocks: Vec<String> = self.0.groups.iter().map(block).collect();
-        blocks.push(if self.0.groups.is_empty() { NO_RESULTS } else { KEY }.into());
+        blocks.push(if self.0.groups.is_empty() { NO_RESULTS } else { self.key() }.into());
         blocks.push(text_caveats(&self.0.caveats()));
         for_terminal(&blocks)
     }
@@ -47,12 +49,16 @@ impl<'a> TrendReport<'a> {
             for plot in &plots {
                 replace_file(&folder.join("plots").join(&plot.file), plot.svg.as_bytes())?;
             }
-            sections.push(section(&group.title(), KEY, html! { (figures(&room, &plots)) (table(&self.table(group))) }));
+            sections.push(section(
+                &group.title(),
+                self.key(),
+                html! { (figures(&room, &plots)) (table(&self.table(group))) },
+            ));
         }
         let lines = self.0.caveats();
         let (first, rest) = lines.split_at(lines.len().min(MAX_OPEN_CAVEATS));
         let body = html! {
-            header { h1 { "Frame times along a series" } p.note { "shatterbench" } }
+            header { h1 { (if self.0.is_counted { "Instructions" } else { "Frame times" }) " along a series" } p.note { "shatterbench" } }
             (caveats(first))
             @if !rest.is_empty() { details { summary { (rest.len()) " more" } (caveats(rest)) } }
             @if sections.is_empty() { p { (NO_RESULTS) } }
@@ -64,12 +70,19 @@ impl<'a> TrendReport<'a> {
         Ok(page)
     }
 
+    fn key(&self) -> &'static str {
+        if self.0.is_counted { COUNTED_KEY } else { TIMED_KEY }
+    }
+
     fn table(&self, group: &Group) -> Table {
         let (mut table, figures) = (Table::new(&["Folder", "Method", "Runs"]), group.figures());
-        table.header.extend(figures.iter().map(|figure| format!("{} ms", figure_title(*figure))));
+        let unit = if self.0.is_counted { "" } else { " ms" };
+        table.header.extend(figures.iter().map(|figure| format!("{}{unit}", figure_title(*figure))));
         for (index, case) in &group.cases {
             let names = [step_title(self.0.steps, *index), case.id.method.clone(), case.runs.to_string()];
-            table.rows.push(names.into_iter().chain(figures.iter().map(|figure| estimate(case.ms(*figure)))).collect());
+            table
+                .rows
+                .push(names.into_iter().chain(figures.iter().map(|figure| estimate(case.figure(*figure)))).collect());
         }
         table
     }

@@ -234,8 +234,13 @@ fn a_report_a_trend_and_a_comparison_see_the_same_differences() {
         change(&mut after.manifest);
         let comparison = Comparison::of(&before, &after, Rule::default()).unwrap();
         let folders = [before.clone(), after];
-        let step = |it: &Results| TrendStep { name: "step".into(), manifest: it.manifest.clone(), cases: Vec::new() };
-        let trend = Trend { steps: folders.iter().map(step).collect() };
+        let step = |it: &Results| TrendStep {
+            name: "step".into(),
+            manifest: it.manifest.clone(),
+            processor_features: None,
+            cases: Vec::new(),
+        };
+        let trend = Trend { is_counted: false, steps: folders.iter().map(step).collect() };
         let is_warned = |text: String| text.contains("Not like for like");
         let has_news = warning_texts(&comparison.warnings).iter().any(|warning| warning != "deck");
         [is_warned(Report::new(&folders).text()), is_warned(TrendReport::new(&trend).text()), has_news]

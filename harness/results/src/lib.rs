@@ -39,6 +39,7 @@ pub use commands::trend::{Trend, TrendCase, TrendFigure, TrendStep};
 pub use commands::{capacity, costs, study, tune};
 pub use error::ResultsError;
 pub use format::clips::StoredClip;
+pub use format::counts::{COUNTED_PHASES, CountedRun, Counts, FunctionCounts, Instructions};
 pub use format::damage::Damage;
 pub use format::folder::{claim_folder, claim_numbered_folder, read_text, replace_file};
 pub use format::looks::MeasuredLooks;
@@ -52,6 +53,7 @@ pub use format::rows::{MAX_MS, MIN_MS};
 pub use format::run_facts::{GuessFacts, RunFacts};
 pub use format::sheet;
 pub use format::trace::{Span, Trace, TracedFrame};
+pub use format::work::Work;
 pub use format::writer::Writer;
 
 /// The version of the result folder's format that this crate writes.

@@ -1,17 +1,22 @@
 use std::ffi::OsString;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
 use clap::{ValueEnum, value_parser};
-use shatterbench_results::claim_folder;
-use shatterbench_results::compare::Judgement;
+use shatterbench_results::compare::{Judgement, Rule};
+use shatterbench_results::{Counts, claim_folder};
 
 use super::judging::{JudgingArgs, exit_status};
 use super::measuring::MeasuringArgs;
-use crate::gate::{Gate, Sides, Stop};
+use crate::counting::Valgrind;
+use crate::gate::{Baseline, Candidate, CountedGate, Sides, Stop, TimedGate};
 use crate::runner::interrupt;
+
+const TIMED_LIMIT_S: u64 = 300;
+/// The counted gate's limit is longer, since a seed takes it half a minute and an interval needs five.
+const COUNTED_LIMIT_S: u64 = 900;
 
 #[derive(clap::Args)]
 #[command(
@@ -24,18 +29,21 @@ use crate::runner::interrupt;
     mut_arg("no_stills", |arg| arg.hide(true))
 )]
 pub(super) struct Args {
-    /// A git ref to compare the working tree with, or a ready binary
-    #[arg(long, value_name = "GIT_REF|BINARY")]
+    /// A git ref to compare the working tree with, a ready binary, or with --count a folder of stored counts
+    #[arg(long, value_name = "GIT_REF|BINARY|FOLDER")]
     baseline: OsString,
+    /// Count instructions under valgrind in place of timing. It sees 1% on a busy machine, and names the functions
+    #[arg(long)]
+    count: bool,
     /// A ready binary to judge [default: the working tree's build, or else this one]
     #[arg(long, value_name = "BINARY")]
     candidate: Option<PathBuf>,
     /// Which binary is the harness, in a repository that builds several
     #[arg(long, value_name = "NAME")]
     bin: Option<String>,
-    /// Start no more pairs of runs after this long. Building does not count
-    #[arg(long, value_name = "SECONDS", default_value_t = 300, value_parser = value_parser!(u64).range(1..=86_400), conflicts_with = "runs")]
-    time_limit: u64,
+    /// Start no more runs after this long. Building does not count [default: 300, or 900 with --count]
+    #[arg(long, value_name = "SECONDS", value_parser = value_parser!(u64).range(1..=86_400), conflicts_with = "runs")]
+    time_limit: Option<u64>,
     /// Exit with 0 or 1 instead of 3 if the verdict is inconclusive
     #[arg(long, value_enum, value_name = "OUTCOME")]
     on_inconclusive: Option<OnInconclusive>,
@@ -52,34 +60,73 @@ enum OnInconclusive {
 }
 
 pub(super) fn execute(mut args: Args) -> Result<ExitCode> {
-    // What can be refused at once is refused before a build of some minutes.
+    // Bad arguments are refused here, before a build that takes minutes.
     ensure!(
         args.measuring.seeds()?.len() == 1,
-        "--seeds: a gate compares both sides on one seed\n  help: run the gate once for each --seed"
+        "--seeds: a gate compares both sides on one seed, and with --count adds more as it needs them\n  \
+         help: run the gate once for each --seed"
     );
     args.measuring.selection.parse_overrides()?;
-    args.measuring.out.as_deref().map(claim_folder).transpose()?;
     args.measuring.no_stills = true;
-    let measuring = &args.measuring;
-
-    interrupt::watch();
-    let sides = Sides::prepare(
-        &args.baseline,
-        args.candidate.as_deref(),
-        args.bin.as_deref(),
-        &measuring.selection,
-        measuring.timeout(),
-    )?;
-    let job = measuring.job(sides.candidate.workload.clone(), 1, &sides.candidate.launcher)?;
-    let stop = measuring.runs.map_or(Stop::WhenClear(Duration::from_secs(args.time_limit)), Stop::AfterPairs);
-    let mut gate = Gate::new(&sides, &job)?;
-    let comparison = gate.run(args.judging.rule(), stop)?;
-
-    args.judging.publish(&comparison, measuring.out.as_deref())?;
-    measuring.out.as_deref().map(|folder| gate.store(folder)).transpose()?;
-    Ok(exit_status(match (comparison.verdict, args.on_inconclusive) {
+    let verdict = if args.count { count_both_sides(&args) } else { time_both_sides(&args) }?;
+    Ok(exit_status(match (verdict, args.on_inconclusive) {
         (Judgement::Inconclusive, Some(OnInconclusive::Pass)) => Judgement::Passed,
         (Judgement::Inconclusive, Some(OnInconclusive::Fail)) => Judgement::Regressed,
         (verdict, _) => verdict,
     }))
+}
+
+fn prepare_sides(Args { baseline, candidate, bin, measuring, .. }: &Args) -> Result<Sides> {
+    Sides::prepare(baseline, candidate.as_deref(), bin.as_deref(), &measuring.selection, measuring.timeout())
+}
+
+fn time_both_sides(args: &Args) -> Result<Judgement> {
+    let Args { measuring, judging, .. } = args;
+    ensure!(
+        !Counts::are_in(args.baseline.as_ref()),
+        "--baseline: {} holds counts of instructions, and no times\n  help: add --count",
+        args.baseline.display()
+    );
+    measuring.out.as_deref().map(claim_folder).transpose()?;
+    interrupt::watch();
+    let sides = prepare_sides(args)?;
+    let job = measuring.job(sides.candidate.workload.clone(), 1, &sides.candidate.launcher)?;
+    let time_limit = Duration::from_secs(args.time_limit.unwrap_or(TIMED_LIMIT_S));
+    let stop = measuring.runs.map_or(Stop::WhenClear(time_limit), Stop::AfterPairs);
+    let mut gate = TimedGate::new(&sides, &job)?;
+    let comparison = gate.run(judging.rule(Rule::default()), stop)?;
+
+    judging.publish(&comparison, measuring.out.as_deref())?;
+    measuring.out.as_deref().map(|folder| gate.store(folder)).transpose()?;
+    Ok(comparison.verdict)
+}
+
+fn count_both_sides(args: &Args) -> Result<Judgement> {
+    let Args { measuring, judging, .. } = args;
+    measuring.check_for_counting()?;
+    let valgrind = Valgrind::find()?;
+    // A git ref may share its name with a folder of the repository, so only a folder of results stands for itself.
+    let folder = Path::new(&args.baseline);
+    let is_stored = Counts::are_in(folder) || folder.join("run.json").exists();
+    let stored = is_stored.then(|| Counts::read(folder)).transpose()?;
+    measuring.out.as_deref().map(claim_folder).transpose()?;
+    interrupt::watch();
+
+    let (alone, sides);
+    let (baseline, candidate, sameness) = if let Some(counts) = stored {
+        let (ready, bin) = (args.candidate.as_deref(), args.bin.as_deref());
+        alone = Candidate::prepare(ready, bin, &measuring.selection, measuring.timeout())?;
+        (Baseline::Stored { folder, counts: counts.into() }, &alone.side, None)
+    } else {
+        sides = prepare_sides(args)?;
+        (Baseline::Side(&sides.baseline), &sides.candidate, sides.sameness_warning())
+    };
+    let mut gate = CountedGate::new(&valgrind, baseline, candidate, measuring.seeds()?[0], measuring.label.as_ref())?;
+    let time_limit = Duration::from_secs(args.time_limit.unwrap_or(COUNTED_LIMIT_S));
+    let mut comparison = gate.run(judging.rule(Rule::OF_COUNTS), time_limit)?;
+    comparison.warnings.splice(..0, sameness);
+
+    judging.publish(&comparison, measuring.out.as_deref())?;
+    measuring.out.as_deref().map(|folder| gate.store(folder)).transpose()?;
+    Ok(comparison.verdict)
 }

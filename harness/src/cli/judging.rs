@@ -5,7 +5,7 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use shatterbench_report::{ComparisonFormat, warning_texts};
+use shatterbench_report::ComparisonFormat;
 use shatterbench_results::compare::{Comparison, Judgement, Rule};
 use shatterbench_results::replace_file;
 
@@ -13,10 +13,10 @@ use crate::console;
 
 #[derive(clap::Args)]
 pub(super) struct JudgingArgs {
-    /// The slowdown over a run that counts as a regression
-    #[arg(long, value_name = "PERCENT", default_value_t = Rule::default().threshold_percent, value_parser = parse_percent)]
-    threshold: f64,
-    /// The same for a single frame [default: 5 times --threshold]
+    /// The slowdown over a run that counts as a regression [default: 5 for times, 1 for counts]
+    #[arg(long, value_name = "PERCENT", value_parser = parse_percent)]
+    threshold: Option<f64>,
+    /// The same for a single frame [default: 5 times --threshold for times, and the same for counts]
     #[arg(long, value_name = "PERCENT", value_parser = parse_percent)]
     frame_threshold: Option<f64>,
     /// What to print
@@ -36,21 +36,18 @@ fn format_parser() -> impl TypedValueParser<Value = ComparisonFormat> {
 }
 
 impl JudgingArgs {
-    pub(super) fn rule(&self) -> Rule {
-        let default = Rule::default();
-        let in_proportion = self.threshold * default.frame_threshold_percent / default.threshold_percent;
-        Rule {
-            threshold_percent: self.threshold,
-            frame_threshold_percent: self.frame_threshold.unwrap_or(in_proportion),
-            ..default
-        }
+    /// Returns the `default` rule with the user's thresholds.
+    pub(super) fn rule(&self, default: Rule) -> Rule {
+        let threshold_percent = self.threshold.unwrap_or(default.threshold_percent);
+        let in_proportion = threshold_percent * default.frame_threshold_percent / default.threshold_percent;
+        Rule { threshold_percent, frame_threshold_percent: self.frame_threshold.unwrap_or(in_proportion), ..default }
     }
 
     /// Prints the chosen format, and writes every format into `folder` if there is one.
     pub(super) fn publish(&self, comparison: &Comparison, folder: Option<&Path>) -> Result<()> {
         console::result(self.format.render(comparison))?;
         if !matches!(self.format, ComparisonFormat::Text | ComparisonFormat::Markdown) {
-            console::warn(warning_texts(&comparison.warnings));
+            console::warn(ComparisonFormat::warnings(comparison));
         }
         for (folder, format) in
             folder.into_iter().flat_map(|folder| ComparisonFormat::ALL.map(|format| (folder, format)))

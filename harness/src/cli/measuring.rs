@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use clap::{ValueEnum, value_parser};
 use shatterbench_results::Renderer;
 
@@ -32,7 +32,7 @@ pub(super) struct MeasuringArgs {
     renderer: RendererChoice,
     /// This machine's name in reports [default: its processor's]
     #[arg(long, value_name = "NAME", value_parser = parse_label)]
-    label: Option<String>,
+    pub label: Option<String>,
     /// A new or empty folder for the results [default: a new one in reports/]
     #[arg(long, value_name = "DIR")]
     pub out: Option<PathBuf>,
@@ -73,6 +73,19 @@ impl MeasuringArgs {
             format!("--seeds {seeds}: there are not so many seeds from {seed} up\n  help: lower --seed")
         })?;
         Ok((seed..=last).collect())
+    }
+
+    /// Refuses the options that only a timed run can follow.
+    pub(super) fn check_for_counting(&self) -> Result<()> {
+        ensure!(
+            self.runs.is_none(),
+            "--runs: a count repeats, so one run is enough\n  help: leave it out, or use --seeds"
+        );
+        ensure!(
+            [RendererChoice::Auto, RendererChoice::None].contains(&self.renderer),
+            "--renderer: instructions are counted with renderer none\n  help: leave it out, or use the timed gate"
+        );
+        Ok(())
     }
 
     /// `runs` stands in for an absent `--runs`. The launcher is asked what the machine can draw with.

@@ -7,6 +7,7 @@ mod check;
 mod compare;
 mod completions;
 mod costs;
+mod count;
 mod gate;
 mod import;
 mod judging;
@@ -56,8 +57,10 @@ enum Command {
     Calibrate(calibrate::Args),
     /// Make the report of a result folder again, or set several side by side
     Report(report::Args),
-    /// Run the working tree in lockstep with a git ref or a binary, and fail if it is slower
+    /// Fail if the working tree is slower than a git ref or a binary, by time or by count of instructions
     Gate(gate::Args),
+    /// Count the instructions in each frame, as a baseline for `gate --count` or a step of a trend
+    Count(count::Args),
     /// Judge one stored result folder against another
     Compare(compare::Args),
     /// Turn frame-time captures of a real game into a result folder with a report
@@ -93,6 +96,7 @@ pub(crate) fn execute(catalog: &Catalog) -> Result<ExitCode> {
         Command::Calibrate(args) => calibrate::execute(args, catalog),
         Command::Report(args) => report::execute(args),
         Command::Gate(args) => return gate::execute(args),
+        Command::Count(args) => count::execute(args, catalog),
         Command::Compare(args) => return compare::execute(args),
         Command::Import(args) => import::execute(args),
         Command::Trend(args) => trend::execute(args),

@@ -26,6 +26,11 @@ fn rev_parse<const N: usize>(arguments: [&OsStr; N]) -> Result<Result<String, St
     run(Command::new("git").arg("rev-parse").args(arguments))
 }
 
+/// Returns the root of the repository round the current folder, or `None` if there is none or git is absent.
+pub(super) fn repository_root() -> Option<PathBuf> {
+    Some(rev_parse(["--show-toplevel".as_ref()]).ok()?.ok()?.into())
+}
+
 fn commit_id(prefix: &str, reference: &OsStr) -> Result<Option<String>> {
     let name: OsString = [prefix.as_ref(), reference, "^{commit}".as_ref()].into_iter().collect();
     Ok(rev_parse(["--verify".as_ref(), "--quiet".as_ref(), "--end-of-options".as_ref(), &name])?.ok())

@@ -6,13 +6,13 @@ use std::path::Path;
 use std::time::Duration;
 
 use anyhow::{Result, anyhow, ensure};
-use shatterbench_results::Warning;
+use shatterbench_results::{CaseId, Warning};
 use tempfile::TempDir;
 
 use super::binary::{Binary, TEMP_VARIABLE};
-use super::cargo::Harness;
+use super::cargo::{Build, Harness};
 use super::checkout::{build_baseline, lock_folder, name_files_as_given, relocate};
-use super::git::Commit;
+use super::git::{Commit, repository_root};
 use super::running::move_out_of_the_build;
 use crate::console;
 use crate::protocol::PROTOCOL;
@@ -53,8 +53,94 @@ struct Draft {
     selection: Selection,
 }
 
+/// Holds the copies of the binaries, and makes each side's draft.
+struct Drafts<'a> {
+    scratch: TempDir,
+    selection: &'a Selection,
+    /// The binary that `--candidate` names.
+    ready_candidate: Option<&'a Path>,
+}
+
+impl<'a> Drafts<'a> {
+    fn new(ready_candidate: Option<&'a Path>, selection: &'a Selection) -> Result<Self> {
+        let scratch = tempfile::Builder::new().prefix("shatterbench-").tempdir();
+        let scratch =
+            scratch.map_err(|error| anyhow!("cannot make a temporary folder: {error}\n  help: set {TEMP_VARIABLE}"))?;
+        Ok(Self { scratch, selection, ready_candidate })
+    }
+
+    fn of(&self, role: &str, origin: String, binary: &Path) -> Result<Draft> {
+        let binary = Binary::copy_aside(binary, &self.scratch.path().join(role))?;
+        Ok(Draft { origin, binary, selection: self.selection.clone() })
+    }
+
+    /// Returns the draft of `--candidate`, or else of the working tree's build, or else of the running binary.
+    fn candidate(&self, build: Option<&Build>) -> Result<Draft> {
+        let binary = match (self.ready_candidate, build) {
+            (Some(binary), _) => binary.into(),
+            (None, Some(build)) => return self.of("candidate", "the working tree".into(), &build.binary),
+            (None, None) => this_executable()?,
+        };
+        self.of("candidate", binary.display().to_string(), &binary)
+    }
+}
+
+/// Builds the working tree. The file that it returns is a lock, which keeps another gate out of the gate's folder.
+fn build_working_tree(harness: &Harness) -> Result<(Build, File)> {
+    let home = harness.target_directory.join(GATE_FOLDER);
+    let lock = lock_folder(&home)?;
+    let program = this_executable()?;
+    move_out_of_the_build(&program, &harness.target_directory, &harness.build_directory, &home).map_err(|error| {
+        anyhow!(
+            "{}: cannot move this program out of the build's way: {error}\n  \
+             help: run a copy of it from outside the target folder",
+            program.display()
+        )
+    })?;
+    console::note("Building the working tree");
+    Ok((harness.build_candidate()?, lock))
+}
+
+/// Returns the candidate's cases that the baseline has too, or an error if there is none.
+pub(super) fn cases_in_common(baseline: &[CaseId], candidate: &[CaseId]) -> Result<Vec<CaseId>> {
+    let cases: Vec<CaseId> = candidate.iter().filter(|case| baseline.contains(case)).cloned().collect();
+    let first = |cases: &[CaseId]| cases.first().map(CaseId::to_string).unwrap_or_default();
+    ensure!(
+        !cases.is_empty(),
+        "the two sides have no scene, method and profile in common: the baseline has {}, and the candidate {}\n  \
+         help: give both the same arguments; if one was renamed, name it alike on both sides with --set name=NAME",
+        first(baseline),
+        first(candidate)
+    );
+    Ok(cases)
+}
+
+/// The one side that has to run when the baseline is a folder of stored counts.
+pub(crate) struct Candidate {
+    pub side: Side,
+    /// Holds the copy of the binary.
+    _scratch: TempDir,
+}
+
+impl Candidate {
+    pub(crate) fn prepare(
+        ready: Option<&Path>,
+        bin: Option<&str>,
+        selection: &Selection,
+        timeout: Duration,
+    ) -> Result<Self> {
+        let drafts = Drafts::new(ready, selection)?;
+        // Outside a repository, only the current folder is searched for a Cargo.toml.
+        let root = dunce::canonicalize(repository_root().unwrap_or(".".into()))?;
+        let harness = if ready.is_some() { None } else { Harness::find(&root, bin)? };
+        let built = harness.as_ref().map(build_working_tree).transpose()?;
+        let side = drafts.candidate(built.as_ref().map(|(build, _)| build))?.resolve("candidate", timeout, "")?;
+        Ok(Self { side, _scratch: drafts.scratch })
+    }
+}
+
 impl Sides {
-    /// `baseline` is a binary if it names a file, and a git ref otherwise.
+    /// Builds or copies each side's binary. `baseline` is a binary if it names a file, and a git ref otherwise.
     pub(crate) fn prepare(
         baseline: &OsStr,
         candidate: Option<&Path>,
@@ -62,68 +148,46 @@ impl Sides {
         selection: &Selection,
         timeout: Duration,
     ) -> Result<Self> {
-        let scratch = tempfile::Builder::new().prefix("shatterbench-").tempdir();
-        let scratch =
-            scratch.map_err(|error| anyhow!("cannot make a temporary folder: {error}\n  help: set {TEMP_VARIABLE}"))?;
-        let draft = |role: &str, origin: String, binary: &Path| {
-            anyhow::Ok(Draft {
-                origin,
-                binary: Binary::copy_aside(binary, &scratch.path().join(role))?,
-                selection: selection.clone(),
-            })
-        };
-        let ready_candidate = || {
-            let binary = candidate.map_or_else(this_executable, |path| Ok(path.into()))?;
-            draft("candidate", binary.display().to_string(), &binary)
-        };
-
+        let drafts = Drafts::new(candidate, selection)?;
         let mut lock = None;
         let (before, after) = if Path::new(baseline).is_file() {
-            (draft("baseline", baseline.display().to_string(), baseline.as_ref())?, ready_candidate()?)
+            (drafts.of("baseline", baseline.display().to_string(), baseline.as_ref())?, drafts.candidate(None)?)
         } else {
             let commit = Commit::find(baseline)?;
-            // On Windows the standard library's form starts with `\\?\`, and matches none of cargo's paths.
+            // On Windows the standard library's canonical path starts with `\\?\`, and matches none of cargo's paths.
             let root = dunce::canonicalize(&commit.root)?;
             let origin = format!("{} ({:.12})", baseline.display(), commit.id);
             let (files, mut before, after) = match Harness::find(&root, bin)? {
                 None => {
-                    let (files, after) = (scratch.path().join("files"), ready_candidate()?);
-                    commit.export(&files, &scratch.path().join("index"))?;
+                    let (files, after) = (drafts.scratch.path().join("files"), drafts.candidate(None)?);
+                    commit.export(&files, &drafts.scratch.path().join("index"))?;
                     let before = Draft { origin, binary: after.binary.clone(), selection: selection.clone() };
                     (files, before, Draft { origin: "the working tree".into(), ..after })
                 }
                 Some(harness) => {
+                    let (build, held) = build_working_tree(&harness)?;
+                    lock = Some(held);
+                    let after = drafts.candidate(Some(&build))?;
                     let home = harness.target_directory.join(GATE_FOLDER);
-                    lock = Some(lock_folder(&home)?);
-                    let program = this_executable()?;
-                    move_out_of_the_build(&program, &harness.target_directory, &harness.build_directory, &home)
-                        .map_err(|error| anyhow!("{}: cannot move this program out of the build's way: {error}\n  help: run a copy of it from outside the target folder", program.display()))?;
-                    console::note("Building the working tree");
-                    let build = harness.build_candidate()?;
-                    let after = if candidate.is_some() {
-                        ready_candidate()?
-                    } else {
-                        draft("candidate", "the working tree".into(), &build.binary)?
-                    };
                     console::note(format_args!("Building the baseline in {}", home.display()));
                     let (files, built) = build_baseline(&commit, &root, &harness, &build, &home)?;
-                    (files, draft("baseline", origin, &built)?, after)
+                    (files, drafts.of("baseline", origin, &built)?, after)
                 }
             };
             before.selection = relocate(selection, &root, &files)?;
             (before, after)
         };
 
-        // The candidate first: a fault in the user's own arguments is not the baseline's.
+        // The candidate is resolved first, so that a fault in the user's own arguments is not blamed on the baseline.
         let candidate = after.resolve("candidate", timeout, "")?;
         let remedy = "\n  help: the baseline has to read the scenes, profiles and methods too; choose a later baseline, or leave out what is new";
         let relocated = before.selection.clone();
         let mut baseline = before.resolve("baseline", timeout, remedy)?;
         name_files_as_given(&mut baseline.workload, &relocated, selection);
-        Ok(Self { baseline, candidate, _scratch: scratch, _lock: lock })
+        Ok(Self { baseline, candidate, _scratch: drafts.scratch, _lock: lock })
     }
 
-    pub(super) fn sameness_warning(&self) -> Option<Warning> {
+    pub(crate) fn sameness_warning(&self) -> Option<Warning> {
         let (before, after) = (&self.baseline, &self.candidate);
         let is_same = before.sha256 == after.sha256
             && before.workload.scenes == after.workload.scenes

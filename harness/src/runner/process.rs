@@ -1,7 +1,7 @@
 //! A worker process, seen from the runner: started, asked, watched, and always ended.
 
 use std::io::{BufRead, BufReader, Read, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::{Child, Command, ExitStatus, Stdio};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::thread::{self, JoinHandle};
@@ -14,11 +14,13 @@ use super::death::{self, LastWords, out_of_memory_kills};
 use super::limits::resident_mb;
 use super::{Failure, Limits, Measured, interrupt};
 use crate::mend_cache;
-use crate::protocol::{Assignment, REPLY_MARK, Renderers, Reply, Request, WORKER_COMMAND};
+use crate::protocol::{Assignment, CountedFrame, REPLY_MARK, Renderers, Reply, Request, WORKER_COMMAND};
 use crate::workload::{Selection, Workload};
 
 /// How soon Ctrl-C or a limit is noticed.
 const POLL: Duration = Duration::from_millis(200);
+/// About how many times as long a frame takes under callgrind.
+const CALLGRIND_SLOWDOWN: u32 = 50;
 
 pub(crate) fn this_executable() -> anyhow::Result<PathBuf> {
     std::env::current_exe().map_err(|error| anyhow!("cannot find this program to start a run: {error}"))
@@ -38,7 +40,15 @@ impl Launcher {
     }
 
     pub(crate) fn start(&self) -> Result<Worker, Failure> {
-        let mut command = Command::new(&self.executable);
+        self.spawn(Command::new(&self.executable), self.timeout)
+    }
+
+    /// Starts a worker under callgrind, which writes its dumps into `folder`.
+    pub(crate) fn start_counted(&self, folder: &Path) -> Result<Worker, Failure> {
+        self.spawn(shatterbench_callgrind::command(&self.executable, folder), self.timeout * CALLGRIND_SLOWDOWN)
+    }
+
+    fn spawn(&self, mut command: Command, timeout: Duration) -> Result<Worker, Failure> {
         command
             .arg(WORKER_COMMAND)
             .env("NO_COLOR", "1")
@@ -63,7 +73,7 @@ impl Launcher {
             });
         }
         let last_words = child.stderr.take().map(|errors| thread::spawn(move || LastWords::of(lines(errors))));
-        Ok(Worker { child, replies, last_words, earlier_oom_kills, timeout: self.timeout, limits: self.limits })
+        Ok(Worker { child, replies, last_words, earlier_oom_kills, timeout, limits: self.limits })
     }
 }
 
@@ -114,6 +124,18 @@ impl Worker {
     pub(crate) fn step(&mut self, frames: u32) -> Result<bool, Failure> {
         let Reply::Stepped { is_over, .. } = self.ask(&Request::Step { frames })? else { return Err(out_of_turn()) };
         Ok(is_over)
+    }
+
+    /// Loads a scene to be counted, and returns the adapter and the processor's features.
+    pub(crate) fn load_counted(&mut self, assignment: Assignment) -> Result<(Adapter, Vec<String>), Failure> {
+        let request = Request::LoadCounted { assignment: assignment.into() };
+        let Reply::Counting { adapter, processor_features } = self.ask(&request)? else { return Err(out_of_turn()) };
+        Ok((adapter, processor_features))
+    }
+
+    pub(crate) fn count_frame(&mut self) -> Result<CountedFrame, Failure> {
+        let Reply::Counted(frame) = self.ask(&Request::CountFrame)? else { return Err(out_of_turn()) };
+        Ok(frame)
     }
 
     /// Runs all the frames that are left. About once a second, `watch` is told how many are done.

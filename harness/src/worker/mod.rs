@@ -1,5 +1,6 @@
 //! The process that makes one run. It does nothing until the runner asks.
 
+mod counting;
 mod idle_steps;
 mod usage;
 
@@ -9,9 +10,11 @@ use std::sync::mpsc;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, anyhow};
+use shatterbench_callgrind::processor_features;
 use shatterbench_replay::bevy::tasks::{ComputeTaskPool, block_on};
 use shatterbench_replay::{
-    AdapterSurvey, Film, Replay, Setup, claim_threads, is_compiling_shaders, take_pictures, take_trace,
+    AdapterSurvey, Film, Replay, Setup, claim_no_threads, claim_threads, is_compiling_shaders, take_pictures,
+    take_trace,
 };
 use shatterbench_scene::{Profile, Threads};
 
@@ -74,6 +77,17 @@ fn answer(line: &str, catalog: &Catalog, replay: &mut Option<Loaded>, film: &mut
             }
             Reply::Stepped { frames_done: replay.frames().len(), is_over: replay.is_over() }
         }
+        Request::LoadCounted { assignment } => {
+            let places = assignment.places.clone();
+            // The first claim stands, so the profile's number of threads has no say.
+            claim_no_threads();
+            let setup = take_on(Assignment { core: Some(0), ..*assignment }, catalog)?;
+            let (loaded, _) = replay.insert((Replay::load(&setup)?, places));
+            let processor_features = processor_features().into_iter().map(String::from).collect();
+            shatterbench_callgrind::Request::StartCounting.send();
+            Reply::Counting { adapter: loaded.adapter(), processor_features }
+        }
+        Request::CountFrame => Reply::Counted(counting::count_frame(&mut replay.as_mut().context(NOT_LOADED)?.0)?),
         Request::Finish => {
             let (replay, places) = replay.as_mut().context(NOT_LOADED)?;
             let (usage, idle_steps) = (usage::of_this_process(), idle_steps::sentences(replay, places));

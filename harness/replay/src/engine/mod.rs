@@ -26,7 +26,8 @@ pub use adapters::{AdapterSurvey, available_renderers, check_presents};
 pub use device::open_device;
 pub(crate) use device::{describe_adapter, wait_for_device};
 pub(crate) use gpu_timer::{GpuTimer, gpu_time};
-pub use threads::claim_threads;
+pub(crate) use threads::run_queued_tasks;
+pub use threads::{claim_no_threads, claim_threads};
 pub use warm_up::is_compiling_shaders;
 pub(crate) use warm_up::{draw_until_warm, draw_without_simulating, pipeline_count, warm_up};
 
@@ -34,7 +35,7 @@ use crate::error::Fault;
 use crate::playback::STEP_S;
 use crate::{ReplayError, SceneFiles, Setup};
 
-/// An app with the engine's plugins, and with tolerances for a scene that is not in it yet.
+/// Returns an app with the engine's plugins, and with physics tolerances that suit the scene. Nothing is spawned yet.
 pub(crate) fn new_app(scene: &Scene, files: &SceneFiles, device: RenderResources) -> App {
     let render = RenderPlugin { render_creation: device.into(), synchronous_pipeline_compilation: true, ..default() };
     let windows = WindowPlugin { primary_window: None, exit_condition: ExitCondition::DontExit, ..default() };
@@ -48,7 +49,7 @@ pub(crate) fn new_app(scene: &Scene, files: &SceneFiles, device: RenderResources
         // A scene's meshes are read by the assets crate.
         .disable::<bevy::gltf::GltfPlugin>()
         .disable::<bevy::world_serialization::WorldSerializationPlugin>()
-        // The viewer's. Even idle, they would add a third to a quiet frame.
+        // Only the viewer needs the next six plugins. Even idle, they would add a third to a quiet frame.
         .disable::<bevy::winit::WinitPlugin>()
         .disable::<bevy::sprite::SpritePlugin>()
         .disable::<bevy::sprite_render::SpriteRenderPlugin>()
@@ -73,7 +74,7 @@ pub(crate) fn new_app(scene: &Scene, files: &SceneFiles, device: RenderResources
     app
 }
 
-/// Call it once every plugin is added.
+/// Finishes the app's plugins and chooses its executors. Call it once every plugin is added.
 pub(crate) fn finish(app: &mut App, setup: &Setup) {
     steps::prepare(app, setup.renderer);
     app.finish();

@@ -12,6 +12,7 @@ use shatterbench_results::{Phase, Renderer};
 
 use super::device::{time_wait_for_device, wait_for_device};
 use super::gpu_timer::GpuTimer;
+use super::threads::run_queued_tasks;
 use crate::Script;
 
 /// How long the render app waited for the device in the current frame.
@@ -21,8 +22,8 @@ struct DeviceWait(Duration);
 pub(crate) fn prepare(app: &mut App, renderer: Renderer) {
     let Some(render_app) = app.get_sub_app_mut(RenderApp) else { return };
     render_app.init_resource::<DeviceWait>();
-    // A software rasteriser holds up the submit after the frame's main one until it has drawn.
-    // Waiting for it just before keeps that time out of `render`.
+    // A software rasteriser blocks the frame's second submit until it has drawn the first. Waiting for the rasteriser
+    // just before that submit keeps its time out of the render phase.
     if renderer == Renderer::Software {
         let wait = |device: Res<RenderDevice>, mut waited: ResMut<DeviceWait>| {
             let start = Instant::now();
@@ -33,7 +34,7 @@ pub(crate) fn prepare(app: &mut App, renderer: Renderer) {
     }
 }
 
-/// What a frame runs on. A game's server has nothing that renders.
+/// The main world and the render app, on which a frame runs. A headless game has no render app.
 pub(crate) struct Engine<'a> {
     pub world: &'a mut World,
     pub render_app: Option<&'a mut SubApp>,
@@ -59,13 +60,13 @@ pub(crate) enum Step {
 }
 
 impl Step {
-    /// What `App::update` does after start-up, in its order.
+    /// Returns the steps that `App::update` takes after start-up, in its order.
     pub(crate) fn all(world: &World) -> Vec<Self> {
         let schedules = world.resource::<MainScheduleOrder>().labels.iter().copied().map(Self::Schedule);
         schedules.chain([Self::RenderApp, Self::DeviceWait, Self::ClearTrackers]).collect()
     }
 
-    /// The phase of its work on the CPU.
+    /// Returns the phase that is charged for the step's work on the CPU.
     pub(crate) fn phase(self) -> Phase {
         match self {
             Self::Schedule(label) if label == Script.intern() || label == Update.intern() => Phase::Script,
@@ -76,10 +77,10 @@ impl Step {
         }
     }
 
-    /// Returns the time that it spent on waiting for the device, which is no part of its own phase.
+    /// Runs the step, and returns the time that it waited for the GPU. That time is no part of the step's own phase.
     pub(crate) fn run(self, Engine { world, render_app }: &mut Engine) -> Duration {
         match (self, render_app) {
-            // Bevy lists schedules that nothing has made.
+            // Bevy's order can list a schedule that no plugin has created.
             (Self::Schedule(label), _) => drop(world.try_run_schedule(label)),
             (Self::RenderApp, Some(render_app)) => {
                 render_app.extract(world);
@@ -93,10 +94,15 @@ impl Step {
         Duration::ZERO
     }
 
+    /// Runs the step as a warm-up frame does, which leaves out the script and the physics.
     pub(crate) fn run_unless_simulation(self, engine: &mut Engine) -> Duration {
         match self {
             Self::Schedule(label) if label == Script.intern() || label == Physics.intern() => Duration::ZERO,
-            _ => self.run(engine),
+            _ => {
+                // Shaders load in tasks, which nothing else would run if the pools have no threads.
+                run_queued_tasks();
+                self.run(engine)
+            }
         }
     }
 }

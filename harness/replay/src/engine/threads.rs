@@ -1,25 +1,52 @@
 //! Holds the engine to a profile's number of threads.
 
+use std::ops::Deref;
+
 use bevy::ecs::schedule::{ScheduleLabel, SingleThreadedExecutor};
 use bevy::prelude::*;
 use bevy::render::{ExtractSchedule, RenderApp};
-use bevy::tasks::{AsyncComputeTaskPool, ComputeTaskPool, IoTaskPool, TaskPoolBuilder};
+use bevy::tasks::{AsyncComputeTaskPool, ComputeTaskPool, IoTaskPool, TaskPool, TaskPoolBuilder};
 use shatterbench_destruction::Physics;
 
 use crate::Script;
 
-/// Sizes Bevy's and Rapier's pools for the rest of the process. Call it before the first replay, on
-/// the thread that will run the frames.
+/// Sizes Bevy's and Rapier's thread pools for the rest of the process. Call it before the first replay, on the thread
+/// that will run the frames.
 pub fn claim_threads(threads: usize) {
     let pool = |threads| move || TaskPoolBuilder::new().num_threads(threads).build();
     ComputeTaskPool::get_or_init(pool(threads));
-    // These two load shaders. The second also runs the breaks that are guessed or put off.
+    // The next two pools load shaders. The async pool also runs the breaks that are guessed or delayed.
     IoTaskPool::get_or_init(pool(1));
     AsyncComputeTaskPool::get_or_init(|| {
         TaskPoolBuilder::new().num_threads(1).thread_name("background".into()).build()
     });
-    // With this thread in the pool, a small step pays for no hand-over to another.
-    // It fails only if the pool exists, and then the first call stands.
+    claim_rayon_threads(threads);
+}
+
+/// Gives Bevy's pools no threads for the rest of the process, so that the calling thread does all work in an order that
+/// repeats. Call it in place of [`claim_threads`].
+pub fn claim_no_threads() {
+    let pool = || TaskPoolBuilder::new().num_threads(0).build();
+    ComputeTaskPool::get_or_init(pool);
+    IoTaskPool::get_or_init(pool);
+    AsyncComputeTaskPool::get_or_init(pool);
+    claim_rayon_threads(1);
+}
+
+/// Runs the tasks that wait in pools with no threads, on this thread.
+pub(crate) fn run_queued_tasks() {
+    let pools: [Option<&TaskPool>; 2] =
+        [IoTaskPool::try_get().map(Deref::deref), AsyncComputeTaskPool::try_get().map(Deref::deref)];
+    for pool in pools.into_iter().flatten().filter(|pool| pool.thread_num() == 0) {
+        // A scope runs such a pool's tasks in order, until its own task is done. That task waits for the last in line.
+        let last_in_line = pool.spawn(async {});
+        pool.scope(|scope| scope.spawn(last_in_line));
+    }
+}
+
+fn claim_rayon_threads(threads: usize) {
+    // With this thread in the pool, a small physics step pays for no hand-over to another thread.
+    // Building fails only if the pool exists already, and then the first call stands.
     let _ = rayon::ThreadPoolBuilder::new().num_threads(threads).use_current_thread().build_global();
 }
 
@@ -30,8 +57,8 @@ pub(super) fn choose_executors(app: &mut App, threads: usize) {
         run_serially(app.sub_app_mut(RenderApp).world_mut(), |_| true);
         return;
     }
-    // Script and physics are chains, and the others only swap buffers and count references. On the
-    // parallel executor they would mostly measure the waking of threads.
+    // Script and physics are chains of systems, and the other three only swap buffers and count references. On the
+    // parallel executor, their time would mostly be the waking of threads.
     let serial = [Script.intern(), Physics.intern(), First.intern(), PreUpdate.intern(), Last.intern()];
     run_serially(app.world_mut(), |schedule| serial.contains(&schedule.label()));
 }
@@ -39,7 +66,7 @@ pub(super) fn choose_executors(app: &mut App, threads: usize) {
 fn run_serially(world: &mut World, chosen: impl Fn(&Schedule) -> bool) {
     for (_, schedule) in world.resource_mut::<Schedules>().iter_mut().filter(|(_, schedule)| chosen(schedule)) {
         schedule.set_executor(SingleThreadedExecutor::new());
-        // The executor holds this setting, and Bevy applies the extract's commands later itself.
+        // A new executor would apply deferred commands, but Bevy applies those of the extract schedule itself, later.
         if schedule.label() == ExtractSchedule.intern() {
             schedule.set_apply_final_deferred(false);
         }

@@ -48,7 +48,7 @@ pub(crate) fn add_to(app: &mut App, setup: &Setup) {
     Outcomes::add_to(app, &setup.scene);
 }
 
-/// Returns the app's clock, unless a device is measured, which works in real time.
+/// Returns the app's clock, or the real clock if a graphics device is measured, since a device works in real time.
 fn clock_of(world: &World, renderer: Renderer) -> Clock {
     world.get_resource::<Clock>().filter(|_| renderer == Renderer::None).cloned().unwrap_or_default()
 }
@@ -57,10 +57,10 @@ pub(crate) struct Recorder {
     steps: Vec<(Step, Phase)>,
     pub clock: Clock,
     census: Census,
-    /// In a game, the times of destruction and physics inside the schedule that they share with other work.
+    /// The times of destruction and physics in a game, where they share a schedule with other work.
     rapier_spans: Option<RapierSpans>,
     measures_device: bool,
-    /// Those for which the device has timestamps, and gave none that could be used.
+    /// The count of frames in which a device that supports timestamps gave no usable ones.
     pub unstamped_frames: u32,
 }
 
@@ -73,7 +73,12 @@ impl Recorder {
         Self { steps, clock, census: Census::new(world), rapier_spans: None, measures_device, unstamped_frames: 0 }
     }
 
-    /// Runs the next frame, each step by `run`.
+    /// Returns the phase of each step of a frame, in order.
+    pub(crate) fn phases(&self) -> Vec<Phase> {
+        self.steps.iter().map(|(_, phase)| *phase).collect()
+    }
+
+    /// Runs and records the next frame. `run` runs one step.
     pub(crate) fn record_frame(&mut self, app: &mut App, run: impl Fn(Step, &mut Engine) -> Duration) -> Frame {
         let frame = self.record_scene(app, run);
         let world = app.world_mut();
@@ -84,7 +89,7 @@ impl Recorder {
         frame
     }
 
-    /// All that the recorder does for a frame, with none of the engine's work.
+    /// Does all that the recorder does for a frame, and none of the engine's work.
     pub(crate) fn record_nothing(&mut self, app: &mut App) -> Frame {
         self.record_scene(app, |step, _| {
             std::hint::black_box(step);

@@ -36,7 +36,7 @@ impl<'a> Stopwatch<'a> {
         self.spent[phase as usize]
     }
 
-    /// From the clock, not from the phases: that they sum to it is a check on the laps.
+    /// Returns the frame's time from the clock's readings, so that the sum of the phases can be checked against it.
     pub(super) fn total(&self) -> Duration {
         self.mark - self.first_mark
     }

@@ -1,14 +1,25 @@
 //! What a verdict tells people, in the terminal and in Markdown alike.
 
-use shatterbench_results::compare::{CaseComparison, Comparison, Judgement, Metric, MetricSpan};
+use shatterbench_results::compare::{CaseComparison, Comparison, Judgement, Metric, MetricSpan, Quantity};
 
+use super::counts::{self, function_lines};
 use super::inputs;
-use super::wording::{budget_sentence, judgement, metric_sentence};
-use crate::warnings::obstacle_texts;
+use super::wording::{budget_sentence, judgement, metric_sentence, name};
+use crate::warnings::{obstacle_texts, warning_texts};
 use crate::words::counted;
 
 pub(super) fn headline(comparison: &Comparison) -> String {
+    let is_exact = comparison.counted && comparison.cases.iter().all(|case| case.over_seeds.is_none());
     match comparison.verdict {
+        Judgement::Passed if is_exact => format!(
+            "Passed: no count rose by more than {}% over a run, or {}% in one frame",
+            comparison.rule.threshold_percent, comparison.rule.frame_threshold_percent
+        ),
+        Judgement::Passed if comparison.counted => format!(
+            "Passed: no count rose by as much as {}% over a run, or {}% in one frame",
+            2.0 * comparison.rule.threshold_percent,
+            2.0 * comparison.rule.frame_threshold_percent
+        ),
         Judgement::Passed => format!(
             "Passed: nothing is as much as {}% slower over a run, or {}% in one frame",
             2.0 * comparison.rule.threshold_percent,
@@ -42,12 +53,33 @@ pub(super) fn findings(comparison: &Comparison, most: usize) -> Vec<String> {
         let metrics = comparison.cases.iter().filter(|case| case.id == *id).flat_map(|case| &case.metrics);
         let mut metrics: Vec<&Metric> = metrics.filter(|it| it.has_a_say() && is_cause(it.judgement)).collect();
         blamed.extend((budgets.clone().count() + metrics.len() > 0).then_some(id));
-        metrics.retain(|metric| metric.change.interval_percent.is_some());
+        metrics.retain(|metric| metric.change.interval_percent.is_some() || metric.judgement == Judgement::Regressed);
         metrics.sort_by(|a, b| importance(b).partial_cmp(&importance(a)).unwrap_or(std::cmp::Ordering::Equal));
-        let lines = budgets.map(budget_sentence).chain(metrics.into_iter().map(metric_sentence));
+        let lines = budgets.map(budget_sentence).chain(metrics.iter().copied().map(metric_sentence));
         findings.extend(at_most(most, lines.map(|line| format!("{id}: {line}")).collect(), "in this case"));
+        findings.extend(risen_functions(&metrics));
     }
     [findings, inputs::changed(comparison, if blamed.is_empty() { &cases } else { &blamed })].concat()
+}
+
+/// Names the functions that rose in each phase, for the metric in which that phase rose by the largest share.
+fn risen_functions(metrics: &[&Metric]) -> Vec<String> {
+    let has_phase = metrics.iter().any(|metric| metric.quantity != Quantity::Frame);
+    let quantities = Quantity::COUNTS.into_iter().filter(|quantity| !has_phase || *quantity != Quantity::Frame);
+    let of_quantity = |quantity| {
+        let named = metrics.iter().filter(|metric| metric.quantity == quantity && !metric.functions.is_empty());
+        // Of two equal rises, that of a break is chosen, since it has the cause in its name.
+        let metric = named.max_by(|a, b| a.change.percent.total_cmp(&b.change.percent))?;
+        let lines = function_lines(metric).into_iter().map(|line| format!("  {line}"));
+        Some([format!("The functions that rose most in {}:", name(metric))].into_iter().chain(lines))
+    };
+    quantities.filter_map(of_quantity).flatten().collect()
+}
+
+/// Returns the comparison's warnings as sentences.
+pub(super) fn warnings(comparison: &Comparison) -> Vec<String> {
+    let falls = comparison.cases.iter().filter_map(counts::other_fall).collect();
+    [falls, warning_texts(&comparison.warnings), counts::caveats(comparison)].concat()
 }
 
 /// The run and the worst frame come before single breaks, and among each, what grew most.
@@ -70,11 +102,14 @@ pub(super) fn other_budgets(comparison: &Comparison) -> Vec<String> {
     budgets.collect()
 }
 
-pub(super) fn title(case: &CaseComparison) -> String {
-    format!("{}: {} runs against {}", case.id, case.baseline_runs, case.candidate_runs)
+pub(super) fn title(comparison: &Comparison, case: &CaseComparison) -> String {
+    match comparison.counted {
+        true => format!("{}: millions of instructions, from {}", case.id, counted(case.candidate_runs as u64, "seed")),
+        false => format!("{}: {} runs against {}", case.id, case.baseline_runs, case.candidate_runs),
+    }
 }
 
-pub(super) fn work(case: &CaseComparison) -> String {
+pub(super) fn work(comparison: &Comparison, case: &CaseComparison) -> String {
     let counts = case.work.iter().map(|count| match count.baseline == count.candidate {
         true => format!("{} {}", count.name, count.candidate),
         false => format!("{} {} → {}", count.name, count.baseline, count.candidate),
@@ -82,6 +117,7 @@ pub(super) fn work(case: &CaseComparison) -> String {
     let lead = match case.work.iter().all(|count| count.baseline == count.candidate) {
         _ if case.work.is_empty() => "Work was not counted",
         true => "The same work: ",
+        false if comparison.counted => "Changed work: ",
         false => "Changed work, still judged by its time: ",
     };
     format!("{lead}{}.", counts.collect::<Vec<_>>().join(", "))

@@ -4,10 +4,12 @@ use maud::html;
 use shatterbench_results::CaseId;
 use shatterbench_results::compare::{Comparison, Judgement};
 
+use super::counts::function_lines;
+use super::findings::warnings;
 use super::inputs;
 use super::wording::{budget_sentence, metric_sentence, name};
 use crate::plain::printable;
-use crate::warnings::{obstacle_texts, warning_texts};
+use crate::warnings::obstacle_texts;
 
 struct Test {
     class: String,
@@ -26,7 +28,11 @@ pub(super) fn xml(comparison: &Comparison) -> String {
         class: id.to_string(),
         name: name(metric),
         judgement: metric.judgement,
-        message: message(metric_sentence(metric), id, metric.judgement),
+        message: message(
+            [vec![metric_sentence(metric)], function_lines(metric)].concat().join(". "),
+            id,
+            metric.judgement,
+        ),
     });
     let budgets = comparison.budgets.iter().map(|budget| Test {
         class: budget.id.to_string(),
@@ -58,7 +64,7 @@ pub(super) fn xml(comparison: &Comparison) -> String {
                         }
                     }
                 }
-                system-err { (warning_texts(&comparison.warnings).join("\n")) }
+                system-err { (warnings(comparison).join("\n")) }
             }
         }
     };

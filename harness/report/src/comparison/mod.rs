@@ -1,5 +1,6 @@
 //! A gate's or a comparison's verdict, in each format that people and CI systems read.
 
+mod counts;
 mod findings;
 mod inputs;
 mod junit;
@@ -10,7 +11,9 @@ mod wording;
 
 use shatterbench_results::compare::Comparison;
 
-use crate::warnings::{obstacle_texts, warning_texts};
+pub use counts::counts_text;
+
+use crate::warnings::obstacle_texts;
 
 /// How to write a [`Comparison`].
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -45,6 +48,11 @@ impl ComparisonFormat {
             [self as usize]
     }
 
+    /// Returns the comparison's warnings as sentences.
+    pub fn warnings(comparison: &Comparison) -> Vec<String> {
+        findings::warnings(comparison)
+    }
+
     /// The comparison in this format, with no line break at the end.
     pub fn render(self, comparison: &Comparison) -> String {
         match self {
@@ -61,6 +69,6 @@ impl ComparisonFormat {
 fn json(comparison: &Comparison) -> serde_json::Value {
     let mut json = serde_json::json!(comparison);
     json["obstacles"] = obstacle_texts(&comparison.obstacles).into();
-    json["warnings"] = warning_texts(&comparison.warnings).into();
+    json["warnings"] = findings::warnings(comparison).into();
     json
 }

@@ -2,13 +2,12 @@
 
 use shatterbench_results::compare::{CaseComparison, Comparison, Metric, MetricSpan, Quantity};
 
-use super::findings::{at_most, findings, headline, other_budgets, sides, title, unpaired, work};
-use super::wording::{quantity, signed};
+use super::findings::{at_most, findings, headline, other_budgets, sides, title, unpaired, warnings, work};
+use super::wording::{quantity, signed, with_unit};
 use crate::model::distinct;
 use crate::plain::{printable, text_table};
 use crate::table::Table;
-use crate::warnings::warning_texts;
-use crate::words::{ABSENT, number};
+use crate::words::ABSENT;
 
 const MAX_FINDINGS_A_CASE: usize = 8;
 const MAX_NOTES_A_CASE: usize = 7;
@@ -32,8 +31,8 @@ fn overview(case: &CaseComparison) -> Table {
         let cell = |quantity, text: fn(&Metric) -> String| find(quantity).map_or(ABSENT.into(), text);
         let change = |quantity| cell(quantity, |metric| signed(metric.change.percent));
         let mut cells = vec![
-            cell(whole, |metric| format!("{} {}", number(metric.baseline), metric.unit)),
-            cell(whole, |metric| format!("{} {}", number(metric.candidate), metric.unit)),
+            cell(whole, |metric| with_unit(metric, metric.baseline)),
+            cell(whole, |metric| with_unit(metric, metric.candidate)),
             change(whole),
         ];
         cells.extend(phases.iter().filter(|_| whole == Quantity::Frame).map(|phase| change(*phase)));
@@ -62,9 +61,12 @@ fn one_for_each_subject(warnings: &[String]) -> Vec<String> {
 pub(super) fn text(comparison: &Comparison) -> String {
     let one_line = |line: String| line.replace('\n', " ");
     let cases = comparison.cases.iter().map(|case| {
-        [title(case), text_table(&overview(case)), work(case)].into_iter().chain(unpaired(case)).collect::<Vec<_>>()
+        [title(comparison, case), text_table(&overview(case)), work(comparison, case)]
+            .into_iter()
+            .chain(unpaired(case))
+            .collect::<Vec<_>>()
     });
-    let notes = [other_budgets(comparison), one_for_each_subject(&warning_texts(&comparison.warnings))].concat();
+    let notes = [other_budgets(comparison), one_for_each_subject(&warnings(comparison))].concat();
     let notes = at_most(MAX_NOTES_A_CASE * comparison.cases.len(), notes, "notes");
     let conditions = sides(comparison).into_iter().chain(notes).chain([THE_REST.into()]).map(one_line).collect();
     let findings = findings(comparison, MAX_FINDINGS_A_CASE).into_iter().map(|line| format!("  {}", one_line(line)));

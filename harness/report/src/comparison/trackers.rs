@@ -22,6 +22,7 @@ pub(super) fn bencher(comparison: &Comparison) -> Value {
         // Bencher's built-in `latency` is in nanoseconds.
         let (measure, value) = match metric.quantity {
             Quantity::Memory => ("peak-memory-mb", metric.candidate),
+            _ if comparison.counted => ("instructions", (metric.candidate * 1e6).round()),
             _ if comparison.lockstep => ("lockstep-ns", metric.candidate * 1e6),
             _ => ("latency", metric.candidate * 1e6),
         };

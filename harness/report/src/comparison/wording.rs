@@ -1,6 +1,8 @@
 //! The words for metrics and budgets, shared by every format.
 
-use shatterbench_results::compare::{BudgetCheck, Change, Judgement, Metric, MetricSpan, Quantity};
+use shatterbench_results::compare::{
+    BudgetCheck, Change, Judgement, MILLION_INSTRUCTIONS, Metric, MetricSpan, Quantity,
+};
 use shatterbench_results::stats::Estimate;
 
 use crate::words::{estimate, number};
@@ -19,6 +21,7 @@ pub(super) fn quantity(quantity: Quantity) -> &'static str {
         Quantity::Physics => "physics",
         Quantity::Render => "render",
         Quantity::Gpu => "gpu",
+        Quantity::Other => "other",
         Quantity::Frame => "whole frame",
         Quantity::Memory => "peak memory",
     }
@@ -59,8 +62,22 @@ pub(super) fn change(change: Change) -> String {
     signed(change.percent) + &interval.unwrap_or_default()
 }
 
+/// Writes one of a metric's values. A count gets four significant digits, in which a change of 1% shows.
+fn value(metric: &Metric, value: f64) -> String {
+    if metric.unit != MILLION_INSTRUCTIONS {
+        return number(value);
+    }
+    let decimals = [1000.0, 100.0, 10.0, 1.0, 0.1].iter().position(|least| value >= *least).unwrap_or(5);
+    format!("{value:.decimals$}")
+}
+
+/// Writes one of a metric's values for a table, whose title gives the long unit of a count.
+pub(super) fn with_unit(metric: &Metric, amount: f64) -> String {
+    format!("{} {}", value(metric, amount), if metric.unit == MILLION_INSTRUCTIONS { "M" } else { metric.unit })
+}
+
 pub(super) fn metric_sentence(metric: &Metric) -> String {
-    let (before, after) = (number(metric.baseline), number(metric.candidate));
+    let (before, after) = (value(metric, metric.baseline), value(metric, metric.candidate));
     format!("{}, {}: {}, from {before} to {after} {}", name(metric), frames(metric), change(metric.change), metric.unit)
 }
 

@@ -2,6 +2,7 @@
 
 use plotters::style::text_anchor::{HPos, VPos};
 use shatterbench_results::TrendFigure;
+use shatterbench_results::compare::MILLION_INSTRUCTIONS;
 
 use super::canvas::{
     self, Canvas, Drawn, INK, LineStyle, MUTED, Swatch, chart, draw_estimate, draw_line, font, legend,
@@ -29,6 +30,7 @@ pub(crate) fn plot(
     let scopes = distinct(manifests().map(scope));
     let mut profiles = manifests().flat_map(|manifest| &manifest.profiles);
     let estimate = profiles.rfind(|profile| profile.name == group.profile && profile.is_emulated());
+    let estimate = estimate.filter(|_| !series.is_counted);
     let (emulated, estimate) = estimate.map(|profile| (" (emulated)", emulation_remark(profile))).unwrap_or_default();
     canvas::plot(
         files.take(&[group.scene, group.profile, figure.name()]),
@@ -40,8 +42,13 @@ pub(crate) fn plot(
 
 fn draw(canvas: &Canvas, series: &Series, group: &Group, figure: TrendFigure) -> Drawn {
     let steps = series.steps.len();
-    let highest = group.cases.iter().filter_map(|(_, case)| case.ms(figure)).map(|ms| ms.high()).fold(0.0, f64::max);
-    let chart = chart(canvas, (None, steps as f64), ("ms", highest * TOP_ROOM))?;
+    let highest =
+        group.cases.iter().filter_map(|(_, case)| case.figure(figure)).map(|ms| ms.high()).fold(0.0, f64::max);
+    let chart = chart(
+        canvas,
+        (None, steps as f64),
+        (if series.is_counted { MILLION_INSTRUCTIONS } else { "ms" }, highest * TOP_ROOM),
+    )?;
     let pixel = |x: f64, ms: f64| chart.backend_coord(&(x, ms));
 
     let stride = steps.div_ceil(MAX_LABELS).max(1);
@@ -59,7 +66,7 @@ fn draw(canvas: &Canvas, series: &Series, group: &Group, figure: TrendFigure) ->
     let mut entries = Vec::new();
     for (place, method) in series.methods.iter().enumerate() {
         let own = group.cases.iter().filter(|(_, case)| case.id.method == *method);
-        let points: Vec<_> = own.filter_map(|(index, case)| Some((*index, case.ms(figure)?))).collect();
+        let points: Vec<_> = own.filter_map(|(index, case)| Some((*index, case.figure(figure)?))).collect();
         let style = LineStyle::nth(place);
         // Methods stand a little apart, so that their whiskers do not hide each other.
         let x_of = |index: usize| index as f64 + 0.4 + 0.2 * (place as f64 + 0.5) / series.methods.len() as f64;

@@ -1,6 +1,6 @@
 //! Why a series may move for a reason other than the code.
 
-use shatterbench_results::{Difference, DifferenceKind, Manifest, TrendStep};
+use shatterbench_results::{Difference, DifferenceKind, TrendStep};
 
 use super::step_title;
 use crate::model::distinct;
@@ -10,21 +10,26 @@ use crate::words::list;
 /// What differs between this folder and those before it.
 pub(super) fn at(steps: &[TrendStep], index: usize) -> Vec<String> {
     let new = &steps[index].manifest;
-    let earlier = || steps[..index].iter().rev().map(|step| &step.manifest);
-    let since = |old: Option<&Manifest>, is_wanted: &dyn Fn(&Difference) -> bool| -> Vec<String> {
-        let differences = old.into_iter().flat_map(|old| old.differences(new));
+    let earlier = || steps[..index].iter().rev();
+    let since = |old: Option<&TrendStep>, is_wanted: &dyn Fn(&Difference) -> bool| -> Vec<String> {
+        let differences = old.into_iter().flat_map(|old| old.differences(&steps[index]));
         differences.filter(is_wanted).map(|difference| difference.topic()).collect()
     };
     let mut changed = since(earlier().next(), &|difference| difference.of.is_empty());
     // A folder need not hold every scene and profile, so each is set against its last appearance.
     let is_of_a_scene = |it: &Difference| matches!(it.kind, DifferenceKind::File | DifferenceKind::Scene);
     for name in new.scenes.iter().map(|scene| &scene.name) {
-        let last = earlier().find(|old| old.scenes.iter().any(|scene| scene.name == *name));
+        let last = earlier().find(|old| old.manifest.scenes.iter().any(|scene| scene.name == *name));
         changed.extend(since(last, &|difference| difference.of == *name && is_of_a_scene(difference)));
     }
     for name in new.profiles.iter().map(|profile| &profile.name) {
-        let last = earlier().find(|old| old.profiles.iter().any(|profile| profile.name == *name));
+        let last = earlier().find(|old| old.manifest.profiles.iter().any(|profile| profile.name == *name));
         changed.extend(since(last, &|difference| difference.of == *name && !is_of_a_scene(difference)));
+    }
+    for case in &steps[index].cases {
+        let last = earlier().find_map(|old| old.cases.iter().find(|twin| twin.id == case.id));
+        let fell_otherwise = last.is_some_and(|twin| twin.state_hash != case.state_hash);
+        changed.extend(fell_otherwise.then(|| format!("how the pieces of {} fell", case.id.scene)));
     }
     distinct(changed)
 }

@@ -8,6 +8,8 @@ use crate::model::distinct;
 
 pub(crate) struct Series<'a> {
     pub steps: &'a [TrendStep],
+    /// Whether the figures are millions of instructions, and not milliseconds.
+    pub is_counted: bool,
     /// Every method's name, so that each keeps one style throughout.
     pub methods: Vec<&'a str>,
     pub groups: Vec<Group<'a>>,
@@ -35,7 +37,8 @@ impl<'a> Series<'a> {
         };
         let groups = distinct(cases().map(|(_, case)| names_of(case))).into_iter().map(group).collect();
         let changes = (0..steps.len()).map(|index| changes::at(steps, index)).collect();
-        Self { steps, methods: distinct(cases().map(|(_, case)| case.id.method.as_str())), groups, changes }
+        let methods = distinct(cases().map(|(_, case)| case.id.method.as_str()));
+        Self { steps, is_counted: trend.is_counted, methods, groups, changes }
     }
 
     pub(crate) fn caveats(&self) -> Vec<String> {
@@ -50,7 +53,7 @@ impl Group<'_> {
 
     /// A capture has no impact frame.
     pub(crate) fn figures(&self) -> Vec<TrendFigure> {
-        let is_measured = |figure: &TrendFigure| self.cases.iter().any(|(_, case)| case.ms(*figure).is_some());
+        let is_measured = |figure: &TrendFigure| self.cases.iter().any(|(_, case)| case.figure(*figure).is_some());
         TrendFigure::ALL.into_iter().filter(is_measured).collect()
     }
 }

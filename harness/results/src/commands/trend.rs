@@ -2,11 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::analysis::stats::Estimate;
+use crate::analysis::compare::Quantity;
+use crate::analysis::difference::bearing_on_counts;
+use crate::analysis::stats::{Estimate, median};
 use crate::format::folder::{replace_file, short_names};
 use crate::format::rows::{MS_DECIMALS, case_cells};
 use crate::format::sheet::{number_cell, text_cell, to_csv};
-use crate::{CaseId, Manifest, Results, ResultsError, Summary};
+use crate::{BreakFrame, CaseId, CountedRun, Counts, Difference, Manifest, Results, ResultsError, Summary};
 
 /// A figure that is followed along a series.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -36,13 +38,15 @@ pub struct TrendCase {
     pub id: CaseId,
     /// Its finished runs.
     pub runs: usize,
-    figures_ms: [Option<Estimate>; 3],
+    /// The state in which a counted run ended. A new hash means that the pieces fell another way.
+    pub state_hash: Option<String>,
+    figures: [Option<Estimate>; 3],
 }
 
 impl TrendCase {
-    /// A figure, if the case has it.
-    pub fn ms(&self, figure: TrendFigure) -> Option<Estimate> {
-        self.figures_ms[figure as usize]
+    /// Returns a figure in the trend's unit, if the case has it.
+    pub fn figure(&self, figure: TrendFigure) -> Option<Estimate> {
+        self.figures[figure as usize]
     }
 }
 
@@ -55,6 +59,52 @@ pub struct TrendStep {
     pub manifest: Manifest,
     /// Its cases.
     pub cases: Vec<TrendCase>,
+    /// The processor's features, if instructions were counted.
+    pub processor_features: Option<Vec<String>>,
+}
+
+impl TrendStep {
+    fn of_times(folder: &Path, name: String) -> Result<Self, ResultsError> {
+        let Results { manifest, cases, .. } = Results::read(folder)?;
+        let cases = cases.iter().map(Summary::of).map(|summary| TrendCase {
+            id: summary.case.id.clone(),
+            runs: summary.case.runs().len(),
+            state_hash: None,
+            figures: [
+                summary.impact().map(|impact| impact.frame_ms),
+                Some(summary.worst.frame_ms),
+                summary.typical_ms(),
+            ],
+        });
+        Ok(Self { name, cases: cases.collect(), manifest, processor_features: None })
+    }
+
+    /// Reads the first seed of each case, so that folders with more seeds stay comparable.
+    fn of_counts(folder: &Path, name: String) -> Result<Self, ResultsError> {
+        let counts = Counts::read(folder)?;
+        let case = |run: &CountedRun| {
+            let frames: Vec<f64> = run.frames.iter().map(|frame| Quantity::Frame.among(frame) / 1e6).collect();
+            let impact = BreakFrame::all(&run.events).first().map(|first| frames[first.frame]);
+            let figures = [impact, frames.iter().copied().reduce(f64::max), median(frames)];
+            TrendCase {
+                id: run.case.clone(),
+                runs: 1,
+                state_hash: Some(run.work.state_hash.clone()),
+                figures: figures.map(|figure| figure.map(|value| Estimate { value, interval: None })),
+            }
+        };
+        let cases = counts.first_runs().map(case).collect();
+        Ok(Self { name, cases, manifest: counts.manifest, processor_features: Some(counts.processor_features) })
+    }
+
+    /// Returns what differs from this folder to a later one, and bears on the figures.
+    pub fn differences(&self, after: &Self) -> Vec<Difference> {
+        let found = self.manifest.differences(&after.manifest);
+        match (&self.processor_features, &after.processor_features) {
+            (Some(before), Some(after)) => bearing_on_counts(found, [before, after]),
+            _ => found,
+        }
+    }
 }
 
 /// A series of result folders, without their frames.
@@ -62,35 +112,29 @@ pub struct TrendStep {
 pub struct Trend {
     /// The folders, in the order given.
     pub steps: Vec<TrendStep>,
+    /// Whether the figures are millions of instructions, and not milliseconds.
+    pub is_counted: bool,
 }
 
 impl Trend {
-    /// Reads the folders one at a time, so that a long series needs no more memory than its largest.
+    /// Reads the folders one at a time, so that a long series needs no more memory than its largest. If the first holds
+    /// counts of instructions, all must.
     pub fn read(folders: &[PathBuf]) -> Result<Self, ResultsError> {
-        let step = |(folder, name): (&PathBuf, String)| {
-            let Results { manifest, cases, .. } = Results::read(folder)?;
-            let cases = cases.iter().map(Summary::of).map(|summary| TrendCase {
-                id: summary.case.id.clone(),
-                runs: summary.case.runs().len(),
-                figures_ms: [
-                    summary.impact().map(|impact| impact.frame_ms),
-                    Some(summary.worst.frame_ms),
-                    summary.typical_ms(),
-                ],
-            });
-            Ok(TrendStep { name, manifest, cases: cases.collect() })
-        };
-        Ok(Self { steps: folders.iter().zip(short_names(folders)).map(step).collect::<Result<_, ResultsError>>()? })
+        let is_counted = folders.first().is_some_and(|folder| Counts::are_in(folder));
+        let read = if is_counted { TrendStep::of_counts } else { TrendStep::of_times };
+        let steps = folders.iter().zip(short_names(folders)).map(|(folder, name)| read(folder, name));
+        Ok(Self { steps: steps.collect::<Result<_, _>>()?, is_counted })
     }
 
     /// Writes trend.csv.
     pub fn write_csv(&self, folder: &Path) -> Result<(), ResultsError> {
         let mut header: Vec<String> =
             ["step", "folder", "label", "started", "scene", "method", "profile", "runs"].map(String::from).into();
+        let unit = if self.is_counted { "million_instructions" } else { "ms" };
         header.extend(
             TrendFigure::ALL
                 .iter()
-                .flat_map(|figure| ["", "_low", "_high"].map(|end| format!("{}{end}_ms", figure.name()))),
+                .flat_map(|figure| ["", "_low", "_high"].map(|end| format!("{}{end}_{unit}", figure.name()))),
         );
         let mut rows = vec![header];
         for (number, step) in (1_usize..).zip(&self.steps) {
@@ -99,7 +143,7 @@ impl Trend {
                 cells.extend([&step.name, &step.manifest.label, &step.manifest.started].map(|text| text_cell(text)));
                 cells.extend(case_cells(&case.id));
                 cells.push(case.runs.to_string());
-                for figure in case.figures_ms {
+                for figure in case.figures {
                     let (low, high) = figure.and_then(|figure| figure.interval).unzip();
                     cells.extend([figure.map(|figure| figure.value), low, high].map(|ms| number_cell(ms, MS_DECIMALS)));
                 }

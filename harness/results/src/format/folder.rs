@@ -16,6 +16,7 @@ pub(crate) const EVENTS: &str = "events.csv";
 pub(crate) const SUMMARY: &str = "summary.csv";
 pub(crate) const RATIOS: &str = "ratios.csv";
 pub(crate) const SEEDS: &str = "seeds.json";
+pub(crate) const COUNTS: &str = "counts.json";
 pub(crate) const TRACE: &str = "trace.json";
 
 /// Twice the frames.csv of the largest job that `run` accepts.

@@ -1,6 +1,7 @@
 //! What is stored: the types of a result folder, and its files. Nothing here computes a statistic.
 
 pub(crate) mod clips;
+pub(crate) mod counts;
 mod csv_file;
 pub(crate) mod damage;
 pub(crate) mod folder;
@@ -16,4 +17,5 @@ mod run_index;
 pub(crate) mod seed_plan;
 pub mod sheet;
 pub(crate) mod trace;
+pub(crate) mod work;
 pub(crate) mod writer;

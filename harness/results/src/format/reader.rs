@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use crate::format::folder::{EVENTS, FRAMES, MANIFEST, Versioned, parse_json, read_text};
+use crate::format::folder::{COUNTS, EVENTS, FRAMES, MANIFEST, Versioned, parse_json, read_text};
 use crate::format::rows::{EVENT_COLUMNS, FRAME_COLUMNS, REQUIRED_EVENT_COLUMNS, read_event, read_frame, read_place};
 use crate::format::run_index::{Listed, RunIndex};
 use crate::format::seed_plan::SeedPlan;
@@ -16,6 +16,10 @@ pub(crate) fn read_manifest(folder: &Path) -> Result<Manifest, ResultsError> {
         return Err(ResultsError::invalid(folder, "holds a result folder for each of several seeds", help));
     }
     let path = folder.join(MANIFEST);
+    if !path.exists() && folder.join(COUNTS).exists() {
+        let help = "counts go with other counts, in `compare`, `trend` and `gate --count`; `run` measures times";
+        return Err(ResultsError::invalid(folder, "holds counts of instructions, and no times", help));
+    }
     if !path.exists() {
         let cause =
             if folder.exists() { format!("is not a folder with a {MANIFEST}") } else { "does not exist".into() };

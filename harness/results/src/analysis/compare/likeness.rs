@@ -76,18 +76,29 @@ pub(super) fn obstacles(
 
 pub(super) fn warnings(baseline: &Results, candidate: &Results, is_one_job: bool) -> Vec<Warning> {
     let mut warnings = Vec::from_iter((!is_one_job).then_some(Warning::MeasuredApart));
-    let differences = baseline.manifest.differences(&candidate.manifest);
-    warnings.extend(differences.into_iter().map(|difference| match difference.kind {
+    warnings.extend(difference_warnings(baseline.manifest.differences(&candidate.manifest)));
+    let ids = |side: &Results| side.cases.iter().map(|case| case.id.clone()).collect::<Vec<_>>();
+    warnings.extend(unmatched(&ids(baseline), &ids(candidate)));
+    warnings.extend(stored_warnings(&baseline.manifest, &candidate.manifest));
+    warnings
+}
+
+/// Returns one warning for each scene and profile that changed, and one for each other difference.
+pub(super) fn difference_warnings(differences: Vec<Difference>) -> Vec<Warning> {
+    let warning = |difference: Difference| match difference.kind {
         DifferenceKind::File | DifferenceKind::Scene => Warning::SceneChanged { scene: difference.of },
         DifferenceKind::Profile => Warning::ProfileChanged { profile: difference.of },
         _ => Warning::SidesDiffer(difference),
-    }));
+    };
+    let mut warnings: Vec<Warning> = differences.into_iter().map(warning).collect();
     warnings.dedup();
-    let ids = |side: &Results| side.cases.iter().map(|case| case.id.clone()).collect::<Vec<_>>();
-    warnings.extend(unmatched(&ids(baseline), &ids(candidate)));
+    warnings
+}
 
-    let (before, after) = (baseline.manifest.flagged(), candidate.manifest.flagged());
-    warnings.extend(after.iter().filter(|warning| before.contains(warning)).cloned());
+/// Returns the warnings that both sides stored, and then those of one side alone.
+pub(super) fn stored_warnings(baseline: &Manifest, candidate: &Manifest) -> Vec<Warning> {
+    let (before, after) = (baseline.flagged(), candidate.flagged());
+    let mut warnings: Vec<Warning> = after.iter().filter(|warning| before.contains(warning)).cloned().collect();
     for (side, own, other) in sides(&before, &after) {
         let unshared = own.iter().filter(|warning| !other.contains(warning));
         warnings.extend(unshared.map(|warning| Warning::OfSide(side, warning.clone().into())));

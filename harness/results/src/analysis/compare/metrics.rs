@@ -3,9 +3,9 @@
 use serde::Serialize;
 
 use super::pairing::Partners;
-use super::{Change, Judgement};
+use super::{Change, FunctionRise, Judgement};
 use crate::analysis::stats::{median, percentile, sorted};
-use crate::{Case, Frame, Phase, Run};
+use crate::{Case, Frame, Instructions, Phase, Run};
 
 /// In a run's mean, a frame counts for at most this many times its usual time. A spike that the
 /// scene causes is in the usual time; one that another process causes is not.
@@ -23,6 +23,8 @@ pub enum Quantity {
     Render,
     /// The wait for the device.
     Gpu,
+    /// The rest of the frame. Only its instructions are judged, since its time is too short to measure well.
+    Other,
     /// The whole frame.
     Frame,
     /// Peak memory.
@@ -31,9 +33,29 @@ pub enum Quantity {
 
 impl Quantity {
     const TIMES: [Self; 5] = [Self::Script, Self::Physics, Self::Render, Self::Gpu, Self::Frame];
+    /// The quantities whose instructions are judged.
+    pub const COUNTS: [Self; 5] = [Self::Script, Self::Physics, Self::Render, Self::Other, Self::Frame];
 
     pub(super) fn unit(self) -> &'static str {
         if self == Self::Memory { "MB" } else { "ms" }
+    }
+
+    /// Returns this quantity's share of a frame's instructions.
+    pub fn among(self, instructions: &Instructions) -> f64 {
+        let [script, physics, render, other] = instructions.map(|count| count as f64);
+        match self {
+            Self::Script => script,
+            Self::Physics => physics,
+            Self::Render => render,
+            Self::Other => other,
+            Self::Frame => script + physics + render + other,
+            Self::Gpu | Self::Memory => 0.0,
+        }
+    }
+
+    /// Returns the number of the frame in which this quantity has most instructions.
+    pub fn worst_among(self, frames: &[Instructions]) -> usize {
+        (0..frames.len()).max_by(|a, b| self.among(&frames[*a]).total_cmp(&self.among(&frames[*b]))).unwrap_or_default()
     }
 
     fn of(self, frame: &Frame) -> Option<f64> {
@@ -42,6 +64,7 @@ impl Quantity {
             Self::Physics => frame.phase_ms(Phase::Physics),
             Self::Render => frame.phase_ms(Phase::Render),
             Self::Gpu => frame.phase_ms(Phase::Gpu),
+            Self::Other => frame.phase_ms(Phase::Other),
             Self::Frame => Some(frame.frame_ms),
             Self::Memory => None,
         }
@@ -88,8 +111,11 @@ pub struct Metric {
     pub candidate: f64,
     /// From the one to the other.
     pub change: Change,
-    /// How it came out.
+    /// The verdict on this metric.
     pub judgement: Judgement,
+    /// The functions whose counts rose most, if this is a count of instructions that did not pass.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub functions: Vec<FunctionRise>,
 }
 
 impl Metric {

@@ -2,6 +2,8 @@
 
 mod budgets;
 mod change;
+mod counted;
+mod functions;
 mod judgement;
 mod likeness;
 mod metrics;
@@ -13,12 +15,14 @@ use serde::Serialize;
 
 pub use budgets::{BudgetCheck, check_budgets, has_budgets};
 pub use change::{Change, MIN_RUNS};
+pub use counted::{MILLION_INSTRUCTIONS, SEED_CHECKS, Seeding, unlike_counts};
+pub use functions::{FunctionRise, Owner};
 pub use judgement::Judgement;
 pub use likeness::{Obstacle, unlike_conditions, unmatched};
 pub use metrics::{Metric, MetricSpan, Quantity};
 pub use rule::{INTERIM_CHECKS, Rule};
 
-use crate::{BreakFrame, Case, CaseId, Difference, Results, Warning};
+use crate::{BreakFrame, Case, CaseId, Difference, Results, Warning, Work};
 use metrics::Samples;
 use pairing::pair_breaks;
 use work::WorkCount;
@@ -37,6 +41,11 @@ pub struct Comparison {
     pub candidate: String,
     /// Whether the times come from lockstep, which inflates them. Their ratios are sound.
     pub lockstep: bool,
+    /// Whether instructions were counted, in place of times.
+    pub counted: bool,
+    /// Whether the candidate states budgets, which are times and so were not checked by counting.
+    #[serde(skip)]
+    pub has_unchecked_budgets: bool,
     /// The thresholds.
     pub rule: Rule,
     /// Each case that both sides have.
@@ -67,6 +76,12 @@ pub struct CaseComparison {
     pub unpaired_breaks: [usize; 2],
     /// Its counts of work and its state hash. They are shown, and not judged.
     pub work: Vec<WorkCount>,
+    /// The seeds over which a count was judged. It is absent for times, and if both sides end in the same state.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub over_seeds: Option<Seeding>,
+    /// Whether a counted side had no symbols, so that no function can be named.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub lacks_symbols: bool,
 }
 
 impl Comparison {
@@ -103,13 +118,20 @@ impl Comparison {
         };
         let cases =
             pairs.iter().zip(samples).zip(unpaired).map(|((&(baseline, candidate), samples), unpaired_breaks)| {
+                // A replay does the same work in every run.
+                let [before, after] = [baseline, candidate].map(|case| Work::of(&case.runs()[0]));
                 CaseComparison {
                     id: candidate.id.clone(),
                     baseline_runs: baseline.runs().len(),
                     candidate_runs: candidate.runs().len(),
                     metrics: samples.into_iter().map(|samples| judge(samples, candidate)).collect(),
                     unpaired_breaks,
-                    work: work::counts(baseline, candidate),
+                    work: before
+                        .zip(after)
+                        .map(|(before, after)| work::side_by_side(&before, &after))
+                        .unwrap_or_default(),
+                    over_seeds: None,
+                    lacks_symbols: false,
                 }
             });
         let cases: Vec<CaseComparison> = cases.collect();
@@ -119,6 +141,8 @@ impl Comparison {
             baseline: baseline.manifest.label.clone(),
             candidate: candidate.manifest.label.clone(),
             lockstep: candidate.manifest.lockstep,
+            counted: false,
+            has_unchecked_budgets: false,
             rule,
             cases,
             budgets: Vec::new(),

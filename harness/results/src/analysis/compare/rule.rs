@@ -40,16 +40,23 @@ impl Default for Rule {
 }
 
 impl Rule {
+    /// The default for counts of instructions, which repeat as well in one frame as over a run.
+    pub const OF_COUNTS: Self = Self { threshold_percent: 1.0, frame_threshold_percent: 1.0, checks: 1 };
+
     /// The same thresholds, for a sample that is judged at each of [`INTERIM_CHECKS`] and at the time limit.
     pub fn sequential(self) -> Self {
         Self { checks: INTERIM_CHECKS.len() + 1, ..self }
     }
 
-    pub(super) fn judge(self, samples: Samples, is_paired: bool, metric_count: usize) -> Metric {
+    /// Returns the risks that one metric's interval may take at its low end and at its high end.
+    pub(super) fn risks(self, metric_count: usize) -> (f64, f64) {
         // One alarm among all the metrics fails the gate, so they share that risk. A pass needs every
         // metric to pass, so a regression slips by only if its own bound fails: that risk is not shared.
-        let risks = (FALSE_ALARM_RISK / (self.checks * metric_count) as f64, FALSE_PASS_RISK / self.checks as f64);
-        let change = Change::between(&samples.baseline, &samples.candidate, is_paired, risks);
+        (FALSE_ALARM_RISK / (self.checks * metric_count) as f64, FALSE_PASS_RISK / self.checks as f64)
+    }
+
+    pub(super) fn judge(self, samples: Samples, is_paired: bool, metric_count: usize) -> Metric {
+        let change = Change::between(&samples.baseline, &samples.candidate, is_paired, self.risks(metric_count));
         let [baseline, candidate] =
             [samples.baseline, samples.candidate].map(|values| median(values).unwrap_or_default());
 
@@ -65,6 +72,7 @@ impl Rule {
             _ => Judgement::Inconclusive,
         };
         let Samples { quantity, span, cause, frames, .. } = samples;
-        Metric { quantity, span, cause, frames, unit: quantity.unit(), baseline, candidate, change, judgement }
+        let (unit, functions) = (quantity.unit(), Vec::new());
+        Metric { quantity, span, cause, frames, unit, baseline, candidate, change, judgement, functions }
     }
 }

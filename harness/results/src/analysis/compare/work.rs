@@ -1,38 +1,33 @@
-//! Counts of work, which show whether the two sides did the same thing.
+//! Sets the amounts of work of two runs side by side.
 
 use serde::Serialize;
 
-use crate::{Case, EventKind, Frame, Run};
+use crate::Work;
 
-/// One count on both sides.
+/// One amount of work on both sides.
 #[derive(Debug, Clone, PartialEq, Serialize)]
 pub struct WorkCount {
-    /// What is counted.
+    /// The name of what is counted.
     pub name: &'static str,
-    /// The baseline's, as text because one of them is a hash.
+    /// The baseline's amount. It is text because one of the amounts is a hash.
     pub baseline: String,
-    /// The candidate's.
+    /// The candidate's amount.
     pub candidate: String,
 }
 
-pub(super) fn counts(baseline: &Case, candidate: &Case) -> Vec<WorkCount> {
-    // A replay does the same work in every run.
-    let [before, after] = [baseline, candidate].map(|case| counts_of(&case.runs()[0]));
-    let both = before.into_iter().flatten().zip(after.into_iter().flatten());
+pub(super) fn side_by_side(baseline: &Work, candidate: &Work) -> Vec<WorkCount> {
+    let both = named(baseline).into_iter().zip(named(candidate));
     both.map(|((name, baseline), (_, candidate))| WorkCount { name, baseline, candidate }).collect()
 }
 
-/// Absent for a capture, which counts nothing.
-fn counts_of(run: &Run) -> Option<[(&'static str, String); 7]> {
-    let each = |count: fn(&Frame) -> Option<u32>| run.frames.iter().map(move |frame| count(frame).map(u64::from));
-    let breaks = || run.events.iter().filter(|event| event.kind == EventKind::Break);
-    Some([
-        ("frames", run.frames.len().to_string()),
-        ("breaks", breaks().count().to_string()),
-        ("pieces", breaks().filter_map(|event| event.pieces).map(u64::from).sum::<u64>().to_string()),
-        ("peak bodies", each(|frame| frame.bodies).max()??.to_string()),
-        ("awake body-frames", each(|frame| frame.awake_bodies).sum::<Option<u64>>()?.to_string()),
-        ("peak triangles", each(|frame| frame.triangles).max()??.to_string()),
-        ("state hash", run.facts.state_hash.clone()),
-    ])
+fn named(work: &Work) -> [(&'static str, String); 7] {
+    [
+        ("frames", work.frames.to_string()),
+        ("breaks", work.breaks.to_string()),
+        ("pieces", work.pieces.to_string()),
+        ("peak bodies", work.peak_bodies.to_string()),
+        ("awake body-frames", work.awake_body_frames.to_string()),
+        ("peak triangles", work.peak_triangles.to_string()),
+        ("state hash", work.state_hash.clone()),
+    ]
 }

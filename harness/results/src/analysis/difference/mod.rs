@@ -7,7 +7,10 @@ mod keys;
 use serde::Serialize;
 use serde_json::{Map, Value};
 
-use crate::{Adapter, Manifest, MeshRecord, ProfileRecord, SceneRecord};
+use crate::{Adapter, Counts, Manifest, MeshRecord, ProfileRecord, SceneRecord};
+
+const OPERATING_SYSTEM: &str = "operating system";
+const BUILD_TARGET: &str = "build target";
 
 /// What two folders differ in.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
@@ -110,6 +113,31 @@ impl Manifest {
     }
 }
 
+impl Counts {
+    /// Returns what differs from these counts to those, and bears on a count.
+    pub fn differences(&self, after: &Self) -> Vec<Difference> {
+        let features = [self, after].map(|counts| &counts.processor_features);
+        bearing_on_counts(self.manifest.differences(&after.manifest), features)
+    }
+}
+
+/// Drops the differences that bear only on times, such as the processor's name, and adds one for its features.
+pub(crate) fn bearing_on_counts(mut found: Vec<Difference>, features: [&Vec<String>; 2]) -> Vec<Difference> {
+    found.retain_mut(|difference| match (difference.kind, difference.name.as_str()) {
+        (DifferenceKind::Machine, BUILD_TARGET) => true,
+        // Another system has another C library, whose `malloc` and `memcpy` are counted too.
+        (DifferenceKind::Machine, OPERATING_SYSTEM) => {
+            difference.kind = DifferenceKind::MachineDetail;
+            true
+        }
+        (kind, _) => !matches!(kind, DifferenceKind::Machine | DifferenceKind::MachineDetail),
+    });
+    let [before, after] = features.map(|names| Some(names.join(" ")));
+    let (kind, name) = (DifferenceKind::Machine, "processor's features".into());
+    found.extend((before != after).then_some(Difference { kind, of: String::new(), name, before, after }));
+    found
+}
+
 /// A value is absent where it says nothing of such a folder.
 fn conditions(manifest: &Manifest) -> [(DifferenceKind, &'static str, Option<String>); 19] {
     use DifferenceKind::{Build, Machine, MachineDetail, Renderer, Seed, Version};
@@ -121,9 +149,9 @@ fn conditions(manifest: &Manifest) -> [(DifferenceKind, &'static str, Option<Str
         (DifferenceKind::Source, "source", Some(source.name().into())),
         (Machine, "processor", Some(host.cpu.clone())),
         (Machine, "number of cores", Some(host.cores.to_string())),
-        (Machine, "operating system", Some(host.os.clone())),
+        (Machine, OPERATING_SYSTEM, Some(host.os.clone())),
         (Machine, "power", Some(if host.on_battery == Some(true) { "battery" } else { "mains" }.into())),
-        (Machine, "build target", Some(build.target.clone())),
+        (Machine, BUILD_TARGET, Some(build.target.clone())),
         (MachineDetail, "physical cores", host.physical_cores.map(|cores| cores.to_string())),
         // What the system keeps for itself moves by some megabytes.
         (MachineDetail, "memory", host.memory_mb.map(|mb| format!("{:.0} GB", mb as f64 / 1000.0))),

@@ -1,0 +1,197 @@
+//! Judges a candidate's counts of instructions against a baseline's.
+//!
+//! If both sides end in the same state, they did the same work, and one run of each settles the matter. If not, the
+//! pieces fell another way, which moves the counts by chance. Each seed is then one sample of the change.
+
+use serde::Serialize;
+
+use super::functions::{Place, has_symbols, largest_rises};
+use super::pairing::{Partners, pair_breaks};
+use super::{CaseComparison, Change, Comparison, Judgement, MIN_RUNS, Metric, MetricSpan, Quantity, Rule};
+use super::{has_budgets, likeness, work};
+use crate::{BreakFrame, CaseId, CountedRun, Counts, Difference, DifferenceKind};
+
+/// The unit of a counted metric.
+pub const MILLION_INSTRUCTIONS: &str = "million instructions";
+/// The numbers of seeds after which a gate applies the rule. It stops at the last, and checks once when its time is up.
+pub const SEED_CHECKS: [usize; 5] = [MIN_RUNS, 8, 12, 20, 30];
+
+/// The least rise that counts in a single frame: about a microsecond. One allocation that finds the heap in another
+/// state can cost some thousand instructions.
+const FRAME_FLOOR: f64 = 5000.0;
+
+/// The seeds over which a case was judged because the two sides end in different states.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+pub struct Seeding {
+    /// The number of seeds that both sides were counted with.
+    pub seeds: usize,
+    /// How many of those made the pieces fall in a new way. In a scene with no random pattern, only the first does.
+    pub distinct: usize,
+}
+
+/// Returns the differences that make two sides' counts incomparable: those of the build and the processor's features.
+pub fn unlike_counts(baseline: &Counts, candidate: &Counts) -> Vec<String> {
+    let is_grave = |it: &&Difference| matches!(it.kind, DifferenceKind::Build | DifferenceKind::Machine);
+    baseline.differences(candidate).iter().filter(is_grave).map(ToString::to_string).collect()
+}
+
+/// The places in which one metric is counted: the baseline's and the candidate's, for each seed.
+struct Samples<'a> {
+    quantity: Quantity,
+    span: MetricSpan,
+    cause: Option<String>,
+    pairs: Vec<[Place<'a>; 2]>,
+}
+
+/// The runs of one case that both sides have, as the baseline's and the candidate's for each seed.
+struct Seeds<'a> {
+    pairs: Vec<[&'a CountedRun; 2]>,
+    seeding: Option<Seeding>,
+}
+
+impl Comparison {
+    /// Compares the counts of every case and seed that the two sides have in common. Returns `None` if there is none.
+    pub fn of_counts(baseline: &Counts, candidate: &Counts, rule: Rule) -> Option<Self> {
+        let ids = |side: &Counts| side.first_runs().map(|run| run.case.clone()).collect::<Vec<_>>();
+        let (baseline_ids, candidate_ids) = (ids(baseline), ids(candidate));
+        let all_seeds: Vec<Seeds> = candidate_ids.iter().filter_map(|id| Seeds::of(baseline, candidate, id)).collect();
+        let samples: Vec<Vec<Samples>> = all_seeds.iter().map(Seeds::samples).collect();
+        let risks = rule.risks(samples.iter().map(Vec::len).sum());
+        let cases = all_seeds.iter().zip(samples).map(|(seeds, samples)| seeds.judge(samples, rule, risks));
+
+        let warnings = [
+            likeness::difference_warnings(baseline.differences(candidate)),
+            likeness::unmatched(&baseline_ids, &candidate_ids),
+            likeness::stored_warnings(&baseline.manifest, &candidate.manifest),
+        ];
+        let mut comparison = Self {
+            verdict: Judgement::Inconclusive,
+            obstacles: Vec::new(),
+            baseline: baseline.manifest.label.clone(),
+            candidate: candidate.manifest.label.clone(),
+            lockstep: false,
+            counted: true,
+            has_unchecked_budgets: has_budgets(&candidate.manifest),
+            rule,
+            cases: cases.collect(),
+            budgets: Vec::new(),
+            changes: likeness::changed_inputs(&baseline.manifest, &candidate.manifest),
+            warnings: warnings.concat(),
+        };
+        comparison.judge();
+        (!comparison.cases.is_empty()).then_some(comparison)
+    }
+}
+
+impl<'a> Seeds<'a> {
+    fn of(baseline: &'a Counts, candidate: &'a Counts, case: &'a CaseId) -> Option<Self> {
+        let with_twin = |run: &'a CountedRun| Some([baseline.runs_of(case).find(|twin| twin.seed == run.seed)?, run]);
+        let all: Vec<[&CountedRun; 2]> = candidate.runs_of(case).filter_map(with_twin).collect();
+        let hashes = |pair: &[&'a CountedRun; 2]| pair.map(|run| &run.work.state_hash);
+        let seeds = all.len();
+        if all.iter().map(hashes).all(|[before, after]| before == after) {
+            return (seeds > 0).then_some(Self { pairs: all, seeding: None });
+        }
+        // A seed that repeats an earlier fall is no new sample, and would narrow the interval to nothing.
+        let mut pairs = Vec::new();
+        for pair in all {
+            if !pairs.iter().any(|earlier| hashes(earlier) == hashes(&pair)) {
+                pairs.push(pair);
+            }
+        }
+        Some(Self { seeding: Some(Seeding { seeds, distinct: pairs.len() }), pairs })
+    }
+
+    /// Returns the samples of every quantity: over the run, in each frame with a break, and in its worst frame.
+    fn samples(&self) -> Vec<Samples<'a>> {
+        let at = |frame: &dyn Fn(&CountedRun) -> Option<usize>| {
+            self.pairs.iter().map(|pair| pair.map(|run| Place { run, frame: frame(run) })).collect()
+        };
+        let whole_run = |quantity| Samples { quantity, span: MetricSpan::Run, cause: None, pairs: at(&|_| None) };
+        let worst = |quantity: Quantity| {
+            let pairs = at(&|run| Some(quantity.worst_among(&run.frames)));
+            Samples { quantity, span: MetricSpan::WorstFrame, cause: None, pairs }
+        };
+        let mut samples = Vec::from(Quantity::COUNTS.map(whole_run));
+
+        let partners: Vec<_> =
+            self.pairs.iter().map(|[before, after]| pair_breaks(&before.events, &after.events)).collect();
+        for first in &partners[0] {
+            let in_seed = |(runs, partners): (&[&'a CountedRun; 2], &Vec<Partners>)| {
+                let same = partners.iter().find(|partner| partner.cause == first.cause)?;
+                Some([0, 1].map(|side| Place { run: runs[side], frame: Some(same.frames[side]) }))
+            };
+            let pairs: Vec<_> = self.pairs.iter().zip(&partners).filter_map(in_seed).collect();
+            // A break that few seeds have could never get an interval. It is judged through the run and the worst frame.
+            if self.seeding.is_none() || pairs.len() >= self.pairs.len().min(MIN_RUNS) {
+                let (span, cause) = (MetricSpan::Break { number: first.number }, &first.cause);
+                let of = |quantity| Samples { quantity, span, cause: cause.clone(), pairs: pairs.clone() };
+                samples.extend(Quantity::COUNTS.map(of));
+            }
+        }
+        samples.extend(Quantity::COUNTS.map(worst));
+        samples
+    }
+
+    fn judge(&self, samples: Vec<Samples>, rule: Rule, risks: (f64, f64)) -> CaseComparison {
+        let [baseline, candidate] = self.pairs[0];
+        let paired =
+            samples.iter().filter(|it| matches!(it.span, MetricSpan::Break { .. })).count() / Quantity::COUNTS.len();
+        let lacks_symbols = !has_symbols(baseline) || !has_symbols(candidate);
+        let judge = |samples: Samples| {
+            let mut metric = samples.judge(rule, self.seeding.map(|_| risks));
+            if metric.judgement != Judgement::Passed && !lacks_symbols {
+                metric.functions = largest_rises(&samples.pairs, samples.quantity);
+            }
+            metric
+        };
+        CaseComparison {
+            id: candidate.case.clone(),
+            baseline_runs: self.pairs.len(),
+            candidate_runs: self.pairs.len(),
+            metrics: samples.into_iter().map(judge).collect(),
+            unpaired_breaks: [baseline, candidate].map(|run| BreakFrame::all(&run.events).len() - paired),
+            work: work::side_by_side(&baseline.work, &candidate.work),
+            over_seeds: self.seeding,
+            lacks_symbols,
+        }
+    }
+}
+
+impl Samples<'_> {
+    /// Judges the metric by an interval that takes these `risks`, or with none by its exact change.
+    fn judge(&self, rule: Rule, risks: Option<(f64, f64)>) -> Metric {
+        let [before, after] =
+            [0, 1].map(|side| self.pairs.iter().map(|pair| pair[side].instructions(self.quantity)).collect::<Vec<_>>());
+        let [baseline, candidate] = [&before, &after].map(|counts| counts.iter().sum::<f64>() / counts.len() as f64);
+        let (threshold, floor) = match self.span {
+            MetricSpan::Run => (rule.threshold_percent, 0.0),
+            _ => (rule.frame_threshold_percent, FRAME_FLOOR),
+        };
+        let is_over = |percent: f64, limit: f64| percent > limit && baseline * percent / 100.0 > floor;
+        let change = match risks {
+            Some(risks) => Change::between(&before, &after, true, risks),
+            None => Change { percent: 100.0 * (candidate - baseline) / baseline.max(1.0), interval_percent: None },
+        };
+        let judgement = match (risks, change.interval_percent) {
+            (None, _) if is_over(change.percent, threshold) => Judgement::Regressed,
+            (None, _) => Judgement::Passed,
+            (_, Some((low, _))) if low > 0.0 && is_over(change.percent, threshold) => Judgement::Regressed,
+            (_, Some((_, high))) if !is_over(high, 2.0 * threshold) => Judgement::Passed,
+            _ => Judgement::Inconclusive,
+        };
+        let Place { run, frame } = self.pairs[0][1];
+        Metric {
+            quantity: self.quantity,
+            span: self.span,
+            cause: self.cause.clone(),
+            frames: frame.map_or((0, run.frames.len() - 1), |frame| (frame, frame)),
+            unit: MILLION_INSTRUCTIONS,
+            baseline: baseline / 1e6,
+            candidate: candidate / 1e6,
+            change,
+            judgement,
+            functions: Vec::new(),
+        }
+    }
+}

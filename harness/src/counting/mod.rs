@@ -1,0 +1,133 @@
+//! Counts the instructions of one binary's frames, by running its workers under callgrind.
+
+mod tally;
+
+use std::fs;
+use std::path::Path;
+
+use anyhow::{Context, Result, anyhow};
+use shatterbench_callgrind::{dump_path, valgrind_version};
+use shatterbench_report::{warning_text, warning_texts};
+use shatterbench_results::{CaseId, CountedRun, Counts, Renderer, RunId, Warning, Work, replace_file};
+
+use crate::runner::{Job, Launcher, frame_progress};
+use crate::workload::Workload;
+use tally::Tally;
+
+/// The most characters of a case's names that go into a profile's file name.
+const MAX_FILE_NAME_CHARS: usize = 80;
+
+/// Proof that valgrind can be started. It holds valgrind's version.
+#[derive(Clone)]
+pub(crate) struct Valgrind(String);
+
+impl Valgrind {
+    pub(crate) fn find() -> Result<Self> {
+        let how = match cfg!(target_os = "linux") {
+            true => "install it (Debian and Ubuntu: sudo apt install valgrind; Fedora: sudo dnf install valgrind)",
+            false => "count on Linux, as in WSL or a container",
+        };
+        valgrind_version().map(Self).map_err(|error| {
+            anyhow!(
+                "counting instructions needs valgrind, which cannot be started: {error}\n  \
+                 help: {how}\n  help: or use the timed gate, which is `gate` without --count"
+            )
+        })
+    }
+}
+
+/// Counts the cases of one binary, and keeps their counts and profiles.
+pub(crate) struct Counter<'a> {
+    launcher: &'a Launcher,
+    job: Job,
+    pub counts: Counts,
+    /// The callgrind profile of each case's first seed.
+    profiles: Vec<(CaseId, String)>,
+}
+
+impl<'a> Counter<'a> {
+    pub(crate) fn new(
+        valgrind: Valgrind,
+        launcher: &'a Launcher,
+        mut workload: Workload,
+        seed: u64,
+        label: Option<String>,
+    ) -> Self {
+        workload.profiles.iter_mut().for_each(|profile| profile.set_paced(false));
+        let job = Job { label, ..Job::plain(workload, 1, seed, Renderer::None) };
+        let mut manifest = job.manifest();
+        // The other conditions, such as a battery or an emulated profile, bear only on times.
+        let mut conditions = manifest.conditions();
+        conditions.retain(|it| matches!(it, Warning::Unoptimised | Warning::GpuMethodUnmeasured { .. }));
+        manifest.warnings = [warning_texts(&conditions), job.workload.warnings.clone()].concat();
+        let counts = Counts { manifest, valgrind: valgrind.0, processor_features: Vec::new(), runs: Vec::new() };
+        Self { launcher, job, counts, profiles: Vec::new() }
+    }
+
+    pub(crate) fn cases(&self) -> Vec<CaseId> {
+        self.job.workload.cases().map(|(case, _)| case).collect()
+    }
+
+    /// Makes one run of a case, and adds it to the counts. With `tells_progress`, a long run prints its frames.
+    pub(crate) fn count(&mut self, case: &CaseId, seed: u64, tells_progress: bool) -> Result<()> {
+        let help = "help: free some space in the temporary folder, or set TMPDIR";
+        let folder = tempfile::Builder::new().prefix("shatterbench-").tempdir();
+        let folder = folder.map_err(|error| anyhow!("cannot make a temporary folder: {error}\n  {help}"))?;
+        let mut progress = frame_progress(&self.job, &RunId { case: case.clone(), run: 0 });
+        let mut worker = self.launcher.start_counted(folder.path())?;
+        let mut assignment = self.job.assignment(case)?;
+        assignment.seed = seed;
+        let (adapter, processor_features) = worker.load_counted(assignment)?;
+
+        let (mut tally, mut dump_numbers) = (Tally::new(), 1..);
+        loop {
+            let frame = worker.count_frame()?;
+            let paths = dump_numbers.by_ref().take(frame.dumps.len()).map(|number| dump_path(folder.path(), number));
+            let added = paths.map(|path| take_dump(&path)).collect::<Result<Vec<_>>>();
+            let added = added.and_then(|texts| Ok(tally.add(&frame, &texts)?));
+            added.map_err(|error| anyhow!("a file that callgrind wrote cannot be read: {error}\n  {help}"))?;
+            if frame.is_last {
+                break;
+            } else if tells_progress {
+                progress(tally.frames.len());
+            }
+        }
+
+        let measured = worker.finish(adapter)?;
+        for warning in measured.warnings(case, &self.counts.manifest) {
+            self.counts.manifest.warn(&warning_text(&warning));
+        }
+        if self.counts.runs_of(case).next().is_none() {
+            self.profiles.push((case.clone(), tally.profile(&format!("{case}, seed {seed}"))));
+        }
+        self.counts.manifest.adapter = Some(measured.adapter);
+        self.counts.processor_features = processor_features;
+        self.counts.runs.push(CountedRun {
+            case: case.clone(),
+            seed,
+            work: Work::of(&measured.run).context("the run has no frames")?,
+            events: measured.run.events,
+            functions: tally.by_name(),
+            frames: tally.frames,
+        });
+        Ok(())
+    }
+
+    /// Writes counts.json and the profiles.
+    pub(crate) fn store(&self, folder: &Path) -> Result<()> {
+        for (number, (CaseId { scene, method, profile }, text)) in self.profiles.iter().enumerate() {
+            let safe = |letter: char| if letter.is_ascii_alphanumeric() { letter } else { '-' };
+            let name: String =
+                format!("{scene}-{method}-{profile}").chars().map(safe).take(MAX_FILE_NAME_CHARS).collect();
+            replace_file(&folder.join(format!("callgrind.out.{number}-{name}")), text.as_bytes())?;
+        }
+        Ok(self.counts.write(folder)?)
+    }
+}
+
+/// Reads a dump and removes it, since a run's dumps would fill gigabytes.
+fn take_dump(path: &Path) -> Result<String> {
+    let bytes = fs::read(path)?;
+    fs::remove_file(path)?;
+    Ok(String::from_utf8_lossy(&bytes).into_owned())
+}
