@@ -13,9 +13,9 @@ use shatterbench_fracture::DVec3;
 
 use generated::{Prop, ball, load_ms, median_ms};
 
-/// The walls of the generated props, whose radius is about 1.
+/// The wall thicknesses for the generated props, whose radius is about 1.
 const WALLS: [f64; 2] = [0.02, 0.1];
-/// A file's diagonal over each wall that it is given.
+/// The wall thicknesses for a file, each as the number by which its diagonal is divided.
 const WALLS_A_DIAGONAL: [f64; 5] = [25.0, 50.0, 100.0, 200.0, 400.0];
 
 const PROPS: [(&str, Prop); 5] = [

@@ -15,7 +15,7 @@ use shatterbench_fracture::{DVec3, Surface, Vec2};
 
 const USAGE: &str = "usage: subdivide [--planar] [--normals] FILE TRIANGLES OUT.obj";
 
-/// The numbers of its two points, the lower first.
+/// An edge, as the indices of its two points with the lower first.
 type Edge = [usize; 2];
 
 #[derive(Clone, Copy)]
@@ -32,7 +32,7 @@ struct Mesh {
     triangles: Vec<Triangle>,
     /// The triangles on each edge.
     users: HashMap<Edge, Vec<usize>>,
-    /// Each edge after the bits of its length, which sort as lengths do.
+    /// The edges, longest first. The key is the bits of an edge's length, which sort as lengths do.
     longest: BinaryHeap<(u64, Edge)>,
 }
 
@@ -95,7 +95,7 @@ impl Mesh {
     }
 
     fn halve(&mut self, edge @ [a, b]: Edge, is_planar: bool) {
-        // The middle of the cubic curve that leaves each end square to its normal.
+        // The new point is the middle of the cubic curve that leaves each end at right angles to its normal.
         let along = self.points[b] - self.points[a];
         let [from, to] = edge.map(|end| along.project_onto_normalized(self.normals[end]));
         let bulge = if is_planar { DVec3::ZERO } else { (to - from) / 8.0 };

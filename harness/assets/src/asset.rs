@@ -11,22 +11,22 @@ use crate::{cache, repairs};
 #[derive(Debug, Clone)]
 #[non_exhaustive]
 pub struct Asset {
-    /// As it was read. Its warnings and routine repairs include those of the mending.
+    /// The model as it was read. Its warnings and routine repairs include those of the mending.
     pub model: Model,
-    /// In the file's units and place, with the model's numbers for materials.
+    /// The mended solid, in the file's units and coordinates, with the model's material indices.
     pub solid: Solid,
-    /// What had to be done to close it.
+    /// The repairs that closed the solid.
     pub repairs: Vec<Repair>,
 }
 
-/// Which part of a file is the solid, and how. Lengths are in the file's units.
+/// Which part of a file becomes the solid, and how it is mended. Lengths are in the file's units.
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Choices<'a> {
-    /// Only this node and those under it.
+    /// The node to take, with its descendants. `None` takes the whole file.
     pub node: Option<&'a str>,
-    /// As in [`Mending`].
+    /// The thickness for open surfaces: see [`Mending::thickness`].
     pub thickness: Option<f64>,
-    /// As in [`Mending`].
+    /// The wall thickness to which the solid is hollowed: see [`Mending::hollow`].
     pub hollow: Option<f64>,
 }
 
@@ -35,7 +35,7 @@ impl Asset {
     ///
     /// # Errors
     ///
-    /// If the file cannot be read, or its mesh has no area.
+    /// Fails if the file cannot be read, or its mesh has no area.
     pub fn load(path: impl AsRef<Path>, choices: Choices) -> Result<Self, AssetError> {
         let mut model = Model::read_node(path, choices.node)?;
         let key = format!("{} {choices:?}", model.sha256);

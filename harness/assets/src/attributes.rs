@@ -1,9 +1,9 @@
-//! Vertex attributes of any format: mends normals, UVs and colours, so that all are finite and in range.
+//! Operations on vertex attributes that every format needs: mending, transforming and reordering them.
 
 use glam::{DAffine3, DMat3, Vec3, Vec4};
 use shatterbench_fracture::Surface;
 
-/// Returns whether a normal or a UV had to be made up.
+/// Makes normals, UVs, colours and tangents finite and in range. Returns whether a normal or a UV had to be replaced.
 pub(crate) fn mend(surface: &mut Surface) -> bool {
     let mut has_made_up = mend_normals(surface);
     for uv in surface.uvs.iter_mut().chain(&mut surface.second_uvs).filter(|uv| !uv.is_finite()) {
@@ -13,7 +13,7 @@ pub(crate) fn mend(surface: &mut Surface) -> bool {
     for colour in &mut surface.colours {
         *colour = if colour.is_finite() { colour.clamp(Vec4::ZERO, Vec4::ONE) } else { Vec4::ONE };
     }
-    // glTF has tangents ignored where there are no normals.
+    // glTF says to ignore tangents where there are no normals.
     surface.tangents.truncate(surface.normals.len());
     for (tangent, normal) in surface.tangents.iter_mut().zip(&surface.normals) {
         let direction = tangent.truncate().try_normalize().unwrap_or_else(|| normal.any_orthonormal_vector());
@@ -22,6 +22,7 @@ pub(crate) fn mend(surface: &mut Surface) -> bool {
     has_made_up
 }
 
+/// Normalises the normals, and gives each unusable one the mean normal of its faces. Returns whether there were any.
 fn mend_normals(surface: &mut Surface) -> bool {
     surface.normals.iter_mut().for_each(|normal| *normal = normal.normalize_or_zero());
     if !surface.normals.contains(&Vec3::ZERO) {
@@ -38,14 +39,14 @@ fn mend_normals(surface: &mut Surface) -> bool {
     true
 }
 
-/// Zero for a triangle with no area.
+/// Returns a triangle's unit normal, or zero if it has no area.
 pub(crate) fn face_normal(surface: &Surface, triangle: [u32; 3]) -> Vec3 {
     let [a, b, c] = triangle.map(|corner| surface.positions[corner as usize]);
     // Adding zero turns -0 into 0, so that equal normals have equal bits.
     (b - a).cross(c - a).normalize_or_zero().as_vec3() + 0.0
 }
 
-/// Moves a surface. Its triangles and normals face outward afterwards too, even if the transform mirrors it.
+/// Transforms a surface. Its triangles and normals still face outward afterwards, even if the transform mirrors it.
 pub(crate) fn transform_surface(surface: &mut Surface, transform: DAffine3) {
     let handedness = transform.matrix3.determinant().signum();
     let of_normals = cofactors(transform.matrix3) * handedness;
@@ -65,7 +66,8 @@ pub(crate) fn transform_surface(surface: &mut Surface, transform: DAffine3) {
     mend(surface);
 }
 
-/// Turns normals: the inverse transpose times the determinant. It exists even for a scale of zero.
+/// Returns the matrix that transforms normals: the inverse transpose times the determinant. Unlike the inverse, it
+/// exists even for a scale of zero.
 pub(crate) fn cofactors(DMat3 { x_axis, y_axis, z_axis }: DMat3) -> DMat3 {
     DMat3::from_cols(y_axis.cross(z_axis), z_axis.cross(x_axis), x_axis.cross(y_axis))
 }

@@ -21,19 +21,20 @@ const HEADER_BYTES: u64 = (size_of::<Hash>() + size_of::<u64>()) as u64;
 
 static FILE: OnceLock<PathBuf> = OnceLock::new();
 
-/// From now on, mended solids are kept in this file, which the caller makes, empties and removes. Only the first call
-/// counts, and its path is returned.
+/// Sets the file in which this process caches mended solids. The caller creates, empties and removes that file. Only
+/// the first call has an effect, and every call returns the first one's path.
 pub fn cache_mending_in(file: impl FnOnce() -> PathBuf) -> &'static Path {
     FILE.get_or_init(file)
 }
 
-/// A cache that cannot be read or written only costs the time of mending again.
+/// Returns the cached value for `key`, or calls `mend` and caches its result. A cache that cannot be read or written is
+/// no error, and only costs the time of mending again.
 pub(crate) fn get_or_mend<T: Serialize + DeserializeOwned>(
     key: &str,
     mend: impl FnOnce() -> Result<T, AssetError>,
 ) -> Result<T, AssetError> {
     let (Some(path), Ok(program)) = (FILE.get(), std::env::current_exe()) else { return mend() };
-    // A gate runs two builds, which may mend differently.
+    // The key includes the executable, because a gate runs two builds, which may mend differently.
     let hash = Sha256::digest(format!("{program:?} {key}")).into();
     if let Ok(Some(mended)) = read(path, &hash) {
         return Ok(mended);
@@ -52,6 +53,7 @@ fn read<T: DeserializeOwned>(path: &Path, hash: &Hash) -> CacheResult<Option<T>>
     Ok(Some(postcard::from_bytes(&bytes)?))
 }
 
+/// Appends an entry, unless another process has already written it.
 fn keep(path: &Path, hash: &Hash, mended: &impl Serialize) -> CacheResult<()> {
     let mut file = File::options().read(true).write(true).open(path)?;
     let bytes = postcard::to_allocvec(mended)?;

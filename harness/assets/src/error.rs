@@ -20,7 +20,7 @@ impl AssetError {
 
 pub(crate) const EXPORT_AGAIN: &str = "export the model again; the file is damaged or incomplete";
 
-/// Text from a file, made short and safe to print.
+/// Shortens text from a file, replaces its control characters, and puts it between backticks for a message.
 pub(crate) fn quoted(text: &str) -> String {
     const LONGEST: usize = 120;
     let shown: String = text.chars().take(LONGEST).map(|c| if c.is_control() { '?' } else { c }).collect();

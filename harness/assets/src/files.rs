@@ -10,6 +10,7 @@ use crate::error::AssetError;
 use crate::limits::MAX_MEGABYTES;
 use crate::names::only_match;
 
+/// Reads the files of one model, hashes them, and limits their total size.
 pub(crate) struct Files {
     folder: PathBuf,
     hash: Sha256,
@@ -55,10 +56,10 @@ impl Files {
         Ok(bytes)
     }
 
-    /// The file that a model means by a name, which may have been written on another machine: with
+    /// Finds the file that a model refers to by `name`, which may have been written on another machine: with
     /// backslashes, in another case, or under folders that are not here.
     pub(crate) fn find(&self, name: &str) -> Option<PathBuf> {
-        /// More of a foreign path than this is not repeated beside a model.
+        /// The most trailing components of a path that are tried beside the model.
         const DEEPEST: usize = 16;
         let name = name.trim_matches('"').replace('\\', "/");
         let parts: Vec<&str> = name.split('/').filter(|part| !part.is_empty()).collect();
@@ -69,6 +70,7 @@ impl Files {
         beside.or_else(absolute).or_else(|| self.walk(&["textures", parts.last()?]))
     }
 
+    /// Follows path components from the model's folder, allowing for another case or encoding in each.
     fn walk(&self, parts: &[&str]) -> Option<PathBuf> {
         let step = |folder: PathBuf, part: &&str| {
             Some(folder.join(part)).filter(|exact| exact.exists()).or_else(|| {

@@ -17,7 +17,7 @@ const CONVERT: &str = "export it as GLB, glTF, FBX, OBJ or STL; in Blender, use 
 const UNPACK: &str = "unpack it, and name the .glb, .gltf, .fbx, .obj or .stl file in it";
 const DOWNLOAD: &str = "download the file itself, not the page that shows it";
 
-/// How files start that turn up under a mesh's extension, what they are, and the way out.
+/// Files that turn up under a mesh's extension: their first bytes, what they are, and the help for the user.
 const IMPOSTORS: [(&[u8], &str, &str); 8] = [
     (b"BLENDER-v", "a Blender file", CONVERT),
     (b"ply\n", "a PLY file", CONVERT),
@@ -31,12 +31,12 @@ const IMPOSTORS: [(&[u8], &str, &str); 8] = [
 
 const OTHER_FORMATS: [&str; 11] = ["ply", "usd", "usda", "usdc", "usdz", "dae", "3ds", "3mf", "abc", "step", "stp"];
 
-/// Whether its name says that a file is a model, in a format that is read or not.
+/// Returns whether a path's extension is that of a model, whether or not its format can be read.
 pub fn is_model(path: &Path) -> bool {
     is_readable_model(path) || ["mtl", "blend"].iter().chain(&OTHER_FORMATS).any(|known| *known == extension_of(path))
 }
 
-/// Whether its name says that a file is a model in a format that is read.
+/// Returns whether a path names a built-in shape, or has the extension of a format that can be read.
 pub fn is_readable_model(path: &Path) -> bool {
     ["gltf", "glb", "fbx", "obj", "stl"].contains(&extension_of(path).as_str()) || crate::shapes::is_built_in(path)
 }

@@ -16,7 +16,7 @@ pub(crate) struct Image {
 }
 
 impl Image {
-    /// Checks the header. The error says why the image cannot be used.
+    /// Checks an image's header, and keeps its bytes. The error says why the image cannot be used.
     pub(crate) fn new(name: &str, bytes: &[u8]) -> Result<Self, String> {
         // TGA has no signature.
         let by_name = || ImageFormat::from_path(name).ok().filter(|&format| format == ImageFormat::Tga);
@@ -44,15 +44,15 @@ impl Image {
         Ok(reader(&self.bytes, self.format).decode()?.into_rgba8())
     }
 
-    /// Whether it has no colour, as a height map has none and a normal map has.
+    /// Returns whether every pixel is grey, which tells a height map from a normal map.
     pub(crate) fn is_grey(&self) -> bool {
-        /// What JPEG's rounding can put between the channels of a grey.
+        /// The largest difference that JPEG's rounding can put between the channels of a grey.
         const TINT: u8 = 8;
         let is_grey = |&image::Rgba([r, g, b, _]): &image::Rgba<u8>| r.abs_diff(g).max(r.abs_diff(b)) <= TINT;
         self.decode().is_ok_and(|pixels| pixels.pixels().all(is_grey))
     }
 
-    /// Its bytes and media type in one of the two formats that glTF holds.
+    /// Returns the image's bytes and media type as PNG or JPEG, the two formats that glTF holds.
     pub(crate) fn for_gltf(&self) -> Result<(Arc<[u8]>, &'static str), ImageError> {
         if matches!(self.format, ImageFormat::Png | ImageFormat::Jpeg) {
             return Ok((self.bytes.clone(), self.format.to_mime_type()));
@@ -64,7 +64,7 @@ impl Image {
 }
 
 fn reader(bytes: &[u8], format: ImageFormat) -> ImageReader<Cursor<&[u8]>> {
-    /// RGBA at 16 bits.
+    /// The size of an RGBA pixel with 16 bits a channel.
     const MOST_BYTES_A_PIXEL: u64 = 8;
     let mut limits = Limits::default();
     limits.max_alloc = Some(MOST_BYTES_A_PIXEL * MAX_IMAGE_PIXELS);

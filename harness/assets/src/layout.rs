@@ -1,4 +1,4 @@
-//! What the reader of a format finds out about a level: its tree, and where each mesh stands.
+//! What the reader of a format finds out about a level: its tree of nodes, and the instances of its meshes.
 
 use glam::DAffine3;
 use serde_json::{Map, Value};
@@ -6,11 +6,11 @@ use serde_json::{Map, Value};
 use crate::model::Model;
 use crate::selection::Entry;
 
-/// The nodes of a file whose meshes have been read once each, as the nodes of a model.
+/// A file's tree of nodes and its instances. The meshes themselves are read once each, as the nodes of a [`Model`].
 pub(crate) struct Layout {
     /// Every node of the file.
     pub entries: Vec<Entry>,
-    /// Each entry's transform into the world, and its custom properties.
+    /// Each entry's world transform, and its custom properties.
     pub details: Vec<(DAffine3, Map<String, Value>)>,
     /// The instances that a player sees.
     pub placements: Vec<Placement>,
@@ -18,14 +18,15 @@ pub(crate) struct Layout {
 
 /// One instance of a mesh.
 pub(crate) struct Placement {
+    /// The index of the instance's node in [`Layout::entries`].
     pub entry: usize,
-    /// An index of the model's nodes.
+    /// The index of the instance's mesh in [`Model::nodes`].
     pub mesh: usize,
     pub world: DAffine3,
 }
 
 impl Layout {
-    /// The layout of a model whose nodes are in the world already.
+    /// Returns the layout of a model whose nodes are already in world space.
     pub(crate) fn flat(model: &Model) -> Self {
         let placement = |number| Placement { entry: number, mesh: number, world: DAffine3::IDENTITY };
         Self {

@@ -1,4 +1,4 @@
-//! Mesh and texture files, in and out.
+//! Reads mesh and texture files, and writes pieces as GLB.
 //!
 //! [`Model::read`] gives the surfaces and materials that a player would see of a glTF, GLB, FBX, OBJ or STL
 //! file, and [`Model::read_node`] those of one node. [`Asset::load`] also makes a solid of them, and

@@ -4,23 +4,24 @@ use std::fmt::Display;
 
 use crate::error::AssetError;
 
-/// Of a model and the files that it names, together; and again of what its compressed glTF meshes unpack to.
+/// The most megabytes in a model and the files that it names. The same limit applies to its decompressed glTF meshes.
 pub(crate) const MAX_MEGABYTES: u64 = 512;
-/// Of an FBX scene in memory, where its numbers are 64 bits wide, and again of the work of reading it.
+/// The most megabytes for an FBX scene in memory, where its numbers are 64 bits wide. The same limit applies to the
+/// reader's temporary memory.
 pub(crate) const MAX_FBX_MEGABYTES: usize = 2048;
-/// Counting each instance of a mesh.
+/// The most triangles in a model, counting each instance of a mesh.
 pub(crate) const MAX_TRIANGLES: usize = 2_000_000;
 /// The most triangles in a level, counting each mesh once for each scale that it has.
 const MAX_LEVEL_TRIANGLES: usize = 10_000_000;
-/// The visible instances in a level, of which a scene may use some.
+/// The most visible instances in a level's file, whether or not a scene uses them.
 const MAX_LEVEL_INSTANCES: usize = 200_000;
-/// Of a pre-fractured file.
+/// The most pieces in a pre-fractured file.
 pub(crate) const MAX_PIECES: usize = 20_000;
-/// Triangulating a face can take time by the square of this.
+/// The most corners of one face. Triangulation can take quadratic time.
 pub(crate) const MAX_FACE_CORNERS: usize = 20_000;
-/// The largest texture that desktop GPUs all take.
+/// The longest side of a texture in pixels, which is the most that all desktop GPUs support.
 pub(crate) const MAX_IMAGE_SIDE: u32 = 16_384;
-/// 256 MB as RGBA.
+/// The most pixels in a texture, which take 256 MB as RGBA.
 pub(crate) const MAX_IMAGE_PIXELS: u64 = 8192 * 8192;
 
 pub(crate) fn check_triangles(count: usize, place: impl Display) -> Result<(), AssetError> {

@@ -1,5 +1,5 @@
-//! A glTF material that stands alone: in each texture reference, `index` is an image of the model
-//! and `sampler` is the sampler itself.
+//! A self-contained form of a glTF material's JSON: in each texture reference, `index` is an image of the model and
+//! `sampler` is the sampler itself.
 
 use glam::{Vec3, Vec4};
 use serde_json::{Value, json};

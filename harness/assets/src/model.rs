@@ -9,19 +9,19 @@ use crate::files::Files;
 use crate::images::Image;
 use crate::pbr::{PbrMaterial, Texture, UvTransform, Wrap};
 
-/// What a glTF, GLB, FBX, OBJ or STL file holds, closed or not.
+/// The meshes and materials of a glTF, GLB, FBX, OBJ or STL file. The meshes need not be closed.
 #[derive(Debug, Clone, Default)]
 pub struct Model {
-    /// In the file's order. At least one has a triangle.
+    /// The nodes, in the file's order. At least one has a triangle.
     pub nodes: Vec<Node>,
-    /// Every surface's `material` is an index of this list.
+    /// The materials. Every surface's `material` is an index into this list.
     pub materials: Vec<PbrMaterial>,
-    /// What was left out or guessed. Each starts with the file's path.
+    /// Warnings about what was left out or guessed. Each starts with the file's path.
     pub warnings: Vec<String>,
-    /// What was mended with no change that a player could see, each as a clause.
+    /// The repairs that made no change that a player could see, each worded as a clause.
     pub routine_repairs: Vec<String>,
-    /// Of the bytes of every file that was read, one after another, and of the name of the node
-    /// that was asked for, if any. In hexadecimal.
+    /// The hexadecimal SHA-256 of every file that was read, in order, and of the name of the node that was asked for.
+    /// [`Model::add_texture`] appends the hash of its image.
     pub sha256: String,
     /// Whether lengths are metres, as in glTF and FBX. OBJ and STL name no unit.
     pub has_units: bool,
@@ -34,21 +34,21 @@ pub struct Model {
 /// A glTF or FBX node with a mesh, an OBJ object or group, or an STL solid.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Node {
-    /// Its name in the file, or one made for it.
+    /// The node's name in the file, or a generated one.
     pub name: String,
-    /// In the file's world space.
+    /// The node's surfaces, in the file's world space.
     pub surfaces: Vec<Surface>,
 }
 
 impl Node {
-    /// The box round its vertices.
+    /// Returns the bounding box of the node's vertices.
     pub(crate) fn bounds(&self) -> Bounds {
         Bounds::of(self.surfaces.iter().flat_map(|surface| surface.positions.iter().copied()))
     }
 }
 
 impl Model {
-    /// The box round all its vertices.
+    /// Returns the bounding box of all the model's vertices.
     pub fn bounds(&self) -> Bounds {
         Bounds::of(
             self.nodes.iter().flat_map(|node| &node.surfaces).flat_map(|surface| surface.positions.iter().copied()),
@@ -60,18 +60,18 @@ impl Model {
         self.nodes.iter().flat_map(|node| &node.surfaces).map(|surface| surface.triangles.len()).sum()
     }
 
-    /// Metres in one of its units: a millimetre if it would otherwise be too large for a thing that
-    /// gets broken, else 1. A file that claims metres is believed up to a larger size.
+    /// Guesses the length of the model's unit in metres. It is a millimetre if the model would otherwise be too large
+    /// for a prop, and else 1. The size limit is higher for a format that specifies metres.
     pub fn likely_unit_m(&self) -> f64 {
         let most_metres = if self.has_units { 100.0 } else { 20.0 };
         if self.bounds().size().max_element() > most_metres { 0.001 } else { 1.0 }
     }
 
-    /// Reads one more image, which repeats over the first set of UVs. Its hash joins the model's.
+    /// Adds an image file as a texture that repeats over the first set of UVs. Its hash is appended to the model's.
     ///
     /// # Errors
     ///
-    /// If the file cannot be read, or is not an image.
+    /// Fails if the file cannot be read, or is not an image.
     pub fn add_texture(&mut self, path: impl AsRef<Path>) -> Result<Texture, AssetError> {
         let name = path.as_ref().display().to_string();
         let (files, bytes) = Files::open(path.as_ref())?;
@@ -90,11 +90,11 @@ impl Model {
         })
     }
 
-    /// The pixels of a [`Texture`]'s image.
+    /// Decodes the image with this index, as found in [`Texture::image`].
     ///
     /// # Errors
     ///
-    /// If there is no such image, or it is damaged after its header.
+    /// Fails if there is no such image, or it is damaged after its header.
     pub fn decode_image(&self, index: usize) -> Result<RgbaImage, AssetError> {
         let image = self.image(index)?;
         image.decode().map_err(|cause| self.image_error(image, cause))
@@ -110,7 +110,8 @@ impl Model {
         AssetError::new(&self.file, cause, "save the texture again as PNG or JPEG")
     }
 
-    /// A damaged file can give one warning for each of its lines, so the list has an end.
+    /// Adds a warning unless it is a repeat. A damaged file can give one for each of its lines, so their number is
+    /// capped.
     pub(crate) fn warn(&mut self, warning: impl std::fmt::Display) {
         const MOST: usize = 50;
         let warning = match self.warnings.len() {

@@ -8,12 +8,13 @@ use std::collections::HashSet;
 
 use crate::error::quoted;
 
-/// Whether some of its letters were not UTF-8.
+/// Returns whether a name had bytes that were not UTF-8, and were replaced when it was decoded.
 pub(crate) fn has_lost_letters(name: &str) -> bool {
     name.contains(char::REPLACEMENT_CHARACTER)
 }
 
-/// The one name that differs from `wanted` only where either has lost letters. Of several, none is guessed.
+/// Returns the name that has the same ASCII characters as `wanted`, in any case, where either has lost letters in
+/// decoding. Returns `None` if several different names match.
 pub(crate) fn only_match<'a>(wanted: &str, names: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let intact = |name: &str| name.chars().filter(char::is_ascii).collect::<String>().to_lowercase();
     let may_be = |name: &&str| {
@@ -25,7 +26,7 @@ pub(crate) fn only_match<'a>(wanted: &str, names: impl IntoIterator<Item = &'a s
     matches.next().filter(|first| matches.all(|other| other == *first))
 }
 
-/// The first names, quoted, and the count of the rest.
+/// Lists the first few names, quoted, and says how many more there are.
 pub(crate) fn listed<'a>(mut names: impl Iterator<Item = &'a str>) -> String {
     const NAMED: usize = 12;
     let named = names.by_ref().take(NAMED).map(quoted).collect::<Vec<_>>().join(", ");
@@ -35,7 +36,7 @@ pub(crate) fn listed<'a>(mut names: impl Iterator<Item = &'a str>) -> String {
     }
 }
 
-/// The first few distinct names, quoted, with those that are most like `wanted` first.
+/// Lists a few distinct names, quoted, starting with the most similar to `wanted`.
 pub(crate) fn nearest_names<'a>(wanted: &str, names: impl Iterator<Item = &'a str>) -> String {
     let mut seen = HashSet::new();
     let mut names: Vec<_> = names.filter(|&name| !name.is_empty() && seen.insert(name)).collect();

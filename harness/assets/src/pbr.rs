@@ -8,38 +8,38 @@ use glam::{Affine2, Vec2, Vec3, Vec4};
 pub struct PbrMaterial {
     /// The material's name in the file.
     pub name: String,
-    /// Whether it stands in for a material that the file does not give.
+    /// Whether this is a default for a material that the file does not give.
     pub is_default: bool,
-    /// Linear RGBA.
+    /// The base colour, as linear RGBA.
     pub base_colour: Vec4,
-    /// From 0 to 1.
+    /// The metallic factor, from 0 to 1.
     pub metallic: f32,
     /// Perceptual roughness, from 0 to 1.
     pub roughness: f32,
-    /// Linear RGB, times its strength.
+    /// The emitted colour as linear RGB, multiplied by its strength.
     pub emissive: Vec3,
     /// What the alpha of the base colour does.
     pub alpha_mode: AlphaMode,
     /// Whether back faces are drawn.
     pub double_sided: bool,
-    /// Whether it shows its base colour as it is, whatever the light.
+    /// Whether the base colour is drawn as it is, without lighting.
     pub is_unlit: bool,
-    /// For glass and the like.
+    /// How light passes through the material, for glass and the like.
     pub transmission: Option<Transmission>,
-    /// sRGB.
+    /// The texture of the base colour, in sRGB.
     pub base_colour_texture: Option<Texture>,
-    /// In tangent space, with green up.
+    /// The normal map, in tangent space with green up.
     pub normal_texture: Option<Texture>,
-    /// Roughness in green, metallic in blue.
+    /// The texture with roughness in its green channel, and metallic in its blue.
     pub metallic_roughness_texture: Option<Texture>,
-    /// In red.
+    /// The texture with ambient occlusion in its red channel.
     pub occlusion_texture: Option<Texture>,
-    /// sRGB.
+    /// The texture of the emitted colour, in sRGB.
     pub emissive_texture: Option<Texture>,
 }
 
 impl PbrMaterial {
-    /// One colour, not metallic. It blends if its alpha is under 1.
+    /// Returns a non-metallic material of one colour. It blends if its alpha is under 1.
     pub fn plain(name: impl Into<String>, linear_rgba: impl Into<Vec4>, roughness: f32) -> Self {
         let base_colour = linear_rgba.into();
         Self {
@@ -61,7 +61,7 @@ impl PbrMaterial {
         }
     }
 
-    /// Those that it has, the base colour's first.
+    /// Returns the material's textures, starting with that of the base colour.
     pub fn textures(&self) -> impl Iterator<Item = Texture> + use<> {
         let Self { base_colour_texture: base, normal_texture: normal, .. } = *self;
         [base, normal, self.metallic_roughness_texture, self.occlusion_texture, self.emissive_texture]
@@ -69,7 +69,7 @@ impl PbrMaterial {
             .flatten()
     }
 
-    /// Light grey, for faces with no material.
+    /// Returns the light grey default for faces with no material.
     pub(crate) fn stand_in(name: &str) -> Self {
         Self { is_default: true, ..Self::plain(name, [0.8, 0.8, 0.8, 1.0], 0.5) }
     }
@@ -83,16 +83,16 @@ pub struct Transmission {
     pub factor: f32,
     /// The index of refraction.
     pub ior: f32,
-    /// In the model's units. A thin wall, which bends no light, has 0.
+    /// The thickness of the volume, in the model's units. A thin wall, which bends no light, has 0.
     pub thickness: f32,
     /// The linear RGB that white light has become after `attenuation_distance`.
     pub attenuation_colour: Vec3,
-    /// In the model's units. Infinite if no light is absorbed.
+    /// The distance over which light takes on `attenuation_colour`, in the model's units. Infinite if none is absorbed.
     pub attenuation_distance: f32,
 }
 
 impl Transmission {
-    /// Clear glass with no thickness, which is glTF's default.
+    /// Returns clear glass with no thickness, which is glTF's default.
     pub fn thin_walled(factor: f32) -> Self {
         Self { factor, ior: 1.5, thickness: 0.0, attenuation_colour: Vec3::ONE, attenuation_distance: f32::INFINITY }
     }
@@ -101,11 +101,11 @@ impl Transmission {
 /// What the alpha of a base colour does.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum AlphaMode {
-    /// Nothing.
+    /// Alpha is ignored.
     Opaque,
-    /// What has less alpha than this is not drawn.
+    /// Pixels with less alpha than this cutoff are not drawn.
     Mask(f32),
-    /// It blends with what is behind.
+    /// The surface blends with what is behind it.
     Blend,
 }
 
@@ -114,27 +114,27 @@ pub enum AlphaMode {
 pub struct Texture {
     /// The index for [`Model::decode_image`](crate::Model::decode_image).
     pub image: usize,
-    /// 0 for a surface's `uvs`, 1 for its `second_uvs`.
+    /// The set of UVs to use: 0 for a surface's `uvs`, 1 for its `second_uvs`.
     pub uv_set: usize,
-    /// Along U and along V.
+    /// The wrapping along U and along V.
     pub wrap: [Wrap; 2],
-    /// From those UVs to the image.
+    /// The transform from the surface's UVs to the image.
     pub transform: UvTransform,
 }
 
 /// What lies past the edge of a texture.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Wrap {
-    /// The image again.
+    /// The image repeats.
     Repeat,
-    /// The image again, mirrored each time.
+    /// The image repeats, mirrored each time.
     Mirror,
-    /// The pixel at the edge.
+    /// The pixels at the edge extend outward.
     Clamp,
 }
 
 impl Wrap {
-    /// As a glTF sampler holds it.
+    /// Returns the OpenGL constant for this mode, as a glTF sampler holds it.
     pub(crate) fn gl_number(self) -> u32 {
         match self {
             Self::Repeat => gltf::json::texture::REPEAT,
@@ -147,16 +147,16 @@ impl Wrap {
 /// Texture coordinates are scaled, turned and then moved, as in `KHR_texture_transform`.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct UvTransform {
-    /// Added last.
+    /// The translation, which is applied last.
     pub offset: Vec2,
-    /// Counter-clockwise with V down.
+    /// The rotation, counter-clockwise with V down.
     pub rotation_radians: f32,
-    /// Applied first.
+    /// The scale, which is applied first.
     pub scale: Vec2,
 }
 
 impl UvTransform {
-    /// All three steps.
+    /// Returns the scale, rotation and translation as one matrix.
     pub fn matrix(self) -> Affine2 {
         Affine2::from_scale_angle_translation(self.scale, -self.rotation_radians, self.offset)
     }

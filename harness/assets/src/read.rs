@@ -15,17 +15,17 @@ impl Model {
     ///
     /// # Errors
     ///
-    /// If the geometry cannot be read in full. A missing texture or material library is a warning.
+    /// Fails if the geometry cannot be read in full. A missing texture or material library is only a warning.
     pub fn read(path: impl AsRef<Path>) -> Result<Self, AssetError> {
         Self::read_node(path, None)
     }
 
-    /// As [`Model::read`], but only the node of this name and its descendants, where the file puts them.
+    /// Reads as [`Model::read`] does, but only the node of this name and its descendants, where the file puts them.
     /// That node is read even if it would be left out.
     ///
     /// # Errors
     ///
-    /// Also if no node of that name holds a mesh. The error lists the nearest names.
+    /// Fails where [`Model::read`] does, and if no node of that name holds a mesh. That error lists the nearest names.
     pub fn read_node(path: impl AsRef<Path>, node: Option<&str>) -> Result<Self, AssetError> {
         let path = path.as_ref();
         if let Some(built_in) = shapes::read(path) {

@@ -8,7 +8,8 @@ use crate::names::listed;
 const THICKNESS_HELP: &str =
     "--thickness LENGTH (`thickness` in a scene) makes each open surface a wall that thick instead";
 
-/// `repairs` are those of the solid that was made of all the model's surfaces, in order.
+/// Adds each repair to the model's warnings or its routine repairs. `repairs` are those of the solid that was made of
+/// all the model's surfaces, in order.
 pub(crate) fn note(model: &mut Model, repairs: &[Repair]) {
     let owners: Vec<usize> =
         model.nodes.iter().enumerate().flat_map(|(number, node)| node.surfaces.iter().map(move |_| number)).collect();
@@ -28,7 +29,8 @@ pub(crate) fn note(model: &mut Model, repairs: &[Repair]) {
     }
 }
 
-/// Whether something was mended that no player could see. A fault that stays, or an option that did nothing, is not.
+/// Returns whether a repair made no change that a player could see. A fault that stays, or an option that did nothing,
+/// is not routine.
 pub(crate) fn is_routine(repair: &Repair) -> bool {
     !repair.is_guess()
         && !matches!(repair, Repair::SelfIntersection { .. } | Repair::ThicknessUnused | Repair::HollowUnused)

@@ -11,14 +11,14 @@ use crate::error::AssetError;
 use crate::model::{Model, Node};
 use crate::pbr::PbrMaterial;
 
-/// In place of a path, this and a name stand for a built-in mesh.
+/// The prefix that marks a path as the name of a built-in mesh.
 const PREFIX: &str = "built-in:";
 
 fn name_in(path: &Path) -> Option<&str> {
     path.to_str()?.strip_prefix(PREFIX)
 }
 
-/// Whether a path stands for a built-in mesh, as `built-in:vase` does, and not for a file.
+/// Returns whether a path stands for a built-in mesh, as `built-in:vase` does, and not for a file.
 pub fn is_built_in(path: &Path) -> bool {
     name_in(path).is_some()
 }
@@ -28,7 +28,7 @@ pub fn path_in(folder: &Path, mesh: &Path) -> PathBuf {
     if is_built_in(mesh) { mesh.into() } else { folder.join(mesh) }
 }
 
-/// `None` for the path of a file.
+/// Builds the built-in mesh that `path` names. Returns `None` for the path of a file.
 pub(crate) fn read(path: &Path) -> Option<Result<Model, AssetError>> {
     let name = name_in(path)?;
     let Some(surface) = named(name) else {
@@ -50,7 +50,7 @@ pub(crate) fn read(path: &Path) -> Option<Result<Model, AssetError>> {
     }))
 }
 
-/// In metres, standing on the origin.
+/// Returns the built-in mesh of this name, in metres and standing on the origin.
 fn named(name: &str) -> Option<Surface> {
     match name {
         "vase" => {
@@ -83,12 +83,12 @@ fn named(name: &str) -> Option<Surface> {
     }
 }
 
-/// An outline of radii and heights that starts and ends on the axis, turned about Y and shaded smooth.
+/// Revolves a profile of radii and heights about Y, with smooth normals. The profile starts and ends on the axis.
 fn turned(outline: Vec<DVec2>, sides: u32) -> Surface {
     let mut surface = Surface::new(Vec::new(), Vec::new());
     let count = outline.len() as u32;
     for side in 0..=sides {
-        // The seam's two rows have one place, and their own UVs.
+        // The two rows of vertices at the seam have the same positions, and their own UVs.
         let round = DVec2::from_angle(TAU * f64::from(side % sides) / f64::from(sides));
         let place = |at: DVec2| DVec3::new(at.x * round.x, at.y, at.x * round.y) + 0.0;
         for (step, &at) in outline.iter().enumerate() {
@@ -107,7 +107,7 @@ fn turned(outline: Vec<DVec2>, sides: u32) -> Surface {
     surface
 }
 
-/// A block for each `#`, with the first row on top.
+/// Returns the surface of a grid with a block for each `#`, and the first row on top.
 fn of_blocks(rows: &[&str], side: f64, depth: f64) -> Surface {
     let is_filled = |at: DVec3| {
         let row = rows.iter().rev().nth(at.y as usize).filter(|_| at.min_element() >= 0.0 && at.z == 0.0);

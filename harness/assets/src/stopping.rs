@@ -6,24 +6,25 @@ use std::time::Duration;
 
 use crate::error::AssetError;
 
-/// How soon a reason to stop is noticed.
+/// The interval between calls of the check, which is how soon a reason to stop is noticed.
 const POLL: Duration = Duration::from_millis(50);
-/// As much as a main thread has.
+/// The stack size of a thread that mends, which is that of a main thread.
 pub(crate) const STACK_BYTES: usize = 8 << 20;
 
-/// Is given a file's name and how long its mending has taken, and returns an error if that is to stop.
+/// A callback that gets a file's name and how long its mending has taken, and returns an error to stop it.
 type Check = dyn Fn(&str, Duration) -> Result<(), AssetError> + Send + Sync;
 
 static CHECK: OnceLock<Box<Check>> = OnceLock::new();
 
-/// From now on, a load asks `check` while it mends, and fails with the first error that it gets. `check` is given the
-/// file's name and the time so far. Only the first call counts.
+/// Sets a callback that every later load calls at intervals while it mends, with the file's name and the time so far.
+/// The load fails with the first error that `check` returns. Only the first call of this function has an effect.
 ///
 /// The mending itself goes on in the background, so a program should end soon after such an error.
 pub fn stop_mending_if(check: impl Fn(&str, Duration) -> Result<(), AssetError> + Send + Sync + 'static) {
     CHECK.get_or_init(|| Box::new(check));
 }
 
+/// Runs `mend`, and gives up waiting for it if the callback of [`stop_mending_if`] returns an error.
 pub(crate) fn unless_stopped<T: Send + 'static>(
     file: &str,
     mend: impl FnOnce() -> T + Send + 'static,

@@ -8,7 +8,8 @@ use shatterbench_fracture::Surface;
 
 use crate::attributes::{face_normal, gather_vertices, mend};
 
-/// Splits a vertex whose corners get different tangents. A surface without that UV set stays as it is.
+/// Generates a surface's tangents from one set of UVs, and splits each vertex whose corners get different ones. A
+/// surface without that set stays as it is.
 pub(crate) fn generate(surface: &mut Surface, uv_set: usize) {
     let uvs = if uv_set == 0 { &surface.uvs } else { &surface.second_uvs };
     if uvs.is_empty() {

@@ -5,23 +5,24 @@ use std::fmt;
 
 use crate::error::{AssetError, EXPORT_AGAIN, quoted};
 
-/// UTF-8, or UTF-16 if it has a byte-order mark.
+/// Decodes text as UTF-8, or as UTF-16 if it has that byte-order mark.
 pub(crate) fn decode(bytes: &[u8]) -> Cow<'_, str> {
     encoding_rs::UTF_8.decode(bytes).0
 }
 
-/// The lines of the result end in `\n` or `\r\n`, where classic Mac OS has `\r`.
+/// Converts the bare `\r` of classic Mac OS, so that every line ends in `\n` or `\r\n`.
 pub(crate) fn with_line_feeds(text: Cow<'_, str>) -> Cow<'_, str> {
     let has_bare_return = text.match_indices('\r').any(|(at, _)| !text[at + 1..].starts_with('\n'));
     if has_bare_return { text.replace("\r\n", "\n").replace('\r', "\n").into() } else { text }
 }
 
-/// White space, a byte-order mark where files were joined, and the padding that old tools end a file with.
+/// Returns whether a character is white space, a byte-order mark where files were joined, or the padding with which old
+/// tools end a file.
 pub(crate) fn is_blank(c: char) -> bool {
     c.is_whitespace() || matches!(c, '\u{feff}' | '\0' | '\u{1a}')
 }
 
-/// A line of a file.
+/// A file's name and a line number, for errors.
 #[derive(Clone, Copy)]
 pub(crate) struct Line<'a> {
     pub file: &'a str,
@@ -33,7 +34,7 @@ impl Line<'_> {
         AssetError::new(self, cause, help)
     }
 
-    /// A finite number.
+    /// Parses a finite number. The error names this line and the likely cause.
     pub(crate) fn number(self, word: &str) -> Result<f64, AssetError> {
         match word.parse::<f64>() {
             Ok(number) if number.is_finite() => Ok(number),
@@ -51,7 +52,7 @@ impl Line<'_> {
     }
 }
 
-/// Whether a word is a C library's spelling of NaN or infinity: `nan`, `-nan(ind)`, `1.#QNAN`, `inf`.
+/// Returns whether a word is a C library's spelling of NaN or infinity: `nan`, `-nan(ind)`, `1.#QNAN`, `inf`.
 pub(crate) fn is_non_finite(word: &str) -> bool {
     match word.parse::<f64>() {
         Ok(number) => !number.is_finite(),

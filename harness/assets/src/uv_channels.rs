@@ -8,7 +8,7 @@ use crate::error::AssetError;
 use crate::model::Model;
 use crate::pbr::{Texture, Wrap};
 
-/// Of an image that is resampled: 64 MB as RGBA.
+/// The longest side of a resampled image, in pixels. A square of that size takes 64 MB as RGBA.
 const MAX_RESAMPLED_SIDE: f32 = 4096.0;
 
 /// The two sets of UVs to draw a material with, when its textures differ in their transforms.
@@ -27,7 +27,8 @@ struct Channel {
 }
 
 impl UvChannels {
-    /// `None` if the model has no such material, or all its textures have one transform.
+    /// Returns the channels for a material, or `None` if the model has no such material or all its textures share one
+    /// transform.
     pub fn of(model: &Model, material: usize) -> Option<Self> {
         let textures: Vec<_> = model.materials.get(material)?.textures().collect();
         let first = *textures.first()?;
@@ -51,16 +52,17 @@ impl UvChannels {
             .map(|channel| uvs(surface, channel.uv_set).map(|uv| channel.from_uv_set.transform_point2(uv)).collect());
     }
 
-    /// Which of the two a texture of that material lies on.
+    /// Returns the channel, 0 or 1, that a texture of the material uses.
     pub fn channel(&self, texture: Texture) -> usize {
         usize::from(self.0[1].textures.contains(&texture))
     }
 
-    /// The image to draw, clamped at its edges, in place of the texture's own. `None` if its own is right.
+    /// Returns the image to draw, clamped at its edges, in place of the texture's own, or `None` if that needs no
+    /// resampling.
     ///
     /// # Errors
     ///
-    /// If the texture's image cannot be decoded.
+    /// Fails if the texture's image cannot be decoded.
     pub fn resampled(&self, model: &Model, texture: Texture) -> Result<Option<RgbaImage>, AssetError> {
         let channel = &self.0[self.channel(texture)];
         if !channel.is_resampled {
@@ -80,9 +82,9 @@ impl UvChannels {
 }
 
 impl Channel {
-    /// All `textures` are on one set of UVs, and there is at least one.
+    /// Makes the channel for `textures`, of which there is at least one, and which all use the same set of UVs.
     fn new(textures: Vec<Texture>, model: &Model, material: usize) -> Self {
-        /// Keeps the matrix invertible where all UVs lie on a line.
+        /// The least extent of a channel in UV units, which keeps the matrix invertible where all UVs lie on a line.
         const LEAST_SPAN: Vec2 = Vec2::splat(1e-4);
         let Texture { uv_set, transform, .. } = textures[0];
         if textures.iter().all(|texture| texture.transform == transform) {
@@ -98,13 +100,13 @@ impl Channel {
     }
 }
 
-/// One for each vertex: zero where the surface lacks that set.
+/// Returns each vertex's UV in one set, or zeros if the surface lacks that set.
 fn uvs(surface: &Surface, uv_set: usize) -> impl Iterator<Item = Vec2> {
     let stored = if uv_set == 0 { &surface.uvs } else { &surface.second_uvs };
     (0..surface.positions.len()).map(|vertex| stored.get(vertex).copied().unwrap_or_default())
 }
 
-/// `at` is in texels, from the image's corner.
+/// Samples an image with bilinear filtering. `at` is in texels, from the image's corner.
 fn bilinear(image: &RgbaImage, at: Vec2, [wrap_u, wrap_v]: [Wrap; 2]) -> Rgba<u8> {
     let (first, share) = ((at - 0.5).floor().as_ivec2(), (at - 0.5).fract_gl());
     let texel = |right, down| {

@@ -9,7 +9,7 @@ use shatterbench_fracture::Repair;
 
 const BOX: f64 = 0.664_984;
 const ROCK: f64 = 0.503_04;
-/// Compression rounds positions.
+/// The largest relative error in a volume. It allows for compression, which rounds positions.
 const TOLERANCE: f64 = 0.01;
 
 /// Each file, its true volume, and the nodes that are left out.
@@ -44,7 +44,7 @@ fn has_its_volume(name: &str, true_volume: f64, left_out: &[&str]) {
     assert!(left_out.iter().all(|node| lines[0].contains(node)), "{lines:?}");
 }
 
-/// Each vertex is one of the plain GLB's, with its normal and its place in the texture.
+/// Checks that each vertex is one of the plain GLB's, with the same normal and place in the texture.
 fn is_the_same_box(name: &str) {
     let vertices = |model: Model| {
         let surface = &model.nodes[0].surfaces[0];

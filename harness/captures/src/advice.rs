@@ -20,6 +20,7 @@ pub(crate) const KEEP_ONE_COLUMN: &str = "keep the one that has whole frames by 
 const FRAME_RATES: &str = "a logged frame rate is an average, so it cannot be read as frames under any name. \
     Import FRAPS's `frametimes.csv`, or a capture of PresentMon, CapFrameX, FrameView or MangoHud";
 
+/// Returns the error for a file with no frame-time column. It lists the names on the line most like a header.
 pub(crate) fn no_frame_time(path: &Path, text: &str) -> ResultsError {
     let lines: Vec<Header> = possible_headers(text).collect();
     let words = |line: &&Header| line.names.iter().filter(|name| name.starts_with(char::is_alphabetic)).count();

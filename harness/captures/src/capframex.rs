@@ -30,6 +30,7 @@ struct CaptureData {
     time_in_seconds: Option<Vec<Value>>,
 }
 
+/// Reads a CapFrameX session. `wanted` is the process that the user asked for.
 pub(crate) fn read(path: &Path, text: &str, wanted: Option<&str>) -> Result<Capture, ResultsError> {
     let refuse =
         |cause: String| ResultsError::invalid(path, cause, "give a session as CapFrameX saved it, or a CSV file");

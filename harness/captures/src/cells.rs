@@ -12,7 +12,7 @@ pub(crate) fn is_not_available(cell: &str) -> bool {
     NOT_AVAILABLE.iter().any(|word| word.eq_ignore_ascii_case(cell))
 }
 
-/// The number in a cell such as `9,6 ms`, and the word after it.
+/// Splits a cell such as `9,6 ms` into its number and the word after it.
 fn quantity(cell: &str) -> Option<(f64, &str)> {
     let number = cell.trim_end_matches(|c: char| c.is_alphabetic() || c == char::REPLACEMENT_CHARACTER);
     let word = &cell[number.len()..];
@@ -20,12 +20,12 @@ fn quantity(cell: &str) -> Option<(f64, &str)> {
     value.is_finite().then_some((value, word))
 }
 
-/// A number that only helps to judge the frame times, so that any other text is no error.
+/// Parses a cell's number and ignores its unit. Any other text gives `None`, for columns where that is no error.
 pub(crate) fn hint(cell: &str) -> Option<f64> {
     quantity(cell).map(|(value, _)| value)
 }
 
-/// A whole number, which a spreadsheet may have given thousands separators or zeros as decimals.
+/// Parses a whole number, to which a spreadsheet may have added thousands separators or zeros as decimals.
 pub(crate) fn frame_number(cell: &str) -> Option<u32> {
     let whole = match cell.rsplit_once(['.', ',']) {
         Some((whole, decimals)) if decimals.len() != 3 => decimals.bytes().all(|it| it == b'0').then_some(whole)?,
@@ -34,12 +34,12 @@ pub(crate) fn frame_number(cell: &str) -> Option<u32> {
     whole.replace(['.', ',', ' ', '\''], "").parse().ok()
 }
 
-/// Reads the frame times of one file, which have to agree in their decimal mark.
+/// A parser for the frame-time cells of one file, which have to agree in their decimal mark.
 pub(crate) struct TimeCells {
-    /// The unit of the values that it returns: the first that the header, a row of units or a cell gave.
+    /// The unit of the parsed values: the first that the header, a row of units or a cell gave.
     pub unit: Option<Unit>,
     decimal_mark: Option<char>,
-    /// Whether a cell has had no unit while none was known.
+    /// Whether a cell without a unit was read while no unit was known.
     has_bare_cells: bool,
 }
 
@@ -48,7 +48,7 @@ impl TimeCells {
         Self { unit, decimal_mark: None, has_bare_cells: false }
     }
 
-    /// Takes the unit from a cell that holds nothing else, as in `(ms)`. False if it is another cell.
+    /// Takes the unit from a cell that holds nothing else, as in `(ms)`. Returns whether the cell was such a one.
     pub(crate) fn read_unit(&mut self, row: &Row, column: usize) -> Result<bool, ResultsError> {
         let Some(unit) = Unit::named(&key(row.cell(column))) else { return Ok(false) };
         let stated = *self.unit.get_or_insert(unit);
@@ -59,6 +59,7 @@ impl TimeCells {
         Ok(true)
     }
 
+    /// Parses a time, converted to `self.unit`. Returns `None` for a cell that is marked as not available.
     pub(crate) fn read(&mut self, row: &Row, column: usize) -> Result<Option<f64>, ResultsError> {
         let cell = row.cell(column);
         if is_not_available(cell) {

@@ -5,9 +5,9 @@ use shatterbench_results::sheet::{Header, key};
 use crate::cells::hint;
 use crate::units::{Unit, ends_in_seconds};
 
-/// PresentMon's times of a present. `MsBetweenPresents` ends at them.
+/// PresentMon's columns for the time of a present. `MsBetweenPresents` ends at that time.
 const PRESENT_CLOCKS: [&str; 5] = ["TimeInSeconds", "TimeInMs", "TimeInQPC", "TimeInDateTime", "QPCTime"];
-/// Its times of the start of a frame's work. Its other frame times begin at them.
+/// PresentMon's columns for the start of a frame's work. Frame times other than `MsBetweenPresents` begin there.
 const START_CLOCKS: [&str; 7] = [
     "CPUStartTime",
     "CPUStartTimeInMs",
@@ -17,9 +17,9 @@ const START_CLOCKS: [&str; 7] = [
     "CPUStartQPCTimeInMs",
     "CPUStartDateTime",
 ];
-/// These count the performance counter's ticks, whose length the file does not give.
+/// The columns that count the performance counter's ticks, whose length the file does not give.
 const TICK_CLOCKS: [&str; 3] = ["TimeInQPC", "QPCTime", "CPUStartQPC"];
-/// A plain file's names for it, with or without a unit after them.
+/// The names that a plain CSV file may give its timestamps, with or without a unit after them.
 const PLAIN_CLOCKS: [&str; 19] = [
     "timestamp",
     "frametimestamp",
@@ -50,20 +50,21 @@ pub(crate) enum Edge {
     End,
 }
 
+/// The kind of timestamp that a capture has.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) enum Clock {
-    /// PresentMon's, in seconds or milliseconds.
+    /// PresentMon's or CapFrameX's timestamps, in seconds or milliseconds.
     Time(Edge),
-    /// PresentMon's, in ticks.
+    /// PresentMon's timestamps, in ticks of the performance counter.
     Ticks(Edge),
     /// MangoHud's `elapsed`: nanoseconds, or in old logs microseconds. Its rows may be samples.
     MangoHud,
-    /// Any other. It may be the game's simulated time, so it has to show that it follows the frames.
+    /// Any other timestamps. They may be the game's simulated time, so they are used only if they follow the frames.
     Unknown,
 }
 
 impl Clock {
-    /// The clock that goes with a frame-time column, and its own column.
+    /// Returns the kind and the name of the timestamp column that goes with the frame-time column `time`.
     pub(crate) fn find<'a>(header: &'a Header, time: &str, is_presentmon: bool) -> Option<(Self, &'a str)> {
         if header.has("cpu_load") && header.has("elapsed") {
             return Some((Self::MangoHud, "elapsed"));
@@ -80,7 +81,7 @@ impl Clock {
     }
 }
 
-/// `Some` if a plain file's running time can have this name. It holds the unit, if the name gives one.
+/// Returns `Some` if a plain file's running time can have this name. The inner value is the unit that the name gives.
 pub(crate) fn plain_clock(name: &str) -> Option<Option<Unit>> {
     let key = key(name);
     PLAIN_CLOCKS.iter().filter_map(|stem| key.strip_prefix(stem)).find_map(|rest| match rest {
@@ -91,7 +92,8 @@ pub(crate) fn plain_clock(name: &str) -> Option<Option<Unit>> {
     })
 }
 
-/// A number, or a date with its time of day as seconds. `before` carries the latter over midnight.
+/// Parses a number, or a date and time as seconds of the day. `before`, the previous timestamp, carries a time of day
+/// over midnight.
 pub(crate) fn timestamp(cell: &str, before: Option<f64>) -> Option<f64> {
     if !cell.contains(':') {
         return hint(cell);

@@ -7,7 +7,7 @@ use crate::stream::{Origin, Present};
 /// The values of PresentMon's `FrameType` that name no frame generator.
 const RENDERED_TYPES: [&str; 7] = ["", "na", "application", "notset", "unspecified", "unknown", "other"];
 
-/// From PresentMon's `FrameType` and FrameView's `Frame Gen Multiplier`.
+/// Classifies a present by PresentMon's `FrameType` and FrameView's `Frame Gen Multiplier`.
 pub(crate) fn origin(frame_type: &str, multiplier: Option<f64>) -> Origin {
     match multiplier {
         _ if frame_type != "Application" && !RENDERED_TYPES.contains(&key(frame_type).as_str()) => Origin::Generated,
@@ -16,7 +16,8 @@ pub(crate) fn origin(frame_type: &str, multiplier: Option<f64>) -> Origin {
     }
 }
 
-/// PresentMon writes a row for each image of a present, and each repeats that present's time and timestamp.
+/// Merges the rows that belong to one present. PresentMon writes a row for each image of a present, and each row
+/// repeats that present's time and timestamp.
 pub(crate) fn merge_repeats(presents: &mut Vec<Present>, notes: &mut Vec<String>) {
     // A spreadsheet rounds long timestamps, so that different presents share one.
     let is_shared = |pair: &[Present]| {
@@ -27,7 +28,7 @@ pub(crate) fn merge_repeats(presents: &mut Vec<Present>, notes: &mut Vec<String>
     presents.dedup_by(|later, first| {
         let has_generated = [later.origin, first.origin].contains(&Origin::Generated);
         let kept = if later.origin == Origin::Generated { *first } else { *later };
-        // A present of its own takes half of the game's frame at most.
+        // A generated frame that is presented separately takes at most half of the game's frame time.
         let spans_the_frame = has_generated && kept.game_frame_ms > 0.0 && kept.time > 0.75 * kept.game_frame_ms;
         // An image that is shown twice is `Application` in both rows, so there only a timestamp can tell.
         let is_repeat = later.time == first.time
@@ -51,7 +52,8 @@ pub(crate) fn merge_repeats(presents: &mut Vec<Present>, notes: &mut Vec<String>
     }
 }
 
-/// The times of the rendered frames. Each takes in the generated presents since the one before.
+/// Returns the times of the rendered frames, in milliseconds. Each includes the generated presents since the previous
+/// rendered frame.
 pub(crate) fn rendered_frames(presents: &[Present], notes: &mut Vec<String>) -> Vec<f64> {
     let mut frames_ms = Vec::new();
     let (mut displayed, mut untimed, mut start) = (0, 0, 0);
@@ -63,7 +65,7 @@ pub(crate) fn rendered_frames(presents: &[Present], notes: &mut Vec<String>) -> 
             Origin::OneIn(multiplier) if group.len() < multiplier.into() => continue,
             _ => start = index + 1,
         }
-        // Where the presents of a frame cannot be told apart, or began before the capture, the game's own time stands.
+        // Use the game's own frame time where a frame's presents cannot be told apart, or began before the capture.
         let lacks_generated = index == 0 && presents.get(1).is_some_and(|next| next.origin == Origin::Generated);
         let time = if has_generated && present.game_frame_ms > 0.0 && (present.timestamp.is_none() || lacks_generated) {
             present.game_frame_ms

@@ -10,22 +10,22 @@ use crate::steps::{self, Steps};
 use crate::stream::{Present, times};
 use crate::units::Unit;
 
-/// Frame times hardly ever rise evenly so many times in a row.
+/// The number of evenly sized rises that marks a running time. Frame times hardly ever have so many in a row.
 const MIN_EVEN_RISES: usize = 5;
-/// They never rise so many times in a row by chance, evenly or not.
+/// The number of rises of any size that marks a running time. Frame times do not have so many in a row by chance.
 const MIN_RISES: usize = 12;
-/// A running time falls only where captures were joined: once in so many rows at most.
+/// The fewest rises that a running time has for each fall. It falls only where captures were joined.
 const RISES_PER_FALL: usize = 20;
-/// Most steps of a sorted list of frame times are smaller than this, and those of a clock are larger.
+/// The limit on the median step of a sorted list of frame times. A clock's steps are larger.
 const MAX_SORTED_STEP_MS: f64 = 0.25;
-/// Frame times can climb by less than this from row to row, as load is added.
+/// The smallest median step that suggests a clock. Frame times can climb by less from row to row, as load is added.
 const MIN_CLOCK_STEP_MS: f64 = 2.0;
-/// No real timer gives the same time to so many frames.
+/// The number of identical frame times that marks a fixed time step. No real timer repeats itself so often.
 const MIN_EQUAL_FRAMES: usize = 30;
-/// Rows that are this many frames apart are samples.
+/// The median distance between rows, in frames, from which the rows count as samples.
 const MIN_SAMPLED_FRAMES: f64 = 2.0;
 
-/// Whether the rows' values, which are still in the file's unit, are a clock's readings.
+/// Returns whether the rows' values, which are still in the file's unit, are a clock's readings.
 pub(crate) fn is_running_time(rows: &[Present], unit: Option<Unit>, notes: &mut Vec<String>) -> bool {
     let rows = steps::in_order(rows);
     let steps = Steps::between(&times(&rows));
@@ -38,7 +38,7 @@ pub(crate) fn is_running_time(rows: &[Present], unit: Option<Unit>, notes: &mut 
         return false;
     }
     let is_sorted_list = if steps.is_even() {
-        // Even steps that are smaller still are a clock's, in seconds.
+        // Even steps below this range are those of a clock that counts seconds.
         (MAX_SORTED_STEP_MS..MIN_CLOCK_STEP_MS).contains(&step_ms) && !starts_at_zero
     } else {
         step_ms < MAX_SORTED_STEP_MS && rows.iter().all(|row| row.number.is_none())
@@ -49,7 +49,7 @@ pub(crate) fn is_running_time(rows: &[Present], unit: Option<Unit>, notes: &mut 
     !is_sorted_list
 }
 
-/// Whether nearly every value is the step of the file's own clock, in one unit or another.
+/// Returns whether at least 80% of the values match the step of the file's timestamps, in some unit.
 fn timestamps_confirm(rows: &[Present]) -> bool {
     let ratio = |pair: &[Present]| Some((pair[1].timestamp? - pair[0].timestamp?) / pair[1].time);
     let ratios = Steps::new(rows.windows(2).filter_map(ratio));
@@ -57,7 +57,7 @@ fn timestamps_confirm(rows: &[Present]) -> bool {
     (-3..=3).any(|power| confirmed(1000_f64.powi(power)) as f64 >= 0.8 * (rows.len() - 1) as f64)
 }
 
-/// Refuses an engine's time step that never changes. Under a frame time's own name, that gets a warning.
+/// Refuses a constant column that is named like an engine's time step. Under any other name it gets a warning.
 pub(crate) fn check_not_fixed(
     path: &Path,
     column: &str,

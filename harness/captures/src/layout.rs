@@ -12,17 +12,17 @@ use crate::not_frames::{SummaryFile, refuse_afterburner};
 use crate::units::{Unit, ends_in_seconds};
 use crate::{some_of, unreal};
 
-/// The names of PresentMon and the tools built on it, all in milliseconds. Where a file has several,
-/// the first is taken: present to present is what every generation but 2.0 to 2.2 has.
+/// The frame-time columns of PresentMon and the tools built on it, all in milliseconds. Where a file has several, the
+/// first is taken: every version but 2.0 to 2.2 has the time from present to present.
 const PRESENTMON_TIMES: [&str; 5] =
     ["MsBetweenPresents", "FrameTime", "MsFrameTime", "MsBetweenAppStart", "CPUFrameTime"];
-/// Without those, a frame is the sum of a pair.
+/// The pairs of columns whose sum is the frame time, for a file with none of [`PRESENTMON_TIMES`].
 const PRESENTMON_PARTS: [[&str; 2]; 2] = [["CPUBusy", "CPUWait"], ["MsCPUBusy", "MsCPUWait"]];
-/// A plain file's name for it, before a unit.
+/// The names that a plain CSV file may give its frame time, with or without a unit after them.
 const PLAIN_TIMES: [&str; 6] = ["frametimes", "frametime", "frameduration", "framedelta", "deltatime", "dt"];
-/// These name a frame time only with a unit after them.
+/// The names that mean a frame time only with a unit after them.
 const PLAIN_TIMES_WITH_UNIT: [&str; 2] = ["frame", "delta"];
-/// After so many rows of frames below a header, no other header is looked for.
+/// The number of rows of frames below a header that ends the search for a better header.
 const CONVINCING_ROWS: usize = 10;
 
 /// What a CSV file turns out to be.
@@ -31,7 +31,7 @@ pub(crate) enum Contents {
     Summary(SummaryFile),
 }
 
-/// The tools whose rows need more than a plain file's.
+/// The family of tools that wrote a file. PresentMon's and Unreal's rows need special handling.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Family {
     PresentMon,
@@ -39,20 +39,22 @@ pub(crate) enum Family {
     Other,
 }
 
+/// The header of a CSV capture, and how to read a frame time from each row.
 pub(crate) struct Layout {
     pub header: Header,
     pub family: Family,
     /// The frame time's column, as the file spells it.
     pub time: String,
-    /// Whether that is named like a running time. It is taken only where no column is named like a frame time.
+    /// Whether `time` is named like a running time. Such a column is taken only if none is named like a frame time.
     pub is_clock: bool,
-    /// A column to add to it.
+    /// A second column to add to `time`, such as `CPUWait` beside `CPUBusy`.
     pub rest_of_time: Option<&'static str>,
-    /// Absent if the name does not say.
+    /// The unit of `time`, or `None` if the header does not give it.
     pub unit: Option<Unit>,
 }
 
 impl Contents {
+    /// Finds a file's header and frame-time column, or recognises the file as a tool's summary.
     pub(crate) fn of(path: &Path, text: &str) -> Result<Self, ResultsError> {
         // A title can look like a column's name, but the true header is wider, or as wide and lower.
         let mut best: Option<(Header, Vec<Time>, bool)> = None;
@@ -114,13 +116,14 @@ impl Contents {
     }
 }
 
-/// A column's position, the column to add to it, and its unit.
+/// A candidate for the frame time: the column's position, a second column to add to it, and its unit.
 type Time = (usize, Option<&'static str>, Option<Unit>);
 
 fn is_presentmon(header: &Header) -> bool {
     header.has("SwapChainAddress") || header.has("MsBetweenPresents") || header.has("MsBetweenAppStart")
 }
 
+/// Returns the columns that are named like a frame time.
 fn times_in(header: &Header) -> Vec<Time> {
     if is_presentmon(header) {
         let whole = PRESENTMON_TIMES.iter().find_map(|name| Some((header.position(name)?, None)));
@@ -152,13 +155,13 @@ fn times_in(header: &Header) -> Vec<Time> {
     header.keys.iter().zip(&header.names).enumerate().filter_map(time).collect()
 }
 
-/// The columns that are named like a running time.
+/// Returns the columns that are named like a running time.
 fn clocks_in(header: &Header) -> Vec<Time> {
     let names = header.names.iter().enumerate().filter(|(_, name)| !is_split_wrongly(name, header));
     names.filter_map(|(position, name)| Some((position, None, plain_clock(name)?))).collect()
 }
 
-/// Whether a name comes from a line that was split at the wrong delimiter, as `frame;time_ms` does.
+/// Returns whether a name comes from a line that was split at the wrong delimiter, as `frame;time_ms` does.
 fn is_split_wrongly(name: &str, header: &Header) -> bool {
     name.contains([';', '\t', '|']) || (name.contains(',') && header.names.len() == 1)
 }

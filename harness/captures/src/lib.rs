@@ -40,12 +40,12 @@ use layout::Contents;
 use machine::CapturedHost;
 use not_frames::SummaryFile;
 
-/// A report holds every frame in memory.
+/// The most frames in one import. A report holds every frame in memory.
 const MAX_FRAMES: usize = 5_000_000;
-/// run.json and the report list every run.
+/// The most runs in one import. `run.json` and the report list every run.
 const MAX_RUNS: usize = 1000;
 
-/// The same in every import, so that any two of one game can be compared.
+/// The method's name. It is the same in every import, as is the profile's, so that two imports can be compared.
 const METHOD: &str = "capture";
 const PROFILE: &str = "imported";
 const UNNAMED_SCENE: &str = "game";
@@ -53,7 +53,7 @@ const UNKNOWN: &str = "unknown";
 const NOT_MEASURED: &str =
     "Imported from another tool: only whole frames were measured, and the runs do not repeat frame for frame.";
 
-/// What the user says about the captures.
+/// The user's options for an import.
 #[derive(Debug, Clone, PartialEq)]
 pub struct ImportOptions {
     /// The name or ID of the process to take.
@@ -71,8 +71,9 @@ pub struct ImportOptions {
 struct Capture {
     process: Option<String>,
     machine: CapturedHost,
+    /// The frame times of each run, in milliseconds.
     runs_ms: Vec<Vec<f64>>,
-    /// What was chosen, assumed or left out.
+    /// Warnings about what was chosen, assumed or left out.
     notes: Vec<String>,
 }
 
@@ -164,12 +165,12 @@ impl Import {
         Ok(Self { manifest: manifest(scene, machine, options, warnings), runs })
     }
 
-    /// What was chosen, assumed or left out in each file.
+    /// Returns the warnings about what was chosen, assumed or left out in each file.
     pub fn notes(&self) -> impl Iterator<Item = &String> {
         self.manifest.warnings.iter().filter(|warning| *warning != NOT_MEASURED)
     }
 
-    /// Fills an empty folder.
+    /// Writes the runs as a result folder. `folder` has to be empty.
     pub fn write(self, folder: &Path) -> Result<(), ResultsError> {
         let scene = self.manifest.scenes[0].name.clone();
         let case = CaseId { scene, method: METHOD.into(), profile: PROFILE.into() };
@@ -219,14 +220,14 @@ fn manifest(scene: String, machine: CapturedHost, options: &ImportOptions, warni
     }
 }
 
-/// Text from a capture, made fit for a terminal and a table.
+/// Shortens text from a capture and replaces its control characters, so that it is fit for a terminal and a table.
 fn one_line(text: &str) -> String {
     const MAX_CHARS: usize = 300;
     let short: String = text.chars().take(MAX_CHARS).map(|c| if c.is_control() { ' ' } else { c }).collect();
     short.trim().into()
 }
 
-/// The first few items, and how many more there are.
+/// Lists the first few items, and says how many more there are.
 fn some_of(items: impl ExactSizeIterator<Item = String>) -> String {
     const SHOWN: usize = 12;
     let more = items.len().saturating_sub(SHOWN);

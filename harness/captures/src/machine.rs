@@ -43,7 +43,8 @@ impl CapturedHost {
         machine
     }
 
-    /// Fills its gaps from another capture's machine, unless that is a different one.
+    /// Fills the missing fields from another capture's machine. Returns false, and changes nothing, if the two name
+    /// different processors or GPUs.
     pub(crate) fn agree_with(&mut self, other: Self) -> bool {
         let differ = |a: &Option<String>, b: &Option<String>| a.is_some() && b.is_some() && a != b;
         if differ(&self.cpu, &other.cpu) || differ(&self.gpu, &other.gpu) {

@@ -11,7 +11,7 @@ use crate::advice::EVERY_FRAME;
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct SummaryFile {
     pub tool: &'static str,
-    /// Columns that only it has.
+    /// The columns that identify this tool's summary.
     columns: &'static [&'static str],
     help: &'static str,
 }
@@ -41,11 +41,12 @@ const SUMMARY_FILES: [SummaryFile; 5] = [
 ];
 
 impl SummaryFile {
+    /// Returns the kind of summary that has this header, if any.
     pub(crate) fn with_header(line: &Header) -> Option<Self> {
         SUMMARY_FILES.into_iter().find(|summary| summary.columns.iter().all(|column| line.has(column)))
     }
 
-    /// Whether it has the name that each of these tools gives one.
+    /// Returns whether the file's name ends as the names of these tools' summaries do.
     pub(crate) fn is_named_like_one(path: &Path) -> bool {
         let stem = path.file_stem().unwrap_or_default().to_string_lossy().to_lowercase();
         ["summary", "-stats", "minmaxavg"].iter().any(|end| stem.ends_with(end))

@@ -9,7 +9,7 @@ use shatterbench_results::ResultsError;
 use crate::stream::Stream;
 use crate::{one_line, some_of};
 
-/// Compositors, shells, launchers and overlays, which present beside any game.
+/// Compositors, shells, launchers and overlays, which present beside any game and are never taken for it by default.
 const BYSTANDERS: [&str; 13] = [
     "dwm",
     "explorer",
@@ -28,13 +28,14 @@ const BYSTANDERS: [&str; 13] = [
 /// Jaro-Winkler similarity below which a name is a different word, not a typo.
 const SIMILAR: f64 = 0.75;
 
-/// A process's name in lower case, without `.exe`.
+/// Returns a process's name in lower case, without `.exe`.
 pub(crate) fn stem(process: &str) -> String {
     let name = one_line(process).to_lowercase();
     name.strip_suffix(".exe").unwrap_or(&name).trim().into()
 }
 
-/// The swap chains of one process that have frames, the busiest first.
+/// Returns the swap chains of the process `wanted`, or else of the only likely game. Those without frames are dropped,
+/// and the one with the most comes first.
 pub(crate) fn choose(
     path: &Path,
     mut streams: Vec<Stream>,

@@ -12,35 +12,37 @@ use crate::steps::{self, Steps};
 use crate::stream::Present;
 use crate::units::Unit;
 
-/// The usual frame, from 4,000 FPS to 1, that a running time may show in its stated unit.
+/// The range of the median frame time, from 4,000 FPS to 1, that is accepted when the file states its unit.
 const LIKELY_MS: (f64, f64) = (0.25, 1000.0);
-/// A unit is inferred only for 500 to 20 FPS. Wider limits would take samples a second apart for frames of 1 ms.
+/// The range within which a unit is inferred: 500 to 20 FPS. Wider limits would take samples a second apart for frames
+/// of 1 ms.
 const LIKELY_INFERRED_MS: (f64, f64) = (2.0, 50.0);
-/// Monitors take a sample ten times a second at most.
+/// The shortest period of a hardware monitor's samples. Monitors take ten a second at most.
 const MIN_SAMPLE_PERIOD_MS: f64 = 95.0;
 /// The share of the rows that may skip a frame number, or repeat the time of the row before.
 const MAX_FLAWED_SHARE: f64 = 0.05;
-/// A frame rate this near the rows' own shows that they are frames.
+/// The factor within which the logged frame rate has to match the rate of the rows, to confirm that they are frames.
 const CONFIRMING_FPS_FACTOR: f64 = 1.1;
-/// A frame rate this far from it shows that they are not, however it was smoothed.
+/// The factor between the logged frame rate and the rate of the rows beyond which the rows are not frames, however the
+/// logged rate was smoothed.
 const CONTRADICTING_FPS_FACTOR: f64 = 2.0;
 
 /// A column that is taken for a running time, and what else the file says of its rows.
 pub(crate) struct RunningTime<'a> {
     pub path: &'a Path,
     pub column: &'a str,
-    /// Absent if the file does not say.
+    /// The column's unit, or `None` if the file does not give it.
     pub unit: Option<Unit>,
     /// The median of the file's frame rates, if it has any.
     pub logged_fps: Option<f64>,
-    /// Whether its tool is known to write a row for every frame.
+    /// Whether the file's tool is known to write a row for every frame.
     pub is_per_frame: bool,
     /// Whether the file has other columns, as a monitor's log does.
     pub has_other_columns: bool,
 }
 
 impl RunningTime<'_> {
-    /// From rows that hold the clock's readings, to rows that hold frame times in milliseconds.
+    /// Converts rows that hold the clock's readings to rows that hold frame times in milliseconds.
     pub(crate) fn frames(&self, rows: &[Present], notes: &mut Vec<String>) -> Result<Vec<Present>, ResultsError> {
         let rows = self.rising(steps::in_order(rows), notes)?;
         let step = |pair: &[Present]| Present {
@@ -66,7 +68,8 @@ impl RunningTime<'_> {
         ResultsError::invalid(self.path, format!("`{}` {cause}", self.column), help)
     }
 
-    /// Refuses readings that go back. The last may, because a line that is cut short holds a smaller number.
+    /// Refuses readings that go back. A fall in the last row only drops that row, because a line that is cut short
+    /// holds a smaller number.
     fn rising(&self, mut rows: Vec<Present>, notes: &mut Vec<String>) -> Result<Vec<Present>, ResultsError> {
         let read: Vec<&Present> = rows.iter().filter(|row| !row.is_blank).collect();
         let falls: Vec<u64> = read.windows(2).filter(|it| it[1].time < it[0].time).map(|it| it[1].line).collect();
@@ -86,6 +89,7 @@ impl RunningTime<'_> {
         Ok(rows)
     }
 
+    /// Warns of a few skipped frames, and refuses a file that skips many.
     fn check_gaps(&self, frames: &[Present], notes: &mut Vec<String>) -> Result<(), ResultsError> {
         let gaps: Vec<u64> = frames.iter().filter(|frame| frame.is_rejected).map(|frame| frame.line).collect();
         if gaps.len() == frames.len() && frames.len() < 2 {
@@ -107,6 +111,7 @@ impl RunningTime<'_> {
         Ok(())
     }
 
+    /// Checks the stated unit against the median step, or infers a unit from it. Refuses a clock that stands still.
     fn unit_of(&self, steps: &Steps, notes: &mut Vec<String>) -> Result<Unit, ResultsError> {
         let step = steps.median();
         if steps.share_of_zeros() > MAX_FLAWED_SHARE {
@@ -128,6 +133,7 @@ impl RunningTime<'_> {
         Ok(unit)
     }
 
+    /// Refuses rows that are periodic samples, or that nothing shows to be one frame each.
     fn check_not_sampled(&self, steps_ms: &Steps, numbered: bool, notes: &mut Vec<String>) -> Result<(), ResultsError> {
         let step_ms = steps_ms.median();
         let is_counted = numbered || self.is_per_frame;
@@ -153,6 +159,7 @@ impl RunningTime<'_> {
         Ok(())
     }
 
+    /// Refuses a fixed time step, and warns of a coarsely rounded clock.
     fn check_real_clock(&self, steps_ms: &Steps, notes: &mut Vec<String>) -> Result<(), ResultsError> {
         let (step_ms, rounding_ms) = (steps_ms.median(), steps_ms.rounding_ms());
         if steps_ms.is_fixed() {
@@ -169,7 +176,7 @@ impl RunningTime<'_> {
     }
 }
 
-/// Whether the step between two rows is one frame, as far as the file says.
+/// Returns whether the step between two rows is one frame, as far as the file says.
 fn is_next_frame(before: &Present, row: &Present) -> bool {
     let numbers = before.number.zip(row.number);
     !before.is_blank && numbers.is_none_or(|(before, number)| before.checked_add(1) == Some(number))

@@ -4,14 +4,14 @@ use shatterbench_results::stats::{percentile, sorted};
 
 use crate::stream::Present;
 
-/// Steps that all lie within this share of one another are fixed. It allows for a clock kept in 32 bits.
+/// The largest range of a fixed time step, as a share of the median step. It allows for a clock kept in 32 bits.
 const FIXED_SPREAD: f64 = 0.002;
-/// The middle half of a timer's periods lies within this share. That of slow frames does not.
+/// The largest interquartile range of a timer's periods, as a share of their median. Slow frames vary more.
 const TIMER_SPREAD: f64 = 0.02;
-/// The quartiles of a clock's steps are within this factor. Those of a sorted random list are about 5 apart.
+/// The largest ratio between the quartiles of a clock's steps. In a sorted random list that ratio is about 5.
 const EVEN_FACTOR: f64 = 2.0;
 
-/// Steps, from the smallest to the largest.
+/// The differences between successive values, sorted from the smallest to the largest.
 pub(crate) struct Steps(Vec<f64>);
 
 impl Steps {
@@ -19,7 +19,7 @@ impl Steps {
         Self(sorted(steps.collect()))
     }
 
-    /// The steps between these values.
+    /// Returns the differences between successive `values`.
     pub(crate) fn between(values: &[f64]) -> Self {
         Self::new(values.windows(2).map(|pair| pair[1] - pair[0]))
     }
@@ -48,25 +48,25 @@ impl Steps {
         self.at(75.0) - self.at(25.0) <= TIMER_SPREAD * self.median()
     }
 
-    /// The last decimal place of steps in milliseconds, or 0 if that is finer than matters.
+    /// Returns the decimal place to which steps in milliseconds were rounded, or 0 if it is finer than 0.01 ms.
     pub(crate) fn rounding_ms(&self) -> f64 {
         let divides_all = |place: &f64| self.0.iter().all(|step| (step / place - (step / place).round()).abs() < 0.01);
         [10.0, 1.0, 0.1, 0.01].into_iter().find(divides_all).unwrap_or_default()
     }
 
-    /// Whether steps in milliseconds differ by no more than rounding would make them.
+    /// Returns whether steps in milliseconds differ by no more than rounding would make them.
     pub(crate) fn is_fixed(&self) -> bool {
         self.at(100.0) - self.at(0.0) <= self.rounding_ms() + FIXED_SPREAD * self.median()
     }
 }
 
-/// The rows in the order that they happened, as far as the file says: a spreadsheet may have sorted them.
+/// Returns the rows in the order that they happened, as far as the file says: a spreadsheet may have sorted them.
 pub(crate) fn in_order(rows: &[Present]) -> Vec<Present> {
     let places: [fn(&Present) -> Option<f64>; 2] = [|row| row.number.map(f64::from), |row| row.timestamp];
     let mut ordered = rows.to_vec();
     for place in places.into_iter().filter(|place| rows.iter().all(|row| place(row).is_some())) {
         ordered.sort_by(|a, b| place(a).unwrap_or_default().total_cmp(&place(b).unwrap_or_default()));
-        // Captures that were joined have places in common, and stay as they are.
+        // Captures that were joined repeat frame numbers and timestamps, so they keep the file's order.
         if ordered.is_sorted_by(|a, b| place(a) < place(b)) {
             return ordered;
         }

@@ -3,7 +3,7 @@
 /// One row: a present, or in a plain file a frame.
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Present {
-    /// Its line, or in JSON its place in the run.
+    /// The row's line number, or in JSON its index in the run.
     pub line: u64,
     /// The frame time, first in the file's unit and then in milliseconds. It is 0 where the row has none.
     /// In a file of running times it is at first the clock's reading.
@@ -12,18 +12,18 @@ pub(crate) struct Present {
     pub is_blank: bool,
     /// The frame's number, if the file counts them.
     pub number: Option<u32>,
-    /// In the unit of the file's clock.
+    /// The row's timestamp, in the unit of the file's clock.
     pub timestamp: Option<f64>,
     /// PresentMon's `MsBetweenAppStart`, or 0.
     pub game_frame_ms: f64,
     pub origin: Origin,
-    /// How many images it put on the screen.
+    /// The number of images that the present put on the screen.
     pub displayed: u32,
-    /// The timestamps speak against its frame time, or that spans more than one frame.
+    /// Whether the row is left out, because the timestamps contradict its time or the time spans several frames.
     pub is_rejected: bool,
 }
 
-/// Who made a present's image.
+/// Whether the game or a frame generator made a present's image.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) enum Origin {
     Rendered,
@@ -80,19 +80,20 @@ impl Stream {
         self.presents
     }
 
-    /// How many of its rows have a frame time.
+    /// Returns the number of rows that have a frame time.
     pub(crate) fn timed(&self) -> usize {
         self.timed
     }
 
-    /// PresentMon writes `<error>` or `<unknown>` for every process whose name it may not read.
+    /// Returns the process's name, or its ID if it has none. PresentMon writes `<error>` or `<unknown>` for every
+    /// process whose name it may not read.
     pub(crate) fn name(&self) -> &str {
         let is_nameless = self.process.is_empty() || self.process.starts_with('<');
         if is_nameless && !self.process_id.is_empty() { &self.process_id } else { &self.process }
     }
 }
 
-/// The frame times of the rows that have one.
+/// Returns the frame times of the rows that have one.
 pub(crate) fn times(presents: &[Present]) -> Vec<f64> {
     presents.iter().filter(|present| present.is_timed()).map(|present| present.time).collect()
 }

@@ -5,10 +5,10 @@ use std::collections::BTreeSet;
 use crate::some_of;
 use crate::stream::{Present, Stream};
 
-/// How many sets of side-by-side swap chains are tried as the game's.
+/// The most sequences of swap chains that are considered as the game's.
 const MAX_SEQUENCES: usize = 16;
-/// A game makes its swap chain again at once, so two that follow each other change places once. They
-/// may do so again for each ten rows: an address can come back, and an old chain's last present can be late.
+/// The number of a swap chain's rows that allows one more switch between it and a sequence. A game recreates its swap
+/// chain at once, so one switch is usual. But an address can come back, and an old chain's last present can be late.
 const ROWS_PER_EXTRA_SWITCH: usize = 10;
 const MAX_EXTRA_SWITCHES: usize = 8;
 
@@ -16,12 +16,13 @@ const MAX_EXTRA_SWITCHES: usize = 8;
 #[derive(Default)]
 struct Sequence {
     chains: Vec<usize>,
-    /// The places of their rows among all of the process's, in order of time.
+    /// The ranks of the chains' rows among all of the process's rows, in order of time.
     ranks: BTreeSet<usize>,
     frames: usize,
 }
 
 impl Sequence {
+    /// Returns whether a chain with rows at `ranks` alternates with this sequence seldom enough to be part of it.
     fn is_followed_by(&self, ranks: &[usize]) -> bool {
         let (Some(first), Some(last)) = (ranks.first(), ranks.last()) else { return false };
         let interruptions = ranks.windows(2).filter(|pair| self.ranks.range(pair[0]..pair[1]).next().is_some()).count();
@@ -31,7 +32,7 @@ impl Sequence {
     }
 }
 
-/// The rows of the sequence with the most frames. `chains` share a process name, and the busiest comes first.
+/// Returns the rows of the sequence with the most frames. `chains` share a process name, and the busiest comes first.
 pub(crate) fn join(mut chains: Vec<Stream>, notes: &mut Vec<String>) -> Vec<Present> {
     if chains.len() == 1 {
         return chains.remove(0).into_presents();
@@ -71,13 +72,15 @@ pub(crate) fn join(mut chains: Vec<Stream>, notes: &mut Vec<String>) -> Vec<Pres
     presents
 }
 
-/// PresentMon gives the address 0 to presents that it could not trace to a swap chain.
+/// Returns whether two swap chains have the same process ID and known addresses. PresentMon gives the address 0 to
+/// presents that it could not trace to a swap chain.
 fn can_join(a: &Stream, b: &Stream) -> bool {
     let is_known = |chain: &Stream| chain.swap_chain.contains(|c| !matches!(c, '0' | 'x' | 'X'));
     a.process_id == b.process_id && is_known(a) && is_known(b)
 }
 
-/// Each chain's rising places among the timed rows: by timestamp if all have one, or else by line.
+/// Returns the ascending ranks of each chain's rows among all timed rows: by timestamp if all have one, or else by
+/// line.
 fn ranks(chains: &[Stream]) -> Vec<Vec<usize>> {
     let mut rows: Vec<(usize, &Present)> = Vec::new();
     for (index, chain) in chains.iter().enumerate() {

@@ -40,15 +40,16 @@ const FRAME_NUMBERS: [&str; 11] = [
     "FrameCount",
     "FrameCounter",
 ];
-/// Stands for a column that is not wanted.
+/// A name that matches no column, for a column that is absent or not wanted.
 const NO_COLUMN: &str = "no column has this name";
 
-/// Four times the frames of a whole import, because a capture also holds other processes.
+/// The most rows in one file: four times the frames of a whole import, because a capture also holds other processes.
 const MAX_ROWS: usize = 20_000_000;
-/// How a row of figures that someone added below the frames begins.
+/// The first cells that mark a row of statistics, such as one that a user added below the frames.
 const TOTALS: [&str; 12] =
     ["total", "totals", "grandtotal", "subtotal", "sum", "summe", "average", "avg", "mean", "median", "min", "max"];
 
+/// Reads a CSV capture as one run. `wanted` is the process that the user asked for.
 pub(crate) fn read(path: &Path, text: &str, layout: &Layout, wanted: Option<&str>) -> Result<Capture, ResultsError> {
     let header = &layout.header;
     let is_presentmon = layout.family == Family::PresentMon;
@@ -112,23 +113,25 @@ pub(crate) fn read(path: &Path, text: &str, layout: &Layout, wanted: Option<&str
     Ok(Capture { process, machine, runs_ms: vec![frames_ms], notes })
 }
 
+/// The state that is gathered while a file's rows are read in order.
 struct Rows<'a> {
     layout: &'a Layout,
-    /// Whether a row says if it was displayed.
+    /// Whether the file has a column that says if a row was displayed.
     tracks_display: bool,
     streams: Vec<Stream>,
+    /// The index in `streams` for each process name, process ID and swap chain.
     stream_of: HashMap<[String; 3], usize>,
     count: usize,
     machine: CapturedHost,
     times: TimeCells,
     unnamed_cells: UnnamedCells<'a>,
-    /// Frame time multiplied by `fps`: a second, in the file's unit.
+    /// Each row's frame time multiplied by its frame rate, which is one second in the file's unit.
     seconds: Vec<f64>,
-    /// The cells of `fps`.
+    /// The values of the frame-rate column.
     rates: Vec<f64>,
-    /// The last one that a row had.
+    /// The latest timestamp that was read.
     timestamp: Option<f64>,
-    /// The cells in the row before.
+    /// The number of cells in the previous row.
     width: Option<usize>,
     notes: Vec<String>,
 }
@@ -196,7 +199,7 @@ impl<'a> Rows<'a> {
         Ok(())
     }
 
-    /// A running time can also be a time of day.
+    /// Parses the row's time. A running time can also be a time of day.
     fn read_time(&mut self, row: &Row) -> Result<Option<f64>, ResultsError> {
         if !(self.layout.is_clock && row.cell(TIME).contains(':')) {
             return self.times.read(row, TIME);
@@ -206,7 +209,7 @@ impl<'a> Rows<'a> {
         self.timestamp.map(Some).ok_or_else(|| row.wrong(TIME, "a time of day, such as 13:05:59.125"))
     }
 
-    /// False of comments, units, footers and a cut line. A row whose cells may be misplaced is an error.
+    /// Returns false for comments, units, footers and a truncated line. A row whose cells may be misplaced is an error.
     fn is_a_frame(&mut self, row: &Row) -> Result<bool, ResultsError> {
         let (layout, cells) = (self.layout, row.record);
         let (names, is_unreal) = (&layout.header.names, layout.family == Family::Unreal);

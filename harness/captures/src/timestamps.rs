@@ -8,37 +8,40 @@ use crate::stream::{Origin, Present};
 
 /// A clock's counts in a millisecond, for nanoseconds, microseconds, milliseconds and seconds.
 const COUNTS_PER_MS: [f64; 4] = [1e6, 1e3, 1.0, 1e-3];
-/// Frames that fill less of their clock than this have rows missing between them.
+/// The least share of the timestamps' span that the frames have to fill. Below it, rows are missing.
 const FILLED: f64 = 0.8;
-/// A tool reads its clock apart from its frame timer, and can be preempted between the two.
+/// The least tolerance between a frame time and its timestamps. A tool reads its clock separately from its frame timer,
+/// and can be preempted between the two.
 const MIN_SLACK_MS: f64 = 5.0;
-/// A frame at the edge of a capture has no timestamp at its far end. Up to this length it is believed.
+/// The longest frame that is accepted at the start or end of a capture, where it has no timestamp at its far end.
 const MAX_UNCONFIRMED_MS: f64 = 1000.0;
-/// A clock has started again if this many rows in order all lie before as many above them.
+/// The number of rows on each side that shows a clock's restart: both sets rise, and the later lies before the earlier.
 const RESTART_ROWS: usize = 5;
 
-/// A row, in order of time.
+/// A row that has a timestamp.
 struct Stamped {
-    /// Its place among the presents.
+    /// The row's index among the presents.
     index: usize,
+    /// The timestamp: at first in the clock's unit, and in milliseconds once the timeline is built.
     stamp: f64,
+    /// The frame time.
     ms: f64,
 }
 
-/// A capture's rows on a clock whose unit and edge are known.
+/// A capture's rows in order of time, on a clock whose unit and edge are known.
 struct Timeline {
     rows: Vec<Stamped>,
     edge: Edge,
     typical_ms: f64,
     /// How far a timestamp may lie inside a frame: the clock may be rounded to about its usual step.
     slack_ms: f64,
-    /// The rows were written at intervals, and not by the frames.
+    /// Whether the rows were written at fixed intervals, and not once for each frame.
     is_sampled: bool,
-    /// Nothing says that the clock is not the game's, which engines hold back in a hitch.
+    /// Whether the clock may be the game's own, which engines clamp during a hitch.
     may_be_game_time: bool,
 }
 
-/// Rejects the rows whose frame time cannot be true. `noun` is what a row's number is called.
+/// Rejects the rows whose frame time cannot be true. `noun` is what warnings call a row's number, such as "line".
 pub(crate) fn check(presents: &mut [Present], clock: Clock, noun: &str, notes: &mut Vec<String>) {
     let restarts = |rows: &[Present]| {
         let ([before, after], stamp) = ([&rows[..RESTART_ROWS], &rows[RESTART_ROWS..]], |row: &Present| row.timestamp);
@@ -55,6 +58,7 @@ pub(crate) fn check(presents: &mut [Present], clock: Clock, noun: &str, notes: &
     }
 }
 
+/// Does the work of [`check`] for rows in which the clock does not restart.
 fn check_stretch(presents: &mut [Present], clock: Clock, noun: &str, notes: &mut Vec<String>) {
     let Some(timeline) = Timeline::new(presents, clock) else { return };
     let places = || 0..timeline.rows.len();
@@ -108,7 +112,7 @@ fn check_stretch(presents: &mut [Present], clock: Clock, noun: &str, notes: &mut
 }
 
 impl Timeline {
-    /// `None` if the timestamps are too few, too coarse, or not of these frames.
+    /// Builds the timeline. Returns `None` if the timestamps are too few, too coarse, or unrelated to these frames.
     fn new(presents: &[Present], clock: Clock) -> Option<Self> {
         // A generated frame with no time of its own lies within a rendered one.
         let bounds_a_frame = |present: &Present| present.is_timed() || present.origin != Origin::Generated;
@@ -144,20 +148,20 @@ impl Timeline {
         (clock != Clock::Unknown || timeline.follows_the_frames()).then_some(timeline)
     }
 
-    /// The time from a row's timestamp to the next one on its frame's side.
+    /// Returns the time between a row's timestamp and that of its neighbour at the other end of its frame.
     fn step(&self, place: usize) -> Option<f64> {
         let other = if self.edge == Edge::End { place.checked_sub(1)? } else { place + 1 };
         Some((self.rows.get(other)?.stamp - self.rows[place].stamp).abs())
     }
 
-    /// Each timed row's step, and its frame time.
+    /// Returns each timed row's step and its frame time.
     fn steps(&self) -> impl Iterator<Item = (f64, f64)> {
         (0..self.rows.len())
             .filter_map(|place| Some((self.step(place)?, self.rows[place].ms)))
             .filter(|(_, ms)| *ms > 0.0)
     }
 
-    /// Whether the steps foretell the frame times better than a constant does, as a fixed time step would not.
+    /// Returns whether the steps predict the frame times better than a constant does. A fixed time step does not.
     fn follows_the_frames(&self) -> bool {
         let jitter_ms = middle(self.steps().map(|(_, ms)| (ms - self.typical_ms).abs())).unwrap_or_default();
         let error_ms = middle(self.steps().map(|(step, ms)| (step - ms).abs())).unwrap_or_default();
@@ -177,7 +181,7 @@ impl Timeline {
         if self.edge == Edge::End { row.stamp - row.ms } else { row.stamp }
     }
 
-    /// Whether other frames happened during this one, or it began before the clock did.
+    /// Returns whether a long frame is impossible: other frames happened during it, or it began before the clock did.
     fn is_too_long(&self, place: usize) -> bool {
         let row = &self.rows[place];
         if row.ms <= 2.0 * self.typical_ms {
@@ -194,33 +198,35 @@ impl Timeline {
         matches!(&self.rows[..place], [.., a, b] if a.stamp > self.start_ms(row) && a.ms != b.ms && b.ms != row.ms)
     }
 
-    /// Whether a row that no step can check is a hitch that the game's own time for that frame lacks.
+    /// Returns whether a hitch that no step can check is over four times the game's own time for that frame.
     fn outlasts_its_game_frame(&self, place: usize, presents: &[Present]) -> bool {
         let (row, game_ms) = (&self.rows[place], presents[self.rows[place].index].game_frame_ms);
         self.is_unchecked_hitch(place) && game_ms > 0.0 && row.ms > 4.0 * game_ms
     }
 
-    /// Whether it is ten frames long, at the edge, and does not begin where the clock does.
+    /// Returns whether the first or last row is over ten typical frames long, with nothing to confirm it. Beginning at
+    /// the clock's zero counts as confirmation.
     fn is_unchecked_hitch(&self, place: usize) -> bool {
         let row = &self.rows[place];
         let begins_with_clock = self.edge == Edge::End && self.start_ms(row).abs() <= self.slack_ms;
         row.ms > 10.0 * self.typical_ms && self.step(place).is_none() && !begins_with_clock
     }
 
-    /// Whether the clock shows a hitch too, only a shorter one, as Unity's `Time.time` does.
+    /// Returns whether the clock may be game time and shows a hitch too, only a shorter one, as Unity's `Time.time`
+    /// does.
     fn is_held_back(&self, place: usize) -> bool {
         self.may_be_game_time && self.step(place).is_some_and(|step| step > 2.0 * self.typical_ms + self.slack_ms)
     }
 
-    /// Whether it is a long frame whose far end is neither at another row nor at the start of the recording.
+    /// Returns whether a row is a long frame whose far end is neither at another row nor at the start of the recording.
     fn is_unconfirmed(&self, place: usize) -> bool {
         let row = &self.rows[place];
         let is_long = row.ms > MAX_UNCONFIRMED_MS.max(10.0 * self.typical_ms);
         is_long && self.step(place).is_none() && (self.edge == Edge::Start || self.start_ms(row) > MAX_UNCONFIRMED_MS)
     }
 
-    /// The rows whose time is a fraction of a usual frame, and about a frame short of their step. Bursts of presents are as
-    /// short, and missing rows leave steps as long, so they count only where both are rare.
+    /// Returns the rows whose time is a fraction of a typical frame, and about a frame short of their step. Bursts of
+    /// presents are as short, and missing rows leave steps as long, so rows are returned only where both are rare.
     fn too_short(&self) -> Vec<usize> {
         let is_tiny = |place: &usize| self.rows[*place].ms < self.typical_ms / 4.0;
         let has_gap =
@@ -231,14 +237,15 @@ impl Timeline {
         odd.into_iter().filter(|place| are_rare && is_tiny(place) && has_gap(place)).collect()
     }
 
-    /// The row whose step is furthest beyond its frame time, and by how much, if that is several frames.
+    /// Returns the row whose step most exceeds its frame time, and the excess in milliseconds, if that is several
+    /// frames.
     fn longest_gap(&self, presents: &[Present]) -> Option<(usize, f64)> {
         let kept = self.rows.iter().enumerate().filter(|(_, row)| !presents[row.index].is_rejected);
         let gaps = kept.filter_map(|(place, row)| Some((row.index, self.step(place)? - row.ms)));
         gaps.max_by(|a, b| a.1.total_cmp(&b.1)).filter(|(_, gap_ms)| *gap_ms > 3.0 * self.slack_ms)
     }
 
-    /// The share of the clock's time that the frames account for, without the rows that were left out.
+    /// Returns the share of the clock's time that the frames account for, without the rows that were left out.
     fn share_filled(&self, presents: &[Present]) -> f64 {
         let is_kept = |place: &usize| self.rows[*place].ms > 0.0 && !presents[self.rows[*place].index].is_rejected;
         let steps =
@@ -248,7 +255,7 @@ impl Timeline {
     }
 }
 
-/// The edge at which the steps are more nearly in proportion to the frame times.
+/// Returns the edge at which the steps are more nearly in proportion to the frame times.
 fn closer_edge(rows: &[Stamped]) -> Edge {
     let spread = |first: usize| {
         let inner = rows.windows(3).filter(|three| three[1].ms > 0.0);
@@ -259,7 +266,7 @@ fn closer_edge(rows: &[Stamped]) -> Edge {
     if spread(1) < spread(0) { Edge::Start } else { Edge::End }
 }
 
-/// The upper median, which unlike the mean of two is always one of the values.
+/// Returns the upper median, which unlike the mean of two is always one of the values.
 fn middle(values: impl Iterator<Item = f64>) -> Option<f64> {
     let values = sorted(values.collect());
     values.get(values.len() / 2).copied()

@@ -7,11 +7,12 @@ use shatterbench_results::{MAX_MS, MIN_MS, ResultsError};
 
 use crate::stream::{Present, times};
 
-/// A median frame outside these limits shows a wrong unit, or a decimal mark read as a thousands separator.
+/// The range of a plausible median frame time. One outside it shows a wrong unit, or a decimal mark read as a thousands
+/// separator.
 const LIKELY_MS: (f64, f64) = (0.04, 5000.0);
-/// Where milliseconds are only assumed, the limits must also rule out seconds and microseconds.
+/// The narrower range for a unit that is only assumed to be milliseconds. It also rules out seconds and microseconds.
 const LIKELY_ASSUMED_MS: (f64, f64) = (0.25, 1000.0);
-/// The usual frame time multiplied by its frame rate is a second. Smoothing does not make it longer than this.
+/// The limit on the median product of frame time and frame rate. That is a second, with an allowance for smoothing.
 const MAX_SECOND_MS: f64 = 1100.0;
 const UNIT_HELP: &str = "if a spreadsheet saved this file, import the original, because decimal marks may have been \
     lost. If not, name the column for the unit that its tool wrote: `frame_ms`, `frame_time_us` or `frame_time_s`. \
@@ -19,6 +20,7 @@ const UNIT_HELP: &str = "if a spreadsheet saved this file, import the original, 
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) struct Unit {
+    /// The unit's length in milliseconds.
     pub ms: f64,
     pub name: &'static str,
 }
@@ -37,19 +39,20 @@ impl Unit {
         Self::ALL.into_iter().map(|(unit, _)| unit)
     }
 
-    /// The unit that a word spells, such as the end of a column's name.
+    /// Returns the unit that a word spells, such as the end of a column's name.
     pub(crate) fn named(word: &str) -> Option<Self> {
         let word = word.strip_prefix("in").unwrap_or(word);
         Self::ALL.iter().find(|(unit, short)| unit.name == word || short.contains(&word)).map(|(unit, _)| *unit)
     }
 
-    /// The unit of which about this many make a second. A logged frame rate may be smoothed, so this is loose.
+    /// Returns the unit of which about `count` make a second. The match is loose, as a logged frame rate may be
+    /// smoothed.
     fn with_second(count: f64) -> Option<Self> {
         Self::all().find(|unit| (200.0..5000.0).contains(&(count * unit.ms)))
     }
 }
 
-/// Whether a name's last `s` stands alone or starts a word, as in `time_s` or `timeS`, and is not a plural's.
+/// Returns whether a name's last `s` stands alone or starts a word, as in `time_s` or `timeS`, and is not a plural's.
 pub(crate) fn ends_in_seconds(name: &str) -> bool {
     let name = name.trim_end_matches([')', ']']);
     let stands_alone = name.strip_suffix(['s', 'S']).is_some_and(|rest| !rest.ends_with(char::is_alphanumeric));
@@ -64,7 +67,8 @@ pub(crate) struct Reading<'a> {
 }
 
 impl<'a> Reading<'a> {
-    /// `seconds` holds each row's frame time multiplied by its cell of the column `fps`.
+    /// Takes the stated unit, or else the one that agrees with the frame rates, or else milliseconds. `seconds` holds
+    /// each row's frame time multiplied by its cell of the column `fps`.
     pub(crate) fn new(
         column: &'a str,
         stated: Option<Unit>,
@@ -80,7 +84,7 @@ impl<'a> Reading<'a> {
         } else if stated.is_none() && unit.ms != 1.0 {
             notes.push(format!("`{column}` was read as {}, which agrees with `{fps}`", unit.name));
         }
-        // All that is left of an Afterburner log once its first lines and columns are gone.
+        // This mismatch is the only sign of an Afterburner log whose first lines and columns were removed.
         if fps == "Framerate" && second.is_some_and(|second| second * unit.ms > MAX_SECOND_MS) {
             notes.push(format!(
                 "`{column}` is longer than `{fps}` allows, as in MSI Afterburner's logs, whose rows are samples \
@@ -90,7 +94,8 @@ impl<'a> Reading<'a> {
         Self { column, unit, is_assumed: known.is_none() }
     }
 
-    /// Refuses a wrong unit. Generated frames are presented in bursts, so there a tiny median alone proves nothing.
+    /// Refuses a wrong unit. Generated frames are presented in bursts, which make the median tiny, so with `has_bursts`
+    /// the lower limit applies to the mean.
     pub(crate) fn check_typical(
         &self,
         path: &Path,

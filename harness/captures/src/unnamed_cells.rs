@@ -8,7 +8,7 @@ use crate::cells::hint;
 const HELP: &str = "if numbers have decimal commas or thousands separators, export the file again with semicolons \
     between its cells; naming the extra cells would then give a wrong frame rate. If not, name every column";
 
-/// Checks the rows of one file, in order.
+/// A check of the unnamed cells of one file, which takes the rows in order.
 pub(crate) struct UnnamedCells<'a> {
     header: &'a Header,
     has_decimal_points: bool,

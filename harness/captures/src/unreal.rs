@@ -10,10 +10,12 @@ use crate::machine::CapturedHost;
 
 const EVENTS: &str = "EVENTS";
 pub(crate) const FRAME_TIME: &str = "FrameTime";
-/// The header and the metadata, and a few rows that a spreadsheet may have added.
+/// The number of last lines that are searched for the second header. It allows for the metadata, and for a few rows
+/// that a spreadsheet may have added.
 const FOOTER_LINES: usize = 8;
 
-/// Its header, with the names of the columns that came later. `None` if the file is another tool's.
+/// Returns an Unreal capture's header, with the names of the columns that came later, or `None` for another tool's
+/// file.
 pub(crate) fn completed_header(first: &Header, text: &str) -> Option<Header> {
     if first.position(EVENTS) != Some(0) {
         return None;
@@ -29,7 +31,7 @@ pub(crate) fn completed_header(first: &Header, text: &str) -> Option<Header> {
     header.has(FRAME_TIME).then_some(header)
 }
 
-/// Whether the row is one of the two that close the file. `time` is the frame time's column.
+/// Returns whether the row is one of the two that close the file. `time` is the frame time's column.
 pub(crate) fn is_footer(row: &Row, time: usize) -> bool {
     let first = row.record.get(0).unwrap_or_default().trim();
     let is_metadata = first.starts_with('[') && first.ends_with(']');
@@ -37,6 +39,7 @@ pub(crate) fn is_footer(row: &Row, time: usize) -> bool {
         || ((is_metadata || first.eq_ignore_ascii_case(EVENTS)) && hint(row.cell(time)).is_none())
 }
 
+/// Reads the machine's description from the footer's `[name],value` pairs.
 pub(crate) fn learn_machine(metadata: &Row, machine: &mut CapturedHost) {
     let cells: Vec<&str> = metadata.record.iter().map(str::trim).collect();
     for pair in cells.windows(2).filter(|pair| pair[0].starts_with('[')) {

@@ -6,19 +6,20 @@ use std::time::Instant;
 use shatterbench_fracture::{DVec3, FractureError, InsideUvs, Pattern, Recipe, Solid, Threads};
 
 const PIECES: usize = 15;
-/// The break itself, and then each piece's hulls, surfaces and mass.
+/// The timed stages: the break itself, and then the making of each piece's hulls, surfaces and mass properties.
 pub(crate) const STAGES: [&str; 2] = ["break", "bodies"];
 
-/// Of one break.
+/// The times and the counts of one break.
 pub(crate) struct Cost {
     pub stages_ms: [f64; 2],
     pub pieces: usize,
     pub hulls: usize,
-    /// Of all the hulls.
+    /// The number of corners of all the hulls together.
     pub corners: usize,
 }
 
-/// As `run --mesh` shoots: at the facing triangle that is nearest to the line through the centroid.
+/// Returns a recipe with the hit where `run --mesh` shoots: at the facing triangle that is nearest to the line through
+/// the centroid.
 pub(crate) fn recipe(solid: &Solid, seed: u64) -> Recipe {
     let (centroid, facing) = (solid.centroid(), DVec3::new(0.0, 0.1, 1.0).normalize());
     let is_facing = |[a, b, c]: &[DVec3; 3]| (b - a).cross(c - a).normalize_or_zero().dot(facing) > 0.3;

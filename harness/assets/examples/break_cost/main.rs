@@ -13,9 +13,9 @@ use shatterbench_fracture::{ColliderFit, Solid};
 use chain::{Cost, STAGES, cost, recipe, timed};
 
 const USAGE: &str = "usage: break_cost [--fit hull|balanced|close|unprepared] [--threads N] [--slice] FILE...";
-/// Each figure is the median over this many seeds. A cold one takes a process for each.
+/// The number of seeds over which each figure is the median. A cold figure takes a new process for each seed.
 const SEEDS: u64 = 5;
-/// Of a warm seed's repeats, the quickest counts.
+/// The number of warm breaks with each seed, of which the quickest counts.
 const REPEATS: usize = 3;
 
 type Result<T> = std::result::Result<T, Box<dyn Error + Send + Sync>>;
@@ -24,7 +24,7 @@ struct Options {
     fit: Option<ColliderFit>,
     threads: usize,
     slices: bool,
-    /// Set in a child process, which breaks once and prints the milliseconds.
+    /// The seed for a child process, which breaks once and prints the milliseconds. `None` in the parent.
     cold_seed: Option<u64>,
     /// The flags as they were given, for a child process.
     flags: Vec<String>,
@@ -79,7 +79,7 @@ fn row(file: &str, options: &Options) -> Result<Vec<f64>> {
     Ok(medians(&(1..=SEEDS).map(of_seed).collect::<Result<Vec<_>>>()?))
 }
 
-/// With the milliseconds that preparing it took.
+/// Loads and prepares a solid. Also returns the milliseconds that preparing took.
 fn load(file: &str, options: &Options) -> Result<(Solid, f64)> {
     let solid = Asset::load(file, Default::default()).map_err(|error| error.to_string())?.solid;
     Ok(match options.fit {

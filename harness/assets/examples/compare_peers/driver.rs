@@ -58,7 +58,7 @@ impl Contender for Cold {
 
 impl Drop for Driver {
     fn drop(&mut self) {
-        // Waiting closes its input first, which ends it.
+        // `wait` first closes the driver's input, which makes the driver exit.
         let _ = self.child.wait();
     }
 }

@@ -10,7 +10,8 @@ use crate::rounds::{Batch, Contender};
 
 pub(crate) const UNIT_CUBE: Bounds = Bounds { min: DVec3::ZERO, max: DVec3::ONE };
 
-/// A call that takes a seed and returns how many pieces it made. Freeing them is timed too.
+/// A contender that calls a function with each seed. The function returns how many pieces it made, and freeing them is
+/// timed too.
 struct Ours<F>(F);
 
 impl<F: FnMut(u64) -> Result<usize>> Contender for Ours<F> {
@@ -39,7 +40,7 @@ impl Method {
         }
     }
 
-    /// The whole fracture, from drawing the sites or planes to every piece's surfaces.
+    /// Returns a contender that times the whole fracture, from drawing the sites or planes to every piece's surfaces.
     pub(crate) fn fracture(self, solid: &Solid, pieces: usize) -> Box<dyn Contender + '_> {
         Box::new(Ours(move |seed| {
             let recipe = Recipe::new(pieces, seed);

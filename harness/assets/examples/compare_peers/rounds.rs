@@ -2,24 +2,25 @@
 
 use crate::Result;
 
-/// However slow a call is, a turn averages over this many seeds.
+/// The fewest calls in a turn, so that even a slow call is averaged over several seeds.
 const MIN_CALLS: u64 = 3;
-/// Long enough for V8 to have optimised three-pinata.
+/// The length of the warm-up, which is enough for V8 to have optimised three-pinata.
 const WARM_UP_SECONDS: f64 = 1.0;
-/// Long enough that the cold caches at the start of a turn count for little.
+/// The length of a turn, which is enough that the cold caches at its start count for little.
 const TURN_SECONDS: f64 = 0.15;
 
-/// Sums over some calls.
+/// The total time and number of pieces of several calls.
 pub(crate) struct Batch {
     pub seconds: f64,
     pub pieces: usize,
 }
 
 pub(crate) trait Contender {
-    /// The seeds are 1 to `calls`. With only a few, the processor would learn a small fracture's branches.
+    /// Times `calls` calls, with the seeds 1 to `calls`. With only a few seeds, the processor would learn a small
+    /// fracture's branches.
     fn time(&mut self, calls: u64) -> Result<Batch>;
 
-    /// Warms it up, and returns how many calls fill a turn.
+    /// Warms the contender up, and returns how many calls fill a turn.
     fn calls_a_turn(&mut self) -> Result<u64> {
         let (mut calls, mut spent_seconds) = (MIN_CALLS, 0.0);
         while spent_seconds < WARM_UP_SECONDS {
@@ -33,9 +34,9 @@ pub(crate) trait Contender {
 
 #[derive(Default)]
 pub(crate) struct Timing {
-    /// The mean of a call, in each round.
+    /// The mean time of a call, in each round.
     pub milliseconds: Vec<f64>,
-    /// The mean of a call.
+    /// The mean number of pieces that a call makes.
     pub pieces: f64,
 }
 
@@ -43,7 +44,7 @@ pub(crate) fn interleave(contenders: &mut [Box<dyn Contender + '_>], rounds: usi
     let calls: Vec<u64> = contenders.iter_mut().map(|contender| contender.calls_a_turn()).collect::<Result<_>>()?;
     let mut timings: Vec<Timing> = calls.iter().map(|_| Timing::default()).collect();
     for round in 0..rounds {
-        // Each round starts one further on, so that none is always first.
+        // Each round starts with the next contender, so that none is always first.
         for index in (round..round + calls.len()).map(|turn| turn % calls.len()) {
             let batch = contenders[index].time(calls[index])?;
             timings[index].milliseconds.push(1e3 * batch.seconds / calls[index] as f64);

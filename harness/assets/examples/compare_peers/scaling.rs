@@ -12,7 +12,7 @@ use crate::{Result, Setup};
 
 const TARGET: Target = Target::AtMost(15.0);
 const PIECE_COUNTS: [usize; 3] = [20, 200, 2000];
-/// Steps round the ring and round the tube, for about 2,000, 20,000 and 200,000 triangles.
+/// The numbers of steps round the ring and round the tube, for about 2,000, 20,000 and 200,000 triangles.
 const TORUS_GRIDS: [[u32; 2]; 3] = [[50, 20], [160, 63], [500, 200]];
 const TORUS_PIECES: usize = 50;
 
@@ -47,7 +47,7 @@ fn compare_steps<'a>(
     Ok(())
 }
 
-/// Concave, with a hole, and the same shape however fine its grid.
+/// Returns a torus with bumps, which is concave, has a hole, and keeps its shape however fine its grid is.
 fn bumpy_torus([ring_steps, tube_steps]: [u32; 2]) -> Result<Solid> {
     let grid = || (0..ring_steps).flat_map(|ring| (0..tube_steps).map(move |tube| (ring, tube)));
     let position = |(ring, tube): (u32, u32)| {

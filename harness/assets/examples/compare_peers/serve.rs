@@ -11,7 +11,8 @@ use crate::rounds::{Batch, Contender};
 
 pub(crate) const FLAG: &str = "--serve";
 
-/// To be given a file of sites, or a mesh, a method and a count of pieces.
+/// Returns the command that starts this program as a driver. The caller adds a file of sites, or a mesh, a method and a
+/// number of pieces.
 pub(crate) fn command() -> Result<Command> {
     let mut command = Command::new(std::env::current_exe()?);
     command.arg(FLAG);

@@ -4,7 +4,7 @@ use std::fmt;
 
 use crate::rounds::Timing;
 
-/// For the second time of a row divided by the first.
+/// The target for a row's ratio, which is its second time divided by its first.
 #[derive(Clone, Copy)]
 pub(crate) enum Target {
     AtLeast(f64),
@@ -53,7 +53,7 @@ pub(crate) fn median(values: &[f64]) -> f64 {
     sorted[(sorted.len() - 1) / 2].midpoint(sorted[sorted.len() / 2])
 }
 
-/// With three digits of the median.
+/// Formats the median to three significant digits, and the range with as many decimals.
 fn median_and_range(values: &[f64]) -> String {
     let middle = median(values);
     let [low, high] = [f64::min, f64::max].map(|extreme| values.iter().copied().fold(middle, extreme));

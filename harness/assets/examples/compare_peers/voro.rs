@@ -14,11 +14,12 @@ use crate::table::{Target, median, print_head, print_row};
 use crate::{Result, Setup, serve};
 
 const SITE_COUNTS: [usize; 2] = [100, 1000];
-/// The driver's name for each mode, and the table's. Ours finds the neighbours in both.
+/// Each mode of Voro++, by its name in the driver and in the table. Our side finds the neighbours in both.
 const MODES: [(&str, &str); 2] = [("neighbours", "with neighbours"), ("plain", "Voro++ without neighbours")];
-/// Added to each side of the grid that Voro++ recommends. That grid comes first.
+/// The numbers of blocks to add to each side of the grid that Voro++ recommends. That grid itself comes first.
 const EXTRA_BLOCKS: [i32; 6] = [0, -2, -1, 1, 2, 3];
-/// As a share of a cell's volume. Voro++ takes a corner within about 1e-11 of a plane to be on it.
+/// The largest relative difference allowed between the two volumes of a cell. Voro++ takes a corner within about 1e-11
+/// of a plane to be on it.
 const MAX_VOLUME_DIFFERENCE: f64 = 1e-8;
 const TARGET: Target = Target::AtLeast(1.0);
 
@@ -32,7 +33,7 @@ pub(crate) fn compare(setup: &Setup) -> Result<()> {
     Ok(())
 }
 
-/// Returns the largest difference in a cell's volume.
+/// Prints the rows for `count` sites, and returns the largest relative difference in a cell's volume.
 fn compare_at(setup: &Setup, count: usize) -> Result<f64> {
     let file = setup.built.join(format!("sites-{count}.txt"));
     let sites = write_sites(&file, count)?;
@@ -69,7 +70,8 @@ fn compare_at(setup: &Setup, count: usize) -> Result<f64> {
     Ok(worst)
 }
 
-/// Rust prints enough digits to read each number back exactly, so both sides get the same sites.
+/// Writes random sites to a file, and returns them. Rust prints enough digits to read each number back exactly, so both
+/// sides get the same sites.
 fn write_sites(file: &Path, count: usize) -> Result<Vec<DVec3>> {
     let mut random = Pcg64Mcg::seed_from_u64(1);
     let sites: Vec<DVec3> = (0..count).map(|_| DVec3::from_array(random.random())).collect();

@@ -14,7 +14,7 @@ const ROUNDS: usize = 5;
 /// Writes a prop of about this many triangles.
 pub(crate) type Prop = fn(&mut Obj, u32);
 
-/// A point of the unit sphere, `u` of the way round it and `v` of the way down.
+/// Returns the point of the unit sphere that is `u` of the way round it and `v` of the way down.
 pub(crate) fn ball(u: f64, v: f64) -> DVec3 {
     let (round, down) = (TAU * u.fract(), TAU * v / 2.0);
     DVec3::new(round.cos() * down.sin(), down.cos(), round.sin() * down.sin())
@@ -42,14 +42,14 @@ impl Obj {
         self.vertices += (side + 1).pow(2);
     }
 
-    /// From its top down to `share` of the way to its bottom.
+    /// Adds a rough sphere, from its top down to `share` of the way to its bottom.
     pub(crate) fn rock(&mut self, centre: DVec3, radius: f64, triangles: u32, share: f64) {
         let rough = |point: DVec3| point * (1.0 + 0.05 * (9.0 * point.x).sin() * (7.0 * point.z).sin());
         self.patch(triangles, |u, v| centre + radius * rough(ball(u, v * share)));
     }
 }
 
-/// The median time of loading a prop with each count of triangles, in milliseconds.
+/// Returns the median time of loading a prop with each count of triangles, in milliseconds.
 pub(crate) fn load_ms<const N: usize>(
     make: Prop,
     triangles: [u32; N],
@@ -65,7 +65,8 @@ pub(crate) fn load_ms<const N: usize>(
     Ok(median_ms(files.each_ref().map(|file| (file.as_path(), choices)))?)
 }
 
-/// The median time of each load. They are made in turns, so that a drift of the machine's speed falls on all.
+/// Returns the median time of each load, in milliseconds. The loads take turns, so that a drift in the machine's speed
+/// affects them all alike.
 pub(crate) fn median_ms<const N: usize>(loads: [(&Path, Choices); N]) -> Result<[f64; N], AssetError> {
     let mut times = [const { Vec::new() }; N];
     for _ in 0..ROUNDS {

@@ -13,13 +13,14 @@ use crate::pbr::{AlphaMode, PbrMaterial, Transmission};
 
 #[derive(Default)]
 pub(super) struct Materials {
-    /// From the file's numbers to the model's.
+    /// The model's index for each of the file's material IDs. `None` stands for faces with no material.
     numbers: HashMap<Option<u32>, usize>,
     textures: Textures,
 }
 
 impl Materials {
-    /// Adds a material to the model when it is first used. `mesh` has the UV sets that its textures name.
+    /// Returns a material's index in the model, and adds it on first use. `mesh` has the UV sets that its textures
+    /// name.
     pub(super) fn number(
         &mut self,
         material: Option<&Material>,
@@ -73,14 +74,14 @@ fn textured(
     converted.occlusion_texture = load(&pbr.ambient_occlusion);
     converted.normal_texture = load(&pbr.normal_map);
     let bump = converted.normal_texture.is_none().then(|| load(&fbx.bump)).flatten();
-    // Other Phong materials have a map of shininess there.
+    // Phong materials other than Blender's hold a shininess map in the roughness slot.
     let has_roughness = features.pbr.enabled || material.shader_type == ShaderType::BlenderPhong;
     // ufbx moves the roughness of 3ds Max's inverted materials, with its texture, to `glossiness`.
     let is_glossiness = features.roughness_as_glossiness.enabled;
     let finish = if is_glossiness { &pbr.glossiness } else { &pbr.roughness };
     let [roughness, metallic] = [finish, &pbr.metalness].map(|map| has_roughness.then(|| load(map)).flatten());
 
-    // A texture takes the place of its colour or number, where glTF multiplies the two.
+    // In FBX a texture replaces its colour or factor. glTF multiplies the two, so the factor becomes 1.
     if converted.base_colour_texture.is_some() {
         converted.base_colour = Vec3::ONE.extend(converted.base_colour.w);
         let file = |map| source(map).map(|texture| texture.file_index);
@@ -109,7 +110,7 @@ fn textured(
     converted
 }
 
-/// The image behind a property. Of a layered texture, that is its first.
+/// Returns the file texture of a material property. For a layered texture, that is the first layer.
 fn source(map: &MaterialMap) -> Option<&ufbx::Texture> {
     map.texture.as_ref().filter(|_| map.texture_enabled)?.file_textures.first().map(AsRef::as_ref)
 }
@@ -123,7 +124,7 @@ fn opacity(material: &Material) -> f32 {
     } else {
         1.0 - fraction(&fbx.transparency_factor, 0.0) * colour(&fbx.transparency_color, 1.0).element_sum() / 3.0
     };
-    // Exporters disagree on which end is clear, and no artist means a wholly invisible material.
+    // Exporters disagree on whether 0 is clear or opaque, and no artist means a wholly invisible material.
     if opacity > 0.0 { opacity.min(1.0) } else { 1.0 }
 }
 

@@ -9,10 +9,10 @@ use crate::attributes::{cofactors, linear_from_srgb};
 use crate::error::{AssetError, EXPORT_AGAIN};
 use crate::limits::MAX_FACE_CORNERS;
 
-/// A surface for each of the mesh's material slots that has faces, where `placed` puts it.
+/// Returns a surface for each of the mesh's material slots that has faces, with the transform `placed` applied.
 pub(super) fn surfaces(placed: DAffine3, mesh: &ufbx::Mesh, place: &str) -> Result<Vec<(usize, Surface)>, AssetError> {
     let handedness = placed.matrix3.determinant().signum();
-    // A skin has put its vertices in the world already.
+    // The vertices of a skinned mesh are already in world space.
     let to_world = if mesh.skinned_is_local { placed } else { DAffine3::IDENTITY };
     let normal_to_world = cofactors(to_world.matrix3) * handedness;
     let vertex = |corner: usize| {
@@ -65,7 +65,7 @@ pub(super) fn surfaces(placed: DAffine3, mesh: &ufbx::Mesh, place: &str) -> Resu
     Ok(builders.into_iter().map(|(slot, builder)| (slot, builder.surface)).collect())
 }
 
-/// FBX gives each attribute indices of its own, and any of them may be out of range.
+/// Returns an attribute's value at a corner. FBX gives each attribute indices of its own, which may be out of range.
 fn value<T: Copy>(values: &[T], indices: &[u32], corner: usize) -> Option<T> {
     values.get(*indices.get(corner)? as usize).copied()
 }
@@ -75,7 +75,7 @@ pub(super) fn affine(m: &ufbx::Matrix) -> DAffine3 {
 }
 
 struct Vertex {
-    /// That of its position.
+    /// The index of the vertex's position in the FBX mesh.
     number: u32,
     position: DVec3,
     normal: Option<Vec3>,
@@ -83,7 +83,7 @@ struct Vertex {
     colour: Option<Vec4>,
 }
 
-/// Makes one vertex of the corners that agree in everything.
+/// Builds a surface, with one vertex for all the corners that share a position and every attribute.
 #[derive(Default)]
 struct Builder {
     surface: Surface,

@@ -38,8 +38,8 @@ pub(crate) fn read(bytes: &[u8], wanted: Option<&str>, files: &mut Files, model:
     Ok(())
 }
 
-/// Reads each visible mesh once for each set of materials that it has, in its own coordinates. A skinned one is read for
-/// each of its nodes, in the world's.
+/// Reads each visible mesh once for each set of materials that it has, in its own coordinates. A skinned mesh is read
+/// for each of its nodes, in world space.
 pub(crate) fn read_layout(bytes: &[u8], files: &mut Files, model: &mut Model) -> Result<Layout, AssetError> {
     let (scene, entries, chosen) = open(bytes, None, model)?;
     check_level_instances(chosen.len(), &model.file)?;
@@ -63,7 +63,7 @@ pub(crate) fn read_layout(bytes: &[u8], files: &mut Files, model: &mut Model) ->
     Ok(Layout { entries, details: details.collect(), placements })
 }
 
-/// Parses the file, and chooses its nodes.
+/// Parses the file, and returns its scene, an entry for each node, and the indices of the nodes to read.
 fn open(
     bytes: &[u8],
     wanted: Option<&str>,
@@ -84,7 +84,8 @@ fn open(
     Ok((scene, entries, chosen))
 }
 
-/// A face of under three corners takes time too, so it counts as one.
+/// Counts a node's triangles for the limit. A face of under three corners takes time too, so there is at least one for
+/// each face.
 fn count_triangles(node: &ufbx::Node) -> usize {
     node.mesh.as_ref().map_or(0, |mesh| mesh.num_triangles.max(mesh.num_faces))
 }
@@ -116,7 +117,7 @@ fn add_mesh(
     Ok(())
 }
 
-/// In metres with Y up, as glTF has it, and in the pose that the file stores.
+/// Parses the file into a scene in metres with Y up, as in glTF, and in the pose that the file stores.
 fn load(bytes: &[u8], file: &str) -> Result<ufbx::SceneRoot, AssetError> {
     let allocator = || ufbx::AllocatorOpts { memory_limit: MAX_FBX_MEGABYTES << 20, ..Default::default() };
     let options = ufbx::LoadOpts {
@@ -134,7 +135,7 @@ fn load(bytes: &[u8], file: &str) -> Result<ufbx::SceneRoot, AssetError> {
     };
     let text = (!bytes.starts_with(BINARY_FBX)).then(|| text::with_line_feeds(text::decode(bytes)));
     let text = text.as_deref().map(|text| text.trim_end_matches(text::is_blank));
-    // ufbx would stop reading there.
+    // ufbx would silently stop reading at a NUL byte.
     if text.is_some_and(|text| text.contains('\0')) {
         return Err(AssetError::new(
             file,
@@ -160,7 +161,8 @@ fn load(bytes: &[u8], file: &str) -> Result<ufbx::SceneRoot, AssetError> {
     })
 }
 
-/// ufbx takes text that ends among its connections for whole, and so would lose nodes in silence.
+/// Returns whether FBX text has an unclosed brace. ufbx accepts text that is cut short within its connections, and
+/// would silently lose nodes.
 fn has_open_block(text: &str) -> bool {
     // Strings and comments may hold braces, and neither runs past its line.
     let code = text.lines().flat_map(|line| {

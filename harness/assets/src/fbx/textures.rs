@@ -12,10 +12,10 @@ use crate::images::Image;
 use crate::model::Model;
 use crate::pbr::{Texture, UvTransform, Wrap};
 
-/// The images of roughness and of metal, and whether the first holds glossiness.
+/// The key of a packed texture: the roughness and metallic images, and whether the first holds glossiness.
 type PackedMaps = ([Option<usize>; 2], bool);
 
-/// The model's number for each image so far, so that each is made once.
+/// The model's index of each image that has been read or packed so far, so that each is made once.
 #[derive(Default)]
 pub(super) struct Textures {
     by_file: HashMap<(bool, u32), Result<usize, String>>,
@@ -23,7 +23,8 @@ pub(super) struct Textures {
 }
 
 impl Textures {
-    /// A texture that cannot be used gives a warning.
+    /// Converts a texture, and adds its image to the model on first use. An unusable texture gives a warning and
+    /// `None`.
     pub(super) fn load(
         &mut self,
         texture: &ufbx::Texture,
@@ -62,8 +63,8 @@ impl Textures {
         Some(Texture { image, uv_set, wrap, transform })
     }
 
-    /// Two grey maps as the one that glTF has, laid as the first. A missing one is white. A map of glossiness
-    /// is the negative of one of roughness.
+    /// Packs grey roughness and metallic maps into glTF's single texture, with the UV mapping of the first that exists.
+    /// A missing map is white, and a glossiness map is inverted to give roughness.
     pub(super) fn pack(
         &mut self,
         roughness: Option<Texture>,
@@ -91,10 +92,10 @@ impl Textures {
     }
 }
 
-/// From UVs to the image, and whether that has a shear, which a [`UvTransform`] cannot hold. The file's own scale,
-/// rotation and translation place the image among the UVs, so this is their inverse.
+/// Returns the transform from UVs to the image, and whether it has a shear, which a [`UvTransform`] cannot hold. The
+/// file's own scale, rotation and translation place the image among the UVs, so this is their inverse.
 fn transform(texture: &ufbx::Texture) -> (UvTransform, bool) {
-    /// The cosine between the image's axes that is more than rounding.
+    /// The largest cosine between the image's axes that counts as rounding and not as shear.
     const SHEARED: f64 = 1e-3;
     let ufbx::Matrix { m00, m10, m01, m11, m03, m13, .. } = texture.uv_to_texture;
     // The file's V runs up the image.

@@ -12,7 +12,7 @@ pub(super) struct Buffer {
 }
 
 impl Buffer {
-    /// Returns the view's index.
+    /// Appends bytes as a new buffer view, and returns the view's index.
     pub(super) fn add_view(&mut self, bytes: impl IntoIterator<Item = u8>) -> usize {
         const ALIGNMENT: usize = 4;
         let start = self.bytes.len();
@@ -22,13 +22,13 @@ impl Buffer {
         self.views.len() - 1
     }
 
-    /// Returns the accessor's index.
+    /// Appends a vertex attribute, and returns its accessor's index.
     pub(super) fn add_attribute<const N: usize>(&mut self, values: &[impl Into<[f32; N]> + Copy]) -> usize {
         let view = self.add_view(values.iter().flat_map(|&value| value.into()).flat_map(f32::to_le_bytes));
         self.add_accessor(view, ARRAY_BUFFER, FLOAT, &format!("VEC{N}"), values.len())
     }
 
-    /// Returns the accessor's index.
+    /// Appends triangle indices, in 16 bits if they fit, and returns their accessor's index.
     pub(super) fn add_indices(&mut self, indices: &[u32]) -> usize {
         // The highest value of a type is reserved for restarting a strip.
         let is_short = indices.iter().all(|&index| index < u32::from(u16::MAX));

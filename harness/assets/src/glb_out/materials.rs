@@ -23,13 +23,13 @@ pub(super) struct Materials {
     pub materials: Vec<Value>,
     pub textures: Vec<Value>,
     pub samplers: Vec<Value>,
-    /// The source's number of each image.
+    /// The source model's index of each image that is to be embedded.
     images: Vec<usize>,
     written: HashMap<Option<usize>, Written>,
 }
 
 impl Materials {
-    /// Adds a surface's material unless it is there already. `None` if the source has no such material.
+    /// Adds a surface's material unless it is there already. Returns `None` if the source has no such material.
     pub(super) fn add(&mut self, material: Option<usize>, source: &Model, inside: &PbrMaterial) -> Option<Written> {
         if let Some(&written) = self.written.get(&material) {
             return Some(written);
@@ -71,7 +71,7 @@ impl Materials {
     }
 }
 
-/// Where an entry is in a list, after adding it if it is new.
+/// Returns an entry's index in a list, after adding the entry if it is new.
 fn number<T: PartialEq>(list: &mut Vec<T>, entry: T) -> usize {
     list.iter().position(|other| *other == entry).unwrap_or_else(|| {
         list.push(entry);

@@ -20,22 +20,22 @@ use materials::{Materials, Written};
 /// A piece to write.
 #[derive(Debug, Clone, PartialEq)]
 pub struct BakedPiece {
-    /// For its node and its mesh.
+    /// The name of the piece's node and mesh.
     pub name: String,
-    /// Where its node stands, usually its centroid.
+    /// The position of the piece's node, usually the piece's centroid.
     pub origin: DVec3,
-    /// In the source's world space, with the source's numbers for materials.
+    /// The piece's surfaces, in the source model's world space and with its material indices.
     pub surfaces: Vec<Surface>,
 }
 
-/// Writes a node for each piece, in the source's units and place, with its materials and their
+/// Writes a GLB file with a node for each piece, in the source's units and coordinates, with its materials and their
 /// images embedded. Surfaces with no material get `inside`, whose textures are images of `source`.
 ///
 /// The same arguments give the same bytes. The file appears whole or not at all.
 ///
 /// # Errors
 ///
-/// If the file cannot be written, an image cannot be converted to PNG, or a surface is malformed.
+/// Fails if the file cannot be written, an image cannot be converted to PNG, or a surface is malformed.
 pub fn write_glb(
     path: impl AsRef<Path>,
     source: &Model,

@@ -1,4 +1,4 @@
-//! Puts a GLB file in place in one step.
+//! Writes a GLB file atomically, so that it appears whole or not at all.
 
 use std::io::{self, Write};
 use std::path::Path;
@@ -32,7 +32,7 @@ fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
         return Err(if path.is_dir() { io::ErrorKind::IsADirectory } else { io::ErrorKind::Unsupported }.into());
     }
     let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    // tempfile's own files can be read by their owner only.
+    // `make_in` gives the file the usual permissions. tempfile's own files can be read by their owner only.
 
     let mut file = tempfile::Builder::new().make_in(folder, |name| std::fs::File::create_new(name))?;
     file.write_all(bytes)?;

@@ -15,14 +15,14 @@ pub(super) struct Accessor<'a> {
     pub width: usize,
     component: ComponentType,
     is_normalised: bool,
-    /// `None` where all elements but the sparse ones are zero.
+    /// The data from the first element on, or `None` if all elements but the sparse ones are zero.
     bytes: Option<&'a [u8]>,
     stride: usize,
     sparse: HashMap<usize, &'a [u8]>,
 }
 
 impl<'a> Accessor<'a> {
-    /// Checks that it has one of `types`, and that all its elements lie in its view.
+    /// Opens an accessor, after checking that it has one of `types` and that all its elements lie in its view.
     pub(super) fn open(
         document: &'a Document,
         index: Index<json::Accessor>,
@@ -66,12 +66,13 @@ impl<'a> Accessor<'a> {
         matches!(self.component, ComponentType::U8 | ComponentType::U16 | ComponentType::U32) && !self.is_normalised
     }
 
-    /// Colours, weights and rotations are fractions even where the exporter forgot to say so.
+    /// Treats integer components as normalised, as those of colours, weights and rotations are even where the exporter
+    /// forgot to say so.
     pub(super) fn into_fractions(self) -> Self {
         Self { is_normalised: true, ..self }
     }
 
-    /// Components past its width are zero.
+    /// Reads an element. Components past the accessor's width are zero.
     fn element<const N: usize>(&self, index: usize) -> [f64; N] {
         let mut element = [0.0; N];
         let bytes = self.sparse.get(&index).copied().or_else(|| Some(&self.bytes?[index * self.stride..]));
@@ -99,6 +100,7 @@ impl<'a> Accessor<'a> {
     }
 }
 
+/// Returns the bytes of each element that a sparse accessor replaces, by index, or `None` if any is out of range.
 fn replacements<'a>(
     sparse: &Sparse,
     [indices, values]: [&'a [u8]; 2],

@@ -20,16 +20,16 @@ use crate::text;
 
 pub(super) struct Document {
     file: String,
-    /// For materials, scenes and extensions, which the typed entries lose or read too strictly.
+    /// The untyped JSON, for materials, scenes and extensions, which the gltf crate's types lose or read too strictly.
     pub json: Value,
     pub nodes: Vec<json::Node>,
     pub meshes: Vec<json::Mesh>,
     pub skins: Vec<json::Skin>,
     pub accessors: Vec<json::Accessor>,
     pub views: Vec<json::buffer::View>,
-    /// A missing buffer matters only if it is used.
+    /// The bytes of each buffer, or why it could not be read. A missing buffer is an error only if it is used.
     buffers: Vec<Result<Vec<u8>, AssetError>>,
-    /// For each view of the file. Those that meshopt compressed are decoded when first used.
+    /// The decompressed bytes of each view that meshopt compressed, filled on first use.
     decoded: Vec<OnceCell<Result<Vec<u8>, AssetError>>>,
     decoded_bytes_left: Cell<u64>,
 }
@@ -77,7 +77,7 @@ impl Document {
         format!("{}: {entry}", self.file)
     }
 
-    /// `entry` is where in the JSON, such as `accessors[3]`.
+    /// Returns the error for a damaged part of the file. `entry` is its place in the JSON, such as `accessors[3]`.
     pub(super) fn damaged(&self, entry: &str, cause: impl Display) -> AssetError {
         AssetError::new(self.place(entry), cause, EXPORT_AGAIN)
     }
@@ -124,7 +124,7 @@ impl Document {
         meshopt::decode(encoded, count, stride, extension).map_err(|cause| self.damaged(entry, cause))
     }
 
-    /// Counts bytes that are about to be decompressed: a small file can announce any number.
+    /// Charges bytes that are about to be decompressed against the limit, since a small file can announce any number.
     pub(super) fn reserve(&self, bytes: usize, entry: &str) -> Result<(), AssetError> {
         let left = self.decoded_bytes_left.get().checked_sub(bytes as u64).ok_or_else(|| {
             let cause = format!("the compressed meshes unpack to more than {MAX_MEGABYTES} MB");
@@ -134,7 +134,7 @@ impl Document {
         Ok(())
     }
 
-    /// A view of a new buffer.
+    /// Adds `bytes` as a new buffer, and returns the index of a view of it.
     pub(super) fn add_view(&mut self, bytes: Vec<u8>) -> Index<json::buffer::View> {
         let view = json::buffer::View {
             buffer: Index::new(self.buffers.len() as u32),
@@ -155,7 +155,7 @@ pub(super) fn slice(bytes: &[u8], start: u64, length: u64) -> Option<&[u8]> {
     bytes.get(usize::try_from(start).ok()?..)?.get(..usize::try_from(length).ok()?)
 }
 
-/// Empty if the value is not an array.
+/// Returns an array's elements, or an empty slice if the value is not an array.
 pub(super) fn list(value: &Value) -> &[Value] {
     value.as_array().map_or(&[], Vec::as_slice)
 }
@@ -164,7 +164,7 @@ pub(super) fn index<T>(value: &Value) -> Option<Index<T>> {
     Some(Index::new(u32::try_from(value.as_u64()?).ok()?))
 }
 
-/// The bytes of a `data:` URI or of a local file. The error's place is that URI.
+/// Returns the bytes of a `data:` URI or of a local file. An error names that URI as its place.
 pub(super) fn fetch(uri: &str, files: &mut Files) -> Result<Vec<u8>, AssetError> {
     if let Some((header, data)) = uri.strip_prefix("data:").and_then(|rest| rest.split_once(',')) {
         let mut data: Vec<u8> = percent_decode_str(data).collect();
@@ -198,7 +198,8 @@ fn typed<T>(
     list(&json[name]).iter().enumerate().map(entry).collect()
 }
 
-/// The JSON and the binary chunk. `gltf::Glb` panics on a length under 12, and refuses padding at the end.
+/// Splits a GLB file into its JSON and binary chunks. `gltf::Glb` is not used, because it panics on a length under 12
+/// and refuses padding at the end.
 fn split_glb<'a>(bytes: &'a [u8], file: &str) -> Result<(&'a [u8], Option<&'a [u8]>), AssetError> {
     const HEADER_BYTES: u64 = 12;
     const CHUNK_HEADER_BYTES: u64 = 8;

@@ -20,7 +20,7 @@ pub(super) fn expand(document: &mut Document, nodes: &[usize]) -> Result<(), Ass
         for number in 0..document.get("meshes", &document.meshes, mesh)?.primitives.len() {
             let primitive = &mut document.meshes[mesh.value()].primitives[number];
             let is_filled = matches!(primitive.mode, Valid(Mode::Triangles | Mode::TriangleStrip));
-            // Taking it away marks the primitive as done, for other nodes with this mesh.
+            // Removing the extension marks the primitive as decoded, for other nodes with this mesh.
             let extension = primitive.extensions.as_mut().and_then(|all| all.others.remove(DRACO));
             let Some(extension) = extension.filter(|_| is_filled) else { continue };
             let (primitive, entry) = (primitive.clone(), format!("meshes[{mesh}].primitives[{number}]"));
@@ -50,7 +50,8 @@ fn decode(document: &Document, extension: &Value, entry: &str) -> Result<Mesh, A
     Ok(mesh)
 }
 
-/// Counts and component types are the stream's: exporters leave those from before compression in the accessors.
+/// Rewrites a primitive to use new accessors that hold the decoded mesh. Counts and component types come from the Draco
+/// stream, because exporters leave those from before compression in the accessors.
 fn plain(
     document: &mut Document,
     mut primitive: Primitive,
@@ -92,7 +93,8 @@ fn component(attribute: &PointAttribute) -> Option<ComponentType> {
     }
 }
 
-/// Draco stores once a value that several points share. `None` if a point has no value.
+/// Expands an attribute to one value for each point, since Draco stores a shared value once. Returns `None` if a point
+/// has no value.
 fn for_each_point(attribute: &PointAttribute, points: usize, size: usize) -> Option<Vec<u8>> {
     let stride = usize::try_from(attribute.byte_stride()).ok()?;
     let mut bytes = Vec::new();

@@ -6,7 +6,7 @@ use crate::error::{AssetError, quoted};
 
 pub(super) const DRACO: &str = "KHR_draco_mesh_compression";
 
-/// Starts of the names of extensions that are read, or that leave geometry alone.
+/// The name prefixes of the extensions that are read, or that leave geometry alone.
 const HARMLESS: [&str; 18] = [
     DRACO,
     super::meshopt::EXTENSIONS[0],

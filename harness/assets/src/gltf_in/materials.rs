@@ -1,4 +1,4 @@
-//! Reads materials twice over: as PBR parameters to draw, and as JSON to write again with nothing lost.
+//! Reads each material in two forms: as PBR parameters to draw, and as JSON to write again with nothing lost.
 
 use std::collections::HashMap;
 
@@ -13,7 +13,7 @@ use crate::material_json::{retain_textures, uv_set};
 use crate::model::Model;
 use crate::pbr::{AlphaMode, PbrMaterial, Texture, Transmission, UvTransform, Wrap};
 
-/// Keeps the file's numbering of materials.
+/// Adds all the file's materials to the model, at the indices that they have in the file.
 pub(super) fn read(document: &Document, files: &mut Files, model: &mut Model) {
     let mut images = Images { document, files, numbers: HashMap::new() };
     for (number, material) in list(&document.json["materials"]).iter().enumerate() {
@@ -27,7 +27,8 @@ pub(super) fn read(document: &Document, files: &mut Files, model: &mut Model) {
     }
 }
 
-/// A volume's thickness is in its mesh's own space, so it has to follow the vertices into the world.
+/// Scales a material's volume thickness. glTF gives it in the mesh's own space, so it has to follow the vertices into
+/// world space.
 pub(super) fn scale_thickness(model: &mut Model, material: usize, scale: f32) {
     let json = model.gltf_materials.get_mut(material);
     let Some(json) = json.and_then(|json| json.pointer_mut("/extensions/KHR_materials_volume/thicknessFactor")) else {
@@ -43,7 +44,7 @@ pub(super) fn scale_thickness(model: &mut Model, material: usize, scale: f32) {
 struct Images<'a> {
     document: &'a Document,
     files: &'a mut Files,
-    /// From the file's numbers to the model's.
+    /// The model's index for each of the file's images that has been tried, or why that image cannot be used.
     numbers: HashMap<u64, Result<usize, String>>,
 }
 
@@ -84,12 +85,12 @@ impl Images<'_> {
     }
 }
 
-/// Null if there is none.
+/// Returns the entry of a top-level array at the index `number`, or JSON null if there is none.
 fn entry<'a>(json: &'a Value, section: &str, number: &Value) -> &'a Value {
     &json[section][index::<()>(number).map_or(usize::MAX, |index| index.value())]
 }
 
-/// What is absent or of the wrong type has glTF's default.
+/// Converts a material's JSON. A value that is absent or of the wrong type gets glTF's default.
 fn pbr(material: &Value, number: usize) -> PbrMaterial {
     let (pbr, extensions) = (&material["pbrMetallicRoughness"], &material["extensions"]);
     let glossy = &extensions["KHR_materials_pbrSpecularGlossiness"];

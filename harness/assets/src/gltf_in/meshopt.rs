@@ -4,7 +4,7 @@ use serde_json::Value;
 
 pub(super) const EXTENSIONS: [&str; 2] = ["KHR_meshopt_compression", "EXT_meshopt_compression"];
 
-/// The view's `count * stride` bytes, or why there are none.
+/// Decodes a compressed view into `count * stride` bytes. The error says why that failed.
 ///
 /// The library aborts on a count or a stride that the extension forbids, so only the allowed ones reach it.
 pub(super) fn decode(encoded: &[u8], count: usize, stride: usize, extension: &Value) -> Result<Vec<u8>, String> {
@@ -39,7 +39,8 @@ pub(super) fn decode(encoded: &[u8], count: usize, stride: usize, extension: &Va
     Ok(bytes)
 }
 
-/// `None` unless the stride is a multiple of 4, up to 256. The library takes it from the size of a type.
+/// Decodes vertex attributes. Returns `None` unless the stride is a multiple of 4, up to 256. The library takes the
+/// stride from the size of a type, so each needs a match arm.
 fn attributes(encoded: &[u8], count: usize, stride: usize) -> Option<meshopt::Result<Vec<u8>>> {
     macro_rules! by_stride {
         ($($stride:literal)*) => {
@@ -61,7 +62,7 @@ fn elements<const STRIDE: usize>(encoded: &[u8], count: usize) -> meshopt::Resul
     Ok(elements.into_iter().map(|element| element.0).collect::<Vec<_>>().into_flattened())
 }
 
-/// An array of over 32 bytes has no `Default` of its own.
+/// One vertex's bytes. The wrapper adds the `Default` that an array of over 32 bytes lacks.
 #[derive(Clone)]
 #[repr(transparent)]
 struct Element<const STRIDE: usize>([u8; STRIDE]);

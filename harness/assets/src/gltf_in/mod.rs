@@ -66,7 +66,7 @@ pub(crate) fn read(bytes: &[u8], wanted: Option<&str>, files: &mut Files, model:
     Ok(())
 }
 
-/// Reads each visible mesh once, in its own coordinates. A skinned one is read for each of its nodes, in the world's.
+/// Reads each visible mesh once, in its own coordinates. A skinned mesh is read for each of its nodes, in world space.
 pub(crate) fn read_layout(bytes: &[u8], files: &mut Files, model: &mut Model) -> Result<Layout, AssetError> {
     let (document, scene, chosen) = open(bytes, None, files, model)?;
     let meshes = open_meshes(&document, &chosen, model)?;
@@ -106,7 +106,7 @@ fn open(
 ) -> Result<(Document, Scene, Vec<usize>), AssetError> {
     let mut document = Document::new(bytes, &model.file, files)?;
     if document.nodes.is_empty() {
-        // A library of meshes, with nothing placed.
+        // The file is a library of meshes with no nodes, so give each mesh one.
         let node = |mesh| json::Node { mesh: Some(Index::new(mesh)), ..Default::default() };
         document.nodes = (0..document.meshes.len() as u32).map(node).collect();
     }
@@ -168,14 +168,16 @@ fn surfaces(
     Ok(surfaces)
 }
 
-/// A material's thickness is in its mesh's units, so it takes the scale of the first node that uses it.
+/// Scales the thickness of each material that is not yet in `used`. A thickness is in its mesh's units, so it takes the
+/// scale of the first node that uses the material.
 fn scale_new_materials(surfaces: &[Surface], world: DMat4, used: &mut HashSet<usize>, model: &mut Model) {
     for material in surfaces.iter().filter_map(|surface| surface.material).filter(|material| used.insert(*material)) {
         materials::scale_thickness(model, material, world.determinant().abs().cbrt() as f32);
     }
 }
 
-/// The stand-in for primitives with no material follows the file's own.
+/// Returns the model's index of a primitive's material. Primitives with none share a default material, which is added
+/// after the file's own.
 fn material(document: &Document, primitive: &Primitive, model: &mut Model) -> Result<usize, AssetError> {
     let given = model.gltf_materials.len();
     match primitive.material() {

@@ -14,10 +14,10 @@ use super::document::Document;
 use crate::attributes::cofactors;
 use crate::error::AssetError;
 
-/// How a node holds its mesh.
+/// The transform, skin and morph weights with which a node poses its mesh.
 pub(super) struct Pose<'a> {
     pub world: DMat4,
-    /// Of its skin, if it has one. They replace `world`.
+    /// The joint matrices of the node's skin, which replace `world`. Empty if the node has no skin.
     pub joints: &'a [DMat4],
     pub morph_weights: &'a [f32],
 }
@@ -33,7 +33,7 @@ pub(super) struct Primitive<'a> {
 }
 
 impl<'a> Primitive<'a> {
-    /// `None` for points, lines, and a primitive with no positions.
+    /// Checks and opens a primitive. Returns `None` for points, lines, and a primitive with no positions.
     pub(super) fn open(
         document: &'a Document,
         json: &'a mesh::Primitive,
@@ -109,7 +109,8 @@ impl<'a> Primitive<'a> {
         Ok(surface)
     }
 
-    /// The triangles, and the stored vertex for each of theirs. Primitives often share one long list.
+    /// Returns the triangles over only the vertices that they use, and the accessor's index of each such vertex.
+    /// Primitives often share one long list of vertices.
     fn triangles(&self) -> Result<(Vec<[u32; 3]>, Vec<usize>), AssetError> {
         let (mut triangles, mut vertices, mut numbers) = (Vec::new(), Vec::new(), HashMap::new());
         for at in 0..self.triangle_count() {
@@ -141,6 +142,7 @@ impl<'a> Primitive<'a> {
         self.json.attributes.get(&Valid(semantic)).map(|&index| self.for_each_vertex(index, types)).transpose()
     }
 
+    /// Opens an accessor, and checks that it has an element for each vertex.
     fn for_each_vertex(&self, index: Index<json::Accessor>, types: &[Type]) -> Result<Accessor<'a>, AssetError> {
         let accessor = Accessor::open(self.document, index, types)?;
         if accessor.count < self.positions.count {
@@ -167,7 +169,8 @@ impl<'a> Primitive<'a> {
         Ok(values)
     }
 
-    /// The blend of each vertex's joints. Empty without a skin.
+    /// Returns each vertex's skinning matrix, which is the weighted blend of its joints. Without a skin the list is
+    /// empty.
     fn matrices(&self, pose: &Pose, vertices: &[usize]) -> Result<Vec<DMat4>, AssetError> {
         let mut sums = Vec::new();
         for set in (0..).take_while(|_| !pose.joints.is_empty()) {

@@ -1,4 +1,4 @@
-//! The tree of nodes: which are shown, and where each stands.
+//! The tree of nodes: which are shown, and their world transforms.
 
 use glam::{DMat4, DQuat, DVec3, Mat4, Quat, Vec3};
 use gltf::json::accessor::Type;
@@ -12,9 +12,9 @@ use crate::model::Model;
 use crate::selection::Entry;
 
 pub(super) struct Scene {
-    /// For every node of the file: a skin's joints may lie outside the scene.
+    /// The world transform of every node of the file, since a skin's joints may lie outside the scene.
     pub world: Vec<DMat4>,
-    /// For every node of the file too.
+    /// The name, parent and visibility of every node of the file.
     pub entries: Vec<Entry>,
 }
 
@@ -54,7 +54,7 @@ impl Scene {
         Ok(Self { world: world.collect::<Result<_, _>>()?, entries })
     }
 
-    /// Where a node's mesh stands: once, or once for each entry of `EXT_mesh_gpu_instancing`.
+    /// Returns the world transform of a node's mesh, or one for each entry of `EXT_mesh_gpu_instancing`.
     pub(super) fn instances(&self, document: &Document, node: usize) -> Result<Vec<DMat4>, AssetError> {
         let attributes = &document.json["nodes"][node]["extensions"]["EXT_mesh_gpu_instancing"]["attributes"];
         let open = |name, kind| index(&attributes[name]).map(|at| Accessor::open(document, at, &[kind])).transpose();
@@ -77,7 +77,7 @@ impl Scene {
         Ok((0..count).map(|at| self.world[node] * instance(at)).collect())
     }
 
-    /// For each joint, the matrix that takes a vertex bound to it into the world.
+    /// Returns, for each joint, the matrix that takes a vertex bound to it into world space.
     pub(super) fn joints(&self, document: &Document, index: Index<json::Skin>) -> Result<Vec<DMat4>, AssetError> {
         let skin = document.get("skins", &document.skins, index)?;
         let inverses = skin.inverse_bind_matrices.map(|at| Accessor::open(document, at, &[Type::Mat4])).transpose()?;
@@ -92,7 +92,7 @@ impl Scene {
     }
 }
 
-/// Its place in the tree is left to fill in.
+/// Returns a node's entry. The caller fills in its parent, and whether it is in the scene.
 fn entry(document: &Document, number: usize) -> Entry {
     let node = &document.nodes[number];
     let mesh_name = || document.meshes.get(node.mesh?.value())?.name.clone();
@@ -105,7 +105,8 @@ fn entry(document: &Document, number: usize) -> Entry {
     }
 }
 
-/// Under `MSFT_lod`, the first level lists the others. Those belong to its scene without being listed there.
+/// Marks the lower levels of detail that `MSFT_lod` lists. They belong to the scene of the first level, though that
+/// scene does not list them.
 fn mark_lower_levels(document: &Document, entries: &mut [Entry]) {
     for (first, node) in list(&document.json["nodes"]).iter().enumerate() {
         let is_outside_scene = entries[first].is_outside_scene;
@@ -118,7 +119,7 @@ fn mark_lower_levels(document: &Document, entries: &mut [Entry]) {
     }
 }
 
-/// `None` if the file has no scene with nodes; then all its nodes are read.
+/// Returns the root nodes of the default scene, or `None` if no scene has nodes, in which case all nodes are read.
 fn shown_roots(document: &Document, model: &mut Model) -> Result<Option<Vec<usize>>, AssetError> {
     let scenes = list(&document.json["scenes"]);
     if scenes.iter().all(|scene| list(&scene["nodes"]).is_empty()) {

@@ -1,11 +1,11 @@
-//! Shares the mending of a level's shapes among the cores.
+//! A parallel map, which shares the mending of a level's shapes among the cores.
 
 use std::num::NonZero;
 use std::thread;
 
 use crate::stopping::STACK_BYTES;
 
-/// Maps items in order, and returns the first error.
+/// Maps items in parallel, and returns the results in order, or the first error.
 ///
 /// This function starts threads of its own, since a replay may hold rayon's pool to the one thread that is waiting here.
 pub(super) fn try_map<T: Sync, R: Send, E: Send>(

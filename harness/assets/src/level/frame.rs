@@ -3,7 +3,8 @@
 use glam::{BVec3, DAffine3, DMat3, DVec3};
 use shatterbench_fracture::Bounds;
 
-/// The rotation in a transform, by Gram-Schmidt. What is left is a scale and a shear, with any mirroring along X.
+/// Returns the rotation in a transform, by Gram-Schmidt. What is left is a scale and a shear, with any mirroring along
+/// X.
 ///
 /// A transform that flattens Y or Z to nothing counts as not rotated.
 pub(super) fn rotation_of(transform: DMat3) -> DMat3 {
@@ -14,7 +15,7 @@ pub(super) fn rotation_of(transform: DMat3) -> DMat3 {
     axes.filter(|axes| (axes.determinant() - 1.0).abs() < 1e-9).unwrap_or(DMat3::IDENTITY)
 }
 
-/// The corners of a box, after a transform.
+/// Returns the corners of a box, after a transform.
 pub(super) fn corners(bounds: &Bounds, transform: DAffine3) -> [DVec3; 8] {
     std::array::from_fn(|corner| {
         let is_high = BVec3::from([1, 2, 4].map(|axis| corner & axis != 0));

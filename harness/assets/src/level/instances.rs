@@ -1,4 +1,4 @@
-//! Finds the shapes of a level that differ only in where they stand.
+//! Finds the shapes of a level that differ only in position and rotation.
 
 use std::collections::HashMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
@@ -8,15 +8,16 @@ use glam::DAffine3;
 use super::Level;
 use crate::model::Node;
 
-/// Scales that differ by less than this share are one scale, which a file's 32-bit floats have rounded two ways.
+/// The relative difference below which two scales are equal, allowing for the rounding of a file's 32-bit floats.
 const TOLERANCE: f64 = 1e-5;
-/// Shapes are filed by the logarithm of their size, in steps of this. Equal shapes are at most one step apart.
+/// The width of the buckets into which shapes are sorted by the logarithm of their size. Equal shapes are at most one
+/// bucket apart.
 const SIZE_STEP: f64 = 10.0 * TOLERANCE;
 
-/// The distinct shapes among those that it has been given.
+/// A record of the distinct shapes seen so far, which finds the original of each instance.
 #[derive(Default)]
 pub struct Instances {
-    /// By the meshes of a shape, and the step of its size.
+    /// The distinct shapes, by their meshes and the bucket of their size.
     known: HashMap<(Vec<usize>, i64), Vec<Original>>,
 }
 
@@ -26,7 +27,8 @@ struct Original {
 }
 
 impl Instances {
-    /// Returns the first shape that had the same meshes at the same scales as this one, which may be this one itself.
+    /// Returns the first shape seen that has the same meshes at the same scales as `shape`, which may be `shape`
+    /// itself.
     pub fn original_of(&mut self, level: &Level, shape: &[usize]) -> Vec<usize> {
         let pose = level.pose_of(shape);
         let (meshes, transforms): (Vec<_>, Vec<_>) =
@@ -45,7 +47,8 @@ impl Instances {
     }
 }
 
-/// Returns the index of the first mesh that equals each. An object that was duplicated, and not linked, has a copy.
+/// Returns, for each mesh, the index of the first that equals it. An object that was duplicated and not linked has a
+/// copy of its mesh.
 pub(super) fn first_copies(meshes: &[Node]) -> Vec<usize> {
     let mut firsts = HashMap::new();
     let first_of = |(index, mesh): (usize, &Node)| {

@@ -26,36 +26,37 @@ pub use shape::Shape;
 
 /// What a player would see of a file, with its tree of nodes and its instances kept.
 ///
-/// A shape of a level is a list of its nodes: a head, and any of the nodes under it.
+/// A shape is a list of a level's nodes: a top node first, and then any of the nodes under it.
 #[derive(Debug)]
 pub struct Level {
-    /// Its materials, images, hash and warnings. Each of this model's nodes is one mesh, in the mesh's own coordinates.
+    /// The level's meshes, materials, images, hash and warnings. Each of this model's nodes is one mesh, in the mesh's
+    /// own coordinates.
     pub meshes: Model,
     /// The nodes that have a visible mesh or a descendant with one, each after its parent.
     pub nodes: Vec<LevelNode>,
     mesh_bounds: Vec<Bounds>,
     by_name: HashMap<String, usize>,
-    /// Whether any node is away from the file's origin. If none is, the meshes were moved instead.
+    /// Whether any node is away from the file's origin. If none is, positions were applied to the meshes' vertices.
     has_origins: bool,
 }
 
 /// A node of a [`Level`]. Each GPU instance of a glTF node is one.
 #[derive(Debug)]
 pub struct LevelNode {
-    /// Unique in the level, and one line of 1 to 64 characters. It is `name_in_file` where that is so already.
+    /// A name that is unique in the level, and one line of 1 to 64 characters. It is `name_in_file` if that qualifies.
     pub name: String,
-    /// As the file has it.
+    /// The name that the file gives the node.
     pub name_in_file: String,
-    /// An index of the level's nodes.
+    /// The parent's index in [`Level::nodes`].
     pub parent: Option<usize>,
-    /// Its glTF `extras`, or its user-defined FBX properties.
+    /// The node's glTF `extras`, or its user-defined FBX properties.
     pub properties: Map<String, Value>,
     mesh: Option<usize>,
     world: DAffine3,
 }
 
 impl LevelNode {
-    /// Whether it has triangles of its own, and is not only a group.
+    /// Returns whether the node has triangles of its own, and is not only a group.
     pub fn has_mesh(&self) -> bool {
         self.mesh.is_some()
     }
@@ -66,7 +67,7 @@ impl Level {
     ///
     /// # Errors
     ///
-    /// As [`Model::read`], and if a node's transform is not finite.
+    /// Fails where [`Model::read`] does, and if a node's transform is not finite.
     pub fn read(path: impl AsRef<Path>) -> Result<Self, AssetError> {
         let path = path.as_ref();
         let (mut meshes, layout) = read_layout(path)?;
@@ -90,19 +91,20 @@ impl Level {
         Ok(Self { meshes, nodes, mesh_bounds, by_name, has_origins })
     }
 
-    /// The index of the node with this unique name.
+    /// Returns the index of the node with this unique name.
     pub fn index_of(&self, name: &str) -> Option<usize> {
         self.by_name.get(name).copied()
     }
 
-    /// The first few names of its nodes, quoted, with those that are most like `text` first.
+    /// Lists a few of the nodes' names for a message, starting with the most similar to `text`.
     pub fn names_nearest_to(&self, text: &str) -> String {
         nearest_names(text, self.nodes.iter().map(|node| node.name.as_str()))
     }
 
-    /// The rotation and the translation that put a shape where the file has it. Its scale is part of the shape.
+    /// Returns the rotation and translation that put a shape where the file has it. Its scale is part of the shape.
     ///
-    /// The translation is that of the head's origin, or of the shape's centre if that origin says nothing of its place.
+    /// The translation is that of the top node's origin. It is that of the shape's centre if every node is at the
+    /// file's origin, or if the top node's origin is further from the shape than the shape is long.
     pub fn pose_of(&self, shape: &[usize]) -> DAffine3 {
         let head = self.nodes[shape[0]].world;
         let pose = DAffine3::from_mat3_translation(frame::rotation_of(head.matrix3), head.translation);
@@ -113,7 +115,7 @@ impl Level {
         pose * DAffine3::from_translation(bounds.centre())
     }
 
-    /// Each mesh of a shape: its node, its index, and its transform into the coordinates that `pose` places.
+    /// Returns each mesh of a shape: its node, its index, and its transform into the local space of `pose`.
     fn parts_in(&self, pose: DAffine3, shape: &[usize]) -> impl Iterator<Item = (&LevelNode, usize, DAffine3)> {
         let from_world = pose.inverse();
         let nodes = shape.iter().map(|&node| &self.nodes[node]);
@@ -126,7 +128,7 @@ impl Level {
     }
 }
 
-/// Formats with no transforms have no layout: each of their nodes is a mesh that stands where it is.
+/// Reads a file's meshes and layout. A format without transforms has no layout: its meshes are in world space.
 fn read_layout(path: &Path) -> Result<(Model, Option<Layout>), AssetError> {
     if let Some(built_in) = shapes::read(path) {
         return Ok((built_in?, None));
@@ -140,6 +142,7 @@ fn read_layout(path: &Path) -> Result<(Model, Option<Layout>), AssetError> {
     Ok((finish(model, files, None)?, layout))
 }
 
+/// Removes the instances that a tiny scale hides, with a warning.
 fn drop_shrunk(layout: &mut Layout, mesh_bounds: &[Bounds], model: &mut Model) {
     let measure = |&Placement { entry, mesh, world }: &Placement| {
         let length = Bounds::of(frame::corners(&mesh_bounds[mesh], world)).size().max_element();
@@ -150,6 +153,7 @@ fn drop_shrunk(layout: &mut Layout, mesh_bounds: &[Bounds], model: &mut Model) {
     layout.placements.retain(|_| is_shrunk.next() == Some(false));
 }
 
+/// Returns a node for each instance, and for each group above one, parents first. Their unique names are left empty.
 fn nodes_of(Layout { mut entries, mut details, placements }: Layout) -> Vec<LevelNode> {
     let mut placed = vec![Vec::new(); entries.len()];
     placements.iter().for_each(|placement| placed[placement.entry].push((Some(placement.mesh), placement.world)));

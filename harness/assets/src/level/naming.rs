@@ -4,10 +4,11 @@ use std::collections::{HashMap, HashSet};
 
 use super::LevelNode;
 
-/// The longest name of a scene's object.
+/// The most characters in the name of a scene's object.
 const MAX_CHARS: usize = 64;
 
-/// A name that is usable is kept by its first node. Others are cut to length and numbered as Blender does: `Wall.001`.
+/// Gives each node a unique name. The first node with a usable name keeps it. Other names are cut to length and
+/// numbered as Blender does: `Wall.001`.
 pub(super) fn name_uniquely(nodes: &mut [LevelNode]) {
     // A group often has the name of the mesh in it, and it is the mesh that becomes an object.
     let (with_mesh, groups): (Vec<_>, Vec<_>) = nodes.iter_mut().partition(|node| node.has_mesh());

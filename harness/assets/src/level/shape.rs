@@ -11,25 +11,27 @@ use crate::limits::check_level_triangles;
 use crate::model::{Model, Node};
 use crate::{cache, repairs};
 
-/// Some nodes of a level, scaled as the file has them, in the coordinates that [`Level::pose_of`] places.
+/// The geometry of some nodes of a level, scaled as the file has them, in the local space of [`Level::pose_of`].
 #[derive(Debug)]
 pub struct Shape {
-    /// Its surfaces, and the warnings and routine repairs of its mending. It has no materials of its own.
+    /// The shape's surfaces, and the warnings and routine repairs of its mending. This model's list of materials is
+    /// empty.
     pub model: Model,
-    /// For each number of a material in those surfaces, that material's index in [`Level::meshes`].
+    /// The index in [`Level::meshes`] for each material index that the shape's surfaces use.
     pub materials: Vec<usize>,
-    /// The transform from these coordinates into the file's.
+    /// The transform from the shape's local space to the file's world space.
     pub pose: DAffine3,
-    /// The solid that its surfaces make, if one was asked for.
+    /// The solid that the shape's surfaces make, if one was asked for.
     pub solid: Option<Solid>,
 }
 
 impl Level {
-    /// Makes a shape of each list of node names, and a solid of each that comes with choices.
+    /// Makes a shape of each list of node names, and also mends it into a solid if the list comes with [`Choices`].
     ///
     /// # Errors
     ///
-    /// If a name is no node's, a shape has no triangle or encloses nothing, or together they have too many triangles.
+    /// Fails if no node has one of the names, a shape has no triangle or encloses nothing, or the shapes together have
+    /// too many triangles.
     pub fn shapes(&self, wanted: &[(&[String], Option<Choices>)]) -> Result<Vec<Shape>, AssetError> {
         let (mut shapes, mut triangles) = (Vec::new(), 0);
         for (names, _) in wanted {
@@ -38,7 +40,7 @@ impl Level {
             check_level_triangles(triangles, &self.meshes.file)?;
             shapes.push(shape);
         }
-        // One entry holds them all, because each look-up in the cache passes every entry before its own.
+        // One cache entry holds all the solids, because each look-up scans every entry before its own.
         let solids = cache::get_or_mend(&format!("{} {wanted:?}", self.meshes.sha256), || {
             let mend_one = |&(shape, (names, choices)): &(&Shape, &(&[String], Option<Choices>))| {
                 let place = format!("{}: {}", self.meshes.file, quoted(&names[0]));
@@ -46,7 +48,7 @@ impl Level {
             };
             cores::try_map(&shapes.iter().zip(wanted).collect::<Vec<_>>(), mend_one)
         })?;
-        // What was mended in reading is not known by mesh, so the first shape reports it for the file.
+        // Repairs made while reading are not recorded by mesh, so the first shape reports them for the whole file.
         shapes
             .iter_mut()
             .take(1)

@@ -15,8 +15,9 @@ use crate::{names, text};
 
 #[derive(Default)]
 pub(super) struct Library {
-    /// By name, each with the folder of its MTL file, as the OBJ file spells it.
+    /// The materials by name, each with the folder of its MTL file as the OBJ file spells it.
     materials: HashMap<String, (MtlMaterial, String)>,
+    /// Whether an MTL file could not be read. Its warning then stands for all the materials that are missing.
     is_incomplete: bool,
     maps: Maps,
 }
@@ -84,8 +85,8 @@ impl Library {
     }
 }
 
-/// `mtllib` takes several names, but exporters also write one name with spaces in it. A model that
-/// was renamed along with its library still names the old one.
+/// Finds the files of an `mtllib` statement. It takes several names, but exporters also write one name with spaces in
+/// it. A model that was renamed along with its library still names the old one, so `stem.mtl` is tried last.
 fn locate(names: &str, stem: &str, files: &Files) -> Vec<(String, PathBuf)> {
     let find = |name: &str| Some((name.to_owned(), files.find(name)?));
     let found: Vec<_> =

@@ -16,7 +16,8 @@ use crate::pbr::{Texture, UvTransform, Wrap};
 pub(super) struct Maps(HashMap<PathBuf, Result<usize, String>>);
 
 impl Maps {
-    /// `folder` is that of the MTL file. A texture that cannot be used gives a warning.
+    /// Converts a texture statement, and adds its image to the model on first use. `folder` is that of the MTL file. An
+    /// unusable texture gives a warning and `None`.
     pub(super) fn load(
         &mut self,
         statement: &str,
@@ -40,6 +41,7 @@ impl Maps {
     }
 }
 
+/// Splits a texture statement into its file name, and the transform and wrapping that its options give.
 fn split_options(mut rest: &str) -> (&str, UvTransform, Wrap) {
     fn first_word(text: &str) -> (&str, &str) {
         text.split_once(char::is_whitespace).map_or((text, ""), |(word, rest)| (word, rest.trim_start()))

@@ -48,7 +48,7 @@ pub(crate) fn read(bytes: &[u8], stem: &str, files: &mut Files, model: &mut Mode
     Ok(())
 }
 
-/// The value of a colour channel at full strength. It is 255 where a scanner has written colours as bytes.
+/// Returns the value of a colour channel at full strength: 1, or 255 where a scanner has written colours as bytes.
 fn white_level(obj: &Obj) -> f64 {
     let corners = obj.batches.iter().flat_map(|batch| &batch.corners);
     let mut colours = corners.filter_map(|&[position, ..]| entry(&obj.colours, position));
@@ -82,7 +82,7 @@ fn surface(obj: &Obj, batch: &Batch, white: f64) -> Surface {
     surface
 }
 
-/// The entry at an index that counts from 1. `None` for an index of 0, or an empty list.
+/// Returns the entry at an index that counts from 1, or `None` for an index of 0 or an empty list.
 fn entry<T: Copy>(list: &[T], index: usize) -> Option<T> {
     list.get(index.checked_sub(1)?).copied()
 }

@@ -60,7 +60,7 @@ impl MtlMaterial {
     }
 }
 
-/// A later statement replaces an earlier one, unless it has no value.
+/// Replaces a field with a later statement's value, if that statement has one.
 fn set<T>(field: &mut Option<T>, value: Option<T>) {
     *field = value.or(field.take());
 }

@@ -59,19 +59,21 @@ pub(super) struct Obj {
     pub colours: Vec<DVec3>,
     pub uvs: Vec<DVec2>,
     pub normals: Vec<DVec3>,
-    /// In the order of their first faces.
+    /// The batches of faces, in the order of their first faces.
     pub batches: Vec<Batch>,
     pub nodes: Names,
-    /// Faces before any `usemtl` have the empty name.
+    /// The materials' names. Faces before any `usemtl` have the empty name.
     pub materials: Names,
     pub libraries: Names,
     pub has_lines: bool,
-    /// How many positions, texture coordinates and normals the file has, and how many came so far.
+    /// The numbers of positions, texture coordinates and normals in the whole file.
     totals: [usize; 3],
+    /// The same three counts, up to the statement that is being parsed. Negative indices count back from them.
     seen: [usize; 3],
     has_colours: bool,
 }
 
+/// The keyword of each kind of vertex data and its name in messages, in the order of a [`Corner`]'s indices.
 const KINDS: [(&str, &str); 3] = [("v", "vertex"), ("vt", "texture coordinate"), ("vn", "normal")];
 
 impl Obj {
@@ -199,7 +201,8 @@ impl Obj {
     }
 }
 
-/// Houdini lists `inside` or `outside` beside the name of a face's piece.
+/// Returns the node's name for a `g` statement. Houdini lists `inside` or `outside` beside the name of a face's piece,
+/// so those words are dropped.
 fn group_name(names: &str, stem: &str) -> String {
     let names: Vec<_> = names.split_whitespace().filter(|&name| name != "inside" && name != "outside").collect();
     if names.is_empty() { stem.into() } else { names.join(" ") }

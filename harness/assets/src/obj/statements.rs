@@ -10,14 +10,14 @@ pub(super) struct Statement<'a> {
     text: Cow<'a, str>,
 }
 
-/// Leaves out empty lines and comments.
+/// Returns the statements of a text, without empty lines and comments.
 pub(super) fn statements<'a>(text: &'a str, file: &'a str) -> impl Iterator<Item = Statement<'a>> {
     let mut lines = text.lines().map(|line| line.trim_matches(is_blank)).zip(1..);
     std::iter::from_fn(move || {
         let (first, number) = lines.find(|(line, _)| !line.is_empty() && !line.starts_with('#'))?;
         let mut text = Cow::Borrowed(first);
         let mut last = first;
-        // A comment may end in a Windows folder.
+        // A comment may end in a Windows folder's backslash, which does not continue the line.
         while last.ends_with('\\') && !last.contains("# ") {
             last = lines.next().map_or("", |(line, _)| line);
             let joined = text.to_mut();
@@ -37,13 +37,14 @@ impl Statement<'_> {
         self.split().0
     }
 
-    /// The numbers or indices after the keyword.
+    /// Returns the numbers or indices after the keyword.
     pub(super) fn words(&self) -> impl Iterator<Item = &str> + Clone {
         // `1.#QNAN` is a number gone wrong, not 1 and a comment.
         self.before_comment(|before, _| !before.ends_with('.')).split(is_blank).filter(|word| !word.is_empty())
     }
 
-    /// All that follows the keyword. 3ds Max names materials `Material #25`, so a comment's `#` stands alone.
+    /// Returns all that follows the keyword, up to a comment. 3ds Max names materials `Material #25`, so only a `#`
+    /// that stands alone starts a comment.
     pub(super) fn name(&self) -> &str {
         let stands_alone = |before: &str, after: &str| {
             before.chars().next_back().into_iter().chain(after.chars().next()).all(is_blank)

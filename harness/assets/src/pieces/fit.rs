@@ -1,4 +1,4 @@
-//! Whether pieces make up the whole, and if not, why.
+//! Checks that a file's pieces make up the unbroken solid, and explains any mismatch.
 
 use glam::DVec3;
 use shatterbench_fracture::{Bounds, Solid};
@@ -8,25 +8,28 @@ use super::outline::Outline;
 use crate::error::AssetError;
 use crate::model::Model;
 
-/// Margins between cells take this share of the volume, or of the diagonal, without being seen.
+/// The share of the volume, or of the diagonal, that margins between cells can take without being noticed.
 const UNSEEN: f64 = 0.03;
-/// No margin moves a side of the pieces' box by this share of the diagonal.
+/// The offset between the boxes of the pieces and of the whole, as a share of the diagonal, beyond which the file is
+/// refused. No margin moves a side so far.
 const PLAINLY_APART: f64 = 0.1;
-/// Other pieces that fill this share of a piece's room show that it is the unbroken original.
+/// The share of a piece's volume that other pieces have to fill, to show that it is the unbroken original.
 const FILLED: f64 = 0.5;
-/// Wide margins on a thin object take much of its volume, but not a third.
+/// The least share of the whole's volume that is accepted without comparing outlines. Wide margins on a thin object
+/// take much of its volume, but not a third.
 const LEAST_VOLUME: f64 = 2.0 / 3.0;
-/// Roughened inside faces overlap a little, but do not add a quarter.
+/// The greatest share of the whole's volume that is accepted without comparing outlines. Roughened inside faces overlap
+/// a little, but do not add a quarter.
 const MOST_VOLUME: f64 = 1.25;
-/// Pieces of another volume are still the whole if they have this share of its outline. Boards with gaps between them
-/// have more, and half of the pieces less.
+/// The least share of the whole's outline that pieces of another volume have to match. Boards with gaps between them
+/// match more, and half of the pieces less.
 const LEAST_OUTLINE: f64 = 0.75;
 
 pub(super) fn is_same_box(bounds: &Bounds, whole: &Bounds) -> bool {
     gap(bounds, whole) <= UNSEEN
 }
 
-/// How far the sides of a box are from the whole's, as a share of its diagonal.
+/// Returns the largest distance between a side of `bounds` and that of `whole`, as a share of the latter's diagonal.
 fn gap(bounds: &Bounds, whole: &Bounds) -> f64 {
     (bounds.min - whole.min).abs().max((bounds.max - whole.max).abs()).max_element() / whole.diagonal()
 }
@@ -35,8 +38,9 @@ fn outline<'a>(pieces: impl Iterator<Item = &'a Solid> + Clone, whole: &Solid) -
     Outline::of(pieces, whole, UNSEEN * whole.bounds().diagonal())
 }
 
-/// Sets apart the copies of the whole, or of its parts, whose room or outline other pieces fill. A part that
-/// the artist left unbroken has nothing else in it, and stays.
+/// Returns the true pieces and the unbroken originals. An original is a copy of the whole, or of one of its parts,
+/// whose volume or outline other pieces fill. A part that the artist left unbroken has nothing else in it, and stays a
+/// piece.
 pub(super) fn without_originals(pieces: Vec<Piece>, whole: &Solid) -> (Vec<Piece>, Vec<Piece>) {
     let measure = |solid: &Solid| (solid.volume(), solid.bounds());
     let shapes: Vec<_> = whole.split_parts().iter().chain([whole]).map(measure).collect();
@@ -69,6 +73,7 @@ pub(super) fn without_originals(pieces: Vec<Piece>, whole: &Solid) -> (Vec<Piece
     pieces.into_iter().partition(|_| is_original.next() == Some(false))
 }
 
+/// Refuses pieces that plainly differ from the whole in place, size or volume, and warns of smaller differences.
 pub(super) fn check(pieces: &[Solid], whole: &Solid, model: &mut Model) -> Result<(), AssetError> {
     let bounds = Bounds::of(pieces.iter().map(Solid::bounds).flat_map(|bounds| [bounds.min, bounds.max]));
     let gap = gap(&bounds, &whole.bounds());
@@ -104,6 +109,7 @@ pub(super) fn check(pieces: &[Solid], whole: &Solid, model: &mut Model) -> Resul
     Ok(())
 }
 
+/// Returns the likely cause of boxes that do not match, and the help for it.
 fn misfit(pieces: &Bounds, whole: &Bounds) -> (String, &'static str) {
     let is_whole_size = |size: DVec3, whole_size: DVec3| size.abs_diff_eq(whole_size, PLAINLY_APART * whole.diagonal());
     let sorted = |size: DVec3| {

@@ -17,17 +17,18 @@ use crate::model::{Model, Node};
 use crate::repairs::is_routine;
 use crate::stopping::unless_stopped;
 
-/// A Boolean operator leaves loose slivers beside its cells. Thickened by less than this share of the whole's
-/// diagonal, one is as unseen as before.
+/// The thickness, as a share of the whole's diagonal, below which thickening a sheet is a routine repair. A Boolean
+/// operator leaves loose slivers beside its cells, which stay invisible at that thickness.
 const SLIVER: f64 = 1e-3;
 
 /// The pieces of a pre-fractured file.
 #[derive(Debug, Clone)]
 #[non_exhaustive]
 pub struct PieceSet {
-    /// As it was read. Its warnings and routine repairs include what was left out, guessed or mended.
+    /// The model as it was read. Its warnings and routine repairs include what was left out, guessed or mended.
     pub model: Model,
-    /// In the file's order, units and place, with this model's numbers for materials.
+    /// The pieces, in the file's order and units, with this model's material indices. They share the whole's
+    /// coordinates.
     pub pieces: Vec<Solid>,
 }
 
@@ -42,17 +43,18 @@ impl PieceSet {
     ///
     /// # Errors
     ///
-    /// If the file cannot be read, there are under 2 or over 20,000 pieces, or
-    /// together they plainly are not `whole`.
+    /// Fails if the file cannot be read, there are under 2 or over 20,000 pieces, or they plainly do not make up
+    /// `whole`.
     pub fn load(path: impl AsRef<Path>, whole: &Solid) -> Result<Self, AssetError> {
         Self::load_in(path, whole, DAffine3::IDENTITY)
     }
 
-    /// As [`PieceSet::load`], for a `whole` whose coordinates `pose` places in the file. The pieces get those coordinates.
+    /// Reads pieces as [`PieceSet::load`] does, for a `whole` that `pose` places in the file's world space. The pieces
+    /// are moved into the whole's local space.
     ///
     /// # Errors
     ///
-    /// As [`PieceSet::load`].
+    /// Fails where [`PieceSet::load`] does.
     pub fn load_in(path: impl AsRef<Path>, whole: &Solid, pose: DAffine3) -> Result<Self, AssetError> {
         let mut model = Model::read(path)?;
         if pose != DAffine3::IDENTITY {
@@ -73,6 +75,7 @@ impl PieceSet {
     }
 }
 
+/// Mends each node into a piece. Empty and flat nodes, and an open copy of the whole, are left out with a warning.
 fn solids(model: &mut Model, whole: &Solid, pose: DAffine3) -> Result<Vec<Piece>, AssetError> {
     // A cell that came out flat would otherwise be taken for a sheet.
     let mend = |file: &str, node: Node| match (!is_flat(&node)).then(|| Solid::new(node.surfaces, &Mending::default()))
@@ -122,9 +125,9 @@ fn points(node: &Node) -> impl Iterator<Item = DVec3> {
     node.surfaces.iter().flat_map(|surface| surface.positions.iter().copied())
 }
 
-/// Whether all its points, if any, lie in one plane.
+/// Returns whether all of a node's points, if any, lie in one plane.
 fn is_flat(node: &Node) -> bool {
-    /// As a share of its length: some rounding errors of a 32-bit float.
+    /// The greatest distance from the plane, as a share of the node's length: a few rounding errors of a 32-bit float.
     const THINNEST: f64 = 1e-5;
     let Some(first) = points(node).next() else { return true };
     let longest = |of: &dyn Fn(DVec3) -> DVec3| {
@@ -150,14 +153,14 @@ fn check_count(count: usize, file: &str) -> Result<(), AssetError> {
     Err(AssetError::new(file, cause, "break the model into fewer pieces"))
 }
 
-/// One warning for any number of nodes.
+/// Adds one warning that names the first few of `nodes`, if there are any.
 fn warn_of(model: &mut Model, what: &str, nodes: impl IntoIterator<Item = String>) {
     if let Some(nodes) = first_few(nodes) {
         model.warn(format!("{what}: {nodes}"));
     }
 }
 
-/// With the count of the rest, unless there are none at all.
+/// Lists the first few nodes and says how many more there are. Returns `None` if there are no nodes.
 fn first_few(nodes: impl IntoIterator<Item = String>) -> Option<String> {
     const NAMED: usize = 3;
     let mut nodes = nodes.into_iter();

@@ -3,9 +3,9 @@
 use glam::{DMat3, DVec3, dvec3};
 use shatterbench_fracture::{Bounds, Solid};
 
-/// The lines across the whole's diagonal, in each grid.
+/// The number of lines across the whole's diagonal, in each grid.
 const LINES: f64 = 128.0;
-/// Three axes and four diagonals, each a little askew so that no line runs along a modelled face.
+/// The directions of the grids: three axes and four diagonals, each a little askew so that no line runs along a face.
 const DIRECTIONS: [DVec3; 7] = [
     dvec3(1.0, 0.071, 0.113),
     dvec3(-0.097, 1.0, 0.059),
@@ -16,15 +16,17 @@ const DIRECTIONS: [DVec3; 7] = [
     dvec3(1.13, 0.95, -1.0),
 ];
 
+/// The result of comparing pieces with their whole.
 pub(super) struct Outline {
-    /// Of the lines that meet either, the share on which a viewer sees both at one depth.
+    /// The share of views along a line in which the pieces and the whole lie at the same depth. Each line that meets
+    /// either is viewed from both ends.
     pub shared: f64,
     /// The volume that the pieces take up, with their overlaps counted once.
     pub pieces_volume: f64,
 }
 
 impl Outline {
-    /// Depths that differ by no more than `tolerance` are one.
+    /// Compares the pieces with the whole. Depths that differ by no more than `tolerance` count as equal.
     pub(super) fn of<'a>(pieces: impl Iterator<Item = &'a Solid> + Clone, whole: &Solid, tolerance: f64) -> Self {
         let bounds = whole.bounds();
         let (mut seen, mut alike, mut length) = (0, 0, 0.0);
@@ -48,11 +50,11 @@ impl Outline {
 #[derive(Clone, Copy)]
 struct Crossing {
     depth: f64,
-    /// 1 into a solid, and -1 out of it.
+    /// The change in the winding number: 1 into a solid, and -1 out of it.
     step: i32,
 }
 
-/// Those of each line of the grid round `bounds`, in order of depth.
+/// Returns the crossings of each line of the grid that covers `bounds`, in order of depth.
 fn crossings(triangles: impl Iterator<Item = [DVec3; 3]>, bounds: &Bounds, direction: DVec3) -> Vec<Vec<Crossing>> {
     let (along, spacing, side) = (direction.normalize(), bounds.diagonal() / LINES, LINES as usize + 1);
     let across = along.any_orthonormal_vector();

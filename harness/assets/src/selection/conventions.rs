@@ -1,10 +1,11 @@
-//! What engines read from the name of a node.
+//! The naming conventions by which engines mark collision meshes, helpers and levels of detail.
 
-/// Unreal's convex hulls, boxes, capsules and spheres.
+/// The prefixes of Unreal's convex hulls, boxes, capsules and spheres.
 const COLLISION_PREFIXES: [&str; 5] = ["ucx_", "mcdcx_", "ubx_", "ucp_", "usp_"];
-/// Godot keeps the mesh of `-col`, `-convcol`, `-occ` and `-rigid` visible, so those are not here.
+/// The suffixes of collision meshes. Godot keeps the mesh of `-col`, `-convcol`, `-occ` and `-rigid` visible, so those
+/// are not here.
 const COLLISION_SUFFIXES: [&str; 6] = ["colonly", "convcolonly", "collider", "colliders", "collision", "collisions"];
-/// Godot's occluders and navigation meshes.
+/// The suffixes of Godot's occluders and navigation meshes.
 const HELPER_SUFFIXES: [&str; 2] = ["occonly", "navmesh"];
 
 pub(super) fn is_collision(name: &str) -> bool {
@@ -21,21 +22,21 @@ pub(super) fn is_helper(name: &str) -> bool {
     HELPER_SUFFIXES.iter().any(|suffix| has_suffix(name, suffix))
 }
 
-/// Godot drops such a node with all its descendants.
+/// Returns whether Godot would drop a node of this name, with all its descendants.
 pub(super) fn is_not_imported(name: &str) -> bool {
     has_suffix(name, "noimp")
 }
 
-/// As Godot matches one: in any case, and before any number that a copy was given. A name that is only the
-/// suffix counts too.
+/// Returns whether a name has a suffix as Godot matches one: in any case, and before any number that a copy was given.
+/// A name that is only the suffix counts too.
 fn has_suffix(name: &str, suffix: &str) -> bool {
     let name = name.to_ascii_lowercase();
     let unnumbered = name.trim_end_matches(|c: char| c.is_ascii_digit() || "._ ()".contains(c));
     unnumbered.rsplit(['-', '_', '.']).next() == Some(suffix) || name.contains(&format!("${suffix}"))
 }
 
-/// What all levels of one mesh have in common, and the level if the name gives one: `Rock_LOD2`, `lod2-rock`
-/// and `RockLod_2.001` are all level 2 of `rock`.
+/// Splits a name into the part that all levels of detail of one mesh share, and the level if it gives one. `Rock_LOD2`,
+/// `lod2-rock` and `RockLod_2.001` are all level 2 of `rock`.
 pub(super) fn level_of_detail(name: &str) -> (String, Option<u32>) {
     let name = without_copy_number(name);
     let lower = name.to_ascii_lowercase();
@@ -53,7 +54,7 @@ pub(super) fn level_of_detail(name: &str) -> (String, Option<u32>) {
     lower.rmatch_indices("lod").find_map(level).unwrap_or_else(|| (family(&lower), None))
 }
 
-/// Blender ends the names of copies in `.001`, `.002` and so on.
+/// Strips the `.001`, `.002` and so on with which Blender ends the names of copies.
 fn without_copy_number(name: &str) -> &str {
     let is_number = |ending: &str| ending.len() >= 3 && ending.bytes().all(|byte| byte.is_ascii_digit());
     name.rsplit_once('.').filter(|(_, ending)| is_number(ending)).map_or(name, |(stem, _)| stem)

@@ -13,14 +13,15 @@ pub(crate) use tree::Entry;
 use tree::Tree;
 use unseen::Unseen;
 
-/// The reasons to heed, until some mesh is left: a hidden prop is a better guess than its collision mesh.
+/// The sets of reasons for leaving nodes out, which are tried in order until some mesh remains. A hidden prop is a
+/// better guess than its collision mesh.
 const ATTEMPTS: [&[Unseen]; 4] =
     [&Unseen::ALL, &[Unseen::Collision, Unseen::Helper, Unseen::LowerDetail], &[Unseen::LowerDetail], &[]];
 
 const LEFT_OUT: &str = "left out, as a player does not see them";
 const WAY_OUT: &str = "`--node` or the key `node` picks one by name";
 
-/// The numbers of the entries whose meshes are to be read, in the file's order.
+/// Returns the indices of the entries whose meshes are to be read, in the file's order, and warns of those left out.
 pub(crate) fn select(entries: &[Entry], wanted: Option<&str>, model: &mut Model) -> Result<Vec<usize>, AssetError> {
     let tree = Tree::new(entries);
     let names = || entries.iter().map(|entry| entry.name.as_str());
@@ -69,7 +70,7 @@ pub(crate) fn retain(model: &mut Model, wanted: Option<&str>) -> Result<(), Asse
     Ok(())
 }
 
-/// Leaves out the nodes that a tiny scale hides. `scales` has the [`scale_of`] each of the model's nodes.
+/// Leaves out the nodes that a tiny scale hides. `scales` has the result of [`scale_of`] for each of the model's nodes.
 pub(crate) fn drop_shrunk(model: &mut Model, scales: &[f64], wanted: Option<&str>) {
     let nodes = std::mem::take(&mut model.nodes);
     let length_of = |node: &Node| node.bounds().size().max_element();
@@ -79,7 +80,7 @@ pub(crate) fn drop_shrunk(model: &mut Model, scales: &[f64], wanted: Option<&str
     model.nodes = nodes.into_iter().zip(is_shrunk).filter(|(_, is_shrunk)| !is_shrunk).map(|(node, _)| node).collect();
 }
 
-/// Says whether a tiny scale hides each node, given its name, length and scale, and warns of those that it does.
+/// Returns whether a tiny scale hides each node, given its name, length and scale, and warns of the hidden ones.
 pub(crate) fn shrunk_among(nodes: &[(&str, f64, f64)], wanted: Option<&str>, model: &mut Model) -> Vec<bool> {
     let (lengths, scales): (Vec<_>, Vec<_>) = nodes.iter().map(|&(_, length, scale)| (length, scale)).unzip();
     let found = shrunk::find(&lengths, &scales).into_iter().zip(nodes);
@@ -92,12 +93,12 @@ pub(crate) fn shrunk_among(nodes: &[(&str, f64, f64)], wanted: Option<&str>, mod
     is_shrunk
 }
 
-/// The entries that have a mesh or a descendant with one, each after its parent.
+/// Returns the entries that have a mesh or a descendant with one, each after its parent.
 pub(crate) fn parents_first(entries: &[Entry]) -> Vec<usize> {
     Tree::new(entries).top_down
 }
 
-/// The nodes of this name and their descendants, parents first.
+/// Returns the nodes of this name and their descendants, parents first.
 fn branches(tree: &Tree, name: &str, model: &mut Model) -> Result<Vec<usize>, AssetError> {
     let (mut is_inside, mut count) = (vec![false; tree.entries.len()], 0);
     for &node in &tree.top_down {

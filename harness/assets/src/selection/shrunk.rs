@@ -5,19 +5,22 @@
 
 use glam::DMat3;
 
-/// A hidden node's scale is at most this share of the largest mesh's. What is small as it was modelled is kept.
+/// The largest scale of a hidden node, as a share of the largest mesh's scale. A mesh that was modelled small is kept.
 const SHRUNK: f64 = 0.01;
-/// A speck is at most this long in metres, and this share of the largest mesh: two pixels of a thousand.
+/// The size limit of a node that is too small to see, both in metres and as a share of the largest mesh: two pixels of
+/// a thousand.
 const SPECK: f64 = 0.002;
-/// In any units, nothing is meant to be seen that is this share of the next larger mesh.
+/// The share of the next larger mesh's size at which a node is too small to see, in any units.
 const FAR_SMALLER: f64 = 2e-4;
 
-/// The most that a transform stretches an axis. A node that is only flattened is still seen.
+/// Returns the most that a transform stretches any axis, so that a node that is only flattened counts as visible.
+/// visible.
 pub(crate) fn scale_of(transform: DMat3) -> f64 {
     transform.x_axis.length().max(transform.y_axis.length()).max(transform.z_axis.length())
 }
 
-/// Whether each node is hidden, given the longest side of its bounds. `scales` has the [`scale_of`] each one's transform into the world.
+/// Returns whether each node is hidden. `lengths` has the longest side of each node's bounds, and `scales` the result
+/// of [`scale_of`] for its world transform.
 pub(super) fn find(lengths: &[f64], scales: &[f64]) -> Vec<bool> {
     let mut longest_first: Vec<usize> = (0..lengths.len()).filter(|&node| lengths[node].is_finite()).collect();
     longest_first.sort_by(|&a, &b| lengths[b].total_cmp(&lengths[a]));

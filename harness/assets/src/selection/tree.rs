@@ -4,14 +4,14 @@
 #[derive(Default)]
 pub(crate) struct Entry {
     pub name: String,
-    /// No node is its own ancestor.
+    /// The index of the parent's entry. No node is its own ancestor.
     pub parent: Option<usize>,
     pub has_mesh: bool,
-    /// By its own flag, whatever its ancestors' say.
+    /// Whether the node's own flag hides it, whatever its ancestors' flags say.
     pub is_hidden: bool,
-    /// By the format's own means, whatever its name says.
+    /// Whether the format marks the node as a lower level of detail, whatever its name says.
     pub is_lower_detail: bool,
-    /// Such a node is read only when it or an ancestor is asked for.
+    /// Whether the node is outside the default scene. Such a node is read only when it or an ancestor is asked for.
     pub is_outside_scene: bool,
 }
 

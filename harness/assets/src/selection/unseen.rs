@@ -27,7 +27,7 @@ impl Unseen {
     }
 }
 
-/// For each entry, which of `reasons` leaves it out. Only the nodes of `scope`, parents first, are judged.
+/// Returns, for each entry, which of `reasons` leaves it out. Only the nodes of `scope`, parents first, are checked.
 pub(super) fn judge(
     entries: &[Entry],
     scope: &[usize],
@@ -46,7 +46,8 @@ pub(super) fn judge(
                 holds(Unseen::Collision, is_collision(&entry.name)).or(holds(Unseen::Helper, is_helper(&entry.name)));
             let of_level = holds(Unseen::LowerDetail, entry.is_lower_detail || first_levels.is_after_first(entry));
             verdicts[node] = of_branch.or(of_mesh).or(of_level);
-            // Engines replace a collision mesh and keep its children. A group's name speaks for its members.
+            // Engines replace a collision mesh and keep its children. The name of a group with no mesh applies to its
+            // members.
             handed_down[node] = of_branch.or(of_mesh.filter(|_| !entry.has_mesh)).or(of_level);
         }
         verdicts
@@ -56,8 +57,8 @@ pub(super) fn judge(
     judge_with(&FirstLevels::among(scope.iter().filter(|&&node| verdicts[node].is_none()).map(|&node| &entries[node])))
 }
 
-/// The lowest number in the names of each mesh's levels, and in those of each node's children: a far level
-/// often merges several meshes under a name of its own.
+/// The lowest level of detail that the names give for each mesh, and among each node's children. The latter is needed
+/// because a distant level often merges several meshes under a name of its own.
 #[derive(Default)]
 struct FirstLevels {
     by_family: HashMap<String, u32>,

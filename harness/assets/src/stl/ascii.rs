@@ -50,7 +50,7 @@ impl<'a> Words<'a> {
         self.next().ok_or_else(|| self.line.error(format!("the file is cut short before {expected}"), EXPORT_AGAIN))
     }
 
-    /// The rest of the line or, in a file that is all on one line, what comes before the next facet.
+    /// Reads a solid's name: the rest of the line or, in a file that is all on one line, what precedes the next facet.
     fn name(&mut self) -> &'a str {
         const FACET: &str = " facet normal";
         let ends_name = |rest: &str| {
@@ -62,7 +62,8 @@ impl<'a> Words<'a> {
         name.trim_matches(is_blank)
     }
 
-    /// Whether a word is the keyword. If it is `end` or `outer`, the next word has to complete it.
+    /// Returns whether `word` is `keyword`. Some keywords may be two words, so after `end` or `outer` it reads the
+    /// rest.
     fn completes(&mut self, word: &str, keyword: &str) -> Result<bool, AssetError> {
         let is_first_half = |half: &&str| word.eq_ignore_ascii_case(half) && keyword.starts_with(half);
         match ["end", "outer"].into_iter().find(is_first_half) {
@@ -84,9 +85,9 @@ impl<'a> Words<'a> {
         self.check(word, keyword)
     }
 
-    /// What follows the word `facet`.
+    /// Reads the corners of a facet, after the word `facet`.
     fn facet(&mut self) -> Result<[DVec3; 3], AssetError> {
-        // A facet with no area has `nan` or nothing for its normal, so those words are passed unread.
+        // A facet with no area has `nan` or nothing for its normal, so those words are skipped without parsing.
         const NORMAL_WORDS: usize = 4;
         let mut word = self.next_or_fail("the end of a facet")?;
         for _ in 0..NORMAL_WORDS {

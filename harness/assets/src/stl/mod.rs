@@ -13,7 +13,7 @@ use crate::model::{Model, Node};
 use crate::pbr::PbrMaterial;
 use crate::text;
 
-/// Free text, then the number of triangles.
+/// The size of a binary file's header: 80 bytes of free text, then the number of triangles.
 const HEADER_BYTES: usize = 84;
 const TRIANGLE_BYTES: usize = 50;
 
@@ -27,7 +27,8 @@ pub(crate) fn read(bytes: Vec<u8>, stem: &str, model: &mut Model) -> Result<(), 
     Ok(())
 }
 
-/// A binary header may start with `solid` too. But its count has a zero byte, which text has not.
+/// Returns whether an STL file is text. A binary header may start with `solid` too, but its triangle count has a zero
+/// byte, which text lacks.
 fn is_text(bytes: &[u8]) -> bool {
     const SAMPLE_BYTES: usize = 512;
     if announced_triangles(bytes).is_some_and(|count| binary_length(count) == bytes.len()) {
@@ -70,7 +71,7 @@ fn read_binary(mut bytes: Vec<u8>, model: &mut Model) -> Result<Vec<DVec3>, Asse
     Ok(corners)
 }
 
-/// Three corners to a triangle.
+/// Returns a node with a triangle for every three `corners`.
 fn node(name: &str, corners: Vec<DVec3>) -> Node {
     let triangles: Vec<_> = (0..corners.len() as u32).step_by(3).map(|first| [first, first + 1, first + 2]).collect();
     let surfaces = if triangles.is_empty() { Vec::new() } else { vec![Surface::new(corners, triangles)] };

@@ -9,7 +9,7 @@ pub(crate) fn inside() -> PbrMaterial {
     PbrMaterial::plain("inside", [0.5, 0.25, 0.125, 1.0], 0.75)
 }
 
-/// The first node as it is, and again with no material.
+/// Returns two pieces: the first node that has surfaces, and a copy of it with no material.
 pub(crate) fn pieces(model: &Model) -> Vec<BakedPiece> {
     let surfaces = model.nodes.iter().find(|node| !node.surfaces.is_empty()).unwrap().surfaces.clone();
     let mut cut = surfaces.clone();

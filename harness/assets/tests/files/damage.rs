@@ -9,7 +9,7 @@ use crate::gltf_compression::{draco_cube, meshopt_cube};
 use crate::gltf_file::{GltfFile, data_uri};
 use crate::support::*;
 
-/// Returns whether the file was read.
+/// Checks that a file is either refused or gives a sound model, and returns whether it was read.
 fn check(folder: &Folder, name: &str) -> bool {
     let Ok(model) = Model::read(folder.path(name)) else { return false };
     for surface in surfaces(&model) {
@@ -21,7 +21,7 @@ fn check(folder: &Folder, name: &str) -> bool {
         let lengths = [surface.normals.len(), surface.uvs.len(), surface.tangents.len(), surface.colours.len()];
         assert!(lengths.iter().all(|length| [0, count].contains(length)));
     }
-    // With no folder to write to, this stops just before the disk.
+    // The folder does not exist, so the export does all its work and fails only at the write.
     let error = write_glb(folder.path("gone/out.glb"), &model, &pieces(&model), &inside()).unwrap_err();
     assert!(error.cause.contains("cannot be written") || error.cause.contains("cannot be decoded"), "{error}");
     true

@@ -89,7 +89,8 @@ fn textures_are_embedded_or_beside_the_file_or_a_warning() {
     assert_eq!(model.decode_image(base.image).unwrap().get_pixel(0, 0).0, [90, 60, 30, 255]);
     assert_eq!(model.decode_image(normal.image).unwrap().get_pixel(0, 0).0, [128, 128, 255, 255]);
     assert_eq!((base.uv_set, normal.uv_set, base.wrap), (1, 0, [Wrap::Repeat, Wrap::Clamp]));
-    // The image's (1, 1) is scaled to (2, 4), turned to (-4, 2) and moved to the UVs (-3.5, 2.25). Here V is 1 less.
+    // The image's (1, 1) is scaled to (2, 4), turned to (-4, 2) and moved to the UVs (-3.5, 2.25). The model's V is 1
+    // minus the file's.
     assert!(base.transform.matrix().transform_point2(Vec2::new(-3.5, -1.25)).abs_diff_eq(Vec2::new(1.0, 0.0), 1e-5));
     assert_eq!(model.materials[0].base_colour, Vec4::ONE);
     assert_warns(&model, "`gone.png` was left out");

@@ -4,9 +4,9 @@ use shatterbench_assets::{AssetError, Model};
 
 use crate::support::{self, QUADS, corners};
 
-/// The scene's own.
+/// The ID of the scene's root node.
 pub(crate) const ROOT: u32 = 0;
-/// The cube from (0, 0, 0) to (1, 1, 1), as six quads.
+/// The ID of the geometry: a cube from (0, 0, 0) to (1, 1, 1), as six quads.
 pub(crate) const CUBE: u32 = 1;
 
 pub(crate) struct FbxFile {
@@ -18,7 +18,7 @@ pub(crate) struct FbxFile {
 }
 
 impl FbxFile {
-    /// In metres with Y up, and with no node yet.
+    /// Returns a file in metres with Y up, and with no node yet.
     pub(crate) fn new() -> Self {
         let settings = property("UnitScaleFactor", "100");
         Self { settings, layers: String::new(), objects: Vec::new(), connections: String::new() }
@@ -77,7 +77,7 @@ impl FbxFile {
         support::read("model.fbx", self.text())
     }
 
-    /// A cube with every attribute. Its last face has the second of two materials.
+    /// Returns a file of a cube with every attribute, and the IDs of its two materials. The last face has the second.
     pub(crate) fn full() -> (Self, [u32; 2]) {
         let mut file = Self::new();
         let corners = corners([0.0; 3], [1.0; 3]);

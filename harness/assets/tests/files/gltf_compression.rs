@@ -16,7 +16,8 @@ fn indices() -> Vec<u32> {
     box_triangles().concat().into_iter().map(|corner| corner as u32).collect()
 }
 
-/// The cube, with each corner's place as its colour. Speed 10 is Draco's sequential coding, and less is Edgebreaker.
+/// Returns the cube under Draco compression, with each corner's position as its colour. Speed 10 is Draco's sequential
+/// coding, and less is Edgebreaker.
 pub(crate) fn draco_cube(speed: i32) -> GltfFile {
     let mut mesh = Mesh::new();
     let colours = unit_corners().map(|corner| corner.map(|at| 255 * at as u8)).concat();
@@ -75,7 +76,7 @@ fn meshopt_attribute<T>(file: &mut GltfFile, semantic: &str, filter: &str, eleme
     file.primitive()["attributes"][semantic] = file.push("accessors", accessor).into();
 }
 
-/// Its views are 2 for the positions and 3 for the indices.
+/// Returns the cube under meshopt compression. View 2 has its positions, and view 3 its indices.
 pub(crate) fn meshopt_cube() -> GltfFile {
     let mut file = GltfFile::cube();
     let positions = meshopt::encode_filter_exp(&unit_corners(), 15, meshopt::EncodeExpMode::SharedVector);

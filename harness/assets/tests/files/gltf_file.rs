@@ -18,7 +18,8 @@ pub(crate) struct GltfFile {
 }
 
 impl GltfFile {
-    /// One node with the cube from (0, 0, 0) to (1, 1, 1). Accessor 0 has its corners, and 1 its indices.
+    /// Returns a file of one node, with the cube from (0, 0, 0) to (1, 1, 1). Accessor 0 has its corners, and 1 its
+    /// indices.
     pub(crate) fn cube() -> Self {
         let json = json!({
             "asset": { "version": "2.0" },
@@ -76,7 +77,7 @@ impl GltfFile {
         [header.as_flattened(), &json, &word(self.binary.len()), b"BIN\0", &self.binary].concat()
     }
 
-    /// As JSON, with its buffer at a URI.
+    /// Returns the file as JSON text, with its buffer at `uri`.
     pub(crate) fn text(&self, uri: &str) -> String {
         let mut json = self.json.clone();
         json["buffers"][0]["uri"] = uri.into();
@@ -87,7 +88,7 @@ impl GltfFile {
         support::read("model.glb", self.glb())
     }
 
-    /// The cube with every attribute, a morph target, a skin and a textured material.
+    /// Returns the cube with every attribute, a morph target, a skin and a textured material.
     pub(crate) fn full() -> Self {
         let mut file = Self::cube();
         let corners = corners([0.0; 3], [1.0; 3]);

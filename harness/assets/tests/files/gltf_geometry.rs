@@ -149,6 +149,6 @@ fn a_skinned_mesh_follows_its_joints_and_not_its_node() {
         { "translation": [5, 0, 0], "children": [2] },
         { "translation": [0, 3, 0] },
     ]);
-    // The second joint is 2 above where it was bound, and has half a say in the top face.
+    // The second joint is 2 above where it was bound, and has a weight of a half in the top face.
     assert_box(&file.read().unwrap(), [5.0, 0.0, 0.0], [6.0, 2.0, 1.0]);
 }

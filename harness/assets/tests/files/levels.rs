@@ -9,7 +9,8 @@ use crate::fbx_file::{FbxFile, ROOT, property};
 use crate::gltf_file::GltfFile;
 use crate::support::{Folder, assert_near, assert_refused, assert_warns, obj_box, surfaces};
 
-/// The unit cube, with normals and tangents, under these nodes. Those that are nobody's children are the scene's.
+/// Returns a file with these nodes, whose mesh is the unit cube with normals and tangents. It has no scene, so every
+/// node is read.
 fn cubes(nodes: Value) -> GltfFile {
     let mut file = GltfFile::cube();
     let corners = crate::support::corners([-1.0; 3], [1.0; 3]);
@@ -32,13 +33,13 @@ fn solid_shape(level: &Level, names: &[&str]) -> Shape {
     level.shapes(&[(&names, Some(Choices::default()))]).unwrap().remove(0)
 }
 
-/// For each node, the first that has its shape.
+/// Returns, for each node, the first node that has its shape.
 fn originals(level: &Level) -> Vec<usize> {
     let mut instances = Instances::default();
     (0..level.nodes.len()).map(|node| instances.original_of(level, &[node])[0]).collect()
 }
 
-/// A shape at a pose has to be, vertex for vertex, what the reader of single nodes gives.
+/// Checks that a shape at a pose is, vertex for vertex, what the reader of single nodes gives.
 #[track_caller]
 fn assert_same_surfaces(shape: &Shape, pose: DAffine3, expected: &Model) {
     assert_near(pose.matrix3.determinant(), 1.0);

@@ -4,7 +4,7 @@ use shatterbench_assets::{AlphaMode, Model, Wrap};
 
 use crate::support::*;
 
-/// A triangle of the material `Material #25`, which `statements` describe.
+/// Reads a triangle whose material, `Material #25`, has these MTL `statements`.
 pub(crate) fn painted(folder: &Folder, statements: &str) -> Model {
     folder.write("my paints.mtl", format!("newmtl unused\nKd 0 0 0\n\nnewmtl Material #25\n{statements}\n"));
     let text =

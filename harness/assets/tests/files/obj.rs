@@ -63,7 +63,7 @@ fn a_texture_whose_lost_letters_fit_two_files_is_not_guessed() {
 
 #[test]
 fn a_concave_face_is_covered_once() {
-    // An L of area 3. A fan from its first corner would leave it.
+    // The face is an L of area 3. A fan from its first corner would reach outside it.
     let model = read("l.obj", "v 2 1 0\nv 1 1 0\nv 1 2 0\nv 0 2 0\nv 0 0 0\nv 2 0 0\nf 1 2 3 4 5 6\n").unwrap();
     assert_near(triangles(&model).map(|[a, b, c]| (b - a).cross(c - a).length() / 2.0).sum(), 3.0);
 }

@@ -4,7 +4,7 @@ use shatterbench_assets::{AssetError, Model};
 use crate::gltf_file::GltfFile;
 use crate::support::*;
 
-/// Each node with `mesh` is a unit cube. The scene has all nodes that are no child.
+/// Reads a glTF file of these nodes, in which each `mesh` is a unit cube. It has no scene, so every node counts.
 fn gltf(nodes: Value, node: Option<&str>) -> Result<Model, AssetError> {
     let mut file = GltfFile::cube();
     (file.json["nodes"], file.json["scenes"]) = (nodes, json!([]));
@@ -146,7 +146,7 @@ fn nodes_that_share_the_name_are_all_read_with_a_warning() {
     assert_warns(&model, "2 nodes are named `a`");
 }
 
-/// A cube with each scale, named by its number, under a root with the scale `units`.
+/// Returns nodes for a cube at each scale, named by its index, under a root with the scale `units`.
 fn scaled(units: f64, scales: &[f64]) -> Value {
     let root = json!({ "scale": [units, units, units], "children": Vec::from_iter(1..=scales.len()) });
     let cube = |(scale, number): (&f64, u32)| json!({ "name": number.to_string(), "mesh": 0, "scale": [scale, scale, scale], "translation": [0, number, 0] });

@@ -148,7 +148,7 @@ fn a_baked_file_loads_as_pieces() {
     assert_eq!(set.model.warnings, [""; 0]);
 }
 
-/// The six sides of [`WHOLE`] as boards 0.05 thick, of which each is `slats` strips that cover `share` of it.
+/// Returns the six sides of [`WHOLE`] as boards 0.05 thick. Each is `slats` strips that cover `share` of their pitch.
 fn boards(slats: u8, share: f32) -> Vec<Block> {
     let strip = |(axis, is_high): (usize, bool), slat: u8| {
         let ((mut min, mut max), across) = (WHOLE, (axis + 1) % 3);

@@ -1,4 +1,4 @@
-//! Shapes with known figures, and measures that do not go through the crate.
+//! Shapes of known size, and measurements that are independent of the crate.
 
 use std::io::Cursor;
 use std::path::PathBuf;
@@ -43,7 +43,7 @@ pub(crate) fn box_triangles() -> Vec<[usize; 3]> {
     QUADS.iter().flat_map(|&[a, b, c, d]| [[a, b, c], [a, c, d]]).collect()
 }
 
-/// With negative indices, so that boxes can follow one another.
+/// Returns a box as OBJ text. Its indices are negative, so that boxes can follow one another.
 pub(crate) fn obj_box(min: [f32; 3], max: [f32; 3]) -> String {
     let vertices = corners(min, max).map(|[x, y, z]| format!("v {x} {y} {z}\n"));
     let faces = QUADS.map(|quad| format!("f {}\n", quad.map(|corner| (corner as i32 - 8).to_string()).join(" ")));
@@ -70,7 +70,7 @@ pub(crate) fn binary_stl(header: &str, max: [f32; 3]) -> Vec<u8> {
     bytes
 }
 
-/// Three pixels by two, of one colour.
+/// Returns the file of an image of three pixels by two, in one colour.
 pub(crate) fn picture(format: ImageFormat, colour: [u8; 3]) -> Vec<u8> {
     let mut bytes = Cursor::new(Vec::new());
     RgbImage::from_pixel(3, 2, Rgb(colour)).write_to(&mut bytes, format).unwrap();
@@ -85,7 +85,7 @@ pub(crate) fn triangles(model: &Model) -> impl Iterator<Item = [DVec3; 3]> {
     surfaces(model).flat_map(|all| all.triangles.iter().map(|triangle| triangle.map(|at| all.positions[at as usize])))
 }
 
-/// Negative if the triangles face inward.
+/// Returns the enclosed volume, which is negative if the triangles face inward.
 pub(crate) fn volume(model: &Model) -> f64 {
     triangles(model).map(|[a, b, c]| a.dot(b.cross(c)) / 6.0).sum()
 }
@@ -94,7 +94,7 @@ pub(crate) fn names(model: &Model) -> Vec<&str> {
     model.nodes.iter().map(|node| node.name.as_str()).collect()
 }
 
-/// Files hold 32-bit floats.
+/// The tolerance for values that a file holds as 32-bit floats.
 pub(crate) const ROUNDING: f64 = 1e-5;
 
 #[track_caller]

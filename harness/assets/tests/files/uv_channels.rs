@@ -7,7 +7,8 @@ use shatterbench_assets::{Model, UvChannels};
 
 use crate::gltf_file::{GltfFile, data_uri};
 
-/// Its one image is 64 pixels square and repeats, with red along U and green along V.
+/// Returns a model whose three textures have these transforms. They share one repeating image of 64 pixels square, with
+/// red rising along U and green along V.
 fn model(base: Value, occlusion: Value, emissive: Value) -> Model {
     let mut png = Cursor::new(Vec::new());
     RgbImage::from_fn(64, 64, |x, y| Rgb([4 * x as u8, 4 * y as u8, 0])).write_to(&mut png, ImageFormat::Png).unwrap();

@@ -17,7 +17,7 @@ fn solid_of(triangles: &Triangles) -> Solid {
     Solid::new(vec![surface(triangles)], &Mending::default()).unwrap().0
 }
 
-/// Thin discs, whose blunt rims have more corners than a hull may, and which are ground to a blade on one side.
+/// Checks thin discs, whose blunt rims have more corners than a hull may, and which taper to a blade on one side.
 fn a_flake_keeps_its_rim() {
     let fault = |seed: u64| {
         let mut random = Pcg64Mcg::seed_from_u64(seed);
@@ -31,7 +31,7 @@ fn a_flake_keeps_its_rim() {
     assert_eq!((0..100).filter_map(fault).collect::<Vec<_>>(), [""; 0]);
 }
 
-/// A zigzag bar, whose top dips through its bottom along one arm.
+/// Checks a zigzag bar, whose top dips through its bottom along one arm.
 fn a_pocket_that_is_inside_out_has_a_hull() {
     let section = |(x, y, height): (f64, f64, f64)| {
         [(0.0, 0.0), (height, 0.0), (height, 1.0), (0.0, 1.0)].map(|(up, z)| dvec3(x, y + up, z))

@@ -15,12 +15,12 @@ use libtest_mimic::{Arguments, Trial};
 use checker::{Method, Sweep};
 
 const SEEDS: u64 = 3;
-/// The true volumes have six digits, or five where the sixth is a zero.
+/// The largest relative error in a volume. The true volumes have six digits, or five where the sixth is a zero.
 const VOLUME_ROUNDING: f64 = 5e-6;
-/// No cut can leave an island of this one.
+/// The mesh that is convex, so that no cut can leave an island of it.
 const CONVEX_MESH: &str = "GlassPanel.obj";
 
-/// As trimesh measures them.
+/// The volume of each public mesh, as trimesh measures it.
 const TRUE_VOLUMES: [(&str, f64); 8] = [
     (CONVEX_MESH, 3.0),
     ("LetterA.obj", 0.072_09),
@@ -28,9 +28,9 @@ const TRUE_VOLUMES: [(&str, f64); 8] = [
     ("spot.obj", 0.718_259),
     ("7_8ths_cube.stl", 56_000.0),
     ("plate_holes.STL", 767_362.0),
-    // Once its mixed winding is turned outwards.
+    // This volume is measured with the mixed winding turned outwards.
     ("multibody.stl", 0.007_423_22),
-    // Once its continued lines are joined.
+    // This volume is measured with the file's continued lines joined.
     ("wallhole.obj", 1_066.667),
 ];
 

@@ -10,12 +10,13 @@ use crate::checker::measures::{corners, open_edges, winding_number};
 
 const PIECES: usize = 15;
 const SAMPLES: u32 = 4000;
-/// The published volumes are estimates from sampling, to about 3%, with two digits.
+/// The relative tolerance of [`VOLUMES`], which are estimates from sampling, to about 3%, with two digits.
 const VOLUME_MARGIN: f64 = 0.05;
-/// To which a piece's overlaps are estimated, prepared or not.
+/// The relative accuracy of a piece's volume when its overlaps are estimated, whether or not the solid is prepared.
 const PIECE_MARGIN: f64 = 0.03;
 
-/// From where the winding number is over 0.75 to where it is over 0.25.
+/// The range of each prop's volume: from that in which the winding number is over 0.75, to that in which it is over
+/// 0.25.
 pub(crate) const VOLUMES: [(&str, [f64; 2]); 20] = [
     // A sheet has no inside: this is its area times the default thickness, and its two pegs.
     ("banner_red", [0.09, 0.12]),
@@ -45,6 +46,7 @@ fn samples(bounds: Bounds) -> impl Iterator<Item = DVec3> {
     (1..=SAMPLES).map(move |index| bounds.min + bounds.size() * (steps * f64::from(index)).fract())
 }
 
+/// Returns a test of whether a point is inside any of the pieces.
 fn holds(pieces: &[Solid]) -> impl Fn(DVec3) -> bool + use<> {
     let pieces: Vec<(Bounds, Vec<_>)> =
         pieces.iter().map(|piece| (piece.bounds(), piece.triangles().collect())).collect();
@@ -54,7 +56,7 @@ fn holds(pieces: &[Solid]) -> impl Fn(DVec3) -> bool + use<> {
     }
 }
 
-/// The area of the faces that have a material, and the integral of their UVs.
+/// Returns the integral of the UVs over the faces that have a material, in X and Y, and those faces' area in Z.
 fn skin(surfaces: &[Surface]) -> DVec3 {
     let of = |surface: &Surface| -> DVec3 {
         let uvs =
@@ -67,7 +69,8 @@ fn skin(surfaces: &[Surface]) -> DVec3 {
     surfaces.iter().filter(|surface| surface.material.is_some()).map(of).sum()
 }
 
-/// Each break's pieces are closed, as many as asked or up to twice that, and add up to the whole.
+/// Breaks a solid in several ways, and returns each break's pieces. Checks that they are closed, as many as asked or up
+/// to twice that, and add up to the whole.
 fn breaks(solid: &Solid) -> Vec<Vec<Solid>> {
     let (mut breaks, prepared) = (Vec::new(), solid.clone().prepared(ColliderFit::Balanced));
     for (seed, pattern) in (1..).zip([Pattern::Even, Pattern::Chunks, Pattern::Splinters(None), Pattern::Crowded]) {
@@ -126,7 +129,8 @@ pub(crate) fn is_the_solid_that_it_encloses(file: &Path, [least, most]: [f64; 2]
     }
 }
 
-/// Nothing deep is filled, and all that is shallow is. A point's depth is judged by the ball round it.
+/// Checks that hollowing empties all that is deep, and keeps all that is shallow. A point's depth is judged by the ball
+/// round it.
 pub(crate) fn becomes_a_shell(file: &Path) {
     let lump = Asset::load(file, Choices::default()).unwrap().solid;
     let wall = lump.bounds().diagonal() / 50.0;

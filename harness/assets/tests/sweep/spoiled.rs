@@ -16,7 +16,7 @@ pub(crate) const TESTS: [(&str, fn()); 8] = [
     ("cubes_that_share_an_edge_are_closed_but_counted", cubes_that_share_an_edge_are_closed_but_counted),
 ];
 
-/// What the checks before and after export say of a cube's halves, once the first is spoiled.
+/// Halves a cube, spoils the first half, and returns the faults that the checks before and after export find.
 fn faults(spoil: impl FnOnce(&mut Vec<Surface>)) -> [String; 2] {
     let cube = Solid::cuboid(DVec3::ONE).unwrap();
     let mut halves: Vec<_> = cube.slice(&Recipe::new(2, 1)).unwrap().pieces.iter().map(Solid::surfaces).collect();
@@ -62,7 +62,7 @@ fn only_an_outline_that_crosses_itself_excuses_a_fold() {
         (cap.material, cap.normals) = (None, vec![Vec3::Z; 4]);
         [false, true].map(|may_cross| deepest_fold(std::slice::from_ref(&cap), may_cross) > 0.0)
     };
-    // A dart, split along the diagonal that is outside it, and a bow tie.
+    // The first outline is a dart, split along the diagonal that is outside it. The second is a bow tie.
     assert_eq!(folds([[0.0, 0.0], [2.0, 1.0], [4.0, 0.0], [2.0, 3.0]]), [true, true]);
     assert_eq!(folds([[0.0, 0.0], [4.0, 0.0], [1.0, 3.0], [3.0, 3.0]]), [true, false]);
 }

@@ -2,14 +2,15 @@ use super::{ends_ms, frames_and_warnings, jittered};
 
 const HEADER: &str = "SwapChainAddress,FrameType,TimeInMs,MsBetweenPresents,MsBetweenAppStart,MsUntilDisplayed\n";
 
-/// A capture with these rows for each rendered frame, which is given by its end and its time.
+/// Returns a capture with `rows` for each rendered frame. `rows` gets the frame's end and its duration, in
+/// milliseconds.
 fn capture(header: &str, rendered_ms: &[f64], rows: impl Fn(f64, f64) -> String) -> String {
     ends_ms(0.0, rendered_ms).iter().zip(rendered_ms).fold(header.to_owned(), |text, (end, ms)| text + &rows(*end, *ms))
 }
 
 #[test]
 fn only_rendered_frames_count_and_the_displayed_rate_is_given() {
-    // Their mean is 25 ms.
+    // The mean of these frames is 25 ms.
     let rendered_ms = jittered(21, 24.625);
     let repeated = |end, ms| format!("1,AMD AFMF,{end},{ms},0,5\n1,Application,{end},{ms},{ms},5\n");
     let presented = |end: f64, ms: f64| {

@@ -13,7 +13,7 @@ use shatterbench_captures::{Import, ImportOptions};
 use shatterbench_results::{Results, Summary, write_summary_csv};
 use tempfile::TempDir;
 
-/// The game's busiest swap chain has frames of 10, 20.5 and 30 ms.
+/// A PresentMon capture in which the game's busiest swap chain has frames of 10, 20.5 and 30 ms.
 const PRESENTMON: &str = "Application,ProcessID,SwapChainAddress,MsBetweenPresents,MsBetweenAppStart
 Game.exe,7,0xA,0,1
 dwm.exe,1,0xD,16,1
@@ -41,7 +41,7 @@ fn runs_ms(results: &Results) -> Vec<Vec<f64>> {
     results.cases[0].runs().iter().map(|run| run.frames.iter().map(|frame| frame.frame_ms).collect()).collect()
 }
 
-/// The frame times and the warnings of one file.
+/// Imports one file, and returns its frame times and its warnings.
 #[track_caller]
 fn frames_and_warnings(text: &str) -> (Vec<f64>, String) {
     let (results, _) = import(&[text], None).unwrap_or_else(|error| panic!("{error}\n{text}"));
@@ -55,12 +55,12 @@ fn assert_refused(text: &str, expected: &str) {
     assert!(error.contains(expected), "{error}\n{text}");
 }
 
-/// Frame times around a usual one. They are eighths of a millisecond, so that their sums are exact.
+/// Returns frame times a little above `usual_ms`. They step by eighths of a millisecond, so that their sums are exact.
 fn jittered(count: usize, usual_ms: f64) -> Vec<f64> {
     (0..count).map(|frame| usual_ms + (frame * 5 % 7) as f64 / 8.0).collect()
 }
 
-/// The time at which each of these frames ends.
+/// Returns the time at which each of these frames ends.
 fn ends_ms(start_ms: f64, frames_ms: &[f64]) -> Vec<f64> {
     let mut now = start_ms;
     let end = |ms: &f64| {

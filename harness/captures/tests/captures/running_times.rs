@@ -2,14 +2,15 @@
 
 use super::{assert_refused, ends_ms, frames_and_warnings, jittered};
 
-/// Sixty frames, with a hitch.
+/// Returns sixty frame times, one of which is a hitch.
 fn frames_ms() -> Vec<f64> {
     let mut frames_ms = jittered(60, 12.0);
     frames_ms[40] = 180.0;
     frames_ms
 }
 
-/// A row for the start of those frames, and one for the end of each. `row` gets its number and its time in ms.
+/// Returns a log with a row for the start of [`frames_ms`], and one for the end of each frame. `row` gets the row's
+/// number and its time in milliseconds.
 fn log(header: &str, start_ms: f64, row: impl Fn(usize, f64) -> String) -> String {
     let times_ms = [start_ms].into_iter().chain(ends_ms(start_ms, &frames_ms()));
     times_ms.enumerate().fold(format!("{header}\n"), |text, (number, ms)| text + &row(number, ms) + "\n")

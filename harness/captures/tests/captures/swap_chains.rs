@@ -1,6 +1,6 @@
 use super::{ends_ms, frames_and_warnings, jittered};
 
-/// A process ID and a swap chain, the time at which its frames start, and their times.
+/// One swap chain's frames: its cells for process ID and address, the time at which the frames start, and their times.
 type Stint<'a> = (&'a str, f64, &'a [f64]);
 
 fn capture(clock: &str, stints: &[Stint]) -> String {
@@ -24,7 +24,7 @@ fn chains_that_follow_one_another_are_one_run_beside_one_that_overlaps() {
         assert_eq!(frames_ms, [&fast[..], &slow].concat());
         assert!(warnings.ends_with("are one run (0xA with 50 frames, 0xB with 20 frames)."), "{warnings}");
 
-        // It has more frames than either, and fewer than both.
+        // The overlay has more frames than either chain, and fewer than both together.
         stints.push(("7,0xC", 0.0, &overlay));
         let (frames_ms, warnings) = frames_and_warnings(&capture(clock, &stints));
         assert_eq!(frames_ms, [&fast[..], &slow].concat());

@@ -3,7 +3,8 @@ use super::{MANGOHUD, ends_ms, frames_and_warnings, jittered};
 const BOGUS_MS: f64 = 40_000.0;
 const CONTRADICTED: &str = "timestamps contradict their frame time: 1 (";
 
-/// The same frames in each format that has timestamps. The timestamps follow `true_ms`, and the rows say `stated_ms`.
+/// Returns the same frames in each format that has timestamps. The timestamps follow `true_ms`, and the rows say
+/// `stated_ms`.
 fn formats(start_ms: f64, true_ms: &[f64], stated_ms: &[f64]) -> Vec<String> {
     let ends = ends_ms(start_ms, true_ms);
     let table = |header: &str, row: &dyn Fn(f64, f64) -> String| {

@@ -14,7 +14,7 @@ const AFTERBURNER: &str = "00, 02-03-2025 10:00:00, Hardware monitoring log v1.6
 
 #[test]
 fn unreals_growing_rows_and_its_footer_are_read() {
-    // The short one has its second header among the lines that are searched for the first.
+    // In the short capture, the second header is among the lines that are searched for the first.
     for frames_ms in [jittered(4, 12.0), jittered(150, 12.0)] {
         let row = |(frame, ms): (usize, &f64)| match frame {
             0 => format!("Cmd: stat \"unit;[Boot],3,{ms},33.3\n"),

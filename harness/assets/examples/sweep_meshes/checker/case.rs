@@ -38,7 +38,7 @@ impl fmt::Display for Method {
     }
 }
 
-/// Each count of pieces, without a hit and with one.
+/// Returns a recipe for each count of pieces, without a hit and with one.
 pub(super) fn recipes(solid: &Solid, seed: u64) -> Vec<Recipe> {
     let mut random = Pcg64Mcg::seed_from_u64(seed);
     let mut recipes = Vec::new();
@@ -55,7 +55,7 @@ pub(super) fn recipes(solid: &Solid, seed: u64) -> Vec<Recipe> {
     recipes
 }
 
-/// Half the hits are on a vertex or an edge, where the surface has no one normal.
+/// Returns a random point of the surface. Half are on a vertex or an edge, where the surface has no single normal.
 fn point_on(solid: &Solid, random: &mut Pcg64Mcg) -> DVec3 {
     let triangle = random.random_range(0..solid.triangle_count());
     let [a, b, c] = solid.triangles().nth(triangle).expect("it has as many triangles as it counts");

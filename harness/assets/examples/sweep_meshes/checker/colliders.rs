@@ -6,16 +6,17 @@ use shatterbench_fracture::{DVec3, Hull, Solid, Vec3};
 
 use super::tally::require;
 
-/// The floors that a piece is laid on.
+/// The number of directions along which a piece's extent is compared with its hulls', as if it lay on a floor.
 const DIRECTIONS: u32 = 48;
-/// How far it may hover over one, as a share of its diagonal, which is what `f32` rounds.
+/// The most that hulls may reach beyond their piece, as a share of its diagonal. It allows for rounding to `f32`.
 const MAX_HOVER: f64 = 1e-5;
-/// How far it may sink in, since hulls leave out the corners that stand out least.
+/// The most that a piece may reach beyond its hulls, as a share of its diagonal. Hulls leave out the corners that stand
+/// out least.
 const MAX_SINKING: f64 = 0.04;
-/// How much of its volume its hulls have at least.
+/// The least volume of a piece's hulls, as a share of its own.
 const LEAST_VOLUME: f64 = 0.8;
 
-/// What a sweep has seen.
+/// The numbers of pieces and hulls that a sweep has checked, and the deepest that a piece would sink into a floor.
 #[derive(Default)]
 pub(crate) struct Colliders {
     pub pieces: usize,
@@ -48,7 +49,8 @@ fn points(hull: &Hull) -> impl Iterator<Item = DVec3> {
     hull.points.iter().map(|&point| Vec3::from(point).as_dvec3())
 }
 
-/// A physics engine needs two triangles at each edge, each with an area, and no corner in front of any.
+/// Returns a hull's volume, after checking what a physics engine needs: two triangles at each edge, each with an area,
+/// and no corner in front of any.
 fn volume_if_sound(hull: &Hull, size: f64) -> Result<f64, String> {
     let edges: HashSet<[u32; 2]> = hull.triangles.iter().flat_map(|&[a, b, c]| [[a, b], [b, c], [c, a]]).collect();
     let is_closed = edges.len() == 3 * hull.triangles.len() && edges.iter().all(|&[a, b]| edges.contains(&[b, a]));

@@ -1,11 +1,11 @@
-//! Judges surfaces by their positions alone, with none of the kernel's own bookkeeping.
+//! Measures surfaces from their positions alone, independently of the fracture crate's own bookkeeping.
 
 use std::collections::{HashMap, HashSet};
 use std::f64::consts::PI;
 
 use shatterbench_fracture::{DVec3, Surface};
 
-/// Mesh tools commonly weld vertices by rounding to this, in the file's units.
+/// The grid to which mesh tools commonly round vertices to weld them, in the file's units.
 const WELD_STEP: f64 = 1e-6;
 
 type Edge = [[u64; 3]; 2];
@@ -28,27 +28,27 @@ fn uses(edges: impl Iterator<Item = Edge>) -> HashMap<Edge, u32> {
     uses
 }
 
-/// How many directed edges are not matched by their reverse. A closed surface has none.
+/// Counts the directed edges that are not matched by their reverse. A closed surface has none.
 pub(crate) fn open_edges(surfaces: &[Surface]) -> usize {
     let uses = uses(edges(surfaces, |corner| corner));
     uses.iter().filter(|&(&[a, b], count)| uses.get(&[b, a]) != Some(count)).count()
 }
 
-/// Whether welding leaves exactly two triangles on every edge, which is what trimesh calls watertight.
-/// A closed piece is not, if it touches itself along an edge or has a detail finer than the weld.
+/// Returns whether welding leaves exactly two triangles on every edge, which is what trimesh calls watertight. A closed
+/// piece fails this if it touches itself along an edge, or has a detail finer than the weld.
 pub(crate) fn is_two_to_an_edge(surfaces: &[Surface]) -> bool {
     let undirected = edges(surfaces, |corner| (corner / WELD_STEP).round()).map(|[a, b]| [a.min(b), a.max(b)]);
     uses(undirected).into_values().all(|count| count == 2)
 }
 
-/// Negative if the surfaces face inwards.
+/// Returns the enclosed volume, which is negative if the surfaces face inwards.
 pub(crate) fn signed_volume(surfaces: &[Surface]) -> f64 {
     // An apex on the surface keeps the digits of a small piece that is far from the origin.
     let Some([apex, ..]) = surfaces.iter().flat_map(corners).next() else { return 0.0 };
     surfaces.iter().flat_map(corners).map(|[a, b, c]| (a - apex).dot((b - apex).cross(c - apex)) / 6.0).sum()
 }
 
-/// The generalised winding number: near 1 inside the triangles, and near 0 outside.
+/// Returns the generalised winding number at a point: near 1 inside the triangles, and near 0 outside.
 pub(crate) fn winding_number(triangles: &[[DVec3; 3]], point: DVec3) -> f64 {
     let half_angle = |triangle: &[DVec3; 3]| {
         let [a, b, c] = triangle.map(|corner| corner - point);
@@ -58,7 +58,7 @@ pub(crate) fn winding_number(triangles: &[[DVec3; 3]], point: DVec3) -> f64 {
     triangles.iter().map(half_angle).sum::<f64>() / (2.0 * PI)
 }
 
-/// The height of the tallest triangle of a cap that faces against its own normal, or zero.
+/// Returns the height of the tallest triangle of a cap that faces against its own normal, or zero if there is none.
 ///
 /// Where a surface passes through itself, a cap's outline can cross itself or run backwards. No triangles
 /// fill that without a fold, so with `may_cross` such a cap is not judged.
@@ -74,7 +74,7 @@ pub(crate) fn deepest_fold(surfaces: &[Surface], may_cross: bool) -> f64 {
     depths.fold(0.0, |deepest, depth| if depth > deepest { depth } else { deepest })
 }
 
-/// Whether the outline of the triangles that hang together with a vertex crosses itself, or runs backwards.
+/// Returns whether the outline of the triangles that are connected to a vertex crosses itself, or runs backwards.
 fn is_tangled(cap: &Surface, vertex: u32) -> bool {
     let (mut reached, mut edges) = (HashSet::from([vertex]), HashSet::new());
     while let Some(&[a, b, c]) =

@@ -22,11 +22,11 @@ use tally::require;
 pub(crate) use tally::{Tally, Whole};
 use views::Comparison;
 
-/// With overlaps counted once, which is an estimate.
+/// The largest relative error in the pieces' total mass. Overlaps are counted once, which is an estimate.
 const MAX_MASS_ERROR: f64 = 1e-3;
-/// The size of the break whose depth images are compared.
+/// The number of pieces in the break whose depth images are compared.
 const VIEWED_PIECES: usize = 15;
-/// Breaks take turns at these, each with the most hulls that a piece may have.
+/// The collider fits that the breaks use in turn, each with the most hulls that a piece may have.
 const FITS: [(Option<ColliderFit>, usize); 4] = [
     (Some(ColliderFit::Balanced), 8),
     (Some(ColliderFit::Hull), 1),
@@ -37,7 +37,7 @@ const FITS: [(Option<ColliderFit>, usize); 4] = [
 pub(crate) struct Sweep {
     pub whole: Whole,
     asset: Asset,
-    /// For each of the fits.
+    /// The solid, prepared for each of [`FITS`].
     solids: [Solid; 4],
     file: PathBuf,
     scratch: TempDir,
@@ -65,8 +65,8 @@ impl Sweep {
         tally
     }
 
-    /// Compares depth images of the file and of one break, and returns a line of figures. A file that is inside out
-    /// has to look different, so one whose faces mending says that it turned does not fail.
+    /// Compares depth images of the file and of one break, and returns a line of figures. A file that is inside out has
+    /// to look different once mended, so a difference is no failure if mending reports that it flipped faces.
     pub(crate) fn compare_views(&self, seed: u64) -> Result<String, String> {
         let Asset { model, solid, repairs, .. } = &self.asset;
         let name = self.file.file_name().unwrap_or_default().to_string_lossy();
@@ -82,12 +82,12 @@ impl Sweep {
         }
     }
 
-    /// One line of figures, then each failure with what reproduces it.
+    /// Returns one line of figures, then each failure with the command that reproduces it.
     pub(crate) fn report(&self, method: Method, tally: &Tally) -> String {
         let name = self.file.file_name().unwrap_or_default().to_string_lossy();
         let mut lines = vec![format!("{name:18} {method:7} {tally}")];
         if !tally.failures.is_empty() {
-            // They may name the cause, such as a surface that passes through itself.
+            // The repairs may name the cause, such as a surface that passes through itself.
             lines.extend(self.asset.repairs.iter().map(|repair| format!("  on loading: {repair}")));
         }
         for (recipe, fault) in &tally.failures {
@@ -117,7 +117,8 @@ impl Sweep {
         tally.check_exported(&nodes, &self.whole).map_err(|fault| format!("after export, {fault}"))
     }
 
-    /// `Model::read` mends no geometry, so it cannot hide a fault of the file.
+    /// Writes the pieces as GLB, and returns each node's surfaces as they are read back. `Model::read` mends no
+    /// geometry, so it cannot hide a fault of the file.
     fn export_and_read(
         &self,
         pieces: &[Solid],

@@ -1,4 +1,4 @@
-//! What the pieces of one break must be, and the worst that a sweep has seen.
+//! The checks on the pieces of one break, and the worst errors that a sweep has seen.
 
 use std::fmt;
 
@@ -7,19 +7,19 @@ use shatterbench_fracture::{Recipe, Solid, Surface};
 use super::colliders::Colliders;
 use super::measures::{deepest_fold, is_two_to_an_edge, open_edges, signed_volume};
 
-/// How far the pieces' volumes may sum from the whole's, as a share of it.
+/// The largest relative difference between the sum of the pieces' volumes and the whole's.
 const MAX_VOLUME_ERROR: f64 = 1e-5;
-/// The same after export, which rounds positions to `f32`.
+/// The largest relative difference in volume after export, which rounds positions to `f32`.
 const MAX_EXPORTED_VOLUME_ERROR: f64 = 1e-4;
-/// A cut bends to a corner within 2e-6 of the whole's diagonal, so an outline can cross itself by a few
-/// times that. A triangle lower than this share faces no way.
+/// The tallest flipped triangle allowed in a cap, as a share of the whole's diagonal. A cut snaps to a corner within
+/// 2e-6 of that diagonal, so an outline can cross itself by a few times as much.
 const MAX_FOLD: f64 = 1e-5;
 
-/// What pieces are measured against.
+/// The measures of the unbroken solid, against which pieces are checked.
 pub(crate) struct Whole {
     pub volume: f64,
     diagonal: f64,
-    /// Whether mending has warned that its surface passes through itself.
+    /// Whether mending has warned that the solid's surface passes through itself.
     pub crosses_itself: bool,
 }
 
@@ -79,7 +79,7 @@ impl fmt::Display for Tally {
     }
 }
 
-/// Only pieces that are closed and face outwards have a volume to add.
+/// Returns the relative error in the pieces' total volume. Fails unless each piece is closed and faces outwards.
 fn volume_error(pieces: &[Vec<Surface>], whole: &Whole) -> Result<f64, String> {
     let mut sum = 0.0;
     for (index, piece) in pieces.iter().enumerate() {

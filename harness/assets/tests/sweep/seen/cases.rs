@@ -12,18 +12,18 @@ use super::shapes::*;
 
 #[derive(Default)]
 pub(super) struct Case {
-    /// What a player sees, a surface each.
+    /// The parts that a player sees, each of which becomes a surface.
     pub parts: Vec<Triangles>,
     /// A toon outline, which is to be left out.
     pub outline: Triangles,
     pub volume: Range<f64>,
-    /// Places inside it where a player may stand.
+    /// Points inside the model where a player may stand.
     pub eyes: Vec<DVec3>,
-    /// Whether it is all sheets, so that no point of it may lie farther from them than their thickness.
+    /// Whether the model is all sheets, so that no point of its solid may lie farther from them than their thickness.
     pub is_sheet: bool,
 }
 
-/// Makes a case. The number picks between its forms.
+/// A function that builds a case. Its second argument picks one of the case's forms.
 pub(super) type Generator = fn(&mut Random, u64) -> Case;
 
 pub(super) const KINDS: [(&str, Generator); 20] = [
@@ -53,13 +53,14 @@ fn about(volume: f64, share: f64) -> Range<f64> {
     volume * (1.0 - share)..volume * (1.0 + share)
 }
 
-/// The volume of some contents and a sheet, from a third of the documented thickness, as at a corner, to all of it.
+/// Returns the range of volume for a thickened sheet plus `contents`. The sheet may have from a third of the documented
+/// thickness, as at a corner, to all of it.
 fn walls_of(sheet: &[[DVec3; 3]], contents: f64) -> Range<f64> {
     let full = 0.01 * area(sheet).powf(1.5);
     contents + full / 3.0..contents + 1.05 * full
 }
 
-/// A box, a ring, a mug or a post with no foot. The outline is inflated, scaled, or of loose faces.
+/// Builds a box, a ring, a mug or a post with no foot. Its outline is inflated, scaled, or of loose faces.
 fn outline(random: &mut Random, form: u64) -> Case {
     let (height, width) = (random.random_range(0.5..2.0), random.random_range(0.005..0.04));
     let body = match form % 4 {
@@ -78,7 +79,8 @@ fn outline(random: &mut Random, form: u64) -> Case {
     Case { volume: about(volume(&body), 1e-4), outline: inverted(&larger), parts: vec![body], ..Case::default() }
 }
 
-/// A table with thin legs and a knob. Each part is inflated, or the whole is scaled, which shifts the legs' outlines.
+/// Builds a table with thin legs and a knob. Its outline inflates each part, or scales the whole, which shifts the
+/// legs' outlines.
 fn outline_of_many_parts(random: &mut Random, form: u64) -> Case {
     let (leg, width) = (random.random_range(0.02..0.05), random.random_range(0.01..0.04));
     let mut parts = vec![block(dvec3(-0.6, 0.7, -0.4), dvec3(0.6, 0.75, 0.4), &[])];
@@ -94,7 +96,7 @@ fn outline_of_many_parts(random: &mut Random, form: u64) -> Case {
     Case { volume: about(0.048 + 16.0 * leg * leg * 0.7, 0.01), outline, parts, ..Case::default() }
 }
 
-/// A drum whose outline has a pinhole, or a thin bell whose scaled outline lies half inside it.
+/// Builds a drum whose outline has a pinhole, or a thin bell whose scaled outline lies half inside it.
 fn flawed_outline(random: &mut Random, form: u64) -> Case {
     let (height, scale) = (random.random_range(1.0..2.0), random.random_range(1.03..1.05));
     let drum = |hole: f64| lathe(8, &[(0.0, 0.0), (1.0, 0.0), (1.0, height), (hole, height)]);
@@ -104,17 +106,17 @@ fn flawed_outline(random: &mut Random, form: u64) -> Case {
     Case { volume: about(volume(&body), 1e-4), outline, parts: vec![body], ..Case::default() }
 }
 
-/// A banner that bulges or sags. Its outline is inflated, or scaled if the banner has a bracket to show that.
+/// Builds a banner that bulges or sags. Its outline is inflated, or scaled if the banner has a bracket to show that.
 fn outline_of_a_sheet(random: &mut Random, form: u64) -> Case {
     outlined_banner(random, form, 0.8)
 }
 
-/// The same banner with a middle strip that is parallel to its edges, as the flange of a relief is.
+/// Builds an outlined banner whose middle strip is parallel to its edges, as the flange of a relief is.
 fn outline_of_a_flat_strip(random: &mut Random, form: u64) -> Case {
     outlined_banner(random, form, 1.0)
 }
 
-/// The middle strip's right edge bulges by `slant` times as much as its left.
+/// Builds a banner with an outline. The middle strip's right edge bulges by `slant` times as much as its left.
 fn outlined_banner(random: &mut Random, form: u64, slant: f64) -> Case {
     let (bulge, width) = (random.random_range(0.05..0.15), random.random_range(0.01..0.02));
     let bulge = if form.is_multiple_of(2) { bulge } else { -bulge };
@@ -129,12 +131,12 @@ fn outlined_banner(random: &mut Random, form: u64, slant: f64) -> Case {
     Case { volume: walls_of(&parts[0], volume(&parts[1..].concat())), outline, parts, ..Case::default() }
 }
 
-/// A cloth that hangs from y = 1 to -1, with a profile of (x, z).
+/// Returns a cloth that hangs from y = 1 to -1, with a profile of (x, z).
 fn hung(profile: &[(f64, f64)]) -> Triangles {
     moved(&extruded(profile, 2.0), |at| dvec3(at.x, 1.0 - at.z, at.y))
 }
 
-/// A banner that bulges or sags, with a flat strip down its middle, and flat hems or none.
+/// Builds a banner that bulges or sags, with a flat strip down its middle, and flat hems or none.
 fn banner(random: &mut Random, form: u64) -> Case {
     let bulge = random.random_range(0.05..0.15) * if form.is_multiple_of(2) { 1.0 } else { -1.0 };
     let half = random.random_range(0.1..0.4);
@@ -143,7 +145,7 @@ fn banner(random: &mut Random, form: u64) -> Case {
     Case { volume: walls_of(&cloth, 0.0), parts: vec![cloth], is_sheet: true, ..Case::default() }
 }
 
-/// A crate whose outline is no copy of it: one that is torn open, one that is too wide, or one that is lopsided.
+/// Builds a crate whose outline is no copy of it: one that is torn open, too wide, or lopsided.
 fn distorted_outline(random: &mut Random, form: u64) -> Case {
     let (size, width) = (dvec3(1.0, random.random_range(0.8..1.2), 1.0), random.random_range(0.02..0.04));
     let larger = match form % 3 {
@@ -152,12 +154,12 @@ fn distorted_outline(random: &mut Random, form: u64) -> Case {
         _ => block(DVec3::splat(-width), size + dvec3(0.3, width, width), &[]),
     };
     let body = block(DVec3::ZERO, size, &[]);
-    // With other faces than its body, an outline is no enlargement of it.
+    // Splitting its triangles keeps the outline from matching the body face for face.
     let outline = inverted(&fanned(&larger));
     Case { volume: about(volume(&body), 1e-4), outline, parts: vec![body], ..Case::default() }
 }
 
-/// A two-sided bowl or lampshade. Each side is inflated along its own normals, so the outline has two halves.
+/// Builds a two-sided bowl or lampshade. Each side is inflated along its own normals, so the outline has two halves.
 fn outline_of_two_sides(random: &mut Random, form: u64) -> Case {
     let (foot, height) = (random.random_range(0.4..0.8), random.random_range(0.5..1.2));
     let front = lathe(10, &[(0.0, 0.0), (foot, 0.0), (1.0, height)][form as usize % 2..]);
@@ -167,7 +169,7 @@ fn outline_of_two_sides(random: &mut Random, form: u64) -> Case {
     Case { volume, outline, parts: vec![sides.concat()], ..Case::default() }
 }
 
-/// A rod over a large two-sided shade. Scaling the model has moved the rod's outline off the rod.
+/// Builds a rod over a large two-sided shade. Scaling the model has moved the rod's outline off the rod.
 fn outline_beside_two_sides(random: &mut Random, _: u64) -> Case {
     let (shade, scale) = (lathe(10, &[(1.0, -1.0), (0.8, 1.0)]), random.random_range(1.03..1.05));
     let rod = block(dvec3(-0.7, 1.1, -0.01), dvec3(0.7, 1.12, 0.01), &[]);
@@ -175,8 +177,8 @@ fn outline_beside_two_sides(random: &mut Random, _: u64) -> Case {
     Case { volume, outline, parts: vec![[inverted(&shade), shade].concat(), rod], ..Case::default() }
 }
 
-/// A bowl or a lampshade with a back on every face: the same triangles in any order, or finer ones.
-/// Or two such shades, one inside the other, of which neither is an outline.
+/// Builds a bowl or a lampshade with a back on every face: the same triangles in any order, or finer ones. The third
+/// form is two such shades, one inside the other, of which neither is an outline.
 fn two_sided(random: &mut Random, form: u64) -> Case {
     let (foot, height) = (random.random_range(0.4..0.8), random.random_range(0.5..1.2));
     let shade = lathe(10, &[(foot, 0.0), (1.0, height)]);
@@ -203,7 +205,7 @@ fn two_sided(random: &mut Random, form: u64) -> Case {
     Case { volume, parts: vec![sheets], ..Case::default() }
 }
 
-/// A two-sided cabinet, whose inside shows between the slats of a one-sided front and behind their edges.
+/// Builds a two-sided cabinet, whose inside shows between the slats of a one-sided front and behind their edges.
 fn louvres(random: &mut Random, _: u64) -> Case {
     let sides = block(-DVec3::Z, DVec3::ONE, &[FRONT]);
     let (pitch, gap) = (0.125, random.random_range(0.02..0.05));
@@ -218,7 +220,7 @@ fn louvres(random: &mut Random, _: u64) -> Case {
     Case { volume, parts: vec![[sides.clone(), inverted(&sides)].concat(), front], ..Case::default() }
 }
 
-/// A block over a slightly dished sheet that faces it, which is no outline.
+/// Builds a block over a slightly dished sheet that faces it, and that is no outline.
 fn label(random: &mut Random, _: u64) -> Case {
     let dip = random.random_range(0.005..0.02);
     let sheet = extruded(&[(0.0, 0.0), (0.5, -dip), (1.0, 0.0)], 1.0);
@@ -226,7 +228,7 @@ fn label(random: &mut Random, _: u64) -> Case {
     Case { volume: walls_of(&sheet, volume(&body)), parts: vec![body, sheet], ..Case::default() }
 }
 
-/// A basin in a worktop: standing proud, with a flange, hung underneath, or as the inner skin of a tub.
+/// Builds a basin in a worktop: standing proud, with a flange, hung underneath, or as the inner skin of a tub.
 fn basin(random: &mut Random, form: u64) -> Case {
     let (sides, hole) = ([4, 12, 7][form as usize % 3], random.random_range(0.2..0.7));
     let (floor, gap) = (random.random_range(0.2..0.6), random.random_range(0.005..0.02));
@@ -245,7 +247,8 @@ fn basin(random: &mut Random, form: u64) -> Case {
     Case { volume: about(whole, 0.02), parts, ..Case::default() }
 }
 
-/// A niche in a wall, of one part, of loose faces, or with a closed panel at its back. Or a window with its own reveal.
+/// Builds a niche in a wall: of one part, of loose faces, or with a closed panel at its back. The fourth form is a
+/// window with its own reveal.
 fn recess(random: &mut Random, form: u64) -> Case {
     let (half, depth) = (random.random_range(0.15..0.8), random.random_range(0.15..0.4));
     let (inner, back) = (half - 0.01, 0.6 - depth);
@@ -266,7 +269,7 @@ fn recess(random: &mut Random, form: u64) -> Case {
     Case { volume: about(5.4 - 4.0 * half * half * depth, 0.02), parts, ..Case::default() }
 }
 
-/// A bowl that is only its inside, a drawer, and a pot of one skin with soil or fruit in it.
+/// Builds a bowl that is only its inside, a drawer, or a pot of one skin with soil or fruit in it.
 fn vessel(random: &mut Random, form: u64) -> Case {
     let (height, foot) = (random.random_range(0.5..1.2), random.random_range(0.5..0.9));
     let pot = lathe(10, &[(0.0, 0.0), (foot, 0.0), (1.0, height)]);
@@ -285,7 +288,7 @@ fn vessel(random: &mut Random, form: u64) -> Case {
     Case { volume: solid..walls_of(&pot, solid).end, parts: vec![pot, contents], ..Case::default() }
 }
 
-/// A room that lacks a wall, its ceiling, both ends or nothing, with furniture if it is closed and often if not.
+/// Builds a room that lacks a wall, its ceiling, both ends or nothing, with furniture if it is closed and often if not.
 fn room(random: &mut Random, form: u64) -> Case {
     let size = dvec3(random.random_range(3.0..6.0), random.random_range(2.4..3.5), random.random_range(3.0..14.0));
     let without: &[usize] = [&[FRONT][..], &[TOP], &[LEFT, RIGHT], &[]][form as usize % 4];
@@ -300,7 +303,8 @@ fn room(random: &mut Random, form: u64) -> Case {
     Case { volume, parts: [vec![walls], furniture].concat(), eyes, ..Case::default() }
 }
 
-/// Walls with no foot, with ends or without, and bricks with no backs. They meet as a kit's do, under a floor tile.
+/// Builds walls with no foot, with ends or without, and bricks with no backs. They meet as a kit's do, under a floor
+/// tile.
 fn kit_walls(random: &mut Random, form: u64) -> Case {
     let half = random.random_range(0.15..0.3);
     let without: &[usize] = if form % 4 == 3 { &[LEFT, RIGHT, BOTTOM] } else { &[BOTTOM] };
@@ -319,7 +323,7 @@ fn kit_walls(random: &mut Random, form: u64) -> Case {
     Case { volume: about(3.0 * (24.0 * half + 0.09) + 1.6, 0.04), parts, ..Case::default() }
 }
 
-/// A road between verges, whose kerbs may be narrower than its thickness. It may lie below the verges.
+/// Builds a road between verges, whose kerbs may be narrower than its thickness. The road may lie below the verges.
 fn kerbs(random: &mut Random, form: u64) -> Case {
     let (width, height) = (random.random_range(0.03..0.3), random.random_range(0.05..0.3));
     let verge = [0.0, height / 2.0, height][form as usize % 3];
@@ -338,7 +342,7 @@ fn kerbs(random: &mut Random, form: u64) -> Case {
     Case { volume: 0.0..most, parts: vec![road], is_sheet: verge > 0.0, ..Case::default() }
 }
 
-/// A pleated sheet, or one that is crumpled both ways.
+/// Builds a pleated sheet, or one that is crumpled both ways.
 fn creases(random: &mut Random, form: u64) -> Case {
     let (pitch, depth) = (random.random_range(0.03..0.2), random.random_range(0.3..0.8));
     let sheet = if form.is_multiple_of(2) {
@@ -355,7 +359,7 @@ fn creases(random: &mut Random, form: u64) -> Case {
     Case { volume: 0.0..walls_of(&sheet, 0.0).end, parts: vec![sheet], is_sheet: true, ..Case::default() }
 }
 
-/// A hollow object, whose cavity may hold a core that nearly fills it. Neither is an outline or a room.
+/// Builds a hollow object, whose cavity may hold a core that nearly fills it. Neither is an outline or a room.
 fn cavity(random: &mut Random, form: u64) -> Case {
     let wall = random.random_range(0.02..0.2);
     let drum =

@@ -66,7 +66,7 @@ fn file_looks_the_same(file: &Path, volume: Range<f64>, eyes: &[DVec3]) {
     assert!(volume.contains(&solid.volume()), "its volume is {}", solid.volume());
 }
 
-/// Walls, floors and pillars on a kit's grid, where they meet end to end, at corners and on top of each other.
+/// Checks walls, floors and pillars on a kit's grid, where they meet end to end, at corners and on top of each other.
 fn levels_look_the_same(kit: &Path) {
     let load = |name: &str| Asset::load(kit.join(format!("{name}.glb")), Choices::default()).unwrap();
     let walls = ["wall", "wall_doorway", "wall_window_open", "wall_cracked"].map(load);
@@ -88,7 +88,8 @@ fn levels_look_the_same(kit: &Path) {
         };
         let raw = |asset: &Asset| asset.model.nodes.iter().flat_map(|node| &node.surfaces).flat_map(corners).collect();
         let parts: Vec<Triangles> = places.iter().map(|&(asset, turns, at)| placed(raw(asset), turns, at)).collect();
-        // The same parts, each mended by itself, and moved a little so that none is welded to another.
+        // The expected volume comes from the same parts, each mended by itself, and moved a little so that none is
+        // welded to another.
         let apart = (0..).zip(&places).map(|(index, &(asset, turns, at))| {
             surface(&placed(asset.solid.triangles().collect(), turns, at + 5e-4 * f64::from(index)))
         });
@@ -120,7 +121,8 @@ fn for_each_seed(seeds: u64, check: impl Fn(u64) -> Result<(), String>) {
     assert!(faults.is_empty(), "{} of {seeds} failed:\n{}", faults.len(), faults.join("\n"));
 }
 
-/// The case is turned about Y, scaled and rounded as an export is. Two in five have all their parts in one surface.
+/// Generates, mends and checks one case. It is turned about Y, scaled and rounded as an export is, and two in five
+/// cases have all their parts in one surface.
 fn check(name: &str, generator: Generator, seed: u64) -> Result<(), String> {
     let mut random = Pcg64Mcg::seed_from_u64(seed);
     let Case { parts, outline, volume, eyes, is_sheet } = generator(&mut random, seed);

@@ -1,4 +1,4 @@
-//! Triangles to build cases of. Y is up, and all face outward.
+//! Shapes from which the cases are built. Y is up, and all triangles face outward.
 
 use std::f64::consts::TAU;
 
@@ -18,14 +18,14 @@ pub(crate) fn quad([a, b, c, d]: [DVec3; 4]) -> Triangles {
     vec![[a, b, c], [a, c, d]]
 }
 
-/// A box that lacks the sides in `without`.
+/// Returns a box that lacks the sides in `without`.
 pub(super) fn block(min: DVec3, max: DVec3, without: &[usize]) -> Triangles {
     let corner = |index: u32| DVec3::select([1, 2, 4].map(|bit| index & bit != 0).into(), max, min);
     let sides = [[0, 4, 6, 2], [1, 3, 7, 5], [0, 1, 5, 4], [2, 6, 7, 3], [0, 2, 3, 1], [4, 5, 7, 6]];
     (0..6).filter(|side| !without.contains(side)).flat_map(|side| quad(sides[side].map(corner))).collect()
 }
 
-/// Turns a profile of (radius, height) round Y. One that rises faces outward. With four sides it makes boxes, and the
+/// Revolves a profile of (radius, height) about Y. A profile that rises faces outward. Four sides make boxes, and the
 /// radius is always that of the middle of a side.
 pub(crate) fn lathe(sides: u32, profile: &[(f64, f64)]) -> Triangles {
     let step = TAU / f64::from(sides);
@@ -40,7 +40,7 @@ pub(crate) fn lathe(sides: u32, profile: &[(f64, f64)]) -> Triangles {
     profile.windows(2).flat_map(ring).collect()
 }
 
-/// Draws a profile of (x, y) out along Z. One that runs towards +X faces up.
+/// Extrudes a profile of (x, y) along Z. A profile that runs towards +X faces up.
 pub(super) fn extruded(profile: &[(f64, f64)], length: f64) -> Triangles {
     let strip = |pair: &[(f64, f64)]| {
         let [a, b] = [pair[0], pair[1]].map(|(x, y)| dvec3(x, y, 0.0));
@@ -75,7 +75,7 @@ pub(super) fn inflated(triangles: &[[DVec3; 3]], width: f64) -> Triangles {
     })
 }
 
-/// The volume between the triangles and the origin, which is their own if they are closed.
+/// Returns the signed volume between the triangles and the origin, which is the enclosed volume if they are closed.
 pub(super) fn volume(triangles: &[[DVec3; 3]]) -> f64 {
     triangles.iter().map(|[a, b, c]| a.dot(b.cross(*c)) / 6.0).sum()
 }

@@ -1,4 +1,4 @@
-//! A software rasteriser of depth alone, which shares no code with the mender.
+//! A depth-only software rasteriser, which shares no code with mending.
 
 use shatterbench_fracture::DVec3;
 
@@ -25,13 +25,13 @@ pub(super) struct Fragment {
 }
 
 impl Camera {
-    /// `ahead` must not be vertical.
+    /// Makes a camera at `eye` that looks along `ahead`, which must not be vertical.
     pub(super) fn new(eye: DVec3, ahead: DVec3, spread: f64) -> Self {
         let (ahead, right) = (ahead.normalize(), ahead.cross(DVec3::Y).normalize());
         Self { eye, ahead, right, up: right.cross(ahead), spread }
     }
 
-    /// The unit direction through the middle of a pixel.
+    /// Returns the unit direction through the middle of a pixel.
     pub(super) fn ray(&self, pixel: usize) -> DVec3 {
         let offset = |index: usize| self.spread * ((index as f64 + 0.5) / SIDE as f64 * 2.0 - 1.0);
         (self.ahead + self.right * offset(pixel % SIDE) - self.up * offset(pixel / SIDE)).normalize()
@@ -54,7 +54,7 @@ impl Camera {
         }
     }
 
-    /// The columns and the rows that a triangle may cover. Its corners are relative to the eye.
+    /// Returns the columns and the rows that a triangle may cover. Its corners are relative to the eye.
     fn pixels_round(&self, corners: [DVec3; 3]) -> [std::ops::Range<usize>; 2] {
         let depths = DVec3::from(corners.map(|corner| corner.dot(self.ahead)));
         [self.right, -self.up].map(|axis| match (depths.min_element() > 0.0, depths.max_element() > 0.0) {

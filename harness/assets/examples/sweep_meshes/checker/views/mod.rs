@@ -12,24 +12,27 @@ use camera::{Camera, SIDE};
 pub(crate) use source::Source;
 use source::ways;
 
-/// Depths agree within this share of the source's diagonal, which is twice the gap across which parts touch.
+/// The largest difference between depths that agree, as a share of the source's diagonal. It is twice the gap across
+/// which parts count as touching.
 const TOLERANCE: f64 = 2e-3;
 /// The share of one image's front faces that may differ, since the cap of a narrow gap hides a line of pixels.
 const MOST_CHANGED: f64 = 0.005;
-/// The tangent of half the field of view: the source fills an image from outside, and six images overlap inside.
+/// The tangent of half the field of view from outside, at which the source fills an image.
 const OUTSIDE_SPREAD: f64 = 0.26;
+/// The tangent of half the field of view from inside, at which six images overlap.
 const INSIDE_SPREAD: f64 = 1.2;
-/// Names a folder into which each comparison writes its worst view: the source, the pieces, and what differs.
+/// The environment variable that names a folder for each comparison's worst view: the source, the pieces, and what
+/// differs.
 const IMAGES_VARIABLE: &str = "SWEEP_IMAGES";
 
-/// What the cameras saw.
+/// The differences between the source and the pieces, over all views.
 #[derive(Default)]
 pub(crate) struct Comparison {
-    /// The pixels that show a front face of the source.
+    /// The number of pixels that show a front face of the source.
     pub seen: usize,
-    /// The pixels whose face the pieces cover.
+    /// The number of pixels whose face the pieces cover.
     pub hidden: usize,
-    /// The pixels whose face the pieces lack, or have turned.
+    /// The number of pixels whose face the pieces lack, or have flipped.
     pub lost: usize,
     /// The greatest share of one image that is hidden or lost.
     pub worst: f64,
@@ -38,7 +41,7 @@ pub(crate) struct Comparison {
 }
 
 impl Comparison {
-    /// Looks from 14 sides, and all round from each of the `eyes`.
+    /// Compares views from 14 sides, and in six directions from each of the `eyes`.
     pub(crate) fn of(surfaces: &[Surface], repairs: &[Repair], pieces: &[Solid], eyes: &[DVec3]) -> Self {
         let source = Source::new(surfaces, repairs);
         let pieces: Vec<[DVec3; 3]> = pieces.iter().flat_map(Solid::triangles).collect();
@@ -57,8 +60,8 @@ impl Comparison {
         self.seen > 0 && self.worst <= MOST_CHANGED
     }
 
-    /// A game culls back faces, so the nearest front face must be there still. It must be the nearest face of the
-    /// pieces too, unless the source has a back face before it, which mending is free to draw.
+    /// Compares one view. A game culls back faces, so the source's nearest front face must still be there. It must also
+    /// be the nearest face of the pieces, unless the source has a back face before it, which mending is free to draw.
     fn add(&mut self, camera: &Camera, source: &Source, pieces: &[[DVec3; 3]], tolerance: f64) {
         let [mut fronts, mut backs, mut mended] = [(); 3].map(|()| vec![f64::INFINITY; SIDE * SIDE]);
         camera.draw(&source.triangles, |it| {
@@ -79,7 +82,8 @@ impl Comparison {
                 && !source.is_in_thickness(at(mended[pixel]), tolerance)
                 && !source.faces_backs(at(depth - tolerance));
             seen += 1;
-            // A side that has moved may be behind the edge of another sheet, as any face may.
+            // The side of a two-sided sheet that thickening moved may be behind the edge of another sheet, as any face
+            // may.
             let is_thickened = || {
                 let has_moved = |depth: f64| source.is_by_two_sided_sheet(at(depth), tolerance);
                 mended[pixel] < depth + tolerance

@@ -1,19 +1,20 @@
-//! The triangles of a file, and the reasons for which mending may cover one. All is found by brute force.
+//! The triangles of a file, and the reasons for which mending may cover one. Every query is by brute force.
 
 use shatterbench_fracture::{DVec3, Repair, Surface};
 
 use crate::checker::measures::{corners, open_edges, signed_volume, winding_number};
 
-/// A point looks onto back faces if so many of the 14 [`ways`] end on one. Half of them end on the face that it is at.
+/// The number of rays, along the 14 [`ways`], that have to end on a back face for a point to look onto back faces. Half
+/// of the rays end on the face that the point is at.
 const BACKS: usize = 3;
 /// The greatest cosine between the normals of a sheet's front and back, whose quads may have different diagonals.
 const OPPOSED: f64 = -0.95;
-/// A sheet's front and back are at most this share of the depth tolerance apart.
+/// The largest distance between a sheet's front and back, as a share of the depth tolerance.
 const COINCIDENT: f64 = 0.1;
-/// No ray runs along a modeller's axis, where faces would be edge-on and edges would run through pixels.
+/// The offset that keeps rays off a modeller's axes, where faces would be edge-on and edges would run through pixels.
 const ASKEW: DVec3 = DVec3::new(0.13, 0.17, 0.11);
 
-/// Directions near those of a cube's six sides, and then of its eight corners.
+/// Returns directions near those of a cube's six sides, and then of its eight corners.
 pub(super) fn ways() -> impl Iterator<Item = DVec3> {
     let corners = (0..8).map(|bits| DVec3::from([1, 2, 4].map(|bit| if bits & bit == 0 { -1.0 } else { 1.0 })));
     DVec3::AXES.into_iter().flat_map(|axis| [axis, -axis]).chain(corners).map(|way| (way + ASKEW).normalize())
@@ -21,14 +22,14 @@ pub(super) fn ways() -> impl Iterator<Item = DVec3> {
 
 pub(crate) struct Source {
     pub triangles: Vec<[DVec3; 3]>,
-    /// The triangles of the surfaces that are no solids as they are, and so may get a thickness.
+    /// The triangles of the surfaces that are open or enclose no positive volume, and so may get a thickness.
     sheets: Vec<[DVec3; 3]>,
     /// The greatest thickness that mending says it gave a sheet, or 0.
     pub thickness: f64,
 }
 
 impl Source {
-    /// Leaves out the surfaces that mending names as outlines, unless that leaves nothing.
+    /// Gathers the triangles, without the surfaces that mending reports as toon outlines, unless that leaves nothing.
     pub(crate) fn new(surfaces: &[Surface], repairs: &[Repair]) -> Self {
         let outlines = repairs.iter().find(|repair| matches!(repair, Repair::Outlines { .. }));
         let named = outlines.map(Repair::surfaces).filter(|named| named.len() < surfaces.len()).unwrap_or_default();
@@ -45,13 +46,14 @@ impl Source {
         Self { triangles: kept().flatten().flat_map(corners).collect(), sheets, thickness: thickness.unwrap_or(0.0) }
     }
 
-    /// Whether a point is inside the object. A wall's bricks are in part, and show through its deleted end.
+    /// Returns whether a point is inside the object. A wall's bricks are partly inside, and show through its deleted
+    /// end.
     pub(super) fn is_buried(&self, point: DVec3) -> bool {
         winding_number(&self.triangles, point) > 0.25
     }
 
-    /// Whether a point looks onto back faces, as no place does that a player is meant to see. The winding number misses
-    /// some such places, since a floor with no underside takes a half from it.
+    /// Returns whether a point looks onto back faces, which no place that a player is meant to see does. The winding
+    /// number misses some such places, since a floor with no underside takes a half from it.
     pub(super) fn faces_backs(&self, point: DVec3) -> bool {
         let ends_on_back = |way: &DVec3| {
             let hit = |triangle: &[DVec3; 3]| {
@@ -65,14 +67,14 @@ impl Source {
         ways().filter(ends_on_back).take(BACKS).count() == BACKS
     }
 
-    /// Whether a point is in the edge of a thickened sheet: near enough to a face, and not in front of it.
+    /// Returns whether a point is in the edge of a thickened sheet: near enough to a face, and not in front of it.
     pub(super) fn is_in_thickness(&self, point: DVec3, tolerance: f64) -> bool {
         let (distance, height) = self.nearest(point);
         self.thickness > 0.0 && distance <= self.thickness + tolerance && height <= tolerance
     }
 
-    /// Whether a point is within the thickness of two faces that lie back to back. Both are front faces, and one of
-    /// them has to move for the sheet to have a volume.
+    /// Returns whether a point is within the thickness of two faces that lie back to back. Both are front faces, and
+    /// one of them has to move for the sheet to have a volume.
     pub(super) fn is_by_two_sided_sheet(&self, point: DVec3, tolerance: f64) -> bool {
         let feet = self.triangles.iter().filter_map(|triangle| foot(triangle, point));
         let near: Vec<_> = feet.filter(|foot| foot.point.distance(point) <= self.thickness + tolerance).collect();
@@ -82,7 +84,7 @@ impl Source {
         self.thickness > 0.0 && near.iter().any(|a| near.iter().any(|b| are_back_to_back(a, b)))
     }
 
-    /// The distance to the nearest triangle of a sheet, and the height over its plane.
+    /// Returns a point's distance to the nearest triangle of a sheet, and its height over that triangle's plane.
     pub(crate) fn nearest(&self, point: DVec3) -> (f64, f64) {
         let feet = self.sheets.iter().filter_map(|triangle| foot(triangle, point));
         let measures = feet.map(|foot| (foot.point.distance(point), foot.normal.dot(point - foot.point)));
