@@ -16,7 +16,7 @@ use generated::{Prop, ball, load_ms, median_ms};
 /// The wall thicknesses for the generated props, whose radius is about 1.
 const WALLS: [f64; 2] = [0.02, 0.1];
 /// The wall thicknesses for a file, each as the number by which its diagonal is divided.
-const WALLS_A_DIAGONAL: [f64; 5] = [25.0, 50.0, 100.0, 200.0, 400.0];
+const WALLS_PER_DIAGONAL: [f64; 5] = [25.0, 50.0, 100.0, 200.0, 400.0];
 
 const PROPS: [(&str, Prop); 5] = [
     ("a ball", |obj, triangles| obj.patch(triangles, ball)),
@@ -56,12 +56,12 @@ fn time_generated_props() -> Result<(), Box<dyn Error>> {
 }
 
 fn time_files(files: &[PathBuf]) -> Result<(), Box<dyn Error>> {
-    let heads = WALLS_A_DIAGONAL.map(|count| format!("1/{count}")).join(" | ");
+    let heads = WALLS_PER_DIAGONAL.map(|count| format!("1/{count}")).join(" | ");
     println!("Milliseconds, by the wall's share of the diagonal:\n");
-    println!("| File | {heads} |\n{}|", "|---".repeat(WALLS_A_DIAGONAL.len() + 1));
+    println!("| File | {heads} |\n{}|", "|---".repeat(WALLS_PER_DIAGONAL.len() + 1));
     for file in files {
         let diagonal = Asset::load(file, Choices::default())?.solid.bounds().diagonal();
-        let times = median_ms(WALLS_A_DIAGONAL.map(|count| (file.as_path(), hollow(diagonal / count))))?;
+        let times = median_ms(WALLS_PER_DIAGONAL.map(|count| (file.as_path(), hollow(diagonal / count))))?;
         let name = file.file_name().unwrap_or_default().display();
         println!("| {name} | {} |", times.map(|ms| format!("{ms:.0}")).join(" | "));
     }

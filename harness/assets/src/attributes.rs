@@ -5,10 +5,10 @@ use shatterbench_fracture::Surface;
 
 /// Makes normals, UVs, colours and tangents finite and in range. Returns whether a normal or a UV had to be replaced.
 pub(crate) fn mend(surface: &mut Surface) -> bool {
-    let mut has_made_up = mend_normals(surface);
+    let mut has_replaced = mend_normals(surface);
     for uv in surface.uvs.iter_mut().chain(&mut surface.second_uvs).filter(|uv| !uv.is_finite()) {
         *uv = Default::default();
-        has_made_up = true;
+        has_replaced = true;
     }
     for colour in &mut surface.colours {
         *colour = if colour.is_finite() { colour.clamp(Vec4::ZERO, Vec4::ONE) } else { Vec4::ONE };
@@ -19,7 +19,7 @@ pub(crate) fn mend(surface: &mut Surface) -> bool {
         let direction = tangent.truncate().try_normalize().unwrap_or_else(|| normal.any_orthonormal_vector());
         *tangent = direction.extend(if tangent.w < 0.0 { -1.0 } else { 1.0 });
     }
-    has_made_up
+    has_replaced
 }
 
 /// Normalises the normals, and gives each unusable one the mean normal of its faces. Returns whether there were any.
@@ -28,12 +28,12 @@ fn mend_normals(surface: &mut Surface) -> bool {
     if !surface.normals.contains(&Vec3::ZERO) {
         return false;
     }
-    let mut of_faces = vec![Vec3::ZERO; surface.normals.len()];
+    let mut face_sums = vec![Vec3::ZERO; surface.normals.len()];
     for &triangle in &surface.triangles {
         let normal = face_normal(surface, triangle);
-        triangle.iter().for_each(|&corner| of_faces[corner as usize] += normal);
+        triangle.iter().for_each(|&corner| face_sums[corner as usize] += normal);
     }
-    for (normal, sum) in surface.normals.iter_mut().zip(of_faces).filter(|(normal, _)| **normal == Vec3::ZERO) {
+    for (normal, sum) in surface.normals.iter_mut().zip(face_sums).filter(|(normal, _)| **normal == Vec3::ZERO) {
         *normal = sum.normalize_or(Vec3::Y);
     }
     true
@@ -49,12 +49,12 @@ pub(crate) fn face_normal(surface: &Surface, triangle: [u32; 3]) -> Vec3 {
 /// Transforms a surface. Its triangles and normals still face outward afterwards, even if the transform mirrors it.
 pub(crate) fn transform_surface(surface: &mut Surface, transform: DAffine3) {
     let handedness = transform.matrix3.determinant().signum();
-    let of_normals = cofactors(transform.matrix3) * handedness;
+    let normal_matrix = cofactors(transform.matrix3) * handedness;
     surface.positions.iter_mut().for_each(|position| *position = transform.transform_point3(*position));
     surface
         .normals
         .iter_mut()
-        .for_each(|normal| *normal = (of_normals * normal.as_dvec3()).normalize_or_zero().as_vec3());
+        .for_each(|normal| *normal = (normal_matrix * normal.as_dvec3()).normalize_or_zero().as_vec3());
     for tangent in &mut surface.tangents {
         let direction = (transform.matrix3 * tangent.truncate().as_dvec3()).normalize_or_zero();
         *tangent = direction.as_vec3().extend(tangent.w * handedness as f32);

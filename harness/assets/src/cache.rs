@@ -40,7 +40,7 @@ pub(crate) fn get_or_mend<T: Serialize + DeserializeOwned>(
         return Ok(mended);
     }
     let mended = mend()?;
-    let _ = keep(path, &hash, &mended);
+    let _ = store(path, &hash, &mended);
     Ok(mended)
 }
 
@@ -54,7 +54,7 @@ fn read<T: DeserializeOwned>(path: &Path, hash: &Hash) -> CacheResult<Option<T>>
 }
 
 /// Appends an entry, unless another process has already written it.
-fn keep(path: &Path, hash: &Hash, mended: &impl Serialize) -> CacheResult<()> {
+fn store(path: &Path, hash: &Hash, mended: &impl Serialize) -> CacheResult<()> {
     let mut file = File::options().read(true).write(true).open(path)?;
     let bytes = postcard::to_allocvec(mended)?;
     file.lock()?;
@@ -71,12 +71,12 @@ fn keep(path: &Path, hash: &Hash, mended: &impl Serialize) -> CacheResult<()> {
 /// the end of the last whole one.
 fn seek_entry(file: &mut File, wanted: &Hash) -> CacheResult<Option<u64>> {
     let (size, mut start) = (file.metadata()?.len(), 0);
-    while let Some(room) = size.checked_sub(start + HEADER_BYTES) {
+    while let Some(bytes_left) = size.checked_sub(start + HEADER_BYTES) {
         let (mut hash, mut length) = (Hash::default(), [0; size_of::<u64>()]);
         file.read_exact(&mut hash)?;
         file.read_exact(&mut length)?;
         let length = u64::from_le_bytes(length);
-        if length > room {
+        if length > bytes_left {
             break;
         }
         if hash == *wanted {
@@ -118,14 +118,14 @@ mod tests {
     fn an_entry_that_is_cut_anywhere_spoils_no_other() {
         let file = NamedTempFile::new().unwrap();
         let (path, size) = (file.path(), || file.as_file().metadata().unwrap().len());
-        keep(path, &[1; 32], &"first").unwrap();
+        store(path, &[1; 32], &"first").unwrap();
         let start = size();
-        keep(path, &[2; 32], &"torn").unwrap();
+        store(path, &[2; 32], &"torn").unwrap();
         for cut in start..size() {
             file.as_file().set_len(start).unwrap();
-            keep(path, &[2; 32], &"torn").unwrap();
+            store(path, &[2; 32], &"torn").unwrap();
             file.as_file().set_len(cut).unwrap();
-            keep(path, &[3; 32], &"last").unwrap();
+            store(path, &[3; 32], &"last").unwrap();
             let found = [1, 2, 3].map(|key| read::<String>(path, &[key; 32]).unwrap());
             assert_eq!(found, [Some("first".into()), None, Some("last".into())], "cut at {cut}");
         }

@@ -22,7 +22,7 @@ pub(crate) const EXPORT_AGAIN: &str = "export the model again; the file is damag
 
 /// Shortens text from a file, replaces its control characters, and puts it between backticks for a message.
 pub(crate) fn quoted(text: &str) -> String {
-    const LONGEST: usize = 120;
-    let shown: String = text.chars().take(LONGEST).map(|c| if c.is_control() { '?' } else { c }).collect();
-    format!("`{shown}{}`", if text.chars().nth(LONGEST).is_some() { "..." } else { "" })
+    const MAX_CHARS: usize = 120;
+    let shown: String = text.chars().take(MAX_CHARS).map(|c| if c.is_control() { '?' } else { c }).collect();
+    format!("`{shown}{}`", if text.chars().nth(MAX_CHARS).is_some() { "..." } else { "" })
 }

@@ -60,10 +60,11 @@ impl Files {
     /// backslashes, in another case, or under folders that are not here.
     pub(crate) fn find(&self, name: &str) -> Option<PathBuf> {
         /// The most trailing components of a path that are tried beside the model.
-        const DEEPEST: usize = 16;
+        const MAX_COMPONENTS: usize = 16;
         let name = name.trim_matches('"').replace('\\', "/");
         let parts: Vec<&str> = name.split('/').filter(|part| !part.is_empty()).collect();
-        let beside = (parts.len().saturating_sub(DEEPEST)..parts.len()).find_map(|first| self.walk(&parts[first..]));
+        let beside =
+            (parts.len().saturating_sub(MAX_COMPONENTS)..parts.len()).find_map(|first| self.walk(&parts[first..]));
         // On Windows, two slashes start a path on the network.
         let absolute =
             || Some(PathBuf::from(&name)).filter(|p| !name.starts_with("//") && p.is_absolute() && p.is_file());

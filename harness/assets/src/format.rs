@@ -18,7 +18,7 @@ const UNPACK: &str = "unpack it, and name the .glb, .gltf, .fbx, .obj or .stl fi
 const DOWNLOAD: &str = "download the file itself, not the page that shows it";
 
 /// Files that turn up under a mesh's extension: their first bytes, what they are, and the help for the user.
-const IMPOSTORS: [(&[u8], &str, &str); 8] = [
+const FOREIGN_SIGNATURES: [(&[u8], &str, &str); 8] = [
     (b"BLENDER-v", "a Blender file", CONVERT),
     (b"ply\n", "a PLY file", CONVERT),
     (b"ply\r", "a PLY file", CONVERT),
@@ -51,8 +51,8 @@ impl Format {
         let refuse = |what: &str, help| Err(AssetError::new(path.display(), format!("this is {what}"), help));
         let head = bytes.trim_ascii_start();
         let starts_with = |magic: &[u8]| head.get(..magic.len()).is_some_and(|head| head.eq_ignore_ascii_case(magic));
-        let impostor = IMPOSTORS.iter().find(|(magic, ..)| starts_with(magic));
-        match (extension.as_str(), impostor) {
+        let foreign = FOREIGN_SIGNATURES.iter().find(|(magic, ..)| starts_with(magic));
+        match (extension.as_str(), foreign) {
             (other, _) if OTHER_FORMATS.contains(&other) => {
                 refuse(&format!("in the {} format, which is not read", extension.to_uppercase()), CONVERT)
             }

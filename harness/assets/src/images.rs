@@ -47,8 +47,9 @@ impl Image {
     /// Returns whether every pixel is grey, which tells a height map from a normal map.
     pub(crate) fn is_grey(&self) -> bool {
         /// The largest difference that JPEG's rounding can put between the channels of a grey.
-        const TINT: u8 = 8;
-        let is_grey = |&image::Rgba([r, g, b, _]): &image::Rgba<u8>| r.abs_diff(g).max(r.abs_diff(b)) <= TINT;
+        const MAX_CHANNEL_DIFFERENCE: u8 = 8;
+        let is_grey =
+            |&image::Rgba([r, g, b, _]): &image::Rgba<u8>| r.abs_diff(g).max(r.abs_diff(b)) <= MAX_CHANNEL_DIFFERENCE;
         self.decode().is_ok_and(|pixels| pixels.pixels().all(is_grey))
     }
 
@@ -65,9 +66,9 @@ impl Image {
 
 fn reader(bytes: &[u8], format: ImageFormat) -> ImageReader<Cursor<&[u8]>> {
     /// The size of an RGBA pixel with 16 bits a channel.
-    const MOST_BYTES_A_PIXEL: u64 = 8;
+    const MAX_BYTES_PER_PIXEL: u64 = 8;
     let mut limits = Limits::default();
-    limits.max_alloc = Some(MOST_BYTES_A_PIXEL * MAX_IMAGE_PIXELS);
+    limits.max_alloc = Some(MAX_BYTES_PER_PIXEL * MAX_IMAGE_PIXELS);
     let mut reader = ImageReader::with_format(Cursor::new(bytes), format);
     reader.limits(limits);
     reader

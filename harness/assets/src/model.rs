@@ -113,9 +113,9 @@ impl Model {
     /// Adds a warning unless it is a repeat. A damaged file can give one for each of its lines, so their number is
     /// capped.
     pub(crate) fn warn(&mut self, warning: impl std::fmt::Display) {
-        const MOST: usize = 50;
+        const MAX_WARNINGS: usize = 50;
         let warning = match self.warnings.len() {
-            ..MOST => format!("{}: {warning}", self.file),
+            ..MAX_WARNINGS => format!("{}: {warning}", self.file),
             _ => format!("{}: further warnings are left out", self.file),
         };
         if !self.warnings.contains(&warning) {

@@ -70,7 +70,7 @@ impl PbrMaterial {
     }
 
     /// Returns the light grey default for faces with no material.
-    pub(crate) fn stand_in(name: &str) -> Self {
+    pub(crate) fn default_grey(name: &str) -> Self {
         Self { is_default: true, ..Self::plain(name, [0.8, 0.8, 0.8, 1.0], 0.5) }
     }
 }

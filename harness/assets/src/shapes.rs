@@ -42,7 +42,7 @@ pub(crate) fn read(path: &Path) -> Option<Result<Model, AssetError>> {
         surface.positions.iter().flat_map(DVec3::to_array).flat_map(|value| (value as f32).to_le_bytes()).collect();
     Some(Ok(Model {
         nodes: vec![Node { name: name.into(), surfaces: vec![surface] }],
-        materials: vec![PbrMaterial::stand_in(name)],
+        materials: vec![PbrMaterial::default_grey(name)],
         sha256: format!("{:x}", Sha256::digest(coordinates)),
         has_units: true,
         file: path.display().to_string(),
@@ -60,7 +60,7 @@ fn named(name: &str) -> Option<Surface> {
                     .map(move |step| f64::from(step) / 16.0)
                     .map(move |share| dvec2(radius(share) - inset, inset * (1.0 - share) + 0.45 * share))
             };
-            Some(turned(
+            Some(revolved(
                 [DVec2::ZERO]
                     .into_iter()
                     .chain(wall(0.0))
@@ -71,8 +71,8 @@ fn named(name: &str) -> Option<Surface> {
             ))
         }
         "plate" => {
-            let outline = [(0.0, 0.0), (0.08, 0.0), (0.13, 0.015), (0.13, 0.022), (0.08, 0.007), (0.0, 0.007)];
-            Some(turned(outline.map(DVec2::from).into(), 24))
+            let profile = [(0.0, 0.0), (0.08, 0.0), (0.13, 0.015), (0.13, 0.022), (0.08, 0.007), (0.0, 0.007)];
+            Some(revolved(profile.map(DVec2::from).into(), 24))
         }
         "bracket" => Some(of_blocks(
             &["###...###", "#.#...#.#", "###...###", "##.....##", "#########", "#.##.##.#", "#########"],
@@ -84,15 +84,15 @@ fn named(name: &str) -> Option<Surface> {
 }
 
 /// Revolves a profile of radii and heights about Y, with smooth normals. The profile starts and ends on the axis.
-fn turned(outline: Vec<DVec2>, sides: u32) -> Surface {
+fn revolved(profile: Vec<DVec2>, sides: u32) -> Surface {
     let mut surface = Surface::new(Vec::new(), Vec::new());
-    let count = outline.len() as u32;
+    let count = profile.len() as u32;
     for side in 0..=sides {
         // The two rows of vertices at the seam have the same positions, and their own UVs.
         let round = DVec2::from_angle(TAU * f64::from(side % sides) / f64::from(sides));
         let place = |at: DVec2| DVec3::new(at.x * round.x, at.y, at.x * round.y) + 0.0;
-        for (step, &at) in outline.iter().enumerate() {
-            let along = outline[(step + 1).min(outline.len() - 1)] - outline[step.saturating_sub(1)];
+        for (step, &at) in profile.iter().enumerate() {
+            let along = profile[(step + 1).min(profile.len() - 1)] - profile[step.saturating_sub(1)];
             surface.positions.push(place(at));
             surface.normals.push(place(-along.perp().normalize()).as_vec3());
             surface.uvs.push(glam::vec2(side as f32 / sides as f32, step as f32 / (count - 1) as f32));

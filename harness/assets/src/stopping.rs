@@ -7,7 +7,7 @@ use std::time::Duration;
 use crate::error::AssetError;
 
 /// The interval between calls of the check, which is how soon a reason to stop is noticed.
-const POLL: Duration = Duration::from_millis(50);
+const POLL_INTERVAL: Duration = Duration::from_millis(50);
 /// The stack size of a thread that mends, which is that of a main thread.
 pub(crate) const STACK_BYTES: usize = 8 << 20;
 
@@ -50,8 +50,8 @@ fn checked<T: Send + 'static>(
     })?;
     // Time is counted in polls and not by the clock, so that a suspended job does not run out of it.
     let mut waited = Duration::ZERO;
-    while ended.recv_timeout(POLL) == Err(RecvTimeoutError::Timeout) {
-        waited += POLL;
+    while ended.recv_timeout(POLL_INTERVAL) == Err(RecvTimeoutError::Timeout) {
+        waited += POLL_INTERVAL;
         check(file, waited)?;
     }
     Ok(thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
@@ -63,7 +63,7 @@ mod tests {
 
     #[test]
     fn work_that_never_ends_is_given_up_and_other_work_is_returned() {
-        let check = |file: &str, waited: Duration| match waited < 3 * POLL {
+        let check = |file: &str, waited: Duration| match waited < 3 * POLL_INTERVAL {
             true => Ok(()),
             false => Err(AssetError::new(file, "too long", "")),
         };

@@ -1,4 +1,5 @@
-//! MikkTSpace tangents (Mikkelsen 2008, "Simulation of Wrinkled Surfaces Revisited"), which normal maps are baked against.
+//! MikkTSpace tangents (Mikkelsen 2008, "Simulation of Wrinkled Surfaces Revisited"), which normal maps are baked
+//! against.
 
 use std::collections::HashMap;
 

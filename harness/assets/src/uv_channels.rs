@@ -85,7 +85,7 @@ impl Channel {
     /// Makes the channel for `textures`, of which there is at least one, and which all use the same set of UVs.
     fn new(textures: Vec<Texture>, model: &Model, material: usize) -> Self {
         /// The least extent of a channel in UV units, which keeps the matrix invertible where all UVs lie on a line.
-        const LEAST_SPAN: Vec2 = Vec2::splat(1e-4);
+        const MIN_SPAN: Vec2 = Vec2::splat(1e-4);
         let Texture { uv_set, transform, .. } = textures[0];
         if textures.iter().all(|texture| texture.transform == transform) {
             return Self { textures, uv_set, from_uv_set: transform.matrix(), is_resampled: false };
@@ -95,7 +95,7 @@ impl Channel {
             surfaces.filter(|surface| surface.material == Some(material)).flat_map(|surface| uvs(surface, uv_set));
         let bounds = used.map(|uv| (uv, uv)).reduce(|(low, high), (uv, _)| (low.min(uv), high.max(uv)));
         let (low, high) = bounds.unwrap_or_default();
-        let from_uv_set = Affine2::from_scale((high - low).max(LEAST_SPAN).recip()) * Affine2::from_translation(-low);
+        let from_uv_set = Affine2::from_scale((high - low).max(MIN_SPAN).recip()) * Affine2::from_translation(-low);
         Self { textures, uv_set, from_uv_set, is_resampled: true }
     }
 }

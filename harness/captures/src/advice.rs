@@ -7,7 +7,7 @@ use std::path::Path;
 use shatterbench_results::ResultsError;
 use shatterbench_results::sheet::{Header, possible_headers};
 
-use crate::some_of;
+use crate::list_first_few;
 
 pub(crate) const EVERY_FRAME: &str = "capture every frame by a real clock, as PresentMon, CapFrameX, FrameView and \
     MangoHud do; renaming a column would give a wrong frame rate";
@@ -29,7 +29,7 @@ pub(crate) fn no_frame_time(path: &Path, text: &str) -> ResultsError {
         return ResultsError::invalid(path, cause, "give a capture with a header, and a row for each frame");
     };
     let names: Vec<&String> = header.names.iter().filter(|name| !name.is_empty()).collect();
-    let listed = some_of(names.iter().map(|name| format!("`{name}`")));
+    let listed = list_first_few(names.iter().map(|name| format!("`{name}`")));
     let cause = format!("has no frame-time column; line {} has {listed}", header.line);
     let has_only_rates = names.len() == 1 && (header.has("fps") || header.has("Framerate"));
     ResultsError::invalid(path, cause, if has_only_rates { FRAME_RATES } else { NAME_THE_FRAME_TIME })

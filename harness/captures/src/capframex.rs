@@ -43,7 +43,7 @@ pub(crate) fn read(path: &Path, text: &str, wanted: Option<&str>) -> Result<Capt
     let process = info.get("ProcessName").and_then(Value::as_str).filter(|name| !name.trim().is_empty());
     let mut capture = Capture { process: process.map(String::from), ..Capture::default() };
     for (name, value) in &info {
-        capture.machine.learn(name, value.as_str().unwrap_or_default());
+        capture.machine.record_part(name, value.as_str().unwrap_or_default());
     }
     for (run, SessionRun { capture_data }) in session.runs.into_iter().enumerate() {
         let CaptureData { ms_between_presents: times, time_in_seconds } = capture_data;
@@ -58,7 +58,7 @@ pub(crate) fn read(path: &Path, text: &str, wanted: Option<&str>) -> Result<Capt
             };
             stream.push(Present::new(frame as u64, ms, stamps.get(frame).and_then(Value::as_f64)));
         }
-        if stream.timed() == 0 {
+        if stream.timed_rows() == 0 {
             return Err(refuse(format!("`Runs[{run}]` holds no frame with a time above 0")));
         }
         let notes = &mut capture.notes;

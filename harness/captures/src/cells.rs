@@ -21,7 +21,7 @@ fn quantity(cell: &str) -> Option<(f64, &str)> {
 }
 
 /// Parses a cell's number and ignores its unit. Any other text gives `None`, for columns where that is no error.
-pub(crate) fn hint(cell: &str) -> Option<f64> {
+pub(crate) fn lenient_number(cell: &str) -> Option<f64> {
     quantity(cell).map(|(value, _)| value)
 }
 

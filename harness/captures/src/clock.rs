@@ -2,7 +2,7 @@
 
 use shatterbench_results::sheet::{Header, key};
 
-use crate::cells::hint;
+use crate::cells::lenient_number;
 use crate::units::{Unit, ends_in_seconds};
 
 /// PresentMon's columns for the time of a present. `MsBetweenPresents` ends at that time.
@@ -96,9 +96,9 @@ pub(crate) fn plain_clock(name: &str) -> Option<Option<Unit>> {
 /// over midnight.
 pub(crate) fn timestamp(cell: &str, before: Option<f64>) -> Option<f64> {
     if !cell.contains(':') {
-        return hint(cell);
+        return lenient_number(cell);
     }
     let mut parts = cell.rsplit([' ', 'T']).next()?.split(['+', '-']).next()?.split(':');
-    let seconds = parts.try_fold(0.0, |sum, part| Some(sum * 60.0 + hint(part)?))?;
+    let seconds = parts.try_fold(0.0, |sum, part| Some(sum * 60.0 + lenient_number(part)?))?;
     Some(seconds + before.map_or(0.0, |before| DAY_S * ((before - seconds) / DAY_S).round()))
 }

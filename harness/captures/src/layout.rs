@@ -6,11 +6,11 @@ use shatterbench_results::ResultsError;
 use shatterbench_results::sheet::{Header, possible_headers};
 
 use crate::advice::{KEEP_ONE_COLUMN, no_frame_time};
-use crate::cells::hint;
+use crate::cells::lenient_number;
 use crate::clock::plain_clock;
 use crate::not_frames::{SummaryFile, refuse_afterburner};
 use crate::units::{Unit, ends_in_seconds};
-use crate::{some_of, unreal};
+use crate::{list_first_few, unreal};
 
 /// The frame-time columns of PresentMon and the tools built on it, all in milliseconds. Where a file has several, the
 /// first is taken: every version but 2.0 to 2.2 has the time from present to present.
@@ -57,7 +57,7 @@ impl Contents {
     /// Finds a file's header and frame-time column, or recognises the file as a tool's summary.
     pub(crate) fn of(path: &Path, text: &str) -> Result<Self, ResultsError> {
         // A title can look like a column's name, but the true header is wider, or as wide and lower.
-        let mut best: Option<(Header, Vec<Time>, bool)> = None;
+        let mut best: Option<(Header, Vec<TimeColumn>, bool)> = None;
         let (mut summary, mut rows) = (None, 0);
         for line in possible_headers(text) {
             refuse_afterburner(path, &line)?;
@@ -74,7 +74,7 @@ impl Contents {
             }
             if let Some((header, times, _)) = &best
                 && header.delimiter == line.delimiter
-                && line.names.get(times[0].0).is_some_and(|cell| hint(cell).is_some())
+                && line.names.get(times[0].0).is_some_and(|cell| lenient_number(cell).is_some())
             {
                 rows += 1;
                 if rows == CONVINCING_ROWS {
@@ -106,7 +106,7 @@ impl Contents {
             return Err(ResultsError::invalid(path, "is the frames.csv of a result folder, not a capture", help));
         }
         let [(position, rest_of_time, unit)] = times[..] else {
-            let names = some_of(times.iter().map(|(position, ..)| format!("`{}`", header.names[*position])));
+            let names = list_first_few(times.iter().map(|(position, ..)| format!("`{}`", header.names[*position])));
             let wanted = if is_clock { "running time" } else { "frame time" };
             let cause = format!("line {} has several columns that could be the {wanted}: {names}", header.line);
             return Err(ResultsError::invalid(path, cause, KEEP_ONE_COLUMN));
@@ -117,14 +117,14 @@ impl Contents {
 }
 
 /// A candidate for the frame time: the column's position, a second column to add to it, and its unit.
-type Time = (usize, Option<&'static str>, Option<Unit>);
+type TimeColumn = (usize, Option<&'static str>, Option<Unit>);
 
 fn is_presentmon(header: &Header) -> bool {
     header.has("SwapChainAddress") || header.has("MsBetweenPresents") || header.has("MsBetweenAppStart")
 }
 
 /// Returns the columns that are named like a frame time.
-fn times_in(header: &Header) -> Vec<Time> {
+fn times_in(header: &Header) -> Vec<TimeColumn> {
     if is_presentmon(header) {
         let whole = PRESENTMON_TIMES.iter().find_map(|name| Some((header.position(name)?, None)));
         let parts = PRESENTMON_PARTS.iter().filter(|[_, wait]| header.has(wait));
@@ -156,7 +156,7 @@ fn times_in(header: &Header) -> Vec<Time> {
 }
 
 /// Returns the columns that are named like a running time.
-fn clocks_in(header: &Header) -> Vec<Time> {
+fn clocks_in(header: &Header) -> Vec<TimeColumn> {
     let names = header.names.iter().enumerate().filter(|(_, name)| !is_split_wrongly(name, header));
     names.filter_map(|(position, name)| Some((position, None, plain_clock(name)?))).collect()
 }

@@ -7,16 +7,16 @@
 //! | Find the header and the column of frame times | `layout`, `clock`, `unreal`, `not_frames`, `advice` |
 //! | Read the rows into a `stream` for each swap chain | `table`, `capframex`, `cells`, `unnamed_cells`, `machine` |
 //! | Choose the game's frames | `process`, `swap_chains`, `generation` |
-//! | Check that the values are frame times | `units`, `impostors`, `running_time`, `timestamps`, `steps` |
+//! | Check that the values are frame times | `units`, `misnamed`, `running_time`, `timestamps`, `steps` |
 
 mod advice;
 mod capframex;
 mod cells;
 mod clock;
 mod generation;
-mod impostors;
 mod layout;
 mod machine;
+mod misnamed;
 mod not_frames;
 mod process;
 mod running_time;
@@ -115,7 +115,7 @@ impl Import {
     /// Reads each file as one run, or as several if it is a CapFrameX session.
     pub fn read(paths: &[PathBuf], options: &ImportOptions) -> Result<Self, ResultsError> {
         if let Some(path) = paths.iter().filter(|path| !SummaryFile::is_named_like_one(path)).nth(MAX_RUNS) {
-            return Err(past_the_limit(path));
+            return Err(limit_error(path));
         }
         let mut runs: Vec<(String, Vec<f64>)> = Vec::new();
         let (mut frames, mut first_summary) = (0, None);
@@ -143,17 +143,17 @@ impl Import {
                     notes.push(format!("it {cause}"));
                 }
             }
-            if !machine.agree_with(capture.machine) {
+            if !machine.merge(capture.machine) {
                 notes.push("it names another processor or GPU than an earlier file does".into());
             }
             for frames_ms in capture.runs_ms {
-                if let Some((twin, _)) = runs.iter().find(|(_, other)| *other == frames_ms) {
-                    notes.push(format!("it has the same frames as {twin}, so the intervals are too narrow"));
+                if let Some((duplicate, _)) = runs.iter().find(|(_, other)| *other == frames_ms) {
+                    notes.push(format!("it has the same frames as {duplicate}, so the intervals are too narrow"));
                 }
                 frames += frames_ms.len();
                 runs.push((file.clone(), frames_ms));
                 if runs.len() > MAX_RUNS || frames > MAX_FRAMES {
-                    return Err(past_the_limit(path));
+                    return Err(limit_error(path));
                 }
             }
             warnings.extend(notes.iter().map(|note| format!("{file}: {}.", one_line(note))));
@@ -189,7 +189,7 @@ impl Import {
     }
 }
 
-fn past_the_limit(path: &Path) -> ResultsError {
+fn limit_error(path: &Path) -> ResultsError {
     let cause = format!("takes the import past its limit of {MAX_RUNS} runs or {MAX_FRAMES} frames");
     ResultsError::invalid(path, cause, "import fewer or shorter captures")
 }
@@ -228,7 +228,7 @@ fn one_line(text: &str) -> String {
 }
 
 /// Lists the first few items, and says how many more there are.
-fn some_of(items: impl ExactSizeIterator<Item = String>) -> String {
+fn list_first_few(items: impl ExactSizeIterator<Item = String>) -> String {
     const SHOWN: usize = 12;
     let more = items.len().saturating_sub(SHOWN);
     let shown: Vec<String> = items.take(SHOWN).map(|item| one_line(&item)).collect();

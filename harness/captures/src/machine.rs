@@ -13,7 +13,7 @@ pub(crate) struct CapturedHost {
 
 impl CapturedHost {
     /// Keeps a value if its name is one that a capture tool uses for a part of the machine.
-    pub(crate) fn learn(&mut self, name: &str, value: &str) {
+    pub(crate) fn record_part(&mut self, name: &str, value: &str) {
         let part = match key(name).as_str() {
             "cpu" | "processor" => &mut self.cpu,
             "gpu" => &mut self.gpu,
@@ -35,9 +35,9 @@ impl CapturedHost {
         for (index, line) in lines.iter().enumerate() {
             if let Some((name, value)) = line.names.join(", ").strip_prefix("//").and_then(|pair| pair.split_once('='))
             {
-                machine.learn(name, value);
+                machine.record_part(name, value);
             } else if let Some(values) = lines.get(index + 1).filter(|_| line.has("os") && line.has("cpu")) {
-                line.names.iter().zip(&values.names).for_each(|(name, value)| machine.learn(name, value));
+                line.names.iter().zip(&values.names).for_each(|(name, value)| machine.record_part(name, value));
             }
         }
         machine
@@ -45,7 +45,7 @@ impl CapturedHost {
 
     /// Fills the missing fields from another capture's machine. Returns false, and changes nothing, if the two name
     /// different processors or GPUs.
-    pub(crate) fn agree_with(&mut self, other: Self) -> bool {
+    pub(crate) fn merge(&mut self, other: Self) -> bool {
         let differ = |a: &Option<String>, b: &Option<String>| a.is_some() && b.is_some() && a != b;
         if differ(&self.cpu, &other.cpu) || differ(&self.gpu, &other.gpu) {
             return false;

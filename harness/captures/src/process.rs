@@ -7,10 +7,10 @@ use std::path::Path;
 use shatterbench_results::ResultsError;
 
 use crate::stream::Stream;
-use crate::{one_line, some_of};
+use crate::{list_first_few, one_line};
 
 /// Compositors, shells, launchers and overlays, which present beside any game and are never taken for it by default.
-const BYSTANDERS: [&str; 13] = [
+const BACKGROUND_PROCESSES: [&str; 13] = [
     "dwm",
     "explorer",
     "csrss",
@@ -26,7 +26,7 @@ const BYSTANDERS: [&str; 13] = [
     "capframex",
 ];
 /// Jaro-Winkler similarity below which a name is a different word, not a typo.
-const SIMILAR: f64 = 0.75;
+const MIN_SIMILARITY: f64 = 0.75;
 
 /// Returns a process's name in lower case, without `.exe`.
 pub(crate) fn stem(process: &str) -> String {
@@ -42,8 +42,8 @@ pub(crate) fn choose(
     wanted: Option<&str>,
     notes: &mut Vec<String>,
 ) -> Result<Vec<Stream>, ResultsError> {
-    streams.retain(|stream| stream.timed() > 0);
-    streams.sort_by_key(|stream| Reverse(stream.timed()));
+    streams.retain(|stream| stream.timed_rows() > 0);
+    streams.sort_by_key(|stream| Reverse(stream.timed_rows()));
     // The busiest stream of each process.
     let mut busiest = BTreeMap::new();
     for (index, stream) in streams.iter().enumerate() {
@@ -52,7 +52,9 @@ pub(crate) fn choose(
     let mut processes: Vec<usize> = busiest.into_values().collect();
     processes.sort_unstable();
     let listed = |indices: &[usize]| {
-        some_of(indices.iter().map(|index| format!("{} ({} frames)", streams[*index].name(), streams[*index].timed())))
+        list_first_few(
+            indices.iter().map(|index| format!("{} ({} frames)", streams[*index].name(), streams[*index].timed_rows())),
+        )
     };
 
     let index = match (wanted, &processes[..]) {
@@ -66,9 +68,9 @@ pub(crate) fn choose(
             let name = stem(wanted);
             let found = streams.iter().position(|stream| stem(&stream.process) == name || stream.process_id == name);
             found.ok_or_else(|| {
-                let likeness = |stream: &Stream| strsim::jaro_winkler(&name, &stem(&stream.process));
-                let likely = streams.iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b)));
-                let help = match likely.filter(|stream| likeness(stream) >= SIMILAR) {
+                let similarity = |stream: &Stream| strsim::jaro_winkler(&name, &stem(&stream.process));
+                let likely = streams.iter().max_by(|a, b| similarity(a).total_cmp(&similarity(b)));
+                let help = match likely.filter(|stream| similarity(stream) >= MIN_SIMILARITY) {
                     Some(stream) => format!("did you mean `{}`?", one_line(&stream.process)),
                     None => "give one of these to --process".into(),
                 };
@@ -77,8 +79,9 @@ pub(crate) fn choose(
             })?
         }
         (None, _) => {
-            let (others, games): (Vec<usize>, Vec<usize>) =
-                processes.iter().partition(|index| BYSTANDERS.contains(&stem(&streams[**index].process).as_str()));
+            let (others, games): (Vec<usize>, Vec<usize>) = processes
+                .iter()
+                .partition(|index| BACKGROUND_PROCESSES.contains(&stem(&streams[**index].process).as_str()));
             let [game] = games[..] else {
                 let cause = format!("holds several processes: {}", listed(&processes));
                 return Err(ResultsError::invalid(path, cause, "choose one with --process NAME"));

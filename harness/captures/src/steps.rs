@@ -62,12 +62,12 @@ impl Steps {
 
 /// Returns the rows in the order that they happened, as far as the file says: a spreadsheet may have sorted them.
 pub(crate) fn in_order(rows: &[Present]) -> Vec<Present> {
-    let places: [fn(&Present) -> Option<f64>; 2] = [|row| row.number.map(f64::from), |row| row.timestamp];
+    let sort_keys: [fn(&Present) -> Option<f64>; 2] = [|row| row.number.map(f64::from), |row| row.timestamp];
     let mut ordered = rows.to_vec();
-    for place in places.into_iter().filter(|place| rows.iter().all(|row| place(row).is_some())) {
-        ordered.sort_by(|a, b| place(a).unwrap_or_default().total_cmp(&place(b).unwrap_or_default()));
+    for sort_key in sort_keys.into_iter().filter(|sort_key| rows.iter().all(|row| sort_key(row).is_some())) {
+        ordered.sort_by(|a, b| sort_key(a).unwrap_or_default().total_cmp(&sort_key(b).unwrap_or_default()));
         // Captures that were joined repeat frame numbers and timestamps, so they keep the file's order.
-        if ordered.is_sorted_by(|a, b| place(a) < place(b)) {
+        if ordered.is_sorted_by(|a, b| sort_key(a) < sort_key(b)) {
             return ordered;
         }
     }

@@ -59,7 +59,7 @@ pub(crate) struct Stream {
     pub process_id: String,
     pub swap_chain: String,
     presents: Vec<Present>,
-    timed: usize,
+    timed_rows: usize,
 }
 
 impl Stream {
@@ -68,7 +68,7 @@ impl Stream {
     }
 
     pub(crate) fn push(&mut self, present: Present) {
-        self.timed += usize::from(present.is_timed());
+        self.timed_rows += usize::from(present.is_timed());
         self.presents.push(present);
     }
 
@@ -81,8 +81,8 @@ impl Stream {
     }
 
     /// Returns the number of rows that have a frame time.
-    pub(crate) fn timed(&self) -> usize {
-        self.timed
+    pub(crate) fn timed_rows(&self) -> usize {
+        self.timed_rows
     }
 
     /// Returns the process's name, or its ID if it has none. PresentMon writes `<error>` or `<unknown>` for every

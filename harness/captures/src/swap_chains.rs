@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use crate::some_of;
+use crate::list_first_few;
 use crate::stream::{Present, Stream};
 
 /// The most sequences of swap chains that are considered as the game's.
@@ -48,7 +48,7 @@ pub(crate) fn join(mut chains: Vec<Stream>, notes: &mut Vec<String>) -> Vec<Pres
         if let Some(sequence) = sequences.get_mut(place) {
             sequence.chains.push(index);
             sequence.ranks.extend(ranks);
-            sequence.frames += chain.timed();
+            sequence.frames += chain.timed_rows();
         }
     }
     let longest = sequences.into_iter().rev().max_by_key(|sequence| sequence.frames).unwrap_or_default();
@@ -56,11 +56,12 @@ pub(crate) fn join(mut chains: Vec<Stream>, notes: &mut Vec<String>) -> Vec<Pres
     taken.sort_by_key(|chain| chain.presents()[0].line);
 
     let name = chains[0].name();
-    let listed = some_of(taken.iter().map(|chain| format!("{} with {} frames", chain.swap_chain, chain.timed())));
+    let listed =
+        list_first_few(taken.iter().map(|chain| format!("{} with {} frames", chain.swap_chain, chain.timed_rows())));
     if taken.len() > 1 {
         notes.push(format!("the swap chains of {name} that follow one another are one run ({listed})"));
     }
-    let left_out = chains.iter().map(Stream::timed).sum::<usize>() - longest.frames;
+    let left_out = chains.iter().map(Stream::timed_rows).sum::<usize>() - longest.frames;
     if left_out > 0 {
         let plural = if taken.len() > 1 { "s" } else { "" };
         notes.push(format!(

@@ -7,7 +7,7 @@ use shatterbench_results::ResultsError;
 use shatterbench_results::sheet::{Row, key};
 use shatterbench_results::stats::median;
 
-use crate::cells::{TimeCells, frame_number, hint, is_not_available};
+use crate::cells::{TimeCells, frame_number, is_not_available, lenient_number};
 use crate::clock::{Clock, plain_clock, timestamp};
 use crate::layout::{Family, Layout};
 use crate::machine::CapturedHost;
@@ -15,7 +15,7 @@ use crate::running_time::RunningTime;
 use crate::stream::{self, Present, Stream};
 use crate::units::Unit;
 use crate::unnamed_cells::UnnamedCells;
-use crate::{Capture, generation, impostors, process, swap_chains, timestamps, units, unreal};
+use crate::{Capture, generation, misnamed, process, swap_chains, timestamps, units, unreal};
 
 const TIME: usize = 0;
 const REST_OF_TIME: usize = 1;
@@ -79,7 +79,7 @@ pub(crate) fn read(path: &Path, text: &str, layout: &Layout, wanted: Option<&str
     let process = Some(chains[0].process.clone()).filter(|name| !name.is_empty());
     let mut presents = swap_chains::join(chains, &mut notes);
     let (column, is_plain) = (layout.time.as_str(), layout.family == Family::Other);
-    let is_running_time = layout.is_clock || impostors::is_running_time(&presents, times.unit, &mut notes);
+    let is_running_time = layout.is_clock || misnamed::is_running_time(&presents, times.unit, &mut notes);
     if is_running_time {
         if !layout.is_clock {
             notes.push(format!("`{column}` only ever rises, so it was read as a running time"));
@@ -94,13 +94,13 @@ pub(crate) fn read(path: &Path, text: &str, layout: &Layout, wanted: Option<&str
         };
         presents = running_time.frames(&presents, &mut notes)?;
     } else {
-        let reading = units::Reading::new(column, times.unit, columns[FPS], seconds, &mut notes);
-        presents.iter_mut().for_each(|present| present.time *= reading.unit.ms);
-        reading.check_typical(path, &presents, header.has("SwapChainAddress"))?;
+        let column_unit = units::ColumnUnit::new(column, times.unit, columns[FPS], seconds, &mut notes);
+        presents.iter_mut().for_each(|present| present.time *= column_unit.unit.ms);
+        column_unit.check_typical(path, &presents, header.has("SwapChainAddress"))?;
     }
     if is_plain && !is_running_time {
-        impostors::check_not_fixed(path, column, &stream::times(&presents), &mut notes)?;
-        impostors::warn_of_samples(&presents, plain_clock(columns[TIMESTAMP]).flatten(), &mut notes);
+        misnamed::check_not_fixed(path, column, &stream::times(&presents), &mut notes)?;
+        misnamed::warn_of_samples(&presents, plain_clock(columns[TIMESTAMP]).flatten(), &mut notes);
     }
     if columns[FRAME_TYPE] != NO_COLUMN {
         generation::merge_repeats(&mut presents, &mut notes);
@@ -160,7 +160,12 @@ impl<'a> Rows<'a> {
             return Ok(());
         }
         if self.count == 0 {
-            self.layout.header.names.iter().zip(row.record).for_each(|(name, value)| self.machine.learn(name, value));
+            self.layout
+                .header
+                .names
+                .iter()
+                .zip(row.record)
+                .for_each(|(name, value)| self.machine.record_part(name, value));
         }
         self.count += 1;
         if self.count > MAX_ROWS {
@@ -177,12 +182,12 @@ impl<'a> Rows<'a> {
         let (is_blank, time) = (time.is_none(), time.unwrap_or_default());
         let stamp = timestamp(row.cell(TIMESTAMP), self.timestamp);
         self.timestamp = stamp.or(self.timestamp);
-        let fps = hint(row.cell(FPS)).filter(|fps| *fps > 0.0);
+        let fps = lenient_number(row.cell(FPS)).filter(|fps| *fps > 0.0);
         self.rates.extend(fps);
         self.seconds.extend(fps.map(|fps| fps * time).filter(|second| *second > 0.0));
         let is_dropped = self.tracks_display && {
             let latency = row.cell(DISPLAY_LATENCY);
-            is_not_available(latency) || hint(latency) == Some(0.0)
+            is_not_available(latency) || lenient_number(latency) == Some(0.0)
         };
         let index = *self.stream_of.entry(STREAM.map(|column| row.cell(column).to_lowercase())).or_insert_with(|| {
             self.streams.push(Stream::new(STREAM.map(|column| row.cell(column).to_owned())));
@@ -191,8 +196,8 @@ impl<'a> Rows<'a> {
         self.streams[index].push(Present {
             is_blank,
             number: frame_number(row.cell(FRAME_NUMBER)),
-            game_frame_ms: hint(row.cell(GAME_FRAME)).unwrap_or_default(),
-            origin: generation::origin(row.cell(FRAME_TYPE), hint(row.cell(MULTIPLIER))),
+            game_frame_ms: lenient_number(row.cell(GAME_FRAME)).unwrap_or_default(),
+            origin: generation::origin(row.cell(FRAME_TYPE), lenient_number(row.cell(MULTIPLIER))),
             displayed: u32::from(!is_dropped),
             ..Present::new(row.line, time, stamp)
         });
@@ -214,7 +219,7 @@ impl<'a> Rows<'a> {
         let (layout, cells) = (self.layout, row.record);
         let (names, is_unreal) = (&layout.header.names, layout.family == Family::Unreal);
         if is_unreal && unreal::is_footer(row, TIME) {
-            unreal::learn_machine(row, &mut self.machine);
+            unreal::read_machine(row, &mut self.machine);
             return Ok(false);
         }
         if self.width.is_none() && self.times.read_unit(row, TIME)? {

@@ -60,13 +60,13 @@ pub(crate) fn ends_in_seconds(name: &str) -> bool {
 }
 
 /// The unit in which a column is read.
-pub(crate) struct Reading<'a> {
+pub(crate) struct ColumnUnit<'a> {
     column: &'a str,
     pub unit: Unit,
     is_assumed: bool,
 }
 
-impl<'a> Reading<'a> {
+impl<'a> ColumnUnit<'a> {
     /// Takes the stated unit, or else the one that agrees with the frame rates, or else milliseconds. `seconds` holds
     /// each row's frame time multiplied by its cell of the column `fps`.
     pub(crate) fn new(

@@ -5,7 +5,7 @@
 
 use shatterbench_results::sheet::{Header, Row, key, possible_headers};
 
-use crate::cells::hint;
+use crate::cells::lenient_number;
 use crate::machine::CapturedHost;
 
 const EVENTS: &str = "EVENTS";
@@ -36,14 +36,14 @@ pub(crate) fn is_footer(row: &Row, time: usize) -> bool {
     let first = row.record.get(0).unwrap_or_default().trim();
     let is_metadata = first.starts_with('[') && first.ends_with(']');
     (is_metadata && key(first) == "hasheaderrowatend")
-        || ((is_metadata || first.eq_ignore_ascii_case(EVENTS)) && hint(row.cell(time)).is_none())
+        || ((is_metadata || first.eq_ignore_ascii_case(EVENTS)) && lenient_number(row.cell(time)).is_none())
 }
 
 /// Reads the machine's description from the footer's `[name],value` pairs.
-pub(crate) fn learn_machine(metadata: &Row, machine: &mut CapturedHost) {
+pub(crate) fn read_machine(metadata: &Row, machine: &mut CapturedHost) {
     let cells: Vec<&str> = metadata.record.iter().map(str::trim).collect();
     for pair in cells.windows(2).filter(|pair| pair[0].starts_with('[')) {
         // The processor is given as `vendor|name`.
-        machine.learn(pair[0], pair[1].rsplit('|').next().unwrap_or_default());
+        machine.record_part(pair[0], pair[1].rsplit('|').next().unwrap_or_default());
     }
 }

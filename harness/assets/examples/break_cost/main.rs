@@ -2,7 +2,7 @@
 //!
 //! `cargo run --release --example break_cost -- ../shared/props/*.glb built-in:vase`
 
-mod chain;
+mod stages;
 
 use std::error::Error;
 use std::process::Command;
@@ -10,7 +10,7 @@ use std::process::Command;
 use shatterbench_assets::Asset;
 use shatterbench_fracture::{ColliderFit, Solid};
 
-use chain::{Cost, STAGES, cost, recipe, timed};
+use stages::{Cost, STAGES, cost, recipe, timed};
 
 const USAGE: &str = "usage: break_cost [--fit hull|balanced|close|unprepared] [--threads N] [--slice] FILE...";
 /// The number of seeds over which each figure is the median. A cold figure takes a new process for each seed.

@@ -51,7 +51,7 @@ impl Contender for Cold {
         })
     }
 
-    fn calls_a_turn(&mut self) -> Result<u64> {
+    fn calls_per_turn(&mut self) -> Result<u64> {
         Ok(1)
     }
 }

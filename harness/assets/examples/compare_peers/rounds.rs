@@ -21,7 +21,7 @@ pub(crate) trait Contender {
     fn time(&mut self, calls: u64) -> Result<Batch>;
 
     /// Warms the contender up, and returns how many calls fill a turn.
-    fn calls_a_turn(&mut self) -> Result<u64> {
+    fn calls_per_turn(&mut self) -> Result<u64> {
         let (mut calls, mut spent_seconds) = (MIN_CALLS, 0.0);
         while spent_seconds < WARM_UP_SECONDS {
             let seconds = self.time(calls)?.seconds;
@@ -41,7 +41,7 @@ pub(crate) struct Timing {
 }
 
 pub(crate) fn interleave(contenders: &mut [Box<dyn Contender + '_>], rounds: usize) -> Result<Vec<Timing>> {
-    let calls: Vec<u64> = contenders.iter_mut().map(|contender| contender.calls_a_turn()).collect::<Result<_>>()?;
+    let calls: Vec<u64> = contenders.iter_mut().map(|contender| contender.calls_per_turn()).collect::<Result<_>>()?;
     let mut timings: Vec<Timing> = calls.iter().map(|_| Timing::default()).collect();
     for round in 0..rounds {
         // Each round starts with the next contender, so that none is always first.

@@ -21,7 +21,7 @@ pub(super) struct Materials {
 impl Materials {
     /// Returns a material's index in the model, and adds it on first use. `mesh` has the UV sets that its textures
     /// name.
-    pub(super) fn number(
+    pub(super) fn index_of(
         &mut self,
         material: Option<&Material>,
         mesh: &ufbx::Mesh,
@@ -31,7 +31,7 @@ impl Materials {
         *self.numbers.entry(material.map(|material| material.element.typed_id)).or_insert_with(|| {
             let converted = match material {
                 Some(material) => textured(material, &mut self.textures, mesh, files, model),
-                None => PbrMaterial::stand_in("default"),
+                None => PbrMaterial::default_grey("default"),
             };
             model.materials.push(converted);
             model.materials.len() - 1

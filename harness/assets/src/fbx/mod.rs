@@ -48,8 +48,8 @@ pub(crate) fn read_layout(bytes: &[u8], files: &mut Files, model: &mut Model) ->
     for entry in chosen {
         let node = &scene.nodes[entry];
         let shared = node.mesh.as_ref().filter(|mesh| mesh.skinned_is_local).map(|mesh| mesh.element.typed_id);
-        let looks: Vec<u32> = (&node.materials).into_iter().map(|material| material.element.typed_id).collect();
-        let mesh = *known.entry((shared.ok_or(entry), looks)).or_insert(model.nodes.len());
+        let material_ids: Vec<u32> = (&node.materials).into_iter().map(|material| material.element.typed_id).collect();
+        let mesh = *known.entry((shared.ok_or(entry), material_ids)).or_insert(model.nodes.len());
         let placed = mesh::affine(&node.geometry_to_world);
         let (baked, world) = if shared.is_some() { (DAffine3::IDENTITY, placed) } else { (placed, DAffine3::IDENTITY) };
         if mesh == model.nodes.len() {
@@ -110,7 +110,7 @@ fn add_mesh(
     let mut surfaces = Vec::new();
     for (slot, mut surface) in mesh::surfaces(transform, mesh, &place)? {
         let material = node.materials.get(slot).map(AsRef::as_ref);
-        surface.material = Some(materials.number(material, mesh, files, model));
+        surface.material = Some(materials.index_of(material, mesh, files, model));
         surfaces.push(surface);
     }
     model.nodes.push(Node { name: name.into(), surfaces });

@@ -96,7 +96,7 @@ impl Textures {
 /// file's own scale, rotation and translation place the image among the UVs, so this is their inverse.
 fn transform(texture: &ufbx::Texture) -> (UvTransform, bool) {
     /// The largest cosine between the image's axes that counts as rounding and not as shear.
-    const SHEARED: f64 = 1e-3;
+    const MAX_AXIS_COSINE: f64 = 1e-3;
     let ufbx::Matrix { m00, m10, m01, m11, m03, m13, .. } = texture.uv_to_texture;
     // The file's V runs up the image.
     let flip = DAffine2::from_cols(dvec2(1.0, 0.0), dvec2(0.0, -1.0), dvec2(0.0, 1.0));
@@ -106,6 +106,6 @@ fn transform(texture: &ufbx::Texture) -> (UvTransform, bool) {
     if !(offset.is_finite() && scale.is_finite()) {
         return (UvTransform::default(), false);
     }
-    let is_sheared = u.dot(v).abs() > SHEARED * u.length() * v.length();
+    let is_sheared = u.dot(v).abs() > MAX_AXIS_COSINE * u.length() * v.length();
     (UvTransform { offset, rotation_radians: -u.to_angle() as f32, scale }, is_sheared)
 }

@@ -12,25 +12,30 @@ use crate::pbr::PbrMaterial;
 
 /// A material in the file that is being written.
 #[derive(Clone, Copy)]
-pub(super) struct Written {
+pub(super) struct WrittenMaterial {
     pub index: usize,
     /// How many sets of texture coordinates its primitives must have.
     pub uv_sets: usize,
 }
 
 #[derive(Default)]
-pub(super) struct Materials {
+pub(super) struct WrittenMaterials {
     pub materials: Vec<Value>,
     pub textures: Vec<Value>,
     pub samplers: Vec<Value>,
     /// The source model's index of each image that is to be embedded.
     images: Vec<usize>,
-    written: HashMap<Option<usize>, Written>,
+    written: HashMap<Option<usize>, WrittenMaterial>,
 }
 
-impl Materials {
+impl WrittenMaterials {
     /// Adds a surface's material unless it is there already. Returns `None` if the source has no such material.
-    pub(super) fn add(&mut self, material: Option<usize>, source: &Model, inside: &PbrMaterial) -> Option<Written> {
+    pub(super) fn add(
+        &mut self,
+        material: Option<usize>,
+        source: &Model,
+        inside: &PbrMaterial,
+    ) -> Option<WrittenMaterial> {
         if let Some(&written) = self.written.get(&material) {
             return Some(written);
         }
@@ -41,14 +46,14 @@ impl Materials {
         retain_textures(&mut json, &mut |reference| {
             uv_sets = uv_sets.max(uv_set(reference) + 1);
             let Some(image) = reference["index"].as_u64() else { return false };
-            let mut texture = json!({ "source": number(&mut self.images, image as usize) });
+            let mut texture = json!({ "source": find_or_push(&mut self.images, image as usize) });
             if let Some(sampler @ Value::Object(_)) = reference.as_object_mut().and_then(|all| all.remove("sampler")) {
-                texture["sampler"] = number(&mut self.samplers, sampler).into();
+                texture["sampler"] = find_or_push(&mut self.samplers, sampler).into();
             }
-            reference["index"] = number(&mut self.textures, texture).into();
+            reference["index"] = find_or_push(&mut self.textures, texture).into();
             true
         });
-        let written = Written { index: self.materials.len(), uv_sets };
+        let written = WrittenMaterial { index: self.materials.len(), uv_sets };
         self.materials.push(json);
         self.written.insert(material, written);
         Some(written)
@@ -72,7 +77,7 @@ impl Materials {
 }
 
 /// Returns an entry's index in a list, after adding the entry if it is new.
-fn number<T: PartialEq>(list: &mut Vec<T>, entry: T) -> usize {
+fn find_or_push<T: PartialEq>(list: &mut Vec<T>, entry: T) -> usize {
     list.iter().position(|other| *other == entry).unwrap_or_else(|| {
         list.push(entry);
         list.len() - 1

@@ -15,7 +15,7 @@ use crate::error::{AssetError, quoted};
 use crate::model::Model;
 use crate::pbr::PbrMaterial;
 use buffer::Buffer;
-use materials::{Materials, Written};
+use materials::{WrittenMaterial, WrittenMaterials};
 
 /// A piece to write.
 #[derive(Debug, Clone, PartialEq)]
@@ -43,7 +43,7 @@ pub fn write_glb(
     inside: &PbrMaterial,
 ) -> Result<(), AssetError> {
     let path = path.as_ref();
-    let (mut buffer, mut materials) = (Buffer::default(), Materials::default());
+    let (mut buffer, mut materials) = (Buffer::default(), WrittenMaterials::default());
     let (mut nodes, mut meshes) = (Vec::new(), Vec::new());
     for piece in pieces {
         let malformed = |cause: &str| {
@@ -111,7 +111,7 @@ fn check(surface: &Surface) -> Result<(), &'static str> {
     }
 }
 
-fn primitive(mut surface: Surface, origin: DVec3, material: Written, buffer: &mut Buffer) -> Value {
+fn primitive(mut surface: Surface, origin: DVec3, material: WrittenMaterial, buffer: &mut Buffer) -> Value {
     // Normals that were interpolated along a cut are shorter than 1.
     attributes::mend(&mut surface);
     let positions: Vec<_> = surface.positions.iter().map(|&position| (position - origin).as_vec3()).collect();

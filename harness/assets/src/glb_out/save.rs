@@ -33,7 +33,6 @@ fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
     }
     let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
     // `make_in` gives the file the usual permissions. tempfile's own files can be read by their owner only.
-
     let mut file = tempfile::Builder::new().make_in(folder, |name| std::fs::File::create_new(name))?;
     file.write_all(bytes)?;
     file.as_file().sync_all()?;

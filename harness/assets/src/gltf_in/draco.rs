@@ -72,7 +72,7 @@ fn plain(
         let Some(component) = component else { return Err(mismatch) };
         let size = component.size() * kind.multiplicity();
         document.reserve(mesh.num_points().saturating_mul(size), entry)?;
-        let bytes = for_each_point(attribute, mesh.num_points(), size).ok_or(mismatch)?;
+        let bytes = values_by_point(attribute, mesh.num_points(), size).ok_or(mismatch)?;
         *accessor = add_accessor(document, bytes, kind, component, normalized);
     }
     let corners = mesh.faces().iter().flatten().flat_map(|point| point.0.to_le_bytes()).collect();
@@ -95,7 +95,7 @@ fn component(attribute: &PointAttribute) -> Option<ComponentType> {
 
 /// Expands an attribute to one value for each point, since Draco stores a shared value once. Returns `None` if a point
 /// has no value.
-fn for_each_point(attribute: &PointAttribute, points: usize, size: usize) -> Option<Vec<u8>> {
+fn values_by_point(attribute: &PointAttribute, points: usize, size: usize) -> Option<Vec<u8>> {
     let stride = usize::try_from(attribute.byte_stride()).ok()?;
     let mut bytes = Vec::new();
     for point in 0..u32::try_from(points).ok()? {

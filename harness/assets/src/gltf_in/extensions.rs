@@ -7,7 +7,7 @@ use crate::error::{AssetError, quoted};
 pub(super) const DRACO: &str = "KHR_draco_mesh_compression";
 
 /// The name prefixes of the extensions that are read, or that leave geometry alone.
-const HARMLESS: [&str; 18] = [
+const ALLOWED_PREFIXES: [&str; 18] = [
     DRACO,
     super::meshopt::EXTENSIONS[0],
     super::meshopt::EXTENSIONS[1],
@@ -35,7 +35,7 @@ pub(super) fn check_required(json: &Value, file: &str) -> Result<(), AssetError>
             is_in(&["materials", "textures", "samplers", "images"], name)
                 && !is_in(&["nodes", "meshes", "skins", "accessors", "bufferViews", "buffers"], name)
         };
-        if !HARMLESS.iter().any(|start| name.starts_with(start)) && !is_for_materials() {
+        if !ALLOWED_PREFIXES.iter().any(|start| name.starts_with(start)) && !is_for_materials() {
             let cause = format!("the file requires the extension {}, which is not read", quoted(name));
             return Err(AssetError::new(file, cause, "export it without that extension"));
         }

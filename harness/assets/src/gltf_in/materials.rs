@@ -57,9 +57,10 @@ impl Images<'_> {
         let json = &self.document.json;
         let texture = entry(json, "textures", &reference["index"]);
         // Extensions offer the image in other formats, such as WebP.
-        let offers = texture["extensions"].as_object().into_iter().flat_map(|extensions| extensions.values());
+        let alternatives = texture["extensions"].as_object().into_iter().flat_map(|extensions| extensions.values());
         let mut image = Err(format!("textures[{}] has no image", reference["index"]));
-        for source in [texture].into_iter().chain(offers).filter_map(|offer| offer["source"].as_u64()) {
+        for source in [texture].into_iter().chain(alternatives).filter_map(|alternative| alternative["source"].as_u64())
+        {
             image = image.or_else(|_| self.image(source, model));
         }
         reference["index"] = image?.into();

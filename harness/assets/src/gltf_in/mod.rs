@@ -183,7 +183,7 @@ fn material(document: &Document, primitive: &Primitive, model: &mut Model) -> Re
     match primitive.material() {
         Some(index) => document.get("materials", &model.gltf_materials, index).map(|_| index.value()),
         None => {
-            model.materials.resize_with(given + 1, || PbrMaterial::stand_in("default"));
+            model.materials.resize_with(given + 1, || PbrMaterial::default_grey("default"));
             Ok(given)
         }
     }

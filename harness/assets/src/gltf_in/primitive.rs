@@ -139,11 +139,11 @@ impl<'a> Primitive<'a> {
     }
 
     fn attribute(&self, semantic: Semantic, types: &[Type]) -> Result<Option<Accessor<'a>>, AssetError> {
-        self.json.attributes.get(&Valid(semantic)).map(|&index| self.for_each_vertex(index, types)).transpose()
+        self.json.attributes.get(&Valid(semantic)).map(|&index| self.vertex_accessor(index, types)).transpose()
     }
 
     /// Opens an accessor, and checks that it has an element for each vertex.
-    fn for_each_vertex(&self, index: Index<json::Accessor>, types: &[Type]) -> Result<Accessor<'a>, AssetError> {
+    fn vertex_accessor(&self, index: Index<json::Accessor>, types: &[Type]) -> Result<Accessor<'a>, AssetError> {
         let accessor = Accessor::open(self.document, index, types)?;
         if accessor.count < self.positions.count {
             let cause =
@@ -163,7 +163,7 @@ impl<'a> Primitive<'a> {
         let mut values: Vec<_> = vertices.iter().map(|&vertex| base.vec3(vertex)).collect();
         for (target, &weight) in self.json.targets.iter().flatten().zip(pose.morph_weights) {
             let Some(index) = pick(target).filter(|_| weight != 0.0) else { continue };
-            let shifts = self.for_each_vertex(index, &[Type::Vec3])?;
+            let shifts = self.vertex_accessor(index, &[Type::Vec3])?;
             values.iter_mut().zip(vertices).for_each(|(value, &at)| *value += f64::from(weight) * shifts.vec3(at));
         }
         Ok(values)

@@ -12,7 +12,7 @@ use crate::model::Node;
 const TOLERANCE: f64 = 1e-5;
 /// The width of the buckets into which shapes are sorted by the logarithm of their size. Equal shapes are at most one
 /// bucket apart.
-const SIZE_STEP: f64 = 10.0 * TOLERANCE;
+const BUCKET_WIDTH: f64 = 10.0 * TOLERANCE;
 
 /// A record of the distinct shapes seen so far, which finds the original of each instance.
 #[derive(Default)]
@@ -34,15 +34,15 @@ impl Instances {
         let (meshes, transforms): (Vec<_>, Vec<_>) =
             level.parts_in(pose, shape).map(|(_, mesh, transform)| (mesh, transform)).unzip();
         let length = level.bounds_in(pose, shape).diagonal();
-        let step = (length.ln() / SIZE_STEP).round() as i64;
-        let nearby = [0, -1, 1].map(|offset| self.known.get(&(meshes.clone(), step.saturating_add(offset))));
+        let bucket = (length.ln() / BUCKET_WIDTH).round() as i64;
+        let nearby = [0, -1, 1].map(|offset| self.known.get(&(meshes.clone(), bucket.saturating_add(offset))));
         let is_same = |original: &&Original| {
             original.transforms.iter().zip(&transforms).all(|(first, second)| is_near(first, second, length))
         };
         if let Some(original) = nearby.into_iter().flatten().flatten().find(is_same) {
             return original.nodes.clone();
         }
-        self.known.entry((meshes, step)).or_default().push(Original { nodes: shape.into(), transforms });
+        self.known.entry((meshes, bucket)).or_default().push(Original { nodes: shape.into(), transforms });
         shape.into()
     }
 }

@@ -1,10 +1,10 @@
 //! Reads a file as a level: each mesh once, in its own coordinates, and the nodes that place the meshes.
 
-mod cores;
-mod frame;
 mod instances;
 mod naming;
+mod parallel;
 mod shape;
+mod transforms;
 
 use std::collections::HashMap;
 use std::path::Path;
@@ -106,8 +106,8 @@ impl Level {
     /// The translation is that of the top node's origin. It is that of the shape's centre if every node is at the
     /// file's origin, or if the top node's origin is further from the shape than the shape is long.
     pub fn pose_of(&self, shape: &[usize]) -> DAffine3 {
-        let head = self.nodes[shape[0]].world;
-        let pose = DAffine3::from_mat3_translation(frame::rotation_of(head.matrix3), head.translation);
+        let top = self.nodes[shape[0]].world;
+        let pose = DAffine3::from_mat3_translation(transforms::rotation_of(top.matrix3), top.translation);
         let bounds = self.bounds_in(pose, shape);
         if self.has_origins && DVec3::ZERO.clamp(bounds.min, bounds.max).length() <= bounds.diagonal() {
             return pose;
@@ -124,7 +124,7 @@ impl Level {
 
     fn bounds_in(&self, pose: DAffine3, shape: &[usize]) -> Bounds {
         let parts = self.parts_in(pose, shape);
-        Bounds::of(parts.flat_map(|(_, mesh, transform)| frame::corners(&self.mesh_bounds[mesh], transform)))
+        Bounds::of(parts.flat_map(|(_, mesh, transform)| transforms::corners(&self.mesh_bounds[mesh], transform)))
     }
 }
 
@@ -145,7 +145,7 @@ fn read_layout(path: &Path) -> Result<(Model, Option<Layout>), AssetError> {
 /// Removes the instances that a tiny scale hides, with a warning.
 fn drop_shrunk(layout: &mut Layout, mesh_bounds: &[Bounds], model: &mut Model) {
     let measure = |&Placement { entry, mesh, world }: &Placement| {
-        let length = Bounds::of(frame::corners(&mesh_bounds[mesh], world)).size().max_element();
+        let length = Bounds::of(transforms::corners(&mesh_bounds[mesh], world)).size().max_element();
         (layout.entries[entry].name.as_str(), length, scale_of(world.matrix3))
     };
     let measured: Vec<_> = layout.placements.iter().map(measure).collect();

@@ -3,7 +3,7 @@
 use glam::DAffine3;
 use shatterbench_fracture::Solid;
 
-use super::{Level, cores};
+use super::{Level, parallel};
 use crate::asset::{Choices, mend};
 use crate::attributes::transform_surface;
 use crate::error::{AssetError, quoted};
@@ -46,7 +46,7 @@ impl Level {
                 let place = format!("{}: {}", self.meshes.file, quoted(&names[0]));
                 choices.map(|choices| mend(&shape.model, choices, &place)).transpose()
             };
-            cores::try_map(&shapes.iter().zip(wanted).collect::<Vec<_>>(), mend_one)
+            parallel::try_map(&shapes.iter().zip(wanted).collect::<Vec<_>>(), mend_one)
         })?;
         // Repairs made while reading are not recorded by mesh, so the first shape reports them for the whole file.
         shapes
@@ -79,7 +79,7 @@ impl Level {
             let mut surfaces = self.meshes.nodes[mesh].surfaces.clone();
             for surface in &mut surfaces {
                 transform_surface(surface, transform);
-                surface.material = surface.material.map(|material| number_among(&mut materials, material));
+                surface.material = surface.material.map(|material| find_or_push(&mut materials, material));
             }
             model.nodes.push(Node { name: node.name.clone(), surfaces });
         }
@@ -87,7 +87,7 @@ impl Level {
     }
 }
 
-fn number_among(materials: &mut Vec<usize>, material: usize) -> usize {
+fn find_or_push(materials: &mut Vec<usize>, material: usize) -> usize {
     materials.iter().position(|known| *known == material).unwrap_or_else(|| {
         materials.push(material);
         materials.len() - 1

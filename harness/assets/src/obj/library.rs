@@ -54,12 +54,13 @@ impl Library {
     pub(super) fn pbr(&mut self, name: &str, files: &mut Files, model: &mut Model) -> PbrMaterial {
         // Blender writes `(null)` or `None` for faces with no material.
         let is_nameless = matches!(name, "" | "(null)" | "None");
-        let namesake = || self.materials.get(names::only_match(name, self.materials.keys().map(String::as_str))?);
-        let Some((material, folder)) = self.materials.get(name).or_else(namesake) else {
+        let in_other_encoding =
+            || self.materials.get(names::only_match(name, self.materials.keys().map(String::as_str))?);
+        let Some((material, folder)) = self.materials.get(name).or_else(in_other_encoding) else {
             if !is_nameless && !self.is_incomplete {
                 model.warn(format!("the material {} is in no material library, so it is grey", quoted(name)));
             }
-            return PbrMaterial::stand_in(if is_nameless { "default" } else { name });
+            return PbrMaterial::default_grey(if is_nameless { "default" } else { name });
         };
         let fraction = |value: Option<f64>| value.map(|value| value.clamp(0.0, 1.0) as f32);
         let colour = |rgb: DVec3| rgb.as_vec3().clamp(Vec3::ZERO, Vec3::ONE);

@@ -79,7 +79,7 @@ const KINDS: [(&str, &str); 3] = [("v", "vertex"), ("vt", "texture coordinate"),
 impl Obj {
     pub(super) fn parse(text: &str, file: &str, stem: &str) -> Result<Self, AssetError> {
         let mut obj = Self::default();
-        let objects = obj.survey(text, file)?;
+        let objects = obj.count_statements(text, file)?;
         let (mut node, mut material) = (obj.nodes.number(stem), obj.materials.number(""));
         let (mut batch_numbers, mut corners) = (HashMap::new(), Vec::new());
         for statement in statements(text, file) {
@@ -131,7 +131,7 @@ impl Obj {
     }
 
     /// Counts vertices and triangles, and returns the number of objects.
-    fn survey(&mut self, text: &str, file: &str) -> Result<usize, AssetError> {
+    fn count_statements(&mut self, text: &str, file: &str) -> Result<usize, AssetError> {
         let (mut objects, mut triangles) = (0, 0);
         for statement in statements(text, file) {
             match statement.keyword() {

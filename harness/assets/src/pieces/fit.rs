@@ -4,29 +4,29 @@ use glam::DVec3;
 use shatterbench_fracture::{Bounds, Solid};
 
 use super::Piece;
-use super::outline::Outline;
+use super::outline::OutlineMatch;
 use crate::error::AssetError;
 use crate::model::Model;
 
 /// The share of the volume, or of the diagonal, that margins between cells can take without being noticed.
-const UNSEEN: f64 = 0.03;
+const MARGIN_TOLERANCE: f64 = 0.03;
 /// The offset between the boxes of the pieces and of the whole, as a share of the diagonal, beyond which the file is
 /// refused. No margin moves a side so far.
-const PLAINLY_APART: f64 = 0.1;
+const MAX_BOX_GAP: f64 = 0.1;
 /// The share of a piece's volume that other pieces have to fill, to show that it is the unbroken original.
-const FILLED: f64 = 0.5;
+const MIN_FILLED_SHARE: f64 = 0.5;
 /// The least share of the whole's volume that is accepted without comparing outlines. Wide margins on a thin object
 /// take much of its volume, but not a third.
-const LEAST_VOLUME: f64 = 2.0 / 3.0;
+const MIN_VOLUME_SHARE: f64 = 2.0 / 3.0;
 /// The greatest share of the whole's volume that is accepted without comparing outlines. Roughened inside faces overlap
 /// a little, but do not add a quarter.
-const MOST_VOLUME: f64 = 1.25;
+const MAX_VOLUME_SHARE: f64 = 1.25;
 /// The least share of the whole's outline that pieces of another volume have to match. Boards with gaps between them
 /// match more, and half of the pieces less.
-const LEAST_OUTLINE: f64 = 0.75;
+const MIN_OUTLINE_SHARE: f64 = 0.75;
 
 pub(super) fn is_same_box(bounds: &Bounds, whole: &Bounds) -> bool {
-    gap(bounds, whole) <= UNSEEN
+    gap(bounds, whole) <= MARGIN_TOLERANCE
 }
 
 /// Returns the largest distance between a side of `bounds` and that of `whole`, as a share of the latter's diagonal.
@@ -34,8 +34,8 @@ fn gap(bounds: &Bounds, whole: &Bounds) -> f64 {
     (bounds.min - whole.min).abs().max((bounds.max - whole.max).abs()).max_element() / whole.diagonal()
 }
 
-fn outline<'a>(pieces: impl Iterator<Item = &'a Solid> + Clone, whole: &Solid) -> Outline {
-    Outline::of(pieces, whole, UNSEEN * whole.bounds().diagonal())
+fn outline<'a>(pieces: impl Iterator<Item = &'a Solid> + Clone, whole: &Solid) -> OutlineMatch {
+    OutlineMatch::of(pieces, whole, MARGIN_TOLERANCE * whole.bounds().diagonal())
 }
 
 /// Returns the true pieces and the unbroken originals. An original is a copy of the whole, or of one of its parts,
@@ -52,9 +52,10 @@ pub(super) fn without_originals(pieces: Vec<Piece>, whole: &Solid) -> (Vec<Piece
     let mut is_original = vec![false; pieces.len()];
     for index in largest_first {
         let (volume, bounds) = measure(&pieces[index].solid);
-        let is_copy_of =
-            |shape: &(f64, Bounds)| (volume / shape.0 - 1.0).abs() <= UNSEEN && is_same_box(&bounds, &shape.1);
-        if excess < UNSEEN * volume || !shapes.iter().any(is_copy_of) {
+        let is_copy_of = |shape: &(f64, Bounds)| {
+            (volume / shape.0 - 1.0).abs() <= MARGIN_TOLERANCE && is_same_box(&bounds, &shape.1)
+        };
+        if excess < MARGIN_TOLERANCE * volume || !shapes.iter().any(is_copy_of) {
             continue;
         }
         let within = masses.iter().filter(|(_, centroid)| centroid.clamp(bounds.min, bounds.max) == *centroid);
@@ -62,9 +63,11 @@ pub(super) fn without_originals(pieces: Vec<Piece>, whole: &Solid) -> (Vec<Piece
         let has_its_outline = || {
             let others = (0..pieces.len()).filter(|&other| other != index && !is_original[other]);
             let within = others.filter(|&other| masses[other].1.clamp(bounds.min, bounds.max) == masses[other].1);
-            outline(within.map(|other| &pieces[other].solid), &pieces[index].solid).shared >= LEAST_OUTLINE
+            outline(within.map(|other| &pieces[other].solid), &pieces[index].solid).shared >= MIN_OUTLINE_SHARE
         };
-        if others_volume.min(excess) >= FILLED * volume || (others_volume >= UNSEEN * volume && has_its_outline()) {
+        if others_volume.min(excess) >= MIN_FILLED_SHARE * volume
+            || (others_volume >= MARGIN_TOLERANCE * volume && has_its_outline())
+        {
             (is_original[index], masses[index].0) = (true, 0.0);
             excess -= volume;
         }
@@ -77,20 +80,20 @@ pub(super) fn without_originals(pieces: Vec<Piece>, whole: &Solid) -> (Vec<Piece
 pub(super) fn check(pieces: &[Solid], whole: &Solid, model: &mut Model) -> Result<(), AssetError> {
     let bounds = Bounds::of(pieces.iter().map(Solid::bounds).flat_map(|bounds| [bounds.min, bounds.max]));
     let gap = gap(&bounds, &whole.bounds());
-    if gap > PLAINLY_APART {
-        let (cause, help) = misfit(&bounds, &whole.bounds());
+    if gap > MAX_BOX_GAP {
+        let (cause, help) = explain_mismatch(&bounds, &whole.bounds());
         return Err(AssetError::new(&model.file, cause, help));
     }
     let sum = pieces.iter().map(Solid::volume).sum::<f64>();
     let share = sum / whole.volume();
     let volume = format!("the pieces have {:.0}% of the volume of the whole", 100.0 * share);
-    if !(LEAST_VOLUME..=MOST_VOLUME).contains(&share) {
+    if !(MIN_VOLUME_SHARE..=MAX_VOLUME_SHARE).contains(&share) {
         let outline = outline(pieces.iter(), whole);
-        if share > MOST_VOLUME && sum > MOST_VOLUME * outline.pieces_volume {
+        if share > MAX_VOLUME_SHARE && sum > MAX_VOLUME_SHARE * outline.pieces_volume {
             let help = "export the pieces of this model once, without the unbroken original";
             return Err(AssetError::new(&model.file, format!("{volume}, and overlap"), help));
         }
-        if outline.shared < LEAST_OUTLINE {
+        if outline.shared < MIN_OUTLINE_SHARE {
             let cause = format!("{volume}, and {:.0}% of its outline", 100.0 * outline.shared);
             return Err(AssetError::new(
                 &model.file,
@@ -98,20 +101,20 @@ pub(super) fn check(pieces: &[Solid], whole: &Solid, model: &mut Model) -> Resul
                 "export all the pieces of this model, with a smaller margin",
             ));
         }
-        let way_out = if share < 1.0 { "; `hollow` makes the whole as light" } else { "" };
-        model.warn(format!("{volume} and fill its outline, so they weigh {:.0}% as much{way_out}", 100.0 * share));
-    } else if (share - 1.0).abs() > UNSEEN {
+        let help = if share < 1.0 { "; `hollow` makes the whole as light" } else { "" };
+        model.warn(format!("{volume} and fill its outline, so they weigh {:.0}% as much{help}", 100.0 * share));
+    } else if (share - 1.0).abs() > MARGIN_TOLERANCE {
         model.warn(volume);
     }
-    if gap > UNSEEN {
+    if gap > MARGIN_TOLERANCE {
         model.warn(format!("the box round the pieces is off the whole's by {:.0}% of its diagonal", 100.0 * gap));
     }
     Ok(())
 }
 
 /// Returns the likely cause of boxes that do not match, and the help for it.
-fn misfit(pieces: &Bounds, whole: &Bounds) -> (String, &'static str) {
-    let is_whole_size = |size: DVec3, whole_size: DVec3| size.abs_diff_eq(whole_size, PLAINLY_APART * whole.diagonal());
+fn explain_mismatch(pieces: &Bounds, whole: &Bounds) -> (String, &'static str) {
+    let is_whole_size = |size: DVec3, whole_size: DVec3| size.abs_diff_eq(whole_size, MAX_BOX_GAP * whole.diagonal());
     let sorted = |size: DVec3| {
         let mut sides = size.to_array();
         sides.sort_by(f64::total_cmp);

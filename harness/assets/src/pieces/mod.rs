@@ -19,7 +19,7 @@ use crate::stopping::unless_stopped;
 
 /// The thickness, as a share of the whole's diagonal, below which thickening a sheet is a routine repair. A Boolean
 /// operator leaves loose slivers beside its cells, which stay invisible at that thickness.
-const SLIVER: f64 = 1e-3;
+const MAX_SLIVER_THICKNESS: f64 = 1e-3;
 
 /// The pieces of a pre-fractured file.
 #[derive(Debug, Clone)]
@@ -90,7 +90,7 @@ fn solids(model: &mut Model, whole: &Solid, pose: DAffine3) -> Result<Vec<Piece>
         unless_stopped(&model.file, move || nodes.into_iter().map(|node| mend(&file, node)).collect())?
     })?;
 
-    let least_sheet = SLIVER * whole.bounds().diagonal();
+    let least_sheet = MAX_SLIVER_THICKNESS * whole.bounds().diagonal();
     let is_sliver = |repair: &Repair| matches!(repair, Repair::Sheets { thickness, .. } if *thickness < least_sheet);
     let [mut flat, mut originals, mut mended, mut doubtful] = [const { Vec::new() }; 4];
     let mut pieces = Vec::new();
@@ -128,14 +128,14 @@ fn points(node: &Node) -> impl Iterator<Item = DVec3> {
 /// Returns whether all of a node's points, if any, lie in one plane.
 fn is_flat(node: &Node) -> bool {
     /// The greatest distance from the plane, as a share of the node's length: a few rounding errors of a 32-bit float.
-    const THINNEST: f64 = 1e-5;
+    const FLAT_TOLERANCE: f64 = 1e-5;
     let Some(first) = points(node).next() else { return true };
     let longest = |of: &dyn Fn(DVec3) -> DVec3| {
         points(node).map(|point| of(point - first)).max_by(|a, b| a.length().total_cmp(&b.length())).unwrap_or_default()
     };
     let along = longest(&|side| side);
     let normal = longest(&|side| along.cross(side)).normalize_or_zero();
-    points(node).all(|point| (point - first).dot(normal).abs() <= THINNEST * along.length())
+    points(node).all(|point| (point - first).dot(normal).abs() <= FLAT_TOLERANCE * along.length())
 }
 
 fn split_if_alone(pieces: Vec<Piece>, file: &str) -> Result<Vec<Piece>, AssetError> {

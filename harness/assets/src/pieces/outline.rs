@@ -17,7 +17,7 @@ const DIRECTIONS: [DVec3; 7] = [
 ];
 
 /// The result of comparing pieces with their whole.
-pub(super) struct Outline {
+pub(super) struct OutlineMatch {
     /// The share of views along a line in which the pieces and the whole lie at the same depth. Each line that meets
     /// either is viewed from both ends.
     pub shared: f64,
@@ -25,7 +25,7 @@ pub(super) struct Outline {
     pub pieces_volume: f64,
 }
 
-impl Outline {
+impl OutlineMatch {
     /// Compares the pieces with the whole. Depths that differ by no more than `tolerance` count as equal.
     pub(super) fn of<'a>(pieces: impl Iterator<Item = &'a Solid> + Clone, whole: &Solid, tolerance: f64) -> Self {
         let bounds = whole.bounds();

@@ -19,7 +19,7 @@ const ATTEMPTS: [&[Unseen]; 4] =
     [&Unseen::ALL, &[Unseen::Collision, Unseen::Helper, Unseen::LowerDetail], &[Unseen::LowerDetail], &[]];
 
 const LEFT_OUT: &str = "left out, as a player does not see them";
-const WAY_OUT: &str = "`--node` or the key `node` picks one by name";
+const NODE_HELP: &str = "`--node` or the key `node` picks one by name";
 
 /// Returns the indices of the entries whose meshes are to be read, in the file's order, and warns of those left out.
 pub(crate) fn select(entries: &[Entry], wanted: Option<&str>, model: &mut Model) -> Result<Vec<usize>, AssetError> {
@@ -28,13 +28,13 @@ pub(crate) fn select(entries: &[Entry], wanted: Option<&str>, model: &mut Model)
     let as_spelt = |name| names().find(|own| *own == name).or_else(|| only_match(name, names()));
     let wanted = wanted.and_then(as_spelt).or(wanted);
     let scope = match wanted {
-        Some(name) => branches(&tree, name, model)?,
+        Some(name) => subtrees_named(&tree, name, model)?,
         None => tree.top_down.iter().copied().filter(|&node| !entries[node].is_outside_scene).collect(),
     };
     for reasons in ATTEMPTS {
-        let verdicts = unseen::judge(entries, &scope, wanted, reasons);
+        let excluded = unseen::exclusions(entries, &scope, wanted, reasons);
         let mut chosen: Vec<_> =
-            scope.iter().copied().filter(|&node| entries[node].has_mesh && verdicts[node].is_none()).collect();
+            scope.iter().copied().filter(|&node| entries[node].has_mesh && excluded[node].is_none()).collect();
         if chosen.is_empty() {
             continue;
         }
@@ -44,8 +44,8 @@ pub(crate) fn select(entries: &[Entry], wanted: Option<&str>, model: &mut Model)
             let names = listed(chosen.iter().map(|&node| entries[node].name.as_str()));
             clauses.push(format!("a player would see none of its meshes, so these were read all the same: {names}"));
         }
-        let left_out = Unseen::ALL.into_iter().filter(|&reason| verdicts.contains(&Some(reason))).map(|reason| {
-            let nodes = scope.iter().filter(|&&node| verdicts[node] == Some(reason));
+        let left_out = Unseen::ALL.into_iter().filter(|&reason| excluded.contains(&Some(reason))).map(|reason| {
+            let nodes = scope.iter().filter(|&&node| excluded[node] == Some(reason));
             format!("{} ({})", listed(nodes.map(|&node| entries[node].name.as_str())), reason.label())
         });
         let left_out = left_out.collect::<Vec<_>>().join("; ");
@@ -53,7 +53,7 @@ pub(crate) fn select(entries: &[Entry], wanted: Option<&str>, model: &mut Model)
             clauses.push(format!("{LEFT_OUT}: {left_out}"));
         }
         if !clauses.is_empty() {
-            model.warn(format!("{}; {WAY_OUT}", clauses.join("; ")));
+            model.warn(format!("{}; {NODE_HELP}", clauses.join("; ")));
         }
         return Ok(chosen);
     }
@@ -88,7 +88,7 @@ pub(crate) fn shrunk_among(nodes: &[(&str, f64, f64)], wanted: Option<&str>, mod
     if is_shrunk.contains(&true) {
         let hidden = nodes.iter().zip(&is_shrunk).filter(|(_, is_shrunk)| **is_shrunk);
         let names = listed(hidden.map(|((name, ..), _)| *name));
-        model.warn(format!("{LEFT_OUT}: {names} (hidden by a tiny scale); {WAY_OUT}"));
+        model.warn(format!("{LEFT_OUT}: {names} (hidden by a tiny scale); {NODE_HELP}"));
     }
     is_shrunk
 }
@@ -99,7 +99,7 @@ pub(crate) fn parents_first(entries: &[Entry]) -> Vec<usize> {
 }
 
 /// Returns the nodes of this name and their descendants, parents first.
-fn branches(tree: &Tree, name: &str, model: &mut Model) -> Result<Vec<usize>, AssetError> {
+fn subtrees_named(tree: &Tree, name: &str, model: &mut Model) -> Result<Vec<usize>, AssetError> {
     let (mut is_inside, mut count) = (vec![false; tree.entries.len()], 0);
     for &node in &tree.top_down {
         let is_descendant = tree.entries[node].parent.is_some_and(|parent| is_inside[parent]);

@@ -6,12 +6,12 @@
 use glam::DMat3;
 
 /// The largest scale of a hidden node, as a share of the largest mesh's scale. A mesh that was modelled small is kept.
-const SHRUNK: f64 = 0.01;
+const MAX_HIDDEN_SCALE: f64 = 0.01;
 /// The size limit of a node that is too small to see, both in metres and as a share of the largest mesh: two pixels of
 /// a thousand.
-const SPECK: f64 = 0.002;
+const MAX_HIDDEN_LENGTH: f64 = 0.002;
 /// The share of the next larger mesh's size at which a node is too small to see, in any units.
-const FAR_SMALLER: f64 = 2e-4;
+const MAX_SHARE_OF_NEXT: f64 = 2e-4;
 
 /// Returns the most that a transform stretches any axis, so that a node that is only flattened counts as visible.
 /// visible.
@@ -26,12 +26,12 @@ pub(super) fn find(lengths: &[f64], scales: &[f64]) -> Vec<bool> {
     longest_first.sort_by(|&a, &b| lengths[b].total_cmp(&lengths[a]));
     let mut is_hidden = vec![false; lengths.len()];
     let Some(&largest) = longest_first.first().filter(|&&largest| lengths[largest] > 0.0) else { return is_hidden };
-    let (speck, mut least_seen) = (SPECK * lengths[largest].min(1.0), lengths[largest]);
+    let (max_length, mut smallest_visible) = (MAX_HIDDEN_LENGTH * lengths[largest].min(1.0), lengths[largest]);
     for node in longest_first {
-        is_hidden[node] =
-            scales[node] <= SHRUNK * scales[largest] && lengths[node] <= speck.max(FAR_SMALLER * least_seen);
+        is_hidden[node] = scales[node] <= MAX_HIDDEN_SCALE * scales[largest]
+            && lengths[node] <= max_length.max(MAX_SHARE_OF_NEXT * smallest_visible);
         if !is_hidden[node] {
-            least_seen = lengths[node];
+            smallest_visible = lengths[node];
         }
     }
     is_hidden

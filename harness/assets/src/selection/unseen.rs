@@ -28,33 +28,35 @@ impl Unseen {
 }
 
 /// Returns, for each entry, which of `reasons` leaves it out. Only the nodes of `scope`, parents first, are checked.
-pub(super) fn judge(
+pub(super) fn exclusions(
     entries: &[Entry],
     scope: &[usize],
     wanted: Option<&str>,
     reasons: &[Unseen],
 ) -> Vec<Option<Unseen>> {
-    let judge_with = |first_levels: &FirstLevels| {
-        let (mut verdicts, mut handed_down) = (vec![None; entries.len()], vec![None; entries.len()]);
+    let exclusions_with = |first_levels: &FirstLevels| {
+        let (mut excluded, mut inherited) = (vec![None; entries.len()], vec![None; entries.len()]);
         for &node in scope.iter().filter(|&&node| Some(entries[node].name.as_str()) != wanted) {
             let entry = &entries[node];
             let holds = |reason, is_so: bool| Some(reason).filter(|reason| is_so && reasons.contains(reason));
-            let of_branch = (entry.parent.and_then(|parent| handed_down[parent]))
+            let of_branch = (entry.parent.and_then(|parent| inherited[parent]))
                 .or(holds(Unseen::Hidden, entry.is_hidden))
                 .or(holds(Unseen::Helper, is_not_imported(&entry.name)));
             let of_mesh =
                 holds(Unseen::Collision, is_collision(&entry.name)).or(holds(Unseen::Helper, is_helper(&entry.name)));
             let of_level = holds(Unseen::LowerDetail, entry.is_lower_detail || first_levels.is_after_first(entry));
-            verdicts[node] = of_branch.or(of_mesh).or(of_level);
+            excluded[node] = of_branch.or(of_mesh).or(of_level);
             // Engines replace a collision mesh and keep its children. The name of a group with no mesh applies to its
             // members.
-            handed_down[node] = of_branch.or(of_mesh.filter(|_| !entry.has_mesh)).or(of_level);
+            inherited[node] = of_branch.or(of_mesh.filter(|_| !entry.has_mesh)).or(of_level);
         }
-        verdicts
+        excluded
     };
     // A level that is left out anyway, such as that of `UCX_Rock_LOD0`, cannot be the first.
-    let verdicts = judge_with(&FirstLevels::default());
-    judge_with(&FirstLevels::among(scope.iter().filter(|&&node| verdicts[node].is_none()).map(|&node| &entries[node])))
+    let excluded = exclusions_with(&FirstLevels::default());
+    exclusions_with(&FirstLevels::among(
+        scope.iter().filter(|&&node| excluded[node].is_none()).map(|&node| &entries[node]),
+    ))
 }
 
 /// The lowest level of detail that the names give for each mesh, and among each node's children. The latter is needed

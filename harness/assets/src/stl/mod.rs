@@ -18,7 +18,7 @@ const HEADER_BYTES: usize = 84;
 const TRIANGLE_BYTES: usize = 50;
 
 pub(crate) fn read(bytes: Vec<u8>, stem: &str, model: &mut Model) -> Result<(), AssetError> {
-    model.materials.push(PbrMaterial::stand_in("default"));
+    model.materials.push(PbrMaterial::default_grey("default"));
     model.nodes = if is_text(&bytes) {
         ascii::read(&text::with_line_feeds(text::decode(&bytes)), stem, &model.file)?
     } else {

@@ -65,7 +65,10 @@ fn instances_share_a_shape_where_their_scale_is_equal_and_each_stands_as_in_the_
     };
     let scales = [[0.7; 3], [0.7; 3], [0.701; 3], [1.0, 2.0, 3.0], [1.0, 2.0, 3.0], [3.0, 2.0, 1.0]];
     let mirrored = [[-0.7, 0.7, 0.7], [0.7, 0.7, -0.7], [-0.7, -0.7, 0.7]];
-    let node = |(scale, number): ([f64; 3], u8)| json!({ "name": number.to_string(), "mesh": 0, "matrix": matrix(scale, f64::from(number)) });
+    let node = |(scale, number): ([f64; 3], u8)| {
+        let matrix = matrix(scale, f64::from(number));
+        json!({ "name": number.to_string(), "mesh": 0, "matrix": matrix })
+    };
     let mut nodes: Vec<Value> = scales.into_iter().chain(mirrored).zip(0..).map(node).collect();
     // A turned child of a stretched parent is sheared.
     nodes[3]["children"] = json!([9]);

@@ -58,7 +58,7 @@ fn only_the_first_level_of_detail_is_kept() {
 }
 
 #[test]
-fn a_group_speaks_for_its_members_and_a_collision_mesh_only_for_itself() {
+fn a_group_is_left_out_with_its_members_and_a_collision_mesh_without_its_children() {
     let nodes = json!([
         { "name": "Spares", "extensions": hidden(), "children": [1] },
         { "name": "spare", "mesh": 0, "extensions": { "KHR_node_visibility": { "visible": true } } },
@@ -149,7 +149,10 @@ fn nodes_that_share_the_name_are_all_read_with_a_warning() {
 /// Returns nodes for a cube at each scale, named by its index, under a root with the scale `units`.
 fn scaled(units: f64, scales: &[f64]) -> Value {
     let root = json!({ "scale": [units, units, units], "children": Vec::from_iter(1..=scales.len()) });
-    let cube = |(scale, number): (&f64, u32)| json!({ "name": number.to_string(), "mesh": 0, "scale": [scale, scale, scale], "translation": [0, number, 0] });
+    let cube = |(scale, number): (&f64, u32)| {
+        let scale = [scale; 3];
+        json!({ "name": number.to_string(), "mesh": 0, "scale": scale, "translation": [0, number, 0] })
+    };
     std::iter::once(root).chain(scales.iter().zip(0..).map(cube)).collect()
 }
 

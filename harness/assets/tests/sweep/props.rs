@@ -47,7 +47,7 @@ fn samples(bounds: Bounds) -> impl Iterator<Item = DVec3> {
 }
 
 /// Returns a test of whether a point is inside any of the pieces.
-fn holds(pieces: &[Solid]) -> impl Fn(DVec3) -> bool + use<> {
+fn contains(pieces: &[Solid]) -> impl Fn(DVec3) -> bool + use<> {
     let pieces: Vec<(Bounds, Vec<_>)> =
         pieces.iter().map(|piece| (piece.bounds(), piece.triangles().collect())).collect();
     move |point| {
@@ -57,7 +57,7 @@ fn holds(pieces: &[Solid]) -> impl Fn(DVec3) -> bool + use<> {
 }
 
 /// Returns the integral of the UVs over the faces that have a material, in X and Y, and those faces' area in Z.
-fn skin(surfaces: &[Surface]) -> DVec3 {
+fn uv_integral_and_area(surfaces: &[Surface]) -> DVec3 {
     let of = |surface: &Surface| -> DVec3 {
         let uvs =
             surface.triangles.iter().map(|triangle| triangle.map(|vertex| surface.uvs[vertex as usize].as_dvec2()));
@@ -89,13 +89,13 @@ fn breaks(solid: &Solid) -> Vec<Vec<Solid>> {
             breaks.extend([plain, pieces]);
         }
     }
-    let whole = skin(&solid.surfaces());
+    let whole = uv_integral_and_area(&solid.surfaces());
     for pieces in &breaks {
         assert!((PIECES..=2 * PIECES).contains(&pieces.len()), "{} pieces", pieces.len());
         assert!(pieces.iter().all(|piece| open_edges(&piece.surfaces()) == 0 && piece.volume() > 0.0));
         let volume: f64 = pieces.iter().map(Solid::volume).sum();
         assert!((volume / solid.volume() - 1.0).abs() < 1e-3, "{volume} of {}", solid.volume());
-        let kept: DVec3 = pieces.iter().map(|piece| skin(&piece.surfaces())).sum();
+        let kept: DVec3 = pieces.iter().map(|piece| uv_integral_and_area(&piece.surfaces())).sum();
         assert!(kept.abs_diff_eq(whole, 1e-4 * whole.z), "the pieces' skin is {kept}, and the whole's {whole}");
     }
     breaks
@@ -118,10 +118,10 @@ pub(crate) fn is_the_solid_that_it_encloses(file: &Path, [least, most]: [f64; 2]
     let numbers: Vec<(DVec3, f64)> =
         samples(model.bounds()).map(|point| (point, winding_number(&raw, point))).collect();
     for pieces in breaks(&solid)[..4].iter().step_by(2) {
-        let holds = holds(pieces);
+        let contains = contains(pieces);
         let filled = |is_meant: fn(f64) -> bool| {
             let points: Vec<DVec3> = numbers.iter().filter(|entry| is_meant(entry.1)).map(|entry| entry.0).collect();
-            (points.iter().filter(|&&point| holds(point)).count(), points.len())
+            (points.iter().filter(|&&point| contains(point)).count(), points.len())
         };
         let ((inside, all_inside), (outside, all_outside)) = (filled(|it| it > 0.75), filled(|it| it < 0.25));
         assert!(100 * inside >= 95 * all_inside, "{inside} of {all_inside} points inside are filled");
@@ -132,14 +132,15 @@ pub(crate) fn is_the_solid_that_it_encloses(file: &Path, [least, most]: [f64; 2]
 /// Checks that hollowing empties all that is deep, and keeps all that is shallow. A point's depth is judged by the ball
 /// round it.
 pub(crate) fn becomes_a_shell(file: &Path) {
-    let lump = Asset::load(file, Choices::default()).unwrap().solid;
-    let wall = lump.bounds().diagonal() / 50.0;
+    let solid = Asset::load(file, Choices::default()).unwrap().solid;
+    let wall = solid.bounds().diagonal() / 50.0;
     let shell = Asset::load(file, Choices { hollow: Some(wall), ..Choices::default() }).unwrap().solid;
-    let (in_lump, in_pieces) = (holds(std::slice::from_ref(&lump)), holds(&breaks(&shell)[0]));
-    let ways: Vec<DVec3> = samples(Bounds::of([DVec3::NEG_ONE, DVec3::ONE])).take(60).map(DVec3::normalize).collect();
-    let is_deeper = |point: DVec3, depth: f64| ways.iter().all(|way| in_lump(point + way * depth));
+    let (in_solid, in_pieces) = (contains(std::slice::from_ref(&solid)), contains(&breaks(&shell)[0]));
+    let directions: Vec<DVec3> =
+        samples(Bounds::of([DVec3::NEG_ONE, DVec3::ONE])).take(60).map(DVec3::normalize).collect();
+    let is_deeper = |point: DVec3, depth: f64| directions.iter().all(|direction| in_solid(point + direction * depth));
     let (mut deep, mut shallow) = (0, 0);
-    for point in samples(lump.bounds()).take(300).filter(|&point| in_lump(point)) {
+    for point in samples(solid.bounds()).take(300).filter(|&point| in_solid(point)) {
         if !is_deeper(point, 0.7 * wall) {
             assert!(in_pieces(point), "the wall is missing at {point}");
             shallow += 1;

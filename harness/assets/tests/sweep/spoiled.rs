@@ -2,7 +2,7 @@
 
 use shatterbench_fracture::{DVec3, Hull, Recipe, Solid, Surface, Vec3};
 
-use crate::checker::measures::{deepest_fold, is_two_to_an_edge, open_edges};
+use crate::checker::measures::{deepest_fold, is_edge_manifold, open_edges};
 use crate::checker::{Tally, Whole};
 
 pub(crate) const TESTS: [(&str, fn()); 8] = [
@@ -91,6 +91,6 @@ fn cubes_that_share_an_edge_are_closed_but_counted() {
     let pair = |offset: DVec3| [cube.surfaces(), cube.placed(1.0, offset).unwrap().surfaces()].concat();
     let nearly_touching = pair(DVec3::new(1.000_000_1, 1.0, 0.0));
     assert_eq!(open_edges(&nearly_touching), 0);
-    assert!(!is_two_to_an_edge(&nearly_touching));
-    assert!(is_two_to_an_edge(&pair(DVec3::new(1.000_01, 1.0, 0.0))));
+    assert!(!is_edge_manifold(&nearly_touching));
+    assert!(is_edge_manifold(&pair(DVec3::new(1.000_01, 1.0, 0.0))));
 }

@@ -54,7 +54,7 @@ fn generation_may_start_before_the_capture_and_stop_within_it() {
 }
 
 #[test]
-fn a_plain_files_frame_type_is_its_own_affair() {
+fn a_plain_files_frame_type_is_ignored() {
     assert_eq!(frames_and_warnings("frame_type,frame_ms\nquiet,10\nimpact,30\n"), (vec![10.0, 30.0], String::new()));
 }
 

@@ -48,7 +48,7 @@ fn a_frame_is_the_step_of_a_running_time_in_any_unit_and_from_any_start() {
 }
 
 #[test]
-fn a_running_time_needs_no_frame_numbers_if_it_stands_alone_or_the_file_vouches_for_its_rows() {
+fn a_running_time_needs_no_frame_numbers_if_it_stands_alone_or_other_columns_confirm_its_rows() {
     for name in ["timestamps", "ts", "frame_ms"] {
         let warnings = assert_frames(&log(name, 500.0, |_, ms| ms.to_string()), &frames_ms());
         assert!(warnings.contains("each row was taken for one frame"), "{warnings}");

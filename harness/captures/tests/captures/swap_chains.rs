@@ -1,11 +1,11 @@
 use super::{ends_ms, frames_and_warnings, jittered};
 
 /// One swap chain's frames: its cells for process ID and address, the time at which the frames start, and their times.
-type Stint<'a> = (&'a str, f64, &'a [f64]);
+type ChainFrames<'a> = (&'a str, f64, &'a [f64]);
 
-fn capture(clock: &str, stints: &[Stint]) -> String {
+fn capture(clock: &str, chains: &[ChainFrames]) -> String {
     let mut rows: Vec<(f64, String)> = Vec::new();
-    for (chain, start_ms, frames_ms) in stints {
+    for (chain, start_ms, frames_ms) in chains {
         let frames = ends_ms(*start_ms, frames_ms).into_iter().zip(*frames_ms);
         rows.extend(frames.map(|(end, ms)| (end, format!("Game.exe,{chain},{end},{ms}\n"))));
     }
@@ -19,14 +19,14 @@ fn chains_that_follow_one_another_are_one_run_beside_one_that_overlaps() {
     let (fast, slow, overlay) = (jittered(50, 8.0), jittered(20, 30.0), jittered(60, 17.0));
     let switch_ms = fast.iter().sum();
     for clock in ["TimeInMs", "NoClock"] {
-        let mut stints = vec![("7,0xA", 0.0, &fast[..]), ("7,0xB", switch_ms, &slow)];
-        let (frames_ms, warnings) = frames_and_warnings(&capture(clock, &stints));
+        let mut chains = vec![("7,0xA", 0.0, &fast[..]), ("7,0xB", switch_ms, &slow)];
+        let (frames_ms, warnings) = frames_and_warnings(&capture(clock, &chains));
         assert_eq!(frames_ms, [&fast[..], &slow].concat());
         assert!(warnings.ends_with("are one run (0xA with 50 frames, 0xB with 20 frames)."), "{warnings}");
 
         // The overlay has more frames than either chain, and fewer than both together.
-        stints.push(("7,0xC", 0.0, &overlay));
-        let (frames_ms, warnings) = frames_and_warnings(&capture(clock, &stints));
+        chains.push(("7,0xC", 0.0, &overlay));
+        let (frames_ms, warnings) = frames_and_warnings(&capture(clock, &chains));
         assert_eq!(frames_ms, [&fast[..], &slow].concat());
         assert!(warnings.contains("left out: 60"), "{warnings}");
     }

@@ -14,7 +14,7 @@ const MAX_HOVER: f64 = 1e-5;
 /// out least.
 const MAX_SINKING: f64 = 0.04;
 /// The least volume of a piece's hulls, as a share of its own.
-const LEAST_VOLUME: f64 = 0.8;
+const MIN_VOLUME_SHARE: f64 = 0.8;
 
 /// The numbers of pieces and hulls that a sweep has checked, and the deepest that a piece would sink into a floor.
 #[derive(Default)]
@@ -30,7 +30,7 @@ impl Colliders {
         require((1..=most).contains(&hulls.len()), || format!("it has {} hulls", hulls.len()))?;
         let (size, centroid) = (piece.bounds().diagonal(), piece.centroid());
         let volume = hulls.iter().map(|hull| volume_if_sound(hull, size)).sum::<Result<f64, _>>()? / piece.volume();
-        require(volume >= LEAST_VOLUME, || format!("its hulls have {volume:.2} of its volume"))?;
+        require(volume >= MIN_VOLUME_SHARE, || format!("its hulls have {volume:.2} of its volume"))?;
 
         let own: Vec<DVec3> = piece.triangles().flatten().map(|corner| corner - centroid).collect();
         let corners: Vec<DVec3> = hulls.iter().flat_map(points).collect();

@@ -36,7 +36,7 @@ pub(crate) fn open_edges(surfaces: &[Surface]) -> usize {
 
 /// Returns whether welding leaves exactly two triangles on every edge, which is what trimesh calls watertight. A closed
 /// piece fails this if it touches itself along an edge, or has a detail finer than the weld.
-pub(crate) fn is_two_to_an_edge(surfaces: &[Surface]) -> bool {
+pub(crate) fn is_edge_manifold(surfaces: &[Surface]) -> bool {
     let undirected = edges(surfaces, |corner| (corner / WELD_STEP).round()).map(|[a, b]| [a.min(b), a.max(b)]);
     uses(undirected).into_values().all(|count| count == 2)
 }
@@ -68,14 +68,14 @@ pub(crate) fn deepest_fold(surfaces: &[Surface], may_cross: bool) -> f64 {
         corners(cap).zip(&cap.triangles).map(move |([a, b, c], &[vertex, ..])| {
             let base = a.distance(b).max(b.distance(c)).max(c.distance(a));
             let depth = -(b - a).cross(c - a).dot(cap.normals[vertex as usize].as_dvec3()) / base;
-            if depth > 0.0 && may_cross && is_tangled(cap, vertex) { 0.0 } else { depth }
+            if depth > 0.0 && may_cross && has_crossed_outline(cap, vertex) { 0.0 } else { depth }
         })
     });
     depths.fold(0.0, |deepest, depth| if depth > deepest { depth } else { deepest })
 }
 
 /// Returns whether the outline of the triangles that are connected to a vertex crosses itself, or runs backwards.
-fn is_tangled(cap: &Surface, vertex: u32) -> bool {
+fn has_crossed_outline(cap: &Surface, vertex: u32) -> bool {
     let (mut reached, mut edges) = (HashSet::from([vertex]), HashSet::new());
     while let Some(&[a, b, c]) =
         cap.triangles.iter().find(|it| it.iter().any(|at| reached.contains(at)) && !edges.contains(&[it[0], it[1]]))

@@ -5,7 +5,7 @@ use std::fmt;
 use shatterbench_fracture::{Recipe, Solid, Surface};
 
 use super::colliders::Colliders;
-use super::measures::{deepest_fold, is_two_to_an_edge, open_edges, signed_volume};
+use super::measures::{deepest_fold, is_edge_manifold, open_edges, signed_volume};
 
 /// The largest relative difference between the sum of the pieces' volumes and the whole's.
 const MAX_VOLUME_ERROR: f64 = 1e-5;
@@ -36,7 +36,7 @@ pub(crate) struct Tally {
     pub failures: Vec<(Recipe, String)>,
     pub colliders: Colliders,
     exported_pieces: usize,
-    not_two_to_an_edge: usize,
+    non_manifold_pieces: usize,
     volume_error: f64,
     exported_volume_error: f64,
     fold: f64,
@@ -61,7 +61,7 @@ impl Tally {
 
     pub(crate) fn check_exported(&mut self, nodes: &[Vec<Surface>], whole: &Whole) -> Result<(), String> {
         self.exported_pieces += nodes.len();
-        self.not_two_to_an_edge += nodes.iter().filter(|node| !is_two_to_an_edge(node)).count();
+        self.non_manifold_pieces += nodes.iter().filter(|node| !is_edge_manifold(node)).count();
         let error = volume_error(nodes, whole)?;
         self.exported_volume_error = self.exported_volume_error.max(error);
         require(error <= MAX_EXPORTED_VOLUME_ERROR, || format!("the sum of the volumes is off by {error:.1e}"))
@@ -75,7 +75,7 @@ impl fmt::Display for Tally {
         write!(f, "worst volume {volume_error:.1e}, exported {exported_volume_error:.1e}, fold {fold:.1e}; ")?;
         let Colliders { pieces, hulls, sinking } = self.colliders;
         write!(f, "{:.2} hulls a piece, worst sinking {sinking:.3}; ", hulls as f64 / pieces as f64)?;
-        write!(f, "{} of {} pieces not two triangles an edge", self.not_two_to_an_edge, self.exported_pieces)
+        write!(f, "{} of {} pieces not two triangles an edge", self.non_manifold_pieces, self.exported_pieces)
     }
 }
 

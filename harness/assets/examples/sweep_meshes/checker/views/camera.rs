@@ -13,7 +13,7 @@ pub(crate) struct Camera {
     right: DVec3,
     up: DVec3,
     /// The tangent of half the field of view.
-    spread: f64,
+    tan_half_fov: f64,
 }
 
 /// Where a triangle covers a pixel.
@@ -26,14 +26,14 @@ pub(super) struct Fragment {
 
 impl Camera {
     /// Makes a camera at `eye` that looks along `ahead`, which must not be vertical.
-    pub(super) fn new(eye: DVec3, ahead: DVec3, spread: f64) -> Self {
+    pub(super) fn new(eye: DVec3, ahead: DVec3, tan_half_fov: f64) -> Self {
         let (ahead, right) = (ahead.normalize(), ahead.cross(DVec3::Y).normalize());
-        Self { eye, ahead, right, up: right.cross(ahead), spread }
+        Self { eye, ahead, right, up: right.cross(ahead), tan_half_fov }
     }
 
     /// Returns the unit direction through the middle of a pixel.
     pub(super) fn ray(&self, pixel: usize) -> DVec3 {
-        let offset = |index: usize| self.spread * ((index as f64 + 0.5) / SIDE as f64 * 2.0 - 1.0);
+        let offset = |index: usize| self.tan_half_fov * ((index as f64 + 0.5) / SIDE as f64 * 2.0 - 1.0);
         (self.ahead + self.right * offset(pixel % SIDE) - self.up * offset(pixel / SIDE)).normalize()
     }
 
@@ -44,7 +44,7 @@ impl Camera {
             let corners @ [a, b, c] = triangle.map(|corner| corner - self.eye);
             // Edge functions in homogeneous coordinates need no clipping at the near plane.
             let (edges, volume) = ([b.cross(c), c.cross(a), a.cross(b)], a.dot(b.cross(c)));
-            let [columns, rows] = self.pixels_round(corners);
+            let [columns, rows] = self.pixel_bounds(corners);
             for pixel in rows.flat_map(|row| columns.clone().map(move |column| row * SIDE + column)) {
                 let weights = DVec3::from(edges.map(|edge| edge.dot(rays[pixel]) / volume));
                 if weights.is_finite() && weights.min_element() >= 0.0 {
@@ -55,11 +55,11 @@ impl Camera {
     }
 
     /// Returns the columns and the rows that a triangle may cover. Its corners are relative to the eye.
-    fn pixels_round(&self, corners: [DVec3; 3]) -> [std::ops::Range<usize>; 2] {
+    fn pixel_bounds(&self, corners: [DVec3; 3]) -> [std::ops::Range<usize>; 2] {
         let depths = DVec3::from(corners.map(|corner| corner.dot(self.ahead)));
         [self.right, -self.up].map(|axis| match (depths.min_element() > 0.0, depths.max_element() > 0.0) {
             (true, _) => {
-                let across = DVec3::from(corners.map(|corner| corner.dot(axis))) / depths / self.spread;
+                let across = DVec3::from(corners.map(|corner| corner.dot(axis))) / depths / self.tan_half_fov;
                 let places = (across + 1.0) / 2.0 * SIDE as f64;
                 places.min_element() as usize..(places.max_element().ceil() as usize).min(SIDE)
             }

@@ -10,17 +10,17 @@ use shatterbench_fracture::{Bounds, DVec3, Repair, Solid, Surface};
 
 use camera::{Camera, SIDE};
 pub(crate) use source::Source;
-use source::ways;
+use source::directions;
 
 /// The largest difference between depths that agree, as a share of the source's diagonal. It is twice the gap across
 /// which parts count as touching.
 const TOLERANCE: f64 = 2e-3;
 /// The share of one image's front faces that may differ, since the cap of a narrow gap hides a line of pixels.
-const MOST_CHANGED: f64 = 0.005;
+const MAX_CHANGED_SHARE: f64 = 0.005;
 /// The tangent of half the field of view from outside, at which the source fills an image.
-const OUTSIDE_SPREAD: f64 = 0.26;
+const OUTSIDE_TAN_HALF_FOV: f64 = 0.26;
 /// The tangent of half the field of view from inside, at which six images overlap.
-const INSIDE_SPREAD: f64 = 1.2;
+const INSIDE_TAN_HALF_FOV: f64 = 1.2;
 /// The environment variable that names a folder for each comparison's worst view: the source, the pieces, and what
 /// differs.
 const IMAGES_VARIABLE: &str = "SWEEP_IMAGES";
@@ -46,9 +46,12 @@ impl Comparison {
         let source = Source::new(surfaces, repairs);
         let pieces: Vec<[DVec3; 3]> = pieces.iter().flat_map(Solid::triangles).collect();
         let bounds = Bounds::of(source.triangles.as_flattened().iter().copied());
-        let outside =
-            ways().map(|way| Camera::new(bounds.centre() + 2.0 * bounds.diagonal() * way, -way, OUTSIDE_SPREAD));
-        let inside = eyes.iter().flat_map(|&eye| ways().take(6).map(move |way| Camera::new(eye, way, INSIDE_SPREAD)));
+        let outside = directions().map(|direction| {
+            Camera::new(bounds.centre() + 2.0 * bounds.diagonal() * direction, -direction, OUTSIDE_TAN_HALF_FOV)
+        });
+        let inside = eyes.iter().flat_map(|&eye| {
+            directions().take(6).map(move |direction| Camera::new(eye, direction, INSIDE_TAN_HALF_FOV))
+        });
         let mut comparison = Self::default();
         for camera in outside.chain(inside) {
             comparison.add(&camera, &source, &pieces, TOLERANCE * bounds.diagonal());
@@ -57,7 +60,7 @@ impl Comparison {
     }
 
     pub(crate) fn agrees(&self) -> bool {
-        self.seen > 0 && self.worst <= MOST_CHANGED
+        self.seen > 0 && self.worst <= MAX_CHANGED_SHARE
     }
 
     /// Compares one view. A game culls back faces, so the source's nearest front face must still be there. It must also

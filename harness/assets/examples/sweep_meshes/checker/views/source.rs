@@ -4,20 +4,24 @@ use shatterbench_fracture::{DVec3, Repair, Surface};
 
 use crate::checker::measures::{corners, open_edges, signed_volume, winding_number};
 
-/// The number of rays, along the 14 [`ways`], that have to end on a back face for a point to look onto back faces. Half
-/// of the rays end on the face that the point is at.
-const BACKS: usize = 3;
+/// The number of rays, along the 14 [`directions`], that have to end on a back face for a point to look onto back
+/// faces. Half of the rays end on the face that the point is at.
+const MIN_BACK_FACE_HITS: usize = 3;
 /// The greatest cosine between the normals of a sheet's front and back, whose quads may have different diagonals.
-const OPPOSED: f64 = -0.95;
+const MAX_OPPOSED_COSINE: f64 = -0.95;
 /// The largest distance between a sheet's front and back, as a share of the depth tolerance.
 const COINCIDENT: f64 = 0.1;
 /// The offset that keeps rays off a modeller's axes, where faces would be edge-on and edges would run through pixels.
 const ASKEW: DVec3 = DVec3::new(0.13, 0.17, 0.11);
 
 /// Returns directions near those of a cube's six sides, and then of its eight corners.
-pub(super) fn ways() -> impl Iterator<Item = DVec3> {
+pub(super) fn directions() -> impl Iterator<Item = DVec3> {
     let corners = (0..8).map(|bits| DVec3::from([1, 2, 4].map(|bit| if bits & bit == 0 { -1.0 } else { 1.0 })));
-    DVec3::AXES.into_iter().flat_map(|axis| [axis, -axis]).chain(corners).map(|way| (way + ASKEW).normalize())
+    DVec3::AXES
+        .into_iter()
+        .flat_map(|axis| [axis, -axis])
+        .chain(corners)
+        .map(|direction| (direction + ASKEW).normalize())
 }
 
 pub(crate) struct Source {
@@ -55,16 +59,17 @@ impl Source {
     /// Returns whether a point looks onto back faces, which no place that a player is meant to see does. The winding
     /// number misses some such places, since a floor with no underside takes a half from it.
     pub(super) fn faces_backs(&self, point: DVec3) -> bool {
-        let ends_on_back = |way: &DVec3| {
+        let ends_on_back = |direction: &DVec3| {
             let hit = |triangle: &[DVec3; 3]| {
                 let [a, b, c] = triangle.map(|corner| corner - point);
                 let volume = a.dot(b.cross(c));
-                let weights = DVec3::from([b.cross(c), c.cross(a), a.cross(b)].map(|edge| edge.dot(*way) / volume));
+                let weights =
+                    DVec3::from([b.cross(c), c.cross(a), a.cross(b)].map(|edge| edge.dot(*direction) / volume));
                 (weights.is_finite() && weights.min_element() >= 0.0).then(|| (weights.element_sum(), volume > 0.0))
             };
             self.triangles.iter().filter_map(hit).max_by(|a, b| a.0.total_cmp(&b.0)).is_some_and(|nearest| nearest.1)
         };
-        ways().filter(ends_on_back).take(BACKS).count() == BACKS
+        directions().filter(ends_on_back).take(MIN_BACK_FACE_HITS).count() == MIN_BACK_FACE_HITS
     }
 
     /// Returns whether a point is in the edge of a thickened sheet: near enough to a face, and not in front of it.
@@ -76,36 +81,38 @@ impl Source {
     /// Returns whether a point is within the thickness of two faces that lie back to back. Both are front faces, and
     /// one of them has to move for the sheet to have a volume.
     pub(super) fn is_by_two_sided_sheet(&self, point: DVec3, tolerance: f64) -> bool {
-        let feet = self.triangles.iter().filter_map(|triangle| foot(triangle, point));
-        let near: Vec<_> = feet.filter(|foot| foot.point.distance(point) <= self.thickness + tolerance).collect();
-        let are_back_to_back = |a: &Foot, b: &Foot| {
-            a.normal.dot(b.normal) < OPPOSED && a.point.distance(b.point) <= COINCIDENT * tolerance
+        let closest_points = self.triangles.iter().filter_map(|triangle| closest(triangle, point));
+        let near: Vec<_> =
+            closest_points.filter(|closest| closest.point.distance(point) <= self.thickness + tolerance).collect();
+        let are_back_to_back = |a: &ClosestPoint, b: &ClosestPoint| {
+            a.normal.dot(b.normal) < MAX_OPPOSED_COSINE && a.point.distance(b.point) <= COINCIDENT * tolerance
         };
         self.thickness > 0.0 && near.iter().any(|a| near.iter().any(|b| are_back_to_back(a, b)))
     }
 
     /// Returns a point's distance to the nearest triangle of a sheet, and its height over that triangle's plane.
     pub(crate) fn nearest(&self, point: DVec3) -> (f64, f64) {
-        let feet = self.sheets.iter().filter_map(|triangle| foot(triangle, point));
-        let measures = feet.map(|foot| (foot.point.distance(point), foot.normal.dot(point - foot.point)));
+        let closest_points = self.sheets.iter().filter_map(|triangle| closest(triangle, point));
+        let measures =
+            closest_points.map(|closest| (closest.point.distance(point), closest.normal.dot(point - closest.point)));
         measures.min_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or((f64::INFINITY, 0.0))
     }
 }
 
 /// The point of a triangle that is nearest to some other point, and the triangle's normal.
-struct Foot {
+struct ClosestPoint {
     point: DVec3,
     normal: DVec3,
 }
 
-fn foot(&[a, b, c]: &[DVec3; 3], point: DVec3) -> Option<Foot> {
+fn closest(&[a, b, c]: &[DVec3; 3], point: DVec3) -> Option<ClosestPoint> {
     let (normal, edges) = ((b - a).cross(c - a).try_normalize()?, [(a, b), (b, c), (c, a)]);
     if edges.iter().all(|&(from, to)| (to - from).cross(point - from).dot(normal) >= 0.0) {
-        return Some(Foot { point: point - normal * normal.dot(point - a), normal });
+        return Some(ClosestPoint { point: point - normal * normal.dot(point - a), normal });
     }
     let on_edge = |(from, to): (DVec3, DVec3)| {
         from.lerp(to, ((point - from).dot(to - from) / from.distance_squared(to)).clamp(0.0, 1.0))
     };
     let nearest = edges.map(on_edge).into_iter().min_by(|a, b| a.distance(point).total_cmp(&b.distance(point)))?;
-    Some(Foot { point: nearest, normal })
+    Some(ClosestPoint { point: nearest, normal })
 }

@@ -7,7 +7,7 @@ use crate::stopping::STACK_BYTES;
 
 /// Maps items in parallel, and returns the results in order, or the first error.
 ///
-/// This function starts threads of its own, since a replay may hold rayon's pool to the one thread that is waiting here.
+/// It starts threads of its own, since a replay may limit rayon's pool to the one thread that is waiting here.
 pub(super) fn try_map<T: Sync, R: Send, E: Send>(
     items: &[T],
     work: impl Fn(&T) -> Result<R, E> + Sync,
