@@ -21,25 +21,26 @@ const HEADER_BYTES: u64 = (size_of::<Hash>() + size_of::<u64>()) as u64;
 
 static FILE: OnceLock<PathBuf> = OnceLock::new();
 
-/// From now on, mended solids are kept in this file, which the caller makes, empties and removes. Only the first call
-/// counts, and its path is returned.
+/// Sets the file in which this process caches mended solids. The caller creates, empties and removes that file. Only
+/// the first call has an effect, and every call returns the first one's path.
 pub fn cache_mending_in(file: impl FnOnce() -> PathBuf) -> &'static Path {
     FILE.get_or_init(file)
 }
 
-/// A cache that cannot be read or written only costs the time of mending again.
+/// Returns the cached value for `key`, or calls `mend` and caches its result. A cache that cannot be read or written is
+/// no error, and only costs the time of mending again.
 pub(crate) fn get_or_mend<T: Serialize + DeserializeOwned>(
     key: &str,
     mend: impl FnOnce() -> Result<T, AssetError>,
 ) -> Result<T, AssetError> {
     let (Some(path), Ok(program)) = (FILE.get(), std::env::current_exe()) else { return mend() };
-    // A gate runs two builds, which may mend differently.
+    // The key includes the executable, because a gate runs two builds, which may mend differently.
     let hash = Sha256::digest(format!("{program:?} {key}")).into();
     if let Ok(Some(mended)) = read(path, &hash) {
         return Ok(mended);
     }
     let mended = mend()?;
-    let _ = keep(path, &hash, &mended);
+    let _ = store(path, &hash, &mended);
     Ok(mended)
 }
 
@@ -52,7 +53,8 @@ fn read<T: DeserializeOwned>(path: &Path, hash: &Hash) -> CacheResult<Option<T>>
     Ok(Some(postcard::from_bytes(&bytes)?))
 }
 
-fn keep(path: &Path, hash: &Hash, mended: &impl Serialize) -> CacheResult<()> {
+/// Appends an entry, unless another process has already written it.
+fn store(path: &Path, hash: &Hash, mended: &impl Serialize) -> CacheResult<()> {
     let mut file = File::options().read(true).write(true).open(path)?;
     let bytes = postcard::to_allocvec(mended)?;
     file.lock()?;
@@ -69,12 +71,12 @@ fn keep(path: &Path, hash: &Hash, mended: &impl Serialize) -> CacheResult<()> {
 /// the end of the last whole one.
 fn seek_entry(file: &mut File, wanted: &Hash) -> CacheResult<Option<u64>> {
     let (size, mut start) = (file.metadata()?.len(), 0);
-    while let Some(room) = size.checked_sub(start + HEADER_BYTES) {
+    while let Some(bytes_left) = size.checked_sub(start + HEADER_BYTES) {
         let (mut hash, mut length) = (Hash::default(), [0; size_of::<u64>()]);
         file.read_exact(&mut hash)?;
         file.read_exact(&mut length)?;
         let length = u64::from_le_bytes(length);
-        if length > room {
+        if length > bytes_left {
             break;
         }
         if hash == *wanted {
@@ -116,14 +118,14 @@ mod tests {
     fn an_entry_that_is_cut_anywhere_spoils_no_other() {
         let file = NamedTempFile::new().unwrap();
         let (path, size) = (file.path(), || file.as_file().metadata().unwrap().len());
-        keep(path, &[1; 32], &"first").unwrap();
+        store(path, &[1; 32], &"first").unwrap();
         let start = size();
-        keep(path, &[2; 32], &"torn").unwrap();
+        store(path, &[2; 32], &"torn").unwrap();
         for cut in start..size() {
             file.as_file().set_len(start).unwrap();
-            keep(path, &[2; 32], &"torn").unwrap();
+            store(path, &[2; 32], &"torn").unwrap();
             file.as_file().set_len(cut).unwrap();
-            keep(path, &[3; 32], &"last").unwrap();
+            store(path, &[3; 32], &"last").unwrap();
             let found = [1, 2, 3].map(|key| read::<String>(path, &[key; 32]).unwrap());
             assert_eq!(found, [Some("first".into()), None, Some("last".into())], "cut at {cut}");
         }

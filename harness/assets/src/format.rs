@@ -17,8 +17,8 @@ const CONVERT: &str = "export it as GLB, glTF, FBX, OBJ or STL; in Blender, use 
 const UNPACK: &str = "unpack it, and name the .glb, .gltf, .fbx, .obj or .stl file in it";
 const DOWNLOAD: &str = "download the file itself, not the page that shows it";
 
-/// How files start that turn up under a mesh's extension, what they are, and the way out.
-const IMPOSTORS: [(&[u8], &str, &str); 8] = [
+/// Files that turn up under a mesh's extension: their first bytes, what they are, and the help for the user.
+const FOREIGN_SIGNATURES: [(&[u8], &str, &str); 8] = [
     (b"BLENDER-v", "a Blender file", CONVERT),
     (b"ply\n", "a PLY file", CONVERT),
     (b"ply\r", "a PLY file", CONVERT),
@@ -31,12 +31,12 @@ const IMPOSTORS: [(&[u8], &str, &str); 8] = [
 
 const OTHER_FORMATS: [&str; 11] = ["ply", "usd", "usda", "usdc", "usdz", "dae", "3ds", "3mf", "abc", "step", "stp"];
 
-/// Whether its name says that a file is a model, in a format that is read or not.
+/// Returns whether a path's extension is that of a model, whether or not its format can be read.
 pub fn is_model(path: &Path) -> bool {
     is_readable_model(path) || ["mtl", "blend"].iter().chain(&OTHER_FORMATS).any(|known| *known == extension_of(path))
 }
 
-/// Whether its name says that a file is a model in a format that is read.
+/// Returns whether a path names a built-in shape, or has the extension of a format that can be read.
 pub fn is_readable_model(path: &Path) -> bool {
     ["gltf", "glb", "fbx", "obj", "stl"].contains(&extension_of(path).as_str()) || crate::shapes::is_built_in(path)
 }
@@ -51,8 +51,8 @@ impl Format {
         let refuse = |what: &str, help| Err(AssetError::new(path.display(), format!("this is {what}"), help));
         let head = bytes.trim_ascii_start();
         let starts_with = |magic: &[u8]| head.get(..magic.len()).is_some_and(|head| head.eq_ignore_ascii_case(magic));
-        let impostor = IMPOSTORS.iter().find(|(magic, ..)| starts_with(magic));
-        match (extension.as_str(), impostor) {
+        let foreign = FOREIGN_SIGNATURES.iter().find(|(magic, ..)| starts_with(magic));
+        match (extension.as_str(), foreign) {
             (other, _) if OTHER_FORMATS.contains(&other) => {
                 refuse(&format!("in the {} format, which is not read", extension.to_uppercase()), CONVERT)
             }

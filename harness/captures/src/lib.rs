@@ -7,16 +7,16 @@
 //! | Find the header and the column of frame times | `layout`, `clock`, `unreal`, `not_frames`, `advice` |
 //! | Read the rows into a `stream` for each swap chain | `table`, `capframex`, `cells`, `unnamed_cells`, `machine` |
 //! | Choose the game's frames | `process`, `swap_chains`, `generation` |
-//! | Check that the values are frame times | `units`, `impostors`, `running_time`, `timestamps`, `steps` |
+//! | Check that the values are frame times | `units`, `misnamed`, `running_time`, `timestamps`, `steps` |
 
 mod advice;
 mod capframex;
 mod cells;
 mod clock;
 mod generation;
-mod impostors;
 mod layout;
 mod machine;
+mod misnamed;
 mod not_frames;
 mod process;
 mod running_time;
@@ -40,12 +40,12 @@ use layout::Contents;
 use machine::CapturedHost;
 use not_frames::SummaryFile;
 
-/// A report holds every frame in memory.
+/// The most frames in one import. A report holds every frame in memory.
 const MAX_FRAMES: usize = 5_000_000;
-/// run.json and the report list every run.
+/// The most runs in one import. `run.json` and the report list every run.
 const MAX_RUNS: usize = 1000;
 
-/// The same in every import, so that any two of one game can be compared.
+/// The method's name. It is the same in every import, as is the profile's, so that two imports can be compared.
 const METHOD: &str = "capture";
 const PROFILE: &str = "imported";
 const UNNAMED_SCENE: &str = "game";
@@ -53,7 +53,7 @@ const UNKNOWN: &str = "unknown";
 const NOT_MEASURED: &str =
     "Imported from another tool: only whole frames were measured, and the runs do not repeat frame for frame.";
 
-/// What the user says about the captures.
+/// The user's options for an import.
 #[derive(Debug, Clone, PartialEq)]
 pub struct ImportOptions {
     /// The name or ID of the process to take.
@@ -71,8 +71,9 @@ pub struct ImportOptions {
 struct Capture {
     process: Option<String>,
     machine: CapturedHost,
+    /// The frame times of each run, in milliseconds.
     runs_ms: Vec<Vec<f64>>,
-    /// What was chosen, assumed or left out.
+    /// Warnings about what was chosen, assumed or left out.
     notes: Vec<String>,
 }
 
@@ -114,7 +115,7 @@ impl Import {
     /// Reads each file as one run, or as several if it is a CapFrameX session.
     pub fn read(paths: &[PathBuf], options: &ImportOptions) -> Result<Self, ResultsError> {
         if let Some(path) = paths.iter().filter(|path| !SummaryFile::is_named_like_one(path)).nth(MAX_RUNS) {
-            return Err(past_the_limit(path));
+            return Err(limit_error(path));
         }
         let mut runs: Vec<(String, Vec<f64>)> = Vec::new();
         let (mut frames, mut first_summary) = (0, None);
@@ -142,17 +143,17 @@ impl Import {
                     notes.push(format!("it {cause}"));
                 }
             }
-            if !machine.agree_with(capture.machine) {
+            if !machine.merge(capture.machine) {
                 notes.push("it names another processor or GPU than an earlier file does".into());
             }
             for frames_ms in capture.runs_ms {
-                if let Some((twin, _)) = runs.iter().find(|(_, other)| *other == frames_ms) {
-                    notes.push(format!("it has the same frames as {twin}, so the intervals are too narrow"));
+                if let Some((duplicate, _)) = runs.iter().find(|(_, other)| *other == frames_ms) {
+                    notes.push(format!("it has the same frames as {duplicate}, so the intervals are too narrow"));
                 }
                 frames += frames_ms.len();
                 runs.push((file.clone(), frames_ms));
                 if runs.len() > MAX_RUNS || frames > MAX_FRAMES {
-                    return Err(past_the_limit(path));
+                    return Err(limit_error(path));
                 }
             }
             warnings.extend(notes.iter().map(|note| format!("{file}: {}.", one_line(note))));
@@ -164,12 +165,12 @@ impl Import {
         Ok(Self { manifest: manifest(scene, machine, options, warnings), runs })
     }
 
-    /// What was chosen, assumed or left out in each file.
+    /// Returns the warnings about what was chosen, assumed or left out in each file.
     pub fn notes(&self) -> impl Iterator<Item = &String> {
         self.manifest.warnings.iter().filter(|warning| *warning != NOT_MEASURED)
     }
 
-    /// Fills an empty folder.
+    /// Writes the runs as a result folder. `folder` has to be empty.
     pub fn write(self, folder: &Path) -> Result<(), ResultsError> {
         let scene = self.manifest.scenes[0].name.clone();
         let case = CaseId { scene, method: METHOD.into(), profile: PROFILE.into() };
@@ -188,7 +189,7 @@ impl Import {
     }
 }
 
-fn past_the_limit(path: &Path) -> ResultsError {
+fn limit_error(path: &Path) -> ResultsError {
     let cause = format!("takes the import past its limit of {MAX_RUNS} runs or {MAX_FRAMES} frames");
     ResultsError::invalid(path, cause, "import fewer or shorter captures")
 }
@@ -219,15 +220,15 @@ fn manifest(scene: String, machine: CapturedHost, options: &ImportOptions, warni
     }
 }
 
-/// Text from a capture, made fit for a terminal and a table.
+/// Shortens text from a capture and replaces its control characters, so that it is fit for a terminal and a table.
 fn one_line(text: &str) -> String {
     const MAX_CHARS: usize = 300;
     let short: String = text.chars().take(MAX_CHARS).map(|c| if c.is_control() { ' ' } else { c }).collect();
     short.trim().into()
 }
 
-/// The first few items, and how many more there are.
-fn some_of(items: impl ExactSizeIterator<Item = String>) -> String {
+/// Lists the first few items, and says how many more there are.
+fn list_first_few(items: impl ExactSizeIterator<Item = String>) -> String {
     const SHOWN: usize = 12;
     let more = items.len().saturating_sub(SHOWN);
     let shown: Vec<String> = items.take(SHOWN).map(|item| one_line(&item)).collect();

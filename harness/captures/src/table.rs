@@ -7,7 +7,7 @@ use shatterbench_results::ResultsError;
 use shatterbench_results::sheet::{Row, key};
 use shatterbench_results::stats::median;
 
-use crate::cells::{TimeCells, frame_number, hint, is_not_available};
+use crate::cells::{TimeCells, frame_number, is_not_available, lenient_number};
 use crate::clock::{Clock, plain_clock, timestamp};
 use crate::layout::{Family, Layout};
 use crate::machine::CapturedHost;
@@ -15,7 +15,7 @@ use crate::running_time::RunningTime;
 use crate::stream::{self, Present, Stream};
 use crate::units::Unit;
 use crate::unnamed_cells::UnnamedCells;
-use crate::{Capture, generation, impostors, process, swap_chains, timestamps, units, unreal};
+use crate::{Capture, generation, misnamed, process, swap_chains, timestamps, units, unreal};
 
 const TIME: usize = 0;
 const REST_OF_TIME: usize = 1;
@@ -40,15 +40,16 @@ const FRAME_NUMBERS: [&str; 11] = [
     "FrameCount",
     "FrameCounter",
 ];
-/// Stands for a column that is not wanted.
+/// A name that matches no column, for a column that is absent or not wanted.
 const NO_COLUMN: &str = "no column has this name";
 
-/// Four times the frames of a whole import, because a capture also holds other processes.
+/// The most rows in one file: four times the frames of a whole import, because a capture also holds other processes.
 const MAX_ROWS: usize = 20_000_000;
-/// How a row of figures that someone added below the frames begins.
+/// The first cells that mark a row of statistics, such as one that a user added below the frames.
 const TOTALS: [&str; 12] =
     ["total", "totals", "grandtotal", "subtotal", "sum", "summe", "average", "avg", "mean", "median", "min", "max"];
 
+/// Reads a CSV capture as one run. `wanted` is the process that the user asked for.
 pub(crate) fn read(path: &Path, text: &str, layout: &Layout, wanted: Option<&str>) -> Result<Capture, ResultsError> {
     let header = &layout.header;
     let is_presentmon = layout.family == Family::PresentMon;
@@ -78,7 +79,7 @@ pub(crate) fn read(path: &Path, text: &str, layout: &Layout, wanted: Option<&str
     let process = Some(chains[0].process.clone()).filter(|name| !name.is_empty());
     let mut presents = swap_chains::join(chains, &mut notes);
     let (column, is_plain) = (layout.time.as_str(), layout.family == Family::Other);
-    let is_running_time = layout.is_clock || impostors::is_running_time(&presents, times.unit, &mut notes);
+    let is_running_time = layout.is_clock || misnamed::is_running_time(&presents, times.unit, &mut notes);
     if is_running_time {
         if !layout.is_clock {
             notes.push(format!("`{column}` only ever rises, so it was read as a running time"));
@@ -93,13 +94,13 @@ pub(crate) fn read(path: &Path, text: &str, layout: &Layout, wanted: Option<&str
         };
         presents = running_time.frames(&presents, &mut notes)?;
     } else {
-        let reading = units::Reading::new(column, times.unit, columns[FPS], seconds, &mut notes);
-        presents.iter_mut().for_each(|present| present.time *= reading.unit.ms);
-        reading.check_typical(path, &presents, header.has("SwapChainAddress"))?;
+        let column_unit = units::ColumnUnit::new(column, times.unit, columns[FPS], seconds, &mut notes);
+        presents.iter_mut().for_each(|present| present.time *= column_unit.unit.ms);
+        column_unit.check_typical(path, &presents, header.has("SwapChainAddress"))?;
     }
     if is_plain && !is_running_time {
-        impostors::check_not_fixed(path, column, &stream::times(&presents), &mut notes)?;
-        impostors::warn_of_samples(&presents, plain_clock(columns[TIMESTAMP]).flatten(), &mut notes);
+        misnamed::check_not_fixed(path, column, &stream::times(&presents), &mut notes)?;
+        misnamed::warn_of_samples(&presents, plain_clock(columns[TIMESTAMP]).flatten(), &mut notes);
     }
     if columns[FRAME_TYPE] != NO_COLUMN {
         generation::merge_repeats(&mut presents, &mut notes);
@@ -112,23 +113,25 @@ pub(crate) fn read(path: &Path, text: &str, layout: &Layout, wanted: Option<&str
     Ok(Capture { process, machine, runs_ms: vec![frames_ms], notes })
 }
 
+/// The state that is gathered while a file's rows are read in order.
 struct Rows<'a> {
     layout: &'a Layout,
-    /// Whether a row says if it was displayed.
+    /// Whether the file has a column that says if a row was displayed.
     tracks_display: bool,
     streams: Vec<Stream>,
+    /// The index in `streams` for each process name, process ID and swap chain.
     stream_of: HashMap<[String; 3], usize>,
     count: usize,
     machine: CapturedHost,
     times: TimeCells,
     unnamed_cells: UnnamedCells<'a>,
-    /// Frame time multiplied by `fps`: a second, in the file's unit.
+    /// Each row's frame time multiplied by its frame rate, which is one second in the file's unit.
     seconds: Vec<f64>,
-    /// The cells of `fps`.
+    /// The values of the frame-rate column.
     rates: Vec<f64>,
-    /// The last one that a row had.
+    /// The latest timestamp that was read.
     timestamp: Option<f64>,
-    /// The cells in the row before.
+    /// The number of cells in the previous row.
     width: Option<usize>,
     notes: Vec<String>,
 }
@@ -157,7 +160,12 @@ impl<'a> Rows<'a> {
             return Ok(());
         }
         if self.count == 0 {
-            self.layout.header.names.iter().zip(row.record).for_each(|(name, value)| self.machine.learn(name, value));
+            self.layout
+                .header
+                .names
+                .iter()
+                .zip(row.record)
+                .for_each(|(name, value)| self.machine.record_part(name, value));
         }
         self.count += 1;
         if self.count > MAX_ROWS {
@@ -174,12 +182,12 @@ impl<'a> Rows<'a> {
         let (is_blank, time) = (time.is_none(), time.unwrap_or_default());
         let stamp = timestamp(row.cell(TIMESTAMP), self.timestamp);
         self.timestamp = stamp.or(self.timestamp);
-        let fps = hint(row.cell(FPS)).filter(|fps| *fps > 0.0);
+        let fps = lenient_number(row.cell(FPS)).filter(|fps| *fps > 0.0);
         self.rates.extend(fps);
         self.seconds.extend(fps.map(|fps| fps * time).filter(|second| *second > 0.0));
         let is_dropped = self.tracks_display && {
             let latency = row.cell(DISPLAY_LATENCY);
-            is_not_available(latency) || hint(latency) == Some(0.0)
+            is_not_available(latency) || lenient_number(latency) == Some(0.0)
         };
         let index = *self.stream_of.entry(STREAM.map(|column| row.cell(column).to_lowercase())).or_insert_with(|| {
             self.streams.push(Stream::new(STREAM.map(|column| row.cell(column).to_owned())));
@@ -188,15 +196,15 @@ impl<'a> Rows<'a> {
         self.streams[index].push(Present {
             is_blank,
             number: frame_number(row.cell(FRAME_NUMBER)),
-            game_frame_ms: hint(row.cell(GAME_FRAME)).unwrap_or_default(),
-            origin: generation::origin(row.cell(FRAME_TYPE), hint(row.cell(MULTIPLIER))),
+            game_frame_ms: lenient_number(row.cell(GAME_FRAME)).unwrap_or_default(),
+            origin: generation::origin(row.cell(FRAME_TYPE), lenient_number(row.cell(MULTIPLIER))),
             displayed: u32::from(!is_dropped),
             ..Present::new(row.line, time, stamp)
         });
         Ok(())
     }
 
-    /// A running time can also be a time of day.
+    /// Parses the row's time. A running time can also be a time of day.
     fn read_time(&mut self, row: &Row) -> Result<Option<f64>, ResultsError> {
         if !(self.layout.is_clock && row.cell(TIME).contains(':')) {
             return self.times.read(row, TIME);
@@ -206,12 +214,12 @@ impl<'a> Rows<'a> {
         self.timestamp.map(Some).ok_or_else(|| row.wrong(TIME, "a time of day, such as 13:05:59.125"))
     }
 
-    /// False of comments, units, footers and a cut line. A row whose cells may be misplaced is an error.
+    /// Returns false for comments, units, footers and a truncated line. A row whose cells may be misplaced is an error.
     fn is_a_frame(&mut self, row: &Row) -> Result<bool, ResultsError> {
         let (layout, cells) = (self.layout, row.record);
         let (names, is_unreal) = (&layout.header.names, layout.family == Family::Unreal);
         if is_unreal && unreal::is_footer(row, TIME) {
-            unreal::learn_machine(row, &mut self.machine);
+            unreal::read_machine(row, &mut self.machine);
             return Ok(false);
         }
         if self.width.is_none() && self.times.read_unit(row, TIME)? {

@@ -51,14 +51,14 @@ impl Contender for Cold {
         })
     }
 
-    fn calls_a_turn(&mut self) -> Result<u64> {
+    fn calls_per_turn(&mut self) -> Result<u64> {
         Ok(1)
     }
 }
 
 impl Drop for Driver {
     fn drop(&mut self) {
-        // Waiting closes its input first, which ends it.
+        // `wait` first closes the driver's input, which makes the driver exit.
         let _ = self.child.wait();
     }
 }

@@ -15,27 +15,27 @@ use crate::error::{AssetError, quoted};
 use crate::model::Model;
 use crate::pbr::PbrMaterial;
 use buffer::Buffer;
-use materials::{Materials, Written};
+use materials::{WrittenMaterial, WrittenMaterials};
 
 /// A piece to write.
 #[derive(Debug, Clone, PartialEq)]
 pub struct BakedPiece {
-    /// For its node and its mesh.
+    /// The name of the piece's node and mesh.
     pub name: String,
-    /// Where its node stands, usually its centroid.
+    /// The position of the piece's node, usually the piece's centroid.
     pub origin: DVec3,
-    /// In the source's world space, with the source's numbers for materials.
+    /// The piece's surfaces, in the source model's world space and with its material indices.
     pub surfaces: Vec<Surface>,
 }
 
-/// Writes a node for each piece, in the source's units and place, with its materials and their
+/// Writes a GLB file with a node for each piece, in the source's units and coordinates, with its materials and their
 /// images embedded. Surfaces with no material get `inside`, whose textures are images of `source`.
 ///
 /// The same arguments give the same bytes. The file appears whole or not at all.
 ///
 /// # Errors
 ///
-/// If the file cannot be written, an image cannot be converted to PNG, or a surface is malformed.
+/// Fails if the file cannot be written, an image cannot be converted to PNG, or a surface is malformed.
 pub fn write_glb(
     path: impl AsRef<Path>,
     source: &Model,
@@ -43,7 +43,7 @@ pub fn write_glb(
     inside: &PbrMaterial,
 ) -> Result<(), AssetError> {
     let path = path.as_ref();
-    let (mut buffer, mut materials) = (Buffer::default(), Materials::default());
+    let (mut buffer, mut materials) = (Buffer::default(), WrittenMaterials::default());
     let (mut nodes, mut meshes) = (Vec::new(), Vec::new());
     for piece in pieces {
         let malformed = |cause: &str| {
@@ -111,7 +111,7 @@ fn check(surface: &Surface) -> Result<(), &'static str> {
     }
 }
 
-fn primitive(mut surface: Surface, origin: DVec3, material: Written, buffer: &mut Buffer) -> Value {
+fn primitive(mut surface: Surface, origin: DVec3, material: WrittenMaterial, buffer: &mut Buffer) -> Value {
     // Normals that were interpolated along a cut are shorter than 1.
     attributes::mend(&mut surface);
     let positions: Vec<_> = surface.positions.iter().map(|&position| (position - origin).as_vec3()).collect();

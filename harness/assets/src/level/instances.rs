@@ -1,4 +1,4 @@
-//! Finds the shapes of a level that differ only in where they stand.
+//! Finds the shapes of a level that differ only in position and rotation.
 
 use std::collections::HashMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
@@ -8,15 +8,16 @@ use glam::DAffine3;
 use super::Level;
 use crate::model::Node;
 
-/// Scales that differ by less than this share are one scale, which a file's 32-bit floats have rounded two ways.
+/// The relative difference below which two scales are equal, allowing for the rounding of a file's 32-bit floats.
 const TOLERANCE: f64 = 1e-5;
-/// Shapes are filed by the logarithm of their size, in steps of this. Equal shapes are at most one step apart.
-const SIZE_STEP: f64 = 10.0 * TOLERANCE;
+/// The width of the buckets into which shapes are sorted by the logarithm of their size. Equal shapes are at most one
+/// bucket apart.
+const BUCKET_WIDTH: f64 = 10.0 * TOLERANCE;
 
-/// The distinct shapes among those that it has been given.
+/// A record of the distinct shapes seen so far, which finds the original of each instance.
 #[derive(Default)]
 pub struct Instances {
-    /// By the meshes of a shape, and the step of its size.
+    /// The distinct shapes, by their meshes and the bucket of their size.
     known: HashMap<(Vec<usize>, i64), Vec<Original>>,
 }
 
@@ -26,26 +27,28 @@ struct Original {
 }
 
 impl Instances {
-    /// Returns the first shape that had the same meshes at the same scales as this one, which may be this one itself.
+    /// Returns the first shape seen that has the same meshes at the same scales as `shape`, which may be `shape`
+    /// itself.
     pub fn original_of(&mut self, level: &Level, shape: &[usize]) -> Vec<usize> {
         let pose = level.pose_of(shape);
         let (meshes, transforms): (Vec<_>, Vec<_>) =
             level.parts_in(pose, shape).map(|(_, mesh, transform)| (mesh, transform)).unzip();
         let length = level.bounds_in(pose, shape).diagonal();
-        let step = (length.ln() / SIZE_STEP).round() as i64;
-        let nearby = [0, -1, 1].map(|offset| self.known.get(&(meshes.clone(), step.saturating_add(offset))));
+        let bucket = (length.ln() / BUCKET_WIDTH).round() as i64;
+        let nearby = [0, -1, 1].map(|offset| self.known.get(&(meshes.clone(), bucket.saturating_add(offset))));
         let is_same = |original: &&Original| {
             original.transforms.iter().zip(&transforms).all(|(first, second)| is_near(first, second, length))
         };
         if let Some(original) = nearby.into_iter().flatten().flatten().find(is_same) {
             return original.nodes.clone();
         }
-        self.known.entry((meshes, step)).or_default().push(Original { nodes: shape.into(), transforms });
+        self.known.entry((meshes, bucket)).or_default().push(Original { nodes: shape.into(), transforms });
         shape.into()
     }
 }
 
-/// Returns the index of the first mesh that equals each. An object that was duplicated, and not linked, has a copy.
+/// Returns, for each mesh, the index of the first that equals it. An object that was duplicated and not linked has a
+/// copy of its mesh.
 pub(super) fn first_copies(meshes: &[Node]) -> Vec<usize> {
     let mut firsts = HashMap::new();
     let first_of = |(index, mesh): (usize, &Node)| {

@@ -15,8 +15,9 @@ use crate::{names, text};
 
 #[derive(Default)]
 pub(super) struct Library {
-    /// By name, each with the folder of its MTL file, as the OBJ file spells it.
+    /// The materials by name, each with the folder of its MTL file as the OBJ file spells it.
     materials: HashMap<String, (MtlMaterial, String)>,
+    /// Whether an MTL file could not be read. Its warning then stands for all the materials that are missing.
     is_incomplete: bool,
     maps: Maps,
 }
@@ -53,12 +54,13 @@ impl Library {
     pub(super) fn pbr(&mut self, name: &str, files: &mut Files, model: &mut Model) -> PbrMaterial {
         // Blender writes `(null)` or `None` for faces with no material.
         let is_nameless = matches!(name, "" | "(null)" | "None");
-        let namesake = || self.materials.get(names::only_match(name, self.materials.keys().map(String::as_str))?);
-        let Some((material, folder)) = self.materials.get(name).or_else(namesake) else {
+        let in_other_encoding =
+            || self.materials.get(names::only_match(name, self.materials.keys().map(String::as_str))?);
+        let Some((material, folder)) = self.materials.get(name).or_else(in_other_encoding) else {
             if !is_nameless && !self.is_incomplete {
                 model.warn(format!("the material {} is in no material library, so it is grey", quoted(name)));
             }
-            return PbrMaterial::stand_in(if is_nameless { "default" } else { name });
+            return PbrMaterial::default_grey(if is_nameless { "default" } else { name });
         };
         let fraction = |value: Option<f64>| value.map(|value| value.clamp(0.0, 1.0) as f32);
         let colour = |rgb: DVec3| rgb.as_vec3().clamp(Vec3::ZERO, Vec3::ONE);
@@ -84,8 +86,8 @@ impl Library {
     }
 }
 
-/// `mtllib` takes several names, but exporters also write one name with spaces in it. A model that
-/// was renamed along with its library still names the old one.
+/// Finds the files of an `mtllib` statement. It takes several names, but exporters also write one name with spaces in
+/// it. A model that was renamed along with its library still names the old one, so `stem.mtl` is tried last.
 fn locate(names: &str, stem: &str, files: &Files) -> Vec<(String, PathBuf)> {
     let find = |name: &str| Some((name.to_owned(), files.find(name)?));
     let found: Vec<_> =

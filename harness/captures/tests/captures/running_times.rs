@@ -2,14 +2,15 @@
 
 use super::{assert_refused, ends_ms, frames_and_warnings, jittered};
 
-/// Sixty frames, with a hitch.
+/// Returns sixty frame times, one of which is a hitch.
 fn frames_ms() -> Vec<f64> {
     let mut frames_ms = jittered(60, 12.0);
     frames_ms[40] = 180.0;
     frames_ms
 }
 
-/// A row for the start of those frames, and one for the end of each. `row` gets its number and its time in ms.
+/// Returns a log with a row for the start of [`frames_ms`], and one for the end of each frame. `row` gets the row's
+/// number and its time in milliseconds.
 fn log(header: &str, start_ms: f64, row: impl Fn(usize, f64) -> String) -> String {
     let times_ms = [start_ms].into_iter().chain(ends_ms(start_ms, &frames_ms()));
     times_ms.enumerate().fold(format!("{header}\n"), |text, (number, ms)| text + &row(number, ms) + "\n")
@@ -47,7 +48,7 @@ fn a_frame_is_the_step_of_a_running_time_in_any_unit_and_from_any_start() {
 }
 
 #[test]
-fn a_running_time_needs_no_frame_numbers_if_it_stands_alone_or_the_file_vouches_for_its_rows() {
+fn a_running_time_needs_no_frame_numbers_if_it_stands_alone_or_other_columns_confirm_its_rows() {
     for name in ["timestamps", "ts", "frame_ms"] {
         let warnings = assert_frames(&log(name, 500.0, |_, ms| ms.to_string()), &frames_ms());
         assert!(warnings.contains("each row was taken for one frame"), "{warnings}");

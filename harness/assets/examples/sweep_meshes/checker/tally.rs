@@ -1,25 +1,25 @@
-//! What the pieces of one break must be, and the worst that a sweep has seen.
+//! The checks on the pieces of one break, and the worst errors that a sweep has seen.
 
 use std::fmt;
 
 use shatterbench_fracture::{Recipe, Solid, Surface};
 
 use super::colliders::Colliders;
-use super::measures::{deepest_fold, is_two_to_an_edge, open_edges, signed_volume};
+use super::measures::{deepest_fold, is_edge_manifold, open_edges, signed_volume};
 
-/// How far the pieces' volumes may sum from the whole's, as a share of it.
+/// The largest relative difference between the sum of the pieces' volumes and the whole's.
 const MAX_VOLUME_ERROR: f64 = 1e-5;
-/// The same after export, which rounds positions to `f32`.
+/// The largest relative difference in volume after export, which rounds positions to `f32`.
 const MAX_EXPORTED_VOLUME_ERROR: f64 = 1e-4;
-/// A cut bends to a corner within 2e-6 of the whole's diagonal, so an outline can cross itself by a few
-/// times that. A triangle lower than this share faces no way.
+/// The tallest flipped triangle allowed in a cap, as a share of the whole's diagonal. A cut snaps to a corner within
+/// 2e-6 of that diagonal, so an outline can cross itself by a few times as much.
 const MAX_FOLD: f64 = 1e-5;
 
-/// What pieces are measured against.
+/// The measures of the unbroken solid, against which pieces are checked.
 pub(crate) struct Whole {
     pub volume: f64,
     diagonal: f64,
-    /// Whether mending has warned that its surface passes through itself.
+    /// Whether mending has warned that the solid's surface passes through itself.
     pub crosses_itself: bool,
 }
 
@@ -36,7 +36,7 @@ pub(crate) struct Tally {
     pub failures: Vec<(Recipe, String)>,
     pub colliders: Colliders,
     exported_pieces: usize,
-    not_two_to_an_edge: usize,
+    non_manifold_pieces: usize,
     volume_error: f64,
     exported_volume_error: f64,
     fold: f64,
@@ -61,7 +61,7 @@ impl Tally {
 
     pub(crate) fn check_exported(&mut self, nodes: &[Vec<Surface>], whole: &Whole) -> Result<(), String> {
         self.exported_pieces += nodes.len();
-        self.not_two_to_an_edge += nodes.iter().filter(|node| !is_two_to_an_edge(node)).count();
+        self.non_manifold_pieces += nodes.iter().filter(|node| !is_edge_manifold(node)).count();
         let error = volume_error(nodes, whole)?;
         self.exported_volume_error = self.exported_volume_error.max(error);
         require(error <= MAX_EXPORTED_VOLUME_ERROR, || format!("the sum of the volumes is off by {error:.1e}"))
@@ -75,11 +75,11 @@ impl fmt::Display for Tally {
         write!(f, "worst volume {volume_error:.1e}, exported {exported_volume_error:.1e}, fold {fold:.1e}; ")?;
         let Colliders { pieces, hulls, sinking } = self.colliders;
         write!(f, "{:.2} hulls a piece, worst sinking {sinking:.3}; ", hulls as f64 / pieces as f64)?;
-        write!(f, "{} of {} pieces not two triangles an edge", self.not_two_to_an_edge, self.exported_pieces)
+        write!(f, "{} of {} pieces not two triangles an edge", self.non_manifold_pieces, self.exported_pieces)
     }
 }
 
-/// Only pieces that are closed and face outwards have a volume to add.
+/// Returns the relative error in the pieces' total volume. Fails unless each piece is closed and faces outwards.
 fn volume_error(pieces: &[Vec<Surface>], whole: &Whole) -> Result<f64, String> {
     let mut sum = 0.0;
     for (index, piece) in pieces.iter().enumerate() {
