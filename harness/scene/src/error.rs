@@ -2,19 +2,20 @@
 
 use std::fmt;
 
-/// Room for a long path, or a long list of names. A key or a value that is quoted can be megabytes long.
+/// The most characters in each part of an error. It leaves room for a long path or list of names, and abridges a quoted
+/// key or value, which can be megabytes long.
 const MAX_PART_CHARS: usize = 600;
 
-/// A fault in a scene, a profile or a `--set` option: where it is, what it is, and the way out.
+/// An error in a scene, a profile or a `--set` option, with its place, its cause and how to fix it.
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]
 pub struct InputError {
-    /// `file:line:column`, a file, or the option.
+    /// The place of the error: `file:line:column`, a file, or the option.
     pub place: String,
-    /// What is wrong.
+    /// A description of what is wrong.
     pub cause: String,
     /// The line at fault, with a mark under the spot.
     pub excerpt: Option<String>,
-    /// What to do about it.
+    /// Advice on how to fix the error.
     pub help: String,
 }
 
@@ -26,7 +27,8 @@ impl InputError {
     }
 }
 
-/// The text, without its middle if it has over `max_chars`. Its ends say what it is about, and what to do.
+/// Shortens a text of over `max_chars` by cutting out its middle. The ends are kept because they give a message's
+/// subject and its advice.
 pub fn abridged(text: &str, max_chars: usize) -> String {
     let Some(excess @ 1..) = text.chars().count().checked_sub(max_chars) else { return text.into() };
     let start: String = text.chars().take(max_chars / 2).collect();
@@ -47,7 +49,7 @@ impl fmt::Display for InputError {
 /// A value that parses, but breaks a rule.
 #[derive(Debug)]
 pub(crate) struct Violation {
-    /// A dotted path, with list entries by index: `shot.1.speed`.
+    /// The value's key as a dotted path, with list entries by index: `shot.1.speed`.
     pub key: String,
     pub cause: String,
     pub help: String,

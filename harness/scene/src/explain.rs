@@ -2,7 +2,7 @@
 
 use crate::suggest::suggestion;
 
-/// The cause and the help for a message of serde or toml.
+/// Returns the cause and the help for a message of serde or toml.
 pub(crate) fn explain(message: &str) -> (String, String) {
     // Serde quotes the unknown name first, and then every name that it would take.
     for (prefix, noun) in [("unknown field `", "key"), ("unknown variant `", "value")] {

@@ -2,16 +2,16 @@
 
 use globset::{GlobBuilder, GlobMatcher};
 
-/// A glob over whole names, in which case matters. `*` passes over dots and slashes alike.
+/// A case-sensitive glob that matches whole names. `*` also matches dots and slashes.
 pub(crate) struct NamePattern(GlobMatcher);
 
 impl NamePattern {
-    /// Whether the text has any of the characters that make a name a pattern.
-    pub(crate) fn is_meant(text: &str) -> bool {
+    /// Returns whether the text has any of the characters that make a name a pattern.
+    pub(crate) fn has_wildcards(text: &str) -> bool {
         text.contains(['*', '?', '[', '{'])
     }
 
-    /// The error says how to write it instead.
+    /// Compiles a pattern. The error says why the pattern is not valid.
     pub(crate) fn new(text: &str) -> Result<Self, String> {
         let glob = GlobBuilder::new(text).backslash_escape(true).empty_alternates(true).build();
         glob.map(|glob| Self(glob.compile_matcher()))
@@ -23,7 +23,7 @@ impl NamePattern {
     }
 }
 
-/// The verb for an error about a name or a pattern that finds nothing.
-pub(crate) fn is_named_or_matches(text: &str) -> &'static str {
-    if NamePattern::is_meant(text) { "matches" } else { "is named" }
+/// Returns the verb for an error about a name or a pattern that finds nothing.
+pub(crate) fn match_verb(text: &str) -> &'static str {
+    if NamePattern::has_wildcards(text) { "matches" } else { "is named" }
 }

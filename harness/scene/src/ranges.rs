@@ -1,18 +1,18 @@
 //! The ranges that several keys share, or that other crates need.
 //!
-//! Each is well above real use, and inside what `f32` physics can hold.
+//! Each limit is well above real use, and within what `f32` physics can represent.
 
 use std::ops::RangeInclusive;
 
-/// The lengths of a box's sides, and of a mesh's longest side, in metres.
+/// The allowed lengths of a box's sides, and of a mesh's longest side, in metres.
 pub const SIZES: RangeInclusive<f64> = 0.0001..=10_000.0;
-/// The counts of pieces that one break can make.
+/// The allowed numbers of pieces in one break.
 pub const PIECES: RangeInclusive<u32> = 2..=10_000;
-/// How many sites a trigger can list.
+/// The allowed numbers of sites in a trigger.
 pub const TRIGGER_SITES: RangeInclusive<usize> = 2..=25;
-/// The fastest shot, in metres a second.
+/// The greatest speed of a shot, in metres a second.
 pub const MAX_SHOT_SPEED: f64 = 2000.0;
-/// The longest scene.
+/// The greatest duration of a scene, in seconds.
 pub const MAX_DURATION_S: f64 = 3600.0;
 
 pub(crate) const COORDINATES: RangeInclusive<f64> = -10_000.0..=10_000.0;

@@ -23,7 +23,7 @@ fn scene(more: &str, changes: &[&str]) -> Result<Scene, InputError> {
     load_scene(&Source::built_in("shop", &format!("{SCENE}{more}")), &changes, &[])
 }
 
-/// Of the box and of the mesh, both of this material.
+/// Returns the fracture settings of the box and of the mesh, when both are made of this material.
 fn fractures(material: &str, more: &str, changes: &[&str]) -> [Fracture; 2] {
     let [slab, vase] = ["slab", "vase"].map(|name| format!("object.{name}.material={material}"));
     let scene = scene(more, &[&[slab.as_str(), &vase], changes].concat()).unwrap();

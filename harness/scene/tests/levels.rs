@@ -24,19 +24,19 @@ fn read(text: &str, changes: &[&str]) -> Result<Scene, InputError> {
     load_scene(&Source::built_in("level", text), &changes, &["prefab", "voronoi"])
 }
 
-/// With each copy written out, after it was saved and read back unchanged.
-fn saved(more: &str, changes: &[&str]) -> Scene {
+/// Returns the expanded scene, after checking that it is unchanged by being saved and read back.
+fn round_tripped(more: &str, changes: &[&str]) -> Scene {
     let scene = read(&format!("{SCENE}{more}"), changes).unwrap().expanded();
     assert_eq!(read(&scene.to_toml().unwrap(), &[]).unwrap(), scene);
     scene
 }
 
-/// Of the three panes and the vase.
+/// Returns one fracture setting of each object: the three panes and the vase.
 fn of_each<T>(scene: &Scene, setting: impl Fn(Fracture) -> T) -> Vec<T> {
     scene.objects.iter().map(|object| setting(scene.fracture_of(object))).collect()
 }
 
-/// `more` starts on line 15, in the vase's table.
+/// Checks that the scene with `more` appended is refused at this line. `more` starts on line 15, in the vase's table.
 #[track_caller]
 fn assert_refused(more: &str, line: u32, expected: &str) {
     let error = read(&format!("{SCENE}{more}"), &[]).unwrap_err();
@@ -45,8 +45,8 @@ fn assert_refused(more: &str, line: u32, expected: &str) {
 
 #[test]
 fn an_objects_collider_fit_comes_before_the_scenes() {
-    assert_eq!(of_each(&saved("", &[]), |fracture| fracture.collider_fit), [ColliderFit::Balanced; 4]);
-    let scene = saved("[fracture]\ncollider_fit = 'close'", &["object.pane.fracture.collider_fit=hull"]);
+    assert_eq!(of_each(&round_tripped("", &[]), |fracture| fracture.collider_fit), [ColliderFit::Balanced; 4]);
+    let scene = round_tripped("[fracture]\ncollider_fit = 'close'", &["object.pane.fracture.collider_fit=hull"]);
     assert_eq!(of_each(&scene, |fracture| fracture.collider_fit.to_string()), ["hull", "hull", "hull", "close"]);
     assert_refused("fracture.collider_fit = 'hul'", 15, "did you mean `hull`?");
     assert!(read(SCENE, &["collider_fit=hull"]).unwrap_err().help.contains("`fracture.collider_fit`"));
@@ -54,11 +54,11 @@ fn an_objects_collider_fit_comes_before_the_scenes() {
 
 #[test]
 fn debris_is_frozen_or_simplified_without_being_removed() {
-    let mut scene = saved("[limits]\nfreeze_s = 0.5", &["limits.simple_size=0.2"]);
+    let mut scene = round_tripped("[limits]\nfreeze_s = 0.5", &["limits.simple_size=0.2"]);
     scene.clear_script();
     assert_eq!((scene.limits.freeze_frames(), scene.limits.simple_size), (Some(30), Some(0.2)));
     assert!(!scene.limits.removes_debris());
-    assert_eq!(saved("[limits]\nfreeze_s = 0.02\nrest_s = 1", &[]).limits.freeze_frames(), Some(1));
+    assert_eq!(round_tripped("[limits]\nfreeze_s = 0.02\nrest_s = 1", &[]).limits.freeze_frames(), Some(1));
 
     assert_refused("[limits]\nfreeze_s = 0.01", 16, "`limits.freeze_s` is 0.01");
     assert_refused("[limits]\nsimple_size = 0", 16, "`limits.simple_size` is 0");
@@ -68,14 +68,14 @@ fn debris_is_frozen_or_simplified_without_being_removed() {
 
 #[test]
 fn a_blast_is_a_step_of_the_script() {
-    let mut scene = saved(BLAST, &["blast.0.radius=6"]);
+    let mut scene = round_tripped(BLAST, &["blast.0.radius=6"]);
     assert_eq!(
         scene.blasts,
         [Blast { time_s: 0.5, position: [1.0, 2.0, 3.0], radius: 6.0, energy_j: 50_000.0, fuse_s: None }]
     );
     assert_eq!((scene.blasts[0].frame(), scene.last_scripted_frame()), (30, Some(30)));
     scene.clear_script();
-    assert_eq!(scene, saved("", &[]));
+    assert_eq!(scene, round_tripped("", &[]));
 }
 
 #[test]
@@ -103,8 +103,8 @@ fn a_blast_can_meet_any_expected_breaks_but_no_hits() {
 }
 
 #[test]
-fn an_object_and_its_copies_are_kept_to_a_known_method() {
-    let scene = saved("", &["object.pane.method=prefab"]);
+fn an_objects_own_method_applies_to_its_copies_and_must_be_known() {
+    let scene = round_tripped("", &["object.pane.method=prefab"]);
     let methods: Vec<_> = scene.objects.iter().map(|object| object.method.as_deref()).collect();
     assert_eq!(methods, [Some("prefab"), Some("prefab"), Some("prefab"), None]);
     assert_refused("method = 'prefap'", 15, "did you mean `prefab`?");
@@ -118,18 +118,21 @@ fn an_object_and_its_copies_are_kept_to_a_known_method() {
 #[test]
 fn a_jobs_method_needs_solids_only_for_the_objects_that_are_left_to_it() {
     let cut = "method = 'prefab'\n[[cut]]\ntime_s = 1\nobject = 'pane'\nnormal = [1, 0, 0]";
-    assert!(saved("", &[]).needs_solids() && saved(cut, &[]).needs_solids());
-    assert!(!saved("method = 'prefab'", &[]).needs_solids());
-    assert!(!saved(cut, &["object.pane.method=voronoi"]).needs_solids());
+    assert!(round_tripped("", &[]).needs_solids() && round_tripped(cut, &[]).needs_solids());
+    assert!(!round_tripped("method = 'prefab'", &[]).needs_solids());
+    assert!(!round_tripped(cut, &["object.pane.method=voronoi"]).needs_solids());
 }
 
 #[test]
-fn pre_fracture_is_the_papers_unless_the_scene_or_the_object_says() {
+fn pre_fracture_has_one_variant_and_one_level_unless_the_scene_or_the_object_says() {
     let settings = |scene: Scene| of_each(&scene, |fracture| (fracture.variants, fracture.prefab_depth));
-    assert_eq!(settings(saved("", &[])), [(1, 0); 4]);
+    assert_eq!(settings(round_tripped("", &[])), [(1, 0); 4]);
     let changes = ["fracture.variants=4", "fracture.prefab_depth=1"];
-    assert_eq!(settings(saved("fracture = { variants = 8, prefab_depth = 0 }", &changes))[2..], [(4, 1), (8, 0)]);
-    assert_eq!(settings(saved("prefab_mesh = 'pieces.glb'", &changes))[2..], [(4, 1), (1, 1)]);
+    assert_eq!(
+        settings(round_tripped("fracture = { variants = 8, prefab_depth = 0 }", &changes))[2..],
+        [(4, 1), (8, 0)]
+    );
+    assert_eq!(settings(round_tripped("prefab_mesh = 'pieces.glb'", &changes))[2..], [(4, 1), (1, 1)]);
 
     assert_refused("fracture.variants = 0", 15, "`object.1.fracture.variants` is 0");
     assert_refused("[fracture]\nvariants = 33", 16, "`fracture.variants` is 33");
@@ -141,9 +144,9 @@ fn pre_fracture_is_the_papers_unless_the_scene_or_the_object_says() {
 fn variants_and_depth_count_towards_the_prepared_pieces() {
     // The three panes share 100 × 100 × 10 pieces, and the vase has as many: the limit exactly.
     let full = "[fracture]\npieces = 100\nprefab_depth = 1\nvariants = 10";
-    saved(full, &[]);
-    saved(full, &["fracture.prefab_depth=2"]);
-    saved(full, &["fracture.variants=20", "object.vase.method=voronoi"]);
+    round_tripped(full, &[]);
+    round_tripped(full, &["fracture.prefab_depth=2"]);
+    round_tripped(full, &["fracture.variants=20", "object.vase.method=voronoi"]);
     for (changes, cause) in [
         (&["object.vase.fracture.variants=11"][..], "210000 pieces, 110000 of them for `vase`"),
         (&["fracture.prefab_depth=2", "fracture.max_depth=2"], "20000000 pieces"),
@@ -159,7 +162,7 @@ fn variants_and_depth_count_towards_the_prepared_pieces() {
 
 #[test]
 fn keys_that_are_not_set_are_not_recorded() {
-    let scene = saved("[limits]\nlive_pieces = 9", &["object.vase.fracture.pieces=9"]);
+    let scene = round_tripped("[limits]\nlive_pieces = 9", &["object.vase.fracture.pieces=9"]);
     // JSON, unlike TOML, would write a null.
     let record = serde_json::to_string(&scene).unwrap();
     for key in ["collider_fit", "freeze_s", "simple_size", "blast", "method", "variants", "prefab_depth"] {

@@ -17,7 +17,7 @@ name = 'roof'
 box = [1, 0.2, 1]
 breakable = true
 ";
-/// After `SCENE`, its next key is on line 19.
+/// A shot to append to `SCENE`. A key that is appended after it is on line 19.
 const SHOT: &str = "[[shot]]\ntime_s = 1\nfrom = [0, 0, 5]\nat = [0, 0, 0]\n";
 
 fn read(more: &str, changes: &[&str]) -> Result<Scene, InputError> {
@@ -25,14 +25,14 @@ fn read(more: &str, changes: &[&str]) -> Result<Scene, InputError> {
     load_scene(&Source::built_in("house", &format!("{SCENE}{more}")), &changes, &[])
 }
 
-/// `more` starts on line 15, in the roof's table.
+/// Checks that the scene with `more` appended is refused at this line. `more` starts on line 15, in the roof's table.
 #[track_caller]
 fn assert_refused(more: &str, line: u32, expected: &str) {
     let error = read(more, &[]).unwrap_err();
     assert!(error.to_string().contains(expected) && error.place.contains(&format!(":{line}:")), "{more}\n{error}");
 }
 
-/// The frame and the X of the aim of each round.
+/// Returns the frame of each round, and the X coordinate that it is aimed at.
 fn rounds(keys: &str) -> Vec<(u32, f64)> {
     let shots = read(&format!("{SHOT}{keys}"), &[]).unwrap().expanded().shots;
     let x_of = |at: &Aim| if let Aim::Point([x, ..]) = at { *x } else { f64::NAN };
@@ -62,7 +62,7 @@ fn a_supports_mistakes_are_named() {
 }
 
 #[test]
-fn a_material_has_its_bases_strengths_unless_it_says() {
+fn a_material_inherits_the_strengths_that_it_does_not_set() {
     let strengths = |materials: &Materials, name| {
         let material = materials.get(name).unwrap();
         [material.compression_mpa, material.tension_mpa, material.shear_mpa]

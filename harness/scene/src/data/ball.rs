@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-/// A scene's `[ball]`, which a click fires in the viewer. Its defaults are a shot's.
+/// A scene's `[ball]`, which a click fires in the viewer. It has the same defaults as a shot's ball.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields, default)]
 pub struct Ball {

@@ -9,27 +9,27 @@ use crate::time::frame_at;
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Blast {
-    /// When it goes off.
+    /// The time of the explosion, in seconds.
     pub time_s: f64,
-    /// Its centre, in the world.
+    /// The centre of the explosion, in world coordinates.
     #[serde(deserialize_with = "exactly")]
     pub position: [f64; 3],
-    /// The distance at which its energy has faded to nothing.
+    /// The distance at which the blast's energy has faded to nothing, in metres.
     pub radius: f64,
-    /// What it sends out in all directions together.
+    /// The total energy that the blast sends out in all directions, in joules.
     pub energy_j: f64,
-    /// How long before `time_s` the game knows of it.
+    /// The length of the fuse: how many seconds before `time_s` the game knows of the blast.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub fuse_s: Option<f64>,
 }
 
 impl Blast {
-    /// The frame in which it goes off.
+    /// Returns the frame in which the blast goes off.
     pub fn frame(&self) -> u32 {
         frame_at(self.time_s)
     }
 
-    /// The frame in which its fuse is lit. A fuse that is longer than the scene so far burns from the first.
+    /// Returns the frame in which the fuse is lit, which is 0 if the fuse is longer than `time_s`.
     pub fn lit_frame(&self) -> u32 {
         self.frame().saturating_sub(frame_at(self.fuse_s.unwrap_or(0.0)))
     }

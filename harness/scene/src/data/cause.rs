@@ -1,19 +1,19 @@
-//! When a trigger fires, given the keys that its scene's script presses.
+//! Works out what fires a trigger, given the keys that the scene's script presses.
 
 use super::scene::Scene;
 use super::trigger::{Trigger, Volume};
 use crate::time::frame_at;
 
-/// When a trigger fires.
+/// The condition that fires a trigger.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Cause<'a> {
-    /// Whenever the object, or a piece of it, meets something with its material's energy.
+    /// The object, or a piece of it, collides with at least its material's break energy.
     Collision,
-    /// In this frame, by the clock or by a key.
+    /// The run reaches this frame, which comes from the trigger's `time_s` or from the first press of its key.
     Frame(u32),
-    /// When the centre of a moving body is in the volume: of any, or of the object of this name.
+    /// The centre of a moving body enters the volume. If a name is given, only that object counts.
     Entry(Volume, Option<&'a str>),
-    /// By a key that the script never presses.
+    /// The trigger waits for a key that the script never presses.
     Never,
 }
 

@@ -7,8 +7,9 @@ use shatterbench_fracture::{Axes, Axis, Pattern};
 
 use super::lists::{Numbers, as_text};
 
-/// The pieces of a break, unless the scene, the object or its material says.
+/// The number of pieces in a break, unless the scene, the object or its material sets another.
 pub const DEFAULT_PIECES: u32 = 15;
+/// The keys of a `[fracture]` table.
 pub(crate) const KEYS: [&str; 12] = [
     "pieces",
     "max_depth",
@@ -33,7 +34,8 @@ pub(crate) struct FractureKeys {
     pub pieces: Option<u32>,
     pub max_depth: Option<u32>,
     pub min_size: Option<f64>,
-    // A result folder records the scene. Leaving these out keeps it equal to one from before they existed.
+    // A result folder records the scene. The keys below are omitted when unset, so that a scene without them stays
+    // equal to its record in a folder from an earlier version.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub pattern: Option<PatternName>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -54,28 +56,29 @@ pub(crate) struct FractureKeys {
     pub prefab_depth: Option<u32>,
 }
 
-/// How one object breaks.
+/// The resolved fracture settings of one object.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Fracture {
-    /// The pieces that one break makes.
+    /// The number of pieces that one break makes.
     pub pieces: u32,
-    /// The deepest break: 0 is the whole object's, 1 that of one of its pieces.
+    /// The greatest depth at which a body still breaks: 0 is the whole object, and 1 is one of its pieces.
     pub max_depth: u32,
-    /// A piece that measures less than this across does not break again.
+    /// The size across, in metres, below which a piece does not break again.
     pub min_size: f64,
-    /// Where the sites go.
+    /// The pattern in which the Voronoi sites are placed.
     pub pattern: Pattern,
-    /// The object's own axes that cuts may face along.
+    /// The object's local axes along which the normals of cuts may point.
     pub axes: Axes,
-    /// How far from the hit pieces come loose, if not everywhere.
+    /// The distance from the hit within which pieces come loose, in metres. With `None`, the whole object breaks.
     pub radius: Option<f64>,
-    /// How pieces that are made before play are cut.
+    /// The algorithm that cuts the pre-fractured pieces at load.
     pub prefab_from: Cutting,
-    /// How closely its pieces' colliders follow their surfaces.
+    /// The accuracy with which the pieces' colliders follow their surfaces.
     pub collider_fit: ColliderFit,
-    /// How many patterns are prepared before play, of which a hit gets the nearest. It is 1 with a `prefab_mesh`.
+    /// The number of pre-fractured variants, of which a hit gets the nearest. An object with a `prefab_mesh` has one.
     pub variants: u32,
-    /// How many times the prepared pieces are broken further before play, where `max_depth` and `min_size` allow.
+    /// The number of further levels into which pre-fractured pieces are broken at load, where `max_depth` and
+    /// `min_size` allow.
     pub prefab_depth: u32,
 }
 
@@ -93,7 +96,7 @@ pub enum PatternName {
 }
 
 impl PatternName {
-    /// The pattern, with a grain if it has one.
+    /// Returns the pattern of this name. Only splinters use `grain`.
     pub fn pattern(self, grain: Option<Grain>) -> Pattern {
         match self {
             Self::Even => Pattern::Even,
@@ -122,14 +125,14 @@ pub enum Grain {
     Z,
 }
 
-/// A geometric way to cut a solid up.
+/// An algorithm that cuts a solid into pieces.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Cutting {
-    /// Into the cells of sites.
+    /// Cutting into the Voronoi cells of sites.
     #[default]
     Voronoi,
-    /// By repeated planes.
+    /// Cutting by one plane after another.
     Slice,
 }
 
@@ -152,16 +155,17 @@ impl fmt::Display for ColliderFit {
     }
 }
 
-/// Sites listed by hand: right, up and perhaps inwards from the hit.
+/// Voronoi sites that the scene lists explicitly. Each is an offset from the hit: right, up and optionally inwards.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Sites(pub(crate) Vec<Numbers<2, 3>>);
 
 impl Sites {
-    /// How many there are.
+    /// Returns the number of sites.
     pub fn count(&self) -> u32 {
         self.0.len() as u32
     }
-    /// The pattern that places them at a hit, in units of this many metres.
+    /// Returns the pattern that places these sites round a hit, with their offsets converted to units of `unit_m`
+    /// metres.
     pub fn pattern(&self, unit_m: f64) -> Pattern {
         Pattern::Authored(self.0.iter().map(|site| site.padded(0.0).map(|value| value / unit_m).into()).collect())
     }

@@ -20,6 +20,7 @@ pub(crate) fn exactly<'de, D: Deserializer<'de>, T: Deserialize<'de>, const N: u
 pub(crate) struct Numbers<const LEAST: usize, const MOST: usize>(pub Vec<f64>);
 
 impl<const LEAST: usize, const MOST: usize> Numbers<LEAST, MOST> {
+    /// Returns the list as an array of full length, with `with` in the missing places.
     pub(crate) fn padded(&self, with: f64) -> [f64; MOST] {
         std::array::from_fn(|index| self.0.get(index).copied().unwrap_or(with))
     }
@@ -44,7 +45,7 @@ impl<'de, const LEAST: usize, const MOST: usize> Deserialize<'de> for Numbers<LE
     }
 }
 
-/// A list of names or patterns. A list of one is written as that one.
+/// A list of names or patterns. A list with one entry is serialised as a plain string.
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) struct Names(pub Vec<String>);
 
@@ -81,7 +82,7 @@ impl<'de> Deserialize<'de> for Names {
     }
 }
 
-/// An optional value that is written as its text.
+/// Serde's `with` module for an optional value that is stored as text, through `Display` and `FromStr`.
 pub(crate) mod as_text {
     use std::fmt::Display;
     use std::str::FromStr;

@@ -10,13 +10,13 @@ use shatterbench_fracture::{DVec2, InsideUvs};
 use super::fracture::{PatternName, Sites};
 use super::lists::Numbers;
 
-/// An object's material unless it names one, and what a scene's own material starts from.
+/// The material of an object that names none, and the default `base` of a scene's own materials.
 pub const DEFAULT_MATERIAL: &str = "concrete";
 
 pub(crate) static BUILT_IN: LazyLock<Materials> =
     LazyLock::new(|| toml::from_str(include_str!("materials.toml")).expect("a test reads the built-in materials"));
 
-/// A scene's `[material.NAME]` tables. With none, it knows the built-in materials.
+/// A scene's `[material.NAME]` tables. Look-ups also find the built-in materials, even if there are no tables.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Materials(pub(crate) BTreeMap<String, MaterialKeys>);
 
@@ -58,65 +58,66 @@ pub(crate) struct InsideKeys {
     pub uv_offset: Option<Numbers<2, 2>>,
 }
 
-/// How a material behaves, is drawn and breaks.
+/// A resolved material: its physical properties, its appearance and its way of breaking.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Material {
-    /// Its name in a scene.
+    /// The material's name in scenes.
     pub name: String,
-    /// Mass by volume.
+    /// The density, in kilograms a cubic metre.
     pub density_kg_m3: f64,
-    /// Coulomb's coefficient.
+    /// The coefficient of Coulomb friction.
     pub friction: f64,
-    /// The share of its speed that it bounces back with.
+    /// The coefficient of restitution: the share of its speed that a body keeps in a bounce.
     pub restitution: f64,
-    /// The least kinetic energy of a ball that breaks it.
+    /// The least kinetic energy with which a ball breaks the material, in joules.
     pub break_energy_j: f64,
-    /// The pressure at which a bond is crushed.
+    /// The compressive stress at which a bond fails, in megapascals.
     pub compression_mpa: f64,
-    /// The stress at which a bond is pulled apart.
+    /// The tensile stress at which a bond fails, in megapascals.
     pub tension_mpa: f64,
-    /// The stress at which a bond's faces slide.
+    /// The shear stress at which a bond fails, in megapascals.
     pub shear_mpa: f64,
-    /// The energy that a projectile spends in a metre of it. `None` leaves that to the plugin.
+    /// The energy that a projectile loses in a metre of the material, in joules. `None` gives the plugin's default.
     pub penetration_j_m: Option<f64>,
-    /// The least energy of a blow that adds up towards `break_energy_j`. With `None`, blows do not add up.
+    /// The least energy, in joules, of a hit whose damage accumulates towards `break_energy_j`. With `None`, damage
+    /// does not accumulate.
     pub min_damage_j: Option<f64>,
-    /// The finish of a box, and of a mesh that brings none.
+    /// The finish of a box, and of a mesh with no material of its own.
     pub outside: Finish,
     /// The finish of the faces that a break makes.
     pub inside: Finish,
-    /// An image for those faces, relative to the scene.
+    /// The texture of the faces that a break makes, as a path relative to the scene.
     pub inside_texture: Option<PathBuf>,
-    /// How that image lies on them, in metres.
+    /// The mapping of `inside_texture` onto the faces that a break makes, in metres.
     pub inside_uvs: InsideUvs,
-    /// Whether the scene has said anything about the inside.
+    /// Whether the scene sets any key of the material's `inside`.
     pub has_own_inside: bool,
-    /// Where a break's sites go.
+    /// The pattern of sites when a mesh breaks.
     pub pattern: PatternName,
-    /// The same, for a box.
+    /// The pattern of sites when a box breaks.
     pub box_pattern: PatternName,
-    /// Sites listed by hand, which replace the pattern.
+    /// The sites that the scene lists explicitly, which replace the pattern.
     pub sites: Option<Sites>,
-    /// The pieces of a break, unless the scene or the object says.
+    /// The number of pieces in a break, unless the scene or the object sets another.
     pub pieces: Option<u32>,
 }
 
 /// A plain colour and roughness.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Finish {
-    /// sRGB and opacity.
+    /// The red, green and blue in sRGB, and the opacity, each from 0 to 1.
     pub colour: [f32; 4],
-    /// From 0, a mirror, to 1, matt.
+    /// The roughness, from 0 for a mirror to 1 for a matt surface.
     pub roughness: f32,
 }
 
 impl Materials {
-    /// The names of the built-in materials, then of the scene's own.
+    /// Returns the names of the built-in materials, then of the scene's own.
     pub fn names(&self) -> impl Iterator<Item = &str> {
         BUILT_IN.0.keys().chain(self.0.keys().filter(|name| !BUILT_IN.0.contains_key(*name))).map(String::as_str)
     }
 
-    /// The material of this name, if there is one.
+    /// Returns the material of this name, with the keys that it leaves out taken from its base.
     pub fn get(&self, name: &str) -> Option<Material> {
         let unchanged = BUILT_IN.0.contains_key(name).then(MaterialKeys::default);
         let own = self.0.get(name).or(unchanged.as_ref())?;
@@ -128,7 +129,8 @@ impl Materials {
             Some(Finish { colour: colour?.padded(1.0).map(|value| value as f32), roughness: roughness? as f32 })
         };
         let inside = &own.inside;
-        // A texture shows its own colours, and a recoloured material is that colour throughout.
+        // The inside is white under a texture, so that the texture is not tinted. Otherwise a material with its own
+        // `colour` has that colour inside too.
         let white = inside.texture.as_ref().map(|_| Numbers(vec![1.0; 3]));
         let inside_colour = [&inside.colour, &white, &own.colour, &base.inside.colour].into_iter().flatten().next();
         let pair =

@@ -43,7 +43,7 @@ pub(crate) const KEYS: [&str; 23] = [
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Object {
-    /// Unique in the scene.
+    /// The object's name, which is unique in the scene.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub name: String,
     #[serde(rename = "box", skip_serializing_if = "Option::is_none")]
@@ -54,10 +54,11 @@ pub struct Object {
     pub(crate) scale: Option<f64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) node: Option<String>,
-    /// The patterns of a level's entry. Loading replaces such an entry by an object for each node.
+    /// The names or patterns of the nodes to take from a level's file. Loading replaces an entry that has them by an
+    /// object for each node.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) nodes: Option<Names>,
-    /// Whether a level's entry reads its nodes' custom properties, as it does by default.
+    /// Whether an entry with `nodes` reads its nodes' custom properties, as it does by default.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) extras: Option<bool>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -70,22 +71,22 @@ pub struct Object {
     pub(crate) hollow: Option<f64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) prefab_mesh: Option<PathBuf>,
-    /// Where a box's centre is, or a mesh's origin.
+    /// The position of a box's centre or of a mesh's origin, in world coordinates.
     #[serde(default, deserialize_with = "exactly")]
     pub position: [f64; 3],
-    /// Turns about the world's X, then Y, then Z.
+    /// The rotations about the world's X, then Y, then Z, in degrees.
     #[serde(default, deserialize_with = "exactly")]
     pub rotation_deg: [f64; 3],
-    /// The name of what it is made of.
+    /// The name of the object's material.
     #[serde(default = "default_material")]
     pub material: String,
-    /// Whether a ball, a cut, a blast or a trigger can break it.
+    /// Whether a ball, a cut, a blast or a trigger can break the object.
     #[serde(default)]
     pub breakable: bool,
-    /// Whether it moves. It is fixed in place otherwise.
+    /// Whether the object is a dynamic body. Otherwise it is fixed in place.
     #[serde(default)]
     pub dynamic: bool,
-    /// The method that breaks it, whichever the job compares.
+    /// The method that always breaks this object, whichever methods the job compares.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub method: Option<String>,
     pub(crate) fracture: Option<FractureKeys>,
@@ -95,7 +96,7 @@ pub struct Object {
     pub(crate) spin_deg: Option<Numbers<3, 3>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) repeat: Option<Repeat>,
-    /// What holds its pieces up.
+    /// The settings of the bonds that hold the object's pieces up, if it is part of a structure.
     #[serde(default, deserialize_with = "switch_or_table", skip_serializing_if = "Option::is_none")]
     pub support: Option<Support>,
 }
@@ -104,33 +105,33 @@ fn default_material() -> String {
     DEFAULT_MATERIAL.into()
 }
 
-/// What an object looks like while it is whole.
+/// The shape of an unbroken object.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Form<'a> {
-    /// A box of this full size.
+    /// A box with these full side lengths, in metres.
     Box([f64; 3]),
-    /// The solid in a file.
+    /// A mesh from a file.
     Mesh(MeshKeys<'a>),
 }
 
-/// How a mesh is read. Paths are relative to the scene.
+/// The keys that say how a mesh is read. Paths are relative to the scene.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct MeshKeys<'a> {
-    /// The file.
+    /// The path of the mesh file.
     pub path: &'a Path,
-    /// Metres in one of the file's units, if the scene says.
+    /// The metres in one of the file's units, if the scene sets `scale`.
     pub scale: Option<f64>,
-    /// The one node of the file that is read, with those under it.
+    /// The only node of the file to read, together with its descendants.
     pub node: Option<&'a str>,
-    /// The nodes of a level whose shape it has, in the coordinates of the first of them.
+    /// The nodes of a level that make up the object's shape. The shape is in the coordinates of the first node.
     pub instance_of: Option<&'a [String]>,
     /// The point of the file that the object's position and rotation apply to, in the file's units.
     pub origin: [f64; 3],
-    /// Of the walls that open surfaces become, in the file's units.
+    /// The thickness of the walls that open surfaces become, in the file's units.
     pub thickness: Option<f64>,
-    /// Of the walls of the shell that it is made, in the file's units.
+    /// The wall thickness of the shell that the solid is hollowed into, in the file's units.
     pub hollow: Option<f64>,
-    /// The same object pre-fractured, with a node for each piece.
+    /// The path of a pre-fractured version of the object, with a node for each piece.
     pub prefab: Option<&'a Path>,
 }
 
@@ -152,7 +153,7 @@ impl Hash for Form<'_> {
 }
 
 impl Object {
-    /// Its box or its mesh.
+    /// Returns the object's box or mesh.
     pub fn form(&self) -> Form<'_> {
         match &self.mesh {
             Some(path) => Form::Mesh(MeshKeys {
@@ -169,17 +170,18 @@ impl Object {
         }
     }
 
-    /// Its first velocity in metres a second, and its first spin in degrees a second about the world's axes.
+    /// Returns the initial velocity in metres a second, and the initial spin in degrees a second about the world's
+    /// axes.
     pub fn motion(&self) -> [[f64; 3]; 2] {
         [&self.velocity, &self.spin_deg].map(|motion| motion.as_ref().map_or([0.0; 3], |motion| motion.padded(0.0)))
     }
 
-    /// How many of it there are.
+    /// Returns the number of copies of the object, which is 1 without `repeat`.
     pub fn copies(&self) -> u32 {
         self.repeat.as_ref().map_or(1, |repeat| repeat.count)
     }
 
-    /// The name and the offset of each copy.
+    /// Returns the name and the offset of each copy.
     pub(crate) fn each_copy(&self) -> Vec<(String, DVec3)> {
         let Some(repeat) = &self.repeat else { return vec![(self.name.clone(), DVec3::ZERO)] };
         repeat.offsets().zip(1..).map(|(offset, number)| (format!("{}-{number}", self.name), offset)).collect()
@@ -199,7 +201,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn the_list_of_keys_is_the_structs() {
+    fn the_list_of_keys_matches_the_fields_of_the_struct() {
         let error = toml::from_str::<Object>("unknown = 1").unwrap_err();
         assert_eq!(error.message().split('`').skip(3).step_by(2).collect::<Vec<_>>(), KEYS);
     }

@@ -5,27 +5,28 @@ use std::collections::HashMap;
 use super::fracture::Fracture;
 use super::scene::Scene;
 
-/// The method that `variants` and `prefab_depth` are for.
+/// The name of the method that `variants` and `prefab_depth` are for.
 pub(crate) const PREFAB: &str = "prefab";
 
 impl Fracture {
-    /// The pieces at the deepest level of all its variants.
+    /// Counts the pre-fractured pieces at the deepest level, over all variants.
     fn prepared_pieces(&self) -> u64 {
         u64::from(self.pieces).pow(self.prefab_depth.min(self.max_depth) + 1) * u64::from(self.variants)
     }
 }
 
 impl Scene {
-    /// The pieces that `prefab` makes at load, if the scene runs it.
+    /// Counts the pieces that `prefab` makes at load, for the objects that the scene can break with it.
     pub fn pre_fractured_pieces(&self) -> u64 {
         let runs_prefab = self.methods.as_ref().is_none_or(|methods| methods.iter().any(|method| method == PREFAB));
-        let prepared = self.prepared_pieces().into_iter();
+        let prepared = self.prepared_pieces_by_object().into_iter();
         prepared.filter(|(index, _)| runs_prefab || self.objects[*index].method.is_some()).map(|(_, it)| it).sum()
     }
 
-    /// By the index of an object. Objects that are alike share what is prepared, as copies do, so that a scene is
-    /// still valid with its copies written out.
-    pub(crate) fn prepared_pieces(&self) -> Vec<(usize, u64)> {
+    /// Returns the index of each distinct object that `prefab` could break, with the number of its pre-fractured
+    /// pieces. Identical objects share their pieces, as copies do, and count once, so a valid scene is still valid when
+    /// expanded.
+    pub(crate) fn prepared_pieces_by_object(&self) -> Vec<(usize, u64)> {
         let (mut models, mut prepared) = (HashMap::<_, Vec<Fracture>>::new(), Vec::new());
         for (index, object) in self.objects.iter().enumerate() {
             if !object.breakable || object.method.as_ref().is_some_and(|method| method != PREFAB) {

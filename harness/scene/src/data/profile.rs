@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::budget::Budget;
 use super::lists::exactly;
 
-/// The keys that a profile has and a scene has not.
+/// The keys that only a profile has, and a scene does not.
 pub(crate) const OWN_KEYS: [&str; 9] =
     ["target_fps", "threads", "paced", "slowdown", "resolution", "msaa", "shadows", "headroom_ms", "calibration"];
 
@@ -16,38 +16,39 @@ pub struct Profile {
     /// The file format's version.
     #[serde(default = "first_format")]
     pub format: u32,
-    /// Its name in results.
+    /// The profile's name in results.
     #[serde(default)]
     pub name: String,
-    /// One line for `list`.
+    /// A one-line description, which `list` prints.
     #[serde(default)]
     pub description: String,
     /// The frame rate to hold.
     pub target_fps: f64,
-    /// What the rest of the game leaves free of each frame.
+    /// The time that the rest of the game leaves free in each frame, in milliseconds.
     pub headroom_ms: Option<f64>,
-    /// How many threads the engine may use.
+    /// The number of threads that the engine may use.
     #[serde(default)]
     pub threads: Threads,
-    /// Whether each frame starts on its tick. If absent, a job is paced when it has work on another thread.
+    /// Whether frames start 1/60 s apart instead of back to back. If the key is absent, a job is paced when it has work
+    /// on another thread.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub paced: Option<bool>,
     /// The emulated slowdown of each phase.
     #[serde(default)]
     pub slowdown: Slowdown,
-    /// Width and height in pixels.
+    /// The picture's width and height, in pixels.
     #[serde(default = "full_hd", deserialize_with = "exactly")]
     pub resolution: [u32; 2],
-    /// Samples for each pixel.
+    /// The number of MSAA samples for each pixel.
     #[serde(default = "four_samples")]
     pub msaa: u32,
     /// Whether the light casts shadows.
     #[serde(default = "on")]
     pub shadows: bool,
-    /// What a candidate must stay within.
+    /// The limits that `gate` and `compare` hold a candidate to.
     #[serde(default, skip_serializing_if = "Budget::is_empty")]
     pub budget: Budget,
-    /// What `calibrate` fitted the slowdown to.
+    /// The source and the error of the slowdown, if `calibrate` fitted it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub calibration: Option<Calibration>,
 }
@@ -88,16 +89,16 @@ fn on() -> bool {
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase", expecting = "expected a number of threads, or \"all\"")]
 pub enum Threads {
-    /// One for each logical core.
+    /// One thread for each logical core.
     #[default]
     All,
-    /// This many.
+    /// A fixed number of threads.
     #[serde(untagged)]
     Count(u32),
 }
 
 impl Threads {
-    /// The number on this machine.
+    /// Returns the number of threads that this setting means on the current machine.
     pub fn on_host(self) -> usize {
         match self {
             Self::All => std::thread::available_parallelism().map_or(1, usize::from),
@@ -106,20 +107,21 @@ impl Threads {
     }
 }
 
-/// What each phase's recorded time is multiplied by. Below 1, the target is the faster machine.
+/// The factor by which each phase's recorded time is multiplied. A factor below 1 means that the target is faster than
+/// the measuring machine.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields, default)]
 pub struct Slowdown {
-    /// Shots, hits and fracture, on the background thread too.
+    /// The factor for shots, hits and fracture, including fracture on the background thread.
     pub script: f64,
-    /// Rapier's work.
+    /// The factor for Rapier's work.
     pub physics: f64,
-    /// The CPU's side of drawing.
+    /// The factor for the CPU's side of drawing.
     pub render: f64,
-    /// 1 if absent.
+    /// The factor for the GPU's time, which is 1 if absent.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub gpu: Option<f64>,
-    /// That of script if absent.
+    /// The factor for the rest of the frame, which is that of `script` if absent.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub other: Option<f64>,
 }
@@ -131,12 +133,12 @@ impl Default for Slowdown {
 }
 
 impl Profile {
-    /// Whether each frame starts on its tick, and not as soon as the last has ended.
+    /// Returns whether frames start 1/60 s apart instead of back to back.
     pub fn is_paced(&self) -> bool {
         self.paced == Some(true)
     }
 
-    /// The text of a file that holds it.
+    /// Serialises the profile as the text of a TOML file.
     pub fn to_toml(&self) -> Result<String, toml::ser::Error> {
         toml::to_string(self)
     }

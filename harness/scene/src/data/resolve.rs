@@ -10,22 +10,22 @@ use super::object::Object;
 use super::scene::Scene;
 
 impl Scene {
-    /// How an object of this scene breaks.
+    /// Returns the fracture settings of an object of this scene.
     pub fn fracture_of(&self, object: &Object) -> Fracture {
         let own = object.fracture.clone().unwrap_or_default();
         resolve([&own, &self.fracture], &self.material_of(object), object)
     }
 }
 
-/// Each setting comes from the object's own keys, or else from the scene's, or else from the material.
-fn resolve(levels: [&FractureKeys; 2], material: &Material, object: &Object) -> Fracture {
-    let ([own, scene], box_size) = (levels, object.box_size());
+/// Takes each setting from the object's own keys, or else from the scene's, or else from the material.
+fn resolve(tables: [&FractureKeys; 2], material: &Material, object: &Object) -> Fracture {
+    let ([own, scene], box_size) = (tables, object.box_size());
     let grain = own.grain.or(scene.grain);
     let pattern_of = |sites: &Option<Sites>, name: Option<PatternName>| {
         sites.as_ref().map(|sites| sites.pattern(1.0)).or(name.map(|name| name.pattern(grain)))
     };
     let materials_name = if box_size.is_some() { material.box_pattern } else { material.pattern };
-    let pattern = (levels.into_iter().find_map(|keys| pattern_of(&keys.sites, keys.pattern)))
+    let pattern = (tables.into_iter().find_map(|keys| pattern_of(&keys.sites, keys.pattern)))
         .or(pattern_of(&material.sites, None))
         .unwrap_or(materials_name.pattern(grain));
 
@@ -51,11 +51,12 @@ fn resolve(levels: [&FractureKeys; 2], material: &Material, object: &Object) -> 
     }
 }
 
-/// The axis of a box's shortest side. Of equal sides, Z counts as the shortest, then X.
+/// Returns the axis of a box's shortest side. Between equal sides, Z counts as the shortest, then X.
 pub fn thinnest_axis([x, y, z]: [f64; 3]) -> usize {
     if z <= x.min(y) { 2 } else { usize::from(x > y) }
 }
 
+/// Returns the two axes in the plane of a box's largest face.
 fn face_axes(size: [f64; 3]) -> Axes {
     Axes::new([0, 1, 2].map(|axis| axis != thinnest_axis(size))).unwrap_or(Axes::XYZ)
 }

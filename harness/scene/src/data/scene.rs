@@ -19,37 +19,37 @@ use super::shot::{Aim, Shot};
 use super::trigger::{Press, Trigger};
 use crate::time::frame_at;
 
-/// A scripted scene. Metres, kilograms and seconds; Y is up.
+/// A scripted scene. Its units are metres, kilograms and seconds, and Y is up.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Scene {
     /// The file format's version.
     pub format: u32,
-    /// Its name in results.
+    /// The scene's name in results.
     #[serde(default)]
     pub name: String,
-    /// One line for `list`.
+    /// A one-line description, which `list` prints.
     #[serde(default)]
     pub description: String,
-    /// Simulated time.
+    /// The simulated length of a run, in seconds.
     pub duration_s: f64,
     /// The methods to run unless the command names others; all of them if absent.
     pub methods: Option<Vec<String>>,
-    /// The point of view.
+    /// The camera from which the scene is drawn.
     pub camera: Camera,
-    /// The sun.
+    /// The scene's one directional light.
     #[serde(default)]
     pub light: Light,
-    /// The settings of every breakable object that does not override them.
+    /// The fracture settings of every breakable object that does not override them.
     #[serde(default)]
     pub(crate) fracture: FractureKeys,
-    /// Its own materials, and its changes to the built-in ones.
+    /// The scene's own materials, and its changes to the built-in ones.
     #[serde(rename = "material", default, skip_serializing_if = "Materials::is_empty")]
     pub materials: Materials,
-    /// Everything that is there at the start.
+    /// The objects that exist at the start.
     #[serde(rename = "object")]
     pub objects: Vec<Object>,
-    /// What a click fires in the viewer.
+    /// The ball that a click fires in the viewer.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub ball: Option<Ball>,
     /// The balls to fire.
@@ -61,39 +61,40 @@ pub struct Scene {
     /// The explosions.
     #[serde(rename = "blast", default, skip_serializing_if = "Vec::is_empty")]
     pub blasts: Vec<Blast>,
-    /// What else breaks objects.
+    /// The triggers, which break objects at a time, a key press, a collision or an entry into a volume.
     #[serde(rename = "trigger", default, skip_serializing_if = "Vec::is_empty")]
     pub triggers: Vec<Trigger>,
     #[serde(rename = "press", default, skip_serializing_if = "Vec::is_empty")]
     pub(crate) presses: Vec<Press>,
-    /// What is carried and thrown.
+    /// The drags, which carry and throw loose bodies.
     #[serde(rename = "drag", default, skip_serializing_if = "Vec::is_empty")]
     pub drags: Vec<Drag>,
-    /// The budgets of work.
+    /// The limits on debris and on breaks.
     #[serde(default, skip_serializing_if = "Limits::is_empty")]
     pub limits: Limits,
-    /// What must happen for a run to count.
+    /// The events that must happen for a run to count as a result.
     #[serde(default)]
     pub expect: Expect,
-    /// What a candidate must stay within.
+    /// The limits that `gate` and `compare` hold a candidate to.
     #[serde(default, skip_serializing_if = "Budget::is_empty")]
     pub budget: Budget,
-    /// What its paths are relative to.
+    /// The folder that the scene's paths are relative to.
     #[serde(skip)]
     pub folder: PathBuf,
-    /// The SHA-256 that each of its meshes and textures must have, where that is known.
+    /// The SHA-256 that each mesh and texture must have, by its path, where that is known.
     #[serde(skip)]
     pub files: BTreeMap<String, String>,
-    /// What loading has left out of its levels' files, or changed in them.
+    /// The warnings about what loading left out of the levels' files, or changed in them.
     #[serde(skip)]
     pub warnings: Vec<String>,
 }
 
-/// A ball that flies for less than this counts as giving no warning.
+/// The shortest flight of a ball that counts as giving warning of its hit, in seconds.
 const LEAST_FLIGHT_S: f64 = 0.15;
 
 impl Scene {
-    /// Whether a game would see one of its hits coming: a blast has a fuse, or a ball has some way to fly.
+    /// Returns whether a game would see one of the scene's hits coming: a blast has a fuse, or a ball flies long
+    /// enough.
     pub fn gives_warning(&self) -> bool {
         let flight_s = |shot: &Shot| match shot.at {
             Aim::Point(at) if !shot.hitscan => {
@@ -105,18 +106,18 @@ impl Scene {
             || self.blasts.iter().any(|it| it.lit_frame() < it.frame())
     }
 
-    /// The number of frames in a run.
+    /// Returns the number of frames in a run.
     pub fn frames(&self) -> u32 {
         frame_at(self.duration_s)
     }
 
-    /// The place in `objects` of the one with this name.
+    /// Returns the index in `objects` of the object with this name.
     pub fn index_of(&self, name: &str) -> Option<usize> {
         self.objects.iter().position(|object| object.name == name)
     }
 
-    /// The smallest of its `[ball]` and its shots' balls, and of several the first. A hitscan shot has no body, so it
-    /// counts only where there is nothing else.
+    /// Returns the smallest ball among `[ball]` and the shots, and the first of equals. A hitscan shot has no body, so
+    /// it counts only if there is no other ball.
     pub fn smallest_ball(&self) -> Option<Ball> {
         let shots = |hitscan| self.shots.iter().filter(move |shot| shot.hitscan == hitscan).map(Ball::from);
         let by_radius = |a: &Ball, b: &Ball| a.radius.total_cmp(&b.radius);
@@ -127,17 +128,18 @@ impl Scene {
         self.objects.iter().filter(|object| object.breakable)
     }
 
-    /// What an object of this scene is made of.
+    /// Returns the material of an object of this scene.
     pub fn material_of(&self, object: &Object) -> Material {
         self.materials.get(&object.material).expect("a validated scene has the materials that it names")
     }
 
-    /// Every method that it names: its list, and then those of its objects. A name can come several times.
+    /// Returns every method that the scene names: those in `methods`, then those of its objects. Names can repeat.
     pub fn named_methods(&self) -> impl Iterator<Item = &String> {
         self.methods.iter().flatten().chain(self.objects.iter().filter_map(|object| object.method.as_ref()))
     }
 
-    /// A record of the scene then shows the counts that were used. It means the same as before.
+    /// Makes the default fracture settings explicit, so that a record of the scene shows the values that were used. The
+    /// scene's meaning does not change.
     pub(crate) fn write_out_defaults(&mut self) {
         if self.fracture.pieces.is_none() {
             for object in self.objects.iter_mut().filter(|object| object.breakable) {
@@ -154,10 +156,10 @@ impl Scene {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Camera {
-    /// Where it stands.
+    /// The camera's position, in world coordinates.
     #[serde(deserialize_with = "exactly")]
     pub position: [f64; 3],
-    /// The point in the middle of its picture.
+    /// The point that the camera looks at, in world coordinates.
     #[serde(deserialize_with = "exactly")]
     pub look_at: [f64; 3],
 }
@@ -166,10 +168,10 @@ pub struct Camera {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields, default)]
 pub struct Light {
-    /// The way that its rays travel.
+    /// The direction in which the light's rays travel.
     #[serde(deserialize_with = "exactly")]
     pub direction: [f64; 3],
-    /// Its strength.
+    /// The illuminance, in lux.
     pub illuminance_lux: f64,
 }
 
@@ -179,7 +181,7 @@ impl Default for Light {
     }
 }
 
-/// What a run must show to be a result.
+/// A scene's `[expect]`: the events that a run must have to count as a result.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields, default)]
 pub struct Expect {

@@ -15,11 +15,11 @@ use crate::time::frame_at;
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(from = "ShotKeys")]
 pub struct Shot {
-    /// When it is fired.
+    /// The time at which the first round is fired, in seconds.
     pub time_s: f64,
-    /// Where it starts.
+    /// The ball's starting point, in world coordinates.
     pub from: [f64; 3],
-    /// What it is aimed at.
+    /// The shot's target.
     pub at: Aim,
     /// The ball's speed along the line of sight, in metres a second.
     pub speed: f64,
@@ -27,22 +27,23 @@ pub struct Shot {
     pub mass: f64,
     /// The ball's radius, in metres.
     pub radius: f64,
-    /// The half-angle of the cone round the aim within which each round flies.
+    /// The half-angle of the cone round the aim within which each round flies, in degrees.
     #[serde(skip_serializing_if = "is_zero")]
     pub spread_deg: f64,
-    /// Whether it is a ray that arrives in the frame in which it is fired, and not a body.
+    /// Whether the shot is a ray that arrives in the frame in which it is fired, instead of a body.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub hitscan: bool,
-    /// The object for each of whose copies it is fired, moved as that copy is.
+    /// The name or pattern of the objects to repeat the shot for. It is fired once for each copy, offset as that copy
+    /// is.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) each: Option<String>,
-    /// The rounds in a burst.
+    /// The number of rounds in a burst.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) count: Option<u32>,
-    /// The time from one round to the next, within a burst and from one copy's burst to the next.
+    /// The time in seconds from one round to the next, within a burst and from one copy's burst to the next.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) interval_s: Option<f64>,
-    /// What a burst's last round is aimed at.
+    /// The point that a burst's last round is aimed at.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) sweep_to: Option<Numbers<3, 3>>,
 }
@@ -79,7 +80,7 @@ impl From<ShotKeys> for Shot {
 }
 
 impl Shot {
-    /// One ball that flies straight at a point.
+    /// Returns a shot of one ball, aimed at a point.
     pub(crate) fn single(time_s: f64, from: [f64; 3], at: [f64; 3], Ball { speed, mass, radius }: Ball) -> Self {
         Self {
             time_s,
@@ -97,17 +98,17 @@ impl Shot {
         }
     }
 
-    /// The frame in which it is fired.
+    /// Returns the frame in which the first round is fired.
     pub fn frame(&self) -> u32 {
         frame_at(self.time_s)
     }
 
-    /// The rounds in one burst.
+    /// Returns the number of rounds in one burst.
     pub fn rounds(&self) -> u32 {
         self.count.unwrap_or(1)
     }
 
-    /// What a round of the burst is aimed at. Rounds are counted from 0.
+    /// Returns what a round of the burst is aimed at. Rounds are counted from 0.
     pub(crate) fn aim_of(&self, round: u32) -> Aim {
         match (&self.at, &self.sweep_to) {
             (Aim::Point(first), Some(last)) if self.rounds() > 1 => {
@@ -143,7 +144,7 @@ pub enum Aim {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct PieceAim {
-    /// Which piece.
+    /// The rule that chooses the piece.
     pub piece: PieceChoice,
     /// The object's name.
     pub of: String,
@@ -153,13 +154,13 @@ pub struct PieceAim {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum PieceChoice {
-    /// The one with the most volume.
+    /// The piece with the greatest volume.
     Largest,
-    /// The one with the least.
+    /// The piece with the least volume.
     Smallest,
 }
 
-// By hand, because an untagged enum hides a typo inside it behind "did not match any variant".
+// This is not derived, because an untagged enum hides a typo inside it behind "did not match any variant".
 impl<'de> Deserialize<'de> for Aim {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         struct PointOrPiece;

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::ops::Range;
 
-use super::lookup::{Among, Lookup};
+use super::lookup::{ObjectFilter, ObjectLookup};
 use super::scene::Scene;
 use crate::time::frame_at;
 
@@ -22,7 +22,7 @@ pub enum StepKind {
 impl StepKind {
     pub(crate) const ALL: [Self; 6] = [Self::Shot, Self::Cut, Self::Blast, Self::Trigger, Self::Press, Self::Drag];
 
-    /// The entry of this list at an index.
+    /// Returns the step at an index of this list.
     pub fn at(self, index: usize) -> ScriptStep {
         ScriptStep { kind: self, index }
     }
@@ -32,12 +32,12 @@ impl StepKind {
     }
 }
 
-/// An entry of one of those lists. It is shown as its key: `shot.0`.
+/// One entry of a scene's script, such as a shot or a cut. It is displayed as its key: `shot.0`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub struct ScriptStep {
-    /// Its list.
+    /// The list that the step is in.
     pub kind: StepKind,
-    /// From 0.
+    /// The step's index in its list, counted from 0.
     pub index: usize,
 }
 
@@ -48,21 +48,23 @@ impl fmt::Display for ScriptStep {
 }
 
 impl Scene {
-    /// Each step as it is written, and the indices of its copies in [`Scene::expanded`].
+    /// Returns each step as it is written, with the indices of its copies in [`Scene::expanded`].
     pub fn steps(&self) -> Vec<(ScriptStep, Range<usize>)> {
-        let lookup = Lookup::of(self);
-        let copies_of = |text: &str, among| lookup.find(text, among).copies;
+        let lookup = ObjectLookup::of(self);
+        let copies_of = |text: &str, filter| lookup.find(text, filter).copies;
         let mut steps = Vec::new();
         for kind in StepKind::ALL {
             let counts: Vec<usize> = match kind {
                 StepKind::Shot => self.shots.iter().map(|shot| lookup.count_rounds(shot)).collect(),
-                StepKind::Cut => self.cuts.iter().map(|cut| copies_of(&cut.object, Among::Breakable)).collect(),
+                StepKind::Cut => self.cuts.iter().map(|cut| copies_of(&cut.object, ObjectFilter::Breakable)).collect(),
                 StepKind::Blast => vec![1; self.blasts.len()],
                 StepKind::Trigger => {
-                    self.triggers.iter().map(|trigger| copies_of(&trigger.object, Among::Breakable)).collect()
+                    self.triggers.iter().map(|trigger| copies_of(&trigger.object, ObjectFilter::Breakable)).collect()
                 }
                 StepKind::Press => vec![1; self.presses.len()],
-                StepKind::Drag => self.drags.iter().map(|drag| copies_of(&drag.object, Among::Draggable)).collect(),
+                StepKind::Drag => {
+                    self.drags.iter().map(|drag| copies_of(&drag.object, ObjectFilter::Draggable)).collect()
+                }
             };
             let mut next = 0;
             for (index, count) in counts.into_iter().enumerate() {
@@ -73,13 +75,14 @@ impl Scene {
         steps
     }
 
-    /// The rounds of all its shots, with those at every copy.
+    /// Counts the rounds of all the scene's shots, including those at every copy.
     pub fn count_rounds(&self) -> usize {
-        let lookup = Lookup::of(self);
+        let lookup = ObjectLookup::of(self);
         self.shots.iter().map(|shot| lookup.count_rounds(shot)).sum()
     }
 
-    /// Whether no press of the same key comes before the one at this index. A trigger fires only once.
+    /// Returns whether the press at this index is the earliest of its key. A trigger fires only once, so later presses
+    /// do nothing.
     pub fn is_first_press(&self, index: usize) -> bool {
         let same_key =
             (0..self.presses.len()).filter(|&at| self.presses[at].key.eq_ignore_ascii_case(&self.presses[index].key));

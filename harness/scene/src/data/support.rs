@@ -6,19 +6,19 @@ use serde::de::value::MapAccessDeserializer;
 use serde::de::{MapAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize};
 
-/// The parts of a modular kit meet within this many metres.
+/// The default `gap`, in metres. The parts of a modular kit meet within this distance.
 const DEFAULT_GAP: f64 = 0.05;
 
 /// Bonds between an object's pieces, and to what it touches.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields, default)]
 pub struct Support {
-    /// The names of the fixed objects that may hold it. With none, any fixed object that it touches does.
+    /// The names of the fixed objects that may hold the object up. If empty, any fixed object that it touches does.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub anchors: Vec<String>,
-    /// A hit frees the pieces that come this near to the ball's way.
+    /// The distance from a projectile's path within which a hit frees pieces, in metres.
     pub reach: f64,
-    /// The widest gap across which it counts as touching another object, in metres.
+    /// The widest gap across which the object counts as touching another, in metres.
     #[serde(skip_serializing_if = "is_default_gap")]
     pub gap: f64,
 }

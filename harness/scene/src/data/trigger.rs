@@ -1,4 +1,4 @@
-//! What breaks an object, other than a ball, a cut or a blast.
+//! Triggers, which break an object without a ball, a cut or a blast, and the key presses that fire them.
 
 use serde::{Deserialize, Serialize};
 
@@ -8,7 +8,7 @@ use super::lists::{Numbers, exactly};
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Trigger {
-    /// The name of what it breaks.
+    /// The name of the object to break.
     pub object: String,
     #[serde(default)]
     pub(crate) collision: bool,
@@ -17,18 +17,18 @@ pub struct Trigger {
     pub(crate) volume: Option<Volume>,
     pub(crate) by: Option<String>,
     pub(crate) point: Option<Numbers<3, 3>>,
-    /// How fast the pieces leave the point.
+    /// The speed at which the pieces leave the struck point, in metres a second.
     #[serde(default)]
     pub speed: f64,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) sites: Option<Vec<Numbers<3, 3>>>,
 }
 
-/// A box along the world's axes.
+/// An axis-aligned box, which fires a trigger when a body enters it.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Volume {
-    /// Its centre.
+    /// The volume's centre, in world coordinates.
     #[serde(deserialize_with = "exactly")]
     pub position: [f64; 3],
     /// The volume's full size along each axis, in metres.
@@ -45,12 +45,14 @@ pub(crate) struct Press {
 }
 
 impl Trigger {
-    /// Where in the world the object is struck. Without a point it is struck at its centroid.
+    /// Returns the point at which the object is struck, in world coordinates. Without one, it is struck at its
+    /// centroid.
     pub fn point(&self) -> Option<[f64; 3]> {
         self.point.as_ref().map(|point| point.padded(0.0))
     }
 
-    /// The points of the world whose cells the object breaks into. With none, the method chooses.
+    /// Returns the sites whose Voronoi cells the object breaks into, in world coordinates. If there are none, the
+    /// method chooses the sites.
     pub fn sites(&self) -> impl Iterator<Item = [f64; 3]> {
         self.sites.iter().flatten().map(|site| site.padded(0.0))
     }

@@ -13,14 +13,15 @@ use crate::error::Violation;
 /// A level, and the indices of the entries that have `nodes` or a `node` in its file.
 pub(super) type UsedLevel = (Rc<Level>, Vec<usize>);
 
+/// A cache of the level files that one scene uses.
 pub(crate) struct LevelFiles<'a> {
     folder: &'a Path,
-    /// By the canonical path, so that two spellings of it are one level.
+    /// The levels read so far, by canonical path, so that two spellings of a path are one level.
     levels: HashMap<PathBuf, Rc<Level>>,
 }
 
 impl<'a> LevelFiles<'a> {
-    /// `folder` is what the scene's paths are relative to.
+    /// Creates an empty cache. `folder` is the one that the scene's paths are relative to.
     pub(crate) fn new(folder: &'a Path) -> Self {
         Self { folder, levels: HashMap::new() }
     }
@@ -45,6 +46,7 @@ impl<'a> LevelFiles<'a> {
         Ok(used)
     }
 
+    /// Returns the path of a mesh file, and its canonical form.
     fn paths_of(&self, mesh: &Path) -> (PathBuf, PathBuf) {
         let path = path_in(self.folder, mesh);
         let canonical = path.canonicalize().unwrap_or_else(|_| path.clone());

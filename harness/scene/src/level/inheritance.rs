@@ -1,9 +1,10 @@
-//! Drops the keys that an entry has for some of its nodes, from those that they do not suit.
+//! Removes an entry's keys from the objects that they cannot apply to, such as `fracture` from an unbreakable node.
 
 use super::origins::Origin;
 use crate::data::object::Object;
 
-/// A key, the switch that it depends on, the value that the switch must have, and how to remove the key.
+/// A key, the boolean key that it depends on, the value that the boolean must have, and a function that removes the
+/// key.
 type Dependency = (&'static str, &'static str, bool, fn(&mut Object));
 
 const DEPENDENCIES: [Dependency; 7] = [
@@ -16,14 +17,15 @@ const DEPENDENCIES: [Dependency; 7] = [
     ("spin_deg", "dynamic", true, |object| object.spin_deg = None),
 ];
 
-/// `objects` are those of one entry. A key goes if a property has set the switch against it, or if it is the entry's
-/// and suits another of the objects. Any other is a mistake, and stays for validation to name.
+/// Removes keys that do not apply from the objects of one entry. A key is removed if a custom property set the boolean
+/// that rules it out, or if the key comes from the entry and applies to another of its objects. Any other such key is a
+/// mistake, and is kept for validation to report.
 pub(super) fn drop_unsuited_keys(objects: &mut [(Object, Origin)]) {
     for (key, switch, needed, remove) in DEPENDENCIES {
         let suits = |object: &Object| needed == if switch == "breakable" { object.breakable } else { object.dynamic };
         let suits_any = objects.iter().any(|(object, _)| suits(object));
         for (object, origin) in objects.iter_mut().filter(|(object, _)| !suits(object)) {
-            if origin.giver_of(switch).is_some() || (suits_any && origin.giver_of(key).is_none()) {
+            if origin.property_setting(switch).is_some() || (suits_any && origin.property_setting(key).is_none()) {
                 remove(object);
             }
         }

@@ -1,7 +1,7 @@
 //! Turns each `[[object]]` that has `nodes` into an ordinary object for each node that it takes.
 //!
-//! Such an object names its triangles by `instance_of`, and instances of one shape all name the first. Whatever reads
-//! the scene afterwards therefore sees plain objects, which share what is prepared because their keys are equal.
+//! Each such object names its triangles by `instance_of`, and all instances of one shape name the first instance. Later
+//! code therefore sees only plain objects, and instances share prepared data because their keys are equal.
 
 mod entry;
 pub(crate) mod files;
@@ -25,25 +25,26 @@ use crate::error::Violation;
 use crate::ranges::MAX_OBJECTS;
 use files::LevelFiles;
 use origins::{Origin, Origins};
-use ownership::Taken;
+use ownership::ObjectNodes;
 use properties::Properties;
 
 /// Replaces the scene's `nodes` entries by their objects, and returns where each object of the scene came from.
-pub(crate) fn write_out_levels(scene: &mut Scene, files: &mut LevelFiles) -> Result<Origins, Violation> {
+pub(crate) fn expand_levels(scene: &mut Scene, files: &mut LevelFiles) -> Result<Origins, Violation> {
     let entries = std::mem::take(&mut scene.objects);
     let mut made: HashMap<usize, Vec<(Object, Origin)>> = HashMap::new();
     for (index, entry) in entries.iter().enumerate().filter(|(_, it)| it.nodes.is_some()) {
         entry::validate(&format!("object.{index}"), entry)?;
     }
-    for (level, of_file) in files.read_each(&entries)? {
-        let file = entries[of_file[0]].mesh.as_deref().unwrap_or(Path::new("")).display().to_string();
-        let taken = ownership::take_nodes(&level, &file, &entries, &of_file)?;
+    for (level, entry_indices) in files.read_each(&entries)? {
+        let file = entries[entry_indices[0]].mesh.as_deref().unwrap_or(Path::new("")).display().to_string();
+        let ownership = ownership::take_nodes(&level, &file, &entries, &entry_indices)?;
         let properties = Properties::of(&level);
-        scene.warnings.extend(warnings::of_level(&level, &file, &entries, &taken, &properties));
+        scene.warnings.extend(warnings::of_level(&level, &file, &entries, &ownership, &properties));
         let mut shared = Instances::default();
-        for shapes in taken.objects.chunk_by(|one, next| one.entry == next.entry) {
+        for shapes in ownership.objects.chunk_by(|one, next| one.entry == next.entry) {
             let index = shapes[0].entry;
-            // A `prefab_mesh` lies where its entry's first node does, so that entry shares with no other.
+            // The pieces of a `prefab_mesh` are positioned at the entry's first node, so such an entry does not share
+            // instances with other entries.
             let mut own = Instances::default();
             let instances = if entries[index].prefab_mesh.is_some() { &mut own } else { &mut shared };
             let object_of = |shape| {
@@ -73,8 +74,8 @@ pub(crate) fn write_out_levels(scene: &mut Scene, files: &mut LevelFiles) -> Res
     Ok(Origins(origins))
 }
 
-/// The object that an entry makes of some nodes, before their properties are read.
-fn instance(entry: &Object, level: &Level, shape: &Taken, instances: &mut Instances) -> Object {
+/// Returns the object that an entry makes of some nodes, before their custom properties are applied.
+fn instance(entry: &Object, level: &Level, shape: &ObjectNodes, instances: &mut Instances) -> Object {
     let name_of = |node: usize| level.nodes[node].name.clone();
     let (position, rotation_deg) = placement::in_scene(entry, level.pose_of(&shape.nodes));
     Object {

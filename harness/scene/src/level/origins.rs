@@ -3,26 +3,27 @@
 use crate::data::scene::Scene;
 use crate::error::Violation;
 
-/// Where each object of a scene came from, by its index.
+/// The origin of each object of a scene, by the object's index.
 pub(crate) struct Origins(pub(super) Vec<Origin>);
 
+/// The entry and the custom properties that one object was made from.
 pub(super) struct Origin {
-    /// The index of its `[[object]]` in the text.
+    /// The index of the object's `[[object]]` entry in the text.
     pub entry: usize,
-    /// Whether that entry has `nodes`.
+    /// Whether the object was made from a node, by an entry with `nodes`.
     pub is_node: bool,
-    /// The keys that custom properties gave it.
-    pub given: Vec<GivenKey>,
+    /// The keys that the object got from custom properties.
+    pub given: Vec<PropertyKey>,
 }
 
 /// A key in the custom properties of a node.
-pub(super) struct GivenKey {
+pub(super) struct PropertyKey {
     pub key: String,
     pub file: String,
     pub node: String,
 }
 
-impl GivenKey {
+impl PropertyKey {
     pub(super) fn violation(&self, entry: usize, cause: &str, help: &str) -> Violation {
         let Self { key, file, node } = self;
         let cause = format!("{file}: node `{node}`, property `{key}`: {cause}");
@@ -32,43 +33,45 @@ impl GivenKey {
 }
 
 impl Origin {
+    /// Returns the origin of an object that is written as an entry of its own.
     pub(super) fn written(entry: usize) -> Self {
         Self { entry, is_node: false, given: Vec::new() }
     }
 
-    /// The property that gave this key, a key inside it, or the list that holds it.
-    pub(super) fn giver_of(&self, key: &str) -> Option<&GivenKey> {
-        let overlaps = |given: &&GivenKey| given.key.split('.').zip(key.split('.')).all(|(one, other)| one == other);
-        // `support = true` gives none of the keys inside it.
+    /// Returns the custom property that set `key`, a key inside it, or the list that holds it.
+    pub(super) fn property_setting(&self, key: &str) -> Option<&PropertyKey> {
+        let overlaps = |given: &&PropertyKey| given.key.split('.').zip(key.split('.')).all(|(one, other)| one == other);
+        // `support = true` sets none of the keys inside `support`.
         self.given.iter().rev().filter(|given| given.key != "support" || key == "support").find(overlaps)
     }
 }
 
 impl Origins {
-    /// The index of each object's `[[object]]` in the text.
+    /// Returns the index of each object's `[[object]]` in the text.
     pub(crate) fn entries(&self) -> Vec<usize> {
         self.0.iter().map(|origin| origin.entry).collect()
     }
 
-    /// The object's index, its origin and the rest of the key, for a key inside an object.
-    fn of<'a>(&self, key: &'a str) -> Option<(usize, &Origin, &'a str)> {
+    /// Splits a key inside an object into the object's index, its origin and the rest of the key.
+    fn split_key<'a>(&self, key: &'a str) -> Option<(usize, &Origin, &'a str)> {
         let (index, rest) = key.strip_prefix("object.")?.split_once('.')?;
         let index = index.parse().ok()?;
         Some((index, self.0.get(index)?, rest))
     }
 
-    /// The violation, with its object's key in the text: by name for a node, and else by the index of its entry.
-    pub(crate) fn in_entry(&self, scene: &Scene, violation: Violation) -> Violation {
-        let Some((index, origin, rest)) = self.of(&violation.key) else { return violation };
+    /// Points a violation in an expanded object at the entry in the text that the object came from. The message names a
+    /// node's object by its name, and any other by the index of its entry.
+    pub(crate) fn locate_in_entry(&self, scene: &Scene, violation: Violation) -> Violation {
+        let Some((index, origin, rest)) = self.split_key(&violation.key) else { return violation };
         let label = if origin.is_node { scene.objects[index].name.clone() } else { origin.entry.to_string() };
         let cause = violation.cause.replace(&format!("`object.{index}."), &format!("`object.{label}."));
         Violation::new(format!("object.{}.{rest}", origin.entry), cause, violation.help)
     }
 
-    /// The same, or else the violation of the custom property that gave the key.
-    pub(crate) fn in_entry_or_property(&self, scene: &Scene, violation: Violation) -> Violation {
-        let Some((index, origin, rest)) = self.of(&violation.key) else { return violation };
-        let Some(given) = origin.giver_of(rest) else { return self.in_entry(scene, violation) };
+    /// Points a violation in an expanded object at the custom property that set its key, or else at the object's entry.
+    pub(crate) fn locate_in_entry_or_property(&self, scene: &Scene, violation: Violation) -> Violation {
+        let Some((index, origin, rest)) = self.split_key(&violation.key) else { return violation };
+        let Some(given) = origin.property_setting(rest) else { return self.locate_in_entry(scene, violation) };
         given.violation(origin.entry, &violation.cause.replace(&format!("`object.{index}."), "`"), &violation.help)
     }
 }

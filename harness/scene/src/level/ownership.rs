@@ -6,83 +6,93 @@ use shatterbench_assets::Level;
 
 use crate::data::object::Object;
 use crate::error::Violation;
-use crate::pattern::{NamePattern, is_named_or_matches};
+use crate::pattern::{NamePattern, match_verb};
 
-/// The pattern that stands for whatever is left, and so takes no part of another object.
-const THE_REST: &str = "*";
+/// The catch-all pattern. It takes the nodes that are left over, and never splits a node off another pattern's object.
+const CATCH_ALL: &str = "*";
 
 /// The nodes of one object.
-pub(super) struct Taken {
-    /// The index of the entry that makes it.
+pub(super) struct ObjectNodes {
+    /// The index of the entry that makes the object.
     pub entry: usize,
     /// The node that matched, and then the meshes under it that belong to no other object.
     pub nodes: Vec<usize>,
 }
 
-/// What has become of a level's meshes. Each is in at most one object.
+/// The assignment of a level's meshes to objects. Each mesh is in at most one object.
 pub(super) struct Ownership {
-    /// In the order of the entries, and then of the file.
-    pub objects: Vec<Taken>,
+    /// The objects, in the order of their entries and then of their nodes in the file.
+    pub objects: Vec<ObjectNodes>,
     /// The nodes with a mesh that no entry takes.
     pub left_out: Vec<usize>,
 }
 
+/// The way in which an entry has matched a node, with the index of that entry.
 #[derive(Clone, Copy, PartialEq)]
 enum Claim {
-    /// An entry names it with `node`, and so reads everything under it.
+    /// The entry names the node with `node`, and so reads all its descendants too.
     Node(usize),
+    /// The entry's `nodes` match the node by a name, or by a pattern other than the catch-all.
     Pattern(usize),
-    Rest(usize),
+    /// The entry's `nodes` match the node by the catch-all pattern.
+    CatchAll(usize),
 }
 
 impl Claim {
     fn entry(self) -> usize {
-        let (Self::Node(entry) | Self::Pattern(entry) | Self::Rest(entry)) = self;
+        let (Self::Node(entry) | Self::Pattern(entry) | Self::CatchAll(entry)) = self;
         entry
     }
 }
 
-/// `of_file` has the indices of the entries with `nodes` or a `node` in this level's file.
+/// Groups a level's nodes into objects. `entry_indices` are those of the entries with `nodes` or a `node` in this
+/// level's file.
 pub(super) fn take_nodes(
     level: &Level,
     file: &str,
     entries: &[Object],
-    of_file: &[usize],
+    entry_indices: &[usize],
 ) -> Result<Ownership, Violation> {
-    let claims = claims(level, file, entries, of_file)?;
-    let (mut heads, mut left_out) = (Vec::<Option<usize>>::new(), Vec::new());
+    let claims = claims(level, file, entries, entry_indices)?;
+    let (mut roots, mut left_out) = (Vec::<Option<usize>>::new(), Vec::new());
     let mut members = vec![Vec::new(); level.nodes.len()];
     for (index, node) in level.nodes.iter().enumerate() {
-        let above = node.parent.and_then(|parent| heads[parent]);
-        let head = match (above.and_then(|head| claims[head]), claims[index]) {
-            (Some(Claim::Node(_)), _) | (Some(Claim::Pattern(_)), Some(Claim::Rest(_))) | (_, None) => above,
+        let above = node.parent.and_then(|parent| roots[parent]);
+        let root = match (above.and_then(|root| claims[root]), claims[index]) {
+            (Some(Claim::Node(_)), _) | (Some(Claim::Pattern(_)), Some(Claim::CatchAll(_))) | (_, None) => above,
             _ => Some(index),
         };
-        heads.push(head);
-        match head {
+        roots.push(root);
+        match root {
             _ if !node.has_mesh() => {}
-            Some(head) => members[head].push(index),
+            Some(root) => members[root].push(index),
             None => left_out.push(index),
         }
     }
-    let object_of = |(head, mut nodes): (usize, Vec<usize>)| {
-        let claim = claims[head].filter(|claim| !matches!(claim, Claim::Node(_)))?;
-        if *nodes.first()? != head {
-            nodes.insert(0, head);
+    let object_of = |(root, mut nodes): (usize, Vec<usize>)| {
+        let claim = claims[root].filter(|claim| !matches!(claim, Claim::Node(_)))?;
+        if *nodes.first()? != root {
+            nodes.insert(0, root);
         }
-        Some(Taken { entry: claim.entry(), nodes })
+        Some(ObjectNodes { entry: claim.entry(), nodes })
     };
-    let mut objects: Vec<Taken> = members.into_iter().enumerate().filter_map(object_of).collect();
-    objects.sort_by_key(|taken| taken.entry);
+    let mut objects: Vec<ObjectNodes> = members.into_iter().enumerate().filter_map(object_of).collect();
+    objects.sort_by_key(|object| object.entry);
     Ok(Ownership { objects, left_out })
 }
 
-/// The first entry that matches each node.
-fn claims(level: &Level, file: &str, entries: &[Object], of_file: &[usize]) -> Result<Vec<Option<Claim>>, Violation> {
+/// Returns, for each node, the claim of the first entry that matches it.
+fn claims(
+    level: &Level,
+    file: &str,
+    entries: &[Object],
+    entry_indices: &[usize],
+) -> Result<Vec<Option<Claim>>, Violation> {
     let (finder, mut claims) = (NodeFinder::new(level), vec![None; level.nodes.len()]);
     let (with_patterns, with_node): (Vec<usize>, Vec<usize>) =
-        of_file.iter().partition(|&&it| entries[it].nodes.is_some());
-    // An entry that puts its `node` anywhere else uses the file as a kit, and leaves the level's own node there.
+        entry_indices.iter().partition(|&&it| entries[it].nodes.is_some());
+    // An entry that places its `node` differently from the level is reusing that node as a prop. It makes no claim, so
+    // the level keeps its own copy of the node.
     for index in with_node.into_iter().filter(|&it| is_placed_alike(&entries[it], &entries[with_patterns[0]])) {
         let name = entries[index].node.as_deref().unwrap_or_default();
         for &node in finder.by_name.get(name).into_iter().flatten().filter(|&&it| level.nodes[it].name_in_file == name)
@@ -94,14 +104,14 @@ fn claims(level: &Level, file: &str, entries: &[Object], of_file: &[usize]) -> R
         for (number, text) in entries[index].nodes.iter().flat_map(|patterns| &patterns.0).enumerate() {
             let refuse =
                 |cause: String, help: String| Violation::new(format!("object.{index}.nodes.{number}"), cause, help);
-            let missing = || format!("no visible node of {file} {} `{text}`", is_named_or_matches(text));
+            let missing = || format!("no visible node of {file} {} `{text}`", match_verb(text));
             let nodes = finder.find(text).map_err(|help| refuse(missing(), help))?;
             let Some(&first) = nodes.first() else {
                 return Err(refuse(missing(), format!("its nodes, nearest first: {}", level.names_nearest_to(text))));
             };
-            let claim = if text == THE_REST { Claim::Rest(index) } else { Claim::Pattern(index) };
+            let claim = if text == CATCH_ALL { Claim::CatchAll(index) } else { Claim::Pattern(index) };
             let takers: Vec<usize> = nodes.iter().map(|&node| claims[node].get_or_insert(claim).entry()).collect();
-            if text != THE_REST && !takers.contains(&index) {
+            if text != CATCH_ALL && !takers.contains(&index) {
                 let (name, taker) = (&level.nodes[first].name, takers[0]);
                 return Err(refuse(
                     format!("other entries have taken every node that `{text}` matches: `object.{taker}` has `{name}`"),
@@ -136,7 +146,7 @@ impl<'a> NodeFinder<'a> {
         Self { level, by_name }
     }
 
-    /// The nodes of exactly this name, or else those that it matches as a pattern.
+    /// Returns the nodes named exactly `text`, or else those that it matches as a pattern.
     fn find(&self, text: &str) -> Result<Vec<usize>, String> {
         if let Some(nodes) = self.by_name.get(text) {
             return Ok(nodes.clone());

@@ -6,19 +6,19 @@ use serde_json::{Map, Value as Json};
 use shatterbench_assets::Level;
 use toml::{Table, Value};
 
-use super::origins::{GivenKey, Origin};
-use super::ownership::Taken;
-use super::property_keys::{Meaning, TABLES, meaning_of, value_of};
+use super::origins::{Origin, PropertyKey};
+use super::ownership::ObjectNodes;
+use super::property_keys::{PropertyKind, TABLES, classify, value_of};
 use crate::data::object::Object;
 use crate::error::Violation;
 use crate::explain::explain;
 
-/// The custom properties of a level's nodes, sorted into keys and near misses.
+/// The custom properties of a level's nodes, sorted into object keys and near misses (likely misspellings of keys).
 pub(super) struct Properties<'a> {
     level: &'a Level,
-    /// For each node, its own keys by their dotted names.
+    /// The keys that each node's own properties set, by their dotted names.
     pub keys: Vec<Vec<(String, Value)>>,
-    /// The node, the name and the advice of each property that looks like a key and is none.
+    /// The node, the name and the advice for each property that resembles a key but is not one.
     pub near_misses: Vec<(usize, String, String)>,
     /// The index of each node's nearest ancestor whose custom properties give keys.
     inherits_from: Vec<Option<usize>>,
@@ -27,19 +27,19 @@ pub(super) struct Properties<'a> {
 impl<'a> Properties<'a> {
     pub(super) fn of(level: &'a Level) -> Self {
         let mut all = Self { level, keys: Vec::new(), near_misses: Vec::new(), inherits_from: Vec::new() };
-        let mut meanings = HashMap::new();
+        let mut kinds = HashMap::new();
         for (index, node) in level.nodes.iter().enumerate() {
             let mut keys = Vec::new();
             for (name, json) in flattened(&node.properties) {
-                match meanings.entry(name.clone()).or_insert_with(|| meaning_of(&name)) {
-                    Meaning::Key => keys.extend(value_of(&name, json).map(|value| (name, value))),
-                    Meaning::NearMiss(advice) => all.near_misses.push((index, name, advice.clone())),
-                    Meaning::Unrelated => {}
+                match kinds.entry(name.clone()).or_insert_with(|| classify(&name)) {
+                    PropertyKind::Key => keys.extend(value_of(&name, json).map(|value| (name, value))),
+                    PropertyKind::NearMiss(advice) => all.near_misses.push((index, name, advice.clone())),
+                    PropertyKind::Unrelated => {}
                 }
             }
-            let giver =
+            let nearest_with_keys =
                 |parent: usize| if all.keys[parent].is_empty() { all.inherits_from[parent] } else { Some(parent) };
-            all.inherits_from.push(node.parent.and_then(giver));
+            all.inherits_from.push(node.parent.and_then(nearest_with_keys));
             all.keys.push(keys);
         }
         all
@@ -49,12 +49,13 @@ impl<'a> Properties<'a> {
     pub(super) fn apply(
         &self,
         mut object: Object,
-        shape: &Taken,
-        is_wanted: bool,
+        shape: &ObjectNodes,
+        reads_properties: bool,
         file: &str,
     ) -> Result<(Object, Origin), Violation> {
         let mut given = BTreeMap::new();
-        for node in std::iter::successors(Some(shape.nodes[0]).filter(|_| is_wanted), |&node| self.inherits_from[node])
+        for node in
+            std::iter::successors(Some(shape.nodes[0]).filter(|_| reads_properties), |&node| self.inherits_from[node])
         {
             self.keys[node].iter().for_each(|(key, value)| _ = given.entry(key.as_str()).or_insert((node, value)));
         }
@@ -63,7 +64,7 @@ impl<'a> Properties<'a> {
         }
         let mut origin = Origin { entry: shape.entry, is_node: true, given: Vec::new() };
         for (key, (node, value)) in given {
-            let given = GivenKey { key: key.into(), file: file.into(), node: self.level.nodes[node].name.clone() };
+            let given = PropertyKey { key: key.into(), file: file.into(), node: self.level.nodes[node].name.clone() };
             object = with_key(&object, key, value).map_err(|message| {
                 let (cause, help) = explain(&message);
                 given.violation(shape.entry, &cause, &help)
@@ -74,7 +75,7 @@ impl<'a> Properties<'a> {
     }
 }
 
-/// Each property by its dotted name, whether it is written so or nested in a table.
+/// Returns each property under its dotted name, whether it was written with dots or nested in a table.
 fn flattened(properties: &Map<String, Json>) -> Vec<(String, &Json)> {
     let mut flat = Vec::new();
     for (name, value) in properties.iter().map(|(name, value)| (name.trim(), value)) {
@@ -89,14 +90,14 @@ fn flattened(properties: &Map<String, Json>) -> Vec<(String, &Json)> {
     flat
 }
 
-/// The error is the parser's message.
+/// Returns a copy of the object with one key set, or the parser's message if the value does not fit the key.
 fn with_key(object: &Object, key: &str, value: &Value) -> Result<Object, String> {
     let mut keys = Table::try_from(object).map_err(|error| error.to_string())?;
     match key.split_once('.') {
         Some((table, key)) => {
             if let Value::Table(table) = keys.entry(table).or_insert_with(|| Table::new().into()) {
                 table.insert(key.into(), value.clone());
-                // Each of these two replaces the other.
+                // `pattern` and `sites` exclude each other, so setting one removes the other.
                 table.retain(|other, _| !matches!((key, other), ("pattern", "sites") | ("sites", "pattern")));
             }
         }

@@ -1,4 +1,4 @@
-//! Tells which of a node's custom properties are keys of an object, and reads their values as modelling tools write them.
+//! Recognises the custom properties that are keys of an object, and reads their values as modelling tools write them.
 
 use serde_json::Value as Json;
 use toml::Value;
@@ -21,8 +21,10 @@ const KEYS: [&str; 12] = [
     "support.reach",
     "support.gap",
 ];
-const SWITCHES: [&str; 3] = ["breakable", "dynamic", "support"];
-const WORDS: [&str; 7] = [
+/// The keys whose values are booleans.
+const BOOLEAN_KEYS: [&str; 3] = ["breakable", "dynamic", "support"];
+/// The keys whose values are always text, and are never parsed as TOML.
+const TEXT_KEYS: [&str; 7] = [
     "material",
     "method",
     "fracture.pattern",
@@ -34,32 +36,33 @@ const WORDS: [&str; 7] = [
 /// The tables whose keys can be nested in a property, or follow a dot in its name.
 pub(super) const TABLES: [&str; 2] = ["fracture", "support"];
 /// Keys that only the scene can give, and that no other tool is likely to mean.
-const SCENES_ONLY: [&str; 3] = ["prefab_mesh", "rotation_deg", "instance_of"];
+const SCENE_ONLY_KEYS: [&str; 3] = ["prefab_mesh", "rotation_deg", "instance_of"];
 
-/// What a property's name says.
-pub(super) enum Meaning {
+/// The classification of a custom property by its name.
+pub(super) enum PropertyKind {
+    /// The property sets a key of the object.
     Key,
-    /// It looks meant for us, but is not read. The text says what to do.
+    /// The property resembles a key but is not read. The text is advice for the user.
     NearMiss(String),
-    /// It belongs to another tool.
+    /// The property belongs to another tool.
     Unrelated,
 }
 
-pub(super) fn meaning_of(name: &str) -> Meaning {
+pub(super) fn classify(name: &str) -> PropertyKind {
     let in_fracture = |key: &str| fracture::KEYS.contains(&key);
     if KEYS.contains(&name) || name.strip_prefix("fracture.").is_some_and(in_fracture) {
-        return Meaning::Key;
+        return PropertyKind::Key;
     }
-    if SCENES_ONLY.contains(&name) {
-        return Meaning::NearMiss("only the scene can give this key".into());
+    if SCENE_ONLY_KEYS.contains(&name) {
+        return PropertyKind::NearMiss("only the scene can give this key".into());
     }
     // Blender writes a nested table to FBX as text that no reader can rely on.
     if name == "fracture" {
-        return Meaning::NearMiss("give each key a property of its own, such as `fracture.pieces`".into());
+        return PropertyKind::NearMiss("give each key a property of its own, such as `fracture.pieces`".into());
     }
-    // Of the keys of `fracture`, these two are common words.
+    // `radius` and `axes` are common words, so without `fracture.` in front they may well be another tool's.
     if in_fracture(name) && !["radius", "axes"].contains(&name) {
-        return Meaning::NearMiss(format!("did you mean `fracture.{name}`?"));
+        return PropertyKind::NearMiss(format!("did you mean `fracture.{name}`?"));
     }
     let keys: Vec<String> =
         KEYS.map(String::from).into_iter().chain(fracture::KEYS.map(|key| format!("fracture.{key}"))).collect();
@@ -72,23 +75,24 @@ pub(super) fn meaning_of(name: &str) -> Meaning {
     let near: Vec<&str> = keys.iter().filter(is_near).map(String::as_str).collect();
     let table = name.split('.').next().filter(|table| TABLES.contains(table));
     match (&near[..], table) {
-        ([], None) => Meaning::Unrelated,
-        ([], Some(table)) => {
-            Meaning::NearMiss(suggestion(name, keys.iter().map(String::as_str).filter(|key| key.starts_with(table))))
-        }
-        _ => Meaning::NearMiss(suggestion(name, near)),
+        ([], None) => PropertyKind::Unrelated,
+        ([], Some(table)) => PropertyKind::NearMiss(suggestion(
+            name,
+            keys.iter().map(String::as_str).filter(|key| key.starts_with(table)),
+        )),
+        _ => PropertyKind::NearMiss(suggestion(name, near)),
     }
 }
 
-/// A property's value as a scene would have it, or `None` for one that is left empty.
+/// Converts a property's value to the TOML value that a scene would have. Returns `None` if the property is empty.
 ///
-/// Tools have fewer types than TOML: a switch can be 0 or 1, a count can be 20.0, and anything can be text.
+/// Modelling tools have fewer types than TOML: a boolean can be 0 or 1, a count can be 20.0, and anything can be text.
 pub(super) fn value_of(key: &str, json: &Json) -> Option<Value> {
     let value = match json {
         Json::Null => return None,
         Json::String(text) if text.trim().is_empty() => return None,
-        Json::String(text) if WORDS.contains(&key) => return Some(text.trim().into()),
-        Json::String(text) if SWITCHES.contains(&key) => parsed(&text.to_lowercase()),
+        Json::String(text) if TEXT_KEYS.contains(&key) => return Some(text.trim().into()),
+        Json::String(text) if BOOLEAN_KEYS.contains(&key) => parsed(&text.to_lowercase()),
         Json::String(text) => parsed(text),
         _ => Value::try_from(json).unwrap_or_else(|_| json.to_string().into()),
     };
@@ -97,7 +101,7 @@ pub(super) fn value_of(key: &str, json: &Json) -> Option<Value> {
         value => value,
     };
     Some(match value {
-        Value::Integer(number @ (0 | 1)) if SWITCHES.contains(&key) => (number == 1).into(),
+        Value::Integer(number @ (0 | 1)) if BOOLEAN_KEYS.contains(&key) => (number == 1).into(),
         Value::String(anchor) if key == "support.anchors" => vec![anchor].into(),
         value => value,
     })

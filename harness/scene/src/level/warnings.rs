@@ -1,4 +1,4 @@
-//! Says what in a level's file did not become part of the scene as its artist may expect.
+//! Warns of the nodes and properties in a level's file that were left out, renamed or not read.
 
 use std::collections::BTreeMap;
 
@@ -9,7 +9,7 @@ use super::properties::Properties;
 use crate::data::object::Object;
 use crate::error::{abridged, list_names};
 
-/// This many misspelt properties get a warning each.
+/// The most misspelt properties that get a warning each. The rest are only counted.
 const MAX_NEAR_MISSES: usize = 10;
 const MAX_PROPERTY_CHARS: usize = 80;
 
@@ -17,19 +17,19 @@ pub(super) fn of_level(
     level: &Level,
     file: &str,
     entries: &[Object],
-    taken: &Ownership,
+    ownership: &Ownership,
     properties: &Properties,
 ) -> Vec<String> {
     let listed = |nodes: &[usize]| list_names(nodes.iter().map(|&node| level.nodes[node].name.as_str()));
-    let heads = taken.objects.iter().map(|object| object.nodes[0]);
-    let renamed: Vec<usize> = heads.filter(|&it| level.nodes[it].name != level.nodes[it].name_in_file).collect();
-    let reading = || taken.objects.iter().filter(|object| entries[object.entry].extras != Some(false));
+    let roots = ownership.objects.iter().map(|object| object.nodes[0]);
+    let renamed: Vec<usize> = roots.filter(|&it| level.nodes[it].name != level.nodes[it].name_in_file).collect();
+    let reading = || ownership.objects.iter().filter(|object| entries[object.entry].extras != Some(false));
     let members = reading().flat_map(|object| object.nodes[1..].iter().copied());
     let unread: Vec<usize> = members.filter(|&node| !properties.keys[node].is_empty()).collect();
 
     let about_nodes = [
         (
-            &taken.left_out,
+            &ownership.left_out,
             "no entry takes these nodes, so they are not in the scene",
             "a last entry with `nodes = \"*\"` takes the rest",
         ),

@@ -1,4 +1,4 @@
-//! Turns the parser's messages and broken rules into errors with a place and a way out.
+//! Turns the parser's messages and validation failures into errors with a place in the text and advice.
 
 use std::ops::Range;
 
@@ -29,7 +29,8 @@ pub(crate) fn violation_error(source: &Source, violation: Violation) -> InputErr
     source.error_at(span_of(&source.text, &violation.key), violation.cause, violation.help)
 }
 
-/// Where a key's value stands in the text, or else the nearest table round it.
+/// Returns the byte range of a key's value in the text. If the key is absent, returns that of the nearest enclosing
+/// table.
 fn span_of(text: &str, key: &str) -> Option<Range<usize>> {
     let root = DeValue::Table(DeTable::parse(text).ok()?.into_inner());
     let (mut value, mut span) = (&root, None);

@@ -1,4 +1,4 @@
-//! The one way in for scenes and profiles: parse, write out levels, validate, override, validate again.
+//! Loads scenes and profiles: parses, expands levels, validates, applies overrides and validates again.
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -11,8 +11,8 @@ use crate::data::profile::{self, Profile};
 use crate::data::scene::Scene;
 use crate::error::{InputError, Violation};
 use crate::explain::explain;
+use crate::level::expand_levels;
 use crate::level::files::LevelFiles;
-use crate::level::write_out_levels;
 use crate::validate::format::check_format;
 
 /// Tells a scene from a profile by its keys.
@@ -24,18 +24,19 @@ pub fn kind_of(source: &Source) -> Result<Kind, InputError> {
     Ok(if profile_keys > scene_keys { Kind::Profile } else { Kind::Scene })
 }
 
-/// Reads a scene whose methods are among `methods`, with those of `overrides` that are for scenes.
+/// Loads a scene, and applies those of `overrides` that are for scenes. The scene may name only the given `methods`.
 ///
 /// It reads the file of each entry that has `nodes`, and returns an object for each node in that entry's place.
 pub fn load_scene(source: &Source, overrides: &[Override], methods: &[&str]) -> Result<Scene, InputError> {
     let (written, table) = parse::<Scene>(source)?;
     let (mut scene, mut files) = (written.clone(), LevelFiles::new(&source.folder));
-    let origins = write_out_levels(&mut scene, &mut files).map_err(|violation| violation_error(source, violation))?;
-    scene.validate(methods).map_err(|it| violation_error(source, origins.in_entry_or_property(&scene, it)))?;
+    let origins = expand_levels(&mut scene, &mut files).map_err(|violation| violation_error(source, violation))?;
+    scene.validate(methods).map_err(|it| violation_error(source, origins.locate_in_entry_or_property(&scene, it)))?;
 
     let overrides: Vec<&Override> = overrides.iter().filter(|change| change.kind() == Kind::Scene).collect();
     if !overrides.is_empty() {
-        // A node has no name to be found by until its level is written out.
+        // A node's object has no name until its level is expanded, so overrides that pick by name are applied after
+        // that.
         let has_levels = written.objects.iter().any(|object| object.nodes.is_some());
         let (late, early): (Vec<_>, Vec<_>) =
             overrides.iter().partition(|it| has_levels && it.picks_objects_by_name(&scene));
@@ -47,14 +48,14 @@ pub fn load_scene(source: &Source, overrides: &[Override], methods: &[&str]) -> 
         let (changed, early) = apply(written, tree, &early)?;
         scene = changed;
         let blame_early = |violation| blame(source, &overrides, early.last_to_set(&violation), violation);
-        let origins = write_out_levels(&mut scene, &mut files).map_err(blame_early)?;
+        let origins = expand_levels(&mut scene, &mut files).map_err(blame_early)?;
         let (tree, warnings) = (tree_of(source, &scene)?, std::mem::take(&mut scene.warnings));
         let (changed, late) = apply(scene, tree, &late)?;
         scene = Scene { warnings, ..changed };
-        // Validated together, because one override may only make sense with the next.
+        // The overrides are validated together, because one may only make sense with the next.
         scene.validate(methods).map_err(|violation| match late.last_to_set(&violation) {
-            Some(change) => blame(source, &overrides, Some(change), origins.in_entry(&scene, violation)),
-            None => blame_early(origins.in_entry_or_property(&scene, violation)),
+            Some(change) => blame(source, &overrides, Some(change), origins.locate_in_entry(&scene, violation)),
+            None => blame_early(origins.locate_in_entry_or_property(&scene, violation)),
         })?;
     }
     scene.write_out_defaults();
@@ -62,14 +63,14 @@ pub fn load_scene(source: &Source, overrides: &[Override], methods: &[&str]) -> 
     Ok(scene)
 }
 
-/// The index of the `[[object]]` that each object of the loaded scene comes from.
+/// Returns the index of the `[[object]]` that each object of the loaded scene comes from.
 pub(crate) fn entries_of_objects(source: &Source) -> Result<Vec<usize>, InputError> {
     let (mut scene, _) = parse::<Scene>(source)?;
-    let origins = write_out_levels(&mut scene, &mut LevelFiles::new(&source.folder));
+    let origins = expand_levels(&mut scene, &mut LevelFiles::new(&source.folder));
     Ok(origins.map_err(|violation| violation_error(source, violation))?.entries())
 }
 
-/// Reads a profile, with those of `overrides` that are for profiles.
+/// Loads a profile, and applies those of `overrides` that are for profiles.
 pub fn load_profile(source: &Source, overrides: &[Override]) -> Result<Profile, InputError> {
     let (written, _) = parse::<Profile>(source)?;
     written.validate().map_err(|violation| violation_error(source, violation))?;
@@ -88,7 +89,7 @@ pub(crate) fn parse_table(source: &Source) -> Result<toml::Table, InputError> {
     Ok(table)
 }
 
-/// The document as it is written, and its TOML.
+/// Parses a scene or a profile without validating it. Returns the typed value and the raw TOML table.
 fn parse<T: DeserializeOwned>(source: &Source) -> Result<(T, toml::Table), InputError> {
     let mut table = parse_table(source)?;
     // The version comes first: a later format's keys would otherwise be called typos.
@@ -101,27 +102,27 @@ fn parse<T: DeserializeOwned>(source: &Source) -> Result<(T, toml::Table), Input
     Ok((table.clone().try_into().map_err(|error| parse_error(source, &error))?, table))
 }
 
-/// The document's keys with their defaults written out, so that an override can reach inside one.
+/// Returns a document as a TOML tree with its defaults filled in, so that an override can reach inside a default.
 pub(crate) fn tree_of(source: &Source, document: &impl Serialize) -> Result<toml::Value, InputError> {
     toml::Value::try_from(document).map_err(|error| source.error_at(None, error.to_string(), "simplify that value"))
 }
 
 /// The keys that each override has set.
-struct Changes<'a>(Vec<(&'a Override, Vec<String>)>);
+struct OverriddenKeys<'a>(Vec<(&'a Override, Vec<String>)>);
 
-impl<'a> Changes<'a> {
+impl<'a> OverriddenKeys<'a> {
     fn last_to_set(&self, violation: &Violation) -> Option<&'a Override> {
         let holds_it = |key: &String| violation.key.starts_with(key);
         self.0.iter().rfind(|(_, keys)| keys.iter().any(holds_it)).map(|(change, _)| *change)
     }
 }
 
-/// `tree` has the document's keys.
+/// Applies overrides to a document, whose TOML form is `tree`. Returns the changed document and the keys that were set.
 fn apply<'a, T: DeserializeOwned>(
     mut document: T,
     mut tree: toml::Value,
     overrides: &[&'a Override],
-) -> Result<(T, Changes<'a>), InputError> {
+) -> Result<(T, OverriddenKeys<'a>), InputError> {
     let mut changes = Vec::new();
     for &change in overrides {
         changes.push((change, change.apply(&mut tree)?));
@@ -130,10 +131,11 @@ fn apply<'a, T: DeserializeOwned>(
             InputError::new(change.to_string(), cause, help)
         })?;
     }
-    Ok((document, Changes(changes)))
+    Ok((document, OverriddenKeys(changes)))
 }
 
-/// The error of a rule that overrides have broken: that of the one which set the key, or else of them all.
+/// Returns the error for a violation that overrides caused. It names the override that set the key if that is known,
+/// and otherwise all of them.
 fn blame(source: &Source, overrides: &[&Override], culprit: Option<&Override>, violation: Violation) -> InputError {
     let together = || overrides.iter().fold(format!("{} with", source.origin), |all, one| format!("{all} {one}"));
     InputError::new(culprit.map_or_else(together, Override::to_string), violation.cause, violation.help)

@@ -2,22 +2,23 @@
 
 use crate::data::object::KEYS;
 
-/// What a key that starts with `object` refers to.
+/// A `--set` key that starts with `object`, split into the objects that it picks and the key within them.
 #[derive(Debug, PartialEq)]
 pub(super) struct ObjectKey {
-    /// A name, a pattern or an index.
+    /// The name, pattern or index that picks the objects.
     pub target: String,
-    /// The parts of the key within each object. With none, it is the whole object.
+    /// The parts of the key within each object. If empty, the key sets the whole object.
     pub path: Vec<String>,
 }
 
-/// The parts of a key. `list[0]` is the same as `list.0`.
+/// Splits a key into its parts. `list[0]` is the same as `list.0`.
 pub(super) fn parts_of(key: &str) -> Vec<String> {
     key.replace('[', ".").replace(']', "").split('.').map(|part| part.trim().to_owned()).collect()
 }
 
 impl ObjectKey {
-    /// `None` if the key is not inside the list of objects. Names can hold dots, so `is_name` helps to find their end.
+    /// Splits a key, or returns `None` if it is not inside the list of objects. Names can hold dots, so `is_name` is
+    /// used to find where the name ends.
     pub(super) fn parse(key: &str, is_name: impl Fn(&str) -> bool) -> Option<Self> {
         let rest = key.trim().strip_prefix("object")?.trim_start();
         let rest = match rest.strip_prefix('[') {
@@ -39,7 +40,7 @@ impl ObjectKey {
         let chosen = (splits.iter().rposition(|split| before_key(split) && is_named(split)))
             .or(splits.iter().rposition(|split| split.path.is_empty() && is_named(split)))
             .or(splits.iter().position(before_key))
-            // What follows is a misspelt key, which is reported once the object is found.
+            // If no valid key follows the name, the key is misspelt. That is reported once the object is found.
             .or(splits.iter().rposition(is_named))
             .or(splits[0].target.parse::<usize>().is_ok().then_some(0))
             .unwrap_or(splits.len().saturating_sub(2));

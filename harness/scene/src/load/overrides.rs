@@ -14,7 +14,7 @@ use crate::pattern::NamePattern;
 use crate::suggest::{suggestion, suggestion_for_pattern};
 
 const PROFILE_PREFIX: &str = "profile";
-/// No key of a scene is half as deep.
+/// The most dotted parts that a key may have, which is more than any real key needs.
 const MAX_KEY_PARTS: usize = 8;
 
 /// One `--set KEY=VALUE`. A key that starts with `profile.` changes the profiles, any other the scenes.
@@ -36,7 +36,8 @@ impl FromStr for Override {
         let (key, value) = text.split_once('=').ok_or_else(|| refuse("there is no `=`", example))?;
         let mut path = parts_of(key);
         let value = value.trim();
-        // An object's name can hold any number of dots, so its key is known only once the scene is.
+        // An object's name can hold any number of dots, so it counts as one part here. Where it really ends is known
+        // only once the scene is loaded.
         let own_parts =
             ObjectKey::parse(key, |_| false).map_or(path.clone(), |key| [vec![key.target], key.path].concat());
         if own_parts.iter().any(String::is_empty) || own_parts.len() > MAX_KEY_PARTS || value.is_empty() {
@@ -83,12 +84,13 @@ impl Override {
         self.kind
     }
 
-    /// Whether it sets this key of a scene, or a table or a list that holds it.
+    /// Returns whether the override sets this key of a scene, or a table or a list that holds it.
     pub(crate) fn replaces(&self, key: &str) -> bool {
         self.kind == Kind::Scene && self.path.iter().eq(key.split('.').take(self.path.len()))
     }
 
-    /// Whether it picks objects of this scene by a name or a pattern, and not an entry by its index.
+    /// Returns whether the override picks objects of this scene by a name or a pattern, instead of an entry by its
+    /// index.
     pub(crate) fn picks_objects_by_name(&self, scene: &Scene) -> bool {
         let is_name = |name: &str| scene.index_of(name).is_some();
         ObjectKey::parse(&self.key, is_name)
@@ -107,7 +109,7 @@ impl Override {
         Ok(vec![self.set(tree, Vec::new(), &self.path)?])
     }
 
-    /// Sets what `path` leads to from a node, which has the key `key`.
+    /// Writes the value at `path` below `node`, whose own key is `key`. Returns the full key that was set.
     fn set(&self, mut node: &mut Value, mut key: Vec<String>, mut path: &[String]) -> Result<String, InputError> {
         while let Some(part) = path.first() {
             if node.as_bool() == Some(true) && key.last().is_some_and(|key| key == "support") {
@@ -138,7 +140,8 @@ impl Override {
         Ok(key.join("."))
     }
 
-    /// The object of exactly this name, or else the one at this index, or else those that match it as a pattern.
+    /// Returns the indices of the objects that a key picks: the one with exactly that name, or else the one at that
+    /// index, or else those that match it as a pattern.
     fn find_objects(
         &self,
         objects: &[Value],

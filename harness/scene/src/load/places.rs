@@ -9,7 +9,7 @@ use super::source::Source;
 use crate::data::steps::StepKind;
 
 impl Source {
-    /// `file:line` by each step's key, for those that no override has replaced.
+    /// Returns the `file:line` of each step, by the step's key. Steps that an override has replaced are left out.
     pub fn places_of_steps(&self, overrides: &[Override]) -> BTreeMap<String, String> {
         let Ok(root) = DeTable::parse(&self.text).map(|root| DeValue::Table(root.into_inner())) else {
             return BTreeMap::new();

@@ -5,9 +5,10 @@ use std::path::{Path, PathBuf};
 
 use crate::error::InputError;
 
-/// A scene with the most objects and shots allowed takes about a third of this.
+/// The size of the largest file that is read. A scene with the most objects and shots allowed takes about a third of
+/// it.
 const MAX_FILE_BYTES: u64 = 16 << 20;
-/// How much of a long line an error shows on each side of the spot.
+/// The number of characters of a long line that an excerpt shows on each side of the error.
 const EXCERPT_CHARS: usize = 80;
 
 /// The text of a scene or a profile, and where it came from.
@@ -17,12 +18,12 @@ pub struct Source {
     /// The name to use if the text gives none.
     pub(crate) default_name: String,
     pub(crate) text: String,
-    /// What paths in the text are relative to.
+    /// The folder that paths in the text are relative to.
     pub(crate) folder: PathBuf,
 }
 
 impl Source {
-    /// Text that is part of the program.
+    /// Wraps the text of a built-in scene or profile.
     pub fn built_in(name: &str, text: &str) -> Self {
         Self {
             origin: format!("built-in `{name}`"),
@@ -32,7 +33,7 @@ impl Source {
         }
     }
 
-    /// Text that the program has written, whose paths are relative to `folder`.
+    /// Wraps text that the program has generated, whose paths are relative to `folder`.
     pub fn generated(origin: String, default_name: String, text: String, folder: PathBuf) -> Self {
         Self { origin, default_name, text, folder }
     }
@@ -56,7 +57,8 @@ impl Source {
         Ok(Self { origin, default_name, text, folder })
     }
 
-    /// An error at a range of bytes of the text, or else in the file as a whole.
+    /// Returns an error at a range of bytes of the text, with an excerpt. Without a range, the error is about the whole
+    /// file.
     pub(crate) fn error_at(
         &self,
         span: Option<Range<usize>>,

@@ -1,7 +1,8 @@
-//! Changes keys in a scene's own text, so that its comments, its order and its levels' entries stay as they were written.
+//! Changes keys in a scene's own text, and keeps its comments, its order and its entries with `nodes` as they were
+//! written.
 //!
-//! Each result is loaded, and compared with the scene that was asked for. A level is written out as an object for each
-//! node only if its entries cannot say the same.
+//! Each edited text is loaded and compared with the scene that was asked for. A level is expanded into an object for
+//! each node only if its entries cannot express the change.
 
 mod patch;
 mod tree;
@@ -18,17 +19,18 @@ use crate::load::kind::Kind;
 use crate::load::overrides::Override;
 use crate::load::source::Source;
 
-/// One edit can uncover the need for another, as a scene's `fracture.pieces` overrides its materials'.
+/// The most passes of editing and reloading. One edit can make another necessary: setting the scene's
+/// `fracture.pieces`, for example, overrides the counts of its materials.
 const MAX_PASSES: usize = 3;
 
 /// A new value for a key of a scene, or of one object.
 #[derive(Debug, Clone, PartialEq)]
 pub struct KeyChange {
-    /// The object's index in the loaded scene.
+    /// The object's index in the loaded scene, or `None` for a key of the scene itself.
     pub object: Option<usize>,
-    /// The key, with dots.
+    /// The key as a dotted path, such as `fracture.pieces`.
     pub key: &'static str,
-    /// The value, as TOML.
+    /// The new value, as TOML text.
     pub value: String,
 }
 
@@ -37,7 +39,7 @@ pub struct KeyChange {
 pub struct SceneText {
     source: Source,
     scene: Scene,
-    /// For each object, the index of its `[[object]]`.
+    /// The index of each object's `[[object]]` entry.
     entries: Vec<usize>,
     methods: Vec<String>,
 }
@@ -63,12 +65,12 @@ impl SceneText {
         Ok(Self { entries: entries_of_objects(&source)?, scene, source, methods: methods.into() })
     }
 
-    /// The scene.
+    /// Returns the loaded scene.
     pub fn scene(&self) -> &Scene {
         &self.scene
     }
 
-    /// Returns the scene's text, and where that lies.
+    /// Returns the scene's text together with where it came from.
     pub fn source(&self) -> &Source {
         &self.source
     }
@@ -78,24 +80,26 @@ impl SceneText {
         &self.source.text
     }
 
-    /// The index of the `[[object]]` that the object of this index comes from.
+    /// Returns the index of the `[[object]]` that the object of this index comes from.
     pub fn entry_of(&self, object: usize) -> usize {
         self.entries[object]
     }
 
-    /// The same scene under another name, as the text of `file`, whose folder must exist.
+    /// Returns the scene under another name, with its relative paths adjusted for saving as `file`. The file's folder
+    /// must exist.
     pub fn moved_to(&self, file: &Path, name: &str) -> Result<Self, InputError> {
         let (folder, origin) = (file.parent().unwrap_or(Path::new("")), file.display().to_string());
-        let way = self.scene.way_from(folder).map_err(|error| {
+        let relative_folder = self.scene.way_from(folder).map_err(|error| {
             InputError::new(&origin, format!("cannot find the scene's folder from here: {error}"), "check both paths")
         })?;
         let mut written = self.written()?;
-        tree::move_paths(&mut written, &way);
+        tree::move_paths(&mut written, &relative_folder);
         tree::set(&mut written, "name", name.into());
         Self::of(Source::generated(origin, name.into(), self.text_of(&written), folder.into()), &self.methods)
     }
 
-    /// The same scene with other values. A `fracture` key goes into the scene's table if all that follow it agree.
+    /// Returns the scene with these changes made. A `fracture` key is written once in the scene's `[fracture]` if all
+    /// the objects that inherit it get the same value.
     pub fn with(&self, changes: &[KeyChange]) -> Result<Self, InputError> {
         let refuse = |cause: String| self.source.error_at(None, cause, "choose another value");
         let mut wanted = tree_of(&self.source, &self.scene)?;
@@ -112,7 +116,8 @@ impl SceneText {
         self.rewritten(&wanted.try_into().map_err(|error: toml::de::Error| refuse(error.message().into()))?)
     }
 
-    /// Whether every breakable object that takes this key from the scene's `[fracture]` gets one and the same value.
+    /// Returns whether every breakable object that takes this key from the scene's `[fracture]` gets one and the same
+    /// value.
     fn is_shared(&self, scene: &Value, key: &str, changes: &[KeyChange]) -> bool {
         let values: HashMap<usize, &str> =
             changes.iter().filter(|it| it.key == key).filter_map(|it| Some((it.object?, it.value.as_str()))).collect();
@@ -123,7 +128,7 @@ impl SceneText {
         key.starts_with("fracture.") && first.is_some() && new_values.all(|value| value == first)
     }
 
-    /// The text that loads as `wanted`, with as few edits as it can.
+    /// Returns a text that loads as `wanted`, with as few edits as possible.
     fn rewritten(&self, wanted: &Scene) -> Result<Self, InputError> {
         let wanted = tree_of(&self.source, wanted)?;
         if let Some(edited) = self.edited(&wanted) {
@@ -135,26 +140,26 @@ impl SceneText {
         written_out.map_or_else(|| self.with_text_of(&wanted), Ok)
     }
 
-    /// Edits the entries that there are. It is `None` if they cannot say what is wanted.
+    /// Edits the existing entries until the text loads as `wanted`. Returns `None` if they cannot express it.
     fn edited(&self, wanted: &Value) -> Option<Self> {
         let mut text = self.clone();
         for _ in 0..MAX_PASSES {
-            let (mut now, mut written) = (tree_of(&text.source, &text.scene).ok()?, text.written().ok()?);
-            if now == *wanted {
+            let (mut current, mut written) = (tree_of(&text.source, &text.scene).ok()?, text.written().ok()?);
+            if current == *wanted {
                 return Some(text);
             }
-            let objects = now["object"].as_array()?.iter().zip(wanted["object"].as_array()?);
-            for ((now, wanted), entry) in objects.zip(&text.entries) {
-                tree::carry_over(now, wanted, written.get_mut("object")?.get_mut(*entry)?);
+            let objects = current["object"].as_array()?.iter().zip(wanted["object"].as_array()?);
+            for ((current, wanted), entry) in objects.zip(&text.entries) {
+                tree::apply_difference(current, wanted, written.get_mut("object")?.get_mut(*entry)?);
             }
-            tree::set(&mut now, "object", wanted["object"].clone());
-            tree::carry_over(&now, wanted, &mut written);
+            tree::set(&mut current, "object", wanted["object"].clone());
+            tree::apply_difference(&current, wanted, &mut written);
             text = self.with_text_of(&written).ok()?;
         }
         None
     }
 
-    /// The keys that the text has, without any default.
+    /// Returns the keys that are written in the text, without any defaults.
     fn written(&self) -> Result<Value, InputError> {
         Ok(parse_table(&self.source)?.into())
     }
@@ -163,7 +168,8 @@ impl SceneText {
         Self::of(Source { text: self.text_of(written), ..self.source.clone() }, &self.methods)
     }
 
-    /// A text that cannot be edited is written anew, below its lines of comment.
+    /// Returns the text edited to hold the keys in `written`. If it cannot be edited in place, it is generated afresh
+    /// below its comment lines.
     fn text_of(&self, written: &Value) -> String {
         let table = written.as_table().cloned().unwrap_or_default();
         patch::patched(self.text(), &table).unwrap_or_else(|| {

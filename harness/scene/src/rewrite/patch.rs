@@ -7,12 +7,13 @@ use toml::{Spanned, Table, Value};
 
 type Node<'a> = Spanned<DeValue<'a>>;
 
-/// The text with the keys of `new`. It is `None` if that cannot be had by editing.
+/// Returns the text edited to hold the keys of `new`, or `None` if editing in place cannot achieve that.
 pub(super) fn patched(text: &str, new: &Table) -> Option<String> {
     let (old, spans) = (text.parse::<Table>().ok()?, DeTable::parse(text).ok()?.into_inner());
     let line_end = if text.contains("\r\n") { "\r\n" } else { "\n" };
     let mut patch = Patch { text, line_end, edits: Vec::new() };
-    let place = Place::Line { at: patch.end_of_line(patch.end_of_keys(&spans).unwrap_or(0)), prefix: String::new() };
+    let place =
+        InsertionPoint::Line { at: patch.end_of_line(patch.end_of_keys(&spans).unwrap_or(0)), prefix: String::new() };
     patch.table(&spans, &old, new, &place, true);
 
     // The sort is stable, so what is added at one place keeps its order.
@@ -26,8 +27,9 @@ pub(super) fn patched(text: &str, new: &Table) -> Option<String> {
     (edited.parse::<Table>().ok()? == *new).then_some(edited)
 }
 
-/// Where a table's new keys go. `prefix` leads to that table from the header or the brace before it.
-enum Place {
+/// The byte offset at which a table's new keys are inserted. `prefix` is the dotted path to that table from the header
+/// or the opening brace before the offset.
+enum InsertionPoint {
     Line { at: usize, prefix: String },
     Inline { at: usize, prefix: String },
 }
@@ -39,7 +41,7 @@ struct Patch<'a> {
 }
 
 impl Patch<'_> {
-    fn table(&mut self, spans: &DeTable, old: &Table, new: &Table, place: &Place, is_root: bool) {
+    fn table(&mut self, spans: &DeTable, old: &Table, new: &Table, place: &InsertionPoint, is_root: bool) {
         for (key, node) in spans {
             let (name, start) = (key.get_ref().as_ref(), key.span().start);
             match (old.get(name), new.get(name)) {
@@ -56,18 +58,20 @@ impl Patch<'_> {
     }
 
     /// Changes a value where it stands, and returns whether it could.
-    fn edit(&mut self, name: &str, node: &Node, old: &Value, new: &Value, place: &Place) -> bool {
+    fn edit(&mut self, name: &str, node: &Node, old: &Value, new: &Value, place: &InsertionPoint) -> bool {
         match (node.get_ref(), old, new) {
             (DeValue::Table(spans), Value::Table(old), Value::Table(new))
-                if !self.is_value(node) || (!old.is_empty() && old.keys().all(|key| new.contains_key(key))) =>
+                if !self.is_inline(node) || (!old.is_empty() && old.keys().all(|key| new.contains_key(key))) =>
             {
                 let end = self.end_of_keys(spans).unwrap_or(node.span().end);
                 let inside = |prefix: &str| format!("{prefix}{}.", quoted_key(name));
                 let place = match place {
-                    _ if self.is_value(node) => Place::Inline { at: end, prefix: String::new() },
-                    _ if self.is_header(node) => Place::Line { at: self.end_of_line(end), prefix: String::new() },
-                    Place::Line { at, prefix } => Place::Line { at: *at, prefix: inside(prefix) },
-                    Place::Inline { at, prefix } => Place::Inline { at: *at, prefix: inside(prefix) },
+                    _ if self.is_inline(node) => InsertionPoint::Inline { at: end, prefix: String::new() },
+                    _ if self.is_header(node) => {
+                        InsertionPoint::Line { at: self.end_of_line(end), prefix: String::new() }
+                    }
+                    InsertionPoint::Line { at, prefix } => InsertionPoint::Line { at: *at, prefix: inside(prefix) },
+                    InsertionPoint::Inline { at, prefix } => InsertionPoint::Inline { at: *at, prefix: inside(prefix) },
                 };
                 self.table(spans, old, new, &place, false);
             }
@@ -78,59 +82,61 @@ impl Patch<'_> {
                     self.edit(name, node, old, new, place);
                 }
             }
-            _ if self.is_value(node) => self.edits.push((node.span(), new.to_string())),
+            _ if self.is_inline(node) => self.edits.push((node.span(), new.to_string())),
             _ => return false,
         }
         true
     }
 
-    fn add(&mut self, name: &str, value: &Value, place: &Place, is_root: bool) {
+    fn add(&mut self, name: &str, value: &Value, place: &InsertionPoint, is_root: bool) {
         let is_list_of_tables = value.as_array().is_some_and(|list| list.first().is_some_and(Value::is_table));
         let (at, text) = match place {
             _ if is_root && is_list_of_tables => {
                 let lines = Table::from_iter([(name.to_owned(), value.clone())]).to_string();
                 (self.text.len(), format!("\n\n{lines}").replace('\n', self.line_end))
             }
-            Place::Line { at, prefix } => (*at, format!("{}{prefix}{} = {value}", self.line_end, quoted_key(name))),
-            Place::Inline { at, prefix } => (*at, format!(", {prefix}{} = {value}", quoted_key(name))),
+            InsertionPoint::Line { at, prefix } => {
+                (*at, format!("{}{prefix}{} = {value}", self.line_end, quoted_key(name)))
+            }
+            InsertionPoint::Inline { at, prefix } => (*at, format!(", {prefix}{} = {value}", quoted_key(name))),
         };
         self.edits.push((at..at, text));
     }
 
     /// Removes the keys and the headers of a node, whose own key starts at `start`.
     fn remove(&mut self, start: usize, node: &Node) {
-        if self.is_value(node) || (self.is_header(node) && node.get_ref().is_table()) {
-            let start = if self.is_value(node) { start } else { node.span().start };
+        if self.is_inline(node) || (self.is_header(node) && node.get_ref().is_table()) {
+            let start = if self.is_inline(node) { start } else { node.span().start };
             let (line, end) = (self.text[..start].rfind('\n').map_or(0, |at| at + 1), node.span().end);
             let has_comment = !self.text[end..self.end_of_line(end)].trim().is_empty();
             let line = if has_comment { line } else { line.saturating_sub(self.line_end.len()) };
             self.edits.push((line..end, String::new()));
         }
         match node.get_ref() {
-            _ if self.is_value(node) => {}
+            _ if self.is_inline(node) => {}
             DeValue::Table(table) => table.iter().for_each(|(key, node)| self.remove(key.span().start, node)),
             DeValue::Array(nodes) => nodes.iter().for_each(|node| self.remove(node.span().start, node)),
             _ => {}
         }
     }
 
-    /// Whether it stands after an `=` or in brackets, and is not made of headers or dotted keys.
-    fn is_value(&self, node: &Node) -> bool {
+    /// Returns whether a node is written inline, after an `=` or in an array, instead of by headers or dotted keys.
+    fn is_inline(&self, node: &Node) -> bool {
         match node.get_ref() {
             DeValue::Table(_) => self.text[node.span()].starts_with('{'),
-            DeValue::Array(nodes) => nodes.first().is_none_or(|first| self.is_value(first)),
+            DeValue::Array(nodes) => nodes.first().is_none_or(|first| self.is_inline(first)),
             _ => true,
         }
     }
 
     fn is_header(&self, node: &Node) -> bool {
-        !self.is_value(node) && self.text[node.span()].starts_with('[')
+        !self.is_inline(node) && self.text[node.span()].starts_with('[')
     }
 
-    /// The end of a table's last value, without those under other headers.
+    /// Returns the byte offset at which a table's last value ends, ignoring values under other headers.
     fn end_of_keys(&self, table: &DeTable) -> Option<usize> {
         let end_of = |node: &Node| match node.get_ref() {
-            _ if self.is_value(node) => Some(node.span().end),
+            _ if self.is_inline(node) => Some(node.span().end),
             DeValue::Table(dotted) if !self.is_header(node) => self.end_of_keys(dotted),
             _ => None,
         };

@@ -1,4 +1,4 @@
-//! Changes to the keys of a scene as TOML values.
+//! Reads and changes the keys of a scene in a tree of TOML values.
 
 use std::path::Path;
 
@@ -18,36 +18,43 @@ pub(super) fn get<'a>(node: &'a Value, key: &str) -> Option<&'a Value> {
     key.split('.').try_fold(node, |node, part| node.get(part))
 }
 
-/// Makes in `written` the changes that lead from `now` to `wanted`, two trees that also hold every default.
-pub(super) fn carry_over(now: &Value, wanted: &Value, written: &mut Value) {
-    match (now, wanted, written) {
-        _ if now == wanted => {}
-        (Value::Table(now), Value::Table(wanted), Value::Table(written)) => {
-            written.retain(|key, _| wanted.contains_key(key) || !now.contains_key(key));
-            for (key, value) in wanted.iter().filter(|(key, value)| now.get(*key) != Some(value)) {
-                match now.get(key) {
-                    Some(now) => carry_over(now, value, written.entry(key).or_insert_with(|| Table::new().into())),
+/// Applies the difference between `current` and `wanted` to `written`. The first two hold every default, and `written`
+/// holds only the keys of the text.
+pub(super) fn apply_difference(current: &Value, wanted: &Value, written: &mut Value) {
+    match (current, wanted, written) {
+        _ if current == wanted => {}
+        (Value::Table(current), Value::Table(wanted), Value::Table(written)) => {
+            written.retain(|key, _| wanted.contains_key(key) || !current.contains_key(key));
+            for (key, value) in wanted.iter().filter(|(key, value)| current.get(*key) != Some(value)) {
+                match current.get(key) {
+                    Some(current) => {
+                        apply_difference(current, value, written.entry(key).or_insert_with(|| Table::new().into()))
+                    }
                     None => drop(written.insert(key.clone(), value.clone())),
                 }
             }
         }
-        (Value::Array(now), Value::Array(wanted), Value::Array(written))
-            if now.len() == wanted.len() && now.len() == written.len() =>
+        (Value::Array(current), Value::Array(wanted), Value::Array(written))
+            if current.len() == wanted.len() && current.len() == written.len() =>
         {
-            now.iter().zip(wanted).zip(written).for_each(|((now, wanted), written)| carry_over(now, wanted, written));
+            current
+                .iter()
+                .zip(wanted)
+                .zip(written)
+                .for_each(|((current, wanted), written)| apply_difference(current, wanted, written));
         }
         (_, _, written) => *written = wanted.clone(),
     }
 }
 
-/// Puts `way` in front of each relative path of a mesh or a texture.
-pub(super) fn move_paths(scene: &mut Value, way: &Path) {
+/// Puts `relative_folder` in front of each relative path of a mesh or a texture.
+pub(super) fn move_paths(scene: &mut Value, relative_folder: &Path) {
     let move_path = |path: Option<&mut Value>| {
         if let Some(Value::String(path)) = path
             && Path::new(path).is_relative()
             && !is_built_in(Path::new(path))
         {
-            *path = way.join(&path).to_string_lossy().into_owned();
+            *path = relative_folder.join(&path).to_string_lossy().into_owned();
         }
     };
     for object in scene.get_mut("object").and_then(Value::as_array_mut).into_iter().flatten() {

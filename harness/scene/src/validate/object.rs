@@ -6,7 +6,7 @@ use shatterbench_fracture::DVec3;
 
 use super::values::{each_within, usable_name, within};
 use crate::data::fracture::FractureKeys;
-use crate::data::lookup::{Among, Lookup};
+use crate::data::lookup::{ObjectFilter, ObjectLookup};
 use crate::data::object::Object;
 use crate::data::repeat::Repeat;
 use crate::error::Violation;
@@ -16,7 +16,7 @@ use crate::suggest::suggestion;
 /// The range of a mesh's `scale`, and of a wall's thickness in the mesh's units.
 const MESH_LENGTHS: RangeInclusive<f64> = 0.000_001..=1_000_000.0;
 
-impl Lookup<'_> {
+impl ObjectLookup<'_> {
     pub(super) fn validate_object(&self, index: usize, object: &Object) -> Result<(), Violation> {
         let key = |name: &str| format!("object.{index}.{name}");
         object.validate(&format!("object.{index}"))?;
@@ -35,7 +35,8 @@ impl Lookup<'_> {
         let anchors = object.support.as_ref().map_or(&[][..], |support| &support.anchors);
         let mut has_another = anchors.is_empty();
         for (place, anchor) in anchors.iter().enumerate() {
-            let found = self.validate_some(format!("object.{index}.support.anchors.{place}"), anchor, Among::Fixed)?;
+            let found =
+                self.require_matches(format!("object.{index}.support.anchors.{place}"), anchor, ObjectFilter::Fixed)?;
             has_another |= found.objects.iter().any(|anchor| anchor.name != object.name);
         }
         if has_another {
@@ -56,7 +57,8 @@ impl Object {
         each_within(&key("rotation_deg"), &self.rotation_deg, -360.0..=360.0)
     }
 
-    /// An entry with `nodes` has been replaced by now, so an object that has such keys was given them by name.
+    /// Checks the keys that concern levels. Entries with `nodes` are expanded before validation, so an object can only
+    /// have `nodes` from an override that picked it by name.
     fn validate_level_keys(&self, prefix: &str) -> Result<(), Violation> {
         let (key, cause, help) = match &self.instance_of {
             _ if self.nodes.is_some() => {

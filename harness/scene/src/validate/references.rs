@@ -3,10 +3,10 @@
 use std::rc::Rc;
 
 use super::values::within;
-use crate::data::lookup::{Among, Found, Lookup};
+use crate::data::lookup::{Matches, ObjectFilter, ObjectLookup};
 use crate::data::scene::Scene;
 use crate::error::Violation;
-use crate::pattern::is_named_or_matches;
+use crate::pattern::match_verb;
 use crate::suggest::suggestion_for_pattern;
 use crate::time::frame_at;
 
@@ -21,35 +21,41 @@ impl Scene {
     }
 }
 
-impl<'a> Lookup<'a> {
-    /// The text has to stand for at least one object that the key can refer to.
-    pub(super) fn validate_some(&self, key: String, text: &str, among: Among) -> Result<Rc<Found<'a>>, Violation> {
-        let found = self.find(text, among);
-        let (kind, remedy) = match among {
-            Among::All => ("", None),
-            Among::Breakable => ("breakable ", None),
-            Among::Fixed => ("fixed ", None),
-            Among::Dynamic => {
+impl<'a> ObjectLookup<'a> {
+    /// Returns the objects that `text` names or matches, and fails unless at least one passes the filter.
+    pub(super) fn require_matches(
+        &self,
+        key: String,
+        text: &str,
+        filter: ObjectFilter,
+    ) -> Result<Rc<Matches<'a>>, Violation> {
+        let found = self.find(text, filter);
+        let (kind, remedy) = match filter {
+            ObjectFilter::All => ("", None),
+            ObjectFilter::Breakable => ("breakable ", None),
+            ObjectFilter::Fixed => ("fixed ", None),
+            ObjectFilter::Dynamic => {
                 ("dynamic ", Some(("is fixed, so it enters nothing", "make it `dynamic`, or leave `by` out")))
             }
-            Among::Draggable => {
+            ObjectFilter::Draggable => {
                 ("", Some(("is fixed and cannot break, so there is nothing to drag", "add `dynamic = true` to it")))
             }
         };
         match (found.objects.first(), remedy) {
-            (Some(first), _) if among.admits(first) => Ok(found),
+            (Some(first), _) if filter.admits(first) => Ok(found),
             (Some(_), Some((cause, help))) => Err(Violation::new(key, format!("`{text}` {cause}"), help)),
             _ => {
-                let names = self.scene.objects.iter().filter(|it| among.admits(it)).map(|it| it.name.as_str());
-                let cause = format!("no {kind}object {} `{text}`", is_named_or_matches(text));
+                let names = self.scene.objects.iter().filter(|it| filter.admits(it)).map(|it| it.name.as_str());
+                let cause = format!("no {kind}object {} `{text}`", match_verb(text));
                 Err(Violation::new(key, cause, suggestion_for_pattern(text, names)))
             }
         }
     }
 
-    /// The text has to stand for exactly one such object.
-    pub(super) fn validate_single(&self, key: String, text: &str, among: Among) -> Result<(), Violation> {
-        let cause = match &self.validate_some(key.clone(), text, among)?.objects[..] {
+    /// Checks that `text` names or matches exactly one object that passes the filter, and that the object is not
+    /// repeated.
+    pub(super) fn require_one_match(&self, key: String, text: &str, filter: ObjectFilter) -> Result<(), Violation> {
+        let cause = match &self.require_matches(key.clone(), text, filter)?.objects[..] {
             [only] if only.repeat.is_none() => return Ok(()),
             [only] => format!("`{}` is repeated, so this names no single object", only.name),
             several => format!("`{text}` matches {} objects, and this has to be one", several.len()),

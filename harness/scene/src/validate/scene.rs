@@ -2,7 +2,7 @@
 
 use super::format::check_format;
 use super::values::{apart, at_most, each_within, usable_name, within};
-use crate::data::lookup::Lookup;
+use crate::data::lookup::ObjectLookup;
 use crate::data::scene::{Camera, Scene};
 use crate::error::Violation;
 use crate::ranges::{COORDINATES, MAX_BLASTS, MAX_CUTS, MAX_DURATION_S, MAX_OBJECTS, MAX_SHOTS, MAX_TRIGGERS};
@@ -27,7 +27,7 @@ impl Scene {
         if self.objects.is_empty() {
             return Err(Violation::new("object", "the scene has no object", "add an `[[object]]`"));
         }
-        let lookup = Lookup::of(self);
+        let lookup = ObjectLookup::of(self);
         for (index, object) in self.objects.iter().enumerate() {
             lookup.validate_object(index, object)?;
             if let Some(method) = &object.method {

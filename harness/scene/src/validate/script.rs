@@ -5,20 +5,20 @@ use crate::data::ball::Ball;
 use crate::data::blast::Blast;
 use crate::data::cut::Cut;
 use crate::data::drag::Drag;
-use crate::data::lookup::{Among, Lookup};
+use crate::data::lookup::{ObjectFilter, ObjectLookup};
 use crate::data::scene::Scene;
 use crate::data::shot::{Aim, Shot};
 use crate::error::Violation;
 use crate::ranges::{COORDINATES, MAX_SHOT_SPEED, MAX_SHOTS};
 
-impl Lookup<'_> {
+impl ObjectLookup<'_> {
     pub(crate) fn validate_shot(&self, prefix: &str, shot: &Shot) -> Result<(), Violation> {
         let key = |name: &str| format!("{prefix}.{name}");
         self.scene.validate_time(key("time_s"), "shot", shot.time_s)?;
         within(&key("count"), shot.rounds(), 1..=MAX_SHOTS as u32)?;
         within(&key("spread_deg"), shot.spread_deg, 0.0..=45.0)?;
         if let Some(each) = &shot.each {
-            self.validate_some(key("each"), each, Among::for_each_of(shot))?;
+            self.require_matches(key("each"), each, ObjectFilter::for_each_of(shot))?;
         }
         if let Some(interval_s) = shot.interval_s {
             within(&key("interval_s"), interval_s, 0.0..=3600.0)?;
@@ -42,14 +42,14 @@ impl Lookup<'_> {
                 "write `at = [x, y, z]`, or remove `sweep_to`",
             )),
             Aim::Piece(aim) if shot.each.as_ref() == Some(&aim.of) => Ok(()),
-            Aim::Piece(aim) => self.validate_single(key("at.of"), &aim.of, Among::Breakable),
+            Aim::Piece(aim) => self.require_one_match(key("at.of"), &aim.of, ObjectFilter::Breakable),
         }
     }
 
     pub(super) fn validate_cut(&self, prefix: &str, cut: &Cut) -> Result<(), Violation> {
         let key = |name: &str| format!("{prefix}.{name}");
         self.scene.validate_time(key("time_s"), "cut", cut.time_s)?;
-        self.validate_some(key("object"), &cut.object, Among::Breakable)?;
+        self.require_matches(key("object"), &cut.object, ObjectFilter::Breakable)?;
         each_within(&key("point"), cut.point.as_deref().unwrap_or_default(), COORDINATES)?;
         each_within(&key("normal"), &cut.normal, COORDINATES)?;
         apart(&key("normal"), cut.normal, [0.0; 3], "zero")?;
@@ -95,10 +95,10 @@ impl Blast {
 }
 
 impl Drag {
-    pub(crate) fn validate(&self, prefix: &str, lookup: &Lookup) -> Result<(), Violation> {
+    pub(crate) fn validate(&self, prefix: &str, lookup: &ObjectLookup) -> Result<(), Violation> {
         let key = |name: &str| format!("{prefix}.{name}");
         lookup.scene.validate_time(key("time_s"), "drag", self.time_s)?;
-        lookup.validate_some(key("object"), &self.object, Among::Draggable)?;
+        lookup.require_matches(key("object"), &self.object, ObjectFilter::Draggable)?;
         self.interval_s.map_or(Ok(()), |interval_s| within(&key("interval_s"), interval_s, 0.01..=60.0))?;
         if self.path.len() < 2 {
             let help = "list where the hand takes hold, and then where it goes";

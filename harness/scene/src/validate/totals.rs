@@ -4,19 +4,22 @@ use std::collections::BTreeSet;
 
 use super::values::at_most;
 use crate::data::drag::Drag;
-use crate::data::lookup::{Among, Lookup};
+use crate::data::lookup::{ObjectFilter, ObjectLookup};
 use crate::data::object::Object;
 use crate::data::prefab_pieces::PREFAB;
 use crate::data::scene::Scene;
 use crate::error::Violation;
 use crate::ranges::{MAX_CUTS, MAX_OBJECTS, MAX_SHOTS, MAX_TRIGGERS};
 
-/// `prefab` makes its pieces at load, before a frame could show that there are too many.
+/// The most pieces that a scene's objects may break into. `prefab` makes its pieces at load, before a frame could show
+/// that there are too many.
 const MAX_PIECES: u64 = 200_000;
-/// Each object is given the name of each of its anchors, so their number can grow as the square of a level's size.
+/// The most pairs of an object and an anchor. Expansion gives each object the name of each of its anchors, so the pairs
+/// can grow as the square of a level's size.
 const MAX_ANCHORS: usize = 4_000_000;
 const MAX_DRAGS: usize = 2000;
-/// Ten minutes with a point in every frame, which leaves a file well within its limit.
+/// The most points in all drag paths together: ten minutes with a point in every frame, which keeps a saved scene well
+/// within the limit on a file's size.
 const MAX_PATH_POINTS: usize = 36_000;
 
 impl Scene {
@@ -57,10 +60,10 @@ impl Scene {
     }
 
     fn validate_copies(&self) -> Result<(), Violation> {
-        let lookup = Lookup::of(self);
+        let lookup = ObjectLookup::of(self);
         let repeated = self.objects.iter().rposition(|object| object.repeat.is_some());
         let key_or = |list: &str| repeated.map_or(list.into(), |repeated| format!("object.{repeated}.repeat.count"));
-        let breakables_of = |text: &String| lookup.find(text, Among::Breakable).copies;
+        let breakables_of = |text: &String| lookup.find(text, ObjectFilter::Breakable).copies;
         for (list, count, most) in [
             ("object", self.objects.iter().map(|object| object.copies() as usize).sum(), MAX_OBJECTS),
             ("shot", self.count_rounds(), MAX_SHOTS),
@@ -85,10 +88,11 @@ impl Scene {
     }
 
     fn validate_anchor_totals(&self) -> Result<(), Violation> {
-        let (lookup, mut total) = (Lookup::of(self), 0);
+        let (lookup, mut total) = (ObjectLookup::of(self), 0);
         for (index, object) in self.objects.iter().enumerate() {
             let anchors = object.support.iter().flat_map(|support| &support.anchors);
-            total += object.copies() as usize * anchors.map(|it| lookup.find(it, Among::Fixed).copies).sum::<usize>();
+            total +=
+                object.copies() as usize * anchors.map(|it| lookup.find(it, ObjectFilter::Fixed).copies).sum::<usize>();
             if total > MAX_ANCHORS {
                 let cause = format!("there would be more than {MAX_ANCHORS} pairs of an object and an anchor");
                 let help = "leave `anchors` out, and each object is held by what it touches";
@@ -106,7 +110,7 @@ impl Scene {
             return Err(Violation::new("fracture.pieces", cause, format!("keep it to {MAX_PIECES}")));
         }
 
-        let prepared = self.prepared_pieces();
+        let prepared = self.prepared_pieces_by_object();
         let total: u64 = prepared.iter().map(|(_, pieces)| pieces).sum();
         let Some(&(index, most)) = prepared.iter().max_by_key(|(_, pieces)| *pieces).filter(|_| total > MAX_PIECES)
         else {
@@ -122,11 +126,11 @@ impl Scene {
         Err(Violation::new(key, cause, help))
     }
 
-    /// Counts the drags and their points, with those of every copy.
+    /// Checks the numbers of drags and of their points, with every copy counted.
     pub(crate) fn validate_drag_totals(&self) -> Result<(), Violation> {
         at_most("drag", self.drags.len(), MAX_DRAGS)?;
-        let lookup = Lookup::of(self);
-        let copies = |drag: &Drag| lookup.find(&drag.object, Among::Draggable).copies;
+        let lookup = ObjectLookup::of(self);
+        let copies = |drag: &Drag| lookup.find(&drag.object, ObjectFilter::Draggable).copies;
         let (drags, points) = (self.drags.iter().map(|drag| (copies(drag), drag.path.len())))
             .fold((0, 0), |(drags, points), (copies, length)| (drags + copies, points + copies * length));
         for (plural, count, most) in [("drags", drags, MAX_DRAGS), ("points of paths", points, MAX_PATH_POINTS)] {

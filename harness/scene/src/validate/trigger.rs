@@ -2,16 +2,16 @@
 
 use super::fracture::validate_each_site;
 use super::values::{each_within, usable_name, within};
-use crate::data::lookup::{Among, Lookup};
+use crate::data::lookup::{ObjectFilter, ObjectLookup};
 use crate::data::scene::Scene;
 use crate::data::trigger::{Press, Trigger};
 use crate::error::Violation;
 use crate::ranges::{COORDINATES, SIZES, TRIGGER_SITES};
 
 impl Trigger {
-    pub(crate) fn validate(&self, prefix: &str, lookup: &Lookup) -> Result<(), Violation> {
+    pub(crate) fn validate(&self, prefix: &str, lookup: &ObjectLookup) -> Result<(), Violation> {
         let key = |name: &str| format!("{prefix}.{name}");
-        let objects = &lookup.validate_some(key("object"), &self.object, Among::Breakable)?.objects;
+        let objects = &lookup.require_matches(key("object"), &self.object, ObjectFilter::Breakable)?.objects;
         let causes = [self.collision, self.time_s.is_some(), self.key.is_some(), self.volume.is_some()];
         if causes.into_iter().filter(|is_set| *is_set).count() != 1 {
             let help = "give it one of `collision = true`, `time_s`, `key` and `volume`";
@@ -34,10 +34,10 @@ impl Trigger {
             Some(_) if self.volume.is_none() => {
                 return Err(Violation::new(key("by"), "`by` is for a volume", "remove it"));
             }
-            Some(by) if *by != self.object => lookup.validate_single(key("by"), by, Among::Dynamic)?,
-            Some(_) => {
-                objects.iter().try_for_each(|it| lookup.validate_some(key("by"), &it.name, Among::Dynamic).map(drop))?
-            }
+            Some(by) if *by != self.object => lookup.require_one_match(key("by"), by, ObjectFilter::Dynamic)?,
+            Some(_) => objects
+                .iter()
+                .try_for_each(|it| lookup.require_matches(key("by"), &it.name, ObjectFilter::Dynamic).map(drop))?,
             None => {}
         }
         each_within(&key("point"), self.point.as_deref().unwrap_or_default(), COORDINATES)?;

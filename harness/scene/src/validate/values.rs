@@ -6,10 +6,10 @@ use std::ops::RangeInclusive;
 use crate::error::Violation;
 
 const MAX_NAME_CHARS: usize = 64;
-/// Two points nearer than this give no direction.
+/// The least distance between two points that define a direction, in metres.
 const MIN_DISTANCE: f64 = 0.001;
 
-/// NaN is in no range.
+/// Checks that a value is within a range. NaN always fails.
 pub(crate) fn within<T: PartialOrd + Display>(key: &str, value: T, range: RangeInclusive<T>) -> Result<(), Violation> {
     if range.contains(&value) {
         return Ok(());
@@ -35,7 +35,7 @@ pub(crate) fn at_most(key: &str, count: usize, limit: usize) -> Result<(), Viola
     Err(Violation::new(key, format!("`{key}` has {count} entries"), format!("use at most {limit}")))
 }
 
-/// Names become cells of tables, so they are one line with no space round it.
+/// Checks that a name is one short line with no space at either end, since names become cells of tables.
 pub(crate) fn usable_name(key: &str, name: &str) -> Result<(), Violation> {
     let length = name.chars().count();
     if (1..=MAX_NAME_CHARS).contains(&length) && name.trim() == name && !name.contains(char::is_control) {
@@ -45,13 +45,13 @@ pub(crate) fn usable_name(key: &str, name: &str) -> Result<(), Violation> {
     Err(Violation::new(key, format!("`{key}` is not a usable name"), help))
 }
 
-/// A name that is as near to this text as a name may be.
+/// Turns any text into a valid name, changing as little as possible.
 pub fn usable_name_from(text: &str) -> String {
     let name: String = text.trim().chars().filter(|c| !c.is_control()).take(MAX_NAME_CHARS).collect();
     Some(name.trim()).filter(|name| !name.is_empty()).unwrap_or("unnamed").into()
 }
 
-/// Two points must differ, since they give a direction.
+/// Checks that two points are far enough apart to define a direction.
 pub(super) fn apart(key: &str, point: [f64; 3], other: [f64; 3], other_name: &str) -> Result<(), Violation> {
     if point.iter().zip(other).any(|(a, b)| (a - b).abs() >= MIN_DISTANCE) {
         return Ok(());

@@ -8,15 +8,15 @@ mod rewriting;
 use serde_json::{Value, json};
 use shatterbench_scene::{Form, InputError, Object, Override, Scene, Source, load_scene};
 
-/// The text after it starts on line 4.
+/// The first three lines of every test scene. The text after them starts on line 4.
 const HEAD: &str = "format = 1\nduration_s = 3\ncamera = { position = [0, 0, 4], look_at = [0, 0, 0] }\n";
 
-/// A node with the level's one mesh.
+/// Returns a node with the level's one mesh.
 fn node(name: &str) -> Value {
     json!({ "name": name, "mesh": 0 })
 }
 
-/// Two walls, a wall with a window that has its glass as a child, and a floor.
+/// Returns the nodes of a house: two walls, a wall with a window whose glass is a child node, and a floor.
 fn house() -> Value {
     json!([
         { "name": "Wall", "mesh": 0, "translation": [1, 0, 0] },
@@ -27,13 +27,14 @@ fn house() -> Value {
     ])
 }
 
-/// Three lines, and then `keys`.
+/// Returns an `[[object]]` entry with `nodes`, which is three lines followed by `keys`.
 fn entry(nodes: &str, keys: &str) -> String {
     format!("[[object]]\nmesh = 'house.gltf'\nnodes = {nodes}\n{keys}\n")
 }
 
-/// A scene that lies beside a file of these nodes. Its mesh is one triangle, since nothing here makes a solid.
-fn beside(nodes: &Value, text: &str) -> (tempfile::TempDir, Source) {
+/// Writes a glTF file of these nodes to a new folder, and returns the source of a scene in that folder. The file's mesh
+/// is one triangle, since these tests never make a solid.
+fn scene_with_level_file(nodes: &Value, text: &str) -> (tempfile::TempDir, Source) {
     let folder = tempfile::tempdir().unwrap();
     let file = json!({
         "asset": { "version": "2.0" },
@@ -51,7 +52,7 @@ fn beside(nodes: &Value, text: &str) -> (tempfile::TempDir, Source) {
 }
 
 fn read(nodes: &Value, text: &str, changes: &[&str]) -> Result<Scene, InputError> {
-    let (_folder, source) = beside(nodes, text);
+    let (_folder, source) = scene_with_level_file(nodes, text);
     let changes: Vec<Override> = changes.iter().map(|change| change.parse()).collect::<Result<_, _>>()?;
     load_scene(&source, &changes, &["prefab", "voronoi"])
 }
@@ -64,7 +65,7 @@ fn named<'a>(scene: &'a Scene, name: &str) -> &'a Object {
     &scene.objects[scene.index_of(name).unwrap()]
 }
 
-/// The nodes whose triangles an object has.
+/// Returns the nodes whose triangles an object has.
 fn shape_of(object: &Object) -> &[String] {
     let Form::Mesh(keys) = object.form() else { panic!("`{}` is a box", object.name) };
     keys.instance_of.unwrap()

@@ -4,13 +4,13 @@ use shatterbench_scene::{Aim, InputError, Scene, StepKind};
 
 use crate::{assert_refused, entry, house, named, names, read};
 
-/// Three breakable walls, loose glass and a floor. `more` starts on line 16.
+/// Loads a level of three breakable walls, loose glass and a floor. `more` starts on line 16.
 fn level(more: &str, changes: &[&str]) -> Result<Scene, InputError> {
     let entries = [entry("'Wall*'", "breakable = true"), entry("'Glass'", "dynamic = true"), entry("'*'", "")];
     read(&house(), &(entries.concat() + more), changes)
 }
 
-fn kept_to_prefab(more: &str, change: &str) -> String {
+fn names_with_own_method(more: &str, change: &str) -> String {
     let scene = level(more, &[change]).unwrap();
     Vec::from_iter(scene.objects.iter().filter(|it| it.method.is_some()).map(|it| it.name.as_str())).join(" ")
 }
@@ -29,11 +29,11 @@ fn set_picks_objects_by_name_pattern_or_the_index_of_their_entry() {
         ("object.*", "Wall Wall.001 WallWindow"),
         ("object.0", "Wall Wall.001 WallWindow"),
     ] {
-        assert_eq!(kept_to_prefab("", &format!("{key}.method=prefab")), expected, "{key}");
+        assert_eq!(names_with_own_method("", &format!("{key}.method=prefab")), expected, "{key}");
     }
     let odd = |name: &str| format!("[[object]]\nname = '{name}'\nbox = [1, 1, 1]\nbreakable = true\n");
     for name in ["Wall*", "0", "Wall.box"] {
-        assert_eq!(kept_to_prefab(&odd(name), &format!("object.{name}.method=prefab")), name);
+        assert_eq!(names_with_own_method(&odd(name), &format!("object.{name}.method=prefab")), name);
     }
 }
 
@@ -52,7 +52,7 @@ fn set_moves_an_entrys_nodes_together_and_one_node_alone() {
 }
 
 #[test]
-fn a_mistake_in_set_is_put_down_to_that_option() {
+fn a_mistake_in_set_is_reported_at_that_option() {
     for (change, expected) in [
         ("object.Wall.009.method=prefab", "no entry `Wall.009`"),
         ("object.Roof*.method=prefab", "no entry `Roof*`"),
@@ -86,7 +86,7 @@ fn a_step_with_a_pattern_stands_for_each_object_that_it_can_act_on() {
 }
 
 #[test]
-fn a_shot_at_each_match_moves_as_that_object_lies_from_the_first() {
+fn a_shot_at_each_match_is_offset_as_that_object_is_from_the_first() {
     let shot =
         |keys: &str| level(&format!("[[shot]]\ntime_s = 1\nfrom = [1, 0, 5]\n{keys}"), &[]).unwrap().expanded().shots;
     let aimed = |keys: &str| {

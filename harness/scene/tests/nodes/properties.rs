@@ -5,8 +5,8 @@ use shatterbench_scene::{InputError, Scene};
 
 use crate::{assert_refused, entry, named, node, read};
 
-/// A level of `Crate`, which has these properties, and `Plain`, which has none.
-fn with(extras: Value, keys: &str, changes: &[&str]) -> Result<Scene, InputError> {
+/// Loads a level of `Crate`, which has these properties, and `Plain`, which has none.
+fn load_with_extras(extras: Value, keys: &str, changes: &[&str]) -> Result<Scene, InputError> {
     read(&json!([{ "name": "Crate", "mesh": 0, "extras": extras }, node("Plain")]), &entry("'*'", keys), changes)
 }
 
@@ -18,7 +18,7 @@ fn properties_are_read_as_any_tool_writes_them() {
         json!({ "material ": " wood", "breakable": "True", "fracture.pieces": "20", "support.gap": "0.5" }),
         json!({ "material": "wood", "breakable": 1.0, "fracture.pieces": 20, "support.gap": 0.5, "method": "", "hollow": null }),
     ] {
-        let scene = with(extras.clone(), "material = 'glass'", &[]).unwrap();
+        let scene = load_with_extras(extras.clone(), "material = 'glass'", &[]).unwrap();
         let (own, plain) = (named(&scene, "Crate"), named(&scene, "Plain"));
         let keys =
             (own.material.as_str(), own.breakable, scene.fracture_of(own).pieces, own.support.as_ref().unwrap().gap);
@@ -32,7 +32,7 @@ fn a_property_changes_one_key_of_its_entrys_table_and_set_changes_both() {
     let keys = "breakable = true\nfracture = { pieces = 9, max_depth = 3 }\nsupport.reach = 2";
     let extras = json!({ "fracture.pieces": 20, "support": 1 });
     let settings = |keys: &str, changes| {
-        let scene = with(extras.clone(), keys, changes).unwrap();
+        let scene = load_with_extras(extras.clone(), keys, changes).unwrap();
         let fracture = scene.fracture_of(&scene.objects[0]);
         (fracture.pieces, fracture.max_depth, scene.objects[0].support.as_ref().unwrap().reach)
     };
@@ -59,14 +59,16 @@ fn a_groups_properties_reach_its_members_and_the_nearest_wins() {
 #[test]
 fn an_entrys_key_goes_only_to_the_nodes_that_it_suits() {
     let supported = |extras, keys| {
-        Vec::from_iter(with(extras, keys, &[]).unwrap().objects.iter().map(|object| object.support.is_some()))
+        Vec::from_iter(
+            load_with_extras(extras, keys, &[]).unwrap().objects.iter().map(|object| object.support.is_some()),
+        )
     };
     let keys = "breakable = true\nsupport = true\nmethod = 'prefab'\nfracture.pieces = 9";
     assert_eq!(supported(json!({ "breakable": 0 }), keys), [false, true]);
     assert_eq!(supported(json!({ "dynamic": 1 }), keys), [false, true]);
     assert_eq!(supported(json!({ "support": false, "support.gap": 0.1 }), keys), [false, true]);
     assert_eq!(supported(json!({ "breakable": 1 }), "support = true\nfracture.pieces = 9"), [true, false]);
-    assert_refused(with(json!({}), "fracture.pieces = 9", &[]), "house.toml:7:", "but cannot break");
+    assert_refused(load_with_extras(json!({}), "fracture.pieces = 9", &[]), "house.toml:7:", "but cannot break");
 }
 
 #[test]
@@ -85,7 +87,7 @@ fn a_bad_value_is_refused_with_its_file_node_and_key() {
         ("velocity", json!([1, 0, 0]), "is fixed, so it cannot move"),
         ("velocity", json!([1, null, 0]), "invalid type"),
     ] {
-        let outcome = with(json!({ key: value }), "breakable = true", &[]);
+        let outcome = load_with_extras(json!({ key: value }), "breakable = true", &[]);
         assert_refused(outcome.clone(), "house.toml:6:", &format!("house.gltf: node `Crate`, property `{key}`: "));
         assert_refused(outcome, "house.toml:6:", expected);
     }
@@ -93,7 +95,7 @@ fn a_bad_value_is_refused_with_its_file_node_and_key() {
 
 #[test]
 fn a_near_miss_is_warned_of_and_another_tools_property_is_not() {
-    let plain = with(json!({}), "", &[]).unwrap();
+    let plain = load_with_extras(json!({}), "", &[]).unwrap();
     for (extras, expected) in [
         (json!({ "brekable": 1 }), "`brekable` of `Crate` is not read: did you mean `breakable`?"),
         (json!({ "Material": "wood" }), "`Material` of `Crate` is not read: did you mean `material`?"),
@@ -112,7 +114,7 @@ fn a_near_miss_is_warned_of_and_another_tools_property_is_not() {
             "`prefab_mesh` of `Crate` is not read: only the scene can give this key",
         ),
     ] {
-        let scene = with(extras, "", &[]).unwrap();
+        let scene = load_with_extras(extras, "", &[]).unwrap();
         assert_eq!(
             (&scene.objects, scene.warnings),
             (&plain.objects, vec![format!("house.gltf: the property {expected}")])
@@ -121,7 +123,7 @@ fn a_near_miss_is_warned_of_and_another_tools_property_is_not() {
     let unrelated =
         json!({ "mesh": "other.glb", "name": "x", "scale": 3, "radius": 1, "cycles": { "material": 2 }, "hp": 5 });
     for extras in [unrelated, json!("text"), json!([1])] {
-        let scene = with(extras, "", &[]).unwrap();
+        let scene = load_with_extras(extras, "", &[]).unwrap();
         assert_eq!((&scene.objects, scene.warnings.len()), (&plain.objects, 0));
     }
 }

@@ -3,7 +3,7 @@
 use serde_json::json;
 use shatterbench_scene::{KeyChange, Override, SceneText, Source, load_scene};
 
-use crate::{HEAD, beside, entry, house, node};
+use crate::{HEAD, entry, house, node, scene_with_level_file};
 
 const METHODS: [&str; 2] = ["prefab", "voronoi"];
 
@@ -19,7 +19,7 @@ fn pieces_of(text: &SceneText) -> Vec<u32> {
 #[test]
 fn a_key_goes_to_the_scene_or_the_entry_if_all_their_objects_get_it() {
     let entries = format!("# Stone\n{}{}", entry("'Wall*'", "breakable = true"), entry("'*'", "breakable = true"));
-    let (_folder, source) = beside(&house(), &entries);
+    let (_folder, source) = scene_with_level_file(&house(), &entries);
     let text = SceneText::load(&source, &[], &METHODS).unwrap();
     assert_eq!(text.text(), format!("{HEAD}{entries}"));
     let all = text.with(&pieces_for(&[0, 1, 2, 3], 6)).unwrap();
@@ -31,7 +31,8 @@ fn a_key_goes_to_the_scene_or_the_entry_if_all_their_objects_get_it() {
 #[test]
 fn a_level_is_written_out_if_a_custom_property_would_override_the_change() {
     let nodes = json!([{ "name": "Crate", "mesh": 0, "extras": { "fracture.pieces": 40 } }, node("Plain")]);
-    let (_folder, source) = beside(&nodes, &format!("# Props\n{}", entry("'*'", "breakable = true # all of them")));
+    let (_folder, source) =
+        scene_with_level_file(&nodes, &format!("# Props\n{}", entry("'*'", "breakable = true # all of them")));
     let text = SceneText::load(&source, &[], &METHODS).unwrap().with(&pieces_for(&[0], 20)).unwrap();
     assert_eq!(pieces_of(&text), [20, 15]);
     assert!(
@@ -55,7 +56,7 @@ fn a_materials_count_survives_a_change_to_the_scenes() {
 fn overrides_are_written_into_the_text() {
     let shot = "[[shot]] # the first\ntime_s = 1\nfrom = [0, 0, 4]\nat = [0, 0, 0]\n";
     let (_folder, source) =
-        beside(&house(), &format!("{}{}{shot}", entry("'Wall*'", "breakable = true"), entry("'*'", "")));
+        scene_with_level_file(&house(), &format!("{}{}{shot}", entry("'Wall*'", "breakable = true"), entry("'*'", "")));
     for (sets, keeps_entries) in [
         (&["object.0.scale=2", "shot.0.hitscan=true", "light.illuminance_lux=9", "profile.target_fps=9"][..], true),
         (&["object.Wall*.method=prefab", "material.glass.friction=1", "limits={}"], true),
@@ -72,7 +73,7 @@ fn overrides_are_written_into_the_text() {
 #[test]
 fn a_moved_scene_finds_its_meshes_and_textures() {
     let keys = format!("material.oak.inside.texture = 'oak.png'\n{}", entry("'*'", ""));
-    let (folder, source) = beside(&house(), &keys);
+    let (folder, source) = scene_with_level_file(&house(), &keys);
     std::fs::create_dir(folder.path().join("out")).unwrap();
     let text = SceneText::load(&source, &[], &METHODS).unwrap();
     let mut moved = text.moved_to(&folder.path().join("out/tuned.toml"), "other").unwrap().scene().clone();
