@@ -1,3 +1,5 @@
+//! The viewer's error type.
+
 use shatterbench_replay::ReplayError;
 
 /// Why the viewer could not open.
@@ -9,14 +11,14 @@ pub enum ViewerError {
          help: `shatterbench record SCENE --method METHOD --out clip.gif` writes a clip, and needs no display"
     )]
     NoDisplay(String),
-    /// Nothing of the kinds asked for can draw.
+    /// None of the requested renderers has an adapter.
     #[error(
         "there is no {0} adapter to draw with\n  \
          help: install the GPU's driver or lavapipe (Debian: mesa-vulkan-drivers); `shatterbench record` needs one too, \
          and `shatterbench run` needs none"
     )]
     NoAdapter(String),
-    /// The adapter has no way to the display, as a laptop's second GPU may not.
+    /// The adapter cannot present to the display, as can happen with a laptop's second GPU.
     #[error(
         "{adapter} cannot present to this display\n  help: {}",
         able.as_ref().map_or("no adapter can; `shatterbench record` needs no display".into(), |name| format!("set WGPU_ADAPTER_NAME to {name:?}"))
@@ -24,7 +26,7 @@ pub enum ViewerError {
     CannotPresent {
         /// The adapter's name.
         adapter: String,
-        /// The name of one that can.
+        /// The name of an adapter that can present to the display, if there is one.
         able: Option<String>,
     },
     /// The scene did not load.

@@ -1,21 +1,21 @@
-//! What a person can ask for, and the keys that ask for it.
+//! The viewer's inputs and commands, and their key bindings.
 
 use bevy::math::Vec2;
 
-/// One thing that a person does. Places and moves are shares of the picture, rightwards and downwards.
+/// One input from the user. Positions and movements are fractions of the picture's size, rightwards and downwards.
 #[derive(Debug, Clone, PartialEq)]
 pub enum Input {
-    /// The pointer is now here.
+    /// The pointer moves to this position.
     Point(Vec2),
-    /// The main button goes down.
+    /// The main mouse button is pressed.
     Press,
-    /// It comes up.
+    /// The main mouse button is released.
     Release,
-    /// Turns the camera round what it looks at.
+    /// Orbits the camera round the point that it looks at.
     Turn(Vec2),
-    /// Slides the camera sideways and up.
+    /// Pans the camera sideways and vertically.
     Slide(Vec2),
-    /// Steps forward: of the camera, or of a body that is held.
+    /// Moves the camera forward by this many steps of the wheel, or the held body during a drag.
     Wheel(f32),
     /// One of the viewer's own keys.
     Command(Command),
@@ -23,25 +23,25 @@ pub enum Input {
     Trigger(String),
 }
 
-/// What the main button does.
+/// The action of the main mouse button.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Mode {
     /// Fires a ball.
     Fire,
     /// Places a site.
     Sites,
-    /// Drags and throws.
+    /// Drags and throws a loose body.
     Drag,
 }
 
-/// What one of the viewer's own keys does.
+/// The action of one of the viewer's own keys.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Command {
     /// Changes what the main button does.
     Choose(Mode),
     /// Breaks the object at the placed sites.
     Shatter,
-    /// Takes the latest site back.
+    /// Removes the site that was placed last.
     RemoveSite,
     /// Plays or pauses.
     Pause,
@@ -51,7 +51,7 @@ pub enum Command {
     SlowDown,
     /// Goes back to the scene as it was opened.
     Reset,
-    /// Goes back to frame 0 with the next method, and with what has happened as the script.
+    /// Restarts at frame 0 with the next method, and with the play so far as the script.
     NextMethod,
     /// Writes the scene so far to a new file.
     Save,
@@ -78,7 +78,7 @@ pub(crate) const KEYS: [(&str, &str, Command); 13] = [
     ("Escape", "quit", Command::Quit),
 ];
 
-/// How far an arrow key moves the camera, as a share of the picture.
+/// The movement that one press of an arrow key stands for, as a fraction of the picture's size.
 const ARROW_STEP: f32 = 0.02;
 
 /// The modifiers that are down.
@@ -89,12 +89,13 @@ pub(crate) struct Modifiers {
 }
 
 impl Input {
-    /// A scene's triggers have the first claim on a key. With Control, it is always the viewer's.
+    /// Returns the input for a key. A scene's trigger takes precedence over the viewer's own binding, unless Control is
+    /// held.
     pub(crate) fn of_key(name: &str, modifiers: Modifiers, trigger_keys: &[String]) -> Option<Self> {
         if let Some(key) = trigger_keys.iter().find(|key| !modifiers.control && key.eq_ignore_ascii_case(name)) {
             return Some(Self::Trigger(key.clone()));
         }
-        let arrow = |way: Vec2| if modifiers.shift { Self::Slide } else { Self::Turn }(way * -ARROW_STEP);
+        let arrow = |direction: Vec2| if modifiers.shift { Self::Slide } else { Self::Turn }(direction * -ARROW_STEP);
         Some(match name {
             "ArrowLeft" => arrow(Vec2::NEG_X),
             "ArrowRight" => arrow(Vec2::X),
@@ -106,13 +107,13 @@ impl Input {
         })
     }
 
-    /// Whether a key that is held down gives it again.
+    /// Returns whether this input repeats while its key is held down.
     pub(crate) fn repeats(&self) -> bool {
         matches!(self, Self::Turn(_) | Self::Slide(_) | Self::Wheel(_) | Self::Command(Command::Step))
     }
 
-    /// Whether it loads the scene again, which takes a while.
-    pub(crate) fn loads(&self) -> bool {
+    /// Returns whether this input reloads the scene, which takes a while.
+    pub(crate) fn reloads_scene(&self) -> bool {
         matches!(self, Self::Command(Command::Reset | Command::NextMethod))
     }
 }

@@ -8,7 +8,7 @@ use shatterbench_assets::is_built_in;
 use shatterbench_scene::{Scene, Source, load_scene};
 
 const SUFFIX: &str = "-played";
-/// Leaves room in a name for the suffix and a number.
+/// The most characters that are kept of a scene's name. This leaves room for the suffix and a number.
 const MAX_STEM_CHARS: usize = 48;
 
 #[derive(Debug, thiserror::Error)]
@@ -19,7 +19,8 @@ pub(super) enum SaveError {
     Scene(#[from] shatterbench_scene::InputError),
 }
 
-/// Names the scene for its file, whose path it returns. `heading` is a comment for the top.
+/// Saves a scene under an unused file name, renames the scene to match, and returns the path. `heading` becomes a
+/// comment on the first line.
 pub(super) fn save(mut scene: Scene, folder: &Path, heading: &str) -> Result<PathBuf, SaveError> {
     fs::create_dir_all(folder)?;
     move_paths(&mut scene, folder)?;
@@ -44,13 +45,13 @@ pub(super) fn save(mut scene: Scene, folder: &Path, heading: &str) -> Result<Pat
             Err(error) if error.kind() == ErrorKind::AlreadyExists => continue,
             file => file?,
         };
-        // Half a scene could still be a valid one.
+        // A file that was only partly written is removed, because it could still load as a valid scene.
         file.write_all(text.as_bytes()).and_then(|()| file.sync_all()).inspect_err(|_| drop(fs::remove_file(&path)))?;
         return Ok(path);
     }
 }
 
-/// A name that is safe for a file and in a shell, and that does not grow when a saved scene is saved again.
+/// Returns a name that is safe for a file and in a shell, and that does not grow when a saved scene is saved again.
 fn stem_of(name: &str) -> String {
     let original = name.rsplit_once(SUFFIX).filter(|(_, rest)| rest.chars().all(|c| c == '-' || c.is_ascii_digit()));
     let safe = |c: char| if c.is_alphanumeric() || c == '_' { c } else { '-' };
@@ -60,11 +61,11 @@ fn stem_of(name: &str) -> String {
 
 /// Makes the scene's relative paths lead from `folder` to the same files.
 fn move_paths(scene: &mut Scene, folder: &Path) -> io::Result<()> {
-    let way = scene.way_from(folder);
+    let relative_folder = scene.way_from(folder);
     let mut paths = scene.paths_mut().filter(|path| path.is_relative() && !is_built_in(path)).peekable();
     if paths.peek().is_some() {
-        let way = way?;
-        paths.for_each(|path| *path = way.join(&path));
+        let relative_folder = relative_folder?;
+        paths.for_each(|path| *path = relative_folder.join(&path));
     }
     Ok(())
 }

@@ -11,11 +11,12 @@ use super::picture::Picture;
 use crate::Input;
 use crate::input::Modifiers;
 
-/// A touchpad scrolls by pixels.
-const PIXELS_A_STEP: f32 = 50.0;
+/// The number of pixels of touchpad scrolling that count as one step of the wheel.
+const PIXELS_PER_STEP: f32 = 50.0;
 
+/// The state of the keyboard and the mouse that carries over from one event to the next.
 #[derive(Default)]
-pub(super) struct Held {
+pub(super) struct InputState {
     modifiers: Modifiers,
     /// The button that is moving the camera.
     button: Option<MouseButton>,
@@ -25,22 +26,22 @@ pub(super) struct Held {
 pub(super) fn queue_inputs(
     mut viewer: NonSendMut<Viewer>,
     mut events: MessageReader<WindowEvent>,
-    mut held: Local<Held>,
+    mut held: Local<InputState>,
     window: Single<&Window>,
     picture: Res<Picture>,
 ) {
-    let frame = picture.frame_in(&window);
+    let picture_rect = picture.rect_in(&window);
     for event in events.read() {
         match event {
             WindowEvent::CursorMoved(moved) => {
-                let place = (moved.position - frame.min) / frame.size();
+                let place = (moved.position - picture_rect.min) / picture_rect.size();
                 let by = place - std::mem::replace(&mut held.pointer, place);
                 let slides = held.modifiers.shift || held.button == Some(MouseButton::Middle);
                 viewer.inputs.extend(held.button.map(|_| if slides { Input::Slide(by) } else { Input::Turn(by) }));
                 viewer.inputs.push_back(Input::Point(place));
             }
             WindowEvent::MouseButtonInput(MouseButtonInput { button, state, .. }) => match button {
-                // A click while the scene loads was aimed at nothing.
+                // Clicks are ignored while the scene loads, since there is nothing to aim at yet.
                 MouseButton::Left if viewer.session.is_none() => {}
                 MouseButton::Left => {
                     viewer.inputs.push_back(if state.is_pressed() { Input::Press } else { Input::Release })
@@ -49,16 +50,16 @@ pub(super) fn queue_inputs(
                 _ => {}
             },
             WindowEvent::MouseWheel(wheel) => {
-                let per_step = if wheel.unit == MouseScrollUnit::Pixel { PIXELS_A_STEP } else { 1.0 };
+                let per_step = if wheel.unit == MouseScrollUnit::Pixel { PIXELS_PER_STEP } else { 1.0 };
                 viewer.inputs.push_back(Input::Wheel(wheel.y / per_step));
             }
             WindowEvent::KeyboardInput(key) => {
                 let input = held.read_key(key, &viewer.options.setup.scene.trigger_keys());
                 viewer.inputs.extend(input);
             }
-            // Whatever was held may be let go of in another window.
+            // Losing focus releases all keys and buttons, since their release may go to another window.
             WindowEvent::WindowFocused(focus) if !focus.focused => {
-                *held = Held { pointer: held.pointer, ..default() };
+                *held = InputState { pointer: held.pointer, ..default() };
                 viewer.inputs.push_back(Input::Release);
             }
             _ => {}
@@ -66,7 +67,7 @@ pub(super) fn queue_inputs(
     }
 }
 
-impl Held {
+impl InputState {
     fn read_key(&mut self, key: &KeyboardInput, trigger_keys: &[String]) -> Option<Input> {
         let is_down = key.state.is_pressed();
         let name = match &key.logical_key {

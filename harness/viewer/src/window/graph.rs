@@ -12,7 +12,8 @@ const HEIGHT: usize = 100;
 pub(super) const SIZE: UVec2 = UVec2::new((FRAMES * BAR_WIDTH) as u32, HEIGHT as u32);
 
 type Rgba = [u8; 4];
-/// By phase: those of the report's plots, with a stronger blue that shows on a pale panel.
+/// The colour of each phase. They are the colours of the report's plots, with a stronger blue that shows on a pale
+/// panel.
 pub(super) const COLOURS: [Rgba; 5] = [
     [0x00, 0x3a, 0x66, 255],
     [0xe6, 0x9f, 0x00, 255],
@@ -20,8 +21,8 @@ pub(super) const COLOURS: [Rgba; 5] = [
     [0x00, 0x9e, 0x73, 255],
     [0x55, 0x55, 0x55, 255],
 ];
-const PAPER: Rgba = [255; 4];
-const INK: Rgba = [0x1a, 0x1a, 0x1a, 255];
+const BACKGROUND: Rgba = [255; 4];
+const FOREGROUND: Rgba = [0x1a, 0x1a, 0x1a, 255];
 const BREAK: Rgba = [0xf6, 0xc4, 0xd8, 255];
 
 #[derive(Component)]
@@ -29,9 +30,10 @@ pub(super) struct GraphNode;
 
 pub(super) struct Graph<'a> {
     pub frames: &'a [Frame],
-    /// Which of `frames` have a break.
+    /// The indices in `frames` of the frames that have a break.
     breaks: Vec<usize>,
-    /// A software rasteriser's time would flatten every other phase, and says nothing of a GPU.
+    /// Whether the `gpu` phase is plotted. A software rasteriser's time would dwarf every other phase, and says nothing
+    /// of a GPU.
     pub has_gpu: bool,
     pub budget_ms: f64,
 }
@@ -52,20 +54,21 @@ impl<'a> Graph<'a> {
         Phase::ALL.map(|phase| frame.phase_ms(phase).filter(|_| self.has_gpu || phase != Phase::Gpu).unwrap_or(0.0))
     }
 
-    /// The least of 1, 2, 5, 10 and so on that every stack fits under.
+    /// Returns the top of the vertical axis in milliseconds: the least of 1, 2, 5, 10 and so on that every stack fits
+    /// under.
     pub(super) fn top_ms(&self) -> f64 {
         let tallest = self.frames.iter().map(|frame| self.stack_ms(frame).iter().sum()).fold(1.0, f64::max);
         let decade = 10_f64.powf(tallest.log10().floor());
         [1.0, 2.0, 5.0].map(|step| step * decade).into_iter().find(|top| *top >= tallest).unwrap_or(10.0 * decade)
     }
 
-    /// Row by row, from the top.
+    /// Draws the graph, and returns its pixels row by row from the top.
     fn pixels(&self) -> Vec<Rgba> {
         let (width, row_ms) = (FRAMES * BAR_WIDTH, self.top_ms() / HEIGHT as f64);
-        let mut pixels = vec![PAPER; width * HEIGHT];
+        let mut pixels = vec![BACKGROUND; width * HEIGHT];
         let mut rows: Vec<&mut [Rgba]> = pixels.chunks_mut(width).rev().collect();
         for (index, frame) in self.frames.iter().enumerate() {
-            let (stack, behind) = (self.stack_ms(frame), if self.breaks.contains(&index) { BREAK } else { PAPER });
+            let (stack, behind) = (self.stack_ms(frame), if self.breaks.contains(&index) { BREAK } else { BACKGROUND });
             for (height, row) in rows.iter_mut().enumerate() {
                 let mut left_ms = (height as f64 + 0.5) * row_ms;
                 let phase = stack.iter().position(|phase_ms| {
@@ -76,7 +79,7 @@ impl<'a> Graph<'a> {
             }
         }
         if let Some(row) = rows.get_mut((self.budget_ms / row_ms) as usize) {
-            row.chunks_mut(4).step_by(2).for_each(|dash| dash.fill(INK));
+            row.chunks_mut(4).step_by(2).for_each(|dash| dash.fill(FOREGROUND));
         }
         pixels
     }

@@ -28,10 +28,11 @@ pub use opening::choose_renderer;
 use crate::{Command, Input, Options, Session, ViewerError};
 
 const SIZE: (u32, u32) = (1280, 720);
-/// The window draws this many frames before the scene loads, so that it can say that it is loading.
+/// The number of frames that the window draws before the scene loads, so that it can show that it is loading.
 const OPENING_FRAMES: u32 = 4;
 
-/// Bevy's apps stay on the thread that made them, and so does this.
+/// The window's state. It is a non-send resource because the session holds a Bevy app, which must stay on the thread
+/// that made it.
 struct Viewer {
     options: Options,
     device: RenderResources,
@@ -40,13 +41,14 @@ struct Viewer {
     /// Whether the next frame will load the scene.
     is_loading: bool,
     shows_panels: bool,
-    /// The latest news, and when it came.
+    /// The latest message for the user, and when it came.
     notice: Option<(String, std::time::Instant)>,
     report: fn(&str),
     failure: mpsc::Sender<ViewerError>,
 }
 
-/// Opens the window, and returns when it is closed. `report` hears of breaks, saves and refusals.
+/// Opens the window, and returns when it is closed. `report` is called with each message for the user, such as a break,
+/// a save or a refused action.
 pub fn view(options: Options, report: fn(&str)) -> Result<(), ViewerError> {
     claim_threads(options.setup.profile.threads.on_host());
     let device = open_device(options.setup.renderer)?;
@@ -62,7 +64,7 @@ pub fn view(options: Options, report: fn(&str)) -> Result<(), ViewerError> {
         report,
         failure,
     };
-    opening::guard(|| _ = app_for(viewer).run())?;
+    opening::catch_opening_panic(|| _ = app_for(viewer).run())?;
     failed.try_recv().map_or(Ok(()), Err)
 }
 
@@ -77,7 +79,8 @@ fn app_for(viewer: Viewer) -> App {
     let plugins = DefaultPlugins
         .set(render)
         .set(WindowPlugin { primary_window: Some(window), ..default() })
-        // The replay has the logger and all that is 3D, and the window must not draw while it is timed.
+        // The replay's app owns the logger and does all 3D drawing. Rendering is not pipelined, so that the window
+        // never draws while the replay is timed.
         .disable::<LogPlugin>()
         .disable::<PbrPlugin>()
         .disable::<PipelinedRenderingPlugin>()
@@ -91,12 +94,13 @@ fn app_for(viewer: Viewer) -> App {
     let systems =
         (check_adapter, events::queue_inputs, play, picture::show, panels::write, panels::mark_sites, graph::draw);
     app.add_systems(Update, systems.chain()).insert_non_send(viewer);
-    // The replay then has the task pool to itself, as in a run.
+    // Running the window's systems on one thread leaves the task pool to the replay, as in a benchmark run.
     app.edit_schedule(Update, |schedule| _ = schedule.set_executor(SingleThreadedExecutor::new()));
     app
 }
 
-/// Only a window can tell whether the adapter presents to it, and the device had to be opened before the window.
+/// Exits with an error if the adapter cannot present to the window. This cannot be checked sooner, because the device
+/// has to be opened before the window exists.
 fn check_adapter(
     viewer: NonSend<Viewer>,
     window: Single<Entity, Added<RawHandleWrapper>>,
@@ -106,9 +110,9 @@ fn check_adapter(
     let checked =
         WINIT_WINDOWS.with_borrow(|all| all.get_window(*window).map(|it| check_presents(&viewer.device, &**it)));
     if let Some(Err(able)) = checked {
-        // `view` is waiting for it.
+        // Sending cannot fail, because `view` holds the receiver.
         let _ = viewer.failure.send(ViewerError::CannotPresent { adapter: viewer.device.2.name.clone(), able });
-        // With its handle, Bevy would go on to configure the surface, and panic.
+        // If the window kept its handle, Bevy would go on to configure the surface, and panic.
         commands.entity(*window).remove::<RawHandleWrapper>();
         exit.write(AppExit::error());
     }
@@ -124,14 +128,14 @@ fn play(
     let Some(session) = session else {
         *frames += 1;
         if *frames == OPENING_FRAMES {
-            opening::succeed();
+            opening::mark_open();
             match Session::open(options.clone(), device.clone()) {
                 Ok(opened) => {
                     report(&wording::greeting(&opened));
                     (*session, *is_loading) = (Some(opened), false);
                 }
                 Err(error) => {
-                    // `view` is waiting for it.
+                    // Sending cannot fail, because `view` holds the receiver.
                     let _ = failure.send(error.into());
                     exit.write(AppExit::error());
                 }
@@ -140,18 +144,19 @@ fn play(
         return;
     };
 
-    while let Some(input) = inputs.pop_front_if(|input| !input.loads() || std::mem::take(is_loading)) {
+    while let Some(input) = inputs.pop_front_if(|input| !input.reloads_scene() || std::mem::take(is_loading)) {
         match input {
             Input::Command(Command::Hide) => *shows_panels ^= true,
             Input::Command(Command::Quit) => _ = exit.write(AppExit::Success),
             input => session.handle(input),
         }
     }
-    // What is left begins with a load, which waits a frame so that the window can say so.
+    // Any inputs still queued begin with a reload, which waits one frame so that the window can show that it is
+    // loading.
     *is_loading = !inputs.is_empty();
     session.advance(time.delta());
-    for news in session.take_news() {
-        report(&news);
-        *notice = Some((news, std::time::Instant::now()));
+    for message in session.take_news() {
+        report(&message);
+        *notice = Some((message, std::time::Instant::now()));
     }
 }

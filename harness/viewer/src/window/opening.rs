@@ -1,4 +1,4 @@
-//! Says why no window can be opened, where Bevy and winit would panic.
+//! Reports why a window cannot be opened, in cases where Bevy and winit would panic.
 
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::Mutex;
@@ -12,7 +12,7 @@ use crate::ViewerError;
 static IS_OPEN: AtomicBool = AtomicBool::new(false);
 static FIRST_PANIC: Mutex<Option<String>> = Mutex::new(None);
 
-/// The first of `wanted` that this machine has, if it has a display too.
+/// Returns the first renderer in `wanted` that this machine has an adapter for. Fails if there is none, or no display.
 pub fn choose_renderer(wanted: &[Renderer]) -> Result<Renderer, ViewerError> {
     let uses_x11 = cfg!(all(unix, not(target_os = "macos")));
     if uses_x11 && std::env::var_os("DISPLAY").is_none_or(|display| display.is_empty()) {
@@ -24,12 +24,13 @@ pub fn choose_renderer(wanted: &[Renderer]) -> Result<Renderer, ViewerError> {
     })
 }
 
-/// Until [`succeed`] is called, a panic means that the display, its libraries or the adapter gave no window.
-pub(super) fn guard(run: impl FnOnce()) -> Result<(), ViewerError> {
-    let usual = panic::take_hook();
+/// Calls `run`, and turns a panic before [`mark_open`] into an error. Such a panic means that the display, its
+/// libraries or the adapter could not provide a window.
+pub(super) fn catch_opening_panic(run: impl FnOnce()) -> Result<(), ViewerError> {
+    let previous_hook = panic::take_hook();
     panic::set_hook(Box::new(move |info| {
         if IS_OPEN.load(Ordering::Relaxed) {
-            usual(info);
+            previous_hook(info);
         } else if let Ok(mut first) = FIRST_PANIC.lock() {
             first.get_or_insert_with(|| plain_cause(info.payload_as_str().unwrap_or_default()));
         }
@@ -42,8 +43,8 @@ pub(super) fn guard(run: impl FnOnce()) -> Result<(), ViewerError> {
     })
 }
 
-/// The window has been drawn in.
-pub(super) fn succeed() {
+/// Records that the window has been drawn in, after which panics are reported as usual.
+pub(super) fn mark_open() {
     IS_OPEN.store(true, Ordering::Relaxed);
 }
 

@@ -22,14 +22,14 @@ pub(super) struct Picture {
 pub(super) struct PictureNode;
 
 impl Picture {
-    /// The largest rectangle of its shape in the middle of the window.
-    pub(super) fn frame_in(&self, window: &Window) -> Rect {
+    /// Returns the largest rectangle with the picture's aspect ratio that fits in the middle of the window.
+    pub(super) fn rect_in(&self, window: &Window) -> Rect {
         let (room, size) = (window.size().max(Vec2::ONE), self.size.as_vec2());
         Rect::from_center_size(room / 2.0, size * (room / size).min_element())
     }
 }
 
-/// A transparent one.
+/// Adds a transparent image of this size to the world's assets.
 pub(super) fn new_image(world: &mut World, size: UVec2) -> Handle<Image> {
     let size = Extent3d { width: size.x, height: size.y, depth_or_array_layers: 1 };
     let image = Image::new_fill(
@@ -57,7 +57,7 @@ pub(super) fn show(
     mut node: Single<&mut Node, With<PictureNode>>,
 ) {
     picture.source = viewer.session.as_ref().and_then(|session| session.live().picture());
-    node.set_if_neq(node_at(picture.frame_in(&window)));
+    node.set_if_neq(node_at(picture.rect_in(&window)));
 }
 
 pub(super) fn node_at(place: Rect) -> Node {

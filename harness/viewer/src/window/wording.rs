@@ -1,4 +1,4 @@
-//! What the panels say. The window's font has only ASCII.
+//! The text of the panels. It must be ASCII, since the window's font has no other characters.
 
 use shatterbench_results::{Frame, Phase, Renderer};
 use shatterbench_scene::{FRAMES_PER_SECOND, Slowdown, TRIGGER_SITES};
@@ -8,7 +8,7 @@ use crate::input::KEYS;
 use crate::session::State;
 use crate::{Command, Mode, Session};
 
-/// The frames that FPS and the means are taken over.
+/// The number of recent frames over which the FPS and the phases' means are taken.
 const RECENT_FRAMES: usize = 30;
 
 pub(super) fn greeting(session: &Session) -> String {
@@ -24,11 +24,11 @@ fn recent_mean(frames: &[Frame], value: impl Fn(&Frame) -> Option<f64>) -> Optio
 pub(super) fn status(session: &Session, window_fps: f64) -> String {
     let (live, setup) = (session.live(), &session.options.setup);
     let (frames, frame) = (live.replay().frames(), live.frame());
-    let state = match (session.state, session.slowness()) {
+    let state = match (session.state, session.speed_divisor()) {
         (State::Paused, _) => ", paused".into(),
         (State::Stopped, _) => ", stopped".into(),
         (_, 1) => String::new(),
-        (_, slowness) => format!(", at 1/{slowness} speed"),
+        (_, speed_divisor) => format!(", at 1/{speed_divisor} speed"),
     };
     let mut lines = vec![
         format!("{} / {} / {}", setup.scene.name, session.method_name(), setup.profile.name),
@@ -67,7 +67,7 @@ pub(super) fn legend(graph: &Graph, phase: Phase) -> String {
     format!("{:<7}{mean:>8} {worst:>8}{note}", phase.name())
 }
 
-/// What a click would do now.
+/// Returns the prompt that says what a click would do in the current mode and state.
 pub(super) fn prompt(session: &Session) -> String {
     let click = match session.mode {
         Mode::Fire => "Click to fire".into(),
