@@ -21,7 +21,8 @@ fn main() {
     println!("cargo::rerun-if-changed=build.rs");
 }
 
-/// A hash of the measured crates' sources that is the same on every system. `None` if one cannot be found or read.
+/// Returns a hash of the measured crates' sources that is the same on every system, or `None` if a source cannot be
+/// found or read.
 fn fingerprint() -> Option<String> {
     let mut sources = Vec::new();
     for folder in MEASURED_SIBLINGS.map(sources_of_sibling).into_iter().chain([Some("src".into())]) {
@@ -29,12 +30,12 @@ fn fingerprint() -> Option<String> {
         println!("cargo::rerun-if-changed={}", folder.display());
         append_sources(&folder, &mut sources).ok()?;
     }
-    // Git can give the files Windows's line endings.
+    // Carriage returns are ignored, because Git can check files out with Windows line endings.
     let bytes = sources.into_iter().filter(|byte| *byte != b'\r');
     Some(format!("{:016x}", bytes.fold(FNV_OFFSET, |hash, byte| (hash ^ u64::from(byte)).wrapping_mul(FNV_PRIME))))
 }
 
-/// Looks where a registry, `cargo vendor` and the repository each put a crate, beside this one.
+/// Finds a sibling crate's `src` folder, wherever a registry, `cargo vendor` or the repository puts it.
 fn sources_of_sibling(name: &str) -> Option<PathBuf> {
     let folders =
         [format!("shatterbench-{name}-{}", env!("CARGO_PKG_VERSION")), format!("shatterbench-{name}"), name.into()];

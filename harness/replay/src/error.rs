@@ -1,3 +1,5 @@
+//! The errors of a replay, and the resource through which its systems report one.
+
 use bevy::prelude::*;
 use bevy_rapier3d::prelude::RapierConfiguration;
 use shatterbench_assets::AssetError;
@@ -27,38 +29,38 @@ pub enum ReplayError {
     Object {
         /// The object's name.
         object: String,
-        /// What is wrong with it.
+        /// A description of what is wrong with the object.
         cause: String,
     },
     /// The scene asks for what the method cannot do.
     #[error("{cause}\n  help: {help}")]
     Unfit {
-        /// The method, the object, and why.
+        /// A message that names the method and the object, and gives the reason.
         cause: String,
-        /// The way out.
+        /// Advice on how to fix the error.
         help: String,
     },
     /// Something could not be made breakable, or broken.
     #[error(transparent)]
     Destruction(DestructionError),
-    /// Secondary fracture has passed its limit.
+    /// Secondary fracture has passed the limit on pieces of pieces.
     #[error(
         "the pieces of `{object}` multiply: a run can hold {limit} pieces of pieces at once\n  help: {FEWER_PIECES}"
     )]
     Runaway {
-        /// The one whose piece would have passed it.
+        /// The name of the object whose piece would have passed the limit.
         object: String,
-        /// The limit.
+        /// The most pieces of pieces that a run can hold at once.
         limit: u32,
     },
-    /// Secondary fracture has made a cloud of grit.
+    /// Secondary fracture has made a cloud of tiny pieces with too many contact pairs to simulate.
     #[error(
         "the pieces of `{object}` multiply: a run can have {limit} pairs of near pieces of pieces\n  help: {FEWER_PIECES}"
     )]
     Crowded {
-        /// One whose pieces are in it.
+        /// The name of an object with pieces in the cloud.
         object: String,
-        /// The limit that was passed.
+        /// The most pairs that a run can have.
         limit: usize,
     },
     /// The run fell short of the scene's `[expect]`.
@@ -68,17 +70,17 @@ pub enum ReplayError {
     Expectation {
         /// The key in `[expect]`.
         key: &'static str,
-        /// Its value.
+        /// The least number of events that the key asks for.
         expected: u32,
-        /// The number of such events.
+        /// The number of such events in the run.
         found: usize,
     },
-    /// The scene expects every breakable object to break.
+    /// The scene expects every breakable object to break, and the named object did not.
     #[error(
         "the script did not happen: `expect.all_break` is set, but `{0}` never broke; check that something strikes it in time"
     )]
     StillWhole(String),
-    /// Breaks that were put off never came, so their cost is in no frame.
+    /// The scene ended with this many deferred breaks still waiting, so their cost is in no frame.
     #[error(
         "the scene ended with {0} of its breaks still put off by `[limits]`; raise `duration_s` or `breaks_per_frame`, or lower `background_frames`"
     )]
@@ -97,14 +99,14 @@ impl From<DestructionError> for ReplayError {
     }
 }
 
-/// The first error that a system met. The replay stops after that frame.
+/// The first error that any system has raised. The replay stops after that frame.
 #[derive(Resource, Default)]
 pub(crate) struct Fault(Option<ReplayError>);
 
 impl Fault {
     pub(crate) fn raise(world: &mut World, error: ReplayError) {
         world.resource_mut::<Self>().0.get_or_insert(error);
-        // The rest of the frame is of no use, and its step could take minutes.
+        // Physics is switched off, since the rest of the frame is of no use and its step could take minutes.
         for mut rapier in world.query::<&mut RapierConfiguration>().iter_mut(world) {
             rapier.physics_pipeline_active = false;
         }

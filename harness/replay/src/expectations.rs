@@ -1,4 +1,4 @@
-//! Holds a run to its scene's `[expect]`.
+//! Checks a run against its scene's `[expect]`.
 
 use std::collections::BTreeSet;
 
@@ -7,7 +7,7 @@ use shatterbench_scene::{Aim, Object, Scene, Shot};
 
 use crate::{ReplayError, Setup};
 
-/// The shots that were aimed at a piece of an object that had broken by then, into pieces with no bodies.
+/// Counts the shots that were aimed at a piece with no body, such as `field` makes. They cannot hit anything.
 fn shots_at_drawn_pieces(scene: &Scene, setup: &Setup, events: &[Event]) -> u32 {
     let is_at_piece = |shot: &&Shot| {
         let Aim::Piece(aim) = &shot.at else { return false };

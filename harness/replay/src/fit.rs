@@ -1,4 +1,4 @@
-//! Whether a method with narrow abilities can play a scene.
+//! Checks that a method's abilities are enough for a scene.
 
 use std::collections::HashSet;
 
@@ -8,7 +8,8 @@ use crate::files::Geometry;
 use crate::flat::{Flat, MAX_THICKNESS_SHARE, is_flat};
 use crate::{Method, ReplayError, SceneFiles};
 
-/// Refuses the first object that the method cannot break, by its name. `files` are this scene's.
+/// Checks that the method can break every object that it is given. The error names the first that it cannot. `files`
+/// must be this scene's.
 pub fn check_fit(method: &dyn Method, scene: &Scene, files: &SceneFiles) -> Result<(), ReplayError> {
     let (abilities, cut, mut discs) = (method.abilities(), scene.cut_objects(), HashSet::new());
     for (object, mesh) in scene.objects.iter().zip(&files.meshes).filter(|(object, _)| breaks(method, object)) {
@@ -44,7 +45,8 @@ pub fn check_fit(method: &dyn Method, scene: &Scene, files: &SceneFiles) -> Resu
     check_piece_count(method, scene)
 }
 
-/// The part of [`check_fit`] that needs no files.
+/// Checks that no object asks for more pieces than the method allows. This is the part of [`check_fit`] that needs no
+/// files.
 pub fn check_piece_count(method: &dyn Method, scene: &Scene) -> Result<(), ReplayError> {
     let Some(most) = method.abilities().max_pieces else { return Ok(()) };
     let breakables = scene.objects.iter().filter(|object| breaks(method, object));
@@ -55,7 +57,7 @@ pub fn check_piece_count(method: &dyn Method, scene: &Scene) -> Result<(), Repla
     })
 }
 
-/// Unless the object is kept to another method.
+/// Returns whether this method breaks the object, which must be breakable and not name another method as its own.
 fn breaks(method: &dyn Method, object: &Object) -> bool {
     object.breakable && object.method.as_ref().is_none_or(|own| own == method.name())
 }

@@ -1,14 +1,14 @@
-//! Says whether an object is a pane or a disc, and how it lies.
+//! Recognises panes and discs, and finds their orientation.
 
 use bevy::math::{DVec2, DVec3};
 use bevy::prelude::*;
 use shatterbench_fracture::{Bounds, Pane, Solid};
 
-/// A flat shape's thickness is at most this share of its width.
+/// The greatest thickness of a flat shape, as a share of its width.
 pub(crate) const MAX_THICKNESS_SHARE: f64 = 0.3;
-/// A disc fills its circle out to this share of the radius, as a polygon of ten or more sides does.
+/// The share of its radius out to which a disc must fill its circle. A regular polygon of ten or more sides does.
 const FILLED_RADIUS_SHARE: f64 = 0.95;
-/// The points across a disc at which it is looked through for holes.
+/// The number of sample points across a disc, at which it is tested for holes.
 const PROBES_ACROSS: usize = 64;
 
 /// A pane or a disc, as a pane of the fracture crate.
@@ -30,7 +30,8 @@ impl Flat {
         Self { pane: pane.clone(), is_disc: false, placement: Transform::IDENTITY }
     }
 
-    /// The cylinder round a mesh that is flat along one of its own axes, round, and has no hole.
+    /// Returns the cylinder that encloses a mesh, if the mesh is flat along one of its own axes, round, and has no
+    /// hole.
     pub(crate) fn of_mesh(solid: &Solid) -> Option<Self> {
         let bounds = Some(solid.bounds()).filter(|bounds| is_flat(bounds.size()))?;
         let turn = Quat::from_rotation_arc(Vec3::Z, Vec3::AXES[bounds.size().min_position()]);
@@ -43,8 +44,8 @@ impl Flat {
         Some(Self { pane: Pane::disc(2.0 * radius, bounds.size().min_element()).ok()?, is_disc: true, placement })
     }
 
-    /// A point of the object, in the pane's coordinates.
-    pub(crate) fn local(&self, point: DVec3) -> DVec3 {
+    /// Converts a point from the object's coordinates to the pane's.
+    pub(crate) fn to_pane(&self, point: DVec3) -> DVec3 {
         self.placement.rotation.as_dquat().inverse() * (point - self.placement.translation.as_dvec3())
     }
 }
@@ -75,7 +76,7 @@ mod tests {
 
     use super::*;
 
-    /// A prism of radius 1 along X, with a hole through it.
+    /// Returns a prism of radius 1 along X, with a hole through it.
     fn washer(sides: u32, hole_radius: f64, thickness: f64) -> Solid {
         let section = [(hole_radius, 0.0), (1.0, 0.0), (1.0, thickness), (hole_radius, thickness)];
         let ring = |side: u32| {
@@ -98,7 +99,7 @@ mod tests {
         assert!(
             disc.pane.whole_size().abs_diff_eq(DVec2::splat(2.0), 1e-5) && (disc.pane.thickness() - 0.1).abs() < 1e-9
         );
-        assert!(disc.local(DVec3::new(5.1, 5.0, 5.0)).abs_diff_eq(DVec3::Z * 0.05, 1e-5));
+        assert!(disc.to_pane(DVec3::new(5.1, 5.0, 5.0)).abs_diff_eq(DVec3::Z * 0.05, 1e-5));
         for (sides, hole_radius, thickness) in [(6, 0.001, 0.1), (48, 0.1, 0.1), (48, 0.001, 0.7)] {
             assert!(
                 Flat::of_mesh(&washer(sides, hole_radius, thickness)).is_none(),

@@ -1,3 +1,5 @@
+//! Counts a replay's meshes, to detect leaks.
+
 use bevy::prelude::*;
 use bevy::render::RenderApp;
 use bevy::render::mesh::RenderMesh;
@@ -5,17 +7,17 @@ use bevy::render::render_asset::RenderAssets;
 
 use crate::Replay;
 
-/// What would grow if removed pieces left their meshes behind.
+/// The numbers of meshes that a replay holds. They would grow if removed pieces leaked their meshes.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Holdings {
-    /// In the main world.
+    /// The number of mesh assets in the main world.
     pub mesh_assets: usize,
-    /// In the render world.
+    /// The number of meshes in the render world.
     pub uploaded_meshes: usize,
 }
 
 impl Replay {
-    /// What it holds now.
+    /// Counts the meshes that the replay currently holds.
     pub fn holdings(&self) -> Holdings {
         Holdings {
             mesh_assets: self.app.world().resource::<Assets<Mesh>>().len(),

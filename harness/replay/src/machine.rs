@@ -1,11 +1,11 @@
-//! What run.json says of the machine and the build that measure.
+//! Describes the measuring machine and the build, for run.json.
 
 use shatterbench_destruction::{Abilities, Method};
 use shatterbench_results::{Build, FORMAT, Host, Manifest, MethodRecord};
 use shatterbench_scene::Threads;
 use sysinfo::{CpuRefreshKind, MemoryRefreshKind, RefreshKind, System};
 
-/// The manifest of a job that starts now, on this machine and with this build.
+/// Returns the manifest of a job that starts now, on this machine and with this build.
 pub fn blank_manifest() -> Manifest {
     let host = this_host();
     Manifest {
@@ -19,7 +19,7 @@ pub fn blank_manifest() -> Manifest {
     }
 }
 
-/// How this binary was compiled.
+/// Describes how this binary was compiled.
 pub fn this_build() -> Build {
     Build {
         compiler: env!("SHATTERBENCH_COMPILER").into(),
@@ -51,7 +51,7 @@ fn on_battery() -> Option<bool> {
     Some(batteries.any(|battery| battery.state() == starship_battery::State::Discharging))
 }
 
-/// What run.json says of a method.
+/// Returns the record of a method for run.json.
 pub fn record_of_method(method: &dyn Method) -> MethodRecord {
     let (name, description) = (method.name().into(), method.description().into());
     let Abilities { fractures_at_hit, makes_no_bodies, works_on_gpu, .. } = method.abilities();

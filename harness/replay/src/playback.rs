@@ -1,4 +1,4 @@
-//! The scene that is playing, and which entity is which of its objects.
+//! The state of the playing scene: its frame, its objects' entities and poses, and the event that starts a step.
 
 use bevy::ecs::entity::EntityHashMap;
 use bevy::ecs::system::SystemParam;
@@ -8,7 +8,7 @@ use bevy::prelude::*;
 use shatterbench_destruction::Support;
 use shatterbench_scene::{Object, Scene, ScriptStep};
 
-/// One frame of simulated time.
+/// The simulated time of one frame, in seconds.
 pub(crate) const STEP_S: f32 = (1.0 / shatterbench_scene::FRAMES_PER_SECOND) as f32;
 pub(crate) const GRAVITY: Vec3 = Vec3::new(0.0, -9.81, 0.0);
 
@@ -44,10 +44,11 @@ pub(crate) struct Playback {
     pub seed: u64,
 }
 
-/// Each object's entity as it was spawned. That of a broken object is gone, and its pieces still name it.
+/// The entity with which each object was spawned. A broken object's entity is despawned, but its pieces still refer to
+/// it.
 #[derive(Resource)]
 pub(crate) struct Objects {
-    /// In the scene's order.
+    /// The objects' entities, in the scene's order.
     pub entities: Vec<Entity>,
     indices: EntityHashMap<usize>,
     by_name: HashMap<String, usize>,
@@ -59,7 +60,8 @@ impl Objects {
         Self { indices: entities.iter().copied().zip(0..).collect(), entities, by_name }
     }
 
-    /// `None` for what a method has spawned of its own.
+    /// Returns the index in the scene of an object's entity, or `None` for any other, such as one that a method
+    /// spawned.
     pub(crate) fn index_of(&self, entity: Entity) -> Option<usize> {
         self.indices.get(&entity).copied()
     }
@@ -82,18 +84,18 @@ pub(crate) fn pose_of(object: &Object) -> Transform {
 
 /// A step of the script has come due, and is being carried out.
 #[derive(Event)]
-pub(crate) struct Began {
-    /// In the scene with its repeats written out.
+pub(crate) struct StepBegan {
+    /// The step, indexed as in the expanded scene.
     pub step: ScriptStep,
-    /// What the destruction crate's events name as their cause: a shot's ball, or an entity made for that.
-    /// A step that needs none has had its effect.
+    /// The entity that the destruction crate's events name as their cause: a shot's ball, or an empty entity spawned
+    /// for the purpose. A step without one counts as having had its effect.
     pub agent: Option<Entity>,
-    /// The body that has set it off.
+    /// The body that set the step off by entering a trigger's volume.
     pub prompted_by: Option<Entity>,
 }
 
-impl Began {
-    /// Announces a step that asks for a break, and returns the entity to ask in the name of.
+impl StepBegan {
+    /// Announces a step that requests a break, and returns a new entity to name as the request's cause.
     pub(crate) fn request(commands: &mut Commands, step: ScriptStep, prompted_by: Option<Entity>) -> Entity {
         let agent = commands.spawn_empty().id();
         commands.trigger(Self { step, agent: Some(agent), prompted_by });

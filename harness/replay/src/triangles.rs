@@ -1,6 +1,6 @@
 use bevy::prelude::*;
 
-/// How many triangles are drawn for something that is not breakable. Its meshes cannot say, once their data has left
-/// for the render world.
+/// The number of triangles that are drawn for an entity that is not breakable. Its meshes cannot be asked, once their
+/// data has moved to the render world.
 #[derive(Component, Debug, Clone, Copy)]
 pub(crate) struct Triangles(pub u32);

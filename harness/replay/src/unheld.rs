@@ -52,7 +52,7 @@ fn unheld_names(written: &Scene, files: &SceneFiles) -> Vec<String> {
     indices.map(|index| scene.objects[index].name.clone()).collect()
 }
 
-/// A fixed mesh collides by its triangles.
+/// Returns the triangle-mesh collider of a fixed mesh.
 fn fixed_collider(geometry: &Geometry) -> Option<Collider> {
     let corners: Vec<DVec3> = match geometry {
         Geometry::Solid(solid) => solid.triangles().flatten().collect(),

@@ -1,25 +1,26 @@
-//! Which adapter draws. It takes the variables that Bevy takes, but never mistakes a rasteriser for a GPU.
+//! Chooses the adapter to draw with. It honours the same environment variables as Bevy, but never takes a software
+//! rasteriser for a GPU.
 
 use bevy::render::settings::RenderResources;
 use bevy::tasks::block_on;
 use shatterbench_results::Renderer;
 use wgpu::{AdapterInfo, Backends, DeviceType, PowerPreference};
 
-/// What `WGPU_BACKEND`, `WGPU_ADAPTER_NAME` and `WGPU_POWER_PREF` ask for.
+/// The preferences that `WGPU_BACKEND`, `WGPU_ADAPTER_NAME` and `WGPU_POWER_PREF` ask for.
 #[derive(Default)]
-struct Wishes {
+struct AdapterPreferences {
     backends: Option<Backends>,
     name: Option<String>,
     power: Option<PowerPreference>,
 }
 
-impl Wishes {
+impl AdapterPreferences {
     fn from_env() -> Self {
         let name = std::env::var("WGPU_ADAPTER_NAME").ok().filter(|name| !name.is_empty());
         Self { backends: Backends::from_env(), name, power: PowerPreference::from_env() }
     }
 
-    /// Lower is better.
+    /// Ranks an adapter by its type and the power preference. Lower is better.
     fn rank(&self, info: &AdapterInfo) -> u8 {
         match (info.device_type, self.power) {
             (DeviceType::IntegratedGpu, Some(PowerPreference::LowPower | PowerPreference::None)) => 0,
@@ -30,7 +31,7 @@ impl Wishes {
         }
     }
 
-    /// The index of the adapter that a renderer draws with.
+    /// Returns the index of the adapter that a renderer draws with.
     fn choose(&self, renderer: Renderer, adapters: &[AdapterInfo]) -> Option<usize> {
         let is_named = |info: &AdapterInfo| {
             self.name.as_ref().is_none_or(|name| info.name.to_lowercase().contains(&name.to_lowercase()))
@@ -40,7 +41,7 @@ impl Wishes {
         fitting.min_by_key(|at| self.rank(&adapters[*at]))
     }
 
-    /// `has_render_node` is whether the kernel drives a GPU.
+    /// Explains why there is no hardware adapter. `has_render_node` is whether the kernel has a driver for a GPU.
     fn why_no_gpu(&self, adapters: &[AdapterInfo], has_render_node: bool) -> String {
         const NO_GL: &str = "OpenGL is not supported";
         let has_hardware = adapters.iter().any(|info| renderer_of(info) == Renderer::Gpu);
@@ -67,7 +68,7 @@ fn renderer_of(info: &AdapterInfo) -> Renderer {
     if info.device_type == DeviceType::Cpu { Renderer::Software } else { Renderer::Gpu }
 }
 
-/// Loads the drivers, unless it is for the no-op backend.
+/// Lists the adapters of these backends. This loads the drivers, except for the no-op backend.
 fn enumerate(backends: Backends) -> (wgpu::Instance, Vec<wgpu::Adapter>) {
     let mut descriptor = wgpu::InstanceDescriptor::new_without_display_handle();
     descriptor.backend_options.noop.enable = backends == Backends::NOOP;
@@ -77,8 +78,8 @@ fn enumerate(backends: Backends) -> (wgpu::Instance, Vec<wgpu::Adapter>) {
     (instance, adapters)
 }
 
-fn real_adapters(wishes: &Wishes) -> (wgpu::Instance, Vec<wgpu::Adapter>, Vec<AdapterInfo>) {
-    let (instance, adapters) = enumerate(wishes.backends.unwrap_or(Backends::PRIMARY) - Backends::NOOP);
+fn real_adapters(preferences: &AdapterPreferences) -> (wgpu::Instance, Vec<wgpu::Adapter>, Vec<AdapterInfo>) {
+    let (instance, adapters) = enumerate(preferences.backends.unwrap_or(Backends::PRIMARY) - Backends::NOOP);
     let infos = adapters.iter().map(wgpu::Adapter::get_info).collect();
     (instance, adapters, infos)
 }
@@ -88,27 +89,27 @@ pub(super) fn find_adapter(renderer: Renderer) -> Option<(wgpu::Instance, wgpu::
         let (instance, mut adapters) = enumerate(Backends::NOOP);
         return Some((instance, adapters.pop()?));
     }
-    let wishes = Wishes::from_env();
-    let (instance, mut adapters, infos) = real_adapters(&wishes);
-    Some((instance, adapters.swap_remove(wishes.choose(renderer, &infos)?)))
+    let preferences = AdapterPreferences::from_env();
+    let (instance, mut adapters, infos) = real_adapters(&preferences);
+    Some((instance, adapters.swap_remove(preferences.choose(renderer, &infos)?)))
 }
 
-/// What this machine can draw with.
+/// The adapters and renderers that this machine has.
 #[derive(Debug, Clone)]
 pub struct AdapterSurvey {
     /// The renderers that have an adapter, best first.
     pub available: Vec<Renderer>,
-    /// A line on each adapter.
+    /// A one-line description of each adapter.
     pub adapters: Vec<String>,
-    /// Why `gpu` is not available, if it is not.
+    /// The reason that the `gpu` renderer is not available, if it is not.
     pub why_no_gpu: Option<String>,
 }
 
 impl AdapterSurvey {
-    /// It loads the drivers.
+    /// Surveys this machine's adapters, which loads their drivers.
     pub fn take() -> Self {
-        let wishes = Wishes::from_env();
-        let (_, _, infos) = real_adapters(&wishes);
+        let preferences = AdapterPreferences::from_env();
+        let (_, _, infos) = real_adapters(&preferences);
         let describe = |(index, info): (usize, &AdapterInfo)| {
             let kind = match info.device_type {
                 DeviceType::DiscreteGpu => "discrete GPU",
@@ -117,28 +118,29 @@ impl AdapterSurvey {
                 DeviceType::Cpu => "software rasteriser",
             };
             let renderer = renderer_of(info);
-            let is_chosen = wishes.choose(renderer, &infos) == Some(index);
+            let is_chosen = preferences.choose(renderer, &infos) == Some(index);
             let choice = if is_chosen { format!("; --renderer {renderer} takes it") } else { String::new() };
             format!("{}: {kind}, {}{choice}", info.name, info.backend)
         };
-        let drawing = [Renderer::Gpu, Renderer::Software].into_iter().filter(|it| wishes.choose(*it, &infos).is_some());
+        let drawing =
+            [Renderer::Gpu, Renderer::Software].into_iter().filter(|it| preferences.choose(*it, &infos).is_some());
         let available: Vec<Renderer> = drawing.chain([Renderer::None]).collect();
         let mut nodes = std::fs::read_dir("/dev/dri").into_iter().flatten().flatten();
         let has_render_node = nodes.any(|node| node.file_name().to_string_lossy().starts_with("renderD"));
         Self {
             adapters: infos.iter().enumerate().map(describe).collect(),
-            why_no_gpu: (available[0] != Renderer::Gpu).then(|| wishes.why_no_gpu(&infos, has_render_node)),
+            why_no_gpu: (available[0] != Renderer::Gpu).then(|| preferences.why_no_gpu(&infos, has_render_node)),
             available,
         }
     }
 }
 
-/// The renderers that this machine has an adapter for, best first. It loads the drivers.
+/// Returns the renderers that this machine has an adapter for, best first. This loads the drivers.
 pub fn available_renderers() -> Vec<Renderer> {
     AdapterSurvey::take().available
 }
 
-/// Whether a device can present to a window. If not, the error is the name of the best adapter that can, if one can.
+/// Checks that a device can present to a window. If it cannot, the error names the best adapter that can, if any.
 pub fn check_presents<'a>(
     RenderResources(_, _, _, own, instance): &RenderResources,
     window: impl Into<wgpu::SurfaceTarget<'a>>,
@@ -147,9 +149,10 @@ pub fn check_presents<'a>(
     if own.is_surface_supported(&surface) {
         return Ok(());
     }
-    let (adapters, wishes) = (block_on(instance.enumerate_adapters(Backends::all())), Wishes::from_env());
+    let (adapters, preferences) =
+        (block_on(instance.enumerate_adapters(Backends::all())), AdapterPreferences::from_env());
     let able = adapters.iter().filter(|adapter| adapter.is_surface_supported(&surface)).map(wgpu::Adapter::get_info);
-    Err(able.min_by_key(|info| wishes.rank(info)).map(|info| info.name))
+    Err(able.min_by_key(|info| preferences.rank(info)).map(|info| info.name))
 }
 
 #[cfg(test)]
@@ -162,31 +165,38 @@ mod tests {
             .map(|(name, device_type)| AdapterInfo { name: name.into(), device_type, ..blank.clone() })
     }
 
-    fn named(name: &str) -> Wishes {
-        Wishes { name: Some(name.into()), ..Wishes::default() }
+    fn named(name: &str) -> AdapterPreferences {
+        AdapterPreferences { name: Some(name.into()), ..AdapterPreferences::default() }
     }
 
     #[test]
     fn a_laptops_integrated_gpu_is_chosen_by_power_or_by_name() {
-        let by_power = |power| Wishes { power: Some(power), ..Wishes::default() };
-        for (wishes, gpu, software) in [
-            (Wishes::default(), Some(2), Some(0)),
+        let by_power = |power| AdapterPreferences { power: Some(power), ..AdapterPreferences::default() };
+        for (preferences, gpu, software) in [
+            (AdapterPreferences::default(), Some(2), Some(0)),
             (by_power(PowerPreference::HighPerformance), Some(2), Some(0)),
             (by_power(PowerPreference::LowPower), Some(1), Some(0)),
             (named("IRIS"), Some(1), None),
-            (Wishes { power: Some(PowerPreference::LowPower), ..named("geforce") }, Some(2), None),
+            (AdapterPreferences { power: Some(PowerPreference::LowPower), ..named("geforce") }, Some(2), None),
             (named("llvm"), None, Some(0)),
         ] {
-            assert_eq!([Renderer::Gpu, Renderer::Software].map(|it| wishes.choose(it, &laptop())), [gpu, software]);
+            assert_eq!(
+                [Renderer::Gpu, Renderer::Software].map(|it| preferences.choose(it, &laptop())),
+                [gpu, software]
+            );
         }
     }
 
     #[test]
     fn each_cause_of_having_no_gpu_is_named() {
-        let (all, plain) = (laptop(), Wishes::default());
+        let (all, plain) = (laptop(), AdapterPreferences::default());
         for (why, expected) in [
             (named("radeon").why_no_gpu(&all, true), "WGPU_ADAPTER_NAME, \"radeon\""),
-            (Wishes { backends: Some(Backends::GL), ..Wishes::default() }.why_no_gpu(&[], true), "WGPU_BACKEND"),
+            (
+                AdapterPreferences { backends: Some(Backends::GL), ..AdapterPreferences::default() }
+                    .why_no_gpu(&[], true),
+                "WGPU_BACKEND",
+            ),
             (plain.why_no_gpu(&all[..1], true), "no Vulkan driver opened it, and OpenGL"),
             (plain.why_no_gpu(&all[..1], false), "only adapters are software"),
             (plain.why_no_gpu(&[], false), "driver was found"),

@@ -1,4 +1,5 @@
-//! Opens the wgpu device. Bevy would never pick the no-op backend, nor refuse a software one.
+//! Opens the wgpu device, and waits for it. Bevy is not left to open it, because Bevy would never pick the no-op
+//! backend, nor refuse a software adapter.
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -18,12 +19,13 @@ use super::adapters::find_adapter;
 use super::gpu_timer::GpuTimer;
 use crate::ReplayError;
 
-/// A poll that has nothing to free returns in well under this.
+/// The longest that a poll counts as idle. A poll with nothing to free returns in well under this time.
 const IDLE_POLL: Duration = Duration::from_micros(20);
 
-/// Renderer `none` has what a desktop's GPU has that changes Bevy's work on the CPU: culling on the device, indirect
-/// draws, and bindless materials. The no-op adapter claims every feature, and has no limits.
-fn desktop() -> (Features, Limits) {
+/// Returns the features and limits for the renderer `none`. They are those of a desktop GPU that change Bevy's work on
+/// the CPU: GPU culling, indirect draws and bindless materials. The no-op adapter's own cannot be used, as it claims
+/// every feature and has no limits.
+fn desktop_capabilities() -> (Features, Limits) {
     let features = Features::INDIRECT_FIRST_INSTANCE
         | Features::IMMEDIATES
         | Features::MULTI_DRAW_INDIRECT_COUNT
@@ -58,11 +60,11 @@ pub fn open_device(renderer: Renderer) -> Result<RenderResources, ReplayError> {
     let info = adapter.get_info();
     let mut descriptor = wgpu::DeviceDescriptor::default();
     if renderer == Renderer::None {
-        (descriptor.required_features, descriptor.required_limits) = desktop();
+        (descriptor.required_features, descriptor.required_limits) = desktop_capabilities();
     } else {
         descriptor.required_limits = adapter.limits();
         descriptor.required_features = adapter.features() - Features::all_experimental_mask();
-        // Bevy drops this too: on a discrete card it sends every buffer access over the bus.
+        // Bevy drops this feature too: on a discrete card it sends every buffer access over the bus.
         if info.device_type == DeviceType::DiscreteGpu {
             descriptor.required_features.remove(Features::MAPPABLE_PRIMARY_BUFFERS);
         }

@@ -1,4 +1,4 @@
-//! The device's own time for a frame, from timestamp queries before and after its commands.
+//! Measures the device's own time for a frame, from timestamp queries before and after its commands.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -10,11 +10,12 @@ use bevy::render::renderer::{PendingCommandBuffers, RenderDevice, RenderGraph, R
 use shatterbench_results::Renderer;
 use wgpu::{Buffer, BufferUsages, CommandBuffer, Features, QuerySet};
 
-const NEEDED: Features = Features::TIMESTAMP_QUERY.union(Features::TIMESTAMP_QUERY_INSIDE_ENCODERS);
-const STAMPS: u32 = 2;
-const BYTES: u64 = (STAMPS * wgpu::QUERY_SIZE) as u64;
+const REQUIRED_FEATURES: Features = Features::TIMESTAMP_QUERY.union(Features::TIMESTAMP_QUERY_INSIDE_ENCODERS);
+const TIMESTAMP_COUNT: u32 = 2;
+const BYTES: u64 = (TIMESTAMP_COUNT * wgpu::QUERY_SIZE) as u64;
 
-/// Its commands are encoded between frames, and only handed over inside one.
+/// A pair of timestamp queries round a frame. Their commands are encoded between frames, so that the timed frame only
+/// has to submit them.
 #[derive(Resource)]
 pub(crate) struct GpuTimer {
     device: wgpu::Device,
@@ -28,19 +29,19 @@ pub(crate) struct GpuTimer {
 }
 
 impl GpuTimer {
-    /// Call it once the plugins have finished. It does nothing if the device has no timestamps.
+    /// Adds the timer to the render app, unless the device has no timestamps. Call it once the plugins have finished.
     pub(crate) fn add_to(app: &mut App, renderer: Renderer) {
         let Some(render_app) = app.get_sub_app_mut(RenderApp).filter(|_| renderer != Renderer::None) else { return };
         let (device, queue) =
             (render_app.world().resource::<RenderDevice>(), render_app.world().resource::<RenderQueue>());
-        if !device.features().contains(NEEDED) {
+        if !device.features().contains(REQUIRED_FEATURES) {
             return;
         }
         let (device, tick_ns) = (device.wgpu_device().clone(), queue.get_timestamp_period().into());
         let buffer = |usage| {
             device.create_buffer(&wgpu::BufferDescriptor { label: None, size: BYTES, usage, mapped_at_creation: false })
         };
-        let queries = wgpu::QuerySetDescriptor { label: None, ty: wgpu::QueryType::Timestamp, count: STAMPS };
+        let queries = wgpu::QuerySetDescriptor { label: None, ty: wgpu::QueryType::Timestamp, count: TIMESTAMP_COUNT };
         let timer = Self {
             queries: device.create_query_set(&queries),
             resolved: buffer(BufferUsages::QUERY_RESOLVE | BufferUsages::COPY_SRC),
@@ -59,14 +60,14 @@ impl GpuTimer {
         render_app.insert_resource(timer).add_systems(RenderGraph, (open.in_set(RenderGraphSystems::Begin), close));
     }
 
-    /// Readies it for the next frame.
+    /// Encodes the timestamp commands for the next frame.
     pub(crate) fn arm(&mut self) {
         let [opening, mut closing] = [0, 1].map(|index| {
             let mut encoder = self.device.create_command_encoder(&default());
             encoder.write_timestamp(&self.queries, index);
             encoder
         });
-        closing.resolve_query_set(&self.queries, 0..STAMPS, &self.resolved, 0);
+        closing.resolve_query_set(&self.queries, 0..TIMESTAMP_COUNT, &self.resolved, 0);
         closing.copy_buffer_to_buffer(&self.resolved, 0, &self.readback, 0, BYTES);
         let is_mapped = self.is_mapped.clone();
         let note = move |mapping: Result<(), _>| is_mapped.store(mapping.is_ok(), Ordering::Release);
@@ -74,7 +75,8 @@ impl GpuTimer {
         (self.opening, self.closing) = (Some(opening.finish()), Some(closing.finish()));
     }
 
-    /// Call it once the device has finished. Absent if nothing was drawn, or the stamps are out of order.
+    /// Returns the time between the frame's timestamps, or `None` if nothing was drawn or they are out of order. Call
+    /// it once the device has finished.
     pub(crate) fn read(&mut self) -> Option<Duration> {
         if !self.is_mapped.swap(false, Ordering::Acquire) {
             return None;
@@ -88,8 +90,8 @@ impl GpuTimer {
     }
 }
 
-/// The `gpu` phase, unless the driver got the stamps wrong. Timestamps miss buffer uploads, and the CPU's wait misses
-/// what the device did during the submit, so this is the longer of the two.
+/// Returns the time of the `gpu` phase, or `None` if the timestamps are missing or impossible. Timestamps miss buffer
+/// uploads, and the CPU's wait misses what the device did during the submit, so the longer of the two is used.
 pub(crate) fn gpu_time(stamped: Option<Duration>, waited: Duration, whole_frame: Duration) -> Option<Duration> {
     let possible = stamped.filter(|stamped| !stamped.is_zero() && *stamped <= whole_frame);
     possible.map(|stamped| stamped.max(waited))

@@ -1,4 +1,4 @@
-//! Rapier, in a schedule of its own and with tolerances that suit the scene.
+//! Sets up Rapier, in a schedule of its own and with tolerances that suit the scene.
 
 use bevy::prelude::*;
 use bevy_rapier3d::prelude::*;
@@ -12,7 +12,7 @@ pub(super) fn add_to(app: &mut App, scene: &Scene, thinnest_object_m: f64) {
     // A light piece leaves a heavy ball at up to twice the ball's speed.
     let mut integration_parameters =
         IntegrationParameters { normalized_max_linear_velocity: 2.0 * MAX_SHOT_SPEED as f32, ..default() };
-    // With the balls that are yet to come, so that the tolerances never change during a run.
+    // Balls that are yet to be fired count too, so that the tolerances never change during a run.
     let balls = scene.smallest_ball().into_iter().map(|ball| 2.0 * ball.radius);
     fit_tolerances(&mut integration_parameters, balls.fold(thinnest_object_m, f64::min));
     let initialization = RapierContextInitialization::InitializeDefaultRapierContext {
@@ -34,7 +34,7 @@ fn timestep(dt: f32) -> TimestepMode {
 /// Hands the scene's bodies to Rapier without moving them, so that frame 0 is a frame like any other.
 pub(super) fn load_bodies(world: &mut World) {
     let running = std::mem::replace(&mut *world.resource_mut::<TimestepMode>(), timestep(0.0));
-    // The second pass meets the components that the first one added.
+    // The second pass processes the components that the first one added.
     for _ in 0..2 {
         world.run_schedule(Physics);
     }

@@ -11,14 +11,15 @@ use super::steps::{Engine, Step};
 use crate::ReplayError;
 use crate::error::Fault;
 
-/// Frames in a row with no new pipeline, after which none is expected.
+/// The number of frames in a row without a new pipeline after which the renderer counts as warm.
 const SETTLED_FRAMES: u32 = 3;
-/// Shaders load on another thread, within a few frames. Past this one has failed.
+/// The most frames to wait for pipelines. Shaders load on another thread within a few frames, so reaching this limit
+/// means that one has failed.
 const MAX_FRAMES: u32 = 2000;
 
 static IS_COMPILING: AtomicBool = AtomicBool::new(false);
 
-/// An untimed frame in which no shot is fired and no body moves.
+/// Runs an untimed frame in which no shot is fired and no body moves.
 pub(crate) fn draw_without_simulating(app: &mut App) {
     for step in Step::all(app.world()) {
         IS_COMPILING.store(matches!(step, Step::RenderApp | Step::DeviceWait), Ordering::Relaxed);
@@ -26,12 +27,14 @@ pub(crate) fn draw_without_simulating(app: &mut App) {
     }
 }
 
-/// Whether this process is in the renderer before its first frame. Shaders compile there, for as long as the driver
-/// likes, and with no sign of progress.
+/// Returns whether this process is inside the renderer in an untimed frame. Shaders compile there, which can take the
+/// driver any length of time with no sign of progress.
 pub fn is_compiling_shaders() -> bool {
     IS_COMPILING.load(Ordering::Relaxed)
 }
 
+/// Loads the bodies into Rapier, and draws the scene with stand-ins for what appears later, so that no pipeline is
+/// compiled in a timed frame.
 pub(crate) fn warm_up(app: &mut App) -> Result<(), ReplayError> {
     super::physics::load_bodies(app.world_mut());
 
@@ -44,7 +47,8 @@ pub(crate) fn warm_up(app: &mut App) -> Result<(), ReplayError> {
     draw_until_warm(app)
 }
 
-/// How many frames this takes varies, which is why it must not simulate.
+/// Draws until every pipeline is compiled and no new one appears. The number of frames varies, so they must not advance
+/// the simulation.
 pub(crate) fn draw_until_warm(app: &mut App) -> Result<(), ReplayError> {
     let mut settled = 0;
     for _ in 0..MAX_FRAMES {

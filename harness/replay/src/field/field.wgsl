@@ -16,7 +16,7 @@ struct Field {
     world_from_pane: mat3x3<f32>,
     // The pane's centre at the break, in the world.
     origin: vec3<f32>,
-    // Metres in one unit.
+    // The metres in one of the field's units.
     scale: f32,
     half_size: vec3<f32>,
     is_disc: u32,
@@ -50,19 +50,19 @@ struct Piece {
 
 const FAR: f32 = 1e30;
 const TINY: f32 = 1e-12;
-// Shut cells overlap by this much, so that rounding leaves no pixel between them.
+// The overlap of neighbouring cells before their seam opens, so that rounding leaves no pixel between them.
 const OVERLAP: f32 = 1e-5;
-// A cut face has the surface's light times this, plus this much white.
+// A cut face's colour is that of the lit surface, multiplied by `CUT_GAIN`, plus `CUT_GLOW` of white.
 const CUT_GAIN: f32 = 1.5;
 const CUT_GLOW: f32 = 0.3;
 const CUT_OPACITY: f32 = 0.9;
 
 struct Ray {
     start: vec3<f32>,
-    way: vec3<f32>,
+    direction: vec3<f32>,
 }
 
-// The stretch of a ray that is inside every half-space so far, and the face by which it enters.
+// The interval of a ray that is inside every half-space so far, and the face by which the ray enters it.
 struct Span {
     enters: f32,
     leaves: f32,
@@ -70,7 +70,7 @@ struct Span {
     is_cut: bool,
 }
 
-// The ray starts `height` outside a plane, and rises from it by `slope` in each unit.
+// Clips a span to a half-space. The ray starts `height` outside the plane, and rises from it by `slope` in each unit.
 fn clip(span: Span, height: f32, slope: f32, normal: vec3<f32>, is_cut: bool) -> Span {
     let crossing = -height / select(slope, TINY, abs(slope) < TINY);
     var clipped = span;
@@ -85,7 +85,7 @@ fn clip(span: Span, height: f32, slope: f32, normal: vec3<f32>, is_cut: bool) ->
 fn clip_to_slab(span: Span, ray: Ray, axis: vec3<f32>) -> Span {
     let half = dot(field.half_size, axis);
     let height = dot(ray.start, axis);
-    let slope = dot(ray.way, axis);
+    let slope = dot(ray.direction, axis);
     return clip(clip(span, height - half, slope, axis, false), -height - half, -slope, -axis, false);
 }
 
@@ -93,37 +93,37 @@ fn clip_to_outline(span: Span, ray: Ray) -> Span {
     if field.is_disc == 0u {
         return clip_to_slab(clip_to_slab(span, ray, vec3(1.0, 0.0, 0.0)), ray, vec3(0.0, 1.0, 0.0));
     }
-    let speed_squared = max(dot(ray.way.xy, ray.way.xy), TINY);
-    let nearest = -dot(ray.start.xy, ray.way.xy) / speed_squared;
-    let miss = ray.start.xy + ray.way.xy * nearest;
-    // Negative if the ray passes outside the circle, which then leaves no span.
+    let speed_squared = max(dot(ray.direction.xy, ray.direction.xy), TINY);
+    let nearest = -dot(ray.start.xy, ray.direction.xy) / speed_squared;
+    let miss = ray.start.xy + ray.direction.xy * nearest;
+    // `room` is negative if the ray passes outside the circle, which then leaves an empty span.
     let room = 1.0 - dot(miss, miss);
     let half_chord = sign(room) * sqrt(abs(room) / speed_squared);
-    let normal = vec3(miss - ray.way.xy * half_chord, 0.0);
+    let normal = vec3(miss - ray.direction.xy * half_chord, 0.0);
     return clip(clip(span, nearest - half_chord, -1.0, normal, false), -nearest - half_chord, 1.0, normal, false);
 }
 
-fn turned(vector: vec3<f32>, turn: vec4<f32>) -> vec3<f32> {
-    return vector + 2.0 * cross(turn.xyz, cross(turn.xyz, vector) + turn.w * vector);
+fn rotate(vector: vec3<f32>, rotation: vec4<f32>) -> vec3<f32> {
+    return vector + 2.0 * cross(rotation.xyz, cross(rotation.xyz, vector) + rotation.w * vector);
 }
 
-// Where a ray meets one piece. The ray starts at the piece's centre as it is now, plus `ray.start`.
-fn meet(piece: Piece, flight_s: f32, ray: Ray, least: f32, inset_m: f32) -> Span {
-    // Rule 1: the motion is undone once, and nothing below sees any but the ray at rest.
+// Intersects a ray with one piece. `ray.start` is relative to the piece's current centre.
+fn intersect(piece: Piece, flight_s: f32, ray: Ray, min_distance: f32, inset_m: f32) -> Span {
+    // Rule 1: the ray is taken into the piece's rest pose once, and everything below works in that pose.
     let rate = max(length(piece.spin), TINY);
     let undo = vec4(piece.spin / rate * -sin(rate * flight_s / 2.0), cos(rate * flight_s / 2.0));
-    let rest = Ray(turned(ray.start, undo) + vec3(piece.centre, 0.0), turned(ray.way, undo));
+    let rest = Ray(rotate(ray.start, undo) + vec3(piece.centre, 0.0), rotate(ray.direction, undo));
 
-    var span = Span(max(least, -piece.radius), piece.radius, -rest.way, false);
+    var span = Span(max(min_distance, -piece.radius), piece.radius, -rest.direction, false);
     span = clip_to_outline(clip_to_slab(span, rest, vec3(0.0, 0.0, 1.0)), rest);
-    let point = rest.start.xy + rest.way.xy * span.enters;
+    let point = rest.start.xy + rest.direction.xy * span.enters;
     var distance_m = -FAR;
     for (var index = 0u; index < piece.bisector_count; index++) {
         let bisector = bisectors[piece.first_bisector + index];
-        // Rule 6: turning and moving keep distances, but the field's scale has to be multiplied back.
+        // Rule 6: rotation and translation keep distances, so only the field's scale is needed to get metres.
         let height_m = (dot(bisector.xy, point) - bisector.z) * field.scale + inset_m;
-        let slope_m = dot(bisector.xy, rest.way.xy) * field.scale;
-        // Rule 3: the greatest height over any bisector, so that a seam has one width.
+        let slope_m = dot(bisector.xy, rest.direction.xy) * field.scale;
+        // Rule 3: the distance to the cell is the greatest height over any bisector, so a seam has one width.
         distance_m = max(distance_m, height_m);
         // Rule 2: only the piece's own cell is kept. A ray that misses its face may still enter by a side.
         let start_m = (dot(bisector.xy, rest.start.xy) - bisector.z) * field.scale + inset_m;
@@ -131,7 +131,7 @@ fn meet(piece: Piece, flight_s: f32, ray: Ray, least: f32, inset_m: f32) -> Span
     }
     // Rule 4: the face is also bright along its cut edges, which a thin pane would hardly show otherwise.
     span.is_cut = span.is_cut || distance_m > -inset_m;
-    span.normal = turned(span.normal, vec4(-undo.xyz, undo.w));
+    span.normal = rotate(span.normal, vec4(-undo.xyz, undo.w));
     return span;
 }
 
@@ -143,29 +143,29 @@ struct Pixel {
 @fragment
 fn fragment(in: VertexOutput) -> Pixel {
     let near = position_ndc_to_view(vec3(frag_coord_to_ndc(in.position).xy, 1.0));
-    let world_way = normalize(direction_view_to_world(near));
+    let world_direction = normalize(direction_view_to_world(near));
     let eye = (view.world_position - field.origin) * field.world_from_pane / field.scale;
-    let way = world_way * field.world_from_pane;
-    let least = length(near) / field.scale;
+    let direction = world_direction * field.world_from_pane;
+    let min_distance = length(near) / field.scale;
 
-    // Rule 5: this is the only thing that changes from frame to frame.
+    // Rule 5: the time is the only input that changes from frame to frame.
     let time_s = f32(mesh[in.instance_index].tag) * field.step_s;
     // Rule 4: each cell gives up half of the seam.
     let inset_m = mix(-OVERLAP * field.scale, field.seam_m / 2.0, min(time_s / field.opening_s, 1.0));
 
-    var first = Span(FAR, FAR, -way, false);
-    var clearness = 1.0;
+    var first = Span(FAR, FAR, -direction, false);
+    var transmittance = 1.0;
     for (var id = 0u; id < field.piece_count; id++) {
         let flight_s = max(time_s - pieces[id].wait_s, 0.0);
         let travel = (pieces[id].velocity + field.gravity * flight_s / 2.0) * flight_s;
         let to_centre = vec3(pieces[id].centre, 0.0) + travel - eye;
-        let along = dot(to_centre, way);
-        let miss = way * along - to_centre;
-        // Rule 7: from where the eye is, the sphere round a piece is a circle.
+        let along = dot(to_centre, direction);
+        let miss = direction * along - to_centre;
+        // Rule 7: a piece is skipped unless the ray passes through its bounding sphere.
         if dot(miss, miss) <= pieces[id].radius * pieces[id].radius {
-            var span = meet(pieces[id], flight_s, Ray(miss, way), least - along, inset_m);
+            var span = intersect(pieces[id], flight_s, Ray(miss, direction), min_distance - along, inset_m);
             if span.enters <= span.leaves {
-                clearness *= 1.0 - field.colour.a;
+                transmittance *= 1.0 - field.colour.a;
                 span.enters += along;
                 if span.enters < first.enters {
                     first = span;
@@ -177,7 +177,7 @@ fn fragment(in: VertexOutput) -> Pixel {
         discard;
     }
 
-    let position = view.world_position + world_way * first.enters * field.scale;
+    let position = view.world_position + world_direction * first.enters * field.scale;
     let depth = position_world_to_ndc(position).z;
     var surface = pbr_input_new();
     surface.material.base_color = field.colour;
@@ -188,11 +188,11 @@ fn fragment(in: VertexOutput) -> Pixel {
     surface.world_position = vec4(position, 1.0);
     surface.N = normalize(field.world_from_pane * first.normal);
     surface.world_normal = surface.N;
-    surface.V = -world_way;
+    surface.V = -world_direction;
     surface.flags = mesh[in.instance_index].flags;
 
     // Only the nearest piece is lit. Those behind it add their opacity.
-    var colour = vec4(apply_pbr_lighting(surface).rgb, 1.0 - clearness);
+    var colour = vec4(apply_pbr_lighting(surface).rgb, 1.0 - transmittance);
     if first.is_cut {
         colour = vec4(colour.rgb * CUT_GAIN + CUT_GLOW, max(colour.a, CUT_OPACITY));
     }

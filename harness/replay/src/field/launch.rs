@@ -1,4 +1,4 @@
-//! The pieces of one break, and how they start out.
+//! The cells of one break, and their initial velocities.
 
 use bevy::prelude::*;
 use bevy_rapier3d::prelude::Velocity;
@@ -7,7 +7,7 @@ use shatterbench_fracture::Pane;
 
 use crate::flat::Flat;
 
-/// `hit` and the velocities are in the coordinates of the pane that broke.
+/// The initial state of a break's pieces. `hit` and the velocities are in the coordinates of the pane that broke.
 pub(super) struct Launch<'a> {
     pub whole: &'a Flat,
     pub cells: Vec<&'a Pane>,
@@ -15,14 +15,15 @@ pub(super) struct Launch<'a> {
     /// The pane's pose in the world.
     pub pose: Transform,
     pub hit: Vec3,
-    /// What each cell has of the whole object's motion.
+    /// The velocity that each cell inherits from the whole object.
     pub carried: Vec<Velocity>,
-    /// What the blow adds to that.
+    /// The velocity that the hit adds to each cell.
     pub kicks: Vec<Velocity>,
 }
 
 impl<'a> Launch<'a> {
-    /// Returns `None` for the break of another method. `body_pose` is that of the centroid.
+    /// Reads the initial state from a break, or returns `None` if another method made it. `body_pose` is the pose of
+    /// the broken body's centroid.
     pub(super) fn of(broke: &'a Broke, body_pose: Transform) -> Option<Self> {
         let whole: &Flat = broke.breakable.prepared().data()?;
         let pose =

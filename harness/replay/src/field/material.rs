@@ -1,4 +1,4 @@
-//! What the shader is told of a break. All of it is uploaded once; field.wgsl explains each value.
+//! The material that passes a break to the shader. Its data is uploaded once; field.wgsl explains the values.
 
 use bevy::asset::uuid_handle;
 use bevy::math::DVec2;
@@ -16,19 +16,20 @@ use shatterbench_destruction::Breakable;
 use shatterbench_fracture::Outline;
 
 use super::launch::Launch;
-use super::paths::{OPENING_S, Paths};
+use super::trajectories::{OPENING_S, Trajectories};
 use crate::flat::Flat;
 use crate::playback::STEP_S;
 
 const SHADER: Handle<Shader> = uuid_handle!("6f1d7c0e-52b4-4a8e-9d37-c41e0b8a75f2");
 /// An open seam's width, as a share of the side of a square as large as the mean piece.
 const SEAM_SHARE: f64 = 0.02;
-/// An edge below this share of the shape's size is no pixel long, and rounding has spoiled its direction.
+/// The shortest edge that gets a bisector, as a share of the shape's size. A shorter edge is less than a pixel long,
+/// and rounding has spoiled its direction.
 const NEGLIGIBLE_SHARE: f64 = 1e-7;
 
 pub(super) fn add_to(app: &mut App) {
     let shader = Shader::from_wgsl(include_str!("field.wgsl"), "shatterbench/field.wgsl");
-    // Only the id of a dropped handle can be refused, and this one is a constant.
+    // Insertion fails only for the id of a dropped handle, and this handle is a constant.
     let _ = app.world_mut().resource_mut::<Assets<Shader>>().insert(&SHADER, shader);
     app.add_plugins(MaterialPlugin::<FieldMaterial>::default());
 }
@@ -37,7 +38,8 @@ pub(super) fn add_to(app: &mut App) {
 pub(super) struct FieldMaterial {
     #[uniform(0)]
     field: FieldData,
-    // Not `ShaderBuffer` assets: a material can be prepared before those are, and would then miss a frame.
+    // These are not `ShaderBuffer` assets, because a material can be prepared before such assets are, and would then
+    // miss a frame.
     #[storage(1, read_only, buffer, visibility(fragment))]
     pieces: Buffer,
     #[storage(2, read_only, buffer, visibility(fragment))]
@@ -74,13 +76,15 @@ struct PieceData {
 }
 
 impl FieldMaterial {
-    /// With the object's size and look, and no pieces.
+    /// Returns a material with the object's size and appearance, and no pieces.
     pub(super) fn of_whole(world: &World, object: &Breakable, whole: &Flat) -> Self {
         let unknown = StandardMaterial::default();
-        let look = object.palette().of(Some(0)).standard();
-        let look = look.and_then(|look| world.resource::<Assets<StandardMaterial>>().get(look)).unwrap_or(&unknown);
-        let colour = look.base_color.to_linear();
-        let is_opaque = matches!(look.alpha_mode, AlphaMode::Opaque | AlphaMode::Mask(_));
+        let standard = object.palette().of(Some(0)).standard();
+        let standard = standard
+            .and_then(|standard| world.resource::<Assets<StandardMaterial>>().get(standard))
+            .unwrap_or(&unknown);
+        let colour = standard.base_color.to_linear();
+        let is_opaque = matches!(standard.alpha_mode, AlphaMode::Opaque | AlphaMode::Mask(_));
         let half_size = whole.pane.whole_size().extend(whole.pane.thickness()).as_vec3() / 2.0;
         let scale = half_size.max_element();
         let field = FieldData {
@@ -88,9 +92,9 @@ impl FieldMaterial {
             half_size: half_size / scale,
             is_disc: whole.is_disc.into(),
             colour: if is_opaque { colour.with_alpha(1.0) } else { colour }.to_vec4(),
-            roughness: look.perceptual_roughness,
-            metallic: look.metallic,
-            reflectance: look.reflectance,
+            roughness: standard.perceptual_roughness,
+            metallic: standard.metallic,
+            reflectance: standard.reflectance,
             opening_s: OPENING_S,
             step_s: STEP_S,
             ..default()
@@ -99,28 +103,34 @@ impl FieldMaterial {
         Self { field, pieces: empty.clone(), bisectors: empty }
     }
 
-    pub(super) fn broken(self, world: &World, Launch { whole, cells, .. }: &Launch, paths: &Paths) -> Self {
+    /// Returns the material with a break's pieces and bisectors uploaded.
+    pub(super) fn broken(
+        self,
+        world: &World,
+        Launch { whole, cells, .. }: &Launch,
+        trajectories: &Trajectories,
+    ) -> Self {
         let (scale, mut bisectors, mut data) = (self.field.scale, Vec::new(), Vec::new());
-        for (cell, path) in cells.iter().zip(&paths.each) {
+        for (cell, trajectory) in cells.iter().zip(&trajectories.each) {
             let first_bisector = bisectors.len() as u32;
             bisectors.extend(
                 bisectors_of(cell.outline(), whole)
                     .map(|(normal, offset)| normal.as_vec2().extend(offset as f32 / scale)),
             );
             data.push(PieceData {
-                centre: path.centre / scale,
-                radius: path.radius / scale,
-                wait_s: path.wait_s,
-                velocity: path.velocity / scale,
+                centre: trajectory.centre / scale,
+                radius: trajectory.radius / scale,
+                wait_s: trajectory.wait_s,
+                velocity: trajectory.velocity / scale,
                 first_bisector,
-                spin: path.spin,
+                spin: trajectory.spin,
                 bisector_count: bisectors.len() as u32 - first_bisector,
             });
         }
         let field = FieldData {
-            world_from_pane: Mat3::from_quat(paths.pose.rotation),
-            origin: paths.pose.translation,
-            gravity: paths.gravity() / scale,
+            world_from_pane: Mat3::from_quat(trajectories.pose.rotation),
+            origin: trajectories.pose.translation,
+            gravity: trajectories.gravity() / scale,
             piece_count: data.len() as u32,
             seam_m: (SEAM_SHARE * (whole.pane.outline().area() / data.len() as f64).sqrt()) as f32,
             ..self.field
@@ -129,14 +139,15 @@ impl FieldMaterial {
     }
 }
 
-/// How far the drawn outline may lie outside the pane's: a disc is a circle to the shader, and a polygon to its cells.
+/// Returns how far the drawn outline may lie outside the pane's: a disc is a circle to the shader, and a polygon to its
+/// cells.
 pub(super) fn outline_margin(whole: &Flat) -> f32 {
     let (corners, radius) = (whole.pane.outline().corners(), whole.pane.whole_size().max_element() / 2.0);
     let sagitta = if whole.is_disc { radius - corners[0].midpoint(corners[1]).length() } else { 0.0 };
     (sagitta + NEGLIGIBLE_SHARE * radius) as f32
 }
 
-/// The outward normal and the offset of each edge that a cell shares with another.
+/// Returns the outward normal and the offset of each edge that a cell shares with another.
 fn bisectors_of(cell: &Outline, whole: &Flat) -> impl Iterator<Item = (DVec2, f64)> {
     let (half, margin) = (whole.pane.whole_size() / 2.0, f64::from(outline_margin(whole)));
     let edges = cell.corners().iter().zip(cell.corners().iter().cycle().skip(1));
@@ -151,7 +162,7 @@ fn bisectors_of(cell: &Outline, whole: &Flat) -> impl Iterator<Item = (DVec2, f6
 
 fn upload(world: &World, values: &(impl ShaderType + WriteInto)) -> Buffer {
     let mut bytes = encase::StorageBuffer::new(Vec::new());
-    // A vector grows to any size.
+    // Writing cannot fail, because a `Vec` grows to any size.
     let _ = bytes.write(values);
     let descriptor =
         BufferInitDescriptor { label: Some("field"), contents: bytes.as_ref(), usage: BufferUsages::STORAGE };
@@ -167,7 +178,7 @@ impl Material for FieldMaterial {
         if self.field.colour.w < 1.0 { AlphaMode::Blend } else { AlphaMode::Mask(0.5) }
     }
 
-    // These two passes would draw the box itself.
+    // The prepass and shadows are off, because they would draw the proxy box instead of the pieces.
     fn enable_prepass() -> bool {
         false
     }
@@ -182,7 +193,7 @@ impl Material for FieldMaterial {
         _: &MeshVertexBufferLayoutRef,
         _: MaterialPipelineKey<Self>,
     ) -> Result<(), SpecializedMeshPipelineError> {
-        // The far faces are still there when the camera is inside the box.
+        // The box's back faces are drawn, because they stay in view when the camera is inside it.
         descriptor.primitive.cull_mode = Some(Face::Front);
         Ok(())
     }

@@ -2,8 +2,8 @@
 
 mod launch;
 mod material;
-mod paths;
-mod screen;
+mod proxy;
+mod trajectories;
 
 use bevy::math::DVec3;
 use bevy::prelude::*;
@@ -15,7 +15,8 @@ use shatterbench_fracture::{Axis, Pane, Pattern};
 use crate::flat::Flat;
 use crate::playback::Playback;
 
-/// Every pixel tests every piece. Far more could keep a weak GPU busy until its driver resets it.
+/// The most pieces in one break. Every pixel tests every piece, so far more could keep a weak GPU busy until its driver
+/// resets it.
 const MAX_PIECES: u32 = 1000;
 
 pub(crate) struct Field;
@@ -40,7 +41,7 @@ impl Method for Field {
     fn set_up(&self, app: &mut App) {
         if app.world().contains_resource::<Playback>() {
             material::add_to(app);
-            screen::add_to(app);
+            proxy::add_to(app);
         } else {
             app.add_observer(refuse_in_game);
         }
@@ -56,7 +57,7 @@ impl Method for Field {
     fn fracture(&self, object: &Breakable, impact: &Impact) -> Result<Vec<Piece>> {
         let whole: &Flat = object.prepared().data().ok_or("its shape was not prepared")?;
         let mut recipe = object.recipe(Some(impact));
-        recipe.hit = Some(whole.local(impact.position));
+        recipe.hit = Some(whole.to_pane(impact.position));
         if let Pattern::Splinters(Some(grain)) = &mut recipe.pattern {
             let along = whole.placement.rotation.as_dquat().inverse() * DVec3::AXES[*grain as usize];
             *grain = [Axis::X, Axis::Y, Axis::Z][along.abs().max_position()];
@@ -71,7 +72,8 @@ impl Method for Field {
     }
 }
 
-/// A game has no frame count of a scene for the shader to draw by.
+/// Reports an error for an object that uses `field` outside a replay. The shader's clock is the replay's frame number,
+/// which a game does not have.
 fn refuse_in_game(added: On<Add, Breakable>, objects: Query<&Breakable>, mut commands: Commands) {
     let Some(object) = objects.get(added.entity).ok().filter(|it| it.prepared().data::<Flat>().is_some()) else {
         return;

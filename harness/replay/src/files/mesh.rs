@@ -8,17 +8,17 @@ use shatterbench_assets::{Asset, AssetError, Choices, Level, Model, PieceSet, pa
 use shatterbench_fracture::{Bounds, DVec3, Solid, Surface};
 use shatterbench_scene::{Form, MeshKeys, Object, SIZES};
 
-/// What one or more objects need of a file.
+/// A mesh that one or more objects need from a file.
 #[derive(Clone, Copy)]
-pub(super) struct Wanted<'a> {
+pub(super) struct MeshRequest<'a> {
     pub keys: MeshKeys<'a>,
-    /// Whether it has to be closed.
+    /// Whether the mesh has to be a closed solid.
     pub is_solid: bool,
 }
 
-impl<'a> Wanted<'a> {
-    /// `None` for a box.
-    pub(super) fn by(object: &'a Object) -> Option<Self> {
+impl<'a> MeshRequest<'a> {
+    /// Returns the request for an object's mesh, or `None` for a box.
+    pub(super) fn of(object: &'a Object) -> Option<Self> {
         let Form::Mesh(keys) = object.form() else { return None };
         Some(Self { keys, is_solid: object.breakable || object.dynamic || keys.thickness.or(keys.hollow).is_some() })
     }
@@ -30,17 +30,17 @@ impl<'a> Wanted<'a> {
 }
 
 pub(crate) struct LoadedMesh {
-    /// In the file's units.
+    /// The model as it was read, in the file's units.
     pub model: Arc<Model>,
-    pub looks: Looks,
-    /// In metres.
+    pub materials: MeshMaterials,
+    /// The mesh's solid or surfaces, in metres.
     pub geometry: Geometry,
-    /// The artist's pieces in metres, with their materials.
-    pub prefab: Option<(Looks, Vec<Solid>)>,
+    /// The pieces of the `prefab_mesh` in metres, with their materials.
+    pub prefab: Option<(MeshMaterials, Vec<Solid>)>,
 }
 
-/// The materials of a mesh. All the shapes of a level have theirs in one model.
-pub(crate) struct Looks {
+/// The materials of a mesh. All the shapes of a level share one model for their materials.
+pub(crate) struct MeshMaterials {
     pub model: Arc<Model>,
     /// The index in `model` of each material, by the number that the mesh's surfaces give it.
     pub indices: Vec<usize>,
@@ -52,7 +52,7 @@ pub(crate) enum Geometry {
     Scenery(Vec<Surface>),
 }
 
-impl Looks {
+impl MeshMaterials {
     fn of(model: Arc<Model>) -> Self {
         Self { indices: (0..model.materials.len()).collect(), model }
     }
@@ -60,34 +60,37 @@ impl Looks {
 
 impl LoadedMesh {
     /// Reads a whole file, or one `node` of it.
-    pub(super) fn read(folder: &Path, wanted: Wanted) -> Result<Self, AssetError> {
-        let path = path_in(folder, wanted.keys.path);
-        let (model, solid) = match wanted.choices() {
+    pub(super) fn read(folder: &Path, request: MeshRequest) -> Result<Self, AssetError> {
+        let path = path_in(folder, request.keys.path);
+        let (model, solid) = match request.choices() {
             Some(choices) => Asset::load(&path, choices).map(|asset| (Arc::new(asset.model), Some(asset.solid)))?,
-            None => (Arc::new(Model::read_node(&path, wanted.keys.node)?), None),
+            None => (Arc::new(Model::read_node(&path, request.keys.node)?), None),
         };
-        Self::in_metres(folder, wanted.keys, (model.clone(), Looks::of(model)), solid, DAffine3::IDENTITY)
+        Self::in_metres(folder, request.keys, (model.clone(), MeshMaterials::of(model)), solid, DAffine3::IDENTITY)
     }
 
-    /// Reads a level once, for all the shapes that are wanted of it. There is at least one, and each has `instance_of`.
-    pub(super) fn read_level(folder: &Path, wanted: &[Wanted]) -> Result<Vec<Self>, AssetError> {
-        let level = Level::read(path_in(folder, wanted[0].keys.path))?;
-        let nodes: Vec<_> = wanted.iter().map(|it| (it.keys.instance_of.unwrap_or_default(), it.choices())).collect();
+    /// Reads a level once, and returns the mesh for each request. There must be at least one request, and each must
+    /// have `instance_of`.
+    pub(super) fn read_level(folder: &Path, requests: &[MeshRequest]) -> Result<Vec<Self>, AssetError> {
+        let level = Level::read(path_in(folder, requests[0].keys.path))?;
+        let nodes: Vec<_> = requests.iter().map(|it| (it.keys.instance_of.unwrap_or_default(), it.choices())).collect();
         let shapes = level.shapes(&nodes)?;
         let all_meshes = Arc::new(level.meshes);
         let mut meshes = Vec::new();
-        for (shape, wanted) in shapes.into_iter().zip(wanted) {
-            let looks = Looks { model: all_meshes.clone(), indices: shape.materials };
-            meshes.push(Self::in_metres(folder, wanted.keys, (shape.model.into(), looks), shape.solid, shape.pose)?);
+        for (shape, request) in shapes.into_iter().zip(requests) {
+            let materials = MeshMaterials { model: all_meshes.clone(), indices: shape.materials };
+            let model = (shape.model.into(), materials);
+            meshes.push(Self::in_metres(folder, request.keys, model, shape.solid, shape.pose)?);
         }
         Ok(meshes)
     }
 
-    /// `pose` places the model's coordinates in its file, which is where the pieces of a `prefab_mesh` lie.
+    /// Scales a mesh to metres, checks its size, and loads its `prefab_mesh`. `pose` is the model's pose in its file,
+    /// in whose coordinates the pre-fractured pieces lie.
     fn in_metres(
         folder: &Path,
         keys: MeshKeys,
-        (model, looks): (Arc<Model>, Looks),
+        (model, materials): (Arc<Model>, MeshMaterials),
         solid: Option<Solid>,
         pose: DAffine3,
     ) -> Result<Self, AssetError> {
@@ -103,20 +106,20 @@ impl LoadedMesh {
         }
         let Some(solid) = solid else {
             let geometry = Geometry::Scenery(surfaces_in_metres(&model, keys));
-            return Ok(Self { model, looks, geometry, prefab: None });
+            return Ok(Self { model, materials, geometry, prefab: None });
         };
         let offset = -DVec3::from(keys.origin) * scale;
         let placed = |solid: &Solid| solid.placed(scale, offset).map_err(|error| refuse(error.to_string()));
         let mut prefab = None;
         if let Some(pieces_path) = keys.prefab {
             let PieceSet { model, pieces, .. } = PieceSet::load_in(folder.join(pieces_path), &solid, pose)?;
-            prefab = Some((Looks::of(model.into()), pieces.iter().map(placed).collect::<Result<_, _>>()?));
+            prefab = Some((MeshMaterials::of(model.into()), pieces.iter().map(placed).collect::<Result<_, _>>()?));
         }
-        Ok(Self { model, looks, geometry: Geometry::Solid(Arc::new(placed(&solid)?)), prefab })
+        Ok(Self { model, materials, geometry: Geometry::Solid(Arc::new(placed(&solid)?)), prefab })
     }
 
-    /// The warning for a solid that is too large to be in metres, unless the scene gives it a scale.
-    pub(super) fn unit_warning(&self, folder: &Path, Wanted { keys, is_solid }: Wanted) -> Option<String> {
+    /// Returns a warning if a solid is too large to be in metres and the scene gives it no `scale`.
+    pub(super) fn unit_warning(&self, folder: &Path, MeshRequest { keys, is_solid }: MeshRequest) -> Option<String> {
         let unit = Some(self.model.likely_unit_m()).filter(|unit| *unit != 1.0 && is_solid && keys.scale.is_none())?;
         let (place, longest) = (place_of(folder, keys), self.model.bounds().size().max_element());
         Some(format!(
@@ -125,7 +128,7 @@ impl LoadedMesh {
     }
 }
 
-/// The file, and the node if the mesh is a shape of a level.
+/// Returns the place that messages name: the file, and the node if the mesh is a shape of a level.
 fn place_of(folder: &Path, keys: MeshKeys) -> String {
     let node = keys.instance_of.and_then(<[_]>::first).map(|name| format!(": `{name}`"));
     format!("{}{}", path_in(folder, keys.path).display(), node.unwrap_or_default())
@@ -141,7 +144,7 @@ pub(crate) fn surfaces_in_metres(model: &Model, keys: MeshKeys) -> Vec<Surface> 
 }
 
 impl Geometry {
-    /// The point that its body turns about.
+    /// Returns the origin of the mesh's body: a solid's centroid, or the centre of scenery's bounds.
     pub(crate) fn origin(&self) -> DVec3 {
         match self {
             Self::Solid(solid) => solid.centroid(),

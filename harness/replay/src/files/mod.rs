@@ -1,4 +1,4 @@
-//! Reads the meshes and textures that a scene names. No engine is needed for it.
+//! Reads the meshes and textures that a scene names, without starting the engine.
 
 mod mesh;
 
@@ -12,29 +12,29 @@ use shatterbench_fracture::DVec3;
 use shatterbench_results::MeshRecord;
 use shatterbench_scene::{Form, MeshKeys, Object, Scene};
 
-use mesh::Wanted;
-pub(crate) use mesh::{Geometry, LoadedMesh, Looks, surfaces_in_metres};
+use mesh::MeshRequest;
+pub(crate) use mesh::{Geometry, LoadedMesh, MeshMaterials, surfaces_in_metres};
 
-/// The shapes of one level get this many warnings, and a count of the rest.
-const MAX_WARNINGS_A_LEVEL: usize = 10;
+/// The most warnings for the shapes of one level. The rest are only counted.
+const MAX_WARNINGS_PER_LEVEL: usize = 10;
 
-/// Everything that a scene's paths stand for.
+/// The meshes and textures that a scene names, once they are read.
 #[derive(Default)]
 pub struct SceneFiles {
     /// The SHA-256 of each file together with those that it names, by its path in the scene.
     pub hashes: BTreeMap<String, String>,
     /// The triangles, pieces and routine repairs of each mesh file.
     pub sizes: Vec<MeshRecord>,
-    /// What was guessed or left out.
+    /// The warnings about what was guessed or left out in reading the files.
     pub warnings: Vec<String>,
-    /// By the object's index. Objects with the same keys share one.
+    /// The mesh of each object by its index, or `None` for a box. Objects with the same keys share a mesh.
     pub(crate) meshes: Vec<Option<Arc<LoadedMesh>>>,
-    /// By the material's name, with a model that holds only that image.
+    /// The inside texture of each material by its name, with a model that holds only that image.
     pub(crate) inside_textures: BTreeMap<String, (Model, Texture)>,
 }
 
 impl SceneFiles {
-    /// The pieces in the `prefab_mesh` of the object with this index.
+    /// Returns the number of pieces in the `prefab_mesh` of the object with this index, if it has one.
     pub fn artists_pieces(&self, object: usize) -> Option<usize> {
         Some(self.meshes[object].as_ref()?.prefab.as_ref()?.1.len())
     }
@@ -43,38 +43,38 @@ impl SceneFiles {
     pub fn load(scene: &Scene) -> Result<Self, AssetError> {
         let mut files = Self::default();
         scene.objects.iter().try_for_each(|object| files.load_inside_texture(scene, object))?;
-        let (mut wanted, mut numbers) = (Vec::new(), HashMap::new());
+        let (mut requests, mut numbers) = (Vec::new(), HashMap::new());
         let mut of_objects = Vec::new();
         for object in &scene.objects {
-            of_objects.push(Wanted::by(object).map(|one| {
-                *numbers.entry((object.form(), one.is_solid)).or_insert_with(|| {
-                    wanted.push(one);
-                    wanted.len() - 1
+            of_objects.push(MeshRequest::of(object).map(|request| {
+                *numbers.entry((object.form(), request.is_solid)).or_insert_with(|| {
+                    requests.push(request);
+                    requests.len() - 1
                 })
             }));
         }
-        let meshes = files.load_meshes(scene, &wanted)?;
-        files.sizes = sizes_of(scene, &wanted, &meshes);
+        let meshes = files.load_meshes(scene, &requests)?;
+        files.sizes = sizes_of(scene, &requests, &meshes);
         files.meshes = of_objects.into_iter().map(|number| Some(meshes[number?].clone())).collect();
         Ok(files)
     }
 
-    /// Returns the meshes in the order in which they are wanted.
-    fn load_meshes(&mut self, scene: &Scene, wanted: &[Wanted]) -> Result<Vec<Arc<LoadedMesh>>, AssetError> {
+    /// Reads the requested meshes, and returns them in the order of the requests.
+    fn load_meshes(&mut self, scene: &Scene, requests: &[MeshRequest]) -> Result<Vec<Arc<LoadedMesh>>, AssetError> {
         let (mut meshes, mut levels) = (BTreeMap::new(), BTreeMap::<&Path, Vec<usize>>::new());
-        for (number, &one) in wanted.iter().enumerate() {
-            if one.keys.instance_of.is_some() {
-                levels.entry(one.keys.path).or_default().push(number);
+        for (number, &request) in requests.iter().enumerate() {
+            if request.keys.instance_of.is_some() {
+                levels.entry(request.keys.path).or_default().push(number);
                 continue;
             }
-            let mesh = LoadedMesh::read(&scene.folder, one)?;
-            self.note(one.keys.path, &mesh.model);
-            mesh.unit_warning(&scene.folder, one).into_iter().for_each(|warning| self.warn(warning));
-            self.note_prefab(one.keys, &mesh);
+            let mesh = LoadedMesh::read(&scene.folder, request)?;
+            self.note(request.keys.path, &mesh.model);
+            mesh.unit_warning(&scene.folder, request).into_iter().for_each(|warning| self.warn(warning));
+            self.note_prefab(request.keys, &mesh);
             meshes.insert(number, mesh);
         }
         for numbers in levels.into_values() {
-            let of_level: Vec<Wanted> = numbers.iter().map(|&number| wanted[number]).collect();
+            let of_level: Vec<MeshRequest> = numbers.iter().map(|&number| requests[number]).collect();
             let shapes = LoadedMesh::read_level(&scene.folder, &of_level)?;
             self.note_level(scene, &of_level, &shapes);
             meshes.extend(numbers.into_iter().zip(shapes));
@@ -88,21 +88,21 @@ impl SceneFiles {
     }
 
     fn note_prefab(&mut self, keys: MeshKeys, mesh: &LoadedMesh) {
-        if let Some((path, (looks, _))) = keys.prefab.zip(mesh.prefab.as_ref()) {
-            self.note(path, &looks.model);
+        if let Some((path, (materials, _))) = keys.prefab.zip(mesh.prefab.as_ref()) {
+            self.note(path, &materials.model);
         }
     }
 
-    fn note_level(&mut self, scene: &Scene, wanted: &[Wanted], shapes: &[LoadedMesh]) {
-        let path = wanted[0].keys.path;
-        self.note(path, &shapes[0].looks.model);
+    fn note_level(&mut self, scene: &Scene, requests: &[MeshRequest], shapes: &[LoadedMesh]) {
+        let path = requests[0].keys.path;
+        self.note(path, &shapes[0].materials.model);
         let mut warnings = Vec::new();
-        for (&one, shape) in wanted.iter().zip(shapes) {
-            warnings.extend(shape.model.warnings.iter().cloned().chain(shape.unit_warning(&scene.folder, one)));
-            self.note_prefab(one.keys, shape);
+        for (&request, shape) in requests.iter().zip(shapes) {
+            warnings.extend(shape.model.warnings.iter().cloned().chain(shape.unit_warning(&scene.folder, request)));
+            self.note_prefab(request.keys, shape);
         }
-        if let more @ 2.. = warnings.len().saturating_sub(MAX_WARNINGS_A_LEVEL) {
-            warnings.truncate(MAX_WARNINGS_A_LEVEL);
+        if let more @ 2.. = warnings.len().saturating_sub(MAX_WARNINGS_PER_LEVEL) {
+            warnings.truncate(MAX_WARNINGS_PER_LEVEL);
             let path = scene.folder.join(path);
             let help = format!("`shatterbench check {} --node NAME` gives those of one", path.display());
             warnings.push(format!("{}: its nodes have {more} more warnings; {help}", path.display()));
@@ -110,7 +110,7 @@ impl SceneFiles {
         warnings.into_iter().for_each(|warning| self.warn(warning));
     }
 
-    /// Objects that differ in their keys may still share a file.
+    /// Adds a warning unless it is already there, as happens when objects with different keys share a file.
     fn warn(&mut self, warning: String) {
         if !self.warnings.contains(&warning) {
             self.warnings.push(warning);
@@ -129,7 +129,8 @@ impl SceneFiles {
         Ok(())
     }
 
-    /// The least thickness of what can move: a box's shortest side, or a mesh's mean wall.
+    /// Returns the least thickness of any breakable or dynamic object in metres: a box's shortest side, or a mesh's
+    /// [`thickness_of`].
     pub(crate) fn thinnest_m(&self, scene: &Scene) -> f64 {
         let (mut thinnest_m, mut measured) = (f64::INFINITY, HashSet::new());
         for (object, mesh) in scene.objects.iter().zip(&self.meshes).filter(|(it, _)| it.breakable || it.dynamic) {
@@ -144,13 +145,14 @@ impl SceneFiles {
     }
 }
 
-/// A record for each file, node and pre-fractured file. A level has one for each of its distinct shapes.
-fn sizes_of(scene: &Scene, wanted: &[Wanted], meshes: &[Arc<LoadedMesh>]) -> Vec<MeshRecord> {
+/// Returns a record for each file, node and pre-fractured file. A level has one for each of its distinct shapes.
+fn sizes_of(scene: &Scene, requests: &[MeshRequest], meshes: &[Arc<LoadedMesh>]) -> Vec<MeshRecord> {
     let (mut sizes, mut places) = (Vec::<MeshRecord>::new(), HashMap::new());
-    for (Wanted { keys, .. }, mesh) in wanted.iter().zip(meshes) {
+    for (MeshRequest { keys, .. }, mesh) in requests.iter().zip(meshes) {
         let node = keys.node.or(keys.instance_of.and_then(<[_]>::first).map(String::as_str));
         let prefab = keys.prefab.zip(mesh.prefab.as_ref());
-        let prefab = prefab.map(|(path, (looks, pieces))| (path, None, &looks.model, Some(pieces.len() as u32)));
+        let prefab =
+            prefab.map(|(path, (materials, pieces))| (path, None, &materials.model, Some(pieces.len() as u32)));
         for (path, node, model, pieces) in [(keys.path, node, &mesh.model, None)].into_iter().chain(prefab) {
             let place = *places.entry((path, node, pieces)).or_insert(sizes.len());
             if place == sizes.len() {

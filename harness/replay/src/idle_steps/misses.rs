@@ -1,4 +1,4 @@
-//! Why a step that was carried out met nothing, as far as the scene and its last state can tell.
+//! Explains why a step that was carried out hit nothing, as far as the scene and its final state can tell.
 
 use bevy::math::DVec3;
 use bevy::prelude::*;
@@ -6,9 +6,9 @@ use bevy_rapier3d::prelude::Collider;
 use shatterbench_results::EventKind;
 use shatterbench_scene::{Aim, Blast, Cut, FRAMES_PER_SECOND, Object, ScriptStep, Shot, StepKind};
 
-use super::{Inquest, three_digits};
+use super::{FinishedRun, three_digits};
 
-impl Inquest<'_> {
+impl FinishedRun<'_> {
     pub(super) fn why_missed(&self, ScriptStep { kind, index }: ScriptStep) -> String {
         match kind {
             StepKind::Shot => self.why_shot_missed(&self.scene.shots[index]),
@@ -21,7 +21,7 @@ impl Inquest<'_> {
         }
     }
 
-    /// With the distance to its `position`.
+    /// Returns the breakable object whose `position` is nearest to a point, and that distance.
     fn breakable_nearest(&self, point: DVec3) -> Option<(&Object, f64)> {
         let breakables = self.scene.objects.iter().filter(|object| object.breakable);
         breakables.map(|object| (object, point.distance(object.position.into()))).min_by(|a, b| a.1.total_cmp(&b.1))
@@ -32,7 +32,7 @@ impl Inquest<'_> {
         breaks.any(|event| event.object == object.name && f64::from(event.frame) <= frame)
     }
 
-    /// The first object on the line that is fixed and unbreakable.
+    /// Returns the first fixed, unbreakable object on a line segment.
     fn obstacle(&self, from: Vec3, to: Vec3) -> Option<&Object> {
         let objects = self.scene.objects.iter().zip(&self.objects.entities);
         let met = objects.filter(|(object, _)| !object.breakable && !object.dynamic).filter_map(|(object, &entity)| {

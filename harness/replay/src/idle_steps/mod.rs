@@ -1,4 +1,4 @@
-//! The steps of a script that had no effect, and the likely cause of each.
+//! Finds the steps of a script that had no effect, and the likely cause of each.
 
 mod misses;
 
@@ -14,28 +14,28 @@ use crate::{Replay, Setup};
 /// An entry of a scene's script that had no effect, for some of its copies or for all.
 #[derive(Debug, Clone, PartialEq)]
 pub struct IdleStep {
-    /// As it is written, before repeats are written out.
+    /// The step as the scene's text has it, before repeats are expanded.
     pub step: ScriptStep,
-    /// The copies that had none.
+    /// The number of the step's copies that had no effect.
     pub idle_copies: usize,
-    /// All its copies.
+    /// The total number of the step's copies.
     pub copies: usize,
-    /// Why the first of them had none, and the way out.
+    /// The reason that the first idle copy had no effect, and how to fix it.
     pub cause: String,
 }
 
-/// Ask once the scene's last frame has run.
+/// Returns the steps of the script that had no effect. Call it once the scene's last frame has run.
 pub fn idle_steps(replay: &Replay) -> Vec<IdleStep> {
     let world = replay.app.world();
     let (objects, outcomes) = (world.resource(), world.resource());
     let run =
-        Inquest { world, setup: &replay.setup, scene: replay.scene(), objects, outcomes, events: replay.events() };
+        FinishedRun { world, setup: &replay.setup, scene: replay.scene(), objects, outcomes, events: replay.events() };
     let judge = |(step, copies): &(ScriptStep, std::ops::Range<usize>)| {
         let rounds = if step.kind == StepKind::Shot { replay.burst_rounds[step.index] } else { 1 };
         let copies: Vec<_> = copies.clone().step_by(rounds).collect();
         let is_idle = |first: &&usize| (**first..**first + rounds).all(|index| run.is_idle(step.kind.at(index)));
         let idle: Vec<_> = copies.iter().filter(is_idle).map(|index| step.kind.at(*index)).collect();
-        // Such a trigger lets each copy break, and does not ask that all do.
+        // A collision trigger allows each copy to break, and does not require that all do.
         let has_done_enough = run.awaits_collision(*idle.first()?) && idle.len() < copies.len();
         (!has_done_enough).then(|| IdleStep {
             step: *step,
@@ -47,8 +47,8 @@ pub fn idle_steps(replay: &Replay) -> Vec<IdleStep> {
     replay.written_steps.iter().filter_map(judge).collect()
 }
 
-/// A finished run. Its steps are those of the scene with its repeats written out.
-struct Inquest<'a> {
+/// A finished run, as evidence of what each step did. Steps are indexed as in the expanded scene.
+struct FinishedRun<'a> {
     world: &'a World,
     setup: &'a Setup,
     scene: &'a Scene,
@@ -57,12 +57,12 @@ struct Inquest<'a> {
     events: Vec<Event>,
 }
 
-impl Inquest<'_> {
+impl FinishedRun<'_> {
     fn awaits_collision(&self, ScriptStep { kind, index }: ScriptStep) -> bool {
         kind == StepKind::Trigger && self.scene.triggers[index].cause(self.scene) == Cause::Collision
     }
 
-    /// `None` if it never began.
+    /// Returns a step's outcome, or `None` if the step never began.
     fn outcome(&self, step @ ScriptStep { kind, index }: ScriptStep) -> Option<Outcome> {
         match kind {
             StepKind::Press => self.scene.is_first_press(index).then_some(Outcome::Done),
@@ -77,16 +77,16 @@ impl Inquest<'_> {
         match self.outcome(step) {
             Some(Outcome::Done | Outcome::Pushed) => false,
             Some(Outcome::FreedNothing(_)) if step.kind == StepKind::Cut => !self.helps_later_cut(step.index),
-            // Pre-fractured pieces are not cut, but their bonds are.
+            // A cut does not divide pre-fractured pieces, but it does sever their bonds.
             Some(Outcome::MetNothing) if step.kind == StepKind::Cut => {
                 let object = self.named(&self.scene.cuts[step.index].object);
                 let parts_bonds = |it: &Object| it.support.is_some() && !self.abilities_for(it).fractures_at_hit;
                 !(object.is_some_and(parts_bonds) && self.helps_later_cut(step.index))
             }
-            Some(Outcome::TooFine(object)) => self.object(object).is_none_or(|object| {
+            Some(Outcome::AtBreakLimit(object)) => self.object(object).is_none_or(|object| {
                 self.abilities_for(object).breaks_again || self.scene.fracture_of(object).prefab_depth > 0
             }),
-            // The ball has knocked it over, or off its shelf.
+            // A weak hit still counts if the object later broke in a collision, as when a ball knocks it off a shelf.
             Some(Outcome::TooWeak { object, .. }) if step.kind != StepKind::Trigger => {
                 let is_loose = self.object(object).is_some_and(|object| object.dynamic);
                 !(is_loose && self.outcomes.of_collisions_with(object) == Some(Outcome::Done))
@@ -95,7 +95,8 @@ impl Inquest<'_> {
         }
     }
 
-    /// It takes several cuts to free a block of a wall, and only the last shows.
+    /// Returns whether a later cut of the same object had an effect. It takes several cuts to free a block of a wall,
+    /// and only the last has a visible effect.
     fn helps_later_cut(&self, own_index: usize) -> bool {
         let own = &self.scene.cuts[own_index];
         self.scene.cuts.iter().enumerate().any(|(index, cut)| {
@@ -120,11 +121,11 @@ impl Inquest<'_> {
         let name = |entity| self.object(entity).map_or("object", |object| &object.name);
         match self.outcome(step) {
             None => self.why_not_begun(step),
-            Some(Outcome::TooFine(object)) => format!(
+            Some(Outcome::AtBreakLimit(object)) => format!(
                 "it hit a piece of `{}` that cannot break again. Raise `fracture.max_depth`, or lower `fracture.min_size`",
                 name(object)
             ),
-            Some(Outcome::TooLate(object)) => {
+            Some(Outcome::BreakPending(object)) => {
                 format!("`{}` was already waiting to break when it was hit. Put this step later", name(object))
             }
             Some(Outcome::TooWeak { share, energy_j, object }) => {

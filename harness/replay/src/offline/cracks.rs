@@ -1,4 +1,4 @@
-//! The crack patterns on boxes, for the report.
+//! Collects the crack patterns on boxes, for the report.
 
 use std::collections::BTreeMap;
 
@@ -10,13 +10,13 @@ use shatterbench_scene::Form;
 
 use crate::playback::{Objects, Playback, Poses};
 
-/// More would swamp a report.
+/// The most objects whose cracks are collected. More would swamp a report.
 const MAX_CRACKED_OBJECTS: usize = 4;
-/// A corner within this share of the box's thickness of its face is on it.
+/// The distance from a box's face within which a corner counts as on it, as a share of half the box's thickness.
 const ON_FACE: f64 = 1e-4;
 
-/// The hits on each box, by its index in the scene, with the side of it that was struck first.
-/// Timed runs do not have this resource.
+/// The cracks of each box by its index in the scene, with the Z of the face that was struck first. Timed runs do not
+/// have this resource.
 #[derive(Resource, Default)]
 pub(super) struct CrackLog(BTreeMap<usize, (CrackedObject, f64)>);
 
@@ -65,7 +65,7 @@ fn crack(hit: DVec3, cells: impl Iterator<Item = Vec<DVec2>>) -> Crack {
     Crack { hit: hit.truncate().as_vec2().into(), cells }
 }
 
-/// What a piece has of the box's face, with its corners in order round their middle.
+/// Returns the polygon that a piece covers of the box's face at `face_z`, with its corners in order round their middle.
 fn outline(shape: &Shape, face_z: f64) -> Vec<DVec2> {
     let solid = match shape {
         Shape::Pane(pane) => return pane.outline().corners().to_vec(),

@@ -13,7 +13,7 @@ use crate::engine::{draw_until_warm, wait_for_device};
 use crate::playback::Playback;
 use crate::{Replay, ReplayError, Setup};
 
-/// The device has finished by then, and only another thread's copy is awaited.
+/// The longest wait for a screenshot. The device has finished by then, so only a copy on another thread is awaited.
 const MAX_READBACK: Duration = Duration::from_secs(60);
 const READBACK_POLL: Duration = Duration::from_millis(1);
 
@@ -24,21 +24,21 @@ pub struct Film {
 }
 
 impl Film {
-    /// The pictures have the profile's resolution.
+    /// Loads a scene, to be drawn at the profile's resolution.
     pub fn load(setup: &Setup) -> Result<Self, ReplayError> {
         let mut film = Self { replay: Replay::load(setup)?, has_drawn: false };
         film.set_drawing(false);
         Ok(film)
     }
 
-    /// The device that it draws with.
+    /// Describes the adapter that draws the pictures.
     pub fn adapter(&self) -> Adapter {
         self.replay.adapter()
     }
 
-    /// Runs the frames before this one. None is drawn, because a software rasteriser takes long over each.
-    /// `still_alive` is called after each.
-    pub(crate) fn wind_to(&mut self, frame: u32, mut still_alive: impl FnMut()) -> Result<(), ReplayError> {
+    /// Runs the frames before `frame` without drawing them, because a software rasteriser takes long over each.
+    /// `still_alive` is called after each frame.
+    pub(crate) fn advance_to(&mut self, frame: u32, mut still_alive: impl FnMut()) -> Result<(), ReplayError> {
         while self.replay.frames().len() < frame as usize && !self.replay.is_over() {
             self.replay.step()?;
             still_alive();
@@ -48,13 +48,13 @@ impl Film {
 
     /// Runs on to a frame that has not run yet, and returns it as a PNG file.
     pub fn draw(&mut self, frame: u32, still_alive: impl FnMut()) -> Result<Vec<u8>, ReplayError> {
-        self.wind_to(frame, still_alive)?;
+        self.advance_to(frame, still_alive)?;
         if self.replay.frames().len() != frame as usize || self.replay.is_over() {
             return Err(no_picture(format!("frame {frame} is not ahead")));
         }
         self.set_drawing(true);
         if !std::mem::replace(&mut self.has_drawn, true) {
-            // Without dithering, the pipelines are not those that were warmed at load.
+            // Dithering is off for pictures, which needs other pipelines than those that were warmed at load.
             draw_until_warm(&mut self.replay.app)?;
         }
         let image = self.step_and_capture()?;
@@ -66,8 +66,8 @@ impl Film {
         Ok(png.into_inner())
     }
 
-    /// Makes the next frame play at this frame's time, and runs none between. Bodies stay where they are,
-    /// so this is a seek only for pieces that are drawn from the time alone.
+    /// Sets the time of the next frame to that of `frame`, without running the frames between. Bodies stay where they
+    /// are, so this seeks only for pieces that are drawn from the time alone.
     pub fn set_time(&mut self, frame: u32) {
         self.replay.app.world_mut().resource_mut::<Playback>().frame = frame;
     }
@@ -76,7 +76,7 @@ impl Film {
         let world = self.replay.app.world_mut();
         for (mut camera, mut dither) in world.query::<(&mut Camera, &mut DebandDither)>().iter_mut(world) {
             camera.is_active = is_active;
-            // Its noise makes a picture's file ten times as large.
+            // Dithering's noise would make a picture's file ten times as large.
             *dither = DebandDither::Disabled;
         }
     }
@@ -87,7 +87,8 @@ impl Film {
         let request = world.spawn(Screenshot(target)).id();
         self.replay.step()?;
 
-        // Bevy would deliver it some frames later, and each of those would have to be run.
+        // The screenshot is read straight from Bevy's channel. Bevy's own event would come some frames later, and each
+        // of those would have to be run.
         let world = self.replay.app.world_mut();
         world.despawn(request);
         let pictures = world.resource::<CapturedScreenshots>().lock().map_err(no_picture)?;

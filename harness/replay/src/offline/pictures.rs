@@ -9,10 +9,11 @@ use super::looks;
 use crate::{ReplayError, Setup};
 
 const STILL_RESOLUTION: [u32; 2] = [800, 450];
-/// Long enough after a shot for a ball to land and the cracks to open.
+/// The number of frames from a shot to its still, which is enough for a ball to land and the cracks to open.
 const STILL_DELAY_FRAMES: u32 = 20;
-/// More would swamp a report.
+/// The most stills of one replay. More would swamp a report.
 const MAX_STILLS: usize = 6;
+/// The number of stills of a scene that has no shot, cut or blast.
 const UNSCRIPTED_STILLS: u32 = 5;
 
 /// Replays a scene for its pictures. Renderer `none` gives no stills.
@@ -33,7 +34,7 @@ pub fn take_pictures(setup: &Setup, mut still_alive: impl FnMut()) -> Result<Pic
         let blasts = setup.scene.blasts.iter().filter(|blast| blast.frame() <= frame).count() as u32;
         stills.push(Still { frame, shots_fired, cuts_made, blasts, file: String::new(), png });
     }
-    film.wind_to(setup.scene.frames(), &mut still_alive)?;
+    film.advance_to(setup.scene.frames(), &mut still_alive)?;
 
     let mut replay = film.replay;
     let log = replay.app.world_mut().remove_resource::<CrackLog>().unwrap_or_default();
@@ -49,8 +50,8 @@ pub fn take_pictures(setup: &Setup, mut still_alive: impl FnMut()) -> Result<Pic
     })
 }
 
-/// The frame before the first shot, cut or blast, and one after each and before the next. With too many, a
-/// few are taken evenly, and the scene's end; a scene with none is shown at even steps.
+/// Chooses the frames for stills: one before the first shot, cut or blast, and one shortly after each. If that is too
+/// many, a few are taken evenly, with the scene's last frame. A scene with no such steps is shown at even intervals.
 fn still_frames(scene: &Scene) -> Vec<u32> {
     let actions = scene
         .shots

@@ -1,4 +1,4 @@
-//! The bodies' counts, and the hash of their state.
+//! Counts the bodies and triangles, and hashes the bodies' state.
 
 use std::hash::Hasher;
 
@@ -16,6 +16,7 @@ pub(super) struct Counts {
     pub triangles: u32,
 }
 
+/// The cached queries that count bodies and triangles after each frame.
 pub(super) struct Census {
     meshes: QueryState<&'static Triangles>,
     breakables: QueryState<&'static Breakable>,
@@ -39,8 +40,8 @@ impl Census {
     }
 }
 
-/// The hash of the bodies that were removed as debris or only drawn, as each was then. Without it, scenes that
-/// clear all their pieces would all end alike.
+/// A running hash of the last state of each body that was removed as debris, and of each piece that never had a body.
+/// Without it, all runs that clear their pieces would end with the same state hash.
 #[derive(Resource, Default)]
 pub(super) struct Departed(fnv::FnvHasher);
 
@@ -62,14 +63,14 @@ impl Departed {
     }
 }
 
-/// Returns whether the state is finite.
+/// Adds a body's state to a hash, and returns whether that state is finite.
 fn hash_body(hasher: &mut fnv::FnvHasher, id: BodyId, pose: &Transform, velocity: &Velocity) -> bool {
     hasher.write(&id.get().to_le_bytes());
     let vectors = [pose.translation, velocity.linear, velocity.angular].into_iter().flat_map(<[f32; 3]>::from);
     vectors.chain(pose.rotation.to_array()).inspect(|value| hasher.write(&value.to_le_bytes())).all(f32::is_finite)
 }
 
-/// FNV-1a over the bits of every body's pose and velocity.
+/// Returns the FNV-1a hash of the bits of every body's pose and velocity, or an error if any is not finite.
 pub(crate) fn state_hash(world: &mut World) -> Result<String, ReplayError> {
     let mut hasher = fnv::FnvHasher::with_key(world.resource::<Departed>().0.finish());
     for (&id, pose, velocity) in world.query::<(&BodyId, &Transform, &Velocity)>().iter(world).sort::<&BodyId>() {

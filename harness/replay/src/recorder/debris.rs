@@ -1,4 +1,4 @@
-//! What became of a run's pieces: their hulls, and how many were simplified, frozen or lost.
+//! Counts the hulls of a run's pieces, and the pieces that were simplified, frozen or lost.
 
 use bevy::prelude::*;
 use bevy_rapier3d::parry::bounding_volume::{Aabb, BoundingVolume};
@@ -11,22 +11,22 @@ use crate::playback::Poses;
 
 #[derive(Resource, Default)]
 pub(crate) struct DebrisTally {
-    /// The box round what was fixed at load.
+    /// The bounding box of the bodies that were fixed at load.
     level: Option<Aabb>,
-    /// The last body that was counted.
+    /// The highest id among the pieces that have been counted.
     counted: Option<BodyId>,
     hulls: u32,
     simplified: u32,
     lost_and_cleared: u32,
 }
 
-/// The convex hulls in a collider.
+/// Counts the convex hulls in a collider.
 pub(crate) fn hulls_in(collider: &Collider) -> u32 {
     collider.as_compound().map_or(collider.raw.is_convex().into(), |compound| compound.shapes().len() as u32)
 }
 
 impl DebrisTally {
-    /// Call it once the scene's bodies are there.
+    /// Starts the tally. Call it once the scene's bodies are spawned.
     pub(crate) fn start(world: &mut World) {
         let mut bodies = world.query::<(&RigidBody, &Collider, &Transform)>();
         let fixed = bodies.iter(world).filter(|(body_type, ..)| **body_type == RigidBody::Fixed);
@@ -41,14 +41,15 @@ impl DebrisTally {
         );
     }
 
-    /// A ball that has flown off past the level is no fault of the level's.
+    /// Returns whether a body has fallen below the level. A ball counts only if it is directly under the level, since
+    /// one that flew off the side shows no fault in the floor.
     fn is_lost(&self, pose: &Transform, is_ball: bool) -> bool {
         let at = pose.translation;
         self.level
             .is_some_and(|level| at.y < level.mins.y && (!is_ball || at.clamp(level.mins, level.maxs).xz() == at.xz()))
     }
 
-    /// Called after a frame in which something broke.
+    /// Adds the pieces that are not yet counted. Call it after each frame in which something broke.
     pub(super) fn count_new_pieces(world: &mut World) {
         let mut pieces = world.query::<(&BodyId, &Breakable, &Collider, Has<Simplified>)>();
         world.resource_scope(|world, mut tally: Mut<Self>| {
@@ -63,6 +64,7 @@ impl DebrisTally {
         });
     }
 
+    /// Writes the tally into a run's facts.
     pub(crate) fn add_to(facts: &mut RunFacts, world: &mut World) {
         let frozen = world.query::<&Frozen>().iter(world).count() as u32;
         let mut bodies = world.query_filtered::<(Entity, Has<Projectile>), (With<BodyId>, Without<Cluster>)>();

@@ -7,37 +7,41 @@ use bevy_rapier3d::prelude::RigidBody;
 use shatterbench_destruction::{Breakable, Broke, Frozen, Loosened, Withstood};
 use shatterbench_scene::{Scene, ScriptStep, StepKind};
 
-use crate::playback::Began;
+use crate::playback::StepBegan;
 
-/// The most telling thing that a step has done, from the least to the most. Each names an object.
+/// The result of a step of the script. The variants are ordered by significance, and a step keeps the greatest that it
+/// reaches. An `Entity` is the object that the step acted on.
 #[derive(Debug, Clone, Copy, PartialEq, PartialOrd)]
 pub(crate) enum Outcome {
+    /// The step touched nothing.
     MetNothing,
-    /// It only moved what it could never have broken, which is an effect.
+    /// The step only moved a body that it could never have broken, which counts as an effect.
     Pushed,
-    /// It met a piece that `max_depth` or `min_size` keeps from breaking.
-    TooFine(Entity),
-    /// It met a body whose break was already waiting.
-    TooLate(Entity),
-    /// `share` is of the energy that the object takes, and comes first so that the nearest miss is kept.
-    TooWeak {
-        share: f64,
-        energy_j: f32,
-        object: Entity,
-    },
+    /// The step hit a piece that `max_depth` or `min_size` keeps from breaking.
+    AtBreakLimit(Entity),
+    /// The step hit a body whose break was already pending.
+    BreakPending(Entity),
+    /// The step hit with too little energy. `share` is the fraction of the object's break energy, and is the first
+    /// field so that the ordering keeps the nearest miss.
+    TooWeak { share: f64, energy_j: f32, object: Entity },
+    /// The step broke the object into only one piece.
     OnePiece(Entity),
+    /// The step struck a supported object, and its bonds still hold every piece.
     FreedNothing(Entity),
+    /// The step had its effect.
     Done,
 }
 
-/// It has room for the whole script, so that it never allocates inside a frame.
+/// The outcome of each step so far. The maps are allocated for the whole script, so that they never grow inside a
+/// frame.
 #[derive(Resource)]
 pub(crate) struct Outcomes {
+    /// The agent of each step that has begun: the entity that the plugin's events name as their cause.
     agents: HashMap<ScriptStep, Option<Entity>>,
     by_agent: EntityHashMap<Outcome>,
     /// The agents of the shots.
     shots: EntityHashSet,
-    /// By the object that was run into.
+    /// The outcomes of collisions that no step caused, by the object that was struck.
     of_collisions: EntityHashMap<Outcome>,
 }
 
@@ -56,12 +60,12 @@ impl Outcomes {
         .add_observer(|it: On<Loosened>, mut all: ResMut<Self>| all.note(it.by, Some(it.object), Outcome::Done));
     }
 
-    /// `None` if it never began.
+    /// Returns a step's outcome, or `None` if the step never began.
     pub(crate) fn of_step(&self, step: ScriptStep) -> Option<Outcome> {
         self.agents.get(&step)?.map_or(Some(Outcome::Done), |agent| self.by_agent.get(&agent).copied())
     }
 
-    /// Each step that has begun with an agent, and that agent.
+    /// Returns each step that has begun and has an agent, with that agent.
     pub(crate) fn agents(&self) -> impl Iterator<Item = (ScriptStep, Entity)> {
         self.agents.iter().filter_map(|(step, agent)| Some((*step, (*agent)?)))
     }
@@ -81,7 +85,7 @@ impl Outcomes {
         }
     }
 
-    fn note_beginning(began: On<Began>, mut all: ResMut<Self>) {
+    fn note_beginning(began: On<StepBegan>, mut all: ResMut<Self>) {
         all.agents.insert(began.step, began.agent);
         all.by_agent.extend(began.agent.map(|agent| (agent, Outcome::MetNothing)));
         all.shots.extend(began.agent.filter(|_| began.step.kind == StepKind::Shot));
@@ -113,7 +117,7 @@ impl Outcomes {
         let (object, share) = (body.object(), f64::from(energy_j) / body.settings().break_energy_j);
         let is_piece = body.depth() > 0;
         let is_held = is_piece && body_type != Some(&RigidBody::Dynamic) && !is_frozen;
-        // A ball is aimed, where a blast throws whatever lies about.
+        // Only a shot is meant to break the piece that it hits. A blast is also meant to throw loose pieces about.
         let is_ball = by.is_some_and(|by| all.shots.contains(&by));
         let outcome = match (is_piece && !is_ball, is_held) {
             (true, true) => Outcome::FreedNothing(object),
@@ -122,9 +126,9 @@ impl Outcomes {
                 Outcome::Done
             }
             _ if share < 1.0 && (is_held || body.can_break()) => Outcome::TooWeak { share, energy_j, object },
-            _ if is_held || body.can_break() => Outcome::TooLate(object),
+            _ if is_held || body.can_break() => Outcome::BreakPending(object),
             _ if body.is_within_limits() => Outcome::Pushed,
-            _ => Outcome::TooFine(object),
+            _ => Outcome::AtBreakLimit(object),
         };
         all.note(by, Some(object), outcome);
     }

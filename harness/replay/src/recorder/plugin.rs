@@ -1,4 +1,4 @@
-//! The recorder, for a game of someone else's.
+//! The recorder as a Bevy plugin, for use in a game.
 
 use std::path::PathBuf;
 
@@ -27,22 +27,22 @@ use super::{Engine, GpuTimer, RapierSpans, Recorder, Step, clock_of, steps};
 pub struct RecorderPlugin {
     /// A new or empty folder, or one that this build of the game has recorded into on this machine.
     pub folder: PathBuf,
-    /// What the results call the scene; "game" by default.
+    /// The scene's name in the results; "game" by default.
     pub scene: String,
     /// The frame rate that the verdict asks for; 60 by default.
     pub target_fps: f64,
-    /// The first frames, in which shaders compile and assets load, are left out; 30 by default.
+    /// The number of frames at the start that are left out, while shaders compile and assets load; 30 by default.
     pub warm_up_frames: u32,
 }
 
 impl RecorderPlugin {
-    /// Records into this folder.
+    /// Creates a recorder that writes into this folder, with the default settings.
     pub fn new(folder: impl Into<PathBuf>) -> Self {
         Self { folder: folder.into(), scene: "game".into(), target_fps: 60.0, warm_up_frames: 30 }
     }
 }
 
-/// Runs whole frames in place of the main app and the render app.
+/// The label of the sub-app that runs whole frames in place of the main app and the render app.
 #[derive(AppLabel, Debug, Clone, Copy, PartialEq, Eq, Hash)]
 struct RecorderApp;
 
@@ -53,7 +53,7 @@ impl Plugin for RecorderPlugin {
     }
 
     fn finish(&self, app: &mut App) {
-        // Without this, Bevy leaves the render app on the main thread.
+        // Removing this sub-app turns pipelined rendering off, so that the render app stays on the main thread.
         app.remove_sub_app(RenderExtractApp);
     }
 
@@ -80,7 +80,8 @@ impl Plugin for RecorderPlugin {
                     let _ = world.try_run_schedule(label);
                 }
                 let mut recorder = Recorder::new(world, renderer);
-                // `App::update` goes on to do this, and twice would hide removals from the next frame.
+                // `App::update` clears the trackers itself, and clearing them twice would hide removals from the next
+                // frame.
                 recorder.steps.retain(|(step, _)| !matches!(step, Step::ClearTrackers));
                 // A game's logic is in its fixed schedules as often as in `Update`.
                 let fixed =

@@ -31,12 +31,12 @@ pub(super) struct RapierSpans {
 #[derive(Default)]
 struct Laps {
     last_mark: Duration,
-    /// The time that has ended at each mark. The first one's is other work's.
+    /// The time spent in the interval that ends at each mark. The first interval belongs to neither phase.
     spent: [Duration; 3],
 }
 
 impl RapierSpans {
-    /// Returns `None` for a game without Rapier.
+    /// Adds the three marks to Rapier's schedule. Returns `None` for a game without Rapier.
     pub(super) fn add_to(world: &mut World, clock: Clock) -> Option<Self> {
         let (label, spans) = (rapiers_schedule(world)?, Self { clock, laps: default() });
         world.insert_resource(spans.clone());
@@ -55,7 +55,7 @@ impl RapierSpans {
         Some(spans)
     }
 
-    /// Returns the time of both phases since the last call.
+    /// Returns the time spent in destruction and in physics since the last call.
     pub(super) fn take(&self) -> [(Phase, Duration); 2] {
         let [_, script, physics] = std::mem::take(&mut self.laps.lock().unwrap_or_else(PoisonError::into_inner).spent);
         [(Phase::Script, script), (Phase::Physics, physics)]
@@ -68,7 +68,8 @@ fn mark<const NUMBER: usize>(spans: Res<RapierSpans>) {
     laps.spent[NUMBER] += now.saturating_sub(since);
 }
 
-/// Orders each system that need not run between two marks before the first or after the second.
+/// A schedule build pass that orders each system either before or after a pair of marks, unless the system has to run
+/// between them.
 #[derive(Debug)]
 struct KeepOthersOut;
 
@@ -111,7 +112,7 @@ impl ScheduleBuildPass for KeepOthersOut {
     }
 }
 
-/// Returns a system, and all that are ordered after it or before it.
+/// Returns a system together with all that are ordered after it, or before it, according to `direction`.
 fn reachable(order: &DiGraph<SystemKey>, from: SystemKey, direction: Direction) -> HashSet<SystemKey> {
     let (mut found, mut waiting) = (HashSet::from([from]), vec![from]);
     while let Some(system) = waiting.pop() {

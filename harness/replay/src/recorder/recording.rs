@@ -1,4 +1,4 @@
-//! A game's frames and breaks, on their way to a result folder.
+//! Collects a game's frames and breaks, and writes them to a result folder.
 
 use std::path::Path;
 
@@ -13,12 +13,12 @@ use shatterbench_results::{
 
 use crate::{blank_manifest, engine, record_of_method};
 
-/// Over four hours at 60 FPS, in about 130 MB.
+/// The most frames in a recording: over four hours at 60 FPS, in about 130 MB.
 const MAX_FRAMES: usize = 1_000_000;
 
-const IN_GAME: &str = "Recorded in a game, not replayed: each recording is one run, and with only one there is no \
+const IN_GAME_WARNING: &str = "Recorded in a game, not replayed: each recording is one run, and with only one there is no \
     interval and an outlier counts in full. Rendering was not pipelined.";
-const VSYNC: &str = "A window had vsync on, so waiting for the display is in the render time. Use \
+const VSYNC_WARNING: &str = "A window had vsync on, so waiting for the display is in the render time. Use \
     PresentMode::AutoNoVsync.";
 
 /// The breaks of the current frame.
@@ -39,9 +39,9 @@ impl Breaks {
     }
 }
 
-/// Saved when it is dropped, if not before, so that a game which panics keeps its frames.
+/// One run of a game. It is saved when dropped, if not before, so that a game which panics keeps its frames.
 pub(super) struct Recording {
-    /// Gone once the run is saved.
+    /// The writer of the result folder, or `None` once the run is saved.
     writer: Option<GameRun>,
     run: Run,
     warm_up_frames: u32,
@@ -78,13 +78,13 @@ impl Recording {
             profiles: vec![profile],
             ..blank_manifest()
         };
-        manifest.warnings = [vec![IN_GAME.into()], warning_texts(&manifest.conditions())].concat();
+        manifest.warnings = [vec![IN_GAME_WARNING.into()], warning_texts(&manifest.conditions())].concat();
 
         let writer = Some(GameRun::start(folder, manifest, case, warning_text).map_err(|error| error.to_string())?);
         Ok(Self { writer, run: Run::default(), warm_up_frames, start_s: None })
     }
 
-    /// Called between frames.
+    /// Adds a frame and its breaks to the run, unless it is a warm-up frame. Call it between frames.
     pub(super) fn add(&mut self, world: &mut World, frame: Frame) {
         let breaks: Vec<Event> = world.resource_mut::<Breaks>().0.drain(..).collect();
         let Some(writer) = &mut self.writer else { return };
@@ -103,13 +103,13 @@ impl Recording {
             matches!(window.present_mode, PresentMode::AutoVsync | PresentMode::Fifo | PresentMode::FifoRelaxed)
         };
         if world.query::<&Window>().iter(world).any(waits) {
-            writer.warn(VSYNC);
+            writer.warn(VSYNC_WARNING);
         }
         let now_s = world.get_resource::<Time>().map_or(0.0, Time::elapsed_secs_f64);
         let time_s = now_s - *self.start_s.get_or_insert(now_s);
         let number = self.run.frames.len() as u32;
         self.run.events.extend(breaks.into_iter().map(|event| Event { frame: number, ..event }));
-        // Only the triangles of what breaks are known.
+        // The count of triangles is dropped, since in a game it would cover only the breakable objects.
         self.run.frames.push(Frame { time_s, triangles: None, ..frame });
     }
 
@@ -124,7 +124,8 @@ impl Recording {
     }
 }
 
-/// A hash would hold up the start of a large game for seconds.
+/// Identifies the running executable by its size and modification time. A hash would hold up the start of a large game
+/// for seconds.
 fn this_program() -> Option<String> {
     let file = std::env::current_exe().ok()?.metadata().ok()?;
     Some(format!("{} bytes, of {:.3}", file.len(), jiff::Timestamp::try_from(file.modified().ok()?).ok()?))

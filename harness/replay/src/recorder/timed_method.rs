@@ -23,11 +23,11 @@ pub(crate) struct TimedFracture {
     pub impact: Impact,
     pub began: Instant,
     pub ended: Instant,
-    /// The memory of its pieces, with their meshes, if its method fractures ahead.
+    /// The memory of the pieces and their meshes in bytes, or 0 unless the method fractures ahead of the hit.
     pub bytes: usize,
 }
 
-/// What the methods of one run share.
+/// The timings that all the methods of one run add to.
 #[derive(Resource, Clone)]
 pub(crate) struct MethodClock {
     timings: Arc<Mutex<Timings>>,
@@ -39,8 +39,9 @@ impl MethodClock {
         Self { timings: default(), has_background: setup.has_background_work() }
     }
 
+    /// Wraps a method so that its calls are timed.
     pub(crate) fn timing(&self, method: &Arc<dyn Method>) -> Arc<dyn Method> {
-        Arc::new(Timed { method: method.clone(), clock: self.clone() })
+        Arc::new(TimedMethod { method: method.clone(), clock: self.clone() })
     }
 
     pub(crate) fn timings(&self) -> MutexGuard<'_, Timings> {
@@ -48,12 +49,12 @@ impl MethodClock {
     }
 }
 
-struct Timed {
+struct TimedMethod {
     method: Arc<dyn Method>,
     clock: MethodClock,
 }
 
-impl Method for Timed {
+impl Method for TimedMethod {
     fn name(&self) -> &str {
         self.method.name()
     }

@@ -10,22 +10,26 @@ use shatterbench_scene::{Aim, PieceAim, PieceChoice, Scene, Shot};
 
 use crate::playback::{GRAVITY, Objects, Poses, STEP_S, to_vec3};
 
-/// Pieces that fall together still touch each other. Past this speed downwards, in m/s, none is held up.
+/// The downward speed above which a piece counts as falling even if it has contacts, in m/s. Pieces that fall together
+/// still touch each other.
 const FALLING_SPEED: f32 = 1.0;
 
-/// A shorter flight is aimed along the plain parabola, which Rapier's steps follow to within 2 mm.
+/// The longest flight that is aimed along the exact parabola, in seconds. Over that time, Rapier's steps follow the
+/// parabola to within 2 mm.
 const SHORT_FLIGHT_S: f32 = 0.1;
 
-/// Each piece that is tried costs two shape casts. Past the best few, the rest are sampled evenly.
+/// The number of best-ranked pieces that are tried as targets. Each costs two shape casts.
 const BEST_TRIED: usize = 16;
+/// The most pieces that are tried beyond the best, sampled evenly from the rest of the ranking.
 const OTHERS_TRIED: usize = 48;
 
-/// Each object's bodies, the largest first and the smallest first. The shots of one frame share them.
+/// Each object's bodies in two orders: largest first, and smallest first. They are sorted at most once in a frame.
 #[derive(Default)]
 pub(super) struct Rankings(Option<EntityHashMap<[Vec<Entity>; 2]>>);
 
+/// The parts of the world that aiming reads.
 #[derive(SystemParam)]
-pub(super) struct Sights<'w, 's> {
+pub(super) struct Aimer<'w, 's> {
     rapier: ReadRapierContext<'w, 's>,
     objects: Res<'w, Objects>,
     pieces: Query<'w, 's, (Entity, &'static BodyId, &'static Breakable)>,
@@ -34,8 +38,9 @@ pub(super) struct Sights<'w, 's> {
     colliders: Query<'w, 's, &'static Collider>,
 }
 
-impl Sights<'_, '_> {
-    /// The shot's speed along the line of sight, plus the lift that cancels its drop.
+impl Aimer<'_, '_> {
+    /// Returns a ball's initial velocity: the shot's speed along the line of sight, plus the lift that cancels its
+    /// drop.
     pub(super) fn launch_velocity(&self, shot: &Shot, scene: &Scene, rankings: &mut Rankings) -> Vec3 {
         let from = to_vec3(shot.from);
         let target = match &shot.at {
@@ -67,8 +72,8 @@ impl Sights<'_, '_> {
         by_object.into_iter().map(rank).collect()
     }
 
-    /// Where the chosen piece will be when the ball arrives. Pieces that something hides are passed
-    /// over, unless all are hidden.
+    /// Returns where the chosen piece will be when the ball arrives. Pieces behind an obstacle are skipped, unless all
+    /// of them are.
     fn lead_piece(&self, shot: &Shot, aim: &PieceAim, rankings: &mut Rankings) -> Option<Vec3> {
         let (from, radius) = (to_vec3(shot.from), shot.radius as f32);
         let object = self.objects.named(&aim.of)?;
@@ -83,8 +88,8 @@ impl Sights<'_, '_> {
         let rapier = self.rapier.single().ok()?;
         let is_in_reach = |&(piece, target): &(Entity, Vec3)| {
             let (ball, travel) = (Sphere::new(radius), target - from);
-            // The share of the way at which the ball first meets one of these.
-            let meeting = |among: &dyn Fn(Entity) -> bool| {
+            // This returns the fraction of its path at which the ball first hits a body that `among` accepts.
+            let first_hit = |among: &dyn Fn(Entity) -> bool| {
                 let options = ShapeCastOptions { max_time_of_impact: 1.0, stop_at_penetration: false, ..default() };
                 let among = |body| among(body);
                 let filter = QueryFilter::new().predicate(&among);
@@ -92,16 +97,16 @@ impl Sights<'_, '_> {
                     .cast_shape(from, Quat::IDENTITY, travel, &ball, options, filter)
                     .map(|(_, hit)| hit.time_of_impact)
             };
-            // Where the piece has yet to arrive, the ball meets it a radius short of its centre.
-            let arrival = meeting(&|entity| entity == piece).unwrap_or(1.0 - radius / travel.length());
+            // If the cast misses because the piece is not there yet, the ball hits one radius short of the target.
+            let arrival = first_hit(&|entity| entity == piece).unwrap_or(1.0 - radius / travel.length());
             let is_same_object = |entity| self.pieces.get(entity).is_ok_and(|(_, _, other)| other.object() == object);
-            meeting(&|entity| !is_same_object(entity)).is_none_or(|obstacle| obstacle > arrival)
+            first_hit(&|entity| !is_same_object(entity)).is_none_or(|obstacle| obstacle > arrival)
         };
         let mut targets = tried.filter_map(|&piece| Some((piece, self.predict(&rapier, piece, shot)?)));
         targets.clone().find(is_in_reach).or_else(|| targets.next()).map(|(_, target)| target)
     }
 
-    /// Where a piece will be after the ball's flight: falling if it is loose, and stopped by fixed objects.
+    /// Predicts where a piece will be after the ball's flight: falling if it is loose, and stopped by fixed objects.
     fn predict(&self, rapier: &RapierContext, piece: Entity, shot: &Shot) -> Option<Vec3> {
         let (breakable, pose) = (self.pieces.get(piece).ok()?.2, self.poses.of(piece)?);
         let body = rapier.colliders.collider_parent(rapier.rigidbody_set, piece)?;
@@ -111,13 +116,14 @@ impl Sights<'_, '_> {
         let is_falling = is_dynamic && (velocity.linear.y < -FALLING_SPEED || !is_touching());
         let acceleration = if is_falling { GRAVITY } else { Vec3::ZERO };
 
-        // The centroid of a curved piece is not on it.
+        // The centroid of a curved piece can lie outside it, so the nearest point of its collider is used.
         let own = self.colliders.get(piece).ok().filter(|_| matches!(breakable.shape(), Shape::Solid(_)));
         let start = own.map_or(pose.translation, |own| {
             own.project_point(pose.translation, pose.rotation, pose.translation, true).point
         });
         let mut target = start;
-        // The flight's length depends on the answer, which settles at once for any ball that can catch up.
+        // The flight time depends on the target, so this iterates. It converges quickly for any ball that can catch the
+        // piece.
         for _ in 0..3 {
             let flight_s = flight_s(shot, target);
             let travel = (velocity.linear + acceleration * flight_s / 2.0) * flight_s;

@@ -1,26 +1,28 @@
-//! The scene's drags: a hand steers a body by its velocity, so the body still collides, and flies on when let go.
+//! Plays the scene's drags. A hand steers a body by setting its velocity, so the body still collides, and flies on when
+//! released.
 
 use bevy::prelude::*;
 use bevy_rapier3d::prelude::*;
 use shatterbench_destruction::{BodyId, Breakable, Frozen};
 use shatterbench_scene::StepKind;
 
-use crate::playback::{Began, GRAVITY, Objects, Playback, Poses, STEP_S, to_vec3};
+use crate::playback::{GRAVITY, Objects, Playback, Poses, STEP_S, StepBegan, to_vec3};
 
-/// A body that has fallen behind the hand makes up this much of the gap in a second. Closing it in
-/// one step would smash a plate that is only pressed on a table.
+/// The rate at which a body closes its gap to the hand, in gaps a second. Closing the gap in one step would smash a
+/// plate that is only pressed on a table.
 const CATCH_UP_PER_S: f32 = 10.0;
-/// In m/s.
+/// The greatest speed of a dragged body, in m/s.
 const MAX_SPEED: f32 = 50.0;
-/// Contacts are sought this many steps ahead, or a thrown plate would pass through another.
+/// The number of steps ahead for which contacts are predicted. Without prediction, a thrown plate would pass through
+/// another.
 const LOOK_AHEAD_STEPS: f32 = 2.0;
 
 struct Hold {
     /// The index of the drag.
     drag: usize,
     body: Entity,
-    /// From the hand to the body's origin.
-    reach: Vec3,
+    /// The offset from the hand to the body's origin.
+    offset: Vec3,
 }
 
 #[derive(Resource, Default)]
@@ -49,24 +51,24 @@ pub(super) fn move_hands(
             let ((body_pose, _, kind), pose) = (bodies.get(body).ok()?, poses.of(part)?);
             (*kind == RigidBody::Dynamic || frozen.contains(body)).then(|| {
                 let gap = collider.distance_to_point(pose.translation, pose.rotation, hand, true);
-                (gap, *id, Hold { drag: index, body, reach: body_pose.translation - hand })
+                (gap, *id, Hold { drag: index, body, offset: body_pose.translation - hand })
             })
         });
         if let Some((.., hold)) = loose.min_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1))) {
             holds.0.push(hold);
-            commands.trigger(Began { step: StepKind::Drag.at(index), agent: None, prompted_by: None });
+            commands.trigger(StepBegan { step: StepKind::Drag.at(index), agent: None, prompted_by: None });
         }
     }
 
     // A body that breaks, or is cleared as debris, leaves the hand empty.
     holds.0.retain(|hold| scene.drags[hold.drag].frames().contains(frame) && bodies.contains(hold.body));
-    for &Hold { drag, body, reach } in &holds.0 {
+    for &Hold { drag, body, offset } in &holds.0 {
         let Ok((pose, mut velocity, _)) = bodies.get_mut(body) else { continue };
         if frozen.contains(body) {
             commands.entity(body).try_remove::<Frozen>().try_insert(RigidBody::Dynamic);
         }
         let [now, next] = [*frame, frame + 1].map(|frame| to_vec3(scene.drags[drag].hand_at(frame)));
-        let wanted = (next - now) / STEP_S + (now + reach - pose.translation) * CATCH_UP_PER_S;
+        let wanted = (next - now) / STEP_S + (now + offset - pose.translation) * CATCH_UP_PER_S;
         *velocity = Velocity::linear(wanted.clamp_length_max(MAX_SPEED) - GRAVITY * STEP_S / 2.0);
         commands.entity(body).try_insert(SoftCcd { prediction: LOOK_AHEAD_STEPS * STEP_S * velocity.linear.length() });
     }

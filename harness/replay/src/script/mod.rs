@@ -14,9 +14,9 @@ use shatterbench_scene::Scene;
 use crate::Script;
 use crate::playback::Playback;
 
-/// The script's systems, between the plugin's. A scene gets only those that it needs.
+/// The system sets of the script, which run between the plugin's. A scene gets only the systems that it needs.
 #[derive(SystemSet, Debug, Clone, Copy, PartialEq, Eq, Hash)]
-enum Part {
+enum ScriptSystems {
     Shots,
     Triggers,
     Cuts,
@@ -26,10 +26,10 @@ enum Part {
 
 pub(crate) fn add_to(app: &mut App, scene: &Scene) {
     use DestructionSystems::{Break, Debris, FindHits, Prepare};
-    use Part::*;
+    use ScriptSystems::*;
     app.configure_sets(Script, (Prepare, Shots, FindHits, Triggers, Cuts, Blasts, Break, Drags, Debris).chain())
         .add_systems(Script, shots::fire_due_shots.in_set(Shots));
-    if !triggers::Armed::of(scene).is_empty() {
+    if !triggers::PendingTriggers::of(scene).is_empty() {
         add_triggers(app);
     }
     if !scene.drags.is_empty() {
@@ -44,17 +44,17 @@ pub(crate) fn add_to(app: &mut App, scene: &Scene) {
 }
 
 fn add_triggers(app: &mut App) {
-    rearm(app.world_mut());
-    app.add_systems(Script, triggers::fire_triggers.in_set(Part::Triggers));
+    reload_triggers(app.world_mut());
+    app.add_systems(Script, triggers::fire_triggers.in_set(ScriptSystems::Triggers));
 }
 
 fn add_drags(app: &mut App) {
-    app.init_resource::<drags::Holds>().add_systems(Script, drags::move_hands.in_set(Part::Drags));
+    app.init_resource::<drags::Holds>().add_systems(Script, drags::move_hands.in_set(ScriptSystems::Drags));
 }
 
 /// Adds the systems that a person's actions may come to need. Until then they do nothing.
-pub(crate) fn open_to_actions(app: &mut App) {
-    if !app.world().contains_resource::<triggers::Armed>() {
+pub(crate) fn enable_actions(app: &mut App) {
+    if !app.world().contains_resource::<triggers::PendingTriggers>() {
         add_triggers(app);
     }
     if !app.world().contains_resource::<drags::Holds>() {
@@ -63,9 +63,10 @@ pub(crate) fn open_to_actions(app: &mut App) {
     initialize(app.world_mut());
 }
 
-/// Reads the playing scene's triggers again. One that has fired finds its object gone, and does nothing.
-pub(crate) fn rearm(world: &mut World) {
-    world.insert_resource(triggers::Armed::of(&world.resource::<Playback>().scene));
+/// Reloads the triggers from the playing scene. A trigger that has already fired finds its object gone, and does
+/// nothing.
+pub(crate) fn reload_triggers(world: &mut World) {
+    world.insert_resource(triggers::PendingTriggers::of(&world.resource::<Playback>().scene));
 }
 
 /// Builds the schedule now, without running it. Bevy would otherwise do so inside frame 0.

@@ -11,34 +11,36 @@ use rand_pcg::Pcg64;
 use shatterbench_destruction::{BodyIds, Debris, Hitscan, Projectile};
 use shatterbench_scene::StepKind;
 
-use super::aim::{Rankings, Sights};
-use crate::playback::{Began, Playback, to_vec3};
+use super::aim::{Aimer, Rankings};
+use crate::playback::{Playback, StepBegan, to_vec3};
 use crate::spawn::BallModel;
 
-/// Bullets, and balls that leave one muzzle together, are in this group, and do not collide with one another.
+/// The collision group of bullets, and of balls that leave one muzzle together. Its members do not collide with one
+/// another.
 const ROUNDS: Group = Group::GROUP_1;
 
-type Gun<'w, 's> = (Commands<'w, 's>, Res<'w, Playback>, Sights<'w, 's>, Res<'w, BallModel>, ResMut<'w, BodyIds>);
+type FireParams<'w, 's> = (Commands<'w, 's>, Res<'w, Playback>, Aimer<'w, 's>, Res<'w, BallModel>, ResMut<'w, BodyIds>);
 
-/// In most frames it touches nothing but the list of shots.
-pub(super) fn fire_due_shots(world: &mut World, gun: &mut SystemState<Gun>) -> Result {
+/// Fires the shots that are due in this frame. It fetches its other parameters only then, so most frames read nothing
+/// but the list of shots.
+pub(super) fn fire_due_shots(world: &mut World, params: &mut SystemState<FireParams>) -> Result {
     let Playback { scene, frame, .. } = world.resource();
     if scene.shots.iter().any(|shot| shot.frame() == *frame) {
-        fire(gun.get_mut(world)?);
-        gun.apply(world);
+        fire(params.get_mut(world)?);
+        params.apply(world);
     }
     Ok(())
 }
 
-fn fire((mut commands, playback, sights, model, mut ids): Gun) {
+fn fire((mut commands, playback, aimer, model, mut ids): FireParams) {
     let mut rankings = Rankings::default();
     let due: Vec<_> = playback.scene.shots.iter().enumerate().filter(|(_, it)| it.frame() == playback.frame).collect();
     for &(index, shot) in &due {
         let (from, radius, mass_kg) = (to_vec3(shot.from), shot.radius as f32, shot.mass as f32);
-        let aimed = sights.launch_velocity(shot, &playback.scene, &mut rankings);
+        let aimed = aimer.launch_velocity(shot, &playback.scene, &mut rankings);
         let (step, velocity) = (StepKind::Shot.at(index), spread(aimed, shot.spread_deg, playback.seed, index));
         if shot.hitscan {
-            let agent = Began::request(&mut commands, step, None);
+            let agent = StepBegan::request(&mut commands, step, None);
             commands.trigger(Hitscan::new(from, velocity, mass_kg).with_radius(radius).by(agent));
             continue;
         }
@@ -54,12 +56,12 @@ fn fire((mut commands, playback, sights, model, mut ids): Gun) {
         if ball.is_bullet() || due.iter().filter(|(_, other)| other.from == shot.from).nth(1).is_some() {
             commands.entity(body).insert(CollisionGroups::new(ROUNDS, !ROUNDS));
         }
-        commands.trigger(Began { step, agent: Some(body), prompted_by: None });
+        commands.trigger(StepBegan { step, agent: Some(body), prompted_by: None });
     }
 }
 
-/// Turns a round's velocity to a random direction of the cone round it. The job's seed and the round's place in the
-/// script decide which, so every method gets the same.
+/// Rotates a round's velocity to a random direction within the cone round it. The direction depends only on the job's
+/// seed and the round's index, so every method gets the same one.
 fn spread(velocity: Vec3, half_angle_deg: f64, seed: u64, round: usize) -> Vec3 {
     if half_angle_deg == 0.0 {
         return velocity;

@@ -5,15 +5,15 @@ use bevy_rapier3d::prelude::*;
 use shatterbench_destruction::{Shatter, Strike};
 use shatterbench_scene::{Cause, Scene, StepKind};
 
-use crate::playback::{Began, Objects, Playback, Poses, STEP_S, to_vec3};
+use crate::playback::{Objects, Playback, Poses, STEP_S, StepBegan, to_vec3};
 
 enum Condition {
     Frame(u32),
-    /// A box's corners, and the index of the only object that counts.
+    /// A body enters the box with these corners. If an object's index is given, only that object counts.
     Entry([Vec3; 2], Option<usize>),
 }
 
-struct Trigger {
+struct PendingTrigger {
     index: usize,
     object: usize,
     condition: Condition,
@@ -24,9 +24,9 @@ struct Trigger {
 
 /// The triggers that have yet to fire.
 #[derive(Resource)]
-pub(super) struct Armed(Vec<Trigger>);
+pub(super) struct PendingTriggers(Vec<PendingTrigger>);
 
-impl Armed {
+impl PendingTriggers {
     pub(super) fn of(scene: &Scene) -> Self {
         let triggers = scene.triggers.iter().enumerate().filter_map(|(index, trigger)| {
             let condition = match trigger.cause(scene) {
@@ -39,7 +39,7 @@ impl Armed {
             };
             let (point, speed) = (trigger.point().map(to_vec3), trigger.speed as f32);
             let sites = trigger.sites().map(to_vec3).collect();
-            Some(Trigger { index, object: scene.index_of(&trigger.object)?, condition, point, speed, sites })
+            Some(PendingTrigger { index, object: scene.index_of(&trigger.object)?, condition, point, speed, sites })
         });
         Self(triggers.collect())
     }
@@ -51,13 +51,13 @@ impl Armed {
 
 pub(super) fn fire_triggers(
     mut commands: Commands,
-    mut armed: ResMut<Armed>,
+    mut pending: ResMut<PendingTriggers>,
     playback: Res<Playback>,
     objects: Res<Objects>,
     bodies: Query<(Entity, &RigidBody, &Transform, &Velocity)>,
     poses: Poses,
 ) {
-    armed.0.retain(|trigger| {
+    pending.0.retain(|trigger| {
         let prompted_by = match trigger.condition {
             Condition::Frame(due) if due == playback.frame => None,
             Condition::Frame(_) => return true,
@@ -70,8 +70,8 @@ pub(super) fn fire_triggers(
                 Some(body)
             }
         };
-        let agent = Began::request(&mut commands, StepKind::Trigger.at(trigger.index), prompted_by);
-        // Something else may have broken it first.
+        let agent = StepBegan::request(&mut commands, StepKind::Trigger.at(trigger.index), prompted_by);
+        // The object may already have broken by another cause.
         let body = objects.entities[trigger.object];
         if let Some(pose) = poses.of(body) {
             let strike = Strike::new(body, trigger.point.unwrap_or(pose.translation), trigger.speed).by(agent);
@@ -84,7 +84,8 @@ pub(super) fn fire_triggers(
     });
 }
 
-/// Along the whole of the coming step, in which a ball can cross a small volume.
+/// Returns whether a point touches a box anywhere along its travel in the coming step. A ball can cross a small volume
+/// within one step.
 fn enters([low, high]: [Vec3; 2], from: Vec3, travel: Vec3) -> bool {
     let (to_low, to_high) = ((low - from) / travel, (high - from) / travel);
     to_low.min(to_high).max_element().max(0.0) <= to_low.max(to_high).min_element().min(1.0)

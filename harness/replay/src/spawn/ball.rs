@@ -1,3 +1,5 @@
+//! The mesh and the material of the balls that are fired.
+
 use bevy::camera::visibility::NoFrustumCulling;
 use bevy::prelude::*;
 use shatterbench_destruction::StandIn;
@@ -6,7 +8,7 @@ use crate::triangles::Triangles;
 
 const COLOUR: Color = Color::srgb(0.84, 0.37, 0.0);
 
-/// What every ball is drawn with. Its radius is 1.
+/// The mesh and the material that every ball is drawn with. The mesh has a radius of 1.
 #[derive(Resource)]
 pub(crate) struct BallModel {
     mesh: Handle<Mesh>,
@@ -15,7 +17,7 @@ pub(crate) struct BallModel {
 }
 
 impl BallModel {
-    /// With a stand-in, which has its pipeline compiled before frame 0.
+    /// Inserts the resource, and spawns a stand-in so that the balls' pipeline is compiled before frame 0.
     pub(super) fn add_to(world: &mut World) {
         let sphere = Sphere::new(1.0).mesh().uv(16, 12);
         let model = Self {

@@ -1,4 +1,4 @@
-//! Bevy's materials, made from a scene's and from its files'.
+//! Makes Bevy's materials from those of a scene and of its mesh files.
 
 use bevy::platform::collections::HashMap;
 use bevy::prelude::*;
@@ -6,33 +6,33 @@ use shatterbench_assets::{AssetError, UvChannels};
 use shatterbench_destruction::{Palette, SurfaceMaterial};
 use shatterbench_scene::{Finish, Material};
 
-use super::standard_material::{Images, of_look};
-use crate::files::{Looks, SceneFiles};
+use super::standard_material::{ImageCache, to_standard_material};
+use crate::files::{MeshMaterials, SceneFiles};
 
-/// The assets that objects share.
+/// A cache of the materials and images that objects share.
 #[derive(Default)]
-pub(super) struct Materials {
+pub(super) struct MaterialCache {
     by_name: HashMap<String, Palette>,
-    /// By a model's hash, the index of one of its materials, and the bits of the metres in one of its units.
+    /// The materials of mesh files, by the model's hash, the material's index, and the bits of the model's scale.
     of_files: HashMap<(String, usize, u32), FileMaterial>,
-    images: Images,
+    images: ImageCache,
 }
 
 struct FileMaterial {
-    /// `None` for faces that have no material of their own.
+    /// The material, or `None` for faces that have no material of their own.
     handle: Option<Handle<StandardMaterial>>,
     channels: Option<UvChannels>,
 }
 
-impl Materials {
-    /// Those of a box, or of a mesh whose faces without a material of their own get the scene's.
-    /// A mesh's looks come with the metres in one of its units.
+impl MaterialCache {
+    /// Returns the palette of a box or a mesh. Faces with no material of their own get the scene's `material`. For a
+    /// mesh, `mesh_materials` has its materials and the metres in one of its units.
     pub(super) fn palette(
         &mut self,
         world: &mut World,
         files: &SceneFiles,
         material: &Material,
-        looks: Option<(&Looks, f32)>,
+        mesh_materials: Option<(&MeshMaterials, f32)>,
     ) -> Result<Palette, AssetError> {
         if !self.by_name.contains_key(&material.name) {
             let mut inside = plain(material.inside);
@@ -45,14 +45,15 @@ impl Materials {
             self.by_name.insert(material.name.clone(), palette);
         }
         let mut palette = self.by_name[&material.name].clone();
-        let Some((Looks { model, indices }, unit_m)) = looks else { return Ok(palette) };
+        let Some((MeshMaterials { model, indices }, unit_m)) = mesh_materials else { return Ok(palette) };
         for &index in indices {
             let key = (model.sha256.clone(), index, unit_m.to_bits());
             if !self.of_files.contains_key(&key) {
-                let (look, channels) = (&model.materials[index], UvChannels::of(model, index));
+                let (pbr, channels) = (&model.materials[index], UvChannels::of(model, index));
                 let mut handle = None;
-                if !look.is_default {
-                    let material = of_look(world, &mut self.images, (model, unit_m), look, channels.as_ref())?;
+                if !pbr.is_default {
+                    let material =
+                        to_standard_material(world, &mut self.images, (model, unit_m), pbr, channels.as_ref())?;
                     handle = Some(add(world, material));
                 }
                 self.of_files.insert(key.clone(), FileMaterial { handle, channels });

@@ -20,9 +20,10 @@ use crate::playback::to_vec3;
 use crate::{ReplayError, SceneFiles, Setup};
 
 const SKY: Color = Color::srgb(0.87, 0.9, 0.94);
-/// Keeps the faces that the sun misses from being black.
+/// The brightness of the ambient light, which keeps the faces that the sun misses from being black.
 const AMBIENT_BRIGHTNESS: f32 = 400.0;
-/// Bevy's near plane would cut into something small that is seen from close by.
+/// The farthest that the near plane may be, as a share of the camera's distance to its target. Bevy's default would cut
+/// into a small object that is seen from close by.
 const MAX_NEAR_SHARE: f32 = 0.1;
 
 pub(crate) fn spawn(world: &mut World, setup: &Setup, files: &SceneFiles) -> Result<Preparation, ReplayError> {
@@ -31,7 +32,7 @@ pub(crate) fn spawn(world: &mut World, setup: &Setup, files: &SceneFiles) -> Res
     objects::spawn(world, &setup.scene, files)
 }
 
-/// The lens and the pose of a scene's camera.
+/// Returns the projection and the pose of a scene's camera.
 pub(crate) fn view_from(camera: &shatterbench_scene::Camera) -> (Projection, Transform) {
     let [position, look_at] = [camera.position, camera.look_at].map(to_vec3);
     let mut lens = PerspectiveProjection::default();

@@ -6,21 +6,22 @@ use bevy_rapier3d::prelude::*;
 use shatterbench_destruction::BodyIds;
 use shatterbench_scene::{Cause, Fracture, Material, Object, Scene};
 
-use super::materials::Materials;
-use super::template::{Model, Preparation, Template};
+use super::materials::MaterialCache;
+use super::template::{Components, Preparation, Template};
 use crate::playback::{Objects, STEP_S, pose_of, to_vec3};
 use crate::triangles::Triangles;
 use crate::{ReplayError, SceneFiles};
 
-/// A thrown object looks this many steps ahead at its first speed, since it speeds up as it falls.
+/// The number of steps ahead for which a thrown object's contacts are predicted, at its initial speed. It allows for
+/// the object speeding up as it falls.
 const LOOK_AHEAD_STEPS: f32 = 4.0;
 
 pub(super) fn spawn(world: &mut World, scene: &Scene, files: &SceneFiles) -> Result<Preparation, ReplayError> {
-    let (mut materials, mut templates) = (Materials::default(), Vec::new());
+    let (mut materials, mut templates) = (MaterialCache::default(), Vec::new());
     let mut by_keys: HashMap<_, Vec<(Option<Fracture>, usize)>> = HashMap::new();
     let mut entities = Vec::new();
-    let crashing = scene.triggers.iter().filter(|trigger| trigger.cause(scene) == Cause::Collision);
-    let crashing: HashSet<&str> = crashing.map(|trigger| trigger.object.as_str()).collect();
+    let on_collision = scene.triggers.iter().filter(|trigger| trigger.cause(scene) == Cause::Collision);
+    let on_collision: HashSet<&str> = on_collision.map(|trigger| trigger.object.as_str()).collect();
     for (index, object) in scene.objects.iter().enumerate() {
         let alike = by_keys.entry((object.form(), &object.material, object.dynamic)).or_default();
         let fracture = object.breakable.then(|| scene.fracture_of(object));
@@ -29,16 +30,16 @@ pub(super) fn spawn(world: &mut World, scene: &Scene, files: &SceneFiles) -> Res
             alike.push((fracture, known));
             templates.push(Template::new(world, scene, files, &mut materials, index)?);
         }
-        let Template { model, placement, .. } = &templates[known];
+        let Template { components, placement, .. } = &templates[known];
         let entity = spawn_body(world, object, *placement, &scene.material_of(object));
-        match model {
-            Model::Unbreakable(prop) => {
+        match components {
+            Components::Unbreakable(prop) => {
                 prop.put_on(world, entity);
                 world.entity_mut(entity).insert(Triangles(prop.triangle_count()));
             }
-            Model::Breakable(fragile) => {
+            Components::Breakable(fragile) => {
                 let mut fragile = fragile.clone();
-                fragile.breaks_on_collision = crashing.contains(object.name.as_str());
+                fragile.breaks_on_collision = on_collision.contains(object.name.as_str());
                 fragile.method.clone_from(&object.method);
                 world.entity_mut(entity).insert((*fragile, Name::new(object.name.clone())));
             }
@@ -47,7 +48,7 @@ pub(super) fn spawn(world: &mut World, scene: &Scene, files: &SceneFiles) -> Res
     }
 
     for template in &templates {
-        if let Model::Unbreakable(prop) = &template.model {
+        if let Components::Unbreakable(prop) = &template.components {
             prop.spawn_stand_ins(world);
         }
     }
@@ -69,11 +70,11 @@ fn spawn_body(world: &mut World, object: &Object, placement: Transform, material
         (id, pose_of(object) * placement, if object.dynamic { RigidBody::Dynamic } else { RigidBody::Fixed }),
         Velocity { linear, angular: spin_deg.map(f32::to_radians) },
         Friction::coefficient(material.friction as f32),
-        // A plate bounces off concrete, which would not bounce itself.
+        // The greater restitution applies, so that a plate bounces off concrete, which has none.
         Restitution { coefficient: material.restitution as f32, combine_rule: CoefficientCombineRule::Max },
     ));
     if linear != Vec3::ZERO {
-        // Rapier's sweeps do not stop two swept bodies at each other, but contacts that look ahead do.
+        // Rapier's swept CCD does not stop two swept bodies at each other, but predictive contacts do.
         body.insert(SoftCcd { prediction: LOOK_AHEAD_STEPS * STEP_S * linear.length() });
     }
     body.id()

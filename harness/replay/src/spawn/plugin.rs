@@ -1,4 +1,4 @@
-//! A scene's methods and limits, as the destruction crate's plugin and resources.
+//! Sets up the destruction crate's plugin and resources from a scene's methods and limits.
 
 use std::sync::Arc;
 
@@ -8,7 +8,7 @@ use shatterbench_destruction::{BreakablePlugin, Limits, Method, OnError};
 use crate::error::Fault;
 use crate::{Script, Setup};
 
-/// Each method goes through `wrap` first.
+/// Adds the destruction plugin with the setup's methods, each of which is passed through `wrap` first.
 pub(crate) fn add_destruction(app: &mut App, setup: &Setup, wrap: impl Fn(&Arc<dyn Method>) -> Arc<dyn Method>) {
     let mut plugin = BreakablePlugin::new(wrap(&setup.method)).with_seed(setup.seed).in_schedule(Script);
     plugin.other_methods = setup.methods().into_iter().skip(1).map(wrap).collect();

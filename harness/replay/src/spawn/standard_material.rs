@@ -1,4 +1,4 @@
-//! Bevy's `StandardMaterial` for a material of a mesh file.
+//! Converts a mesh file's material to Bevy's `StandardMaterial`.
 
 use bevy::asset::RenderAssetUsages;
 use bevy::image::{ImageAddressMode, ImageSampler, ImageSamplerDescriptor};
@@ -10,11 +10,11 @@ use bevy::render::render_resource::Face;
 use image::RgbaImage;
 use shatterbench_assets::{self as assets, AssetError, Model, PbrMaterial, Texture, UvChannels, Wrap};
 
-/// By the model's hash, its number for the image, the wrapping, and whether the image holds colours.
+/// A cache of decoded images, by the model's hash, the image's index, the wrap modes, and whether the image is sRGB.
 #[derive(Default)]
-pub(super) struct Images(HashMap<(String, usize, [Wrap; 2], bool), Handle<Image>>);
+pub(super) struct ImageCache(HashMap<(String, usize, [Wrap; 2], bool), Handle<Image>>);
 
-impl Images {
+impl ImageCache {
     pub(super) fn of(
         &mut self,
         world: &mut World,
@@ -30,12 +30,13 @@ impl Images {
     }
 }
 
-/// With `channels`, it is for surfaces that have been given them. `unit_m` is the metres in one of the model's units.
-pub(super) fn of_look(
+/// Converts a file's material. If `channels` is given, the result is for surfaces whose UVs were remapped by it.
+/// `unit_m` is the metres in one of the model's units.
+pub(super) fn to_standard_material(
     world: &mut World,
-    images: &mut Images,
+    images: &mut ImageCache,
     (model, unit_m): (&Model, f32),
-    look: &PbrMaterial,
+    pbr: &PbrMaterial,
     channels: Option<&UvChannels>,
 ) -> Result<StandardMaterial, AssetError> {
     let mut image = |texture: Option<Texture>, is_srgb| {
@@ -51,42 +52,42 @@ pub(super) fn of_look(
         Some(1) => UvChannel::Uv1,
         _ => UvChannel::Uv0,
     };
-    let shared_transform = look.textures().next().filter(|_| channels.is_none()).map(|texture| texture.transform);
+    let shared_transform = pbr.textures().next().filter(|_| channels.is_none()).map(|texture| texture.transform);
     let mut material = StandardMaterial {
-        base_color: LinearRgba::from_vec4(look.base_colour).into(),
-        base_color_texture: image(look.base_colour_texture, true)?,
-        base_color_channel: channel(look.base_colour_texture),
-        emissive: LinearRgba::from_vec3(look.emissive),
-        emissive_texture: image(look.emissive_texture, true)?,
-        emissive_channel: channel(look.emissive_texture),
-        metallic: look.metallic,
-        perceptual_roughness: look.roughness,
-        metallic_roughness_texture: image(look.metallic_roughness_texture, false)?,
-        metallic_roughness_channel: channel(look.metallic_roughness_texture),
-        normal_map_texture: image(look.normal_texture, false)?,
-        normal_map_channel: channel(look.normal_texture),
-        occlusion_texture: image(look.occlusion_texture, false)?,
-        occlusion_channel: channel(look.occlusion_texture),
-        alpha_mode: match look.alpha_mode {
+        base_color: LinearRgba::from_vec4(pbr.base_colour).into(),
+        base_color_texture: image(pbr.base_colour_texture, true)?,
+        base_color_channel: channel(pbr.base_colour_texture),
+        emissive: LinearRgba::from_vec3(pbr.emissive),
+        emissive_texture: image(pbr.emissive_texture, true)?,
+        emissive_channel: channel(pbr.emissive_texture),
+        metallic: pbr.metallic,
+        perceptual_roughness: pbr.roughness,
+        metallic_roughness_texture: image(pbr.metallic_roughness_texture, false)?,
+        metallic_roughness_channel: channel(pbr.metallic_roughness_texture),
+        normal_map_texture: image(pbr.normal_texture, false)?,
+        normal_map_channel: channel(pbr.normal_texture),
+        occlusion_texture: image(pbr.occlusion_texture, false)?,
+        occlusion_channel: channel(pbr.occlusion_texture),
+        alpha_mode: match pbr.alpha_mode {
             assets::AlphaMode::Opaque => AlphaMode::Opaque,
             assets::AlphaMode::Mask(cutoff) => AlphaMode::Mask(cutoff),
             assets::AlphaMode::Blend => AlphaMode::Blend,
         },
-        double_sided: look.double_sided,
-        cull_mode: (!look.double_sided).then_some(Face::Back),
-        unlit: look.is_unlit,
+        double_sided: pbr.double_sided,
+        cull_mode: (!pbr.double_sided).then_some(Face::Back),
+        unlit: pbr.is_unlit,
         uv_transform: shared_transform.map_or(Affine2::IDENTITY, assets::UvTransform::matrix),
         ..default()
     };
     // Bevy runs its transmissive pass, with a copy of the frame, only while such a material is in view.
-    if let Some(transmission) = look.transmission.filter(|_| !look.is_unlit) {
+    if let Some(transmission) = pbr.transmission.filter(|_| !pbr.is_unlit) {
         // In glTF a metal lets no light through, and in Bevy it does.
-        let dielectric = if look.metallic_roughness_texture.is_some() { 1.0 } else { 1.0 - look.metallic };
+        let dielectric = if pbr.metallic_roughness_texture.is_some() { 1.0 } else { 1.0 - pbr.metallic };
         material.specular_transmission = transmission.factor * dielectric;
-        // Bevy gives what blends no copy of the frame to show, so its alpha becomes more transmission.
+        // Bevy gives a blended material no copy of the frame to refract, so its alpha becomes more transmission.
         if material.alpha_mode == AlphaMode::Blend {
             material.alpha_mode = AlphaMode::Opaque;
-            material.specular_transmission = 1.0 - look.base_colour.w * (1.0 - material.specular_transmission);
+            material.specular_transmission = 1.0 - pbr.base_colour.w * (1.0 - material.specular_transmission);
         }
         material.ior = transmission.ior;
         material.thickness = transmission.thickness * unit_m;

@@ -1,4 +1,4 @@
-//! An object's keys, as the destruction crate's components.
+//! Converts an object's keys to the destruction crate's components.
 
 use std::f32::consts::FRAC_PI_2;
 use std::time::{Duration, Instant};
@@ -9,26 +9,26 @@ use shatterbench_destruction::{Cutting, Fragile, Palette, PreFractured, Prop, St
 use shatterbench_fracture::{Axes, Axis, ColliderFit, Pattern, Solid};
 use shatterbench_scene::{self as scene, Form, Fracture, Material, Scene, thinnest_axis};
 
-use super::materials::Materials;
+use super::materials::MaterialCache;
 use crate::files::{Geometry, surfaces_in_metres};
 use crate::{ReplayError, SceneFiles};
 
-/// What objects that differ only in name and pose share.
+/// The data shared by objects that differ only in name and pose.
 pub(super) struct Template {
-    pub model: Model,
+    pub components: Components,
     /// The entity's pose in the object's own coordinates.
     pub placement: Transform,
     pub preparation: Preparation,
 }
 
-/// What the convex decomposition of solids cost at load.
+/// The time and the memory that the convex decomposition of solids took at load.
 #[derive(Default)]
 pub(crate) struct Preparation {
     pub took: Duration,
     pub bytes: usize,
 }
 
-pub(super) enum Model {
+pub(super) enum Components {
     Breakable(Box<Fragile>),
     Unbreakable(Box<Prop>),
 }
@@ -38,45 +38,45 @@ impl Template {
         world: &mut World,
         scene: &Scene,
         files: &SceneFiles,
-        materials: &mut Materials,
+        materials: &mut MaterialCache,
         index: usize,
     ) -> Result<Self, ReplayError> {
         let (object, mesh) = (&scene.objects[index], files.meshes[index].as_deref());
         let (material, mut fracture) = (scene.material_of(object), scene.fracture_of(object));
         let unusable = |cause: &str| ReplayError::Object { object: object.name.clone(), cause: cause.into() };
         let unit_m = if let Form::Mesh(keys) = object.form() { keys.scale.unwrap_or(1.0) as f32 } else { 1.0 };
-        let palette = materials.palette(world, files, &material, mesh.map(|mesh| (&mesh.looks, unit_m)))?;
+        let palette = materials.palette(world, files, &material, mesh.map(|mesh| (&mesh.materials, unit_m)))?;
         let Some(mesh) = mesh else {
             let Form::Box(size) = object.form() else { return Err(unusable("its mesh was not read")) };
             let (size, turn) = as_pane(size, &mut fracture);
-            let model = if object.breakable {
-                Model::Breakable(with_keys(Fragile::exact_pane(size), fracture, &material, palette).into())
+            let components = if object.breakable {
+                Components::Breakable(with_keys(Fragile::exact_pane(size), fracture, &material, palette).into())
             } else {
-                Model::Unbreakable(Prop::cuboid(&palette, size.as_vec3(), material.density_kg_m3).into())
+                Components::Unbreakable(Prop::cuboid(&palette, size.as_vec3(), material.density_kg_m3).into())
             };
-            return Ok(Self { model, placement: Transform::from_rotation(turn), preparation: default() });
+            return Ok(Self { components, placement: Transform::from_rotation(turn), preparation: default() });
         };
 
         let origin = mesh.geometry.origin();
-        // Mending is for the pieces. Until then a player sees the artist's own triangles.
+        // The mended mesh is only for the pieces. Until the break, the file's own triangles are drawn.
         let as_in_file = || match object.form() {
             Form::Mesh(keys) => surfaces_in_metres(&mesh.model, keys),
             Form::Box(_) => Vec::new(),
         };
         let prop = match &mesh.geometry {
             Geometry::Solid(solid) if object.breakable => {
-                // The plugin would do this itself, but out of the clock's sight.
+                // The plugin would prepare the solid itself, but doing it here lets it be timed.
                 let (solid, start) = (Solid::clone(solid), Instant::now());
                 let solid = solid.prepared(fit_of(&fracture));
                 let preparation = Preparation { took: start.elapsed(), bytes: solid.prepared_bytes() };
                 let mut fragile =
                     with_keys(Fragile::solid_drawn_as(solid.into(), as_in_file().into()), fracture, &material, palette);
-                if let Some((looks, pieces)) = &mesh.prefab {
-                    let palette = materials.palette(world, files, &material, Some((looks, unit_m)))?;
+                if let Some((piece_materials, pieces)) = &mesh.prefab {
+                    let palette = materials.palette(world, files, &material, Some((piece_materials, unit_m)))?;
                     fragile.pre_fractured = Some(PreFractured { pieces: pieces[..].into(), palette });
                 }
                 return Ok(Self {
-                    model: Model::Breakable(fragile.into()),
+                    components: Components::Breakable(fragile.into()),
                     placement: Transform::IDENTITY,
                     preparation,
                 });
@@ -89,7 +89,7 @@ impl Template {
             }
         };
         Ok(Self {
-            model: Model::Unbreakable(prop.into()),
+            components: Components::Unbreakable(prop.into()),
             placement: Transform::from_translation(origin.as_vec3()),
             preparation: default(),
         })
@@ -109,7 +109,7 @@ fn with_keys(mut fragile: Fragile, fracture: Fracture, material: &Material, mut 
         scene::Cutting::Voronoi => Cutting::Voronoi,
         scene::Cutting::Slice => Cutting::Slice,
     };
-    // The paper's pane has one material.
+    // A flat pane's pieces use one material, as in Thomas and Zhang's experiment, unless the scene sets `inside`.
     palette.inside.take_if(|_| fragile.cracks_flat() && !material.has_own_inside);
     fragile.palette = Some(palette);
     fragile
@@ -123,8 +123,8 @@ fn fit_of(fracture: &Fracture) -> ColliderFit {
     }
 }
 
-/// A box's size with its shortest side along Z, and the turn that puts it back. The axes of its
-/// fracture are renamed to match.
+/// Returns a box's size with its shortest side along Z, and the rotation that restores its orientation. The axes in
+/// `fracture` are permuted to match.
 fn as_pane(size: [f64; 3], fracture: &mut Fracture) -> (DVec3, Quat) {
     let thinnest = thinnest_axis(size);
     // A swap of two axes is its own inverse, so this serves both ways.

@@ -10,7 +10,7 @@ use crate::Replay;
 
 const GROUND: &str = "box = [50, 1, 50]\nposition = [0, -0.5, 0]";
 
-/// A pane of 100 pieces that drop 1.5 m onto a floor with these keys.
+/// Returns a scene in which a pane's 100 pieces drop 1.5 m onto a floor with these keys.
 fn dropping_onto(floor: &str) -> String {
     format!(
         "format = 1\nduration_s = 6.0\ncamera = {{ position = [0, 2, 5], look_at = [0, 1, 0] }}
@@ -21,7 +21,7 @@ fn dropping_onto(floor: &str) -> String {
     )
 }
 
-/// The height of each piece's lowest corner.
+/// Returns the height of each piece's lowest corner.
 fn undersides<Kind: Component>(replay: &mut Replay) -> Vec<f32> {
     let world = replay.app.world_mut();
     let lowest = |(piece, pose): (&Breakable, &Transform)| {
@@ -72,7 +72,7 @@ fn the_chunks_that_are_knocked_out_of_a_wall_reach_the_ground() {
 
 #[test]
 fn pieces_freeze_where_they_lie_and_a_ball_or_a_blast_wakes_them() {
-    // As low as the shards, which a large ball would only roll over.
+    // The ball is small and flies as low as the shards, since a large ball would only roll over them.
     let ball = "[[shot]]\ntime_s = 4\nfrom = [-1.5, 0.006, 0.05]\nat = [0, 0.006, 0.05]\nspeed = 40\nradius = 0.006";
     let blast = "[[blast]]\ntime_s = 4\nposition = [0, 0.02, 0.1]\nradius = 3\nenergy_j = 5000";
     for (strike, least_moved) in [(ball, 1), (blast, 50)] {
@@ -80,7 +80,7 @@ fn pieces_freeze_where_they_lie_and_a_ball_or_a_blast_wakes_them() {
         step(&mut replay, 235);
         let frozen = undersides::<Frozen>(&mut replay);
         assert!(frozen.len() > 75 && frozen.iter().all(|y| (-0.005..0.15).contains(y)), "{frozen:?}");
-        // The rest are pressed into what they lie on, or lie on such a piece, and sleep instead.
+        // The pieces that did not freeze are pressed into what they lie on, or lie on such a piece. They sleep instead.
         assert_eq!(replay.frames()[234].awake_bodies, Some(0));
         assert_eq!(replay.frames()[234].bodies, Some(100 - frozen.len() as u32));
         assert_eq!(replay.finish().unwrap().facts.frozen_pieces, Some(frozen.len() as u32));

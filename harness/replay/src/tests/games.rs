@@ -15,7 +15,7 @@ use crate::{Clock, RecorderPlugin, built_in_methods};
 const PANE: Vec3 = Vec3::new(2.0, 1.0, 0.02);
 
 #[derive(Resource, Default)]
-struct Heard(Vec<Broke>);
+struct ObservedBreaks(Vec<Broke>);
 
 fn game(method: &str, rapier: RapierPhysicsPlugin, recorder: Option<RecorderPlugin>) -> App {
     let mut app = unfinished_game(method, rapier, recorder);
@@ -31,8 +31,8 @@ fn unfinished_game(method: &str, rapier: RapierPhysicsPlugin, recorder: Option<R
         .init_asset::<Mesh>()
         .insert_resource(TimeUpdateStrategy::ManualDuration(Duration::from_secs_f32(STEP_S)))
         .add_plugins((rapier, BreakablePlugin::new(method)))
-        .init_resource::<Heard>()
-        .add_observer(|broke: On<Broke>, mut heard: ResMut<Heard>| heard.0.push(broke.clone()));
+        .init_resource::<ObservedBreaks>()
+        .add_observer(|broke: On<Broke>, mut observed: ResMut<ObservedBreaks>| observed.0.push(broke.clone()));
     if let Some(recorder) = recorder {
         app.add_plugins(recorder);
     }
@@ -45,7 +45,7 @@ fn own_schedule() -> RapierPhysicsPlugin {
 
 fn play(app: &mut App, frames: usize) -> Vec<Broke> {
     (0..frames).for_each(|_| app.update());
-    app.world().resource::<Heard>().0.clone()
+    app.world().resource::<ObservedBreaks>().0.clone()
 }
 
 #[test]

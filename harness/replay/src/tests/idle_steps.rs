@@ -1,21 +1,21 @@
-//! Steps that do nothing are named, whatever else breaks; and pieces that multiply stop the run.
+//! Tests that steps with no effect are reported even when other things break, and that runaway fracture stops a run.
 
 use super::load;
 use crate::{IdleStep, ReplayError, idle_steps};
 
-/// `first` breaks in every run, so that the scene as a whole seems to work.
-const STAGE: &str = "format = 1\nduration_s = 1.0\ncamera = { position = [0, 2, 5], look_at = [0, 1, 0] }
+/// The start of each scene. The object `first` breaks in every run, so that the scene as a whole seems to work.
+const BASE_SCENE: &str = "format = 1\nduration_s = 1.0\ncamera = { position = [0, 2, 5], look_at = [0, 1, 0] }
     [[object]]\nname = 'ground'\nbox = [200, 1, 200]\nposition = [0, -0.5, 0]
     [[object]]\nname = 'first'\nbox = [1, 1, 0.01]\nposition = [-40, 0.6, 0]\nmaterial = 'glass'\nbreakable = true
     [[trigger]]\nobject = 'first'\ntime_s = 0.05\n";
 
-/// One pane of a long row, and what is done to it.
+/// One test case: a pane in a long row of panes, and the steps that act on it.
 struct Row {
-    /// More keys for the object that stands in each row.
+    /// Further keys for the pane's `[[object]]`.
     keys: &'static str,
-    /// With `X` for the row's place along X, and `NAME` for its object's name.
+    /// The steps, with `X` in place of the pane's X coordinate and `NAME` in place of its name.
     script: &'static str,
-    /// What is said of its last step, if that does nothing.
+    /// Part of the cause that must be reported for the last step, or `None` if that step has an effect.
     cause: Option<&'static str>,
 }
 
@@ -34,7 +34,7 @@ const ROWS: [Row; 22] = [
         [[cut]]\ntime_s = 0.2\nobject = 'NAME'\nnormal = [0, 1, 0]", None),
     row(SUPPORT, "[[trigger]]\ntime_s = 0.1\nobject = 'NAME'\npoint = [X, 9, 0]", Some("freed no piece")),
     row(SUPPORT, "[[shot]]\ntime_s = 0.1\nfrom = [X, 1, 1]\nat = [X, 1, 0]", None),
-    // Half of 0.02 kg times (10 m/s) squared.
+    // The ball's energy is half of 0.02 kg times (10 m/s) squared, which is 1 J.
     row("", "[[shot]]\ntime_s = 0.1\nfrom = [X, 1, 0.3]\nat = [X, 1, 0]\nspeed = 10\nmass = 0.02", Some("with 1 J, and that takes 5 J")),
     row("", "[[shot]]\ntime_s = 0.1\nfrom = [X, 3, 1]\nat = [X, 3, 0]", Some("2 m from `at`")),
     row("", "[[shot]]\ntime_s = 0.1\nfrom = [X, -2, 1]\nat = [X, 1, 0]", Some("`ground` is in its way")),
@@ -65,7 +65,7 @@ fn idle_in(scene: &str, method: &str) -> Vec<IdleStep> {
 
 #[test]
 fn each_step_that_does_nothing_is_named_with_its_cause_and_no_other_is() {
-    let (mut scene, mut expected) = (STAGE.to_owned(), Vec::new());
+    let (mut scene, mut expected) = (BASE_SCENE.to_owned(), Vec::new());
     for (index, Row { keys, script, cause }) in ROWS.iter().enumerate() {
         let object =
             "[[object]]\nname = 'NAME'\nbox = [2, 2, 0.01]\nposition = [X, 1, 0]\nmaterial = 'glass'\nbreakable = true";
@@ -95,7 +95,7 @@ fn the_copies_of_a_step_are_counted_under_the_entry_that_was_written() {
         [[object]]\nname = 'screen'\nbox = [3, 3, 0.5]\nposition = [7, 1, 1]
         [[shot]]\neach = 'pane'\ntime_s = 0.1\nfrom = [0, 1, 3]\nat = [0, 1, 0]
         [[shot]]\ntime_s = 0.1\nfrom = [0, 9, 3]\nat = [0, 9, 0]";
-    let idle = idle_in(&format!("{STAGE}{row}"), "prefab");
+    let idle = idle_in(&format!("{BASE_SCENE}{row}"), "prefab");
     let counts: Vec<_> = idle.iter().map(|it| (it.step.to_string(), it.idle_copies, it.copies)).collect();
     assert_eq!(counts, [("shot.0".into(), 2, 5), ("shot.1".into(), 1, 1)]);
     assert!(idle[0].cause.contains("`screen` is in its way"), "{idle:?}");
@@ -106,7 +106,8 @@ fn a_trigger_on_collisions_has_had_its_effect_once_any_copy_breaks() {
     let row = "[[object]]\nname = 'cup'\nbox = [0.1, 0.1, 0.1]\nposition = [0, 0.05, 0]\nmaterial = 'ceramic'
         breakable = true\ndynamic = true\nrepeat = { count = 2, step = [2, HEIGHT, 0] }
         [[trigger]]\nobject = 'cup'\ncollision = true";
-    let [dropped, resting] = ["4", "0"].map(|it| idle_in(&format!("{STAGE}{}", row.replace("HEIGHT", it)), "prefab"));
+    let [dropped, resting] =
+        ["4", "0"].map(|it| idle_in(&format!("{BASE_SCENE}{}", row.replace("HEIGHT", it)), "prefab"));
     assert_eq!(dropped, []);
     assert_eq!((resting.len(), resting[0].idle_copies), (1, 2));
 }
@@ -133,7 +134,7 @@ fn steps_that_work_indirectly_or_as_a_prefab_allows_are_not_named() {
         breakable = true\ndynamic = true\n[[trigger]]\nobject = 'cup'\ncollision = true
         [[shot]]\ntime_s = 0.02\nfrom = [0, 2.06, 0.1]\nat = [0, 2.06, 0]\nspeed = 1.5\nmass = 4\nradius = 0.02";
     for scene in [format!("{pane}\n{SUPPORT}\n{doorway}"), format!("{pane}\n{pushed_shard}"), knocked_off.into()] {
-        assert_eq!(idle_in(&format!("{STAGE}{scene}"), "prefab"), [], "{scene}");
+        assert_eq!(idle_in(&format!("{BASE_SCENE}{scene}"), "prefab"), [], "{scene}");
     }
 }
 
@@ -142,11 +143,11 @@ const CUBE: &str = "[[object]]\nname = 'cube'\nbox = [1, 1, 1]\nposition = [0, 1
     [[trigger]]\nobject = 'cube'\ncollision = true";
 
 #[test]
-fn pieces_that_grind_one_another_to_grit_end_the_run_early() {
-    // The larger makes a cloud of millions of pairs in one frame, which Rapier must never be given.
+fn a_dense_cloud_of_secondary_pieces_ends_the_run_early() {
+    // With 1,000 pieces, one frame makes a cloud with millions of pairs, which Rapier must never be given.
     for pieces in [100, 1000] {
         let change = format!("object.cube.fracture.pieces={pieces}");
-        let mut replay = load(&format!("{STAGE}{CUBE}"), "voronoi", 1, &[&change]);
+        let mut replay = load(&format!("{BASE_SCENE}{CUBE}"), "voronoi", 1, &[&change]);
         let error = (0..20).find_map(|_| replay.step().err()).unwrap();
         assert_eq!(error, ReplayError::Crowded { object: "cube".into(), limit: 150_000 });
         assert!(error.to_string().contains("`fracture.min_size`"));
@@ -159,7 +160,7 @@ fn pieces_that_grind_one_another_to_grit_end_the_run_early() {
 
 #[test]
 fn pieces_that_multiply_end_the_run_with_the_keys_to_change() {
-    let mut replay = load(&format!("{STAGE}{CUBE}"), "voronoi", 1, &[]);
+    let mut replay = load(&format!("{BASE_SCENE}{CUBE}"), "voronoi", 1, &[]);
     replay.app.world_mut().resource_mut::<shatterbench_destruction::Limits>().secondary_pieces = 500;
     let error = (0..60).find_map(|_| replay.step().err()).unwrap();
     assert_eq!(error, ReplayError::Runaway { object: "cube".into(), limit: 500 });

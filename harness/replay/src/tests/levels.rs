@@ -30,7 +30,8 @@ fn depths(replay: &Replay) -> Vec<u32> {
     events(replay, EventKind::Break).iter().filter_map(|event| event.depth).collect()
 }
 
-/// Seen from half a metre, a face of 1 m covers a sixth of all directions, and at half the radius half is left.
+/// Returns a scene with a blast that delivers a twelfth of its energy to a slab. From half a metre, a face of 1 m
+/// covers a sixth of all directions, and at half the blast's radius half the energy is left.
 fn blast_at_a_slab(energy_j: f64) -> String {
     scene("box = [1, 1, 0.1]\nposition = [0, 5, 0]")
         + &format!("\n[[blast]]\ntime_s = 0.05\nposition = [0, 5, 0.55]\nradius = 1\nenergy_j = {energy_j}")
@@ -38,9 +39,9 @@ fn blast_at_a_slab(energy_j: f64) -> String {
 
 /// The kinetic energy of a break's concrete pieces, before the physics has touched them.
 #[derive(Resource, Default)]
-struct Thrown(f32);
+struct PieceEnergy(f32);
 
-impl Thrown {
+impl PieceEnergy {
     fn note(broke: On<Broke>, pieces: Query<(&Breakable, &Velocity)>, mut thrown: ResMut<Self>) {
         for (piece, velocity) in pieces.iter_many(&broke.pieces) {
             assert!(velocity.linear.z < 0.0);
@@ -55,13 +56,13 @@ fn a_blast_breaks_by_the_share_that_arrives_and_throws_with_a_tenth_of_it() {
         // Concrete breaks at 200 J.
         let [weak, enough] = [2380.0, 2420.0].map(|energy_j| {
             let mut replay = load(&blast_at_a_slab(energy_j), method, 1, &["shot=[]", "fracture.pieces=40"]);
-            replay.app.init_resource::<Thrown>().add_observer(Thrown::note);
+            replay.app.init_resource::<PieceEnergy>().add_observer(PieceEnergy::note);
             step(&mut replay, 4);
             replay
         });
         assert_eq!((depths(&weak), depths(&enough)), (vec![], vec![0]), "{method}");
         assert!(Vec3::from(events(&enough, EventKind::Break)[0].position).distance(vec3(0.0, 5.0, 0.05)) < 1e-4);
-        let thrown_j = enough.app.world().resource::<Thrown>().0;
+        let thrown_j = enough.app.world().resource::<PieceEnergy>().0;
         assert!((thrown_j - 2420.0 / 120.0).abs() < 0.01, "{method}: {thrown_j}");
     }
 }

@@ -1,3 +1,5 @@
+//! The materials and the triangles with which meshes are drawn.
+
 use std::path::Path;
 
 use bevy::math::DVec3;
@@ -9,8 +11,8 @@ use shatterbench_results::EventKind;
 use super::solids::{METHODS, TAP, scene};
 use super::{load, step, step_until};
 
-/// Breaks the built-in vase at twice its size with each method, and gives the one material that `is_its` picks.
-fn drawn(paint: impl Fn(&mut PbrMaterial, Texture), is_its: fn(&StandardMaterial) -> bool) -> StandardMaterial {
+/// Breaks the built-in vase at twice its size with each method, and returns the material that `is_wanted` picks.
+fn drawn(paint: impl Fn(&mut PbrMaterial, Texture), is_wanted: fn(&StandardMaterial) -> bool) -> StandardMaterial {
     let folder = tempfile::tempdir().unwrap();
     let path = write_vase(folder.path(), paint);
     let scene = scene(&format!("mesh = '{path}'\nscale = 2\nposition = [0, 0.7, 0]"));
@@ -20,7 +22,7 @@ fn drawn(paint: impl Fn(&mut PbrMaterial, Texture), is_its: fn(&StandardMaterial
         step(&mut replay, 3);
         assert_eq!(replay.late_pipelines(), 0, "{method}");
         let materials = replay.app.world().resource::<Assets<StandardMaterial>>();
-        materials.iter().map(|(_, material)| material.clone()).find(is_its).unwrap()
+        materials.iter().map(|(_, material)| material.clone()).find(is_wanted).unwrap()
     });
     first
 }
@@ -40,15 +42,15 @@ fn write_vase(folder: &Path, paint: impl Fn(&mut PbrMaterial, Texture)) -> Strin
 fn glass_is_drawn_with_its_thickness_in_metres_and_no_late_pipeline() {
     let mut glass = Transmission::thin_walled(0.75);
     glass.thickness = 0.25;
-    let material = drawn(|look, _| look.transmission = Some(glass), |material| material.specular_transmission > 0.0);
+    let material = drawn(|pbr, _| pbr.transmission = Some(glass), |material| material.specular_transmission > 0.0);
     assert_eq!((material.specular_transmission, material.thickness), (0.75, 0.5));
 }
 
 #[test]
 fn textures_with_two_transforms_get_a_channel_each_and_no_late_pipeline() {
-    let paint = |look: &mut PbrMaterial, texture| {
+    let paint = |pbr: &mut PbrMaterial, texture| {
         let tiled = Texture { transform: UvTransform { scale: Vec2::splat(4.0), ..default() }, ..texture };
-        (look.base_colour_texture, look.emissive_texture, look.is_unlit) = (Some(tiled), Some(texture), true);
+        (pbr.base_colour_texture, pbr.emissive_texture, pbr.is_unlit) = (Some(tiled), Some(texture), true);
     };
     let material = drawn(paint, |material| material.unlit);
     assert_eq!((material.base_color_channel, material.emissive_channel), (UvChannel::Uv0, UvChannel::Uv1));

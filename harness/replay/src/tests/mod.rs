@@ -1,4 +1,4 @@
-//! The scene's physics, checked from inside the world.
+//! Tests that replay scenes and inspect the Bevy world directly.
 
 mod debris;
 mod games;

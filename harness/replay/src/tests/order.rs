@@ -9,7 +9,7 @@ use super::{setup, step};
 use crate::Replay;
 use crate::recorder::state_hash;
 
-/// A method, in a world with this many more archetypes.
+/// A wrapper round a method that adds this many unrelated archetypes to the world.
 struct Cluttered(Arc<dyn Method>, usize);
 
 #[derive(Component)]

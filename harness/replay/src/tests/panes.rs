@@ -1,3 +1,5 @@
+//! Shots at panes: aim, momentum, tunnelling and the events of a break.
+
 use bevy::prelude::*;
 use shatterbench_destruction::{Breakable, Broke, Projectile};
 use shatterbench_results::EventKind;
@@ -7,7 +9,7 @@ use crate::{Replay, ReplayError};
 
 const METHODS: [&str; 2] = ["prefab", "voronoi"];
 const WINDOW: &str = include_str!("../../../../scenes/window.toml");
-/// 2 m by 1.5 m by 1 cm of glass, at 2,500 kg a cubic metre.
+/// The mass of the window's pane: 2 m by 1.5 m by 1 cm of glass, at 2,500 kg a cubic metre.
 const PANE_KG: f32 = 75.0;
 
 #[test]
@@ -237,7 +239,7 @@ fn every_method_draws_a_panes_pieces_as_one_mesh() {
         let mut replay = load(WINDOW, method, 1, &[]);
         step_until(&mut replay, EventKind::Break, 1);
         let world = replay.app.world_mut();
-        // With the ground, four walls and the ball.
+        // The other six meshes are the ground, four walls and the ball.
         assert_eq!(world.query::<&Mesh3d>().iter(world).count(), 1 + 6, "{method}");
     }
 }
@@ -247,20 +249,20 @@ fn game_code_is_told_what_broke_what_hit_it_and_which_pieces_came_of_it() {
     #[derive(Component)]
     struct Shard;
     #[derive(Resource, Default)]
-    struct Heard(Vec<Broke>);
+    struct ObservedBreaks(Vec<Broke>);
 
     let mut replay = load(WINDOW, "voronoi", 1, &[]);
-    replay.app.init_resource::<Heard>().add_observer(
-        |broke: On<Broke>, mut heard: ResMut<Heard>, mut commands: Commands| {
+    replay.app.init_resource::<ObservedBreaks>().add_observer(
+        |broke: On<Broke>, mut observed: ResMut<ObservedBreaks>, mut commands: Commands| {
             broke.pieces.iter().for_each(|&piece| _ = commands.entity(piece).insert(Shard));
-            heard.0.push(broke.clone());
+            observed.0.push(broke.clone());
         },
     );
     step_until(&mut replay, EventKind::Break, 2);
     assert_eq!(bodies::<Shard>(&mut replay).len(), 14 + 15);
 
     let world = replay.app.world();
-    let [first, second] = &world.resource::<Heard>().0[..] else { panic!("two breaks") };
+    let [first, second] = &world.resource::<ObservedBreaks>().0[..] else { panic!("two breaks") };
     assert!(first.object == "pane" && first.point.distance(vec3(0.3, 1.6, 0.0)) < 0.05);
     assert!(first.pieces.contains(&second.body) && first.by != second.by);
     assert!([first, second].iter().all(|broke| world.get::<Projectile>(broke.by.unwrap()).is_some()));

@@ -1,3 +1,5 @@
+//! Breaks and cuts of meshes and thick boxes.
+
 use std::f64::consts::TAU;
 use std::path::Path;
 
@@ -14,7 +16,7 @@ use crate::Replay;
 pub(super) const METHODS: [&str; 3] = ["prefab", "voronoi", "slice"];
 const BOWL_SIDES: u32 = 24;
 
-/// A ground, and an object named `it` with these keys, shot along -Z at (0, 1, 0).
+/// Returns a scene with a ground, and an object named `it` with these keys, which is shot along -Z at (0, 1, 0).
 pub(super) fn scene(keys: &str) -> String {
     format!(
         "format = 1\nduration_s = 3.0\ncamera = {{ position = [0, 2, 5], look_at = [0, 1, 0] }}
@@ -24,8 +26,8 @@ pub(super) fn scene(keys: &str) -> String {
     )
 }
 
-/// The lower half of a ball of radius 0.5 round the origin, 2 cm thick. Its inside and its outside
-/// have a material each, and the outside has vertex colours.
+/// Writes a bowl as an OBJ file, and returns its `mesh` key. The bowl is the lower half of a sphere of radius 0.5 round
+/// the origin, 2 cm thick. Its inside and its outside have a material each, and it has vertex colours.
 fn write_bowl(folder: &Path) -> String {
     let arc = |radius: f64, step: u32| DVec2::from_angle(TAU / 4.0 * (f64::from(step) / 8.0 - 1.0)) * radius;
     let outline: Vec<DVec2> =
@@ -57,10 +59,11 @@ fn breaks(replay: &Replay) -> Vec<(u32, u32)> {
     events(replay, EventKind::Break).iter().map(|event| (event.depth.unwrap(), event.pieces.unwrap())).collect()
 }
 
-/// A ball too light to move anything, and a material that breaks all the same.
+/// The overrides for a ball that is too light to move anything, and a material that breaks all the same.
 pub(super) const TAP: [&str; 3] = ["shot.0.mass=0.0001", "shot.0.radius=0.01", "material.concrete.break_energy_j=0"];
 
-/// Pieces that only fall all move alike. Returns the most that any has strayed after a fifth of a second.
+/// Returns the farthest that any piece has strayed from the pieces' mean motion, a fifth of a second after the break.
+/// Pieces that only fall all move alike.
 fn scatter_in_the_air(replay: &mut Replay) -> f32 {
     step_until(replay, EventKind::Break, 1);
     step(replay, 12);
@@ -81,7 +84,7 @@ fn a_bowls_shards_keep_its_mass_and_place_and_do_not_burst_apart() {
 
         let pieces = bodies::<Breakable>(&mut replay);
         let mass_kg = total(&pieces, |piece| piece.mass_kg);
-        // The facets lie a little inside the two balls.
+        // The facets lie a little inside the two spheres that bound the bowl.
         let round_kg = 2400.0 * std::f32::consts::TAU / 3.0 * (0.5f32.powi(3) - 0.48f32.powi(3));
         assert!((0.97..1.0).contains(&(mass_kg / round_kg)), "{mass_kg} kg");
         assert!((total(&pieces, |piece| piece.position * piece.mass_kg) / mass_kg).xz().length() < 1e-3);
@@ -134,7 +137,7 @@ fn a_broken_body_leaves_no_mesh_behind() {
     let surfaces = solids(&mut replay).iter().flat_map(|(piece, _)| piece.surfaces()).collect::<Vec<_>>();
     let materials: std::collections::BTreeSet<_> = surfaces.iter().map(|surface| surface.material).collect();
     let world = replay.app.world_mut();
-    // With the ground and the ball.
+    // The other two meshes are the ground and the ball.
     assert_eq!(world.query::<&Mesh3d>().iter(world).count(), materials.len() + 2);
     assert!(materials.len() > 2);
 }

@@ -28,13 +28,13 @@ fn shot(time_s: f64, x: f64, y: f64) -> String {
     format!("[[shot]]\ntime_s = {time_s}\nfrom = [{x}, {y}, 2]\nat = [{x}, {y}, 0]\nmass = 100\n")
 }
 
-/// The frame and the object of each break.
+/// Returns the frame and the object of each break.
 fn breaks(replay: &Replay) -> Vec<(u32, String)> {
     events(replay, EventKind::Break).into_iter().map(|event| (event.frame, event.object)).collect()
 }
 
-/// Where each piece is that is still a fixed body.
-fn standing(replay: &mut Replay) -> Vec<Vec3> {
+/// Returns the position of each piece that is still a fixed body.
+fn fixed_pieces(replay: &mut Replay) -> Vec<Vec3> {
     let world = replay.app.world_mut();
     let mut pieces = world.query_filtered::<(&bevy_rapier3d::prelude::RigidBody, &Transform), With<Breakable>>();
     let fixed = pieces.iter(world).filter(|(kind, _)| **kind == bevy_rapier3d::prelude::RigidBody::Fixed);
@@ -45,11 +45,12 @@ fn standing(replay: &mut Replay) -> Vec<Vec3> {
 fn a_wall_shot_at_one_corner_stands_and_a_second_shot_opens_a_second_hole() {
     for method in METHODS {
         let mut replay = load(&wall(&(shot(0.1, 1.2, 1.7) + &shot(1.0, -0.8, 1.0))), method, 1, &[]);
-        let is_open = |replay: &mut Replay, x, y| standing(replay).iter().all(|at| at.xy().distance(vec2(x, y)) > 0.2);
+        let is_open =
+            |replay: &mut Replay, x, y| fixed_pieces(replay).iter().all(|at| at.xy().distance(vec2(x, y)) > 0.2);
         step(&mut replay, 55);
         let loose = replay.frames()[54].bodies.unwrap() - 1;
-        assert!((1..60).contains(&loose) && standing(&mut replay).len() as u32 == 100 - loose, "{method}: {loose}");
-        assert!(is_open(&mut replay, 1.2, 1.7) && standing(&mut replay).iter().any(|at| at.x < -1.0 && at.y > 1.5));
+        assert!((1..60).contains(&loose) && fixed_pieces(&mut replay).len() as u32 == 100 - loose, "{method}: {loose}");
+        assert!(is_open(&mut replay, 1.2, 1.7) && fixed_pieces(&mut replay).iter().any(|at| at.x < -1.0 && at.y > 1.5));
         step(&mut replay, 30);
         assert!(is_open(&mut replay, -0.8, 1.0) && replay.frames()[84].bodies.unwrap() > loose + 2, "{method}");
         let mass_kg = total(&bodies::<Breakable>(&mut replay), |piece| piece.mass_kg);
@@ -65,9 +66,9 @@ fn with_its_base_cut_all_of_a_wall_falls() {
     {
         let mut replay = load(&wall(&script), method, 1, &[]);
         step(&mut replay, 29);
-        assert!(standing(&mut replay).iter().any(|at| at.y > 0.9));
+        assert!(fixed_pieces(&mut replay).iter().any(|at| at.y > 0.9));
         step(&mut replay, 2);
-        let left = standing(&mut replay);
+        let left = fixed_pieces(&mut replay);
         assert!(!left.is_empty() && left.iter().all(|at| at.y < 0.3), "{method}: {left:?}");
     }
 }
@@ -78,14 +79,14 @@ fn what_a_shot_cuts_off_from_its_anchor_does_not_hang_in_the_air() {
     for method in METHODS {
         let mut replay = load(&scene(&(pillar.to_owned() + &shot(0.1, 0.0, 1.5))), method, 1, &[]);
         step(&mut replay, 20);
-        let left = standing(&mut replay);
+        let left = fixed_pieces(&mut replay);
         assert!(!left.is_empty() && left.iter().all(|at| at.y < 1.5), "{method}: {left:?}");
     }
 }
 
 #[test]
 fn a_plate_bounces_below_its_threshold_and_breaks_above_it() {
-    // 0.46 kg: it lands with 1.3 J from 0.3 m, and with 2.7 J from 0.6 m. Ceramic breaks at 2 J.
+    // The plate weighs 0.46 kg, and lands with 1.3 J from 0.3 m and with 2.7 J from 0.6 m. Ceramic breaks at 2 J.
     for (method, height) in METHODS.into_iter().flat_map(|method| [(method, 0.3), (method, 0.6)]) {
         let plate =
             format!("box = [0.2, 0.005, 0.2]\nposition = [0, {height}, 0]\nmaterial = 'ceramic'\ndynamic = true");
@@ -123,7 +124,7 @@ fn a_trigger_fires_at_its_time_its_key_or_an_entry() {
         ("", "time_s = 0.25", vec![15]),
         ("[[press]]\ntime_s = 0.5\nkey = 'B'", "key = 'b'", vec![30]),
         ("", "key = 'b'", vec![]),
-        // 10 m at 50 m/s, through a volume far thinner than a step.
+        // The ball flies 10 m at 50 m/s, through a volume far thinner than its travel in one step.
         (ball, "volume = { position = [9, 2, -0.2], box = [1, 1, 0.01] }", vec![12]),
         (
             &format!("dynamic = true\n{ball}"),
@@ -270,9 +271,9 @@ fn a_second_collision_frees_pieces_that_cannot_break_again() {
         block("first", 1.0, 1.0) + &block("second", -1.0, 6.0) + "[[trigger]]\nobject = 'it'\ncollision = true";
     let mut replay = load(&wall(&script), "prefab", 1, &[]);
     step(&mut replay, 15);
-    let before = standing(&mut replay).iter().filter(|at| at.x < 0.0).count();
+    let before = fixed_pieces(&mut replay).iter().filter(|at| at.x < 0.0).count();
     step(&mut replay, 15);
-    assert!(standing(&mut replay).iter().filter(|at| at.x < 0.0).count() < before);
+    assert!(fixed_pieces(&mut replay).iter().filter(|at| at.x < 0.0).count() < before);
 }
 
 #[test]

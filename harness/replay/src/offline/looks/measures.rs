@@ -1,13 +1,13 @@
-//! Variety and gathering. docs/looks.md defines both.
+//! Computes variety and gathering, two of the figures for how breaks look. docs/looks.md defines both.
 
 use bevy::math::DVec3;
 use bevy::platform::collections::HashMap;
 
 use super::scan::Scan;
 
-/// Distances from the hit are ranked in this many steps across the object.
-const DISTANCE_STEPS: usize = 2048;
-/// A span is measured at points no further apart than this share of the object's diagonal.
+/// The number of bins in the histogram of distances from the hit, which spans the object's diagonal.
+const DISTANCE_BINS: usize = 2048;
+/// The greatest spacing of the sample points along a segment, as a share of the object's diagonal.
 const POINT_SPACING: f64 = 1.0 / 64.0;
 
 pub(super) fn mean(values: impl IntoIterator<Item = f64>) -> Option<f64> {
@@ -15,14 +15,15 @@ pub(super) fn mean(values: impl IntoIterator<Item = f64>) -> Option<f64> {
     (count > 0).then(|| sum / f64::from(count))
 }
 
-/// How unlike the breaks of one object are, over every pair of them: 0 if they are all the same.
+/// Returns the mean dissimilarity of all pairs of breaks of one object. It is 0 if the breaks are all the same.
 pub(super) fn variety(breaks: &[Scan]) -> Option<f64> {
     let pairs = breaks.iter().enumerate().flat_map(|(index, a)| breaks[..index].iter().map(move |b| (a, b)));
-    mean(pairs.filter_map(|(a, b)| Some(1.0 - likeness(a, b)?)))
+    mean(pairs.filter_map(|(a, b)| Some(1.0 - similarity(a, b)?)))
 }
 
-/// The mean, over the pieces of both, of a piece's best intersection over union with one of the other break.
-fn likeness(a: &Scan, b: &Scan) -> Option<f64> {
+/// Returns the similarity of two breaks: the mean, over the pieces of both, of a piece's best intersection over union
+/// with a piece of the other break.
+fn similarity(a: &Scan, b: &Scan) -> Option<f64> {
     let mut shared: HashMap<(usize, usize), f64> = HashMap::new();
     for (in_a, in_b) in a.lines.iter().zip(&b.lines) {
         for (one, other) in in_a.iter().flat_map(|one| in_b.iter().map(move |other| (one, other))) {
@@ -42,30 +43,32 @@ fn likeness(a: &Scan, b: &Scan) -> Option<f64> {
     mean(pieces.filter(|(_, length)| **length > 0.0).map(|(best, _)| best))
 }
 
-/// The chance that a point of a random piece is nearer to the hit than a random point of the object, less
-/// the chance that it is further. Pieces of one size give 0, wherever the hit is.
+/// Returns how strongly small pieces gather round the hit: the chance that a point of a random piece is nearer to the
+/// hit than a random point of the object, less the chance that it is further. Pieces of one size give 0, wherever the
+/// hit is.
 pub(super) fn gathering(scan: &Scan, hit: DVec3) -> Option<f64> {
     let diagonal = scan.bounds.diagonal();
-    let step_of = |point: DVec3| {
-        let step = point.distance(hit) / diagonal * DISTANCE_STEPS as f64;
-        (step as usize).min(DISTANCE_STEPS - 1)
+    let bin_of = |point: DVec3| {
+        let bin = point.distance(hit) / diagonal * DISTANCE_BINS as f64;
+        (bin as usize).min(DISTANCE_BINS - 1)
     };
-    // At each distance: the object's volume, and the number of pieces, each spread over its own volume.
-    let (mut volume, mut pieces) = (vec![0.0; DISTANCE_STEPS], vec![0.0; DISTANCE_STEPS]);
-    for (line, spans) in scan.lines.iter().enumerate() {
-        for span in spans.iter().filter(|span| span.to_z > span.from_z) {
-            let points = ((span.to_z - span.from_z).min(diagonal) / (diagonal * POINT_SPACING)).ceil();
-            let length = (span.to_z - span.from_z) / points;
+    // These are two histograms by distance: of the object's volume, and of the pieces, each of which has a weight of 1
+    // spread over its own volume.
+    let (mut volume, mut pieces) = (vec![0.0; DISTANCE_BINS], vec![0.0; DISTANCE_BINS]);
+    for (line, segments) in scan.lines.iter().enumerate() {
+        for segment in segments.iter().filter(|segment| segment.to_z > segment.from_z) {
+            let points = ((segment.to_z - segment.from_z).min(diagonal) / (diagonal * POINT_SPACING)).ceil();
+            let length = (segment.to_z - segment.from_z) / points;
             for point in 0..points as u32 {
-                let step = step_of(scan.foot(line).extend(span.from_z + (f64::from(point) + 0.5) * length));
-                volume[step] += length;
-                pieces[step] += length / scan.lengths[span.piece];
+                let bin = bin_of(scan.line_xy(line).extend(segment.from_z + (f64::from(point) + 0.5) * length));
+                volume[bin] += length;
+                pieces[bin] += length / scan.lengths[segment.piece];
             }
         }
     }
     // The smallest pieces matter most here, so those that slip between the lines count as points.
-    for (middle, _) in scan.middles.iter().zip(&scan.lengths).filter(|(_, length)| **length == 0.0) {
-        pieces[step_of(*middle)] += 1.0;
+    for (centre, _) in scan.centres.iter().zip(&scan.lengths).filter(|(_, length)| **length == 0.0) {
+        pieces[bin_of(*centre)] += 1.0;
     }
 
     let whole: f64 = volume.iter().sum();

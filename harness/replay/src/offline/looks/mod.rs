@@ -1,4 +1,4 @@
-//! How a method's breaks look, in three numbers, from trial breaks after the untimed replay.
+//! Measures how a method's breaks look, in three figures, from trial breaks after the untimed replay.
 //!
 //! A scene may hold one pane and break it once, so its own breaks cannot show variety.
 
@@ -17,10 +17,10 @@ use measures::{gathering, mean, variety};
 use scan::Scan;
 use trial::{Subject, TRIALS};
 
-/// Each kind costs as much as several breaks.
+/// The most kinds of object that are tried. Each costs as much as several breaks.
 const MAX_KINDS: usize = 4;
 
-/// The first object of each kind, in the scene's order. Call it before anything breaks.
+/// Returns the first object of each kind, in the scene's order. Call it before anything breaks.
 pub(crate) fn subjects(world: &mut World) -> Vec<Breakable> {
     let mut query = world.query::<(&Breakable, &BodyId)>();
     let mut wholes: Vec<_> = query.iter(world).collect();
@@ -29,7 +29,7 @@ pub(crate) fn subjects(world: &mut World) -> Vec<Breakable> {
     wholes.into_iter().take(MAX_KINDS).map(|(whole, _)| whole.clone()).collect()
 }
 
-/// Call it once the replay is over. The error says why there are no figures.
+/// Measures the figures for these objects, or says why there are none. Call it once the replay is over.
 pub(crate) fn measure(
     replay: &Replay,
     subjects: &[Breakable],
@@ -43,7 +43,7 @@ pub(crate) fn measure(
         let subject = Subject::new(replay.app.world(), &replay.setup, whole);
         for number in 0..TRIALS {
             let trial = subject.trial(number)?;
-            let scan = Scan::of(bounds, &trial.skins);
+            let scan = Scan::of(bounds, &trial.shapes);
             gatherings.extend(gathering(&scan, trial.hit));
             again.push(f64::from(trial.broke_again));
             scans.push(scan);

@@ -9,32 +9,34 @@ use bevy::prelude::*;
 use shatterbench_destruction::{Breakable, Impact, Method, Piece, Shape};
 use shatterbench_fracture::Pane;
 
-use super::scan::{Skin, skin_of_cell};
+use super::scan::{PieceTriangles, triangles_of_cell};
 use crate::Setup;
 use crate::flat::Flat;
 use crate::playback::Objects;
 
-/// Trial breaks of each object.
+/// The number of trial breaks of each object.
 pub(super) const TRIALS: u32 = 8;
-/// Steps that spread any number of points evenly over a square (the R2 sequence).
-const EVEN_STEPS: DVec2 = DVec2::new(0.754_877_666_2, 0.569_840_291);
-/// A piece's pieces may add up to this much more than it. Past that they are not its pieces.
+/// The increments of the R2 sequence, which spreads any number of points evenly over a square.
+const R2_STEPS: DVec2 = DVec2::new(0.754_877_666_2, 0.569_840_291);
+/// The most that the volumes of a piece's parts may add up to, as a multiple of its own. With more, the method has not
+/// really divided that piece.
 const VOLUME_SLACK: f64 = 1.05;
 
 pub(super) struct Trial {
     pub hit: DVec3,
-    pub skins: Vec<Skin>,
-    /// Whether its largest loose piece broke when it was struck in turn.
+    /// The triangles of each piece.
+    pub shapes: Vec<PieceTriangles>,
+    /// Whether the largest loose piece broke when it was struck in turn.
     pub broke_again: bool,
 }
 
-/// A whole object, or a piece, that is put to trials.
+/// A whole object or a piece, on which trial breaks are made.
 pub(super) struct Subject {
     body: Breakable,
     method: Arc<dyn Method>,
-    /// Its object's, in the scene.
+    /// The index in the scene of the object that the body belongs to.
     index: usize,
-    /// Each with twice the area of those up to it.
+    /// The body's triangles, each with the running total of their doubled areas, for sampling by area.
     triangles: Vec<([DVec3; 3], f64)>,
 }
 
@@ -53,28 +55,29 @@ impl Subject {
         Self { body, method, index, triangles }
     }
 
-    /// The error says why there are no pieces to measure.
+    /// Makes the trial break with this number. The error says why there are no pieces to measure.
     pub(super) fn trial(&self, number: u32) -> Result<Trial, String> {
         let impact = self.impact(number);
         let pieces = self.fracture(&impact)?;
         // The cells of a disc are in its own plane, which may lie any way in the object.
         let placement = self.body.prepared().data::<Flat>().map(|flat| flat.placement);
         let of_piece = |piece: &Piece| match (piece.shape(), placement) {
-            (Shape::Pane(pane), Some(placement)) => placed(skin_of_pane(pane), placement),
-            (Shape::Pane(pane), None) => skin_of_pane(pane),
+            (Shape::Pane(pane), Some(placement)) => placed(triangles_of_pane(pane), placement),
+            (Shape::Pane(pane), None) => triangles_of_pane(pane),
             (Shape::Solid(solid), _) => solid.triangles().collect(),
         };
-        let skins: Vec<Skin> = pieces.iter().map(of_piece).filter(|skin| !skin.is_empty()).collect();
-        if skins.is_empty() {
+        let shapes: Vec<PieceTriangles> =
+            pieces.iter().map(of_piece).filter(|triangles| !triangles.is_empty()).collect();
+        if shapes.is_empty() {
             return Err("it made no pieces".into());
         }
         let loose = pieces.iter().filter(|piece| !(piece.is_rest() || piece.is_particle()));
         let largest = loose.max_by(|a, b| a.shape().volume().total_cmp(&b.shape().volume()));
         let largest = largest.map(|piece| Self::of(piece.breakable(&self.body), self.method.clone(), self.index));
-        Ok(Trial { hit: impact.position, skins, broke_again: largest.is_some_and(|piece| piece.breaks(number)) })
+        Ok(Trial { hit: impact.position, shapes, broke_again: largest.is_some_and(|piece| piece.breaks(number)) })
     }
 
-    /// Whether a hard enough hit in the scene would turn this piece into smaller ones.
+    /// Returns whether a hard enough hit in the scene would turn this piece into smaller ones.
     fn breaks(&self, number: u32) -> bool {
         let are_its_parts = |parts: Vec<Piece>| {
             let volume: f64 = parts.iter().map(|part| part.shape().volume()).sum();
@@ -84,7 +87,7 @@ impl Subject {
     }
 
     fn fracture(&self, impact: &Impact) -> Result<Vec<Piece>, String> {
-        // The scene never asks for this break, so a fault in it must not cost the report its pictures.
+        // A panic is caught because the scene never asked for this break, so it must not cost the report its pictures.
         let pieces = catch_unwind(AssertUnwindSafe(|| self.method.fracture(&self.body, impact)));
         let first_line = |error: BevyError| error.to_string().lines().next().unwrap_or_default().to_owned();
         pieces
@@ -92,12 +95,13 @@ impl Subject {
             .map_err(|error| format!("a trial break failed: {}", first_line(error)))
     }
 
-    /// The trials' hits are spread evenly over the surface, and are the same for every method.
+    /// Returns the impact of the trial with this number. The trials' hits are spread evenly over the surface, and are
+    /// the same for every method.
     fn impact(&self, number: u32) -> Impact {
         let share = (f64::from(number) + 0.5) / f64::from(TRIALS);
         let area = share * self.triangles.last().map_or(0.0, |(_, sum)| *sum);
         let struck = self.triangles.get(self.triangles.partition_point(|(_, sum)| *sum < area));
-        let DVec2 { x: along, y: across } = (0.5 + EVEN_STEPS * f64::from(number + 1)).fract();
+        let DVec2 { x: along, y: across } = (0.5 + R2_STEPS * f64::from(number + 1)).fract();
         let point_on = |&([a, b, c], _): &([DVec3; 3], f64)| a.lerp(b.lerp(c, across), along.sqrt());
 
         let mut hasher = fnv::FnvHasher::default();
@@ -107,11 +111,11 @@ impl Subject {
     }
 }
 
-fn skin_of_pane(pane: &Pane) -> Skin {
-    skin_of_cell(pane.outline().corners(), pane.thickness())
+fn triangles_of_pane(pane: &Pane) -> PieceTriangles {
+    triangles_of_cell(pane.outline().corners(), pane.thickness())
 }
 
-fn placed(skin: Skin, placement: Transform) -> Skin {
+fn placed(triangles: PieceTriangles, placement: Transform) -> PieceTriangles {
     let place = |corner: DVec3| placement.transform_point(corner.as_vec3()).as_dvec3();
-    skin.into_iter().map(|corners| corners.map(place)).collect()
+    triangles.into_iter().map(|corners| corners.map(place)).collect()
 }

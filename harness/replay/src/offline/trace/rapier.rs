@@ -1,4 +1,4 @@
-//! The stages of a physics step, from Rapier's own timers.
+//! Traces the stages of a physics step, from Rapier's own timers.
 
 use std::collections::BTreeMap;
 use std::time::Instant;
@@ -8,18 +8,18 @@ use bevy_rapier3d::prelude::*;
 use bevy_rapier3d::rapier::geometry::ContactPair;
 use shatterbench_destruction::{Breakable, Physics};
 
-use super::spans::{Stretch, Stretches};
+use super::spans::{RawSpan, SpanLog};
 use crate::recorder::hulls_in;
 
-/// When the hand-over began, and when the step did.
+/// The times at which the hand-over of Bevy's changes to Rapier began, and at which Rapier's step began.
 #[derive(Resource)]
-struct Marks([Instant; 2]);
+struct StartTimes([Instant; 2]);
 
-pub(super) fn add_to(app: &mut App, stretches: Stretches) {
+pub(super) fn add_to(app: &mut App, span_log: SpanLog) {
     use PhysicsSet::*;
-    let mark = |index: usize| move |mut marks: ResMut<Marks>| marks.0[index] = Instant::now();
-    let split = move |marks: Res<Marks>, simulation: Single<&RapierContextSimulation>| {
-        let ([mut start, step], now, counters) = (marks.0, Instant::now(), &simulation.pipeline.counters);
+    let mark = |index: usize| move |mut starts: ResMut<StartTimes>| starts.0[index] = Instant::now();
+    let split = move |starts: Res<StartTimes>, simulation: Single<&RapierContextSimulation>| {
+        let ([mut start, step], now, counters) = (starts.0, Instant::now(), &simulation.pipeline.counters);
         let (stages, detection) = (&counters.stages, &counters.cd);
         // Rapier gives only each stage's total, so they are laid end to end, in the order of their main parts.
         for (name, took) in [
@@ -31,11 +31,11 @@ pub(super) fn add_to(app: &mut App, stretches: Stretches) {
             ("CCD", stages.ccd_time.time().max(counters.ccd.toi_computation_time.time())),
         ] {
             let end = (start + took).min(now);
-            stretches.add(Stretch { name, object: None, thread: std::thread::current().id(), start, end });
+            span_log.add(RawSpan { name, object: None, thread: std::thread::current().id(), start, end });
             start = end;
         }
     };
-    app.insert_resource(Marks([Instant::now(); 2])).add_systems(
+    app.insert_resource(StartTimes([Instant::now(); 2])).add_systems(
         Physics,
         (
             mark(0).before(SyncBackend),
@@ -45,7 +45,7 @@ pub(super) fn add_to(app: &mut App, stretches: Stretches) {
     );
 }
 
-/// The hulls of all colliders, and the contacts that the solver was given.
+/// Counts the hulls of all colliders, and the contacts that the solver was given.
 pub(super) fn counts(world: &mut World) -> (u32, u32) {
     let hulls = world.query::<&Collider>().iter(world).map(hulls_in).sum();
     let mut simulations = world.query::<&RapierContextSimulation>();
@@ -58,7 +58,8 @@ fn contacts_in(pair: &ContactPair) -> u32 {
     manifolds.map(|manifold| manifold.data.solver_contacts.len() as u32).sum()
 }
 
-/// The contacts of awake bodies, by the name of the breakable object that each body is, or is a piece of.
+/// Counts the contacts of awake bodies, by the name of the breakable object that each body is, or is a piece of. A
+/// contact between two such bodies is shared equally.
 pub(super) fn contacts_by_object(world: &mut World) -> BTreeMap<String, f64> {
     let mut contexts = world.query::<(&RapierContextSimulation, &RapierContextColliders, &RapierRigidBodySet)>();
     let (world, mut by_object) = (&*world, BTreeMap::new());

@@ -11,11 +11,11 @@ use bevy::log::tracing_subscriber::Registry;
 use bevy::log::tracing_subscriber::filter::Targets;
 use bevy::log::tracing_subscriber::layer::{Context, Layer, SubscriberExt};
 
-/// A named part of one thread's time.
+/// A named interval of one thread's time.
 #[derive(Clone)]
-pub(super) struct Stretch {
+pub(super) struct RawSpan {
     pub name: &'static str,
-    /// The object, if the stretch is one whole break.
+    /// The name of the object, if the span covers one whole break.
     pub object: Option<String>,
     pub thread: ThreadId,
     pub start: Instant,
@@ -23,10 +23,10 @@ pub(super) struct Stretch {
 }
 
 #[derive(Clone, Default)]
-pub(super) struct Stretches(Arc<Mutex<Vec<Stretch>>>);
+pub(super) struct SpanLog(Arc<Mutex<Vec<RawSpan>>>);
 
-impl Stretches {
-    fn log(&self) -> MutexGuard<'_, Vec<Stretch>> {
+impl SpanLog {
+    fn lock(&self) -> MutexGuard<'_, Vec<RawSpan>> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
@@ -35,13 +35,13 @@ impl Stretches {
         Registry::default().with(self.clone()).with(Targets::new().with_target("shatterbench", Level::INFO))
     }
 
-    pub(super) fn add(&self, stretch: Stretch) {
-        self.log().push(stretch);
+    pub(super) fn add(&self, raw_span: RawSpan) {
+        self.lock().push(raw_span);
     }
 
-    /// Those since the last call.
-    pub(super) fn take(&self) -> Vec<Stretch> {
-        self.log().drain(..).collect()
+    /// Takes the spans that were logged since the last call.
+    pub(super) fn take(&self) -> Vec<RawSpan> {
+        self.lock().drain(..).collect()
     }
 }
 
@@ -58,7 +58,7 @@ impl Visit for ObjectName {
     fn record_debug(&mut self, _: &Field, _: &dyn Debug) {}
 }
 
-impl Layer<Registry> for Stretches {
+impl Layer<Registry> for SpanLog {
     fn on_new_span(&self, attributes: &span::Attributes, id: &span::Id, context: Context<Registry>) {
         let mut name = ObjectName(None);
         attributes.record(&mut name);
@@ -76,7 +76,7 @@ impl Layer<Registry> for Stretches {
         let mut notes = span.extensions_mut();
         if let Some(start) = notes.remove::<Instant>() {
             let object = notes.remove::<ObjectName>().and_then(|name| name.0);
-            self.add(Stretch { name: span.name(), object, thread: thread::current().id(), start, end });
+            self.add(RawSpan { name: span.name(), object, thread: thread::current().id(), start, end });
         }
     }
 }

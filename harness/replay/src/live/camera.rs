@@ -1,4 +1,5 @@
-//! What the camera of a live replay sees. A place in its picture runs from 0 to 1, rightwards and downwards.
+//! The camera of a live replay: moving it, projecting and picking. A place in its picture runs from 0 to 1, rightwards
+//! and downwards.
 
 use bevy::camera::RenderTarget;
 use bevy::prelude::*;
@@ -29,14 +30,14 @@ pub struct Spot {
 }
 
 impl Spot {
-    /// Whether the two move as one.
+    /// Returns whether both spots are on the same body.
     pub fn is_on_one_body_with(&self, other: &Self) -> bool {
         self.body == other.body
     }
 }
 
 impl Live {
-    /// Moves the camera, unless no scene could have it there.
+    /// Moves the camera, or returns an error if the new pose is not valid in a scene.
     pub fn move_camera(&mut self, camera: &shatterbench_scene::Camera) -> Result<(), InputError> {
         self.scenes_mut().into_iter().try_for_each(|scene| scene.move_camera(camera))?;
         let view = view_from(&self.scene().camera);
@@ -48,40 +49,40 @@ impl Live {
         Ok(())
     }
 
-    /// Draws the scene as it stands, in no recorded frame.
+    /// Draws the scene in its current state, without simulating or recording a frame.
     pub fn redraw(&mut self) {
         draw_without_simulating(&mut self.replay.app);
     }
 
-    /// What the frames are drawn into.
+    /// Returns the texture that the frames are drawn into.
     pub fn picture(&self) -> Option<Texture> {
         let (app, world) = (&self.replay.app, self.replay.app.world());
         let target = world.try_query_filtered::<&RenderTarget, With<Camera>>()?.single(world).ok()?.as_image()?;
         Some(app.sub_app(RenderApp).world().resource::<RenderAssets<GpuImage>>().get(target)?.texture.clone())
     }
 
-    /// The camera's pose, and half the picture's size at a distance of 1, with Y downwards.
+    /// Returns the camera's pose, and half the picture's size at a distance of 1, with Y downwards.
     fn lens(&self) -> (Transform, Vec2) {
         let size = UVec2::from(self.setup.profile.resolution).as_vec2();
         let half_height = (PerspectiveProjection::default().fov / 2.0).tan();
         (view_from(&self.scene().camera).1, vec2(size.x / size.y, -1.0) * half_height)
     }
 
-    /// The line of sight through a place in the picture.
+    /// Returns the ray from the camera through a place in the picture.
     pub fn ray(&self, place: Vec2) -> Ray3d {
         let (pose, half) = self.lens();
-        let way = pose.rotation * ((2.0 * place - 1.0) * half).extend(-1.0);
-        Ray3d::new(pose.translation, Dir3::new(way).unwrap_or(pose.forward()))
+        let direction = pose.rotation * ((2.0 * place - 1.0) * half).extend(-1.0);
+        Ray3d::new(pose.translation, Dir3::new(direction).unwrap_or(pose.forward()))
     }
 
-    /// Where a point shows, if it is in front of the camera.
+    /// Returns the place in the picture at which a point appears, or `None` if it is behind the camera.
     pub fn place_of(&self, point: Vec3) -> Option<Vec2> {
         let (pose, half) = self.lens();
         let seen = pose.rotation.inverse() * (point - pose.translation);
         (seen.z < 0.0).then(|| (seen.truncate() / -seen.z / half + 1.0) / 2.0)
     }
 
-    /// The first thing on a line, other than a ball.
+    /// Returns the first point at which a ray hits a body other than a ball.
     pub fn pick(&self, ray: Ray3d) -> Option<Spot> {
         let world = self.replay.app.world();
         let (simulation, colliders, bodies) = world
@@ -108,7 +109,7 @@ impl Live {
         })
     }
 
-    /// Where a spot is now, unless its body is gone.
+    /// Returns a spot's current position in the world, or `None` if its body is gone.
     pub fn locate(&self, spot: &Spot) -> Option<Vec3> {
         let pose = Poses::in_world(self.replay.app.world(), spot.body)?;
         Some(pose.translation + pose.rotation * spot.on_body)
