@@ -1,10 +1,10 @@
 //! The errors of a break, and the range checks that raise them.
 
-/// The most sites in one break. The work grows faster than the count, so a slip of the keyboard
-/// would otherwise look like a hang.
+/// The most sites in one break. The work grows faster than the count, so a mistyped count would otherwise look like a
+/// hang.
 pub(crate) const MAX_SITES: usize = 100_000;
 
-/// Lengths whose squares and products stay far inside the range of the `f32` that meshes use.
+/// The range of usable lengths. Their squares and products stay far inside the range of the `f32` that meshes use.
 pub(crate) const LENGTHS: std::ops::RangeInclusive<f64> = 1e-9..=1e9;
 
 /// Why a shape could not be made or broken.

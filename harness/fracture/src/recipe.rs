@@ -8,31 +8,33 @@ use glam::DVec3;
 use crate::error::{FractureError, check_length, check_position, check_site_count};
 use crate::math::bounds::Bounds;
 
-/// A splinter is this many times as long as it is wide.
+/// The ratio of a splinter's length to its width.
 const SPLINTER_LENGTH: f64 = 8.0;
 
 /// How to break a solid, for [`Solid::voronoi`](crate::Solid::voronoi) and [`Solid::slice`](crate::Solid::slice).
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
 pub struct Recipe {
-    /// How many pieces come loose. Only islands add to it, and those beyond twice as many join a neighbour.
+    /// The number of pieces that come loose. Only islands add to it, and beyond twice this number they join a
+    /// neighbour.
     pub pieces: usize,
-    /// The same seed gives the same pieces.
+    /// The random seed. The same seed gives the same pieces.
     pub seed: u64,
-    /// Where it is struck. A point outside it stands for the nearest point of its surface. Without a
-    /// hit, the sites spread evenly through the volume.
+    /// The point where the solid is struck. A point outside stands for the nearest point of the surface. Without a hit,
+    /// the sites spread evenly through the volume.
     pub hit: Option<DVec3>,
-    /// Where the sites go. Slicing heeds only the grain.
+    /// The pattern of the sites. Slicing uses only the grain of [`Pattern::Splinters`].
     pub pattern: Pattern,
     /// The axes that cuts may face along. Cuts run straight through on any other.
     pub axes: Axes,
-    /// Only what lies within this distance of the hit, measured on `axes`, comes loose. Without a hit,
-    /// the distance is from the point of the solid nearest to its centroid.
+    /// The distance from the hit, measured on `axes`, within which the solid comes loose. `None` breaks all of it.
+    /// Without a hit, the distance is from the point of the solid nearest to its centroid.
     pub radius: Option<f64>,
 }
 
 impl Recipe {
-    /// The whole solid in this many pieces, on all axes, crowded round a hit if one is set.
+    /// Returns a recipe that breaks the whole solid into this many pieces, on all axes, crowded round a hit if one is
+    /// set.
     pub fn new(pieces: usize, seed: u64) -> Self {
         Self { pieces, seed, hit: None, pattern: Pattern::Crowded, axes: Axes::XYZ, radius: None }
     }
@@ -44,7 +46,7 @@ impl Recipe {
         self.radius.map_or(Ok(()), check_length)
     }
 
-    /// The factor on each axis by which distances are measured.
+    /// Returns the factor by which each coordinate is scaled before distances are measured.
     pub(crate) fn metric(&self, whole: &Bounds) -> DVec3 {
         let mut metric = self.axes.mask();
         if let Pattern::Splinters(grain) = self.pattern {
@@ -58,13 +60,13 @@ impl Recipe {
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
 pub enum Pattern {
-    /// Evenly through the volume, wherever the hit is.
+    /// Sites spread evenly through the volume, wherever the hit is.
     Even,
-    /// Crowded round the hit: small pieces there, large ones far away.
+    /// Sites crowd round the hit: small pieces there, large ones far away.
     Crowded,
-    /// On spokes and rings round the hit, for the radial and concentric cracks of glass.
+    /// Sites lie on spokes and rings round the hit, for the radial and concentric cracks of glass.
     Radial,
-    /// Evenly on a disc halfway between the hit and the centre, with half the bounding sphere's radius.
+    /// Sites spread evenly on a disc halfway between the hit and the centre, with half the bounding sphere's radius.
     Disc,
     /// Coarse cells throughout, and fine ones near the hit.
     Chunks,
@@ -78,11 +80,11 @@ pub enum Pattern {
 /// One of a solid's own axes.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Axis {
-    /// The first.
+    /// The X axis.
     X,
-    /// The second.
+    /// The Y axis.
     Y,
-    /// The third.
+    /// The Z axis.
     Z,
 }
 
@@ -91,16 +93,16 @@ pub enum Axis {
 pub struct Axes([bool; 3]);
 
 impl Axes {
-    /// All three.
+    /// All three axes.
     pub const XYZ: Self = Self([true; 3]);
     pub(crate) const XY: Self = Self([true, true, false]);
 
-    /// The axes for which `is_in` is true, unless there is none.
+    /// Returns the axes for which `is_in` is true, or `None` if there are none.
     pub fn new(is_in: [bool; 3]) -> Option<Self> {
         is_in.contains(&true).then_some(Self(is_in))
     }
 
-    /// For X, Y and Z, whether it is one of them.
+    /// Returns whether each of X, Y and Z is in the set.
     pub fn to_array(self) -> [bool; 3] {
         self.0
     }
@@ -109,7 +111,7 @@ impl Axes {
         self.0.map(f64::from).into()
     }
 
-    /// The first axis that cuts run straight through.
+    /// Returns the first axis that cuts run straight through.
     pub(crate) fn through(self) -> Option<usize> {
         self.0.iter().position(|is_in| !is_in)
     }

@@ -24,16 +24,16 @@ pub struct Threads {
 }
 
 impl Threads {
-    /// Keeps all work on the calling thread.
+    /// A pool that keeps all work on the calling thread.
     pub const ONE: Self = Self::new(1, |_, work| work());
 
-    /// A pool of `count` threads, the caller among them. `run(helpers, work)` has to call `work` on the calling thread
-    /// and in that many tasks, and return when all have ended.
+    /// Describes a pool of `count` threads, the caller among them. `run(helpers, work)` has to call `work` on the
+    /// calling thread and in that many tasks, and return when all have ended.
     pub const fn new(count: usize, run: fn(usize, &(dyn Fn() + Sync))) -> Self {
         Self { count, run }
     }
 
-    /// Runs `work`, and gives the breaks that it makes these threads.
+    /// Runs `work`, and lets any break inside it use these threads.
     pub fn install<Made>(self, work: impl FnOnce() -> Made) -> Made {
         struct Restore(Option<Threads>);
         impl Drop for Restore {

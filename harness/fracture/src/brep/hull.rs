@@ -7,6 +7,6 @@
 pub struct Hull {
     /// The corners.
     pub points: Vec<[f32; 3]>,
-    /// Counter-clockwise from outside.
+    /// The triangles, as indices of `points`, counter-clockwise from outside.
     pub triangles: Vec<[u32; 3]>,
 }

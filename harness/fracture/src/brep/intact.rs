@@ -12,7 +12,7 @@ use crate::math::plane::Plane;
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Intact {
     pub(super) tiling: Option<Arc<Tiling>>,
-    /// In the order of the tiles, with no tile twice and no subset empty.
+    /// The triangles that are held of each tile, in the order of the tiles, with no tile twice and no subset empty.
     pub(super) subsets: Vec<Subset>,
 }
 
@@ -21,7 +21,7 @@ impl Intact {
         Self { subsets: tiling.all().collect(), tiling: Some(tiling) }
     }
 
-    /// Other triangles of the same tiling.
+    /// Returns another selection of triangles from the same tiling.
     pub(super) fn with_subsets(&self, subsets: Vec<Subset>) -> Self {
         Self { tiling: self.tiling.clone().filter(|_| !subsets.is_empty()), subsets }
     }
@@ -41,7 +41,7 @@ impl Intact {
         self.tiling.as_ref().expect("a subset comes with its tiling").view(subset)
     }
 
-    /// The tiles that it has of each meshlet, and the meshlet's number if it has all of that.
+    /// Returns the held tiles, grouped by meshlet. A group has its meshlet's number if the whole meshlet is held.
     pub(crate) fn meshlets(&self) -> impl Iterator<Item = (Option<u32>, impl Iterator<Item = TileView<'_>>)> {
         self.subsets.chunk_by(|&a, &b| self.view(a).tile.meshlet == self.view(b).tile.meshlet).map(|subsets| {
             let (tiles, first) = (subsets.iter().map(|&subset| self.view(subset)), self.view(subsets[0]).tile);
@@ -50,7 +50,7 @@ impl Intact {
         })
     }
 
-    /// The centres of up to `most` tiles, spread over all.
+    /// Returns the centres of up to `most` tiles, taken at even steps through the list.
     pub(crate) fn some_centres(&self, most: usize) -> impl Iterator<Item = DVec3> {
         let some = self.subsets.iter().step_by(self.subsets.len().div_ceil(most).max(1));
         some.map(|&subset| self.view(subset).tile.bounds.centre())
@@ -60,13 +60,13 @@ impl Intact {
         self.subsets.iter().map(|subset| subset.mask.count_ones() as usize).sum()
     }
 
-    /// The corners of each triangle.
+    /// Returns the corners of each triangle.
     #[inline]
     pub(crate) fn corners(&self) -> impl Iterator<Item = [DVec3; 3]> {
         self.tiles().flat_map(TileView::corners)
     }
 
-    /// The number of points in the part that was tiled.
+    /// Returns the number of points in the part that was tiled.
     pub(super) fn point_count(&self) -> usize {
         self.tiling.as_ref().map_or(0, |tiling| tiling.point_count)
     }
@@ -75,19 +75,20 @@ impl Intact {
         self.tiling.as_ref().map_or(0.0, |tiling| tiling.margin)
     }
 
-    /// The apex of its whole tiles' integrals and their sum, if it has any. The other tiles are left to the caller.
+    /// Returns the apex and the sum of the mass integrals of the tiles that are held whole, if there are any. The
+    /// caller integrates the partial tiles.
     pub(super) fn whole_integrals(&self) -> Option<(DVec3, Integrals)> {
         let whole = self.tiles().filter(|view| view.is_whole()).map(|view| *view.integrals());
         Some((self.tiling.as_ref()?.apex, whole.reduce(|sum, next| sum.with(&next))?))
     }
 
-    /// The tiles of which it has only some triangles.
+    /// Returns the tiles of which only some triangles are held.
     #[inline]
     pub(super) fn partial_tiles(&self) -> impl Iterator<Item = TileView<'_>> {
         self.tiles().filter(|view| !view.is_whole())
     }
 
-    /// The box round its triangles and `others`.
+    /// Returns the box round the intact triangles and the box `others`.
     pub(super) fn bounds_with(&self, others: Bounds) -> Bounds {
         self.tiles().fold(others, |all, view| match all.with(&view.tile.bounds) {
             both if both == all || view.is_whole() => both,
@@ -95,8 +96,9 @@ impl Intact {
         })
     }
 
-    /// Sorts its triangles into those that are more than `tolerance` behind a plane and those that are so only in
-    /// part, and leaves the others out. Returns whether any reaches more than that in front.
+    /// Classifies the triangles against a plane. `behind` gets those whose corners are all more than `tolerance` behind
+    /// it, and `crossed` those with only some such corners. Returns whether any corner is more than `tolerance` in
+    /// front.
     pub(super) fn sort_by(&self, plane: &Plane, tolerance: f64, [behind, crossed]: [&mut Vec<Subset>; 2]) -> bool {
         let (clear, mut in_front) = (tolerance + self.margin(), 0);
         behind.clear();
@@ -109,7 +111,7 @@ impl Intact {
                 _ => {
                     let (mut kept, mut lost) = (0, 0);
                     for (place, users) in view.vertices() {
-                        // Without a branch for each point, which could not be predicted.
+                        // Masks replace a branch for each point, which the CPU could not predict.
                         let height = plane.height(place);
                         let is_kept = u64::from(height < -tolerance).wrapping_neg();
                         (kept, lost) = (kept | users & is_kept, lost | users & !is_kept);
@@ -127,12 +129,12 @@ impl Intact {
         in_front != 0
     }
 
-    /// Whether both can be held by one shell.
+    /// Returns whether one shell can hold both sets of triangles, which it cannot if they are of different tilings.
     pub(super) fn can_take(&self, other: &Self) -> bool {
         self.tiling.as_ref().zip(other.tiling.as_ref()).is_none_or(|(own, other)| Arc::ptr_eq(own, other))
     }
 
-    /// Adds the triangles of another that it [can take](Self::can_take).
+    /// Adds the triangles of `other`, for which [`Self::can_merge`] must be true.
     pub(super) fn take(&mut self, other: &Self) {
         self.tiling = self.tiling.take().or_else(|| other.tiling.clone());
         let mut both = [&self.subsets[..], &other.subsets].concat();
@@ -141,7 +143,7 @@ impl Intact {
         both.into_iter().for_each(|subset| self.push(subset));
     }
 
-    /// Adds triangles of its last tile or of a later one.
+    /// Adds a subset, whose tile must not come before the last one that is held.
     pub(super) fn push(&mut self, subset: Subset) {
         match self.subsets.last_mut() {
             Some(last) if last.tile == subset.tile => last.mask |= subset.mask,

@@ -14,12 +14,12 @@ use crate::polygon::Triangulator;
 use crate::spatial::bvh::meets_segment;
 use crate::spatial::mesh_query::{ASKEW, MeshQuery};
 
-/// Points nearer than this share of a part's size are one, and a point so near a plane is on it.
-/// It is above the rounding of `f32` files, and above the distance at which readers weld.
+/// The clipping tolerance, as a share of a part's size. Nearer points are merged, and a point so near a plane is on it.
+/// The value is above the rounding of `f32` files, and above the distance at which file readers weld.
 const TOLERANCE: f64 = 2e-6;
-/// A thin part's size counts as at most this many times its thickness.
+/// The limit on the size from which a thin part's tolerance is taken, in multiples of the part's thickness.
 const MAX_SIZE_IN_THICKNESSES: f64 = 100.0;
-/// A triangle lower than this share of the tolerance has its corners in a row.
+/// The height below which a triangle's corners count as collinear, as a share of the tolerance.
 const FLAT_SHARE: f64 = 0.25;
 
 /// A connected solid with its cavities, both as faces to cut and as triangles to draw.
@@ -32,27 +32,28 @@ pub(crate) struct Part {
     /// The face of each triangle.
     pub faces: Vec<FaceId>,
     pub moments: Moments,
-    /// Pieces inherit it, so that a later cut finds an earlier one's points on its plane.
+    /// The clipping tolerance, a length. Pieces inherit it, so that a later cut finds an earlier cut's points on its
+    /// plane.
     pub tolerance: f64,
-    /// Its shell's. Reading a solid back sets it.
+    /// The box round the shell. It is computed again when a solid is deserialised.
     #[cfg_attr(feature = "serde", serde(skip, default = "Bounds::empty"))]
     pub bounds: Bounds,
-    /// The number of the part that it was cut from, when the solid was prepared.
+    /// The index, in the prepared solid, of the part that this one was cut from.
     #[cfg_attr(feature = "serde", serde(skip))]
     pub origin: u32,
-    /// In the order of the other part's number.
+    /// The samples of where this part meets others, sorted by the other part's index.
     #[cfg_attr(feature = "serde", serde(skip))]
     pub samples: Vec<Sample>,
 }
 
 impl Part {
-    /// One part, unless the shell was made hollow, which may have cut it into several.
+    /// Makes the parts of an unbroken shell. There is one, unless hollowing has cut the shell into several.
     pub(crate) fn whole(mut shell: Shell) -> Vec<Self> {
         let thickness = 2.0 * shell.moments().volume.abs() / shell.area();
         let tolerance = TOLERANCE * shell.bounds().diagonal().min(MAX_SIZE_IN_THICKNESSES * thickness);
         let shells = if shell.has_caps() {
             shell.collapse_short_edges(tolerance);
-            // Decimating a level set can turn a speck of it inside out.
+            // Decimating a level set can turn a tiny component inside out, so those of negative volume are dropped.
             let islands = shell.islands(tolerance).into_iter().filter(|(_, moments)| moments.volume > 0.0);
             islands.map(|(island, _)| island).collect()
         } else {
@@ -73,8 +74,8 @@ impl Part {
         Self { bounds: shell.bounds(), shell, triangles, faces, moments, tolerance, origin, samples }
     }
 
-    /// Adds the islands of what a cut has `left` of it, with the samples that are left. They have no
-    /// triangles yet, since they may be cut again.
+    /// Adds a fragment for each connected component of `left`, which is what a cut has left of this part, and gives
+    /// them the `samples`. The fragments are not triangulated, since they may be cut again.
     pub(crate) fn add_fragments(&self, left: Shell, samples: impl Iterator<Item = Sample>, fragments: &mut Vec<Self>) {
         let first = fragments.len();
         fragments
@@ -86,7 +87,7 @@ impl Part {
         }
     }
 
-    /// The same, for what is known to hold together.
+    /// Adds `left` as one fragment, unless it is dust. It is [`Self::add_fragments`] for a shell known to be connected.
     pub(crate) fn add_fragment(&self, left: Shell, samples: impl Iterator<Item = Sample>, fragments: &mut Vec<Self>) {
         let moments = left.moments();
         let mut fragment = self.fragment(left, moments);
@@ -100,14 +101,14 @@ impl Part {
         Self { origin: self.origin, ..Self::untriangulated(shell, moments, self.tolerance) }
     }
 
-    /// The same part, with another form of its shell.
+    /// Returns this part with another representation of the same shell, such as a tiled one.
     pub(crate) fn with_shell(&self, shell: Shell) -> Self {
         let mut part = Self { samples: self.samples.clone(), ..self.fragment(shell, self.moments) };
         part.triangulate(&mut Triangulator::default());
         part
     }
 
-    /// The two as one, if only a cut has parted them.
+    /// Returns the two parts as one, if they share a cap and so were only separated by a cut.
     pub(crate) fn fused_with(&self, other: &Self, triangulator: &mut Triangulator) -> Option<Self> {
         let shell = self.shell.fused_with(&other.shell, self.tolerance)?;
         let mut samples = [&self.samples[..], &other.samples].concat();
@@ -115,7 +116,7 @@ impl Part {
         Some(Self { origin: self.origin, samples, ..Self::of(shell, self.tolerance, triangulator) })
     }
 
-    /// Without its samples.
+    /// Returns the part's heap memory in bytes, not counting its samples.
     pub(crate) fn bytes(&self) -> usize {
         self.shell.bytes() + bytes_of(&self.triangles) + bytes_of(&self.faces)
     }
@@ -125,7 +126,7 @@ impl Part {
         if !triangles.is_empty() {
             return;
         }
-        // What Euler's formula gives for a solid with no hole through it.
+        // By Euler's formula, a solid with no hole through it has about twice as many triangles as points.
         triangles.reserve(2 * shell.points.len());
         faces.reserve(2 * shell.points.len());
         for face in shell.faces() {
@@ -140,12 +141,12 @@ impl Part {
         }
     }
 
-    /// Of all together, with overlaps counted twice.
+    /// Returns the total volume and the centroid of the parts, with overlaps counted twice.
     pub(crate) fn gross(parts: &[Self]) -> Moments {
         parts.iter().map(|part| part.moments).reduce(Moments::with).unwrap_or_default()
     }
 
-    /// The inertia tensor of all together about `centre`, at a density of 1, with overlaps counted twice.
+    /// Returns the inertia tensor of the parts about `centre`, at a density of 1, with overlaps counted twice.
     pub(crate) fn inertia(parts: &[Self], centre: DVec3) -> DMat3 {
         let of_part = |part: &Self| {
             let (apex, mut sums) = part.shell.intact.whole_integrals().unwrap_or((centre, Integrals::default()));
@@ -162,17 +163,17 @@ impl Part {
         parts.iter().map(of_part).sum()
     }
 
-    /// The corners of each triangle.
+    /// Returns the corners of each triangle.
     pub(crate) fn corners(&self) -> impl Iterator<Item = [DVec3; 3]> {
         self.listed_corners().chain(self.shell.intact.corners())
     }
 
-    /// The corners of each triangle that is not intact.
+    /// Returns the corners of each triangle that is not intact.
     pub(crate) fn listed_corners(&self) -> impl Iterator<Item = [DVec3; 3]> {
         self.triangles.iter().map(|triangle| corners_of(&self.shell.points, triangle))
     }
 
-    /// How often its surface winds round a point.
+    /// Returns how often the part's surface winds round a point: 1 inside, and 0 outside.
     pub(crate) fn depth_at(&self, point: DVec3) -> i32 {
         if !self.bounds.contains(point) {
             return 0;
@@ -189,7 +190,7 @@ impl Part {
     }
 }
 
-/// Gives each sample to the island that it lies in. The boxes settle nearly all.
+/// Gives each sample to the island that it lies in. For nearly all samples, the islands' boxes are enough to decide.
 fn hand_out(samples: impl Iterator<Item = Sample>, islands: &mut [Part]) {
     let (mut queries, mut holders) = (islands.iter().map(|_| None).collect::<Vec<_>>(), Vec::new());
     for sample in samples {

@@ -9,7 +9,8 @@ use crate::math::triangle::corners_of;
 pub(crate) struct Polyhedron {
     pub points: Vec<DVec3>,
     pub triangles: Vec<[u32; 3]>,
-    /// For each triangle, the surface and the triangle of it that it lies in. `None` is a face of the inside.
+    /// For each triangle, the indices of the input surface and of the triangle that it lies in. `None` marks a face
+    /// that gets the inside material.
     pub sources: Vec<Option<[u32; 2]>>,
 }
 
@@ -27,7 +28,7 @@ impl Polyhedron {
     }
 }
 
-/// The points that the corners use, in the order of first use. The corners are renumbered to match.
+/// Returns the points that the corners use, in the order of first use. The corners are renumbered to match.
 pub(crate) fn used_points<Point: Copy>(points: &[Point], corners: &mut [u32]) -> Vec<Point> {
     let (mut numbers, mut used) = (vec![u32::MAX; points.len()], Vec::with_capacity(points.len().min(corners.len())));
     for corner in corners {

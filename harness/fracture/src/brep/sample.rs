@@ -5,20 +5,21 @@ use glam::DVec3;
 use crate::math::plane::Plane;
 use crate::spatial::mesh_query::ASKEW;
 
-/// A rod along [`ASKEW`] that lies in two parts. With no length, it is a point on one that is within the
-/// gap of the other.
+/// A line segment along [`RAY_DIRECTION`] that lies inside two parts. A sample of no length is a point on one part that
+/// touches the other.
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Sample {
     pub middle: DVec3,
     pub length: f64,
-    /// The overlap that it stands for.
+    /// The volume of overlap that the sample stands for.
     pub volume: f64,
-    /// The other part's origin.
+    /// The `source_part` of the other part.
     pub other: u32,
 }
 
 impl Sample {
-    /// What is behind all the planes. A point has to be `gap` behind, so that both parts are there.
+    /// Returns the portion of the sample that is behind all the planes. A point sample has to be `gap` behind them, so
+    /// that both parts are still there.
     #[inline]
     pub(crate) fn inside(&self, planes: &[Plane], gap: f64) -> Option<Self> {
         if self.length == 0.0 {
@@ -27,7 +28,7 @@ impl Sample {
         self.between(self.span_inside(planes)?)
     }
 
-    /// What is in front of any.
+    /// Returns the portions of the sample that are in front of any plane: at most one at each end.
     pub(crate) fn outside(&self, planes: &[Plane], gap: f64) -> [Option<Self>; 2] {
         if self.length == 0.0 {
             return [planes.iter().any(|plane| plane.height(self.middle) > gap).then_some(*self), None];
@@ -36,7 +37,7 @@ impl Sample {
         [self.between([-0.5, from]), self.between([to, 0.5])]
     }
 
-    /// In lengths from the middle.
+    /// Returns the interval that is behind all the planes, measured from the sample's middle in units of its length.
     #[inline]
     fn span_inside(&self, planes: &[Plane]) -> Option<[f64; 2]> {
         let (mut from, mut to) = (-0.5f64, 0.5f64);

@@ -13,23 +13,23 @@ use crate::math::mass::Integrals;
 use crate::math::triangle::corners_of;
 use crate::memory::bytes_of;
 
-/// A triangle has one bit of a mask.
+/// The most triangles in a tile. Each takes one bit of a mask.
 pub(crate) const MOST_TRIANGLES: usize = u64::BITS as usize;
 
 #[derive(Debug, Default)]
 pub(crate) struct Tiling {
-    /// The tiles of one meshlet are next to each other.
+    /// The tiles. Those of one meshlet are adjacent.
     tiles: Vec<Tile>,
     /// The mass integrals of each tile, about `apex`.
     integrals: Vec<Integrals>,
     pub apex: DVec3,
-    /// The vertices of each tile in turn. A point on a tile's border is a vertex of its neighbours too.
+    /// The positions of the vertices, tile by tile. A point on a tile's border is a vertex of its neighbours too.
     places: Vec<DVec3>,
-    /// For each vertex, the triangles of its tile that use it.
+    /// For each vertex, a mask of the triangles of its tile that use it.
     users: Vec<u64>,
     /// The number that each vertex's point had in the part before tiling.
     numbers: Vec<u32>,
-    /// The corners of each triangle, among its tile's vertices.
+    /// The corners of each triangle, as indices among its tile's vertices.
     triangles: Vec<[u8; 3]>,
     faces: Vec<FaceId>,
     /// The number of points in the part that was tiled.
@@ -43,11 +43,11 @@ pub(crate) struct Tile {
     pub bounds: Bounds,
     vertices: Range<u32>,
     triangles: Range<u32>,
-    /// How many of its vertices can be a corner of a hull, and are in no earlier tile. Those come first.
+    /// The number of the tile's vertices that can be a corner of a hull, and are in no earlier tile. They come first.
     hull_vertices: u8,
     is_connected: bool,
     pub meshlet: u32,
-    /// How many tiles its meshlet has.
+    /// The number of tiles in this tile's meshlet.
     pub meshlet_tiles: u32,
 }
 
@@ -66,7 +66,8 @@ pub(crate) struct Untiled {
 }
 
 impl Tiling {
-    /// `meshlets` has each one's number and its tiles. `is_hull_point` says which points can be a corner of a hull.
+    /// Tiles a part. `meshlets` gives each meshlet's number and tiles, and `is_hull_point` says which points can be a
+    /// corner of a hull.
     pub(crate) fn new<'a>(
         points: &[DVec3],
         meshlets: impl Iterator<Item = (u32, &'a [Vec<Untiled>])>,
@@ -115,7 +116,7 @@ impl Tiling {
         });
     }
 
-    /// Every triangle, tile by tile.
+    /// Returns a full subset for each tile.
     pub(crate) fn all(&self) -> impl Iterator<Item = Subset> {
         self.tiles.iter().zip(0..).map(|(tile, number)| Subset { tile: number, mask: tile.all() })
     }
@@ -169,13 +170,13 @@ impl<'a> TileView<'a> {
         Self { subset: Subset { mask: self.subset.mask & mask, ..self.subset }, ..self }
     }
 
-    /// The places of all the tile's vertices.
+    /// Returns the positions of all the tile's vertices.
     #[inline]
     pub(crate) fn places(self) -> &'a [DVec3] {
         &self.tiling.places[self.tile.vertices()]
     }
 
-    /// The numbers of all the tile's vertices, in the part that was tiled.
+    /// Returns the numbers of all the tile's vertices, in the part that was tiled.
     #[inline]
     pub(crate) fn numbers(self) -> &'a [u32] {
         &self.tiling.numbers[self.tile.vertices()]
@@ -186,25 +187,25 @@ impl<'a> TileView<'a> {
         &self.tiling.users[self.tile.vertices()]
     }
 
-    /// Each vertex of the tile, with those of the subset's triangles that use it.
+    /// Returns each vertex of the tile, with a mask of the subset's triangles that use it.
     #[inline]
     pub(crate) fn vertices(self) -> impl Iterator<Item = (DVec3, u64)> + Clone {
         self.places().iter().zip(self.users()).map(move |(&place, users)| (place, users & self.subset.mask))
     }
 
-    /// The points that its triangles use.
+    /// Returns the points that the subset's triangles use.
     #[inline]
     pub(crate) fn points(self) -> impl Iterator<Item = DVec3> + Clone {
         self.vertices().filter(|(_, users)| *users != 0).map(|(place, _)| place)
     }
 
-    /// The points that its triangles use, without those that are never a corner of a hull or that an earlier tile has.
+    /// Returns the subset's points that can be a corner of a hull, leaving out those that an earlier tile has.
     #[inline]
     pub(crate) fn hull_points(self) -> impl Iterator<Item = DVec3> + Clone {
         self.vertices().take(self.tile.hull_vertices.into()).filter(|(_, users)| *users != 0).map(|(place, _)| place)
     }
 
-    /// The face of each triangle, and its corners among the tile's vertices.
+    /// Returns the face of each triangle, and its corners as indices among the tile's vertices.
     #[inline]
     pub(crate) fn triangles(self) -> impl Iterator<Item = (FaceId, [u32; 3])> + Clone {
         let mut mask = self.subset.mask;
@@ -216,14 +217,14 @@ impl<'a> TileView<'a> {
         })
     }
 
-    /// The corners of each triangle.
+    /// Returns the corners of each triangle.
     #[inline]
     pub(crate) fn corners(self) -> impl Iterator<Item = [DVec3; 3]> + Clone {
         let places = self.places();
         self.triangles().map(move |(_, corners)| corners_of(places, &corners))
     }
 
-    /// Returns the view's triangles, in sets that hold together by their corners.
+    /// Splits the view into sets of triangles that are connected by shared corners.
     pub(crate) fn components(self) -> impl Iterator<Item = Self> {
         let mut left = self.subset.mask;
         std::iter::from_fn(move || {
@@ -238,7 +239,7 @@ impl<'a> TileView<'a> {
     }
 }
 
-/// The triangles of `mask` that hold together with its first.
+/// Returns the triangles of `mask` that are connected to its first triangle.
 fn first_component(users: &[u64], mask: u64) -> u64 {
     let mut component = mask & mask.wrapping_neg();
     loop {

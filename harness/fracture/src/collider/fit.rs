@@ -2,7 +2,7 @@
 
 use crate::solid::prepared::ColliderFit;
 
-/// How far hulls may stand off a solid, as a share of its diagonal, and how many there may be.
+/// The limits on a collider: how far its hulls may stand off the solid, as a share of the diagonal, and their number.
 #[derive(Clone, Copy)]
 pub(crate) struct Allowance {
     pub gap_share: f64,
@@ -10,7 +10,8 @@ pub(crate) struct Allowance {
 }
 
 impl Allowance {
-    /// At every fit: things stand inside a whole bowl, and pieces lie in the crater of what is left of one.
+    /// The limits for an unbroken solid or the remainder of a partial fracture, whatever the `ColliderFit`. They are
+    /// tight because things stand inside a bowl, and pieces lie in a crater.
     pub(crate) const WHOLE: Self = Self { gap_share: 0.015, most_hulls: 64 };
 
     pub(crate) fn of_piece(fit: ColliderFit) -> Self {

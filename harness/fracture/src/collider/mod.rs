@@ -10,10 +10,11 @@ use crate::threads::span;
 use fit::Allowance;
 
 impl Solid {
-    /// Convex hulls for a collider, relative to its centroid: at least one, of at most 32 corners each.
+    /// Returns convex hulls for a collider, relative to the centroid: at least one, of at most 32 corners each.
     ///
-    /// A piece gets those of its [`ColliderFit`]. A whole solid, or what a partial fracture leaves of one, is
-    /// followed to 1.5% of its diagonal. Unless it was [prepared](Solid::prepared), this is [`Solid::hulls`]' search.
+    /// A piece's hulls follow its [`ColliderFit`]. Those of a whole solid, or of what a partial fracture leaves, follow
+    /// it to 1.5% of its diagonal. Unless the solid was [prepared](Solid::prepared), this runs the search of
+    /// [`Solid::hulls`].
     pub fn collider_hulls(&self) -> Vec<Hull> {
         span!("colliders");
         let search = |Allowance { gap_share, most_hulls }| self.hulls(gap_share * self.bounds().diagonal(), most_hulls);

@@ -16,22 +16,21 @@ use crate::solid::Solid;
 use crate::threads::{self, span};
 use crate::voronoi::cells_3d::{Cell, cells};
 
-/// A shell with no more points than this goes straight to each cell: trimming it first would cost more.
+/// The most points of a shell that is clipped by each cell directly. Trimming so small a shell first would cost more.
 const FEW_POINTS: usize = 96;
-/// The cells are cut in this many batches, which threads share. It does not depend on the threads, so
-/// the pieces do not either.
+/// The number of batches of cells that the threads share. It is fixed, so that the pieces do not depend on the threads.
 const BATCHES: usize = 16;
-/// A trimmed shell reaches this many tolerances beyond its cells, so that no trace of the trim is left.
+/// The margin that a trimmed shell keeps round its cells, in tolerances. It leaves no trace of the trim in a piece.
 const TRIM_MARGIN: f64 = 100.0;
 
 impl Solid {
-    /// The bodies in each site's cell.
+    /// Clips the solid by each site's cell, and returns the bodies in each cell.
     pub(super) fn cut_cells(&self, sites: &[DVec3], metric: DVec3) -> Result<Vec<Vec<Body>>, FractureError> {
         let mut jobs = self.jobs(sites, metric)?;
         span!("clipping");
         let mut batches = Vec::new();
         split_into_batches(&mut jobs, BATCHES, &mut batches);
-        // The largest go first, so that no thread is left alone with one at the end.
+        // The largest batches go first, so that no thread is still busy with one when the others have finished.
         batches.sort_by_cached_key(|jobs| Reverse(jobs.iter().map(|job| job.cell.volume()).sum::<f64>().to_bits()));
         threads::map(batches, |buffers: &mut ClipBuffers, jobs| {
             for part in &self.parts {
@@ -57,7 +56,7 @@ impl Solid {
     }
 }
 
-/// A cell, and what has been found in it.
+/// A cell to clip by, and the fragments and bodies that have been found in it.
 struct Job {
     site: usize,
     cell: Cell,
@@ -83,7 +82,7 @@ impl Job {
     }
 }
 
-/// At the median along the longest side, as a BVH is split.
+/// Splits the jobs at the median along the longest side of their box, as a BVH is split.
 fn halves<T: Borrow<Job>>(jobs: &mut [T]) -> [&mut [T]; 2] {
     let centre = |job: &T| job.borrow().bounds.centre();
     let (axis, middle) = (Bounds::of(jobs.iter().map(centre)).size().max_position(), jobs.len() / 2);
@@ -109,7 +108,7 @@ struct PartClipper<'a> {
 }
 
 impl PartClipper<'_> {
-    /// Halves the cells again and again, and hands each half only what is near it of the part's shell.
+    /// Clips a shell by each job's cell. It halves the cells recursively, and trims the shell to the box of each half.
     /// The work is then the triangles times the logarithm of the cells, not their product.
     fn share_out(&mut self, shell: &Shell, jobs: &mut [&mut Job]) {
         let is_small = shell.has_at_most(FEW_POINTS);
@@ -123,7 +122,7 @@ impl PartClipper<'_> {
         let walls = DVec3::AXES.into_iter().flat_map(|axis| {
             [(Plane::through(reach.max, axis), whole.max), (Plane::through(reach.min, -axis), whole.min)]
         });
-        // A wall that takes only a shaving off is not worth a pass over the shell.
+        // A wall that cuts off under a tenth of the box is not worth a pass over the shell.
         let is_worthwhile =
             |(wall, corner): &(Plane, DVec3)| wall.height(*corner) > 0.1 * wall.normal.dot(whole.size()).abs();
         self.buffers.clipper.set_tolerance(self.part.tolerance);
@@ -131,7 +130,8 @@ impl PartClipper<'_> {
         halves(jobs).into_iter().for_each(|half| self.share_out(trimmed.as_ref().unwrap_or(shell), half));
     }
 
-    /// A cell that lies behind `walls`, the planes of all the shell's faces, is a piece as it stands.
+    /// Clips a shell by one cell. `walls` is empty, or holds the planes of all the shell's faces: a cell that lies
+    /// behind them all is a fragment as it stands.
     fn cut_cell(&mut self, shell: &Shell, walls: &[Plane], job: &mut Job) {
         let (Self { part, gap, buffers }, Job { cell, bisectors, fragments, .. }) = (self, job);
         let is_clear_of = |wall: &Plane| cell.corners().iter().all(|&corner| wall.height(corner) < -part.tolerance);

@@ -1,5 +1,5 @@
-//! Connected components of fragments: those that touch within one cell are one piece, and a crumb joins
-//! a neighbour.
+//! Connected components of fragments: those that touch within one cell are one piece, and a small island joins a
+//! neighbour.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -10,7 +10,7 @@ use crate::polygon::Triangulator;
 use crate::solid::adjacency::Fragments;
 use crate::solid::contacts::Contacts;
 
-/// An island below this share of a mean piece is a crumb.
+/// The volume below which an island is a crumb, and joins a neighbour, as a share of the mean piece.
 const CRUMB_SHARE: f64 = 0.05;
 
 /// Parts that move as one.
@@ -22,12 +22,12 @@ pub(super) struct Body {
 }
 
 impl Body {
-    /// With overlaps counted twice.
+    /// Returns the sum of the parts' volumes, with overlaps counted twice.
     pub(super) fn volume(&self) -> f64 {
         self.parts.iter().map(|part| part.moments.volume).sum()
     }
 
-    /// The bodies of one cell, largest first. Without a `gap`, the parts are known not to touch.
+    /// Groups the parts of one cell into bodies, largest first. Without a `gap`, the parts are known not to touch.
     pub(super) fn all_of(parts: Vec<Part>, gap: Option<f64>, contacts: Option<&Contacts>) -> Vec<Self> {
         let labels = match gap {
             Some(gap) if parts.len() > 1 => touching(&parts, gap, contacts),
@@ -48,7 +48,7 @@ impl Body {
     }
 }
 
-/// For each part, the first of those that it is joined to, directly or through others.
+/// Labels each part with the lowest index of the parts that it touches, directly or through others.
 pub(super) fn touching(parts: &[Part], gap: f64, contacts: Option<&Contacts>) -> Vec<usize> {
     let (fragments, mut sets) = (Fragments::new(parts), UnionFind::new(parts.len()));
     for part in 0..parts.len() {
@@ -67,13 +67,13 @@ pub(super) fn touching(parts: &[Part], gap: f64, contacts: Option<&Contacts>) ->
     (0..parts.len() as u32).map(|part| sets.leader(part)).collect()
 }
 
-/// Which islands stay pieces of their own.
+/// The rule by which islands are merged into their neighbours.
 #[derive(Clone, Copy)]
 pub(super) struct Joining {
     pub gap: f64,
-    /// A smaller island always joins a neighbour.
+    /// The volume below which an island always joins a neighbour.
     pub crumb_volume: f64,
-    /// So do larger ones, smallest first, while there are more pieces than this.
+    /// The number of pieces above which larger islands join a neighbour too, smallest first.
     pub most_pieces: usize,
 }
 
@@ -82,8 +82,8 @@ impl Joining {
         Self { gap, crumb_volume: CRUMB_SHARE * volume / count as f64, most_pieces: 2 * count }
     }
 
-    /// The bodies that are left, in their order. An island that touches nothing, as a leaf may not,
-    /// rides on the nearest body within its own length.
+    /// Merges the islands, and returns the remaining bodies in their order. An island that touches nothing, such as a
+    /// leaf, joins the nearest body within its own length.
     pub(super) fn apply(self, bodies: Vec<Body>) -> Vec<Body> {
         let is_due = |volume: f64, count: usize| volume < self.crumb_volume || count > self.most_pieces;
         if !bodies.iter().any(|body| body.is_island && is_due(body.volume(), bodies.len())) {
@@ -134,7 +134,7 @@ impl Joining {
     }
 }
 
-/// Makes one part again of each two that only a cut has parted.
+/// Fuses each pair in `seams` that shares a cap into one part. The higher index of a fused pair is left as `None`.
 fn fused(parts: Vec<Part>, seams: &[[usize; 2]]) -> Vec<Option<Part>> {
     let mut parts: Vec<Option<Part>> = parts.into_iter().map(Some).collect();
     let (mut sets, mut triangulator) = (UnionFind::new(parts.len()), Triangulator::default());

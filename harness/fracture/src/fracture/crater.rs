@@ -12,13 +12,15 @@ use crate::recipe::Axes;
 use crate::sites::in_solid::direction;
 use crate::voronoi::cells_3d::cells;
 
-/// The facets of a crater, and the sides of a hole that runs straight through.
+/// The number of facets of a crater.
 const CRATER_FACETS: u32 = 28;
+/// The number of sides of a hole that runs straight through.
 const HOLE_SIDES: u32 = 12;
-/// How far each facet's direction strays, so that the edge is ragged and meets no point exactly.
+/// The length of the random offset to each facet's unit normal. It makes the edge ragged, and keeps a facet from
+/// passing exactly through a point.
 const RAGGEDNESS: f64 = 0.15;
 
-/// The facets of a rough ball, disc or slab whose farthest corner is `radius` from `centre`.
+/// Returns the planes of a rough ball, disc or slab whose farthest corner is `radius` from `centre`.
 pub(super) fn crater(
     centre: DVec3,
     radius: f64,
@@ -49,7 +51,7 @@ pub(super) fn crater(
     Ok(normals.into_iter().map(|normal| Plane::through(centre + normal * distance, normal)).collect())
 }
 
-/// The golden angle spreads directions evenly over the sphere.
+/// Returns a direction on a golden-angle spiral, which spreads the facets evenly over the sphere.
 fn spiral_direction(facet: u32, turn: f64) -> DVec3 {
     let height = 1.0 - (2.0 * f64::from(facet) + 1.0) / f64::from(CRATER_FACETS);
     let angle = turn + f64::from(facet) * std::f64::consts::PI * (3.0 - 5f64.sqrt());

@@ -25,11 +25,12 @@ use crate::threads::{self, span};
 use components::{Body, Joining, touching};
 use crater::crater;
 
-/// Sound pieces add up to the whole a thousand times more closely than this.
+/// The greatest relative difference between the pieces' total volume and the solid's. A correct break is a thousand
+/// times closer.
 const MAX_VOLUME_CHANGE: f64 = 1e-3;
-/// A break into few pieces can afford to estimate the overlap in each more closely.
+/// The ray crossings that one break spends on estimating overlaps. With fewer pieces, each gets a closer estimate.
 const CROSSINGS_A_BREAK: usize = 8_000;
-/// The most that a piece's volume is changed to make the sum come out.
+/// The greatest share by which a piece's estimated volume is scaled, so that the pieces add up to the whole.
 const MAX_CORRECTION: f64 = 0.1;
 
 /// What a break has made of a solid.
@@ -38,24 +39,25 @@ const MAX_CORRECTION: f64 = 0.1;
 pub struct Broken {
     /// The pieces that have come loose, each in one part.
     pub pieces: Vec<Solid>,
-    /// How many of them are there only because a cell or a cut fell into several.
+    /// The number of extra pieces that exist because a cell or a cut fell into several.
     pub islands: usize,
-    /// What a partial fracture has left standing.
+    /// The remainder that a partial fracture has left standing.
     pub rest: Option<Solid>,
 }
 
 impl Broken {
-    /// The loose pieces, and then the rest.
+    /// Returns the loose pieces, and then the rest.
     pub fn into_solids(self) -> impl Iterator<Item = Solid> {
         self.pieces.into_iter().chain(self.rest)
     }
 }
 
-/// Loose bodies, and how many cells or cuts they came of.
+/// The bodies that have come loose, and the number of cells or slices that they came from.
 type Loose = (Vec<Body>, usize);
 
 impl Solid {
-    /// Lets `shatter` break the whole solid, or only the core of it that lies within the recipe's radius.
+    /// Runs `shatter` on the whole solid, or only on the core that lies within the recipe's radius, and makes the
+    /// pieces.
     fn break_by(
         &self,
         recipe: &Recipe,
@@ -86,7 +88,8 @@ impl Solid {
         self.gather((Joining::for_pieces(count, core.gross().volume, self.gap()).apply(bodies), count), rest)
     }
 
-    /// What is behind all the planes, what is left standing, and what has nothing left to hold it.
+    /// Carves out the region behind all the planes. Returns that core, the parts that are left standing, and the bodies
+    /// outside the core that it has cut off.
     fn carve(&self, planes: &[Plane]) -> (Vec<Part>, Vec<Part>, Vec<Body>) {
         let (mut core, mut outsides) = (Vec::new(), vec![Vec::new(); self.parts.len()]);
         let (gap, mut triangulator) = (self.gap(), Triangulator::default());
@@ -102,7 +105,7 @@ impl Solid {
         (core, bulks.into_iter().flat_map(|bulk| bulk.parts).collect(), severed)
     }
 
-    /// Its fragments in one cell, sorted into those that touch.
+    /// Groups this solid's fragments in one cell into bodies of those that touch.
     fn bodies_of(&self, fragments: Vec<Part>) -> Vec<Body> {
         Body::all_of(fragments, self.may_overlap().then(|| self.gap()), self.contacts())
     }
@@ -119,7 +122,7 @@ impl Solid {
         Ok(Broken { islands: loose.saturating_sub(count), rest: pieces.split_off(loose).pop(), pieces })
     }
 
-    /// A pocket that is inside out, and has found nothing to join, is no piece.
+    /// Makes a piece of each body, except an inside-out pocket that has found no neighbour to join.
     fn pieces_of(&self, bodies: Vec<Body>) -> Vec<Solid> {
         let solids = bodies.into_iter().filter(|body| body.volume() > 0.0);
         solids.map(|body| Solid { is_piece: true, ..self.with_parts(body.parts) }).collect()

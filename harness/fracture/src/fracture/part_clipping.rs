@@ -7,9 +7,9 @@ use crate::brep::shell::{Clipper, Shell};
 use crate::math::plane::Plane;
 use crate::polygon::Triangulator;
 
-/// With no more points than this, finding out which planes cut a shell costs less than one cut in vain.
+/// The most points of a shell for which every plane is tested before clipping. That costs less than one wasted cut.
 const FEW_POINTS: usize = 128;
-/// So many tiles of a dense shell show how deep each plane cuts.
+/// The number of tiles of a dense shell that are sampled to estimate how deep each plane cuts.
 const PROBES: usize = u128::BITS as usize;
 
 /// The buffers that one thread reuses for every cut of a break.
@@ -17,9 +17,9 @@ const PROBES: usize = u128::BITS as usize;
 pub(super) struct ClipBuffers {
     pub clipper: Clipper,
     triangulator: Triangulator,
-    /// The centres of some tiles of the present shell.
+    /// The centres of some tiles of the current shell.
     probes: Vec<DVec3>,
-    /// The planes that cut the present shell, each with a bit for each point or probe that it leaves.
+    /// The planes that cut the current shell, each with a bit for each point or probe that it keeps.
     cutting: Vec<(u128, Plane)>,
     in_order: Vec<Plane>,
 }
@@ -48,8 +48,8 @@ impl ClipBuffers {
         }
     }
 
-    /// Lists the planes that may cut the shell. The deepest cut goes first, and leaves the others least to do.
-    /// False if one is known to leave nothing.
+    /// Lists the planes that may cut the shell in `in_order`. The deepest cut goes first, and leaves the others least
+    /// to do. Returns false if a plane is known to remove the whole shell.
     fn order_planes(&mut self, part: &Part, shell: &Shell, planes: &[Plane]) -> bool {
         let Self { probes, cutting, in_order, .. } = self;
         let is_small = shell.has_at_most(FEW_POINTS);

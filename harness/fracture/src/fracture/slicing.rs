@@ -18,16 +18,16 @@ use crate::sites::in_solid::direction;
 use crate::solid::Solid;
 use crate::threads::{self, span};
 
-/// How many planes are tried for a cut that neither misses nor overshoots the count with its islands.
+/// The most planes that are tried for one cut, to find one that neither misses nor makes too many islands.
 const TRIES: u32 = 8;
-/// No piece is left with more than this many times the mean volume.
+/// The greatest volume of a finished piece, in multiples of the mean volume.
 const LARGEST_SHARE: f64 = 4.0;
-/// A cut through no more points than this is over before a second thread could help.
+/// The most points of a piece that is cut on one thread. Such a cut is over before a second thread could help.
 const FEW_POINTS: usize = 64;
 
 impl Solid {
-    /// What is behind the plane and what is in front of it, with each island as a solid of its own.
-    /// A plane that misses it, or only touches it, leaves one side empty.
+    /// Cuts the solid by a plane, and returns the solids behind it and those in front, with each island on its own. A
+    /// plane that misses the solid, or only touches it, leaves one side empty.
     #[doc(alias("clip", "split"))]
     pub fn cut(&self, plane: &Plane) -> [Vec<Solid>; 2] {
         span!("clipping");
@@ -44,8 +44,8 @@ impl Solid {
         [both, in_front]
     }
 
-    /// Cuts its largest piece through the centroid with a random plane, until there are as many as
-    /// the recipe asks for.
+    /// Cuts the largest piece through its centroid with a random plane, until there are as many pieces as the recipe
+    /// asks for.
     pub fn slice(&self, recipe: &Recipe) -> Result<Broken, FractureError> {
         let metric = recipe.metric(&self.original.bounds);
         self.break_by(recipe, |solid, _, random| solid.slice_into(recipe.pieces, metric, random))
@@ -56,7 +56,7 @@ impl Solid {
         let (mut back, mut front) = (ClipBuffers::default(), ClipBuffers::default());
         let joining = Joining::for_pieces(count, self.gross().volume, self.gap());
         let mut lumps: BinaryHeap<Lump> = Lump::all_of(joining.apply(self.bodies_of(self.parts.clone()))).collect();
-        // Many small bodies must not leave the large one that they stand round uncut.
+        // Many small bodies can reach the count by themselves, and must not leave a large body uncut.
         let most_volume = LARGEST_SHARE * self.gross().volume / count as f64;
         while (lumps.len() < count || lumps.peek().is_some_and(|largest| largest.moments.volume > most_volume))
             && let Some(largest) = lumps.pop()

@@ -10,14 +10,14 @@ use crate::sites::in_solid::draw_sites;
 use crate::solid::Solid;
 use crate::threads::span;
 
-/// How often the sites of cells that miss the solid are drawn again. A new site can take all that an
-/// authored one outside the solid had, so it may take a few rounds.
+/// The most rounds in which the sites of cells that miss the solid are drawn again. A new site can take the whole cell
+/// of an authored site outside the solid, so one round may not be enough.
 pub(crate) const DRAWS: u32 = 16;
-/// With the caller's own sites, only an island below this share of a mean piece leaves its cell.
+/// The volume below which an island joins a neighbour when the caller gives the sites, as a share of the mean piece.
 const SPECK_SHARE: f64 = 1e-7;
 
 impl Solid {
-    /// Breaks it into Voronoi cells, whose sites follow the recipe.
+    /// Breaks the solid into Voronoi cells, whose sites follow the recipe.
     #[doc(alias("shatter", "prefracture"))]
     pub fn voronoi(&self, recipe: &Recipe) -> Result<Broken, FractureError> {
         let metric = recipe.metric(&self.original.bounds);
@@ -39,7 +39,7 @@ impl Solid {
         })
     }
 
-    /// Breaks it into the cells of these sites, in their order. A cell that misses it makes no piece.
+    /// Breaks the solid into the cells of these sites, in their order. A cell that misses the solid makes no piece.
     pub fn voronoi_at(&self, sites: &[DVec3], axes: Axes) -> Result<Broken, FractureError> {
         let (bodies, count) = loose(self.cut_cells(sites, axes.mask())?);
         span!("clipping");

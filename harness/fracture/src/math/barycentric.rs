@@ -7,7 +7,7 @@ use glam::{DVec3, Vec3};
 /// Finds the barycentric weights of points in one triangle.
 pub(crate) struct Barycentric {
     first: DVec3,
-    /// How the second and the third corner's weights grow, before they are divided by `whole`.
+    /// The gradients of the second and third corners' weights, before they are divided by `whole`.
     gradients: [DVec3; 2],
     whole: f64,
 }
@@ -19,7 +19,7 @@ impl Barycentric {
         Self { first: a, gradients: [(c - a).cross(normal), normal.cross(b - a)], whole: normal.length_squared() }
     }
 
-    /// Kept inside the triangle: in a sliver, rounding alone could put them far out.
+    /// Returns a point's weights, clamped to the triangle: in a sliver, rounding alone could put them far outside.
     #[inline]
     pub(crate) fn at(&self, point: DVec3) -> Vec3 {
         let (second, third) = (self.gradients[0].dot(point - self.first), self.gradients[1].dot(point - self.first));

@@ -2,19 +2,19 @@
 
 use glam::DVec3;
 
-/// A box along the axes.
+/// An axis-aligned box.
 #[derive(Debug, Clone, Copy, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[doc(alias = "aabb")]
 pub struct Bounds {
     /// The lowest coordinates.
     pub min: DVec3,
-    /// The highest.
+    /// The highest coordinates.
     pub max: DVec3,
 }
 
 impl Bounds {
-    /// The smallest box round the points. With no points, `min` is above `max`.
+    /// Returns the smallest box round the points. With no points, `min` is above `max`.
     pub fn of(points: impl IntoIterator<Item = DVec3>) -> Self {
         points.into_iter().fold(Self::empty(), |all, point| Self { min: all.min.min(point), max: all.max.max(point) })
     }
@@ -23,19 +23,19 @@ impl Bounds {
         Self { min: DVec3::INFINITY, max: DVec3::NEG_INFINITY }
     }
 
-    /// Its sides.
+    /// Returns the box's length along each axis.
     #[inline]
     pub fn size(&self) -> DVec3 {
         self.max - self.min
     }
 
-    /// Its middle.
+    /// Returns the box's centre.
     #[inline]
     pub fn centre(&self) -> DVec3 {
         self.min.midpoint(self.max)
     }
 
-    /// The distance between opposite corners.
+    /// Returns the distance between opposite corners.
     pub fn diagonal(&self) -> f64 {
         self.size().length()
     }
@@ -50,7 +50,7 @@ impl Bounds {
         Self { min: self.min.min(other.min), max: self.max.max(other.max) }
     }
 
-    /// The width of the gap between the two, or 0.
+    /// Returns the width of the gap between two boxes, or 0 if they meet.
     pub(crate) fn distance_to(&self, other: &Self) -> f64 {
         (self.min - other.max).max(other.min - self.max).max(DVec3::ZERO).length()
     }

@@ -23,21 +23,22 @@ impl Moments {
     }
 }
 
-/// Sums over the tetrahedra between triangles and one apex, in coordinates from that apex. Those of
-/// patches add up to those of the closed surface.
+/// Sums over the tetrahedra between triangles and one apex, in coordinates from that apex. The sums for portions of a
+/// closed surface add up to those for the whole.
 #[derive(Debug, Clone, Copy, Default)]
 pub(crate) struct Integrals {
     /// Six times the volume.
     volume: f64,
     /// 24 times the first moment.
     moment: DVec3,
-    /// 120 times the second moments: XX, YY and ZZ, and then XY, YZ and ZX.
+    /// 120 times the second moments XX, YY and ZZ. `products` holds XY, YZ and ZX likewise.
     squares: DVec3,
     products: DVec3,
 }
 
 impl Integrals {
-    /// Leaves the second moments out. Returns the corners from the apex, and six times the volume.
+    /// Adds a triangle's volume and first moment, but not its second moments. Returns its corners relative to the apex,
+    /// and six times its tetrahedron's volume.
     #[inline(always)]
     pub(crate) fn add_volume(&mut self, [a, b, c]: [DVec3; 3], apex: DVec3) -> ([DVec3; 3], f64) {
         let (a, b, c) = (a - apex, b - apex, c - apex);
@@ -69,7 +70,7 @@ impl Integrals {
         Moments { volume: self.volume / 6.0, centroid: apex + offset }
     }
 
-    /// The inertia tensor about the point at `offset` from the apex, at a density of 1.
+    /// Returns the inertia tensor about the point at `offset` from the apex, at a density of 1.
     pub(crate) fn inertia(&self, offset: DVec3) -> DMat3 {
         let (volume, moment) = (self.volume / 6.0, self.moment / 24.0);
         let arm = offset * volume - moment;
@@ -79,13 +80,13 @@ impl Integrals {
     }
 }
 
-/// `covariance` is the integral of [`square`] over the solid.
+/// Converts a covariance, the integral of [`outer_square`] over a solid, to an inertia tensor.
 pub(crate) fn inertia_of_covariance(covariance: DMat3) -> DMat3 {
     let trace = covariance.x_axis.x + covariance.y_axis.y + covariance.z_axis.z;
     DMat3::from_diagonal(DVec3::splat(trace)) - covariance
 }
 
-/// The outer product of a vector with itself.
+/// Returns the outer product of a vector with itself.
 #[inline]
 pub(crate) fn square(vector: DVec3) -> DMat3 {
     DMat3::from_cols(vector * vector.x, vector * vector.y, vector * vector.z)

@@ -13,7 +13,7 @@ pub struct Plane {
 }
 
 impl Plane {
-    /// The plane through `point`. The normal may have any length but zero.
+    /// Returns the plane through `point`. The normal may have any length but zero.
     pub fn new(point: DVec3, normal: DVec3) -> Result<Self, FractureError> {
         check_position(point)?;
         Ok(Self::through(point, normal.try_normalize().ok_or(FractureError::Normal)?))
@@ -24,13 +24,13 @@ impl Plane {
         Self { normal: unit_normal, offset: unit_normal.dot(point) }
     }
 
-    /// How far in front of it a point is.
+    /// Returns a point's signed distance from the plane, positive in front.
     #[inline]
     pub fn height(&self, point: DVec3) -> f64 {
         self.normal.dot(point) - self.offset
     }
 
-    /// The least and the greatest height of a box.
+    /// Returns the least and the greatest signed distance of a box from the plane.
     #[inline]
     pub(crate) fn heights(&self, bounds: &Bounds) -> [f64; 2] {
         let (middle, reach) = (self.height(bounds.centre()), self.normal.abs().dot(bounds.size()) / 2.0);

@@ -2,13 +2,13 @@
 
 use glam::DVec3;
 
-/// The corners of an indexed triangle.
+/// Returns the corners of an indexed triangle.
 #[inline]
 pub(crate) fn corners_of(points: &[DVec3], &[a, b, c]: &[u32; 3]) -> [DVec3; 3] {
     [points[a as usize], points[b as usize], points[c as usize]]
 }
 
-/// Twice its area, along its normal.
+/// Returns a vector along a triangle's normal whose length is twice the triangle's area.
 #[inline]
 pub(crate) fn area_vector([a, b, c]: [DVec3; 3]) -> DVec3 {
     (b - a).cross(c - a)
@@ -23,29 +23,30 @@ pub(crate) fn sides<T: Copy>([a, b, c]: [T; 3]) -> [[T; 2]; 3] {
     [[a, b], [b, c], [c, a]]
 }
 
-/// A point's height over a triangle times twice that one's area. Its sign is exact.
+/// Returns a point's height over a triangle, times twice the triangle's area. The sign is exact.
 pub(crate) fn height(triangle: [DVec3; 3], point: DVec3) -> f64 {
     let exact = |DVec3 { x, y, z }| robust::Coord3D { x, y, z };
     let [a, b, c] = triangle.map(exact);
     -robust::orient3d(a, b, c, exact(point))
 }
 
-/// The solid angle that it fills, positive from behind (Van Oosterom and Strackee 1983).
+/// Returns the solid angle of a triangle as seen from a point, positive from behind (Van Oosterom and Strackee 1983).
 pub(crate) fn solid_angle(triangle: [DVec3; 3], point: DVec3) -> f64 {
     let [a, b, c] = triangle.map(|corner| (corner - point).normalize_or_zero());
     2.0 * libm::atan2(a.dot(b.cross(c)), 1.0 + a.dot(b) + b.dot(c) + c.dot(a))
 }
 
-/// Where a segment passes through a triangle.
+/// The place where a segment passes through a triangle.
 #[derive(Clone, Copy)]
 pub(crate) struct Passage {
-    /// How far along the segment, from 0 to 1.
+    /// The position along the segment, from 0 to 1.
     pub share: f64,
-    /// 1 from the front to the back, which is into a solid, and -1 the other way.
+    /// The change in winding number: 1 from the front to the back, which is into a solid, and -1 the other way.
     pub step: i32,
 }
 
-/// Exact, so that two triangles always agree on which of them a segment passes through.
+/// Intersects a segment with a triangle. The test is exact, so that two neighbours always agree on which of them a
+/// segment passes through.
 pub(crate) fn passage(triangle: [DVec3; 3], [from, to]: [DVec3; 2]) -> Option<Passage> {
     let (start, end) = (height(triangle, from), height(triangle, to));
     let enters = start > 0.0;
@@ -54,7 +55,7 @@ pub(crate) fn passage(triangle: [DVec3; 3], [from, to]: [DVec3; 2]) -> Option<Pa
     is_through.then(|| Passage { share: start / (start - end), step: if enters { 1 } else { -1 } })
 }
 
-/// The triangle's nearest point. The triangle may have no area.
+/// Returns the point of a triangle that is nearest to `point`. The triangle may have no area.
 pub(crate) fn nearest_in(triangle: [DVec3; 3], point: DVec3) -> DVec3 {
     let edges = sides(triangle);
     if let Some(normal) = area_vector(triangle).try_normalize()
@@ -71,7 +72,7 @@ fn nearest_on([from, to]: [DVec3; 2], point: DVec3) -> DVec3 {
     from.lerp(to, share.clamp(0.0, 1.0))
 }
 
-/// Whether two triangles meet, or come within `gap` of each other.
+/// Returns whether two triangles meet, or come within `gap` of each other.
 pub(crate) fn are_within(a: [DVec3; 3], b: [DVec3; 3], gap: f64) -> bool {
     let is_beside = |plane: [DVec3; 3], other: [DVec3; 3]| {
         let normal = area_vector(plane);
@@ -83,7 +84,7 @@ pub(crate) fn are_within(a: [DVec3; 3], b: [DVec3; 3], gap: f64) -> bool {
         sides(these).into_iter().any(|side| passage(other, side).is_some())
             || these.into_iter().any(|corner| is_near(corner, nearest_in(other, corner)))
     };
-    // Where two sides are nearest between their ends, that is where their lines are.
+    // If two sides are nearest between their ends, they are nearest where their lines are.
     let pass_near = |[p, q]: [DVec3; 2], other @ [r, s]: [DVec3; 2]| {
         let across = (q - p).cross(s - r);
         let point = p.lerp(q, ((r - p).cross(s - r).dot(across) / across.length_squared()).clamp(0.0, 1.0));
@@ -93,7 +94,7 @@ pub(crate) fn are_within(a: [DVec3; 3], b: [DVec3; 3], gap: f64) -> bool {
     !is_beside(a, b) && !is_beside(b, a) && (reaches(a, b) || reaches(b, a) || sides_pass_near())
 }
 
-/// Whether two triangles pass through each other by more than `depth`. Less is touching.
+/// Returns whether two triangles pass through each other by more than `depth`. Less counts as touching.
 pub(crate) fn cross(a: [DVec3; 3], b: [DVec3; 3], depth: f64) -> bool {
     let Some((first, second)) = chord(a, b, depth).zip(chord(b, a, depth)) else { return false };
     let along = (first[1] - first[0]).normalize_or_zero();
@@ -101,9 +102,9 @@ pub(crate) fn cross(a: [DVec3; 3], b: [DVec3; 3], depth: f64) -> bool {
     from.max(to).min(first[0].distance(first[1])) - from.min(to).max(0.0) > depth
 }
 
-/// Where a triangle meets the plane of another, if it reaches beyond `depth` on both sides.
+/// Returns the segment in which a triangle meets the plane of another, if it reaches beyond `depth` on both sides.
 fn chord(triangle: [DVec3; 3], plane: [DVec3; 3], depth: f64) -> Option<[DVec3; 2]> {
-    // Plain arithmetic turns most pairs away, before the exact kind labours over those in one plane.
+    // Plain arithmetic rejects most pairs first, because exact arithmetic is slow for coplanar triangles.
     let normal = area_vector(plane);
     let least = depth * normal.length();
     let straddles = |heights: [f64; 3]| heights.iter().any(|&h| h > least) && heights.iter().any(|&h| h < -least);

@@ -1,5 +1,5 @@
-//! Union-find with path halving (Tarjan and van Leeuwen 1984), and with parity: each member agrees with
-//! the leader of its set, or opposes it.
+//! Union-find with path halving (Tarjan and van Leeuwen 1984), and with parity: each member agrees with the root of its
+//! set, or opposes it.
 
 pub(crate) struct UnionFind {
     /// Each member's parent, and whether it opposes that parent.
@@ -11,7 +11,7 @@ impl UnionFind {
         Self { parents: (0..count as u32).map(|member| (member, false)).collect() }
     }
 
-    /// The lowest member of the set, and whether this one opposes it.
+    /// Returns the root of a member's set, which is its lowest member, and whether the member opposes that root.
     #[inline]
     pub(crate) fn find(&mut self, mut member: u32) -> (u32, bool) {
         let mut opposes = false;

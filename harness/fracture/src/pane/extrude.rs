@@ -8,19 +8,19 @@ use crate::brep::polyhedron::Polyhedron;
 use crate::solid::Solid;
 use crate::solid::surface::Surface;
 
-/// A corner is dropped if it stands less than this share of the piece's radius off the line between
-/// its neighbours. In `f32` such a corner gives triangles of no area, or facing the wrong way.
+/// The distance from the line between its neighbours within which a corner is dropped, as a share of the piece's
+/// radius. In `f32` such a corner gives triangles that have no area, or face the wrong way.
 const FLAT_CORNER: f64 = 4e-6;
 
 /// A triangle mesh ready to draw. Triangles are counter-clockwise from outside.
 #[derive(Debug, Clone, Default, PartialEq)]
 #[non_exhaustive]
 pub struct PieceMesh {
-    /// Where each vertex is.
+    /// Each vertex's position.
     pub positions: Vec<[f32; 3]>,
     /// Each vertex's unit normal.
     pub normals: Vec<[f32; 3]>,
-    /// Each vertex's place on the whole pane, with (0, 0) at its top left.
+    /// Each vertex's texture coordinates on the whole pane, with (0, 0) at its top left.
     pub uvs: Vec<[f32; 2]>,
     /// Three vertices for each triangle.
     pub indices: Vec<u32>,
@@ -106,7 +106,7 @@ fn uv_at(point: DVec2, whole_size: DVec2) -> Vec2 {
     Vec2::new(share.x, -share.y) + 0.5
 }
 
-/// The front's corners come first, then the back's.
+/// Returns the triangles of a prism whose points are the front's `count` corners, and then the back's.
 fn prism_triangles(count: u32) -> Vec<[u32; 3]> {
     let faces = (1..count - 1).flat_map(|i| [[0, i, i + 1], [count, count + i + 1, count + i]]);
     let sides = (0..count).flat_map(|a| {

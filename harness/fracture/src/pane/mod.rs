@@ -24,13 +24,13 @@ pub struct Pane {
 }
 
 impl Pane {
-    /// A whole pane of this width and height.
+    /// Returns a whole pane of this width and height.
     pub fn rectangle(size: DVec2, thickness: f64) -> Result<Self, FractureError> {
         check_length(thickness)?;
         Ok(Self { outline: Outline::rectangle(size)?, thickness, whole_size: size })
     }
 
-    /// A whole round pane, as a polygon of 64 sides within a circle of this diameter.
+    /// Returns a whole round pane, as a polygon of 64 sides within a circle of this diameter.
     pub fn disc(diameter: f64, thickness: f64) -> Result<Self, FractureError> {
         const SIDES: u32 = 64;
         let square = Self::rectangle(DVec2::splat(diameter), thickness)?;
@@ -43,50 +43,50 @@ impl Pane {
         Self { outline, ..*self }
     }
 
-    /// The shape of its faces.
+    /// Returns the outline of the pane's faces.
     pub fn outline(&self) -> &Outline {
         &self.outline
     }
 
-    /// The distance between its faces.
+    /// Returns the distance between the pane's faces.
     pub fn thickness(&self) -> f64 {
         self.thickness
     }
 
-    /// The width and height of the whole pane, over which UVs run from 0 to 1.
+    /// Returns the width and height of the whole pane, over which UVs run from 0 to 1.
     pub fn whole_size(&self) -> DVec2 {
         self.whole_size
     }
 
-    /// Its volume.
+    /// Returns the pane's volume.
     pub fn volume(&self) -> f64 {
         self.outline.area() * self.thickness
     }
 
-    /// One piece for each site that has a cell; see [`voronoi_cells`].
+    /// Breaks the pane into one piece for each site that has a cell; see [`voronoi_cells`].
     pub fn fracture(&self, sites: &[DVec2]) -> Result<Vec<Pane>, FractureError> {
         let cells = voronoi_cells(&self.outline, sites)?;
         Ok(cells.into_iter().flatten().map(|outline| self.with_outline(outline)).collect())
     }
 
-    /// A closed, flat-shaded mesh with the whole pane's UVs. Its origin is the outline's centroid.
+    /// Returns a closed, flat-shaded mesh with the whole pane's UVs. Its origin is the outline's centroid.
     pub fn mesh(&self) -> PieceMesh {
         Prism::of(self).mesh()
     }
 
-    /// The same solid as [`Pane::mesh`] with shared corners, for a convex collider.
+    /// Returns the shape of [`Pane::mesh`] with shared corners, for a convex collider.
     pub fn hull(&self) -> Hull {
         Prism::of(self).hull()
     }
 
-    /// The same shape, UVs and coordinates as a solid of material 0, to be broken in three dimensions.
+    /// Returns the pane as a solid of material 0, with the same UVs and coordinates, to be broken in three dimensions.
     pub fn solid(&self) -> Solid {
         extrude::solid(self)
     }
 }
 
 impl Solid {
-    /// A box of this full size round the origin, as [`Pane::solid`] makes it.
+    /// Returns a box of this full size round the origin, as [`Pane::solid`] makes it.
     pub fn cuboid(size: DVec3) -> Result<Self, FractureError> {
         Ok(Pane::rectangle(size.truncate(), size.z)?.solid())
     }

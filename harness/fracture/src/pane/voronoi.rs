@@ -15,8 +15,8 @@ use crate::sites::in_solid::draw_sites;
 use crate::voronoi::cells_2d::voronoi_cells;
 
 impl Pane {
-    /// Breaks all of it straight through, into Voronoi cells whose sites follow the recipe. The recipe's
-    /// `axes` and `radius` are not heeded.
+    /// Breaks the whole pane straight through, into Voronoi cells whose sites follow the recipe. The recipe's `axes`
+    /// and `radius` are ignored.
     pub fn voronoi(&self, recipe: &Recipe) -> Result<Vec<Pane>, FractureError> {
         let recipe = &Recipe { axes: Axes::XY, radius: None, ..recipe.clone() };
         recipe.check()?;
@@ -28,7 +28,7 @@ impl Pane {
         let (metric, impact) =
             (recipe.metric(&solid.bounds()), recipe.hit.map(|hit| Impact::on(&solid, hit, recipe.axes)));
         let mut random = Pcg64Mcg::seed_from_u64(recipe.seed);
-        // Cells are found where the metric is even, and stretched back.
+        // The outline and the sites are scaled by the metric, and the cells are scaled back afterwards.
         let mut draw = |recipe: &Recipe| -> Vec<DVec2> {
             draw_sites(&solid, recipe, impact, metric, &mut random)
                 .iter()

@@ -7,16 +7,16 @@ use glam::DVec2;
 
 use super::{RingNode, Triangulator, opens_towards, turn};
 
-/// How many of the nearest corners are tried before the whole outline is sorted.
+/// The number of nearest corners that are tried before the whole outline is sorted.
 const NEAREST: usize = 8;
 
 impl Triangulator {
-    /// The outline starts at node 0.
+    /// Joins each hole, a range of nodes, to the outline that starts at node 0.
     pub(super) fn bridge_holes(&mut self, holes: Vec<Range<usize>>) {
         let x = |node: &usize| self.nodes[*node].at.x;
         let mut tips: Vec<usize> =
             holes.into_iter().filter_map(|hole| hole.min_by(|a, b| x(a).total_cmp(&x(b)))).collect();
-        // From left to right: whatever lies left of a hole's tip is then part of the outline already.
+        // Holes are joined from left to right, so whatever lies left of a hole's tip is already part of the outline.
         tips.sort_by(|a, b| x(a).total_cmp(&x(b)));
         for tip in tips {
             self.splice(self.visible_from(tip), tip);
@@ -27,7 +27,7 @@ impl Triangulator {
         std::iter::successors(Some(0), |&node| Some(self.nodes[node].after).filter(|&next| next != 0))
     }
 
-    /// The nearest corner of the outline that a straight edge reaches, or else simply the nearest.
+    /// Returns the nearest corner of the outline that is visible from a hole's tip, or failing that the nearest of all.
     fn visible_from(&self, tip: usize) -> usize {
         let from = self.nodes[tip].at;
         let rank = |node: usize| {

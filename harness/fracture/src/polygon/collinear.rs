@@ -1,4 +1,4 @@
-//! Collinear corners, of which a cut across a fan makes thousands. They are no ears but block others, so
+//! Removes collinear corners, of which a cut across a fan makes thousands. They are not ears but block other ears, so
 //! they are taken out first (Ramer-Douglas-Peucker), and put back by splitting the triangles along them.
 
 use std::collections::HashMap;
@@ -6,20 +6,21 @@ use std::collections::HashMap;
 use foldhash::fast::FixedState;
 use glam::DVec3;
 
-/// A face with no more corners than this is quick enough as it is.
+/// The most corners of a face that is quick enough to triangulate as it is.
 const FEW_CORNERS: usize = 256;
 
 /// The corners that were taken out of each edge, by the edge's ends.
 pub(super) struct Skipped<'a>(HashMap<[u32; 2], &'a [u32], FixedState>);
 
-/// The rings without their corners that are within `flat` of a straight edge, if there are many.
+/// Returns the rings without the corners that are within `flat` of a straight edge, and the removed corners. Returns
+/// `None` if there are too few to be worth removing.
 pub(super) fn thinned<'a>(points: &[DVec3], rings: &[&'a [u32]], flat: f64) -> Option<(Vec<Vec<u32>>, Skipped<'a>)> {
     if rings.iter().map(|ring| ring.len()).sum::<usize>() <= FEW_CORNERS {
         return None;
     }
     let (mut thinned, mut skipped) = (Vec::new(), HashMap::default());
     for &ring in rings {
-        // Three stretches to start with leave at least a triangle.
+        // Starting from three sections of the ring leaves at least a triangle.
         let mut stretches: Vec<[usize; 2]> =
             (0..3).rev().map(|third| [third, third + 1].map(|it| it * ring.len() / 3)).collect();
         let mut kept = Vec::new();
@@ -41,7 +42,7 @@ pub(super) fn thinned<'a>(points: &[DVec3], rings: &[&'a [u32]], flat: f64) -> O
     (gone > FEW_CORNERS / 2).then_some((thinned, Skipped(skipped)))
 }
 
-/// The corner that is farthest off the edge, unless all lie along it, in order.
+/// Returns the corner at which to split an edge, or `None` if all the corners between its ends lie along it, in order.
 fn stray(points: &[DVec3], ends: [u32; 2], between: &[u32], flat: f64) -> Option<usize> {
     let [from, to] = ends.map(|end| points[end as usize]);
     let (way, offset) = ((to - from).normalize_or_zero(), |corner: &u32| points[*corner as usize] - from);
@@ -57,7 +58,7 @@ fn stray(points: &[DVec3], ends: [u32; 2], between: &[u32], flat: f64) -> Option
 }
 
 impl Skipped<'_> {
-    /// Halves the triangles from `first` on, at the side with most corners, until each corner is back.
+    /// Restores the removed corners, by halving each triangle from `first` on at the side that has most of them.
     pub(super) fn put_back(mut self, triangles: &mut Vec<[u32; 3]>, first: usize) {
         let with_sides = |[a, b, c]: [u32; 3]| {
             [[a, b], [b, c], [c, a]].map(|ends| (ends[0], self.0.remove(&ends).unwrap_or_default()))

@@ -1,19 +1,20 @@
-//! Ear clipping (Eberly, "Triangulation by Ear Clipping") that lowers its demands until it is done.
+//! Ear clipping (Eberly, "Triangulation by Ear Clipping") that relaxes its test for an ear whenever no corner passes.
 
 use glam::DVec2;
 
 use super::{RingNode, Triangulator, turn};
 
-/// How often the demands are raised again after an ear that fell short of them. Each time can cost
-/// a round of the ring, so an outline that crosses itself all over would take too long.
+/// The most times that the strict test is restored after an ear has passed only a relaxed one. Each time can cost a
+/// pass round the ring, so without a limit an outline that crosses itself all over would take too long.
 const FRESH_STARTS: u32 = 64;
 
+/// The test that a corner must pass to be clipped, from the strictest to the most lenient.
 #[derive(Clone, Copy, PartialEq)]
 enum Demand {
-    /// Empty, and higher than the flat tolerance.
+    /// The ear holds no other corner, and is higher than the flat tolerance.
     Sound,
     Empty,
-    /// Of next to no area, so it covers nothing wrongly.
+    /// The ear has next to no area, so it covers nothing wrongly.
     Flat,
     Convex,
     Nothing,
@@ -63,7 +64,8 @@ impl Triangulator {
         }
     }
 
-    /// A ring that touches itself can turn left at every corner, and go round twice.
+    /// Returns whether the ring goes round only once. One that touches itself can turn left at every corner, and go
+    /// round twice.
     fn turns_once(&self) -> bool {
         let is_leftmost = |node: &usize| {
             let [before, at, after] = self.corner(*node);
@@ -72,7 +74,7 @@ impl Triangulator {
         self.nodes.len() <= 4 || (0..self.nodes.len()).filter(is_leftmost).count() == 1
     }
 
-    /// For a convex ring, of which every corner is an ear: the same ears, with no tests.
+    /// Triangulates a convex ring. Every corner is an ear, so this makes the same triangles with no tests.
     fn clip_convex(&mut self, triangles: &mut Vec<[u32; 3]>) {
         let mut before = self.nodes.len() - 1;
         for _ in 2..self.nodes.len() {
@@ -93,7 +95,7 @@ impl Triangulator {
         }
     }
 
-    /// Whether no other corner is in the ear, or within `margin` of it.
+    /// Returns whether no other corner is in the ear, or within `margin` of it.
     fn is_empty(&self, [a, b, c]: [DVec2; 3], margin: f64) -> bool {
         let (low, high) = (a.min(b).min(c) - margin, a.max(b).max(c) + margin);
         let is_behind = |from: DVec2, to: DVec2, point| {
@@ -128,7 +130,7 @@ impl Demand {
     }
 }
 
-/// Whether a corner is convex, and more than `height` off the line between its neighbours.
+/// Returns whether a corner is convex, and more than `height` off the line between its neighbours.
 #[inline]
 pub(super) fn stands_out([a, b, c]: [DVec2; 3], height: f64) -> bool {
     let area = turn(a, b, c);

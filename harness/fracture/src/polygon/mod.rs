@@ -1,8 +1,8 @@
 //! Flat polygons: convex outlines, and the triangulation of faces that are concave or have holes.
 //!
-//! A piece is closed only if its caps use every edge of their outlines, whatever the geometry. The
-//! well-known ear clippers drop corners that are in a row or repeated, and a constrained Delaunay
-//! triangulation refuses edges that cross. This one always gives n + 2h - 2 triangles.
+//! A piece is closed only if its caps use every edge of their outlines, whatever the geometry. The well-known ear
+//! clippers drop corners that are collinear or repeated, and a constrained Delaunay triangulation refuses edges that
+//! cross. This one always gives n + 2h - 2 triangles, for n corners and h holes.
 
 mod bridges;
 mod collinear;
@@ -17,7 +17,7 @@ use glam::{DVec2, DVec3};
 pub(crate) use nesting::nest;
 pub(crate) use skew::{least_area, strip};
 
-/// Twice the area of a ring, along its normal.
+/// Returns a vector along a ring's normal whose length is twice the ring's area.
 #[inline]
 pub(crate) fn area_vector(points: &[DVec3], ring: &[u32]) -> DVec3 {
     let apex = points[ring[0] as usize];
@@ -25,8 +25,8 @@ pub(crate) fn area_vector(points: &[DVec3], ring: &[u32]) -> DVec3 {
     ring[1..].windows(2).map(|pair| side(pair[0]).cross(side(pair[1]))).sum()
 }
 
-/// Drops the axis that a face looks along, and keeps its rings counter-clockwise. Unlike a turn
-/// into the face's plane, this rounds nothing.
+/// A projection that drops the axis nearest to a face's normal, and keeps its rings counter-clockwise. Unlike a
+/// rotation into the face's plane, it rounds nothing.
 #[derive(Clone, Copy)]
 struct Projection([usize; 2]);
 
@@ -59,7 +59,7 @@ struct RingNode {
     is_clipped: bool,
 }
 
-/// Its buffers serve one face after another.
+/// An ear-clipping triangulator, which reuses its buffers from one face to the next.
 #[derive(Default)]
 pub(crate) struct Triangulator {
     nodes: Vec<RingNode>,
@@ -107,7 +107,7 @@ impl Triangulator {
         first..end
     }
 
-    /// The places of a corner's predecessor, itself and its successor.
+    /// Returns the positions of a corner's predecessor, of the corner, and of its successor.
     #[inline]
     fn corner(&self, node: usize) -> [DVec2; 3] {
         let RingNode { at, before, after, .. } = self.nodes[node];
@@ -115,13 +115,13 @@ impl Triangulator {
     }
 }
 
-/// Twice the area of a triangle; positive if it is counter-clockwise.
+/// Returns twice the signed area of a triangle, positive if it is counter-clockwise.
 #[inline]
 fn turn(a: DVec2, b: DVec2, c: DVec2) -> f64 {
     (b - a).perp_dot(c - a)
 }
 
-/// Whether a way out of a corner towards `target` starts inside the polygon.
+/// Returns whether a ray from a corner towards `target` starts inside the polygon.
 fn opens_towards([before, at, after]: [DVec2; 3], target: DVec2) -> bool {
     let (left_of_next, left_of_last) = (turn(at, after, target) > 0.0, turn(before, at, target) > 0.0);
     if turn(before, at, after) > 0.0 { left_of_next && left_of_last } else { left_of_next || left_of_last }

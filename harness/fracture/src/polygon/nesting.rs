@@ -4,7 +4,7 @@ use glam::{DVec2, DVec3};
 
 use super::{Projection, turn};
 
-/// A hole may touch its outline, so several of its points vote.
+/// The number of a hole's points that are tested. A hole may touch its outline, so the majority decides.
 const VOTERS: usize = 3;
 
 struct Flat {
@@ -26,7 +26,7 @@ impl Flat {
     }
 }
 
-/// For each ring of a face, the outline that it is a hole of, or else itself.
+/// Returns, for each ring of a face, the index of the outline that it is a hole of, or else its own index.
 pub(crate) fn nest(points: &[DVec3], rings: &[&[u32]]) -> Vec<usize> {
     let projection = Projection::of(points, rings);
     let flatten = |ring: &&[u32]| {
@@ -49,7 +49,7 @@ pub(crate) fn nest(points: &[DVec3], rings: &[&[u32]]) -> Vec<usize> {
             flats[outline].area >= -hole.area
                 && 2 * voters.filter(|&(a, b)| flats[outline].contains(a.midpoint(b))).count() > VOTERS
         };
-        // A hole in nothing comes of rounding, or of a surface that passes through itself.
+        // A hole that no outline surrounds is caused by rounding, or by a surface that passes through itself.
         outlines.iter().copied().find(surrounds).unwrap_or(ring)
     };
     flats.iter().enumerate().map(owner).collect()

@@ -13,7 +13,7 @@ pub struct Outline {
 }
 
 impl Outline {
-    /// A rectangle of this full size, centred on the origin.
+    /// Returns a rectangle of this full size, centred on the origin.
     pub fn rectangle(size: DVec2) -> Result<Self, FractureError> {
         check_length(size.x)?;
         check_length(size.y)?;
@@ -22,7 +22,7 @@ impl Outline {
         Ok(Self::of(corners))
     }
 
-    /// A piece's area and centroid are asked for many times, so they are kept.
+    /// Makes an outline, and caches its area and centroid, which are asked for many times.
     fn of(corners: Vec<DVec2>) -> Self {
         let mut outline = Self { corners, area: 0.0, centroid: DVec2::ZERO };
         outline.area = outline.fan().map(|(a, b)| a.perp_dot(b)).sum::<f64>() / 2.0;
@@ -31,27 +31,27 @@ impl Outline {
         outline
     }
 
-    /// The corners must be convex and counter-clockwise. `None` if they enclose nothing.
+    /// Makes an outline of convex, counter-clockwise corners. Returns `None` if they enclose no area.
     pub(crate) fn enclosing(corners: Vec<DVec2>) -> Option<Self> {
         (corners.len() >= 3).then(|| Self::of(corners)).filter(|outline| outline.area > 0.0)
     }
 
-    /// The corners, counter-clockwise.
+    /// Returns the corners, counter-clockwise.
     pub fn corners(&self) -> &[DVec2] {
         &self.corners
     }
 
-    /// The enclosed area.
+    /// Returns the enclosed area.
     pub fn area(&self) -> f64 {
         self.area
     }
 
-    /// The centre of the enclosed area.
+    /// Returns the centre of the enclosed area.
     pub fn centroid(&self) -> DVec2 {
         self.centroid
     }
 
-    /// The greatest distance between two corners.
+    /// Returns the greatest distance between two corners.
     pub fn diameter(&self) -> f64 {
         let corners = &self.corners;
         let pairs = (0..corners.len()).flat_map(|i| (0..i).map(move |j| (i, j)));
@@ -59,7 +59,7 @@ impl Outline {
         squares.fold(0.0, f64::max).sqrt()
     }
 
-    /// The point itself if it is inside, else the nearest point of the boundary.
+    /// Returns `point` if it is inside the outline, or else the nearest point of the boundary.
     pub fn nearest_point(&self, point: DVec2) -> DVec2 {
         if self.edges().all(|(a, b)| (b - a).perp_dot(point - a) >= 0.0) {
             return point;
@@ -70,15 +70,15 @@ impl Outline {
             .unwrap_or(point)
     }
 
-    /// Whether the outline is wider than it is tall.
+    /// Returns whether the outline is at least as wide as it is tall.
     pub(crate) fn is_wide(&self) -> bool {
         let low = self.corners.iter().copied().fold(DVec2::MAX, DVec2::min);
         let high = self.corners.iter().copied().fold(DVec2::MIN, DVec2::max);
         high.x - low.x >= high.y - low.y
     }
 
-    /// The triangles round the first corner, each as its two other corners relative to that one.
-    /// Relative corners keep a small cell far from the origin precise.
+    /// Returns the triangles round the first corner, each as its two other corners relative to that one. Relative
+    /// corners keep a small cell far from the origin precise.
     pub(crate) fn fan(&self) -> impl Iterator<Item = (DVec2, DVec2)> {
         let apex = self.corners[0];
         self.corners[1..].windows(2).map(move |pair| (pair[0] - apex, pair[1] - apex))

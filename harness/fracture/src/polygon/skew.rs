@@ -1,4 +1,4 @@
-//! Triangulates rings that lie in no plane. The triangles run against the rings, and so close them.
+//! Triangulates rings that lie in no plane. The triangles are wound against the rings, and so close them.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -7,16 +7,17 @@ use glam::DVec3;
 
 use crate::math::triangle::area_vector;
 
-/// The search takes the cube of the corners, so a longer ring first loses its least ears.
+/// The most corners of a ring that is searched. The time grows with their cube, so a longer ring is simplified first.
 const MOST_CORNERS: usize = 64;
-/// A triangle that folds back on the face across its edge, at this cosine, counts this many times its area.
+/// The cosine below which a triangle is folded back on the face across its edge.
 const FOLDED: f64 = -0.99;
+/// The factor on the area of a folded triangle.
 const FOLD_COST: f64 = 100.0;
-/// Of two fills with one area, that with the shorter edges wins.
+/// The weight of squared edge lengths in the cost, so that of two fills with one area, that with shorter edges wins.
 const LENGTH_COST: f64 = 1e-4;
 
-/// The fill of least area, by dynamic programming (Barequet and Sharir 1995). `normals` are those of the
-/// faces beyond the edges that start at each point.
+/// Returns the fill of least area, by dynamic programming (Barequet and Sharir 1995). `normals` are those of the faces
+/// beyond the edges that start at each point.
 pub(crate) fn least_area(points: &[DVec3], normals: &[DVec3]) -> Vec<[u32; 3]> {
     let (ring, mut triangles) = without_least_ears(points);
     let count = ring.len();
@@ -46,7 +47,8 @@ pub(crate) fn least_area(points: &[DVec3], normals: &[DVec3]) -> Vec<[u32; 3]> {
     triangles
 }
 
-/// The corners that give the ring its shape (Visvalingam and Whyatt 1993), and the ears at the others.
+/// Simplifies a ring by clipping its smallest ears (Visvalingam and Whyatt 1993). Returns the remaining corners, and
+/// the ears.
 fn without_least_ears(points: &[DVec3]) -> (Vec<usize>, Vec<[u32; 3]>) {
     let count = points.len();
     let mut ears: Vec<Option<[usize; 3]>> =
@@ -70,8 +72,8 @@ fn without_least_ears(points: &[DVec3]) -> (Vec<usize>, Vec<[u32; 3]>) {
     ((0..count).filter(|&at| ears[at].is_some()).collect(), triangles)
 }
 
-/// A band between two rings that run opposite ways: the first `count` points, and the rest. Each step
-/// takes the shorter diagonal (Christiansen and Sederberg 1978).
+/// Returns a band of triangles between two rings that run opposite ways: the first `count` points, and the rest. Each
+/// step takes the shorter diagonal (Christiansen and Sederberg 1978).
 pub(crate) fn strip(points: &[DVec3], count: usize) -> Vec<[u32; 3]> {
     let others = points.len() - count;
     let apart = |a: usize, b: usize| points[a].distance_squared(points[b]);

@@ -11,15 +11,15 @@ use super::{Projection, Triangulator, area_vector};
 use crate::math::bounds::Bounds;
 use crate::math::triangle::corners_of;
 
-/// A corner that a cut has bent to can lie across another edge, by many tolerances if the faces meet
-/// at a shallow angle. Ears then have to keep farther from it.
+/// The factors on the flat tolerance that are tried in turn. A corner that a cut has snapped to can lie across another
+/// edge, by many tolerances if the faces meet at a shallow angle. Ears then have to keep farther from it.
 const WIDENINGS: [f64; 4] = [1.0, 8.0, 64.0, 512.0];
-/// In corners.
+/// The most corners in a spike of no area that is split off a ring.
 const LONGEST_WHISKER: usize = 32;
 
 impl Triangulator {
-    /// Like [`Triangulator::fill`], for a caller that tells points apart by their places alone. It
-    /// gets no triangle with two corners in one place, and none across a passage of no width.
+    /// Triangulates as [`Triangulator::fill`] does, for a caller that tells points apart only by their positions. No
+    /// triangle has two corners in one place, and none spans a neck of no width.
     pub(crate) fn fill_by_place(
         &mut self,
         points: &[DVec3],
@@ -79,7 +79,8 @@ impl Triangulator {
     }
 }
 
-/// Fills a sound triangle or convex quadrilateral, which most faces are, as ear clipping would. False for any other.
+/// Triangulates a non-degenerate triangle or a convex quadrilateral, which most faces are, as ear clipping would.
+/// Returns false for any other ring.
 #[inline]
 fn fill_plain(points: &[DVec3], ring: &[u32], flat: f64, triangles: &mut Vec<[u32; 3]>) -> bool {
     let at = |corner: u32| points[corner as usize];
@@ -99,8 +100,8 @@ fn fill_plain(points: &[DVec3], ring: &[u32], flat: f64, triangles: &mut Vec<[u3
     true
 }
 
-/// The same edges, chained afresh so that each ring keeps to one region where several meet at a
-/// place. Two edges that run back along each other are left out.
+/// Chains the rings' edges afresh, so that each ring keeps to one region where several meet at a point. Two edges that
+/// run back along each other are left out.
 fn regions(points: &[DVec3], rings: &[&[u32]]) -> Vec<Vec<u32>> {
     let mut firsts: HashMap<[u64; 3], u32, FixedState> = HashMap::default();
     let mut leaving: BTreeMap<u32, Vec<u32>> = BTreeMap::new();
@@ -141,8 +142,8 @@ fn regions(points: &[DVec3], rings: &[&[u32]]) -> Vec<Vec<u32>> {
     regions
 }
 
-/// Each loop of no area as a ring of its own, and then the rest. A fin of no thickness leaves such a
-/// whisker, which ears would otherwise reach across to.
+/// Splits each loop of no area off a ring, and returns those loops and then the rest. A fin of no thickness leaves such
+/// a spike, which ears would otherwise reach across to.
 fn without_whiskers(points: &[DVec3], ring: Vec<u32>, flat: f64) -> Vec<Vec<u32>> {
     let (mut path, mut rings): (Vec<u32>, _) = (Vec::new(), Vec::new());
     let is_flat = |corners: &[u32]| {

@@ -1,4 +1,4 @@
-//! Solids that are made from another without cutting. They are prepared again if it was prepared.
+//! Solids that are made from another without cutting. If the source was prepared, so is the result.
 
 use std::sync::Arc;
 
@@ -13,7 +13,7 @@ use crate::solid::attributes::OriginalMesh;
 use crate::solid::overlap::FINE;
 
 impl Solid {
-    /// Each of its parts as a solid of its own.
+    /// Returns each part as a solid of its own.
     pub fn split_parts(&self) -> Vec<Solid> {
         if self.part_count() == 1 {
             return vec![self.clone()];
@@ -22,7 +22,7 @@ impl Solid {
         self.flattened_parts().iter().map(|part| self.prepare_alike(alone(part))).collect()
     }
 
-    /// The same solid, with every point multiplied by `scale` and then moved by `offset`.
+    /// Returns the same solid, with every point multiplied by `scale` and then moved by `offset`.
     pub fn placed(&self, scale: f64, offset: DVec3) -> Result<Self, FractureError> {
         check_length(scale)?;
         let place = |point: DVec3| point * scale + offset;

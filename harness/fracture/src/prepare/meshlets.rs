@@ -11,20 +11,20 @@ use crate::math::bounds::Bounds;
 use crate::math::triangle::corners_of;
 use crate::solid::Solid;
 
-/// A solid with fewer triangles has no meshlets: a break would leave few of them whole.
+/// The fewest triangles of a solid that gets meshlets. A break of a smaller solid would leave few of them whole.
 const DENSE: usize = 3_000;
-/// A part with fewer triangles has none either.
+/// The fewest triangles of a part that gets meshlets.
 const DENSE_PART: usize = 64;
-/// The triangles of a meshlet, unless that would make too many meshlets.
+/// The number of triangles in a meshlet, unless that would make too many meshlets.
 const TRIANGLES: usize = 20;
-/// An engine draws each meshlet with one joint of a skinned mesh.
+/// The most meshlets in a solid. An engine draws each with one joint of a skinned mesh.
 const MOST_MESHLETS: usize = 2_048;
 
 /// A triangle with its centre.
 type Placed = (DVec3, Untiled);
 
 impl Solid {
-    /// For each part, its tiling, if it is dense. Meshlets are numbered by surface, and then by part.
+    /// Returns the tiling of each part that is dense. Meshlets are numbered by surface, and then by part.
     pub(super) fn tilings(&self) -> Vec<Option<Arc<Tiling>>> {
         let mut groups = self.dense_groups();
         let count = |size: usize| groups.iter().map(|(_, group)| group.len().div_ceil(size)).sum::<usize>();
@@ -52,7 +52,7 @@ impl Solid {
         tilings.collect()
     }
 
-    /// The triangles that each dense part has of each surface, with the part's number.
+    /// Groups the triangles of the dense parts by surface and part. Returns each group with its part's index.
     fn dense_groups(&self) -> Vec<(usize, Vec<Placed>)> {
         if self.triangle_count() < DENSE {
             return Vec::new();
@@ -76,7 +76,7 @@ impl Solid {
     }
 }
 
-/// The fewest sets of at most `size` triangles, all about as large. Sets that follow each other lie near each other.
+/// Splits triangles into the fewest sets of at most `size`, all about as large. Consecutive sets lie near each other.
 fn compact_sets(triangles: &mut [Placed], size: usize) -> Vec<&mut [Placed]> {
     let (mut sets, mut waiting) = (Vec::new(), vec![(triangles.len().div_ceil(size), triangles)]);
     while let Some((count, triangles)) = waiting.pop() {

@@ -1,4 +1,4 @@
-//! What is worked out once, at load, so that a hit does not have to. None of it depends on the hit.
+//! The work that does not depend on the hit, and so is done once, at load.
 
 mod derived;
 mod meshlets;
@@ -17,9 +17,9 @@ use crate::solid::contacts::Contacts;
 use crate::solid::prepared::{ColliderFit, Prepared};
 
 impl Solid {
-    /// The same solid, with the work done that need not wait for a hit: its convex decomposition, its
-    /// [meshlets](Solid::meshlets), and where its parts touch and overlap.
-    /// It breaks into the same pieces, sooner, and they are prepared too.
+    /// Returns the solid with the work done that need not wait for a hit: its convex decomposition, its
+    /// [meshlets](Solid::meshlets), and where its parts touch and overlap. It breaks into the same pieces, sooner, and
+    /// they are prepared too.
     #[doc(alias("convex_decomposition", "cook"))]
     #[must_use]
     pub fn prepared(self, fit: ColliderFit) -> Solid {
@@ -46,7 +46,7 @@ impl Solid {
         Self { prepared: Some(Arc::new(Prepared { fit, splits, contacts, tilings })), own_hulls, ..solid }
     }
 
-    /// The memory that [`Solid::prepared`] added. Most of it is shared with its pieces.
+    /// Returns the bytes that [`Solid::prepared`] added. Most of them are shared with the solid's pieces.
     pub fn prepared_bytes(&self) -> usize {
         let shared = |prepared: &Prepared| {
             let splits = bytes_of(&prepared.splits) + prepared.splits.iter().map(bytes_of).sum::<usize>();
@@ -60,8 +60,8 @@ impl Solid {
             + bytes_of_samples(&self.parts)
     }
 
-    /// The memory that it holds, [`Solid::prepared_bytes`] included. What pieces share with their whole
-    /// is counted in the whole alone, so the figures of a break's pieces can be added up.
+    /// Returns the solid's heap memory in bytes, [`Solid::prepared_bytes`] included. What pieces share with the
+    /// unbroken solid is counted in that solid alone, so the figures of a break's pieces can be added up.
     pub fn heap_bytes(&self) -> usize {
         if self.is_piece && self.untiled.is_none() {
             return bytes_of_parts(&self.parts) + bytes_of_samples(&self.parts);

@@ -8,12 +8,12 @@ use crate::brep::part::Part;
 use crate::math::portable::Powers;
 use crate::math::triangle::sides;
 
-/// Only so many neighbours of a point are tried.
+/// The most neighbours of a point that are tested.
 const MOST_NEIGHBOURS: usize = 8;
-/// A smaller volume, as a share of the longest edge cubed, could have its sign from rounding.
+/// The volume below which a tetrahedron's sign could be rounding error, as a share of the longest edge cubed.
 const FLAT: f64 = 1e-9;
 
-/// For each point of a part, whether it may be a corner of a hull.
+/// Returns for each point of a part, whether it may be a corner of a hull.
 pub(super) fn hull_points(part: &Part) -> Vec<bool> {
     let points = &part.shell.points;
     let mut neighbours = vec![([0; MOST_NEIGHBOURS], 0); points.len()];
@@ -29,13 +29,13 @@ pub(super) fn hull_points(part: &Part) -> Vec<bool> {
     points.iter().zip(&neighbours).map(|it| !is_saddle(it)).collect()
 }
 
-/// Whether the origin is inside a tetrahedron of four of the points.
+/// Returns whether the origin is inside a tetrahedron of four of the points.
 fn surround_origin(points: &[DVec3]) -> bool {
     let least = FLAT * points.iter().map(|point| point.length_squared()).fold(0.0, f64::max).sqrt().cubed();
     for (third, &c) in points.iter().enumerate() {
         for (second, &b) in points[..third].iter().enumerate() {
             for &a in &points[..second] {
-                // The fourth has to lie in the cone that is opposite to the first three.
+                // The fourth point has to lie in the cone that is opposite to the first three.
                 let normals = [b.cross(c), c.cross(a), a.cross(b)];
                 let volume = a.dot(normals[0]);
                 let is_opposite = |d: &DVec3| normals.iter().all(|normal| d.dot(*normal) * volume.signum() < -least);

@@ -1,7 +1,7 @@
 //! The space that several open surfaces enclose together, and none of them alone: a box of six loose
 //! boards, or a wall of only a front and a back.
 //!
-//! It is where their generalised winding number (Jacobson, Kavan and Sorkine-Hornung 2013) is over a half.
+//! That space is where their generalised winding number (Jacobson, Kavan and Sorkine-Hornung 2013) is over a half.
 
 use std::cmp::Reverse;
 use std::f64::consts::PI;
@@ -23,27 +23,30 @@ use crate::spatial::bvh::Bvh;
 use crate::spatial::mesh_query::MeshQuery;
 use crate::spatial::sampling::in_cube;
 
+/// The number of points at which a group's unfilled volume is sampled.
 const SAMPLES: u32 = 1024;
-/// The rays through a core's surface, most of which lies behind its sheets.
+/// The number of rays through a filling's surface. Most of that surface lies behind the sheets, so it takes many.
 const RAYS: usize = 256;
-/// A core hides front faces, or is in view, if this share of those rays say so.
+/// The share of those rays that must end on front faces for a filling to hide them, or come from the sky for it to be
+/// in view.
 const HIDDEN: f64 = 1.0 / 32.0;
-/// Less than this share of what is solid already is not worth filling.
+/// The smallest space that is worth filling, as a share of the volume that is already solid.
 const LEAST_SHARE: f64 = 0.005;
-/// Among leaves the number is noise, and is near 1 for less than this share of the points that are not plainly outside.
+/// The least share of the samples that are not plainly outside at which the winding number must be near 1. Among leaves
+/// the winding number is noise, and the share is lower.
 const LEAST_CERTAIN: f64 = 0.2;
-/// Surfaces act together across a gap of this share of the smaller one's diagonal.
+/// The widest gap between two surfaces of one group, as a share of the smaller one's diagonal.
 const REACH: f64 = 0.25;
 const MOST_NEIGHBOURS: usize = 16;
-/// Only so many of the largest groups are looked into.
+/// The number of groups that are tried, largest first.
 const MOST_GROUPS: usize = 32;
-/// Along each side of the box.
+/// The number of grid cells along each side of a group's box.
 const CELLS: f64 = 32.0;
-/// A group of triangles this many of its own diagonals away counts as one dipole (Barill et al. 2018).
+/// The distance beyond which a BVH node counts as one dipole, in diagonals of the node (Barill et al. 2018).
 const FAR: f64 = 1.5;
 
-/// Cores for what the `open` surfaces enclose and the `parts` leave empty. Each reaches halfway into its sheets.
-/// One that would hide front faces, as those of fruit in a crate, is left out.
+/// Returns a filling for each space that the `open` surfaces enclose and the `parts` leave empty. Each reaches halfway
+/// into its sheets. One that would hide front faces, such as those of fruit in a crate, is left out.
 pub(super) fn cores(open: &[OpenShell], parts: &[Polyhedron], scene: &Scene, log: &mut Log) -> Vec<Polyhedron> {
     let groups = groups(open);
     if groups.is_empty() {
@@ -75,7 +78,8 @@ pub(super) fn cores(open: &[OpenShell], parts: &[Polyhedron], scene: &Scene, log
     groups.into_iter().filter_map(core_of).collect()
 }
 
-/// Each group gets a grid of its own, so that the floor of one crate in a stack is not lost between nodes.
+/// Groups the open shells that are near each other. Each group gets a grid of its own, so that the floor of one crate
+/// in a stack is not lost between the grid's nodes.
 fn groups(open: &[OpenShell]) -> Vec<Vec<usize>> {
     let bounds: Vec<Bounds> =
         open.iter().map(|surface| Bounds::of(surface.triangles.as_flattened().iter().copied())).collect();
@@ -114,7 +118,8 @@ fn core(winding: &WindingNumber, inset: f64) -> Polyhedron {
     let mut field = Field::new(&open.bounds, open.bounds.size() / CELLS, -1.0);
     let (cell, last) = (field.step.max_element(), field.size - 1);
     for node in Field::nodes(IVec3::ZERO, last) {
-        // The number jumps at a face, so there the distance places the surface. Across a gap the number does.
+        // The winding number jumps at a face, so there the distance places the surface. Across a gap the winding number
+        // does.
         let (point, index) = (field.position(node), field.index(node));
         let over_half = winding.at(point) - 0.5;
         let is_inside = over_half > 0.0 && node.min(last - node).min_element() > 0;
@@ -127,7 +132,7 @@ fn core(winding: &WindingNumber, inset: f64) -> Polyhedron {
 
 struct WindingNumber<'a> {
     surface: &'a MeshQuery,
-    /// For each node of its BVH: the sum of the area vectors, and the middle of the area.
+    /// For each node of the surface's BVH: the sum of the area vectors, and the centroid of the area.
     dipoles: Vec<(DVec3, DVec3)>,
 }
 

@@ -1,7 +1,8 @@
 //! Mesh repair: makes a closed solid of any triangles, and reports what that took.
 //!
 //! [`Solid::new`] runs the steps in order: `validate`, `stitch`, `outlines`, `close`, `nesting`, `self_intersection`,
-//! `output`, `enclosure` and `hollow`. A step that could hide a front face first asks `sight` whether a player sees it.
+//! `output`, `enclosure` and `hollow`. A step that could hide a front face first asks `visibility` whether a player
+//! sees it.
 
 mod close;
 mod enclosure;
@@ -32,16 +33,16 @@ use stitch::{separate, shells};
 #[non_exhaustive]
 #[doc(alias = "repair")]
 pub struct Mending {
-    /// Makes each open surface a wall this thick, so that a cup stays a cup. Without it, rims are
+    /// The thickness of the wall that each open surface becomes, so that a cup stays a cup. Without it, rims are
     /// capped, and only true sheets get a thickness: [the default](Repair::Sheets).
     pub thickness: Option<f64>,
-    /// Makes the solid a shell with walls this thick. What is thinner than two walls stays solid.
+    /// The thickness of the walls that are left when the solid is hollowed. What is thinner than two walls stays solid.
     pub hollow: Option<f64>,
 }
 
 impl Solid {
-    /// The solid that the surfaces enclose, and what had to be done to them: one [`Repair`] a kind, and one
-    /// more for caps that are a guess.
+    /// Returns the solid that the surfaces enclose, and what had to be done to them: one [`Repair`] of each kind, and
+    /// one more for caps that are a guess.
     ///
     /// Vertices need not be shared, within a surface or between two. Parts that overlap or touch break
     /// as one solid. A shell that faces inward is a cavity inside a solid, a toon outline round one, or else a room
@@ -60,7 +61,7 @@ impl Solid {
     ///
     /// # Errors
     ///
-    /// If the surfaces are malformed, or have no area.
+    /// Fails if the surfaces are malformed, or have no area.
     pub fn new(surfaces: Vec<Surface>, mending: &Mending) -> Result<(Solid, Vec<Repair>), MeshError> {
         validate::check(&surfaces, mending)?;
         let mut log = Log::default();

@@ -9,9 +9,10 @@ use crate::math::bounds::Bounds;
 use crate::spatial::bvh::Bvh;
 use crate::spatial::mesh_query::MeshQuery;
 
-/// How many faces of a shell are tried for being inside another. The rest need only not cross it.
+/// The number of a shell's faces that are tested for being inside another shell. The rest need only not cross it.
 const SAMPLES: usize = 16;
-/// The most shells that are tried round one, smallest first, so that a heap does not take quadratic time.
+/// The most shells that are tested for enclosing one shell, smallest first, so that a heap does not take quadratic
+/// time.
 const CANDIDATES: usize = 64;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -22,7 +23,7 @@ enum Role {
     Double,
 }
 
-/// The faces of each part, with those of its cavities.
+/// Returns the faces of each part, with those of its cavities, and turns the parts that face inward.
 pub(super) fn parts(mesh: &mut Mesh, shells: &[MeshShell], log: &mut Log) -> Vec<Vec<u32>> {
     let roles = roles(mesh, shells);
     let mut parts = vec![Vec::new(); shells.len()];
@@ -73,7 +74,7 @@ fn roles(mesh: &Mesh, shells: &[MeshShell]) -> Vec<Role> {
             && !shells[inner].faces.iter().any(|&face| outer.is_crossed_by(mesh.corners(face), mesh.rounding))
     };
 
-    // Largest first, so that the role of whatever is round a shell is known.
+    // The largest shells go first, so that the role of whatever encloses a shell is known.
     let mut order: Vec<usize> = numbers.iter().map(|&shell| shell as usize).collect();
     order.sort_by(|&a, &b| shells[b].volume.abs().total_cmp(&shells[a].volume.abs()));
     let mut ranks = vec![0; shells.len()];
@@ -97,7 +98,7 @@ fn roles(mesh: &Mesh, shells: &[MeshShell]) -> Vec<Role> {
         if !lies_on(shell, host) {
             roles[shell] = Role::CavityOf(host);
         } else if let Some(outer) = hosts.next().filter(|&outer| roles[outer] == Role::Part) {
-            // A cavity and the core that fills it.
+            // The two coincident shells are a cavity and a solid that fills it.
             roles[if is_inward(shell) == is_inward(outer) { host } else { shell }] = Role::CavityOf(outer);
         } else {
             roles[if is_inward(shell) { shell } else { host }] = Role::Double;

@@ -5,16 +5,17 @@ use glam::{DMat3, DVec3};
 use crate::math::mass::square;
 use crate::math::triangle::area_vector;
 
-/// The farthest that a point moves. A sharper crease than 29 degrees gets thinner rather than a spike.
+/// The farthest that a point moves, in units of the offset. A crease sharper than 29 degrees gets thinner, and makes no
+/// spike.
 const MITRE_LIMIT: f64 = 4.0;
-/// Keeps a point from sliding along a surface that is nearly flat there.
+/// The damping term that keeps a point from sliding along a surface that is nearly flat there.
 const DAMPING: f64 = 0.01;
-/// Each step leaves a fiftieth of the error at a right angle.
+/// The number of iterations. Each leaves a fiftieth of the error at a right angle.
 const STEPS: usize = 6;
-/// The normal of a face that is lower than this share of its length is noise.
+/// The height below which a face's normal is noise, as a share of the face's length.
 const SLIVER: f64 = 1e-6;
 
-/// The faces round one point.
+/// The least-squares sums over the faces round one point.
 #[derive(Clone, Copy)]
 pub(crate) struct Mitre {
     matrix: DMat3,
@@ -25,7 +26,7 @@ pub(crate) struct Mitre {
 impl Mitre {
     pub(crate) const NONE: Self = Self { matrix: DMat3::ZERO, sum: DVec3::ZERO, weight: 0.0 };
 
-    /// With one more face, whose first corner is the point. It is weighted by its angle there.
+    /// Adds a face whose first corner is the point. The face is weighted by its angle there.
     pub(crate) fn with(self, face @ [at, after, before]: [DVec3; 3]) -> Self {
         let across = area_vector(face);
         if across.length() <= SLIVER * at.distance_squared(after).max(at.distance_squared(before)) {
@@ -39,7 +40,7 @@ impl Mitre {
         }
     }
 
-    /// The move that comes nearest to lifting them all, by least squares.
+    /// Returns the move that comes nearest to lifting every face by one unit, by least squares.
     pub(crate) fn offset(self) -> DVec3 {
         if self.weight == 0.0 {
             return DVec3::ZERO;

@@ -42,7 +42,8 @@ pub(super) fn of(mesh: &Mesh, parts: &[Vec<u32>]) -> (Vec<Surface>, Vec<Polyhedr
     (surfaces, parts.iter().map(close).collect())
 }
 
-/// The surface of some faces that came from one. A vertex is copied where they no longer agree on it.
+/// Builds the output surface of faces that came from one input surface. A vertex is copied where the faces disagree on
+/// its position or its side.
 fn surface(mesh: &Mesh, faces: &[u32]) -> Surface {
     let old = &mesh.surfaces[mesh.face(faces[0]).surface as usize];
     let mut new = Surface { material: old.material, ..Surface::default() };
@@ -66,7 +67,8 @@ fn surface(mesh: &Mesh, faces: &[u32]) -> Surface {
     new
 }
 
-/// A face may have been wound wrongly under normals that were right all along.
+/// Returns whether a flipped face's vertex normals must be reversed. The face may have been wound wrongly under normals
+/// that were right all along.
 fn has_normals_behind(mesh: &Mesh, surface: &Surface, face: u32) -> bool {
     let normal = |&vertex: &u32| surface.normals[vertex as usize].as_dvec3();
     // Without normals of its own, a face's normal turns with it.

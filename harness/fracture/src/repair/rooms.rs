@@ -7,19 +7,19 @@ use crate::math::bounds::Bounds;
 use crate::spatial::bvh::Bvh;
 use crate::spatial::mesh_query::MeshQuery;
 
-/// Furniture may sink into a floor or a wall by this share of the room's diagonal.
+/// The depth to which furniture may sink into a floor or a wall, as a share of the room's diagonal.
 const SUNK: f64 = 0.01;
-/// The cavity of a hollow object takes at least this share of its volume.
+/// The least share of a hollow object's volume that its cavity takes.
 const LEAST_CAVITY: f64 = 0.1;
-/// Opposite walls round a hollow object's cavity differ in thickness by at most this factor.
+/// The greatest ratio between the thicknesses of opposite walls of a hollow object.
 const UNEVEN: f64 = 2.0;
 /// The number of a part's faces that are tried for being inside a room.
 const SAMPLES: usize = 16;
 /// The most shells that are tried for being the furniture of one room.
 const CANDIDATES: usize = 64;
 
-/// Whether the whole file is inside out: nothing faces outward, and it has parts that no set of rooms would have,
-/// since they are closed or pushed into each other.
+/// Returns whether the whole file is inside out: nothing faces outward, and it has parts that no set of rooms would
+/// have, since they are closed or pushed into each other.
 pub(super) fn is_inside_out(mesh: &Mesh, shells: &[MeshShell]) -> bool {
     let mut inward: Vec<&MeshShell> = shells.iter().filter(|shell| shell.faces_inward()).collect();
     if inward.len() < 2 || shells.iter().any(MeshShell::faces_outward) {
@@ -30,7 +30,7 @@ pub(super) fn is_inside_out(mesh: &Mesh, shells: &[MeshShell]) -> bool {
     inward.iter().any(|shell| shell.is_closed(mesh)) || inward[1..].iter().any(|shell| shell.crosses(mesh, &largest))
 }
 
-/// For each shell, whether it faces inward and holds furniture. Only that shows a closed shell to be a room.
+/// Returns whether each shell faces inward and holds furniture. Only furniture shows a closed shell to be a room.
 pub(super) fn furnished(mesh: &Mesh, shells: &[MeshShell], scene: &Scene) -> Vec<bool> {
     if !shells.iter().any(MeshShell::faces_inward) {
         return vec![false; shells.len()];
@@ -55,7 +55,8 @@ pub(super) fn furnished(mesh: &Mesh, shells: &[MeshShell], scene: &Scene) -> Vec
     shells.iter().map(|shell| shell.faces_inward() && is_furnished(shell)).collect()
 }
 
-/// Whether two shells are a hollow object that is inside out: the inner one is large, and has a like wall on all sides.
+/// Returns whether two shells are a hollow object that is inside out: the inner one is large, and opposite walls are of
+/// a similar thickness.
 fn is_cavity_of(inner: &MeshShell, outer: &MeshShell) -> bool {
     let (low, high) = (inner.bounds.min - outer.bounds.min, outer.bounds.max - inner.bounds.max);
     inner.volume >= LEAST_CAVITY * -outer.volume && low.max(high).cmplt(UNEVEN * low.min(high)).all()

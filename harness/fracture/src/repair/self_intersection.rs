@@ -1,7 +1,7 @@
 //! Self-intersection: finds the parts that pass through themselves.
 //!
 //! Boolean operators and `f32` rounding leave slivers that cross or fold in most of their output. Those change no cut,
-//! so a fault counts only if it is more than a trace of its part.
+//! so a fault counts only if it is large enough compared with its part.
 
 use std::collections::HashMap;
 
@@ -15,20 +15,20 @@ use crate::solid::overlap::{FINE, QUICK};
 use crate::spatial::mesh_query::MeshQuery;
 use crate::spatial::scanline::stretches;
 
-/// How often the lines meet each triangle, on average.
+/// The mean number of sampling lines that cross each triangle.
 const CROSSINGS_A_TRIANGLE: usize = 32;
 /// The least depth of a crossing, as a share of the part's volume over its area. A shallower one would change the
 /// volume by under 1% even if it ran under the whole surface.
 const LEAST_DEPTH: f64 = 0.005;
-/// The cosine between two neighbours that are folded shut.
+/// The cosine below which two neighbouring faces are folded flat on each other.
 const SHUT: f64 = -1.0 + 1e-10;
-/// The cosine between two neighbours on one side of a fin.
+/// The cosine above which two neighbouring faces lie on one side of a fin.
 const COPLANAR: f64 = 0.999;
-/// The least area of a fin, as a share of its part's. A smaller one is a sliver, and rides on the piece at its root.
+/// The least area of a fin, as a share of its part's. A smaller one is a sliver, and stays with the piece at its root.
 const LEAST_FIN: f64 = 0.01;
 
 pub(super) fn report(mesh: &Mesh, parts: &[Vec<u32>], log: &mut Log) {
-    // A leaf of two triangles cannot, and a bush has thousands.
+    // A leaf of two triangles cannot pass through itself, and a bush has thousands of them.
     let is_leaf = |faces: &[u32]| faces.iter().filter(|&&face| !mesh.face(face).is_added).nth(2).is_none();
     for faces in parts.iter().filter(|faces| !is_leaf(faces)) {
         let area = faces.iter().map(|&face| mesh.area(face)).sum();
@@ -38,7 +38,7 @@ pub(super) fn report(mesh: &Mesh, parts: &[Vec<u32>], log: &mut Log) {
     }
 }
 
-/// Space that the surface winds round twice, or backwards.
+/// Returns a point in space that the surface winds round twice, or backwards, if there is one.
 fn overlap(mesh: &Mesh, faces: &[u32], area: f64) -> Option<DVec3> {
     let triangles: Vec<[DVec3; 3]> = faces.iter().map(|&face| mesh.corners(face)).collect();
     let mut crossed = stretches(&triangles, (CROSSINGS_A_TRIANGLE * faces.len()).clamp(QUICK, FINE), mesh.rounding);
@@ -53,7 +53,7 @@ fn overlap(mesh: &Mesh, faces: &[u32], area: f64) -> Option<DVec3> {
     crossed.iter().map(|stretch| stretch.middle).find(|&middle| surface.distance_to(middle, least) >= least)
 }
 
-/// Faces with no thickness between them.
+/// Returns a point on a fin, where faces have no thickness between them, if there is one.
 fn fin(mesh: &Mesh, faces: &[u32], area: f64) -> Option<DVec3> {
     let is_shut = |&half_edge: &u32| {
         let (twin, face) = (mesh.twin(half_edge), half_edge / 3);
@@ -72,7 +72,7 @@ fn fin(mesh: &Mesh, faces: &[u32], area: f64) -> Option<DVec3> {
     half_edges(faces).filter(is_shut).find(is_large).map(|half_edge| mesh.centre(half_edge / 3))
 }
 
-/// The area of the flat region that holds a face. `known` has that of each face of the regions found so far.
+/// Returns the area of the flat region that holds a face. `known` caches that area for each face of the regions so far.
 fn flat_area(mesh: &Mesh, seed: u32, known: &mut HashMap<u32, f64, FixedState>) -> f64 {
     if let Some(&area) = known.get(&seed) {
         return area;

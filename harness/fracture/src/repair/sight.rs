@@ -1,4 +1,4 @@
-//! Visibility by ray casting: what a player sees of the mesh as it came, and what new faces would hide of that.
+//! Visibility by ray casting: what a player sees of the input mesh, and what new faces would hide of that.
 
 use std::cell::Cell;
 
@@ -13,14 +13,15 @@ use crate::spatial::bvh::meets_segment;
 use crate::spatial::mesh_query::MeshQuery;
 use crate::spatial::sampling::{in_cube, on_surface};
 
-/// A ray leans from its face's normal by up to this much along each axis, which is 60 degrees at most.
+/// The most that a ray leans from its face's unit normal along each axis, which makes 60 degrees at most.
 const LEAN: f64 = 0.5;
-/// The numbers of rays through a cap: a first few, and a full set if those find the cap out in the open.
+/// The number of rays in a first, quick look through new faces.
 const FIRST_RAYS: usize = 12;
+/// The number of rays through new faces, if the first look finds front faces or the sky.
 const RAYS: usize = 64;
-/// New faces hide something if this share of the rays through them end on front faces.
+/// The share of the rays through new faces that must end on front faces for the new faces to hide something.
 const HIDDEN: f64 = 1.0 / 8.0;
-/// New faces are in view if this share of the rays through them come from the sky.
+/// The share of the rays through new faces that must come from the sky for the faces to be in view.
 const IN_VIEW: f64 = 1.0 / 8.0;
 /// The budget of ray-triangle tests: a fixed part, and a part for each face. Once it is spent nothing is seen, so that
 /// a heap of overlapping shells does not take quadratic time.
@@ -33,18 +34,18 @@ pub(super) struct Scene {
     /// For each triangle: its face, the index of its shell, and whether it is drawn from both sides.
     owners: Vec<(u32, usize, bool)>,
     tests_left: Cell<usize>,
-    /// A face that moves by less than this looks the same.
+    /// The distance by which a face can move and still look the same.
     pub gap: f64,
 }
 
-/// Where a ray meets a face.
+/// The place where a ray meets a face.
 #[derive(Clone, Copy)]
 pub(super) struct Hit {
     pub face: u32,
     pub shell: usize,
     pub distance: f64,
     pub point: DVec3,
-    /// 1 on a front face, -1 on a back face, and 0 on one that is drawn from both sides.
+    /// The side that is hit: 1 for a front face, -1 for a back face, and 0 for one that is drawn from both sides.
     pub side: i32,
 }
 
@@ -56,17 +57,19 @@ pub(super) struct View {
     pub fronts: Vec<Hit>,
     /// The number of rays that end on back faces, which shows that nobody is meant to look in.
     pub backs: usize,
-    /// The number of rays that come from above the horizon past no face, unless through a side of the model's box.
+    /// The number of rays that come unobstructed from above the horizon, other than through a side of the model's box.
     pub from_sky: usize,
 }
 
 impl View {
-    /// Whether the faces would hide what is meant to be seen: more front faces than back faces, and not just a few.
+    /// Returns whether the new faces would hide what is meant to be seen: more front faces than back faces, and not
+    /// just a few.
     pub(super) fn is_of_fronts(&self) -> bool {
         self.fronts.len() > self.backs && self.share(self.fronts.len()) >= HIDDEN
     }
 
-    /// Whether a player could see the faces. The foot and the ends of a kit's part meet the floor and its neighbours.
+    /// Returns whether a player could see the new faces. Those at the foot and the ends of a modular kit's part do not
+    /// count, since they meet the floor and the neighbouring parts.
     pub(super) fn is_in_view(&self) -> bool {
         self.share(self.from_sky) >= IN_VIEW
     }
@@ -90,7 +93,7 @@ impl Scene {
         self.query.bounds.diagonal()
     }
 
-    /// Returns the faces that a ray meets, nearest first. `way` has unit length.
+    /// Returns the faces that a ray meets, nearest first. `direction` has unit length.
     pub(super) fn hits(&self, from: DVec3, way: DVec3, length: f64) -> Vec<Hit> {
         if self.tests_left.get() == 0 {
             return Vec::new();
@@ -110,7 +113,7 @@ impl Scene {
         hits
     }
 
-    /// Whether most of a shell has something solid behind it, as the wall of a cavity has.
+    /// Returns whether most of a shell has something solid behind it, as the wall of a cavity has.
     pub(super) fn is_backed(&self, mesh: &Mesh, shell: &MeshShell) -> bool {
         let is_backed = |&(point, normal): &(DVec3, DVec3)| {
             starts_inside(&self.hits(point - normal * mesh.seam, -normal, self.size()))
@@ -131,7 +134,7 @@ impl Scene {
             let normal = normal * side.signum();
             let way = (normal + LEAN * (2.0 * in_cube(index) - 1.0)).normalize();
             let before = self.hits(point - way * self.gap, way, 2.0 * self.size());
-            // A face that lies on the new one looks the same with it.
+            // An existing face that lies on the new one is not hidden by it.
             if before.first().is_some_and(|hit| hit.distance <= 2.0 * self.gap) || starts_inside(&before) {
                 continue;
             }
@@ -147,7 +150,7 @@ impl Scene {
     }
 }
 
-/// Whether a ray leaves something that it has not entered.
+/// Returns whether a ray leaves something that it has not entered.
 fn starts_inside(hits: &[Hit]) -> bool {
     let mut depth = 0;
     hits.iter().any(|hit| {

@@ -44,7 +44,8 @@ fn check_lists(number: usize, surface: &Surface) -> Result<(), MeshError> {
     }
 }
 
-/// A vertex that no triangle uses is dropped later, so it may be anywhere.
+/// Checks the index and the position of each corner. A vertex that no triangle uses is dropped later, so it may be
+/// anywhere.
 fn check_corners(number: usize, surface: &Surface) -> Result<(), MeshError> {
     for (corner, &vertex) in surface.triangles.as_flattened().iter().enumerate() {
         let Some(&position) = surface.positions.get(vertex as usize) else {

@@ -10,14 +10,14 @@ use crate::recipe::Axes;
 use crate::solid::Solid;
 use crate::solid::attributes::upright_axes;
 
-/// A solid is flat if its thinnest side is below this share of the next.
+/// The ratio of a solid's thinnest side to its middle side below which it is flat.
 const FLAT: f64 = 0.3;
 
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Impact {
-    /// Inside the solid, or on its surface.
+    /// The impact point, inside the solid or on its surface.
     pub point: DVec3,
-    /// Outwards, square to the plane that flat patterns lie in.
+    /// The outward unit normal of the plane that flat patterns lie in.
     pub facing: DVec3,
 }
 
@@ -36,13 +36,13 @@ impl Impact {
         Self { point: if is_inside { hit } else { nearest }, facing }
     }
 
-    /// At the centroid, facing along the thinnest side.
+    /// Returns an impact at the centroid, facing along the thinnest side, for a break with no hit.
     pub(super) fn central(solid: &Solid, axes: Axes) -> Self {
         let axis = axes.through().unwrap_or_else(|| solid.original.bounds.size().min_position());
         Self { point: solid.centroid(), facing: DVec3::AXES[axis] }
     }
 
-    /// Right, up and outwards, as its columns.
+    /// Returns the matrix whose columns are right, up and outwards.
     pub(super) fn frame(&self) -> DMat3 {
         let (right, up) = upright_axes(self.facing);
         DMat3::from_cols(right, up, self.facing)
@@ -72,7 +72,7 @@ impl Nearest {
         for view in tiles.clone().min_by_key(distance).into_iter().chain(tiles) {
             if nearest.to_box(&view.tile.bounds) <= nearest.distance_squared {
                 for (face, corners) in view.triangles() {
-                    // Tiles are in another order than the faces, of which the first wins a tie.
+                    // The earlier face wins a tie, and tiles are not in the order of the faces.
                     nearest.offer(corners_of(view.places(), &corners), face, face < nearest.face);
                 }
             }
@@ -80,7 +80,7 @@ impl Nearest {
         nearest
     }
 
-    /// The squared distance from the hit to a box.
+    /// Returns the squared distance from the hit to a box.
     #[inline]
     fn to_box(&self, bounds: &Bounds) -> f64 {
         (bounds.min - self.hit).max(self.hit - bounds.max).max(DVec3::ZERO).length_squared()

@@ -7,22 +7,22 @@ use rand_pcg::Pcg64Mcg;
 use crate::error::{FractureError, check_point, check_site_count};
 use crate::polygon::outline::Outline;
 
-/// The least distance between crowded sites, as a share of the mean spacing. Without it the pieces
-/// at the hit would be dust.
+/// The least distance between crowded sites, as a share of the mean spacing. Without it the pieces at the hit would be
+/// tiny.
 pub(crate) const CROWDED_GAP: f64 = 0.15;
-/// The same for even sites, where it keeps the pieces of a similar size.
+/// The least distance between even sites, as a share of the mean spacing. It keeps the pieces of a similar size.
 pub(crate) const EVEN_GAP: f64 = 0.5;
-/// The gap halves after this many refusals in a row, so that drawing ends on any outline.
+/// The number of consecutive rejections after which the gap halves, so that drawing ends on any outline.
 const PATIENCE: u32 = 200;
 
-/// Sites spread evenly over the outline.
+/// Returns sites spread evenly over the outline.
 pub fn even(outline: &Outline, count: usize, seed: u64) -> Result<Vec<DVec2>, FractureError> {
     draw_apart(outline, count, EVEN_GAP, seed, |random| point_in(outline, random))
 }
 
-/// Sites that crowd round `hit`: small pieces there, large ones at the edges.
+/// Returns sites that crowd round `hit`: small pieces there, large ones at the edges.
 ///
-/// Each lies on the way from the hit to an evenly drawn point, at a share u^1.5 of it for an even u.
+/// Each site lies between the hit and an evenly drawn point, at a share u^1.5 of the way, for u uniform from 0 to 1.
 pub fn crowded(outline: &Outline, hit: DVec2, count: usize, seed: u64) -> Result<Vec<DVec2>, FractureError> {
     check_point(hit)?;
     let hit = outline.nearest_point(hit);
@@ -82,7 +82,7 @@ fn point_in(outline: &Outline, random: &mut Pcg64Mcg) -> DVec2 {
     outline.corners()[0] + sides.0 * u + sides.1 * v
 }
 
-/// The shares of two sides that reach an evenly drawn point of their triangle.
+/// Returns the shares of two sides that reach an evenly drawn point of their triangle.
 pub(crate) fn shares_in_triangle(random: &mut Pcg64Mcg) -> (f64, f64) {
     let (u, v): (f64, f64) = (random.random(), random.random());
     // Folding the far half of the parallelogram back keeps the draw even.

@@ -9,7 +9,7 @@ use crate::polygon::Triangulator;
 use crate::spatial::bvh::Bvh;
 use crate::spatial::mesh_query::MeshQuery;
 
-/// Up to this many, looking at each box is quicker than building a BVH.
+/// The most fragments for which testing each box is quicker than building a BVH.
 const FEW: usize = 48;
 
 /// A spatial index of fragments, for finding those that are near or touch each other.
@@ -55,7 +55,7 @@ impl<'a> Fragments<'a> {
         for samples in self.parts[part].samples.chunk_by(|a, b| a.other == b.other) {
             candidates.clear();
             candidates.extend(self.near(part, gap).filter(|&other| self.parts[other].origin == samples[0].other));
-            // Where two fragments of the other part could hold a sample, it shows nothing.
+            // A sample that two fragments of the other part could hold proves nothing.
             let holder = |sample: &Sample| {
                 let mut holders =
                     candidates.iter().filter(|&&it| self.parts[it].bounds.grown(gap).contains(sample.middle));
@@ -66,7 +66,7 @@ impl<'a> Fragments<'a> {
         }
     }
 
-    /// One that the island was cut from, else one that it touches, else the nearest.
+    /// Returns a fragment for an island to join: one that it was cut from, else one that it touches, else the nearest.
     pub(crate) fn neighbour_of(
         &self,
         island: &[usize],
@@ -85,7 +85,7 @@ impl<'a> Fragments<'a> {
         };
         let touched = pairs().find(were_one).or_else(|| pairs().find(|&(own, other)| self.touch(own, other, gap)));
         touched.map(|(_, other)| other).or_else(|| {
-            // Between boxes that overlap, their middles decide.
+            // Where boxes overlap, the distance between their centres breaks the tie.
             let distance = |other: &usize| {
                 let other = &self.parts[*other].bounds;
                 bounds.distance_to(other) + 0.1 * bounds.centre().distance(other.centre())

@@ -19,9 +19,9 @@ const MOST_ROOM: usize = 1024;
 /// How a texture lies on the faces that cuts make: flat in each face's plane, then scaled and moved.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct InsideUvs {
-    /// Repeats of the texture in one unit of length.
+    /// The number of repeats of the texture in one unit of length.
     pub scale: DVec2,
-    /// Added after scaling.
+    /// The offset that is added after scaling.
     pub offset: DVec2,
 }
 
@@ -46,7 +46,7 @@ pub(crate) struct OriginalMesh {
 /// The vertex that was last made for a point, and where it may be used again.
 #[derive(Clone, Copy)]
 struct LastVertex {
-    /// Counted from 1.
+    /// The face that last used the vertex, counted from 1.
     face: u32,
     /// The surface and the number of the original vertex that it copies, or `NO_VERTEX`.
     original: [u32; 2],
@@ -164,8 +164,8 @@ impl OriginalMesh {
         }
     }
 
-    /// Vertices and triangles to reserve, for an original surface and for the inside. That spares a piece most
-    /// reallocation, without wasting much on one of many surfaces.
+    /// Returns the numbers of vertices and triangles to reserve, for an original surface and for the cut faces. That
+    /// spares a piece most reallocation, without wasting much on one of many surfaces.
     fn room_for(&self, parts: &[Part], tiles: &[TileView]) -> [[usize; 2]; 2] {
         let count = |of: fn(&Part) -> usize| parts.iter().map(of).sum::<usize>();
         let inside = count(|part| part.faces.iter().filter(|face| face.source().is_none()).count());
@@ -268,7 +268,8 @@ struct TriangulatedFace<'a> {
 }
 
 impl TriangulatedFace<'_> {
-    /// `vertex_at` is asked once for each point of the face.
+    /// Adds the face's triangles to a surface. `vertex_at` is called once for each point of the face, to make its
+    /// vertex.
     #[inline]
     fn add_to(
         &self,
@@ -312,7 +313,7 @@ fn add_cap(
     });
 }
 
-/// Right and up for someone who faces a plane from its front, with Y up unless the plane is level.
+/// Returns right and up for someone who faces a plane from its front, with Y up unless the plane is level.
 pub(crate) fn upright_axes(normal: DVec3) -> (DVec3, DVec3) {
     let right = if normal.y.abs() < 0.999 { DVec3::Y.cross(normal) } else { DVec3::X.reject_from_normalized(normal) };
     let right = right.normalize();

@@ -17,29 +17,30 @@ use crate::memory::bytes_of;
 use crate::spatial::mesh_query::MeshQuery;
 use crate::spatial::scanline::{Stretch, stretches};
 
-/// How often the lines that sample the overlaps cross the surface.
+/// The total number of times that the sampling lines cross the surface.
 const CROSSINGS: usize = 10_000;
-/// Samples below this share of the whole are merged, since every cut has to look at each.
+/// The volume below which samples are merged, as a share of the solid's. Every cut has to test each sample.
 const LEAST_SAMPLE: f64 = 1.0 / 12_000.0;
-/// A piece below this share of the whole has too few samples to estimate its overlap from.
+/// The volume below which a piece has too few samples to estimate its overlap from, as a share of the solid's.
 const LEAST_SHARE: f64 = 1.0 / 180.0;
-/// Two parts that touch get a sample in each cube of a grid with this many along the whole's diagonal.
+/// The number of grid cubes along the solid's diagonal. Two parts get a sample in each cube where they touch.
 const CUBES: f64 = 24.0;
-/// Only about so many triangles of a large mesh are tried for those.
+/// The approximate number of a large mesh's triangles whose edges are sampled for touching other parts.
 const MOST_TRIANGLES: usize = 8_000;
-/// With more parts than this near it, as a leaf in a bush has, a part is taken to touch any of them.
+/// The most neighbours of a part that are tested. A part with more, such as a leaf in a bush, may touch any of them.
 const MOST_NEIGHBOURS: usize = 64;
 
 #[derive(Debug, Default)]
 pub(crate) struct Contacts {
-    /// The parts whose boxes meet but who do not touch, in order, with the lower number first.
+    /// The pairs of parts whose boxes meet but which do not touch, sorted, each with the lower index first.
     apart: Vec<[u32; 2]>,
     /// The smallest piece volume for which the overlap samples give a reliable mass.
     pub least_volume: f64,
 }
 
 impl Contacts {
-    /// Gives the parts their samples too. `excess` is the volume that they count too often.
+    /// Finds the parts that do not touch, and gives each part its samples. `excess` is the volume that overlaps add to
+    /// the sum of the parts' volumes.
     pub(crate) fn find(parts: &mut [Part], excess: f64, gap: f64) -> Self {
         let (fragments, volume) = (Fragments::new(parts), Part::gross(parts).volume);
         let mut samples = overlaps(parts, &fragments, excess);
@@ -70,7 +71,7 @@ impl Contacts {
         Self { apart, least_volume: LEAST_SHARE * volume }
     }
 
-    /// Fragments touch only if the parts that they were cut from did.
+    /// Returns whether two fragments are known not to touch, because the parts that they were cut from did not.
     pub(crate) fn are_apart(&self, a: &Part, b: &Part) -> bool {
         self.apart.binary_search(&[a.origin.min(b.origin), a.origin.max(b.origin)]).is_ok()
     }
@@ -80,7 +81,7 @@ impl Contacts {
     }
 }
 
-/// For each part, samples of what it shares with an earlier one, or with itself. They add up to `excess`.
+/// Returns, for each part, samples of its overlap with earlier parts or with itself. Their volumes add up to `excess`.
 fn overlaps(parts: &[Part], fragments: &Fragments, excess: f64) -> Vec<Vec<Sample>> {
     let mut samples = vec![Vec::new(); parts.len()];
     if excess <= 0.0 {
@@ -104,7 +105,8 @@ fn overlaps(parts: &[Part], fragments: &Fragments, excess: f64) -> Vec<Vec<Sampl
     samples
 }
 
-/// Systematic resampling: of neighbours that together have the `least` volume, the middle one stands for all.
+/// Merges small samples by systematic resampling: of neighbours that together have the `least` volume, the middle one
+/// stands for all.
 fn thin_out(samples: &mut Vec<Sample>, least: f64) {
     samples.sort_by_key(|sample| sample.other);
     let mut owed = 0.0;
@@ -119,7 +121,8 @@ fn thin_out(samples: &mut Vec<Sample>, least: f64) {
     });
 }
 
-/// Samples of no volume, along the edges of a part, where it touches another and has no sample of that yet.
+/// Adds point samples along a part's edges, in each grid cube where it touches another part and has no sample of that
+/// yet.
 fn add_touches(
     part: &Part,
     stride: usize,

@@ -27,22 +27,22 @@ use overlap::{QUICK, Union};
 use prepared::Prepared;
 use surface::Surface;
 
-/// Parts touch across a gap of this share of the whole's diagonal, which is too narrow to see.
+/// The widest gap across which parts touch, as a share of the unbroken solid's diagonal. It is too narrow to see.
 pub(crate) const TOUCHING: f64 = 1e-3;
 
 /// A closed solid of any shape: concave, with holes and cavities, in one part or several.
 ///
-/// A piece is a `Solid` too, so it can break again. It keeps the coordinates of the whole, and shares
-/// the whole's attributes until [`Solid::surfaces`] is asked for them.
+/// A piece is a `Solid` too, so it can break again. It keeps the coordinates of the unbroken solid, and shares that
+/// solid's attributes until [`Solid::surfaces`] is asked for them.
 #[derive(Debug, Clone)]
 #[doc(alias("mesh", "fragment", "chunk"))]
 pub struct Solid {
     pub(crate) original: Arc<OriginalMesh>,
-    /// Never empty. They may overlap, and each is cut on its own.
+    /// The parts, of which there is at least one. They may overlap, and each is cut on its own.
     pub(crate) parts: Vec<Part>,
-    /// Its mass properties, if its parts overlap.
+    /// The mass properties with overlaps counted once. `None` if no overlap is known.
     pub(crate) union: Option<Union>,
-    /// Whether it came loose as one body.
+    /// Whether the solid is a piece that came loose as one body.
     pub(crate) is_piece: bool,
     pub(crate) prepared: Option<Arc<Prepared>>,
     /// The convex hulls of the unbroken solid, once it is prepared. `None` for pieces.
@@ -53,7 +53,8 @@ pub struct Solid {
 }
 
 impl Solid {
-    /// A solid whose overlap is not yet estimated. `crosses_itself` says whether any polyhedron self-intersects.
+    /// Returns a solid whose overlap is not yet estimated. `crosses_itself` says whether any polyhedron
+    /// self-intersects.
     pub(crate) fn from_closed(surfaces: Vec<Surface>, closed: Vec<Polyhedron>, crosses_itself: bool) -> Self {
         let mut sources = Vec::new();
         let parts: Vec<Part> =
@@ -67,7 +68,7 @@ impl Solid {
         Self { original, parts, union: None, is_piece: false, prepared: None, own_hulls: None, untiled: None }
     }
 
-    /// Its volume. Where parts overlap, that counts once.
+    /// Returns the solid's volume. Where parts overlap, that space counts once.
     ///
     /// An overlap is estimated: to about 0.1% of a whole solid's volume, and 3% of one piece's.
     /// The pieces of a break add up to the whole.
@@ -75,44 +76,44 @@ impl Solid {
         self.union.map_or_else(|| self.gross().volume, |union| union.volume)
     }
 
-    /// The centre of its volume.
+    /// Returns the centre of the solid's volume.
     #[doc(alias = "center_of_mass")]
     pub fn centroid(&self) -> DVec3 {
         self.union.map_or_else(|| self.gross().centroid, |union| union.centroid)
     }
 
-    /// Its inertia tensor about its centroid, at a density of 1.
+    /// Returns the solid's inertia tensor about its centroid, at a density of 1.
     pub fn inertia(&self) -> DMat3 {
         self.union.map_or_else(|| Part::inertia(&self.parts, self.centroid()), |union| union.inertia)
     }
 
-    /// With each part counted in full.
+    /// Returns the volume and the centroid with each part counted in full, overlaps included.
     pub(crate) fn gross(&self) -> Moments {
         Part::gross(&self.parts)
     }
 
-    /// The box round it.
+    /// Returns the box round the solid.
     pub fn bounds(&self) -> Bounds {
         bounds_of(&self.parts)
     }
 
-    /// How many closed surfaces it was modelled as, whether or not they touch. A piece that has come
+    /// Returns how many closed surfaces the solid was modelled as, whether or not they touch. A piece that has come
     /// loose is one part, whatever it was cut from.
     pub fn part_count(&self) -> usize {
         if self.is_piece { 1 } else { self.parts.len() }
     }
 
-    /// The number of its triangles.
+    /// Returns the number of the solid's triangles.
     pub fn triangle_count(&self) -> usize {
         self.parts.iter().map(Part::triangle_count).sum()
     }
 
-    /// The corners of each triangle, counter-clockwise from outside.
+    /// Returns the corners of each triangle, counter-clockwise from outside.
     pub fn triangles(&self) -> impl Iterator<Item = [DVec3; 3]> {
         self.ordered_parts().iter().flat_map(Part::corners)
     }
 
-    /// Its triangles to draw: what it has left of each original surface, then the faces that cuts made.
+    /// Returns the triangles to draw: what the solid has left of each original surface, then the faces that cuts made.
     ///
     /// Every surface has normals. Cut faces have UVs too, and tangents if any original surface has.
     #[doc(alias = "render_mesh")]
@@ -120,12 +121,12 @@ impl Solid {
         self.surfaces_with(InsideUvs::default())
     }
 
-    /// The same as [`Solid::surfaces`], with the cut faces' texture placed by the caller.
+    /// Returns the same as [`Solid::surfaces`], with the cut faces' texture placed by the caller.
     pub fn surfaces_with(&self, inside: InsideUvs) -> Vec<Surface> {
         self.original.interpolate_attributes(self.ordered_parts(), inside, None)
     }
 
-    /// The render surface of each meshlet, by its number. Those of one original surface follow each other.
+    /// Returns the render surface of each meshlet, by its number. Those of one original surface follow each other.
     ///
     /// A meshlet is a small, compact set of original triangles. Only a dense solid has them, once it is
     /// [prepared](Solid::prepared), and its pieces share them. An engine can upload them once, at load.
@@ -139,8 +140,8 @@ impl Solid {
         meshlets.into_iter().map(|(_, surface)| surface).collect()
     }
 
-    /// The numbers of the [meshlets](Solid::meshlets) that it holds whole, in order, and the surfaces of all else.
-    /// Together they draw the triangles of [`Solid::surfaces_with`].
+    /// Returns the numbers of the [meshlets](Solid::meshlets) that the solid holds whole, in order, and the surfaces of
+    /// all its other triangles. Together they draw the triangles of [`Solid::surfaces_with`].
     pub fn surfaces_beside_meshlets(&self, inside: InsideUvs) -> (Vec<u32>, Vec<Surface>) {
         let mut whole = Vec::new();
         let surfaces = self.original.interpolate_attributes(&self.parts, inside, Some(&mut whole));
@@ -153,7 +154,7 @@ impl Solid {
         self.untiled.as_deref().unwrap_or(&self.parts)
     }
 
-    /// The same fragments, with their triangles in the order that they would have if they had never been tiled.
+    /// Returns the solid with its triangles in the order that they would have if they had never been tiled.
     pub(crate) fn in_face_order(self) -> Self {
         let Cow::Owned(mut parts) = self.flattened_parts() else { return self };
         parts.sort_by_key(|part| (part.origin, part.faces.first().copied()));
@@ -176,7 +177,7 @@ impl Solid {
         self.parts.len() > 1 || self.original.crosses_itself
     }
 
-    /// The widest gap across which its parts touch.
+    /// Returns the widest gap across which the solid's parts touch.
     pub(crate) fn gap(&self) -> f64 {
         TOUCHING * self.original.bounds.diagonal()
     }
@@ -209,7 +210,7 @@ impl Solid {
     }
 }
 
-/// What [`Solid::prepared`] added is left out.
+/// Serialises the solid without what [`Solid::prepared`] added.
 #[cfg(feature = "serde")]
 impl serde::Serialize for Solid {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {

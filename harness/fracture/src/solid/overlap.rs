@@ -11,36 +11,38 @@ use crate::math::portable::Powers;
 use crate::spatial::mesh_query::ASKEW;
 use crate::spatial::scanline::{Stretch, stretches};
 
-/// How often the lines cross the surface of a whole model, which is measured once, at load.
+/// The number of times that the sampling lines cross the surface of a whole model, which is measured once, at load.
 pub(crate) const FINE: usize = 100_000;
-/// The same for a piece, which is measured in the frame of the hit.
+/// The number of times that the sampling lines cross the surface of a piece, which is measured during the hit's frame.
 pub(crate) const QUICK: usize = 500;
 
-/// At a density of 1.
+/// The mass properties of the union of some parts, at a density of 1.
 #[derive(Debug, Clone, Copy)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Union {
     pub volume: f64,
     pub centroid: DVec3,
-    /// About the centroid.
+    /// The inertia tensor about the centroid.
     pub inertia: DMat3,
 }
 
 impl Union {
-    /// `None` if the lines find no overlap.
+    /// Estimates the mass properties along lines that cross the surface about `crossings` times. Returns `None` if the
+    /// lines find no overlap.
     pub(crate) fn of(parts: &[Part], crossings: usize, tolerance: f64) -> Option<Self> {
         let mut triangles = Vec::with_capacity(parts.iter().map(Part::triangle_count).sum());
         parts.iter().for_each(|part| triangles.extend(part.corners()));
         let (gross, stretches) = (Part::gross(parts), stretches(&triangles, crossings, tolerance));
         let sampled: f64 = stretches.iter().map(|stretch| f64::from(stretch.depth) * stretch.length).sum();
-        // As a share of what the same lines found in all, most of their error cancels.
+        // The excess is taken as a share of all the volume that the same lines found, so most of their error cancels.
         let excess = |&Stretch { middle, length, depth }: &Stretch| {
             (middle, f64::from(depth - 1) * length / sampled * gross.volume, length)
         };
         Self::less(parts, stretches.iter().filter(|stretch| stretch.depth > 1).map(excess))
     }
 
-    /// Less what is counted too often, given as rods along [`ASKEW`]: each one's middle, volume and length.
+    /// Subtracts the excess from the parts' mass properties. It is given as rods along [`RAY_DIRECTION`]: each one's
+    /// middle, volume and length. Returns `None` if there is no excess, or it leaves no volume.
     pub(crate) fn less(parts: &[Part], rods: impl Iterator<Item = (DVec3, f64, f64)>) -> Option<Self> {
         let gross = Part::gross(parts);
         let (mut excess, mut moment, mut covariance, mut along) = (0.0, DVec3::ZERO, DMat3::ZERO, 0.0);
@@ -57,7 +59,7 @@ impl Union {
         let shift = -moment / volume;
         let whole = Part::inertia(parts, gross.centroid);
         let net = whole - inertia_of_covariance(covariance + square(shift) * volume);
-        // Too few lines can take more away than there is.
+        // With too few lines, the estimate can leave an inertia tensor that is not positive definite.
         let is_sound =
             net.x_axis.x > 0.0 && net.x_axis.x * net.y_axis.y > net.x_axis.y.squared() && net.determinant() > 0.0;
         let (shift, inertia) = if is_sound { (shift, net) } else { (DVec3::ZERO, whole * (volume / gross.volume)) };

@@ -12,9 +12,9 @@ use crate::polygon::Triangulator;
 #[non_exhaustive]
 #[doc(alias("submesh", "primitive"))]
 pub struct Surface {
-    /// The caller's number for its material. `None` on the faces that a cut has made.
+    /// The caller's number for the surface's material. `None` on the faces that a cut has made.
     pub material: Option<usize>,
-    /// Where each vertex is.
+    /// Each vertex's position.
     pub positions: Vec<DVec3>,
     /// Unit normals. A surface without them is shaded flat.
     pub normals: Vec<Vec3>,
@@ -24,14 +24,14 @@ pub struct Surface {
     pub second_uvs: Vec<Vec2>,
     /// Unit tangents, with the bitangent's sign in `w`.
     pub tangents: Vec<Vec4>,
-    /// Linear RGBA.
+    /// Vertex colours, in linear RGBA.
     pub colours: Vec<Vec4>,
-    /// Counter-clockwise from outside.
+    /// The triangles, as indices of `positions`, counter-clockwise from outside.
     pub triangles: Vec<[u32; 3]>,
 }
 
 impl Surface {
-    /// A surface of material 0 with no attributes.
+    /// Returns a surface of material 0 with no attributes.
     pub fn new(positions: Vec<DVec3>, triangles: Vec<[u32; 3]>) -> Self {
         Self { material: Some(0), positions, triangles, ..Self::default() }
     }
@@ -40,10 +40,10 @@ impl Surface {
     ///
     /// # Panics
     ///
-    /// If a corner is not an index of `positions`.
+    /// Panics if a corner is not an index of `positions`.
     pub fn add_polygon(&mut self, corners: &[u32]) {
         let extent = crate::math::bounds::Bounds::of(corners.iter().map(|&corner| self.positions[corner as usize]));
-        // Corners in a row are off their line by the rounding of the file's digits.
+        // Collinear corners are off their line by the rounding of the file's digits.
         let flat = 1e-6 * extent.diagonal();
         Triangulator::default().fill(&self.positions, &[corners], flat, &mut self.triangles);
     }

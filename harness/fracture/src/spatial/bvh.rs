@@ -6,7 +6,7 @@ use glam::DVec3;
 
 use crate::math::bounds::Bounds;
 
-/// Testing a few items costs less than another level of boxes.
+/// The most items in a leaf. Testing a few items costs less than another level of boxes.
 const LEAF: usize = 4;
 
 pub(crate) struct BvhNode {
@@ -17,7 +17,7 @@ pub(crate) struct BvhNode {
 }
 
 pub(crate) struct Bvh {
-    /// The root is the first.
+    /// The nodes, with the root first.
     pub nodes: Vec<BvhNode>,
     items: Vec<u32>,
 }
@@ -30,7 +30,7 @@ impl Bvh {
         Self { nodes, items: centres.iter().map(|entry| entry.1).collect() }
     }
 
-    /// Over the items from 0 to `count`.
+    /// Builds a BVH over the items from 0 to `count`.
     pub(crate) fn of(count: usize, bounds: impl Fn(usize) -> Bounds) -> Self {
         Self::new(&(0..count as u32).collect::<Vec<_>>(), |item| bounds(item as usize))
     }
@@ -45,7 +45,7 @@ impl Bvh {
         &self.items[start as usize..end as usize]
     }
 
-    /// The items of every leaf that is reached through boxes that `enters` accepts.
+    /// Returns the items of every leaf that is reached through boxes that `enters` accepts.
     pub(crate) fn search(&self, mut enters: impl FnMut(&Bounds) -> bool) -> impl Iterator<Item = u32> {
         let mut waiting = Vec::with_capacity(32);
         waiting.push(0);

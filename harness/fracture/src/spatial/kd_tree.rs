@@ -10,7 +10,7 @@ const LEAF_SITES: usize = 12;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Site {
-    /// In the space where distances are measured.
+    /// The site's position, scaled by the metric in which distances are measured.
     pub at: DVec3,
     pub index: u32,
 }
@@ -18,7 +18,7 @@ pub(crate) struct Site {
 pub(crate) struct KdNode {
     pub bounds: Bounds,
     pub sites: Range<usize>,
-    /// The first of its two children, or 0 for a leaf.
+    /// The index of the first of the node's two children, or 0 for a leaf.
     pub children: usize,
 }
 
@@ -30,7 +30,7 @@ impl KdNode {
 
 pub(crate) struct KdTree {
     pub sites: Vec<Site>,
-    /// The root comes first.
+    /// The nodes, with the root first.
     pub nodes: Vec<KdNode>,
 }
 
@@ -56,8 +56,8 @@ impl KdTree {
         Self { sites, nodes }
     }
 
-    /// Calls `visit` with each leaf that `is_wanted` accepts, as it does all the nodes above. Of two
-    /// branches, the one nearer to `point` comes first. Both get the node's squared distance.
+    /// Calls `visit` with the sites of each leaf, if `is_wanted` accepts that leaf and all the nodes above it. Of two
+    /// branches, the one nearer to `point` comes first. `is_wanted` gets the node's squared distance from `point`.
     pub(crate) fn search<State>(
         &self,
         point: DVec3,

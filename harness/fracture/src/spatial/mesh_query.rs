@@ -8,10 +8,10 @@ use super::bvh::{Bvh, meets_segment};
 use crate::math::bounds::Bounds;
 use crate::math::triangle::{are_within, cross, nearest_in, passage};
 
-/// A way that no modeller's edge runs, so that a ray meets the insides of faces.
+/// The direction of sampling rays. No modelled edge runs this way, so a ray meets the interiors of faces.
 pub(crate) const ASKEW: DVec3 = DVec3::new(0.836_214_907_3, 0.431_779_516_1, 0.338_091_264_7);
-/// A BVH costs about as much to build as this many passes over the triangles. Most meshes of a break
-/// are queried less often.
+/// The number of passes over the triangles that cost about as much as building a BVH. Most meshes of a break are
+/// queried less often.
 const PASSES_A_BVH: u32 = 24;
 
 /// Triangles to query. Their BVH is built only once enough queries have been made to repay it.
@@ -33,7 +33,7 @@ impl MeshQuery {
         self.bvh.get_or_init(|| Bvh::of(self.triangles.len(), |number| Bounds::of(self.triangles[number])))
     }
 
-    /// The numbers of the triangles whose boxes `enters` accepts.
+    /// Returns the numbers of the triangles whose boxes `enters` accepts.
     pub(crate) fn search(&self, enters: impl Fn(&Bounds) -> bool + Copy) -> impl Iterator<Item = usize> {
         self.passes.set(self.passes.get().saturating_add(1));
         let found = (self.passes.get() > PASSES_A_BVH).then(|| self.bvh().search(enters));
@@ -46,7 +46,7 @@ impl MeshQuery {
         self.search(move |bounds| bounds.overlaps(&reach)).map(|number| self.triangles[number])
     }
 
-    /// How often a closed surface winds round a point.
+    /// Returns how often a closed surface winds round a point: 1 inside, and 0 outside.
     pub(crate) fn depth_at(&self, point: DVec3) -> i32 {
         if !self.bounds.overlaps(&Bounds::of([point])) {
             return 0;
@@ -58,7 +58,7 @@ impl MeshQuery {
         met.filter_map(|number| passage(self.triangles[number], ray)).map(|passage| passage.step).sum()
     }
 
-    /// The distance to the nearest triangle, or `limit` if that is less.
+    /// Returns the distance to the nearest triangle, or `limit` if that is less.
     pub(crate) fn distance_to(&self, point: DVec3, limit: f64) -> f64 {
         let least = Cell::new(limit);
         for number in self.search(|bounds| bounds.distance_to(&Bounds::of([point])) < least.get()) {
@@ -75,7 +75,7 @@ impl MeshQuery {
         self.near(Bounds::of(triangle)).any(|other| cross(triangle, other, depth))
     }
 
-    /// Whether two solids overlap, or come within `gap` of each other.
+    /// Returns whether two solids overlap, or come within `gap` of each other.
     pub(crate) fn touches(&self, other: &Self, gap: f64) -> bool {
         let [few, many] = if self.triangles.len() <= other.triangles.len() { [self, other] } else { [other, self] };
         let holds = |outer: &Self, inner: &Self| inner.triangles.first().is_some_and(|it| outer.depth_at(it[0]) != 0);

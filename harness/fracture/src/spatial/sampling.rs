@@ -6,15 +6,16 @@ use crate::math::triangle::area_vector;
 
 /// Steps that spread points evenly over a cube: the powers of the root of x⁴ = x + 1.
 const CUBE_STEPS: DVec3 = DVec3::new(0.819_172_513_4, 0.671_043_606_7, 0.549_700_477_9);
-/// The same for a square, from the root of x³ = x + 1.
+/// Steps that spread points evenly over a square: the powers of the root of x³ = x + 1.
 const SQUARE_STEPS: [f64; 2] = [0.754_877_666_2, 0.569_840_291];
 
-/// A point of a sequence that fills the unit cube.
+/// Returns a point of a sequence that fills the unit cube.
 pub(crate) fn in_cube(index: u32) -> DVec3 {
     (CUBE_STEPS * f64::from(index + 1)).fract()
 }
 
-/// Points on triangles, by area, each with its unit normal. There are none if the triangles have no area.
+/// Returns points spread over triangles by area, each with its unit normal. There are none if the triangles have no
+/// area.
 pub(crate) fn on_surface(triangles: &[[DVec3; 3]], count: usize) -> impl Iterator<Item = (DVec3, DVec3)> + use<> {
     let mut total = 0.0;
     let add = |&triangle: &[DVec3; 3]| {

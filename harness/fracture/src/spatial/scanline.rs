@@ -6,7 +6,7 @@ use super::mesh_query::ASKEW;
 use crate::math::bounds::Bounds;
 use crate::math::triangle::{area_vector, sides};
 
-/// Each row costs a step for every triangle that spans it, however few lines hit.
+/// The most rows of lines. Each row costs a step for every triangle that spans it, however few lines hit.
 const MOST_ROWS: f64 = 1024.0;
 
 #[derive(Clone, Copy)]
@@ -14,13 +14,13 @@ pub(crate) struct Crossing {
     /// The line's Y and X.
     pub line: [i32; 2],
     pub z: f64,
-    /// 1 into the solid, and -1 out of it.
+    /// The change in winding number: 1 into the solid, and -1 out of it.
     pub step: i32,
     pub triangle: u32,
 }
 
-/// Where the lines along Z at whole X and Y cross the triangles, line by line and from below. The two
-/// triangles at an edge compute the same place for it, so each line leaves as often as it enters.
+/// Returns where the lines along Z at whole X and Y cross the triangles, line by line and from below. The two triangles
+/// at an edge compute the same place for it, so each line leaves as often as it enters.
 pub(crate) fn crossings(triangles: impl Iterator<Item = [DVec3; 3]>) -> Vec<Crossing> {
     let mut crossings = Vec::new();
     for (triangle, corners @ [a, b, c]) in (0..).zip(triangles) {
@@ -46,15 +46,15 @@ pub(crate) fn crossings(triangles: impl Iterator<Item = [DVec3; 3]>) -> Vec<Cros
     crossings
 }
 
-/// A part of a line, between two crossings.
+/// The portion of a line between two consecutive crossings.
 pub(crate) struct Stretch {
     pub middle: DVec3,
     pub length: f64,
-    /// How often the surface winds round it: 2 in an overlap, and -1 where the surface is inside out.
+    /// The winding number along the interval: 2 in an overlap, and -1 where the surface is inside out.
     pub depth: i32,
 }
 
-/// The stretches inside a closed surface, of lines along [`ASKEW`] that cross it about `count` times in
+/// Returns the intervals inside a closed surface, of lines along [`RAY_DIRECTION`] that cross it about `count` times in
 /// all. Those shorter than `least_length` lie between faces that only touch, and are left out.
 pub(crate) fn stretches(triangles: &[[DVec3; 3]], count: usize, least_length: f64) -> Vec<Stretch> {
     let bounds = Bounds::of(triangles.as_flattened().iter().copied());

@@ -5,15 +5,17 @@ use glam::{DMat3, DVec3};
 use super::loads::{BeamLoad, BondLoad};
 use super::model::{Beam, Bond, Node, usage};
 
-/// Each axis is checked at the ends of this many equal spans. The count is even, so that one station is midway.
+/// The number of equal spans along each axis. Their ends are the stations: the places whose cross-sections are checked.
+/// The count is even, so that one station is midway.
 const SPANS: usize = 12;
-/// The edges of this many of the most loaded patches are stations too, since an overhang bends most at its support.
+/// The number of most loaded patches whose edges are stations too, since an overhang bends most at its support.
 const SUPPORTS: usize = 4;
-/// Stations stay within this share of the length, so that a bond on an end face lies wholly on one side of them.
+/// The share of the length that stations stay within, so that a bond on an end face lies wholly on one side of them.
 const INSIDE: f64 = 0.99;
-/// A patch that covers less than this share of its extent may be two seats with a span between them.
+/// The least share of its extent that a continuous patch covers. Less may be two seats with a span between them.
 const CONTINUOUS: f64 = 0.6;
-/// A neighbour that is this many times as deep as a beam is 27 times as stiff, and takes all the bending along their bond.
+/// The ratio of depths from which a neighbour takes all the bending along its bond with a beam. It is then 27 times as
+/// stiff.
 const STIFFENING_DEPTHS: f64 = 3.0;
 /// The most cross-sections that are checked in one beam.
 pub(super) const STATIONS: usize = 2 * (SPANS + 1 + 2 * SUPPORTS);
@@ -25,7 +27,7 @@ pub(super) struct SpreadLoad {
     centre: DVec3,
     min: DVec3,
     max: DVec3,
-    /// What holds the beam all over the box, so that it cannot bend there.
+    /// The support that holds the beam all over the box, so that it cannot bend there.
     bedding: Option<Bedding>,
 }
 

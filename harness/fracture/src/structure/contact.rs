@@ -7,13 +7,14 @@ use crate::math::bounds::Bounds;
 use crate::math::triangle::{area_vector, sides};
 use crate::spatial::bvh::Bvh;
 
-/// Faces this near are in one plane, and a patch this narrow is an edge. An `f32` rounds by about this at 200 m.
+/// The distance within which faces are in one plane, and the width below which a patch is only an edge. An `f32` rounds
+/// by about this at 200 m.
 const FLUSH_M: f64 = 2e-5;
 /// The cosine of 1°. Faces within that angle are parallel, which allows for the rounded normals of thin triangles.
 const PARALLEL: f64 = 0.99985;
 /// The cosine of a little over 45°. Faces within that angle face each other, so a bevel bears on a flat face.
 const FACING: f64 = 0.7;
-/// Up to this many pairs of triangles, trying each pair is quicker than building a BVH.
+/// The most pairs of triangles for which trying each pair is quicker than building a BVH.
 const FEW_PAIRS: usize = 10_000;
 
 impl Patch {
@@ -168,7 +169,8 @@ impl Search {
     }
 }
 
-/// Keeps the part of a convex polygon where `depth` is positive (Sutherland and Hodgman 1974). Returns whether any is.
+/// Keeps the part of a convex polygon where `depth` is positive (Sutherland and Hodgman 1974). Returns whether any part
+/// is left.
 fn clip(polygon: &mut Vec<DVec3>, spare: &mut Vec<DVec3>, depth: impl Fn(DVec3) -> f64) -> bool {
     let inside = polygon.iter().filter(|&&point| depth(point) > 0.0).count();
     if inside == 0 || inside == polygon.len() {

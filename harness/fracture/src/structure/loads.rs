@@ -2,7 +2,7 @@
 
 use glam::DVec3;
 
-/// Bonds within this share of the worst usage give way together. A higher share takes more rounds, and a lower one
+/// The share of the worst usage above which bonds give way together. A higher share takes more rounds, and a lower one
 /// breaks bonds that the first failure would have relieved.
 const NEAR_WORST: f64 = 0.75;
 
@@ -36,7 +36,7 @@ pub struct BondLoad {
     ///
     /// A cracked bond that opens, tips or slips has 1 plus the usage of the stress that it cannot hold.
     pub usage: f64,
-    /// What happens to the bond if its usage is over 1.
+    /// The way in which the bond fails if its usage is over 1.
     pub failure: Failure,
 }
 
@@ -58,7 +58,7 @@ pub struct BeamLoad {
     pub node: u32,
     /// Stress divided by strength. Over 1, the object breaks here.
     pub usage: f64,
-    /// The usage that it would have if no deeper object stiffened it, as when a wall on it is in pieces.
+    /// The usage that the beam would have if no deeper object stiffened it, as when a wall on it is in pieces.
     pub unstiffened_usage: f64,
     /// The middle of the cross-section.
     pub point: DVec3,

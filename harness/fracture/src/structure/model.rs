@@ -4,7 +4,7 @@ use glam::{DQuat, DVec3};
 
 use super::patch::Patch;
 
-/// A strength below this counts as this, so that a usage is always finite.
+/// The floor on a strength, so that a usage is always finite.
 const LEAST_STRENGTH_PA: f64 = 1e-6;
 
 /// The stresses that a material bears, in pascals. A strength may be infinite.
@@ -76,6 +76,7 @@ pub struct Bond {
     pub patch: Patch,
     /// The strength of the joint.
     pub strength: Strength,
-    /// A cracked bond is a dry joint. It turns and slides easily, and holds only by pressure and friction.
+    /// Whether the bond has cracked into a dry joint, which turns and slides easily, and holds only by pressure and
+    /// friction.
     pub is_cracked: bool,
 }

@@ -6,11 +6,12 @@ use crate::math::portable::unit_vector;
 
 /// Eight directions, counter-clockwise. The farthest points along them include every corner of a rectangle.
 const COMPASS: [[f64; 2]; 8] = [[1., 0.], [1., 1.], [0., 1.], [-1., 1.], [-1., 0.], [-1., -1.], [0., -1.], [1., -1.]];
-/// Triangles whose normals add up to less than this share of their area face both ways, as round a peg in a hole.
+/// The share of their area that the triangles' area vectors must add up to. With less they face both ways, as round a
+/// peg in a hole.
 const ONE_SIDED: f64 = 0.25;
-/// A smaller patch bears load as if it had this area, a square of 0.1 mm, so that its stress is finite.
+/// The least area with which a patch bears load, a square of 0.1 mm, so that its stress is finite.
 const LEAST_AREA_M2: f64 = 1e-8;
-/// A narrower patch bears load as if it had this radius of gyration, so that its bending stress is finite.
+/// The least radius of gyration with which a patch bears load, so that its bending stress is finite.
 const LEAST_GYRATION_M: f64 = 1e-5;
 
 /// The area over which two bodies touch, projected on one plane.

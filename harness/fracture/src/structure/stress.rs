@@ -8,9 +8,9 @@ use super::patch::Patch;
 
 /// The coefficient of friction in every bond, which is about that of rough concrete or dry masonry.
 pub const FRICTION: f64 = 0.7;
-/// A cracked bond holds this much stress, the weight of 1 cm of water, so that the solver's error cannot open it.
+/// The stress that any cracked bond holds, the weight of 1 cm of water, so that the solver's error cannot open it.
 const SLACK_PA: f64 = 100.0;
-/// A cracked bond bears on at least this share of its area, as the edge that it tips on flattens.
+/// The least share of its area that a cracked bond bears on, since the edge that it tips on flattens.
 const LEAST_BEARING: f64 = 0.05;
 
 pub(super) fn bond_load(bond: &Bond, force: DVec3, moment: DVec3) -> BondLoad {

@@ -8,11 +8,11 @@ use crate::error::{FractureError, check_point, check_site_count};
 use crate::math::portable::Powers;
 use crate::polygon::outline::Outline;
 
-/// Corners nearer to each other than this share of the outline's diameter are one corner. Sites on
-/// one circle send many bisectors through one point, and rounding would leave a cluster there.
+/// The distance within which corners are welded, as a share of the outline's diameter. Sites on one circle send many
+/// bisectors through one point, and rounding would leave a cluster there.
 const WELD: f64 = 1e-13;
 
-/// The part of `outline` nearest to each site, in the order of `sites`. The cells tile the outline.
+/// Returns the part of `outline` nearest to each site, in the order of `sites`. The cells tile the outline.
 ///
 /// A cell is `None` if it has no area: its site repeats an earlier one, or lies so far outside that
 /// other sites are nearer everywhere.
@@ -40,7 +40,7 @@ pub fn voronoi_cells(outline: &Outline, sites: &[DVec2]) -> Result<Vec<Option<Ou
         cell.start(outline, site);
         let first = nearest_by_quadrant(&sorted, rank, window);
         first.iter().filter(|&&other| other != rank).for_each(|&other| cell.clip(sorted[other] - site));
-        // Whether a site farther along the axis could still cut the cell.
+        // Clips by one site, and returns whether a site farther along the axis could still cut the cell.
         let mut visit = |other: usize| {
             let offset = sorted[other] - site;
             if offset.length_squared() < cell.reach_squared && !first.contains(&other) {
@@ -55,8 +55,8 @@ pub fn voronoi_cells(outline: &Outline, sites: &[DVec2]) -> Result<Vec<Option<Ou
     Ok(cells)
 }
 
-/// The nearest site in each quadrant round this one, of those within `window` places of it; else the site itself.
-/// Cutting by these first makes the cell small at once, and most other sites then miss it.
+/// Returns the nearest site in each quadrant round the site at `rank`, among those within `window` places of it. An
+/// empty quadrant gets `rank`. Clipping by these first makes the cell small at once, and most other sites then miss it.
 fn nearest_by_quadrant(sorted: &[DVec2], rank: usize, window: usize) -> [usize; 4] {
     let mut nearest = [(f64::INFINITY, rank); 4];
     for other in (rank.saturating_sub(window)..rank).chain(rank + 1..sorted.len().min(rank + 1 + window)) {
@@ -69,12 +69,12 @@ fn nearest_by_quadrant(sorted: &[DVec2], rank: usize, window: usize) -> [usize; 
     nearest.map(|(_, other)| other)
 }
 
-/// A cell in the making, relative to its site. Its buffers serve every cell of a break.
+/// A cell that is being clipped, relative to its site. Its buffers serve every cell of a break.
 #[derive(Default)]
 struct CellPolygon {
     corners: Vec<DVec2>,
     spare: Vec<DVec2>,
-    /// A site beyond twice the distance of the farthest corner cannot cut the cell.
+    /// The square of twice the farthest corner's distance. A site beyond that cannot cut the cell.
     reach_squared: f64,
 }
 

@@ -5,8 +5,8 @@ use spade::{DelaunayTriangulation, Point2, Triangulation};
 
 use crate::{SIZES, area_of, awkward_sites, edges};
 
-/// The areas add up, and no cell reaches into a place nearer to another site. Together these leave
-/// no room for a gap or an overlap.
+/// Asserts that the areas add up, and no cell reaches into a place nearer to another site. Together these leave no room
+/// for a gap or an overlap.
 fn assert_tiles(size: DVec2, sites: &[DVec2], name: &str) {
     let cells = voronoi_cells(&Outline::rectangle(size).unwrap(), sites).unwrap();
     let area: f64 = cells.iter().flatten().map(|cell| area_of(cell.corners())).sum();

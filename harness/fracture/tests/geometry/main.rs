@@ -14,12 +14,12 @@ fn edges(corners: &[DVec2]) -> impl Iterator<Item = (DVec2, DVec2)> {
     (0..corners.len()).map(|index| (corners[index], corners[(index + 1) % corners.len()]))
 }
 
-/// The trapezoid rule, which the crate does not use.
+/// Returns a polygon's area by the trapezoid rule, which the crate does not use.
 fn area_of(corners: &[DVec2]) -> f64 {
     edges(corners).map(|(a, b)| (a.x - b.x) * (a.y + b.y) / 2.0).sum()
 }
 
-/// Sites that break other fracture tools, on a pane of this size.
+/// Returns named sets of sites that make other fracture tools fail, on a pane of this size.
 fn awkward_sites(size: DVec2) -> Vec<(&'static str, Vec<DVec2>)> {
     let each = |count: u32, site: &dyn Fn(f64) -> DVec2| (0..count).map(|i| site(f64::from(i))).collect::<Vec<_>>();
     let round = |turns: f64| DVec2::from_angle(turns * std::f64::consts::TAU);

@@ -25,7 +25,7 @@ fn widen(triangle: Triangle) -> [DVec3; 3] {
     triangle.map(|point| Vec3::from(point).as_dvec3())
 }
 
-/// Every edge is met once in each direction, and the divergence theorem gives the piece's volume.
+/// Asserts that every edge is met once in each direction, and the divergence theorem gives the piece's volume.
 fn assert_closed_solid(triangles: &[Triangle], piece: &Pane) {
     let mut edges = HashMap::new();
     for triangle in triangles {

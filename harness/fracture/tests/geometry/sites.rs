@@ -34,7 +34,7 @@ fn pieces_are_small_at_the_hit_and_large_far_from_it() {
         near += pieces[..5].iter().map(Pane::volume).sum::<f64>();
         far += pieces[10..].iter().map(Pane::volume).sum::<f64>();
     }
-    // Even sites give about 1.
+    // With evenly spread sites, the ratio of far to near is about 1.
     assert!(far > 5.0 * near, "near {near}, far {far}");
 }
 

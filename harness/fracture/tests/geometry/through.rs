@@ -14,7 +14,7 @@ fn every_pattern_tiles_a_rectangle_and_a_disc_with_the_count_that_is_asked_for()
     assert!((disc.outline().area() / (PI / 4.0) - 1.0).abs() < 0.002);
     for whole in [Pane::rectangle(DVec2::new(2.0, 1.5), 0.01).unwrap(), disc] {
         for (pieces, seed) in [2, 5, 64, 1000].into_iter().zip(1..) {
-            // Most of these lie outside the shape, and one is repeated.
+            // Most of these sites lie outside the shape, and one is repeated.
             let authored = (0..pieces).map(|site| DVec3::X * site.max(1) as f64);
             let patterns = [Pattern::Even, Pattern::Crowded, Pattern::Radial, Pattern::Disc, Pattern::Chunks];
             for pattern in patterns.into_iter().chain([Pattern::Splinters(None), Pattern::Authored(authored.collect())])

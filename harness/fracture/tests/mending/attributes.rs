@@ -8,7 +8,7 @@ fn facing([a, b, c]: [DVec3; 3]) -> Vec3 {
     (b - a).cross(c - a).normalize().as_vec3()
 }
 
-/// Flat normals, and UVs that are the position's X and Y.
+/// Returns a surface with flat normals, and UVs that are the position's X and Y.
 fn with_attributes(triangles: &[[DVec3; 3]]) -> Surface {
     let mut surface = soup(triangles);
     surface.normals = triangles.iter().flat_map(|&triangle| [facing(triangle); 3]).collect();

@@ -46,7 +46,7 @@ fn a_mesh_that_is_finer_than_its_wall_gets_an_exact_one_only_where_that_fits() {
     assert_eq!(shell.triangle_count(), 2 * ball.len());
     assert!((shell.volume() / lathe_volume(96, &lens(1.0)) - (1.0 - 0.75_f64.powi(3))).abs() < 1e-3);
 
-    // Near its rim this one is thinner than two walls, so a mitred cavity would come out through its faces.
+    // Near its rim this lens is thinner than two walls, so a mitred cavity would come out through its faces.
     let (shell, _) = hollow(&lathe(96, &lens(0.3)), 0.25);
     let cavity = shell.surfaces().into_iter().find(|surface| surface.material.is_none()).unwrap();
     let skin = Vec::from_iter(lens(0.3).into_iter().map(glam::DVec2::from));

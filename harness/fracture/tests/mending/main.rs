@@ -18,7 +18,7 @@ use shatterbench_fracture::{DVec3, Mending, MeshError, Repair, Solid, Surface};
 
 type Triangles = Vec<[DVec3; 3]>;
 
-/// A surface whose triangles share no vertices.
+/// Returns a surface whose triangles share no vertices.
 fn soup(triangles: &[[DVec3; 3]]) -> Surface {
     Surface::new(triangles.concat(), (0..triangles.len() as u32).map(|n| [3 * n, 3 * n + 1, 3 * n + 2]).collect())
 }
@@ -57,7 +57,7 @@ fn refusal(triangles: &[[DVec3; 3]]) -> MeshError {
     mend_surfaces(vec![soup(triangles)], None).map(|(solid, repairs)| (solid.volume(), repairs)).unwrap_err()
 }
 
-/// The parts have these volumes, smallest first, within a relative `error`.
+/// Asserts that the parts have these volumes, smallest first, within a relative `error`.
 #[track_caller]
 fn assert_volumes_within(solid: &Solid, expected: &[f64], error: f64) {
     let mut volumes: Vec<f64> = solid.split_parts().iter().map(Solid::volume).collect();

@@ -17,7 +17,7 @@ fn assert_near(value: f64, expected: f64, share: f64) {
     assert!((value / expected - 1.0).abs() <= share, "{value} is not {expected}");
 }
 
-/// A slab of 4 x 4 x 0.5, with bricks that are sunk into it by half and have no backs.
+/// Returns a slab of 4 x 4 x 0.5, with bricks that are sunk into it by half and have no backs.
 fn brick_wall() -> Solid {
     let brick = |n: u32| {
         let whole = block([0.2 + 0.9 * f64::from(n % 4), 0.2 + 0.6 * f64::from(n / 4), 0.4], [0.6, 0.3, 0.2]);

@@ -129,7 +129,7 @@ fn passes_through_itself(triangles: &[[DVec3; 3]]) -> bool {
     mend(triangles).1.iter().any(|repair| matches!(repair, Repair::SelfIntersection { .. }))
 }
 
-/// A drum whose wall has a pleat: it runs out by `reach` in `steps` rows of faces, and comes back `drop` lower
+/// Returns a drum whose wall has a pleat: it runs out by `reach` in `steps` rows of faces, and comes back `drop` lower
 /// down. With no drop the pleat is a fin, and with one its two sides have crossed.
 fn pleated(reach: f64, steps: u32, drop: f64) -> Triangles {
     let out = (0..=steps).map(|step| (1.0 + reach * f64::from(step) / f64::from(steps), 1.0));

@@ -1,4 +1,4 @@
-//! What a player sees decides a repair, and whether it is a guess. The sweep compares depth images too.
+//! What a player sees decides a repair, and whether it is a guess. The assets crate's sweep compares depth images too.
 
 use glam::{DVec3, dvec3};
 use rand::{RngExt, SeedableRng};
@@ -8,7 +8,7 @@ use shatterbench_fracture::{Repair, Solid};
 use crate::shapes::*;
 use crate::*;
 
-/// The sides of a [`block`].
+/// The indices of two sides of a [`block`].
 const BOTTOM: usize = 2;
 const TOP: usize = 3;
 

@@ -1,4 +1,4 @@
-//! Inputs, all wound outward.
+//! Test meshes, all wound outward.
 
 use std::f64::consts::{PI, TAU};
 
@@ -10,7 +10,7 @@ pub(crate) fn quad([a, b, c, d]: [DVec3; 4]) -> Triangles {
     vec![[a, b, c], [a, c, d]]
 }
 
-/// Two triangles a side, in the order -X, +X, -Y, +Y, -Z, +Z. Opposite sides have the same diagonal,
+/// Returns a box of two triangles a side, in the order -X, +X, -Y, +Y, -Z, +Z. Opposite sides have the same diagonal,
 /// unless `is_crossed`.
 pub(crate) fn block_with(min: DVec3, size: DVec3, is_crossed: bool) -> Triangles {
     let corner = |index: u32| min + size * DVec3::from([1, 2, 4].map(|bit| f64::from(index & bit != 0)));
@@ -27,14 +27,14 @@ pub(crate) fn cube(min: f64, side: f64) -> Triangles {
     block([min; 3], [side; 3])
 }
 
-/// A surface over the unit square, in cells. It faces along the cross product of the ways of u and v.
+/// Returns a grid of quads over the unit square of u and v. It faces along the cross product of their directions.
 pub(crate) fn grid([columns, rows]: [u32; 2], at: impl Fn(f64, f64) -> DVec3) -> Triangles {
     let point = |(i, j)| at(f64::from(i) / f64::from(columns), f64::from(j) / f64::from(rows));
     let cells = (0..rows).flat_map(|j| (0..columns).map(move |i| [(i, j), (i + 1, j), (i + 1, j + 1), (i, j + 1)]));
     cells.flat_map(|cell| quad(cell.map(point))).collect()
 }
 
-/// Turns a profile of (radius, z) round Z.
+/// Revolves a profile of (radius, z) round Z.
 pub(crate) fn lathe(sides: u32, profile: &[(f64, f64)]) -> Triangles {
     let rows = profile.len() as u32 - 1;
     let mut triangles = grid([sides, rows], |u, v| {
@@ -45,17 +45,17 @@ pub(crate) fn lathe(sides: u32, profile: &[(f64, f64)]) -> Triangles {
     triangles
 }
 
-/// The area of the regular polygon that `lathe` makes of a circle.
+/// Returns the area of the regular polygon that `lathe` makes of a circle.
 pub(crate) fn disc(sides: u32, radius: f64) -> f64 {
     f64::from(sides) / 2.0 * radius * radius * (TAU / f64::from(sides)).sin()
 }
 
-/// The profile of a unit ball, from its bottom, in 16 steps.
+/// Returns the profile of a unit ball, from its bottom, in 16 steps.
 pub(crate) fn meridian() -> Vec<(f64, f64)> {
     (0..=16).map(|step| PI * f64::from(step) / 16.0).map(|angle| (angle.min(PI - angle).sin(), -angle.cos())).collect()
 }
 
-/// The volume of what `lathe` makes, with flat ends: a stack of frusta.
+/// Returns the volume of what `lathe` makes, with flat ends: a stack of frusta.
 pub(crate) fn lathe_volume(sides: u32, profile: &[(f64, f64)]) -> f64 {
     let frustum = |(a, low): (f64, f64), (b, high): (f64, f64)| (high - low) * (a * a + a * b + b * b) / 3.0;
     disc(sides, 1.0) * profile.windows(2).map(|pair| frustum(pair[0], pair[1])).sum::<f64>()
@@ -69,7 +69,7 @@ pub(crate) fn moved(triangles: &[[DVec3; 3]], mut to: impl FnMut(DVec3) -> DVec3
     triangles.iter().map(|triangle| triangle.map(&mut to)).collect()
 }
 
-/// Turned off the axes and rounded to `f32`, so that nothing is exactly flat.
+/// Returns the triangles turned off the axes and rounded to `f32`, so that nothing is exactly flat.
 pub(crate) fn exported(triangles: &[[DVec3; 3]]) -> Triangles {
     let turn = DQuat::from_axis_angle(dvec3(1.0, 2.0, 3.0).normalize(), 0.9);
     moved(triangles, |point| (turn * point).as_vec3().as_dvec3())

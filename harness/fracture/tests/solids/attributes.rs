@@ -12,7 +12,7 @@ fn uv_at(point: DVec3) -> Vec2 {
     DVec2::new(point.x + 0.3 * point.z, 2.0 * point.y - point.z).as_vec2()
 }
 
-/// A torus whose attributes are linear in the position, so that interpolation must give them exactly.
+/// Returns a torus whose attributes are linear in the position, so that interpolation must give them exactly.
 fn painted_torus() -> Surface {
     let mut surface = shapes::torus().surfaces().remove(0);
     let points = surface.positions.clone();

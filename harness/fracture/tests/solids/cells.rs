@@ -13,7 +13,7 @@ fn cells_of(solid: &Solid, sites: &[DVec3]) -> Vec<Option<Cell>> {
 #[test]
 fn a_cell_is_what_the_bisectors_of_all_other_sites_leave() {
     for solid in [cuboid(1.0, 1.0, 1.0), cuboid(5.0, 3.0, 0.01)] {
-        // Most of them crowd round the middle.
+        // Most of the sites crowd round the middle.
         let sites: Vec<DVec3> =
             probes(&solid, 150).zip(1..).map(|(site, n)| site * (f64::from(n) / 150.0).powi(2)).collect();
         for (site, cell) in sites.iter().zip(cells_of(&solid, &sites)) {

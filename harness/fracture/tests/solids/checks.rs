@@ -1,4 +1,4 @@
-//! What every piece must be, judged only by the triangles that it gives out.
+//! Checks that every piece must pass, judged only by the triangles that it gives out.
 
 use std::collections::HashMap;
 
@@ -12,14 +12,14 @@ pub(crate) fn area([a, b, c]: [DVec3; 3]) -> DVec3 {
     (b - a).cross(c - a) / 2.0
 }
 
-/// The flux of (x, 0, 0) through the surface, which is not how the crate measures.
+/// Returns the volume as the flux of (x, 0, 0) through the surface, which is not how the crate measures it.
 pub(crate) fn volume(solid: &Solid) -> f64 {
     let left = solid.bounds().min.x;
     let flux = |triangle: [DVec3; 3]| area(triangle).x * (triangle.iter().sum::<DVec3>().x / 3.0 - left);
     solid.surfaces().iter().flat_map(corners).map(flux).sum()
 }
 
-/// The area of the faces that cuts made, with a triangle that faces backwards counted as well.
+/// Returns the area of the faces that cuts made, with a triangle that faces backwards counted as well.
 pub(crate) fn cap_area(solid: &Solid) -> f64 {
     let surfaces = solid.surfaces();
     surfaces
@@ -30,7 +30,7 @@ pub(crate) fn cap_area(solid: &Solid) -> f64 {
         .sum()
 }
 
-/// How many times the surface is left on the way up from a point.
+/// Returns the winding number at a point, by counting the crossings of a ray along Z.
 pub(crate) fn depth_at(solid: &Solid, point: DVec3) -> i32 {
     let crossing = |triangle: [DVec3; 3]| {
         let [a, b, c] = triangle.map(|corner| corner - point);
@@ -41,7 +41,7 @@ pub(crate) fn depth_at(solid: &Solid, point: DVec3) -> i32 {
     solid.triangles().map(crossing).sum()
 }
 
-/// Closed, facing outwards, and with no cap folded over itself.
+/// Asserts that a piece is closed, faces outwards, and has no cap folded over itself.
 pub(crate) fn assert_sound(piece: &Solid, context: &str) {
     let surfaces = piece.surfaces();
     let mut uses: HashMap<[[u64; 3]; 2], u32> = HashMap::new();
@@ -64,12 +64,13 @@ pub(crate) fn assert_sound(piece: &Solid, context: &str) {
     }
 }
 
+/// Asserts that each piece is valid, and that their volumes add up to that of `whole`.
 pub(crate) fn assert_makes_up<'a>(pieces: impl IntoIterator<Item = &'a Solid>, whole: &Solid, context: &str) {
     let total: f64 = pieces.into_iter().inspect(|piece| assert_sound(piece, context)).map(volume).sum();
     assert!((total / volume(whole) - 1.0).abs() < 1e-6, "{context}: {total} of {}", volume(whole));
 }
 
-/// Points that fill a solid's box evenly, and lie on no plane that a test cuts with.
+/// Returns points that fill a solid's box evenly, and lie on no plane that a test cuts with.
 pub(crate) fn probes(solid: &Solid, count: u32) -> impl Iterator<Item = DVec3> {
     let bounds = solid.bounds();
     let steps = DVec3::new(0.819_172_513_4, 0.671_043_606_7, 0.549_700_477_9);

@@ -7,7 +7,7 @@ fn cut(solid: &Solid, point: [f64; 3], normal: [f64; 3]) -> [Vec<Solid>; 2] {
     let halves = solid.cut(&Plane::new(point.into(), normal.into()).unwrap());
     let context = format!("through {point:?} facing {normal:?}");
     let total: f64 = halves.iter().flatten().inspect(|half| assert_sound(half, &context)).map(volume).sum();
-    // A cut bends to a corner within its tolerance, up to 1e-5 on these shapes, and takes the cap along.
+    // A cut snaps to a corner within its tolerance, up to 1e-5 on these shapes, which moves the cap too.
     assert!(
         (total - volume(solid)).abs() < 1e-5 * halves[0].iter().map(cap_area).sum::<f64>().max(1.0),
         "{context}: {total} of {}",
@@ -16,7 +16,7 @@ fn cut(solid: &Solid, point: [f64; 3], normal: [f64; 3]) -> [Vec<Solid>; 2] {
     halves
 }
 
-/// In order of size, to six places.
+/// Returns a measure of each piece, rounded to six places and sorted.
 fn each(pieces: &[Solid], measure: fn(&Solid) -> f64) -> Vec<f64> {
     let mut values: Vec<f64> = pieces.iter().map(|piece| (measure(piece) * 1e6).round() / 1e6).collect();
     values.sort_by(f64::total_cmp);
@@ -90,7 +90,7 @@ fn every_plane_through_corners_and_edges_cuts_cleanly_twice() {
     let normals: Vec<DVec3> = (14..27).map(|n| DVec3::from([n % 3, n / 3 % 3, n / 9].map(f64::from)) - 1.0).collect();
     for solid in [shapes::letter_e(), shapes::frame(), shapes::notched_cube(), shapes::hollow_cube()] {
         for (index, normal) in normals.iter().enumerate() {
-            // On the corners, and off them by less and by more than the tolerance.
+            // The planes pass through the corners, and beside them by less and by more than the tolerance.
             for (step, off) in (-3..6).flat_map(|step| [0.0, 1e-12, -3e-6, 2e-5].map(|off| (step, off))) {
                 let point = normal * (f64::from(step) + off) / normal.length_squared();
                 for half in cut(&solid, point.into(), (*normal).into()).iter().flatten() {

@@ -7,7 +7,7 @@ pub(crate) fn facets(hull: &Hull) -> impl Iterator<Item = [DVec3; 3]> {
     hull.triangles.iter().map(|triangle| triangle.map(|corner| Vec3::from(hull.points[corner as usize]).as_dvec3()))
 }
 
-/// Negative inside.
+/// Returns a point's greatest height over the hull's facets, which is negative inside.
 pub(crate) fn height(hull: &Hull, point: DVec3) -> f64 {
     facets(hull).map(|facet| area(facet).normalize_or_zero().dot(point - facet[0])).fold(f64::MIN, f64::max)
 }

@@ -1,4 +1,4 @@
-//! Dense solids, whose meshlets a break hands on whole, against the same solids unprepared.
+//! Dense solids with meshlets, compared with the same solids unprepared.
 
 use std::f64::consts::TAU;
 
@@ -10,7 +10,7 @@ use crate::checks::{assert_makes_up, probes};
 use crate::prepared::assert_rests;
 use crate::shapes;
 
-/// A torus about Y, with UVs, whose tube has this radius. It is lopsided, so that no two islands tie for size.
+/// Returns a torus about Y, with UVs, whose tube has this radius. It is lopsided, so that no two islands tie for size.
 fn ring(radius: f64, steps: u32) -> Surface {
     let circle = (0..steps).map(|step| DVec2::X + DVec2::from_angle(TAU * f64::from(step) / f64::from(steps)) * radius);
     let mut ring = shapes::turned(&circle.collect::<Vec<_>>(), 2 * steps);
@@ -19,7 +19,7 @@ fn ring(radius: f64, steps: u32) -> Surface {
     ring
 }
 
-/// A smooth ring of two materials.
+/// Returns a smooth ring of two materials.
 fn painted_ring() -> Solid {
     let mut lower = ring(0.3, 32);
     lower.normals = lower.positions.iter().map(|at| (at - at.with_y(0.0).normalize()).normalize().as_vec3()).collect();
@@ -35,14 +35,14 @@ fn ring_with_cavity() -> Solid {
     shapes::solid(vec![ring(0.3, 24), cavity])
 }
 
-/// Two dense rings that pass through each other, and a light bar through both.
+/// Returns two dense rings that pass through each other, and a bar of few triangles through both.
 fn rings_and_bar() -> Solid {
     let mut other = ring(0.2, 20);
     other.positions.iter_mut().for_each(|at| *at += DVec3::new(0.7, 0.1, 0.0));
     shapes::solid([vec![ring(0.3, 24), other], shapes::cuboid(3.0, 0.1, 0.1).surfaces()].concat())
 }
 
-/// Each unprepared and prepared.
+/// Returns each dense shape with its name, both unprepared and prepared.
 fn all() -> impl Iterator<Item = (&'static str, [Solid; 2])> {
     let flat = shapes::solid(vec![ring(0.3, 32)]);
     [("flat", flat), ("painted", painted_ring()), ("cavity", ring_with_cavity()), ("parts", rings_and_bar())]
@@ -61,7 +61,7 @@ fn solids(broken: Result<Broken, impl std::fmt::Debug>) -> Vec<Solid> {
     broken.unwrap().into_solids().collect()
 }
 
-/// Every triangle with its material and the bits of its vertices, sorted.
+/// Returns every triangle with its material and the bits of its vertices, sorted.
 fn drawn<'a>(surfaces: impl IntoIterator<Item = &'a Surface>) -> Vec<(Option<usize>, [[u64; 8]; 3])> {
     let mut triangles = Vec::new();
     for surface in surfaces {
@@ -76,7 +76,8 @@ fn drawn<'a>(surfaces: impl IntoIterator<Item = &'a Surface>) -> Vec<(Option<usi
     triangles
 }
 
-/// Returns the share of the meshlets that the pieces hold whole.
+/// Asserts that each piece's meshlets and other surfaces draw its triangles. Returns the share of the meshlets that the
+/// pieces hold whole.
 fn assert_drawn_alike(pieces: &[Solid], meshlets: &[Surface], context: &str) -> f64 {
     let mut is_held = vec![false; meshlets.len()];
     for piece in pieces {

@@ -16,7 +16,7 @@ fn mean(values: impl Iterator<Item = f64>) -> f64 {
     values.iter().sum::<f64>() / values.len() as f64
 }
 
-/// The centre and the area vector of each triangle that a cut made.
+/// Returns the centre and the area vector of each triangle that a cut made.
 fn cracks(pieces: &[Solid]) -> Vec<(DVec3, DVec3)> {
     let caps: Vec<_> = pieces.iter().flat_map(Solid::surfaces).filter(|surface| surface.material.is_none()).collect();
     caps.iter().flat_map(corners).map(|triangle| (triangle.iter().sum::<DVec3>() / 3.0, area(triangle))).collect()
@@ -86,7 +86,7 @@ fn radial_cracks_run_towards_the_hit_or_round_it_and_straight_through() {
 
 #[test]
 fn the_disc_lies_halfway_to_the_centre_with_half_the_radius() {
-    // So many cells are small enough for their centres to show where the sites are.
+    // With so many cells, each is small enough for its centre to show where its site is.
     let pieces = pieces(&cuboid(2.0, 2.0, 0.02), Pattern::Disc, Some(DVec3::new(0.5, 0.0, 0.01)), 400, 1);
     let (centre, radius) = (DVec3::new(0.25, 0.0, 0.0), 2f64.sqrt() / 2.0);
     for share in [0.5, 0.85] {

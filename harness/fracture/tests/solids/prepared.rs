@@ -8,7 +8,7 @@ use crate::shapes;
 
 const FITS: [(ColliderFit, usize); 3] = [(ColliderFit::Hull, 1), (ColliderFit::Balanced, 8), (ColliderFit::Close, 24)];
 
-/// A top on four legs that are sunk into it, with a rail that only touches two of them.
+/// Returns a table: a top on four legs that are sunk into it, with a rail that only touches two of them.
 fn table() -> Solid {
     let block = |size: [f64; 3], at: [f64; 3]| Solid::cuboid(size.into()).unwrap().placed(1.0, at.into()).unwrap();
     let legs = [(-0.8, -0.4), (-0.8, 0.4), (0.8, -0.4), (0.8, 0.4)].map(|(x, z)| block([0.2, 1.0, 0.2], [x, 0.5, z]));
@@ -36,7 +36,7 @@ fn hull_volume(hulls: &[Hull]) -> f64 {
     hulls.iter().flat_map(facets).map(|[a, b, c]| a.dot(b.cross(c)) / 6.0).sum()
 }
 
-/// On a floor that faces any way, it neither hovers nor sinks.
+/// Asserts that a piece resting on its hulls neither hovers nor sinks, on a floor that faces any way.
 pub(crate) fn assert_rests(piece: &Solid, hulls: &[Hull], context: &str) {
     let size = piece.bounds().diagonal();
     for down in directions() {

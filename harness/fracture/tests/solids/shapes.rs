@@ -8,7 +8,8 @@ pub(crate) fn solid(surfaces: Vec<Surface>) -> Solid {
     Solid::new(surfaces, &Mending::default()).unwrap().0
 }
 
-/// Unit cubes, in layers along Z of rows along Y. No vertex is shared, as in an STL file.
+/// Returns a solid with a unit cube for each `#`, in layers along Z of rows along Y. No vertex is shared, as in an STL
+/// file.
 pub(crate) fn blocks(layers: &[&[&str]]) -> Solid {
     let is_filled = |[x, y, z]: [i32; 3]| {
         let row = layers.get(z as usize).and_then(|rows| rows.get(y as usize));
@@ -47,7 +48,7 @@ pub(crate) fn hollow_cube() -> Solid {
     blocks(&[&["###", "###", "###"], &["###", "#.#", "###"], &["###", "###", "###"]])
 }
 
-/// A counter-clockwise outline of radii and heights, turned about Y.
+/// Revolves a counter-clockwise outline of radii and heights about Y.
 pub(crate) fn turned(outline: &[DVec2], sides: u32) -> Surface {
     let count = outline.len() as u32;
     let mut surface = Surface::new(Vec::new(), Vec::new());
@@ -68,7 +69,7 @@ pub(crate) fn torus() -> Solid {
     solid(vec![turned(&circle.collect::<Vec<_>>(), 24)])
 }
 
-/// The lower half of a ball of radius 1, with a wall 0.04 thick.
+/// Returns the lower half of a ball of radius 1, with a wall 0.04 thick.
 pub(crate) fn bowl() -> Solid {
     let on_arc = |radius: f64, step: u32| {
         let (sin, cos) = (TAU / 4.0 * f64::from(step) / 10.0).sin_cos();

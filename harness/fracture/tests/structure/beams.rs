@@ -16,7 +16,8 @@ enum Support {
 }
 
 impl Support {
-    /// The greatest stress is 3ρgL²/h in a cantilever, and a quarter of that on two supports.
+    /// Returns the length at which a beam fails in theory. The greatest stress is 3ρgL²/h in a cantilever, and a
+    /// quarter of that on two supports.
     fn failure_length_m(self) -> f64 {
         let cantilever = (CONCRETE.tension * DEPTH_M / (3.0 * DENSITY_KG_M3 * GRAVITY.length())).sqrt();
         match self {

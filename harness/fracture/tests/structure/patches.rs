@@ -5,7 +5,7 @@ use shatterbench_fracture::{DVec2, DVec3};
 
 use crate::bodies::{Triangles, cells, cuboid, ground};
 
-/// The gap and the overlap that suit a modular kit.
+/// Finds a patch with the gap and the overlap that suit a modular kit.
 fn kit_patch(first: &[[DVec3; 3]], second: &[[DVec3; 3]]) -> Option<Patch> {
     Patch::between(first, second, 0.02, 0.15)
 }
@@ -111,7 +111,7 @@ fn a_flipped_patch_keeps_its_corners_in_place_and_counter_clockwise() {
 
 #[test]
 fn dense_bumpy_surfaces_touch_over_their_whole_plan() {
-    // Each is a metre square of 7,200 triangles, with bumps of up to 4 mm.
+    // Each sheet is a metre square of 7,200 triangles, with bumps of up to 4 mm.
     let sheet = |height: f64, waves: f64| -> Triangles {
         let at = |[x, z]: [u32; 2]| {
             let (x, z) = (f64::from(x) / 60.0, f64::from(z) / 60.0);

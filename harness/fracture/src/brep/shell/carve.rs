@@ -12,7 +12,8 @@ use super::{Clipper, FaceId, Shell, edges};
 use crate::brep::intact::Intact;
 use crate::math::plane::Plane;
 
-/// The edge of the shell that a point lies on, lower end first. A corner of the shell is both ends.
+/// The edge of the shell that a point of the core lies on, if any, lower end first. For a corner of the shell, both
+/// ends are that corner.
 type Origin = Option<Ends>;
 type Ends = (u32, u32);
 
@@ -23,8 +24,8 @@ fn common_edge(a: Origin, b: Origin) -> Origin {
 }
 
 impl Shell {
-    /// What is behind all the planes, and what is not. No plane may pass exactly through a point, so
-    /// the caller draws them at random.
+    /// Splits the shell into the core, which is behind all the planes, and the rest. No plane may pass exactly through
+    /// a point, so the caller draws them at random.
     pub(crate) fn carve(&self, planes: &[Plane], tolerance: f64) -> [Shell; 2] {
         let shell = self.opened(&self.on_border_of(planes));
         let (core, origins) = shell.traced_core(planes);
@@ -36,7 +37,7 @@ impl Shell {
         halves
     }
 
-    /// The intact triangles that are neither behind all the planes nor in front of one.
+    /// Returns the intact triangles that are neither behind all the planes nor in front of one.
     fn on_border_of(&self, planes: &[Plane]) -> Intact {
         let (mut near, mut inside) = (self.intact.clone(), self.intact.clone());
         let [mut found, mut crossed] = [Vec::new(), Vec::new()];
@@ -49,10 +50,11 @@ impl Shell {
         near.without(&inside)
     }
 
+    /// Returns the core, and the edge of this shell that each of the core's points lies on.
     fn traced_core(&self, planes: &[Plane]) -> (Shell, Vec<Origin>) {
         // With no tolerance, the clipper merges no points.
         let mut clipper = Clipper::default();
-        // Sites are drawn on the core's triangles, so tiles must not change those.
+        // Sites are drawn on the core's triangles, so tiling must not change those triangles.
         clipper.keeps_face_order = true;
         clipper.load(self);
         let mut origins: Vec<Origin> = (0..self.points.len() as u32).map(|point| Some((point, point))).collect();
@@ -67,6 +69,7 @@ impl Shell {
         (clipper.left(), clipper.live.iter().map(|&point| origins[point as usize]).collect())
     }
 
+    /// Returns this shell with the core subtracted.
     fn without(&self, core: &Shell, origins: &[Origin]) -> Shell {
         let points = [self.points.as_slice(), &core.points].concat();
         let (intact, anchors) = (self.intact.without(&core.intact), self.anchors.clone());
@@ -77,7 +80,7 @@ impl Shell {
         };
 
         let mut reversed: HashMap<u32, Vec<Ends>, FixedState> = HashMap::default();
-        // The stretch of an edge that the core has, by the face and the edge's ends.
+        // The portion of each of the shell's edges that the core has, keyed by the face and the edge's ends.
         let mut taken: HashMap<(u32, Ends), Ends, FixedState> = HashMap::default();
         for ring in &core.rings {
             for (from, to) in edges(core.corners(ring)) {

@@ -32,7 +32,7 @@ impl Chain {
         self.edges.iter().any(|edge| point(edge.from).distance_squared(point(edge.to)) < length * length)
     }
 
-    /// Adds the rings to `shell`, and is empty again.
+    /// Chains the edges into rings, adds those to `shell`, and clears the edges.
     pub(super) fn finish(&mut self, shell: &mut Shell, face: FaceId) {
         for start in self.edges.iter().map(|edge| edge.from) {
             let (mut at, mut first) = (start, shell.corners.len());

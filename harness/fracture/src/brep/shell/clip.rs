@@ -1,12 +1,12 @@
 //! Clipping by half-spaces (Sutherland and Hodgman 1974, for concave faces too), with each cut capped.
 //!
-//! A point on the plane counts as cut away, and the edges that reach it are cut right at it. That is
-//! the cut of a plane moved back by nothing: it leaves no film where a face lies in the plane, and
-//! parts that only touch there come apart.
+//! A point on the plane counts as cut away, and the edges that reach it are cut exactly there. The effect is that of a
+//! plane moved back infinitesimally: a face that lies in the plane leaves no film of zero thickness, and parts that
+//! only touch there come apart.
 //!
-//! The cuts are made in place. Points keep their numbers, and only a face that a plane crosses is written
-//! again, so each plane costs little more than a look at what the last one left. An intact triangle gets a ring
-//! only when a plane crosses it.
+//! The cuts are made in place. Points keep their numbers, and only a face that a plane crosses is written again, so
+//! each plane costs little more than one pass over what the previous plane left. An intact triangle gets a ring only
+//! when a plane crosses it.
 
 use super::chain::Chain;
 use super::runs::{Run, join_runs};
@@ -19,29 +19,29 @@ use crate::math::plane::Plane;
 pub(super) struct Crossing {
     pub stays: u32,
     pub goes: u32,
-    /// The crossing before it that has the same lost end.
+    /// The index of the previous cut edge that has the same removed end, or `NONE`.
     earlier: u32,
 }
 
 /// Clips shells by planes. It keeps its buffers from one cut to the next.
 #[derive(Default)]
 pub(crate) struct Clipper {
-    /// What is left, among points and corners that are no longer used.
+    /// The shell that is being clipped. Its lists also hold points and corners that earlier planes have removed.
     pub(super) work: Shell,
     /// The points of `work` that are used.
     pub(super) live: Vec<u32>,
     heights: Vec<f64>,
-    /// For each point, whether it is behind the present plane. Afterwards, its number in the result.
+    /// For each point, 1 if it is behind the current plane, or else 0. Compacting reuses the list for the new indices.
     marks: Vec<u32>,
     /// The edges that the last plane cut, in the order of their new points.
     pub(super) crossings: Vec<Crossing>,
-    /// For each point that the present plane takes away, the last of the crossings on its edges.
+    /// For each point that the current plane removes, the index in `cut_edges` of the last edge cut from it.
     last_crossings: Vec<u32>,
-    /// The intact triangles that are behind the present plane, and those that it crosses.
+    /// The intact triangles that are behind the current plane, and those that it crosses.
     sorted: [Vec<Subset>; 2],
-    /// The number in `work` of each tiled point that `work` has, by the point's number in the tiling.
+    /// The number in `work` of each point of the tiling that `work` has, indexed by the point's number in the tiling.
     anchored: Vec<u32>,
-    /// The places of the rings that the present plane crosses.
+    /// The indices of the rings that the current plane crosses.
     crossed: Vec<u32>,
     /// The new rings of one face.
     made: Vec<Ring>,
@@ -51,22 +51,22 @@ pub(crate) struct Clipper {
     /// Whether intact triangles get their rings in the order of the faces. Caps then start at the same corners as
     /// without tiles.
     pub(super) keeps_face_order: bool,
-    /// Whether a cap of the last shell had several rings. Otherwise what was connected still is.
+    /// Whether the last clip may have split the shell. It cannot have if each cap was one ring with no collapsed edge.
     pub may_have_parted: bool,
 }
 
 impl Clipper {
-    /// A point within `tolerance` of a plane is on it.
+    /// Sets the distance within which a point counts as on a plane.
     pub(crate) fn set_tolerance(&mut self, tolerance: f64) {
         self.tolerance = tolerance;
     }
 
-    /// What is left of `shell` behind the plane.
+    /// Returns the portion of `shell` that is behind the plane.
     pub(crate) fn behind(&mut self, shell: &Shell, plane: &Plane) -> Shell {
         self.behind_all(shell, [*plane]).unwrap_or_else(|| shell.clone())
     }
 
-    /// What is left of it behind all the planes, unless that is all of it.
+    /// Returns the portion of `shell` that is behind all the planes, or `None` if no plane cuts anything off.
     pub(crate) fn behind_all(&mut self, shell: &Shell, planes: impl IntoIterator<Item = Plane>) -> Option<Shell> {
         let mut planes = planes.into_iter().peekable();
         planes.peek()?;
@@ -89,7 +89,7 @@ impl Clipper {
         self.live.extend(0..shell.points.len() as u32);
     }
 
-    /// With its points in the order of `live`.
+    /// Returns the clipped shell without its unused points. The others are in the order of `live`.
     pub(super) fn left(&mut self) -> Shell {
         let Self { work, live, marks, .. } = self;
         marks.resize(marks.len().max(work.points.len()), 0);
@@ -107,7 +107,7 @@ impl Clipper {
         Shell { points, corners, rings, caps: work.caps, intact, anchors }
     }
 
-    /// False if nothing is in front of the plane.
+    /// Clips the loaded shell by one plane, and caps the cut. Returns false if nothing is in front of the plane.
     pub(super) fn clip(&mut self, plane: &Plane) -> bool {
         if !self.mark(plane) {
             return false;
@@ -130,7 +130,8 @@ impl Clipper {
         true
     }
 
-    /// Unless no point is in front of the plane, marks those behind it, and leaves only them live.
+    /// Marks the points behind the plane, and keeps only those in `live`. Returns false, and removes nothing, if no
+    /// point is in front of the plane.
     fn mark(&mut self, plane: &Plane) -> bool {
         let cuts_intact = self.work.intact.sort_by(plane, self.tolerance, self.sorted.each_mut());
         if !(self.measure(plane, 0) || cuts_intact) {
@@ -148,7 +149,7 @@ impl Clipper {
             self.measure(plane, first_live);
         }
         let Self { live, heights, marks, last_crossings, tolerance, .. } = self;
-        // Without a branch for each point, which could not be predicted.
+        // The list is compacted without a branch for each point, which the CPU could not predict.
         let mut count = 0;
         for index in 0..live.len() {
             let point = live[index];
@@ -183,7 +184,7 @@ impl Clipper {
         let Self { work: Shell { rings, corners, .. }, marks, crossed, .. } = self;
         crossed.clear();
         crossed.resize(rings.len(), 0);
-        // Without a branch for each triangle or quadrilateral, which could not be predicted.
+        // Triangles and quadrilaterals are classified without a branch, which the CPU could not predict.
         let (mut kept, mut cut) = (0, 0);
         for index in 0..rings.len() {
             let ring = rings[index];
@@ -203,7 +204,7 @@ impl Clipper {
         crossed.truncate(cut);
     }
 
-    /// Puts what is left of each crossed face in its place, and gathers the cap's edges.
+    /// Replaces each crossed face with its clipped rings, and collects the cap's edges.
     fn cut_rings(&mut self) {
         let crossed = std::mem::take(&mut self.crossed);
         // A face that gains or loses rings moves all the later ones.
@@ -240,7 +241,7 @@ impl Clipper {
         self.crossed = crossed;
     }
 
-    /// What is left of a short ring that the plane crosses only twice.
+    /// Clips a ring of fewer than 32 corners that the plane crosses only twice. Returns `None` for any other ring.
     #[inline]
     fn cut_simple_ring(&mut self, ring: &Ring) -> Option<Ring> {
         let (own, mark) = (self.work.corners(ring), |corner: u32| self.marks[corner as usize]);
@@ -276,7 +277,7 @@ impl Clipper {
 
     fn gather_runs(&mut self, ring: &Ring) {
         let (first, end) = (ring.start as usize, ring.end as usize);
-        // Starting from a lost corner keeps each run in one stretch.
+        // Starting from a removed corner means that no run wraps round the end of the ring.
         let is_lost = |corner: &u32| self.marks[*corner as usize] == 0;
         let mut at = first + self.work.corners(ring).iter().position(is_lost).unwrap_or(0);
         let (mut from, mut was_kept, mut start) = (self.work.corners[at], false, 0);
@@ -300,7 +301,7 @@ impl Clipper {
         }
     }
 
-    /// The point where the plane cuts an edge. The edge's two faces get the same one.
+    /// Returns the index of the point where the plane cuts an edge. Both faces of the edge get the same point.
     #[inline(always)]
     fn crossing(&mut self, stays: u32, goes: u32) -> u32 {
         let Self { work: Shell { points, .. }, crossings, last_crossings, heights, tolerance, .. } = self;

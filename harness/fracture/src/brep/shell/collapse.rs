@@ -4,15 +4,16 @@ use super::{NONE, Shell, edges};
 use crate::math::union_find::UnionFind;
 
 impl Shell {
-    /// Merges the ends of each edge of a cap that is shorter than `length`. A reader that welds by
-    /// distance would merge them too, and be left with triangles of no area. An anchored point stays where
-    /// it is, since intact triangles use it too.
+    /// Merges the ends of each edge of a cap that is shorter than `length`. A file reader that welds by distance would
+    /// merge them too, and be left with triangles of no area. An anchored point stays where it is, since intact
+    /// triangles use it too.
     pub(crate) fn collapse_short_edges(&mut self, length: f64) {
         let mut sets = UnionFind::new(self.points.len());
         let (corners, rings) = (std::mem::take(&mut self.corners), std::mem::take(&mut self.rings));
         for ring in rings.iter().filter(|ring| ring.face.source().is_none()) {
             for (from, to) in edges(&corners[ring.start as usize..ring.end as usize]) {
-                // Measured between the points that remain, so that a row of short edges does not creep.
+                // The distance is taken between the merged points, so that a chain of short edges does not collapse
+                // into one.
                 let (from, to) = (sets.find(from).0, sets.find(to).0);
                 if self.points[from as usize].distance_squared(self.points[to as usize]) < length * length {
                     let (stays, goes) = (from.min(to), from.max(to));
@@ -37,7 +38,7 @@ impl Shell {
             for &corner in &corners[ring.start as usize..ring.end as usize] {
                 match (sets.find(corner).0, kept.as_slice()) {
                     (corner, [.., last]) if corner == *last => {}
-                    // Out along an edge and straight back.
+                    // The ring goes out along an edge and straight back, so the spike is dropped.
                     (corner, [.., before, _]) if corner == *before => _ = kept.pop(),
                     (corner, _) => kept.push(corner),
                 }

@@ -1,4 +1,4 @@
-//! Undoes a cut. The two sides of one have the same cap, wound opposite ways, and those cancel.
+//! Undoes a cut. Both sides of a cut have the same cap, wound opposite ways, and the two caps cancel.
 
 use super::{FaceId, NONE, Ring, Shell};
 
@@ -7,7 +7,7 @@ impl Shell {
         other.caps().any(|face| self.twins_of(other, face, tolerance).is_some())
     }
 
-    /// Both as one shell, if they share a cap.
+    /// Returns the two shells as one, if they share a cap.
     pub(crate) fn fused_with(&self, other: &Shell, tolerance: f64) -> Option<Shell> {
         let mut numbers = vec![NONE; other.points.len()];
         let (mut own_gone, mut others_gone) = (Vec::new(), Vec::new());
@@ -63,7 +63,8 @@ impl Shell {
         self.faces().filter(|face| face[0].face.source().is_none())
     }
 
-    /// For each ring of the other's face, the own ring that is its reverse, and where that meets its first corner.
+    /// Matches each ring of a face of `other` with the cap ring of this shell that is its reverse. Returns those rings,
+    /// each with the index of the corner that meets the first corner of the ring in `other`.
     fn twins_of(&self, other: &Shell, face: &[Ring], tolerance: f64) -> Option<Vec<(Ring, usize)>> {
         let is_same = |(&theirs, &own): (&u32, &u32)| {
             other.points[theirs as usize].abs_diff_eq(self.points[own as usize], tolerance)

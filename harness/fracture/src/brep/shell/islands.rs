@@ -10,14 +10,14 @@ use crate::math::triangle::solid_angle;
 use crate::math::union_find::UnionFind;
 use crate::polygon::nest;
 
-/// A surface is dust if its mean thickness is below this share of the tolerance.
+/// The mean thickness below which a closed surface is dust and is dropped, as a share of the tolerance.
 const DUST_SHARE: f64 = 0.1;
-/// How many points of a cavity are tried for lying in an island.
+/// The number of points on a cavity that are tested for lying in an island.
 const PROBES: usize = 4;
 
 impl Shell {
-    /// Each connected solid with its cavities, and its volume and centre. Dust is left out.
-    /// A surface that passes through itself can leave a pocket that is inside out, with a negative volume.
+    /// Returns each connected solid with its cavities, and its volume and centroid. Dust is left out. A surface that
+    /// passes through itself can leave an inside-out pocket, which is returned with a negative volume.
     pub(crate) fn islands(self, tolerance: f64) -> Vec<(Shell, Moments)> {
         let mut islands = Vec::new();
         let mut cavities = Vec::new();
@@ -31,7 +31,7 @@ impl Shell {
         }
         let mut pockets = Vec::new();
         for (cavity, moments) in cavities {
-            // Its corners may lie on the surface round it, but hardly the middles of several faces.
+            // A cavity's corners may lie on the enclosing surface, but the centres of several faces hardly will.
             let step = (cavity.rings.len() + cavity.intact.triangle_count()).div_ceil(PROBES);
             let middles = || cavity.fans().step_by(step).map(|[a, b, c]| (a + b + c) / 3.0);
             let holds = |(island, own): &(Shell, Moments)| {
@@ -50,14 +50,15 @@ impl Shell {
         islands
     }
 
+    /// Returns whether the shell is too thin to keep as a fragment.
     pub(crate) fn is_dust(&self, moments: Moments, bounds: &Bounds, tolerance: f64) -> bool {
-        // The first test is quick, and settles all but needles and flakes.
+        // The test against the box is quick, and rules out everything but needles and flakes.
         let is_below = |area: f64| moments.volume.abs() <= DUST_SHARE * tolerance * area;
         is_below(bounds.size().length_squared()) && is_below(self.area() / 2.0)
     }
 
     fn connected_surfaces(self) -> Vec<Shell> {
-        // The members are the points, and then the connected sets of intact triangles.
+        // The members of the union-find are the points, and then the connected sets of intact triangles.
         let intact: Vec<TileView> = self.intact.tiles().flat_map(TileView::components).collect();
         let members = self.points.len() + intact.len();
         let mut sets = UnionFind::new(members);
@@ -145,7 +146,8 @@ impl Shell {
         self.points.extend(other.points);
     }
 
-    /// By the solid angle that the surface fills, which has no ray to graze an edge.
+    /// Returns whether a point is inside the surface. The test sums solid angles, so it has no ray that could graze an
+    /// edge.
     fn encloses(&self, point: DVec3) -> bool {
         self.fans().map(|triangle| solid_angle(triangle, point)).sum::<f64>() > std::f64::consts::TAU
     }

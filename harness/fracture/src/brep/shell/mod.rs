@@ -44,12 +44,12 @@ pub(crate) struct Ring {
 #[derive(Debug, Clone, Default)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Shell {
-    /// The points of its rings.
+    /// The points that the rings use.
     pub points: Vec<DVec3>,
     corners: Vec<u32>,
-    /// Those of one face are next to each other.
+    /// The outlines and holes of the faces. The rings of one face are adjacent.
     rings: Vec<Ring>,
-    /// How many faces cuts have made, including any that are gone again.
+    /// The number of caps that cuts have made, including any that later cuts have removed.
     caps: u32,
     #[cfg_attr(feature = "serde", serde(skip))]
     pub intact: Intact,
@@ -59,7 +59,7 @@ pub(crate) struct Shell {
 }
 
 impl Shell {
-    /// The sources of its original faces are added to `sources`.
+    /// Makes a shell with one face for each triangle, and appends the source of each original face to `sources`.
     pub(crate) fn of_polyhedron(polyhedron: Polyhedron, sources: &mut Vec<[u32; 2]>) -> Self {
         let mut shell = Self { points: polyhedron.points, ..Self::default() };
         for (triangle, source) in polyhedron.triangles.into_iter().zip(polyhedron.sources) {
@@ -99,7 +99,7 @@ impl Shell {
         shell
     }
 
-    /// The planes of those of its faces that have rings and an area.
+    /// Returns the plane of each face that has rings and an area.
     pub(crate) fn planes(&self) -> Vec<Plane> {
         let plane = |face: &[Ring]| {
             Some(Plane::through(
@@ -115,7 +115,7 @@ impl Shell {
         self.faces().map(|face| self.area_vector(face)).chain(intact).map(|area| area.length() / 2.0).sum()
     }
 
-    /// Twice a face's area, along its normal.
+    /// Returns a vector along a face's normal whose length is twice the face's area.
     pub(crate) fn area_vector(&self, face: &[Ring]) -> DVec3 {
         face.iter().map(|ring| area_vector(&self.points, self.corners(ring))).sum()
     }
@@ -124,18 +124,18 @@ impl Shell {
         self.rings.is_empty() && self.intact.is_empty()
     }
 
-    /// Whether all its faces are rings, with no more than this many points.
+    /// Returns whether the shell has no intact triangles, and no more than this many points.
     pub(crate) fn has_at_most(&self, points: usize) -> bool {
         self.points.len() <= points && self.intact.is_empty()
     }
 
-    /// Points that span its convex hull: those of its rings, and some of its intact triangles'.
+    /// Returns points that span the shell's convex hull: all those of its rings, and some of its intact triangles.
     #[inline]
     pub(crate) fn hull_points(&self) -> impl Iterator<Item = DVec3> + Clone {
         self.points.iter().copied().chain(self.intact.tiles().flat_map(TileView::hull_points))
     }
 
-    /// The rings of each face that is not intact.
+    /// Returns the rings of each face that is not intact.
     pub(crate) fn faces(&self) -> impl Iterator<Item = &[Ring]> {
         self.rings.chunk_by(|a, b| a.face == b.face)
     }
@@ -149,7 +149,7 @@ impl Shell {
         self.intact.bounds_with(Bounds::of(self.points.iter().copied()))
     }
 
-    /// The number of rings that its caps have.
+    /// Returns the number of rings in the shell's caps.
     pub(crate) fn cap_count(&self) -> usize {
         self.rings.iter().filter(|ring| ring.face.source().is_none()).count()
     }
@@ -175,7 +175,8 @@ impl Shell {
         sums.moments(apex)
     }
 
-    /// Triangles that cover each face with the right sign, which is all that an integral needs.
+    /// Returns a triangle fan for each ring, and the intact triangles. The fans of a concave face overlap, but their
+    /// signed areas add up to the face's, which is all that an integral needs.
     pub(crate) fn fans(&self) -> impl Iterator<Item = [DVec3; 3]> {
         let fans = self.rings.iter().flat_map(|ring| {
             let corners = self.corners(ring);
@@ -215,7 +216,7 @@ impl Shell {
     }
 }
 
-/// Each corner of a ring with the one after it.
+/// Returns each corner of a ring with the one after it.
 fn edges(corners: &[u32]) -> impl Iterator<Item = (u32, u32)> {
     let last = corners[corners.len() - 1];
     corners.iter().scan(last, |from, &to| Some((std::mem::replace(from, to), to)))

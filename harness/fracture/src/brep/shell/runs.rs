@@ -1,12 +1,12 @@
-//! The step of polygon clipping that closes a face again, which a concave one needs in several places.
+//! Closes a clipped face again with edges along the plane. A concave face may need several.
 
 use super::chain::Chain;
 use super::{FaceId, Shell};
 use crate::math::bounds::Bounds;
 
-/// A stretch of a ring that is kept, from where it comes behind the plane to where it leaves.
+/// A sequence of kept corners of a ring, from where the ring passes behind the plane to where it comes out.
 pub(super) struct Run {
-    /// In the corners of the shell.
+    /// The index of the run's first corner in [`Shell::corners`].
     start: usize,
     end: usize,
     /// The run that the face's new edge along the plane leads to.
@@ -15,7 +15,7 @@ pub(super) struct Run {
 }
 
 impl Run {
-    /// `number` is its place among the face's runs.
+    /// Makes a run. `number` is its index among the face's runs.
     #[inline]
     pub(super) fn new(start: usize, end: usize, number: usize) -> Self {
         Self { start, end, next: number, is_traced: false }
@@ -44,8 +44,8 @@ pub(super) fn join_runs(runs: &mut Vec<Run>, face: FaceId, work: &mut Shell, cap
     runs.clear();
 }
 
-/// The plane meets a face in separate stretches of one line, so the nth exit along it leads to
-/// the nth entry. Sorting the two kinds apart pairs them all, however near they are.
+/// Links each run to the next. The plane meets a face in separate intervals of one line, so the nth exit along that
+/// line leads to the nth entry. Exits and entries are sorted separately, which pairs them however near they are.
 fn pair_runs(runs: &mut [Run], shell: &Shell) {
     let end_of =
         |run: &Run, is_exit: bool| shell.points[shell.corners[if is_exit { run.end - 1 } else { run.start }] as usize];

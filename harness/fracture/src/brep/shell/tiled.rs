@@ -7,7 +7,7 @@ use crate::brep::intact::Intact;
 use crate::brep::tiling::{Subset, Tiling, Untiled};
 
 impl Shell {
-    /// The faces that tiles can hold: original ones that are a single triangle.
+    /// Returns the faces that tiles can hold: original ones that are a single triangle.
     pub(crate) fn untiled(&self) -> impl Iterator<Item = Untiled> {
         self.faces().filter_map(|face| self.as_untiled(face))
     }
@@ -17,7 +17,7 @@ impl Shell {
         ring.face.source().and(Some(Untiled { face: ring.face, corners: self.corners(ring).try_into().ok()? }))
     }
 
-    /// The same surface, with `tiling` in place of all the [untiled](Self::untiled) faces.
+    /// Returns the same surface, with `tiling` in place of all the [tileable triangles](Self::tileable_triangles).
     pub(crate) fn tiled(&self, tiling: Arc<Tiling>) -> Self {
         let (points, anchors) = (self.points.clone(), (0..self.points.len() as u32).collect());
         let mut shell = Self { points, anchors, caps: self.caps, intact: Intact::all_of(tiling), ..Self::default() };
@@ -30,12 +30,12 @@ impl Shell {
         shell
     }
 
-    /// The same surface, with a ring for every face.
+    /// Returns the same surface, with a ring for every face.
     pub(crate) fn flattened(&self) -> Self {
         Self { anchors: Vec::new(), ..self.opened(&self.intact) }
     }
 
-    /// The same surface, with rings for some of its intact triangles.
+    /// Returns the same surface, with a ring for each of the intact triangles in `some`.
     pub(super) fn opened(&self, some: &Intact) -> Self {
         let (mut shell, mut anchored) = (self.clone(), Vec::new());
         shell.list_anchors(&mut anchored);
@@ -51,7 +51,8 @@ impl Shell {
         self.rings.sort_by_key(|ring| ring.face);
     }
 
-    /// Notes the shell's point for each tiled point that it has. The other entries may hold anything.
+    /// Fills `anchored` with the shell's index for each point of the tiling that its rings use. The other entries may
+    /// hold anything.
     pub(super) fn list_anchors(&self, anchored: &mut Vec<u32>) {
         if anchored.len() < self.intact.point_count() {
             *anchored = vec![0; self.intact.point_count()];
@@ -74,7 +75,7 @@ impl Shell {
                 for vertex in vertices {
                     let number = numbers[vertex as usize];
                     let point = &mut anchored[number as usize];
-                    // Each is added, and taken back if it was there, since a branch could not be predicted.
+                    // The point is pushed, and removed again if it was there, as the CPU could not predict a branch.
                     let count = points.len();
                     points.push(places[vertex as usize]);
                     anchors.push(number);
@@ -89,7 +90,7 @@ impl Shell {
         }
     }
 
-    /// The tiled point that a point is, or `NONE`.
+    /// Returns a point's number in the tiling, or `NONE`.
     #[inline]
     pub(super) fn anchor(&self, point: u32) -> u32 {
         self.anchors.get(point as usize).copied().unwrap_or(NONE)

@@ -6,23 +6,24 @@ use super::quickhull::Convex;
 use crate::math::portable::Powers;
 use crate::math::triangle::sides;
 
-/// The most points of a hull's edge at which its distance from the piece is measured.
+/// The most points on a hull's edge at which the distance to the piece is measured.
 const MOST_PROBES: f64 = 5.0;
-/// The distance between those, in depths of the deepest hollow so far. A narrower hollow is a crack, which
+/// The distance between probes, in multiples of the deepest concavity so far. A narrower concavity is a crack, which
 /// nothing of the piece's own size can enter.
 const PROBE_SPACING: f64 = 3.0;
 
-/// An edge of a hull that spans a hollow.
+/// An edge of a hull that spans a concavity.
 #[derive(Clone, Copy)]
 pub(super) struct Bridge {
     pub ends: [u8; 2],
-    /// Where the hull is farthest from the piece, and how far that is.
+    /// The probe at which the hull is farthest from the piece. `depth` is that distance.
     pub point: DVec3,
     pub depth: f64,
 }
 
 impl Bridge {
-    /// If there is one deeper than `gap`. `depth` gives a point's, if that is more than its second argument.
+    /// Finds the bridge over the deepest concavity, if that is deeper than `gap`. `depth(point, least)` returns a
+    /// point's distance from the piece, if that is more than `least`.
     pub(super) fn deepest(
         hull: &Convex,
         origin: DVec3,
@@ -48,7 +49,7 @@ impl Bridge {
                     }
                 }
             }
-            // A lid over a pit has all its edges on the rim.
+            // A facet that covers a pit has all its edges on the pit's rim, so its interior is probed too.
             if edges.iter().all(|(squared, _)| *squared > (PROBE_SPACING * deepest).squared()) {
                 let longest = edges.into_iter().fold(edges[0], |a, b| if b.0 > a.0 { b } else { a });
                 let (corner, u, v) = (at(a[0]), at(b[0]) - at(a[0]), at(c[0]) - at(a[0]));

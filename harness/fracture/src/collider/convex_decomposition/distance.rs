@@ -1,7 +1,7 @@
 //! Distance from a point to a set of triangles, in SIMD: four triangles at a time, in `f32`.
 //!
-//! It is the greatest distance from a triangle's plane, the planes along its edges, and its box. That is exact
-//! over the face, and less than the true distance beside it, by a factor of about √2.
+//! The distance is approximated as the greatest distance from a triangle's plane, the planes along its edges, and its
+//! box. That is exact over the face, and less than the true distance beside it, by a factor of about √2.
 
 use std::cell::{Cell, OnceCell};
 
@@ -35,7 +35,7 @@ struct Planes {
 }
 
 impl Planes {
-    /// With no direction, every point is on it.
+    /// Makes four planes from points and normals of any length. With a zero normal, every point has a height of 0.
     #[inline(always)]
     fn through(point: &Wide, direction: Wide) -> Self {
         let scale = dot(&direction, &direction).max(Vec4::splat(f32::MIN_POSITIVE)).sqrt().recip();
@@ -60,7 +60,7 @@ impl Boxes {
         Self { middle: each(|axis| (low[axis] + high[axis]) * 0.5), reach: each(|axis| (high[axis] - low[axis]) * 0.5) }
     }
 
-    /// Round each of up to four sets of four. The last is repeated.
+    /// Returns the box round each of up to four packets. Spare lanes repeat the last box.
     fn round(fours: &[Four]) -> Self {
         let wide = |of: &dyn Fn(&Self) -> f32| {
             Vec4::from_array(std::array::from_fn(|it| of(&fours[it.min(fours.len() - 1)].boxes)))
@@ -78,6 +78,7 @@ impl Boxes {
     }
 }
 
+/// Four triangles, one in each SIMD lane.
 struct Four {
     boxes: Boxes,
     face: Planes,
@@ -105,7 +106,7 @@ impl Four {
     }
 }
 
-/// Keeps points from `origin` and in units of `size`, so that `f32` holds their products.
+/// A translation and a scale that bring points near the unit cube, so that `f32` holds their products.
 #[derive(Clone, Copy)]
 struct Frame {
     origin: DVec3,
@@ -139,13 +140,14 @@ pub(super) struct TriangleSet<'a> {
     frame: Frame,
     /// The triangles that are not intact.
     fours: Vec<Four>,
-    /// Round four of those each. Triangles that follow each other lie near each other.
+    /// The boxes round the packets, four to an entry. Consecutive triangles lie near each other, so the boxes are
+    /// tight.
     outer: Vec<Boxes>,
-    /// The one of `fours` that was near the last point, and is likely to be near the next.
+    /// The index of the packet that was near the last point, and is likely to be near the next.
     last_near: Cell<usize>,
-    /// Few tiles are ever looked into, so their triangles are made ready only then.
+    /// The intact tiles. A query opens few of them, so a tile's packets are made on first use.
     tiles: Vec<(TileView<'a>, OnceCell<Vec<Four>>)>,
-    /// For each four tiles, their boxes and a point of each.
+    /// For each four tiles, their boxes and a point on each.
     tile_boxes: Vec<(Boxes, Wide)>,
 }
 
@@ -168,7 +170,7 @@ impl<'a> TriangleSet<'a> {
         Self { frame, fours, outer, last_near: Cell::new(0), tiles, tile_boxes }
     }
 
-    /// `None` if it is within `least`.
+    /// Returns the distance from a point to the triangles, or `None` if it is within `least`.
     pub(super) fn distance_beyond(&self, point: DVec3, least: f64) -> Option<f64> {
         let point = ((point - self.frame.origin) / self.frame.size).as_vec3();
         let (point, least) = (each(|axis| Vec4::splat(point[axis])), (least / self.frame.size) as f32);
@@ -177,20 +179,20 @@ impl<'a> TriangleSet<'a> {
         if nearest <= least {
             return None;
         }
-        // A point on a tile is no nearer than the tile's triangles.
+        // The distance to any point of a tile is an upper bound on the distance to the triangles.
         let to_point = |(_, on): &(Boxes, Wide)| {
             let offset = each(|axis| on[axis] - point[axis]);
             dot(&offset, &offset)
         };
         nearest =
             nearest.min(self.tile_boxes.iter().map(to_point).fold(Vec4::INFINITY, Vec4::min).min_element().sqrt());
-        // The first round looks only at what could settle the matter.
+        // The first pass opens only the boxes within `least`, since one near triangle ends the search.
         for reach in [least, f32::INFINITY] {
             let near = |boxes: &Boxes, nearest: f32| lanes(boxes.distances(&point), reach.min(nearest));
             if nearest <= least {
                 return None;
             }
-            // A piece's cut faces come last, and they are its largest.
+            // The search runs backwards, because a piece's cut faces come last and are its largest.
             for (first, boxes) in self.outer.iter().enumerate().rev() {
                 for index in near(boxes, nearest).map(|lane| 4 * first + lane) {
                     nearest = self.fours.get(index).map_or(nearest, |four| nearest.min(distance_to(four)));
@@ -220,7 +222,7 @@ impl<'a> TriangleSet<'a> {
     }
 }
 
-/// The lanes whose distance is no more than `reach`.
+/// Returns the lanes whose distance is no more than `reach`.
 #[inline(always)]
 fn lanes(distances: Vec4, reach: f32) -> impl Iterator<Item = usize> {
     let mut lanes = distances.cmple(Vec4::splat(reach)).bitmask();

@@ -8,11 +8,12 @@ use crate::math::bounds::Bounds;
 struct Host {
     hull: Convex,
     bounds: Bounds,
-    /// The corners of the hulls that it has taken in.
+    /// The corners of the absorbed hulls that stand out of `hull`.
     guests: Vec<DVec3>,
 }
 
-/// A hull joins a larger one that it stands no more than `gap` out of, or the nearest once there are `most`.
+/// Merges each hull into a larger one that it stands no more than `gap` out of. Once there are `most` hulls, each
+/// further one is merged into the nearest.
 pub(super) fn merged(mut hulls: Vec<Convex>, gap: f64, most: usize) -> Vec<Convex> {
     hulls.sort_by_cached_key(|hull| std::cmp::Reverse(hull.volume().to_bits()));
     let mut hosts: Vec<Host> = Vec::new();
@@ -34,7 +35,8 @@ pub(super) fn merged(mut hulls: Vec<Convex>, gap: f64, most: usize) -> Vec<Conve
 }
 
 impl Host {
-    /// Beyond a sharp corner the facets' planes stay near, so the box is asked too.
+    /// Returns how far the farthest of the points is outside the hull. The facets' planes underestimate that beyond a
+    /// sharp corner, so the distance to the box is taken too.
     fn farthest_outside(&self, points: &[DVec3]) -> f64 {
         let outside = |&point: &DVec3| {
             let heights = self.hull.planes().map(|plane| plane.height(point));

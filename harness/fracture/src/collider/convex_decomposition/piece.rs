@@ -1,6 +1,6 @@
-//! The hulls of a piece at the hit. It starts as one, and is parted only where that spans a hollow.
+//! Fits hulls to a piece at the hit. The piece starts with one hull, which is split only where it spans a concavity.
 //!
-//! No planes are tried out: it is parted between its fragments, or between convex parts that the load found.
+//! There is no search for planes: a hull is split between fragments, or along a plane that was found at load.
 
 use std::borrow::Cow;
 
@@ -15,16 +15,17 @@ use crate::math::bounds::Bounds;
 use crate::math::plane::Plane;
 use crate::solid::Solid;
 
-/// A point within this share of the gap from a cut is on it. A hull's facets are only near the cut.
+/// The distance within which a probe counts as on a splitting plane, as a share of the gap. It is wide because a hull's
+/// facets only approximate that plane.
 const ON_CUT: f64 = 0.25;
-/// A piece fills its hull if what it leaves empty, as a share of the volume, is below this times the gap's
-/// share of the diagonal.
+/// A piece keeps one hull if the empty share of that hull's volume is below this factor times `gap_share`.
 const UNFILLED: f64 = 0.5;
-/// A sliver is thickened by this share of its length, which `f32` can tell from nothing.
+/// The margin by which a sliver is thickened, as a share of its length. It is large enough to show in `f32`.
 const SLIVER_SHARE: f64 = 1e-4;
 
 impl Solid {
-    /// `splits` are by the parts' origins.
+    /// Returns up to `most` hulls that stand off the piece by at most `gap_share` of its diagonal. `splits` holds the
+    /// planes that were found at load, indexed by each part's `source_part`.
     pub(crate) fn piece_hulls(&self, splits: &[Vec<Plane>], gap_share: f64, most: usize) -> Vec<Hull> {
         let members = self.parts.iter().filter(|part| part.moments.volume > 0.0).map(|part| Member {
             shell: Cow::Borrowed(&part.shell),
@@ -51,7 +52,7 @@ impl Solid {
         groups.iter().map(|group| group.hull.to_hull()).collect()
     }
 
-    /// For one that is too thin to have a hull in `f32`.
+    /// Returns a thickened hull, for a solid that is too thin to have one in `f32`.
     pub(crate) fn sliver_hull(&self) -> Hull {
         let (origin, reach) = (self.centroid(), SLIVER_SHARE * self.bounds().diagonal());
         let points = self.parts.iter().flat_map(|part| part.shell.hull_points()).map(|point| point - origin);
@@ -74,7 +75,7 @@ struct Member<'a> {
 struct Group<'a> {
     members: Vec<Member<'a>>,
     hull: Convex,
-    /// The planes that have cut it from the rest of the piece.
+    /// The planes that have cut this group from the rest of the piece.
     cuts: Vec<Plane>,
     bridge: Option<Bridge>,
 }
@@ -85,7 +86,7 @@ impl<'a> Group<'a> {
         Some(Self { members, hull, cuts, bridge: None })
     }
 
-    /// The member that a corner of the hull is a point of, and that point.
+    /// Returns the index of the member that a corner of the hull came from, and the corner's position there.
     fn source(&self, corner: u8) -> (usize, DVec3) {
         let members = self.members.iter().enumerate();
         let mut points =
@@ -111,13 +112,13 @@ impl<'a> Fitter<'a> {
     }
 
     fn deepest_bridge(&self, group: &Group) -> Option<Bridge> {
-        // A cut runs through the piece, where the triangles are far but nothing is hollow.
+        // A point on a splitting plane is inside the piece, so its distance from the triangles is no concavity.
         let is_on_cut = |point: DVec3| group.cuts.iter().any(|cut| cut.height(point).abs() <= ON_CUT * self.gap);
         let depth = |point, least| (!is_on_cut(point)).then(|| self.triangles.distance_beyond(point, least))?;
         Bridge::deepest(&group.hull, self.origin, self.gap, depth)
     }
 
-    /// Two groups, with an end of the bridge in each.
+    /// Splits a group in two, with one end of the bridge in each half.
     fn part(&mut self, group: &Group<'a>, bridge: Bridge) -> Option<[Group<'a>; 2]> {
         let [(first, from), (second, to)] = bridge.ends.map(|corner| group.source(corner));
         if first != second {
@@ -136,7 +137,7 @@ impl<'a> Fitter<'a> {
         };
         let distance = |plane: &&Plane| plane.height(bridge.point).abs();
         let known = group.members[first].splits.iter().filter(parts_the_ends);
-        // A hollow that a cut has made was not there at load.
+        // A concavity that a cut has made has no plane from load, so it is split across the bridge.
         let plane = match known.min_by(|a, b| distance(a).total_cmp(&distance(b))) {
             Some(&plane) => plane,
             None => Plane::through(bridge.point, (to - from).try_normalize()?),
@@ -161,7 +162,7 @@ impl<'a> Fitter<'a> {
     }
 }
 
-/// Each other member joins the seed whose box it enlarges less, as an R-tree splits a node.
+/// Partitions the members between two seeds. Each joins the seed whose box it enlarges less, as in an R-tree's split.
 fn gathered_round<'a>(members: &[Member<'a>], seeds: [usize; 2]) -> [Vec<Member<'a>>; 2] {
     let area = |bounds: Bounds| {
         let size = bounds.size();

@@ -1,7 +1,7 @@
 //! Quickhull (Barber, Dobkin and Huhdanpaa 1996), stopped early: the farthest point is added until the
 //! rest are near enough.
 //!
-//! It lies inside the true hull, so it never overlaps more than that does.
+//! The result lies inside the true hull, so it never overlaps more than that does.
 
 use glam::DVec3;
 
@@ -10,25 +10,26 @@ use crate::math::plane::Plane;
 use crate::math::portable::Powers;
 use crate::math::triangle::{corners_of, nearest_in, sides};
 
-/// Contacts between hulls cost more with each corner, and shards move no better for it.
+/// The most corners of a hull. Contacts cost more with each corner, and pieces move no better with more.
 const MAX_CORNERS: usize = 32;
-/// A point is left out if it is nearer than this share of the first tetrahedron's height.
+/// The distance outside the hull within which a point is ignored, as a share of the first tetrahedron's height.
 const NEAR_ENOUGH: f64 = 0.02;
-/// Nearer to a facet than this share of the hull's length, a point's side is decided exactly.
+/// The distance from a facet within which a point's side is decided by exact arithmetic, as a share of the hull's
+/// length.
 const DOUBT: f64 = 1e-6;
-/// A hull is a flake if it is thinner than this share of its length.
+/// The thickness below which a hull is a flake, as a share of its length.
 const FLAKE: f64 = 0.1;
-/// A hull misses a point that is farther from it than this share of its length.
+/// The distance beyond which a hull has missed a point, as a share of its length.
 const MISSED: f64 = 0.03;
 const NONE: u32 = u32::MAX;
 
 pub(super) struct Facet {
     pub plane: Plane,
     corners: [u8; 3],
-    /// The first of the points in front of it, which are linked through [`Point::next`].
+    /// The first point of the facet's outside set: the points in front of it, linked through [`Point::next`].
     waiting: u32,
     farthest: u32,
-    /// That of the farthest, or 0.
+    /// The height of the farthest outside point, or 0 if there is none.
     height: f32,
 }
 
@@ -46,7 +47,8 @@ pub(super) struct Convex {
 }
 
 impl Convex {
-    /// Relative to `origin`, and convex even in `f32`. `None` if the points have no thickness there.
+    /// Returns the hull of the points, relative to `origin` and convex even in `f32`. Returns `None` if the points have
+    /// no thickness in `f32`.
     pub(super) fn round(points: impl Iterator<Item = DVec3> + Clone, origin: DVec3) -> Option<Self> {
         let hull = Self::within(points.clone(), origin, NEAR_ENOUGH)?;
         if hull.corners.len() < MAX_CORNERS {
@@ -55,8 +57,9 @@ impl Convex {
         Some(hull.with_rim_of(points, origin).unwrap_or(hull))
     }
 
-    /// Beyond the sharp rim of a flake, the facets' planes stay near, so its corners are spent on its faces.
-    /// If that leaves a point far out, this returns a hull whose corners are chosen as if the flake were thick.
+    /// Returns a better hull for a flake whose rim this hull misses, and otherwise `None`. A point beyond a sharp rim
+    /// is near the facets' planes, so Quickhull spends its corners on the flat sides. The better hull's corners are
+    /// chosen from the points stretched to a greater thickness.
     fn with_rim_of(&self, points: impl Iterator<Item = DVec3> + Clone, origin: DVec3) -> Option<Self> {
         let [a, b, c, d] = [0, 1, 2, 3].map(|corner| self.corners[corner]);
         let (normal, length) = ((b - a).cross(c - a).try_normalize()?, a.distance(b));
@@ -99,7 +102,7 @@ impl Convex {
             let apex = hull.add_corner(&all, highest as u32);
             hull.remove_seen_from(all[highest as u32 as usize].at, doubt, &mut seen);
 
-            // For each corner, a bit for each corner that an edge of a seen facet leads to.
+            // For each corner, a bit for each corner that an edge of a visible facet leads to.
             let mut leads_to = [0u32; MAX_CORNERS];
             let edges = || seen.iter().flat_map(|(corners, _)| sides(*corners));
             edges().for_each(|[from, to]| leads_to[usize::from(from)] |= 1 << to);
@@ -130,9 +133,9 @@ impl Convex {
         self.facets.push(Facet { plane, corners, waiting: NONE, farthest: 0, height: 0.0 });
     }
 
-    /// Lists their corners and their waiting points.
+    /// Removes the facets that are visible from `apex`, and lists their corners and outside sets in `seen`.
     fn remove_seen_from(&mut self, apex: DVec3, doubt: f64, seen: &mut Vec<([u8; 3], u32)>) {
-        // With no branch on the side, which could not be predicted. A hull has fewer than 64 facets.
+        // A mask replaces a branch on the side, which the CPU could not predict. A hull has fewer than 64 facets.
         let mut maybe = 0u64;
         for (index, facet) in self.facets.iter().enumerate() {
             maybe |= u64::from(facet.plane.height(apex) >= -doubt) << index;
@@ -148,7 +151,7 @@ impl Convex {
         }
     }
 
-    /// Lets a point wait at the facet, from `first` on, that it is farthest in front of.
+    /// Adds a point to the outside set of the facet that it is farthest in front of, among those from `first` on.
     #[inline]
     fn hand_on(&mut self, points: &mut [Point], number: u32, first: usize, near_enough: f64) {
         let point = &mut points[number as usize];
@@ -182,7 +185,8 @@ impl Convex {
         crate::math::mass::Moments::of(self.facets().map(|corners| self.triangle(corners))).volume
     }
 
-    /// The middle corner of a facet whose corners are in a row. Of points that tie, one inside an edge can go first.
+    /// Finds the middle corner of a facet whose corners are collinear. When points tie for farthest, one in the middle
+    /// of an edge can be added first.
     fn corner_in_edge(&self) -> Option<u8> {
         let is_in_edge = |middle: DVec3, from: DVec3, to: DVec3| {
             let (from, to) = (from - middle, to - middle);
@@ -195,7 +199,8 @@ impl Convex {
         })
     }
 
-    /// A corner that a later one has buried is left out, and so is one inside an edge: its facet has no normal.
+    /// Converts to a [`Hull`]. It leaves out corners that later ones have enclosed, and those in the middle of an edge,
+    /// whose facets have no normal.
     pub(super) fn to_hull(&self) -> Hull {
         let without = |gone: u8| {
             let others = self.corners.iter().zip(0..).filter(|(_, corner)| *corner != gone);
@@ -217,14 +222,16 @@ impl Convex {
     }
 }
 
-/// Exact, so that the facets that a point sees always make one patch.
+/// Returns whether a point is in front of a triangle. The test is exact, so that the facets visible from a point are
+/// always connected.
 fn is_in_front(triangle: [DVec3; 3], point: DVec3) -> bool {
-    // Points on a face that is square to an axis are common, and slow to decide exactly.
+    // Points on a face that is perpendicular to an axis are common, and slow to decide exactly.
     let [a, b, c] = triangle;
     !(a.cmpeq(point) & b.cmpeq(point) & c.cmpeq(point)).any() && crate::math::triangle::height(triangle, point) > 0.0
 }
 
-/// The numbers of four points far apart, the last in front of the first three, and its height there.
+/// Returns the indices of four points that are far apart, the last in front of the first three, and that point's
+/// height.
 fn first_tetrahedron(points: &[Point]) -> Option<([u32; 4], f64)> {
     let start = points.first()?.at;
     let (first, a) = farthest(points, |point| point.distance_squared(start));

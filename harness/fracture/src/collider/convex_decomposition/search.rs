@@ -14,18 +14,18 @@ use crate::math::portable::Powers;
 use crate::math::triangle::{area_vector, corners_of};
 use crate::solid::Solid;
 
-/// A face smaller than this share of the allowed gap, squared, is a scratch that nothing can lie in.
+/// The area below which a face is ignored, as a share of the allowed gap squared. Nothing could lie in so small a dent.
 const SCRATCH: f64 = 1e-4;
-/// A face wider than this share of its hollow's depth is a wall of it.
+/// The width above which a face is a wall of its concavity, as a share of the concavity's depth.
 const WALL_WIDTH: f64 = 0.7;
-/// A shell with no more points than this has no curves.
+/// The most points of a shell that is taken to have no curved surfaces.
 const FEW_POINTS: usize = 64;
 
 impl Solid {
-    /// Convex hulls of at most 32 corners each, relative to its centroid, that together stand for it.
+    /// Returns convex hulls that together approximate the solid. Each has at most 32 corners, relative to the centroid.
     ///
-    /// The hull with the deepest hollow is split until no hull stands more than `gap` off the surface,
-    /// or there are `most` of them. Each [part](Solid::part_count) has one at least, unless it is too thin for `f32`.
+    /// The hull with the deepest concavity is split until no hull stands more than `gap` off the surface, or there are
+    /// `most` of them. Each [part](Solid::part_count) has one at least, unless it is too thin for `f32`.
     #[doc(alias("convex_decomposition", "vhacd"))]
     pub fn hulls(&self, gap: f64, most: usize) -> Vec<Hull> {
         let hulls: Vec<Convex> = self.search(gap, most).hulls.into_iter().map(|(_, hull)| hull).collect();
@@ -33,7 +33,7 @@ impl Solid {
         (if merges { merged(hulls, gap, most) } else { hulls }).iter().map(Convex::to_hull).collect()
     }
 
-    /// For each of its parts, the planes that split it into convex ones; and the hulls of them all.
+    /// Returns the planes that split each part into convex regions, and the hulls of all the regions.
     pub(crate) fn decomposed(&self, gap: f64, most: usize) -> (Vec<Vec<Plane>>, Vec<Hull>) {
         let (found, mut splits) = (self.search(gap, most), vec![Vec::new(); self.parts.len()]);
         found.splits.into_iter().for_each(|(part, plane)| splits[part].push(plane));
@@ -46,7 +46,7 @@ impl Solid {
         let solid = self.ordered_parts().iter().enumerate().filter(|(_, part)| part.moments.volume > 0.0);
         let mut chunks: Vec<Chunk> =
             solid.filter_map(|(number, part)| Chunk::new(part.shell.clone(), number, part.tolerance, origin)).collect();
-        // What a piece has of small parts must not use up the hulls that its largest needs.
+        // A piece's small fragments must not use up the hulls that its largest needs.
         let spare = if self.is_piece { chunks.len().saturating_sub(1) } else { 0 };
         chunks.iter_mut().for_each(|chunk| chunk.find_hollow(gap, origin));
         while chunks.len() < most.saturating_add(spare) {
@@ -63,7 +63,7 @@ impl Solid {
     }
 }
 
-/// Each with the number of its part.
+/// The hulls and the splitting planes that a search has found, each with the index of its part.
 struct Found {
     hulls: Vec<(usize, Convex)>,
     splits: Vec<(usize, Plane)>,
@@ -75,7 +75,7 @@ struct Hollow {
     depth: f64,
     point: DVec3,
     normal: DVec3,
-    /// Whether the face is a wall of the hollow, rather than one facet of a curve.
+    /// Whether the face is a wall of the concavity, rather than one facet of a curve.
     is_wall: bool,
 }
 
@@ -131,8 +131,8 @@ impl Chunk {
         }
     }
 
-    /// A wall's own plane takes a notch out exactly; a plane across it halves a curve. Whichever
-    /// leaves the hulls less volume wins.
+    /// Splits the region at a concavity, by whichever of two planes leaves the hulls less volume. A wall's own plane
+    /// takes out a notch exactly, and a plane across the face halves a curve.
     fn split(&self, hollow: Hollow, clipper: &mut Clipper, origin: DVec3) -> Option<(Plane, Vec<Chunk>)> {
         let sideways = |point: DVec3| (point - hollow.point).reject_from_normalized(hollow.normal);
         let by_length = |a: &DVec3, b: &DVec3| a.length_squared().total_cmp(&b.length_squared());

@@ -11,30 +11,30 @@ use crate::polygon::{Triangulator, least_area, nest, strip};
 use crate::repair::stitch::attributes;
 use crate::repair::stitch::mesh::{Face, Mesh, NONE, next};
 
-/// Rims lie in one plane if they are within this share of the larger one's length of it.
+/// The distance within which two rims lie in one plane, as a share of the larger rim's length.
 const COPLANAR: f64 = 0.003;
-/// A rim is as good as flat if its cap has at most this many times the area that it shows.
+/// The greatest ratio of a cap's area to its projected area at which its rim counts as flat.
 const WARP: f64 = 1.1;
-/// Only so many of a shell's largest rims are tried as outlines of others, or for bands.
+/// The number of a shell's largest rims that are tried as outlines of other rims, or for bands.
 const OUTLINES: usize = 16;
-/// The cosine between a cap and a face that it lies flat on.
+/// The cosine below which a cap lies flat on a face.
 const FLUSH: f64 = -0.9999;
 
-/// Closes one rim, or several together.
+/// The faces that close one rim, or several together.
 #[derive(Clone)]
 pub(super) struct Cap {
-    /// Those of its rims, each with the index of the next one round its rim.
+    /// The half-edges of the cap's rims, each with the index in this list of the next one round its rim.
     half_edges: Vec<(u32, u32)>,
-    /// Where each half-edge starts, and then a second row if it has a skirt.
+    /// The start of each half-edge, and then a moved copy of each if the cap has a skirt.
     points: Vec<DVec3>,
     triangles: Vec<[u32; 3]>,
     opening: DVec3,
-    /// The middle and the area of each of its rims.
+    /// The centre and the projected area of each of the cap's rims.
     rims: Vec<(DVec3, f64)>,
 }
 
-/// A rim inside another in one plane is a hole in that one's cap, as round a window. The two rims of a
-/// hoop or of a doorway are joined by a band, if that takes less area than two lids and `has_bands` allows.
+/// Returns caps for all the rims. A rim inside another in one plane is a hole in that one's cap, as round a window. The
+/// two rims of a hoop or a doorway are joined by a band, if `has_bands` allows and that takes less area than two lids.
 pub(super) fn of(mesh: &Mesh, rims: &[Rim], has_bands: bool) -> Vec<Cap> {
     let mut rims: Vec<&Rim> = rims.iter().collect();
     rims.sort_by(|a, b| a.opening.length().total_cmp(&b.opening.length()));
@@ -93,7 +93,7 @@ impl Cap {
         Self { half_edges, points, triangles: Vec::new(), opening, rims }
     }
 
-    /// A cap runs against its rims.
+    /// Returns the cap's outlines, which run the opposite way to its rims.
     fn rings(&self) -> Vec<Vec<u32>> {
         let lasts = (0..).zip(&self.half_edges).filter(|(index, (_, next))| next <= index);
         lasts.map(|(last, &(_, first))| (first..=last).rev().collect()).collect()
@@ -112,7 +112,8 @@ impl Cap {
         Self { triangles: strip(&empty.points, a.points.len()), ..empty }
     }
 
-    /// A rim that runs along a wall's foot and up its ends cannot be filled as seen from one side.
+    /// Returns the cap of a single rim. A rim that is far from flat, as along a wall's foot and up its ends, cannot be
+    /// triangulated in projection, and gets the fill of least area.
     pub(super) fn lid(mesh: &Mesh, rim: &Rim) -> Self {
         let mut cap = Self::flat(mesh, &[rim]);
         if cap.area() > WARP * rim.opening.length() {
@@ -134,12 +135,12 @@ impl Cap {
         self.rims.iter().copied()
     }
 
-    /// How far a point is behind the cap.
+    /// Returns how far a point is behind the cap.
     pub(super) fn depth_of(&self, point: DVec3) -> f64 {
         (self.rims[0].0 - point).dot(self.opening.normalize_or_zero())
     }
 
-    /// The distance between the cap's highest and lowest points, along its normal.
+    /// Returns the distance between the cap's highest and lowest points, along its normal.
     pub(super) fn unevenness(&self) -> f64 {
         let depths = || self.points.iter().map(|&point| self.depth_of(point));
         depths().fold(f64::MIN, f64::max) - depths().fold(f64::MAX, f64::min)
@@ -149,14 +150,14 @@ impl Cap {
         area(self.corners())
     }
 
-    /// Whether it is flat, and lies on a face of its own shell, as on a flange or a brim.
+    /// Returns whether the cap is flat and lies on a face of its own shell, as on a flange or a brim.
     pub(super) fn is_on_flange(&self, mesh: &Mesh) -> bool {
         let normal = self.opening.normalize_or_zero();
         let is_flush = |&(half_edge, _): &(u32, u32)| mesh.normal(half_edge / 3).dot(normal) < FLUSH;
         self.area() <= WARP * self.opening.length() && self.half_edges.iter().any(is_flush)
     }
 
-    /// The same cap, moved along its normal, with a skirt that joins it to its rims.
+    /// Returns the cap moved along its normal, with a skirt: a wall that joins it to its rims.
     pub(super) fn with_skirt(&self, distance: f64) -> Self {
         let (shift, count) = (self.opening.normalize_or_zero() * distance, self.points.len() as u32);
         let mut cap = self.clone();
@@ -172,12 +173,13 @@ impl Cap {
         !self.moved_points().is_empty()
     }
 
-    /// The points at the far end of the cap's skirt.
+    /// Returns the points at the far end of the cap's skirt.
     pub(super) fn moved_points(&self) -> &[DVec3] {
         &self.points[self.half_edges.len()..]
     }
 
-    /// Adds it to the surface at its longest edge, with the attributes of the faces round it.
+    /// Adds the cap to the mesh. It joins the surface of its longest rim edge, with the attributes of the faces round
+    /// it.
     pub(super) fn close(&self, mesh: &mut Mesh) {
         let count = self.half_edges.len();
         let length = |half_edge: &u32| mesh.length(*half_edge);
@@ -187,7 +189,7 @@ impl Cap {
         let (mut models, mut points) = (vec![NONE; count], Vec::new());
         for (index, &(half_edge, after)) in self.half_edges.iter().enumerate() {
             points.push(mesh.start(half_edge));
-            // Along another material, the last vertex of this one stands in.
+            // Where the rim runs along another surface, the last vertex of the cap's own surface gives the attributes.
             if mesh.face(half_edge / 3).surface == surface {
                 (models[index], model) = (mesh.vertex(half_edge), mesh.vertex(next(half_edge)));
             }

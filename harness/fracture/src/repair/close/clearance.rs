@@ -11,20 +11,20 @@ use crate::repair::stitch::mesh::Mesh;
 use crate::repair::stitch::shells::MeshShell;
 use crate::spatial::mesh_query::MeshQuery;
 
-/// Two walls that lie back to back each take this share of the room between them.
+/// The share of the space between two back-to-back sheets that each one's thickness may take.
 const ROOM_SHARE: f64 = 0.45;
 /// The least cosine between a point's offset and the normal of a face round it.
 const LEAST_COSINE: f64 = 0.05;
-/// How often an offset may be turned towards a face that it lies behind.
+/// The most times that an offset is turned towards a face that it lies behind.
 const TURNS: usize = 32;
-/// How often an offset may be halved.
+/// The most times that an offset is halved.
 const HALVINGS: usize = 6;
 
-/// For each point of a sheet, how far its front is from its back, towards the front.
+/// For each point of a sheet, the vector from its back to its front.
 pub(super) type Offsets = HashMap<u32, DVec3, FixedState>;
 
-/// Turns an offset until it leads to the front of all the faces round its point. At a saddle none may, and then it
-/// is made as short as `least`.
+/// Turns an offset until it leads to the front of all the faces round its point. At a saddle no direction may do so,
+/// and then the offset is made as short as `least`.
 pub(super) fn in_front_of(normals: &[DVec3], offset: DVec3, least: f64) -> DVec3 {
     let (mut way, length) = offset.normalize_and_length();
     for turn in 0..TURNS {
@@ -37,7 +37,7 @@ pub(super) fn in_front_of(normals: &[DVec3], offset: DVec3, least: f64) -> DVec3
     way * least
 }
 
-/// Shortens the offsets, down to `least`, where the back would stand out through another stretch of the front.
+/// Shortens the offsets, down to `least`, where the back would stand out through another area of the front.
 pub(super) fn shorten(mesh: &Mesh, sheet: &MeshShell, offsets: &mut Offsets, thickness: f64, least: f64) {
     let front = MeshQuery::new(sheet.triangles(mesh).into_iter());
     let limit = |offsets: &mut Offsets, point: u32, length: f64| {

@@ -1,7 +1,7 @@
 //! Decides by its shape alone whether an open shell can be a solid, and with which caps.
 //!
-//! The generalised winding number at a point is the share of its view that the surface fills. Behind the
-//! caps it is well over a half where they are smaller than the surface, and a half or less elsewhere.
+//! The generalised winding number at a point is the share of that point's view that the surface fills. Behind the caps
+//! it is well over a half where they are smaller than the surface, and a half or less elsewhere.
 
 use glam::DVec3;
 
@@ -12,13 +12,14 @@ use super::volume::{Enclosed, INSIDE_OUT};
 use crate::repair::stitch::mesh::{Mesh, next};
 use crate::repair::stitch::shells::{MeshShell, THINNEST};
 
-/// Caps with this share of the shell's area only retrace it.
+/// The greatest area of a solid's caps, as a share of the shell's. Larger caps only lie along the shell, as on a sheet.
 const RETRACED: f64 = 0.9;
-/// A slab with no underside is still a solid: it rises from its rim at 30 degrees or more, which has this sine.
+/// The least sine of the angle at which a slab with no underside rises from its rim, to count as a solid: 30 degrees.
 const SKIRT: f64 = 0.5;
-/// Caps under this share of the shell's area mend faults, and leave no doubt of what is inside.
+/// The area of caps, as a share of the shell's, below which they only fill holes and leave no doubt of what is inside.
 const SMALL: f64 = 0.1;
 
+/// The caps that would close an open shell, and the volume that they enclose with it.
 pub(super) struct Closure {
     pub caps: Vec<Cap>,
     /// Whether the shell dips through its caps here and there.
@@ -52,7 +53,7 @@ impl Closure {
     }
 }
 
-/// The mean sine of the angle at which the surface leaves its rims, towards `up` or away from it.
+/// Returns the mean sine of the angle at which the surface leaves its rims, towards `up` or away from it.
 fn rise(mesh: &Mesh, rims: &[Rim], up: DVec3) -> f64 {
     let rise = |&half_edge: &u32| {
         let ([from, to], apex) = (mesh.segment(half_edge), mesh.at(mesh.start(next(next(half_edge)))));
@@ -62,7 +63,7 @@ fn rise(mesh: &Mesh, rims: &[Rim], up: DVec3) -> f64 {
     total.abs() / rims.iter().map(|rim| rim.length).sum::<f64>()
 }
 
-/// Whether a shell's holes are lost faces, and not the mouth of a vessel. The limits are shares of its area.
+/// Returns whether a shell's holes are lost faces, and not the mouth of a vessel. The limits are shares of its area.
 pub(super) fn has_only_faults(mesh: &Mesh, shell: &MeshShell, rims: &[Rim]) -> bool {
     let share = |is_counted: &dyn Fn(&Rim) -> bool| {
         rims.iter().filter(|rim| is_counted(rim)).map(|rim| rim.opening.length()).sum::<f64>() / shell.area

@@ -1,4 +1,4 @@
-//! Holds a shell's caps to the rule that mending hides no front face that a player sees.
+//! Checks that a shell's caps hide no front face that a player sees.
 
 use glam::DVec3;
 
@@ -11,11 +11,12 @@ use crate::spatial::mesh_query::MeshQuery;
 
 /// The number of rays that look for a shell dipping through its cap. A dip is small, so it takes many.
 const DIP_RAYS: usize = 128;
-/// Front faces are noticed if this share of the rays through a cap end on them.
+/// The share of the rays through a cap that must end on front faces for a player to notice those faces.
 const NOTICED: f64 = 1.0 / 32.0;
-/// A cap that cannot be sunk may hide this share of its shell's area, rather than leave a bottle hollow for its cork.
+/// The share of its shell's area that a cap may hide if it cannot be recessed. Without this allowance, a bottle would
+/// be left hollow for the sake of its cork.
 const NEGLIGIBLE: f64 = 0.005;
-/// How often a cap is sunk further, since rays may miss the deepest point.
+/// The most times that a cap is recessed. One may not be enough, since the rays can miss the deepest point.
 const SINKINGS: usize = 3;
 
 pub(super) enum Verdict {
@@ -27,8 +28,8 @@ pub(super) enum Verdict {
     Lined,
 }
 
-/// Decides whether a shell keeps its caps, by what is seen through them.
-/// `scene` is that of `shells`, which may have been joined since.
+/// Decides whether a shell keeps its caps, by what is seen through them. `caster` was built from `shells`, some of
+/// which may have been joined since.
 pub(super) fn judge(mesh: &Mesh, shell: &MeshShell, closure: Closure, shells: &[MeshShell], scene: &Scene) -> Verdict {
     let Closure { caps, crosses_caps, enclosed } = closure;
     let (outward, solid) = (enclosed.volume.signum(), MeshQuery::new(enclosed.triangles.into_iter()));
@@ -73,8 +74,8 @@ fn is_well_inside(solid: &MeshQuery, point: DVec3, margin: f64) -> bool {
     solid.depth_at(point) > 0 && !solid.is_near(point, margin)
 }
 
-/// The cap as the floor of a pocket that holds what is seen through it, if the solid has room for one.
-/// Its skirt may hide a `negligible` area.
+/// Returns the cap recessed behind the front faces that are seen through it, if the solid is deep enough for that. The
+/// recessed cap's skirt may hide a `negligible` area.
 fn sunk(cap: &Cap, view: &View, solid: &MeshQuery, scene: &Scene, negligible: f64) -> Option<Cap> {
     let depth_of = |view: &View| view.fronts.iter().map(|hit| cap.depth_of(hit.point)).fold(0.0, f64::max);
     let mut depth = depth_of(view);

@@ -15,18 +15,19 @@ use crate::spatial::bvh::Bvh;
 
 /// The greatest cosine between the openings of two rims that face each other.
 const FACING: f64 = -0.9;
-/// The middles of two joined rims are at most this share of the first one's diagonal apart.
+/// The greatest distance between the centres of two joined rims, as a share of the first rim's diagonal.
 const REACH: f64 = 0.25;
 /// The most rims that are tried as the partner of one rim.
 const CANDIDATES: usize = 32;
-/// A sheet is flat if its opening is this share of its area.
+/// The least projected area of a flat sheet's rim, as a share of the sheet's area.
 const FLAT: f64 = 0.9;
-/// The band between two sheets has at most this share of their area, so their winding number is near 1 between them.
+/// The greatest area of the band between two sheets, as a share of theirs. The winding number between them is then near
+/// 1.
 const NARROW: f64 = 0.25;
-/// A shell lines an opening if this share of the rays through the opening end on its front.
+/// The share of the rays through an opening that must end on a shell's front for that shell to be the opening's lining.
 const LINED: f64 = 1.0 / 16.0;
 
-/// Returns whether any shells were joined, after which they have to be found again.
+/// Joins matching rims by bands. Returns whether any shells were joined, after which the shells have to be found again.
 pub(super) fn join(mesh: &mut Mesh, shells: &[MeshShell], scene: &Scene, log: &mut Log) -> bool {
     let open: Vec<usize> =
         (0..shells.len()).filter(|&it| !shells[it].is_closed(mesh) && !shells[it].is_two_sided(mesh)).collect();
@@ -82,7 +83,7 @@ pub(super) fn join(mesh: &mut Mesh, shells: &[MeshShell], scene: &Scene, log: &m
     is_joined.contains(&true)
 }
 
-/// Whether two flat sheets with no holes, and the band between them, enclose a slab.
+/// Returns whether two flat sheets with no holes, and the band between them, enclose a slab.
 fn are_back_to_back(mesh: &Mesh, pair: [(&MeshShell, &Rim); 2], band: &Cap) -> bool {
     let is_plain = |&(shell, rim): &(&MeshShell, &Rim)| {
         rim.opening.length() >= FLAT * shell.area && shell.open_edges(mesh).count() == rim.half_edges.len()

@@ -14,13 +14,13 @@ use crate::repair::sight::Scene;
 use crate::repair::stitch::mesh::Mesh;
 use crate::repair::stitch::shells::{self, MeshShell, THINNEST};
 
-/// Holes under this share of a shell's area are too small to be a door, a window or a recess.
+/// The area below which holes are too small to be a door, a window or a recess, as a share of the shell's area.
 const PINHOLES: f64 = 0.001;
 
-/// A shell that is open widely enough to enclose more together with others.
+/// A shell that is so widely open that it may enclose a space together with others.
 pub(crate) struct OpenShell {
     pub triangles: Vec<[DVec3; 3]>,
-    /// The input surfaces that it is made of.
+    /// The input surfaces that the shell is made of.
     pub surfaces: Vec<u32>,
 }
 
@@ -42,8 +42,9 @@ pub(crate) fn without_scraps(mesh: &mut Mesh, shells: Vec<MeshShell>, log: &mut 
     shells.into_iter().filter_map(keep).collect()
 }
 
-/// Caps the shells that are solids, and leaves the sheets open. `scene` is that of the shells.
-/// With `has_thickness`, every open shell is a sheet, unless it has merely lost a few faces.
+/// Caps the shells that are solids, and leaves the sheets open. Returns the shells that may enclose a space together.
+/// `caster` must have been built from `shells`. With `has_thickness`, every open shell is a sheet, unless it has merely
+/// lost a few faces.
 pub(in crate::repair) fn settle(
     mesh: &mut Mesh,
     shells: &[MeshShell],
@@ -65,7 +66,7 @@ pub(in crate::repair) fn settle(
         if rims.is_empty() || shell.is_room(mesh) || (has_thickness && !has_only_faults) {
             continue;
         }
-        // A face with a back winds round nothing, and shows that its inside is seen.
+        // A two-sided shell has a winding number of zero, and was modelled so because its inside is seen.
         let is_two_sided = shell.is_two_sided(mesh);
         let closure =
             Closure::of_solid(mesh, shell, &rims, has_only_faults).filter(|_| has_only_faults || !is_two_sided);
@@ -105,12 +106,12 @@ pub(in crate::repair) fn settle(
     open
 }
 
-/// Whether a shell is closed but for pinholes, such as inflating leaves where it parts a T-junction.
+/// Returns whether a shell is closed but for pinholes, such as those left at T-junctions when a mesh is inflated.
 pub(crate) fn is_nearly_closed(mesh: &mut Mesh, shell: &MeshShell) -> bool {
     rims::of(mesh, shell).iter().map(|rim| rim.opening.length()).sum::<f64>() <= PINHOLES * shell.area
 }
 
-/// Whether the holes are only single triangles and pinholes, which nobody is meant to look through.
+/// Returns whether the holes are only single triangles and pinholes, which nobody is meant to look through.
 fn are_too_small_to_look_through(shell: &MeshShell, rims: &[Rim]) -> bool {
     let others = rims.iter().filter(|rim| rim.points.len() > 3);
     others.map(|rim| rim.opening.length()).sum::<f64>() <= PINHOLES * shell.area

@@ -14,14 +14,14 @@ use crate::repair::stitch::shells::MeshShell;
 pub(super) struct Rim {
     pub half_edges: Vec<u32>,
     pub points: Vec<DVec3>,
-    /// The mesh's numbers for the points, sorted.
+    /// The mesh's indices of the points, sorted.
     numbers: Vec<u32>,
     pub length: f64,
-    /// The area of the hole as seen from straight ahead, along the normal of a cap.
+    /// The hole's area vector: along the normal of a cap, and as long as the hole's projected area.
     pub opening: DVec3,
 }
 
-/// The rims of a shell. A slit of two edges is closed on the spot.
+/// Returns the rims of a shell. A slit of two edges is no rim, and is closed in the mesh.
 pub(super) fn of(mesh: &mut Mesh, shell: &MeshShell) -> Vec<Rim> {
     let mut leaving = HashMap::<u32, Vec<u32>, FixedState>::default();
     let open: Vec<u32> = shell.open_edges(mesh).collect();

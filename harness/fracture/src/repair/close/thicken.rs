@@ -16,21 +16,23 @@ use crate::repair::stitch::mesh::{Face, Mesh, NONE, half_edges, next};
 use crate::repair::stitch::shells::{MeshShell, THINNEST};
 use crate::spatial::mesh_query::MeshQuery;
 
-/// The cosine between faces that lie back to back, and how many of a sheet's faces look for one.
+/// The cosine below which two faces lie back to back.
 const OPPOSED: f64 = -0.95;
+/// The most faces of a sheet that cast a ray to find a face behind them.
 const RAYS: usize = 8;
 
-/// A hundredth of the side of a square of its area: 2 cm for a banner, and under a millimetre for a leaf.
+/// Returns a hundredth of the square root of a sheet's area: 2 cm for a banner, and under a millimetre for a leaf.
 pub(crate) fn default_thickness(area: f64) -> f64 {
     0.01 * area.sqrt()
 }
 
-/// A thinner wall would be lost in rounding.
+/// Returns the thickness below which a sheet's wall would be lost in rounding.
 fn least_thickness(sheet: &MeshShell) -> f64 {
     10.0 * THINNEST * sheet.bounds.diagonal()
 }
 
-/// The default, or less if that would stand out through a face that looks the other way, as the back of a sign does.
+/// Returns the default thickness, or less if that would stand out through a face that looks the other way, such as the
+/// back of a sign.
 fn room_behind(mesh: &Mesh, sheet: &MeshShell, all: &MeshQuery) -> f64 {
     let most = default_thickness(sheet.area);
     let room = |&face: &u32| {
@@ -44,8 +46,8 @@ fn room_behind(mesh: &Mesh, sheet: &MeshShell, all: &MeshQuery) -> f64 {
     sheet.faces.iter().step_by(sheet.faces.len().div_ceil(RAYS).max(2)).map(room).fold(most, f64::min).max(least)
 }
 
-/// Thickens rooms, and the shells that are open. Their faces' twins mean nothing afterwards. A thickness that is
-/// asked for is centred on the sheet. The default lies behind it, so that what a player sees stays in place.
+/// Thickens rooms, and the shells that are open. Their faces' twins are invalid afterwards. A thickness that is asked
+/// for is centred on the sheet. The default lies behind the sheet, so that what a player sees stays in place.
 pub(crate) fn sheets(
     mesh: &mut Mesh,
     shells: &mut [MeshShell],
@@ -87,8 +89,8 @@ pub(crate) fn sheets(
     Ok(())
 }
 
-/// Moves each point to the front, and returns the new point behind it. Neither is farther from the sheet than the
-/// thickness, so a sharp crease gets thinner rather than a spike.
+/// Moves each point to the front of the wall, and returns the new point at the back for each. Neither is farther from
+/// the sheet than the thickness, so a sharp crease gets thinner and makes no spike.
 fn move_apart(mesh: &mut Mesh, shell: &MeshShell, thickness: f64, is_centred: bool) -> HashMap<u32, u32, FixedState> {
     let (share_in_front, least) = (if is_centred { 0.5 } else { 0.0 }, least_thickness(shell).min(thickness));
     let mut corners: Vec<(u32, u32)> = half_edges(&shell.faces).map(|corner| (mesh.start(corner), corner)).collect();
@@ -119,7 +121,7 @@ fn move_apart(mesh: &mut Mesh, shell: &MeshShell, thickness: f64, is_centred: bo
     fans().map(|fan| fan[0].0).map(part).collect()
 }
 
-/// The wall has the attributes of the sheet's edge, drawn across it.
+/// Adds the quad that joins an open edge to its copy on the back. The quad repeats the attributes of that edge.
 fn add_wall(mesh: &mut Mesh, half_edge: u32, [back_from, back_to]: [u32; 2]) {
     let [from, to] = mesh.ends(half_edge);
     let (points, surface) = ([to, from, back_from, back_to], mesh.face(half_edge / 3).surface);

@@ -8,12 +8,12 @@ use crate::repair::stitch::shells::{MeshShell, THINNEST};
 use crate::solid::overlap::QUICK;
 use crate::spatial::scanline::stretches;
 
-/// A wavy sheet crosses its cap, and leaves more than this share of the volume inside out.
+/// The greatest share of a solid's volume that may be inside out. A wavy sheet crosses its cap, and has more.
 pub(super) const INSIDE_OUT: f64 = 0.1;
 
 pub(super) struct Enclosed {
     pub triangles: Vec<[DVec3; 3]>,
-    /// Negative if the triangles face inward.
+    /// The signed volume, which is negative if the triangles face inward.
     pub volume: f64,
 }
 
@@ -22,12 +22,12 @@ impl Enclosed {
         Self { volume: Moments::of(triangles.iter().copied()).volume, triangles }
     }
 
-    /// Whether the volume is more than rounding, for a shell of that size.
+    /// Returns whether the volume is more than rounding, for a shell of that size.
     pub(super) fn has_volume(&self, shell: &MeshShell) -> bool {
         self.volume.abs() > THINNEST * shell.bounds.diagonal() * shell.area
     }
 
-    /// The volume that faces the other way, as a share of the rest.
+    /// Returns the volume that faces the other way, as a share of the rest.
     pub(super) fn inside_out_share(&self, mesh: &Mesh) -> f64 {
         let stretches = stretches(&self.triangles, QUICK, mesh.rounding);
         let [inside, inverted] = [1, -1]

@@ -1,7 +1,7 @@
 //! The Boolean difference of two polyhedra in general position.
 //!
-//! Each stretch of an edge is kept as often as its winding number in the other solid says (Smith and
-//! Dodgson 2007). The result is then closed by counting, even if a surface passes through itself.
+//! Each segment of an edge is kept as often as its winding number in the other solid says (Smith and Dodgson 2007). The
+//! result is then closed by construction, even if a surface passes through itself.
 
 use std::collections::{BTreeMap, HashMap};
 
@@ -15,23 +15,23 @@ use crate::math::union_find::UnionFind;
 use crate::polygon::Triangulator;
 use crate::spatial::mesh_query::MeshQuery;
 
-/// Moves the tool off every plane that it may share with a part. As a share of the wall.
+/// The offset that moves the tool off every plane that it may share with a part, as a share of the wall's thickness.
 const NUDGE: DVec3 = DVec3::new(1.732e-7, -1.414e-7, 2.236e-7);
-/// A triangle lower than this share of the tool's size has its corners in a row.
+/// The height below which a triangle's corners count as collinear, as a share of the tool's diagonal.
 const FLAT: f64 = 1e-7;
 
-/// What is taken away.
+/// The solid that is subtracted.
 pub(super) struct Tool {
     surface: Polyhedron,
     query: MeshQuery,
 }
 
-/// Both solids as one list of points, to which those where they cross are added.
+/// The intersections of a part and the tool. `points` holds the points of both, and then those where they cross.
 struct Cuts {
     points: Vec<DVec3>,
-    /// By the edge, lower end first: each face that it passes through, how, and the point there.
+    /// For each edge, keyed lower end first: each face that it passes through, the intersection, and its point.
     on_edges: HashMap<[u32; 2], Vec<(usize, Passage, u32)>, FixedState>,
-    /// By the face: its new edges, wound as the face is.
+    /// For each face: its new edges, wound as the face is.
     on_faces: HashMap<usize, Vec<[u32; 2]>, FixedState>,
 }
 
@@ -45,7 +45,7 @@ impl Tool {
         &self.query.bounds
     }
 
-    /// The faces whose boxes reach into `bounds`.
+    /// Returns the faces whose boxes reach into `bounds`.
     fn faces_within(&self, bounds: &Bounds) -> Polyhedron {
         let mut faces: Vec<usize> = self.query.search(|reach| reach.overlaps(bounds)).collect();
         faces.sort_unstable();
@@ -60,7 +60,8 @@ impl Tool {
         Polyhedron::of_inside(points, triangles)
     }
 
-    /// `None` if a point of one lies exactly on the other, which the nudge makes all but impossible.
+    /// Subtracts the tool from a part. Returns `None` if a point of one lies exactly on the other, which [`NUDGE`]
+    /// makes all but impossible.
     pub(super) fn take_from(&self, part: &Polyhedron) -> Option<Polyhedron> {
         let (own, first_point) = (MeshQuery::new(part.corners()), part.points.len() as u32);
         let near = self.faces_within(&own.bounds);
@@ -77,7 +78,7 @@ impl Tool {
         }
         cuts.on_edges.values_mut().for_each(|cuts| cuts.sort_by(|a, b| a.1.share.total_cmp(&b.1.share)));
 
-        // The part's faces stay once outside the tool. The tool's stay inside the part, turned round.
+        // The part's faces are kept where they are outside the tool. The tool's are kept inside the part, reversed.
         let copies = cuts.per_uncut_region(&faces, |number, point| match number < part.points.len() {
             true => 1 - self.query.depth_at(point),
             false => -own.depth_at(point),
@@ -125,7 +126,7 @@ impl Cuts {
         Some(())
     }
 
-    /// The point where a side passes through a face, and its step into that face's solid.
+    /// Returns the point where a side passes through a face, and the change in winding number there.
     fn pierce(&mut self, [from, to]: [u32; 2], face: usize, corners: [u32; 3]) -> Option<(u32, i32)> {
         let edge = [from.min(to), from.max(to)];
         let [low, high] = edge.map(|end| self.points[end as usize]);
@@ -139,7 +140,7 @@ impl Cuts {
         Some((point, if from < to { passage.step } else { -passage.step }))
     }
 
-    /// A value for each point of the faces, which is computed once for all points that uncut edges join.
+    /// Returns a value for each point of the faces, which is computed once for all points that uncut edges join.
     fn per_uncut_region(&self, faces: &[[u32; 3]], value_at: impl Fn(usize, DVec3) -> i32) -> Vec<i32> {
         let mut regions = UnionFind::new(self.points.len());
         for [from, to] in faces.iter().flat_map(|&face| sides(face)) {
@@ -155,7 +156,7 @@ impl Cuts {
         values.into_iter().map(Option::unwrap_or_default).collect()
     }
 
-    /// The edges of what is left of a face. `copies` says how often the surface is kept at each old point.
+    /// Returns the edges of what is left of a face. `copies` says how often the surface is kept at each original point.
     fn edges_left(&mut self, face: usize, corners: [u32; 3], copies: &[i32]) -> Option<Vec<[u32; 2]>> {
         let mut edges = self.on_faces.remove(&face).unwrap_or_default();
         for [from, to] in sides(corners) {
@@ -175,7 +176,7 @@ impl Cuts {
     }
 }
 
-/// Chains edges, of which as many leave each point as reach it.
+/// Chains edges into rings. As many edges must leave each point as reach it.
 fn rings(edges: Vec<[u32; 2]>) -> Vec<Vec<u32>> {
     let mut leaving = BTreeMap::<u32, Vec<u32>>::new();
     edges.iter().for_each(|&[from, to]| leaving.entry(from).or_default().push(to));

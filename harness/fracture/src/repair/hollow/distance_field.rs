@@ -10,21 +10,23 @@ use crate::math::triangle::{area_vector, nearest_in, sides};
 use crate::repair::isosurface::Field;
 use crate::spatial::scanline::{Crossing, crossings};
 
-/// The surface that one crossing stands for, in cells. More would bring in faces that another part covers.
+/// The radius of the disc of surface that one crossing stands for, in cells. A larger disc would bring in faces that
+/// another part covers.
 const SAMPLE_RADIUS: f64 = 0.7;
-/// A sample that cannot lower a squared distance to this share is passed over, as are most samples of one plane.
+/// The share of its present value that a sample must lower a squared distance to. Other samples are skipped, as are
+/// most samples of one plane.
 const LEAST_GAIN: f32 = 0.9999;
-/// The nodes that one SIMD instruction serves.
+/// The number of nodes that one SIMD instruction serves.
 const LANES: usize = 4;
 
-/// How far from the surface distances are measured. Nodes beyond that get this distance.
+/// The depths to which distances are measured on each side of the surface. Nodes beyond them get that depth.
 #[derive(Clone, Copy)]
 pub(super) struct Band {
     pub inside: f64,
     pub outside: f64,
 }
 
-/// Positive inside. Parts within `gap` of each other count as joined.
+/// Returns the distance field of the triangles, positive inside. Parts within `gap` of each other count as joined.
 pub(super) fn signed_distances(triangles: &[[DVec3; 3]], bounds: &Bounds, step: f64, band: Band, gap: f64) -> Field {
     // Until the end, the field holds squared distances in cells.
     let band = Band { inside: band.inside / step, outside: band.outside / step };
@@ -56,7 +58,7 @@ pub(super) fn signed_distances(triangles: &[[DVec3; 3]], bounds: &Bounds, step: 
     field
 }
 
-/// Where each line enters the union, and where it leaves it for more than `gap`.
+/// Returns where each line enters the union, and where it leaves it for more than `gap`.
 fn spans(crossings: &[Crossing], gap: f64) -> Vec<[Crossing; 2]> {
     let (mut spans, mut depth) = (Vec::<[Crossing; 2]>::new(), 0);
     for &crossing in crossings {
@@ -113,7 +115,8 @@ fn lower_round(field: &mut Field, point: DVec3, triangle: [DVec3; 3], band: Band
     }
 }
 
-/// For four nodes in a row along X, the first of which is at `start` from the disc's centre.
+/// Returns the squared distances to a disc from four nodes in a row along X. The first is at `start` from the disc's
+/// centre.
 #[inline]
 fn squared_distances_to_disc(start: DVec3, normal: DVec3) -> Vec4 {
     let lanes = Vec4::new(0.0, 1.0, 2.0, 3.0);

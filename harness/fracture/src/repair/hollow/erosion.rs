@@ -8,20 +8,23 @@ use crate::math::bounds::Bounds;
 use crate::math::triangle::area;
 use crate::repair::isosurface::{Field, decimated};
 
-/// Cells across a wall. Where that makes too many, one is enough to keep the cavity inside.
+/// The preferred number of cells across a wall. Where that makes too many, one is enough to keep the cavity inside.
 const CELLS_A_WALL: f64 = 1.5;
-/// However thick the wall, the longest side has this many cells.
+/// The fewest cells along the longest side, however thick the wall.
 const LEAST_CELLS: f64 = 32.0;
-/// Cells on the surface, beyond which they grow towards a whole wall.
+/// The number of cells on the surface beyond which the cells grow, up to the wall's thickness.
 const AMPLE_SURFACE_CELLS: f64 = 90_000.0;
-/// Cells on the surface, and nodes in all: under a second, and a few hundred megabytes.
+/// The most cells on the surface, which take under a second.
 const MOST_SURFACE_CELLS: f64 = 150_000.0;
+/// The most nodes in the grid, which take a few hundred megabytes.
 const MOST_NODES: f64 = 3e7;
-/// How far the cavity's faces may stray from the level set, in walls: on average, and at most.
+/// The mean distance by which the cavity's faces may stray from the level set, in wall thicknesses.
 const MEAN_ERROR: f64 = 0.08;
+/// The range within which every sample of the cavity's faces must stay, in wall thicknesses from the level set.
 const ERRORS: std::ops::RangeInclusive<f64> = -0.25..=0.6;
 
-/// What lies deeper than `wall`, which may be nothing. `None` if the wall is too thin for a grid.
+/// Returns the surface of all that lies deeper than `wall`, which may be empty. Returns `None` if the wall is too thin
+/// for a grid.
 pub(super) fn cavity(parts: &[Polyhedron], wall: f64, gap: f64) -> Option<Polyhedron> {
     let triangles: Vec<[DVec3; 3]> = parts.iter().flat_map(Polyhedron::corners).collect();
     let bounds = Bounds::of(triangles.as_flattened().iter().copied());

@@ -1,4 +1,4 @@
-//! Makes a shell of a solid, by taking out all that lies deeper than the wall.
+//! Hollows a solid, by taking out all that lies deeper than the wall's thickness.
 //!
 //! The cavity is that of all parts together, so a hoop that runs through a barrel leaves no floor in it.
 
@@ -18,21 +18,21 @@ use crate::math::union_find::UnionFind;
 use crate::repair::offset::Mitre;
 use crate::spatial::mesh_query::MeshQuery;
 
-/// A mitred cavity serves if no wall is thinner than this share of what was asked.
+/// The thinnest wall that a mitred cavity may leave, as a share of the thickness that was asked for.
 const LEAST_WALL: f64 = 0.9;
-/// Along an edge shorter than this share of the wall, the wall is at most 4% thinner than at the edge's ends.
+/// The length of a short edge, as a share of the wall. Along one, the wall is at most 4% thinner than at its ends.
 const SHORT: f64 = 0.5;
-/// Of the parts' own cavities, so many of the largest are also taken out of the other parts.
+/// The number of per-part cavities, largest first, that are also subtracted from the other parts.
 const SHARED: usize = 8;
 
-/// The parts with walls this thick, or `None` if they are nowhere thicker than two walls.
-/// Parts within `gap` of each other have no wall between them.
+/// Returns the parts with walls this thick, or `None` if they are nowhere thicker than two walls. Parts within `gap` of
+/// each other have no wall between them.
 pub(crate) fn hollowed(parts: &[Polyhedron], wall: f64, gap: f64) -> Option<Vec<Polyhedron>> {
     let exact =
         if let [only] = parts { mitred(only, wall).filter(|cavity| is_clear(only, cavity, wall)) } else { None };
     let mut cavities: Vec<(usize, Polyhedron)> = match exact.or_else(|| erosion::cavity(parts, wall, gap)) {
         Some(cavity) => vec![(0, cavity)],
-        // A wall that is too thin for a grid is thin beside nearly every detail, so mitres go little wrong.
+        // A wall that is too thin for a grid is thinner than nearly every detail, so a mitred offset errs little.
         None => parts.iter().enumerate().filter_map(|(owner, part)| Some((owner, mitred(part, wall)?))).collect(),
     };
     cavities.retain(|(_, cavity)| !cavity.triangles.is_empty());
@@ -54,7 +54,7 @@ pub(crate) fn hollowed(parts: &[Polyhedron], wall: f64, gap: f64) -> Option<Vec<
     is_hollow.then_some(parts)
 }
 
-/// The part's own surface moved inward, unless that turns it inside out.
+/// Returns the part's own surface moved inward by `wall`, or `None` if that turns it inside out.
 fn mitred(part: &Polyhedron, wall: f64) -> Option<Polyhedron> {
     let mut mitres = vec![Mitre::NONE; part.points.len()];
     for corners in part.triangles.iter().flat_map(|&[a, b, c]| [[a, b, c], [b, c, a], [c, a, b]]) {
@@ -68,7 +68,7 @@ fn mitred(part: &Polyhedron, wall: f64) -> Option<Polyhedron> {
     (inner > 0.0 && inner < outer && wall < 3.0 * outer / area(part.corners())).then_some(cavity)
 }
 
-/// Whether no face has turned over, and the two surfaces keep their distance.
+/// Returns whether a mitred cavity is usable: no face has turned over, and the two surfaces keep their distance.
 fn is_clear(part: &Polyhedron, cavity: &Polyhedron, wall: f64) -> bool {
     let is_short = |[from, to]: [DVec3; 2]| from.distance(to) < SHORT * wall;
     let keeps_off = |from: &Polyhedron, other: &MeshQuery| {

@@ -7,26 +7,27 @@ use crate::brep::polyhedron::Polyhedron;
 use crate::math::portable::Powers;
 use crate::math::triangle::{area_vector, corners_of, sides};
 
-/// The first rounds allow this share of the error, and each one twice as much as the last. A heap of
-/// all edges would order them better, at several times the cost.
+/// The share of the error that the first round allows. Each later round allows twice as much, up to all of it. A heap
+/// of all edges would order them better, at several times the cost.
 const FIRST_SHARE: f64 = 1.0 / 16.0;
-/// A collapse may turn a face until its new normal has this cosine with the old.
+/// The least cosine between a face's normals before and after a collapse.
 const LEAST_COSINE: f64 = 0.3;
-/// A face may not get lower than this share of its longest side, unless it was.
+/// The least height that a collapse may leave a face, as a share of its longest side, unless the face was already
+/// lower.
 const SLIVER: f64 = 0.01;
-/// A collapse that moves no face by this share of the error only divides a plane anew, and so is not sampled.
+/// The movement, as a share of the error, below which a collapse only retriangulates a plane, and is not sampled.
 const IN_PLANE: f64 = 0.01;
-/// A face that moves by less than this share of the error is sampled only along its sides.
+/// The movement, as a share of the error, below which a face is sampled only along its sides.
 const SLIGHT: f64 = 0.25;
-/// The low bits of a squared length, as an `f32`, that do not order the edges. Edges of about one length then keep
-/// the order of the grid, in which their data lie in memory.
+/// The number of low bits of a squared length, as an `f32`, that do not order the edges. Edges of about one length then
+/// keep the order of the grid, in which their data lie in memory.
 const UNSORTED_BITS: u32 = 22;
 const MOST_ROUNDS: usize = 100;
-/// Few points ever have more faces.
+/// The capacity reserved for the faces round a point. Few points ever have more.
 const USUAL_FAN: usize = 10;
 
-/// With fewer triangles. Points stray by `error` in the root mean square, and no face is made that has a
-/// sample where `is_allowed` is false; the samples are about `spacing` apart. It must be a manifold.
+/// Decimates a manifold surface. Points stray by at most `error` in the root mean square, and no face is made that has
+/// a sample where `is_allowed` is false. The samples are about `spacing` apart.
 pub(crate) fn decimated(
     surface: Polyhedron,
     error: f64,
@@ -90,7 +91,7 @@ struct EdgeFan {
 }
 
 impl EdgeFan {
-    /// Whether no face turns far or becomes a sliver, if the edge shrinks to `point`.
+    /// Returns whether no face turns far or becomes a sliver, if the edge shrinks to `point`.
     fn keeps_shape(&self, point: DVec3) -> bool {
         let squared_height = |[a, b, c]: [DVec3; 3], across: DVec3| {
             across.length_squared()
@@ -133,7 +134,8 @@ impl CollapsingMesh {
         Self { points, triangles, is_gone, quadrics, fans, is_changed }
     }
 
-    /// Shortest first, and each point only once, so that the faces stay of a size.
+    /// Collapses the edges that it can, shortest first. Each point moves only once, so that the faces stay of a similar
+    /// size.
     fn collapse_round(&mut self, faces: &[usize], error: f64, fits: impl Fn(DVec3, &EdgeFan) -> bool) {
         let edges = faces.iter().flat_map(|&face| sides(self.triangles[face]));
         let edges = edges.filter(|&[a, b]| a < b && (self.is_changed[a as usize] || self.is_changed[b as usize]));
@@ -161,7 +163,7 @@ impl CollapsingMesh {
         }
     }
 
-    /// The face's corners, starting at `point`.
+    /// Returns the corners of each face round a point, starting at that point.
     fn fan(&self, point: u32) -> impl Iterator<Item = [u32; 3]> {
         self.fans[point as usize].iter().map(move |&face| match self.triangles[face as usize] {
             [a, b, c] if b == point => [b, c, a],
@@ -188,7 +190,7 @@ impl CollapsingMesh {
         rim.len() > 2
     }
 
-    /// Into its first end.
+    /// Merges an edge's second end into its first.
     fn collapse(&mut self, [a, b]: [u32; 2]) {
         for face in std::mem::take(&mut self.fans[b as usize]) {
             let triangle = &mut self.triangles[face as usize];

@@ -4,7 +4,8 @@ use glam::{DVec3, IVec3};
 
 use crate::math::bounds::Bounds;
 
-/// Cells beyond the box, so that the outermost nodes are outside. No node lies on a round coordinate.
+/// The grid's margin round the box, in cells, so that the outermost nodes are outside. The odd values keep the nodes
+/// off round coordinates.
 const MARGIN: DVec3 = DVec3::new(1.381_966, 1.453_398, 1.577_35);
 
 /// Values at the nodes of a grid: positive inside.
@@ -16,7 +17,7 @@ pub(crate) struct Field {
 }
 
 impl Field {
-    /// Round a box, with one value everywhere.
+    /// Makes a grid round a box, with one value everywhere.
     pub(crate) fn new(bounds: &Bounds, step: DVec3, value: f64) -> Self {
         let size = Self::size_for(bounds, step).as_ivec3();
         let values = vec![value as f32; size.element_product() as usize];
@@ -35,7 +36,7 @@ impl Field {
         self.origin + node.as_dvec3() * self.step
     }
 
-    /// The nodes from `low` to `high`, both included.
+    /// Returns the nodes from `low` to `high`, both included.
     pub(crate) fn nodes(low: IVec3, high: IVec3) -> impl Iterator<Item = IVec3> {
         let row = move |y, z| (low.x..high.x + 1).map(move |x| IVec3::new(x, y, z));
         (low.z..high.z + 1).flat_map(move |z| (low.y..high.y + 1).flat_map(move |y| row(y, z)))

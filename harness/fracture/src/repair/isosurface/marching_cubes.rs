@@ -12,10 +12,10 @@ use glam::{DVec3, IVec3};
 use super::field::Field;
 use crate::brep::polyhedron::Polyhedron;
 
-/// A point keeps this share of an edge away from its ends, so that no triangle is without area.
+/// The least distance of a point from the ends of its edge, as a share of the edge, so that every triangle has an area.
 const INSET: f64 = 1e-3;
-/// A ring of this many points may cross one face of its cell twice. A diagonal in that face could be the neighbour's
-/// too, so such a ring is filled from its middle.
+/// The number of points from which a ring is filled as a fan round its centre. Such a ring may cross one face of its
+/// cell twice, and a diagonal in that face could be the neighbouring cell's too.
 const LONG_RING: usize = 6;
 
 /// An edge of a cell: its inside corner, then its outside one. Bits 0, 1 and 2 of a corner are its X, Y and Z.
@@ -24,7 +24,7 @@ type Edge = [u8; 2];
 /// The rings in which the surface cuts a cell, by the set of the cell's inside corners.
 static RINGS: LazyLock<Vec<Vec<Vec<Edge>>>> = LazyLock::new(|| (0..=u8::MAX).map(rings).collect());
 
-/// Each ring runs counter-clockwise as seen from outside the surface.
+/// Returns the rings for a set of inside corners. Each runs counter-clockwise as seen from outside the surface.
 fn rings(inside: u8) -> Vec<Vec<Edge>> {
     let is_inside = |corner: u8| inside >> corner & 1 == 1;
     let mut segments = Vec::new();
@@ -50,7 +50,7 @@ fn rings(inside: u8) -> Vec<Vec<Edge>> {
 }
 
 impl Field {
-    /// Wound outward. The outermost nodes have to be outside.
+    /// Returns the surface where the field is zero, wound outward. The outermost nodes have to be outside.
     pub(crate) fn surface(&self) -> Polyhedron {
         let (mut points, mut triangles) = (Vec::<DVec3>::new(), Vec::new());
         let (mut numbers, mut ring) = (HashMap::<[u32; 2], u32, FixedState>::default(), Vec::new());

@@ -5,7 +5,7 @@ use glam::{DMat3, DVec3};
 use crate::math::mass::square;
 use crate::math::triangle::area_vector;
 
-/// Pulls a new point towards the middle of its edge, where the planes leave it free to slide.
+/// The weight that pulls a new point towards the middle of its edge, where the planes leave it free to slide.
 const PULL: f64 = 1e-3;
 
 /// The sum of squared distances to planes, weighted by area.
@@ -40,7 +40,7 @@ impl Quadric {
         }
     }
 
-    /// The best point near `middle`, and its mean squared distance.
+    /// Returns the point of least error near `middle`, and its mean squared distance from the planes.
     pub(super) fn least(self, middle: DVec3) -> (DVec3, f64) {
         let Self { matrix, vector, constant, weight } = self;
         let point =

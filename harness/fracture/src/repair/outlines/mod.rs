@@ -1,6 +1,6 @@
 //! Toon outlines: copies of the surface that are a little larger and inside out, so that only their far side is drawn.
 //!
-//! A player sees the body through its outline, so the outline is not matter, and is left out.
+//! A player sees the body through its outline, so the outline is not solid, and is left out.
 
 mod sheets;
 mod veils;
@@ -20,21 +20,23 @@ use crate::spatial::bvh::Bvh;
 use crate::spatial::mesh_query::MeshQuery;
 use crate::spatial::sampling::on_surface;
 
-/// The widest outline, as a share of the diagonal of what it is drawn round. That is a cube scaled by a quarter.
+/// The greatest width of an outline, as a share of its body's diagonal. A cube that is scaled up by a quarter has this
+/// width.
 const WIDEST: f64 = 0.06;
-/// A mirrored part with the wrong winding has its twin's volume to within this factor, and an outline has more.
+/// The least ratio of an outline's volume to its body's. A mirrored part with the wrong winding is closer to its twin.
 const LARGER: f64 = 1.0001;
-/// The sizes of scaled copies agree to this share.
+/// The relative tolerance within which the sizes of scaled copies agree.
 const SIMILAR: f64 = 1e-3;
 /// The number of points at which an outline and its body are compared.
 const SAMPLES: usize = 24;
-/// The share of an outline that is near its body. The rest may span the body's hollows.
+/// The least share of an outline that is near its body. The rest may span the body's concavities.
 const NEAR: f64 = 0.75;
-/// The share of a body that its outline is in front of. A copy that was scaled lies behind the walls of hollows.
+/// The least share of a body that its outline is in front of. A scaled copy lies behind the walls of concavities.
 const WRAPPED: f64 = 1.0 / 3.0;
 /// The greatest cosine between the normals of a face and of its reversed copy.
 const OPPOSED: f64 = -0.95;
-/// A surface is only ink if this share of its area is outlines. One that holds their bodies too has about half.
+/// The share of a surface's area that must be outlines for all of it to count as outline. A surface that holds their
+/// bodies too has about half.
 const INK: f64 = 0.75;
 /// The most shells that are tried for being the body of one outline.
 const CANDIDATES: usize = 256;
@@ -58,8 +60,8 @@ pub(super) fn leave_out(mesh: &mut Mesh, shells: &mut Vec<MeshShell>, scene: &Sc
     !outlines.is_empty()
 }
 
-/// A modeller's Solidify joins the outline of an open body to that body's rims, which makes one shell of two materials.
-/// Returns the outline, and leaves the body in `shell` without the faces that joined them.
+/// Separates an outline that is joined to the rims of its open body, as a modeller's Solidify makes it: one shell of
+/// two materials. Returns the outline, and leaves the body in `shell` without the faces that joined them.
 fn cut_from_rims(mesh: &mut Mesh, shell: &mut MeshShell) -> Option<MeshShell> {
     if !is_inside_out(mesh, shell) {
         return None;
@@ -89,17 +91,17 @@ fn cut_from_rims(mesh: &mut Mesh, shell: &mut MeshShell) -> Option<MeshShell> {
     Some(outline)
 }
 
-/// Whether only the inside of a shell is drawn. One that is drawn from both sides hides what it holds.
+/// Returns whether only the inside of a shell is drawn. One that is drawn from both sides hides what it holds.
 fn is_inside_out(mesh: &Mesh, shell: &MeshShell) -> bool {
     shell.faces_inward() && !shell.is_two_sided(mesh)
 }
 
-/// The farthest that a side of one box is from that side of the other.
+/// Returns the greatest distance between corresponding sides of two boxes.
 fn margin(a: &Bounds, b: &Bounds) -> f64 {
     (a.min - b.min).abs().max((a.max - b.max).abs()).max_element()
 }
 
-/// For each shell, whether it is the outline of another, or of all that it holds.
+/// Returns whether each shell is the outline of another shell, or of all the shells that it holds.
 fn whole_copies(mesh: &Mesh, shells: &[MeshShell], is_closed: &[bool], scene: &Scene) -> Vec<bool> {
     let mut is_outline = vec![false; shells.len()];
     let (inward, others): (Vec<u32>, Vec<u32>) =
@@ -183,13 +185,14 @@ struct Candidate {
     enlargement: f64,
 }
 
-/// The factor by which a body was scaled to make a shell, if it was. Scaling a whole model moves each part's copy.
+/// Returns the factor by which a body was scaled to make a shell, if it was. Scaling a whole model moves each part's
+/// copy.
 fn scale_between(shell: &MeshShell, body: &MeshShell) -> Option<f64> {
     let scale = (shell.area / body.area).sqrt();
     shell.bounds.size().abs_diff_eq(body.bounds.size() * scale, SIMILAR * shell.bounds.diagonal()).then_some(scale)
 }
 
-/// The width of a shell as the outline of some bodies, if it follows them within `reach` and faces them.
+/// Returns the width of a shell as the outline of some bodies, if it follows them within `reach` and faces them.
 fn width_round(mesh: &Mesh, shell: &MeshShell, bodies: &[&MeshShell], reach: f64) -> Option<f64> {
     let bounds = bodies.iter().map(|body| body.bounds).reduce(|a, b| a.with(&b))?;
     let width = Some(margin(&shell.bounds, &bounds)).filter(|&width| width <= reach)?;
@@ -205,8 +208,8 @@ fn width_round(mesh: &Mesh, shell: &MeshShell, bodies: &[&MeshShell], reach: f64
     (near as f64 >= NEAR * SAMPLES as f64 && wrapped as f64 >= WRAPPED * SAMPLES as f64).then_some(width)
 }
 
-/// A copy that was inflated along split normals falls apart at its hard edges, and each patch hovers over its original.
-/// Marks such patches, and those over a sheet if they share a surface with other outlines.
+/// Marks the loose patches of an outline. A copy that was inflated along split normals falls apart at its hard edges,
+/// and each patch hovers over its original. A patch over a sheet is marked if it shares a surface with other outlines.
 fn add_loose_faces(mesh: &Mesh, shells: &[MeshShell], scene: &Scene, is_outline: &mut [bool]) {
     if shells.len() < 2 || !shells.iter().any(MeshShell::faces_outward) {
         return;
@@ -249,7 +252,7 @@ fn add_loose_faces(mesh: &Mesh, shells: &[MeshShell], scene: &Scene, is_outline:
     }
 }
 
-/// What is left of a surface that is nearly all outlines is outline too, unless it could be a body.
+/// Marks the remaining shells of a surface that is nearly all outlines, unless they could be bodies.
 fn add_leftovers(mesh: &Mesh, shells: &[MeshShell], is_outline: &mut [bool]) {
     if !is_outline.contains(&true) {
         return;

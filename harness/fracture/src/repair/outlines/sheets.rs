@@ -11,7 +11,7 @@ use crate::repair::stitch::mesh::Mesh;
 use crate::repair::stitch::shells::MeshShell;
 use crate::spatial::bvh::Bvh;
 
-/// With no other outline as evidence, a sheet and its copy must each have this share of the area: most of the model.
+/// The share of the model's area that a sheet and its copy must each have, if no other outline is evidence for them.
 const MAIN: f64 = 0.25;
 
 /// An open shell that is drawn from one side.
@@ -22,7 +22,7 @@ struct Sheet<'a> {
     normal: DVec3,
     is_shallow: bool,
     centroid: DVec3,
-    /// Whether it shares a surface with the outline of a closed part.
+    /// Whether the sheet shares a surface with the outline of a closed part.
     is_inked: bool,
 }
 

@@ -1,6 +1,6 @@
 //! Finds outlines by what is seen through them, when they are too distorted to be matched with one body.
 //!
-//! A *veil* is a shell whose back is towards the player, who sees other front faces through it. As matter, it would
+//! Such a shell has its back towards the player, who sees other front faces through it. If it were made solid, it would
 //! cover them.
 
 use std::cell::LazyCell;
@@ -16,10 +16,10 @@ use crate::spatial::sampling::on_surface;
 
 /// The number of rays through a shell.
 const RAYS: usize = 16;
-/// An opening over this share of a shell's area is a mouth, and a smaller one is a tear.
+/// The projected area above which an opening is a vessel's mouth and not a tear, as a share of the shell's area.
 const MOUTH: f64 = 0.05;
 
-/// Marks the veils. One that is far from what it would cover is kept if it may be a room.
+/// Marks the shells through whose backs a body is seen. One that is far from that body is kept if it may be a room.
 pub(super) fn mark(mesh: &Mesh, shells: &[MeshShell], is_closed: &[bool], scene: &Scene, is_outline: &mut [bool]) {
     let is_two_sided: Vec<bool> = shells.iter().map(|shell| shell.is_two_sided(mesh)).collect();
     let has_two_sided = is_two_sided.contains(&true);
@@ -34,7 +34,7 @@ pub(super) fn mark(mesh: &Mesh, shells: &[MeshShell], is_closed: &[bool], scene:
         if is_outline[index] || !(is_inward || may_line) {
             continue;
         }
-        // A shallow sheet goes round nothing, though a slight dip makes it face inward.
+        // A shallow sheet encloses nothing, though a slight dip makes it face inward.
         let may_wrap = is_inward && !shell.is_shallow(mesh);
         let may_hold = has_mouth(mesh, shell);
         let is_body = |hit: &Hit| {
@@ -55,7 +55,8 @@ pub(super) fn mark(mesh: &Mesh, shells: &[MeshShell], is_closed: &[bool], scene:
     }
 }
 
-/// Whether a shell that faces inward is open as a drawer or a cupboard is, so that closed parts may be its contents.
+/// Returns whether a shell that faces inward is open as a drawer or a cupboard is, so that closed parts may be its
+/// contents.
 fn has_mouth(mesh: &Mesh, shell: &MeshShell) -> bool {
     let opening = shell.area_vector(mesh);
     opening.length() > MOUTH * shell.area && opening.y > -opening.length() / 2.0

@@ -4,7 +4,7 @@ use glam::DVec3;
 
 use super::places::Near;
 
-/// Far beyond what a game breaks at run time, and still mended in seconds.
+/// The most triangles in a mesh. That is far beyond what a game breaks at run time, and is still mended in seconds.
 pub(crate) const MAX_TRIANGLES: usize = 2_000_000;
 
 /// Why surfaces do not make a solid. Surfaces, triangles and vertices are numbered from 0.
@@ -18,16 +18,16 @@ pub enum MeshError {
     #[error("the mesh has {count} triangles, and the limit is {MAX_TRIANGLES}")]
     #[non_exhaustive]
     TooManyTriangles {
-        /// How many there are.
+        /// The number of triangles.
         count: usize,
     },
     /// A triangle names a vertex that its surface lacks.
     #[error("triangle {triangle} of surface {surface} uses vertex {vertex}, which does not exist")]
     #[non_exhaustive]
     Index {
-        /// The surface.
+        /// The index of the surface.
         surface: usize,
-        /// The triangle in it.
+        /// The index of the triangle in that surface.
         triangle: usize,
         /// The index that is out of range.
         vertex: u32,
@@ -36,11 +36,11 @@ pub enum MeshError {
     #[error("surface {surface} has {length} {attribute} for {positions} positions")]
     #[non_exhaustive]
     AttributeCount {
-        /// The surface.
+        /// The index of the surface.
         surface: usize,
         /// The list's name in [`Surface`](crate::Surface).
         attribute: &'static str,
-        /// Its length.
+        /// The list's length.
         length: usize,
         /// The number of positions.
         positions: usize,
@@ -52,31 +52,31 @@ pub enum MeshError {
     )]
     #[non_exhaustive]
     Position {
-        /// The surface.
+        /// The index of the surface.
         surface: usize,
-        /// The vertex in it.
+        /// The index of the vertex in that surface.
         vertex: u32,
-        /// Where it is.
+        /// The vertex's position.
         position: DVec3,
     },
     /// The thickness is out of range, or lost in the rounding of the sheet's coordinates.
     #[error("a thickness of {thickness:?} is not between 1e-9 and 1e9, or is under a millionth of the sheet's size")]
     #[non_exhaustive]
     Thickness {
-        /// The one asked for.
+        /// The thickness that was asked for.
         thickness: f64,
     },
     /// The triangles have no area.
     #[error("the mesh has no area, and encloses no volume{}", Near(places))]
     #[non_exhaustive]
     NoVolume {
-        /// Where its shells are, if it has any.
+        /// The positions of the mesh's shells, if it has any.
         places: Vec<DVec3>,
     },
 }
 
 impl MeshError {
-    /// The way out, as a clause in lower case.
+    /// Returns advice on how to correct the error, as a clause in lower case.
     pub fn help(&self) -> &str {
         match self {
             Self::Empty => "export the faces of the model, not only its points or lines",

@@ -11,7 +11,8 @@ pub(crate) use error::MAX_TRIANGLES;
 pub use error::MeshError;
 use places::{Count, Near, Tally};
 
-/// Most repairs are a count of things, with places. One line makes such a variant, its words and its tally.
+/// Defines [`Repair`] and [`Log`]. Most repairs are a count of things with their places, and one line declares such a
+/// variant, its message and its tally.
 macro_rules! repairs {
     ($($(#[$doc:meta])* $variant:ident in $tally:ident: $before:literal, $thing:literal, $after:literal;)*) => {
         /// What was wrong with a mesh that still made a solid. `places` holds at most three, the worst first.
@@ -22,9 +23,9 @@ macro_rules! repairs {
             $($(#[$doc])* #[non_exhaustive] $variant {
                 #[doc = concat!("One for each ", $thing, ".")]
                 count: usize,
-                /// Where.
+                /// The positions of the worst few.
                 places: Vec<DVec3>,
-                /// See [`Repair::surfaces`].
+                /// The surfaces that a guess concerns: see [`Repair::surfaces`].
                 surfaces: Vec<usize>,
             },)*
             /// A thickness was given, but no shell is an open sheet.
@@ -32,18 +33,18 @@ macro_rules! repairs {
             /// Sheets were given the default thickness, behind their faces: a hundredth of the root of their area.
             #[non_exhaustive]
             Sheets {
-                /// One for each sheet.
+                /// The number of sheets.
                 count: usize,
-                /// That of the thickest.
+                /// The thickness of the thickest sheet.
                 thickness: f64,
-                /// Where.
+                /// The positions of the largest few.
                 places: Vec<DVec3>,
-                /// See [`Repair::surfaces`].
+                /// The surfaces that the guess concerns: see [`Repair::surfaces`].
                 surfaces: Vec<usize>,
             },
             /// The space that several open surfaces enclose together was filled, out of a player's sight.
             Filled,
-            /// It was to be hollow, but is nowhere thicker than two walls.
+            /// The solid was to be hollowed, but is nowhere thicker than two walls.
             HollowUnused,
         }
 
@@ -66,8 +67,8 @@ macro_rules! repairs {
         }
 
         impl Repair {
-            /// The surfaces that a guess concerns, as ascending indices of those given to
-            /// [`Solid::new`](crate::Solid::new). It is empty for a routine repair.
+            /// Returns the surfaces that a guess concerns, as ascending indices of those given to
+            /// [`Solid::new`](crate::Solid::new). The list is empty for a routine repair.
             pub fn surfaces(&self) -> &[usize] {
                 match self {
                     $(Self::$variant { surfaces, .. })|* | Self::Sheets { surfaces, .. } => surfaces,
@@ -80,7 +81,7 @@ macro_rules! repairs {
         #[derive(Default)]
         pub(crate) struct Log {
             $(pub $tally: Tally,)*
-            /// Those that got the default thickness, and the greatest of that.
+            /// The sheets that got the default thickness, and the greatest such thickness.
             sheets: (Tally, f64),
             /// The rims whose caps a player could see, which are a repair of their own.
             capped_in_view: Tally,
@@ -147,20 +148,20 @@ repairs! {
 }
 
 impl Log {
-    /// A cap that a player could see comes with the surfaces that it closes.
+    /// Records a cap. If a player could see it, `in_view` holds the surfaces that it closes.
     pub(crate) fn add_cap(&mut self, place: DVec3, size: f64, in_view: Option<impl Iterator<Item = u32>>) {
         let tally = if in_view.is_some() { &mut self.capped_in_view } else { &mut self.capped };
         tally.add(place, size);
         tally.guess_at(in_view.into_iter().flatten());
     }
 
-    /// A lining whose band a player could see comes with the surfaces that it joins.
+    /// Records a lining. If a player could see its band, `in_view` holds the surfaces that it joins.
     pub(crate) fn add_lining(&mut self, place: DVec3, size: f64, in_view: Option<impl Iterator<Item = u32>>) {
         self.linings.add(place, size);
         self.linings.guess_at(in_view.into_iter().flatten());
     }
 
-    /// A filling that a player could see comes with the surfaces round it.
+    /// Records a filling. If a player could see it, `in_view` holds the surfaces round it.
     pub(crate) fn add_filling(&mut self, place: DVec3, size: f64, in_view: Option<impl Iterator<Item = u32>>) {
         match in_view {
             Some(surfaces) => {
@@ -171,7 +172,7 @@ impl Log {
         }
     }
 
-    /// A sheet that was given the default thickness.
+    /// Records a sheet that was given the default thickness.
     pub(crate) fn add_sheet(&mut self, place: DVec3, area: f64, thickness: f64, surfaces: impl Iterator<Item = u32>) {
         self.sheets.0.add(place, area);
         self.sheets.0.guess_at(surfaces);
@@ -180,13 +181,13 @@ impl Log {
 }
 
 impl Repair {
-    /// Whether this is a guess that changes the visible shape or the size: an outline left out, a sheet or a room
-    /// given a thickness, or a cap or a filling that a player could see. Other repairs are routine.
+    /// Returns whether this is a guess that changes the visible shape or the size: an outline left out, a sheet or a
+    /// room given a thickness, or a cap or a filling that a player could see. Other repairs are routine.
     pub fn is_guess(&self) -> bool {
         !self.surfaces().is_empty()
     }
 
-    /// Whether this shows that the mesh was not closed as it came.
+    /// Returns whether this repair shows that the input mesh was not closed.
     pub fn was_open(&self) -> bool {
         use Repair::*;
         matches!(self, Seams { .. } | Cracks { .. } | Holes { .. } | Scraps { .. } | Thickened { .. })

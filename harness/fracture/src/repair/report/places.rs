@@ -5,7 +5,7 @@ use std::fmt;
 
 use glam::DVec3;
 
-/// More places than this make a sentence hard to read.
+/// The most places that are listed for a repair. More would make its sentence hard to read.
 const LISTED: usize = 3;
 
 /// A count of faults that remembers the largest few.
@@ -40,7 +40,7 @@ impl Tally {
     }
 }
 
-/// "1 hole", "2 holes".
+/// A count and its noun, displayed as "1 hole" or "2 holes".
 pub(crate) struct Count(pub usize, pub &'static str);
 
 impl fmt::Display for Count {
@@ -49,7 +49,7 @@ impl fmt::Display for Count {
     }
 }
 
-/// " near (0, 1, 2) and (3, 4, 5)", or nothing.
+/// A list of places, displayed as " near (0, 1, 2) and (3, 4, 5)", or as nothing if it is empty.
 pub(crate) struct Near<'a>(pub &'a [DVec3]);
 
 impl fmt::Display for Near<'_> {
@@ -60,7 +60,7 @@ impl fmt::Display for Near<'_> {
                 _ if index + 1 == self.0.len() => " and",
                 _ => ",",
             };
-            // Five digits of the largest coordinate, so that noise in the others reads as 0.
+            // The largest coordinate keeps five digits, so that noise in the others reads as 0.
             let decimals = (4.0 - libm::log10(place.abs().max_element()).floor()).clamp(0.0, 12.0);
             let scale = libm::pow(10.0, decimals);
             let [x, y, z] = place.to_array().map(|value| (value * scale).round() / scale + 0.0);

@@ -1,4 +1,4 @@
-//! The attributes of vertices that are broken, copied or new.
+//! Vertex attributes during repair: replaces unusable ones, and makes those of new vertices.
 
 use std::ops::{Add, Mul};
 
@@ -7,7 +7,7 @@ use glam::{DVec3, Vec2, Vec3, Vec4};
 use crate::repair::report::Log;
 use crate::solid::surface::Surface;
 
-/// Replaces what a renderer would choke on, and gives normals and tangents unit length.
+/// Replaces the values that a renderer cannot use, and gives normals and tangents unit length.
 pub(crate) fn replace_unusable(surfaces: &mut [Surface], log: &mut Log) {
     for surface in surfaces {
         // For each vertex in use, the sum of the area vectors of its triangles.
@@ -27,7 +27,7 @@ pub(crate) fn replace_unusable(surfaces: &mut [Surface], log: &mut Log) {
     }
 }
 
-/// Returns how many values were replaced.
+/// Replaces one vertex's unusable attributes, and returns how many there were.
 fn replace_at(surface: &mut Surface, vertex: usize, mut facing: Vec3) -> usize {
     let unit = |vector: Vec3| if vector.is_normalized() { Some(vector) } else { vector.try_normalize() };
     let mut replaced = 0;

@@ -7,10 +7,10 @@ use crate::math::bounds::Bounds;
 use crate::repair::report::Log;
 use crate::spatial::bvh::{Bvh, meets_segment};
 
-/// A real crack puts a point on an edge or two. Far more is a heap of slivers along one line, and
-/// splitting each at all the others would square their number.
+/// The most splits for each open point, on average. A real crack puts a point on an edge or two. Far more means many
+/// slivers along one line, and splitting each at all the others would square their number.
 const CUTS_PER_POINT: usize = 8;
-/// The boxes opened for each point before the search is given up, for the same reason.
+/// The most BVH boxes that are opened for each open point, on average, so that such slivers do not take quadratic time.
 const STEPS_PER_POINT: usize = 2_000;
 
 struct Cut {
@@ -19,13 +19,13 @@ struct Cut {
     point: u32,
 }
 
-/// Returns whether any edge was split.
+/// Splits the open edges at T-junctions, and returns whether there were any.
 pub(super) fn close(mesh: &mut Mesh, edges: &Edges, log: &mut Log) -> bool {
     let mut cuts = find(mesh, edges).unwrap_or_default();
     if cuts.is_empty() {
         return false;
     }
-    // From the far end, so that what is left to cut keeps the half-edge's number.
+    // Each edge is split from its far end, so that the portion still to be split keeps the half-edge's index.
     cuts.sort_by(|a, b| a.half_edge.cmp(&b.half_edge).then(b.share.total_cmp(&a.share)));
     for of_face in cuts.chunk_by(|a, b| a.half_edge / 3 == b.half_edge / 3) {
         let first = of_face[0].half_edge / 3 * 3;

@@ -5,10 +5,10 @@ use super::mesh::{Face, Mesh, next};
 use crate::math::union_find::UnionFind;
 use crate::repair::report::Log;
 
-/// The two triangles of a quad differ by at most 25 degrees, which has this cosine.
+/// The least cosine between the two triangles of a quad: 25 degrees.
 const SMOOTH: f64 = 0.9;
 
-/// Returns whether any face was dropped.
+/// Drops the duplicate faces, and returns whether there were any.
 pub(super) fn remove(mesh: &mut Mesh, edges: &Edges, log: &mut Log) -> bool {
     let copies = copies(mesh, edges);
     if copies.iter().all(Vec::is_empty) {
@@ -39,8 +39,8 @@ pub(super) fn remove(mesh: &mut Mesh, edges: &Edges, log: &mut Log) -> bool {
     mesh.faces.len() < before
 }
 
-/// Gives the back of a quad the diagonal that its front has, so that their triangles are doubles.
-/// Returns whether any had the other.
+/// Gives the back of a two-sided quad the diagonal that its front has, so that their triangles are duplicates. Returns
+/// whether any diagonal was changed.
 pub(super) fn match_diagonals(mesh: &mut Mesh, edges: &Edges) -> bool {
     let apex = |mesh: &Mesh, half_edge: u32| mesh.start(next(next(half_edge)));
     let quad = |edge: &[u32]| {
@@ -77,7 +77,7 @@ pub(super) fn match_diagonals(mesh: &mut Mesh, edges: &Edges) -> bool {
     is_taken.contains(&true)
 }
 
-/// For the first face on any three points, the later ones.
+/// Returns, for the first face on any three points, the later faces on the same points.
 fn copies(mesh: &Mesh, edges: &Edges) -> Vec<Vec<u32>> {
     let mut copies = vec![Vec::new(); mesh.faces.len()];
     let mut apexes = Vec::new();
@@ -95,7 +95,7 @@ fn copies(mesh: &Mesh, edges: &Edges) -> Vec<Vec<u32>> {
     copies
 }
 
-/// For each first face, how many of it should stay.
+/// Returns, for the first face on any three points, how many of its copies should stay, itself included.
 fn wanted(mesh: &Mesh, edges: &Edges, copies: &[Vec<u32>]) -> Vec<usize> {
     let mut counts: Vec<usize> = copies.iter().map(|copies| copies.len() + 1).collect();
     for &copy in copies.iter().flatten() {
@@ -121,8 +121,9 @@ fn wanted(mesh: &Mesh, edges: &Edges, copies: &[Vec<u32>]) -> Vec<usize> {
         freedom[patches.leader(face)] += free_lengths[face as usize] - joined_lengths[face as usize];
     }
 
-    // A body may be there several times as a whole. Within one layer of it, a wall is a patch that is
-    // repeated all over, and ends mostly where other faces meet. Between solids with no foot, its own foot is free.
+    // A whole body may be repeated several times. Within one such layer, a wall between solids is a patch that is
+    // repeated all over, and ends mostly where other faces meet. Its bottom edge is open if the solids have no
+    // underside.
     let (mut layers, mut thinnest) = (vec![usize::MAX; counts.len()], vec![usize::MAX; counts.len()]);
     let firsts = || mesh.face_numbers().filter(|&face| counts[face as usize] > 0);
     for face in firsts() {
@@ -135,7 +136,8 @@ fn wanted(mesh: &Mesh, edges: &Edges, copies: &[Vec<u32>]) -> Vec<usize> {
         wanted[face as usize] = (thinnest[patches.leader(face)] / layers[bodies.leader(face)]).max(1);
     }
 
-    // A third copy of a wall leaves its edges odd. Three solids that do share a face leave them even.
+    // A third copy of a wall leaves an odd number of faces at its edges. Three solids that do share a face leave an
+    // even number.
     let mut is_spare = vec![false; counts.len()];
     for edge in edges.junctions() {
         let faces = originals(edge, &counts);

@@ -3,7 +3,7 @@
 use super::mesh::Mesh;
 
 pub(super) struct Edges {
-    /// Sorted by lower point, then by higher point, then by number.
+    /// The half-edges, sorted by lower point, then by higher point, then by index.
     half_edges: Vec<u32>,
     starts: Vec<u32>,
 }
@@ -30,17 +30,17 @@ impl Edges {
         self.starts.windows(2).map(|range| &self.half_edges[range[0] as usize..range[1] as usize])
     }
 
-    /// The edges where a half-edge is left without a twin, however they are paired.
+    /// Returns the edges where a half-edge is left without a twin, however they are paired.
     pub(super) fn open(&self) -> impl Iterator<Item = &[u32]> {
         self.iter().filter(|edge| edge.len() % 2 == 1)
     }
 
-    /// The edges with more than two faces.
+    /// Returns the non-manifold edges, which have more than two faces.
     pub(super) fn junctions(&self) -> impl Iterator<Item = &[u32]> {
         self.iter().filter(|edge| edge.len() > 2)
     }
 
-    /// The ends of the open edges, in order.
+    /// Returns the ends of the open edges, in order.
     pub(super) fn open_points(&self, mesh: &Mesh) -> Vec<u32> {
         let mut points: Vec<u32> = self.open().flat_map(|edge| mesh.ends(edge[0])).collect();
         points.sort_unstable();

@@ -9,26 +9,26 @@ use crate::solid::surface::Surface;
 
 /// The twin of an open half-edge, or any other index that is not there.
 pub(crate) const NONE: u32 = u32::MAX;
-/// The cosine between the normals of two faces that are folded flat on each other.
+/// The cosine below which two faces are folded flat on each other.
 const FOLDED: f64 = -0.99;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Face {
     pub points: [u32; 3],
     pub surface: u32,
-    /// The vertices of that surface that hold its attributes. Their positions are out of date.
+    /// The vertices of `surface` that hold the face's attributes. Their positions are out of date.
     pub vertices: [u32; 3],
     /// The half-edge across each side, once they are paired.
     pub twins: [u32; 3],
-    /// The surface and vertices of a double that was dropped from its back, corner for corner.
+    /// The surface and vertices of a reversed duplicate that was dropped from the face's back, corner for corner.
     pub back: Option<(u32, [u32; 3])>,
-    /// Whether the file draws it from both sides, even if the attributes of its back were not kept.
+    /// Whether the file draws the face from both sides, even if the attributes of its back were not kept.
     pub is_two_sided: bool,
-    /// Whether it is wound against the way that it came.
+    /// Whether the face's winding is the reverse of the input's.
     pub is_flipped: bool,
     pub is_added: bool,
     pub is_dropped: bool,
-    /// Whether it is a wall of a room, which is a sheet even if it is closed.
+    /// Whether the face is a wall of a room, which is a sheet even if it is closed.
     pub is_wall: bool,
 }
 
@@ -53,7 +53,7 @@ pub(crate) struct Mesh {
     pub surfaces: Vec<Surface>,
     pub points: Vec<DVec3>,
     pub faces: Vec<Face>,
-    /// How far the file's digits may have moved a point.
+    /// The distance by which the file's limited precision may have moved a point.
     pub rounding: f64,
     /// The widest gap that is a seam rather than a hole.
     pub seam: f64,
@@ -105,7 +105,7 @@ impl Mesh {
         area_vector(self.corners(face)).length() / 2.0
     }
 
-    /// The signed volume of the tetrahedron between a face and `apex`.
+    /// Returns the signed volume of the tetrahedron between a face and `apex`.
     pub(crate) fn cone(&self, face: u32, apex: DVec3) -> f64 {
         let corners = self.corners(face);
         area_vector(corners).dot(corners[0] - apex) / 6.0
@@ -132,7 +132,7 @@ impl Mesh {
         from.distance(to)
     }
 
-    /// The surface's vertex where a half-edge starts.
+    /// Returns the surface's vertex where a half-edge starts.
     pub(crate) fn vertex(&self, half_edge: u32) -> u32 {
         self.face(half_edge / 3).vertices[half_edge as usize % 3]
     }
@@ -150,7 +150,7 @@ impl Mesh {
         }
     }
 
-    /// Reverses a face. If the file has a back for it, the two swap their attributes, and neither counts as turned.
+    /// Reverses a face. If the file has a back for it, the two swap their attributes, and neither counts as flipped.
     pub(crate) fn flip(&mut self, face: u32) {
         let flipped = &mut self.faces[face as usize];
         flipped.points.swap(1, 2);
@@ -168,8 +168,8 @@ impl Mesh {
         }
     }
 
-    /// Splits a face at a point on one of its sides. The half-edge keeps its first stretch, and the
-    /// second is returned. That one and the side after it belong to a new face.
+    /// Splits a face at a point on one of its sides. The half-edge keeps the segment up to that point, and the
+    /// half-edge of the remainder is returned. The remainder and the side after it belong to a new face.
     pub(crate) fn split(&mut self, half_edge: u32, point: u32) -> u32 {
         let ([from, to], face) = (self.segment(half_edge), half_edge as usize / 3);
         let share = ((self.at(point) - from).dot(to - from) / from.distance_squared(to)).clamp(0.0, 1.0);

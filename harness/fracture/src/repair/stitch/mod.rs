@@ -30,7 +30,7 @@ pub(crate) fn into_shells(mut surfaces: Vec<Surface>, log: &mut Log) -> (Mesh, V
 /// Closes seams and cracks, and drops the triangles that are there twice.
 fn close_seams(mesh: &mut Mesh, log: &mut Log) -> Edges {
     let mut edges = Edges::of(mesh);
-    // A doubled surface hides its seams until the double is gone.
+    // A duplicated surface hides its seams until the duplicate is gone, so there may be a second pass.
     for _ in 0..2 {
         for close in [weld::seams, cracks::close] {
             if close(mesh, &edges, log) {

@@ -1,13 +1,13 @@
-//! Separates open shells whose rims merely lie on each other, as those of a kit's walls and floors do.
+//! Separates open shells whose rims merely lie on each other, as those of a modular kit's walls and floors do.
 
 use super::mesh::{Mesh, NONE};
 use super::shells::{self, MeshShell, twins};
 
-/// The cosine between two faces that lie on each other. A pleat is not as sharp.
+/// The cosine below which two faces lie on each other. A pleat is not as sharp.
 const SHUT: f64 = -1.0 + 1e-6;
 
-/// Opens the edges at which two open shells are folded flat on each other, or could be one only if one of them were
-/// turned though it is sound by itself. A closed shell keeps such edges: there they are a fin, or a fault of winding.
+/// Opens the edges at which two open shells are folded flat on each other, or are wound against each other though each
+/// is valid by itself. A closed shell keeps such edges: there they are a fin, or a fault of winding.
 pub(super) fn separate(mesh: &mut Mesh) {
     if mesh.faces.iter().all(|face| !face.twins.contains(&NONE)) {
         return;

@@ -40,7 +40,8 @@ fn pair_junctions(mesh: &mut Mesh, edges: &Edges) {
     }
 }
 
-/// The stretches of surface between junctions. The lists are by face, or by a patch's first face.
+/// The connected regions of surface between non-manifold edges. The lists are indexed by face, or by a patch's first
+/// face.
 struct Patches {
     sets: UnionFind,
     areas: Vec<f64>,
@@ -71,7 +72,8 @@ impl Patches {
         Self { sets, areas, open_lengths, is_backward }
     }
 
-    /// Pairs what needs no geometry, and returns the rest: an even number of half-edges.
+    /// Pairs the half-edges of one edge that need no geometry to decide, and returns the rest, which are even in
+    /// number.
     fn narrow(&mut self, mesh: &Mesh, edge: &[u32], pairs: &mut Vec<[u32; 2]>) -> Vec<u32> {
         let mut by_patch: Vec<(usize, u32)> = edge.iter().map(|&half| (self.sets.leader(half / 3), half)).collect();
         by_patch.sort_unstable();
@@ -83,7 +85,7 @@ impl Patches {
                 _ => rest.extend(of_patch),
             }
         }
-        // Of a kit's parts that meet, each keeps its own faces.
+        // Where the parts of a modular kit meet, each surface's faces pair with each other.
         let surface = |&(_, half): &(usize, u32)| mesh.face(half / 3).surface;
         let mut by_surface = std::mem::take(&mut rest);
         by_surface.sort_by_key(surface);
@@ -94,13 +96,14 @@ impl Patches {
             }
         }
         rest.sort_unstable();
-        // The odd one out is a fin, which is open for its size, or else an inner wall, which is small.
+        // With an odd number, the face to leave unpaired is a fin, which has a long open border for its area, or else
+        // an inner wall, which is small.
         let openness = |patch: usize| self.open_lengths[patch].squared() / self.areas[patch].max(f64::MIN_POSITIVE);
         if rest.len() % 2 == 1 {
             rest.sort_by(|&(a, _), &(b, _)| {
                 openness(a).total_cmp(&openness(b)).then(self.areas[b].total_cmp(&self.areas[a]))
             });
-            // Those that stay must run both ways, or a face that is wound rightly would be turned.
+            // The remaining half-edges must run both ways, or a correctly wound face would be turned.
             let commoner = 2 * rest.iter().filter(|entry| way(entry.1)).count() > rest.len();
             rest.remove(rest.iter().rposition(|entry| way(entry.1) == commoner).unwrap_or(0));
         }
@@ -111,8 +114,8 @@ impl Patches {
         spoke.is_forward ^ self.is_backward[spoke.half_edge as usize / 3]
     }
 
-    /// A body keeps its winding, or is inverted as a whole. Where that winding cannot be right, it is
-    /// found anew from the rule that solid and air take turns round an edge.
+    /// Decides which faces look inward. A body keeps its winding, or is inverted as a whole. Where that winding cannot
+    /// be right, it is found anew from the rule that solid and air alternate round an edge.
     fn face_outward(&mut self, mesh: &Mesh, wheels: &[Wheel], bodies: &mut UnionFind) {
         let mut is_muddled = vec![false; mesh.faces.len()];
         for Wheel { spokes } in wheels {
@@ -146,8 +149,8 @@ impl Patches {
     }
 }
 
-/// Where solids overlap or one is inside out, angles cannot tell whose face is whose. The order of
-/// the file can, if it lists the solids one by one.
+/// Pairs the faces round each edge by their angles. Where solids overlap or one is inside out, angles cannot tell which
+/// solid a face belongs to, so the file's order is used if it lists the solids one by one.
 fn pair_wheels(wheels: &mut [Wheel], patches: &Patches, bodies: &mut UnionFind, pairs: &mut Vec<[u32; 2]>) {
     let ends_solid = |spoke: &Spoke| patches.ends_solid(spoke);
     let in_file_order = |wheel: &Wheel| {

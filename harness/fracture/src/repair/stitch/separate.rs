@@ -1,4 +1,4 @@
-//! Makes the indices say what the twins say, so that each edge is used once in each direction.
+//! Splits non-manifold points and edges to match the twins, so that each edge is used once in each direction.
 
 use super::edges::Edges;
 use super::mesh::{Mesh, NONE, next};
@@ -29,8 +29,8 @@ fn split_points(mesh: &mut Mesh) {
     }
 }
 
-/// Where a solid touches itself along an edge and is joined round both its ends, two pairs of twins
-/// still share their points. One pair gets a point in its middle. Returns whether there was any.
+/// Splits the edges that two pairs of twins still share, as where a solid touches itself along an edge and is joined
+/// round both its ends. One pair gets a point in its middle. Returns whether there was any such edge.
 fn split_edges(mesh: &mut Mesh) -> bool {
     let mut crowded = Vec::new();
     for edge in Edges::of(mesh).junctions() {

@@ -10,9 +10,9 @@ use crate::math::union_find::UnionFind;
 use crate::repair::report::Log;
 use crate::spatial::mesh_query::MeshQuery;
 
-/// A shell thinner than this share of its diagonal owes its volume to rounding.
+/// The thickness below which a shell's volume is only rounding error, as a share of its diagonal.
 pub(crate) const THINNEST: f64 = 1e-6;
-/// A shallow sheet shows this share of its area from the front.
+/// The least projected area of a shallow sheet, as a share of its area.
 const SHALLOW: f64 = 0.9;
 
 /// A connected set of faces of the half-edge mesh, open or closed.
@@ -20,7 +20,8 @@ pub(crate) struct MeshShell {
     pub faces: Vec<u32>,
     pub bounds: Bounds,
     pub area: f64,
-    /// Negative if it is wound inward. An open shell's is that of the cone from its centroid, so a flat one has none.
+    /// The signed volume, negative if the shell is wound inward. For an open shell it is the volume of the cone from
+    /// the centroid, so a flat one has none.
     pub volume: f64,
     pub is_thickened: bool,
 }
@@ -46,17 +47,17 @@ impl MeshShell {
         self.open_edges(mesh).next().is_none()
     }
 
-    /// Whether most of it was modelled from both sides.
+    /// Returns whether most of the shell's faces were modelled from both sides.
     pub(crate) fn is_two_sided(&self, mesh: &Mesh) -> bool {
         2 * self.faces.iter().filter(|&&face| mesh.face(face).is_two_sided).count() > self.faces.len()
     }
 
-    /// The sum of the faces' normals, each times its area. A closed shell's is zero.
+    /// Returns the sum of the faces' normals, each times its area. A closed shell's is zero.
     pub(crate) fn area_vector(&self, mesh: &Mesh) -> DVec3 {
         self.faces.iter().map(|&face| area_vector(mesh.corners(face)) / 2.0).sum()
     }
 
-    /// Whether the shell is a sheet that faces nearly one way, as a banner does.
+    /// Returns whether the shell is a sheet that faces nearly one way, as a banner does.
     pub(crate) fn is_shallow(&self, mesh: &Mesh) -> bool {
         self.area_vector(mesh).length() >= SHALLOW * self.area
     }
@@ -77,13 +78,13 @@ impl MeshShell {
         self.faces.iter().map(|&face| mesh.corners(face)).collect()
     }
 
-    /// The input surfaces of the shell's faces, which may repeat.
+    /// Returns the input surfaces of the shell's faces, which may repeat.
     pub(crate) fn surfaces(&self, mesh: &Mesh) -> impl Iterator<Item = u32> {
         let is_alike = |a: &u32, b: &u32| mesh.face(*a).surface == mesh.face(*b).surface;
         self.faces.chunk_by(is_alike).map(|run| mesh.face(run[0]).surface)
     }
 
-    /// Whether any of its faces passes through the other triangles.
+    /// Returns whether any of the shell's faces passes through the other triangles.
     pub(crate) fn crosses(&self, mesh: &Mesh, others: &MeshQuery) -> bool {
         self.faces.iter().any(|&face| others.is_crossed_by(mesh.corners(face), mesh.rounding))
     }
@@ -94,7 +95,7 @@ impl MeshShell {
         thickness <= THINNEST * size || self.area <= (THINNEST * size).squared()
     }
 
-    /// The middles of up to `count` faces from all over it.
+    /// Returns the centres of up to `count` faces from all over the shell.
     pub(crate) fn samples(&self, mesh: &Mesh, count: usize) -> impl Iterator<Item = DVec3> {
         self.faces.iter().step_by(self.faces.len().div_ceil(count)).map(|&face| mesh.centre(face))
     }
@@ -142,7 +143,7 @@ pub(crate) fn wind_alike(mesh: &mut Mesh, log: &mut Log) -> Vec<MeshShell> {
         mesh.link(half_edge, NONE);
         mesh.link(twin, NONE);
     }
-    // Which side of a doubled face was kept is chance, so such faces vote only where no others do.
+    // Which side of a two-sided face was kept is arbitrary, so such faces vote only where no others do.
     let mut votes = vec![[0.0; 2]; mesh.faces.len()];
     for face in mesh.face_numbers() {
         let (shell, opposes) = sets.find(face);
@@ -164,7 +165,7 @@ pub(crate) fn find(mesh: &Mesh) -> Vec<MeshShell> {
     gather(mesh, sets)
 }
 
-/// Each pair of twins once.
+/// Returns each pair of twins once.
 pub(crate) fn twins(mesh: &Mesh) -> impl Iterator<Item = (u32, u32)> {
     let kept = (0..3 * mesh.faces.len() as u32).filter(|half_edge| !mesh.face(half_edge / 3).is_dropped);
     kept.map(|half_edge| (half_edge, mesh.twin(half_edge))).filter(|(half_edge, twin)| twin < half_edge)

@@ -11,11 +11,14 @@ use crate::math::bounds::Bounds;
 use crate::repair::report::Log;
 use crate::solid::surface::Surface;
 
-/// Text formats commonly keep six or seven digits. As a share of the mesh's diagonal.
+/// The least rounding error of a point, as a share of the mesh's diagonal. Text formats commonly keep six or seven
+/// digits.
 const ROUNDING: f64 = 1e-6;
-/// Far from the origin an `f32` is coarser than that, but a real feature can be as small as this.
+/// The most rounding error that is assumed, as a share of the diagonal. Far from the origin an `f32` is coarser than
+/// `ROUNDING`, but a real feature can be as small as this.
 const WORST_ROUNDING: f64 = 1e-4;
-/// Each side of a seam may have been rounded at several steps of an export.
+/// The widest seam, as a share of the diagonal. Each side of a seam may have been rounded at several steps of an
+/// export.
 const SEAM: f64 = 1e-5;
 
 pub(super) fn exactly(mut surfaces: Vec<Surface>, log: &mut Log) -> Mesh {
@@ -84,8 +87,8 @@ pub(super) fn seams(mesh: &mut Mesh, edges: &Edges, log: &mut Log) -> bool {
     has_moved
 }
 
-/// The other two sides of such a face cancel, so no edge opens. A face with three points in a row
-/// stays, since its neighbours need it.
+/// Drops the faces that have two corners at one point. The other two sides of such a face cancel, so no edge opens. A
+/// face with three collinear points stays, since its neighbours need it.
 pub(super) fn drop_collapsed(mesh: &mut Mesh, log: &mut Log) {
     mesh.faces.retain(|&Face { points: [a, b, c], .. }| {
         let is_collapsed = a == b || b == c || c == a;

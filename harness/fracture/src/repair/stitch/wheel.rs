@@ -6,17 +6,17 @@ use glam::DVec3;
 
 use super::mesh::{Mesh, NONE, next};
 
-/// However thin two faces are, at a wider angle than this, in radians, they do not lie on each other.
+/// The greatest uncertainty in a face's angle, in radians, however thin the face is.
 const WIDEST_BLUR: f64 = 0.05;
-/// How many faces of no area in a row are looked past.
+/// The most consecutive faces of no area that are skipped to find a face's direction.
 const SLIVERS: usize = 8;
 
 #[derive(Clone, Copy)]
 pub(super) struct Spoke {
     pub half_edge: u32,
-    /// Whether the half-edge runs along the wheel's axis. Then its face looks towards higher angles.
+    /// Whether the half-edge runs the same way as the cycle's axis. Its face then looks towards higher angles.
     pub is_forward: bool,
-    /// Faces that lie on each other have the same number.
+    /// The face's rank by angle. Faces that lie on each other have the same rank.
     pub layer: u32,
 }
 
@@ -75,7 +75,7 @@ impl Wheel {
                 early.push(spoke.half_edge);
             }
         }
-        // The rest close across the wheel's start.
+        // The remaining pairs wrap round the start of the cycle.
         begun.extend(early);
         let half = begun.len() / 2;
         pairs.extend(begun[..half].iter().zip(begun[half..].iter().rev()).map(|(&a, &b)| [a, b]));
@@ -83,7 +83,7 @@ impl Wheel {
     }
 }
 
-/// The way that a face leaves the edge. One of no area leaves it the way that the next face does.
+/// Returns the direction in which a face leaves the edge. A face of no area takes that of the next face.
 fn wing(mesh: &Mesh, mut half_edge: u32, origin: DVec3, axis: DVec3) -> DVec3 {
     let mut wing = DVec3::ZERO;
     for _ in 0..SLIVERS {

@@ -1,4 +1,4 @@
-//! Volume sampling by ray casting: finds points in a solid by the stretches of lines along Z that lie in it.
+//! Volume sampling by ray casting: finds points in a solid from the intervals of lines along Z that lie in it.
 //!
 //! Drawing points in its box and keeping those inside would take a thousand draws each in a thin shell.
 
@@ -11,22 +11,23 @@ use crate::brep::tiling::TileView;
 use crate::math::bounds::Bounds;
 use crate::solid::Solid;
 
-/// The grid is made coarser until it lists each triangle or tile at most this often, on average.
+/// The most grid squares that list one triangle or tile, on average. The grid is made coarser until that holds.
 const MAX_LISTINGS: usize = 6;
-/// Lines that are tried for one even point. A long stretch is likelier to be taken than a short one.
+/// The most lines that are tried for one evenly drawn point. A long interval is likelier to be accepted than a short
+/// one.
 const MAX_LINES: u32 = 48;
-/// Lines that are measured first, to know what a long stretch is.
+/// The number of lines that are measured at the start, for a first estimate of the longest interval.
 const FIRST_LINES: u32 = 6;
-/// Sites keep this share of a stretch away from its ends.
+/// The least distance of a site from the ends of its interval, as a share of the interval.
 const INSET: f64 = 0.05;
 
 pub(super) struct Interior<'a> {
-    /// In the frame that it was made with.
+    /// The solid's box, in the sampler's frame.
     pub bounds: Bounds,
     frame: Frame,
     /// The triangles that are not intact, in the frame.
     triangles: Vec<[DVec3; 3]>,
-    /// The tiles of the others, each with a rectangle round it in the frame.
+    /// The intact tiles, each with a rectangle round it in the frame.
     tiles: Vec<([DVec2; 2], TileView<'a>)>,
     silhouette: Silhouette<'a>,
     squares: UVec2,
@@ -55,7 +56,7 @@ impl Frame {
         [self.place(a), self.place(b), self.place(c)]
     }
 
-    /// The triangles of a tile that reach all four sides of the line through `point`.
+    /// Returns the triangles of a tile whose boxes, seen along Z, contain `point`.
     fn round_line<'a>(&self, view: TileView<'a>, point: DVec3) -> TileView<'a> {
         let mut sides = [0; 4];
         for (place, users) in view.vertices() {
@@ -69,7 +70,7 @@ impl Frame {
 }
 
 impl<'a> Interior<'a> {
-    /// Coordinates are along the columns of `frame`, from `origin`.
+    /// Makes a sampler whose coordinates run along the columns of `frame`, from `origin`.
     pub(super) fn new(solid: &'a Solid, origin: DVec3, frame: DMat3, sites: usize, random: &mut Pcg64Mcg) -> Self {
         let (silhouette, frame) = (Silhouette::of(solid, frame.z_axis), Frame { origin, inverse: frame.transpose() });
         let mut triangles = Vec::with_capacity(solid.parts.iter().map(|part| part.triangles.len()).sum());
@@ -140,7 +141,7 @@ impl<'a> Interior<'a> {
         }
     }
 
-    /// Of the stretches inside the solid on the line through `point`, the one nearest to it.
+    /// Returns the nearest interval inside the solid, on the line along Z through `point`.
     fn stretch_near(&mut self, point: DVec3) -> Option<(f64, f64)> {
         let square = self.square_of(point.xy());
         let square = (square.y * self.squares.x + square.x) as usize;
@@ -173,19 +174,19 @@ impl<'a> Interior<'a> {
         inside.map(|pair| (pair[0].0, pair[1].0)).min_by(|a, b| gap(a).total_cmp(&gap(b)))
     }
 
-    /// The point if it is well inside, else a random one of the nearest stretch on its line.
+    /// Returns `point` if it is well inside the solid, or else a random point of the nearest interval on its line.
     pub(super) fn pull_in(&mut self, point: DVec3, random: &mut Pcg64Mcg) -> Option<DVec3> {
         let (low, high) = self.stretch_near(point)?;
         let is_well_inside = (INSET..1.0 - INSET).contains(&((point.z - low) / (high - low)));
         Some(if is_well_inside { point } else { point.with_z(somewhere_in((low, high), random)) })
     }
 
-    /// The middle of the nearest stretch on the point's line. Such sites crack a wall straight through.
+    /// Returns the middle of the nearest interval on a point's line. Such sites crack a wall straight through.
     pub(super) fn middle_near(&mut self, point: DVec3) -> Option<DVec3> {
         self.stretch_near(point).map(|(low, high)| point.with_z(low.midpoint(high)))
     }
 
-    /// A point drawn evenly from the volume, as nearly as a few lines allow.
+    /// Returns a point drawn evenly from the volume, as nearly as a few lines allow.
     pub(super) fn even_point(&mut self, random: &mut Pcg64Mcg) -> DVec3 {
         let mut point = self.bounds.centre();
         for _ in 0..MAX_LINES {
@@ -199,7 +200,8 @@ impl<'a> Interior<'a> {
         point
     }
 
-    /// Each stretch has one upper end, so a point drawn on what faces up picks among them evenly.
+    /// Returns a random line and an interval of it. Each interval has one upper end, so a point drawn on the faces that
+    /// look along Z picks among the intervals evenly.
     fn random_stretch(&mut self, random: &mut Pcg64Mcg) -> Option<(DVec2, (f64, f64))> {
         let area = self.silhouette.total * random.random::<f64>();
         let [a, b, c] = self.frame.place_all(self.silhouette.triangle_at(area)?);

@@ -21,12 +21,13 @@ use crate::threads::span;
 use interior::Interior;
 use spacing::Spacing;
 
-/// The share of a concrete's sites that are near the hit, and how far they reach towards an even point.
+/// The share of the sites of [`Pattern::Chunks`] that are near the hit.
 const FINE_SHARE: f64 = 0.45;
+/// The farthest that such a site lies from the hit, as a share of the way to an evenly drawn point.
 const FINE_REACH: f64 = 0.35;
 /// The least distance between spokes, as a share of the mean spacing.
 const RADIAL_GAP: f64 = 0.03;
-/// After this many draws in a row that miss the solid, an even point is taken.
+/// The number of consecutive draws that may miss the solid before an evenly drawn point is taken.
 const MAX_MISSES: u32 = 16;
 
 pub(crate) fn draw_sites(
@@ -89,7 +90,7 @@ pub(crate) fn draw_sites(
     spacing.sites
 }
 
-/// The distance between even sites: in a lump, over a sheet or along a rod, whichever is greatest.
+/// Returns the distance between evenly spread sites: in a volume, over a sheet or along a rod, whichever is greatest.
 fn mean_spacing(solid: &Solid, metric: DVec3, count: usize) -> f64 {
     let size = solid.bounds().size() * metric;
     let mut sides = size.to_array();
@@ -99,7 +100,7 @@ fn mean_spacing(solid: &Solid, metric: DVec3, count: usize) -> f64 {
     libm::cbrt(volume).max(area.sqrt()).max(length)
 }
 
-/// A unit vector drawn evenly from those on the axes where `mask` is 1.
+/// Returns a unit vector drawn evenly from those on the axes where `mask` is 1.
 pub(crate) fn direction(random: &mut Pcg64Mcg, mask: DVec3) -> DVec3 {
     loop {
         let point = (DVec3::from(random.random::<[f64; 3]>()) * 2.0 - 1.0) * mask;

@@ -11,16 +11,17 @@ use crate::math::portable::unit_vector;
 
 /// The square of the number of spokes, for each site. Glass has more radial cracks than concentric ones.
 const SPOKES_SQUARED_PER_SITE: f64 = 2.5;
-/// A ring's radius grows with this power of its number.
+/// The power of its number with which a ring's radius grows.
 const RING_GROWTH: f64 = 1.8;
-/// How far a spoke strays, as a share of the angle between two.
+/// The most that a spoke strays, as a share of the angle between two spokes.
 const SPOKE_JITTER: f64 = 0.3;
-/// How far a site strays along its spoke, as a share of the distance to its nearest neighbour.
+/// The most that a site strays along its spoke, as a share of the distance to its nearest neighbour.
 const SITE_JITTER: f64 = 0.1;
-/// A solid that needs more rings than this many times a full disc's is no place for the pattern.
+/// The most rings, in multiples of those that a full disc needs. A solid that needs more does not suit the pattern.
 const MAX_RINGS_FACTOR: f64 = 12.0;
 
-/// Up to `count` sites round the origin, inner rings first. Neighbours on a ring are about `least_gap` apart at least.
+/// Returns up to `count` sites round the origin, inner rings first. Neighbours on a ring are about `least_gap` apart at
+/// least.
 pub(super) fn sites(interior: &mut Interior, count: usize, least_gap: f64, random: &mut Pcg64Mcg) -> Vec<DVec3> {
     let spokes = ((SPOKES_SQUARED_PER_SITE * count as f64).sqrt().round() as usize).min(count);
     let (step, turn) = (TAU / spokes as f64, TAU * random.random::<f64>());

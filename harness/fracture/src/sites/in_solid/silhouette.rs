@@ -1,4 +1,4 @@
-//! The area that a solid's triangles show to a viewer, as a running sum that picks one at random.
+//! The projected area of a solid's front-facing triangles, as a running sum by which one is picked at random.
 
 use glam::DVec3;
 
@@ -6,10 +6,10 @@ use crate::brep::tiling::TileView;
 use crate::math::triangle::{area_vector, corners_of};
 use crate::solid::Solid;
 
-/// The sum is kept once for so many triangles.
+/// The number of triangles between stored values of the running sum.
 const RUN: usize = 16;
 
-/// Triangles that follow each other.
+/// A sequence of consecutive triangles.
 #[derive(Clone, Copy)]
 enum Run<'a> {
     Listed(&'a [DVec3], &'a [[u32; 3]]),
@@ -27,11 +27,11 @@ impl Run<'_> {
 }
 
 pub(super) struct Silhouette<'a> {
-    /// Towards the viewer.
+    /// The direction towards the viewer.
     facing: DVec3,
-    /// Each with the area that those before it show.
+    /// The batches, each with the running sum before it.
     runs: Vec<(f64, Run<'a>)>,
-    /// Twice the area, with every layer counted.
+    /// Twice the projected area, with every layer counted.
     pub total: f64,
 }
 
@@ -53,11 +53,11 @@ impl<'a> Silhouette<'a> {
     #[inline]
     fn shown_by(&self, triangle: [DVec3; 3]) -> f64 {
         let area = area_vector(triangle).dot(self.facing);
-        // Half the triangles face away, so a branch could not be predicted.
+        // Half the triangles face away, so the CPU could not predict a branch.
         0.5 * (area + area.abs())
     }
 
-    /// The triangle at which the running sum passes `area`.
+    /// Returns the triangle at which the running sum passes `area`.
     pub(super) fn triangle_at(&self, area: f64) -> Option<[DVec3; 3]> {
         let (mut total, run) = self.runs[self.runs.partition_point(|(before, _)| *before <= area).checked_sub(1)?];
         let mut found = None;

@@ -1,14 +1,14 @@
-//! Poisson-disc sampling by dart throwing, with a spatial hash: keeps sites apart, so that no piece is dust.
+//! Poisson-disc sampling by dart throwing, with a spatial hash: keeps sites apart, so that no piece is tiny.
 
 use std::collections::HashMap;
 
 use foldhash::fast::FixedState;
 use glam::{DVec3, IVec3};
 
-/// The gap shrinks after this many refusals in a row, so that drawing ends on any solid.
+/// The number of consecutive rejections after which the gap shrinks, so that drawing ends on any solid.
 const PATIENCE: u32 = 24;
 const SHRINK: f64 = 0.7;
-/// Up to this many sites, looking at each is quicker than looking in the grid.
+/// The most sites for which testing each is quicker than looking in the grid.
 const FEW: usize = 64;
 
 pub(super) struct Spacing {
@@ -16,7 +16,7 @@ pub(super) struct Spacing {
     metric: DVec3,
     gap: f64,
     refusals: u32,
-    /// Twice the first gap, so that eight cubes hold every site that is too near.
+    /// The side of a cube of the hash: twice the first gap, so that eight cubes hold every site that is too near.
     cube: f64,
     last_in_cube: HashMap<IVec3, usize, FixedState>,
     before_in_cube: Vec<Option<usize>>,
@@ -28,7 +28,7 @@ impl Spacing {
         Self { sites, metric, gap, refusals: 0, cube: 2.0 * gap, last_in_cube: HashMap::default(), before_in_cube }
     }
 
-    /// Takes the site, unless it is too near another.
+    /// Accepts the site, unless it is too near another.
     pub(super) fn offer(&mut self, site: DVec3) {
         let cube_of = |point: DVec3| (point * self.metric / self.cube).floor().as_ivec3();
         let is_near = |other: &DVec3| ((other - site) * self.metric).length_squared() < self.gap * self.gap;

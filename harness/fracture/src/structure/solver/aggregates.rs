@@ -6,17 +6,18 @@ use super::budget::Budget;
 use super::network::{Network, Spring};
 use crate::structure::model::Node;
 
-/// A node joins an aggregate only by a spring with this share of the stiffness of its stiffest.
-/// Over a weaker one, the two would not move together.
+/// The least stiffness of a spring by which a node joins an aggregate, as a share of the node's stiffest spring. Over a
+/// weaker one, the two would not move together.
 const STRONG: f64 = 0.3;
-/// Up to this many nodes, each is its own aggregate, since an exact factor costs less than iterating.
+/// The most nodes for which each is its own aggregate, since an exact factor then costs less than iterating.
 const FEW_NODES: usize = 128;
-/// A root needs this many followers. Smaller aggregates take fewer iterations, but each costs more.
+/// The fewest neighbours that must join a root to start an aggregate. Smaller aggregates take fewer iterations, but
+/// each iteration costs more.
 const FEWEST_FOLLOWERS: usize = 2;
 /// The aggregate of the anchor, and of a node that has none yet.
 pub(super) const NONE: usize = usize::MAX;
 
-/// Each aggregate is a root node and some nodes within two springs of it.
+/// A grouping of the nodes. Each aggregate is a root node and some nodes within two springs of it.
 pub(super) struct Aggregates {
     /// The aggregate of each node, and then `NONE` for the anchor.
     pub of_node: Vec<usize>,

@@ -8,7 +8,7 @@ use std::task::Poll;
 /// The work left in this slice. Each step states its cost, in units of about a nanosecond on one core of an AMD EPYC.
 #[derive(Default)]
 pub(super) struct Budget {
-    /// Atomic only so that a solver can move between threads.
+    /// The units of work that are left. It is atomic only so that a solver can move between threads.
     left: AtomicIsize,
 }
 
@@ -32,7 +32,7 @@ impl Budget {
 
     /// Calls `step` on each index below `count`, in order, at a cost of `work` each.
     pub(super) async fn for_each(&self, count: usize, work: usize, mut step: impl FnMut(usize)) {
-        /// Steps are paid for in batches, so that the counting costs little.
+        /// The number of steps that are paid for at once, so that the counting costs little.
         const BATCH: usize = 64;
         for start in (0..count).step_by(BATCH) {
             let batch = start..count.min(start + BATCH);

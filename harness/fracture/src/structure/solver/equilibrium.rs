@@ -6,13 +6,15 @@ use super::network::Network;
 use super::preconditioner::Preconditioner;
 use super::spatial::Spatial;
 
-/// The solve ends when the error's elastic energy is this share of the structure's. Stress goes as its square root.
+/// The elastic energy of the error at which the solve ends, as a share of the structure's. Stress goes as its square
+/// root.
 const ENERGY_ERROR: f64 = 1e-10;
-/// The error's mean stress must also be below this, since one overloaded chip can hold nearly all of the energy.
+/// The limit on the error's mean stress, which must be met too, since one overloaded chip can hold nearly all of the
+/// energy.
 const STRESS_ERROR_PA: f64 = 10.0;
-/// After this many iterations on aggregates, the structure is factored exactly instead. A building takes about 30.
+/// The most iterations on aggregates, after which the structure is factored exactly instead. A building takes about 30.
 const MOST_ITERATIONS: usize = 100;
-/// An exact factor needs one iteration, and a few more where rounding has spoilt it.
+/// The most iterations with an exact factor. It needs one, and a few more where rounding has spoilt it.
 const MOST_REFINEMENTS: usize = 10;
 
 /// Returns the displacement of each node under its weight, and then zero for the anchor.

@@ -36,7 +36,7 @@ pub const WORK_A_FRAME: usize = 1_000_000;
 /// factored exactly if those do not converge. Either way, the loads that it returns are in equilibrium.
 pub struct Solver {
     budget: Arc<Budget>,
-    /// `None` once the loads have been returned.
+    /// The suspended solve, or `None` once the loads have been returned.
     solve: Option<Pin<Box<dyn Future<Output = Loads> + Send + Sync>>>,
 }
 

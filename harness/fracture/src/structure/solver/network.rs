@@ -6,10 +6,10 @@ use super::budget::Budget;
 use super::spatial::{Block, Spatial};
 use crate::structure::model::{Bond, Node};
 
-/// A cracked bond keeps this share of its stiffness against turning and sliding. That is too little to clamp a
+/// The share of its stiffness against turning and sliding that a cracked bond keeps. That is too little to clamp a
 /// slender beam's end, so the bond takes only the moment and shear that have no other path.
 const CRACKED_STIFFNESS: f64 = 1e-4;
-/// A spring's length is at least this share of its patch's width, as a centroid can lie in the patch's plane.
+/// The least length of a spring, as a share of its patch's width, since a centroid can lie in the patch's plane.
 const LEAST_DEPTH: f64 = 0.1;
 /// The cost of finding one spring's load, and adding it to a node.
 pub(super) const SPRING_WORK: usize = 18;
@@ -33,7 +33,8 @@ pub(super) struct Spring {
 }
 
 impl Spring {
-    /// A bond that is not finite, or does not join two different things, gets a spring with no stiffness or nodes.
+    /// Makes a bond's spring. A bond that is not finite, or does not join two different things, gets one with no
+    /// stiffness or nodes.
     fn new(bond: &Bond, nodes: &[Node]) -> Self {
         let (patch, anchor) = (&bond.patch, nodes.len());
         let arm = |node: u32| nodes.get(node as usize).map(|it| patch.centre - it.centroid).filter(|it| it.is_finite());
@@ -110,7 +111,8 @@ impl End {
     }
 }
 
-/// A vector over a network has an entry for each node and a last one for the anchor, whose displacement is zero.
+/// The springs, and those at each node. A vector over a network has an entry for each node and a last one for the
+/// anchor, whose displacement is zero.
 pub(super) struct Network {
     /// The springs, in the order of the bonds.
     pub springs: Vec<Spring>,

@@ -4,7 +4,7 @@ use std::ops::{Add, AddAssign, Mul, Sub, SubAssign};
 
 use glam::{DMat3, DVec3};
 
-/// A pivot below this share of its diagonal entry is rounding error, and is raised to it.
+/// The floor on a pivot, as a share of its diagonal entry. A smaller pivot is rounding error.
 const LEAST_PIVOT: f64 = 1e-14;
 
 /// A translation and a small rotation, or a force and a moment.

@@ -11,18 +11,19 @@ use crate::spatial::kd_tree::{KdNode, KdTree, Site};
 use crate::threads;
 use polytope::{FIRST_WALL, Polytope};
 
-/// A bisector that would cut less than this share of the box's diagonal off a cell only touches it.
+/// The depth below which a bisector only touches a cell and does not cut it, as a share of the box's diagonal.
 const TOUCH: f64 = 1e-13;
-/// About this many of the nearest sites clip a cell first, in order. They leave it nearly finished,
-/// so few cuts are wasted on corners that go later.
+/// The approximate number of nearest sites that clip a cell first, in order. They leave it nearly finished, so few cuts
+/// are wasted on corners that go later.
 const NEAREST: usize = 20;
-/// Sites within this share of the squared reach are tried without first testing each corner, if they
-/// are among the nearest: a cell that is long and thin reaches thousands.
+/// The share of the squared reach within which sites are tried without first testing each corner, if they are also
+/// among the nearest: a cell that is long and thin reaches thousands.
 const SURELY_NEAR: f64 = 1.0 / 16.0;
-/// Within this share of it, rounding would spoil that test.
+/// The share of the squared reach within which sites are always tried, since rounding would spoil the corners' test.
 const TOO_NEAR: f64 = 1e-6;
-/// Threads share the sites in at most this many batches, of at least so many.
+/// The most batches of sites that the threads share.
 const BATCHES: usize = 16;
+/// The fewest sites in a full batch.
 const LEAST_BATCH: usize = 3;
 
 /// The convex part of a box that is nearest to one site.
@@ -31,17 +32,18 @@ pub struct Cell {
     corners: Vec<DVec3>,
     neighbours: Vec<usize>,
     volume: f64,
-    /// Each face's number of corners and then those, counter-clockwise. Only kept where it is needed.
+    /// For each face, its number of corners and then their indices, counter-clockwise. Empty unless `with_inner_faces`
+    /// kept them.
     faces: Vec<u32>,
 }
 
 impl Cell {
-    /// Its corners. One where more than three faces meet is listed more than once.
+    /// Returns the cell's corners. One where more than three faces meet is listed more than once.
     pub fn corners(&self) -> &[DVec3] {
         &self.corners
     }
 
-    /// The sites whose cells share a face with it, nearest first.
+    /// Returns the sites whose cells share a face with this cell, nearest first.
     pub fn neighbours(&self) -> &[usize] {
         &self.neighbours
     }
@@ -54,13 +56,13 @@ impl Cell {
         })
     }
 
-    /// Its volume.
+    /// Returns the cell's volume.
     pub fn volume(&self) -> f64 {
         self.volume
     }
 }
 
-/// The part of `bounds` nearest to each site, in the order of `sites`. The cells fill the box.
+/// Returns the part of `bounds` nearest to each site, in the order of `sites`. The cells fill the box.
 ///
 /// A cell is `None` if it has no volume: its site repeats an earlier one, or lies so far outside that
 /// other sites are nearer everywhere.
@@ -70,9 +72,9 @@ pub fn voronoi_cells_3d(bounds: &Bounds, sites: &[DVec3]) -> Result<Vec<Option<C
     cells(bounds, sites, DVec3::ONE, false)
 }
 
-/// Distances are measured after multiplying by `metric`. Cells are long on an axis whose factor is
-/// small, and run straight through on one whose factor is zero. `with_inner_faces` keeps the faces
-/// of the cells that reach no wall.
+/// Returns each site's cell, where distances are measured after multiplying by `metric`. Cells are long on an axis
+/// whose factor is small, and run straight through on one whose factor is zero. `with_inner_faces` keeps the faces of
+/// the cells that reach no wall.
 pub(crate) fn cells(
     bounds: &Bounds,
     sites: &[DVec3],
@@ -110,11 +112,11 @@ struct CellBuilder {
     polytope: Polytope,
     metric: DVec3,
     touch: f64,
-    /// A site beyond twice the distance of the farthest corner cannot cut the cell.
+    /// The square of twice the farthest corner's distance. A site beyond that cannot cut the cell.
     reach_squared: f64,
-    /// The sites near the present one, with their squared distances.
+    /// The sites near the current site, with their squared distances.
     nearest: Vec<(f64, Site)>,
-    /// The squared distance within which sites go first. It carries over, since each site is near the last.
+    /// The squared distance within which sites clip first. It carries over to the next site, which is near this one.
     near_squared: f64,
     neighbours: Vec<(f64, usize)>,
     faces: Vec<u32>,
@@ -151,7 +153,8 @@ impl CellBuilder {
         });
     }
 
-    /// Lists, in order, every site within a distance that holds a useful number, and returns its square.
+    /// Lists in `nearest`, by distance, every site within a radius that holds about [`NEAREST`] sites. Returns the
+    /// radius squared.
     fn gather_nearest(&mut self, tree: &KdTree, own: &Site) -> f64 {
         let mut limit = if self.near_squared > 0.0 { self.near_squared } else { f64::INFINITY };
         self.nearest.clear();

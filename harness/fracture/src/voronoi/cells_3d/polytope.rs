@@ -7,15 +7,15 @@ use glam::DVec3;
 
 use crate::math::bounds::Bounds;
 
-/// The face numbers from here on are the box's six walls. Those below are sites.
+/// The first face number of the box's six walls. Lower face numbers are the indices of sites.
 pub(super) const FIRST_WALL: u32 = u32::MAX - 5;
 
-/// An edge as it leaves a corner: four times the corner, plus its place there, from 0 to 2.
+/// An edge as it leaves a corner: four times the corner's index, plus the edge's slot there, from 0 to 2.
 type HalfEdge = u32;
 
 #[derive(Clone, Copy)]
 struct Links {
-    /// The same edges, as they leave the corners at their other ends.
+    /// The corner's three edges, as they leave the corners at their other ends.
     twins: [HalfEdge; 3],
     /// The face that each edge runs counter-clockwise round.
     faces: [u32; 3],
@@ -23,7 +23,7 @@ struct Links {
 
 #[derive(Default)]
 pub(super) struct Polytope {
-    /// Relative to the site.
+    /// The corners, relative to the site.
     pub corners: Vec<DVec3>,
     links: Vec<Links>,
     heights: Vec<f64>,
@@ -32,7 +32,7 @@ pub(super) struct Polytope {
     severed: Vec<HalfEdge>,
 }
 
-/// The next edge of the face that an edge arrived along.
+/// Returns the next edge round a face, given the twin of the edge that arrived at this corner.
 fn onward(twin: HalfEdge) -> HalfEdge {
     if twin & 3 == 0 { twin + 2 } else { twin - 1 }
 }
@@ -74,7 +74,7 @@ impl Polytope {
         }
         self.heights.clear();
         self.heights.extend(self.corners.iter().map(|corner| corner.dot(normal) - limit));
-        // Without a branch for each corner, which could not be predicted.
+        // The corners are listed without a branch for each, which the CPU could not predict.
         self.lost.resize(self.corners.len(), 0);
         let mut count = 0;
         for (corner, &height) in self.heights.iter().enumerate() {
@@ -110,7 +110,7 @@ impl Polytope {
             self.set_twin(edge, added);
         }
         for index in 0..self.severed.len() {
-            // Round the old face, through lost corners, to the next new one.
+            // Walk round the old face, through the lost corners, to the next new corner.
             let mut arrival = self.severed[index];
             while arrival < first_new {
                 arrival = self.twin(onward(arrival));
