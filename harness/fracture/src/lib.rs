@@ -12,7 +12,7 @@
 //! let surface = Surface::new(corners, vec![[0, 2, 1], [0, 1, 3], [1, 2, 3], [2, 0, 3]]);
 //! let (solid, repairs) = Solid::new(vec![surface], &Mending::default())?;
 //! assert!(repairs.is_empty());
-//! // At load, so that the hit has less to do.
+//! // Prepare the solid at load, so that the hit has less to do.
 //! let solid = solid.prepared(ColliderFit::Balanced);
 //!
 //! let mut recipe = Recipe::new(20, 7);
@@ -43,7 +43,8 @@
 //! once, at load, and ask each piece only for [`Solid::surfaces_beside_meshlets`].
 //!
 //! The pieces are those of the unprepared solid, with their triangles in another order. Seeded sites depend on that
-//! order, so a piece of a dense solid breaks again in the same way only if the solid is prepared both times, or neither.
+//! order, so a piece of a dense solid breaks again in the same way only if the solid is prepared both times, or
+//! neither.
 //!
 //! # Flat panes
 //!
@@ -117,12 +118,18 @@
 //! | shell | The boundary of a part, as flat faces that share edges. During repair, a shell can still be open |
 //! | meshlet | A compact set of a dense solid's original triangles, in one part and one surface |
 //! | tile | Up to 64 triangles of a meshlet, with their box and mass. Most meshlets are one tile |
-//! | intact | Of a tile's triangle: not cut, so that a shell holds it as one bit and not as a ring of corners |
-//! | anchor | The number in the tiles of a point that a ring shares with intact triangles |
+//! | ring | A loop of corners that is the outline of a face, or a hole in it |
+//! | intact triangle | A tile's triangle that no cut has touched. A shell holds it as one bit, and not as a ring |
+//! | tiling number | A point's index in the part that was tiled. By it, a ring shares a point with intact triangles |
+//! | rim | A loop of open edges in a mesh that is being repaired |
+//! | sheet | An open surface that encloses nothing, such as a banner, and so is given a thickness |
 //! | cap | A face that closes a cut, or a hole in a mesh |
 //! | fragment | One connected volume that a cut leaves of a part |
 //! | body | Fragments that touch, and so move as one |
 //! | island | A body other than the largest in its cell. A cell across both arms of a U makes one |
+//! | crumb | An island that is too small to be a piece, and joins a neighbour |
+//! | dust | A fragment that is thinner than rounding error, and is dropped |
+//! | core | The convex region round the hit that a partial fracture breaks |
 //! | piece | A solid that a break returns, made of one body and the islands that joined it |
 
 #![cfg_attr(not(test), warn(clippy::disallowed_methods, clippy::iter_over_hash_type))]

@@ -99,7 +99,7 @@ impl Intact {
     /// Classifies the triangles against a plane. `behind` gets those whose corners are all more than `tolerance` behind
     /// it, and `crossed` those with only some such corners. Returns whether any corner is more than `tolerance` in
     /// front.
-    pub(super) fn sort_by(&self, plane: &Plane, tolerance: f64, [behind, crossed]: [&mut Vec<Subset>; 2]) -> bool {
+    pub(super) fn classify(&self, plane: &Plane, tolerance: f64, [behind, crossed]: [&mut Vec<Subset>; 2]) -> bool {
         let (clear, mut in_front) = (tolerance + self.margin(), 0);
         behind.clear();
         crossed.clear();
@@ -110,12 +110,12 @@ impl Intact {
                 [lowest, _] if lowest > clear => in_front = u64::MAX,
                 _ => {
                     let (mut kept, mut lost) = (0, 0);
-                    for (place, users) in view.vertices() {
+                    for (position, triangle_masks) in view.vertices() {
                         // Masks replace a branch for each point, which the CPU could not predict.
-                        let height = plane.height(place);
+                        let height = plane.height(position);
                         let is_kept = u64::from(height < -tolerance).wrapping_neg();
-                        (kept, lost) = (kept | users & is_kept, lost | users & !is_kept);
-                        in_front |= users & u64::from(height > tolerance).wrapping_neg();
+                        (kept, lost) = (kept | triangle_masks & is_kept, lost | triangle_masks & !is_kept);
+                        in_front |= triangle_masks & u64::from(height > tolerance).wrapping_neg();
                     }
                     if kept & !lost != 0 {
                         behind.push(view.only(!lost).subset);
@@ -130,12 +130,12 @@ impl Intact {
     }
 
     /// Returns whether one shell can hold both sets of triangles, which it cannot if they are of different tilings.
-    pub(super) fn can_take(&self, other: &Self) -> bool {
+    pub(super) fn can_merge(&self, other: &Self) -> bool {
         self.tiling.as_ref().zip(other.tiling.as_ref()).is_none_or(|(own, other)| Arc::ptr_eq(own, other))
     }
 
     /// Adds the triangles of `other`, for which [`Self::can_merge`] must be true.
-    pub(super) fn take(&mut self, other: &Self) {
+    pub(super) fn merge(&mut self, other: &Self) {
         self.tiling = self.tiling.take().or_else(|| other.tiling.clone());
         let mut both = [&self.subsets[..], &other.subsets].concat();
         both.sort_by_key(|subset| subset.tile);

@@ -8,11 +8,11 @@ use super::shell::Shell;
 use super::tiling::TileView;
 use crate::math::bounds::Bounds;
 use crate::math::mass::{Integrals, Moments};
-use crate::math::triangle::{corners_of, passage};
+use crate::math::triangle::{corners_of, intersection};
 use crate::memory::bytes_of;
 use crate::polygon::Triangulator;
 use crate::spatial::bvh::meets_segment;
-use crate::spatial::mesh_query::{ASKEW, MeshQuery};
+use crate::spatial::mesh_query::{MeshQuery, RAY_DIRECTION};
 
 /// The clipping tolerance, as a share of a part's size. Nearer points are merged, and a point so near a plane is on it.
 /// The value is above the rounding of `f32` files, and above the distance at which file readers weld.
@@ -40,7 +40,7 @@ pub(crate) struct Part {
     pub bounds: Bounds,
     /// The index, in the prepared solid, of the part that this one was cut from.
     #[cfg_attr(feature = "serde", serde(skip))]
-    pub origin: u32,
+    pub source_part: u32,
     /// The samples of where this part meets others, sorted by the other part's index.
     #[cfg_attr(feature = "serde", serde(skip))]
     pub samples: Vec<Sample>,
@@ -70,27 +70,37 @@ impl Part {
     }
 
     fn untriangulated(shell: Shell, moments: Moments, tolerance: f64) -> Self {
-        let (triangles, faces, samples, origin) = Default::default();
-        Self { bounds: shell.bounds(), shell, triangles, faces, moments, tolerance, origin, samples }
+        let (triangles, faces, samples, source_part) = Default::default();
+        Self { bounds: shell.bounds(), shell, triangles, faces, moments, tolerance, source_part, samples }
     }
 
-    /// Adds a fragment for each connected component of `left`, which is what a cut has left of this part, and gives
+    /// Adds a fragment for each connected component of `clipped`, which is what a cut has left of this part, and gives
     /// them the `samples`. The fragments are not triangulated, since they may be cut again.
-    pub(crate) fn add_fragments(&self, left: Shell, samples: impl Iterator<Item = Sample>, fragments: &mut Vec<Self>) {
+    pub(crate) fn add_fragments(
+        &self,
+        clipped: Shell,
+        samples: impl Iterator<Item = Sample>,
+        fragments: &mut Vec<Self>,
+    ) {
         let first = fragments.len();
         fragments
-            .extend(left.islands(self.tolerance).into_iter().map(|(shell, moments)| self.fragment(shell, moments)));
+            .extend(clipped.islands(self.tolerance).into_iter().map(|(shell, moments)| self.fragment(shell, moments)));
         match &mut fragments[first..] {
             [] => {}
             [only] => only.samples.extend(samples),
-            islands => hand_out(samples, islands),
+            islands => distribute_samples(samples, islands),
         }
     }
 
-    /// Adds `left` as one fragment, unless it is dust. It is [`Self::add_fragments`] for a shell known to be connected.
-    pub(crate) fn add_fragment(&self, left: Shell, samples: impl Iterator<Item = Sample>, fragments: &mut Vec<Self>) {
-        let moments = left.moments();
-        let mut fragment = self.fragment(left, moments);
+    /// Adds `clipped` as one fragment, unless it is dust. The shell must be known to be connected.
+    pub(crate) fn add_fragment(
+        &self,
+        clipped: Shell,
+        samples: impl Iterator<Item = Sample>,
+        fragments: &mut Vec<Self>,
+    ) {
+        let moments = clipped.moments();
+        let mut fragment = self.fragment(clipped, moments);
         if !fragment.shell.is_dust(moments, &fragment.bounds, self.tolerance) {
             fragment.samples.extend(samples);
             fragments.push(fragment);
@@ -98,7 +108,7 @@ impl Part {
     }
 
     fn fragment(&self, shell: Shell, moments: Moments) -> Self {
-        Self { origin: self.origin, ..Self::untriangulated(shell, moments, self.tolerance) }
+        Self { source_part: self.source_part, ..Self::untriangulated(shell, moments, self.tolerance) }
     }
 
     /// Returns this part with another representation of the same shell, such as a tiled one.
@@ -113,7 +123,7 @@ impl Part {
         let shell = self.shell.fused_with(&other.shell, self.tolerance)?;
         let mut samples = [&self.samples[..], &other.samples].concat();
         samples.sort_by_key(|sample| sample.other);
-        Some(Self { origin: self.origin, samples, ..Self::of(shell, self.tolerance, triangulator) })
+        Some(Self { source_part: self.source_part, samples, ..Self::of(shell, self.tolerance, triangulator) })
     }
 
     /// Returns the part's heap memory in bytes, not counting its samples.
@@ -174,15 +184,15 @@ impl Part {
     }
 
     /// Returns how often the part's surface winds round a point: 1 inside, and 0 outside.
-    pub(crate) fn depth_at(&self, point: DVec3) -> i32 {
+    pub(crate) fn winding_number_at(&self, point: DVec3) -> i32 {
         if !self.bounds.contains(point) {
             return 0;
         }
-        let ray = [point + 2.0 * self.bounds.diagonal() * ASKEW, point];
+        let ray = [point + 2.0 * self.bounds.diagonal() * RAY_DIRECTION, point];
         let is_met = |bounds: &Bounds| meets_segment(&bounds.grown(self.tolerance), ray);
         let tiles = self.shell.intact.tiles().filter(|view| is_met(&view.tile.bounds));
         let met = self.listed_corners().chain(tiles.flat_map(TileView::corners)).filter(|it| is_met(&Bounds::of(*it)));
-        met.filter_map(|triangle| passage(triangle, ray)).map(|passage| passage.step).sum()
+        met.filter_map(|triangle| intersection(triangle, ray)).map(|intersection| intersection.step).sum()
     }
 
     pub(crate) fn triangle_count(&self) -> usize {
@@ -191,7 +201,7 @@ impl Part {
 }
 
 /// Gives each sample to the island that it lies in. For nearly all samples, the islands' boxes are enough to decide.
-fn hand_out(samples: impl Iterator<Item = Sample>, islands: &mut [Part]) {
+fn distribute_samples(samples: impl Iterator<Item = Sample>, islands: &mut [Part]) {
     let (mut queries, mut holders) = (islands.iter().map(|_| None).collect::<Vec<_>>(), Vec::new());
     for sample in samples {
         holders.clear();
@@ -199,7 +209,9 @@ fn hand_out(samples: impl Iterator<Item = Sample>, islands: &mut [Part]) {
         holders.extend((0..islands.len()).filter(|&island| may_hold(&islands[island])));
         holders.sort_by_key(|&island| islands[island].shell.points.len());
         let mut encloses = |island: usize| {
-            queries[island].get_or_insert_with(|| MeshQuery::new(islands[island].shell.fans())).depth_at(sample.middle)
+            queries[island]
+                .get_or_insert_with(|| MeshQuery::new(islands[island].shell.fans()))
+                .winding_number_at(sample.middle)
                 > 0
         };
         let holder = match holders[..] {

@@ -3,7 +3,7 @@
 use glam::DVec3;
 
 use crate::math::plane::Plane;
-use crate::spatial::mesh_query::ASKEW;
+use crate::spatial::mesh_query::RAY_DIRECTION;
 
 /// A line segment along [`RAY_DIRECTION`] that lies inside two parts. A sample of no length is a point on one part that
 /// touches the other.
@@ -42,7 +42,7 @@ impl Sample {
     fn span_inside(&self, planes: &[Plane]) -> Option<[f64; 2]> {
         let (mut from, mut to) = (-0.5f64, 0.5f64);
         for plane in planes {
-            let (height, rise) = (plane.height(self.middle), plane.normal.dot(ASKEW) * self.length);
+            let (height, rise) = (plane.height(self.middle), plane.normal.dot(RAY_DIRECTION) * self.length);
             match (height + rise * from < 0.0, height + rise * to < 0.0) {
                 (true, true) => {}
                 (true, false) => to = -height / rise,
@@ -55,7 +55,7 @@ impl Sample {
 
     #[inline]
     fn between(&self, [from, to]: [f64; 2]) -> Option<Self> {
-        let (middle, share) = (self.middle + ASKEW * (self.length * from.midpoint(to)), to - from);
+        let (middle, share) = (self.middle + RAY_DIRECTION * (self.length * from.midpoint(to)), to - from);
         (share > 0.0).then_some(Self { middle, length: self.length * share, volume: self.volume * share, ..*self })
     }
 }

@@ -24,9 +24,9 @@ pub(crate) struct Tiling {
     integrals: Vec<Integrals>,
     pub apex: DVec3,
     /// The positions of the vertices, tile by tile. A point on a tile's border is a vertex of its neighbours too.
-    places: Vec<DVec3>,
+    positions: Vec<DVec3>,
     /// For each vertex, a mask of the triangles of its tile that use it.
-    users: Vec<u64>,
+    triangle_masks: Vec<u64>,
     /// The number that each vertex's point had in the part before tiling.
     numbers: Vec<u32>,
     /// The corners of each triangle, as indices among its tile's vertices.
@@ -60,7 +60,7 @@ pub(crate) struct Subset {
 
 /// A triangle that is to be tiled.
 #[derive(Clone, Copy)]
-pub(crate) struct Untiled {
+pub(crate) struct TileTriangle {
     pub face: FaceId,
     pub corners: [u32; 3],
 }
@@ -70,47 +70,56 @@ impl Tiling {
     /// corner of a hull.
     pub(crate) fn new<'a>(
         points: &[DVec3],
-        meshlets: impl Iterator<Item = (u32, &'a [Vec<Untiled>])>,
+        meshlets: impl Iterator<Item = (u32, &'a [Vec<TileTriangle>])>,
         is_hull_point: Vec<bool>,
         margin: f64,
     ) -> Self {
         let apex = Bounds::of(points.iter().copied()).centre();
         let mut tiling = Self { point_count: points.len(), apex, margin, ..Self::default() };
-        let mut is_due = is_hull_point;
+        let mut is_unlisted_hull_point = is_hull_point;
         for (meshlet, tiles) in meshlets {
-            tiles.iter().for_each(|tile| tiling.add(points, tile, [meshlet, tiles.len() as u32], &mut is_due));
+            tiles
+                .iter()
+                .for_each(|tile| tiling.add(points, tile, [meshlet, tiles.len() as u32], &mut is_unlisted_hull_point));
         }
-        tiling.places.shrink_to_fit();
-        tiling.users.shrink_to_fit();
+        tiling.positions.shrink_to_fit();
+        tiling.triangle_masks.shrink_to_fit();
         tiling.numbers.shrink_to_fit();
         tiling
     }
 
-    fn add(&mut self, points: &[DVec3], tile: &[Untiled], [meshlet, meshlet_tiles]: [u32; 2], is_due: &mut [bool]) {
+    fn add(
+        &mut self,
+        points: &[DVec3],
+        tile: &[TileTriangle],
+        [meshlet, meshlet_tiles]: [u32; 2],
+        is_unlisted_hull_point: &mut [bool],
+    ) {
         let mut numbers: Vec<u32> = tile.iter().flat_map(|triangle| triangle.corners).collect();
-        numbers.sort_unstable_by_key(|&number| (!is_due[number as usize], number));
+        numbers.sort_unstable_by_key(|&number| (!is_unlisted_hull_point[number as usize], number));
         numbers.dedup();
-        let hull_vertices = numbers.iter().filter(|&&it| std::mem::take(&mut is_due[it as usize])).count();
-        let (first_vertex, first_triangle) = (self.places.len(), self.triangles.len());
-        self.places.extend(numbers.iter().map(|&number| points[number as usize]));
-        self.users.resize(self.places.len(), 0);
+        let hull_vertices =
+            numbers.iter().filter(|&&it| std::mem::take(&mut is_unlisted_hull_point[it as usize])).count();
+        let (first_vertex, first_triangle) = (self.positions.len(), self.triangles.len());
+        self.positions.extend(numbers.iter().map(|&number| points[number as usize]));
+        self.triangle_masks.resize(self.positions.len(), 0);
         let mut integrals = Integrals::default();
         tile.iter().for_each(|triangle| integrals.add(corners_of(points, &triangle.corners), self.apex));
         self.integrals.push(integrals);
         for (bit, triangle) in tile.iter().enumerate() {
             let corners = triangle.corners.map(|corner| numbers.iter().take_while(|&&it| it != corner).count());
-            corners.iter().for_each(|corner| self.users[first_vertex + corner] |= 1 << bit);
+            corners.iter().for_each(|corner| self.triangle_masks[first_vertex + corner] |= 1 << bit);
             self.triangles.push(corners.map(|corner| corner as u8));
             self.faces.push(triangle.face);
         }
         self.numbers.extend(numbers);
         let all = u64::MAX >> (MOST_TRIANGLES - tile.len());
         self.tiles.push(Tile {
-            bounds: Bounds::of(self.places[first_vertex..].iter().copied()),
-            vertices: first_vertex as u32..self.places.len() as u32,
+            bounds: Bounds::of(self.positions[first_vertex..].iter().copied()),
+            vertices: first_vertex as u32..self.positions.len() as u32,
             triangles: first_triangle as u32..self.triangles.len() as u32,
             hull_vertices: hull_vertices as u8,
-            is_connected: first_component(&self.users[first_vertex..], all) == all,
+            is_connected: first_component(&self.triangle_masks[first_vertex..], all) == all,
             meshlet,
             meshlet_tiles,
         });
@@ -127,7 +136,7 @@ impl Tiling {
     }
 
     pub(crate) fn bytes(&self) -> usize {
-        let vertices = bytes_of(&self.places) + bytes_of(&self.users) + bytes_of(&self.numbers);
+        let vertices = bytes_of(&self.positions) + bytes_of(&self.triangle_masks) + bytes_of(&self.numbers);
         bytes_of(&self.tiles) + bytes_of(&self.integrals) + vertices + bytes_of(&self.triangles) + bytes_of(&self.faces)
     }
 }
@@ -172,8 +181,8 @@ impl<'a> TileView<'a> {
 
     /// Returns the positions of all the tile's vertices.
     #[inline]
-    pub(crate) fn places(self) -> &'a [DVec3] {
-        &self.tiling.places[self.tile.vertices()]
+    pub(crate) fn positions(self) -> &'a [DVec3] {
+        &self.tiling.positions[self.tile.vertices()]
     }
 
     /// Returns the numbers of all the tile's vertices, in the part that was tiled.
@@ -183,26 +192,32 @@ impl<'a> TileView<'a> {
     }
 
     #[inline]
-    fn users(self) -> &'a [u64] {
-        &self.tiling.users[self.tile.vertices()]
+    fn triangle_masks(self) -> &'a [u64] {
+        &self.tiling.triangle_masks[self.tile.vertices()]
     }
 
     /// Returns each vertex of the tile, with a mask of the subset's triangles that use it.
     #[inline]
     pub(crate) fn vertices(self) -> impl Iterator<Item = (DVec3, u64)> + Clone {
-        self.places().iter().zip(self.users()).map(move |(&place, users)| (place, users & self.subset.mask))
+        self.positions()
+            .iter()
+            .zip(self.triangle_masks())
+            .map(move |(&position, triangle_masks)| (position, triangle_masks & self.subset.mask))
     }
 
     /// Returns the points that the subset's triangles use.
     #[inline]
     pub(crate) fn points(self) -> impl Iterator<Item = DVec3> + Clone {
-        self.vertices().filter(|(_, users)| *users != 0).map(|(place, _)| place)
+        self.vertices().filter(|(_, triangle_masks)| *triangle_masks != 0).map(|(position, _)| position)
     }
 
     /// Returns the subset's points that can be a corner of a hull, leaving out those that an earlier tile has.
     #[inline]
     pub(crate) fn hull_points(self) -> impl Iterator<Item = DVec3> + Clone {
-        self.vertices().take(self.tile.hull_vertices.into()).filter(|(_, users)| *users != 0).map(|(place, _)| place)
+        self.vertices()
+            .take(self.tile.hull_vertices.into())
+            .filter(|(_, triangle_masks)| *triangle_masks != 0)
+            .map(|(position, _)| position)
     }
 
     /// Returns the face of each triangle, and its corners as indices among the tile's vertices.
@@ -220,8 +235,8 @@ impl<'a> TileView<'a> {
     /// Returns the corners of each triangle.
     #[inline]
     pub(crate) fn corners(self) -> impl Iterator<Item = [DVec3; 3]> + Clone {
-        let places = self.places();
-        self.triangles().map(move |(_, corners)| corners_of(places, &corners))
+        let positions = self.positions();
+        self.triangles().map(move |(_, corners)| corners_of(positions, &corners))
     }
 
     /// Splits the view into sets of triangles that are connected by shared corners.
@@ -231,7 +246,7 @@ impl<'a> TileView<'a> {
             let component = match left {
                 0 => return None,
                 _ if self.tile.is_connected && self.is_whole() => left,
-                _ => first_component(self.users(), left),
+                _ => first_component(self.triangle_masks(), left),
             };
             left ^= component;
             Some(self.only(component))
@@ -240,11 +255,13 @@ impl<'a> TileView<'a> {
 }
 
 /// Returns the triangles of `mask` that are connected to its first triangle.
-fn first_component(users: &[u64], mask: u64) -> u64 {
+fn first_component(triangle_masks: &[u64], mask: u64) -> u64 {
     let mut component = mask & mask.wrapping_neg();
     loop {
-        let grow = |found: u64, users: &u64| if users & found != 0 { found | users & mask } else { found };
-        let grown = users.iter().fold(component, grow);
+        let grow = |found: u64, triangle_masks: &u64| {
+            if triangle_masks & found != 0 { found | triangle_masks & mask } else { found }
+        };
+        let grown = triangle_masks.iter().fold(component, grow);
         if grown == component || grown == mask {
             return grown;
         }

@@ -4,12 +4,12 @@ use crate::solid::prepared::ColliderFit;
 
 /// The limits on a collider: how far its hulls may stand off the solid, as a share of the diagonal, and their number.
 #[derive(Clone, Copy)]
-pub(crate) struct Allowance {
+pub(crate) struct HullLimits {
     pub gap_share: f64,
     pub most_hulls: usize,
 }
 
-impl Allowance {
+impl HullLimits {
     /// The limits for an unbroken solid or the remainder of a partial fracture, whatever the `ColliderFit`. They are
     /// tight because things stand inside a bowl, and pieces lie in a crater.
     pub(crate) const WHOLE: Self = Self { gap_share: 0.015, most_hulls: 64 };

@@ -7,7 +7,7 @@ use crate::brep::hull::Hull;
 use crate::solid::Solid;
 use crate::solid::prepared::ColliderFit;
 use crate::threads::span;
-use fit::Allowance;
+use fit::HullLimits;
 
 impl Solid {
     /// Returns convex hulls for a collider, relative to the centroid: at least one, of at most 32 corners each.
@@ -17,15 +17,16 @@ impl Solid {
     /// [`Solid::hulls`].
     pub fn collider_hulls(&self) -> Vec<Hull> {
         span!("colliders");
-        let search = |Allowance { gap_share, most_hulls }| self.hulls(gap_share * self.bounds().diagonal(), most_hulls);
+        let search =
+            |HullLimits { gap_share, most_hulls }| self.hulls(gap_share * self.bounds().diagonal(), most_hulls);
         let hulls = match (&self.own_hulls, &self.prepared) {
             (Some(hulls), _) => hulls.to_vec(),
-            _ if !self.is_piece => search(Allowance::WHOLE),
+            _ if !self.is_piece => search(HullLimits::WHOLE),
             (_, Some(prepared)) => {
-                let Allowance { gap_share, most_hulls } = Allowance::of_piece(prepared.fit);
+                let HullLimits { gap_share, most_hulls } = HullLimits::of_piece(prepared.fit);
                 self.piece_hulls(&prepared.splits, gap_share, most_hulls)
             }
-            (_, None) => search(Allowance::of_piece(ColliderFit::default())),
+            (_, None) => search(HullLimits::of_piece(ColliderFit::default())),
         };
         if hulls.is_empty() { vec![self.sliver_hull()] } else { hulls }
     }

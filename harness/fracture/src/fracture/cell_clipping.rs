@@ -34,8 +34,8 @@ impl Solid {
         batches.sort_by_cached_key(|jobs| Reverse(jobs.iter().map(|job| job.cell.volume()).sum::<f64>().to_bits()));
         threads::map(batches, |buffers: &mut ClipBuffers, jobs| {
             for part in &self.parts {
-                let mut near: Vec<&mut Job> = jobs.iter_mut().filter(|job| job.may_meet(&part.bounds)).collect();
-                PartClipper { part, gap: self.gap(), buffers }.share_out(&part.shell, &mut near);
+                let mut near: Vec<&mut CellJob> = jobs.iter_mut().filter(|job| job.may_meet(&part.bounds)).collect();
+                PartClipper { part, gap: self.gap(), buffers }.clip_recursively(&part.shell, &mut near);
             }
             for job in jobs {
                 buffers.triangulate(&mut job.fragments);
@@ -47,17 +47,17 @@ impl Solid {
         Ok(made)
     }
 
-    fn jobs(&self, sites: &[DVec3], metric: DVec3) -> Result<Vec<Job>, FractureError> {
+    fn jobs(&self, sites: &[DVec3], metric: DVec3) -> Result<Vec<CellJob>, FractureError> {
         span!("cells");
         let bounds = self.bounds();
         let cells = cells(&bounds.grown(1e-3 * bounds.size().min_element()), sites, metric, true)?;
-        let job = |(site, cell): (usize, Option<Cell>)| Some(Job::new(site, cell?, sites, metric));
+        let job = |(site, cell): (usize, Option<Cell>)| Some(CellJob::new(site, cell?, sites, metric));
         Ok(cells.into_iter().enumerate().filter_map(job).collect())
     }
 }
 
 /// A cell to clip by, and the fragments and bodies that have been found in it.
-struct Job {
+struct CellJob {
     site: usize,
     cell: Cell,
     bounds: Bounds,
@@ -66,7 +66,7 @@ struct Job {
     bodies: Vec<Body>,
 }
 
-impl Job {
+impl CellJob {
     fn new(site: usize, cell: Cell, sites: &[DVec3], metric: DVec3) -> Self {
         let bisector = |&other: &usize| {
             let offset = (sites[other] - sites[site]) * metric;
@@ -83,14 +83,14 @@ impl Job {
 }
 
 /// Splits the jobs at the median along the longest side of their box, as a BVH is split.
-fn halves<T: Borrow<Job>>(jobs: &mut [T]) -> [&mut [T]; 2] {
+fn halves<T: Borrow<CellJob>>(jobs: &mut [T]) -> [&mut [T]; 2] {
     let centre = |job: &T| job.borrow().bounds.centre();
     let (axis, middle) = (Bounds::of(jobs.iter().map(centre)).size().max_position(), jobs.len() / 2);
     jobs.select_nth_unstable_by(middle, |a, b| centre(a)[axis].total_cmp(&centre(b)[axis]));
     jobs.split_at_mut(middle).into()
 }
 
-fn split_into_batches<'a>(jobs: &'a mut [Job], most: usize, batches: &mut Vec<&'a mut [Job]>) {
+fn split_into_batches<'a>(jobs: &'a mut [CellJob], most: usize, batches: &mut Vec<&'a mut [CellJob]>) {
     if jobs.len() <= most {
         batches.extend(jobs.chunks_mut(1));
     } else if most == 1 {
@@ -110,7 +110,7 @@ struct PartClipper<'a> {
 impl PartClipper<'_> {
     /// Clips a shell by each job's cell. It halves the cells recursively, and trims the shell to the box of each half.
     /// The work is then the triangles times the logarithm of the cells, not their product.
-    fn share_out(&mut self, shell: &Shell, jobs: &mut [&mut Job]) {
+    fn clip_recursively(&mut self, shell: &Shell, jobs: &mut [&mut CellJob]) {
         let is_small = shell.has_at_most(FEW_POINTS);
         if jobs.len() <= 3 || is_small {
             let has_inner_cell = jobs.iter().any(|job| job.cell.faces().next().is_some());
@@ -127,13 +127,13 @@ impl PartClipper<'_> {
             |(wall, corner): &(Plane, DVec3)| wall.height(*corner) > 0.1 * wall.normal.dot(whole.size()).abs();
         self.buffers.clipper.set_tolerance(self.part.tolerance);
         let trimmed = self.buffers.clipper.behind_all(shell, walls.filter(is_worthwhile).map(|(wall, _)| wall));
-        halves(jobs).into_iter().for_each(|half| self.share_out(trimmed.as_ref().unwrap_or(shell), half));
+        halves(jobs).into_iter().for_each(|half| self.clip_recursively(trimmed.as_ref().unwrap_or(shell), half));
     }
 
     /// Clips a shell by one cell. `walls` is empty, or holds the planes of all the shell's faces: a cell that lies
     /// behind them all is a fragment as it stands.
-    fn cut_cell(&mut self, shell: &Shell, walls: &[Plane], job: &mut Job) {
-        let (Self { part, gap, buffers }, Job { cell, bisectors, fragments, .. }) = (self, job);
+    fn cut_cell(&mut self, shell: &Shell, walls: &[Plane], job: &mut CellJob) {
+        let (Self { part, gap, buffers }, CellJob { cell, bisectors, fragments, .. }) = (self, job);
         let is_clear_of = |wall: &Plane| cell.corners().iter().all(|&corner| wall.height(corner) < -part.tolerance);
         if !walls.is_empty() && cell.faces().next().is_some() && walls.iter().all(is_clear_of) {
             let inside = Shell::of_caps(cell.corners().into(), cell.faces(), part.tolerance);

@@ -7,7 +7,7 @@ use std::collections::BinaryHeap;
 use crate::brep::part::Part;
 use crate::math::union_find::UnionFind;
 use crate::polygon::Triangulator;
-use crate::solid::adjacency::Fragments;
+use crate::solid::adjacency::FragmentIndex;
 use crate::solid::contacts::Contacts;
 
 /// The volume below which an island is a crumb, and joins a neighbour, as a share of the mean piece.
@@ -50,13 +50,13 @@ impl Body {
 
 /// Labels each part with the lowest index of the parts that it touches, directly or through others.
 pub(super) fn touching(parts: &[Part], gap: f64, contacts: Option<&Contacts>) -> Vec<usize> {
-    let (fragments, mut sets) = (Fragments::new(parts), UnionFind::new(parts.len()));
+    let (fragments, mut sets) = (FragmentIndex::new(parts), UnionFind::new(parts.len()));
     for part in 0..parts.len() {
         fragments.each_sampled(part, gap, |other| sets.join(part as u32, other as u32));
     }
     for part in 0..parts.len() {
         for other in fragments.near(part, gap).filter(|&other| other < part) {
-            if sets.leader(part as u32) != sets.leader(other as u32)
+            if sets.root(part as u32) != sets.root(other as u32)
                 && !contacts.is_some_and(|contacts| contacts.are_apart(&parts[part], &parts[other]))
                 && fragments.touch(part, other, gap)
             {
@@ -64,12 +64,12 @@ pub(super) fn touching(parts: &[Part], gap: f64, contacts: Option<&Contacts>) ->
             }
         }
     }
-    (0..parts.len() as u32).map(|part| sets.leader(part)).collect()
+    (0..parts.len() as u32).map(|part| sets.root(part)).collect()
 }
 
 /// The rule by which islands are merged into their neighbours.
 #[derive(Clone, Copy)]
-pub(super) struct Joining {
+pub(super) struct IslandMerging {
     pub gap: f64,
     /// The volume below which an island always joins a neighbour.
     pub crumb_volume: f64,
@@ -77,7 +77,7 @@ pub(super) struct Joining {
     pub most_pieces: usize,
 }
 
-impl Joining {
+impl IslandMerging {
     pub(super) fn for_pieces(count: usize, volume: f64, gap: f64) -> Self {
         Self { gap, crumb_volume: CRUMB_SHARE * volume / count as f64, most_pieces: 2 * count }
     }
@@ -98,7 +98,7 @@ impl Joining {
             owners.resize(parts.len(), number);
         }
 
-        let fragments = Fragments::new(&parts);
+        let fragments = FragmentIndex::new(&parts);
         // The bits of positive numbers sort as the numbers do.
         let entry = |body: usize, volumes: &[f64]| Reverse((volumes[body].max(0.0).to_bits(), body));
         let mut islands: BinaryHeap<_> =
@@ -139,7 +139,7 @@ fn fused(parts: Vec<Part>, seams: &[[usize; 2]]) -> Vec<Option<Part>> {
     let mut parts: Vec<Option<Part>> = parts.into_iter().map(Some).collect();
     let (mut sets, mut triangulator) = (UnionFind::new(parts.len()), Triangulator::default());
     for seam in seams {
-        let [host, crumb] = seam.map(|part| sets.leader(part as u32));
+        let [host, crumb] = seam.map(|part| sets.root(part as u32));
         if host != crumb
             && let (Some(one), Some(other)) = (&parts[host], &parts[crumb])
             && let Some(both) = one.fused_with(other, &mut triangulator)

@@ -20,9 +20,9 @@ use crate::polygon::Triangulator;
 use crate::recipe::Recipe;
 use crate::sites::impact::Impact;
 use crate::solid::Solid;
-use crate::solid::overlap::QUICK;
+use crate::solid::overlap::COARSE_CROSSINGS;
 use crate::threads::{self, span};
-use components::{Body, Joining, touching};
+use components::{Body, IslandMerging, touching};
 use crater::crater;
 
 /// The greatest relative difference between the pieces' total volume and the solid's. A correct break is a thousand
@@ -53,7 +53,7 @@ impl Broken {
 }
 
 /// The bodies that have come loose, and the number of cells or slices that they came from.
-type Loose = (Vec<Body>, usize);
+type LooseBodies = (Vec<Body>, usize);
 
 impl Solid {
     /// Runs `shatter` on the whole solid, or only on the core that lies within the recipe's radius, and makes the
@@ -61,7 +61,7 @@ impl Solid {
     fn break_by(
         &self,
         recipe: &Recipe,
-        shatter: impl FnOnce(&Solid, Option<Impact>, &mut Pcg64Mcg) -> Result<Loose, FractureError>,
+        shatter: impl FnOnce(&Solid, Option<Impact>, &mut Pcg64Mcg) -> Result<LooseBodies, FractureError>,
     ) -> Result<Broken, FractureError> {
         recipe.check()?;
         let mut random = Pcg64Mcg::seed_from_u64(recipe.seed);
@@ -85,7 +85,7 @@ impl Solid {
         let (mut bodies, count) = shatter(core, impact, &mut random)?;
         span!("clipping");
         bodies.extend(severed);
-        self.gather((Joining::for_pieces(count, core.gross().volume, self.gap()).apply(bodies), count), rest)
+        self.gather((IslandMerging::for_pieces(count, core.gross().volume, self.gap()).apply(bodies), count), rest)
     }
 
     /// Carves out the region behind all the planes. Returns that core, the parts that are left standing, and the bodies
@@ -110,7 +110,7 @@ impl Solid {
         Body::all_of(fragments, self.may_overlap().then(|| self.gap()), self.contacts())
     }
 
-    fn gather(&self, (bodies, count): Loose, rest: Vec<Part>) -> Result<Broken, FractureError> {
+    fn gather(&self, (bodies, count): LooseBodies, rest: Vec<Part>) -> Result<Broken, FractureError> {
         let mut pieces = self.pieces_of(bodies);
         let loose = pieces.len();
         pieces.extend((!rest.is_empty()).then(|| self.with_parts(rest)));
@@ -135,7 +135,7 @@ impl Solid {
         let mut pieces = threads::map(pieces, |(), piece| match self.contacts() {
             Some(contacts) => match piece.with_overlap_from_samples() {
                 piece if piece.volume() >= contacts.least_volume => piece,
-                small => Solid { union: None, ..small }.with_overlap_estimated(QUICK),
+                small => Solid { union: None, ..small }.with_overlap_estimated(COARSE_CROSSINGS),
             },
             None => piece.with_overlap_estimated(crossings),
         });

@@ -43,7 +43,7 @@ impl ClipBuffers {
         let samples = part.samples.iter().filter_map(|sample| sample.inside(&self.in_order, gap));
         match self.clipper.behind_all(shell, self.in_order.iter().copied()) {
             None if is_whole => fragments.push(part.clone()),
-            Some(left) if is_whole && !self.clipper.may_have_parted => part.add_fragment(left, samples, fragments),
+            Some(left) if is_whole && !self.clipper.may_have_split => part.add_fragment(left, samples, fragments),
             left => part.add_fragments(left.unwrap_or_else(|| shell.clone()), samples, fragments),
         }
     }

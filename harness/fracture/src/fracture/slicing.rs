@@ -6,9 +6,9 @@ use std::collections::BinaryHeap;
 use glam::DVec3;
 use rand_pcg::Pcg64Mcg;
 
-use super::components::{Body, Joining};
+use super::components::{Body, IslandMerging};
 use super::part_clipping::ClipBuffers;
-use super::{Broken, Loose};
+use super::{Broken, LooseBodies};
 use crate::brep::part::Part;
 use crate::error::FractureError;
 use crate::math::mass::Moments;
@@ -51,17 +51,18 @@ impl Solid {
         self.break_by(recipe, |solid, _, random| solid.slice_into(recipe.pieces, metric, random))
     }
 
-    fn slice_into(&self, count: usize, metric: DVec3, random: &mut Pcg64Mcg) -> Result<Loose, FractureError> {
+    fn slice_into(&self, count: usize, metric: DVec3, random: &mut Pcg64Mcg) -> Result<LooseBodies, FractureError> {
         span!("clipping");
         let (mut back, mut front) = (ClipBuffers::default(), ClipBuffers::default());
-        let joining = Joining::for_pieces(count, self.gross().volume, self.gap());
-        let mut lumps: BinaryHeap<Lump> = Lump::all_of(joining.apply(self.bodies_of(self.parts.clone()))).collect();
+        let merging = IslandMerging::for_pieces(count, self.gross().volume, self.gap());
+        let mut pending: BinaryHeap<PendingPiece> =
+            PendingPiece::all_of(merging.apply(self.bodies_of(self.parts.clone()))).collect();
         // Many small bodies can reach the count by themselves, and must not leave a large body uncut.
         let most_volume = LARGEST_SHARE * self.gross().volume / count as f64;
-        while (lumps.len() < count || lumps.peek().is_some_and(|largest| largest.moments.volume > most_volume))
-            && let Some(largest) = lumps.pop()
+        while (pending.len() < count || pending.peek().is_some_and(|largest| largest.moments.volume > most_volume))
+            && let Some(largest) = pending.pop()
         {
-            let room = count.saturating_sub(lumps.len()).max(2);
+            let room = count.saturating_sub(pending.len()).max(2);
             let is_large =
                 largest.body.parts.iter().flat_map(|part| part.shell.hull_points()).nth(FEW_POINTS).is_some();
             let mut best: Option<Vec<Body>> = None;
@@ -73,7 +74,7 @@ impl Solid {
                 };
                 let halves = threads::join(is_large, || half(&mut back, plane), || half(&mut front, plane.flipped()));
                 let bodies = halves.into_iter().flatten().collect();
-                let bodies = Joining { most_pieces: room + count, ..joining }.apply(bodies);
+                let bodies = IslandMerging { most_pieces: room + count, ..merging }.apply(bodies);
                 if bodies.len() >= 2 && best.as_ref().is_none_or(|best| bodies.len() < best.len()) {
                     best = Some(bodies);
                 }
@@ -81,44 +82,44 @@ impl Solid {
                     break;
                 }
             }
-            lumps.extend(Lump::all_of(best.ok_or(FractureError::TooFine(count))?));
+            pending.extend(PendingPiece::all_of(best.ok_or(FractureError::TooFine(count))?));
         }
-        let finish = |buffers: &mut ClipBuffers, Lump { mut body, .. }| {
+        let finish = |buffers: &mut ClipBuffers, PendingPiece { mut body, .. }| {
             buffers.triangulate(&mut body.parts);
             Body { is_island: false, ..body }
         };
-        Ok((threads::map(lumps, finish), count))
+        Ok((threads::map(pending, finish), count))
     }
 }
 
 /// A piece that may be cut again. Ordered by volume.
-struct Lump {
+struct PendingPiece {
     body: Body,
     moments: Moments,
 }
 
-impl Lump {
+impl PendingPiece {
     fn all_of(bodies: Vec<Body>) -> impl Iterator<Item = Self> {
         bodies.into_iter().map(|body| Self { moments: Part::gross(&body.parts), body })
     }
 }
 
-impl Ord for Lump {
+impl Ord for PendingPiece {
     fn cmp(&self, other: &Self) -> Ordering {
         self.moments.volume.total_cmp(&other.moments.volume)
     }
 }
 
-impl PartialOrd for Lump {
+impl PartialOrd for PendingPiece {
     fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
         Some(self.cmp(other))
     }
 }
 
-impl PartialEq for Lump {
+impl PartialEq for PendingPiece {
     fn eq(&self, other: &Self) -> bool {
         self.cmp(other).is_eq()
     }
 }
 
-impl Eq for Lump {}
+impl Eq for PendingPiece {}

@@ -2,8 +2,8 @@
 
 use glam::DVec3;
 
-use super::components::{Body, Joining};
-use super::{Broken, Loose};
+use super::components::{Body, IslandMerging};
+use super::{Broken, LooseBodies};
 use crate::error::FractureError;
 use crate::recipe::{Axes, Pattern, Recipe};
 use crate::sites::in_solid::draw_sites;
@@ -12,7 +12,7 @@ use crate::threads::span;
 
 /// The most rounds in which the sites of cells that miss the solid are drawn again. A new site can take the whole cell
 /// of an authored site outside the solid, so one round may not be enough.
-pub(crate) const DRAWS: u32 = 16;
+pub(crate) const MAX_DRAWS: u32 = 16;
 /// The volume below which an island joins a neighbour when the caller gives the sites, as a share of the mean piece.
 const SPECK_SHARE: f64 = 1e-7;
 
@@ -23,7 +23,7 @@ impl Solid {
         let metric = recipe.metric(&self.original.bounds);
         self.break_by(recipe, |solid, impact, random| {
             let mut sites = draw_sites(solid, recipe, impact, metric, random);
-            for _ in 0..DRAWS {
+            for _ in 0..MAX_DRAWS {
                 let made = solid.cut_cells(&sites, metric)?;
                 let is_missed = |site: &usize| made[*site].iter().all(|body| body.is_island);
                 let missed: Vec<usize> = (0..sites.len()).filter(is_missed).collect();
@@ -44,12 +44,12 @@ impl Solid {
         let (bodies, count) = loose(self.cut_cells(sites, axes.mask())?);
         span!("clipping");
         let crumb_volume = SPECK_SHARE * self.volume() / sites.len() as f64;
-        let joining = Joining { gap: self.gap(), crumb_volume, most_pieces: usize::MAX };
-        self.gather((joining.apply(bodies), count), Vec::new())
+        let merging = IslandMerging { gap: self.gap(), crumb_volume, most_pieces: usize::MAX };
+        self.gather((merging.apply(bodies), count), Vec::new())
     }
 }
 
-fn loose(cells: Vec<Vec<Body>>) -> Loose {
+fn loose(cells: Vec<Vec<Body>>) -> LooseBodies {
     let count = cells.iter().filter(|bodies| !bodies.is_empty()).count();
     (cells.into_iter().flatten().collect(), count)
 }

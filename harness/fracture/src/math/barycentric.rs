@@ -30,9 +30,9 @@ impl Barycentric {
 }
 
 /// An attribute at the corners of a triangle, if its surface has it.
-pub(crate) struct Corners<T>(Option<[T; 3]>);
+pub(crate) struct CornerValues<T>(Option<[T; 3]>);
 
-impl<T: Copy + Add<Output = T> + Mul<f32, Output = T>> Corners<T> {
+impl<T: Copy + Add<Output = T> + Mul<f32, Output = T>> CornerValues<T> {
     #[inline]
     pub(crate) fn of(values: &[T], [a, b, c]: [u32; 3]) -> Self {
         Self((!values.is_empty()).then(|| [values[a as usize], values[b as usize], values[c as usize]]))

@@ -2,6 +2,7 @@
 
 use glam::{DMat3, DVec3, Vec3Swizzles};
 
+/// The signed volume and the centroid of a closed surface.
 #[derive(Debug, Clone, Copy, Default)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Moments {
@@ -88,6 +89,6 @@ pub(crate) fn inertia_of_covariance(covariance: DMat3) -> DMat3 {
 
 /// Returns the outer product of a vector with itself.
 #[inline]
-pub(crate) fn square(vector: DVec3) -> DMat3 {
+pub(crate) fn outer_square(vector: DVec3) -> DMat3 {
     DMat3::from_cols(vector * vector.x, vector * vector.y, vector * vector.z)
 }

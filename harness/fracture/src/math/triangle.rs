@@ -38,7 +38,7 @@ pub(crate) fn solid_angle(triangle: [DVec3; 3], point: DVec3) -> f64 {
 
 /// The place where a segment passes through a triangle.
 #[derive(Clone, Copy)]
-pub(crate) struct Passage {
+pub(crate) struct Intersection {
     /// The position along the segment, from 0 to 1.
     pub share: f64,
     /// The change in winding number: 1 from the front to the back, which is into a solid, and -1 the other way.
@@ -47,12 +47,12 @@ pub(crate) struct Passage {
 
 /// Intersects a segment with a triangle. The test is exact, so that two neighbours always agree on which of them a
 /// segment passes through.
-pub(crate) fn passage(triangle: [DVec3; 3], [from, to]: [DVec3; 2]) -> Option<Passage> {
+pub(crate) fn intersection(triangle: [DVec3; 3], [from, to]: [DVec3; 2]) -> Option<Intersection> {
     let (start, end) = (height(triangle, from), height(triangle, to));
     let enters = start > 0.0;
     let is_through =
         enters != (end > 0.0) && sides(triangle).iter().all(|&[a, b]| (height([to, a, b], from) > 0.0) == enters);
-    is_through.then(|| Passage { share: start / (start - end), step: if enters { 1 } else { -1 } })
+    is_through.then(|| Intersection { share: start / (start - end), step: if enters { 1 } else { -1 } })
 }
 
 /// Returns the point of a triangle that is nearest to `point`. The triangle may have no area.
@@ -81,7 +81,7 @@ pub(crate) fn are_within(a: [DVec3; 3], b: [DVec3; 3], gap: f64) -> bool {
     };
     let is_near = |point: DVec3, other: DVec3| point.distance_squared(other) <= gap * gap;
     let reaches = |these: [DVec3; 3], other: [DVec3; 3]| {
-        sides(these).into_iter().any(|side| passage(other, side).is_some())
+        sides(these).into_iter().any(|side| intersection(other, side).is_some())
             || these.into_iter().any(|corner| is_near(corner, nearest_in(other, corner)))
     };
     // If two sides are nearest between their ends, they are nearest where their lines are.
@@ -95,7 +95,7 @@ pub(crate) fn are_within(a: [DVec3; 3], b: [DVec3; 3], gap: f64) -> bool {
 }
 
 /// Returns whether two triangles pass through each other by more than `depth`. Less counts as touching.
-pub(crate) fn cross(a: [DVec3; 3], b: [DVec3; 3], depth: f64) -> bool {
+pub(crate) fn interpenetrate(a: [DVec3; 3], b: [DVec3; 3], depth: f64) -> bool {
     let Some((first, second)) = chord(a, b, depth).zip(chord(b, a, depth)) else { return false };
     let along = (first[1] - first[0]).normalize_or_zero();
     let [from, to] = second.map(|end| (end - first[0]).dot(along));

@@ -26,7 +26,7 @@ impl UnionFind {
         }
     }
 
-    pub(crate) fn leader(&mut self, member: u32) -> usize {
+    pub(crate) fn root(&mut self, member: u32) -> usize {
         self.find(member).0 as usize
     }
 

@@ -6,7 +6,7 @@ use rand_pcg::Pcg64Mcg;
 
 use super::Pane;
 use crate::error::FractureError;
-use crate::fracture::voronoi::DRAWS;
+use crate::fracture::voronoi::MAX_DRAWS;
 use crate::polygon::outline::Outline;
 use crate::recipe::{Axes, Pattern, Recipe};
 use crate::sites;
@@ -38,7 +38,7 @@ impl Pane {
         let mut sites = draw(recipe);
         let too_fine = FractureError::TooFine(sites.len());
         let squeezed = stretched(self.outline(), metric.truncate()).ok_or(too_fine.clone())?;
-        for _ in 0..DRAWS {
+        for _ in 0..MAX_DRAWS {
             let cells = voronoi_cells(&squeezed, &sites)?;
             let cells: Vec<Option<Outline>> =
                 cells.iter().map(|cell| stretched(cell.as_ref()?, metric.truncate().recip())).collect();

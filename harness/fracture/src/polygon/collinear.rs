@@ -27,7 +27,7 @@ pub(super) fn thinned<'a>(points: &[DVec3], rings: &[&'a [u32]], flat: f64) -> O
         while let Some([from, to]) = stretches.pop() {
             let (ends, between) = ([ring[from], ring[to % ring.len()]], &ring[from + 1..to]);
             let is_repeat = !between.is_empty() && skipped.contains_key(&ends);
-            match stray(points, ends, between, flat).or(is_repeat.then_some(0)) {
+            match split_corner(points, ends, between, flat).or(is_repeat.then_some(0)) {
                 Some(corner) => stretches.extend([[from + 1 + corner, to], [from, from + 1 + corner]]),
                 None => {
                     kept.push(ends[0]);
@@ -43,7 +43,7 @@ pub(super) fn thinned<'a>(points: &[DVec3], rings: &[&'a [u32]], flat: f64) -> O
 }
 
 /// Returns the corner at which to split an edge, or `None` if all the corners between its ends lie along it, in order.
-fn stray(points: &[DVec3], ends: [u32; 2], between: &[u32], flat: f64) -> Option<usize> {
+fn split_corner(points: &[DVec3], ends: [u32; 2], between: &[u32], flat: f64) -> Option<usize> {
     let [from, to] = ends.map(|end| points[end as usize]);
     let (way, offset) = ((to - from).normalize_or_zero(), |corner: &u32| points[*corner as usize] - from);
     let off_line = between.iter().map(|corner| offset(corner).reject_from_normalized(way).length_squared());

@@ -6,13 +6,13 @@ use super::{RingNode, Triangulator, turn};
 
 /// The most times that the strict test is restored after an ear has passed only a relaxed one. Each time can cost a
 /// pass round the ring, so without a limit an outline that crosses itself all over would take too long.
-const FRESH_STARTS: u32 = 64;
+const MAX_RESTARTS: u32 = 64;
 
 /// The test that a corner must pass to be clipped, from the strictest to the most lenient.
 #[derive(Clone, Copy, PartialEq)]
-enum Demand {
+enum EarTest {
     /// The ear holds no other corner, and is higher than the flat tolerance.
-    Sound,
+    Strict,
     Empty,
     /// The ear has next to no area, so it covers nothing wrongly.
     Flat,
@@ -24,7 +24,7 @@ impl Triangulator {
     pub(super) fn clip_ears(&mut self, flat: f64, triangles: &mut Vec<[u32; 3]>) {
         self.blockers.clear();
         for node in 0..self.nodes.len() {
-            if !stands_out(self.corner(node), flat) {
+            if !is_convex_corner(self.corner(node), flat) {
                 self.blockers.push((self.nodes[node].at.x, node));
             }
         }
@@ -34,14 +34,14 @@ impl Triangulator {
         self.blockers.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
 
         let (mut node, mut left, mut refused) = (0, self.nodes.len(), 0);
-        let (mut demand, mut fresh_starts) = (Demand::Sound, FRESH_STARTS);
+        let (mut test, mut restarts) = (EarTest::Strict, MAX_RESTARTS);
         while left >= 3 {
             let RingNode { vertex, before, after, .. } = self.nodes[node];
-            if left > 3 && !self.meets(demand, node, flat) {
+            if left > 3 && !self.passes(test, node, flat) {
                 node = after;
                 refused += 1;
                 if refused == left {
-                    (demand, refused) = (demand.lowered(), 0);
+                    (test, refused) = (test.relaxed(), 0);
                 }
                 continue;
             }
@@ -56,10 +56,10 @@ impl Triangulator {
             self.nodes[after].before = before;
             // Skipping a corner halves the ring in each round, where a fan would make slivers.
             (node, left, refused) = (self.nodes[after].after, left - 1, 0);
-            if demand != Demand::Sound && fresh_starts > 0 {
-                (demand, fresh_starts) = (Demand::Sound, fresh_starts - 1);
-            } else if demand == Demand::Flat {
-                demand = Demand::Empty;
+            if test != EarTest::Strict && restarts > 0 {
+                (test, restarts) = (EarTest::Strict, restarts - 1);
+            } else if test == EarTest::Flat {
+                test = EarTest::Empty;
             }
         }
     }
@@ -84,14 +84,14 @@ impl Triangulator {
         }
     }
 
-    fn meets(&self, demand: Demand, node: usize, flat: f64) -> bool {
+    fn passes(&self, test: EarTest, node: usize, flat: f64) -> bool {
         let corner @ [a, b, c] = self.corner(node);
-        match demand {
-            Demand::Sound => stands_out(corner, flat) && self.is_empty(corner, flat),
-            Demand::Empty => turn(a, b, c) > 0.0 && self.is_empty(corner, 0.0),
-            Demand::Flat => !stands_out(corner, flat) && !stands_out([c, b, a], flat),
-            Demand::Convex => turn(a, b, c) > 0.0,
-            Demand::Nothing => true,
+        match test {
+            EarTest::Strict => is_convex_corner(corner, flat) && self.is_empty(corner, flat),
+            EarTest::Empty => turn(a, b, c) > 0.0 && self.is_empty(corner, 0.0),
+            EarTest::Flat => !is_convex_corner(corner, flat) && !is_convex_corner([c, b, a], flat),
+            EarTest::Convex => turn(a, b, c) > 0.0,
+            EarTest::Nothing => true,
         }
     }
 
@@ -119,10 +119,10 @@ impl Triangulator {
     }
 }
 
-impl Demand {
-    fn lowered(self) -> Self {
+impl EarTest {
+    fn relaxed(self) -> Self {
         match self {
-            Self::Sound => Self::Empty,
+            Self::Strict => Self::Empty,
             Self::Empty => Self::Flat,
             Self::Flat => Self::Convex,
             Self::Convex | Self::Nothing => Self::Nothing,
@@ -132,7 +132,7 @@ impl Demand {
 
 /// Returns whether a corner is convex, and more than `height` off the line between its neighbours.
 #[inline]
-pub(super) fn stands_out([a, b, c]: [DVec2; 3], height: f64) -> bool {
+pub(super) fn is_convex_corner([a, b, c]: [DVec2; 3], height: f64) -> bool {
     let area = turn(a, b, c);
     area > 0.0 && area * area > height * height * a.distance_squared(c)
 }

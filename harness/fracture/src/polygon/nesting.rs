@@ -7,14 +7,14 @@ use super::{Projection, turn};
 /// The number of a hole's points that are tested. A hole may touch its outline, so the majority decides.
 const VOTERS: usize = 3;
 
-struct Flat {
+struct ProjectedRing {
     corners: Vec<DVec2>,
     low: DVec2,
     high: DVec2,
     area: f64,
 }
 
-impl Flat {
+impl ProjectedRing {
     fn edges(&self) -> impl Iterator<Item = (DVec2, DVec2)> {
         self.corners.iter().copied().zip(self.corners.iter().copied().cycle().skip(1))
     }
@@ -34,23 +34,23 @@ pub(crate) fn nest(points: &[DVec3], rings: &[&[u32]]) -> Vec<usize> {
         let low = corners.iter().copied().fold(DVec2::MAX, DVec2::min);
         let high = corners.iter().copied().fold(DVec2::MIN, DVec2::max);
         let area = corners[1..].windows(2).map(|pair| turn(corners[0], pair[0], pair[1])).sum();
-        Flat { corners, low, high, area }
+        ProjectedRing { corners, low, high, area }
     };
-    let flats: Vec<Flat> = rings.iter().map(flatten).collect();
-    let mut outlines: Vec<usize> = (0..rings.len()).filter(|&ring| flats[ring].area > 0.0).collect();
-    outlines.sort_by(|&a, &b| flats[a].area.total_cmp(&flats[b].area));
+    let projected: Vec<ProjectedRing> = rings.iter().map(flatten).collect();
+    let mut outlines: Vec<usize> = (0..rings.len()).filter(|&ring| projected[ring].area > 0.0).collect();
+    outlines.sort_by(|&a, &b| projected[a].area.total_cmp(&projected[b].area));
 
-    let owner = |(ring, hole): (usize, &Flat)| {
+    let owner = |(ring, hole): (usize, &ProjectedRing)| {
         if hole.area >= 0.0 {
             return ring;
         }
         let surrounds = |&outline: &usize| {
             let voters = hole.edges().step_by((hole.corners.len() / VOTERS).max(1)).take(VOTERS);
-            flats[outline].area >= -hole.area
-                && 2 * voters.filter(|&(a, b)| flats[outline].contains(a.midpoint(b))).count() > VOTERS
+            projected[outline].area >= -hole.area
+                && 2 * voters.filter(|&(a, b)| projected[outline].contains(a.midpoint(b))).count() > VOTERS
         };
         // A hole that no outline surrounds is caused by rounding, or by a surface that passes through itself.
         outlines.iter().copied().find(surrounds).unwrap_or(ring)
     };
-    flats.iter().enumerate().map(owner).collect()
+    projected.iter().enumerate().map(owner).collect()
 }

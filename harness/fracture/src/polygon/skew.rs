@@ -10,7 +10,7 @@ use crate::math::triangle::area_vector;
 /// The most corners of a ring that is searched. The time grows with their cube, so a longer ring is simplified first.
 const MOST_CORNERS: usize = 64;
 /// The cosine below which a triangle is folded back on the face across its edge.
-const FOLDED: f64 = -0.99;
+const FOLDED_COSINE: f64 = -0.99;
 /// The factor on the area of a folded triangle.
 const FOLD_COST: f64 = 100.0;
 /// The weight of squared edge lengths in the cost, so that of two fills with one area, that with shorter edges wins.
@@ -26,7 +26,7 @@ pub(crate) fn least_area(points: &[DVec3], normals: &[DVec3]) -> Vec<[u32; 3]> {
         let across = area_vector(corners);
         let area = across.length();
         let folds = [[i, j], [j, k], [k, i]].iter().any(|&[from, to]| {
-            (ring[from] + 1) % points.len() == ring[to] && across.dot(normals[ring[from]]) < FOLDED * area
+            (ring[from] + 1) % points.len() == ring[to] && across.dot(normals[ring[from]]) < FOLDED_COSINE * area
         });
         area * if folds { FOLD_COST } else { 1.0 } + LENGTH_COST * (a.distance_squared(b) + b.distance_squared(c))
     };

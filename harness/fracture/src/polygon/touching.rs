@@ -6,16 +6,16 @@ use foldhash::fast::FixedState;
 use glam::DVec3;
 
 use super::collinear::thinned;
-use super::ears::stands_out;
+use super::ears::is_convex_corner;
 use super::{Projection, Triangulator, area_vector};
 use crate::math::bounds::Bounds;
 use crate::math::triangle::corners_of;
 
 /// The factors on the flat tolerance that are tried in turn. A corner that a cut has snapped to can lie across another
 /// edge, by many tolerances if the faces meet at a shallow angle. Ears then have to keep farther from it.
-const WIDENINGS: [f64; 4] = [1.0, 8.0, 64.0, 512.0];
+const TOLERANCE_FACTORS: [f64; 4] = [1.0, 8.0, 64.0, 512.0];
 /// The most corners in a spike of no area that is split off a ring.
-const LONGEST_WHISKER: usize = 32;
+const LONGEST_SPIKE: usize = 32;
 
 impl Triangulator {
     /// Triangulates as [`Triangulator::fill`] does, for a caller that tells points apart only by their positions. No
@@ -58,14 +58,14 @@ impl Triangulator {
         if let Some(mut least_fold) = self.fold {
             let loops: Vec<Vec<u32>> = regions(points, rings)
                 .into_iter()
-                .flat_map(|ring| without_whiskers(points, ring, flat * WIDENINGS[WIDENINGS.len() - 1]))
+                .flat_map(|ring| split_off_spikes(points, ring, flat * TOLERANCE_FACTORS[TOLERANCE_FACTORS.len() - 1]))
                 .collect();
             let loops: Vec<&[u32]> = loops.iter().map(Vec::as_slice).collect();
             let mut again = Vec::new();
-            for widening in WIDENINGS {
+            for factor in TOLERANCE_FACTORS {
                 self.fold = None;
                 again.clear();
-                self.fill(points, &loops, flat * widening, &mut again);
+                self.fill(points, &loops, flat * factor, &mut again);
                 if self.fold.unwrap_or(0.0) <= least_fold {
                     least_fold = self.fold.unwrap_or(0.0);
                     triangles.truncate(first);
@@ -90,7 +90,7 @@ fn fill_plain(points: &[DVec3], ring: &[u32], flat: f64, triangles: &mut Vec<[u3
             let projection = Projection::along((at(c) - at(a)).cross(at(d) - at(b)));
             let flattened = |corner: u32| projection.apply(at(corner));
             let (p, q, r, s) = (flattened(a), flattened(b), flattened(c), flattened(d));
-            if ![[s, p, q], [p, q, r], [q, r, s], [r, s, p]].into_iter().all(|corner| stands_out(corner, flat)) {
+            if ![[s, p, q], [p, q, r], [q, r, s], [r, s, p]].into_iter().all(|corner| is_convex_corner(corner, flat)) {
                 return false;
             }
             triangles.extend([[d, a, b], [b, c, d]]);
@@ -144,7 +144,7 @@ fn regions(points: &[DVec3], rings: &[&[u32]]) -> Vec<Vec<u32>> {
 
 /// Splits each loop of no area off a ring, and returns those loops and then the rest. A fin of no thickness leaves such
 /// a spike, which ears would otherwise reach across to.
-fn without_whiskers(points: &[DVec3], ring: Vec<u32>, flat: f64) -> Vec<Vec<u32>> {
+fn split_off_spikes(points: &[DVec3], ring: Vec<u32>, flat: f64) -> Vec<Vec<u32>> {
     let (mut path, mut rings): (Vec<u32>, _) = (Vec::new(), Vec::new());
     let is_flat = |corners: &[u32]| {
         let length = Bounds::of(corners.iter().map(|&corner| points[corner as usize])).diagonal();
@@ -154,7 +154,7 @@ fn without_whiskers(points: &[DVec3], ring: Vec<u32>, flat: f64) -> Vec<Vec<u32>
         let is_root = |&step: &usize| {
             points[path[step] as usize].distance(points[corner as usize]) <= flat && is_flat(&path[step..])
         };
-        if let Some(step) = (path.len().saturating_sub(LONGEST_WHISKER)..path.len().saturating_sub(1)).find(is_root) {
+        if let Some(step) = (path.len().saturating_sub(LONGEST_SPIKE)..path.len().saturating_sub(1)).find(is_root) {
             rings.push([&path[step..], &[corner]].concat());
             path.truncate(step + 1);
         }

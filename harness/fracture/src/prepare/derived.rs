@@ -10,7 +10,7 @@ use crate::math::bounds::Bounds;
 use crate::math::mass::Moments;
 use crate::solid::Solid;
 use crate::solid::attributes::OriginalMesh;
-use crate::solid::overlap::FINE;
+use crate::solid::overlap::FINE_CROSSINGS;
 
 impl Solid {
     /// Returns each part as a solid of its own.
@@ -18,7 +18,8 @@ impl Solid {
         if self.part_count() == 1 {
             return vec![self.clone()];
         }
-        let alone = |part: &Part| self.with_parts(vec![part.clone()]).with_overlap_estimated(FINE / self.parts.len());
+        let alone =
+            |part: &Part| self.with_parts(vec![part.clone()]).with_overlap_estimated(FINE_CROSSINGS / self.parts.len());
         self.flattened_parts().iter().map(|part| self.prepare_alike(alone(part))).collect()
     }
 

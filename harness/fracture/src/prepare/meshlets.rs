@@ -6,29 +6,29 @@ use std::sync::Arc;
 use glam::DVec3;
 
 use super::saddles::hull_points;
-use crate::brep::tiling::{MOST_TRIANGLES, Tiling, Untiled};
+use crate::brep::tiling::{MOST_TRIANGLES, TileTriangle, Tiling};
 use crate::math::bounds::Bounds;
 use crate::math::triangle::corners_of;
 use crate::solid::Solid;
 
 /// The fewest triangles of a solid that gets meshlets. A break of a smaller solid would leave few of them whole.
-const DENSE: usize = 3_000;
+const MIN_SOLID_TRIANGLES: usize = 3_000;
 /// The fewest triangles of a part that gets meshlets.
-const DENSE_PART: usize = 64;
+const MIN_PART_TRIANGLES: usize = 64;
 /// The number of triangles in a meshlet, unless that would make too many meshlets.
-const TRIANGLES: usize = 20;
+const MESHLET_TRIANGLES: usize = 20;
 /// The most meshlets in a solid. An engine draws each with one joint of a skinned mesh.
 const MOST_MESHLETS: usize = 2_048;
 
 /// A triangle with its centre.
-type Placed = (DVec3, Untiled);
+type Placed = (DVec3, TileTriangle);
 
 impl Solid {
     /// Returns the tiling of each part that is dense. Meshlets are numbered by surface, and then by part.
     pub(super) fn tilings(&self) -> Vec<Option<Arc<Tiling>>> {
         let mut groups = self.dense_groups();
         let count = |size: usize| groups.iter().map(|(_, group)| group.len().div_ceil(size)).sum::<usize>();
-        let mut size = TRIANGLES;
+        let mut size = MESHLET_TRIANGLES;
         while count(size) > MOST_MESHLETS {
             size += size.div_ceil(32);
         }
@@ -39,7 +39,7 @@ impl Solid {
                     tile.sort_by_key(|(_, triangle)| triangle.face);
                     tile.iter().map(|(_, triangle)| *triangle).collect()
                 };
-                let tiles: Vec<Vec<Untiled>> =
+                let tiles: Vec<Vec<TileTriangle>> =
                     compact_sets(meshlet, MOST_TRIANGLES).into_iter().map(in_order).collect();
                 meshlets[*part].push((number, tiles));
             }
@@ -54,16 +54,17 @@ impl Solid {
 
     /// Groups the triangles of the dense parts by surface and part. Returns each group with its part's index.
     fn dense_groups(&self) -> Vec<(usize, Vec<Placed>)> {
-        if self.triangle_count() < DENSE {
+        if self.triangle_count() < MIN_SOLID_TRIANGLES {
             return Vec::new();
         }
-        let mut parts: Vec<_> = self.parts.iter().enumerate().filter(|it| it.1.triangles.len() >= DENSE_PART).collect();
+        let mut parts: Vec<_> =
+            self.parts.iter().enumerate().filter(|it| it.1.triangles.len() >= MIN_PART_TRIANGLES).collect();
         // Every group takes a meshlet, so the smallest parts go without when there are too many.
         parts.sort_by_key(|(_, part)| std::cmp::Reverse(part.triangles.len()));
         let mut groups = BTreeMap::new();
         for (number, part) in parts {
             let mut own: BTreeMap<(u32, usize), Vec<Placed>> = BTreeMap::new();
-            for triangle in part.shell.untiled() {
+            for triangle in part.shell.tileable_triangles() {
                 let [surface, _] = self.original.sources[triangle.face.0 as usize];
                 let centre = corners_of(&part.shell.points, &triangle.corners).iter().sum::<DVec3>() / 3.0;
                 own.entry((surface, number)).or_default().push((centre, triangle));

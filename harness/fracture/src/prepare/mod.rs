@@ -10,7 +10,7 @@ use std::sync::Arc;
 use crate::brep::hull::Hull;
 use crate::brep::part::Part;
 use crate::brep::tiling::Tiling;
-use crate::collider::fit::Allowance;
+use crate::collider::fit::HullLimits;
 use crate::memory::bytes_of;
 use crate::solid::Solid;
 use crate::solid::contacts::Contacts;
@@ -27,7 +27,7 @@ impl Solid {
             return self;
         }
         let mut solid = self.unprepared();
-        let Allowance { gap_share, most_hulls } = Allowance::WHOLE;
+        let HullLimits { gap_share, most_hulls } = HullLimits::WHOLE;
         let (splits, hulls) = solid.decomposed(gap_share * solid.bounds().diagonal(), most_hulls);
         let (excess, gap) = (solid.gross().volume - solid.volume(), solid.gap());
         let contacts =
@@ -76,8 +76,8 @@ impl Solid {
         } else if let Cow::Owned(parts) = self.flattened_parts() {
             self.parts = parts;
         }
-        for (part, origin) in self.parts.iter_mut().zip(0..) {
-            (part.origin, part.samples) = (origin, Vec::new());
+        for (part, index) in self.parts.iter_mut().zip(0..) {
+            (part.source_part, part.samples) = (index, Vec::new());
         }
         Self { prepared: None, own_hulls: None, ..self }
     }

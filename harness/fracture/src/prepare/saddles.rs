@@ -11,9 +11,9 @@ use crate::math::triangle::sides;
 /// The most neighbours of a point that are tested.
 const MOST_NEIGHBOURS: usize = 8;
 /// The volume below which a tetrahedron's sign could be rounding error, as a share of the longest edge cubed.
-const FLAT: f64 = 1e-9;
+const MIN_VOLUME_SHARE: f64 = 1e-9;
 
-/// Returns for each point of a part, whether it may be a corner of a hull.
+/// Returns whether each point of a part may be a corner of a hull.
 pub(super) fn hull_points(part: &Part) -> Vec<bool> {
     let points = &part.shell.points;
     let mut neighbours = vec![([0; MOST_NEIGHBOURS], 0); points.len()];
@@ -31,7 +31,7 @@ pub(super) fn hull_points(part: &Part) -> Vec<bool> {
 
 /// Returns whether the origin is inside a tetrahedron of four of the points.
 fn surround_origin(points: &[DVec3]) -> bool {
-    let least = FLAT * points.iter().map(|point| point.length_squared()).fold(0.0, f64::max).sqrt().cubed();
+    let least = MIN_VOLUME_SHARE * points.iter().map(|point| point.length_squared()).fold(0.0, f64::max).sqrt().cubed();
     for (third, &c) in points.iter().enumerate() {
         for (second, &b) in points[..third].iter().enumerate() {
             for &a in &points[..second] {

@@ -12,7 +12,7 @@ use super::close::openings::OpenShell;
 use super::close::thicken::default_thickness;
 use super::isosurface::{Field, decimated};
 use super::report::Log;
-use super::sight::Scene;
+use super::visibility::RayCaster;
 use crate::brep::polyhedron::Polyhedron;
 use crate::math::bounds::Bounds;
 use crate::math::mass::Moments;
@@ -29,25 +29,25 @@ const SAMPLES: u32 = 1024;
 const RAYS: usize = 256;
 /// The share of those rays that must end on front faces for a filling to hide them, or come from the sky for it to be
 /// in view.
-const HIDDEN: f64 = 1.0 / 32.0;
+const HIDDEN_SHARE: f64 = 1.0 / 32.0;
 /// The smallest space that is worth filling, as a share of the volume that is already solid.
 const LEAST_SHARE: f64 = 0.005;
 /// The least share of the samples that are not plainly outside at which the winding number must be near 1. Among leaves
 /// the winding number is noise, and the share is lower.
-const LEAST_CERTAIN: f64 = 0.2;
+const MIN_ENCLOSED_SHARE: f64 = 0.2;
 /// The widest gap between two surfaces of one group, as a share of the smaller one's diagonal.
-const REACH: f64 = 0.25;
+const REACH_SHARE: f64 = 0.25;
 const MOST_NEIGHBOURS: usize = 16;
 /// The number of groups that are tried, largest first.
 const MOST_GROUPS: usize = 32;
 /// The number of grid cells along each side of a group's box.
 const CELLS: f64 = 32.0;
 /// The distance beyond which a BVH node counts as one dipole, in diagonals of the node (Barill et al. 2018).
-const FAR: f64 = 1.5;
+const DIPOLE_DISTANCE: f64 = 1.5;
 
 /// Returns a filling for each space that the `open` surfaces enclose and the `parts` leave empty. Each reaches halfway
 /// into its sheets. One that would hide front faces, such as those of fruit in a crate, is left out.
-pub(super) fn cores(open: &[OpenShell], parts: &[Polyhedron], scene: &Scene, log: &mut Log) -> Vec<Polyhedron> {
+pub(super) fn fillings(open: &[OpenShell], parts: &[Polyhedron], caster: &RayCaster, log: &mut Log) -> Vec<Polyhedron> {
     let groups = groups(open);
     if groups.is_empty() {
         return Vec::new();
@@ -60,22 +60,28 @@ pub(super) fn cores(open: &[OpenShell], parts: &[Polyhedron], scene: &Scene, log
         *volume > side * default_thickness(side)
     };
     let solid = MeshQuery::new(parts.iter().zip(volumes).filter(is_bulky).flat_map(|(part, _)| part.corners()));
-    let core_of = |group: Vec<usize>| {
+    let filling_of = |group: Vec<usize>| {
         let shells = || group.iter().map(|&shell| &open[shell]);
         let surface = MeshQuery::new(shells().flat_map(|shell| shell.triangles.iter().copied()));
         let winding = WindingNumber::new(&surface);
         let largest = shells().map(|shell| area(shell.triangles.iter().copied())).fold(0.0, f64::max);
         let volume = Some(unfilled_volume(&winding, &solid)).filter(|&volume| volume > least_volume)?;
-        let core = core(&winding, default_thickness(largest) / 2.0);
-        let view = scene.through_with(&core.corners().collect::<Vec<_>>(), 1.0, RAYS);
-        if core.triangles.is_empty() || (view.fronts.len() > view.backs && view.share(view.fronts.len()) >= HIDDEN) {
+        let filling = filling(&winding, default_thickness(largest) / 2.0);
+        let view = caster.through_with(&filling.corners().collect::<Vec<_>>(), 1.0, RAYS);
+        if filling.triangles.is_empty()
+            || (view.fronts.len() > view.backs && view.share(view.fronts.len()) >= HIDDEN_SHARE)
+        {
             return None;
         }
         let surfaces = shells().flat_map(|shell| shell.surfaces.iter().copied());
-        log.add_filling(surface.bounds.centre(), volume, (view.share(view.from_sky) >= HIDDEN).then_some(surfaces));
-        Some(core)
+        log.add_filling(
+            surface.bounds.centre(),
+            volume,
+            (view.share(view.from_sky) >= HIDDEN_SHARE).then_some(surfaces),
+        );
+        Some(filling)
     };
-    groups.into_iter().filter_map(core_of).collect()
+    groups.into_iter().filter_map(filling_of).collect()
 }
 
 /// Groups the open shells that are near each other. Each group gets a grid of its own, so that the floor of one crate
@@ -85,14 +91,14 @@ fn groups(open: &[OpenShell]) -> Vec<Vec<usize>> {
         open.iter().map(|surface| Bounds::of(surface.triangles.as_flattened().iter().copied())).collect();
     let (bvh, mut sets) = (Bvh::of(open.len(), |surface| bounds[surface]), UnionFind::new(open.len()));
     for (surface, own) in (0..).zip(&bounds) {
-        let is_near = |other: &Bounds| own.distance_to(other) <= REACH * own.diagonal().min(other.diagonal());
+        let is_near = |other: &Bounds| own.distance_to(other) <= REACH_SHARE * own.diagonal().min(other.diagonal());
         // In a bush each leaf is near hundreds of others, and a few of them are enough to make one group.
         for other in bvh.search(is_near).filter(|&other| is_near(&bounds[other as usize])).take(MOST_NEIGHBOURS) {
             sets.join(surface, other);
         }
     }
     let mut groups = vec![Vec::new(); open.len()];
-    (0..open.len()).for_each(|surface| groups[sets.leader(surface as u32)].push(surface));
+    (0..open.len()).for_each(|surface| groups[sets.root(surface as u32)].push(surface));
     groups.retain(|group| !group.is_empty());
     groups.sort_by_cached_key(|group| {
         let all = Bounds::of(group.iter().flat_map(|&surface| [bounds[surface].min, bounds[surface].max]));
@@ -106,14 +112,18 @@ fn unfilled_volume(winding: &WindingNumber, solid: &MeshQuery) -> f64 {
     let (bounds, mut enclosed, mut all) = (winding.surface.bounds, 0.0, 0.0);
     for point in (0..SAMPLES).map(|index| bounds.min + bounds.size() * in_cube(index)) {
         let number = winding.at(point);
-        if !(-0.5..=0.25).contains(&number) && solid.depth_at(point) <= 0 {
+        if !(-0.5..=0.25).contains(&number) && solid.winding_number_at(point) <= 0 {
             (enclosed, all) = (enclosed + f64::from((number - 1.0).abs() < 0.25), all + 1.0);
         }
     }
-    if enclosed > LEAST_CERTAIN * all { bounds.size().element_product() * enclosed / f64::from(SAMPLES) } else { 0.0 }
+    if enclosed > MIN_ENCLOSED_SHARE * all {
+        bounds.size().element_product() * enclosed / f64::from(SAMPLES)
+    } else {
+        0.0
+    }
 }
 
-fn core(winding: &WindingNumber, inset: f64) -> Polyhedron {
+fn filling(winding: &WindingNumber, inset: f64) -> Polyhedron {
     let open = winding.surface;
     let mut field = Field::new(&open.bounds, open.bounds.size() / CELLS, -1.0);
     let (cell, last) = (field.step.max_element(), field.size - 1);
@@ -158,7 +168,9 @@ impl<'a> WindingNumber<'a> {
         let (bvh, (area, middle)) = (self.surface.bvh(), self.dipoles[node]);
         let distance = middle.distance(point);
         match bvh.children(node) {
-            _ if distance > FAR * bvh.nodes[node].bounds.diagonal() => area.dot(middle - point) / distance.cubed(),
+            _ if distance > DIPOLE_DISTANCE * bvh.nodes[node].bounds.diagonal() => {
+                area.dot(middle - point) / distance.cubed()
+            }
             Some(children) => children.iter().map(|&child| self.solid_angle(child, point)).sum(),
             None => bvh.items(node).iter().map(|&item| solid_angle(self.surface.triangles[item as usize], point)).sum(),
         }

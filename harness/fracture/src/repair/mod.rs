@@ -15,18 +15,18 @@ mod output;
 pub(crate) mod report;
 mod rooms;
 mod self_intersection;
-mod sight;
 mod stitch;
 mod validate;
+mod visibility;
 
 use crate::math::bounds::Bounds;
-use crate::solid::overlap::FINE;
+use crate::solid::overlap::FINE_CROSSINGS;
 use crate::solid::surface::Surface;
-use crate::solid::{Solid, TOUCHING};
+use crate::solid::{Solid, TOUCHING_GAP_SHARE};
 use close::{openings, thicken};
 use report::{Log, MeshError, Repair};
-use sight::Scene;
 use stitch::{separate, shells};
+use visibility::RayCaster;
 
 /// What [`Solid::new`] may do beyond the repairs that it always makes. Lengths are in the units of the positions.
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -67,11 +67,11 @@ impl Solid {
         let mut log = Log::default();
         let (mut mesh, shells) = stitch::into_shells(surfaces, &mut log);
         let mut shells = openings::without_scraps(&mut mesh, shells, &mut log);
-        let mut scene = Scene::of(&mesh, &shells);
-        if outlines::leave_out(&mut mesh, &mut shells, &scene, &mut log) {
-            scene = Scene::of(&mesh, &shells);
+        let mut caster = RayCaster::of(&mesh, &shells);
+        if outlines::leave_out(&mut mesh, &mut shells, &caster, &mut log) {
+            caster = RayCaster::of(&mesh, &shells);
         }
-        let open = openings::settle(&mut mesh, &shells, &scene, mending.thickness.is_some(), &mut log);
+        let open = openings::cap_solids(&mut mesh, &shells, &caster, mending.thickness.is_some(), &mut log);
         separate::split_where_touching(&mut mesh);
 
         let mut shells = shells::find(&mesh);
@@ -82,18 +82,18 @@ impl Solid {
         if parts.is_empty() {
             return Err(MeshError::NoVolume { places: log.scraps.places() });
         }
-        let gap = TOUCHING * Bounds::of(parts.iter().flat_map(|part| part.points.iter().copied())).diagonal();
+        let gap = TOUCHING_GAP_SHARE * Bounds::of(parts.iter().flat_map(|part| part.points.iter().copied())).diagonal();
         let mut notes = Vec::new();
         match mending.thickness {
             Some(_) => notes.extend((log.thickened.count == 0).then_some(Repair::ThicknessUnused)),
-            None => parts.extend(enclosure::cores(&open, &parts, &scene, &mut log)),
+            None => parts.extend(enclosure::fillings(&open, &parts, &caster, &mut log)),
         }
         match mending.hollow.map(|wall| hollow::hollowed(&parts, wall, gap)) {
             Some(Some(shell)) => parts = shell,
             Some(None) => notes.push(Repair::HollowUnused),
             None => {}
         }
-        let solid = Solid::from_closed(surfaces, parts, log.crossings.count > 0).with_overlap_estimated(FINE);
+        let solid = Solid::from_closed(surfaces, parts, log.crossings.count > 0).with_overlap_estimated(FINE_CROSSINGS);
         Ok((solid, log.into_repairs().chain(notes).collect()))
     }
 }

@@ -70,7 +70,7 @@ fn roles(mesh: &Mesh, shells: &[MeshShell]) -> Vec<Role> {
         let outer = query(outer);
         shells[inner]
             .samples(mesh, SAMPLES)
-            .all(|point| outer.depth_at(point) != 0 || outer.is_near(point, mesh.rounding))
+            .all(|point| outer.winding_number_at(point) != 0 || outer.is_near(point, mesh.rounding))
             && !shells[inner].faces.iter().any(|&face| outer.is_crossed_by(mesh.corners(face), mesh.rounding))
     };
 

@@ -2,7 +2,7 @@
 
 use glam::{DMat3, DVec3};
 
-use crate::math::mass::square;
+use crate::math::mass::outer_square;
 use crate::math::triangle::area_vector;
 
 /// The farthest that a point moves, in units of the offset. A crease sharper than 29 degrees gets thinner, and makes no
@@ -13,7 +13,7 @@ const DAMPING: f64 = 0.01;
 /// The number of iterations. Each leaves a fiftieth of the error at a right angle.
 const STEPS: usize = 6;
 /// The height below which a face's normal is noise, as a share of the face's length.
-const SLIVER: f64 = 1e-6;
+const SLIVER_HEIGHT: f64 = 1e-6;
 
 /// The least-squares sums over the faces round one point.
 #[derive(Clone, Copy)]
@@ -29,12 +29,12 @@ impl Mitre {
     /// Adds a face whose first corner is the point. The face is weighted by its angle there.
     pub(crate) fn with(self, face @ [at, after, before]: [DVec3; 3]) -> Self {
         let across = area_vector(face);
-        if across.length() <= SLIVER * at.distance_squared(after).max(at.distance_squared(before)) {
+        if across.length() <= SLIVER_HEIGHT * at.distance_squared(after).max(at.distance_squared(before)) {
             return self;
         }
         let (normal, angle) = (across.normalize(), libm::atan2(across.length(), (after - at).dot(before - at)));
         Self {
-            matrix: self.matrix + square(normal) * angle,
+            matrix: self.matrix + outer_square(normal) * angle,
             sum: self.sum + normal * angle,
             weight: self.weight + angle,
         }

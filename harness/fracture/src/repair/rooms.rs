@@ -1,18 +1,18 @@
 //! Tells a shell that is meant to be seen from inside, such as a room, from a solid that is inside out.
 
-use super::sight::Scene;
 use super::stitch::mesh::Mesh;
 use super::stitch::shells::MeshShell;
+use super::visibility::RayCaster;
 use crate::math::bounds::Bounds;
 use crate::spatial::bvh::Bvh;
 use crate::spatial::mesh_query::MeshQuery;
 
 /// The depth to which furniture may sink into a floor or a wall, as a share of the room's diagonal.
-const SUNK: f64 = 0.01;
+const SINK_SHARE: f64 = 0.01;
 /// The least share of a hollow object's volume that its cavity takes.
 const LEAST_CAVITY: f64 = 0.1;
 /// The greatest ratio between the thicknesses of opposite walls of a hollow object.
-const UNEVEN: f64 = 2.0;
+const MAX_WALL_RATIO: f64 = 2.0;
 /// The number of a part's faces that are tried for being inside a room.
 const SAMPLES: usize = 16;
 /// The most shells that are tried for being the furniture of one room.
@@ -31,14 +31,14 @@ pub(super) fn is_inside_out(mesh: &Mesh, shells: &[MeshShell]) -> bool {
 }
 
 /// Returns whether each shell faces inward and holds furniture. Only furniture shows a closed shell to be a room.
-pub(super) fn furnished(mesh: &Mesh, shells: &[MeshShell], scene: &Scene) -> Vec<bool> {
+pub(super) fn furnished(mesh: &Mesh, shells: &[MeshShell], caster: &RayCaster) -> Vec<bool> {
     if !shells.iter().any(MeshShell::faces_inward) {
         return vec![false; shells.len()];
     }
     let outward: Vec<u32> = (0..shells.len() as u32).filter(|&shell| shells[shell as usize].faces_outward()).collect();
     let tree = Bvh::new(&outward, |shell| Bounds::of([shells[shell as usize].bounds.centre()]));
     let is_furnished = |room: &MeshShell| {
-        let space = room.bounds.grown(SUNK * room.bounds.diagonal());
+        let space = room.bounds.grown(SINK_SHARE * room.bounds.diagonal());
         let near = tree.search(|bounds| bounds.overlaps(&space)).take(CANDIDATES).map(|shell| &shells[shell as usize]);
         let held: Vec<&MeshShell> =
             near.filter(|shell| space.with(&shell.bounds) == space && shell.volume < -room.volume / 2.0).collect();
@@ -47,10 +47,11 @@ pub(super) fn furnished(mesh: &Mesh, shells: &[MeshShell], scene: &Scene) -> Vec
         }
         let walls = MeshQuery::new(room.triangles(mesh).into_iter());
         let stands_in = |shell: &&MeshShell| {
-            let inside: Vec<bool> = shell.samples(mesh, SAMPLES).map(|point| walls.depth_at(point) < 0).collect();
+            let inside: Vec<bool> =
+                shell.samples(mesh, SAMPLES).map(|point| walls.winding_number_at(point) < 0).collect();
             2 * inside.iter().filter(|&&is_inside| is_inside).count() > inside.len()
         };
-        held.iter().any(stands_in) && !scene.is_backed(mesh, room)
+        held.iter().any(stands_in) && !caster.is_backed(mesh, room)
     };
     shells.iter().map(|shell| shell.faces_inward() && is_furnished(shell)).collect()
 }
@@ -59,5 +60,5 @@ pub(super) fn furnished(mesh: &Mesh, shells: &[MeshShell], scene: &Scene) -> Vec
 /// a similar thickness.
 fn is_cavity_of(inner: &MeshShell, outer: &MeshShell) -> bool {
     let (low, high) = (inner.bounds.min - outer.bounds.min, outer.bounds.max - inner.bounds.max);
-    inner.volume >= LEAST_CAVITY * -outer.volume && low.max(high).cmplt(UNEVEN * low.min(high)).all()
+    inner.volume >= LEAST_CAVITY * -outer.volume && low.max(high).cmplt(MAX_WALL_RATIO * low.min(high)).all()
 }

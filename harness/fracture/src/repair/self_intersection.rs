@@ -11,9 +11,9 @@ use glam::DVec3;
 use super::report::Log;
 use super::stitch::mesh::{Mesh, NONE, half_edges};
 use crate::math::mass::Moments;
-use crate::solid::overlap::{FINE, QUICK};
+use crate::solid::overlap::{COARSE_CROSSINGS, FINE_CROSSINGS};
 use crate::spatial::mesh_query::MeshQuery;
-use crate::spatial::scanline::stretches;
+use crate::spatial::scanline::intervals;
 
 /// The mean number of sampling lines that cross each triangle.
 const CROSSINGS_A_TRIANGLE: usize = 32;
@@ -21,9 +21,9 @@ const CROSSINGS_A_TRIANGLE: usize = 32;
 /// volume by under 1% even if it ran under the whole surface.
 const LEAST_DEPTH: f64 = 0.005;
 /// The cosine below which two neighbouring faces are folded flat on each other.
-const SHUT: f64 = -1.0 + 1e-10;
+const SHUT_COSINE: f64 = -1.0 + 1e-10;
 /// The cosine above which two neighbouring faces lie on one side of a fin.
-const COPLANAR: f64 = 0.999;
+const COPLANAR_COSINE: f64 = 0.999;
 /// The least area of a fin, as a share of its part's. A smaller one is a sliver, and stays with the piece at its root.
 const LEAST_FIN: f64 = 0.01;
 
@@ -41,8 +41,12 @@ pub(super) fn report(mesh: &Mesh, parts: &[Vec<u32>], log: &mut Log) {
 /// Returns a point in space that the surface winds round twice, or backwards, if there is one.
 fn overlap(mesh: &Mesh, faces: &[u32], area: f64) -> Option<DVec3> {
     let triangles: Vec<[DVec3; 3]> = faces.iter().map(|&face| mesh.corners(face)).collect();
-    let mut crossed = stretches(&triangles, (CROSSINGS_A_TRIANGLE * faces.len()).clamp(QUICK, FINE), mesh.rounding);
-    crossed.retain(|stretch| stretch.depth != 1);
+    let mut crossed = intervals(
+        &triangles,
+        (CROSSINGS_A_TRIANGLE * faces.len()).clamp(COARSE_CROSSINGS, FINE_CROSSINGS),
+        mesh.rounding,
+    );
+    crossed.retain(|interval| interval.winding_number != 1);
     if crossed.is_empty() {
         return None;
     }
@@ -50,7 +54,7 @@ fn overlap(mesh: &Mesh, faces: &[u32], area: f64) -> Option<DVec3> {
     // A line may run far between two faces that nearly coincide, so the depth is measured from the surface.
     let least = (LEAST_DEPTH * Moments::of(triangles.iter().copied()).volume.abs() / area).max(mesh.rounding);
     let surface = MeshQuery::new(triangles.into_iter());
-    crossed.iter().map(|stretch| stretch.middle).find(|&middle| surface.distance_to(middle, least) >= least)
+    crossed.iter().map(|interval| interval.middle).find(|&middle| surface.distance_to(middle, least) >= least)
 }
 
 /// Returns a point on a fin, where faces have no thickness between them, if there is one.
@@ -60,7 +64,7 @@ fn fin(mesh: &Mesh, faces: &[u32], area: f64) -> Option<DVec3> {
         let has_area = |face: u32| mesh.area(face) > mesh.rounding * mesh.length(half_edge);
         twin != NONE
             && twin > half_edge
-            && mesh.normal(face).dot(mesh.normal(twin / 3)) < SHUT
+            && mesh.normal(face).dot(mesh.normal(twin / 3)) < SHUT_COSINE
             && has_area(face)
             && has_area(twin / 3)
     };
@@ -81,7 +85,7 @@ fn flat_area(mesh: &Mesh, seed: u32, known: &mut HashMap<u32, f64, FixedState>) 
     known.insert(seed, 0.0);
     while let Some(&face) = region.get(done) {
         for next in half_edges(&[face]).map(|side| mesh.twin(side)).filter(|&twin| twin != NONE).map(|twin| twin / 3) {
-            if !known.contains_key(&next) && mesh.normal(face).dot(mesh.normal(next)) > COPLANAR {
+            if !known.contains_key(&next) && mesh.normal(face).dot(mesh.normal(next)) > COPLANAR_COSINE {
                 known.insert(next, 0.0);
                 region.push(next);
             }

@@ -11,7 +11,7 @@ use crate::solid::Solid;
 use crate::solid::attributes::upright_axes;
 
 /// The ratio of a solid's thinnest side to its middle side below which it is flat.
-const FLAT: f64 = 0.3;
+const FLAT_RATIO: f64 = 0.3;
 
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Impact {
@@ -24,11 +24,12 @@ pub(crate) struct Impact {
 impl Impact {
     pub(crate) fn on(solid: &Solid, hit: DVec3, axes: Axes) -> Self {
         let Nearest { point: nearest, normal, .. } = Nearest::on(solid, hit);
-        let is_inside = (hit - nearest).dot(normal) < 0.0 && solid.parts.iter().any(|part| part.depth_at(hit) > 0);
+        let is_inside =
+            (hit - nearest).dot(normal) < 0.0 && solid.parts.iter().any(|part| part.winding_number_at(hit) > 0);
 
         // A plate that is struck on its edge still cracks across its face.
         let size = solid.original.bounds.size();
-        let is_flat = size.min_element() < FLAT * (size.element_sum() - size.min_element() - size.max_element());
+        let is_flat = size.min_element() < FLAT_RATIO * (size.element_sum() - size.min_element() - size.max_element());
         let facing = match axes.through().or(is_flat.then(|| size.min_position())) {
             Some(axis) => DVec3::AXES[axis] * if normal[axis] < 0.0 { -1.0 } else { 1.0 },
             None => normal,
@@ -73,7 +74,7 @@ impl Nearest {
             if nearest.to_box(&view.tile.bounds) <= nearest.distance_squared {
                 for (face, corners) in view.triangles() {
                     // The earlier face wins a tie, and tiles are not in the order of the faces.
-                    nearest.offer(corners_of(view.places(), &corners), face, face < nearest.face);
+                    nearest.offer(corners_of(view.positions(), &corners), face, face < nearest.face);
                 }
             }
         }

@@ -13,7 +13,7 @@ pub(crate) const CROWDED_GAP: f64 = 0.15;
 /// The least distance between even sites, as a share of the mean spacing. It keeps the pieces of a similar size.
 pub(crate) const EVEN_GAP: f64 = 0.5;
 /// The number of consecutive rejections after which the gap halves, so that drawing ends on any outline.
-const PATIENCE: u32 = 200;
+const MAX_REJECTIONS: u32 = 200;
 
 /// Returns sites spread evenly over the outline.
 pub fn even(outline: &Outline, count: usize, seed: u64) -> Result<Vec<DVec2>, FractureError> {
@@ -50,17 +50,17 @@ fn draw_apart(
     // Sorted along the longer axis, so that only a narrow strip has to be searched.
     let axis = usize::from(!outline.is_wide());
     let mut sites: Vec<DVec2> = Vec::with_capacity(count);
-    let mut refusals = 0;
+    let mut rejections = 0;
     while sites.len() < count {
         let candidate = draw(&mut random);
         let first_from = |position: f64| sites.partition_point(|site| site[axis] < position);
         let strip = &sites[first_from(candidate[axis] - gap)..first_from(candidate[axis] + gap)];
         if strip.iter().all(|site| site.distance_squared(candidate) >= gap * gap) {
             sites.insert(first_from(candidate[axis]), candidate);
-            refusals = 0;
+            rejections = 0;
         } else {
-            refusals += 1;
-            if refusals % PATIENCE == 0 {
+            rejections += 1;
+            if rejections % MAX_REJECTIONS == 0 {
                 gap /= 2.0;
             }
         }

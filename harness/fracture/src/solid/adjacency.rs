@@ -10,18 +10,18 @@ use crate::spatial::bvh::Bvh;
 use crate::spatial::mesh_query::MeshQuery;
 
 /// The most fragments for which testing each box is quicker than building a BVH.
-const FEW: usize = 48;
+const FEW_FRAGMENTS: usize = 48;
 
 /// A spatial index of fragments, for finding those that are near or touch each other.
-pub(crate) struct Fragments<'a> {
+pub(crate) struct FragmentIndex<'a> {
     parts: &'a [Part],
     bvh: Option<Bvh>,
     queries: Vec<OnceCell<Box<MeshQuery>>>,
 }
 
-impl<'a> Fragments<'a> {
+impl<'a> FragmentIndex<'a> {
     pub(crate) fn new(parts: &'a [Part]) -> Self {
-        let bvh = (parts.len() > FEW).then(|| Bvh::of(parts.len(), |part| parts[part].bounds));
+        let bvh = (parts.len() > FEW_FRAGMENTS).then(|| Bvh::of(parts.len(), |part| parts[part].bounds));
         Self { parts, bvh, queries: parts.iter().map(|_| OnceCell::new()).collect() }
     }
 
@@ -54,7 +54,7 @@ impl<'a> Fragments<'a> {
         let mut candidates = Vec::new();
         for samples in self.parts[part].samples.chunk_by(|a, b| a.other == b.other) {
             candidates.clear();
-            candidates.extend(self.near(part, gap).filter(|&other| self.parts[other].origin == samples[0].other));
+            candidates.extend(self.near(part, gap).filter(|&other| self.parts[other].source_part == samples[0].other));
             // A sample that two fragments of the other part could hold proves nothing.
             let holder = |sample: &Sample| {
                 let mut holders =

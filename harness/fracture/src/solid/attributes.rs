@@ -8,7 +8,7 @@ use glam::{DVec2, DVec3, Vec3, Vec4};
 use super::surface::Surface;
 use crate::brep::part::Part;
 use crate::brep::tiling::TileView;
-use crate::math::barycentric::{Barycentric, Corners};
+use crate::math::barycentric::{Barycentric, CornerValues};
 use crate::math::bounds::Bounds;
 use crate::math::triangle::{area_vector, corners_of};
 use crate::memory::bytes_of;
@@ -134,7 +134,7 @@ impl OriginalMesh {
     }
 
     fn add_tile(&self, tile: TileView, last_vertices: &mut Vec<LastVertex>, into: &mut Surface) {
-        let (points, number) = (tile.places(), self.surface_of(tile));
+        let (points, number) = (tile.positions(), self.surface_of(tile));
         let from = &self.surfaces[number as usize];
         last_vertices.clear();
         last_vertices.resize(points.len(), LastVertex::default());
@@ -172,7 +172,8 @@ impl OriginalMesh {
         let (all, corners) = (count(|part| part.triangles.len()), count(|part| part.shell.corner_count()));
         let intact: usize = tiles.iter().map(|tile| tile.subset.mask.count_ones() as usize).sum();
         let is_smooth = self.surfaces.iter().all(|surface| !surface.normals.is_empty());
-        let intact_vertices = if is_smooth { tiles.iter().map(|tile| tile.places().len()).sum() } else { 3 * intact };
+        let intact_vertices =
+            if is_smooth { tiles.iter().map(|tile| tile.positions().len()).sum() } else { 3 * intact };
         let outside = [corners.saturating_sub(inside) + intact_vertices, all - inside + intact];
         let share = |room: usize| room.min(MOST_ROOM).max(room / self.surfaces.len().max(1));
         [outside.map(share), [inside + 2 * count(|part| part.shell.cap_count()), inside]]
@@ -201,7 +202,7 @@ impl OriginalMesh {
         let vertices = from.triangles[triangle as usize];
         let corners = corners_of(&from.positions, &vertices);
         let (barycentric, is_smooth) = (Barycentric::new(corners), !from.normals.is_empty());
-        let (normals, uvs) = (Corners::of(&from.normals, vertices), Corners::of(&from.uvs, vertices));
+        let (normals, uvs) = (CornerValues::of(&from.normals, vertices), CornerValues::of(&from.uvs, vertices));
         let own_normal = (!is_smooth).then(|| flat_normal(corners));
         let unit = |normal: Option<Vec3>| {
             own_normal.or_else(|| normal?.try_normalize()).unwrap_or_else(|| flat_normal(corners))
@@ -221,9 +222,9 @@ impl OriginalMesh {
             into.positions.push(point);
             into.normals.push(normal);
             uvs.add_blend(weights, &mut into.uvs);
-            Corners::of(&from.second_uvs, vertices).add_blend(weights, &mut into.second_uvs);
-            Corners::of(&from.colours, vertices).add_blend(weights, &mut into.colours);
-            if let Some(tangent) = Corners::of(&from.tangents, vertices).blend(weights) {
+            CornerValues::of(&from.second_uvs, vertices).add_blend(weights, &mut into.second_uvs);
+            CornerValues::of(&from.colours, vertices).add_blend(weights, &mut into.colours);
+            if let Some(tangent) = CornerValues::of(&from.tangents, vertices).blend(weights) {
                 into.tangents.push(unit_tangent(tangent, normal));
             }
             (NO_VERTEX, made)

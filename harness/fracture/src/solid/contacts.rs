@@ -8,14 +8,14 @@ use std::collections::HashSet;
 use foldhash::fast::FixedState;
 use glam::DVec3;
 
-use super::adjacency::Fragments;
+use super::adjacency::FragmentIndex;
 use crate::brep::part::Part;
 use crate::brep::sample::Sample;
 use crate::math::bounds::Bounds;
 use crate::math::triangle::sides;
 use crate::memory::bytes_of;
 use crate::spatial::mesh_query::MeshQuery;
-use crate::spatial::scanline::{Stretch, stretches};
+use crate::spatial::scanline::{Interval, intervals};
 
 /// The total number of times that the sampling lines cross the surface.
 const CROSSINGS: usize = 10_000;
@@ -42,7 +42,7 @@ impl Contacts {
     /// Finds the parts that do not touch, and gives each part its samples. `excess` is the volume that overlaps add to
     /// the sum of the parts' volumes.
     pub(crate) fn find(parts: &mut [Part], excess: f64, gap: f64) -> Self {
-        let (fragments, volume) = (Fragments::new(parts), Part::gross(parts).volume);
+        let (fragments, volume) = (FragmentIndex::new(parts), Part::gross(parts).volume);
         let mut samples = overlaps(parts, &fragments, excess);
         samples.iter_mut().for_each(|samples| thin_out(samples, LEAST_SAMPLE * volume));
         let stride = parts.iter().map(|part| part.triangles.len()).sum::<usize>().div_ceil(MOST_TRIANGLES);
@@ -73,7 +73,7 @@ impl Contacts {
 
     /// Returns whether two fragments are known not to touch, because the parts that they were cut from did not.
     pub(crate) fn are_apart(&self, a: &Part, b: &Part) -> bool {
-        self.apart.binary_search(&[a.origin.min(b.origin), a.origin.max(b.origin)]).is_ok()
+        self.apart.binary_search(&[a.source_part.min(b.source_part), a.source_part.max(b.source_part)]).is_ok()
     }
 
     pub(crate) fn bytes(&self) -> usize {
@@ -82,21 +82,21 @@ impl Contacts {
 }
 
 /// Returns, for each part, samples of its overlap with earlier parts or with itself. Their volumes add up to `excess`.
-fn overlaps(parts: &[Part], fragments: &Fragments, excess: f64) -> Vec<Vec<Sample>> {
+fn overlaps(parts: &[Part], fragments: &FragmentIndex, excess: f64) -> Vec<Vec<Sample>> {
     let mut samples = vec![Vec::new(); parts.len()];
     if excess <= 0.0 {
         return samples;
     }
     let triangles: Vec<_> = parts.iter().flat_map(Part::corners).collect();
     let tolerance = parts.iter().map(|part| part.tolerance).fold(0.0, f64::max);
-    for Stretch { middle, length, depth } in stretches(&triangles, CROSSINGS, tolerance) {
-        if depth > 1 {
+    for Interval { middle, length, winding_number } in intervals(&triangles, CROSSINGS, tolerance) {
+        if winding_number > 1 {
             let mut holders: Vec<usize> = fragments.within(Bounds::of([middle])).collect();
-            holders.retain(|&part| fragments.query(part).depth_at(middle) > 0);
+            holders.retain(|&part| fragments.query(part).winding_number_at(middle) > 0);
             holders.sort_unstable();
             let Some(&first) = holders.first() else { continue };
             let owners = &holders[usize::from(holders.len() > 1)..];
-            let (volume, other) = (f64::from(depth - 1) * length / owners.len() as f64, first as u32);
+            let (volume, other) = (f64::from(winding_number - 1) * length / owners.len() as f64, first as u32);
             owners.iter().for_each(|&owner| samples[owner].push(Sample { middle, length, volume, other }));
         }
     }
@@ -141,7 +141,7 @@ fn add_touches(
             for &(other, query) in others {
                 if query.bounds.grown(gap).contains(point)
                     && !taken.contains(&place(point, other))
-                    && (query.is_near(point, gap) || query.depth_at(point) > 0)
+                    && (query.is_near(point, gap) || query.winding_number_at(point) > 0)
                 {
                     taken.insert(place(point, other));
                     samples.push(Sample { middle: point, length: 0.0, volume: 0.0, other });

@@ -23,12 +23,12 @@ use crate::math::bounds::Bounds;
 use crate::math::mass::Moments;
 use attributes::{InsideUvs, OriginalMesh};
 use contacts::Contacts;
-use overlap::{QUICK, Union};
+use overlap::{COARSE_CROSSINGS, UnionMass};
 use prepared::Prepared;
 use surface::Surface;
 
 /// The widest gap across which parts touch, as a share of the unbroken solid's diagonal. It is too narrow to see.
-pub(crate) const TOUCHING: f64 = 1e-3;
+pub(crate) const TOUCHING_GAP_SHARE: f64 = 1e-3;
 
 /// A closed solid of any shape: concave, with holes and cavities, in one part or several.
 ///
@@ -41,7 +41,7 @@ pub struct Solid {
     /// The parts, of which there is at least one. They may overlap, and each is cut on its own.
     pub(crate) parts: Vec<Part>,
     /// The mass properties with overlaps counted once. `None` if no overlap is known.
-    pub(crate) union: Option<Union>,
+    pub(crate) union: Option<UnionMass>,
     /// Whether the solid is a piece that came loose as one body.
     pub(crate) is_piece: bool,
     pub(crate) prepared: Option<Arc<Prepared>>,
@@ -157,7 +157,7 @@ impl Solid {
     /// Returns the solid with its triangles in the order that they would have if they had never been tiled.
     pub(crate) fn in_face_order(self) -> Self {
         let Cow::Owned(mut parts) = self.flattened_parts() else { return self };
-        parts.sort_by_key(|part| (part.origin, part.faces.first().copied()));
+        parts.sort_by_key(|part| (part.source_part, part.faces.first().copied()));
         Self { untiled: Some(Arc::new(parts)), ..self }
     }
 
@@ -179,7 +179,7 @@ impl Solid {
 
     /// Returns the widest gap across which the solid's parts touch.
     pub(crate) fn gap(&self) -> f64 {
-        TOUCHING * self.original.bounds.diagonal()
+        TOUCHING_GAP_SHARE * self.original.bounds.diagonal()
     }
 
     pub(crate) fn tolerance(&self) -> f64 {
@@ -197,14 +197,14 @@ impl Solid {
             .iter()
             .flat_map(|part| &part.samples)
             .map(|sample| (sample.middle, sample.volume, sample.length));
-        self.union = Union::less(&self.parts, samples);
+        self.union = UnionMass::without_excess(&self.parts, samples);
         self
     }
 
     /// Estimates the parts' overlap along a grid of lines that cross the surface about `crossings` times.
     pub(crate) fn with_overlap_estimated(mut self, crossings: usize) -> Self {
         if self.may_overlap() {
-            self.union = Union::of(self.ordered_parts(), crossings.max(QUICK), self.tolerance());
+            self.union = UnionMass::of(self.ordered_parts(), crossings.max(COARSE_CROSSINGS), self.tolerance());
         }
         self
     }

@@ -6,10 +6,10 @@ use glam::DVec3;
 
 use super::bvh::{Bvh, meets_segment};
 use crate::math::bounds::Bounds;
-use crate::math::triangle::{are_within, cross, nearest_in, passage};
+use crate::math::triangle::{are_within, interpenetrate, intersection, nearest_in};
 
 /// The direction of sampling rays. No modelled edge runs this way, so a ray meets the interiors of faces.
-pub(crate) const ASKEW: DVec3 = DVec3::new(0.836_214_907_3, 0.431_779_516_1, 0.338_091_264_7);
+pub(crate) const RAY_DIRECTION: DVec3 = DVec3::new(0.836_214_907_3, 0.431_779_516_1, 0.338_091_264_7);
 /// The number of passes over the triangles that cost about as much as building a BVH. Most meshes of a break are
 /// queried less often.
 const PASSES_A_BVH: u32 = 24;
@@ -47,15 +47,15 @@ impl MeshQuery {
     }
 
     /// Returns how often a closed surface winds round a point: 1 inside, and 0 outside.
-    pub(crate) fn depth_at(&self, point: DVec3) -> i32 {
+    pub(crate) fn winding_number_at(&self, point: DVec3) -> i32 {
         if !self.bounds.overlaps(&Bounds::of([point])) {
             return 0;
         }
-        let ray = [point + 2.0 * self.bounds.diagonal() * ASKEW, point];
+        let ray = [point + 2.0 * self.bounds.diagonal() * RAY_DIRECTION, point];
         // A flat box must not lose the ray to rounding.
         let margin = 1e-9 * self.bounds.diagonal();
         let met = self.search(|bounds| meets_segment(&bounds.grown(margin), ray));
-        met.filter_map(|number| passage(self.triangles[number], ray)).map(|passage| passage.step).sum()
+        met.filter_map(|number| intersection(self.triangles[number], ray)).map(|intersection| intersection.step).sum()
     }
 
     /// Returns the distance to the nearest triangle, or `limit` if that is less.
@@ -72,13 +72,14 @@ impl MeshQuery {
     }
 
     pub(crate) fn is_crossed_by(&self, triangle: [DVec3; 3], depth: f64) -> bool {
-        self.near(Bounds::of(triangle)).any(|other| cross(triangle, other, depth))
+        self.near(Bounds::of(triangle)).any(|other| interpenetrate(triangle, other, depth))
     }
 
     /// Returns whether two solids overlap, or come within `gap` of each other.
     pub(crate) fn touches(&self, other: &Self, gap: f64) -> bool {
         let [few, many] = if self.triangles.len() <= other.triangles.len() { [self, other] } else { [other, self] };
-        let holds = |outer: &Self, inner: &Self| inner.triangles.first().is_some_and(|it| outer.depth_at(it[0]) != 0);
+        let holds =
+            |outer: &Self, inner: &Self| inner.triangles.first().is_some_and(|it| outer.winding_number_at(it[0]) != 0);
         let meets = |triangle: [DVec3; 3]| {
             many.near(Bounds::of(triangle).grown(gap)).any(|other| are_within(triangle, other, gap))
         };

@@ -2,7 +2,7 @@
 
 use glam::{DMat3, DVec3};
 
-use super::mesh_query::ASKEW;
+use super::mesh_query::RAY_DIRECTION;
 use crate::math::bounds::Bounds;
 use crate::math::triangle::{area_vector, sides};
 
@@ -47,30 +47,30 @@ pub(crate) fn crossings(triangles: impl Iterator<Item = [DVec3; 3]>) -> Vec<Cros
 }
 
 /// The portion of a line between two consecutive crossings.
-pub(crate) struct Stretch {
+pub(crate) struct Interval {
     pub middle: DVec3,
     pub length: f64,
     /// The winding number along the interval: 2 in an overlap, and -1 where the surface is inside out.
-    pub depth: i32,
+    pub winding_number: i32,
 }
 
 /// Returns the intervals inside a closed surface, of lines along [`RAY_DIRECTION`] that cross it about `count` times in
 /// all. Those shorter than `least_length` lie between faces that only touch, and are left out.
-pub(crate) fn stretches(triangles: &[[DVec3; 3]], count: usize, least_length: f64) -> Vec<Stretch> {
+pub(crate) fn intervals(triangles: &[[DVec3; 3]], count: usize, least_length: f64) -> Vec<Interval> {
     let bounds = Bounds::of(triangles.as_flattened().iter().copied());
-    let shown: f64 = triangles.iter().map(|&triangle| area_vector(triangle).dot(ASKEW).abs() / 2.0).sum();
+    let shown: f64 = triangles.iter().map(|&triangle| area_vector(triangle).dot(RAY_DIRECTION).abs() / 2.0).sum();
     let spacing = (shown / count as f64).sqrt().max(bounds.diagonal() / MOST_ROWS);
-    let (across, up) = ASKEW.normalize().any_orthonormal_pair();
-    let frame = DMat3::from_cols(across * spacing, up * spacing, ASKEW);
+    let (across, up) = RAY_DIRECTION.normalize().any_orthonormal_pair();
+    let frame = DMat3::from_cols(across * spacing, up * spacing, RAY_DIRECTION);
     let (into_frame, origin) = (frame.inverse(), bounds.min);
     let crossings = crossings(triangles.iter().map(|triangle| triangle.map(|corner| into_frame * (corner - origin))));
 
-    let mut depth = 0;
-    let stretch = |pair: &[Crossing]| {
+    let mut winding_number = 0;
+    let interval = |pair: &[Crossing]| {
         let (Crossing { line: [y, x], z, step, .. }, length) = (pair[0], pair[1].z - pair[0].z);
-        depth += step;
+        winding_number += step;
         let middle = || origin + frame * DVec3::new(x.into(), y.into(), z + length / 2.0);
-        (depth != 0 && length > least_length).then(|| Stretch { middle: middle(), length, depth })
+        (winding_number != 0 && length > least_length).then(|| Interval { middle: middle(), length, winding_number })
     };
-    crossings.windows(2).filter_map(stretch).collect()
+    crossings.windows(2).filter_map(interval).collect()
 }

@@ -11,9 +11,9 @@ const SPANS: usize = 12;
 /// The number of most loaded patches whose edges are stations too, since an overhang bends most at its support.
 const SUPPORTS: usize = 4;
 /// The share of the length that stations stay within, so that a bond on an end face lies wholly on one side of them.
-const INSIDE: f64 = 0.99;
+const STATION_RANGE_SHARE: f64 = 0.99;
 /// The least share of its extent that a continuous patch covers. Less may be two seats with a span between them.
-const CONTINUOUS: f64 = 0.6;
+const CONTINUOUS_SHARE: f64 = 0.6;
 /// The ratio of depths from which a neighbour takes all the bending along its bond with a beam. It is then 27 times as
 /// stiff.
 const STIFFENING_DEPTHS: f64 = 3.0;
@@ -61,7 +61,7 @@ impl SpreadLoad {
             centre,
             min: points.into_iter().fold(centre, DVec3::min),
             max: points.into_iter().fold(centre, DVec3::max),
-            bedding: bedding.filter(|_| patch.area >= CONTINUOUS * patch.extent().element_product()),
+            bedding: bedding.filter(|_| patch.area >= CONTINUOUS_SHARE * patch.extent().element_product()),
         }
     }
 
@@ -95,7 +95,10 @@ pub(super) fn worst_section(node: u32, beam: &Beam, weight: SpreadLoad, mut load
         let (length, normal) = (beam.size[axis], DMat3::from_quat(beam.rotation).col(axis));
         let even = (0..=SPANS).map(|station| length * (station as f64 / SPANS as f64 - 0.5));
         let edges = loads[..supports].iter().flat_map(|load| [load.min[axis], load.max[axis]]);
-        for station in even.chain(edges).map(|station| station.min(INSIDE * length / 2.0).max(-INSIDE * length / 2.0)) {
+        for station in even
+            .chain(edges)
+            .map(|station| station.min(STATION_RANGE_SHARE * length / 2.0).max(-STATION_RANGE_SHARE * length / 2.0))
+        {
             let across = |load: &&SpreadLoad| load.min[axis] < station && station < load.max[axis];
             let lies_on = |bedding| loads.iter().filter(across).any(|load| load.bedding == Some(bedding));
             let usage = section_usage(beam, &loads, axis, station);

@@ -11,9 +11,9 @@ use crate::spatial::bvh::Bvh;
 /// by about this at 200 m.
 const FLUSH_M: f64 = 2e-5;
 /// The cosine of 1°. Faces within that angle are parallel, which allows for the rounded normals of thin triangles.
-const PARALLEL: f64 = 0.99985;
+const PARALLEL_COSINE: f64 = 0.99985;
 /// The cosine of a little over 45°. Faces within that angle face each other, so a bevel bears on a flat face.
-const FACING: f64 = 0.7;
+const FACING_COSINE: f64 = 0.7;
 /// The most pairs of triangles for which trying each pair is quicker than building a BVH.
 const FEW_PAIRS: usize = 10_000;
 
@@ -31,20 +31,20 @@ impl Patch {
         let is_dense = first.len().saturating_mul(second.len()) > FEW_PAIRS;
         let search = Search { sides: [first, second].map(|faces| Side::new(faces, is_dense)), gap, overlap };
 
-        let parallel = search.contact(PARALLEL);
-        let contact = if parallel.is_flush { parallel } else { search.contact(FACING) };
+        let parallel = search.contact(PARALLEL_COSINE);
+        let contact = if parallel.is_flush { parallel } else { search.contact(FACING_COSINE) };
         Self::of(&contact.triangles)
     }
 }
 
-struct Face {
+struct Triangle {
     normal: DVec3,
     double_area: f64,
     bounds: Bounds,
     corners: [DVec3; 3],
 }
 
-impl Face {
+impl Triangle {
     /// Returns the normal of each side's plane, pointing into the triangle, and a point of that plane.
     fn walls(&self) -> [(DVec3, DVec3); 3] {
         sides(self.corners).map(|[from, to]| (self.normal.cross(to - from), from))
@@ -65,7 +65,7 @@ impl Face {
     }
 }
 
-fn faces_in(triangles: &[[DVec3; 3]], region: &Bounds) -> Vec<Face> {
+fn faces_in(triangles: &[[DVec3; 3]], region: &Bounds) -> Vec<Triangle> {
     let mut faces = Vec::with_capacity(triangles.len());
     for &corners in triangles {
         let bounds = Bounds::of(corners);
@@ -73,7 +73,7 @@ fn faces_in(triangles: &[[DVec3; 3]], region: &Bounds) -> Vec<Face> {
             let vector = area_vector(corners);
             let double_area = vector.length();
             if double_area.is_normal() {
-                faces.push(Face { normal: vector * double_area.recip(), double_area, bounds, corners });
+                faces.push(Triangle { normal: vector * double_area.recip(), double_area, bounds, corners });
             }
         }
     }
@@ -82,17 +82,17 @@ fn faces_in(triangles: &[[DVec3; 3]], region: &Bounds) -> Vec<Face> {
 
 /// The faces of one body that are near the other.
 struct Side {
-    faces: Vec<Face>,
+    faces: Vec<Triangle>,
     bvh: Option<Bvh>,
 }
 
 impl Side {
-    fn new(faces: Vec<Face>, is_dense: bool) -> Self {
+    fn new(faces: Vec<Triangle>, is_dense: bool) -> Self {
         Self { bvh: is_dense.then(|| Bvh::of(faces.len(), |face| faces[face].bounds)), faces }
     }
 
     /// Visits at least the faces whose boxes overlap the region.
-    fn visit_near(&self, region: &Bounds, visit: impl FnMut(&Face)) {
+    fn visit_near(&self, region: &Bounds, visit: impl FnMut(&Triangle)) {
         match &self.bvh {
             Some(bvh) => bvh.search(|it| it.overlaps(region)).map(|face| &self.faces[face as usize]).for_each(visit),
             None => self.faces.iter().for_each(visit),
@@ -108,7 +108,7 @@ impl Side {
 }
 
 #[derive(Default)]
-struct Contact {
+struct ContactArea {
     /// The area of contact, midway between the surfaces, wound about the direction from the first to the second.
     triangles: Vec<[DVec3; 3]>,
     /// Whether the surfaces coincide somewhere.
@@ -123,8 +123,9 @@ struct Search {
 
 impl Search {
     /// Returns the contact between the faces that are opposed to within the angle of this cosine.
-    fn contact(&self, cosine: f64) -> Contact {
-        let (mut contact, mut polygon, mut spare) = (Contact::default(), Vec::with_capacity(8), Vec::with_capacity(8));
+    fn contact(&self, cosine: f64) -> ContactArea {
+        let (mut contact, mut polygon, mut spare) =
+            (ContactArea::default(), Vec::with_capacity(8), Vec::with_capacity(8));
         for first in &self.sides[0].faces {
             let region = first.bounds.grown(self.gap.max(self.overlap));
             self.sides[1].visit_near(&region, |second| {
@@ -136,7 +137,13 @@ impl Search {
         contact
     }
 
-    fn add_pair(&self, first: &Face, second: &Face, [polygon, spare]: [&mut Vec<DVec3>; 2], contact: &mut Contact) {
+    fn add_pair(
+        &self,
+        first: &Triangle,
+        second: &Triangle,
+        [polygon, spare]: [&mut Vec<DVec3>; 2],
+        contact: &mut ContactArea,
+    ) {
         // The larger face gives the direction, so that a rough body on flat ground has the ground's normal.
         let is_first_larger = first.double_area > second.double_area;
         let (large, small) = if is_first_larger { (first, second) } else { (second, first) };

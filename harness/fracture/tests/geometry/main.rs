@@ -2,8 +2,8 @@
 
 mod cells;
 mod meshes;
+mod pane_patterns;
 mod sites;
-mod through;
 
 use shatterbench_fracture::DVec2;
 

@@ -7,9 +7,9 @@ mod overlaps;
 mod parts;
 mod random;
 mod refusals;
-mod seen;
 mod shapes;
 mod thickness;
+mod visibility;
 mod welding;
 
 use std::collections::BTreeMap;

@@ -8,7 +8,7 @@ use shatterbench_fracture::{Axes, Broken, Pattern, Plane, Recipe};
 use crate::shapes::*;
 use crate::*;
 
-fn both_ways(solid: &Solid, recipe: &Recipe) -> [Broken; 2] {
+fn by_voronoi_and_slice(solid: &Solid, recipe: &Recipe) -> [Broken; 2] {
     [solid.voronoi(recipe), solid.slice(recipe)].map(Result::unwrap)
 }
 
@@ -63,7 +63,7 @@ fn a_brick_wall_gives_the_pieces_that_are_asked_for_and_they_break_again() {
     for seed in 0..10 {
         let mut recipe = Recipe::new(15, seed);
         (recipe.hit, recipe.radius) = (Some(dvec3(1.5, 1.5, 0.6)), (seed % 2 == 1).then_some(1.0));
-        for broken in both_ways(&wall, &recipe) {
+        for broken in by_voronoi_and_slice(&wall, &recipe) {
             assert!((15..=20).contains(&broken.pieces.len()), "{}", broken.pieces.len());
             assert_eq!(broken.rest.is_some(), recipe.radius.is_some());
             let solids: Vec<Solid> = broken.into_solids().collect();
@@ -102,12 +102,12 @@ fn leaves_ride_on_a_piece_but_solids_that_stand_apart_do_not() {
         [at, at + 0.2 * DVec3::X, at + 0.2 * DVec3::Y]
     };
     let (tree, _) = mend(&[block([0.0; 3], [1.0, 1.0, 6.0]), (0..180).map(leaf).collect()].concat());
-    for broken in both_ways(&tree, &Recipe::new(15, 1)) {
+    for broken in by_voronoi_and_slice(&tree, &Recipe::new(15, 1)) {
         assert_eq!(broken.pieces.len(), 15);
         assert_eq!(broken.pieces.iter().filter(|piece| piece.volume() > 0.01).count(), 15);
     }
     let (apart, _) = mend(&(0..6).flat_map(|n| cube(5.0 * f64::from(n), 1.0)).collect::<Triangles>());
-    assert!(both_ways(&apart, &Recipe::new(2, 1)).iter().all(|broken| broken.pieces.len() >= 6));
+    assert!(by_voronoi_and_slice(&apart, &Recipe::new(2, 1)).iter().all(|broken| broken.pieces.len() >= 6));
 }
 
 #[test]
@@ -148,7 +148,7 @@ fn heaps_of_open_boxes_and_sheets_break_into_closed_pieces_that_add_up() {
         triangles.extend(cube(0.4, 0.1));
         let (solid, _) = mend(&triangles);
         println!("seed {seed}");
-        for Broken { pieces, .. } in both_ways(&solid, &Recipe::new(15, seed)) {
+        for Broken { pieces, .. } in by_voronoi_and_slice(&solid, &Recipe::new(15, seed)) {
             assert!((15..=30).contains(&pieces.len()));
             pieces.iter().for_each(assert_closed);
             assert!(pieces.iter().all(|piece| piece.volume() > 0.0 && !piece.hulls(0.05, 8).is_empty()));

@@ -1,12 +1,12 @@
 use shatterbench_fracture::{Axes, Broken, DMat3, DVec3, FractureError, Mending, Recipe, Repair, Solid, Surface};
 
-use crate::checks::{assert_makes_up, corners, depth_at, probes, volume};
+use crate::checks::{assert_partition_of, corners, probes, volume, winding_number_at};
 use crate::shapes;
 
 type Method = fn(&Solid, &Recipe) -> Result<Broken, FractureError>;
 const METHODS: [(&str, Method); 2] = [("voronoi", Solid::voronoi), ("slice", Solid::slice)];
 
-fn struck(solid: &Solid, pieces: usize, seed: u64) -> Recipe {
+fn recipe_with_hit(solid: &Solid, pieces: usize, seed: u64) -> Recipe {
     let mut recipe = Recipe::new(pieces, seed);
     recipe.hit = probes(solid, seed as u32).last();
     recipe
@@ -20,11 +20,11 @@ fn pieces_are_closed_and_as_many_as_asked_and_make_up_the_whole() {
                 [2, 3, 15, 50, 200].into_iter().flat_map(|pieces| (0..3).map(move |seed| (pieces, seed)))
             {
                 let context = format!("{name}, {method_name}, {pieces} pieces, seed {seed}");
-                let broken = method(&solid, &struck(&solid, pieces, seed)).expect(&context);
+                let broken = method(&solid, &recipe_with_hit(&solid, pieces, seed)).expect(&context);
                 assert_eq!(broken.pieces.len(), pieces + broken.islands, "{context}");
                 assert!(broken.islands == 0 || !["cube", "pane"].contains(&name), "{context}");
                 assert!(broken.rest.is_none() && broken.pieces.iter().all(|piece| piece.part_count() == 1));
-                assert_makes_up(&broken.pieces, &solid, &context);
+                assert_partition_of(&broken.pieces, &solid, &context);
             }
         }
     }
@@ -34,13 +34,13 @@ fn pieces_are_closed_and_as_many_as_asked_and_make_up_the_whole() {
 fn each_point_of_the_solid_is_in_one_piece_and_no_other_point_in_any() {
     for (name, solid) in shapes::all() {
         for (_, method) in METHODS {
-            let pieces = method(&solid, &struck(&solid, 15, 1)).unwrap().pieces;
+            let pieces = method(&solid, &recipe_with_hit(&solid, 15, 1)).unwrap().pieces;
             for point in probes(&solid, 300) {
-                let depths: Vec<i32> = pieces.iter().map(|piece| depth_at(piece, point)).collect();
+                let depths: Vec<i32> = pieces.iter().map(|piece| winding_number_at(piece, point)).collect();
                 // Where parts overlap, both lie in the one piece.
                 let holders = depths.iter().filter(|&&depth| depth != 0).count();
-                assert_eq!(holders, usize::from(depth_at(&solid, point) > 0), "{name}");
-                assert_eq!(depths.iter().sum::<i32>(), depth_at(&solid, point), "{name}");
+                assert_eq!(holders, usize::from(winding_number_at(&solid, point) > 0), "{name}");
+                assert_eq!(depths.iter().sum::<i32>(), winding_number_at(&solid, point), "{name}");
             }
         }
     }
@@ -68,12 +68,12 @@ fn sites_whose_bisectors_run_through_corners_and_faces_lose_nothing() {
     for solid in [shapes::letter_e(), shapes::frame(), shapes::notched_cube(), shapes::hollow_cube()] {
         let centres: Vec<DVec3> = grid.iter().map(|site| site + 0.5).collect();
         let cubes = solid.voronoi_at(&centres, Axes::XYZ).unwrap().pieces;
-        assert_makes_up(&cubes, &solid, "a site in each cube");
+        assert_partition_of(&cubes, &solid, "a site in each cube");
         assert!(cubes.iter().all(|cube| (volume(cube) - 1.0).abs() < 1e-12));
 
         let chequered: Vec<DVec3> = grid.iter().copied().step_by(2).collect();
         for sites in [&grid, &chequered] {
-            assert_makes_up(&solid.voronoi_at(sites, Axes::XYZ).unwrap().pieces, &solid, "sites on corners");
+            assert_partition_of(&solid.voronoi_at(sites, Axes::XYZ).unwrap().pieces, &solid, "sites on corners");
         }
     }
 }
@@ -82,12 +82,12 @@ fn sites_whose_bisectors_run_through_corners_and_faces_lose_nothing() {
 fn sites_on_a_circle_or_nearly_equal_lose_nothing() {
     let on_circle = |step: u32| DVec3::new(0.5, -0.5, 0.0).rotate_y(f64::from(step) * std::f64::consts::TAU / 10.0);
     let circle: Vec<DVec3> = (0..10).map(on_circle).collect();
-    let huddle: Vec<DVec3> = circle.iter().map(|site| DVec3::new(0.1, 0.0, 0.2) + site * 1e-9).collect();
+    let cluster: Vec<DVec3> = circle.iter().map(|site| DVec3::new(0.1, 0.0, 0.2) + site * 1e-9).collect();
     for solid in [shapes::cuboid(1.0, 1.0, 1.0), shapes::bowl()] {
-        for sites in [&circle, &huddle] {
+        for sites in [&circle, &cluster] {
             let pieces = solid.voronoi_at(sites, Axes::XYZ).unwrap().pieces;
             assert_eq!(pieces.len(), 10);
-            assert_makes_up(&pieces, &solid, "ten sites");
+            assert_partition_of(&pieces, &solid, "ten sites");
         }
     }
 }
@@ -99,10 +99,10 @@ fn pieces_break_again_and_again() {
         for (seed, (_, method)) in (1..5).zip(METHODS.into_iter().cycle()) {
             pieces.sort_by(|a, b| a.volume().total_cmp(&b.volume()));
             let piece = pieces.remove(pieces.len() / 2);
-            pieces.extend(method(&piece, &struck(&piece, 6, seed)).unwrap().pieces);
+            pieces.extend(method(&piece, &recipe_with_hit(&piece, 6, seed)).unwrap().pieces);
         }
         assert!(pieces.len() >= 21);
-        assert_makes_up(&pieces, &solid, name);
+        assert_partition_of(&pieces, &solid, name);
     }
 }
 
@@ -110,7 +110,7 @@ fn pieces_break_again_and_again() {
 fn on_two_axes_every_cut_runs_straight_through() {
     let solid = shapes::torus();
     for (_, method) in METHODS {
-        let mut recipe = struck(&solid, 15, 2);
+        let mut recipe = recipe_with_hit(&solid, 15, 2);
         recipe.axes = "zx".parse().unwrap();
         let surfaces = method(&solid, &recipe).unwrap().into_solids().flat_map(|piece| piece.surfaces());
         let normals: Vec<_> =
@@ -129,13 +129,13 @@ fn a_partial_fracture_frees_what_is_near_the_hit_and_no_more() {
         let Broken { pieces, rest, .. } = method(&wall, &recipe).unwrap();
         let rest = rest.unwrap();
         assert_eq!((pieces.len(), rest.part_count()), (12, 1));
-        assert_makes_up(pieces.iter().chain([&rest]), &wall, axes);
+        assert_partition_of(pieces.iter().chain([&rest]), &wall, axes);
 
         let mask = DVec3::from(recipe.axes.to_array().map(f64::from));
         let distance = |point: DVec3| ((point - hit) * mask).length();
         assert!(pieces.iter().flat_map(Solid::triangles).flatten().all(|corner| distance(corner) <= 0.5));
         let near: Vec<DVec3> = probes(&wall, 3000).filter(|&point| distance(point) < 0.35).collect();
-        assert!(near.len() > 50 && near.iter().all(|&point| depth_at(&rest, point) == 0));
+        assert!(near.len() > 50 && near.iter().all(|&point| winding_number_at(&rest, point) == 0));
     }
 }
 
@@ -145,13 +145,13 @@ fn what_a_partial_fracture_leaves_breaks_again() {
         let (mut rest, mut loose) = (Some(solid.clone()), Vec::new());
         for seed in 1..6 {
             let Some(standing) = rest else { break };
-            let mut recipe = struck(&standing, 5, seed);
+            let mut recipe = recipe_with_hit(&standing, 5, seed);
             recipe.radius = Some(0.2 * solid.bounds().diagonal());
             let broken = standing.voronoi(&recipe).expect(name);
             loose.extend(broken.pieces);
             rest = broken.rest;
         }
-        assert_makes_up(loose.iter().chain(&rest), &solid, name);
+        assert_partition_of(loose.iter().chain(&rest), &solid, name);
     }
 }
 
@@ -169,7 +169,7 @@ fn the_seed_alone_decides_the_pieces() {
     let solid = shapes::bowl();
     for (_, method) in METHODS {
         let triangles = |seed| {
-            let mut recipe = struck(&solid, 20, 1);
+            let mut recipe = recipe_with_hit(&solid, 20, 1);
             (recipe.seed, recipe.radius) = (seed, Some(1.0));
             let surfaces: Vec<_> =
                 method(&solid, &recipe).unwrap().into_solids().flat_map(|piece| piece.surfaces()).collect();
@@ -216,5 +216,5 @@ fn a_fin_of_no_thickness_is_warned_of() {
     (0..6).for_each(|a| surface.add_polygon(&[a, a + 6, (a + 1) % 6 + 6, (a + 1) % 6]));
     let (solid, repairs) = Solid::new(vec![surface], &Mending::default()).unwrap();
     assert!(repairs.iter().any(|repair| matches!(repair, Repair::SelfIntersection { .. })), "{repairs:?}");
-    assert_makes_up(&solid.voronoi(&Recipe::new(5, 1)).unwrap().pieces, &solid, "a box with a fin");
+    assert_partition_of(&solid.voronoi(&Recipe::new(5, 1)).unwrap().pieces, &solid, "a box with a fin");
 }

@@ -31,7 +31,7 @@ pub(crate) fn cap_area(solid: &Solid) -> f64 {
 }
 
 /// Returns the winding number at a point, by counting the crossings of a ray along Z.
-pub(crate) fn depth_at(solid: &Solid, point: DVec3) -> i32 {
+pub(crate) fn winding_number_at(solid: &Solid, point: DVec3) -> i32 {
     let crossing = |triangle: [DVec3; 3]| {
         let [a, b, c] = triangle.map(|corner| corner - point);
         let sides = [a.cross(b).z, b.cross(c).z, c.cross(a).z];
@@ -42,7 +42,7 @@ pub(crate) fn depth_at(solid: &Solid, point: DVec3) -> i32 {
 }
 
 /// Asserts that a piece is closed, faces outwards, and has no cap folded over itself.
-pub(crate) fn assert_sound(piece: &Solid, context: &str) {
+pub(crate) fn assert_valid_piece(piece: &Solid, context: &str) {
     let surfaces = piece.surfaces();
     let mut uses: HashMap<[[u64; 3]; 2], u32> = HashMap::new();
     for triangle in surfaces.iter().flat_map(corners) {
@@ -65,8 +65,8 @@ pub(crate) fn assert_sound(piece: &Solid, context: &str) {
 }
 
 /// Asserts that each piece is valid, and that their volumes add up to that of `whole`.
-pub(crate) fn assert_makes_up<'a>(pieces: impl IntoIterator<Item = &'a Solid>, whole: &Solid, context: &str) {
-    let total: f64 = pieces.into_iter().inspect(|piece| assert_sound(piece, context)).map(volume).sum();
+pub(crate) fn assert_partition_of<'a>(pieces: impl IntoIterator<Item = &'a Solid>, whole: &Solid, context: &str) {
+    let total: f64 = pieces.into_iter().inspect(|piece| assert_valid_piece(piece, context)).map(volume).sum();
     assert!((total / volume(whole) - 1.0).abs() < 1e-6, "{context}: {total} of {}", volume(whole));
 }
 

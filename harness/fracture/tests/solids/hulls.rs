@@ -1,6 +1,6 @@
 use shatterbench_fracture::{DVec3, Hull, Recipe, Solid, Vec3};
 
-use crate::checks::{area, depth_at, probes};
+use crate::checks::{area, probes, winding_number_at};
 use crate::shapes;
 
 pub(crate) fn facets(hull: &Hull) -> impl Iterator<Item = [DVec3; 3]> {
@@ -46,7 +46,7 @@ fn notches_and_holes_are_left_empty() {
     for solid in [shapes::letter_e(), shapes::frame(), shapes::notched_cube()] {
         let hulls = solid.hulls(0.01, 16);
         for point in probes(&solid, 500) {
-            assert_eq!(least_height(&solid, &hulls, point) < 0.0, depth_at(&solid, point) == 1);
+            assert_eq!(least_height(&solid, &hulls, point) < 0.0, winding_number_at(&solid, point) == 1);
         }
     }
 }

@@ -6,14 +6,14 @@ use shatterbench_fracture::{
     Axes, Broken, ColliderFit, DVec2, DVec3, InsideUvs, Pattern, Plane, Recipe, Solid, Surface,
 };
 
-use crate::checks::{assert_makes_up, probes};
+use crate::checks::{assert_partition_of, probes};
 use crate::prepared::assert_rests;
 use crate::shapes;
 
 /// Returns a torus about Y, with UVs, whose tube has this radius. It is lopsided, so that no two islands tie for size.
 fn ring(radius: f64, steps: u32) -> Surface {
     let circle = (0..steps).map(|step| DVec2::X + DVec2::from_angle(TAU * f64::from(step) / f64::from(steps)) * radius);
-    let mut ring = shapes::turned(&circle.collect::<Vec<_>>(), 2 * steps);
+    let mut ring = shapes::revolved(&circle.collect::<Vec<_>>(), 2 * steps);
     ring.positions.iter_mut().for_each(|at| at.y *= 1.0 + 0.1 * at.x + 0.05 * at.z);
     ring.uvs = ring.positions.iter().map(|at| at.truncate().as_vec2()).collect();
     ring
@@ -136,7 +136,7 @@ fn meshlets_change_no_piece() {
             let (recipe, context) = (recipe(&both[0], pieces, seed, radius), format!("{name}, seed {seed}"));
             for method in [Solid::voronoi, Solid::slice] {
                 let [plain, prepared] = both.each_ref().map(|solid| solids(method(solid, &recipe)));
-                assert_makes_up(&prepared, &both[0], &context);
+                assert_partition_of(&prepared, &both[0], &context);
                 assert_same_pieces(&plain, &prepared, &context);
                 prepared.iter().for_each(|piece| assert_rests(piece, &piece.collider_hulls(), &context));
             }
@@ -151,7 +151,7 @@ fn whole_meshlets_and_the_surfaces_beside_them_draw_each_piece_through_three_bre
         assert_eq!(assert_drawn_alike(std::slice::from_ref(&solid), &meshlets, name), 1.0);
         for seed in 1..=2 {
             let mut pieces = solids(solid.voronoi(&recipe(&solid, 5, seed, Some(0.5))));
-            assert_makes_up(&pieces, &solid, name);
+            assert_partition_of(&pieces, &solid, name);
             assert!(assert_drawn_alike(&pieces, &meshlets, name) > 0.4, "{name}");
             solid = pieces.pop().unwrap();
         }
@@ -159,7 +159,7 @@ fn whole_meshlets_and_the_surfaces_beside_them_draw_each_piece_through_three_bre
             let pieces = solids(method(&solid, &Recipe::new(4, 1)));
             assert!(assert_drawn_alike(&pieces, &meshlets, name) > 0.2, "{name}");
             let smaller = solids(method(&pieces[0], &recipe(&pieces[0], 4, 2, None)));
-            assert_makes_up(&smaller, &pieces[0], name);
+            assert_partition_of(&smaller, &pieces[0], name);
             assert_drawn_alike(&smaller, &meshlets, name);
         }
     }
@@ -173,12 +173,12 @@ fn planes_through_the_points_of_a_dense_solid_or_just_beside_them_leave_closed_p
             let plane = Plane::new(axis * offset, axis).unwrap();
             let [plain, prepared] = both.each_ref().map(|solid| solid.cut(&plane).concat());
             assert_eq!(plain.len(), prepared.len(), "{name}");
-            prepared.iter().for_each(|piece| crate::checks::assert_sound(piece, name));
+            prepared.iter().for_each(|piece| crate::checks::assert_valid_piece(piece, name));
             assert_drawn_alike(&prepared, &meshlets, name);
         }
         let sites = [DVec3::X, DVec3::Y, DVec3::Z].map(|axis| [axis, -axis]).concat();
         let [plain, prepared] = both.each_ref().map(|solid| solids(solid.voronoi_at(&sites, Axes::XYZ)));
-        assert_makes_up(&prepared, &both[0], name);
+        assert_partition_of(&prepared, &both[0], name);
         assert_eq!(plain.len(), prepared.len(), "{name}");
     }
 }
@@ -191,7 +191,7 @@ fn a_piece_of_a_dense_solid_can_be_moved_and_prepared_again() {
     assert!((moved.volume() / half[0].volume() - 8.0).abs() < 1e-9);
     for again in [moved, half[0].clone().prepared(ColliderFit::Close)] {
         let pieces = solids(again.voronoi(&Recipe::new(3, 1)));
-        assert_makes_up(&pieces, &again, "again");
+        assert_partition_of(&pieces, &again, "again");
         assert!(assert_drawn_alike(&pieces, &again.meshlets(), "again") > 0.3);
     }
 }

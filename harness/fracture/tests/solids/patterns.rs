@@ -1,6 +1,6 @@
 use shatterbench_fracture::{Axis, DVec3, Pattern, Recipe, Solid};
 
-use crate::checks::{area, assert_makes_up, corners, probes};
+use crate::checks::{area, assert_partition_of, corners, probes};
 use crate::shapes::{self, cuboid};
 
 fn pieces(solid: &Solid, pattern: Pattern, hit: Option<DVec3>, count: usize, seed: u64) -> Vec<Solid> {
@@ -27,7 +27,7 @@ fn every_pattern_gives_the_count_on_every_shape() {
     for (name, solid) in shapes::all() {
         for pattern in [Pattern::Even, Pattern::Radial, Pattern::Disc, Pattern::Chunks, Pattern::Splinters(None)] {
             for (count, hit) in [1, 2, 5, 40].into_iter().zip(probes(&solid, 4)) {
-                assert_makes_up(
+                assert_partition_of(
                     &pieces(&solid, pattern.clone(), Some(hit), count, 3),
                     &solid,
                     &format!("{name}, {pattern:?}"),
@@ -121,5 +121,5 @@ fn an_authored_pattern_is_placed_at_the_hit_as_seen_from_its_side() {
 #[test]
 fn an_authored_site_whose_cell_misses_is_drawn_again() {
     let (pane, far) = (cuboid(2.0, 1.5, 0.01), (0..12).map(|step| DVec3::new(3.0, 0.7, 0.0) * f64::from(step)));
-    assert_makes_up(&pieces(&pane, Pattern::Authored(far.collect()), Some(DVec3::Z), 12, 1), &pane, "far sites");
+    assert_partition_of(&pieces(&pane, Pattern::Authored(far.collect()), Some(DVec3::Z), 12, 1), &pane, "far sites");
 }

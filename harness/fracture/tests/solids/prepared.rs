@@ -2,7 +2,7 @@
 
 use shatterbench_fracture::{Axes, Broken, ColliderFit, DVec3, Hull, Pattern, Plane, Recipe, Solid, Vec3};
 
-use crate::checks::{area, assert_makes_up, depth_at, probes};
+use crate::checks::{area, assert_partition_of, probes, winding_number_at};
 use crate::hulls::{facets, height, least_height};
 use crate::shapes;
 
@@ -20,7 +20,7 @@ fn all() -> impl Iterator<Item = (&'static str, Solid)> {
     shapes::all().into_iter().chain([("table", table())])
 }
 
-fn both_ways(solid: &Solid, recipe: &Recipe) -> [Broken; 2] {
+fn by_voronoi_and_slice(solid: &Solid, recipe: &Recipe) -> [Broken; 2] {
     [solid.voronoi(recipe), solid.slice(recipe)].map(Result::unwrap)
 }
 
@@ -49,7 +49,9 @@ pub(crate) fn assert_rests(piece: &Solid, hulls: &[Hull], context: &str) {
 #[test]
 fn at_every_fit_hulls_are_closed_and_convex_and_their_piece_rests_on_them() {
     for ((name, solid), (fit, most)) in all().flat_map(|solid| FITS.map(|fit| (solid.clone(), fit))) {
-        for piece in both_ways(&solid.prepared(fit), &Recipe::new(8, 2)).into_iter().flat_map(Broken::into_solids) {
+        for piece in
+            by_voronoi_and_slice(&solid.prepared(fit), &Recipe::new(8, 2)).into_iter().flat_map(Broken::into_solids)
+        {
             let (hulls, size, context) =
                 (piece.collider_hulls(), piece.bounds().diagonal(), format!("{name}, {fit:?}"));
             assert!((1..=most).contains(&hulls.len()), "{context}");
@@ -92,7 +94,7 @@ fn a_convex_piece_has_one_hull_of_its_own_volume() {
 fn no_piece_starts_deep_in_the_hulls_of_another() {
     for (name, solid) in all() {
         let solid = solid.prepared(ColliderFit::Balanced);
-        for Broken { pieces, .. } in (1..=2).flat_map(|seed| both_ways(&solid, &Recipe::new(10, seed))) {
+        for Broken { pieces, .. } in (1..=2).flat_map(|seed| by_voronoi_and_slice(&solid, &Recipe::new(10, seed))) {
             for (index, piece) in pieces.iter().enumerate() {
                 let (hulls, size) = (piece.collider_hulls(), piece.bounds().diagonal());
                 let others = pieces[..index].iter().chain(&pieces[index + 1..]);
@@ -109,8 +111,8 @@ fn preparing_changes_no_piece_and_weighs_each_alike() {
         let mut recipe = Recipe::new(15, seed);
         (recipe.hit, recipe.pattern) = (Some(solid.bounds().max), Pattern::Chunks);
         recipe.radius = (seed == 3).then(|| 0.4 * solid.bounds().diagonal());
-        let prepared = both_ways(&solid.clone().prepared(ColliderFit::Balanced), &recipe);
-        for (plain, prepared) in both_ways(&solid, &recipe).into_iter().zip(prepared) {
+        let prepared = by_voronoi_and_slice(&solid.clone().prepared(ColliderFit::Balanced), &recipe);
+        for (plain, prepared) in by_voronoi_and_slice(&solid, &recipe).into_iter().zip(prepared) {
             let [plain, prepared] = [plain, prepared].map(|broken| broken.into_solids().collect::<Vec<_>>());
             assert_eq!(plain.len(), prepared.len(), "{name}");
             for (plain, prepared) in plain.iter().zip(&prepared) {
@@ -149,7 +151,7 @@ fn pieces_are_prepared_with_the_same_fit_however_they_were_made() {
     let bowl = shapes::bowl().prepared(ColliderFit::Hull).placed(2.0, DVec3::ONE).unwrap();
     let [half, _] = bowl.cut(&Plane::new(bowl.centroid(), DVec3::X).unwrap());
     let quarters = half[0].voronoi(&Recipe::new(2, 1)).unwrap().pieces;
-    assert_makes_up(&quarters, &half[0], "quarters");
+    assert_partition_of(&quarters, &half[0], "quarters");
     for piece in half.iter().chain(&quarters) {
         assert_eq!(piece.collider_hulls().len(), 1);
         assert_rests(piece, &piece.collider_hulls(), "a bowl");
@@ -167,7 +169,9 @@ fn a_whole_solid_keeps_its_holes_and_so_does_what_is_left_of_one() {
     let frame = shapes::frame().prepared(ColliderFit::Hull);
     let hulls = frame.collider_hulls();
     assert_eq!(hulls, shapes::frame().collider_hulls());
-    assert!(probes(&frame, 300).all(|at| (least_height(&frame, &hulls, at) < 0.0) == (depth_at(&frame, at) == 1)));
+    assert!(
+        probes(&frame, 300).all(|at| (least_height(&frame, &hulls, at) < 0.0) == (winding_number_at(&frame, at) == 1))
+    );
 
     let mut recipe = Recipe::new(5, 1);
     (recipe.hit, recipe.radius) = (Some(DVec3::Z * 0.1), Some(0.5));
@@ -203,8 +207,10 @@ fn any_number_of_threads_makes_the_same_pieces() {
         let solid = solid.prepared(ColliderFit::Balanced);
         let [alone, shared] = [1, 3].map(|threads| {
             let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
-            let pieces =
-                pool.install(|| both_ways(&solid, &Recipe::new(count, 1))).map(|broken| broken.pieces).concat();
+            let pieces = pool
+                .install(|| by_voronoi_and_slice(&solid, &Recipe::new(count, 1)))
+                .map(|broken| broken.pieces)
+                .concat();
             pieces.iter().map(|it| (it.surfaces(), it.volume(), it.inertia(), it.collider_hulls())).collect::<Vec<_>>()
         });
         assert!(alone == shared);

@@ -49,7 +49,7 @@ pub(crate) fn hollow_cube() -> Solid {
 }
 
 /// Revolves a counter-clockwise outline of radii and heights about Y.
-pub(crate) fn turned(outline: &[DVec2], sides: u32) -> Surface {
+pub(crate) fn revolved(outline: &[DVec2], sides: u32) -> Surface {
     let count = outline.len() as u32;
     let mut surface = Surface::new(Vec::new(), Vec::new());
     for side in 0..sides {
@@ -66,7 +66,7 @@ pub(crate) fn turned(outline: &[DVec2], sides: u32) -> Surface {
 
 pub(crate) fn torus() -> Solid {
     let circle = (0..12).map(|step| DVec2::X + DVec2::from_angle(TAU * f64::from(step) / 12.0) * 0.3);
-    solid(vec![turned(&circle.collect::<Vec<_>>(), 24)])
+    solid(vec![revolved(&circle.collect::<Vec<_>>(), 24)])
 }
 
 /// Returns the lower half of a ball of radius 1, with a wall 0.04 thick.
@@ -76,7 +76,7 @@ pub(crate) fn bowl() -> Solid {
         DVec2::new(sin, -cos) * radius
     };
     let outline = (0..=10).map(|step| on_arc(1.0, step)).chain((0..=10).rev().map(|step| on_arc(0.96, step)));
-    solid(vec![turned(&outline.collect::<Vec<_>>(), 32)])
+    solid(vec![revolved(&outline.collect::<Vec<_>>(), 32)])
 }
 
 pub(crate) fn cuboid(x: f64, y: f64, z: f64) -> Solid {

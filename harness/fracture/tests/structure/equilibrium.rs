@@ -8,27 +8,37 @@ use shatterbench_fracture::structure::{Beam, Bond, DQuat, Loads, Node, Patch, So
 use crate::bodies::{CONCRETE, GRAVITY, Structure, block, cells, ground};
 
 /// Returns a connected graph with areas from 1e-4 to 10 m², masses from 1e-3 to 3e4 kg, and some cracked bonds.
-fn tangle(count: u32, seed: u64) -> Structure {
+fn random_structure(count: u32, seed: u64) -> Structure {
     let mut random = Pcg64::seed_from_u64(seed);
     let point = |random: &mut Pcg64| DVec3::from_array([(); 3].map(|()| random.random_range(-1.0..1.0)));
-    let mut tangle = Structure { nodes: Vec::new(), bonds: Vec::new() };
+    let mut random_structure = Structure { nodes: Vec::new(), bonds: Vec::new() };
     for first in 0..count {
         let centroid = point(&mut random) + DVec3::new(500.0, 0.1 * f64::from(first), 0.0);
-        tangle.nodes.push(Node { mass_kg: 10_f64.powf(random.random_range(-3.0..4.5)), centroid, beam: None });
+        random_structure.nodes.push(Node {
+            mass_kg: 10_f64.powf(random.random_range(-3.0..4.5)),
+            centroid,
+            beam: None,
+        });
         for _ in 0..random.random_range(1..5) {
             let side = 10_f64.powf(random.random_range(-2.0..0.5));
             let patch = Patch::square(centroid + point(&mut random), point(&mut random), side);
             let second = first.checked_sub(random.random_range(1..12));
-            tangle.bonds.push(Bond { first, second, patch, strength: CONCRETE, is_cracked: random.random_bool(0.1) });
+            random_structure.bonds.push(Bond {
+                first,
+                second,
+                patch,
+                strength: CONCRETE,
+                is_cracked: random.random_bool(0.1),
+            });
         }
     }
-    tangle
+    random_structure
 }
 
 #[test]
 fn every_node_is_in_equilibrium() {
     for seed in 0..30 {
-        let structure = tangle(1 + 13 * seed as u32, seed);
+        let structure = random_structure(1 + 13 * seed as u32, seed);
         let mut sums = Vec::from_iter(structure.nodes.iter().map(|node| (node.mass_kg * GRAVITY, DVec3::ZERO)));
         let weight: f64 = sums.iter().map(|sum| sum.0.length()).sum();
         for (bond, load) in structure.bonds.iter().zip(structure.loads().bonds) {
@@ -46,7 +56,7 @@ fn every_node_is_in_equilibrium() {
 fn the_loads_do_not_depend_on_the_order_of_the_nodes() {
     // Each order has its own aggregates, so the two agree only if both have converged.
     let wall = Structure::of(&cells([0.0; 3], [8.0, 4.0, 0.4], 400, 1), &[ground()]);
-    for structure in [wall, tangle(100, 1), tangle(300, 2), tangle(600, 3)] {
+    for structure in [wall, random_structure(100, 1), random_structure(300, 2), random_structure(600, 3)] {
         let (mut reversed, last) = (structure.clone(), structure.nodes.len() as u32 - 1);
         reversed.nodes.reverse();
         for bond in &mut reversed.bonds {
@@ -96,7 +106,7 @@ fn in_slices(structure: &Structure, work: usize) -> (Loads, usize) {
 
 #[test]
 fn the_loads_are_the_same_however_the_work_is_sliced() {
-    let structure = tangle(200, 5);
+    let structure = random_structure(200, 5);
     for work in [1, 10_000, WORK_A_FRAME] {
         assert_eq!(in_slices(&structure, work).0, structure.loads());
     }
@@ -112,7 +122,7 @@ fn a_wall_of_five_thousand_bonds_takes_twenty_frames_and_a_hundred_cells_take_tw
 
 #[test]
 fn nothing_is_loaded_without_gravity_or_without_bonds() {
-    let Structure { nodes, bonds } = tangle(200, 1);
+    let Structure { nodes, bonds } = random_structure(200, 1);
     let loads = Solver::new(nodes.clone(), bonds, DVec3::ZERO).advance(usize::MAX).unwrap();
     assert!(loads.bonds.iter().all(|load| load.usage == 0.0 && load.force == DVec3::ZERO));
     for nodes in [nodes, Vec::new()] {

@@ -14,10 +14,10 @@ use crate::math::plane::Plane;
 
 /// The edge of the shell that a point of the core lies on, if any, lower end first. For a corner of the shell, both
 /// ends are that corner.
-type Origin = Option<Ends>;
+type SourceEdge = Option<Ends>;
 type Ends = (u32, u32);
 
-fn common_edge(a: Origin, b: Origin) -> Origin {
+fn common_edge(a: SourceEdge, b: SourceEdge) -> SourceEdge {
     let ((a_low, a_high), (b_low, b_high)) = (a?, b?);
     let (low, high) = (a_low.min(b_low), a_high.max(b_high));
     [a_low, a_high, b_low, b_high].iter().all(|&end| end == low || end == high).then_some((low, high))
@@ -27,9 +27,9 @@ impl Shell {
     /// Splits the shell into the core, which is behind all the planes, and the rest. No plane may pass exactly through
     /// a point, so the caller draws them at random.
     pub(crate) fn carve(&self, planes: &[Plane], tolerance: f64) -> [Shell; 2] {
-        let shell = self.opened(&self.on_border_of(planes));
-        let (core, origins) = shell.traced_core(planes);
-        let rest = shell.without(&core, &origins);
+        let shell = self.with_rings_for(&self.on_border_of(planes));
+        let (core, source_edges) = shell.traced_core(planes);
+        let rest = shell.without(&core, &source_edges);
         let mut halves = [core, rest];
         for half in &mut halves {
             half.collapse_short_edges(tolerance);
@@ -42,39 +42,43 @@ impl Shell {
         let (mut near, mut inside) = (self.intact.clone(), self.intact.clone());
         let [mut found, mut crossed] = [Vec::new(), Vec::new()];
         for plane in planes {
-            near.sort_by(&plane.flipped(), 0.0, [&mut found, &mut crossed]);
+            near.classify(&plane.flipped(), 0.0, [&mut found, &mut crossed]);
             near = near.without(&near.with_subsets(found.clone()));
-            inside.sort_by(plane, 0.0, [&mut found, &mut crossed]);
+            inside.classify(plane, 0.0, [&mut found, &mut crossed]);
             std::mem::swap(&mut inside.subsets, &mut found);
         }
         near.without(&inside)
     }
 
     /// Returns the core, and the edge of this shell that each of the core's points lies on.
-    fn traced_core(&self, planes: &[Plane]) -> (Shell, Vec<Origin>) {
+    fn traced_core(&self, planes: &[Plane]) -> (Shell, Vec<SourceEdge>) {
         // With no tolerance, the clipper merges no points.
         let mut clipper = Clipper::default();
         // Sites are drawn on the core's triangles, so tiling must not change those triangles.
         clipper.keeps_face_order = true;
         clipper.load(self);
-        let mut origins: Vec<Origin> = (0..self.points.len() as u32).map(|point| Some((point, point))).collect();
+        let mut source_edges: Vec<SourceEdge> =
+            (0..self.points.len() as u32).map(|point| Some((point, point))).collect();
         for plane in planes {
             if clipper.clip(plane) {
-                origins.resize(clipper.work.points.len() - clipper.crossings.len(), None);
-                for crossing in &clipper.crossings {
-                    origins.push(common_edge(origins[crossing.stays as usize], origins[crossing.goes as usize]));
+                source_edges.resize(clipper.work.points.len() - clipper.cut_edges.len(), None);
+                for cut_edge in &clipper.cut_edges {
+                    source_edges.push(common_edge(
+                        source_edges[cut_edge.kept_end as usize],
+                        source_edges[cut_edge.lost_end as usize],
+                    ));
                 }
             }
         }
-        (clipper.left(), clipper.live.iter().map(|&point| origins[point as usize]).collect())
+        (clipper.compacted(), clipper.live.iter().map(|&point| source_edges[point as usize]).collect())
     }
 
     /// Returns this shell with the core subtracted.
-    fn without(&self, core: &Shell, origins: &[Origin]) -> Shell {
+    fn without(&self, core: &Shell, source_edges: &[SourceEdge]) -> Shell {
         let points = [self.points.as_slice(), &core.points].concat();
-        let (intact, anchors) = (self.intact.without(&core.intact), self.anchors.clone());
-        let mut rest = Shell { points, caps: core.caps, intact, anchors, ..Shell::default() };
-        let number = |point: u32| match origins[point as usize] {
+        let (intact, tiling_numbers) = (self.intact.without(&core.intact), self.tiling_numbers.clone());
+        let mut rest = Shell { points, caps: core.caps, intact, tiling_numbers, ..Shell::default() };
+        let number = |point: u32| match source_edges[point as usize] {
             Some((corner, same)) if corner == same => corner,
             _ => self.points.len() as u32 + point,
         };
@@ -84,7 +88,7 @@ impl Shell {
         let mut taken: HashMap<(u32, Ends), Ends, FixedState> = HashMap::default();
         for ring in &core.rings {
             for (from, to) in edges(core.corners(ring)) {
-                match common_edge(origins[from as usize], origins[to as usize]) {
+                match common_edge(source_edges[from as usize], source_edges[to as usize]) {
                     Some(edge) => _ = taken.insert((ring.face.0, edge), (number(from), number(to))),
                     None => reversed.entry(ring.face.0).or_default().push((number(to), number(from))),
                 }

@@ -5,12 +5,12 @@ use super::{FaceId, NONE, Shell};
 /// Loose edges of one face, to be chained into rings. As many must leave each point as reach it.
 #[derive(Default)]
 pub(super) struct Chain {
-    edges: Vec<Edge>,
+    edges: Vec<DirectedEdge>,
     /// For each point, the first unused edge that leaves it.
     leaving: Vec<u32>,
 }
 
-struct Edge {
+struct DirectedEdge {
     from: u32,
     to: u32,
     /// Another edge that leaves the same point.
@@ -24,7 +24,7 @@ impl Chain {
             self.leaving.resize(2 * from.max(to) as usize + 1, NONE);
         }
         let sibling = std::mem::replace(&mut self.leaving[from as usize], self.edges.len() as u32);
-        self.edges.push(Edge { from, to, sibling });
+        self.edges.push(DirectedEdge { from, to, sibling });
     }
 
     pub(super) fn has_edge_within(&self, shell: &Shell, length: f64) -> bool {

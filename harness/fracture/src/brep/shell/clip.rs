@@ -16,9 +16,9 @@ use crate::math::plane::Plane;
 
 /// An edge that a plane has cut.
 #[derive(Clone, Copy)]
-pub(super) struct Crossing {
-    pub stays: u32,
-    pub goes: u32,
+pub(super) struct CutEdge {
+    pub kept_end: u32,
+    pub lost_end: u32,
     /// The index of the previous cut edge that has the same removed end, or `NONE`.
     earlier: u32,
 }
@@ -34,13 +34,13 @@ pub(crate) struct Clipper {
     /// For each point, 1 if it is behind the current plane, or else 0. Compacting reuses the list for the new indices.
     marks: Vec<u32>,
     /// The edges that the last plane cut, in the order of their new points.
-    pub(super) crossings: Vec<Crossing>,
+    pub(super) cut_edges: Vec<CutEdge>,
     /// For each point that the current plane removes, the index in `cut_edges` of the last edge cut from it.
-    last_crossings: Vec<u32>,
+    last_cut_edges: Vec<u32>,
     /// The intact triangles that are behind the current plane, and those that it crosses.
-    sorted: [Vec<Subset>; 2],
+    classified: [Vec<Subset>; 2],
     /// The number in `work` of each point of the tiling that `work` has, indexed by the point's number in the tiling.
-    anchored: Vec<u32>,
+    point_by_number: Vec<u32>,
     /// The indices of the rings that the current plane crosses.
     crossed: Vec<u32>,
     /// The new rings of one face.
@@ -52,7 +52,7 @@ pub(crate) struct Clipper {
     /// without tiles.
     pub(super) keeps_face_order: bool,
     /// Whether the last clip may have split the shell. It cannot have if each cap was one ring with no collapsed edge.
-    pub may_have_parted: bool,
+    pub may_have_split: bool,
 }
 
 impl Clipper {
@@ -70,9 +70,9 @@ impl Clipper {
     pub(crate) fn behind_all(&mut self, shell: &Shell, planes: impl IntoIterator<Item = Plane>) -> Option<Shell> {
         let mut planes = planes.into_iter().peekable();
         planes.peek()?;
-        self.may_have_parted = false;
+        self.may_have_split = false;
         self.load(shell);
-        planes.fold(false, |is_cut, plane| self.clip(&plane) | is_cut).then(|| self.left())
+        planes.fold(false, |is_cut, plane| self.clip(&plane) | is_cut).then(|| self.compacted())
     }
 
     pub(super) fn load(&mut self, shell: &Shell) {
@@ -81,16 +81,16 @@ impl Clipper {
         work.corners.clone_from(&shell.corners);
         work.rings.clone_from(&shell.rings);
         work.caps = shell.caps;
-        work.anchors.clone_from(&shell.anchors);
+        work.tiling_numbers.clone_from(&shell.tiling_numbers);
         work.intact.tiling.clone_from(&shell.intact.tiling);
         work.intact.subsets.clone_from(&shell.intact.subsets);
-        work.list_anchors(&mut self.anchored);
+        work.map_tiling_numbers(&mut self.point_by_number);
         self.live.clear();
         self.live.extend(0..shell.points.len() as u32);
     }
 
     /// Returns the clipped shell without its unused points. The others are in the order of `live`.
-    pub(super) fn left(&mut self) -> Shell {
+    pub(super) fn compacted(&mut self) -> Shell {
         let Self { work, live, marks, .. } = self;
         marks.resize(marks.len().max(work.points.len()), 0);
         live.iter().zip(0..).for_each(|(&point, number)| marks[point as usize] = number);
@@ -103,8 +103,9 @@ impl Clipper {
         };
         let rings = work.rings.iter().map(renumbered).collect();
         let intact = work.intact.with_subsets(work.intact.subsets.clone());
-        let anchors = if intact.is_empty() { Vec::new() } else { live.iter().map(|&it| work.anchor(it)).collect() };
-        Shell { points, corners, rings, caps: work.caps, intact, anchors }
+        let tiling_numbers =
+            if intact.is_empty() { Vec::new() } else { live.iter().map(|&it| work.tiling_number(it)).collect() };
+        Shell { points, corners, rings, caps: work.caps, intact, tiling_numbers }
     }
 
     /// Clips the loaded shell by one plane, and caps the cut. Returns false if nothing is in front of the plane.
@@ -112,7 +113,7 @@ impl Clipper {
         if !self.mark(plane) {
             return false;
         }
-        self.crossings.clear();
+        self.cut_edges.clear();
         let first_new = self.work.points.len() as u32;
         self.drop_lost_rings();
         self.cut_rings();
@@ -121,11 +122,11 @@ impl Clipper {
         let has_short_edge = self.cap.has_edge_within(&self.work, self.tolerance);
         let (cap, before) = (self.work.new_cap(), self.work.rings.len());
         self.cap.finish(&mut self.work, cap);
-        self.may_have_parted |= has_short_edge || self.work.rings.len() != before + 1;
+        self.may_have_split |= has_short_edge || self.work.rings.len() != before + 1;
         if has_short_edge {
-            let mut left = self.left();
-            left.collapse_short_edges(self.tolerance);
-            self.load(&left);
+            let mut compacted = self.compacted();
+            compacted.collapse_short_edges(self.tolerance);
+            self.load(&compacted);
         }
         true
     }
@@ -133,14 +134,14 @@ impl Clipper {
     /// Marks the points behind the plane, and keeps only those in `live`. Returns false, and removes nothing, if no
     /// point is in front of the plane.
     fn mark(&mut self, plane: &Plane) -> bool {
-        let cuts_intact = self.work.intact.sort_by(plane, self.tolerance, self.sorted.each_mut());
+        let cuts_intact = self.work.intact.classify(plane, self.tolerance, self.classified.each_mut());
         if !(self.measure(plane, 0) || cuts_intact) {
             return false;
         }
         if !self.work.intact.is_empty() {
             let ([behind, crossed], first_point, first_live) =
-                (&mut self.sorted, self.work.points.len() as u32, self.live.len());
-            self.work.add_rings(crossed, &mut self.anchored);
+                (&mut self.classified, self.work.points.len() as u32, self.live.len());
+            self.work.add_rings(crossed, &mut self.point_by_number);
             if self.keeps_face_order {
                 self.work.sort_faces();
             }
@@ -148,14 +149,14 @@ impl Clipper {
             self.live.extend(first_point..self.work.points.len() as u32);
             self.measure(plane, first_live);
         }
-        let Self { live, heights, marks, last_crossings, tolerance, .. } = self;
+        let Self { live, heights, marks, last_cut_edges, tolerance, .. } = self;
         // The list is compacted without a branch for each point, which the CPU could not predict.
         let mut count = 0;
         for index in 0..live.len() {
             let point = live[index];
             let is_kept = heights[point as usize] < -*tolerance;
             (marks[point as usize], live[count]) = (is_kept.into(), point);
-            last_crossings[point as usize] = NONE;
+            last_cut_edges[point as usize] = NONE;
             count += usize::from(is_kept);
         }
         live.truncate(count);
@@ -164,11 +165,11 @@ impl Clipper {
 
     /// Finds the heights of the live points from `first` on, and returns whether any is in front of the plane.
     fn measure(&mut self, plane: &Plane, first: usize) -> bool {
-        let Self { work, live, heights, marks, last_crossings, tolerance, .. } = self;
+        let Self { work, live, heights, marks, last_cut_edges, tolerance, .. } = self;
         if heights.len().min(marks.len()) < work.points.len() {
             heights.resize(2 * work.points.len(), 0.0);
             marks.resize(2 * work.points.len(), 0);
-            last_crossings.resize(2 * work.points.len(), NONE);
+            last_cut_edges.resize(2 * work.points.len(), NONE);
         }
         let mut is_cut = false;
         for &point in &live[first..] {
@@ -215,9 +216,9 @@ impl Clipper {
             let is_same_face = |other: &&Ring| other.face == ring.face;
             let end = index + 1 + self.work.rings[index + 1..].iter().take_while(is_same_face).count();
             if end == index + 1
-                && let Some(left) = self.cut_simple_ring(&ring)
+                && let Some(clipped) = self.cut_simple_ring(&ring)
             {
-                self.work.rings[index] = left;
+                self.work.rings[index] = clipped;
                 next += 1;
                 continue;
             }
@@ -303,19 +304,19 @@ impl Clipper {
 
     /// Returns the index of the point where the plane cuts an edge. Both faces of the edge get the same point.
     #[inline(always)]
-    fn crossing(&mut self, stays: u32, goes: u32) -> u32 {
-        let Self { work: Shell { points, .. }, crossings, last_crossings, heights, tolerance, .. } = self;
-        let (last, first_new) = (&mut last_crossings[goes as usize], (points.len() - crossings.len()) as u32);
+    fn crossing(&mut self, kept_end: u32, lost_end: u32) -> u32 {
+        let Self { work: Shell { points, .. }, cut_edges, last_cut_edges, heights, tolerance, .. } = self;
+        let (last, first_new) = (&mut last_cut_edges[lost_end as usize], (points.len() - cut_edges.len()) as u32);
         let mut number = *last;
-        while let Some(crossing) = crossings.get(number as usize) {
-            if crossing.stays == stays {
+        while let Some(crossing) = cut_edges.get(number as usize) {
+            if crossing.kept_end == kept_end {
                 return first_new + number;
             }
             number = crossing.earlier;
         }
-        crossings.push(Crossing { stays, goes, earlier: std::mem::replace(last, crossings.len() as u32) });
-        let (low, below) = (points[stays as usize], heights[stays as usize]);
-        let (high, above) = (points[goes as usize], heights[goes as usize]);
+        cut_edges.push(CutEdge { kept_end, lost_end, earlier: std::mem::replace(last, cut_edges.len() as u32) });
+        let (low, below) = (points[kept_end as usize], heights[kept_end as usize]);
+        let (high, above) = (points[lost_end as usize], heights[lost_end as usize]);
         let is_on_plane = above <= *tolerance;
         points.push(if is_on_plane { high } else { low + (high - low) * (below / (below - above)) });
         points.len() as u32 - 1

@@ -5,8 +5,7 @@ use crate::math::union_find::UnionFind;
 
 impl Shell {
     /// Merges the ends of each edge of a cap that is shorter than `length`. A file reader that welds by distance would
-    /// merge them too, and be left with triangles of no area. An anchored point stays where it is, since intact
-    /// triangles use it too.
+    /// merge them too, and be left with triangles of no area. A point that intact triangles also use does not move.
     pub(crate) fn collapse_short_edges(&mut self, length: f64) {
         let mut sets = UnionFind::new(self.points.len());
         let (corners, rings) = (std::mem::take(&mut self.corners), std::mem::take(&mut self.rings));
@@ -17,11 +16,11 @@ impl Shell {
                 let (from, to) = (sets.find(from).0, sets.find(to).0);
                 if self.points[from as usize].distance_squared(self.points[to as usize]) < length * length {
                     let (stays, goes) = (from.min(to), from.max(to));
-                    match (self.anchor(stays), self.anchor(goes)) {
+                    match (self.tiling_number(stays), self.tiling_number(goes)) {
                         (_, NONE) => {}
-                        (NONE, anchor) => {
+                        (NONE, tiling_number) => {
                             self.points[stays as usize] = self.points[goes as usize];
-                            self.set_anchor(stays, anchor);
+                            self.set_tiling_number(stays, tiling_number);
                         }
                         _ => continue,
                     }

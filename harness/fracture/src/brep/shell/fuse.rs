@@ -26,25 +26,25 @@ impl Shell {
                 others_gone.push(ring.start);
             }
         }
-        if own_gone.is_empty() || !self.intact.can_take(&other.intact) {
+        if own_gone.is_empty() || !self.intact.can_merge(&other.intact) {
             return None;
         }
 
         let mut fused = Shell { points: self.points.clone(), caps: self.caps + other.caps, ..Shell::default() };
-        (fused.intact, fused.anchors) = (self.intact.clone(), self.anchors.clone());
-        fused.intact.take(&other.intact);
+        (fused.intact, fused.tiling_numbers) = (self.intact.clone(), self.tiling_numbers.clone());
+        fused.intact.merge(&other.intact);
         for (number, &point) in numbers.iter_mut().zip(&other.points).filter(|(number, _)| **number == NONE) {
             *number = fused.points.len() as u32;
             fused.points.push(point);
         }
-        for ((&anchor, &number), &point) in other.anchors.iter().zip(&numbers).zip(&other.points) {
-            if anchor != NONE {
-                // Intact triangles use an anchored point, so it can neither move nor become another.
-                if ![NONE, anchor].contains(&fused.anchor(number)) {
+        for ((&tiling_number, &number), &point) in other.tiling_numbers.iter().zip(&numbers).zip(&other.points) {
+            if tiling_number != NONE {
+                // A point that intact triangles also use can neither move nor be merged with another such point.
+                if ![NONE, tiling_number].contains(&fused.tiling_number(number)) {
                     return None;
                 }
                 fused.points[number as usize] = point;
-                fused.set_anchor(number, anchor);
+                fused.set_tiling_number(number, tiling_number);
             }
         }
         for ring in self.rings.iter().filter(|ring| !own_gone.contains(&ring.start)) {

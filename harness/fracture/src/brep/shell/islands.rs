@@ -84,7 +84,7 @@ impl Shell {
         let mut surfaces: Vec<Shell> = Vec::new();
         let mut surface_of = vec![NONE; members];
         let mut index_of = |member: u32, surfaces: &mut Vec<Shell>| {
-            let index = &mut surface_of[sets.leader(member)];
+            let index = &mut surface_of[sets.root(member)];
             if *index == NONE {
                 *index = surfaces.len() as u32;
                 surfaces.push(Shell { caps: self.caps, ..Shell::default() });
@@ -100,7 +100,7 @@ impl Shell {
                 if renumbered[corner as usize] == NONE {
                     renumbered[corner as usize] = surface.points.len() as u32;
                     surface.points.push(self.points[corner as usize]);
-                    surface.set_anchor(renumbered[corner as usize], self.anchor(corner));
+                    surface.set_tiling_number(renumbered[corner as usize], self.tiling_number(corner));
                 }
                 surface.corners.push(renumbered[corner as usize]);
             }
@@ -112,19 +112,22 @@ impl Shell {
             own.tiling = own.tiling.take().or_else(|| self.intact.tiling.clone());
             own.push(view.subset);
         }
-        surfaces.iter_mut().filter(|surface| surface.intact.is_empty()).for_each(|surface| surface.anchors.clear());
+        surfaces
+            .iter_mut()
+            .filter(|surface| surface.intact.is_empty())
+            .for_each(|surface| surface.tiling_numbers.clear());
         surfaces
     }
 
     /// Joins each set of intact triangles to the points and the other sets that it shares a tiled point with.
     fn join_intact(&self, intact: &[TileView], sets: &mut UnionFind) {
         let mut holders = vec![NONE; self.intact.point_count()];
-        self.list_anchors(&mut holders);
+        self.map_tiling_numbers(&mut holders);
         for (view, member) in intact.iter().zip(self.points.len() as u32..) {
             let mut last = member;
-            for (&number, (_, users)) in view.numbers().iter().zip(view.vertices()) {
+            for (&number, (_, triangle_masks)) in view.numbers().iter().zip(view.vertices()) {
                 match &mut holders[number as usize] {
-                    holder if users == 0 || *holder == last => {}
+                    holder if triangle_masks == 0 || *holder == last => {}
                     holder @ &mut NONE => *holder = member,
                     &mut holder => {
                         sets.join(holder, member);
@@ -141,8 +144,12 @@ impl Shell {
             self.corners.extend(other.corners(ring).iter().map(|corner| first + corner));
             self.close_ring(ring.face);
         }
-        other.anchors.iter().zip(first..).for_each(|(&anchor, point)| self.set_anchor(point, anchor));
-        self.intact.take(&other.intact);
+        other
+            .tiling_numbers
+            .iter()
+            .zip(first..)
+            .for_each(|(&tiling_number, point)| self.set_tiling_number(point, tiling_number));
+        self.intact.merge(&other.intact);
         self.points.extend(other.points);
     }
 

@@ -55,7 +55,7 @@ pub(crate) struct Shell {
     pub intact: Intact,
     /// For each point, its number in the tiling of `intact`, or `NONE`. The list may end early.
     #[cfg_attr(feature = "serde", serde(skip))]
-    anchors: Vec<u32>,
+    tiling_numbers: Vec<u32>,
 }
 
 impl Shell {
@@ -72,7 +72,7 @@ impl Shell {
     }
 
     pub(crate) fn bytes(&self) -> usize {
-        let tiled = bytes_of(&self.intact.subsets) + bytes_of(&self.anchors);
+        let tiled = bytes_of(&self.intact.subsets) + bytes_of(&self.tiling_numbers);
         bytes_of(&self.points) + bytes_of(&self.corners) + bytes_of(&self.rings) + tiled
     }
 
@@ -208,9 +208,9 @@ impl Shell {
     }
 
     fn drop_unused_points(&mut self) {
-        if !self.anchors.is_empty() {
-            self.anchors.resize(self.points.len(), NONE);
-            self.anchors = used_points(&self.anchors, &mut self.corners.clone());
+        if !self.tiling_numbers.is_empty() {
+            self.tiling_numbers.resize(self.points.len(), NONE);
+            self.tiling_numbers = used_points(&self.tiling_numbers, &mut self.corners.clone());
         }
         self.points = used_points(&self.points, &mut self.corners);
     }

@@ -2,7 +2,7 @@
 
 use glam::DVec3;
 
-use super::quickhull::Convex;
+use super::quickhull::ConvexHull;
 use crate::math::portable::Powers;
 use crate::math::triangle::sides;
 
@@ -25,7 +25,7 @@ impl Bridge {
     /// Finds the bridge over the deepest concavity, if that is deeper than `gap`. `depth(point, least)` returns a
     /// point's distance from the piece, if that is more than `least`.
     pub(super) fn deepest(
-        hull: &Convex,
+        hull: &ConvexHull,
         origin: DVec3,
         gap: f64,
         depth: impl Fn(DVec3, f64) -> Option<f64>,

@@ -2,39 +2,41 @@
 
 use glam::DVec3;
 
-use super::quickhull::Convex;
+use super::quickhull::ConvexHull;
 use crate::math::bounds::Bounds;
 
-struct Host {
-    hull: Convex,
+struct MergedHull {
+    hull: ConvexHull,
     bounds: Bounds,
     /// The corners of the absorbed hulls that stand out of `hull`.
-    guests: Vec<DVec3>,
+    absorbed: Vec<DVec3>,
 }
 
 /// Merges each hull into a larger one that it stands no more than `gap` out of. Once there are `most` hulls, each
 /// further one is merged into the nearest.
-pub(super) fn merged(mut hulls: Vec<Convex>, gap: f64, most: usize) -> Vec<Convex> {
+pub(super) fn merged(mut hulls: Vec<ConvexHull>, gap: f64, most: usize) -> Vec<ConvexHull> {
     hulls.sort_by_cached_key(|hull| std::cmp::Reverse(hull.volume().to_bits()));
-    let mut hosts: Vec<Host> = Vec::new();
+    let mut hosts: Vec<MergedHull> = Vec::new();
     for hull in hulls {
         let is_full = hosts.len() >= most;
         let outside = hosts.iter_mut().map(|host| (host.farthest_outside(&hull.corners), host));
         match outside.min_by(|a, b| a.0.total_cmp(&b.0)) {
             Some((distance, host)) if distance <= gap || is_full => {
-                host.guests.extend(hull.corners.iter().filter(|_| distance > 0.0));
+                host.absorbed.extend(hull.corners.iter().filter(|_| distance > 0.0));
             }
-            _ => hosts.push(Host { bounds: Bounds::of(hull.corners.iter().copied()), hull, guests: Vec::new() }),
+            _ => {
+                hosts.push(MergedHull { bounds: Bounds::of(hull.corners.iter().copied()), hull, absorbed: Vec::new() })
+            }
         }
     }
-    let grown = |Host { hull, guests, .. }: Host| match guests[..] {
+    let grown = |MergedHull { hull, absorbed, .. }: MergedHull| match absorbed[..] {
         [] => hull,
-        _ => Convex::round(hull.corners.iter().copied().chain(guests), DVec3::ZERO).unwrap_or(hull),
+        _ => ConvexHull::enclosing(hull.corners.iter().copied().chain(absorbed), DVec3::ZERO).unwrap_or(hull),
     };
     hosts.into_iter().map(grown).collect()
 }
 
-impl Host {
+impl MergedHull {
     /// Returns how far the farthest of the points is outside the hull. The facets' planes underestimate that beyond a
     /// sharp corner, so the distance to the box is taken too.
     fn farthest_outside(&self, points: &[DVec3]) -> f64 {

@@ -8,7 +8,7 @@ use glam::DVec3;
 
 use super::concavity::Bridge;
 use super::distance::TriangleSet;
-use super::quickhull::Convex;
+use super::quickhull::ConvexHull;
 use crate::brep::hull::Hull;
 use crate::brep::shell::{Clipper, Shell};
 use crate::math::bounds::Bounds;
@@ -17,9 +17,9 @@ use crate::solid::Solid;
 
 /// The distance within which a probe counts as on a splitting plane, as a share of the gap. It is wide because a hull's
 /// facets only approximate that plane.
-const ON_CUT: f64 = 0.25;
+const ON_CUT_SHARE: f64 = 0.25;
 /// A piece keeps one hull if the empty share of that hull's volume is below this factor times `gap_share`.
-const UNFILLED: f64 = 0.5;
+const EMPTY_SHARE_FACTOR: f64 = 0.5;
 /// The margin by which a sliver is thickened, as a share of its length. It is large enough to show in `f32`.
 const SLIVER_SHARE: f64 = 1e-4;
 
@@ -30,10 +30,10 @@ impl Solid {
         let members = self.parts.iter().filter(|part| part.moments.volume > 0.0).map(|part| Member {
             shell: Cow::Borrowed(&part.shell),
             bounds: part.bounds,
-            splits: &splits[part.origin as usize],
+            splits: &splits[part.source_part as usize],
         });
         let Some(mut all) = Group::of(members.collect(), self.centroid(), Vec::new()) else { return Vec::new() };
-        if most == 1 || self.volume() >= (1.0 - gap_share * UNFILLED) * all.hull.volume() {
+        if most == 1 || self.volume() >= (1.0 - gap_share * EMPTY_SHARE_FACTOR) * all.hull.volume() {
             return vec![all.hull.to_hull()];
         }
 
@@ -44,7 +44,7 @@ impl Solid {
             let depth = |index: &usize| groups[*index].bridge.map_or(0.0, |bridge| bridge.depth);
             let Some(deepest) = (0..groups.len()).max_by(|a, b| depth(a).total_cmp(&depth(b))) else { break };
             let Some(bridge) = groups[deepest].bridge.take() else { break };
-            if let Some(halves) = fitter.part(&groups[deepest], bridge) {
+            if let Some(halves) = fitter.split(&groups[deepest], bridge) {
                 groups.swap_remove(deepest);
                 groups.extend(halves.map(|half| Group { bridge: fitter.deepest_bridge(&half), ..half }));
             }
@@ -58,7 +58,7 @@ impl Solid {
         let points = self.parts.iter().flat_map(|part| part.shell.hull_points()).map(|point| point - origin);
         let around =
             |point: DVec3| DVec3::AXES.into_iter().flat_map(move |axis| [point + axis * reach, point - axis * reach]);
-        let thickened = Convex::round(points.flat_map(around), DVec3::ZERO);
+        let thickened = ConvexHull::enclosing(points.flat_map(around), DVec3::ZERO);
         thickened.expect("a solid has a length, so this has a thickness").to_hull()
     }
 }
@@ -74,7 +74,7 @@ struct Member<'a> {
 /// The members that share a hull.
 struct Group<'a> {
     members: Vec<Member<'a>>,
-    hull: Convex,
+    hull: ConvexHull,
     /// The planes that have cut this group from the rest of the piece.
     cuts: Vec<Plane>,
     bridge: Option<Bridge>,
@@ -82,7 +82,7 @@ struct Group<'a> {
 
 impl<'a> Group<'a> {
     fn of(members: Vec<Member<'a>>, origin: DVec3, cuts: Vec<Plane>) -> Option<Self> {
-        let hull = Convex::round(members.iter().flat_map(|member| member.shell.hull_points()), origin)?;
+        let hull = ConvexHull::enclosing(members.iter().flat_map(|member| member.shell.hull_points()), origin)?;
         Some(Self { members, hull, cuts, bridge: None })
     }
 
@@ -113,20 +113,20 @@ impl<'a> Fitter<'a> {
 
     fn deepest_bridge(&self, group: &Group) -> Option<Bridge> {
         // A point on a splitting plane is inside the piece, so its distance from the triangles is no concavity.
-        let is_on_cut = |point: DVec3| group.cuts.iter().any(|cut| cut.height(point).abs() <= ON_CUT * self.gap);
+        let is_on_cut = |point: DVec3| group.cuts.iter().any(|cut| cut.height(point).abs() <= ON_CUT_SHARE * self.gap);
         let depth = |point, least| (!is_on_cut(point)).then(|| self.triangles.distance_beyond(point, least))?;
         Bridge::deepest(&group.hull, self.origin, self.gap, depth)
     }
 
     /// Splits a group in two, with one end of the bridge in each half.
-    fn part(&mut self, group: &Group<'a>, bridge: Bridge) -> Option<[Group<'a>; 2]> {
+    fn split(&mut self, group: &Group<'a>, bridge: Bridge) -> Option<[Group<'a>; 2]> {
         let [(first, from), (second, to)] = bridge.ends.map(|corner| group.source(corner));
         if first != second {
-            let [a, b] = gathered_round(&group.members, [first, second])
+            let [a, b] = partition_between(&group.members, [first, second])
                 .map(|members| Group::of(members, self.origin, group.cuts.clone()));
             return Some([a?, b?]);
         }
-        let parts_the_ends = |plane: &&Plane| {
+        let separates_ends = |plane: &&Plane| {
             let heights = [from, to].map(|end| plane.height(end));
             let corners = group.hull.corners.iter().map(|corner| plane.height(corner + self.origin));
             heights[0].min(heights[1]) < self.gap / 2.0
@@ -136,7 +136,7 @@ impl<'a> Fitter<'a> {
                 && corners.clone().any(|height| height < -self.gap)
         };
         let distance = |plane: &&Plane| plane.height(bridge.point).abs();
-        let known = group.members[first].splits.iter().filter(parts_the_ends);
+        let known = group.members[first].splits.iter().filter(separates_ends);
         // A concavity that a cut has made has no plane from load, so it is split across the bridge.
         let plane = match known.min_by(|a, b| distance(a).total_cmp(&distance(b))) {
             Some(&plane) => plane,
@@ -163,7 +163,7 @@ impl<'a> Fitter<'a> {
 }
 
 /// Partitions the members between two seeds. Each joins the seed whose box it enlarges less, as in an R-tree's split.
-fn gathered_round<'a>(members: &[Member<'a>], seeds: [usize; 2]) -> [Vec<Member<'a>>; 2] {
+fn partition_between<'a>(members: &[Member<'a>], seeds: [usize; 2]) -> [Vec<Member<'a>>; 2] {
     let area = |bounds: Bounds| {
         let size = bounds.size();
         size.x * size.y + size.y * size.z + size.z * size.x

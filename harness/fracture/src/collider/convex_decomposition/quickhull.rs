@@ -16,18 +16,18 @@ const MAX_CORNERS: usize = 32;
 const NEAR_ENOUGH: f64 = 0.02;
 /// The distance from a facet within which a point's side is decided by exact arithmetic, as a share of the hull's
 /// length.
-const DOUBT: f64 = 1e-6;
+const EXACT_TEST_SHARE: f64 = 1e-6;
 /// The thickness below which a hull is a flake, as a share of its length.
-const FLAKE: f64 = 0.1;
+const FLAKE_THICKNESS: f64 = 0.1;
 /// The distance beyond which a hull has missed a point, as a share of its length.
-const MISSED: f64 = 0.03;
+const MISS_DISTANCE: f64 = 0.03;
 const NONE: u32 = u32::MAX;
 
 pub(super) struct Facet {
     pub plane: Plane,
     corners: [u8; 3],
     /// The first point of the facet's outside set: the points in front of it, linked through [`Point::next`].
-    waiting: u32,
+    outside_set: u32,
     farthest: u32,
     /// The height of the farthest outside point, or 0 if there is none.
     height: f32,
@@ -39,17 +39,18 @@ struct Point {
     next: u32,
 }
 
-pub(super) struct Convex {
+/// A convex hull of at most [`MAX_CORNERS`] corners, with the plane of each facet.
+pub(super) struct ConvexHull {
     pub corners: Vec<DVec3>,
     /// Each corner's number among the points that the hull was made of.
     pub sources: [u32; MAX_CORNERS],
     pub facets: Vec<Facet>,
 }
 
-impl Convex {
+impl ConvexHull {
     /// Returns the hull of the points, relative to `origin` and convex even in `f32`. Returns `None` if the points have
     /// no thickness in `f32`.
-    pub(super) fn round(points: impl Iterator<Item = DVec3> + Clone, origin: DVec3) -> Option<Self> {
+    pub(super) fn enclosing(points: impl Iterator<Item = DVec3> + Clone, origin: DVec3) -> Option<Self> {
         let hull = Self::within(points.clone(), origin, NEAR_ENOUGH)?;
         if hull.corners.len() < MAX_CORNERS {
             return Some(hull);
@@ -67,15 +68,16 @@ impl Convex {
         let misses_a_point = |facet: &Facet| {
             let mut farthest = points.clone().skip(facet.farthest as usize).take(1).map(|point| point - origin);
             farthest.any(|point| {
-                let is_far = |corners| nearest_in(self.triangle(corners), point).distance(point) > MISSED * length;
+                let is_far =
+                    |corners| nearest_in(self.triangle(corners), point).distance(point) > MISS_DISTANCE * length;
                 is_far(facet.corners) && self.facets().all(is_far)
             })
         };
-        if flatness > FLAKE || !self.facets.iter().filter(|facet| facet.height > 0.0).any(misses_a_point) {
+        if flatness > FLAKE_THICKNESS || !self.facets.iter().filter(|facet| facet.height > 0.0).any(misses_a_point) {
             return None;
         }
         let points: Vec<DVec3> = points.map(|point| point - origin).collect();
-        let stretched = points.iter().map(|&point| point + normal * (point.dot(normal) * FLAKE / flatness));
+        let stretched = points.iter().map(|&point| point + normal * (point.dot(normal) * FLAKE_THICKNESS / flatness));
         let thick = Self::within(stretched, DVec3::ZERO, NEAR_ENOUGH)?;
         let chosen = thick.sources[..thick.corners.len()].iter().map(|&source| points[source as usize]);
         let hull = Self::within(chosen, DVec3::ZERO, NEAR_ENOUGH * NEAR_ENOUGH)?;
@@ -91,16 +93,17 @@ impl Convex {
         first.into_iter().for_each(|point| _ = hull.add_corner(&all, point));
         [[0, 2, 1], [0, 1, 3], [1, 2, 3], [2, 0, 3]].into_iter().for_each(|corners| hull.add_facet(corners));
         let near_enough = share * height;
-        (0..all.len() as u32).for_each(|point| hull.hand_on(&mut all, point, 0, near_enough));
+        (0..all.len() as u32).for_each(|point| hull.assign_to_facet(&mut all, point, 0, near_enough));
 
-        let doubt = DOUBT * hull.corners[0].distance(hull.corners[1]).max(hull.corners[0].distance(hull.corners[2]));
+        let exact_within =
+            EXACT_TEST_SHARE * hull.corners[0].distance(hull.corners[1]).max(hull.corners[0].distance(hull.corners[2]));
         let mut seen: Vec<([u8; 3], u32)> = Vec::with_capacity(MAX_CORNERS);
         while hull.corners.len() < MAX_CORNERS {
             // The bits of positive numbers sort as the numbers do.
             let key = |facet: &Facet| u64::from(facet.height.to_bits()) << 32 | u64::from(facet.farthest);
             let Some(highest) = hull.facets.iter().map(key).max().filter(|key| key >> 32 != 0) else { break };
             let apex = hull.add_corner(&all, highest as u32);
-            hull.remove_seen_from(all[highest as u32 as usize].at, doubt, &mut seen);
+            hull.remove_visible_from(all[highest as u32 as usize].at, exact_within, &mut seen);
 
             // For each corner, a bit for each corner that an edge of a visible facet leads to.
             let mut leads_to = [0u32; MAX_CORNERS];
@@ -112,7 +115,7 @@ impl Convex {
             for &(_, mut point) in &seen {
                 while point != NONE {
                     let next = all[point as usize].next;
-                    hull.hand_on(&mut all, point, first_new, near_enough);
+                    hull.assign_to_facet(&mut all, point, first_new, near_enough);
                     point = next;
                 }
             }
@@ -130,22 +133,22 @@ impl Convex {
     fn add_facet(&mut self, corners: [u8; 3]) {
         let [a, b, c] = self.triangle(corners);
         let plane = Plane::through(a, (b - a).cross(c - a).normalize_or_zero());
-        self.facets.push(Facet { plane, corners, waiting: NONE, farthest: 0, height: 0.0 });
+        self.facets.push(Facet { plane, corners, outside_set: NONE, farthest: 0, height: 0.0 });
     }
 
     /// Removes the facets that are visible from `apex`, and lists their corners and outside sets in `seen`.
-    fn remove_seen_from(&mut self, apex: DVec3, doubt: f64, seen: &mut Vec<([u8; 3], u32)>) {
+    fn remove_visible_from(&mut self, apex: DVec3, exact_within: f64, seen: &mut Vec<([u8; 3], u32)>) {
         // A mask replaces a branch on the side, which the CPU could not predict. A hull has fewer than 64 facets.
         let mut maybe = 0u64;
         for (index, facet) in self.facets.iter().enumerate() {
-            maybe |= u64::from(facet.plane.height(apex) >= -doubt) << index;
+            maybe |= u64::from(facet.plane.height(apex) >= -exact_within) << index;
         }
         seen.clear();
         while let Some(index) = maybe.checked_ilog2() {
             maybe ^= 1 << index;
-            let Facet { plane, corners, waiting, .. } = self.facets[index as usize];
-            if plane.height(apex) > doubt || is_in_front(self.triangle(corners), apex) {
-                seen.push((corners, waiting));
+            let Facet { plane, corners, outside_set, .. } = self.facets[index as usize];
+            if plane.height(apex) > exact_within || is_in_front(self.triangle(corners), apex) {
+                seen.push((corners, outside_set));
                 self.facets.swap_remove(index as usize);
             }
         }
@@ -153,7 +156,7 @@ impl Convex {
 
     /// Adds a point to the outside set of the facet that it is farthest in front of, among those from `first` on.
     #[inline]
-    fn hand_on(&mut self, points: &mut [Point], number: u32, first: usize, near_enough: f64) {
+    fn assign_to_facet(&mut self, points: &mut [Point], number: u32, first: usize, near_enough: f64) {
         let point = &mut points[number as usize];
         let (mut height, mut best) = (near_enough, usize::MAX);
         for (index, facet) in self.facets[first..].iter().enumerate() {
@@ -161,7 +164,7 @@ impl Convex {
             (height, best) = std::hint::select_unpredictable(own > height, (own, index), (height, best));
         }
         if let Some(facet) = self.facets[first..].get_mut(best) {
-            point.next = std::mem::replace(&mut facet.waiting, number);
+            point.next = std::mem::replace(&mut facet.outside_set, number);
             let own = (height as f32, number);
             (facet.height, facet.farthest) =
                 std::hint::select_unpredictable(own.0 > facet.height, own, (facet.height, facet.farthest));
@@ -190,7 +193,8 @@ impl Convex {
     fn corner_in_edge(&self) -> Option<u8> {
         let is_in_edge = |middle: DVec3, from: DVec3, to: DVec3| {
             let (from, to) = (from - middle, to - middle);
-            from.cross(to).length_squared() <= (DOUBT * from.distance_squared(to)).squared() && from.dot(to) < 0.0
+            from.cross(to).length_squared() <= (EXACT_TEST_SHARE * from.distance_squared(to)).squared()
+                && from.dot(to) < 0.0
         };
         self.facets().find_map(|corners| {
             let [a, b, c] = self.triangle(corners);

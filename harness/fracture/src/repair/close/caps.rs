@@ -12,13 +12,13 @@ use crate::repair::stitch::attributes;
 use crate::repair::stitch::mesh::{Face, Mesh, NONE, next};
 
 /// The distance within which two rims lie in one plane, as a share of the larger rim's length.
-const COPLANAR: f64 = 0.003;
+const COPLANAR_SHARE: f64 = 0.003;
 /// The greatest ratio of a cap's area to its projected area at which its rim counts as flat.
-const WARP: f64 = 1.1;
+const MAX_FLAT_AREA_RATIO: f64 = 1.1;
 /// The number of a shell's largest rims that are tried as outlines of other rims, or for bands.
-const OUTLINES: usize = 16;
+const MAX_OUTER_RIMS: usize = 16;
 /// The cosine below which a cap lies flat on a face.
-const FLUSH: f64 = -0.9999;
+const FLUSH_COSINE: f64 = -0.9999;
 
 /// The faces that close one rim, or several together.
 #[derive(Clone)]
@@ -40,13 +40,13 @@ pub(super) fn of(mesh: &Mesh, rims: &[Rim], has_bands: bool) -> Vec<Cap> {
     rims.sort_by(|a, b| a.opening.length().total_cmp(&b.opening.length()));
     let (mut caps, mut lone) = (Vec::new(), Vec::new());
     while let Some(rim) = rims.pop() {
-        let holes = if caps.len() + lone.len() < OUTLINES { take_holes(rim, &mut rims) } else { Vec::new() };
+        let holes = if caps.len() + lone.len() < MAX_OUTER_RIMS { take_holes(rim, &mut rims) } else { Vec::new() };
         match holes[..] {
             [] => lone.push((rim, Cap::lid(mesh, rim))),
             _ => caps.push(Cap::flat(mesh, &[&[rim], &holes[..]].concat())),
         }
     }
-    let rest = lone.split_off(if has_bands { OUTLINES.min(lone.len()) } else { 0 });
+    let rest = lone.split_off(if has_bands { MAX_OUTER_RIMS.min(lone.len()) } else { 0 });
     while let Some((rim, lid)) = lone.pop() {
         let band_to = |(index, (other, other_lid)): (usize, &(&Rim, Cap))| {
             let band = (rim.opening.dot(other.opening) < 0.0 && !rim.meets(other)).then(|| Cap::band(rim, other))?;
@@ -65,7 +65,7 @@ pub(super) fn of(mesh: &Mesh, rims: &[Rim], has_bands: bool) -> Vec<Cap> {
 
 fn take_holes<'a>(outline: &Rim, others: &mut Vec<&'a Rim>) -> Vec<&'a Rim> {
     let normal = outline.opening.normalize_or_zero();
-    let is_level = |point: &DVec3| (point - outline.points[0]).dot(normal).abs() <= COPLANAR * outline.length;
+    let is_level = |point: &DVec3| (point - outline.points[0]).dot(normal).abs() <= COPLANAR_SHARE * outline.length;
     if !outline.points.iter().all(is_level) {
         return Vec::new();
     }
@@ -116,7 +116,7 @@ impl Cap {
     /// triangulated in projection, and gets the fill of least area.
     pub(super) fn lid(mesh: &Mesh, rim: &Rim) -> Self {
         let mut cap = Self::flat(mesh, &[rim]);
-        if cap.area() > WARP * rim.opening.length() {
+        if cap.area() > MAX_FLAT_AREA_RATIO * rim.opening.length() {
             let normals: Vec<DVec3> = rim.half_edges.iter().map(|half_edge| mesh.normal(half_edge / 3)).collect();
             cap.triangles = least_area(&rim.points, &normals);
         }
@@ -153,8 +153,8 @@ impl Cap {
     /// Returns whether the cap is flat and lies on a face of its own shell, as on a flange or a brim.
     pub(super) fn is_on_flange(&self, mesh: &Mesh) -> bool {
         let normal = self.opening.normalize_or_zero();
-        let is_flush = |&(half_edge, _): &(u32, u32)| mesh.normal(half_edge / 3).dot(normal) < FLUSH;
-        self.area() <= WARP * self.opening.length() && self.half_edges.iter().any(is_flush)
+        let is_flush = |&(half_edge, _): &(u32, u32)| mesh.normal(half_edge / 3).dot(normal) < FLUSH_COSINE;
+        self.area() <= MAX_FLAT_AREA_RATIO * self.opening.length() && self.half_edges.iter().any(is_flush)
     }
 
     /// Returns the cap moved along its normal, with a skirt: a wall that joins it to its rims.

@@ -6,13 +6,13 @@ use foldhash::fast::FixedState;
 use glam::DVec3;
 
 use crate::math::bounds::Bounds;
-use crate::math::triangle::passage;
+use crate::math::triangle::intersection;
 use crate::repair::stitch::mesh::Mesh;
 use crate::repair::stitch::shells::MeshShell;
 use crate::spatial::mesh_query::MeshQuery;
 
 /// The share of the space between two back-to-back sheets that each one's thickness may take.
-const ROOM_SHARE: f64 = 0.45;
+const CLEARANCE_SHARE: f64 = 0.45;
 /// The least cosine between a point's offset and the normal of a face round it.
 const LEAST_COSINE: f64 = 0.05;
 /// The most times that an offset is turned towards a face that it lies behind.
@@ -26,15 +26,21 @@ pub(super) type Offsets = HashMap<u32, DVec3, FixedState>;
 /// Turns an offset until it leads to the front of all the faces round its point. At a saddle no direction may do so,
 /// and then the offset is made as short as `least`.
 pub(super) fn in_front_of(normals: &[DVec3], offset: DVec3, least: f64) -> DVec3 {
-    let (mut way, length) = offset.normalize_and_length();
+    let (mut direction, length) = offset.normalize_and_length();
     for turn in 0..TURNS {
-        match normals.iter().min_by(|a, b| a.dot(way).total_cmp(&b.dot(way))).filter(|normal| normal.dot(way) <= 0.0) {
-            Some(normal) => way = (way + normal * (LEAST_COSINE - normal.dot(way))).normalize_or(*normal),
+        match normals
+            .iter()
+            .min_by(|a, b| a.dot(direction).total_cmp(&b.dot(direction)))
+            .filter(|normal| normal.dot(direction) <= 0.0)
+        {
+            Some(normal) => {
+                direction = (direction + normal * (LEAST_COSINE - normal.dot(direction))).normalize_or(*normal)
+            }
             None if turn == 0 => return offset,
-            None => return way * length.max(least),
+            None => return direction * length.max(least),
         }
     }
-    way * least
+    direction * least
 }
 
 /// Shortens the offsets, down to `least`, where the back would stand out through another area of the front.
@@ -44,9 +50,10 @@ pub(super) fn shorten(mesh: &Mesh, sheet: &MeshShell, offsets: &mut Offsets, thi
         offsets.entry(point).and_modify(|offset| *offset = offset.clamp_length_max(length.max(least)));
     };
     for (own, &face) in sheet.faces.iter().enumerate() {
-        let ray = [mesh.centre(face), mesh.centre(face) - mesh.normal(face) * thickness / ROOM_SHARE];
+        let ray = [mesh.centre(face), mesh.centre(face) - mesh.normal(face) * thickness / CLEARANCE_SHARE];
         let others = front.search(|bounds| bounds.overlaps(&Bounds::of(ray))).filter(|&other| other != own);
-        let shares = others.filter_map(|other| passage(front.triangles[other], ray)).map(|passage| passage.share);
+        let shares =
+            others.filter_map(|other| intersection(front.triangles[other], ray)).map(|intersection| intersection.share);
         if let Some(share) = shares.reduce(f64::min) {
             mesh.face(face).points.into_iter().for_each(|point| limit(offsets, point, share * thickness));
         }

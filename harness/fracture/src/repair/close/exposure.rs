@@ -2,22 +2,22 @@
 
 use glam::DVec3;
 
+use super::capped_shell::CappedShell;
 use super::caps::Cap;
-use super::closure::Closure;
-use crate::repair::sight::{Hit, Scene, View};
 use crate::repair::stitch::mesh::Mesh;
 use crate::repair::stitch::shells::MeshShell;
+use crate::repair::visibility::{Hit, RayCaster, View};
 use crate::spatial::mesh_query::MeshQuery;
 
 /// The number of rays that look for a shell dipping through its cap. A dip is small, so it takes many.
 const DIP_RAYS: usize = 128;
 /// The share of the rays through a cap that must end on front faces for a player to notice those faces.
-const NOTICED: f64 = 1.0 / 32.0;
+const NOTICED_SHARE: f64 = 1.0 / 32.0;
 /// The share of its shell's area that a cap may hide if it cannot be recessed. Without this allowance, a bottle would
 /// be left hollow for the sake of its cork.
-const NEGLIGIBLE: f64 = 0.005;
+const NEGLIGIBLE_SHARE: f64 = 0.005;
 /// The most times that a cap is recessed. One may not be enough, since the rays can miss the deepest point.
-const SINKINGS: usize = 3;
+const MAX_RECESSES: usize = 3;
 
 pub(super) enum Verdict {
     /// The caps hide nothing. Each comes with whether a player could see it.
@@ -30,14 +30,20 @@ pub(super) enum Verdict {
 
 /// Decides whether a shell keeps its caps, by what is seen through them. `caster` was built from `shells`, some of
 /// which may have been joined since.
-pub(super) fn judge(mesh: &Mesh, shell: &MeshShell, closure: Closure, shells: &[MeshShell], scene: &Scene) -> Verdict {
-    let Closure { caps, crosses_caps, enclosed } = closure;
+pub(super) fn check_visibility(
+    mesh: &Mesh,
+    shell: &MeshShell,
+    capped: CappedShell,
+    shells: &[MeshShell],
+    caster: &RayCaster,
+) -> Verdict {
+    let CappedShell { caps, crosses_caps, enclosed } = capped;
     let (outward, solid) = (enclosed.volume.signum(), MeshQuery::new(enclosed.triangles.into_iter()));
     let is_own = |hit: &&Hit| shell.faces.binary_search(&hit.face).is_ok();
-    let shows_own_front = |view: &View| view.share(view.fronts.iter().filter(is_own).count()) >= NOTICED;
+    let shows_own_front = |view: &View| view.share(view.fronts.iter().filter(is_own).count()) >= NOTICED_SHARE;
     // The backs of a wall's bricks show through its deleted top too, but they pass through the wall.
     let shows_contents = |view: &View| {
-        let is_held = |hit: &&Hit| !is_own(hit) && is_well_inside(&solid, hit.point, scene.gap);
+        let is_held = |hit: &&Hit| !is_own(hit) && is_well_inside(&solid, hit.point, caster.gap);
         let mut seen: Vec<usize> = view.fronts.iter().filter(is_held).map(|hit| hit.shell).collect();
         seen.sort_unstable();
         let own = MeshQuery::new(shell.triangles(mesh).into_iter());
@@ -46,20 +52,20 @@ pub(super) fn judge(mesh: &Mesh, shell: &MeshShell, closure: Closure, shells: &[
 
     let mut accepted = Vec::new();
     for cap in caps {
-        let view = scene.through(&cap.triangles(), outward);
+        let view = caster.through(&cap.triangles(), outward);
         // A cap on a flange gets a skirt, which would lift it over the front of a shell that faces inward.
         let is_seen_from_inside = outward < 0.0 && (shows_own_front(&view) || cap.is_on_flange(mesh));
         if is_seen_from_inside
-            || (crosses_caps && shows_own_front(&scene.through_with(&cap.triangles(), -outward, DIP_RAYS)))
+            || (crosses_caps && shows_own_front(&caster.through_with(&cap.triangles(), -outward, DIP_RAYS)))
         {
             return Verdict::Vessel;
         }
-        let hides = view.is_of_fronts() || (view.is_in_view() && !view.fronts.is_empty() && shows_contents(&view));
+        let hides = view.hides_fronts() || (view.is_in_view() && !view.fronts.is_empty() && shows_contents(&view));
         if !hides || outward < 0.0 {
             accepted.push((cap, view.is_in_view()));
-        } else if let Some(sunk) = sunk(&cap, &view, &solid, scene, NEGLIGIBLE * shell.area) {
-            accepted.push((sunk, true));
-        } else if view.share(view.fronts.len()) * cap.area() <= NEGLIGIBLE * shell.area {
+        } else if let Some(recessed) = recessed(&cap, &view, &solid, caster, NEGLIGIBLE_SHARE * shell.area) {
+            accepted.push((recessed, true));
+        } else if view.share(view.fronts.len()) * cap.area() <= NEGLIGIBLE_SHARE * shell.area {
             accepted.push((cap, true));
         } else {
             let is_lining = |hit: &&Hit| !shells[hit.shell].faces_outward();
@@ -71,23 +77,23 @@ pub(super) fn judge(mesh: &Mesh, shell: &MeshShell, closure: Closure, shells: &[
 }
 
 fn is_well_inside(solid: &MeshQuery, point: DVec3, margin: f64) -> bool {
-    solid.depth_at(point) > 0 && !solid.is_near(point, margin)
+    solid.winding_number_at(point) > 0 && !solid.is_near(point, margin)
 }
 
 /// Returns the cap recessed behind the front faces that are seen through it, if the solid is deep enough for that. The
 /// recessed cap's skirt may hide a `negligible` area.
-fn sunk(cap: &Cap, view: &View, solid: &MeshQuery, scene: &Scene, negligible: f64) -> Option<Cap> {
+fn recessed(cap: &Cap, view: &View, solid: &MeshQuery, caster: &RayCaster, negligible: f64) -> Option<Cap> {
     let depth_of = |view: &View| view.fronts.iter().map(|hit| cap.depth_of(hit.point)).fold(0.0, f64::max);
     let mut depth = depth_of(view);
-    for turn in 1..=SINKINGS {
-        let pocket = cap.with_skirt(-(depth + scene.gap / 2.0));
+    for turn in 1..=MAX_RECESSES {
+        let pocket = cap.with_skirt(-(depth + caster.gap / 2.0));
 
-        if !pocket.moved_points().iter().all(|&point| is_well_inside(solid, point, scene.gap / 4.0)) {
+        if !pocket.moved_points().iter().all(|&point| is_well_inside(solid, point, caster.gap / 4.0)) {
             return None;
         }
-        let rest = scene.through(&pocket.triangles(), 1.0);
+        let rest = caster.through(&pocket.triangles(), 1.0);
         let hidden = rest.share(rest.fronts.len());
-        if hidden < NOTICED || (turn == SINKINGS && hidden * pocket.area() <= negligible) {
+        if hidden < NOTICED_SHARE || (turn == MAX_RECESSES && hidden * pocket.area() <= negligible) {
             return Some(pocket);
         }
         depth = depth.max(depth_of(&rest));

@@ -5,30 +5,30 @@ use glam::DVec3;
 
 use super::caps::Cap;
 use super::rims::{self, Rim};
-use super::volume::{Enclosed, INSIDE_OUT};
+use super::volume::{Enclosed, MAX_INSIDE_OUT_SHARE};
 use crate::math::bounds::Bounds;
 use crate::repair::report::Log;
-use crate::repair::sight::Scene;
 use crate::repair::stitch::mesh::Mesh;
 use crate::repair::stitch::shells::MeshShell;
+use crate::repair::visibility::RayCaster;
 use crate::spatial::bvh::Bvh;
 
 /// The greatest cosine between the openings of two rims that face each other.
-const FACING: f64 = -0.9;
+const FACING_COSINE: f64 = -0.9;
 /// The greatest distance between the centres of two joined rims, as a share of the first rim's diagonal.
-const REACH: f64 = 0.25;
+const REACH_SHARE: f64 = 0.25;
 /// The most rims that are tried as the partner of one rim.
 const CANDIDATES: usize = 32;
 /// The least projected area of a flat sheet's rim, as a share of the sheet's area.
-const FLAT: f64 = 0.9;
+const FLAT_SHARE: f64 = 0.9;
 /// The greatest area of the band between two sheets, as a share of theirs. The winding number between them is then near
 /// 1.
-const NARROW: f64 = 0.25;
+const MAX_BAND_SHARE: f64 = 0.25;
 /// The share of the rays through an opening that must end on a shell's front for that shell to be the opening's lining.
-const LINED: f64 = 1.0 / 16.0;
+const LINED_SHARE: f64 = 1.0 / 16.0;
 
 /// Joins matching rims by bands. Returns whether any shells were joined, after which the shells have to be found again.
-pub(super) fn join(mesh: &mut Mesh, shells: &[MeshShell], scene: &Scene, log: &mut Log) -> bool {
+pub(super) fn join(mesh: &mut Mesh, shells: &[MeshShell], caster: &RayCaster, log: &mut Log) -> bool {
     let open: Vec<usize> =
         (0..shells.len()).filter(|&it| !shells[it].is_closed(mesh) && !shells[it].is_two_sided(mesh)).collect();
     if open.len() < 2 {
@@ -40,13 +40,13 @@ pub(super) fn join(mesh: &mut Mesh, shells: &[MeshShell], scene: &Scene, log: &m
     let tree = Bvh::of(rims.len(), |rim| Bounds::of([bounds[rim].centre()]));
     let mut is_joined = vec![false; rims.len()];
     for (index, (shell, rim)) in rims.iter().enumerate() {
-        let reach = Bounds::of([bounds[index].centre()]).grown(REACH * bounds[index].diagonal());
+        let reach = Bounds::of([bounds[index].centre()]).grown(REACH_SHARE * bounds[index].diagonal());
         let near = tree.search(|bounds| bounds.overlaps(&reach)).take(CANDIDATES).map(|other| other as usize);
         let faces_it = |&other: &usize| {
             let (other_shell, other_rim) = &rims[other];
             !(is_joined[index] || is_joined[other] || other_shell == shell || rim.meets(other_rim))
                 && reach.contains(bounds[other].centre())
-                && rim.opening.normalize_or_zero().dot(other_rim.opening.normalize_or_zero()) < FACING
+                && rim.opening.normalize_or_zero().dot(other_rim.opening.normalize_or_zero()) < FACING_COSINE
         };
         let mut bands: Vec<(usize, Cap)> =
             near.filter(faces_it).map(|other| (other, Cap::band(rim, &rims[other].1))).collect();
@@ -58,15 +58,15 @@ pub(super) fn join(mesh: &mut Mesh, shells: &[MeshShell], scene: &Scene, log: &m
             let (lining, pair) = (rims[other].0, [(&shells[*shell], rim), (&shells[rims[other].0], &rims[other].1)]);
             let is_slab = are_back_to_back(mesh, pair, &band);
             let is_lined = !is_slab && {
-                let view = view.get_or_insert_with(|| scene.through(&Cap::lid(mesh, rim).triangles(), 1.0));
+                let view = view.get_or_insert_with(|| caster.through(&Cap::lid(mesh, rim).triangles(), 1.0));
                 let seen = view.fronts.iter().filter(|hit| hit.shell == lining).count();
-                seen > view.backs && view.share(seen) >= LINED
+                seen > view.backs && view.share(seen) >= LINED_SHARE
             };
             if !(is_slab || is_lined) {
                 continue;
             }
-            let views = [1.0, -1.0].map(|side| scene.through(&band.triangles(), side));
-            if views.iter().any(|view| view.is_of_fronts()) {
+            let views = [1.0, -1.0].map(|side| caster.through(&band.triangles(), side));
+            if views.iter().any(|view| view.hides_fronts()) {
                 continue;
             }
             let (place, surfaces) =
@@ -86,12 +86,12 @@ pub(super) fn join(mesh: &mut Mesh, shells: &[MeshShell], scene: &Scene, log: &m
 /// Returns whether two flat sheets with no holes, and the band between them, enclose a slab.
 fn are_back_to_back(mesh: &Mesh, pair: [(&MeshShell, &Rim); 2], band: &Cap) -> bool {
     let is_plain = |&(shell, rim): &(&MeshShell, &Rim)| {
-        rim.opening.length() >= FLAT * shell.area && shell.open_edges(mesh).count() == rim.half_edges.len()
+        rim.opening.length() >= FLAT_SHARE * shell.area && shell.open_edges(mesh).count() == rim.half_edges.len()
     };
     let [(front, _), (back, _)] = pair;
-    band.area() <= NARROW * (front.area + back.area) && pair.iter().all(is_plain) && {
+    band.area() <= MAX_BAND_SHARE * (front.area + back.area) && pair.iter().all(is_plain) && {
         let closed: Vec<[DVec3; 3]> = [front.triangles(mesh), back.triangles(mesh), band.triangles()].concat();
         let enclosed = Enclosed::by(closed);
-        enclosed.volume > 0.0 && enclosed.has_volume(front) && enclosed.inside_out_share(mesh) <= INSIDE_OUT
+        enclosed.volume > 0.0 && enclosed.has_volume(front) && enclosed.inside_out_share(mesh) <= MAX_INSIDE_OUT_SHARE
     }
 }

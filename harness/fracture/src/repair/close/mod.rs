@@ -1,8 +1,8 @@
 //! Closes open shells: their rims are joined or capped, or they are sheets and get a thickness.
 
+mod capped_shell;
 mod caps;
 mod clearance;
-mod closure;
 mod exposure;
 mod joins;
 pub(super) mod openings;

@@ -7,17 +7,17 @@ use glam::DVec3;
 
 use super::clearance::{self, Offsets};
 use crate::math::bounds::Bounds;
-use crate::math::triangle::{area_vector, passage};
+use crate::math::triangle::{area_vector, intersection};
 use crate::repair::offset::Mitre;
 use crate::repair::report::Log;
 use crate::repair::report::MeshError;
 use crate::repair::stitch::attributes;
 use crate::repair::stitch::mesh::{Face, Mesh, NONE, half_edges, next};
-use crate::repair::stitch::shells::{MeshShell, THINNEST};
+use crate::repair::stitch::shells::{MIN_THICKNESS_SHARE, MeshShell};
 use crate::spatial::mesh_query::MeshQuery;
 
 /// The cosine below which two faces lie back to back.
-const OPPOSED: f64 = -0.95;
+const OPPOSED_COSINE: f64 = -0.95;
 /// The most faces of a sheet that cast a ray to find a face behind them.
 const RAYS: usize = 8;
 
@@ -28,22 +28,31 @@ pub(crate) fn default_thickness(area: f64) -> f64 {
 
 /// Returns the thickness below which a sheet's wall would be lost in rounding.
 fn least_thickness(sheet: &MeshShell) -> f64 {
-    10.0 * THINNEST * sheet.bounds.diagonal()
+    10.0 * MIN_THICKNESS_SHARE * sheet.bounds.diagonal()
 }
 
 /// Returns the default thickness, or less if that would stand out through a face that looks the other way, such as the
 /// back of a sign.
-fn room_behind(mesh: &Mesh, sheet: &MeshShell, all: &MeshQuery) -> f64 {
+fn thickness_that_fits(mesh: &Mesh, sheet: &MeshShell, all: &MeshQuery) -> f64 {
     let most = default_thickness(sheet.area);
-    let room = |&face: &u32| {
+    let clearance_behind = |&face: &u32| {
         let (middle, normal) = (mesh.centre(face), mesh.normal(face));
         let ray = [middle, middle - normal * most];
         let others = all.search(|bounds| bounds.overlaps(&Bounds::of(ray))).map(|other| all.triangles[other]);
-        let opposed = others.filter(|&other| area_vector(other).normalize_or_zero().dot(normal) < OPPOSED);
-        opposed.filter_map(|other| passage(other, ray)).map(|passage| 0.9 * passage.share * most).fold(most, f64::min)
+        let opposed = others.filter(|&other| area_vector(other).normalize_or_zero().dot(normal) < OPPOSED_COSINE);
+        opposed
+            .filter_map(|other| intersection(other, ray))
+            .map(|intersection| 0.9 * intersection.share * most)
+            .fold(most, f64::min)
     };
     let least = least_thickness(sheet).min(most);
-    sheet.faces.iter().step_by(sheet.faces.len().div_ceil(RAYS).max(2)).map(room).fold(most, f64::min).max(least)
+    sheet
+        .faces
+        .iter()
+        .step_by(sheet.faces.len().div_ceil(RAYS).max(2))
+        .map(clearance_behind)
+        .fold(most, f64::min)
+        .max(least)
 }
 
 /// Thickens rooms, and the shells that are open. Their faces' twins are invalid afterwards. A thickness that is asked
@@ -62,9 +71,13 @@ pub(crate) fn sheets(
         }
         let thickness = asked.unwrap_or_else(|| {
             let kept = mesh.face_numbers().filter(|&face| !mesh.face(face).is_dropped);
-            room_behind(mesh, shell, all.get_or_insert_with(|| MeshQuery::new(kept.map(|face| mesh.corners(face)))))
+            thickness_that_fits(
+                mesh,
+                shell,
+                all.get_or_insert_with(|| MeshQuery::new(kept.map(|face| mesh.corners(face)))),
+            )
         });
-        if thickness < THINNEST * shell.bounds.diagonal() {
+        if thickness < MIN_THICKNESS_SHARE * shell.bounds.diagonal() {
             return Err(MeshError::Thickness { thickness });
         }
         let place = mesh.at(mesh.start(rim.first().copied().unwrap_or(3 * shell.faces[0])));

@@ -4,12 +4,12 @@ use glam::DVec3;
 
 use crate::math::mass::Moments;
 use crate::repair::stitch::mesh::Mesh;
-use crate::repair::stitch::shells::{MeshShell, THINNEST};
-use crate::solid::overlap::QUICK;
-use crate::spatial::scanline::stretches;
+use crate::repair::stitch::shells::{MIN_THICKNESS_SHARE, MeshShell};
+use crate::solid::overlap::COARSE_CROSSINGS;
+use crate::spatial::scanline::intervals;
 
 /// The greatest share of a solid's volume that may be inside out. A wavy sheet crosses its cap, and has more.
-pub(super) const INSIDE_OUT: f64 = 0.1;
+pub(super) const MAX_INSIDE_OUT_SHARE: f64 = 0.1;
 
 pub(super) struct Enclosed {
     pub triangles: Vec<[DVec3; 3]>,
@@ -24,14 +24,15 @@ impl Enclosed {
 
     /// Returns whether the volume is more than rounding, for a shell of that size.
     pub(super) fn has_volume(&self, shell: &MeshShell) -> bool {
-        self.volume.abs() > THINNEST * shell.bounds.diagonal() * shell.area
+        self.volume.abs() > MIN_THICKNESS_SHARE * shell.bounds.diagonal() * shell.area
     }
 
     /// Returns the volume that faces the other way, as a share of the rest.
     pub(super) fn inside_out_share(&self, mesh: &Mesh) -> f64 {
-        let stretches = stretches(&self.triangles, QUICK, mesh.rounding);
-        let [inside, inverted] = [1, -1]
-            .map(|sign| stretches.iter().filter(|it| it.depth.signum() == sign).map(|it| it.length).sum::<f64>());
+        let intervals = intervals(&self.triangles, COARSE_CROSSINGS, mesh.rounding);
+        let [inside, inverted] = [1, -1].map(|sign| {
+            intervals.iter().filter(|it| it.winding_number.signum() == sign).map(|it| it.length).sum::<f64>()
+        });
         inside.min(inverted) / inside.max(inverted).max(f64::MIN_POSITIVE)
     }
 }

@@ -10,7 +10,7 @@ use glam::DVec3;
 
 use crate::brep::polyhedron::Polyhedron;
 use crate::math::bounds::Bounds;
-use crate::math::triangle::{Passage, passage, sides};
+use crate::math::triangle::{Intersection, intersection, sides};
 use crate::math::union_find::UnionFind;
 use crate::polygon::Triangulator;
 use crate::spatial::mesh_query::MeshQuery;
@@ -18,7 +18,7 @@ use crate::spatial::mesh_query::MeshQuery;
 /// The offset that moves the tool off every plane that it may share with a part, as a share of the wall's thickness.
 const NUDGE: DVec3 = DVec3::new(1.732e-7, -1.414e-7, 2.236e-7);
 /// The height below which a triangle's corners count as collinear, as a share of the tool's diagonal.
-const FLAT: f64 = 1e-7;
+const FLAT_SHARE: f64 = 1e-7;
 
 /// The solid that is subtracted.
 pub(super) struct Tool {
@@ -27,10 +27,10 @@ pub(super) struct Tool {
 }
 
 /// The intersections of a part and the tool. `points` holds the points of both, and then those where they cross.
-struct Cuts {
+struct Intersections {
     points: Vec<DVec3>,
     /// For each edge, keyed lower end first: each face that it passes through, the intersection, and its point.
-    on_edges: HashMap<[u32; 2], Vec<(usize, Passage, u32)>, FixedState>,
+    on_edges: HashMap<[u32; 2], Vec<(usize, Intersection, u32)>, FixedState>,
     /// For each face: its new edges, wound as the face is.
     on_faces: HashMap<usize, Vec<[u32; 2]>, FixedState>,
 }
@@ -62,13 +62,13 @@ impl Tool {
 
     /// Subtracts the tool from a part. Returns `None` if a point of one lies exactly on the other, which [`NUDGE`]
     /// makes all but impossible.
-    pub(super) fn take_from(&self, part: &Polyhedron) -> Option<Polyhedron> {
+    pub(super) fn subtract_from(&self, part: &Polyhedron) -> Option<Polyhedron> {
         let (own, first_point) = (MeshQuery::new(part.corners()), part.points.len() as u32);
         let near = self.faces_within(&own.bounds);
         let moved_up = near.triangles.iter().map(|triangle| triangle.map(|corner| corner + first_point));
         let faces: Vec<[u32; 3]> = part.triangles.iter().copied().chain(moved_up).collect();
         let points = [&part.points[..], &near.points].concat();
-        let mut cuts = Cuts { points, on_edges: HashMap::default(), on_faces: HashMap::default() };
+        let mut cuts = Intersections { points, on_edges: HashMap::default(), on_faces: HashMap::default() };
         let tool = MeshQuery::new(near.corners());
         for (face, &corners) in own.triangles.iter().enumerate() {
             let reach = Bounds::of(corners);
@@ -80,8 +80,8 @@ impl Tool {
 
         // The part's faces are kept where they are outside the tool. The tool's are kept inside the part, reversed.
         let copies = cuts.per_uncut_region(&faces, |number, point| match number < part.points.len() {
-            true => 1 - self.query.depth_at(point),
-            false => -own.depth_at(point),
+            true => 1 - self.query.winding_number_at(point),
+            false => -own.winding_number_at(point),
         });
         let (mut left, mut triangulator) = (Polyhedron::default(), Triangulator::default());
         for (face, &corners) in faces.iter().enumerate() {
@@ -94,7 +94,7 @@ impl Tool {
             let rings = rings(cuts.edges_left(face, corners, &copies)?);
             let rings: Vec<&[u32]> = rings.iter().map(Vec::as_slice).filter(|ring| ring.len() > 2).collect();
             let mut filled = Vec::new();
-            triangulator.fill(&cuts.points, &rings, FLAT * self.bounds().diagonal(), &mut filled);
+            triangulator.fill(&cuts.points, &rings, FLAT_SHARE * self.bounds().diagonal(), &mut filled);
             left.triangles.extend(filled.into_iter().filter(|[a, b, c]| a != b && b != c && c != a));
             left.sources.resize(left.triangles.len(), part.sources.get(face).copied().flatten());
         }
@@ -104,7 +104,7 @@ impl Tool {
     }
 }
 
-impl Cuts {
+impl Intersections {
     /// Adds the segment that a face of the part shares with one of the tool, if there is one.
     fn cross(&mut self, faces: &[[u32; 3]], [own, tools]: [usize; 2]) -> Option<()> {
         let (mut starts, mut ends) = (Vec::new(), Vec::new());
@@ -130,14 +130,14 @@ impl Cuts {
     fn pierce(&mut self, [from, to]: [u32; 2], face: usize, corners: [u32; 3]) -> Option<(u32, i32)> {
         let edge = [from.min(to), from.max(to)];
         let [low, high] = edge.map(|end| self.points[end as usize]);
-        let passage = passage(corners.map(|corner| self.points[corner as usize]), [low, high])?;
+        let intersection = intersection(corners.map(|corner| self.points[corner as usize]), [low, high])?;
         let cuts = self.on_edges.entry(edge).or_default();
         let point = cuts.iter().find(|cut| cut.0 == face).map(|cut| cut.2).unwrap_or_else(|| {
-            cuts.push((face, passage, self.points.len() as u32));
-            self.points.push(low.lerp(high, passage.share));
+            cuts.push((face, intersection, self.points.len() as u32));
+            self.points.push(low.lerp(high, intersection.share));
             self.points.len() as u32 - 1
         });
-        Some((point, if from < to { passage.step } else { -passage.step }))
+        Some((point, if from < to { intersection.step } else { -intersection.step }))
     }
 
     /// Returns a value for each point of the faces, which is computed once for all points that uncut edges join.
@@ -150,8 +150,8 @@ impl Cuts {
         }
         let mut values = vec![None; self.points.len()];
         for &point in faces.as_flattened() {
-            let leader = regions.leader(point);
-            values[point as usize] = Some(*values[leader].get_or_insert_with(|| value_at(leader, self.points[leader])));
+            let root = regions.root(point);
+            values[point as usize] = Some(*values[root].get_or_insert_with(|| value_at(root, self.points[root])));
         }
         values.into_iter().map(Option::unwrap_or_default).collect()
     }
@@ -163,7 +163,7 @@ impl Cuts {
             let (low, high) = (from.min(to), from.max(to));
             let (mut start, mut count) = (low, copies[low as usize]);
             let cuts = self.on_edges.get(&[low, high]).into_iter().flatten();
-            for (end, step) in cuts.map(|&(_, passage, point)| (point, passage.step)).chain([(high, 0)]) {
+            for (end, step) in cuts.map(|&(_, intersection, point)| (point, intersection.step)).chain([(high, 0)]) {
                 let edge = if (count > 0) == (from == low) { [start, end] } else { [end, start] };
                 edges.extend(std::iter::repeat_n(edge, count.unsigned_abs() as usize));
                 (start, count) = (end, count - step);

@@ -21,15 +21,21 @@ const LANES: usize = 4;
 
 /// The depths to which distances are measured on each side of the surface. Nodes beyond them get that depth.
 #[derive(Clone, Copy)]
-pub(super) struct Band {
+pub(super) struct NarrowBand {
     pub inside: f64,
     pub outside: f64,
 }
 
 /// Returns the distance field of the triangles, positive inside. Parts within `gap` of each other count as joined.
-pub(super) fn signed_distances(triangles: &[[DVec3; 3]], bounds: &Bounds, step: f64, band: Band, gap: f64) -> Field {
+pub(super) fn signed_distances(
+    triangles: &[[DVec3; 3]],
+    bounds: &Bounds,
+    step: f64,
+    band: NarrowBand,
+    gap: f64,
+) -> Field {
     // Until the end, the field holds squared distances in cells.
-    let band = Band { inside: band.inside / step, outside: band.outside / step };
+    let band = NarrowBand { inside: band.inside / step, outside: band.outside / step };
     let mut field = Field::new(bounds, DVec3::splat(step), band.inside * band.inside);
     field.size.x = (field.size.x as usize).next_multiple_of(LANES) as i32;
     field.values.resize(field.size.element_product() as usize, field.values[0]);
@@ -75,7 +81,7 @@ fn spans(crossings: &[Crossing], gap: f64) -> Vec<[Crossing; 2]> {
 
 /// Lowers the squared distances to those from the part of the triangle that is in the disc round `point`. All lengths
 /// are in cells.
-fn lower_round(field: &mut Field, point: DVec3, triangle: [DVec3; 3], band: Band) {
+fn lower_round(field: &mut Field, point: DVec3, triangle: [DVec3; 3], band: NarrowBand) {
     let (normal, twice_area) = area_vector(triangle).normalize_and_length();
     let is_clear_of = |[from, to]: [DVec3; 2]| {
         (to - from).cross(point - from).length_squared() >= SAMPLE_RADIUS.squared() * from.distance_squared(to)

@@ -2,7 +2,7 @@
 
 use glam::DVec3;
 
-use super::distance_field::{Band, signed_distances};
+use super::distance_field::{NarrowBand, signed_distances};
 use crate::brep::polyhedron::Polyhedron;
 use crate::math::bounds::Bounds;
 use crate::math::triangle::area;
@@ -39,7 +39,7 @@ pub(super) fn cavity(parts: &[Polyhedron], wall: f64, gap: f64) -> Option<Polyhe
 
     // The band holds every cell that the cavity's surface may pass through.
     let diagonal = 3f64.sqrt() * step;
-    let band = Band { inside: wall + diagonal, outside: (diagonal - (1.0 + ERRORS.start()) * wall).max(0.0) };
+    let band = NarrowBand { inside: wall + diagonal, outside: (diagonal - (1.0 + ERRORS.start()) * wall).max(0.0) };
     let mut field = signed_distances(&triangles, &bounds, step, band, gap);
     field.values.iter_mut().for_each(|value| *value -= wall as f32);
     Some(decimated(field.surface(), MEAN_ERROR * wall, step, |point| ERRORS.contains(&(field.at(point) / wall))))

@@ -21,9 +21,9 @@ use crate::spatial::mesh_query::MeshQuery;
 /// The thinnest wall that a mitred cavity may leave, as a share of the thickness that was asked for.
 const LEAST_WALL: f64 = 0.9;
 /// The length of a short edge, as a share of the wall. Along one, the wall is at most 4% thinner than at its ends.
-const SHORT: f64 = 0.5;
+const SHORT_EDGE_SHARE: f64 = 0.5;
 /// The number of per-part cavities, largest first, that are also subtracted from the other parts.
-const SHARED: usize = 8;
+const SHARED_CAVITIES: usize = 8;
 
 /// Returns the parts with walls this thick, or `None` if they are nowhere thicker than two walls. Parts within `gap` of
 /// each other have no wall between them.
@@ -40,11 +40,13 @@ pub(crate) fn hollowed(parts: &[Polyhedron], wall: f64, gap: f64) -> Option<Vec<
 
     let (mut parts, mut is_hollow) = (parts.to_vec(), false);
     for (rank, (owner, cavity)) in cavities.into_iter().enumerate() {
-        let (cavity, reached) =
-            (difference::Tool::new(cavity, wall), if rank < SHARED { 0..parts.len() } else { owner..owner + 1 });
+        let (cavity, reached) = (
+            difference::Tool::new(cavity, wall),
+            if rank < SHARED_CAVITIES { 0..parts.len() } else { owner..owner + 1 },
+        );
         for part in &mut parts[reached] {
             if Bounds::of(part.points.iter().copied()).overlaps(cavity.bounds())
-                && let Some(left) = cavity.take_from(part)
+                && let Some(left) = cavity.subtract_from(part)
             {
                 (*part, is_hollow) = (left, true);
             }
@@ -70,7 +72,7 @@ fn mitred(part: &Polyhedron, wall: f64) -> Option<Polyhedron> {
 
 /// Returns whether a mitred cavity is usable: no face has turned over, and the two surfaces keep their distance.
 fn is_clear(part: &Polyhedron, cavity: &Polyhedron, wall: f64) -> bool {
-    let is_short = |[from, to]: [DVec3; 2]| from.distance(to) < SHORT * wall;
+    let is_short = |[from, to]: [DVec3; 2]| from.distance(to) < SHORT_EDGE_SHARE * wall;
     let keeps_off = |from: &Polyhedron, other: &MeshQuery| {
         let large = from.corners().filter(|&corners| !sides(corners).into_iter().all(is_short));
         let middles = large.flat_map(|[a, b, c]| [(a + b + c) / 3.0, a.midpoint(b)]);
@@ -84,7 +86,7 @@ fn is_clear(part: &Polyhedron, cavity: &Polyhedron, wall: f64) -> bool {
         edges.filter(|edge| is_short(edge.map(|end| cavity.points[end as usize]))).for_each(|[a, b]| alike.join(a, b));
         (0..)
             .zip(&cavity.points)
-            .all(|(number, &point)| alike.leader(number) != number as usize || outer.depth_at(point) == 1)
+            .all(|(number, &point)| alike.root(number) != number as usize || outer.winding_number_at(point) == 1)
     };
     part.corners().zip(cavity.corners()).all(|(outer, inner)| area_vector(outer).dot(area_vector(inner)) >= 0.0) && {
         let outer = MeshQuery::new(part.corners());

@@ -14,11 +14,11 @@ const FIRST_SHARE: f64 = 1.0 / 16.0;
 const LEAST_COSINE: f64 = 0.3;
 /// The least height that a collapse may leave a face, as a share of its longest side, unless the face was already
 /// lower.
-const SLIVER: f64 = 0.01;
+const SLIVER_HEIGHT: f64 = 0.01;
 /// The movement, as a share of the error, below which a collapse only retriangulates a plane, and is not sampled.
-const IN_PLANE: f64 = 0.01;
+const IN_PLANE_MOVE: f64 = 0.01;
 /// The movement, as a share of the error, below which a face is sampled only along its sides.
-const SLIGHT: f64 = 0.25;
+const SLIGHT_MOVE: f64 = 0.25;
 /// The number of low bits of a squared length, as an `f32`, that do not order the edges. Edges of about one length then
 /// keep the order of the grid, in which their data lie in memory.
 const UNSORTED_BITS: u32 = 22;
@@ -59,9 +59,9 @@ pub(crate) fn decimated(
             across.dot(point - face[0]).squared() <= (share * error).squared() * across.length_squared()
         };
         let is_sound = |face @ &[_, b, c]: &[DVec3; 3]| {
-            if stays_within(face, SLIGHT) { side_fits(point, b) } else { face_fits([point, b, c]) }
+            if stays_within(face, SLIGHT_MOVE) { side_fits(point, b) } else { face_fits([point, b, c]) }
         };
-        fan.kept.iter().all(|face| stays_within(face, IN_PLANE))
+        fan.kept.iter().all(|face| stays_within(face, IN_PLANE_MOVE))
             || (is_allowed(origin + point) && fan.kept.iter().all(is_sound))
     };
 
@@ -102,7 +102,7 @@ impl EdgeFan {
             let (before, after) = (area_vector(old), area_vector(new));
             let height = squared_height(new, after);
             before.dot(after) > LEAST_COSINE * (before.length_squared() * after.length_squared()).sqrt()
-                && (height >= SLIVER * SLIVER || height >= squared_height(old, before))
+                && (height >= SLIVER_HEIGHT * SLIVER_HEIGHT || height >= squared_height(old, before))
         })
     }
 }

@@ -19,13 +19,13 @@ const INSET: f64 = 1e-3;
 const LONG_RING: usize = 6;
 
 /// An edge of a cell: its inside corner, then its outside one. Bits 0, 1 and 2 of a corner are its X, Y and Z.
-type Edge = [u8; 2];
+type CellEdge = [u8; 2];
 
 /// The rings in which the surface cuts a cell, by the set of the cell's inside corners.
-static RINGS: LazyLock<Vec<Vec<Vec<Edge>>>> = LazyLock::new(|| (0..=u8::MAX).map(rings).collect());
+static RINGS: LazyLock<Vec<Vec<Vec<CellEdge>>>> = LazyLock::new(|| (0..=u8::MAX).map(rings).collect());
 
 /// Returns the rings for a set of inside corners. Each runs counter-clockwise as seen from outside the surface.
-fn rings(inside: u8) -> Vec<Vec<Edge>> {
+fn rings(inside: u8) -> Vec<Vec<CellEdge>> {
     let is_inside = |corner: u8| inside >> corner & 1 == 1;
     let mut segments = Vec::new();
     for axis in 0..3 {
@@ -134,7 +134,7 @@ mod tests {
         assert!(edges.iter().all(|&[from, to]| edges.contains(&[to, from])));
         let query = MeshQuery::new(surface.corners());
         for node in inner {
-            assert_eq!(query.depth_at(field.position(node)), i32::from(field.values[field.index(node)] > 0.0));
+            assert_eq!(query.winding_number_at(field.position(node)), i32::from(field.values[field.index(node)] > 0.0));
         }
     }
 }

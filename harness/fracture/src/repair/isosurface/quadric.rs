@@ -2,7 +2,7 @@
 
 use glam::{DMat3, DVec3};
 
-use crate::math::mass::square;
+use crate::math::mass::outer_square;
 use crate::math::triangle::area_vector;
 
 /// The weight that pulls a new point towards the middle of its edge, where the planes leave it free to slide.
@@ -24,7 +24,7 @@ impl Quadric {
         let (normal, weight) = area_vector(corners).normalize_and_length();
         let offset = normal.dot(corners[0]);
         Self {
-            matrix: square(normal) * weight,
+            matrix: outer_square(normal) * weight,
             vector: normal * offset * weight,
             constant: offset * offset * weight,
             weight,

@@ -2,8 +2,8 @@
 //!
 //! A player sees the body through its outline, so the outline is not solid, and is left out.
 
+mod see_through;
 mod sheets;
-mod veils;
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -11,43 +11,43 @@ use glam::DVec3;
 
 use super::close::openings::is_nearly_closed;
 use super::report::Log;
-use super::sight::Scene;
 use super::stitch::mesh::{Mesh, NONE, half_edges};
 use super::stitch::shells::MeshShell;
+use super::visibility::RayCaster;
 use crate::math::bounds::Bounds;
-use crate::math::triangle::passage;
+use crate::math::triangle::intersection;
 use crate::spatial::bvh::Bvh;
 use crate::spatial::mesh_query::MeshQuery;
 use crate::spatial::sampling::on_surface;
 
 /// The greatest width of an outline, as a share of its body's diagonal. A cube that is scaled up by a quarter has this
 /// width.
-const WIDEST: f64 = 0.06;
+const MAX_WIDTH_SHARE: f64 = 0.06;
 /// The least ratio of an outline's volume to its body's. A mirrored part with the wrong winding is closer to its twin.
-const LARGER: f64 = 1.0001;
+const MIN_VOLUME_RATIO: f64 = 1.0001;
 /// The relative tolerance within which the sizes of scaled copies agree.
-const SIMILAR: f64 = 1e-3;
+const SIZE_TOLERANCE: f64 = 1e-3;
 /// The number of points at which an outline and its body are compared.
 const SAMPLES: usize = 24;
 /// The least share of an outline that is near its body. The rest may span the body's concavities.
-const NEAR: f64 = 0.75;
+const MIN_NEAR_SHARE: f64 = 0.75;
 /// The least share of a body that its outline is in front of. A scaled copy lies behind the walls of concavities.
-const WRAPPED: f64 = 1.0 / 3.0;
+const MIN_WRAPPED_SHARE: f64 = 1.0 / 3.0;
 /// The greatest cosine between the normals of a face and of its reversed copy.
-const OPPOSED: f64 = -0.95;
+const OPPOSED_COSINE: f64 = -0.95;
 /// The share of a surface's area that must be outlines for all of it to count as outline. A surface that holds their
 /// bodies too has about half.
-const INK: f64 = 0.75;
+const OUTLINE_SURFACE_SHARE: f64 = 0.75;
 /// The most shells that are tried for being the body of one outline.
 const CANDIDATES: usize = 256;
 
 /// Drops the shells that are outlines, and returns whether there were any.
-pub(super) fn leave_out(mesh: &mut Mesh, shells: &mut Vec<MeshShell>, scene: &Scene, log: &mut Log) -> bool {
+pub(super) fn leave_out(mesh: &mut Mesh, shells: &mut Vec<MeshShell>, caster: &RayCaster, log: &mut Log) -> bool {
     let is_closed: Vec<bool> = shells.iter().map(|shell| is_nearly_closed(mesh, shell)).collect();
-    let mut is_outline = whole_copies(mesh, shells, &is_closed, scene);
+    let mut is_outline = whole_copies(mesh, shells, &is_closed, caster);
     sheets::mark_copies(mesh, shells, &is_closed, &mut is_outline);
-    add_loose_faces(mesh, shells, scene, &mut is_outline);
-    veils::mark(mesh, shells, &is_closed, scene, &mut is_outline);
+    add_loose_faces(mesh, shells, caster, &mut is_outline);
+    see_through::mark(mesh, shells, &is_closed, caster, &mut is_outline);
     add_leftovers(mesh, shells, &mut is_outline);
     let mut verdicts = is_outline.iter();
     let mut outlines: Vec<MeshShell> = shells.extract_if(.., |_| verdicts.next() == Some(&true)).collect();
@@ -68,18 +68,21 @@ fn cut_from_rims(mesh: &mut Mesh, shell: &mut MeshShell) -> Option<MeshShell> {
     }
     let mut volumes = BTreeMap::<u32, f64>::new();
     for &face in &shell.faces {
-        *volumes.entry(mesh.face(face).surface).or_default() += mesh.cone(face, shell.bounds.centre());
+        *volumes.entry(mesh.face(face).surface).or_default() += mesh.signed_volume(face, shell.bounds.centre());
     }
-    let (ink, _) = volumes.into_iter().min_by(|a, b| a.1.total_cmp(&b.1))?;
-    let (inked, rest): (Vec<u32>, Vec<u32>) = shell.faces.iter().partition(|&&face| mesh.face(face).surface == ink);
+    let (outline_surface, _) = volumes.into_iter().min_by(|a, b| a.1.total_cmp(&b.1))?;
+    let (outline_faces, rest): (Vec<u32>, Vec<u32>) =
+        shell.faces.iter().partition(|&&face| mesh.face(face).surface == outline_surface);
     if rest.is_empty() {
         return None;
     }
-    let points: BTreeSet<u32> = inked.iter().flat_map(|&face| mesh.face(face).points).collect();
+    let points: BTreeSet<u32> = outline_faces.iter().flat_map(|&face| mesh.face(face).points).collect();
     let (joins, faces): (Vec<u32>, Vec<u32>) =
         rest.into_iter().partition(|&face| mesh.face(face).points.iter().any(|point| points.contains(point)));
-    let (outline, body) = (MeshShell::new(mesh, inked), MeshShell::new(mesh, faces));
-    if !body.faces_outward() || width_round(mesh, &outline, &[&body], WIDEST * outline.bounds.diagonal()).is_none() {
+    let (outline, body) = (MeshShell::new(mesh, outline_faces), MeshShell::new(mesh, faces));
+    if !body.faces_outward()
+        || width_round(mesh, &outline, &[&body], MAX_WIDTH_SHARE * outline.bounds.diagonal()).is_none()
+    {
         return None;
     }
     for half_edge in half_edges(&joins).chain(half_edges(&outline.faces)) {
@@ -102,7 +105,7 @@ fn margin(a: &Bounds, b: &Bounds) -> f64 {
 }
 
 /// Returns whether each shell is the outline of another shell, or of all the shells that it holds.
-fn whole_copies(mesh: &Mesh, shells: &[MeshShell], is_closed: &[bool], scene: &Scene) -> Vec<bool> {
+fn whole_copies(mesh: &Mesh, shells: &[MeshShell], is_closed: &[bool], caster: &RayCaster) -> Vec<bool> {
     let mut is_outline = vec![false; shells.len()];
     let (inward, others): (Vec<u32>, Vec<u32>) =
         (0..shells.len() as u32).partition(|&shell| is_inside_out(mesh, &shells[shell as usize]));
@@ -118,23 +121,24 @@ fn whole_copies(mesh: &Mesh, shells: &[MeshShell], is_closed: &[bool], scene: &S
         let shell = &shells[index];
         let (is_closed, apart) = (is_closed[index], |body: &MeshShell| margin(&shell.bounds, &body.bounds));
         let nearest = |reach: f64, is_alike: &dyn Fn(&MeshShell) -> bool| {
-            let is_smaller = |body: &MeshShell| body.faces_outward() && -shell.volume > LARGER * body.volume;
+            let is_smaller = |body: &MeshShell| body.faces_outward() && -shell.volume > MIN_VOLUME_RATIO * body.volume;
             let near = centred_in(Bounds::of([shell.bounds.centre()]).grown(reach));
             near.filter(|body| apart(body) <= reach && is_smaller(body) && is_alike(body))
                 .min_by(|a, b| apart(a).total_cmp(&apart(b)))
         };
-        let reach = WIDEST * shell.bounds.diagonal();
+        let reach = MAX_WIDTH_SHARE * shell.bounds.diagonal();
         let twin = Vec::from_iter(nearest(reach, &|body| is_closed || !body.is_closed(mesh)));
         // Furniture stands on the floor of a room, but an outline is clear of its body.
         let inside = shell.bounds.grown(-mesh.seam);
         let held = || centred_in(inside).filter(|body| is_closed && inside.with(&body.bounds) == inside);
         let width = width_round(mesh, shell, &twin, reach);
         let width = width.or_else(|| width_round(mesh, shell, &held().collect::<Vec<_>>(), reach));
-        if let Some(width) = width.filter(|_| !scene.is_backed(mesh, shell)) {
+        if let Some(width) = width.filter(|_| !caster.is_backed(mesh, shell)) {
             (is_outline[index], widest) = (true, width.max(widest));
             continue;
         }
-        let (reach, is_copy) = (WIDEST * scene.size(), |body: &MeshShell| body.faces.len() == shell.faces.len());
+        let (reach, is_copy) =
+            (MAX_WIDTH_SHARE * caster.size(), |body: &MeshShell| body.faces.len() == shell.faces.len());
         let is_held = |body: &MeshShell| {
             let room = shell.bounds.grown(apart(body) / 4.0);
             room.with(&body.bounds) == room
@@ -169,7 +173,7 @@ fn whole_copies(mesh: &Mesh, shells: &[MeshShell], is_closed: &[bool], scene: &S
     }
     scaled.sort_by(|a, b| a.enlargement.total_cmp(&b.enlargement));
     let median = scaled.get(scaled.len() / 2).map_or(1.0, |copy| copy.enlargement);
-    scaled.retain(|copy| (copy.enlargement / median - 1.0).abs() <= SIMILAR);
+    scaled.retain(|copy| (copy.enlargement / median - 1.0).abs() <= SIZE_TOLERANCE);
     if !is_most(&scaled) {
         scaled.clear();
     }
@@ -189,7 +193,11 @@ struct Candidate {
 /// copy.
 fn scale_between(shell: &MeshShell, body: &MeshShell) -> Option<f64> {
     let scale = (shell.area / body.area).sqrt();
-    shell.bounds.size().abs_diff_eq(body.bounds.size() * scale, SIMILAR * shell.bounds.diagonal()).then_some(scale)
+    shell
+        .bounds
+        .size()
+        .abs_diff_eq(body.bounds.size() * scale, SIZE_TOLERANCE * shell.bounds.diagonal())
+        .then_some(scale)
 }
 
 /// Returns the width of a shell as the outline of some bodies, if it follows them within `reach` and faces them.
@@ -201,28 +209,29 @@ fn width_round(mesh: &Mesh, shell: &MeshShell, bodies: &[&MeshShell], reach: f64
     let is_wrapped = |&(point, normal): &(DVec3, DVec3)| {
         let ray = [point, point + 2.0 * width * normal];
         let mut near = own.search(|bounds| bounds.overlaps(&Bounds::of(ray)));
-        near.any(|face| passage(own.triangles[face], ray).is_some_and(|passage| passage.step > 0))
+        near.any(|face| intersection(own.triangles[face], ray).is_some_and(|intersection| intersection.step > 0))
     };
     let near = on_surface(&own.triangles, SAMPLES).filter(|sample| body.is_near(sample.0, 2.0 * width)).count();
     let wrapped = on_surface(&body.triangles, SAMPLES).filter(is_wrapped).count();
-    (near as f64 >= NEAR * SAMPLES as f64 && wrapped as f64 >= WRAPPED * SAMPLES as f64).then_some(width)
+    (near as f64 >= MIN_NEAR_SHARE * SAMPLES as f64 && wrapped as f64 >= MIN_WRAPPED_SHARE * SAMPLES as f64)
+        .then_some(width)
 }
 
 /// Marks the loose patches of an outline. A copy that was inflated along split normals falls apart at its hard edges,
 /// and each patch hovers over its original. A patch over a sheet is marked if it shares a surface with other outlines.
-fn add_loose_faces(mesh: &Mesh, shells: &[MeshShell], scene: &Scene, is_outline: &mut [bool]) {
+fn add_loose_faces(mesh: &Mesh, shells: &[MeshShell], caster: &RayCaster, is_outline: &mut [bool]) {
     if shells.len() < 2 || !shells.iter().any(MeshShell::faces_outward) {
         return;
     }
     let original = |index: usize| {
         let under = |&face: &u32| {
             let normal = mesh.normal(face);
-            let hits = scene.hits(mesh.centre(face), normal, WIDEST * scene.size());
+            let hits = caster.hits(mesh.centre(face), normal, MAX_WIDTH_SHARE * caster.size());
             let copied = hits.into_iter().find(|hit| {
                 let is_as_large = (0.5..=2.0).contains(&(mesh.area(hit.face) / mesh.area(face)));
-                hit.shell != index && hit.side > 0 && is_as_large && mesh.normal(hit.face).dot(normal) < OPPOSED
+                hit.shell != index && hit.side > 0 && is_as_large && mesh.normal(hit.face).dot(normal) < OPPOSED_COSINE
             })?;
-            (copied.distance <= WIDEST * shells[copied.shell].bounds.diagonal()).then_some(copied.shell)
+            (copied.distance <= MAX_WIDTH_SHARE * shells[copied.shell].bounds.diagonal()).then_some(copied.shell)
         };
         let faces = &shells[index].faces;
         let mut bodies = faces.iter().step_by(faces.len().div_ceil(4)).map(under);
@@ -242,13 +251,14 @@ fn add_loose_faces(mesh: &Mesh, shells: &[MeshShell], scene: &Scene, is_outline:
     }
     for &(patch, body) in &patches {
         let (count, area) = covers[body];
-        is_outline[patch] = is_part_of(patch, body) && count > 1 && area >= NEAR * shells[body].area;
+        is_outline[patch] = is_part_of(patch, body) && count > 1 && area >= MIN_NEAR_SHARE * shells[body].area;
     }
     let outlines = shells.iter().zip(&*is_outline).filter(|entry| *entry.1);
-    let inked: BTreeSet<u32> = outlines.flat_map(|entry| entry.0.surfaces(mesh)).collect();
-    let is_inked = |shell: usize| shells[shell].surfaces(mesh).any(|surface| inked.contains(&surface));
+    let outline_surfaces: BTreeSet<u32> = outlines.flat_map(|entry| entry.0.surfaces(mesh)).collect();
+    let has_outline_surface =
+        |shell: usize| shells[shell].surfaces(mesh).any(|surface| outline_surfaces.contains(&surface));
     for (patch, body) in patches {
-        is_outline[patch] |= is_inked(patch) && !is_inked(body);
+        is_outline[patch] |= has_outline_surface(patch) && !has_outline_surface(body);
     }
 }
 
@@ -257,16 +267,18 @@ fn add_leftovers(mesh: &Mesh, shells: &[MeshShell], is_outline: &mut [bool]) {
     if !is_outline.contains(&true) {
         return;
     }
-    let (mut inked, mut all) = (vec![0.0; mesh.surfaces.len()], vec![0.0; mesh.surfaces.len()]);
+    let (mut outline_areas, mut all) = (vec![0.0; mesh.surfaces.len()], vec![0.0; mesh.surfaces.len()]);
     for (shell, &is_outline) in shells.iter().zip(&*is_outline) {
         for &face in &shell.faces {
             let surface = mesh.face(face).surface as usize;
             all[surface] += mesh.area(face);
-            inked[surface] += if is_outline { mesh.area(face) } else { 0.0 };
+            outline_areas[surface] += if is_outline { mesh.area(face) } else { 0.0 };
         }
     }
-    let is_ink = |surface: u32| inked[surface as usize] >= INK * all[surface as usize];
+    let is_outline_surface =
+        |surface: u32| outline_areas[surface as usize] >= OUTLINE_SURFACE_SHARE * all[surface as usize];
     for (shell, is_outline) in shells.iter().zip(is_outline) {
-        *is_outline |= !shell.faces_outward() && !shell.is_two_sided(mesh) && shell.surfaces(mesh).all(is_ink);
+        *is_outline |=
+            !shell.faces_outward() && !shell.is_two_sided(mesh) && shell.surfaces(mesh).all(is_outline_surface);
     }
 }

@@ -5,14 +5,14 @@ use std::collections::BTreeSet;
 
 use glam::DVec3;
 
-use super::{CANDIDATES, OPPOSED, SIMILAR, WIDEST, margin, scale_between};
+use super::{CANDIDATES, MAX_WIDTH_SHARE, OPPOSED_COSINE, SIZE_TOLERANCE, margin, scale_between};
 use crate::math::bounds::Bounds;
 use crate::repair::stitch::mesh::Mesh;
 use crate::repair::stitch::shells::MeshShell;
 use crate::spatial::bvh::Bvh;
 
 /// The share of the model's area that a sheet and its copy must each have, if no other outline is evidence for them.
-const MAIN: f64 = 0.25;
+const MAIN_SHEET_SHARE: f64 = 0.25;
 
 /// An open shell that is drawn from one side.
 struct Sheet<'a> {
@@ -23,7 +23,7 @@ struct Sheet<'a> {
     is_shallow: bool,
     centroid: DVec3,
     /// Whether the sheet shares a surface with the outline of a closed part.
-    is_inked: bool,
+    has_outline_surface: bool,
 }
 
 /// Finds the open shells that are reversed copies of each other, and marks one of each pair as the outline.
@@ -31,24 +31,25 @@ struct Sheet<'a> {
 pub(super) fn mark_copies(mesh: &Mesh, shells: &[MeshShell], is_closed: &[bool], is_outline: &mut [bool]) {
     let (closed, open): (Vec<usize>, Vec<usize>) = (0..shells.len()).partition(|&it| is_closed[it]);
     let closed_outlines = closed.into_iter().filter(|&index| is_outline[index]);
-    let inked: BTreeSet<u32> = closed_outlines.flat_map(|index| shells[index].surfaces(mesh)).collect();
+    let outline_surfaces: BTreeSet<u32> = closed_outlines.flat_map(|index| shells[index].surfaces(mesh)).collect();
     let is_one_sided = |&index: &usize| shells[index].faces.iter().all(|&face| !mesh.face(face).is_two_sided);
     let one_sided = open.into_iter().filter(is_one_sided);
-    let mut sheets: Vec<Sheet> = one_sided.map(|index| Sheet::new(mesh, shells, index, &inked)).collect();
+    let mut sheets: Vec<Sheet> = one_sided.map(|index| Sheet::new(mesh, shells, index, &outline_surfaces)).collect();
     let total_area: f64 = shells.iter().map(|shell| shell.area).sum();
-    let is_main = |sheet: &Sheet| sheet.shell.area >= MAIN * total_area;
-    sheets.retain(|sheet| !inked.is_empty() || (sheet.is_shallow && is_main(sheet)));
+    let is_main = |sheet: &Sheet| sheet.shell.area >= MAIN_SHEET_SHARE * total_area;
+    sheets.retain(|sheet| !outline_surfaces.is_empty() || (sheet.is_shallow && is_main(sheet)));
     if sheets.len() < 2 {
         return;
     }
     let tree = Bvh::of(sheets.len(), |sheet| Bounds::of([sheets[sheet].shell.bounds.centre()]));
     let mut is_paired = vec![false; shells.len()];
     for first in &sheets {
-        let reach = Bounds::of([first.shell.bounds.centre()]).grown(WIDEST * first.shell.bounds.diagonal());
+        let reach = Bounds::of([first.shell.bounds.centre()]).grown(MAX_WIDTH_SHARE * first.shell.bounds.diagonal());
         let near = tree.search(|bounds| bounds.overlaps(&reach)).take(CANDIDATES).map(|other| &sheets[other as usize]);
         let is_free = |second: &&Sheet| second.index > first.index && !is_paired[second.index];
         let pairs = near.filter(is_free).filter(|second| first.is_reversed_copy_of(second));
-        let mut verdicts = pairs.filter_map(|second| outline_and_body(first, second, inked.is_empty(), mesh.seam));
+        let mut verdicts =
+            pairs.filter_map(|second| outline_and_body(first, second, outline_surfaces.is_empty(), mesh.seam));
         if let Some([outline, body]) = verdicts.next().filter(|_| !is_paired[first.index]) {
             (is_outline[outline], is_outline[body]) = (true, false);
             (is_paired[outline], is_paired[body]) = (true, true);
@@ -62,10 +63,10 @@ fn outline_and_body(first: &Sheet, second: &Sheet, is_alone: bool, seam: f64) ->
     let are_shallow = first.is_shallow && second.is_shallow;
     let scale = scale_between(second.shell, first.shell).unwrap_or(1.0);
     let face_each_other = (second.centroid - first.centroid).dot(first.normal) > seam;
-    let is_second = match (first.is_inked, second.is_inked) {
+    let is_second = match (first.has_outline_surface, second.has_outline_surface) {
         (true, false) => false,
         (false, true) => true,
-        (true, true) if are_shallow && (scale - 1.0).abs() > 10.0 * SIMILAR => scale > 1.0,
+        (true, true) if are_shallow && (scale - 1.0).abs() > 10.0 * SIZE_TOLERANCE => scale > 1.0,
         (true, true) if are_shallow && face_each_other => true,
         // Two flat sheets that face each other may be the walls of a slot.
         (false, false) if are_shallow && face_each_other && is_alone && !first.shell.is_flat() => true,
@@ -75,17 +76,17 @@ fn outline_and_body(first: &Sheet, second: &Sheet, is_alone: bool, seam: f64) ->
 }
 
 impl<'a> Sheet<'a> {
-    fn new(mesh: &Mesh, shells: &'a [MeshShell], index: usize, inked: &BTreeSet<u32>) -> Self {
+    fn new(mesh: &Mesh, shells: &'a [MeshShell], index: usize, outline_surfaces: &BTreeSet<u32>) -> Self {
         let shell = &shells[index];
         let (normal, is_shallow) = (shell.area_vector(mesh).normalize_or_zero(), shell.is_shallow(mesh));
         let moment: DVec3 = shell.faces.iter().map(|&face| mesh.centre(face) * mesh.area(face)).sum();
-        let is_inked = shell.surfaces(mesh).any(|surface| inked.contains(&surface));
-        Self { index, shell, normal, is_shallow, centroid: moment / shell.area, is_inked }
+        let has_outline_surface = shell.surfaces(mesh).any(|surface| outline_surfaces.contains(&surface));
+        Self { index, shell, normal, is_shallow, centroid: moment / shell.area, has_outline_surface }
     }
 
     fn is_reversed_copy_of(&self, other: &Sheet) -> bool {
         self.shell.faces.len() == other.shell.faces.len()
-            && self.normal.dot(other.normal) < OPPOSED
-            && margin(&self.shell.bounds, &other.shell.bounds) <= WIDEST * self.shell.bounds.diagonal()
+            && self.normal.dot(other.normal) < OPPOSED_COSINE
+            && margin(&self.shell.bounds, &other.shell.bounds) <= MAX_WIDTH_SHARE * self.shell.bounds.diagonal()
     }
 }

@@ -6,7 +6,7 @@ use crate::math::union_find::UnionFind;
 use crate::repair::report::Log;
 
 /// The least cosine between the two triangles of a quad: 25 degrees.
-const SMOOTH: f64 = 0.9;
+const QUAD_COSINE: f64 = 0.9;
 
 /// Drops the duplicate faces, and returns whether there were any.
 pub(super) fn remove(mesh: &mut Mesh, edges: &Edges, log: &mut Log) -> bool {
@@ -55,7 +55,8 @@ pub(super) fn match_diagonals(mesh: &mut Mesh, edges: &Edges) -> bool {
     for same in quads.chunk_by(|a, b| a.0 == b.0).filter(|same| same.len() > 1) {
         // A real tetrahedron is such a pair too, but is folded along its edges.
         let is_smooth = |&[a, b]: &[u32; 2]| {
-            mesh.face(a / 3).surface == mesh.face(b / 3).surface && mesh.normal(a / 3).dot(mesh.normal(b / 3)) > SMOOTH
+            mesh.face(a / 3).surface == mesh.face(b / 3).surface
+                && mesh.normal(a / 3).dot(mesh.normal(b / 3)) > QUAD_COSINE
         };
         let smooth: Vec<[u32; 2]> = same.iter().map(|quad| quad.1).filter(is_smooth).collect();
         let &[first, second] = &smooth[..] else { continue };
@@ -118,7 +119,7 @@ fn wanted(mesh: &Mesh, edges: &Edges, copies: &[Vec<u32>]) -> Vec<usize> {
     }
     let mut freedom = vec![0.0; counts.len()];
     for face in mesh.face_numbers() {
-        freedom[patches.leader(face)] += free_lengths[face as usize] - joined_lengths[face as usize];
+        freedom[patches.root(face)] += free_lengths[face as usize] - joined_lengths[face as usize];
     }
 
     // A whole body may be repeated several times. Within one such layer, a wall between solids is a patch that is
@@ -127,13 +128,13 @@ fn wanted(mesh: &Mesh, edges: &Edges, copies: &[Vec<u32>]) -> Vec<usize> {
     let (mut layers, mut thinnest) = (vec![usize::MAX; counts.len()], vec![usize::MAX; counts.len()]);
     let firsts = || mesh.face_numbers().filter(|&face| counts[face as usize] > 0);
     for face in firsts() {
-        let (body, patch, count) = (bodies.leader(face), patches.leader(face), counts[face as usize]);
+        let (body, patch, count) = (bodies.root(face), patches.root(face), counts[face as usize]);
         layers[body] = layers[body].min(count);
         thinnest[patch] = thinnest[patch].min(if freedom[patch] > 0.0 { 1 } else { count });
     }
     let mut wanted = vec![0; counts.len()];
     for face in firsts() {
-        wanted[face as usize] = (thinnest[patches.leader(face)] / layers[bodies.leader(face)]).max(1);
+        wanted[face as usize] = (thinnest[patches.root(face)] / layers[bodies.root(face)]).max(1);
     }
 
     // A third copy of a wall leaves an odd number of faces at its edges. Three solids that do share a face leave an
@@ -142,10 +143,10 @@ fn wanted(mesh: &Mesh, edges: &Edges, copies: &[Vec<u32>]) -> Vec<usize> {
     for edge in edges.junctions() {
         let faces = originals(edge, &counts);
         if faces.iter().map(|&face| wanted[face as usize]).sum::<usize>() % 2 == 1 {
-            faces.iter().for_each(|&face| is_spare[patches.leader(face)] = true);
+            faces.iter().for_each(|&face| is_spare[patches.root(face)] = true);
         }
     }
-    for face in firsts().filter(|&face| is_spare[patches.leader(face)]) {
+    for face in firsts().filter(|&face| is_spare[patches.root(face)]) {
         wanted[face as usize] = wanted[face as usize].min(2);
     }
     wanted

@@ -10,7 +10,7 @@ use crate::solid::surface::Surface;
 /// The twin of an open half-edge, or any other index that is not there.
 pub(crate) const NONE: u32 = u32::MAX;
 /// The cosine below which two faces are folded flat on each other.
-const FOLDED: f64 = -0.99;
+const FOLDED_COSINE: f64 = -0.99;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Face {
@@ -49,6 +49,7 @@ impl Face {
     }
 }
 
+/// A half-edge mesh of welded points, with the input surfaces that hold its attributes.
 pub(crate) struct Mesh {
     pub surfaces: Vec<Surface>,
     pub points: Vec<DVec3>,
@@ -98,7 +99,7 @@ impl Mesh {
     }
 
     pub(crate) fn are_folded(&self, face: u32, neighbour: u32) -> bool {
-        self.normal(face).dot(self.normal(neighbour)) < FOLDED
+        self.normal(face).dot(self.normal(neighbour)) < FOLDED_COSINE
     }
 
     pub(crate) fn area(&self, face: u32) -> f64 {
@@ -106,7 +107,7 @@ impl Mesh {
     }
 
     /// Returns the signed volume of the tetrahedron between a face and `apex`.
-    pub(crate) fn cone(&self, face: u32, apex: DVec3) -> f64 {
+    pub(crate) fn signed_volume(&self, face: u32, apex: DVec3) -> f64 {
         let corners = self.corners(face);
         area_vector(corners).dot(corners[0] - apex) / 6.0
     }
@@ -182,10 +183,10 @@ impl Mesh {
         let mut second = Face { twins: [NONE; 3], ..self.faces[face] };
         (second.points[start], second.vertices[start]) = (point, vertex);
         (self.faces[face].points[end], self.faces[face].vertices[end]) = (point, vertex);
-        let stretch = 3 * self.faces.len() as u32 + half_edge % 3;
+        let remainder = 3 * self.faces.len() as u32 + half_edge % 3;
         self.faces.push(second);
-        self.link(next(stretch), self.twin(next(half_edge)));
-        self.link(next(half_edge), next(next(stretch)));
-        stretch
+        self.link(next(remainder), self.twin(next(half_edge)));
+        self.link(next(half_edge), next(next(remainder)));
+        remainder
     }
 }

@@ -7,10 +7,10 @@ mod edges;
 pub(crate) mod mesh;
 mod neighbours;
 mod pairing;
+mod radial_cycle;
 pub(crate) mod separate;
 pub(crate) mod shells;
 mod weld;
-mod wheel;
 
 use crate::repair::report::Log;
 use crate::solid::surface::Surface;

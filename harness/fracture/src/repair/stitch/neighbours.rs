@@ -4,7 +4,7 @@ use super::mesh::{Mesh, NONE};
 use super::shells::{self, MeshShell, twins};
 
 /// The cosine below which two faces lie on each other. A pleat is not as sharp.
-const SHUT: f64 = -1.0 + 1e-6;
+const SHUT_COSINE: f64 = -1.0 + 1e-6;
 
 /// Opens the edges at which two open shells are folded flat on each other, or are wound against each other though each
 /// is valid by itself. A closed shell keeps such edges: there they are a fin, or a fault of winding.
@@ -13,7 +13,7 @@ pub(super) fn separate(mesh: &mut Mesh) {
         return;
     }
     let is_opposed = |mesh: &Mesh, (a, b): (u32, u32)| mesh.start(a) == mesh.start(b);
-    let is_shut = |(a, b): (u32, u32)| mesh.normal(a / 3).dot(mesh.normal(b / 3)) < SHUT;
+    let is_shut = |(a, b): (u32, u32)| mesh.normal(a / 3).dot(mesh.normal(b / 3)) < SHUT_COSINE;
     let doubtful: Vec<(u32, u32)> = twins(mesh).filter(|&pair| is_opposed(mesh, pair) || is_shut(pair)).collect();
     if doubtful.is_empty() {
         return;

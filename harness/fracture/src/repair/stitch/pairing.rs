@@ -3,7 +3,7 @@
 use super::edges::Edges;
 use super::mesh::Mesh;
 use super::neighbours;
-use super::wheel::{Spoke, Wheel};
+use super::radial_cycle::{RadialCycle, RadialFace};
 use crate::math::portable::Powers;
 use crate::math::union_find::UnionFind;
 
@@ -20,21 +20,21 @@ pub(super) fn pair(mesh: &mut Mesh, edges: &Edges) {
 }
 
 fn pair_junctions(mesh: &mut Mesh, edges: &Edges) {
-    let mut patches = Patches::of(mesh, edges);
-    let (mut pairs, mut wheels) = (Vec::new(), Vec::new());
+    let mut patches = ManifoldPatches::of(mesh, edges);
+    let (mut pairs, mut cycles) = (Vec::new(), Vec::new());
     for edge in edges.junctions() {
-        match patches.narrow(mesh, edge, &mut pairs)[..] {
+        match patches.pair_by_topology(mesh, edge, &mut pairs)[..] {
             [] => {}
             [a, b] => pairs.push([a, b]),
-            ref rest => wheels.push(Wheel::new(mesh, rest)),
+            ref rest => cycles.push(RadialCycle::new(mesh, rest)),
         }
     }
     let mut bodies = UnionFind::new(mesh.faces.len());
     for edge in edges.iter() {
         edge.iter().for_each(|half_edge| bodies.join(edge[0] / 3, half_edge / 3));
     }
-    patches.face_outward(mesh, &wheels, &mut bodies);
-    pair_wheels(&mut wheels, &patches, &mut bodies, &mut pairs);
+    patches.face_outward(mesh, &cycles, &mut bodies);
+    pair_cycles(&mut cycles, &patches, &mut bodies, &mut pairs);
     for [a, b] in pairs {
         mesh.link(a, b);
     }
@@ -42,7 +42,7 @@ fn pair_junctions(mesh: &mut Mesh, edges: &Edges) {
 
 /// The connected regions of surface between non-manifold edges. The lists are indexed by face, or by a patch's first
 /// face.
-struct Patches {
+struct ManifoldPatches {
     sets: UnionFind,
     areas: Vec<f64>,
     open_lengths: Vec<f64>,
@@ -50,7 +50,7 @@ struct Patches {
     is_backward: Vec<bool>,
 }
 
-impl Patches {
+impl ManifoldPatches {
     fn of(mesh: &Mesh, edges: &Edges) -> Self {
         let count = mesh.faces.len();
         let mut sets = UnionFind::new(count);
@@ -61,7 +61,7 @@ impl Patches {
         }
         let (mut areas, mut open_lengths, mut votes) = (vec![0.0; count], vec![0.0; count], vec![0.0; count]);
         for edge in edges.iter().filter(|edge| edge.len() == 1) {
-            open_lengths[sets.leader(edge[0] / 3)] += mesh.length(edge[0]);
+            open_lengths[sets.root(edge[0] / 3)] += mesh.length(edge[0]);
         }
         let members: Vec<(u32, bool)> = mesh.face_numbers().map(|face| sets.find(face)).collect();
         for (face, &(patch, opposes)) in (0..).zip(&members) {
@@ -74,8 +74,8 @@ impl Patches {
 
     /// Pairs the half-edges of one edge that need no geometry to decide, and returns the rest, which are even in
     /// number.
-    fn narrow(&mut self, mesh: &Mesh, edge: &[u32], pairs: &mut Vec<[u32; 2]>) -> Vec<u32> {
-        let mut by_patch: Vec<(usize, u32)> = edge.iter().map(|&half| (self.sets.leader(half / 3), half)).collect();
+    fn pair_by_topology(&mut self, mesh: &Mesh, edge: &[u32], pairs: &mut Vec<[u32; 2]>) -> Vec<u32> {
+        let mut by_patch: Vec<(usize, u32)> = edge.iter().map(|&half| (self.sets.root(half / 3), half)).collect();
         by_patch.sort_unstable();
         let way = |half: u32| (mesh.start(half) == mesh.start(edge[0])) ^ self.is_backward[half as usize / 3];
         let mut rest = Vec::new();
@@ -110,21 +110,21 @@ impl Patches {
         rest.into_iter().map(|(_, half_edge)| half_edge).collect()
     }
 
-    fn ends_solid(&self, spoke: &Spoke) -> bool {
-        spoke.is_forward ^ self.is_backward[spoke.half_edge as usize / 3]
+    fn ends_solid(&self, radial_face: &RadialFace) -> bool {
+        radial_face.is_forward ^ self.is_backward[radial_face.half_edge as usize / 3]
     }
 
     /// Decides which faces look inward. A body keeps its winding, or is inverted as a whole. Where that winding cannot
     /// be right, it is found anew from the rule that solid and air alternate round an edge.
-    fn face_outward(&mut self, mesh: &Mesh, wheels: &[Wheel], bodies: &mut UnionFind) {
-        let mut is_muddled = vec![false; mesh.faces.len()];
-        for Wheel { spokes } in wheels {
-            let endings = spokes.iter().filter(|spoke| self.ends_solid(spoke)).count();
-            is_muddled[bodies.leader(spokes[0].half_edge / 3)] |= 2 * endings != spokes.len();
+    fn face_outward(&mut self, mesh: &Mesh, cycles: &[RadialCycle], bodies: &mut UnionFind) {
+        let mut is_inconsistent = vec![false; mesh.faces.len()];
+        for RadialCycle { radial_faces } in cycles {
+            let endings = radial_faces.iter().filter(|radial_face| self.ends_solid(radial_face)).count();
+            is_inconsistent[bodies.root(radial_faces[0].half_edge / 3)] |= 2 * endings != radial_faces.len();
         }
-        for wheel in wheels.iter().filter(|wheel| is_muddled[bodies.leader(wheel.spokes[0].half_edge / 3)]) {
-            let layers = || wheel.spokes.chunk_by(|a, b| a.layer == b.layer);
-            let lone: Vec<Spoke> = layers().filter(|layer| layer.len() == 1).map(|layer| layer[0]).collect();
+        for cycle in cycles.iter().filter(|cycle| is_inconsistent[bodies.root(cycle.radial_faces[0].half_edge / 3)]) {
+            let layers = || cycle.radial_faces.chunk_by(|a, b| a.layer == b.layer);
+            let lone: Vec<RadialFace> = layers().filter(|layer| layer.len() == 1).map(|layer| layer[0]).collect();
             for pair in layers().chain([&lone[..]]).flat_map(|row| row.windows(2)) {
                 self.sets.relate(
                     pair[0].half_edge / 3,
@@ -135,12 +135,12 @@ impl Patches {
         }
         let (mut volumes, mut groups) = (vec![0.0; mesh.faces.len()], Vec::new());
         for (face, is_backward) in (0..).zip(&mut self.is_backward) {
-            let mut group = bodies.leader(face) as u32;
-            if is_muddled[group as usize] {
+            let mut group = bodies.root(face) as u32;
+            if is_inconsistent[group as usize] {
                 (group, *is_backward) = self.sets.find(face);
             }
-            let cone = mesh.cone(face, mesh.centre(group));
-            volumes[group as usize] += if *is_backward { -cone } else { cone };
+            let signed_volume = mesh.signed_volume(face, mesh.centre(group));
+            volumes[group as usize] += if *is_backward { -signed_volume } else { signed_volume };
             groups.push(group as usize);
         }
         for (is_backward, group) in self.is_backward.iter_mut().zip(groups) {
@@ -151,28 +151,33 @@ impl Patches {
 
 /// Pairs the faces round each edge by their angles. Where solids overlap or one is inside out, angles cannot tell which
 /// solid a face belongs to, so the file's order is used if it lists the solids one by one.
-fn pair_wheels(wheels: &mut [Wheel], patches: &Patches, bodies: &mut UnionFind, pairs: &mut Vec<[u32; 2]>) {
-    let ends_solid = |spoke: &Spoke| patches.ends_solid(spoke);
-    let in_file_order = |wheel: &Wheel| {
-        let mut spokes = wheel.spokes.clone();
-        spokes.sort_by_key(|spoke| spoke.half_edge);
-        spokes
+fn pair_cycles(
+    cycles: &mut [RadialCycle],
+    patches: &ManifoldPatches,
+    bodies: &mut UnionFind,
+    pairs: &mut Vec<[u32; 2]>,
+) {
+    let ends_solid = |radial_face: &RadialFace| patches.ends_solid(radial_face);
+    let in_file_order = |cycle: &RadialCycle| {
+        let mut radial_faces = cycle.radial_faces.clone();
+        radial_faces.sort_by_key(|radial_face| radial_face.half_edge);
+        radial_faces
     };
-    let differ = |pair: &[Spoke]| ends_solid(&pair[0]) != ends_solid(&pair[1]);
+    let differ = |pair: &[RadialFace]| ends_solid(&pair[0]) != ends_solid(&pair[1]);
     let count = patches.is_backward.len();
     let (mut overlaps, mut is_listed) = (vec![false; count], vec![true; count]);
-    for wheel in wheels.iter_mut() {
-        wheel.sort_layers(ends_solid);
-        let body = bodies.leader(wheel.spokes[0].half_edge / 3);
-        overlaps[body] |= !wheel.spokes.windows(2).all(differ);
-        is_listed[body] &= in_file_order(wheel).chunks(2).all(differ);
+    for cycle in cycles.iter_mut() {
+        cycle.sort_layers(ends_solid);
+        let body = bodies.root(cycle.radial_faces[0].half_edge / 3);
+        overlaps[body] |= !cycle.radial_faces.windows(2).all(differ);
+        is_listed[body] &= in_file_order(cycle).chunks(2).all(differ);
     }
-    for wheel in wheels.iter() {
-        let body = bodies.leader(wheel.spokes[0].half_edge / 3);
+    for cycle in cycles.iter() {
+        let body = bodies.root(cycle.radial_faces[0].half_edge / 3);
         if overlaps[body] && is_listed[body] {
-            pairs.extend(in_file_order(wheel).chunks(2).map(|pair| [pair[0].half_edge, pair[1].half_edge]));
+            pairs.extend(in_file_order(cycle).chunks(2).map(|pair| [pair[0].half_edge, pair[1].half_edge]));
         } else {
-            pairs.extend(wheel.brackets(ends_solid));
+            pairs.extend(cycle.brackets(ends_solid));
         }
     }
 }

@@ -19,9 +19,9 @@ fn split_points(mesh: &mut Mesh) {
     }
     let mut is_taken = vec![false; mesh.points.len()];
     for corner in 0..3 * mesh.faces.len() as u32 {
-        let (leader, mut point) = (fans.leader(corner) as u32, mesh.start(corner));
-        if leader != corner {
-            point = mesh.start(leader);
+        let (root, mut point) = (fans.root(corner) as u32, mesh.start(corner));
+        if root != corner {
+            point = mesh.start(root);
         } else if std::mem::replace(&mut is_taken[point as usize], true) {
             point = mesh.add_point(mesh.at(point));
         }
@@ -43,9 +43,9 @@ fn split_edges(mesh: &mut Mesh) -> bool {
         if mesh.ends(half_edge) == ends {
             let ([from, to], twin) = (mesh.segment(half_edge), mesh.twin(half_edge));
             let middle = mesh.add_point(from.midpoint(to));
-            let stretches = [mesh.split(half_edge, middle), mesh.split(twin, middle)];
-            mesh.link(half_edge, stretches[1]);
-            mesh.link(twin, stretches[0]);
+            let remainders = [mesh.split(half_edge, middle), mesh.split(twin, middle)];
+            mesh.link(half_edge, remainders[1]);
+            mesh.link(twin, remainders[0]);
         }
     }
     !crowded.is_empty()

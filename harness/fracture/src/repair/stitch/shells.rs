@@ -11,9 +11,9 @@ use crate::repair::report::Log;
 use crate::spatial::mesh_query::MeshQuery;
 
 /// The thickness below which a shell's volume is only rounding error, as a share of its diagonal.
-pub(crate) const THINNEST: f64 = 1e-6;
+pub(crate) const MIN_THICKNESS_SHARE: f64 = 1e-6;
 /// The least projected area of a shallow sheet, as a share of its area.
-const SHALLOW: f64 = 0.9;
+const SHALLOW_SHARE: f64 = 0.9;
 
 /// A connected set of faces of the half-edge mesh, open or closed.
 pub(crate) struct MeshShell {
@@ -35,7 +35,7 @@ impl MeshShell {
             (area, moment) = (area + own, moment + (mesh.centre(face) - bounds.centre()) * own);
         }
         let centroid = bounds.centre() + moment / area.max(f64::MIN_POSITIVE);
-        let volume = faces.iter().map(|&face| mesh.cone(face, centroid)).sum();
+        let volume = faces.iter().map(|&face| mesh.signed_volume(face, centroid)).sum();
         Self { faces, bounds, area, volume, is_thickened: false }
     }
 
@@ -59,7 +59,7 @@ impl MeshShell {
 
     /// Returns whether the shell is a sheet that faces nearly one way, as a banner does.
     pub(crate) fn is_shallow(&self, mesh: &Mesh) -> bool {
-        self.area_vector(mesh).length() >= SHALLOW * self.area
+        self.area_vector(mesh).length() >= SHALLOW_SHARE * self.area
     }
 
     pub(crate) fn is_room(&self, mesh: &Mesh) -> bool {
@@ -92,7 +92,7 @@ impl MeshShell {
     pub(crate) fn is_flat(&self) -> bool {
         let size = self.bounds.diagonal();
         let thickness = 2.0 * self.volume.abs() / self.area;
-        thickness <= THINNEST * size || self.area <= (THINNEST * size).squared()
+        thickness <= MIN_THICKNESS_SHARE * size || self.area <= (MIN_THICKNESS_SHARE * size).squared()
     }
 
     /// Returns the centres of up to `count` faces from all over the shell.
@@ -174,12 +174,12 @@ pub(crate) fn twins(mesh: &Mesh) -> impl Iterator<Item = (u32, u32)> {
 fn gather(mesh: &Mesh, mut sets: UnionFind) -> Vec<MeshShell> {
     let (mut shells, mut numbers) = (Vec::<Vec<u32>>::new(), vec![0; mesh.faces.len()]);
     for face in mesh.face_numbers().filter(|&face| !mesh.face(face).is_dropped) {
-        let leader = sets.leader(face);
-        if leader == face as usize {
-            numbers[leader] = shells.len();
+        let root = sets.root(face);
+        if root == face as usize {
+            numbers[root] = shells.len();
             shells.push(Vec::new());
         }
-        shells[numbers[leader]].push(face);
+        shells[numbers[root]].push(face);
     }
     shells.into_iter().map(|faces| MeshShell::new(mesh, faces)).collect()
 }

@@ -6,7 +6,7 @@ use glam::{DMat3, DVec2, DVec3, UVec2, Vec3Swizzles};
 use rand::RngExt;
 use rand_pcg::Pcg64Mcg;
 
-use super::silhouette::Silhouette;
+use super::projected_area::ProjectedArea;
 use crate::brep::tiling::TileView;
 use crate::math::bounds::Bounds;
 use crate::solid::Solid;
@@ -21,7 +21,7 @@ const FIRST_LINES: u32 = 6;
 /// The least distance of a site from the ends of its interval, as a share of the interval.
 const INSET: f64 = 0.05;
 
-pub(super) struct Interior<'a> {
+pub(super) struct InteriorSampler<'a> {
     /// The solid's box, in the sampler's frame.
     pub bounds: Bounds,
     frame: Frame,
@@ -29,7 +29,7 @@ pub(super) struct Interior<'a> {
     triangles: Vec<[DVec3; 3]>,
     /// The intact tiles, each with a rectangle round it in the frame.
     tiles: Vec<([DVec2; 2], TileView<'a>)>,
-    silhouette: Silhouette<'a>,
+    projected_area: ProjectedArea<'a>,
     squares: UVec2,
     /// What lies over each square is `listed[starts[square]..starts[square + 1]]`. The triangles are numbered first,
     /// and then the tiles.
@@ -47,46 +47,47 @@ struct Frame {
 
 impl Frame {
     #[inline]
-    fn place(&self, point: DVec3) -> DVec3 {
+    fn local(&self, point: DVec3) -> DVec3 {
         self.inverse * (point - self.origin)
     }
 
     #[inline]
-    fn place_all(&self, [a, b, c]: [DVec3; 3]) -> [DVec3; 3] {
-        [self.place(a), self.place(b), self.place(c)]
+    fn local_triangle(&self, [a, b, c]: [DVec3; 3]) -> [DVec3; 3] {
+        [self.local(a), self.local(b), self.local(c)]
     }
 
     /// Returns the triangles of a tile whose boxes, seen along Z, contain `point`.
-    fn round_line<'a>(&self, view: TileView<'a>, point: DVec3) -> TileView<'a> {
+    fn triangles_near_line<'a>(&self, view: TileView<'a>, point: DVec3) -> TileView<'a> {
         let mut sides = [0; 4];
-        for (place, users) in view.vertices() {
-            let DVec2 { x, y } = (self.place(place) - point).xy();
+        for (local, triangle_masks) in view.vertices() {
+            let DVec2 { x, y } = (self.local(local) - point).xy();
             let (is_left, is_below) = (u64::from(x < 0.0).wrapping_neg(), u64::from(y < 0.0).wrapping_neg());
             let own = [is_left, !is_left, is_below, !is_below];
-            (0..4).for_each(|side| sides[side] |= users & own[side]);
+            (0..4).for_each(|side| sides[side] |= triangle_masks & own[side]);
         }
         view.only(sides[0] & sides[1] & sides[2] & sides[3])
     }
 }
 
-impl<'a> Interior<'a> {
+impl<'a> InteriorSampler<'a> {
     /// Makes a sampler whose coordinates run along the columns of `frame`, from `origin`.
     pub(super) fn new(solid: &'a Solid, origin: DVec3, frame: DMat3, sites: usize, random: &mut Pcg64Mcg) -> Self {
-        let (silhouette, frame) = (Silhouette::of(solid, frame.z_axis), Frame { origin, inverse: frame.transpose() });
+        let (projected_area, frame) =
+            (ProjectedArea::of(solid, frame.z_axis), Frame { origin, inverse: frame.transpose() });
         let mut triangles = Vec::with_capacity(solid.parts.iter().map(|part| part.triangles.len()).sum());
         let mut tiles = Vec::with_capacity(solid.parts.iter().map(|part| part.shell.intact.tiles().len()).sum());
         let (mut bounds, spread) = (Bounds::empty(), frame.inverse.abs() / 2.0);
         for part in &solid.parts {
-            triangles.extend(part.listed_corners().map(|triangle| frame.place_all(triangle)));
-            bounds = bounds.with(&Bounds::of(part.shell.points.iter().map(|&point| frame.place(point))));
+            triangles.extend(part.listed_corners().map(|triangle| frame.local_triangle(triangle)));
+            bounds = bounds.with(&Bounds::of(part.shell.points.iter().map(|&point| frame.local(point))));
             // One point of each tile gives a box that few tiles reach out of.
             let first_points = part.shell.intact.tiles().filter_map(|view| view.points().next());
-            bounds = bounds.with(&Bounds::of(first_points.map(|point| frame.place(point))));
+            bounds = bounds.with(&Bounds::of(first_points.map(|point| frame.local(point))));
             for view in part.shell.intact.tiles() {
-                let middle = frame.place(view.tile.bounds.centre());
+                let middle = frame.local(view.tile.bounds.centre());
                 let reach = spread * view.tile.bounds.size() + part.tolerance;
                 if !(bounds.contains(middle - reach) && bounds.contains(middle + reach)) {
-                    bounds = bounds.with(&Bounds::of(view.points().map(|point| frame.place(point))));
+                    bounds = bounds.with(&Bounds::of(view.points().map(|point| frame.local(point))));
                 }
                 tiles.push(([(middle - reach).xy(), (middle + reach).xy()], view));
             }
@@ -95,9 +96,9 @@ impl<'a> Interior<'a> {
         let (starts, listed, crossings) = Default::default();
         let squares = UVec2::splat((squares as f64).sqrt().max(1.0) as u32);
         let mut interior =
-            Self { bounds, frame, triangles, tiles, silhouette, squares, starts, listed, crossings, longest: 0.0 };
+            Self { bounds, frame, triangles, tiles, projected_area, squares, starts, listed, crossings, longest: 0.0 };
         interior.fill_grid();
-        (0..FIRST_LINES).for_each(|_| _ = interior.random_stretch(random));
+        (0..FIRST_LINES).for_each(|_| _ = interior.random_interval(random));
         interior
     }
 
@@ -142,7 +143,7 @@ impl<'a> Interior<'a> {
     }
 
     /// Returns the nearest interval inside the solid, on the line along Z through `point`.
-    fn stretch_near(&mut self, point: DVec3) -> Option<(f64, f64)> {
+    fn interval_near(&mut self, point: DVec3) -> Option<(f64, f64)> {
         let square = self.square_of(point.xy());
         let square = (square.y * self.squares.x + square.x) as usize;
         self.crossings.clear();
@@ -161,7 +162,10 @@ impl<'a> Interior<'a> {
             };
             let ([low, high], view) = self.tiles[tile];
             if (low.cmple(point.xy()) & point.xy().cmple(high)).all() {
-                self.frame.round_line(view, point).corners().for_each(|it| cross(self.frame.place_all(it)));
+                self.frame
+                    .triangles_near_line(view, point)
+                    .corners()
+                    .for_each(|it| cross(self.frame.local_triangle(it)));
             }
         }
         self.crossings.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
@@ -176,23 +180,23 @@ impl<'a> Interior<'a> {
 
     /// Returns `point` if it is well inside the solid, or else a random point of the nearest interval on its line.
     pub(super) fn pull_in(&mut self, point: DVec3, random: &mut Pcg64Mcg) -> Option<DVec3> {
-        let (low, high) = self.stretch_near(point)?;
+        let (low, high) = self.interval_near(point)?;
         let is_well_inside = (INSET..1.0 - INSET).contains(&((point.z - low) / (high - low)));
         Some(if is_well_inside { point } else { point.with_z(somewhere_in((low, high), random)) })
     }
 
     /// Returns the middle of the nearest interval on a point's line. Such sites crack a wall straight through.
     pub(super) fn middle_near(&mut self, point: DVec3) -> Option<DVec3> {
-        self.stretch_near(point).map(|(low, high)| point.with_z(low.midpoint(high)))
+        self.interval_near(point).map(|(low, high)| point.with_z(low.midpoint(high)))
     }
 
     /// Returns a point drawn evenly from the volume, as nearly as a few lines allow.
     pub(super) fn even_point(&mut self, random: &mut Pcg64Mcg) -> DVec3 {
         let mut point = self.bounds.centre();
         for _ in 0..MAX_LINES {
-            if let Some((line, stretch)) = self.random_stretch(random) {
-                point = line.extend(somewhere_in(stretch, random));
-                if random.random::<f64>() * self.longest <= stretch.1 - stretch.0 {
+            if let Some((line, interval)) = self.random_interval(random) {
+                point = line.extend(somewhere_in(interval, random));
+                if random.random::<f64>() * self.longest <= interval.1 - interval.0 {
                     break;
                 }
             }
@@ -202,14 +206,14 @@ impl<'a> Interior<'a> {
 
     /// Returns a random line and an interval of it. Each interval has one upper end, so a point drawn on the faces that
     /// look along Z picks among the intervals evenly.
-    fn random_stretch(&mut self, random: &mut Pcg64Mcg) -> Option<(DVec2, (f64, f64))> {
-        let area = self.silhouette.total * random.random::<f64>();
-        let [a, b, c] = self.frame.place_all(self.silhouette.triangle_at(area)?);
+    fn random_interval(&mut self, random: &mut Pcg64Mcg) -> Option<(DVec2, (f64, f64))> {
+        let area = self.projected_area.total * random.random::<f64>();
+        let [a, b, c] = self.frame.local_triangle(self.projected_area.triangle_at(area)?);
         let (u, v) = crate::sites::on_outline::shares_in_triangle(random);
         let top = a + (b - a) * u + (c - a) * v;
-        let stretch = self.stretch_near(top)?;
-        self.longest = self.longest.max(stretch.1 - stretch.0);
-        Some((top.xy(), stretch))
+        let interval = self.interval_near(top)?;
+        self.longest = self.longest.max(interval.1 - interval.0);
+        Some((top.xy(), interval))
     }
 }
 

@@ -4,8 +4,8 @@
 //! work is done in the frame of the hit: X right, Y up, Z outwards.
 
 mod interior;
+mod projected_area;
 mod radial;
-mod silhouette;
 mod spacing;
 
 use glam::DVec3;
@@ -18,8 +18,8 @@ use crate::sites::impact::Impact;
 use crate::sites::on_outline::{CROWDED_GAP, EVEN_GAP, crowded_share};
 use crate::solid::Solid;
 use crate::threads::span;
-use interior::Interior;
-use spacing::Spacing;
+use interior::InteriorSampler;
+use spacing::PoissonDisc;
 
 /// The share of the sites of [`Pattern::Chunks`] that are near the hit.
 const FINE_SHARE: f64 = 0.45;
@@ -48,10 +48,10 @@ pub(crate) fn draw_sites(
         pattern => pattern,
     };
 
-    let mut interior = Interior::new(solid, origin.point, frame, count, random);
+    let mut interior = InteriorSampler::new(solid, origin.point, frame, count, random);
     let gap_share = if *pattern == Pattern::Even { EVEN_GAP } else { CROWDED_GAP };
     let mean_spacing = mean_spacing(solid, metric, count);
-    let mut spacing = Spacing::new(gap_share * mean_spacing, metric);
+    let mut spacing = PoissonDisc::new(gap_share * mean_spacing, metric);
     if *pattern == Pattern::Radial {
         let sites = radial::sites(&mut interior, count, RADIAL_GAP * mean_spacing, random);
         // On one axis, a ring's sites would crowd into slivers.

@@ -6,7 +6,7 @@ use glam::{DVec2, DVec3, Vec3Swizzles};
 use rand::RngExt;
 use rand_pcg::Pcg64Mcg;
 
-use super::interior::Interior;
+use super::interior::InteriorSampler;
 use crate::math::portable::unit_vector;
 
 /// The square of the number of spokes, for each site. Glass has more radial cracks than concentric ones.
@@ -22,7 +22,7 @@ const MAX_RINGS_FACTOR: f64 = 12.0;
 
 /// Returns up to `count` sites round the origin, inner rings first. Neighbours on a ring are about `least_gap` apart at
 /// least.
-pub(super) fn sites(interior: &mut Interior, count: usize, least_gap: f64, random: &mut Pcg64Mcg) -> Vec<DVec3> {
+pub(super) fn sites(interior: &mut InteriorSampler, count: usize, least_gap: f64, random: &mut Pcg64Mcg) -> Vec<DVec3> {
     let spokes = ((SPOKES_SQUARED_PER_SITE * count as f64).sqrt().round() as usize).min(count);
     let (step, turn) = (TAU / spokes as f64, TAU * random.random::<f64>());
     let mut spoke =

@@ -6,33 +6,33 @@ use foldhash::fast::FixedState;
 use glam::{DVec3, IVec3};
 
 /// The number of consecutive rejections after which the gap shrinks, so that drawing ends on any solid.
-const PATIENCE: u32 = 24;
+const MAX_REJECTIONS: u32 = 24;
 const SHRINK: f64 = 0.7;
 /// The most sites for which testing each is quicker than looking in the grid.
-const FEW: usize = 64;
+const FEW_SITES: usize = 64;
 
-pub(super) struct Spacing {
+pub(super) struct PoissonDisc {
     pub sites: Vec<DVec3>,
     metric: DVec3,
     gap: f64,
-    refusals: u32,
+    rejections: u32,
     /// The side of a cube of the hash: twice the first gap, so that eight cubes hold every site that is too near.
     cube: f64,
     last_in_cube: HashMap<IVec3, usize, FixedState>,
     before_in_cube: Vec<Option<usize>>,
 }
 
-impl Spacing {
+impl PoissonDisc {
     pub(super) fn new(gap: f64, metric: DVec3) -> Self {
         let (sites, before_in_cube) = Default::default();
-        Self { sites, metric, gap, refusals: 0, cube: 2.0 * gap, last_in_cube: HashMap::default(), before_in_cube }
+        Self { sites, metric, gap, rejections: 0, cube: 2.0 * gap, last_in_cube: HashMap::default(), before_in_cube }
     }
 
     /// Accepts the site, unless it is too near another.
     pub(super) fn offer(&mut self, site: DVec3) {
         let cube_of = |point: DVec3| (point * self.metric / self.cube).floor().as_ivec3();
         let is_near = |other: &DVec3| ((other - site) * self.metric).length_squared() < self.gap * self.gap;
-        let is_refused = if self.sites.len() <= FEW {
+        let is_rejected = if self.sites.len() <= FEW_SITES {
             self.sites.iter().any(is_near)
         } else {
             let low = (site * self.metric / self.cube - 0.5).floor().as_ivec3();
@@ -41,13 +41,13 @@ impl Spacing {
                     .any(|index| is_near(&self.sites[index]))
             })
         };
-        if !is_refused {
+        if !is_rejected {
             self.before_in_cube.push(self.last_in_cube.insert(cube_of(site), self.sites.len()));
             self.sites.push(site);
-            self.refusals = 0;
+            self.rejections = 0;
         } else {
-            self.refusals += 1;
-            if self.refusals.is_multiple_of(PATIENCE) {
+            self.rejections += 1;
+            if self.rejections.is_multiple_of(MAX_REJECTIONS) {
                 self.gap *= SHRINK;
             }
         }

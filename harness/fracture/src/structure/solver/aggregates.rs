@@ -8,7 +8,7 @@ use crate::structure::model::Node;
 
 /// The least stiffness of a spring by which a node joins an aggregate, as a share of the node's stiffest spring. Over a
 /// weaker one, the two would not move together.
-const STRONG: f64 = 0.3;
+const MIN_STIFFNESS_SHARE: f64 = 0.3;
 /// The most nodes for which each is its own aggregate, since an exact factor then costs less than iterating.
 const FEW_NODES: usize = 128;
 /// The fewest neighbours that must join a root to start an aggregate. Smaller aggregates take fewer iterations, but
@@ -62,7 +62,8 @@ impl Aggregates {
             spring.ends.iter().for_each(|&node| stiffest[node] = stiffest[node].max(spring.axial));
         };
         budget.for_each(network.springs.len(), 6, compare).await;
-        let ties = |spring: &Spring, node: usize| !spring.is_cracked && spring.axial >= STRONG * stiffest[node];
+        let ties =
+            |spring: &Spring, node: usize| !spring.is_cracked && spring.axial >= MIN_STIFFNESS_SHARE * stiffest[node];
         let neighbours = |node: usize| network.ends_at(node).iter().map(|&end| network.across(end));
 
         let (mut aggregates, mut followers) = (Self::empty(nodes.len()), Vec::new());

@@ -25,7 +25,7 @@ use aggregates::Aggregates;
 use budget::Budget;
 use network::{End, Network};
 use spatial::Spatial;
-use tree::Tree;
+use tree::SpanningTree;
 
 /// The work for one [`Solver::advance`] a frame. It takes 1 to 1.5 ms on one core of a busy AMD EPYC server.
 pub const WORK_A_FRAME: usize = 1_000_000;
@@ -73,7 +73,7 @@ async fn solve(nodes: &[Node], bonds: &[Bond], gravity: DVec3, budget: &Budget) 
     budget.spend(20 * nodes.len()).await;
     let network = Network::new(nodes, bonds, budget).await;
     let aggregates = Aggregates::new(&network, nodes, budget).await;
-    let tree = Tree::new(&network, &aggregates, budget).await;
+    let tree = SpanningTree::new(&network, &aggregates, budget).await;
     let weight_of = |node: usize| {
         let weight = nodes.get(node).map(|node| node.mass_kg.max(0.0) * gravity);
         Spatial {

@@ -7,14 +7,14 @@ use super::budget::Budget;
 use super::network::{End, Network};
 use super::spatial::Spatial;
 
-pub(super) struct Tree {
+pub(super) struct SpanningTree {
     /// Each node that has a path to the anchor, after its parent, with the parent's end of the spring between them.
     branches: Vec<(usize, End)>,
     /// Whether each node has a path to the anchor.
     pub is_held: Vec<bool>,
 }
 
-impl Tree {
+impl SpanningTree {
     /// Grows the tree over the stiffest springs (Prim 1957). A cracked spring is used only where no other will do.
     ///
     /// Springs inside an aggregate come first. Each aggregate is in equilibrium as a whole, so what is out of balance

@@ -33,7 +33,7 @@ pub(super) struct Polytope {
 }
 
 /// Returns the next edge round a face, given the twin of the edge that arrived at this corner.
-fn onward(twin: HalfEdge) -> HalfEdge {
+fn next_in_face(twin: HalfEdge) -> HalfEdge {
     if twin & 3 == 0 { twin + 2 } else { twin - 1 }
 }
 
@@ -48,8 +48,8 @@ impl Polytope {
             let axes = if corner.count_ones() % 2 == 0 { [0, 2, 1] } else { [0, 1, 2] };
             let wall = |axis: usize| FIRST_WALL + 2 * axis as u32 + u32::from(is_high[axis]);
             self.links.push(Links {
-                twins: [0, 1, 2].map(|place| 4 * (corner ^ (1 << axes[place])) + [0, 2, 1][place]),
-                faces: [0, 1, 2].map(|place| wall(axes[(place + 2) % 3])),
+                twins: [0, 1, 2].map(|slot| 4 * (corner ^ (1 << axes[slot])) + [0, 2, 1][slot]),
+                faces: [0, 1, 2].map(|slot| wall(axes[(slot + 2) % 3])),
             });
         }
     }
@@ -85,8 +85,8 @@ impl Polytope {
         self.severed.resize(3 * count, 0);
         count = 0;
         for &corner in &self.lost {
-            for (place, twin) in (0..).zip(self.links[corner as usize].twins) {
-                self.severed[count] = 4 * corner + place;
+            for (slot, twin) in (0..).zip(self.links[corner as usize].twins) {
+                self.severed[count] = 4 * corner + slot;
                 count += usize::from(self.heights[twin as usize / 4] <= slack);
             }
         }
@@ -113,7 +113,7 @@ impl Polytope {
             // Walk round the old face, through the lost corners, to the next new corner.
             let mut arrival = self.severed[index];
             while arrival < first_new {
-                arrival = self.twin(onward(arrival));
+                arrival = self.twin(next_in_face(arrival));
             }
             let added = first_new + 4 * index as u32;
             self.set_twin(added + 2, arrival + 1);
@@ -126,8 +126,8 @@ impl Polytope {
             self.corners.swap_remove(corner as usize);
             self.links.swap_remove(corner as usize);
             if let Some(&moved) = self.links.get(corner as usize) {
-                for (place, twin) in (0..).zip(moved.twins) {
-                    self.set_twin(twin, 4 * corner + place);
+                for (slot, twin) in (0..).zip(moved.twins) {
+                    self.set_twin(twin, 4 * corner + slot);
                 }
             }
         }
@@ -143,7 +143,7 @@ impl Polytope {
             let mut edge = first;
             while std::mem::replace(&mut seen[edge as usize], 1) == 0 {
                 ring.push(edge / 4);
-                edge = onward(self.twin(edge));
+                edge = next_in_face(self.twin(edge));
             }
             if ring.len() >= 3 {
                 visit(self.face(first), &ring, &self.corners);

@@ -41,9 +41,9 @@ fn a_sheet_and_an_outline_are_guesses_that_name_their_surfaces() {
 
 #[test]
 fn an_outline_that_is_joined_to_the_rim_of_its_body_is_left_out() {
-    let (body, ink) = ([(1.0, 0.0), (1.0, 2.0), (0.0, 2.0)], [(0.0, 2.03), (1.03, 2.03), (1.03, 0.0)]);
+    let (body, outline) = ([(1.0, 0.0), (1.0, 2.0), (0.0, 2.0)], [(0.0, 2.03), (1.03, 2.03), (1.03, 0.0)]);
     let with_rim = [lathe(8, &body), lathe(8, &[(1.03, 0.0), (1.0, 0.0)])].concat();
-    let (solid, named) = guesses(&[&with_rim, &lathe(8, &ink)]);
+    let (solid, named) = guesses(&[&with_rim, &lathe(8, &outline)]);
     assert_volumes(&solid, &[lathe_volume(8, &body)]);
     assert_eq!(named, [[1]]);
 }
@@ -51,8 +51,8 @@ fn an_outline_that_is_joined_to_the_rim_of_its_body_is_left_out() {
 #[test]
 fn the_outline_of_a_sheet_goes_with_the_others() {
     let flag = |z: f64| grid([1, 1], move |u, v| dvec3(3.0 + u, v, z));
-    let ink = inverted(&[cube(-0.02, 1.04), flag(0.02)].concat());
-    let (solid, _) = guesses(&[&[cube(0.0, 1.0), flag(0.0)].concat(), &ink]);
+    let outline = inverted(&[cube(-0.02, 1.04), flag(0.02)].concat());
+    let (solid, _) = guesses(&[&[cube(0.0, 1.0), flag(0.0)].concat(), &outline]);
     assert_volumes(&solid, &[0.01, 1.0]);
 }
 

@@ -7,26 +7,26 @@ use std::cell::LazyCell;
 
 use glam::DVec3;
 
-use super::{WIDEST, is_inside_out};
+use super::{MAX_WIDTH_SHARE, is_inside_out};
 use crate::repair::rooms;
-use crate::repair::sight::{Hit, Scene};
 use crate::repair::stitch::mesh::Mesh;
 use crate::repair::stitch::shells::MeshShell;
+use crate::repair::visibility::{Hit, RayCaster};
 use crate::spatial::sampling::on_surface;
 
 /// The number of rays through a shell.
 const RAYS: usize = 16;
 /// The projected area above which an opening is a vessel's mouth and not a tear, as a share of the shell's area.
-const MOUTH: f64 = 0.05;
+const MOUTH_SHARE: f64 = 0.05;
 
 /// Marks the shells through whose backs a body is seen. One that is far from that body is kept if it may be a room.
-pub(super) fn mark(mesh: &Mesh, shells: &[MeshShell], is_closed: &[bool], scene: &Scene, is_outline: &mut [bool]) {
+pub(super) fn mark(mesh: &Mesh, shells: &[MeshShell], is_closed: &[bool], caster: &RayCaster, is_outline: &mut [bool]) {
     let is_two_sided: Vec<bool> = shells.iter().map(|shell| shell.is_two_sided(mesh)).collect();
     let has_two_sided = is_two_sided.contains(&true);
     if !has_two_sided && !shells.iter().any(MeshShell::faces_outward) {
         return;
     }
-    let is_furnished = LazyCell::new(|| rooms::furnished(mesh, shells, scene));
+    let is_furnished = LazyCell::new(|| rooms::furnished(mesh, shells, caster));
     for (index, shell) in shells.iter().enumerate() {
         let is_inward = is_inside_out(mesh, shell);
         // The outline of a two-sided bowl has an inner half, which faces outward.
@@ -42,8 +42,8 @@ pub(super) fn mark(mesh: &Mesh, shells: &[MeshShell], is_closed: &[bool], scene:
             hit.shell != index && (is_two_sided[hit.shell] || is_wrapped)
         };
         let is_drawn = |hit: &Hit| hit.shell == index || !is_outline[hit.shell];
-        let covered = covered_by(mesh, shell, scene, is_drawn, is_body);
-        let near = covered.iter().filter(|hit| hit.distance <= WIDEST * scene.size()).count();
+        let covered = covered_by(mesh, shell, caster, is_drawn, is_body);
+        let near = covered.iter().filter(|hit| hit.distance <= MAX_WIDTH_SHARE * caster.size()).count();
         // A hollow object that is inside out has its material on both skins, and an outline has one of its own.
         let is_foreign = |hit: &Hit| {
             let body = &shells[hit.shell];
@@ -59,19 +59,20 @@ pub(super) fn mark(mesh: &Mesh, shells: &[MeshShell], is_closed: &[bool], scene:
 /// contents.
 fn has_mouth(mesh: &Mesh, shell: &MeshShell) -> bool {
     let opening = shell.area_vector(mesh);
-    opening.length() > MOUTH * shell.area && opening.y > -opening.length() / 2.0
+    opening.length() > MOUTH_SHARE * shell.area && opening.y > -opening.length() / 2.0
 }
 
 /// Returns the front faces of bodies that a player outside sees through the back of a shell, one for each such ray.
 fn covered_by(
     mesh: &Mesh,
     shell: &MeshShell,
-    scene: &Scene,
+    caster: &RayCaster,
     is_drawn: impl Fn(&Hit) -> bool,
     is_body: impl Fn(&Hit) -> bool,
 ) -> Vec<Hit> {
     let covered = |(point, normal): (DVec3, DVec3)| {
-        let hits = |way: DVec3, length: f64| scene.hits(point + way * mesh.seam, way, length).into_iter();
+        let hits =
+            |direction: DVec3, length: f64| caster.hits(point + direction * mesh.seam, direction, length).into_iter();
         let mut fronts = hits(normal, shell.bounds.diagonal()).filter(|hit| hit.side >= 0 && is_drawn(hit));
         let seen = fronts.next().filter(&is_body)?;
         // A neighbour's face that lies on the shell's own is beside the shell, and not in it.
@@ -80,7 +81,7 @@ fn covered_by(
             return None;
         }
         // The wall of a cavity has the back of its solid behind it.
-        let behind = hits(-normal, scene.size()).find(&is_drawn);
+        let behind = hits(-normal, caster.size()).find(&is_drawn);
         behind.is_none_or(|hit| hit.side >= 0).then_some(seen)
     };
     on_surface(&shell.triangles(mesh), RAYS).filter_map(covered).collect()

@@ -7,8 +7,8 @@ use glam::DVec3;
 use super::stitch::mesh::Mesh;
 use super::stitch::shells::MeshShell;
 use crate::math::bounds::Bounds;
-use crate::math::triangle::passage;
-use crate::solid::TOUCHING;
+use crate::math::triangle::intersection;
+use crate::solid::TOUCHING_GAP_SHARE;
 use crate::spatial::bvh::meets_segment;
 use crate::spatial::mesh_query::MeshQuery;
 use crate::spatial::sampling::{in_cube, on_surface};
@@ -20,16 +20,16 @@ const FIRST_RAYS: usize = 12;
 /// The number of rays through new faces, if the first look finds front faces or the sky.
 const RAYS: usize = 64;
 /// The share of the rays through new faces that must end on front faces for the new faces to hide something.
-const HIDDEN: f64 = 1.0 / 8.0;
+const HIDDEN_SHARE: f64 = 1.0 / 8.0;
 /// The share of the rays through new faces that must come from the sky for the faces to be in view.
-const IN_VIEW: f64 = 1.0 / 8.0;
+const IN_VIEW_SHARE: f64 = 1.0 / 8.0;
 /// The budget of ray-triangle tests: a fixed part, and a part for each face. Once it is spent nothing is seen, so that
 /// a heap of overlapping shells does not take quadratic time.
 const TESTS: usize = 1_000_000;
 const TESTS_A_FACE: usize = 50;
 
 /// The faces of some shells, to cast rays at.
-pub(super) struct Scene {
+pub(super) struct RayCaster {
     query: MeshQuery,
     /// For each triangle: its face, the index of its shell, and whether it is drawn from both sides.
     owners: Vec<(u32, usize, bool)>,
@@ -64,14 +64,14 @@ pub(super) struct View {
 impl View {
     /// Returns whether the new faces would hide what is meant to be seen: more front faces than back faces, and not
     /// just a few.
-    pub(super) fn is_of_fronts(&self) -> bool {
-        self.fronts.len() > self.backs && self.share(self.fronts.len()) >= HIDDEN
+    pub(super) fn hides_fronts(&self) -> bool {
+        self.fronts.len() > self.backs && self.share(self.fronts.len()) >= HIDDEN_SHARE
     }
 
     /// Returns whether a player could see the new faces. Those at the foot and the ends of a modular kit's part do not
     /// count, since they meet the floor and the neighbouring parts.
     pub(super) fn is_in_view(&self) -> bool {
-        self.share(self.from_sky) >= IN_VIEW
+        self.share(self.from_sky) >= IN_VIEW_SHARE
     }
 
     pub(super) fn share(&self, count: usize) -> f64 {
@@ -79,13 +79,14 @@ impl View {
     }
 }
 
-impl Scene {
+impl RayCaster {
     pub(super) fn of(mesh: &Mesh, shells: &[MeshShell]) -> Self {
         let faces =
             shells.iter().enumerate().flat_map(|(index, shell)| shell.faces.iter().map(move |&face| (face, index)));
         let owners: Vec<_> = faces.map(|(face, shell)| (face, shell, mesh.face(face).is_two_sided)).collect();
         let query = MeshQuery::new(owners.iter().map(|owner| mesh.corners(owner.0)));
-        let (tests_left, gap) = (Cell::new(TESTS + TESTS_A_FACE * owners.len()), TOUCHING * query.bounds.diagonal());
+        let (tests_left, gap) =
+            (Cell::new(TESTS + TESTS_A_FACE * owners.len()), TOUCHING_GAP_SHARE * query.bounds.diagonal());
         Self { query, owners, tests_left, gap }
     }
 
@@ -94,18 +95,18 @@ impl Scene {
     }
 
     /// Returns the faces that a ray meets, nearest first. `direction` has unit length.
-    pub(super) fn hits(&self, from: DVec3, way: DVec3, length: f64) -> Vec<Hit> {
+    pub(super) fn hits(&self, from: DVec3, direction: DVec3, length: f64) -> Vec<Hit> {
         if self.tests_left.get() == 0 {
             return Vec::new();
         }
         // A flat box must not lose the ray to rounding.
-        let (ray, margin) = ([from, from + way * length], 1e-9 * self.size());
+        let (ray, margin) = ([from, from + direction * length], 1e-9 * self.size());
         let hit = |number: usize| {
             self.tests_left.set(self.tests_left.get().saturating_sub(1));
-            let (passage, (face, shell, is_two_sided)) =
-                (passage(self.query.triangles[number], ray)?, self.owners[number]);
-            let (distance, side) = (passage.share * length, if is_two_sided { 0 } else { passage.step });
-            Some(Hit { face, shell, distance, point: from + way * distance, side })
+            let (intersection, (face, shell, is_two_sided)) =
+                (intersection(self.query.triangles[number], ray)?, self.owners[number]);
+            let (distance, side) = (intersection.share * length, if is_two_sided { 0 } else { intersection.step });
+            Some(Hit { face, shell, distance, point: from + direction * distance, side })
         };
         let mut hits: Vec<Hit> =
             self.query.search(|bounds| meets_segment(&bounds.grown(margin), ray)).filter_map(hit).collect();
@@ -132,15 +133,15 @@ impl Scene {
         let inner = self.query.bounds.grown(-self.gap);
         for (index, (point, normal)) in (0..).zip(on_surface(faces, rays)).take_while(|_| self.tests_left.get() > 0) {
             let normal = normal * side.signum();
-            let way = (normal + LEAN * (2.0 * in_cube(index) - 1.0)).normalize();
-            let before = self.hits(point - way * self.gap, way, 2.0 * self.size());
+            let direction = (normal + LEAN * (2.0 * in_cube(index) - 1.0)).normalize();
+            let before = self.hits(point - direction * self.gap, direction, 2.0 * self.size());
             // An existing face that lies on the new one is not hidden by it.
             if before.first().is_some_and(|hit| hit.distance <= 2.0 * self.gap) || starts_inside(&before) {
                 continue;
             }
             let is_at_side = normal.y < LEAN && !contains_in_plan(&inner, point);
-            view.from_sky += usize::from(before.is_empty() && way.y > 0.0 && !is_at_side);
-            match self.hits(point - way * self.gap, -way, self.size()).first() {
+            view.from_sky += usize::from(before.is_empty() && direction.y > 0.0 && !is_at_side);
+            match self.hits(point - direction * self.gap, -direction, self.size()).first() {
                 Some(hit) if hit.side < 0 => view.backs += 1,
                 Some(&hit) => view.fronts.push(hit),
                 None => {}

@@ -7,12 +7,13 @@ use glam::DVec3;
 use super::mesh::{Mesh, NONE, next};
 
 /// The greatest uncertainty in a face's angle, in radians, however thin the face is.
-const WIDEST_BLUR: f64 = 0.05;
+const MAX_ANGLE_ERROR: f64 = 0.05;
 /// The most consecutive faces of no area that are skipped to find a face's direction.
-const SLIVERS: usize = 8;
+const MAX_SLIVERS: usize = 8;
 
+/// One of the faces round an edge, known by its half-edge there.
 #[derive(Clone, Copy)]
-pub(super) struct Spoke {
+pub(super) struct RadialFace {
     pub half_edge: u32,
     /// Whether the half-edge runs the same way as the cycle's axis. Its face then looks towards higher angles.
     pub is_forward: bool,
@@ -20,11 +21,11 @@ pub(super) struct Spoke {
     pub layer: u32,
 }
 
-pub(super) struct Wheel {
-    pub spokes: Vec<Spoke>,
+pub(super) struct RadialCycle {
+    pub radial_faces: Vec<RadialFace>,
 }
 
-impl Wheel {
+impl RadialCycle {
     pub(super) fn new(mesh: &Mesh, half_edges: &[u32]) -> Self {
         let [from, to] = mesh.segment(half_edges[0]);
         let axis = (to - from).normalize_or(DVec3::X);
@@ -32,9 +33,9 @@ impl Wheel {
         let mut angles: Vec<(f64, f64, u32)> = half_edges
             .iter()
             .map(|&half_edge| {
-                let wing = wing(mesh, half_edge, from, axis);
-                let blur = (mesh.rounding / wing.length()).min(WIDEST_BLUR);
-                (libm::atan2(wing.dot(up), wing.dot(across)), blur, half_edge)
+                let face_direction = face_direction(mesh, half_edge, from, axis);
+                let angle_error = (mesh.rounding / face_direction.length()).min(MAX_ANGLE_ERROR);
+                (libm::atan2(face_direction.dot(up), face_direction.dot(across)), angle_error, half_edge)
             })
             .collect();
         angles.sort_by(|a, b| a.0.total_cmp(&b.0));
@@ -46,33 +47,33 @@ impl Wheel {
         };
         let first = (0..count).find(|&index| starts_layer(index)).unwrap_or(0);
         let mut layer = 0;
-        let spoke = |index: usize| {
+        let radial_face = |index: usize| {
             let half_edge = angles[index % count].2;
             layer += u32::from(starts_layer(index % count));
-            Spoke { half_edge, is_forward: mesh.start(half_edge) == mesh.start(half_edges[0]), layer }
+            RadialFace { half_edge, is_forward: mesh.start(half_edge) == mesh.start(half_edges[0]), layer }
         };
-        Self { spokes: (first..first + count).map(spoke).collect() }
+        Self { radial_faces: (first..first + count).map(radial_face).collect() }
     }
 
     /// Orders the faces that lie on each other: one solid ends before the next begins, and of two
     /// that begin together, the earlier in the file ends last.
-    pub(super) fn sort_layers(&mut self, ends_solid: impl Fn(&Spoke) -> bool) {
-        self.spokes.sort_by_key(|spoke| {
-            let ends = ends_solid(spoke);
-            (spoke.layer, !ends, if ends { !spoke.half_edge } else { spoke.half_edge })
+    pub(super) fn sort_layers(&mut self, ends_solid: impl Fn(&RadialFace) -> bool) {
+        self.radial_faces.sort_by_key(|radial_face| {
+            let ends = ends_solid(radial_face);
+            (radial_face.layer, !ends, if ends { !radial_face.half_edge } else { radial_face.half_edge })
         });
     }
 
     /// Pairs each face where a solid begins with the one where it ends, as brackets are matched.
-    pub(super) fn brackets(&self, ends_solid: impl Fn(&Spoke) -> bool) -> Vec<[u32; 2]> {
+    pub(super) fn brackets(&self, ends_solid: impl Fn(&RadialFace) -> bool) -> Vec<[u32; 2]> {
         let (mut pairs, mut begun, mut early) = (Vec::new(), Vec::new(), Vec::new());
-        for spoke in &self.spokes {
-            if !ends_solid(spoke) {
-                begun.push(spoke.half_edge);
+        for radial_face in &self.radial_faces {
+            if !ends_solid(radial_face) {
+                begun.push(radial_face.half_edge);
             } else if let Some(beginning) = begun.pop() {
-                pairs.push([beginning, spoke.half_edge]);
+                pairs.push([beginning, radial_face.half_edge]);
             } else {
-                early.push(spoke.half_edge);
+                early.push(radial_face.half_edge);
             }
         }
         // The remaining pairs wrap round the start of the cycle.
@@ -84,15 +85,15 @@ impl Wheel {
 }
 
 /// Returns the direction in which a face leaves the edge. A face of no area takes that of the next face.
-fn wing(mesh: &Mesh, mut half_edge: u32, origin: DVec3, axis: DVec3) -> DVec3 {
-    let mut wing = DVec3::ZERO;
-    for _ in 0..SLIVERS {
+fn face_direction(mesh: &Mesh, mut half_edge: u32, origin: DVec3, axis: DVec3) -> DVec3 {
+    let mut face_direction = DVec3::ZERO;
+    for _ in 0..MAX_SLIVERS {
         let sides = [next(half_edge), next(next(half_edge))];
-        wing = (mesh.at(mesh.start(sides[1])) - origin).reject_from_normalized(axis);
+        face_direction = (mesh.at(mesh.start(sides[1])) - origin).reject_from_normalized(axis);
         match sides.into_iter().map(|side| mesh.twin(side)).find(|&twin| twin != NONE) {
-            Some(twin) if wing.length() <= mesh.rounding => half_edge = twin,
+            Some(twin) if face_direction.length() <= mesh.rounding => half_edge = twin,
             _ => break,
         }
     }
-    wing
+    face_direction
 }

@@ -8,48 +8,48 @@ use glam::DVec3;
 use super::caps::{self, Cap};
 use super::rims::Rim;
 use super::thicken::default_thickness;
-use super::volume::{Enclosed, INSIDE_OUT};
+use super::volume::{Enclosed, MAX_INSIDE_OUT_SHARE};
 use crate::repair::stitch::mesh::{Mesh, next};
-use crate::repair::stitch::shells::{MeshShell, THINNEST};
+use crate::repair::stitch::shells::{MIN_THICKNESS_SHARE, MeshShell};
 
 /// The greatest area of a solid's caps, as a share of the shell's. Larger caps only lie along the shell, as on a sheet.
-const RETRACED: f64 = 0.9;
+const MAX_CAP_SHARE: f64 = 0.9;
 /// The least sine of the angle at which a slab with no underside rises from its rim, to count as a solid: 30 degrees.
-const SKIRT: f64 = 0.5;
+const MIN_SLAB_RISE: f64 = 0.5;
 /// The area of caps, as a share of the shell's, below which they only fill holes and leave no doubt of what is inside.
-const SMALL: f64 = 0.1;
+const SMALL_CAP_SHARE: f64 = 0.1;
 
 /// The caps that would close an open shell, and the volume that they enclose with it.
-pub(super) struct Closure {
+pub(super) struct CappedShell {
     pub caps: Vec<Cap>,
     /// Whether the shell dips through its caps here and there.
     pub crosses_caps: bool,
     pub enclosed: Enclosed,
 }
 
-impl Closure {
+impl CappedShell {
     /// Returns the caps that make a solid of the shell, or `None` if it is a sheet.
     pub(super) fn of_solid(mesh: &Mesh, shell: &MeshShell, rims: &[Rim], has_only_faults: bool) -> Option<Self> {
         let opening: DVec3 = rims.iter().map(|rim| rim.opening).sum();
-        if opening.length() >= (1.0 - THINNEST) * shell.area {
+        if opening.length() >= (1.0 - MIN_THICKNESS_SHARE) * shell.area {
             return None;
         }
         let caps = caps::of(mesh, rims, !has_only_faults);
         let share = caps.iter().map(Cap::area).sum::<f64>() / shell.area;
         let enclosed =
             Enclosed::by(shell.triangles(mesh).into_iter().chain(caps.iter().flat_map(Cap::corners)).collect());
-        let is_slab = || opening.length() > shell.area / 2.0 && rise(mesh, rims, -opening.normalize()) >= SKIRT;
+        let is_slab = || opening.length() > shell.area / 2.0 && rise(mesh, rims, -opening.normalize()) >= MIN_SLAB_RISE;
         // A relief stands on a flat base, however wide that is. A banner's rim rises with its bulge.
         let is_relief = || {
             let thickness = default_thickness(shell.area);
             enclosed.volume.abs() > shell.area * thickness / 10.0
                 && caps.iter().all(|cap| cap.is_on_flange(mesh) && cap.unevenness() <= thickness)
         };
-        if !(enclosed.has_volume(shell) && (share < RETRACED || is_slab() || is_relief())) {
+        if !(enclosed.has_volume(shell) && (share < MAX_CAP_SHARE || is_slab() || is_relief())) {
             return None;
         }
-        let inside_out = if share <= SMALL { 0.0 } else { enclosed.inside_out_share(mesh) };
-        (inside_out <= INSIDE_OUT).then_some(Self { caps, crosses_caps: inside_out > 0.0, enclosed })
+        let inside_out = if share <= SMALL_CAP_SHARE { 0.0 } else { enclosed.inside_out_share(mesh) };
+        (inside_out <= MAX_INSIDE_OUT_SHARE).then_some(Self { caps, crosses_caps: inside_out > 0.0, enclosed })
     }
 }
 
@@ -75,7 +75,7 @@ pub(super) fn has_only_faults(mesh: &Mesh, shell: &MeshShell, rims: &[Rim]) -> b
     };
     // One triangle of a slab is a third of the rest, and a bottle's neck is under a hundredth of the bottle.
     share(&|rim| rim.points.len() == 3) <= 0.4
-        && share(&|rim| rim.points.len() > 3) <= SMALL
+        && share(&|rim| rim.points.len() > 3) <= SMALL_CAP_SHARE
         && share(&|rim| rim.points.len() > 4) <= 0.01
         && share(&|rim| rim.points.len() > 4 && is_mouth(rim)) <= 0.001
 }
