@@ -20,16 +20,17 @@ use crate::polygon::Triangulator;
 use crate::recipe::Recipe;
 use crate::sites::impact::Impact;
 use crate::solid::Solid;
-use crate::solid::overlap::QUICK;
+use crate::solid::overlap::COARSE_CROSSINGS;
 use crate::threads::{self, span};
-use components::{Body, Joining, touching};
+use components::{Body, IslandMerging, touching};
 use crater::crater;
 
-/// Sound pieces add up to the whole a thousand times more closely than this.
+/// The greatest relative difference between the pieces' total volume and the solid's. A correct break is a thousand
+/// times closer.
 const MAX_VOLUME_CHANGE: f64 = 1e-3;
-/// A break into few pieces can afford to estimate the overlap in each more closely.
+/// The ray crossings that one break spends on estimating overlaps. With fewer pieces, each gets a closer estimate.
 const CROSSINGS_A_BREAK: usize = 8_000;
-/// The most that a piece's volume is changed to make the sum come out.
+/// The greatest share by which a piece's estimated volume is scaled, so that the pieces add up to the whole.
 const MAX_CORRECTION: f64 = 0.1;
 
 /// What a break has made of a solid.
@@ -38,28 +39,29 @@ const MAX_CORRECTION: f64 = 0.1;
 pub struct Broken {
     /// The pieces that have come loose, each in one part.
     pub pieces: Vec<Solid>,
-    /// How many of them are there only because a cell or a cut fell into several.
+    /// The number of extra pieces that exist because a cell or a cut fell into several.
     pub islands: usize,
-    /// What a partial fracture has left standing.
+    /// The remainder that a partial fracture has left standing.
     pub rest: Option<Solid>,
 }
 
 impl Broken {
-    /// The loose pieces, and then the rest.
+    /// Returns the loose pieces, and then the rest.
     pub fn into_solids(self) -> impl Iterator<Item = Solid> {
         self.pieces.into_iter().chain(self.rest)
     }
 }
 
-/// Loose bodies, and how many cells or cuts they came of.
-type Loose = (Vec<Body>, usize);
+/// The bodies that have come loose, and the number of cells or slices that they came from.
+type LooseBodies = (Vec<Body>, usize);
 
 impl Solid {
-    /// Lets `shatter` break the whole solid, or only the core of it that lies within the recipe's radius.
+    /// Runs `shatter` on the whole solid, or only on the core that lies within the recipe's radius, and makes the
+    /// pieces.
     fn break_by(
         &self,
         recipe: &Recipe,
-        shatter: impl FnOnce(&Solid, Option<Impact>, &mut Pcg64Mcg) -> Result<Loose, FractureError>,
+        shatter: impl FnOnce(&Solid, Option<Impact>, &mut Pcg64Mcg) -> Result<LooseBodies, FractureError>,
     ) -> Result<Broken, FractureError> {
         recipe.check()?;
         let mut random = Pcg64Mcg::seed_from_u64(recipe.seed);
@@ -83,10 +85,11 @@ impl Solid {
         let (mut bodies, count) = shatter(core, impact, &mut random)?;
         span!("clipping");
         bodies.extend(severed);
-        self.gather((Joining::for_pieces(count, core.gross().volume, self.gap()).apply(bodies), count), rest)
+        self.gather((IslandMerging::for_pieces(count, core.gross().volume, self.gap()).apply(bodies), count), rest)
     }
 
-    /// What is behind all the planes, what is left standing, and what has nothing left to hold it.
+    /// Carves out the region behind all the planes. Returns that core, the parts that are left standing, and the bodies
+    /// outside the core that it has cut off.
     fn carve(&self, planes: &[Plane]) -> (Vec<Part>, Vec<Part>, Vec<Body>) {
         let (mut core, mut outsides) = (Vec::new(), vec![Vec::new(); self.parts.len()]);
         let (gap, mut triangulator) = (self.gap(), Triangulator::default());
@@ -102,12 +105,12 @@ impl Solid {
         (core, bulks.into_iter().flat_map(|bulk| bulk.parts).collect(), severed)
     }
 
-    /// Its fragments in one cell, sorted into those that touch.
+    /// Groups this solid's fragments in one cell into bodies of those that touch.
     fn bodies_of(&self, fragments: Vec<Part>) -> Vec<Body> {
         Body::all_of(fragments, self.may_overlap().then(|| self.gap()), self.contacts())
     }
 
-    fn gather(&self, (bodies, count): Loose, rest: Vec<Part>) -> Result<Broken, FractureError> {
+    fn gather(&self, (bodies, count): LooseBodies, rest: Vec<Part>) -> Result<Broken, FractureError> {
         let mut pieces = self.pieces_of(bodies);
         let loose = pieces.len();
         pieces.extend((!rest.is_empty()).then(|| self.with_parts(rest)));
@@ -119,7 +122,7 @@ impl Solid {
         Ok(Broken { islands: loose.saturating_sub(count), rest: pieces.split_off(loose).pop(), pieces })
     }
 
-    /// A pocket that is inside out, and has found nothing to join, is no piece.
+    /// Makes a piece of each body, except an inside-out pocket that has found no neighbour to join.
     fn pieces_of(&self, bodies: Vec<Body>) -> Vec<Solid> {
         let solids = bodies.into_iter().filter(|body| body.volume() > 0.0);
         solids.map(|body| Solid { is_piece: true, ..self.with_parts(body.parts) }).collect()
@@ -132,7 +135,7 @@ impl Solid {
         let mut pieces = threads::map(pieces, |(), piece| match self.contacts() {
             Some(contacts) => match piece.with_overlap_from_samples() {
                 piece if piece.volume() >= contacts.least_volume => piece,
-                small => Solid { union: None, ..small }.with_overlap_estimated(QUICK),
+                small => Solid { union: None, ..small }.with_overlap_estimated(COARSE_CROSSINGS),
             },
             None => piece.with_overlap_estimated(crossings),
         });

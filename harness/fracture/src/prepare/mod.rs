@@ -1,4 +1,4 @@
-//! What is worked out once, at load, so that a hit does not have to. None of it depends on the hit.
+//! The work that does not depend on the hit, and so is done once, at load.
 
 mod derived;
 mod meshlets;
@@ -10,16 +10,16 @@ use std::sync::Arc;
 use crate::brep::hull::Hull;
 use crate::brep::part::Part;
 use crate::brep::tiling::Tiling;
-use crate::collider::fit::Allowance;
+use crate::collider::fit::HullLimits;
 use crate::memory::bytes_of;
 use crate::solid::Solid;
 use crate::solid::contacts::Contacts;
 use crate::solid::prepared::{ColliderFit, Prepared};
 
 impl Solid {
-    /// The same solid, with the work done that need not wait for a hit: its convex decomposition, its
-    /// [meshlets](Solid::meshlets), and where its parts touch and overlap.
-    /// It breaks into the same pieces, sooner, and they are prepared too.
+    /// Returns the solid with the work done that need not wait for a hit: its convex decomposition, its
+    /// [meshlets](Solid::meshlets), and where its parts touch and overlap. It breaks into the same pieces, sooner, and
+    /// they are prepared too.
     #[doc(alias("convex_decomposition", "cook"))]
     #[must_use]
     pub fn prepared(self, fit: ColliderFit) -> Solid {
@@ -27,7 +27,7 @@ impl Solid {
             return self;
         }
         let mut solid = self.unprepared();
-        let Allowance { gap_share, most_hulls } = Allowance::WHOLE;
+        let HullLimits { gap_share, most_hulls } = HullLimits::WHOLE;
         let (splits, hulls) = solid.decomposed(gap_share * solid.bounds().diagonal(), most_hulls);
         let (excess, gap) = (solid.gross().volume - solid.volume(), solid.gap());
         let contacts =
@@ -46,7 +46,7 @@ impl Solid {
         Self { prepared: Some(Arc::new(Prepared { fit, splits, contacts, tilings })), own_hulls, ..solid }
     }
 
-    /// The memory that [`Solid::prepared`] added. Most of it is shared with its pieces.
+    /// Returns the bytes that [`Solid::prepared`] added. Most of them are shared with the solid's pieces.
     pub fn prepared_bytes(&self) -> usize {
         let shared = |prepared: &Prepared| {
             let splits = bytes_of(&prepared.splits) + prepared.splits.iter().map(bytes_of).sum::<usize>();
@@ -60,8 +60,8 @@ impl Solid {
             + bytes_of_samples(&self.parts)
     }
 
-    /// The memory that it holds, [`Solid::prepared_bytes`] included. What pieces share with their whole
-    /// is counted in the whole alone, so the figures of a break's pieces can be added up.
+    /// Returns the solid's heap memory in bytes, [`Solid::prepared_bytes`] included. What pieces share with the
+    /// unbroken solid is counted in that solid alone, so the figures of a break's pieces can be added up.
     pub fn heap_bytes(&self) -> usize {
         if self.is_piece && self.untiled.is_none() {
             return bytes_of_parts(&self.parts) + bytes_of_samples(&self.parts);
@@ -76,8 +76,8 @@ impl Solid {
         } else if let Cow::Owned(parts) = self.flattened_parts() {
             self.parts = parts;
         }
-        for (part, origin) in self.parts.iter_mut().zip(0..) {
-            (part.origin, part.samples) = (origin, Vec::new());
+        for (part, index) in self.parts.iter_mut().zip(0..) {
+            (part.source_part, part.samples) = (index, Vec::new());
         }
         Self { prepared: None, own_hulls: None, ..self }
     }

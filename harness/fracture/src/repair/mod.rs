@@ -1,7 +1,8 @@
 //! Mesh repair: makes a closed solid of any triangles, and reports what that took.
 //!
 //! [`Solid::new`] runs the steps in order: `validate`, `stitch`, `outlines`, `close`, `nesting`, `self_intersection`,
-//! `output`, `enclosure` and `hollow`. A step that could hide a front face first asks `sight` whether a player sees it.
+//! `output`, `enclosure` and `hollow`. A step that could hide a front face first asks `visibility` whether a player
+//! sees it.
 
 mod close;
 mod enclosure;
@@ -14,34 +15,34 @@ mod output;
 pub(crate) mod report;
 mod rooms;
 mod self_intersection;
-mod sight;
 mod stitch;
 mod validate;
+mod visibility;
 
 use crate::math::bounds::Bounds;
-use crate::solid::overlap::FINE;
+use crate::solid::overlap::FINE_CROSSINGS;
 use crate::solid::surface::Surface;
-use crate::solid::{Solid, TOUCHING};
+use crate::solid::{Solid, TOUCHING_GAP_SHARE};
 use close::{openings, thicken};
 use report::{Log, MeshError, Repair};
-use sight::Scene;
 use stitch::{separate, shells};
+use visibility::RayCaster;
 
 /// What [`Solid::new`] may do beyond the repairs that it always makes. Lengths are in the units of the positions.
 #[derive(Debug, Clone, Default, PartialEq)]
 #[non_exhaustive]
 #[doc(alias = "repair")]
 pub struct Mending {
-    /// Makes each open surface a wall this thick, so that a cup stays a cup. Without it, rims are
+    /// The thickness of the wall that each open surface becomes, so that a cup stays a cup. Without it, rims are
     /// capped, and only true sheets get a thickness: [the default](Repair::Sheets).
     pub thickness: Option<f64>,
-    /// Makes the solid a shell with walls this thick. What is thinner than two walls stays solid.
+    /// The thickness of the walls that are left when the solid is hollowed. What is thinner than two walls stays solid.
     pub hollow: Option<f64>,
 }
 
 impl Solid {
-    /// The solid that the surfaces enclose, and what had to be done to them: one [`Repair`] a kind, and one
-    /// more for caps that are a guess.
+    /// Returns the solid that the surfaces enclose, and what had to be done to them: one [`Repair`] of each kind, and
+    /// one more for caps that are a guess.
     ///
     /// Vertices need not be shared, within a surface or between two. Parts that overlap or touch break
     /// as one solid. A shell that faces inward is a cavity inside a solid, a toon outline round one, or else a room
@@ -60,17 +61,17 @@ impl Solid {
     ///
     /// # Errors
     ///
-    /// If the surfaces are malformed, or have no area.
+    /// Fails if the surfaces are malformed, or have no area.
     pub fn new(surfaces: Vec<Surface>, mending: &Mending) -> Result<(Solid, Vec<Repair>), MeshError> {
         validate::check(&surfaces, mending)?;
         let mut log = Log::default();
         let (mut mesh, shells) = stitch::into_shells(surfaces, &mut log);
         let mut shells = openings::without_scraps(&mut mesh, shells, &mut log);
-        let mut scene = Scene::of(&mesh, &shells);
-        if outlines::leave_out(&mut mesh, &mut shells, &scene, &mut log) {
-            scene = Scene::of(&mesh, &shells);
+        let mut caster = RayCaster::of(&mesh, &shells);
+        if outlines::leave_out(&mut mesh, &mut shells, &caster, &mut log) {
+            caster = RayCaster::of(&mesh, &shells);
         }
-        let open = openings::settle(&mut mesh, &shells, &scene, mending.thickness.is_some(), &mut log);
+        let open = openings::cap_solids(&mut mesh, &shells, &caster, mending.thickness.is_some(), &mut log);
         separate::split_where_touching(&mut mesh);
 
         let mut shells = shells::find(&mesh);
@@ -81,18 +82,18 @@ impl Solid {
         if parts.is_empty() {
             return Err(MeshError::NoVolume { places: log.scraps.places() });
         }
-        let gap = TOUCHING * Bounds::of(parts.iter().flat_map(|part| part.points.iter().copied())).diagonal();
+        let gap = TOUCHING_GAP_SHARE * Bounds::of(parts.iter().flat_map(|part| part.points.iter().copied())).diagonal();
         let mut notes = Vec::new();
         match mending.thickness {
             Some(_) => notes.extend((log.thickened.count == 0).then_some(Repair::ThicknessUnused)),
-            None => parts.extend(enclosure::cores(&open, &parts, &scene, &mut log)),
+            None => parts.extend(enclosure::fillings(&open, &parts, &caster, &mut log)),
         }
         match mending.hollow.map(|wall| hollow::hollowed(&parts, wall, gap)) {
             Some(Some(shell)) => parts = shell,
             Some(None) => notes.push(Repair::HollowUnused),
             None => {}
         }
-        let solid = Solid::from_closed(surfaces, parts, log.crossings.count > 0).with_overlap_estimated(FINE);
+        let solid = Solid::from_closed(surfaces, parts, log.crossings.count > 0).with_overlap_estimated(FINE_CROSSINGS);
         Ok((solid, log.into_repairs().chain(notes).collect()))
     }
 }

@@ -10,25 +10,26 @@ use crate::recipe::Axes;
 use crate::solid::Solid;
 use crate::solid::attributes::upright_axes;
 
-/// A solid is flat if its thinnest side is below this share of the next.
-const FLAT: f64 = 0.3;
+/// The ratio of a solid's thinnest side to its middle side below which it is flat.
+const FLAT_RATIO: f64 = 0.3;
 
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Impact {
-    /// Inside the solid, or on its surface.
+    /// The impact point, inside the solid or on its surface.
     pub point: DVec3,
-    /// Outwards, square to the plane that flat patterns lie in.
+    /// The outward unit normal of the plane that flat patterns lie in.
     pub facing: DVec3,
 }
 
 impl Impact {
     pub(crate) fn on(solid: &Solid, hit: DVec3, axes: Axes) -> Self {
         let Nearest { point: nearest, normal, .. } = Nearest::on(solid, hit);
-        let is_inside = (hit - nearest).dot(normal) < 0.0 && solid.parts.iter().any(|part| part.depth_at(hit) > 0);
+        let is_inside =
+            (hit - nearest).dot(normal) < 0.0 && solid.parts.iter().any(|part| part.winding_number_at(hit) > 0);
 
         // A plate that is struck on its edge still cracks across its face.
         let size = solid.original.bounds.size();
-        let is_flat = size.min_element() < FLAT * (size.element_sum() - size.min_element() - size.max_element());
+        let is_flat = size.min_element() < FLAT_RATIO * (size.element_sum() - size.min_element() - size.max_element());
         let facing = match axes.through().or(is_flat.then(|| size.min_position())) {
             Some(axis) => DVec3::AXES[axis] * if normal[axis] < 0.0 { -1.0 } else { 1.0 },
             None => normal,
@@ -36,13 +37,13 @@ impl Impact {
         Self { point: if is_inside { hit } else { nearest }, facing }
     }
 
-    /// At the centroid, facing along the thinnest side.
+    /// Returns an impact at the centroid, facing along the thinnest side, for a break with no hit.
     pub(super) fn central(solid: &Solid, axes: Axes) -> Self {
         let axis = axes.through().unwrap_or_else(|| solid.original.bounds.size().min_position());
         Self { point: solid.centroid(), facing: DVec3::AXES[axis] }
     }
 
-    /// Right, up and outwards, as its columns.
+    /// Returns the matrix whose columns are right, up and outwards.
     pub(super) fn frame(&self) -> DMat3 {
         let (right, up) = upright_axes(self.facing);
         DMat3::from_cols(right, up, self.facing)
@@ -72,15 +73,15 @@ impl Nearest {
         for view in tiles.clone().min_by_key(distance).into_iter().chain(tiles) {
             if nearest.to_box(&view.tile.bounds) <= nearest.distance_squared {
                 for (face, corners) in view.triangles() {
-                    // Tiles are in another order than the faces, of which the first wins a tie.
-                    nearest.offer(corners_of(view.places(), &corners), face, face < nearest.face);
+                    // The earlier face wins a tie, and tiles are not in the order of the faces.
+                    nearest.offer(corners_of(view.positions(), &corners), face, face < nearest.face);
                 }
             }
         }
         nearest
     }
 
-    /// The squared distance from the hit to a box.
+    /// Returns the squared distance from the hit to a box.
     #[inline]
     fn to_box(&self, bounds: &Bounds) -> f64 {
         (bounds.min - self.hit).max(self.hit - bounds.max).max(DVec3::ZERO).length_squared()

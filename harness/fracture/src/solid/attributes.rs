@@ -8,7 +8,7 @@ use glam::{DVec2, DVec3, Vec3, Vec4};
 use super::surface::Surface;
 use crate::brep::part::Part;
 use crate::brep::tiling::TileView;
-use crate::math::barycentric::{Barycentric, Corners};
+use crate::math::barycentric::{Barycentric, CornerValues};
 use crate::math::bounds::Bounds;
 use crate::math::triangle::{area_vector, corners_of};
 use crate::memory::bytes_of;
@@ -19,9 +19,9 @@ const MOST_ROOM: usize = 1024;
 /// How a texture lies on the faces that cuts make: flat in each face's plane, then scaled and moved.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct InsideUvs {
-    /// Repeats of the texture in one unit of length.
+    /// The number of repeats of the texture in one unit of length.
     pub scale: DVec2,
-    /// Added after scaling.
+    /// The offset that is added after scaling.
     pub offset: DVec2,
 }
 
@@ -46,7 +46,7 @@ pub(crate) struct OriginalMesh {
 /// The vertex that was last made for a point, and where it may be used again.
 #[derive(Clone, Copy)]
 struct LastVertex {
-    /// Counted from 1.
+    /// The face that last used the vertex, counted from 1.
     face: u32,
     /// The surface and the number of the original vertex that it copies, or `NO_VERTEX`.
     original: [u32; 2],
@@ -134,7 +134,7 @@ impl OriginalMesh {
     }
 
     fn add_tile(&self, tile: TileView, last_vertices: &mut Vec<LastVertex>, into: &mut Surface) {
-        let (points, number) = (tile.places(), self.surface_of(tile));
+        let (points, number) = (tile.positions(), self.surface_of(tile));
         let from = &self.surfaces[number as usize];
         last_vertices.clear();
         last_vertices.resize(points.len(), LastVertex::default());
@@ -164,15 +164,16 @@ impl OriginalMesh {
         }
     }
 
-    /// Vertices and triangles to reserve, for an original surface and for the inside. That spares a piece most
-    /// reallocation, without wasting much on one of many surfaces.
+    /// Returns the numbers of vertices and triangles to reserve, for an original surface and for the cut faces. That
+    /// spares a piece most reallocation, without wasting much on one of many surfaces.
     fn room_for(&self, parts: &[Part], tiles: &[TileView]) -> [[usize; 2]; 2] {
         let count = |of: fn(&Part) -> usize| parts.iter().map(of).sum::<usize>();
         let inside = count(|part| part.faces.iter().filter(|face| face.source().is_none()).count());
         let (all, corners) = (count(|part| part.triangles.len()), count(|part| part.shell.corner_count()));
         let intact: usize = tiles.iter().map(|tile| tile.subset.mask.count_ones() as usize).sum();
         let is_smooth = self.surfaces.iter().all(|surface| !surface.normals.is_empty());
-        let intact_vertices = if is_smooth { tiles.iter().map(|tile| tile.places().len()).sum() } else { 3 * intact };
+        let intact_vertices =
+            if is_smooth { tiles.iter().map(|tile| tile.positions().len()).sum() } else { 3 * intact };
         let outside = [corners.saturating_sub(inside) + intact_vertices, all - inside + intact];
         let share = |room: usize| room.min(MOST_ROOM).max(room / self.surfaces.len().max(1));
         [outside.map(share), [inside + 2 * count(|part| part.shell.cap_count()), inside]]
@@ -201,7 +202,7 @@ impl OriginalMesh {
         let vertices = from.triangles[triangle as usize];
         let corners = corners_of(&from.positions, &vertices);
         let (barycentric, is_smooth) = (Barycentric::new(corners), !from.normals.is_empty());
-        let (normals, uvs) = (Corners::of(&from.normals, vertices), Corners::of(&from.uvs, vertices));
+        let (normals, uvs) = (CornerValues::of(&from.normals, vertices), CornerValues::of(&from.uvs, vertices));
         let own_normal = (!is_smooth).then(|| flat_normal(corners));
         let unit = |normal: Option<Vec3>| {
             own_normal.or_else(|| normal?.try_normalize()).unwrap_or_else(|| flat_normal(corners))
@@ -221,9 +222,9 @@ impl OriginalMesh {
             into.positions.push(point);
             into.normals.push(normal);
             uvs.add_blend(weights, &mut into.uvs);
-            Corners::of(&from.second_uvs, vertices).add_blend(weights, &mut into.second_uvs);
-            Corners::of(&from.colours, vertices).add_blend(weights, &mut into.colours);
-            if let Some(tangent) = Corners::of(&from.tangents, vertices).blend(weights) {
+            CornerValues::of(&from.second_uvs, vertices).add_blend(weights, &mut into.second_uvs);
+            CornerValues::of(&from.colours, vertices).add_blend(weights, &mut into.colours);
+            if let Some(tangent) = CornerValues::of(&from.tangents, vertices).blend(weights) {
                 into.tangents.push(unit_tangent(tangent, normal));
             }
             (NO_VERTEX, made)
@@ -268,7 +269,8 @@ struct TriangulatedFace<'a> {
 }
 
 impl TriangulatedFace<'_> {
-    /// `vertex_at` is asked once for each point of the face.
+    /// Adds the face's triangles to a surface. `vertex_at` is called once for each point of the face, to make its
+    /// vertex.
     #[inline]
     fn add_to(
         &self,
@@ -312,7 +314,7 @@ fn add_cap(
     });
 }
 
-/// Right and up for someone who faces a plane from its front, with Y up unless the plane is level.
+/// Returns right and up for someone who faces a plane from its front, with Y up unless the plane is level.
 pub(crate) fn upright_axes(normal: DVec3) -> (DVec3, DVec3) {
     let right = if normal.y.abs() < 0.999 { DVec3::Y.cross(normal) } else { DVec3::X.reject_from_normalized(normal) };
     let right = right.normalize();

@@ -8,40 +8,41 @@ use std::collections::HashSet;
 use foldhash::fast::FixedState;
 use glam::DVec3;
 
-use super::adjacency::Fragments;
+use super::adjacency::FragmentIndex;
 use crate::brep::part::Part;
 use crate::brep::sample::Sample;
 use crate::math::bounds::Bounds;
 use crate::math::triangle::sides;
 use crate::memory::bytes_of;
 use crate::spatial::mesh_query::MeshQuery;
-use crate::spatial::scanline::{Stretch, stretches};
+use crate::spatial::scanline::{Interval, intervals};
 
-/// How often the lines that sample the overlaps cross the surface.
+/// The total number of times that the sampling lines cross the surface.
 const CROSSINGS: usize = 10_000;
-/// Samples below this share of the whole are merged, since every cut has to look at each.
+/// The volume below which samples are merged, as a share of the solid's. Every cut has to test each sample.
 const LEAST_SAMPLE: f64 = 1.0 / 12_000.0;
-/// A piece below this share of the whole has too few samples to estimate its overlap from.
+/// The volume below which a piece has too few samples to estimate its overlap from, as a share of the solid's.
 const LEAST_SHARE: f64 = 1.0 / 180.0;
-/// Two parts that touch get a sample in each cube of a grid with this many along the whole's diagonal.
+/// The number of grid cubes along the solid's diagonal. Two parts get a sample in each cube where they touch.
 const CUBES: f64 = 24.0;
-/// Only about so many triangles of a large mesh are tried for those.
+/// The approximate number of a large mesh's triangles whose edges are sampled for touching other parts.
 const MOST_TRIANGLES: usize = 8_000;
-/// With more parts than this near it, as a leaf in a bush has, a part is taken to touch any of them.
+/// The most neighbours of a part that are tested. A part with more, such as a leaf in a bush, may touch any of them.
 const MOST_NEIGHBOURS: usize = 64;
 
 #[derive(Debug, Default)]
 pub(crate) struct Contacts {
-    /// The parts whose boxes meet but who do not touch, in order, with the lower number first.
+    /// The pairs of parts whose boxes meet but which do not touch, sorted, each with the lower index first.
     apart: Vec<[u32; 2]>,
     /// The smallest piece volume for which the overlap samples give a reliable mass.
     pub least_volume: f64,
 }
 
 impl Contacts {
-    /// Gives the parts their samples too. `excess` is the volume that they count too often.
+    /// Finds the parts that do not touch, and gives each part its samples. `excess` is the volume that overlaps add to
+    /// the sum of the parts' volumes.
     pub(crate) fn find(parts: &mut [Part], excess: f64, gap: f64) -> Self {
-        let (fragments, volume) = (Fragments::new(parts), Part::gross(parts).volume);
+        let (fragments, volume) = (FragmentIndex::new(parts), Part::gross(parts).volume);
         let mut samples = overlaps(parts, &fragments, excess);
         samples.iter_mut().for_each(|samples| thin_out(samples, LEAST_SAMPLE * volume));
         let stride = parts.iter().map(|part| part.triangles.len()).sum::<usize>().div_ceil(MOST_TRIANGLES);
@@ -70,9 +71,9 @@ impl Contacts {
         Self { apart, least_volume: LEAST_SHARE * volume }
     }
 
-    /// Fragments touch only if the parts that they were cut from did.
+    /// Returns whether two fragments are known not to touch, because the parts that they were cut from did not.
     pub(crate) fn are_apart(&self, a: &Part, b: &Part) -> bool {
-        self.apart.binary_search(&[a.origin.min(b.origin), a.origin.max(b.origin)]).is_ok()
+        self.apart.binary_search(&[a.source_part.min(b.source_part), a.source_part.max(b.source_part)]).is_ok()
     }
 
     pub(crate) fn bytes(&self) -> usize {
@@ -80,22 +81,22 @@ impl Contacts {
     }
 }
 
-/// For each part, samples of what it shares with an earlier one, or with itself. They add up to `excess`.
-fn overlaps(parts: &[Part], fragments: &Fragments, excess: f64) -> Vec<Vec<Sample>> {
+/// Returns, for each part, samples of its overlap with earlier parts or with itself. Their volumes add up to `excess`.
+fn overlaps(parts: &[Part], fragments: &FragmentIndex, excess: f64) -> Vec<Vec<Sample>> {
     let mut samples = vec![Vec::new(); parts.len()];
     if excess <= 0.0 {
         return samples;
     }
     let triangles: Vec<_> = parts.iter().flat_map(Part::corners).collect();
     let tolerance = parts.iter().map(|part| part.tolerance).fold(0.0, f64::max);
-    for Stretch { middle, length, depth } in stretches(&triangles, CROSSINGS, tolerance) {
-        if depth > 1 {
+    for Interval { middle, length, winding_number } in intervals(&triangles, CROSSINGS, tolerance) {
+        if winding_number > 1 {
             let mut holders: Vec<usize> = fragments.within(Bounds::of([middle])).collect();
-            holders.retain(|&part| fragments.query(part).depth_at(middle) > 0);
+            holders.retain(|&part| fragments.query(part).winding_number_at(middle) > 0);
             holders.sort_unstable();
             let Some(&first) = holders.first() else { continue };
             let owners = &holders[usize::from(holders.len() > 1)..];
-            let (volume, other) = (f64::from(depth - 1) * length / owners.len() as f64, first as u32);
+            let (volume, other) = (f64::from(winding_number - 1) * length / owners.len() as f64, first as u32);
             owners.iter().for_each(|&owner| samples[owner].push(Sample { middle, length, volume, other }));
         }
     }
@@ -104,7 +105,8 @@ fn overlaps(parts: &[Part], fragments: &Fragments, excess: f64) -> Vec<Vec<Sampl
     samples
 }
 
-/// Systematic resampling: of neighbours that together have the `least` volume, the middle one stands for all.
+/// Merges small samples by systematic resampling: of neighbours that together have the `least` volume, the middle one
+/// stands for all.
 fn thin_out(samples: &mut Vec<Sample>, least: f64) {
     samples.sort_by_key(|sample| sample.other);
     let mut owed = 0.0;
@@ -119,7 +121,8 @@ fn thin_out(samples: &mut Vec<Sample>, least: f64) {
     });
 }
 
-/// Samples of no volume, along the edges of a part, where it touches another and has no sample of that yet.
+/// Adds point samples along a part's edges, in each grid cube where it touches another part and has no sample of that
+/// yet.
 fn add_touches(
     part: &Part,
     stride: usize,
@@ -138,7 +141,7 @@ fn add_touches(
             for &(other, query) in others {
                 if query.bounds.grown(gap).contains(point)
                     && !taken.contains(&place(point, other))
-                    && (query.is_near(point, gap) || query.depth_at(point) > 0)
+                    && (query.is_near(point, gap) || query.winding_number_at(point) > 0)
                 {
                     taken.insert(place(point, other));
                     samples.push(Sample { middle: point, length: 0.0, volume: 0.0, other });

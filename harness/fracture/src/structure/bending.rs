@@ -5,15 +5,17 @@ use glam::{DMat3, DVec3};
 use super::loads::{BeamLoad, BondLoad};
 use super::model::{Beam, Bond, Node, usage};
 
-/// Each axis is checked at the ends of this many equal spans. The count is even, so that one station is midway.
+/// The number of equal spans along each axis. Their ends are the stations: the places whose cross-sections are checked.
+/// The count is even, so that one station is midway.
 const SPANS: usize = 12;
-/// The edges of this many of the most loaded patches are stations too, since an overhang bends most at its support.
+/// The number of most loaded patches whose edges are stations too, since an overhang bends most at its support.
 const SUPPORTS: usize = 4;
-/// Stations stay within this share of the length, so that a bond on an end face lies wholly on one side of them.
-const INSIDE: f64 = 0.99;
-/// A patch that covers less than this share of its extent may be two seats with a span between them.
-const CONTINUOUS: f64 = 0.6;
-/// A neighbour that is this many times as deep as a beam is 27 times as stiff, and takes all the bending along their bond.
+/// The share of the length that stations stay within, so that a bond on an end face lies wholly on one side of them.
+const STATION_RANGE_SHARE: f64 = 0.99;
+/// The least share of its extent that a continuous patch covers. Less may be two seats with a span between them.
+const CONTINUOUS_SHARE: f64 = 0.6;
+/// The ratio of depths from which a neighbour takes all the bending along its bond with a beam. It is then 27 times as
+/// stiff.
 const STIFFENING_DEPTHS: f64 = 3.0;
 /// The most cross-sections that are checked in one beam.
 pub(super) const STATIONS: usize = 2 * (SPANS + 1 + 2 * SUPPORTS);
@@ -25,7 +27,7 @@ pub(super) struct SpreadLoad {
     centre: DVec3,
     min: DVec3,
     max: DVec3,
-    /// What holds the beam all over the box, so that it cannot bend there.
+    /// The support that holds the beam all over the box, so that it cannot bend there.
     bedding: Option<Bedding>,
 }
 
@@ -59,7 +61,7 @@ impl SpreadLoad {
             centre,
             min: points.into_iter().fold(centre, DVec3::min),
             max: points.into_iter().fold(centre, DVec3::max),
-            bedding: bedding.filter(|_| patch.area >= CONTINUOUS * patch.extent().element_product()),
+            bedding: bedding.filter(|_| patch.area >= CONTINUOUS_SHARE * patch.extent().element_product()),
         }
     }
 
@@ -93,7 +95,10 @@ pub(super) fn worst_section(node: u32, beam: &Beam, weight: SpreadLoad, mut load
         let (length, normal) = (beam.size[axis], DMat3::from_quat(beam.rotation).col(axis));
         let even = (0..=SPANS).map(|station| length * (station as f64 / SPANS as f64 - 0.5));
         let edges = loads[..supports].iter().flat_map(|load| [load.min[axis], load.max[axis]]);
-        for station in even.chain(edges).map(|station| station.min(INSIDE * length / 2.0).max(-INSIDE * length / 2.0)) {
+        for station in even
+            .chain(edges)
+            .map(|station| station.min(STATION_RANGE_SHARE * length / 2.0).max(-STATION_RANGE_SHARE * length / 2.0))
+        {
             let across = |load: &&SpreadLoad| load.min[axis] < station && station < load.max[axis];
             let lies_on = |bedding| loads.iter().filter(across).any(|load| load.bedding == Some(bedding));
             let usage = section_usage(beam, &loads, axis, station);

@@ -7,13 +7,14 @@ use crate::math::bounds::Bounds;
 use crate::math::triangle::{area_vector, sides};
 use crate::spatial::bvh::Bvh;
 
-/// Faces this near are in one plane, and a patch this narrow is an edge. An `f32` rounds by about this at 200 m.
+/// The distance within which faces are in one plane, and the width below which a patch is only an edge. An `f32` rounds
+/// by about this at 200 m.
 const FLUSH_M: f64 = 2e-5;
 /// The cosine of 1°. Faces within that angle are parallel, which allows for the rounded normals of thin triangles.
-const PARALLEL: f64 = 0.99985;
+const PARALLEL_COSINE: f64 = 0.99985;
 /// The cosine of a little over 45°. Faces within that angle face each other, so a bevel bears on a flat face.
-const FACING: f64 = 0.7;
-/// Up to this many pairs of triangles, trying each pair is quicker than building a BVH.
+const FACING_COSINE: f64 = 0.7;
+/// The most pairs of triangles for which trying each pair is quicker than building a BVH.
 const FEW_PAIRS: usize = 10_000;
 
 impl Patch {
@@ -30,20 +31,20 @@ impl Patch {
         let is_dense = first.len().saturating_mul(second.len()) > FEW_PAIRS;
         let search = Search { sides: [first, second].map(|faces| Side::new(faces, is_dense)), gap, overlap };
 
-        let parallel = search.contact(PARALLEL);
-        let contact = if parallel.is_flush { parallel } else { search.contact(FACING) };
+        let parallel = search.contact(PARALLEL_COSINE);
+        let contact = if parallel.is_flush { parallel } else { search.contact(FACING_COSINE) };
         Self::of(&contact.triangles)
     }
 }
 
-struct Face {
+struct Triangle {
     normal: DVec3,
     double_area: f64,
     bounds: Bounds,
     corners: [DVec3; 3],
 }
 
-impl Face {
+impl Triangle {
     /// Returns the normal of each side's plane, pointing into the triangle, and a point of that plane.
     fn walls(&self) -> [(DVec3, DVec3); 3] {
         sides(self.corners).map(|[from, to]| (self.normal.cross(to - from), from))
@@ -64,7 +65,7 @@ impl Face {
     }
 }
 
-fn faces_in(triangles: &[[DVec3; 3]], region: &Bounds) -> Vec<Face> {
+fn faces_in(triangles: &[[DVec3; 3]], region: &Bounds) -> Vec<Triangle> {
     let mut faces = Vec::with_capacity(triangles.len());
     for &corners in triangles {
         let bounds = Bounds::of(corners);
@@ -72,7 +73,7 @@ fn faces_in(triangles: &[[DVec3; 3]], region: &Bounds) -> Vec<Face> {
             let vector = area_vector(corners);
             let double_area = vector.length();
             if double_area.is_normal() {
-                faces.push(Face { normal: vector * double_area.recip(), double_area, bounds, corners });
+                faces.push(Triangle { normal: vector * double_area.recip(), double_area, bounds, corners });
             }
         }
     }
@@ -81,17 +82,17 @@ fn faces_in(triangles: &[[DVec3; 3]], region: &Bounds) -> Vec<Face> {
 
 /// The faces of one body that are near the other.
 struct Side {
-    faces: Vec<Face>,
+    faces: Vec<Triangle>,
     bvh: Option<Bvh>,
 }
 
 impl Side {
-    fn new(faces: Vec<Face>, is_dense: bool) -> Self {
+    fn new(faces: Vec<Triangle>, is_dense: bool) -> Self {
         Self { bvh: is_dense.then(|| Bvh::of(faces.len(), |face| faces[face].bounds)), faces }
     }
 
     /// Visits at least the faces whose boxes overlap the region.
-    fn visit_near(&self, region: &Bounds, visit: impl FnMut(&Face)) {
+    fn visit_near(&self, region: &Bounds, visit: impl FnMut(&Triangle)) {
         match &self.bvh {
             Some(bvh) => bvh.search(|it| it.overlaps(region)).map(|face| &self.faces[face as usize]).for_each(visit),
             None => self.faces.iter().for_each(visit),
@@ -107,7 +108,7 @@ impl Side {
 }
 
 #[derive(Default)]
-struct Contact {
+struct ContactArea {
     /// The area of contact, midway between the surfaces, wound about the direction from the first to the second.
     triangles: Vec<[DVec3; 3]>,
     /// Whether the surfaces coincide somewhere.
@@ -122,8 +123,9 @@ struct Search {
 
 impl Search {
     /// Returns the contact between the faces that are opposed to within the angle of this cosine.
-    fn contact(&self, cosine: f64) -> Contact {
-        let (mut contact, mut polygon, mut spare) = (Contact::default(), Vec::with_capacity(8), Vec::with_capacity(8));
+    fn contact(&self, cosine: f64) -> ContactArea {
+        let (mut contact, mut polygon, mut spare) =
+            (ContactArea::default(), Vec::with_capacity(8), Vec::with_capacity(8));
         for first in &self.sides[0].faces {
             let region = first.bounds.grown(self.gap.max(self.overlap));
             self.sides[1].visit_near(&region, |second| {
@@ -135,7 +137,13 @@ impl Search {
         contact
     }
 
-    fn add_pair(&self, first: &Face, second: &Face, [polygon, spare]: [&mut Vec<DVec3>; 2], contact: &mut Contact) {
+    fn add_pair(
+        &self,
+        first: &Triangle,
+        second: &Triangle,
+        [polygon, spare]: [&mut Vec<DVec3>; 2],
+        contact: &mut ContactArea,
+    ) {
         // The larger face gives the direction, so that a rough body on flat ground has the ground's normal.
         let is_first_larger = first.double_area > second.double_area;
         let (large, small) = if is_first_larger { (first, second) } else { (second, first) };
@@ -168,7 +176,8 @@ impl Search {
     }
 }
 
-/// Keeps the part of a convex polygon where `depth` is positive (Sutherland and Hodgman 1974). Returns whether any is.
+/// Keeps the part of a convex polygon where `depth` is positive (Sutherland and Hodgman 1974). Returns whether any part
+/// is left.
 fn clip(polygon: &mut Vec<DVec3>, spare: &mut Vec<DVec3>, depth: impl Fn(DVec3) -> f64) -> bool {
     let inside = polygon.iter().filter(|&&point| depth(point) > 0.0).count();
     if inside == 0 || inside == polygon.len() {

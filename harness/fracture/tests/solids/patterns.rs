@@ -1,6 +1,6 @@
 use shatterbench_fracture::{Axis, DVec3, Pattern, Recipe, Solid};
 
-use crate::checks::{area, assert_makes_up, corners, probes};
+use crate::checks::{area, assert_partition_of, corners, probes};
 use crate::shapes::{self, cuboid};
 
 fn pieces(solid: &Solid, pattern: Pattern, hit: Option<DVec3>, count: usize, seed: u64) -> Vec<Solid> {
@@ -16,7 +16,7 @@ fn mean(values: impl Iterator<Item = f64>) -> f64 {
     values.iter().sum::<f64>() / values.len() as f64
 }
 
-/// The centre and the area vector of each triangle that a cut made.
+/// Returns the centre and the area vector of each triangle that a cut made.
 fn cracks(pieces: &[Solid]) -> Vec<(DVec3, DVec3)> {
     let caps: Vec<_> = pieces.iter().flat_map(Solid::surfaces).filter(|surface| surface.material.is_none()).collect();
     caps.iter().flat_map(corners).map(|triangle| (triangle.iter().sum::<DVec3>() / 3.0, area(triangle))).collect()
@@ -27,7 +27,7 @@ fn every_pattern_gives_the_count_on_every_shape() {
     for (name, solid) in shapes::all() {
         for pattern in [Pattern::Even, Pattern::Radial, Pattern::Disc, Pattern::Chunks, Pattern::Splinters(None)] {
             for (count, hit) in [1, 2, 5, 40].into_iter().zip(probes(&solid, 4)) {
-                assert_makes_up(
+                assert_partition_of(
                     &pieces(&solid, pattern.clone(), Some(hit), count, 3),
                     &solid,
                     &format!("{name}, {pattern:?}"),
@@ -86,7 +86,7 @@ fn radial_cracks_run_towards_the_hit_or_round_it_and_straight_through() {
 
 #[test]
 fn the_disc_lies_halfway_to_the_centre_with_half_the_radius() {
-    // So many cells are small enough for their centres to show where the sites are.
+    // With so many cells, each is small enough for its centre to show where its site is.
     let pieces = pieces(&cuboid(2.0, 2.0, 0.02), Pattern::Disc, Some(DVec3::new(0.5, 0.0, 0.01)), 400, 1);
     let (centre, radius) = (DVec3::new(0.25, 0.0, 0.0), 2f64.sqrt() / 2.0);
     for share in [0.5, 0.85] {
@@ -121,5 +121,5 @@ fn an_authored_pattern_is_placed_at_the_hit_as_seen_from_its_side() {
 #[test]
 fn an_authored_site_whose_cell_misses_is_drawn_again() {
     let (pane, far) = (cuboid(2.0, 1.5, 0.01), (0..12).map(|step| DVec3::new(3.0, 0.7, 0.0) * f64::from(step)));
-    assert_makes_up(&pieces(&pane, Pattern::Authored(far.collect()), Some(DVec3::Z), 12, 1), &pane, "far sites");
+    assert_partition_of(&pieces(&pane, Pattern::Authored(far.collect()), Some(DVec3::Z), 12, 1), &pane, "far sites");
 }

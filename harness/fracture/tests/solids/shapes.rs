@@ -8,7 +8,8 @@ pub(crate) fn solid(surfaces: Vec<Surface>) -> Solid {
     Solid::new(surfaces, &Mending::default()).unwrap().0
 }
 
-/// Unit cubes, in layers along Z of rows along Y. No vertex is shared, as in an STL file.
+/// Returns a solid with a unit cube for each `#`, in layers along Z of rows along Y. No vertex is shared, as in an STL
+/// file.
 pub(crate) fn blocks(layers: &[&[&str]]) -> Solid {
     let is_filled = |[x, y, z]: [i32; 3]| {
         let row = layers.get(z as usize).and_then(|rows| rows.get(y as usize));
@@ -47,8 +48,8 @@ pub(crate) fn hollow_cube() -> Solid {
     blocks(&[&["###", "###", "###"], &["###", "#.#", "###"], &["###", "###", "###"]])
 }
 
-/// A counter-clockwise outline of radii and heights, turned about Y.
-pub(crate) fn turned(outline: &[DVec2], sides: u32) -> Surface {
+/// Revolves a counter-clockwise outline of radii and heights about Y.
+pub(crate) fn revolved(outline: &[DVec2], sides: u32) -> Surface {
     let count = outline.len() as u32;
     let mut surface = Surface::new(Vec::new(), Vec::new());
     for side in 0..sides {
@@ -65,17 +66,17 @@ pub(crate) fn turned(outline: &[DVec2], sides: u32) -> Surface {
 
 pub(crate) fn torus() -> Solid {
     let circle = (0..12).map(|step| DVec2::X + DVec2::from_angle(TAU * f64::from(step) / 12.0) * 0.3);
-    solid(vec![turned(&circle.collect::<Vec<_>>(), 24)])
+    solid(vec![revolved(&circle.collect::<Vec<_>>(), 24)])
 }
 
-/// The lower half of a ball of radius 1, with a wall 0.04 thick.
+/// Returns the lower half of a ball of radius 1, with a wall 0.04 thick.
 pub(crate) fn bowl() -> Solid {
     let on_arc = |radius: f64, step: u32| {
         let (sin, cos) = (TAU / 4.0 * f64::from(step) / 10.0).sin_cos();
         DVec2::new(sin, -cos) * radius
     };
     let outline = (0..=10).map(|step| on_arc(1.0, step)).chain((0..=10).rev().map(|step| on_arc(0.96, step)));
-    solid(vec![turned(&outline.collect::<Vec<_>>(), 32)])
+    solid(vec![revolved(&outline.collect::<Vec<_>>(), 32)])
 }
 
 pub(crate) fn cuboid(x: f64, y: f64, z: f64) -> Solid {

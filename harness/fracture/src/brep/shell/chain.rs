@@ -5,12 +5,12 @@ use super::{FaceId, NONE, Shell};
 /// Loose edges of one face, to be chained into rings. As many must leave each point as reach it.
 #[derive(Default)]
 pub(super) struct Chain {
-    edges: Vec<Edge>,
+    edges: Vec<DirectedEdge>,
     /// For each point, the first unused edge that leaves it.
     leaving: Vec<u32>,
 }
 
-struct Edge {
+struct DirectedEdge {
     from: u32,
     to: u32,
     /// Another edge that leaves the same point.
@@ -24,7 +24,7 @@ impl Chain {
             self.leaving.resize(2 * from.max(to) as usize + 1, NONE);
         }
         let sibling = std::mem::replace(&mut self.leaving[from as usize], self.edges.len() as u32);
-        self.edges.push(Edge { from, to, sibling });
+        self.edges.push(DirectedEdge { from, to, sibling });
     }
 
     pub(super) fn has_edge_within(&self, shell: &Shell, length: f64) -> bool {
@@ -32,7 +32,7 @@ impl Chain {
         self.edges.iter().any(|edge| point(edge.from).distance_squared(point(edge.to)) < length * length)
     }
 
-    /// Adds the rings to `shell`, and is empty again.
+    /// Chains the edges into rings, adds those to `shell`, and clears the edges.
     pub(super) fn finish(&mut self, shell: &mut Shell, face: FaceId) {
         for start in self.edges.iter().map(|edge| edge.from) {
             let (mut at, mut first) = (start, shell.corners.len());

@@ -1,4 +1,4 @@
-//! Undoes a cut. The two sides of one have the same cap, wound opposite ways, and those cancel.
+//! Undoes a cut. Both sides of a cut have the same cap, wound opposite ways, and the two caps cancel.
 
 use super::{FaceId, NONE, Ring, Shell};
 
@@ -7,7 +7,7 @@ impl Shell {
         other.caps().any(|face| self.twins_of(other, face, tolerance).is_some())
     }
 
-    /// Both as one shell, if they share a cap.
+    /// Returns the two shells as one, if they share a cap.
     pub(crate) fn fused_with(&self, other: &Shell, tolerance: f64) -> Option<Shell> {
         let mut numbers = vec![NONE; other.points.len()];
         let (mut own_gone, mut others_gone) = (Vec::new(), Vec::new());
@@ -26,25 +26,25 @@ impl Shell {
                 others_gone.push(ring.start);
             }
         }
-        if own_gone.is_empty() || !self.intact.can_take(&other.intact) {
+        if own_gone.is_empty() || !self.intact.can_merge(&other.intact) {
             return None;
         }
 
         let mut fused = Shell { points: self.points.clone(), caps: self.caps + other.caps, ..Shell::default() };
-        (fused.intact, fused.anchors) = (self.intact.clone(), self.anchors.clone());
-        fused.intact.take(&other.intact);
+        (fused.intact, fused.tiling_numbers) = (self.intact.clone(), self.tiling_numbers.clone());
+        fused.intact.merge(&other.intact);
         for (number, &point) in numbers.iter_mut().zip(&other.points).filter(|(number, _)| **number == NONE) {
             *number = fused.points.len() as u32;
             fused.points.push(point);
         }
-        for ((&anchor, &number), &point) in other.anchors.iter().zip(&numbers).zip(&other.points) {
-            if anchor != NONE {
-                // Intact triangles use an anchored point, so it can neither move nor become another.
-                if ![NONE, anchor].contains(&fused.anchor(number)) {
+        for ((&tiling_number, &number), &point) in other.tiling_numbers.iter().zip(&numbers).zip(&other.points) {
+            if tiling_number != NONE {
+                // A point that intact triangles also use can neither move nor be merged with another such point.
+                if ![NONE, tiling_number].contains(&fused.tiling_number(number)) {
                     return None;
                 }
                 fused.points[number as usize] = point;
-                fused.set_anchor(number, anchor);
+                fused.set_tiling_number(number, tiling_number);
             }
         }
         for ring in self.rings.iter().filter(|ring| !own_gone.contains(&ring.start)) {
@@ -63,7 +63,8 @@ impl Shell {
         self.faces().filter(|face| face[0].face.source().is_none())
     }
 
-    /// For each ring of the other's face, the own ring that is its reverse, and where that meets its first corner.
+    /// Matches each ring of a face of `other` with the cap ring of this shell that is its reverse. Returns those rings,
+    /// each with the index of the corner that meets the first corner of the ring in `other`.
     fn twins_of(&self, other: &Shell, face: &[Ring], tolerance: f64) -> Option<Vec<(Ring, usize)>> {
         let is_same = |(&theirs, &own): (&u32, &u32)| {
             other.points[theirs as usize].abs_diff_eq(self.points[own as usize], tolerance)

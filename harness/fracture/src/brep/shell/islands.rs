@@ -10,14 +10,14 @@ use crate::math::triangle::solid_angle;
 use crate::math::union_find::UnionFind;
 use crate::polygon::nest;
 
-/// A surface is dust if its mean thickness is below this share of the tolerance.
+/// The mean thickness below which a closed surface is dust and is dropped, as a share of the tolerance.
 const DUST_SHARE: f64 = 0.1;
-/// How many points of a cavity are tried for lying in an island.
+/// The number of points on a cavity that are tested for lying in an island.
 const PROBES: usize = 4;
 
 impl Shell {
-    /// Each connected solid with its cavities, and its volume and centre. Dust is left out.
-    /// A surface that passes through itself can leave a pocket that is inside out, with a negative volume.
+    /// Returns each connected solid with its cavities, and its volume and centroid. Dust is left out. A surface that
+    /// passes through itself can leave an inside-out pocket, which is returned with a negative volume.
     pub(crate) fn islands(self, tolerance: f64) -> Vec<(Shell, Moments)> {
         let mut islands = Vec::new();
         let mut cavities = Vec::new();
@@ -31,7 +31,7 @@ impl Shell {
         }
         let mut pockets = Vec::new();
         for (cavity, moments) in cavities {
-            // Its corners may lie on the surface round it, but hardly the middles of several faces.
+            // A cavity's corners may lie on the enclosing surface, but the centres of several faces hardly will.
             let step = (cavity.rings.len() + cavity.intact.triangle_count()).div_ceil(PROBES);
             let middles = || cavity.fans().step_by(step).map(|[a, b, c]| (a + b + c) / 3.0);
             let holds = |(island, own): &(Shell, Moments)| {
@@ -50,14 +50,15 @@ impl Shell {
         islands
     }
 
+    /// Returns whether the shell is too thin to keep as a fragment.
     pub(crate) fn is_dust(&self, moments: Moments, bounds: &Bounds, tolerance: f64) -> bool {
-        // The first test is quick, and settles all but needles and flakes.
+        // The test against the box is quick, and rules out everything but needles and flakes.
         let is_below = |area: f64| moments.volume.abs() <= DUST_SHARE * tolerance * area;
         is_below(bounds.size().length_squared()) && is_below(self.area() / 2.0)
     }
 
     fn connected_surfaces(self) -> Vec<Shell> {
-        // The members are the points, and then the connected sets of intact triangles.
+        // The members of the union-find are the points, and then the connected sets of intact triangles.
         let intact: Vec<TileView> = self.intact.tiles().flat_map(TileView::components).collect();
         let members = self.points.len() + intact.len();
         let mut sets = UnionFind::new(members);
@@ -83,7 +84,7 @@ impl Shell {
         let mut surfaces: Vec<Shell> = Vec::new();
         let mut surface_of = vec![NONE; members];
         let mut index_of = |member: u32, surfaces: &mut Vec<Shell>| {
-            let index = &mut surface_of[sets.leader(member)];
+            let index = &mut surface_of[sets.root(member)];
             if *index == NONE {
                 *index = surfaces.len() as u32;
                 surfaces.push(Shell { caps: self.caps, ..Shell::default() });
@@ -99,7 +100,7 @@ impl Shell {
                 if renumbered[corner as usize] == NONE {
                     renumbered[corner as usize] = surface.points.len() as u32;
                     surface.points.push(self.points[corner as usize]);
-                    surface.set_anchor(renumbered[corner as usize], self.anchor(corner));
+                    surface.set_tiling_number(renumbered[corner as usize], self.tiling_number(corner));
                 }
                 surface.corners.push(renumbered[corner as usize]);
             }
@@ -111,19 +112,22 @@ impl Shell {
             own.tiling = own.tiling.take().or_else(|| self.intact.tiling.clone());
             own.push(view.subset);
         }
-        surfaces.iter_mut().filter(|surface| surface.intact.is_empty()).for_each(|surface| surface.anchors.clear());
+        surfaces
+            .iter_mut()
+            .filter(|surface| surface.intact.is_empty())
+            .for_each(|surface| surface.tiling_numbers.clear());
         surfaces
     }
 
     /// Joins each set of intact triangles to the points and the other sets that it shares a tiled point with.
     fn join_intact(&self, intact: &[TileView], sets: &mut UnionFind) {
         let mut holders = vec![NONE; self.intact.point_count()];
-        self.list_anchors(&mut holders);
+        self.map_tiling_numbers(&mut holders);
         for (view, member) in intact.iter().zip(self.points.len() as u32..) {
             let mut last = member;
-            for (&number, (_, users)) in view.numbers().iter().zip(view.vertices()) {
+            for (&number, (_, triangle_masks)) in view.numbers().iter().zip(view.vertices()) {
                 match &mut holders[number as usize] {
-                    holder if users == 0 || *holder == last => {}
+                    holder if triangle_masks == 0 || *holder == last => {}
                     holder @ &mut NONE => *holder = member,
                     &mut holder => {
                         sets.join(holder, member);
@@ -140,12 +144,17 @@ impl Shell {
             self.corners.extend(other.corners(ring).iter().map(|corner| first + corner));
             self.close_ring(ring.face);
         }
-        other.anchors.iter().zip(first..).for_each(|(&anchor, point)| self.set_anchor(point, anchor));
-        self.intact.take(&other.intact);
+        other
+            .tiling_numbers
+            .iter()
+            .zip(first..)
+            .for_each(|(&tiling_number, point)| self.set_tiling_number(point, tiling_number));
+        self.intact.merge(&other.intact);
         self.points.extend(other.points);
     }
 
-    /// By the solid angle that the surface fills, which has no ray to graze an edge.
+    /// Returns whether a point is inside the surface. The test sums solid angles, so it has no ray that could graze an
+    /// edge.
     fn encloses(&self, point: DVec3) -> bool {
         self.fans().map(|triangle| solid_angle(triangle, point)).sum::<f64>() > std::f64::consts::TAU
     }

@@ -1,6 +1,6 @@
-//! The hulls of a piece at the hit. It starts as one, and is parted only where that spans a hollow.
+//! Fits hulls to a piece at the hit. The piece starts with one hull, which is split only where it spans a concavity.
 //!
-//! No planes are tried out: it is parted between its fragments, or between convex parts that the load found.
+//! There is no search for planes: a hull is split between fragments, or along a plane that was found at load.
 
 use std::borrow::Cow;
 
@@ -8,31 +8,32 @@ use glam::DVec3;
 
 use super::concavity::Bridge;
 use super::distance::TriangleSet;
-use super::quickhull::Convex;
+use super::quickhull::ConvexHull;
 use crate::brep::hull::Hull;
 use crate::brep::shell::{Clipper, Shell};
 use crate::math::bounds::Bounds;
 use crate::math::plane::Plane;
 use crate::solid::Solid;
 
-/// A point within this share of the gap from a cut is on it. A hull's facets are only near the cut.
-const ON_CUT: f64 = 0.25;
-/// A piece fills its hull if what it leaves empty, as a share of the volume, is below this times the gap's
-/// share of the diagonal.
-const UNFILLED: f64 = 0.5;
-/// A sliver is thickened by this share of its length, which `f32` can tell from nothing.
+/// The distance within which a probe counts as on a splitting plane, as a share of the gap. It is wide because a hull's
+/// facets only approximate that plane.
+const ON_CUT_SHARE: f64 = 0.25;
+/// A piece keeps one hull if the empty share of that hull's volume is below this factor times `gap_share`.
+const EMPTY_SHARE_FACTOR: f64 = 0.5;
+/// The margin by which a sliver is thickened, as a share of its length. It is large enough to show in `f32`.
 const SLIVER_SHARE: f64 = 1e-4;
 
 impl Solid {
-    /// `splits` are by the parts' origins.
+    /// Returns up to `most` hulls that stand off the piece by at most `gap_share` of its diagonal. `splits` holds the
+    /// planes that were found at load, indexed by each part's `source_part`.
     pub(crate) fn piece_hulls(&self, splits: &[Vec<Plane>], gap_share: f64, most: usize) -> Vec<Hull> {
         let members = self.parts.iter().filter(|part| part.moments.volume > 0.0).map(|part| Member {
             shell: Cow::Borrowed(&part.shell),
             bounds: part.bounds,
-            splits: &splits[part.origin as usize],
+            splits: &splits[part.source_part as usize],
         });
         let Some(mut all) = Group::of(members.collect(), self.centroid(), Vec::new()) else { return Vec::new() };
-        if most == 1 || self.volume() >= (1.0 - gap_share * UNFILLED) * all.hull.volume() {
+        if most == 1 || self.volume() >= (1.0 - gap_share * EMPTY_SHARE_FACTOR) * all.hull.volume() {
             return vec![all.hull.to_hull()];
         }
 
@@ -43,7 +44,7 @@ impl Solid {
             let depth = |index: &usize| groups[*index].bridge.map_or(0.0, |bridge| bridge.depth);
             let Some(deepest) = (0..groups.len()).max_by(|a, b| depth(a).total_cmp(&depth(b))) else { break };
             let Some(bridge) = groups[deepest].bridge.take() else { break };
-            if let Some(halves) = fitter.part(&groups[deepest], bridge) {
+            if let Some(halves) = fitter.split(&groups[deepest], bridge) {
                 groups.swap_remove(deepest);
                 groups.extend(halves.map(|half| Group { bridge: fitter.deepest_bridge(&half), ..half }));
             }
@@ -51,13 +52,13 @@ impl Solid {
         groups.iter().map(|group| group.hull.to_hull()).collect()
     }
 
-    /// For one that is too thin to have a hull in `f32`.
+    /// Returns a thickened hull, for a solid that is too thin to have one in `f32`.
     pub(crate) fn sliver_hull(&self) -> Hull {
         let (origin, reach) = (self.centroid(), SLIVER_SHARE * self.bounds().diagonal());
         let points = self.parts.iter().flat_map(|part| part.shell.hull_points()).map(|point| point - origin);
         let around =
             |point: DVec3| DVec3::AXES.into_iter().flat_map(move |axis| [point + axis * reach, point - axis * reach]);
-        let thickened = Convex::round(points.flat_map(around), DVec3::ZERO);
+        let thickened = ConvexHull::enclosing(points.flat_map(around), DVec3::ZERO);
         thickened.expect("a solid has a length, so this has a thickness").to_hull()
     }
 }
@@ -73,19 +74,19 @@ struct Member<'a> {
 /// The members that share a hull.
 struct Group<'a> {
     members: Vec<Member<'a>>,
-    hull: Convex,
-    /// The planes that have cut it from the rest of the piece.
+    hull: ConvexHull,
+    /// The planes that have cut this group from the rest of the piece.
     cuts: Vec<Plane>,
     bridge: Option<Bridge>,
 }
 
 impl<'a> Group<'a> {
     fn of(members: Vec<Member<'a>>, origin: DVec3, cuts: Vec<Plane>) -> Option<Self> {
-        let hull = Convex::round(members.iter().flat_map(|member| member.shell.hull_points()), origin)?;
+        let hull = ConvexHull::enclosing(members.iter().flat_map(|member| member.shell.hull_points()), origin)?;
         Some(Self { members, hull, cuts, bridge: None })
     }
 
-    /// The member that a corner of the hull is a point of, and that point.
+    /// Returns the index of the member that a corner of the hull came from, and the corner's position there.
     fn source(&self, corner: u8) -> (usize, DVec3) {
         let members = self.members.iter().enumerate();
         let mut points =
@@ -111,21 +112,21 @@ impl<'a> Fitter<'a> {
     }
 
     fn deepest_bridge(&self, group: &Group) -> Option<Bridge> {
-        // A cut runs through the piece, where the triangles are far but nothing is hollow.
-        let is_on_cut = |point: DVec3| group.cuts.iter().any(|cut| cut.height(point).abs() <= ON_CUT * self.gap);
+        // A point on a splitting plane is inside the piece, so its distance from the triangles is no concavity.
+        let is_on_cut = |point: DVec3| group.cuts.iter().any(|cut| cut.height(point).abs() <= ON_CUT_SHARE * self.gap);
         let depth = |point, least| (!is_on_cut(point)).then(|| self.triangles.distance_beyond(point, least))?;
         Bridge::deepest(&group.hull, self.origin, self.gap, depth)
     }
 
-    /// Two groups, with an end of the bridge in each.
-    fn part(&mut self, group: &Group<'a>, bridge: Bridge) -> Option<[Group<'a>; 2]> {
+    /// Splits a group in two, with one end of the bridge in each half.
+    fn split(&mut self, group: &Group<'a>, bridge: Bridge) -> Option<[Group<'a>; 2]> {
         let [(first, from), (second, to)] = bridge.ends.map(|corner| group.source(corner));
         if first != second {
-            let [a, b] = gathered_round(&group.members, [first, second])
+            let [a, b] = partition_between(&group.members, [first, second])
                 .map(|members| Group::of(members, self.origin, group.cuts.clone()));
             return Some([a?, b?]);
         }
-        let parts_the_ends = |plane: &&Plane| {
+        let separates_ends = |plane: &&Plane| {
             let heights = [from, to].map(|end| plane.height(end));
             let corners = group.hull.corners.iter().map(|corner| plane.height(corner + self.origin));
             heights[0].min(heights[1]) < self.gap / 2.0
@@ -135,8 +136,8 @@ impl<'a> Fitter<'a> {
                 && corners.clone().any(|height| height < -self.gap)
         };
         let distance = |plane: &&Plane| plane.height(bridge.point).abs();
-        let known = group.members[first].splits.iter().filter(parts_the_ends);
-        // A hollow that a cut has made was not there at load.
+        let known = group.members[first].splits.iter().filter(separates_ends);
+        // A concavity that a cut has made has no plane from load, so it is split across the bridge.
         let plane = match known.min_by(|a, b| distance(a).total_cmp(&distance(b))) {
             Some(&plane) => plane,
             None => Plane::through(bridge.point, (to - from).try_normalize()?),
@@ -161,8 +162,8 @@ impl<'a> Fitter<'a> {
     }
 }
 
-/// Each other member joins the seed whose box it enlarges less, as an R-tree splits a node.
-fn gathered_round<'a>(members: &[Member<'a>], seeds: [usize; 2]) -> [Vec<Member<'a>>; 2] {
+/// Partitions the members between two seeds. Each joins the seed whose box it enlarges less, as in an R-tree's split.
+fn partition_between<'a>(members: &[Member<'a>], seeds: [usize; 2]) -> [Vec<Member<'a>>; 2] {
     let area = |bounds: Bounds| {
         let size = bounds.size();
         size.x * size.y + size.y * size.z + size.z * size.x

@@ -10,24 +10,32 @@ use crate::math::triangle::{area_vector, nearest_in, sides};
 use crate::repair::isosurface::Field;
 use crate::spatial::scanline::{Crossing, crossings};
 
-/// The surface that one crossing stands for, in cells. More would bring in faces that another part covers.
+/// The radius of the disc of surface that one crossing stands for, in cells. A larger disc would bring in faces that
+/// another part covers.
 const SAMPLE_RADIUS: f64 = 0.7;
-/// A sample that cannot lower a squared distance to this share is passed over, as are most samples of one plane.
+/// The share of its present value that a sample must lower a squared distance to. Other samples are skipped, as are
+/// most samples of one plane.
 const LEAST_GAIN: f32 = 0.9999;
-/// The nodes that one SIMD instruction serves.
+/// The number of nodes that one SIMD instruction serves.
 const LANES: usize = 4;
 
-/// How far from the surface distances are measured. Nodes beyond that get this distance.
+/// The depths to which distances are measured on each side of the surface. Nodes beyond them get that depth.
 #[derive(Clone, Copy)]
-pub(super) struct Band {
+pub(super) struct NarrowBand {
     pub inside: f64,
     pub outside: f64,
 }
 
-/// Positive inside. Parts within `gap` of each other count as joined.
-pub(super) fn signed_distances(triangles: &[[DVec3; 3]], bounds: &Bounds, step: f64, band: Band, gap: f64) -> Field {
+/// Returns the distance field of the triangles, positive inside. Parts within `gap` of each other count as joined.
+pub(super) fn signed_distances(
+    triangles: &[[DVec3; 3]],
+    bounds: &Bounds,
+    step: f64,
+    band: NarrowBand,
+    gap: f64,
+) -> Field {
     // Until the end, the field holds squared distances in cells.
-    let band = Band { inside: band.inside / step, outside: band.outside / step };
+    let band = NarrowBand { inside: band.inside / step, outside: band.outside / step };
     let mut field = Field::new(bounds, DVec3::splat(step), band.inside * band.inside);
     field.size.x = (field.size.x as usize).next_multiple_of(LANES) as i32;
     field.values.resize(field.size.element_product() as usize, field.values[0]);
@@ -56,7 +64,7 @@ pub(super) fn signed_distances(triangles: &[[DVec3; 3]], bounds: &Bounds, step: 
     field
 }
 
-/// Where each line enters the union, and where it leaves it for more than `gap`.
+/// Returns where each line enters the union, and where it leaves it for more than `gap`.
 fn spans(crossings: &[Crossing], gap: f64) -> Vec<[Crossing; 2]> {
     let (mut spans, mut depth) = (Vec::<[Crossing; 2]>::new(), 0);
     for &crossing in crossings {
@@ -73,7 +81,7 @@ fn spans(crossings: &[Crossing], gap: f64) -> Vec<[Crossing; 2]> {
 
 /// Lowers the squared distances to those from the part of the triangle that is in the disc round `point`. All lengths
 /// are in cells.
-fn lower_round(field: &mut Field, point: DVec3, triangle: [DVec3; 3], band: Band) {
+fn lower_round(field: &mut Field, point: DVec3, triangle: [DVec3; 3], band: NarrowBand) {
     let (normal, twice_area) = area_vector(triangle).normalize_and_length();
     let is_clear_of = |[from, to]: [DVec3; 2]| {
         (to - from).cross(point - from).length_squared() >= SAMPLE_RADIUS.squared() * from.distance_squared(to)
@@ -113,7 +121,8 @@ fn lower_round(field: &mut Field, point: DVec3, triangle: [DVec3; 3], band: Band
     }
 }
 
-/// For four nodes in a row along X, the first of which is at `start` from the disc's centre.
+/// Returns the squared distances to a disc from four nodes in a row along X. The first is at `start` from the disc's
+/// centre.
 #[inline]
 fn squared_distances_to_disc(start: DVec3, normal: DVec3) -> Vec4 {
     let lanes = Vec4::new(0.0, 1.0, 2.0, 3.0);

@@ -2,10 +2,10 @@
 
 use glam::{DMat3, DVec3};
 
-use crate::math::mass::square;
+use crate::math::mass::outer_square;
 use crate::math::triangle::area_vector;
 
-/// Pulls a new point towards the middle of its edge, where the planes leave it free to slide.
+/// The weight that pulls a new point towards the middle of its edge, where the planes leave it free to slide.
 const PULL: f64 = 1e-3;
 
 /// The sum of squared distances to planes, weighted by area.
@@ -24,7 +24,7 @@ impl Quadric {
         let (normal, weight) = area_vector(corners).normalize_and_length();
         let offset = normal.dot(corners[0]);
         Self {
-            matrix: square(normal) * weight,
+            matrix: outer_square(normal) * weight,
             vector: normal * offset * weight,
             constant: offset * offset * weight,
             weight,
@@ -40,7 +40,7 @@ impl Quadric {
         }
     }
 
-    /// The best point near `middle`, and its mean squared distance.
+    /// Returns the point of least error near `middle`, and its mean squared distance from the planes.
     pub(super) fn least(self, middle: DVec3) -> (DVec3, f64) {
         let Self { matrix, vector, constant, weight } = self;
         let point =

@@ -1,4 +1,4 @@
-//! Makes the indices say what the twins say, so that each edge is used once in each direction.
+//! Splits non-manifold points and edges to match the twins, so that each edge is used once in each direction.
 
 use super::edges::Edges;
 use super::mesh::{Mesh, NONE, next};
@@ -19,9 +19,9 @@ fn split_points(mesh: &mut Mesh) {
     }
     let mut is_taken = vec![false; mesh.points.len()];
     for corner in 0..3 * mesh.faces.len() as u32 {
-        let (leader, mut point) = (fans.leader(corner) as u32, mesh.start(corner));
-        if leader != corner {
-            point = mesh.start(leader);
+        let (root, mut point) = (fans.root(corner) as u32, mesh.start(corner));
+        if root != corner {
+            point = mesh.start(root);
         } else if std::mem::replace(&mut is_taken[point as usize], true) {
             point = mesh.add_point(mesh.at(point));
         }
@@ -29,8 +29,8 @@ fn split_points(mesh: &mut Mesh) {
     }
 }
 
-/// Where a solid touches itself along an edge and is joined round both its ends, two pairs of twins
-/// still share their points. One pair gets a point in its middle. Returns whether there was any.
+/// Splits the edges that two pairs of twins still share, as where a solid touches itself along an edge and is joined
+/// round both its ends. One pair gets a point in its middle. Returns whether there was any such edge.
 fn split_edges(mesh: &mut Mesh) -> bool {
     let mut crowded = Vec::new();
     for edge in Edges::of(mesh).junctions() {
@@ -43,9 +43,9 @@ fn split_edges(mesh: &mut Mesh) -> bool {
         if mesh.ends(half_edge) == ends {
             let ([from, to], twin) = (mesh.segment(half_edge), mesh.twin(half_edge));
             let middle = mesh.add_point(from.midpoint(to));
-            let stretches = [mesh.split(half_edge, middle), mesh.split(twin, middle)];
-            mesh.link(half_edge, stretches[1]);
-            mesh.link(twin, stretches[0]);
+            let remainders = [mesh.split(half_edge, middle), mesh.split(twin, middle)];
+            mesh.link(half_edge, remainders[1]);
+            mesh.link(twin, remainders[0]);
         }
     }
     !crowded.is_empty()

@@ -6,17 +6,18 @@ use super::budget::Budget;
 use super::network::{Network, Spring};
 use crate::structure::model::Node;
 
-/// A node joins an aggregate only by a spring with this share of the stiffness of its stiffest.
-/// Over a weaker one, the two would not move together.
-const STRONG: f64 = 0.3;
-/// Up to this many nodes, each is its own aggregate, since an exact factor costs less than iterating.
+/// The least stiffness of a spring by which a node joins an aggregate, as a share of the node's stiffest spring. Over a
+/// weaker one, the two would not move together.
+const MIN_STIFFNESS_SHARE: f64 = 0.3;
+/// The most nodes for which each is its own aggregate, since an exact factor then costs less than iterating.
 const FEW_NODES: usize = 128;
-/// A root needs this many followers. Smaller aggregates take fewer iterations, but each costs more.
+/// The fewest neighbours that must join a root to start an aggregate. Smaller aggregates take fewer iterations, but
+/// each iteration costs more.
 const FEWEST_FOLLOWERS: usize = 2;
 /// The aggregate of the anchor, and of a node that has none yet.
 pub(super) const NONE: usize = usize::MAX;
 
-/// Each aggregate is a root node and some nodes within two springs of it.
+/// A grouping of the nodes. Each aggregate is a root node and some nodes within two springs of it.
 pub(super) struct Aggregates {
     /// The aggregate of each node, and then `NONE` for the anchor.
     pub of_node: Vec<usize>,
@@ -61,7 +62,8 @@ impl Aggregates {
             spring.ends.iter().for_each(|&node| stiffest[node] = stiffest[node].max(spring.axial));
         };
         budget.for_each(network.springs.len(), 6, compare).await;
-        let ties = |spring: &Spring, node: usize| !spring.is_cracked && spring.axial >= STRONG * stiffest[node];
+        let ties =
+            |spring: &Spring, node: usize| !spring.is_cracked && spring.axial >= MIN_STIFFNESS_SHARE * stiffest[node];
         let neighbours = |node: usize| network.ends_at(node).iter().map(|&end| network.across(end));
 
         let (mut aggregates, mut followers) = (Self::empty(nodes.len()), Vec::new());

@@ -7,15 +7,15 @@ use glam::DVec3;
 
 use crate::math::bounds::Bounds;
 
-/// The face numbers from here on are the box's six walls. Those below are sites.
+/// The first face number of the box's six walls. Lower face numbers are the indices of sites.
 pub(super) const FIRST_WALL: u32 = u32::MAX - 5;
 
-/// An edge as it leaves a corner: four times the corner, plus its place there, from 0 to 2.
+/// An edge as it leaves a corner: four times the corner's index, plus the edge's slot there, from 0 to 2.
 type HalfEdge = u32;
 
 #[derive(Clone, Copy)]
 struct Links {
-    /// The same edges, as they leave the corners at their other ends.
+    /// The corner's three edges, as they leave the corners at their other ends.
     twins: [HalfEdge; 3],
     /// The face that each edge runs counter-clockwise round.
     faces: [u32; 3],
@@ -23,7 +23,7 @@ struct Links {
 
 #[derive(Default)]
 pub(super) struct Polytope {
-    /// Relative to the site.
+    /// The corners, relative to the site.
     pub corners: Vec<DVec3>,
     links: Vec<Links>,
     heights: Vec<f64>,
@@ -32,8 +32,8 @@ pub(super) struct Polytope {
     severed: Vec<HalfEdge>,
 }
 
-/// The next edge of the face that an edge arrived along.
-fn onward(twin: HalfEdge) -> HalfEdge {
+/// Returns the next edge round a face, given the twin of the edge that arrived at this corner.
+fn next_in_face(twin: HalfEdge) -> HalfEdge {
     if twin & 3 == 0 { twin + 2 } else { twin - 1 }
 }
 
@@ -48,8 +48,8 @@ impl Polytope {
             let axes = if corner.count_ones() % 2 == 0 { [0, 2, 1] } else { [0, 1, 2] };
             let wall = |axis: usize| FIRST_WALL + 2 * axis as u32 + u32::from(is_high[axis]);
             self.links.push(Links {
-                twins: [0, 1, 2].map(|place| 4 * (corner ^ (1 << axes[place])) + [0, 2, 1][place]),
-                faces: [0, 1, 2].map(|place| wall(axes[(place + 2) % 3])),
+                twins: [0, 1, 2].map(|slot| 4 * (corner ^ (1 << axes[slot])) + [0, 2, 1][slot]),
+                faces: [0, 1, 2].map(|slot| wall(axes[(slot + 2) % 3])),
             });
         }
     }
@@ -74,7 +74,7 @@ impl Polytope {
         }
         self.heights.clear();
         self.heights.extend(self.corners.iter().map(|corner| corner.dot(normal) - limit));
-        // Without a branch for each corner, which could not be predicted.
+        // The corners are listed without a branch for each, which the CPU could not predict.
         self.lost.resize(self.corners.len(), 0);
         let mut count = 0;
         for (corner, &height) in self.heights.iter().enumerate() {
@@ -85,8 +85,8 @@ impl Polytope {
         self.severed.resize(3 * count, 0);
         count = 0;
         for &corner in &self.lost {
-            for (place, twin) in (0..).zip(self.links[corner as usize].twins) {
-                self.severed[count] = 4 * corner + place;
+            for (slot, twin) in (0..).zip(self.links[corner as usize].twins) {
+                self.severed[count] = 4 * corner + slot;
                 count += usize::from(self.heights[twin as usize / 4] <= slack);
             }
         }
@@ -110,10 +110,10 @@ impl Polytope {
             self.set_twin(edge, added);
         }
         for index in 0..self.severed.len() {
-            // Round the old face, through lost corners, to the next new one.
+            // Walk round the old face, through the lost corners, to the next new corner.
             let mut arrival = self.severed[index];
             while arrival < first_new {
-                arrival = self.twin(onward(arrival));
+                arrival = self.twin(next_in_face(arrival));
             }
             let added = first_new + 4 * index as u32;
             self.set_twin(added + 2, arrival + 1);
@@ -126,8 +126,8 @@ impl Polytope {
             self.corners.swap_remove(corner as usize);
             self.links.swap_remove(corner as usize);
             if let Some(&moved) = self.links.get(corner as usize) {
-                for (place, twin) in (0..).zip(moved.twins) {
-                    self.set_twin(twin, 4 * corner + place);
+                for (slot, twin) in (0..).zip(moved.twins) {
+                    self.set_twin(twin, 4 * corner + slot);
                 }
             }
         }
@@ -143,7 +143,7 @@ impl Polytope {
             let mut edge = first;
             while std::mem::replace(&mut seen[edge as usize], 1) == 0 {
                 ring.push(edge / 4);
-                edge = onward(self.twin(edge));
+                edge = next_in_face(self.twin(edge));
             }
             if ring.len() >= 3 {
                 visit(self.face(first), &ring, &self.corners);
