@@ -14,7 +14,7 @@ const HELP: &str = "WASD: walk   Arrows or right drag: look   Space or click: sh
 const STEP_S: f32 = 1.0 / 60.0;
 const SLOW_MOTION: f32 = 0.15;
 const WALKING_SPEED: f32 = 3.0;
-/// Radians a second by the keys, and radians a pixel by the mouse.
+/// The turning rates: radians a second by the keys, and radians a pixel by the mouse.
 const TURNING: (f32, f32) = (1.0, 0.003);
 const START: Transform = Transform::from_xyz(0.0, 0.92, 5.0);
 
@@ -28,7 +28,7 @@ struct Player;
 #[derive(Resource, Default)]
 struct Score(u32);
 
-/// What a prop is worth.
+/// The score for breaking a prop.
 #[derive(Component)]
 struct Points(u32);
 
@@ -40,7 +40,7 @@ fn main() -> AppExit {
         .insert_resource(Time::<Fixed>::from_seconds(STEP_S.into()))
         .insert_resource(TimestepMode::Fixed { dt: STEP_S, substeps: 1 })
         .add_plugins((RapierPhysicsPlugin::<NoUserData>::default().in_fixed_schedule(), BreakablePlugin::default()))
-        // Otherwise Rapier sees a character that has children move in only the first step of each frame.
+        // Without this, Rapier sees a character that has children move only in the first step of each frame.
         .insert_resource(StaticTransformOptimizations::Disabled)
         .insert_resource(limits)
         .init_resource::<Score>()
@@ -133,7 +133,7 @@ fn show_score(
     text.0 = format!("{HELP}\nLevel {}   Score {}   Pieces {pieces}   Speed {speed}", level.0, score.0);
 }
 
-/// A prop is still there when it is told that it has broken.
+/// Adds a broken prop's points to the score. The prop still exists while its `Broke` is observed.
 fn count_points(broke: On<Broke>, props: Query<&Points>, mut score: ResMut<Score>) {
     score.0 += props.get(broke.body).map_or(0, |points| points.0);
 }
@@ -159,7 +159,7 @@ fn paint(assets: &AssetServer, colour: Color) -> MeshMaterial3d<StandardMaterial
     MeshMaterial3d(assets.add(colour.into()))
 }
 
-/// Returns something that does not break.
+/// Returns an unbreakable box.
 fn block(assets: &AssetServer, size: Vec3, centre: Vec3) -> impl Bundle + use<> {
     let model = (Mesh3d(assets.add(Cuboid::from_size(size).into())), paint(assets, Color::srgb(0.35, 0.37, 0.4)));
     (model, Collider::cuboid(size.x / 2.0, size.y / 2.0, size.z / 2.0), Transform::from_translation(centre))

@@ -23,7 +23,7 @@ fn build_level(mut commands: Commands, assets: Res<AssetServer>) {
     commands.spawn((Name::new("prop"), WorldAssetRoot(assets.load("prop.glb#Scene0")), fragile));
 }
 
-/// A prop gets its `Breakable` once it has loaded and been prepared.
+/// Throws a ball once the prop has loaded and been prepared, which is when it gets its `Breakable`.
 fn throw_at_new_props(mut commands: Commands, loaded: Query<(), (With<Fragile>, Added<Breakable>)>) {
     for () in &loaded {
         commands.spawn((

@@ -4,38 +4,41 @@ use bevy::prelude::*;
 use bevy_rapier3d::parry::math::Pose;
 use bevy_rapier3d::prelude::Collider;
 
-/// Trigger it for an explosion, before Rapier's next step.
+/// An explosion. Trigger this event, and it takes effect before Rapier's next step.
 ///
-/// A body receives `energy_j` times the share of all directions that the box round it covers, fading linearly to
-/// nothing at `radius`. If that reaches its `break_energy_j` it breaks, with the pattern centred on its nearest point.
-/// A tenth of it throws the pieces, or the body if that is loose.
+/// A body receives `energy_j` times the share of all directions that its bounding box covers, fading linearly to
+/// nothing at `radius`. If that energy reaches the body's `break_energy_j`, the body breaks, with the pattern centred
+/// on its point nearest to the blast. A tenth of the energy received throws the pieces, or the body itself if that is
+/// loose.
 ///
-/// Everything but loose debris shields what is behind it. What the blast breaks lets the rest of the energy through.
+/// Everything but loose debris shields what is behind it. A body that the blast breaks lets through the energy that was
+/// not needed to break it.
 #[derive(Event, Reflect, Debug, Clone, Copy)]
 #[non_exhaustive]
 pub struct Blast {
-    /// Its centre, in the world.
+    /// The centre of the explosion, in world space.
     pub position: Vec3,
-    /// Its reach.
+    /// The distance at which the explosion has faded to nothing, in metres.
     pub radius: f32,
-    /// What it sends out in all directions together.
+    /// The total energy sent out in all directions, in joules.
     pub energy_j: f32,
-    /// Who asks for it. The events that tell of its effects pass this on.
+    /// The entity that caused the explosion. The events that report its effects name this entity.
     pub by: Option<Entity>,
 }
 
 impl Blast {
-    /// One that is felt as far as `radius`.
+    /// Creates an explosion that reaches as far as `radius`.
     pub fn new(position: Vec3, radius: f32, energy_j: f32) -> Self {
         Self { position, radius, energy_j, by: None }
     }
 
-    /// The same, in the name of an entity: whoever threw the grenade, say.
+    /// Sets the entity that caused the explosion, such as the player who threw a grenade.
     pub fn by(self, entity: Entity) -> Self {
         Self { by: Some(entity), ..self }
     }
 
-    /// The energy that reaches a collider, and the point of its surface that is nearest. `None` out of reach.
+    /// Returns the energy in joules that would reach an unshielded collider, and the nearest point of its surface.
+    /// Returns `None` if the collider is out of reach.
     pub(crate) fn arrival_at(&self, collider: &Collider, pose: &Transform) -> Option<(f32, Vec3)> {
         let pose = Pose::from_parts(pose.translation, pose.rotation);
         let (centre, bounds) = (pose.inverse_transform_point(self.position), collider.raw.compute_local_aabb());
@@ -49,14 +52,15 @@ impl Blast {
     }
 }
 
-/// The solid angle of a box as seen from the origin, over 4π: the sum of those of the faces that show.
+/// Returns the solid angle of a box as seen from the origin, divided by 4π. It sums the solid angles of the visible
+/// faces.
 fn share_of_sky(low: Vec3, high: Vec3) -> f32 {
     let gaps = low.max(-high);
     if gaps.max_element() <= 0.0 {
         return 1.0;
     }
     let of_face = |axis: usize| {
-        // A small, far face is the difference of nearly equal angles.
+        // A small, far face's solid angle is the difference of nearly equal angles, which needs `f64`.
         let height = f64::from(gaps[axis]);
         let [[left, right], [bottom, top]] =
             [1, 2].map(|turn| [low, high].map(|end| f64::from(end[(axis + turn) % 3])));
@@ -75,7 +79,7 @@ mod tests {
     #[test]
     fn a_boxs_share_of_the_sky_is_that_of_the_rays_which_meet_it() {
         const RAYS: u32 = 40_000;
-        // A Fibonacci lattice.
+        // The rays are spread evenly over the sphere by a Fibonacci lattice.
         let ray = |index: u32| {
             let z = 1.0 - (2 * index + 1) as f32 / RAYS as f32;
             let turn = (f64::from(index) * 2.399_963_229_728_653) % std::f64::consts::TAU;

@@ -1,4 +1,4 @@
-//! What strikes a body, in the world.
+//! The cause of a break: where a body is struck, with what force and by whom, in world space.
 
 use bevy::prelude::*;
 
@@ -8,7 +8,8 @@ use crate::force::Force;
 pub(crate) struct Cause {
     pub point: Vec3,
     pub force: Force,
-    /// The entity that the events name as having struck. For a ball's force it is the ball.
+    /// The entity that events name as the striker. For [`Force::Ball`] it is the projectile, or the shooter of a
+    /// hitscan round.
     pub by: Option<Entity>,
 }
 

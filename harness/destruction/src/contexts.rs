@@ -1,4 +1,4 @@
-//! A game may have several Rapier contexts, and each body is in one.
+//! Finds a body's Rapier context, and the body's state in it. A game may have several contexts.
 
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
@@ -7,6 +7,7 @@ use bevy_rapier3d::rapier::dynamics;
 
 use crate::step::Clocks;
 
+/// Read access to every Rapier context, for an ordinary system.
 #[derive(SystemParam)]
 pub(crate) struct Contexts<'w, 's> {
     all: ReadRapierContext<'w, 's, ()>,
@@ -16,7 +17,8 @@ pub(crate) struct Contexts<'w, 's> {
 }
 
 impl Contexts<'_, '_> {
-    /// A body has no link until its first step.
+    /// Returns the entity of a body's context. A body has no link until its first step, and counts as in the default
+    /// context until then.
     fn entity_of(&self, body: Entity) -> Option<Entity> {
         self.links.get(body).map(|link| link.0).ok().or_else(|| self.default.single().ok())
     }
@@ -41,7 +43,7 @@ impl Contexts<'_, '_> {
     }
 }
 
-/// The entity whose body a collider is on. A collider with no body stands for itself.
+/// Returns the entity of the rigid body that a collider is attached to, or the collider's own if it has no body.
 pub(crate) fn body_of(rapier: &RapierContext, collider: Entity) -> Entity {
     rapier.colliders.collider_parent(rapier.rigidbody_set, collider).unwrap_or(collider)
 }
@@ -51,12 +53,12 @@ pub(crate) fn rapier_body<'a>(rapier: &RapierContext<'a>, body: Entity) -> Optio
     rapier.rigidbody_set.bodies.get(*rapier.rigidbody_set.entity2body().get(&body)?)
 }
 
-/// Returns the mass of a body, or `None` if nothing can move it.
+/// Returns the mass of a dynamic body, or `None` for any other.
 pub(crate) fn movable_kg(rapier: &RapierContext, body: Entity) -> Option<f32> {
     rapier_body(rapier, body).filter(|body| body.is_dynamic()).map(dynamics::RigidBody::mass)
 }
 
-/// Returns the bodies that are awake. Starting from these keeps a level's idle props free.
+/// Returns the bodies that are awake. A search that starts from these spends nothing on a level's idle props.
 pub(crate) fn awake_bodies<'a>(
     rapier: &RapierContext<'a>,
 ) -> impl Iterator<Item = (Entity, &'a dynamics::RigidBody)> + use<'a> {
@@ -65,7 +67,7 @@ pub(crate) fn awake_bodies<'a>(
     awake.filter_map(|handle| Some((set.rigid_body_entity(handle)?, set.bodies.get(handle)?)))
 }
 
-/// Returns the body that an entity has, or that its collider is on, as Rapier has it.
+/// Returns an entity's own Rapier body, or else the one that its collider is attached to.
 pub(crate) fn carrying_body(world: &World, entity: Entity) -> Option<&dynamics::RigidBody> {
     let context = world.get_entity(world.get::<RapierContextEntityLink>(entity)?.0).ok()?;
     let handle = world.get::<RapierRigidBodyHandle>(entity).map(|handle| handle.0).or_else(|| {
@@ -77,7 +79,7 @@ pub(crate) fn carrying_body(world: &World, entity: Entity) -> Option<&dynamics::
 /// Returns the entity of the context that a body is in, or will be in.
 pub(crate) fn context_entity(world: &World, body: Entity) -> Option<Entity> {
     let linked = world.get::<RapierContextEntityLink>(body).map(|link| link.0);
-    // The clocks know the default context from the first step on.
+    // `Clocks` knows the default context only from the first step on. Before that, a query finds it.
     let at_load = || world.try_query_filtered::<Entity, With<DefaultRapierContext>>()?.single(world).ok();
     linked.or_else(|| Clocks::of_body(world, body).context).or_else(at_load)
 }
@@ -88,7 +90,8 @@ pub(crate) fn context_of(world: &World, body: Entity) -> Option<RapierContext<'_
     Some(RapierContext { simulation, colliders, joints, rigidbody_set })
 }
 
-/// Returns `None` for a body whose context is yet to be spawned, unless that is the default one.
+/// Returns the gravity of a body's context. Returns `None` if that context is yet to be spawned, unless it is the
+/// default one.
 pub(crate) fn gravity_on(world: &World, body: Entity) -> Option<Vec3> {
     let configuration = context_entity(world, body).and_then(|context| world.get::<RapierConfiguration>(context));
     let before_startup = || match world.get_resource()? {
@@ -100,7 +103,7 @@ pub(crate) fn gravity_on(world: &World, body: Entity) -> Option<Vec3> {
     Some(configuration.or_else(before_startup)?.gravity)
 }
 
-/// Returns the filter for what a projectile can collide with.
+/// Returns a query filter that admits the colliders which a projectile can collide with.
 pub(crate) fn solid_to<'a>(projectile: Entity, groups: Option<&CollisionGroups>) -> QueryFilter<'a> {
     QueryFilter { groups: groups.copied(), ..QueryFilter::new().exclude_sensors().exclude_rigid_body(projectile) }
 }

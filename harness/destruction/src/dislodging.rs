@@ -1,7 +1,7 @@
-//! Gets a loose chunk out of its hole.
+//! Moves a loose chunk out of the hole that it was broken from.
 //!
-//! Rigid chunks interlock, and would jam where real ones crumble. So a chunk is sent out by its quickest way, and passes
-//! through what stands round it until it is clear.
+//! Rigid chunks interlock, and would jam where real ones crumble. So a chunk is sent out by its quickest exit, and
+//! passes through the standing parts round it until it is clear.
 
 use bevy::prelude::*;
 use bevy_rapier3d::parry::query::Ray;
@@ -18,29 +18,31 @@ use crate::pose::centroid_pose;
 use crate::rapier::pass_through::ask_for_hooks;
 use crate::step::Clocks;
 
-/// In m/s: the least speed at which a chunk leaves.
+/// The least speed at which a chunk leaves its hole, in m/s.
 const LEAVING_SPEED: f32 = 2.0;
-/// A small chunk leaves no faster than it takes to be out in this time.
+/// The shortest time in which a chunk is made to leave. A small chunk therefore gets less than [`LEAVING_SPEED`].
 const QUICKEST_S: f32 = 0.03;
-/// A chunk that would take longer than this is buried, and stays.
+/// The longest time that an exit may take. A chunk with no quicker exit is buried, and stays where it is.
 const SLOWEST_S: f32 = 1.0;
-/// A way against the blow counts as this many times as long, so a chunk that can leave either side goes with the blow.
+/// The factor on the cost of an exit against the blow, so that a chunk which can leave by either side goes with the
+/// blow.
 const AGAINST_THE_BLOW: f32 = 1.3;
-/// A way up counts as this many times as long, since the chunk may fall back.
+/// The factor on the cost of an upward exit, since the chunk may fall back into its hole.
 const UPWARDS: f32 = 3.0;
-/// A way is up or down if it has this cosine with the vertical.
+/// The least cosine with the vertical at which an exit counts as upward or downward.
 const STEEP: f32 = 0.7;
-/// Chunks fan out from the hit at this share of their speed, so that they do not leave as one plug.
+/// The share of a chunk's added speed that points away from the hit, so that chunks fan out and do not leave as one
+/// plug.
 const FAN_SHARE: f32 = 0.2;
 
-/// A way out of a hole.
+/// A straight path out of a hole, and the speed at which the chunk takes it.
 struct Exit {
     direction: Vec3,
     distance: f32,
     speed: f32,
 }
 
-/// Sends a chunk out through what stands of `objects`, which move at the velocity `carried`.
+/// Sends a chunk out through the standing parts of `objects`, which move at the velocity `carried`.
 pub(crate) fn dislodge(world: &mut World, chunk: Entity, objects: SmallVec<[Entity; 2]>, carried: Vec3, cause: Cause) {
     let (mut motion, gravity) = (motion_of(world, chunk), gravity_on(world, chunk).unwrap_or_default());
     let (own, down) = (motion.linear - carried, gravity.normalize_or_zero());
@@ -51,7 +53,7 @@ pub(crate) fn dislodge(world: &mut World, chunk: Entity, objects: SmallVec<[Enti
 
     let (clock, is_sliding) = (Clocks::of_body(world, chunk), direction.dot(down) < STEEP);
     if is_sliding {
-        // Each step takes a whole step's gravity back beforehand, which by itself would lift the chunk.
+        // `guide_dislodged` cancels a whole step's gravity before each step, which alone would lift the chunk.
         motion.linear += gravity * clock.coming.duration_s / 2.0;
     }
     set_motion(world, chunk, motion);
@@ -59,7 +61,8 @@ pub(crate) fn dislodge(world: &mut World, chunk: Entity, objects: SmallVec<[Enti
     ask_for_hooks(world, chunk);
 }
 
-/// Tries the object's axes, the line of the blow, and the way that the chunk is already going.
+/// Returns the cheapest exit that no other fixed collider blocks. The candidates are the object's axes, the line of the
+/// blow, and the chunk's present direction.
 fn best_exit(world: &World, chunk: Entity, velocity: Vec3, down: Vec3, cause: Cause) -> Option<Exit> {
     let (piece, pose) = (world.get::<Breakable>(chunk)?, centroid_pose(world, chunk));
     let blow = match cause.force {
@@ -99,7 +102,7 @@ fn best_exit(world: &World, chunk: Entity, velocity: Vec3, down: Vec3, cause: Ca
 type Chunk<'a> =
     (Entity, &'a Dislodged, &'a mut Velocity, Option<&'a GravityScale>, Option<&'a RapierContextEntityLink>);
 
-/// Holds sliding chunks up, and lets those that are out collide as before.
+/// Cancels gravity on sliding chunks, and restores the collisions of chunks that have left their holes.
 pub(crate) fn guide_dislodged(
     mut commands: Commands,
     (clocks, contexts): (Res<Clocks>, Contexts),

@@ -1,38 +1,39 @@
 use bevy::prelude::*;
 
-/// Why an object stays whole.
+/// The reason why an object could not be prepared or broken. The object stays whole.
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]
 #[non_exhaustive]
 pub enum DestructionError {
-    /// It cannot be given a body, or cut.
+    /// The object cannot be given a body, or cannot be cut.
     #[error("`{object}`: {cause}")]
     Object {
-        /// Its `Name`.
+        /// The object's `Name`.
         object: String,
-        /// What is wrong with it, and the way out.
+        /// What is wrong with the object, and how to put it right.
         cause: String,
     },
-    /// Its method returned an error.
+    /// The object's [`Method`](crate::Method) returned an error.
     #[error("the method failed on `{object}`: {cause}")]
     Method {
-        /// Its `Name`.
+        /// The object's `Name`.
         object: String,
         /// The method's error.
         cause: String,
     },
-    /// A piece of it cannot break within the [`Limits`](crate::Limits). It is reported once a frame.
+    /// Breaking a piece of the object would exceed [`Limits::secondary_pieces`](crate::Limits::secondary_pieces). This
+    /// is reported at most once a frame.
     #[error(
         "`{object}`: there would be over {limit} pieces of pieces; lower `max_depth` or `pieces`, or raise `min_size`"
     )]
     Runaway {
-        /// Its `Name`.
+        /// The object's `Name`.
         object: String,
-        /// `secondary_pieces`.
+        /// The value of `secondary_pieces`.
         limit: u32,
     },
 }
 
-/// What becomes of an error. By default it is logged, and the game goes on.
+/// The function that handles each [`DestructionError`]. The default logs the error, and the game goes on.
 #[derive(Resource, Clone, Copy)]
 pub struct OnError(pub fn(&mut World, DestructionError));
 

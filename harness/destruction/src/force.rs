@@ -11,36 +11,37 @@ use crate::Breakable;
 use crate::motion::motion_of;
 use crate::pose::centroid_pose;
 
-/// A piece right at the hit leaves with this share of the ball's speed.
+/// The share of the ball's speed that a piece right at the hit leaves with.
 const PIECE_SPEED_SHARE: f32 = 0.4;
-/// The most of its momentum that a ball gives up in one break.
+/// The largest share of its momentum that a ball gives up in one break.
 const MAX_MOMENTUM_SHARE: f32 = 0.3;
-/// The push has fallen to a quarter this many ball radii from the hit.
+/// The distance from the hit, in ball radii, at which the push on a piece has fallen to a quarter.
 const PUSH_RADII: f32 = 2.0;
-/// A ball that only grazes an object would otherwise pass through its pieces for ever.
+/// The longest time for which a ball passes through an object's pieces. A grazing ball would otherwise do so for ever.
 pub(crate) const MAX_PASSING_S: f32 = 5.0;
 
-/// The share of a blast's energy at a body that becomes motion.
+/// The share of the blast energy reaching a body that becomes kinetic energy.
 const THROWN_SHARE: f32 = 0.1;
-/// In m/s. Air would soon slow a faster splinter, and nothing here does.
+/// The most speed that a blast adds to a piece, in m/s. Air would soon slow a faster splinter, but no drag is
+/// simulated.
 const MAX_THROWN_SPEED: f32 = 30.0;
 
 /// How a break sets its pieces moving.
 #[derive(Serialize, Deserialize, Debug, Clone, Copy, PartialEq)]
 pub(crate) enum Force {
     Ball(Blow),
-    /// The pieces leave the hit at this speed.
+    /// The pieces move away from the hit at this speed, in m/s.
     Burst {
         speed: f32,
     },
-    /// A collision adds nothing, since the physics has already dealt with it.
+    /// The pieces get no push, since Rapier has already resolved the collision.
     Crash,
-    /// The two sides of the plane with this unit normal part at this speed.
+    /// The two sides of the plane with this unit normal separate at this speed, in m/s.
     Cut {
         normal: Vec3,
         speed: f32,
     },
-    /// A blast of `energy_j` throws the pieces with a share of the energy that has arrived at the body.
+    /// A blast of `energy_j` throws the pieces with a share of `arrived_j`, the energy that has reached the body.
     Blast {
         position: Vec3,
         radius: f32,
@@ -49,20 +50,20 @@ pub(crate) enum Force {
     },
 }
 
-/// A ball as it meets a body.
+/// The state of a ball at the moment that it hits a body.
 #[derive(Serialize, Deserialize, Debug, Clone, Copy, PartialEq)]
 pub(crate) struct Blow {
     pub radius: f32,
     mass_kg: f32,
     /// The ball's velocity, relative to the body.
     pub approach: Vec3,
-    /// From the hit to where the ball leaves the body.
+    /// The vector from the hit to the point where the ball leaves the body.
     pub way_through: Vec3,
-    /// Whether the body is so thin that the ball is only ever near the hit.
+    /// Whether the body is a flat pane, which the ball touches only near the hit.
     is_thin: bool,
 }
 
-/// A piece that a force acts on.
+/// The position, mass and velocity of a piece that a [`Force`] can push.
 pub(crate) struct Mover {
     pub position: Vec3,
     pub mass_kg: f32,
@@ -71,7 +72,7 @@ pub(crate) struct Mover {
 }
 
 impl Mover {
-    /// A breakable body, as it is now.
+    /// Returns the present state of a breakable body.
     pub(crate) fn of(world: &World, body: Entity) -> Self {
         let mass_kg = world.get::<Breakable>(body).map_or(0.0, |piece| piece.mass_kg(piece.shape.volume()));
         let position = centroid_pose(world, body).translation;
@@ -80,7 +81,8 @@ impl Mover {
 }
 
 impl Force {
-    /// Returns it in another frame, given how that turns a direction and places a point.
+    /// Returns the force in another coordinate frame. `turn` rotates directions into that frame, and `place` maps
+    /// points.
     pub(crate) fn mapped(mut self, turn: Quat, place: impl Fn(Vec3) -> Vec3) -> Self {
         match &mut self {
             Self::Ball(blow) => (blow.approach, blow.way_through) = (turn * blow.approach, turn * blow.way_through),
@@ -91,7 +93,7 @@ impl Force {
         self
     }
 
-    /// Whether it would give pieces finite velocities. One that was sent over a network may not.
+    /// Returns whether the force would give pieces finite velocities. A force that was sent over a network may not.
     pub(crate) fn is_usable(self) -> bool {
         let is_positive = |size: f32| size.is_finite() && size > 0.0;
         match self {
@@ -107,7 +109,7 @@ impl Force {
         }
     }
 
-    /// Pushes the loose movers.
+    /// Adds the force's push to the velocity of each loose mover.
     pub(crate) fn exert(self, point: Vec3, movers: &mut [Mover]) {
         let loose = movers.iter_mut().filter(|mover| mover.is_loose);
         match self {
@@ -124,7 +126,7 @@ impl Force {
     }
 }
 
-/// Shares the energy out by how large each looks from the centre.
+/// Throws the movers away from the centre, sharing the energy in proportion to the solid angle of each.
 fn throw(centre: Vec3, energy_j: f32, movers: Vec<&mut Mover>) {
     let weight =
         |mover: &Mover| libm::powf(mover.mass_kg, 2.0 / 3.0) / mover.position.distance_squared(centre).max(1e-4);
@@ -136,8 +138,8 @@ fn throw(centre: Vec3, energy_j: f32, movers: Vec<&mut Mover>) {
 }
 
 impl Blow {
-    /// Returns the blow on a body that is turned by `rotation`, and the time for which the ball has to pass through its
-    /// loose pieces to get clear of those that it pushes along.
+    /// Returns a ball's blow on a body with this rotation. Also returns the time in seconds for which the ball must
+    /// pass through the body's loose pieces, to get clear of those that it pushes along.
     pub(crate) fn on(body: &Breakable, rotation: Quat, radius: f32, mass_kg: f32, approach: Vec3) -> (Self, f32) {
         let way = approach.normalize_or_zero();
         let (depth_m, speed) = match body.flat_pane() {
@@ -149,20 +151,21 @@ impl Blow {
         (Self { radius, mass_kg, approach, way_through: way * depth_m, is_thin: body.flat_pane().is_some() }, passing_s)
     }
 
-    /// Returns the share of its momentum that the ball gives to this depth of a body. It is worked out as if the body
-    /// broke into dust, so that it is the same whatever pieces a method makes.
+    /// Returns the share of its momentum that the ball loses in passing through this depth of a body. The body is
+    /// treated as dust, so that the result is the same whatever pieces a method makes.
     pub(crate) fn momentum_share(&self, body: &Breakable, depth_m: f32) -> f32 {
         let in_reach = f64::from(depth_m * PI * (PUSH_RADII * self.radius).squared()).min(body.shape.volume());
         (PIECE_SPEED_SHARE * body.mass_kg(in_reach) / self.mass_kg).min(MAX_MOMENTUM_SHARE)
     }
 
-    /// Pushes the pieces in the ball's way along with it.
+    /// Pushes the pieces near the ball's path in the ball's direction.
     ///
-    /// A piece that it goes through whole comes with the share of the ball's momentum that its matter takes, and gets at
-    /// least that.
+    /// Each mover is paired with the least share of the ball's momentum that it is to get. That share is above zero
+    /// only for a piece that the ball passes through without breaking it.
     pub(crate) fn push(&self, hit: Vec3, mut movers: Vec<(&mut Mover, f32)>) {
         let reach_squared = (PUSH_RADII * self.radius).squared();
-        // In a vase the ball goes on to the far wall, so what counts is the distance from its line.
+        // In a thick or hollow body the ball travels on past the hit, so distances are measured from its line of
+        // flight.
         let line = if self.is_thin { Vec3::ZERO } else { self.approach.normalize_or_zero() };
         let arm_of = |mover: &Mover| {
             let arm = hit - mover.position;

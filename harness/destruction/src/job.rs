@@ -1,4 +1,4 @@
-//! Work on Bevy's thread pools.
+//! Runs work on Bevy's thread pools, within a frame or in the background.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, Mutex, PoisonError};
@@ -6,12 +6,12 @@ use std::sync::{Arc, Mutex, PoisonError};
 use bevy::tasks::{AsyncComputeTaskPool, ComputeTaskPool, TaskPool};
 use shatterbench_fracture::Threads;
 
-/// Returns the number of threads that can work for a frame.
+/// Returns the number of threads in Bevy's compute pool, which does the work of a frame.
 pub(crate) fn frame_threads() -> usize {
     ComputeTaskPool::try_get().map_or(1, |pool| pool.thread_num())
 }
 
-/// Runs work that a frame waits for, and lets it share the frame's threads.
+/// Runs work that the frame waits for, and lets that work use the compute pool's threads.
 pub(crate) fn in_frame<Made>(work: impl FnOnce() -> Made) -> Made {
     let threads = Threads::new(frame_threads(), |helpers, work| {
         ComputeTaskPool::get().scope(|scope| {
@@ -22,12 +22,12 @@ pub(crate) fn in_frame<Made>(work: impl FnOnce() -> Made) -> Made {
     threads.install(work)
 }
 
-/// Work that runs once, on whichever thread gets to it first. Dropping it cancels it, unless it has begun.
+/// Work that runs once, on whichever thread gets to it first. Dropping a job cancels the work, unless it has begun.
 pub(crate) struct Job<Made>(Arc<Mutex<Progress<Made>>>);
 
 struct Progress<Made> {
     work: Option<Box<dyn FnOnce() -> Made + Send>>,
-    /// `None` if the work has yet to run, or has panicked.
+    /// The result. It is `None` if the work has yet to run, or has panicked.
     made: Option<Made>,
 }
 
@@ -40,12 +40,12 @@ impl<Made> Progress<Made> {
 }
 
 impl<Made: Send + 'static> Job<Made> {
-    /// Returns a job that waits until it is run or finished.
+    /// Creates a job without starting it.
     pub(crate) fn new(work: impl FnOnce() -> Made + Send + 'static) -> Self {
         Self(Arc::new(Mutex::new(Progress { work: Some(Box::new(work)), made: None })))
     }
 
-    /// Returns a job that has been [sent to the background](Self::send).
+    /// Creates a job and [sends it to the background](Self::send).
     pub(crate) fn start(work: impl FnOnce() -> Made + Send + 'static) -> Self {
         let job = Self::new(work);
         job.send();
@@ -67,7 +67,7 @@ impl<Made: Send + 'static> Job<Made> {
         self.0.try_lock().is_ok_and(|progress| progress.work.is_none())
     }
 
-    /// Returns what `look` sees in the result, or `None` if there is none yet.
+    /// Calls `look` on the result without blocking. Returns `None` if there is no result yet.
     pub(crate) fn peek<Seen>(&self, look: impl FnOnce(&Made) -> Seen) -> Option<Seen> {
         self.0.try_lock().ok()?.made.as_ref().map(look)
     }

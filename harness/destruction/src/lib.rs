@@ -1,36 +1,41 @@
-//! A Bevy plugin that breaks things in Rapier: into pre-fractured pieces, or at the moment of the hit. It is the code
-//! that the `shatterbench` benchmark times, so what is measured there is what a game gets.
+//! A Bevy plugin that breaks objects in a Rapier simulation, into pieces that are either pre-fractured or computed at
+//! the moment of the hit. It is the code that the `shatterbench` benchmark times, so what is measured there is what a
+//! game gets.
 //!
 //! # Break a prop
 //!
-//! Add [`BreakablePlugin`] beside Rapier, and give an entity [`Fragile`]. This loads a glTF prop, and throws a ball at it:
+//! Add [`BreakablePlugin`] beside Rapier, and give an entity the [`Fragile`] component. This example loads a glTF prop,
+//! and throws a ball at it:
 //!
 //! ```no_run
 #![doc = include_str!("../examples/prop.rs")]
 //! ```
 //!
-//! The prop may be open, made of several parts and materials, scaled, and under a parent. It is prepared in the
-//! background, and gets its collider and its [`Breakable`] a few frames later. Your game depends on Bevy 0.19 itself,
-//! and chooses its window and other features. Rapier is exported here. The example `playground` is a whole small game.
+//! The prop's meshes may have holes, several parts and several materials, and the prop may be scaled or have a parent.
+//! It is prepared in the background, and gets its collider and its [`Breakable`] component a few frames later.
 //!
-//! # What breaks it
+//! Your game needs its own dependency on Bevy 0.19, where it chooses a window and its other features. This crate
+//! re-exports `bevy_rapier3d`. The `playground` example is a complete small game.
 //!
-//! | A | Breaks it |
+//! # What breaks a prop
+//!
+//! | Cause | How the prop breaks |
 //! |---|---|
-//! | Collision | With [`Fragile::break_energy_j`], in the step after the contact |
-//! | [`Projectile`] | Likewise, but before Rapier can stop it, so that it goes on through until its energy is spent. A ball with `Ccd` is one |
-//! | [`Hitscan`] | As a projectile would, at once |
-//! | [`Strike`], [`Shatter`] | At a point, whatever the energy |
+//! | A collision | In the step after the contact, if the energy reaches [`Fragile::break_energy_j`] |
+//! | [`Projectile`] | At the same energy, but before Rapier can stop the projectile, which flies on until its energy is spent. A ball with `Ccd` becomes a projectile automatically |
+//! | [`Hitscan`] | As by a projectile, but with no time of flight |
+//! | [`Strike`], [`Shatter`] | At a given point, whatever the energy |
 //! | [`Cut`] | Along a plane |
-//! | [`Blast`] | By the share of its energy that gets past what stands, and throws the pieces |
+//! | [`Blast`] | If enough of the explosion's energy gets past the obstacles in between. The blast also throws the pieces |
 //!
-//! Trigger the events with `commands.trigger`. A hit on a collider among the prop's descendants counts as the prop's.
-//! With [`Fragile::min_damage_j`], weak blows add up. Remove `Fragile` to make a prop unbreakable. An error leaves its object whole, and goes to [`OnError`].
+//! The last four rows are events: send them with `commands.trigger`. A hit on a collider among the prop's descendants
+//! counts as a hit on the prop. With [`Fragile::min_damage_j`], weak blows add up. Remove `Fragile` to make a prop
+//! unbreakable. If a break fails, the object stays whole and the error goes to [`OnError`].
 //!
-//! # Hear of it
+//! # React to a break
 //!
-//! Observe [`Broke`] on the app for every break, or on one prop for its own. The prop is still there, and is despawned
-//! with its children afterwards.
+//! Observe [`Broke`] on the app to get every break, or on one prop to get only that prop's. The prop still exists while
+//! your observer runs, and is despawned with its children afterwards.
 //!
 //! ```
 //! use bevy::prelude::*;
@@ -48,29 +53,30 @@
 //! }
 //! ```
 //!
-//! [`Withstood`] tells of a blow that was too weak, and [`Loosened`] of pieces that have lost their support.
+//! [`Withstood`] reports a blow that was too weak, and [`Loosened`] reports pieces that have lost their support.
 //!
 //! # The pieces
 //!
-//! | They take the prop's | |
+//! | Inherited from the prop | Details |
 //! |---|---|
-//! | Level | They are hidden and despawned with its parent, and leave with its `DespawnOnExit`. If you clear a level by a marker of your own, add that to [`Broke::pieces`] |
-//! | Looks | Materials, `RenderLayers`, `Visibility`, `NotShadowCaster` and `NotShadowReceiver`. Insert any of the last four on a piece to change it |
-//! | Motion | Also that of a moving parent. What stays in place goes on following the parent, as a child with no `RigidBody` |
-//! | Physics | `Friction`, `Restitution`, `CollisionGroups`, `SolverGroups`, `GravityScale`, `TransformInterpolation` and Rapier context. The rest of a partial fracture also keeps `Damping`, `LockedAxes`, `Dominance`, `Ccd` and `ActiveEvents` |
-//! | Joints | Each passes to the piece that is nearest to its anchor |
+//! | Level | Pieces are hidden and despawned with the prop's parent, and follow the prop's `DespawnOnExit`. If you clear a level by a marker of your own, add that marker to [`Broke::pieces`] |
+//! | Appearance | Materials, `RenderLayers`, `Visibility`, `NotShadowCaster` and `NotShadowReceiver`. Insert any of the last four on a piece to change it |
+//! | Motion | The prop's velocity, including that of a moving parent. A piece that stays in place goes on following that parent, as a child with no `RigidBody` |
+//! | Physics | `Friction`, `Restitution`, `CollisionGroups`, `SolverGroups`, `GravityScale`, `TransformInterpolation` and the Rapier context. The remainder that a partial fracture leaves also keeps `Damping`, `LockedAxes`, `Dominance`, `Ccd` and `ActiveEvents` |
+//! | Joints | Each joint passes to the piece that is nearest to its anchor |
 //!
-//! Pieces with `StandardMaterial`s are drawn together, so they have no `Mesh3d`. Those with a material of your own get a
-//! mesh each, which costs more, and they have only Bevy's standard vertex attributes. To remove a piece, despawn it.
+//! Pieces with `StandardMaterial`s are drawn in batches, so they have no `Mesh3d` of their own. Pieces with a custom
+//! material get a mesh each, which costs more, and which has only Bevy's standard vertex attributes. To remove a piece,
+//! despawn it.
 //!
-//! Rapier misplaces a body under a parent that is turned or stretched. A dynamic prop therefore leaves such a parent,
-//! though it still belongs to its level. A fixed prop under any parent loses its `RigidBody` and follows the parent,
-//! unless it has a joint.
+//! Rapier misplaces a body whose parent is rotated or stretched. The plugin therefore detaches a dynamic prop from such
+//! a parent, though the prop still belongs to its level. A fixed prop under any parent loses its `RigidBody` and
+//! follows the parent, unless it has a joint.
 //!
 //! # Buildings
 //!
-//! Give each part of a building [`Support`]. It bonds to what it touches, and stays fixed, whole or in pieces, for as long
-//! as its bonds can bear their load.
+//! Give each part of a building the [`Support`] component. A part bonds to what it touches, and stays fixed, whole or
+//! in pieces, for as long as its bonds can bear their load.
 //!
 //! ```
 //! use bevy::prelude::*;
@@ -86,17 +92,18 @@
 //! }
 //! ```
 //!
-//! - A level stands as it was modelled until something is taken away: by a break, or by your despawning it. Bonds are
-//!   found when an object appears, and do not follow a part that you move afterwards.
-//! - What comes loose together falls as one [`Cluster`], and breaks up where it lands. It crushes the props there,
-//!   whatever their `breaks_on_collision`. Until then its parts are the cluster's children, so read their
-//!   `GlobalTransform`. They lose their joints.
-//! - [`unheld`] tells which parts of a level nothing holds.
+//! - A level stands as it was modelled until a part of it breaks, or you despawn one. Bonds are found when an object is
+//!   spawned, and do not follow a part that you move afterwards.
+//! - Parts that come loose together fall as one [`Cluster`], which breaks up where it lands. It crushes the props
+//!   there, whatever their `breaks_on_collision`. While they fall the parts are the cluster's children, so read their
+//!   positions from `GlobalTransform`. They lose their joints.
+//! - [`unheld`] lists the parts of a level that nothing holds up.
 //!
 //! # Save or send a break
 //!
-//! [`Broke::record`] is a small value for serde. [`Rebreak`] makes the same pieces of it, bit for bit, from the same prop
-//! in any pose, in any app with this version of the crate. It sets them moving alike too, but where they land is up to Rapier.
+//! [`Broke::record`] is a small value that serde can serialise. Given a record and the same prop in any pose,
+//! [`Rebreak`] makes the same pieces, bit for bit, in any app with this version of the crate. The pieces also start
+//! with the same motion, but where they land is up to Rapier.
 //!
 //! ```
 //! # use bevy::prelude::*;
@@ -108,8 +115,9 @@
 //! }
 //! ```
 //!
-//! Keep each prop's records in order, by [`Breakable::object`]. On a client, give props a `break_energy_j` of infinity,
-//! so that only the server's records break them. A structure decides its own falls in each app, and those have no record.
+//! Group the records by [`Breakable::object`], and keep each prop's records in order. On a client, give props a
+//! `break_energy_j` of infinity, so that only the server's records break them. Each app decides for itself which parts
+//! of a structure fall, and that has no record.
 //!
 //! # Keep it cheap
 //!
@@ -118,49 +126,52 @@
 //! # let mut app = shatterbench_destruction::bevy::app::App::new();
 //!
 //! let mut limits = Limits::default();
-//! limits.live_pieces = Some(500); // The oldest go first.
-//! limits.breaks_per_frame = Some(4); // The rest wait their turn.
+//! limits.live_pieces = Some(500); // The oldest pieces are removed first.
+//! limits.breaks_per_frame = Some(4); // Further breaks wait for a later frame.
 //! limits.freeze_frames = Some(10); // Pieces at rest for 10/60 of a simulated second become static debris.
 //! app.insert_resource(limits);
 //! ```
 //!
 //! - [`Fragile::collider_fit`] trades the fit of the pieces' colliders for their cost.
-//! - [`Support`] keeps a wall's pieces fixed until they are knocked out, and makes one body of those that fall together.
-//! - Behind a loading screen, [`make_breakable`] prepares every prop at once, and [`spawn_stand_ins`] compiles the
-//!   pieces' shaders and makes room for their meshes.
-//! - The benchmark runs Rapier with its feature `parallel`. Turn that on in your own manifest to match it.
+//! - [`Support`] keeps a wall's pieces fixed until they are knocked out, and makes one body of those that fall
+//!   together.
+//! - Behind a loading screen, call [`make_breakable`] to prepare every prop at once. Then call [`spawn_stand_ins`] to
+//!   compile the pieces' shaders and reserve buffer space for their meshes.
+//! - The benchmark runs Rapier with its `parallel` feature. Turn that on in your own manifest to match the benchmark.
 //!
 //! # Methods
 //!
-//! | Method | Its pieces |
-//! |---|---|
-//! | [`Voronoi`], the default | Are cut at the hit, gather round it, and break again |
-//! | [`Predictive`] | Are `Voronoi`'s, made on another thread before a [`Projectile`] or an [`Announce`]d blow lands |
-//! | [`Slice`] | Are cut at the hit by random planes, and break again |
-//! | [`Prefab`] | Are pre-fractured at load, which is the cheapest at the hit |
+//! A method is the algorithm that makes the pieces.
 //!
-//! [`Fragile::method`] mixes them in one game, and the [`Method`] trait adds yours.
+//! | Method | How it makes the pieces | Pieces break again |
+//! |---|---|---|
+//! | [`Voronoi`], the default | Cuts Voronoi cells at the moment of the hit, crowded round the point that was hit | Yes |
+//! | [`Predictive`] | As `Voronoi`, but on another thread, before a [`Projectile`] or an [`Announce`]d blow lands | Yes |
+//! | [`Slice`] | Cuts with random planes at the moment of the hit | Yes |
+//! | [`Prefab`] | Pre-fractures the prop at load, which is the cheapest at the hit | Only with [`Fragile::prefab_depth`] |
+//!
+//! Set [`Fragile::method`] to mix methods in one game. Implement the [`Method`] trait to add your own.
 //!
 //! # Rapier
 //!
-//! The plugin works just before Rapier, in Rapier's own schedule: `PostUpdate`, `FixedUpdate`, [`Physics`] or any other.
-//! Any timestep mode will do, with substeps, slow motion and pauses. With a fixed timestep, [`make_breakable`], and a
-//! [`BodyId`] on each body, a game is deterministic.
+//! The plugin runs just before Rapier, in Rapier's own schedule: `PostUpdate`, `FixedUpdate`, [`Physics`] or any other.
+//! It supports every timestep mode, with substeps, slow motion and pauses. A game is deterministic if it has a fixed
+//! timestep, calls [`make_breakable`], and gives each body a [`BodyId`].
 //!
-//! Until something breaks, your other bodies move as they do without the plugin. [`BreakablePlugin`] is a group, and
-//! these members of it touch Rapier:
+//! Until something breaks, your other bodies move as they do without the plugin. [`BreakablePlugin`] is a plugin group.
+//! These members of it change how Rapier works, and you can disable each one:
 //!
 //! | Plugin | What it does | Without it |
 //! |---|---|---|
 //! | [`PassThroughPlugin`] | Steps Rapier with the hooks of [`PassThrough`], unless you have your own | Pieces stop the ball that broke them |
 //! | [`TolerancesPlugin`] | [Lowers `length_unit`](fit_tolerances) to suit what has broken, for every body | Thin shards have 5 mm of slop |
-//! | [`ShardContactsPlugin`] | Gives a new context its query dispatcher, and pieces cached hulls | Piles of shards cost more |
-//! | [`HandOverPlugin`] | Gives Rapier new bodies in the order of their ids | Runs differ, and Rapier leaks pairs |
-//! | [`CcdCachePlugin`] | Resets the CCD solver when a breakable goes | Rapier can panic after a break |
-//! | [`BulletsPlugin`] | Stops a very fast [`Projectile`] at what it cannot break | It leaks through thin walls |
-//! | [`ThinFloorsPlugin`] | Lifts back a piece that has crossed a mesh or a thin box | Some shards fall out of the level |
+//! | [`ShardContactsPlugin`] | Installs a faster contact search in each new context, and gives pieces cached hulls | Piles of shards cost more |
+//! | [`HandOverPlugin`] | Gives Rapier new bodies in the order of their ids | Runs differ, and Rapier leaks broad-phase pairs |
+//! | [`CcdCachePlugin`] | Resets the CCD solver when a breakable is despawned | Rapier can panic after a break |
+//! | [`BulletsPlugin`] | Stops a very fast [`Projectile`] at what it cannot break | The projectile tunnels through thin walls |
+//! | [`ThinFloorsPlugin`] | Lifts back a piece that has crossed a floor that is a mesh or a thin box | Some shards fall out of the level |
 //! | [`SleepPlugin`] | Lets pieces that only jitter go to sleep | Heaps stay awake |
-//! | [`CharacterImpulsesPlugin`] | Applies a character's impulses itself, near a breakable of several hulls | Rapier can panic when a character walks into them |
+//! | [`CharacterImpulsesPlugin`] | Applies a character controller's impulses in Rapier's place, near a breakable of several hulls | Rapier can panic when a character walks into such a body |
 //! | [`PushablePiecesPlugin`] | Keeps a character's push on a piece | Pieces hardly give way to a character |
 //!
 //! ```

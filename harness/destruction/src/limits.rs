@@ -1,7 +1,7 @@
 use bevy::prelude::*;
 use bevy_rapier3d::prelude::Group;
 
-/// Budgets of work. By default only `secondary_pieces` is set.
+/// Limits on the work and the debris that destruction causes. By default only `secondary_pieces` is set.
 ///
 /// A frame here is 1/60 of a simulated second, whatever the game's frame rate and timestep. So debris does not age in a
 /// pause, and ages slowly in slow motion.
@@ -11,27 +11,29 @@ use bevy_rapier3d::prelude::Group;
 pub struct Limits {
     /// The most loose pieces at once. The oldest are removed first.
     pub live_pieces: Option<u32>,
-    /// A loose piece that measures less across is removed after `small_life_frames`.
+    /// The length in metres below which a loose piece is removed after `small_life_frames`.
     pub small_size: Option<f64>,
-    /// How long a piece under `small_size` lives; 120 by default.
+    /// The lifetime in frames of a piece under `small_size`; 120 by default.
     pub small_life_frames: u32,
-    /// [`Debris`](crate::Debris) is removed after this many frames below 5 cm/s.
+    /// The frames for which [`Debris`](crate::Debris) may stay below 5 cm/s before it is removed.
     pub rest_frames: Option<u32>,
-    /// [`Debris`](crate::Debris) is removed after this many frames.
+    /// The frames after which [`Debris`](crate::Debris) is removed.
     pub life_frames: Option<u32>,
-    /// A piece that has been at rest this long on something fixed is [`Frozen`](crate::Frozen). A body that is no piece
-    /// wakes it by running into it, and so does a blast.
+    /// The frames after which a piece at rest on something fixed becomes [`Frozen`](crate::Frozen). A blast wakes it
+    /// again, and so does a moving body that is not itself a piece.
     pub freeze_frames: Option<u32>,
-    /// A piece that measures less across is [`Simplified`](crate::Simplified).
+    /// The length in metres below which a piece is [`Simplified`](crate::Simplified).
     pub simple_size: Option<f64>,
-    /// The one collision group that those are in, which the level must not filter out; by default the last.
+    /// The collision group of simplified pieces, which the level must not filter out; `GROUP_32` by default.
     pub simple_group: Group,
-    /// The most breaks in one run of Rapier's schedule. The rest wait their turn.
+    /// The most breaks in one run of Rapier's schedule. Further breaks wait for a later run.
     pub breaks_per_frame: Option<u32>,
-    /// Fracture runs on Bevy's `AsyncComputeTaskPool`, and its pieces appear this many frames after the hit.
+    /// The frames between a hit and the appearance of its pieces. With this set, fracture runs on Bevy's
+    /// `AsyncComputeTaskPool` in the meantime.
     pub background_frames: Option<u32>,
     /// The most pieces of pieces at once; 20,000 by default. Pieces that break one another would multiply without
-    /// bound, so a break that would pass it does not happen, and is [an error](crate::DestructionError::Runaway).
+    /// bound, so a break that would exceed this limit does not happen, and is [an
+    /// error](crate::DestructionError::Runaway).
     pub secondary_pieces: u32,
 }
 

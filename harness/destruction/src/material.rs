@@ -1,4 +1,4 @@
-//! A material of any type.
+//! Handles to materials of any type, and the materials that a game has swapped on a prop.
 
 use std::fmt;
 use std::sync::Arc;
@@ -9,9 +9,9 @@ use bevy::render::render_resource::Face;
 /// A handle to a `StandardMaterial`, or to a material of the game's own type.
 #[derive(Debug, Clone, PartialEq)]
 pub struct AnyMaterial {
-    /// `None` for a mesh that has no material, and so is not drawn.
+    /// The handle. It is `None` for a mesh that has no material, and so is not drawn.
     handle: Option<TypedHandle>,
-    /// Whether it is drawn on triangles that are wound clockwise, as on a mirrored node of a glTF file.
+    /// Whether the material draws triangles that are wound clockwise, as on a mirrored node of a glTF file.
     pub(crate) culls_front_faces: bool,
 }
 
@@ -47,7 +47,7 @@ impl From<Handle<StandardMaterial>> for AnyMaterial {
 }
 
 impl AnyMaterial {
-    /// Returns its handle, if it is a `StandardMaterial`.
+    /// Returns the handle, if the material is a `StandardMaterial`.
     pub fn standard(&self) -> Option<&Handle<StandardMaterial>> {
         if let Some(TypedHandle::Standard(handle)) = &self.handle { Some(handle) } else { None }
     }
@@ -60,7 +60,7 @@ impl AnyMaterial {
         self.handle.is_none()
     }
 
-    /// Whether both are one asset, however their triangles are wound.
+    /// Returns whether both materials are the same asset, ignoring which faces they cull.
     pub(crate) fn is_same_asset(&self, other: &Self) -> bool {
         self.handle == other.handle
     }
@@ -74,15 +74,15 @@ impl AnyMaterial {
         }
     }
 
-    /// Returns it as it is on a mirrored mesh. A custom material's culling is unknown, so its pieces keep the winding
-    /// that the mesh has on screen.
+    /// Returns this material as used on a mirrored mesh. A custom material's culling is unknown, so its pieces keep the
+    /// winding that the mesh has on screen.
     pub(crate) fn mirrored(self, world: &World) -> Self {
         let standard = self.standard().and_then(|handle| world.get_resource::<Assets<StandardMaterial>>()?.get(handle));
         let culls_front_faces = self.is_custom() || standard.is_some_and(|it| it.cull_mode == Some(Face::Front));
         Self { culls_front_faces, ..self }
     }
 
-    /// Spawns an entity that is drawn with it.
+    /// Spawns a bundle together with this material.
     pub(crate) fn spawn<'w, Spawned: Bundle>(&self, world: &'w mut World, bundle: Spawned) -> EntityWorldMut<'w> {
         if let Some(handle) = self.standard() {
             return world.spawn((bundle, MeshMaterial3d(handle.clone())));
@@ -104,7 +104,7 @@ impl AnyMaterial {
     }
 }
 
-/// Each `MaterialPlugin` registers its component for reflection.
+/// Finds an entity's `MeshMaterial3d` of any type. Each `MaterialPlugin` registers that component for reflection.
 fn custom_of(world: &World, entity: EntityRef) -> Option<ReflectedComponent> {
     let registry = world.resource::<AppTypeRegistry>().read();
     entity.archetype().components().iter().find_map(|&component| {
@@ -120,7 +120,7 @@ fn custom_of(world: &World, entity: EntityRef) -> Option<ReflectedComponent> {
 pub(crate) struct MaterialSwaps(Option<Arc<[[AnyMaterial; 2]]>>);
 
 impl MaterialSwaps {
-    /// Compares each mesh entity's material with the one that it had.
+    /// Finds the swaps, by comparing each mesh entity's present material with the one listed beside it.
     pub(crate) fn find(world: &World, meshes: &[(Entity, AnyMaterial)]) -> Self {
         let swap = |(mesh, old): &(Entity, AnyMaterial)| {
             let new = AnyMaterial::of(world, world.get_entity(*mesh).ok()?);

@@ -1,7 +1,7 @@
-//! How fast a body moves.
+//! Reads and sets bodies' velocities.
 //!
 //! The plugin gives a game's bodies no `Velocity`. Rapier copies that component into its body in each step, which
-//! undoes a character controller's push. Where a body has one all the same, it is the newer of the two.
+//! undoes a character controller's push. If a body has a `Velocity` anyway, it is more recent than Rapier's value.
 
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
@@ -16,7 +16,7 @@ use crate::pose::{centroid_pose, world_pose};
 #[derive(Component)]
 pub(crate) struct Carried {
     pose: GlobalTransform,
-    /// The velocity of its origin in the last frame.
+    /// The velocity of the entity's origin in the last frame.
     velocity: Velocity,
 }
 
@@ -28,6 +28,7 @@ impl Carried {
 
 type Moved = (With<Carried>, Changed<GlobalTransform>);
 
+/// Updates the velocity of each [`Carried`] entity from the change in its pose since the last frame.
 pub(crate) fn track_carried(
     time: Res<Time>,
     mut moving: Local<Vec<Entity>>,
@@ -54,7 +55,7 @@ pub(crate) fn track_carried(
     }
 }
 
-/// Returns the velocity of a body's centroid, or of that of a breakable which something carries.
+/// Returns the velocity at an entity's centroid, whether it has its own rigid body or moves with a cluster or a parent.
 pub(crate) fn motion_of(world: &World, entity: Entity) -> Velocity {
     let body = carrying_body(world, entity);
     if world.get::<RigidBody>(entity).is_some() {
@@ -73,13 +74,13 @@ pub(crate) fn motion_of(world: &World, entity: Entity) -> Velocity {
     Velocity { linear: linear + angular.cross(centroid - world_pose(world, entity).translation), angular }
 }
 
-/// Returns the cluster that a body falls with, and its entity.
+/// Returns the entity and the [`Cluster`] that a member is falling with, if there is one.
 pub(crate) fn cluster_of(world: &World, member: Entity) -> Option<(Entity, &Cluster)> {
     let parent = world.get::<ChildOf>(member)?.parent();
     Some((parent, world.get(parent)?))
 }
 
-/// Moves a body before the coming step.
+/// Moves a body by an offset before the coming step.
 pub(crate) fn shift(world: &mut World, body: Entity, offset: Vec3) {
     let is_plain = world.get::<ChildOf>(body).is_none() && world.get::<TransformInterpolation>(body).is_none();
     if let Some(mut pose) = world.get_mut::<Transform>(body).filter(|_| is_plain) {
@@ -121,7 +122,7 @@ impl Motions<'_, '_> {
         })
     }
 
-    /// Returns where a body is in the simulation, or `None` for one under a parent that Rapier has yet to see.
+    /// Returns a body's position in the simulation, or `None` if it has a parent and Rapier has yet to see it.
     pub(crate) fn position(&self, rapier: &RapierContext, body: Entity) -> Option<Vec3> {
         let plain = self.plain_poses.get(body).ok().map(|pose| pose.translation);
         plain.or_else(|| rapier_body(rapier, body).map(dynamics::RigidBody::translation))

@@ -14,13 +14,13 @@ use crate::AnyMaterial;
 pub struct Palette {
     /// The material of a box, and of a surface whose number is not in `materials`.
     pub outside: AnyMaterial,
-    /// The material of the faces that a break makes. With none they have the outside's, on a pane with a brighter tint.
+    /// The material of the cut faces. If it is `None` they have the outside's material, which a pane tints brighter.
     pub inside: Option<AnyMaterial>,
-    /// How a texture lies on those faces.
+    /// The texture mapping of the cut faces.
     pub inside_uvs: InsideUvs,
-    /// The materials of a solid, by the number in [`Surface::material`].
+    /// The materials of a solid, indexed by [`Surface::material`].
     pub materials: Vec<SurfaceMaterial>,
-    /// Whether the pieces have one material whichever method makes them, as a pane's with no `inside` do.
+    /// Whether cut faces share the outside's material and differ by a vertex tint, as on a pane with no `inside`.
     pub(crate) is_tinted: bool,
 }
 
@@ -34,7 +34,7 @@ pub struct SurfaceMaterial {
 }
 
 impl SurfaceMaterial {
-    /// A material that is drawn with the solid's own UVs.
+    /// Creates a material that is drawn with the solid's own UVs.
     pub fn new(material: impl Into<AnyMaterial>) -> Self {
         Self { material: material.into(), uv_mapping: None }
     }
@@ -59,18 +59,19 @@ impl fmt::Debug for SurfaceMaterial {
 }
 
 impl Palette {
-    /// One material throughout.
+    /// Creates a palette with one material for every face.
     pub fn new(outside: impl Into<AnyMaterial>) -> Self {
         Self { outside: outside.into(), inside: None, inside_uvs: default(), materials: Vec::new(), is_tinted: false }
     }
 
-    /// The material of a surface with this [`Surface::material`].
+    /// Returns the material of a surface with this [`Surface::material`].
     pub fn of(&self, material: Option<usize>) -> &AnyMaterial {
         let own = material.map_or(self.inside.as_ref(), |index| self.materials.get(index).map(|own| &own.material));
         own.unwrap_or(&self.outside)
     }
 
-    /// Whether pieces can share skinned meshes. A game's own vertex shader may know nothing of skinning.
+    /// Returns whether pieces can share skinned meshes. A custom material rules that out, since its vertex shader may
+    /// not support skinning.
     pub(crate) fn allows_batches(&self) -> bool {
         let all = self.materials.iter().map(|own| &own.material).chain(&self.inside).chain([&self.outside]);
         !all.into_iter().any(AnyMaterial::is_custom)

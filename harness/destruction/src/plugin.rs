@@ -1,4 +1,4 @@
-//! The plugin group, and the plugin that is the core of it.
+//! The plugin group, and its core plugin.
 
 use std::sync::Arc;
 
@@ -16,13 +16,13 @@ use crate::{
     TolerancesPlugin, Voronoi, ahead, assets, breaking, budget, impact, level, render, structure,
 };
 
-/// Breaks [`Fragile`] entities with a method; by default, with [`Voronoi`]. Add it after Bevy's own plugins.
+/// Breaks [`Fragile`] entities with a [`Method`], which is [`Voronoi`] by default. Add it after Bevy's own plugins.
 ///
-/// It is a plugin group: [`DestructionPlugin`], and a plugin for each thing that it does to Rapier.
+/// This is a plugin group. It holds [`DestructionPlugin`], and one plugin for each change that it makes to Rapier.
 #[derive(Clone)]
 #[non_exhaustive]
 pub struct BreakablePlugin {
-    /// How things break.
+    /// The default method, which breaks every `Fragile` that names no other.
     pub method: Arc<dyn Method>,
     /// The seed of every pattern; 1 by default.
     pub seed: u64,
@@ -34,7 +34,7 @@ pub struct BreakablePlugin {
 }
 
 impl BreakablePlugin {
-    /// Breaks with a built-in method, or with one of your own.
+    /// Creates the plugin group with this default method, which may be built in or your own.
     pub fn new(method: Arc<dyn Method>) -> Self {
         Self { method, seed: 1, other_methods: Vec::new(), has_own_hooks: false, schedule: None }
     }
@@ -55,8 +55,8 @@ impl BreakablePlugin {
         Self { has_own_hooks: true, ..self }
     }
 
-    /// Runs the [`DestructionSystems`] in a schedule that runs once before each run of Rapier's. By default they are in
-    /// Rapier's own, whichever that is.
+    /// Runs the [`DestructionSystems`] in this schedule, which must run once before each run of Rapier's. By default
+    /// they run in Rapier's own schedule, whichever that is.
     pub fn in_schedule(self, schedule: impl ScheduleLabel) -> Self {
         Self { schedule: Some(schedule.intern()), ..self }
     }

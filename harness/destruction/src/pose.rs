@@ -1,11 +1,11 @@
-//! Where a body is now. Its `GlobalTransform` is a frame old before Rapier's step, and unset for a new one.
+//! Computes a body's current pose. Its `GlobalTransform` is a frame old before Rapier's step, and unset on a new body.
 
 use bevy::prelude::*;
 use bevy_rapier3d::prelude::TransformInterpolation;
 
 use crate::contexts::carrying_body;
 
-/// Where the centroid is in a whole object's frame. A piece's is at its origin.
+/// The position of the centroid in a whole object's frame. A piece's centroid is at its origin.
 #[derive(Component)]
 pub(crate) struct CentroidAt(pub Vec3);
 
@@ -15,7 +15,8 @@ pub(crate) fn global_transform(world: &World, entity: Entity) -> GlobalTransform
     parent.map_or(own.into(), |parent| parent * own)
 }
 
-/// The frame that Rapier gives its collider, which has the scale in it.
+/// Returns an entity's position and rotation in world space. The scale is left out, since Rapier bakes it into the
+/// collider.
 pub(crate) fn world_pose(world: &World, entity: Entity) -> Transform {
     // An interpolated body is drawn up to a step behind its place in the simulation.
     if let Some(body) = world.get::<TransformInterpolation>(entity).and_then(|_| carrying_body(world, entity)) {
@@ -27,7 +28,7 @@ pub(crate) fn world_pose(world: &World, entity: Entity) -> Transform {
     }
 }
 
-/// The pose of a breakable body's centroid.
+/// Returns the pose of a breakable body's centroid, in world space.
 pub(crate) fn centroid_pose(world: &World, body: Entity) -> Transform {
     let mut pose = world_pose(world, body);
     if let Some(CentroidAt(centroid)) = world.get(body) {

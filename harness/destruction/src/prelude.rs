@@ -1,4 +1,4 @@
-//! What most games use: `use shatterbench_destruction::prelude::*;`
+//! The items that most games use: `use shatterbench_destruction::prelude::*;`
 
 pub use crate::{
     Announce, Blast, BreakRecord, Breakable, BreakablePlugin, Broke, Cut, Debris, DestructionSystems, Fragile, Hit,

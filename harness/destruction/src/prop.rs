@@ -10,11 +10,11 @@ use shatterbench_fracture::{Solid, Surface};
 use crate::render::{Drawing, Pipelines, ready_to_draw};
 use crate::{Palette, colliders};
 
-/// A whole object's collider, mass and meshes, as a [`Fragile`](crate::Fragile) entity gets them. Use it for what
-/// does not break, to have that built alike. Entities that it is put on share its meshes.
+/// A whole object's collider, mass and meshes, as a [`Fragile`](crate::Fragile) entity gets them. Use it to build
+/// unbreakable objects in the same way. Entities that are given the same `Prop` share its meshes.
 #[derive(Debug, Clone)]
 pub struct Prop {
-    /// `None` if the entity brings its own meshes.
+    /// The meshes to draw. This is `None` if the entity brings its own.
     drawing: Option<Arc<Drawing>>,
     pub(crate) collider: Collider,
     mass: ColliderMassProperties,
@@ -22,7 +22,7 @@ pub struct Prop {
 }
 
 impl Prop {
-    /// A box of this full size, round its origin.
+    /// Creates a box of this full size in metres, centred on its origin.
     pub fn cuboid(palette: &Palette, size: Vec3, density_kg_m3: f64) -> Self {
         Self {
             drawing: Some(Drawing::of_box(palette, size).into()),
@@ -32,8 +32,8 @@ impl Prop {
         }
     }
 
-    /// A solid that these surfaces draw, with its centroid as the origin. It collides by its triangles if it is fixed,
-    /// and else by a convex decomposition.
+    /// Creates a solid that these surfaces draw, with its centroid as the origin. Its collider is a triangle mesh if it
+    /// is fixed, and a convex decomposition otherwise.
     pub fn solid(palette: &Palette, solid: &Solid, surfaces: Vec<Surface>, density_kg_m3: f64, is_fixed: bool) -> Self {
         let surfaces = ready_to_draw(palette, surfaces);
         Self {
@@ -44,14 +44,15 @@ impl Prop {
         }
     }
 
-    /// A solid that the entity's own meshes draw, so the origin stays where it is.
+    /// Creates a solid that the entity's own meshes draw. It keeps the origin of those meshes.
     pub(crate) fn undrawn(solid: &Solid, density_kg_m3: f64, is_fixed: bool) -> Self {
         let mass = MassProperties { local_center_of_mass: solid.centroid().as_vec3(), ..mass_of(solid, density_kg_m3) };
         let collider = colliders::of_whole(solid, is_fixed, DVec3::ZERO);
         Self { drawing: None, collider, mass: ColliderMassProperties::MassProperties(mass), pipelines: default() }
     }
 
-    /// Fixed surfaces that need not be closed, round a point of theirs. `None` if they have no triangle.
+    /// Creates fixed scenery from surfaces that need not be closed. The point `origin` of their coordinates becomes the
+    /// entity's origin. Returns `None` if they have no triangle.
     pub fn scenery(palette: &Palette, surfaces: Vec<Surface>, origin: DVec3) -> Option<Self> {
         let triangles = surfaces.iter().flat_map(|surface| {
             surface.triangles.iter().map(|triangle| triangle.map(|vertex| surface.positions[vertex as usize]))
@@ -63,7 +64,7 @@ impl Prop {
         Some(Self { drawing, collider, mass: ColliderMassProperties::Density(0.0), pipelines })
     }
 
-    /// How many triangles it draws.
+    /// Returns the number of triangles that the prop draws.
     pub fn triangle_count(&self) -> u32 {
         self.drawing.as_ref().map_or(0, |drawing| drawing.triangles)
     }
@@ -76,7 +77,8 @@ impl Prop {
         }
     }
 
-    /// Spawns a [`StandIn`](crate::StandIn) for each pipeline that it needs, so that none compiles when it comes into view.
+    /// Spawns a [`StandIn`](crate::StandIn) for each render pipeline that the prop needs, so that none compiles when it
+    /// comes into view.
     pub fn spawn_stand_ins(&self, world: &mut World) {
         self.pipelines.spawn_stand_ins(world);
     }

@@ -6,30 +6,30 @@ use serde::{Deserialize, Serialize};
 use crate::force::Force;
 use crate::{Breakable, Impact};
 
-/// All that decides the pieces of one break. It holds no entity, and nothing of the world's coordinates, so
-/// [`Rebreak`](crate::Rebreak) makes the same pieces of it in another app, on any platform.
+/// Everything that decides the pieces of one break. A record holds no entity and no world coordinates, so
+/// [`Rebreak`](crate::Rebreak) makes the same pieces from it in another app, on any platform.
 #[derive(Reflect, Serialize, Deserialize, Debug, Clone, PartialEq)]
 #[reflect(opaque, Serialize, Deserialize, Debug, Clone, PartialEq)]
 pub struct BreakRecord {
     /// The `lineage` of the body that broke.
     pub(crate) body: u64,
-    /// From the body's centroid to the hit, in the body's frame, as the other vectors here are.
+    /// The vector from the body's centroid to the hit. All vectors of a record are in the body's frame.
     pub(crate) offset: Vec3,
     pub(crate) seed: u64,
     pub(crate) cracks: Cracks,
     pub(crate) force: Force,
 }
 
-/// Where a body cracks.
+/// How the cracks of a break are chosen.
 #[derive(Serialize, Deserialize, Debug, Clone, PartialEq)]
 pub(crate) enum Cracks {
-    /// The method chooses, by the hit and the seed.
+    /// The method chooses the cracks from the hit and the seed.
     Pattern,
-    /// The method chooses likewise, and breaks all of it whatever its `radius`.
+    /// The method chooses the cracks from the hit and the seed, and breaks the whole body whatever its `radius`.
     Throughout,
-    /// It is cut through the hit, by the plane with this normal.
+    /// The body is cut by the plane through the hit that has this normal.
     Plane(Vec3),
-    /// It breaks into the Voronoi cells of the sites at these offsets from its centroid.
+    /// The body breaks into the Voronoi cells of the sites at these offsets from its centroid.
     Sites(Vec<Vec3>),
 }
 
@@ -39,12 +39,12 @@ impl BreakRecord {
         Impact { is_total, ..Impact::new(self.offset.as_dvec3() + body.shape.centroid(), self.seed) }
     }
 
-    /// Whether both make the same pieces, however those then move.
+    /// Returns whether both records make the same pieces, ignoring how the pieces then move.
     pub(crate) fn has_pieces_of(&self, other: &Self) -> bool {
         (self.body, self.offset, self.seed, &self.cracks) == (other.body, other.offset, other.seed, &other.cracks)
     }
 
-    /// Returns the number of pieces that it asks for.
+    /// Returns the number of pieces that the record asks for.
     pub(crate) fn piece_count(&self, body: &Breakable) -> usize {
         match &self.cracks {
             Cracks::Pattern | Cracks::Throughout => body.piece_count(),

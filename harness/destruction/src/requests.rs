@@ -1,58 +1,59 @@
-//! The events that ask for a break. Each is carried out before Rapier's next step, in the order of their triggering.
+//! The events that ask for a break. They are carried out before Rapier's next step, in the order in which they were
+//! triggered.
 
 use bevy::prelude::*;
 
 use crate::BreakRecord;
 
-/// Trigger it to break a fragile entity or one of its pieces, whatever its `break_energy_j`.
-/// It does nothing to an entity that cannot break, or cannot break again.
+/// Breaks a fragile entity or one of its pieces, whatever its `break_energy_j`. Triggering this event does nothing to
+/// an entity that cannot break, or cannot break again.
 #[derive(Event, Reflect, Debug, Clone, Copy)]
 #[non_exhaustive]
 pub struct Strike {
-    /// What to break, or a collider among its descendants, as a ray cast finds it.
+    /// The body to break, or a collider among its descendants, such as a ray cast returns.
     pub body: Entity,
-    /// Where, in the world.
+    /// The point that is struck, in world space.
     pub point: Vec3,
-    /// How fast the pieces leave that point.
+    /// The speed at which the pieces leave that point, in m/s.
     pub speed: f32,
-    /// Who asks for it. The events that tell of its effects pass this on.
+    /// The entity that strikes. The events that report the strike's effects name this entity.
     pub by: Option<Entity>,
 }
 
 impl Strike {
-    /// A strike at a point of the world, which the pieces leave at `speed`.
+    /// Creates a strike at a point in world space, which the pieces leave at `speed`.
     pub fn new(body: Entity, point: Vec3, speed: f32) -> Self {
         Self { body, point, speed, by: None }
     }
 
-    /// The same, in the name of an entity: a player, say.
+    /// Sets the entity that strikes, such as a player.
     pub fn by(self, entity: Entity) -> Self {
         Self { by: Some(entity), ..self }
     }
 }
 
-/// Trigger it to fire a round that arrives at once. It breaks what a [`Projectile`](crate::Projectile) of its mass and
-/// speed would on that line, until its energy is spent, and pushes the dynamic body that stops it.
+/// Fires a round that arrives at once. The round breaks what a [`Projectile`](crate::Projectile) of its mass and speed
+/// would on that line, until its energy is spent, and pushes the dynamic body that stops it.
 #[derive(Event, Reflect, Debug, Clone, Copy)]
 #[non_exhaustive]
 pub struct Hitscan {
-    /// The muzzle, in the world.
+    /// The position of the muzzle, in world space.
     pub from: Vec3,
-    /// The round's direction and speed.
+    /// The round's velocity, in m/s.
     pub velocity: Vec3,
-    /// The round's mass.
+    /// The round's mass, in kilograms.
     pub mass_kg: f32,
-    /// The round's radius, which widens the hole that it makes; 3 mm by default.
+    /// The round's radius in metres, which widens the hole that it makes; 3 mm by default.
     pub radius: f32,
-    /// How far it carries; 1,000 m by default.
+    /// The distance that the round travels, in metres; 1,000 by default.
     pub range: f32,
-    /// Who fires it. It is fired in that entity's Rapier context and does not hit its body, and the events that tell of
-    /// its effects pass the entity on.
+    /// The shooter. The round is fired in this entity's Rapier context and does not hit its body. The events that
+    /// report the round's effects name this entity.
     pub by: Option<Entity>,
 }
 
 impl Hitscan {
-    /// A round with the energy of this mass at this velocity. A rifle's has 0.004 kg and 900 m/s.
+    /// Creates a round of this mass and velocity. A rifle round has 0.004 kg and 900 m/s.
     pub fn new(from: Vec3, velocity: Vec3, mass_kg: f32) -> Self {
         Self { from, velocity, mass_kg, radius: 0.003, range: 1000.0, by: None }
     }
@@ -67,7 +68,7 @@ impl Hitscan {
         Self { range, ..self }
     }
 
-    /// The same, in the name of an entity: a player, say.
+    /// Sets the shooter, such as a player.
     pub fn by(self, entity: Entity) -> Self {
         Self { by: Some(entity), ..self }
     }
@@ -78,54 +79,54 @@ impl Hitscan {
     }
 }
 
-/// A [`Strike`] whose pattern is given. The limits never put it off.
+/// A [`Strike`] whose Voronoi sites are given. The [`Limits`](crate::Limits) never defer it.
 #[derive(Event, Reflect, Debug, Clone)]
 #[non_exhaustive]
 pub struct Shatter {
-    /// What breaks, and how its pieces move.
+    /// The body to break, and the motion to give its pieces.
     pub strike: Strike,
-    /// Points of the world, each of which gets the piece that is nearest to it.
+    /// The Voronoi sites, in world space. Each site's piece is the part of the body that is nearest to it.
     pub sites: Vec<Vec3>,
 }
 
 impl Shatter {
-    /// Into the Voronoi cells of these points of the world.
+    /// Creates a break into the Voronoi cells of these sites, which are in world space.
     pub fn new(strike: Strike, sites: Vec<Vec3>) -> Self {
         Self { strike, sites }
     }
 }
 
-/// Trigger it to cut an object, whole or in pieces, with a plane. It ignores `max_depth` and `min_size`, and the
-/// limits never put it off.
+/// Cuts an object, whole or in pieces, with a plane. This event ignores `max_depth` and `min_size`, and the
+/// [`Limits`](crate::Limits) never defer it.
 #[derive(Event, Reflect, Debug, Clone, Copy)]
 #[non_exhaustive]
 pub struct Cut {
     /// The entity that was made [`Fragile`](crate::Fragile), even if it has broken since.
     pub object: Entity,
-    /// A point of the plane, in the world. With none, it cuts only the largest piece, through its centroid.
+    /// A point of the plane, in world space. With `None`, only the largest piece is cut, through its centroid.
     pub point: Option<Vec3>,
-    /// The plane's, of any length.
+    /// The plane's normal, of any length but zero.
     pub normal: Vec3,
-    /// How fast the two sides part.
+    /// The speed at which the two sides separate, in m/s.
     pub speed: f32,
-    /// Who asks for it. The events that tell of its effects pass this on.
+    /// The entity that cuts. The events that report the cut's effects name this entity.
     pub by: Option<Entity>,
 }
 
 impl Cut {
-    /// A cut whose two sides part at `speed`.
+    /// Creates a cut whose two sides separate at `speed`.
     pub fn new(object: Entity, point: Option<Vec3>, normal: Vec3, speed: f32) -> Self {
         Self { object, point, normal, speed, by: None }
     }
 
-    /// The same, in the name of an entity: a blade, say.
+    /// Sets the entity that cuts, such as a blade.
     pub fn by(self, entity: Entity) -> Self {
         Self { by: Some(entity), ..self }
     }
 }
 
-/// Trigger it to make a recorded break again, with the same pieces, whatever the object's `break_energy_j`.
-/// The limits never put it off. An object's records have to come in the order of its breaks.
+/// Repeats a recorded break, with the same pieces, whatever the object's `break_energy_j`. The
+/// [`Limits`](crate::Limits) never defer this event. An object's records have to come in the order of its breaks.
 #[derive(Event, Reflect, Debug, Clone)]
 #[non_exhaustive]
 pub struct Rebreak {
@@ -136,7 +137,8 @@ pub struct Rebreak {
 }
 
 impl Rebreak {
-    /// The recorded break, of an object with the same meshes, scale, settings and plugin seed as the first.
+    /// Creates the event. `object` must have the same meshes, scale, settings and plugin seed as the object that was
+    /// recorded.
     pub fn new(object: Entity, record: BreakRecord) -> Self {
         Self { object, record }
     }

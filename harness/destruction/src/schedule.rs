@@ -1,4 +1,4 @@
-//! Where in a frame things break: in the schedule that the game has put Rapier in, just before Rapier.
+//! Schedules the plugin's systems: by default in the schedule that the game has put Rapier in, just before Rapier.
 
 use bevy::app::MainScheduleOrder;
 use bevy::asset::AssetEventSystems;
@@ -13,7 +13,7 @@ use bevy_rapier3d::prelude::PhysicsSet;
 pub struct Physics;
 
 impl Physics {
-    /// Puts the schedule in the frame, unless it is there.
+    /// Adds the schedule to the app's main schedule order, unless it is there already.
     pub fn add_to(app: &mut App) {
         let mut order = app.world_mut().resource_mut::<MainScheduleOrder>();
         if !order.labels.contains(&Self.intern()) {
@@ -22,21 +22,23 @@ impl Physics {
     }
 }
 
-/// The plugin's work, in this order, before Rapier's `PhysicsSet::SyncBackend`.
+/// The plugin's system sets. They run in this order, before Rapier's `PhysicsSet::SyncBackend`.
 #[derive(SystemSet, Debug, Clone, Copy, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum DestructionSystems {
-    /// New [`Fragile`](crate::Fragile) entities get their bodies.
+    /// Gives new [`Fragile`](crate::Fragile) entities their bodies.
     Prepare,
-    /// The last step's collisions are found, and what each [`Projectile`](crate::Projectile) will meet in the next.
+    /// Finds the last step's collisions, and what each [`Projectile`](crate::Projectile) will hit in the next step.
     FindHits,
-    /// Those hits break bodies, and then so do the events that ask for a break.
+    /// Breaks the bodies that were hit, and then carries out the events that ask for a break.
     Break,
-    /// Debris is frozen, woken or cleared, as the [`Limits`](crate::Limits) say, and spent bullets are stopped.
+    /// Freezes, wakes and removes debris as the [`Limits`](crate::Limits) say, and stops spent bullets.
     Debris,
 }
 
-/// Returns the schedule that holds Rapier's systems. Its sets cannot tell, since ordering against a set adds it too.
+/// Returns the schedule that holds Rapier's systems.
+///
+/// It looks for one of those systems, since Rapier's sets also appear in any schedule that is ordered against them.
 pub fn rapiers_schedule(world: &World) -> Option<InternedScheduleLabel> {
     let mut schedules = world.resource::<Schedules>().iter().map(|(_, schedule)| schedule);
     schedules.find(|schedule| has_system(schedule, writeback_rigid_bodies)).map(Schedule::label)
@@ -51,7 +53,7 @@ pub(crate) fn has_system<Marker>(schedule: &Schedule, system: impl IntoSystem<()
 
 type AddSystems = fn(&mut World, &mut Schedule);
 
-/// Systems that wait for start-up, by when Rapier's plugin is there whichever was added first.
+/// The systems that are added at start-up. By then Rapier's schedule is known, whichever plugin was added first.
 #[derive(Resource, Default)]
 pub(crate) struct Unscheduled {
     /// The schedule of the [`DestructionSystems`], if it is not Rapier's.

@@ -9,17 +9,17 @@ use shatterbench_fracture::{Bounds, Pane, Plane, Solid};
 pub enum Shape {
     /// A box, or a piece of one that cracked straight through.
     Pane(Arc<Pane>),
-    /// Anything else.
+    /// Any other closed shape.
     Solid(Arc<Solid>),
 }
 
-/// Returns a point of the world in the frame of a pose that has no scale.
+/// Returns a world-space point in the frame of a pose that has no scale.
 pub(crate) fn offset_from(pose: &Transform, point: Vec3) -> Vec3 {
     pose.rotation.inverse() * (point - pose.translation)
 }
 
 impl Shape {
-    /// In cubic metres.
+    /// Returns the volume, in cubic metres.
     pub fn volume(&self) -> f64 {
         match self {
             Self::Pane(pane) => pane.volume(),
@@ -27,7 +27,7 @@ impl Shape {
         }
     }
 
-    /// Its centre of mass, where a piece's `Transform` is.
+    /// Returns the centre of mass, which is where a piece's `Transform` is.
     pub fn centroid(&self) -> DVec3 {
         match self {
             Self::Pane(pane) => pane.outline().centroid().extend(0.0),
@@ -35,7 +35,7 @@ impl Shape {
         }
     }
 
-    /// A point of the world in these coordinates, given the pose of the centroid.
+    /// Converts a world-space point to the shape's coordinates, given the pose of its centroid.
     pub fn local(&self, pose: &Transform, point: Vec3) -> DVec3 {
         offset_from(pose, point).as_dvec3() + self.centroid()
     }
@@ -50,12 +50,13 @@ impl Shape {
         }
     }
 
-    /// The sides of the box round it.
+    /// Returns the size of the bounding box.
     pub(crate) fn size(&self) -> DVec3 {
         self.bounds().size()
     }
 
-    /// What it measures across.
+    /// Returns the length across the shape: the diameter of a pane's outline, or the longest side of a solid's bounding
+    /// box.
     pub fn length(&self) -> f64 {
         match self {
             Self::Pane(pane) => pane.outline().diameter(),
@@ -63,7 +64,7 @@ impl Shape {
         }
     }
 
-    /// Roughly what it covers when it lies flat.
+    /// Returns roughly the area that the shape covers when it lies flat.
     pub(crate) fn area(&self) -> f64 {
         match self {
             Self::Pane(pane) => pane.outline().area(),

@@ -4,12 +4,12 @@ use bevy::prelude::*;
 use bevy_rapier3d::plugin::context::SimulationToRenderTime;
 use bevy_rapier3d::prelude::*;
 
-/// The [`Limits`](crate::Limits) count simulated time in frames of this length.
+/// The length of the frames in which the [`Limits`](crate::Limits) count simulated time.
 const FRAME_S: f64 = 1.0 / 60.0;
-/// A sum of steps may fall this share of a frame short of a whole number of frames, by rounding.
+/// The share of a frame by which rounding may leave a sum of steps short of a whole number of frames.
 const FRAME_ROUNDING: f64 = 1e-3;
 
-/// Whether a simulated time is at least this many frames.
+/// Returns whether a simulated time is at least this many frames.
 pub(crate) fn has_lasted(time_s: f64, frames: u32) -> bool {
     time_s / FRAME_S >= f64::from(frames) - FRAME_ROUNDING
 }
@@ -17,9 +17,9 @@ pub(crate) fn has_lasted(time_s: f64, frames: u32) -> bool {
 /// What one run of Rapier's schedule simulates in one context.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Step {
-    /// It is zero in a pause, and between the steps of `TimestepMode::Interpolated`.
+    /// The simulated time. It is zero in a pause, and between the steps of `TimestepMode::Interpolated`.
     pub duration_s: f32,
-    /// How often Rapier runs its pipeline in that time.
+    /// The number of times that Rapier runs its pipeline in that time.
     pub substeps: u32,
 }
 
@@ -47,7 +47,7 @@ impl Step {
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Clock {
     pub context: Option<Entity>,
-    /// The time before the coming step.
+    /// The simulated time that has passed before the coming step.
     elapsed_s: f64,
     pub last: Step,
     pub coming: Step,
@@ -62,7 +62,7 @@ impl Clock {
         Moment { context: self.context, time_s: self.elapsed_s + f64::from(time_s) }
     }
 
-    /// The moment after this time, rounded up to whole steps, and after `extra_steps` more.
+    /// Returns the moment that is `time_s` from now, rounded up to whole steps, plus `extra_steps`.
     pub(crate) fn after(self, time_s: f32, extra_steps: f32) -> Moment {
         let step_s = self.coming.duration_s;
         // The half step keeps the moment clear of any rounding in the sum of steps.
@@ -81,7 +81,7 @@ pub(crate) struct Moment {
 /// The clock of each Rapier context. One may be paused while another runs.
 #[derive(Resource, Default)]
 pub(crate) struct Clocks {
-    /// How often Rapier's schedule has run.
+    /// The number of times that Rapier's schedule has run.
     pub runs: u32,
     default_context: Option<Entity>,
     clocks: Vec<Clock>,
@@ -107,7 +107,7 @@ impl Clocks {
         if clock.context.is_some() { clock.elapsed_s - moment.time_s } else { f64::INFINITY }
     }
 
-    /// Returns the present moment on the clock of another moment.
+    /// Returns the present moment on the clock that `moment` belongs to.
     pub(crate) fn now_beside(&self, moment: Moment) -> Moment {
         self.of_context(moment.context).now()
     }

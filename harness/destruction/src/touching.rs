@@ -1,4 +1,4 @@
-//! Which bodies touch, judged by their colliders, so that it serves every method's pieces.
+//! Finds which bodies touch. It reads only their colliders, so it works for every method's pieces.
 
 use std::sync::Arc;
 
@@ -11,14 +11,14 @@ use bevy_rapier3d::prelude::Collider;
 
 use crate::pose::world_pose;
 
-/// Pieces touch across a gap of this share of the smaller one's diagonal: hulls lie a little inside
-/// their pieces, and an artist's pieces have a margin.
+/// The widest gap across which two pieces touch, as a share of the smaller one's diagonal. Hulls lie a little inside
+/// their pieces, and an artist's pieces have a margin between them.
 const GAP_SHARE: f32 = 0.02;
 
-/// The places, in a list of pieces, of those that one of them touches.
+/// The indices of the pieces that one piece touches.
 pub(crate) type Touching = Arc<[u32]>;
 
-/// A collider's shape in a pose.
+/// A collider's shape, with its pose and its bounding box in that pose.
 #[derive(Clone)]
 pub(crate) struct Placed {
     pub shape: SharedShape,
@@ -32,7 +32,7 @@ impl Placed {
         Self { shape: collider.raw.clone(), pose, bounds: collider.raw.compute_aabb(&pose) }
     }
 
-    /// `None` if the game has despawned it.
+    /// Returns a body's collider in its present pose, or `None` if the game has despawned the body.
     pub(crate) fn of(world: &World, body: Entity) -> Option<Self> {
         Some(Self::new(world.get(body)?, &world_pose(world, body)))
     }
@@ -59,20 +59,20 @@ impl Placed {
         self.shape.project_point(&self.pose, point, true).point
     }
 
-    /// Whether a line crosses it, from the ray's origin to one length of its direction.
+    /// Returns whether the segment from the ray's origin to one length of its direction crosses the shape.
     pub(crate) fn is_crossed_by(&self, line: &Ray) -> bool {
         self.bounds.intersects_local_ray(line, 1.0) && self.shape.intersects_ray(&self.pose, line, 1.0)
     }
 }
 
-/// Returns whether two shapes are within a gap. The search stops at the first pair of parts that are, where parry
-/// would go on to find the nearest.
+/// Returns whether two shapes are within a gap of each other. The search stops at the first pair of parts that are,
+/// where parry would go on to find the nearest pair.
 fn are_within(gap: f32, first: (&dyn Shape, &Pose), second: (&dyn Shape, &Pose)) -> bool {
     let Some(parts) = first.0.as_composite_shape() else {
         if second.0.as_composite_shape().is_some() {
             return are_within(gap, second, first);
         }
-        // Parry measures no distance to a height field.
+        // Parry cannot measure the distance to a height field, so a contact query is the fallback.
         let by_contact = |_| contact(first.1, first.0, second.1, second.0, gap).is_ok_and(|it| it.is_some());
         return distance(first.1, first.0, second.1, second.0).map_or_else(by_contact, |apart| apart <= gap);
     };
@@ -86,7 +86,7 @@ fn are_within(gap: f32, first: (&dyn Shape, &Pose), second: (&dyn Shape, &Pose))
     })
 }
 
-/// By sweep and prune, along the axis in which the pieces spread most.
+/// Returns the pieces that each piece touches. It uses sweep and prune, along the axis in which the pieces spread most.
 pub(crate) fn among(pieces: &[Placed]) -> Vec<Touching> {
     let all = pieces.iter().map(|piece| piece.bounds).reduce(|all, one| all.merged(&one));
     let axis = all.map_or(0, |all| all.extents().max_position());

@@ -1,4 +1,4 @@
-//! The blows that a game says are coming.
+//! Forecasts hits from the blows that a game has announced.
 
 use bevy::prelude::*;
 
@@ -12,19 +12,19 @@ use crate::shape::offset_from;
 use crate::step::{Clocks, Moment};
 use crate::{Blast, Breakable, Strike};
 
-/// A blow is looked at this often, since what it will meet may break or move meanwhile.
+/// The interval at which a blow's forecast is refreshed, since the bodies that it will hit may break or move.
 const LOOK_EVERY_S: f64 = 0.1;
-/// Nothing is guessed for a blow that is further off than this, so that a long fuse holds no memory.
+/// The time before a blow from which its pieces are made, so that a long fuse holds no memory.
 const HORIZON_S: f64 = 2.0;
-/// A blow that is this late is no longer expected.
+/// The time by which a blow may be late before it is no longer expected.
 const GRACE_S: f64 = 0.25;
-/// The most announcements that stand at once. Further ones are left out.
+/// The most announcements that are active at once. Further ones are ignored.
 const MAX_ANNOUNCEMENTS: usize = 1024;
 
-/// Trigger it to say that a blow is coming, as when a fuse is lit or a hammer is swung. A method such as
-/// [`Predictive`](crate::Predictive) then makes the pieces ahead.
+/// Announces a coming blow. Trigger this event when a fuse is lit or a hammer is swung, and a method such as
+/// [`Predictive`](crate::Predictive) makes the pieces ahead of the blow. Other methods ignore it.
 ///
-/// It breaks nothing: trigger the blow itself when it lands. Other methods ignore it.
+/// An announcement breaks nothing: trigger the blow itself when it lands.
 #[derive(Event, Reflect, Debug, Clone, Copy)]
 pub struct Announce {
     blow: Blow,
@@ -38,13 +38,13 @@ enum Blow {
 }
 
 impl Announce {
-    /// This blast will go off after `in_s` seconds of simulated time.
+    /// Announces that a blast will go off after `in_s` seconds of simulated time.
     pub fn blast(blast: Blast, in_s: f32) -> Self {
         Self { blow: Blow::Blast(blast), in_s }
     }
 
-    /// This body will be struck after `in_s` seconds, by a [`Strike`] or by anything else. The point is where the spot
-    /// is now, and it moves with the body.
+    /// Announces that a body will be struck after `in_s` seconds, by a [`Strike`] or by anything else. `point` is the
+    /// present world-space position of the spot that will be struck. The spot then moves with the body.
     pub fn strike(body: Entity, point: Vec3, in_s: f32) -> Self {
         Self { blow: Blow::Strike(Strike::new(body, point, 0.0)), in_s }
     }
@@ -60,7 +60,7 @@ impl Announce {
 
 enum Expected {
     Blast(Blast),
-    /// A body, and the point in the frame of its centroid.
+    /// A strike on this body, at this point in the frame of its centroid.
     Strike(Entity, Vec3),
 }
 
@@ -109,7 +109,7 @@ pub(super) fn forecast(world: &mut World) {
 }
 
 impl Announcement {
-    /// Returns `None` for a strike on something that cannot break.
+    /// Starts to track an announced blow. Returns `None` for a strike on something that cannot break.
     fn of(world: &World, Announce { blow, in_s }: Announce, source: Source) -> Option<Self> {
         let (blow, clock) = match blow {
             Blow::Blast(blast) => (Expected::Blast(blast), world.resource::<Clocks>().of(None)),
@@ -122,7 +122,7 @@ impl Announcement {
         Some(Self { source, blow, due: clock.later(in_s), looked_at: None })
     }
 
-    /// Returns the hits that the blow is now expected to make, if it is time for another look.
+    /// Returns the hits that the blow is expected to make, or `None` if its forecast is not due for a refresh.
     fn look(&mut self, world: &mut World, left_s: f64) -> Option<Vec<ExpectedHit>> {
         let clocks = world.resource::<Clocks>();
         let is_fresh = self.looked_at.is_some_and(|moment| clocks.since_s(moment) < LOOK_EVERY_S);
@@ -142,7 +142,8 @@ impl Announcement {
     }
 }
 
-/// Whether a body moves so little in this time that a blast will meet it at the same point.
+/// Returns whether a body can be fractured ahead, and moves so little in this time that a blast will hit the same
+/// point.
 fn will_stay(world: &World, body: Entity, time_s: f32) -> bool {
     world.get::<Breakable>(body).filter(|it| is_guessable(it)).is_some_and(|breakable| {
         let motion = motion_of(world, body);

@@ -1,4 +1,5 @@
-//! Starts a guess for each hit that is forecast, and drops those that are no longer expected.
+//! Starts a guess, which is a fracture made ahead of its hit, for each forecast hit. Drops the guesses whose hits are
+//! no longer expected.
 
 use bevy::platform::collections::HashSet;
 use bevy::prelude::*;
@@ -11,22 +12,22 @@ use crate::record::Cracks;
 use crate::step::Moment;
 use crate::{Breakable, GuessMade, GuessWasted};
 
-// These bound the memory of pieces that may never be used. Further hits are not guessed.
+// These limits bound the memory of pieces that may never be used. Hits beyond them are not guessed.
 const MAX_GUESSES: usize = 512;
 const MAX_GUESSED_PIECES: usize = 20_000;
 
 pub(super) struct ExpectedHit {
     pub body: Entity,
-    /// The point that will be struck, where that point of the body is now.
+    /// The present world-space position of the spot on the body that will be struck.
     pub point: Vec3,
     pub due: Moment,
 }
 
-/// This step's forecasts. Each takes the place of all that its source has forecast before.
+/// This step's forecasts. Each replaces all the earlier forecasts of its source.
 #[derive(Resource, Default)]
 pub(super) struct Forecasts(pub Vec<(Source, Vec<ExpectedHit>)>);
 
-/// Whether a guess can be made for a body.
+/// Returns whether a body's pieces can be made ahead of a hit.
 pub(super) fn is_guessable(body: &Breakable) -> bool {
     body.kind.abilities.fractures_ahead && body.can_break()
 }
@@ -53,7 +54,8 @@ pub(super) fn follow_forecasts(world: &mut World) {
             }
         }
 
-        // Guesses are dropped first, so that the thread skips those that it has not begun.
+        // Old guesses are dropped before new ones are made, so that the background thread skips those that it has not
+        // begun.
         let mut is_kept = is_kept.into_iter();
         let wasted = guesses.extract_if(.., |_| is_kept.next() == Some(false));
         let wasted: Vec<GuessWasted> = wasted.map(|it| GuessWasted { body: it.body, impact: it.impact }).collect();
@@ -87,7 +89,8 @@ pub(super) fn follow_forecasts(world: &mut World) {
     made.into_iter().for_each(|event| world.trigger(event));
 }
 
-/// Runs at the end of a frame. On few cores, a job that began earlier would hold up the threads of that frame's physics.
+/// Sends new guesses to the background thread. This runs at the end of a frame, since on few cores an earlier start
+/// would hold up that frame's physics.
 pub(super) fn send_new_guesses(mut guesses: ResMut<Guesses>) {
     for guess in guesses.0.iter_mut().filter(|guess| guess.stage == Stage::New) {
         guess.job.send();

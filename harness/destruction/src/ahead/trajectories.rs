@@ -19,17 +19,17 @@ use crate::motion::Motions;
 use crate::step::{Clocks, Moment};
 use crate::{Breakable, Projectile};
 
-/// How far ahead a flight is followed.
+/// The time ahead for which a projectile's flight is forecast.
 const HORIZON_S: f32 = 0.5;
-/// A flight is searched along this many chords. Under gravity each is within 9 mm of the arc.
+/// The number of straight chords by which a flight is swept. Under gravity each is within 9 mm of the arc.
 const CHORDS: usize = 6;
-/// In slow motion or at a high frame rate, a forecast still takes no more steps than this.
+/// The most steps in one forecast, which bounds its cost in slow motion or at a high frame rate.
 const MAX_STEPS: usize = 128;
-/// A flight that goes as forecast, towards something that stands still, is looked at this often.
+/// The interval at which a forecast is refreshed, while the projectile keeps to it and its target stands still.
 const LOOK_EVERY_S: f64 = 0.1;
-/// In m/s: a projectile whose velocity is this far from the forecast's has been deflected.
+/// The difference from the forecast velocity, in m/s, at which a projectile counts as deflected.
 const DEFLECTION: f32 = 0.02;
-/// A slower projectile is lying about, and is not followed.
+/// The speed in m/s below which a projectile counts as lying about, and gets no forecast.
 const LEAST_SPEED: f32 = 0.5;
 
 /// The motion of a body on which only gravity and damping act, stepped as Rapier steps it.
@@ -39,12 +39,13 @@ struct Ballistic {
     velocity: Vec3,
     gravity: Vec3,
     damping: f32,
-    /// The share of a step's gain in speed that shows in that step's travel, which Rapier's substeps decide.
+    /// The share of a step's gain in velocity that adds to that same step's travel. It depends on Rapier's solver
+    /// substeps.
     gain_share: f32,
 }
 
 impl Ballistic {
-    /// Rapier has yet to see a body that was spawned in this frame.
+    /// Returns a body's initial state. A body spawned in this frame is unknown to Rapier, and gets no damping.
     fn of(rapier: &RapierContext, body: Entity, (position, velocity): (Vec3, Vec3), gravity: Vec3) -> Self {
         let substeps = rapier.simulation.integration_parameters.num_solver_iterations.max(1) as f32;
         let damping = rapier_body(rapier, body).map_or(0.0, |body| body.linear_damping());
@@ -57,7 +58,7 @@ impl Ballistic {
         Self { position, velocity: (self.velocity + gain) / (1.0 + self.damping * step_s), ..self }
     }
 
-    /// Returns it at the start of the coming step, and of each step after.
+    /// Returns the state at the start of the coming step, and of each step after it.
     fn flight(self, step_s: f32) -> impl Iterator<Item = Self> {
         std::iter::successors(Some(self), move |it| Some(it.stepped(step_s)))
     }
@@ -78,7 +79,7 @@ pub(super) struct Level<'w, 's> {
     motions: Motions<'w, 's>,
     owners: Owners<'w, 's>,
     breakables: Query<'w, 's, (&'static Breakable, Has<Standing>)>,
-    /// Rapier keeps a despawned collider until its next step.
+    /// The colliders that still exist. Rapier keeps a despawned collider until its next step.
     colliders: Query<'w, 's, (), With<Collider>>,
 }
 
@@ -137,13 +138,14 @@ struct Shot<'a> {
 }
 
 impl Level<'_, '_> {
-    /// A body that touches something is taken to rest or roll on it.
+    /// Returns the gravity to forecast a collider with. It is zero if the collider touches something, which it is then
+    /// assumed to rest or roll on.
     fn gravity_on(&self, rapier: &RapierContext, collider: Entity) -> Vec3 {
         let is_touching = rapier.contact_pairs_with(collider).any(|pair| pair.has_any_active_contact());
         if is_touching { Vec3::ZERO } else { self.contexts.gravity_on(collider) }
     }
 
-    /// Returns the first collider on a flight, as things stand now, and the step that reaches it.
+    /// Returns the first collider on a flight, with every collider where it is now, and the step that reaches it.
     fn first_in_the_way(&self, rapier: &RapierContext, shot: &Shot, filter: QueryFilter) -> Option<(Entity, usize)> {
         let is_in_the_way = |collider| {
             let body = self.owners.of(collider).and_then(|body| self.breakables.get(body).ok());
@@ -161,9 +163,10 @@ impl Level<'_, '_> {
         })
     }
 
-    /// Returns the body that a shot will break by a collider, the point as that body lies now, and the step of the hit.
+    /// Returns the body that the projectile will break by hitting this collider, the present position of the spot that
+    /// it will hit, and the step of the hit.
     ///
-    /// Each step near `step` is swept as it will be for real, against the collider where it will be by then.
+    /// Each step near `step` is swept as the real sweep will be, against the collider's forecast pose in that step.
     fn hit_on(
         &self,
         rapier: &RapierContext,
@@ -192,13 +195,13 @@ impl Level<'_, '_> {
             let touch = cast_shapes(&pose, Vec3::ZERO, own.shape(), &from, travel, &sphere, options).ok()??;
             Some((step, now.transform_point(touch.witness1), shot.ball.energy_j(ball.velocity, target.velocity)))
         });
-        // The coming step has been swept already.
+        // A hit in step 0 needs no forecast, since the real sweep has covered the coming step.
         let (step, point, energy_j) = touches.next()?;
         (step > 0 && point.is_finite() && breakable.gives_way_under(energy_j)).then_some((body, point, step))
     }
 }
 
-/// Returns the rotation about a vector by its length, alike on every platform.
+/// Returns the rotation about a vector by its length in radians. It uses `libm`, to be the same on every platform.
 fn turn_by(angle: Vec3) -> Quat {
     let (axis, length) = angle.normalize_and_length();
     let (sin, cos) = libm::sincosf(length / 2.0);

@@ -6,7 +6,7 @@ use crate::Piece;
 use crate::budget::guesses::{Guess, Guesses, Stage};
 use crate::step::Clocks;
 
-/// A frame may always upload this much, which takes about a third of a millisecond.
+/// The upload budget that every frame has at least. This many bytes take about a third of a millisecond.
 const LEAST_BYTES_A_FRAME: usize = 200_000;
 
 pub(super) fn upload_some(world: &mut World) {
@@ -44,7 +44,7 @@ pub(super) fn upload_some(world: &mut World) {
     });
 }
 
-/// Returns `None` while the pieces are being made.
+/// Calls `look` on a guess's pieces. Returns `None` while they are still being made.
 fn with_pieces<Seen>(guess: &Guess, look: impl FnOnce(&[Piece]) -> Seen) -> Option<Seen> {
     guess.job.peek(|made| look(made.iter().flatten().next().map_or(&[], Vec::as_slice)))
 }

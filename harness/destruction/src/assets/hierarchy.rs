@@ -1,6 +1,6 @@
-//! Suits a fragile entity's place in its hierarchy to Rapier.
+//! Adapts a fragile entity's place in its hierarchy to Rapier.
 //!
-//! Rapier writes a wrong `Transform` back to a body under a turned parent, and to one mirrored on another axis than X.
+//! Rapier writes a wrong `Transform` back to a body under a rotated parent, and to one mirrored on any axis but X.
 
 use bevy::math::DMat3;
 use bevy::prelude::*;
@@ -10,8 +10,9 @@ use crate::motion::Carried;
 use crate::pose::{global_transform, world_pose};
 use crate::{Fragile, level};
 
-/// A body that Rapier would misplace leaves its parent if it is dynamic. Any other loses its `RigidBody`, since a
-/// collider with no body follows its parent, unless a joint needs that body.
+/// Keeps Rapier from misplacing an entity. A dynamic body that Rapier would misplace leaves its parent. A fixed or
+/// misplaced kinematic body under a parent loses its `RigidBody`, so that its collider follows the parent, unless a
+/// joint needs that body.
 pub(super) fn suit_to_rapier(world: &mut World, entity: Entity) {
     let body_type = world.get::<RigidBody>(entity).copied().unwrap_or(RigidBody::Fixed);
     let has_parent = world.get::<ChildOf>(entity).is_some();
@@ -47,7 +48,7 @@ fn is_jointed(world: &mut World, entity: Entity) -> bool {
     world.query::<Joints>().iter(world).flat_map(ends_of).any(|end| end == entity)
 }
 
-/// Gives a prop its body back when a joint comes to need it.
+/// Gives a prop its `RigidBody` back when a joint is attached to it.
 pub(super) fn restore_jointed_body(
     inserted: On<Insert, (ImpulseJoint, MultibodyJoint)>,
     joints: Query<Joints>,
@@ -55,14 +56,14 @@ pub(super) fn restore_jointed_body(
     mut commands: Commands,
 ) {
     for end in joints.get(inserted.entity).into_iter().flat_map(ends_of).filter(|end| bodiless.contains(*end)) {
-        // Rapier puts a collider on a body only when it makes the collider.
+        // Rapier attaches a collider to a body only when it creates the collider, so the handle is removed.
         commands.entity(end).try_insert(RigidBody::Fixed).try_remove::<(Carried, RapierColliderHandle)>();
     }
 }
 
-/// Returns what takes the entity's own coordinates to those of its collider, which has no scale.
+/// Returns the matrix from the entity's own coordinates to those of its collider, which has no scale.
 ///
-/// Unless a parent shears it, this has no rounding from its pose, so instances of a prop get the very same solid.
+/// Unless a parent shears the entity, its pose adds no rounding, so instances of a prop get exactly the same solid.
 pub(super) fn scaling_of(world: &World, entity: Entity) -> DMat3 {
     let scale_of = |entity| own_transform(world, entity).scale.as_dvec3();
     if ancestors(world, entity).map(scale_of).any(|scale| scale.abs().max_element() != scale.abs().min_element()) {

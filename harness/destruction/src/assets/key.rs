@@ -1,4 +1,4 @@
-//! What decides whether two fragile entities can share a prepared prop.
+//! The key by which fragile entities share a prepared prop.
 
 use bevy::math::DMat3;
 use bevy::prelude::*;
@@ -9,13 +9,13 @@ use super::meshes::{Part, parts_of};
 use crate::components::fragile::Form;
 use crate::{AnyMaterial, Breakable, Fragile, Support};
 
-/// Parents' scales that cancel may leave this much by rounding.
+/// The rounding error that is allowed when the scales of an entity's ancestors cancel.
 const SCALE_ROUNDING: f64 = 1e-5;
 
 #[derive(Clone, PartialEq)]
 pub(super) struct Key {
     pub settings: Fragile,
-    /// The meshes that it is made of, if it brings its own.
+    /// The meshes that the entity is made of, if it brings its own.
     pub parts: Vec<Part>,
     /// The entity's own material, if the plugin gives it its mesh and it has no palette.
     pub material: Option<AnyMaterial>,
@@ -42,7 +42,7 @@ impl Key {
         if has_support && !is_fixed {
             return Err("it has `Support`, which is for a fixed body; remove it, or the `RigidBody`".into());
         }
-        // That setting is the object's own, and is no reason to prepare twice.
+        // `breaks_on_collision` is kept for each object, so a difference in it must not prepare the prop twice.
         let settings = fragile.clone().with_breaks_on_collision(true);
         Ok(Some((Self { settings, parts, material, is_fixed, has_support }, drawn_by)))
     }

@@ -13,7 +13,7 @@ use crate::{AnyMaterial, Fragile, SurfaceMaterial};
 pub(super) struct Part {
     pub mesh: AssetId<Mesh>,
     material: AnyMaterial,
-    /// Takes the mesh into the frame of the object's collider. In `f64` it rounds alike on every platform.
+    /// The transform from the mesh to the frame of the object's collider. In `f64` it rounds alike on every platform.
     placement: DAffine3,
 }
 
@@ -81,7 +81,7 @@ pub(super) fn triangles_in(mesh: &Mesh) -> usize {
     indices.or_else(|| Some(mesh.try_attribute(Mesh::ATTRIBUTE_POSITION).ok()?.len())).unwrap_or(0) / 3
 }
 
-/// Returns the solid that the parts enclose, and the materials that its surfaces are numbered by.
+/// Returns the solid that the parts enclose, and the materials that its surfaces index.
 pub(super) fn solid_of(
     name: &str,
     parts: &[Part],
@@ -105,8 +105,8 @@ pub(super) fn solid_of(
     Ok((solid, materials.into_iter().map(SurfaceMaterial::new).collect()))
 }
 
-/// The material and the UV in the middle of the largest triangle. Cut faces get that one texel, since a prop's texture
-/// is often an atlas.
+/// Returns the material and the UV at the middle of the solid's largest triangle. Cut faces get that one texel, since a
+/// prop's texture is often an atlas.
 pub(super) fn commonest_spot(solid: &Solid) -> (usize, DVec2) {
     let surfaces = solid.surfaces();
     let spots =
@@ -137,7 +137,7 @@ fn surface_of(mesh: &Mesh, placement: DAffine3) -> Result<Surface, String> {
         Some(indices) => indices.iter().map(|index| index as u32).collect(),
         None => (0..positions.len() as u32).collect(),
     };
-    // A mirror turns faces inside out.
+    // A mirroring transform turns faces inside out, so their winding is reversed.
     let handedness = placement.matrix3.determinant().signum() as f32;
     let wound = |&[a, b, c]: &[u32; 3]| if handedness < 0.0 { [a, c, b] } else { [a, b, c] };
     let mut surface = Surface::new(

@@ -29,7 +29,7 @@ pub(crate) fn add_to(app: &mut App, seed: u64) {
     });
 }
 
-/// The entity keeps its collider and its meshes.
+/// Removes `Breakable` from an entity that has lost `Fragile`. The entity keeps its collider and its meshes.
 fn make_unbreakable(removed: On<Remove, Fragile>, mut commands: Commands) {
     let is_despawned = removed.trigger().new_archetype.is_none();
     if is_despawned {
@@ -42,8 +42,8 @@ fn make_unbreakable(removed: On<Remove, Fragile>, mut commands: Commands) {
     });
 }
 
-/// Spawns a [`StandIn`](crate::StandIn) at the origin for every pipeline that the pieces of the props so far can come
-/// to need, and makes room for their meshes. Call it behind a loading screen, after [`make_breakable`].
+/// Spawns a [`StandIn`](crate::StandIn) at the origin for every render pipeline that the pieces of the prepared props
+/// can need, and reserves buffer space for their meshes. Call it behind a loading screen, after [`make_breakable`].
 pub fn spawn_stand_ins(world: &mut World) {
     let mut pipelines = Pipelines::default();
     world.resource::<Assets<PreparedProp>>().iter().for_each(|(_, it)| pipelines.extend(&it.prop.pipelines));

@@ -1,4 +1,4 @@
-//! What entities with equal settings share, as a game's instances do. It is made on any thread.
+//! Builds the data that entities with equal settings share, as a game's instances do. This can run on any thread.
 
 use std::sync::Arc;
 
@@ -14,9 +14,10 @@ use crate::rapier::tolerances::thickness_of;
 use crate::render::ready_to_draw;
 use crate::{Breakable, DestructionError, Fragile, Method, Methods, Palette, Prop, Shape, Support, colliders};
 
-/// A prop with no more triangles than a few boxes takes well under a millisecond, so it is prepared in the frame.
+/// The most triangles in a prop that is prepared within the frame. That is a few boxes, and takes well under a
+/// millisecond.
 const QUICK_TRIANGLES: usize = 64;
-/// The same holds for this many pre-fractured pieces.
+/// The most pre-fractured pieces in a prop that is prepared within the frame.
 const QUICK_PIECES: u64 = 100;
 
 /// A prop's mended solid, its collider, and what its method has prepared. It is freed with the last entity or piece that
@@ -24,14 +25,14 @@ const QUICK_PIECES: u64 = 100;
 #[derive(Asset, TypePath)]
 pub struct PreparedProp {
     pub(super) key: Key,
-    /// Whether one of its meshes has changed, so that no further entity may use it.
+    /// Whether one of the prop's meshes has changed, so that no further entity may use it.
     pub(super) is_stale: bool,
-    /// An object of this kind, with no entity.
+    /// The `Breakable` that each instance is copied from. It names no entity.
     pub(super) template: Breakable,
     pub(super) prop: Prop,
 }
 
-/// All that it takes to prepare a prop.
+/// Everything that is needed to prepare a prop without access to the world.
 pub(super) struct Order {
     key: Key,
     name: String,
@@ -157,7 +158,7 @@ impl Order {
     }
 }
 
-/// Returns the place of the method that these settings name.
+/// Returns the index of the method that these settings name, or an error if that method cannot break their shape.
 fn choose_method(Methods(methods): &Methods, settings: &Fragile) -> Result<usize, String> {
     let named = |name: &String| {
         let place = methods.iter().position(|method| method.name() == name);

@@ -69,7 +69,7 @@ pub(super) fn prepare_in_background(world: &mut World) {
 }
 
 fn prepare(world: &mut World, waits: bool) {
-    // These handles keep the finished props until their users have them.
+    // These handles keep the finished props alive until their entities hold handles of their own.
     let mut finished = Vec::new();
     for mut preparing in std::mem::take(&mut world.resource_mut::<Unprepared>().jobs) {
         if waits || preparing.job.is_done() {
@@ -87,7 +87,7 @@ fn prepare(world: &mut World, waits: bool) {
     }
 }
 
-/// Makes an asset of a job's result, and puts the job's users in line for it.
+/// Makes an asset of a job's result, and queues the entities that were waiting for it.
 fn finish(world: &mut World, Preparing { job, users, .. }: Preparing) -> Option<Handle<PreparedProp>> {
     let object = name_of(world, users[0]);
     match job.finish().unwrap_or_else(|cause| Err(DestructionError::Method { object, cause })) {
@@ -147,7 +147,8 @@ fn prepare_entity(world: &mut World, entity: Entity, waits: bool) -> Result<(), 
     Ok(())
 }
 
-/// An entity that has been breakable before keeps its place, its id and its support.
+/// Gives an entity the prepared prop's collider, meshes and `Breakable`. An entity that has been breakable before keeps
+/// its position, its id and its support.
 fn give_body(
     world: &mut World,
     entity: Entity,
@@ -174,7 +175,7 @@ fn give_body(
     prop.put_on(world, entity);
     BodyIds::give_unless_there(world, entity);
     if world.get::<ChildOf>(entity).is_some() {
-        // Rapier's own propagation passes over a hierarchy that was at rest in the last frame.
+        // Rapier's own transform propagation skips a hierarchy that was at rest in the last frame.
         let pose = global_transform(world, entity);
         world.entity_mut(entity).insert(pose);
         if world.get::<RigidBody>(entity).is_none() {

@@ -20,7 +20,8 @@ pub(super) fn note_modified_meshes(
             modified.push(id);
         }
     }
-    // A job that has read the old mesh ends first, so that a mesh which changes in every frame still gives a prop.
+    // A job that is reading the old mesh is left to finish, so that a mesh which changes in every frame still gives a
+    // prop.
     let due: Vec<AssetId<Mesh>> = modified.extract_if(.., |mesh| !unprepared.is_reading(*mesh)).collect();
     if due.is_empty() {
         return;

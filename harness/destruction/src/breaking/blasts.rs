@@ -23,34 +23,35 @@ use crate::record::Cracks;
 use crate::touching::Placed;
 use crate::{Blast, BodyId, Breakable, Frozen, Limits, Withstood, structure};
 
-/// One wave of shared fractures looks at this many bodies, so that many waves do not take quadratic time.
+/// The most bodies that are considered for one wave of parallel fractures, so that many waves do not take quadratic
+/// time.
 const BODIES_A_WAVE: usize = 256;
 
-/// What would reach a collider if nothing shielded it.
+/// The blast energy that would reach one collider if nothing shielded it.
 struct Arrival {
     body: Entity,
     object: Entity,
     placed: Placed,
     energy_j: f32,
     point: Vec3,
-    /// Its body's mass, if that can be thrown.
+    /// The mass of the collider's body, if the blast can throw that body.
     mass_kg: Option<f32>,
 }
 
 type Exposed = (Entity, &'static Collider, Option<&'static Breakable>, Option<&'static RigidBody>, Has<Frozen>);
 
-/// Returns the colliders in reach that a blast can break or throw, by body.
+/// Returns the colliders in reach that a blast can break or throw, sorted by body.
 fn survey(In(blast): In<Blast>, world: &World, contexts: Contexts, colliders: Query<Exposed, Solid>) -> Vec<Arrival> {
     let mut arrivals = Vec::new();
     for (entity, collider, breakable, body_type, is_frozen) in &colliders {
         let pose = world_pose(world, entity);
         let Some((energy_j, point)) = blast.arrival_at(collider, &pose) else { continue };
-        // Rapier has yet to hear of a piece that was made in this frame.
+        // A breakable's mass comes from its shape, since Rapier does not yet know a piece that was made in this frame.
         let (body, mass_kg) = match breakable {
             Some(it) => {
                 (entity, (is_frozen || body_type == Some(&RigidBody::Dynamic)).then(|| it.mass_kg(it.shape.volume())))
             }
-            // A breakable's own collider stands for those of its descendants.
+            // A breakable's descendant colliders are skipped, since its own collider represents them.
             None if Owners::in_world(world, entity).is_some_and(|owner| owner != entity) => continue,
             None => contexts.of(entity).map_or((entity, None), |rapier| {
                 let body = body_of(&rapier, entity);
@@ -80,7 +81,8 @@ fn arriving_j(world: &World, shields: &Shields, colliders: &[Arrival]) -> f32 {
     colliders.iter().map(|it| it.energy_j * shields.exposure(it.object, &it.placed, it.point, is_piece)).sum()
 }
 
-/// Returns the share of a blast that a body lets through if it breaks behind these shields, or `None` if it holds.
+/// Returns the share of the blast that a body lets through once broken, or `None` if too little gets past the shields
+/// to break it.
 fn passing_if_broken(world: &World, shields: &Shields, colliders: &[Arrival]) -> Option<f32> {
     let unshielded_j = colliders.iter().map(|it| it.energy_j).sum();
     let body =
@@ -89,9 +91,9 @@ fn passing_if_broken(world: &World, shields: &Shields, colliders: &[Arrival]) ->
     (energy_j > 0.0 && body.gives_way_under(energy_j)).then(|| 1.0 - body.energy_to_break_j() / energy_j)
 }
 
-/// Returns the bodies that a blast would break if it went off now, each with the point at which it would.
+/// Returns the bodies that a blast would break if it went off now, each with its point of impact.
 ///
-/// No piece is taken to stay standing and shield what is behind it, so the list errs on the long side.
+/// Broken bodies are assumed to leave no pieces standing as shields, so the list may be too long.
 pub(crate) fn foresee(world: &mut World, blast: Blast) -> Vec<(Entity, Vec3)> {
     let arrivals = world.run_system_cached_with(survey, blast).unwrap_or_default();
     let mut shields = Shields::round(world, blast);
@@ -103,8 +105,8 @@ pub(crate) fn foresee(world: &mut World, blast: Blast) -> Vec<(Entity, Vec3)> {
     broken.collect()
 }
 
-/// Makes the pieces of those of these bodies that the blast already gets to, and returns them. Each is sure to break,
-/// since a breach only ever lets more through.
+/// Fractures in parallel those of these bodies that the blast can already break, and returns them. Each is sure to
+/// break, since later breaks only let more energy through.
 fn fracture_exposed(world: &mut World, bodies: &[&[Arrival]]) -> Vec<Entity> {
     let Shared(shared) = world.resource();
     let is_exposed = |colliders: &&&[Arrival]| {
@@ -117,7 +119,7 @@ fn fracture_exposed(world: &mut World, bodies: &[&[Arrival]]) -> Vec<Entity> {
     entities
 }
 
-/// Whether this body's break should begin a wave of fractures that threads share.
+/// Returns whether this body's break should begin a wave of parallel fractures.
 fn starts_wave(world: &World, body: Entity) -> bool {
     let is_guessed = || world.resource::<Guesses>().0.iter().any(|guess| guess.body == body && guess.job.is_done());
     world.get::<Breakable>(body).is_some_and(|it| it.kind.abilities.fractures_at_hit)
@@ -126,7 +128,8 @@ fn starts_wave(world: &World, body: Entity) -> bool {
         && !is_guessed()
 }
 
-/// Works outwards, so that a wall has broken or held before the blast gets to what is behind it.
+/// Breaks and throws what a blast reaches. It works outwards, so that a wall has broken or held before the blast gets
+/// to what is behind it.
 pub(super) fn set_off(world: &mut World, blast: Blast) {
     let arrivals = world.run_system_cached_with(survey, blast).unwrap_or_default();
     let shields = Shields::round(world, blast);
@@ -167,6 +170,7 @@ pub(super) fn set_off(world: &mut World, blast: Blast) {
     world.remove_resource::<Shields>();
 }
 
+/// Lets a share of the blast through a broken body, except where its pieces still stand.
 fn breach(world: &mut World, body: Entity, share: f32) {
     let pieces = world.resource::<LeftStanding>().0.get(&body).into_iter().flatten();
     let standing = pieces.filter(|piece| world.get::<Standing>(**piece).is_some());
@@ -175,7 +179,7 @@ fn breach(world: &mut World, body: Entity, share: f32) {
 }
 
 fn throw(world: &mut World, body: Entity, mass_kg: f32, force: Force) {
-    // An observer of an earlier break may have despawned it.
+    // An observer of an earlier break may have despawned the body.
     if world.get_entity(body).is_err() {
         return;
     }

@@ -9,9 +9,9 @@ use crate::pose::world_pose;
 use crate::touching::Placed;
 use crate::{Blast, structure};
 
-/// Frees each of these pieces of one object that gets its share of the blast, past whatever shields it.
+/// Knocks out each of these pieces of one object that receives enough of the blast, after shielding.
 pub(super) fn blow_out(world: &mut World, object: Entity, pieces: &[Entity], blast: Blast, point: Vec3) {
-    // A break that was put off, or sent from another app, comes after its blast.
+    // A deferred break, or one sent from another app, comes after its blast, so the shields have to be found again.
     let afterwards = (!world.contains_resource::<Shields>()).then(|| Shields::round(world, blast));
     let shields = afterwards.as_ref().unwrap_or_else(|| world.resource());
     let blown = pieces.iter().filter_map(|&piece| {

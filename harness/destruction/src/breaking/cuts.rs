@@ -44,7 +44,7 @@ pub(super) fn cut(world: &mut World, bodies: &mut Bodies, cut: Cut) -> Result<()
     }
     fracture_together(world, crossed.iter().map(|(parent, record, _)| (parent.clone(), record.clone())).collect());
     for (parent, record, cause) in crossed {
-        // An observer of an earlier break may have despawned it.
+        // An observer of an earlier break may have despawned the body.
         if world.get_entity(parent.entity).is_err() {
             continue;
         }
@@ -54,7 +54,7 @@ pub(super) fn cut(world: &mut World, bodies: &mut Bodies, cut: Cut) -> Result<()
         let _span = parent.enter_span();
         parent.break_now(world, (record, None), cause, None)?;
     }
-    // The plane also parts bonds between pieces that it does not cut.
+    // The plane also severs the bonds between pieces that it does not cut.
     let cause = Cause::new(through, force, cut.by);
     structure::damage(world, cut.object, cause);
     structure::settle(world, Some(cause));

@@ -1,7 +1,7 @@
 //! Takes a projectile or a hitscan round through the objects on its path.
 //!
-//! A round never turns in an object, and what it spends there depends on the matter in its way and not on the pieces.
-//! So it goes to the same place under every method.
+//! A round never changes direction in an object. The energy that it loses there depends on the depth of material in its
+//! way, and not on the pieces. So it goes to the same place under every method.
 
 use bevy::prelude::*;
 use bevy_rapier3d::prelude::*;
@@ -21,17 +21,18 @@ use crate::step::Clocks;
 use crate::touching::Placed;
 use crate::{BodyId, Breakable, Hit, Projectile, Withstood, structure};
 
-/// A ball passes through pieces for this many steps more than it needs, for the step up to the hit.
+/// The steps that are added to a ball's time for passing through pieces, to cover the step that leads up to the hit.
 const EXTRA_PASSING_STEPS: f32 = 2.0;
 
-/// A projectile or a hitscan round on its way.
+/// A projectile or a hitscan round in flight.
 struct Round {
-    /// The entity that events name.
+    /// The entity that events name as the striker.
     by: Option<Entity>,
     ball: Projectile,
     velocity: Vec3,
 }
 
+/// Applies a round's contacts in order, until it is stopped or its step ends.
 pub(super) fn fly(world: &mut World, Flight { flier, length_m, velocity, contacts }: &Flight) {
     let (by, ball) = match flier {
         Flier::Body(body) => (Some(*body), world.get::<Projectile>(*body).cloned()),
@@ -39,7 +40,7 @@ pub(super) fn fly(world: &mut World, Flight { flier, length_m, velocity, contact
     };
     let Some(ball) = ball else { return };
     let mut round = Round { by, ball, velocity: *velocity };
-    // Distances are shares of the path, times are shares of the step, and speeds are shares of the first.
+    // Distances are shares of the path, times are shares of the step, and speeds are shares of the initial speed.
     let (mut distance, mut time, mut speed, mut is_stopped) = (0.0, 0.0, 1.0, false);
     for contact in contacts {
         let arrival = time + (contact.share - distance) / speed;
@@ -62,7 +63,8 @@ pub(super) fn fly(world: &mut World, Flight { flier, length_m, velocity, contact
             world.entity_mut(body).insert(round.ball);
             if round.velocity != *velocity {
                 set_motion(world, body, Velocity { linear: round.velocity, ..motion_of(world, body) });
-                // Rapier moves it at its new speed for the whole step, so it starts ahead by what it would lose.
+                // Rapier moves the ball at its reduced speed for the whole step, so it is moved ahead by the distance
+                // that it would lose.
                 shift(world, body, velocity.normalize_or_zero() * *length_m * (distance - speed * time).max(0.0));
             }
         }
@@ -75,7 +77,8 @@ pub(super) fn fly(world: &mut World, Flight { flier, length_m, velocity, contact
     }
 }
 
-/// If an earlier blow of this step has broken a contact's body, returns the contact with the piece that stands there now.
+/// Returns a contact with the standing piece that has replaced the contact's body, if an earlier blow of this step has
+/// broken that body.
 fn standing_in_place_of(world: &World, contact: &Contact, radius: f32) -> Option<Contact> {
     let LeftStanding(successors) = world.resource();
     let (mut pieces, mut nearest) = (successors.get(&contact.body)?.clone(), None);
@@ -94,7 +97,7 @@ fn standing_in_place_of(world: &World, contact: &Contact, radius: f32) -> Option
 }
 
 impl Round {
-    /// Deals the round's blow. Returns whether it has gone into the object.
+    /// Applies the round's blow at a contact. Returns whether the round has entered the object.
     fn reach(&mut self, world: &mut World, contact: &Contact) -> bool {
         let &Contact { body, point, ref breakable, .. } = contact;
         let (object, theirs) = (breakable.object(), motion_of(world, body).linear);
@@ -103,7 +106,7 @@ impl Round {
             (world.get::<Breakable>(body).is_some(), world.get::<BreakPending>(body).is_some());
         let harm = match world.get::<Breakable>(body) {
             Some(now) if !is_pending => Harm::to(now, world.get::<Standing>(body).is_some(), energy_j),
-            // An earlier blow of this step has broken it.
+            // An earlier blow has broken the body, or its break is pending.
             _ => {
                 let is_open = self.ball.is_bullet() || !world.resource::<LeftStanding>().0.contains_key(&body);
                 contact.harm.filter(|_| is_open && breakable.gives_way_under(energy_j)).map(|_| Harm::Loosens)
@@ -131,7 +134,8 @@ impl Round {
         true
     }
 
-    /// Slows the round by what an object takes from it, and lets it pass that object. Returns its blow.
+    /// Slows the round by the energy that an object absorbs, and lets it pass through that object. Returns the round's
+    /// blow.
     fn spend(&mut self, world: &World, contact: &Contact, harm: Harm, theirs: Vec3) -> Blow {
         let (ball, body, approach) = (&self.ball, &contact.breakable, self.velocity - theirs);
         let rotation = centroid_pose(world, contact.body).rotation;

@@ -1,4 +1,4 @@
-//! Deals with the collisions that were found: they break a body, loosen it, or are withstood.
+//! Applies collisions: each one breaks a body, loosens it, or is withstood.
 
 use bevy::prelude::*;
 use bevy_rapier3d::prelude::*;
@@ -11,11 +11,12 @@ use crate::impact::queue::Collision;
 use crate::motion::{motion_of, set_motion};
 use crate::{Breakable, Withstood, structure};
 
-/// A body that gives way is not stopped as a whole one is. Its pieces have this share of its velocity before the
-/// collision, and the rest of its velocity after.
+/// The share of a broken body's velocity that is taken from before the collision. Rapier has stopped it as if it had
+/// stayed whole.
 const FOLLOW_THROUGH: f32 = 0.3;
 
-/// The same for what broke it, unless that is breakable too. Rapier has stopped it as a whole object would.
+/// The share of an unbreakable striker's velocity that is taken from before the collision. Rapier has stopped it as if
+/// its target had stayed whole.
 const GOING_THROUGH: f32 = 0.7;
 
 pub(super) fn collide(world: &mut World, Collision { body, other, point, energy_j }: Collision) {
@@ -34,6 +35,7 @@ pub(super) fn collide(world: &mut World, Collision { body, other, point, energy_
     strike(world, body, cause);
 }
 
+/// Moves a dynamic body's velocity back by this share towards its value before the last step.
 fn take_back_bounce(world: &mut World, body: Entity, share: f32) {
     if world.get(body) == Some(&RigidBody::Dynamic) {
         let (before, mut motion) = (world.resource::<PreviousMotion>().velocity_of(body), motion_of(world, body));
@@ -42,7 +44,7 @@ fn take_back_bounce(world: &mut World, body: Entity, share: f32) {
     }
 }
 
-/// Lets a blow that was too weak add to a body's damage, and says so.
+/// Adds a blow that was too weak to the body's damage, and triggers [`Withstood`].
 pub(super) fn withstand(world: &mut World, blow: Withstood) {
     if world.get::<Breakable>(blow.body).is_some_and(|body| body.is_damaged_by(blow.energy_j)) {
         world.get_mut::<Breakable>(blow.body).into_iter().for_each(|mut body| body.damage_j += blow.energy_j);

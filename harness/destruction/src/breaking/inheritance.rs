@@ -1,4 +1,4 @@
-//! What pieces take over from the entity that broke.
+//! Copies components from the entity that broke to its pieces.
 
 use bevy::ecs::bundle::NoBundleEffect;
 use bevy::prelude::*;
@@ -7,13 +7,14 @@ use bevy_rapier3d::prelude::*;
 use crate::components::body::Spraying;
 use crate::level::{self, HiddenWithLevel};
 
-/// Returns the collision groups of an entity's pieces. Those that the plugin gave a piece are not for its pieces.
+/// Returns the collision groups that an entity's pieces inherit. The temporary groups of a [`Spraying`] piece are not
+/// inherited.
 pub(super) fn groups_of(parent: EntityRef) -> Option<CollisionGroups> {
     let is_spray = |groups: &CollisionGroups| parent.get::<Spraying>().is_some_and(|it| it.groups == *groups);
     parent.get().copied().filter(|groups| *groups != CollisionGroups::default() && !is_spray(groups))
 }
 
-/// Gives every piece its parent's level, visibility, Rapier context and ways of colliding and falling.
+/// Gives every piece its parent's level, visibility, Rapier context, interpolation, groups and gravity scale.
 pub(super) fn pass_to_all(world: &mut World, parent: Entity, pieces: &[Entity]) {
     if pieces.is_empty() {
         return;
@@ -33,7 +34,7 @@ pub(super) fn pass_to_all(world: &mut World, parent: Entity, pieces: &[Entity]) 
     copy::<SolverGroups>(world, parent, pieces);
 }
 
-/// Lets the rest of a partial fracture go on moving as the whole did: a chipped door is as damped as before.
+/// Makes the remainder of a partial fracture move as the whole did: a chipped door is as damped as before.
 pub(super) fn pass_to_rest(world: &mut World, parent: Entity, rest: Entity) {
     copy::<Damping>(world, parent, &[rest]);
     copy::<LockedAxes>(world, parent, &[rest]);

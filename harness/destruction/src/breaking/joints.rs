@@ -18,7 +18,8 @@ impl Joints {
     }
 }
 
-/// One of Rapier's two components for a joint. Its first end is on `parent`, and its second on its own entity's body.
+/// Either of Rapier's two joint components. A joint's first end is on its `parent`, and its second on its own entity's
+/// body.
 trait Joint: Component<Mutability = Mutable> + Copy {
     type Handle: Component;
     fn parts(&mut self) -> (&mut Entity, &mut GenericJoint);
@@ -70,7 +71,7 @@ fn pass_on_kind<Kind: Joint>(
         let anchor = if is_first_end { frames.local_anchor1() } else { frames.local_anchor2() };
         let anchor = world_pose(world, body).transform_point(anchor);
         let Some(piece) = nearest(world, pieces, anchor) else { continue };
-        // A piece is turned as its parent was, so only the anchor moves.
+        // A piece has the rotation of the body that broke, so only the anchor's position changes.
         let anchor = world_pose(world, piece).compute_affine().inverse().transform_point3(anchor);
         if is_first_end {
             *parent = piece;

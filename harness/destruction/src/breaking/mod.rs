@@ -1,4 +1,4 @@
-//! The one exclusive system of a step: it takes the queued hits and requests, and swaps bodies for their pieces.
+//! The exclusive system that takes each step's queued hits and requests, and swaps bodies for their pieces.
 
 pub(crate) mod blasts;
 mod blowout;
@@ -61,7 +61,8 @@ pub(crate) fn break_bodies(world: &mut World, bodies: &mut cuts::Bodies) {
     world.resource_mut::<parent::Shared>().0.clear();
 }
 
-/// Makes the pieces for the hits that are sure to break something. A round may never reach its second contact.
+/// Fractures in parallel the hits that are sure to break something. Only a round's first contact counts, since it may
+/// never reach its second.
 fn fracture_hits(world: &mut World, collisions: &[Collision], flights: &[Flight]) {
     let breaks = |it: &&Collision| {
         world.get::<Breakable>(it.body).is_some_and(|body| body.can_break() && body.gives_way_under(it.energy_j))

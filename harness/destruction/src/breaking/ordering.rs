@@ -23,7 +23,8 @@ pub(super) fn strike(world: &mut World, body: Entity, cause: Cause) {
     crack(world, body, cause, Cracks::Pattern);
 }
 
-/// Returns the break that [`crack`] is about to make at a point, unless the limits may put it off.
+/// Returns the body and the record of the break that [`crack`] would make at a point. Returns `None` if the limits may
+/// defer breaks.
 pub(super) fn break_at(world: &World, body: Entity, point: Vec3, cracks: Cracks) -> Option<(Parent, BreakRecord)> {
     if world.resource::<Limits>().defers_breaks() {
         return None;
@@ -33,6 +34,7 @@ pub(super) fn break_at(world: &World, body: Entity, point: Vec3, cracks: Cracks)
     Some((parent, record))
 }
 
+/// Breaks a body at once, or queues the break if the limits defer it.
 pub(super) fn crack(world: &mut World, body: Entity, cause: Cause, cracks: Cracks) {
     let Some(parent) = Parent::of(world, body).filter(|_| world.get::<BreakPending>(body).is_none()) else { return };
     if !runaway::admit(world, &parent.breakable, parent.breakable.piece_count()) {
@@ -41,7 +43,7 @@ pub(super) fn crack(world: &mut World, body: Entity, cause: Cause, cracks: Crack
     let _span = parent.enter_span();
     let (mut record, limits) = (parent.record_of(cause, cracks), *world.resource::<Limits>());
     let guess = world.resource_mut::<Guesses>().take_serving(parent.body(), &record);
-    // The record has to give the same pieces again, so it holds the point that they were made for.
+    // The record has to reproduce the guessed pieces, so it holds the point that they were made for.
     record.offset = guess.as_ref().map_or(record.offset, |guess| guess.offset);
     let (was_guessed, job) = (guess.is_some(), guess.map(|guess| guess.job));
     if limits.breaks_per_frame.is_none() && (was_guessed || !limits.defers_breaks()) {
@@ -88,7 +90,7 @@ pub(super) fn apply_due_breaks(world: &mut World) {
     }
 }
 
-/// Applies an object's waiting breaks now, for a request that needs their pieces.
+/// Applies an object's waiting breaks at once, for a request that needs their pieces.
 pub(super) fn hurry(world: &mut World, object: Entity) {
     let queue = &mut world.resource_mut::<WaitingBreaks>().into_inner().0;
     let own: std::collections::VecDeque<Waiting>;
@@ -101,7 +103,7 @@ pub(super) fn hurry(world: &mut World, object: Entity) {
 
 fn apply(world: &mut World, waiting: Waiting) -> Result<(), DestructionError> {
     let Waiting { body, record, cause, hit_at, job, was_standing, .. } = waiting;
-    // The game may have despawned it meanwhile, or made it unbreakable.
+    // The game may have despawned the body meanwhile, or made it unbreakable.
     let outcome = Parent::of(world, body).map_or(Ok(()), |parent| {
         let _span = parent.enter_span();
         let clocks = world.resource::<Clocks>();

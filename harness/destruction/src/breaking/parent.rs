@@ -25,32 +25,33 @@ use crate::{
     Blast, BodyId, BreakRecord, Breakable, Broke, DestructionError, Frozen, Methods, Particle, Piece, method, structure,
 };
 
-/// A piece of a partial fracture is a chip if its centroid is within this many radii of the hit. Any other was cut off.
+/// The distance from the hit, in multiples of `radius`, within which a piece of a partial fracture is a chip. A piece
+/// whose centroid is farther away has only been cut off.
 const CHIP_RADII: f64 = 1.5;
 
 /// The bodies that have broken in this step and left pieces standing, with those pieces.
 #[derive(Resource, Default)]
 pub(super) struct LeftStanding(pub EntityHashMap<Vec<Entity>>);
 
-/// The fractures that threads have shared in this step, by the body that each is to replace.
+/// The fractures that have been run in parallel in this step, by the body that each is to replace.
 #[derive(Resource, Default)]
 pub(super) struct Shared(pub EntityHashMap<(BreakRecord, Fracture)>);
 
-/// A body that is about to be replaced.
+/// A snapshot of a body that is about to be replaced by its pieces.
 #[derive(Clone)]
 pub(crate) struct Parent {
     pub entity: Entity,
     id: BodyId,
-    /// `None` if it has no body of its own, and follows its parent.
+    /// The body's type. It is `None` if the entity has no `RigidBody`, and follows its parent entity.
     body_type: Option<RigidBody>,
     pub breakable: Breakable,
-    /// The pose of its centroid.
+    /// The pose of the body's centroid.
     pub pose: Transform,
     motion: Velocity,
 }
 
 impl Parent {
-    /// Returns `None` if the entity is not breakable, or is gone.
+    /// Takes a snapshot of an entity. Returns `None` if it is not breakable, or is gone.
     pub(crate) fn of(world: &World, entity: Entity) -> Option<Self> {
         let body = world.get_entity(entity).ok()?;
         Some(Self {
@@ -67,7 +68,7 @@ impl Parent {
         (self.entity, &self.breakable)
     }
 
-    /// Returns the break that a cause makes of it, with the seed that this body has in this app.
+    /// Returns the record of this body's break by a cause. The seed is a hash of the plugin's seed and the body's id.
     pub(super) fn record_of(&self, cause: Cause, cracks: Cracks) -> BreakRecord {
         let mut hasher = fnv::FnvHasher::default();
         hasher.write(&self.breakable.seed().to_le_bytes());
@@ -77,17 +78,18 @@ impl Parent {
         BreakRecord { body: self.breakable.lineage, offset: local(cause.point), seed: hasher.finish(), cracks, force }
     }
 
-    /// Returns a break at a point of the world whose force is not yet known. The force has no bearing on the pieces.
+    /// Returns the record of a break at a world-space point whose force is not yet known. The force does not affect the
+    /// pieces' shapes.
     pub(crate) fn record_at(&self, point: Vec3, cracks: Cracks) -> BreakRecord {
         self.record_of(Cause::new(point, Force::Crash, None), cracks)
     }
 
-    /// Opens the span that holds this body's whole break, by which a trace finds what each object costs.
+    /// Opens the tracing span that covers this body's whole break, so that a trace shows what each object costs.
     pub(super) fn enter_span(&self) -> EnteredSpan {
         info_span!("break", object = self.breakable.name()).entered()
     }
 
-    /// Returns the work of making its pieces, which any thread can do.
+    /// Returns a closure that makes the body's pieces, on any thread.
     pub(crate) fn fracture(
         &self,
         world: &World,
@@ -98,7 +100,8 @@ impl Parent {
         move || method::fracture(&*method, &breakable, &record)
     }
 
-    /// Swaps it for its pieces, which are those of `job` if their making has begun.
+    /// Swaps the body for its pieces. They come from `job` or from a parallel fracture if there is one, and are made
+    /// here otherwise.
     pub(super) fn break_now(
         self,
         world: &mut World,
@@ -120,7 +123,7 @@ impl Parent {
         DestructionError::Method { object: self.breakable.name().into(), cause }
     }
 
-    /// Returns a piece where that part of the parent was, and moving as it did.
+    /// Returns a piece's mass, and the position and velocity that its part of the body has.
     fn mover_of(&self, piece: &Piece, is_bonded: bool) -> Mover {
         let ((centroid, volume), Velocity { linear, angular }) = (piece.centroid_and_volume(), self.motion);
         let offset = self.pose.rotation * (centroid - self.breakable.shape.centroid()).as_vec3();
@@ -132,14 +135,14 @@ impl Parent {
         }
     }
 
-    /// Whether a piece of a partial fracture comes from the crater.
+    /// Returns whether a piece of a partial fracture comes from the crater.
     fn is_chip(&self, piece: &Piece, hit: DVec3) -> bool {
         let settings = self.breakable.settings();
         let offset = DVec3::select(settings.axes.to_array().into(), piece.shape().centroid() - hit, DVec3::ZERO);
         !piece.is_rest() && settings.radius.is_some_and(|radius| offset.length() <= CHIP_RADII * radius)
     }
 
-    /// Swaps the body for the pieces, and says so.
+    /// Spawns the pieces, triggers [`Broke`], and despawns the body.
     fn replace(
         mut self,
         world: &mut World,
@@ -214,7 +217,7 @@ impl Parent {
             breakable: self.breakable,
         });
         world.flush();
-        // An observer may have despawned it.
+        // An observer may have despawned the body.
         let _ = world.try_despawn(self.entity);
     }
 }

@@ -1,7 +1,7 @@
-//! Shares the fractures of one step among the frame's threads, a whole break to a thread.
+//! Runs the fractures of one step in parallel, a whole break to a thread.
 //!
-//! Bodies are still replaced one at a time and in order. A method is a pure function, so making its pieces early changes
-//! nothing but the time.
+//! Bodies are still replaced one at a time and in order. A method is a pure function, so making its pieces early
+//! changes nothing but the time taken.
 
 use std::cmp::Reverse;
 
@@ -16,19 +16,19 @@ use crate::components::body::BreakPending;
 use crate::job::{Job, frame_threads, in_frame};
 use crate::{BreakRecord, Breakable, Limits, Shape};
 
-/// Making one piece of a solid takes about as long as handing on this many of its triangles.
+/// The cost of making one piece of a solid, as the number of triangles that take as long to pass on to pieces.
 const TRIANGLES_A_SOLID_PIECE: usize = 400;
-/// Making one piece of a pane takes about as long as handing on this many triangles of a solid.
+/// The cost of making one piece of a pane, as the number of a solid's triangles that take as long to pass on to pieces.
 const TRIANGLES_A_FLAT_PIECE: usize = 40;
-/// The threads inside one break are busy for only about two thirds of it.
+/// The share of the time for which threads are busy when they all work on one break.
 const SHARED_BREAK_EFFICIENCY: f64 = 0.66;
 
-/// Makes the pieces of breaks that are about to happen. [`Parent::break_now`] finds them.
+/// Makes the pieces of imminent breaks in parallel, and stores them for [`Parent::break_now`].
 pub(super) fn fracture_together(world: &mut World, mut breaks: Vec<(Parent, BreakRecord)>) {
     if breaks.len() < 2 || frame_threads() < 2 {
         return;
     }
-    // Breaks past this limit may be refused.
+    // Breaks beyond the limit on secondary pieces may be refused, so their pieces are not made early.
     let mut room = world.resource::<Limits>().secondary_pieces as usize;
     world.resource_scope(|world, shared: Mut<Shared>| {
         let (Shared(shared), guesses) = (shared.into_inner(), world.resource::<Guesses>());
@@ -55,7 +55,7 @@ pub(super) fn fracture_together(world: &mut World, mut breaks: Vec<(Parent, Brea
     });
 }
 
-/// Makes the pieces of the waiting breaks that are due, where the background thread has yet to.
+/// Makes in parallel the pieces of the waiting breaks that are due, unless the background thread has made them.
 pub(super) fn fracture_waiting(world: &World, due: &mut [Waiting]) {
     if due.len() < 2 || frame_threads() < 2 {
         return;
@@ -68,8 +68,8 @@ pub(super) fn fracture_waiting(world: &World, due: &mut [Waiting]) {
     run_together(jobs.collect());
 }
 
-/// Runs the jobs, longest first. One that would keep the other threads waiting is left for its break, in which all
-/// threads then share it.
+/// Runs the jobs in parallel, longest first. A job so long that the other threads would wait for it is skipped. It runs
+/// at its own break instead, where all threads work on it.
 fn run_together(mut jobs: Vec<(&Breakable, &Fracture)>) {
     jobs.retain(|(_, job)| !job.is_done());
     jobs.sort_by_cached_key(|(body, _)| Reverse(cost_of(body)));
@@ -82,7 +82,8 @@ fn run_together(mut jobs: Vec<(&Breakable, &Fracture)>) {
         outlasts_the_rest
     };
     let too_long = jobs.iter().take_while(is_too_long).count();
-    // A profiler that listens on this thread alone still learns what each object costs.
+    // The tracing dispatcher is passed on, so that a profiler installed on this thread alone still sees each object's
+    // cost.
     let profiler = dispatcher::get_default(Clone::clone);
     let run = |(body, job): (&Breakable, &Fracture)| {
         let _span = dispatcher::with_default(&profiler, || info_span!("break", object = body.name())).entered();

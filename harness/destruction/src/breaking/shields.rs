@@ -1,4 +1,4 @@
-//! What stands between a blast and a body.
+//! Finds the colliders between a blast and a body, and how much of the blast gets past them.
 
 use bevy::ecs::entity::EntityHashMap;
 use bevy::prelude::*;
@@ -12,27 +12,29 @@ use crate::pose::world_pose;
 use crate::touching::Placed;
 use crate::{Blast, BodyId, Breakable, Debris, Projectile};
 
-/// Lines of sight leave out this much at each end, so that the surfaces which the charge and the body lie on, and the
-/// walls which a pane is let into, do not count.
+/// The length that is trimmed from each end of a line of sight. It keeps the surfaces that the charge and the body lie
+/// on, and the walls round a pane, from counting as shields.
 const CLEARANCE_M: f32 = 0.01;
-/// The points of a large body that are looked at lie this share of the way from the centre of its box to the corners.
+/// The position of a large body's sample points, as a share of the way from the centre of its bounding box to the
+/// corners.
 const SAMPLE_SHARE: f32 = 0.6;
 
-/// A collider that is no loose debris.
+/// A collider that can block a blast: any but projectiles and loose debris.
 struct Shield {
     body: Entity,
-    /// The object that it belongs to. The parts of one object do not shield each other.
+    /// The object that the collider belongs to. The parts of one object do not shield each other.
     object: Entity,
     placed: Placed,
 }
 
-/// The resource is there while a blast is carried out.
+/// The shields in reach of one blast. The resource exists only while that blast is carried out.
 #[derive(Resource)]
 pub(super) struct Shields {
     centre: Vec3,
     all: Vec<Shield>,
     tree: Bvh,
-    /// The bodies that this blast has broken or blown out, with the share of its energy that each lets through.
+    /// The bodies that this blast has broken or knocked out, each with the share of energy that it lets through and its
+    /// pieces that still stand.
     breached: EntityHashMap<(f32, Vec<Placed>)>,
 }
 
@@ -44,7 +46,7 @@ fn in_reach(In(blast): In<Blast>, world: &World, colliders: Query<(Entity, &Coll
         let own = world.entity(body);
         let is_held =
             own.contains::<Standing>() || own.contains::<BreakPending>() && own.get() != Some(&RigidBody::Dynamic);
-        // A breakable's own collider stands for those of its descendants.
+        // A breakable's descendant colliders are skipped, since its own collider represents them.
         if own.contains::<Projectile>()
             || own.contains::<Debris>() && !is_held
             || Owners::in_world(world, body).is_some_and(|owner| owner != body)
@@ -63,7 +65,7 @@ fn in_reach(In(blast): In<Blast>, world: &World, colliders: Query<(Entity, &Coll
 }
 
 impl Shields {
-    /// Finds what is in a blast's reach now. A collider in which the charge is buried does not shield.
+    /// Collects the shields in a blast's reach. A collider in which the charge is buried does not shield.
     pub(super) fn round(world: &mut World, blast: Blast) -> Self {
         let (centre, mut all) = (blast.position, world.run_system_cached_with(in_reach, blast).unwrap_or_default());
         all.retain(|Shield { placed, .. }| {
@@ -75,14 +77,16 @@ impl Shields {
         Self { centre, all, tree, breached: default() }
     }
 
-    /// Lets a share of the blast through a body from now on, except where these pieces of it stand.
+    /// Lets a share of the blast through a body, except where its `standing` pieces block the line.
     pub(super) fn breach(&mut self, body: Entity, share: f32, standing: Vec<Placed>) {
         self.breached.insert(body, (share.clamp(0.0, 1.0), standing));
     }
 
-    /// Returns the share of the blast that gets to a collider of an object, whose nearest point is given.
+    /// Returns the share of the blast that reaches one collider of `object`. `nearest` is the collider's point nearest
+    /// to the blast.
     ///
-    /// It is a mean over lines of sight, weighted by the inverse square of their lengths. A piece needs only two.
+    /// The share is a mean over lines of sight, weighted by the inverse square of their lengths. A piece gets only two
+    /// lines.
     pub(super) fn exposure(&self, object: Entity, placed: &Placed, nearest: Vec3, is_piece: bool) -> f32 {
         let bounds = placed.shape.compute_local_aabb();
         let corners = bounds.vertices().map(|corner| bounds.center().lerp(corner, SAMPLE_SHARE));
@@ -100,6 +104,7 @@ impl Shields {
         passed / total
     }
 
+    /// Returns the share of the blast that reaches a point along one line of sight, ignoring the shields of `object`.
     fn passing_to(&self, point: Vec3, object: Entity) -> f32 {
         let (direction, length) = (point - self.centre).normalize_and_length();
         if length <= 2.0 * CLEARANCE_M {

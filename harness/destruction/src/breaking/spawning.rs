@@ -1,4 +1,4 @@
-//! Makes entities of pieces.
+//! Spawns the entities of a break's pieces.
 
 use std::hash::Hasher;
 
@@ -17,7 +17,7 @@ use crate::render::{Appearance, Drawn};
 use crate::step::Clocks;
 use crate::{BodyId, BodyIds, Breakable, Debris, Limits, Piece, Simplified};
 
-/// Fewer fast grains than this make too few pairs to be worth keeping apart.
+/// The fewest fast, small pieces that are made [`Spraying`]. Fewer make too few contact pairs to matter.
 const LEAST_SPRAY: usize = 32;
 
 type PieceBundle = (
@@ -32,16 +32,17 @@ type PieceBundle = (
     (Friction, Restitution),
 );
 
-/// Makes the pieces' archetype at start-up. Otherwise every query of the game meets it in the frame of the first break.
+/// Creates the pieces' archetype at start-up. Otherwise every query of the game would have to match it in the frame of
+/// the first break.
 pub(super) fn create_archetype(world: &mut World) {
     world.spawn_batch(std::iter::empty::<PieceBundle>());
 }
 
-/// The body that the pieces come of, which is still there.
+/// The body that the pieces replace. Its entity has not yet been despawned.
 pub(super) struct Origin<'a> {
     pub entity: Entity,
     pub breakable: &'a Breakable,
-    /// `None` if it has no body of its own, and follows its parent.
+    /// The body's type. It is `None` if the entity has no `RigidBody`, and follows its parent entity.
     pub body_type: Option<RigidBody>,
     pub rotation: Quat,
     pub velocity: Vec3,
@@ -99,7 +100,7 @@ fn lineage_of(origin: &Origin, index: usize) -> u64 {
     hasher.finish()
 }
 
-/// Makes a piece that stays in place follow the parent that its object followed.
+/// Makes a standing piece a child of the entity that its object followed.
 fn put_under(world: &mut World, piece: Entity, carrier: Entity) {
     let pose = global_transform(world, piece);
     let own = pose.reparented_to(&global_transform(world, carrier));
@@ -108,11 +109,11 @@ fn put_under(world: &mut World, piece: Entity, carrier: Entity) {
     piece.remove::<(RigidBody, Velocity)>();
 }
 
-/// The places of the pieces that are not to collide with each other.
+/// The indices of the pieces that are not to collide with each other.
 #[derive(Default)]
 struct Apart {
     small: Vec<usize>,
-    /// With the speed at which each stops.
+    /// The fast pieces, each with the speed in m/s below which it collides again.
     spraying: Vec<(usize, f32)>,
 }
 

@@ -8,7 +8,8 @@ use crate::contexts::{Contexts, rapier_body};
 use crate::step::{Clocks, has_lasted};
 use crate::{BodyId, Breakable, Cleared, Cluster, Debris, Limits};
 
-/// A body slower than this, in m/s, is at rest. One in a pile may never sleep, as its neighbours wake it.
+/// The speed in m/s below which a body counts as at rest. Sleep is no test of that, since a body in a pile is woken by
+/// its neighbours.
 const RESTING_SPEED: f32 = 0.05;
 
 type Loose<'a> = (
@@ -55,7 +56,7 @@ pub(super) fn remove_debris(
         pieces.select_nth_unstable_by(excess - 1, |a, b| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1)));
         spent.extend(pieces[..excess].iter().map(|&(_, id, entity)| (id, entity)));
     }
-    // Rapier reuses handles in the order that they are freed.
+    // The order of removal has to be deterministic, since Rapier reuses handles in the order in which they are freed.
     spent.sort_unstable();
     for (_, body) in spent {
         commands.trigger(Cleared { body });

@@ -11,18 +11,20 @@ use crate::motion::Motions;
 use crate::step::{Clocks, has_lasted};
 use crate::{Breakable, Debris, Frozen, Limits, Projectile};
 
-/// In radians a second. A piece can topple about a centroid that hardly moves.
+/// The most angular speed of a piece at rest, in radians a second. A piece can topple about a centroid that hardly
+/// moves.
 const RESTING_SPIN: f32 = 1.0;
-/// A contact holds a piece up if its normal has at least this cosine with the vertical.
+/// The least cosine between a contact's normal and the vertical at which the contact holds a piece up.
 const HOLDING: f32 = 0.2;
-/// In m/s. A slower body only leans on frozen pieces.
+/// The speed in m/s above which a body wakes the frozen pieces in its way.
 const STRIKING_SPEED: f32 = 0.5;
-/// A footing has moved if its matrix has changed by more than this, which is above Rapier's rounding.
+/// The change in a footing's transform matrix above which it counts as moved. This is above Rapier's rounding.
 const FOOTING_SHIFT: f32 = 1e-4;
 
 type Unfrozen = (With<Breakable>, Without<Frozen>, Without<Standing>, Without<BreakPending>);
 
-/// Only what lies on something fixed freezes, so a heap freezes from the bottom up and no piece hangs in the air.
+/// Freezes the pieces that have rested long enough on something fixed. A heap therefore freezes from the bottom up, and
+/// no piece hangs in the air.
 pub(super) fn freeze(
     mut commands: Commands,
     limits: Res<Limits>,
@@ -53,7 +55,7 @@ fn fixed_thing_under(contexts: &Contexts, piece: Entity) -> Option<Entity> {
             continue;
         }
         let Some((manifold, deepest)) = pair.find_deepest_contact() else { continue };
-        // Rapier eases a sunken piece out too slowly for it to count as moving.
+        // A sunken piece must not freeze, though Rapier pushes it out too slowly for it to count as moving.
         if deepest.dist() < -margin {
             return None;
         }
@@ -67,7 +69,8 @@ fn fixed_thing_under(contexts: &Contexts, piece: Entity) -> Option<Entity> {
 type NoPiece = Or<(Without<Breakable>, Without<Debris>)>;
 type Footing<'a> = (Option<&'a RigidBody>, Option<&'a GlobalTransform>);
 
-/// Wakes what has lost its footing, and what is about to be struck. Falling pieces wake nothing: they pile up on it.
+/// Wakes the frozen pieces that have lost their footing, or are about to be struck. Falling pieces wake nothing, and
+/// pile up on the frozen ones.
 pub(super) fn wake(
     mut commands: Commands,
     (clocks, contexts, motions): (Res<Clocks>, Contexts, Motions),

@@ -1,4 +1,4 @@
-//! Breaks whose pieces are made before their hit.
+//! Stores guesses: fractures that are made ahead of a forecast hit.
 
 use bevy::prelude::*;
 
@@ -7,12 +7,13 @@ use crate::record::Cracks;
 use crate::step::Moment;
 use crate::{BreakRecord, Breakable, Impact};
 
-// A guess serves a hit that is no farther from it than any of these. The docs of `Predictive` state them.
+// A guess is used for a hit within all three of these distances: in metres, in lengths of the body, and in multiples of
+// its `radius`. The docs of `Predictive` state them.
 const TOLERANCE_M: f64 = 0.05;
 const TOLERANCE_IN_LENGTHS: f64 = 0.05;
 const TOLERANCE_IN_RADII: f64 = 0.25;
 
-/// What has given warning of a hit.
+/// The projectile or announcement from which a hit was forecast.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) enum Source {
     Projectile(Entity),
@@ -20,17 +21,18 @@ pub(crate) enum Source {
     Announcement(u64),
 }
 
+/// A fracture that is made ahead of a forecast hit.
 pub(crate) struct Guess {
     pub body: Entity,
     /// The body's kind, which changes if it is prepared again.
     pub kind: usize,
     pub source: Source,
-    /// From the body's centroid to the expected hit, in the body's frame.
+    /// The vector from the body's centroid to the expected hit, in the body's frame.
     pub offset: Vec3,
     pub tolerance_m: f32,
     pub impact: Impact,
     pub piece_count: usize,
-    /// When the hit is expected.
+    /// The moment at which the hit is expected.
     pub due: Moment,
     pub job: Fracture,
     pub stage: Stage,
@@ -50,7 +52,7 @@ impl Guess {
         TOLERANCE_M.min(TOLERANCE_IN_LENGTHS * body.shape.length()).min(by_radius) as f32
     }
 
-    /// Whether its pieces will do for this break of a body.
+    /// Returns whether the guess's pieces can be used for this break of a body.
     pub(crate) fn serves(&self, body: (Entity, &Breakable), record: &BreakRecord) -> bool {
         (self.body, self.kind) == (body.0, body.1.kind())
             && record.cracks == Cracks::Pattern
@@ -58,7 +60,7 @@ impl Guess {
     }
 }
 
-/// The guesses that stand, oldest first.
+/// The guesses whose hits are still expected, oldest first.
 #[derive(Resource, Default)]
 pub(crate) struct Guesses(pub Vec<Guess>);
 

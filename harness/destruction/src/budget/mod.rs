@@ -1,4 +1,4 @@
-//! Keeps to the [`Limits`]: breaks are put off, sent to the background or made ahead, and debris is frozen or removed.
+//! Enforces the [`Limits`]: breaks are deferred, sent to the background or made ahead, and debris is frozen or removed.
 
 mod debris;
 pub(crate) mod freezing;
@@ -34,7 +34,8 @@ pub(crate) fn add_to(app: &mut App) {
 
 type Special = Or<(With<Spraying>, With<Frozen>, With<Dislodged>)>;
 
-/// A system with nothing to do still costs a microsecond, so one condition stands before them all.
+/// Returns whether any debris system has work. An idle system still costs a microsecond, so they share this one
+/// condition.
 fn has_work(limits: Res<Limits>, special: Query<(), Special>) -> bool {
     limits.ages_debris() || !special.is_empty()
 }

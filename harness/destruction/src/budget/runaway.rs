@@ -9,12 +9,14 @@ use crate::{Breakable, DestructionError, Limits};
 
 #[derive(Resource, Default)]
 pub(crate) struct SecondaryPieces {
-    /// It knows nothing of those that have gone since, so they are counted again when this nears the limit.
+    /// An upper bound on the number of secondary pieces. It ignores despawns, so the pieces are recounted when it would
+    /// exceed the limit.
     expected: usize,
     last_refusal_run: Option<u32>,
 }
 
-/// Whether a body may break into this many pieces. Call it before the work is done, or put off.
+/// Returns whether a body may break into this many pieces, and counts them if so. Call it before the fracture is run or
+/// deferred.
 pub(crate) fn admit(world: &mut World, body: &Breakable, pieces: usize) -> bool {
     if body.generation == 0 {
         return true;
@@ -38,7 +40,7 @@ pub(crate) fn admit(world: &mut World, body: &Breakable, pieces: usize) -> bool 
     fits
 }
 
-/// With those that the waiting breaks will make.
+/// Counts the secondary pieces, including those that the waiting breaks will make.
 fn count(world: &mut World) -> usize {
     let share = |(body, is_waiting): (&Breakable, bool)| match body.generation {
         1.. if is_waiting => body.piece_count(),

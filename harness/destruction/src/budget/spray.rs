@@ -1,7 +1,8 @@
-//! Grains that leave a break by the dozen, faster than their own length a step, pass through each other until they slow.
+//! Lets a spray of small, fast pieces pass through each other until they slow down.
 //!
-//! Rapier sweeps such a grain only against what is fixed, so it would find their contacts by chance. But hundreds of
-//! them fly as one cloud, each in the broad phase's margin of dozens, and that took ten times the rest of the step.
+//! A spray is dozens of pieces that each move more than their own length in a step. Rapier sweeps such a piece only
+//! against fixed colliders, so it finds their contacts with each other only by chance. But in a cloud of hundreds, each
+//! is within the broad phase's margin of dozens, and those pairs cost ten times the rest of the step.
 
 use bevy::prelude::*;
 use bevy_rapier3d::prelude::*;
@@ -9,7 +10,7 @@ use bevy_rapier3d::prelude::*;
 use crate::components::body::Spraying;
 use crate::{Debris, Limits};
 
-/// It is there if something in the level does not collide with the limits' `simple_group`.
+/// A resource that exists if some collider of the level filters out the limits' `simple_group`.
 #[derive(Resource)]
 pub(crate) struct GroupIsFiltered;
 
@@ -19,7 +20,7 @@ pub(super) fn end_spraying(
 ) {
     for (grain, spraying, velocity, groups) in &grains {
         if groups != Some(&spraying.groups) {
-            // The game has given it groups of its own.
+            // The game has given the piece groups of its own.
             commands.entity(grain).try_remove::<Spraying>();
         } else if velocity.linear.length() < spraying.least_speed {
             commands.entity(grain).try_insert(CollisionGroups::default()).try_remove::<Spraying>();
@@ -27,7 +28,8 @@ pub(super) fn end_spraying(
     }
 }
 
-/// A level that filters out the grains' group would let them fall through.
+/// Turns spraying off when a collider of the level filters out the spray's group, since the pieces would fall through
+/// it.
 pub(super) fn note_groups(
     inserted: On<Insert, CollisionGroups>,
     level: Query<&CollisionGroups, Without<Debris>>,

@@ -10,17 +10,20 @@ use smallvec::SmallVec;
 
 use super::sat::Pair;
 
-/// Shares of the distance at which Rapier starts to watch a contact, which follows the scene's scale.
+/// The margin by which an axis between two edges must beat every face's axis. It is a share of Rapier's prediction
+/// distance, which follows the scene's scale.
 const EDGE_MARGIN: f32 = 0.05;
-/// Keeps a corner that lies on a clipping plane, as those of equally thick neighbours do, from becoming two.
+/// The distance that a corner may lie outside a clipping plane, as a share of the prediction distance. It keeps a
+/// corner on the plane, as those of equally thick neighbours are, from becoming two.
 const CLIP_MARGIN: f32 = 0.005;
-/// Below this cosine a face is seen edge on, and depths on it are mostly rounding.
+/// The least cosine between a face's normal and the contact axis. Below it the face is edge on, and depths on it are
+/// mostly rounding.
 const LEAST_FACING: f32 = 0.1;
 
-/// The edges of the clipping face are numbered from here, and those of the clipped one from 0.
+/// The first id of the clipping face's edges. The ids of the clipped face's edges start at 0.
 const CLIPPING_EDGES: u8 = 128;
 
-/// A corner of the clipped face. Its two edges name it from step to step, for the solver's warm start.
+/// A corner of the clipped face. The ids of its two edges identify it from step to step, for the solver's warm start.
 #[derive(Clone, Copy)]
 struct Corner {
     at: Vec3A,
@@ -31,9 +34,10 @@ struct Corner {
 type Polygon = SmallVec<[Corner; 16]>;
 type Contacts = SmallVec<[TrackedContact<ContactData>; 8]>;
 
-/// Brings the manifold up to date. `false` if they are close and the faces do not show where.
+/// Updates the manifold of a pair. Returns `false` if the prisms are close but face clipping cannot find their contact,
+/// which Rapier then has to do.
 pub(super) fn update(pair: &Pair, prediction: f32, manifold: &mut ContactManifold) -> bool {
-    // What kept them apart in the last step mostly still does.
+    // The last step's separating axis is tried first, since it usually still separates the prisms.
     if manifold.points.is_empty() && pair.along(manifold.local_n1.into()).gap > prediction {
         return true;
     }
@@ -64,7 +68,7 @@ pub(super) fn update(pair: &Pair, prediction: f32, manifold: &mut ContactManifol
     true
 }
 
-/// The far face's part that lies over the near face, seen along the axis.
+/// Clips the far face to the near face, as seen along the axis, and adds a contact at each corner of the result.
 fn find(pair: &Pair, axis: Vec3A, faces: [usize; 2], margin: f32, is_swapped: bool, contacts: &mut Contacts) {
     let (near, far) = (pair.near.face(faces[0]), pair.far.face(faces[1]));
     let last = far.corners.len() - 1;
@@ -91,7 +95,7 @@ fn find(pair: &Pair, axis: Vec3A, faces: [usize; 2], margin: f32, is_swapped: bo
     }));
 }
 
-/// Keeps what is no farther outside a plane than `margin`.
+/// Writes to `kept` the part of a polygon that is no farther outside a plane than `margin`.
 fn clip(polygon: &Polygon, outside: impl Fn(Vec3A) -> f32, margin: f32, edge: u8, kept: &mut Polygon) {
     kept.clear();
     let Some(mut previous) = polygon.last().map(|corner| (corner, outside(corner.at))) else { return };

@@ -1,4 +1,4 @@
-//! Rapier's convex hull, with the answers kept that Rapier would work out again in every step.
+//! Rapier's convex hull, with a cache of the bounds and mass that Rapier would compute again in every step.
 
 use std::fmt;
 use std::sync::{Arc, OnceLock};
@@ -16,25 +16,26 @@ use shatterbench_fracture::Hull;
 
 use super::prism::Prism;
 
-/// To everything but a downcast, it is the hull.
+/// A convex hull with cached properties. It behaves as parry's `ConvexPolyhedron` in everything but a downcast.
 #[derive(Clone)]
 pub(super) struct Convex {
     hull: Arc<ConvexPolyhedron>,
     bounds: Aabb,
-    /// At a density of 1. Rapier asks for it whenever it sweeps a fast body, and a thin one is always fast.
+    /// The mass properties at a density of 1. Rapier asks for them whenever it sweeps a fast body, and a thin body
+    /// always counts as fast.
     mass: OnceLock<MassProperties>,
-    /// The same solid, if it is a prism along Z, as the pieces of a pane are.
+    /// The hull as a prism along Z, if it is one, as the pieces of a pane are.
     pub prism: Option<Prism>,
 }
 
 impl Convex {
-    /// Only a sliver that `f32` cannot give a width is refused.
+    /// Wraps a hull. Returns `None` only for a sliver that has no width in `f32`.
     pub(super) fn new(hull: Hull) -> Option<Self> {
         let unknown = Self::without_prism(hull)?;
         Some(Self { prism: Prism::of_hull(&unknown.hull), ..unknown })
     }
 
-    /// The same, with nothing left to work out.
+    /// Wraps a hull whose prism and mass properties are already known.
     pub(super) fn of_prism(hull: Hull, prism: Prism, mass: MassProperties) -> Option<Self> {
         Some(Self { prism: Some(prism), mass: mass.into(), ..Self::without_prism(hull)? })
     }
@@ -50,17 +51,18 @@ impl Convex {
     }
 }
 
-/// What Rapier gets in place of a piece's plain hull. A compound's parts need none: they are cached as they are.
+/// The cached hull that Rapier gets in place of a piece's plain one. It is empty for a compound, whose parts are cached
+/// hulls already.
 #[derive(Component, Clone, Default)]
 pub(crate) struct CachedShape(Option<Arc<Convex>>);
 
 impl CachedShape {
-    /// With the plain hull, which is the one that a game can downcast.
+    /// Returns a collider with the plain hull, which a game can downcast, and the cached shape that goes with it.
     pub(super) fn of(convex: Convex) -> (Collider, Self) {
         (SharedShape(convex.hull.clone()).into(), Self(Some(convex.into())))
     }
 
-    /// `None` if the game has scaled or replaced the collider.
+    /// Returns the cached shape to use for a collider, or `None` if the game has scaled or replaced that collider.
     pub(crate) fn standing_for(&self, collider: &Collider) -> Option<SharedShape> {
         let convex = self.0.as_ref().filter(|convex| std::ptr::addr_eq(&*convex.hull, &*collider.raw))?;
         Some(SharedShape(convex.clone()))

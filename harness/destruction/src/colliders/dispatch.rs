@@ -1,4 +1,4 @@
-//! Gives Rapier's pairs of prisms to [`contacts`], and leaves it all others.
+//! A query dispatcher that sends pairs of prisms to [`contacts`], and leaves all other pairs to Rapier.
 
 use std::borrow::Cow;
 
@@ -42,13 +42,13 @@ impl PersistentQueryDispatcher<ContactManifoldData, ContactData> for Prisms {
         manifolds: &mut Vec<ContactManifold>,
         _: &mut Option<ContactManifoldsWorkspace>,
     ) -> Answer<()> {
-        // Rapier has its own way with two boxes.
+        // Rapier has its own fast path for two boxes.
         if first.as_cuboid().is_some() && second.as_cuboid().is_some() {
             return Err(Unsupported);
         }
         let (near, far) = prism_of(first).zip(prism_of(second)).ok_or(Unsupported)?;
         if manifolds.is_empty() {
-            // `push` would make room for four.
+            // `push` would allocate room for four manifolds.
             *manifolds = vec![ContactManifold::new()];
         }
         let pair = Pair::new(&near, &far, pose.rotation, pose.translation);

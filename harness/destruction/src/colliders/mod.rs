@@ -21,15 +21,17 @@ use convex::Convex;
 pub(crate) use dispatch::narrow_phase_for_prisms;
 use prism::Prism;
 
-/// How far an artist's piece's hulls may stand off it, as a share of its diagonal, and how many there may be.
+/// The close fit of an artist's piece: the most that its hulls may stand off it, as a share of its diagonal, and the
+/// most hulls.
 const CLOSE_FIT: (f64, usize) = (0.015, 64);
-/// These match the pieces that the fracture crate cuts.
+/// The balanced fit of an artist's piece, in the form of [`CLOSE_FIT`]. It matches that of the pieces which the
+/// fracture crate cuts.
 const BALANCED_FIT: (f64, usize) = (0.08, 8);
 
-/// A piece's, as a game sees it and as Rapier gets it.
+/// A piece's collider as a game sees it, and the cached shape that Rapier gets.
 pub(crate) type PieceCollider = (Collider, CachedShape);
 
-/// With its inertia for a mass of 1 kg.
+/// Returns a pane's collider, and its mass properties for a mass of 1 kg.
 pub(crate) fn of_pane(pane: &Pane) -> (PieceCollider, MassProperties) {
     let unit_mass = unit_mass_of_pane(pane);
     let mass = with_mass(unit_mass, pane.volume() as f32).into_rapier();
@@ -38,24 +40,26 @@ pub(crate) fn of_pane(pane: &Pane) -> (PieceCollider, MassProperties) {
     (convex.map_or_else(|| speck(sides().with_z(pane.thickness())), CachedShape::of), unit_mass)
 }
 
-/// For a sliver that has no hull.
+/// Returns a small ball as the collider of a sliver that has no hull.
 fn speck(size: DVec3) -> PieceCollider {
     (Collider::ball(size.min_element() as f32 / 2.0), default())
 }
 
-/// For a whole object, or the rest of one, round a point of the solid.
+/// Returns the collider of a whole object, or of the remainder of a partial fracture, relative to `origin`. It is a
+/// triangle mesh if the body is fixed, and hulls otherwise.
 pub(crate) fn of_whole(solid: &Solid, is_fixed: bool, origin: DVec3) -> Collider {
     let exact = is_fixed.then(|| of_triangles(solid.triangles(), origin)).flatten();
     let hulls = || compound(convex_parts(solid.collider_hulls()), (solid.centroid() - origin).as_vec3());
     exact.or_else(hulls).unwrap_or_else(|| speck(solid.bounds().size()).0)
 }
 
-/// For a piece, round its centroid.
+/// Returns a piece's collider, relative to its centroid.
 pub(crate) fn of_piece(solid: &Solid) -> PieceCollider {
     of_hulls(solid, solid.collider_hulls())
 }
 
-/// For one of an artist's pieces, among those with these centroids. One that wraps round another needs the close fit.
+/// Returns the collider of one of an artist's pieces, given the centroids of them all. A piece whose hull encloses
+/// another's centroid needs the close fit.
 pub(crate) fn of_artists_piece(solid: &Solid, centroids: &[DVec3], fit: ColliderFit) -> PieceCollider {
     let (own, bounds, hull) = (solid.centroid(), solid.bounds(), solid.hulls(f64::MAX, 1).pop().and_then(Convex::new));
     let mut near = centroids.iter().filter(|&&other| other != own && other.clamp(bounds.min, bounds.max) == other);
@@ -79,7 +83,7 @@ fn convex_parts(hulls: Vec<Hull>) -> Vec<Convex> {
     hulls.into_iter().filter_map(Convex::new).collect()
 }
 
-/// Roughly, since parry keeps its capacities to itself.
+/// Estimates a shape's heap memory. Parry does not expose its capacities.
 pub(crate) fn heap_bytes(shape: &dyn Shape) -> usize {
     match shape.as_typed_shape() {
         TypedShape::ConvexPolyhedron(hull) => {
@@ -98,17 +102,17 @@ fn compound(parts: Vec<Convex>, offset: Vec3) -> Option<Collider> {
     (!parts.is_empty()).then(|| Collider::compound(parts.into_iter().map(placed).collect()))
 }
 
-/// For a fixed body: exact, but hollow.
+/// Returns a triangle mesh collider, which is exact but hollow, and so suits only a fixed body.
 pub(crate) fn of_triangles(triangles: impl Iterator<Item = [DVec3; 3]>, origin: DVec3) -> Option<Collider> {
     let corners: Vec<Vec3> = triangles.flatten().map(|corner| (corner - origin).as_vec3()).collect();
     let indices = (0..corners.len() as u32).step_by(3).map(|first| [first, first + 1, first + 2]).collect();
     Collider::trimesh(corners, indices).ok()
 }
 
-/// For a mass of 1 kg. It is the solid's own, however its collider departs from it.
+/// Returns a solid's mass properties for a mass of 1 kg. They are exact, however much its collider departs from it.
 pub(crate) fn unit_mass(solid: &Solid) -> MassProperties {
     let inertia = solid.inertia() * solid.volume().recip();
-    // Rapier diagonalises in `f32`, which suits numbers near 1.
+    // The inertia is scaled to about 1, since Rapier diagonalises it in `f32`.
     let size = inertia.diagonal().max_element();
     let mut mass = MassProperties::from_rapier(dynamics::MassProperties::with_inertia_matrix(
         Vec3::ZERO,
@@ -119,7 +123,8 @@ pub(crate) fn unit_mass(solid: &Solid) -> MassProperties {
     mass
 }
 
-/// The same for a pane, from its outline's second moments. One principal axis is along its thickness.
+/// Returns a pane's mass properties for a mass of 1 kg, from its outline's second moments. One principal axis is along
+/// its thickness.
 fn unit_mass_of_pane(pane: &Pane) -> MassProperties {
     let (outline, centroid) = (pane.outline(), pane.outline().centroid());
     let corners = outline.corners().iter().map(|corner| corner - centroid);

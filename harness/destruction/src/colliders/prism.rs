@@ -7,12 +7,13 @@ use bevy_rapier3d::parry::shape::ConvexPolyhedron;
 use shatterbench_fracture::Pane;
 use smallvec::SmallVec;
 
-/// What `f32` leaves of a right angle, as a cosine.
+/// The cosine below which an angle counts as a right angle, allowing for `f32` rounding.
 const SQUARE: f32 = 1e-4;
-/// A contact is named by the numbers of two edges, in seven bits each.
+/// The limit on a prism's sides. A contact's id holds the indices of two edges, in seven bits each.
 const MAX_SIDES: usize = 126;
 
-/// The outline lies in the XY plane, anticlockwise, and the thickness is centred on it.
+/// A convex outline extruded along Z. The outline lies in the XY plane, anticlockwise, and the thickness is centred on
+/// it.
 #[derive(Clone)]
 pub(super) struct Prism {
     pub sides: SmallVec<[Side; 8]>,
@@ -21,13 +22,13 @@ pub(super) struct Prism {
 
 #[derive(Clone, Copy)]
 pub(super) struct Side {
-    /// It runs from here to the next side's corner.
+    /// The corner at which the side starts. It ends at the next side's corner.
     pub corner: Vec2,
-    /// Outward.
+    /// The outward unit normal.
     pub normal: Vec2,
 }
 
-/// One face. Its corners go anticlockwise as seen from outside.
+/// One face of a prism. Its corners go anticlockwise as seen from outside.
 pub(super) struct Face {
     pub id: u8,
     pub normal: Vec3A,
@@ -35,7 +36,7 @@ pub(super) struct Face {
 }
 
 impl Prism {
-    /// Relative to the pane's centroid.
+    /// Returns a pane's prism, relative to its centroid.
     pub(super) fn of_pane(pane: &Pane) -> Self {
         let (corners, centroid) = (pane.outline().corners(), pane.outline().centroid());
         let sides = corners.iter().zip(corners.iter().cycle().skip(1)).filter_map(|(from, to)| {
@@ -44,7 +45,8 @@ impl Prism {
         Self { sides: sides.collect(), half_thickness: pane.thickness() as f32 / 2.0 }
     }
 
-    /// The prism along Z that a hull is, if it is one: its faces are upright, or level at one height either way.
+    /// Returns a hull as a prism along Z, if it is one: every face is parallel to Z, or is one of two caps at equal
+    /// distances from the origin.
     pub(super) fn of_hull(hull: &ConvexPolyhedron) -> Option<Self> {
         let half_thickness = hull.points().first()?.z.abs();
         let is_on_an_end = |point: &Vec3| (point.z.abs() - half_thickness).abs() <= SQUARE * half_thickness;
@@ -68,7 +70,7 @@ impl Prism {
         Self { sides: SmallVec::from_slice(&sides), half_thickness: half_size.z }
     }
 
-    /// How far it extends along a direction.
+    /// Returns how far the prism extends along a direction, which is its support function.
     pub(super) fn reach(&self, direction: Vec3A) -> f32 {
         let flat = direction.truncate();
         let farther = |most: f32, along: f32| if along > most { along } else { most };
@@ -84,14 +86,14 @@ impl Prism {
         Aabb::new((centre + low - thickness).into(), (centre + high + thickness).into())
     }
 
-    /// Of the face whose normal is nearest to a direction: its number, and the cosine between the two.
+    /// Returns the index of the face whose normal is nearest to a direction, and the cosine between the two.
     pub(super) fn facing(&self, direction: Vec3A) -> (usize, f32) {
         let flat = (self.sides.len() + usize::from(direction.z < 0.0), direction.z.abs());
         let sides = self.sides.iter().map(|side| side.normal.dot(direction.truncate())).enumerate();
         sides.fold(flat, |best, side| if side.1 > best.1 { side } else { best })
     }
 
-    /// The sides come first, then the front, then the back.
+    /// Returns a face by its index. The sides come first, then the front, then the back.
     pub(super) fn face(&self, number: usize) -> Face {
         let (count, z) = (self.sides.len(), self.half_thickness);
         let at = |side: &Side, z: f32| Vec3A::from(side.corner.extend(z));
@@ -108,7 +110,7 @@ impl Prism {
     }
 }
 
-/// The corners among points on the outline of a convex shape round the origin, anticlockwise.
+/// Returns the corners of a convex outline round the origin, anticlockwise, given points on that outline.
 fn convex_outline(mut points: Vec<Vec2>) -> Vec<Vec2> {
     let angle = |point: &Vec2| libm::atan2f(point.y, point.x);
     points.sort_unstable_by(|a, b| angle(a).total_cmp(&angle(b)));

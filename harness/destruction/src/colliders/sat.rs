@@ -7,10 +7,11 @@ use bevy::prelude::*;
 
 use super::prism::Prism;
 
-/// Edges at a smaller angle than the root of this have no direction between them that `f32` can tell.
+/// The squared sine below which two edges count as parallel, since their cross product is then mostly rounding in
+/// `f32`.
 const PARALLEL_SINE_SQUARED: f32 = 1e-8;
 
-/// Two prisms, as the first sees them.
+/// Two prisms and the transforms between them. The near prism is the one in whose frame the results are given.
 #[derive(Clone, Copy)]
 pub(super) struct Pair<'a> {
     pub near: &'a Prism,
@@ -21,9 +22,9 @@ pub(super) struct Pair<'a> {
 
 #[derive(Clone, Copy)]
 pub(super) struct Separation {
-    /// From the near prism to the far one.
+    /// The unit axis, which points from the near prism to the far one.
     pub axis: Vec3A,
-    /// Below zero where they overlap.
+    /// The distance between the prisms along the axis. It is negative if they overlap.
     pub gap: f32,
 }
 
@@ -47,7 +48,7 @@ impl<'a> Pair<'a> {
         Self { near: self.far, far: self.near, far_to_near: self.near_to_far, near_to_far: self.far_to_near }
     }
 
-    /// An axis of the near prism's, as the far one sees it: reversed, and in its own coordinates.
+    /// Converts an axis from the near prism's frame to the far one's, and reverses it.
     pub(super) fn axis_from_far(&self, axis: Vec3A) -> Vec3A {
         self.near_to_far.matrix3 * -axis
     }
@@ -61,8 +62,8 @@ impl<'a> Pair<'a> {
         Separation { axis, gap: far_start - near_reach }
     }
 
-    /// It stops at the first gap above `enough`. Two edges must beat every face by `margin`, since the
-    /// contact between faces is the steadier.
+    /// Returns the axis of greatest separation, or an earlier one whose gap is above `enough`. An axis between two
+    /// edges must beat every face's by `margin`, since a contact between faces is steadier.
     pub(super) fn widest(&self, enough: f32, margin: f32) -> Separation {
         let faces = self.either_way(enough, Self::at_near_faces);
         // With parallel outlines, as in a pane that has just broken, the edges give only the faces' axes.
@@ -93,7 +94,7 @@ impl<'a> Pair<'a> {
         sides.fold(flat[0].wider(flat[1]), Separation::wider)
     }
 
-    /// A rim is an edge of an outline. These are the near prism's, against the far one's edges through its thickness.
+    /// Tests the near prism's rims against the edges through the far prism's thickness. A rim is an edge of an outline.
     fn at_near_rims(&self) -> Separation {
         let sides = self.near.sides.iter().filter_map(|side| {
             let axis = outward_axis(side.normal.extend(0.0).into(), side.normal.perp(), self.far_to_near.z_axis)?;
@@ -122,7 +123,8 @@ impl<'a> Pair<'a> {
     }
 }
 
-/// Square to a rim and to another edge, on the outside of the rim's side.
+/// Returns the unit axis perpendicular to a rim and to another edge, pointing out of the rim's side. Returns `None` if
+/// the two are parallel.
 fn outward_axis(side_normal: Vec3A, rim: Vec2, other_edge: Vec3A) -> Option<Vec3A> {
     let axis = Vec3A::from(rim.extend(0.0)).cross(other_edge);
     let sine_squared = axis.length_squared();

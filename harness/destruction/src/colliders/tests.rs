@@ -1,4 +1,4 @@
-//! Our shapes against parry's own for the same hulls, and our contacts against brute force.
+//! Compares our shapes with parry's own for the same hulls, and our contacts with brute force.
 
 use bevy::math::DVec2;
 use bevy::prelude::*;
@@ -20,7 +20,7 @@ fn shards(thickness: f64) -> Vec<Pane> {
     whole.fracture(&sites::crowded(whole.outline(), DVec2::new(0.3, 0.1), 40, 1).unwrap()).unwrap()
 }
 
-/// The shape that Rapier gets.
+/// Returns the cached shape that Rapier gets for a pane.
 fn cached(pane: &Pane) -> Collider {
     let (plain, cached) = of_pane(pane).0;
     cached.standing_for(&plain).unwrap().into()
@@ -77,7 +77,8 @@ fn height_over(hull: &ConvexPolyhedron, point: Vec3) -> f32 {
     hull.faces().iter().map(|face| point.dot(face.normal) - reach(hull.points(), face.normal)).fold(f32::MIN, f32::max)
 }
 
-/// By trying every face and every pair of edges. Parry's own searches can be millimetres off.
+/// Returns the greatest separation, by trying every face and every pair of edges. Parry's own searches can be
+/// millimetres off.
 fn widest_gap(first: &ConvexPolyhedron, second: &ConvexPolyhedron, pose: &Pose) -> f32 {
     let placed: Vec<Vec3> = second.points().iter().map(|point| pose.transform_point(*point)).collect();
     let faces = first.faces().iter().map(|face| face.normal);
@@ -88,7 +89,8 @@ fn widest_gap(first: &ConvexPolyhedron, second: &ConvexPolyhedron, pose: &Pose) 
     faces.chain(edges).flat_map(|axis| [gap(axis), gap(-axis)]).fold(f32::MIN, f32::max)
 }
 
-/// Checks one pose. Returns whether they overlap, and whether the prisms' way gave the answer.
+/// Checks the contacts of two shapes in one pose. Returns whether the shapes overlap, and whether the prism dispatcher
+/// handled them.
 fn check(first: &Collider, second: &Collider, pose: &Pose) -> (bool, bool) {
     let mut manifolds = Vec::new();
     let answer = Prisms.contact_manifolds(pose, &*first.raw, &*second.raw, PREDICTION_M, &mut manifolds, &mut None);

@@ -1,4 +1,4 @@
-//! What a method is told of the thing that it is to break.
+//! The description of a breakable body, and of the hit on it, that a method is given.
 
 use std::any::Any;
 use std::sync::{Arc, OnceLock};
@@ -13,26 +13,26 @@ use super::support::Support;
 use crate::material::MaterialSwaps;
 use crate::{Abilities, AnyMaterial, Palette, Shape};
 
-/// A piece breaks into pieces that are, on average, at most this many times narrower than `min_size`.
-/// Thousands of grains within each other's contact margin would cost seconds and gigabytes.
+/// The most times narrower than `min_size` that the pieces of a piece may be, on average. Thousands of grains within
+/// each other's contact margin would cost seconds and gigabytes.
 const GRAINS_ACROSS_MIN_SIZE: f64 = 4.0;
 
 /// The hit that breaks an object.
 #[derive(Reflect, Debug, Clone, Copy, PartialEq)]
 #[non_exhaustive]
 pub struct Impact {
-    /// Where the ball struck, in the coordinates of the object's [`Pane`].
+    /// The point of the hit, in the coordinates of the object's [`Pane`].
     pub point: DVec2,
-    /// The same point, in the coordinates of the object's [`Solid`].
+    /// The point of the hit, in the coordinates of the object's [`Solid`].
     pub position: DVec3,
     /// A seed that differs from break to break, and is the same in every run.
     pub seed: u64,
-    /// Whether all of the object gives way, whatever its `radius`: it has fallen, or snapped under load.
+    /// Whether the whole object is to break, whatever its `radius`, because it has fallen or has snapped under load.
     pub is_total: bool,
 }
 
 impl Impact {
-    /// A hit at a point of the object's own coordinates.
+    /// Creates a hit at a point in the object's own coordinates.
     pub fn new(position: DVec3, seed: u64) -> Self {
         Self { point: position.truncate(), position, seed, is_total: false }
     }
@@ -46,51 +46,53 @@ pub struct Breakable {
     pub(crate) kind: Arc<Kind>,
     pub(crate) shape: Shape,
     pub(crate) depth: u32,
-    /// The breaks that led to it. Unlike `depth`, it counts those that left it as a partial fracture's rest.
+    /// The number of breaks that led to this body. Unlike `depth`, it counts those that left it as a partial fracture's
+    /// remainder.
     pub(crate) generation: u32,
     pub(crate) tag: Option<u32>,
-    /// Whether it is, or came of, one of an artist's pieces, which have materials of their own.
+    /// Whether this body is one of an artist's pieces, or a piece of one. Those have materials of their own.
     pub(crate) is_artists: bool,
-    /// A hash of the breaks that led to it, which names it in any app that has made them. A whole object's is 0.
+    /// A hash of the breaks that led to this body, which identifies it in any app that has made them. A whole object's
+    /// is 0.
     pub(crate) lineage: u64,
     pub(crate) triangles: u32,
     pub(crate) damage_j: f32,
     pub(crate) material_swaps: MaterialSwaps,
 }
 
-/// What one object shares with its pieces.
+/// The data that one object shares with its pieces.
 #[derive(Debug)]
 pub(crate) struct Whole {
     pub entity: Entity,
     pub name: String,
     pub breaks_on_collision: bool,
     pub support: Option<Support>,
-    /// The entities that draw it, each with the material that it had when the object was prepared.
+    /// The entities that draw the object, each with the material that it had when the object was prepared.
     pub meshes: Vec<(Entity, AnyMaterial)>,
-    /// Keeps its prepared prop alive. There is none yet while its method prepares.
+    /// The handle that keeps the object's prepared prop alive. It is `None` while the method is still preparing.
     pub asset: Option<UntypedHandle>,
 }
 
-/// What objects of one form, material and way of breaking share with each other and with their pieces.
+/// The data that objects with the same shape, materials and settings share with each other and with their pieces.
 #[derive(Debug)]
 pub(crate) struct Kind {
     pub id: usize,
     pub settings: Fragile,
-    /// A box, or the box round a solid.
+    /// The object's box, or the bounding box of its solid.
     pub pane: Pane,
     pub palette: Palette,
     pub is_fixed: bool,
-    /// Its place among the plugin's methods.
+    /// The index of the objects' method among the plugin's methods.
     pub method: usize,
     pub abilities: Abilities,
     pub seed: u64,
-    /// The thickness that Rapier's tolerances have to suit once it has broken.
+    /// The thickness that Rapier's tolerances have to suit once such an object has broken.
     pub thickness_m: f64,
     /// The whole object's collider, and the point of the object's coordinates that is its origin.
     pub outline: (Collider, Vec3),
-    /// The convex hulls that a supported mesh collides by once it falls.
+    /// The convex hulls that replace a supported mesh's triangle collider once it falls.
     pub falling_collider: Option<Collider>,
-    /// What its method has prepared.
+    /// The [`Prepared`](crate::Prepared) that the method has made for this kind.
     pub prepared: OnceLock<Box<dyn Any + Send + Sync>>,
 }
 
@@ -112,66 +114,68 @@ impl Breakable {
         }
     }
 
-    /// How many triangles the plugin draws for it. A prop that is still drawn by its own meshes has none.
+    /// Returns the number of triangles that the plugin draws for this body. That is 0 for a prop that is still drawn by
+    /// its own meshes.
     pub fn triangle_count(&self) -> u32 {
         self.triangles
     }
 
-    /// The entity that the object was while it was whole. All its pieces give the same one.
+    /// Returns the entity that the object was while it was whole. All its pieces return the same one.
     pub fn object(&self) -> Entity {
         self.whole.entity
     }
 
-    /// That entity's `Name`.
+    /// Returns the whole object's `Name`.
     pub fn name(&self) -> &str {
         &self.whole.name
     }
 
-    /// A number that objects share if they were prepared together, since their settings are equal.
+    /// Returns a number that is shared by objects which were prepared together because their settings are equal.
     pub fn kind(&self) -> usize {
         self.kind.id
     }
 
-    /// What it was made breakable with.
+    /// Returns the settings that the object was made breakable with.
     pub fn settings(&self) -> &Fragile {
         &self.kind.settings
     }
 
-    /// Its materials.
+    /// Returns this body's materials.
     pub fn palette(&self) -> &Palette {
         let artists = self.settings().pre_fractured.as_ref().filter(|_| self.is_artists);
         artists.map_or(&self.kind.palette, |artists| &artists.palette)
     }
 
-    /// 0 for a whole object, 1 for a piece of one, and so on. What a partial fracture leaves keeps its parent's.
+    /// Returns 0 for a whole object, 1 for a piece of one, and so on. The remainder of a partial fracture keeps its
+    /// parent's depth.
     pub fn depth(&self) -> u32 {
         self.depth
     }
 
-    /// What its method gave it with [`Piece::set_tag`](crate::Piece::set_tag).
+    /// Returns the tag that the method gave this piece with [`Piece::set_tag`](crate::Piece::set_tag).
     pub fn tag(&self) -> Option<u32> {
         self.tag
     }
 
-    /// Whether the whole object was fixed in place.
+    /// Returns whether the whole object was fixed in place.
     pub fn is_fixed(&self) -> bool {
         self.kind.is_fixed
     }
 
-    /// Whether the object had a [`Support`].
+    /// Returns whether the object had a [`Support`].
     pub fn has_support(&self) -> bool {
         self.whole.support.is_some()
     }
 
-    /// Its geometry, as it is.
+    /// Returns this body's geometry.
     pub fn shape(&self) -> &Shape {
         &self.shape
     }
 
-    /// Its shape. A box is a pane whose thickness is its shortest side.
+    /// Returns this body's shape as a pane. A box is a pane whose thickness lies along Z.
     ///
-    /// A mesh, or a piece that was made of a [`Solid`], is no pane, and gives the box round the whole
-    /// object. Only a method with [`Abilities::breaks_solids`] meets those.
+    /// For a mesh, or a piece that was cut from a [`Solid`], this is the whole object's bounding box. Only a method
+    /// with [`Abilities::breaks_solids`] is given such bodies.
     pub fn pane(&self) -> &Pane {
         match &self.shape {
             Shape::Pane(pane) => pane,
@@ -179,12 +183,12 @@ impl Breakable {
         }
     }
 
-    /// Its pane, if it is one and its settings ask for nothing that two dimensions cannot give.
+    /// Returns this body's pane, if it is one and its settings allow it to be fractured in two dimensions.
     pub fn flat_pane(&self) -> Option<&Pane> {
         (self.settings().cracks_flat() && matches!(self.shape, Shape::Pane(_))).then(|| self.pane())
     }
 
-    /// Its shape, whatever it is. A box has the coordinates of its pane, and a mesh its own, in metres.
+    /// Returns this body's shape as a solid, in metres. A box has the coordinates of its pane, and a mesh has its own.
     pub fn solid(&self) -> Arc<Solid> {
         match &self.shape {
             Shape::Pane(pane) => Arc::new(pane.solid().prepared(self.settings().collider_fit)),
@@ -192,7 +196,8 @@ impl Breakable {
         }
     }
 
-    /// The number of pieces to break it into: that of its settings, or fewer for a piece that would turn to dust.
+    /// Returns the number of pieces to break this body into: the `pieces` of its settings, or fewer for a piece that
+    /// would turn to dust.
     pub fn piece_count(&self) -> usize {
         let Fragile { pieces, min_size, .. } = self.kind.settings;
         let grain = min_size / GRAINS_ACROSS_MIN_SIZE;
@@ -200,12 +205,13 @@ impl Breakable {
         if self.depth == 0 { pieces as usize } else { (pieces as usize).min(room() as usize).max(2) }
     }
 
-    /// The plugin's seed, the same for every object.
+    /// Returns the plugin's seed, which is the same for every object.
     pub fn seed(&self) -> u64 {
         self.kind.seed
     }
 
-    /// How its settings say that [`Breakable::solid`] breaks. With no impact, all of it breaks, by the plugin's seed.
+    /// Returns the recipe by which the settings break [`Breakable::solid`]. With no impact, the whole solid breaks, by
+    /// the plugin's seed.
     pub fn recipe(&self, impact: Option<&Impact>) -> Recipe {
         let settings = self.settings();
         let mut recipe = Recipe::new(self.piece_count(), impact.map_or(self.seed(), |impact| impact.seed));
@@ -216,23 +222,25 @@ impl Breakable {
         recipe
     }
 
-    /// Whether `max_depth` and `min_size` allow it to break.
+    /// Returns whether `max_depth` and `min_size` allow this body to break.
     pub fn is_within_limits(&self) -> bool {
         let Fragile { max_depth, min_size, .. } = self.kind.settings;
         self.depth == 0 || (self.depth <= max_depth && self.shape.length() >= min_size)
     }
 
-    /// As its object's [`Fragile`] had it. [`settings`](Self::settings) are shared by objects that differ in this.
+    /// Returns the object's own [`Fragile::breaks_on_collision`]. Do not read that from [`settings`](Self::settings),
+    /// which are shared by objects that differ in it.
     pub fn breaks_on_collision(&self) -> bool {
         self.whole.breaks_on_collision
     }
 
-    /// Whether a hard enough hit would break it.
+    /// Returns whether a hard enough hit would break this body.
     pub fn can_break(&self) -> bool {
         (self.depth == 0 || self.kind.abilities.breaks_again || self.tag.is_some()) && self.is_within_limits()
     }
 
-    /// The energy of the blows that it has withstood so far, of those that reached its `min_damage_j`.
+    /// Returns the total energy in joules of the blows that this body has withstood, counting only those of at least
+    /// `min_damage_j`.
     pub fn damage_j(&self) -> f32 {
         self.damage_j
     }
@@ -241,7 +249,7 @@ impl Breakable {
         self.kind.settings.min_damage_j.is_some_and(|least| energy_j >= least as f32)
     }
 
-    /// The energy that it takes to break it, after the damage so far.
+    /// Returns the energy that is needed to break this body, after its damage so far.
     pub(crate) fn energy_to_break_j(&self) -> f32 {
         (self.kind.settings.break_energy_j as f32 - self.damage_j).max(0.0)
     }
@@ -251,8 +259,8 @@ impl Breakable {
             || self.is_damaged_by(energy_j) && energy_j >= self.energy_to_break_j()
     }
 
-    /// Whether it is a whole object, or a large part of one that partial fracture can go on chipping. In a structure,
-    /// such a body breaks where a chunk would be knocked out.
+    /// Returns whether this body is bulk: a whole object, or a large part of one that partial fracture can go on
+    /// chipping. In a structure, a bulk body breaks where a smaller piece would be knocked out.
     pub(crate) fn is_bulk(&self) -> bool {
         let is_large = |radius: f64| self.shape.length() > 2.0 * radius;
         self.depth == 0

@@ -10,18 +10,19 @@ use shatterbench_fracture::{Axes, ColliderFit, Mending, Pattern, Solid, Surface}
 
 use crate::Palette;
 
-/// The counts of pieces that one break can make.
+/// The range of piece counts that one break can make.
 pub(crate) const PIECES: std::ops::RangeInclusive<u32> = 2..=10_000;
 const MAX_PREPARED: u64 = 200_000;
-/// By default, a projectile spends `break_energy_j` again in this depth. A rifle round then goes about 0.15 m into the
+/// The depth in which a projectile loses `break_energy_j` by default. A rifle round then goes about 0.15 m into the
 /// scenes' concrete and 0.5 m into their wood, as real ones do.
 const PENETRATION_DEPTH_M: f64 = 0.02;
 
-/// Makes an entity breakable, under [`BreakablePlugin`](crate::BreakablePlugin). It starts as glass.
+/// Makes an entity breakable, under [`BreakablePlugin`](crate::BreakablePlugin). The default settings are those of
+/// glass.
 ///
-/// The entity is fixed unless it has a `RigidBody` that says otherwise. Once it is prepared, it gets its collider and
-/// a [`Breakable`](crate::Breakable). Later changes to the fields have no effect, and removing the component makes it
-/// unbreakable. Entities with equal settings share one [`PreparedProp`](crate::PreparedProp).
+/// The entity is fixed unless it has a `RigidBody` that says otherwise. Once it is prepared, it gets its collider and a
+/// [`Breakable`](crate::Breakable). Later changes to the fields have no effect, and removing the component makes the
+/// entity unbreakable. Entities with equal settings share one [`PreparedProp`](crate::PreparedProp).
 #[derive(Component, Reflect, Debug, Clone, PartialEq)]
 #[reflect(Component, Default, Debug, Clone, PartialEq)]
 #[require(Transform, RigidBody::Fixed)]
@@ -29,58 +30,64 @@ const PENETRATION_DEPTH_M: f64 = 0.02;
 pub struct Fragile {
     #[reflect(ignore)]
     pub(crate) form: Form,
-    /// The pieces that one break makes, 2 to 10,000.
+    /// The number of pieces that one break makes, from 2 to 10,000.
     pub pieces: u32,
-    /// The deepest break: 0 is the whole object's, 1 that of one of its pieces.
+    /// The greatest depth at which a body can break: 0 lets only the whole object break, and 1 lets its pieces break
+    /// too.
     pub max_depth: u32,
-    /// A piece that measures less than this across does not break again.
+    /// The length in metres below which a piece does not break again.
     pub min_size: f64,
-    /// Where the sites go.
+    /// The pattern in which the fracture's sites are placed.
     #[reflect(ignore)]
     pub pattern: Pattern,
-    /// The object's own axes that cuts may face along.
+    /// The object's own axes along which the normals of cuts may point.
     #[reflect(ignore)]
     pub axes: Axes,
-    /// Partial fracture: only what is this near to the hit comes loose.
+    /// The radius of a partial fracture, in metres: only material this near to the hit comes loose. With `None`, the
+    /// whole object breaks.
     pub radius: Option<f64>,
-    /// Mass by volume.
+    /// The density, in kilograms a cubic metre.
     pub density_kg_m3: f64,
-    /// The least energy of a hit that breaks it.
+    /// The least energy of a hit that breaks the object, in joules.
     pub break_energy_j: f64,
-    /// Blows of at least this energy add up towards `break_energy_j`. By default, each blow counts alone.
+    /// The least energy in joules of a blow that adds to the object's damage, towards `break_energy_j`. With `None`,
+    /// each blow counts alone.
     pub min_damage_j: Option<f64>,
-    /// The energy that a projectile spends in a metre of it. By default, that is `break_energy_j` for every 2 cm.
+    /// The energy in joules that a projectile loses in each metre of the object. With `None`, it loses `break_energy_j`
+    /// for every 2 cm.
     pub penetration_j_m: Option<f64>,
-    /// The stresses that its bonds bear, if it has [`Support`](crate::Support).
+    /// The stresses that the object's bonds can bear, if it has [`Support`](crate::Support).
     #[reflect(ignore)]
     pub strength: Strength,
-    /// Whether a collision with any body breaks it, as it does by default. Projectiles and events do either way.
+    /// Whether a collision with any body can break the object, as it can by default. Projectiles and events break it
+    /// either way.
     pub breaks_on_collision: bool,
-    /// The look of the faces that a break makes, if it is not that of the outside.
+    /// The material of the cut faces, if it is not that of the outside.
     pub inside: Option<Handle<StandardMaterial>>,
-    /// The materials of a solid that has several, in place of the entity's own and of `inside`.
+    /// The materials of a solid that has several. They replace the entity's own material and `inside`.
     #[reflect(ignore)]
     pub palette: Option<Palette>,
-    /// How closely its pieces' colliders follow them, from one hull a piece.
+    /// How closely the pieces' colliders follow their shapes. The cheapest fit is one hull a piece.
     #[reflect(ignore)]
     pub collider_fit: ColliderFit,
-    /// The pre-fractured patterns, 1 to 32. With several, each gathers round another point, and a hit gets the nearest.
+    /// The number of pre-fractured patterns, from 1 to 32. With several, each is centred on a different point, and a
+    /// hit gets the nearest.
     pub variants: u32,
-    /// The levels of pre-fractured pieces of pieces, 0 to 2, within `max_depth` and `min_size`.
+    /// The number of further levels to which pieces are pre-fractured, from 0 to 2, within `max_depth` and `min_size`.
     pub prefab_depth: u32,
-    /// How pre-fractured pieces are cut.
+    /// The algorithm that cuts the pre-fractured pieces.
     pub prefab_from: Cutting,
     /// An artist's pieces, for a method that swaps them in.
     #[reflect(ignore)]
     pub pre_fractured: Option<PreFractured>,
-    /// The name of one of the plugin's `other_methods`, to break it with that.
+    /// The name of one of the plugin's `other_methods`, which then breaks this object in place of the default method.
     pub method: Option<String>,
 }
 
 #[derive(Debug, Clone)]
 pub(crate) enum Form {
     Pane(DVec3),
-    /// A solid, and the surfaces that draw it while it is whole, if they are not its own.
+    /// A solid, and the surfaces that draw it while it is whole if those differ from its own.
     Solid(Arc<Solid>, Option<Arc<[Surface]>>),
     Meshes(Mending),
 }
@@ -98,23 +105,23 @@ impl PartialEq for Form {
     }
 }
 
-/// A geometric way to cut a solid up.
+/// An algorithm that cuts a solid into pieces.
 #[derive(Reflect, Debug, Clone, Copy, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Cutting {
-    /// Into the cells of sites.
+    /// Cuts the solid into Voronoi cells.
     #[default]
     Voronoi,
-    /// By repeated planes.
+    /// Cuts the solid repeatedly with planes.
     Slice,
 }
 
-/// An object's pieces as an artist made them, in its coordinates.
+/// An object's pieces as an artist made them, in the object's coordinates.
 #[derive(Debug, Clone)]
 pub struct PreFractured {
-    /// They should add up to the object.
+    /// The pieces, which together should fill the object.
     pub pieces: Arc<[Solid]>,
-    /// Their materials.
+    /// The pieces' materials.
     pub palette: Palette,
 }
 
@@ -131,38 +138,43 @@ impl Default for Fragile {
 }
 
 impl Fragile {
-    /// The solid that the entity's `Mesh3d` and those of its visible descendants enclose, such as a spawned glTF
-    /// scene's. It waits for them to load, and follows them when they change. Of the meshes with a `VisibilityRange`,
-    /// only the nearest level counts. With no `inside`, cut faces have one colour of the outside.
+    /// Makes a breakable of the solid that the entity's `Mesh3d` and those of its visible descendants enclose, as in a
+    /// spawned glTF scene.
+    ///
+    /// The plugin waits for the meshes to load, and prepares the prop again when they change. Of the meshes with a
+    /// `VisibilityRange`, only the nearest level of detail counts. With no `inside`, cut faces have one colour taken
+    /// from the outside.
     ///
     /// The entity keeps its meshes and its scale, and its collider is replaced.
     pub fn from_meshes() -> Self {
         Self::from_meshes_with(Mending::default())
     }
 
-    /// [`Fragile::from_meshes`], with a thickness for sheets or for a hollow wall, in metres.
+    /// Works as [`Fragile::from_meshes`] does, with a [`Mending`] that gives sheets or a hollow wall a thickness, in
+    /// metres.
     pub fn from_meshes_with(mending: Mending) -> Self {
         Self::of(Form::Meshes(mending))
     }
 
-    /// A box of this width, height and thickness, whose cracks go through it along Z. The entity gets its mesh, and
-    /// can have no scale.
+    /// Makes a breakable box of this width, height and thickness in metres, whose cracks go through it along Z. The
+    /// plugin gives the entity a mesh. The entity must not be scaled.
     pub fn pane(size: Vec3) -> Self {
         Self::exact_pane(size.as_dvec3())
     }
 
-    /// [`Fragile::pane`], in the precision that the geometry works in.
+    /// Works as [`Fragile::pane`] does, but takes the size in `f64`, the precision of the fracture geometry.
     pub fn exact_pane(size: DVec3) -> Self {
         Self { axes: through_z(), ..Self::of(Form::Pane(size)) }
     }
 
-    /// Any solid, in metres, which breaks in three dimensions. The entity gets its mesh, and can have no scale.
-    /// Its `Transform` moves to the centroid.
+    /// Makes a breakable of any solid, in metres, which breaks in three dimensions. The plugin gives the entity a mesh,
+    /// and moves its `Transform` to the centroid. The entity must not be scaled.
     pub fn solid(solid: Arc<Solid>) -> Self {
         Self::of(Form::Solid(solid, None))
     }
 
-    /// [`Fragile::solid`], drawn by these surfaces until it breaks: those that it was mended from, say.
+    /// Works as [`Fragile::solid`] does, but draws these surfaces until the solid breaks. They may be those that it was
+    /// mended from.
     pub fn solid_drawn_as(solid: Arc<Solid>, surfaces: Arc<[Surface]>) -> Self {
         Self::of(Form::Solid(solid, Some(surfaces)))
     }
@@ -193,7 +205,7 @@ impl Fragile {
         }
     }
 
-    /// Whether it is a pane whose break can be worked out in two dimensions.
+    /// Returns whether the object is a pane whose fracture can be computed in two dimensions.
     pub fn cracks_flat(&self) -> bool {
         matches!(self.form, Form::Pane(_))
             && self.pattern == Pattern::Crowded
@@ -233,7 +245,7 @@ impl Fragile {
     }
 }
 
-/// Writes a `with_*` method for each field. `Some` after an arrow wraps the argument.
+/// Generates a `with_*` method for each listed field. `=> Some` wraps the argument in an `Option`.
 macro_rules! builders {
     ($($method:ident($field:ident: $type:ty) $(=> $wrap:ident)?;)*) => {
         impl Fragile {$(

@@ -1,4 +1,4 @@
-//! The components of what takes part in destruction.
+//! The components of the entities that take part in destruction.
 
 pub(crate) mod body;
 pub(crate) mod breakable;

@@ -2,19 +2,20 @@ use bevy::prelude::*;
 
 /// Makes a fixed [`Fragile`](crate::Fragile) entity a part of a structure, whole or in pieces.
 ///
-/// It bonds to the fixed colliders and the supported entities that it touches, and its pieces bond to one another. What
-/// is bonded stays in place until it is knocked out, or its bonds are asked for more than its `strength`. The component
-/// is taken off when the entity becomes breakable.
+/// The entity bonds to the fixed colliders and the supported entities that it touches, and its pieces bond to one
+/// another. A bonded body stays in place until it is knocked out, or the stress in its bonds exceeds its `strength`.
+/// The plugin removes this component when the entity becomes breakable.
 #[derive(Component, Reflect, Debug, Clone, PartialEq)]
 #[reflect(Component, Default, Debug, Clone, PartialEq)]
 #[non_exhaustive]
 pub struct Support {
-    /// The only fixed colliders that may hold it. With none listed, any may.
+    /// The only fixed colliders that may hold the entity up. If the list is empty, any may.
     #[entities]
     pub anchors: Vec<Entity>,
-    /// A hit frees the pieces that come this near to its way through; 0.1 m by default.
+    /// The distance in metres from a hit's path within which pieces are knocked out; 0.1 by default.
     pub reach: f32,
-    /// It bonds to other objects across a gap this wide, or a tenth of its diagonal if that is less; 0.05 m by default.
+    /// The widest gap in metres across which the entity bonds to other objects; 0.05 by default. It is capped at a
+    /// tenth of the entity's diagonal.
     pub gap: f32,
 }
 
@@ -25,7 +26,7 @@ impl Default for Support {
 }
 
 impl Support {
-    /// Support from these anchors alone.
+    /// Creates a support that bonds to no fixed colliders but these anchors.
     pub fn new(anchors: impl IntoIterator<Item = Entity>) -> Self {
         Self { anchors: anchors.into_iter().collect(), ..default() }
     }

@@ -1,7 +1,7 @@
-//! Finds the collisions of earlier substeps.
+//! Finds the collisions of a step's earlier substeps.
 //!
 //! A contact pair holds only the last substep's impulses, and a body may have bounced clear by then. So each fast body
-//! is cast again along the way that it was taking, and a touch counts if the two have pushed each other apart.
+//! is cast again along its earlier path, and a touch counts if the two bodies have pushed each other apart.
 
 use bevy::math::bounding::Aabb3d;
 use bevy::prelude::*;
@@ -16,12 +16,12 @@ use super::touch::Touch;
 use crate::contexts::{body_of, rapier_body};
 use crate::step::Step;
 
-/// The faster of two bodies has at least this share of their collision's energy, as its own kinetic energy.
+/// The least share of a collision's energy that the faster of its two bodies has as kinetic energy.
 const LEAST_ENERGY_SHARE: f32 = 0.25;
-/// A collision takes at least this share of the closing speed, even on a corner. A near miss takes none.
+/// The least share of the closing speed that a collision removes, even on a corner. A near miss removes none.
 const LEAST_SLOWING_SHARE: f32 = 0.15;
 
-/// Two touches that are less than this apart along the way come together, as on a pane and on its flush frame.
+/// The distance along the path within which two touches count as simultaneous, as on a pane and its flush frame.
 const SAME_TOUCH_M: f32 = 0.005;
 
 pub(super) fn find(
@@ -42,7 +42,7 @@ pub(super) fn find(
             .iter()
             .filter_map(|own| Mover::of(rapier, previous, rapier.colliders.collider_entity(*own)?))
         {
-            // What it has hit may have been carried off by up to twice its own travel.
+            // The collider that was hit may have been carried off by up to twice this body's travel.
             let start = own.collider.shape().compute_aabb(&own.before);
             let reach = start.merged(&start.translated(2.0 * step.duration_s * *velocity));
             let (filter, mut near) = (QueryFilter::new().exclude_sensors().exclude_rigid_body(entity), Vec::new());
@@ -66,24 +66,24 @@ pub(super) fn find(
 
 struct Bounce {
     touch: Touch,
-    /// The time from the start of the step.
+    /// The time of the touch, from the start of the step.
     time_s: f32,
     closing_speed: f32,
 }
 
 impl Bounce {
-    /// Whether it comes first, and takes most of the speed that the other needs.
+    /// Returns whether this bounce comes before the other, and removes most of the speed that the other needs.
     fn prevents(&self, other: &Self) -> bool {
         let taken = self.closing_speed * self.touch.normal.dot(other.touch.normal);
         (other.time_s - self.time_s) * other.closing_speed > SAME_TOUCH_M && taken > other.closing_speed / 2.0
     }
 }
 
-/// A collider, as it was before the step and as it is.
+/// A collider, with its motion before and after the last step.
 struct Mover<'a> {
     entity: Entity,
     collider: &'a geometry::Collider,
-    /// Its present pose stands in if it was at rest.
+    /// The pose before the step. For a collider that was at rest, this is its present pose.
     before: Pose,
     velocity_before: Vec3,
     velocity: Vec3,

@@ -16,7 +16,7 @@ use crate::contexts::{Contexts, awake_bodies, body_of, movable_kg};
 use crate::step::Clocks;
 use crate::{BodyId, Breakable, Cluster, Projectile};
 
-/// Looking at a breakable costs about this share of looking at an awake body's contacts.
+/// The number of breakables that cost about as much to check as one awake body's contacts.
 const BREAKABLES_AN_AWAKE_BODY: usize = 8;
 
 #[derive(SystemParam)]
@@ -30,7 +30,7 @@ pub(super) struct Contacts<'w, 's> {
     clusters: Query<'w, 's, (), With<Cluster>>,
 }
 
-/// Queues the hardest collision of each body that is harmed, or is a whole object.
+/// Queues the hardest collision of each body, if it harms the body or the body is a whole object.
 pub(super) fn find_collisions(mut hits: ResMut<Hits>, clocks: Res<Clocks>, contexts: Contexts, contacts: Contacts) {
     let mut found = Vec::new();
     for (context, rapier) in contexts.each() {
@@ -71,8 +71,8 @@ impl Contacts<'_, '_> {
         self.breakables.get(body).is_ok_and(|(.., breakable, is_standing)| is_exposed(breakable, is_standing))
     }
 
-    /// Returns the exposed breakables that can have collided: all of them, or among many idle ones, those that are awake
-    /// or touch something that is.
+    /// Returns the vulnerable breakables that can have collided. That is all of them, unless most are idle: then it is
+    /// those that are in contact with an awake body.
     fn candidates(&self, rapier: &RapierContext) -> Vec<Entity> {
         let awake = rapier.simulation.islands.active_bodies().count();
         if self.breakables.iter().len() <= BREAKABLES_AN_AWAKE_BODY * awake {
@@ -94,7 +94,8 @@ impl Contacts<'_, '_> {
         parts.filter(move |(part, _)| *part == body || self.owners.of(*part) == Some(body)).map(|(_, handle)| handle)
     }
 
-    /// Whether a collision between these colliders could break something. Pieces of one object do not break each other.
+    /// Returns whether a collision between these colliders could break something. Pieces of one object do not break
+    /// each other.
     fn could_harm(&self, colliders: [Entity; 2]) -> bool {
         let owners = colliders.map(|collider| self.owners.of(collider));
         let [first, second] = owners.map(|owner| Some(self.objects.get(owner?).ok()?.object()));
@@ -105,12 +106,13 @@ impl Contacts<'_, '_> {
         self.clusters.contains(body_of(rapier, body))
     }
 
-    /// Returns the collision of `own`, with the energy of the closing speed along the normal, at the pair's reduced mass.
+    /// Returns the collision that a touch is for the body `own`. Its energy is that of the pair's reduced mass at their
+    /// closing speed along the normal.
     fn measure(&self, rapier: &RapierContext, touch: &Touch, own: Entity) -> Option<Collision> {
         let bodies = touch.colliders.map(|collider| body_of(rapier, collider));
         let [first, second] = bodies.map(|body| self.previous.velocity_of(body));
         let closing = (first - second).dot(touch.normal);
-        // Projectiles break things by their own rule, and clusters break up by theirs.
+        // Projectiles are handled by their sweep, and clusters by their landing.
         if closing <= 0.0
             || bodies.iter().any(|body| self.projectiles.contains(*body))
             || !self.could_harm(touch.colliders)
@@ -125,7 +127,7 @@ impl Contacts<'_, '_> {
     }
 }
 
-/// Whether a collision can break a body, or knock it loose.
+/// Returns whether a collision can break a body, or knock it loose.
 fn is_exposed(breakable: &Breakable, is_standing: bool) -> bool {
     breakable.breaks_on_collision() && (breakable.can_break() || is_standing && breakable.has_support())
 }

@@ -1,13 +1,13 @@
-//! How much matter a line goes through.
+//! Measures the depth of material that a line passes through.
 
 use bevy_rapier3d::parry::math::Pose;
 use bevy_rapier3d::parry::query::{Ray, RayCast};
 use bevy_rapier3d::parry::shape::Shape;
 
-/// A line through an edge crosses both its triangles, less than this apart.
+/// The distance within which two crossings count as one. A line through an edge crosses both of its triangles.
 const SAME_CROSSING_M: f32 = 1e-5;
 
-/// The surfaces that a line crosses: the distance to each, and whether the line goes in there.
+/// The surfaces that a line crosses: the distance to each, and whether the line enters the material there.
 #[derive(Default)]
 pub(super) struct Crossings(Vec<(f32, bool)>);
 

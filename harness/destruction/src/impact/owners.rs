@@ -1,4 +1,4 @@
-//! Rapier reports colliders, and a prop's may be among its descendants.
+//! Finds the breakable that owns a collider. Rapier reports colliders, and a prop's may be among its descendants.
 
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;

@@ -1,5 +1,5 @@
-//! The bodies' motion before the last step. Rapier has stopped or bounced them since, so a collision's energy comes
-//! from this.
+//! Records the bodies' motion before each step. A collision's energy comes from this, since Rapier has stopped or
+//! bounced the bodies by the time that it is found.
 
 use bevy::ecs::entity::EntityHashMap;
 use bevy::prelude::*;
@@ -12,7 +12,8 @@ use crate::step::Clocks;
 
 #[derive(Resource, Default)]
 pub(crate) struct PreviousMotion {
-    /// The least energy that harms anything that has been able to break on collision.
+    /// The least energy that harms any object added so far that breaks on collision. It is `None` until there is such
+    /// an object.
     pub least_energy_j: Option<f32>,
     /// The pose and the linear velocity of each body that was moving.
     pub bodies: EntityHashMap<(Pose, Vec3)>,
@@ -35,7 +36,7 @@ pub(super) fn note_fragile(added: On<Add, Fragile>, settings: Query<&Fragile>, m
     }
 }
 
-/// Rapier counts these as awake only from its coming step on.
+/// The bodies that are new or have just been pushed. Rapier counts them as awake only from its coming step on.
 type Woken = Or<(Added<RapierRigidBodyHandle>, Changed<Velocity>, Changed<ExternalImpulse>)>;
 
 pub(super) fn note_motion(
@@ -44,7 +45,7 @@ pub(super) fn note_motion(
     contexts: Contexts,
     woken: Query<Entity, Woken>,
 ) {
-    // What was woken in a run with no step is still not awake.
+    // The list is kept after a run with no step, since bodies woken in that run are still not awake.
     if contexts.each().any(|(context, _)| !clocks.of_context(Some(context)).last.is_paused()) {
         previous.bodies.clear();
     }

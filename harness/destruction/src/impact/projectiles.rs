@@ -8,7 +8,7 @@ use crate::schedule::add_among_rapier;
 use crate::step::Clocks;
 use crate::{BodyId, BodyIds, Breakable, Fragile, Projectile};
 
-/// The bodies that have got `Ccd` since Rapier's last step.
+/// The bodies that have been given `Ccd` since Rapier's last step.
 #[derive(Resource, Default)]
 struct NewBalls(Vec<Entity>);
 

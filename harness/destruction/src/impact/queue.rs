@@ -8,34 +8,36 @@ use crate::{Blast, Breakable, Cut, Hitscan, Rebreak, Shatter, Strike};
 
 #[derive(Resource, Default)]
 pub(crate) struct Hits {
-    /// The last step's collisions, in the order of the bodies.
+    /// The last step's collisions, in `BodyId` order.
     pub collisions: Vec<Collision>,
-    /// What the projectiles will meet in the coming step, in their order.
+    /// The flights that will hit something in the coming step: the projectiles' in `BodyId` order, and then the
+    /// hitscans'.
     pub flights: Vec<Flight>,
     /// The hitscan shots that have yet to be swept.
     pub hitscans: Vec<Hitscan>,
-    /// The most that any projectile is about to travel, in its own radii.
+    /// The longest distance that any projectile will travel in the coming step, in its own radii.
     pub longest_travel_radii: f32,
-    /// A request stays here for as long as its entity is being prepared.
+    /// The events that ask for a break. A request stays here for as long as its entity is being prepared.
     pub requests: Vec<Request>,
 }
 
 #[derive(Clone, Copy)]
 pub(crate) struct Collision {
-    /// The breakable.
+    /// The breakable body.
     pub body: Entity,
-    /// The body that it met.
+    /// The body that it collided with.
     pub other: Entity,
     pub point: Vec3,
     pub energy_j: f32,
 }
 
+/// The path of a projectile in one step, or of a hitscan round, with what it hits.
 pub(crate) struct Flight {
     pub flier: Flier,
-    /// The length of its path, and its speed along it.
+    /// The length of the path.
     pub length_m: f32,
     pub velocity: Vec3,
-    /// The breakables that it reaches, in order, if it keeps its speed and gets through those that it can harm.
+    /// The breakables that the round reaches, in order, if it keeps its speed and gets through those that it can harm.
     pub contacts: SmallVec<[Contact; 2]>,
 }
 
@@ -49,20 +51,22 @@ pub(crate) enum Flier {
     },
 }
 
+/// A hit on a breakable along a [`Flight`].
 #[derive(Clone)]
 pub(crate) struct Contact {
     pub body: Entity,
     /// The body as it was at the sweep. Another projectile may break it first.
     pub breakable: Breakable,
     pub matter: Matter,
-    /// How far along the path it comes, from 0 to 1.
+    /// The position of the contact along the path, from 0 to 1.
     pub share: f32,
     pub point: Vec3,
     pub harm: Option<Harm>,
-    /// The length of the projectile's line that is inside bodies of this matter, and the distance to its end.
+    /// The length of the projectile's line that is inside this portion of the object.
     pub depth_m: f32,
+    /// The distance from the contact to where the line last leaves this portion, including any hollows.
     pub span_m: f32,
-    /// Each body of this matter that the line crosses, with the length of the line inside that body.
+    /// Each body of this portion that the line crosses, with the length of the line inside that body.
     pub in_line: SmallVec<[(Entity, f32); 2]>,
 }
 

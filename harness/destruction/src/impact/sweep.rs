@@ -18,7 +18,7 @@ use crate::motion::Motions;
 use crate::step::Clocks;
 use crate::{BodyId, Breakable, Hitscan, Projectile};
 
-/// Obstacles are sought with a slightly smaller ball, so that the floor it rolls on is not one.
+/// The share of a ball's radius with which obstacles are sought, so that the floor that it rolls on is not one.
 pub(crate) const OBSTACLE_RADIUS_SHARE: f32 = 0.95;
 
 /// The straight line that a projectile is about to take.
@@ -26,7 +26,7 @@ pub(crate) const OBSTACLE_RADIUS_SHARE: f32 = 0.95;
 pub(crate) struct Path {
     pub from: Vec3,
     pub travel: Vec3,
-    /// Zero for a hitscan, which is a ray.
+    /// The ball's radius. It is zero for a hitscan, which is a ray.
     pub radius: f32,
 }
 
@@ -57,7 +57,7 @@ pub(super) struct Targets<'w, 's> {
     motions: Motions<'w, 's>,
     owners: Owners<'w, 's>,
     breakables: Query<'w, 's, (&'static Breakable, Has<Standing>, Has<BreakPending>)>,
-    /// Rapier keeps a despawned collider until its next step.
+    /// The colliders that still exist. Rapier keeps a despawned collider until its next step.
     colliders: Query<'w, 's, (), With<Collider>>,
 }
 
@@ -98,7 +98,7 @@ pub(super) fn sweep_projectiles(
         } else if let Some(rapier) = rapier.filter(|_| clocks.runs > 1) {
             hits.flights.push(targets.scan(&rapier, shot));
         } else {
-            // Rapier hears of the level in its first step.
+            // The shot waits, since Rapier gets the level's colliders only in its first step.
             hits.hitscans.push(shot);
         }
     }
@@ -117,7 +117,8 @@ impl Targets<'_, '_> {
         Flight { flier: Flier::Hitscan { shot, backstop }, length_m: shot.range, velocity: shot.velocity, contacts }
     }
 
-    /// One path can go through several panes. Each contact marks its matter, so this ends.
+    /// Returns the contacts along a path, which may go through several objects. The loop ends because each contact
+    /// rules its portion of an object out of the next search.
     fn contacts(
         &self,
         rapier: &RapierContext,
@@ -180,11 +181,11 @@ impl Targets<'_, '_> {
         }
         let (mut crossings, mut in_line) = (Crossings::default(), SmallVec::new());
         if let Some(direction) = path.travel.try_normalize().filter(|_| harm.is_some()) {
-            // The line starts just outside the surface that it enters by.
+            // The line starts just outside the surface that the projectile enters by.
             let ray = Ray::new(path.from + before.travel - direction * ball.radius, direction);
             let whole = breakable.kind.pane.whole_size().extend(breakable.kind.pane.thickness());
             let length = whole.length() as f32 + 3.0 * ball.radius;
-            // A child collider only stands in for the prop's shape.
+            // Only a breakable's own collider is measured, since a child collider merely approximates the prop's shape.
             let is_own = |it| self.breakables.contains(it) && self.matter_of(it) == Some(matter);
             rapier.intersect_ray(ray.origin, direction, length, true, filter.predicate(&is_own), |own, _| {
                 let collider = &rapier.colliders.colliders[rapier.colliders.entity2collider()[&own]];

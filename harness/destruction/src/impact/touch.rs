@@ -1,4 +1,4 @@
-//! Where two colliders have pushed each other.
+//! The point at which two colliders have pushed each other.
 
 use bevy::prelude::*;
 use bevy_rapier3d::prelude::RapierContext;
@@ -7,11 +7,11 @@ use bevy_rapier3d::rapier::geometry::ContactPair;
 pub(crate) struct Touch {
     pub colliders: [Entity; 2],
     pub point: Vec3,
-    /// It points from the first to the second.
+    /// The contact normal, which points from the first collider to the second.
     pub normal: Vec3,
 }
 
-/// Returns where a pair has pushed in the last substep.
+/// Returns the deepest contact of a pair, if the pair has exchanged an impulse in the last substep.
 pub(crate) fn touch_of(rapier: &RapierContext, pair: &ContactPair) -> Option<Touch> {
     let (manifold, contact) = (pair.total_impulse_magnitude() > 0.0).then(|| pair.find_deepest_contact())??;
     // On a compound, the point is in its part's frame.

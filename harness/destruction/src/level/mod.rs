@@ -1,7 +1,7 @@
 //! Keeps a prop's pieces in the prop's level: they are hidden with it, and despawned with it.
 //!
-//! Pieces are no children of the level, since Rapier misplaces a body under a turned parent. One entity takes the
-//! prop's place there, and the pieces are linked to that.
+//! Pieces are not children of the level, since Rapier misplaces a body under a rotated parent. A holder entity takes
+//! the prop's place in the level, and the pieces are linked to that holder.
 
 mod state_scopes;
 
@@ -10,7 +10,7 @@ use bevy::prelude::*;
 use crate::{Cluster, Fragile};
 pub(crate) use state_scopes::StateScopes;
 
-/// Links a body to the entity that stands for it in its level.
+/// Links a body to its holder, the entity that represents it in its level.
 #[derive(Component, Debug, Clone, Copy)]
 #[relationship(relationship_target = LevelMembers)]
 pub(crate) struct InLevel(pub Entity);
@@ -30,10 +30,11 @@ pub(crate) fn add_to(app: &mut App) {
     });
 }
 
-/// Returns the link for what takes this body's place, or `None` if it is in no level.
+/// Returns the level link for whatever replaces this body, and spawns the holder if needed. Returns `None` if the body
+/// is in no level.
 pub(crate) fn link_of(world: &mut World, body: Entity) -> Option<InLevel> {
     let ancestors = std::iter::successors(Some(body), |&child| world.get::<ChildOf>(child).map(ChildOf::parent));
-    // A window's pieces outlast the wall that held it.
+    // The outermost fragile ancestor decides the level, so that a window's pieces outlast the wall that held it.
     let outermost = ancestors.filter(|&entity| world.get::<Fragile>(entity).is_some()).last().unwrap_or(body);
     let known = world.get::<InLevel>(outermost).copied();
     let parent = world.get::<ChildOf>(outermost).filter(|it| world.get::<Cluster>(it.parent()).is_none()).cloned();

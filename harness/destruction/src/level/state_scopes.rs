@@ -12,7 +12,7 @@ use bevy::prelude::*;
 #[derive(Resource, Default)]
 pub(crate) struct StateScopes(Vec<ComponentId>);
 
-/// Runs before any other schedule, since one that has run no longer shows what its systems read.
+/// A start-up schedule that runs before all others, since a schedule that has run does not show what its systems read.
 #[derive(ScheduleLabel, Debug, Clone, Copy, PartialEq, Eq, Hash)]
 struct FindStateScopes;
 
@@ -22,7 +22,7 @@ pub(super) fn add_to(app: &mut App) {
 }
 
 impl StateScopes {
-    /// Returns those that an entity has.
+    /// Returns the state-scope components that an entity has.
     pub(super) fn on(world: &World, entity: Entity) -> Vec<ComponentId> {
         let entity = world.entity(entity);
         world.resource::<Self>().0.iter().copied().filter(|scope| entity.contains_id(*scope)).collect()
@@ -30,7 +30,7 @@ impl StateScopes {
 }
 
 fn find(world: &mut World) {
-    // The label's type is behind a feature of Bevy, which this crate does not force on a game.
+    // The label is found by name, since its type is behind a feature of Bevy that this crate does not force on a game.
     let labels = world.resource::<Schedules>().iter().map(|(_, schedule)| schedule.label());
     let Some(label) = labels.into_iter().find(|label| format!("{label:?}") == "StateTransition") else { return };
     let disabled = world.register_component::<Disabled>();
@@ -38,7 +38,8 @@ fn find(world: &mut World) {
         let systems = &mut schedule.graph_mut().systems;
         for key in systems.iter().map(|(key, ..)| key).collect::<Vec<_>>() {
             let Some(access) = systems.get_mut(key).map(|system| system.initialize(world)) else { continue };
-            // Bevy's systems also reach disabled entities, which sets them apart from any that the game has added.
+            // Bevy's state-scope systems also match disabled entities, which sets them apart from any that the game has
+            // added.
             if access.combined_access().has_archetypal(disabled)
                 && let Ok(read) = access.combined_access().try_reads_and_writes()
             {

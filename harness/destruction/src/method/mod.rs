@@ -1,4 +1,4 @@
-//! The trait of a method, and the pieces that it returns.
+//! The [`Method`] trait, and the pieces that a method returns.
 
 mod piece;
 mod prepared;
@@ -22,16 +22,16 @@ use crate::{Abilities, BreakRecord, Breakable, Impact};
 /// numbers or remember earlier calls, so that a break can be made again. The plugin finds the hits, and spawns every
 /// method's pieces in the same way, so that a comparison is fair.
 pub trait Method: Send + Sync + 'static {
-    /// Its name in scenes, in `--method` and in results.
+    /// Returns the method's name in scenes, in `--method` and in results.
     fn name(&self) -> &str;
 
-    /// One line on what it does.
+    /// Returns a one-line description of the method.
     fn description(&self) -> &str;
 
-    /// What it can do.
+    /// Returns what the method can do.
     fn abilities(&self) -> Abilities;
 
-    /// Adds what it needs to the app, such as an observer that draws its [particles](Piece::particle).
+    /// Adds what the method needs to the app, such as an observer that draws its [particles](Piece::particle).
     fn set_up(&self, _app: &mut App) {}
 
     /// Does the work that need not wait for a hit, once for all objects of one [kind](Breakable::kind). The result is
@@ -40,12 +40,12 @@ pub trait Method: Send + Sync + 'static {
         Ok(Prepared::default())
     }
 
-    /// The pieces that replace `object`.
+    /// Returns the pieces that replace `object` when it is hit.
     fn fracture(&self, object: &Breakable, impact: &Impact) -> Result<Vec<Piece>>;
 
-    /// The pieces that replace `object` when a [`Cut`](crate::Cut) crosses it, or `None` to leave it as it is.
+    /// Returns the pieces that replace `object` when a [`Cut`](crate::Cut) crosses it, or `None` to leave it as it is.
     ///
-    /// By default, a method that fractures at the hit gives the two sides of the plane. Any other cannot follow a
+    /// By default, a method that fractures at the hit returns the two sides of the plane. Any other cannot follow a
     /// plane, and does what a game would: it swaps a whole object for its pieces.
     fn fracture_along(&self, object: &Breakable, plane: &Plane, impact: &Impact) -> Result<Option<Vec<Piece>>> {
         if !self.abilities().fractures_at_hit {
@@ -56,9 +56,11 @@ pub trait Method: Send + Sync + 'static {
         Ok(is_parted.then(|| halves.into_iter().flatten().map(|half| Piece::of_solid(object, half)).collect()))
     }
 
-    /// The pieces that replace `object` when a [`Shatter`](crate::Shatter) lists sites, here in its own coordinates.
+    /// Returns the pieces that replace `object` in a [`Shatter`](crate::Shatter). The sites are in the object's
+    /// coordinates.
     ///
-    /// By default, a method that breaks solids at the hit gives their Voronoi cells, and any other its own pieces.
+    /// By default, a method that breaks solids at the hit returns the sites' Voronoi cells, and any other returns its
+    /// usual pieces.
     fn fracture_at_sites(&self, object: &Breakable, sites: &[DVec3], impact: &Impact) -> Result<Vec<Piece>> {
         let Abilities { fractures_at_hit, breaks_solids, .. } = self.abilities();
         if !(fractures_at_hit && breaks_solids) {
@@ -78,7 +80,7 @@ pub trait Method: Send + Sync + 'static {
 pub struct Methods(pub(crate) Vec<Arc<dyn Method>>);
 
 impl Methods {
-    /// Returns the method that breaks whatever names no other.
+    /// Returns the method that breaks every object which names no other.
     pub fn default_method(&self) -> &dyn Method {
         &*self.0[0]
     }

@@ -1,4 +1,4 @@
-//! A piece as a method returns it. Nothing here touches the world, so it is made on any thread.
+//! A piece as a method returns it. Nothing here touches the world, so a piece can be made on any thread.
 
 use std::cmp::Reverse;
 use std::sync::Arc;
@@ -13,12 +13,13 @@ use crate::render::{Drawn, Layer, MeshletMeshes, PieceSurfaces};
 use crate::touching::{self, Placed, Touching};
 use crate::{Breakable, Palette, PreFractured, Shape};
 
-/// Waking another thread costs about as much as this many panes, or as one solid.
+/// The fewest panes whose colliders are worth a task. Waking a thread costs about as much as this many panes, or one
+/// solid.
 const PANES_A_TASK: usize = 32;
-/// A mesh is uploaded in one frame, so those that are made ahead of a hit are kept to about this many vertices.
+/// The rough limit on the vertices of a mesh that is made ahead of a hit, since each mesh is uploaded in one frame.
 const VERTICES_AN_UPLOAD: usize = 10_000;
 
-/// Everything that it takes to spawn one piece: its meshes, its collider and its inertia. A clone shares them.
+/// Everything that is needed to spawn one piece: its meshes, its collider and its inertia. A clone shares them.
 #[derive(Debug, Clone)]
 pub struct Piece {
     shape: Shape,
@@ -26,7 +27,7 @@ pub struct Piece {
     is_rest: bool,
     tag: Option<u32>,
     is_artists: bool,
-    /// Its neighbours among the pieces that it was made with, if they were found before play.
+    /// The piece's neighbours among the pieces of its break, if they have been found ahead of spawning.
     pub(crate) touching: Option<Touching>,
 }
 
@@ -107,7 +108,7 @@ impl Piece {
         Undrawn::of_solid(solid, collider).drawn(drawn)
     }
 
-    /// Builds every piece of a break of [`Breakable::solid`], and what it has left standing.
+    /// Builds every piece of a break of [`Breakable::solid`], and the remainder if the fracture is partial.
     pub fn of_broken(object: &Breakable, broken: Broken) -> Vec<Self> {
         // Each break that draws meshlets sends all of them through the vertex shader again, so pieces of pieces and the
         // chips of a partial fracture get meshes of their own.
@@ -121,7 +122,8 @@ impl Piece {
         pieces
     }
 
-    /// The pieces of a supported object are bonded, so their neighbours are found here, on whichever thread this is.
+    /// Finds the pieces' neighbours if the object has support, and will need them for its bonds. Doing so here keeps
+    /// the work on the fracture's thread.
     fn with_neighbours(object: &Breakable, mut pieces: Vec<Self>) -> Vec<Self> {
         if object.has_support() && object.depth() == 0 {
             info_span!("structure").in_scope(|| Self::find_neighbours(&mut pieces));
@@ -147,7 +149,7 @@ impl Piece {
         meshlets: Option<&Arc<MeshletMeshes>>,
         collider_of: impl Fn(&Solid) -> PieceCollider + Sync,
     ) -> Vec<Self> {
-        // The largest go first, so that no thread is left alone with one at the end.
+        // The largest solids go first, so that no thread is left alone with one at the end.
         let mut solids: Vec<(usize, Solid)> = solids.into_iter().enumerate().collect();
         solids.sort_by_cached_key(|(_, solid)| Reverse(solid.triangle_count()));
         let make = |(place, solid): (usize, Solid)| {
@@ -155,7 +157,7 @@ impl Piece {
             let collider = collider_of(&solid);
             (place, (surfaces, Undrawn::of_solid(solid, collider)))
         };
-        // Waiting for another thread counts as the larger of its two jobs.
+        // Time spent waiting for other threads is traced as `colliders`, the larger of the two kinds of work.
         let mut made = info_span!("colliders").in_scope(|| Threads::map(solids, make));
         made.sort_by_cached_key(|(place, _)| *place);
         let (surfaces, undrawn): (Vec<_>, Vec<Undrawn>) = made.into_iter().map(|(_, piece)| piece).unzip();
@@ -164,13 +166,13 @@ impl Piece {
         undrawn.into_iter().zip(drawn).map(|(piece, drawn)| piece.drawn(drawn)).collect()
     }
 
-    /// A piece that gets no entity. The plugin pushes it as a body with this volume and this centroid, in the object's
-    /// coordinates, and hands it to the observers of [`Broke`](crate::Broke) with its shape.
+    /// Creates a piece that gets no entity. The plugin pushes it like a body with this volume and this centroid, in the
+    /// object's coordinates, and passes it with its shape to the observers of [`Broke`](crate::Broke).
     pub fn particle(shape: Shape, centroid: DVec3, volume: f64) -> Self {
         Self::of(shape, Matter::Particle { centroid, volume })
     }
 
-    /// Finds which of these pieces touch now, so that a break with [`Support`](crate::Support) does not have to.
+    /// Finds and stores which of these pieces touch, so that a break with [`Support`](crate::Support) does not have to.
     pub fn find_neighbours(pieces: &mut [Self]) {
         let pose = |piece: &Self| Transform::from_translation(piece.shape.centroid().as_vec3());
         let placed = pieces.iter().filter_map(|piece| Some(Placed::new(&piece.body()?.collider.0, &pose(piece))));
@@ -179,27 +181,28 @@ impl Piece {
         bodies.zip(touching).for_each(|(piece, touching)| piece.touching = Some(touching));
     }
 
-    /// Its geometry.
+    /// Returns the piece's geometry.
     pub fn shape(&self) -> &Shape {
         &self.shape
     }
 
-    /// Whether it is what a partial fracture leaves, which stays as the object was: fixed or moving.
+    /// Returns whether the piece is the remainder of a partial fracture, which stays fixed or moving as the object was.
     pub fn is_rest(&self) -> bool {
         self.is_rest
     }
 
-    /// Whether it is a [particle](Self::particle).
+    /// Returns whether the piece is a [particle](Self::particle).
     pub fn is_particle(&self) -> bool {
         self.body().is_none()
     }
 
-    /// Lets it break again under a method whose other pieces cannot. Its method knows it by [`Breakable::tag`].
+    /// Tags the piece, which lets it break again under a method whose other pieces cannot. The method reads the tag
+    /// back with [`Breakable::tag`].
     pub fn set_tag(&mut self, tag: u32) {
         self.tag = Some(tag);
     }
 
-    /// The memory of its shape and its collider.
+    /// Returns the memory that the piece's shape and collider take, in bytes.
     pub fn heap_bytes(&self) -> usize {
         let shape = match &self.shape {
             Shape::Pane(pane) => size_of::<Pane>() + size_of_val(pane.outline().corners()),
@@ -208,7 +211,7 @@ impl Piece {
         size_of::<Self>() + shape + self.body().map_or(0, |body| colliders::heap_bytes(&*body.collider.0.raw))
     }
 
-    /// What it will be once it is spawned in place of `parent`.
+    /// Returns the [`Breakable`] that the piece will have once it is spawned in place of `parent`.
     pub fn breakable(&self, parent: &Breakable) -> Breakable {
         Breakable {
             whole: parent.whole.clone(),
@@ -225,7 +228,7 @@ impl Piece {
         }
     }
 
-    /// Returns the size of these pieces' meshes that are yet to be uploaded.
+    /// Returns the size in bytes of these pieces' meshes that are yet to be uploaded.
     pub fn mesh_bytes(pieces: &[Self]) -> usize {
         Self::layers(pieces).map(Layer::bytes).sum()
     }
@@ -239,7 +242,7 @@ impl Piece {
         if let Matter::Body(body) = &self.matter { Some(body) } else { None }
     }
 
-    /// Returns its centroid, in the object's coordinates, and its volume.
+    /// Returns the piece's centroid, in the object's coordinates, and its volume.
     pub(crate) fn centroid_and_volume(&self) -> (DVec3, f64) {
         match self.matter {
             Matter::Body(_) => (self.shape.centroid(), self.shape.volume()),

@@ -1,4 +1,4 @@
-//! What a method makes before any hit.
+//! The data that a method makes before any hit.
 
 use std::any::Any;
 use std::sync::Arc;
@@ -20,8 +20,9 @@ pub struct Prepared {
 }
 
 impl Prepared {
-    /// Adds the meshes of a dense object's [meshlets](crate::fracture::Solid::meshlets). [`Piece::of_broken`] then builds
-    /// and uploads only the triangles near a cut. It does nothing for a light object, or for a game's own material type.
+    /// Adds the meshes of a dense object's [meshlets](crate::fracture::Solid::meshlets). [`Piece::of_broken`] then
+    /// builds and uploads only the triangles near a cut. This does nothing for an object with few triangles, or with a
+    /// custom material type.
     pub fn with_meshlets(self, object: &Breakable) -> Self {
         let meshes = match object.shape() {
             Shape::Solid(solid) if object.palette().allows_batches() => MeshletMeshes::of(object.palette(), solid),
@@ -40,12 +41,12 @@ impl Prepared {
         self.data.as_ref()?.downcast_ref()
     }
 
-    /// Returns the memory of its pieces' shapes and colliders.
+    /// Returns the memory that the pieces' shapes and colliders take, in bytes.
     pub fn heap_bytes(&self) -> usize {
         self.sets.iter().flatten().map(Piece::heap_bytes).sum()
     }
 
-    /// Returns the size of its meshes that are yet to be uploaded.
+    /// Returns the size in bytes of the meshes that are yet to be uploaded.
     pub fn mesh_bytes(&self) -> usize {
         self.layers().map(Layer::bytes).sum()
     }
@@ -60,7 +61,7 @@ impl Prepared {
 }
 
 impl Breakable {
-    /// Returns what its method has prepared for its kind, which is nothing while the method is still at it.
+    /// Returns what the method has prepared for this body's kind. That is empty while the method is still preparing.
     pub fn prepared(&self) -> &Prepared {
         static NOTHING: Prepared = Prepared { sets: Vec::new(), meshlets: None, data: None };
         self.kind.prepared.get().and_then(|prepared| prepared.downcast_ref()).unwrap_or(&NOTHING)

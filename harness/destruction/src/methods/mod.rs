@@ -1,4 +1,4 @@
-//! The built-in methods. They use only the crate's public items, as an outsider's would.
+//! The built-in methods. They use only the crate's public items, as a method in another crate would.
 
 mod predictive;
 mod prefab;

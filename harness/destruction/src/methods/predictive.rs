@@ -3,13 +3,14 @@ use bevy::prelude::*;
 use super::voronoi::Voronoi;
 use crate::{Abilities, Breakable, Impact, Method, Piece, Prepared};
 
-/// Makes [`Voronoi`]'s pieces on another thread, before a hit that can be seen coming.
+/// Makes [`Voronoi`]'s pieces on another thread, before a hit that can be forecast.
 ///
-/// The plugin guesses where each [`Projectile`](crate::Projectile) will strike in the next half second, and what an
-/// [`Announce`](crate::Announce)d blow will break. A guess is used if the real point is within a twentieth of the body's
-/// length of it, a quarter of its `radius`, and 5 cm. Otherwise the body breaks as under `Voronoi`.
+/// The plugin forecasts where each [`Projectile`](crate::Projectile) will strike in the next half second, and what an
+/// [`Announce`](crate::Announce)d blow will break. The pieces are used if the real hit is close to the forecast one:
+/// within 5 cm, within a twentieth of the body's length, and within a quarter of its `radius`. Otherwise the body
+/// breaks as under `Voronoi`.
 ///
-/// The break is never delayed: if its pieces are not ready, its frame waits for them. What is guessed depends on the
+/// The break is never delayed: if its pieces are not ready, its frame waits for them. Forecasts depend on the
 /// simulation alone, so a deterministic game stays deterministic.
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Predictive;

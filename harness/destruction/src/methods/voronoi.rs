@@ -3,7 +3,7 @@ use shatterbench_fracture::sites;
 
 use crate::{Abilities, Breakable, Impact, Method, Piece, Prepared};
 
-/// Breaks an object at the moment of the hit, into the cells of sites crowded round it.
+/// Breaks an object at the moment of the hit, into the Voronoi cells of sites that are crowded round the hit.
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Voronoi;
 

@@ -12,18 +12,19 @@ use crate::schedule::add_before_rapier;
 use crate::step::Clocks;
 use crate::{BodyId, Breakable, DestructionSystems, Projectile};
 
-/// A ball touches what is within this many radii of its centre.
+/// The distance from a ball's centre, in radii, within which a collider counts as touching it.
 const TOUCH_RADII: f32 = 1.1;
-/// In a sharp corner, stopping at one face turns the ball towards the other.
+/// The number of passes over a ball's contacts. In a sharp corner, stopping at one face turns the ball towards the
+/// other.
 const PASSES: usize = 8;
-/// Twice the share of a step's travel that the softest contact lets through.
+/// Twice the share of a step's travel that Rapier's softest contact lets through.
 const LEAK_SHARE: f32 = 0.03;
 
 /// Stops a very fast [`Projectile`] at what it touches and cannot break.
 ///
 /// Rapier's CCD leaves a ball touching its obstacle, at full speed. The contact in the next step is soft and lets a
-/// share of that speed through, which is enough to carry a bullet through a wall. A ball that became a projectile by
-/// itself is left alone until it has broken something.
+/// share of that speed through, which is enough to carry a bullet through a wall. A ball that became a projectile
+/// automatically is left alone until it has broken something.
 #[derive(Debug, Default)]
 pub struct BulletsPlugin;
 
@@ -39,7 +40,8 @@ impl Plugin for BulletsPlugin {
 type Ball<'a> = (Entity, &'a BodyId, &'a Projectile, Option<&'a CollisionGroups>, Option<&'a RapierContextEntityLink>);
 type Obstacle<'a> = (Option<&'a Breakable>, Has<Standing>, Option<&'a BodyId>, &'a RapierColliderHandle);
 
-/// A body that a bullet touches, the direction from it to the bullet, and its mass if it can move.
+/// A body that a bullet touches: its id, its entity, the direction from it to the bullet, and its mass if it is
+/// dynamic.
 type Touch = (Option<BodyId>, Entity, Vec3, Option<f32>);
 
 fn stop_at_obstacles(

@@ -14,7 +14,7 @@ use crate::Breakable;
 use crate::contexts::Contexts;
 use crate::schedule::add_among_rapier;
 
-/// A character pushes only what is well within this many of its own radii, after its move.
+/// A generous bound on the distance at which a character pushes bodies after its move, in its own radii.
 const REACH_RADII: f32 = 1.5;
 
 /// Applies a character's impulses one collider at a time, while a breakable with a compound collider is near.
@@ -36,7 +36,7 @@ impl Plugin for CharacterImpulsesPlugin {
     }
 }
 
-/// The characters whose own impulses are turned off for this step.
+/// The characters for which Rapier's impulses are turned off in this step, and applied by this plugin instead.
 #[derive(Resource, Default)]
 struct TakenOver(Vec<Entity>);
 
@@ -125,7 +125,7 @@ fn push_each(
     }
 }
 
-/// Returns what Rapier needs of a collision to work out its impulses.
+/// Converts a collision from bevy_rapier's type to Rapier's own, with the fields that its impulses depend on.
 fn as_rapiers(collision: &CharacterCollision) -> Option<control::CharacterCollision> {
     let ShapeCastHitDetails { witness1, witness2, normal1, normal2 } = collision.hit.details?;
     let (time_of_impact, status) = (collision.hit.time_of_impact, ShapeCastStatus::Converged);

@@ -1,4 +1,4 @@
-//! Gives new bodies to Rapier in an order of our own.
+//! Gives new bodies to Rapier in a deterministic order.
 
 use bevy::ecs::archetype::Archetype;
 use bevy::ecs::entity_disabling::Disabled;
@@ -9,11 +9,11 @@ use bevy_rapier3d::prelude::*;
 use crate::schedule::add_among_rapier;
 use crate::{BodyId, Cluster};
 
-/// Gives new bodies that have a [`BodyId`] to Rapier in that order, and before old ones leave.
+/// Gives new bodies to Rapier in [`BodyId`] order, and before despawned ones are removed from it.
 ///
 /// Rapier's result depends on the order in which it gets bodies. Its plugin takes them archetype by archetype, and Bevy
-/// orders those by a hash that any unrelated resource shifts. And Rapier 0.35 never frees the broad phase's pairs of a
-/// collider whose slot is taken again in the same step, which with steady destruction is a megabyte a minute.
+/// orders those by a hash that any unrelated resource shifts. Also, Rapier 0.35 never frees the broad phase's pairs of
+/// a collider whose slot is reused in the same step, which with steady destruction leaks a megabyte a minute.
 #[derive(Debug, Default)]
 pub struct HandOverPlugin;
 
@@ -55,12 +55,13 @@ fn hand_over(
 }
 
 fn hand_over_visible(world: &mut World) {
-    // They fail only without a Rapier context, and then so do the plugin's.
+    // These systems fail only without a Rapier context, and then Rapier's own plugin fails too.
     let _ = world.run_system_cached(init_rigid_bodies);
     let _ = world.run_system_cached(init_colliders);
 }
 
-/// A cluster has no collider of its own, and its body has to be there before its members' colliders are made.
+/// Gives Rapier the new clusters' bodies. A cluster has no collider of its own, and its body has to exist before its
+/// members' colliders are made.
 fn hand_over_clusters(world: &mut World, new: &mut NewBodies) {
     let others: Vec<Entity> = new.iter(world).sort::<&BodyId>().map(|(body, ..)| body).collect();
     world.insert_batch(others.iter().map(|body| (*body, Disabled)));
@@ -68,7 +69,8 @@ fn hand_over_clusters(world: &mut World, new: &mut NewBodies) {
     others.into_iter().for_each(|body| _ = world.entity_mut(body).remove::<Disabled>());
 }
 
-/// One archetype at a time, by its oldest body, while the later ones are hidden.
+/// Gives Rapier the new bodies one archetype at a time, in order of each archetype's oldest body, while the later ones
+/// are `Disabled`. The last archetype is left to the caller.
 fn hand_over_all_but_last(world: &mut World, new: &mut NewBodies) {
     let mut archetypes = new.iter(world).map(|(.., archetype)| archetype.id());
     if archetypes.next().is_none_or(|first| archetypes.all(|other| other == first)) {
@@ -81,7 +83,7 @@ fn hand_over_all_but_last(world: &mut World, new: &mut NewBodies) {
             None => groups.push((archetype.id(), vec![body])),
         }
     }
-    // A collider whose body is hidden would be made without one.
+    // A body with child colliders is never disabled, since they would be created with no body.
     let has_part = |body: &Entity| {
         world.get::<Children>(*body).into_iter().flatten().any(|part| world.get::<Collider>(*part).is_some())
     };

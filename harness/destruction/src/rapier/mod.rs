@@ -1,4 +1,4 @@
-//! What the plugin does to Rapier. Each workaround is a plugin of its own, which a game can disable.
+//! The plugin's workarounds for Rapier. Each is a plugin of its own, which a game can disable.
 
 pub(crate) mod bullets;
 pub(crate) mod ccd_cache;

@@ -1,4 +1,4 @@
-//! Rapier's contact filter for what is on its way through a broken object.
+//! The contact filter that lets projectiles and dislodged chunks pass through a broken object.
 
 use bevy::ecs::schedule::ScheduleCleanupPolicy;
 use bevy::ecs::system::SystemParam;
@@ -12,9 +12,9 @@ use crate::schedule::{add_among_rapier, has_system};
 use crate::step::Clocks;
 use crate::{Breakable, Projectile};
 
-/// Replaces the step system of a Rapier that has `NoUserData` with one that has the hooks of [`PassThrough`].
+/// Installs the physics hooks of [`PassThrough`], by replacing the step system of a Rapier that has `NoUserData`.
 ///
-/// Without it, and without hooks of the game's that call those, pieces stop the projectile that broke them.
+/// Without these hooks, pieces stop the projectile that broke them.
 #[derive(Debug, Default)]
 pub struct PassThroughPlugin {
     /// Whether the game has physics hooks of its own that call [`PassThrough`].
@@ -30,12 +30,12 @@ impl Plugin for PassThroughPlugin {
     }
 }
 
-/// Physics hooks that keep a [`Projectile`] from colliding with an object that it is still on its way through. The
-/// break has already shared out their momentum, and a heavy or wedged piece would stop it dead. They also let chunks
-/// that are knocked out of a wall leave their hole.
+/// Physics hooks that keep a [`Projectile`] from colliding with an object that it is still passing through. The break
+/// has already shared out the projectile's momentum, and a heavy or wedged piece would stop it dead. The hooks also let
+/// chunks that are knocked out of a wall leave their hole.
 ///
-/// They take the place of Rapier's `NoUserData` by themselves. A game with hooks of its own makes this a field of
-/// those, calls it from their `filter_contact_pair`, and sets the plugin's `has_own_hooks`.
+/// They replace Rapier's `NoUserData` automatically. If your game has hooks of its own, make this a field of them, call
+/// it from their `filter_contact_pair`, and set the plugin's `has_own_hooks`.
 #[derive(SystemParam)]
 pub struct PassThrough<'w, 's> {
     clocks: Res<'w, Clocks>,
@@ -67,11 +67,12 @@ impl BevyPhysicsHooks for PassThrough<'_, '_> {
     }
 }
 
-/// It is there if Rapier asks [`PassThrough`]. Other hooks might refuse every contact of a collider that asks for them.
+/// A resource that exists if Rapier calls [`PassThrough`]. Without it no collider enables hooks, since a game's own
+/// might refuse all of that collider's contacts.
 #[derive(Resource)]
 struct HooksAreIn;
 
-/// Makes Rapier ask the hooks about a body's contacts. Until a body needs that, it collides as without the plugin.
+/// Makes Rapier call the hooks for a body's contacts. Until then, the body collides as it would without the plugin.
 pub(crate) fn ask_for_hooks(world: &mut World, body: Entity) {
     if !world.contains_resource::<HooksAreIn>() {
         return;

@@ -1,4 +1,4 @@
-//! Quicker shapes and contacts for pieces.
+//! Faster shapes and contacts for pieces.
 
 use bevy::prelude::*;
 use bevy_rapier3d::plugin::RapierBevyComponentApply;
@@ -7,10 +7,10 @@ use bevy_rapier3d::prelude::*;
 use crate::colliders::{CachedShape, narrow_phase_for_prisms};
 use crate::schedule::add_among_rapier;
 
-/// Gives Rapier hulls that cache their mass and bounds, and a quicker contact search for the pieces of panes.
+/// Gives Rapier hulls that cache their mass and bounds, and a faster contact search for the pieces of panes.
 ///
-/// The search takes the place of any query dispatcher in a new context. A context that already has contacts, as a
-/// restored one does, is left as it is. The game still sees an ordinary `ConvexPolyhedron` in a piece's `Collider`.
+/// The search replaces any query dispatcher in a new context. A context that already has contacts, as a restored one
+/// does, is left as it is. The game still sees an ordinary `ConvexPolyhedron` in a piece's `Collider`.
 #[derive(Debug, Default)]
 pub struct ShardContactsPlugin;
 
@@ -33,7 +33,8 @@ fn install_contact_search(added: On<Add, RapierContextSimulation>, mut all: Quer
     }
 }
 
-/// Rapier's plugin copies the shape out of the component in just these cases.
+/// The colliders whose shape Rapier's plugin has just copied out of the component, and which therefore need their
+/// cached shape.
 type Copied = Or<(Changed<Collider>, Added<RapierColliderHandle>)>;
 
 fn swap_in(

@@ -11,15 +11,17 @@ use crate::schedule::add_among_rapier;
 use crate::step::Clocks;
 use crate::{Breakable, Cluster, Debris};
 
-/// As long as Rapier waits. It is simulated time, since in a pause everything stays in place.
+/// The simulated time between checks, which is as long as Rapier waits before sleep. Real time would not do, since in a
+/// pause everything stays in place.
 const WATCH_S: f32 = 0.5;
-/// A piece stays in place if it moves by less than this share of its length in that time.
+/// The most that a resting piece may move between checks, as a share of its length.
 const STAYING_SHARE: f32 = 0.03;
-/// What a large piece may move: 2 cm/s, where Rapier's default allows 10.
+/// The most that a resting piece of any size may move between checks: 2 cm/s, where Rapier's default allows 10.
 const STAYING_M: f32 = 0.01;
-/// A piece of several hulls can rock for ever, since Rapier keeps only four of its contacts with the ground. So a piece
-/// also stays if it has kept within this many times that distance of one pose, through this many checks.
+/// The multiple of the resting distance within which a rocking piece has to stay of one pose. A piece of several hulls
+/// can rock for ever, since Rapier keeps only four of its contacts with the ground.
 const WANDERING_FACTOR: f32 = 12.0;
+/// The number of checks through which a rocking piece has to stay near one pose to count as at rest.
 const WANDERING_CHECKS: u32 = 4;
 /// The most speed, in m/s, of a piece that only rocks. A faster one has just been struck.
 const ROCKING_SPEED: f32 = 0.3;
@@ -28,9 +30,9 @@ const ROCKING_FACTOR: f32 = 10.0;
 
 /// Lets an island of pieces go to sleep once it has stayed in place for half a second.
 ///
-/// Rapier asks that every body of an island be slow in every step, and its threshold shrinks with the
-/// [tolerances](crate::TolerancesPlugin). A stack of shards can rock above that for ever. So, as in Jolt, displacement
-/// decides.
+/// Rapier requires every body of an island to be slow in every step, and its threshold shrinks with the
+/// [tolerances](crate::TolerancesPlugin). A stack of shards can rock above that threshold for ever. So this plugin
+/// judges by displacement, as Jolt does.
 #[derive(Debug, Default)]
 pub struct SleepPlugin;
 
@@ -56,15 +58,16 @@ struct Watch {
 struct Track {
     /// The piece's pose at the last check.
     last: Pose,
-    /// The pose that it has kept near, and the checks since it had that.
+    /// The pose that the piece has stayed near.
     home: Pose,
+    /// The number of checks for which the piece has stayed near `home`.
     checks: u32,
 }
 
 type Piece<'a> = AnyOf<(&'a Breakable, &'a Cluster)>;
 type Context<'a> = (Entity, &'a RapierContextSimulation, &'a RapierContextColliders, &'a mut RapierRigidBodySet);
 
-/// A piece with a `Sleeping` of the game's is left to Rapier.
+/// Prepares the islands of resting pieces for sleep. A piece that the game has given a `Sleeping` is left to Rapier.
 fn settle(
     mut watches: Local<HashMap<Entity, Watch>>,
     clocks: Res<Clocks>,
@@ -117,23 +120,26 @@ fn set_threshold(bodies: &mut RigidBodySet, piece: RigidBodyHandle, multiple: f3
     bodies[piece].activation_mut().normalized_linear_threshold = threshold;
 }
 
-/// Rapier has to take the last step. It splits its islands late, and a body on which `sleep` is called while its island
-/// stays awake keeps its gravity but loses its contacts.
+/// Stops a piece and runs out its sleep timer, so that Rapier puts it to sleep.
+///
+/// Calling `sleep` here would be wrong. Rapier splits its islands late, and a body put to sleep while its island stays
+/// awake keeps its gravity but loses its contacts.
 fn make_ready_to_sleep(piece: &mut dynamics::RigidBody) {
     piece.set_vels(default(), false);
     let activation = piece.activation_mut();
     activation.time_since_can_sleep = activation.time_until_sleep;
 }
 
-/// Returns how far a piece has moved, as a share of what a piece that stays in place may.
+/// Returns how far a piece has moved, as a multiple of the most that a resting piece may move.
 fn movement(before: &Pose, now: &Pose, length: f32) -> f32 {
-    // The chord that a point half its length from the centroid has swept.
+    // Rotation counts as the chord swept by a point half the piece's length from its centroid.
     let turned = length * (now.rotation * before.rotation.inverse()).xyz().length();
     (now.translation.distance(before.translation) + turned) / STAYING_M.min(STAYING_SHARE * length)
 }
 
-/// A flood fill through contacts, which takes what it visits out of `staying`. `None` if it meets any other moving body,
-/// or nothing fixed, as when its floor has just gone.
+/// Returns the island of resting pieces that contains `first`, by a flood fill through contacts that removes them from
+/// `staying`. Returns `None` if the island touches any other moving body, or nothing fixed, as when its floor has just
+/// gone.
 fn island_of(
     first: RigidBodyHandle,
     staying: &mut HashSet<RigidBodyHandle>,

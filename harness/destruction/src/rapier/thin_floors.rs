@@ -12,7 +12,8 @@ use crate::components::body::{Dislodged, Standing};
 use crate::schedule::add_among_rapier;
 use crate::{Breakable, Debris};
 
-/// No piece gets past the middle of a convex collider this thick in the step after its touch.
+/// The thickness from which a convex collider needs no guard: no piece gets past its middle in the step after touching
+/// it.
 const THICK_M: f32 = 0.5;
 
 #[derive(SystemSet, Debug, Clone, PartialEq, Eq, Hash)]
@@ -35,11 +36,11 @@ impl Plugin for ThinFloorsPlugin {
     }
 }
 
-/// The thin colliders that were not dynamic when Rapier got them. Some may have gone since.
+/// The thin colliders that were not dynamic when Rapier got them. Some may have been despawned since.
 #[derive(Resource, Default)]
 struct Floors(EntityIndexSet);
 
-/// What still stands of a floor that has broken is scenery too.
+/// The new colliders that can be floors. They include the standing pieces of a floor that has broken.
 type NewScenery = (Added<RapierColliderHandle>, Or<(Without<Debris>, With<Standing>)>, Without<Sensor>);
 
 fn note_floors(
@@ -60,7 +61,8 @@ fn note_floors(
 type Unswept = (With<Debris>, Without<Ccd>, Without<ChildOf>);
 type Falling<'a> = (&'a Transform, Option<&'a Dislodged>);
 
-/// Until the write-back, a piece's `Transform` is its pose before the step.
+/// Lifts back the pieces that have crossed a floor in the last step. It runs before Rapier's write-back, while a
+/// piece's `Transform` is still its pose before the step.
 fn lift_out(
     floors: Res<Floors>,
     objects: Query<&Breakable>,
@@ -92,7 +94,8 @@ fn lift_out(
     }
 }
 
-/// Returns a context's floors in the order of their handles: all of them, or among many, those near an awake body.
+/// Returns a context's floors in the order of their handles. If floors outnumber awake bodies, it returns only those
+/// near an awake body.
 fn floors_near_pieces(
     Floors(floors): &Floors,
     simulation: &RapierContextSimulation,
@@ -112,9 +115,9 @@ fn floors_near_pieces(
     near
 }
 
-/// What puts a piece back on the floor, if the centre of one of its hulls has crossed it.
+/// Returns the offset that puts a piece back on the floor, if the centre of one of its hulls has crossed that floor.
 fn lift_for(piece: &dyn Shape, before: &Transform, after: &Pose, floor: &geometry::Collider) -> Option<Vec3> {
-    // A piece's hulls all have its own frame.
+    // A piece's hulls are all in the piece's own frame.
     let parts = piece.as_compound().map_or(&[][..], |compound| compound.shapes());
     let hulls = || parts.iter().map(|(_, hull)| &**hull).chain(parts.is_empty().then_some(piece));
     let cast = |from: Vec3, travel: Vec3| {
@@ -123,14 +126,14 @@ fn lift_for(piece: &dyn Shape, before: &Transform, after: &Pose, floor: &geometr
     let (crossing, up, centre) = hulls().find_map(|hull| {
         let centre = hull.mass_properties(1.0).local_com;
         let (from, to) = (before.transform_point(centre), after.transform_point(centre));
-        // One that was made inside a wall is not crossing into it.
+        // A hull that starts inside a wall is not crossing into it.
         let hit = cast(from, to - from).filter(|hit| hit.time_of_impact > 0.0)?;
         Some((from.lerp(to, hit.time_of_impact), hit.normal * (from - to).dot(hit.normal).signum(), (from, to)))
     })?;
     let corners = hulls().filter_map(|hull| Some(hull.as_support_map()?.support_point(after, -up)));
     let lowest = corners.min_by(|a, b| a.dot(up).total_cmp(&b.dot(up)))?;
     let clear = up * (crossing - lowest).dot(up);
-    // Over an edge or a narrow rail, only the centre goes back: the rest may hang down.
+    // Over an edge or a narrow rail, only the centre is put back, and the rest of the piece may hang down.
     Some(if cast(lowest, 1.01 * clear).is_some() { clear } else { up * (centre.0 - centre.1).dot(up) })
 }
 

@@ -1,4 +1,4 @@
-//! Rapier's tolerances, scaled to the thinnest thing that can move: its default 5 mm of slop is half a pane.
+//! Scales Rapier's tolerances to the thinnest thing that can move. Its default 5 mm of slop is half a pane's thickness.
 
 use bevy::prelude::*;
 use bevy_rapier3d::prelude::*;
@@ -7,15 +7,15 @@ use shatterbench_fracture::Solid;
 
 use crate::{Broke, Projectile};
 
-/// Rapier's default tolerances suit bodies at least this thick: they let one sink in by a tenth of it.
+/// The least thickness that Rapier's default tolerances suit. They let such a body sink in by a tenth of it.
 const DEFAULT_THICKNESS_M: f64 = 0.05;
-/// A solid's pieces count as this many thicknesses wide. This keeps Rapier's contact margin in
+/// The ratio of a solid piece's width to the thickness that it counts as having. It keeps Rapier's contact margin in
 /// proportion to the pieces of a small asset.
 const THICKNESSES_A_PIECE: f64 = 6.0;
 
-/// Lowers Rapier's `length_unit` until it suits a body this thick, and keeps its speed limit.
+/// Lowers Rapier's `length_unit` until it suits a body this thick, without changing Rapier's speed limit.
 ///
-/// [`TolerancesPlugin`] does this at each break. Call it first to have the same tolerances throughout.
+/// [`TolerancesPlugin`] does this at each break. Call it before play to have the same tolerances throughout.
 pub fn fit_tolerances(parameters: &mut IntegrationParameters, thickness_m: f64) {
     let length_unit = (thickness_m / DEFAULT_THICKNESS_M) as f32;
     if 0.0 < length_unit && length_unit < parameters.length_unit {
@@ -24,7 +24,8 @@ pub fn fit_tolerances(parameters: &mut IntegrationParameters, thickness_m: f64) 
     }
 }
 
-/// The thickness that a solid in this many pieces counts as: its mean wall, or a sixth of a piece if that is less.
+/// Returns the thickness in metres to [fit tolerances](fit_tolerances) to, for a solid in this many pieces. That is its
+/// mean wall thickness, or a sixth of a piece's width if that is less.
 pub fn thickness_of(solid: &Solid, pieces: u32) -> f64 {
     let area: f64 = solid.triangles().map(|[a, b, c]| (b - a).cross(c - a).length() / 2.0).sum();
     (2.0 * solid.volume() / area).min(libm::cbrt(solid.volume() / f64::from(pieces)) / THICKNESSES_A_PIECE)

@@ -1,4 +1,4 @@
-//! The components that choose which cameras and lights a mesh meets. Bevy does not pass them down a hierarchy.
+//! The components that choose a mesh's cameras and shadows. Bevy does not pass them down a hierarchy.
 
 use bevy::camera::visibility::RenderLayers;
 use bevy::light::{NotShadowCaster, NotShadowReceiver};
@@ -25,7 +25,8 @@ impl Appearance {
         (self.layers.as_ref(), self.casts_no_shadow, self.receives_no_shadow) == data
     }
 
-    /// Returns a body's own, or if it has none, that of the first of its meshes which is still there.
+    /// Returns a body's own appearance. If that is the default, it returns that of the first of these meshes which
+    /// still exists.
     pub(crate) fn of(world: &World, body: Entity, meshes: &[(Entity, AnyMaterial)]) -> Self {
         let of =
             |entity: Entity| Some(Self::new(world.get_entity(entity).ok()?.get_components::<AppearanceData>().ok()?));
@@ -33,7 +34,7 @@ impl Appearance {
         own.or_else(|| meshes.iter().find_map(|(mesh, _)| of(*mesh))).unwrap_or_default()
     }
 
-    /// Inserts the components that it has.
+    /// Inserts this appearance's components on an entity.
     pub(super) fn put_on(&self, world: &mut World, entity: Entity) {
         if let Some(layers) = &self.layers {
             world.entity_mut(entity).insert(layers.clone());

@@ -1,6 +1,6 @@
 //! Draws the pieces of one break together: a skinned mesh for each material, with a joint for each piece.
 //!
-//! Bevy spends about 10 µs a frame on each mesh of its own, and more to upload one. A joint costs a matrix.
+//! Bevy spends about 10 µs a frame on each separate mesh, and more to upload one. A joint costs only a matrix.
 
 use std::sync::Arc;
 
@@ -16,7 +16,7 @@ use super::meshes::{Extent, mesh_of_panes};
 use crate::material::MaterialSwaps;
 use crate::{AnyMaterial, Palette};
 
-/// The most joints that Bevy's skins have on every device.
+/// The most pieces in a batch, which is the number of joints that Bevy's skins support on every device.
 pub(super) const BATCH_PIECES: usize = bevy::pbr::MAX_JOINTS;
 const _: () = assert!(BATCH_PIECES <= 256, "a joint's number is one byte");
 
@@ -32,7 +32,7 @@ impl Batch {
         Self { layers: vec![Layer::new(mesh, &palette.outside)], extents: extents.into() }
     }
 
-    /// Draws each body as the piece of this number in its batch. A method need not use every piece.
+    /// Draws each body as the piece at the given joint of its batch. A method need not use every piece of a batch.
     pub(super) fn spawn(
         world: &mut World,
         bodies: Vec<(Entity, &Arc<Self>, usize)>,
@@ -57,13 +57,13 @@ impl Batch {
     }
 }
 
-/// Draws one layer of a batch, for those of its pieces that have one appearance.
+/// Draws one submesh of a batch, for those of its pieces that share an appearance.
 #[derive(Component, Clone)]
 pub(super) struct BatchSkin {
-    /// The body of each joint, unless that has gone or is drawn by another entity.
+    /// The body at each joint. It is `None` if that body is gone, or is drawn by another entity.
     pub pieces: Vec<Option<Entity>>,
     pub extents: Arc<[Extent]>,
-    /// `None` if each piece's vertices are relative to its own body.
+    /// The inverse bind poses. They are `None` if each piece's vertices are already relative to its own body.
     bindposes: Option<Handle<SkinnedMeshInverseBindposes>>,
     material: AnyMaterial,
     pub appearance: Appearance,
@@ -72,7 +72,7 @@ pub(super) struct BatchSkin {
 type SkinBundle = (Mesh3d, SkinnedMesh, BatchSkin, (Transform, Aabb), NoAutoAabb);
 
 impl BatchSkin {
-    /// Draws a layer whose joints are these bodies.
+    /// Spawns the entity that draws a submesh, with these bodies as its joints.
     pub(super) fn draw(
         world: &mut World,
         layer: &Layer,
@@ -120,7 +120,7 @@ pub(super) fn add_to(app: &mut App) {
         .get_resource_or_init::<Assets<SkinnedMeshInverseBindposes>>()
         .add(SkinnedMeshInverseBindposes::from(vec![Mat4::IDENTITY; BATCH_PIECES]));
     let nowhere = world.spawn(GlobalTransform::from_scale(Vec3::ZERO)).id();
-    // A batch's archetype is made at start-up, so that the frame of the first break need not.
+    // A batch's archetype is created at start-up, which spares the frame of the first break that work.
     let create_archetype = |world: &mut World| {
         world.spawn_batch(std::iter::empty::<(SkinBundle, MeshMaterial3d<StandardMaterial>)>());
     };

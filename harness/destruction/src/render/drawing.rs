@@ -25,7 +25,7 @@ pub(crate) struct Drawing {
 pub(super) struct FurtherMeshes(pub Vec<Entity>);
 
 impl Drawing {
-    /// Takes surfaces that are [ready to draw](super::ready_to_draw).
+    /// Builds the meshes of surfaces that are [ready to draw](super::ready_to_draw), relative to `origin`.
     pub(crate) fn of(palette: &Palette, surfaces: Vec<Surface>, origin: DVec3) -> Self {
         let bounds = Bounds::of(surfaces.iter().flat_map(|surface| &surface.positions).map(|point| point - origin));
         let triangles = surfaces.iter().map(|surface| surface.triangles.len() as u32).sum();
@@ -43,8 +43,8 @@ impl Drawing {
         Self { layers: vec![Layer::new(mesh, &palette.outside)], triangles, bounds }
     }
 
-    /// A box with the UVs that its pieces will have. It is made without the fracture crate, so that no fracture code
-    /// is rehearsed before the first hit.
+    /// Builds a box with the UVs that its pieces will have. It does not use the fracture crate, so that no fracture
+    /// code is warmed up before the first hit.
     pub(crate) fn of_box(palette: &Palette, size: Vec3) -> Self {
         let mesh = Mesh::from(Cuboid::from_size(size));
         let positions = mesh.attribute(Mesh::ATTRIBUTE_POSITION).and_then(|values| values.as_float3());

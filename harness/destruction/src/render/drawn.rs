@@ -1,4 +1,4 @@
-//! Turns the surfaces of a break's pieces into what draws them.
+//! Turns the surfaces of a break's pieces into meshes, alone or in batches.
 
 use std::sync::Arc;
 
@@ -15,13 +15,13 @@ use super::meshlets::{Held, MeshletMeshes};
 use crate::Palette;
 use crate::material::MaterialSwaps;
 
-/// The triangles of a solid piece, before they are meshes.
+/// The triangles of a solid piece, before they are made into meshes.
 pub(crate) struct PieceSurfaces {
     surfaces: Vec<Surface>,
-    /// The point that becomes the origin of their vertices.
+    /// The point that becomes the origin of the vertices.
     origin: DVec3,
     extent: Extent,
-    /// The rest of its triangles, which need no new mesh.
+    /// The meshlets that hold the piece's other triangles, which need no new mesh.
     held: Option<Arc<Held>>,
 }
 
@@ -50,7 +50,7 @@ impl PieceSurfaces {
 #[derive(Debug, Clone)]
 pub(crate) enum Drawn {
     Alone(Arc<Drawing>),
-    /// A batch draws the piece, at the joint of this number. The piece may hold meshlets besides.
+    /// A batch draws the piece, at the joint with this index. The piece may also hold meshlets.
     InBatch(Arc<Batch>, usize, Option<Arc<Held>>),
 }
 
@@ -63,7 +63,7 @@ impl Drawn {
         }
     }
 
-    /// Puts pieces in batches, and begins another once one has `most_vertices`.
+    /// Puts pieces in batches, and starts a new batch once one has `most_vertices`.
     pub(crate) fn of_surfaces(palette: &Palette, pieces: Vec<PieceSurfaces>, most_vertices: usize) -> Vec<Self> {
         if !palette.allows_batches() {
             return pieces.into_iter().map(|piece| Self::alone(palette, piece)).collect();
@@ -85,7 +85,7 @@ impl Drawn {
         drawn
     }
 
-    /// For panes whose cut faces have the material of their outside.
+    /// Builds the meshes of panes whose cut faces have the material of their outside.
     pub(crate) fn of_panes(palette: &Palette, panes: &[Arc<Pane>]) -> Vec<Self> {
         if !palette.allows_batches() {
             return panes.iter().map(|pane| Self::Alone(Drawing::of_pane(palette, pane).into())).collect();
@@ -102,7 +102,7 @@ impl Drawn {
         }
     }
 
-    /// Returns the meshes that were made for it. Those of a batch count as its first piece's.
+    /// Returns the meshes that were made for this piece. A batch's meshes count as those of its first piece.
     pub(crate) fn own_layers(&self) -> &[Layer] {
         match self {
             Self::Alone(drawing) => &drawing.layers,

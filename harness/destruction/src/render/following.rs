@@ -1,4 +1,4 @@
-//! Keeps what draws a body in step with the body: its bounds, its visibility and its appearance.
+//! Keeps the entities that draw a body in step with its bounds, its visibility and its appearance.
 
 use bevy::camera::primitives::Aabb;
 use bevy::camera::visibility::RenderLayers;
@@ -13,8 +13,8 @@ use super::drawing::FurtherMeshes;
 type BatchData<'a> = (Entity, &'a Mesh3d, &'a mut BatchSkin, &'a mut SkinnedMesh, &'a mut Transform, &'a mut Aabb);
 type PieceData<'a> = (&'a Transform, Option<&'a ChildOf>, Option<&'a Visibility>, AppearanceData);
 
-/// Keeps each batch's bounds round its pieces, for culling and sorting, and removes it after the last. A piece whose
-/// appearance has changed moves to a copy of the batch.
+/// Fits each batch's bounds round its pieces, for culling and sorting, and despawns the batch once its last piece is
+/// gone. A piece whose appearance has changed moves to a copy of the batch.
 pub(super) fn follow_pieces(
     mut commands: Commands,
     skins: Res<Skins>,
@@ -27,7 +27,7 @@ pub(super) fn follow_pieces(
         let mut last_drawn = None;
         for joint in 0..batch.pieces.len() {
             let Some(piece) = batch.pieces[joint] else { continue };
-            // The meshlets of one piece mostly follow each other.
+            // Consecutive joints are often meshlets of one piece, which has to be checked only once.
             if last_drawn == Some(piece) && skin.joints[joint] == piece {
                 continue;
             }

@@ -1,6 +1,6 @@
-//! Makes room in Bevy's mesh buffers at load, for the pieces that are to come.
+//! Reserves space in Bevy's mesh buffers at load, for the pieces that are to come.
 //!
-//! A buffer that is full is replaced and copied in the frame that needs more, and never shrinks. So a blank mesh that is
+//! A full buffer is replaced and copied in the frame that needs more, and never shrinks. So a blank mesh that is
 //! uploaded and then dropped spares a break that copy.
 
 use std::collections::BTreeMap;
@@ -11,18 +11,18 @@ use super::meshes::{Layout, blank_mesh};
 use super::warm_up::{Pipelines, StandIn};
 use crate::{Breakable, Shape};
 
-// Generous counts of the vertices that one break makes.
+// Generous estimates of the vertices that a break makes, for each piece and for each triangle of the unbroken solid.
 const VERTICES_A_FLAT_PIECE: usize = 50;
 const VERTICES_A_SOLID_PIECE: usize = 300;
 const VERTICES_A_TRIANGLE: usize = 2;
-/// The most room for one layout, which is about 30 MB.
+/// The most vertices that are reserved for one layout, which take about 30 MB.
 const MAX_VERTICES: usize = 650_000;
 
-/// Keeps a blank mesh alive for as long as the stand-ins are.
+/// Keeps a blank mesh alive until the stand-ins are despawned.
 #[derive(Component)]
 struct Blank(#[expect(dead_code, reason = "it is only held")] Handle<Mesh>);
 
-/// The vertices to make room for, by their layout and by whether they are skinned.
+/// The number of vertices to reserve, by their layout and by whether they are skinned.
 #[derive(Default)]
 pub(crate) struct Headroom(BTreeMap<(Layout, bool), usize>);
 
@@ -37,7 +37,7 @@ impl Headroom {
             Shape::Pane(_) => VERTICES_A_SOLID_PIECE * object.piece_count(),
         };
         let is_batched = object.palette().allows_batches();
-        // What a partial fracture leaves is drawn alone.
+        // The remainder of a partial fracture is drawn alone, and so is not skinned.
         let skinnings = [(true, is_batched), (false, !is_batched || object.settings().radius.is_some())];
         for (is_skinned, _) in skinnings.into_iter().filter(|(_, is_used)| *is_used) {
             for layout in &pipelines.piece_layouts {

@@ -6,10 +6,10 @@ use bevy::prelude::*;
 
 use crate::AnyMaterial;
 
-/// The triangles that have one material.
+/// The triangles of a body or a batch that share one material.
 #[derive(Debug)]
 pub(crate) struct Layer {
-    /// The mesh, until it is an asset.
+    /// The mesh, until it has been made an asset.
     mesh: Mutex<Option<Mesh>>,
     handle: OnceLock<Handle<Mesh>>,
     pub material: AnyMaterial,
@@ -20,14 +20,14 @@ impl Layer {
         Self { mesh: Some(mesh).into(), handle: OnceLock::new(), material: material.clone() }
     }
 
-    /// Returns its asset. Bevy uploads that in the frame in which it is first asked for.
+    /// Returns the mesh's handle, and makes the mesh an asset on the first call. Bevy uploads it in that frame.
     pub(crate) fn handle(&self, world: &mut World) -> Handle<Mesh> {
         let take = || self.mesh.lock().ok()?.take();
         let add = || take().map(|mesh| world.resource_mut::<Assets<Mesh>>().add(mesh)).unwrap_or_default();
         self.handle.get_or_init(add).clone()
     }
 
-    /// Returns the size of its vertices and indices, if it is no asset yet.
+    /// Returns the size in bytes of the vertices and indices, or 0 once the mesh is an asset.
     pub(crate) fn bytes(&self) -> usize {
         let size = |mesh: &Mesh| mesh.get_vertex_buffer_size() + mesh.get_index_buffer_bytes().map_or(0, <[u8]>::len);
         self.mesh.lock().map_or(0, |mesh| mesh.as_ref().map_or(0, size))

@@ -1,4 +1,4 @@
-//! Bevy's meshes, made from surfaces and from panes.
+//! Builds Bevy's meshes from surfaces and from panes.
 
 use std::sync::Arc;
 
@@ -12,28 +12,28 @@ use shatterbench_fracture::{Pane, Surface};
 use super::layer::Layer;
 use crate::{AnyMaterial, Palette};
 
-/// Which of second UVs, tangents and colours a mesh has. Each choice is a pipeline of its own.
+/// Whether a mesh has second UVs, tangents and colours. Each combination needs its own render pipeline.
 pub(super) type Layout = [bool; 3];
-/// That of a pane's pieces.
+/// The layout of a pane's pieces, which have vertex colours for their tint.
 pub(super) const TINTED: Layout = [false, false, true];
 
 pub(super) fn layout_of(surface: &Surface) -> Layout {
     [surface.second_uvs.len(), surface.tangents.len(), surface.colours.len()].map(|count| count > 0)
 }
 
-/// What the material's colour is multiplied by. A pane's pieces have one material, so that they are one
-/// draw, and this makes their cut faces brighter and less clear.
+/// Returns the vertex colour of a pane's face, which multiplies the material's. A pane's pieces share one material so
+/// that they take one draw call, and this makes their cut faces brighter and more opaque.
 fn pane_tint(is_cut: bool) -> Vec4 {
     if is_cut { Vec4::new(3.0, 2.2, 1.8, 1.7) } else { Vec4::ONE }
 }
 
-/// Returns surfaces as the palette's materials need them.
+/// Gives surfaces the UVs, winding and tint that the palette's materials need.
 pub(crate) fn ready_to_draw(palette: &Palette, mut surfaces: Vec<Surface>) -> Vec<Surface> {
     surfaces.iter_mut().for_each(|surface| palette.adapt(surface));
     if palette.is_tinted { joined_and_tinted(surfaces) } else { surfaces }
 }
 
-/// What surfaces of one mesh share: their material, their layout, and whether they lack normals.
+/// What the surfaces of one mesh have to share: their material, their layout, and whether they lack normals.
 type MeshKey<'a> = (&'a AnyMaterial, Layout, bool);
 
 pub(super) fn mesh_key<'a>(palette: &'a Palette, surface: &Surface) -> MeshKey<'a> {
@@ -48,7 +48,7 @@ pub(super) struct Section<'a> {
     pub joint: u8,
 }
 
-/// Merges sections into as few meshes as can be.
+/// Merges sections into as few meshes as possible.
 pub(super) fn layers_of<'a>(
     palette: &Palette,
     sections: impl Iterator<Item = Section<'a>>,
@@ -65,7 +65,7 @@ pub(super) fn layers_of<'a>(
     groups.into_iter().map(|((material, ..), alike)| Layer::new(mesh_of(&alike, is_skinned), material)).collect()
 }
 
-/// Joins a pane's surfaces into one of its outside.
+/// Joins a pane's surfaces into one with the outside's material, and tints its cut faces.
 fn joined_and_tinted(surfaces: Vec<Surface>) -> Vec<Surface> {
     let mut all = Surface::new(Vec::new(), Vec::new());
     for mut surface in surfaces {
@@ -76,7 +76,7 @@ fn joined_and_tinted(surfaces: Vec<Surface>) -> Vec<Surface> {
     vec![all]
 }
 
-/// Apart from UVs, both have the same attributes.
+/// Appends one surface to another. Both must have the same attributes, except that either may lack UVs.
 fn append(all: &mut Surface, more: Surface) {
     let first = all.positions.len();
     all.uvs.resize(first, Vec2::ZERO);
@@ -89,7 +89,8 @@ fn append(all: &mut Surface, more: Surface) {
     all.colours.extend(more.colours);
 }
 
-/// Joins sections of one [key](mesh_key). The mesh always has normals and UVs, and any other attribute that they have.
+/// Joins sections that share a [key](mesh_key) into a mesh. It always has normals and UVs, and any other attribute that
+/// the sections have.
 pub(super) fn mesh_of(sections: &[Section], is_skinned: bool) -> Mesh {
     let count = |of: fn(&Surface) -> usize| sections.iter().map(|section| of(section.surface)).sum::<usize>();
     let vertices = count(|surface| surface.positions.len());
@@ -121,7 +122,7 @@ pub(super) fn mesh_of(sections: &[Section], is_skinned: bool) -> Mesh {
     }
 }
 
-/// Returns a mesh of this layout whose triangles cover nothing.
+/// Returns a mesh of this layout whose triangles have no area.
 pub(super) fn blank_mesh(layout: Layout, vertices: usize, is_skinned: bool) -> Mesh {
     let mut surface = Surface::new(vec![DVec3::ZERO; vertices], vec![[0, 1, 2]; 2 * vertices / 3]);
     let [second_uvs, tangents, colours] = layout.map(|has| if has { vertices } else { 0 });
@@ -143,13 +144,13 @@ fn joined<Value: Copy, Stored>(
     (!all.is_empty()).then_some(all)
 }
 
-/// What is drawn of one piece.
+/// The triangle count and the bounds of one piece's drawn geometry.
 #[derive(Debug, Clone, Copy, Default)]
 pub(crate) struct Extent {
     pub triangles: usize,
-    /// How far it reaches from its body's origin.
+    /// The distance from the body's origin to its farthest vertex, or a bound on that.
     pub radius: f32,
-    /// Where the origin of its vertices is in its body's frame.
+    /// The origin of the vertices, in the body's frame.
     pub offset: Vec3,
 }
 
@@ -159,7 +160,8 @@ impl Extent {
     }
 }
 
-/// If it is skinned, each pane has the joint of its place in the list.
+/// Returns one mesh of all the panes, and each pane's extent. If the mesh is skinned, a pane's joint is its index in
+/// the list.
 pub(super) fn mesh_of_panes(panes: &[Arc<Pane>], is_skinned: bool) -> (Mesh, Vec<Extent>) {
     // Each corner is in both faces and in two sides.
     let count = panes.iter().map(|pane| 6 * pane.outline().corners().len()).sum();
@@ -185,7 +187,8 @@ fn halved(colour: Vec4) -> [f16; 4] {
     colour.to_array().map(f16::from_f32)
 }
 
-/// In a smaller format than Bevy's own, which its shaders read all the same. A break's upload shrinks by a third.
+/// Inserts an attribute in a smaller format than Bevy's own, which its shaders still read. A break's upload shrinks by
+/// a third.
 fn insert_compact(mesh: &mut Mesh, attribute: MeshVertexAttribute, values: VertexAttributeValues) {
     mesh.insert_attribute(MeshVertexAttribute { format: (&values).into(), ..attribute }, values);
 }

@@ -18,13 +18,14 @@ use crate::material::MaterialSwaps;
 #[derive(Debug)]
 pub(crate) struct MeshletMeshes {
     pub layers: Vec<Layer>,
-    /// The number of each layer's first meshlet, and then the count of all.
+    /// The index of each submesh's first meshlet, followed by the total number of meshlets.
     starts: Vec<u32>,
-    /// The origin of the vertices. The other meshes of a piece have it too, so that rounding opens no seam between them.
+    /// The origin of the vertices. A piece's other meshes use the same origin, so that rounding opens no seam between
+    /// them.
     pub origin: DVec3,
 }
 
-/// The meshlets that one piece holds whole.
+/// The uncut meshlets that belong to one piece.
 #[derive(Debug)]
 pub(crate) struct Held {
     pub meshes: Arc<MeshletMeshes>,
@@ -32,7 +33,7 @@ pub(crate) struct Held {
 }
 
 impl MeshletMeshes {
-    /// Returns `None` for a solid that has no meshlets.
+    /// Builds the meshes of a solid's meshlets. Returns `None` if it has none.
     pub(crate) fn of(palette: &Palette, solid: &Solid) -> Option<Self> {
         let (meshlets, origin) = (ready_to_draw(palette, solid.meshlets()), solid.centroid());
         let (mut layers, mut starts) = (Vec::new(), vec![0]);

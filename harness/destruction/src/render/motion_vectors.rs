@@ -1,7 +1,7 @@
-//! Gives new pieces a pose in the frame before they appear.
+//! Gives new pieces a previous pose for their motion vectors.
 //!
-//! Bevy takes a skin's previous joints from the last frame's buffer, at the skin's present offset. For a new skin that
-//! holds zeros or another skin's joints, and TAA and motion blur would smear the pieces across the screen.
+//! Bevy takes a skin's previous joints from the last frame's buffer, at the skin's present offset. For a new skin, that
+//! buffer holds zeros or another skin's joints, so TAA and motion blur would smear the pieces across the screen.
 
 use bevy::core_pipeline::prepass::MotionVectorPrepass;
 use bevy::ecs::entity::EntityHashMap;
@@ -19,7 +19,7 @@ pub(super) fn add_to(app: &mut App) {
     }
 }
 
-/// A skin's first joint in Bevy's buffer, and its joints' entities.
+/// The index of a skin's first joint in Bevy's buffer, and its joints' entities.
 type Placement = (u32, Vec<Entity>);
 
 fn seed_previous_joints(

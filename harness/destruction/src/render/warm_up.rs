@@ -11,26 +11,27 @@ use super::batch::Skins;
 use super::meshes::{Layout, TINTED, blank_mesh, layout_of};
 use crate::{AnyMaterial, Palette};
 
-/// Marks an entity that is there only to warm the renderer up. Despawn it once the pipelines have compiled.
+/// Marks an entity that exists only to make the renderer compile a pipeline. Despawn it once the pipelines have
+/// compiled.
 #[derive(Component, Reflect, Debug, Default)]
 #[reflect(Component, Default, Debug)]
 pub struct StandIn;
 
-/// Each pairing of layout and material that something can come to be drawn with.
+/// The pairs of vertex layout and material that an object or its pieces may be drawn with.
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Pipelines {
     pairings: Vec<(Layout, AnyMaterial)>,
-    /// The layouts that most of its pieces' vertices will have.
+    /// The layouts that most of the pieces' vertices will have.
     pub(super) piece_layouts: BTreeSet<Layout>,
 }
 
-/// A plain and a skinned triangle of each layout. While they live, so do the buffers that the layout needs.
+/// A plain and a skinned triangle of each layout. They keep the mesh buffers of that layout alive.
 #[derive(Resource, Default)]
 struct StandInMeshes(HashMap<Layout, [Handle<Mesh>; 2]>);
 
 impl Pipelines {
-    /// Adds those of an object and of whatever pieces a method makes of it. Its surfaces are
-    /// [ready to draw](super::ready_to_draw), and a box has none.
+    /// Adds the pipelines of an object and of any pieces that a method makes of it. The surfaces must be [ready to
+    /// draw](super::ready_to_draw). A box has none.
     pub(crate) fn foresee(&mut self, palette: &Palette, surfaces: &[Surface]) {
         self.add(default(), &palette.outside);
         self.add(TINTED, &palette.outside);

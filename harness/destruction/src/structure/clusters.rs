@@ -8,7 +8,7 @@ use crate::motion::{Carried, motion_of};
 use crate::pose::{centroid_pose, global_transform, world_pose};
 use crate::{BodyIds, Breakable, Cluster, Debris, Shape, colliders, level};
 
-/// Spawns a body that moves as the first of these members does, and makes them all its colliders.
+/// Spawns a cluster that moves as the first of these members does, and makes them all its colliders.
 pub(super) fn gather(world: &mut World, members: &[Entity]) -> Entity {
     let (first, id) = (members[0], world.resource_mut::<BodyIds>().take());
     let pose = Transform::from_translation(centroid_pose(world, first).translation);
@@ -36,7 +36,8 @@ pub(super) fn gather(world: &mut World, members: &[Entity]) -> Entity {
     cluster
 }
 
-/// Brings a cluster's record up to date with its members. Its points keep their velocities as its centre moves.
+/// Recomputes a cluster's centre of mass, length and `has_bulk` from its members. Its points keep their velocities as
+/// its centre moves.
 pub(super) fn weigh(world: &mut World, cluster: Entity, members: &[Entity]) {
     let (mut volumes, mut has_bulk) = (Vec::with_capacity(members.len()), false);
     for (member, body) in members.iter().filter_map(|member| Some((*member, world.get::<Breakable>(*member)?))) {
@@ -71,7 +72,7 @@ pub(super) fn set_loose(world: &mut World, member: Entity, velocity: Velocity) {
     }
 }
 
-/// Takes a member from its parent, but not from its level. Returns its pose in the world.
+/// Detaches a member from its parent, but keeps it in its level. Returns its pose in world space.
 fn leave_parent(world: &mut World, member: Entity) -> Transform {
     let is_piece = world.get::<Debris>(member).is_some();
     let scale = if is_piece { Vec3::ONE } else { global_transform(world, member).scale() };
@@ -86,7 +87,7 @@ fn leave_parent(world: &mut World, member: Entity) -> Transform {
     pose
 }
 
-/// Rapier puts a collider on a body only when it makes the collider.
+/// Makes Rapier create an entity's colliders again, since only then does it attach them to a body.
 fn forget_colliders(world: &mut World, entity: Entity) {
     world.entity_mut(entity).remove::<RapierColliderHandle>();
     for child in world.get::<Children>(entity).map(|children| children.to_vec()).unwrap_or_default() {
@@ -96,7 +97,8 @@ fn forget_colliders(world: &mut World, entity: Entity) {
     }
 }
 
-/// A fixed mesh collides by its triangles, which are hollow. One that moves needs hulls.
+/// Replaces a member's triangle mesh collider with convex hulls. A triangle mesh is hollow, and suits only a fixed
+/// body.
 pub(super) fn make_convex(world: &mut World, member: Entity) {
     let is_hollow = world.get::<Collider>(member).is_some_and(|collider| collider.as_trimesh().is_some());
     let Some(body) = world.get::<Breakable>(member).filter(|_| is_hollow) else { return };

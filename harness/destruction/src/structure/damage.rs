@@ -1,4 +1,4 @@
-//! Knocks pieces out of a structure, and parts bonds along a cut.
+//! Knocks pieces out of a structure, and severs bonds along a cut.
 
 use bevy::prelude::*;
 use bevy_rapier3d::prelude::*;
@@ -14,7 +14,7 @@ use crate::pose::centroid_pose;
 use crate::touching::Placed;
 use crate::{Breakable, Loosened};
 
-/// Knocks out the pieces of an object that a blow reaches, or parts the bonds across a cut.
+/// Knocks out the pieces of an object that a blow reaches, or severs the bonds across a cut.
 pub(crate) fn damage(world: &mut World, object: Entity, cause: Cause) {
     if let Force::Cut { normal, .. } = cause.force {
         return sever(world, object, |at| normal.dot(at - cause.point) > 0.0);
@@ -36,7 +36,8 @@ pub(crate) fn damage(world: &mut World, object: Entity, cause: Cause) {
     knock_out(world, &struck, cause);
 }
 
-/// Whether a bonded piece gets its share of its object's `break_energy_j` from a blast.
+/// Returns whether this blast energy knocks out a bonded piece. The piece needs its share of its object's
+/// `break_energy_j`.
 pub(crate) fn is_blown_out(piece: &Breakable, energy_j: f32) -> bool {
     !piece.is_bulk() && piece.gives_way_under(energy_j * piece.settings().pieces as f32)
 }
@@ -60,7 +61,8 @@ pub(crate) fn knock_out(world: &mut World, bodies: &[Entity], cause: Cause) {
     };
     let surroundings: Vec<_> = nodes.iter().map(objects_round).collect();
     nodes.into_iter().flatten().for_each(|node| _ = graph.remove(node));
-    // A wall that is knocked out whole would go on holding up the floor above as a dry stack.
+    // An object that is knocked out whole is still dislodged from its neighbours, or its pieces would go on holding up
+    // the floor above as a dry stack.
     let has_hole = graph.members_of(object).next().is_some() || surroundings.iter().any(|objects| objects.len() > 1);
     for (((&body, mover), objects), carried) in bodies.iter().zip(movers).zip(surroundings).zip(carried) {
         clusters::set_loose(world, body, mover.velocity);
@@ -71,7 +73,7 @@ pub(crate) fn knock_out(world: &mut World, bodies: &[Entity], cause: Cause) {
     world.trigger(Loosened { object, by: cause.by, pieces: bodies.into() });
 }
 
-/// Parts each bond of an object that crosses from one side to the other.
+/// Removes each bond of an object whose two ends are on different sides.
 fn sever(world: &mut World, object: Entity, side_of: impl Fn(Vec3) -> bool) {
     let Some(Structures { graph, .. }) = world.get_resource() else { return };
     let mut crossing: Vec<BondKey> = Vec::new();

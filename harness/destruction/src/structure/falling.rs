@@ -1,4 +1,4 @@
-//! Lets go of whatever has lost its path to an anchor.
+//! Makes the members that have lost their path to an anchor fall.
 
 use bevy::prelude::*;
 use smallvec::smallvec;
@@ -23,7 +23,8 @@ pub(crate) fn settle(world: &mut World, cause: Option<Cause>) {
     let disturbed = std::mem::take(&mut graph.disturbed);
     let (held, mut loose): (Vec<_>, Vec<_>) = graph.islands(disturbed).into_iter().partition(|it| it.is_anchored);
     graph.unsolved.extend(held.iter().map(|island| island.members[0]));
-    // The largest island of a cluster keeps its body, so the others leave while that still moves as it did.
+    // The largest island of a cluster keeps the cluster's body. It is handled last, so that the others leave while that
+    // body's motion is unchanged.
     loose.sort_by_key(|island| island.members.len());
     let old_cluster = |members: &[NodeKey]| graph.member(members[0]).and_then(|member| member.cluster);
     let old_clusters: Vec<Option<Entity>> = loose.iter().map(|island| old_cluster(&island.members)).collect();
@@ -49,7 +50,8 @@ pub(crate) fn settle(world: &mut World, cause: Option<Cause>) {
     announce(world, fallen, cause.and_then(|cause| cause.by));
 }
 
-/// Returns the body that the island now moves with.
+/// Makes an island fall, as a loose piece or as a cluster, reusing the cluster `kept` if there is one. Returns the body
+/// that the island moves with.
 fn let_fall(world: &mut World, nodes: &[NodeKey], bodies: &[Entity], kept: Option<Entity>) -> Entity {
     if let [body] = *bodies
         && !world.get::<Breakable>(body).is_some_and(Breakable::is_bulk)
@@ -68,7 +70,7 @@ fn let_fall(world: &mut World, nodes: &[NodeKey], bodies: &[Entity], kept: Optio
     cluster
 }
 
-/// Sends a chunk that has lost its bonds out of its object, if any of that still stands round it.
+/// Dislodges a chunk that has lost its bonds, if any of its object still stands.
 fn leave_hole(world: &mut World, chunk: Entity) {
     let Some(object) = world.get::<Breakable>(chunk).map(Breakable::object) else { return };
     let graph = &world.resource::<Structures>().graph;

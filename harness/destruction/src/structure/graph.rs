@@ -1,7 +1,8 @@
-//! The graph of members, anchors and bonds.
+//! The graph of members, anchors and bonds. A member is a supported object or piece, and an anchor is any other fixed
+//! collider.
 //!
-//! Its geometry is the level's as it was modelled. A piece takes its place from its parent's, so it finds its
-//! neighbours here even while they all fall.
+//! Poses in the graph are those of the level as it was modelled. A piece's pose is derived from its parent's, so it
+//! finds its neighbours here even while they all fall.
 
 use std::collections::BTreeSet;
 
@@ -21,7 +22,7 @@ new_key_type! {
 pub(super) struct Node {
     pub body: Entity,
     pub placed: Placed,
-    /// `None` for an anchor.
+    /// The node's member data, or `None` for an anchor.
     pub member: Option<Member>,
     pub bonds: Vec<BondKey>,
 }
@@ -29,22 +30,24 @@ pub(super) struct Node {
 /// A whole object or a piece that bonds hold.
 pub(super) struct Member {
     pub breakable: Breakable,
-    /// The pose of its centroid.
+    /// The pose of the member's centroid, as the level was modelled.
     pub pose: Transform,
     pub cluster: Option<Entity>,
-    /// The factor on its strength in bending. `None` until its load as modelled is known.
+    /// The factor on the member's strength in bending, which lets it bear its load as modelled. It is `None` until that
+    /// load is known.
     pub allowance: Option<f64>,
 }
 
 #[derive(Clone)]
 pub(super) struct Bond {
-    /// The first is a member.
+    /// The two nodes that the bond joins. The first is always a member.
     pub ends: [NodeKey; 2],
-    /// The gap that it reaches across.
+    /// The widest gap that the bond reaches across, in metres.
     pub gap: f32,
-    /// `None` until it is measured.
+    /// The contact area. It is `None` until it has been measured.
     pub patch: Option<Patch>,
-    /// The factor on its strength. `None` until its load as modelled is known.
+    /// The factor on the bond's strength, which lets it bear its load as modelled. It is `None` until that load is
+    /// known.
     pub allowance: Option<f64>,
     pub is_cracked: bool,
 }
@@ -73,7 +76,7 @@ pub(super) struct Graph {
     pub joined: Vec<NodeKey>,
 }
 
-/// The members that bonds connect.
+/// A connected component of members.
 pub(super) struct Island {
     pub members: Vec<NodeKey>,
     pub is_anchored: bool,
@@ -136,7 +139,7 @@ impl Graph {
         Some(node)
     }
 
-    /// Returns the islands of these members, each once, by flood fills.
+    /// Returns each island that contains one of these members, once. It finds them by flood fill.
     pub(super) fn islands(&self, seeds: impl IntoIterator<Item = NodeKey>) -> Vec<Island> {
         let (mut met, mut islands) = (SecondaryMap::new(), Vec::new());
         for seed in seeds {

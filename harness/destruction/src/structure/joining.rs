@@ -14,9 +14,10 @@ use crate::motion::cluster_of;
 use crate::pose::{centroid_pose, global_transform, world_pose};
 use crate::{BodyId, Breakable, Debris, Fragile};
 
-/// The segments in which Rapier draws a round collider that is stretched.
+/// The number of segments with which Rapier approximates a round collider that is stretched.
 const ROUND_SEGMENTS: u32 = 10;
 
+/// Adds the fixed colliders that are new since the last step to the graph, and bonds them.
 pub(crate) fn join(world: &mut World) {
     if world.get_resource::<Structures>().is_none_or(|it| it.arrivals.is_empty()) {
         return;
@@ -37,7 +38,8 @@ fn order_of(world: &World, entity: Entity) -> (Option<BodyId>, Entity) {
     (world.get(entity).copied(), entity)
 }
 
-/// Whether it is a solid collider that stays in place, and is no piece and no child collider of a breakable.
+/// Returns whether an entity is a solid collider that stays in place, and is neither a piece nor a breakable's child
+/// collider.
 fn is_fixed_object(world: &World, entity: Entity) -> bool {
     let Ok(own) = world.get_entity(entity) else { return false };
     let mut lineage = std::iter::successors(Some(entity), |&child| world.get::<ChildOf>(child).map(ChildOf::parent));
@@ -46,7 +48,7 @@ fn is_fixed_object(world: &World, entity: Entity) -> bool {
         && !(own.contains::<Sensor>() || own.contains::<Debris>() || own.contains::<ColliderDisabled>())
         && (own.contains::<Breakable>() || !own.contains::<Fragile>())
         && Owners::in_world(world, entity).is_none_or(|owner| owner == entity)
-        // A wall on a ship stays in place as far as the ship's other parts can tell.
+        // A supported wall on a moving parent, such as a ship, is fixed relative to that parent's other parts.
         && (body_type.is_none_or(|it| *it == RigidBody::Fixed) || is_carried_part(world, entity))
 }
 

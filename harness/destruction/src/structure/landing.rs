@@ -1,7 +1,7 @@
 //! Breaks up a cluster where it lands.
 //!
 //! The energy that a cluster loses in contacts is spent on the members nearest to those contacts, and on the standing
-//! members and whole props that it has struck. Each takes the strain energy that it holds when it is crushed.
+//! members and whole props that it has struck. Crushing a body costs the strain energy that it holds at failure.
 
 use bevy::prelude::*;
 use bevy_rapier3d::prelude::*;
@@ -20,27 +20,28 @@ use crate::record::Cracks;
 use crate::step::Clocks;
 use crate::{BodyId, Breakable, Cluster};
 
-/// Brittle materials are crushed at about this strain. Concrete then breaks up wholly after a fall of 0.6 m.
+/// The strain at which brittle materials are crushed, roughly. Concrete then breaks up wholly after a fall of 0.6 m.
 const CRUSHING_STRAIN: f64 = 1e-3;
-/// Rapier has stopped the cluster as if it were rigid. What gives way gets this share of its velocity back.
+/// The share of its velocity before the landing that a crushed cluster gets back. Rapier has stopped it as if it were
+/// rigid.
 const FOLLOW_THROUGH: f32 = 0.5;
-/// The pieces of an object that breaks on landing part at this share of its speed.
+/// The share of its landing speed at which the pieces of a crushed object scatter.
 const SCATTER_SHARE: f32 = 0.2;
 
-/// A body that a landing has the energy for.
+/// A body that a landing has enough energy to crush.
 struct Crushed {
     body: Entity,
-    /// The contact that is nearest to it.
+    /// The contact point that is nearest to the body.
     point: Vec3,
     is_in_cluster: bool,
 }
 
-/// Whether a cluster lies asleep, and so needs no work.
+/// Returns whether a cluster is asleep, and so needs no work.
 pub(super) fn is_at_rest(world: &World, cluster: Entity) -> bool {
     world.get::<Children>(cluster).is_some() && carrying_body(world, cluster).is_some_and(|body| body.is_sleeping())
 }
 
-/// Notes the motion that each cluster enters the coming step with.
+/// Records each cluster's velocity at the start of the coming step.
 pub(crate) fn note_motion(world: &mut World) {
     for cluster in world.resource::<Structures>().clusters.clone() {
         let motion = world.get::<Velocity>(cluster).copied().unwrap_or_default();
@@ -48,6 +49,8 @@ pub(crate) fn note_motion(world: &mut World) {
     }
 }
 
+/// Crushes what the clusters' landings have the energy for, and despawns empty clusters. Returns the bodies that have
+/// to break.
 pub(super) fn break_up(world: &mut World) -> Vec<Collapse> {
     let (mut collapses, all) = (Vec::new(), std::mem::take(&mut world.resource_mut::<Structures>().clusters));
     let (kept, empty): (Vec<Entity>, Vec<Entity>) =
@@ -76,7 +79,8 @@ fn energy_lost_j(body: &dynamics::RigidBody, before: Velocity, gravity: Vec3, st
     kinetic_j(before.linear, before.angular) + work_j - kinetic_j(body.linvel(), body.angvel())
 }
 
-/// Returns what the last step has crushed, and the energy that is left over. `None` if the cluster touched nothing.
+/// Returns the bodies that the last step has crushed, and the energy in joules that is left over. Returns `None` if the
+/// cluster touched nothing.
 fn find_crushed(world: &World, cluster: Entity) -> Option<(Vec<Crushed>, f32)> {
     let (rapier, record) = (context_of(world, cluster)?, world.get::<Cluster>(cluster)?);
     let step = Clocks::of_body(world, cluster).last;
@@ -138,7 +142,7 @@ fn crush(world: &mut World, cluster: Entity, crushed: Vec<Crushed>, collapses: &
     set_motion(world, cluster, Velocity { linear, angular: after.angular.lerp(before.angular, FOLLOW_THROUGH) });
 
     for Crushed { body, point, is_in_cluster } in crushed {
-        // An observer of an earlier one may have despawned it.
+        // An observer of an earlier event may have despawned the body.
         let Some(is_bulk) = world.get::<Breakable>(body).map(Breakable::is_bulk) else { continue };
         let speed = SCATTER_SHARE * (before.linear + before.angular.cross(point - centre)).length();
         let cause = Cause::new(point, Force::Burst { speed }, Some(cluster));

@@ -1,7 +1,7 @@
-//! Finds what each bond bears after a change, and breaks those that are asked for too much.
+//! Finds the load on each bond after a change, and breaks the bonds that are overloaded.
 //!
-//! The work is spread over steps by a count. The solver works on a copy, so a structure that changes meanwhile is
-//! solved again afterwards.
+//! The solve is spread over steps by a count of its work, not by a clock. The solver works on a copy, so a structure
+//! that changes meanwhile is solved again afterwards.
 
 use bevy::prelude::*;
 use shatterbench_fracture::structure::{self as statics, Beam, Failure, Loads, Solver, WORK_A_FRAME};
@@ -16,11 +16,12 @@ use crate::pose::centroid_pose;
 use crate::record::Cracks;
 use crate::step::Clocks;
 
-/// A level was modelled by eye, so whatever it asks of a bond is made at most this share of the bond's strength.
+/// The largest share of its strength that a bond uses in the level as modelled. Levels are modelled by eye, so a bond
+/// that would use more is strengthened.
 const USAGE_AS_MODELLED: f64 = 0.25;
-/// Measuring patches among this many triangles takes about a millisecond.
+/// The most triangles among which contact patches are measured in one step. This many take about a millisecond.
 const TRIANGLES_A_FRAME: usize = 6000;
-/// In m/s: how fast crushed material leaves the place where it gave way.
+/// The speed in m/s at which crushed material leaves the place where it gave way.
 const CRUSHING_SPEED: f32 = 1.0;
 
 /// A solve that is under way, with the keys of its nodes and bonds.
@@ -32,6 +33,7 @@ pub(super) struct Analysis {
     solver: Solver,
 }
 
+/// Does one step's work on the loads. Returns the bodies that have to break, once a solve has finished.
 pub(super) fn advance(world: &mut World) -> Vec<Collapse> {
     let Some(mut analysis) = world.resource_mut::<Structures>().analysis.take() else {
         let begun = begin(world, TRIANGLES_A_FRAME);
@@ -49,7 +51,7 @@ pub(super) fn advance(world: &mut World) -> Vec<Collapse> {
     give_way(world, &analysis, &loads)
 }
 
-/// Finds the loads of new objects at once. Whatever else is overloaded gives way in the coming steps.
+/// Solves the loads of new objects at once. Anything older that is overloaded gives way in the coming steps.
 pub(super) fn calibrate(world: &mut World) {
     let Some(mut analysis) = begin(world, usize::MAX) else { return };
     let mut loads = loop {
@@ -62,7 +64,7 @@ pub(super) fn calibrate(world: &mut World) {
     queue_overloaded(graph, &analysis, &loads);
 }
 
-/// Measures patches among so many triangles, and returns the problem once all of them are measured.
+/// Measures contact patches within a budget of triangles, and starts a solve once all are measured.
 fn begin(world: &mut World, mut triangles_left: usize) -> Option<Analysis> {
     let graph = &world.resource::<Structures>().graph;
     let any_body = graph.unsolved.iter().find_map(|node| Some(graph.nodes.get(*node)?.body));
@@ -86,7 +88,7 @@ fn begin(world: &mut World, mut triangles_left: usize) -> Option<Analysis> {
             triangles_left = triangles_left.saturating_sub(triangles.max(1));
         }
     }
-    // Stating the problem is a step's work too.
+    // Setting up the solver is costly too, so it waits for the next step if measuring has used over half the budget.
     if has_measured && triangles_left < TRIANGLES_A_FRAME / 2 {
         graph.unsolved.extend(islands.iter().map(|island| island.members[0]));
         return None;
@@ -127,7 +129,8 @@ fn bond_of(graph: &Graph, key: BondKey, places: &SecondaryMap<NodeKey, u32>) -> 
     })
 }
 
-/// Makes whatever has been solved for the first time, or has just been added to, strong enough for that load.
+/// Strengthens the bonds and members that are solved for the first time, or whose structure has just been added to, so
+/// that they bear their load.
 fn set_allowances(graph: &mut Graph, analysis: &Analysis, loads: &mut Loads) {
     let set = |own: Option<(NodeKey, &mut Option<f64>)>, usage: &mut f64, as_modelled: f64| match own {
         Some((node, allowance)) if allowance.is_none() || analysis.newly_built.contains_key(node) => {
@@ -152,7 +155,8 @@ fn set_allowances(graph: &mut Graph, analysis: &Analysis, loads: &mut Loads) {
     }
 }
 
-/// Has each structure that is overloaded anywhere solved again, since only the worst place gives way in one round.
+/// Queues each structure that is overloaded anywhere for another solve, since only its worst place gives way in one
+/// round.
 fn queue_overloaded(graph: &mut Graph, analysis: &Analysis, loads: &Loads) {
     let bonds = analysis.bonds.iter().zip(&loads.bonds).filter(|(_, load)| load.usage > 1.0);
     graph.unsolved.extend(bonds.filter_map(|(key, _)| Some(graph.bonds.get(*key)?.ends[0])));
@@ -186,7 +190,7 @@ fn give_way(world: &mut World, analysis: &Analysis, loads: &Loads) -> Vec<Collap
     collapses
 }
 
-/// Returns a standing member's body, and what takes points of the graph to where they are now.
+/// Returns a standing member's body, and the transform from its pose as modelled to its present pose.
 fn motion_since_modelled(world: &World, node: NodeKey) -> Option<(Entity, Transform)> {
     let graph = &world.resource::<Structures>().graph;
     let (then, body) = (graph.member(node).filter(|it| it.cluster.is_none())?.pose, graph.nodes[node].body);
@@ -195,7 +199,7 @@ fn motion_since_modelled(world: &World, node: NodeKey) -> Option<(Entity, Transf
     Some((body, Transform::from_translation(now.translation - rotation * then.translation).with_rotation(rotation)))
 }
 
-/// Parts a bond, and takes away the smaller of its ends, on which the load would otherwise go on resting.
+/// Removes a bond, and breaks or knocks out the smaller of its ends, on which the load would otherwise go on resting.
 fn crush(world: &mut World, key: BondKey) -> Option<Collapse> {
     let graph = &mut world.resource_mut::<Structures>().into_inner().graph;
     let bond = graph.bonds.get(key)?.clone();

@@ -1,7 +1,8 @@
 //! Structures: objects with [`Support`] and their pieces, bonded to each other and to what they stand on.
 //!
 //! A member with a path of bonds to an anchor is a fixed body, which costs the physics nothing. Members that lose that
-//! path fall together, as one [`Cluster`](crate::Cluster). Nothing here breaks a body: it returns a [`Collapse`].
+//! path fall together, as one [`Cluster`](crate::Cluster). This module breaks no body itself, but returns a
+//! [`Collapse`] for each that has to break.
 
 mod clusters;
 mod damage;
@@ -28,7 +29,7 @@ pub(crate) use landing::note_motion;
 pub(crate) use splitting::replace;
 pub use survey::{Part, unheld};
 
-/// Every structure of the world. The resource is there from the first [`Support`] on.
+/// Every structure of the world. The resource exists once the first [`Support`] has been added.
 #[derive(Resource, Default)]
 pub(crate) struct Structures {
     graph: Graph,
@@ -49,7 +50,8 @@ pub(crate) fn add_to(app: &mut App) {
     app.add_observer(|_: On<Add, Support>, mut commands: Commands| commands.queue(start));
 }
 
-/// A game with no structure pays for none of these observers.
+/// Adds the resource and the observers of structures. This waits for the first [`Support`], so that a game with none
+/// pays nothing.
 fn start(world: &mut World) {
     if world.contains_resource::<Structures>() {
         return;
@@ -74,7 +76,7 @@ pub(crate) fn is_member(world: &World, body: Entity) -> bool {
     graph.is_some_and(|graph| graph.key_of(body).is_some_and(|node| graph.nodes[node].member.is_some()))
 }
 
-/// Whether anything is left to do in this step.
+/// Returns whether any structure has work left to do in this step.
 pub(crate) fn is_active(world: &World) -> bool {
     world.get_resource::<Structures>().is_some_and(|it| {
         !(it.graph.disturbed.is_empty() && it.graph.unsolved.is_empty() && it.analysis.is_none())
@@ -90,7 +92,7 @@ pub(crate) fn advance(world: &mut World) -> Vec<Collapse> {
     collapses
 }
 
-/// Bonds the new objects and finds what they bear, without spreading the work over frames.
+/// Bonds the new objects and solves their loads, without spreading the work over frames.
 pub(crate) fn stand_as_modelled(world: &mut World) {
     world.flush();
     join(world);

@@ -10,16 +10,17 @@ use shatterbench_fracture::structure::Patch;
 use super::graph::{Bond, Graph, Node};
 use crate::Shape;
 
-/// Pieces that a method has cut share their faces to within this share of their bond's gap.
+/// The distance within which the faces of pieces cut by a method coincide, as a share of their bond's gap.
 const EXACT_GAP_SHARE: f64 = 0.01;
-/// Bodies that meet only at a point or an edge bond over a square with this share of the smaller one's diagonal.
+/// The side of the square over which bodies bond if they meet only at a point or an edge, as a share of the smaller
+/// one's diagonal.
 const POINT_SIDE_SHARE: f32 = 0.02;
-/// The segments in which a round anchor is measured.
+/// The number of segments with which a round anchor is triangulated.
 const ROUND_SEGMENTS: u32 = 16;
 
 type Triangle = [DVec3; 3];
 
-/// Returns a bond's patch, and the number of triangles that it had to look at.
+/// Returns a bond's contact patch, and the number of triangles that were examined.
 pub(super) fn measure(graph: &Graph, bond: &Bond) -> (Patch, usize) {
     let [first, second] = bond.ends.map(|end| &graph.nodes[end]);
     let region = first.placed.bounds.loosened(bond.gap).intersection(&second.placed.bounds.loosened(bond.gap));
@@ -33,7 +34,7 @@ pub(super) fn measure(graph: &Graph, bond: &Bond) -> (Patch, usize) {
     let (gap, overlap) = match siblings {
         Some((piece, _)) if piece.breakable.is_artists => (gap, gap),
         Some(_) => (EXACT_GAP_SHARE * gap, EXACT_GAP_SHARE * gap),
-        // Faces that are further behind each other than this are the far sides of the two bodies.
+        // Faces that overlap by more than this distance are the far sides of the two bodies, and do not touch.
         None => (gap, gap.max(thickness_of(first).midpoint(thickness_of(second)))),
     };
     let patch = Patch::between(&surfaces[0], &surfaces[1], gap, overlap);
@@ -51,7 +52,7 @@ fn point_between(first: &Node, second: &Node) -> Patch {
     Patch::square(point.as_dvec3(), (point - centre).as_dvec3().normalize_or(DVec3::NEG_Y), side.into())
 }
 
-/// Collects a node's triangles that reach into a region. Returns the number that it looked at.
+/// Collects a node's triangles that reach into a region. Returns the number of triangles examined.
 fn gather(node: &Node, region: &Aabb, surface: &mut Vec<Triangle>) -> usize {
     let (low, high, mut count) = (region.mins.as_dvec3(), region.maxs.as_dvec3(), 0);
     let mut keep = |triangle @ [a, b, c]: Triangle| {
@@ -74,7 +75,7 @@ fn gather(node: &Node, region: &Aabb, surface: &mut Vec<Triangle>) -> usize {
     count
 }
 
-/// Visits the triangles of a collider in the world, leaving out some that are far from a region.
+/// Visits the triangles of a collider in world space, leaving out some that are far from a region.
 fn each_triangle(shape: &dyn ColliderShape, pose: &Pose, region: &Aabb, visit: &mut dyn FnMut(Triangle)) {
     let near = region.transform_by(&pose.inverse());
     let mut place = |corners: [Vec3; 3]| visit(corners.map(|corner| pose.transform_point(corner).as_dvec3()));

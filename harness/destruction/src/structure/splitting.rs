@@ -1,4 +1,4 @@
-//! Puts the pieces of a member in its place.
+//! Replaces a member of a structure with its pieces.
 
 use bevy::prelude::*;
 
@@ -7,11 +7,11 @@ use super::{Structures, clusters};
 use crate::Breakable;
 use crate::touching::{self, Placed, Touching};
 
-/// The stresses between pieces are uneven, and peak at about this many times that of the whole object's section.
+/// The ratio of the peak stress between pieces to the stress in the whole object's section, roughly.
 const STRESS_CONCENTRATION: f64 = 2.0;
 
-/// Bonds the pieces to each other and to their parent's neighbours. `known` is which of them touch, if that was worked
-/// out before play.
+/// Bonds the pieces to each other and to their parent's neighbours. `known` lists which pieces touch, if that has been
+/// found already.
 pub(crate) fn replace(world: &mut World, parent: Entity, pieces: &[Entity], known: Option<Vec<Touching>>) {
     let _span = info_span!("structure").entered();
     let cluster = world.resource_scope(|world, structures: Mut<Structures>| {
@@ -28,7 +28,8 @@ pub(crate) fn replace(world: &mut World, parent: Entity, pieces: &[Entity], know
             Some((graph.add(body, placed.clone(), Some(Member { breakable, pose, cluster, allowance })), placed))
         };
         let (nodes, placed): (Vec<NodeKey>, Vec<Placed>) = pieces.iter().filter_map(&mut add).unzip();
-        // An object that was too weak for its own shape must not fall at a scratch.
+        // The inner bonds of a strengthened object get a further margin, so that it does not collapse at its first
+        // small break.
         let inner_allowance =
             allowance.map(|it| if it > 1.0 && whole.is_bulk() { it * STRESS_CONCENTRATION } else { it });
         for (index, siblings) in known.unwrap_or_else(|| touching::among(&placed)).iter().enumerate() {

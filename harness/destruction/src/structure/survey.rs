@@ -8,20 +8,20 @@ use bevy_rapier3d::prelude::Collider;
 use crate::Support;
 use crate::touching::Placed;
 
-/// A small object bonds across no more than this share of its diagonal, whatever its `gap`.
+/// The widest gap across which an object bonds, as a share of its diagonal, whatever its `gap`.
 const MAX_GAP_SHARE: f32 = 0.1;
 
-/// A fixed object of a level, as [`unheld`] takes it.
+/// A fixed object of a level, as the input of [`unheld`].
 pub struct Part {
     pub(super) entity: Entity,
     pub(super) placed: Placed,
     pub(super) support: Option<Support>,
-    /// Whether its bonds have yet to be found.
+    /// Whether the part's bonds have yet to be found.
     pub(super) is_new: bool,
 }
 
 impl Part {
-    /// An object with this collider. One with no `support` is an anchor.
+    /// Creates a part with this collider and pose. A part with no `support` is an anchor.
     pub fn new(entity: Entity, collider: &Collider, pose: &Transform, support: Option<Support>) -> Self {
         Self { entity, placed: Placed::new(collider, pose), support, is_new: true }
     }
@@ -40,7 +40,8 @@ impl Part {
     }
 }
 
-/// Returns the places of each two parts that bond, of which one is new and the first is supported, and their gap.
+/// Returns the indices of each pair of parts that bond, with their gap. In every pair at least one part is new, and the
+/// first is supported.
 pub(super) fn bonds_among(parts: &[Part]) -> Vec<([usize; 2], f32)> {
     let reach = |part: &Part| part.placed.bounds.loosened(part.gap());
     let new: Vec<usize> = (0..parts.len()).filter(|index| parts[*index].is_new).collect();

@@ -23,7 +23,7 @@ fn game_of(method: impl Method) -> App {
     app
 }
 
-/// Returns the guesses that were made, and those that were wasted.
+/// Returns the numbers of guesses that were made and wasted.
 fn counts(app: &App) -> [usize; 2] {
     let Guessed { made, wasted } = app.world().resource();
     [made.len(), wasted.len()]
@@ -40,7 +40,7 @@ fn throw(app: &mut App) -> Entity {
     app.world_mut().spawn((body, Projectile::new(0.05, 1.0), flight)).id()
 }
 
-/// Returns the first break, and the frames that it took to come.
+/// Plays until the first break. Returns it, and the number of frames played.
 fn first_break(app: &mut App) -> (Broke, usize) {
     (1..200).find_map(|frames| Some((play(app, 1).first()?.clone(), frames))).expect("nothing broke")
 }
@@ -114,7 +114,7 @@ fn a_guess_whose_blow_never_comes_is_thrown_away_with_its_meshes() {
 
     app.world_mut().trigger(Announce::strike(target, Vec3::ZERO, 0.5));
     play(&mut app, 1);
-    // Time stands still until the thread has ended and the mesh is uploaded.
+    // Simulated time almost stands still until the background job has ended and its mesh is uploaded.
     set_fps(&mut app, 1e6);
     let mut frames = (0..10_000).inspect(|_| std::thread::sleep(Duration::from_millis(1)));
     assert!(frames.any(|_| play(&mut app, 1).is_empty() && meshes(&app) > before));

@@ -89,7 +89,7 @@ fn pieces_take_their_props_layers_and_each_can_be_given_others() {
     let fragile = Fragile::from_meshes().with_radius(0.4).with_inside(inside.0);
     let prop = app.world_mut().spawn((fragile, children![(model, RenderLayers::layer(3), NotShadowCaster)])).id();
     let pieces = smash(&mut app, prop, Vec3::splat(0.5));
-    // The first is drawn in a batch, and the last, which is the rest, by itself.
+    // The first piece is drawn in a batch. The last is the remainder, which is drawn by itself.
     let changed = [pieces[0], pieces[pieces.len() - 1]];
     for layer in [3, 5, 0] {
         for piece in changed {

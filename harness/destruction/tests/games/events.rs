@@ -1,4 +1,4 @@
-//! What a game hears, and what it can inspect.
+//! The events that a game observes, and the components that it can inspect.
 
 use bevy::prelude::*;
 use bevy_rapier3d::prelude::*;

@@ -12,7 +12,7 @@ use crate::{Errors, PANE, all_methods, game, game_with, play, position_of, spawn
 
 #[test]
 fn a_ball_with_enough_energy_breaks_a_pane_and_goes_on_through() {
-    // 2 kg has glass's 5 J at 2.24 m/s.
+    // A mass of 2 kg reaches glass's break energy of 5 J at 2.24 m/s.
     for (method, speed) in all_methods().iter().flat_map(|method| [8.0, 2.4, 2.1].map(|speed| (method, speed))) {
         let mut app = game_with(BreakablePlugin::new(method.clone()), RapierPhysicsPlugin::<NoUserData>::default());
         let fragile = with(Fragile::pane(PANE), |pane| pane.max_depth = 0);
@@ -130,7 +130,7 @@ fn a_partial_fracture_leaves_the_rest_standing() {
     assert!(fixed.len() == 1 && (0.035..0.04).contains(&volume_of(&app, &fixed)));
 }
 
-/// Voronoi, which also answers a cut with its cells.
+/// `Voronoi`, except that a cut also gives Voronoi cells.
 struct Crumbling;
 
 impl Method for Crumbling {

@@ -11,7 +11,7 @@ use shatterbench_destruction::{Frozen, PreparedProp};
 
 use crate::{Heard, PANE, all_methods, count, game, game_with, model, play, position_of, smash, spawn_floor};
 
-/// Spawns a textured crate and a pane that have broken twice, and a whole crate that is dynamic.
+/// Spawns a textured crate and a pane and breaks each twice, and spawns a dynamic crate that stays whole.
 fn fill_level(app: &mut App, belonging: impl Bundle + Clone) {
     let image = app.world_mut().resource_mut::<Assets<Image>>().add(Image::default());
     let model = model(app, Cuboid::from_length(1.0));
@@ -32,7 +32,7 @@ fn fill_level(app: &mut App, belonging: impl Bundle + Clone) {
 
 /// Counts what a level could leave behind, once dropped handles have been dealt with.
 fn holdings(app: &mut App) -> [usize; 6] {
-    // An event holds its prop's asset.
+    // A logged event keeps its prop's asset alive.
     app.world_mut().resource_mut::<Heard>().0.clear();
     play(app, 5);
     let entities = count::<Or<(With<Transform>, With<Name>)>>(app);

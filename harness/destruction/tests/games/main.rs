@@ -1,4 +1,4 @@
-//! The plugin in an app of a game's, through the public items alone.
+//! Tests the plugin in a game's app, through its public items alone.
 
 mod ahead;
 mod drawing;
@@ -19,7 +19,7 @@ mod weapons;
 mod workarounds;
 mod worlds;
 
-/// The built-in methods compile as an outsider's code.
+/// The built-in methods, compiled outside the crate to show that they need only its public items.
 #[path = "../../src/methods/mod.rs"]
 pub mod methods;
 
@@ -89,13 +89,13 @@ fn count<Filter: QueryFilter>(app: &mut App) -> usize {
     app.world_mut().query_filtered::<(), Filter>().iter(app.world()).count()
 }
 
-/// Every break so far.
+/// Runs this many frames, and returns every break since the app began.
 fn play(app: &mut App, frames: usize) -> Vec<Broke> {
     (0..frames).for_each(|_| app.update());
     app.world().resource::<Heard>().0.clone()
 }
 
-/// Its top is at a height of 0.
+/// Spawns a floor whose top is at a height of 0.
 fn spawn_floor(app: &mut App) -> Entity {
     app.world_mut().spawn((Collider::cuboid(50.0, 0.5, 50.0), Transform::from_xyz(0.0, -0.5, 0.0))).id()
 }

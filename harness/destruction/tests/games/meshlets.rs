@@ -69,7 +69,7 @@ fn each_piece_is_drawn_closed_and_in_place_while_most_triangles_are_not_made_aga
         }
 
         pieces.into_iter().for_each(|piece| _ = app.world_mut().despawn(piece));
-        // The events hold on to the prepared prop.
+        // The logged events keep the prepared prop alive.
         app.world_mut().resource_mut::<Heard>().0.clear();
         play(&mut app, 4);
         assert_eq!((count::<With<SkinnedMesh>>(&mut app), triangles_in_meshes(&app)), (0, 0));

@@ -10,7 +10,7 @@ use shatterbench_destruction::{Abilities, Impact, Method, Piece, Prepared, Prepa
 
 use crate::{Errors, count, game, game_with, model, play, smash, volume_of};
 
-/// `Voronoi`, whose preparation notes its thread, and then waits for the gate.
+/// `Voronoi`, with a `prepare` that records its thread and then waits for `gate` to be unlocked.
 #[derive(Default)]
 struct Gated {
     gate: Mutex<()>,

@@ -1,4 +1,4 @@
-//! Breakables made of what a game already has.
+//! Breakables made from a game's existing meshes and scenes.
 
 use std::collections::BTreeSet;
 use std::f32::consts::FRAC_PI_2;

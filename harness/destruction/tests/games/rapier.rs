@@ -111,7 +111,7 @@ fn pieces_that_hang_in_a_pause_fall_on_after_it() {
         app.world_mut().trigger(Strike::new(pane, Vec3::ZERO, 0.0));
         let pieces = play(&mut app, 3)[0].pieces.clone();
         pause(app.world_mut(), true);
-        // Long enough for the shortest steps to add up to a second.
+        // This many frames are enough for the shortest steps to add up to a second.
         play(&mut app, 10_500);
         pause(app.world_mut(), false);
         play(&mut app, 60);

@@ -8,7 +8,7 @@ use shatterbench_destruction::{Shape, make_breakable};
 
 use crate::{Errors, PANE, all_methods, game, game_with, model, play, position_of, smash};
 
-/// Returns every corner of every body that came of an object, in an order that no history affects.
+/// Returns the corners of every piece of an object, sorted so that the order of spawning does not matter.
 fn corners_of(app: &mut App, object: Entity) -> Vec<Vec<DVec3>> {
     let mut bodies = app.world_mut().query::<&Breakable>();
     let corners = |body: &Breakable| match body.shape() {

@@ -1,4 +1,4 @@
-//! The breaks of one frame, which threads share.
+//! The breaks of one frame, which are fractured in parallel.
 
 use std::sync::{Arc, Mutex};
 
@@ -8,7 +8,7 @@ use shatterbench_destruction::*;
 
 use crate::{PANE, game_with, pattern_of, play};
 
-/// `Voronoi`, with a log of what it is asked.
+/// `Voronoi`, with a log of the impacts that it is given.
 #[derive(Clone, Default)]
 struct Logged(Arc<Mutex<Vec<Impact>>>);
 

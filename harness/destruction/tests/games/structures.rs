@@ -96,7 +96,7 @@ fn an_overhang_that_no_engineer_would_pass_stands_as_modelled_and_after_a_chip()
 #[test]
 fn a_roof_rests_on_a_breakable_wall_and_falls_as_one_body_that_breaks_up_where_it_lands() {
     for (method, mut app) in each_method() {
-        // The kit's parts meet with a gap of 3 cm.
+        // The wall and the roof have a gap of 3 cm, as the parts of a modular kit may.
         let wall = concrete(vec3(2.0, 3.0, 0.3));
         let wall = app.world_mut().spawn((wall, Transform::from_xyz(0.0, 1.5, 0.0))).id();
         let roof = [-0.5, 0.5].map(|x| block(&mut app, vec3(1.0, 0.2, 2.0), vec3(x, 3.13, 0.0)));

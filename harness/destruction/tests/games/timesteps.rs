@@ -55,7 +55,7 @@ const TIMINGS: [Timing; 9] = [
     Timing::new(TimestepMode::Variable { max_dt: DT, time_scale: 0.1, substeps: 1 }, 60.0),
 ];
 
-/// Falling pieces of each become fast in another step after their break.
+/// Pane thicknesses whose falling pieces become fast enough for CCD in different steps after the break.
 pub(crate) const THICKNESSES: [f32; 3] = [0.012, 0.02, 0.04];
 
 fn one_level() -> Fragile {
@@ -90,7 +90,7 @@ fn the_pieces_of_a_fixed_prop_land() {
 
 #[test]
 fn a_thrown_box_breaks_a_pane_if_and_only_if_it_has_the_energy() {
-    // 2 kg has glass's 5 J at 2.24 m/s.
+    // A mass of 2 kg reaches glass's break energy of 5 J at 2.24 m/s.
     for (timing, throw) in TIMINGS.into_iter().flat_map(|timing| (0..24).map(move |throw| (timing, throw))) {
         let (mut app, speed) = (timing.game(), if throw < 20 { 4.0 + 0.6 * throw as f32 } else { 2.0 });
         app.world_mut().spawn(one_level());
@@ -112,7 +112,7 @@ fn a_box_that_only_passes_a_pane_leaves_it_whole() {
         app.world_mut().spawn(one_level());
         app.world_mut().spawn((Collider::cuboid(1.0, 1.0, 0.02), Transform::from_xyz(0.0, 0.0, 0.1)));
         let thrown = (RigidBody::Dynamic, Collider::cuboid(0.1, 0.1, 0.1), ColliderMassProperties::Mass(2.0));
-        // The first is stopped by a board just in front of the pane, and the second flies past its edge.
+        // The first box is stopped by a board just in front of the pane, and the second flies past its edge.
         for x in [0.0, 1.15] {
             let motion = (GravityScale(0.0), Velocity::linear(Vec3::NEG_Z * 12.0), Transform::from_xyz(x, 0.0, 1.0));
             app.world_mut().spawn((thrown.clone(), motion));
@@ -121,7 +121,7 @@ fn a_box_that_only_passes_a_pane_leaves_it_whole() {
     }
 }
 
-/// Throws a light ball at a pane of two heavy pieces, and returns it once the pane has broken.
+/// Throws a light ball at a pane of two heavy pieces, and returns the ball once the pane has broken.
 pub(crate) fn shoot(app: &mut App) -> Entity {
     app.world_mut().spawn(one_level().with_pieces(2).with_break_energy_j(2.0));
     let ball = (RigidBody::Dynamic, Collider::ball(0.05), ColliderMassProperties::Mass(0.2), Ccd::enabled());

@@ -30,7 +30,7 @@ fn fire(app: &mut App, from: Vec3, velocity: Vec3, is_hitscan: bool) -> Option<E
 
 #[test]
 fn a_round_spends_its_energy_in_what_it_goes_through() {
-    // It has 1,620 J. A wall takes 200 J, and 200 J more for every 2 cm.
+    // The round has 1,620 J. A wall takes 200 J, and 200 J more for every 2 cm.
     for (thickness, broken) in [(0.25, 1), (0.1, 2), (0.02, 4)] {
         for is_hitscan in [false, true] {
             let mut app = game();

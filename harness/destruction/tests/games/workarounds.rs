@@ -1,4 +1,5 @@
-//! Each workaround, with and without its plugin. A test that fails without it says that Rapier no longer needs it.
+//! Tests each workaround with and without its plugin. A game that also goes well without the plugin fails its test,
+//! since Rapier then does not need the workaround.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 

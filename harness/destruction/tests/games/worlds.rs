@@ -54,7 +54,7 @@ fn a_supported_wall_stands_round_a_hole_and_falls_without_its_foot() {
             app.world_mut().despawn(piece);
         }
     }
-    // It misses, and only makes the wall look at its bonds.
+    // The cut misses the wall, and only makes it check its bonds.
     app.world_mut().trigger(Cut::new(wall, Some(Vec3::X * 9.0), Vec3::X, 0.0));
     play(&mut app, 1);
     assert_eq!(standing(&app), []);

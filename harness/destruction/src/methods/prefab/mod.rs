@@ -13,7 +13,7 @@ use crate::{Abilities, Breakable, Cutting, Impact, Method, Piece, Prepared};
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Prefab;
 
-/// The variants of a whole object: the point that each suits, and the place of its set of pieces.
+/// The pre-fractured patterns of a whole object: the point that each is centred on, and the index of its set of pieces.
 struct Variants(Vec<(DVec3, u32)>);
 
 impl Method for Prefab {
@@ -55,8 +55,8 @@ impl Method for Prefab {
     }
 }
 
-/// Keeps the pieces of `parent`, and pieces of those down to `prefab_depth`. Returns their set's place. A piece that
-/// breaks again is tagged with the place of its own set.
+/// Stores the pieces of `parent` as a set, and pre-fractures them further down to `prefab_depth`. Returns the set's
+/// index. A piece that breaks again is tagged with the index of its own set.
 fn store(prepared: &mut Prepared, parent: &Breakable, mut pieces: Vec<Piece>) -> Result<u32> {
     if parent.has_support() {
         Piece::find_neighbours(&mut pieces);
@@ -74,7 +74,7 @@ fn store(prepared: &mut Prepared, parent: &Breakable, mut pieces: Vec<Piece>) ->
     Ok(prepared.sets.len() as u32 - 1)
 }
 
-/// Breaks all of an object, into pieces that gather round a point, if there is one.
+/// Breaks all of an object into pieces, which are densest round `point` if there is one.
 fn pre_fracture(object: &Breakable, point: Option<DVec3>, seed: u64) -> Result<Vec<Piece>> {
     let mut recipe = object.recipe(None);
     (recipe.hit, recipe.seed) = (point, seed);
@@ -85,7 +85,7 @@ fn pre_fracture(object: &Breakable, point: Option<DVec3>, seed: u64) -> Result<V
             let sites = match point {
                 Some(point) => sites::crowded(pane.outline(), point.truncate(), recipe.pieces, seed)?,
                 None if object.depth() > 0 => sites::even(pane.outline(), recipe.pieces, seed)?,
-                // Drawn on a unit square and stretched, so that panes of every size get the one pattern.
+                // The sites are drawn on a unit square and stretched, so that panes of every size get the same pattern.
                 None => {
                     let pattern = sites::even(&Outline::rectangle(DVec2::ONE)?, recipe.pieces, seed)?;
                     pattern.iter().map(|site| site * pane.whole_size()).collect()

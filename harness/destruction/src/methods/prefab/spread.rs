@@ -1,14 +1,15 @@
-//! Where hits are likely: points that share a surface evenly, by k-means (Lloyd 1982) from farthest-point seeds.
+//! Spreads points evenly over a surface, as the centres of pre-fractured patterns. It uses k-means (Lloyd 1982) from
+//! farthest-point seeds.
 
 use bevy::math::{DVec2, DVec3};
 use shatterbench_fracture::Solid;
 
 const SAMPLES: u32 = 1024;
 const ROUNDS: usize = 8;
-/// Steps that spread any number of points evenly over a square (the R2 sequence).
+/// The increments of the R2 sequence, which spreads any number of points evenly over a square.
 const EVEN_STEPS: DVec2 = DVec2::new(0.754_877_666_2, 0.569_840_291);
 
-/// Points of the surface.
+/// Returns `count` points that are spread evenly over a solid's surface.
 pub(super) fn over(solid: &Solid, count: usize) -> Vec<DVec3> {
     let samples = samples_of(solid);
     let mut centres = vec![solid.centroid()];
@@ -37,7 +38,7 @@ fn nearest(points: &[DVec3], to: DVec3) -> usize {
         .unwrap_or(0)
 }
 
-/// As many on each triangle as its area is worth.
+/// Returns sample points on a solid's surface. Each triangle gets a number in proportion to its area.
 fn samples_of(solid: &Solid) -> Vec<DVec3> {
     let area = |[a, b, c]: [DVec3; 3]| (b - a).cross(c - a).length();
     let per_area = f64::from(SAMPLES) / solid.triangles().map(area).sum::<f64>();
