@@ -47,14 +47,14 @@ impl Blast {
         }
         let nearest = collider.raw.project_local_point(centre, false);
         let fade = if nearest.is_inside { 1.0 } else { 1.0 - nearest.point.distance(centre) / self.radius };
-        let energy_j = self.energy_j * fade * share_of_sky(bounds.mins - centre, bounds.maxs - centre);
+        let energy_j = self.energy_j * fade * solid_angle_share(bounds.mins - centre, bounds.maxs - centre);
         (energy_j > 0.0).then(|| (energy_j, pose.transform_point(nearest.point)))
     }
 }
 
 /// Returns the solid angle of a box as seen from the origin, divided by 4π. It sums the solid angles of the visible
 /// faces.
-fn share_of_sky(low: Vec3, high: Vec3) -> f32 {
+fn solid_angle_share(low: Vec3, high: Vec3) -> f32 {
     let gaps = low.max(-high);
     if gaps.max_element() <= 0.0 {
         return 1.0;
@@ -77,7 +77,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_boxs_share_of_the_sky_is_that_of_the_rays_which_meet_it() {
+    fn a_boxs_solid_angle_share_is_the_share_of_rays_that_hit_it() {
         const RAYS: u32 = 40_000;
         // The rays are spread evenly over the sphere by a Fibonacci lattice.
         let ray = |index: u32| {
@@ -93,7 +93,7 @@ mod tests {
             let high = low + vec3(2.0, 2.0, 1.0);
             let bounds = Aabb3d { min: low.into(), max: high.into() };
             let met = (0..RAYS).filter(|&index| ray(index).aabb_intersection_at(&bounds).is_some()).count();
-            assert!((share_of_sky(low, high) - met as f32 / RAYS as f32).abs() < 1e-3, "{low}");
+            assert!((solid_angle_share(low, high) - met as f32 / RAYS as f32).abs() < 1e-3, "{low}");
         }
     }
 }

@@ -15,22 +15,22 @@ use crate::contexts::{Contexts, context_of, gravity_on};
 use crate::force::Force;
 use crate::motion::{motion_of, set_motion};
 use crate::pose::centroid_pose;
-use crate::rapier::pass_through::ask_for_hooks;
+use crate::rapier::pass_through::enable_hooks;
 use crate::step::Clocks;
 
 /// The least speed at which a chunk leaves its hole, in m/s.
 const LEAVING_SPEED: f32 = 2.0;
 /// The shortest time in which a chunk is made to leave. A small chunk therefore gets less than [`LEAVING_SPEED`].
-const QUICKEST_S: f32 = 0.03;
+const MIN_EXIT_S: f32 = 0.03;
 /// The longest time that an exit may take. A chunk with no quicker exit is buried, and stays where it is.
-const SLOWEST_S: f32 = 1.0;
+const MAX_EXIT_S: f32 = 1.0;
 /// The factor on the cost of an exit against the blow, so that a chunk which can leave by either side goes with the
 /// blow.
-const AGAINST_THE_BLOW: f32 = 1.3;
+const AGAINST_BLOW_PENALTY: f32 = 1.3;
 /// The factor on the cost of an upward exit, since the chunk may fall back into its hole.
-const UPWARDS: f32 = 3.0;
+const UPWARD_PENALTY: f32 = 3.0;
 /// The least cosine with the vertical at which an exit counts as upward or downward.
-const STEEP: f32 = 0.7;
+const STEEP_COSINE: f32 = 0.7;
 /// The share of a chunk's added speed that points away from the hit, so that chunks fan out and do not leave as one
 /// plug.
 const FAN_SHARE: f32 = 0.2;
@@ -51,14 +51,14 @@ pub(crate) fn dislodge(world: &mut World, chunk: Entity, objects: SmallVec<[Enti
     let outwards = (centroid_pose(world, chunk).translation - cause.point).reject_from_normalized(direction);
     motion.linear += boost * (direction + FAN_SHARE * outwards.normalize_or_zero());
 
-    let (clock, is_sliding) = (Clocks::of_body(world, chunk), direction.dot(down) < STEEP);
+    let (clock, is_sliding) = (Clocks::of_body(world, chunk), direction.dot(down) < STEEP_COSINE);
     if is_sliding {
         // `guide_dislodged` cancels a whole step's gravity before each step, which alone would lift the chunk.
         motion.linear += gravity * clock.coming.duration_s / 2.0;
     }
     set_motion(world, chunk, motion);
     world.entity_mut(chunk).insert(Dislodged { until: clock.after(distance / speed, 0.0), objects, is_sliding });
-    ask_for_hooks(world, chunk);
+    enable_hooks(world, chunk);
 }
 
 /// Returns the cheapest exit that no other fixed collider blocks. The candidates are the object's axes, the line of the
@@ -70,19 +70,21 @@ fn best_exit(world: &World, chunk: Entity, velocity: Vec3, down: Vec3, cause: Ca
         Force::Blast { position, .. } => pose.translation - position,
         _ => pose.translation - cause.point,
     };
-    let ((outline, origin), bounds, centroid) = (&piece.kind.outline, piece.shape.bounds(), piece.shape.centroid());
+    let ((whole_collider, origin), bounds, centroid) =
+        (&piece.kind.whole_collider, piece.shape.bounds(), piece.shape.centroid());
     let [low, high] = [bounds.min, bounds.max].map(|corner| (corner - centroid).as_vec3());
     let exit = |direction: Vec3| {
         let own = pose.rotation.inverse() * direction;
-        let to_surface = outline.raw.cast_local_ray(&Ray::new(centroid.as_vec3() - *origin, own), f32::MAX, false);
+        let to_surface =
+            whole_collider.raw.cast_local_ray(&Ray::new(centroid.as_vec3() - *origin, own), f32::MAX, false);
         let tail = -(low * own).min(high * own).element_sum();
         let distance = to_surface.unwrap_or(0.0) + tail;
-        let speed = velocity.dot(direction).max(LEAVING_SPEED.min(distance / QUICKEST_S));
+        let speed = velocity.dot(direction).max(LEAVING_SPEED.min(distance / MIN_EXIT_S));
         let penalty = |applies: bool, factor: f32| if applies { factor } else { 1.0 };
         let cost = distance / speed.max(LEAVING_SPEED)
-            * penalty(direction.dot(blow) < 0.0, AGAINST_THE_BLOW)
-            * penalty(direction.dot(down) < -STEEP, UPWARDS);
-        (distance < speed * SLOWEST_S).then_some((cost, Exit { direction, distance, speed }))
+            * penalty(direction.dot(blow) < 0.0, AGAINST_BLOW_PENALTY)
+            * penalty(direction.dot(down) < -STEEP_COSINE, UPWARD_PENALTY);
+        (distance < speed * MAX_EXIT_S).then_some((cost, Exit { direction, distance, speed }))
     };
     let lines = Vec3::AXES.map(|axis| pose.rotation * axis).into_iter().chain(blow.try_normalize());
     let directions = lines.flat_map(|line| [line, -line]).chain(velocity.try_normalize());

@@ -86,7 +86,7 @@ impl Prop {
 
 fn pipelines_of(palette: &Palette, surfaces: &[Surface]) -> Pipelines {
     let mut pipelines = Pipelines::default();
-    pipelines.foresee(palette, surfaces);
+    pipelines.add_object(palette, surfaces);
     pipelines
 }
 

@@ -122,13 +122,14 @@ impl Clocks {
     }
 }
 
-type Context = (Entity, &'static SimulationToRenderTime, &'static RapierConfiguration, Has<DefaultRapierContext>);
+type ClockContextData =
+    (Entity, &'static SimulationToRenderTime, &'static RapierConfiguration, Has<DefaultRapierContext>);
 
 pub(crate) fn advance_clocks(
     mut all: ResMut<Clocks>,
     mode: Option<Res<TimestepMode>>,
     time: Res<Time>,
-    contexts: Query<Context>,
+    contexts: Query<ClockContextData>,
 ) {
     all.runs = all.runs.wrapping_add(1);
     all.clocks.retain(|clock| clock.context.is_some_and(|context| contexts.contains(context)));

@@ -20,13 +20,13 @@ pub(crate) type Touching = Arc<[u32]>;
 
 /// A collider's shape, with its pose and its bounding box in that pose.
 #[derive(Clone)]
-pub(crate) struct Placed {
+pub(crate) struct PosedShape {
     pub shape: SharedShape,
     pub pose: Pose,
     pub bounds: Aabb,
 }
 
-impl Placed {
+impl PosedShape {
     pub(crate) fn new(collider: &Collider, pose: &Transform) -> Self {
         let pose = Pose::from_parts(pose.translation, pose.rotation);
         Self { shape: collider.raw.clone(), pose, bounds: collider.raw.compute_aabb(&pose) }
@@ -41,17 +41,17 @@ impl Placed {
         self.bounds.extents().length()
     }
 
-    pub(crate) fn is_within(&self, gap: f32, other: &Placed) -> bool {
+    pub(crate) fn is_within(&self, gap: f32, other: &PosedShape) -> bool {
         self.bounds.loosened(gap).intersects(&other.bounds)
             && are_within(gap, (&*self.shape, &self.pose), (&*other.shape, &other.pose))
     }
 
     /// Returns the gap across which two pieces of one object touch.
-    pub(crate) fn gap_to_sibling(&self, other: &Placed) -> f32 {
+    pub(crate) fn gap_to_sibling(&self, other: &PosedShape) -> f32 {
         GAP_SHARE * self.diagonal().min(other.diagonal())
     }
 
-    pub(crate) fn touches(&self, other: &Placed) -> bool {
+    pub(crate) fn touches(&self, other: &PosedShape) -> bool {
         self.is_within(self.gap_to_sibling(other), other)
     }
 
@@ -87,7 +87,7 @@ fn are_within(gap: f32, first: (&dyn Shape, &Pose), second: (&dyn Shape, &Pose))
 }
 
 /// Returns the pieces that each piece touches. It uses sweep and prune, along the axis in which the pieces spread most.
-pub(crate) fn among(pieces: &[Placed]) -> Vec<Touching> {
+pub(crate) fn among(pieces: &[PosedShape]) -> Vec<Touching> {
     let all = pieces.iter().map(|piece| piece.bounds).reduce(|all, one| all.merged(&one));
     let axis = all.map_or(0, |all| all.extents().max_position());
     let start = |index: usize| pieces[index].bounds.mins[axis];
@@ -118,8 +118,8 @@ mod tests {
         let scattered = |index: u32| (vec3(2f32.sqrt(), 3f32.sqrt(), 5f32.sqrt()) * index as f32).fract();
         let balls: Vec<Collider> = (0..200).map(|index| Collider::ball(0.02 + 0.2 * scattered(7 * index).y)).collect();
         let place =
-            |(ball, index)| Placed::new(ball, &Transform::from_translation(scattered(index) * vec3(1.0, 3.0, 2.0)));
-        let pieces: Vec<Placed> = balls.iter().zip(0..).map(place).collect();
+            |(ball, index)| PosedShape::new(ball, &Transform::from_translation(scattered(index) * vec3(1.0, 3.0, 2.0)));
+        let pieces: Vec<PosedShape> = balls.iter().zip(0..).map(place).collect();
         let found = among(&pieces);
         for (one, found) in found.iter().enumerate() {
             let touches = |other: &u32| *other as usize != one && pieces[one].touches(&pieces[*other as usize]);

@@ -13,7 +13,7 @@ use crate::step::{Clocks, Moment};
 use crate::{Blast, Breakable, Strike};
 
 /// The interval at which a blow's forecast is refreshed, since the bodies that it will hit may break or move.
-const LOOK_EVERY_S: f64 = 0.1;
+const REFRESH_INTERVAL_S: f64 = 0.1;
 /// The time before a blow from which its pieces are made, so that a long fuse holds no memory.
 const HORIZON_S: f64 = 2.0;
 /// The time by which a blow may be late before it is no longer expected.
@@ -27,12 +27,12 @@ const MAX_ANNOUNCEMENTS: usize = 1024;
 /// An announcement breaks nothing: trigger the blow itself when it lands.
 #[derive(Event, Reflect, Debug, Clone, Copy)]
 pub struct Announce {
-    blow: Blow,
+    blow: AnnouncedBlow,
     in_s: f32,
 }
 
 #[derive(Reflect, Debug, Clone, Copy)]
-enum Blow {
+enum AnnouncedBlow {
     Blast(Blast),
     Strike(Strike),
 }
@@ -40,25 +40,25 @@ enum Blow {
 impl Announce {
     /// Announces that a blast will go off after `in_s` seconds of simulated time.
     pub fn blast(blast: Blast, in_s: f32) -> Self {
-        Self { blow: Blow::Blast(blast), in_s }
+        Self { blow: AnnouncedBlow::Blast(blast), in_s }
     }
 
     /// Announces that a body will be struck after `in_s` seconds, by a [`Strike`] or by anything else. `point` is the
     /// present world-space position of the spot that will be struck. The spot then moves with the body.
     pub fn strike(body: Entity, point: Vec3, in_s: f32) -> Self {
-        Self { blow: Blow::Strike(Strike::new(body, point, 0.0)), in_s }
+        Self { blow: AnnouncedBlow::Strike(Strike::new(body, point, 0.0)), in_s }
     }
 
     fn is_usable(&self) -> bool {
         let request = match self.blow {
-            Blow::Blast(blast) => Request::Blast(blast),
-            Blow::Strike(strike) => Request::Strike(strike),
+            AnnouncedBlow::Blast(blast) => Request::Blast(blast),
+            AnnouncedBlow::Strike(strike) => Request::Strike(strike),
         };
         requests::is_usable(&request) && self.in_s.is_finite() && self.in_s >= 0.0
     }
 }
 
-enum Expected {
+enum ExpectedBlow {
     Blast(Blast),
     /// A strike on this body, at this point in the frame of its centroid.
     Strike(Entity, Vec3),
@@ -66,15 +66,15 @@ enum Expected {
 
 struct Announcement {
     source: Source,
-    blow: Expected,
+    blow: ExpectedBlow,
     due: Moment,
-    looked_at: Option<Moment>,
+    refreshed_at: Option<Moment>,
 }
 
 #[derive(Resource, Default)]
 struct Announcements {
     new: Vec<Announce>,
-    standing: Vec<Announcement>,
+    active: Vec<Announcement>,
     count: u64,
 }
 
@@ -82,26 +82,26 @@ pub(super) fn add_to(app: &mut App) {
     app.init_resource::<Announcements>().add_observer(|announce: On<Announce>, mut all: ResMut<Announcements>| {
         if !announce.is_usable() {
             error!("{:?} is left out: give it finite numbers, and no negative time", *announce);
-        } else if all.new.len() + all.standing.len() < MAX_ANNOUNCEMENTS {
+        } else if all.new.len() + all.active.len() < MAX_ANNOUNCEMENTS {
             all.new.push(*announce);
         }
     });
 }
 
 pub(super) fn forecast(world: &mut World) {
-    let Announcements { new, standing, .. } = world.resource();
-    if new.is_empty() && standing.is_empty() {
+    let Announcements { new, active, .. } = world.resource();
+    if new.is_empty() && active.is_empty() {
         return;
     }
     world.resource_scope(|world, all: Mut<Announcements>| {
-        let Announcements { new, standing, count } = all.into_inner();
+        let Announcements { new, active, count } = all.into_inner();
         for announce in new.drain(..) {
             *count += 1;
-            standing.extend(Announcement::of(world, announce, Source::Announcement(*count)));
+            active.extend(Announcement::of(world, announce, Source::Announcement(*count)));
         }
-        standing.retain_mut(|announcement| {
+        active.retain_mut(|announcement| {
             let late_s = world.resource::<Clocks>().since_s(announcement.due);
-            let hits = if late_s > GRACE_S { Some(Vec::new()) } else { announcement.look(world, -late_s) };
+            let hits = if late_s > GRACE_S { Some(Vec::new()) } else { announcement.refresh(world, -late_s) };
             world.resource_mut::<Forecasts>().0.extend(hits.map(|hits| (announcement.source, hits)));
             late_s <= GRACE_S
         });
@@ -112,28 +112,28 @@ impl Announcement {
     /// Starts to track an announced blow. Returns `None` for a strike on something that cannot break.
     fn of(world: &World, Announce { blow, in_s }: Announce, source: Source) -> Option<Self> {
         let (blow, clock) = match blow {
-            Blow::Blast(blast) => (Expected::Blast(blast), world.resource::<Clocks>().of(None)),
-            Blow::Strike(strike) => {
+            AnnouncedBlow::Blast(blast) => (ExpectedBlow::Blast(blast), world.resource::<Clocks>().of(None)),
+            AnnouncedBlow::Strike(strike) => {
                 let body = requests::struck_body(world, strike)?;
                 let offset = offset_from(&centroid_pose(world, body), strike.point);
-                (Expected::Strike(body, offset), Clocks::of_body(world, body))
+                (ExpectedBlow::Strike(body, offset), Clocks::of_body(world, body))
             }
         };
-        Some(Self { source, blow, due: clock.later(in_s), looked_at: None })
+        Some(Self { source, blow, due: clock.later(in_s), refreshed_at: None })
     }
 
     /// Returns the hits that the blow is expected to make, or `None` if its forecast is not due for a refresh.
-    fn look(&mut self, world: &mut World, left_s: f64) -> Option<Vec<ExpectedHit>> {
+    fn refresh(&mut self, world: &mut World, left_s: f64) -> Option<Vec<ExpectedHit>> {
         let clocks = world.resource::<Clocks>();
-        let is_fresh = self.looked_at.is_some_and(|moment| clocks.since_s(moment) < LOOK_EVERY_S);
+        let is_fresh = self.refreshed_at.is_some_and(|moment| clocks.since_s(moment) < REFRESH_INTERVAL_S);
         if is_fresh || left_s > HORIZON_S || clocks.frames_until(self.due) == 0 {
             return None;
         }
-        self.looked_at = Some(clocks.now_beside(self.due));
+        self.refreshed_at = Some(clocks.now_beside(self.due));
         let hits = match self.blow {
-            Expected::Strike(body, offset) => vec![(body, centroid_pose(world, body).transform_point(offset))],
-            Expected::Blast(blast) => {
-                let mut hits = blasts::foresee(world, blast);
+            ExpectedBlow::Strike(body, offset) => vec![(body, centroid_pose(world, body).transform_point(offset))],
+            ExpectedBlow::Blast(blast) => {
+                let mut hits = blasts::predict_breaks(world, blast);
                 hits.retain(|(body, _)| will_stay(world, *body, left_s as f32));
                 hits
             }

@@ -49,7 +49,7 @@ pub(super) fn follow_forecasts(world: &mut World) {
             let Some(parent) = parent else { continue };
             let record = parent.record_at(hit.point, Cracks::Pattern);
             match guesses.iter().position(|guess| guess.source == source && guess.serves(parent.body(), &record)) {
-                Some(place) => (is_kept[place], guesses[place].due) = (true, hit.due),
+                Some(index) => (is_kept[index], guesses[index].due) = (true, hit.due),
                 None => unguessed.push((source, parent, record, hit.due)),
             }
         }

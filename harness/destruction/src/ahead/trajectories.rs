@@ -11,7 +11,7 @@ use bevy_rapier3d::prelude::*;
 use super::guessing::{ExpectedHit, Forecasts, is_guessable};
 use crate::budget::guesses::Source;
 use crate::components::body::Standing;
-use crate::components::projectile::Matter;
+use crate::components::projectile::Portion;
 use crate::contexts::{Contexts, body_of, rapier_body, solid_to};
 use crate::impact::owners::Owners;
 use crate::impact::sweep::{Flying, OBSTACLE_RADIUS_SHARE, Path};
@@ -26,9 +26,9 @@ const CHORDS: usize = 6;
 /// The most steps in one forecast, which bounds its cost in slow motion or at a high frame rate.
 const MAX_STEPS: usize = 128;
 /// The interval at which a forecast is refreshed, while the projectile keeps to it and its target stands still.
-const LOOK_EVERY_S: f64 = 0.1;
+const REFRESH_INTERVAL_S: f64 = 0.1;
 /// The difference from the forecast velocity, in m/s, at which a projectile counts as deflected.
-const DEFLECTION: f32 = 0.02;
+const DEFLECTION_SPEED: f32 = 0.02;
 /// The speed in m/s below which a projectile counts as lying about, and gets no forecast.
 const LEAST_SPEED: f32 = 0.5;
 
@@ -65,8 +65,8 @@ impl Ballistic {
 }
 
 /// What is remembered of a projectile between forecasts.
-pub(super) struct Track {
-    looked_at: Moment,
+pub(super) struct LastForecast {
+    refreshed_at: Moment,
     /// The projectile's velocity at the start of the next step, if nothing touches it.
     expected_velocity: Vec3,
     /// Whether the forecast holds for as long as the projectile keeps to its arc.
@@ -74,7 +74,7 @@ pub(super) struct Track {
 }
 
 #[derive(SystemParam)]
-pub(super) struct Level<'w, 's> {
+pub(super) struct Obstacles<'w, 's> {
     contexts: Contexts<'w, 's>,
     motions: Motions<'w, 's>,
     owners: Owners<'w, 's>,
@@ -84,60 +84,60 @@ pub(super) struct Level<'w, 's> {
 }
 
 pub(super) fn forecast_projectiles(
-    mut tracks: Local<EntityHashMap<Track>>,
+    mut last_forecasts: Local<EntityHashMap<LastForecast>>,
     mut forecasts: ResMut<Forecasts>,
-    (clocks, level): (Res<Clocks>, Level),
+    (clocks, obstacles): (Res<Clocks>, Obstacles),
     projectiles: Query<Flying, Without<RigidBodyDisabled>>,
 ) {
     let _span = info_span!("forecast").entered();
     let mut renewed = Vec::new();
-    tracks.retain(|entity, _| {
+    last_forecasts.retain(|entity, _| {
         let is_there = projectiles.contains(*entity);
         renewed.extend((!is_there).then_some((None, *entity, None)));
         is_there
     });
     for ((entity, id, ball), (link, gravity_scale, groups)) in &projectiles {
         let clock = clocks.of(link);
-        let Some(rapier) = level.contexts.of(entity).filter(|_| !clock.coming.is_paused()) else { continue };
-        let (step_s, velocity) = (clock.coming.duration_s, level.motions.linear(&rapier, entity));
-        let Some(position) = level.motions.position(&rapier, entity).filter(|_| velocity.length() >= LEAST_SPEED)
+        let Some(rapier) = obstacles.contexts.of(entity).filter(|_| !clock.coming.is_paused()) else { continue };
+        let (step_s, velocity) = (clock.coming.duration_s, obstacles.motions.linear(&rapier, entity));
+        let Some(position) = obstacles.motions.position(&rapier, entity).filter(|_| velocity.length() >= LEAST_SPEED)
         else {
-            renewed.extend(tracks.remove(&entity).map(|_| (None, entity, None)));
+            renewed.extend(last_forecasts.remove(&entity).map(|_| (None, entity, None)));
             continue;
         };
-        let gravity = level.gravity_on(&rapier, entity) * gravity_scale.map_or(1.0, |scale| scale.0);
+        let gravity = obstacles.gravity_on(&rapier, entity) * gravity_scale.map_or(1.0, |scale| scale.0);
         let start = Ballistic::of(&rapier, entity, (position, velocity), gravity);
         let expected_velocity = start.stepped(step_s).velocity;
-        if let Some(track) = tracks.get_mut(&entity)
-            && track.is_steady
-            && track.expected_velocity.distance(velocity) < DEFLECTION
-            && clocks.since_s(track.looked_at) < LOOK_EVERY_S
+        if let Some(last) = last_forecasts.get_mut(&entity)
+            && last.is_steady
+            && last.expected_velocity.distance(velocity) < DEFLECTION_SPEED
+            && clocks.since_s(last.refreshed_at) < REFRESH_INTERVAL_S
         {
-            track.expected_velocity = expected_velocity;
+            last.expected_velocity = expected_velocity;
             continue;
         }
 
         let steps = ((HORIZON_S / step_s).ceil() as usize).min(MAX_STEPS);
-        let shot = Shot { ball, step_s, flight: start.flight(step_s).take(steps + 1).collect() };
-        let first = level.first_in_the_way(&rapier, &shot, solid_to(entity, groups));
-        let is_steady = first.is_none_or(|(collider, _)| level.motions.linear(&rapier, collider) == Vec3::ZERO);
-        let hit = first.and_then(|(collider, step)| level.hit_on(&rapier, &shot, collider, step));
+        let shot = PredictedFlight { ball, step_s, flight: start.flight(step_s).take(steps + 1).collect() };
+        let first = obstacles.first_in_the_way(&rapier, &shot, solid_to(entity, groups));
+        let is_steady = first.is_none_or(|(collider, _)| obstacles.motions.linear(&rapier, collider) == Vec3::ZERO);
+        let hit = first.and_then(|(collider, step)| obstacles.hit_on(&rapier, &shot, collider, step));
         let hit = hit.map(|(body, point, step)| ExpectedHit { body, point, due: clock.later(step as f32 * step_s) });
         renewed.push((Some(*id), entity, hit));
-        tracks.insert(entity, Track { looked_at: clock.now(), expected_velocity, is_steady });
+        last_forecasts.insert(entity, LastForecast { refreshed_at: clock.now(), expected_velocity, is_steady });
     }
     renewed.sort_by_key(|(id, ..)| *id);
     forecasts.0.extend(renewed.into_iter().map(|(_, entity, hit)| (Source::Projectile(entity), Vec::from_iter(hit))));
 }
 
 /// A projectile, and its motion at the start of each step to come.
-struct Shot<'a> {
+struct PredictedFlight<'a> {
     ball: &'a Projectile,
     step_s: f32,
     flight: Vec<Ballistic>,
 }
 
-impl Level<'_, '_> {
+impl Obstacles<'_, '_> {
     /// Returns the gravity to forecast a collider with. It is zero if the collider touches something, which it is then
     /// assumed to rest or roll on.
     fn gravity_on(&self, rapier: &RapierContext, collider: Entity) -> Vec3 {
@@ -146,11 +146,16 @@ impl Level<'_, '_> {
     }
 
     /// Returns the first collider on a flight, with every collider where it is now, and the step that reaches it.
-    fn first_in_the_way(&self, rapier: &RapierContext, shot: &Shot, filter: QueryFilter) -> Option<(Entity, usize)> {
+    fn first_in_the_way(
+        &self,
+        rapier: &RapierContext,
+        shot: &PredictedFlight,
+        filter: QueryFilter,
+    ) -> Option<(Entity, usize)> {
         let is_in_the_way = |collider| {
             let body = self.owners.of(collider).and_then(|body| self.breakables.get(body).ok());
             self.colliders.contains(collider)
-                && !body.is_some_and(|(body, is_standing)| shot.ball.has_broken(Matter::of(body, is_standing)))
+                && !body.is_some_and(|(body, is_standing)| shot.ball.has_broken(Portion::of(body, is_standing)))
         };
         let (last, radius) = (shot.flight.len() - 1, shot.ball.radius * OBSTACLE_RADIUS_SHARE);
         let chord_steps = last.div_ceil(CHORDS);
@@ -170,7 +175,7 @@ impl Level<'_, '_> {
     fn hit_on(
         &self,
         rapier: &RapierContext,
-        shot: &Shot,
+        shot: &PredictedFlight,
         collider: Entity,
         step: usize,
     ) -> Option<(Entity, Vec3, usize)> {
@@ -188,7 +193,7 @@ impl Level<'_, '_> {
         let (sphere, step_s) = (Sphere::new(shot.ball.radius), shot.step_s);
         let near = shot.flight.iter().zip(target.flight(step_s)).enumerate().take(step + 2 + step / 2).skip(step / 2);
         let mut touches = near.filter_map(|(step, (ball, target))| {
-            let turn = turn_by(spin * step_s * step as f32);
+            let turn = rotation_by(spin * step_s * step as f32);
             let pose = Pose::from_parts(target.position + turn * (now.translation - centre), turn * now.rotation);
             let (from, travel) =
                 (Pose::from_translation(ball.position), (ball.velocity + ball.gravity * step_s / 2.0) * step_s);
@@ -202,7 +207,7 @@ impl Level<'_, '_> {
 }
 
 /// Returns the rotation about a vector by its length in radians. It uses `libm`, to be the same on every platform.
-fn turn_by(angle: Vec3) -> Quat {
+fn rotation_by(angle: Vec3) -> Quat {
     let (axis, length) = angle.normalize_and_length();
     let (sin, cos) = libm::sincosf(length / 2.0);
     Quat::from_vec4((axis * sin).extend(cos))

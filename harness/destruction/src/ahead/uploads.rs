@@ -7,7 +7,7 @@ use crate::budget::guesses::{Guess, Guesses, Stage};
 use crate::step::Clocks;
 
 /// The upload budget that every frame has at least. This many bytes take about a third of a millisecond.
-const LEAST_BYTES_A_FRAME: usize = 200_000;
+const MIN_BYTES_PER_FRAME: usize = 200_000;
 
 pub(super) fn upload_some(world: &mut World) {
     if world.resource::<Guesses>().0.iter().all(|guess| guess.stage != Stage::Sent) {
@@ -21,18 +21,18 @@ pub(super) fn upload_some(world: &mut World) {
             Some(bytes / clocks.frames_until(guess.due).max(1) as usize)
         };
         let waiting = guesses.0.iter().filter(|guess| guess.stage == Stage::Sent);
-        let mut room = waiting.filter_map(share_of).sum::<usize>().max(LEAST_BYTES_A_FRAME);
+        let mut room = waiting.filter_map(share_of).sum::<usize>().max(MIN_BYTES_PER_FRAME);
 
         let mut soonest_first: Vec<&mut Guess> =
             guesses.0.iter_mut().filter(|guess| guess.stage == Stage::Sent).collect();
         soonest_first.sort_by_key(|guess| clocks.frames_until(guess.due));
         for guess in soonest_first {
             let upload = |pieces: &[Piece]| {
-                Piece::layers(pieces).all(|layer| {
+                Piece::submeshes(pieces).all(|submesh| {
                     let has_room = room > 0;
                     if has_room {
-                        room = room.saturating_sub(layer.bytes());
-                        layer.handle(world);
+                        room = room.saturating_sub(submesh.bytes());
+                        submesh.handle(world);
                     }
                     has_room
                 })

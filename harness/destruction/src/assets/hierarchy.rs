@@ -13,7 +13,7 @@ use crate::{Fragile, level};
 /// Keeps Rapier from misplacing an entity. A dynamic body that Rapier would misplace leaves its parent. A fixed or
 /// misplaced kinematic body under a parent loses its `RigidBody`, so that its collider follows the parent, unless a
 /// joint needs that body.
-pub(super) fn suit_to_rapier(world: &mut World, entity: Entity) {
+pub(super) fn adapt_to_rapier(world: &mut World, entity: Entity) {
     let body_type = world.get::<RigidBody>(entity).copied().unwrap_or(RigidBody::Fixed);
     let has_parent = world.get::<ChildOf>(entity).is_some();
     let is_mirrored = own_transform(world, entity).scale.min_element() < 0.0;
@@ -36,7 +36,7 @@ pub(super) fn suit_to_rapier(world: &mut World, entity: Entity) {
     }
 }
 
-type Joints<'a> = (Entity, AnyOf<(&'a ImpulseJoint, &'a MultibodyJoint)>);
+type JointData<'a> = (Entity, AnyOf<(&'a ImpulseJoint, &'a MultibodyJoint)>);
 
 fn ends_of(
     (entity, joints): (Entity, (Option<&ImpulseJoint>, Option<&MultibodyJoint>)),
@@ -45,13 +45,13 @@ fn ends_of(
 }
 
 fn is_jointed(world: &mut World, entity: Entity) -> bool {
-    world.query::<Joints>().iter(world).flat_map(ends_of).any(|end| end == entity)
+    world.query::<JointData>().iter(world).flat_map(ends_of).any(|end| end == entity)
 }
 
 /// Gives a prop its `RigidBody` back when a joint is attached to it.
 pub(super) fn restore_jointed_body(
     inserted: On<Insert, (ImpulseJoint, MultibodyJoint)>,
-    joints: Query<Joints>,
+    joints: Query<JointData>,
     bodiless: Query<(), (With<Fragile>, Without<RigidBody>)>,
     mut commands: Commands,
 ) {

@@ -5,7 +5,7 @@ use bevy::prelude::*;
 use bevy_rapier3d::prelude::*;
 
 use super::hierarchy::scaling_of;
-use super::meshes::{Part, parts_of};
+use super::meshes::{MeshPart, parts_of};
 use crate::components::fragile::Form;
 use crate::{AnyMaterial, Breakable, Fragile, Support};
 
@@ -13,17 +13,17 @@ use crate::{AnyMaterial, Breakable, Fragile, Support};
 const SCALE_ROUNDING: f64 = 1e-5;
 
 #[derive(Clone, PartialEq)]
-pub(super) struct Key {
+pub(super) struct PropKey {
     pub settings: Fragile,
     /// The meshes that the entity is made of, if it brings its own.
-    pub parts: Vec<Part>,
+    pub parts: Vec<MeshPart>,
     /// The entity's own material, if the plugin gives it its mesh and it has no palette.
     pub material: Option<AnyMaterial>,
     pub is_fixed: bool,
     pub has_support: bool,
 }
 
-impl Key {
+impl PropKey {
     /// Returns an entity's key and the entities that draw it, or `None` while something is still loading.
     pub(super) fn of(world: &World, entity: Entity, fragile: &Fragile) -> Result<Option<(Self, Vec<Entity>)>, String> {
         fragile.check()?;

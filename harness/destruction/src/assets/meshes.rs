@@ -10,7 +10,7 @@ use crate::{AnyMaterial, Fragile, SurfaceMaterial};
 
 /// One mesh of an object.
 #[derive(Clone, PartialEq)]
-pub(super) struct Part {
+pub(super) struct MeshPart {
     pub mesh: AssetId<Mesh>,
     material: AnyMaterial,
     /// The transform from the mesh to the frame of the object's collider. In `f64` it rounds alike on every platform.
@@ -18,7 +18,11 @@ pub(super) struct Part {
 }
 
 /// Returns each part with the entity that draws it, or `None` while something is still loading.
-pub(super) fn parts_of(world: &World, object: Entity, scaling: DMat3) -> Result<Option<Vec<(Entity, Part)>>, String> {
+pub(super) fn parts_of(
+    world: &World,
+    object: Entity,
+    scaling: DMat3,
+) -> Result<Option<Vec<(Entity, MeshPart)>>, String> {
     let (mut parts, mut waiting) = (Vec::new(), vec![(object, DAffine3::from_mat3(scaling))]);
     while let Some((id, placement)) = waiting.pop() {
         let entity = world.entity(id);
@@ -28,7 +32,7 @@ pub(super) fn parts_of(world: &World, object: Entity, scaling: DMat3) -> Result<
         if let Some(Mesh3d(mesh)) = entity.get() {
             let material = AnyMaterial::of(world, entity);
             let material = if placement.matrix3.determinant() < 0.0 { material.mirrored(world) } else { material };
-            parts.push((id, Part { mesh: mesh.id(), material, placement }));
+            parts.push((id, MeshPart { mesh: mesh.id(), material, placement }));
         }
         for &child in entity.get::<Children>().into_iter().flatten().rev() {
             if world.get(child) != Some(&Visibility::Hidden) && world.get::<Fragile>(child).is_none() {
@@ -71,8 +75,9 @@ fn has_loaded(world: &World, entity: EntityRef) -> Result<bool, String> {
 }
 
 /// Returns a copy of each part's mesh, for another thread.
-pub(super) fn copy_meshes(world: &World, parts: &[Part]) -> Result<Vec<Mesh>, String> {
-    let copy = |part: &Part| world.resource::<Assets<Mesh>>().get(part.mesh).cloned().ok_or("a mesh is gone".into());
+pub(super) fn copy_meshes(world: &World, parts: &[MeshPart]) -> Result<Vec<Mesh>, String> {
+    let copy =
+        |part: &MeshPart| world.resource::<Assets<Mesh>>().get(part.mesh).cloned().ok_or("a mesh is gone".into());
     parts.iter().map(copy).collect()
 }
 
@@ -84,12 +89,12 @@ pub(super) fn triangles_in(mesh: &Mesh) -> usize {
 /// Returns the solid that the parts enclose, and the materials that its surfaces index.
 pub(super) fn solid_of(
     name: &str,
-    parts: &[Part],
+    parts: &[MeshPart],
     meshes: &[Mesh],
     mending: &Mending,
 ) -> Result<(Solid, Vec<SurfaceMaterial>), String> {
     let (mut materials, mut surfaces) = (Vec::new(), Vec::new());
-    for (Part { material, placement, .. }, mesh) in parts.iter().zip(meshes) {
+    for (MeshPart { material, placement, .. }, mesh) in parts.iter().zip(meshes) {
         let mut surface = surface_of(mesh, *placement)?;
         let number = materials.iter().position(|known| known == material).unwrap_or(materials.len());
         if number == materials.len() {
@@ -107,7 +112,7 @@ pub(super) fn solid_of(
 
 /// Returns the material and the UV at the middle of the solid's largest triangle. Cut faces get that one texel, since a
 /// prop's texture is often an atlas.
-pub(super) fn commonest_spot(solid: &Solid) -> (usize, DVec2) {
+pub(super) fn largest_triangle_texel(solid: &Solid) -> (usize, DVec2) {
     let surfaces = solid.surfaces();
     let spots =
         surfaces.iter().filter_map(|surface| Some((surface, surface.material?))).flat_map(|(surface, material)| {

@@ -6,8 +6,8 @@ use bevy::math::{DVec2, DVec3};
 use bevy::prelude::*;
 use shatterbench_fracture::{InsideUvs, Pane, Solid};
 
-use super::key::Key;
-use super::meshes::{commonest_spot, solid_of, triangles_in};
+use super::key::PropKey;
+use super::meshes::{largest_triangle_texel, solid_of, triangles_in};
 use crate::components::breakable::{Kind, Whole};
 use crate::components::fragile::Form;
 use crate::rapier::tolerances::thickness_of;
@@ -24,7 +24,7 @@ const QUICK_PIECES: u64 = 100;
 /// uses it.
 #[derive(Asset, TypePath)]
 pub struct PreparedProp {
-    pub(super) key: Key,
+    pub(super) key: PropKey,
     /// Whether one of the prop's meshes has changed, so that no further entity may use it.
     pub(super) is_stale: bool,
     /// The `Breakable` that each instance is copied from. It names no entity.
@@ -33,8 +33,8 @@ pub struct PreparedProp {
 }
 
 /// Everything that is needed to prepare a prop without access to the world.
-pub(super) struct Order {
-    key: Key,
+pub(super) struct PropInputs {
+    key: PropKey,
     name: String,
     meshes: Vec<Mesh>,
     method: Arc<dyn Method>,
@@ -43,9 +43,9 @@ pub(super) struct Order {
     seed: u64,
 }
 
-impl Order {
+impl PropInputs {
     pub(super) fn new(
-        key: Key,
+        key: PropKey,
         name: &str,
         meshes: Vec<Mesh>,
         methods: &Methods,
@@ -68,7 +68,7 @@ impl Order {
         triangles <= QUICK_TRIANGLES && (self.method.abilities().fractures_at_hit || has_few_pieces)
     }
 
-    pub(super) fn carry_out(self) -> Result<PreparedProp, DestructionError> {
+    pub(super) fn prepare(self) -> Result<PreparedProp, DestructionError> {
         let object = self.name.clone();
         let (template, prop) =
             self.build().map_err(|cause| DestructionError::Object { object: object.clone(), cause })?;
@@ -79,7 +79,7 @@ impl Order {
     }
 
     fn build(&self) -> Result<(Breakable, Prop), String> {
-        let Key { settings, material, is_fixed, has_support, .. } = &self.key;
+        let PropKey { settings, material, is_fixed, has_support, .. } = &self.key;
         let mut palette = settings.palette.clone().unwrap_or_else(|| {
             let outside = material.clone().unwrap_or_else(|| Handle::<StandardMaterial>::default().into());
             Palette { inside: settings.inside.clone().map(Into::into), ..Palette::new(outside) }
@@ -106,7 +106,7 @@ impl Order {
                 palette.materials = materials;
                 palette.outside = palette.of(Some(0)).clone();
                 if palette.inside.is_none() {
-                    let (material, uv) = commonest_spot(&solid);
+                    let (material, uv) = largest_triangle_texel(&solid);
                     palette.inside = Some(palette.of(Some(material)).clone());
                     palette.inside_uvs = InsideUvs { scale: DVec2::ZERO, offset: uv };
                 }
@@ -114,17 +114,17 @@ impl Order {
                 (pane_of(solid.bounds().size())?, Shape::Solid(solid.into()), prop)
             }
         };
-        let mut foresee =
-            |palette, solid: &Solid| prop.pipelines.foresee(palette, &ready_to_draw(palette, solid.surfaces()));
+        let mut add_pipelines =
+            |palette, solid: &Solid| prop.pipelines.add_object(palette, &ready_to_draw(palette, solid.surfaces()));
         let thickness_m = match &shape {
             Shape::Pane(pane) => pane.whole_size().min_element().min(pane.thickness()),
             Shape::Solid(solid) => {
-                foresee(&palette, solid);
+                add_pipelines(&palette, solid);
                 thickness_of(solid, settings.pieces)
             }
         };
         if let Some(artists) = &settings.pre_fractured {
-            artists.pieces.iter().for_each(|piece| foresee(&artists.palette, piece));
+            artists.pieces.iter().for_each(|piece| add_pipelines(&artists.palette, piece));
         }
 
         let origin = if matches!(settings.form, Form::Meshes(_)) { DVec3::ZERO } else { shape.centroid() };
@@ -142,7 +142,7 @@ impl Order {
             abilities: self.method.abilities(),
             seed: self.seed,
             thickness_m,
-            outline: (prop.collider.clone(), origin.as_vec3()),
+            whole_collider: (prop.collider.clone(), origin.as_vec3()),
             falling_collider,
             prepared: default(),
         };
@@ -161,13 +161,13 @@ impl Order {
 /// Returns the index of the method that these settings name, or an error if that method cannot break their shape.
 fn choose_method(Methods(methods): &Methods, settings: &Fragile) -> Result<usize, String> {
     let named = |name: &String| {
-        let place = methods.iter().position(|method| method.name() == name);
-        place.ok_or_else(|| format!("the plugin has no method `{name}`; add it to `other_methods`"))
+        let index = methods.iter().position(|method| method.name() == name);
+        index.ok_or_else(|| format!("the plugin has no method `{name}`; add it to `other_methods`"))
     };
-    let place = settings.method.as_ref().map_or(Ok(0), named)?;
-    let (name, abilities) = (methods[place].name(), methods[place].abilities());
+    let index = settings.method.as_ref().map_or(Ok(0), named)?;
+    let (name, abilities) = (methods[index].name(), methods[index].abilities());
     if !(matches!(settings.form, Form::Pane(_)) || abilities.breaks_solids || abilities.breaks_only_flat_shapes) {
         return Err(format!("`{name}` breaks only panes; use `Fragile::pane` or another method"));
     }
-    Ok(place)
+    Ok(index)
 }

@@ -5,10 +5,10 @@ use std::sync::Arc;
 use bevy::prelude::*;
 use bevy_rapier3d::prelude::*;
 
-use super::hierarchy::suit_to_rapier;
-use super::key::Key;
+use super::hierarchy::adapt_to_rapier;
+use super::key::PropKey;
 use super::meshes::copy_meshes;
-use super::prepared::{Order, PreparedProp};
+use super::prepared::{PreparedProp, PropInputs};
 use crate::components::breakable::Whole;
 use crate::components::fragile::Form;
 use crate::error::report;
@@ -19,7 +19,7 @@ use crate::{AnyMaterial, BodyIds, Breakable, DestructionError, Fragile, Support,
 
 /// A prop that is being prepared in the background.
 struct Preparing {
-    key: Key,
+    key: PropKey,
     job: Job<Result<PreparedProp, DestructionError>>,
     users: Vec<Entity>,
 }
@@ -115,8 +115,8 @@ fn prepare_entity(world: &mut World, entity: Entity, waits: bool) -> Result<(), 
     let Some(fragile) = world.get::<Fragile>(entity).cloned() else { return Ok(()) };
     let name = name_of(world, entity);
     let refuse = |cause: String| DestructionError::Object { object: name.clone(), cause };
-    suit_to_rapier(world, entity);
-    let Some((key, drawn_by)) = Key::of(world, entity, &fragile).map_err(refuse)? else {
+    adapt_to_rapier(world, entity);
+    let Some((key, drawn_by)) = PropKey::of(world, entity, &fragile).map_err(refuse)? else {
         world.resource_mut::<Unprepared>().entities.push(entity);
         return Ok(());
     };
@@ -136,12 +136,12 @@ fn prepare_entity(world: &mut World, entity: Entity, waits: bool) -> Result<(), 
     let (kind, seed) = (unprepared.kinds, unprepared.seed);
     unprepared.kinds += 1;
     let meshes = copy_meshes(world, &key.parts).map_err(refuse)?;
-    let order = Order::new(key.clone(), &name, meshes, world.resource(), kind, seed).map_err(refuse)?;
-    if waits || order.is_quick() {
-        let handle = add_asset(world, in_frame(|| order.carry_out())?);
+    let inputs = PropInputs::new(key.clone(), &name, meshes, world.resource(), kind, seed).map_err(refuse)?;
+    if waits || inputs.is_quick() {
+        let handle = add_asset(world, in_frame(|| inputs.prepare())?);
         give_body(world, entity, &fragile, handle, drawn_by);
     } else {
-        let job = Job::start(|| order.carry_out());
+        let job = Job::start(|| inputs.prepare());
         world.resource_mut::<Unprepared>().jobs.push(Preparing { key, job, users: vec![entity] });
     }
     Ok(())

@@ -41,13 +41,13 @@ pub(super) fn note_modified_meshes(
 pub(super) fn follow_scenes(app: &mut App) {
     use bevy::world_serialization::{WorldInstanceReady, WorldInstanceSpawner};
 
-    type Prepared = (With<Fragile>, With<Breakable>);
+    type PreparedObject = (With<Fragile>, With<Breakable>);
     let note_respawned = |ready: On<WorldInstanceReady>,
                           parents: Query<&ChildOf>,
-                          objects: Query<(), Prepared>,
+                          objects: Query<(), PreparedObject>,
                           mut unprepared: ResMut<Unprepared>| {
-        let mut lineage = [ready.entity].into_iter().chain(parents.iter_ancestors(ready.entity));
-        if let Some(object) = lineage.find(|entity| objects.contains(*entity)) {
+        let mut ancestors = [ready.entity].into_iter().chain(parents.iter_ancestors(ready.entity));
+        if let Some(object) = ancestors.find(|entity| objects.contains(*entity)) {
             unprepared.add(object);
         }
     };

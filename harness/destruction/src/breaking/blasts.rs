@@ -5,10 +5,10 @@ use bevy::prelude::*;
 use bevy_rapier3d::prelude::*;
 
 use super::hits::withstand;
-use super::ordering::{break_at, strike};
-use super::parent::{LeftStanding, Shared};
-use super::sharing::fracture_together;
-use super::shields::{Shields, Solid};
+use super::parallel::fracture_in_parallel;
+use super::parent::{LeftStanding, ParallelFractures};
+use super::shields::{Shields, SolidCollider};
+use super::timing::{break_at, strike};
 use crate::budget::freezing::thaw;
 use crate::budget::guesses::Guesses;
 use crate::cause::Cause;
@@ -20,18 +20,18 @@ use crate::job::frame_threads;
 use crate::motion::{motion_of, set_motion};
 use crate::pose::{centroid_pose, world_pose};
 use crate::record::Cracks;
-use crate::touching::Placed;
+use crate::touching::PosedShape;
 use crate::{Blast, BodyId, Breakable, Frozen, Limits, Withstood, structure};
 
 /// The most bodies that are considered for one wave of parallel fractures, so that many waves do not take quadratic
 /// time.
-const BODIES_A_WAVE: usize = 256;
+const BODIES_PER_WAVE: usize = 256;
 
 /// The blast energy that would reach one collider if nothing shielded it.
 struct Arrival {
     body: Entity,
     object: Entity,
-    placed: Placed,
+    placed: PosedShape,
     energy_j: f32,
     point: Vec3,
     /// The mass of the collider's body, if the blast can throw that body.
@@ -41,7 +41,12 @@ struct Arrival {
 type Exposed = (Entity, &'static Collider, Option<&'static Breakable>, Option<&'static RigidBody>, Has<Frozen>);
 
 /// Returns the colliders in reach that a blast can break or throw, sorted by body.
-fn survey(In(blast): In<Blast>, world: &World, contexts: Contexts, colliders: Query<Exposed, Solid>) -> Vec<Arrival> {
+fn find_arrivals(
+    In(blast): In<Blast>,
+    world: &World,
+    contexts: Contexts,
+    colliders: Query<Exposed, SolidCollider>,
+) -> Vec<Arrival> {
     let mut arrivals = Vec::new();
     for (entity, collider, breakable, body_type, is_frozen) in &colliders {
         let pose = world_pose(world, entity);
@@ -58,7 +63,7 @@ fn survey(In(blast): In<Blast>, world: &World, contexts: Contexts, colliders: Qu
                 (body, movable_kg(&rapier, body))
             }),
         };
-        let (object, placed) = (breakable.map_or(body, Breakable::object), Placed::new(collider, &pose));
+        let (object, placed) = (breakable.map_or(body, Breakable::object), PosedShape::new(collider, &pose));
         if breakable.is_some() || mass_kg.is_some() {
             arrivals.push(Arrival { body, object, placed, energy_j, point, mass_kg });
         }
@@ -94,9 +99,9 @@ fn passing_if_broken(world: &World, shields: &Shields, colliders: &[Arrival]) ->
 /// Returns the bodies that a blast would break if it went off now, each with its point of impact.
 ///
 /// Broken bodies are assumed to leave no pieces standing as shields, so the list may be too long.
-pub(crate) fn foresee(world: &mut World, blast: Blast) -> Vec<(Entity, Vec3)> {
-    let arrivals = world.run_system_cached_with(survey, blast).unwrap_or_default();
-    let mut shields = Shields::round(world, blast);
+pub(crate) fn predict_breaks(world: &mut World, blast: Blast) -> Vec<(Entity, Vec3)> {
+    let arrivals = world.run_system_cached_with(find_arrivals, blast).unwrap_or_default();
+    let mut shields = Shields::around(world, blast);
     let broken = outwards(&arrivals, &blast).into_iter().filter_map(|colliders| {
         let (Arrival { body, point, .. }, passing) = (&colliders[0], passing_if_broken(world, &shields, colliders)?);
         shields.breach(*body, passing, Vec::new());
@@ -108,14 +113,14 @@ pub(crate) fn foresee(world: &mut World, blast: Blast) -> Vec<(Entity, Vec3)> {
 /// Fractures in parallel those of these bodies that the blast can already break, and returns them. Each is sure to
 /// break, since later breaks only let more energy through.
 fn fracture_exposed(world: &mut World, bodies: &[&[Arrival]]) -> Vec<Entity> {
-    let Shared(shared) = world.resource();
+    let ParallelFractures(shared) = world.resource();
     let is_exposed = |colliders: &&&[Arrival]| {
         !shared.contains_key(&colliders[0].body) && passing_if_broken(world, world.resource(), colliders).is_some()
     };
-    let exposed = bodies.iter().take(BODIES_A_WAVE).filter(is_exposed).map(|colliders| &colliders[0]);
+    let exposed = bodies.iter().take(BODIES_PER_WAVE).filter(is_exposed).map(|colliders| &colliders[0]);
     let breaks: Vec<_> = exposed.filter_map(|it| break_at(world, it.body, it.point, Cracks::Pattern)).collect();
     let entities = breaks.iter().map(|(parent, _)| parent.entity).collect();
-    fracture_together(world, breaks);
+    fracture_in_parallel(world, breaks);
     entities
 }
 
@@ -131,11 +136,11 @@ fn starts_wave(world: &World, body: Entity) -> bool {
 /// Breaks and throws what a blast reaches. It works outwards, so that a wall has broken or held before the blast gets
 /// to what is behind it.
 pub(super) fn set_off(world: &mut World, blast: Blast) {
-    let arrivals = world.run_system_cached_with(survey, blast).unwrap_or_default();
-    let shields = Shields::round(world, blast);
+    let arrivals = world.run_system_cached_with(find_arrivals, blast).unwrap_or_default();
+    let shields = Shields::around(world, blast);
     world.insert_resource(shields);
     let (bodies, mut in_waves) = (outwards(&arrivals, &blast), EntityHashSet::new());
-    for (place, colliders) in bodies.iter().enumerate() {
+    for (index, colliders) in bodies.iter().enumerate() {
         let Arrival { body, point, mass_kg, .. } = colliders[0];
         let energy_j = arriving_j(world, world.resource(), colliders);
         if energy_j <= 0.0 {
@@ -147,15 +152,15 @@ pub(super) fn set_off(world: &mut World, blast: Blast) {
         let breakable = world.get::<Breakable>(body);
         let passing = breakable.filter(|it| it.can_break() && it.gives_way_under(energy_j));
         let passing = passing.map(|it| 1.0 - it.energy_to_break_j() / energy_j);
-        let sound = breakable.filter(|_| world.get::<BreakPending>(body).is_none());
-        if let Some(passing) = passing.filter(|_| sound.is_some()) {
+        let intact = breakable.filter(|_| world.get::<BreakPending>(body).is_none());
+        if let Some(passing) = passing.filter(|_| intact.is_some()) {
             if !in_waves.contains(&body) && starts_wave(world, body) {
-                in_waves.extend(fracture_exposed(world, &bodies[place..]));
+                in_waves.extend(fracture_exposed(world, &bodies[index..]));
             }
             strike(world, body, cause);
             breach(world, body, passing);
         } else if let Some(it) =
-            sound.filter(|it| structure::is_member(world, body) && structure::is_blown_out(it, energy_j))
+            intact.filter(|it| structure::is_member(world, body) && structure::is_blown_out(it, energy_j))
         {
             let passing = 1.0 - it.energy_to_break_j() / it.settings().pieces as f32 / energy_j;
             structure::knock_out(world, &[body], cause);
@@ -174,7 +179,7 @@ pub(super) fn set_off(world: &mut World, blast: Blast) {
 fn breach(world: &mut World, body: Entity, share: f32) {
     let pieces = world.resource::<LeftStanding>().0.get(&body).into_iter().flatten();
     let standing = pieces.filter(|piece| world.get::<Standing>(**piece).is_some());
-    let standing = standing.filter_map(|piece| Placed::of(world, *piece)).collect();
+    let standing = standing.filter_map(|piece| PosedShape::of(world, *piece)).collect();
     world.resource_mut::<Shields>().breach(body, share, standing);
 }
 

@@ -3,9 +3,9 @@
 use bevy::prelude::*;
 use shatterbench_fracture::Plane;
 
-use super::ordering::hurry;
+use super::parallel::fracture_in_parallel;
 use super::parent::Parent;
-use super::sharing::fracture_together;
+use super::timing::apply_waiting_breaks;
 use crate::budget::runaway;
 use crate::cause::Cause;
 use crate::components::fragile::PIECES;
@@ -16,7 +16,7 @@ use crate::{BodyId, Breakable, Cut, DestructionError, structure};
 pub(crate) type Bodies = QueryState<(Entity, &'static BodyId, &'static Breakable)>;
 
 pub(super) fn cut(world: &mut World, bodies: &mut Bodies, cut: Cut) -> Result<(), DestructionError> {
-    hurry(world, cut.object);
+    apply_waiting_breaks(world, cut.object);
     let own = bodies.iter(world).sort::<&BodyId>().filter(|(.., piece)| piece.object() == cut.object);
     let mut targets: Vec<Parent> = own.filter_map(|(body, ..)| Parent::of(world, body)).collect();
     let Some(name) = targets.first().map(|first| first.breakable.name().to_owned()) else { return Ok(()) };
@@ -42,7 +42,7 @@ pub(super) fn cut(world: &mut World, bodies: &mut Bodies, cut: Cut) -> Result<()
             crossed.push((parent, record, cause));
         }
     }
-    fracture_together(world, crossed.iter().map(|(parent, record, _)| (parent.clone(), record.clone())).collect());
+    fracture_in_parallel(world, crossed.iter().map(|(parent, record, _)| (parent.clone(), record.clone())).collect());
     for (parent, record, cause) in crossed {
         // An observer of an earlier break may have despawned the body.
         if world.get_entity(parent.entity).is_err() {

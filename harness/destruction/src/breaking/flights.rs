@@ -7,8 +7,8 @@ use bevy::prelude::*;
 use bevy_rapier3d::prelude::*;
 
 use super::hits::withstand;
-use super::ordering::strike;
 use super::parent::LeftStanding;
+use super::timing::strike;
 use crate::budget::freezing::thaw;
 use crate::cause::Cause;
 use crate::components::body::{BreakPending, Standing};
@@ -16,9 +16,9 @@ use crate::force::{Blow, Force, MAX_PASSING_S, Mover};
 use crate::impact::queue::{Contact, Flier, Flight, Harm};
 use crate::motion::{motion_of, set_motion, shift};
 use crate::pose::centroid_pose;
-use crate::rapier::pass_through::ask_for_hooks;
+use crate::rapier::pass_through::enable_hooks;
 use crate::step::Clocks;
-use crate::touching::Placed;
+use crate::touching::PosedShape;
 use crate::{BodyId, Breakable, Hit, Projectile, Withstood, structure};
 
 /// The steps that are added to a ball's time for passing through pieces, to cover the step that leads up to the hit.
@@ -58,7 +58,7 @@ pub(super) fn fly(world: &mut World, Flight { flier, length_m, velocity, contact
     match *flier {
         Flier::Body(body) if world.get::<Projectile>(body).is_some() => {
             if !round.ball.broken.is_empty() {
-                ask_for_hooks(world, body);
+                enable_hooks(world, body);
             }
             world.entity_mut(body).insert(round.ball);
             if round.velocity != *velocity {
@@ -84,7 +84,7 @@ fn standing_in_place_of(world: &World, contact: &Contact, radius: f32) -> Option
     let (mut pieces, mut nearest) = (successors.get(&contact.body)?.clone(), None);
     while let Some(piece) = pieces.pop() {
         pieces.extend(successors.get(&piece).into_iter().flatten());
-        let Some(placed) = Placed::of(world, piece).filter(|_| world.get::<Standing>(piece).is_some()) else {
+        let Some(placed) = PosedShape::of(world, piece).filter(|_| world.get::<Standing>(piece).is_some()) else {
             continue;
         };
         let gap = placed.nearest_to(contact.point).distance(contact.point);
@@ -143,7 +143,7 @@ impl Round {
         let (energy_j, resistance_j_m) = (ball.energy_j(self.velocity, theirs), body.settings().resistance_j_m());
         let inside_j = energy_j - if harm == Harm::Scatters { 0.0 } else { body.energy_to_break_j() };
         // Where loose pieces lie depends on the method, so they must not decide where a bullet ends.
-        let is_free = ball.is_bullet() && contact.matter.is_loose;
+        let is_free = ball.is_bullet() && contact.portion.is_loose;
         let left_j = if is_free { energy_j } else { inside_j - resistance_j_m * contact.depth_m };
         let momentum_left = if ball.is_bullet() { 1.0 } else { 1.0 - blow.momentum_share(body, contact.depth_m) };
         let kept = (left_j / energy_j).max(0.0).sqrt().min(momentum_left);
@@ -154,7 +154,7 @@ impl Round {
         let clearing_s = (2.0 * ball.radius + contact.span_m) / (kept * approach.length());
         let passing_s = if kept > 0.0 { passing_s.max(clearing_s).min(MAX_PASSING_S) } else { 0.0 };
         let until = Clocks::of_body(world, contact.body).after(passing_s, EXTRA_PASSING_STEPS);
-        self.ball.broken.push((contact.matter, until));
+        self.ball.broken.push((contact.portion, until));
         if let Some(direction) = self.velocity.try_normalize() {
             let speed = kept * self.velocity.length() + (1.0 - kept) * theirs.dot(direction).max(0.0);
             self.velocity = direction * speed.min(self.velocity.length());

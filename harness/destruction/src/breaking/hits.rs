@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use bevy_rapier3d::prelude::*;
 
-use super::ordering::strike;
+use super::timing::strike;
 use crate::cause::Cause;
 use crate::force::Force;
 use crate::impact::previous::PreviousMotion;
@@ -13,11 +13,11 @@ use crate::{Breakable, Withstood, structure};
 
 /// The share of a broken body's velocity that is taken from before the collision. Rapier has stopped it as if it had
 /// stayed whole.
-const FOLLOW_THROUGH: f32 = 0.3;
+const BROKEN_VELOCITY_SHARE: f32 = 0.3;
 
 /// The share of an unbreakable striker's velocity that is taken from before the collision. Rapier has stopped it as if
 /// its target had stayed whole.
-const GOING_THROUGH: f32 = 0.7;
+const STRIKER_VELOCITY_SHARE: f32 = 0.7;
 
 pub(super) fn collide(world: &mut World, Collision { body, other, point, energy_j }: Collision) {
     let Some(breakable) = world.get::<Breakable>(body) else { return };
@@ -28,15 +28,15 @@ pub(super) fn collide(world: &mut World, Collision { body, other, point, energy_
     if !breakable.can_break() {
         return structure::damage(world, breakable.object(), cause);
     }
-    take_back_bounce(world, body, FOLLOW_THROUGH);
+    restore_velocity(world, body, BROKEN_VELOCITY_SHARE);
     if world.get::<Breakable>(other).is_none() {
-        take_back_bounce(world, other, GOING_THROUGH);
+        restore_velocity(world, other, STRIKER_VELOCITY_SHARE);
     }
     strike(world, body, cause);
 }
 
 /// Moves a dynamic body's velocity back by this share towards its value before the last step.
-fn take_back_bounce(world: &mut World, body: Entity, share: f32) {
+fn restore_velocity(world: &mut World, body: Entity, share: f32) {
     if world.get(body) == Some(&RigidBody::Dynamic) {
         let (before, mut motion) = (world.resource::<PreviousMotion>().velocity_of(body), motion_of(world, body));
         motion.linear = motion.linear.lerp(before, share);

@@ -35,7 +35,7 @@ pub(super) fn pass_to_all(world: &mut World, parent: Entity, pieces: &[Entity]) 
 }
 
 /// Makes the remainder of a partial fracture move as the whole did: a chipped door is as damped as before.
-pub(super) fn pass_to_rest(world: &mut World, parent: Entity, rest: Entity) {
+pub(super) fn pass_to_remainder(world: &mut World, parent: Entity, rest: Entity) {
     copy::<Damping>(world, parent, &[rest]);
     copy::<LockedAxes>(world, parent, &[rest]);
     copy::<Dominance>(world, parent, &[rest]);

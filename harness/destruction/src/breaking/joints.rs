@@ -7,12 +7,12 @@ use bevy_rapier3d::prelude::*;
 use crate::pose::world_pose;
 
 #[derive(Resource)]
-pub(super) struct Joints {
+pub(super) struct JointQueries {
     impulse: QueryState<(Entity, &'static ImpulseJoint)>,
     multibody: QueryState<(Entity, &'static MultibodyJoint)>,
 }
 
-impl Joints {
+impl JointQueries {
     pub(super) fn new(world: &mut World) -> Self {
         Self { impulse: world.query(), multibody: world.query() }
     }
@@ -45,22 +45,22 @@ pub(super) fn pass_on(world: &mut World, body: Entity, pieces: &[Entity]) {
     if !has_joints.into_iter().flatten().any(|id| world.archetypes().component_index().contains_key(&id)) {
         return;
     }
-    world.resource_scope(|world, mut joints: Mut<Joints>| {
+    world.resource_scope(|world, mut joints: Mut<JointQueries>| {
         pass_on_kind(world, &mut joints.impulse, body, pieces);
         pass_on_kind(world, &mut joints.multibody, body, pieces);
     });
 }
 
-fn pass_on_kind<Kind: Joint>(
+fn pass_on_kind<JointKind: Joint>(
     world: &mut World,
-    all: &mut QueryState<(Entity, &Kind)>,
+    all: &mut QueryState<(Entity, &JointKind)>,
     body: Entity,
     pieces: &[Entity],
 ) {
     let is_on_body = |entity: Entity| {
-        let mut lineage =
+        let mut ancestors =
             std::iter::successors(Some(entity), |&child| world.get::<ChildOf>(child).map(ChildOf::parent));
-        lineage.find(|&entity| entity == body || world.get::<RigidBody>(entity).is_some()) == Some(body)
+        ancestors.find(|&entity| entity == body || world.get::<RigidBody>(entity).is_some()) == Some(body)
     };
     let ends = all.iter(world).filter_map(|(entity, &(mut joint))| {
         let is_first_end = *joint.parts().0 == body;
@@ -77,11 +77,11 @@ fn pass_on_kind<Kind: Joint>(
             *parent = piece;
             frames.set_local_anchor1(anchor);
             // Rapier makes a joint anew when it has no handle.
-            world.entity_mut(entity).insert(joint).remove::<Kind::Handle>();
+            world.entity_mut(entity).insert(joint).remove::<JointKind::Handle>();
             continue;
         }
         frames.set_local_anchor2(anchor);
-        if world.get::<Kind>(piece).is_none() {
+        if world.get::<JointKind>(piece).is_none() {
             world.entity_mut(piece).insert(joint);
         } else {
             let context = world.get::<RapierContextEntityLink>(piece).copied();

@@ -7,12 +7,12 @@ mod flights;
 mod hits;
 mod inheritance;
 mod joints;
-mod ordering;
+mod parallel;
 pub(crate) mod parent;
 pub(crate) mod requests;
-mod sharing;
 mod shields;
 mod spawning;
+mod timing;
 
 use std::mem::take;
 
@@ -25,9 +25,9 @@ use crate::structure::{self, Collapse};
 use crate::{Breakable, DestructionSystems};
 
 pub(crate) fn add_to(app: &mut App) {
-    let joints = joints::Joints::new(app.world_mut());
+    let joints = joints::JointQueries::new(app.world_mut());
     app.init_resource::<parent::LeftStanding>()
-        .init_resource::<parent::Shared>()
+        .init_resource::<parent::ParallelFractures>()
         .insert_resource(joints)
         .add_systems(PostStartup, spawning::create_archetype);
     add_before_rapier(app, |_, schedule| _ = schedule.add_systems(break_bodies.in_set(DestructionSystems::Break)));
@@ -46,19 +46,19 @@ pub(crate) fn break_bodies(world: &mut World, bodies: &mut cuts::Bodies) {
     if structure::is_active(world) {
         structure::settle(world, None);
         let collapses = structure::advance(world);
-        let break_of = |it: &Collapse| ordering::break_at(world, it.body, it.cause.point, it.cracks.clone());
-        sharing::fracture_together(world, collapses.iter().filter_map(break_of).collect());
+        let break_of = |it: &Collapse| timing::break_at(world, it.body, it.cause.point, it.cracks.clone());
+        parallel::fracture_in_parallel(world, collapses.iter().filter_map(break_of).collect());
         for Collapse { body, cause, cracks } in collapses {
-            ordering::crack(world, body, cause, cracks);
+            timing::break_or_defer(world, body, cause, cracks);
         }
     }
-    ordering::apply_due_breaks(world);
+    timing::apply_due_breaks(world);
     if structure::is_active(world) {
         structure::settle(world, None);
         structure::note_motion(world);
     }
     world.resource_mut::<parent::LeftStanding>().0.clear();
-    world.resource_mut::<parent::Shared>().0.clear();
+    world.resource_mut::<parent::ParallelFractures>().0.clear();
 }
 
 /// Fractures in parallel the hits that are sure to break something. Only a round's first contact counts, since it may
@@ -70,6 +70,6 @@ fn fracture_hits(world: &mut World, collisions: &[Collision], flights: &[Flight]
     let collided = collisions.iter().filter(breaks).map(|it| (it.body, it.point));
     let first_contacts = flights.iter().filter_map(|flight| flight.contacts.first());
     let shot = first_contacts.filter(|it| it.harm == Some(Harm::Breaks)).map(|it| (it.body, it.point));
-    let hits = collided.chain(shot).filter_map(|(body, point)| ordering::break_at(world, body, point, Cracks::Pattern));
-    sharing::fracture_together(world, hits.collect());
+    let hits = collided.chain(shot).filter_map(|(body, point)| timing::break_at(world, body, point, Cracks::Pattern));
+    parallel::fracture_in_parallel(world, hits.collect());
 }

@@ -11,7 +11,7 @@ use smallvec::smallvec;
 
 use super::blowout::blow_out;
 use super::{joints, spawning};
-use crate::budget::waiting::Fracture;
+use crate::budget::waiting::FractureJob;
 use crate::cause::Cause;
 use crate::dislodging::dislodge;
 use crate::force::{Force, Mover};
@@ -35,7 +35,7 @@ pub(super) struct LeftStanding(pub EntityHashMap<Vec<Entity>>);
 
 /// The fractures that have been run in parallel in this step, by the body that each is to replace.
 #[derive(Resource, Default)]
-pub(super) struct Shared(pub EntityHashMap<(BreakRecord, Fracture)>);
+pub(super) struct ParallelFractures(pub EntityHashMap<(BreakRecord, FractureJob)>);
 
 /// A snapshot of a body that is about to be replaced by its pieces.
 #[derive(Clone)]
@@ -105,13 +105,13 @@ impl Parent {
     pub(super) fn break_now(
         self,
         world: &mut World,
-        (record, job): (BreakRecord, Option<Fracture>),
+        (record, job): (BreakRecord, Option<FractureJob>),
         cause: Cause,
         delay_frames: Option<u32>,
     ) -> Result<(), DestructionError> {
-        let shared = world.resource_mut::<Shared>().0.remove(&self.entity);
-        let shared = shared.filter(|(expected, _)| expected.has_pieces_of(&record)).map(|(_, job)| job);
-        let pieces = job.or(shared).map(Job::finish).map(Result::flatten);
+        let in_parallel = world.resource_mut::<ParallelFractures>().0.remove(&self.entity);
+        let in_parallel = in_parallel.filter(|(expected, _)| expected.has_pieces_of(&record)).map(|(_, job)| job);
+        let pieces = job.or(in_parallel).map(Job::finish).map(Result::flatten);
         let pieces = pieces.unwrap_or_else(|| in_frame(self.fracture(world, &record)));
         if let Some(pieces) = pieces.map_err(|cause| self.failure(cause))? {
             self.replace(world, pieces, record, cause, delay_frames);
@@ -177,7 +177,7 @@ impl Parent {
 
         let known =
             (is_supported && !has_rest).then(|| pieces.iter().map(|piece| piece.touching.clone()).collect()).flatten();
-        let origin = spawning::Origin {
+        let origin = spawning::BrokenBody {
             entity: self.entity,
             breakable: &self.breakable,
             body_type: self.body_type,

@@ -4,7 +4,7 @@ use bevy::prelude::*;
 
 use super::cuts::{self, Bodies};
 use super::parent::Parent;
-use super::{blasts, ordering, sharing};
+use super::{blasts, parallel, timing};
 use crate::assets::Unprepared;
 use crate::budget::runaway;
 use crate::cause::Cause;
@@ -19,7 +19,7 @@ use crate::{Blast, BreakRecord, Breakable, Cut, DestructionError, Rebreak, Shatt
 
 pub(super) fn carry_out(world: &mut World, bodies: &mut Bodies, requests: Vec<Request>) {
     let foreseen = requests.iter().filter(|request| is_usable(request)).filter_map(|request| break_of(world, request));
-    sharing::fracture_together(world, foreseen.collect());
+    parallel::fracture_in_parallel(world, foreseen.collect());
     let mut waiting = Vec::new();
     for request in requests {
         if !is_usable(&request) {
@@ -37,7 +37,7 @@ pub(super) fn carry_out(world: &mut World, bodies: &mut Bodies, requests: Vec<Re
         };
         let outcome = match request {
             Request::Strike(strike) => {
-                struck_body(world, strike).into_iter().for_each(|body| ordering::strike(world, body, cause_of(strike)));
+                struck_body(world, strike).into_iter().for_each(|body| timing::strike(world, body, cause_of(strike)));
                 Ok(())
             }
             Request::Shatter(request) => shatter(world, &request),
@@ -92,9 +92,7 @@ fn cause_of(strike: Strike) -> Cause {
 /// Returns the break that a request makes at once, if it names one body.
 fn break_of(world: &World, request: &Request) -> Option<(Parent, BreakRecord)> {
     match request {
-        Request::Strike(strike) => {
-            ordering::break_at(world, struck_body(world, *strike)?, strike.point, Cracks::Pattern)
-        }
+        Request::Strike(strike) => timing::break_at(world, struck_body(world, *strike)?, strike.point, Cracks::Pattern),
         Request::Shatter(request) => break_at_sites(world, request),
         Request::Cut(_) | Request::Blast(_) | Request::Rebreak(_) => None,
     }
@@ -117,7 +115,7 @@ fn rebreak(
     bodies: &mut Bodies,
     Rebreak { object, record }: Rebreak,
 ) -> Result<(), DestructionError> {
-    ordering::hurry(world, object);
+    timing::apply_waiting_breaks(world, object);
     let is_it = |body: &Breakable| body.object() == object && body.lineage == record.body;
     let whole = world.get(object).is_some_and(is_it).then_some(object);
     let body = whole.or_else(|| bodies.iter(world).find(|(.., body)| is_it(body)).map(|(body, ..)| body));

@@ -9,7 +9,7 @@ use bevy_rapier3d::prelude::*;
 use crate::components::body::{BreakPending, Standing};
 use crate::impact::owners::Owners;
 use crate::pose::world_pose;
-use crate::touching::Placed;
+use crate::touching::PosedShape;
 use crate::{Blast, BodyId, Breakable, Debris, Projectile};
 
 /// The length that is trimmed from each end of a line of sight. It keeps the surfaces that the charge and the body lie
@@ -24,7 +24,7 @@ struct Shield {
     body: Entity,
     /// The object that the collider belongs to. The parts of one object do not shield each other.
     object: Entity,
-    placed: Placed,
+    placed: PosedShape,
 }
 
 /// The shields in reach of one blast. The resource exists only while that blast is carried out.
@@ -35,12 +35,12 @@ pub(super) struct Shields {
     tree: Bvh,
     /// The bodies that this blast has broken or knocked out, each with the share of energy that it lets through and its
     /// pieces that still stand.
-    breached: EntityHashMap<(f32, Vec<Placed>)>,
+    breached: EntityHashMap<(f32, Vec<PosedShape>)>,
 }
 
-pub(super) type Solid = (Without<Sensor>, Without<ColliderDisabled>);
+pub(super) type SolidCollider = (Without<Sensor>, Without<ColliderDisabled>);
 
-fn in_reach(In(blast): In<Blast>, world: &World, colliders: Query<(Entity, &Collider), Solid>) -> Vec<Shield> {
+fn in_reach(In(blast): In<Blast>, world: &World, colliders: Query<(Entity, &Collider), SolidCollider>) -> Vec<Shield> {
     let mut shields = Vec::new();
     for (body, collider) in &colliders {
         let own = world.entity(body);
@@ -53,10 +53,10 @@ fn in_reach(In(blast): In<Blast>, world: &World, colliders: Query<(Entity, &Coll
         {
             continue;
         }
-        let placed = Placed::new(collider, &world_pose(world, body));
+        let placed = PosedShape::new(collider, &world_pose(world, body));
         if placed.bounds.distance_to_local_point(blast.position, true) < blast.radius {
-            let mut lineage = std::iter::successors(Some(body), |it| world.get::<ChildOf>(*it).map(ChildOf::parent));
-            let carrier = || lineage.find(|it| world.get::<RigidBody>(*it).is_some()).unwrap_or(body);
+            let mut ancestors = std::iter::successors(Some(body), |it| world.get::<ChildOf>(*it).map(ChildOf::parent));
+            let carrier = || ancestors.find(|it| world.get::<RigidBody>(*it).is_some()).unwrap_or(body);
             shields.push(Shield { body, object: own.get().map_or_else(carrier, Breakable::object), placed });
         }
     }
@@ -66,7 +66,7 @@ fn in_reach(In(blast): In<Blast>, world: &World, colliders: Query<(Entity, &Coll
 
 impl Shields {
     /// Collects the shields in a blast's reach. A collider in which the charge is buried does not shield.
-    pub(super) fn round(world: &mut World, blast: Blast) -> Self {
+    pub(super) fn around(world: &mut World, blast: Blast) -> Self {
         let (centre, mut all) = (blast.position, world.run_system_cached_with(in_reach, blast).unwrap_or_default());
         all.retain(|Shield { placed, .. }| {
             let nearest = || placed.shape.project_point(&placed.pose, centre, false);
@@ -78,7 +78,7 @@ impl Shields {
     }
 
     /// Lets a share of the blast through a body, except where its `standing` pieces block the line.
-    pub(super) fn breach(&mut self, body: Entity, share: f32, standing: Vec<Placed>) {
+    pub(super) fn breach(&mut self, body: Entity, share: f32, standing: Vec<PosedShape>) {
         self.breached.insert(body, (share.clamp(0.0, 1.0), standing));
     }
 
@@ -87,7 +87,7 @@ impl Shields {
     ///
     /// The share is a mean over lines of sight, weighted by the inverse square of their lengths. A piece gets only two
     /// lines.
-    pub(super) fn exposure(&self, object: Entity, placed: &Placed, nearest: Vec3, is_piece: bool) -> f32 {
+    pub(super) fn exposure(&self, object: Entity, placed: &PosedShape, nearest: Vec3, is_piece: bool) -> f32 {
         let bounds = placed.shape.compute_local_aabb();
         let corners = bounds.vertices().map(|corner| bounds.center().lerp(corner, SAMPLE_SHARE));
         let aims = [bounds.center()].into_iter().chain(corners.into_iter().filter(|_| !is_piece));

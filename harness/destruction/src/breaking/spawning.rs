@@ -10,7 +10,7 @@ use crate::budget::spray::GroupIsFiltered;
 use crate::colliders::{PieceCollider, with_mass};
 use crate::components::body::{Spraying, Standing};
 use crate::force::Mover;
-use crate::method::{Body, Matter};
+use crate::method::{Body, Representation};
 use crate::motion::Carried;
 use crate::pose::global_transform;
 use crate::render::{Appearance, Drawn};
@@ -18,7 +18,7 @@ use crate::step::Clocks;
 use crate::{BodyId, BodyIds, Breakable, Debris, Limits, Piece, Simplified};
 
 /// The fewest fast, small pieces that are made [`Spraying`]. Fewer make too few contact pairs to matter.
-const LEAST_SPRAY: usize = 32;
+const MIN_SPRAY_PIECES: usize = 32;
 
 type PieceBundle = (
     BodyId,
@@ -39,7 +39,7 @@ pub(super) fn create_archetype(world: &mut World) {
 }
 
 /// The body that the pieces replace. Its entity has not yet been despawned.
-pub(super) struct Origin<'a> {
+pub(super) struct BrokenBody<'a> {
     pub entity: Entity,
     pub breakable: &'a Breakable,
     /// The body's type. It is `None` if the entity has no `RigidBody`, and follows its parent entity.
@@ -50,20 +50,20 @@ pub(super) struct Origin<'a> {
     pub seed: u64,
 }
 
-pub(super) fn spawn(world: &mut World, origin: &Origin, pieces: Vec<Piece>, movers: &[Mover]) -> Vec<Entity> {
+pub(super) fn spawn(world: &mut World, origin: &BrokenBody, pieces: Vec<Piece>, movers: &[Mover]) -> Vec<Entity> {
     let parent = world.entity(origin.entity);
     let surface: (Friction, Restitution) =
         (parent.get().copied().unwrap_or_default(), parent.get().copied().unwrap_or_default());
     let groups = inheritance::groups_of(parent);
     let meshes = if origin.breakable.generation == 0 { &origin.breakable.whole.meshes[..] } else { &[] };
     let appearance = Appearance::of(world, origin.entity, meshes);
-    let apart = keep_apart(world, origin, groups.is_some(), &pieces, movers);
+    let non_colliding = choose_non_colliding(world, origin, groups.is_some(), &pieces, movers);
     let rest = pieces.iter().position(Piece::is_rest);
 
     let mut ids = world.resource_mut::<BodyIds>();
     let bundle = |(index, (piece, mover)): (usize, (Piece, &Mover))| {
         let breakable = Breakable { lineage: lineage_of(origin, index), ..piece.breakable(origin.breakable) };
-        let Matter::Body(Body { collider, unit_mass, drawn }) = piece.matter else { return None };
+        let Representation::Body(Body { collider, unit_mass, drawn }) = piece.representation else { return None };
         let mass = ColliderMassProperties::MassProperties(with_mass(unit_mass, mover.mass_kg));
         let body_type = if mover.is_loose { RigidBody::Dynamic } else { origin.body_type.unwrap_or(RigidBody::Fixed) };
         let pose = Transform::from_translation(mover.position).with_rotation(origin.rotation);
@@ -77,14 +77,14 @@ pub(super) fn spawn(world: &mut World, origin: &Origin, pieces: Vec<Piece>, move
     let bodies: Vec<Entity> = world.spawn_batch(bundles).collect();
     Drawn::spawn(world, &bodies, &drawn, &origin.breakable.material_swaps, &appearance);
     inheritance::pass_to_all(world, origin.entity, &bodies);
-    rest.into_iter().for_each(|rest| inheritance::pass_to_rest(world, origin.entity, bodies[rest]));
+    rest.into_iter().for_each(|rest| inheritance::pass_to_remainder(world, origin.entity, bodies[rest]));
 
-    if !(apart.small.is_empty() && apart.spraying.is_empty()) {
+    if !(non_colliding.small.is_empty() && non_colliding.spraying.is_empty()) {
         let group = world.resource::<Limits>().simple_group;
         let groups = CollisionGroups::new(group, groups.unwrap_or_default().filters - group);
-        world.insert_batch(apart.small.into_iter().map(|index| (bodies[index], (Simplified, groups))));
+        world.insert_batch(non_colliding.small.into_iter().map(|index| (bodies[index], (Simplified, groups))));
         let spraying = |(index, least_speed): (usize, f32)| (bodies[index], (Spraying { least_speed, groups }, groups));
-        world.insert_batch(apart.spraying.into_iter().map(spraying));
+        world.insert_batch(non_colliding.spraying.into_iter().map(spraying));
     }
     let carrier = world.get::<ChildOf>(origin.entity).filter(|_| origin.body_type.is_none()).map(ChildOf::parent);
     for (&body, _) in bodies.iter().zip(movers).filter(|(_, mover)| !mover.is_loose) {
@@ -94,7 +94,7 @@ pub(super) fn spawn(world: &mut World, origin: &Origin, pieces: Vec<Piece>, move
     bodies
 }
 
-fn lineage_of(origin: &Origin, index: usize) -> u64 {
+fn lineage_of(origin: &BrokenBody, index: usize) -> u64 {
     let mut hasher = fnv::FnvHasher::default();
     [origin.breakable.lineage, origin.seed, index as u64].iter().for_each(|part| hasher.write(&part.to_le_bytes()));
     hasher.finish()
@@ -111,30 +111,36 @@ fn put_under(world: &mut World, piece: Entity, carrier: Entity) {
 
 /// The indices of the pieces that are not to collide with each other.
 #[derive(Default)]
-struct Apart {
+struct NonColliding {
     small: Vec<usize>,
     /// The fast pieces, each with the speed in m/s below which it collides again.
     spraying: Vec<(usize, f32)>,
 }
 
-fn keep_apart(world: &World, origin: &Origin, has_groups: bool, pieces: &[Piece], movers: &[Mover]) -> Apart {
+fn choose_non_colliding(
+    world: &World,
+    origin: &BrokenBody,
+    has_groups: bool,
+    pieces: &[Piece],
+    movers: &[Mover],
+) -> NonColliding {
     let (simple_size, step_s) =
         (world.resource::<Limits>().simple_size, Clocks::of_body(world, origin.entity).coming.duration_s);
-    let may_spray = pieces.len() >= LEAST_SPRAY && !has_groups && !world.contains_resource::<GroupIsFiltered>();
-    let mut apart = Apart::default();
+    let may_spray = pieces.len() >= MIN_SPRAY_PIECES && !has_groups && !world.contains_resource::<GroupIsFiltered>();
+    let mut non_colliding = NonColliding::default();
     if simple_size.is_none() && !may_spray {
-        return apart;
+        return non_colliding;
     }
     for (index, (piece, mover)) in pieces.iter().zip(movers).enumerate().filter(|(_, (piece, _))| !piece.is_rest()) {
         let (length, kick) = (piece.shape().length(), mover.velocity.linear.distance(origin.velocity));
         if simple_size.is_some_and(|size| length < size) {
-            apart.small.push(index);
+            non_colliding.small.push(index);
         } else if may_spray && kick * step_s > length as f32 {
-            apart.spraying.push((index, length as f32 / step_s));
+            non_colliding.spraying.push((index, length as f32 / step_s));
         }
     }
-    if apart.spraying.len() < LEAST_SPRAY {
-        apart.spraying.clear();
+    if non_colliding.spraying.len() < MIN_SPRAY_PIECES {
+        non_colliding.spraying.clear();
     }
-    apart
+    non_colliding
 }

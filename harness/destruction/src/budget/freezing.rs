@@ -15,7 +15,7 @@ use crate::{Breakable, Debris, Frozen, Limits, Projectile};
 /// moves.
 const RESTING_SPIN: f32 = 1.0;
 /// The least cosine between a contact's normal and the vertical at which the contact holds a piece up.
-const HOLDING: f32 = 0.2;
+const MIN_HOLDING_COSINE: f32 = 0.2;
 /// The speed in m/s above which a body wakes the frozen pieces in its way.
 const STRIKING_SPEED: f32 = 0.5;
 /// The change in a footing's transform matrix above which it counts as moved. This is above Rapier's rounding.
@@ -36,7 +36,7 @@ pub(super) fn freeze(
     for (piece, age, velocity) in &pieces {
         if has_lasted(age.still_s, frames.saturating_add(1))
             && velocity.angular.length() < RESTING_SPIN
-            && let Some(footing) = fixed_thing_under(&contexts, piece)
+            && let Some(footing) = fixed_collider_under(&contexts, piece)
         {
             let footing_pose = poses.get(footing).copied().unwrap_or_default();
             commands.entity(piece).try_insert((Frozen { footing, footing_pose }, RigidBody::Fixed, Velocity::zero()));
@@ -44,7 +44,7 @@ pub(super) fn freeze(
     }
 }
 
-fn fixed_thing_under(contexts: &Contexts, piece: Entity) -> Option<Entity> {
+fn fixed_collider_under(contexts: &Contexts, piece: Entity) -> Option<Entity> {
     let (rapier, down) = (contexts.of(piece)?, contexts.gravity_on(piece).normalize_or_zero());
     let margin = rapier.simulation.integration_parameters.prediction_distance();
     let mut under = None;
@@ -59,7 +59,7 @@ fn fixed_thing_under(contexts: &Contexts, piece: Entity) -> Option<Entity> {
         if deepest.dist() < -margin {
             return None;
         }
-        if deepest.dist() < margin && manifold.normal().dot(if is_first { down } else { -down }) > HOLDING {
+        if deepest.dist() < margin && manifold.normal().dot(if is_first { down } else { -down }) > MIN_HOLDING_COSINE {
             under = under.or(if is_first { pair.collider2() } else { pair.collider1() });
         }
     }

@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 
-use super::waiting::Fracture;
+use super::waiting::FractureJob;
 use crate::record::Cracks;
 use crate::step::Moment;
 use crate::{BreakRecord, Breakable, Impact};
@@ -34,7 +34,7 @@ pub(crate) struct Guess {
     pub piece_count: usize,
     /// The moment at which the hit is expected.
     pub due: Moment,
-    pub job: Fracture,
+    pub job: FractureJob,
     pub stage: Stage,
 }
 
@@ -70,7 +70,7 @@ impl Guesses {
     }
 
     pub(crate) fn take_serving(&mut self, body: (Entity, &Breakable), record: &BreakRecord) -> Option<Guess> {
-        let place = self.0.iter().position(|guess| guess.serves(body, record))?;
-        Some(self.0.remove(place))
+        let index = self.0.iter().position(|guess| guess.serves(body, record))?;
+        Some(self.0.remove(index))
     }
 }

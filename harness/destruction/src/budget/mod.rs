@@ -32,10 +32,10 @@ pub(crate) fn add_to(app: &mut App) {
     });
 }
 
-type Special = Or<(With<Spraying>, With<Frozen>, With<Dislodged>)>;
+type NeedsUpkeep = Or<(With<Spraying>, With<Frozen>, With<Dislodged>)>;
 
 /// Returns whether any debris system has work. An idle system still costs a microsecond, so they share this one
 /// condition.
-fn has_work(limits: Res<Limits>, special: Query<(), Special>) -> bool {
-    limits.ages_debris() || !special.is_empty()
+fn has_work(limits: Res<Limits>, needing_upkeep: Query<(), NeedsUpkeep>) -> bool {
+    limits.ages_debris() || !needing_upkeep.is_empty()
 }

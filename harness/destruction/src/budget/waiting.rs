@@ -10,16 +10,16 @@ use crate::step::Moment;
 use crate::{BreakRecord, Piece};
 
 /// The job that makes one break's pieces. Its result is `None` if the method leaves the body as it is.
-pub(crate) type Fracture = Job<Result<Option<Vec<Piece>>, String>>;
+pub(crate) type FractureJob = Job<Result<Option<Vec<Piece>>, String>>;
 
-pub(crate) struct Waiting {
+pub(crate) struct WaitingBreak {
     pub body: Entity,
     pub object: Entity,
     pub record: BreakRecord,
     pub cause: Cause,
     pub hit_at: Moment,
     /// The fracture job, if it runs in the background.
-    pub job: Option<Fracture>,
+    pub job: Option<FractureJob>,
     /// Whether the job began before the hit, so that `background_frames` does not apply.
     pub was_guessed: bool,
     pub was_standing: bool,
@@ -27,7 +27,7 @@ pub(crate) struct Waiting {
 
 /// The breaks that the [`Limits`](crate::Limits) have deferred, in the order of their hits.
 #[derive(Resource, Default)]
-pub struct WaitingBreaks(pub(crate) VecDeque<Waiting>);
+pub struct WaitingBreaks(pub(crate) VecDeque<WaitingBreak>);
 
 impl WaitingBreaks {
     /// Returns the number of waiting breaks.

@@ -41,20 +41,27 @@ pub(super) fn update(pair: &Pair, prediction: f32, manifold: &mut ContactManifol
     if manifold.points.is_empty() && pair.along(manifold.local_n1.into()).gap > prediction {
         return true;
     }
-    let widest = pair.widest(prediction, EDGE_MARGIN * prediction);
-    let (axis, far_axis) = (widest.axis, pair.axis_from_far(widest.axis));
+    let max_separation = pair.max_separation(prediction, EDGE_MARGIN * prediction);
+    let (axis, far_axis) = (max_separation.axis, pair.axis_from_far(max_separation.axis));
     let mut contacts = Contacts::new();
-    if widest.gap <= prediction {
+    if max_separation.gap <= prediction {
         let (near, far) = (pair.near.facing(axis), pair.far.facing(far_axis));
         if near.1.max(far.1) < LEAST_FACING {
             return false;
         } else if near.1 >= far.1 {
-            find(pair, axis, [near.0, far.0], CLIP_MARGIN * prediction, false, &mut contacts);
+            add_clipped_contacts(pair, axis, [near.0, far.0], CLIP_MARGIN * prediction, false, &mut contacts);
         } else {
-            find(&pair.swapped(), far_axis, [far.0, near.0], CLIP_MARGIN * prediction, true, &mut contacts);
+            add_clipped_contacts(
+                &pair.swapped(),
+                far_axis,
+                [far.0, near.0],
+                CLIP_MARGIN * prediction,
+                true,
+                &mut contacts,
+            );
         }
         let depth_found = contacts.iter().fold(0.0, |deepest, contact| contact.dist.min(deepest));
-        if widest.gap < depth_found - 4.0 * EDGE_MARGIN * prediction {
+        if max_separation.gap < depth_found - 4.0 * EDGE_MARGIN * prediction {
             return false;
         }
     }
@@ -69,7 +76,14 @@ pub(super) fn update(pair: &Pair, prediction: f32, manifold: &mut ContactManifol
 }
 
 /// Clips the far face to the near face, as seen along the axis, and adds a contact at each corner of the result.
-fn find(pair: &Pair, axis: Vec3A, faces: [usize; 2], margin: f32, is_swapped: bool, contacts: &mut Contacts) {
+fn add_clipped_contacts(
+    pair: &Pair,
+    axis: Vec3A,
+    faces: [usize; 2],
+    margin: f32,
+    is_swapped: bool,
+    contacts: &mut Contacts,
+) {
     let (near, far) = (pair.near.face(faces[0]), pair.far.face(faces[1]));
     let last = far.corners.len() - 1;
     let corner = |(index, at): (usize, &Vec3A)| Corner {

@@ -37,11 +37,11 @@ pub(crate) fn of_pane(pane: &Pane) -> (PieceCollider, MassProperties) {
     let mass = with_mass(unit_mass, pane.volume() as f32).into_rapier();
     let convex = Convex::of_prism(pane.hull(), Prism::of_pane(pane), mass);
     let sides = || Bounds::of(pane.outline().corners().iter().map(|corner| corner.extend(0.0))).size();
-    (convex.map_or_else(|| speck(sides().with_z(pane.thickness())), CachedShape::of), unit_mass)
+    (convex.map_or_else(|| fallback_ball(sides().with_z(pane.thickness())), CachedShape::of), unit_mass)
 }
 
 /// Returns a small ball as the collider of a sliver that has no hull.
-fn speck(size: DVec3) -> PieceCollider {
+fn fallback_ball(size: DVec3) -> PieceCollider {
     (Collider::ball(size.min_element() as f32 / 2.0), default())
 }
 
@@ -50,7 +50,7 @@ fn speck(size: DVec3) -> PieceCollider {
 pub(crate) fn of_whole(solid: &Solid, is_fixed: bool, origin: DVec3) -> Collider {
     let exact = is_fixed.then(|| of_triangles(solid.triangles(), origin)).flatten();
     let hulls = || compound(convex_parts(solid.collider_hulls()), (solid.centroid() - origin).as_vec3());
-    exact.or_else(hulls).unwrap_or_else(|| speck(solid.bounds().size()).0)
+    exact.or_else(hulls).unwrap_or_else(|| fallback_ball(solid.bounds().size()).0)
 }
 
 /// Returns a piece's collider, relative to its centroid.
@@ -75,7 +75,9 @@ pub(crate) fn of_artists_piece(solid: &Solid, centroids: &[DVec3], fit: Collider
 fn of_hulls(solid: &Solid, hulls: Vec<Hull>) -> PieceCollider {
     match <[Convex; 1]>::try_from(convex_parts(hulls)) {
         Ok([only]) => CachedShape::of(only),
-        Err(parts) => compound(parts, Vec3::ZERO).map_or_else(|| speck(solid.bounds().size()), |all| (all, default())),
+        Err(parts) => {
+            compound(parts, Vec3::ZERO).map_or_else(|| fallback_ball(solid.bounds().size()), |all| (all, default()))
+        }
     }
 }
 

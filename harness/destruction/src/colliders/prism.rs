@@ -8,7 +8,7 @@ use shatterbench_fracture::Pane;
 use smallvec::SmallVec;
 
 /// The cosine below which an angle counts as a right angle, allowing for `f32` rounding.
-const SQUARE: f32 = 1e-4;
+const RIGHT_ANGLE_COSINE: f32 = 1e-4;
 /// The limit on a prism's sides. A contact's id holds the indices of two edges, in seven bits each.
 const MAX_SIDES: usize = 126;
 
@@ -49,8 +49,9 @@ impl Prism {
     /// distances from the origin.
     pub(super) fn of_hull(hull: &ConvexPolyhedron) -> Option<Self> {
         let half_thickness = hull.points().first()?.z.abs();
-        let is_on_an_end = |point: &Vec3| (point.z.abs() - half_thickness).abs() <= SQUARE * half_thickness;
-        let is_square = |normal: Vec3| normal.z.abs() < SQUARE || normal.truncate().length() < SQUARE;
+        let is_on_an_end = |point: &Vec3| (point.z.abs() - half_thickness).abs() <= RIGHT_ANGLE_COSINE * half_thickness;
+        let is_square =
+            |normal: Vec3| normal.z.abs() < RIGHT_ANGLE_COSINE || normal.truncate().length() < RIGHT_ANGLE_COSINE;
         if !(hull.points().iter().all(is_on_an_end) && hull.faces().iter().all(|face| is_square(face.normal))) {
             return None;
         }
@@ -117,7 +118,7 @@ fn convex_outline(mut points: Vec<Vec2>) -> Vec<Vec2> {
     // A cut through the diagonal of a face leaves a point in the middle of an edge, or of an end.
     let is_corner = |points: &[Vec2], index: usize| {
         let [before, at, after] = [points.len() - 1, 0, 1].map(|step| points[(index + step) % points.len()]);
-        (at - before).perp_dot(after - at) > SQUARE * before.distance(at) * at.distance(after)
+        (at - before).perp_dot(after - at) > RIGHT_ANGLE_COSINE * before.distance(at) * at.distance(after)
     };
     while let Some(index) = (0..points.len()).find(|&index| !is_corner(&points, index)) {
         points.remove(index);

@@ -64,7 +64,7 @@ impl<'a> Pair<'a> {
 
     /// Returns the axis of greatest separation, or an earlier one whose gap is above `enough`. An axis between two
     /// edges must beat every face's by `margin`, since a contact between faces is steadier.
-    pub(super) fn widest(&self, enough: f32, margin: f32) -> Separation {
+    pub(super) fn max_separation(&self, enough: f32, margin: f32) -> Separation {
         let faces = self.either_way(enough, Self::at_near_faces);
         // With parallel outlines, as in a pane that has just broken, the edges give only the faces' axes.
         if faces.gap > enough || self.far_to_near.z_axis.truncate().length_squared() < PARALLEL_SINE_SQUARED {
@@ -104,7 +104,7 @@ impl<'a> Pair<'a> {
     }
 
     fn between_rims(&self) -> Separation {
-        let (mut widest, far_z) = (Separation::NONE, self.far_to_near.z_axis);
+        let (mut max_separation, far_z) = (Separation::NONE, self.far_to_near.z_axis);
         for far in &self.far.sides {
             let [normal, along] = [far.normal, far.normal.perp()]
                 .map(|flat| self.far_to_near.transform_vector3a(flat.extend(0.0).into()));
@@ -116,10 +116,10 @@ impl<'a> Pair<'a> {
                 let thickness =
                     self.near.half_thickness * axis.z.abs() + self.far.half_thickness * axis.dot(far_z).abs();
                 let gap = axis.dot(corner) - axis.truncate().dot(near.corner) - thickness;
-                widest = widest.wider(Separation { axis, gap });
+                max_separation = max_separation.wider(Separation { axis, gap });
             }
         }
-        widest
+        max_separation
     }
 }
 

@@ -89,7 +89,7 @@ pub(crate) struct Kind {
     /// The thickness that Rapier's tolerances have to suit once such an object has broken.
     pub thickness_m: f64,
     /// The whole object's collider, and the point of the object's coordinates that is its origin.
-    pub outline: (Collider, Vec3),
+    pub whole_collider: (Collider, Vec3),
     /// The convex hulls that replace a supported mesh's triangle collider once it falls.
     pub falling_collider: Option<Collider>,
     /// The [`Prepared`](crate::Prepared) that the method has made for this kind.

@@ -28,18 +28,18 @@ pub struct Projectile {
     /// What the projectile has entered, each with the moment by which it will be through. It breaks each only once, or
     /// it would go on to shatter the pieces that it has just made.
     #[reflect(ignore)]
-    pub(crate) broken: Vec<(Matter, Moment)>,
+    pub(crate) broken: Vec<(Portion, Moment)>,
 }
 
 /// The portion of an object that a projectile enters: either all of it, whole or in pieces, or only its loose pieces.
 /// The two differ because loose pieces may fly in front of what still stands.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub(crate) struct Matter {
+pub(crate) struct Portion {
     pub object: Entity,
     pub is_loose: bool,
 }
 
-impl Matter {
+impl Portion {
     pub(crate) fn of(body: &Breakable, is_standing: bool) -> Self {
         Self { object: body.object(), is_loose: body.generation > 0 && !is_standing }
     }
@@ -61,15 +61,15 @@ impl Projectile {
         self.radius <= BULLET_RADIUS_M
     }
 
-    pub(crate) fn has_broken(&self, matter: Matter) -> bool {
-        self.broken.iter().any(|(broken, _)| broken.includes(matter))
+    pub(crate) fn has_broken(&self, portion: Portion) -> bool {
+        self.broken.iter().any(|(broken, _)| broken.includes(portion))
     }
 
     /// Returns whether the projectile is still passing through this body, and so must not collide with it.
     pub(crate) fn passes(&self, body: &Breakable, is_standing: bool, clocks: &Clocks) -> bool {
-        let matter = Matter::of(body, is_standing);
+        let portion = Portion::of(body, is_standing);
         (self.is_bullet() || !is_standing)
-            && self.broken.iter().any(|&(broken, until)| broken.includes(matter) && clocks.since_s(until) < 0.0)
+            && self.broken.iter().any(|&(broken, until)| broken.includes(portion) && clocks.since_s(until) < 0.0)
     }
 
     /// Returns the projectile's kinetic energy relative to a body, from the velocities of both.

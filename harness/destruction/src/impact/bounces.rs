@@ -40,7 +40,7 @@ pub(super) fn find(
         for own in body
             .colliders()
             .iter()
-            .filter_map(|own| Mover::of(rapier, previous, rapier.colliders.collider_entity(*own)?))
+            .filter_map(|own| MovingCollider::of(rapier, previous, rapier.colliders.collider_entity(*own)?))
         {
             // The collider that was hit may have been carried off by up to twice this body's travel.
             let start = own.collider.shape().compute_aabb(&own.before);
@@ -54,7 +54,7 @@ pub(super) fn find(
                     true
                 },
             );
-            let bounce_off = |other: &Entity| own.bounce_off(&Mover::of(rapier, previous, *other)?, step);
+            let bounce_off = |other: &Entity| own.bounce_off(&MovingCollider::of(rapier, previous, *other)?, step);
             let harmful = near.iter().filter(|other| could_harm([own.entity, **other])).filter_map(bounce_off);
             let reached =
                 harmful.filter(|bounce| !near.iter().filter_map(bounce_off).any(|other| other.prevents(bounce)));
@@ -80,7 +80,7 @@ impl Bounce {
 }
 
 /// A collider, with its motion before and after the last step.
-struct Mover<'a> {
+struct MovingCollider<'a> {
     entity: Entity,
     collider: &'a geometry::Collider,
     /// The pose before the step. For a collider that was at rest, this is its present pose.
@@ -89,7 +89,7 @@ struct Mover<'a> {
     velocity: Vec3,
 }
 
-impl<'a> Mover<'a> {
+impl<'a> MovingCollider<'a> {
     fn of(rapier: &RapierContext<'a>, previous: &PreviousMotion, entity: Entity) -> Option<Self> {
         let collider = rapier.colliders.colliders.get(*rapier.colliders.entity2collider().get(&entity)?)?;
         let body = body_of(rapier, entity);

@@ -17,10 +17,10 @@ use crate::step::Clocks;
 use crate::{BodyId, Breakable, Cluster, Projectile};
 
 /// The number of breakables that cost about as much to check as one awake body's contacts.
-const BREAKABLES_AN_AWAKE_BODY: usize = 8;
+const BREAKABLES_PER_AWAKE_BODY: usize = 8;
 
 #[derive(SystemParam)]
-pub(super) struct Contacts<'w, 's> {
+pub(super) struct CollisionFinder<'w, 's> {
     previous: Res<'w, PreviousMotion>,
     owners: Owners<'w, 's>,
     breakables: Query<'w, 's, (Entity, &'static BodyId, &'static Breakable, Has<Standing>), Without<BreakPending>>,
@@ -31,61 +31,66 @@ pub(super) struct Contacts<'w, 's> {
 }
 
 /// Queues the hardest collision of each body, if it harms the body or the body is a whole object.
-pub(super) fn find_collisions(mut hits: ResMut<Hits>, clocks: Res<Clocks>, contexts: Contexts, contacts: Contacts) {
+pub(super) fn find_collisions(
+    mut hits: ResMut<Hits>,
+    clocks: Res<Clocks>,
+    contexts: Contexts,
+    finder: CollisionFinder,
+) {
     let mut found = Vec::new();
     for (context, rapier) in contexts.each() {
         let step = clocks.of_context(Some(context)).last;
         if step.is_paused() {
             continue;
         }
-        for body in contacts.candidates(&rapier) {
-            let pairs = contacts
+        for body in finder.candidates(&rapier) {
+            let pairs = finder
                 .colliders_of(&rapier, body)
                 .flat_map(|own| rapier.simulation.narrow_phase.contact_pairs_with(own));
             let touches = pairs.filter_map(|pair| touch_of(&rapier, pair));
-            found.extend(touches.filter_map(|touch| contacts.measure(&rapier, &touch, body)));
+            found.extend(touches.filter_map(|touch| finder.measure(&rapier, &touch, body)));
         }
         if step.substeps > 1 {
-            for touch in bounces::find(&rapier, &contacts.previous, step, |pair| contacts.could_harm(pair)) {
-                let bodies = touch.colliders.into_iter().filter_map(|collider| contacts.owners.of(collider));
+            for touch in bounces::find(&rapier, &finder.previous, step, |pair| finder.could_harm(pair)) {
+                let bodies = touch.colliders.into_iter().filter_map(|collider| finder.owners.of(collider));
                 found.extend(
                     bodies
-                        .filter(|body| contacts.is_exposed(*body))
-                        .filter_map(|body| contacts.measure(&rapier, &touch, body)),
+                        .filter(|body| finder.is_vulnerable(*body))
+                        .filter_map(|body| finder.measure(&rapier, &touch, body)),
                 );
             }
         }
     }
-    let id_of = |hit: &Collision| contacts.breakables.get(hit.body).ok().map(|(_, id, ..)| *id);
+    let id_of = |hit: &Collision| finder.breakables.get(hit.body).ok().map(|(_, id, ..)| *id);
     found.sort_by(|a, b| id_of(a).cmp(&id_of(b)).then(a.energy_j.total_cmp(&b.energy_j)));
     let hardest = found.chunk_by(|a, b| a.body == b.body).filter_map(<[_]>::last);
     hits.collisions.extend(hardest.filter(|hit| {
-        contacts.objects.get(hit.body).is_ok_and(|it| {
+        finder.objects.get(hit.body).is_ok_and(|it| {
             it.gives_way_under(hit.energy_j) || it.is_damaged_by(hit.energy_j) || hit.body == it.object()
         })
     }));
 }
 
-impl Contacts<'_, '_> {
-    fn is_exposed(&self, body: Entity) -> bool {
-        self.breakables.get(body).is_ok_and(|(.., breakable, is_standing)| is_exposed(breakable, is_standing))
+impl CollisionFinder<'_, '_> {
+    fn is_vulnerable(&self, body: Entity) -> bool {
+        self.breakables.get(body).is_ok_and(|(.., breakable, is_standing)| is_vulnerable(breakable, is_standing))
     }
 
     /// Returns the vulnerable breakables that can have collided. That is all of them, unless most are idle: then it is
     /// those that are in contact with an awake body.
     fn candidates(&self, rapier: &RapierContext) -> Vec<Entity> {
         let awake = rapier.simulation.islands.active_bodies().count();
-        if self.breakables.iter().len() <= BREAKABLES_AN_AWAKE_BODY * awake {
-            let exposed =
-                self.breakables.iter().filter(|(.., breakable, is_standing)| is_exposed(breakable, *is_standing));
-            return exposed.map(|(body, ..)| body).collect();
+        if self.breakables.iter().len() <= BREAKABLES_PER_AWAKE_BODY * awake {
+            let vulnerable =
+                self.breakables.iter().filter(|(.., breakable, is_standing)| is_vulnerable(breakable, *is_standing));
+            return vulnerable.map(|(body, ..)| body).collect();
         }
         let colliders = awake_bodies(rapier).flat_map(|(_, body)| body.colliders());
         let pairs = colliders.flat_map(|own| rapier.simulation.narrow_phase.contact_pairs_with(*own));
         let ends = pairs.filter(|pair| pair.has_any_active_contact()).flat_map(|pair| [pair.collider1, pair.collider2]);
         let bodies: EntityHashSet =
             ends.filter_map(|end| self.owners.of(rapier.colliders.collider_entity(end)?)).collect();
-        bodies.into_iter().filter(|body| self.is_exposed(*body)).collect()
+        bodies.into_iter().filter(|body| self.is_vulnerable(*body)).collect()
     }
 
     fn colliders_of(&self, rapier: &RapierContext, body: Entity) -> impl Iterator<Item = ColliderHandle> {
@@ -99,7 +104,7 @@ impl Contacts<'_, '_> {
     fn could_harm(&self, colliders: [Entity; 2]) -> bool {
         let owners = colliders.map(|collider| self.owners.of(collider));
         let [first, second] = owners.map(|owner| Some(self.objects.get(owner?).ok()?.object()));
-        first != second && owners.into_iter().flatten().any(|body| self.is_exposed(body))
+        first != second && owners.into_iter().flatten().any(|body| self.is_vulnerable(body))
     }
 
     fn is_in_cluster(&self, rapier: &RapierContext, body: Entity) -> bool {
@@ -128,6 +133,6 @@ impl Contacts<'_, '_> {
 }
 
 /// Returns whether a collision can break a body, or knock it loose.
-fn is_exposed(breakable: &Breakable, is_standing: bool) -> bool {
+fn is_vulnerable(breakable: &Breakable, is_standing: bool) -> bool {
     breakable.breaks_on_collision() && (breakable.can_break() || is_standing && breakable.has_support())
 }

@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use smallvec::SmallVec;
 
-use crate::components::projectile::Matter;
+use crate::components::projectile::Portion;
 use crate::{Blast, Breakable, Cut, Hitscan, Rebreak, Shatter, Strike};
 
 #[derive(Resource, Default)]
@@ -57,7 +57,7 @@ pub(crate) struct Contact {
     pub body: Entity,
     /// The body as it was at the sweep. Another projectile may break it first.
     pub breakable: Breakable,
-    pub matter: Matter,
+    pub portion: Portion,
     /// The position of the contact along the path, from 0 to 1.
     pub share: f32,
     pub point: Vec3,

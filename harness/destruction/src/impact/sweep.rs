@@ -12,7 +12,7 @@ use super::depth::Crossings;
 use super::owners::Owners;
 use super::queue::{Contact, Flier, Flight, Harm, Hits};
 use crate::components::body::{BreakPending, Standing};
-use crate::components::projectile::Matter;
+use crate::components::projectile::Portion;
 use crate::contexts::{Contexts, body_of, movable_kg, rapier_body, solid_to};
 use crate::motion::Motions;
 use crate::step::Clocks;
@@ -111,7 +111,7 @@ impl Targets<'_, '_> {
         let filter = solid_to(shooter, None).exclude_collider(shooter);
         let round = Projectile::new(shot.radius, shot.mass_kg);
         let contacts = self.contacts(rapier, (&round, shot.velocity), path, filter);
-        let stops = |collider| self.is_obstacle(collider, |matter| has_harmed(&contacts, matter));
+        let stops = |collider| self.is_obstacle(collider, |portion| has_harmed(&contacts, portion));
         let backstop = path.first_touch(rapier, filter.predicate(&stops)).map(|(it, ..)| body_of(rapier, it));
         let backstop = backstop.and_then(|body| Some((body, movable_kg(rapier, body)?)));
         Flight { flier: Flier::Hitscan { shot, backstop }, length_m: shot.range, velocity: shot.velocity, contacts }
@@ -133,13 +133,13 @@ impl Targets<'_, '_> {
         contacts
     }
 
-    fn matter_of(&self, collider: Entity) -> Option<Matter> {
+    fn portion_of(&self, collider: Entity) -> Option<Portion> {
         let (body, is_standing, _) = self.breakables.get(self.owners.of(collider)?).ok()?;
-        Some(Matter::of(body, is_standing))
+        Some(Portion::of(body, is_standing))
     }
 
-    fn is_obstacle(&self, collider: Entity, is_passed: impl Fn(Matter) -> bool) -> bool {
-        self.colliders.contains(collider) && !self.matter_of(collider).is_some_and(is_passed)
+    fn is_obstacle(&self, collider: Entity, is_passed: impl Fn(Portion) -> bool) -> bool {
+        self.colliders.contains(collider) && !self.portion_of(collider).is_some_and(is_passed)
     }
 
     /// Finds the next contact that does harm, or is the projectile's first with that object.
@@ -153,7 +153,7 @@ impl Targets<'_, '_> {
     ) -> Option<Contact> {
         let has_reached =
             |object| ball.reached.contains(&object) || earlier.iter().any(|it| it.breakable.object() == object);
-        let has_broken = |matter| ball.has_broken(matter) || has_harmed(earlier, matter);
+        let has_broken = |portion| ball.has_broken(portion) || has_harmed(earlier, portion);
         let target = |collider| {
             let body = self.owners.of(collider)?;
             let (breakable, is_standing, is_pending) = self.breakables.get(body).ok()?;
@@ -166,15 +166,15 @@ impl Targets<'_, '_> {
             Some((
                 body,
                 breakable,
-                (!is_pending && !has_broken(Matter::of(breakable, is_standing))).then(harm).flatten(),
+                (!is_pending && !has_broken(Portion::of(breakable, is_standing))).then(harm).flatten(),
             ))
         };
-        let matters = |it| target(it).is_some_and(|(_, body, harm)| harm.is_some() || !has_reached(body.object()));
-        let (collider, share, point) = path.first_touch(rapier, filter.predicate(&matters))?;
+        let is_relevant = |it| target(it).is_some_and(|(_, body, harm)| harm.is_some() || !has_reached(body.object()));
+        let (collider, share, point) = path.first_touch(rapier, filter.predicate(&is_relevant))?;
         let (body, breakable, harm) = target(collider)?;
-        let matter = self.matter_of(collider)?;
+        let portion = self.portion_of(collider)?;
 
-        let is_obstacle = |it| self.is_obstacle(it, |other| other.object == matter.object || has_broken(other));
+        let is_obstacle = |it| self.is_obstacle(it, |other| other.object == portion.object || has_broken(other));
         let before = Path { travel: path.travel * share, radius: path.radius * OBSTACLE_RADIUS_SHARE, ..path };
         if share > 0.0 && before.first_touch(rapier, filter.predicate(&is_obstacle)).is_some() {
             return None;
@@ -186,7 +186,7 @@ impl Targets<'_, '_> {
             let whole = breakable.kind.pane.whole_size().extend(breakable.kind.pane.thickness());
             let length = whole.length() as f32 + 3.0 * ball.radius;
             // Only a breakable's own collider is measured, since a child collider merely approximates the prop's shape.
-            let is_own = |it| self.breakables.contains(it) && self.matter_of(it) == Some(matter);
+            let is_own = |it| self.breakables.contains(it) && self.portion_of(it) == Some(portion);
             rapier.intersect_ray(ray.origin, direction, length, true, filter.predicate(&is_own), |own, _| {
                 let collider = &rapier.colliders.colliders[rapier.colliders.entity2collider()[&own]];
                 let mut of_body = Crossings::default();
@@ -198,10 +198,10 @@ impl Targets<'_, '_> {
         }
         let (depth_m, span_m) = crossings.depth_and_span();
         let (breakable, span_m) = (breakable.clone(), (span_m - 2.0 * ball.radius).max(0.0));
-        Some(Contact { body, breakable, matter, share, point, harm, depth_m, span_m, in_line })
+        Some(Contact { body, breakable, portion, share, point, harm, depth_m, span_m, in_line })
     }
 }
 
-fn has_harmed(contacts: &[Contact], matter: Matter) -> bool {
-    contacts.iter().any(|contact| contact.matter.includes(matter) && contact.harm.is_some())
+fn has_harmed(contacts: &[Contact], portion: Portion) -> bool {
+    contacts.iter().any(|contact| contact.portion.includes(portion) && contact.harm.is_some())
 }

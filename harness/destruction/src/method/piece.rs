@@ -9,21 +9,21 @@ use bevy_rapier3d::prelude::MassProperties;
 use shatterbench_fracture::{Broken, Pane, Solid, Threads};
 
 use crate::colliders::{self, PieceCollider};
-use crate::render::{Drawn, Layer, MeshletMeshes, PieceSurfaces};
-use crate::touching::{self, Placed, Touching};
+use crate::render::{Drawn, MeshletMeshes, PieceSurfaces, Submesh};
+use crate::touching::{self, PosedShape, Touching};
 use crate::{Breakable, Palette, PreFractured, Shape};
 
 /// The fewest panes whose colliders are worth a task. Waking a thread costs about as much as this many panes, or one
 /// solid.
-const PANES_A_TASK: usize = 32;
+const PANES_PER_TASK: usize = 32;
 /// The rough limit on the vertices of a mesh that is made ahead of a hit, since each mesh is uploaded in one frame.
-const VERTICES_AN_UPLOAD: usize = 10_000;
+const VERTICES_PER_UPLOAD: usize = 10_000;
 
 /// Everything that is needed to spawn one piece: its meshes, its collider and its inertia. A clone shares them.
 #[derive(Debug, Clone)]
 pub struct Piece {
     shape: Shape,
-    pub(crate) matter: Matter,
+    pub(crate) representation: Representation,
     is_rest: bool,
     tag: Option<u32>,
     is_artists: bool,
@@ -32,7 +32,7 @@ pub struct Piece {
 }
 
 #[derive(Debug, Clone)]
-pub(crate) enum Matter {
+pub(crate) enum Representation {
     Body(Body),
     Particle { centroid: DVec3, volume: f64 },
 }
@@ -63,20 +63,20 @@ impl Undrawn {
     }
 
     fn drawn(self, drawn: Drawn) -> Piece {
-        Piece::of(self.shape, Matter::Body(Body { collider: self.collider, unit_mass: self.unit_mass, drawn }))
+        Piece::of(self.shape, Representation::Body(Body { collider: self.collider, unit_mass: self.unit_mass, drawn }))
     }
 }
 
 impl Piece {
-    fn of(shape: Shape, matter: Matter) -> Self {
-        Self { shape, matter, is_rest: false, tag: None, is_artists: false, touching: None }
+    fn of(shape: Shape, representation: Representation) -> Self {
+        Self { shape, representation, is_rest: false, tag: None, is_artists: false, touching: None }
     }
 
     /// Builds a piece of `object` from each cell of its [`Breakable::pane`].
     pub fn of_panes(object: &Breakable, panes: Vec<Pane>) -> Vec<Self> {
         let (palette, panes) = (object.palette(), panes.into_iter().map(Arc::new).collect::<Vec<_>>());
         let undrawn = info_span!("colliders").in_scope(|| {
-            let tasks = panes.chunks(panes.len().div_ceil((panes.len() / PANES_A_TASK).max(1)).max(1)).collect();
+            let tasks = panes.chunks(panes.len().div_ceil((panes.len() / PANES_PER_TASK).max(1)).max(1)).collect();
             Threads::map(tasks, |panes| panes.iter().map(Undrawn::of_pane).collect::<Vec<_>>())
         });
         let _span = info_span!("meshes").entered();
@@ -152,14 +152,14 @@ impl Piece {
         // The largest solids go first, so that no thread is left alone with one at the end.
         let mut solids: Vec<(usize, Solid)> = solids.into_iter().enumerate().collect();
         solids.sort_by_cached_key(|(_, solid)| Reverse(solid.triangle_count()));
-        let make = |(place, solid): (usize, Solid)| {
+        let make = |(index, solid): (usize, Solid)| {
             let surfaces = info_span!("meshes").in_scope(|| PieceSurfaces::of(palette, &solid, meshlets));
             let collider = collider_of(&solid);
-            (place, (surfaces, Undrawn::of_solid(solid, collider)))
+            (index, (surfaces, Undrawn::of_solid(solid, collider)))
         };
         // Time spent waiting for other threads is traced as `colliders`, the larger of the two kinds of work.
         let mut made = info_span!("colliders").in_scope(|| Threads::map(solids, make));
-        made.sort_by_cached_key(|(place, _)| *place);
+        made.sort_by_cached_key(|(index, _)| *index);
         let (surfaces, undrawn): (Vec<_>, Vec<Undrawn>) = made.into_iter().map(|(_, piece)| piece).unzip();
         let _span = info_span!("meshes").entered();
         let drawn = Drawn::of_surfaces(palette, surfaces, batch_vertices(object));
@@ -169,13 +169,13 @@ impl Piece {
     /// Creates a piece that gets no entity. The plugin pushes it like a body with this volume and this centroid, in the
     /// object's coordinates, and passes it with its shape to the observers of [`Broke`](crate::Broke).
     pub fn particle(shape: Shape, centroid: DVec3, volume: f64) -> Self {
-        Self::of(shape, Matter::Particle { centroid, volume })
+        Self::of(shape, Representation::Particle { centroid, volume })
     }
 
     /// Finds and stores which of these pieces touch, so that a break with [`Support`](crate::Support) does not have to.
     pub fn find_neighbours(pieces: &mut [Self]) {
         let pose = |piece: &Self| Transform::from_translation(piece.shape.centroid().as_vec3());
-        let placed = pieces.iter().filter_map(|piece| Some(Placed::new(&piece.body()?.collider.0, &pose(piece))));
+        let placed = pieces.iter().filter_map(|piece| Some(PosedShape::new(&piece.body()?.collider.0, &pose(piece))));
         let touching = touching::among(&placed.collect::<Vec<_>>());
         let bodies = pieces.iter_mut().filter(|piece| piece.body().is_some());
         bodies.zip(touching).for_each(|(piece, touching)| piece.touching = Some(touching));
@@ -230,28 +230,28 @@ impl Piece {
 
     /// Returns the size in bytes of these pieces' meshes that are yet to be uploaded.
     pub fn mesh_bytes(pieces: &[Self]) -> usize {
-        Self::layers(pieces).map(Layer::bytes).sum()
+        Self::submeshes(pieces).map(Submesh::bytes).sum()
     }
 
     /// Returns the meshes of one break's pieces, each once.
-    pub(crate) fn layers(pieces: &[Self]) -> impl Iterator<Item = &Layer> {
-        pieces.iter().filter_map(Self::body).flat_map(|body| body.drawn.own_layers())
+    pub(crate) fn submeshes(pieces: &[Self]) -> impl Iterator<Item = &Submesh> {
+        pieces.iter().filter_map(Self::body).flat_map(|body| body.drawn.own_submeshes())
     }
 
     pub(crate) fn body(&self) -> Option<&Body> {
-        if let Matter::Body(body) = &self.matter { Some(body) } else { None }
+        if let Representation::Body(body) = &self.representation { Some(body) } else { None }
     }
 
     /// Returns the piece's centroid, in the object's coordinates, and its volume.
     pub(crate) fn centroid_and_volume(&self) -> (DVec3, f64) {
-        match self.matter {
-            Matter::Body(_) => (self.shape.centroid(), self.shape.volume()),
-            Matter::Particle { centroid, volume } => (centroid, volume),
+        match self.representation {
+            Representation::Body(_) => (self.shape.centroid(), self.shape.volume()),
+            Representation::Particle { centroid, volume } => (centroid, volume),
         }
     }
 }
 
 /// Returns the number of vertices at which a batch is full.
 fn batch_vertices(object: &Breakable) -> usize {
-    if object.kind.abilities.fractures_ahead { VERTICES_AN_UPLOAD } else { usize::MAX }
+    if object.kind.abilities.fractures_ahead { VERTICES_PER_UPLOAD } else { usize::MAX }
 }

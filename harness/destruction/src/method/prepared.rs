@@ -6,7 +6,7 @@ use std::sync::Arc;
 use bevy::prelude::*;
 
 use super::piece::Piece;
-use crate::render::{Layer, MeshletMeshes};
+use crate::render::{MeshletMeshes, Submesh};
 use crate::{Breakable, Shape};
 
 /// What [`Method::prepare`](crate::Method::prepare) has made for the objects of one kind.
@@ -48,15 +48,15 @@ impl Prepared {
 
     /// Returns the size in bytes of the meshes that are yet to be uploaded.
     pub fn mesh_bytes(&self) -> usize {
-        self.layers().map(Layer::bytes).sum()
+        self.submeshes().map(Submesh::bytes).sum()
     }
 
     pub(crate) fn upload(&self, world: &mut World) {
-        self.layers().for_each(|layer| _ = layer.handle(world));
+        self.submeshes().for_each(|submesh| _ = submesh.handle(world));
     }
 
-    fn layers(&self) -> impl Iterator<Item = &Layer> {
-        self.sets.iter().flat_map(|set| Piece::layers(set)).chain(self.meshlets.iter().flat_map(|it| &it.layers))
+    fn submeshes(&self) -> impl Iterator<Item = &Submesh> {
+        self.sets.iter().flat_map(|set| Piece::submeshes(set)).chain(self.meshlets.iter().flat_map(|it| &it.submeshes))
     }
 }
 

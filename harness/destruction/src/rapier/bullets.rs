@@ -37,17 +37,18 @@ impl Plugin for BulletsPlugin {
     }
 }
 
-type Ball<'a> = (Entity, &'a BodyId, &'a Projectile, Option<&'a CollisionGroups>, Option<&'a RapierContextEntityLink>);
+type BallData<'a> =
+    (Entity, &'a BodyId, &'a Projectile, Option<&'a CollisionGroups>, Option<&'a RapierContextEntityLink>);
 type Obstacle<'a> = (Option<&'a Breakable>, Has<Standing>, Option<&'a BodyId>, &'a RapierColliderHandle);
 
 /// A body that a bullet touches: its id, its entity, the direction from it to the bullet, and its mass if it is
 /// dynamic.
-type Touch = (Option<BodyId>, Entity, Vec3, Option<f32>);
+type ObstacleContact = (Option<BodyId>, Entity, Vec3, Option<f32>);
 
 fn stop_at_obstacles(
     mut commands: Commands,
     (clocks, contexts, motions): (Res<Clocks>, Contexts, Motions),
-    balls: Query<Ball>,
+    balls: Query<BallData>,
     obstacles: Query<Obstacle>,
 ) {
     let mut stopped = Vec::new();
@@ -57,7 +58,7 @@ fn stop_at_obstacles(
         let Some(rapier) = contexts.of(entity) else { continue };
         let leak = motions.linear(&rapier, entity).length() * clocks.of(link).coming.duration_s * LEAK_SHARE;
         let Some(centre) = motions.position(&rapier, entity).filter(|_| leak >= ball.radius) else { continue };
-        let mut touches: Vec<Touch> = Vec::new();
+        let mut touches: Vec<ObstacleContact> = Vec::new();
         let reach = Sphere::new(TOUCH_RADII * ball.radius);
         rapier.intersect_shape(centre, Quat::IDENTITY, &reach, solid_to(entity, groups), |collider| {
             let body = body_of(&rapier, collider);
@@ -80,7 +81,7 @@ fn stop_at_obstacles(
     }
 }
 
-fn collide_inelastically(world: &mut World, bullet: Entity, mass_kg: f32, touches: &[Touch]) {
+fn collide_inelastically(world: &mut World, bullet: Entity, mass_kg: f32, touches: &[ObstacleContact]) {
     let mut own = motion_of(world, bullet);
     for &(_, body, normal, movable_kg) in touches.iter().cycle().take(PASSES * touches.len()) {
         let mut other = motion_of(world, body);

@@ -29,14 +29,14 @@ type NewColliders = QueryState<Entity, (With<Collider>, Without<RapierColliderHa
 type NewBodies =
     QueryState<(Entity, &'static BodyId, &'static Archetype), (With<Collider>, Without<RapierColliderHandle>)>;
 type NewClusters = QueryState<(), (With<Cluster>, Without<RapierRigidBodyHandle>)>;
-type Contexts = QueryState<&'static RapierContextColliders>;
+type ContextColliders = QueryState<&'static RapierContextColliders>;
 
 fn hand_over(
     world: &mut World,
     new: &mut NewBodies,
     clusters: &mut NewClusters,
     colliders: &mut NewColliders,
-    contexts: &mut Contexts,
+    contexts: &mut ContextColliders,
 ) {
     if new.iter(world).next().is_none() {
         return;
@@ -51,10 +51,10 @@ fn hand_over(
         hand_over_clusters(world, new);
     }
     hand_over_all_but_last(world, new);
-    hand_over_visible(world);
+    hand_over_enabled(world);
 }
 
-fn hand_over_visible(world: &mut World) {
+fn hand_over_enabled(world: &mut World) {
     // These systems fail only without a Rapier context, and then Rapier's own plugin fails too.
     let _ = world.run_system_cached(init_rigid_bodies);
     let _ = world.run_system_cached(init_colliders);
@@ -91,7 +91,7 @@ fn hand_over_all_but_last(world: &mut World, new: &mut NewBodies) {
     let later = &groups[1..];
     world.insert_batch(later.iter().flat_map(|(_, bodies)| bodies).map(|body| (*body, Disabled)));
     for (_, bodies) in later {
-        hand_over_visible(world);
+        hand_over_enabled(world);
         for &body in bodies {
             world.entity_mut(body).remove::<Disabled>();
         }

@@ -7,7 +7,7 @@ use bevy_rapier3d::plugin::systems::step_simulation;
 use bevy_rapier3d::prelude::*;
 
 use crate::components::body::{Dislodged, Standing};
-use crate::components::projectile::Matter;
+use crate::components::projectile::Portion;
 use crate::schedule::{add_among_rapier, has_system};
 use crate::step::Clocks;
 use crate::{Breakable, Projectile};
@@ -24,7 +24,7 @@ pub struct PassThroughPlugin {
 impl Plugin for PassThroughPlugin {
     fn build(&self, app: &mut App) {
         if self.has_own_hooks {
-            app.insert_resource(HooksAreIn);
+            app.insert_resource(HooksInstalled);
         }
         add_among_rapier(app, install);
     }
@@ -50,7 +50,7 @@ impl PassThrough<'_, '_> {
         if let Ok(projectile) = self.projectiles.get(mover) {
             return projectile.passes(body, is_standing, &self.clocks);
         }
-        !Matter::of(body, is_standing).is_loose
+        !Portion::of(body, is_standing).is_loose
             && self.dislodged.get(mover).is_ok_and(|chunk| chunk.objects.contains(&body.object()))
     }
 }
@@ -70,11 +70,11 @@ impl BevyPhysicsHooks for PassThrough<'_, '_> {
 /// A resource that exists if Rapier calls [`PassThrough`]. Without it no collider enables hooks, since a game's own
 /// might refuse all of that collider's contacts.
 #[derive(Resource)]
-struct HooksAreIn;
+struct HooksInstalled;
 
 /// Makes Rapier call the hooks for a body's contacts. Until then, the body collides as it would without the plugin.
-pub(crate) fn ask_for_hooks(world: &mut World, body: Entity) {
-    if !world.contains_resource::<HooksAreIn>() {
+pub(crate) fn enable_hooks(world: &mut World, body: Entity) {
+    if !world.contains_resource::<HooksInstalled>() {
         return;
     }
     let children = world.get::<Children>(body).map(|children| children.to_vec()).unwrap_or_default();
@@ -89,15 +89,15 @@ pub(crate) fn ask_for_hooks(world: &mut World, body: Entity) {
 
 fn install(world: &mut World, schedule: &mut Schedule) {
     if has_system(schedule, step_simulation::<PassThrough>) {
-        world.insert_resource(HooksAreIn);
+        world.insert_resource(HooksInstalled);
     } else if has_system(schedule, step_simulation::<NoUserData>)
         && schedule
             .remove_systems_in_set(step_simulation::<NoUserData>, world, ScheduleCleanupPolicy::RemoveSystemsOnly)
             .is_ok()
     {
         schedule.add_systems(RapierPhysicsPlugin::<PassThrough>::get_systems(PhysicsSet::StepSimulation));
-        world.insert_resource(HooksAreIn);
-    } else if !world.contains_resource::<HooksAreIn>() {
+        world.insert_resource(HooksInstalled);
+    } else if !world.contains_resource::<HooksInstalled>() {
         warn!("the game's physics hooks do not call `PassThrough`, so pieces will stop the projectile that broke them");
     }
 }

@@ -13,11 +13,11 @@ use crate::{Breakable, Cluster, Debris};
 
 /// The simulated time between checks, which is as long as Rapier waits before sleep. Real time would not do, since in a
 /// pause everything stays in place.
-const WATCH_S: f32 = 0.5;
+const CHECK_INTERVAL_S: f32 = 0.5;
 /// The most that a resting piece may move between checks, as a share of its length.
-const STAYING_SHARE: f32 = 0.03;
+const RESTING_SHARE: f32 = 0.03;
 /// The most that a resting piece of any size may move between checks: 2 cm/s, where Rapier's default allows 10.
-const STAYING_M: f32 = 0.01;
+const RESTING_M: f32 = 0.01;
 /// The multiple of the resting distance within which a rocking piece has to stay of one pose. A piece of several hulls
 /// can rock for ever, since Rapier keeps only four of its contacts with the ground.
 const WANDERING_FACTOR: f32 = 12.0;
@@ -39,23 +39,24 @@ pub struct SleepPlugin;
 impl Plugin for SleepPlugin {
     fn build(&self, app: &mut App) {
         add_among_rapier(app, |_, schedule| {
-            let settle = settle.after(super::thin_floors::Lifting).after(PhysicsSet::StepSimulation);
-            schedule.add_systems(settle.before(PhysicsSet::Writeback));
+            let sleep_resting_islands =
+                sleep_resting_islands.after(super::thin_floors::Lifting).after(PhysicsSet::StepSimulation);
+            schedule.add_systems(sleep_resting_islands.before(PhysicsSet::Writeback));
         });
     }
 }
 
 /// One context's simulated time since its last check, and the pieces that were awake then.
 #[derive(Default)]
-struct Watch {
+struct SleepCheck {
     time_s: f32,
-    pieces: HashMap<RigidBodyHandle, Track>,
+    pieces: HashMap<RigidBodyHandle, PoseHistory>,
     /// The pieces whose threshold is raised for this step.
     readied: Vec<RigidBodyHandle>,
 }
 
 #[derive(Clone, Copy)]
-struct Track {
+struct PoseHistory {
     /// The piece's pose at the last check.
     last: Pose,
     /// The pose that the piece has stayed near.
@@ -64,30 +65,31 @@ struct Track {
     checks: u32,
 }
 
-type Piece<'a> = AnyOf<(&'a Breakable, &'a Cluster)>;
-type Context<'a> = (Entity, &'a RapierContextSimulation, &'a RapierContextColliders, &'a mut RapierRigidBodySet);
+type PieceOrCluster<'a> = AnyOf<(&'a Breakable, &'a Cluster)>;
+type SleepContextData<'a> =
+    (Entity, &'a RapierContextSimulation, &'a RapierContextColliders, &'a mut RapierRigidBodySet);
 
 /// Prepares the islands of resting pieces for sleep. A piece that the game has given a `Sleeping` is left to Rapier.
-fn settle(
-    mut watches: Local<HashMap<Entity, Watch>>,
+fn sleep_resting_islands(
+    mut sleep_checks: Local<HashMap<Entity, SleepCheck>>,
     clocks: Res<Clocks>,
-    pieces: Query<Piece, (With<Debris>, Without<Sleeping>)>,
-    mut contexts: Query<Context>,
+    pieces: Query<PieceOrCluster, (With<Debris>, Without<Sleeping>)>,
+    mut contexts: Query<SleepContextData>,
 ) {
-    watches.retain(|context, _| contexts.contains(*context));
+    sleep_checks.retain(|context, _| contexts.contains(*context));
     for (context, simulation, colliders, mut set) in &mut contexts {
-        let watch = watches.entry(context).or_default();
-        for piece in watch.readied.drain(..) {
+        let check = sleep_checks.entry(context).or_default();
+        for piece in check.readied.drain(..) {
             if set.bodies.contains(piece) {
                 set_threshold(&mut set.bodies, piece, 1.0);
             }
         }
-        watch.time_s += clocks.of_context(Some(context)).coming.duration_s;
-        if watch.time_s < WATCH_S {
+        check.time_s += clocks.of_context(Some(context)).coming.duration_s;
+        if check.time_s < CHECK_INTERVAL_S {
             continue;
         }
-        let earlier = std::mem::take(watch).pieces;
-        let mut staying = Vec::new();
+        let earlier = std::mem::take(check).pieces;
+        let mut resting = Vec::new();
         for handle in simulation.islands.active_bodies() {
             let Some(Ok((piece, cluster))) = set.rigid_body_entity(handle).map(|it| pieces.get(it)) else { continue };
             let length = piece.map(|it| it.shape().length() as f32).or(cluster.map(|it| it.length)).unwrap_or(0.0);
@@ -95,20 +97,20 @@ fn settle(
             let before = earlier.get(&handle);
             let near_home = before.filter(|it| movement(&it.home, &pose, length) < WANDERING_FACTOR);
             let (home, checks) = near_home.map_or((pose, 0), |it| (it.home, it.checks + 1));
-            watch.pieces.insert(handle, Track { last: pose, home, checks });
+            check.pieces.insert(handle, PoseHistory { last: pose, home, checks });
             let only_rocks = checks >= WANDERING_CHECKS && set.bodies[handle].linvel().length() < ROCKING_SPEED;
             if only_rocks || before.is_some_and(|it| movement(&it.last, &pose, length) < 1.0) {
-                staying.push(handle);
+                resting.push(handle);
             }
         }
         let unfitted = simulation.integration_parameters.length_unit.min(1.0).recip();
-        let mut unvisited: HashSet<_> = staying.iter().copied().collect();
-        for first in staying {
+        let mut unvisited: HashSet<_> = resting.iter().copied().collect();
+        for first in resting {
             let island = island_of(first, &mut unvisited, &simulation.narrow_phase, &colliders.colliders, &set.bodies);
             for piece in island.into_iter().flatten() {
                 set_threshold(&mut set.bodies, piece, ROCKING_FACTOR * unfitted);
                 make_ready_to_sleep(&mut set.bodies[piece]);
-                watch.readied.push(piece);
+                check.readied.push(piece);
             }
         }
     }
@@ -134,20 +136,20 @@ fn make_ready_to_sleep(piece: &mut dynamics::RigidBody) {
 fn movement(before: &Pose, now: &Pose, length: f32) -> f32 {
     // Rotation counts as the chord swept by a point half the piece's length from its centroid.
     let turned = length * (now.rotation * before.rotation.inverse()).xyz().length();
-    (now.translation.distance(before.translation) + turned) / STAYING_M.min(STAYING_SHARE * length)
+    (now.translation.distance(before.translation) + turned) / RESTING_M.min(RESTING_SHARE * length)
 }
 
 /// Returns the island of resting pieces that contains `first`, by a flood fill through contacts that removes them from
-/// `staying`. Returns `None` if the island touches any other moving body, or nothing fixed, as when its floor has just
+/// `resting`. Returns `None` if the island touches any other moving body, or nothing fixed, as when its floor has just
 /// gone.
 fn island_of(
     first: RigidBodyHandle,
-    staying: &mut HashSet<RigidBodyHandle>,
+    resting: &mut HashSet<RigidBodyHandle>,
     contacts: &NarrowPhase,
     colliders: &ColliderSet,
     bodies: &RigidBodySet,
 ) -> Option<Vec<RigidBodyHandle>> {
-    let mut waiting = vec![staying.take(&first)?];
+    let mut waiting = vec![resting.take(&first)?];
     let (mut met, mut island, mut is_grounded) = (HashSet::from([first]), Vec::new(), false);
     while let Some(piece) = waiting.pop() {
         island.push(piece);
@@ -155,7 +157,7 @@ fn island_of(
         let ends = pairs.filter(|pair| pair.has_any_active_contact()).flat_map(|pair| [pair.collider1, pair.collider2]);
         for collider in ends.filter_map(|collider| colliders.get(collider)) {
             match collider.parent().filter(|body| !bodies[*body].is_fixed()) {
-                Some(body) if met.insert(body) => waiting.push(staying.take(&body)?),
+                Some(body) if met.insert(body) => waiting.push(resting.take(&body)?),
                 Some(_) => {}
                 None => is_grounded = true,
             }

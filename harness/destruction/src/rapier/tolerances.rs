@@ -11,7 +11,7 @@ use crate::{Broke, Projectile};
 const DEFAULT_THICKNESS_M: f64 = 0.05;
 /// The ratio of a solid piece's width to the thickness that it counts as having. It keeps Rapier's contact margin in
 /// proportion to the pieces of a small asset.
-const THICKNESSES_A_PIECE: f64 = 6.0;
+const THICKNESSES_PER_PIECE: f64 = 6.0;
 
 /// Lowers Rapier's `length_unit` until it suits a body this thick, without changing Rapier's speed limit.
 ///
@@ -28,7 +28,7 @@ pub fn fit_tolerances(parameters: &mut IntegrationParameters, thickness_m: f64) 
 /// mean wall thickness, or a sixth of a piece's width if that is less.
 pub fn thickness_of(solid: &Solid, pieces: u32) -> f64 {
     let area: f64 = solid.triangles().map(|[a, b, c]| (b - a).cross(c - a).length() / 2.0).sum();
-    (2.0 * solid.volume() / area).min(libm::cbrt(solid.volume() / f64::from(pieces)) / THICKNESSES_A_PIECE)
+    (2.0 * solid.volume() / area).min(libm::cbrt(solid.volume() / f64::from(pieces)) / THICKNESSES_PER_PIECE)
 }
 
 /// [Fits](fit_tolerances) a context's tolerances to each thing that breaks in it, and to the projectile that breaks it.

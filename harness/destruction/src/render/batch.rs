@@ -11,8 +11,8 @@ use bevy::prelude::*;
 use shatterbench_fracture::Pane;
 
 use super::appearance::Appearance;
-use super::layer::Layer;
 use super::meshes::{Extent, mesh_of_panes};
+use super::submesh::Submesh;
 use crate::material::MaterialSwaps;
 use crate::{AnyMaterial, Palette};
 
@@ -22,14 +22,14 @@ const _: () = assert!(BATCH_PIECES <= 256, "a joint's number is one byte");
 
 #[derive(Debug)]
 pub(crate) struct Batch {
-    pub layers: Vec<Layer>,
+    pub submeshes: Vec<Submesh>,
     pub extents: Arc<[Extent]>,
 }
 
 impl Batch {
     pub(super) fn of_panes(palette: &Palette, panes: &[Arc<Pane>]) -> Self {
         let (mesh, extents) = mesh_of_panes(panes, true);
-        Self { layers: vec![Layer::new(mesh, &palette.outside)], extents: extents.into() }
+        Self { submeshes: vec![Submesh::new(mesh, &palette.outside)], extents: extents.into() }
     }
 
     /// Draws each body as the piece at the given joint of its batch. A method need not use every piece of a batch.
@@ -50,8 +50,8 @@ impl Batch {
             groups[index].1[joint] = Some(body);
         }
         for (batch, pieces) in groups {
-            for layer in &batch.layers {
-                BatchSkin::draw(world, layer, (pieces.clone(), batch.extents.clone()), swaps, appearance);
+            for submesh in &batch.submeshes {
+                BatchSkin::draw(world, submesh, (pieces.clone(), batch.extents.clone()), swaps, appearance);
             }
         }
     }
@@ -75,7 +75,7 @@ impl BatchSkin {
     /// Spawns the entity that draws a submesh, with these bodies as its joints.
     pub(super) fn draw(
         world: &mut World,
-        layer: &Layer,
+        submesh: &Submesh,
         (pieces, extents): (Vec<Option<Entity>>, Arc<[Extent]>),
         swaps: &MaterialSwaps,
         appearance: &Appearance,
@@ -84,7 +84,7 @@ impl BatchSkin {
             let matrices: Vec<Mat4> = extents.iter().map(|extent| Mat4::from_translation(extent.offset)).collect();
             world.resource_mut::<Assets<SkinnedMeshInverseBindposes>>().add(SkinnedMeshInverseBindposes::from(matrices))
         });
-        let (material, mesh) = (swaps.apply(&layer.material).clone(), layer.handle(world));
+        let (material, mesh) = (swaps.apply(&submesh.material).clone(), submesh.handle(world));
         Self { pieces, extents, bindposes, material, appearance: appearance.clone() }.spawn(world, mesh, default());
     }
 
@@ -100,7 +100,7 @@ impl BatchSkin {
 pub(super) struct Skins {
     identities: Handle<SkinnedMeshInverseBindposes>,
     /// The joint of a piece that is not drawn. Its scale is zero, so the piece's triangles cover nothing.
-    pub nowhere: Entity,
+    pub hidden_joint: Entity,
 }
 
 impl Skins {
@@ -109,7 +109,7 @@ impl Skins {
         pieces: &[Option<Entity>],
         bindposes: Option<&Handle<SkinnedMeshInverseBindposes>>,
     ) -> SkinnedMesh {
-        let joints = pieces.iter().map(|piece| piece.unwrap_or(self.nowhere)).collect();
+        let joints = pieces.iter().map(|piece| piece.unwrap_or(self.hidden_joint)).collect();
         SkinnedMesh { inverse_bindposes: bindposes.unwrap_or(&self.identities).clone(), joints }
     }
 }
@@ -119,10 +119,10 @@ pub(super) fn add_to(app: &mut App) {
     let identities = world
         .get_resource_or_init::<Assets<SkinnedMeshInverseBindposes>>()
         .add(SkinnedMeshInverseBindposes::from(vec![Mat4::IDENTITY; BATCH_PIECES]));
-    let nowhere = world.spawn(GlobalTransform::from_scale(Vec3::ZERO)).id();
+    let hidden_joint = world.spawn(GlobalTransform::from_scale(Vec3::ZERO)).id();
     // A batch's archetype is created at start-up, which spares the frame of the first break that work.
     let create_archetype = |world: &mut World| {
         world.spawn_batch(std::iter::empty::<(SkinBundle, MeshMaterial3d<StandardMaterial>)>());
     };
-    app.insert_resource(Skins { identities, nowhere }).add_systems(PostStartup, create_archetype);
+    app.insert_resource(Skins { identities, hidden_joint }).add_systems(PostStartup, create_archetype);
 }

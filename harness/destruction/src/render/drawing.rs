@@ -8,14 +8,14 @@ use bevy::math::DVec3;
 use bevy::prelude::*;
 use shatterbench_fracture::{Bounds, Pane, Surface};
 
-use super::layer::Layer;
-use super::meshes::{Section, layers_of, mesh_of_panes};
+use super::meshes::{Section, mesh_of_panes, submeshes_of};
+use super::submesh::Submesh;
 use crate::Palette;
 use crate::material::MaterialSwaps;
 
 #[derive(Debug)]
 pub(crate) struct Drawing {
-    pub layers: Vec<Layer>,
+    pub submeshes: Vec<Submesh>,
     pub triangles: u32,
     bounds: Aabb,
 }
@@ -31,7 +31,7 @@ impl Drawing {
         let triangles = surfaces.iter().map(|surface| surface.triangles.len() as u32).sum();
         let sections = surfaces.iter().map(|surface| Section { surface, origin, joint: 0 });
         Self {
-            layers: layers_of(palette, sections, false),
+            submeshes: submeshes_of(palette, sections, false),
             triangles,
             bounds: Aabb::from_min_max(bounds.min.as_vec3(), bounds.max.as_vec3()),
         }
@@ -40,7 +40,7 @@ impl Drawing {
     pub(crate) fn of_pane(palette: &Palette, pane: &Arc<Pane>) -> Self {
         let (mesh, extents) = mesh_of_panes(std::slice::from_ref(pane), false);
         let (triangles, bounds) = (extents[0].triangles as u32, mesh.compute_aabb().unwrap_or_default());
-        Self { layers: vec![Layer::new(mesh, &palette.outside)], triangles, bounds }
+        Self { submeshes: vec![Submesh::new(mesh, &palette.outside)], triangles, bounds }
     }
 
     /// Builds a box with the UVs that its pieces will have. It does not use the fracture crate, so that no fracture
@@ -51,22 +51,22 @@ impl Drawing {
         let uv_of = |[x, y, _]: &[f32; 3]| [0.5 + x / size.x, 0.5 - y / size.y];
         let uvs: Vec<[f32; 2]> = positions.unwrap_or_default().iter().map(uv_of).collect();
         let triangles = mesh.indices().map_or(0, |indices| indices.len() as u32 / 3);
-        let layer = Layer::new(mesh.with_inserted_attribute(Mesh::ATTRIBUTE_UV_0, uvs), &palette.outside);
-        Self { layers: vec![layer], triangles, bounds: Aabb::from_min_max(-size / 2.0, size / 2.0) }
+        let submesh = Submesh::new(mesh.with_inserted_attribute(Mesh::ATTRIBUTE_UV_0, uvs), &palette.outside);
+        Self { submeshes: vec![submesh], triangles, bounds: Aabb::from_min_max(-size / 2.0, size / 2.0) }
     }
 
     /// Gives a body the first material's mesh, and a child for each other material.
     pub(crate) fn put_on(&self, world: &mut World, body: Entity, swaps: &MaterialSwaps) {
-        let Some((first, others)) = self.layers.split_first() else { return };
+        let Some((first, others)) = self.submeshes.split_first() else { return };
         let mesh = Mesh3d(first.handle(world));
         let mut own = world.entity_mut(body);
         swaps.apply(&first.material).put_on(own.insert((mesh, self.bounds, NoAutoAabb)));
         for earlier in own.take::<FurtherMeshes>().into_iter().flat_map(|meshes| meshes.0) {
             let _ = world.try_despawn(earlier);
         }
-        let spawn_child = |layer: &Layer| {
-            let mesh = Mesh3d(layer.handle(world));
-            swaps.apply(&layer.material).spawn(world, (ChildOf(body), mesh, self.bounds, NoAutoAabb)).id()
+        let spawn_child = |submesh: &Submesh| {
+            let mesh = Mesh3d(submesh.handle(world));
+            swaps.apply(&submesh.material).spawn(world, (ChildOf(body), mesh, self.bounds, NoAutoAabb)).id()
         };
         let children: Vec<Entity> = others.iter().map(spawn_child).collect();
         if !children.is_empty() {

@@ -9,9 +9,9 @@ use shatterbench_fracture::{Pane, Solid, Surface, Threads};
 use super::appearance::Appearance;
 use super::batch::{BATCH_PIECES, Batch};
 use super::drawing::Drawing;
-use super::layer::Layer;
-use super::meshes::{Extent, Section, layers_of, ready_to_draw};
-use super::meshlets::{Held, MeshletMeshes};
+use super::meshes::{Extent, Section, ready_to_draw, submeshes_of};
+use super::meshlets::{HeldMeshlets, MeshletMeshes};
+use super::submesh::Submesh;
 use crate::Palette;
 use crate::material::MaterialSwaps;
 
@@ -22,7 +22,7 @@ pub(crate) struct PieceSurfaces {
     origin: DVec3,
     extent: Extent,
     /// The meshlets that hold the piece's other triangles, which need no new mesh.
-    held: Option<Arc<Held>>,
+    held: Option<Arc<HeldMeshlets>>,
 }
 
 impl PieceSurfaces {
@@ -37,7 +37,7 @@ impl PieceSurfaces {
         let ((numbers, surfaces), bounds) = (solid.surfaces_beside_meshlets(palette.inside_uvs), solid.bounds());
         let radius = (bounds.max - centroid).max(centroid - bounds.min).length() as f32;
         let extent = Extent { triangles: solid.triangle_count(), radius, offset: (meshes.origin - centroid).as_vec3() };
-        let held = Some(Arc::new(Held { meshes: meshes.clone(), numbers }));
+        let held = Some(Arc::new(HeldMeshlets { meshes: meshes.clone(), numbers }));
         Self { surfaces: ready_to_draw(palette, surfaces), origin: meshes.origin, extent, held }
     }
 
@@ -51,7 +51,7 @@ impl PieceSurfaces {
 pub(crate) enum Drawn {
     Alone(Arc<Drawing>),
     /// A batch draws the piece, at the joint with this index. The piece may also hold meshlets.
-    InBatch(Arc<Batch>, usize, Option<Arc<Held>>),
+    InBatch(Arc<Batch>, usize, Option<Arc<HeldMeshlets>>),
 }
 
 impl Drawn {
@@ -103,10 +103,10 @@ impl Drawn {
     }
 
     /// Returns the meshes that were made for this piece. A batch's meshes count as those of its first piece.
-    pub(crate) fn own_layers(&self) -> &[Layer] {
+    pub(crate) fn own_submeshes(&self) -> &[Submesh] {
         match self {
-            Self::Alone(drawing) => &drawing.layers,
-            Self::InBatch(batch, 0, _) => &batch.layers,
+            Self::Alone(drawing) => &drawing.submeshes,
+            Self::InBatch(batch, 0, _) => &batch.submeshes,
             Self::InBatch(..) => &[],
         }
     }
@@ -142,5 +142,5 @@ fn batch_of(palette: &Palette, pieces: &[PieceSurfaces]) -> Arc<Batch> {
         piece.surfaces.iter().map(move |surface| Section { surface, origin: piece.origin, joint })
     });
     let extents = pieces.iter().map(|piece| piece.extent).collect();
-    Arc::new(Batch { layers: layers_of(palette, sections, true), extents })
+    Arc::new(Batch { submeshes: submeshes_of(palette, sections, true), extents })
 }

@@ -31,7 +31,7 @@ pub(super) fn follow_pieces(
             if last_drawn == Some(piece) && skin.joints[joint] == piece {
                 continue;
             }
-            let mut drawn_at = skins.nowhere;
+            let mut drawn_at = skins.hidden_joint;
             if let Ok((own, parent, visibility, appearance)) = pieces.get(piece) {
                 let parent = parent.and_then(|parent| parents.get(parent.parent()).ok());
                 let centre = parent.map_or(own.translation, |parent| parent.transform_point(own.translation));
@@ -81,7 +81,7 @@ pub(super) fn follow_bodies(mut commands: Commands, bodies: Query<Entity, (With<
     bodies.iter().for_each(|body| commands.queue(move |world: &mut World| pass_down(world, body)));
 }
 
-pub(super) fn note_plain_appearance(
+pub(super) fn follow_removed_appearance(
     removed: On<Remove, AppearanceBundle>,
     bodies: Query<(), With<FurtherMeshes>>,
     mut commands: Commands,

@@ -12,9 +12,9 @@ use super::warm_up::{Pipelines, StandIn};
 use crate::{Breakable, Shape};
 
 // Generous estimates of the vertices that a break makes, for each piece and for each triangle of the unbroken solid.
-const VERTICES_A_FLAT_PIECE: usize = 50;
-const VERTICES_A_SOLID_PIECE: usize = 300;
-const VERTICES_A_TRIANGLE: usize = 2;
+const VERTICES_PER_FLAT_PIECE: usize = 50;
+const VERTICES_PER_SOLID_PIECE: usize = 300;
+const VERTICES_PER_TRIANGLE: usize = 2;
 /// The most vertices that are reserved for one layout, which take about 30 MB.
 const MAX_VERTICES: usize = 650_000;
 
@@ -31,10 +31,10 @@ impl Headroom {
     pub(crate) fn add(&mut self, object: &Breakable, pipelines: &Pipelines) {
         let vertices = match object.shape() {
             Shape::Solid(it) => {
-                VERTICES_A_SOLID_PIECE * object.piece_count() + VERTICES_A_TRIANGLE * it.triangle_count()
+                VERTICES_PER_SOLID_PIECE * object.piece_count() + VERTICES_PER_TRIANGLE * it.triangle_count()
             }
-            Shape::Pane(_) if object.flat_pane().is_some() => VERTICES_A_FLAT_PIECE * object.piece_count(),
-            Shape::Pane(_) => VERTICES_A_SOLID_PIECE * object.piece_count(),
+            Shape::Pane(_) if object.flat_pane().is_some() => VERTICES_PER_FLAT_PIECE * object.piece_count(),
+            Shape::Pane(_) => VERTICES_PER_SOLID_PIECE * object.piece_count(),
         };
         let is_batched = object.palette().allows_batches();
         // The remainder of a partial fracture is drawn alone, and so is not skinned.

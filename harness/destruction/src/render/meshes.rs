@@ -9,7 +9,7 @@ use bevy::prelude::*;
 use half::f16;
 use shatterbench_fracture::{Pane, Surface};
 
-use super::layer::Layer;
+use super::submesh::Submesh;
 use crate::{AnyMaterial, Palette};
 
 /// Whether a mesh has second UVs, tangents and colours. Each combination needs its own render pipeline.
@@ -49,11 +49,11 @@ pub(super) struct Section<'a> {
 }
 
 /// Merges sections into as few meshes as possible.
-pub(super) fn layers_of<'a>(
+pub(super) fn submeshes_of<'a>(
     palette: &Palette,
     sections: impl Iterator<Item = Section<'a>>,
     is_skinned: bool,
-) -> Vec<Layer> {
+) -> Vec<Submesh> {
     let mut groups: Vec<(MeshKey, Vec<Section>)> = Vec::new();
     for section in sections {
         let key = mesh_key(palette, section.surface);
@@ -62,7 +62,7 @@ pub(super) fn layers_of<'a>(
             None => groups.push((key, vec![section])),
         }
     }
-    groups.into_iter().map(|((material, ..), alike)| Layer::new(mesh_of(&alike, is_skinned), material)).collect()
+    groups.into_iter().map(|((material, ..), alike)| Submesh::new(mesh_of(&alike, is_skinned), material)).collect()
 }
 
 /// Joins a pane's surfaces into one with the outside's material, and tints its cut faces.
@@ -111,7 +111,7 @@ pub(super) fn mesh_of(sections: &[Section], is_skinned: bool) -> Mesh {
     if let Some(tangents) = joined(sections, |it| &it.tangents, Vec4::into) {
         mesh.insert_attribute(Mesh::ATTRIBUTE_TANGENT, VertexAttributeValues::Float32x4(tangents));
     }
-    if let Some(colours) = joined(sections, |it| &it.colours, halved) {
+    if let Some(colours) = joined(sections, |it| &it.colours, to_f16) {
         insert_compact(&mut mesh, Mesh::ATTRIBUTE_COLOR, VertexAttributeValues::Float16x4(colours));
     }
     match joined(sections, |it| &it.normals, Vec3::into) {
@@ -176,14 +176,14 @@ pub(super) fn mesh_of_panes(panes: &[Arc<Pane>], is_skinned: bool) -> (Mesh, Vec
         uvs.extend_from_slice(&pane.uvs);
         joints.resize(if is_skinned { positions.len() } else { 0 }, joint);
     }
-    let tints = [false, true].map(pane_tint).map(halved);
+    let tints = [false, true].map(pane_tint).map(to_f16);
     let tints = normals.iter().map(|normal: &[f32; 3]| tints[usize::from(normal[2] == 0.0)]).collect();
     let mut mesh = bare_mesh(positions, uvs, indices, &joints).with_inserted_attribute(Mesh::ATTRIBUTE_NORMAL, normals);
     insert_compact(&mut mesh, Mesh::ATTRIBUTE_COLOR, VertexAttributeValues::Float16x4(tints));
     (mesh, extents)
 }
 
-fn halved(colour: Vec4) -> [f16; 4] {
+fn to_f16(colour: Vec4) -> [f16; 4] {
     colour.to_array().map(f16::from_f32)
 }
 

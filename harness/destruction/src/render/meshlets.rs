@@ -10,14 +10,14 @@ use shatterbench_fracture::Solid;
 
 use super::appearance::Appearance;
 use super::batch::{BATCH_PIECES, BatchSkin};
-use super::layer::Layer;
 use super::meshes::{Extent, Section, mesh_key, mesh_of, ready_to_draw};
+use super::submesh::Submesh;
 use crate::Palette;
 use crate::material::MaterialSwaps;
 
 #[derive(Debug)]
 pub(crate) struct MeshletMeshes {
-    pub layers: Vec<Layer>,
+    pub submeshes: Vec<Submesh>,
     /// The index of each submesh's first meshlet, followed by the total number of meshlets.
     starts: Vec<u32>,
     /// The origin of the vertices. A piece's other meshes use the same origin, so that rounding opens no seam between
@@ -27,7 +27,7 @@ pub(crate) struct MeshletMeshes {
 
 /// The uncut meshlets that belong to one piece.
 #[derive(Debug)]
-pub(crate) struct Held {
+pub(crate) struct HeldMeshlets {
     pub meshes: Arc<MeshletMeshes>,
     pub numbers: Vec<u32>,
 }
@@ -36,21 +36,22 @@ impl MeshletMeshes {
     /// Builds the meshes of a solid's meshlets. Returns `None` if it has none.
     pub(crate) fn of(palette: &Palette, solid: &Solid) -> Option<Self> {
         let (meshlets, origin) = (ready_to_draw(palette, solid.meshlets()), solid.centroid());
-        let (mut layers, mut starts) = (Vec::new(), vec![0]);
+        let (mut submeshes, mut starts) = (Vec::new(), vec![0]);
         let alike = meshlets.chunk_by(|a, b| mesh_key(palette, a) == mesh_key(palette, b));
         for meshlets in alike.flat_map(|alike| alike.chunks(BATCH_PIECES)) {
             let sections = meshlets.iter().zip(0..=u8::MAX).map(|(surface, joint)| Section { surface, origin, joint });
-            layers.push(Layer::new(mesh_of(&sections.collect::<Vec<_>>(), true), palette.of(meshlets[0].material)));
+            submeshes
+                .push(Submesh::new(mesh_of(&sections.collect::<Vec<_>>(), true), palette.of(meshlets[0].material)));
             starts.push(starts[starts.len() - 1] + meshlets.len() as u32);
         }
-        (!layers.is_empty()).then_some(Self { layers, starts, origin })
+        (!submeshes.is_empty()).then_some(Self { submeshes, starts, origin })
     }
 
     /// Draws the meshlets that these pieces of one object hold.
     pub(super) fn spawn(
         &self,
         world: &mut World,
-        holders: &[(Entity, Extent, &Held)],
+        holders: &[(Entity, Extent, &HeldMeshlets)],
         swaps: &MaterialSwaps,
         appearance: &Appearance,
     ) {
@@ -61,10 +62,10 @@ impl MeshletMeshes {
                 (pieces[number], extents[number]) = (Some(*body), *extent);
             }
         }
-        for (layer, ends) in self.layers.iter().zip(self.starts.windows(2)) {
+        for (submesh, ends) in self.submeshes.iter().zip(self.starts.windows(2)) {
             let own = ends[0] as usize..ends[1] as usize;
             if pieces[own.clone()].iter().any(Option::is_some) {
-                BatchSkin::draw(world, layer, (pieces[own.clone()].into(), extents[own].into()), swaps, appearance);
+                BatchSkin::draw(world, submesh, (pieces[own.clone()].into(), extents[own].into()), swaps, appearance);
             }
         }
     }

@@ -32,7 +32,7 @@ struct StandInMeshes(HashMap<Layout, [Handle<Mesh>; 2]>);
 impl Pipelines {
     /// Adds the pipelines of an object and of any pieces that a method makes of it. The surfaces must be [ready to
     /// draw](super::ready_to_draw). A box has none.
-    pub(crate) fn foresee(&mut self, palette: &Palette, surfaces: &[Surface]) {
+    pub(crate) fn add_object(&mut self, palette: &Palette, surfaces: &[Surface]) {
         self.add(default(), &palette.outside);
         self.add(TINTED, &palette.outside);
         self.add(default(), palette.of(None));

@@ -9,7 +9,7 @@ use crate::pose::{centroid_pose, global_transform, world_pose};
 use crate::{BodyIds, Breakable, Cluster, Debris, Shape, colliders, level};
 
 /// Spawns a cluster that moves as the first of these members does, and makes them all its colliders.
-pub(super) fn gather(world: &mut World, members: &[Entity]) -> Entity {
+pub(super) fn spawn_cluster(world: &mut World, members: &[Entity]) -> Entity {
     let (first, id) = (members[0], world.resource_mut::<BodyIds>().take());
     let pose = Transform::from_translation(centroid_pose(world, first).translation);
     let body = (RigidBody::Dynamic, motion_of(world, first), pose, GlobalTransform::from(pose), Visibility::default());
@@ -28,7 +28,7 @@ pub(super) fn gather(world: &mut World, members: &[Entity]) -> Entity {
         let in_world = leave_parent(world, member);
         let own = in_world.with_translation(in_world.translation - pose.translation);
         make_convex(world, member);
-        forget_colliders(world, member);
+        recreate_colliders(world, member);
         let mut member = world.entity_mut(member);
         member.remove::<(RigidBody, RapierRigidBodyHandle, Velocity, TransformInterpolation)>();
         member.insert((ChildOf(cluster), own, GlobalTransform::from(in_world), ColliderScale::Absolute(Vec3::ONE)));
@@ -38,7 +38,7 @@ pub(super) fn gather(world: &mut World, members: &[Entity]) -> Entity {
 
 /// Recomputes a cluster's centre of mass, length and `has_bulk` from its members. Its points keep their velocities as
 /// its centre moves.
-pub(super) fn weigh(world: &mut World, cluster: Entity, members: &[Entity]) {
+pub(super) fn update_mass_centre(world: &mut World, cluster: Entity, members: &[Entity]) {
     let (mut volumes, mut has_bulk) = (Vec::with_capacity(members.len()), false);
     for (member, body) in members.iter().filter_map(|member| Some((*member, world.get::<Breakable>(*member)?))) {
         let centroid = centroid_pose(world, member).translation;
@@ -61,7 +61,7 @@ pub(super) fn weigh(world: &mut World, cluster: Entity, members: &[Entity]) {
 pub(super) fn set_loose(world: &mut World, member: Entity, velocity: Velocity) {
     if world.get::<RigidBody>(member).is_none() {
         let pose = leave_parent(world, member);
-        forget_colliders(world, member);
+        recreate_colliders(world, member);
         world.entity_mut(member).insert((pose, GlobalTransform::from(pose)));
     }
     make_convex(world, member);
@@ -88,11 +88,11 @@ fn leave_parent(world: &mut World, member: Entity) -> Transform {
 }
 
 /// Makes Rapier create an entity's colliders again, since only then does it attach them to a body.
-fn forget_colliders(world: &mut World, entity: Entity) {
+fn recreate_colliders(world: &mut World, entity: Entity) {
     world.entity_mut(entity).remove::<RapierColliderHandle>();
     for child in world.get::<Children>(entity).map(|children| children.to_vec()).unwrap_or_default() {
         if world.get::<RigidBody>(child).is_none() {
-            forget_colliders(world, child);
+            recreate_colliders(world, child);
         }
     }
 }

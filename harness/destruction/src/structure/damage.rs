@@ -11,7 +11,7 @@ use crate::components::body::BreakPending;
 use crate::dislodging::dislodge;
 use crate::force::{Force, Mover};
 use crate::pose::centroid_pose;
-use crate::touching::Placed;
+use crate::touching::PosedShape;
 use crate::{Breakable, Loosened};
 
 /// Knocks out the pieces of an object that a blow reaches, or severs the bonds across a cut.
@@ -27,10 +27,10 @@ pub(crate) fn damage(world: &mut World, object: Entity, cause: Cause) {
         Force::Ball(blow) => Collider::capsule(Vec3::ZERO, blow.way_through, blow.radius),
         _ => Collider::ball(f32::EPSILON),
     };
-    let way = Placed::new(&way, &Transform::from_translation(cause.point));
+    let way = PosedShape::new(&way, &Transform::from_translation(cause.point));
     let is_near = |(body, piece): &(Entity, &Breakable)| {
         let reach = piece.whole.support.as_ref().map_or(0.0, |support| support.reach.max(0.0));
-        Placed::of(world, *body).is_some_and(|piece| piece.is_within(reach, &way))
+        PosedShape::of(world, *body).is_some_and(|piece| piece.is_within(reach, &way))
     };
     let struck: Vec<Entity> = chunks.filter(is_near).map(|(body, _)| body).collect();
     knock_out(world, &struck, cause);
@@ -84,11 +84,11 @@ fn sever(world: &mut World, object: Entity, side_of: impl Fn(Vec3) -> bool) {
             let far_end = if graph.member(other).is_some_and(|it| it.breakable.object() == object) {
                 Some(centroid_pose(world, graph.nodes[other].body).translation)
             } else {
-                Placed::of(world, graph.nodes[other].body).map(|other| other.nearest_to(centroid))
+                PosedShape::of(world, graph.nodes[other].body).map(|other| other.nearest_to(centroid))
             };
             far_end.is_some_and(|far_end| side_of(far_end) != side_of(centroid))
         }));
     }
     let graph = &mut world.resource_mut::<Structures>().into_inner().graph;
-    crossing.into_iter().for_each(|bond| graph.part(bond));
+    crossing.into_iter().for_each(|bond| graph.remove_bond(bond));
 }

@@ -47,7 +47,7 @@ pub(crate) fn settle(world: &mut World, cause: Option<Cause>) {
         fallen.extend(bodies.into_iter().filter(|_| old.is_none()));
     }
     single_chunks.into_iter().for_each(|chunk| leave_hole(world, chunk));
-    announce(world, fallen, cause.and_then(|cause| cause.by));
+    trigger_loosened(world, fallen, cause.and_then(|cause| cause.by));
 }
 
 /// Makes an island fall, as a loose piece or as a cluster, reusing the cluster `kept` if there is one. Returns the body
@@ -60,8 +60,8 @@ fn let_fall(world: &mut World, nodes: &[NodeKey], bodies: &[Entity], kept: Optio
         clusters::set_loose(world, body, motion_of(world, body));
         return body;
     }
-    let cluster = kept.unwrap_or_else(|| clusters::gather(world, bodies));
-    clusters::weigh(world, cluster, bodies);
+    let cluster = kept.unwrap_or_else(|| clusters::spawn_cluster(world, bodies));
+    clusters::update_mass_centre(world, cluster, bodies);
     let structures = world.resource_mut::<Structures>().into_inner();
     structures.clusters.extend(kept.is_none().then_some(cluster));
     for node in nodes {
@@ -81,7 +81,7 @@ fn leave_hole(world: &mut World, chunk: Entity) {
 }
 
 /// Triggers one [`Loosened`] for each object.
-fn announce(world: &mut World, fallen: Vec<Entity>, by: Option<Entity>) {
+fn trigger_loosened(world: &mut World, fallen: Vec<Entity>, by: Option<Entity>) {
     let mut events: Vec<Loosened> = Vec::new();
     for (piece, object) in fallen.into_iter().filter_map(|it| Some((it, world.get::<Breakable>(it)?.object()))) {
         match events.iter_mut().rfind(|event| event.object == object) {

@@ -12,7 +12,7 @@ use shatterbench_fracture::structure::Patch;
 use slotmap::{SecondaryMap, SlotMap, new_key_type};
 
 use crate::Breakable;
-use crate::touching::Placed;
+use crate::touching::PosedShape;
 
 new_key_type! {
     pub(super) struct NodeKey;
@@ -21,7 +21,7 @@ new_key_type! {
 
 pub(super) struct Node {
     pub body: Entity,
-    pub placed: Placed,
+    pub placed: PosedShape,
     /// The node's member data, or `None` for an anchor.
     pub member: Option<Member>,
     pub bonds: Vec<BondKey>,
@@ -35,7 +35,7 @@ pub(super) struct Member {
     pub cluster: Option<Entity>,
     /// The factor on the member's strength in bending, which lets it bear its load as modelled. It is `None` until that
     /// load is known.
-    pub allowance: Option<f64>,
+    pub strength_factor: Option<f64>,
 }
 
 #[derive(Clone)]
@@ -48,13 +48,13 @@ pub(super) struct Bond {
     pub patch: Option<Patch>,
     /// The factor on the bond's strength, which lets it bear its load as modelled. It is `None` until that load is
     /// known.
-    pub allowance: Option<f64>,
+    pub strength_factor: Option<f64>,
     pub is_cracked: bool,
 }
 
 impl Bond {
-    pub(super) fn new(ends: [NodeKey; 2], gap: f32, allowance: Option<f64>) -> Self {
-        Self { ends, gap, patch: None, allowance, is_cracked: false }
+    pub(super) fn new(ends: [NodeKey; 2], gap: f32, strength_factor: Option<f64>) -> Self {
+        Self { ends, gap, patch: None, strength_factor, is_cracked: false }
     }
 
     pub(super) fn other_end(&self, node: NodeKey) -> NodeKey {
@@ -103,7 +103,7 @@ impl Graph {
         self.nodes[node].bonds.iter().map(move |bond| self.bonds[*bond].other_end(node))
     }
 
-    pub(super) fn add(&mut self, body: Entity, placed: Placed, member: Option<Member>) -> NodeKey {
+    pub(super) fn add(&mut self, body: Entity, placed: PosedShape, member: Option<Member>) -> NodeKey {
         let object = member.as_ref().map(|member| member.breakable.object());
         let key = self.nodes.insert(Node { body, placed, member, bonds: Vec::new() });
         self.by_body.insert(body, key);
@@ -111,13 +111,13 @@ impl Graph {
         key
     }
 
-    pub(super) fn bond(&mut self, bond: Bond) {
+    pub(super) fn add_bond(&mut self, bond: Bond) {
         let ends = bond.ends;
         let key = self.bonds.insert(bond);
         ends.into_iter().for_each(|end| self.nodes[end].bonds.push(key));
     }
 
-    pub(super) fn part(&mut self, key: BondKey) {
+    pub(super) fn remove_bond(&mut self, key: BondKey) {
         for end in self.bonds.remove(key).into_iter().flat_map(|bond| bond.ends) {
             let Some(node) = self.nodes.get_mut(end) else { continue };
             node.bonds.retain(|other| *other != key);
@@ -135,7 +135,7 @@ impl Graph {
         {
             self.by_object.remove(&object);
         }
-        node.bonds.iter().for_each(|bond| self.part(*bond));
+        node.bonds.iter().for_each(|bond| self.remove_bond(*bond));
         Some(node)
     }
 

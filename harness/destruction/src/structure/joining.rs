@@ -7,7 +7,7 @@ use bevy_rapier3d::prelude::*;
 
 use super::Structures;
 use super::graph::{Bond, Graph, Member, NodeKey};
-use super::survey::{Part, bonds_among};
+use super::level_parts::{Part, bonds_among};
 use crate::contexts::context_entity;
 use crate::impact::owners::Owners;
 use crate::motion::cluster_of;
@@ -19,12 +19,12 @@ const ROUND_SEGMENTS: u32 = 10;
 
 /// Adds the fixed colliders that are new since the last step to the graph, and bonds them.
 pub(crate) fn join(world: &mut World) {
-    if world.get_resource::<Structures>().is_none_or(|it| it.arrivals.is_empty()) {
+    if world.get_resource::<Structures>().is_none_or(|it| it.new_colliders.is_empty()) {
         return;
     }
     world.resource_scope(|world, mut structures: Mut<Structures>| {
-        let Structures { graph, arrivals, .. } = &mut *structures;
-        let mut new: Vec<Entity> = arrivals.drain(..).filter(|it| is_fixed_object(world, *it)).collect();
+        let Structures { graph, new_colliders, .. } = &mut *structures;
+        let mut new: Vec<Entity> = new_colliders.drain(..).filter(|it| is_fixed_object(world, *it)).collect();
         new.sort_unstable_by_key(|it| order_of(world, *it));
         new.dedup();
         if !new.is_empty() {
@@ -42,8 +42,8 @@ fn order_of(world: &World, entity: Entity) -> (Option<BodyId>, Entity) {
 /// collider.
 fn is_fixed_object(world: &World, entity: Entity) -> bool {
     let Ok(own) = world.get_entity(entity) else { return false };
-    let mut lineage = std::iter::successors(Some(entity), |&child| world.get::<ChildOf>(child).map(ChildOf::parent));
-    let body_type = lineage.find_map(|it| world.get::<RigidBody>(it));
+    let mut ancestors = std::iter::successors(Some(entity), |&child| world.get::<ChildOf>(child).map(ChildOf::parent));
+    let body_type = ancestors.find_map(|it| world.get::<RigidBody>(it));
     own.contains::<Collider>()
         && !(own.contains::<Sensor>() || own.contains::<Debris>() || own.contains::<ColliderDisabled>())
         && (own.contains::<Breakable>() || !own.contains::<Fragile>())
@@ -102,7 +102,7 @@ fn bond_new(world: &mut World, graph: &mut Graph, new: &[Entity]) {
         let [first, second] = ends.map(|end| context_entity(world, parts[end].entity));
         if first == second {
             let ends = ends.map(|end| node_of(world, graph, &parts[end]));
-            graph.bond(Bond::new(ends, gap, None));
+            graph.add_bond(Bond::new(ends, gap, None));
             graph.unsolved.push(ends[0]);
             graph.joined.push(ends[0]);
         }
@@ -113,7 +113,7 @@ fn node_of(world: &World, graph: &mut Graph, part: &Part) -> NodeKey {
     graph.key_of(part.entity).unwrap_or_else(|| {
         let breakable = world.get::<Breakable>(part.entity).filter(|_| part.support.is_some()).cloned();
         let pose = centroid_pose(world, part.entity);
-        let member = breakable.map(|breakable| Member { breakable, pose, cluster: None, allowance: None });
+        let member = breakable.map(|breakable| Member { breakable, pose, cluster: None, strength_factor: None });
         graph.add(part.entity, part.placed.clone(), member)
     })
 }

@@ -24,7 +24,7 @@ use crate::{BodyId, Breakable, Cluster};
 const CRUSHING_STRAIN: f64 = 1e-3;
 /// The share of its velocity before the landing that a crushed cluster gets back. Rapier has stopped it as if it were
 /// rigid.
-const FOLLOW_THROUGH: f32 = 0.5;
+const RESTORED_VELOCITY_SHARE: f32 = 0.5;
 /// The share of its landing speed at which the pieces of a crushed object scatter.
 const SCATTER_SHARE: f32 = 0.2;
 
@@ -138,8 +138,12 @@ fn crushing_energy_j(body: &Breakable) -> f32 {
 fn crush(world: &mut World, cluster: Entity, crushed: Vec<Crushed>, collapses: &mut Vec<Collapse>) {
     let Some(&Cluster { previous_motion: before, centre, .. }) = world.get(cluster) else { return };
     let (after, centre) = (motion_of(world, cluster), world_pose(world, cluster).transform_point(centre));
-    let linear = after.linear.lerp(before.linear, FOLLOW_THROUGH);
-    set_motion(world, cluster, Velocity { linear, angular: after.angular.lerp(before.angular, FOLLOW_THROUGH) });
+    let linear = after.linear.lerp(before.linear, RESTORED_VELOCITY_SHARE);
+    set_motion(
+        world,
+        cluster,
+        Velocity { linear, angular: after.angular.lerp(before.angular, RESTORED_VELOCITY_SHARE) },
+    );
 
     for Crushed { body, point, is_in_cluster } in crushed {
         // An observer of an earlier event may have despawned the body.

@@ -20,7 +20,7 @@ use crate::step::Clocks;
 /// that would use more is strengthened.
 const USAGE_AS_MODELLED: f64 = 0.25;
 /// The most triangles among which contact patches are measured in one step. This many take about a millisecond.
-const TRIANGLES_A_FRAME: usize = 6000;
+const TRIANGLES_PER_STEP: usize = 6000;
 /// The speed in m/s at which crushed material leaves the place where it gave way.
 const CRUSHING_SPEED: f32 = 1.0;
 
@@ -36,7 +36,7 @@ pub(super) struct Analysis {
 /// Does one step's work on the loads. Returns the bodies that have to break, once a solve has finished.
 pub(super) fn advance(world: &mut World) -> Vec<Collapse> {
     let Some(mut analysis) = world.resource_mut::<Structures>().analysis.take() else {
-        let begun = begin(world, TRIANGLES_A_FRAME);
+        let begun = begin(world, TRIANGLES_PER_STEP);
         world.resource_mut::<Structures>().analysis = begun;
         return Vec::new();
     };
@@ -47,12 +47,12 @@ pub(super) fn advance(world: &mut World) -> Vec<Collapse> {
         world.resource_mut::<Structures>().analysis = Some(analysis);
         return Vec::new();
     };
-    set_allowances(&mut world.resource_mut::<Structures>().graph, &analysis, &mut loads);
+    set_strength_factors(&mut world.resource_mut::<Structures>().graph, &analysis, &mut loads);
     give_way(world, &analysis, &loads)
 }
 
 /// Solves the loads of new objects at once. Anything older that is overloaded gives way in the coming steps.
-pub(super) fn calibrate(world: &mut World) {
+pub(super) fn solve_as_modelled(world: &mut World) {
     let Some(mut analysis) = begin(world, usize::MAX) else { return };
     let mut loads = loop {
         if let Some(loads) = analysis.solver.advance(WORK_A_FRAME) {
@@ -60,7 +60,7 @@ pub(super) fn calibrate(world: &mut World) {
         }
     };
     let graph = &mut world.resource_mut::<Structures>().into_inner().graph;
-    set_allowances(graph, &analysis, &mut loads);
+    set_strength_factors(graph, &analysis, &mut loads);
     queue_overloaded(graph, &analysis, &loads);
 }
 
@@ -89,20 +89,20 @@ fn begin(world: &mut World, mut triangles_left: usize) -> Option<Analysis> {
         }
     }
     // Setting up the solver is costly too, so it waits for the next step if measuring has used over half the budget.
-    if has_measured && triangles_left < TRIANGLES_A_FRAME / 2 {
+    if has_measured && triangles_left < TRIANGLES_PER_STEP / 2 {
         graph.unsolved.extend(islands.iter().map(|island| island.members[0]));
         return None;
     }
-    let places: SecondaryMap<NodeKey, u32> = nodes.iter().copied().zip(0..).collect();
+    let indices: SecondaryMap<NodeKey, u32> = nodes.iter().copied().zip(0..).collect();
     let statics_nodes = nodes.iter().filter_map(|node| graph.member(*node)).map(node_of).collect();
-    let statics_bonds = bonds.iter().filter_map(|bond| bond_of(graph, *bond, &places)).collect();
+    let statics_bonds = bonds.iter().filter_map(|bond| bond_of(graph, *bond, &indices)).collect();
     let solver = Solver::new(statics_nodes, statics_bonds, gravity.as_dvec3());
     let joined = std::mem::take(&mut graph.joined);
     let newly_built = graph.islands(joined).into_iter().flat_map(|island| island.members).map(|it| (it, ())).collect();
     Some(Analysis { nodes, bonds, newly_built, solver })
 }
 
-fn node_of(Member { breakable, pose, allowance, .. }: &Member) -> statics::Node {
+fn node_of(Member { breakable, pose, strength_factor, .. }: &Member) -> statics::Node {
     let (shape, settings, centroid) = (&breakable.shape, breakable.settings(), pose.translation.as_dvec3());
     let beam = breakable.is_bulk().then(|| {
         let (bounds, rotation) = (shape.bounds(), pose.rotation.as_dquat().normalize());
@@ -111,31 +111,31 @@ fn node_of(Member { breakable, pose, allowance, .. }: &Member) -> statics::Node 
             rotation,
             size: bounds.size(),
             fill: shape.volume() / bounds.size().element_product(),
-            strength: settings.strength.scaled(allowance.unwrap_or(1.0)),
+            strength: settings.strength.scaled(strength_factor.unwrap_or(1.0)),
         }
     });
     statics::Node { mass_kg: shape.volume() * settings.density_kg_m3, centroid, beam }
 }
 
-fn bond_of(graph: &Graph, key: BondKey, places: &SecondaryMap<NodeKey, u32>) -> Option<statics::Bond> {
+fn bond_of(graph: &Graph, key: BondKey, indices: &SecondaryMap<NodeKey, u32>) -> Option<statics::Bond> {
     let bond = &graph.bonds[key];
     let [own, other] = bond.ends.map(|end| graph.member(end).map(|member| member.breakable.settings().strength));
     Some(statics::Bond {
-        first: *places.get(bond.ends[0])?,
-        second: places.get(bond.ends[1]).copied(),
+        first: *indices.get(bond.ends[0])?,
+        second: indices.get(bond.ends[1]).copied(),
         patch: bond.patch?,
-        strength: own?.min(other.or(own)?).scaled(bond.allowance.unwrap_or(1.0)),
+        strength: own?.min(other.or(own)?).scaled(bond.strength_factor.unwrap_or(1.0)),
         is_cracked: bond.is_cracked,
     })
 }
 
 /// Strengthens the bonds and members that are solved for the first time, or whose structure has just been added to, so
 /// that they bear their load.
-fn set_allowances(graph: &mut Graph, analysis: &Analysis, loads: &mut Loads) {
+fn set_strength_factors(graph: &mut Graph, analysis: &Analysis, loads: &mut Loads) {
     let set = |own: Option<(NodeKey, &mut Option<f64>)>, usage: &mut f64, as_modelled: f64| match own {
-        Some((node, allowance)) if allowance.is_none() || analysis.newly_built.contains_key(node) => {
+        Some((node, strength_factor)) if strength_factor.is_none() || analysis.newly_built.contains_key(node) => {
             let factor = (as_modelled / USAGE_AS_MODELLED).max(1.0);
-            (*allowance, *usage) = (Some(allowance.unwrap_or(1.0) * factor), *usage / factor);
+            (*strength_factor, *usage) = (Some(strength_factor.unwrap_or(1.0) * factor), *usage / factor);
         }
         Some(_) => {}
         // The bond or the member has gone since the solve began.
@@ -143,12 +143,16 @@ fn set_allowances(graph: &mut Graph, analysis: &Analysis, loads: &mut Loads) {
     };
     for (key, load) in analysis.bonds.iter().zip(&mut loads.bonds) {
         let as_modelled = load.usage;
-        set(graph.bonds.get_mut(*key).map(|bond| (bond.ends[0], &mut bond.allowance)), &mut load.usage, as_modelled);
+        set(
+            graph.bonds.get_mut(*key).map(|bond| (bond.ends[0], &mut bond.strength_factor)),
+            &mut load.usage,
+            as_modelled,
+        );
     }
     for load in &mut loads.beams {
         let node = analysis.nodes[load.node as usize];
         set(
-            graph.member_mut(node).map(|member| (node, &mut member.allowance)),
+            graph.member_mut(node).map(|member| (node, &mut member.strength_factor)),
             &mut load.usage,
             load.unstiffened_usage,
         );
@@ -183,7 +187,7 @@ fn give_way(world: &mut World, analysis: &Analysis, loads: &Loads) -> Vec<Collap
         let Some(bond) = graph.bonds.get_mut(key) else { continue };
         match loads.bonds[index].failure {
             Failure::Cracks => bond.is_cracked = true,
-            Failure::Parts => graph.part(key),
+            Failure::Parts => graph.remove_bond(key),
             Failure::Crushes => collapses.extend(crush(world, key)),
         }
     }
@@ -203,7 +207,7 @@ fn motion_since_modelled(world: &World, node: NodeKey) -> Option<(Entity, Transf
 fn crush(world: &mut World, key: BondKey) -> Option<Collapse> {
     let graph = &mut world.resource_mut::<Structures>().into_inner().graph;
     let bond = graph.bonds.get(key)?.clone();
-    graph.part(key);
+    graph.remove_bond(key);
     let ends = bond.ends.into_iter().filter_map(|end| Some((end, &graph.member(end)?.breakable)));
     let (node, smaller) = ends.min_by(|a, b| a.1.shape.volume().total_cmp(&b.1.shape.volume()))?;
     let is_bulk = smaller.is_bulk();

@@ -10,10 +10,10 @@ mod falling;
 mod graph;
 mod joining;
 mod landing;
+mod level_parts;
 mod loads;
 mod patches;
 mod splitting;
-mod survey;
 
 use bevy::prelude::*;
 use bevy_rapier3d::prelude::Collider;
@@ -26,15 +26,15 @@ pub(crate) use falling::settle;
 use graph::Graph;
 pub(crate) use joining::join;
 pub(crate) use landing::note_motion;
+pub use level_parts::{Part, unheld};
 pub(crate) use splitting::replace;
-pub use survey::{Part, unheld};
 
 /// Every structure of the world. The resource exists once the first [`Support`] has been added.
 #[derive(Resource, Default)]
 pub(crate) struct Structures {
     graph: Graph,
     /// The colliders that are new since the last step.
-    arrivals: Vec<Entity>,
+    new_colliders: Vec<Entity>,
     clusters: Vec<Entity>,
     analysis: Option<loads::Analysis>,
 }
@@ -59,14 +59,14 @@ fn start(world: &mut World) {
     world.init_resource::<Structures>();
     world.add_observer(|it: On<Insert, Collider>, all: Query<&Breakable>, mut structures: ResMut<Structures>| {
         if !all.get(it.entity).is_ok_and(|body| body.generation > 0) {
-            structures.arrivals.push(it.entity);
+            structures.new_colliders.push(it.entity);
         }
     });
     world.add_observer(|it: On<Remove, (Collider, Breakable)>, mut structures: ResMut<Structures>| {
         if let Some(node) = structures.graph.key_of(it.entity) {
             structures.graph.remove(node);
             // An object that was made unbreakable goes on as an anchor.
-            structures.arrivals.push(it.entity);
+            structures.new_colliders.push(it.entity);
         }
     });
 }
@@ -97,6 +97,6 @@ pub(crate) fn stand_as_modelled(world: &mut World) {
     world.flush();
     join(world);
     if world.contains_resource::<Structures>() {
-        loads::calibrate(world);
+        loads::solve_as_modelled(world);
     }
 }

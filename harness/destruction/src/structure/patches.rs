@@ -26,7 +26,7 @@ pub(super) fn measure(graph: &Graph, bond: &Bond) -> (Patch, usize) {
     let region = first.placed.bounds.loosened(bond.gap).intersection(&second.placed.bounds.loosened(bond.gap));
     let (mut surfaces, mut work) = ([Vec::new(), Vec::new()], 0);
     for (node, surface) in [first, second].into_iter().zip(&mut surfaces) {
-        region.iter().for_each(|region| work += gather(node, region, surface));
+        region.iter().for_each(|region| work += collect_triangles(node, region, surface));
     }
     let siblings = first.member.as_ref().zip(second.member.as_ref());
     let siblings = siblings.filter(|(a, b)| a.breakable.object() == b.breakable.object());
@@ -53,7 +53,7 @@ fn point_between(first: &Node, second: &Node) -> Patch {
 }
 
 /// Collects a node's triangles that reach into a region. Returns the number of triangles examined.
-fn gather(node: &Node, region: &Aabb, surface: &mut Vec<Triangle>) -> usize {
+fn collect_triangles(node: &Node, region: &Aabb, surface: &mut Vec<Triangle>) -> usize {
     let (low, high, mut count) = (region.mins.as_dvec3(), region.maxs.as_dvec3(), 0);
     let mut keep = |triangle @ [a, b, c]: Triangle| {
         count += 1;

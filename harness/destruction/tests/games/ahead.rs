@@ -7,7 +7,7 @@ use bevy::prelude::*;
 use bevy_rapier3d::prelude::*;
 use shatterbench_destruction::*;
 
-use crate::{Heard, PANE, game_with, pattern_of, play, position_of, set_fps};
+use crate::{BreakLog, PANE, game_with, pattern_of, play, position_of, set_fps};
 
 #[derive(Resource, Default)]
 struct Guessed {
@@ -179,7 +179,7 @@ fn the_speed_of_the_thread_changes_nothing_in_the_simulation() {
         throw(&mut app);
         let (_, frames) = first_break(&mut app);
         play(&mut app, 20);
-        let pieces = &app.world().resource::<Heard>().0[0].pieces;
+        let pieces = &app.world().resource::<BreakLog>().0[0].pieces;
         (frames, Vec::from_iter(pieces.iter().map(|piece| position_of(&app, *piece))))
     });
     assert_eq!(quick, slow);

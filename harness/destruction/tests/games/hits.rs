@@ -21,8 +21,8 @@ fn a_ball_with_enough_energy_breaks_a_pane_and_goes_on_through() {
         let collider = (Collider::ball(0.1), ColliderMassProperties::Mass(2.0), Transform::default());
         let ball = app.world_mut().spawn((ball, Transform::from_xyz(5.3, 0.2, 0.5), children![collider])).id();
 
-        let (heard, breaks, case) = (play(&mut app, 40), speed > 2.24, format!("{} at {speed}", method.name()));
-        assert_eq!(heard.len(), usize::from(breaks), "{case}");
+        let (events, breaks, case) = (play(&mut app, 40), speed > 2.24, format!("{} at {speed}", method.name()));
+        assert_eq!(events.len(), usize::from(breaks), "{case}");
         let (z, speed_left) = (position_of(&app, ball).z, -app.world().get::<Velocity>(ball).unwrap().linear.z);
         // Going through takes 10 J. A ball that has them keeps at least seven tenths of its momentum.
         let is_right = match speed {
@@ -31,7 +31,7 @@ fn a_ball_with_enough_energy_breaks_a_pane_and_goes_on_through() {
             _ => z > 0.1,
         };
         assert!(is_right, "{case}: {z}, {speed_left}");
-        for broke in heard {
+        for broke in events {
             assert_eq!((broke.object.as_str(), broke.body, broke.by, broke.depth), ("shop", pane, Some(ball), 0));
             assert!(broke.point.distance(Vec3::new(5.3, 0.2, 0.01)) < 0.05, "{}", broke.point);
             assert_eq!(broke.pieces.len(), 15);
@@ -62,10 +62,10 @@ fn a_solid_breaks_on_a_floor_that_has_no_body() {
     let fragile = with(Fragile::solid(Arc::new(block)), |block| block.max_depth = 0);
     spawn_floor(&mut app);
     app.world_mut().spawn((fragile, RigidBody::Dynamic, Transform::from_xyz(0.0, 1.0, 0.0)));
-    let heard = play(&mut app, 40);
-    assert_eq!(heard.len(), 1);
-    assert!((heard[0].point - Vec3::X).abs().max_element() < 0.11, "{}", heard[0].point);
-    assert!((volume_of(&app, &heard[0].pieces) - 0.008).abs() < 1e-7);
+    let events = play(&mut app, 40);
+    assert_eq!(events.len(), 1);
+    assert!((events[0].point - Vec3::X).abs().max_element() < 0.11, "{}", events[0].point);
+    assert!((volume_of(&app, &events[0].pieces) - 0.008).abs() < 1e-7);
 }
 
 #[test]
@@ -88,9 +88,9 @@ fn a_compound_strikes_where_its_part_is_and_goes_on() {
             };
             play(&mut app, 1);
         }
-        let heard = play(&mut app, 30);
-        assert!(heard[0].point.distance(Vec3::new(0.7, 0.2, 0.01)) < 0.05, "{}", heard[0].point);
-        assert!(position_of(&app, heard[0].by.unwrap()).z < -0.1);
+        let events = play(&mut app, 30);
+        assert!(events[0].point.distance(Vec3::new(0.7, 0.2, 0.01)) < 0.05, "{}", events[0].point);
+        assert!(position_of(&app, events[0].by.unwrap()).z < -0.1);
     }
 }
 
@@ -109,10 +109,10 @@ fn a_strike_breaks_to_the_depth_allowed_and_bad_settings_leave_an_object_whole()
     ];
     targets.into_iter().for_each(|body| world.trigger(Strike::new(body, Vec3::ZERO, 0.0)));
     for depths in [&[0][..], &[0, 1], &[0, 1]] {
-        let heard = play(&mut app, 1);
-        assert_eq!(heard.iter().map(|broke| broke.depth).collect::<Vec<_>>(), depths);
-        assert_eq!(heard[0].body, targets[6]);
-        let pieces = heard[heard.len() - 1].pieces.iter().copied();
+        let events = play(&mut app, 1);
+        assert_eq!(events.iter().map(|broke| broke.depth).collect::<Vec<_>>(), depths);
+        assert_eq!(events[0].body, targets[6]);
+        let pieces = events[events.len() - 1].pieces.iter().copied();
         let largest = pieces.max_by(|a, b| volume_of(&app, &[*a]).total_cmp(&volume_of(&app, &[*b]))).unwrap();
         app.world_mut().trigger(Strike::new(largest, Vec3::ZERO, 0.0));
     }

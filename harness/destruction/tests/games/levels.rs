@@ -9,7 +9,7 @@ use bevy_state::state::{FreelyMutableState, States};
 use shatterbench_destruction::prelude::*;
 use shatterbench_destruction::{Frozen, PreparedProp};
 
-use crate::{Heard, PANE, all_methods, count, game, game_with, model, play, position_of, smash, spawn_floor};
+use crate::{BreakLog, PANE, all_methods, count, game, game_with, model, play, position_of, smash, spawn_floor};
 
 /// Spawns a textured crate and a pane and breaks each twice, and spawns a dynamic crate that stays whole.
 fn fill_level(app: &mut App, belonging: impl Bundle + Clone) {
@@ -31,9 +31,9 @@ fn fill_level(app: &mut App, belonging: impl Bundle + Clone) {
 }
 
 /// Counts what a level could leave behind, once dropped handles have been dealt with.
-fn holdings(app: &mut App) -> [usize; 6] {
+fn resource_counts(app: &mut App) -> [usize; 6] {
     // A logged event keeps its prop's asset alive.
-    app.world_mut().resource_mut::<Heard>().0.clear();
+    app.world_mut().resource_mut::<BreakLog>().0.clear();
     play(app, 5);
     let entities = count::<Or<(With<Transform>, With<Name>)>>(app);
     let world = app.world_mut();
@@ -52,17 +52,17 @@ fn a_despawned_level_leaves_nothing_behind() {
     for method in all_methods() {
         let mut app = game_with(BreakablePlugin::new(method), RapierPhysicsPlugin::<NoUserData>::default());
         app.init_asset::<Image>();
-        let empty = holdings(&mut app);
+        let empty = resource_counts(&mut app);
         for (turn, keeps_root) in [(0.0, false), (1.0, false), (1.0, true)] {
             let level = app.world_mut().spawn(Transform::from_rotation(Quat::from_rotation_y(turn))).id();
             fill_level(&mut app, ChildOf(level));
-            assert!(holdings(&mut app).into_iter().zip(empty).all(|(full, empty)| full > empty));
+            assert!(resource_counts(&mut app).into_iter().zip(empty).all(|(full, empty)| full > empty));
             if keeps_root {
                 app.world_mut().entity_mut(level).despawn_children();
                 assert_eq!(count::<With<Breakable>>(&mut app), 0);
             }
             app.world_mut().despawn(level);
-            assert_eq!(holdings(&mut app), empty);
+            assert_eq!(resource_counts(&mut app), empty);
         }
     }
 }
@@ -77,11 +77,11 @@ impl FreelyMutableState for Level {}
 fn pieces_leave_with_their_props_state() {
     let mut app = game();
     app.init_asset::<Image>().add_plugins(StatesPlugin).init_state::<Level>();
-    let empty = holdings(&mut app);
+    let empty = resource_counts(&mut app);
     fill_level(&mut app, DespawnOnExit(Level(0)));
     assert!(count::<With<Debris>>(&mut app) > 30);
     app.world_mut().resource_mut::<NextState<Level>>().set(Level(1));
-    assert_eq!(holdings(&mut app), empty);
+    assert_eq!(resource_counts(&mut app), empty);
 }
 
 #[test]

@@ -3,21 +3,21 @@
 mod ahead;
 mod drawing;
 mod events;
-mod guest;
 mod hits;
 mod joints;
 mod levels;
+mod limits;
 mod meshlets;
+mod other_bodies;
+mod parallel;
 mod preparing;
 mod props;
 mod rapier;
 mod records;
-mod sharing;
 mod structures;
 mod timesteps;
 mod weapons;
 mod workarounds;
-mod worlds;
 
 /// The built-in methods, compiled outside the crate to show that they need only its public items.
 #[path = "../../src/methods/mod.rs"]
@@ -36,7 +36,7 @@ use shatterbench_destruction::*;
 const PANE: Vec3 = Vec3::new(2.0, 1.0, 0.02);
 
 #[derive(Resource, Default)]
-struct Heard(Vec<Broke>);
+struct BreakLog(Vec<Broke>);
 
 #[derive(Resource, Default)]
 struct Errors(Vec<String>);
@@ -62,9 +62,9 @@ fn game_without_plugin(rapier: impl Plugin) -> App {
         .init_asset::<SkinnedMeshInverseBindposes>()
         .init_asset::<StandardMaterial>()
         .insert_resource(OnError(|world, error| world.resource_mut::<Errors>().0.push(error.to_string())))
-        .init_resource::<Heard>()
+        .init_resource::<BreakLog>()
         .init_resource::<Errors>()
-        .add_observer(|broke: On<Broke>, mut heard: ResMut<Heard>| heard.0.push(broke.clone()));
+        .add_observer(|broke: On<Broke>, mut events: ResMut<BreakLog>| events.0.push(broke.clone()));
     set_fps(&mut app, 60.0);
     app
 }
@@ -92,7 +92,7 @@ fn count<Filter: QueryFilter>(app: &mut App) -> usize {
 /// Runs this many frames, and returns every break since the app began.
 fn play(app: &mut App, frames: usize) -> Vec<Broke> {
     (0..frames).for_each(|_| app.update());
-    app.world().resource::<Heard>().0.clone()
+    app.world().resource::<BreakLog>().0.clone()
 }
 
 /// Spawns a floor whose top is at a height of 0.

@@ -6,7 +6,7 @@ use bevy::platform::collections::HashMap;
 use bevy::prelude::*;
 use shatterbench_destruction::*;
 
-use crate::{Heard, count, game, model, play, smash, with};
+use crate::{BreakLog, count, game, model, play, smash, with};
 
 /// Returns the triangles that the skins draw for each body, in that body's frame.
 fn drawn(app: &mut App) -> HashMap<Entity, Vec<[Vec3; 3]>> {
@@ -70,7 +70,7 @@ fn each_piece_is_drawn_closed_and_in_place_while_most_triangles_are_not_made_aga
 
         pieces.into_iter().for_each(|piece| _ = app.world_mut().despawn(piece));
         // The logged events keep the prepared prop alive.
-        app.world_mut().resource_mut::<Heard>().0.clear();
+        app.world_mut().resource_mut::<BreakLog>().0.clear();
         play(&mut app, 4);
         assert_eq!((count::<With<SkinnedMesh>>(&mut app), triangles_in_meshes(&app)), (0, 0));
     }

@@ -41,10 +41,10 @@ impl Method for Gated {
     }
 }
 
-fn play_until(app: &mut App, is_so: impl Fn(&mut App) -> bool) {
+fn play_until(app: &mut App, condition: impl Fn(&mut App) -> bool) {
     for _ in 0..60_000 {
         app.update();
-        if is_so(app) {
+        if condition(app) {
             return;
         }
         std::thread::sleep(Duration::from_millis(1));

@@ -66,8 +66,8 @@ fn a_mesh_on_the_entity_itself_falls_and_breaks_and_instances_share_a_kind() {
     });
     play(&mut app, 1);
     assert_eq!(props.map(|prop| app.world().get::<Breakable>(prop).unwrap().kind()), [0, 0]);
-    let heard = play(&mut app, 30);
-    assert!(heard.len() == 2 && heard.iter().all(|broke| (volume_of(&app, &broke.pieces) - 0.008).abs() < 1e-6));
+    let events = play(&mut app, 30);
+    assert!(events.len() == 2 && events.iter().all(|broke| (volume_of(&app, &broke.pieces) - 0.008).abs() < 1e-6));
 }
 
 #[test]

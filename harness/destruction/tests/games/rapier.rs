@@ -30,10 +30,10 @@ fn things_break_in_a_second_context_and_their_pieces_stay_in_it() {
     app.world_mut().spawn((plate(), Transform::from_xyz(5.0, 0.5, 0.0), link));
     let ball = (RigidBody::Dynamic, Collider::ball(0.05), Projectile::new(0.05, 1.0), link);
     app.world_mut().spawn((ball, Transform::from_xyz(5.0, 0.5, 2.0), Velocity::linear(Vec3::NEG_Z * 20.0)));
-    let heard = play(&mut app, 60);
-    assert_eq!(heard.len(), 2);
+    let events = play(&mut app, 60);
+    assert_eq!(events.len(), 2);
     // The default context has no floor.
-    assert!(heard.iter().flat_map(|broke| &broke.pieces).all(|piece| position_of(&app, *piece).y > 0.0));
+    assert!(events.iter().flat_map(|broke| &broke.pieces).all(|piece| position_of(&app, *piece).y > 0.0));
 }
 
 #[derive(SystemParam)]

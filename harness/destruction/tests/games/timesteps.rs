@@ -99,9 +99,12 @@ fn a_thrown_box_breaks_a_pane_if_and_only_if_it_has_the_energy() {
         let pose = Transform::from_xyz(0.3, 0.1, 0.5 + 0.013 * throw as f32);
         let pose = pose.with_rotation(Quat::from_rotation_y(if throw % 2 == 0 { 0.0 } else { 0.1 * throw as f32 }));
         app.world_mut().spawn((thrown, shape, pose));
-        let heard = play(&mut app, timing.frames(0.5));
-        assert_eq!(heard.len(), usize::from(throw < 20), "{timing:?}, throw {throw}");
-        assert!(heard.iter().all(|broke| broke.point.distance(Vec3::new(0.3, 0.1, 0.0)) < 0.25), "{timing:?}, {throw}");
+        let events = play(&mut app, timing.frames(0.5));
+        assert_eq!(events.len(), usize::from(throw < 20), "{timing:?}, throw {throw}");
+        assert!(
+            events.iter().all(|broke| broke.point.distance(Vec3::new(0.3, 0.1, 0.0)) < 0.25),
+            "{timing:?}, {throw}"
+        );
     }
 }
 

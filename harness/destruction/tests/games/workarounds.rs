@@ -8,7 +8,7 @@ use bevy::prelude::*;
 use bevy_rapier3d::prelude::*;
 use shatterbench_destruction::*;
 
-use crate::guest::walk;
+use crate::other_bodies::walk;
 use crate::timesteps::{THICKNESSES, Timing, drop_a_fixed_pane, shoot};
 use crate::{PANE, model, play, position_of, smash, spawn_floor};
 
@@ -17,7 +17,7 @@ const STEADY: Timing = Timing::new(TimestepMode::Fixed { dt: 1.0 / 60.0, substep
 type Plugins<'a> = &'a dyn Fn() -> PluginGroupBuilder;
 
 /// Asserts that a game goes well with the workaround, and only with it.
-fn is_needed<Workaround: Plugin>(goes_well: impl Fn(Plugins) -> bool) {
+fn assert_needed<Workaround: Plugin>(goes_well: impl Fn(Plugins) -> bool) {
     let all = || BreakablePlugin::default().build();
     assert!(goes_well(&all), "the workaround does not work");
     assert!(!goes_well(&|| all().disable::<Workaround>()), "Rapier no longer needs the workaround");
@@ -25,7 +25,7 @@ fn is_needed<Workaround: Plugin>(goes_well: impl Fn(Plugins) -> bool) {
 
 #[test]
 fn pieces_would_stop_the_ball_that_broke_them() {
-    is_needed::<PassThroughPlugin>(|plugins| {
+    assert_needed::<PassThroughPlugin>(|plugins| {
         let mut app = STEADY.game_with(plugins());
         let ball = shoot(&mut app);
         play(&mut app, 15);
@@ -35,7 +35,7 @@ fn pieces_would_stop_the_ball_that_broke_them() {
 
 #[test]
 fn a_bullet_would_leak_through_a_wall() {
-    is_needed::<BulletsPlugin>(|plugins| {
+    assert_needed::<BulletsPlugin>(|plugins| {
         let mut app = STEADY.game_with(plugins());
         app.world_mut().spawn((RigidBody::Fixed, Collider::cuboid(9.0, 9.0, 0.01)));
         let pane =
@@ -54,7 +54,7 @@ fn a_bullet_would_leak_through_a_wall() {
 
 #[test]
 fn ccd_would_panic_on_the_collider_that_has_broken() {
-    is_needed::<CcdCachePlugin>(|plugins| {
+    assert_needed::<CcdCachePlugin>(|plugins| {
         let timing = Timing::new(TimestepMode::Interpolated { dt: 1.0 / 60.0, time_scale: 1.0, substeps: 1 }, 30.0);
         let drop_pane = |thickness| drop_a_fixed_pane(&mut timing.game_with(plugins()), timing, thickness);
         catch_unwind(AssertUnwindSafe(|| THICKNESSES.map(drop_pane))).is_ok()
@@ -63,7 +63,7 @@ fn ccd_would_panic_on_the_collider_that_has_broken() {
 
 #[test]
 fn a_piece_would_take_the_slot_of_a_collider_that_leaves_in_its_step() {
-    is_needed::<HandOverPlugin>(|plugins| {
+    assert_needed::<HandOverPlugin>(|plugins| {
         let mut app = STEADY.game_with(plugins());
         let pane = app.world_mut().spawn(Fragile::pane(PANE)).id();
         play(&mut app, 2);
@@ -75,7 +75,7 @@ fn a_piece_would_take_the_slot_of_a_collider_that_leaves_in_its_step() {
 
 #[test]
 fn a_piece_would_lose_a_characters_push() {
-    is_needed::<PushablePiecesPlugin>(|plugins| {
+    assert_needed::<PushablePiecesPlugin>(|plugins| {
         let mut app = STEADY.game_with(plugins());
         spawn_floor(&mut app);
         let block = Fragile::pane(Vec3::splat(0.8)).with_density_kg_m3(1.0).with_breaks_on_collision(false);
@@ -89,7 +89,7 @@ fn a_piece_would_lose_a_characters_push() {
 
 #[test]
 fn a_character_would_panic_among_props_of_several_hulls() {
-    is_needed::<CharacterImpulsesPlugin>(|plugins| {
+    assert_needed::<CharacterImpulsesPlugin>(|plugins| {
         let mut app = STEADY.game_with(plugins());
         spawn_floor(&mut app);
         let ring = model(&mut app, Torus::new(0.2, 0.6).mesh().major_resolution(8).minor_resolution(4));
@@ -113,7 +113,7 @@ fn scatter(app: &mut App, pieces: u32) -> Vec<Entity> {
 
 #[test]
 fn a_shard_would_turn_through_a_floor_of_one_quad() {
-    is_needed::<ThinFloorsPlugin>(|plugins| {
+    assert_needed::<ThinFloorsPlugin>(|plugins| {
         let mut app = STEADY.game_with(plugins());
         let corners = [(-1.0, -1.0), (-1.0, 1.0), (1.0, 1.0), (1.0, -1.0)].map(|(x, z)| Vec3::new(x, 0.0, z) * 20.0);
         app.world_mut()
@@ -124,7 +124,7 @@ fn a_shard_would_turn_through_a_floor_of_one_quad() {
 
 #[test]
 fn a_thin_shard_would_have_more_slop_than_thickness() {
-    is_needed::<TolerancesPlugin>(|plugins| {
+    assert_needed::<TolerancesPlugin>(|plugins| {
         let mut app = STEADY.game_with(plugins());
         spawn_floor(&mut app);
         scatter(&mut app, 2);
@@ -136,7 +136,7 @@ fn a_thin_shard_would_have_more_slop_than_thickness() {
 
 #[test]
 fn a_heap_of_shards_would_jitter_for_ever() {
-    is_needed::<SleepPlugin>(|plugins| {
+    assert_needed::<SleepPlugin>(|plugins| {
         let mut app = STEADY.game_with(plugins());
         spawn_floor(&mut app);
         scatter(&mut app, 100);
@@ -147,7 +147,7 @@ fn a_heap_of_shards_would_jitter_for_ever() {
 
 #[test]
 fn rapier_would_get_a_hull_that_works_out_its_mass_in_every_sweep() {
-    is_needed::<ShardContactsPlugin>(|plugins| {
+    assert_needed::<ShardContactsPlugin>(|plugins| {
         let mut app = STEADY.game_with(plugins());
         let pane = app.world_mut().spawn(Fragile::pane(PANE)).id();
         smash(&mut app, pane, Vec3::ZERO);

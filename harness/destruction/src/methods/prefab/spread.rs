@@ -7,7 +7,7 @@ use shatterbench_fracture::Solid;
 const SAMPLES: u32 = 1024;
 const ROUNDS: usize = 8;
 /// The increments of the R2 sequence, which spreads any number of points evenly over a square.
-const EVEN_STEPS: DVec2 = DVec2::new(0.754_877_666_2, 0.569_840_291);
+const R2_INCREMENTS: DVec2 = DVec2::new(0.754_877_666_2, 0.569_840_291);
 
 /// Returns `count` points that are spread evenly over a solid's surface.
 pub(super) fn over(solid: &Solid, count: usize) -> Vec<DVec3> {
@@ -46,7 +46,7 @@ fn samples_of(solid: &Solid) -> Vec<DVec3> {
     for triangle @ [a, b, c] in solid.triangles() {
         due += area(triangle) * per_area;
         while (samples.len() as f64) + 0.5 < due {
-            let DVec2 { x: along, y: across } = (0.5 + EVEN_STEPS * samples.len() as f64).fract();
+            let DVec2 { x: along, y: across } = (0.5 + R2_INCREMENTS * samples.len() as f64).fract();
             samples.push(a.lerp(b.lerp(c, across), along.sqrt()));
         }
     }

@@ -8,14 +8,14 @@ use crate::AnyMaterial;
 
 /// The triangles of a body or a batch that share one material.
 #[derive(Debug)]
-pub(crate) struct Layer {
+pub(crate) struct Submesh {
     /// The mesh, until it has been made an asset.
     mesh: Mutex<Option<Mesh>>,
     handle: OnceLock<Handle<Mesh>>,
     pub material: AnyMaterial,
 }
 
-impl Layer {
+impl Submesh {
     pub(super) fn new(mesh: Mesh, material: &AnyMaterial) -> Self {
         Self { mesh: Some(mesh).into(), handle: OnceLock::new(), material: material.clone() }
     }

@@ -29,9 +29,9 @@ fn pieces_of_pieces_stop_at_their_limit_waiting_or_not_and_go_on_once_there_is_r
             }
             play(app, 4)
         };
-        let heard = strike_all(&mut app);
-        assert_eq!((heard.len(), app.world().resource::<Errors>().0.len()), (1 + 3, 1));
-        heard[1].pieces.iter().for_each(|piece| _ = app.world_mut().despawn(*piece));
+        let events = strike_all(&mut app);
+        assert_eq!((events.len(), app.world().resource::<Errors>().0.len()), (1 + 3, 1));
+        events[1].pieces.iter().for_each(|piece| _ = app.world_mut().despawn(*piece));
         assert_eq!(strike_all(&mut app).len(), 1 + 4);
     }
 }

@@ -6,7 +6,7 @@ use bevy_rapier3d::parry::partitioning::{Bvh, BvhBuildStrategy};
 use bevy_rapier3d::prelude::Collider;
 
 use crate::Support;
-use crate::touching::Placed;
+use crate::touching::PosedShape;
 
 /// The widest gap across which an object bonds, as a share of its diagonal, whatever its `gap`.
 const MAX_GAP_SHARE: f32 = 0.1;
@@ -14,7 +14,7 @@ const MAX_GAP_SHARE: f32 = 0.1;
 /// A fixed object of a level, as the input of [`unheld`].
 pub struct Part {
     pub(super) entity: Entity,
-    pub(super) placed: Placed,
+    pub(super) placed: PosedShape,
     pub(super) support: Option<Support>,
     /// Whether the part's bonds have yet to be found.
     pub(super) is_new: bool,
@@ -23,7 +23,7 @@ pub struct Part {
 impl Part {
     /// Creates a part with this collider and pose. A part with no `support` is an anchor.
     pub fn new(entity: Entity, collider: &Collider, pose: &Transform, support: Option<Support>) -> Self {
-        Self { entity, placed: Placed::new(collider, pose), support, is_new: true }
+        Self { entity, placed: PosedShape::new(collider, pose), support, is_new: true }
     }
 
     fn gap(&self) -> f32 {

@@ -5,11 +5,11 @@
 
 use bevy::prelude::*;
 
+use super::parallel;
 use super::parent::Parent;
-use super::sharing;
 use crate::budget::guesses::Guesses;
 use crate::budget::runaway;
-use crate::budget::waiting::{Waiting, WaitingBreaks};
+use crate::budget::waiting::{WaitingBreak, WaitingBreaks};
 use crate::cause::Cause;
 use crate::components::body::{BreakPending, Standing};
 use crate::error::report;
@@ -20,10 +20,10 @@ use crate::{BreakRecord, DestructionError, Limits, structure};
 
 /// Breaks a body by its method's pattern.
 pub(super) fn strike(world: &mut World, body: Entity, cause: Cause) {
-    crack(world, body, cause, Cracks::Pattern);
+    break_or_defer(world, body, cause, Cracks::Pattern);
 }
 
-/// Returns the body and the record of the break that [`crack`] would make at a point. Returns `None` if the limits may
+/// Returns the body and the record of the break that [`break_or_defer`] would make at a point. Returns `None` if the limits may
 /// defer breaks.
 pub(super) fn break_at(world: &World, body: Entity, point: Vec3, cracks: Cracks) -> Option<(Parent, BreakRecord)> {
     if world.resource::<Limits>().defers_breaks() {
@@ -35,7 +35,7 @@ pub(super) fn break_at(world: &World, body: Entity, point: Vec3, cracks: Cracks)
 }
 
 /// Breaks a body at once, or queues the break if the limits defer it.
-pub(super) fn crack(world: &mut World, body: Entity, cause: Cause, cracks: Cracks) {
+pub(super) fn break_or_defer(world: &mut World, body: Entity, cause: Cause, cracks: Cracks) {
     let Some(parent) = Parent::of(world, body).filter(|_| world.get::<BreakPending>(body).is_none()) else { return };
     if !runaway::admit(world, &parent.breakable, parent.breakable.piece_count()) {
         return;
@@ -56,7 +56,7 @@ pub(super) fn crack(world: &mut World, body: Entity, cause: Cause, cracks: Crack
     let object = parent.breakable.object();
     let hit_at = Clocks::of_body(world, body).now();
     let was_standing = world.entity_mut(body).insert(BreakPending).take::<Standing>().is_some();
-    world.resource_mut::<WaitingBreaks>().0.push_back(Waiting {
+    world.resource_mut::<WaitingBreaks>().0.push_back(WaitingBreak {
         body,
         object,
         record,
@@ -73,15 +73,16 @@ pub(super) fn apply_due_breaks(world: &mut World) {
         return;
     }
     let (limits, clocks) = (*world.resource::<Limits>(), world.resource::<Clocks>());
-    let is_due = |waiting: &Waiting| {
+    let is_due = |waiting: &WaitingBreak| {
         waiting.was_guessed || has_lasted(clocks.since_s(waiting.hit_at), limits.background_frames.unwrap_or(0))
     };
-    let places = world.resource::<WaitingBreaks>().0.iter().enumerate().filter(|(_, waiting)| is_due(waiting));
+    let indices = world.resource::<WaitingBreaks>().0.iter().enumerate().filter(|(_, waiting)| is_due(waiting));
     let most = limits.breaks_per_frame.map_or(usize::MAX, |most| most as usize);
-    let places: Vec<usize> = places.map(|(place, _)| place).take(most).collect();
+    let indices: Vec<usize> = indices.map(|(index, _)| index).take(most).collect();
     let queue = &mut world.resource_mut::<WaitingBreaks>().into_inner().0;
-    let mut due: Vec<Waiting> = places.iter().zip(0..).filter_map(|(place, gone)| queue.remove(place - gone)).collect();
-    sharing::fracture_waiting(world, &mut due);
+    let mut due: Vec<WaitingBreak> =
+        indices.iter().zip(0..).filter_map(|(index, gone)| queue.remove(index - gone)).collect();
+    parallel::fracture_waiting(world, &mut due);
     for waiting in due {
         let cause = waiting.cause;
         let outcome = apply(world, waiting);
@@ -91,9 +92,9 @@ pub(super) fn apply_due_breaks(world: &mut World) {
 }
 
 /// Applies an object's waiting breaks at once, for a request that needs their pieces.
-pub(super) fn hurry(world: &mut World, object: Entity) {
+pub(super) fn apply_waiting_breaks(world: &mut World, object: Entity) {
     let queue = &mut world.resource_mut::<WaitingBreaks>().into_inner().0;
-    let own: std::collections::VecDeque<Waiting>;
+    let own: std::collections::VecDeque<WaitingBreak>;
     (own, *queue) = std::mem::take(queue).into_iter().partition(|waiting| waiting.object == object);
     for waiting in own {
         let outcome = apply(world, waiting);
@@ -101,8 +102,8 @@ pub(super) fn hurry(world: &mut World, object: Entity) {
     }
 }
 
-fn apply(world: &mut World, waiting: Waiting) -> Result<(), DestructionError> {
-    let Waiting { body, record, cause, hit_at, job, was_standing, .. } = waiting;
+fn apply(world: &mut World, waiting: WaitingBreak) -> Result<(), DestructionError> {
+    let WaitingBreak { body, record, cause, hit_at, job, was_standing, .. } = waiting;
     // The game may have despawned the body meanwhile, or made it unbreakable.
     let outcome = Parent::of(world, body).map_or(Ok(()), |parent| {
         let _span = parent.enter_span();

@@ -9,72 +9,72 @@ use bevy::log::tracing::dispatcher;
 use bevy::prelude::*;
 use shatterbench_fracture::Threads;
 
-use super::parent::{Parent, Shared};
+use super::parent::{ParallelFractures, Parent};
 use crate::budget::guesses::Guesses;
-use crate::budget::waiting::{Fracture, Waiting};
+use crate::budget::waiting::{FractureJob, WaitingBreak};
 use crate::components::body::BreakPending;
 use crate::job::{Job, frame_threads, in_frame};
 use crate::{BreakRecord, Breakable, Limits, Shape};
 
 /// The cost of making one piece of a solid, as the number of triangles that take as long to pass on to pieces.
-const TRIANGLES_A_SOLID_PIECE: usize = 400;
+const TRIANGLES_PER_SOLID_PIECE: usize = 400;
 /// The cost of making one piece of a pane, as the number of a solid's triangles that take as long to pass on to pieces.
-const TRIANGLES_A_FLAT_PIECE: usize = 40;
+const TRIANGLES_PER_FLAT_PIECE: usize = 40;
 /// The share of the time for which threads are busy when they all work on one break.
-const SHARED_BREAK_EFFICIENCY: f64 = 0.66;
+const THREADED_BREAK_EFFICIENCY: f64 = 0.66;
 
 /// Makes the pieces of imminent breaks in parallel, and stores them for [`Parent::break_now`].
-pub(super) fn fracture_together(world: &mut World, mut breaks: Vec<(Parent, BreakRecord)>) {
+pub(super) fn fracture_in_parallel(world: &mut World, mut breaks: Vec<(Parent, BreakRecord)>) {
     if breaks.len() < 2 || frame_threads() < 2 {
         return;
     }
     // Breaks beyond the limit on secondary pieces may be refused, so their pieces are not made early.
     let mut room = world.resource::<Limits>().secondary_pieces as usize;
-    world.resource_scope(|world, shared: Mut<Shared>| {
-        let (Shared(shared), guesses) = (shared.into_inner(), world.resource::<Guesses>());
+    world.resource_scope(|world, in_parallel: Mut<ParallelFractures>| {
+        let (ParallelFractures(in_parallel), guesses) = (in_parallel.into_inner(), world.resource::<Guesses>());
         breaks.retain(|(parent, record)| {
             let body = parent.entity;
             if !parent.breakable.kind.abilities.fractures_at_hit
                 || world.get::<BreakPending>(body).is_some()
-                || shared.contains_key(&body)
+                || in_parallel.contains_key(&body)
                 || room == 0
             {
                 return false;
             }
             room = room.saturating_sub(record.piece_count(&parent.breakable));
             if guesses.serving(parent.body(), record).is_none() {
-                shared.insert(body, (record.clone(), Job::new(parent.fracture(world, record))));
+                in_parallel.insert(body, (record.clone(), Job::new(parent.fracture(world, record))));
             }
             true
         });
         let jobs = breaks.iter().filter_map(|(parent, record)| {
             let guessed = guesses.serving(parent.body(), record).map(|guess| &guess.job);
-            Some((&parent.breakable, guessed.or(shared.get(&parent.entity).map(|(_, job)| job))?))
+            Some((&parent.breakable, guessed.or(in_parallel.get(&parent.entity).map(|(_, job)| job))?))
         });
-        run_together(jobs.collect());
+        run_in_parallel(jobs.collect());
     });
 }
 
 /// Makes in parallel the pieces of the waiting breaks that are due, unless the background thread has made them.
-pub(super) fn fracture_waiting(world: &World, due: &mut [Waiting]) {
+pub(super) fn fracture_waiting(world: &World, due: &mut [WaitingBreak]) {
     if due.len() < 2 || frame_threads() < 2 {
         return;
     }
-    let jobs = due.iter_mut().filter_map(|Waiting { body, record, job, .. }| {
+    let jobs = due.iter_mut().filter_map(|WaitingBreak { body, record, job, .. }| {
         let breakable = world.get::<Breakable>(*body).filter(|it| it.kind.abilities.fractures_at_hit)?;
         let parent = Parent::of(world, *body)?;
         Some((breakable, &*job.get_or_insert_with(|| Job::new(parent.fracture(world, record)))))
     });
-    run_together(jobs.collect());
+    run_in_parallel(jobs.collect());
 }
 
 /// Runs the jobs in parallel, longest first. A job so long that the other threads would wait for it is skipped. It runs
 /// at its own break instead, where all threads work on it.
-fn run_together(mut jobs: Vec<(&Breakable, &Fracture)>) {
+fn run_in_parallel(mut jobs: Vec<(&Breakable, &FractureJob)>) {
     jobs.retain(|(_, job)| !job.is_done());
     jobs.sort_by_cached_key(|(body, _)| Reverse(cost_of(body)));
     let mut total: usize = jobs.iter().map(|(body, _)| cost_of(body)).sum();
-    let speed_up = SHARED_BREAK_EFFICIENCY * frame_threads() as f64;
+    let speed_up = THREADED_BREAK_EFFICIENCY * frame_threads() as f64;
     let is_too_long = |(body, _): &&(&Breakable, _)| {
         let cost = cost_of(body);
         let outlasts_the_rest = cost as f64 * speed_up > total as f64;
@@ -85,7 +85,7 @@ fn run_together(mut jobs: Vec<(&Breakable, &Fracture)>) {
     // The tracing dispatcher is passed on, so that a profiler installed on this thread alone still sees each object's
     // cost.
     let profiler = dispatcher::get_default(Clone::clone);
-    let run = |(body, job): (&Breakable, &Fracture)| {
+    let run = |(body, job): (&Breakable, &FractureJob)| {
         let _span = dispatcher::with_default(&profiler, || info_span!("break", object = body.name())).entered();
         job.run();
     };
@@ -95,8 +95,8 @@ fn run_together(mut jobs: Vec<(&Breakable, &Fracture)>) {
 /// Estimates the work of breaking a body, in triangles.
 fn cost_of(body: &Breakable) -> usize {
     match &body.shape {
-        Shape::Solid(solid) => solid.triangle_count() + TRIANGLES_A_SOLID_PIECE * body.piece_count(),
-        Shape::Pane(_) if body.flat_pane().is_some() => TRIANGLES_A_FLAT_PIECE * body.piece_count(),
-        Shape::Pane(_) => TRIANGLES_A_SOLID_PIECE * body.piece_count(),
+        Shape::Solid(solid) => solid.triangle_count() + TRIANGLES_PER_SOLID_PIECE * body.piece_count(),
+        Shape::Pane(_) if body.flat_pane().is_some() => TRIANGLES_PER_FLAT_PIECE * body.piece_count(),
+        Shape::Pane(_) => TRIANGLES_PER_SOLID_PIECE * body.piece_count(),
     }
 }
