@@ -84,9 +84,12 @@ pub(crate) fn context_entity(world: &World, body: Entity) -> Option<Entity> {
     linked.or_else(|| Clocks::of_body(world, body).context).or_else(at_load)
 }
 
+type ContextData<'a> =
+    (&'a RapierContextSimulation, &'a RapierContextColliders, &'a RapierContextJoints, &'a RapierRigidBodySet);
+
 pub(crate) fn context_of(world: &World, body: Entity) -> Option<RapierContext<'_>> {
     let context = world.get_entity(context_entity(world, body)?).ok()?;
-    let (simulation, colliders, joints, rigidbody_set) = context.get_components::<(&RapierContextSimulation, &RapierContextColliders, &RapierContextJoints, &RapierRigidBodySet)>().ok()?;
+    let (simulation, colliders, joints, rigidbody_set) = context.get_components::<ContextData>().ok()?;
     Some(RapierContext { simulation, colliders, joints, rigidbody_set })
 }
 

@@ -1,4 +1,4 @@
-//! The materials of an object and its pieces.
+//! The palette: which material each face of an object and its pieces is drawn with.
 
 use std::fmt;
 use std::sync::Arc;

@@ -132,7 +132,7 @@ impl Cut {
 pub struct Rebreak {
     /// This app's entity that was made [`Fragile`](crate::Fragile), even if it has broken since.
     pub object: Entity,
-    /// The break of that object, or of one of its pieces.
+    /// The record of a break of that object, or of one of its pieces.
     pub record: BreakRecord,
 }
 

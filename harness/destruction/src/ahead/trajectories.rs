@@ -64,7 +64,7 @@ impl Ballistic {
     }
 }
 
-/// What is remembered of a projectile between forecasts.
+/// The state of a projectile's last forecast, which decides when the next is due.
 pub(super) struct LastForecast {
     refreshed_at: Moment,
     /// The projectile's velocity at the start of the next step, if nothing touches it.
@@ -130,7 +130,7 @@ pub(super) fn forecast_projectiles(
     forecasts.0.extend(renewed.into_iter().map(|(_, entity, hit)| (Source::Projectile(entity), Vec::from_iter(hit))));
 }
 
-/// A projectile, and its motion at the start of each step to come.
+/// A projectile, and its predicted motion at the start of each step to come.
 struct PredictedFlight<'a> {
     ball: &'a Projectile,
     step_s: f32,

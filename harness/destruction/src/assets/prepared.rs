@@ -20,8 +20,8 @@ const QUICK_TRIANGLES: usize = 64;
 /// The most pre-fractured pieces in a prop that is prepared within the frame.
 const QUICK_PIECES: u64 = 100;
 
-/// A prop's mended solid, its collider, and what its method has prepared. It is freed with the last entity or piece that
-/// uses it.
+/// A prop's mended solid, its collider, and what its method has prepared. This asset is freed with the last entity or
+/// piece that uses it.
 #[derive(Asset, TypePath)]
 pub struct PreparedProp {
     pub(super) key: PropKey,

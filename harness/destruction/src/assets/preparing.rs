@@ -52,10 +52,11 @@ impl Unprepared {
     }
 }
 
-/// Prepares each new [`Fragile`] entity now, and gives it its body. An entity whose meshes are still loading waits.
+/// Prepares each new [`Fragile`] entity at once, and gives it its body. An entity whose meshes are still loading is
+/// left for later.
 ///
-/// Without this, all but the simplest props are prepared in the background, and get their bodies some frames after they
-/// are spawned. Call it behind a loading screen, or to have that happen in the same frame in every run.
+/// Without this call, all but the simplest props are prepared in the background, and get their bodies some frames after
+/// they are spawned. Call it behind a loading screen, or to make props breakable in the same frame in every run.
 pub fn make_breakable(world: &mut World) {
     prepare(world, true);
     structure::stand_as_modelled(world);

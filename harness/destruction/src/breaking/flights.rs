@@ -142,7 +142,7 @@ impl Round {
         let (mut blow, passing_s) = Blow::on(body, rotation, ball.radius, ball.mass_kg, approach);
         let (energy_j, resistance_j_m) = (ball.energy_j(self.velocity, theirs), body.settings().resistance_j_m());
         let inside_j = energy_j - if harm == Harm::Scatters { 0.0 } else { body.energy_to_break_j() };
-        // Where loose pieces lie depends on the method, so they must not decide where a bullet ends.
+        // Loose pieces do not slow a bullet. Where they lie depends on the method, and must not decide where it ends.
         let is_free = ball.is_bullet() && contact.portion.is_loose;
         let left_j = if is_free { energy_j } else { inside_j - resistance_j_m * contact.depth_m };
         let momentum_left = if ball.is_bullet() { 1.0 } else { 1.0 - blow.momentum_share(body, contact.depth_m) };

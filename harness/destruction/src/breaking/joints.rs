@@ -76,7 +76,7 @@ fn pass_on_kind<JointKind: Joint>(
         if is_first_end {
             *parent = piece;
             frames.set_local_anchor1(anchor);
-            // Rapier makes a joint anew when it has no handle.
+            // Removing the handle makes Rapier create the joint again.
             world.entity_mut(entity).insert(joint).remove::<JointKind::Handle>();
             continue;
         }

@@ -46,7 +46,6 @@ pub(super) struct BrokenBody<'a> {
     pub body_type: Option<RigidBody>,
     pub rotation: Quat,
     pub velocity: Vec3,
-    /// The seed of the break.
     pub seed: u64,
 }
 

@@ -23,8 +23,8 @@ pub(super) fn strike(world: &mut World, body: Entity, cause: Cause) {
     break_or_defer(world, body, cause, Cracks::Pattern);
 }
 
-/// Returns the body and the record of the break that [`break_or_defer`] would make at a point. Returns `None` if the limits may
-/// defer breaks.
+/// Returns the body and the record of the break that [`break_or_defer`] would make at a point. Returns `None` if the
+/// limits may defer breaks.
 pub(super) fn break_at(world: &World, body: Entity, point: Vec3, cracks: Cracks) -> Option<(Parent, BreakRecord)> {
     if world.resource::<Limits>().defers_breaks() {
         return None;

@@ -89,7 +89,7 @@ fn convex_parts(hulls: Vec<Hull>) -> Vec<Convex> {
 pub(crate) fn heap_bytes(shape: &dyn Shape) -> usize {
     match shape.as_typed_shape() {
         TypedShape::ConvexPolyhedron(hull) => {
-            // Each end of an edge is in two lists of its vertex, and each side in two of its face.
+            // Parry lists each end of an edge twice for its vertex, and each side of an edge twice for its face.
             let lists = size_of::<[u32; 8]>() * hull.edges().len();
             let features = size_of_val(hull.vertices()) + size_of_val(hull.edges()) + size_of_val(hull.faces());
             size_of::<Convex>() + size_of_val(hull) + size_of_val(hull.points()) + features + lists

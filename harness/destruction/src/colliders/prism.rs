@@ -1,4 +1,4 @@
-//! A convex outline with a thickness: a piece of a pane, or a box.
+//! The prism, a convex outline with a thickness, which is the shape of a pane's piece or of a box.
 
 use bevy::prelude::*;
 use bevy_rapier3d::parry::bounding_volume::Aabb;
@@ -115,7 +115,7 @@ impl Prism {
 fn convex_outline(mut points: Vec<Vec2>) -> Vec<Vec2> {
     let angle = |point: &Vec2| libm::atan2f(point.y, point.x);
     points.sort_unstable_by(|a, b| angle(a).total_cmp(&angle(b)));
-    // A cut through the diagonal of a face leaves a point in the middle of an edge, or of an end.
+    // Collinear points are dropped. A cut through a face's diagonal leaves one in the middle of an edge, or of a cap.
     let is_corner = |points: &[Vec2], index: usize| {
         let [before, at, after] = [points.len() - 1, 0, 1].map(|step| points[(index + step) % points.len()]);
         (at - before).perp_dot(after - at) > RIGHT_ANGLE_COSINE * before.distance(at) * at.distance(after)

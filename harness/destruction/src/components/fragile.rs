@@ -1,5 +1,3 @@
-//! The component that makes an entity breakable.
-
 use std::sync::Arc;
 
 use bevy::math::DVec3;

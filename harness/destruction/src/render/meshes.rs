@@ -163,7 +163,7 @@ impl Extent {
 /// Returns one mesh of all the panes, and each pane's extent. If the mesh is skinned, a pane's joint is its index in
 /// the list.
 pub(super) fn mesh_of_panes(panes: &[Arc<Pane>], is_skinned: bool) -> (Mesh, Vec<Extent>) {
-    // Each corner is in both faces and in two sides.
+    // Each corner gives six vertices: one in each cap, and two in each of the two sides that meet there.
     let count = panes.iter().map(|pane| 6 * pane.outline().corners().len()).sum();
     let (mut positions, mut normals) = (Vec::with_capacity(count), Vec::with_capacity(count));
     let (mut uvs, mut joints) = (Vec::with_capacity(count), Vec::with_capacity(count));

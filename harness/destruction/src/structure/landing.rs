@@ -93,7 +93,7 @@ fn find_crushed(world: &World, cluster: Entity) -> Option<(Vec<Crushed>, f32)> {
     let lost_j = energy_lost_j(body, record.previous_motion, gravity_on(world, cluster)?, step.duration_s);
     let mut left_j = (record.absorbed_j + lost_j).max(0.0);
 
-    // Rubble is not ground finer, but a whole prop is crushed, since a window must not hold up a falling wall.
+    // Loose rubble is not crushed further. A whole prop is, since a window must not hold up a falling wall.
     let can_be_crushed = |&body: &Entity| {
         let is_bulk = world.get::<Breakable>(body).is_some_and(Breakable::is_bulk);
         cluster_of(world, body).is_none() && (is_bulk || is_member(world, body))

@@ -24,7 +24,7 @@ fn a_ball_with_enough_energy_breaks_a_pane_and_goes_on_through() {
         let (events, breaks, case) = (play(&mut app, 40), speed > 2.24, format!("{} at {speed}", method.name()));
         assert_eq!(events.len(), usize::from(breaks), "{case}");
         let (z, speed_left) = (position_of(&app, ball).z, -app.world().get::<Velocity>(ball).unwrap().linear.z);
-        // Going through takes 10 J. A ball that has them keeps at least seven tenths of its momentum.
+        // Going through the pane takes 10 J. A ball with that much keeps at least seven tenths of its momentum.
         let is_right = match speed {
             8.0 => z < -0.11 && speed_left > 0.699 * speed,
             2.4 => (z - 0.11).abs() < 0.01 && speed_left < 0.1,

@@ -32,7 +32,7 @@ fn things_break_in_a_second_context_and_their_pieces_stay_in_it() {
     app.world_mut().spawn((ball, Transform::from_xyz(5.0, 0.5, 2.0), Velocity::linear(Vec3::NEG_Z * 20.0)));
     let events = play(&mut app, 60);
     assert_eq!(events.len(), 2);
-    // The default context has no floor.
+    // Pieces that went to the default context would fall, since it has no floor.
     assert!(events.iter().flat_map(|broke| &broke.pieces).all(|piece| position_of(&app, *piece).y > 0.0));
 }
 

@@ -42,7 +42,7 @@ fn each_method() -> impl Iterator<Item = (String, App)> {
     })
 }
 
-/// Builds a beam of so many blocks on scaffolding, takes that away, and returns whether the beam still stands.
+/// Builds a beam of `blocks` blocks on scaffolding, takes that away, and returns whether the beam still stands.
 fn beam_stands(length: f32, blocks: u32, has_two_supports: bool) -> bool {
     let mut app = game();
     let seat = 0.1;
