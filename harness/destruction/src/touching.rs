@@ -1,4 +1,4 @@
-//! Which bodies touch, judged by their colliders, so that it serves every method's pieces.
+//! Finds which bodies touch. It reads only their colliders, so it works for every method's pieces.
 
 use std::sync::Arc;
 
@@ -11,28 +11,28 @@ use bevy_rapier3d::prelude::Collider;
 
 use crate::pose::world_pose;
 
-/// Pieces touch across a gap of this share of the smaller one's diagonal: hulls lie a little inside
-/// their pieces, and an artist's pieces have a margin.
+/// The widest gap across which two pieces touch, as a share of the smaller one's diagonal. Hulls lie a little inside
+/// their pieces, and an artist's pieces have a margin between them.
 const GAP_SHARE: f32 = 0.02;
 
-/// The places, in a list of pieces, of those that one of them touches.
+/// The indices of the pieces that one piece touches.
 pub(crate) type Touching = Arc<[u32]>;
 
-/// A collider's shape in a pose.
+/// A collider's shape, with its pose and its bounding box in that pose.
 #[derive(Clone)]
-pub(crate) struct Placed {
+pub(crate) struct PosedShape {
     pub shape: SharedShape,
     pub pose: Pose,
     pub bounds: Aabb,
 }
 
-impl Placed {
+impl PosedShape {
     pub(crate) fn new(collider: &Collider, pose: &Transform) -> Self {
         let pose = Pose::from_parts(pose.translation, pose.rotation);
         Self { shape: collider.raw.clone(), pose, bounds: collider.raw.compute_aabb(&pose) }
     }
 
-    /// `None` if the game has despawned it.
+    /// Returns a body's collider in its present pose, or `None` if the game has despawned the body.
     pub(crate) fn of(world: &World, body: Entity) -> Option<Self> {
         Some(Self::new(world.get(body)?, &world_pose(world, body)))
     }
@@ -41,17 +41,17 @@ impl Placed {
         self.bounds.extents().length()
     }
 
-    pub(crate) fn is_within(&self, gap: f32, other: &Placed) -> bool {
+    pub(crate) fn is_within(&self, gap: f32, other: &PosedShape) -> bool {
         self.bounds.loosened(gap).intersects(&other.bounds)
             && are_within(gap, (&*self.shape, &self.pose), (&*other.shape, &other.pose))
     }
 
     /// Returns the gap across which two pieces of one object touch.
-    pub(crate) fn gap_to_sibling(&self, other: &Placed) -> f32 {
+    pub(crate) fn gap_to_sibling(&self, other: &PosedShape) -> f32 {
         GAP_SHARE * self.diagonal().min(other.diagonal())
     }
 
-    pub(crate) fn touches(&self, other: &Placed) -> bool {
+    pub(crate) fn touches(&self, other: &PosedShape) -> bool {
         self.is_within(self.gap_to_sibling(other), other)
     }
 
@@ -59,20 +59,20 @@ impl Placed {
         self.shape.project_point(&self.pose, point, true).point
     }
 
-    /// Whether a line crosses it, from the ray's origin to one length of its direction.
+    /// Returns whether the segment from the ray's origin to one length of its direction crosses the shape.
     pub(crate) fn is_crossed_by(&self, line: &Ray) -> bool {
         self.bounds.intersects_local_ray(line, 1.0) && self.shape.intersects_ray(&self.pose, line, 1.0)
     }
 }
 
-/// Returns whether two shapes are within a gap. The search stops at the first pair of parts that are, where parry
-/// would go on to find the nearest.
+/// Returns whether two shapes are within a gap of each other. The search stops at the first pair of parts that are,
+/// where parry would go on to find the nearest pair.
 fn are_within(gap: f32, first: (&dyn Shape, &Pose), second: (&dyn Shape, &Pose)) -> bool {
     let Some(parts) = first.0.as_composite_shape() else {
         if second.0.as_composite_shape().is_some() {
             return are_within(gap, second, first);
         }
-        // Parry measures no distance to a height field.
+        // Parry cannot measure the distance to a height field, so a contact query is the fallback.
         let by_contact = |_| contact(first.1, first.0, second.1, second.0, gap).is_ok_and(|it| it.is_some());
         return distance(first.1, first.0, second.1, second.0).map_or_else(by_contact, |apart| apart <= gap);
     };
@@ -86,8 +86,8 @@ fn are_within(gap: f32, first: (&dyn Shape, &Pose), second: (&dyn Shape, &Pose))
     })
 }
 
-/// By sweep and prune, along the axis in which the pieces spread most.
-pub(crate) fn among(pieces: &[Placed]) -> Vec<Touching> {
+/// Returns the pieces that each piece touches. It uses sweep and prune, along the axis in which the pieces spread most.
+pub(crate) fn among(pieces: &[PosedShape]) -> Vec<Touching> {
     let all = pieces.iter().map(|piece| piece.bounds).reduce(|all, one| all.merged(&one));
     let axis = all.map_or(0, |all| all.extents().max_position());
     let start = |index: usize| pieces[index].bounds.mins[axis];
@@ -118,8 +118,8 @@ mod tests {
         let scattered = |index: u32| (vec3(2f32.sqrt(), 3f32.sqrt(), 5f32.sqrt()) * index as f32).fract();
         let balls: Vec<Collider> = (0..200).map(|index| Collider::ball(0.02 + 0.2 * scattered(7 * index).y)).collect();
         let place =
-            |(ball, index)| Placed::new(ball, &Transform::from_translation(scattered(index) * vec3(1.0, 3.0, 2.0)));
-        let pieces: Vec<Placed> = balls.iter().zip(0..).map(place).collect();
+            |(ball, index)| PosedShape::new(ball, &Transform::from_translation(scattered(index) * vec3(1.0, 3.0, 2.0)));
+        let pieces: Vec<PosedShape> = balls.iter().zip(0..).map(place).collect();
         let found = among(&pieces);
         for (one, found) in found.iter().enumerate() {
             let touches = |other: &u32| *other as usize != one && pieces[one].touches(&pieces[*other as usize]);

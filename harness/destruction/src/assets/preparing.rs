@@ -5,10 +5,10 @@ use std::sync::Arc;
 use bevy::prelude::*;
 use bevy_rapier3d::prelude::*;
 
-use super::hierarchy::suit_to_rapier;
-use super::key::Key;
+use super::hierarchy::adapt_to_rapier;
+use super::key::PropKey;
 use super::meshes::copy_meshes;
-use super::prepared::{Order, PreparedProp};
+use super::prepared::{PreparedProp, PropInputs};
 use crate::components::breakable::Whole;
 use crate::components::fragile::Form;
 use crate::error::report;
@@ -19,7 +19,7 @@ use crate::{AnyMaterial, BodyIds, Breakable, DestructionError, Fragile, Support,
 
 /// A prop that is being prepared in the background.
 struct Preparing {
-    key: Key,
+    key: PropKey,
     job: Job<Result<PreparedProp, DestructionError>>,
     users: Vec<Entity>,
 }
@@ -52,10 +52,11 @@ impl Unprepared {
     }
 }
 
-/// Prepares each new [`Fragile`] entity now, and gives it its body. An entity whose meshes are still loading waits.
+/// Prepares each new [`Fragile`] entity at once, and gives it its body. An entity whose meshes are still loading is
+/// left for later.
 ///
-/// Without this, all but the simplest props are prepared in the background, and get their bodies some frames after they
-/// are spawned. Call it behind a loading screen, or to have that happen in the same frame in every run.
+/// Without this call, all but the simplest props are prepared in the background, and get their bodies some frames after
+/// they are spawned. Call it behind a loading screen, or to make props breakable in the same frame in every run.
 pub fn make_breakable(world: &mut World) {
     prepare(world, true);
     structure::stand_as_modelled(world);
@@ -69,7 +70,7 @@ pub(super) fn prepare_in_background(world: &mut World) {
 }
 
 fn prepare(world: &mut World, waits: bool) {
-    // These handles keep the finished props until their users have them.
+    // These handles keep the finished props alive until their entities hold handles of their own.
     let mut finished = Vec::new();
     for mut preparing in std::mem::take(&mut world.resource_mut::<Unprepared>().jobs) {
         if waits || preparing.job.is_done() {
@@ -87,7 +88,7 @@ fn prepare(world: &mut World, waits: bool) {
     }
 }
 
-/// Makes an asset of a job's result, and puts the job's users in line for it.
+/// Makes an asset of a job's result, and queues the entities that were waiting for it.
 fn finish(world: &mut World, Preparing { job, users, .. }: Preparing) -> Option<Handle<PreparedProp>> {
     let object = name_of(world, users[0]);
     match job.finish().unwrap_or_else(|cause| Err(DestructionError::Method { object, cause })) {
@@ -115,8 +116,8 @@ fn prepare_entity(world: &mut World, entity: Entity, waits: bool) -> Result<(), 
     let Some(fragile) = world.get::<Fragile>(entity).cloned() else { return Ok(()) };
     let name = name_of(world, entity);
     let refuse = |cause: String| DestructionError::Object { object: name.clone(), cause };
-    suit_to_rapier(world, entity);
-    let Some((key, drawn_by)) = Key::of(world, entity, &fragile).map_err(refuse)? else {
+    adapt_to_rapier(world, entity);
+    let Some((key, drawn_by)) = PropKey::of(world, entity, &fragile).map_err(refuse)? else {
         world.resource_mut::<Unprepared>().entities.push(entity);
         return Ok(());
     };
@@ -136,18 +137,19 @@ fn prepare_entity(world: &mut World, entity: Entity, waits: bool) -> Result<(), 
     let (kind, seed) = (unprepared.kinds, unprepared.seed);
     unprepared.kinds += 1;
     let meshes = copy_meshes(world, &key.parts).map_err(refuse)?;
-    let order = Order::new(key.clone(), &name, meshes, world.resource(), kind, seed).map_err(refuse)?;
-    if waits || order.is_quick() {
-        let handle = add_asset(world, in_frame(|| order.carry_out())?);
+    let inputs = PropInputs::new(key.clone(), &name, meshes, world.resource(), kind, seed).map_err(refuse)?;
+    if waits || inputs.is_quick() {
+        let handle = add_asset(world, in_frame(|| inputs.prepare())?);
         give_body(world, entity, &fragile, handle, drawn_by);
     } else {
-        let job = Job::start(|| order.carry_out());
+        let job = Job::start(|| inputs.prepare());
         world.resource_mut::<Unprepared>().jobs.push(Preparing { key, job, users: vec![entity] });
     }
     Ok(())
 }
 
-/// An entity that has been breakable before keeps its place, its id and its support.
+/// Gives an entity the prepared prop's collider, meshes and `Breakable`. An entity that has been breakable before keeps
+/// its position, its id and its support.
 fn give_body(
     world: &mut World,
     entity: Entity,
@@ -174,7 +176,7 @@ fn give_body(
     prop.put_on(world, entity);
     BodyIds::give_unless_there(world, entity);
     if world.get::<ChildOf>(entity).is_some() {
-        // Rapier's own propagation passes over a hierarchy that was at rest in the last frame.
+        // Rapier's own transform propagation skips a hierarchy that was at rest in the last frame.
         let pose = global_transform(world, entity);
         world.entity_mut(entity).insert(pose);
         if world.get::<RigidBody>(entity).is_none() {

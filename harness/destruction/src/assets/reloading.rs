@@ -20,7 +20,8 @@ pub(super) fn note_modified_meshes(
             modified.push(id);
         }
     }
-    // A job that has read the old mesh ends first, so that a mesh which changes in every frame still gives a prop.
+    // A job that is reading the old mesh is left to finish, so that a mesh which changes in every frame still gives a
+    // prop.
     let due: Vec<AssetId<Mesh>> = modified.extract_if(.., |mesh| !unprepared.is_reading(*mesh)).collect();
     if due.is_empty() {
         return;
@@ -40,13 +41,13 @@ pub(super) fn note_modified_meshes(
 pub(super) fn follow_scenes(app: &mut App) {
     use bevy::world_serialization::{WorldInstanceReady, WorldInstanceSpawner};
 
-    type Prepared = (With<Fragile>, With<Breakable>);
+    type PreparedObject = (With<Fragile>, With<Breakable>);
     let note_respawned = |ready: On<WorldInstanceReady>,
                           parents: Query<&ChildOf>,
-                          objects: Query<(), Prepared>,
+                          objects: Query<(), PreparedObject>,
                           mut unprepared: ResMut<Unprepared>| {
-        let mut lineage = [ready.entity].into_iter().chain(parents.iter_ancestors(ready.entity));
-        if let Some(object) = lineage.find(|entity| objects.contains(*entity)) {
+        let mut ancestors = [ready.entity].into_iter().chain(parents.iter_ancestors(ready.entity));
+        if let Some(object) = ancestors.find(|entity| objects.contains(*entity)) {
             unprepared.add(object);
         }
     };

@@ -1,14 +1,14 @@
 //! Takes a projectile or a hitscan round through the objects on its path.
 //!
-//! A round never turns in an object, and what it spends there depends on the matter in its way and not on the pieces.
-//! So it goes to the same place under every method.
+//! A round never changes direction in an object. The energy that it loses there depends on the depth of material in its
+//! way, and not on the pieces. So it goes to the same place under every method.
 
 use bevy::prelude::*;
 use bevy_rapier3d::prelude::*;
 
 use super::hits::withstand;
-use super::ordering::strike;
 use super::parent::LeftStanding;
+use super::timing::strike;
 use crate::budget::freezing::thaw;
 use crate::cause::Cause;
 use crate::components::body::{BreakPending, Standing};
@@ -16,22 +16,23 @@ use crate::force::{Blow, Force, MAX_PASSING_S, Mover};
 use crate::impact::queue::{Contact, Flier, Flight, Harm};
 use crate::motion::{motion_of, set_motion, shift};
 use crate::pose::centroid_pose;
-use crate::rapier::pass_through::ask_for_hooks;
+use crate::rapier::pass_through::enable_hooks;
 use crate::step::Clocks;
-use crate::touching::Placed;
+use crate::touching::PosedShape;
 use crate::{BodyId, Breakable, Hit, Projectile, Withstood, structure};
 
-/// A ball passes through pieces for this many steps more than it needs, for the step up to the hit.
+/// The steps that are added to a ball's time for passing through pieces, to cover the step that leads up to the hit.
 const EXTRA_PASSING_STEPS: f32 = 2.0;
 
-/// A projectile or a hitscan round on its way.
+/// A projectile or a hitscan round in flight.
 struct Round {
-    /// The entity that events name.
+    /// The entity that events name as the striker.
     by: Option<Entity>,
     ball: Projectile,
     velocity: Vec3,
 }
 
+/// Applies a round's contacts in order, until it is stopped or its step ends.
 pub(super) fn fly(world: &mut World, Flight { flier, length_m, velocity, contacts }: &Flight) {
     let (by, ball) = match flier {
         Flier::Body(body) => (Some(*body), world.get::<Projectile>(*body).cloned()),
@@ -39,7 +40,7 @@ pub(super) fn fly(world: &mut World, Flight { flier, length_m, velocity, contact
     };
     let Some(ball) = ball else { return };
     let mut round = Round { by, ball, velocity: *velocity };
-    // Distances are shares of the path, times are shares of the step, and speeds are shares of the first.
+    // Distances are shares of the path, times are shares of the step, and speeds are shares of the initial speed.
     let (mut distance, mut time, mut speed, mut is_stopped) = (0.0, 0.0, 1.0, false);
     for contact in contacts {
         let arrival = time + (contact.share - distance) / speed;
@@ -57,12 +58,13 @@ pub(super) fn fly(world: &mut World, Flight { flier, length_m, velocity, contact
     match *flier {
         Flier::Body(body) if world.get::<Projectile>(body).is_some() => {
             if !round.ball.broken.is_empty() {
-                ask_for_hooks(world, body);
+                enable_hooks(world, body);
             }
             world.entity_mut(body).insert(round.ball);
             if round.velocity != *velocity {
                 set_motion(world, body, Velocity { linear: round.velocity, ..motion_of(world, body) });
-                // Rapier moves it at its new speed for the whole step, so it starts ahead by what it would lose.
+                // Rapier moves the ball at its reduced speed for the whole step, so it is moved ahead by the distance
+                // that it would lose.
                 shift(world, body, velocity.normalize_or_zero() * *length_m * (distance - speed * time).max(0.0));
             }
         }
@@ -75,13 +77,14 @@ pub(super) fn fly(world: &mut World, Flight { flier, length_m, velocity, contact
     }
 }
 
-/// If an earlier blow of this step has broken a contact's body, returns the contact with the piece that stands there now.
+/// Returns a contact with the standing piece that has replaced the contact's body, if an earlier blow of this step has
+/// broken that body.
 fn standing_in_place_of(world: &World, contact: &Contact, radius: f32) -> Option<Contact> {
     let LeftStanding(successors) = world.resource();
     let (mut pieces, mut nearest) = (successors.get(&contact.body)?.clone(), None);
     while let Some(piece) = pieces.pop() {
         pieces.extend(successors.get(&piece).into_iter().flatten());
-        let Some(placed) = Placed::of(world, piece).filter(|_| world.get::<Standing>(piece).is_some()) else {
+        let Some(placed) = PosedShape::of(world, piece).filter(|_| world.get::<Standing>(piece).is_some()) else {
             continue;
         };
         let gap = placed.nearest_to(contact.point).distance(contact.point);
@@ -94,7 +97,7 @@ fn standing_in_place_of(world: &World, contact: &Contact, radius: f32) -> Option
 }
 
 impl Round {
-    /// Deals the round's blow. Returns whether it has gone into the object.
+    /// Applies the round's blow at a contact. Returns whether the round has entered the object.
     fn reach(&mut self, world: &mut World, contact: &Contact) -> bool {
         let &Contact { body, point, ref breakable, .. } = contact;
         let (object, theirs) = (breakable.object(), motion_of(world, body).linear);
@@ -103,7 +106,7 @@ impl Round {
             (world.get::<Breakable>(body).is_some(), world.get::<BreakPending>(body).is_some());
         let harm = match world.get::<Breakable>(body) {
             Some(now) if !is_pending => Harm::to(now, world.get::<Standing>(body).is_some(), energy_j),
-            // An earlier blow of this step has broken it.
+            // An earlier blow has broken the body, or its break is pending.
             _ => {
                 let is_open = self.ball.is_bullet() || !world.resource::<LeftStanding>().0.contains_key(&body);
                 contact.harm.filter(|_| is_open && breakable.gives_way_under(energy_j)).map(|_| Harm::Loosens)
@@ -131,15 +134,16 @@ impl Round {
         true
     }
 
-    /// Slows the round by what an object takes from it, and lets it pass that object. Returns its blow.
+    /// Slows the round by the energy that an object absorbs, and lets it pass through that object. Returns the round's
+    /// blow.
     fn spend(&mut self, world: &World, contact: &Contact, harm: Harm, theirs: Vec3) -> Blow {
         let (ball, body, approach) = (&self.ball, &contact.breakable, self.velocity - theirs);
         let rotation = centroid_pose(world, contact.body).rotation;
         let (mut blow, passing_s) = Blow::on(body, rotation, ball.radius, ball.mass_kg, approach);
         let (energy_j, resistance_j_m) = (ball.energy_j(self.velocity, theirs), body.settings().resistance_j_m());
         let inside_j = energy_j - if harm == Harm::Scatters { 0.0 } else { body.energy_to_break_j() };
-        // Where loose pieces lie depends on the method, so they must not decide where a bullet ends.
-        let is_free = ball.is_bullet() && contact.matter.is_loose;
+        // Loose pieces do not slow a bullet. Where they lie depends on the method, and must not decide where it ends.
+        let is_free = ball.is_bullet() && contact.portion.is_loose;
         let left_j = if is_free { energy_j } else { inside_j - resistance_j_m * contact.depth_m };
         let momentum_left = if ball.is_bullet() { 1.0 } else { 1.0 - blow.momentum_share(body, contact.depth_m) };
         let kept = (left_j / energy_j).max(0.0).sqrt().min(momentum_left);
@@ -150,7 +154,7 @@ impl Round {
         let clearing_s = (2.0 * ball.radius + contact.span_m) / (kept * approach.length());
         let passing_s = if kept > 0.0 { passing_s.max(clearing_s).min(MAX_PASSING_S) } else { 0.0 };
         let until = Clocks::of_body(world, contact.body).after(passing_s, EXTRA_PASSING_STEPS);
-        self.ball.broken.push((contact.matter, until));
+        self.ball.broken.push((contact.portion, until));
         if let Some(direction) = self.velocity.try_normalize() {
             let speed = kept * self.velocity.length() + (1.0 - kept) * theirs.dot(direction).max(0.0);
             self.velocity = direction * speed.min(self.velocity.length());

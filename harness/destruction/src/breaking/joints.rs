@@ -7,18 +7,19 @@ use bevy_rapier3d::prelude::*;
 use crate::pose::world_pose;
 
 #[derive(Resource)]
-pub(super) struct Joints {
+pub(super) struct JointQueries {
     impulse: QueryState<(Entity, &'static ImpulseJoint)>,
     multibody: QueryState<(Entity, &'static MultibodyJoint)>,
 }
 
-impl Joints {
+impl JointQueries {
     pub(super) fn new(world: &mut World) -> Self {
         Self { impulse: world.query(), multibody: world.query() }
     }
 }
 
-/// One of Rapier's two components for a joint. Its first end is on `parent`, and its second on its own entity's body.
+/// Either of Rapier's two joint components. A joint's first end is on its `parent`, and its second on its own entity's
+/// body.
 trait Joint: Component<Mutability = Mutable> + Copy {
     type Handle: Component;
     fn parts(&mut self) -> (&mut Entity, &mut GenericJoint);
@@ -44,22 +45,22 @@ pub(super) fn pass_on(world: &mut World, body: Entity, pieces: &[Entity]) {
     if !has_joints.into_iter().flatten().any(|id| world.archetypes().component_index().contains_key(&id)) {
         return;
     }
-    world.resource_scope(|world, mut joints: Mut<Joints>| {
+    world.resource_scope(|world, mut joints: Mut<JointQueries>| {
         pass_on_kind(world, &mut joints.impulse, body, pieces);
         pass_on_kind(world, &mut joints.multibody, body, pieces);
     });
 }
 
-fn pass_on_kind<Kind: Joint>(
+fn pass_on_kind<JointKind: Joint>(
     world: &mut World,
-    all: &mut QueryState<(Entity, &Kind)>,
+    all: &mut QueryState<(Entity, &JointKind)>,
     body: Entity,
     pieces: &[Entity],
 ) {
     let is_on_body = |entity: Entity| {
-        let mut lineage =
+        let mut ancestors =
             std::iter::successors(Some(entity), |&child| world.get::<ChildOf>(child).map(ChildOf::parent));
-        lineage.find(|&entity| entity == body || world.get::<RigidBody>(entity).is_some()) == Some(body)
+        ancestors.find(|&entity| entity == body || world.get::<RigidBody>(entity).is_some()) == Some(body)
     };
     let ends = all.iter(world).filter_map(|(entity, &(mut joint))| {
         let is_first_end = *joint.parts().0 == body;
@@ -70,17 +71,17 @@ fn pass_on_kind<Kind: Joint>(
         let anchor = if is_first_end { frames.local_anchor1() } else { frames.local_anchor2() };
         let anchor = world_pose(world, body).transform_point(anchor);
         let Some(piece) = nearest(world, pieces, anchor) else { continue };
-        // A piece is turned as its parent was, so only the anchor moves.
+        // A piece has the rotation of the body that broke, so only the anchor's position changes.
         let anchor = world_pose(world, piece).compute_affine().inverse().transform_point3(anchor);
         if is_first_end {
             *parent = piece;
             frames.set_local_anchor1(anchor);
-            // Rapier makes a joint anew when it has no handle.
-            world.entity_mut(entity).insert(joint).remove::<Kind::Handle>();
+            // Removing the handle makes Rapier create the joint again.
+            world.entity_mut(entity).insert(joint).remove::<JointKind::Handle>();
             continue;
         }
         frames.set_local_anchor2(anchor);
-        if world.get::<Kind>(piece).is_none() {
+        if world.get::<JointKind>(piece).is_none() {
             world.entity_mut(piece).insert(joint);
         } else {
             let context = world.get::<RapierContextEntityLink>(piece).copied();

@@ -11,18 +11,20 @@ use crate::motion::Motions;
 use crate::step::{Clocks, has_lasted};
 use crate::{Breakable, Debris, Frozen, Limits, Projectile};
 
-/// In radians a second. A piece can topple about a centroid that hardly moves.
+/// The most angular speed of a piece at rest, in radians a second. A piece can topple about a centroid that hardly
+/// moves.
 const RESTING_SPIN: f32 = 1.0;
-/// A contact holds a piece up if its normal has at least this cosine with the vertical.
-const HOLDING: f32 = 0.2;
-/// In m/s. A slower body only leans on frozen pieces.
+/// The least cosine between a contact's normal and the vertical at which the contact holds a piece up.
+const MIN_HOLDING_COSINE: f32 = 0.2;
+/// The speed in m/s above which a body wakes the frozen pieces in its way.
 const STRIKING_SPEED: f32 = 0.5;
-/// A footing has moved if its matrix has changed by more than this, which is above Rapier's rounding.
+/// The change in a footing's transform matrix above which it counts as moved. This is above Rapier's rounding.
 const FOOTING_SHIFT: f32 = 1e-4;
 
 type Unfrozen = (With<Breakable>, Without<Frozen>, Without<Standing>, Without<BreakPending>);
 
-/// Only what lies on something fixed freezes, so a heap freezes from the bottom up and no piece hangs in the air.
+/// Freezes the pieces that have rested long enough on something fixed. A heap therefore freezes from the bottom up, and
+/// no piece hangs in the air.
 pub(super) fn freeze(
     mut commands: Commands,
     limits: Res<Limits>,
@@ -34,7 +36,7 @@ pub(super) fn freeze(
     for (piece, age, velocity) in &pieces {
         if has_lasted(age.still_s, frames.saturating_add(1))
             && velocity.angular.length() < RESTING_SPIN
-            && let Some(footing) = fixed_thing_under(&contexts, piece)
+            && let Some(footing) = fixed_collider_under(&contexts, piece)
         {
             let footing_pose = poses.get(footing).copied().unwrap_or_default();
             commands.entity(piece).try_insert((Frozen { footing, footing_pose }, RigidBody::Fixed, Velocity::zero()));
@@ -42,7 +44,7 @@ pub(super) fn freeze(
     }
 }
 
-fn fixed_thing_under(contexts: &Contexts, piece: Entity) -> Option<Entity> {
+fn fixed_collider_under(contexts: &Contexts, piece: Entity) -> Option<Entity> {
     let (rapier, down) = (contexts.of(piece)?, contexts.gravity_on(piece).normalize_or_zero());
     let margin = rapier.simulation.integration_parameters.prediction_distance();
     let mut under = None;
@@ -53,11 +55,11 @@ fn fixed_thing_under(contexts: &Contexts, piece: Entity) -> Option<Entity> {
             continue;
         }
         let Some((manifold, deepest)) = pair.find_deepest_contact() else { continue };
-        // Rapier eases a sunken piece out too slowly for it to count as moving.
+        // A sunken piece must not freeze, though Rapier pushes it out too slowly for it to count as moving.
         if deepest.dist() < -margin {
             return None;
         }
-        if deepest.dist() < margin && manifold.normal().dot(if is_first { down } else { -down }) > HOLDING {
+        if deepest.dist() < margin && manifold.normal().dot(if is_first { down } else { -down }) > MIN_HOLDING_COSINE {
             under = under.or(if is_first { pair.collider2() } else { pair.collider1() });
         }
     }
@@ -67,7 +69,8 @@ fn fixed_thing_under(contexts: &Contexts, piece: Entity) -> Option<Entity> {
 type NoPiece = Or<(Without<Breakable>, Without<Debris>)>;
 type Footing<'a> = (Option<&'a RigidBody>, Option<&'a GlobalTransform>);
 
-/// Wakes what has lost its footing, and what is about to be struck. Falling pieces wake nothing: they pile up on it.
+/// Wakes the frozen pieces that have lost their footing, or are about to be struck. Falling pieces wake nothing, and
+/// pile up on the frozen ones.
 pub(super) fn wake(
     mut commands: Commands,
     (clocks, contexts, motions): (Res<Clocks>, Contexts, Motions),

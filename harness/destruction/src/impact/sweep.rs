@@ -12,13 +12,13 @@ use super::depth::Crossings;
 use super::owners::Owners;
 use super::queue::{Contact, Flier, Flight, Harm, Hits};
 use crate::components::body::{BreakPending, Standing};
-use crate::components::projectile::Matter;
+use crate::components::projectile::Portion;
 use crate::contexts::{Contexts, body_of, movable_kg, rapier_body, solid_to};
 use crate::motion::Motions;
 use crate::step::Clocks;
 use crate::{BodyId, Breakable, Hitscan, Projectile};
 
-/// Obstacles are sought with a slightly smaller ball, so that the floor it rolls on is not one.
+/// The share of a ball's radius with which obstacles are sought, so that the floor that it rolls on is not one.
 pub(crate) const OBSTACLE_RADIUS_SHARE: f32 = 0.95;
 
 /// The straight line that a projectile is about to take.
@@ -26,7 +26,7 @@ pub(crate) const OBSTACLE_RADIUS_SHARE: f32 = 0.95;
 pub(crate) struct Path {
     pub from: Vec3,
     pub travel: Vec3,
-    /// Zero for a hitscan, which is a ray.
+    /// The ball's radius. It is zero for a hitscan, which is a ray.
     pub radius: f32,
 }
 
@@ -57,7 +57,7 @@ pub(super) struct Targets<'w, 's> {
     motions: Motions<'w, 's>,
     owners: Owners<'w, 's>,
     breakables: Query<'w, 's, (&'static Breakable, Has<Standing>, Has<BreakPending>)>,
-    /// Rapier keeps a despawned collider until its next step.
+    /// The colliders that still exist. Rapier keeps a despawned collider until its next step.
     colliders: Query<'w, 's, (), With<Collider>>,
 }
 
@@ -98,7 +98,7 @@ pub(super) fn sweep_projectiles(
         } else if let Some(rapier) = rapier.filter(|_| clocks.runs > 1) {
             hits.flights.push(targets.scan(&rapier, shot));
         } else {
-            // Rapier hears of the level in its first step.
+            // The shot waits, since Rapier gets the level's colliders only in its first step.
             hits.hitscans.push(shot);
         }
     }
@@ -111,13 +111,14 @@ impl Targets<'_, '_> {
         let filter = solid_to(shooter, None).exclude_collider(shooter);
         let round = Projectile::new(shot.radius, shot.mass_kg);
         let contacts = self.contacts(rapier, (&round, shot.velocity), path, filter);
-        let stops = |collider| self.is_obstacle(collider, |matter| has_harmed(&contacts, matter));
+        let stops = |collider| self.is_obstacle(collider, |portion| has_harmed(&contacts, portion));
         let backstop = path.first_touch(rapier, filter.predicate(&stops)).map(|(it, ..)| body_of(rapier, it));
         let backstop = backstop.and_then(|body| Some((body, movable_kg(rapier, body)?)));
         Flight { flier: Flier::Hitscan { shot, backstop }, length_m: shot.range, velocity: shot.velocity, contacts }
     }
 
-    /// One path can go through several panes. Each contact marks its matter, so this ends.
+    /// Returns the contacts along a path, which may go through several objects. The loop ends because each contact
+    /// rules its portion of an object out of the next search.
     fn contacts(
         &self,
         rapier: &RapierContext,
@@ -132,13 +133,13 @@ impl Targets<'_, '_> {
         contacts
     }
 
-    fn matter_of(&self, collider: Entity) -> Option<Matter> {
+    fn portion_of(&self, collider: Entity) -> Option<Portion> {
         let (body, is_standing, _) = self.breakables.get(self.owners.of(collider)?).ok()?;
-        Some(Matter::of(body, is_standing))
+        Some(Portion::of(body, is_standing))
     }
 
-    fn is_obstacle(&self, collider: Entity, is_passed: impl Fn(Matter) -> bool) -> bool {
-        self.colliders.contains(collider) && !self.matter_of(collider).is_some_and(is_passed)
+    fn is_obstacle(&self, collider: Entity, is_passed: impl Fn(Portion) -> bool) -> bool {
+        self.colliders.contains(collider) && !self.portion_of(collider).is_some_and(is_passed)
     }
 
     /// Finds the next contact that does harm, or is the projectile's first with that object.
@@ -152,7 +153,7 @@ impl Targets<'_, '_> {
     ) -> Option<Contact> {
         let has_reached =
             |object| ball.reached.contains(&object) || earlier.iter().any(|it| it.breakable.object() == object);
-        let has_broken = |matter| ball.has_broken(matter) || has_harmed(earlier, matter);
+        let has_broken = |portion| ball.has_broken(portion) || has_harmed(earlier, portion);
         let target = |collider| {
             let body = self.owners.of(collider)?;
             let (breakable, is_standing, is_pending) = self.breakables.get(body).ok()?;
@@ -165,27 +166,27 @@ impl Targets<'_, '_> {
             Some((
                 body,
                 breakable,
-                (!is_pending && !has_broken(Matter::of(breakable, is_standing))).then(harm).flatten(),
+                (!is_pending && !has_broken(Portion::of(breakable, is_standing))).then(harm).flatten(),
             ))
         };
-        let matters = |it| target(it).is_some_and(|(_, body, harm)| harm.is_some() || !has_reached(body.object()));
-        let (collider, share, point) = path.first_touch(rapier, filter.predicate(&matters))?;
+        let is_relevant = |it| target(it).is_some_and(|(_, body, harm)| harm.is_some() || !has_reached(body.object()));
+        let (collider, share, point) = path.first_touch(rapier, filter.predicate(&is_relevant))?;
         let (body, breakable, harm) = target(collider)?;
-        let matter = self.matter_of(collider)?;
+        let portion = self.portion_of(collider)?;
 
-        let is_obstacle = |it| self.is_obstacle(it, |other| other.object == matter.object || has_broken(other));
+        let is_obstacle = |it| self.is_obstacle(it, |other| other.object == portion.object || has_broken(other));
         let before = Path { travel: path.travel * share, radius: path.radius * OBSTACLE_RADIUS_SHARE, ..path };
         if share > 0.0 && before.first_touch(rapier, filter.predicate(&is_obstacle)).is_some() {
             return None;
         }
         let (mut crossings, mut in_line) = (Crossings::default(), SmallVec::new());
         if let Some(direction) = path.travel.try_normalize().filter(|_| harm.is_some()) {
-            // The line starts just outside the surface that it enters by.
+            // The line starts just outside the surface that the projectile enters by.
             let ray = Ray::new(path.from + before.travel - direction * ball.radius, direction);
             let whole = breakable.kind.pane.whole_size().extend(breakable.kind.pane.thickness());
             let length = whole.length() as f32 + 3.0 * ball.radius;
-            // A child collider only stands in for the prop's shape.
-            let is_own = |it| self.breakables.contains(it) && self.matter_of(it) == Some(matter);
+            // Only a breakable's own collider is measured, since a child collider merely approximates the prop's shape.
+            let is_own = |it| self.breakables.contains(it) && self.portion_of(it) == Some(portion);
             rapier.intersect_ray(ray.origin, direction, length, true, filter.predicate(&is_own), |own, _| {
                 let collider = &rapier.colliders.colliders[rapier.colliders.entity2collider()[&own]];
                 let mut of_body = Crossings::default();
@@ -197,10 +198,10 @@ impl Targets<'_, '_> {
         }
         let (depth_m, span_m) = crossings.depth_and_span();
         let (breakable, span_m) = (breakable.clone(), (span_m - 2.0 * ball.radius).max(0.0));
-        Some(Contact { body, breakable, matter, share, point, harm, depth_m, span_m, in_line })
+        Some(Contact { body, breakable, portion, share, point, harm, depth_m, span_m, in_line })
     }
 }
 
-fn has_harmed(contacts: &[Contact], matter: Matter) -> bool {
-    contacts.iter().any(|contact| contact.matter.includes(matter) && contact.harm.is_some())
+fn has_harmed(contacts: &[Contact], portion: Portion) -> bool {
+    contacts.iter().any(|contact| contact.portion.includes(portion) && contact.harm.is_some())
 }

@@ -1,4 +1,4 @@
-//! A piece as a method returns it. Nothing here touches the world, so it is made on any thread.
+//! A piece as a method returns it. Nothing here touches the world, so a piece can be made on any thread.
 
 use std::cmp::Reverse;
 use std::sync::Arc;
@@ -9,29 +9,30 @@ use bevy_rapier3d::prelude::MassProperties;
 use shatterbench_fracture::{Broken, Pane, Solid, Threads};
 
 use crate::colliders::{self, PieceCollider};
-use crate::render::{Drawn, Layer, MeshletMeshes, PieceSurfaces};
-use crate::touching::{self, Placed, Touching};
+use crate::render::{Drawn, MeshletMeshes, PieceSurfaces, Submesh};
+use crate::touching::{self, PosedShape, Touching};
 use crate::{Breakable, Palette, PreFractured, Shape};
 
-/// Waking another thread costs about as much as this many panes, or as one solid.
-const PANES_A_TASK: usize = 32;
-/// A mesh is uploaded in one frame, so those that are made ahead of a hit are kept to about this many vertices.
-const VERTICES_AN_UPLOAD: usize = 10_000;
+/// The fewest panes whose colliders are worth a task. Waking a thread costs about as much as this many panes, or one
+/// solid.
+const PANES_PER_TASK: usize = 32;
+/// The rough limit on the vertices of a mesh that is made ahead of a hit, since each mesh is uploaded in one frame.
+const VERTICES_PER_UPLOAD: usize = 10_000;
 
-/// Everything that it takes to spawn one piece: its meshes, its collider and its inertia. A clone shares them.
+/// Everything that is needed to spawn one piece: its meshes, its collider and its inertia. A clone shares them.
 #[derive(Debug, Clone)]
 pub struct Piece {
     shape: Shape,
-    pub(crate) matter: Matter,
+    pub(crate) representation: Representation,
     is_rest: bool,
     tag: Option<u32>,
     is_artists: bool,
-    /// Its neighbours among the pieces that it was made with, if they were found before play.
+    /// The piece's neighbours among the pieces of its break, if they have been found ahead of spawning.
     pub(crate) touching: Option<Touching>,
 }
 
 #[derive(Debug, Clone)]
-pub(crate) enum Matter {
+pub(crate) enum Representation {
     Body(Body),
     Particle { centroid: DVec3, volume: f64 },
 }
@@ -62,20 +63,20 @@ impl Undrawn {
     }
 
     fn drawn(self, drawn: Drawn) -> Piece {
-        Piece::of(self.shape, Matter::Body(Body { collider: self.collider, unit_mass: self.unit_mass, drawn }))
+        Piece::of(self.shape, Representation::Body(Body { collider: self.collider, unit_mass: self.unit_mass, drawn }))
     }
 }
 
 impl Piece {
-    fn of(shape: Shape, matter: Matter) -> Self {
-        Self { shape, matter, is_rest: false, tag: None, is_artists: false, touching: None }
+    fn of(shape: Shape, representation: Representation) -> Self {
+        Self { shape, representation, is_rest: false, tag: None, is_artists: false, touching: None }
     }
 
     /// Builds a piece of `object` from each cell of its [`Breakable::pane`].
     pub fn of_panes(object: &Breakable, panes: Vec<Pane>) -> Vec<Self> {
         let (palette, panes) = (object.palette(), panes.into_iter().map(Arc::new).collect::<Vec<_>>());
         let undrawn = info_span!("colliders").in_scope(|| {
-            let tasks = panes.chunks(panes.len().div_ceil((panes.len() / PANES_A_TASK).max(1)).max(1)).collect();
+            let tasks = panes.chunks(panes.len().div_ceil((panes.len() / PANES_PER_TASK).max(1)).max(1)).collect();
             Threads::map(tasks, |panes| panes.iter().map(Undrawn::of_pane).collect::<Vec<_>>())
         });
         let _span = info_span!("meshes").entered();
@@ -107,7 +108,7 @@ impl Piece {
         Undrawn::of_solid(solid, collider).drawn(drawn)
     }
 
-    /// Builds every piece of a break of [`Breakable::solid`], and what it has left standing.
+    /// Builds every piece of a break of [`Breakable::solid`], and the remainder if the fracture is partial.
     pub fn of_broken(object: &Breakable, broken: Broken) -> Vec<Self> {
         // Each break that draws meshlets sends all of them through the vertex shader again, so pieces of pieces and the
         // chips of a partial fracture get meshes of their own.
@@ -121,7 +122,8 @@ impl Piece {
         pieces
     }
 
-    /// The pieces of a supported object are bonded, so their neighbours are found here, on whichever thread this is.
+    /// Finds the pieces' neighbours if the object has support, and will need them for its bonds. Doing so here keeps
+    /// the work on the fracture's thread.
     fn with_neighbours(object: &Breakable, mut pieces: Vec<Self>) -> Vec<Self> {
         if object.has_support() && object.depth() == 0 {
             info_span!("structure").in_scope(|| Self::find_neighbours(&mut pieces));
@@ -147,59 +149,60 @@ impl Piece {
         meshlets: Option<&Arc<MeshletMeshes>>,
         collider_of: impl Fn(&Solid) -> PieceCollider + Sync,
     ) -> Vec<Self> {
-        // The largest go first, so that no thread is left alone with one at the end.
+        // The largest solids go first, so that no thread is left alone with one at the end.
         let mut solids: Vec<(usize, Solid)> = solids.into_iter().enumerate().collect();
         solids.sort_by_cached_key(|(_, solid)| Reverse(solid.triangle_count()));
-        let make = |(place, solid): (usize, Solid)| {
+        let make = |(index, solid): (usize, Solid)| {
             let surfaces = info_span!("meshes").in_scope(|| PieceSurfaces::of(palette, &solid, meshlets));
             let collider = collider_of(&solid);
-            (place, (surfaces, Undrawn::of_solid(solid, collider)))
+            (index, (surfaces, Undrawn::of_solid(solid, collider)))
         };
-        // Waiting for another thread counts as the larger of its two jobs.
+        // Time spent waiting for other threads is traced as `colliders`, the larger of the two kinds of work.
         let mut made = info_span!("colliders").in_scope(|| Threads::map(solids, make));
-        made.sort_by_cached_key(|(place, _)| *place);
+        made.sort_by_cached_key(|(index, _)| *index);
         let (surfaces, undrawn): (Vec<_>, Vec<Undrawn>) = made.into_iter().map(|(_, piece)| piece).unzip();
         let _span = info_span!("meshes").entered();
         let drawn = Drawn::of_surfaces(palette, surfaces, batch_vertices(object));
         undrawn.into_iter().zip(drawn).map(|(piece, drawn)| piece.drawn(drawn)).collect()
     }
 
-    /// A piece that gets no entity. The plugin pushes it as a body with this volume and this centroid, in the object's
-    /// coordinates, and hands it to the observers of [`Broke`](crate::Broke) with its shape.
+    /// Creates a piece that gets no entity. The plugin pushes it like a body with this volume and this centroid, in the
+    /// object's coordinates, and passes it with its shape to the observers of [`Broke`](crate::Broke).
     pub fn particle(shape: Shape, centroid: DVec3, volume: f64) -> Self {
-        Self::of(shape, Matter::Particle { centroid, volume })
+        Self::of(shape, Representation::Particle { centroid, volume })
     }
 
-    /// Finds which of these pieces touch now, so that a break with [`Support`](crate::Support) does not have to.
+    /// Finds and stores which of these pieces touch, so that a break with [`Support`](crate::Support) does not have to.
     pub fn find_neighbours(pieces: &mut [Self]) {
         let pose = |piece: &Self| Transform::from_translation(piece.shape.centroid().as_vec3());
-        let placed = pieces.iter().filter_map(|piece| Some(Placed::new(&piece.body()?.collider.0, &pose(piece))));
+        let placed = pieces.iter().filter_map(|piece| Some(PosedShape::new(&piece.body()?.collider.0, &pose(piece))));
         let touching = touching::among(&placed.collect::<Vec<_>>());
         let bodies = pieces.iter_mut().filter(|piece| piece.body().is_some());
         bodies.zip(touching).for_each(|(piece, touching)| piece.touching = Some(touching));
     }
 
-    /// Its geometry.
+    /// Returns the piece's geometry.
     pub fn shape(&self) -> &Shape {
         &self.shape
     }
 
-    /// Whether it is what a partial fracture leaves, which stays as the object was: fixed or moving.
+    /// Returns whether the piece is the remainder of a partial fracture, which stays fixed or moving as the object was.
     pub fn is_rest(&self) -> bool {
         self.is_rest
     }
 
-    /// Whether it is a [particle](Self::particle).
+    /// Returns whether the piece is a [particle](Self::particle).
     pub fn is_particle(&self) -> bool {
         self.body().is_none()
     }
 
-    /// Lets it break again under a method whose other pieces cannot. Its method knows it by [`Breakable::tag`].
+    /// Tags the piece, which lets it break again under a method whose other pieces cannot. The method reads the tag
+    /// back with [`Breakable::tag`].
     pub fn set_tag(&mut self, tag: u32) {
         self.tag = Some(tag);
     }
 
-    /// The memory of its shape and its collider.
+    /// Returns the memory that the piece's shape and collider take, in bytes.
     pub fn heap_bytes(&self) -> usize {
         let shape = match &self.shape {
             Shape::Pane(pane) => size_of::<Pane>() + size_of_val(pane.outline().corners()),
@@ -208,7 +211,7 @@ impl Piece {
         size_of::<Self>() + shape + self.body().map_or(0, |body| colliders::heap_bytes(&*body.collider.0.raw))
     }
 
-    /// What it will be once it is spawned in place of `parent`.
+    /// Returns the [`Breakable`] that the piece will have once it is spawned in place of `parent`.
     pub fn breakable(&self, parent: &Breakable) -> Breakable {
         Breakable {
             whole: parent.whole.clone(),
@@ -225,30 +228,30 @@ impl Piece {
         }
     }
 
-    /// Returns the size of these pieces' meshes that are yet to be uploaded.
+    /// Returns the size in bytes of these pieces' meshes that are yet to be uploaded.
     pub fn mesh_bytes(pieces: &[Self]) -> usize {
-        Self::layers(pieces).map(Layer::bytes).sum()
+        Self::submeshes(pieces).map(Submesh::bytes).sum()
     }
 
     /// Returns the meshes of one break's pieces, each once.
-    pub(crate) fn layers(pieces: &[Self]) -> impl Iterator<Item = &Layer> {
-        pieces.iter().filter_map(Self::body).flat_map(|body| body.drawn.own_layers())
+    pub(crate) fn submeshes(pieces: &[Self]) -> impl Iterator<Item = &Submesh> {
+        pieces.iter().filter_map(Self::body).flat_map(|body| body.drawn.own_submeshes())
     }
 
     pub(crate) fn body(&self) -> Option<&Body> {
-        if let Matter::Body(body) = &self.matter { Some(body) } else { None }
+        if let Representation::Body(body) = &self.representation { Some(body) } else { None }
     }
 
-    /// Returns its centroid, in the object's coordinates, and its volume.
+    /// Returns the piece's centroid, in the object's coordinates, and its volume.
     pub(crate) fn centroid_and_volume(&self) -> (DVec3, f64) {
-        match self.matter {
-            Matter::Body(_) => (self.shape.centroid(), self.shape.volume()),
-            Matter::Particle { centroid, volume } => (centroid, volume),
+        match self.representation {
+            Representation::Body(_) => (self.shape.centroid(), self.shape.volume()),
+            Representation::Particle { centroid, volume } => (centroid, volume),
         }
     }
 }
 
 /// Returns the number of vertices at which a batch is full.
 fn batch_vertices(object: &Breakable) -> usize {
-    if object.kind.abilities.fractures_ahead { VERTICES_AN_UPLOAD } else { usize::MAX }
+    if object.kind.abilities.fractures_ahead { VERTICES_PER_UPLOAD } else { usize::MAX }
 }

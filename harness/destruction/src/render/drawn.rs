@@ -1,4 +1,4 @@
-//! Turns the surfaces of a break's pieces into what draws them.
+//! Turns the surfaces of a break's pieces into meshes, alone or in batches.
 
 use std::sync::Arc;
 
@@ -9,20 +9,20 @@ use shatterbench_fracture::{Pane, Solid, Surface, Threads};
 use super::appearance::Appearance;
 use super::batch::{BATCH_PIECES, Batch};
 use super::drawing::Drawing;
-use super::layer::Layer;
-use super::meshes::{Extent, Section, layers_of, ready_to_draw};
-use super::meshlets::{Held, MeshletMeshes};
+use super::meshes::{Extent, Section, ready_to_draw, submeshes_of};
+use super::meshlets::{HeldMeshlets, MeshletMeshes};
+use super::submesh::Submesh;
 use crate::Palette;
 use crate::material::MaterialSwaps;
 
-/// The triangles of a solid piece, before they are meshes.
+/// The triangles of a solid piece, before they are made into meshes.
 pub(crate) struct PieceSurfaces {
     surfaces: Vec<Surface>,
-    /// The point that becomes the origin of their vertices.
+    /// The point that becomes the origin of the vertices.
     origin: DVec3,
     extent: Extent,
-    /// The rest of its triangles, which need no new mesh.
-    held: Option<Arc<Held>>,
+    /// The meshlets that hold the piece's other triangles, which need no new mesh.
+    held: Option<Arc<HeldMeshlets>>,
 }
 
 impl PieceSurfaces {
@@ -37,7 +37,7 @@ impl PieceSurfaces {
         let ((numbers, surfaces), bounds) = (solid.surfaces_beside_meshlets(palette.inside_uvs), solid.bounds());
         let radius = (bounds.max - centroid).max(centroid - bounds.min).length() as f32;
         let extent = Extent { triangles: solid.triangle_count(), radius, offset: (meshes.origin - centroid).as_vec3() };
-        let held = Some(Arc::new(Held { meshes: meshes.clone(), numbers }));
+        let held = Some(Arc::new(HeldMeshlets { meshes: meshes.clone(), numbers }));
         Self { surfaces: ready_to_draw(palette, surfaces), origin: meshes.origin, extent, held }
     }
 
@@ -50,8 +50,8 @@ impl PieceSurfaces {
 #[derive(Debug, Clone)]
 pub(crate) enum Drawn {
     Alone(Arc<Drawing>),
-    /// A batch draws the piece, at the joint of this number. The piece may hold meshlets besides.
-    InBatch(Arc<Batch>, usize, Option<Arc<Held>>),
+    /// A batch draws the piece, at the joint with this index. The piece may also hold meshlets.
+    InBatch(Arc<Batch>, usize, Option<Arc<HeldMeshlets>>),
 }
 
 impl Drawn {
@@ -63,7 +63,7 @@ impl Drawn {
         }
     }
 
-    /// Puts pieces in batches, and begins another once one has `most_vertices`.
+    /// Puts pieces in batches, and starts a new batch once one has `most_vertices`.
     pub(crate) fn of_surfaces(palette: &Palette, pieces: Vec<PieceSurfaces>, most_vertices: usize) -> Vec<Self> {
         if !palette.allows_batches() {
             return pieces.into_iter().map(|piece| Self::alone(palette, piece)).collect();
@@ -85,7 +85,7 @@ impl Drawn {
         drawn
     }
 
-    /// For panes whose cut faces have the material of their outside.
+    /// Builds the meshes of panes whose cut faces have the material of their outside.
     pub(crate) fn of_panes(palette: &Palette, panes: &[Arc<Pane>]) -> Vec<Self> {
         if !palette.allows_batches() {
             return panes.iter().map(|pane| Self::Alone(Drawing::of_pane(palette, pane).into())).collect();
@@ -102,11 +102,11 @@ impl Drawn {
         }
     }
 
-    /// Returns the meshes that were made for it. Those of a batch count as its first piece's.
-    pub(crate) fn own_layers(&self) -> &[Layer] {
+    /// Returns the meshes that were made for this piece. A batch's meshes count as those of its first piece.
+    pub(crate) fn own_submeshes(&self) -> &[Submesh] {
         match self {
-            Self::Alone(drawing) => &drawing.layers,
-            Self::InBatch(batch, 0, _) => &batch.layers,
+            Self::Alone(drawing) => &drawing.submeshes,
+            Self::InBatch(batch, 0, _) => &batch.submeshes,
             Self::InBatch(..) => &[],
         }
     }
@@ -142,5 +142,5 @@ fn batch_of(palette: &Palette, pieces: &[PieceSurfaces]) -> Arc<Batch> {
         piece.surfaces.iter().map(move |surface| Section { surface, origin: piece.origin, joint })
     });
     let extents = pieces.iter().map(|piece| piece.extent).collect();
-    Arc::new(Batch { layers: layers_of(palette, sections, true), extents })
+    Arc::new(Batch { submeshes: submeshes_of(palette, sections, true), extents })
 }

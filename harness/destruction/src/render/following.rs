@@ -1,4 +1,4 @@
-//! Keeps what draws a body in step with the body: its bounds, its visibility and its appearance.
+//! Keeps the entities that draw a body in step with its bounds, its visibility and its appearance.
 
 use bevy::camera::primitives::Aabb;
 use bevy::camera::visibility::RenderLayers;
@@ -13,8 +13,8 @@ use super::drawing::FurtherMeshes;
 type BatchData<'a> = (Entity, &'a Mesh3d, &'a mut BatchSkin, &'a mut SkinnedMesh, &'a mut Transform, &'a mut Aabb);
 type PieceData<'a> = (&'a Transform, Option<&'a ChildOf>, Option<&'a Visibility>, AppearanceData);
 
-/// Keeps each batch's bounds round its pieces, for culling and sorting, and removes it after the last. A piece whose
-/// appearance has changed moves to a copy of the batch.
+/// Fits each batch's bounds round its pieces, for culling and sorting, and despawns the batch once its last piece is
+/// gone. A piece whose appearance has changed moves to a copy of the batch.
 pub(super) fn follow_pieces(
     mut commands: Commands,
     skins: Res<Skins>,
@@ -27,11 +27,11 @@ pub(super) fn follow_pieces(
         let mut last_drawn = None;
         for joint in 0..batch.pieces.len() {
             let Some(piece) = batch.pieces[joint] else { continue };
-            // The meshlets of one piece mostly follow each other.
+            // Consecutive joints are often meshlets of one piece, which has to be checked only once.
             if last_drawn == Some(piece) && skin.joints[joint] == piece {
                 continue;
             }
-            let mut drawn_at = skins.nowhere;
+            let mut drawn_at = skins.hidden_joint;
             if let Ok((own, parent, visibility, appearance)) = pieces.get(piece) {
                 let parent = parent.and_then(|parent| parents.get(parent.parent()).ok());
                 let centre = parent.map_or(own.translation, |parent| parent.transform_point(own.translation));
@@ -81,7 +81,7 @@ pub(super) fn follow_bodies(mut commands: Commands, bodies: Query<Entity, (With<
     bodies.iter().for_each(|body| commands.queue(move |world: &mut World| pass_down(world, body)));
 }
 
-pub(super) fn note_plain_appearance(
+pub(super) fn follow_removed_appearance(
     removed: On<Remove, AppearanceBundle>,
     bodies: Query<(), With<FurtherMeshes>>,
     mut commands: Commands,

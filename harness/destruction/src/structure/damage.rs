@@ -1,4 +1,4 @@
-//! Knocks pieces out of a structure, and parts bonds along a cut.
+//! Knocks pieces out of a structure, and severs bonds along a cut.
 
 use bevy::prelude::*;
 use bevy_rapier3d::prelude::*;
@@ -11,10 +11,10 @@ use crate::components::body::BreakPending;
 use crate::dislodging::dislodge;
 use crate::force::{Force, Mover};
 use crate::pose::centroid_pose;
-use crate::touching::Placed;
+use crate::touching::PosedShape;
 use crate::{Breakable, Loosened};
 
-/// Knocks out the pieces of an object that a blow reaches, or parts the bonds across a cut.
+/// Knocks out the pieces of an object that a blow reaches, or severs the bonds across a cut.
 pub(crate) fn damage(world: &mut World, object: Entity, cause: Cause) {
     if let Force::Cut { normal, .. } = cause.force {
         return sever(world, object, |at| normal.dot(at - cause.point) > 0.0);
@@ -27,16 +27,17 @@ pub(crate) fn damage(world: &mut World, object: Entity, cause: Cause) {
         Force::Ball(blow) => Collider::capsule(Vec3::ZERO, blow.way_through, blow.radius),
         _ => Collider::ball(f32::EPSILON),
     };
-    let way = Placed::new(&way, &Transform::from_translation(cause.point));
+    let way = PosedShape::new(&way, &Transform::from_translation(cause.point));
     let is_near = |(body, piece): &(Entity, &Breakable)| {
         let reach = piece.whole.support.as_ref().map_or(0.0, |support| support.reach.max(0.0));
-        Placed::of(world, *body).is_some_and(|piece| piece.is_within(reach, &way))
+        PosedShape::of(world, *body).is_some_and(|piece| piece.is_within(reach, &way))
     };
     let struck: Vec<Entity> = chunks.filter(is_near).map(|(body, _)| body).collect();
     knock_out(world, &struck, cause);
 }
 
-/// Whether a bonded piece gets its share of its object's `break_energy_j` from a blast.
+/// Returns whether this blast energy knocks out a bonded piece. The piece needs its share of its object's
+/// `break_energy_j`.
 pub(crate) fn is_blown_out(piece: &Breakable, energy_j: f32) -> bool {
     !piece.is_bulk() && piece.gives_way_under(energy_j * piece.settings().pieces as f32)
 }
@@ -60,7 +61,8 @@ pub(crate) fn knock_out(world: &mut World, bodies: &[Entity], cause: Cause) {
     };
     let surroundings: Vec<_> = nodes.iter().map(objects_round).collect();
     nodes.into_iter().flatten().for_each(|node| _ = graph.remove(node));
-    // A wall that is knocked out whole would go on holding up the floor above as a dry stack.
+    // An object that is knocked out whole is still dislodged from its neighbours, or its pieces would go on holding up
+    // the floor above as a dry stack.
     let has_hole = graph.members_of(object).next().is_some() || surroundings.iter().any(|objects| objects.len() > 1);
     for (((&body, mover), objects), carried) in bodies.iter().zip(movers).zip(surroundings).zip(carried) {
         clusters::set_loose(world, body, mover.velocity);
@@ -71,7 +73,7 @@ pub(crate) fn knock_out(world: &mut World, bodies: &[Entity], cause: Cause) {
     world.trigger(Loosened { object, by: cause.by, pieces: bodies.into() });
 }
 
-/// Parts each bond of an object that crosses from one side to the other.
+/// Removes each bond of an object whose two ends are on different sides.
 fn sever(world: &mut World, object: Entity, side_of: impl Fn(Vec3) -> bool) {
     let Some(Structures { graph, .. }) = world.get_resource() else { return };
     let mut crossing: Vec<BondKey> = Vec::new();
@@ -82,11 +84,11 @@ fn sever(world: &mut World, object: Entity, side_of: impl Fn(Vec3) -> bool) {
             let far_end = if graph.member(other).is_some_and(|it| it.breakable.object() == object) {
                 Some(centroid_pose(world, graph.nodes[other].body).translation)
             } else {
-                Placed::of(world, graph.nodes[other].body).map(|other| other.nearest_to(centroid))
+                PosedShape::of(world, graph.nodes[other].body).map(|other| other.nearest_to(centroid))
             };
             far_end.is_some_and(|far_end| side_of(far_end) != side_of(centroid))
         }));
     }
     let graph = &mut world.resource_mut::<Structures>().into_inner().graph;
-    crossing.into_iter().for_each(|bond| graph.part(bond));
+    crossing.into_iter().for_each(|bond| graph.remove_bond(bond));
 }

@@ -1,7 +1,8 @@
-//! The graph of members, anchors and bonds.
+//! The graph of members, anchors and bonds. A member is a supported object or piece, and an anchor is any other fixed
+//! collider.
 //!
-//! Its geometry is the level's as it was modelled. A piece takes its place from its parent's, so it finds its
-//! neighbours here even while they all fall.
+//! Poses in the graph are those of the level as it was modelled. A piece's pose is derived from its parent's, so it
+//! finds its neighbours here even while they all fall.
 
 use std::collections::BTreeSet;
 
@@ -11,7 +12,7 @@ use shatterbench_fracture::structure::Patch;
 use slotmap::{SecondaryMap, SlotMap, new_key_type};
 
 use crate::Breakable;
-use crate::touching::Placed;
+use crate::touching::PosedShape;
 
 new_key_type! {
     pub(super) struct NodeKey;
@@ -20,8 +21,8 @@ new_key_type! {
 
 pub(super) struct Node {
     pub body: Entity,
-    pub placed: Placed,
-    /// `None` for an anchor.
+    pub placed: PosedShape,
+    /// The node's member data, or `None` for an anchor.
     pub member: Option<Member>,
     pub bonds: Vec<BondKey>,
 }
@@ -29,29 +30,31 @@ pub(super) struct Node {
 /// A whole object or a piece that bonds hold.
 pub(super) struct Member {
     pub breakable: Breakable,
-    /// The pose of its centroid.
+    /// The pose of the member's centroid, as the level was modelled.
     pub pose: Transform,
     pub cluster: Option<Entity>,
-    /// The factor on its strength in bending. `None` until its load as modelled is known.
-    pub allowance: Option<f64>,
+    /// The factor on the member's strength in bending, which lets it bear its load as modelled. It is `None` until that
+    /// load is known.
+    pub strength_factor: Option<f64>,
 }
 
 #[derive(Clone)]
 pub(super) struct Bond {
-    /// The first is a member.
+    /// The two nodes that the bond joins. The first is always a member.
     pub ends: [NodeKey; 2],
-    /// The gap that it reaches across.
+    /// The widest gap that the bond reaches across, in metres.
     pub gap: f32,
-    /// `None` until it is measured.
+    /// The contact area. It is `None` until it has been measured.
     pub patch: Option<Patch>,
-    /// The factor on its strength. `None` until its load as modelled is known.
-    pub allowance: Option<f64>,
+    /// The factor on the bond's strength, which lets it bear its load as modelled. It is `None` until that load is
+    /// known.
+    pub strength_factor: Option<f64>,
     pub is_cracked: bool,
 }
 
 impl Bond {
-    pub(super) fn new(ends: [NodeKey; 2], gap: f32, allowance: Option<f64>) -> Self {
-        Self { ends, gap, patch: None, allowance, is_cracked: false }
+    pub(super) fn new(ends: [NodeKey; 2], gap: f32, strength_factor: Option<f64>) -> Self {
+        Self { ends, gap, patch: None, strength_factor, is_cracked: false }
     }
 
     pub(super) fn other_end(&self, node: NodeKey) -> NodeKey {
@@ -73,7 +76,7 @@ pub(super) struct Graph {
     pub joined: Vec<NodeKey>,
 }
 
-/// The members that bonds connect.
+/// A connected component of members.
 pub(super) struct Island {
     pub members: Vec<NodeKey>,
     pub is_anchored: bool,
@@ -100,7 +103,7 @@ impl Graph {
         self.nodes[node].bonds.iter().map(move |bond| self.bonds[*bond].other_end(node))
     }
 
-    pub(super) fn add(&mut self, body: Entity, placed: Placed, member: Option<Member>) -> NodeKey {
+    pub(super) fn add(&mut self, body: Entity, placed: PosedShape, member: Option<Member>) -> NodeKey {
         let object = member.as_ref().map(|member| member.breakable.object());
         let key = self.nodes.insert(Node { body, placed, member, bonds: Vec::new() });
         self.by_body.insert(body, key);
@@ -108,13 +111,13 @@ impl Graph {
         key
     }
 
-    pub(super) fn bond(&mut self, bond: Bond) {
+    pub(super) fn add_bond(&mut self, bond: Bond) {
         let ends = bond.ends;
         let key = self.bonds.insert(bond);
         ends.into_iter().for_each(|end| self.nodes[end].bonds.push(key));
     }
 
-    pub(super) fn part(&mut self, key: BondKey) {
+    pub(super) fn remove_bond(&mut self, key: BondKey) {
         for end in self.bonds.remove(key).into_iter().flat_map(|bond| bond.ends) {
             let Some(node) = self.nodes.get_mut(end) else { continue };
             node.bonds.retain(|other| *other != key);
@@ -132,11 +135,11 @@ impl Graph {
         {
             self.by_object.remove(&object);
         }
-        node.bonds.iter().for_each(|bond| self.part(*bond));
+        node.bonds.iter().for_each(|bond| self.remove_bond(*bond));
         Some(node)
     }
 
-    /// Returns the islands of these members, each once, by flood fills.
+    /// Returns each island that contains one of these members, once. It finds them by flood fill.
     pub(super) fn islands(&self, seeds: impl IntoIterator<Item = NodeKey>) -> Vec<Island> {
         let (mut met, mut islands) = (SecondaryMap::new(), Vec::new());
         for seed in seeds {

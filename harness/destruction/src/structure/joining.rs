@@ -7,23 +7,24 @@ use bevy_rapier3d::prelude::*;
 
 use super::Structures;
 use super::graph::{Bond, Graph, Member, NodeKey};
-use super::survey::{Part, bonds_among};
+use super::level_parts::{Part, bonds_among};
 use crate::contexts::context_entity;
 use crate::impact::owners::Owners;
 use crate::motion::cluster_of;
 use crate::pose::{centroid_pose, global_transform, world_pose};
 use crate::{BodyId, Breakable, Debris, Fragile};
 
-/// The segments in which Rapier draws a round collider that is stretched.
+/// The number of segments with which Rapier approximates a round collider that is stretched.
 const ROUND_SEGMENTS: u32 = 10;
 
+/// Adds the fixed colliders that are new since the last step to the graph, and bonds them.
 pub(crate) fn join(world: &mut World) {
-    if world.get_resource::<Structures>().is_none_or(|it| it.arrivals.is_empty()) {
+    if world.get_resource::<Structures>().is_none_or(|it| it.new_colliders.is_empty()) {
         return;
     }
     world.resource_scope(|world, mut structures: Mut<Structures>| {
-        let Structures { graph, arrivals, .. } = &mut *structures;
-        let mut new: Vec<Entity> = arrivals.drain(..).filter(|it| is_fixed_object(world, *it)).collect();
+        let Structures { graph, new_colliders, .. } = &mut *structures;
+        let mut new: Vec<Entity> = new_colliders.drain(..).filter(|it| is_fixed_object(world, *it)).collect();
         new.sort_unstable_by_key(|it| order_of(world, *it));
         new.dedup();
         if !new.is_empty() {
@@ -37,16 +38,17 @@ fn order_of(world: &World, entity: Entity) -> (Option<BodyId>, Entity) {
     (world.get(entity).copied(), entity)
 }
 
-/// Whether it is a solid collider that stays in place, and is no piece and no child collider of a breakable.
+/// Returns whether an entity is a solid collider that stays in place, and is neither a piece nor a breakable's child
+/// collider.
 fn is_fixed_object(world: &World, entity: Entity) -> bool {
     let Ok(own) = world.get_entity(entity) else { return false };
-    let mut lineage = std::iter::successors(Some(entity), |&child| world.get::<ChildOf>(child).map(ChildOf::parent));
-    let body_type = lineage.find_map(|it| world.get::<RigidBody>(it));
+    let mut ancestors = std::iter::successors(Some(entity), |&child| world.get::<ChildOf>(child).map(ChildOf::parent));
+    let body_type = ancestors.find_map(|it| world.get::<RigidBody>(it));
     own.contains::<Collider>()
         && !(own.contains::<Sensor>() || own.contains::<Debris>() || own.contains::<ColliderDisabled>())
         && (own.contains::<Breakable>() || !own.contains::<Fragile>())
         && Owners::in_world(world, entity).is_none_or(|owner| owner == entity)
-        // A wall on a ship stays in place as far as the ship's other parts can tell.
+        // A supported wall on a moving parent, such as a ship, is fixed relative to that parent's other parts.
         && (body_type.is_none_or(|it| *it == RigidBody::Fixed) || is_carried_part(world, entity))
 }
 
@@ -100,7 +102,7 @@ fn bond_new(world: &mut World, graph: &mut Graph, new: &[Entity]) {
         let [first, second] = ends.map(|end| context_entity(world, parts[end].entity));
         if first == second {
             let ends = ends.map(|end| node_of(world, graph, &parts[end]));
-            graph.bond(Bond::new(ends, gap, None));
+            graph.add_bond(Bond::new(ends, gap, None));
             graph.unsolved.push(ends[0]);
             graph.joined.push(ends[0]);
         }
@@ -111,7 +113,7 @@ fn node_of(world: &World, graph: &mut Graph, part: &Part) -> NodeKey {
     graph.key_of(part.entity).unwrap_or_else(|| {
         let breakable = world.get::<Breakable>(part.entity).filter(|_| part.support.is_some()).cloned();
         let pose = centroid_pose(world, part.entity);
-        let member = breakable.map(|breakable| Member { breakable, pose, cluster: None, allowance: None });
+        let member = breakable.map(|breakable| Member { breakable, pose, cluster: None, strength_factor: None });
         graph.add(part.entity, part.placed.clone(), member)
     })
 }

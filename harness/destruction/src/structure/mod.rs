@@ -1,7 +1,8 @@
 //! Structures: objects with [`Support`] and their pieces, bonded to each other and to what they stand on.
 //!
 //! A member with a path of bonds to an anchor is a fixed body, which costs the physics nothing. Members that lose that
-//! path fall together, as one [`Cluster`](crate::Cluster). Nothing here breaks a body: it returns a [`Collapse`].
+//! path fall together, as one [`Cluster`](crate::Cluster). This module breaks no body itself, but returns a
+//! [`Collapse`] for each that has to break.
 
 mod clusters;
 mod damage;
@@ -9,10 +10,10 @@ mod falling;
 mod graph;
 mod joining;
 mod landing;
+mod level_parts;
 mod loads;
 mod patches;
 mod splitting;
-mod survey;
 
 use bevy::prelude::*;
 use bevy_rapier3d::prelude::Collider;
@@ -25,15 +26,15 @@ pub(crate) use falling::settle;
 use graph::Graph;
 pub(crate) use joining::join;
 pub(crate) use landing::note_motion;
+pub use level_parts::{Part, unheld};
 pub(crate) use splitting::replace;
-pub use survey::{Part, unheld};
 
-/// Every structure of the world. The resource is there from the first [`Support`] on.
+/// Every structure of the world. The resource exists once the first [`Support`] has been added.
 #[derive(Resource, Default)]
 pub(crate) struct Structures {
     graph: Graph,
     /// The colliders that are new since the last step.
-    arrivals: Vec<Entity>,
+    new_colliders: Vec<Entity>,
     clusters: Vec<Entity>,
     analysis: Option<loads::Analysis>,
 }
@@ -49,7 +50,8 @@ pub(crate) fn add_to(app: &mut App) {
     app.add_observer(|_: On<Add, Support>, mut commands: Commands| commands.queue(start));
 }
 
-/// A game with no structure pays for none of these observers.
+/// Adds the resource and the observers of structures. This waits for the first [`Support`], so that a game with none
+/// pays nothing.
 fn start(world: &mut World) {
     if world.contains_resource::<Structures>() {
         return;
@@ -57,14 +59,14 @@ fn start(world: &mut World) {
     world.init_resource::<Structures>();
     world.add_observer(|it: On<Insert, Collider>, all: Query<&Breakable>, mut structures: ResMut<Structures>| {
         if !all.get(it.entity).is_ok_and(|body| body.generation > 0) {
-            structures.arrivals.push(it.entity);
+            structures.new_colliders.push(it.entity);
         }
     });
     world.add_observer(|it: On<Remove, (Collider, Breakable)>, mut structures: ResMut<Structures>| {
         if let Some(node) = structures.graph.key_of(it.entity) {
             structures.graph.remove(node);
             // An object that was made unbreakable goes on as an anchor.
-            structures.arrivals.push(it.entity);
+            structures.new_colliders.push(it.entity);
         }
     });
 }
@@ -74,7 +76,7 @@ pub(crate) fn is_member(world: &World, body: Entity) -> bool {
     graph.is_some_and(|graph| graph.key_of(body).is_some_and(|node| graph.nodes[node].member.is_some()))
 }
 
-/// Whether anything is left to do in this step.
+/// Returns whether any structure has work left to do in this step.
 pub(crate) fn is_active(world: &World) -> bool {
     world.get_resource::<Structures>().is_some_and(|it| {
         !(it.graph.disturbed.is_empty() && it.graph.unsolved.is_empty() && it.analysis.is_none())
@@ -90,11 +92,11 @@ pub(crate) fn advance(world: &mut World) -> Vec<Collapse> {
     collapses
 }
 
-/// Bonds the new objects and finds what they bear, without spreading the work over frames.
+/// Bonds the new objects and solves their loads, without spreading the work over frames.
 pub(crate) fn stand_as_modelled(world: &mut World) {
     world.flush();
     join(world);
     if world.contains_resource::<Structures>() {
-        loads::calibrate(world);
+        loads::solve_as_modelled(world);
     }
 }

@@ -1,25 +1,25 @@
-//! The plugin in an app of a game's, through the public items alone.
+//! Tests the plugin in a game's app, through its public items alone.
 
 mod ahead;
 mod drawing;
 mod events;
-mod guest;
 mod hits;
 mod joints;
 mod levels;
+mod limits;
 mod meshlets;
+mod other_bodies;
+mod parallel;
 mod preparing;
 mod props;
 mod rapier;
 mod records;
-mod sharing;
 mod structures;
 mod timesteps;
 mod weapons;
 mod workarounds;
-mod worlds;
 
-/// The built-in methods compile as an outsider's code.
+/// The built-in methods, compiled outside the crate to show that they need only its public items.
 #[path = "../../src/methods/mod.rs"]
 pub mod methods;
 
@@ -36,7 +36,7 @@ use shatterbench_destruction::*;
 const PANE: Vec3 = Vec3::new(2.0, 1.0, 0.02);
 
 #[derive(Resource, Default)]
-struct Heard(Vec<Broke>);
+struct BreakLog(Vec<Broke>);
 
 #[derive(Resource, Default)]
 struct Errors(Vec<String>);
@@ -62,9 +62,9 @@ fn game_without_plugin(rapier: impl Plugin) -> App {
         .init_asset::<SkinnedMeshInverseBindposes>()
         .init_asset::<StandardMaterial>()
         .insert_resource(OnError(|world, error| world.resource_mut::<Errors>().0.push(error.to_string())))
-        .init_resource::<Heard>()
+        .init_resource::<BreakLog>()
         .init_resource::<Errors>()
-        .add_observer(|broke: On<Broke>, mut heard: ResMut<Heard>| heard.0.push(broke.clone()));
+        .add_observer(|broke: On<Broke>, mut events: ResMut<BreakLog>| events.0.push(broke.clone()));
     set_fps(&mut app, 60.0);
     app
 }
@@ -89,13 +89,13 @@ fn count<Filter: QueryFilter>(app: &mut App) -> usize {
     app.world_mut().query_filtered::<(), Filter>().iter(app.world()).count()
 }
 
-/// Every break so far.
+/// Runs this many frames, and returns every break since the app began.
 fn play(app: &mut App, frames: usize) -> Vec<Broke> {
     (0..frames).for_each(|_| app.update());
-    app.world().resource::<Heard>().0.clone()
+    app.world().resource::<BreakLog>().0.clone()
 }
 
-/// Its top is at a height of 0.
+/// Spawns a floor whose top is at a height of 0.
 fn spawn_floor(app: &mut App) -> Entity {
     app.world_mut().spawn((Collider::cuboid(50.0, 0.5, 50.0), Transform::from_xyz(0.0, -0.5, 0.0))).id()
 }

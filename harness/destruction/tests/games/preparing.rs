@@ -10,7 +10,7 @@ use shatterbench_destruction::{Abilities, Impact, Method, Piece, Prepared, Prepa
 
 use crate::{Errors, count, game, game_with, model, play, smash, volume_of};
 
-/// `Voronoi`, whose preparation notes its thread, and then waits for the gate.
+/// `Voronoi`, with a `prepare` that records its thread and then waits for `gate` to be unlocked.
 #[derive(Default)]
 struct Gated {
     gate: Mutex<()>,
@@ -41,10 +41,10 @@ impl Method for Gated {
     }
 }
 
-fn play_until(app: &mut App, is_so: impl Fn(&mut App) -> bool) {
+fn play_until(app: &mut App, condition: impl Fn(&mut App) -> bool) {
     for _ in 0..60_000 {
         app.update();
-        if is_so(app) {
+        if condition(app) {
             return;
         }
         std::thread::sleep(Duration::from_millis(1));
