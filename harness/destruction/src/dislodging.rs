@@ -54,7 +54,8 @@ pub(crate) fn dislodge(world: &mut World, chunk: Entity, objects: SmallVec<[Enti
     let (clock, is_sliding) = (Clocks::of_body(world, chunk), direction.dot(down) < STEEP_COSINE);
     if is_sliding {
         // `guide_dislodged` cancels a whole step's gravity before each step, which alone would lift the chunk.
-        motion.linear += gravity * clock.coming.duration_s / 2.0;
+        let scale = world.get::<GravityScale>(chunk).map_or(1.0, |scale| scale.0);
+        motion.linear += scale * gravity * clock.coming.duration_s / 2.0;
     }
     set_motion(world, chunk, motion);
     world.entity_mut(chunk).insert(Dislodged { until: clock.after(distance / speed, 0.0), objects, is_sliding });

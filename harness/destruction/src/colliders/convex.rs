@@ -36,8 +36,8 @@ impl Convex {
     }
 
     /// Wraps a hull whose prism and mass properties are already known.
-    pub(super) fn of_prism(hull: Hull, prism: Prism, mass: MassProperties) -> Option<Self> {
-        Some(Self { prism: Some(prism), mass: mass.into(), ..Self::without_prism(hull)? })
+    pub(super) fn of_prism(hull: Hull, prism: Option<Prism>, mass: MassProperties) -> Option<Self> {
+        Some(Self { prism, mass: mass.into(), ..Self::without_prism(hull)? })
     }
 
     fn without_prism(hull: Hull) -> Option<Self> {

@@ -36,13 +36,14 @@ pub(super) struct Face {
 }
 
 impl Prism {
-    /// Returns a pane's prism, relative to its centroid.
-    pub(super) fn of_pane(pane: &Pane) -> Self {
+    /// Returns a pane's prism, relative to its centroid, or `None` if the pane has too many sides.
+    pub(super) fn of_pane(pane: &Pane) -> Option<Self> {
         let (corners, centroid) = (pane.outline().corners(), pane.outline().centroid());
         let sides = corners.iter().zip(corners.iter().cycle().skip(1)).filter_map(|(from, to)| {
             Some(Side { corner: (from - centroid).as_vec2(), normal: (from - to).perp().try_normalize()?.as_vec2() })
         });
-        Self { sides: sides.collect(), half_thickness: pane.thickness() as f32 / 2.0 }
+        let prism = Self { sides: sides.collect(), half_thickness: pane.thickness() as f32 / 2.0 };
+        (prism.sides.len() < MAX_SIDES).then_some(prism)
     }
 
     /// Returns a hull as a prism along Z, if it is one: every face is parallel to Z, or is one of two caps at equal

@@ -166,3 +166,13 @@ fn a_prism_is_known_as_one_whether_a_pane_or_a_solid_made_it() {
     let [wedge, _] = Solid::cuboid(DVec3::ONE).unwrap().cut(&slanted);
     assert!(prism_of(of_piece(&wedge[0])).is_none());
 }
+
+#[test]
+fn a_shard_with_more_sides_than_a_contact_can_number_is_left_to_parry() {
+    let ring = (0..200).map(|step| 0.8 * DVec2::from_angle(f64::from(step) * std::f64::consts::TAU / 200.0));
+    let sites: Vec<DVec2> = [DVec2::ZERO].into_iter().chain(ring).collect();
+    let shards = Pane::rectangle(DVec2::splat(2.0), 0.01).unwrap().fracture(&sites).unwrap();
+    let middle = shards.iter().max_by_key(|shard| shard.outline().corners().len()).unwrap();
+    assert_eq!(middle.outline().corners().len(), 200);
+    assert!(cached(middle).raw.as_shape::<Convex>().unwrap().prism.is_none());
+}
