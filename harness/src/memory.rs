@@ -25,7 +25,7 @@ pub(crate) fn warning(scene: &Scene, files: &SceneFiles) -> Option<String> {
     let prepared = scene.pre_fractured_pieces();
     let (mut pieces, mut needed_mb) = (0, ENGINE_MB + PREPARED_PIECE_MB * prepared as f64);
     for (index, object) in scene.objects.iter().enumerate().filter(|(_, object)| object.breakable) {
-        let each = files.artists_pieces(index).unwrap_or(0).max(scene.fracture_of(object).pieces as usize);
+        let each = files.prefab_piece_count(index).unwrap_or(0).max(scene.fracture_of(object).pieces as usize);
         let own = each as u64 * u64::from(object.copies());
         pieces += own;
         needed_mb += own as f64 * if is_flat(scene, object) { FLAT_PIECE_MB } else { SOLID_PIECE_MB };

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
-use shatterbench_assets::{Asset, Choices, Model};
+use shatterbench_assets::{Asset, LoadOptions, Model};
 use shatterbench_fracture::{DVec3, Solid};
 use shatterbench_scene::{DEFAULT_MATERIAL, Material, Materials, SIZES, Source, usable_name_from};
 
@@ -107,7 +107,7 @@ impl MeshOptions {
 
         let folder = path.parent().unwrap_or(Path::new(""));
         let mut asset_keys = format!("mesh = {}\nscale = {scale:?}\n", quoted_path(path, folder)?);
-        let Choices { node, thickness, hollow } = self.solid.choices();
+        let LoadOptions { node, thickness, hollow } = self.solid.choices();
         for (key, length) in [("thickness", thickness), ("hollow", hollow)] {
             asset_keys.extend(length.map(|length| format!("{key} = {length:?}\n")));
         }

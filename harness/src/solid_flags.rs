@@ -1,5 +1,5 @@
 use serde::{Deserialize, Serialize};
-use shatterbench_assets::Choices;
+use shatterbench_assets::LoadOptions;
 
 use crate::flag_values::positive;
 
@@ -18,7 +18,7 @@ pub(crate) struct SolidFlags {
 }
 
 impl SolidFlags {
-    pub(crate) fn choices(&self) -> Choices<'_> {
-        Choices { node: self.node.as_deref(), thickness: self.thickness, hollow: self.hollow }
+    pub(crate) fn choices(&self) -> LoadOptions<'_> {
+        LoadOptions { node: self.node.as_deref(), thickness: self.thickness, hollow: self.hollow }
     }
 }

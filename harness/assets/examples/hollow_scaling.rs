@@ -8,7 +8,7 @@ use std::error::Error;
 use std::f64::consts::TAU;
 use std::path::PathBuf;
 
-use shatterbench_assets::{Asset, Choices};
+use shatterbench_assets::{Asset, LoadOptions};
 use shatterbench_fracture::DVec3;
 
 use generated::{Prop, ball, load_ms, median_ms};
@@ -34,8 +34,8 @@ const PROPS: [(&str, Prop); 5] = [
     }),
 ];
 
-fn hollow(wall: f64) -> Choices<'static> {
-    Choices { hollow: Some(wall), ..Choices::default() }
+fn hollow(wall: f64) -> LoadOptions<'static> {
+    LoadOptions { hollow: Some(wall), ..LoadOptions::default() }
 }
 
 fn main() -> Result<(), Box<dyn Error>> {
@@ -60,7 +60,7 @@ fn time_files(files: &[PathBuf]) -> Result<(), Box<dyn Error>> {
     println!("Milliseconds, by the wall's share of the diagonal:\n");
     println!("| File | {heads} |\n{}|", "|---".repeat(WALLS_PER_DIAGONAL.len() + 1));
     for file in files {
-        let diagonal = Asset::load(file, Choices::default())?.solid.bounds().diagonal();
+        let diagonal = Asset::load(file, LoadOptions::default())?.solid.bounds().diagonal();
         let times = median_ms(WALLS_PER_DIAGONAL.map(|count| (file.as_path(), hollow(diagonal / count))))?;
         let name = file.file_name().unwrap_or_default().display();
         println!("| {name} | {} |", times.map(|ms| format!("{ms:.0}")).join(" | "));

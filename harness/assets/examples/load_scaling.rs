@@ -7,7 +7,7 @@ mod generated;
 use std::error::Error;
 use std::f64::consts::TAU;
 
-use shatterbench_assets::Choices;
+use shatterbench_assets::LoadOptions;
 use shatterbench_fracture::DVec3;
 
 use generated::{Prop, ball, load_ms};
@@ -41,7 +41,7 @@ const PROPS: [(&str, Prop); 6] = [
 fn main() -> Result<(), Box<dyn Error>> {
     println!("| Prop | 10,000 triangles, ms | 100,000, ms | Ratio |\n|---|---|---|---|");
     for (name, make) in PROPS {
-        let [small, large] = load_ms(make, [10_000, 100_000], Choices::default())?;
+        let [small, large] = load_ms(make, [10_000, 100_000], LoadOptions::default())?;
         println!("| {name} | {small:.0} | {large:.0} | {:.1} |", large / small);
     }
     Ok(())

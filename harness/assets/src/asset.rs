@@ -21,7 +21,7 @@ pub struct Asset {
 
 /// Which part of a file becomes the solid, and how it is mended. Lengths are in the file's units.
 #[derive(Debug, Clone, Copy, Default)]
-pub struct Choices<'a> {
+pub struct LoadOptions<'a> {
     /// The node to take, with its descendants. `None` takes the whole file.
     pub node: Option<&'a str>,
     /// The thickness for open surfaces: see [`Mending::thickness`].
@@ -36,7 +36,7 @@ impl Asset {
     /// # Errors
     ///
     /// Fails if the file cannot be read, or its mesh has no area.
-    pub fn load(path: impl AsRef<Path>, choices: Choices) -> Result<Self, AssetError> {
+    pub fn load(path: impl AsRef<Path>, choices: LoadOptions) -> Result<Self, AssetError> {
         let mut model = Model::read_node(path, choices.node)?;
         let key = format!("{} {choices:?}", model.sha256);
         let (solid, repairs) = cache::get_or_mend(&key, || mend(&model, choices, &model.file))?;
@@ -46,7 +46,7 @@ impl Asset {
 }
 
 /// Makes one solid of all a model's surfaces. `place` names the model in an error.
-pub(crate) fn mend(model: &Model, choices: Choices, place: &str) -> Result<(Solid, Vec<Repair>), AssetError> {
+pub(crate) fn mend(model: &Model, choices: LoadOptions, place: &str) -> Result<(Solid, Vec<Repair>), AssetError> {
     let mut mending = Mending::default();
     (mending.thickness, mending.hollow) = (choices.thickness, choices.hollow);
     let surfaces = model.nodes.iter().flat_map(|node| node.surfaces.iter().cloned()).collect();

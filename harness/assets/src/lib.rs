@@ -50,7 +50,7 @@ mod tangents;
 mod text;
 mod uv_channels;
 
-pub use asset::{Asset, Choices};
+pub use asset::{Asset, LoadOptions};
 pub use cache::cache_mending_in;
 pub use error::AssetError;
 pub use format::{is_model, is_readable_model};
@@ -59,6 +59,6 @@ pub use level::{Instances, Level, LevelNode, Shape};
 pub use model::{Model, Node};
 pub use pbr::{AlphaMode, PbrMaterial, Texture, Transmission, UvTransform, Wrap};
 pub use pieces::PieceSet;
-pub use shapes::{is_built_in, path_in};
+pub use shapes::{is_built_in, resolve_mesh_path};
 pub use stopping::stop_mending_if;
 pub use uv_channels::UvChannels;

@@ -24,7 +24,7 @@ pub fn is_built_in(path: &Path) -> bool {
 }
 
 /// Returns where a mesh is read from, if its path is relative to a folder. A built-in name stays as it is.
-pub fn path_in(folder: &Path, mesh: &Path) -> PathBuf {
+pub fn resolve_mesh_path(folder: &Path, mesh: &Path) -> PathBuf {
     if is_built_in(mesh) { mesh.into() } else { folder.join(mesh) }
 }
 

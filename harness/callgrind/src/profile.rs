@@ -9,11 +9,11 @@ use crate::{Dump, FunctionId, Functions};
 #[derive(Debug)]
 pub struct Profile {
     columns: Vec<&'static str>,
-    functions: BTreeMap<FunctionId, Costs>,
+    functions: BTreeMap<FunctionId, FunctionCosts>,
 }
 
 #[derive(Debug, Default)]
-struct Costs {
+struct FunctionCosts {
     own: Vec<u64>,
     /// The count of calls to each callee, and their inclusive cost.
     calls: BTreeMap<FunctionId, (u64, Vec<u64>)>,
@@ -53,7 +53,7 @@ impl Profile {
             false => format!("({})", id.0),
         };
         let line = |costs: &[u64]| costs.iter().fold("0".to_owned(), |line, cost| format!("{line} {cost}"));
-        for (function, Costs { own, calls }) in &self.functions {
+        for (function, FunctionCosts { own, calls }) in &self.functions {
             // Writing to a `String` cannot fail.
             let _ = writeln!(text, "\nfn={}\n{}", name(*function), line(own));
             for (callee, (count, inclusive)) in calls {

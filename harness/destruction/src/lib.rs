@@ -254,7 +254,7 @@ pub use rapier::tolerances::{TolerancesPlugin, fit_tolerances, thickness_of};
 pub use record::BreakRecord;
 pub use render::StandIn;
 pub use requests::{Cut, Hitscan, Rebreak, Shatter, Strike};
-pub use schedule::{DestructionSystems, Physics, rapiers_schedule};
+pub use schedule::{DestructionSystems, Physics, rapier_schedule};
 pub use shape::Shape;
 pub use shatterbench_fracture as fracture;
 pub use shatterbench_fracture::structure::Strength;

@@ -39,7 +39,7 @@ pub enum DestructionSystems {
 /// Returns the schedule that holds Rapier's systems.
 ///
 /// It looks for one of those systems, since Rapier's sets also appear in any schedule that is ordered against them.
-pub fn rapiers_schedule(world: &World) -> Option<InternedScheduleLabel> {
+pub fn rapier_schedule(world: &World) -> Option<InternedScheduleLabel> {
     let mut schedules = world.resource::<Schedules>().iter().map(|(_, schedule)| schedule);
     schedules.find(|schedule| has_system(schedule, writeback_rigid_bodies)).map(Schedule::label)
 }
@@ -74,7 +74,7 @@ pub(crate) fn add_among_rapier(app: &mut App, add: AddSystems) {
 
 pub(crate) fn schedule_systems(world: &mut World) {
     let Some(unscheduled) = world.remove_resource::<Unscheduled>() else { return };
-    let Some(rapiers) = rapiers_schedule(world) else {
+    let Some(rapiers) = rapier_schedule(world) else {
         return error!("nothing will break without `RapierPhysicsPlugin`; add it");
     };
     let own = unscheduled.own_schedule.unwrap_or(rapiers);

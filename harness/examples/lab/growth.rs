@@ -5,7 +5,7 @@ use std::fmt::Write;
 use std::time::Instant;
 
 use anyhow::{Result, ensure};
-use shatterbench_assets::{Asset, Choices};
+use shatterbench_assets::{Asset, LoadOptions};
 use shatterbench_fracture::{DVec3, Pattern, Recipe, Solid};
 use shatterbench_replay::{Replay, claim_threads, idle_steps};
 use shatterbench_results::{Phase, Renderer};
@@ -72,7 +72,7 @@ fn cylinder(triangles: u32) -> Result<Vec<f64>> {
     let file = folder.path().join("cylinder.obj");
     std::fs::write(&file, text)?;
     let start = Instant::now();
-    cut_up(&Asset::load(&file, Choices::default())?.solid, &Recipe::new(15, 1))?;
+    cut_up(&Asset::load(&file, LoadOptions::default())?.solid, &Recipe::new(15, 1))?;
     Ok(vec![ms_since(start)])
 }
 

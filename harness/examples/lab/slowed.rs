@@ -29,7 +29,10 @@ pub(crate) fn methods(slowdown: &str) -> anyhow::Result<Vec<Arc<dyn Method>>> {
             |app| wrap(app, Script, |breaks_before| f64::from(breaks_before == 0 && BREAKS.load(Ordering::Relaxed) > 0))
         }
         "render" => slow_render,
-        _ => anyhow::bail!("{} is none, physics, render or impact-script, not {slowdown:?}", crate::AS_HARNESS),
+        "counted" => add_counted_loops,
+        _ => {
+            anyhow::bail!("{} is none, physics, render, impact-script or counted, not {slowdown:?}", crate::AS_HARNESS)
+        }
     };
     let built_in = shatterbench::built_in_methods();
     let twin = built_in.iter().filter(|honest| honest.name() == "voronoi").map(|honest| ("twin", honest));
@@ -37,6 +40,21 @@ pub(crate) fn methods(slowdown: &str) -> anyhow::Result<Vec<Arc<dyn Method>>> {
     Ok(named
         .map(|(name, honest)| Arc::new(Slowed { name: name.into(), honest: honest.clone(), slow_down }) as _)
         .collect())
+}
+
+/// Adds a loop to every frame of the script, physics, render and other phases. Each loop's turns are given in the
+/// variable `LAB_TURNS`, with commas between them.
+fn add_counted_loops(app: &mut App) {
+    let turns = std::env::var("LAB_TURNS").unwrap_or_default();
+    let schedules = [Script.intern(), Physics.intern(), PostUpdate.intern(), First.intern()];
+    for (schedule, turns) in schedules.into_iter().zip(turns.split(',').filter_map(|turns| turns.parse().ok())) {
+        app.add_systems(schedule, move || planted_loop(turns));
+    }
+}
+
+#[inline(never)]
+fn planted_loop(turns: u64) {
+    (0..turns).for_each(|turn| _ = black_box(turn));
 }
 
 fn work_for(duration: Duration) {

@@ -1,7 +1,7 @@
 //! Ten simulated minutes of steady destruction with debris removal, and what the process holds after each.
 
 use anyhow::{Context, Result, ensure};
-use shatterbench_replay::{Holdings, Replay, claim_threads};
+use shatterbench_replay::{MeshCounts, Replay, claim_threads};
 use shatterbench_results::{EventKind, Renderer};
 use shatterbench_scene::{Override, Source, load_scene};
 use sysinfo::{ProcessesToUpdate, System};
@@ -31,7 +31,7 @@ pub(crate) fn run() -> Result<()> {
     let mut first = None;
     for minute in 1..=MINUTES {
         (0..FRAMES_A_MINUTE).try_for_each(|_| replay.step())?;
-        let (memory_mb, Holdings { mesh_assets, uploaded_meshes }) = (memory_mb()?, replay.holdings());
+        let (memory_mb, MeshCounts { mesh_assets, uploaded_meshes }) = (memory_mb()?, replay.mesh_counts());
         let bodies = replay.frames().last().and_then(|frame| frame.bodies).unwrap_or_default();
         println!("{minute},{memory_mb:.1},{bodies},{mesh_assets},{uploaded_meshes}");
         let now = [memory_mb, bodies.into(), mesh_assets as f64, uploaded_meshes as f64];

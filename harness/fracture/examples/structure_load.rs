@@ -9,7 +9,7 @@ use std::hint::black_box;
 use std::time::Instant;
 
 use bodies::{Body, GRAVITY, Structure, block, cells, ground};
-use shatterbench_fracture::structure::{Patch, Solver, WORK_A_FRAME};
+use shatterbench_fracture::structure::{Patch, Solver, WORK_PER_FRAME};
 
 /// Each solve is repeated, so that the work of a frame can be told from an interruption by another process.
 const REPEATS: usize = 15;
@@ -55,7 +55,7 @@ fn report(name: &str, bodies: &[Body]) {
         let mut solver = timed(&mut starts, || Solver::new(nodes, bonds, GRAVITY));
         for frame in 0.. {
             frames.resize(frames.len().max(frame + 1), Vec::new());
-            if timed(&mut frames[frame], || solver.advance(WORK_A_FRAME)).is_some() {
+            if timed(&mut frames[frame], || solver.advance(WORK_PER_FRAME)).is_some() {
                 break;
             }
         }

@@ -160,7 +160,7 @@ impl Scene {
     }
 
     /// Returns the path from `folder` to the folder that the scene's paths are relative to.
-    pub fn way_from(&self, folder: &Path) -> std::io::Result<PathBuf> {
+    pub fn relative_folder_from(&self, folder: &Path) -> std::io::Result<PathBuf> {
         // Symbolic links are resolved first, since `..` leads to the parent of a link's target.
         let [own, other] = [&self.folder, folder].map(|folder| Path::new(".").join(folder).canonicalize());
         let own = own?;

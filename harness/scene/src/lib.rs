@@ -35,7 +35,7 @@ pub use data::cause::Cause;
 pub use data::cut::Cut;
 pub use data::drag::Drag;
 pub use data::fracture::{ColliderFit, Cutting, DEFAULT_PIECES, Fracture, Grain, PatternName, Sites};
-pub use data::limits::Limits;
+pub use data::limits::SceneLimits;
 pub use data::material::{DEFAULT_MATERIAL, Finish, Material, Materials};
 pub use data::object::{Form, MeshKeys, Object};
 pub use data::profile::{Calibration, Profile, Slowdown, Threads};

@@ -11,7 +11,7 @@ use crate::capacity::{Search, VariedKey, empty_curves};
 use crate::catalog::Catalog;
 use crate::console;
 use crate::loading;
-use crate::runner::{self, Launcher, Limits, interrupt};
+use crate::runner::{self, Launcher, WorkerLimits, interrupt};
 
 const DEFAULT_RUNS: u32 = 3;
 
@@ -56,7 +56,7 @@ pub(super) fn execute(mut args: Args, catalog: &Catalog) -> Result<()> {
     let mut launcher = Launcher::new(runner::this_executable()?, measuring.timeout());
     let job = measuring.job(workload, DEFAULT_RUNS, &launcher)?;
     let folder = super::output_folder(measuring.out.clone(), "-capacity")?;
-    launcher.limits = Limits {
+    launcher.limits = WorkerLimits {
         deadline: Some(Instant::now() + Duration::from_secs(args.max_seconds)),
         memory_mb: args.max_memory_mb.or_else(|| Some(crate::memory::usable_mb()? / 2)),
     };

@@ -2,7 +2,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
-use shatterbench_assets::{Asset, Choices, is_model};
+use shatterbench_assets::{Asset, LoadOptions, is_model};
 use shatterbench_fracture::Repair;
 use shatterbench_replay::{SceneFiles, unheld_warning};
 use shatterbench_report::printable;
@@ -72,7 +72,7 @@ fn describe(file: &Path, catalog: &Catalog) -> Result<String> {
     })
 }
 
-fn describe_mesh(file: &Path, choices: Choices) -> Result<String> {
+fn describe_mesh(file: &Path, choices: LoadOptions) -> Result<String> {
     let Asset { model, solid, repairs, .. } = Asset::load(file, choices)?;
     console::warn(&model.warnings);
     list_repairs(model.routine_repairs.iter().map(|repair| format!("{}: {repair}", file.display())));

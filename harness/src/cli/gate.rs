@@ -11,7 +11,7 @@ use shatterbench_results::{Counts, claim_folder};
 use super::judging::{JudgingArgs, exit_status};
 use super::measuring::MeasuringArgs;
 use crate::counting::Valgrind;
-use crate::gate::{Baseline, Candidate, CountedGate, Sides, Stop, TimedGate};
+use crate::gate::{Baseline, CountedGate, LoneCandidate, Sides, Stop, TimedGate};
 use crate::runner::interrupt;
 
 const TIMED_LIMIT_S: u64 = 300;
@@ -115,7 +115,7 @@ fn count_both_sides(args: &Args) -> Result<Judgement> {
     let (alone, sides);
     let (baseline, candidate, sameness) = if let Some(counts) = stored {
         let (ready, bin) = (args.candidate.as_deref(), args.bin.as_deref());
-        alone = Candidate::prepare(ready, bin, &measuring.selection, measuring.timeout())?;
+        alone = LoneCandidate::prepare(ready, bin, &measuring.selection, measuring.timeout())?;
         (Baseline::Stored { folder, counts: counts.into() }, &alone.side, None)
     } else {
         sides = prepare_sides(args)?;

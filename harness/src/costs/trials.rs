@@ -4,7 +4,7 @@ use std::path::Path;
 use std::time::Instant;
 
 use anyhow::Result;
-use shatterbench_assets::{Asset, Choices};
+use shatterbench_assets::{Asset, LoadOptions};
 use shatterbench_report::printable;
 use shatterbench_results::costs::{Trial, methods_to_crowd};
 use shatterbench_results::{Manifest, Results, Warning, claim_folder, replace_file};
@@ -84,7 +84,7 @@ impl<'a> Task<'a> {
 }
 
 /// Stops without an error at an interrupt.
-pub(super) fn measure_all(tasks: &[Task], choices: Choices, launcher: &Launcher) -> Result<()> {
+pub(super) fn measure_all(tasks: &[Task], choices: LoadOptions, launcher: &Launcher) -> Result<()> {
     let left: Vec<&Task> = tasks.iter().filter(|task| !task.trial.is_done()).collect();
     if let done @ 1.. = tasks.len() - left.len() {
         console::note(format_args!("Keeping {done} of {} that were priced before.", tasks.len()));
@@ -111,7 +111,7 @@ pub(super) fn measure_all(tasks: &[Task], choices: Choices, launcher: &Launcher)
 }
 
 /// Mends a mesh for the workers, in place of the one before it, so that the cache does not grow with the library.
-fn cache_only(mesh: &Path, choices: Choices) {
+fn cache_only(mesh: &Path, choices: LoadOptions) {
     mend_cache::clear();
     // If the file has been spoilt since it was first read, its runs fail and say why.
     let _ = Asset::load(mesh, choices);

@@ -1,6 +1,6 @@
 //! Counts the instructions of one binary's frames, by running its workers under callgrind.
 
-mod tally;
+mod sums;
 
 use std::fs;
 use std::path::Path;
@@ -12,7 +12,7 @@ use shatterbench_results::{CaseId, CountedRun, Counts, Renderer, RunId, Warning,
 
 use crate::runner::{Job, Launcher, frame_progress};
 use crate::workload::Workload;
-use tally::Tally;
+use sums::RunSums;
 
 /// The most characters of a case's names that go into a profile's file name.
 const MAX_FILE_NAME_CHARS: usize = 80;
@@ -79,17 +79,17 @@ impl<'a> Counter<'a> {
         assignment.seed = seed;
         let (adapter, processor_features) = worker.load_counted(assignment)?;
 
-        let (mut tally, mut dump_numbers) = (Tally::new(), 1..);
+        let (mut sums, mut dump_numbers) = (RunSums::new(), 1..);
         loop {
             let frame = worker.count_frame()?;
             let paths = dump_numbers.by_ref().take(frame.dumps.len()).map(|number| dump_path(folder.path(), number));
             let added = paths.map(|path| take_dump(&path)).collect::<Result<Vec<_>>>();
-            let added = added.and_then(|texts| Ok(tally.add(&frame, &texts)?));
+            let added = added.and_then(|texts| Ok(sums.add(&frame, &texts)?));
             added.map_err(|error| anyhow!("a file that callgrind wrote cannot be read: {error}\n  {help}"))?;
             if frame.is_last {
                 break;
             } else if tells_progress {
-                progress(tally.frames.len());
+                progress(sums.frames.len());
             }
         }
 
@@ -98,7 +98,7 @@ impl<'a> Counter<'a> {
             self.counts.manifest.warn(&warning_text(&warning));
         }
         if self.counts.runs_of(case).next().is_none() {
-            self.profiles.push((case.clone(), tally.profile(&format!("{case}, seed {seed}"))));
+            self.profiles.push((case.clone(), sums.profile(&format!("{case}, seed {seed}"))));
         }
         self.counts.manifest.adapter = Some(measured.adapter);
         self.counts.processor_features = processor_features;
@@ -107,8 +107,8 @@ impl<'a> Counter<'a> {
             seed,
             work: Work::of(&measured.run).context("the run has no frames")?,
             events: measured.run.events,
-            functions: tally.by_name(),
-            frames: tally.frames,
+            functions: sums.by_name(),
+            frames: sums.frames,
         });
         Ok(())
     }

@@ -9,7 +9,7 @@ use anyhow::{Result, anyhow, ensure};
 
 use super::cargo::{Build, Harness, clean_own_crates};
 use super::git::Commit;
-use super::seeding::{Seed, remove_if_present};
+use super::target_copy::{TargetCopy, remove_if_present};
 use crate::catalog::{BuiltIn, PROFILES, SCENES};
 use crate::console;
 use crate::workload::{Selection, Workload};
@@ -36,10 +36,11 @@ pub(super) fn build_baseline(
     home: &Path,
 ) -> Result<(PathBuf, PathBuf)> {
     let target = home.join("target");
-    let seed = Seed { dependencies: &candidate.dependencies, from: &harness.build_directory, to: &target };
-    let is_seeded_now = !seed.is_in_place();
-    if is_seeded_now {
-        if let Err(error) = seed.copy() {
+    let copy_of_target =
+        TargetCopy { dependencies: &candidate.dependencies, from: &harness.build_directory, to: &target };
+    let is_copied_now = !copy_of_target.is_in_place();
+    if is_copied_now {
+        if let Err(error) = copy_of_target.copy() {
             console::warn([format!("the compiled dependencies could not be copied, so they are built again: {error}")]);
             remove_if_present(&target)?;
         }
@@ -47,9 +48,9 @@ pub(super) fn build_baseline(
         remove_if_present(&home.join("source"))?;
     }
     let (files, workspace) = export(commit, root, harness, &home.join("source"))?;
-    if is_seeded_now {
+    if is_copied_now {
         clean_own_crates(&workspace, &target);
-        seed.write_receipt()?;
+        copy_of_target.write_receipt()?;
     }
     Ok((files, harness.build_baseline(&workspace, &target)?))
 }

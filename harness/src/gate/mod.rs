@@ -7,10 +7,10 @@ mod counted;
 mod git;
 mod lockstep;
 mod running;
-mod seeding;
 mod sides;
+mod target_copy;
 mod timed;
 
 pub(crate) use counted::{Baseline, CountedGate};
-pub(crate) use sides::{Candidate, Sides};
+pub(crate) use sides::{LoneCandidate, Sides};
 pub(crate) use timed::{Stop, TimedGate};

@@ -7,7 +7,7 @@
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use super::seeding::copy_with_times;
+use super::target_copy::copy_with_times;
 
 /// Does nothing to a program outside cargo's target folder. `home` is the gate's own folder, and is locked.
 pub(super) fn move_out_of_the_build(program: &Path, target: &Path, build: &Path, home: &Path) -> io::Result<()> {

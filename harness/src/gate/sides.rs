@@ -116,13 +116,13 @@ pub(super) fn cases_in_common(baseline: &[CaseId], candidate: &[CaseId]) -> Resu
 }
 
 /// The one side that has to run when the baseline is a folder of stored counts.
-pub(crate) struct Candidate {
+pub(crate) struct LoneCandidate {
     pub side: Side,
     /// Holds the copy of the binary.
     _scratch: TempDir,
 }
 
-impl Candidate {
+impl LoneCandidate {
     pub(crate) fn prepare(
         ready: Option<&Path>,
         bin: Option<&str>,

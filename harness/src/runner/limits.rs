@@ -8,13 +8,13 @@ use super::Failure;
 
 /// The default is no limit.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Limits {
+pub(crate) struct WorkerLimits {
     pub deadline: Option<Instant>,
     /// Of one worker's resident memory.
     pub memory_mb: Option<u64>,
 }
 
-impl Limits {
+impl WorkerLimits {
     pub(crate) fn check_time(&self) -> Result<(), Failure> {
         if self.deadline.is_some_and(|deadline| Instant::now() >= deadline) { Err(Failure::OutOfTime) } else { Ok(()) }
     }

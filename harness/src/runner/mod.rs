@@ -35,7 +35,7 @@ pub(crate) use failure::Failure;
 pub(crate) use filming::Filming;
 pub(crate) use host::LoadMeter;
 pub(crate) use job::Job;
-pub(crate) use limits::Limits;
+pub(crate) use limits::WorkerLimits;
 pub(crate) use measured::Measured;
 pub(crate) use pairs::measure_in_pairs;
 pub(crate) use probe::{ADAPTER_VARIABLE, named_adapter, probe};

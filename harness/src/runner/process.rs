@@ -12,7 +12,7 @@ use shatterbench_results::{Adapter, Pictures, Trace};
 
 use super::death::{self, LastWords, out_of_memory_kills};
 use super::limits::resident_mb;
-use super::{Failure, Limits, Measured, interrupt};
+use super::{Failure, Measured, WorkerLimits, interrupt};
 use crate::mend_cache;
 use crate::protocol::{Assignment, CountedFrame, REPLY_MARK, Renderers, Reply, Request, WORKER_COMMAND};
 use crate::workload::{Selection, Workload};
@@ -31,12 +31,12 @@ pub(crate) struct Launcher {
     pub executable: PathBuf,
     /// The longest that a worker may be silent.
     pub timeout: Duration,
-    pub limits: Limits,
+    pub limits: WorkerLimits,
 }
 
 impl Launcher {
     pub(crate) fn new(executable: PathBuf, timeout: Duration) -> Self {
-        Self { executable, timeout, limits: Limits::default() }
+        Self { executable, timeout, limits: WorkerLimits::default() }
     }
 
     pub(crate) fn start(&self) -> Result<Worker, Failure> {
@@ -88,7 +88,7 @@ pub(crate) struct Worker {
     last_words: Option<JoinHandle<LastWords>>,
     earlier_oom_kills: Option<u64>,
     timeout: Duration,
-    limits: Limits,
+    limits: WorkerLimits,
 }
 
 impl Worker {

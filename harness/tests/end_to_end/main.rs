@@ -9,6 +9,7 @@ mod capacity;
 mod commands;
 mod completions;
 mod costs;
+mod counting;
 mod faults;
 mod field;
 mod field_pixels;
@@ -176,6 +177,7 @@ fn main() -> ExitCode {
         importing::a_refused_import_writes_nothing,
         games::recordings_are_runs_and_compare_names_the_slower_phase,
         gating::a_build_passes_against_itself_and_is_told_so,
+        counting::without_valgrind_it_says_so_before_it_looks_for_the_baseline,
         gating::compare_refuses_what_it_cannot_judge,
         faults::a_run_in_which_nothing_breaks_is_flagged,
         importing::a_trend_follows_the_order_given_and_names_a_change_of_machine,
@@ -194,6 +196,13 @@ fn main() -> ExitCode {
     trials.extend(public.into_iter().map(|trial| trial.with_ignored_flag(!levels::public_levels().is_dir())));
     let public = trials![props::every_public_prop_is_struck_twice_under_each_method];
     trials.extend(public.into_iter().map(|trial| trial.with_ignored_flag(!props::public_props().is_dir())));
+    trials.extend(skipped_unless(
+        counting::has_valgrind(),
+        trials![
+            counting::two_counts_agree_and_a_planted_loop_is_named_in_every_format,
+            counting::a_stored_count_with_one_seed_cannot_judge_another_fall,
+        ],
+    ));
     trials.extend(skipped_unless(
         gating::has_git(),
         trials![

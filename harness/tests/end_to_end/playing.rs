@@ -62,7 +62,7 @@ impl Player {
     }
 
     fn news(&mut self) -> String {
-        self.session.take_news().join("\n")
+        self.session.take_messages().join("\n")
     }
 
     fn broken(&self) -> Vec<(String, u32)> {

@@ -17,6 +17,8 @@ pub(crate) const COST_MS: f64 = 25.0;
 pub(crate) const HUNG_PID_FILE: &str = "hung.pid";
 /// The methods named `-if-many` are sound up to this many pieces.
 pub(crate) const FEW_PIECES: u32 = 4;
+/// The variable that says how many multiplications the method `chained` adds to each break.
+pub(crate) const CHAIN_LINKS: &str = "SHATTERBENCH_TEST_CHAIN_LINKS";
 
 struct Rigged {
     name: &'static str,
@@ -46,6 +48,7 @@ pub(crate) fn methods() -> Vec<Arc<dyn Method>> {
         each_frame("slow-compile", |app| _ = app.sub_app_mut(RenderApp).add_systems(Render, stall.run_if(run_once))),
         each_frame("slow-start", |app| _ = app.add_systems(Startup, stall)),
         at_break("slow-break", |_| spend()),
+        at_break("chained", |_| multiply_in_a_chain()),
         at_break("per-piece", |pieces| (0..pieces).for_each(|_| spend())),
         rigged(
             "really-slow-break",
@@ -90,6 +93,15 @@ fn cost_duration() -> Duration {
 
 fn cost(clock: Res<Clock>) {
     clock.advance(cost_duration());
+}
+
+#[inline(never)]
+fn multiply_in_a_chain() {
+    let links: u64 = std::env::var(CHAIN_LINKS).map_or(0, |links| links.parse().unwrap());
+    let mut product = 1_u64;
+    for _ in 0..links {
+        product = std::hint::black_box(product.wrapping_mul(0x9e37_79b9));
+    }
 }
 
 fn spend() {

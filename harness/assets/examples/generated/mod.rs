@@ -6,7 +6,7 @@ use std::fmt::Write;
 use std::path::Path;
 use std::time::Instant;
 
-use shatterbench_assets::{Asset, AssetError, Choices};
+use shatterbench_assets::{Asset, AssetError, LoadOptions};
 use shatterbench_fracture::DVec3;
 
 const ROUNDS: usize = 5;
@@ -53,7 +53,7 @@ impl Obj {
 pub(crate) fn load_ms<const N: usize>(
     make: Prop,
     triangles: [u32; N],
-    choices: Choices,
+    choices: LoadOptions,
 ) -> Result<[f64; N], Box<dyn Error>> {
     let folder = tempfile::tempdir()?;
     let files = triangles.map(|triangles| folder.path().join(format!("{triangles}.obj")));
@@ -67,7 +67,7 @@ pub(crate) fn load_ms<const N: usize>(
 
 /// Returns the median time of each load, in milliseconds. The loads take turns, so that a drift in the machine's speed
 /// affects them all alike.
-pub(crate) fn median_ms<const N: usize>(loads: [(&Path, Choices); N]) -> Result<[f64; N], AssetError> {
+pub(crate) fn median_ms<const N: usize>(loads: [(&Path, LoadOptions); N]) -> Result<[f64; N], AssetError> {
     let mut times = [const { Vec::new() }; N];
     for _ in 0..ROUNDS {
         for (times, (file, choices)) in times.iter_mut().zip(loads) {

@@ -4,7 +4,7 @@ use glam::DAffine3;
 use shatterbench_fracture::Solid;
 
 use super::{Level, parallel};
-use crate::asset::{Choices, mend};
+use crate::asset::{LoadOptions, mend};
 use crate::attributes::transform_surface;
 use crate::error::{AssetError, quoted};
 use crate::limits::check_level_triangles;
@@ -26,13 +26,13 @@ pub struct Shape {
 }
 
 impl Level {
-    /// Makes a shape of each list of node names, and also mends it into a solid if the list comes with [`Choices`].
+    /// Makes a shape of each list of node names, and also mends it into a solid if the list comes with [`LoadOptions`].
     ///
     /// # Errors
     ///
     /// Fails if no node has one of the names, a shape has no triangle or encloses nothing, or the shapes together have
     /// too many triangles.
-    pub fn shapes(&self, wanted: &[(&[String], Option<Choices>)]) -> Result<Vec<Shape>, AssetError> {
+    pub fn shapes(&self, wanted: &[(&[String], Option<LoadOptions>)]) -> Result<Vec<Shape>, AssetError> {
         let (mut shapes, mut triangles) = (Vec::new(), 0);
         for (names, _) in wanted {
             let shape = self.shape(names)?;
@@ -42,7 +42,7 @@ impl Level {
         }
         // One cache entry holds all the solids, because each look-up scans every entry before its own.
         let solids = cache::get_or_mend(&format!("{} {wanted:?}", self.meshes.sha256), || {
-            let mend_one = |&(shape, (names, choices)): &(&Shape, &(&[String], Option<Choices>))| {
+            let mend_one = |&(shape, (names, choices)): &(&Shape, &(&[String], Option<LoadOptions>))| {
                 let place = format!("{}: {}", self.meshes.file, quoted(&names[0]));
                 choices.map(|choices| mend(&shape.model, choices, &place)).transpose()
             };

@@ -2,7 +2,7 @@
 
 use glam::{DAffine3, DMat4, DQuat, DVec3};
 use serde_json::{Value, json};
-use shatterbench_assets::{Choices, Instances, Level, Model, PieceSet, Shape};
+use shatterbench_assets::{Instances, Level, LoadOptions, Model, PieceSet, Shape};
 use shatterbench_fracture::Bounds;
 
 use crate::fbx_file::{FbxFile, ROOT, property};
@@ -30,7 +30,7 @@ fn names(level: &Level) -> Vec<&str> {
 
 fn solid_shape(level: &Level, names: &[&str]) -> Shape {
     let names: Vec<String> = names.iter().map(|name| name.to_string()).collect();
-    level.shapes(&[(&names, Some(Choices::default()))]).unwrap().remove(0)
+    level.shapes(&[(&names, Some(LoadOptions::default()))]).unwrap().remove(0)
 }
 
 /// Returns, for each node, the first node that has its shape.

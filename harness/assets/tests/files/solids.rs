@@ -1,6 +1,6 @@
 use glam::DVec3;
 use serde_json::json;
-use shatterbench_assets::{Asset, AssetError, BakedPiece, Choices, PieceSet, write_glb};
+use shatterbench_assets::{Asset, AssetError, BakedPiece, LoadOptions, PieceSet, write_glb};
 use shatterbench_fracture::Solid;
 
 use crate::gltf_file::GltfFile;
@@ -48,12 +48,12 @@ fn a_guess_is_a_warning_that_names_its_node_and_the_flag() {
     lidless.truncate(lidless.rfind("f ").unwrap());
     let path =
         folder.write("a.obj", format!("o tub\n{lidless}o flag\nv 0 0 0\nv 2 0 0\nv 2 2 0\nv 0 2 0\nf -4 -3 -2 -1\n"));
-    let Asset { model, solid, .. } = Asset::load(&path, Choices::default()).unwrap();
+    let Asset { model, solid, .. } = Asset::load(&path, LoadOptions::default()).unwrap();
     assert_near(solid.volume(), 1.0 + 4.0 * 0.02);
     assert_warns(&model, "a.obj: `flag`: gave 1 sheet a thickness of 0.020. --thickness");
     let all = [model.warnings, model.routine_repairs].concat();
     assert!(all.len() == 2 && all.concat().contains("capped 1 open rim"), "{all:?}");
-    let walls = Asset::load(&path, Choices { thickness: Some(0.1), ..Choices::default() }).unwrap();
+    let walls = Asset::load(&path, LoadOptions { thickness: Some(0.1), ..LoadOptions::default() }).unwrap();
     assert_near(walls.solid.volume(), 0.4 + 1.1 * 1.1 * 1.05 - 0.9 * 0.9 * 0.95);
 }
 

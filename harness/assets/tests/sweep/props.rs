@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use shatterbench_assets::{Asset, Choices};
+use shatterbench_assets::{Asset, LoadOptions};
 use shatterbench_fracture::{Bounds, ColliderFit, DVec3, Pattern, Recipe, Solid, Surface};
 
 use crate::checker::colliders::Colliders;
@@ -102,7 +102,7 @@ fn breaks(solid: &Solid) -> Vec<Vec<Solid>> {
 }
 
 pub(crate) fn is_the_solid_that_it_encloses(file: &Path, [least, most]: [f64; 2]) {
-    let Asset { model, solid, .. } = Asset::load(file, Choices::default()).unwrap();
+    let Asset { model, solid, .. } = Asset::load(file, LoadOptions::default()).unwrap();
     let volume = solid.volume();
     assert!(volume > least * (1.0 - VOLUME_MARGIN) && volume < most * (1.0 + VOLUME_MARGIN), "its volume is {volume}");
 
@@ -132,9 +132,9 @@ pub(crate) fn is_the_solid_that_it_encloses(file: &Path, [least, most]: [f64; 2]
 /// Checks that hollowing empties all that is deep, and keeps all that is shallow. A point's depth is judged by the ball
 /// round it.
 pub(crate) fn becomes_a_shell(file: &Path) {
-    let solid = Asset::load(file, Choices::default()).unwrap().solid;
+    let solid = Asset::load(file, LoadOptions::default()).unwrap().solid;
     let wall = solid.bounds().diagonal() / 50.0;
-    let shell = Asset::load(file, Choices { hollow: Some(wall), ..Choices::default() }).unwrap().solid;
+    let shell = Asset::load(file, LoadOptions { hollow: Some(wall), ..LoadOptions::default() }).unwrap().solid;
     let (in_solid, in_pieces) = (contains(std::slice::from_ref(&solid)), contains(&breaks(&shell)[0]));
     let directions: Vec<DVec3> =
         samples(Bounds::of([DVec3::NEG_ONE, DVec3::ONE])).take(60).map(DVec3::normalize).collect();

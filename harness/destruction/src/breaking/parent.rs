@@ -131,7 +131,7 @@ impl Parent {
             position: self.pose.translation + offset,
             mass_kg: self.breakable.mass_kg(volume),
             velocity: Velocity { linear: linear + angular.cross(offset), angular },
-            is_loose: piece.is_particle() || !(piece.is_rest() || is_bonded),
+            is_loose: piece.is_particle() || !(piece.is_remainder() || is_bonded),
         }
     }
 
@@ -139,7 +139,7 @@ impl Parent {
     fn is_chip(&self, piece: &Piece, hit: DVec3) -> bool {
         let settings = self.breakable.settings();
         let offset = DVec3::select(settings.axes.to_array().into(), piece.shape().centroid() - hit, DVec3::ZERO);
-        !piece.is_rest() && settings.radius.is_some_and(|radius| offset.length() <= CHIP_RADII * radius)
+        !piece.is_remainder() && settings.radius.is_some_and(|radius| offset.length() <= CHIP_RADII * radius)
     }
 
     /// Spawns the pieces, triggers [`Broke`], and despawns the body.
@@ -155,7 +155,7 @@ impl Parent {
         if self.breakable.generation == 0 {
             self.breakable.material_swaps = MaterialSwaps::find(world, &self.breakable.whole.meshes);
         }
-        let piece_count = pieces.iter().filter(|piece| !piece.is_rest()).count() as u32;
+        let piece_count = pieces.iter().filter(|piece| !piece.is_remainder()).count() as u32;
         let (is_supported, impact) = (structure::is_member(world, self.entity), record.impact_on(&self.breakable));
         let has_rest = piece_count as usize != pieces.len();
 

@@ -57,7 +57,7 @@ pub(super) fn spawn(world: &mut World, origin: &BrokenBody, pieces: Vec<Piece>, 
     let meshes = if origin.breakable.generation == 0 { &origin.breakable.whole.meshes[..] } else { &[] };
     let appearance = Appearance::of(world, origin.entity, meshes);
     let non_colliding = choose_non_colliding(world, origin, groups.is_some(), &pieces, movers);
-    let rest = pieces.iter().position(Piece::is_rest);
+    let rest = pieces.iter().position(Piece::is_remainder);
 
     let mut ids = world.resource_mut::<BodyIds>();
     let bundle = |(index, (piece, mover)): (usize, (Piece, &Mover))| {
@@ -130,7 +130,8 @@ fn choose_non_colliding(
     if simple_size.is_none() && !may_spray {
         return non_colliding;
     }
-    for (index, (piece, mover)) in pieces.iter().zip(movers).enumerate().filter(|(_, (piece, _))| !piece.is_rest()) {
+    for (index, (piece, mover)) in pieces.iter().zip(movers).enumerate().filter(|(_, (piece, _))| !piece.is_remainder())
+    {
         let (length, kick) = (piece.shape().length(), mover.velocity.linear.distance(origin.velocity));
         if simple_size.is_some_and(|size| length < size) {
             non_colliding.small.push(index);

@@ -24,7 +24,7 @@ const VERTICES_PER_UPLOAD: usize = 10_000;
 pub struct Piece {
     shape: Shape,
     pub(crate) representation: Representation,
-    is_rest: bool,
+    is_remainder: bool,
     tag: Option<u32>,
     is_artists: bool,
     /// The piece's neighbours among the pieces of its break, if they have been found ahead of spawning.
@@ -69,7 +69,7 @@ impl Undrawn {
 
 impl Piece {
     fn of(shape: Shape, representation: Representation) -> Self {
-        Self { shape, representation, is_rest: false, tag: None, is_artists: false, touching: None }
+        Self { shape, representation, is_remainder: false, tag: None, is_artists: false, touching: None }
     }
 
     /// Builds a piece of `object` from each cell of its [`Breakable::pane`].
@@ -117,8 +117,10 @@ impl Piece {
         let mut pieces = Self::of_solids(object, object.palette(), broken.pieces, of_loose, colliders::of_piece);
         let Some(rest) = broken.rest else { return Self::with_neighbours(object, pieces) };
         let collider = colliders::of_whole(&rest, object.depth() == 0 && object.is_fixed(), rest.centroid());
-        pieces
-            .push(Self { is_rest: true, ..Self::drawn_alone(object.palette(), rest, (collider, default()), meshlets) });
+        pieces.push(Self {
+            is_remainder: true,
+            ..Self::drawn_alone(object.palette(), rest, (collider, default()), meshlets)
+        });
         pieces
     }
 
@@ -187,8 +189,8 @@ impl Piece {
     }
 
     /// Returns whether the piece is the remainder of a partial fracture, which stays fixed or moving as the object was.
-    pub fn is_rest(&self) -> bool {
-        self.is_rest
+    pub fn is_remainder(&self) -> bool {
+        self.is_remainder
     }
 
     /// Returns whether the piece is a [particle](Self::particle).
@@ -217,7 +219,7 @@ impl Piece {
             whole: parent.whole.clone(),
             kind: parent.kind.clone(),
             shape: self.shape.clone(),
-            depth: parent.depth + u32::from(!self.is_rest),
+            depth: parent.depth + u32::from(!self.is_remainder),
             generation: parent.generation + 1,
             tag: self.tag,
             is_artists: self.is_artists || parent.is_artists,

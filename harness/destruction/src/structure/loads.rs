@@ -4,7 +4,7 @@
 //! that changes meanwhile is solved again afterwards.
 
 use bevy::prelude::*;
-use shatterbench_fracture::structure::{self as statics, Beam, Failure, Loads, Solver, WORK_A_FRAME};
+use shatterbench_fracture::structure::{self as statics, Beam, Failure, Loads, Solver, WORK_PER_FRAME};
 use slotmap::SecondaryMap;
 
 use super::graph::{BondKey, Graph, Member, NodeKey};
@@ -43,7 +43,7 @@ pub(super) fn advance(world: &mut World) -> Vec<Collapse> {
     let graph = &world.resource::<Structures>().graph;
     let body = analysis.nodes.iter().find_map(|node| Some(graph.nodes.get(*node)?.body));
     let is_paused = body.is_some_and(|body| Clocks::of_body(world, body).coming.is_paused());
-    let Some(mut loads) = (!is_paused).then(|| analysis.solver.advance(WORK_A_FRAME)).flatten() else {
+    let Some(mut loads) = (!is_paused).then(|| analysis.solver.advance(WORK_PER_FRAME)).flatten() else {
         world.resource_mut::<Structures>().analysis = Some(analysis);
         return Vec::new();
     };
@@ -55,7 +55,7 @@ pub(super) fn advance(world: &mut World) -> Vec<Collapse> {
 pub(super) fn solve_as_modelled(world: &mut World) {
     let Some(mut analysis) = begin(world, usize::MAX) else { return };
     let mut loads = loop {
-        if let Some(loads) = analysis.solver.advance(WORK_A_FRAME) {
+        if let Some(loads) = analysis.solver.advance(WORK_PER_FRAME) {
             break loads;
         }
     };

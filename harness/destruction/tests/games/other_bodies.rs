@@ -109,5 +109,5 @@ fn ordering_against_rapiers_sets_in_other_schedules_does_not_mislead_the_plugin(
     let mut app = game();
     app.add_systems(Update, (|| ()).after(PhysicsSet::StepSimulation));
     app.add_systems(FixedUpdate, (|| ()).after(PhysicsSet::StepSimulation));
-    assert_eq!(format!("{:?}", shatterbench_destruction::rapiers_schedule(app.world())), "Some(PostUpdate)");
+    assert_eq!(format!("{:?}", shatterbench_destruction::rapier_schedule(app.world())), "Some(PostUpdate)");
 }

@@ -7,7 +7,7 @@
 //!
 //! ```
 //! use shatterbench_fracture::DVec3;
-//! use shatterbench_fracture::structure::{Bond, Failure, Node, Patch, Solver, Strength, WORK_A_FRAME};
+//! use shatterbench_fracture::structure::{Bond, Failure, Node, Patch, Solver, Strength, WORK_PER_FRAME};
 //!
 //! // Ten tonnes stand on 4 cm² of concrete.
 //! let strength = Strength { compression: 30e6, tension: 3e6, shear: 4e6 };
@@ -17,7 +17,7 @@
 //!
 //! let mut solver = Solver::new(vec![roof], vec![chip], DVec3::new(0.0, -9.81, 0.0));
 //! let loads = loop {
-//!     if let Some(loads) = solver.advance(WORK_A_FRAME) {
+//!     if let Some(loads) = solver.advance(WORK_PER_FRAME) {
 //!         break loads;
 //!     }
 //! };
@@ -37,5 +37,5 @@ pub use glam::DQuat;
 pub use loads::{BeamLoad, BondLoad, Failure, Loads};
 pub use model::{Beam, Bond, Node, Strength};
 pub use patch::Patch;
-pub use solver::{Solver, WORK_A_FRAME};
+pub use solver::{Solver, WORK_PER_FRAME};
 pub use stress::FRICTION;

@@ -3,7 +3,7 @@
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64;
 use shatterbench_fracture::DVec3;
-use shatterbench_fracture::structure::{Beam, Bond, DQuat, Loads, Node, Patch, Solver, WORK_A_FRAME};
+use shatterbench_fracture::structure::{Beam, Bond, DQuat, Loads, Node, Patch, Solver, WORK_PER_FRAME};
 
 use crate::bodies::{CONCRETE, GRAVITY, Structure, block, cells, ground};
 
@@ -107,7 +107,7 @@ fn in_slices(structure: &Structure, work: usize) -> (Loads, usize) {
 #[test]
 fn the_loads_are_the_same_however_the_work_is_sliced() {
     let structure = random_structure(200, 5);
-    for work in [1, 10_000, WORK_A_FRAME] {
+    for work in [1, 10_000, WORK_PER_FRAME] {
         assert_eq!(in_slices(&structure, work).0, structure.loads());
     }
 }
@@ -116,8 +116,8 @@ fn the_loads_are_the_same_however_the_work_is_sliced() {
 fn a_wall_of_five_thousand_bonds_takes_twenty_frames_and_a_hundred_cells_take_two() {
     let large = Structure::of(&cells([0.0; 3], [12.0, 6.0, 0.7], 1000, 1), &[ground()]);
     assert!(large.bonds.len() >= 5000, "{}", large.bonds.len());
-    assert!(in_slices(&large, WORK_A_FRAME).1 <= 20);
-    assert!(in_slices(&Structure::of(&cells([0.0; 3], [4.0, 3.0, 0.2], 100, 1), &[ground()]), WORK_A_FRAME).1 <= 2);
+    assert!(in_slices(&large, WORK_PER_FRAME).1 <= 20);
+    assert!(in_slices(&Structure::of(&cells([0.0; 3], [4.0, 3.0, 0.2], 100, 1), &[ground()]), WORK_PER_FRAME).1 <= 2);
 }
 
 #[test]

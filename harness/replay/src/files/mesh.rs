@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use bevy::math::DAffine3;
-use shatterbench_assets::{Asset, AssetError, Choices, Level, Model, PieceSet, path_in};
+use shatterbench_assets::{Asset, AssetError, Level, LoadOptions, Model, PieceSet, resolve_mesh_path};
 use shatterbench_fracture::{Bounds, DVec3, Solid, Surface};
 use shatterbench_scene::{Form, MeshKeys, Object, SIZES};
 
@@ -23,9 +23,9 @@ impl<'a> MeshRequest<'a> {
         Some(Self { keys, is_solid: object.breakable || object.dynamic || keys.thickness.or(keys.hollow).is_some() })
     }
 
-    fn choices(&self) -> Option<Choices<'a>> {
+    fn choices(&self) -> Option<LoadOptions<'a>> {
         let MeshKeys { node, thickness, hollow, .. } = self.keys;
-        self.is_solid.then_some(Choices { node, thickness, hollow })
+        self.is_solid.then_some(LoadOptions { node, thickness, hollow })
     }
 }
 
@@ -61,7 +61,7 @@ impl MeshMaterials {
 impl LoadedMesh {
     /// Reads a whole file, or one `node` of it.
     pub(super) fn read(folder: &Path, request: MeshRequest) -> Result<Self, AssetError> {
-        let path = path_in(folder, request.keys.path);
+        let path = resolve_mesh_path(folder, request.keys.path);
         let (model, solid) = match request.choices() {
             Some(choices) => Asset::load(&path, choices).map(|asset| (Arc::new(asset.model), Some(asset.solid)))?,
             None => (Arc::new(Model::read_node(&path, request.keys.node)?), None),
@@ -72,7 +72,7 @@ impl LoadedMesh {
     /// Reads a level once, and returns the mesh for each request. There must be at least one request, and each must
     /// have `instance_of`.
     pub(super) fn read_level(folder: &Path, requests: &[MeshRequest]) -> Result<Vec<Self>, AssetError> {
-        let level = Level::read(path_in(folder, requests[0].keys.path))?;
+        let level = Level::read(resolve_mesh_path(folder, requests[0].keys.path))?;
         let nodes: Vec<_> = requests.iter().map(|it| (it.keys.instance_of.unwrap_or_default(), it.choices())).collect();
         let shapes = level.shapes(&nodes)?;
         let all_meshes = Arc::new(level.meshes);
@@ -131,7 +131,7 @@ impl LoadedMesh {
 /// Returns the place that messages name: the file, and the node if the mesh is a shape of a level.
 fn place_of(folder: &Path, keys: MeshKeys) -> String {
     let node = keys.instance_of.and_then(<[_]>::first).map(|name| format!(": `{name}`"));
-    format!("{}{}", path_in(folder, keys.path).display(), node.unwrap_or_default())
+    format!("{}{}", resolve_mesh_path(folder, keys.path).display(), node.unwrap_or_default())
 }
 
 /// Returns a model's surfaces as its file has them, in the coordinates of an object with these keys.

@@ -35,7 +35,7 @@ pub struct SceneFiles {
 
 impl SceneFiles {
     /// Returns the number of pieces in the `prefab_mesh` of the object with this index, if it has one.
-    pub fn artists_pieces(&self, object: usize) -> Option<usize> {
+    pub fn prefab_piece_count(&self, object: usize) -> Option<usize> {
         Some(self.meshes[object].as_ref()?.prefab.as_ref()?.1.len())
     }
 

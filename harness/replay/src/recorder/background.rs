@@ -68,7 +68,7 @@ impl BackgroundLog {
     }
 
     /// Reserves room for a frame's entries. Call it between frames, so that logging does not allocate inside one.
-    pub(super) fn make_room(&mut self) {
+    pub(super) fn reserve(&mut self) {
         self.entries.reserve(RESERVED_ENTRIES);
     }
 

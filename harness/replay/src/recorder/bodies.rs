@@ -17,13 +17,13 @@ pub(super) struct Counts {
 }
 
 /// The cached queries that count bodies and triangles after each frame.
-pub(super) struct Census {
+pub(super) struct BodyCounter {
     meshes: QueryState<&'static Triangles>,
     breakables: QueryState<&'static Breakable>,
     rapier: QueryState<&'static RapierRigidBodySet>,
 }
 
-impl Census {
+impl BodyCounter {
     pub(super) fn new(world: &mut World) -> Self {
         Self { meshes: world.query(), breakables: world.query(), rapier: world.query() }
     }
@@ -43,9 +43,9 @@ impl Census {
 /// A running hash of the last state of each body that was removed as debris, and of each piece that never had a body.
 /// Without it, all runs that clear their pieces would end with the same state hash.
 #[derive(Resource, Default)]
-pub(super) struct Departed(fnv::FnvHasher);
+pub(super) struct RemovedBodiesHash(fnv::FnvHasher);
 
-impl Departed {
+impl RemovedBodiesHash {
     pub(super) fn note_debris(
         cleared: On<Cleared>,
         bodies: Query<(&BodyId, &Transform, &Velocity)>,
@@ -72,7 +72,7 @@ fn hash_body(hasher: &mut fnv::FnvHasher, id: BodyId, pose: &Transform, velocity
 
 /// Returns the FNV-1a hash of the bits of every body's pose and velocity, or an error if any is not finite.
 pub(crate) fn state_hash(world: &mut World) -> Result<String, ReplayError> {
-    let mut hasher = fnv::FnvHasher::with_key(world.resource::<Departed>().0.finish());
+    let mut hasher = fnv::FnvHasher::with_key(world.resource::<RemovedBodiesHash>().0.finish());
     for (&id, pose, velocity) in world.query::<(&BodyId, &Transform, &Velocity)>().iter(world).sort::<&BodyId>() {
         if !hash_body(&mut hasher, id, pose, velocity) {
             return Err(ReplayError::NotFinite);

@@ -79,7 +79,7 @@ impl EventLog {
     }
 
     /// Reserves room for a frame's entries. Call it between frames, so that logging never allocates inside one.
-    pub(super) fn make_room(&mut self) {
+    pub(super) fn reserve(&mut self) {
         self.entries.reserve(self.max_entries_per_frame);
     }
 

@@ -32,14 +32,14 @@ use crate::engine::steps::{self, Engine, Step};
 use crate::engine::{GpuTimer, gpu_time};
 use crate::playback::Playback;
 use crate::{Clock, Setup};
-use bodies::{Census, Departed};
+use bodies::{BodyCounter, RemovedBodiesHash};
 use rapier_spans::RapierSpans;
 use stopwatch::Stopwatch;
 
 pub(crate) fn add_to(app: &mut App, setup: &Setup) {
-    app.init_resource::<Departed>().add_observer(Departed::note_debris);
+    app.init_resource::<RemovedBodiesHash>().add_observer(RemovedBodiesHash::note_debris);
     if setup.methods().iter().any(|method| method.abilities().makes_no_bodies) {
-        app.add_observer(Departed::note_particles);
+        app.add_observer(RemovedBodiesHash::note_particles);
     }
     EventLog::add_to(app, &setup.scene);
     if setup.has_background_work() {
@@ -56,7 +56,7 @@ fn clock_of(world: &World, renderer: Renderer) -> Clock {
 pub(crate) struct Recorder {
     steps: Vec<(Step, Phase)>,
     pub clock: Clock,
-    census: Census,
+    body_counter: BodyCounter,
     /// The times of destruction and physics in a game, where they share a schedule with other work.
     rapier_spans: Option<RapierSpans>,
     measures_device: bool,
@@ -70,7 +70,14 @@ impl Recorder {
         let steps = Step::all(world).into_iter().map(|step| (step, step.phase()));
         let steps = steps.filter(|(step, _)| measures_device || *step != Step::DeviceWait).collect();
         let clock = clock_of(world, renderer);
-        Self { steps, clock, census: Census::new(world), rapier_spans: None, measures_device, unstamped_frames: 0 }
+        Self {
+            steps,
+            clock,
+            body_counter: BodyCounter::new(world),
+            rapier_spans: None,
+            measures_device,
+            unstamped_frames: 0,
+        }
     }
 
     /// Returns the phase of each step of a frame, in order.
@@ -98,8 +105,8 @@ impl Recorder {
     }
 
     fn record_scene(&mut self, app: &mut App, run: impl Fn(Step, &mut Engine) -> Duration) -> Frame {
-        app.world_mut().resource_mut::<EventLog>().make_room();
-        app.world_mut().get_resource_mut::<BackgroundLog>().into_iter().for_each(|mut log| log.make_room());
+        app.world_mut().resource_mut::<EventLog>().reserve();
+        app.world_mut().get_resource_mut::<BackgroundLog>().into_iter().for_each(|mut log| log.reserve());
         let time_s = f64::from(app.world().resource::<Playback>().frame) / FRAMES_PER_SECOND;
         self.record(&mut Engine::of(app), time_s, run)
     }
@@ -127,7 +134,7 @@ impl Recorder {
         };
         let frame_ms = ms(stopwatch.total() - waited + gpu);
         let phases_ms = Phase::ALL.map(phase_ms);
-        let counts = self.census.take(engine.world);
+        let counts = self.body_counter.take(engine.world);
         Frame {
             time_s,
             phases_ms,

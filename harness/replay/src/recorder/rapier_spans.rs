@@ -17,7 +17,7 @@ use bevy::platform::hash::FixedHasher;
 use bevy::prelude::*;
 use bevy_rapier3d::prelude::PhysicsSet;
 use indexmap::IndexSet;
-use shatterbench_destruction::{DestructionSystems, rapiers_schedule};
+use shatterbench_destruction::{DestructionSystems, rapier_schedule};
 use shatterbench_results::Phase;
 
 use crate::Clock;
@@ -38,7 +38,7 @@ struct Laps {
 impl RapierSpans {
     /// Adds the three marks to Rapier's schedule. Returns `None` for a game without Rapier.
     pub(super) fn add_to(world: &mut World, clock: Clock) -> Option<Self> {
-        let (label, spans) = (rapiers_schedule(world)?, Self { clock, laps: default() });
+        let (label, spans) = (rapier_schedule(world)?, Self { clock, laps: default() });
         world.insert_resource(spans.clone());
         let mut schedules = world.resource_mut::<Schedules>();
         let schedule = schedules.get_mut(label)?;

@@ -17,7 +17,7 @@ pub(crate) fn add_destruction(app: &mut App, setup: &Setup, wrap: impl Fn(&Arc<d
         .add_plugins(plugin);
 }
 
-fn limits_of(keys: &shatterbench_scene::Limits) -> Limits {
+fn limits_of(keys: &shatterbench_scene::SceneLimits) -> Limits {
     let mut limits = Limits::default();
     (limits.small_size, limits.small_life_frames) = (keys.small_size, keys.small_life_frames());
     (limits.live_pieces, limits.rest_frames, limits.life_frames) =

@@ -217,7 +217,7 @@ fn steady_destruction_with_removal_leaves_no_body_or_mesh_behind() {
         let world = replay.app.world_mut();
         let bodies = world.query::<&bevy_rapier3d::prelude::RapierRigidBodySet>().single(world).unwrap().bodies.len();
         let drawn = world.query::<&Mesh3d>().iter(world).count();
-        let crate::Holdings { mesh_assets, uploaded_meshes } = replay.holdings();
+        let crate::MeshCounts { mesh_assets, uploaded_meshes } = replay.mesh_counts();
         (bodies, [mesh_assets, uploaded_meshes], drawn)
     };
     let (_, meshes, _) = counts(&mut replay);

@@ -1,7 +1,7 @@
 //! The words for counts of instructions: their caveats, the functions that rose, and a table of one side's counts.
 
 use shatterbench_results::compare::{
-    CaseComparison, Comparison, FunctionRise, MIN_RUNS, Metric, Owner, Quantity, Seeding,
+    CaseComparison, Comparison, FunctionRise, MIN_RUNS, Metric, Owner, Quantity, SeedSamples,
 };
 use shatterbench_results::{BreakFrame, CountedRun, Counts};
 
@@ -27,7 +27,7 @@ pub(super) fn caveats(comparison: &Comparison) -> Vec<String> {
 
 /// Says that the sides of a case ended in different states, and how that was judged. Returns `None` if they did not.
 pub(super) fn other_fall(case: &CaseComparison) -> Option<String> {
-    let Seeding { seeds, distinct } = case.over_seeds?;
+    let SeedSamples { seeds, distinct } = case.over_seeds?;
     let judged = match distinct {
         MIN_RUNS.. => format!("So the change was judged over {distinct} seeds."),
         1 if seeds > 1 => "Every seed gives the same fall, so counts cannot judge it. Use the timed gate.".into(),

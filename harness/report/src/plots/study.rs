@@ -27,7 +27,7 @@ pub(crate) fn all(tally: &Tally, findings: &[Finding; 5]) -> Result<[Plot; 3], R
     let note = |test: &str| format!("{blind}; exact 95% intervals; p of {test}, not corrected");
     let by_order = ["A", "B"].map(|letter| format!("{first} shown as {letter}"));
     Ok([
-        plot("answers.svg".into(), format!("Choices between {first} and {second}"), &blind, |canvas| {
+        plot("answers.svg".into(), format!("LoadOptions between {first} and {second}"), &blind, |canvas| {
             counts(canvas, [first, second, "no preference"], findings)
         })?,
         plot(

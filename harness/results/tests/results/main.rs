@@ -3,6 +3,7 @@
 mod calibrating;
 mod comparing;
 mod costs;
+mod counting;
 mod differences;
 mod disturbances;
 mod emulating;

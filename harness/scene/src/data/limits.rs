@@ -7,7 +7,7 @@ use crate::time::frame_at;
 /// A scene's `[limits]` on debris and on breaks. The limits count pieces and frames, never wall-clock time.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Limits {
+pub struct SceneLimits {
     /// The greatest number of loose pieces at once. The oldest are removed first.
     pub live_pieces: Option<u32>,
     /// The size across, in metres, below which a loose piece counts as small and is removed after `small_life_s`.
@@ -32,7 +32,7 @@ pub struct Limits {
 /// The lifetime of a small piece in seconds, unless the scene sets `small_life_s`.
 const DEFAULT_SMALL_LIFE_S: f64 = 2.0;
 
-impl Limits {
+impl SceneLimits {
     /// Returns the number of frames after which a small piece is removed.
     pub fn small_life_frames(&self) -> u32 {
         frame_at(self.small_life_s.unwrap_or(DEFAULT_SMALL_LIFE_S))

@@ -11,7 +11,7 @@ use super::budget::Budget;
 use super::cut::Cut;
 use super::drag::Drag;
 use super::fracture::FractureKeys;
-use super::limits::Limits;
+use super::limits::SceneLimits;
 use super::lists::exactly;
 use super::material::{Material, Materials};
 use super::object::Object;
@@ -70,8 +70,8 @@ pub struct Scene {
     #[serde(rename = "drag", default, skip_serializing_if = "Vec::is_empty")]
     pub drags: Vec<Drag>,
     /// The limits on debris and on breaks.
-    #[serde(default, skip_serializing_if = "Limits::is_empty")]
-    pub limits: Limits,
+    #[serde(default, skip_serializing_if = "SceneLimits::is_empty")]
+    pub limits: SceneLimits,
     /// The events that must happen for a run to count as a result.
     #[serde(default)]
     pub expect: Expect,

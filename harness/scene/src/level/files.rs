@@ -5,7 +5,7 @@ use std::collections::hash_map::Entry;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use shatterbench_assets::{Level, path_in};
+use shatterbench_assets::{Level, resolve_mesh_path};
 
 use crate::data::object::Object;
 use crate::error::Violation;
@@ -48,7 +48,7 @@ impl<'a> LevelFiles<'a> {
 
     /// Returns the path of a mesh file, and its canonical form.
     fn paths_of(&self, mesh: &Path) -> (PathBuf, PathBuf) {
-        let path = path_in(self.folder, mesh);
+        let path = resolve_mesh_path(self.folder, mesh);
         let canonical = path.canonicalize().unwrap_or_else(|_| path.clone());
         (path, canonical)
     }

@@ -89,7 +89,7 @@ impl SceneText {
     /// must exist.
     pub fn moved_to(&self, file: &Path, name: &str) -> Result<Self, InputError> {
         let (folder, origin) = (file.parent().unwrap_or(Path::new("")), file.display().to_string());
-        let relative_folder = self.scene.way_from(folder).map_err(|error| {
+        let relative_folder = self.scene.relative_folder_from(folder).map_err(|error| {
             InputError::new(&origin, format!("cannot find the scene's folder from here: {error}"), "check both paths")
         })?;
         let mut written = self.written()?;

@@ -2,11 +2,11 @@
 
 use super::values::within;
 use crate::data::budget::Budget;
-use crate::data::limits::Limits;
+use crate::data::limits::SceneLimits;
 use crate::error::Violation;
 use crate::time::frame_at;
 
-impl Limits {
+impl SceneLimits {
     pub(crate) fn validate(&self) -> Result<(), Violation> {
         let counts = [
             ("live_pieces", self.live_pieces, 1..=1_000_000),

@@ -88,7 +88,7 @@ impl Session {
     }
 
     /// Takes the messages for the user that have built up since the last call.
-    pub fn take_news(&mut self) -> Vec<String> {
+    pub fn take_messages(&mut self) -> Vec<String> {
         std::mem::take(&mut self.messages)
     }
 

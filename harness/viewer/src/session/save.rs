@@ -61,7 +61,7 @@ fn stem_of(name: &str) -> String {
 
 /// Makes the scene's relative paths lead from `folder` to the same files.
 fn move_paths(scene: &mut Scene, folder: &Path) -> io::Result<()> {
-    let relative_folder = scene.way_from(folder);
+    let relative_folder = scene.relative_folder_from(folder);
     let mut paths = scene.paths_mut().filter(|path| path.is_relative() && !is_built_in(path)).peekable();
     if paths.peek().is_some() {
         let relative_folder = relative_folder?;

@@ -155,7 +155,7 @@ fn play(
     // loading.
     *is_loading = !inputs.is_empty();
     session.advance(time.delta());
-    for message in session.take_news() {
+    for message in session.take_messages() {
         report(&message);
         *notice = Some((message, std::time::Instant::now()));
     }

@@ -10,7 +10,7 @@ use glam::{DQuat, dvec3};
 use libtest_mimic::Trial;
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64Mcg;
-use shatterbench_assets::{Asset, Choices};
+use shatterbench_assets::{Asset, LoadOptions};
 use shatterbench_fracture::{DVec3, Mending, Recipe, Repair, Solid, Surface};
 
 use crate::checker::measures::corners;
@@ -58,7 +58,7 @@ fn compare(name: &str, surfaces: &[Surface], repairs: &[Repair], solid: &Solid, 
 }
 
 fn file_looks_the_same(file: &Path, volume: Range<f64>, eyes: &[DVec3]) {
-    let Asset { model, solid, repairs, .. } = Asset::load(file, Choices::default()).unwrap();
+    let Asset { model, solid, repairs, .. } = Asset::load(file, LoadOptions::default()).unwrap();
     let surfaces: Vec<Surface> = model.nodes.into_iter().flat_map(|node| node.surfaces).collect();
     let comparison = compare(&file.file_stem().unwrap().to_string_lossy(), &surfaces, &repairs, &solid, eyes);
     println!("{}: {comparison}", file.display());
@@ -68,7 +68,7 @@ fn file_looks_the_same(file: &Path, volume: Range<f64>, eyes: &[DVec3]) {
 
 /// Checks walls, floors and pillars on a kit's grid, where they meet end to end, at corners and on top of each other.
 fn levels_look_the_same(kit: &Path) {
-    let load = |name: &str| Asset::load(kit.join(format!("{name}.glb")), Choices::default()).unwrap();
+    let load = |name: &str| Asset::load(kit.join(format!("{name}.glb")), LoadOptions::default()).unwrap();
     let walls = ["wall", "wall_doorway", "wall_window_open", "wall_cracked"].map(load);
     let (floor, pillar) = (load("floor_tile_large"), load("pillar"));
     for_each_seed(SEEDS / 2, |seed| {

@@ -28,7 +28,7 @@ use spatial::Spatial;
 use tree::SpanningTree;
 
 /// The work for one [`Solver::advance`] a frame. It takes 1 to 1.5 ms on one core of a busy AMD EPYC server.
-pub const WORK_A_FRAME: usize = 1_000_000;
+pub const WORK_PER_FRAME: usize = 1_000_000;
 
 /// One solve of a structure under gravity. The loads are the same, bit for bit, however the work is sliced.
 ///

@@ -71,7 +71,7 @@ impl Subject {
         if shapes.is_empty() {
             return Err("it made no pieces".into());
         }
-        let loose = pieces.iter().filter(|piece| !(piece.is_rest() || piece.is_particle()));
+        let loose = pieces.iter().filter(|piece| !(piece.is_remainder() || piece.is_particle()));
         let largest = loose.max_by(|a, b| a.shape().volume().total_cmp(&b.shape().volume()));
         let largest = largest.map(|piece| Self::of(piece.breakable(&self.body), self.method.clone(), self.index));
         Ok(Trial { hit: impact.position, shapes, broke_again: largest.is_some_and(|piece| piece.breaks(number)) })

@@ -5,7 +5,7 @@
 
 use serde::Serialize;
 
-use super::functions::{Place, has_symbols, largest_rises};
+use super::functions::{CountedFrames, has_symbols, largest_rises};
 use super::pairing::{Partners, pair_breaks};
 use super::{CaseComparison, Change, Comparison, Judgement, MIN_RUNS, Metric, MetricSpan, Quantity, Rule};
 use super::{has_budgets, likeness, work};
@@ -22,7 +22,7 @@ const FRAME_FLOOR: f64 = 5000.0;
 
 /// The seeds over which a case was judged because the two sides end in different states.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
-pub struct Seeding {
+pub struct SeedSamples {
     /// The number of seeds that both sides were counted with.
     pub seeds: usize,
     /// How many of those made the pieces fall in a new way. In a scene with no random pattern, only the first does.
@@ -36,17 +36,17 @@ pub fn unlike_counts(baseline: &Counts, candidate: &Counts) -> Vec<String> {
 }
 
 /// The places in which one metric is counted: the baseline's and the candidate's, for each seed.
-struct Samples<'a> {
+struct CountSamples<'a> {
     quantity: Quantity,
     span: MetricSpan,
     cause: Option<String>,
-    pairs: Vec<[Place<'a>; 2]>,
+    pairs: Vec<[CountedFrames<'a>; 2]>,
 }
 
 /// The runs of one case that both sides have, as the baseline's and the candidate's for each seed.
-struct Seeds<'a> {
+struct SeedPairs<'a> {
     pairs: Vec<[&'a CountedRun; 2]>,
-    seeding: Option<Seeding>,
+    over_seeds: Option<SeedSamples>,
 }
 
 impl Comparison {
@@ -54,8 +54,9 @@ impl Comparison {
     pub fn of_counts(baseline: &Counts, candidate: &Counts, rule: Rule) -> Option<Self> {
         let ids = |side: &Counts| side.first_runs().map(|run| run.case.clone()).collect::<Vec<_>>();
         let (baseline_ids, candidate_ids) = (ids(baseline), ids(candidate));
-        let all_seeds: Vec<Seeds> = candidate_ids.iter().filter_map(|id| Seeds::of(baseline, candidate, id)).collect();
-        let samples: Vec<Vec<Samples>> = all_seeds.iter().map(Seeds::samples).collect();
+        let all_seeds: Vec<SeedPairs> =
+            candidate_ids.iter().filter_map(|id| SeedPairs::of(baseline, candidate, id)).collect();
+        let samples: Vec<Vec<CountSamples>> = all_seeds.iter().map(SeedPairs::samples).collect();
         let risks = rule.risks(samples.iter().map(Vec::len).sum());
         let cases = all_seeds.iter().zip(samples).map(|(seeds, samples)| seeds.judge(samples, rule, risks));
 
@@ -83,14 +84,14 @@ impl Comparison {
     }
 }
 
-impl<'a> Seeds<'a> {
+impl<'a> SeedPairs<'a> {
     fn of(baseline: &'a Counts, candidate: &'a Counts, case: &'a CaseId) -> Option<Self> {
         let with_twin = |run: &'a CountedRun| Some([baseline.runs_of(case).find(|twin| twin.seed == run.seed)?, run]);
         let all: Vec<[&CountedRun; 2]> = candidate.runs_of(case).filter_map(with_twin).collect();
         let hashes = |pair: &[&'a CountedRun; 2]| pair.map(|run| &run.work.state_hash);
         let seeds = all.len();
         if all.iter().map(hashes).all(|[before, after]| before == after) {
-            return (seeds > 0).then_some(Self { pairs: all, seeding: None });
+            return (seeds > 0).then_some(Self { pairs: all, over_seeds: None });
         }
         // A seed that repeats an earlier fall is no new sample, and would narrow the interval to nothing.
         let mut pairs = Vec::new();
@@ -99,18 +100,18 @@ impl<'a> Seeds<'a> {
                 pairs.push(pair);
             }
         }
-        Some(Self { seeding: Some(Seeding { seeds, distinct: pairs.len() }), pairs })
+        Some(Self { over_seeds: Some(SeedSamples { seeds, distinct: pairs.len() }), pairs })
     }
 
     /// Returns the samples of every quantity: over the run, in each frame with a break, and in its worst frame.
-    fn samples(&self) -> Vec<Samples<'a>> {
+    fn samples(&self) -> Vec<CountSamples<'a>> {
         let at = |frame: &dyn Fn(&CountedRun) -> Option<usize>| {
-            self.pairs.iter().map(|pair| pair.map(|run| Place { run, frame: frame(run) })).collect()
+            self.pairs.iter().map(|pair| pair.map(|run| CountedFrames { run, frame: frame(run) })).collect()
         };
-        let whole_run = |quantity| Samples { quantity, span: MetricSpan::Run, cause: None, pairs: at(&|_| None) };
+        let whole_run = |quantity| CountSamples { quantity, span: MetricSpan::Run, cause: None, pairs: at(&|_| None) };
         let worst = |quantity: Quantity| {
             let pairs = at(&|run| Some(quantity.worst_among(&run.frames)));
-            Samples { quantity, span: MetricSpan::WorstFrame, cause: None, pairs }
+            CountSamples { quantity, span: MetricSpan::WorstFrame, cause: None, pairs }
         };
         let mut samples = Vec::from(Quantity::COUNTS.map(whole_run));
 
@@ -119,13 +120,13 @@ impl<'a> Seeds<'a> {
         for first in &partners[0] {
             let in_seed = |(runs, partners): (&[&'a CountedRun; 2], &Vec<Partners>)| {
                 let same = partners.iter().find(|partner| partner.cause == first.cause)?;
-                Some([0, 1].map(|side| Place { run: runs[side], frame: Some(same.frames[side]) }))
+                Some([0, 1].map(|side| CountedFrames { run: runs[side], frame: Some(same.frames[side]) }))
             };
             let pairs: Vec<_> = self.pairs.iter().zip(&partners).filter_map(in_seed).collect();
             // A break that few seeds have could never get an interval. It is judged through the run and the worst frame.
-            if self.seeding.is_none() || pairs.len() >= self.pairs.len().min(MIN_RUNS) {
+            if self.over_seeds.is_none() || pairs.len() >= self.pairs.len().min(MIN_RUNS) {
                 let (span, cause) = (MetricSpan::Break { number: first.number }, &first.cause);
-                let of = |quantity| Samples { quantity, span, cause: cause.clone(), pairs: pairs.clone() };
+                let of = |quantity| CountSamples { quantity, span, cause: cause.clone(), pairs: pairs.clone() };
                 samples.extend(Quantity::COUNTS.map(of));
             }
         }
@@ -133,13 +134,13 @@ impl<'a> Seeds<'a> {
         samples
     }
 
-    fn judge(&self, samples: Vec<Samples>, rule: Rule, risks: (f64, f64)) -> CaseComparison {
+    fn judge(&self, samples: Vec<CountSamples>, rule: Rule, risks: (f64, f64)) -> CaseComparison {
         let [baseline, candidate] = self.pairs[0];
         let paired =
             samples.iter().filter(|it| matches!(it.span, MetricSpan::Break { .. })).count() / Quantity::COUNTS.len();
         let lacks_symbols = !has_symbols(baseline) || !has_symbols(candidate);
-        let judge = |samples: Samples| {
-            let mut metric = samples.judge(rule, self.seeding.map(|_| risks));
+        let judge = |samples: CountSamples| {
+            let mut metric = samples.judge(rule, self.over_seeds.map(|_| risks));
             if metric.judgement != Judgement::Passed && !lacks_symbols {
                 metric.functions = largest_rises(&samples.pairs, samples.quantity);
             }
@@ -152,13 +153,13 @@ impl<'a> Seeds<'a> {
             metrics: samples.into_iter().map(judge).collect(),
             unpaired_breaks: [baseline, candidate].map(|run| BreakFrame::all(&run.events).len() - paired),
             work: work::side_by_side(&baseline.work, &candidate.work),
-            over_seeds: self.seeding,
+            over_seeds: self.over_seeds,
             lacks_symbols,
         }
     }
 }
 
-impl Samples<'_> {
+impl CountSamples<'_> {
     /// Judges the metric by an interval that takes these `risks`, or with none by its exact change.
     fn judge(&self, rule: Rule, risks: Option<(f64, f64)>) -> Metric {
         let [before, after] =
@@ -180,7 +181,7 @@ impl Samples<'_> {
             (_, Some((_, high))) if !is_over(high, 2.0 * threshold) => Judgement::Passed,
             _ => Judgement::Inconclusive,
         };
-        let Place { run, frame } = self.pairs[0][1];
+        let CountedFrames { run, frame } = self.pairs[0][1];
         Metric {
             quantity: self.quantity,
             span: self.span,

@@ -55,12 +55,12 @@ pub struct FunctionRise {
 
 /// One frame of a counted run, or with no number its mean frame.
 #[derive(Clone, Copy)]
-pub(super) struct Place<'a> {
+pub(super) struct CountedFrames<'a> {
     pub run: &'a CountedRun,
     pub frame: Option<usize>,
 }
 
-impl Place<'_> {
+impl CountedFrames<'_> {
     pub(super) fn instructions(self, quantity: Quantity) -> f64 {
         let frames = self.frame.map_or(&self.run.frames[..], |frame| &self.run.frames[frame..=frame]);
         frames.iter().map(|frame| quantity.among(frame)).sum::<f64>() / frames.len() as f64
@@ -81,7 +81,7 @@ pub(super) fn has_symbols(run: &CountedRun) -> bool {
 
 /// Returns the functions that rose most from the baseline's place to the candidate's, the largest rise first. Each pair
 /// of places is from one seed.
-pub(super) fn largest_rises(pairs: &[[Place; 2]], quantity: Quantity) -> Vec<FunctionRise> {
+pub(super) fn largest_rises(pairs: &[[CountedFrames; 2]], quantity: Quantity) -> Vec<FunctionRise> {
     let mut functions = BTreeMap::<&String, (Owner, [f64; 2])>::new();
     for (side, place) in pairs.iter().flat_map(|pair| pair.iter().enumerate()) {
         for (name, function) in &place.run.functions {

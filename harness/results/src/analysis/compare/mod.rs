@@ -15,7 +15,7 @@ use serde::Serialize;
 
 pub use budgets::{BudgetCheck, check_budgets, has_budgets};
 pub use change::{Change, MIN_RUNS};
-pub use counted::{MILLION_INSTRUCTIONS, SEED_CHECKS, Seeding, unlike_counts};
+pub use counted::{MILLION_INSTRUCTIONS, SEED_CHECKS, SeedSamples, unlike_counts};
 pub use functions::{FunctionRise, Owner};
 pub use judgement::Judgement;
 pub use likeness::{Obstacle, unlike_conditions, unmatched};
@@ -78,7 +78,7 @@ pub struct CaseComparison {
     pub work: Vec<WorkCount>,
     /// The seeds over which a count was judged. It is absent for times, and if both sides end in the same state.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub over_seeds: Option<Seeding>,
+    pub over_seeds: Option<SeedSamples>,
     /// Whether a counted side had no symbols, so that no function can be named.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub lacks_symbols: bool,

@@ -7,7 +7,7 @@ use crate::analysis::emulation::TICK_MS;
 use crate::analysis::stats::{median, sorted};
 use crate::{Case, Frame, Phase, Run, Summary};
 
-/// The most objects that a scene holds.
+/// The largest answer. A line through two points says little about a crowd many times larger than the one measured.
 const MAX_COPIES: f64 = 2000.0;
 
 /// Each frame from the impact on, or from the guess of it, has a line of its own: the impact frame starts high, and

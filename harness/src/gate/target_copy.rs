@@ -12,7 +12,7 @@ use std::path::{Path, PathBuf};
 const RECEIPT: &str = "copied-dependencies";
 
 /// A copy of the candidate's build, for the baseline to start from.
-pub(super) struct Seed<'a> {
+pub(super) struct TargetCopy<'a> {
     /// The compiled files of the candidate's dependencies.
     pub dependencies: &'a BTreeSet<PathBuf>,
     /// The candidate's build folder.
@@ -21,7 +21,7 @@ pub(super) struct Seed<'a> {
     pub to: &'a Path,
 }
 
-impl Seed<'_> {
+impl TargetCopy<'_> {
     fn receipt(&self) -> String {
         self.dependencies.iter().map(|file| format!("{}\n", file.display())).collect()
     }

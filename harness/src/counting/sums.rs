@@ -14,7 +14,7 @@ const BREAKS_COLUMN: &str = "breaks";
 /// The instructions of each function in each phase. They are fractions, since support code is shared among its callers.
 type ByFunction = BTreeMap<FunctionId, [f64; 4]>;
 
-pub(super) struct Tally {
+pub(super) struct RunSums {
     functions: Functions,
     profile: Profile,
     pub frames: Vec<Instructions>,
@@ -23,7 +23,7 @@ pub(super) struct Tally {
     of_frames: BTreeMap<usize, (ByFunction, bool)>,
 }
 
-impl Tally {
+impl RunSums {
     pub(super) fn new() -> Self {
         Self {
             functions: Functions::default(),
