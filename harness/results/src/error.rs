@@ -3,17 +3,17 @@ use std::path::{Path, PathBuf};
 /// Why a result folder could not be read or written.
 #[derive(Debug, thiserror::Error)]
 pub enum ResultsError {
-    /// The system refused.
+    /// An operation on a file or folder failed.
     #[error("{}: cannot {action}: {cause}\n  help: {}", path.display(), io_help(cause))]
     Io {
         /// The file or folder.
         path: PathBuf,
-        /// What was tried.
+        /// The operation, as a verb such as "read".
         action: &'static str,
-        /// The system's answer.
+        /// The system's error.
         cause: std::io::Error,
     },
-    /// A file or folder is not what it has to be.
+    /// A file or folder has the wrong contents, or cannot be used.
     #[error("{place}: {cause}\n  help: {help}")]
     Invalid {
         /// A path, with a line number where there is one.
@@ -34,7 +34,7 @@ fn io_help(error: &std::io::Error) -> &'static str {
 }
 
 impl ResultsError {
-    /// What went wrong, without the place or the help.
+    /// Returns what went wrong, without the place or the help.
     pub fn cause(&self) -> String {
         match self {
             Self::Io { cause, .. } => cause.to_string(),
@@ -47,12 +47,12 @@ impl ResultsError {
         move |cause| Self::Io { path: path.clone(), action, cause }
     }
 
-    /// A file or folder is not what it has to be.
+    /// Makes the error for a file or folder that has the wrong contents, or cannot be used.
     pub fn invalid(path: &Path, cause: impl Into<String>, help: impl Into<String>) -> Self {
         Self::Invalid { place: path.display().to_string(), cause: cause.into(), help: help.into() }
     }
 
-    /// A file that shatterbench wrote has been cut or changed since.
+    /// Makes the error for a file that was truncated or changed after shatterbench wrote it.
     pub(crate) fn damaged(path: &Path, line: Option<u64>, cause: impl Into<String>) -> Self {
         let place = format!("{}{}", path.display(), line.map(|line| format!(":{line}")).unwrap_or_default());
         Self::Invalid {

@@ -1,27 +1,27 @@
-//! The breaks of a run, frame by frame.
+//! Groups a run's break events by frame.
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use crate::{Event, EventKind};
 
-/// All that broke in one frame.
+/// The breaks that happened in one frame.
 #[derive(Debug, Clone, PartialEq)]
 pub struct BreakFrame<'a> {
-    /// Its number.
+    /// The frame's number.
     pub frame: usize,
     /// One event for each body that broke. There is at least one.
     pub breaks: Vec<&'a Event>,
 }
 
-/// What became of one object in one frame.
+/// The breaks of one object in one frame.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct BrokenObject<'a> {
     /// The object's name.
     pub name: &'a str,
-    /// The bodies that broke: the whole object, or some of its pieces.
+    /// The number of bodies that broke: the whole object, or some of its pieces.
     pub bodies: usize,
-    /// The pieces that came of them.
+    /// The number of pieces that those breaks made.
     pub pieces: u64,
 }
 
@@ -30,29 +30,29 @@ fn pieces_of(event: &Event) -> u64 {
 }
 
 impl<'a> BreakFrame<'a> {
-    /// Each frame with a break, from a run's events.
+    /// Groups a run's events into the frames that have a break.
     pub fn all(events: &'a [Event]) -> Vec<Self> {
         let breaks: Vec<&Event> = events.iter().filter(|event| event.kind == EventKind::Break).collect();
         let by_frame = breaks.chunk_by(|a, b| a.frame == b.frame);
         by_frame.map(|breaks| Self { frame: breaks[0].frame as usize, breaks: breaks.into() }).collect()
     }
 
-    /// This frame, if anything broke in it; or else the last one before it with a break.
+    /// Returns the last frame with a break, up to and including `frame`.
     pub fn latest(events: &'a [Event], frame: usize) -> Option<Self> {
         Self::all(events).into_iter().rfind(|breaks| breaks.frame <= frame)
     }
 
-    /// The pieces that it spawned.
+    /// Returns the number of pieces that the frame's breaks spawned.
     pub fn pieces(&self) -> u64 {
         self.breaks.iter().copied().map(pieces_of).sum()
     }
 
-    /// How many of the bodies that broke were pieces already.
+    /// Returns how many of the bodies that broke were already pieces.
     pub fn pieces_broken_again(&self) -> usize {
         self.breaks.iter().filter(|event| event.depth > Some(0)).count()
     }
 
-    /// Each recorded [cause](Event::cause) once, in the order of their names.
+    /// Returns the distinct [causes](Event::cause) of the breaks, sorted by name.
     pub fn causes(&self) -> Vec<&'a str> {
         let mut causes: Vec<&str> = self.breaks.iter().filter_map(|event| event.cause.as_deref()).collect();
         // The shorter key comes first, so that `shot.9` is before `shot.10`.
@@ -61,7 +61,7 @@ impl<'a> BreakFrame<'a> {
         causes
     }
 
-    /// The objects that broke, from the one that gave most pieces down.
+    /// Returns the objects that broke, with the one that made most pieces first.
     pub fn objects(&self) -> Vec<BrokenObject<'a>> {
         let mut objects = BTreeMap::new();
         for event in &self.breaks {

@@ -6,16 +6,16 @@ use crate::analysis::stats::median;
 use crate::format::records::slowest_frame;
 use crate::{BusyLimit, CaseId, Event, Frame, GuessFacts, MethodRecord, ProfileRecord, Run};
 
-/// The runs of one scene, method and profile: at least one.
+/// The runs of one scene with one method under one profile. There is at least one run.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Case {
-    /// Its names.
+    /// The names of the scene, method and profile.
     pub id: CaseId,
-    /// Its method.
+    /// The method that broke the objects.
     pub method: MethodRecord,
-    /// Its profile.
+    /// The profile that the runs were made under.
     pub profile: ProfileRecord,
-    /// Whether it is deterministic: frame N does the same work in every run. Captures and a game's runs are
+    /// Whether the case is deterministic: frame N does the same work in every run. Captures and a game's recordings are
     /// not, and may differ in length.
     pub repeats: bool,
     pub(crate) busy_limit: BusyLimit,
@@ -23,12 +23,12 @@ pub struct Case {
 }
 
 impl Case {
-    /// The number of frames before the first break or guess. It is 0 if nothing breaks.
+    /// Returns the number of quiet frames: those before the first break or guess. It is 0 if nothing breaks.
     pub fn quiet_frames(&self) -> usize {
         self.impact_frame().unwrap_or(0).min(self.first_guess_frame().unwrap_or(usize::MAX))
     }
 
-    /// Whether its script times include fracture in the background, as they do under a profile of one thread.
+    /// Returns whether the script times include background fracture, as they do under a profile of one thread.
     pub fn is_charged_for_background(&self) -> bool {
         self.profile.emulation().has_one_thread && self.runs().iter().any(|run| run.facts.background_ms.is_some())
     }
@@ -37,63 +37,64 @@ impl Case {
         Some(self.guesses()?.first_frame? as usize)
     }
 
-    /// What came of fracture ahead of the hit, if any guess was made. A replay makes the same guesses in every run.
+    /// Returns the counts of breaks that were prepared ahead of their hits, if any was guessed. A replay makes the same
+    /// guesses in every run.
     pub fn guesses(&self) -> Option<GuessFacts> {
         self.runs().first()?.facts.guesses.filter(|guesses| guesses.used + guesses.wasted > 0)
     }
 
-    /// Its runs.
+    /// Returns the case's runs.
     pub fn runs(&self) -> &[Run] {
         &self.runs
     }
 
-    /// The first run's events, which a replay repeats in every run.
+    /// Returns the first run's events, which a replay repeats in every run.
     pub fn events(&self) -> &[Event] {
         &self.runs[0].events
     }
 
-    /// Whether its method's cost lies on the GPU, and nothing was drawn. Its times then say nothing of that cost.
+    /// Returns whether the method's cost lies on the GPU while nothing was drawn, so that the times miss that cost.
     pub fn is_unmeasured(&self) -> bool {
         self.method.works_on_gpu && self.across_runs(0, |frame| frame.phase_ms(crate::Phase::Gpu)).is_empty()
     }
 
-    /// Whether the machine was busy in so many of its runs that their times may be too long.
+    /// Returns whether the machine was busy in so many runs that the times may be too long.
     pub fn is_disturbed(&self) -> bool {
         self.busy_limit.spoils(self.runs.iter().map(|run| &run.facts))
     }
 
-    /// The number of the median timeline's slowest frame. Only a case that repeats has such a timeline.
+    /// Returns the number of the median timeline's slowest frame. Only a deterministic case has such a timeline.
     pub fn worst_frame(&self) -> usize {
         slowest_frame(&self.median_timeline())
     }
 
-    /// The time of that frame.
+    /// Returns the time of the median timeline's slowest frame.
     pub fn worst_frame_ms(&self) -> f64 {
         self.median_timeline().iter().map(|frame| frame.frame_ms).fold(0.0, f64::max)
     }
 
-    /// The pieces that all the breaks of a run made, counting those that broke again.
+    /// Returns the number of pieces that a run's breaks made, including pieces that broke again.
     pub fn pieces_made(&self) -> u64 {
         self.events().iter().filter_map(|event| event.pieces).map(u64::from).sum()
     }
 
-    /// The frame whose script phase first spawns pieces.
+    /// Returns the number of the first frame that spawns pieces.
     pub fn impact_frame(&self) -> Option<usize> {
         self.runs[0].impact_frame()
     }
 
-    /// A value of one frame, from each run that measured it.
+    /// Returns a value of one frame, from each run that measured it.
     pub fn across_runs(&self, frame: usize, value: impl Fn(&Frame) -> Option<f64>) -> Vec<f64> {
         self.runs.iter().filter_map(|run| value(run.frames.get(frame)?)).collect()
     }
 
-    /// The median across runs of a figure that each run has one of.
+    /// Returns the median across runs of a figure that each run has one of.
     pub fn median_of_runs(&self, figure: impl Fn(&Run) -> Option<f64>) -> Option<f64> {
         median(self.runs.iter().filter_map(figure).collect())
     }
 
-    /// Each frame's median across runs. Each time is a median of its own, so the phases need not
-    /// sum to the frame exactly.
+    /// Returns the median timeline: each frame's median across runs. Each phase has a median of its own, so the phases
+    /// need not sum exactly to the frame.
     pub(crate) fn median_timeline(&self) -> Cow<'_, [Frame]> {
         if let [only] = &self.runs[..] {
             return Cow::Borrowed(&only.frames);

@@ -5,20 +5,20 @@ use std::collections::BTreeSet;
 use crate::{Manifest, MeshRecord, MethodRecord, MissingRun, ProfileRecord, Renderer, SceneRecord, Warning};
 
 impl Manifest {
-    /// All that a reader of a stored folder has to know, starting with its missing runs.
+    /// Returns every warning about a stored folder, starting with its missing runs.
     pub fn caveats(&self) -> Vec<Warning> {
         let paused = self.profiles.iter().filter(|profile| self.has_pauses(&profile.name));
         let paused = paused.map(|profile| Warning::EmulatedWithPauses { profile: profile.name.clone() });
         [self.missing_runs(), self.flagged(), paused.collect()].concat()
     }
 
-    /// The warnings that its job stored, and then the damage that was found when the folder was opened.
+    /// Returns the warnings that the job stored, followed by the damage that was found when the folder was opened.
     pub(crate) fn flagged(&self) -> Vec<Warning> {
         let stored = self.warnings.iter().cloned().map(Warning::Text);
         stored.chain(self.damage.iter().cloned().map(Warning::Damaged)).collect()
     }
 
-    /// One warning for each case and reason, which names the runs that are missing.
+    /// Returns warnings that list the missing runs, one for each case and reason.
     pub fn missing_runs(&self) -> Vec<Warning> {
         let mut groups: Vec<(&MissingRun, Vec<u32>)> = Vec::new();
         for missing in &self.missing {
@@ -35,7 +35,7 @@ impl Manifest {
         groups.into_iter().map(warning).collect()
     }
 
-    /// Warnings of what is emulated, not measured or unsuitable, which are known before any run.
+    /// Returns the warnings that are known before any run: what is emulated, not measured or unsuitable.
     pub fn conditions(&self) -> Vec<Warning> {
         let mut warnings = self.emulations();
         warnings.extend(match self.renderer {
@@ -62,7 +62,7 @@ impl Manifest {
         warnings
     }
 
-    /// What each emulated profile stands for, and how far it can be trusted.
+    /// Returns warnings that say what each emulated profile models, and how far it can be trusted.
     pub fn emulations(&self) -> Vec<Warning> {
         self.profiles.iter().flat_map(|profile| self.emulation_of(profile)).collect()
     }
@@ -82,13 +82,13 @@ impl Manifest {
     }
 }
 
-/// False for a scene with nothing to break.
+/// Returns whether the scene has breakable objects and each names its own method.
 fn keeps_every_object_to_a_method(scene: &SceneRecord) -> bool {
     scene.breakables().next().is_some() && scene.breakables().all(|object| object.method().is_some())
 }
 
 impl Warning {
-    /// The one warning for all routine repairs of these meshes, if they had any.
+    /// Returns one warning that covers all routine repairs of these meshes, if they had any.
     pub fn of_routine_repairs(meshes: &[MeshRecord]) -> Option<Self> {
         let mended = meshes.iter().filter(|mesh| !mesh.repairs.is_empty());
         let mended: BTreeSet<_> = mended.map(|mesh| (&mesh.file, &mesh.node)).collect();

@@ -1,11 +1,12 @@
-//! When other processes have disturbed a measurement.
+//! Decides whether other processes have disturbed a measurement.
 
 use crate::{Host, RunFacts};
 
 /// Other processes make a machine busy when they use this share of its cores, or [`BUSY_CORES`] if that is more.
 const BUSY_SHARE: f64 = 0.1;
 const BUSY_CORES: f64 = 0.4;
-/// The medians drop a few disturbed runs. This share of them starts to show in the intervals.
+/// The largest share of a case's runs that may be disturbed. Medians drop a few such runs, but more start to show in
+/// the intervals.
 const DISTURBED_RUNS_SHARE: f64 = 0.2;
 
 /// The most work that other processes may do on one machine while a run is measured.
@@ -16,17 +17,17 @@ pub struct BusyLimit {
 }
 
 impl BusyLimit {
-    /// The limit for a machine.
+    /// Returns the limit for a machine.
     pub fn of(host: &Host) -> Self {
         Self { cores: BUSY_CORES.max(BUSY_SHARE * host.cores as f64) }
     }
 
-    /// Whether other processes went over the limit during this run.
+    /// Returns whether other processes went over the limit during this run.
     pub fn disturbs(self, run: &RunFacts) -> bool {
         run.background_cores.is_some_and(|cores| cores > self.cores)
     }
 
-    /// Whether so many of these runs were disturbed that their figures cannot be trusted.
+    /// Returns whether so many of these runs were disturbed that their figures cannot be trusted.
     pub fn spoils<'a>(self, runs: impl IntoIterator<Item = &'a RunFacts>) -> bool {
         let disturbed: Vec<bool> = runs.into_iter().map(|run| self.disturbs(run)).collect();
         disturbed.iter().filter(|is| **is).count() as f64 > DISTURBED_RUNS_SHARE * disturbed.len() as f64

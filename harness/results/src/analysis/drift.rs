@@ -1,6 +1,7 @@
-//! A control variate for drift: the machine's speed at the impact, from each run's quiet frames just before it.
+//! The drift correction. A machine's speed drifts from run to run, so each run's times are divided by a *drift factor*,
+//! which is measured in the quiet frames just before the impact. This is a control variate.
 //!
-//! It serves only where two methods do the same work in those frames.
+//! The correction is valid only if the two methods do the same work in those frames.
 
 use std::ops::Range;
 
@@ -8,23 +9,25 @@ use crate::analysis::emulation::TICK_MS;
 use crate::analysis::stats::{CONFIDENCE, median, ratio_estimate};
 use crate::{Case, Frame, Phase, Run};
 
-/// Few enough to be the same moment as the impact, and enough for one of them to be undisturbed.
+/// The number of frames before the impact in which the drift factor is measured. They are few enough to have the
+/// impact's machine speed, and enough for one of them to be undisturbed.
 const YARDSTICK_FRAMES: usize = 3;
-/// The impact frame's time goes with this power of the pace: part of it is page faults, which drift less. Any value
-/// gives an honest interval, and this one gave the narrowest on 760 runs of the window.
+/// The power to which the measured slowdown is raised. It is below 1 because part of the impact frame is page faults,
+/// which drift less. Any value gives a valid interval, and this one gave the narrowest on 760 runs of the window scene.
 const PACE_EXPONENT: f64 = 0.9;
-/// How sure it has to be that two methods' paces differ. A false alarm costs a job its sharp interval.
+/// The confidence that is needed to conclude that two methods' drift factors differ. It is high because a false alarm
+/// turns the correction off, which widens the interval.
 const UNLIKE_PACE_CONFIDENCE: f64 = 0.99;
-/// How much of a run's own time may lie between the impact and a frame for the pace to apply to that frame.
+/// The longest wall-clock time between the impact and a frame for which the drift factor still applies.
 const PACE_REACH_MS: f64 = 250.0;
-/// The device has a speed of its own.
+/// The phases that are corrected for drift. The GPU's speed does not drift with the CPU's.
 pub(crate) const CPU_PHASES: [Phase; 4] = [Phase::Script, Phase::Physics, Phase::Render, Phase::Other];
 
-/// For each run of the two cases, how many times its usual time the machine took. Absent if their quiet frames
-/// cannot serve as one yardstick.
+/// Returns the drift factor of each run of the two cases: how many times longer than usual its quiet frames took.
+/// Returns `None` if the two methods' quiet frames are not comparable.
 pub(crate) fn paces(case: &Case, baseline: &Case) -> Option<[Vec<f64>; 2]> {
     let impact = baseline.impact_frame().filter(|frame| case.impact_frame() == Some(*frame))?;
-    // Work ahead of the hit slows the frames before it, and must not pass for a slower machine.
+    // Fracture ahead of the hit slows the quiet frames, and would be mistaken for a slower machine.
     if case.guesses().or(baseline.guesses()).is_some() {
         return None;
     }
@@ -38,14 +41,16 @@ pub(crate) fn paces(case: &Case, baseline: &Case) -> Option<[Vec<f64>; 2]> {
         ratio_estimate(own, baseline, confidence).is_some_and(|ratio| ratio.interval.is_some() && !ratio.excludes(1.0))
     };
 
-    // Drift slows all phases together. Work that a method adds to one of them sets the sum apart from the median.
+    // Drift slows all phases alike. If a method adds work to one phase, the slowdown of the phases' sum differs from
+    // that of the median phase.
     let imbalance = |own: &Frame, usual: &Frame| Some(pace_of_sum(own, usual)? / pace_of_median_phase(own, usual)?);
     let is_balanced = are_alike(&over(0..impact, imbalance, median)?, CONFIDENCE);
     let pace = if is_balanced { pace_of_sum } else { pace_of_median_phase };
-    // A disturbance only ever adds time.
+    // The fastest of the frames is used, because a disturbance only ever adds time.
     let fastest = |paces: Vec<f64>| Some(paces.into_iter().reduce(f64::min)?.powf(PACE_EXPONENT));
     let paces = over(impact.saturating_sub(YARDSTICK_FRAMES)..impact, pace, fastest)?;
-    // A method that slows every phase would cancel its own cost, and too few runs cannot rule that out.
+    // If the factors differ between the methods, one may slow every phase, and the correction would cancel its cost.
+    // Too few runs cannot rule that out.
     are_alike(&paces, UNLIKE_PACE_CONFIDENCE).then_some(paces)
 }
 
@@ -67,7 +72,7 @@ pub(crate) fn worst_frame_at_one_speed(case: &Case) -> usize {
     times.max_by(|a, b| a.1.total_cmp(&b.1)).map_or(0, |(frame, _)| frame)
 }
 
-/// Whether a frame runs so close to the impact that the machine still has the same pace.
+/// Returns whether a frame is so close to the impact that the machine's speed can be taken as the same.
 pub(crate) fn is_within_reach(case: &Case, frame: usize) -> bool {
     case.impact_frame().is_some_and(|impact| {
         let between = &case.median_timeline()[impact.min(frame)..impact.max(frame)];
@@ -81,13 +86,13 @@ fn quotient(own_ms: f64, usual_ms: f64) -> Option<f64> {
     Some(own_ms / usual_ms).filter(|pace| pace.is_finite() && *pace > 0.0)
 }
 
-/// The sharper of the two.
+/// Returns the slowdown of the sum of a frame's CPU phases. It is less noisy than that of the median phase.
 fn pace_of_sum(own: &Frame, usual: &Frame) -> Option<f64> {
     let cpu_ms = |frame: &Frame| CPU_PHASES.into_iter().filter_map(|phase| frame.phase_ms(phase)).sum();
     quotient(cpu_ms(own), cpu_ms(usual))
 }
 
-/// Extra work in one phase hardly moves it.
+/// Returns the median slowdown among a frame's CPU phases, which extra work in one phase hardly moves.
 fn pace_of_median_phase(own: &Frame, usual: &Frame) -> Option<f64> {
     median(CPU_PHASES.into_iter().filter_map(|phase| quotient(own.phase_ms(phase)?, usual.phase_ms(phase)?)).collect())
 }

@@ -7,27 +7,27 @@ use crate::{Frame, Phase, ProfileRecord, Run, SlowdownRecord};
 /// The simulation's fixed step.
 pub(crate) const TICK_MS: f64 = 1000.0 / 60.0;
 
-/// One fracture on the background thread, as it was measured. The thread takes them in the order of their list.
+/// One measured fracture on the background thread. The thread does the jobs in the order that they are listed.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 pub struct BackgroundJob {
-    /// The frame that handed it over.
+    /// The frame that handed the job to the thread.
     pub started_frame: u32,
-    /// The frame that needed its pieces, or threw them away.
+    /// The frame that needed the job's pieces, or threw them away.
     pub collected_frame: u32,
-    /// How long the thread worked on it.
+    /// The time that the thread worked on the job.
     pub work_ms: f64,
-    /// How long that frame's script waited for it.
+    /// The time that the script of `collected_frame` waited for the job.
     pub wait_ms: f64,
-    /// Whether it was made ahead of its hit. It is then handed over at the end of its first frame.
+    /// Whether the job was started ahead of its hit. Such a job is handed over at the end of its first frame.
     pub is_guess: bool,
-    /// Whether it was a wrong guess, for which no frame waits.
+    /// Whether the job was a wrong guess, for which no frame waits.
     pub is_wasted: bool,
 }
 
-/// What a profile makes of a run that was measured at full speed, with a thread to spare.
+/// The settings for emulating a profile from a run that was measured at full speed, with a background thread.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
 pub struct Emulation {
-    /// The factor of each phase.
+    /// The slowdown factor of each phase.
     pub slowdown: SlowdownRecord,
     /// Whether a frame that ends early waits for the next tick.
     pub is_paced: bool,
@@ -36,7 +36,7 @@ pub struct Emulation {
 }
 
 impl ProfileRecord {
-    /// What it makes of a run.
+    /// Returns the settings for emulating this profile.
     pub fn emulation(&self) -> Emulation {
         Emulation {
             slowdown: self.slowdown,
@@ -47,7 +47,7 @@ impl ProfileRecord {
 }
 
 impl Frame {
-    /// With each phase multiplied by its factor. `raw_frame_ms` stays as it was measured.
+    /// Returns the frame with each phase multiplied by its factor. `raw_frame_ms` stays as it was measured.
     pub fn scaled(&self, slowdown: &SlowdownRecord) -> Self {
         if !slowdown.changes_times() {
             return *self;
@@ -55,7 +55,8 @@ impl Frame {
         self.with_phases(Phase::ALL.map(|phase| Some(self.phase_ms(phase)? * slowdown.of(phase))))
     }
 
-    /// In whole nanoseconds, so that the phases still sum to the frame once they are written.
+    /// Returns the frame with new phase times. They are rounded to whole nanoseconds, so that they still sum to the
+    /// frame once they are written.
     fn with_phases(&self, phases_ms: [Option<f64>; 5]) -> Self {
         let phases_ms = phases_ms.map(|ms| ms.map(|ms| (ms * 1e6).round() / 1e6));
         Self { phases_ms, frame_ms: phases_ms.iter().flatten().sum(), ..*self }
@@ -63,9 +64,10 @@ impl Frame {
 }
 
 impl Run {
-    /// This run as another machine would have made it.
+    /// Returns this run as the emulated machine would have made it.
     ///
-    /// A wait for the background thread is not scaled but worked out again. That thread is slowed as script is.
+    /// Waits for the background thread are simulated again, and not scaled. That thread is slowed by the script's
+    /// factor.
     pub fn emulated(&self, emulation: &Emulation, jobs: &[BackgroundJob]) -> Self {
         let (mut run, Emulation { slowdown, has_one_thread, .. }) = (self.clone(), emulation);
         if !slowdown.changes_times() && (jobs.is_empty() || !has_one_thread) {
@@ -102,7 +104,7 @@ impl Run {
         }
     }
 
-    /// Makes each frame wait for the jobs that it needs. It asks for them at its start.
+    /// Simulates the background thread, and makes each frame wait at its start for the jobs that it needs.
     fn wait_for(&mut self, jobs: &[BackgroundJob], emulation: &Emulation) {
         let (mut ready_ms, mut jobs) = (vec![0.0; self.frames.len()], jobs.iter().peekable());
         let (mut clock_ms, mut thread_free_ms) = (0.0, 0.0);

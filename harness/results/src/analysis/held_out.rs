@@ -6,7 +6,8 @@
 use crate::Case;
 use crate::analysis::stats::sorted;
 
-/// For each run, the frame from `first_frame` on that the others find slowest. A single run has only its own slowest.
+/// Returns, for each run, the frame from `first_frame` on that is slowest in the other runs. If there is only one run,
+/// its own slowest frame is used.
 pub(crate) fn held_out_worst_frames(case: &Case, first_frame: usize) -> Vec<usize> {
     let runs = case.runs();
     // For each run: the others' median at their slowest frame so far, and that frame.
@@ -14,7 +15,7 @@ pub(crate) fn held_out_worst_frames(case: &Case, first_frame: usize) -> Vec<usiz
     for frame in first_frame..runs[0].frames.len() {
         let times = case.across_runs(frame, |frame| Some(frame.frame_ms));
         let rising = sorted(times.clone());
-        // The lower median, which of two runs drops an outlier.
+        // The lower median is used, so that of two runs the outlier is dropped.
         let middle = rising.len().saturating_sub(2) / 2;
         for (own, worst) in times.into_iter().zip(&mut worst) {
             let others = *rising.get(middle + usize::from(own <= rising[middle])).unwrap_or(&own);

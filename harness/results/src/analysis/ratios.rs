@@ -1,4 +1,4 @@
-//! One method's cost over a baseline's, and ratios.csv.
+//! The ratios of one method's cost to a baseline's, and ratios.csv.
 
 use std::path::Path;
 
@@ -12,26 +12,26 @@ use crate::{Case, Frame, Phase, ResultsError, Run};
 const COLUMNS: [&str; 8] = ["scene", "profile", "method", "baseline", "figure", "ratio", "low", "high"];
 const SHARP_SHARE: f64 = 0.08;
 
-/// What a ratio is of.
+/// A figure for which a ratio is computed.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Figure {
     /// Each method's own worst frame.
     WorstFrame,
     /// The whole impact frame.
     ImpactFrame,
-    /// Its script phase.
+    /// The impact frame's script phase.
     ImpactScript,
-    /// Its physics phase.
+    /// The impact frame's physics phase.
     ImpactPhysics,
-    /// Its render phase.
+    /// The impact frame's render phase.
     ImpactRender,
-    /// The median frame before it.
+    /// The median frame before the impact.
     QuietFrame,
-    /// The worst frame, with no adjustment for the machine's pace.
+    /// The worst frame, without the drift correction.
     WorstFrameUnadjusted,
-    /// The impact frame, likewise.
+    /// The impact frame, without the drift correction.
     ImpactFrameUnadjusted,
-    /// The quiet frame, likewise.
+    /// The quiet frame, without the drift correction.
     QuietFrameUnadjusted,
 }
 
@@ -49,7 +49,7 @@ impl Figure {
         Self::QuietFrameUnadjusted,
     ];
 
-    /// Its name in ratios.csv.
+    /// Returns the figure's name in ratios.csv.
     pub fn name(self) -> &'static str {
         match self {
             Self::WorstFrame => "worst_frame",
@@ -65,25 +65,27 @@ impl Figure {
     }
 }
 
-/// The number of one frame for each run: of the numerator, and of the denominator.
+/// One frame number for each run: first for the numerator's runs, and then for the denominator's.
 type ChosenFrames = [Vec<usize>; 2];
 
-/// One method against its baseline, in one scene and under one profile. docs/measuring.md gives the method.
+/// The ratios of one method to its baseline, in one scene and under one profile. docs/measuring.md explains the
+/// statistics.
 #[derive(Debug, Clone)]
 pub struct Ratios<'a> {
     /// The numerator.
     pub case: &'a Case,
     /// The denominator.
     pub baseline: &'a Case,
-    /// The pace of each run of the two. Absent if their quiet frames cannot serve as one yardstick.
+    /// The drift factor of each run of the two cases, or `None` if their quiet frames are not comparable.
     paces: Option<[Vec<f64>; 2]>,
-    /// The frames that the worst frame's ratio divides: of the numerator, and of the denominator.
+    /// The numbers of the frames that the worst-frame ratio compares: the numerator's, and the denominator's.
     pub worst_frames: [usize; 2],
 }
 
 impl<'a> Ratios<'a> {
-    /// Each case that breaks something against the first of its scene and profile that does not fracture at the hit,
-    /// or else against the first. One whose cost was not measured has no ratio.
+    /// Returns the ratios of each case to its baseline. That is the first case of the same scene and profile that does
+    /// not fracture at the hit, or the first case if all do. A case is left out if it breaks nothing, or if its cost
+    /// was not measured.
     pub fn among(cases: impl IntoIterator<Item = &'a Case>) -> Vec<Self> {
         let cases: Vec<&Case> = cases
             .into_iter()
@@ -106,18 +108,19 @@ impl<'a> Ratios<'a> {
         }
     }
 
-    /// Whether each run's times are divided by the machine's pace.
+    /// Returns whether the times are corrected for drift.
     pub fn is_adjusted(&self) -> bool {
         self.paces.is_some()
     }
 
-    /// Whether the worst frames are divided by that pace too, which is measured just before the impact.
+    /// Returns whether the worst frames are corrected for drift too. They must be close to the impact, where the drift
+    /// is measured.
     pub fn is_worst_frame_adjusted(&self) -> bool {
         let mut sides = self.sides().into_iter().zip(self.worst_frames);
         self.is_adjusted() && sides.all(|(case, frame)| is_within_reach(case, frame))
     }
 
-    /// Whether the first break is the worst frame under both methods, so that the two ratios are one.
+    /// Returns whether the impact frame is the worst frame under both methods, so that the two ratios are the same.
     pub fn is_impact_the_worst(&self) -> bool {
         self.sides().map(Case::impact_frame) == self.worst_frames.map(Some)
     }
@@ -126,19 +129,20 @@ impl<'a> Ratios<'a> {
         [self.case, self.baseline]
     }
 
-    /// Whether both ends of the worst frame's interval are within 8% of its ratio.
+    /// Returns whether both ends of the worst frame's interval are within 8% of its ratio.
     pub fn is_sharp(&self) -> bool {
         let is_near = |ratio: f64, end: f64| (end / ratio - 1.0).abs() <= SHARP_SHARE;
         let ends = self.get(Figure::WorstFrame).and_then(|ratio| Some((ratio.value, ratio.interval?)));
         ends.is_some_and(|(ratio, (low, high))| is_near(ratio, low) && is_near(ratio, high))
     }
 
-    /// Whether it is worth more runs. One that is not adjusted is not: more runs would only retry that test until it passed.
+    /// Returns whether more runs should be made to narrow the interval. A ratio without the drift correction gets none,
+    /// because more runs would only repeat the test for that correction until it passed.
     pub fn can_be_sharpened(&self) -> bool {
         self.is_adjusted() && !self.is_sharp()
     }
 
-    /// Absent if either has no such figure.
+    /// Returns the ratio of one figure, or `None` if either case lacks that figure.
     pub fn get(&self, figure: Figure) -> Option<Estimate> {
         match figure {
             Figure::WorstFrame if self.is_worst_frame_adjusted() => self.of_worst_frames(),
@@ -153,12 +157,13 @@ impl<'a> Ratios<'a> {
         }
     }
 
-    /// The ratio of these phases together, in the impact frame.
+    /// Returns the ratio of the sum of these phases in the impact frame.
     pub fn of_impact(&self, phases: &[Phase]) -> Option<Estimate> {
         self.of_frames(self.at_impact()?, phases)
     }
 
-    /// Where many frames nearly tie, luck chose the worst, so the interval also spans the cross-validated one.
+    /// Returns the ratio of the worst frames. If many frames nearly tie, noise chooses the worst, so the interval is
+    /// widened to cover the cross-validated ratio's.
     fn of_worst_frames(&self) -> Option<Estimate> {
         let named = self.of_frames(self.in_every_run(self.worst_frames), &Phase::ALL)?;
         let held_out = self.of_frames(self.sides().map(|case| held_out_worst_frames(case, 0)), &Phase::ALL)?;
@@ -181,7 +186,7 @@ impl<'a> Ratios<'a> {
         Self { paces: None, ..*self }
     }
 
-    /// `figure` takes a run, the number of its chosen frame, and its pace.
+    /// Estimates the ratio of a figure. `figure` takes a run, the number of its chosen frame, and its drift factor.
     fn estimate(&self, frames: ChosenFrames, figure: impl Fn(&Run, usize, f64) -> Option<f64>) -> Option<Estimate> {
         let sample = |side: usize| {
             let pace = |run: usize| self.paces.as_ref().map_or(1.0, |paces| paces[side][run]);

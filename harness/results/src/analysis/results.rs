@@ -10,7 +10,7 @@ use crate::{BusyLimit, Case, FinishedRun, Manifest, Pictures, ResultsError, Run,
 /// A result folder, read whole.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Results {
-    /// run.json.
+    /// The contents of run.json.
     pub manifest: Manifest,
     /// Every case with a finished run, by scene, then profile, then method.
     pub cases: Vec<Case>,
@@ -34,8 +34,8 @@ impl Results {
         Ok(Self { manifest, cases, pictures, clips, traces })
     }
 
-    /// Reads folders that are to stand side by side. Those that share a label, as two jobs on one machine do, are
-    /// labelled with their folders' names instead.
+    /// Reads folders that are to be shown side by side. If several share a label, as two jobs on one machine do, each
+    /// is labelled with its folder's name instead.
     pub fn read_side_by_side(folders: &[PathBuf]) -> Result<Vec<Self>, ResultsError> {
         let mut all = folders.iter().map(|folder| Self::read(folder)).collect::<Result<Vec<_>, _>>()?;
         let labels: Vec<String> = all.iter().map(|results| results.manifest.label.clone()).collect();
@@ -47,7 +47,7 @@ impl Results {
         Ok(all)
     }
 
-    /// Results that are not on disk. These runs replace the manifest's list.
+    /// Builds results in memory. The given runs replace the manifest's list of runs.
     pub fn from_runs(mut manifest: Manifest, runs: &[(RunId, Run)]) -> Result<Self, ResultsError> {
         manifest.runs = runs.iter().map(|(id, run)| FinishedRun::of(id, run)).collect();
         let cases =
@@ -74,7 +74,7 @@ fn group_into_cases(path: &Path, manifest: &Manifest, runs: Vec<Run>) -> Result<
             id: id.clone(),
             method: manifest.methods[method].clone(),
             profile: manifest.profiles[profile].clone(),
-            // One recording of a game is its own timeline.
+            // A game's single recording counts as deterministic, because it is its own median timeline.
             repeats: manifest.source().is_deterministic() || (manifest.in_game && manifest.runs.len() == 1),
             busy_limit: BusyLimit::of(&manifest.host),
             runs: Vec::new(),

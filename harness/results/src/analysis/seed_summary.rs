@@ -26,25 +26,25 @@ pub(crate) const SEED_SUMMARY_COLUMNS: [&str; 15] = [
 /// The verdict and the worst frame of one case, under one seed.
 #[derive(Debug, Clone, PartialEq)]
 pub struct SeedSummary {
-    /// Its names.
+    /// The names of the scene, method and profile.
     pub id: CaseId,
-    /// The seed of its runs.
+    /// The seed of the runs.
     pub seed: u64,
-    /// Its finished runs.
+    /// The number of finished runs.
     pub runs: usize,
-    /// How it stands against the profile's target.
+    /// The verdict against the profile's target.
     pub verdict: Verdict,
-    /// The slowest frame of its median timeline.
+    /// The slowest frame of the median timeline.
     pub worst: FrameCost,
-    /// The share of the budget that the worst frame takes, or of the headroom if that is more.
+    /// The worst frame's share of the budget, or its added time's share of the headroom if that is more.
     pub load: f64,
-    /// The largest phase of the worst frame; if the headroom is the nearer limit, the one that adds most.
+    /// The worst frame's longest phase. If the headroom is the tighter limit, it is the phase that adds most time.
     pub heaviest_phase: Phase,
     /// The most dynamic bodies in a frame.
     pub peak_bodies: Option<f64>,
     /// The median of the runs' peak memory.
     pub peak_memory_mb: Option<f64>,
-    /// The state that its first run ended in.
+    /// The hash of the state that the first run ended in.
     pub state_hash: String,
 }
 
@@ -74,22 +74,23 @@ impl SeedSummary {
         }
     }
 
-    /// The verdict in a word.
+    /// Returns the overall outcome of the verdict.
     pub fn outcome(&self) -> Outcome {
         self.verdict.outcome()
     }
 
-    /// Whether it is borderline though its median is within the limit, so that more runs could show it to hold.
+    /// Returns whether the outcome is borderline while the median is within the limit, so that more runs could show
+    /// that it holds.
     pub fn may_hold(&self) -> bool {
         self.outcome() == Outcome::Borderline && self.load <= 1.0
     }
 
-    /// The one with the worst verdict, and among equals the greatest load.
+    /// Returns the summary with the worst outcome. The greatest load breaks a tie.
     pub fn worst_of<'a>(seed_summaries: impl IntoIterator<Item = &'a Self>) -> Option<&'a Self> {
         seed_summaries.into_iter().max_by(|a, b| a.outcome().cmp(&b.outcome()).then(a.load.total_cmp(&b.load)))
     }
 
-    /// Under [`SEED_SUMMARY_COLUMNS`].
+    /// Returns the CSV cells for [`SEED_SUMMARY_COLUMNS`].
     pub(crate) fn cells(&self) -> Vec<String> {
         let FrameCost { frame, frame_ms, added_ms, .. } = self.worst;
         let (low, high) = frame_ms.interval.unzip();

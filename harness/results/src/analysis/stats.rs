@@ -8,73 +8,74 @@ use statrs::distribution::{ContinuousCDF, Discrete, Hypergeometric, Normal};
 use statrs::function::beta::{beta_reg, inv_beta_reg};
 use statrs::statistics::{Max, Min};
 
-/// The confidence that intervals have, given enough runs.
+/// The confidence level of intervals, given enough runs.
 pub const CONFIDENCE: f64 = 0.95;
-/// With fewer runs, even their whole range covers the median less often than [`CONFIDENCE`].
+/// The fewest runs that give an interval of [`CONFIDENCE`]. With fewer, even their whole range covers the median less
+/// often.
 pub const MIN_RUNS_FOR_CONFIDENCE: usize = 6;
 
-/// A figure and its interval. One run gives no interval.
+/// A point estimate and its confidence interval.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Estimate {
-    /// The figure.
+    /// The point estimate.
     pub value: f64,
-    /// The low and high ends.
+    /// The low and high ends of the interval, or `None` if there are too few runs.
     pub interval: Option<(f64, f64)>,
 }
 
 impl Estimate {
-    /// The low end, or the figure itself.
+    /// Returns the interval's low end, or the value if there is no interval.
     pub fn low(self) -> f64 {
         self.interval.map_or(self.value, |(low, _)| low)
     }
 
-    /// The high end, or the figure itself.
+    /// Returns the interval's high end, or the value if there is no interval.
     pub fn high(self) -> f64 {
         self.interval.map_or(self.value, |(_, high)| high)
     }
 
-    /// Whether it has an interval, and this lies outside it.
+    /// Returns whether there is an interval and `value` lies outside it.
     pub fn excludes(self, value: f64) -> bool {
         self.interval.is_some_and(|(low, high)| value < low || value > high)
     }
 
-    /// The greater of two quantities: each end is the greater of their ends.
+    /// Returns the estimate of the greater of two quantities. Each end of its interval is the greater of their ends.
     pub(crate) fn max(self, other: Self) -> Self {
         let interval = self.interval.map(|(low, high)| (low.max(other.low()), high.max(other.high())));
         Self { value: self.value.max(other.value), interval }
     }
 
-    /// The same figure, with its interval widened to hold that of another estimate.
+    /// Returns this estimate with its interval widened to cover that of `other`.
     pub(crate) fn spanning(self, other: Self) -> Self {
         Self { interval: self.interval.map(|(low, high)| (low.min(other.low()), high.max(other.high()))), ..self }
     }
 
-    /// The quantity less a constant, with the interval widened to hold `other`, another estimate of that.
+    /// Subtracts a constant, and widens the interval to cover `other`, which is another estimate of that difference.
     pub(crate) fn less(self, constant: f64, other: Self) -> Self {
         let interval = self.interval.map(|(low, high)| (low - constant, high - constant));
         Self { value: self.value - constant, interval }.spanning(other)
     }
 }
 
-/// The values in rising order.
+/// Sorts the values in ascending order.
 pub fn sorted(mut values: Vec<f64>) -> Vec<f64> {
     values.sort_unstable_by(f64::total_cmp);
     values
 }
 
-/// A percentile (0 to 100) of sorted values, linearly interpolated between the nearest ranks.
+/// Returns a percentile (0 to 100) of sorted values, linearly interpolated between the nearest ranks.
 pub fn percentile(sorted: &[f64], percent: f64) -> Option<f64> {
     let rank = sorted.len().checked_sub(1)? as f64 * percent / 100.0;
     let (below, above) = (sorted.get(rank.floor() as usize)?, sorted.get(rank.ceil() as usize)?);
     Some(below + (above - below) * rank.fract())
 }
 
-/// The median.
+/// Returns the median, or `None` if there are no values.
 pub fn median(values: Vec<f64>) -> Option<f64> {
     percentile(&sorted(values), 50.0)
 }
 
-/// The median with the sign test's interval, which assumes nothing about the distribution.
+/// Returns the median with the sign test's interval, which assumes nothing about the distribution.
 pub fn median_estimate(values: Vec<f64>) -> Option<Estimate> {
     let values = sorted(values);
     let value = percentile(&values, 50.0)?;
@@ -83,8 +84,8 @@ pub fn median_estimate(values: Vec<f64>) -> Option<Estimate> {
     Some(Estimate { value, interval })
 }
 
-/// The most values that can go from each end while the rest still span the median with
-/// [`CONFIDENCE`]. The number of values below the median is binomial with p = 1/2.
+/// Returns how many values can be dropped from each end while the rest still span the median with [`CONFIDENCE`]. The
+/// number of values below the median is binomial with p = 1/2.
 fn dropped_from_each_end(count: usize) -> usize {
     let mut log_probability = -(count as f64) * std::f64::consts::LN_2;
     let mut tail = 0.0;
@@ -98,8 +99,8 @@ fn dropped_from_each_end(count: usize) -> usize {
     0
 }
 
-/// How many times as large one sample is as another: the Hodges-Lehmann shift of their logarithms, with the interval
-/// of Wilcoxon's rank-sum test. Too few runs give no interval, and values that are not above zero no ratio.
+/// Estimates the ratio of two samples: the Hodges-Lehmann shift of their logarithms, with the interval of Wilcoxon's
+/// rank-sum test. Too few runs give no interval. Returns `None` if any value is not positive.
 pub fn ratio_estimate(above: &[f64], below: &[f64], confidence: f64) -> Option<Estimate> {
     if !above.iter().chain(below).all(|value| *value > 0.0) {
         return None;
@@ -115,13 +116,13 @@ pub fn ratio_estimate(above: &[f64], below: &[f64], confidence: f64) -> Option<E
     Some(Estimate { value, interval })
 }
 
-/// The exact two-sided p of a split at least this uneven, if each person tossed a fair coin.
+/// Returns the exact two-sided p of a split at least this uneven, if each person tossed a fair coin.
 pub fn sign_test(first: usize, second: usize) -> Option<f64> {
     let (fewer, more) = (first.min(second) as f64, first.max(second) as f64);
     (more > 0.0).then(|| (2.0 * beta_reg(more, fewer + 1.0, 0.5)).min(1.0))
 }
 
-/// The share of `first`, with Clopper and Pearson's exact interval.
+/// Returns the share of `first` in the total, with Clopper and Pearson's exact interval.
 pub fn share_estimate(first: usize, second: usize) -> Option<Estimate> {
     let low = |count: usize, rest: usize| match count {
         0 => 0.0,
@@ -133,12 +134,12 @@ pub fn share_estimate(first: usize, second: usize) -> Option<Estimate> {
     })
 }
 
-/// Fisher's exact two-sided p, if two groups split alike. An empty group gives none.
+/// Returns Fisher's exact two-sided p for the hypothesis that two groups split alike, or `None` if a group is empty.
 ///
 /// It sums statrs's hypergeometric distribution from its logarithms. statrs 0.19's own `fishers_exact` overflows from
 /// about 1,030 people, and then returns a wrong p with no error.
 pub fn fisher_test(groups: [[usize; 2]; 2]) -> Option<f64> {
-    /// Tables that are equally likely must not be told apart by rounding.
+    /// The tolerance on a log probability, so that rounding does not separate tables that are equally likely.
     const LOG_SLACK: f64 = 1e-7;
     let [[a, b], [c, d]] = groups.map(|group| group.map(|count| count as u64));
     let corner = Hypergeometric::new(a + b + c + d, a + b, a + c).ok()?;
@@ -148,7 +149,7 @@ pub fn fisher_test(groups: [[usize; 2]; 2]) -> Option<f64> {
     (a + b > 0 && c + d > 0).then_some(p.min(1.0))
 }
 
-/// Holm's correction for making several tests. One that had no data still counts as made.
+/// Applies Holm's correction for multiple tests. A test that had no data still counts as made.
 pub fn holm(p_values: &[Option<f64>]) -> Vec<Option<f64>> {
     let rising = sorted(p_values.iter().flatten().copied().collect());
     let corrected = |p: f64| {

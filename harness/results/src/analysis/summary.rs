@@ -36,13 +36,13 @@ const COLUMNS: [&str; 19] = [
 /// The figures of one case. docs/measuring.md defines each.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Summary<'a> {
-    /// The runs that they come from.
+    /// The case that the figures come from.
     pub case: &'a Case,
-    /// The median timeline. Captures have none, so there it is the run whose worst frame is the middle one.
+    /// The median timeline. Captures have none, so for them it is the run with the median worst frame.
     pub timeline: Cow<'a, [Frame]>,
-    /// The number of that run, for captures.
+    /// The index of the run in `timeline`, if the case is of captures.
     pub shown_run: Option<usize>,
-    /// The median frame before the first break.
+    /// The median time of the frames before the first break.
     pub quiet_ms: Option<f64>,
     /// Each frame with a break. The first is the impact frame.
     pub breaks: Vec<Break>,
@@ -64,7 +64,7 @@ impl<'a> Summary<'a> {
         let quiet_by_run: Vec<f64> = case.runs().iter().filter_map(|run| quiet_of(&run.frames)).collect();
 
         let whole_and_added = |times: Vec<f64>| {
-            // Each run is set against its own quiet frames, which brings their doubt into the interval.
+            // Each run has its own quiet time subtracted, so that the interval includes the uncertainty in that time.
             let added = median_estimate(times.iter().zip(&quiet_by_run).map(|(time, quiet)| time - quiet).collect());
             let whole = median_estimate(times).unwrap_or(Estimate { value: 0.0, interval: None });
             (whole, added.zip(quiet_ms).map(|(added, quiet_ms)| whole.less(quiet_ms, added)))
@@ -78,15 +78,16 @@ impl<'a> Summary<'a> {
         };
 
         let mut worst = cost_of(slowest_frame(&timeline));
-        // Before the first shot, guess or break, nothing that a frame does is destruction's.
+        // Frames before the first shot, guess or break do no work for destruction, so they cannot add time.
         let first_event = case.events().first().map_or(0, |event| event.frame as usize);
         let first_event = first_event.min(case.first_guess_frame().unwrap_or(usize::MAX));
-        // No luck chose the impact frame. If it clearly adds time, the worst frame adds no less.
+        // The impact frame was not picked for being slow, so noise does not bias it. If it clearly adds time, the worst
+        // frame adds at least as much.
         let at_impact = at_frame(case.impact_frame().unwrap_or(0)).1.filter(|added| added.low() > 0.0);
         let held_out = case.runs().iter().zip(held_out_worst_frames(case, first_event));
         let held_out = whole_and_added(held_out.map(|(run, frame)| run.frames[frame].frame_ms).collect()).1;
         worst.added_ms = held_out.map(|added| added.max(at_impact.unwrap_or(added)));
-        // Any frame could truly be the worst, so each has a say in the interval.
+        // Any frame could be the true worst, so the interval takes the upper envelope of all the frames' intervals.
         for (frame, (frame_ms, added_ms)) in (0..timeline.len()).map(at_frame).enumerate() {
             worst.frame_ms = worst.frame_ms.max(frame_ms);
             if let (Some(worst), Some(added)) = (&mut worst.added_ms, added_ms.filter(|_| frame >= first_event)) {
@@ -98,7 +99,8 @@ impl<'a> Summary<'a> {
         Self { case, timeline, shown_run: None, quiet_ms, breaks, worst, sorted_runs_ms: sorted_runs_ms(case) }
     }
 
-    /// Frame N of one capture or recording has nothing to do with frame N of another, so every figure is per run.
+    /// Computes the figures of captures or a game's recordings. Frame N of one has nothing to do with frame N of
+    /// another, so every figure is computed for each run first.
     fn of_captures(case: &'a Case) -> Self {
         let sorted_runs_ms = sorted_runs_ms(case);
         let worst_ms: Vec<f64> = sorted_runs_ms.iter().filter_map(|times| times.last().copied()).collect();
@@ -113,12 +115,12 @@ impl<'a> Summary<'a> {
         Self { case, timeline, shown_run, quiet_ms: None, breaks, worst, sorted_runs_ms }
     }
 
-    /// The events along the timeline.
+    /// Returns the events of the run that the timeline shows.
     pub fn events(&self) -> &[Event] {
         &self.case.runs()[self.shown_run.unwrap_or_default()].events
     }
 
-    /// The frame that first spawns pieces.
+    /// Returns the cost of the impact frame, which is the first that spawns pieces.
     pub fn impact(&self) -> Option<&FrameCost> {
         self.breaks.first().map(|first| &first.cost)
     }
@@ -127,22 +129,22 @@ impl<'a> Summary<'a> {
         median(self.sorted_runs_ms.iter().filter_map(|times| figure(times)).collect())
     }
 
-    /// Frames over the time that they took; the median across runs.
+    /// Returns the median across runs of the average frame rate.
     pub fn avg_fps(&self) -> Option<f64> {
         self.median_by_run(|times| Some(1000.0 * times.len() as f64 / times.iter().sum::<f64>()))
     }
 
-    /// The rate of the 99th percentile of frame time; the median across runs.
+    /// Returns the median across runs of the "1% low": the frame rate at the 99th percentile of frame time.
     pub fn low_1_fps(&self) -> Option<f64> {
         self.median_by_run(|times| Some(1000.0 / percentile(times, 99.0)?))
     }
 
-    /// A percentile of frame time; the median across runs.
+    /// Returns the median across runs of a percentile of frame time.
     pub fn percentile_ms(&self, percent: f64) -> Option<f64> {
         Some(self.percentile_estimate(percent)?.value)
     }
 
-    /// Each run's median frame; the median across runs, with its interval.
+    /// Returns the median across runs of each run's median frame, with its interval.
     pub fn typical_ms(&self) -> Option<Estimate> {
         self.percentile_estimate(50.0)
     }
@@ -151,12 +153,12 @@ impl<'a> Summary<'a> {
         median_estimate(self.sorted_runs_ms.iter().filter_map(|times| percentile(times, percent)).collect())
     }
 
-    /// The frames in a run; the median across runs.
+    /// Returns the median number of frames in a run.
     pub fn frames(&self) -> f64 {
         self.median_by_run(|times| Some(times.len() as f64)).unwrap_or_default()
     }
 
-    /// The rate of the worst frame.
+    /// Returns the frame rate of the worst frame.
     pub fn min_fps(&self) -> Option<f64> {
         if self.case.repeats {
             Some(1000.0 / self.worst.frame_ms.value)
@@ -165,13 +167,13 @@ impl<'a> Summary<'a> {
         }
     }
 
-    /// The slowest frame of any run, outlier or not.
+    /// Returns the time of the slowest frame of any run, even if that is an outlier.
     pub fn worst_raw_ms(&self) -> Option<f64> {
         self.sorted_runs_ms.iter().filter_map(|times| times.last().copied()).reduce(f64::max)
     }
 
-    /// The frames of the median timeline that take longer than the target allows; for captures, the
-    /// median across runs, which can end in a half.
+    /// Returns the number of frames of the median timeline that are over budget. For captures it is the median across
+    /// runs, which can end in a half.
     pub fn over_budget_frames(&self) -> f64 {
         let budget_ms = self.case.profile.budget_ms();
         let count = |frames: &[Frame]| frames.iter().filter(|frame| frame.frame_ms > budget_ms).count() as f64;
@@ -182,12 +184,12 @@ impl<'a> Summary<'a> {
         }
     }
 
-    /// The most dynamic bodies in a frame; the median across runs.
+    /// Returns the median across runs of the most dynamic bodies in a frame.
     pub fn peak_bodies(&self) -> Option<f64> {
         self.case.median_of_runs(|run| run.frames.iter().filter_map(|frame| frame.bodies).max().map(f64::from))
     }
 
-    /// The share of a run's time, from 0 to 1, that is in no named phase; the median across runs.
+    /// Returns the median across runs of the share of time, from 0 to 1, that is in the phase `other`.
     pub fn other_share(&self) -> Option<f64> {
         self.case.median_of_runs(|run: &Run| {
             let other_ms: Option<f64> = run.frames.iter().map(|frame| frame.phase_ms(Phase::Other)).sum();
@@ -220,7 +222,7 @@ fn frame_times(frames: &[Frame]) -> Vec<f64> {
     frames.iter().map(|frame| frame.frame_ms).collect()
 }
 
-/// Writes summary.csv unless the folder has one: a user may have added to it.
+/// Writes summary.csv unless the folder has one, because a user may have edited that.
 pub fn write_summary_csv(folder: &Path, cases: &[Case]) -> Result<(), ResultsError> {
     let path = folder.join(SUMMARY);
     if path.exists() {

@@ -1,9 +1,9 @@
-//! Whether a case holds its profile's target.
+//! Decides whether a case holds its profile's target.
 
 use crate::analysis::stats::Estimate;
 use crate::{Phase, Summary};
 
-/// How a figure stands against a limit, from best to worst.
+/// The result of comparing a figure with a limit, ordered from best to worst.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Outcome {
     /// The whole interval is within the limit.
@@ -19,7 +19,7 @@ pub enum Outcome {
 }
 
 impl Outcome {
-    /// Its name in a CSV file.
+    /// Returns the outcome's name in a CSV file.
     pub fn name(self) -> &'static str {
         ["holds", "borderline", "disturbed", "misses", "not measured"][self as usize]
     }
@@ -33,24 +33,25 @@ impl Outcome {
     }
 }
 
-/// The side that takes longer in the worst frame. A game overlaps the two, so that side sets its pace.
+/// The bottleneck: the processor that takes longer in the worst frame. A game overlaps CPU and GPU work, so the slower
+/// one sets its frame rate.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Limit {
     /// Script, physics, render and other.
     Cpu,
-    /// The wait for the device.
+    /// The wait for the GPU.
     Gpu,
 }
 
-/// A case against its profile's target.
+/// The judgement of a case against its profile's target.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Verdict {
-    /// The worst frame against the frame budget.
+    /// The outcome of the worst frame against the frame budget.
     pub budget: Outcome,
-    /// The added time against the headroom, where the profile sets one. Borderline if there is no
-    /// quiet frame to measure it from.
+    /// The outcome of the added time against the headroom, if the profile sets one. It is borderline if there is no
+    /// quiet frame to measure from.
     pub headroom: Option<Outcome>,
-    /// Absent if no device was measured.
+    /// The bottleneck, or `None` if the GPU was not measured.
     pub limit: Option<Limit>,
 }
 
@@ -75,7 +76,7 @@ impl Verdict {
         }
     }
 
-    /// The worse of the budget's and the headroom's outcomes.
+    /// Returns the worse of the budget's and the headroom's outcomes.
     pub fn outcome(self) -> Outcome {
         self.headroom.map_or(self.budget, |headroom| headroom.max(self.budget))
     }

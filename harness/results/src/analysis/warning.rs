@@ -1,4 +1,4 @@
-//! What a reader of the figures has to know, as values. The report crate puts them into words.
+//! The warnings about results, as typed values. The report crate puts them into words.
 
 use std::collections::BTreeSet;
 use std::path::PathBuf;
@@ -8,9 +8,9 @@ use crate::{CalibrationRecord, CaseId, Damage, Difference, Renderer, RunId, Slow
 /// One of the two sides of a comparison.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Role {
-    /// What is judged against.
+    /// The side that is the reference.
     Baseline,
-    /// What is judged.
+    /// The side that is judged.
     Candidate,
 }
 
@@ -23,7 +23,7 @@ pub enum Warning {
     /// A sentence that a file stored, or that a worker, a mesh reader or a capture reader worded.
     Text(String),
 
-    // Before a job's first run.
+    // Warnings that are known before a job's first run.
     /// A profile's factors are a guess at another machine.
     Emulated { profile: String, slowdown: SlowdownRecord },
     /// A profile's factors were fitted to a device.
@@ -44,7 +44,7 @@ pub enum Warning {
     NoBodies { method: String },
     /// The frames of these profiles start on their ticks.
     Paced { profiles: Vec<String> },
-    /// Every breakable object is kept to a method of its own.
+    /// Every breakable object names its own method, so the job's methods all do the same.
     MethodsCannotDiffer { scene: String },
     /// The build is not optimised.
     Unoptimised,
@@ -53,7 +53,7 @@ pub enum Warning {
     /// A profile asks for more threads than the machine has cores.
     TooManyThreads { profile: String, cores: usize },
 
-    // One run.
+    // Warnings about one run.
     /// A run gave no result.
     RunFailed { run: RunId, cause: String },
     /// Nothing broke.
@@ -62,16 +62,16 @@ pub enum Warning {
     IdleStep { case: CaseId, sentence: String },
     /// Bodies fell out of the world.
     LostBodies { case: CaseId, count: u32 },
-    /// The scene's limits put breaks off, and may have moved fracture to the background thread.
+    /// The scene's limits delayed breaks, and may have moved fracture to the background thread.
     BreaksDelayed { case: CaseId, delay_ms: f64, in_background: bool },
-    /// The device's timestamps failed in some frames.
+    /// The GPU's timestamps failed in some frames.
     TimestampsFailed { case: CaseId },
     /// A profile was fitted with another adapter than the one that draws.
     FittedWithOtherAdapter { profile: String, fitted_with: String, adapter: String },
     /// A render pipeline was compiled inside a timed frame.
     LatePipeline { case: CaseId },
 
-    // A whole job.
+    // Warnings about a whole job.
     /// A case has too few runs for a 95% interval.
     TooFewRuns,
     /// Other processes used more than `limit_cores` in some of the runs.
@@ -79,7 +79,7 @@ pub enum Warning {
     /// The runs of one scene and method ended in different states.
     DidNotRepeat { scene: String, method: String },
 
-    // The traces, pictures and clips that follow the timed runs.
+    // Warnings about the traces, pictures and clips that follow the timed runs.
     /// The job was interrupted before all its traces were taken.
     TracesInterrupted,
     /// The job was interrupted before all its pictures were taken.
@@ -97,7 +97,7 @@ pub enum Warning {
     /// A scene has more methods than a clip can show.
     ClipLacksMethods { scene: String, shown: usize },
 
-    // A stored folder.
+    // Warnings about a stored folder.
     /// These runs of a case, in rising order, gave no result for one reason.
     MissingRuns { case: CaseId, runs: Vec<u32>, reason: String },
     /// A profile was emulated by pausing between phases, as the first release did.
@@ -107,7 +107,7 @@ pub enum Warning {
     /// A game ended before its recording could be saved.
     RecordingLost,
 
-    // A comparison.
+    // Warnings about a comparison.
     /// The sides took turns frame by frame.
     Lockstep,
     /// Budgets cannot be checked against times from lockstep.
@@ -129,8 +129,8 @@ pub enum Warning {
     /// A warning about the runs that checked the budgets.
     OfBudgets(Box<Warning>),
 
-    // A calibration.
-    /// The device's folder, or else this build, has no fingerprint of its code.
+    // Warnings about a calibration.
+    /// The device's folder (if `on_device`) or this build has no fingerprint of its code.
     CodeUnknown { on_device: bool },
     /// The device ran another version or build.
     CodeDiffers(Difference),
@@ -141,16 +141,16 @@ pub enum Warning {
     /// A warning about the device's folder.
     OfDevice(Box<Warning>),
 
-    // A capacity search.
+    // Warnings about a capacity search.
     /// A warning that only some values of the searched key gave rise to.
     AtValues { key: String, values: BTreeSet<u32>, warning: Box<Warning> },
 
-    // Costs.
+    // Warnings about pricing props.
     /// Earlier patterns of `--material` take every prop that this one matches.
     PatternShadowed { pattern: String },
     /// A pattern of `--material` matches no prop. `example` is a prop's whole name.
     PatternUnmatched { pattern: String, example: String },
-    /// So many `meshes`, in these `files`, were mended with no change that a player could see.
+    /// This number of `meshes`, in these `files`, were mended with no change that a player could see.
     RoutineRepairs { files: Vec<String>, meshes: usize },
     /// A prop could not be read.
     PropLeftOut { prop: String, cause: String },

@@ -9,7 +9,7 @@ use crate::format::reader::read_manifest;
 use crate::{CaseId, Manifest, Results, ResultsError, Run, RunId, Warning, Writer, claim_folder, write_summary_csv};
 
 const LOCK: &str = "recording.lock";
-/// Each recording reads all the earlier ones, and a folder's files have a limit of size.
+/// The most frames in a game's folder. Each recording reads all the earlier ones, and the reader limits a file's size.
 const MAX_FRAMES: usize = 5_000_000;
 const ELSEWHERE: &str = "record into a new or empty folder; nothing is ever overwritten";
 
@@ -19,14 +19,14 @@ pub struct GameRun {
     folder: PathBuf,
     writer: Writer,
     id: RunId,
-    /// The summary.csv of the earlier runs, by which one that a user has added to is told apart.
+    /// The summary.csv that the earlier runs give. A file that differs from it has been edited by the user.
     earlier_summary: Vec<u8>,
     _lock: File,
 }
 
 impl GameRun {
-    /// Takes a new or empty folder, or one whose runs are this case's and were recorded as `manifest` says.
-    /// `word` gives the sentence that run.json stores for a warning.
+    /// Starts a run in a new or empty folder, or in one whose runs are of this case and were recorded as `manifest`
+    /// says. `word` turns a warning into the sentence that run.json stores.
     pub fn start(
         folder: &Path,
         manifest: Manifest,
@@ -61,7 +61,7 @@ impl GameRun {
         self.writer.warn(warning);
     }
 
-    /// Says why there is no run. The next recording takes its place.
+    /// Gives up the run, and stores the reason. The next recording takes its place.
     pub fn abandon(mut self, reason: &str) -> Result<(), ResultsError> {
         self.writer.explain_missing(|_| true, reason);
         self.writer.save()
@@ -84,7 +84,7 @@ impl GameRun {
     }
 }
 
-/// The system lets go of it however the game ends.
+/// Locks the folder. The system releases the lock however the game ends.
 fn lock(folder: &Path) -> Result<File, ResultsError> {
     let path = folder.join(LOCK);
     let file = File::options().create(true).truncate(false).write(true).open(&path);
@@ -98,7 +98,7 @@ fn lock(folder: &Path) -> Result<File, ResultsError> {
     }
 }
 
-/// The manifest under which `new` joins the earlier runs, if they are one sample.
+/// Returns the manifest to continue with, or an error if `new` was recorded differently from the earlier runs.
 fn joined(
     folder: &Path,
     mut earlier: Manifest,
@@ -111,7 +111,7 @@ fn joined(
     if first.id.case != *case {
         unlike.push(format!("scene and method: \"{}\" against \"{case}\"", first.id.case));
     }
-    // Between folders this is the change that is being judged, so it is none of `differences`.
+    // `differences` ignores the executable, because between two folders that is the change being judged.
     if earlier.program != new.program {
         let [before, after] = [&earlier, &new].map(|manifest| manifest.program.as_deref().unwrap_or("unknown"));
         unlike.push(format!("the game's executable: {before:?} against {after:?}"));

@@ -15,22 +15,22 @@ pub struct Seeds {
     pub planned: Vec<u64>,
     /// The run.json of each seed that was started.
     pub manifests: Vec<Manifest>,
-    /// Each case with a finished run, seed after seed.
+    /// The summary of each case that has a finished run, in order of seed.
     pub seed_summaries: Vec<SeedSummary>,
 }
 
 impl Seeds {
-    /// The name of one seed's result folder.
+    /// Returns the name of one seed's result folder.
     pub fn folder_name(seed: u64) -> String {
         SeedPlan::folder_name(seed)
     }
 
-    /// Whether this folder holds a result folder for each seed, and is not one itself.
+    /// Returns whether this folder holds a result folder for each seed, and is not one itself.
     pub fn are_in(folder: &Path) -> bool {
         SeedPlan::is_in(folder)
     }
 
-    /// Lists the seeds in an empty folder before any is run, so that one that never ran is missed.
+    /// Writes the list of seeds into an empty folder before any is run, so that a seed that never ran is noticed.
     pub fn plan(folder: &Path, seeds: &[u64]) -> Result<Self, ResultsError> {
         SeedPlan::write(folder, seeds)?;
         Ok(Self { planned: seeds.into(), ..Self::default() })
@@ -41,19 +41,19 @@ impl Seeds {
         Ok(Self { planned: SeedPlan::read(folder)?.seeds, ..Self::default() })
     }
 
-    /// The result folders of the seeds that were started.
+    /// Returns the result folders of the seeds that were started.
     pub fn started_in(&self, folder: &Path) -> Vec<PathBuf> {
         let folders = self.planned.iter().map(|seed| folder.join(Self::folder_name(*seed)));
         folders.filter(|folder| folder.join(MANIFEST).exists()).collect()
     }
 
-    /// Takes in one seed's results. Their frames are not kept, so many seeds fit in memory.
+    /// Adds one seed's results. Their frames are not kept, so many seeds fit in memory.
     pub fn add(&mut self, Results { manifest, cases, .. }: &Results) {
         self.seed_summaries.extend(cases.iter().map(|case| SeedSummary::of(&Summary::of(case), manifest.seed)));
         self.manifests.push(manifest.clone());
     }
 
-    /// Each case's summaries, seed after seed. None is empty.
+    /// Returns the summaries grouped by case, in order of seed. No group is empty.
     pub fn by_case(&self) -> Vec<Vec<&SeedSummary>> {
         let mut cases: Vec<&CaseId> = Vec::new();
         for SeedSummary { id, .. } in &self.seed_summaries {

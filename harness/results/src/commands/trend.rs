@@ -25,7 +25,7 @@ impl TrendFigure {
     /// Every figure, in the order of the columns.
     pub const ALL: [Self; 3] = [Self::Impact, Self::Worst, Self::Typical];
 
-    /// Its name in columns and plots.
+    /// Returns the figure's name in columns and plots.
     pub fn name(self) -> &'static str {
         ["impact", "worst", "typical"][self as usize]
     }
@@ -34,9 +34,9 @@ impl TrendFigure {
 /// One case in one folder.
 #[derive(Debug, Clone, PartialEq)]
 pub struct TrendCase {
-    /// Its names.
+    /// The names of the scene, method and profile.
     pub id: CaseId,
-    /// Its finished runs.
+    /// The number of finished runs.
     pub runs: usize,
     /// The state in which a counted run ended. A new hash means that the pieces fell another way.
     pub state_hash: Option<String>,
@@ -53,11 +53,11 @@ impl TrendCase {
 /// One folder of a series.
 #[derive(Debug, Clone, PartialEq)]
 pub struct TrendStep {
-    /// The end of its path: as much as tells it from the others.
+    /// The shortest end of the folder's path that tells it from the others.
     pub name: String,
-    /// Its run.json.
+    /// The folder's run.json.
     pub manifest: Manifest,
-    /// Its cases.
+    /// The folder's cases.
     pub cases: Vec<TrendCase>,
     /// The processor's features, if instructions were counted.
     pub processor_features: Option<Vec<String>>,
@@ -97,7 +97,7 @@ impl TrendStep {
         Ok(Self { name, cases, manifest: counts.manifest, processor_features: Some(counts.processor_features) })
     }
 
-    /// Returns what differs from this folder to a later one, and bears on the figures.
+    /// Returns the differences between this folder and a later one that can affect the figures.
     pub fn differences(&self, after: &Self) -> Vec<Difference> {
         let found = self.manifest.differences(&after.manifest);
         match (&self.processor_features, &after.processor_features) {

@@ -16,13 +16,13 @@ const CLIPS: Media =
 pub struct StoredClip {
     /// The scene's name.
     pub scene: String,
-    /// The methods that it shows, in order.
+    /// The methods that the clip shows, in order.
     pub methods: Vec<String>,
-    /// The adapter that drew it.
+    /// The adapter that drew the clip.
     pub drawn_by: String,
-    /// How much of the scene it shows, from the start.
+    /// The length of scene time that the clip shows, from the start.
     pub seconds: f64,
-    /// Its name in the clips folder.
+    /// The file's name in the clips folder.
     pub file: String,
     /// The file's contents.
     #[serde(skip)]

@@ -60,7 +60,7 @@ pub struct FunctionCounts {
 }
 
 impl Counts {
-    /// Whether a folder holds counts, and not times.
+    /// Returns whether a folder holds counts, and not times.
     pub fn are_in(folder: &Path) -> bool {
         folder.join(COUNTS).exists()
     }

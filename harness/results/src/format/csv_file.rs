@@ -18,7 +18,7 @@ pub(crate) struct CsvFile {
 
 impl CsvFile {
     pub(crate) fn create(path: PathBuf, columns: &[&str]) -> Result<Self, ResultsError> {
-        // Of two jobs that found the same folder empty, only one gets past this.
+        // Creating the file fails if it exists, so only one of two racing jobs gets past this.
         let file = File::create_new(&path).map_err(ResultsError::io("create", &path))?;
         let mut csv = Self { path, file, committed_bytes: 0, pending_bytes: 0 };
         csv.append([columns])?;
@@ -27,8 +27,8 @@ impl CsvFile {
         Ok(csv)
     }
 
-    /// Opens a file that starts with the header and with these runs' rows, each run given as its number and its count
-    /// of rows. Whatever follows them is not committed.
+    /// Opens a file to append to, after checking that it starts with the header and the rows of `runs`. Each run is
+    /// given as its number and its count of rows. Any later rows count as uncommitted.
     pub(crate) fn reopen(
         path: PathBuf,
         columns: &[&str],
@@ -63,7 +63,7 @@ impl CsvFile {
         written.map_err(ResultsError::io("write", &self.path))
     }
 
-    /// Also keeps the system from flushing in the middle of the next run.
+    /// Flushes the file to disk. This also keeps the system from flushing it in the middle of the next run.
     pub(crate) fn sync(&self) -> Result<(), ResultsError> {
         self.file.sync_data().map_err(ResultsError::io("write", &self.path))
     }
@@ -74,7 +74,7 @@ impl CsvFile {
 
     pub(crate) fn roll_back(&mut self) {
         self.pending_bytes = 0;
-        // If this fails too, the reader still skips the rows: run.json calls their run missing.
+        // If truncating fails too, the reader still skips the rows, because run.json lists their run as missing.
         let _ = self.file.set_len(self.committed_bytes);
     }
 }

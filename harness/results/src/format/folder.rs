@@ -19,7 +19,7 @@ pub(crate) const SEEDS: &str = "seeds.json";
 pub(crate) const COUNTS: &str = "counts.json";
 pub(crate) const TRACE: &str = "trace.json";
 
-/// Twice the frames.csv of the largest job that `run` accepts.
+/// The largest file that is read. It is twice the frames.csv of the largest job that `run` accepts.
 const MAX_FILE_BYTES: u64 = 2 << 30;
 
 /// Only the `format` of a JSON file, which is read first because it says how to read the rest.
@@ -28,7 +28,7 @@ pub(crate) struct Versioned {
     pub format: u32,
 }
 
-/// Makes the folder, or takes it if it is empty.
+/// Makes a folder, or accepts an existing one if it is empty.
 pub fn claim_folder(path: &Path) -> Result<(), ResultsError> {
     let help = "choose a new or empty folder with --out; nothing is ever overwritten";
     if path.exists() && !path.is_dir() {
@@ -61,7 +61,7 @@ pub fn replace_file(path: &Path, contents: &[u8]) -> Result<(), ResultsError> {
     let folder = path.parent().unwrap_or(Path::new("."));
     let write = || {
         fs::create_dir_all(folder)?;
-        // Opened here because tempfile's own files are readable by their owner alone.
+        // The file is opened by hand, because tempfile's own files are readable only by their owner.
         let mut draft = tempfile::Builder::new().make_in(folder, |path| fs::File::create_new(path))?;
         draft.as_file_mut().write_all(contents)?;
         draft.as_file().sync_data()?;
@@ -101,7 +101,7 @@ pub(crate) fn parse_json<T: DeserializeOwned>(path: &Path, text: &str) -> Result
     serde_json::from_str(text).map_err(|error| ResultsError::damaged(path, None, error.to_string()))
 }
 
-/// The fewest last parts of the paths that tell different folders apart.
+/// Returns a name for each folder: the fewest last components of the paths that tell the folders apart.
 pub(crate) fn short_names(folders: &[PathBuf]) -> Vec<String> {
     let parts_of = |folder: &PathBuf| -> Vec<String> {
         let whole = std::path::absolute(folder).unwrap_or(folder.clone());

@@ -1,6 +1,6 @@
 use serde::{Deserialize, Serialize};
 
-/// How one method's breaks look in one scene. docs/looks.md defines each figure.
+/// The figures that describe how one method's breaks look in one scene. docs/looks.md defines each.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct MeasuredLooks {
     /// How unlike two breaks of one object are, from 0 to 1.
@@ -9,11 +9,11 @@ pub struct MeasuredLooks {
     pub gathering: f64,
     /// The share of the trials whose largest piece broke when it was struck.
     pub breaks_again: f64,
-    /// How many pieces broke in the scene's own replay.
+    /// The number of pieces that broke in the scene's own replay.
     pub pieces_broken: u32,
-    /// The objects that were broken on trial.
+    /// The names of the objects that were broken in the trials.
     pub objects: Vec<String>,
-    /// How many times each was.
+    /// The number of trials for each object.
     pub trials: u32,
 }
 

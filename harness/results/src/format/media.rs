@@ -9,20 +9,20 @@ use serde::de::DeserializeOwned;
 use crate::format::folder::{parse_json, read_bytes, read_text, replace_file};
 use crate::{Damage, ResultsError};
 
-/// One kind of them.
+/// The file layout of one kind of media: stills or clips.
 pub(crate) struct Media {
-    /// The list's file.
+    /// The name of the JSON file that lists the media.
     pub list: &'static str,
     pub subfolder: &'static str,
     /// What one file is called in a warning.
     pub noun: &'static str,
     pub extension: &'static str,
-    /// How every such file starts.
+    /// The magic bytes that every such file starts with.
     pub signature: &'static [u8],
 }
 
 impl Media {
-    /// Returns the file's name, which is made from a user's text.
+    /// Writes one file, and returns its name. `stem` comes from a user's text, so unsafe characters are replaced.
     pub(crate) fn write_file(&self, folder: &Path, stem: &str, contents: &[u8]) -> Result<String, ResultsError> {
         let file = format!("{}.{}", stem.replace(|c: char| !c.is_ascii_alphanumeric(), "-"), self.extension);
         replace_file(&folder.join(self.subfolder).join(&file), contents).map(|()| file)

@@ -1,4 +1,4 @@
-//! What the untimed replay of a scene saw: crack patterns, looks, and stills where something could draw.
+//! The output of a scene's untimed replay: crack patterns, looks, and stills if a renderer could draw them.
 
 use std::path::Path;
 
@@ -29,20 +29,20 @@ pub struct Pictures {
     pub objects: Vec<CrackedObject>,
     /// The stills, in order of time.
     pub stills: Vec<Still>,
-    /// How its breaks look, in numbers.
+    /// The figures that describe how the breaks look.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub looks: Option<MeasuredLooks>,
-    /// Why there are no looks, if they were tried.
+    /// The reason why measuring the looks failed, if it did.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub why_no_looks: Option<String>,
 }
 
-/// How one pane broke. Points are in metres from the centre of its face.
+/// The crack pattern of one pane. Points are in metres from the centre of its face.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct CrackedObject {
     /// The object's name.
     pub name: String,
-    /// Its width and height.
+    /// The pane's width and height.
     pub size: [f32; 2],
     /// Each hit, in order.
     pub cracks: Vec<Crack>,
@@ -53,24 +53,24 @@ pub struct CrackedObject {
 pub struct Crack {
     /// Where the ball struck.
     pub hit: [f32; 2],
-    /// The outline of each piece that it made; none if it only pushed.
+    /// The outline of each piece that the hit made. The list is empty if the hit only pushed.
     pub cells: Vec<Vec<[f32; 2]>>,
 }
 
 /// One rendered frame.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Still {
-    /// The frame that it shows.
+    /// The number of the frame.
     pub frame: u32,
-    /// How many shots had been fired.
+    /// The number of shots fired so far.
     pub shots_fired: u32,
-    /// How many cuts had been made.
+    /// The number of cuts made so far.
     #[serde(default)]
     pub cuts_made: u32,
-    /// How many blasts had gone off.
+    /// The number of blasts so far.
     #[serde(default)]
     pub blasts: u32,
-    /// Its name in the stills folder.
+    /// The file's name in the stills folder.
     #[serde(default)]
     pub file: String,
     /// The picture. pictures.json leaves it out.

@@ -44,7 +44,7 @@ pub(crate) fn read_manifest(folder: &Path) -> Result<Manifest, ResultsError> {
     }
 }
 
-/// The runs in the order of the manifest's list.
+/// Reads the runs, in the order of the manifest's list.
 pub(crate) fn read_runs(folder: &Path, manifest: &Manifest) -> Result<Vec<Run>, ResultsError> {
     let mut numbered: Vec<(Vec<u32>, Vec<Frame>)> = vec![Default::default(); manifest.runs.len()];
     let path = folder.join(FRAMES);
@@ -97,7 +97,7 @@ pub(crate) fn read_runs(folder: &Path, manifest: &Manifest) -> Result<Vec<Run>, 
     Ok(runs)
 }
 
-/// Visits rows with their run's index in the manifest and their frame number.
+/// Visits each row of a finished run, with the run's index in the manifest and the frame number.
 fn for_each_finished_row(
     path: &Path,
     columns: &[&str],
@@ -107,7 +107,7 @@ fn for_each_finished_row(
 ) -> Result<(), ResultsError> {
     let index = RunIndex::of(manifest);
     let text = read_text(path)?;
-    // A job that was killed while it wrote leaves rows of a missing run, the last perhaps in part.
+    // A job that was killed while writing leaves rows of a missing run, and the last row may be incomplete.
     let may_be_torn = !manifest.missing.is_empty() && !text.ends_with('\n');
     let mut torn_row = None;
     for_each_row(path, &text, columns, required, |row| {

@@ -13,9 +13,9 @@ pub enum Phase {
     Physics,
     /// The CPU's side of drawing.
     Render,
-    /// Waiting for the device.
+    /// The wait for the GPU.
     Gpu,
-    /// The rest.
+    /// The rest of the frame.
     Other,
 }
 
@@ -23,7 +23,7 @@ impl Phase {
     /// Every phase, in the order of the columns.
     pub const ALL: [Self; 5] = [Self::Script, Self::Physics, Self::Render, Self::Gpu, Self::Other];
 
-    /// Its name in columns and plots.
+    /// Returns the phase's name in columns and plots.
     pub fn name(self) -> &'static str {
         ["script", "physics", "render", "gpu", "other"][self as usize]
     }
@@ -32,30 +32,30 @@ impl Phase {
 /// One frame of one run. A capture has only `time_s` and `frame_ms`.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 pub struct Frame {
-    /// Simulated time at its start; in a capture, the sum of the frames before it.
+    /// The simulated time at the frame's start. In a capture, it is the sum of the earlier frames.
     pub time_s: f64,
     /// The time of each of [`Phase::ALL`], where it was measured.
     pub phases_ms: [Option<f64>; 5],
     /// The sum of the phases.
     pub frame_ms: f64,
-    /// The same without emulated slowdown.
+    /// The frame's time without the emulated slowdown.
     pub raw_frame_ms: Option<f64>,
-    /// Dynamic bodies.
+    /// The number of dynamic bodies.
     pub bodies: Option<u32>,
-    /// Those of them that are not asleep.
+    /// The number of dynamic bodies that are not asleep.
     pub awake_bodies: Option<u32>,
-    /// Triangles in the scene, seen or not.
+    /// The number of triangles in the scene, visible or not.
     pub triangles: Option<u32>,
 }
 
 impl Frame {
-    /// One phase's time, if it was measured.
+    /// Returns one phase's time, if it was measured.
     pub fn phase_ms(&self, phase: Phase) -> Option<f64> {
         self.phases_ms[phase as usize]
     }
 }
 
-/// What kind of thing happened.
+/// The kind of an event.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum EventKind {
@@ -70,7 +70,7 @@ pub enum EventKind {
 impl EventKind {
     pub(crate) const ALL: [Self; 3] = [Self::Shot, Self::Hit, Self::Break];
 
-    /// Its name in events.csv.
+    /// Returns the kind's name in events.csv.
     pub fn name(self) -> &'static str {
         ["shot", "hit", "break"][self as usize]
     }
@@ -79,21 +79,20 @@ impl EventKind {
 /// A shot, a hit or a break.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Event {
-    /// The frame whose script phase saw it.
+    /// The frame in whose script phase the event happened.
     pub frame: u32,
     /// What happened.
     pub kind: EventKind,
     /// The object's name, or for a shot the ball's.
     pub object: String,
-    /// Where, in the world.
+    /// The event's position in world space.
     pub position: [f32; 3],
-    /// 0 for a whole object, 1 for its piece; absent for a shot.
+    /// The depth of the body: 0 for a whole object, 1 for its piece, and so on. It is `None` for a shot.
     pub depth: Option<u32>,
-    /// The pieces that a break made.
+    /// The number of pieces that a break made.
     pub pieces: Option<u32>,
-    /// What made a break happen: a step of the script by its key, as in `blast.0`, [`Event::COLLISION`] or
-    /// [`Event::LOAD`].
-    /// Absent where that was not recorded.
+    /// The cause of a break: a script step's key, as in `blast.0`, [`Event::COLLISION`] or [`Event::LOAD`]. It is
+    /// `None` if no cause was recorded.
     pub cause: Option<String>,
 }
 
@@ -107,22 +106,22 @@ impl Event {
 /// Everything that one run recorded.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Run {
-    /// Its frames, in order.
+    /// The frames, in order.
     pub frames: Vec<Frame>,
-    /// Its events, in order.
+    /// The events, in order.
     pub events: Vec<Event>,
-    /// What else it measured.
+    /// The run's other measurements.
     pub facts: RunFacts,
 }
 
 impl Run {
-    /// The frame of its first break.
+    /// Returns the number of the frame with the first break.
     pub fn impact_frame(&self) -> Option<usize> {
         self.events.iter().find(|event| event.kind == EventKind::Break).map(|event| event.frame as usize)
     }
 }
 
-/// The number of the frame that takes longest.
+/// Returns the number of the frame that takes longest.
 pub(crate) fn slowest_frame(frames: &[Frame]) -> usize {
     (0..frames.len()).max_by(|a, b| frames[*a].frame_ms.total_cmp(&frames[*b].frame_ms)).unwrap_or_default()
 }

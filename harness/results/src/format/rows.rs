@@ -1,4 +1,4 @@
-//! The columns of frames.csv and events.csv, out and in.
+//! Writes and reads the rows of frames.csv and events.csv.
 
 use crate::format::sheet::{Row, number_cell, text_cell};
 use crate::{CaseId, Event, EventKind, Frame, ResultsError, RunId};
@@ -27,9 +27,11 @@ pub(crate) const EVENT_COLUMNS: [&str; 13] =
 /// How many of [`EVENT_COLUMNS`] a file must have. Earlier versions wrote no `cause`.
 pub(crate) const REQUIRED_EVENT_COLUMNS: usize = 12;
 
-/// Whole nanoseconds, so that the written phases sum to the written frame exactly.
+/// The decimals of a time in milliseconds. They give whole nanoseconds, so that the written phases sum exactly to the
+/// written frame.
 pub(crate) const MS_DECIMALS: usize = 6;
-/// How far the phases may be from the frame after a spreadsheet rounded all six to two decimals.
+/// The tolerance between a frame and the sum of its phases. It allows for a spreadsheet that rounded all six to two
+/// decimals.
 const SUM_SLACK_MS: f64 = 0.031;
 /// The longest time that frames.csv accepts: a day. Past this, sums and squares of times could overflow.
 pub const MAX_MS: f64 = 86_400_000.0;
@@ -64,7 +66,7 @@ pub(crate) fn event_cells(id: &RunId, event: &Event) -> Vec<String> {
     cells
 }
 
-/// The run and the frame number, with which both files' rows start.
+/// Reads the run and the frame number, which start a row of either file.
 pub(crate) fn read_place(row: &Row) -> Result<(RunId, u32), ResultsError> {
     let [scene, method, profile] = [0, 1, 2].map(|column| row.text(column).to_owned());
     let id = RunId { case: CaseId { scene, method, profile }, run: row.required(3, Row::count)? };

@@ -4,14 +4,15 @@ use std::collections::HashMap;
 
 use crate::{Manifest, RunId};
 
-/// Other letter case, and then a code page that has lost the letters beyond ASCII.
+/// The normalisations under which a name is looked up, in order. The first ignores letter case. The second also drops
+/// the letters beyond ASCII, which a code page may have lost.
 const SPELLINGS: [fn(&str) -> String; 2] =
     [str::to_lowercase, |name| name.chars().filter(char::is_ascii).collect::<String>().to_lowercase()];
 
 /// What the manifest says of a run.
 #[derive(Clone, Copy)]
 pub(crate) enum Listed {
-    /// With its place among the finished runs.
+    /// A finished run, with its index in the manifest's list.
     Finished(usize),
     Missing,
 }
@@ -20,7 +21,7 @@ type Spelt = ([String; 3], u32);
 
 pub(crate) struct RunIndex<'a> {
     exact: HashMap<&'a RunId, Listed>,
-    /// For each spelling. Two runs that it cannot tell apart are not found by it.
+    /// An index for each of [`SPELLINGS`]. An entry is `None` if two runs have that same spelling.
     loose: [HashMap<Spelt, Option<Listed>>; 2],
 }
 

@@ -8,19 +8,19 @@ use csv::StringRecord;
 
 use crate::ResultsError;
 
-/// How far down the header may stand, below titles and blank rows.
+/// The number of lines that are searched for the header, which may follow titles and blank rows.
 const HEADER_SEARCH_LINES: usize = 100;
-/// Far more than the thousands of statistics that Unreal can write.
+/// The longest header line. It has room for far more than the thousands of statistics that Unreal can write.
 const MAX_HEADER_BYTES: usize = 1 << 19;
-/// A spreadsheet runs a cell that starts with one of these. The apostrophe is the escape itself.
+/// The first characters that make a spreadsheet treat a cell as a formula, and the apostrophe that escapes them.
 const FORMULA_STARTS: [char; 5] = ['=', '+', '-', '@', '\''];
 
-/// A user's text as a cell that a spreadsheet will not take for a formula.
+/// Escapes a user's text, so that a spreadsheet will not take it for a formula.
 pub(crate) fn text_cell(text: &str) -> String {
     if text.starts_with(FORMULA_STARTS) { format!("'{text}") } else { text.into() }
 }
 
-/// A measured number, or an empty cell.
+/// Formats a number, or returns an empty cell if it is missing or not finite.
 pub(crate) fn number_cell(value: Option<f64>, decimals: usize) -> String {
     value.filter(|value| value.is_finite()).map(|value| format!("{value:.decimals$}")).unwrap_or_default()
 }
@@ -38,18 +38,18 @@ pub(crate) fn to_csv<R: IntoIterator<Item: AsRef<[u8]>>>(
 /// One row of data, whose cells are asked for by their place in the list of wanted columns.
 pub struct Row<'a> {
     path: &'a Path,
-    /// The line of the file on which it starts, from 1.
+    /// The line of the file on which the row starts, from 1.
     pub line: u64,
     columns: &'a [&'a str],
     positions: &'a [usize],
     /// Every cell, wanted or not.
     pub record: &'a StringRecord,
-    /// True of a last row that may have been cut.
+    /// Whether this is the last row and has no line end, so that it may have been truncated.
     pub lacks_line_end: bool,
 }
 
 impl Row<'_> {
-    /// The text of a wanted column, trimmed.
+    /// Returns the text of a wanted column, trimmed.
     pub fn cell(&self, column: usize) -> &str {
         self.record.get(self.positions[column]).unwrap_or_default().trim()
     }
@@ -58,13 +58,13 @@ impl Row<'_> {
         ResultsError::damaged(self.path, Some(self.line), cause)
     }
 
-    /// An error that names this row's file and line.
+    /// Makes an error that names this row's file and line.
     pub fn refuse(&self, cause: impl Into<String>, help: &str) -> ResultsError {
         let place = format!("{}:{}", self.path.display(), self.line);
         ResultsError::Invalid { place, cause: cause.into(), help: help.into() }
     }
 
-    /// An error that quotes a cell, and says what it should have been.
+    /// Makes an error that quotes a cell, and says what it should have been.
     pub fn wrong(&self, column: usize, expected: &str) -> ResultsError {
         let shown: String = self.cell(column).chars().take(40).collect();
         self.error(format!("`{}` is {shown:?}, not {expected}", self.columns[column]))
@@ -76,7 +76,7 @@ impl Row<'_> {
         cell.strip_prefix('\'').filter(|rest| rest.starts_with(FORMULA_STARTS)).unwrap_or(cell)
     }
 
-    /// A finite number. A comma is a decimal comma: we write no thousands separators.
+    /// Parses a finite number. A comma is read as a decimal comma, because we write no thousands separators.
     pub(crate) fn number(&self, column: usize) -> Result<Option<f64>, ResultsError> {
         let cell = self.cell(column);
         if cell.is_empty() {
@@ -136,42 +136,42 @@ fn reader(text: &str, delimiter: u8) -> csv::Reader<&[u8]> {
     csv::ReaderBuilder::new().has_headers(false).flexible(true).delimiter(delimiter).from_reader(text.as_bytes())
 }
 
-/// A name without its letter case, spaces and punctuation: `Frame Time (µs)` is `frametimeus`.
+/// Normalises a name by dropping its letter case, spaces and punctuation: `Frame Time (µs)` becomes `frametimeus`.
 pub fn key(name: &str) -> String {
     // Excel's code page spells µ with a byte that is not UTF-8. Dropping it would turn microseconds into seconds.
     let name = name.to_lowercase().replace(['µ', 'μ'], "u").replace("\u{fffd}s", "us");
     name.chars().filter(|c| c.is_alphanumeric() || matches!(c, '#' | '%')).collect()
 }
 
-/// One of the first lines, split at one delimiter.
+/// A possible header: one of a file's first lines, split at one delimiter.
 #[derive(Clone)]
 pub struct Header {
-    /// The character between its cells.
+    /// The character between the cells.
     pub delimiter: u8,
-    /// Its line of the file, from 1.
+    /// The header's line in the file, from 1.
     pub line: u64,
-    /// Its cells, without the empty ones at the end.
+    /// The cells, without the empty ones at the end.
     pub names: Vec<String>,
-    /// The [`key`] of each.
+    /// The [`key`] of each name.
     pub keys: Vec<String>,
-    /// How many cells it has, with the empty ones at the end.
+    /// The number of cells, including the empty ones at the end.
     pub width: usize,
-    /// Where the rows start in the text.
+    /// The byte offset in the text at which the rows start.
     end: usize,
 }
 
-/// Each of the first lines, split at each delimiter. The comma comes last, because under a single
-/// name it can only be a decimal comma.
+/// Returns each of the first lines, split at each delimiter. The comma is tried last, because in a file of one column
+/// it can only be a decimal comma.
 pub fn possible_headers(text: &str) -> impl Iterator<Item = Header> {
     let (mut line, mut end) = (1, 0);
-    // A CRLF splits twice.
+    // The limit is doubled, because a CRLF splits the text twice.
     text.split_inclusive(['\r', '\n']).take(2 * HEADER_SEARCH_LINES).flat_map(move |cells| {
         let place = (line, end + cells.len());
         line += line_ends(text, end..place.1);
         end = place.1;
         b";\t|,".iter().filter(move |_| cells.len() <= MAX_HEADER_BYTES).filter_map(move |&delimiter| {
             let mut names = split_line(cells, delimiter)?;
-            // A name with a delimiter after it belongs to that delimiter.
+            // A single name that ends in another delimiter should be split at that delimiter instead.
             if names.len() == 1 && cells.trim_end_matches([' ', '\r', '\n']).ends_with([';', '\t', '|', ',']) {
                 return None;
             }
@@ -183,7 +183,7 @@ pub fn possible_headers(text: &str) -> impl Iterator<Item = Header> {
     })
 }
 
-/// The trimmed cells of one line. A CSV reader is slow to make, so only a line with a quotation mark gets one.
+/// Splits a line into trimmed cells. A CSV reader is slow to create, so only a line with a quotation mark gets one.
 fn split_line(line: &str, delimiter: u8) -> Option<Vec<String>> {
     if !line.contains('"') {
         return Some(line.split(char::from(delimiter)).map(|cell| cell.trim().into()).collect());
@@ -199,28 +199,28 @@ fn line_ends(text: &str, range: Range<usize>) -> u64 {
 }
 
 impl Header {
-    /// The index of the first column with the [`key`] of this name.
+    /// Returns the index of the first column with the [`key`] of this name.
     pub fn position(&self, column: &str) -> Option<usize> {
         let wanted = key(column);
         self.keys.iter().position(|key| *key == wanted)
     }
 
-    /// Whether a column has this name.
+    /// Returns whether a column has this name.
     pub fn has(&self, column: &str) -> bool {
         self.position(column).is_some()
     }
 
-    /// Whether exactly one column has this name.
+    /// Returns whether exactly one column has this name.
     pub fn has_one(&self, column: &str) -> bool {
         self.position(column).is_some_and(|position| !self.keys[position + 1..].contains(&self.keys[position]))
     }
 
-    /// The text below it.
+    /// Returns the text below the header.
     pub fn body<'a>(&self, text: &'a str) -> &'a str {
         &text[self.end..]
     }
 
-    /// Visits each row below that is not blank. A column that the header lacks has empty cells.
+    /// Visits each row below the header that is not blank. A column that the header lacks has empty cells.
     pub fn for_each_row(
         &self,
         path: &Path,
@@ -239,7 +239,8 @@ impl Header {
         let mut record = StringRecord::new();
         let (mut line, mut counted_to) = (self.line, self.end - 1);
         while reader.read_record(&mut record).map_err(|error| ResultsError::damaged(path, None, error.to_string()))? {
-            // The reader's own position is that of the blank lines and the `\n` of a CRLF before a row.
+            // The reader's position points at any blank lines, and the `\n` of a CRLF, before the row. Those are
+            // skipped.
             let from = record.position().map_or(0, |position| position.byte() as usize);
             let start = text.len() - body[from..].trim_start_matches(['\r', '\n']).len();
             line += line_ends(text, counted_to..start);

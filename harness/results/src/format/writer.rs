@@ -33,7 +33,7 @@ impl Writer {
         Ok(writer)
     }
 
-    /// Goes on with a folder whose finished runs are the manifest's. The rows of any other run are dropped.
+    /// Reopens a folder whose finished runs are the manifest's. The rows of any other run are dropped.
     pub(crate) fn reopen(folder: &Path, manifest: Manifest) -> Result<Self, ResultsError> {
         let reopen = |file, columns, rows: fn(&FinishedRun) -> usize| {
             CsvFile::reopen(folder.join(file), columns, manifest.runs.iter().map(|run| (run.id.run, rows(run))))
@@ -51,7 +51,7 @@ impl Writer {
         self.save()
     }
 
-    /// What run.json will hold when it is next saved.
+    /// Returns the manifest as it will next be saved.
     pub fn manifest(&self) -> &Manifest {
         &self.manifest
     }
@@ -84,7 +84,7 @@ impl Writer {
         stored.map(|()| self.manifest = manifest)
     }
 
-    /// Gives the reason why these runs have no result.
+    /// Sets the reason for each missing run that `which` selects, unless it already has one.
     pub fn explain_missing(&mut self, which: impl Fn(&RunId) -> bool, reason: &str) {
         for missing in &mut self.manifest.missing {
             if missing.reason == NOT_FINISHED && which(&missing.id) {
@@ -93,12 +93,12 @@ impl Writer {
         }
     }
 
-    /// Adds the sentence of a warning, and says whether it is new.
+    /// Adds the sentence of a warning, and returns whether it is new.
     pub fn warn(&mut self, warning: &str) -> bool {
         self.manifest.warn(warning)
     }
 
-    /// Names the device that the runs draw with.
+    /// Records the adapter that the runs draw with.
     pub fn set_adapter(&mut self, adapter: Adapter) {
         self.manifest.adapter = Some(adapter);
     }

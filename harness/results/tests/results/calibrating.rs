@@ -5,7 +5,7 @@ use shatterbench_results::{
 
 use crate::{manifest, run_id, run_of};
 
-/// Frames of 4 ms, and a break of 8 ms.
+/// Makes a case with frames of 4 ms and a break of 8 ms.
 fn case(scene: &str, slowdown: SlowdownRecord, change: fn(&mut Run)) -> Case {
     let mut run =
         run_of(&[4.0, 4.0, 4.0, 8.0, 4.0, 4.0], Some(3)).emulated(&Emulation { slowdown, ..Default::default() }, &[]);
@@ -37,7 +37,7 @@ fn the_error_is_that_of_a_fit_which_never_saw_the_scene() {
     let here = ["a", "b"].map(|scene| case(scene, evenly(1.0), |_| ()));
     let device = [("a", 2.0), ("b", 4.0)].map(|(scene, factor)| case(scene, evenly(factor), |_| ()));
     let fit = Fit::of(&[(&here[0], &device[0]), (&here[1], &device[1])]).unwrap();
-    // Fitted to b, a comes out twice too long; fitted to a, b half too short. Both together give 3.
+    // With the fit to b, a's estimate is twice the truth. With the fit to a, b's is half of it. Both together give 3.
     let found = [fit.slowdown.render, fit.worst_frame_error_percent, fit.typical_error_percent];
     assert!(found.iter().zip([3.0, 100.0, 75.0]).all(|(found, expected)| (found - expected).abs() < 1e-9), "{fit:?}");
 }

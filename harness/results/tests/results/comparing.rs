@@ -11,7 +11,7 @@ use crate::{manifest, run_id, run_of};
 const FRAMES: usize = 60;
 const BREAK_FRAME: usize = 20;
 
-/// Frames of 2 ms and a break of 4 ms, each phase multiplied by `factor`.
+/// Makes a run with frames of 2 ms and a break of 4 ms, with each phase multiplied by `factor`.
 fn run_with(mut factor: impl FnMut(usize, Phase) -> f64) -> Run {
     let times: Vec<f64> = (0..FRAMES).map(|frame| if frame == BREAK_FRAME { 4.0 } else { 2.0 }).collect();
     let mut run = run_of(&times, Some(BREAK_FRAME as u32));
@@ -23,7 +23,7 @@ fn run_with(mut factor: impl FnMut(usize, Phase) -> f64) -> Run {
     run
 }
 
-/// Sides with the same `started` are pairs.
+/// Makes one side's results. The runs of two sides are paired if they have the same `started`.
 fn side(runs: &[Run], started: &str) -> Results {
     let runs: Vec<_> = (0..).map(run_id).zip(runs.iter().cloned()).collect();
     Results::from_runs(Manifest { started: started.into(), ..manifest(None) }, &runs).unwrap()
@@ -39,8 +39,8 @@ fn against_plain(candidate: &[Run]) -> Comparison {
         .unwrap()
 }
 
-/// A whole gate on a made-up machine: its speed drifts twofold between pairs, each phase of each frame
-/// jitters by 15%, and one frame in fifty is held up tenfold.
+/// Simulates a whole gate on a noisy machine. Its speed drifts twofold between pairs, each phase of each frame jitters
+/// by 15%, and one frame in fifty takes ten times as long.
 fn noisy_gate(seed: u64, slowdown: impl Fn(usize, Phase) -> f64) -> Comparison {
     let mut random = Pcg64Mcg::seed_from_u64(seed);
     let (mut baseline, mut candidate) = (Vec::new(), Vec::new());

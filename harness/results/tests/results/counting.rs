@@ -91,7 +91,7 @@ fn a_binary_with_no_symbols_is_still_judged() {
 fn over_seeds_chance_seldom_raises_an_alarm_and_a_real_rise_is_never_passed() {
     let mut random = Pcg64Mcg::seed_from_u64(1);
     let mut verdicts = |rise: f64| -> Vec<Judgement> {
-        // Each fall moves the physics by 3%, whatever the code.
+        // The way that the pieces fall changes the physics count by 3%, whatever the code.
         let mut side = |name: &str, factor: f64| {
             let mut chance = || (0.03 * Normal::standard().inverse_cdf(random.sample(Open01))).exp();
             counts((0..12).map(|seed| run(seed, &format!("{name}{seed}"), factor * chance())))

@@ -1,4 +1,4 @@
-//! What may be said of runs that other processes disturbed.
+//! The verdicts on runs that other processes disturbed.
 
 use serde_json::json;
 use shatterbench_results::compare::{Comparison, Judgement, Rule, check_budgets};
@@ -6,7 +6,8 @@ use shatterbench_results::{Manifest, Outcome, Results, Summary, Verdict};
 
 use crate::{manifest, run_id, run_of};
 
-/// Ten runs whose break takes this long, against a budget of 20 ms. Another process ran beside the first few.
+/// Makes ten runs whose break takes `break_ms`, against a budget of 20 ms. Another process disturbs the first
+/// `busy_runs`.
 fn job(break_ms: f64, busy_runs: u32, started: &str) -> Results {
     let run = |number| {
         let mut run = run_of(&[2.0, break_ms], Some(1));
@@ -42,6 +43,6 @@ fn between_two_jobs_a_busy_candidate_cannot_fail_and_a_busy_baseline_cannot_pass
     assert_eq!(verdict(job(10.0, 10, "noon"), job(10.0, 0, "night")), Judgement::Inconclusive);
     assert_eq!(verdict(job(10.0, 0, "noon"), job(10.0, 10, "night")), Judgement::Passed);
     assert_eq!(verdict(job(10.0, 10, "noon"), job(30.0, 0, "night")), Judgement::Regressed);
-    // The two sides of a gate met the same machine.
+    // The two sides of a gate run at the same time, so a busy machine slows both alike.
     assert_eq!(verdict(job(10.0, 10, "noon"), job(30.0, 10, "noon")), Judgement::Regressed);
 }

@@ -44,11 +44,11 @@ fn the_wait_for_the_background_thread_is_worked_out_in_scaled_time() {
         ..Default::default()
     });
 
-    // Evenly slowed, the wait is slowed too.
+    // If all phases are slowed alike, so is the wait.
     assert_eq!(script_ms(&run.emulated(&slowed(3.0, 3.0, 3.0), &jobs)), [3.0, 3.0, 3.0, 9.0, 3.0]);
     // Two frames of 10 ms leave the thread time to finish.
     assert_eq!(script_ms(&run.emulated(&slowed(1.0, 1.0, 4.0), &jobs)), [1.0; 5]);
-    // It has 40 ms of work, and two frames of 7 ms.
+    // The thread has 40 ms of work, and only two frames of 7 ms to do it in.
     let slow_script = run.emulated(&slowed(4.0, 1.0, 1.0), &jobs);
     assert_eq!(script_ms(&slow_script), [4.0, 4.0, 4.0, 30.0, 4.0]);
     assert_eq!(slow_script.facts.background_ms, Some(40.0));

@@ -74,7 +74,7 @@ fn the_verdict_follows_the_interval() {
     assert_eq!(verdict_of(spread(17.0), 1, None).outcome(), Outcome::Holds);
     assert_eq!(verdict_of(spread(18.0), 1, None).outcome(), Outcome::Borderline);
     assert_eq!(verdict_of(spread(20.5), 1, None).outcome(), Outcome::Misses);
-    // These add 6 to 9 ms to the quiet 4.
+    // These spikes add 6 to 9 ms to the quiet frame's 4 ms.
     assert_eq!(verdict_of(spread(10.0), 1, Some(9.0)).outcome(), Outcome::Holds);
     assert_eq!(verdict_of(spread(10.0), 1, Some(8.0)).outcome(), Outcome::Borderline);
     assert_eq!(verdict_of(spread(10.0), 1, Some(5.0)).outcome(), Outcome::Misses);

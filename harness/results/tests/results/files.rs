@@ -16,7 +16,7 @@ fn read_after(file: &str, planned: u32, change: impl Fn(String) -> Vec<u8>) -> R
     Results::read(folder.path())
 }
 
-/// The file as a German spreadsheet saves it after a sort.
+/// Returns the file as a German spreadsheet saves it after a sort.
 fn saved_by_a_spreadsheet(text: &str) -> String {
     let mut rows: Vec<_> =
         csv::ReaderBuilder::new().has_headers(false).from_reader(text.as_bytes()).into_records().flatten().collect();

@@ -35,7 +35,7 @@ fn broke(frame: u32, cause: &str, object: &str, depth: u32, pieces: u32) -> Even
     Event { frame, kind: EventKind::Break, object: object.into(), position: [0.5, -1.0, 2.0], depth, pieces, cause }
 }
 
-/// A quarter of each frame is script, a quarter physics and half render.
+/// Makes a run in which a quarter of each frame is script, a quarter physics and half render.
 fn run_of(frames_ms: &[f64], break_frame: Option<u32>) -> Run {
     let frame = |(index, &frame_ms): (usize, &f64)| Frame {
         time_s: index as f64 / 4.0,
@@ -54,7 +54,7 @@ fn run_of(frames_ms: &[f64], break_frame: Option<u32>) -> Run {
     }
 }
 
-/// For a 20 ms budget.
+/// Makes a manifest with one case and a budget of 20 ms.
 fn manifest(headroom_ms: Option<f64>) -> Manifest {
     Manifest {
         format: FORMAT,
@@ -70,7 +70,7 @@ fn manifest(headroom_ms: Option<f64>) -> Manifest {
     }
 }
 
-/// A folder with `planned` runs of which `runs` have finished.
+/// Writes a folder with `planned` runs, of which `runs` have finished.
 fn folder_of(runs: &[Run], planned: u32, headroom_ms: Option<f64>) -> TempDir {
     let folder = tempfile::tempdir().unwrap();
     let mut writer =

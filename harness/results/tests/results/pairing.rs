@@ -5,7 +5,7 @@ use shatterbench_results::{Event, Results};
 
 use crate::{broke, manifest, run_id, run_of};
 
-/// Five runs of 100 frames of 2 ms. A frame takes 0.1 ms more for each piece that it makes.
+/// Makes five runs of 100 frames of 2 ms. A frame takes 0.1 ms more for each piece that it makes.
 fn side(events: &[Event]) -> Results {
     let mut frames_ms = [2.0; 100];
     events.iter().for_each(|event| frames_ms[event.frame as usize] += 0.1 * f64::from(event.pieces.unwrap()));
@@ -18,14 +18,14 @@ fn compare(baseline: &[Event], candidate: &[Event]) -> Comparison {
     Comparison::of(&side(baseline), &side(candidate), Rule::default()).unwrap()
 }
 
-/// The cause of each pair, its frame in the candidate, and the baseline's time for it.
+/// Returns the cause of each pair, its frame in the candidate, and the baseline's time for it.
 fn pairs(comparison: &Comparison) -> Vec<(&str, usize, f64)> {
     let breaks = comparison.cases[0].metrics.iter().filter(|metric| matches!(metric.span, MetricSpan::Break { .. }));
     let whole = breaks.filter(|metric| metric.quantity == Quantity::Frame);
     whole.map(|metric| (metric.cause.as_deref().unwrap_or_default(), metric.frames.0, metric.baseline)).collect()
 }
 
-/// The second bullet finds something to break only if the pieces are many.
+/// Returns a level's breaks. The second bullet finds something to break only if there are many pieces.
 fn level(pieces: u32) -> Vec<Event> {
     let second_bullet = (pieces > 20).then(|| broke(20, "shot.1", "wall", 1, pieces));
     let grenade = ["roof", "door", "stairs"].map(|object| broke(90, "blast.0", object, 0, 10 * pieces));

@@ -7,8 +7,8 @@ use crate::{SCENE, manifest, run_id, run_of};
 
 const IMPACT: usize = 20;
 
-/// `live`, which is listed first, and `swap`. The machine's speed differs from run to run by up to `drift`, and each
-/// phase jitters by 10%. `cost` multiplies a phase of `live`.
+/// Simulates a job of the methods `live`, which is listed first, and `swap`. The machine's speed differs from run to
+/// run by up to `drift`, and each phase jitters by 10%. `cost` multiplies a phase of `live`.
 fn job(seed: u64, runs: u32, drift: f64, cost: impl Fn(usize, Phase) -> f64) -> Results {
     let mut random = Pcg64Mcg::seed_from_u64(seed);
     let mut all = Vec::new();
@@ -120,7 +120,7 @@ fn a_worst_frame_long_after_the_impact_is_not_divided_by_the_pace() {
 #[test]
 fn a_method_that_slows_one_phase_of_every_frame_cannot_hide_in_its_yardstick() {
     for seed in 0..20 {
-        // A fifth more in every frame, which the drift hides from the plain times.
+        // Every frame takes a fifth longer, which the drift hides in the uncorrected times.
         let results = job(seed, 15, 2.0, |_, phase| if phase == Phase::Render { 1.4 } else { 1.0 });
         for figure in [Figure::ImpactFrame, Figure::QuietFrame] {
             let found = ratio(&results, figure);

@@ -18,7 +18,7 @@ fn start(folder: &Path) -> Result<GameRun, String> {
     GameRun::start(folder, game(), run_id(0).case, variant_name).map_err(|error| error.to_string())
 }
 
-/// Each is longer than the one before, and breaks later.
+/// Makes a game's recording. Each `number` is longer than the one before, and breaks later.
 fn recording(number: usize, impact_ms: f64) -> Run {
     let mut frames_ms = vec![4.0 + number as f64 / 64.0; 400 + 10 * number];
     frames_ms[5 + number] = impact_ms + number as f64 / 64.0;

@@ -27,7 +27,7 @@ fn the_medians_interval_has_the_ranks_of_the_sign_tests_table() {
 fn intervals_cover_the_truth_on_skewed_times() {
     const TRIALS: u32 = 300;
     let mut random = Pcg64Mcg::seed_from_u64(1);
-    // A floor of 1 and an exponential tail, whose median is 1 + ln 2.
+    // The times have a floor of 1 and an exponential tail, so their median is 1 + ln 2.
     let mut sample = |scale: f64| (0..15).map(|_| scale * (1.0 - random.random::<f64>().ln())).collect::<Vec<_>>();
     let (mut medians, mut ratios) = (0, 0);
     for _ in 0..TRIALS {
@@ -103,8 +103,8 @@ fn fishers_test_is_that_of_scipy() {
     assert_eq!(fisher_test([[0, 0], [4, 1]]), None);
 }
 
-/// The first is the example in SciPy's manual, and the others are from its tests. The last two overflow an `f64` unless
-/// they are worked out in logarithms.
+/// The first table is the example in SciPy's manual, and the others are from its tests. The last two overflow an `f64`
+/// unless they are worked out in logarithms.
 #[test]
 fn fishers_test_gives_the_published_values_to_their_last_digit() {
     for (groups, published) in [

@@ -1,4 +1,4 @@
-//! The view of stored scenes and profiles, held against the real `Scene` and `Profile`, so that a renamed key fails.
+//! Checks the view of stored scenes and profiles against the real `Scene` and `Profile`, so that a renamed key fails.
 
 use std::collections::BTreeMap;
 
@@ -11,7 +11,7 @@ use shatterbench_scene::{Scene, Source, load_profile, load_scene};
 
 use crate::{manifest, run_id, run_of};
 
-/// It sets every key that the view reads, each to a value that is not its default.
+/// A scene that sets every key that the view reads, each to a value that is not its default.
 const YARD: &str = r#"
 format = 1
 description = "Vases and a pane"

@@ -9,7 +9,8 @@ use tempfile::TempDir;
 
 use crate::{SCENE, broke, manifest};
 
-/// Each span is a name, a thread, a start and an end, in milliseconds. One named `break vase` is a break of that object.
+/// Makes a traced frame. Each span is a name, a thread, a start and an end, in milliseconds. A span named `break vase`
+/// is a break of the object `vase`.
 fn frame(frame: u32, spans: &[(&str, u32, f64, f64)]) -> TracedFrame {
     let span = |&(name, thread, start_ms, end_ms): &(&str, u32, f64, f64)| Span {
         name: name.into(),
@@ -49,9 +50,9 @@ fn parts_are_self_times_and_threads_share_a_moment() {
         ("clipping", 0, 2.0, 7.0),
         ("colliders", 0, 3.0, 4.0),
         ("clipping", 0, 2.0, 2.0),
-        // Beside the main thread for 2 ms, and then alone for 2.
+        // This span runs beside the main thread for 2 ms, and then alone for 2 ms.
         ("meshes", 1, 5.0, 9.0),
-        // In the background.
+        // This span is background work, which the frame does not wait for.
         ("cells", 2, 12.0, 15.0),
         ("other", 0, 14.0, 16.0),
     ];

@@ -8,7 +8,8 @@ use crate::{SCENE, broke, manifest, run_id};
 const IMPACT: usize = 5;
 const FRAMES: usize = 60;
 
-/// A blast breaks each group into its pieces at once. A piece costs script time as it is made, and physics time after.
+/// A simulated game in which one blast breaks every group. A piece costs script time when it is made, and physics time
+/// from then on.
 #[derive(Default)]
 struct Game {
     subject: Subject,
@@ -17,10 +18,10 @@ struct Game {
     physics_ms: f64,
     /// The levers with which a run fails.
     failing: Vec<Lever>,
-    /// With this seed, a piece costs half as much again.
+    /// A seed with which each piece costs half as much again.
     costly_seed: Option<u64>,
     runs_before_interrupt: Option<usize>,
-    /// The seed of each run that steered the search.
+    /// The seed of each trial run that the search asked for.
     steering: Vec<u64>,
 }
 

@@ -1,4 +1,4 @@
-//! Fits a factor for each phase to a device's results, and cross-validates them.
+//! Fits a slowdown factor for each phase to a device's results, and cross-validates the fit.
 
 mod same_work;
 
@@ -7,21 +7,21 @@ pub use same_work::{doubts, other_work};
 use crate::analysis::stats::median;
 use crate::{Case, EventKind, Frame, Phase, SlowdownRecord};
 
-/// With one scene, its frames are left out in this many stretches.
+/// The number of cross-validation folds that the frames are split into if there is only one scene.
 const FRAME_FOLDS: usize = 3;
 
-/// The factors, and their error on what they were not fitted to.
+/// The fitted slowdown factors, and their cross-validated error.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Fit {
-    /// From all the frames. It has a `gpu` only if both machines measured that.
+    /// The factors fitted to all the frames. There is a `gpu` factor only if both machines measured the GPU.
     pub slowdown: SlowdownRecord,
-    /// What was left out in turn: `scenes` or `frames`.
+    /// What each cross-validation fold left out: `scenes` or `frames`.
     pub left_out: &'static str,
-    /// The median size of a frame's error.
+    /// The median absolute error of a frame's estimated time.
     pub typical_error_percent: f64,
-    /// Of the errors in the worst frame of each part, the largest. Below zero, the estimate was too short.
+    /// The largest error in the worst frame of any held-out part. It is negative if the estimate was too short.
     pub worst_frame_error_percent: f64,
-    /// The GPU's share of the device's worst frame, if only the device measured that.
+    /// The GPU's share of the device's worst frame, if only the device measured the GPU.
     pub unmodelled_gpu_percent: Option<f64>,
 }
 
@@ -33,15 +33,15 @@ struct Sample {
     has_break: bool,
 }
 
-/// Frames of one case, and the fold that leaves them out.
+/// Some frames of one case, and the cross-validation fold that leaves them out.
 struct Part {
     fold: usize,
     samples: Vec<Sample>,
 }
 
 impl Fit {
-    /// Takes each case as measured here and on the device, with those of one scene together. Absent if there are too
-    /// few frames to leave any out, or a phase took no time.
+    /// Fits the factors to pairs of cases, each measured on this machine and on the device. The pairs of one scene must
+    /// be adjacent. Returns `None` if there are too few frames to leave any out, or if a phase took no time.
     pub fn of(pairs: &[(&Case, &Case)]) -> Option<Self> {
         let (left_out, parts) = split(pairs);
         let slowdown = factors(parts.iter())?;
@@ -68,19 +68,20 @@ impl Fit {
 }
 
 impl Sample {
-    /// A phase here and on the device, if both measured it.
+    /// Returns a phase's time on this machine and on the device, if both measured it.
     fn phase_ms(&self, phase: Phase) -> Option<(f64, f64)> {
         self.here.phase_ms(phase).zip(self.device.phase_ms(phase))
     }
 
-    /// The estimate of the device's frame, and the truth.
+    /// Returns the estimated and the measured time of the frame on the device.
     fn times_ms(&self, factors: &SlowdownRecord) -> (f64, f64) {
         let both = Phase::ALL.into_iter().filter_map(|phase| Some((factors.of(phase), self.phase_ms(phase)?)));
         both.fold((0.0, 0.0), |sums, (factor, (here, device))| (sums.0 + factor * here, sums.1 + device))
     }
 }
 
-/// Leaves out scenes if there are several. Methods would be no test: they share most of their frames.
+/// Splits the frames into cross-validation folds, by scene if there are several. Leaving out a method would be no test,
+/// because methods share most of their frames.
 fn split(pairs: &[(&Case, &Case)]) -> (&'static str, Vec<Part>) {
     let scenes: Vec<_> = pairs.chunk_by(|a, b| a.0.id.scene == b.0.id.scene).collect();
     if scenes.len() > 1 {
@@ -108,8 +109,8 @@ fn samples((here, device): &(&Case, &Case)) -> Vec<Sample> {
     samples
 }
 
-/// Each is the device's time over this machine's. A verdict mostly rests on the few frames with a break, so the mean
-/// of those counts as much as the mean of the rest.
+/// Returns each phase's time on the device divided by its time on this machine. A verdict mostly rests on the few
+/// frames with a break, so their mean has the same weight as the mean of all the other frames.
 fn factors<'a>(parts: impl Iterator<Item = &'a Part> + Clone) -> Option<SlowdownRecord> {
     let factor = |phase: Phase| {
         let mean_ms = |has_break: bool| {

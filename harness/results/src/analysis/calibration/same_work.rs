@@ -1,19 +1,21 @@
-//! Whether a device and this machine ran the same code on the same work. If not, the change passes for a difference
-//! in speed.
+//! Checks that a device and this machine ran the same code on the same work. Otherwise the fit would take a difference
+//! in code or work for a difference in speed.
 
 use crate::{Case, DifferenceKind, EventKind, Manifest, Renderer, Warning};
 
-/// Rounding differs between processors, and moves a run's count of pieces by less than this share.
+/// The share by which two machines' piece counts may differ. Rounding differs between processors, but moves a run's
+/// count by less than this.
 const MAX_DRIFT_IN_PIECES: f64 = 0.1;
 
-/// Why a case cannot be fitted, if it did other work on the device. It takes each case here and there.
+/// Returns the reason to refuse the fit if a case's first break differs on the device. Each pair is one case on this
+/// machine and on the device.
 pub fn other_work(pairs: &[(&Case, &Case)]) -> Option<String> {
-    // What follows the first break may differ with the processor's rounding.
+    // Only the first break is compared, because later ones may differ with the processor's rounding.
     let (case, _) = pairs.iter().find(|(here, device)| breaks(here).next() != breaks(device).next())?;
     Some(format!("{} did other work there than it does here", case.id))
 }
 
-/// A warning for each sign that the factors hold more than the device's speed.
+/// Returns a warning for each sign that the factors reflect something other than the device's speed.
 pub fn doubts(here: &Manifest, device: &Manifest, pairs: &[(&Case, &Case)]) -> Vec<Warning> {
     let mut doubts = Vec::new();
     if here.build.code.is_none() || device.build.code.is_none() {
@@ -22,7 +24,8 @@ pub fn doubts(here: &Manifest, device: &Manifest, pairs: &[(&Case, &Case)]) -> V
     let differences = device.differences(here);
     let of_code = differences.iter().filter(|it| matches!(it.kind, DifferenceKind::Version | DifferenceKind::Build));
     doubts.extend(of_code.cloned().map(Warning::CodeDiffers));
-    // Real adapters differ as part of the device. Renderer `none` has the features that the program gives it.
+    // A real adapter is part of the device, so it may differ. Renderer `none` gets its features from the program, so
+    // they should not.
     if let [Some(own), Some(other)] =
         [here, device].map(|it| it.adapter.as_ref().filter(|_| it.renderer == Renderer::None))
         && (own.features != other.features || own.limits != other.limits)
@@ -39,7 +42,7 @@ pub fn doubts(here: &Manifest, device: &Manifest, pairs: &[(&Case, &Case)]) -> V
     doubts
 }
 
-/// The frame and the pieces of each break.
+/// Returns the frame number and the piece count of each break.
 fn breaks(case: &Case) -> impl Iterator<Item = (u32, Option<u32>)> {
     case.events().iter().filter(|event| event.kind == EventKind::Break).map(|event| (event.frame, event.pieces))
 }

@@ -1,4 +1,4 @@
-//! The limits that a scene or a profile states in its `[budget]`, against what was measured.
+//! Checks the measurements against the limits in a scene's or a profile's `[budget]`.
 
 use serde::Serialize;
 
@@ -6,32 +6,33 @@ use super::{Judgement, MIN_RUNS};
 use crate::analysis::stats::{Estimate, median_estimate};
 use crate::{CaseId, Manifest, Outcome, Phase, Results, SceneRecord, Summary};
 
-/// One budget of one case.
+/// The result of checking one case against one budget.
 #[derive(Debug, Clone, PartialEq, Serialize)]
 pub struct BudgetCheck {
-    /// The case.
+    /// The case that was checked.
     #[serde(flatten)]
     pub id: CaseId,
     /// The key in `[budget]`, which is also a column of summary.csv.
     pub key: String,
-    /// The most that it may be.
+    /// The largest value that the budget allows.
     pub limit: f64,
-    /// Absent if the runs have no such figure.
+    /// The measured value, or `None` if the runs have no such figure.
     pub measured: Option<f64>,
-    /// Its 95% interval.
+    /// The 95% interval of the measured value.
     pub interval: Option<(f64, f64)>,
-    /// Regressed if the whole interval is over the limit, and passed if none of it is. A time from a busy machine can
-    /// only pass.
+    /// The result: regressed if the whole interval is over the limit, and passed if none of it is. A time from a busy
+    /// machine is never judged as regressed.
     pub judgement: Judgement,
 }
 
-/// Whether any scene or profile states a budget.
+/// Returns whether any scene or profile states a budget.
 pub fn has_budgets(manifest: &Manifest) -> bool {
     manifest.scenes.iter().any(|scene| scene.budgets().next().is_some())
         || manifest.profiles.iter().any(|profile| profile.budgets().next().is_some())
 }
 
-/// Checks each case against its scene's budgets and its profile's. Times from lockstep will not do.
+/// Checks each case against its scene's budgets and its profile's. The times must not come from lockstep, which
+/// inflates them.
 pub fn check_budgets(results: &Results) -> Vec<BudgetCheck> {
     let mut checks = Vec::new();
     for case in &results.cases {
@@ -52,7 +53,7 @@ pub fn check_budgets(results: &Results) -> Vec<BudgetCheck> {
     checks
 }
 
-/// Whether the figure takes in the wait for the device.
+/// Returns whether a budget is for whole frames, which include the wait for the GPU.
 fn is_of_whole_frames(key: &str) -> bool {
     ["max_ms", "added_ms", "p50_ms", "p99_ms", "impact_frame_ms"].contains(&key)
 }

@@ -9,28 +9,29 @@ use statrs::distribution::{ContinuousCDF, StudentsT};
 
 use crate::analysis::stats::sorted;
 
-/// The fewest runs a side that give an interval. Fewer say too little about their own spread.
+/// The fewest runs on each side that give an interval. Fewer say too little about their own spread.
 pub const MIN_RUNS: usize = 5;
 
-/// One value in this many goes from each end.
+/// The trimming: one value in this many is dropped from each end.
 const TRIM_ONE_IN: usize = 5;
-/// With all its degrees of freedom, the trimmed t's far tails hold up to 1.8 times their stated risk. With this share,
-/// in simulations of 5 to 50 normal values, none from 5% down to 0.03% holds more than it states.
+/// The share of its degrees of freedom that the t distribution is given. With all of them, the far tails hold up to 1.8
+/// times their stated risk. With this share, in simulations of 5 to 50 normal values, no tail from 5% down to 0.03%
+/// holds more than it states.
 const FREEDOM_SHARE: f64 = 0.8;
-/// About the clock's resolution in milliseconds. A phase that took no time has no logarithm.
+/// The floor on a value, because zero has no logarithm. It is about the clock's resolution in milliseconds.
 const LEAST_VALUE: f64 = 1e-5;
 
-/// How much more the candidate takes than the baseline.
+/// The relative change from the baseline to the candidate.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize)]
 pub struct Change {
-    /// The estimate; negative if it takes less.
+    /// The estimated change. It is negative if the candidate takes less.
     pub percent: f64,
-    /// The low and high ends; absent with too few runs.
+    /// The low and high ends of the interval, or `None` if there are too few runs.
     pub interval_percent: Option<(f64, f64)>,
 }
 
 impl Change {
-    /// `risks` are the chances that the truth is below the low end, and above the high end.
+    /// Estimates the change. `risks` are the chances that the true change is below the interval, and above it.
     pub(super) fn between(baseline: &[f64], candidate: &[f64], is_paired: bool, risks: (f64, f64)) -> Self {
         let log = |value: &f64| value.max(LEAST_VALUE).ln();
         let difference = if is_paired && baseline.len() == candidate.len() {
@@ -38,7 +39,7 @@ impl Change {
         } else {
             Trimmed::of(candidate.iter().map(log)).less(Trimmed::of(baseline.iter().map(log)))
         };
-        // A cap keeps a hopeless interval a number, which JSON can hold.
+        // The cap keeps a very wide interval finite, since JSON cannot hold infinity.
         let percent = |log_ratio: f64| 100.0 * log_ratio.min(50.0).exp_m1();
         let has_enough_runs = baseline.len().min(candidate.len()) >= MIN_RUNS;
         let t = StudentsT::new(0.0, 1.0, FREEDOM_SHARE * difference.freedom).ok().filter(|_| has_enough_runs);
@@ -59,7 +60,7 @@ struct Trimmed {
 }
 
 impl Trimmed {
-    /// There must be a value.
+    /// Computes the trimmed mean of at least one value.
     fn of(values: impl Iterator<Item = f64>) -> Self {
         let values = sorted(values.collect());
         let cut = values.len() / TRIM_ONE_IN;

@@ -1,28 +1,29 @@
-//! Whether two sets of results can be compared at all, and what else a reader has to know.
+//! Checks whether two sets of results can be compared, and collects the warnings about them.
 
 use super::{CaseComparison, MIN_RUNS};
 use crate::{Case, CaseId, Difference, DifferenceKind, Manifest, Results, Role, Warning};
 
-/// Why a comparison cannot pass, whatever its metrics say.
+/// A reason why a comparison cannot pass, whatever its metrics say.
 #[derive(Debug, Clone, PartialEq)]
 pub enum Obstacle {
     /// One side lacks the runs that the warning names.
     CutShort(Role, Warning),
     /// A side has fewer than [`MIN_RUNS`] runs of a case.
     TooFewRuns,
-    /// The baseline was measured apart, on a busy machine.
+    /// The baseline was measured in a separate job, on a busy machine.
     BusyBaseline,
     /// Something broke in some of a game's recordings, and nothing in others.
     RecordingsWithoutBreak,
 }
 
-/// Whether a difference outweighs any change of code.
+/// Returns whether a difference affects the times more than any change of code would.
 fn is_grave(difference: &Difference) -> bool {
     use DifferenceKind::{Adapter, Build, Emulation, Machine, Pacing, Renderer, Source};
     matches!(difference.kind, Source | Machine | Renderer | Adapter | Build | Emulation | Pacing)
 }
 
-/// How the machine, the renderer or the build settings differ. Any of these outweighs a change of code.
+/// Describes each difference in the machine, the renderer or the build settings. Any of these outweighs a change of
+/// code.
 pub fn unlike_conditions(baseline: &Manifest, candidate: &Manifest) -> Vec<String> {
     baseline.differences(candidate).into_iter().filter(is_grave).map(|difference| difference.to_string()).collect()
 }
@@ -32,7 +33,7 @@ pub(super) fn changed_inputs(baseline: &Manifest, candidate: &Manifest) -> Vec<D
     baseline.differences(candidate).into_iter().filter(|it| matches!(it.kind, File | Scene | Profile)).collect()
 }
 
-/// A warning for each case that only one side has.
+/// Returns a warning for each case that only one side has.
 pub fn unmatched(baseline: &[CaseId], candidate: &[CaseId]) -> Vec<Warning> {
     let alone = sides(baseline, candidate).into_iter().flat_map(|(side, own, other)| {
         let alone = own.iter().filter(move |case| !other.contains(case));
@@ -41,12 +42,12 @@ pub fn unmatched(baseline: &[CaseId], candidate: &[CaseId]) -> Vec<Warning> {
     alone.collect()
 }
 
-/// Each side's role, its own value and the other side's.
+/// Returns each side's role, its own value and the other side's value.
 fn sides<T: Copy>(baseline: T, candidate: T) -> [(Role, T, T); 2] {
     [(Role::Baseline, baseline, candidate), (Role::Candidate, candidate, baseline)]
 }
 
-/// What keeps a comparison from passing.
+/// Returns the reasons why a comparison cannot pass.
 pub(super) fn obstacles(
     baseline: &Results,
     candidate: &Results,
@@ -64,7 +65,8 @@ pub(super) fn obstacles(
     if !is_one_job && baseline.cases.iter().filter(is_compared).any(Case::is_disturbed) {
         obstacles.push(Obstacle::BusyBaseline);
     }
-    // Left out in silence, the frame that matters most could not fail.
+    // The first break is compared only if every recording has one. Without this obstacle, the frame that matters most
+    // could drop out unnoticed.
     let games = [baseline, candidate].into_iter().filter(|side| side.manifest.in_game);
     let runs = games.flat_map(|side| &side.cases).flat_map(|case| case.runs());
     let has_break: Vec<bool> = runs.map(|run| run.impact_frame().is_some()).collect();

@@ -1,4 +1,4 @@
-//! What is compared, and each run's value of it.
+//! The metrics that a comparison judges, and each run's value of them.
 
 use serde::Serialize;
 
@@ -7,11 +7,11 @@ use super::{Change, FunctionRise, Judgement};
 use crate::analysis::stats::{median, percentile, sorted};
 use crate::{Case, Frame, Instructions, Phase, Run};
 
-/// In a run's mean, a frame counts for at most this many times its usual time. A spike that the
-/// scene causes is in the usual time; one that another process causes is not.
+/// The cap on a frame's time in a run's mean, as a multiple of that frame's median across runs. A spike that the scene
+/// causes is in the median and so is kept. A spike that another process causes is capped.
 const OUTLIER_FACTOR: f64 = 1.5;
 
-/// What is measured.
+/// The quantity that a metric measures.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Quantity {
@@ -21,7 +21,7 @@ pub enum Quantity {
     Physics,
     /// The render phase.
     Render,
-    /// The wait for the device.
+    /// The wait for the GPU.
     Gpu,
     /// The rest of the frame. Only its instructions are judged, since its time is too short to measure well.
     Other,
@@ -71,45 +71,45 @@ impl Quantity {
     }
 }
 
-/// Where in a run it is measured.
+/// The part of a run that a metric covers.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(tag = "span", rename_all = "snake_case")]
 pub enum MetricSpan {
-    /// The mean of all its frames; for memory, their peak.
+    /// The whole run: the mean of its frames, or the peak for memory.
     Run,
-    /// One frame in which something broke, against its partner on the other side.
+    /// One frame with a break, compared with the matching frame on the other side.
     Break {
-        /// Its place among the candidate's frames with a break. The impact frame is 1.
+        /// The frame's place among the candidate's frames with a break. The impact frame is 1.
         number: usize,
     },
     /// The frame of each side's median timeline in which this quantity is greatest.
     WorstFrame,
-    /// Of a capture or a game: the 99th percentile of its frames.
+    /// The 99th percentile of the frames of a capture or a game's recording.
     P99,
-    /// Of a capture or a game: its slowest frame.
+    /// The slowest frame of a capture or a game's recording.
     SlowestFrame,
 }
 
-/// One quantity over one span, judged.
+/// The comparison of one quantity over one span of the run.
 #[derive(Debug, Clone, PartialEq, Serialize)]
 pub struct Metric {
-    /// What.
+    /// The quantity that is compared.
     pub quantity: Quantity,
-    /// Where.
+    /// The part of the run that is compared.
     #[serde(flatten)]
     pub span: MetricSpan,
-    /// What made the break happen, as in `blast.0`. Absent for other spans, and where it was not recorded.
+    /// The cause of the break, as in `blast.0`. It is `None` for other spans, and if no cause was recorded.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub cause: Option<String>,
-    /// The first and last of the candidate's frames that it covers.
+    /// The first and last of the candidate's frames that the metric covers.
     pub frames: (usize, usize),
-    /// Of the two medians.
+    /// The unit of `baseline` and `candidate`.
     pub unit: &'static str,
     /// The median of the baseline's runs.
     pub baseline: f64,
     /// The median of the candidate's runs.
     pub candidate: f64,
-    /// From the one to the other.
+    /// The change from the baseline to the candidate.
     pub change: Change,
     /// The verdict on this metric.
     pub judgement: Judgement,
@@ -119,13 +119,14 @@ pub struct Metric {
 }
 
 impl Metric {
-    /// A capture's slowest frame is mostly chance and could never pass, so it counts only if it regresses.
+    /// Returns whether this metric counts towards the verdict. A capture's slowest frame is mostly chance and could
+    /// never pass, so it counts only if it regresses.
     pub fn has_a_say(&self) -> bool {
         self.span != MetricSpan::SlowestFrame || self.judgement == Judgement::Regressed
     }
 }
 
-/// One value from each run of each side; never none.
+/// The values of one metric: one from each run of each side. Neither list is empty.
 pub(super) struct Samples {
     pub quantity: Quantity,
     pub span: MetricSpan,
@@ -143,7 +144,8 @@ struct Values {
     by_run: Vec<f64>,
 }
 
-/// The metrics that both sides have. Only replays have `partners`, since frame N is the same work in each of their runs.
+/// Returns the samples of each metric that both sides have. `partners` is given only for replays, in which frame N does
+/// the same work in every run.
 pub(super) fn sample(baseline: &Case, candidate: &Case, partners: Option<&[Partners]>) -> Vec<Samples> {
     let values_of = |side: usize, quantity: Quantity| -> Option<Vec<Values>> {
         let case = [baseline, candidate][side];
@@ -160,7 +162,8 @@ pub(super) fn sample(baseline: &Case, candidate: &Case, partners: Option<&[Partn
     let mut samples = Vec::new();
     for quantity in Quantity::TIMES.into_iter().chain([Quantity::Memory]) {
         let Some((before, after)) = values_of(0, quantity).zip(values_of(1, quantity)) else { continue };
-        // The two lists match, but for a game's first break. That comes last, and is dropped if one side lacks it.
+        // The two lists match, except for a game's first break. That comes last, so `zip` drops it if one side lacks
+        // it.
         for (before, Values { span, cause, frames, by_run }) in before.into_iter().zip(after) {
             samples.push(Samples { quantity, span, cause, frames, baseline: before.by_run, candidate: by_run });
         }
@@ -173,7 +176,7 @@ pub(super) fn sample(baseline: &Case, candidate: &Case, partners: Option<&[Partn
     samples
 }
 
-/// `side` is 0 for the baseline, and 1 for the candidate.
+/// Returns one side's values for a replay. `side` is 0 for the baseline, and 1 for the candidate.
 fn of_replays(runs: &[Vec<f64>], partners: &[Partners], side: usize) -> Vec<Values> {
     let at = |frame: usize| runs.iter().map(|run| run[frame]).collect::<Vec<f64>>();
     let timeline: Vec<f64> = (0..runs[0].len()).filter_map(|frame| median(at(frame))).collect();
@@ -189,13 +192,14 @@ fn of_replays(runs: &[Vec<f64>], partners: &[Partners], side: usize) -> Vec<Valu
 
 fn mean_without_outliers(run: &[f64], timeline: &[f64]) -> f64 {
     let frames = || run.iter().zip(timeline);
-    // A run that was slow throughout has no outliers for that.
+    // The cap scales with the run's overall slowdown, so that a run that was slow throughout is not capped.
     let pace = median(frames().filter(|(_, usual)| **usual > 0.0).map(|(time, usual)| time / usual).collect());
     let cap = OUTLIER_FACTOR * pace.unwrap_or(1.0);
     frames().map(|(time, usual)| time.min(cap * usual)).sum::<f64>() / run.len() as f64
 }
 
-/// Also of a game's recordings. Only the first break is sure to be the same event in all of those.
+/// Returns one side's values for captures or a game's recordings. Only the first break is compared, because only that
+/// is sure to be the same event in every recording.
 fn of_captures(runs: &[Vec<f64>], frames: (usize, usize), case: &Case) -> Vec<Values> {
     let impacts = case.runs().iter().map(Run::impact_frame).collect::<Option<Vec<usize>>>();
     let first_break = impacts.and_then(|impacts| {

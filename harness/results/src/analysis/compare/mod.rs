@@ -27,17 +27,18 @@ use metrics::Samples;
 use pairing::pair_breaks;
 use work::WorkCount;
 
-/// A whole verdict, with its evidence. Its JSON lacks the obstacles and the warnings until the report words them.
+/// The verdict of a comparison, with its evidence. The obstacles and the warnings are not serialised: the report crate
+/// adds them to the JSON as sentences.
 #[derive(Debug, Clone, PartialEq, Serialize)]
 pub struct Comparison {
     /// The worst judgement of any metric or budget.
     pub verdict: Judgement,
-    /// Why it cannot pass, whatever the metrics say.
+    /// The reasons why the comparison cannot pass, whatever the metrics say.
     #[serde(skip)]
     pub obstacles: Vec<Obstacle>,
-    /// What the baseline was.
+    /// A description of the baseline.
     pub baseline: String,
-    /// What the candidate was.
+    /// A description of the candidate.
     pub candidate: String,
     /// Whether the times come from lockstep, which inflates them. Their ratios are sound.
     pub lockstep: bool,
@@ -46,35 +47,35 @@ pub struct Comparison {
     /// Whether the candidate states budgets, which are times and so were not checked by counting.
     #[serde(skip)]
     pub has_unchecked_budgets: bool,
-    /// The thresholds.
+    /// The thresholds that were applied.
     pub rule: Rule,
-    /// Each case that both sides have.
+    /// The comparison of each case that both sides have.
     pub cases: Vec<CaseComparison>,
-    /// The candidate against the budgets that its scenes and profiles state.
+    /// The candidate's results against the budgets that its scenes and profiles state.
     pub budgets: Vec<BudgetCheck>,
     /// The files and keys of scenes and profiles that differ between the sides.
     pub changes: Vec<Difference>,
-    /// What was not measured, not alike, or disturbed.
+    /// The warnings about what was not measured, was not alike, or was disturbed.
     #[serde(skip)]
     pub warnings: Vec<Warning>,
 }
 
-/// One scene, method and profile on both sides.
+/// The comparison of one scene, method and profile.
 #[derive(Debug, Clone, PartialEq, Serialize)]
 pub struct CaseComparison {
-    /// Its names.
+    /// The names of the scene, method and profile.
     #[serde(flatten)]
     pub id: CaseId,
-    /// The baseline's runs.
+    /// The number of the baseline's runs.
     pub baseline_runs: usize,
-    /// The candidate's runs.
+    /// The number of the candidate's runs.
     pub candidate_runs: usize,
-    /// Its times and its memory.
+    /// The judged times and memory.
     pub metrics: Vec<Metric>,
-    /// The frames with a break that have no partner: the baseline's count, and the candidate's. They are judged only
-    /// through the worst frame and the run.
+    /// The number of frames with a break that have no match on the other side: in the baseline, and in the candidate.
+    /// They are judged only through the worst frame and the whole run.
     pub unpaired_breaks: [usize; 2],
-    /// Its counts of work and its state hash. They are shown, and not judged.
+    /// Both sides' amounts of work and state hashes. They are shown, but not judged.
     pub work: Vec<WorkCount>,
     /// The seeds over which a count was judged. It is absent for times, and if both sides end in the same state.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -85,12 +86,12 @@ pub struct CaseComparison {
 }
 
 impl Comparison {
-    /// Compares every case that the two have in common. `None` if there is none.
+    /// Compares every case that the two sides have in common. Returns `None` if there is no such case.
     pub fn of(baseline: &Results, candidate: &Results, rule: Rule) -> Option<Self> {
         let twin = |case: &Case| baseline.cases.iter().find(|other| other.id == case.id);
         let pairs: Vec<(&Case, &Case)> = candidate.cases.iter().filter_map(|case| Some((twin(case)?, case))).collect();
         let is_deterministic = [baseline, candidate].iter().all(|side| side.manifest.source().is_deterministic());
-        // One job measured both, so run N of each side met the same moment.
+        // If one job measured both sides, run N of each was made at the same time, so the runs are paired.
         let is_one_job = is_deterministic && baseline.manifest.started == candidate.manifest.started;
         let sample = |&(baseline, candidate): &(&Case, &Case)| {
             let partners = is_deterministic.then(|| pair_breaks(baseline.events(), candidate.events()));
@@ -99,7 +100,8 @@ impl Comparison {
             (metrics::sample(baseline, candidate, partners.as_deref()), [baseline, candidate].map(unpaired))
         };
         let (mut samples, unpaired): (Vec<Vec<Samples>>, Vec<[usize; 2]>) = pairs.iter().map(sample).unzip();
-        // A wait and a pair of timestamps are different measures, and the whole frame holds one of them.
+        // GPU time from timestamps cannot be compared with GPU time from waiting, and the whole frame includes one of
+        // the two.
         let has_stamps = |side: &Results| side.manifest.adapter.as_ref().is_some_and(|adapter| adapter.timestamps);
         if has_stamps(baseline) != has_stamps(candidate) {
             samples
@@ -110,7 +112,7 @@ impl Comparison {
 
         let judge = |samples: Samples, candidate: &Case| {
             let mut metric = rule.judge(samples, is_one_job, metric_count);
-            // In one job, other processes slow both sides alike. Between two, they can pass for a regression.
+            // Within one job, other processes slow both sides alike. Between two jobs, they can look like a regression.
             if !is_one_job && candidate.is_disturbed() && metric.quantity != Quantity::Memory {
                 metric.judgement = metric.judgement.min(Judgement::Inconclusive);
             }
@@ -153,14 +155,14 @@ impl Comparison {
         (!comparison.cases.is_empty()).then_some(comparison)
     }
 
-    /// Lets the candidate's budgets have their say in the verdict.
+    /// Adds the checks of the candidate's budgets, and updates the verdict.
     pub fn add_budgets(&mut self, budgets: Vec<BudgetCheck>) {
         self.budgets.extend(budgets);
         self.judge();
     }
 
-    /// Whether a gate can stop. A regression of whole frames alone goes on while the phase that grew most is in doubt,
-    /// so that the verdict can name it.
+    /// Returns whether a gate can stop measuring. If only whole frames have regressed, the gate goes on while the phase
+    /// that grew most is inconclusive, so that the verdict can name that phase.
     pub fn is_clear(&self) -> bool {
         let metrics = || self.cases.iter().flat_map(|case| case.metrics.iter().map(move |metric| (case, metric)));
         let mut regressed = metrics().filter(|(_, metric)| metric.judgement == Judgement::Regressed);

@@ -1,25 +1,25 @@
-//! Finds the frames with a break in which the two sides did the same thing.
+//! Matches the baseline's frames with a break to the candidate's.
 //!
-//! A change to a scene or a method adds and removes breaks, so their order says nothing. Two frames are partners if they
-//! have the same causes, and those causes broke the same body.
+//! A change to a scene or a method adds and removes breaks, so they cannot be matched by their order. Two frames are
+//! partners if they have the same causes, and those causes broke the same body.
 
 use std::collections::{HashMap, HashSet};
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use crate::{BreakFrame, Event};
 
-/// A frame of each side, and the name of what happens in both.
+/// A frame of the baseline and a frame of the candidate in which the same break happens.
 pub(super) struct Partners {
-    /// The baseline's frame, and the candidate's.
+    /// The number of the baseline's frame, and of the candidate's.
     pub frames: [usize; 2],
-    /// Its place among the candidate's frames with a break, from 1.
+    /// The frame's place among the candidate's frames with a break, from 1.
     pub number: usize,
-    /// Absent if a side recorded no causes.
+    /// The cause of the breaks, or `None` if a side recorded no causes.
     pub cause: Option<String>,
 }
 
-/// Tells a body from all others. A whole object is the same on both sides. A piece is the same only if its object has
-/// broken in the same way until then.
+/// The identity of a body across the two sides. A whole object is always the same on both. A piece is the same only if
+/// its object has broken in the same way so far.
 #[derive(PartialEq, Eq, Hash)]
 struct Body<'a> {
     object: &'a str,
@@ -30,7 +30,7 @@ struct Body<'a> {
 
 struct SideBreaks<'a> {
     frames: Vec<BreakFrame<'a>>,
-    /// The bodies that broke in each of those frames.
+    /// The bodies that broke in each of `frames`.
     bodies: Vec<HashSet<Body<'a>>>,
 }
 
@@ -57,7 +57,7 @@ impl<'a> SideBreaks<'a> {
     }
 }
 
-/// The partners among two runs' frames, in the candidate's order. No frame has more than one.
+/// Returns the matching frames of two runs, in the candidate's order. No frame has more than one partner.
 pub(super) fn pair_breaks(baseline: &[Event], candidate: &[Event]) -> Vec<Partners> {
     let (baseline, candidate) = (SideBreaks::of(baseline), SideBreaks::of(candidate));
     let has_causes = baseline.has_causes() && candidate.has_causes();
@@ -72,7 +72,8 @@ pub(super) fn pair_breaks(baseline: &[Event], candidate: &[Event]) -> Vec<Partne
     for ((frame, bodies), number) in candidate.frames.iter().zip(&candidate.bodies).zip(1..) {
         let cause = key(frame);
         let part = *counts.entry(cause.clone()).and_modify(|count| *count += 1).or_insert(1);
-        // All that a step breaks is that step's cost. Collisions share a frame only by chance, so all must match.
+        // For a script step, one body in common is enough. Collisions share a frame only by chance, so for those all
+        // the bodies must match.
         let is_chance = frame.causes().iter().any(|cause| [Event::COLLISION, Event::LOAD].contains(cause));
         let is_partner = |index: &usize| match &baseline.bodies[*index] {
             other if is_chance => other == bodies,

@@ -15,8 +15,8 @@ const FALSE_ALARM_RISK: f64 = 0.05;
 /// The chance, over all checks, that one metric's high end is below its true change.
 const FALSE_PASS_RISK: f64 = 0.05;
 
-/// The smallest changes that count: a frame's mean over a run, one frame, and memory. Below them
-/// are the clock's jitter and a few page faults, and a large ratio of next to nothing.
+/// The smallest absolute changes that count: in a run's mean frame, in one frame, and in memory. A smaller change may
+/// be the clock's jitter or a few page faults, even if it is a large percentage.
 const RUN_FLOOR_MS: f64 = 0.01;
 const FRAME_FLOOR_MS: f64 = 0.05;
 const MEMORY_FLOOR_MB: f64 = 2.0;
@@ -24,9 +24,9 @@ const MEMORY_FLOOR_MB: f64 = 2.0;
 /// The thresholds, and how often they are applied.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize)]
 pub struct Rule {
-    /// For a time over a whole run, and for memory.
+    /// The smallest regression that counts in a time over a whole run, or in memory.
     pub threshold_percent: f64,
-    /// For a time in one frame.
+    /// The smallest regression that counts in the time of one frame.
     pub frame_threshold_percent: f64,
     /// The most times that the same growing sample may be judged. The risks are shared among them.
     #[serde(rename = "looks")]
@@ -40,18 +40,18 @@ impl Default for Rule {
 }
 
 impl Rule {
-    /// The default for counts of instructions, which repeat as well in one frame as over a run.
+    /// The default rule for instruction counts, which are as repeatable in one frame as over a run.
     pub const OF_COUNTS: Self = Self { threshold_percent: 1.0, frame_threshold_percent: 1.0, checks: 1 };
 
-    /// The same thresholds, for a sample that is judged at each of [`INTERIM_CHECKS`] and at the time limit.
+    /// Returns the same thresholds for a sample that is judged at each of [`INTERIM_CHECKS`] and at the time limit.
     pub fn sequential(self) -> Self {
         Self { checks: INTERIM_CHECKS.len() + 1, ..self }
     }
 
     /// Returns the risks that one metric's interval may take at its low end and at its high end.
     pub(super) fn risks(self, metric_count: usize) -> (f64, f64) {
-        // One alarm among all the metrics fails the gate, so they share that risk. A pass needs every
-        // metric to pass, so a regression slips by only if its own bound fails: that risk is not shared.
+        // A false alarm in any metric fails the gate, so the metrics share that risk. A regression is missed only if
+        // its own metric's interval is wrong, so that risk is not shared.
         (FALSE_ALARM_RISK / (self.checks * metric_count) as f64, FALSE_PASS_RISK / self.checks as f64)
     }
 

@@ -1,4 +1,4 @@
-//! The keys in which two tables differ, by the dotted names that `--set` takes.
+//! Finds the keys in which two tables differ, and gives them the dotted names that `--set` takes.
 
 use std::collections::{BTreeSet, HashSet};
 
@@ -31,14 +31,14 @@ fn of_values(name: String, values: [Option<&Value>; 2], changes: &mut Vec<Change
         Some(value) => value.as_array().map(Vec::as_slice).filter(|list| list.iter().all(Value::is_object)),
     });
     match (tables, lists) {
-        // An empty table can switch something on, and has no key to name.
+        // An empty table can switch a feature on. It has no key to report, so it falls through to the last arm.
         ([Some(before), Some(after)], _) if before != after => of_tables(&format!("{name}."), before, after, changes),
         (_, [Some(before), Some(after)]) => of_lists(&name, [before, after], changes),
         _ => changes.push((name, values.map(Option::<&Value>::cloned))),
     }
 }
 
-/// Entries go by their names if all have their own, and else by their places.
+/// Compares two lists of tables. Entries are matched by name if every entry has a unique one, and otherwise by index.
 fn of_lists(name: &str, lists: [&[Value]; 2], changes: &mut Vec<ChangedKey>) {
     let labels = match lists.map(own_names) {
         [Some(before), Some(after)] => [before, after],
@@ -53,7 +53,8 @@ fn of_lists(name: &str, lists: [&[Value]; 2], changes: &mut Vec<ChangedKey>) {
             _ => changes.push((format!("{name}.{label}"), entries.each_ref().map(|all| all.get(label).cloned()))),
         }
     }
-    // The order of objects is the order of their bodies, which changes how they collide.
+    // A change of order is reported too, because the order of objects is that of their bodies, which changes how they
+    // collide.
     let [before, after] = [0, 1].map(|side| {
         labels[side].iter().filter(|label| entries[1 - side].contains_key(*label)).cloned().collect::<Value>()
     });

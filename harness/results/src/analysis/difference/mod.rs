@@ -1,6 +1,7 @@
-//! The diff of two manifests: the one answer to whether two result folders were measured alike.
+//! The diff of two manifests, which says whether two result folders were measured alike.
 //!
-//! A comparison, a report, a trend and a clip's timing each decide only what a [`DifferenceKind`] means to them.
+//! Comparisons, reports, trends and `record --timing` all use it. Each only decides what to do about a
+//! [`DifferenceKind`].
 
 mod keys;
 
@@ -12,17 +13,17 @@ use crate::{Adapter, Counts, Manifest, MeshRecord, ProfileRecord, SceneRecord};
 const OPERATING_SYSTEM: &str = "operating system";
 const BUILD_TARGET: &str = "build target";
 
-/// What two folders differ in.
+/// The kind of a difference between two folders.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum DifferenceKind {
-    /// How the frames were come by.
+    /// The source of the frames: a replay, a gate, a game or a capture.
     Source,
     /// The processor, its cores, the system or the power.
     Machine,
-    /// What may vary among machines of one type, such as memory or a driver.
+    /// A detail that may vary among machines of one type, such as memory or a driver.
     MachineDetail,
-    /// What drew.
+    /// The renderer: `gpu`, `software` or `none`.
     Renderer,
     /// The graphics device, or how it was used.
     Adapter,
@@ -38,29 +39,29 @@ pub enum DifferenceKind {
     Scene,
     /// A key of a profile.
     Profile,
-    /// How a profile's slowdown was made.
+    /// The way that a profile's slowdown was applied: by pauses or by scaling.
     Emulation,
     /// Whether a profile's frames started on their ticks.
     Pacing,
 }
 
-/// One thing that two folders differ in.
+/// One difference between two folders.
 #[derive(Debug, Clone, PartialEq, Serialize)]
 pub struct Difference {
-    /// Its kind.
+    /// The kind of difference.
     pub kind: DifferenceKind,
-    /// The scene or the profile that it belongs to; empty if it belongs to the whole folder.
+    /// The name of the scene or profile that differs. It is empty for a difference of the whole folder.
     pub of: String,
-    /// A condition, a file's path, or a key's dotted name as `--set` takes it.
+    /// The name of what differs: a condition, a file's path, or a key's dotted name as `--set` takes it.
     pub name: String,
-    /// Its value in the first folder; absent if that lacks the key or the file.
+    /// The value in the first folder, or `None` if that folder lacks the key or the file.
     pub before: Option<String>,
-    /// Its value in the second.
+    /// The value in the second folder, or `None` if that folder lacks the key or the file.
     pub after: Option<String>,
 }
 
 impl Difference {
-    /// What it is a difference in, as in "the scene window". Many differences may share one.
+    /// Returns a phrase for what differs, as in "the scene window". Many differences may share one topic.
     pub fn topic(&self) -> String {
         match self.kind {
             DifferenceKind::Source => "source (replay, gate, game or capture)".into(),
@@ -86,7 +87,8 @@ impl std::fmt::Display for Difference {
 }
 
 impl Manifest {
-    /// All that differs from this folder to that one. A scene or a profile that only one has is no difference.
+    /// Returns the differences between this folder and `after`. A scene or a profile that only one of them has is not
+    /// listed.
     pub fn differences(&self, after: &Self) -> Vec<Difference> {
         let both = conditions(self).into_iter().zip(conditions(after));
         let unlike = both.filter_map(|((kind, name, before), (_, _, after))| {
@@ -114,7 +116,7 @@ impl Manifest {
 }
 
 impl Counts {
-    /// Returns what differs from these counts to those, and bears on a count.
+    /// Returns the differences between these counts and `after` that can change an instruction count.
     pub fn differences(&self, after: &Self) -> Vec<Difference> {
         let features = [self, after].map(|counts| &counts.processor_features);
         bearing_on_counts(self.manifest.differences(&after.manifest), features)
@@ -138,7 +140,8 @@ pub(crate) fn bearing_on_counts(mut found: Vec<Difference>, features: [&Vec<Stri
     found
 }
 
-/// A value is absent where it says nothing of such a folder.
+/// Returns the conditions that a folder was measured under. A value is `None` if it is unknown, or does not apply to
+/// that kind of folder.
 fn conditions(manifest: &Manifest) -> [(DifferenceKind, &'static str, Option<String>); 19] {
     use DifferenceKind::{Build, Machine, MachineDetail, Renderer, Seed, Version};
     let Manifest { host, adapter, build, imported, .. } = manifest;
@@ -153,7 +156,7 @@ fn conditions(manifest: &Manifest) -> [(DifferenceKind, &'static str, Option<Str
         (Machine, "power", Some(if host.on_battery == Some(true) { "battery" } else { "mains" }.into())),
         (Machine, BUILD_TARGET, Some(build.target.clone())),
         (MachineDetail, "physical cores", host.physical_cores.map(|cores| cores.to_string())),
-        // What the system keeps for itself moves by some megabytes.
+        // Memory is rounded to gigabytes, because the amount that the system reserves varies by some megabytes.
         (MachineDetail, "memory", host.memory_mb.map(|mb| format!("{:.0} GB", mb as f64 / 1000.0))),
         (MachineDetail, "driver", adapter.as_ref().map(|adapter| adapter.driver.clone())),
         // Most captures name no host, so the label is all that tells their machines apart.
@@ -181,7 +184,8 @@ fn of_scenes(scenes: [&SceneRecord; 2], manifests: [&Manifest; 2]) -> Vec<Differ
     files.chain(of_keys(DifferenceKind::Scene, scene, scenes.map(SceneRecord::settings))).collect()
 }
 
-/// A texture has only its hash, and so has any file in a folder that counted no triangles.
+/// Describes a scene's file by its triangles, pieces and hash. Only the hash is known for a texture, or if the folder
+/// recorded no triangle counts.
 fn describe_file(manifest: &Manifest, scene: &str, file: &str, hash: &str) -> String {
     let total = |count: fn(&MeshRecord) -> Option<u32>| {
         let nodes = manifest.meshes.iter().filter(|mesh| mesh.scene == scene && mesh.file == file);

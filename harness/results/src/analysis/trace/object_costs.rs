@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use crate::{BreakFrame, Phase, SlowdownRecord, TracedFrame};
 
-/// The part of physics in which Rapier takes in new bodies.
+/// The name of the physics span in which Rapier takes in new bodies.
 const HAND_OVER: &str = "hand-over";
 
 /// What one object, with all its pieces, costs in one frame.
@@ -12,18 +12,19 @@ const HAND_OVER: &str = "hand-over";
 pub struct ObjectCost<'a> {
     /// The object's name.
     pub name: &'a str,
-    /// The measured time of its breaks.
+    /// The measured time of the object's breaks.
     pub script_ms: f64,
-    /// An estimate: its share of the hand-over by its new pieces, and of the other physics by its contacts.
+    /// The object's estimated physics time. The hand-over is shared out by new pieces, and the rest of physics by
+    /// contacts.
     pub physics_ms: f64,
-    /// The bodies of it that broke.
+    /// The number of the object's bodies that broke.
     pub bodies_broken: usize,
-    /// The pieces that came of them.
+    /// The number of pieces that those breaks made.
     pub pieces: u64,
 }
 
 impl ObjectCost<'_> {
-    /// Script and physics together.
+    /// Returns the sum of the script and physics times.
     pub fn total_ms(&self) -> f64 {
         self.script_ms + self.physics_ms
     }
@@ -46,7 +47,8 @@ impl TracedFrame {
         times
     }
 
-    /// The costliest first, with their times scaled. `breaks` are those of this frame. Empty if the trace names no object.
+    /// Returns the cost of each object, scaled by `slowdown`, with the costliest first. `breaks` are this frame's. The
+    /// list is empty if the trace names no object.
     pub fn object_costs<'a>(&'a self, breaks: Option<&BreakFrame>, slowdown: &SlowdownRecord) -> Vec<ObjectCost<'a>> {
         let mut objects = BTreeMap::<&str, ObjectCost>::new();
         for (name, us) in self.break_times_us() {

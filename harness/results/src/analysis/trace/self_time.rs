@@ -5,20 +5,20 @@ use std::collections::{BTreeMap, BTreeSet};
 use crate::format::trace::sort_outermost_first;
 use crate::{Phase, Span, TracedFrame};
 
-/// All the spans of one name in one phase.
+/// The total self time of the spans that have one name in one phase.
 #[derive(Debug, Clone, PartialEq)]
 pub struct FramePart {
-    /// The phase that it is in.
+    /// The phase that the spans are in.
     pub phase: Phase,
-    /// Absent for what no span within the phase covers.
+    /// The spans' name, or `None` for the time in the phase that no span covers.
     pub name: Option<String>,
-    /// Its share of the frame.
+    /// The self time.
     pub ms: f64,
 }
 
 impl TracedFrame {
-    /// By phase, and then in the order that they began. They sum to the frame: threads that work for the script at
-    /// the same moment share that moment equally.
+    /// Returns the frame's parts, ordered by phase and then by their start. They sum to the frame, because threads that
+    /// work for the script at the same moment share that moment equally.
     pub fn parts(&self) -> Vec<FramePart> {
         let mut spans = self.spans.clone();
         spans.retain(|span| span.end_us() > span.start_us && span.object.is_none());
@@ -58,7 +58,8 @@ impl TracedFrame {
     }
 }
 
-/// Outside the script, another thread's span is fracture in the background, which the frame does not wait for.
+/// Returns whether the frame waits for a span. Outside the script phase, a span on another thread is background
+/// fracture, which it does not wait for.
 fn holds_up(span: &Span, phase: Phase) -> bool {
     phase == Phase::Script || (phase == Phase::Physics && span.thread == 0)
 }

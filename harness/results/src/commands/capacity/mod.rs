@@ -16,7 +16,7 @@ use crate::{CaseId, Manifest, Outcome, ProfileRecord, ResultsError, SeedSummary}
 /// The searches of one key, for every method and profile.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Capacity {
-    /// The key, as `--set` names it.
+    /// The key that is varied, as `--set` names it.
     pub key: String,
     /// The values to search.
     pub range: RangeInclusive<u32>,
@@ -26,22 +26,22 @@ pub struct Capacity {
     pub seeds: Vec<u64>,
     /// The machine, the renderer, the methods, and the warnings of the whole search.
     pub manifest: Manifest,
-    /// One for each method and profile.
+    /// The search for each method and profile.
     pub curves: Vec<Curve>,
 }
 
 /// The search of one method under one profile.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Curve {
-    /// Its names.
+    /// The names of the scene, method and profile.
     pub id: CaseId,
-    /// Its profile.
+    /// The profile whose target has to hold.
     pub profile: ProfileRecord,
-    /// What was measured, by rising value.
+    /// The measured points, in ascending order of value.
     pub points: Vec<Point>,
-    /// What cut the search short, if anything did.
+    /// The reason why the search ended early, if it did.
     pub stop: Option<Stop>,
-    /// The greatest value that its method accepts, if that is within the range.
+    /// The greatest value that the method accepts, if that is within the range.
     pub method_limit: Option<u32>,
 }
 
@@ -50,11 +50,11 @@ pub struct Curve {
 pub struct Point {
     /// The key's value.
     pub value: u32,
-    /// Where its runs are, from the search's own folder.
+    /// The folder of the point's runs, relative to the search's own folder.
     pub folder: String,
-    /// The seed that decides its verdict.
+    /// The summary of the worst seed, which decides the verdict.
     pub worst: SeedSummary,
-    /// Every seed.
+    /// The summary of every seed.
     pub seeds: Vec<SeedSummary>,
 }
 
@@ -64,11 +64,11 @@ pub struct Point {
 pub enum Stop {
     /// The time was up.
     Time { limit_s: u64 },
-    /// A run grew too large.
+    /// A run used too much memory.
     Memory { value: u32, limit_mb: u64 },
     /// The machine was so busy that a value got no verdict.
     Busy { value: u32 },
-    /// Ctrl-C.
+    /// The user pressed Ctrl-C.
     Interrupted,
     /// A run gave no result.
     Failed { value: u32, reason: String },
@@ -79,31 +79,31 @@ impl Curve {
         self.points.iter().map(|point| (point.value, point.worst.outcome())).collect()
     }
 
-    /// The next value to measure, unless the search is over or was stopped.
+    /// Returns the next value to measure, unless the search is over or was stopped.
     pub fn next_value(&self, range: &RangeInclusive<u32>) -> Option<u32> {
         let range = *range.start()..=self.method_limit.unwrap_or(*range.end());
         next_value(&range, &self.tried()).filter(|_| self.stop.is_none() && !self.is_unmeasured())
     }
 
-    /// Whether its method's cost lies on the GPU, and nothing is drawn. No value can then hold or miss.
+    /// Returns whether the method's cost lies on the GPU while nothing is drawn. No value can then hold or miss.
     pub fn is_unmeasured(&self) -> bool {
         self.points.iter().any(|point| point.worst.outcome() == Outcome::Unmeasured)
     }
 
-    /// The points of [`bracket`].
+    /// Returns the points at the two values that [`bracket`] finds.
     pub fn bracket(&self) -> (Option<&Point>, Option<&Point>) {
         let point_at = |value| self.points.iter().find(|point| Some(point.value) == value);
         let (held, above) = bracket(&self.tried());
         (point_at(held), point_at(above))
     }
 
-    /// Adds a point, in place of an earlier one of its value.
+    /// Adds a point, replacing any earlier one with the same value.
     pub fn record(&mut self, point: Point) {
         self.points.retain(|earlier| earlier.value != point.value);
         self.points.insert(self.points.partition_point(|other| other.value < point.value), point);
     }
 
-    /// Whether several values were measured, and the scene ended in the same state with all of them.
+    /// Returns whether several values were measured and the scene ended in the same state with all of them.
     pub fn is_unaffected(&self) -> bool {
         let ends_alike = |a: &Point, b: &Point| a.seeds.iter().zip(&b.seeds).all(|(a, b)| a.state_hash == b.state_hash);
         self.points.len() > 1 && self.points.iter().all(|point| ends_alike(point, &self.points[0]))

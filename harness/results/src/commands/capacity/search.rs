@@ -10,13 +10,14 @@ use crate::Outcome;
 /// The search ends when a value that does not hold is at most this far above one that does.
 pub const PRECISION_PERCENT: u64 = 10;
 
-/// The largest value that held, and the least above it that was tried. If none held, that is the least of all.
+/// Returns the largest value that held, and the smallest tried value above it. If none held, the second is the smallest
+/// value tried.
 pub fn bracket(tried: &[(u32, Outcome)]) -> (Option<u32>, Option<u32>) {
     let held = tried.iter().filter(|(_, outcome)| *outcome == Outcome::Holds).map(|(value, _)| *value).max();
     (held, tried.iter().map(|(value, _)| *value).filter(|value| Some(*value) > held).min())
 }
 
-/// The next value to measure, unless the search is over.
+/// Returns the next value to measure, unless the search is over.
 pub fn next_value(range: &RangeInclusive<u32>, tried: &[(u32, Outcome)]) -> Option<u32> {
     let Some(largest) = tried.iter().map(|(value, _)| *value).max() else { return Some(*range.start()) };
     if largest < *range.end() && tried.iter().all(|(_, outcome)| *outcome != Outcome::Misses) {

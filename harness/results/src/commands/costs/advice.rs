@@ -1,4 +1,4 @@
-//! How a prop had best be broken, decided from its prices alone.
+//! Recommends how to break a prop, from its prices alone.
 
 use std::cmp::Reverse;
 
@@ -7,7 +7,7 @@ use super::price::Price;
 use crate::Outcome;
 use crate::analysis::stats::Estimate;
 
-/// How a prop had best be broken under one profile.
+/// The recommended way to break a prop under one profile.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Advice {
     /// Runtime fracture misses the target, and so does the swap.
@@ -16,33 +16,35 @@ pub enum Advice {
     PreFracture,
     /// Runtime fracture misses the target, and no swap was measured.
     NotAtRuntime,
-    /// An interval spans the limit, or the swap holds without being the faster.
+    /// An interval spans the limit, or the swap holds without being faster than runtime fracture.
     Borderline,
-    /// The machine was too busy for the verdict that would decide.
+    /// The machine was too busy to give the verdict that the advice depends on.
     Disturbed,
     /// Runtime fracture holds the target.
     Runtime,
 }
 
-/// The advice, and the two prices that it rests on. Both are of the most pieces that the advised method holds.
+/// The advice, and the two prices that it rests on. Both are for the largest piece count at which the advised method
+/// holds.
 #[derive(Debug, Clone, Copy)]
 pub struct Decision<'a> {
     /// The prop.
     pub asset: &'a PricedAsset,
-    /// What to do with it.
+    /// The recommended way to break the prop.
     pub advice: Advice,
-    /// The best runtime fracture.
+    /// The best price of runtime fracture.
     pub runtime: &'a Price,
-    /// The best swap of as many pieces.
+    /// The best price of a swap with the same piece count.
     pub swap: Option<&'a Price>,
-    /// The best fracture ahead of the hit, of as many pieces. The advice does not rest on it.
+    /// The best price of fracture ahead of the hit, with the same piece count. The advice does not depend on it.
     pub ahead: Option<&'a Price>,
 }
 
 impl PricedAsset {
-    /// Absent if no runtime fracture was measured.
+    /// Returns the advice under one profile, or `None` if no runtime fracture was measured.
     pub fn decision(&self, profile: &str) -> Option<Decision<'_>> {
-        // A game does not see every hit coming, so fracture ahead decides only where no other was priced.
+        // A game cannot predict every hit, so fracture ahead of the hit decides only if no other runtime fracture was
+        // priced.
         let is_ahead = |price: &Price| price.facts.guesses.is_some();
         let has_other = self.prices_under(profile).any(|price| price.fractures_at_hit && !is_ahead(price));
         let deciding = || self.prices_under(profile).filter(move |price| !(has_other && is_ahead(price)));
@@ -50,7 +52,7 @@ impl PricedAsset {
         let rival_of =
             |own: &Price| best(prices(!own.fractures_at_hit).filter(|price| price.pieces_asked == own.pieces_asked));
         let runtime = best(prices(true))?;
-        // Where runtime fracture misses at every count, the swap chooses the count.
+        // If runtime fracture misses at every piece count, the count is chosen by the best swap.
         let swaps = prices(false).filter(|swap| rival_of(swap).is_some());
         let (runtime, swap) = match best(swaps).filter(|_| runtime.seed_summary.outcome() == Outcome::Misses) {
             Some(swap) => (rival_of(swap)?, Some(swap)),
@@ -63,18 +65,19 @@ impl PricedAsset {
 }
 
 impl Decision<'_> {
-    /// Runtime fracture's worst frame over the swap's. Absent if the machine was busy, which can move it either way.
+    /// Returns the ratio of runtime fracture's worst frame to the swap's. Returns `None` if the machine was busy, which
+    /// can move the ratio either way.
     pub fn ratio(&self) -> Option<Estimate> {
         self.runtime.worst_ratio_to(self.swap.filter(|swap| !swap.is_disturbed && !self.runtime.is_disturbed)?)
     }
 
-    /// The swap if that is the advice, and else runtime fracture.
+    /// Returns the swap's price if pre-fracturing is advised, and otherwise that of runtime fracture.
     pub fn advised(&self) -> &Price {
         self.swap.filter(|_| self.advice == Advice::PreFracture).unwrap_or(self.runtime)
     }
 }
 
-/// The best verdict; among those that hold, the most pieces; and then the least load.
+/// Returns the price with the best outcome. Ties go to the most pieces if they hold, and then to the least load.
 fn best<'a>(prices: impl Iterator<Item = &'a Price>) -> Option<&'a Price> {
     let rank = |price: &Price| {
         let outcome = price.seed_summary.outcome();
@@ -84,7 +87,8 @@ fn best<'a>(prices: impl Iterator<Item = &'a Price>) -> Option<&'a Price> {
 }
 
 fn advise(runtime: &Price, swap: Option<&Price>) -> Advice {
-    // A headroom is judged on the added time, and a ratio allows for drift, so neither follows from the verdicts.
+    // The verdicts do not show which is faster: a headroom is judged on the added time, and only the ratio is corrected
+    // for drift.
     let is_faster = |swap: &Price| {
         swap.seed_summary.worst.frame_ms.value < runtime.seed_summary.worst.frame_ms.value
             && runtime.worst_ratio_to(swap).is_none_or(|ratio| ratio.value > 1.0)

@@ -11,40 +11,40 @@ use crate::{Manifest, MeshRecord, Results, Warning};
 
 /// The columns of costs.csv that follow a price's own.
 pub(super) const COLUMNS: [&str; 3] = ["material", "size_m", "scale"];
-/// To a thousandth of a millimetre.
+/// The decimals of `size_m`, which give a thousandth of a millimetre.
 const SIZE_DECIMALS: usize = 6;
 
-/// All that a job knows of one prop.
+/// The facts and prices of one prop.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct PricedAsset {
     /// The prop's path in the library.
     pub name: String,
-    /// As they were read, before any mending.
+    /// The number of triangles in the file, before any mending.
     pub triangles: Option<u32>,
-    /// What it was priced as.
+    /// The material that the prop was priced as.
     pub material: Option<String>,
-    /// The longest side of the box round it, as it was priced.
+    /// The longest side of the prop's bounding box, after scaling.
     pub size_m: Option<f64>,
-    /// The metres that one unit of its file was taken for.
+    /// The metres in one unit of the prop's file.
     pub scale: Option<f64>,
     /// A picture of the prop, as a PNG file.
     pub png: Option<Vec<u8>>,
-    /// By piece count, then profile, then method.
+    /// The prices, ordered by piece count, then profile, then method.
     pub prices: Vec<Price>,
-    /// Why it could not be read, or which of its runs failed or are damaged.
+    /// The reasons why the prop could not be read, or why some of its runs failed or are damaged.
     pub faults: Vec<Warning>,
-    /// Whether the job stopped before some of its runs were started.
+    /// Whether the job stopped before some of the prop's runs were started.
     pub is_unfinished: bool,
-    /// Whether some of its stored runs cannot be read.
+    /// Whether some of the prop's stored runs cannot be read.
     pub is_damaged: bool,
-    /// What was guessed of it, or disturbed its runs.
+    /// The warnings about what was guessed for the prop, or disturbed its runs.
     pub warnings: Vec<Warning>,
-    /// Its mesh files with their routine repairs, the first under the prop's name.
+    /// The prop's mesh files with their routine repairs. The first is listed under the prop's name.
     pub meshes: Vec<MeshRecord>,
 }
 
 impl PricedAsset {
-    /// `sample` gets the first run.json that holds a price, unless it has one.
+    /// Reads a prop's trials. If `sample` is empty, it receives the manifest of the first trial that holds a price.
     pub(super) fn read(plan: &Plan, planned: &PlannedAsset, job: &Path, sample: &mut Option<Manifest>) -> Self {
         let mut asset = Self {
             name: planned.name.clone(),
@@ -108,7 +108,7 @@ impl PricedAsset {
         self.size_m = mesh.and_then(|mesh| Some(mesh.longest_side? * self.scale?));
     }
 
-    /// Whether the units of its file were taken for millimetres.
+    /// Returns whether the file's units were taken to be millimetres.
     pub fn is_in_millimetres(&self) -> bool {
         self.scale == Some(0.001)
     }
@@ -118,7 +118,7 @@ impl PricedAsset {
         self.prices.iter().filter(move |price| price.seed_summary.id.profile == profile && price.is_measured())
     }
 
-    /// Its rows of costs.csv.
+    /// Returns the prop's rows of costs.csv.
     pub(super) fn rows(&self) -> impl Iterator<Item = Vec<String>> {
         let own = [
             text_cell(self.material.as_deref().unwrap_or_default()),

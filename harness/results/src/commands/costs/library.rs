@@ -1,4 +1,4 @@
-//! The props of a job: found in folders, named, and split into shards.
+//! Finds a job's props in folders, names them, and splits them into shards.
 
 use std::collections::{BTreeMap, HashSet};
 use std::fmt;
@@ -10,27 +10,27 @@ use walkdir::{DirEntry, WalkDir};
 
 use crate::ResultsError;
 
-/// Of all shards together.
+/// The most props in a library, over all its shards.
 const MAX_PROPS: usize = 10_000;
-/// Files of every kind, so that a wrong folder, such as a disk's root, ends in an error.
+/// The most files of any kind that are searched, so that a wrong folder, such as a disk's root, ends in an error.
 const MAX_ENTRIES: usize = 1_000_000;
-/// As many folders as `report` merges.
+/// The most shards, which is as many folders as `report` merges.
 const MAX_SHARDS: u32 = 64;
 
 /// One file to price.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Prop {
-    /// Its path from the folder that was given, with `/` on every system. No other prop has it.
+    /// The prop's unique name: its path from the folder that was given, with `/` on every system.
     pub name: String,
-    /// Where it is.
+    /// The path of the prop's file.
     pub path: PathBuf,
-    /// Why it could not be listed, if it could not.
+    /// The error, if the file or its folder could not be listed.
     pub fault: Option<String>,
 }
 
 impl Prop {
-    /// Each of `inputs` that is not a folder, and the files under each that is, by name. `is_prop` chooses among
-    /// those; hidden ones are left out.
+    /// Returns the props among `inputs`, sorted by name. A file is always taken. A folder is searched for the files
+    /// that `is_prop` accepts, leaving out hidden ones.
     pub fn find_all(inputs: &[PathBuf], mut is_prop: impl FnMut(&Path) -> bool) -> Result<Vec<Self>, ResultsError> {
         let (mut props, mut seen) = (Vec::new(), HashSet::new());
         for input in inputs {
@@ -66,7 +66,7 @@ fn in_folder(folder: &Path, mut is_prop: impl FnMut(&Path) -> bool) -> Result<Ve
     for entry in entries.by_ref().take(MAX_ENTRIES) {
         let (path, fault) = match entry {
             Ok(entry) if !entry.file_type().is_dir() && is_prop(entry.path()) => (entry.into_path(), None),
-            // A loop holds nothing new, and a broken link matters only if it stands for a prop.
+            // A loop of links holds nothing new, and a broken link matters only if it is named like a prop.
             Err(error) if error.loop_ancestor().is_none() => {
                 let path = error.path().unwrap_or(folder).to_owned();
                 if !path.is_dir() && !is_prop(&path) {
@@ -95,17 +95,18 @@ fn with_slashes(path: &Path) -> String {
     path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
 }
 
-/// One runner's part of a library, written as in `2/8`.
+/// One CI runner's part of a library of props, written as in `2/8`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(try_from = "String", into = "String")]
 pub struct Shard {
-    /// From 1.
+    /// The shard's number, from 1.
     pub(super) number: u32,
     pub(super) of: u32,
 }
 
 impl Shard {
-    /// Props are dealt out in turn, so that a kit's heavy ones, which have like names, are spread.
+    /// Returns this shard's props. They are dealt round-robin, which spreads out a kit's heavy props, since those have
+    /// similar names.
     pub fn take<T>(self, library: Vec<T>) -> Vec<T> {
         library.into_iter().skip(self.number as usize - 1).step_by(self.of as usize).collect()
     }

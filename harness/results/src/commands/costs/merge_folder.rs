@@ -17,7 +17,7 @@ const JOBS: &str = "jobs";
 #[derive(Serialize, Deserialize)]
 struct Merge {
     format: u32,
-    /// How many numbered folders there are in jobs/.
+    /// The number of job folders in jobs/.
     jobs: u16,
 }
 
@@ -25,17 +25,17 @@ fn job_folder(merge: &Path, number: u16) -> PathBuf {
     merge.join(JOBS).join(number.to_string())
 }
 
-/// Whether `report` made this folder from folders of `costs`.
+/// Returns whether `report` made this folder from folders of `costs`.
 pub fn is_merge(folder: &Path) -> bool {
     folder.join(MERGE).exists()
 }
 
-/// Whether it is the folder of a `costs` job, or of a merge of some.
+/// Returns whether a folder is that of a `costs` job, or a merge of such jobs.
 pub fn holds_costs(folder: &Path) -> bool {
     Plan::is_in(folder) || is_merge(folder)
 }
 
-/// These folders, with each merge replaced by the jobs that it holds.
+/// Returns these folders, with each merge replaced by the jobs that it holds.
 pub(super) fn jobs_in(folders: &[PathBuf]) -> Result<Vec<PathBuf>, ResultsError> {
     let mut jobs = Vec::new();
     for folder in folders {
@@ -66,6 +66,6 @@ pub fn write_merge(folders: &[PathBuf], merge: &Path) -> Result<(), ResultsError
         fs::create_dir_all(copy.parent().unwrap_or(merge)).map_err(ResultsError::io("write", &copy))?;
         fs::copy(&original, &copy).map_err(ResultsError::io("copy", &original))?;
     }
-    // It comes last, so that a copy that was cut short is not taken for a merge.
+    // merge.json is written last, so that an incomplete copy is not taken for a merge.
     write_json(&merge.join(MERGE), &Merge { format: FORMAT, jobs })
 }

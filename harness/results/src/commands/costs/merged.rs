@@ -18,9 +18,9 @@ const SAME_COMMAND: &str = "give every shard the same props, options and version
 pub struct Costs {
     /// One run.json from each folder that holds a price, for its machine, methods and profiles.
     pub manifests: Vec<Manifest>,
-    /// By name.
+    /// The priced props, sorted by name.
     pub assets: Vec<PricedAsset>,
-    /// The warnings that are not of one prop.
+    /// The warnings that are not about a single prop.
     pub warnings: Vec<Warning>,
     /// The shards of the library that are in none of the folders.
     pub absent_shards: Vec<Shard>,
@@ -53,7 +53,8 @@ impl Costs {
         Ok(costs)
     }
 
-    /// CI runners differ, which is a warning. Anything that was the user's choice is an error.
+    /// Adds a folder's manifest, and compares it with the first. A different machine is only a warning, because CI
+    /// runners vary. A difference in anything that the user chose is an error.
     fn add_machine(&mut self, manifest: Manifest, folder: &Path) -> Result<(), ResultsError> {
         use DifferenceKind::{Adapter, Build, Machine, Profile, Renderer, Version};
         for difference in self.manifests.first().map(|first| first.differences(&manifest)).unwrap_or_default() {

@@ -16,7 +16,7 @@ use crate::{FORMAT, ResultsError, claim_folder};
 pub(super) const PLAN: &str = "costs.json";
 const LOCK: &str = "costs.lock";
 pub(super) const PROPS: &str = "props";
-/// Props × piece counts × seeds: some twelve hours of runs.
+/// The most trials (props × piece counts × seeds) in a job, which is about twelve hours of runs.
 const MAX_TRIALS: usize = 5000;
 const MAX_STEM_CHARS: usize = 40;
 
@@ -29,40 +29,41 @@ pub struct Plan {
     pub(super) shard: Option<Shard>,
     /// A hash of the names of the props of all shards.
     pub(super) library: String,
-    /// Empty for the scene's own count.
+    /// The piece counts to price. If it is empty, the scene's own count is used.
     pieces: Vec<u32>,
     seeds: Vec<u64>,
-    /// This shard's.
+    /// The props of this shard.
     pub assets: Vec<PlannedAsset>,
-    /// The sentences of the warnings that are not of one prop.
+    /// The text of the warnings that are not about a single prop.
     pub warnings: Vec<String>,
 }
 
 /// One prop of a job.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct PlannedAsset {
-    /// As in [`Prop`].
+    /// The prop's name, as in [`Prop`].
     pub name: String,
-    /// Why it cannot be priced, if it cannot.
+    /// The reason why the prop cannot be priced, if there is one.
     pub fault: Option<String>,
 }
 
 impl PlannedAsset {
-    /// Made from its name alone, so that it stays when other props come, and is safe on every system.
+    /// Returns the prop's folder in a job. Its name is valid on every system, and depends only on the prop's name, so
+    /// it does not change when props are added.
     pub fn folder_in(&self, job: &Path) -> PathBuf {
         let plain = |c: char| if c.is_ascii_alphanumeric() { c.to_ascii_lowercase() } else { '_' };
         let stem: String = self.name.rsplit('/').take(1).flat_map(str::chars).take(MAX_STEM_CHARS).map(plain).collect();
         job.join(PROPS).join(format!("{stem}-{:.12}", format!("{:x}", Sha256::digest(&self.name))))
     }
 
-    /// Where its PNG file is kept.
+    /// Returns the path of the prop's picture.
     pub fn picture_in(&self, job: &Path) -> PathBuf {
         self.folder_in(job).join("picture.png")
     }
 }
 
 impl Plan {
-    /// Also returns this shard's props, which are in the order of `assets`.
+    /// Makes the plan, and returns it with this shard's props in the order of `assets`.
     pub fn new(
         library: Vec<Prop>,
         shard: Option<Shard>,
@@ -96,7 +97,7 @@ impl Plan {
         self.assets.len().saturating_mul(self.pieces.len().max(1)).saturating_mul(self.seeds.len())
     }
 
-    /// Whether this is the folder of a `costs` job.
+    /// Returns whether this is the folder of a `costs` job.
     pub(super) fn is_in(folder: &Path) -> bool {
         folder.join(PLAN).exists()
     }
@@ -123,18 +124,19 @@ impl Plan {
         write_json(&folder.join(PLAN), self)
     }
 
-    /// One that is absent stands for the scene's own.
+    /// Returns the piece counts to price. `None` stands for the scene's own count.
     pub fn piece_counts(&self) -> Vec<Option<u32>> {
         self.pieces.iter().copied().map(Some).chain(self.pieces.is_empty().then_some(None)).collect()
     }
 
-    /// For each piece count, one for each seed.
+    /// Returns a prop's trials, ordered by piece count and then by seed.
     pub fn trials(&self, asset: &PlannedAsset, job: &Path) -> Vec<Trial> {
         let (counts, folder) = (self.piece_counts().into_iter(), &asset.folder_in(job));
         counts.flat_map(|pieces| self.seeds.iter().map(move |seed| Trial::new(folder, pieces, *seed))).collect()
     }
 
-    /// Takes a new or empty folder, or one of the same job. No other job can until the file is dropped.
+    /// Claims a new or empty folder, or the folder of the same job. The returned lock file keeps other jobs out until
+    /// it is dropped.
     pub fn claim(&self, folder: &Path) -> Result<File, ResultsError> {
         if !Self::is_in(folder) {
             claim_folder(folder)?;
@@ -167,14 +169,14 @@ impl Plan {
         }
     }
 
-    /// The first option that the other has another value for, as the end of a sentence.
+    /// Describes the first option whose value differs in `other`, as the end of a sentence.
     pub(super) fn other_option(&self, other: &Self) -> Option<String> {
         let mut flags = self.options.keys().chain(other.options.keys());
         flags.find_map(|flag| other_value(flag, [self, other].map(|plan| plan.options.get(flag))))
     }
 }
 
-/// Reads a JSON file, unless its `format` is another than ours.
+/// Reads a JSON file, and refuses it if its `format` is not the current one.
 pub(super) fn read_versioned<T: DeserializeOwned>(path: &Path) -> Result<T, ResultsError> {
     let text = read_text(path)?;
     if let Some(format) = parse_json::<serde_json::Value>(path, &text)?.get("format").filter(|it| **it != FORMAT) {

@@ -16,53 +16,53 @@ pub(super) const COLUMNS: [&str; 39] = [
     "worst_ratio", "worst_ratio_low", "worst_ratio_high",
 ];
 
-/// One row of costs.csv. Of several seeds, it is the worst's.
+/// One row of costs.csv. If there are several seeds, it holds the figures of the worst.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Price {
-    /// Its names, verdict and worst frame.
+    /// The case's names, verdict and worst frame.
     pub seed_summary: SeedSummary,
-    /// Whether its method is runtime fracture, and not a swap.
+    /// Whether the method is runtime fracture, and not a swap.
     pub fractures_at_hit: bool,
-    /// Whether other processes kept the machine busy during its runs, whatever its verdict.
+    /// Whether other processes kept the machine busy during the runs, whatever the verdict.
     pub is_disturbed: bool,
     /// The scene's `fracture.pieces`.
     pub pieces_asked: Option<u64>,
-    /// Those that the impact frame spawned.
+    /// The number of pieces that the impact frame spawned.
     pub pieces: Option<u64>,
-    /// The frame that spawned them.
+    /// The cost of the impact frame.
     pub impact: Option<FrameCost>,
-    /// The phase that adds most to its quiet time in the worst frame, and how much.
+    /// The phase that grows most from the quiet frame to the worst frame, and its growth in milliseconds.
     pub growth: Option<(Phase, f64)>,
     /// An estimate of the copies that can break in one frame within the budget and the headroom.
     pub in_one_frame: Option<u32>,
-    /// The method that the ratios are to. Absent for that method itself.
+    /// The baseline method of the ratios, or `None` for the baseline itself.
     pub baseline: Option<String>,
-    /// Of each method's worst frame.
+    /// The ratio of this method's worst frame to the baseline's.
     pub worst_ratio: Option<Estimate>,
-    /// Of the whole impact frame.
+    /// The ratio of this method's impact frame to the baseline's.
     pub impact_ratio: Option<Estimate>,
-    /// Of its script phase.
+    /// The ratio of the impact frame's script phase to the baseline's.
     pub script_ratio: Option<Estimate>,
-    /// The medians of the runs' times at load, and the first run's other facts.
+    /// The first run's facts, with the load times replaced by their medians across runs.
     pub facts: RunFacts,
-    /// The profile's time for a frame.
+    /// The profile's frame budget.
     pub budget_ms: f64,
-    /// What the profile lets destruction add.
+    /// The time that the profile lets destruction add to a frame.
     pub headroom_ms: Option<f64>,
     label: String,
 }
 
-/// Those with no run missing.
+/// Returns the cases that have no missing run.
 fn whole_cases(results: &Results) -> impl Iterator<Item = &Case> {
     results.cases.iter().filter(|case| results.manifest.missing.iter().all(|missing| missing.id.case != case.id))
 }
 
-/// Whether it did not hold, on a machine that was too busy for that to count.
+/// Returns whether a case failed to hold on a machine that was too busy for that to count.
 pub(super) fn lacks_verdict(case: &Case) -> bool {
     Verdict::of(&Summary::of(case)).outcome() == Outcome::Disturbed
 }
 
-/// The methods that a crowd has to be measured for: those of which one break fits under some profile.
+/// Returns the methods for which a crowd must be measured: those for which one break fits under some profile.
 pub fn methods_to_crowd(alone: &Results) -> Vec<String> {
     let prices = Price::all_in(alone, None).into_iter().filter(Price::has_room);
     prices.map(|price| price.seed_summary.id.method).collect()
@@ -112,7 +112,7 @@ impl Price {
         whole_cases(alone).map(price).collect()
     }
 
-    /// Whether something broke, and the method's cost does not lie on a GPU that drew nothing.
+    /// Returns whether something broke and its cost was measured. A GPU method is not measured if nothing is drawn.
     pub fn is_measured(&self) -> bool {
         self.impact.is_some() && self.seed_summary.outcome() != Outcome::Unmeasured
     }
@@ -126,22 +126,22 @@ impl Price {
         self.worst_ratio.filter(|_| self.baseline.as_ref() == Some(&other.seed_summary.id.method))
     }
 
-    /// All that is prepared at load.
+    /// Returns the memory of everything that is prepared at load.
     pub fn prepared_kb(&self) -> f64 {
         self.facts.prepared_mesh_kb + self.facts.prepared_kb.unwrap_or_default()
     }
 
-    /// One price for all seeds: the worst's, with the least count in one frame.
+    /// Combines the seeds' prices into the worst seed's price, with the smallest `in_one_frame` of any seed.
     pub(super) fn worst_of(seeds: &[&Self]) -> Option<Self> {
         let seed = SeedSummary::worst_of(seeds.iter().map(|price| &price.seed_summary))?.seed;
         let worst = seeds.iter().find(|price| price.seed_summary.seed == seed)?;
         let counts = || seeds.iter().map(|price| price.in_one_frame);
-        // An absent count is the least, but cannot be below zero.
+        // One unknown count makes the minimum unknown, unless another count is zero.
         let in_one_frame = counts().find(|count| *count == Some(0)).or(counts().min()).flatten();
         Some(Self { in_one_frame, ..(*worst).clone() })
     }
 
-    /// Under [`COLUMNS`].
+    /// Returns the CSV cells for [`COLUMNS`].
     pub(super) fn cells(&self, asset: &str, triangles: Option<u32>) -> Vec<String> {
         let Self { seed_summary, facts, .. } = self;
         let count = |count: Option<u64>| count.map(|count| count.to_string()).unwrap_or_default();

@@ -1,4 +1,4 @@
-//! One prop at one piece count and seed: what a job measures whole, or else again when it is resumed.
+//! A trial: one prop at one piece count and seed. A resumed job measures an incomplete trial again.
 
 use std::path::{Path, PathBuf};
 
@@ -7,16 +7,16 @@ use crate::format::folder::MANIFEST;
 use crate::format::reader::read_manifest;
 use crate::{DifferenceKind, Manifest, Results, ResultsError};
 
-/// Where its files are.
+/// The settings and folders of one trial.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Trial {
-    /// Absent for the scene's own count.
+    /// The piece count, or `None` for the scene's own count.
     pub pieces: Option<u32>,
-    /// The seed of its patterns.
+    /// The seed of the fracture patterns.
     pub seed: u64,
     /// The result folder of the prop on its own.
     pub alone: PathBuf,
-    /// That of several copies, which break in one frame. There is none if even one is too slow.
+    /// The result folder of a crowd of copies that break in one frame. It does not exist if even one copy is too slow.
     pub crowd: PathBuf,
     prop_folder: PathBuf,
 }
@@ -28,25 +28,26 @@ impl Trial {
         Self { pieces, seed, alone: folder.join("alone"), crowd: folder.join("crowd"), prop_folder: prop_folder.into() }
     }
 
-    /// One of its two folders, unless that has to be measured again: a run is missing, damaged or disturbed.
+    /// Reads one of a trial's two folders. Returns `None` if it must be measured again, because a run is missing,
+    /// damaged or disturbed.
     pub fn read_if_sound(part: &Path) -> Option<Results> {
         let is_sound =
             |results: &Results| results.manifest.missing.is_empty() && !results.cases.iter().any(lacks_verdict);
         Results::read(part).ok().filter(is_sound)
     }
 
-    /// Whether a resumed job keeps it as it is.
+    /// Returns whether the trial is complete, so that a resumed job keeps it.
     pub fn is_done(&self) -> bool {
         Self::read_if_sound(&self.alone)
             .is_some_and(|alone| methods_to_crowd(&alone).is_empty() || Self::read_if_sound(&self.crowd).is_some())
     }
 
-    /// The run.json of one of its two folders, if that has every run.
+    /// Reads the manifest of one of a trial's two folders, if no run is missing.
     pub fn manifest_if_whole(part: &Path) -> Option<Manifest> {
         read_manifest(part).ok().filter(|manifest| manifest.missing.is_empty())
     }
 
-    /// Removes what was measured for one of its two folders, if anything was.
+    /// Removes one of a trial's two folders, if it exists.
     pub fn clear(part: &Path) -> Result<(), ResultsError> {
         if part.exists() { std::fs::remove_dir_all(part).map_err(ResultsError::io("remove", part)) } else { Ok(()) }
     }
@@ -55,12 +56,12 @@ impl Trial {
         part.join(MANIFEST).exists().then(|| Results::read(part)).transpose()
     }
 
-    /// Refuses to keep runs that were not made as those of `planned` would be.
+    /// Returns an error if the stored runs were made under other conditions than `planned`.
     pub fn check_unchanged(&self, planned: &Manifest) -> Result<(), ResultsError> {
         let Some(stored) = Self::manifest_if_whole(&self.alone) else {
             return Ok(());
         };
-        // No adapter is known before a run.
+        // The stored adapter is used on both sides, because the adapter is not known before a run.
         let differences = stored.differences(&Manifest { adapter: stored.adapter.clone(), ..planned.clone() });
         let Some(change) = differences.iter().find(|it| it.kind != DifferenceKind::MachineDetail) else {
             return Ok(());

@@ -15,7 +15,7 @@ pub(super) struct Found {
     pub answers: Vec<PathBuf>,
     /// Files in the folders that are not named like answers.
     pub passed_over: Vec<PathBuf>,
-    /// What could not be looked at.
+    /// The errors for the entries that could not be listed.
     pub unreadable: Vec<ResultsError>,
 }
 
@@ -24,7 +24,7 @@ pub(super) fn find(sources: &[PathBuf], key: &Path) -> Result<Found, ResultsErro
     let mut seen: HashSet<PathBuf> = key.canonicalize().into_iter().collect();
     let mut entries = 0;
     for source in sources {
-        // A mistyped path is no damaged file, and is never skipped.
+        // A mistyped path is always an error, and cannot be skipped as a damaged file can.
         std::fs::metadata(source).map_err(ResultsError::io("read", source))?;
         let walk = WalkDir::new(source).follow_links(true).sort_by_file_name().into_iter();
         for entry in walk.filter_entry(|entry| entry.depth() == 0 || !is_the_systems(entry)) {
@@ -60,7 +60,8 @@ fn is_the_systems(entry: &DirEntry) -> bool {
     name.starts_with('.') || ["__macosx", "thumbs.db", "desktop.ini"].contains(&name.as_str())
 }
 
-/// Phones and mail programs make `answers.json.txt` and `answers.json (1)`; pasted answers are saved as text.
+/// Returns whether a file may hold answers. Phones and mail programs make `answers.json.txt` and `answers.json (1)`,
+/// and pasted answers are saved as text.
 fn is_named_like_answers(entry: &DirEntry) -> bool {
     let name = lower_case_name(entry);
     name.contains(".json") || name.ends_with(".txt")

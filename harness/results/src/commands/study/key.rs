@@ -1,4 +1,4 @@
-//! What only the person who runs a study may see.
+//! A study's key, which says which clip is which and must be kept from the viewers.
 
 use std::path::Path;
 
@@ -12,23 +12,23 @@ use crate::format::folder::write_json;
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Question {
-    /// Which looks more real.
+    /// Which clip looks more realistic.
     Realism,
-    /// Which is more like its material.
+    /// Which clip breaks more like its material.
     Material,
-    /// Which seems to run faster.
+    /// Which clip seems to run faster.
     Speed,
-    /// Which is liked better. The main question.
+    /// Which clip the viewer prefers. This is the main question.
     Preference,
-    /// Which suits a game.
+    /// Which clip would suit a game better.
     Games,
 }
 
 impl Question {
-    /// In the order that they are asked.
+    /// Every question, in the order that they are asked.
     pub const ALL: [Self; 5] = [Self::Realism, Self::Material, Self::Speed, Self::Preference, Self::Games];
 
-    /// Its name in files and tables.
+    /// Returns the question's name in files and tables.
     pub fn name(self) -> &'static str {
         match self {
             Self::Realism => "realism",
@@ -40,7 +40,7 @@ impl Question {
     }
 }
 
-/// Says which clip of a study's page is which.
+/// The key that says which clip of a study's page is which.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Key {
     format: u32,
@@ -50,24 +50,24 @@ pub struct Key {
     pub names: [String; 2],
     /// The name of the clip that the page calls 1.
     pub clip_1: String,
-    /// What breaks in the clips, if the page says.
+    /// The material that breaks in the clips, if the page names it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub material: Option<String>,
 }
 
 impl Key {
-    /// Both the id and the clips' order in the page come from `random`.
+    /// Makes a key. `random` gives the id and the clips' order in the page.
     pub fn new(names: [String; 2], material: Option<String>, random: [u64; 2]) -> Self {
         let clip_1 = names[(random[1] % 2) as usize].clone();
         Self { format: FORMAT, study: format!("{:016x}", random[0]), names, clip_1, material }
     }
 
-    /// For the page's clips 1 and 2, their places in `names`.
+    /// Returns the indices in `names` of the page's clips 1 and 2.
     pub fn page_order(&self) -> [usize; 2] {
         if self.clip_1 == self.names[0] { [0, 1] } else { [1, 0] }
     }
 
-    /// A question as viewers read it.
+    /// Returns a question as viewers read it.
     pub fn wording(&self, question: Question) -> String {
         match (question, &self.material) {
             (Question::Realism, _) => "Which break looks more realistic?".into(),
@@ -79,7 +79,7 @@ impl Key {
         }
     }
 
-    /// Reads and checks it.
+    /// Reads and validates a key.
     pub fn read(path: &Path) -> Result<Self, ResultsError> {
         let help = "pass --key the file that `study new` wrote beside the study's folder, as it was written";
         let key: Self = read_json(path, "a study's key", help)?;
@@ -89,12 +89,12 @@ impl Key {
         Ok(key)
     }
 
-    /// Writes it where there is no file yet: answers cannot be read without their key.
+    /// Writes the key to a new file. It never overwrites one, because answers cannot be read without their key.
     pub fn write(&self, path: &Path) -> Result<(), ResultsError> {
         if let Some(folder) = path.parent() {
             std::fs::create_dir_all(folder).map_err(ResultsError::io("make the folder", folder))?;
         }
-        // Of two commands that found the name free, only one gets past this.
+        // Creating the file fails if it exists, so only one of two racing commands gets past this.
         std::fs::File::create_new(path).map_err(ResultsError::io("create", path))?;
         write_json(path, self).inspect_err(|_| drop(std::fs::remove_file(path)))
     }

@@ -18,10 +18,10 @@ use crate::format::folder::{Versioned, read_text};
 pub const FORMAT: u32 = 1;
 /// The longest comment that the page takes.
 pub const MAX_COMMENT_CHARS: usize = 2000;
-/// Room for the longest comment with every character escaped, in UTF-16.
+/// The largest key or answer file. It has room for the longest comment with every character escaped, in UTF-16.
 const MAX_FILE_BYTES: u64 = 64 << 10;
 
-/// Reads a key or an answer file. `what` and `help` are for a file that is neither.
+/// Reads a key or an answer file. `what` and `help` go into the error if the file is not one.
 fn read_json<T: serde::de::DeserializeOwned>(path: &Path, what: &str, help: &str) -> Result<T, ResultsError> {
     let refuse = |cause: String| ResultsError::invalid(path, format!("is not {what}, or is damaged: {cause}"), help);
     let metadata = std::fs::metadata(path).map_err(ResultsError::io("read", path))?;

@@ -1,4 +1,4 @@
-//! The file that the page saves. It knows the clips only as A and B, and as 1 and 2.
+//! The answer file that the page saves. It identifies the clips only as A and B, and as 1 and 2.
 
 use std::path::Path;
 
@@ -10,13 +10,13 @@ use crate::ResultsError;
 /// One person's answers. A clip is given by its place in the key's names.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Viewer {
-    /// Drawn at random when the page opened.
+    /// A random id, drawn when the page opened.
     pub id: String,
     /// The clip that this person saw as A.
     pub shown_as_a: usize,
     /// The clip chosen for each of [`Question::ALL`](super::Question::ALL), or none for no preference.
     pub choices: [Option<usize>; 5],
-    /// It may be empty.
+    /// The viewer's comment, which may be empty.
     pub comment: String,
 }
 

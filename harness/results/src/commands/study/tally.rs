@@ -9,34 +9,34 @@ use crate::analysis::stats::{Estimate, fisher_test, holm, share_estimate, sign_t
 use crate::format::folder::write_csv;
 use crate::format::sheet::{number_cell, text_cell};
 
-/// What the viewers said to one question.
+/// The viewers' answers to one question, and their tests.
 #[derive(Debug, Clone)]
 pub struct Finding {
-    /// What was asked.
+    /// The question that was asked.
     pub question: Question,
-    /// How many chose each clip.
+    /// The number of viewers who chose each clip.
     pub chose: [usize; 2],
-    /// How many chose neither. They are in no share and no test.
+    /// The number of viewers who chose neither. They are left out of the shares and the tests.
     pub no_preference: usize,
-    /// `chose`, among those who saw the first clip as A, and among those who saw it as B.
+    /// The counts of `chose`, split into the viewers who saw the first clip as A, and those who saw it as B.
     pub by_order: [[usize; 2]; 2],
-    /// The sign test of `chose`.
+    /// The p of the sign test on `chose`.
     pub p: Option<f64>,
-    /// The same, corrected for five questions.
+    /// `p` with Holm's correction for five questions.
     pub holm_p: Option<f64>,
-    /// Fisher's test of `by_order`.
+    /// The p of Fisher's test on `by_order`, which shows whether the order swayed the viewers.
     pub order_p: Option<f64>,
-    /// The same, corrected for five questions.
+    /// `order_p` with Holm's correction for five questions.
     pub order_holm_p: Option<f64>,
 }
 
 impl Finding {
-    /// One clip's share of those who chose.
+    /// Returns one clip's share of the viewers who had a preference.
     pub fn share(&self, clip: usize) -> Option<Estimate> {
         share_estimate(self.chose[clip], self.chose[1 - clip])
     }
 
-    /// How many chose the clip that they saw as A, and as B.
+    /// Returns how many viewers chose the clip that they saw as A, and the one that they saw as B.
     pub fn chose_by_letter(&self) -> [usize; 2] {
         let [as_a, as_b] = self.by_order;
         [as_a[0] + as_b[1], as_a[1] + as_b[0]]
@@ -54,7 +54,7 @@ pub struct Tally {
     pub copies: Vec<PathBuf>,
     /// Files in the folders that are not named like answers.
     pub passed_over: Vec<PathBuf>,
-    /// Why each of the other files was not counted.
+    /// The reason why each remaining file was not counted.
     pub refused: Vec<ResultsError>,
 }
 
@@ -75,7 +75,8 @@ impl Tally {
         Ok(tally)
     }
 
-    /// The page saves one viewer's answers only one way, so files that differ were changed afterwards.
+    /// Counts the files of one viewer once, or refuses them all if they differ. The page always saves the same file for
+    /// a viewer, so one of those was edited.
     fn add_once(&mut self, files: Vec<(PathBuf, Viewer)>) {
         let Some(unlike) = files.iter().find(|(_, viewer)| *viewer != files[0].1) else {
             self.viewers.push(files[0].1.clone());
@@ -88,7 +89,7 @@ impl Tally {
         }));
     }
 
-    /// One for each of [`Question::ALL`].
+    /// Returns the finding for each of [`Question::ALL`].
     pub fn findings(&self) -> [Finding; 5] {
         let mut counts = [[[0; 2]; 2]; 5];
         for viewer in &self.viewers {

@@ -1,4 +1,4 @@
-//! The changes that could lower a trial's worst frame, chosen and sized by what that frame holds.
+//! Proposes changes that could lower a trial's worst frame, chosen and sized by the work in that frame.
 
 use std::cmp::Reverse;
 
@@ -7,13 +7,14 @@ use super::trial::Trial;
 use crate::format::records::slowest_frame;
 use crate::{Event, EventKind, Frame, Phase};
 
-/// A phase with less than this share of the frame is not worth a run.
+/// The smallest share of the frame for which a phase is worth a trial.
 const LEAST_PHASE_SHARE: f64 = 0.15;
-/// One change keeps at least this share of the pieces, so that cheaper changes get their turn before the next.
+/// The smallest share of the pieces that one change keeps, so that cheaper changes are tried before more pieces go.
 const LEAST_KEPT_SHARE: f64 = 0.5;
-/// A change to the groups that made this share of a run's pieces goes to the whole scene, where it is one key.
+/// The share of a run's pieces that counts as nearly all. A change to groups that made this many is applied to the
+/// whole scene, where it takes only one key.
 const NEARLY_ALL: f64 = 0.9;
-/// Nothing has come to rest this soon after the first break.
+/// The fewest frames after the first break in which pieces can come to rest.
 const FRAMES_TO_SETTLE: usize = 20;
 /// The first `limits.simple_size` to try, in metres: about a hand's length.
 const FIRST_SIMPLE_SIZE: f64 = 0.2;
@@ -25,9 +26,10 @@ struct SlowFrame<'a> {
     frame: Frame,
     allowed_ms: f64,
     frames_since_impact: usize,
-    /// The breaks in it.
+    /// The breaks in this frame.
     breaks: Vec<&'a Event>,
-    /// The breaks that it pays for: its own if script takes most of it, or else all that have left it their debris.
+    /// The breaks that cause the frame's cost: its own if the script takes most of the frame, and otherwise all breaks
+    /// so far, whose debris it simulates.
     sources: Vec<&'a Event>,
 }
 
@@ -50,7 +52,7 @@ pub(super) fn candidates(subject: &Subject, trial: &Trial, allowed_ms: f64) -> V
     levers.into_iter().filter_map(|lever| slow.change(lever)).collect()
 }
 
-/// The harshest change of a lever, for when the change that was sized to the frame has not helped.
+/// Returns a lever's harshest change, which is tried when a change sized to the frame has not helped.
 pub(super) fn harshest(subject: &Subject, lever: Lever) -> Change {
     Change { lever, level: lever.values().len() - 1, groups: subject.everywhere(lever) }
 }
@@ -71,7 +73,7 @@ impl<'a> SlowFrame<'a> {
         self.frame.phase_ms(phase) >= Some(LEAST_PHASE_SHARE * self.frame.frame_ms)
     }
 
-    /// The share of what destruction adds to the frame that there is time for.
+    /// Returns the share of the frame's added time that fits in the allowed time.
     fn affordable_share(&self) -> f64 {
         let quiet_ms = self.trial.quiet_ms().min(self.allowed_ms);
         (self.allowed_ms - quiet_ms) / (self.frame.frame_ms - quiet_ms)
@@ -119,7 +121,8 @@ impl<'a> SlowFrame<'a> {
         }
     }
 
-    /// The mildest level that changes something and `is_enough`, or else the harshest, if that changes something.
+    /// Returns the mildest level that changes something and `is_enough`. Falls back to the harshest, if that changes
+    /// something.
     fn first(&self, lever: Lever, groups: Vec<usize>, is_enough: impl Fn(f64) -> bool) -> Option<Change> {
         let (values, settings) = (lever.values(), &self.trial.settings);
         let levels = (0..values.len()).filter(|level| is_enough(values[*level]) || level + 1 == values.len());
@@ -127,7 +130,7 @@ impl<'a> SlowFrame<'a> {
         changes.find(|change| self.subject.with(settings, change) != *settings)
     }
 
-    /// The pieces that each group had computed after a hit in this frame.
+    /// Returns, for each group, the number of pieces that were computed at a hit in this frame.
     fn fractured_at_hit(&self) -> Vec<u64> {
         let is_at_hit = |group: usize| {
             self.subject.groups[group].fractures_at_hit
@@ -137,7 +140,7 @@ impl<'a> SlowFrame<'a> {
         by_group.map(|(group, pieces)| if is_at_hit(group) { pieces } else { 0 }).collect()
     }
 
-    /// The groups whose pieces the frame pays for.
+    /// Returns the groups whose pieces cause the frame's cost.
     fn source_groups(&self) -> Vec<usize> {
         let by_group = self.subject.pieces_by_group(self.sources.iter().copied());
         let groups: Vec<usize> = (0..by_group.len()).filter(|group| by_group[*group] > 0).collect();
@@ -148,7 +151,7 @@ impl<'a> SlowFrame<'a> {
     }
 }
 
-/// The fewest groups that together have half of the pieces.
+/// Returns the fewest groups that together have half of the pieces.
 fn heavier_half(pieces: &[u64]) -> Vec<usize> {
     let mut groups: Vec<usize> = (0..pieces.len()).collect();
     groups.sort_by_key(|group| Reverse(pieces[*group]));

@@ -1,34 +1,34 @@
-//! What a player gets from a run, and the one number for how much of it a change gives up.
+//! Counts the destruction that a player sees in a run, and scores how much of it a change gives up.
 
 use std::collections::BTreeSet;
 
 use super::settings::{Lever, Settings, Subject};
 use crate::{Event, EventKind, Run};
 
-// What each compromise counts for, where a piece that is never made counts 1. docs/tune.md lists them.
+// The weight of each compromise for one piece, where a piece that is never made counts 1. docs/tune.md lists them.
 const PREFRACTURED_WEIGHT: f64 = 0.5;
 const SIMPLIFIED_WEIGHT: f64 = 0.15;
 const FROZEN_WEIGHT: f64 = 0.05;
 const COARSER_WEIGHT: f64 = 0.02;
-/// The loss if no step of the script broke anything any more.
+/// The loss if every script step that broke something stops doing so.
 const IDLE_STEPS_WEIGHT: f64 = 0.5;
-/// The longest delay that counts as much as losing half of the pieces.
+/// The delay of a break that counts as much as losing half of the pieces.
 const HALF_LOSS_DELAY_MS: f64 = 1500.0;
 
 /// The destruction in one run. A replay repeats, so these counts have no noise.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Destruction {
-    /// The pieces that all its breaks made.
+    /// The number of pieces that all the breaks made.
     pub pieces: u64,
-    /// The pieces that `limits.live_pieces` has no room for, estimated from the breaks.
+    /// The number of pieces that `limits.live_pieces` has no room for, estimated from the breaks.
     pub removed: u64,
-    /// The pieces that were made at load because of a change, and so do not follow the hit.
+    /// The number of pieces that a change moved to load time, so that their pattern does not follow the hit.
     pub prefractured: u64,
-    /// The pieces that pass through each other.
+    /// The number of pieces that pass through each other.
     pub simplified: u64,
-    /// The pieces that ended frozen.
+    /// The number of pieces that ended frozen.
     pub frozen: u64,
-    /// The pieces that a change gave a coarser collider.
+    /// The number of pieces to which a change gave a coarser collider.
     pub coarser: u64,
     /// The longest time from a hit to its break.
     pub delay_ms: f64,
@@ -63,7 +63,7 @@ impl Destruction {
         }
     }
 
-    /// The steps that broke something in `before`, and break nothing here.
+    /// Returns the steps that broke something in `before`, and break nothing here.
     pub fn idle_steps<'a>(&'a self, before: &'a Self) -> Vec<&'a str> {
         let mut steps: Vec<&str> = before.steps.difference(&self.steps).map(String::as_str).collect();
         // The shorter key comes first, so that `shot.9` is before `shot.10`.
@@ -71,8 +71,8 @@ impl Destruction {
         steps
     }
 
-    /// The share of the original's destruction that is given up, from 0 to 1. Each compromise takes its share of what
-    /// the others leave.
+    /// Returns the share of the original's destruction that is given up, from 0 to 1. The compromises multiply: each
+    /// takes its share of what the others leave.
     pub fn loss(&self, original: &Self) -> f64 {
         let share = |count: fn(&Self) -> u64| {
             let of = |it: &Self| (count(it) as f64 / it.pieces.max(1) as f64).min(1.0);

@@ -1,5 +1,6 @@
-//! Stepwise selection: add the change that saves most for what it costs until the scene fits, give back what is not
-//! needed, and confirm on fresh seeds. A seed that does not hold steers the next round.
+//! Stepwise selection. The forward pass adds the change that saves most time for its loss until the scene fits. The
+//! backward pass undoes the changes that are not needed. The result is then confirmed on fresh seeds, and a seed that
+//! does not hold is used for the next round.
 //!
 //! The forward pass is lazy: a lever is measured again only if its last score could still win.
 
@@ -14,26 +15,26 @@ use crate::{Outcome, Run, SeedSummary};
 
 /// The share of the target that the search aims at. The rest is for other seeds and for noise.
 pub const AIM: f64 = 0.8;
-/// After a seed has not held, the aim is at most this share of that seed's load.
+/// The factor that lowers the aim after a seed has not held. The new aim is at most this share of that seed's load.
 const TIGHTENING: f64 = 0.9;
 const MAX_ROUNDS: usize = 4;
-/// The runs on each side of a saving that is reported.
+/// The number of runs with and without a change from which its saving is reported.
 const RUNS_TO_ATTRIBUTE: u32 = 3;
 /// A trial whose first run is over the aim by less than this factor gets a second, since noise may be the cause.
 const NEAR_MISS: f64 = 1.2;
-/// A change has to remove this share of the overrun, or it may be noise.
+/// The smallest share of the overrun that a change must remove. A smaller gain may be noise.
 const LEAST_GAIN: f64 = 0.05;
-/// Every change counts as at least this loss, so that of two free ones the stronger wins.
+/// The loss that is added to every change, so that of two free changes the one that saves more wins.
 const LEAST_LOSS: f64 = 0.02;
-/// A result that gives up less than this is not worth more runs to beat.
+/// The loss below which a result is good enough, and no more runs are spent on beating it.
 const NEGLIGIBLE_LOSS: f64 = 0.05;
-/// Where nothing reaches the aim, a change is given back if the load grows by less than this factor.
+/// The factor by which undoing a change may raise the load, if no settings reach the aim.
 const SLACK: f64 = 1.03;
-/// The shares of the time that the forward and the backward pass leave for what follows them.
+/// The shares of the search's time that must be left for the forward pass, and for the backward pass, to go on.
 const TIME_AFTER_FORWARD: f64 = 0.25;
 const TIME_AFTER_BACKWARD: f64 = 0.45;
 
-/// What the search tells its [`Bench`], for progress and for the files.
+/// A step of the search, which it reports to its [`Bench`] to be shown and saved.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Progress<'a> {
     /// The trial of this index was measured, as a step from these settings.
@@ -44,25 +45,25 @@ pub enum Progress<'a> {
     GivingBack,
     /// The runs on fresh seeds start.
     Confirming,
-    /// The last of the checks has finished.
+    /// A check on one fresh seed has finished.
     Checked,
     /// The runs that leave out one change each start.
     Attributing,
 }
 
-/// Makes the runs of a search. An inner error is the reason why those settings cannot be used.
+/// The source of a search's runs. In each result, the inner error is the reason why the settings cannot be used.
 pub trait Bench {
     /// Makes one run, for the trial of this index.
     fn run(&mut self, trial: usize, settings: &Settings, seed: u64) -> Result<Result<Run, String>, Stop>;
     /// Makes enough runs for a verdict.
     fn check(&mut self, settings: &Settings, seed: u64) -> Result<Result<SeedSummary, String>, Stop>;
-    /// The share of the search's time that is left, from 1 down to 0.
+    /// Returns the share of the search's time that is left, from 1 down to 0.
     fn time_left(&self) -> f64;
     /// Shows and saves the state of the search.
     fn show(&mut self, tuning: &Tuning, progress: Progress) -> Result<(), Stop>;
 }
 
-/// Fills in a tuning. `seed` steers the first round, and the seeds after it confirm.
+/// Runs the search, and records it in `tuning`. The first round uses `seed`, and the seeds after it confirm the result.
 pub fn search(tuning: &mut Tuning, bench: &mut dyn Bench, seed: u64) {
     let mut search = Search { tuning, bench, seed, last_seed: seed, aim: AIM, best: 0 };
     if let Err(stop) = search.make_rounds().and_then(|()| search.attribute()) {
@@ -73,7 +74,7 @@ pub fn search(tuning: &mut Tuning, bench: &mut dyn Bench, seed: u64) {
 struct Search<'a> {
     tuning: &'a mut Tuning,
     bench: &'a mut dyn Bench,
-    /// The seed that steers this round.
+    /// The seed of this round's trials.
     seed: u64,
     /// The last seed that was used for anything.
     last_seed: u64,
@@ -112,8 +113,8 @@ impl Search<'_> {
         Ok(())
     }
 
-    /// The forward pass. The levers that keep every piece go first, and as far as they can: each alone often saves
-    /// less for its loss than taking pieces away does, though together they fit the scene for far less.
+    /// Runs the forward pass. The levers that keep every piece are used first, as far as they go. Each alone often
+    /// saves less for its loss than removing pieces does, but together they fit the scene with far less loss.
     fn add_changes(&mut self) -> Result<(), Stop> {
         let start = self.best;
         // No change lowers the frames before the first break.
@@ -139,7 +140,7 @@ impl Search<'_> {
         Ok(())
     }
 
-    /// Adds changes to a trial until it fits or none helps, and returns the last trial that it went on from.
+    /// Adds changes to a trial until it fits or no change helps, and returns the last trial that was kept.
     fn descend(&mut self, mut current: usize, may_use: fn(Lever) -> bool) -> Result<usize, Stop> {
         let mut scores = BTreeMap::new();
         while self.load(current) > self.aim {
@@ -157,7 +158,7 @@ impl Search<'_> {
             // Further changes only add loss, so they cannot beat a trial that fits with less.
             let can_win = |next: &usize| self.load(self.best) > self.aim || self.loss(*next) <= self.loss(self.best);
             let Some(next) = next.filter(can_win) else { break };
-            // The next step follows this trial's worst frame, which must not be an outlier.
+            // The next step is sized to this trial's worst frame, so a second run makes sure that it is no outlier.
             current = self.judge(&self.settings(next), 2, &self.settings(current))?;
             self.bench.show(self.tuning, Progress::Kept(current))?;
         }
@@ -182,7 +183,7 @@ impl Search<'_> {
             }
             let tried = self.judge(&self.tuning.subject.with(&from, &change), runs, &from)?;
             let gain = 1.0 - self.overrun_ms(tried) / self.overrun_ms(current);
-            // The loss is a share of what is still left, as the gain is.
+            // Like the gain, the loss is relative to the current trial.
             let loss = (1.0 - (1.0 - self.loss(tried)) / (1.0 - self.loss(current))).max(0.0) + LEAST_LOSS;
             let score = if gain >= LEAST_GAIN { gain / loss } else { 0.0 };
             scores.insert(change.lever, score);
@@ -193,7 +194,8 @@ impl Search<'_> {
         Ok(winner.map(|(trial, _)| trial))
     }
 
-    /// The backward pass, from the harshest lever down. What `floor` has was needed by an earlier seed, and stays.
+    /// Runs the backward pass, which undoes or softens changes from the harshest lever down. The changes in `floor`
+    /// stay, because an earlier seed needed them.
     fn give_back(&mut self, floor: &Settings) -> Result<(), Stop> {
         let changes = self.settings(self.best).beyond(floor).changes();
         if changes.is_empty() || !self.has_time(TIME_AFTER_BACKWARD) {
@@ -214,7 +216,8 @@ impl Search<'_> {
         Ok(())
     }
 
-    /// Gives half of a change's objects back for as long as the scene fits, and returns the change that is left.
+    /// Undoes a change for half of its objects at a time, for as long as the scene fits. Returns the change that is
+    /// left.
     fn narrow(&mut self, mut change: Change, floor: &Settings) -> Result<Change, Stop> {
         while change.groups.len() > 1 && matches!(change.lever, Lever::MaxDepth | Lever::Prefracture) {
             let (first, second) = change.groups.split_at(change.groups.len() / 2);
@@ -230,14 +233,15 @@ impl Search<'_> {
         Ok(change)
     }
 
-    /// Finds the mildest level that fits. It tries the next one first, since most changes were sized to the frame.
+    /// Finds the mildest level that fits, by bisection. It first tries the next milder level, since most changes were
+    /// already sized to the frame.
     fn soften(&mut self, change: &Change, floor: &Settings) -> Result<(), Stop> {
         let values_at =
             |level| Vec::from_iter(change.groups.iter().map(|it| self.tuning.subject.value(change.lever, level, *it)));
         let mut levels: Vec<usize> = (0..=change.level).rev().collect();
         levels.dedup_by_key(|level| values_at(*level));
         levels.retain(|level| values_at(*level).iter().any(Option::is_some));
-        // The level at `fits` does, and those from `misses` on are taken not to.
+        // The level at index `fits` is known to fit, and those from `misses` on are assumed not to.
         let (mut fits, mut misses) = (0, levels.len());
         while fits + 1 < misses {
             let next = if fits == 0 { 1 } else { fits.midpoint(misses) };
@@ -246,7 +250,8 @@ impl Search<'_> {
         Ok(())
     }
 
-    /// Takes a milder level of a change, or none, into the best settings if they then still fit.
+    /// Tries the best settings with a milder level of a change, or without it if `level` is `None`. Keeps the result if
+    /// it fits, and returns whether it did.
     fn try_milder(&mut self, change: &Change, level: Option<usize>, floor: &Settings) -> Result<bool, Stop> {
         if !self.has_time(TIME_AFTER_BACKWARD) {
             return Ok(false);
@@ -282,7 +287,8 @@ impl Search<'_> {
         Ok(None)
     }
 
-    /// Measures the best settings, and those without each of their changes, in turn so that drift falls on all alike.
+    /// Measures the best settings with and without each of their changes, to show what each saves. The runs are
+    /// interleaved, so that drift affects all alike.
     fn attribute(&mut self) -> Result<(), Stop> {
         let best = self.settings(self.best);
         let without: Vec<Settings> = best.changes().iter().map(|change| best.without(change)).collect();

@@ -6,7 +6,7 @@ use crate::LimitsRecord;
 
 const FEWEST_PIECES: f64 = 2.0;
 
-/// A kind of change, from the one that a player notices least to the one that is noticed most.
+/// A kind of change, ordered from the least to the most noticeable to a player.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 #[allow(missing_docs, reason = "the others are the keys of their names")]
 pub enum Lever {
@@ -41,19 +41,20 @@ impl Lever {
         }
     }
 
-    /// Whether each object can have a value of its own.
+    /// Returns whether each object can have a value of its own.
     pub fn is_per_object(self) -> bool {
         matches!(self, Self::ColliderFit | Self::MaxDepth | Self::Pieces | Self::Prefracture)
     }
 
-    /// Whether a player still gets every piece, cut where the hit was.
+    /// Returns whether the lever keeps every piece, cut where the hit was.
     pub fn keeps_pieces(self) -> bool {
         self <= Self::BreaksPerFrame
     }
 
-    /// The values to try, from the mildest to the harshest. An index into them is a *level*.
+    /// Returns the values to try, from the mildest to the harshest. An index into them is a *level*.
     ///
-    /// The values of `Pieces` are shares of an object's own count, and those of `ColliderFit` are as in [`Group`].
+    /// The values of `Pieces` are shares of an object's own count, and those of `ColliderFit` are coded as in
+    /// [`Group`].
     pub fn values(self) -> &'static [f64] {
         match self {
             Self::EquivalentMethod | Self::Prefracture => &[1.0],
@@ -80,13 +81,13 @@ impl Lever {
 pub struct Group {
     /// The name of each object and copy, as events have it.
     pub names: Vec<String>,
-    /// The pieces of a break. Absent if listed sites fix that count.
+    /// The number of pieces in a break, or `None` if a list of sites fixes it.
     pub pieces: Option<u32>,
-    /// The deepest break.
+    /// The objects' `fracture.max_depth`.
     pub max_depth: u32,
-    /// 0 for `hull`, 1 for `balanced` and 2 for `close`.
+    /// The objects' collider fit: 0 for `hull`, 1 for `balanced` and 2 for `close`.
     pub collider_fit: u32,
-    /// Whether their method computes its pieces after the hit.
+    /// Whether the objects' method computes the pieces after the hit.
     pub fractures_at_hit: bool,
 }
 
@@ -95,9 +96,9 @@ pub struct Group {
 pub struct Subject {
     /// The scene's name.
     pub scene: String,
-    /// The method that it runs with.
+    /// The method that the scene runs with.
     pub method: String,
-    /// A method that makes the same pieces as that one, and so costs a player nothing.
+    /// A method that makes the same pieces as `method`, so that switching to it loses nothing.
     pub equivalent_method: Option<String>,
     /// A method that swaps in pieces made at load.
     pub prefractured_method: Option<String>,
@@ -110,25 +111,25 @@ pub struct Subject {
 /// One lever at one level.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Change {
-    /// What is changed.
+    /// The lever that is changed.
     pub lever: Lever,
     /// An index into the lever's values.
     pub level: usize,
-    /// The indices of the groups that it is for. A lever of the whole scene has only 0.
+    /// The indices of the groups that the change applies to. A lever of the whole scene has only the index 0.
     pub groups: Vec<usize>,
 }
 
-/// All that is changed in a scene: the level of each lever for each group. The default is no change.
+/// A set of changes to a scene: the level of each lever for each group. The default is no change.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Settings(BTreeMap<(Lever, usize), usize>);
 
 impl Settings {
-    /// The level of a lever for a group, unless the scene's own value holds.
+    /// Returns a lever's level for a group, or `None` if the scene's own value applies.
     pub fn level(&self, lever: Lever, group: usize) -> Option<usize> {
         self.0.get(&(lever, group)).copied()
     }
 
-    /// Each lever and level once, with its groups, from the mildest lever up.
+    /// Returns one change for each lever and level, with its groups, from the mildest lever up.
     pub fn changes(&self) -> Vec<Change> {
         let mut groups = BTreeMap::<(Lever, usize), Vec<usize>>::new();
         self.0.iter().for_each(|(&(lever, group), &level)| groups.entry((lever, level)).or_default().push(group));
@@ -151,14 +152,14 @@ impl Settings {
         self
     }
 
-    /// What these settings have that `other` has not.
+    /// Returns the settings that are in `self` and not in `other`.
     pub fn beyond(&self, other: &Self) -> Self {
         Self(self.0.iter().filter(|(key, level)| other.0.get(key) != Some(level)).map(|(a, b)| (*a, *b)).collect())
     }
 }
 
 impl Subject {
-    /// The value that a level gives a group's key, unless the scene's own is already as harsh.
+    /// Returns the value that a level gives a group's key, or `None` if the scene's own value is already as harsh.
     pub fn value(&self, lever: Lever, level: usize, group: usize) -> Option<f64> {
         let (value, limits) = (*lever.values().get(level)?, &self.limits);
         let is_below = |own: Option<u64>| own.is_none_or(|own| value < own as f64);
@@ -194,7 +195,8 @@ impl Subject {
         }
     }
 
-    /// The settings with a change made, for those of its groups that it makes cheaper.
+    /// Returns `settings` with a change applied to those of its groups for which it is harsher than their present
+    /// value.
     pub fn with(&self, settings: &Settings, &Change { lever, level, ref groups }: &Change) -> Settings {
         let mut changed = settings.clone();
         for &group in groups {
@@ -206,12 +208,12 @@ impl Subject {
         changed
     }
 
-    /// The groups of a change that is for the whole scene.
+    /// Returns the group indices that apply a lever to the whole scene.
     pub fn everywhere(&self, lever: Lever) -> Vec<usize> {
         (0..if lever.is_per_object() { self.groups.len() } else { 1 }).collect()
     }
 
-    /// The pieces that these breaks have made of each group.
+    /// Returns the number of pieces that these breaks made in each group.
     pub(super) fn pieces_by_group<'a>(&self, breaks: impl IntoIterator<Item = &'a crate::Event>) -> Vec<u64> {
         let mut by_name = BTreeMap::<&str, u64>::new();
         for event in breaks {

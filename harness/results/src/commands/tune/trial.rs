@@ -9,17 +9,17 @@ use crate::{Frame, ProfileRecord, Run};
 /// One set of changes, measured with one seed.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Trial {
-    /// What was changed.
+    /// The changes to the scene.
     pub settings: Settings,
-    /// The seed of its runs.
+    /// The seed of the runs.
     pub seed: u64,
-    /// How many runs have finished.
+    /// The number of finished runs.
     pub runs: u32,
-    /// Each frame from the run in which it was fastest, because noise only adds time.
+    /// A run that takes each frame from the run in which it was fastest, because noise only adds time.
     pub fastest: Run,
-    /// What a player gets.
+    /// The destruction that a player sees.
     pub destruction: Destruction,
-    /// Why it cannot be used: the scene refused the changes, or a run failed.
+    /// The reason why the settings cannot be used, if the scene refused them or a run failed.
     pub failure: Option<String>,
 }
 
@@ -37,30 +37,30 @@ impl Trial {
         }
     }
 
-    /// The number of the slowest frame, and that frame.
+    /// Returns the number of the slowest frame, and that frame.
     pub fn worst_frame(&self) -> (usize, Frame) {
         let number = slowest_frame(&self.fastest.frames);
         (number, self.fastest.frames.get(number).copied().unwrap_or_default())
     }
 
-    /// The time of the slowest frame.
+    /// Returns the time of the slowest frame.
     pub fn worst_ms(&self) -> f64 {
         self.worst_frame().1.frame_ms
     }
 
-    /// The median frame before the first break, which no change can lower.
+    /// Returns the median time of the frames before the first break, which no change can lower.
     pub fn quiet_ms(&self) -> f64 {
         let quiet = self.fastest.frames.iter().take(self.fastest.impact_frame().unwrap_or(usize::MAX));
         median(quiet.map(|frame| frame.frame_ms).collect()).unwrap_or(0.0)
     }
 
-    /// The longest frame that takes no more than `share` of the budget, and adds no more than that of the headroom.
+    /// Returns the longest frame that takes at most `share` of the budget, and adds at most `share` of the headroom.
     pub(super) fn allowed_ms(&self, profile: &ProfileRecord, share: f64) -> f64 {
         let with_headroom = profile.headroom_ms.map_or(f64::INFINITY, |ms| self.quiet_ms() + ms * share);
         with_headroom.min(profile.budget_ms() * share)
     }
 
-    /// The share of the budget that the worst frame takes, or of the headroom if that is more.
+    /// Returns the worst frame's share of the budget, or its added time's share of the headroom if that is more.
     pub fn load(&self, profile: &ProfileRecord) -> f64 {
         if self.failure.is_some() {
             return f64::INFINITY;
@@ -69,9 +69,10 @@ impl Trial {
         of_headroom.max(self.worst_ms() / profile.budget_ms())
     }
 
-    /// The Euclidean norm of the time by which the frames exceed `share` of the target.
+    /// Returns the Euclidean norm of the times by which the frames exceed `share` of the target.
     ///
-    /// Unlike the worst frame, it falls when one of two equal spikes goes. Unlike a sum, it falls when one is spread out.
+    /// Unlike the worst frame, it falls when one of two equal spikes goes. Unlike a sum, it falls when a spike is
+    /// spread out.
     pub(super) fn overrun_ms(&self, profile: &ProfileRecord, share: f64) -> f64 {
         if self.failure.is_some() {
             return f64::INFINITY;

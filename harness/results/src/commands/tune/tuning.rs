@@ -18,7 +18,7 @@ pub struct Tuning {
     pub profile: ProfileRecord,
     /// The name of the scene file that gets the best settings.
     pub file: String,
-    /// How many fresh seeds have to hold.
+    /// The number of fresh seeds that have to hold.
     pub seeds_to_confirm: usize,
     /// Everything that was tried, in order.
     pub trials: Vec<Trial>,
@@ -26,23 +26,23 @@ pub struct Tuning {
     pub best: Option<usize>,
     /// Every attempt to confirm, in order.
     pub checks: Vec<Check>,
-    /// What cut the search short, if anything did.
+    /// The reason why the search ended early, if it did.
     pub stop: Option<Stop>,
 }
 
 /// Fresh runs of some settings, with a seed that had no part in choosing them.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Check {
-    /// What was changed.
+    /// The changes to the scene.
     pub settings: Settings,
     /// The seed.
     pub seed: u64,
-    /// The verdict, or why a run failed.
+    /// The summary with its verdict, or the reason why a run failed.
     pub result: Result<SeedSummary, String>,
 }
 
 impl Check {
-    /// The verdict in a word. A run that failed is a miss.
+    /// Returns the check's outcome. A failed run counts as a miss.
     pub fn outcome(&self) -> Outcome {
         self.result.as_ref().map_or(Outcome::Misses, SeedSummary::outcome)
     }
@@ -53,14 +53,14 @@ impl Check {
 pub enum Stop {
     /// The time was up.
     Time,
-    /// Ctrl-C.
+    /// The user pressed Ctrl-C.
     Interrupted,
     /// The scene failed with no change, or a file could not be written.
     Failed(String),
 }
 
 impl Tuning {
-    /// The best trial so far.
+    /// Returns the best trial so far.
     pub fn best(&self) -> Option<&Trial> {
         self.trials.get(self.best?)
     }
@@ -69,35 +69,37 @@ impl Tuning {
         self.trials.iter().position(|trial| trial.seed == seed && trial.settings == *settings)
     }
 
-    /// The scene with no change, under a trial's seed.
+    /// Returns the trial of the unchanged scene that has the same seed as `trial`.
     pub fn original_of(&self, trial: &Trial) -> Option<&Trial> {
         self.trials.get(self.index_of(&Settings::default(), trial.seed)?)
     }
 
-    /// The share of the scene's destruction that a trial gives up.
+    /// Returns the share of the scene's destruction that a trial gives up.
     pub fn loss(&self, trial: &Trial) -> f64 {
         self.original_of(trial).map_or(0.0, |original| trial.destruction.loss(&original.destruction))
     }
 
-    /// The best settings less one change, if those were measured. They show what that change saves and costs.
+    /// Returns the trial of the best settings without one change, if it was measured. It shows what that change saves
+    /// and costs.
     pub fn best_without(&self, change: &Change) -> Option<&Trial> {
         let best = self.best()?;
         self.trials.get(self.index_of(&best.settings.without(change), best.seed)?)
     }
 
-    /// The attempts to confirm the best settings.
+    /// Returns the attempts to confirm the best settings.
     pub fn final_checks(&self) -> Vec<&Check> {
         self.checks.iter().filter(|check| self.best().is_some_and(|best| best.settings == check.settings)).collect()
     }
 
-    /// The worst verdict on the best settings. It is absent while all have held, but too few seeds were run.
+    /// Returns the worst outcome among the checks of the best settings. Returns `None` if too few seeds were checked
+    /// and none has failed.
     pub fn outcome(&self) -> Option<Outcome> {
         let checks = self.final_checks();
         let worst = checks.iter().map(|check| check.outcome()).max()?;
         (worst != Outcome::Holds || checks.len() >= self.seeds_to_confirm).then_some(worst)
     }
 
-    /// A change as `key = value`. Piece counts that differ between objects are given as their range.
+    /// Formats a change as `key = value`. Piece counts that differ between objects are given as their range.
     pub fn assignment(&self, &Change { lever, level, ref groups }: &Change) -> String {
         let value = |group: &&usize| self.subject.value(lever, level, **group).unwrap_or(0.0) as u64;
         let ends = [groups.iter().min_by_key(value), groups.iter().max_by_key(value)];
@@ -107,7 +109,7 @@ impl Tuning {
         format!("{} = {}", lever.key(), texts.join(" to "))
     }
 
-    /// The names of the objects that a change is for. It is empty for a change to the whole scene.
+    /// Returns the names of the objects that a change applies to. The list is empty for a change to the whole scene.
     pub fn objects_of(&self, change: &Change) -> Vec<&str> {
         if change.groups == self.subject.everywhere(change.lever) {
             return Vec::new();

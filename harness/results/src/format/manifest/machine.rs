@@ -1,4 +1,4 @@
-//! What the runs were measured on.
+//! The machine, the renderer and the build that the runs were measured with.
 
 use std::fmt;
 
@@ -18,7 +18,7 @@ pub struct Host {
     pub memory_mb: Option<u64>,
     /// The operating system and its version.
     pub os: String,
-    /// Whether it ran on battery; absent if the system would not say.
+    /// Whether the machine ran on battery, or `None` if that is unknown.
     pub on_battery: Option<bool>,
 }
 
@@ -54,7 +54,7 @@ pub struct Adapter {
     pub backend: String,
     /// The driver and its version.
     pub driver: String,
-    /// How much of mesh preprocessing Bevy leaves to the device.
+    /// How much of mesh preprocessing Bevy leaves to the GPU.
     pub gpu_preprocessing: String,
     /// Whether the `gpu` phase is read from timestamp queries, and not from the time spent waiting.
     #[serde(default)]
@@ -76,14 +76,14 @@ pub struct Build {
     pub optimisation: String,
     /// Whether debug assertions were on.
     pub debug_assertions: bool,
-    /// A fingerprint of the sources of the crates that a timed frame runs; absent if the build did not record one.
-    /// A changed fingerprint is no [`Difference`](crate::Difference), since folders are mostly compared across commits.
+    /// A fingerprint of the sources of the crates that a timed frame runs, if the build recorded one. A changed
+    /// fingerprint is not a [`Difference`](crate::Difference), since folders are mostly compared across commits.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub code: Option<String>,
 }
 
 impl Build {
-    /// Whether its times are far too long.
+    /// Returns whether the build is unoptimised, which makes its times far too long.
     pub fn is_unoptimised(&self) -> bool {
         self.debug_assertions || ["0", "1"].contains(&self.optimisation.as_str())
     }

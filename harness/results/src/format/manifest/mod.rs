@@ -27,27 +27,27 @@ pub struct Manifest {
     pub format: u32,
     /// The version of shatterbench that measured.
     pub version: String,
-    /// Whether the runs are captures that another tool made. If so, `renderer`, `build` and `seed` say
-    /// nothing, and `started`, `host` and `adapter` hold only what the captures tell.
+    /// Whether the runs are captures that another tool made. If so, `renderer`, `build` and `seed` are meaningless, and
+    /// `started`, `host` and `adapter` hold only what the captures recorded.
     #[serde(default)]
     pub imported: bool,
-    /// Whether a game recorded its own frames. Its runs are of no scene file, and `seed` says nothing.
+    /// Whether a game recorded its own frames. If so, there is no scene file, and `seed` is meaningless.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub in_game: bool,
-    /// The size and date of that game's executable, which tell one build from the next.
+    /// The size and date of the game's executable, which tell one build from the next.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub program: Option<String>,
     /// The machine's name in reports.
     pub label: String,
-    /// When measuring began, in RFC 3339.
+    /// The time when measuring began, in RFC 3339.
     #[serde(default)]
     pub started: String,
     /// The machine.
     pub host: Host,
-    /// What drew the timed frames.
+    /// The renderer of the timed frames.
     #[serde(default)]
     pub renderer: Renderer,
-    /// Its device; absent until a run has loaded.
+    /// The graphics adapter, or `None` until a run has loaded.
     pub adapter: Option<Adapter>,
     /// How the binary was compiled.
     #[serde(default)]
@@ -60,7 +60,7 @@ pub struct Manifest {
     pub seed: u64,
     /// The scenes as they ran.
     pub scenes: Vec<SceneRecord>,
-    /// Their mesh files; empty if an earlier version measured.
+    /// The scenes' mesh files. The list is empty in folders from earlier versions.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub meshes: Vec<MeshRecord>,
     /// The methods.
@@ -71,7 +71,8 @@ pub struct Manifest {
     pub runs: Vec<FinishedRun>,
     /// The runs that were planned and gave no result.
     pub missing: Vec<MissingRun>,
-    /// What was emulated, not measured, or disturbed. The file holds sentences, because users' scripts read them.
+    /// The warnings about what was emulated, not measured, or disturbed. They are stored as sentences, because users'
+    /// scripts read them.
     pub warnings: Vec<String>,
     /// The parts of the folder that could not be read when it was opened.
     #[serde(skip)]
@@ -79,7 +80,7 @@ pub struct Manifest {
 }
 
 impl Manifest {
-    /// How its frames were come by.
+    /// Returns the source of the frames.
     pub fn source(&self) -> FrameSource {
         match self {
             Self { imported: true, .. } => FrameSource::Capture,
@@ -89,7 +90,7 @@ impl Manifest {
         }
     }
 
-    /// Adds the sentence of a warning, and says whether it is new.
+    /// Adds the sentence of a warning, and returns whether it is new.
     pub fn warn(&mut self, warning: &str) -> bool {
         let is_new = !self.warnings.iter().any(|known| known == warning);
         if is_new {
@@ -98,7 +99,7 @@ impl Manifest {
         is_new
     }
 
-    /// Writes run.json. An import leaves out the keys whose zeros would pass for measurements.
+    /// Writes run.json. For an import, it leaves out the keys whose zeros would be mistaken for measurements.
     pub(crate) fn write(&self, path: &Path) -> Result<(), ResultsError> {
         if !self.imported {
             return write_json(path, self);
@@ -117,7 +118,8 @@ impl Manifest {
         write_json(path, &json)
     }
 
-    /// Whether a profile's slowdown was made by spinning between phases, as the first release did, and not by scaling.
+    /// Returns whether a profile's slowdown was made by spinning between phases, as the first release did, and not by
+    /// scaling.
     pub fn has_pauses(&self, profile: &str) -> bool {
         self.runs.iter().any(|run| run.id.case.profile == profile && run.facts.pause_inflation.is_some())
     }

@@ -26,7 +26,7 @@ impl fmt::Display for CaseId {
 /// One run of a case.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct RunId {
-    /// Its case.
+    /// The run's case.
     #[serde(flatten)]
     pub case: CaseId,
     /// The run's number within its case, from 0.
@@ -42,14 +42,14 @@ impl fmt::Display for RunId {
 /// A run whose rows are in the CSV files.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct FinishedRun {
-    /// Which run.
+    /// The run's case and number.
     #[serde(flatten)]
     pub id: RunId,
-    /// Its rows in frames.csv.
+    /// The number of the run's rows in frames.csv.
     pub frames: usize,
-    /// Its rows in events.csv.
+    /// The number of the run's rows in events.csv.
     pub events: usize,
-    /// What else it measured.
+    /// The run's other measurements.
     #[serde(flatten)]
     pub facts: RunFacts,
 }
@@ -63,9 +63,9 @@ impl FinishedRun {
 /// A run that gave no result.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct MissingRun {
-    /// Which run.
+    /// The run's case and number.
     #[serde(flatten)]
     pub id: RunId,
-    /// Why not.
+    /// The reason why the run gave no result.
     pub reason: String,
 }

@@ -1,4 +1,4 @@
-/// How a folder's frames were come by.
+/// The source of a folder's frames.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum FrameSource {
     /// A scene, replayed alone.
@@ -12,12 +12,12 @@ pub enum FrameSource {
 }
 
 impl FrameSource {
-    /// In a few words.
+    /// Returns a short phrase for the source, as in "a replay".
     pub fn name(self) -> &'static str {
         ["a replay", "a gate's lockstep", "a game", "a capture"][self as usize]
     }
 
-    /// Whether frame N does the same work in every run.
+    /// Returns whether frame N does the same work in every run.
     pub fn is_deterministic(self) -> bool {
         matches!(self, Self::Replay | Self::Lockstep)
     }

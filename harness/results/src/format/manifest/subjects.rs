@@ -8,7 +8,7 @@ use serde_json::{Map, Value};
 
 use crate::Phase;
 
-/// The repairs of this many nodes of one file are listed. The manifest has them all.
+/// The most nodes of one file whose repairs are listed. The manifest has them all.
 const MAX_REPAIRS_LINES_A_FILE: usize = 10;
 
 /// A scene with its defaults and overrides filled in.
@@ -16,36 +16,37 @@ const MAX_REPAIRS_LINES_A_FILE: usize = 10;
 pub struct SceneRecord {
     /// The scene's name.
     pub name: String,
-    /// Its other keys, as they were stored. Its methods read them.
+    /// The scene's other keys, as they were stored. Read them through this type's methods.
     #[serde(flatten)]
     pub keys: Map<String, Value>,
 }
 
-/// How large one of a scene's mesh files is, and how it was mended.
+/// The size of one of a scene's mesh files, and how it was mended.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct MeshRecord {
     /// The scene's name.
     pub scene: String,
-    /// Its path in the scene.
+    /// The file's path, as the scene gives it.
     pub file: String,
     /// The one node that was read, if the scene names one.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub node: Option<String>,
-    /// As they were read, before any mending.
+    /// The number of triangles in the file, before any mending.
     pub triangles: u32,
-    /// The longest side of the mesh's bounds, in the file's units. Absent if an earlier version measured.
+    /// The longest side of the mesh's bounds, in the file's units. It is `None` in folders from earlier versions.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub longest_side: Option<f64>,
-    /// Only of a pre-fractured file.
+    /// The number of pieces, if the file is pre-fractured.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub pieces: Option<u32>,
-    /// Its routine repairs, each as a clause. Earlier versions have them among the job's warnings.
+    /// The routine repairs, each as a clause. Earlier versions have them among the job's warnings.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub repairs: Vec<String>,
 }
 
 impl MeshRecord {
-    /// A line for each mesh that had routine repairs, once each. A level gets a few such lines, and a count of the rest.
+    /// Returns one line for each distinct mesh that had routine repairs. A file of many nodes gets a few lines, and a
+    /// count of the rest.
     pub fn repairs_lines<'a>(meshes: impl IntoIterator<Item = &'a Self>) -> Vec<String> {
         let (mut lines, mut seen, mut counts) = (Vec::new(), HashSet::new(), BTreeMap::<&str, usize>::new());
         for mesh in meshes.into_iter().filter(|mesh| !mesh.repairs.is_empty()) {
@@ -70,14 +71,14 @@ impl MeshRecord {
 pub struct MethodRecord {
     /// The method's name.
     pub name: String,
-    /// One line on what it does.
+    /// One line on what the method does.
     pub description: String,
-    /// Whether it computes its pieces after the hit. If not, it is a baseline for ratios.
+    /// Whether the method computes its pieces after the hit. If not, it is a baseline for ratios.
     pub fractures_at_hit: bool,
-    /// Whether its pieces are only drawn, and cannot collide.
+    /// Whether the method's pieces are only drawn, and cannot collide.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub makes_no_bodies: bool,
-    /// Whether its cost lies on the GPU.
+    /// Whether the method's cost lies on the GPU.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub works_on_gpu: bool,
 }
@@ -91,41 +92,41 @@ pub struct ProfileRecord {
     pub target_fps: f64,
     /// The most time that destruction may add to a frame.
     pub headroom_ms: Option<f64>,
-    /// Its emulated slowdown.
+    /// The emulated slowdown.
     pub slowdown: SlowdownRecord,
-    /// Where that comes from, if it was fitted to a device.
+    /// The calibration that gave the slowdown, if it was fitted to a device.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub calibration: Option<CalibrationRecord>,
-    /// Its other keys, as they were stored. Its methods read them.
+    /// The profile's other keys, as they were stored. Read them through this type's methods.
     #[serde(flatten)]
     pub keys: Map<String, Value>,
 }
 
 impl ProfileRecord {
-    /// The time that one frame may take.
+    /// Returns the time that one frame may take.
     pub fn budget_ms(&self) -> f64 {
         1000.0 / self.target_fps
     }
 
-    /// Whether its times are an estimate of another machine's.
+    /// Returns whether the profile's times are an estimate of another machine's.
     pub fn is_emulated(&self) -> bool {
         self.slowdown.changes_times() || self.calibration.is_some()
     }
 }
 
-/// What each phase's recorded time is multiplied by.
+/// The factors by which each phase's recorded time is multiplied.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct SlowdownRecord {
-    /// Script, and the background thread.
+    /// The factor for the script phase and the background thread.
     pub script: f64,
-    /// Physics.
+    /// The factor for the physics phase.
     pub physics: f64,
-    /// The CPU's side of drawing.
+    /// The factor for the CPU's side of drawing.
     pub render: f64,
-    /// 1 if absent.
+    /// The factor for the GPU phase. The default is 1.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub gpu: Option<f64>,
-    /// That of script if absent.
+    /// The factor for the rest of the frame. The default is the script's factor.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub other: Option<f64>,
 }
@@ -137,7 +138,7 @@ impl Default for SlowdownRecord {
 }
 
 impl SlowdownRecord {
-    /// The factor of one phase.
+    /// Returns the factor of one phase.
     pub fn of(&self, phase: Phase) -> f64 {
         match phase {
             Phase::Script => self.script,
@@ -148,7 +149,7 @@ impl SlowdownRecord {
         }
     }
 
-    /// Whether any factor is not 1.
+    /// Returns whether any factor is not 1.
     pub fn changes_times(&self) -> bool {
         Phase::ALL.into_iter().any(|phase| self.of(phase) != 1.0)
     }
@@ -164,25 +165,25 @@ impl fmt::Display for SlowdownRecord {
     }
 }
 
-/// What a profile's factors were fitted to, and how far off they were on what the fit had not seen.
+/// The device that a profile's factors were fitted to, and their cross-validated error.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct CalibrationRecord {
     /// The device's label.
     pub device: String,
-    /// The processor that the factors scale.
+    /// The processor of the machine whose times the factors scale.
     pub host: String,
-    /// What drew on that machine.
+    /// The renderer that was used on the `host` machine.
     pub renderer: String,
-    /// Its adapter, unless nothing was drawn.
+    /// The `host` machine's adapter, or `None` if nothing was drawn.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub adapter: Option<String>,
-    /// `scenes` or `frames`.
+    /// What each cross-validation fold left out: `scenes` or `frames`.
     pub left_out: String,
-    /// The median size of a frame's error.
+    /// The median absolute error of a frame's estimated time.
     pub typical_error_percent: f64,
-    /// The largest error in the worst frame of what was left out. Below zero, the estimate was too short.
+    /// The largest error in the worst frame of any held-out part. It is negative if the estimate was too short.
     pub worst_frame_error_percent: f64,
-    /// The share of the device's worst frame that was its GPU's, if the factors leave that out.
+    /// The GPU's share of the device's worst frame, if the factors leave the GPU out.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub unmodelled_gpu_percent: Option<f64>,
 }

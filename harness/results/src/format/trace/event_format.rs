@@ -11,13 +11,13 @@ use super::{Span, Trace, TracedFrame, sort_outermost_first};
 use crate::format::folder::{TRACE, parse_json, read_text, replace_file};
 use crate::{Damage, ResultsError};
 
-/// Perfetto knows a thread by its id alone, whatever its process, and keeps 0 for the idle task. So each process has
-/// this many ids to itself, the first of which is its own and its main thread's.
+/// The number of thread ids that each process has to itself. The first is the process's own id and its main thread's.
+/// Perfetto identifies a thread by its id alone, whatever its process, and keeps 0 for the idle task.
 const IDS_A_PROCESS: u32 = 1000;
-/// Eighths of a microsecond are exact both as floats and in Perfetto's nanoseconds, so no rounding there can make
-/// two spans overlap that only touch.
+/// The grid that times are rounded to. Eighths of a microsecond are exact both as floats and in Perfetto's nanoseconds,
+/// so no rounding there can make two spans overlap that only touch.
 const STEPS_A_MICROSECOND: f64 = 8.0;
-/// Over ten days. Sums of such times stay finite.
+/// The largest time that is read, which is over ten days. Sums of such times stay finite.
 const MAX_TIME_US: f64 = 1e12;
 
 const METADATA: char = 'M';
@@ -119,7 +119,8 @@ fn events_of(Trace { scene, method, profile, frames }: &Trace, pid: u32) -> Vec<
     events
 }
 
-/// Perfetto drops a span that outlasts the one that it began in, as Rapier's summed timers can. It is cut short here.
+/// Rounds the spans to the grid, and clips each to the span that it began in. Perfetto drops a span that outlasts its
+/// parent, as Rapier's summed timers can.
 fn strictly_nested(spans: &[Span], origin_us: f64) -> Vec<Span> {
     let on_grid = |us: f64| ((us - origin_us) * STEPS_A_MICROSECOND).round() / STEPS_A_MICROSECOND;
     let rounded = spans.iter().map(|span| {
@@ -139,7 +140,7 @@ fn strictly_nested(spans: &[Span], origin_us: f64) -> Vec<Span> {
     spans
 }
 
-/// A damaged file gives no traces and a warning: the measurements do not depend on it.
+/// Reads the traces. A damaged file gives no traces and a warning, because the measurements do not depend on it.
 pub(crate) fn read(folder: &Path, damage: &mut Vec<Damage>) -> Vec<Trace> {
     let path = folder.join(TRACE);
     if !path.exists() {

@@ -15,7 +15,7 @@ pub struct Trace {
     pub scene: String,
     /// The method's name.
     pub method: String,
-    /// The profile whose threads and picture it had. If absent, it is the job's first.
+    /// The profile that gave the run its threads and picture. `None` means the job's first profile.
     pub profile: Option<String>,
     /// The worst frames of the timed runs, the impact frame and the ten after it.
     pub frames: Vec<TracedFrame>,
@@ -24,30 +24,31 @@ pub struct Trace {
 /// One frame of a traced run.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct TracedFrame {
-    /// Its number.
+    /// The frame's number.
     pub frame: u32,
-    /// Its phases, which are on thread 0, and their parts. In any order.
+    /// The spans, in any order: the phases, which are on thread 0, and their parts.
     pub spans: Vec<Span>,
-    /// The convex hulls in its colliders.
+    /// The number of convex hulls in the frame's colliders.
     pub hulls: u32,
-    /// The contacts in its physics step.
+    /// The number of contacts in the frame's physics step.
     pub contacts: u32,
-    /// The contacts of awake bodies, by the breakable object that they belong to. Two objects share one between them.
+    /// The number of contacts of awake bodies, by the breakable object that they belong to. A contact between two
+    /// objects counts half for each.
     pub contacts_by_object: BTreeMap<String, f64>,
 }
 
-/// A stretch of one thread's time. Two of one thread are apart, or one is nested in the other.
+/// A stretch of one thread's time. Two spans of one thread are either disjoint or nested.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Span {
-    /// That of a [`Phase`](crate::Phase), or of a part of one.
+    /// The name of a [`Phase`](crate::Phase), or of a part of one.
     pub name: String,
-    /// Only of a span that holds one whole break: the object that broke.
+    /// The name of the object that broke, if the span covers one whole break.
     pub object: Option<String>,
-    /// 0 is the main one. All are below 1,000.
+    /// The thread's number, below 1,000. The main thread is 0.
     pub thread: u32,
-    /// From the start of the first traced frame.
+    /// The span's start, measured from the start of the first traced frame.
     pub start_us: f64,
-    /// With all that is nested in it.
+    /// The span's duration, including the spans nested in it.
     pub duration_us: f64,
 }
 

@@ -59,7 +59,8 @@ fn on_random_libraries_the_advice_follows_from_the_figures() {
 
 type Row = HashMap<String, String>;
 
-/// `cut` and `swap` are the rows that are shown beside the advice, and `all` are the prop's.
+/// Asserts that the advice follows from the rows. `cut` and `swap` are the rows shown beside the advice, and `all` are
+/// all of the prop's rows.
 fn check(advice: Advice, cut: &Row, swap: Option<&Row>, all: &[&Row]) {
     let figure = |row: &Row, column: &str| row[column].parse::<f64>().unwrap();
     let of = |method: &'static str| all.iter().filter(move |row| row["method"] == method);

@@ -23,7 +23,7 @@ fn each_prop_is_found_once_and_gets_a_name_of_its_own() {
     let mut both = names(&["more", "kit"]).unwrap();
     both.sort();
     assert_eq!(both, ["deep/b.glb", "kit/b.glb", "more/b.glb"]);
-    // Reading it will say what is wrong with it.
+    // A missing file is still listed, because reading it will say what is wrong.
     assert_eq!(names(&["absent.txt"]).unwrap(), ["absent.txt"]);
     assert!(names(&["art"]).unwrap_err().contains("no glTF, GLB, FBX, OBJ or STL file"));
 }

@@ -22,7 +22,7 @@ fn plan_of(names: &[&str], shard: Option<&str>, pieces: &[u32], seeds: &[u64], r
     Plan::new(library, shard.map(|shard| shard.parse().unwrap()), pieces.into(), seeds.into(), options).unwrap().0
 }
 
-/// `swap` and `cut`, for a 20 ms budget.
+/// Makes a manifest with the methods `swap` and `cut`, and a budget of 20 ms.
 fn manifest_of(trial: &Trial, copies: u32, headroom_ms: Option<f64>) -> Manifest {
     let object = json!({ "name": "asset", "breakable": true, "material": "glass", "scale": 0.001, "repeat": { "count": copies } });
     let fracture = json!({ "pieces": trial.pieces.unwrap_or(15) });
@@ -47,12 +47,13 @@ fn manifest_of(trial: &Trial, copies: u32, headroom_ms: Option<f64>) -> Manifest
     }
 }
 
-/// For each method and run, the times of four quiet frames and those after. An empty run is missing.
+/// Writes a result folder. `frames_ms` holds the frame times of each method's runs, which start with four quiet frames.
+/// An empty run is left missing.
 fn fill(folder: &Path, manifest: Manifest, frames_ms: [Vec<Vec<f64>>; 2]) {
     fill_under_load(folder, manifest, frames_ms, None);
 }
 
-/// The same, while other processes use this many cores.
+/// Writes a result folder as `fill` does, with other processes using `background_cores`.
 fn fill_under_load(folder: &Path, manifest: Manifest, frames_ms: [Vec<Vec<f64>>; 2], background_cores: Option<f64>) {
     let by_method = ["swap", "cut"].into_iter().zip(frames_ms).flat_map(|(method, runs)| {
         let case = CaseId { scene: "prop".into(), method: method.into(), profile: "deck".into() };
@@ -72,7 +73,7 @@ fn frames(added_ms: &[f64]) -> Vec<f64> {
     [0.0; 4].iter().chain(added_ms).map(|added| QUIET_MS + added).collect()
 }
 
-/// One run of each method, whose impact frame adds this much.
+/// Writes one run of each method, whose impact frame adds `added_ms`.
 fn fill_alone(trial: &Trial, added_ms: [f64; 2]) {
     fill(&trial.alone, manifest_of(trial, 1, None), added_ms.map(|added| vec![frames(&[added, 0.0])]));
 }

@@ -71,7 +71,8 @@ fn copies_that_weigh_on_the_quiet_frame_are_not_taken_for_a_slower_machine() {
 
 #[test]
 fn the_advice_takes_the_most_pieces_that_hold_under_the_worst_seed() {
-    // What the swap and the cut add in 8 pieces and in 50, under the second seed. There is room for 18 ms.
+    // Each prop lists the times that the swap and the cut add in 8 pieces and in 50, under the second seed. There is
+    // room for 18 ms.
     let props = [
         ("a", [[1.0, 2.0], [2.0, 9.0]], Advice::Runtime, 50),
         ("b", [[1.0, 9.0], [2.0, 30.0]], Advice::Runtime, 8),

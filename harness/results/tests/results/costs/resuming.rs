@@ -15,7 +15,7 @@ fn a_job_goes_on_only_with_its_own_options_props_and_files() {
     let lock = plan.claim(folder).unwrap();
     assert_eq!(refusal(plan.clone()), "another job is at work here");
     drop(lock);
-    // Until something is measured, there is nothing to mix with.
+    // Until something is measured, a different job may take over the folder.
     assert_eq!(refusal(plan_of(&["c"], None, &[], &[1], 9)), "");
 
     let trial = &plan.trials(&plan.assets[0], folder)[0];

@@ -1,7 +1,7 @@
 //! The typed view of stored scenes and profiles. No other module names their keys.
 //!
 //! A folder may come from any version, so the view is lenient: a key that is missing, or that holds another type, reads
-//! as not set. The tests in `stored_scenes.rs` hold every method here against the real `Scene` and `Profile`.
+//! as not set. The tests in `stored_scenes.rs` check every method here against the real `Scene` and `Profile`.
 
 mod breakable;
 mod profile;
@@ -20,7 +20,7 @@ fn without_idle_keys(mut keys: Map<String, Value>) -> Map<String, Value> {
     keys
 }
 
-/// Each limit of the `[budget]` among a scene's or a profile's keys, with its name.
+/// Returns the name and the limit of each entry in a scene's or a profile's `[budget]`.
 fn budgets_in(keys: &Map<String, Value>) -> impl Iterator<Item = (&str, f64)> {
     let table = keys.get("budget").and_then(Value::as_object);
     table.into_iter().flatten().filter_map(|(key, limit)| Some((key.as_str(), limit.as_f64()?)))

@@ -10,14 +10,14 @@ use crate::SceneRecord;
 /// The one key that a record has and a scene file has not.
 const FILES_KEY: &str = "files";
 
-/// Those of a scene's `[limits]` that a report advises on. Each is absent if the scene does not set it.
+/// The keys of a scene's `[limits]` that a report advises on. Each is `None` if the scene does not set it.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
 pub struct LimitsRecord {
     /// The most loose pieces at once.
     pub live_pieces: Option<u64>,
     /// The most breaks in one frame.
     pub breaks_per_frame: Option<u64>,
-    /// The frames that a fracture may take on the background thread.
+    /// The number of frames that a fracture may take on the background thread.
     pub background_frames: Option<u64>,
     /// How long a piece rests before it is frozen.
     pub freeze_s: Option<f64>,
@@ -26,27 +26,27 @@ pub struct LimitsRecord {
 }
 
 impl SceneRecord {
-    /// One line on what it shows.
+    /// Returns the scene's one-line description.
     pub fn description(&self) -> Option<&str> {
         self.keys.get("description")?.as_str()
     }
 
-    /// Its length in simulated time.
+    /// Returns the scene's length in simulated time.
     pub fn duration_s(&self) -> Option<f64> {
         self.keys.get("duration_s")?.as_f64()
     }
 
-    /// The names of the methods that it is run with.
+    /// Returns the names of the methods that the scene is run with.
     pub fn methods(&self) -> impl Iterator<Item = &str> {
         self.keys.get("methods").and_then(Value::as_array).into_iter().flatten().filter_map(Value::as_str)
     }
 
-    /// Replaces the methods that it is run with.
+    /// Replaces the methods that the scene is run with.
     pub fn set_methods(&mut self, names: impl IntoIterator<Item: Into<String>>) {
         self.keys.insert("methods".into(), names.into_iter().map(|name| Value::String(name.into())).collect());
     }
 
-    /// What it sets in `[limits]`.
+    /// Returns the scene's `[limits]`.
     pub fn limits(&self) -> LimitsRecord {
         let limits = self.keys.get("limits").unwrap_or(&Value::Null);
         let count = |key: &str| limits[key].as_f64().map(|number| number as u64);
@@ -59,18 +59,18 @@ impl SceneRecord {
         }
     }
 
-    /// Each limit of its `[budget]`, with its name.
+    /// Returns the name and the limit of each entry in `[budget]`.
     pub fn budgets(&self) -> impl Iterator<Item = (&str, f64)> {
         budgets_in(&self.keys)
     }
 
-    /// The hash of each mesh and texture, by its path.
+    /// Returns the hash of each mesh and texture, by its path.
     pub fn files(&self) -> BTreeMap<String, String> {
         let hashes = self.keys.get(FILES_KEY).and_then(Value::as_object).into_iter().flatten();
         hashes.filter_map(|(path, hash)| Some((path.clone(), hash.as_str()?.into()))).collect()
     }
 
-    /// Replaces the hashes of its files. With none, the record holds exactly the keys of a scene file.
+    /// Replaces the hashes of the scene's files. With no hashes, the record holds exactly the keys of a scene file.
     pub fn set_files(&mut self, hashes: BTreeMap<String, String>) {
         self.keys.remove(FILES_KEY);
         if !hashes.is_empty() {
@@ -78,7 +78,7 @@ impl SceneRecord {
         }
     }
 
-    /// The keys that can change a frame, without the hashes of its files.
+    /// Returns the keys that can change a frame, without the hashes of the files.
     pub(crate) fn settings(&self) -> Map<String, Value> {
         let mut keys = without_idle_keys(self.keys.clone());
         keys.remove(FILES_KEY);
