@@ -1,8 +1,7 @@
-//! What the recorder costs, as a share of the frame that it records.
+//! Measures what the recorder costs, as a share of the frame that it records.
 //!
-//! After each real frame of the window scene the recorder does its work again with no engine work
-//! in it. It therefore meets the same cold caches, the same bodies and the same machine. One thread
-//! and no slowdown give the shortest frames, and so the largest share.
+//! After each real frame of the window scene, the recorder records an empty frame. It therefore has the same cold
+//! caches, bodies and machine speed. One thread and no slowdown give the shortest frames, and so the largest share.
 
 mod common;
 

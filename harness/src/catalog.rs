@@ -1,4 +1,4 @@
-//! What a name on the command line can stand for: methods, and built-in scenes and profiles.
+//! Looks up the names on a command line: methods, and built-in scenes and profiles.
 
 use std::path::Path;
 use std::sync::Arc;
@@ -8,7 +8,7 @@ use shatterbench_assets::is_model;
 use shatterbench_replay::{Method, built_in_methods};
 use shatterbench_scene::{Material, Materials, Override, Profile, Scene, Source, load_profile, load_scene, suggestion};
 
-/// A name and its TOML.
+/// The name and the TOML text of a built-in scene or profile.
 pub(crate) type BuiltIn = (&'static str, &'static str);
 
 pub(crate) const SCENES: &[BuiltIn] = &[
@@ -97,7 +97,8 @@ pub(crate) fn material(materials: &Materials, name: &str) -> Result<Material> {
         .ok_or_else(|| anyhow!("--material {name}: unknown material\n  help: {}", suggestion(name, materials.names())))
 }
 
-/// A built-in name wins over a file of that name, which `./` in front reaches.
+/// Finds a built-in scene or profile, or reads a file. A built-in name wins, so a file of that name needs `./` in
+/// front.
 pub(crate) fn find_source(name_or_path: &Path, noun: &str, built_in: &[BuiltIn]) -> Result<Source> {
     if let Some((name, text)) = built_in.iter().find(|(name, _)| name_or_path.as_os_str() == *name) {
         return Ok(Source::built_in(name, text));

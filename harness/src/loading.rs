@@ -1,4 +1,4 @@
-//! Ctrl-C and `--timeout` while this process itself reads, mends or hollows meshes.
+//! Handles Ctrl-C and `--timeout` while this process itself reads, mends or hollows meshes.
 
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
@@ -9,7 +9,7 @@ use crate::runner::interrupt;
 
 static WAS_STOPPED: AtomicBool = AtomicBool::new(false);
 
-/// From now on a signal ends the command, and so does a mesh that takes longer than `timeout` to mend.
+/// Makes the command end at a signal, or when a mesh takes longer than `timeout` to mend.
 pub(crate) fn limit_to(timeout: Duration) {
     interrupt::exit_at_once();
     stop_mending_if(move |file, waited| {
@@ -26,7 +26,8 @@ pub(crate) fn limit_to(timeout: Duration) {
     });
 }
 
-/// Whether a mesh was given up. It still takes a core, so the command must not go on to other work.
+/// Returns whether the mending of a mesh was abandoned. Its thread still occupies a core, so the command must not go on
+/// to other work.
 pub(crate) fn was_stopped() -> bool {
     WAS_STOPPED.load(Ordering::Relaxed)
 }

@@ -1,18 +1,19 @@
-//! The memory that a scene's pieces will take, and the memory that there is.
+//! Estimates the memory that a scene's pieces will take, and warns if that is too much.
 
 use shatterbench_replay::SceneFiles;
 use shatterbench_scene::{Form, Object, Scene};
 use sysinfo::{MemoryRefreshKind, RefreshKind, System};
 
-// From the peaks of runs, as docs/performance.md lists them. Most of a piece's share is its contacts.
+// These sizes come from the peak memory of runs, which docs/performance.md lists. Most of a piece's memory is its
+// contacts.
 const ENGINE_MB: f64 = 130.0;
 const FLAT_PIECE_MB: f64 = 0.025;
 const SOLID_PIECE_MB: f64 = 0.06;
 const PREPARED_PIECE_MB: f64 = 0.014;
-/// Worth a warning on any machine: the scene may be meant for a smaller one.
+/// The estimate that gets a warning on any machine, since the scene may be meant for a smaller one.
 const LARGE_MB: f64 = 2000.0;
 
-/// The machine's memory, or a container's share of it.
+/// Returns the machine's memory, or a container's share of it.
 pub(crate) fn usable_mb() -> Option<u64> {
     let system =
         System::new_with_specifics(RefreshKind::nothing().with_memory(MemoryRefreshKind::everything())).ok()?;
@@ -20,7 +21,8 @@ pub(crate) fn usable_mb() -> Option<u64> {
     Some(system.total_memory().min(container) / 1_000_000).filter(|megabytes| *megabytes > 0)
 }
 
-/// It counts what is prepared at load and each object's first break, which is all that is known beforehand.
+/// Returns a warning if a scene needs much memory. It counts what is prepared at load and each object's first break,
+/// which is all that is known beforehand.
 pub(crate) fn warning(scene: &Scene, files: &SceneFiles) -> Option<String> {
     let prepared = scene.pre_fractured_pieces();
     let (mut pieces, mut needed_mb) = (0, ENGINE_MB + PREPARED_PIECE_MB * prepared as f64);
@@ -43,7 +45,7 @@ pub(crate) fn warning(scene: &Scene, files: &SceneFiles) -> Option<String> {
     })
 }
 
-/// A box whose cuts all go through it, so that each piece has few neighbours.
+/// Returns whether an object is a box whose cuts all go straight through it, so that each piece has few neighbours.
 fn is_flat(scene: &Scene, object: &Object) -> bool {
     matches!(object.form(), Form::Box(_)) && scene.fracture_of(object).axes.to_array().contains(&false)
 }

@@ -8,7 +8,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use tempfile::TempPath;
 
-/// Hands the file's path to a worker.
+/// The environment variable that gives the file's path to a worker.
 pub(crate) const VARIABLE: &str = "SHATTERBENCH_MENDED";
 
 /// The file, if this process made it, and its name in the temporary folder if it needs one.
@@ -18,7 +18,8 @@ fn own() -> MutexGuard<'static, Option<(File, Option<TempPath>)>> {
     OWN.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// Turns the cache on, and returns its path. That is empty if no file can be made, and each process then mends alone.
+/// Turns the cache on, and returns its path. If no file can be made, the path is empty and each process mends for
+/// itself.
 pub(crate) fn turn_on() -> &'static Path {
     shatterbench_assets::cache_mending_in(|| {
         std::env::var_os(VARIABLE).map_or_else(|| make_own().unwrap_or_default(), PathBuf::from)
@@ -42,7 +43,7 @@ fn make_own() -> std::io::Result<PathBuf> {
     Ok(path)
 }
 
-/// A path by which other processes can open the file after its name has been removed.
+/// Returns a path by which other processes can open the file after its name has been removed.
 #[cfg(unix)]
 fn path_of_descriptor(file: &File) -> Option<PathBuf> {
     let process = std::fs::canonicalize("/proc/self").ok()?;
@@ -55,7 +56,7 @@ fn path_of_descriptor(_: &File) -> Option<PathBuf> {
     None
 }
 
-/// Forgets every mesh. No worker may be loading.
+/// Empties the cache. No worker may be loading at the time.
 pub(crate) fn clear() {
     // A cache that cannot be emptied still gives the right meshes.
     let _ = own().as_ref().map(|(file, _)| file.set_len(0));

@@ -13,37 +13,40 @@ use shatterbench_scene::{DEFAULT_MATERIAL, Material, Materials, SIZES, Source, u
 use crate::catalog;
 use crate::solid_flags::SolidFlags;
 
-/// The window test's: its pane's diagonal, and its ball's speed and its radius and mass beside the pane's.
+/// The window test's proportions: its pane's diagonal, its ball's speed in m/s, and the ball's radius and mass as a
+/// share of the pane's diagonal and mass.
 const WINDOW_DIAGONAL_M: f64 = 2.5;
 const WINDOW_SPEED: f64 = 50.0;
 const BALL_SHARE: f64 = 0.04;
-/// The ball has at least this many times the energy that breaks the asset, so that a fleeing piece breaks too.
+/// The least ratio of the ball's energy to the energy that breaks the asset, so that a piece that moves away from the
+/// ball breaks too.
 const ENERGY_MARGIN: f64 = 20.0;
-/// A slower ball would not arrive before the asset's pieces had fallen.
+/// The ball's lowest speed, in m/s. A slower ball would not arrive before the asset's pieces had fallen.
 const LEAST_SPEED: f64 = 1.0;
-/// The ball flies for about as long as a rocket or a thrown thing does, in which time a game can see it coming.
+/// The ball's flight time. It is about that of a rocket or a thrown object, in which a game can predict the hit.
 const FLIGHT_S: f64 = 0.2;
-/// From farther off than this, a mesh is moved to the origin as it is read, before the engine's `f32` rounds it.
+/// The distance from the origin, in diagonals, beyond which a mesh is recentred as it is read, before the engine's
+/// `f32` rounds it.
 const FAR_DIAGONALS: f64 = 100.0;
-/// Diagonals that the limits of a scene leave room for, in metres.
+/// The range of an asset's diagonal, in metres, that the limits of a scene leave room for.
 const DIAGONALS: std::ops::RangeInclusive<f64> = 0.004..=200.0;
 
 /// An asset to run with no scene file.
 #[derive(Debug, Clone, Default, clap::Args, Serialize, Deserialize)]
 pub(crate) struct MeshOptions {
-    /// A glTF, GLB, FBX, OBJ or STL file to frame and shoot twice, with no scene file
+    /// A glTF, GLB, FBX, OBJ or STL file to use instead of a scene. It is put on the ground and shot twice
     #[arg(long, value_name = "FILE")]
     pub mesh: Option<PathBuf>,
     /// What the mesh is made of [default: concrete]
     #[arg(long, value_name = "NAME", requires = "mesh")]
     pub material: Option<String>,
-    /// Metres in one of the mesh's units [default: 1, or 0.001 if it looks like millimetres]
+    /// Metres in one of the mesh's units [default: 1, or 0.001 if the mesh looks to be in millimetres]
     #[arg(long, value_name = "METRES", requires = "mesh", value_parser = crate::flag_values::positive)]
     scale: Option<f64>,
     #[command(flatten)]
     #[serde(flatten)]
     pub solid: SolidFlags,
-    /// The pre-fractured mesh, with a node for each piece, for prefab to swap in
+    /// A pre-fractured version of the mesh, with a node for each piece, for the prefab method to swap in
     #[arg(long, value_name = "FILE", requires = "mesh")]
     pub prefab_mesh: Option<PathBuf>,
 }
@@ -59,18 +62,18 @@ impl Ball {
     fn for_asset(diagonal_m: f64, asset_kg: f64) -> Self {
         let share_kg = BALL_SHARE * asset_kg;
         let mass_kg = share_kg.clamp(0.0001, 100_000.0);
-        // Things fall through their own height in a time that grows with its root. A ball that has had to
-        // be made heavier goes slower, or it would fling the pieces out of the second one's reach.
+        // The speed grows with the square root of the size, because so does the time to fall through that size. A ball
+        // whose mass was clamped upwards is slowed, or it would fling the pieces out of the second ball's reach.
         let speed = WINDOW_SPEED * (diagonal_m / WINDOW_DIAGONAL_M).sqrt() * (share_kg / mass_kg).min(1.0);
         Self { radius_m: (BALL_SHARE * diagonal_m).clamp(0.0005, 10.0), mass_kg, speed: speed.max(LEAST_SPEED) }
     }
 
-    /// Its keys in a `[[shot]]`.
+    /// Returns the ball's keys for a `[[shot]]`.
     fn keys(&self) -> String {
         format!("speed = {:?}\nmass = {:?}\nradius = {:?}", self.speed, self.mass_kg, self.radius_m)
     }
 
-    /// Keys of `[material]` that let it break any material, since `--set` may choose another.
+    /// Returns the keys of `[material]` that let the ball break every material, since `--set` may choose another.
     fn thresholds(&self) -> String {
         let (materials, energy_j) =
             (Materials::default(), self.mass_kg * self.speed * self.speed / 2.0 / ENERGY_MARGIN);
@@ -82,7 +85,7 @@ impl Ball {
 }
 
 impl MeshOptions {
-    /// The scene's text, if there is a mesh. Whatever was guessed is added to `warnings`.
+    /// Generates the scene, if a mesh was given. Whatever had to be guessed is added to `warnings`.
     pub(crate) fn scene(&self, warnings: &mut Vec<String>) -> Result<Option<Source>> {
         let Some(path) = &self.mesh else { return Ok(None) };
         let material = catalog::material(&Materials::default(), self.material.as_deref().unwrap_or(DEFAULT_MATERIAL))?;
@@ -162,7 +165,7 @@ at = {{ piece = "largest", of = "asset" }}
         Ok(Some(Source::generated(format!("the scene for {}", path.display()), name, text, folder.into())))
     }
 
-    /// Metres in one of the mesh's units.
+    /// Returns the metres in one of the mesh's units.
     fn scale_of(&self, path: &Path, model: &Model, solid: &Solid, warnings: &mut Vec<String>) -> Result<f64> {
         let scale = self.scale.unwrap_or_else(|| model.likely_unit_m());
         if self.scale.is_none() && scale != 1.0 {
@@ -185,7 +188,7 @@ at = {{ piece = "largest", of = "asset" }}
     }
 }
 
-/// A TOML string of the path, relative to `folder` if it lies in it.
+/// Returns the path as a TOML string, relative to `folder` if it lies in that folder.
 fn quoted_path(path: &Path, folder: &Path) -> Result<String> {
     let path = match path.strip_prefix(folder) {
         Ok(relative) => relative.into(),
@@ -202,15 +205,15 @@ pub(crate) fn quoted(text: &str) -> Result<String> {
     Ok(serde_json::to_string(text)?)
 }
 
-/// The way to shoot from: the front, unless the asset shows far more to the side or to the sky.
+/// Returns the direction to shoot from: the front, unless the asset shows far more area from the side or from above.
 fn broad_side(solid: &Solid) -> DVec3 {
     let shown: DVec3 = solid.triangles().map(|[a, b, c]| (b - a).cross(c - a).abs()).sum();
     let ways = [DVec3::new(1.0, 0.1, 0.0), DVec3::new(0.0, 1.0, 0.7), DVec3::new(0.0, 0.1, 1.0)];
     ways[(shown * DVec3::new(0.8, 0.5, 1.0)).max_position()].normalize()
 }
 
-/// The middle of the facing triangle that is nearest to the line through the centroid, which may
-/// itself pass through a hole.
+/// Returns the point to aim at: the middle of the facing triangle that is nearest to the line through the centroid.
+/// That line itself may pass through a hole.
 fn target_on(solid: &Solid, facing: DVec3) -> DVec3 {
     let centroid = solid.centroid();
     let is_facing = |[a, b, c]: &[DVec3; 3]| (b - a).cross(c - a).normalize_or_zero().dot(facing) > 0.3;

@@ -1,7 +1,7 @@
-//! What the runner and a worker say to each other: one JSON object a line.
+//! The messages between the runner and a worker: one JSON object a line.
 //!
-//! A gate speaks this to another binary, so it first asks for that binary's [`PROTOCOL`].
-//! The worker's lines carry a mark, because a method may print to the same stream.
+//! A gate talks to another binary, so it first asks for that binary's [`PROTOCOL`]. The worker's lines carry a mark,
+//! because a method may print to the same stream.
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
@@ -11,7 +11,8 @@ use shatterbench_results::{Adapter, BackgroundJob, Pictures, ProfileRecord, Rend
 
 use crate::workload::{Selection, Workload};
 
-/// Raise this with any change to a request, a reply or a type in one, except `Hello`, which never changes.
+/// The protocol's version. Raise this with any change to a request, a reply or a type in one, except `Hello`, which
+/// never changes.
 pub(crate) const PROTOCOL: u32 = 5;
 /// The hidden command that starts a worker.
 pub(crate) const WORKER_COMMAND: &str = "worker";
@@ -19,7 +20,7 @@ pub(crate) const REPLY_MARK: &str = "@shatterbench ";
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub(crate) struct Assignment {
-    /// As this worker's own binary resolved it.
+    /// The scene, as this worker's own binary resolved it.
     pub scene: SceneRecord,
     pub profile: ProfileRecord,
     pub method: String,
@@ -27,18 +28,18 @@ pub(crate) struct Assignment {
     pub seed: u64,
     /// The one core to run on, with one thread whatever the profile says.
     pub core: Option<usize>,
-    /// What the scene's paths are relative to.
+    /// The folder that the scene's paths are relative to.
     pub folder: PathBuf,
-    /// Where the steps of the scene's script are written, by their keys.
+    /// The place in the scene's file of each script step, by the step's key.
     pub places: BTreeMap<String, String>,
 }
 
-/// What a machine can draw with.
+/// The renderers that a machine has.
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Renderers {
-    /// Best first.
+    /// The usable renderers, best first.
     pub available: Vec<Renderer>,
-    /// A line on each adapter.
+    /// A line that describes each adapter.
     pub adapters: Vec<String>,
     pub why_no_gpu: Option<String>,
 }
@@ -55,27 +56,27 @@ pub(crate) struct CountedFrame {
 #[derive(Debug, Serialize, Deserialize)]
 #[serde(tag = "request", rename_all = "snake_case")]
 pub(crate) enum Request {
-    /// Answered by [`Reply::Hello`].
+    /// Asks for the protocol's version. Answered by [`Reply::Hello`].
     Hello,
-    /// Answered by [`Reply::Renderers`].
+    /// Asks which renderers the machine has. Answered by [`Reply::Renderers`].
     Probe,
     /// Reads and validates scenes and profiles. Answered by [`Reply::Resolved`].
     Resolve { selection: Box<Selection> },
-    /// Answered by [`Reply::Loaded`].
+    /// Loads a scene to be timed. Answered by [`Reply::Loaded`].
     Load { assignment: Box<Assignment> },
     /// Runs up to this many frames, then waits. Answered by [`Reply::Stepped`].
     Step { frames: u32 },
     /// Loads a scene in a worker that runs under callgrind, and starts the counting. Answered by [`Reply::Counting`].
     LoadCounted { assignment: Box<Assignment> },
-    /// Runs one frame of that scene. Answered by [`Reply::Counted`].
+    /// Runs one frame of the counted scene. Answered by [`Reply::Counted`].
     CountFrame,
     /// Ends a timed or counted run. Answered by [`Reply::Finished`].
     Finish,
-    /// Answered by [`Reply::Pictures`].
+    /// Makes an untimed replay for crack patterns, looks and stills. Answered by [`Reply::Pictures`].
     TakePictures { assignment: Box<Assignment> },
     /// Loads a scene to be drawn and not timed. Answered by [`Reply::Loaded`].
     LoadFilm { assignment: Box<Assignment> },
-    /// Runs that scene on to a later frame. Answered by [`Reply::Drawn`].
+    /// Runs the scene of `LoadFilm` on to a later frame, and draws that. Answered by [`Reply::Drawn`].
     Draw { frame: u32 },
     /// Makes a whole run with tracing on. Answered by [`Reply::Trace`].
     TakeTrace { assignment: Box<Assignment>, worst_frames: Vec<u32> },
@@ -108,7 +109,7 @@ pub(crate) enum Reply {
         late_pipelines: usize,
         /// The processor time of the worker, from which the runner works out what other processes used.
         cpu_ms: Option<u64>,
-        /// With these, the runner can scale a run that was made at full speed.
+        /// The background thread's jobs, which the runner needs to emulate a slower machine.
         background_jobs: Vec<BackgroundJob>,
         /// A sentence on each step of the script that had no effect.
         idle_steps: Vec<String>,
@@ -124,7 +125,7 @@ pub(crate) enum Reply {
     },
     /// Sent between frames and while shaders compile, to tell a slow run from a hung one.
     Alive {
-        /// In a timed run.
+        /// The number of frames done so far, if the run is timed.
         frames_done: Option<usize>,
     },
     /// The answer to any request that could not be met.

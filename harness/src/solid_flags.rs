@@ -3,16 +3,17 @@ use shatterbench_assets::LoadOptions;
 
 use crate::flag_values::positive;
 
-/// What `run --mesh`, `bake` and `check` are told of the solid in a file. Each needs the argument `mesh`.
+/// The options that `run --mesh`, `bake` and `check` take for making a solid of a file. Each needs the argument `mesh`.
 #[derive(Debug, Clone, Default, clap::Args, Serialize, Deserialize)]
 pub(crate) struct SolidFlags {
     /// Read only this node of the file, with those under it
     #[arg(long, value_name = "NAME", requires = "mesh")]
     node: Option<String>,
-    /// Make each open surface a wall this thick, in the mesh's units [default: cap rims, and give sheets 1% of their width]
+    /// Turn each open surface into a wall this thick, in the mesh's units [default: close the holes, and thicken a
+    /// sheet by 1% of its width]
     #[arg(long, value_name = "LENGTH", requires = "mesh", value_parser = positive)]
     thickness: Option<f64>,
-    /// Make the mesh a shell with walls this thick, in its own units
+    /// Hollow the mesh out, leaving walls this thick, in the mesh's units
     #[arg(long, value_name = "LENGTH", requires = "mesh", value_parser = positive)]
     hollow: Option<f64>,
 }

@@ -1,4 +1,4 @@
-//! From the names on a command line to the validated scenes, methods and profiles that they stand for.
+//! Resolves the names on a command line into validated scenes, methods and profiles.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
@@ -20,7 +20,7 @@ use crate::mesh_scene::MeshOptions;
 /// What the user asked for.
 #[derive(Debug, Clone, clap::Args, Serialize, Deserialize)]
 pub(crate) struct Selection {
-    /// Built-in names or TOML files
+    /// The scenes: built-in names or TOML files
     #[arg(value_name = "SCENE", default_value = "window", default_value_if("mesh", ArgPredicate::IsPresent, None))]
     pub scenes: Vec<PathBuf>,
     #[command(flatten)]
@@ -28,7 +28,8 @@ pub(crate) struct Selection {
     /// A method to run instead of the scene's own list; repeat for more
     #[arg(long = "method", value_name = "METHOD")]
     pub methods: Vec<String>,
-    /// A built-in name or a TOML file; repeat for more. On a real low-spec machine, use native
+    /// The machine to judge for: a built-in profile or a TOML file; repeat for more. On a real low-spec machine, use
+    /// native
     #[arg(long = "profile", value_name = "PROFILE", default_values = ["low-spec", "high-spec"])]
     pub profiles: Vec<PathBuf>,
     /// Override a scene's key (fracture.pieces=100) or a profile's (profile.target_fps=60); repeat for more
@@ -36,25 +37,27 @@ pub(crate) struct Selection {
     pub overrides: Vec<String>,
 }
 
-/// What one binary makes of a [`Selection`].
+/// A [`Selection`] as one binary has resolved it.
 ///
-/// Scenes and profiles are records, which keep keys that they do not know. A runner can therefore
-/// hand them back to a gate's other binary just as that binary resolved them.
+/// Scenes and profiles are records, which keep keys that they do not know. A runner can therefore hand them back to a
+/// gate's other binary just as that binary resolved them.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub(crate) struct Workload {
     pub version: String,
     pub build: Build,
-    /// Each with its `methods` filled in.
+    /// The scenes, each with its `methods` filled in.
     pub scenes: Vec<SceneRecord>,
     pub meshes: Vec<MeshRecord>,
-    /// Those that are compared, and those that objects are kept to.
+    /// The methods that are compared, and those that single objects name.
     pub methods: Vec<MethodRecord>,
     pub profiles: Vec<ProfileRecord>,
-    /// What each scene's paths are relative to. It is not in the record, which is the same wherever the scene lies.
+    /// The folder that each scene's paths are relative to. It is kept out of the record, so that the record is the same
+    /// wherever the scene lies.
     pub folders: BTreeMap<String, PathBuf>,
-    /// By a scene's name, and then by the key of a step of its script: where that is written.
+    /// The place in its file of each script step, by the scene's name and then by the step's key.
     pub places: BTreeMap<String, BTreeMap<String, String>>,
-    /// What was mended or guessed in the scenes' files, which objects nothing holds, and which scenes need much memory.
+    /// The warnings about what was mended or guessed in the scenes' files, objects that nothing holds, and scenes that
+    /// need much memory.
     pub warnings: Vec<String>,
 }
 
@@ -80,7 +83,7 @@ impl Selection {
         Ok(Workload { places, ..self.resolve_loaded(scenes, warnings, catalog)? })
     }
 
-    /// Resolves loaded scenes in place of the selection's own. Their steps have no places.
+    /// Resolves loaded scenes instead of the selection's own. The workload's `places` are left empty.
     pub(crate) fn resolve_loaded(
         &self,
         mut scenes: Vec<Scene>,
@@ -106,7 +109,7 @@ impl Selection {
             self.profiles.iter().map(|profile| catalog::profile(profile, &overrides)).collect::<Result<_>>()?;
         let mut profiles = once_each(profiles, "profiles", |profile| &profile.name)?;
         let is_paced = scenes.iter().any(|scene| has_background_work(scene, catalog));
-        // Only `true` is recorded, so that a folder from before the key existed is alike to an unpaced one.
+        // Only `true` is recorded, so that a folder from before the key existed matches an unpaced one.
         profiles.iter_mut().for_each(|profile| profile.paced = profile.paced.unwrap_or(is_paced).then_some(true));
 
         let names = once_each(scenes.iter().flat_map(Scene::named_methods).collect(), "methods", |name| name)?;
@@ -128,7 +131,7 @@ impl Selection {
     }
 }
 
-/// Whether one of a scene's methods fractures on another thread while the frames go on.
+/// Returns whether one of a scene's methods fractures on another thread while the frames go on.
 fn has_background_work(scene: &Scene, catalog: &Catalog) -> bool {
     let mut methods = scene.named_methods().filter_map(|name| catalog.method(name).ok());
     methods.any(|method| {
@@ -137,8 +140,9 @@ fn has_background_work(scene: &Scene, catalog: &Catalog) -> bool {
     })
 }
 
-/// Returns the methods that the command names, else the scene, else all that can break its objects into bodies. That
-/// default has one that fractures ahead only if the scene gives warning of a hit.
+/// Returns the methods to run a scene with: those that the command names, else those that the scene names, else all
+/// that can break its objects into bodies. That default includes a method that fractures ahead only if the scene gives
+/// warning of a hit.
 pub(crate) fn methods_of(
     scene: &Scene,
     files: &SceneFiles,
@@ -165,13 +169,13 @@ pub(crate) fn methods_of(
     Ok(names)
 }
 
-/// Whether it goes beyond boxes at all. `check_fit` knows the shapes that it takes.
+/// Returns whether a method can break anything other than boxes. `check_fit` checks the exact shapes.
 fn takes_solids(method: &dyn Method) -> bool {
     let abilities = method.abilities();
     abilities.breaks_solids || abilities.breaks_only_flat_shapes
 }
 
-/// Refuses an object that is kept to a method which cannot break it, before that can be blamed on the job's methods.
+/// Refuses an object whose own method cannot break it, before that can be blamed on the job's methods.
 fn check_own_methods(scene: &Scene, files: &SceneFiles, catalog: &Catalog) -> Result<()> {
     let mut kept = scene.clone();
     kept.objects.iter_mut().for_each(|object| object.breakable = object.method.is_some());
@@ -195,7 +199,7 @@ fn record_of(scene: &Scene) -> Result<SceneRecord> {
     Ok(record)
 }
 
-/// The scene that a record was made of.
+/// Converts a record back into its scene.
 pub(crate) fn scene_of(mut record: SceneRecord, folder: PathBuf) -> Result<Scene> {
     let files = record.files();
     record.set_files(BTreeMap::new());
@@ -205,7 +209,7 @@ pub(crate) fn scene_of(mut record: SceneRecord, folder: PathBuf) -> Result<Scene
 }
 
 impl Workload {
-    /// Every case, with the frames in one of its runs.
+    /// Returns every case, with the number of frames in one of its runs.
     pub(crate) fn cases(&self) -> impl Iterator<Item = (CaseId, u64)> {
         self.scenes.iter().flat_map(move |scene| {
             let frames =
@@ -222,12 +226,12 @@ impl Workload {
     }
 }
 
-/// Between a typed scene or profile and its record, either way.
+/// Converts a typed scene or profile into its record, or a record back.
 pub(crate) fn convert<T: DeserializeOwned>(value: &impl Serialize) -> Result<T> {
     Ok(serde_json::from_value(serde_json::to_value(value)?)?)
 }
 
-/// Drops repeats. Two that differ under one name could not be told apart in the results.
+/// Drops duplicates. Two different items with one name are an error, because the results could not tell them apart.
 fn once_each<T: PartialEq>(items: Vec<T>, plural: &str, name: impl Fn(&T) -> &str) -> Result<Vec<T>> {
     let mut kept: Vec<T> = Vec::new();
     for item in items {

@@ -1,6 +1,6 @@
 //! Reads cargo's arguments for the benchmarks that do not use criterion.
 
-/// Whether `cargo bench [FILTER]` selects this benchmark. `cargo test --benches` and `--list` do not run it.
+/// Returns whether `cargo bench [FILTER]` selects this benchmark. `cargo test --benches` and `--list` do not run it.
 pub(crate) fn is_selected(name: &str) -> bool {
     let args: Vec<String> = std::env::args().skip(1).collect();
     let has = |flag: &str| args.iter().any(|arg| arg == flag);

@@ -1,4 +1,5 @@
-//! Makes jobs out of a pool of runs in which the truth is known: every ratio is 1, or no time is added.
+//! Checks the intervals on jobs that are drawn from a pool of runs with a known answer: every ratio is 1, or no time is
+//! added.
 
 use std::ops::Range;
 use std::path::Path;
@@ -10,9 +11,9 @@ use shatterbench_results::stats::{Estimate, median};
 use shatterbench_results::{Case, Event, EventKind, Figure, Ratios, Results, RunId, Summary};
 
 const RESAMPLED_JOBS: usize = 2000;
-/// About as many as the minute leaves time for.
+/// The most rounds that are added to a job: about as many as the default job has time for in its minute.
 const FURTHER_ROUNDS: usize = 4;
-/// Where the window breaks.
+/// The frame of the break that is added to runs with none. The window scene breaks in this frame.
 const PRETENDED_BREAK: u32 = 33;
 
 pub(crate) fn print(pool: &Path, runs: usize) -> Result<()> {
@@ -47,8 +48,8 @@ pub(crate) fn print(pool: &Path, runs: usize) -> Result<()> {
     Ok(())
 }
 
-/// As the default job does, it takes further rounds while its ratio is wide. `swaps` says of each round of the pool
-/// whether its runs change names.
+/// Draws a job from the pool, adding rounds while its ratio's interval is wide, as the default job does. `swaps` says
+/// for each round of the pool whether the methods' runs are swapped.
 fn sharpened_job(pool: &Results, cases: &[Case], start: usize, runs: usize, swaps: &[bool]) -> Result<Results> {
     let mut end = start + runs;
     loop {

@@ -1,4 +1,4 @@
-//! Measures what `field` costs the device, against pieces and resolution.
+//! Measures the GPU time of `field`, against the piece count and the resolution.
 
 use std::path::Path;
 
@@ -12,7 +12,7 @@ use shatterbench_scene::{Source, load_scene};
 const METHOD: &str = "field";
 const PIECES: [u32; 7] = [5, 12, 25, 50, 100, 200, 400];
 const RESOLUTIONS: [[u32; 2]; 3] = [[320, 180], [640, 360], [1280, 720]];
-/// The frames before the break, and the frames that are timed after it, while every piece is still in its place.
+/// The number of frames that are timed before the break, and again after it while every piece is still in its place.
 const FRAMES: usize = 5;
 
 /// The window's pane alone, covering 48% of the picture.
@@ -26,7 +26,7 @@ trigger = [{ object = "pane", time_s = 0.083, point = [0.3, 0.1, 0.0] }]
 expect = { min_breaks = 1 }
 "#;
 
-/// One run's median `gpu_ms`.
+/// One run's median `gpu_ms`, before the break and after it.
 struct Sample {
     whole_ms: f64,
     broken_ms: f64,
@@ -41,7 +41,7 @@ pub(crate) fn run(folder: &Path, runs: u32) -> Result<()> {
     let cases: Vec<([u32; 2], u32)> =
         RESOLUTIONS.into_iter().flat_map(|size| PIECES.map(|count| (size, count))).collect();
     let (mut adapter, mut samples) = (String::new(), Vec::from_iter(cases.iter().map(|_| Vec::new())));
-    // Round after round, so that drift falls on all alike.
+    // The cases are interleaved in rounds, so that drift affects all alike.
     for run in 1..=runs {
         eprintln!("Round {run} of {runs}, with renderer {renderer}. Keep the machine idle.");
         for (&(resolution, pieces), samples) in cases.iter().zip(&mut samples) {
@@ -80,7 +80,7 @@ fn setup(renderer: Renderer, resolution: [u32; 2], pieces: u32) -> Result<Setup>
 }
 
 fn measure(replay: &mut Replay) -> Result<Sample> {
-    // The break's own frame lies between the two.
+    // The frames are those before the break, the break's own, and those after it.
     (0..=2 * FRAMES).try_for_each(|_| replay.step())?;
     let run = replay.finish()?;
     ensure!(run.events.iter().all(|event| event.frame as usize == FRAMES), "the pane broke in another frame");

@@ -1,4 +1,4 @@
-//! What ten times the input costs, for the inputs that are apt to grow faster.
+//! Measures what ten times the input costs, for the inputs whose cost is apt to grow faster than linearly.
 
 use std::f64::consts::TAU;
 use std::fmt::Write;
@@ -14,7 +14,8 @@ use shatterbench_scene::{Source, load_scene};
 const ROUNDS: usize = 5;
 const MOST_GROWTH: f64 = 20.0;
 
-/// Its name, its smaller size, and the work. That gives a time in ms for each of the rows that follow.
+/// An experiment: its name, its smaller size, its work, and the suffixes of its rows. The work returns a time in
+/// milliseconds for each row.
 type Case = (&'static str, u32, fn(u32) -> Result<Vec<f64>>, &'static [&'static str]);
 
 const OF_A_RUN: &[&str] = &[": the whole run", ": its script"];
@@ -32,7 +33,7 @@ pub(crate) fn run(filter: &str) -> Result<()> {
     let mut worst: f64 = 0.0;
     println!("| Ten times the | From | Smaller, ms | Larger, ms | Ratio |\n|---|---|---|---|---|");
     for (name, size, work, rows) in CASES.into_iter().filter(|(name, ..)| name.contains(filter)) {
-        // In turns, so that a drift of the machine's speed falls on both.
+        // The two sizes take turns, so that drift in the machine's speed affects both.
         let rounds: Vec<_> = (0..ROUNDS).map(|_| Ok([work(size)?, work(10 * size)?])).collect::<Result<_>>()?;
         for (row, part) in rows.iter().enumerate() {
             let [small, large] = [0, 1].map(|side| median(rounds.iter().map(|round| round[side][row]).collect()));
@@ -57,7 +58,7 @@ fn cut_up(solid: &Solid, recipe: &Recipe) -> Result<()> {
     Ok(())
 }
 
-/// Read from an OBJ file and cut up, as `bake` does.
+/// Times reading a cylinder from an OBJ file and cutting it up, as `bake` does.
 fn cylinder(triangles: u32) -> Result<Vec<f64>> {
     let (sides, mut text) = (triangles / 4, "v 0 0 0\nv 0 2 0\n".to_owned());
     for side in 0..sides {
@@ -84,7 +85,7 @@ fn pattern(pattern: Pattern, pieces: u32) -> Result<Vec<f64>> {
     Ok(vec![ms_since(start)])
 }
 
-/// From the scene's text to the run's record.
+/// Times a whole replay from the scene's text, and its script phase alone.
 fn replay(objects_and_script: &str) -> Result<Vec<f64>> {
     let text = format!(
         "format = 1\nduration_s = 1.0\ncamera = {{ position = [0, 2, 9], look_at = [0, 1, 0] }}\n{objects_and_script}"
@@ -125,7 +126,7 @@ fn panes_on_named_posts(count: u32) -> String {
     "expect.all_break = true\n".to_owned() + &(0..count).map(pane).collect::<String>()
 }
 
-/// A screen hides every piece from every ball, which is the most work for the aim.
+/// Returns a scene of shots at pieces. A screen hides every piece from every ball, which makes aiming cost the most.
 fn shots_at_pieces(count: u32) -> String {
     let shot = |index: u32| {
         let (x, y, time_s) = (index % 40, 1 + index / 40, 0.2 + f64::from(index % 30) / 60.0);

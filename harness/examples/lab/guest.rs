@@ -1,4 +1,5 @@
-//! What the plugin costs a game in which nothing breaks. The game draws nothing, so the plugin's share is at its largest.
+//! Measures what the plugin costs a game in which nothing breaks. The game draws nothing, so the plugin's share is at
+//! its largest.
 
 use std::time::{Duration, Instant};
 
@@ -48,7 +49,8 @@ fn frame_ms(app: &mut App) -> f64 {
     start.elapsed().as_secs_f64() * 1e3
 }
 
-/// The two games take turns frame by frame. Each has one body that stays awake, as a player does.
+/// Returns the ratio of a game's frame time with the plugin to that without. The two games take turns frame by frame.
+/// Each has one body that stays awake, as a player does.
 fn idle_ratio(body: RigidBody) -> Result<f64> {
     let mut games = [true, false].map(|has_plugin| {
         let mut app = game(has_plugin);
@@ -81,7 +83,8 @@ fn idle_ratio(body: RigidBody) -> Result<f64> {
     Ok(with / without)
 }
 
-/// Compares the longest frame, at 60 FPS, with what it takes to prepare the prop at once.
+/// Compares the longest frame while a dense prop is prepared in the background, at 60 FPS, with the time to prepare it
+/// at once.
 fn spawn_a_dense_prop() -> Result<()> {
     let mesh = Sphere::new(0.5).mesh().ico(49)?;
     let triangles = mesh.triangles()?.count();

@@ -17,7 +17,7 @@ const MOST_SECONDS: f64 = 20.0;
 const MOST_GROWTH: f64 = 15.0;
 const NODES_A_ROW: usize = 50;
 
-/// Each node is breakable, and is supported by the ground.
+/// A scene in which each node of the level is breakable, and is supported by the ground.
 const SCENE: &str = "format = 1\nduration_s = 1\ncamera = { position = [0, 9, 20], look_at = [0, 0, 0] }
     [[object]]\nname = 'ground'\nbox = [9000, 1, 9000]\nposition = [0, -0.5, 0]
     [[object]]\nmesh = 'level.gltf'\nnodes = 'Prop*'\nbreakable = true\nsupport = true
@@ -37,7 +37,7 @@ pub(crate) fn run(mesh: &Path, rounds: usize) -> Result<()> {
         }
         for method in ["prefab", "voronoi"] {
             let mut times = [Vec::new(), Vec::new()];
-            // In turns, so that a drift of the machine's speed falls on both.
+            // The two sizes take turns, so that drift in the machine's speed affects both.
             for side in (0..rounds).flat_map(|_| [0, 1]) {
                 cache.as_file().set_len(0)?;
                 times[side].push(seconds_to_load(folders[side].path(), method)?);
@@ -52,7 +52,7 @@ pub(crate) fn run(mesh: &Path, rounds: usize) -> Result<()> {
     Ok(())
 }
 
-/// The runner's work and then one worker's: from the scene's text to just before the first frame.
+/// Times the runner's loading and then one worker's, from the scene's text to just before the first frame.
 fn seconds_to_load(folder: &Path, method: &str) -> Result<f64> {
     let start = Instant::now();
     let scene = load_scene(&Source::generated("level".into(), "level".into(), SCENE.into(), folder.into()), &[], &[])?;
@@ -61,7 +61,8 @@ fn seconds_to_load(folder: &Path, method: &str) -> Result<f64> {
     Ok(start.elapsed().as_secs_f64())
 }
 
-/// Writes rows of turned nodes that stand on the ground. Each of the meshes is the model at a height of its own.
+/// Writes a level with rows of rotated nodes that stand on the ground. Each distinct mesh is the model stretched to
+/// another height.
 fn write_level(folder: &Path, model: &Model, nodes: usize, meshes: usize) -> Result<()> {
     let (bounds, surfaces) = (model.bounds(), model.nodes.iter().flat_map(|node| &node.surfaces));
     let corners = surfaces.flat_map(|it| it.triangles.as_flattened().iter().map(|&at| it.positions[at as usize]));

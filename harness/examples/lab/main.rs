@@ -19,7 +19,7 @@ use shatterbench_replay::{Setup, built_in_methods};
 use shatterbench_results::Renderer;
 use shatterbench_scene::{Scene, Source, load_profile};
 
-/// With this variable set, the binary is the harness instead. Its value names a slowdown, and can be `none`.
+/// The environment variable that makes this binary act as the harness. Its value names a slowdown, and can be `none`.
 const AS_HARNESS: &str = "LAB_HARNESS";
 
 /// Measures the harness itself. Keep the machine idle
@@ -37,7 +37,7 @@ enum Experiment {
     Guest,
     /// Fail if solving the loads of 5,000 bonds takes over 2 ms in a frame
     Structure,
-    /// Plot what `field` costs the device, against pieces and resolution
+    /// Plot the GPU time of `field`, against the piece count and the resolution
     FieldCost {
         /// A new or empty folder for field-cost.svg and field-cost.csv
         folder: PathBuf,
@@ -75,7 +75,7 @@ fn main() -> Result<ExitCode> {
     Ok(ExitCode::SUCCESS)
 }
 
-/// A replay on one thread with a built-in method. `profile_keys` is TOML that adds to the profile.
+/// Returns the setup of a replay on one thread with a built-in method. `profile_keys` is TOML that adds to the profile.
 fn setup(scene: Scene, method: &str, renderer: Renderer, profile_keys: &str) -> Result<Setup> {
     let profile = format!("target_fps = 60\nthreads = 1\n{profile_keys}");
     Ok(Setup {

@@ -1,4 +1,4 @@
-//! Plays gates on blocks of a recorded pool, with the gate's own rule and interim checks.
+//! Simulates gates on blocks of a recorded pool of pairs, with the gate's own rule and interim checks.
 
 use std::ops::Range;
 use std::path::Path;
@@ -7,7 +7,7 @@ use anyhow::{Context, Result};
 use shatterbench_results::compare::{Comparison, INTERIM_CHECKS, Judgement, MetricSpan, Quantity, Rule};
 use shatterbench_results::{Results, RunId};
 
-/// What one gate found.
+/// The result of one simulated gate.
 struct Played {
     pairs: usize,
     verdict: Judgement,
@@ -15,7 +15,7 @@ struct Played {
     names_another_phase: bool,
 }
 
-/// `expected` is the slowdown that the pool was recorded with, or `none`.
+/// Prints how often the gates gave each verdict. `expected` is the slowdown that the pool was recorded with, or `none`.
 pub(crate) fn print(pool: &Path, expected: &str) -> Result<()> {
     let sides = [Results::read(&pool.join("baseline"))?, Results::read(&pool.join("candidate"))?];
     let size = sides[0].cases.first().context("the pool is empty")?.runs().len();
@@ -26,7 +26,7 @@ pub(crate) fn print(pool: &Path, expected: &str) -> Result<()> {
         _ => None,
     };
 
-    // The pool is taken as a ring, so that a gate that needs many pairs is never dropped for want of them.
+    // The pool wraps around, so that a gate that needs many pairs never runs out of them.
     let all: Vec<Played> = (0..size).map(|start| play(&sides, start, size, cause)).collect::<Result<_>>()?;
     let (mut independent, mut start) = (Vec::new(), 0);
     while let Some(played) = all.get(start).filter(|played| start + played.pairs <= size) {
@@ -54,7 +54,7 @@ fn print_row(name: &str, gates: &[&Played]) {
     );
 }
 
-/// A block that is not clear by the last check is inconclusive.
+/// Simulates the gate that starts at the pair `start`. If it is not clear by the last check, it is inconclusive.
 fn play(sides: &[Results; 2], start: usize, size: usize, cause: Option<(Quantity, MetricSpan)>) -> Result<Played> {
     let mut last = None;
     for pairs in INTERIM_CHECKS.into_iter().filter(|pairs| *pairs <= size) {

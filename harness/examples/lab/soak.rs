@@ -8,7 +8,7 @@ use sysinfo::{ProcessesToUpdate, System};
 
 const MINUTES: u32 = 10;
 const FRAMES_A_MINUTE: u32 = 3600;
-/// A pane a second, with 50 shards that each live 3 s.
+/// The overrides that break one pane a second, into 50 shards that each live 3 s.
 const CHANGES: [&str; 7] = [
     "duration_s=600.6",
     "object.pane.repeat.count=600",
@@ -18,7 +18,8 @@ const CHANGES: [&str; 7] = [
     "fracture.pieces=50",
     "limits.life_s=3",
 ];
-/// Over the first minute's. The record of the frames alone is 4 MB.
+/// The largest allowed ratio of each figure to its value after the first minute. The record of the frames alone grows
+/// to 4 MB.
 const MOST_GROWTH: f64 = 1.1;
 
 pub(crate) fn run() -> Result<()> {

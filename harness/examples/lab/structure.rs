@@ -13,16 +13,16 @@ use shatterbench_results::stats::median;
 
 use crate::guest::game;
 
-/// A wall of bricks in running bond has three bonds for each brick.
+/// The columns and rows of the brick wall. A wall in running bond has three bonds for each brick.
 const BRICKS: [u16; 2] = [40, 43];
 const BRICK: Vec3 = Vec3::new(0.8, 0.2, 0.4);
-/// A Voronoi cell of a thick wall has five to six bonds of its own.
+/// The number of cells in the solid wall. A Voronoi cell of a thick wall has five to six bonds of its own.
 const CELLS: u32 = 900;
-/// Every solve is over within this many frames.
+/// The number of frames that are timed. Every solve is over within them.
 const FRAMES: usize = 150;
 const RUNS: usize = 7;
 const MOST_MS: f64 = 2.0;
-/// A frame with no work on the loads takes far less than this.
+/// The time above which a frame counts as busy. A frame with no work on the loads takes far less.
 const IDLE_MS: f64 = 0.05;
 
 /// The time of each run of the system that breaks things and solves structures.
@@ -85,7 +85,7 @@ fn block(size: Vec3) -> Result<Fragile> {
     Ok(Fragile::solid(Solid::cuboid(size.as_dvec3())?.into()).with_max_depth(0).with_breaks_on_collision(false))
 }
 
-/// Returns a brick in the middle of the wall.
+/// Builds the brick wall, and returns a brick in its middle.
 fn brick_wall(world: &mut World) -> Result<Entity> {
     let (brick, [columns, rows]) = (block(BRICK)?.with_pieces(4), BRICKS);
     let mut bricks = Vec::new();

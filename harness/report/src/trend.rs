@@ -13,7 +13,8 @@ use crate::series::{Group, Series, figure_title, step_title};
 use crate::table::Table;
 use crate::words::{ABSENT, estimate};
 
-/// Each folder brings warnings of its own, and a long series would push its plots off the screen.
+/// The most caveats that are shown unfolded. Each folder brings its own, and a long series would push its plots off the
+/// screen.
 const MAX_OPEN_CAVEATS: usize = 8;
 const COUNTED_KEY: &str = "Each figure is in millions of instructions, from one run with the folder's first seed. \
     The typical frame is that run's median frame.";
@@ -29,7 +30,7 @@ impl<'a> TrendReport<'a> {
         Self(Series::of(trend))
     }
 
-    /// The figures and what changed beside them, for a terminal.
+    /// Returns the figures as text for a terminal, with what changed along the series.
     pub fn text(&self) -> String {
         let block = |group: &Group| format!("{}\n{}", group.title(), text_table(&self.table(group)));
         let mut blocks: Vec<String> = self.0.groups.iter().map(block).collect();

@@ -1,4 +1,4 @@
-//! A device's result folder: whether it can serve, and what has to be replayed to match it.
+//! Validates a device's result folder, and works out what has to be replayed to match it.
 
 use std::path::{Path, PathBuf};
 
@@ -13,13 +13,13 @@ use crate::workload::{Workload, convert, scene_of};
 
 const ON_THE_DEVICE: &str = "on the device, run `shatterbench run --profile native --out device window vase pile` with this version, \
     and bring that folder back";
-/// A median of fewer cannot drop an outlier.
+/// The fewest runs of a case that can be used. A median of fewer cannot drop an outlier.
 const MIN_RUNS: usize = 3;
 
 pub(crate) struct Device {
     pub results: Results,
     folder: PathBuf,
-    /// The one that it was measured under, which has no slowdown.
+    /// The profile that the device was measured under, which has no slowdown.
     profile: ProfileRecord,
 }
 
@@ -71,7 +71,8 @@ impl Device {
         self.results.cases.iter().filter(|case| case.id.profile == self.profile.name && case.runs().len() >= MIN_RUNS)
     }
 
-    /// Its scenes and methods under its profile. `files` is what the scenes' paths are relative to.
+    /// Returns the workload that replays the device's scenes and methods under its profile. The scenes' paths are
+    /// relative to `files`.
     pub(crate) fn workload(&self, files: &Path, catalog: &Catalog) -> Result<Workload> {
         crate::mend_cache::turn_on();
         let Manifest { scenes, methods, host, .. } = &self.results.manifest;

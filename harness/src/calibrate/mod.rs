@@ -1,4 +1,4 @@
-//! From a device's results, and the same scenes replayed here, to a profile that stands for the device.
+//! Makes a profile that emulates a device, from the device's results and the same scenes replayed on this machine.
 
 mod device;
 
@@ -12,7 +12,7 @@ pub(crate) use device::Device;
 use crate::runner::machine_disturbances;
 use crate::workload::convert;
 
-/// Also returns what else casts doubt on it.
+/// Fits the profile, and returns it with the warnings that cast doubt on it.
 pub(crate) fn fitted_profile(device: &Device, here: &Results, name: &str) -> Result<(ProfileRecord, Vec<Warning>)> {
     let on_device = |case: &Case| device.cases().find(|other| other.id == case.id);
     let pairs: Vec<(&Case, &Case)> = here.cases.iter().filter_map(|case| Some((case, on_device(case)?))).collect();
@@ -42,7 +42,7 @@ pub(crate) fn fitted_profile(device: &Device, here: &Results, name: &str) -> Res
         ..here.manifest.profiles[0].clone()
     };
     profile.set_description(format!("An estimate of {label}"));
-    // Whether the device's job was paced came of its scenes, and says nothing of the device.
+    // Pacing is turned off, because it followed from the job's scenes and is no property of the device.
     profile.set_paced(false);
     let text = convert::<Profile>(&profile)?.to_toml()?;
     load_profile(&Source::generated("the fitted profile".into(), name.into(), text, Default::default()), &[])

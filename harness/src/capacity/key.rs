@@ -1,4 +1,4 @@
-//! The key of `--vary`: whether it can be searched, and the values that the scene accepts for it.
+//! Checks that the key of `--vary` can be searched, and finds the values that the scene accepts for it.
 
 use std::fmt::Display;
 use std::ops::RangeInclusive;
@@ -13,7 +13,7 @@ use crate::workload::{Selection, Workload};
 
 const CHOOSE: &str = "help: choose a scene's key that counts something, such as `fracture.pieces`";
 
-/// One scene, with one key left open.
+/// One scene, and the key in it that is varied.
 pub(crate) struct VariedKey<'a> {
     pub name: &'a str,
     selection: &'a Selection,
@@ -40,22 +40,23 @@ impl<'a> VariedKey<'a> {
             );
         }
         let key = Self { name, selection, catalog, generated: selection.asset.scene(&mut Vec::new())? };
-        // A fault of the scene itself must not be blamed on the key.
+        // The unchanged scene is loaded first, so that its own faults are not blamed on the key.
         key.load(selection)?;
         Ok(key)
     }
 
-    /// All that a run at this value needs.
+    /// Returns the workload with the key set to `value`.
     pub(crate) fn workload(&self, value: u32) -> Result<Workload> {
         self.selection_with(value).resolve(self.catalog)
     }
 
-    /// The same for one method, since another may not accept the value.
+    /// Returns the workload for only one method, since another method may not accept the value.
     pub(crate) fn workload_of(&self, method: &str, value: u32) -> Result<Workload> {
         Selection { methods: vec![method.into()], ..self.selection_with(value) }.resolve(self.catalog)
     }
 
-    /// The greatest value that the method accepts, unless it accepts the whole range. It must accept the least.
+    /// Returns the greatest value that the method accepts, or `None` if it accepts the whole range. It must accept the
+    /// range's start.
     pub(crate) fn limit_of(&self, method: &str, range: &RangeInclusive<u32>) -> Result<Option<u32>> {
         let method = self.catalog.method(method)?;
         let accepts = |value| {
@@ -78,7 +79,7 @@ impl<'a> VariedKey<'a> {
         }
     }
 
-    /// A refusal is put down to `option`, because the user wrote no `--set`.
+    /// Loads the scene with the key set to `value`. An error names `option`, because the user wrote no `--set`.
     fn scene(&self, value: impl Display, option: &str) -> Result<Scene> {
         self.load(&self.selection_with(value)).map_err(|error| match error.downcast::<InputError>() {
             Ok(error) if error.cause.starts_with("invalid type") => {
@@ -93,7 +94,7 @@ impl<'a> VariedKey<'a> {
         self.load(&self.selection_with(value)).is_ok()
     }
 
-    /// The values to search. An end that is not given is the furthest that the scene accepts.
+    /// Returns the range to search. An end that is not given is the furthest that the scene accepts.
     pub(crate) fn range(&self, from: Option<u32>, to: Option<u32>) -> Result<RangeInclusive<u32>> {
         let vary = format!("--vary {}", self.name);
         let mut guesses = from.into_iter().chain(to).chain(0..16).chain((4..u32::BITS).map(|power| 1 << power));
@@ -117,7 +118,7 @@ impl<'a> VariedKey<'a> {
     }
 }
 
-/// The last accepted value on the way to `bound`. A scene's rules accept one unbroken range.
+/// Returns the last accepted value on the way to `bound`, by bisection. A scene accepts one unbroken range of values.
 fn furthest(mut accepted: u32, bound: u32, accepts: impl Fn(u32) -> bool) -> u32 {
     if accepts(bound) {
         return bound;
@@ -130,7 +131,8 @@ fn furthest(mut accepted: u32, bound: u32, accepts: impl Fn(u32) -> bool) -> u32
     accepted
 }
 
-/// The scene without what only checks a run, and with the piece count that each object ends up with.
+/// Returns what decides a scene's work: its keys without `expect` and `pieces`, and each object's effective piece
+/// count.
 fn work_of(scene: &Scene) -> Result<(Value, Vec<u32>)> {
     fn strip(value: &mut Value) {
         match value {

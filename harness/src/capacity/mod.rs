@@ -1,4 +1,5 @@
-//! Drives the searches of `capacity`, a point of each in turn, so that drift and the time limit fall on all alike.
+//! Drives the searches of `capacity`. They take turns to measure a point, so that drift and the time limit affect all
+//! alike.
 
 mod key;
 mod warnings;
@@ -21,9 +22,9 @@ use warnings::Warnings;
 /// What to search, and how.
 pub(crate) struct Search<'a> {
     pub key: &'a VariedKey<'a>,
-    /// The runs, the renderer and the label of every point.
+    /// The template for each point's job, which gives the runs, the renderer and the label.
     pub job: &'a Job,
-    /// It enforces the limits.
+    /// The launcher, which enforces the limits of time and memory.
     pub launcher: &'a Launcher,
     pub limit_s: u64,
     /// Whether a point that an outlier may have made borderline is measured again, with more runs.
@@ -31,7 +32,7 @@ pub(crate) struct Search<'a> {
     pub folder: &'a Path,
 }
 
-/// A curve with no points for each method and profile.
+/// Returns a curve with no points for each method and profile.
 pub(crate) fn empty_curves(workload: &Workload, key: &VariedKey, range: &RangeInclusive<u32>) -> Result<Vec<Curve>> {
     let curves = workload.profiles.iter().flat_map(|profile| {
         let ids = workload.cases().map(|(id, _)| id).filter(|id| id.profile == profile.name);
@@ -58,7 +59,7 @@ impl Search<'_> {
         Ok(())
     }
 
-    /// Gives one curve its next point, or the reason why it has none.
+    /// Measures one curve's next point, or records why the curve has to stop.
     fn advance(&self, capacity: &mut Capacity, index: usize, value: u32, warnings: &mut Warnings) -> Result<()> {
         let job = self.job_at(value, &capacity.curves[index].id)?;
         let folder = format!("points/search-{}/{value}", index + 1);
@@ -89,12 +90,13 @@ impl Search<'_> {
 
     fn job_at(&self, value: u32, id: &CaseId) -> Result<Job> {
         let mut workload = self.key.workload_of(&id.method, value)?;
-        // The job's own profile is paced for every method if it is for one.
+        // The profile comes from the whole job, in which every method is paced if any one needs to be.
         workload.profiles = self.job.workload.profiles.iter().filter(|it| it.name == id.profile).cloned().collect();
         Ok(Job { workload, ..self.job.clone() })
     }
 
-    /// A value counts only if every run of every seed finished. `name` gets what `run` would have measured.
+    /// Measures one value with every seed into the folder `name`, laid out as `run` would write it. The value counts
+    /// only if every run finished.
     fn measure(
         &self,
         job: &Job,

@@ -1,4 +1,4 @@
-//! The warnings of many points, each said once.
+//! Merges the warnings of a search's points, so that each is given once.
 
 use std::collections::BTreeSet;
 
@@ -8,7 +8,7 @@ use shatterbench_results::{Manifest, Warning};
 use crate::runner::{machine_disturbances, too_few_runs};
 
 pub(super) struct Warnings {
-    /// The search's own, with the runs of every point.
+    /// The manifest of the whole search, with the runs of every point.
     whole: Manifest,
     /// The stored sentences that only some values gave rise to, with those values.
     by_value: Vec<(String, BTreeSet<u32>)>,
@@ -23,7 +23,7 @@ impl Warnings {
         if let Some(warning) = too_few_runs(point) {
             self.whole.warn(&warning_text(&warning));
         }
-        // These count runs, so they are worked out again over the whole search.
+        // Warnings of a busy machine count runs, so they are worked out again over the whole search.
         let recounted = warning_texts(&machine_disturbances(point));
         for warning in point.warnings.iter().filter(|line| !recounted.contains(line)) {
             match self.by_value.iter_mut().find(|(known, _)| known == warning) {

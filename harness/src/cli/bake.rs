@@ -30,39 +30,40 @@ pub(super) struct Args {
     /// The GLB file to write, with a node for each piece
     #[arg(long, value_name = "FILE.glb")]
     out: PathBuf,
-    /// voronoi or slice
+    /// How to cut the mesh: voronoi or slice
     #[arg(long, default_value = "voronoi", value_parser = named::<Cutting>)]
     method: Cutting,
-    /// Gives the pattern and the finish of the cut faces
+    /// The material, which sets the crack pattern and the look of the cut faces
     #[arg(long, value_name = "NAME", default_value = DEFAULT_MATERIAL)]
     material: String,
-    /// A scene that defines the material
+    /// A scene file that defines the material, if it is not built in
     #[arg(long, value_name = "FILE")]
     scene: Option<PathBuf>,
-    /// The number of pieces; only islands add to it, up to as many again [default: the material's, else 15]
+    /// The number of pieces. Pieces that fall apart into islands can up to double it [default: the material's, else 15]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(i64::from(*PIECES.start())..=i64::from(*PIECES.end())))]
     pieces: Option<u32>,
-    /// Where it is struck [default: nowhere, so that the sites spread through the volume]
+    /// The point where the mesh is hit [default: none, so the pieces are spread through the whole volume]
     #[arg(long, value_name = "X,Y,Z", allow_hyphen_values = true, value_parser = point)]
     impact: Option<DVec3>,
-    /// Free only what lies this near to the impact, and keep the rest as one more node
+    /// Break off only what lies within this distance of --impact, and keep the rest as one more node
     #[arg(long, value_name = "LENGTH", requires = "impact", value_parser = positive)]
     radius: Option<f64>,
-    /// even, crowded, radial, disc, chunks or splinters [default: the material's]
+    /// The crack pattern: even, crowded, radial, disc, chunks or splinters [default: the material's]
     #[arg(long, value_parser = named::<PatternName>)]
     pattern: Option<PatternName>,
     /// The axis that splinters lie along [default: the longest side]
     #[arg(long, value_name = "AXIS", value_parser = named::<Grain>)]
     grain: Option<Grain>,
-    /// The axes that cuts face along; with xy they run straight through along z
+    /// The axes that cuts may face along. With xy, every cut runs straight through the mesh along z
     #[arg(long, default_value = "xyz")]
     axes: Axes,
     #[command(flatten)]
     solid: SolidFlags,
-    /// Metres in one unit, for a material's sites and UVs [default: 1, or 0.001 if it looks like millimetres]
+    /// Metres in one of the mesh's units, which scales a material's sites and UVs [default: 1, or 0.001 if the mesh
+    /// looks to be in millimetres]
     #[arg(long, value_name = "METRES", value_parser = positive)]
     scale: Option<f64>,
-    /// The seed of the pattern
+    /// The random seed of the crack pattern
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u64,
     /// Stop if a mesh takes this long to mend and hollow
@@ -79,7 +80,7 @@ enum Format {
     Json,
 }
 
-/// One of the words that a scene has for the same choice.
+/// Parses a choice by the same name that a scene file uses for it.
 fn named<T: DeserializeOwned>(text: &str) -> Result<T, String> {
     T::deserialize(text.into_deserializer())
         .map_err(|error: serde::de::value::Error| error.to_string().replace("variant", "choice"))
@@ -146,7 +147,7 @@ pub(super) fn execute(args: Args, catalog: &Catalog) -> Result<()> {
     let mut inside = plain_material(format!("{} inside", material.name), material.inside);
     inside.base_colour_texture =
         material.inside_texture.map(|path| model.add_texture(folder.join(path))).transpose()?;
-    // A signal would otherwise leave half a file.
+    // Ctrl-C is deferred from here on, because it would otherwise leave half a file.
     interrupt::watch();
     write_glb(&args.out, &model, &pieces, &inside)?;
 

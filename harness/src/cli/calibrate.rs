@@ -21,16 +21,16 @@ pub(super) struct Args {
     /// The folder that `shatterbench run --profile native` wrote on the device
     #[arg(value_name = "DEVICE_RESULTS")]
     results: PathBuf,
-    /// The profile to write. It takes its name from the file, which must be new
+    /// The profile to write, which must be a new file. The profile is named after the file
     #[arg(long, value_name = "FILE.toml")]
     out: PathBuf,
-    /// What the paths of the scenes' meshes and textures are relative to
+    /// The folder that the scenes' mesh and texture paths are relative to
     #[arg(long, value_name = "DIR", default_value = ".")]
     files: PathBuf,
     /// Runs of each scene and method on this machine
     #[arg(long, value_name = "N", default_value_t = 15, value_parser = value_parser!(u32).range(1..=1000))]
     runs: u32,
-    /// What draws here. Use the one that the profile will be run with
+    /// The renderer on this machine. Use the one that the profile will be run with
     #[arg(long, value_enum, default_value_t = RendererChoice::Auto)]
     renderer: RendererChoice,
     /// Stop a run that takes this long to load, or to finish one frame

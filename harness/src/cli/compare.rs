@@ -11,9 +11,9 @@ use super::judging::{JudgingArgs, exit_status};
 #[derive(clap::Args)]
 #[command(allow_negative_numbers = true, after_help = "Example: shatterbench compare reports/before reports/after")]
 pub(super) struct Args {
-    /// The folder of results or counts to judge against
+    /// The folder of results or instruction counts from before the change
     baseline: PathBuf,
-    /// The folder to judge
+    /// The folder from after the change
     candidate: PathBuf,
     #[command(flatten)]
     judging: JudgingArgs,

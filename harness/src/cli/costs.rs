@@ -21,7 +21,7 @@ use crate::workload::Selection;
 const DEFAULT_RUNS: u32 = MIN_RUNS_FOR_CONFIDENCE as u32;
 const MAX_PIECE_COUNTS: usize = 16;
 
-/// The options of `run --mesh` need no `--mesh` here.
+/// Lifts an option's need for `--mesh`, since in `costs` the options of `run --mesh` apply to every prop.
 fn for_every_prop(arg: Arg) -> Arg {
     arg.requires(Resettable::Reset)
 }
@@ -50,7 +50,7 @@ pub(super) struct Args {
     #[arg(long, value_name = "N", value_delimiter = ',')]
     #[arg(value_parser = value_parser!(u32).range(i64::from(*PIECES.start())..=i64::from(*PIECES.end())))]
     pieces: Vec<u32>,
-    /// Price only this part of the props, as in 2/8. `report` merges the folders of all parts
+    /// Price only part K of N of the props, as in 2/8. `report` merges the folders of all parts
     #[arg(long, value_name = "K/N")]
     shard: Option<Shard>,
     // This takes every value of the `--material` that `measuring` declares, so it has to come before that.
@@ -105,7 +105,8 @@ pub(super) fn execute(Args { mut pieces, shard, material, measuring }: Args, cat
     Ok(())
 }
 
-/// A source file beside its export is no fault, but it is said that it was left out.
+/// Finds the props, and warns of model files in formats that cannot be read. That is no error, since a source file
+/// often lies beside its export.
 fn find_props(inputs: &[PathBuf]) -> Result<Vec<Prop>> {
     let mut others = Vec::new();
     let found = Prop::find_all(inputs, |path| {
@@ -119,7 +120,8 @@ fn find_props(inputs: &[PathBuf]) -> Result<Vec<Prop>> {
     Ok(found?)
 }
 
-/// Those that a resumed job and every shard have to share. The rest are in each run.json, and are checked there.
+/// Returns the options that a resumed job and every shard must share. The others are in each run.json, and are checked
+/// there.
 fn options(asked: &Selection, materials: &MaterialRules, runs: u32) -> Result<BTreeMap<String, String>> {
     let overrides = asked.parse_overrides()?;
     let profiles = asked.profiles.iter().map(|profile| Ok(catalog::profile(profile, &overrides)?.name));
@@ -139,7 +141,7 @@ fn options(asked: &Selection, materials: &MaterialRules, runs: u32) -> Result<BT
     Ok(options)
 }
 
-/// Prints the decisions, and then writes the files, so that a full disk does not hide them.
+/// Prints the advice and writes the files. Printing comes first, so that a full disk does not hide the advice.
 pub(super) fn publish(costs: &Costs, folder: &Path) -> Result<()> {
     let report = CostsReport(costs);
     let printed = console::result(report.text());

@@ -13,13 +13,14 @@ use crate::console;
 
 #[derive(clap::Args)]
 pub(super) struct JudgingArgs {
-    /// The slowdown over a run that counts as a regression [default: 5 for times, 1 for counts]
+    /// The slowdown over a whole run that counts as a regression [default: 5 for times, 1 for instruction counts]
     #[arg(long, value_name = "PERCENT", value_parser = parse_percent)]
     threshold: Option<f64>,
-    /// The same for a single frame [default: 5 times --threshold for times, and the same for counts]
+    /// The slowdown in a single frame that counts as a regression [default: 5 times --threshold for times, --threshold
+    /// for instruction counts]
     #[arg(long, value_name = "PERCENT", value_parser = parse_percent)]
     frame_threshold: Option<f64>,
-    /// What to print
+    /// The format in which to print the verdict
     #[arg(long, default_value = "text", value_parser = format_parser())]
     format: ComparisonFormat,
 }

@@ -18,16 +18,17 @@ const MAX_LABEL_CHARS: usize = 64;
 pub(super) struct MeasuringArgs {
     #[command(flatten)]
     pub selection: Selection,
-    /// Runs of each scene, method and profile [default: 15, and more within the minute where a ratio is wide]
+    /// Runs of each scene, method and profile [default: 15, and more for up to a minute in all if a ratio's interval is
+    /// wide]
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=1000))]
     pub runs: Option<u32>,
-    /// The seed of the crack patterns and of the order of runs
+    /// The random seed of the crack patterns and of the order of runs
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u64,
-    /// Measure this many seeds, from --seed up, each with its own runs. The verdict takes the worst
+    /// Measure this many seeds, from --seed up, each with its own runs. The worst seed decides the verdict
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u64).range(1..=100))]
     seeds: u64,
-    /// What draws the timed frames
+    /// The renderer of the timed frames
     #[arg(long, value_enum, default_value_t = RendererChoice::Auto)]
     renderer: RendererChoice,
     /// This machine's name in reports [default: its processor's]
@@ -36,7 +37,7 @@ pub(super) struct MeasuringArgs {
     /// A new or empty folder for the results [default: a new one in reports/]
     #[arg(long, value_name = "DIR")]
     pub out: Option<PathBuf>,
-    /// Stop a mesh or a run that takes this long to load, or to finish one frame. Compiling shaders does not count
+    /// Stop if a mesh or a run takes this long to load, or a frame takes this long. Compiling shaders does not count
     #[arg(long, value_name = "SECONDS", default_value_t = DEFAULT_TIMEOUT_S, value_parser = value_parser!(u64).range(2..=86_400))]
     timeout: u64,
     /// Leave the rendered stills out of the report
@@ -88,7 +89,7 @@ impl MeasuringArgs {
         Ok(())
     }
 
-    /// `runs` stands in for an absent `--runs`. The launcher is asked what the machine can draw with.
+    /// Builds the job, and probes the machine's renderers if it needs one. `runs` is the default for `--runs`.
     pub(super) fn job(&self, workload: Workload, runs: u32, launcher: &Launcher) -> Result<Job> {
         let plain = Job::plain(workload, self.runs.unwrap_or(runs), self.seed, Renderer::None);
         let mut job = Job { label: self.label.clone(), ..plain };
@@ -110,7 +111,7 @@ impl RendererChoice {
         Ok(match self {
             Self::Auto | Self::Gpu if has(Renderer::Gpu) => Renderer::Gpu,
             Self::Software if has(Renderer::Software) => Renderer::Software,
-            // Only an adapter of that name is available.
+            // The user has named a software adapter, and only adapters of that name are available.
             Self::Auto if has(Renderer::Software) && named_adapter().is_some() => Renderer::Software,
             Self::Auto | Self::None => Renderer::None,
             Self::Gpu => bail!(
@@ -129,7 +130,7 @@ impl RendererChoice {
     }
 }
 
-/// The best renderer that makes pictures. `asker` is the command or option that needs it.
+/// Returns the best renderer that draws pictures. `asker` is the command or option that needs it, for the error.
 pub(super) fn drawing_renderer(launcher: &Launcher, asker: &str) -> Result<Renderer> {
     probe(launcher)?.available.into_iter().find(|renderer| *renderer != Renderer::None).with_context(|| {
         format!(

@@ -47,21 +47,22 @@ struct Cli {
 enum Command {
     /// Replay scenes with each method and profile, and write a result folder with a report
     Run(run::Args),
-    /// Find the largest value of a scene's key that holds the target, for each method and profile
+    /// Find the largest value of a scene's key, such as its piece count, that holds the target frame rate
     Capacity(capacity::Args),
-    /// Find the settings that make a scene hold the target and give up the least destruction, and write that scene
+    /// Find the settings that make a scene hold the target frame rate with the least loss of destruction, and write
+    /// that scene
     Tune(tune::Args),
-    /// Price each prop of a folder under each method, and say which can afford runtime fracture
+    /// Measure what each prop in a folder costs to break, and say which can afford runtime fracture
     Costs(costs::Args),
     /// Fit a profile to the results of a real device, so that this machine can stand in for it
     Calibrate(calibrate::Args),
-    /// Make the report of a result folder again, or set several side by side
+    /// Make the report of a result folder again, or one report of several folders side by side
     Report(report::Args),
     /// Fail if the working tree is slower than a git ref or a binary, by time or by count of instructions
     Gate(gate::Args),
     /// Count the instructions in each frame, as a baseline for `gate --count` or a step of a trend
     Count(count::Args),
-    /// Judge one stored result folder against another
+    /// Check one stored result folder for regressions against another
     Compare(compare::Args),
     /// Turn frame-time captures of a real game into a result folder with a report
     Import(import::Args),
@@ -69,7 +70,7 @@ enum Command {
     Trend(trend::Args),
     /// Write an animated GIF of a scene, with one method or several side by side
     Record(record::Args),
-    /// Ask people which of two clips they prefer, blind, and tally their answers
+    /// Run a blind study: ask people which of two clips they prefer, and tally their answers
     Study(study::Args),
     /// Open a scene in a window, play with it, and save what you did as a scene
     View(view::Args),
@@ -87,7 +88,7 @@ enum Command {
 }
 
 pub(crate) fn execute(catalog: &Catalog) -> Result<ExitCode> {
-    // Windows' shells leave `*` to the program.
+    // `wild` expands wildcards, which Windows' shells leave to the program.
     let done = match Cli::parse_from(wild::args_os()).command {
         Command::Run(args) => run::execute(args, catalog),
         Command::Capacity(args) => capacity::execute(args, catalog),
@@ -112,7 +113,8 @@ pub(crate) fn execute(catalog: &Catalog) -> Result<ExitCode> {
     done.map(|()| ExitCode::SUCCESS)
 }
 
-/// The folder of `--out` if it is new or empty; without one, a new folder in reports/ named for the time.
+/// Claims the folder of `--out`, which must be new or empty. Without `--out`, it makes a folder in reports/ that is
+/// named after the time.
 fn output_folder(out: Option<PathBuf>, suffix: &str) -> Result<PathBuf> {
     let name = format!("{}{suffix}", jiff::Timestamp::now().strftime("%Y-%m-%d-%H%M%S"));
     Ok(match out {

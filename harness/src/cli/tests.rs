@@ -2,7 +2,7 @@ use clap::{Command, CommandFactory};
 
 use super::Cli;
 
-/// Checks a command and those below it, and counts them.
+/// Checks the examples of a command and its subcommands, and returns the number of commands checked.
 fn check_examples(command: &Command, path: &str) -> usize {
     let help = command.clone().render_long_help().to_string();
     let (_, examples) = help.split_once("Example").unwrap_or_else(|| panic!("`{path} --help` has no example"));

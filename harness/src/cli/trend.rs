@@ -6,13 +6,13 @@ use shatterbench_results::Trend;
 
 use crate::console;
 
-/// About one for each pixel of a plot.
+/// The most folders in a trend: about one for each pixel of a plot.
 const MAX_FOLDERS: usize = 1000;
 
 #[derive(clap::Args)]
 #[command(after_help = "Example: shatterbench trend reports/nightly-* --out reports/trend")]
 pub(super) struct Args {
-    /// Result folders that `run` or `import` wrote, or else folders of counts, in the order to plot them
+    /// Result folders that `run` or `import` wrote, or folders that `count` wrote, in the order to plot them
     #[arg(value_name = "RESULTS", required = true, num_args = 1..=MAX_FOLDERS)]
     folders: Vec<PathBuf>,
     /// A new or empty folder for the page, its plots and trend.csv [default: a new one in reports/]

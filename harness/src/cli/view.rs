@@ -17,7 +17,7 @@ use crate::workload::{Selection, convert, methods_of, scene_of};
 #[derive(clap::Args)]
 #[command(allow_negative_numbers = true, after_help = "Example: shatterbench view window --method voronoi")]
 pub(super) struct Args {
-    /// A built-in name or a TOML file [default: window]
+    /// The scene: a built-in name or a TOML file [default: window]
     #[arg(conflicts_with = "mesh")]
     scene: Option<PathBuf>,
     #[command(flatten)]
@@ -25,16 +25,16 @@ pub(super) struct Args {
     /// The method to start with [default: the scene's first]
     #[arg(long)]
     method: Option<String>,
-    /// A built-in name or a TOML file
+    /// The profile: a built-in name or a TOML file
     #[arg(long, default_value = "native")]
     profile: PathBuf,
     /// Override a scene's key (ball.speed=20) or a profile's (profile.msaa=4); repeat for more
     #[arg(long = "set", value_name = "KEY=VALUE")]
     overrides: Vec<String>,
-    /// The seed of the crack patterns
+    /// The random seed of the crack patterns
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u64,
-    /// What draws
+    /// The renderer of the window
     #[arg(long, value_enum, default_value_t = WindowRenderer::Auto)]
     renderer: WindowRenderer,
     /// The folder that scenes are saved in. No file in it is overwritten
@@ -80,7 +80,7 @@ pub(super) fn execute(args: Args, catalog: &Catalog) -> Result<ExitCode> {
     match shatterbench_viewer::view(Options { setup, methods, folder: args.out }, |line| console::note(line)) {
         Err(ViewerError::CannotPresent { adapter, able: Some(able) }) if named_adapter().is_none() => {
             console::note(format_args!("{adapter} cannot present to this display, so {able} draws."));
-            // A process gets only one event loop.
+            // A process can create only one event loop, so the second try needs a new process.
             let mut again = Command::new(this_executable()?);
             let status = again.args(std::env::args_os().skip(1)).env(ADAPTER_VARIABLE, able).status()?;
             Ok(ExitCode::from(if status.success() { 0 } else { crate::COULD_NOT_RUN }))

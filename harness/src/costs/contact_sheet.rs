@@ -1,4 +1,5 @@
-//! A small picture of each prop, cut from one picture of many: a renderer takes far longer to start than to draw.
+//! Makes a thumbnail of each prop by cutting up one picture of many, because a renderer takes far longer to start than
+//! to draw.
 
 use std::path::{Path, PathBuf};
 
@@ -15,16 +16,16 @@ use crate::protocol::Assignment;
 use crate::runner::Launcher;
 use crate::workload::convert;
 
-/// Their meshes and textures are all in memory at once.
+/// The most props on one sheet, whose meshes and textures are all in memory at once.
 pub(super) const MAX_PROPS: usize = 64;
 const SQUARE_PIXELS: u32 = 128;
-/// Half of the angle that Bevy's camera sees.
+/// Half of the field of view of Bevy's camera, in radians.
 const HALF_VIEW: f64 = std::f64::consts::FRAC_PI_8;
-/// A prop's diagonal, in squares. Perspective stretches one at the sheet's edge by a sixth.
+/// A prop's diagonal, as a share of its square's side. Perspective stretches a prop at the sheet's edge by a sixth.
 const PROP_SIZE: f64 = 0.85;
 const TO_CAMERA: DVec3 = DVec3::new(0.5, 0.55, 1.0);
 
-/// A PNG file for each mesh. `method` is any that the catalog has: nothing breaks.
+/// Returns a PNG file for each mesh. `method` can be any in the catalog, since nothing breaks.
 pub(super) fn draw(
     meshes: &[&Path],
     node: Option<&str>,
@@ -46,7 +47,8 @@ pub(super) fn draw(
     Ok(cut_contact_sheet(&worker.draw(0)?, columns, meshes.len() as u32)?)
 }
 
-/// The props hang in a plane that faces the camera, each in the middle of a square of one metre.
+/// Returns a scene in which the props hang in a plane that faces the camera, each in the middle of a square of one
+/// metre.
 fn scene_text(meshes: &[&Path], node: Option<&str>, columns: u32) -> Result<String> {
     let (half_side, back) = (f64::from(columns) / 2.0, TO_CAMERA.normalize());
     let right = DVec3::Y.cross(back).normalize();
@@ -59,7 +61,8 @@ fn scene_text(meshes: &[&Path], node: Option<&str>, columns: u32) -> Result<Stri
         let bounds = Model::read_node(mesh, node)?.bounds();
         let [x, y] = [index % columns, index / columns].map(|place| f64::from(place) + 0.5 - half_side);
         let position = right * x - back.cross(right) * y;
-        // Each is turned to the camera as the middle one is, with its broad side in front.
+        // Each prop is turned so that the camera sees it from the same angle as the middle one, with its broad side in
+        // front.
         let bearing = |way: DVec3| way.x.atan2(way.z).to_degrees();
         let is_sideways = bounds.size().z > 2.0 * bounds.size().x;
         let turn = bearing(camera - position) - bearing(back) - if is_sideways { 90.0 } else { 0.0 };

@@ -10,7 +10,7 @@ use crate::catalog;
 
 /// One `PATTERN=NAME`.
 struct MaterialRule {
-    /// As it was typed.
+    /// The rule as the user typed it.
     text: String,
     names: GlobMatcher,
     material: String,
@@ -45,18 +45,18 @@ impl MaterialRules {
         self.rules.iter().position(|rule| rule.names.is_match(name))
     }
 
-    /// The material of the prop with this name, unless that is the default.
+    /// Returns the material of the prop with this name, or `None` for the default.
     pub(super) fn of(&self, name: &str) -> Option<&str> {
         self.first_match(name).map(|index| self.rules[index].material.as_str()).or(self.others.as_deref())
     }
 
-    /// The values of `--material` as a plan stores them: quoted, and with the plain one last.
+    /// Returns the values of `--material` as a plan stores them: quoted, and with the one that has no pattern last.
     pub(crate) fn values(&self) -> Vec<String> {
         let values = self.rules.iter().map(|rule| &rule.text).chain(&self.others);
         values.map(|value| serde_json::Value::from(value.as_str()).to_string()).collect()
     }
 
-    /// One for each pattern that gives its material to no prop. `library` has the props of all shards.
+    /// Returns a warning for each pattern that gives its material to no prop. `library` has the props of all shards.
     pub(crate) fn warnings(&self, library: &[Prop]) -> Vec<Warning> {
         let deciding = Vec::from_iter(library.iter().filter_map(|prop| self.first_match(&prop.name)));
         let unused = self.rules.iter().enumerate().filter(|(index, _)| !deciding.contains(index));
@@ -73,7 +73,7 @@ impl MaterialRules {
     }
 }
 
-/// As in a .gitignore, a pattern with no slash matches a file's name in any folder. Case does not matter.
+/// Compiles a pattern, ignoring case. As in a .gitignore, a pattern with no slash matches a file's name in any folder.
 fn matcher(pattern: &str, value: &str) -> Result<GlobMatcher> {
     let help = "help: write a pattern of names and a material, as in 'bottle*=glass' or 'kitchen/**=ceramic'";
     ensure!(!pattern.is_empty(), "--material {value}: the pattern is empty\n  {help}");

@@ -24,7 +24,7 @@ use trials::Task;
 struct Subject {
     name: String,
     mesh: PathBuf,
-    /// For each piece count.
+    /// The scenes for each piece count.
     scenes: Vec<Scenes>,
     trials: Vec<Trial>,
     picture: PathBuf,
@@ -33,14 +33,14 @@ struct Subject {
 /// A job whose props have been read.
 pub(crate) struct Pricing<'a> {
     plan: Plan,
-    /// Those that could be, with their places in the plan.
+    /// The props that could be read: each one's index in the plan, its path and its scenes.
     readable: Vec<(usize, PathBuf, Vec<Scenes>)>,
     asked: &'a Selection,
     catalog: &'a Catalog,
 }
 
 impl<'a> Pricing<'a> {
-    /// A prop's fault is put in the plan. An option's is an error.
+    /// Reads every prop. A fault in a prop is recorded in the plan, but a fault in an option is returned as an error.
     pub(crate) fn read(
         mut plan: Plan,
         props: Vec<Prop>,
@@ -73,14 +73,14 @@ impl<'a> Pricing<'a> {
         Ok(Self { plan, readable, asked, catalog })
     }
 
-    /// One that stands for all, unless no prop could be read.
+    /// Returns the first prop's workload, which serves as a template, or `None` if no prop could be read.
     pub(crate) fn first_workload(&self) -> Option<Workload> {
         let (.., scenes) = self.readable.first()?;
         Some(Workload { warnings: Vec::new(), ..scenes.first()?.alone.clone() })
     }
 
-    /// Fills the folder, or goes on with it. `like` is the job of the first workload. The caller holds on to the
-    /// lock that is returned while it writes the report.
+    /// Measures the trials that the folder lacks. `template` is the job of the first workload. Returns the folder's
+    /// lock, which the caller holds while it writes the report.
     pub(crate) fn run(self, like: Option<&Job>, launcher: &Launcher, folder: &Path) -> Result<std::fs::File> {
         let Self { mut plan, readable, asked, catalog } = self;
         let lock = plan.claim(folder)?;
@@ -111,12 +111,12 @@ impl<'a> Pricing<'a> {
     }
 }
 
-/// Every error starts with its place, and that of these is no one prop.
+/// Returns whether an error is about an option and not about one prop. Every error starts with its place.
 fn is_of_an_option(error: &str) -> bool {
     ["--set ", "--method ", "two different profiles"].iter().any(|place| error.starts_with(place))
 }
 
-/// Those that the folder lacks. A failure is a warning, which is returned: no price depends on a picture.
+/// Draws the pictures that the folder lacks. Failures are returned as warnings, because no price depends on a picture.
 fn take_pictures(
     subjects: &[Subject],
     node: Option<&str>,

@@ -9,21 +9,22 @@ use shatterbench_scene::{Aim, Form, SIZES, Scene, Shot, load_scene};
 use crate::catalog::Catalog;
 use crate::workload::{Selection, Workload, scene_of};
 
-/// Enough quiet frames for a median, and for the engine to settle.
+/// The time before the shot, which gives enough quiet frames for a median and for the engine to settle.
 const QUIET_S: f64 = 0.25;
-/// Pieces cost most while they still touch each other, and can cost as much again when they land in a heap. So a prop
-/// is followed for as long as a fall through its diagonal takes, and for this much more.
+/// The time that a scene runs on after the pieces have had time to fall through the prop's diagonal. Pieces cost most
+/// while they still touch each other, and can cost as much again when they land in a heap.
 const AFTER_LANDING_S: f64 = 0.25;
 const GRAVITY_M_S2: f64 = 9.81;
-/// Enough to stand clear of one copy's noise, and near to what a frame holds.
+/// The number of copies in a crowd. It is enough to stand clear of one copy's noise, and near to what a frame can hold.
 const CROWD: u32 = 8;
-// In the prop's diagonals.
+// The distance between copies, and the length of ground behind the first, as multiples of the prop's diagonal.
 const SPACING: f64 = 1.5;
 const GROUND_BEHIND: f64 = 22.5;
-/// Room for a hundred copies, for whoever searches the count with `capacity`.
+/// The ground's side, as a multiple of the prop's diagonal. It has room for a hundred copies, so that `capacity` can
+/// search the count.
 const GROUND: f64 = 200.0;
 
-/// One prop at one piece count.
+/// The two scenes of one prop at one piece count.
 pub(super) struct Scenes {
     pub alone: Workload,
     /// A row of copies, all in view and all hit in one frame.
@@ -31,7 +32,8 @@ pub(super) struct Scenes {
 }
 
 impl Scenes {
-    /// For each of `counts`. `asked` has the prop as its mesh, and its overrides win over ours.
+    /// Returns the scenes for each of `counts`. `asked` has the prop as its mesh, and the user's overrides win over
+    /// ours.
     pub(super) fn of(asked: &Selection, counts: &[Option<u32>], catalog: &Catalog) -> Result<Vec<Self>> {
         let source = asked.asset.scene(&mut Vec::new())?.context("no mesh was given")?;
         let scene = load_scene(&source, &[], &catalog.method_names())?;
@@ -46,7 +48,7 @@ impl Scenes {
         counts.iter().map(scenes).collect()
     }
 
-    /// The text of a scene file that runs from any folder of this machine.
+    /// Returns the crowd's scene as TOML with absolute paths, so that it runs from any folder of this machine.
     pub(super) fn crowd_toml(&self) -> Result<String> {
         let record = self.crowd.scenes.first().context("there is no scene")?;
         let folder = self.crowd.folders.get(&record.name).map_or(Path::new(""), |folder| folder);
@@ -79,7 +81,7 @@ fn overrides(scene: &Scene) -> Option<[Vec<String>; 2]> {
 
     let side = (GROUND * size).min(*SIZES.end());
     let ground = along * (side / size / 2.0 - GROUND_BEHIND) - DVec3::Y * size / 2.0;
-    // It looks down the row, so that no copy is culled however many there are.
+    // The camera looks down the row, so that no copy is culled however many there are.
     let [eye, look_at] =
         [target - along * 1.5 + back + DVec3::Y * size / 4.0, target + along * 3.0].map(|it| it.to_array());
     let crowd = vec![

@@ -14,7 +14,8 @@ use super::scenes::Scenes;
 use crate::runner::{Job, Launcher, interrupt, measure_in_pairs, progress_bar, too_few_runs};
 use crate::{console, mend_cache};
 
-/// A crowd gives no interval, and takes about as long as two other runs. The second drops a stray frame.
+/// The number of runs of the prop alone for each run of its crowd. A crowd needs no interval, and its run takes about
+/// as long as two others. By default it gets two runs, which is enough to drop an outlier.
 const RUNS_A_CROWD_RUN: u32 = 3;
 
 /// One trial, with the jobs that fill its two folders.
@@ -26,7 +27,7 @@ pub(super) struct Task<'a> {
 }
 
 impl<'a> Task<'a> {
-    /// `like` has the runs, the renderer and the label.
+    /// Returns a task for every trial. `template` gives the runs, the renderer and the label.
     pub(super) fn all_of(subjects: &'a [Subject], like: &'a Job) -> Vec<Self> {
         let of_subject = |subject: &'a Subject| {
             let by_count = subject.trials.chunk_by(|a, b| a.pieces == b.pieces).zip(&subject.scenes);
@@ -44,7 +45,8 @@ impl<'a> Task<'a> {
         Job { workload: self.scenes.crowd.clone(), runs: self.like.runs.div_ceil(RUNS_A_CROWD_RUN), ..self.alone() }
     }
 
-    /// `machine` is any manifest of this job, so that the system is not asked again for each trial.
+    /// Checks that any stored runs of the trial were made as this job would make them. `machine` is any manifest of
+    /// this job, which saves querying the system for each trial.
     pub(super) fn check_unchanged(&self, machine: &Manifest) -> Result<()> {
         let workload = self.scenes.alone.clone();
         let planned =
@@ -65,7 +67,7 @@ impl<'a> Task<'a> {
         Trial::clear(crowd)?;
         if Trial::read_if_sound(alone).is_none() {
             Trial::clear(alone)?;
-            // Its file may have changed since then. There is seldom one to remove.
+            // The prop's file may have changed, so any old picture of it is removed.
             let _ = std::fs::remove_file(&self.subject.picture);
             replace_file(&crowd.with_extension("toml"), self.scenes.crowd_toml()?.as_bytes())?;
             fill(&self.alone(), alone)?;
@@ -83,7 +85,7 @@ impl<'a> Task<'a> {
     }
 }
 
-/// Stops without an error at an interrupt.
+/// Measures the tasks that are not done. An interrupt stops it without an error.
 pub(super) fn measure_all(tasks: &[Task], choices: LoadOptions, launcher: &Launcher) -> Result<()> {
     let left: Vec<&Task> = tasks.iter().filter(|task| !task.trial.is_done()).collect();
     if let done @ 1.. = tasks.len() - left.len() {
@@ -110,14 +112,14 @@ pub(super) fn measure_all(tasks: &[Task], choices: LoadOptions, launcher: &Launc
     Ok(())
 }
 
-/// Mends a mesh for the workers, in place of the one before it, so that the cache does not grow with the library.
+/// Mends a mesh into the workers' cache in place of the previous one, so that the cache does not grow with the library.
 fn cache_only(mesh: &Path, choices: LoadOptions) {
     mend_cache::clear();
     // If the file has been spoilt since it was first read, its runs fail and say why.
     let _ = Asset::load(mesh, choices);
 }
 
-/// A warning for the whole job, if its intervals rest on too few runs.
+/// Returns a warning for the whole job if its intervals rest on too few runs.
 pub(super) fn warning_of_few_runs(tasks: &[Task]) -> Option<Warning> {
     too_few_runs(&tasks.iter().find_map(|task| Trial::manifest_if_whole(&task.trial.alone))?)
 }

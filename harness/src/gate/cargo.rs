@@ -25,13 +25,15 @@ pub(super) struct Harness {
     /// The folders of the workspace's path dependencies.
     pub local_dependencies: Vec<PathBuf>,
     bin: String,
-    /// Named only where it has to be, because `--package` can change the features of everything.
+    /// The package to build. It is set only if it is not a default member, because `--package` can change every crate's
+    /// features.
     package: Option<String>,
 }
 
 fn cargo() -> Command {
     let mut command = Command::new(std::env::var_os("CARGO").unwrap_or("cargo".into()));
-    // `cargo run` sets these for us, and a build script that watches one would run again.
+    // `cargo run` sets these variables for this process. If cargo inherited them, a build script that watches one would
+    // run again.
     let is_inherited =
         |name: &str| name.starts_with("CARGO_PKG_") || name.starts_with("CARGO_MANIFEST_") || name == "OUT_DIR";
     for (name, _) in std::env::vars_os().filter(|(name, _)| name.to_str().is_some_and(is_inherited)) {
@@ -42,7 +44,8 @@ fn cargo() -> Command {
 }
 
 impl Harness {
-    /// `None` in a repository of scenes and assets, or of other Rust code.
+    /// Finds the harness's binary target. Returns `None` in a repository of only scenes and assets, or of other Rust
+    /// code.
     pub(super) fn find(repository: &Path, wanted: Option<&str>) -> Result<Option<Self>> {
         let here = dunce::canonicalize(std::env::current_dir()?)?;
         let has_manifest = here
@@ -92,9 +95,9 @@ impl Harness {
         }))
     }
 
-    /// Builds the working tree where cargo always does.
+    /// Builds the working tree in its usual target folder.
     pub(super) fn build_candidate(&self) -> Result<Build> {
-        // Without this flag cargo could rewrite the user's Cargo.lock.
+        // Without `--locked`, cargo could rewrite the user's Cargo.lock.
         self.build(cargo().args(["build", "--locked"])).map_err(|error| {
             anyhow!(
                 "the working tree does not build: {error}\n  help: make `cargo build --release --locked` work first"
@@ -133,7 +136,8 @@ pub(super) fn clean_own_crates(workspace: &Path, target: &Path) {
     let _ = cargo_apart("clean", workspace, target).args(["--release", "--workspace"]).stderr(Stdio::null()).status();
 }
 
-/// A cargo command for the baseline. It runs in the user's folder, so both sides get one toolchain and one configuration.
+/// Returns a cargo command for the baseline. It runs in the user's folder, so both sides get the same toolchain and
+/// configuration.
 fn cargo_apart(subcommand: &str, workspace: &Path, target: &Path) -> Command {
     let mut command = cargo();
     command.arg(subcommand).arg("--manifest-path").arg(workspace.join("Cargo.toml")).arg("--target-dir").arg(target);

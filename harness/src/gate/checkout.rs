@@ -27,7 +27,7 @@ pub(super) fn lock_folder(folder: &Path) -> Result<File> {
     Ok(lock)
 }
 
-/// Returns the root of the baseline's files, and its binary.
+/// Exports and builds the baseline. Returns the root of its files, and its binary.
 pub(super) fn build_baseline(
     commit: &Commit,
     root: &Path,
@@ -44,7 +44,8 @@ pub(super) fn build_baseline(
             console::warn([format!("the compiled dependencies could not be copied, so they are built again: {error}")]);
             remove_if_present(&target)?;
         }
-        // Files that are written after the copy are newer than it, so cargo cannot take the candidate's code for theirs.
+        // The sources are exported afresh, so that they are newer than the copied build. Cargo then cannot reuse the
+        // candidate's compiled code for them.
         remove_if_present(&home.join("source"))?;
     }
     let (files, workspace) = export(commit, root, harness, &home.join("source"))?;
@@ -57,8 +58,8 @@ pub(super) fn build_baseline(
 
 /// Writes the commit's files under `source`. Returns the roots of their repository and of their workspace.
 fn export(commit: &Commit, root: &Path, harness: &Harness, source: &Path) -> Result<(PathBuf, PathBuf)> {
-    // A dependency such as `../shatterbench` has to be found from the copy too. So the copy sits as deep
-    // below `source` as the repository does below the folder that they share, with links beside it.
+    // A path dependency such as `../shatterbench` must resolve from the copy too. So the folders from the common
+    // ancestor down to the repository are mirrored under `source`, with links to the dependencies.
     let outside: Vec<&PathBuf> = harness
         .local_dependencies
         .iter()
@@ -71,7 +72,8 @@ fn export(commit: &Commit, root: &Path, harness: &Harness, source: &Path) -> Res
     for path in outside {
         let branch = path.ancestors().take_while(|folder| !root.starts_with(folder)).last();
         if let Some((branch, link)) = branch.and_then(|branch| Some((branch, mirrored(branch)?))) {
-            // It may exist already, or not be needed. If it is needed and absent, cargo says so.
+            // A failure is ignored: the link may exist already, or not be needed. If it is needed and absent, cargo
+            // says so.
             #[cfg(unix)]
             let _ = std::os::unix::fs::symlink(branch, link);
             #[cfg(windows)]
@@ -96,14 +98,14 @@ pub(super) fn name_files_as_given(workload: &mut Workload, relocated: &Selection
     };
     let mut moves: Vec<(String, String)> = folders(relocated).into_iter().zip(folders(given)).collect();
     moves.retain(|(copy, own)| copy != own);
-    // A folder is replaced before any that holds it.
+    // The longest paths go first, so that a folder is replaced before any folder that holds it.
     moves.sort_by_key(|(copy, _)| Reverse(copy.len()));
     for text in workload.warnings.iter_mut().chain(workload.places.values_mut().flat_map(BTreeMap::values_mut)) {
         moves.iter().for_each(|(copy, own)| *text = text.replace(copy, own));
     }
 }
 
-/// The same selection, with each file of the repository taken from the baseline's files.
+/// Returns the selection with each file of the repository replaced by the baseline's copy of it.
 pub(super) fn relocate(selection: &Selection, root: &Path, files: &Path) -> Result<Selection> {
     let relocate_all = |paths: &[PathBuf], built_in: &[BuiltIn]| -> Result<Vec<PathBuf>> {
         let relocate_one = |path: &PathBuf| {

@@ -6,14 +6,14 @@ use std::process::Command;
 
 use anyhow::{Result, anyhow, bail, ensure};
 
-/// A commit of the repository round the current folder.
+/// A commit of the repository that holds the current folder.
 pub(super) struct Commit {
     /// The working tree's root.
     pub root: PathBuf,
     pub id: String,
 }
 
-/// Git's output, or its complaint.
+/// Runs git, and returns its output, or its error text as the inner error.
 fn run(command: &mut Command) -> Result<Result<String, String>> {
     let output = command
         .output()
@@ -26,7 +26,7 @@ fn rev_parse<const N: usize>(arguments: [&OsStr; N]) -> Result<Result<String, St
     run(Command::new("git").arg("rev-parse").args(arguments))
 }
 
-/// Returns the root of the repository round the current folder, or `None` if there is none or git is absent.
+/// Returns the root of the repository that holds the current folder, or `None` if there is none or git is absent.
 pub(super) fn repository_root() -> Option<PathBuf> {
     Some(rev_parse(["--show-toplevel".as_ref()]).ok()?.ok()?.into())
 }
@@ -42,7 +42,8 @@ impl Commit {
         let root = rev_parse(["--show-toplevel".as_ref()])?.map_err(|complaint| {
             anyhow!("{option}: there is no such file, and git says: {complaint}\n  help: run the gate inside your repository, or give the path of a binary")
         })?;
-        // There a branch's name often stands for the very commit that is checked out.
+        // A shallow clone is refused, because there a branch's name often points at the very commit that is checked
+        // out.
         ensure!(
             rev_parse(["--is-shallow-repository".as_ref()])? != Ok("true".into()),
             "{option}: this is a shallow clone\n  help: run `git fetch --unshallow`; with actions/checkout, set `fetch-depth: 0`"

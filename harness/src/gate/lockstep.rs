@@ -1,7 +1,7 @@
-//! One pair of runs, taking turns on one core.
+//! Makes one pair of runs that take turns frame by frame on one core.
 //!
-//! A shared machine's speed changes from one tenth of a second to the next. Two frames that run
-//! within a few milliseconds of each other, on the same core, meet the same machine.
+//! A shared machine's speed changes from one tenth of a second to the next. Two frames that run within a few
+//! milliseconds of each other, on the same core, get the same speed.
 
 use anyhow::{Result, anyhow};
 use shatterbench_results::ProfileRecord;
@@ -10,12 +10,13 @@ use super::sides::Side;
 use crate::protocol::Assignment;
 use crate::runner::{Failure, LoadMeter, Measured};
 
-/// Whether a profile states several threads, and so is not pinned to one core.
+/// Returns whether a profile states several threads, and so is not pinned to one core.
 pub(super) fn is_parallel(profile: &ProfileRecord) -> bool {
     profile.stated_threads() > Some(1)
 }
 
-/// Returns the runs in the order of `entrants`. `watch` is told the count of frames after each.
+/// Makes the pair numbered `number`, and returns its runs in the order of `sides`. `watch` is called after each frame
+/// with the number of frames done.
 pub(super) fn run_pair<'a>(
     entrants: [(&'a Side, Assignment); 2],
     number: u32,
@@ -23,10 +24,11 @@ pub(super) fn run_pair<'a>(
 ) -> Result<[Measured; 2]> {
     let is_parallel = entrants.iter().any(|(_, assignment)| is_parallel(&assignment.profile));
     let cores = core_affinity::get_core_ids().filter(|_| !is_parallel).unwrap_or_default();
-    // Each core in turn, for one pair in each order, so that no single core's neighbour decides.
+    // The cores are used in turn, for one pair in each order, so that other work on a single core cannot decide the
+    // verdict.
     let core = cores.iter().cycle().nth(number as usize / 2).map(|core| core.id);
 
-    // Whatever going first is worth, each side gets it in half of the pairs.
+    // Each side goes first in half of the pairs, which cancels any effect of the order.
     let mut entrants = entrants;
     let is_swapped = number % 2 == 1;
     if is_swapped {

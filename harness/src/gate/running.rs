@@ -9,10 +9,11 @@ use std::{fs, io};
 
 use super::target_copy::copy_with_times;
 
-/// Does nothing to a program outside cargo's target folder. `home` is the gate's own folder, and is locked.
+/// Moves the running program aside, if it is in cargo's target folder. `home` is the gate's own folder, which must be
+/// locked.
 pub(super) fn move_out_of_the_build(program: &Path, target: &Path, build: &Path, home: &Path) -> io::Result<()> {
     let aside = home.join("running");
-    // Those of earlier gates. One that still runs is left for the next time.
+    // This removes the programs that earlier gates moved aside. One that still runs is left for the next time.
     let _ = fs::remove_dir_all(&aside);
 
     let program = dunce::canonicalize(program)?;
@@ -32,7 +33,7 @@ pub(super) fn move_out_of_the_build(program: &Path, target: &Path, build: &Path,
 
     fs::create_dir_all(&aside)?;
     for (index, name) in names.iter().enumerate() {
-        // The copy is whole before the name is given up, and its time tells cargo that nothing has changed.
+        // The copy is finished before the original is moved. It keeps the modification time, so cargo sees no change.
         let [copy, moved] = ["copy", "moved"].map(|role| aside.join(format!("{}-{index}-{role}", std::process::id())));
         copy_with_times(name, &copy)?;
         fs::rename(name, moved)?;

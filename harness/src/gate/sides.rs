@@ -19,11 +19,11 @@ use crate::protocol::PROTOCOL;
 use crate::runner::{Failure, Launcher, this_executable};
 use crate::workload::{Selection, Workload};
 
-/// Under cargo's target folder, so that `cargo clean` removes it.
+/// The gate's own folder. It is under cargo's target folder, so that `cargo clean` removes it.
 const GATE_FOLDER: &str = "shatterbench-gate";
 
 pub(crate) struct Side {
-    /// "baseline" or "candidate".
+    /// The side's role: "baseline" or "candidate".
     pub role: &'static str,
     pub launcher: Launcher,
     pub workload: Workload,
@@ -40,20 +40,20 @@ impl Side {
 pub(crate) struct Sides {
     pub baseline: Side,
     pub candidate: Side,
-    /// Holds the copies of the binaries.
+    /// The temporary folder that holds the copies of the binaries.
     _scratch: TempDir,
-    /// Keeps another gate from changing the baseline's files.
+    /// The lock that keeps another gate from changing the baseline's files.
     _lock: Option<File>,
 }
 
-/// A side before its binary has been asked anything.
+/// A side whose binary has not yet resolved its scenes and profiles.
 struct Draft {
     origin: String,
     binary: Binary,
     selection: Selection,
 }
 
-/// Holds the copies of the binaries, and makes each side's draft.
+/// The maker of each side's [`Draft`], which owns the copies of the binaries.
 struct Drafts<'a> {
     scratch: TempDir,
     selection: &'a Selection,
@@ -74,7 +74,8 @@ impl<'a> Drafts<'a> {
         Ok(Draft { origin, binary, selection: self.selection.clone() })
     }
 
-    /// Returns the draft of `--candidate`, or else of the working tree's build, or else of the running binary.
+    /// Returns the candidate's draft. Its binary is the first that exists of `--candidate`, the working tree's build
+    /// and the running program.
     fn candidate(&self, build: Option<&Build>) -> Result<Draft> {
         let binary = match (self.ready_candidate, build) {
             (Some(binary), _) => binary.into(),
@@ -118,7 +119,7 @@ pub(super) fn cases_in_common(baseline: &[CaseId], candidate: &[CaseId]) -> Resu
 /// The one side that has to run when the baseline is a folder of stored counts.
 pub(crate) struct LoneCandidate {
     pub side: Side,
-    /// Holds the copy of the binary.
+    /// The temporary folder that holds the copy of the binary.
     _scratch: TempDir,
 }
 

@@ -8,7 +8,8 @@ use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
 
-/// Lists the dependencies that were copied. It is written last, so a copy that is cut short is never taken for whole.
+/// The file that lists the copied dependencies. It is written last, so an incomplete copy is never taken for a whole
+/// one.
 const RECEIPT: &str = "copied-dependencies";
 
 /// A copy of the candidate's build, for the baseline to start from.
@@ -26,7 +27,7 @@ impl TargetCopy<'_> {
         self.dependencies.iter().map(|file| format!("{}\n", file.display())).collect()
     }
 
-    /// Whether an earlier gate has copied these same dependencies.
+    /// Returns whether an earlier gate has copied these same dependencies.
     pub(super) fn is_in_place(&self) -> bool {
         fs::read_to_string(self.to.join(RECEIPT)).is_ok_and(|receipt| receipt == self.receipt())
     }
@@ -34,7 +35,7 @@ impl TargetCopy<'_> {
     /// Replaces the baseline's target folder with the copy, which also holds the candidate's own crates.
     pub(super) fn copy(&self) -> io::Result<()> {
         remove_if_present(self.to)?;
-        // A cross build has two such folders: the host's and the target's.
+        // A cross build has two `release` folders: the host's and the target's.
         let files = self.dependencies.iter().filter_map(|file| file.strip_prefix(self.from).ok());
         let profiles = files.filter_map(|file| file.ancestors().filter(|folder| folder.ends_with("release")).last());
         for profile in BTreeSet::from_iter(profiles) {
@@ -55,8 +56,8 @@ pub(super) fn remove_if_present(folder: &Path) -> io::Result<()> {
     if folder.try_exists()? { fs::remove_dir_all(folder) } else { Ok(()) }
 }
 
-/// Cargo judges freshness by modification times. Hard links would keep them too, but would let the
-/// baseline's build write into the user's files.
+/// Copies a file or a folder with its modification times, by which cargo judges freshness. Hard links would keep the
+/// times too, but would let the baseline's build write into the user's files.
 pub(super) fn copy_with_times(from: &Path, to: &Path) -> io::Result<()> {
     let metadata = fs::metadata(from)?;
     if metadata.is_dir() {

@@ -15,13 +15,14 @@ use super::sides::{Side, Sides, cases_in_common};
 use crate::console;
 use crate::runner::{self, Job, Measured, Retries};
 
-/// The fewest runs whose interval for a median can drop an outlier at each end.
+/// The number of runs that check the budgets. It is the fewest whose interval for a median can drop an outlier at each
+/// end.
 const BUDGET_RUNS: u32 = 9;
 
 /// When to stop making pairs.
 #[derive(Clone, Copy)]
 pub(crate) enum Stop {
-    /// At the first check with a verdict, or else when this time is up.
+    /// Stop at the first interim check with a clear verdict, or when this time is up.
     WhenClear(Duration),
     AfterPairs(u32),
 }
@@ -53,20 +54,20 @@ impl Record<'_> {
 }
 
 pub(crate) struct TimedGate<'a> {
-    /// The baseline's, then the candidate's.
+    /// The baseline's record, and then the candidate's.
     records: [Record<'a>; 2],
-    /// Those that both sides have.
+    /// The cases that both sides have.
     cases: Vec<CaseId>,
     warnings: Vec<Warning>,
 }
 
 impl<'a> TimedGate<'a> {
-    /// `job` is the candidate's. The baseline's is the same but for its workload.
+    /// Prepares the gate from the candidate's `job`. The baseline's job is the same, except for its workload.
     pub(crate) fn new(sides: &'a Sides, job: &Job) -> Result<Self> {
         let started = job.manifest().started;
         let records = [&sides.baseline, &sides.candidate].map(|side| {
             let mut job = Job { workload: side.workload.clone(), ..job.clone() };
-            // A pair on one core is charged for its background work, and so needs no idle time for it.
+            // A pair on one core is not paced: its background work is added to its frames, so it needs no idle time.
             for profile in &mut job.workload.profiles {
                 let mut all = [&sides.baseline, &sides.candidate].into_iter().flat_map(|it| &it.workload.profiles);
                 let is_paced = all.any(|twin| twin.name == profile.name && twin.is_paced());
@@ -140,7 +141,8 @@ impl<'a> TimedGate<'a> {
         Ok(comparison)
     }
 
-    /// A budget is an absolute time, so it needs runs of the candidate alone, as `run` makes them.
+    /// Checks the candidate's budgets. A budget is an absolute time, so it needs runs of the candidate alone, as `run`
+    /// makes them.
     fn check_budgets(&self, comparison: &mut Comparison) -> Result<()> {
         let Record { side, job, manifest, .. } = &self.records[1];
         let job = &Job { workload: side.workload.clone(), ..job.clone() };

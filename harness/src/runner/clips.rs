@@ -12,11 +12,12 @@ use crate::workload::convert;
 
 const RESOLUTION: [u32; 2] = [480, 270];
 const PACE: Pace = Pace { slow: 1.0, max_fps: 25 };
-/// Ten seconds. A longer clip would not fit in the page.
+/// The most frames in a clip, which is ten seconds. A longer clip would not fit in the page.
 const MAX_FRAMES: u64 = 600;
 
 impl Session<'_> {
-    /// A clip that fails is a warning: the measurements do not depend on it.
+    /// Makes and stores a clip of each scene. A failure is only a warning, because the measurements do not depend on
+    /// it.
     pub(super) fn make_clips(&mut self) -> Result<()> {
         let Some(renderer) = self.job.clips_renderer else { return Ok(()) };
         let mut clips = Vec::new();

@@ -1,4 +1,4 @@
-//! Says what disturbed a job.
+//! The warnings about a finished job: too few runs, a busy machine, or runs that did not repeat.
 
 use std::collections::HashMap;
 
@@ -11,7 +11,7 @@ pub(crate) fn too_few_runs(manifest: &Manifest) -> Option<Warning> {
     are_too_few.then_some(Warning::TooFewRuns)
 }
 
-/// What holds for any runs of one machine, whatever work they do.
+/// Returns a warning if the machine was busy. Unlike [`disturbances`], it also suits runs that did different work.
 pub(crate) fn machine_disturbances(manifest: &Manifest) -> Vec<Warning> {
     let (runs, limit) = (&manifest.runs, BusyLimit::of(&manifest.host));
     let mut by_case = HashMap::<&CaseId, Vec<&RunFacts>>::new();

@@ -1,24 +1,26 @@
-//! Why a worker ended without an answer, from its exit status and its error output.
+//! Works out why a worker ended without an answer, from its exit status and its error output.
 
 use std::process::ExitStatus;
 
 use super::Failure;
 
-/// Enough of a worker's error output for a panic's message.
+/// The most characters of a worker's error output that are kept, which is enough for a panic's message.
 const LAST_WORDS_CHARS: usize = 400;
-/// What Rust's allocator, the C library, the C++ runtime and the graphics drivers say, in lower case.
+/// The phrases, in lower case, with which Rust's allocator, the C library, the C++ runtime and graphics drivers report
+/// a lack of memory.
 const NO_MEMORY: [&str; 4] = ["memory allocation of ", "cannot allocate memory", "bad_alloc", "out of memory"];
 
-/// What a worker's error output says of its end.
+/// The part of a worker's error output that explains why it ended.
 #[derive(Default)]
 pub(super) struct LastWords {
-    /// The first panic's message, or else the last line.
+    /// The first panic's message, or the last line if there was no panic.
     text: String,
     lacked_memory: bool,
 }
 
 impl LastWords {
-    /// Reads to the end, since the worker would block on a pipe that nobody reads.
+    /// Summarises a worker's error output. It reads to the end, since the worker would block on a pipe that nobody
+    /// reads.
     pub(super) fn of(lines: impl Iterator<Item = String>) -> Self {
         let (mut words, mut has_panicked) = (Self::default(), false);
         let mut lines = lines.filter(|line| !line.trim().is_empty());
@@ -38,13 +40,15 @@ impl LastWords {
     }
 }
 
-/// How many processes Linux has killed for want of memory. It tells neither the victim nor its parent.
+/// Returns how many processes Linux has killed for lack of memory. Linux tells neither the killed process nor its
+/// parent why.
 pub(super) fn out_of_memory_kills() -> Option<u64> {
     let counters = std::fs::read_to_string("/proc/vmstat").ok()?;
     counters.lines().find_map(|line| line.strip_prefix("oom_kill ")?.parse().ok())
 }
 
-/// `has_oom_kill` is whether [`out_of_memory_kills`] has risen in the worker's life.
+/// Returns the failure that a worker's exit amounts to. `has_oom_kill` is whether [`out_of_memory_kills`] rose while
+/// the worker ran.
 pub(super) fn cause(status: std::io::Result<ExitStatus>, words: LastWords, has_oom_kill: bool) -> Failure {
     let was_killed = status.as_ref().is_ok_and(is_sigkill);
     if words.lacked_memory || was_killed && has_oom_kill {

@@ -13,10 +13,10 @@ use super::{Failure, Launcher, interrupt, progress_bar};
 use crate::protocol::Assignment;
 use crate::workload::convert;
 
-/// Three rows of three.
+/// The most methods in a clip: three rows of three.
 pub(super) const MAX_METHODS: usize = 9;
 const MAX_SIDE: u32 = 4096;
-/// Every frame is held in memory, compressed, until the palette is known.
+/// The most pixels over all of a clip's frames. Every frame is held in memory, compressed, until the palette is known.
 const MAX_PIXELS: u64 = 1_000_000_000;
 const SHORTEN: &str = "help: shorten it with --from and --to";
 
@@ -33,7 +33,8 @@ pub(crate) struct Filmed {
 }
 
 impl Filming {
-    /// `takes` differ only in their methods, and each has a timeline; see [`Schedule::new`].
+    /// Plans a clip, and checks its size. `takes` differ only in their methods, and each has a timeline; see
+    /// [`Schedule::new`].
     pub(crate) fn plan(
         takes: Vec<Assignment>,
         timelines_ms: &[Vec<f64>],
@@ -61,7 +62,7 @@ impl Filming {
         Ok(Self { takes, size, schedule })
     }
 
-    /// `footnote` goes under the methods, if there are several.
+    /// Draws and encodes the clip. `footnote` goes under the methods, if there are several.
     pub(crate) fn make(&self, launcher: &Launcher, renderer: Renderer, footnote: &str) -> Result<Filmed> {
         let (mut reels, mut drawn_by) = (Vec::new(), String::new());
         for (index, take) in self.takes.iter().enumerate() {

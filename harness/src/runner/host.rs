@@ -4,7 +4,7 @@ use std::time::Instant;
 
 use sysinfo::System;
 
-/// Measures the whole machine's work over a run, from the runner, with a reading at each end.
+/// A meter of the whole machine's CPU load over a run. The runner takes a reading at each end of the run.
 pub(crate) struct LoadMeter {
     system: System,
     start: Instant,

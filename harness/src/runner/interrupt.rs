@@ -1,4 +1,4 @@
-//! Ctrl-C, and a request to terminate.
+//! Handles Ctrl-C and requests to terminate.
 
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -7,7 +7,8 @@ use crate::{COULD_NOT_RUN, console, mend_cache};
 static INTERRUPTED: AtomicBool = AtomicBool::new(false);
 static CALLER_FINISHES: AtomicBool = AtomicBool::new(false);
 
-/// Until [`watch`] is called, a signal ends the process. That suits a command that has written nothing yet.
+/// Makes a signal end the process at once, until [`watch`] is called. That suits a command that has written nothing
+/// yet.
 pub(crate) fn exit_at_once() {
     let on_signal = || {
         if INTERRUPTED.swap(true, Ordering::Relaxed) || !CALLER_FINISHES.load(Ordering::Relaxed) {
@@ -20,7 +21,7 @@ pub(crate) fn exit_at_once() {
     let _ = ctrlc::set_handler(on_signal);
 }
 
-/// From now on the first signal stops the workers and lets the caller finish; a second exits.
+/// Makes the first signal stop the workers and let the caller finish. A second signal ends the process.
 pub(crate) fn watch() {
     CALLER_FINISHES.store(true, Ordering::Relaxed);
     exit_at_once();

@@ -9,9 +9,9 @@ use shatterbench_results::{CaseId, Manifest, ProfileRecord, Renderer, RunId, Slo
 use crate::protocol::Assignment;
 use crate::workload::Workload;
 
-/// A gigabyte of frames.csv, which the report has to hold in memory.
+/// The most frames in a job. They make a gigabyte of frames.csv, which the report has to hold in memory.
 const MAX_FRAMES: u64 = 5_000_000;
-/// run.json is written again after each run.
+/// The most runs in a job. The whole of run.json is written again after each run.
 const MAX_RUNS: u64 = 10_000;
 
 /// Everything that one binary is to measure, validated.
@@ -19,30 +19,30 @@ const MAX_RUNS: u64 = 10_000;
 pub(crate) struct Job {
     pub workload: Workload,
     pub runs: u32,
-    /// Whether a wide ratio may get more runs than that.
+    /// Whether rounds may be added beyond `runs`, to narrow a ratio's interval.
     pub sharpens: bool,
     pub seed: u64,
     pub renderer: Renderer,
-    /// What draws the stills; `none` leaves them out.
+    /// The renderer of the stills. With `none`, there are no stills.
     pub stills_renderer: Renderer,
-    /// What draws the clips, if they are wanted.
+    /// The renderer of the clips, if they are wanted.
     pub clips_renderer: Option<Renderer>,
     /// Whether each scene and method gets a traced run, after the timed ones.
     pub traces: bool,
     pub label: Option<String>,
-    /// Why `auto` came to `none`, if it did.
+    /// The reason why `--renderer auto` fell back to `none`, if it did.
     pub why_no_gpu: Option<String>,
 }
 
 impl Job {
-    /// With no pictures, and the machine's own name.
+    /// Makes a job with no stills, clips, traces or extra rounds, and with the default label.
     pub(crate) fn plain(workload: Workload, runs: u32, seed: u64, renderer: Renderer) -> Self {
         let (stills_renderer, clips_renderer, label, why_no_gpu) = (Renderer::None, None, None, None);
         let (sharpens, traces) = (false, false);
         Self { workload, runs, sharpens, seed, renderer, stills_renderer, clips_renderer, traces, label, why_no_gpu }
     }
 
-    /// The most runs of each case that a job may hold.
+    /// Returns the most runs of each case that a job may hold.
     pub(crate) fn most_runs(&self) -> u64 {
         let (cases, frames) = self.workload.cases().fold((0, 0), |(cases, all), (_, frames)| (cases + 1, all + frames));
         (MAX_RUNS / cases.max(1)).min(MAX_FRAMES / frames.max(1))
@@ -59,7 +59,7 @@ impl Job {
         Ok(())
     }
 
-    /// Round after round of every case, each round shuffled, so that drift falls on all alike.
+    /// Returns the runs in order. Each round has one run of every case, shuffled so that drift affects all cases alike.
     pub(crate) fn plan(&self) -> Vec<RunId> {
         let mut random = Pcg64Mcg::seed_from_u64(self.seed);
         let round = |run| {
@@ -70,8 +70,8 @@ impl Job {
         (0..self.runs).flat_map(round).collect()
     }
 
-    /// The cases that one run of this case serves, itself among them: those whose profiles differ only in what is made
-    /// of a run. It is made for the first.
+    /// Returns the cases that can share one run with `case`, including itself: those whose profiles differ only in how
+    /// a run is scaled and judged. The run is made for the first of them.
     pub(crate) fn sharing_runs_with(&self, case: &CaseId) -> Vec<CaseId> {
         let profiles = &self.workload.profiles;
         let own = profiles.iter().find(|profile| profile.name == case.profile);
@@ -79,13 +79,14 @@ impl Job {
         alike.map(|profile| CaseId { profile: profile.name.clone(), ..case.clone() }).collect()
     }
 
-    /// Those of the plan's runs that take a process.
+    /// Returns the planned runs that need a worker. The others are derived from these by scaling.
     pub(crate) fn runs_to_make(&self) -> Vec<RunId> {
         let is_first = |id: &RunId| self.sharing_runs_with(&id.case).first() == Some(&id.case);
         self.plan().into_iter().filter(is_first).collect()
     }
 
-    /// What a worker is told to run. Its profile has no slowdown: one run may serve several, so the runner scales it.
+    /// Returns what a worker is told to run. Its profile has no slowdown, because one run may serve several profiles,
+    /// and the runner scales it for each.
     pub(crate) fn assignment(&self, case: &CaseId) -> Result<Assignment> {
         let scene = self.workload.scenes.iter().find(|scene| scene.name == case.scene);
         let profile = self.workload.profiles.iter().find(|profile| profile.name == case.profile);
@@ -103,7 +104,7 @@ impl Job {
         })
     }
 
-    /// With the warnings that are known before any run.
+    /// Returns the job's manifest, with the warnings that are known before any run.
     pub(crate) fn manifest(&self) -> Manifest {
         let blank = blank_manifest();
         let Workload { version, build, scenes, meshes, methods, profiles, warnings, .. } = self.workload.clone();

@@ -6,11 +6,11 @@ use sysinfo::{Pid, ProcessRefreshKind, ProcessesToUpdate, System};
 
 use super::Failure;
 
-/// The default is no limit.
+/// The limits at which a worker is stopped. By default there are none.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct WorkerLimits {
     pub deadline: Option<Instant>,
-    /// Of one worker's resident memory.
+    /// The limit on one worker's resident memory.
     pub memory_mb: Option<u64>,
 }
 
@@ -19,7 +19,7 @@ impl WorkerLimits {
         if self.deadline.is_some_and(|deadline| Instant::now() >= deadline) { Err(Failure::OutOfTime) } else { Ok(()) }
     }
 
-    /// `used_mb` is asked only if there is a limit.
+    /// Fails if the memory limit is exceeded. `used_mb` is called only if there is a limit.
     pub(super) fn check_memory(&self, used_mb: impl FnOnce() -> Option<f64>) -> Result<(), Failure> {
         let exceeded = self.memory_mb.filter(|limit| used_mb().is_some_and(|used| used > *limit as f64));
         exceeded.map_or(Ok(()), |limit| Err(Failure::OutOfMemory(limit)))

@@ -15,7 +15,7 @@ pub(crate) struct Measured {
 }
 
 impl Measured {
-    /// The run with the factors of a case's profile.
+    /// Returns the run, scaled by the factors of a case's profile.
     pub(crate) fn scaled_for(&self, case: &CaseId, manifest: &Manifest) -> Run {
         let profile = manifest.profiles.iter().find(|profile| profile.name == case.profile);
         self.run.emulated(&profile.map(ProfileRecord::emulation).unwrap_or_default(), &self.background_jobs)

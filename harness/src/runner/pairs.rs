@@ -1,4 +1,5 @@
-//! A job of short runs, whose workers load two at a time: starting the engine takes longer than all their frames.
+//! Runs a job of short runs with two workers loading at a time, because starting the engine takes longer than all of a
+//! run's frames.
 //!
 //! The frames still have the machine to themselves. A worker that has loaded sleeps until it is asked for them.
 
@@ -15,7 +16,7 @@ use crate::protocol::Assignment;
 
 const PAIR: usize = 2;
 
-/// Fills an empty folder as `measure` does, but prints nothing and takes no pictures. `made` is told of each run.
+/// Fills an empty folder as `measure` does, but prints nothing and takes no pictures. `made` is called after each run.
 pub(crate) fn measure_in_pairs(job: &Job, launcher: &Launcher, folder: &Path, made: impl FnMut()) -> Result<()> {
     let mut session = Session::start(job, launcher, folder, Progress::silent())?;
     session.make_runs_in_pairs(made).and(session.close())
@@ -58,7 +59,7 @@ fn make_runs(launcher: &Launcher, assignments: Vec<Assignment>) -> Vec<Result<Me
         worker.finish(adapter)
     });
     let mut outcomes: Vec<Result<Measured, Failure>> = outcomes.collect();
-    // A failed worker's time would pass for another process's.
+    // A failed worker reports no CPU time, so its work would be taken for another process's.
     let meter = meter.filter(|_| outcomes.iter().all(Result::is_ok));
     Measured::note_background(outcomes.iter_mut().flatten(), meter);
     outcomes

@@ -8,7 +8,7 @@ use shatterbench_results::{CaseId, Pictures, Renderer, Warning};
 use super::{Failure, Session, interrupt};
 use crate::protocol::Assignment;
 
-/// About what the stills of one scene and method take on two cores, most of it in compiling shaders.
+/// The rough time that the stills of one scene and method take on two cores. Most of it is spent compiling shaders.
 const SOFTWARE_STILLS_S: f64 = 10.0;
 const GPU_STILLS_S: f64 = 4.0;
 
@@ -31,7 +31,7 @@ impl Session<'_> {
         ));
     }
 
-    /// One for each scene and method that has a result. The profile makes no difference to a picture.
+    /// Returns one case for each scene and method that has a result. The profile makes no difference to a picture.
     pub(super) fn cases_to_picture(&self) -> Vec<CaseId> {
         let has_result = |case: &CaseId| self.writer.manifest().runs.iter().any(|run| run.id.case == *case);
         let mut cases: Vec<CaseId> = self.job.workload.cases().map(|(case, _)| case).filter(has_result).collect();
@@ -53,7 +53,7 @@ impl Session<'_> {
             self.progress.say(format_args!("Taking pictures of {} / {}{left}", case.scene, case.method));
             let assignment = self.job.assignment(case)?;
             let mut pictures = self.try_pictures(&assignment, self.job.stills_renderer);
-            // The crack patterns need no driver.
+            // If drawing failed, the replay is tried again with no renderer, because the crack patterns need no driver.
             if pictures.is_none() && self.job.stills_renderer != Renderer::None && !interrupt::has_come() {
                 pictures = self.try_pictures(&assignment, Renderer::None);
             }

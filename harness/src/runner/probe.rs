@@ -1,4 +1,4 @@
-//! Asks what this machine can draw with, in a process of its own: a broken driver can crash whoever loads it.
+//! Finds this machine's renderers. It uses a worker, because a broken driver can crash the process that loads it.
 
 use anyhow::{Result, bail};
 

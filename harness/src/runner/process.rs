@@ -1,4 +1,5 @@
-//! A worker process, seen from the runner: started, asked, watched, and always ended.
+//! The runner's handle on a worker process: it starts the process, sends requests, watches the limits, and always ends
+//! it.
 
 use std::io::{BufRead, BufReader, Read, Write};
 use std::path::{Path, PathBuf};
@@ -17,7 +18,7 @@ use crate::mend_cache;
 use crate::protocol::{Assignment, CountedFrame, REPLY_MARK, Renderers, Reply, Request, WORKER_COMMAND};
 use crate::workload::{Selection, Workload};
 
-/// How soon Ctrl-C or a limit is noticed.
+/// The interval at which the runner checks for Ctrl-C and for the limits.
 const POLL: Duration = Duration::from_millis(200);
 /// About how many times as long a frame takes under callgrind.
 const CALLGRIND_SLOWDOWN: u32 = 50;
@@ -56,7 +57,7 @@ impl Launcher {
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
             .stderr(Stdio::piped());
-        // In a group of its own the terminal's Ctrl-C does not reach it, and so cannot look like a crash.
+        // The worker gets its own process group, so that the terminal's Ctrl-C does not reach it and look like a crash.
         #[cfg(unix)]
         std::os::unix::process::CommandExt::process_group(&mut command, 0);
         #[cfg(windows)]
@@ -81,7 +82,7 @@ fn lines(stream: impl Read) -> impl Iterator<Item = String> {
     BufReader::new(stream).split(b'\n').map_while(Result::ok).map(|line| String::from_utf8_lossy(&line).into_owned())
 }
 
-/// Dropping it ends the process.
+/// A worker process. Dropping this ends the process.
 pub(crate) struct Worker {
     child: Child,
     replies: Receiver<String>,
@@ -120,7 +121,7 @@ impl Worker {
         Ok(adapter)
     }
 
-    /// Runs the next frames, and says whether the scene is over.
+    /// Runs the next frames, and returns whether the scene is over.
     pub(crate) fn step(&mut self, frames: u32) -> Result<bool, Failure> {
         let Reply::Stepped { is_over, .. } = self.ask(&Request::Step { frames })? else { return Err(out_of_turn()) };
         Ok(is_over)
@@ -144,14 +145,14 @@ impl Worker {
         if matches!(reply, Reply::Stepped { .. }) { Ok(()) } else { Err(out_of_turn()) }
     }
 
-    /// `adapter` is the one that `load` returned.
+    /// Ends the run, and returns its measurements. `adapter` is the one that `load` returned.
     pub(crate) fn finish(&mut self, adapter: Adapter) -> Result<Measured, Failure> {
         let Reply::Finished { run, late_pipelines, cpu_ms, background_jobs, idle_steps } =
             self.ask(&Request::Finish)?
         else {
             return Err(out_of_turn());
         };
-        // A peak can come and go between two polls.
+        // The peak is checked here too, because it can come and go between two polls.
         self.limits.check_memory(|| run.facts.peak_memory_mb)?;
         Ok(Measured { run, adapter, late_pipelines, cpu_ms, background_jobs, idle_steps })
     }
@@ -174,7 +175,7 @@ impl Worker {
         Ok(adapter)
     }
 
-    /// Returns a PNG file.
+    /// Runs on to a frame, and returns its picture as a PNG file.
     pub(crate) fn draw(&mut self, frame: u32) -> Result<Vec<u8>, Failure> {
         let Reply::Drawn { png } = self.ask(&Request::Draw { frame })? else { return Err(out_of_turn()) };
         Ok(png)
@@ -188,7 +189,7 @@ impl Worker {
         let garbled = |error| Failure::Failed(format!("the runner and the run did not understand each other: {error}"));
         let line = serde_json::to_string(request).map_err(garbled)? + "\n";
         if let Some(input) = &mut self.child.stdin {
-            // A worker that has died shows below, with a better message than a broken pipe.
+            // If the worker has died, the loop below reports that with a better message than a broken pipe.
             let _ = input.write_all(line.as_bytes());
         }
         // Silence is counted in polls and not by the clock, so that a suspended job is not taken for hung.
@@ -222,7 +223,7 @@ impl Worker {
     }
 
     fn end(&mut self) -> std::io::Result<ExitStatus> {
-        // This fails only if it has ended already.
+        // Killing fails only if the process has already ended.
         let _ = self.child.kill();
         self.child.wait()
     }

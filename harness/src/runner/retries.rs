@@ -1,17 +1,18 @@
-//! Makes a run again if other processes disturbed it.
+//! Repeats a run if other processes disturbed it.
 //!
-//! The choice rests on what those processes used, and never on the run's own times, so it cannot flatter a figure.
+//! The choice depends on what those processes used, and never on the run's own times, so it cannot bias a figure.
 
 use shatterbench_results::{BusyLimit, Host};
 
 use super::{Failure, Measured};
 
-/// A job may make one run again for this many that it plans, so a machine that stays busy takes half as long again.
+/// The number of planned runs that earn a job one retry. So a job on a machine that stays busy takes half as long
+/// again.
 const RUNS_FOR_A_RETRY: usize = 2;
-/// Even the smallest job can outlast a short burst of other work.
+/// The fewest retries that a job gets, so that even the smallest can outlast a short burst of other work.
 const LEAST_RETRIES: usize = 3;
 
-/// What is left of a job's allowance.
+/// The retries that a job has left.
 pub(crate) struct Retries {
     limit: BusyLimit,
     left: usize,

@@ -1,6 +1,6 @@
-//! Further rounds where a ratio is still wide, for as long as the job stays within a minute.
+//! Adds rounds of runs while a ratio's interval is wide, for as long as the job stays within a minute.
 //!
-//! It stops by an interval's width and never by where it lies, so the interval stays honest.
+//! The stopping rule looks only at the interval's width, and never at where it lies, so the interval stays valid.
 
 use std::path::Path;
 use std::time::{Duration, Instant};
@@ -10,7 +10,7 @@ use shatterbench_results::{CaseId, Ratios, Results, RunId};
 
 use super::{Job, Session, interrupt};
 
-/// The rest of the minute is for the crack patterns and the report.
+/// The time that all of a job's runs may take. The rest of the minute is for the crack patterns and the report.
 const TIME_FOR_RUNS: Duration = Duration::from_secs(55);
 
 impl Session<'_> {
@@ -34,7 +34,7 @@ impl Session<'_> {
     }
 }
 
-/// One more run of every method, in each scene and profile that has a wide ratio.
+/// Returns one more run of every method, in each scene and profile that has a ratio with a wide interval.
 fn further_round(job: &Job, results: &Results) -> Vec<RunId> {
     let wide: Vec<Ratios> = Ratios::among(&results.cases).into_iter().filter(Ratios::can_be_sharpened).collect();
     let is_wide = |id: &CaseId| wide.iter().any(|it| it.case.id.scene == id.scene && it.case.id.profile == id.profile);
@@ -44,7 +44,7 @@ fn further_round(job: &Job, results: &Results) -> Vec<RunId> {
     });
     let mut round: Vec<RunId> =
         wanted.map(|case| RunId { case: case.id.clone(), run: case.runs().len() as u32 }).collect();
-    // Whatever going first is worth, each method gets it in turn.
+    // The order is reversed in every other round, which cancels any effect of going first.
     if round.first().is_some_and(|id| id.run % 2 == 1) {
         round.reverse();
     }

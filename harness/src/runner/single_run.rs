@@ -1,7 +1,8 @@
 use super::{Failure, Launcher, LoadMeter, Measured};
 use crate::protocol::Assignment;
 
-/// Makes one run alone, and asks for all its frames at once. `watch` is told of a long run's frames.
+/// Makes one run alone, and asks for all its frames at once. During a long run, `watch` is called with the number of
+/// frames done.
 pub(crate) fn make_run(
     launcher: &Launcher,
     assignment: Assignment,

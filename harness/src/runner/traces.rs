@@ -1,4 +1,5 @@
-//! The traced runs. Each has a process of its own, so that its code is as cold as a timed run's, and slows none.
+//! The traced runs. Each has a process of its own, so that its code is as cold as a timed run's, and tracing slows no
+//! timed run.
 
 use std::path::Path;
 
@@ -8,7 +9,7 @@ use shatterbench_results::{CaseId, Results, Warning};
 use super::{Failure, Session, interrupt};
 
 impl Session<'_> {
-    /// A trace that fails is a warning: the measurements do not depend on it.
+    /// Makes and stores the traces. A failure is only a warning, because the measurements do not depend on it.
     pub(super) fn take_traces(&mut self, folder: &Path) -> Result<()> {
         if !self.job.traces {
             return Ok(());

@@ -8,7 +8,8 @@ use shatterbench_results::{Results, claim_folder, write_summary_csv};
 use super::progress::{Progress, frame_progress};
 use super::{Failure, Job, Launcher, Session, interrupt, make_run};
 
-/// The fewest runs whose interval leaves out the slowest, so that one outlier cannot decide.
+/// The number of runs with which a borderline result is measured again. It is the fewest whose interval leaves out the
+/// slowest run, so that one outlier cannot decide.
 pub(crate) const RUNS_TO_SETTLE: u32 = 9;
 
 /// Refuses to start a trial after Ctrl-C, or when the time is up.

@@ -17,14 +17,14 @@ use crate::workload::{Selection, Workload};
 pub(super) struct Runner<'a> {
     pub original: &'a Original,
     pub catalog: &'a Catalog,
-    /// The selection gives the profiles, and names no method.
+    /// The user's selection, which gives the profiles and names no method.
     pub selection: &'a Selection,
     pub profile: &'a str,
-    /// The renderer, the label, and the runs of a check.
+    /// The template job, which gives the renderer, the label, and the number of runs in a check.
     pub job: &'a Job,
     /// Whether a check that an outlier may have made borderline is made again, with more runs.
     pub settles: bool,
-    /// The launcher's deadline is this search's.
+    /// The launcher, which holds this search's deadline.
     pub launcher: &'a Launcher,
     pub time: Duration,
     pub folder: &'a Path,
@@ -37,9 +37,9 @@ pub(super) struct Runner<'a> {
 pub(super) struct State {
     /// The warnings of the last check.
     pub warnings: Vec<String>,
-    /// The last settings that were run, which the next run often has too.
+    /// The last settings that were run, with their workload. The next run often has the same settings.
     loaded: Option<(Settings, Workload)>,
-    /// The settings in the scene file.
+    /// The settings that were last written to the scene file.
     saved: Option<Settings>,
 }
 
@@ -48,7 +48,7 @@ fn failed(error: impl Display) -> Stop {
 }
 
 impl Runner<'_> {
-    /// The error is the reason why the scene or a method refuses the settings.
+    /// Returns the workload for these settings, or the reason why the scene or a method refuses them.
     fn workload(&mut self, settings: &Settings) -> Result<Workload, String> {
         if let Some((_, workload)) = self.state.loaded.as_ref().filter(|(loaded, _)| loaded == settings) {
             return Ok(workload.clone());
@@ -91,7 +91,8 @@ impl Runner<'_> {
         }
     }
 
-    /// The warnings that were not known before any run. The search's own words cover its few runs.
+    /// Returns the warnings that were not known before any run. It leaves out the warning of too few runs, which the
+    /// search's own report covers.
     fn new_warnings(&self, results: &Results) -> Vec<String> {
         let known = [self.job.manifest().warnings, vec![warning_text(&Warning::TooFewRuns)]].concat();
         results.manifest.warnings.iter().filter(|warning| !known.contains(warning)).cloned().collect()

@@ -18,7 +18,7 @@ pub(super) fn prefractured(catalog: &Catalog, own: Abilities) -> Option<String> 
     found.map(|method| method.name().into())
 }
 
-/// Of a scene's methods, the first that fractures at the hit and makes bodies, or else the first.
+/// Returns the first of `names` that fractures at the hit and makes bodies, or the first of all if none does.
 pub(crate) fn default_method<'a>(catalog: &Catalog, names: &[&'a str]) -> Option<&'a str> {
     let is_runtime = |name: &&&str| {
         let abilities = catalog.method(name).map(|method| method.abilities());

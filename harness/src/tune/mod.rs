@@ -23,7 +23,7 @@ use subject::Original;
 
 const SCENE_FILE: &str = "tuned.toml";
 const NAME_SUFFIX: &str = "-tuned";
-/// Leaves room for the suffix in the 64 characters of a scene's name.
+/// The most characters that are kept of a scene's name, which leaves room for the suffix within the limit of 64.
 const MAX_STEM_CHARS: usize = 58;
 
 /// What to tune, and how.
@@ -33,7 +33,7 @@ pub(crate) struct Plan<'a> {
     pub methods: &'a [String],
     pub selection: &'a Selection,
     pub catalog: &'a Catalog,
-    /// The profiles, the renderer, the first seed, and the runs of each seed that confirms.
+    /// The template job, which gives the profiles, the renderer, the first seed, and the number of runs in each check.
     pub job: &'a Job,
     pub seeds_to_confirm: usize,
     pub settles: bool,
@@ -42,7 +42,7 @@ pub(crate) struct Plan<'a> {
 }
 
 impl Plan<'_> {
-    /// Returns the searches that were started, and the warnings of the runs that confirmed them.
+    /// Runs the searches. Returns those that were started, and the warnings of the runs that confirmed them.
     pub(crate) fn run(&self, launcher: &mut Launcher) -> Result<(Vec<Tuning>, Vec<String>)> {
         let (name, end) = (&self.text.scene().name, Instant::now() + self.time);
         let stem: String = name.strip_suffix(NAME_SUFFIX).unwrap_or(name).chars().take(MAX_STEM_CHARS).collect();

@@ -1,4 +1,4 @@
-//! A scene as the search sees it, and the scene that the search's settings stand for.
+//! Converts a scene into the search's `Subject`, and the search's settings back into a scene.
 
 use std::collections::HashMap;
 
@@ -22,7 +22,7 @@ pub(super) struct Original {
 }
 
 impl Original {
-    /// `name` is the scene's in reports.
+    /// Sets the scene to one method, and groups its breakable objects. `name` is the scene's name in reports.
     pub(super) fn new(text: &SceneText, name: &str, method: &str, catalog: &Catalog) -> Result<Self> {
         let text = text.with(&[KeyChange { object: None, key: "methods", value: format!("[{}]", quoted(method)?) }])?;
         let (scene, abilities) = (text.scene(), catalog.method(method)?.abilities());
@@ -61,7 +61,7 @@ impl Original {
         Ok(Self { subject, text, objects })
     }
 
-    /// The scene with these settings written into its text.
+    /// Returns the scene with these settings written into its text.
     pub(super) fn with(&self, settings: &Settings) -> Result<SceneText, InputError> {
         let mut changes = Vec::new();
         for Change { lever, level, groups } in settings.changes() {

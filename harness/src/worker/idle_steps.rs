@@ -4,9 +4,10 @@ use std::collections::BTreeMap;
 
 use shatterbench_replay::{IdleStep, Replay, idle_steps};
 
-/// More would bury the verdict, and they nearly always share a cause.
+/// The most causes that get a sentence of their own. More would bury the verdict, and the steps nearly always share a
+/// cause.
 const MAX_EXPLAINED: usize = 20;
-/// In one sentence.
+/// The most steps that one sentence lists.
 const MAX_LISTED: usize = 50;
 
 pub(super) fn sentences(replay: &Replay, places: &BTreeMap<String, String>) -> Vec<String> {

@@ -22,9 +22,10 @@ use crate::catalog::Catalog;
 use crate::protocol::{Assignment, PROTOCOL, REPLY_MARK, Renderers, Reply, Request};
 use crate::workload::{convert, scene_of};
 
-/// Half of the shortest `--timeout`. Each beat wakes the runner for a moment, so they are few.
+/// The interval between heartbeats: half of the shortest `--timeout`. It is long because each beat wakes the runner for
+/// a moment.
 const HEARTBEAT: Duration = Duration::from_secs(1);
-/// Past this, a driver that is still compiling has hung.
+/// The longest time for compiling shaders. A driver that takes longer is taken to have hung.
 const MAX_COMPILE: Duration = Duration::from_secs(15 * 60);
 
 pub(crate) fn serve(catalog: &Catalog) -> Result<()> {
@@ -32,7 +33,7 @@ pub(crate) fn serve(catalog: &Catalog) -> Result<()> {
     let (sender, requests) = mpsc::channel();
     std::thread::spawn(move || {
         let _ = std::io::stdin().lines().map_while(Result::ok).try_for_each(|line| sender.send(line));
-        // The runner has gone, however it went. This ends even a frame that hangs.
+        // The input has closed, so the runner has ended. Exiting here also ends a frame that hangs.
         std::process::exit(0);
     });
 
@@ -45,7 +46,7 @@ pub(crate) fn serve(catalog: &Catalog) -> Result<()> {
     Ok(())
 }
 
-/// A timed run, and where the steps of its script are written.
+/// A loaded replay, and the place in the scene's file of each script step.
 type Loaded = (Replay, BTreeMap<String, String>);
 
 fn answer(line: &str, catalog: &Catalog, replay: &mut Option<Loaded>, film: &mut Option<Film>) -> Result<Reply> {
@@ -79,7 +80,7 @@ fn answer(line: &str, catalog: &Catalog, replay: &mut Option<Loaded>, film: &mut
         }
         Request::LoadCounted { assignment } => {
             let places = assignment.places.clone();
-            // The first claim stands, so the profile's number of threads has no say.
+            // Only the first claim of threads takes effect, so this overrides the profile's number of threads.
             claim_no_threads();
             let setup = take_on(Assignment { core: Some(0), ..*assignment }, catalog)?;
             let (loaded, _) = replay.insert((Replay::load(&setup)?, places));
@@ -131,8 +132,8 @@ fn take_on(
     Ok(Setup { scene: scene_of(scene, folder)?, profile, method, other_methods, renderer, seed })
 }
 
-/// Moves the two threads that work in a frame. Where the system will not pin a thread, as on macOS,
-/// the turns alone have to cancel the noise.
+/// Pins the two threads that work in a frame to one core. If the system cannot pin a thread, as on macOS, only the
+/// taking of turns cancels the noise.
 fn pin_to(id: usize) {
     let pin = move || core_affinity::set_for_current(core_affinity::CoreId { id });
     block_on(ComputeTaskPool::get().spawn(async move { pin() }));
@@ -155,7 +156,8 @@ fn counting_heartbeat() -> impl FnMut(Option<usize>) {
     }
 }
 
-/// Beats from another thread until what it returns is dropped, so that no such thread lives beside a timed frame.
+/// Sends heartbeats from another thread while shaders compile. The thread ends when the returned guard is dropped, so
+/// that it never runs beside a timed frame.
 fn beat_while_shaders_compile() -> mpsc::Sender<()> {
     let (guard, dropped) = mpsc::channel();
     std::thread::spawn(move || {

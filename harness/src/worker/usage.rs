@@ -14,7 +14,8 @@ pub(super) fn of_this_process() -> Usage {
         system.refresh_processes_specifics(ProcessesToUpdate::Some(&[pid]), false, wanted);
         system.process(pid)
     });
-    // sysinfo knows only the present size. Allocators seldom give memory back, so it is near the peak.
+    // Outside Linux, sysinfo's present size stands in for the peak. It is close, because allocators seldom give memory
+    // back.
     let peak_bytes = linux_peak_bytes().or(process.map(sysinfo::Process::memory));
     Usage {
         peak_memory_mb: peak_bytes.map(|bytes| bytes as f64 / 1e6),

@@ -6,7 +6,7 @@ use crate::sources::{Modules, Segments};
 
 type Graph = BTreeMap<String, BTreeSet<String>>;
 
-/// The shortest circle through each module that is in one, unless an earlier circle has named that module.
+/// Returns the shortest cycle through each module that is in one, unless an earlier cycle has named that module.
 pub(crate) fn circles(modules: &Modules) -> Vec<String> {
     let mut graph = Graph::new();
     for (from, module) in modules {
@@ -26,7 +26,7 @@ pub(crate) fn circles(modules: &Modules) -> Vec<String> {
     circles.iter().map(|circle| circle.join(" -> ")).collect()
 }
 
-/// Follows re-exports. Absent for a path into another crate.
+/// Returns the module that defines a path, following re-exports. Returns `None` for a path into another crate.
 fn defining_module(modules: &Modules, from: &[String], path: &[String]) -> Option<Segments> {
     let mut module = from.to_vec();
     for (place, segment) in path.iter().enumerate() {
@@ -50,7 +50,7 @@ fn defining_module(modules: &Modules, from: &[String], path: &[String]) -> Optio
     Some(module)
 }
 
-/// A breadth-first search.
+/// Finds the shortest cycle through `start`, by a breadth-first search.
 fn shortest_circle<'a>(graph: &'a Graph, start: &'a str) -> Option<Vec<&'a str>> {
     let (mut routes, mut seen) = (VecDeque::from([vec![start]]), BTreeSet::new());
     while let Some(route) = routes.pop_front() {

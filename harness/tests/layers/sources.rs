@@ -12,11 +12,11 @@ pub(crate) type Segments = Vec<String>;
 #[derive(Default)]
 pub(crate) struct Module {
     pub paths: Vec<Segments>,
-    /// What each name that a `use` brings in stands for.
+    /// The full path of each name that a `use` brings in.
     pub imports: BTreeMap<String, Segments>,
 }
 
-/// By their paths from the root, which has none.
+/// A crate's modules, by their paths from the root. The root's path is empty.
 pub(crate) type Modules = BTreeMap<Segments, Module>;
 
 pub(crate) fn read_crate(source_folder: &Path) -> Modules {

@@ -4,10 +4,10 @@ use shatterbench_results::compare::Comparison;
 use shatterbench_results::{CaseId, Difference, DifferenceKind};
 
 const MAX_LINES: usize = 6;
-/// A new object's value is all of its keys.
+/// The most characters of a value that are shown. A new object's value is all of its keys.
 const MAX_VALUE_CHARS: usize = 100;
 
-/// A line for each change that bears on one of these cases.
+/// Returns a line for each change that affects one of these cases.
 pub(super) fn changed(comparison: &Comparison, cases: &[&CaseId]) -> Vec<String> {
     let bears_on = |change: &Difference, case: &CaseId| {
         change.of == *if change.kind == DifferenceKind::Profile { &case.profile } else { &case.scene }

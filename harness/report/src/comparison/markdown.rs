@@ -7,7 +7,7 @@ use super::wording::{change, frames, judgement, name, with_unit};
 use crate::plain::{escape, markdown_bullets, markdown_table, printable};
 use crate::table::Table;
 
-/// GitHub refuses a comment of more than 65,536 characters.
+/// The size limit of the page. GitHub refuses a comment of more than 65,536 characters.
 const MAX_MARKDOWN_BYTES: usize = 60_000;
 const MAX_FINDINGS_A_CASE: usize = 20;
 const MAX_FINDINGS: usize = 100;

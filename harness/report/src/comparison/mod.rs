@@ -18,11 +18,11 @@ use crate::warnings::obstacle_texts;
 /// How to write a [`Comparison`].
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum ComparisonFormat {
-    /// For a terminal.
+    /// Plain text, for a terminal.
     Text,
-    /// For a pull request.
+    /// Markdown, for a pull request.
     Markdown,
-    /// Everything, for a program.
+    /// JSON with every detail, for a program.
     Json,
     /// JUnit XML: a test for each metric and budget.
     Junit,
@@ -37,12 +37,12 @@ impl ComparisonFormat {
     pub const ALL: [Self; 6] =
         [Self::Text, Self::Markdown, Self::Json, Self::Junit, Self::Bencher, Self::GithubActionBenchmark];
 
-    /// Its name for `--format`.
+    /// Returns the format's name for `--format`.
     pub fn name(self) -> &'static str {
         ["text", "markdown", "json", "junit", "bencher", "github-action-benchmark"][self as usize]
     }
 
-    /// Its file in a folder of all of them.
+    /// Returns the name of the format's file in the folder of `--out`.
     pub fn file_name(self) -> &'static str {
         ["verdict.txt", "verdict.md", "verdict.json", "junit.xml", "bencher.json", "github-action-benchmark.json"]
             [self as usize]
@@ -53,7 +53,7 @@ impl ComparisonFormat {
         findings::warnings(comparison)
     }
 
-    /// The comparison in this format, with no line break at the end.
+    /// Renders the comparison in this format, with no line break at the end.
     pub fn render(self, comparison: &Comparison) -> String {
         match self {
             Self::Text => text::text(comparison),

@@ -13,7 +13,7 @@ const MAX_FINDINGS_A_CASE: usize = 8;
 const MAX_NOTES_A_CASE: usize = 7;
 const THE_REST: &str = "For every metric and note, use --format markdown or json, or the files that --out writes.";
 
-/// A row for each span but the single breaks, and a column for each phase.
+/// Returns a table with a row for each span except the single breaks, and a column for each phase.
 fn overview(case: &CaseComparison) -> Table {
     let is_phase = |quantity: &Quantity| ![Quantity::Frame, Quantity::Memory].contains(quantity);
     let phases = distinct(case.metrics.iter().map(|metric| metric.quantity).filter(is_phase));
@@ -43,7 +43,7 @@ fn overview(case: &CaseComparison) -> Table {
     table
 }
 
-/// Warnings that start with the same file or case are counted after the first, so that they crowd out no other.
+/// Keeps the first warning about each file or case and counts the rest, so that they do not crowd out other warnings.
 fn one_for_each_subject(warnings: &[String]) -> Vec<String> {
     let subject = |warning: &String| warning.split(": ").next().map(str::to_owned);
     let first_of = |wanted| {
@@ -57,7 +57,7 @@ fn one_for_each_subject(warnings: &[String]) -> Vec<String> {
     distinct(warnings.iter().map(subject)).into_iter().map(first_of).collect()
 }
 
-/// The verdict comes last, where a terminal or a log leaves it in view.
+/// Renders the comparison as text. The verdict comes last, where a terminal or a log leaves it in view.
 pub(super) fn text(comparison: &Comparison) -> String {
     let one_line = |line: String| line.replace('\n', " ");
     let cases = comparison.cases.iter().map(|case| {

@@ -27,7 +27,7 @@ pub(super) fn quantity(quantity: Quantity) -> &'static str {
     }
 }
 
-/// It holds no frame number, so that it stays the same from commit to commit.
+/// Returns a metric's name. It has no frame number, so that it stays the same from commit to commit.
 pub(super) fn name(metric: &Metric) -> String {
     let quantity = quantity(metric.quantity);
     match metric.span {

@@ -1,4 +1,4 @@
-//! One figure of each method along a series of folders.
+//! Plots one figure of each method along a series of folders.
 
 use plotters::style::text_anchor::{HPos, VPos};
 use shatterbench_results::TrendFigure;
@@ -14,9 +14,9 @@ use crate::model::{distinct, scope};
 use crate::series::{Group, Series, figure_title};
 use crate::verdicts::emulation_remark;
 
-/// A longer series labels every few folders.
+/// The most labels on the axis. A longer series labels every few folders.
 const MAX_LABELS: usize = 10;
-/// The characters of a folder's name that fit along the whole axis.
+/// The number of characters of folder names that fit along the whole axis.
 const AXIS_CHARS: usize = 76;
 const CHANGE_STYLE: LineStyle = LineStyle { colour: MUTED, width: 2, dashed: true };
 
@@ -84,7 +84,7 @@ fn draw(canvas: &Canvas, series: &Series, group: &Group, figure: TrendFigure) ->
     legend(canvas, &entries)
 }
 
-/// Folders of a series mostly differ at the end of their names.
+/// Shortens a name from the front, because the folders of a series mostly differ at the end of their names.
 fn ending(name: &str, most_chars: usize) -> String {
     match name.chars().count().saturating_sub(most_chars) {
         0 => name.into(),

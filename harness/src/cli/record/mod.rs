@@ -20,7 +20,7 @@ use crate::runner::{self, Filming, Launcher, interrupt};
 use crate::workload::{Selection, Workload};
 use timing::Timing;
 
-/// It gives the quality of the picture; nothing is timed under it.
+/// The profile that sets the quality of a clip's picture. Nothing is timed under it.
 const DRAWING_PROFILE: &str = "high-spec";
 const DEFAULT_SIZE: [u32; 2] = [640, 360];
 const SIDES: RangeInclusive<u32> = 16..=4096;
@@ -32,30 +32,31 @@ const SLOWDOWNS: RangeInclusive<f64> = 1.0..=100.0;
     after_help = "Example: shatterbench record window --method voronoi --out voronoi.gif --slow 4 --from 0.4 --to 1.6"
 )]
 pub(super) struct Args {
-    /// A built-in name or a TOML file [default: window]
+    /// The scene: a built-in name or a TOML file [default: window]
     #[arg(conflicts_with = "mesh")]
     scene: Option<PathBuf>,
     /// The GIF file to write
     #[arg(long, value_name = "FILE.gif")]
     out: PathBuf,
-    /// The method to show. Several stand side by side, with captions [default: the scene's]
+    /// The method to show; repeat to show several side by side, with captions [default: the scene's methods]
     #[arg(long = "method", value_name = "METHOD")]
     methods: Vec<String>,
     #[command(flatten)]
     asset: MeshOptions,
-    /// Override a scene's key (camera.position=[0,1.5,3]) or the picture's (profile.shadows=false); repeat for more
+    /// Override a scene's key (camera.position=[0,1.5,3]) or a graphics setting (profile.shadows=false); repeat for
+    /// more
     #[arg(long = "set", value_name = "KEY=VALUE")]
     overrides: Vec<String>,
-    /// The seed of the crack patterns
+    /// The random seed of the crack patterns
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u64,
-    /// Each method's picture, in pixels [default: 640x360]
+    /// The size of each method's picture, in pixels [default: 640x360]
     #[arg(long, value_name = "WxH", value_parser = size)]
     size: Option<[u32; 2]>,
     /// Play this many times slower, from 1 to 100
     #[arg(long, value_name = "FACTOR", default_value_t = 1.0, value_parser = slowdown)]
     slow: f64,
-    /// The most pictures in a second; fewer make a smaller file
+    /// The GIF's highest frame rate. A lower one makes a smaller file
     #[arg(long, value_name = "N", default_value_t = 50, value_parser = value_parser!(u32).range(1..=50))]
     fps: u32,
     /// Start at this time of the scene
@@ -64,10 +65,10 @@ pub(super) struct Args {
     /// End at this time of the scene [default: its end]
     #[arg(long, value_name = "SECONDS", value_parser = super::positive)]
     to: Option<f64>,
-    /// Hold each frame for the time that this result folder measured, as a 60 Hz display would
+    /// Show each frame for as long as it took in this result folder, as a 60 Hz display would
     #[arg(long, value_name = "RESULTS")]
     timing: Option<PathBuf>,
-    /// Which of that folder's profiles, if it has several
+    /// The profile to take the times from, if the folder of --timing has several
     #[arg(long, value_name = "NAME", requires = "timing")]
     profile: Option<String>,
     /// Replace the file if it exists
@@ -139,7 +140,7 @@ impl Args {
         }
     }
 
-    /// One for each method, with no renderer yet.
+    /// Returns an assignment for each method, with no renderer yet.
     fn takes(&self, workload: &Workload) -> Vec<Assignment> {
         let take = |method: String| Assignment {
             places: Default::default(),
@@ -170,7 +171,7 @@ impl Args {
     }
 }
 
-/// Returns the file's whole path, through any link.
+/// Checks that the GIF can be written, and returns its absolute path with any link resolved.
 fn check_destination(out: &Path, force: bool) -> Result<PathBuf> {
     let refuse = |cause: &str, help: &str| anyhow!("--out {}: {cause}\n  help: {help}", out.display());
     let is_gif = out.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("gif"));

@@ -10,15 +10,15 @@ use shatterbench_results::{Case, DifferenceKind, FrameSource, Manifest, Results,
 use crate::protocol::Assignment;
 
 pub(super) struct Timing {
-    /// The median timeline of each take.
+    /// The median timeline of each method.
     pub timelines_ms: Vec<Vec<f64>>,
-    /// What the times are of, in a few words.
+    /// A few words on the machine that the times come from.
     pub source: String,
     pub warnings: Vec<String>,
 }
 
 impl Timing {
-    /// `takes` differ only in their methods, and there is at least one.
+    /// Reads the times of each of `takes`. There must be at least one, and they may differ only in their methods.
     pub(super) fn read(folder: &Path, profile: Option<&str>, takes: &[Assignment]) -> Result<Self> {
         let refuse = |cause: &str, help: &str| {
             anyhow!(printable(&format!("--timing {}: {cause}\n  help: {help}", folder.display())))
@@ -33,7 +33,7 @@ impl Timing {
         };
         unfit.map_or(Ok(()), |cause| Err(refuse(cause, "give a folder that `shatterbench run` wrote")))?;
 
-        // The cases that have the wanted name, or an error that lists the names that they do have.
+        // This keeps the cases that have the wanted name, or returns an error that lists the names that they do have.
         let narrow = |cases: Vec<_>, noun: &str, wanted: &str, name: fn(&Case) -> &str| {
             let known = names(&cases, name);
             let found: Vec<&Case> = cases.into_iter().filter(|case| name(case) == wanted).collect();
@@ -42,7 +42,7 @@ impl Timing {
             Ok(found)
         };
         let cases = narrow(cases.iter().collect(), "scene", &scene.name, |case| &case.id.scene)?;
-        // The machine and the profile are the folder's own to choose.
+        // Only the scene and the seed must match. The folder may come from any machine and profile.
         let differences =
             manifest.differences(&Manifest { scenes: vec![scene.clone()], seed: *seed, ..manifest.clone() });
         let of_scene = differences.iter().filter(|it| matches!(it.kind, DifferenceKind::File | DifferenceKind::Scene));

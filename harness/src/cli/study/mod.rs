@@ -16,9 +16,9 @@ pub(super) struct Args {
 
 #[derive(clap::Subcommand)]
 enum Step {
-    /// Write a page that shows two clips as A and B and asks five questions, and its key
+    /// Write a page that shows two clips as A and B and asks five questions, and a key that says which is which
     New(new::Args),
-    /// Unblind the viewers' answer files, and test which clip they prefer
+    /// Read the viewers' answer files with the key, and test which clip they prefer
     Tally(tally::Args),
 }
 

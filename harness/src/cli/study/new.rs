@@ -13,18 +13,18 @@ use crate::console;
 pub(super) struct Args {
     /// A GIF clip, as `record` writes
     first: PathBuf,
-    /// The clip to set against it
+    /// The GIF clip to compare it with
     second: PathBuf,
-    /// The clips' names in the tally: give it twice [default: the files' names]
+    /// A clip's name in the tally; give it once for each clip [default: the files' names]
     #[arg(long = "name", value_name = "NAME", value_parser = parse_label)]
     names: Vec<String>,
-    /// What breaks in the clips, for the question on likeness
+    /// The material that breaks in the clips, for the question on which clip is more like it
     #[arg(long, value_name = "WORD", value_parser = parse_label)]
     material: Option<String>,
-    /// A new or empty folder, to hand out
+    /// A new or empty folder for the page that viewers get
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
-    /// A new file outside that folder, which says which clip is which [default: DIR-key.json]
+    /// A new file outside the --out folder, for the key that says which clip is which [default: DIR-key.json]
     #[arg(long, value_name = "FILE")]
     key: Option<PathBuf>,
 }
@@ -37,7 +37,7 @@ pub(super) fn execute(args: Args) -> Result<()> {
     let key = Key::new(names, args.material, [random()?, random()?]);
 
     claim_folder(&args.out)?;
-    // A page must never exist without its key.
+    // The key is written first, because a page must never exist without its key.
     key.write(&key_path)?;
     let page = args.out.join("index.html");
     replace_file(&page, study_page(&key, &clips).as_bytes()).inspect_err(|_| drop(std::fs::remove_file(&key_path)))?;
@@ -89,7 +89,7 @@ fn key_path(args: &Args) -> Result<PathBuf> {
     Ok(path)
 }
 
-/// Where a path leads, through links and `..`, whether or not its end exists yet.
+/// Resolves the links and `..` in a path, whether or not its end exists yet.
 fn resolved(path: &Path) -> PathBuf {
     let mut place = PathBuf::new();
     for part in std::path::absolute(path).unwrap_or(path.into()).components() {
@@ -114,7 +114,7 @@ fn warnings(key: &Key, [first, second]: &[BlindClip; 2], out: &Path) -> Vec<Stri
         warnings.push(format!("The clips are {first} and {second} pixels, which may sway viewers. Record both alike."));
     }
     let folder = resolved(out).file_name().unwrap_or_default().to_string_lossy().to_lowercase();
-    // Shorter names turn up in any word.
+    // Names of one or two letters are ignored, because they turn up in any word.
     let is_shown = |name: &&String| name.len() > 2 && folder.contains(&name.to_lowercase());
     if let Some(name) = key.names.iter().find(is_shown) {
         warnings.push(format!("The folder's name has `{name}` in it. Rename it before viewers see it."));

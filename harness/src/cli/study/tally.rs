@@ -10,10 +10,10 @@ use crate::console;
 #[derive(clap::Args)]
 #[command(after_help = "Example: shatterbench study tally answers --key study-key.json --out reports/study")]
 pub(super) struct Args {
-    /// Files that the page saved, or folders of them
+    /// The answer files that viewers saved from the page, or folders of them
     #[arg(value_name = "ANSWERS", required = true)]
     answers: Vec<PathBuf>,
-    /// The file that `study new` wrote beside the study's folder
+    /// The key file that `study new` wrote beside the study's folder
     #[arg(long, value_name = "FILE")]
     key: PathBuf,
     /// Go on without the files that are damaged or of another study, and list them in the tally
@@ -51,7 +51,7 @@ pub(super) fn execute(args: Args) -> Result<()> {
     printed.and(console::result(format_args!("\nTally: {}", page.display())))
 }
 
-/// The names and the text of these files come from other people, and must not steer the terminal.
+/// Prints a note without control characters, because the files' names and text come from other people.
 fn note(level: &str, text: impl Display) {
     console::note(shatterbench_report::printable(&format!("{level}: {text}")));
 }
