@@ -15,6 +15,7 @@ import { OBJLoader } from "three/addons/loaders/OBJLoader.js";
 import { mergeVertices } from "three/addons/utils/BufferGeometryUtils.js";
 
 /**
+ * Loads a mesh with shared vertices.
  * The loader gives each triangle its own vertices. Sharing them spares three-pinata most of its copying.
  * @param {string} path
  * @returns {import("three").BufferGeometry}
@@ -38,7 +39,7 @@ const [path, method, pieceCount] = argv.slice(2);
 const whole = new DestructibleMesh(loadIndexed(path));
 
 /**
- * Its approximate Voronoi mode stays off, as by default: that makes pieces that overlap.
+ * Breaks the mesh once. The approximate Voronoi mode stays off, as by default, because it makes pieces that overlap.
  * @param {number} seed
  * @returns {number} how many pieces it made
  */

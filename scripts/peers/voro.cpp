@@ -68,7 +68,7 @@ template <class Shape> std::vector<Cell> make_cells(const std::vector<Site> &sit
 }
 
 template <class Shape> void serve(const std::vector<Site> &sites, int blocks) {
-  // Its buffers are large, so it is kept from call to call, in Voro++'s favour.
+  // The shape's buffers are large, so it is kept from call to call, in Voro++'s favour.
   Shape shape;
   for (int calls = 0; std::cin >> calls;) {
     if (calls == 0) {

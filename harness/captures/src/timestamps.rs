@@ -182,6 +182,7 @@ impl Timeline {
     /// Returns whether a long frame is impossible: other frames happened during it, or it began before the clock did.
     fn is_too_long(&self, rank: usize) -> bool {
         let row = &self.rows[rank];
+        // Only a row over twice the median frame is checked, since a shorter one is no hitch.
         if row.ms <= 2.0 * self.typical_ms {
             return false;
         }
@@ -199,6 +200,8 @@ impl Timeline {
     /// Returns whether a hitch that no step can check is over four times the game's own time for that frame.
     fn outlasts_its_game_frame(&self, rank: usize, presents: &[Present]) -> bool {
         let (row, game_ms) = (&self.rows[rank], presents[self.rows[rank].index].game_frame_ms);
+        // The row has to last over four times its own `MsBetweenAppStart`, so that a real hitch, which shows in both,
+        // stays.
         self.is_unchecked_hitch(rank) && game_ms > 0.0 && row.ms > 4.0 * game_ms
     }
 
@@ -226,6 +229,8 @@ impl Timeline {
     /// Returns the rows whose time is a fraction of a typical frame, and about a frame short of their step. Bursts of
     /// presents are as short, and missing rows leave steps as long, so rows are returned only where both are rare.
     fn too_short(&self) -> Vec<usize> {
+        // A row is too short if it lasts under a quarter of the median frame while its timestamps show about a whole
+        // one. That counts only if at most one row in 20 is short or has a gap.
         let is_tiny = |rank: &usize| self.rows[*rank].ms < self.typical_ms / 4.0;
         let has_gap =
             |rank: &usize| self.step(*rank).is_some_and(|step| step - self.rows[*rank].ms > 0.75 * self.typical_ms);

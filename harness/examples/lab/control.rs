@@ -26,7 +26,7 @@ pub(crate) fn print(pool: &Path, runs: usize) -> Result<()> {
         );
         let (mut jobs, mut start) = (Vec::new(), 0);
         while start + runs <= rounds {
-            let job = sharpened_job(&pool, cases, start, runs, &vec![false; rounds])?;
+            let job = job_with_extra_rounds(&pool, cases, start, runs, &vec![false; rounds])?;
             start += job.cases[0].runs().len();
             jobs.push(job);
         }
@@ -41,7 +41,7 @@ pub(crate) fn print(pool: &Path, runs: usize) -> Result<()> {
         let mut random = Pcg64Mcg::seed_from_u64(1);
         let resampled = (0..RESAMPLED_JOBS).map(|_| {
             let swaps: Vec<bool> = (0..rounds).map(|_| random.random()).collect();
-            Ok(ratios(&sharpened_job(&pool, cases, random.random_range(0..=rounds - runs), runs, &swaps)?))
+            Ok(ratios(&job_with_extra_rounds(&pool, cases, random.random_range(0..=rounds - runs), runs, &swaps)?))
         });
         print_ratios(resampled.collect::<Result<_>>()?);
     }
@@ -50,12 +50,12 @@ pub(crate) fn print(pool: &Path, runs: usize) -> Result<()> {
 
 /// Draws a job from the pool, adding rounds while its ratio's interval is wide, as the default job does. `swaps` says
 /// for each round of the pool whether the methods' runs are swapped.
-fn sharpened_job(pool: &Results, cases: &[Case], start: usize, runs: usize, swaps: &[bool]) -> Result<Results> {
+fn job_with_extra_rounds(pool: &Results, cases: &[Case], start: usize, runs: usize, swaps: &[bool]) -> Result<Results> {
     let mut end = start + runs;
     loop {
         let job = job(pool, cases, start..end, swaps)?;
         if end == swaps.len().min(start + runs + FURTHER_ROUNDS)
-            || !Ratios::among(&job.cases).iter().any(Ratios::can_be_sharpened)
+            || !Ratios::among(&job.cases).iter().any(Ratios::needs_more_runs)
         {
             return Ok(job);
         }

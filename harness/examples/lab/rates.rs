@@ -8,7 +8,7 @@ use shatterbench_results::compare::{Comparison, INTERIM_CHECKS, Judgement, Metri
 use shatterbench_results::{Results, RunId};
 
 /// The result of one simulated gate.
-struct Played {
+struct SimulatedGate {
     pairs: usize,
     verdict: Judgement,
     names_the_cause: bool,
@@ -27,11 +27,11 @@ pub(crate) fn print(pool: &Path, expected: &str) -> Result<()> {
     };
 
     // The pool wraps around, so that a gate that needs many pairs never runs out of them.
-    let all: Vec<Played> = (0..size).map(|start| play(&sides, start, size, cause)).collect::<Result<_>>()?;
+    let all: Vec<SimulatedGate> = (0..size).map(|start| simulate(&sides, start, size, cause)).collect::<Result<_>>()?;
     let (mut independent, mut start) = (Vec::new(), 0);
-    while let Some(played) = all.get(start).filter(|played| start + played.pairs <= size) {
-        independent.push(played);
-        start += played.pairs;
+    while let Some(gate) = all.get(start).filter(|gate| start + gate.pairs <= size) {
+        independent.push(gate);
+        start += gate.pairs;
     }
     println!("{}: {size} pairs of each case", pool.display());
     print_row("from every pair", &all.iter().collect::<Vec<_>>());
@@ -39,23 +39,28 @@ pub(crate) fn print(pool: &Path, expected: &str) -> Result<()> {
     Ok(())
 }
 
-fn print_row(name: &str, gates: &[&Played]) {
-    let count = |wanted: &dyn Fn(&Played) -> bool| gates.iter().filter(|played| wanted(played)).count();
+fn print_row(name: &str, gates: &[&SimulatedGate]) {
+    let count = |wanted: &dyn Fn(&SimulatedGate) -> bool| gates.iter().filter(|gate| wanted(gate)).count();
     let [passed, inconclusive, regressed] = [Judgement::Passed, Judgement::Inconclusive, Judgement::Regressed]
-        .map(|verdict| count(&|played| played.verdict == verdict));
-    let pairs = shatterbench_results::stats::median(gates.iter().map(|played| played.pairs as f64).collect());
+        .map(|verdict| count(&|gate| gate.verdict == verdict));
+    let pairs = shatterbench_results::stats::median(gates.iter().map(|gate| gate.pairs as f64).collect());
     println!(
         "  {} blocks, {name}: {passed} passed, {inconclusive} inconclusive, {regressed} regressed \
          ({} name the cause, {} another phase); median {} pairs",
         gates.len(),
-        count(&|played| played.names_the_cause),
-        count(&|played| played.names_another_phase),
+        count(&|gate| gate.names_the_cause),
+        count(&|gate| gate.names_another_phase),
         pairs.unwrap_or_default()
     );
 }
 
 /// Simulates the gate that starts at the pair `start`. If it is not clear by the last check, it is inconclusive.
-fn play(sides: &[Results; 2], start: usize, size: usize, cause: Option<(Quantity, MetricSpan)>) -> Result<Played> {
+fn simulate(
+    sides: &[Results; 2],
+    start: usize,
+    size: usize,
+    cause: Option<(Quantity, MetricSpan)>,
+) -> Result<SimulatedGate> {
     let mut last = None;
     for pairs in INTERIM_CHECKS.into_iter().filter(|pairs| *pairs <= size) {
         let [baseline, candidate] = [0, 1].map(|side| block(&sides[side], start..start + pairs));
@@ -67,7 +72,7 @@ fn play(sides: &[Results; 2], start: usize, size: usize, cause: Option<(Quantity
             .map(|metric| (metric.quantity, metric.span))
             .collect();
         let is_other = |quantity: Quantity| quantity != Quantity::Frame && cause.is_none_or(|(own, _)| own != quantity);
-        last = Some(Played {
+        last = Some(SimulatedGate {
             pairs,
             verdict: comparison.verdict,
             names_the_cause: cause.is_some_and(|cause| named.contains(&cause)),

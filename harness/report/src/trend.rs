@@ -16,10 +16,10 @@ use crate::words::{ABSENT, estimate};
 /// The most caveats that are shown unfolded. Each folder brings its own, and a long series would push its plots off the
 /// screen.
 const MAX_OPEN_CAVEATS: usize = 8;
-const COUNTED_KEY: &str = "Each figure is in millions of instructions, from one run with the folder's first seed. \
+const COUNTED_LEGEND: &str = "Each figure is in millions of instructions, from one run with the folder's first seed. \
     The typical frame is that run's median frame.";
-const TIMED_KEY: &str = "Each figure is the median of the runs, with a 95% interval, or with fewer than 6 runs their range. \
-    The typical frame is a run's median frame.";
+const TIMED_LEGEND: &str = "Each figure is the median of the runs, with a 95% interval, or with fewer than 6 runs \
+    their range. The typical frame is a run's median frame.";
 
 /// A series of result folders, ready to be shown.
 pub struct TrendReport<'a>(Series<'a>);
@@ -34,7 +34,7 @@ impl<'a> TrendReport<'a> {
     pub fn text(&self) -> String {
         let block = |group: &Group| format!("{}\n{}", group.title(), text_table(&self.table(group)));
         let mut blocks: Vec<String> = self.0.groups.iter().map(block).collect();
-        blocks.push(if self.0.groups.is_empty() { NO_RESULTS } else { self.key() }.into());
+        blocks.push(if self.0.groups.is_empty() { NO_RESULTS } else { self.legend() }.into());
         blocks.push(text_caveats(&self.0.caveats()));
         for_terminal(&blocks)
     }
@@ -52,7 +52,7 @@ impl<'a> TrendReport<'a> {
             }
             sections.push(section(
                 &group.title(),
-                self.key(),
+                self.legend(),
                 html! { (figures(&room, &plots)) (table(&self.table(group))) },
             ));
         }
@@ -71,8 +71,8 @@ impl<'a> TrendReport<'a> {
         Ok(page)
     }
 
-    fn key(&self) -> &'static str {
-        if self.0.is_counted { COUNTED_KEY } else { TIMED_KEY }
+    fn legend(&self) -> &'static str {
+        if self.0.is_counted { COUNTED_LEGEND } else { TIMED_LEGEND }
     }
 
     fn table(&self, group: &Group) -> Table {

@@ -3,7 +3,7 @@
 mod device;
 
 use anyhow::{Context, Result, anyhow};
-use shatterbench_results::calibration::{Fit, doubts, other_work};
+use shatterbench_results::calibration::{Fit, fit_warnings, work_mismatch};
 use shatterbench_results::{CalibrationRecord, Case, ProfileRecord, Renderer, Results, SlowdownRecord, Warning};
 use shatterbench_scene::{Profile, Source, load_profile};
 
@@ -16,7 +16,7 @@ use crate::workload::convert;
 pub(crate) fn fitted_profile(device: &Device, here: &Results, name: &str) -> Result<(ProfileRecord, Vec<Warning>)> {
     let on_device = |case: &Case| device.cases().find(|other| other.id == case.id);
     let pairs: Vec<(&Case, &Case)> = here.cases.iter().filter_map(|case| Some((case, on_device(case)?))).collect();
-    if let Some(cause) = other_work(&pairs) {
+    if let Some(cause) = work_mismatch(&pairs) {
         return Err(device.refusal(&cause));
     }
     let fit = Fit::of(&pairs).with_context(|| device.refusal("it has too few frames to leave some out of the fit"))?;
@@ -51,6 +51,6 @@ pub(crate) fn fitted_profile(device: &Device, here: &Results, name: &str) -> Res
     let mut warnings = machine_disturbances(&here.manifest);
     let there = [machine_disturbances(&device.results.manifest), device.results.manifest.missing_runs()].concat();
     warnings.extend(there.into_iter().map(|warning| Warning::OfDevice(warning.into())));
-    warnings.extend(doubts(&here.manifest, &device.results.manifest, &pairs));
+    warnings.extend(fit_warnings(&here.manifest, &device.results.manifest, &pairs));
     Ok((profile, warnings))
 }

@@ -205,7 +205,7 @@ impl Args {
             console::warn(["--grain does nothing without `--pattern splinters` or `--material wood`"]);
         }
         if self.method == Cutting::Slice && self.pattern.is_some_and(|name| name != PatternName::Splinters) {
-            console::warn(["slice has no sites, so it heeds no pattern but the grain of `splinters`"]);
+            console::warn(["--method slice ignores --pattern, except for the grain of `splinters`"]);
         }
         Ok(recipe)
     }

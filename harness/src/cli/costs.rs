@@ -34,8 +34,8 @@ fn for_every_prop(arg: Arg) -> Arg {
         .help("glTF, GLB, FBX, OBJ or STL files, and folders to search for them")),
     mut_arg("mesh", |arg| arg.hide(true)),
     mut_arg("material", |arg| for_every_prop(arg).action(ArgAction::Append).value_name("[PATTERN=]NAME")
-        .help("What the props are made of, or those whose names match, as in 'bottle*=glass'; repeat for more. \
-               The first pattern that matches wins [default: concrete]")),
+        .help("The material of all props, or of those whose names match a pattern, as in 'bottle*=glass'; repeat \
+               for more. The first pattern that matches wins [default: concrete]")),
     mut_arg("scale", for_every_prop),
     mut_arg("node", for_every_prop),
     mut_arg("thickness", for_every_prop),
@@ -43,7 +43,7 @@ fn for_every_prop(arg: Arg) -> Arg {
     mut_arg("prefab_mesh", for_every_prop),
     mut_arg("runs", |arg| arg.help("Runs of each prop, method and profile [default: 6]")),
     mut_arg("no_stills", |arg| arg.help("Leave the pictures of the props out of the report")),
-    mut_arg("out", |arg| arg.help("A new or empty folder, or that of a job to go on with [default: a new one in reports/]"))
+    mut_arg("out", |arg| arg.help("A new or empty folder, or that of a job to resume [default: a new one in reports/]"))
 )]
 pub(super) struct Args {
     /// The piece counts to price, as in 8,15,50 [default: the material's]
@@ -64,7 +64,10 @@ pub(super) fn execute(Args { mut pieces, shard, material, measuring }: Args, cat
     let asked = &measuring.selection;
     pieces.sort_unstable();
     pieces.dedup();
-    ensure!(pieces.len() <= MAX_PIECE_COUNTS, "--pieces: a job takes {MAX_PIECE_COUNTS} counts\n  help: give fewer");
+    ensure!(
+        pieces.len() <= MAX_PIECE_COUNTS,
+        "--pieces: a job takes at most {MAX_PIECE_COUNTS} piece counts\n  help: give fewer"
+    );
     let sets_pieces = |set: &String| set.split_once('=').is_some_and(|(key, _)| key.trim().ends_with(".pieces"));
     ensure!(
         pieces.is_empty() || !asked.overrides.iter().any(sets_pieces),
@@ -74,7 +77,7 @@ pub(super) fn execute(Args { mut pieces, shard, material, measuring }: Args, cat
     let library = find_props(&[&asked.scenes[..], asked.asset.mesh.as_slice()].concat())?;
     ensure!(
         asked.asset.prefab_mesh.is_none() || library.len() == 1,
-        "--prefab-mesh: these are the pieces of one prop, and there are {}\n  help: price that prop alone",
+        "--prefab-mesh: it holds the pieces of one prop, but {} props were given\n  help: price that prop alone",
         library.len()
     );
     let options = options(asked, &materials, measuring.runs.unwrap_or(DEFAULT_RUNS))?;

@@ -71,7 +71,7 @@ impl MeasuringArgs {
     pub(super) fn seeds(&self) -> Result<Vec<u64>> {
         let Self { seed, seeds, .. } = *self;
         let last = seed.checked_add(seeds - 1).with_context(|| {
-            format!("--seeds {seeds}: there are not so many seeds from {seed} up\n  help: lower --seed")
+            format!("--seeds {seeds}: counting up from {seed} passes the largest seed\n  help: lower --seed")
         })?;
         Ok((seed..=last).collect())
     }
@@ -80,7 +80,7 @@ impl MeasuringArgs {
     pub(super) fn check_for_counting(&self) -> Result<()> {
         ensure!(
             self.runs.is_none(),
-            "--runs: a count repeats, so one run is enough\n  help: leave it out, or use --seeds"
+            "--runs: instruction counts are repeatable, so one run is enough\n  help: leave it out, or use --seeds"
         );
         ensure!(
             [RendererChoice::Auto, RendererChoice::None].contains(&self.renderer),

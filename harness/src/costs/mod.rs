@@ -21,7 +21,7 @@ use scenes::Scenes;
 use trials::Task;
 
 /// A prop that can be priced.
-struct Subject {
+struct PropToPrice {
     name: String,
     mesh: PathBuf,
     /// The scenes for each piece count.
@@ -79,7 +79,7 @@ impl<'a> Pricing<'a> {
         Some(Workload { warnings: Vec::new(), ..scenes.first()?.alone.clone() })
     }
 
-    /// Measures the trials that the folder lacks. `template` is the job of the first workload. Returns the folder's
+    /// Measures the trials that the folder lacks. `like` is the template for their jobs. Returns the folder's
     /// lock, which the caller holds while it writes the report.
     pub(crate) fn run(self, like: Option<&Job>, launcher: &Launcher, folder: &Path) -> Result<std::fs::File> {
         let Self { mut plan, readable, asked, catalog } = self;
@@ -88,9 +88,9 @@ impl<'a> Pricing<'a> {
         let subject = |(index, mesh, scenes): (usize, _, _)| {
             let asset = &plan.assets[index];
             let (trials, picture) = (plan.trials(asset, folder), asset.picture_in(folder));
-            Subject { name: asset.name.clone(), mesh, scenes, trials, picture }
+            PropToPrice { name: asset.name.clone(), mesh, scenes, trials, picture }
         };
-        let subjects: Vec<Subject> = readable.into_iter().map(subject).collect();
+        let subjects: Vec<PropToPrice> = readable.into_iter().map(subject).collect();
         let (tasks, machine) = (Task::all_of(&subjects, like), like.manifest());
         tasks.iter().try_for_each(|task| task.check_unchanged(&machine))?;
         console::warn(&machine.warnings);
@@ -118,13 +118,13 @@ fn is_of_an_option(error: &str) -> bool {
 
 /// Draws the pictures that the folder lacks. Failures are returned as warnings, because no price depends on a picture.
 fn take_pictures(
-    subjects: &[Subject],
+    subjects: &[PropToPrice],
     node: Option<&str>,
     like: &Job,
     launcher: &Launcher,
     catalog: &Catalog,
 ) -> Result<Vec<Warning>> {
-    let lacking: Vec<&Subject> = subjects.iter().filter(|subject| !subject.picture.exists()).collect();
+    let lacking: Vec<&PropToPrice> = subjects.iter().filter(|subject| !subject.picture.exists()).collect();
     let (sheets, mut warnings) = (lacking.chunks(contact_sheet::MAX_PROPS), Vec::new());
     let (count, method) = (sheets.len(), catalog.method_names()[0]);
     for (index, sheet) in sheets.enumerate().take_while(|_| !interrupt::has_come()) {

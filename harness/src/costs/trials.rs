@@ -9,40 +9,45 @@ use shatterbench_report::printable;
 use shatterbench_results::costs::{Trial, methods_to_crowd};
 use shatterbench_results::{Manifest, Results, Warning, claim_folder, replace_file};
 
-use super::Subject;
+use super::PropToPrice;
 use super::scenes::Scenes;
 use crate::runner::{Job, Launcher, interrupt, measure_in_pairs, progress_bar, too_few_runs};
 use crate::{console, mend_cache};
 
 /// The number of runs of the prop alone for each run of its crowd. A crowd needs no interval, and its run takes about
 /// as long as two others. By default it gets two runs, which is enough to drop an outlier.
-const RUNS_A_CROWD_RUN: u32 = 3;
+const RUNS_PER_CROWD_RUN: u32 = 3;
 
 /// One trial, with the jobs that fill its two folders.
 pub(super) struct Task<'a> {
-    subject: &'a Subject,
+    subject: &'a PropToPrice,
     scenes: &'a Scenes,
     trial: &'a Trial,
-    like: &'a Job,
+    template: &'a Job,
 }
 
 impl<'a> Task<'a> {
     /// Returns a task for every trial. `template` gives the runs, the renderer and the label.
-    pub(super) fn all_of(subjects: &'a [Subject], like: &'a Job) -> Vec<Self> {
-        let of_subject = |subject: &'a Subject| {
+    pub(super) fn all_of(subjects: &'a [PropToPrice], template: &'a Job) -> Vec<Self> {
+        let of_subject = |subject: &'a PropToPrice| {
             let by_count = subject.trials.chunk_by(|a, b| a.pieces == b.pieces).zip(&subject.scenes);
-            by_count
-                .flat_map(move |(seeds, scenes)| seeds.iter().map(move |trial| Self { subject, scenes, trial, like }))
+            by_count.flat_map(move |(seeds, scenes)| {
+                seeds.iter().map(move |trial| Self { subject, scenes, trial, template })
+            })
         };
         subjects.iter().flat_map(of_subject).collect()
     }
 
     fn alone(&self) -> Job {
-        Job { workload: self.scenes.alone.clone(), seed: self.trial.seed, ..self.like.clone() }
+        Job { workload: self.scenes.alone.clone(), seed: self.trial.seed, ..self.template.clone() }
     }
 
     fn crowd(&self) -> Job {
-        Job { workload: self.scenes.crowd.clone(), runs: self.like.runs.div_ceil(RUNS_A_CROWD_RUN), ..self.alone() }
+        Job {
+            workload: self.scenes.crowd.clone(),
+            runs: self.template.runs.div_ceil(RUNS_PER_CROWD_RUN),
+            ..self.alone()
+        }
     }
 
     /// Checks that any stored runs of the trial were made as this job would make them. `machine` is any manifest of

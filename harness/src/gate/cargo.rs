@@ -106,7 +106,7 @@ impl Harness {
     }
 
     pub(super) fn build_baseline(&self, workspace: &Path, target: &Path) -> Result<PathBuf> {
-        let built = self.build(&mut cargo_apart("build", workspace, target)).map(|build| build.binary);
+        let built = self.build(&mut cargo_for_baseline("build", workspace, target)).map(|build| build.binary);
         built.map_err(|error| {
             anyhow!(
                 "the baseline does not build: {error}\n  help: choose a ref that has `{}`, or give --baseline a binary",
@@ -133,12 +133,15 @@ impl Harness {
 
 /// Frees the space of the workspace's own crates in the baseline's target folder. A failure costs only that space.
 pub(super) fn clean_own_crates(workspace: &Path, target: &Path) {
-    let _ = cargo_apart("clean", workspace, target).args(["--release", "--workspace"]).stderr(Stdio::null()).status();
+    let _ = cargo_for_baseline("clean", workspace, target)
+        .args(["--release", "--workspace"])
+        .stderr(Stdio::null())
+        .status();
 }
 
 /// Returns a cargo command for the baseline. It runs in the user's folder, so both sides get the same toolchain and
 /// configuration.
-fn cargo_apart(subcommand: &str, workspace: &Path, target: &Path) -> Command {
+fn cargo_for_baseline(subcommand: &str, workspace: &Path, target: &Path) -> Command {
     let mut command = cargo();
     command.arg(subcommand).arg("--manifest-path").arg(workspace.join("Cargo.toml")).arg("--target-dir").arg(target);
     // A build folder that the user's configuration sets would be shared with the candidate.

@@ -15,24 +15,24 @@ pub(super) fn is_parallel(profile: &ProfileRecord) -> bool {
     profile.stated_threads() > Some(1)
 }
 
-/// Makes the pair numbered `number`, and returns its runs in the order of `sides`. `watch` is called after each frame
-/// with the number of frames done.
+/// Makes the pair numbered `number`, and returns its runs in the order of `sides_to_run`. `watch` is called after each
+/// frame with the number of frames done.
 pub(super) fn run_pair<'a>(
-    entrants: [(&'a Side, Assignment); 2],
+    sides_to_run: [(&'a Side, Assignment); 2],
     number: u32,
     mut watch: impl FnMut(usize),
 ) -> Result<[Measured; 2]> {
-    let is_parallel = entrants.iter().any(|(_, assignment)| is_parallel(&assignment.profile));
+    let is_parallel = sides_to_run.iter().any(|(_, assignment)| is_parallel(&assignment.profile));
     let cores = core_affinity::get_core_ids().filter(|_| !is_parallel).unwrap_or_default();
     // The cores are used in turn, for one pair in each order, so that other work on a single core cannot decide the
     // verdict.
     let core = cores.iter().cycle().nth(number as usize / 2).map(|core| core.id);
 
     // Each side goes first in half of the pairs, which cancels any effect of the order.
-    let mut entrants = entrants;
+    let mut sides_to_run = sides_to_run;
     let is_swapped = number % 2 == 1;
     if is_swapped {
-        entrants.swap(0, 1);
+        sides_to_run.swap(0, 1);
     }
     let blame = |side: &Side| {
         let role = side.role;
@@ -46,7 +46,7 @@ pub(super) fn run_pair<'a>(
         anyhow::Ok((side, worker, adapter))
     };
     // Loading is not compared, and takes as long as the frames do, so both sides load at once.
-    let [first, second] = entrants;
+    let [first, second] = sides_to_run;
     let (first, second) = std::thread::scope(|scope| {
         let second = scope.spawn(|| load(second));
         (load(first), second.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))

@@ -47,21 +47,21 @@ pub(crate) struct Sides {
 }
 
 /// A side whose binary has not yet resolved its scenes and profiles.
-struct Draft {
+struct UnresolvedSide {
     origin: String,
     binary: Binary,
     selection: Selection,
 }
 
-/// The maker of each side's [`Draft`], which owns the copies of the binaries.
-struct Drafts<'a> {
+/// The maker of each side's [`UnresolvedSide`], which owns the copies of the binaries.
+struct SideFactory<'a> {
     scratch: TempDir,
     selection: &'a Selection,
     /// The binary that `--candidate` names.
     ready_candidate: Option<&'a Path>,
 }
 
-impl<'a> Drafts<'a> {
+impl<'a> SideFactory<'a> {
     fn new(ready_candidate: Option<&'a Path>, selection: &'a Selection) -> Result<Self> {
         let scratch = tempfile::Builder::new().prefix("shatterbench-").tempdir();
         let scratch =
@@ -69,14 +69,14 @@ impl<'a> Drafts<'a> {
         Ok(Self { scratch, selection, ready_candidate })
     }
 
-    fn of(&self, role: &str, origin: String, binary: &Path) -> Result<Draft> {
+    fn of(&self, role: &str, origin: String, binary: &Path) -> Result<UnresolvedSide> {
         let binary = Binary::copy_aside(binary, &self.scratch.path().join(role))?;
-        Ok(Draft { origin, binary, selection: self.selection.clone() })
+        Ok(UnresolvedSide { origin, binary, selection: self.selection.clone() })
     }
 
-    /// Returns the candidate's draft. Its binary is the first that exists of `--candidate`, the working tree's build
+    /// Returns the unresolved candidate. Its binary is the first that exists of `--candidate`, the working tree's build
     /// and the running program.
-    fn candidate(&self, build: Option<&Build>) -> Result<Draft> {
+    fn candidate(&self, build: Option<&Build>) -> Result<UnresolvedSide> {
         let binary = match (self.ready_candidate, build) {
             (Some(binary), _) => binary.into(),
             (None, Some(build)) => return self.of("candidate", "the working tree".into(), &build.binary),
@@ -130,13 +130,13 @@ impl LoneCandidate {
         selection: &Selection,
         timeout: Duration,
     ) -> Result<Self> {
-        let drafts = Drafts::new(ready, selection)?;
+        let factory = SideFactory::new(ready, selection)?;
         // Outside a repository, only the current folder is searched for a Cargo.toml.
         let root = dunce::canonicalize(repository_root().unwrap_or(".".into()))?;
         let harness = if ready.is_some() { None } else { Harness::find(&root, bin)? };
         let built = harness.as_ref().map(build_working_tree).transpose()?;
-        let side = drafts.candidate(built.as_ref().map(|(build, _)| build))?.resolve("candidate", timeout, "")?;
-        Ok(Self { side, _scratch: drafts.scratch })
+        let side = factory.candidate(built.as_ref().map(|(build, _)| build))?.resolve("candidate", timeout, "")?;
+        Ok(Self { side, _scratch: factory.scratch })
     }
 }
 
@@ -149,10 +149,10 @@ impl Sides {
         selection: &Selection,
         timeout: Duration,
     ) -> Result<Self> {
-        let drafts = Drafts::new(candidate, selection)?;
+        let factory = SideFactory::new(candidate, selection)?;
         let mut lock = None;
         let (before, after) = if Path::new(baseline).is_file() {
-            (drafts.of("baseline", baseline.display().to_string(), baseline.as_ref())?, drafts.candidate(None)?)
+            (factory.of("baseline", baseline.display().to_string(), baseline.as_ref())?, factory.candidate(None)?)
         } else {
             let commit = Commit::find(baseline)?;
             // On Windows the standard library's canonical path starts with `\\?\`, and matches none of cargo's paths.
@@ -160,19 +160,19 @@ impl Sides {
             let origin = format!("{} ({:.12})", baseline.display(), commit.id);
             let (files, mut before, after) = match Harness::find(&root, bin)? {
                 None => {
-                    let (files, after) = (drafts.scratch.path().join("files"), drafts.candidate(None)?);
-                    commit.export(&files, &drafts.scratch.path().join("index"))?;
-                    let before = Draft { origin, binary: after.binary.clone(), selection: selection.clone() };
-                    (files, before, Draft { origin: "the working tree".into(), ..after })
+                    let (files, after) = (factory.scratch.path().join("files"), factory.candidate(None)?);
+                    commit.export(&files, &factory.scratch.path().join("index"))?;
+                    let before = UnresolvedSide { origin, binary: after.binary.clone(), selection: selection.clone() };
+                    (files, before, UnresolvedSide { origin: "the working tree".into(), ..after })
                 }
                 Some(harness) => {
                     let (build, held) = build_working_tree(&harness)?;
                     lock = Some(held);
-                    let after = drafts.candidate(Some(&build))?;
+                    let after = factory.candidate(Some(&build))?;
                     let home = harness.target_directory.join(GATE_FOLDER);
                     console::note(format_args!("Building the baseline in {}", home.display()));
                     let (files, built) = build_baseline(&commit, &root, &harness, &build, &home)?;
-                    (files, drafts.of("baseline", origin, &built)?, after)
+                    (files, factory.of("baseline", origin, &built)?, after)
                 }
             };
             before.selection = relocate(selection, &root, &files)?;
@@ -185,7 +185,7 @@ impl Sides {
         let relocated = before.selection.clone();
         let mut baseline = before.resolve("baseline", timeout, remedy)?;
         name_files_as_given(&mut baseline.workload, &relocated, selection);
-        Ok(Self { baseline, candidate, _scratch: drafts.scratch, _lock: lock })
+        Ok(Self { baseline, candidate, _scratch: factory.scratch, _lock: lock })
     }
 
     pub(crate) fn sameness_warning(&self) -> Option<Warning> {
@@ -197,7 +197,7 @@ impl Sides {
     }
 }
 
-impl Draft {
+impl UnresolvedSide {
     /// Has the side's own binary read its scenes, since the two may know different keys and methods.
     fn resolve(self, role: &'static str, timeout: Duration, remedy: &str) -> Result<Side> {
         let Self { origin, binary, selection } = self;

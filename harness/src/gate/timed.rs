@@ -28,14 +28,14 @@ pub(crate) enum Stop {
 }
 
 /// What one side has measured.
-struct Record<'a> {
+struct SideRuns<'a> {
     side: &'a Side,
     job: Job,
     manifest: Manifest,
     runs: Vec<(RunId, Run)>,
 }
 
-impl Record<'_> {
+impl SideRuns<'_> {
     fn add(&mut self, id: &RunId, measured: Measured) {
         for warning in measured.warnings(&id.case, &self.manifest) {
             self.manifest.warn(&warning_text(&warning));
@@ -55,7 +55,7 @@ impl Record<'_> {
 
 pub(crate) struct TimedGate<'a> {
     /// The baseline's record, and then the candidate's.
-    records: [Record<'a>; 2],
+    records: [SideRuns<'a>; 2],
     /// The cases that both sides have.
     cases: Vec<CaseId>,
     warnings: Vec<Warning>,
@@ -75,7 +75,7 @@ impl<'a> TimedGate<'a> {
             }
             let mut manifest = Manifest { started: started.clone(), lockstep: true, ..job.manifest() };
             manifest.warnings.push(warning_text(&Warning::Lockstep));
-            Record { side, job, manifest, runs: Vec::new() }
+            SideRuns { side, job, manifest, runs: Vec::new() }
         });
 
         let [before, after] = [&sides.baseline, &sides.candidate]
@@ -121,10 +121,10 @@ impl<'a> TimedGate<'a> {
     fn make_round(&mut self, run: u32) -> Result<()> {
         for case in &self.cases {
             let [baseline, candidate] = &self.records;
-            let entrants =
+            let sides_to_run =
                 [(baseline.side, baseline.job.assignment(case)?), (candidate.side, candidate.job.assignment(case)?)];
             let watch = runner::frame_progress(&candidate.job, &RunId { case: case.clone(), run });
-            let pair = lockstep::run_pair(entrants, run, watch).map_err(|error| anyhow!("{case}: {error}"))?;
+            let pair = lockstep::run_pair(sides_to_run, run, watch).map_err(|error| anyhow!("{case}: {error}"))?;
             for (record, measured) in self.records.iter_mut().zip(pair) {
                 record.add(&RunId { case: case.clone(), run }, measured);
             }
@@ -144,7 +144,7 @@ impl<'a> TimedGate<'a> {
     /// Checks the candidate's budgets. A budget is an absolute time, so it needs runs of the candidate alone, as `run`
     /// makes them.
     fn check_budgets(&self, comparison: &mut Comparison) -> Result<()> {
-        let Record { side, job, manifest, .. } = &self.records[1];
+        let SideRuns { side, job, manifest, .. } = &self.records[1];
         let job = &Job { workload: side.workload.clone(), ..job.clone() };
         let manifest = &Manifest { profiles: job.workload.profiles.clone(), ..manifest.clone() };
         if !has_budgets(manifest) {

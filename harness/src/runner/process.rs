@@ -11,7 +11,7 @@ use std::time::Duration;
 use anyhow::anyhow;
 use shatterbench_results::{Adapter, Pictures, Trace};
 
-use super::death::{self, LastWords, out_of_memory_kills};
+use super::death::{self, ErrorOutput, out_of_memory_kills};
 use super::limits::resident_mb;
 use super::{Failure, Measured, WorkerLimits, interrupt};
 use crate::mend_cache;
@@ -73,8 +73,8 @@ impl Launcher {
                 marked.into_iter().try_for_each(|reply| sender.send(reply))
             });
         }
-        let last_words = child.stderr.take().map(|errors| thread::spawn(move || LastWords::of(lines(errors))));
-        Ok(Worker { child, replies, last_words, earlier_oom_kills, timeout, limits: self.limits })
+        let error_output = child.stderr.take().map(|errors| thread::spawn(move || ErrorOutput::of(lines(errors))));
+        Ok(Worker { child, replies, error_output, earlier_oom_kills, timeout, limits: self.limits })
     }
 }
 
@@ -86,7 +86,7 @@ fn lines(stream: impl Read) -> impl Iterator<Item = String> {
 pub(crate) struct Worker {
     child: Child,
     replies: Receiver<String>,
-    last_words: Option<JoinHandle<LastWords>>,
+    error_output: Option<JoinHandle<ErrorOutput>>,
     earlier_oom_kills: Option<u64>,
     timeout: Duration,
     limits: WorkerLimits,
@@ -103,46 +103,50 @@ impl Worker {
     }
 
     pub(crate) fn probe(&mut self) -> Result<Renderers, Failure> {
-        let Reply::Renderers(renderers) = self.ask(&Request::Probe)? else { return Err(out_of_turn()) };
+        let Reply::Renderers(renderers) = self.ask(&Request::Probe)? else { return Err(unexpected_reply()) };
         Ok(renderers)
     }
 
     pub(crate) fn resolve(&mut self, selection: Selection) -> Result<Workload, Failure> {
         let Reply::Resolved { workload } = self.ask(&Request::Resolve { selection: selection.into() })? else {
-            return Err(out_of_turn());
+            return Err(unexpected_reply());
         };
         Ok(workload)
     }
 
     pub(crate) fn load(&mut self, assignment: Assignment) -> Result<Adapter, Failure> {
         let Reply::Loaded { adapter } = self.ask(&Request::Load { assignment: assignment.into() })? else {
-            return Err(out_of_turn());
+            return Err(unexpected_reply());
         };
         Ok(adapter)
     }
 
     /// Runs the next frames, and returns whether the scene is over.
     pub(crate) fn step(&mut self, frames: u32) -> Result<bool, Failure> {
-        let Reply::Stepped { is_over, .. } = self.ask(&Request::Step { frames })? else { return Err(out_of_turn()) };
+        let Reply::Stepped { is_over, .. } = self.ask(&Request::Step { frames })? else {
+            return Err(unexpected_reply());
+        };
         Ok(is_over)
     }
 
     /// Loads a scene to be counted, and returns the adapter and the processor's features.
     pub(crate) fn load_counted(&mut self, assignment: Assignment) -> Result<(Adapter, Vec<String>), Failure> {
         let request = Request::LoadCounted { assignment: assignment.into() };
-        let Reply::Counting { adapter, processor_features } = self.ask(&request)? else { return Err(out_of_turn()) };
+        let Reply::Counting { adapter, processor_features } = self.ask(&request)? else {
+            return Err(unexpected_reply());
+        };
         Ok((adapter, processor_features))
     }
 
     pub(crate) fn count_frame(&mut self) -> Result<CountedFrame, Failure> {
-        let Reply::Counted(frame) = self.ask(&Request::CountFrame)? else { return Err(out_of_turn()) };
+        let Reply::Counted(frame) = self.ask(&Request::CountFrame)? else { return Err(unexpected_reply()) };
         Ok(frame)
     }
 
     /// Runs all the frames that are left. About once a second, `watch` is told how many are done.
     pub(crate) fn run_to_end(&mut self, watch: impl FnMut(usize)) -> Result<(), Failure> {
         let reply = self.ask_watching(&Request::Step { frames: u32::MAX }, watch)?;
-        if matches!(reply, Reply::Stepped { .. }) { Ok(()) } else { Err(out_of_turn()) }
+        if matches!(reply, Reply::Stepped { .. }) { Ok(()) } else { Err(unexpected_reply()) }
     }
 
     /// Ends the run, and returns its measurements. `adapter` is the one that `load` returned.
@@ -150,7 +154,7 @@ impl Worker {
         let Reply::Finished { run, late_pipelines, cpu_ms, background_jobs, idle_steps } =
             self.ask(&Request::Finish)?
         else {
-            return Err(out_of_turn());
+            return Err(unexpected_reply());
         };
         // The peak is checked here too, because it can come and go between two polls.
         self.limits.check_memory(|| run.facts.peak_memory_mb)?;
@@ -159,25 +163,25 @@ impl Worker {
 
     pub(super) fn take_pictures(&mut self, assignment: Assignment) -> Result<Pictures, Failure> {
         let request = Request::TakePictures { assignment: assignment.into() };
-        let Reply::Pictures { pictures } = self.ask(&request)? else { return Err(out_of_turn()) };
+        let Reply::Pictures { pictures } = self.ask(&request)? else { return Err(unexpected_reply()) };
         Ok(pictures)
     }
 
     pub(super) fn take_trace(&mut self, assignment: Assignment, worst_frames: Vec<u32>) -> Result<Trace, Failure> {
         let request = Request::TakeTrace { assignment: assignment.into(), worst_frames };
-        let Reply::Trace { trace } = self.ask(&request)? else { return Err(out_of_turn()) };
+        let Reply::Trace { trace } = self.ask(&request)? else { return Err(unexpected_reply()) };
         Ok(trace)
     }
 
     pub(crate) fn load_film(&mut self, assignment: Assignment) -> Result<Adapter, Failure> {
         let request = Request::LoadFilm { assignment: assignment.into() };
-        let Reply::Loaded { adapter } = self.ask(&request)? else { return Err(out_of_turn()) };
+        let Reply::Loaded { adapter } = self.ask(&request)? else { return Err(unexpected_reply()) };
         Ok(adapter)
     }
 
     /// Runs on to a frame, and returns its picture as a PNG file.
     pub(crate) fn draw(&mut self, frame: u32) -> Result<Vec<u8>, Failure> {
-        let Reply::Drawn { png } = self.ask(&Request::Draw { frame })? else { return Err(out_of_turn()) };
+        let Reply::Drawn { png } = self.ask(&Request::Draw { frame })? else { return Err(unexpected_reply()) };
         Ok(png)
     }
 
@@ -210,16 +214,16 @@ impl Worker {
                     reply => return Ok(reply),
                 },
                 Err(RecvTimeoutError::Timeout) => silence += POLL,
-                Err(RecvTimeoutError::Disconnected) => return Err(self.cause_of_death()),
+                Err(RecvTimeoutError::Disconnected) => return Err(self.exit_failure()),
             }
         }
         Err(Failure::Hung(self.timeout.as_secs()))
     }
 
-    fn cause_of_death(&mut self) -> Failure {
+    fn exit_failure(&mut self) -> Failure {
         let status = self.end();
-        let last_words = self.last_words.take().and_then(|reader| reader.join().ok()).unwrap_or_default();
-        death::cause(status, last_words, out_of_memory_kills() > self.earlier_oom_kills)
+        let error_output = self.error_output.take().and_then(|reader| reader.join().ok()).unwrap_or_default();
+        death::cause(status, error_output, out_of_memory_kills() > self.earlier_oom_kills)
     }
 
     fn end(&mut self) -> std::io::Result<ExitStatus> {
@@ -235,6 +239,6 @@ impl Drop for Worker {
     }
 }
 
-fn out_of_turn() -> Failure {
+fn unexpected_reply() -> Failure {
     Failure::Failed("the run answered another request than the one it was sent".into())
 }

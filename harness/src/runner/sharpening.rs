@@ -36,7 +36,7 @@ impl Session<'_> {
 
 /// Returns one more run of every method, in each scene and profile that has a ratio with a wide interval.
 fn further_round(job: &Job, results: &Results) -> Vec<RunId> {
-    let wide: Vec<Ratios> = Ratios::among(&results.cases).into_iter().filter(Ratios::can_be_sharpened).collect();
+    let wide: Vec<Ratios> = Ratios::among(&results.cases).into_iter().filter(Ratios::needs_more_runs).collect();
     let is_wide = |id: &CaseId| wide.iter().any(|it| it.case.id.scene == id.scene && it.case.id.profile == id.profile);
     let wanted = results.cases.iter().filter(|case| {
         let served = job.sharing_runs_with(&case.id);

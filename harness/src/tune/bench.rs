@@ -14,7 +14,7 @@ use crate::console;
 use crate::runner::{Failure, Job, Launcher, RUNS_TO_SETTLE, check_may_start, measure_and_read};
 use crate::workload::{Selection, Workload};
 
-pub(super) struct Runner<'a> {
+pub(super) struct WorkerBench<'a> {
     pub original: &'a Original,
     pub catalog: &'a Catalog,
     /// The user's selection, which gives the profiles and names no method.
@@ -47,7 +47,7 @@ fn failed(error: impl Display) -> Stop {
     Stop::Failed(error.to_string())
 }
 
-impl Runner<'_> {
+impl WorkerBench<'_> {
     /// Returns the workload for these settings, or the reason why the scene or a method refuses them.
     fn workload(&mut self, settings: &Settings) -> Result<Workload, String> {
         if let Some((_, workload)) = self.state.loaded.as_ref().filter(|(loaded, _)| loaded == settings) {
@@ -109,7 +109,7 @@ impl Runner<'_> {
     }
 }
 
-impl Bench for Runner<'_> {
+impl Bench for WorkerBench<'_> {
     fn run(&mut self, trial: usize, settings: &Settings, seed: u64) -> Result<Result<Run, String>, Stop> {
         let results = self.measure(settings, seed, 1, &format!("trial-{}", trial + 1))?;
         if let Some(first) = results.as_ref().ok().filter(|_| self.state.saved.is_none()) {

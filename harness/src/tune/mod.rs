@@ -18,7 +18,7 @@ use crate::catalog::Catalog;
 use crate::console;
 use crate::runner::{Job, Launcher, interrupt};
 use crate::workload::Selection;
-use bench::{Runner, State};
+use bench::{State, WorkerBench};
 use subject::Original;
 
 const SCENE_FILE: &str = "tuned.toml";
@@ -64,7 +64,7 @@ impl Plan<'_> {
                 ..Tuning::default()
             };
             console::note(TuneReport::opening(&tuning, time.as_secs_f64()));
-            let mut runner = Runner {
+            let mut runner = WorkerBench {
                 original: &original,
                 catalog: self.catalog,
                 selection: &selection,

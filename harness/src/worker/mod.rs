@@ -61,13 +61,13 @@ fn answer(line: &str, catalog: &Catalog, replay: &mut Option<Loaded>, film: &mut
         Request::Load { assignment } => {
             let (core, _beating) = (assignment.core, beat_while_shaders_compile());
             let places = assignment.places.clone();
-            let (loaded, _) = replay.insert((Replay::load(&take_on(*assignment, catalog)?)?, places));
+            let (loaded, _) = replay.insert((Replay::load(&set_up(*assignment, catalog)?)?, places));
             core.into_iter().for_each(pin_to);
             Reply::Loaded { adapter: loaded.adapter() }
         }
         Request::Step { frames } => {
             let (replay, _) = replay.as_mut().context(NOT_LOADED)?;
-            let mut beat = counting_heartbeat();
+            let mut beat = heartbeat_with_frames();
             for _ in 0..frames {
                 if replay.is_over() {
                     break;
@@ -82,7 +82,7 @@ fn answer(line: &str, catalog: &Catalog, replay: &mut Option<Loaded>, film: &mut
             let places = assignment.places.clone();
             // Only the first claim of threads takes effect, so this overrides the profile's number of threads.
             claim_no_threads();
-            let setup = take_on(Assignment { core: Some(0), ..*assignment }, catalog)?;
+            let setup = set_up(Assignment { core: Some(0), ..*assignment }, catalog)?;
             let (loaded, _) = replay.insert((Replay::load(&setup)?, places));
             let processor_features = processor_features().into_iter().map(String::from).collect();
             shatterbench_callgrind::Request::StartCounting.send();
@@ -102,15 +102,15 @@ fn answer(line: &str, catalog: &Catalog, replay: &mut Option<Loaded>, film: &mut
         }
         Request::TakePictures { assignment } => {
             let _beating = beat_while_shaders_compile();
-            Reply::Pictures { pictures: take_pictures(&take_on(*assignment, catalog)?, heartbeat())? }
+            Reply::Pictures { pictures: take_pictures(&set_up(*assignment, catalog)?, heartbeat())? }
         }
         Request::TakeTrace { assignment, worst_frames } => {
             let _beating = beat_while_shaders_compile();
-            Reply::Trace { trace: take_trace(&take_on(*assignment, catalog)?, &worst_frames, heartbeat())? }
+            Reply::Trace { trace: take_trace(&set_up(*assignment, catalog)?, &worst_frames, heartbeat())? }
         }
         Request::LoadFilm { assignment } => {
             let _beating = beat_while_shaders_compile();
-            Reply::Loaded { adapter: film.insert(Film::load(&take_on(*assignment, catalog)?)?).adapter() }
+            Reply::Loaded { adapter: film.insert(Film::load(&set_up(*assignment, catalog)?)?).adapter() }
         }
         Request::Draw { frame } => {
             let _beating = beat_while_shaders_compile();
@@ -119,7 +119,7 @@ fn answer(line: &str, catalog: &Catalog, replay: &mut Option<Loaded>, film: &mut
     })
 }
 
-fn take_on(
+fn set_up(
     Assignment { scene, profile, method, renderer, seed, core, folder, .. }: Assignment,
     catalog: &Catalog,
 ) -> Result<Setup> {
@@ -141,11 +141,11 @@ fn pin_to(id: usize) {
 }
 
 fn heartbeat() -> impl FnMut() {
-    let mut beat = counting_heartbeat();
+    let mut beat = heartbeat_with_frames();
     move || beat(None)
 }
 
-fn counting_heartbeat() -> impl FnMut(Option<usize>) {
+fn heartbeat_with_frames() -> impl FnMut(Option<usize>) {
     let mut last = Instant::now();
     move |frames_done| {
         if last.elapsed() >= HEARTBEAT {

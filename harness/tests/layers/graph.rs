@@ -7,7 +7,7 @@ use crate::sources::{Modules, Segments};
 type Graph = BTreeMap<String, BTreeSet<String>>;
 
 /// Returns the shortest cycle through each module that is in one, unless an earlier cycle has named that module.
-pub(crate) fn circles(modules: &Modules) -> Vec<String> {
+pub(crate) fn cycles(modules: &Modules) -> Vec<String> {
     let mut graph = Graph::new();
     for (from, module) in modules {
         for to in module.paths.iter().filter_map(|path| defining_module(modules, from, path)) {
@@ -17,13 +17,13 @@ pub(crate) fn circles(modules: &Modules) -> Vec<String> {
             }
         }
     }
-    let mut circles: Vec<Vec<&str>> = Vec::new();
+    let mut cycles: Vec<Vec<&str>> = Vec::new();
     for start in graph.keys() {
-        if !circles.iter().flatten().any(|named| named == start) {
-            circles.extend(shortest_circle(&graph, start));
+        if !cycles.iter().flatten().any(|named| named == start) {
+            cycles.extend(shortest_cycle(&graph, start));
         }
     }
-    circles.iter().map(|circle| circle.join(" -> ")).collect()
+    cycles.iter().map(|cycle| cycle.join(" -> ")).collect()
 }
 
 /// Returns the module that defines a path, following re-exports. Returns `None` for a path into another crate.
@@ -51,7 +51,7 @@ fn defining_module(modules: &Modules, from: &[String], path: &[String]) -> Optio
 }
 
 /// Finds the shortest cycle through `start`, by a breadth-first search.
-fn shortest_circle<'a>(graph: &'a Graph, start: &'a str) -> Option<Vec<&'a str>> {
+fn shortest_cycle<'a>(graph: &'a Graph, start: &'a str) -> Option<Vec<&'a str>> {
     let (mut routes, mut seen) = (VecDeque::from([vec![start]]), BTreeSet::new());
     while let Some(route) = routes.pop_front() {
         for next in graph.get(*route.last()?).into_iter().flatten().filter(|next| seen.insert(next.as_str())) {

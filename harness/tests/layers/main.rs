@@ -7,26 +7,26 @@ use std::fs;
 use std::path::Path;
 use std::process::Command;
 
-fn circles_in(source_folder: &Path) -> Vec<String> {
-    graph::circles(&sources::read_crate(source_folder))
+fn cycles_in(source_folder: &Path) -> Vec<String> {
+    graph::cycles(&sources::read_crate(source_folder))
 }
 
 #[test]
-fn no_modules_import_one_another_in_a_circle() {
+fn no_modules_import_one_another_in_a_cycle() {
     let workspace = cargo_metadata::MetadataCommand::new().no_deps().exec().unwrap();
     let libraries = Vec::from_iter(workspace.packages.iter().flat_map(|it| &it.targets).filter(|it| it.is_lib()));
     assert_eq!(libraries.len(), workspace.workspace_members.len());
-    let mut circles = Vec::new();
+    let mut cycles = Vec::new();
     for library in libraries {
-        let found = circles_in(library.src_path.parent().unwrap().as_std_path());
-        circles.extend(found.into_iter().map(|circle| format!("{}: {circle}", library.name)));
+        let found = cycles_in(library.src_path.parent().unwrap().as_std_path());
+        cycles.extend(found.into_iter().map(|cycle| format!("{}: {cycle}", library.name)));
     }
-    assert!(circles.is_empty(), "\n{}", circles.join("\n"));
+    assert!(cycles.is_empty(), "\n{}", cycles.join("\n"));
 }
 
 #[test]
-fn a_circle_is_found_however_it_is_spelt_and_only_in_the_products_code() {
-    let circles_with = |low: &str, deep: &str| {
+fn a_cycle_is_found_however_it_is_spelt_and_only_in_the_products_code() {
+    let cycles_with = |low: &str, deep: &str| {
         let folder = tempfile::tempdir().unwrap();
         fs::create_dir(folder.path().join("top")).unwrap();
         for (file, text) in [
@@ -38,15 +38,15 @@ fn a_circle_is_found_however_it_is_spelt_and_only_in_the_products_code() {
         ] {
             fs::write(folder.path().join(file), text).unwrap();
         }
-        circles_in(folder.path())
+        cycles_in(folder.path())
     };
     let harmless = r#"use crate::Own; /** [`crate::top`] */ const A: &str = "crate::top";
         #[cfg(test)] mod tests { use crate::top::Top; }"#;
-    assert_eq!(circles_with(harmless, "use super::Top;"), [""; 0]);
+    assert_eq!(cycles_with(harmless, "use super::Top;"), [""; 0]);
     for low in ["use crate::{Own, top::{self}};", "use super::Alias;", "fn f() { dbg!(crate::top::Top::new()); }"] {
-        assert_eq!(circles_with(low, ""), ["low -> top -> low"], "{low}");
+        assert_eq!(cycles_with(low, ""), ["low -> top -> low"], "{low}");
     }
-    assert_eq!(circles_with("", "use super::Near;"), ["top::deep -> top::near -> top::deep"]);
+    assert_eq!(cycles_with("", "use super::Near;"), ["top::deep -> top::near -> top::deep"]);
 }
 
 /// Returns the name of every crate that a package needs, directly or not.

@@ -109,6 +109,8 @@ impl Level {
         let top = self.nodes[shape[0]].world;
         let pose = DAffine3::from_mat3_translation(transforms::rotation_of(top.matrix3), top.translation);
         let bounds = self.bounds_in(pose, shape);
+        // An origin says nothing of the shape's place if the file has none, as in OBJ, or if it is further from the
+        // shape's box than that box's diagonal.
         if self.has_origins && DVec3::ZERO.clamp(bounds.min, bounds.max).length() <= bounds.diagonal() {
             return pose;
         }

@@ -9,11 +9,11 @@ impl Manifest {
     pub fn caveats(&self) -> Vec<Warning> {
         let paused = self.profiles.iter().filter(|profile| self.has_pauses(&profile.name));
         let paused = paused.map(|profile| Warning::EmulatedWithPauses { profile: profile.name.clone() });
-        [self.missing_runs(), self.flagged(), paused.collect()].concat()
+        [self.missing_runs(), self.warnings_and_damage(), paused.collect()].concat()
     }
 
     /// Returns the warnings that the job stored, followed by the damage that was found when the folder was opened.
-    pub(crate) fn flagged(&self) -> Vec<Warning> {
+    pub(crate) fn warnings_and_damage(&self) -> Vec<Warning> {
         let stored = self.warnings.iter().cloned().map(Warning::Text);
         stored.chain(self.damage.iter().cloned().map(Warning::Damaged)).collect()
     }
@@ -50,7 +50,7 @@ impl Manifest {
         }
         let profiles: Vec<String> = self.profiles.iter().filter(|it| it.is_paced()).map(|it| it.name.clone()).collect();
         warnings.extend((!profiles.is_empty()).then_some(Warning::Paced { profiles }));
-        for scene in self.scenes.iter().filter(|scene| keeps_every_object_to_a_method(scene)) {
+        for scene in self.scenes.iter().filter(|scene| gives_every_object_its_own_method(scene)) {
             warnings.push(Warning::MethodsCannotDiffer { scene: scene.name.clone() });
         }
         warnings.extend(self.build.is_unoptimised().then_some(Warning::Unoptimised));
@@ -83,7 +83,7 @@ impl Manifest {
 }
 
 /// Returns whether the scene has breakable objects and each names its own method.
-fn keeps_every_object_to_a_method(scene: &SceneRecord) -> bool {
+fn gives_every_object_its_own_method(scene: &SceneRecord) -> bool {
     scene.breakables().next().is_some() && scene.breakables().all(|object| object.method().is_some())
 }
 

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use crate::analysis::drift::{CPU_PHASES, is_within_reach, paces, worst_frame_at_one_speed};
+use crate::analysis::drift::{CPU_PHASES, drift_factors, is_near_impact, worst_frame_without_drift};
 use crate::analysis::held_out::held_out_worst_frames;
 use crate::analysis::stats::{CONFIDENCE, Estimate, median, ratio_estimate};
 use crate::format::folder::{RATIOS, write_csv};
@@ -10,7 +10,8 @@ use crate::format::sheet::{number_cell, text_cell};
 use crate::{Case, Frame, Phase, ResultsError, Run};
 
 const COLUMNS: [&str; 8] = ["scene", "profile", "method", "baseline", "figure", "ratio", "low", "high"];
-const SHARP_SHARE: f64 = 0.08;
+/// A ratio needs no more runs once both ends of its interval are within this share of it.
+const NARROW_INTERVAL_SHARE: f64 = 0.08;
 
 /// A figure for which a ratio is computed.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -77,7 +78,7 @@ pub struct Ratios<'a> {
     /// The denominator.
     pub baseline: &'a Case,
     /// The drift factor of each run of the two cases, or `None` if their quiet frames are not comparable.
-    paces: Option<[Vec<f64>; 2]>,
+    drift_factors: Option<[Vec<f64>; 2]>,
     /// The numbers of the frames that the worst-frame ratio compares: the numerator's, and the denominator's.
     pub worst_frames: [usize; 2],
 }
@@ -103,21 +104,21 @@ impl<'a> Ratios<'a> {
         Self {
             case,
             baseline,
-            paces: paces(case, baseline),
-            worst_frames: [case, baseline].map(worst_frame_at_one_speed),
+            drift_factors: drift_factors(case, baseline),
+            worst_frames: [case, baseline].map(worst_frame_without_drift),
         }
     }
 
     /// Returns whether the times are corrected for drift.
     pub fn is_adjusted(&self) -> bool {
-        self.paces.is_some()
+        self.drift_factors.is_some()
     }
 
     /// Returns whether the worst frames are corrected for drift too. They must be close to the impact, where the drift
     /// is measured.
     pub fn is_worst_frame_adjusted(&self) -> bool {
         let mut sides = self.sides().into_iter().zip(self.worst_frames);
-        self.is_adjusted() && sides.all(|(case, frame)| is_within_reach(case, frame))
+        self.is_adjusted() && sides.all(|(case, frame)| is_near_impact(case, frame))
     }
 
     /// Returns whether the impact frame is the worst frame under both methods, so that the two ratios are the same.
@@ -130,16 +131,16 @@ impl<'a> Ratios<'a> {
     }
 
     /// Returns whether both ends of the worst frame's interval are within 8% of its ratio.
-    pub fn is_sharp(&self) -> bool {
-        let is_near = |ratio: f64, end: f64| (end / ratio - 1.0).abs() <= SHARP_SHARE;
+    pub fn has_narrow_interval(&self) -> bool {
+        let is_near = |ratio: f64, end: f64| (end / ratio - 1.0).abs() <= NARROW_INTERVAL_SHARE;
         let ends = self.get(Figure::WorstFrame).and_then(|ratio| Some((ratio.value, ratio.interval?)));
         ends.is_some_and(|(ratio, (low, high))| is_near(ratio, low) && is_near(ratio, high))
     }
 
     /// Returns whether more runs should be made to narrow the interval. A ratio without the drift correction gets none,
     /// because more runs would only repeat the test for that correction until it passed.
-    pub fn can_be_sharpened(&self) -> bool {
-        self.is_adjusted() && !self.is_sharp()
+    pub fn needs_more_runs(&self) -> bool {
+        self.is_adjusted() && !self.has_narrow_interval()
     }
 
     /// Returns the ratio of one figure, or `None` if either case lacks that figure.
@@ -171,7 +172,7 @@ impl<'a> Ratios<'a> {
     }
 
     fn of_frames(&self, frames: ChosenFrames, phases: &[Phase]) -> Option<Estimate> {
-        self.estimate(frames, |run, frame, pace| Some(at_usual_pace(&run.frames[frame], phases, pace)))
+        self.estimate(frames, |run, frame, drift_factor| Some(corrected_ms(&run.frames[frame], phases, drift_factor)))
     }
 
     fn at_impact(&self) -> Option<ChosenFrames> {
@@ -183,15 +184,16 @@ impl<'a> Ratios<'a> {
     }
 
     fn unadjusted(&self) -> Self {
-        Self { paces: None, ..*self }
+        Self { drift_factors: None, ..*self }
     }
 
     /// Estimates the ratio of a figure. `figure` takes a run, the number of its chosen frame, and its drift factor.
     fn estimate(&self, frames: ChosenFrames, figure: impl Fn(&Run, usize, f64) -> Option<f64>) -> Option<Estimate> {
         let sample = |side: usize| {
-            let pace = |run: usize| self.paces.as_ref().map_or(1.0, |paces| paces[side][run]);
+            let drift_factor =
+                |run: usize| self.drift_factors.as_ref().map_or(1.0, |drift_factors| drift_factors[side][run]);
             let runs = self.sides()[side].runs().iter().enumerate();
-            runs.map(|(index, run)| figure(run, frames[side][index], pace(index))).collect::<Option<Vec<f64>>>()
+            runs.map(|(index, run)| figure(run, frames[side][index], drift_factor(index))).collect::<Option<Vec<f64>>>()
         };
         ratio_estimate(&sample(0)?, &sample(1)?, CONFIDENCE)
     }
@@ -205,13 +207,14 @@ impl<'a> Ratios<'a> {
     }
 }
 
-fn at_usual_pace(frame: &Frame, phases: &[Phase], pace: f64) -> f64 {
-    let adjusted = |phase: &Phase| Some(frame.phase_ms(*phase)? / if CPU_PHASES.contains(phase) { pace } else { 1.0 });
+fn corrected_ms(frame: &Frame, phases: &[Phase], drift_factor: f64) -> f64 {
+    let adjusted =
+        |phase: &Phase| Some(frame.phase_ms(*phase)? / if CPU_PHASES.contains(phase) { drift_factor } else { 1.0 });
     phases.iter().filter_map(adjusted).sum()
 }
 
-fn quiet_ms(run: &Run, impact: usize, pace: f64) -> Option<f64> {
-    median(run.frames[..impact].iter().map(|frame| at_usual_pace(frame, &Phase::ALL, pace)).collect())
+fn quiet_ms(run: &Run, impact: usize, drift_factor: f64) -> Option<f64> {
+    median(run.frames[..impact].iter().map(|frame| corrected_ms(frame, &Phase::ALL, drift_factor)).collect())
 }
 
 /// Writes ratios.csv unless the folder has one, or the cases are captures.

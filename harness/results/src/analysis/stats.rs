@@ -51,7 +51,7 @@ impl Estimate {
     }
 
     /// Subtracts a constant, and widens the interval to cover `other`, which is another estimate of that difference.
-    pub(crate) fn less(self, constant: f64, other: Self) -> Self {
+    pub(crate) fn minus(self, constant: f64, other: Self) -> Self {
         let interval = self.interval.map(|(low, high)| (low - constant, high - constant));
         Self { value: self.value - constant, interval }.spanning(other)
     }

@@ -67,7 +67,7 @@ impl<'a> Summary<'a> {
             // Each run has its own quiet time subtracted, so that the interval includes the uncertainty in that time.
             let added = median_estimate(times.iter().zip(&quiet_by_run).map(|(time, quiet)| time - quiet).collect());
             let whole = median_estimate(times).unwrap_or(Estimate { value: 0.0, interval: None });
-            (whole, added.zip(quiet_ms).map(|(added, quiet_ms)| whole.less(quiet_ms, added)))
+            (whole, added.zip(quiet_ms).map(|(added, quiet_ms)| whole.minus(quiet_ms, added)))
         };
         let at_frame = |frame: usize| whole_and_added(case.across_runs(frame, |frame| Some(frame.frame_ms)));
         let cost_of = |frame: usize| {

@@ -11,7 +11,7 @@ use crate::{CaseId, Manifest, Results, ResultsError, Run, RunId, Warning, Writer
 const LOCK: &str = "recording.lock";
 /// The most frames in a game's folder. Each recording reads all the earlier ones, and the reader limits a file's size.
 const MAX_FRAMES: usize = 5_000_000;
-const ELSEWHERE: &str = "record into a new or empty folder; nothing is ever overwritten";
+const USE_NEW_FOLDER: &str = "record into a new or empty folder; nothing is ever overwritten";
 
 /// The next run of a game's folder. No other game can record there until this is dropped.
 #[derive(Debug)]
@@ -36,18 +36,18 @@ impl GameRun {
         let is_begun = folder.join(MANIFEST).exists();
         if !is_begun {
             let with_help = |error| match error {
-                ResultsError::Invalid { cause, .. } => ResultsError::invalid(folder, cause, ELSEWHERE),
+                ResultsError::Invalid { cause, .. } => ResultsError::invalid(folder, cause, USE_NEW_FOLDER),
                 other => other,
             };
             claim_folder(folder).map_err(with_help)?;
         } else if !read_manifest(folder)?.in_game {
-            return Err(ResultsError::invalid(folder, "holds results that no game recorded", ELSEWHERE));
+            return Err(ResultsError::invalid(folder, "holds results that no game recorded", USE_NEW_FOLDER));
         }
         let _lock = lock(folder)?;
         let (mut writer, earlier_summary) = if is_begun {
             let earlier = Results::read(folder)?;
             let summary = summary_csv(folder, &earlier.cases)?;
-            (Writer::reopen(folder, joined(folder, earlier.manifest, manifest, &case, word)?)?, summary)
+            (Writer::reopen(folder, continued_manifest(folder, earlier.manifest, manifest, &case, word)?)?, summary)
         } else {
             (Writer::create(folder, manifest, &[])?, Vec::new())
         };
@@ -99,7 +99,7 @@ fn lock(folder: &Path) -> Result<File, ResultsError> {
 }
 
 /// Returns the manifest to continue with, or an error if `new` was recorded differently from the earlier runs.
-fn joined(
+fn continued_manifest(
     folder: &Path,
     mut earlier: Manifest,
     new: Manifest,
@@ -122,7 +122,7 @@ fn joined(
         return Err(ResultsError::invalid(folder, cause, help));
     }
     if earlier.runs.iter().map(|run| run.frames).sum::<usize>() > MAX_FRAMES {
-        return Err(ResultsError::invalid(folder, format!("already holds over {MAX_FRAMES} frames"), ELSEWHERE));
+        return Err(ResultsError::invalid(folder, format!("already holds over {MAX_FRAMES} frames"), USE_NEW_FOLDER));
     }
     if !std::mem::take(&mut earlier.missing).is_empty() {
         earlier.warn(&word(&Warning::RecordingLost));

@@ -3,7 +3,9 @@
 use std::path::Path;
 
 use crate::format::folder::{COUNTS, EVENTS, FRAMES, MANIFEST, Versioned, parse_json, read_text};
-use crate::format::rows::{EVENT_COLUMNS, FRAME_COLUMNS, REQUIRED_EVENT_COLUMNS, read_event, read_frame, read_place};
+use crate::format::rows::{
+    EVENT_COLUMNS, FRAME_COLUMNS, REQUIRED_EVENT_COLUMNS, read_event, read_frame, read_run_and_frame,
+};
 use crate::format::run_index::{Listed, RunIndex};
 use crate::format::seed_plan::SeedPlan;
 use crate::format::sheet::{Row, for_each_row};
@@ -114,7 +116,7 @@ fn for_each_finished_row(
         if let Some(error) = torn_row.take() {
             return Err(error);
         }
-        let place = read_place(row).and_then(|(id, frame)| match index.find(&id) {
+        let place = read_run_and_frame(row).and_then(|(id, frame)| match index.find(&id) {
             Some(Listed::Finished(run)) => Ok(Some((run, frame))),
             Some(Listed::Missing) => Ok(None),
             None => Err(row.error(format!("{MANIFEST} does not list {id}"))),

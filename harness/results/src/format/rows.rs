@@ -67,7 +67,7 @@ pub(crate) fn event_cells(id: &RunId, event: &Event) -> Vec<String> {
 }
 
 /// Reads the run and the frame number, which start a row of either file.
-pub(crate) fn read_place(row: &Row) -> Result<(RunId, u32), ResultsError> {
+pub(crate) fn read_run_and_frame(row: &Row) -> Result<(RunId, u32), ResultsError> {
     let [scene, method, profile] = [0, 1, 2].map(|column| row.text(column).to_owned());
     let id = RunId { case: CaseId { scene, method, profile }, run: row.required(3, Row::count)? };
     Ok((id, row.required(4, Row::count)?))

@@ -17,15 +17,15 @@ pub(crate) enum Listed {
     Missing,
 }
 
-type Spelt = ([String; 3], u32);
+type NormalisedId = ([String; 3], u32);
 
 pub(crate) struct RunIndex<'a> {
     exact: HashMap<&'a RunId, Listed>,
     /// An index for each of [`SPELLINGS`]. An entry is `None` if two runs have that same spelling.
-    loose: [HashMap<Spelt, Option<Listed>>; 2],
+    loose: [HashMap<NormalisedId, Option<Listed>>; 2],
 }
 
-fn spelt(id: &RunId, spelling: fn(&str) -> String) -> Spelt {
+fn normalised_id(id: &RunId, spelling: fn(&str) -> String) -> NormalisedId {
     ([&id.case.scene, &id.case.method, &id.case.profile].map(|name| spelling(name)), id.run)
 }
 
@@ -37,7 +37,7 @@ impl<'a> RunIndex<'a> {
         let loose = SPELLINGS.map(|spelling| {
             let mut runs = HashMap::new();
             for (id, listed) in &exact {
-                runs.entry(spelt(id, spelling)).and_modify(|only| *only = None).or_insert(Some(*listed));
+                runs.entry(normalised_id(id, spelling)).and_modify(|only| *only = None).or_insert(Some(*listed));
             }
             runs
         });
@@ -45,7 +45,8 @@ impl<'a> RunIndex<'a> {
     }
 
     pub(crate) fn find(&self, id: &RunId) -> Option<Listed> {
-        let loosely = |(runs, spelling): (&HashMap<Spelt, Option<Listed>>, _)| *runs.get(&spelt(id, spelling))?;
+        let loosely =
+            |(runs, spelling): (&HashMap<NormalisedId, Option<Listed>>, _)| *runs.get(&normalised_id(id, spelling))?;
         self.exact.get(id).copied().or_else(|| self.loose.iter().zip(SPELLINGS).find_map(loosely))
     }
 }

@@ -1,4 +1,4 @@
-use shatterbench_results::calibration::{Fit, doubts, other_work};
+use shatterbench_results::calibration::{Fit, fit_warnings, work_mismatch};
 use shatterbench_results::{
     Adapter, Case, Emulation, Manifest, Phase, Renderer, Results, Run, SlowdownRecord, Warning,
 };
@@ -62,7 +62,7 @@ fn measured_by(code: Option<&str>, renderer: Renderer, features: &[&str]) -> Man
 #[test]
 fn unknown_code_and_other_features_of_renderer_none_are_warned_of() {
     let here = measured_by(Some("a"), Renderer::None, &["IMMEDIATES"]);
-    let said_of = |device: Manifest| doubts(&here, &device, &[]);
+    let said_of = |device: Manifest| fit_warnings(&here, &device, &[]);
     assert_eq!(said_of(here.clone()), []);
     assert_eq!(said_of(measured_by(Some("a"), Renderer::Gpu, &[])), []);
     assert_eq!(said_of(measured_by(None, Renderer::Gpu, &[])), [Warning::CodeUnknown { on_device: true }]);
@@ -74,9 +74,9 @@ fn another_first_break_is_other_work_and_other_later_ones_are_warned_of() {
     let here = case("a", evenly(1.0), |_| ());
     let first = case("a", evenly(1.0), |run| run.events[0].pieces = Some(16));
     let later = case("a", evenly(1.0), |run| run.events.push(run.events[0].clone()));
-    assert!(other_work(&[(&here, &first)]).is_some() && other_work(&[(&here, &later)]).is_none());
+    assert!(work_mismatch(&[(&here, &first)]).is_some() && work_mismatch(&[(&here, &later)]).is_none());
     let manifest = measured_by(Some("a"), Renderer::None, &[]);
-    let said_of = |device| doubts(&manifest, &manifest, &[(&here, device)]);
+    let said_of = |device| fit_warnings(&manifest, &manifest, &[(&here, device)]);
     assert_eq!(said_of(&first), []);
     assert_eq!(said_of(&later), [Warning::PiecesDiffer { case: here.id.clone(), on_device: 30.0, here: 15.0 }]);
 }

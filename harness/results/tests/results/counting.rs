@@ -48,7 +48,7 @@ fn regressed(comparison: &Comparison) -> Vec<(Quantity, MetricSpan)> {
 }
 
 #[test]
-fn with_the_same_fall_one_run_decides_on_either_side_of_one_percent() {
+fn with_the_same_end_state_one_run_decides_on_either_side_of_one_percent() {
     let baseline = counts([run(1, "a", 1.0)]);
     assert_eq!(judge(&baseline, &counts([run(1, "a", 1.009)])).verdict, Judgement::Passed);
     assert_eq!(judge(&baseline, &counts([run(1, "a", 0.5)])).verdict, Judgement::Passed);
@@ -106,7 +106,7 @@ fn over_seeds_chance_seldom_raises_an_alarm_and_a_real_rise_is_never_passed() {
 }
 
 #[test]
-fn another_fall_is_not_judged_by_one_seed_or_by_seeds_that_repeat_it() {
+fn another_end_state_is_not_judged_by_one_seed_or_by_seeds_that_repeat_it() {
     for seeds in [1, 8] {
         let side = |state_hash, physics| counts((0..seeds).map(|seed| run(seed, state_hash, physics)));
         let comparison = judge(&side("a", 1.0), &side("b", 1.05));

@@ -80,7 +80,7 @@ fn on_one_thread_the_frames_before_a_hit_pay_for_its_fracture_and_for_wrong_gues
 }
 
 #[test]
-fn the_frames_in_which_a_fuse_burns_are_not_quiet_and_count_towards_the_added_time() {
+fn the_frames_from_a_guess_to_its_break_are_not_quiet_and_count_towards_the_added_time() {
     let mut run = run_of(&[2.0, 2.0, 9.0, 9.0, 9.0, 3.0, 2.0], Some(5));
     run.facts.guesses = Some(GuessFacts { used: 1, first_frame: Some(2), ..GuessFacts::default() });
     let results = Results::from_runs(manifest(None), &[0, 1].map(|number| (run_id(number), run.clone()))).unwrap();

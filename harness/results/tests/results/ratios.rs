@@ -99,7 +99,7 @@ fn the_worst_frames_interval_holds_the_truth_where_luck_chooses_the_frame() {
 }
 
 #[test]
-fn a_worst_frame_long_after_the_impact_is_not_divided_by_the_pace() {
+fn a_worst_frame_long_after_the_impact_is_not_corrected_for_drift() {
     let is_adjusted = |spike_at: usize| {
         let mut results = job(1, 15, 2.0, |_, _| 1.0);
         let runs = results
@@ -118,7 +118,7 @@ fn a_worst_frame_long_after_the_impact_is_not_divided_by_the_pace() {
 }
 
 #[test]
-fn a_method_that_slows_one_phase_of_every_frame_cannot_hide_in_its_yardstick() {
+fn a_method_that_slows_one_phase_of_every_frame_cannot_hide_in_the_drift_correction() {
     for seed in 0..20 {
         // Every frame takes a fifth longer, which the drift hides in the uncorrected times.
         let results = job(seed, 15, 2.0, |_, phase| if phase == Phase::Render { 1.4 } else { 1.0 });
@@ -130,7 +130,7 @@ fn a_method_that_slows_one_phase_of_every_frame_cannot_hide_in_its_yardstick() {
 }
 
 #[test]
-fn a_method_that_slows_every_phase_is_compared_without_a_yardstick() {
+fn a_method_that_slows_every_phase_is_compared_without_the_drift_correction() {
     for runs in [2, 15] {
         let results = job(1, runs, 1.1, |_, _| 1.5);
         assert!(!Ratios::among(&results.cases)[0].is_adjusted());
@@ -141,10 +141,10 @@ fn a_method_that_slows_every_phase_is_compared_without_a_yardstick() {
 }
 
 #[test]
-fn a_ratio_is_sharp_only_with_a_narrow_interval() {
-    let is_sharp = |results: Results| Ratios::among(&results.cases)[0].is_sharp();
-    assert!(is_sharp(job(1, 15, 1.0, |_, _| 1.0)));
-    assert!(!is_sharp(job(1, 5, 1.0, |_, _| 1.0)) && !is_sharp(job(1, 15, 2.0, |_, _| 9.0)));
+fn an_interval_is_narrow_only_with_enough_runs_and_no_uncorrected_drift() {
+    let has_narrow_interval = |results: Results| Ratios::among(&results.cases)[0].has_narrow_interval();
+    assert!(has_narrow_interval(job(1, 15, 1.0, |_, _| 1.0)));
+    assert!(!has_narrow_interval(job(1, 5, 1.0, |_, _| 1.0)) && !has_narrow_interval(job(1, 15, 2.0, |_, _| 9.0)));
 }
 
 #[test]

@@ -22,7 +22,7 @@ struct Game {
     costly_seed: Option<u64>,
     runs_before_interrupt: Option<usize>,
     /// The seed of each trial run that the search asked for.
-    steering: Vec<u64>,
+    trial_seeds: Vec<u64>,
 }
 
 fn game(groups: usize, script_ms: f64, physics_ms: f64) -> Game {
@@ -76,10 +76,10 @@ impl Game {
 
 impl Bench for Game {
     fn run(&mut self, _: usize, settings: &Settings, seed: u64) -> Result<Result<Run, String>, Stop> {
-        if self.runs_before_interrupt == Some(self.steering.len()) {
+        if self.runs_before_interrupt == Some(self.trial_seeds.len()) {
             return Err(Stop::Interrupted);
         }
-        self.steering.push(seed);
+        self.trial_seeds.push(seed);
         Ok(self.play(settings, seed))
     }
 
@@ -167,8 +167,8 @@ fn a_seed_that_misses_steers_the_next_round_and_other_seeds_confirm() {
     assert_eq!(changes(&tuning), ["limits.breaks_per_frame = 2"]);
     assert_eq!(tuning.outcome(), Some(Outcome::Holds));
     assert_eq!(Vec::from_iter(tuning.final_checks().iter().map(|check| check.seed)), [4, 5]);
-    game.steering.dedup();
-    assert_eq!(game.steering, [1, 3]);
+    game.trial_seeds.dedup();
+    assert_eq!(game.trial_seeds, [1, 3]);
 }
 
 #[test]

@@ -162,7 +162,7 @@ impl Args {
         let duration_s = console::significant(all / FRAMES_PER_SECOND);
         ensure!(
             self.from >= 0.0 && first < end && end <= all,
-            "--from {} --to {}: this is no stretch of the scene, which lasts {duration_s} s\n  \
+            "--from {} --to {}: this is not a range of time within the scene, which lasts {duration_s} s\n  \
              help: give times from 0 to {duration_s}, in order and at least a frame apart; `--set duration_s=` makes it longer",
             self.from,
             self.to.map_or(duration_s.clone(), |to| to.to_string())

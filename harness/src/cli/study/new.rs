@@ -54,8 +54,9 @@ pub(super) fn execute(args: Args) -> Result<()> {
 fn names(args: &Args) -> Result<[String; 2]> {
     let help = "help: name both clips, as in --name old --name new";
     let stem = |path: &Path| {
-        parse_label(&path.file_stem().unwrap_or_default().to_string_lossy())
-            .map_err(|cause| anyhow!("{}: its name cannot name a clip: {cause}\n  {help}", path.display()))
+        parse_label(&path.file_stem().unwrap_or_default().to_string_lossy()).map_err(|cause| {
+            anyhow!("{}: the file's name cannot be used as a clip's name: {cause}\n  {help}", path.display())
+        })
     };
     let [first, second] = match &args.names[..] {
         [] => [stem(&args.first)?, stem(&args.second)?],

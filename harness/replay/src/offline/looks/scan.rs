@@ -5,7 +5,7 @@
 use bevy::math::{DVec2, DVec3, UVec2};
 use shatterbench_fracture::Bounds;
 
-/// The number of lines along each side of the grid.
+/// The number of lines along each side of the grid. This many make each figure of the looks good to about 0.01.
 const LINES: u32 = 128;
 /// The position of a line within its square of the grid. It avoids the middle and the diagonals, which edges often
 /// follow.

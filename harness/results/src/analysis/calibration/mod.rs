@@ -2,7 +2,7 @@
 
 mod same_work;
 
-pub use same_work::{doubts, other_work};
+pub use same_work::{fit_warnings, work_mismatch};
 
 use crate::analysis::stats::median;
 use crate::{Case, EventKind, Frame, Phase, SlowdownRecord};

@@ -5,41 +5,41 @@ use crate::{Case, DifferenceKind, EventKind, Manifest, Renderer, Warning};
 
 /// The share by which two machines' piece counts may differ. Rounding differs between processors, but moves a run's
 /// count by less than this.
-const MAX_DRIFT_IN_PIECES: f64 = 0.1;
+const PIECE_COUNT_TOLERANCE: f64 = 0.1;
 
 /// Returns the reason to refuse the fit if a case's first break differs on the device. Each pair is one case on this
 /// machine and on the device.
-pub fn other_work(pairs: &[(&Case, &Case)]) -> Option<String> {
+pub fn work_mismatch(pairs: &[(&Case, &Case)]) -> Option<String> {
     // Only the first break is compared, because later ones may differ with the processor's rounding.
     let (case, _) = pairs.iter().find(|(here, device)| breaks(here).next() != breaks(device).next())?;
     Some(format!("{} did other work there than it does here", case.id))
 }
 
 /// Returns a warning for each sign that the factors reflect something other than the device's speed.
-pub fn doubts(here: &Manifest, device: &Manifest, pairs: &[(&Case, &Case)]) -> Vec<Warning> {
-    let mut doubts = Vec::new();
+pub fn fit_warnings(here: &Manifest, device: &Manifest, pairs: &[(&Case, &Case)]) -> Vec<Warning> {
+    let mut fit_warnings = Vec::new();
     if here.build.code.is_none() || device.build.code.is_none() {
-        doubts.push(Warning::CodeUnknown { on_device: device.build.code.is_none() });
+        fit_warnings.push(Warning::CodeUnknown { on_device: device.build.code.is_none() });
     }
     let differences = device.differences(here);
     let of_code = differences.iter().filter(|it| matches!(it.kind, DifferenceKind::Version | DifferenceKind::Build));
-    doubts.extend(of_code.cloned().map(Warning::CodeDiffers));
+    fit_warnings.extend(of_code.cloned().map(Warning::CodeDiffers));
     // A real adapter is part of the device, so it may differ. Renderer `none` gets its features from the program, so
     // they should not.
     if let [Some(own), Some(other)] =
         [here, device].map(|it| it.adapter.as_ref().filter(|_| it.renderer == Renderer::None))
         && (own.features != other.features || own.limits != other.limits)
     {
-        doubts.push(Warning::FeaturesDiffer);
+        fit_warnings.push(Warning::FeaturesDiffer);
     }
     for (case, on_device) in pairs {
         let [own, other] =
             [case, on_device].map(|it| breaks(it).filter_map(|(_, pieces)| pieces).map(f64::from).sum::<f64>());
-        if (own - other).abs() > MAX_DRIFT_IN_PIECES * own.max(other) {
-            doubts.push(Warning::PiecesDiffer { case: case.id.clone(), on_device: other, here: own });
+        if (own - other).abs() > PIECE_COUNT_TOLERANCE * own.max(other) {
+            fit_warnings.push(Warning::PiecesDiffer { case: case.id.clone(), on_device: other, here: own });
         }
     }
-    doubts
+    fit_warnings
 }
 
 /// Returns the frame number and the piece count of each break.

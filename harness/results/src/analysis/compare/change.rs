@@ -35,14 +35,15 @@ impl Change {
     pub(super) fn between(baseline: &[f64], candidate: &[f64], is_paired: bool, risks: (f64, f64)) -> Self {
         let log = |value: &f64| value.max(LEAST_VALUE).ln();
         let difference = if is_paired && baseline.len() == candidate.len() {
-            Trimmed::of(candidate.iter().zip(baseline).map(|(candidate, baseline)| log(candidate) - log(baseline)))
+            TrimmedMean::of(candidate.iter().zip(baseline).map(|(candidate, baseline)| log(candidate) - log(baseline)))
         } else {
-            Trimmed::of(candidate.iter().map(log)).less(Trimmed::of(baseline.iter().map(log)))
+            TrimmedMean::of(candidate.iter().map(log)).minus(TrimmedMean::of(baseline.iter().map(log)))
         };
         // The cap keeps a very wide interval finite, since JSON cannot hold infinity.
         let percent = |log_ratio: f64| 100.0 * log_ratio.min(50.0).exp_m1();
         let has_enough_runs = baseline.len().min(candidate.len()) >= MIN_RUNS;
-        let t = StudentsT::new(0.0, 1.0, FREEDOM_SHARE * difference.freedom).ok().filter(|_| has_enough_runs);
+        let t =
+            StudentsT::new(0.0, 1.0, FREEDOM_SHARE * difference.degrees_of_freedom).ok().filter(|_| has_enough_runs);
         let interval_percent = t.map(|t| {
             let margin = |risk: f64| -t.inverse_cdf(risk) * difference.variance.sqrt();
             (percent(difference.mean - margin(risks.0)), percent(difference.mean + margin(risks.1)))
@@ -53,13 +54,13 @@ impl Change {
 
 /// A trimmed mean, its variance and that variance's degrees of freedom.
 #[derive(Clone, Copy)]
-struct Trimmed {
+struct TrimmedMean {
     mean: f64,
     variance: f64,
-    freedom: f64,
+    degrees_of_freedom: f64,
 }
 
-impl Trimmed {
+impl TrimmedMean {
     /// Computes the trimmed mean of at least one value.
     fn of(values: impl Iterator<Item = f64>) -> Self {
         let values = sorted(values.collect());
@@ -72,14 +73,19 @@ impl Trimmed {
         Self {
             mean: kept.iter().sum::<f64>() / count,
             variance: squares / (count * (count - 1.0)),
-            freedom: count - 1.0,
+            degrees_of_freedom: count - 1.0,
         }
     }
 
-    fn less(self, other: Self) -> Self {
+    fn minus(self, other: Self) -> Self {
         let variance = self.variance + other.variance;
-        let welch = variance.powi(2) / (self.variance.powi(2) / self.freedom + other.variance.powi(2) / other.freedom);
-        Self { mean: self.mean - other.mean, variance, freedom: if welch.is_finite() { welch } else { self.freedom } }
+        let welch = variance.powi(2)
+            / (self.variance.powi(2) / self.degrees_of_freedom + other.variance.powi(2) / other.degrees_of_freedom);
+        Self {
+            mean: self.mean - other.mean,
+            variance,
+            degrees_of_freedom: if welch.is_finite() { welch } else { self.degrees_of_freedom },
+        }
     }
 }
 

@@ -99,7 +99,7 @@ pub(super) fn difference_warnings(differences: Vec<Difference>) -> Vec<Warning> 
 
 /// Returns the warnings that both sides stored, and then those of one side alone.
 pub(super) fn stored_warnings(baseline: &Manifest, candidate: &Manifest) -> Vec<Warning> {
-    let (before, after) = (baseline.flagged(), candidate.flagged());
+    let (before, after) = (baseline.warnings_and_damage(), candidate.warnings_and_damage());
     let mut warnings: Vec<Warning> = after.iter().filter(|warning| before.contains(warning)).cloned().collect();
     for (side, own, other) in sides(&before, &after) {
         let unshared = own.iter().filter(|warning| !other.contains(warning));

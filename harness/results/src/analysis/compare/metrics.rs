@@ -193,8 +193,8 @@ fn of_replays(runs: &[Vec<f64>], partners: &[Partners], side: usize) -> Vec<Valu
 fn mean_without_outliers(run: &[f64], timeline: &[f64]) -> f64 {
     let frames = || run.iter().zip(timeline);
     // The cap scales with the run's overall slowdown, so that a run that was slow throughout is not capped.
-    let pace = median(frames().filter(|(_, usual)| **usual > 0.0).map(|(time, usual)| time / usual).collect());
-    let cap = OUTLIER_FACTOR * pace.unwrap_or(1.0);
+    let run_slowdown = median(frames().filter(|(_, usual)| **usual > 0.0).map(|(time, usual)| time / usual).collect());
+    let cap = OUTLIER_FACTOR * run_slowdown.unwrap_or(1.0);
     frames().map(|(time, usual)| time.min(cap * usual)).sum::<f64>() / run.len() as f64
 }
 

@@ -39,7 +39,7 @@ impl TracedFrame {
             let phase = phases.last().and_then(|index| spans[*index].phase());
             let Some(phase) = phase.filter(|_| to_us > from_us) else { continue };
             let working = by_thread.values().filter_map(|open| open.last().copied());
-            let working: Vec<usize> = working.filter(|index| holds_up(&spans[*index], phase)).collect();
+            let working: Vec<usize> = working.filter(|index| blocks_the_frame(&spans[*index], phase)).collect();
             let share_us = (to_us - from_us) / working.len().max(1) as f64;
             let names = working.iter().map(|index| (Some(spans[*index].name.as_str()), *index));
             for (name, order) in names.chain(working.is_empty().then_some((None, usize::MAX))) {
@@ -60,6 +60,6 @@ impl TracedFrame {
 
 /// Returns whether the frame waits for a span. Outside the script phase, a span on another thread is background
 /// fracture, which it does not wait for.
-fn holds_up(span: &Span, phase: Phase) -> bool {
+fn blocks_the_frame(span: &Span, phase: Phase) -> bool {
     phase == Phase::Script || (phase == Phase::Physics && span.thread == 0)
 }

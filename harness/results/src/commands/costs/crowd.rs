@@ -53,8 +53,12 @@ fn cpu_ms(frame: &Frame) -> f64 {
 fn added_ms(run: &Run, impact: usize, quiet_alone: &[Frame]) -> Option<Vec<f64>> {
     let (quiet, rest) = run.frames.split_at_checked(impact)?;
     let median_cpu_ms = |frames: &[Frame]| median(frames.iter().map(cpu_ms).collect());
-    let pace = Some(median_cpu_ms(quiet)? / median_cpu_ms(quiet_alone)?).filter(|pace| pace.is_normal())?.min(1.0);
-    let at_pace = |frame: &Frame, pace: f64| cpu_ms(frame) / pace + frame.phase_ms(Phase::Gpu).unwrap_or_default();
-    let quiet_ms = median(quiet_alone.iter().map(|frame| at_pace(frame, 1.0)).collect())?;
-    Some(rest.iter().map(|frame| at_pace(frame, pace) - quiet_ms).collect())
+    let drift_factor = Some(median_cpu_ms(quiet)? / median_cpu_ms(quiet_alone)?)
+        .filter(|drift_factor| drift_factor.is_normal())?
+        .min(1.0);
+    let corrected_ms = |frame: &Frame, drift_factor: f64| {
+        cpu_ms(frame) / drift_factor + frame.phase_ms(Phase::Gpu).unwrap_or_default()
+    };
+    let quiet_ms = median(quiet_alone.iter().map(|frame| corrected_ms(frame, 1.0)).collect())?;
+    Some(rest.iter().map(|frame| corrected_ms(frame, drift_factor) - quiet_ms).collect())
 }

@@ -34,7 +34,7 @@ impl Costs {
         let mut costs = Self { absent_shards: absent_shards(folders, &plans)?, ..Self::default() };
         let mut places = BTreeMap::<&str, &Path>::new();
         for (folder, plan) in folders.iter().zip(&plans) {
-            if let Some(option) = plans[0].other_option(plan) {
+            if let Some(option) = plans[0].differing_option(plan) {
                 let cause = format!("{} was priced with {option}", folders[0].display());
                 return Err(ResultsError::invalid(folder, cause, SAME_COMMAND));
             }

@@ -154,13 +154,14 @@ impl Plan {
         let mut started = earlier.assets.iter().filter(|asset| asset.folder_in(folder).exists()).peekable();
         let has_results = started.peek().is_some();
         let shards = [&earlier, self].map(|plan| plan.shard.map(String::from));
-        let cause =
-            (earlier.other_option(self).or_else(|| other_value("--shard", shards.each_ref().map(Option::as_ref))))
-                .map(|option| format!("its job was started with {option}"))
-                .or_else(|| {
-                    let gone = started.find(|asset| !names.contains(asset.name.as_str()))?;
-                    Some(format!("it holds prices of {}, which is not among these props", gone.name))
-                });
+        let cause = (earlier
+            .differing_option(self)
+            .or_else(|| differing_value("--shard", shards.each_ref().map(Option::as_ref))))
+        .map(|option| format!("its job was started with {option}"))
+        .or_else(|| {
+            let gone = started.find(|asset| !names.contains(asset.name.as_str()))?;
+            Some(format!("it holds prices of {}, which is not among these props", gone.name))
+        });
         match cause.filter(|_| has_results) {
             Some(cause) => {
                 Err(ResultsError::invalid(folder, cause, "repeat the first command, or choose another --out"))
@@ -170,9 +171,9 @@ impl Plan {
     }
 
     /// Describes the first option whose value differs in `other`, as the end of a sentence.
-    pub(super) fn other_option(&self, other: &Self) -> Option<String> {
+    pub(super) fn differing_option(&self, other: &Self) -> Option<String> {
         let mut flags = self.options.keys().chain(other.options.keys());
-        flags.find_map(|flag| other_value(flag, [self, other].map(|plan| plan.options.get(flag))))
+        flags.find_map(|flag| differing_value(flag, [self, other].map(|plan| plan.options.get(flag))))
     }
 }
 
@@ -186,7 +187,7 @@ pub(super) fn read_versioned<T: DeserializeOwned>(path: &Path) -> Result<T, Resu
     parse_json(path, &text)
 }
 
-fn other_value(flag: &str, values: [Option<&String>; 2]) -> Option<String> {
+fn differing_value(flag: &str, values: [Option<&String>; 2]) -> Option<String> {
     let [own, other] = values.map(|value| value.map_or(format!("no {flag}"), |value| format!("`{flag} {value}`")));
     (own != other).then(|| format!("{own}, and here there is {other}"))
 }

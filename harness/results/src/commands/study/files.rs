@@ -27,7 +27,7 @@ pub(super) fn find(sources: &[PathBuf], key: &Path) -> Result<Found, ResultsErro
         // A mistyped path is always an error, and cannot be skipped as a damaged file can.
         std::fs::metadata(source).map_err(ResultsError::io("read", source))?;
         let walk = WalkDir::new(source).follow_links(true).sort_by_file_name().into_iter();
-        for entry in walk.filter_entry(|entry| entry.depth() == 0 || !is_the_systems(entry)) {
+        for entry in walk.filter_entry(|entry| entry.depth() == 0 || !is_system_file(entry)) {
             entries += 1;
             if entries > MAX_ENTRIES {
                 let cause = format!("brings the files and folders to more than {MAX_ENTRIES}");
@@ -55,7 +55,7 @@ fn lower_case_name(entry: &DirEntry) -> String {
     entry.file_name().to_string_lossy().to_lowercase()
 }
 
-fn is_the_systems(entry: &DirEntry) -> bool {
+fn is_system_file(entry: &DirEntry) -> bool {
     let name = lower_case_name(entry);
     name.starts_with('.') || ["__macosx", "thumbs.db", "desktop.ini"].contains(&name.as_str())
 }

@@ -64,12 +64,12 @@ impl<'a> SlowFrame<'a> {
         let frame = *run.frames.get(number).filter(|frame| frame.frame_ms > allowed_ms)?;
         let so_far = run.events.iter().filter(|event| event.kind == EventKind::Break && event.frame as usize <= number);
         let breaks: Vec<&Event> = so_far.clone().filter(|event| event.frame as usize == number).collect();
-        let is_scripts = !breaks.is_empty() && frame.phase_ms(Phase::Script) > Some(frame.frame_ms / 2.0);
-        let sources = if is_scripts { breaks.clone() } else { so_far.collect() };
+        let is_mostly_script = !breaks.is_empty() && frame.phase_ms(Phase::Script) > Some(frame.frame_ms / 2.0);
+        let sources = if is_mostly_script { breaks.clone() } else { so_far.collect() };
         Some(Self { subject, trial, frame, allowed_ms, frames_since_impact: number - impact, breaks, sources })
     }
 
-    fn weighs(&self, phase: Phase) -> bool {
+    fn is_major_phase(&self, phase: Phase) -> bool {
         self.frame.phase_ms(phase) >= Some(LEAST_PHASE_SHARE * self.frame.frame_ms)
     }
 
@@ -82,11 +82,13 @@ impl<'a> SlowFrame<'a> {
     fn change(&self, lever: Lever) -> Option<Change> {
         let (run, kept_share) = (&self.trial.fastest, self.affordable_share().max(LEAST_KEPT_SHARE));
         let everywhere = || self.subject.everywhere(lever);
-        let at_most = |most: f64, groups| self.first(lever, groups, |value| value <= most);
-        let at_least = |least: f64| self.first(lever, everywhere(), |value| value >= least);
+        let at_most = |most: f64, groups| self.mildest_change(lever, groups, |value| value <= most);
+        let at_least = |least: f64| self.mildest_change(lever, everywhere(), |value| value >= least);
         let now = |group| self.trial.settings.level(lever, group).map(|level| lever.values()[level]);
-        let is_fracture_slow = self.weighs(Phase::Script) && self.fractured_at_hit().iter().any(|pieces| *pieces > 0);
-        let is_debris_slow = [Phase::Physics, Phase::Render, Phase::Gpu].into_iter().any(|phase| self.weighs(phase));
+        let is_fracture_slow =
+            self.is_major_phase(Phase::Script) && self.fractured_at_hit().iter().any(|pieces| *pieces > 0);
+        let is_debris_slow =
+            [Phase::Physics, Phase::Render, Phase::Gpu].into_iter().any(|phase| self.is_major_phase(phase));
         match lever {
             Lever::EquivalentMethod if is_fracture_slow => at_least(0.0),
             Lever::Prefracture if is_fracture_slow => at_most(1.0, heavier_half(&self.fractured_at_hit())),
@@ -99,8 +101,10 @@ impl<'a> SlowFrame<'a> {
             Lever::ColliderFit if run.facts.hulls.map(u64::from) > Some(self.trial.destruction.pieces) => {
                 at_most(1.0, everywhere())
             }
-            Lever::SimpleSize if self.weighs(Phase::Physics) => at_least(now(0).map_or(FIRST_SIMPLE_SIZE, |m| 2.0 * m)),
-            Lever::Freeze if self.weighs(Phase::Physics) && self.frames_since_impact >= FRAMES_TO_SETTLE => {
+            Lever::SimpleSize if self.is_major_phase(Phase::Physics) => {
+                at_least(now(0).map_or(FIRST_SIMPLE_SIZE, |m| 2.0 * m))
+            }
+            Lever::Freeze if self.is_major_phase(Phase::Physics) && self.frames_since_impact >= FRAMES_TO_SETTLE => {
                 at_most(now(0).unwrap_or(1.0) / 2.0, everywhere())
             }
             Lever::LivePieces if is_debris_slow => {
@@ -123,7 +127,7 @@ impl<'a> SlowFrame<'a> {
 
     /// Returns the mildest level that changes something and `is_enough`. Falls back to the harshest, if that changes
     /// something.
-    fn first(&self, lever: Lever, groups: Vec<usize>, is_enough: impl Fn(f64) -> bool) -> Option<Change> {
+    fn mildest_change(&self, lever: Lever, groups: Vec<usize>, is_enough: impl Fn(f64) -> bool) -> Option<Change> {
         let (values, settings) = (lever.values(), &self.trial.settings);
         let levels = (0..values.len()).filter(|level| is_enough(values[*level]) || level + 1 == values.len());
         let mut changes = levels.map(|level| Change { lever, level, groups: groups.clone() });

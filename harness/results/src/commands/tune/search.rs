@@ -19,7 +19,7 @@ pub const AIM: f64 = 0.8;
 const TIGHTENING: f64 = 0.9;
 const MAX_ROUNDS: usize = 4;
 /// The number of runs with and without a change from which its saving is reported.
-const RUNS_TO_ATTRIBUTE: u32 = 3;
+const RUNS_FOR_SAVINGS: u32 = 3;
 /// A trial whose first run is over the aim by less than this factor gets a second, since noise may be the cause.
 const NEAR_MISS: f64 = 1.2;
 /// The smallest share of the overrun that a change must remove. A smaller gain may be noise.
@@ -66,7 +66,7 @@ pub trait Bench {
 /// Runs the search, and records it in `tuning`. The first round uses `seed`, and the seeds after it confirm the result.
 pub fn search(tuning: &mut Tuning, bench: &mut dyn Bench, seed: u64) {
     let mut search = Search { tuning, bench, seed, last_seed: seed, aim: AIM, best: 0 };
-    if let Err(stop) = search.make_rounds().and_then(|()| search.attribute()) {
+    if let Err(stop) = search.make_rounds().and_then(|()| search.measure_savings()) {
         tuning.stop = Some(stop);
     }
 }
@@ -97,8 +97,8 @@ impl Search<'_> {
                 self.aim = self.aim.min(self.load(start) * TIGHTENING);
             }
             if round > 0 || self.load(start) > 1.0 {
-                self.add_changes()?;
-                self.give_back(&self.settings(start))?;
+                self.forward_pass()?;
+                self.backward_pass(&self.settings(start))?;
             }
             if !self.tuning.final_checks().is_empty() {
                 break;
@@ -115,7 +115,7 @@ impl Search<'_> {
 
     /// Runs the forward pass. The levers that keep every piece are used first, as far as they go. Each alone often
     /// saves less for its loss than removing pieces does, but together they fit the scene with far less loss.
-    fn add_changes(&mut self) -> Result<(), Stop> {
+    fn forward_pass(&mut self) -> Result<(), Stop> {
         let start = self.best;
         // No change lowers the frames before the first break.
         if self.tuning.trials[start].quiet_ms() > self.tuning.profile.budget_ms() {
@@ -196,7 +196,7 @@ impl Search<'_> {
 
     /// Runs the backward pass, which undoes or softens changes from the harshest lever down. The changes in `floor`
     /// stay, because an earlier seed needed them.
-    fn give_back(&mut self, floor: &Settings) -> Result<(), Stop> {
+    fn backward_pass(&mut self, floor: &Settings) -> Result<(), Stop> {
         let changes = self.settings(self.best).beyond(floor).changes();
         if changes.is_empty() || !self.has_time(TIME_AFTER_BACKWARD) {
             return Ok(());
@@ -289,14 +289,14 @@ impl Search<'_> {
 
     /// Measures the best settings with and without each of their changes, to show what each saves. The runs are
     /// interleaved, so that drift affects all alike.
-    fn attribute(&mut self) -> Result<(), Stop> {
+    fn measure_savings(&mut self) -> Result<(), Stop> {
         let best = self.settings(self.best);
         let without: Vec<Settings> = best.changes().iter().map(|change| best.without(change)).collect();
         if without.is_empty() {
             return Ok(());
         }
         self.bench.show(self.tuning, Progress::Attributing)?;
-        for runs in 1..=RUNS_TO_ATTRIBUTE {
+        for runs in 1..=RUNS_FOR_SAVINGS {
             without.iter().chain([&best]).try_for_each(|settings| self.measure(settings, runs, &best).map(drop))?;
         }
         Ok(())

@@ -13,10 +13,10 @@ pub use breakable::BreakableRecord;
 pub use scene::LimitsRecord;
 
 /// Keys of a scene or a profile that change no frame.
-const IDLE_KEYS: [&str; 4] = ["methods", "description", "expect", "budget"];
+const KEYS_WITHOUT_EFFECT: [&str; 4] = ["methods", "description", "expect", "budget"];
 
-fn without_idle_keys(mut keys: Map<String, Value>) -> Map<String, Value> {
-    keys.retain(|key, _| !IDLE_KEYS.contains(&key.as_str()));
+fn effective_keys(mut keys: Map<String, Value>) -> Map<String, Value> {
+    keys.retain(|key, _| !KEYS_WITHOUT_EFFECT.contains(&key.as_str()));
     keys
 }
 

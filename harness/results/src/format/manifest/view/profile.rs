@@ -2,7 +2,7 @@
 
 use serde_json::{Map, Value};
 
-use super::{budgets_in, without_idle_keys};
+use super::{budgets_in, effective_keys};
 use crate::ProfileRecord;
 
 impl ProfileRecord {
@@ -56,7 +56,7 @@ impl ProfileRecord {
     /// Returns whether a run does the same work under both profiles. Slowdown factors, targets and budgets affect only
     /// the analysis.
     pub fn runs_alike(&self, other: &Self) -> bool {
-        without_idle_keys(self.keys.clone()) == without_idle_keys(other.keys.clone())
+        effective_keys(self.keys.clone()) == effective_keys(other.keys.clone())
     }
 
     /// Returns the keys that can change a frame or its verdict.
@@ -64,6 +64,6 @@ impl ProfileRecord {
         let Value::Object(mut keys) = serde_json::json!(self) else { return Map::new() };
         // Pacing is left out, because it is reported as its own `DifferenceKind`.
         keys.remove("paced");
-        without_idle_keys(keys)
+        effective_keys(keys)
     }
 }

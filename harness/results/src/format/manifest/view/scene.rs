@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde_json::{Map, Value};
 
-use super::{budgets_in, without_idle_keys};
+use super::{budgets_in, effective_keys};
 use crate::SceneRecord;
 
 /// The one key that a record has and a scene file has not.
@@ -80,7 +80,7 @@ impl SceneRecord {
 
     /// Returns the keys that can change a frame, without the hashes of the files.
     pub(crate) fn settings(&self) -> Map<String, Value> {
-        let mut keys = without_idle_keys(self.keys.clone());
+        let mut keys = effective_keys(self.keys.clone());
         keys.remove(FILES_KEY);
         keys
     }
