@@ -1,6 +1,7 @@
 //! Holds the engine to a profile's number of threads.
 
 use std::ops::Deref;
+use std::sync::mpsc;
 
 use bevy::ecs::schedule::{ScheduleLabel, SingleThreadedExecutor};
 use bevy::prelude::*;
@@ -23,13 +24,22 @@ pub fn claim_threads(threads: usize) {
     claim_rayon_threads(threads);
 }
 
-/// Gives Bevy's pools no threads for the rest of the process, so that the calling thread does all work in an order that
-/// repeats. Call it in place of [`claim_threads`].
+/// Leaves Bevy's pools with no working thread for the rest of the process, so that the calling thread does all work in
+/// an order that repeats. Call it in place of [`claim_threads`].
 pub fn claim_no_threads() {
-    let pool = || TaskPoolBuilder::new().num_threads(0).build();
-    ComputeTaskPool::get_or_init(pool);
-    IoTaskPool::get_or_init(pool);
-    AsyncComputeTaskPool::get_or_init(pool);
+    let pool = |threads| move || TaskPoolBuilder::new().num_threads(threads).build();
+    IoTaskPool::get_or_init(pool(0));
+    AsyncComputeTaskPool::get_or_init(pool(0));
+    // Bevy's systems subtract one from this pool's number of threads. So the pool gets a thread, which sleeps for good.
+    let (tell, has_thread) = mpsc::channel();
+    let occupy = async move {
+        let _ = tell.send(());
+        loop {
+            std::thread::park();
+        }
+    };
+    ComputeTaskPool::get_or_init(pool(1)).spawn::<()>(occupy).detach();
+    let _ = has_thread.recv();
     claim_rayon_threads(1);
 }
 

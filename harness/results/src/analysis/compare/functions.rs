@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use super::metrics::Quantity;
+use super::quantity::Quantity;
 use crate::{CountedRun, FunctionCounts};
 
 /// The most functions that are named for each owner.

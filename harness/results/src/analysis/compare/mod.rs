@@ -8,6 +8,7 @@ mod judgement;
 mod likeness;
 mod metrics;
 mod pairing;
+mod quantity;
 mod rule;
 mod work;
 
@@ -19,7 +20,8 @@ pub use counted::{MILLION_INSTRUCTIONS, SEED_CHECKS, SeedSamples, unlike_counts}
 pub use functions::{FunctionRise, Owner};
 pub use judgement::Judgement;
 pub use likeness::{Obstacle, unlike_conditions, unmatched};
-pub use metrics::{Metric, MetricSpan, Quantity};
+pub use metrics::{Metric, MetricSpan};
+pub use quantity::Quantity;
 pub use rule::{INTERIM_CHECKS, Rule};
 
 use crate::{BreakFrame, Case, CaseId, Difference, Results, Warning, Work};

@@ -4,7 +4,8 @@ use serde::Serialize;
 
 use super::change::Change;
 use super::judgement::Judgement;
-use super::metrics::{Metric, MetricSpan, Quantity, Samples};
+use super::metrics::{Metric, MetricSpan, Samples};
+use super::quantity::Quantity;
 use crate::analysis::stats::median;
 
 /// The numbers of pairs after which a gate applies the rule. It checks once more when its time is up.
