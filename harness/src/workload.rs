@@ -112,7 +112,6 @@ impl Selection {
         let names = once_each(scenes.iter().flat_map(Scene::named_methods).collect(), "methods", |name| name)?;
         let meshes: Vec<MeshRecord> = meshes.into_values().flatten().collect();
         warnings.extend(Warning::of_routine_repairs(&meshes).as_ref().map(warning_text));
-        crate::console::print_only_once(&warnings);
         let record = |name: &String| Ok(record_of_method(&**catalog.method(name)?));
         Ok(Workload {
             version: env!("CARGO_PKG_VERSION").into(),

@@ -1,36 +1,58 @@
-//! The first lines of a report, in the order that every format gives them.
+//! A scene's answer, which a terminal, summary.md and report.html all open with.
 
-use crate::model::Panel;
-use crate::verdicts::{Sentence, sentence};
-use crate::{ratios, worst_frame};
+use shatterbench_results::Summary;
 
-/// One profile's answer.
-pub(crate) struct Answer {
-    pub verdict: Sentence,
-    /// The worst frames' ratios, then what happens in each method's, then the first break's ratios.
-    pub findings: Vec<Statement>,
+use crate::model::{Panel, SceneView};
+use crate::{gauge, ratios, worst_frame};
+
+/// What follows the verdicts: the worst frame and its cause, and the ratio of each method to the baseline.
+///
+/// They are given for one profile only. The sections of the report give them for every profile.
+pub(crate) struct Answer<'a> {
+    /// The index of the panel whose worst frame takes the greatest share of its budget.
+    pub panel_index: usize,
+    /// The method with the slowest frame in that panel.
+    pub slowest: &'a Summary<'a>,
+    pub statements: Vec<Statement>,
 }
 
-/// A statement, and what qualifies it or follows from it.
+/// A sentence, and the sentences that qualify it or follow from it.
 pub(crate) struct Statement {
     pub claim: String,
-    /// A sentence each.
     pub notes: Vec<String>,
-    /// Whether it is a ratio of worst frames.
-    pub is_headline: bool,
 }
 
-impl Answer {
-    pub(crate) fn of(panel: &Panel) -> Self {
-        let statement = |is_headline| move |(claim, notes)| Statement { claim, notes, is_headline };
-        let headlines = panel.ratios.iter().filter_map(ratios::of_worst_frames).map(statement(true));
-        // The slowest method comes first.
-        let mut summaries: Vec<_> = panel.summaries.iter().collect();
-        summaries.sort_by(|a, b| b.worst.frame_ms.value.total_cmp(&a.worst.frame_ms.value));
-        let frames = summaries.into_iter().filter_map(|summary| {
-            Some((worst_frame::description(summary)?, Vec::from_iter(worst_frame::next_step(panel, summary))))
-        });
-        let details = frames.chain(panel.ratios.iter().filter_map(ratios::of_first_break)).map(statement(false));
-        Self { verdict: sentence(panel), findings: headlines.chain(details).collect() }
+impl Statement {
+    /// Returns the claim and its notes as one paragraph.
+    pub(crate) fn paragraph(&self) -> String {
+        format!("{} {}", self.claim, self.notes.join(" ")).trim_end().into()
+    }
+}
+
+impl<'a> Answer<'a> {
+    /// Returns `None` only for a scene with no cases.
+    pub(crate) fn of(scene: &'a SceneView<'a>) -> Option<Self> {
+        // The times of a method whose GPU cost was not measured cannot be ranked, so such a method comes last.
+        let rank = |panel: &Panel, summary: &Summary| gauge::share_of_budget(panel, summary).unwrap_or(0.0);
+        let panels = scene.panels.iter().enumerate();
+        let cases = panels.flat_map(|(index, panel)| panel.summaries.iter().map(move |it| (index, panel, it)));
+        let (panel_index, panel, slowest) = cases.max_by(|a, b| rank(a.1, a.2).total_cmp(&rank(b.1, b.2)))?;
+
+        let place = if scene.panels.len() > 1 { format!(" on {}", panel.title()) } else { String::new() };
+        let worst = worst_frame::statement(panel, slowest, &format!("Worst frame{place}"));
+        let mut headlines = Vec::from_iter(panel.ratios.iter().filter_map(ratios::headline));
+        give_shared_notes_once(&mut headlines);
+        let statements = worst.into_iter().chain(headlines).collect();
+        Some(Self { panel_index, slowest, statements })
+    }
+}
+
+/// Leaves a note that every statement has only under the last of them.
+fn give_shared_notes_once(statements: &mut [Statement]) {
+    let Some((last, others)) = statements.split_last_mut() else { return };
+    for note in &last.notes {
+        if others.iter().all(|other| other.notes.contains(note)) {
+            others.iter_mut().for_each(|other| other.notes.retain(|own| own != note));
+        }
     }
 }

@@ -61,7 +61,7 @@ pub(crate) fn captured_runs(scene: &SceneView) -> Table {
 
 pub(crate) fn frame_rates(scene: &SceneView) -> Table {
     if !scene.repeats {
-        let columns = ["Least FPS", "p50 ms", "p99 ms", "Frames over budget", "Worst frame of any run ms"];
+        let columns = ["Lowest FPS", "p50 ms", "p99 ms", "Frames over budget", "Worst frame of any run ms"];
         return Table::by_case(scene, columns, |_, summary| {
             [[
                 optional(summary.min_fps()),
@@ -75,13 +75,13 @@ pub(crate) fn frame_rates(scene: &SceneView) -> Table {
     let columns = [
         "Average FPS",
         "1% low FPS",
-        "Least FPS",
-        "Quiet ms",
+        "Lowest FPS",
+        "Quiet frame ms",
         "p50 ms",
         "p99 ms",
         "Worst frame's number",
         "Frames over budget",
-        "Worst raw frame ms",
+        "Worst frame of any run ms",
     ];
     Table::by_case(scene, columns, |_, summary| {
         [[
@@ -100,11 +100,11 @@ pub(crate) fn frame_rates(scene: &SceneView) -> Table {
 
 /// A column for each machine.
 pub(crate) fn hosts(report: &Report) -> Table {
-    const TOLD_BY_CAPTURES: [&str; 3] = ["Processor", "System", "Adapter"];
+    const KNOWN_FOR_CAPTURES: [&str; 3] = ["Processor", "System", "Adapter"];
     let mut table = Table::new(&["Label"]);
     table.header.extend(report.machines.iter().map(|machine| machine.label.clone()));
     let mut row = |name: &str, cell: &dyn Fn(&Manifest) -> String| {
-        let is_known = |manifest: &Manifest| !manifest.imported || TOLD_BY_CAPTURES.contains(&name);
+        let is_known = |manifest: &Manifest| !manifest.imported || KNOWN_FOR_CAPTURES.contains(&name);
         let manifests = report.machines.iter().map(|machine| &machine.results.manifest);
         if manifests.clone().any(is_known) {
             let cells = manifests.map(|manifest| if is_known(manifest) { cell(manifest) } else { ABSENT.into() });
@@ -132,7 +132,7 @@ pub(crate) fn hosts(report: &Report) -> Table {
             if manifest.imported {
                 return adapter.name.clone();
             }
-            format!("{} ({}); on the device: {}", adapter.name, adapter.backend, adapter.gpu_preprocessing)
+            format!("{} ({}); work done on the GPU: {}", adapter.name, adapter.backend, adapter.gpu_preprocessing)
         })
     });
     row("Build", &|Manifest { version, build, .. }| {

@@ -7,12 +7,13 @@ use crate::table::Table;
 use crate::words::{ABSENT, optional};
 
 pub(crate) const TITLE: &str = "Fracture ahead of the hit";
-pub(crate) const KEY: &str = "Lead is the median time from a used guess to its hit. Thread is all the work on the other thread, \
-    which a profile of one thread charges to the frames. Held is the most memory in guessed pieces.";
+pub(crate) const KEY: &str = "A guess is a fracture that is computed on another thread, for a hit that is expected. \
+    Lead is the median time from a guess to the hit that used it. Background is all the work on that thread; a \
+    profile with one thread adds that work to its frames. Memory is the most that guessed pieces took at once.";
 
 /// Has a row for each case that made pieces ahead, and is absent if none did.
 pub(crate) fn table(scene: &SceneView) -> Option<Table> {
-    let columns = ["Guesses used", "Wasted", "Not guessed", "Lead ms", "Thread ms", "Held kB"];
+    let columns = ["Guesses used", "Guesses wasted", "Breaks not guessed", "Lead ms", "Background ms", "Memory kB"];
     let table = Table::by_case(scene, columns, |_, summary| {
         let median = |fact: fn(&RunFacts) -> Option<f64>| optional(summary.case.median_of_runs(|run| fact(&run.facts)));
         // A replay makes the same guesses in every run.

@@ -16,7 +16,7 @@ fn median(summary: &Summary, fact: fn(&RunFacts) -> Option<f64>) -> String {
 }
 
 pub(crate) fn table(scene: &SceneView) -> Table {
-    let mut table = Table::by_case(scene, ["Load ms", "Of which preparing", "Prepared meshes kB"], |_, summary| {
+    let mut table = Table::by_case(scene, ["Load ms", "Of which preparing ms", "Prepared meshes kB"], |_, summary| {
         [[
             median(summary, |facts| Some(facts.load_ms)),
             median(summary, |facts| Some(facts.prepare_ms)),
@@ -27,7 +27,7 @@ pub(crate) fn table(scene: &SceneView) -> Table {
         [[median(summary, |facts| facts.prepared_kb)]]
     }));
     join_settings(&mut table, scene);
-    let columns = ["Peak memory MB", "Peak bodies", "Other phase", "State hash"];
+    let columns = ["Peak memory MB", "Peak bodies", "Time in phase other", "State hash"];
     table.join_if_known(Table::by_case(scene, columns, |_, summary| {
         [[
             median(summary, |facts| facts.peak_memory_mb),
@@ -43,26 +43,16 @@ pub(crate) fn table(scene: &SceneView) -> Table {
     table
 }
 
-/// The part of [`table`] that a terminal has room for. Absent for a folder that recorded no colliders.
-pub(crate) fn brief(scene: &SceneView) -> Option<Table> {
-    let mut table = Table::by_case(scene, ["Preparing ms", "Prepared kB"], |_, summary| {
-        [[
-            median(summary, |facts| Some(facts.prepare_ms)),
-            median(summary, |facts| Some(facts.prepared_mesh_kb + facts.prepared_kb.unwrap_or(0.0))),
-        ]]
-    });
-    join_settings(&mut table, scene).then_some(table)
-}
-
-/// Adds what the prices bought, and says whether any of it is known.
-fn join_settings(table: &mut Table, scene: &SceneView) -> bool {
+/// Adds the columns of the pre-fracture and collider settings, where they were recorded.
+fn join_settings(table: &mut Table, scene: &SceneView) {
     let pre_fracture = Table::by_case(scene, ["Pre-fracture"], |panel, summary| [[pre_fracture(panel, summary)]]);
     let colliders = Table::by_case(scene, ["Collider fit", "Hulls"], |_, summary| {
         // A replay makes the same colliders in every run.
         let RunFacts { collider_fit, hulls, .. } = &summary.case.runs()[0].facts;
         [[collider_fit.clone(), hulls.map(|hulls| hulls.to_string())].map(|cell| cell.unwrap_or(ABSENT.into()))]
     });
-    [pre_fracture, colliders].map(|columns| table.join_if_known(columns)).contains(&true)
+    table.join_if_known(pre_fracture);
+    table.join_if_known(colliders);
 }
 
 /// The settings of the objects that `prefab` breaks in a case, where they are not the defaults.

@@ -3,14 +3,15 @@
 use shatterbench_results::stats::Estimate;
 use shatterbench_results::{MeasuredLooks, Summary};
 
-use crate::model::{Panel, Report, SceneView, distinct};
+use crate::model::{Panel, Report, SceneView};
 use crate::table::Table;
 use crate::words::{ABSENT, estimate};
 
 pub(crate) const TITLE: &str = "Looks beside cost";
-pub(crate) const KEY: &str = "From trial breaks that are not timed. Variety is 0 if every break is the same, and nears 1 \
-    as no piece recurs. Gathering is 0 if a piece's size has nothing to do with the hit, and nears 1 as small pieces \
-    crowd there. Breaks again is how often the largest piece broke when it was struck.";
+pub(crate) const KEY: &str = "These figures come from trial breaks that are not timed. Variety is 0 if every break \
+    makes the same pieces, and nears 1 if no piece recurs. Gathering is 0 if a piece's size does not depend on its \
+    distance from the hit, and nears 1 if the small pieces are all at the hit. Breaks again is how often the largest \
+    piece broke when it was struck.";
 
 /// Absent in a folder from before looks were measured.
 pub(crate) fn of_case<'a>(report: &Report<'a>, panel: &Panel, summary: &Summary) -> Option<&'a MeasuredLooks> {
@@ -43,12 +44,6 @@ pub(crate) fn table(report: &Report, scene: &SceneView) -> Option<Table> {
         ]]
     };
     scene.panels.iter().any(|panel| are_in(report, panel)).then(|| Table::by_case(scene, columns, row))
-}
-
-/// [`table`] without the profile and the cost, which leaves one row for each method.
-pub(crate) fn once_for_each_method(table: &Table) -> Table {
-    let looks_only = |cells: &Vec<String>| [&cells[1..2], &cells[3..]].concat();
-    Table { header: looks_only(&table.header), rows: distinct(table.rows.iter().map(looks_only)) }
 }
 
 fn hundredths(value: f64) -> String {

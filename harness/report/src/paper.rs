@@ -8,8 +8,9 @@ use crate::table::Table;
 use crate::words::{estimate, number};
 
 pub(crate) const SOURCE: &str = "The paper is Thomas and Zhang (2022), \"Real-time fracturing in video games\" \
-    (Multimedia Tools and Applications, DOI 10.1007/s11042-022-13049-x): a window in 15 shards, read from Unity's profiler in a development build, with no \
-    repeats reported. The engines differ, so only ratios can be compared.";
+    (Multimedia Tools and Applications, DOI 10.1007/s11042-022-13049-x). It breaks a window into 15 shards, reads the \
+    times from Unity's profiler in a development build, and reports no repeats. The engines differ, so only ratios \
+    can be compared.";
 
 const SCENE: &str = "window";
 const SCENE_DESCRIPTION: &str = "A shop window, shot twice";
@@ -25,7 +26,7 @@ const PUBLISHED: [(&str, [f64; 3], [f64; 3]); 2] = [
 
 /// Whether a panel's scene is the built-in window, in the paper's number of shards, with no file of a user's
 /// and no object that is kept to one method or pre-fractured further than the paper's.
-fn is_the_papers(scene: &SceneView, panel: &Panel) -> bool {
+fn matches_the_paper(scene: &SceneView, panel: &Panel) -> bool {
     panel.manifest.scenes.iter().filter(|record| record.name == scene.name).any(|record| {
         record.name == SCENE && record.description() == Some(SCENE_DESCRIPTION) && record.files().is_empty()
     }) && panel
@@ -37,7 +38,7 @@ fn is_the_papers(scene: &SceneView, panel: &Panel) -> bool {
 /// Absent unless the paper's scene was run with both a method that fractures at the hit and one that does not.
 pub(crate) fn ratios(scene: &SceneView) -> Option<Table> {
     let mut table = Table::new(&["Where", "Ratio", "Script", "Physics", "Render", "All three"]);
-    for panel in scene.panels.iter().filter(|panel| is_the_papers(scene, panel)) {
+    for panel in scene.panels.iter().filter(|panel| matches_the_paper(scene, panel)) {
         for ratios in &panel.ratios {
             let (runtime, swap) = (&ratios.case.method, &ratios.baseline.method);
             // The paper sets bodies against bodies, and by their time on the CPU.
@@ -55,7 +56,7 @@ pub(crate) fn ratios(scene: &SceneView) -> Option<Table> {
     for (machine, swap, runtime) in PUBLISHED {
         let by_phase = runtime.iter().zip(swap).map(|(runtime, swap)| runtime / swap);
         let all_three = runtime.iter().sum::<f64>() / swap.iter().sum::<f64>();
-        let names = [machine.into(), "runtime ÷ swap".into()];
+        let names = [machine.into(), "runtime ÷ prefab".into()];
         table.rows.push(names.into_iter().chain(by_phase.chain([all_three]).map(number)).collect());
     }
     Some(table)

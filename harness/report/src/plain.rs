@@ -5,37 +5,29 @@ use shatterbench_results::MeshRecord;
 use crate::answer::{Answer, Statement};
 use crate::model::{Panel, Report};
 use crate::table::Table;
-use crate::verdicts::{Sentence, comparison, key};
-use crate::{details, gauge, guesses, load, looks, paper, ratios, repairs, trace, trades};
+use crate::verdicts::{comparison, key, sentence};
+use crate::wrap::{MAX_LINE_CHARS, wrap_long_lines, wrapped};
+use crate::{details, gauge, guesses, load, looks, paper, ratios, repairs, trace, trades, worst_frame};
 
 pub(crate) const NO_RESULTS: &str = "No run finished, so there are no figures.";
+/// The start of a caveat in a terminal. The caveat's further lines are indented by two spaces.
+pub const CAVEAT_MARK: &str = "! ";
 
-/// The verdict, and then the lines of each finding.
-fn answer_lines(panel: &Panel) -> (String, Vec<Vec<String>>) {
-    let Answer { verdict: Sentence { subject, verdict, caution }, findings } = Answer::of(panel);
-    let lines = |Statement { claim, notes, .. }| [claim].into_iter().chain(notes).collect();
-    (format!("{subject}: {verdict} {caution}").trim_end().to_owned(), findings.into_iter().map(lines).collect())
+fn verdict(panel: &Panel) -> String {
+    format!("{}: {}", panel.title(), sentence(panel))
 }
 
+/// Returns each scene's answer, the trace if one was asked for, and the caveats. All else is left to the files.
 pub(crate) fn text(report: &Report) -> String {
     let mut blocks = Vec::new();
     for scene in &report.scenes {
-        blocks.push(format!("Scene: {}", scene.name));
-        for (verdict, findings) in scene.panels.iter().map(answer_lines) {
-            blocks.push(findings.iter().fold(verdict, |block, lines| format!("{block}\n  {}", lines.join("\n    "))));
-        }
-        blocks.extend(trades::sentences(scene));
-        blocks.push(text_table(&gauge::table(scene)));
-        blocks.extend(comparison(scene).on_their_side().iter().map(text_table));
-        blocks.push(key(scene).into());
-        blocks.extend(guesses::table(scene).map(|table| format!("{}:\n{}", guesses::TITLE, text_table(&table))));
-        blocks.extend(load::brief(scene).map(|table| format!("Load and colliders:\n{}", text_table(&table))));
+        let verdicts = scene.panels.iter().flat_map(|panel| [vec![verdict(panel)], gauge::lines(panel)].concat());
+        blocks.push(text_paragraphs([format!("Scene: {}", scene.name)].into_iter().chain(verdicts)));
+        let statements = Answer::of(scene).map(|answer| answer.statements).unwrap_or_default();
+        blocks.push(text_paragraphs(statements.iter().map(text_statement).chain(trades::sentences(scene))));
         for trace::Breakdown { title, parts, objects, findings, key } in trace::breakdowns(report, scene) {
-            blocks.extend([format!("{title}:\n{}", findings.join("\n")), text_table(&parts)]);
-            blocks.extend(objects.iter().map(text_table).chain([key]));
-        }
-        if let Some(table) = looks::table(report, scene) {
-            blocks.push(format!("{}:\n{}", looks::TITLE, text_table(&looks::once_for_each_method(&table))));
+            blocks.extend([text_paragraphs([format!("{title}:")].into_iter().chain(findings)), fitted_table(&parts)]);
+            blocks.extend(objects.iter().map(fitted_table).chain([wrapped(&key, "", "")]));
         }
     }
     if report.scenes.is_empty() {
@@ -45,12 +37,27 @@ pub(crate) fn text(report: &Report) -> String {
     for_terminal(&blocks)
 }
 
-pub(crate) fn text_caveats(lines: &[String]) -> String {
-    lines.iter().map(|line| format!("! {line}")).collect::<Vec<_>>().join("\n")
+/// Indents the notes under their claim. If the claim has to be wrapped, they run on from its last line.
+fn text_statement(statement @ Statement { claim, notes }: &Statement) -> String {
+    if notes.is_empty() || claim.chars().count() > MAX_LINE_CHARS {
+        return wrapped(&statement.paragraph(), "", "  ");
+    }
+    format!("{claim}\n{}", wrapped(&notes.join(" "), "  ", "  "))
 }
 
+/// Starts each paragraph on a new line, and wraps it for a terminal.
+pub(crate) fn text_paragraphs(paragraphs: impl IntoIterator<Item = String>) -> String {
+    wrap_long_lines(&Vec::from_iter(paragraphs).join("\n"))
+}
+
+pub(crate) fn text_caveats(caveats: &[String]) -> String {
+    text_paragraphs(caveats.iter().map(|caveat| format!("{CAVEAT_MARK}{}", caveat.replace('\n', "\n  "))))
+}
+
+/// Joins the blocks that are not empty, with a blank line between them.
 pub(crate) fn for_terminal(blocks: &[String]) -> String {
-    printable(blocks.join("\n\n").trim_end())
+    let blocks = blocks.iter().map(String::as_str).filter(|block| !block.is_empty());
+    printable(Vec::from_iter(blocks).join("\n\n").trim_end())
 }
 
 /// Without what XML cannot hold, or what would let a folder from elsewhere send escape codes to a terminal.
@@ -58,21 +65,31 @@ pub fn printable(text: &str) -> String {
     text.replace(|c: char| (c.is_control() && c != '\n') || matches!(c, '\u{fffe}' | '\u{ffff}'), " ")
 }
 
-pub(crate) fn text_table(table: &Table) -> String {
+fn borderless(table: &Table) -> comfy_table::Table {
     let mut text = comfy_table::Table::new();
     text.load_style(comfy_table::presets::NOTHING).set_header(&table.header).add_rows(&table.rows);
+    text
+}
+
+/// Lays a table out in columns that are as wide as their cells.
+pub(crate) fn text_table(table: &Table) -> String {
+    borderless(table).trim_fmt()
+}
+
+/// Lays a table out in columns, and wraps its cells if it would be too wide for a terminal.
+pub(crate) fn fitted_table(table: &Table) -> String {
+    let mut text = borderless(table);
+    text.set_content_arrangement(comfy_table::ContentArrangement::Dynamic).set_width(MAX_LINE_CHARS as u16);
     text.trim_fmt()
 }
 
 pub(crate) fn markdown(report: &Report) -> String {
+    let bullets = |statements: Vec<Statement>| markdown_bullets(statements.iter().map(Statement::paragraph).collect());
     let mut blocks = vec![format!("# {}", report.title()), markdown_bullets(report.caveats())];
     for scene in &report.scenes {
         blocks.push(format!("## {}", escape(scene.name)));
-        let answers = scene.panels.iter().map(answer_lines).map(|(verdict, findings)| {
-            let add = |list, lines: &Vec<String>| format!("{list}\n  - {}", escape(&lines.join(" ")));
-            findings.iter().fold(markdown_bullets(vec![verdict]), add)
-        });
-        blocks.push(answers.collect::<Vec<_>>().join("\n"));
+        blocks.push(markdown_bullets(scene.panels.iter().map(verdict).collect()));
+        blocks.extend(Answer::of(scene).iter().flat_map(|answer| &answer.statements).map(|it| escape(&it.paragraph())));
         blocks.extend(trades::sentences(scene).iter().map(|sentence| escape(sentence)));
         blocks.extend([markdown_table(&comparison(scene)), key(scene).into()]);
         if !scene.repeats {
@@ -80,8 +97,10 @@ pub(crate) fn markdown(report: &Report) -> String {
             blocks.extend(["### Runs".into(), markdown_table(&details::captured_runs(scene))]);
             continue;
         }
+        blocks.extend([format!("### {}", worst_frame::TITLE), bullets(worst_frame::statements(scene))]);
         if let Some(table) = ratios::table(scene) {
-            blocks.extend([format!("### {}", ratios::TITLE), markdown_table(&table), ratios::KEY.into()]);
+            blocks.extend([format!("### {}", ratios::TITLE), bullets(ratios::statements(scene))]);
+            blocks.extend([markdown_table(&table), ratios::KEY.into()]);
         }
         blocks.extend(["### Frames with a break (ms)".into(), markdown_table(&details::breaks(scene))]);
         if let Some(table) = guesses::table(scene) {

@@ -2,15 +2,16 @@
 
 use shatterbench_results::{Case, Figure, Ratios};
 
-use crate::model::SceneView;
+use crate::answer::Statement;
+use crate::model::{Panel, SceneView};
 use crate::table::Table;
 use crate::words::{counted, estimate, number};
 
 pub(crate) const TITLE: &str = "Method against method";
-pub(crate) const KEY: &str = "The impact frame is the first break. Brackets hold a 95% interval. Where it is adjusted, each run is first \
-    divided by the machine's pace in its own quiet frames just before the impact. That \
-    takes 6 runs, and quiet frames that are alike. \
-    A worst frame is adjusted only if it comes soon after the impact.";
+pub(crate) const KEY: &str = "Each ratio is one method's time divided by the other's, with its 95% interval in \
+    brackets. The impact frame is the first break, and a quiet frame is a typical one before it. A machine's speed \
+    drifts, so where there are at least 6 runs whose quiet frames are alike, each run is first corrected by its speed \
+    just before the impact. A worst frame is corrected only if it comes soon after the impact.";
 
 /// A smaller difference between two figures is left to the table.
 const NOTABLE_SHARE: f64 = 0.05;
@@ -21,88 +22,103 @@ pub(crate) fn quotient(ratios: &Ratios) -> String {
     format!("{} ÷ {}", ratios.case.id.method, ratios.baseline.id.method)
 }
 
-fn claim(subject: &str, ratios: &Ratios, figure: Figure) -> Option<String> {
-    let ratio = ratios.get(figure)?;
-    let doubt = match ratio.interval {
-        None => ", from too few runs for an interval",
-        Some(_) if !ratio.excludes(1.0) => ", no clear difference",
-        Some(_) => "",
+/// Returns the ratio of the worst frames, with only the notes that a reader needs in order to quote it.
+pub(crate) fn headline(ratios: &Ratios) -> Option<Statement> {
+    let ratio = ratios.get(Figure::WorstFrame)?;
+    let (method, baseline) = (&ratios.case.id.method, &ratios.baseline.id.method);
+    let certainty = match ratio.interval {
+        None => "There are too few runs for a 95% interval.".into(),
+        Some((low, high)) => {
+            let doubt = if ratio.excludes(1.0) { "" } else { ", so there is no clear difference" };
+            format!("The 95% interval is {} to {}{doubt}.", number(low), number(high))
+        }
     };
-    Some(format!("{subject}, {}: {}{doubt}.", quotient(ratios), estimate(Some(ratio))))
+    let basis = match ratios.is_worst_frame_adjusted() {
+        true => Some("Ratios are corrected for drift in the machine's speed.".into()),
+        false => differing_quotient(ratios).map(|_| "A ratio is the median over all pairs of runs.".into()),
+    };
+    Some(Statement {
+        claim: format!(
+            "The worst frame of {method} takes {} times as long as that of {baseline}.",
+            number(ratio.value)
+        ),
+        notes: [Some(certainty), basis, different_destruction(ratios)].into_iter().flatten().collect(),
+    })
 }
 
-/// The headline, and what qualifies it.
-pub(crate) fn of_worst_frames(ratios: &Ratios) -> Option<(String, Vec<String>)> {
-    let claim = claim("Worst frame", ratios, Figure::WorstFrame)?;
-    let is_disturbed = ratios.case.is_disturbed() || ratios.baseline.is_disturbed();
-    let notes = [
-        is_disturbed.then(|| "The machine was busy, so this ratio is rough.".into()),
-        different_destruction(ratios),
-        drift_correction(ratios),
-        other_frames(ratios),
-        script(ratios).filter(|_| ratios.is_impact_the_worst()),
-        quiet_frames(ratios),
-    ];
-    Some((claim, notes.into_iter().flatten().collect()))
+/// Returns every ratio of a scene's worst frames, with all that qualifies it.
+pub(crate) fn statements(scene: &SceneView) -> Vec<Statement> {
+    let in_full = |panel: &Panel, ratios: &Ratios| {
+        let Statement { claim, mut notes } = headline(ratios)?;
+        let is_disturbed = ratios.case.is_disturbed() || ratios.baseline.is_disturbed();
+        let first_break = other_ratio("The first break", ratios, Figure::ImpactFrame);
+        let further = [
+            is_disturbed.then(|| "The machine was busy, so this ratio is rough.".into()),
+            differing_quotient(ratios).map(|it| format!("Simply dividing the two median times gives {}.", number(it))),
+            other_frames(ratios),
+            first_break.filter(|_| !ratios.is_impact_the_worst()),
+            other_ratio("Script time in the first break", ratios, Figure::ImpactScript),
+            quiet_frames(ratios),
+        ];
+        notes.extend(further.into_iter().flatten());
+        Some(Statement { claim: format!("{}: {claim}", panel.title()), notes })
+    };
+    let pairs = scene.panels.iter().flat_map(|panel| panel.ratios.iter().map(move |ratios| (panel, ratios)));
+    pairs.filter_map(|(panel, ratios)| in_full(panel, ratios)).collect()
 }
 
-/// Absent if the headline is about that very frame.
-pub(crate) fn of_first_break(ratios: &Ratios) -> Option<(String, Vec<String>)> {
-    let claim = claim("First break", ratios, Figure::ImpactFrame).filter(|_| !ratios.is_impact_the_worst())?;
-    Some((claim, Vec::from_iter(script(ratios))))
+fn other_ratio(subject: &str, ratios: &Ratios, figure: Figure) -> Option<String> {
+    let (ratio, baseline) = (ratios.get(figure)?, &ratios.baseline.id.method);
+    Some(format!("{subject}: {} times that of {baseline}.", estimate(Some(ratio))))
 }
 
 fn different_destruction(Ratios { case, baseline, .. }: &Ratios) -> Option<String> {
     let [own, other] = [case, baseline].map(|case| case.pieces_made());
     (own.abs_diff(other) as f64 > NOTABLE_PIECES_SHARE * own.min(other) as f64).then(|| {
         let (method, baseline) = (&case.id.method, &baseline.id.method);
-        format!("The destruction differs: {method} made {} in the run, and {baseline} {other}.", counted(own, "piece"))
+        format!("Over a whole run, {method} makes {} and {baseline} makes {other}.", counted(own, "piece"))
     })
 }
 
-/// A corrected ratio is not the quotient of the times below it, and a reader who divides them has to be told why.
-fn drift_correction(ratios: &Ratios) -> Option<String> {
+/// Returns the quotient of the two median worst frames if it is far from the ratio, since a reader who divides the two
+/// times has to be told why.
+fn differing_quotient(ratios: &Ratios) -> Option<f64> {
     let [own, other] = [ratios.case, ratios.baseline].map(Case::worst_frame_ms);
-    let (ratio, quotient) = (ratios.get(Figure::WorstFrame)?.value, own / other);
-    let reason = match ratios.is_worst_frame_adjusted() {
-        true => "This ratio is corrected for the machine's changing speed",
-        false => "This ratio compares every pair of runs, whose times vary",
-    };
-    ((quotient / ratio - 1.0).abs() > NOTABLE_SHARE)
-        .then(|| format!("{reason}; the plain medians below give {}.", number(quotient)))
+    let ratio = ratios.get(Figure::WorstFrame)?.value;
+    Some(own / other).filter(|quotient| (quotient / ratio - 1.0).abs() > NOTABLE_SHARE)
 }
 
-/// The lines below the ratio name the slowest frames of the plain medians, which noise can choose otherwise.
+/// Names the frames that the ratio divides, where noise has made others the slowest of the median timeline.
 fn other_frames(ratios: &Ratios) -> Option<String> {
     let sides = [ratios.case, ratios.baseline].into_iter().zip(ratios.worst_frames);
     let others = sides.filter(|(case, frame)| case.worst_frame() != *frame);
     let others = Vec::from_iter(others.map(|(case, frame)| format!("frame {frame} of {}", case.id.method)));
-    (!others.is_empty())
-        .then(|| format!("The ratio takes {}: the worst, once each run's speed is allowed for.", others.join(" and ")))
-}
-
-fn script(ratios: &Ratios) -> Option<String> {
-    ratios.get(Figure::ImpactScript).map(|ratio| format!("Script time alone: {}.", estimate(Some(ratio))))
+    (!others.is_empty()).then(|| {
+        format!("The ratio uses {}, the slowest once all runs are scaled to the same speed.", others.join(" and "))
+    })
 }
 
 fn quiet_frames(ratios: &Ratios) -> Option<String> {
-    let quiet = [Figure::QuietFrame, Figure::QuietFrameUnadjusted].into_iter().filter_map(|figure| ratios.get(figure));
-    let unlike = quiet.into_iter().find(|ratio| ratio.excludes(1.0) && (ratio.value - 1.0).abs() > NOTABLE_SHARE);
-    unlike.map(|ratio| format!("Frames before any break differ too: {}.", estimate(Some(ratio))))
+    let differs = |figure: &Figure| {
+        ratios.get(*figure).is_some_and(|ratio| ratio.excludes(1.0) && (ratio.value - 1.0).abs() > NOTABLE_SHARE)
+    };
+    let figure = [Figure::QuietFrame, Figure::QuietFrameUnadjusted].into_iter().find(differs)?;
+    other_ratio("Frames before any break differ too", ratios, figure)
 }
 
 pub(crate) fn table(scene: &SceneView) -> Option<Table> {
     let columns = [
         ("Worst frame", Figure::WorstFrame),
-        ("Worst, unadjusted", Figure::WorstFrameUnadjusted),
+        ("Worst, uncorrected", Figure::WorstFrameUnadjusted),
         ("Impact frame", Figure::ImpactFrame),
         ("Impact script", Figure::ImpactScript),
         ("Impact physics", Figure::ImpactPhysics),
         ("Impact render", Figure::ImpactRender),
         ("Quiet frame", Figure::QuietFrame),
-        ("Quiet, unadjusted", Figure::QuietFrameUnadjusted),
+        ("Quiet, uncorrected", Figure::QuietFrameUnadjusted),
     ];
-    let mut table = Table::new(&[&["Profile", "Ratio"], &columns.map(|(name, _)| name)[..], &["Adjusted"]].concat());
+    let mut table =
+        Table::new(&[&["Profile", "Ratio"], &columns.map(|(name, _)| name)[..], &["Corrected for drift"]].concat());
     for panel in &scene.panels {
         table.rows.extend(panel.ratios.iter().map(|ratios| {
             let figures = columns.map(|(_, figure)| estimate(ratios.get(figure)));

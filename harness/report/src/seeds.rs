@@ -3,21 +3,21 @@
 use std::path::{Path, PathBuf};
 
 use maud::html;
-use shatterbench_results::{Outcome, SeedSummary, Seeds, replace_file};
+use shatterbench_results::{CaseId, Outcome, SeedSummary, Seeds, replace_file};
 
 use crate::ReportError;
 use crate::html::parts::{caveats, document, routine_repairs, section, table};
 use crate::model::{distinct, labelled_caveats, profile_title, scope};
 use crate::plain::{
-    NO_RESULTS, for_terminal, markdown_bullets, markdown_repairs, markdown_table, text_caveats, text_table,
+    NO_RESULTS, for_terminal, markdown_bullets, markdown_repairs, markdown_table, text_caveats, text_paragraphs,
 };
 use crate::table::Table;
-use crate::verdicts::{DISTURBED_NOTE, emulation_note, label, target, unmeasured_note, verb};
+use crate::verdicts::{DISTURBED_REASON, label, target, verb};
 use crate::words::{estimate, list, number};
 
 const TITLE: &str = "What destruction costs, with the worst seed";
-const KEY: &str = "Each seed is judged on its own runs. Brackets hold a 95% interval, or with fewer than 6 runs their \
-    range. \"Adds\" is the time over the median frame before the first break.";
+const KEY: &str = "Each seed is judged on its own runs. Brackets hold a 95% interval, or the range if there are fewer \
+    than 6 runs. \"Adds\" is how much longer the frame takes than a typical frame before the first break.";
 
 /// The results of several seeds, ready to be shown.
 pub struct SeedsReport<'a>(pub &'a Seeds);
@@ -25,12 +25,7 @@ pub struct SeedsReport<'a>(pub &'a Seeds);
 impl SeedsReport<'_> {
     /// Each seed's figures and the verdicts, for a terminal.
     pub fn text(&self) -> String {
-        for_terminal(&[
-            text_table(&self.table()),
-            KEY.into(),
-            self.verdicts().join("\n"),
-            text_caveats(&self.caveats()),
-        ])
+        for_terminal(&[text_paragraphs(self.verdicts()), text_caveats(&self.caveats())])
     }
 
     /// Writes summary.md and report.html, and returns the last one's path.
@@ -50,9 +45,9 @@ impl SeedsReport<'_> {
         };
         let body = html! {
             header { h1 { (TITLE) } p.note { "shatterbench, on " (list(&labels)) } }
-            (caveats(&self.caveats()))
             section.answers {
                 @for verdict in self.verdicts() { p.verdict { (verdict) } }
+                (caveats(&self.caveats()))
                 (table(&self.table()))
                 p.note { (KEY) }
             }
@@ -75,35 +70,25 @@ impl SeedsReport<'_> {
         let manifest = self.0.manifests.iter().find(|manifest| manifest.seed == worst.seed)?;
         let profile = manifest.profiles.iter().find(|profile| profile.name == worst.id.profile)?;
         let (measured, planned) = (seed_summaries.len(), self.0.planned.len());
-        let evidence = match worst.outcome() {
-            Outcome::Unmeasured => unmeasured_note(&worst.id.method),
-            Outcome::Disturbed => DISTURBED_NOTE.into(),
-            _ => format!(
-                "The worst is seed {}, with a worst frame of {} ms.",
-                worst.seed,
-                number(worst.worst.frame_ms.value)
-            ),
-        };
-        let mut verdict = format!(
-            "{}, {}: {} {} {} ({}). {evidence}",
-            worst.id.scene,
-            profile_title(profile),
-            worst.id.method,
-            verb(worst.outcome()),
-            target(profile),
-            scope(manifest)
-        );
+        let (CaseId { scene, method, .. }, outcome) = (&worst.id, worst.outcome());
+        let (title, verb, target, scope) = (profile_title(profile), verb(outcome), target(profile), scope(manifest));
+        let reason = if outcome == Outcome::Disturbed { DISTURBED_REASON } else { "" };
+        let mut verdict = format!("{scene}, {title}: {method} {verb} {target}{reason} ({scope}).");
+        if outcome != Outcome::Unmeasured {
+            let (frame_ms, budget_ms) = (number(worst.worst.frame_ms.value), number(profile.budget_ms()));
+            verdict += &format!(
+                " The worst is seed {}, with a frame of {frame_ms} ms; the budget is {budget_ms} ms.",
+                worst.seed
+            );
+        }
         if measured < planned {
             verdict += &format!(" That is from only {measured} of the {planned} seeds.");
-        }
-        if let Some(note) = emulation_note(profile) {
-            verdict += &format!(" {note}");
         }
         Some(verdict)
     }
 
     fn table(&self) -> Table {
-        let mut table = Table::new(&["Case", "Seed", "Verdict", "Runs", "Worst frame ms", "Worst adds ms"]);
+        let mut table = Table::new(&["Case", "Seed", "Verdict", "Runs", "Worst frame ms", "Worst frame adds ms"]);
         for seed_summaries in self.0.by_case() {
             let worst = SeedSummary::worst_of(seed_summaries.iter().copied());
             table.rows.extend(seed_summaries.iter().map(|seed_summary| {

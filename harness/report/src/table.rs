@@ -13,19 +13,6 @@ pub(crate) struct Table {
 }
 
 impl Table {
-    /// Narrow enough for a terminal: a table for each run of rows with the same first cell, with
-    /// those rows as its columns.
-    pub(crate) fn on_their_side(&self) -> Vec<Self> {
-        let turn = |rows: &[Vec<String>]| {
-            let line = |lead: &String, column: usize| {
-                std::iter::once(lead).chain(rows.iter().map(|row| &row[column])).cloned().collect()
-            };
-            let lines = self.header.iter().enumerate().skip(2).map(|(column, name)| line(name, column));
-            Self { header: line(&rows[0][0], 1), rows: lines.collect() }
-        };
-        self.rows.chunk_by(|a, b| a[0] == b[0]).map(turn).collect()
-    }
-
     pub(crate) fn new(header: &[&str]) -> Self {
         Self { header: header.iter().map(|name| (*name).into()).collect(), rows: Vec::new() }
     }
@@ -47,13 +34,11 @@ impl Table {
     }
 
     /// Adds the columns of another table of the same cases, if it holds any figure, and says whether it does.
-    pub(crate) fn join_if_known(&mut self, other: Self) -> bool {
+    pub(crate) fn join_if_known(&mut self, other: Self) {
         let figures = |cells: &[String]| cells[CASE_COLUMNS.len()..].to_vec();
-        let is_known = other.rows.iter().flat_map(|row| figures(row)).any(|cell| cell != ABSENT);
-        if is_known {
+        if other.rows.iter().flat_map(|row| figures(row)).any(|cell| cell != ABSENT) {
             self.header.extend(figures(&other.header));
             self.rows.iter_mut().zip(&other.rows).for_each(|(row, more)| row.extend(figures(more)));
         }
-        is_known
     }
 }

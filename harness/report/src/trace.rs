@@ -43,15 +43,15 @@ pub(crate) fn breakdowns(report: &Report, scene: &SceneView) -> Vec<Breakdown> {
 fn breakdown(report: &Report, panel: &Panel) -> Option<Breakdown> {
     let machine = report.machines.iter().find(|machine| std::ptr::eq(&machine.results.manifest, panel.manifest))?;
     let traced = panel.summaries.iter().filter_map(|summary| {
-        let trace = machine.results.traces.iter().find(|trace| serves(trace, panel, summary))?;
+        let trace = machine.results.traces.iter().find(|trace| is_trace_of(trace, panel, summary))?;
         Some(Traced::of(trace, panel, summary))
     });
     let traced: Vec<Traced> = traced.collect();
     let scaled = if panel.profile.slowdown.changes_times() { ", and are scaled by the profile's factors" } else { "" };
     let key = format!(
-        "From one more run of each method, so these times have no interval{scaled}. An object's script time is \
-         measured. Its physics is an estimate, shared out by new pieces and by contacts. Perfetto opens the whole \
-         trace, which is the result folder's trace.json."
+        "These times come from one extra run of each method, so they have no interval{scaled}. An object's script \
+         time is measured. Its physics time is an estimate, from its share of the new pieces and of the contacts. To \
+         see the whole trace, open the result folder's trace.json in Perfetto."
     );
     (!traced.is_empty()).then(|| Breakdown {
         title: format!("Inside the worst frame, {}", panel.title()),
@@ -63,7 +63,7 @@ fn breakdown(report: &Report, panel: &Panel) -> Option<Breakdown> {
 }
 
 /// Whether the trace is of this scene and method, and ran as this profile does.
-fn serves(trace: &Trace, panel: &Panel, summary: &Summary) -> bool {
+fn is_trace_of(trace: &Trace, panel: &Panel, summary: &Summary) -> bool {
     let mut profiles = panel.manifest.profiles.iter();
     let traced_with = profiles.find(|profile| trace.profile.as_ref().is_none_or(|name| *name == profile.name));
     let id = &summary.case.id;

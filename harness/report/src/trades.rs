@@ -11,10 +11,16 @@ const MAX_NAMES: usize = 8;
 /// Each once: the profile makes no difference to them.
 pub(crate) fn sentences(scene: &SceneView) -> Vec<String> {
     let summaries = scene.panels.iter().flat_map(|panel| &panel.summaries);
-    distinct(scene.panels.iter().filter_map(kept_methods).chain(summaries.filter_map(|summary| debris(summary.case))))
+    distinct(
+        scene
+            .panels
+            .iter()
+            .filter_map(objects_with_own_method)
+            .chain(summaries.filter_map(|summary| debris(summary.case))),
+    )
 }
 
-fn kept_methods(panel: &Panel) -> Option<String> {
+fn objects_with_own_method(panel: &Panel) -> Option<String> {
     let clause = |method: &str| {
         let kept = panel.breakables().filter(|object| object.method() == Some(method));
         let names: Vec<&str> = kept.map(|object| object.name()).collect();
@@ -27,14 +33,14 @@ fn kept_methods(panel: &Panel) -> Option<String> {
 
 fn debris(case: &Case) -> Option<String> {
     let facts = &case.runs()[0].facts;
-    let given_up = [
+    let compromises = [
         (facts.frozen_pieces, "ended frozen, unable to move until struck (limits.freeze_s)"),
         (facts.simplified_pieces, "collided with the world but passed through each other (limits.simple_size)"),
     ];
     let clause = |(count, what): (Option<u32>, &str)| Some(format!("{} {what}", count.filter(|count| *count > 0)?));
-    let clauses: Vec<String> = given_up.into_iter().filter_map(clause).collect();
+    let clauses: Vec<String> = compromises.into_iter().filter_map(clause).collect();
     (!clauses.is_empty()).then(|| {
         let (method, made) = (&case.id.method, case.pieces_made());
-        format!("The times of {method} are a trade: of the {made} pieces made, {}.", clauses.join(", and "))
+        format!("To save time, {method} gave up some realism: of its {made} pieces, {}.", clauses.join(", and "))
     })
 }

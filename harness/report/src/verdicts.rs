@@ -9,11 +9,12 @@ use crate::words::{estimate, list, number, optional};
 /// How to read the figures in [`comparison`].
 pub(crate) fn key(scene: &SceneView) -> &'static str {
     if scene.repeats {
-        "Each figure is the median of the runs. Brackets hold a 95% interval, or with fewer than 6 runs their range. \
-        The impact frame is the first break. \"Adds\" is the time over the median frame before it, corrected for noise."
+        "Each time is the median of the runs. Brackets hold its 95% interval, or the range if there are fewer than 6 \
+        runs. The impact frame is the first break. \"Adds\" is how much longer a frame takes than a typical frame before \
+        the first break, corrected for noise. The manual's page \"How we measure\" has the method."
     } else {
-        "Each figure is computed for each run, and their median is given. Brackets hold a 95% interval, or with fewer \
-        than 6 runs their range. The verdict sets the worst frame against the budget."
+        "Each figure is the median of the runs. Brackets hold its 95% interval, or the range if there are fewer than 6 \
+        runs. The verdict compares the worst frame with the budget."
     }
 }
 
@@ -32,8 +33,15 @@ pub(crate) fn comparison(scene: &SceneView) -> Table {
     if !scene.repeats {
         return comparison_of_captures(scene);
     }
-    let columns =
-        ["Verdict", "Runs", "Worst frame ms", "Worst adds ms", "Impact frame ms", "Impact adds ms", "Budget ms"];
+    let columns = [
+        "Verdict",
+        "Runs",
+        "Worst frame ms",
+        "Worst frame adds ms",
+        "Impact frame ms",
+        "Impact frame adds ms",
+        "Budget ms",
+    ];
     Table::by_case(scene, columns, |panel, summary| {
         [[
             label(Verdict::of(summary).outcome()).into(),
@@ -64,13 +72,6 @@ fn comparison_of_captures(scene: &SceneView) -> Table {
     })
 }
 
-/// A panel's verdict in plain words, and the caution that goes with it.
-pub(crate) struct Sentence {
-    pub subject: String,
-    pub verdict: String,
-    pub caution: String,
-}
-
 pub(crate) fn target(profile: &ProfileRecord) -> String {
     let headroom = profile.headroom_ms.map(|ms| format!(" with {ms} ms of headroom")).unwrap_or_default();
     format!("{} FPS{headroom}", profile.target_fps)
@@ -86,7 +87,8 @@ pub(crate) fn verb(outcome: Outcome) -> &'static str {
     }
 }
 
-pub(crate) fn sentence(panel: &Panel) -> Sentence {
+/// Says which of a panel's methods hold the target. What was emulated or not measured is left to the caveats.
+pub(crate) fn sentence(panel: &Panel) -> String {
     let target = target(panel.profile);
     let plurals = [
         (Outcome::Holds, "hold"),
@@ -97,58 +99,39 @@ pub(crate) fn sentence(panel: &Panel) -> Sentence {
     ];
     let clauses = plurals.into_iter().filter_map(|(outcome, many)| {
         let methods = methods_where(panel, |verdict| verdict.outcome() == outcome);
-        (!methods.is_empty())
-            .then(|| format!("{} {} {target}", list(&methods), if methods.len() == 1 { verb(outcome) } else { many }))
+        let verb = if methods.len() == 1 { verb(outcome) } else { many };
+        let reason = if outcome == Outcome::Disturbed { DISTURBED_REASON } else { "" };
+        (!methods.is_empty()).then(|| format!("{} {verb} {target}{reason}", list(&methods)))
     });
-    let verdict = format!("{} ({}).", clauses.collect::<Vec<_>>().join("; "), panel.scope());
-
-    let mut cautions: Vec<String> = panel.summaries.iter().filter_map(headroom_note).collect();
-    let disturbed = methods_where(panel, |verdict| verdict.outcome() == Outcome::Disturbed);
-    cautions.extend((!disturbed.is_empty()).then(|| DISTURBED_NOTE.into()));
-    let unmeasured = panel.summaries.iter().filter(|summary| summary.case.is_unmeasured());
-    cautions.extend(unmeasured.map(|summary| unmeasured_note(&summary.case.id.method)));
-    for (limit, side) in [(Limit::Cpu, "CPU"), (Limit::Gpu, "wait for the device")] {
+    let mut sentences = vec![format!("{} ({}).", clauses.collect::<Vec<_>>().join("; "), panel.scope())];
+    sentences.extend(panel.summaries.iter().filter_map(headroom_note));
+    for (limit, side) in [(Limit::Cpu, "the CPU"), (Limit::Gpu, "the wait for the GPU")] {
         let methods = methods_where(panel, |verdict| verdict.limit == Some(limit));
         if !methods.is_empty() {
-            cautions.push(format!("For {}, the {side} is the limit in the worst frame.", list(&methods)));
+            sentences.push(format!("For {}, {side} is the limit in the worst frame.", list(&methods)));
         }
     }
-    cautions.extend(emulation_note(panel.profile));
-    Sentence { subject: panel.title(), verdict, caution: cautions.join(" ") }
+    sentences.join(" ")
 }
 
-/// Goes wherever a busy machine has kept a method from its verdict.
-pub(crate) const DISTURBED_NOTE: &str =
-    "The machine was busy, which may be why frames were slow. Measure again when it is idle.";
-
-/// Goes wherever a method has no verdict because nothing was drawn.
-pub(crate) fn unmeasured_note(method: &str) -> String {
-    format!("The cost of {method} lies on the GPU and was not measured.")
-}
+/// The end of the clause of a method that has no verdict because the machine was busy.
+pub(crate) const DISTURBED_REASON: &str = ", as the machine was busy";
 
 /// For a plot's subtitle: nothing, or the methods whose figures leave their cost out.
 pub(crate) fn unmeasured_remark(methods: &[&str]) -> String {
     if methods.is_empty() { String::new() } else { format!("; GPU cost of {} not measured", list(methods)) }
 }
 
-fn emulation(profile: &ProfileRecord) -> Option<String> {
-    profile.is_emulated().then(|| match &profile.calibration {
+/// Returns the end of a plot's subtitle that marks an emulated profile's times as estimates, or an empty string.
+pub(crate) fn emulation_remark(profile: &ProfileRecord) -> String {
+    match &profile.calibration {
+        _ if !profile.is_emulated() => String::new(),
         Some(fit) => format!(
-            "estimate, off by {:.0}% in a typical frame and {:+.0}% in a worst one",
+            "; estimate, off by {:.0}% in a typical frame and {:+.0}% in a worst one",
             fit.typical_error_percent, fit.worst_frame_error_percent
         ),
-        None => "estimate: on the real device, run with --profile native".into(),
-    })
-}
-
-/// Goes wherever an emulated figure is stated.
-pub(crate) fn emulation_note(profile: &ProfileRecord) -> Option<String> {
-    emulation(profile).map(|text| format!("An {text}."))
-}
-
-/// The same for a plot's subtitle, or nothing.
-pub(crate) fn emulation_remark(profile: &ProfileRecord) -> String {
-    emulation(profile).map(|text| format!("; {text}")).unwrap_or_default()
+        None => "; estimate: on the real device, run with --profile native".into(),
+    }
 }
 
 fn methods_where<'a>(panel: &'a Panel, wanted: impl Fn(Verdict) -> bool) -> Vec<&'a str> {
@@ -159,7 +142,9 @@ fn methods_where<'a>(panel: &'a Panel, wanted: impl Fn(Verdict) -> bool) -> Vec<
 fn headroom_note(summary: &Summary) -> Option<String> {
     let (verdict, method) = (Verdict::of(summary), &summary.case.id.method);
     (verdict.headroom? > verdict.budget).then(|| match summary.worst.added_ms {
-        Some(added) => format!("For {method} the headroom decides: it adds {} ms.", number(added.value)),
-        None => format!("For {method} the added time is unknown: it takes a break with a frame before it."),
+        Some(added) => {
+            format!("The verdict on {method} rests on the headroom: destruction adds {} ms.", number(added.value))
+        }
+        None => format!("The time that {method} adds is unknown: nothing broke after the first frame."),
     })
 }

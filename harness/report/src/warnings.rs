@@ -18,11 +18,11 @@ pub fn warning_text(warning: &Warning) -> String {
         Text(sentence) => sentence.clone(),
 
         Emulated { profile, slowdown } => format!(
-            "{profile} is an emulated estimate: this machine's {slowdown}. On the real device, run with \
-             --profile native; `calibrate` fits a profile to that."
+            "{profile} is an estimate, made by scaling this machine's times: {slowdown}. For real figures, run with \
+             --profile native on the device itself."
         ),
         Calibrated { profile, slowdown, fit } => {
-            format!("{profile} is an estimate of {}: this machine's {slowdown}; {}.", fit.device, error_of(fit))
+            format!("{profile} is an estimate of {}, made by scaling this machine's times ({slowdown}); {}.", fit.device, error_of(fit))
         }
         GpuNotModelled { profile, percent } => {
             format!("{profile} leaves out the device's GPU, which took {percent:.0}% of its worst frame.")
@@ -32,19 +32,18 @@ pub fn warning_text(warning: &Warning) -> String {
              and its error do not hold here. Calibrate again.",
             fit.host, fit.renderer
         ),
-        NoGpu => "No GPU was measured: renderer none runs Bevy's CPU work and draws nothing, so the verdicts are CPU \
-                  only."
-            .into(),
+        NoGpu => "No GPU was measured: renderer none does Bevy's CPU work, but draws nothing.".into(),
         FellBackToNoGpu { cause } => format!("The job fell back to renderer none: {cause}."),
         SoftwareRenderer => {
-            "A software rasteriser drew the frames: gpu_ms is its time on this CPU, and says nothing of a GPU.".into()
+            "A software rasteriser drew the frames: gpu_ms is its time on this CPU, and says nothing about a GPU.".into()
         }
         GpuMethodUnmeasured { method } => format!(
-            "The cost of {method} lies on the GPU and was not measured: its times are only the CPU's side, and \
-             cannot be set against another method's. Run it with --renderer gpu."
+            "The cost of {method} lies on the GPU and was not measured: its times are CPU work only, and \
+             cannot be compared with another method's. Run it with --renderer gpu."
         ),
         Paced { profiles } => format!(
-            "The frames of {} are paced at 60 Hz, as a game's are, so each starts with colder caches than in an unpaced job.",
+            "The frames of {} are paced at 60 Hz, as a game's are. Each starts with colder caches, so it takes longer \
+             than in an unpaced job.",
             list(profiles)
         ),
         NoBodies { method } => format!(
@@ -65,7 +64,7 @@ pub fn warning_text(warning: &Warning) -> String {
 
         RunFailed { run, cause } => format!("{run}: {cause}"),
         NothingBroke { case } => {
-            format!("{}: nothing broke, so its figures say nothing of destruction.", scene_and_method(case))
+            format!("{}: nothing broke, so its figures say nothing about destruction.", scene_and_method(case))
         }
         IdleStep { case, sentence } => format!("{}: {sentence}", scene_and_method(case)),
         LostBodies { case, count } => format!(
@@ -76,12 +75,12 @@ pub fn warning_text(warning: &Warning) -> String {
         ),
         BreaksDelayed { case, delay_ms, in_background } => {
             let thread =
-                ", and fracture ran in the background, which only a profile of one thread charges to the frames";
+                ", and fracture ran in the background, where its time counts only under a profile with one thread";
             let thread = if *in_background { thread } else { "" };
-            format!("{}: the scene's limits put breaks off by up to {delay_ms:.0} ms{thread}.", scene_and_method(case))
+            format!("{}: the scene's limits delayed breaks by up to {delay_ms:.0} ms{thread}.", scene_and_method(case))
         }
         TimestampsFailed { case } => {
-            format!("{case}: the device's timestamps failed in some frames, whose gpu_ms is the wait instead.")
+            format!("{case}: the GPU's timestamps failed in some frames. Their gpu_ms is the CPU's wait instead.")
         }
         FittedWithOtherAdapter { profile, fitted_with, adapter } => {
             format!("{profile} was fitted with {fitted_with}, and {adapter} draws here. Calibrate again.")
@@ -91,16 +90,16 @@ pub fn warning_text(warning: &Warning) -> String {
         }
 
         TooFewRuns => format!(
-            "With fewer than {MIN_RUNS_FOR_CONFIDENCE} runs an interval is only their range, and is less sure than \
-             95%; one run has none. Raise --runs."
+            "With fewer than {MIN_RUNS_FOR_CONFIDENCE} runs there are no 95% intervals, so the figures are rough. \
+             Raise --runs."
         ),
         MachineBusy { limit_cores, disturbed_runs, runs } => format!(
             "The machine was busy: other processes used over {limit_cores:.1} cores in {disturbed_runs} of {runs} \
              runs. Close them and measure again."
         ),
         DidNotRepeat { scene, method } => format!(
-            "{scene} / {method} did not repeat: its runs ended in different states, so a frame is not the same work \
-             in each."
+            "{scene} / {method} did not repeat: its runs ended in different states, so they did not all do the \
+             same work."
         ),
 
         TracesInterrupted => "The job was interrupted before all its traces were taken.".into(),
@@ -123,14 +122,14 @@ pub fn warning_text(warning: &Warning) -> String {
         RecordingLost => "A recording ended before it could be saved, and is not among the runs.".into(),
 
         Lockstep => "The two sides took turns frame by frame, which inflates their times: trust the ratios. \
-                     They shared one core and used one thread, unless a profile names more."
+                     They shared one core and used one thread, unless a profile asks for more."
             .into(),
         BudgetsNotChecked => "Budgets were not checked, because lockstep inflates times.".into(),
         ComparedWithItself => {
             "Both sides have the same binary, scenes and profiles: this build is being compared with itself.".into()
         }
         MeasuredApart => {
-            "The two sides were measured at different times, and the machine's drift between them is unmeasured.".into()
+            "The two sides were measured at different times, so a change in the machine's speed may show as a difference.".into()
         }
         SceneChanged { scene } => format!("The scene {scene} has changed."),
         ProfileChanged { profile } => format!("The profile {profile} has changed."),
@@ -140,18 +139,18 @@ pub fn warning_text(warning: &Warning) -> String {
         OfBudgets(warning) => format!("For the budgets: {}", warning_text(warning)),
 
         CodeUnknown { on_device } => format!(
-            "{} does not record which code it measured. If the two ran different code, that change is taken for \
-             the device's speed. To be sure, build both from one checkout and measure again.",
+            "{} does not record which code it measured. If the two ran different code, the difference is \
+             mistaken for the device's speed. To be sure, build both from one checkout and measure again.",
             if *on_device { "The device's folder" } else { "This build" }
         ),
         CodeDiffers(difference) => {
-            format!("The device and this machine differ in {difference}, so a change of code is in the factors too.")
+            format!("The device and this machine differ in {difference}, so the slowdown factors include that change of code.")
         }
-        FeaturesDiffer => "Renderer none had other features on the device, so Bevy did other work there, and that is \
-                           in the factor of `render` too. Measure the device again with this version."
+        FeaturesDiffer => "Renderer none had other features on the device, so Bevy did other work there, which \
+                           distorts the factor for `render`. Measure the device again with this version."
             .into(),
         PiecesDiffer { case, on_device, here } => {
-            format!("{case} made {on_device} pieces on the device and {here} here, which is in the factors too.")
+            format!("{case} made {on_device} pieces on the device and {here} here, which distorts the slowdown factors.")
         }
         OfDevice(warning) => format!("On the device: {}", warning_text(warning)),
 
@@ -177,13 +176,13 @@ pub fn warning_text(warning: &Warning) -> String {
             format!("A sheet of pictures, from {first_prop} on, was not drawn: {cause}.")
         }
         TrialDamaged { folder, job, cause } => format!(
-            "Its runs in {} are damaged: {cause}. The job's command with --out {} prices it again.",
+            "Its runs in {} are damaged: {cause}. To price it again, repeat the job's command with --out {}.",
             folder.display(),
             job.display()
         ),
         UnlikeMachines { topic } => format!(
             "Not like for like: the folders differ in their {topic}, so a prop's times and advice hold only \
-             for the machine that priced it, which `label` in costs.csv names. Ratios suffer less."
+             for the machine that priced it, which `label` in costs.csv names. Ratios are less affected."
         ),
     }
 }

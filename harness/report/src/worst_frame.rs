@@ -3,39 +3,65 @@
 use shatterbench_results::{BreakFrame, Event, Outcome, Phase, Summary, Verdict};
 
 use crate::advice::{SlowFrame, remedies};
-use crate::model::Panel;
+use crate::answer::Statement;
+use crate::model::{Panel, SceneView};
 use crate::words::{counted, number, short_list};
 
 pub(crate) const TITLE: &str = "The worst frame";
 /// The objects, causes or settings that one sentence names.
 const MAX_NAMED: usize = 3;
 
-/// The frame's time and number, what broke in it and why, and its largest phase. Absent if its cost was not measured.
-pub(crate) fn description(summary: &Summary) -> Option<String> {
+/// Describes the worst frame of every measured case of a scene, each under the name of its profile.
+pub(crate) fn statements(scene: &SceneView) -> Vec<Statement> {
+    let cases = scene.panels.iter().flat_map(|panel| panel.summaries.iter().map(move |summary| (panel, summary)));
+    cases.filter_map(|(panel, summary)| statement(panel, summary, &panel.title())).collect()
+}
+
+/// Gives a worst frame's time and number, what broke in it, its largest phase and the settings that would lower it.
+/// Returns `None` if the method's cost was not measured.
+pub(crate) fn statement(panel: &Panel, summary: &Summary, heading: &str) -> Option<Statement> {
     let (case, worst) = (summary.case, summary.worst);
-    let (phase, phase_ms) = worst.largest_phase().filter(|_| case.repeats && !case.is_unmeasured())?;
-    Some(format!(
-        "{}: {} ms in frame {}, {}. The largest phase is {}, at {} ms.",
-        case.id.method,
-        number(worst.frame_ms.value),
-        worst.frame,
-        happening(summary),
-        phase.name(),
-        number(phase_ms)
-    ))
+    if !case.repeats {
+        return statement_of_capture(summary, heading);
+    }
+    let (phase, phase_ms) = worst.largest_phase().filter(|_| !case.is_unmeasured())?;
+    let (method, frame_ms, frame) = (&case.id.method, number(worst.frame_ms.value), worst.frame);
+    let largest = format!("The largest phase is {}, at {} ms.", phase.name(), number(phase_ms));
+    Some(Statement {
+        claim: format!("{heading}: {method} takes {frame_ms} ms in frame {frame}, {}.", circumstances(summary)),
+        notes: [largest].into_iter().chain(next_step(panel, summary)).collect(),
+    })
+}
+
+/// Places the slowest frame of the run that is plotted, since captured runs have no frame in common.
+fn statement_of_capture(summary: &Summary, heading: &str) -> Option<Statement> {
+    let (index, frame) = summary.timeline.iter().enumerate().max_by(|a, b| a.1.frame_ms.total_cmp(&b.1.frame_ms))?;
+    let breaks = BreakFrame::latest(summary.events(), index).filter(|breaks| breaks.frame == index);
+    let cause = breaks.map(|breaks| format!(", where {}", destruction(&breaks))).unwrap_or_default();
+    let (frame_ms, time_s, run) = (number(frame.frame_ms), number(frame.time_s), summary.shown_run?);
+    let runs = summary.case.runs().len();
+    let chosen = (runs > 1).then(|| format!("Of the {runs} runs, that is the one with the median worst frame."));
+    let rates = summary.avg_fps().zip(summary.low_1_fps()).map(|(average, low)| {
+        format!("The average is {} FPS, and the 1% low is {} FPS.", number(average), number(low))
+    });
+    Some(Statement {
+        claim: format!("{heading}: {frame_ms} ms, {time_s} s into run {run}{cause}."),
+        notes: chosen.into_iter().chain(rates).collect(),
+    })
 }
 
 /// Whether the worst frame has no break, and is slowest in a script that is charged for fracture in the background.
-fn is_charged(summary: &Summary) -> bool {
+fn is_slow_from_background_work(summary: &Summary) -> bool {
     let (case, worst) = (summary.case, summary.worst);
     case.is_charged_for_background()
         && worst.largest_phase().is_some_and(|(phase, _)| phase == Phase::Script)
         && BreakFrame::latest(summary.events(), worst.frame).is_none_or(|latest| latest.frame != worst.frame)
 }
 
-fn happening(summary: &Summary) -> String {
+/// Says what broke in the worst frame, or how long before it, as the end of a sentence.
+fn circumstances(summary: &Summary) -> String {
     let frame = summary.worst.frame;
-    if is_charged(summary) {
+    if is_slow_from_background_work(summary) {
         return "where the profile's one thread also does the background fracture".into();
     }
     let Some(latest) = BreakFrame::latest(summary.events(), frame) else { return "before anything has broken".into() };
@@ -73,11 +99,15 @@ pub(crate) fn causes(frame: &BreakFrame) -> String {
 }
 
 /// The settings to try first, if the method was measured and does not hold its target.
-pub(crate) fn next_step(panel: &Panel, summary: &Summary) -> Option<String> {
+fn next_step(panel: &Panel, summary: &Summary) -> Option<String> {
     let is_too_slow = matches!(Verdict::of(summary).outcome(), Outcome::Borderline | Outcome::Misses);
     let (phase, _) = summary.worst.largest_phase().filter(|_| is_too_slow && panel.is_replay())?;
-    if is_charged(summary) {
-        return Some("To lower it: more frames for that work, by a longer fuse_s or limits.background_frames; fewer fracture.pieces.".into());
+    if is_slow_from_background_work(summary) {
+        return Some(
+            "To lower it: a longer fuse_s or limits.background_frames, which spreads that work over more frames; \
+             fewer fracture.pieces."
+                .into(),
+        );
     }
     let mut settings = remedies(&SlowFrame { panel, case: summary.case, frame: summary.worst.frame }, phase, None);
     settings.truncate(MAX_NAMED);

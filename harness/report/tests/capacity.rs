@@ -47,16 +47,21 @@ fn search(text: &str, points: &[(u32, [f64; 3])], stop: Option<Stop>) -> Capacit
 }
 
 fn answer(points: &[(u32, [f64; 3])], stop: Option<Stop>) -> String {
-    CapacityReport(&search("x", points, stop)).text()
+    let text = CapacityReport(&search("x", points, stop)).text();
+    assert!(text.lines().all(|line| line.chars().count() <= 100), "{text}");
+    text.replace("\n  ", " ")
 }
 
 #[test]
 fn an_answer_claims_only_what_was_measured() {
     assert_eq!(
         answer(&[(2, HOLDS), (4, MISSES), (3, HOLDS)], None),
-        "x: x holds 50 FPS up to x = 3, and misses at 4, where physics runs out first: 28.0 ms of a 30.0 ms frame (CPU only)."
+        "x: x holds 50 FPS up to x = 3, and misses at 4 (CPU only). At 4, the worst frame takes 30.0 ms, of which \
+         physics takes 28.0 ms."
     );
-    assert!(answer(&[(2, MISSES)], None).starts_with("x: x misses 50 FPS even at x = 2, where physics runs out first"));
+    assert!(
+        answer(&[(2, MISSES)], None).starts_with("x: x misses 50 FPS even at x = 2 (CPU only). At 2, the worst frame")
+    );
 
     let all_held = answer(&[(2, HOLDS), (64, HOLDS)], None);
     assert!(

@@ -92,8 +92,8 @@ fn it_opens_on_the_decision_and_gives_each_props_figures_in_a_row() {
     let text = unwrapped(&text);
     for said in [
         "Of 3 props at 50 FPS, 2 can afford runtime fracture; 1 should be pre-fractured.",
-        "Worst frame, voronoi ÷ prefab, 3 props in 15 pieces: median 2.00, highest 6.00 on ",
-        "Script at the impact: median 3.50, highest 13.5 on ",
+        "Worst frame of voronoi as a multiple of prefab's, for 3 props in 15 pieces: median 2.00, highest 6.00 on ",
+        "Script time in the first break: median 3.50, highest 13.5 on ",
         "torn.glb is not priced. the file is empty",
         "units were taken as millimetres for 1 prop (cup.stl)",
     ] {
@@ -125,10 +125,10 @@ fn where_there_is_a_headroom_the_added_time_is_shown_with_it() {
 }
 
 #[test]
-fn the_terminals_table_fits_110_columns_and_loses_no_part_of_a_long_name() {
+fn the_terminals_table_fits_100_columns_and_loses_no_part_of_a_long_name() {
     let name = "dungeon/upper_floor/furniture/wall_doorway_scaffold_with_a_long_name_b.glb";
     let [text, ..] = shown(&costs(&[(name, 260.0), ("cup.stl", 1.0)], Some(3.0)));
-    assert!(text.lines().filter(|line| !line.starts_with('!')).all(|line| line.chars().count() <= 110), "{text}");
+    assert!(text.lines().all(|line| line.chars().count() <= 100), "{text}");
     let rows = text.lines().skip_while(|line| !line.contains("dungeon/")).take_while(|line| !line.is_empty());
     assert_eq!(String::from_iter(rows.filter_map(|line| line.split_whitespace().next())), name);
 }

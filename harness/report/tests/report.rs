@@ -6,8 +6,9 @@ use std::path::Path;
 use shatterbench_report::{Report, TrendReport, warning_texts};
 use shatterbench_results::compare::{Comparison, Rule};
 use shatterbench_results::{
-    CalibrationRecord, CaseId, Event, EventKind, FORMAT, Frame, Manifest, MeshRecord, MethodRecord, ProfileRecord,
-    Results, Run, RunId, SceneRecord, SlowdownRecord, Trend, TrendStep, Warning, Writer,
+    CalibrationRecord, CaseId, Crack, CrackedObject, Event, EventKind, FORMAT, Frame, Manifest, MeshRecord,
+    MethodRecord, Pictures, ProfileRecord, Results, Run, RunId, SceneRecord, SlowdownRecord, Still, Trend, TrendStep,
+    Warning, Writer,
 };
 
 /// Six runs of `swap`, whose impact frame takes 6 ms, and of `live`, whose takes 30 ms. The budget is 20 ms.
@@ -74,26 +75,80 @@ fn written(folders: &[Results]) -> (String, String, Vec<String>) {
 
 #[test]
 fn the_verdicts_costs_and_ratios_are_stated() {
-    let text = Report::new(&[results("deck", 10, Some(5), 1)]).text();
-    let text = text.split_whitespace().collect::<Vec<_>>().join(" ");
+    let folder = [results("deck", 10, Some(5), 1)];
+    let text = Vec::from_iter(Report::new(&folder).text().split_whitespace()).join(" ");
     for expected in [
         "deck (emulated): swap holds 50 FPS; live misses 50 FPS (CPU only).",
-        "Verdict ✓ holds ✗ misses Runs 6 6 Worst frame ms 6.00 (6.00–6.00) 30.0 (30.0–30.0)",
-        "Impact adds ms 3.00 (3.00–3.00) 27.0 (27.0–27.0)",
-        "Worst frame, live ÷ swap: 5.00 (5.00–5.00). Script time alone: 7.00 (7.00–7.00).",
-        "live: 30.0 ms in frame 5, where deck broke into 15 pieces. The largest phase is script, at 28.0 ms.",
-        "swap ████████················| 6.00 of 20.0 live ████████████████████████|████████» 30.0 of 20.0",
+        "swap ████████················| worst frame 6.00 ms, budget 20.0",
+        "live ████████████████████████|████████» worst frame 30.0 ms, budget 20.0",
+        "live takes 30.0 ms in frame 5, where deck broke into 15 pieces. The largest phase is script, at 28.0 ms.",
+        "The worst frame of live takes 5.00 times as long as that of swap. The 95% interval is 5.00 to 5.00.",
     ] {
         assert!(text.contains(expected), "no {expected:?} in {text}");
+    }
+    let (_, markdown, _) = written(&folder);
+    for expected in [
+        "| swap | ✓ holds | 6 | 6.00 (6.00–6.00) | 3.00 (3.00–3.00) | 6.00 (6.00–6.00) | 3.00 (3.00–3.00) |",
+        "| live | ✗ misses | 6 | 30.0 (30.0–30.0) | 27.0 (27.0–27.0) | 30.0 (30.0–30.0) | 27.0 (27.0–27.0) |",
+        "Script time in the first break: 7.00 (7.00–7.00) times that of swap.",
+    ] {
+        assert!(markdown.contains(expected), "no {expected:?} in {markdown}");
     }
 }
 
 #[test]
-fn the_page_opens_with_the_verdict_the_ratio_and_one_picture() {
-    let (page, ..) = written(&[results("deck", 10, Some(5), 1)]);
-    let first_screen = page.split_once("<table").unwrap().0;
-    assert!(first_screen.contains("live misses 50 FPS") && first_screen.contains("live ÷ swap: 5.00"));
-    assert_eq!(first_screen.matches("<svg").count(), 1);
+fn no_line_passes_a_hundred_characters_however_long_the_names() {
+    let text = Report::new(&[results(&"long_name".repeat(15), 10, Some(5), 1)]).text();
+    assert!(text.lines().all(|line| line.chars().count() <= 100), "{text}");
+}
+
+#[test]
+fn the_page_opens_with_the_answer_the_caveats_one_plot_and_one_picture() {
+    let mut folder = [results("deck", 10, Some(5), 1)];
+    let first_screen = |folder: &[Results]| written(folder).0.split_once("<table").unwrap().0.to_owned();
+    let plain = first_screen(&folder);
+    for expected in ["live misses 50 FPS", "in frame 5, where deck broke", "takes 5.00 times as long", "<li>deck</li>"]
+    {
+        assert!(plain.contains(expected), "no {expected:?}");
+    }
+    assert_eq!([plain.matches("<svg").count(), plain.matches("<img").count()], [1, 0]);
+
+    let cracks = vec![Crack { hit: [0.0; 2], cells: vec![vec![[0.0, 0.0], [0.5, 0.0], [0.0, 0.5]]] }];
+    let objects = vec![CrackedObject { name: "pane".into(), size: [1.0; 2], cracks }];
+    folder[0].pictures.push(Pictures { scene: "deck".into(), method: "live".into(), objects, ..Default::default() });
+    let with_cracks = first_screen(&folder);
+    assert!(with_cracks.matches("<svg").count() == 2 && with_cracks.contains("Cracks of live"));
+
+    let still = |frame| Still { frame, shots_fired: 1, cuts_made: 0, blasts: 0, file: String::new(), png: Vec::new() };
+    folder[0].pictures[0].stills = [4, 7, 9].map(still).into();
+    let with_stills = first_screen(&folder);
+    assert_eq!([with_stills.matches("<svg").count(), with_stills.matches("<img").count()], [1, 1]);
+    assert!(with_stills.contains("live, after 1 shot (frame 7)"));
+}
+
+/// Returns the lines of each tooltip in the frame plot, from left to right.
+fn tooltips(plots: &[String]) -> Vec<Vec<String>> {
+    let plot = roxmltree::Document::parse(plots.iter().find(|plot| plot.contains("Frame time")).unwrap()).unwrap();
+    let hidden = plot.descendants().filter(|node| node.attribute("display") == Some("none"));
+    hidden.map(|tooltip| tooltip.children().filter_map(|line| Some(line.text()?.to_owned())).collect()).collect()
+}
+
+#[test]
+fn each_frame_has_a_tooltip_with_its_phases_and_what_broke() {
+    let (page, _, plots) = written(&[results("<b>&", 180, Some(30), 1)]);
+    let tooltips = tooltips(&plots);
+    assert_eq!((tooltips.len(), tooltips[29].len()), (180, 3));
+    let expected = [
+        "At 0.50 s",
+        "swap, frame 30: 6.00 ms (script 4.00, physics 1.00, render 1.00, other 0.000)",
+        "↳ <b>& broke into 15 pieces",
+        "live, frame 30: 30.0 ms (script 28.0, physics 1.00, render 1.00, other 0.000)",
+        "↳ <b>& broke into 15 pieces",
+    ];
+    assert_eq!(tooltips[30], expected);
+    for fetch in ["<script", "href=", "url(", "@import", "src=\"http"] {
+        assert!(!page.contains(fetch), "{fetch}");
+    }
 }
 
 #[test]
@@ -107,8 +162,8 @@ fn the_papers_table_stands_only_beside_the_papers_scene() {
     assert!(page.contains("Paper: basic laptop"));
     for expected in [
         "| live ÷ swap | 7.00 (7.00–7.00) | 1.00 (1.00–1.00) | 1.00 (1.00–1.00) | 5.00 (5.00–5.00) |",
-        "| Paper: basic laptop | runtime ÷ swap | 17.5 | 0.93 | 0.94 | 2.55 |",
-        "| Paper: high-spec PC | runtime ÷ swap | 27.8 | 1.02 | 0.92 | 5.49 |",
+        "| Paper: basic laptop | runtime ÷ prefab | 17.5 | 0.93 | 0.94 | 2.55 |",
+        "| Paper: high-spec PC | runtime ÷ prefab | 27.8 | 1.02 | 0.92 | 5.49 |",
     ] {
         assert!(markdown.contains(expected), "no {expected:?} in {markdown}");
     }
@@ -128,14 +183,20 @@ fn every_figure_of_a_calibrated_profile_comes_with_its_error() {
         unmodelled_gpu_percent: None,
     };
     results.cases.iter_mut().for_each(|case| case.profile.calibration = Some(calibration.clone()));
-    let text = Report::new(std::slice::from_ref(&results)).text();
+    results.manifest.profiles[0].calibration = Some(calibration);
+    results.manifest.warnings = warning_texts(&results.manifest.conditions());
+    let text = Report::new(std::slice::from_ref(&results)).text().replace("\n  ", " ");
     let (page, markdown, plots) = written(&[results]);
-    assert!(plots.iter().chain([&text, &page, &markdown]).all(|text| text.contains("7% in a typical frame and -21%")));
+    assert!(plots.iter().all(|plot| plot.contains("7% in a typical frame and -21%")));
+    assert!([text, page, markdown].iter().all(|text| text.contains("7% in a typical frame and by up to -21%")));
 }
 
 #[test]
 fn every_emulated_figure_points_to_the_native_profile() {
-    let (page, markdown, plots) = written(&[results("deck", 10, Some(5), 1)]);
+    let mut results = results("deck", 10, Some(5), 1);
+    results.manifest.warnings = warning_texts(&results.manifest.conditions());
+    assert_eq!(Report::new(std::slice::from_ref(&results)).text().matches("--profile").count(), 1);
+    let (page, markdown, plots) = written(&[results]);
     assert_eq!(plots.len(), 7);
     assert!(plots.iter().chain([&page, &markdown]).all(|text| text.contains("--profile native")));
 }
@@ -198,6 +259,10 @@ fn runs_with_one_frame_no_break_or_no_quiet_frame_still_plot() {
 fn a_long_run_is_thinned_and_keeps_its_spike() {
     let (page, _, plots) = written(&[results("deck", 20_000, Some(12_345), 1)]);
     assert!(page.len() < 300_000, "{}", page.len());
+    let tooltips = tooltips(&plots);
+    let spike = tooltips.iter().find(|lines| lines.len() > 3).unwrap();
+    assert!(tooltips.len() < 250 && spike[3].starts_with("live, frame 12345: 30.0 ms"), "{spike:?}");
+    assert_eq!(spike[4], "↳ in frame 12345, deck broke into 15 pieces");
     let plot = roxmltree::Document::parse(plots.iter().find(|plot| plot.contains("Frame time")).unwrap()).unwrap();
     let curves = plot.descendants().filter_map(|node| node.attribute("points")).filter(|points| points.len() > 1000);
     let heights = |points: &str| {

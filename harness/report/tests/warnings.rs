@@ -77,7 +77,7 @@ fn the_json_of_a_comparison_holds_its_obstacles_and_warnings_as_sentences() {
         "Nothing broke in some of the recordings, so no break was judged.",
     ];
     let warnings = [
-        "The two sides were measured at different times, and the machine's drift between them is unmeasured.",
+        "The two sides were measured at different times, so a change in the machine's speed may show as a difference.",
         "deck overstates here.",
         "(candidate) A window had vsync on.",
     ];
@@ -107,7 +107,7 @@ fn each_value_of_a_warning_takes_its_own_place_in_the_sentence() {
         (Warning::UnlikeMachines { topic: "machine".into() }, "differ in their machine"),
         (
             Warning::TrialDamaged { folder: "a".into(), job: "b".into(), cause: "cut".into() },
-            "Its runs in a are damaged: cut. The job's command with --out b prices it again.",
+            "Its runs in a are damaged: cut. To price it again, repeat the job's command with --out b.",
         ),
     ] {
         assert!(warning_text(&warning).contains(expected), "{}", warning_text(&warning));

@@ -49,33 +49,48 @@ fn house(change: impl Fn(&mut Run)) -> Results {
     job(&[("prefab", run(swapped, 0.1)), ("voronoi", fractured)])
 }
 
-fn lines(results: Results) -> Vec<String> {
-    let text = Report::new(&[results]).text();
-    text.lines().map(|line| line.split_whitespace().collect::<Vec<_>>().join(" ")).collect()
+/// Returns the terminal's text with one space between any two words.
+fn printed(results: Results) -> String {
+    Vec::from_iter(Report::new(&[results]).text().split_whitespace()).join(" ")
 }
 
 #[test]
-fn the_worst_frame_leads_and_the_first_break_comes_second() {
-    let expected = [
-        "deck: prefab holds 50 FPS; voronoi misses 50 FPS (CPU only).",
-        "Worst frame, voronoi ÷ prefab: 7.00 (7.00–7.00).",
-        "The destruction differs: voronoi made 240 pieces in the run, and prefab 80.",
-        "voronoi: 70.0 ms in frame 50, where blast.0 broke Wall and Roof into 220 pieces. The largest phase is script, at 67.0 ms.",
-        "To lower it: fracture.max_depth = 0, so that pieces do not break again; fewer fracture.pieces; a low limits.breaks_per_frame.",
-        "prefab: 10.0 ms in frame 50, where blast.0 broke Roof into 60 pieces. The largest phase is script, at 7.00 ms.",
-        "First break, voronoi ÷ prefab: 1.67 (1.67–1.67).",
-    ];
-    assert_eq!(lines(house(|_| ()))[2..9], expected);
+fn the_terminal_has_the_verdicts_the_worst_frame_and_one_ratio() {
+    let expected = "\
+Scene: house
+deck: prefab holds 50 FPS; voronoi misses 50 FPS (CPU only).
+  prefab   ████████████············|           worst frame 10.0 ms, budget 20.0
+  voronoi  ████████████████████████|████████»  worst frame 70.0 ms, budget 20.0
+
+Worst frame: voronoi takes 70.0 ms in frame 50, where blast.0 broke Wall and Roof into 220 pieces.
+  The largest phase is script, at 67.0 ms. To lower it: fracture.max_depth = 0, so that pieces do
+  not break again; fewer fracture.pieces; a low limits.breaks_per_frame.
+The worst frame of voronoi takes 7.00 times as long as that of prefab.
+  The 95% interval is 7.00 to 7.00. Ratios are corrected for drift in the machine's speed. Over a
+  whole run, voronoi makes 240 pieces and prefab makes 80.";
+    assert_eq!(Report::new(&[house(|_| ())]).text(), expected);
+}
+
+#[test]
+fn the_other_worst_frames_and_ratios_are_below_the_first_screen() {
+    let folder = tempfile::tempdir().unwrap();
+    let page = std::fs::read_to_string(Report::new(&[house(|_| ())]).write(folder.path()).unwrap()).unwrap();
+    let (first_screen, below) = page.split_once("<table").unwrap();
+    for detail in [
+        "deck: prefab takes 10.0 ms in frame 50, where blast.0 broke Roof into 60 pieces.",
+        "The first break: 1.67 (1.67–1.67) times that of prefab.",
+    ] {
+        assert!(below.contains(detail) && !first_screen.contains(detail), "{detail}");
+    }
 }
 
 #[test]
 fn a_worst_frame_with_no_break_is_placed_after_the_last_one() {
     let spike_in = |number: usize| {
-        lines(house(|run| {
+        printed(house(|run| {
             run.frames[number].phases_ms[1] = Some(97.0);
             run.frames[number].frame_ms = 100.0;
         }))
-        .join("\n")
     };
     let later = spike_in(53);
     assert!(later.contains("in frame 53, 3 frames after blast.0 broke Wall and Roof into 220 pieces, with 7 bodies awake. The largest phase is physics"), "{later}");
@@ -86,9 +101,9 @@ fn a_worst_frame_with_no_break_is_placed_after_the_last_one() {
 
 #[test]
 fn a_busy_machine_gets_no_miss_and_no_advice() {
-    let text = lines(house(|run| run.facts.background_cores = Some(1.0))).join("\n");
+    let text = printed(house(|run| run.facts.background_cores = Some(1.0)));
     assert!(
-        text.contains("prefab holds 50 FPS; voronoi has no verdict for 50 FPS (CPU only). The machine was busy"),
+        text.contains("prefab holds 50 FPS; voronoi has no verdict for 50 FPS, as the machine was busy (CPU only)."),
         "{text}"
     );
     assert!(!text.contains("misses") && !text.contains("To lower"), "{text}");
@@ -114,11 +129,11 @@ fn a_trace_explains_the_worst_frame_and_ranks_its_objects() {
         [(5, bullet), (GRENADE, grenade)].map(|(frame, spans)| TracedFrame { frame, spans, ..Default::default() });
     let trace =
         Trace { scene: "house".into(), method: "voronoi".into(), profile: Some("deck".into()), frames: frames.into() };
-    let text = lines(Results { traces: vec![trace], ..house(|_| ()) }).join("\n");
+    let text = printed(Results { traces: vec![trace], ..house(|_| ()) });
     for expected in [
         "voronoi, frame 50: script takes 67.0 of 67.0 ms, and its largest part is clipping, at 40.0 ms. The costliest \
          object is Wall, at 48.0 ms. To lower it: fracture.max_depth = 0",
-        "voronoi Wall 48.0 0.000 1 160\nvoronoi Roof 18.0 0.000 1 60",
+        "voronoi Wall 48.0 0.000 1 160 voronoi Roof 18.0 0.000 1 60",
     ] {
         assert!(text.contains(expected), "no {expected:?} in {text}");
     }

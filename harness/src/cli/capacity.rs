@@ -62,7 +62,7 @@ pub(super) fn execute(mut args: Args, catalog: &Catalog) -> Result<()> {
     };
 
     let (from, to) = (range.start(), range.end());
-    console::note(format_args!(
+    console::note_wrapped(format_args!(
         "Searching {} from {from} to {to} with renderer {}, for at most {} s. Keep the machine idle.",
         key.name, job.renderer, args.max_seconds
     ));

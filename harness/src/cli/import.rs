@@ -46,9 +46,7 @@ pub(super) fn execute(args: Args) -> Result<()> {
     // Every capture is checked before any folder is made.
     let import = Import::read(&captures, &ImportOptions { process, scene, label, target_fps })?;
     claim_folder(&out)?;
-    for note in import.notes() {
-        console::note(format_args!("warning: {note}"));
-    }
+    console::warn(import.notes());
     import.write(&out)?;
     super::report::publish(&[Results::read(&out)?], &out)
 }

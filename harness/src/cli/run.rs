@@ -5,8 +5,8 @@ use shatterbench_results::{Results, Seeds};
 
 use super::measuring::{MeasuringArgs, drawing_renderer};
 use crate::catalog::Catalog;
-use crate::loading;
 use crate::runner::{self, Job, Launcher, interrupt};
+use crate::{console, loading};
 
 const DEFAULT_RUNS: u32 = 15;
 
@@ -44,6 +44,7 @@ pub(super) fn execute(Args { measuring, clips, trace }: Args, catalog: &Catalog)
     } else {
         (super::seeds::measure(&job, &seeds, &launcher, &folder), show_seeds(&job, &folder))
     };
+    console::print_deferred_warnings();
     let missing = measured.and(shown).map_err(|error| {
         if !has_finished_run(&folder) {
             return error;

@@ -13,7 +13,7 @@ use crate::runner::{self, Job, Launcher, interrupt};
 pub(super) fn measure(job: &Job, seeds: &[u64], launcher: &Launcher, folder: &Path) -> Result<()> {
     Seeds::plan(folder, seeds)?;
     for (number, &seed) in (1..).zip(seeds).take_while(|_| !interrupt::has_come()) {
-        console::note(format_args!("Seed {seed}, {number} of {}", seeds.len()));
+        console::note(format_args!("Seed {seed} ({number} of {})", seeds.len()));
         let own = folder.join(Seeds::folder_name(seed));
         claim_folder(&own)?;
         runner::measure(&Job { seed, ..job.clone() }, launcher, &own)?;

@@ -63,7 +63,7 @@ pub(super) fn execute(mut args: Args, catalog: &Catalog) -> Result<ExitCode> {
     let folder = super::output_folder(measuring.out.clone(), "-tune")?;
     launcher.limits.memory_mb = crate::memory::usable_mb().map(|usable| usable / 2);
     let mut manifest = job.manifest();
-    console::warn_wrapped(&manifest.warnings);
+    console::warn(&manifest.warnings);
 
     let plan = Plan {
         text: &text,

@@ -98,7 +98,7 @@ impl<'a> Pricing<'a> {
         plan.write(folder)?;
 
         let (count, renderer, place) = (subjects.len(), like.renderer, folder.display());
-        console::note(format_args!(
+        console::note_wrapped(format_args!(
             "Props to price with renderer {renderer}, into {place}: {count}. Keep the machine idle."
         ));
         let choices = asked.asset.solid.choices();

@@ -97,7 +97,7 @@ pub(super) fn measure_all(tasks: &[Task], choices: Choices, launcher: &Launcher)
         if bar.is_hidden() {
             let left_s = (done > 0).then(|| start.elapsed().as_secs_f64() * (total - done) as f64 / done as f64);
             let time = left_s.map(|seconds| format!("; about {seconds:.0} s left")).unwrap_or_default();
-            console::note(format_args!("{} of {}: {name}{time}", index + 1, left.len()));
+            console::note_wrapped(format_args!("{} of {}: {name}{time}", index + 1, left.len()));
         }
         bar.set_message(name);
         if index == 0 || left[index - 1].subject.name != task.subject.name {

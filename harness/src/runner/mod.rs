@@ -27,7 +27,7 @@ use std::path::Path;
 use std::time::Instant;
 
 use anyhow::Result;
-use shatterbench_report::warning_text;
+use shatterbench_report::{warning_text, warning_texts};
 use shatterbench_results::{CaseId, Renderer, RunId, Warning, Writer};
 
 pub(crate) use conditions::{disturbances, machine_disturbances, too_few_runs};
@@ -55,8 +55,10 @@ const MAX_FAILURES_IN_A_ROW: u32 = 2;
 pub(crate) fn measure(job: &Job, launcher: &Launcher, folder: &Path) -> Result<()> {
     let plan = job.runs_to_make();
     let mut session = Session::start(job, launcher, folder, Progress::new(job, plan.len()))?;
+    // A user can act on these warnings before waiting for the job. The others are printed with the verdicts.
+    let urgent = [&job.workload.warnings[..], &warning_texts(&[Warning::Unoptimised, Warning::OnBattery])].concat();
     for warning in &session.writer.manifest().warnings {
-        session.progress.say(format_args!("warning: {warning}"));
+        if urgent.contains(warning) { session.progress.warn_now(warning) } else { session.progress.warn_later(warning) }
     }
     session.announce_stills();
     let start = Instant::now();
@@ -101,7 +103,7 @@ impl<'a> Session<'a> {
     fn warn(&mut self, warning: Warning) {
         let text = warning_text(&warning);
         if self.writer.warn(&text) {
-            self.progress.say(format_args!("warning: {text}"));
+            self.progress.warn_later(&text);
         }
     }
 
@@ -150,12 +152,12 @@ impl<'a> Session<'a> {
             Err(failure) => {
                 *failures += 1;
                 let warning = Warning::RunFailed { run: id.clone(), cause: failure.to_string() };
-                self.progress.say(format_args!("warning: {}", warning_text(&warning)));
+                self.progress.warn_now(&warning_text(&warning));
                 let served = self.job.sharing_runs_with(&id.case);
                 let is_served = |other: &RunId| served.contains(&other.case);
                 self.writer.explain_missing(|other| is_served(other) && other.run == id.run, &failure.to_string());
                 if *failures == MAX_FAILURES_IN_A_ROW {
-                    self.writer.explain_missing(is_served, "not started, after the failures before");
+                    self.writer.explain_missing(is_served, "not started, because the runs before had failed");
                 }
                 self.writer.save()?;
             }

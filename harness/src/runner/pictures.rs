@@ -25,7 +25,7 @@ impl Session<'_> {
         let Some(each_s) = self.usual_stills_s() else { return };
         let count = self.job.workload.cases().count() / self.job.workload.profiles.len().max(1);
         self.progress.say(format_args!(
-            "The stills come after the runs, and take about {:.0} s more with renderer {}; --no-stills skips them.",
+            "Stills follow the runs, and take about {:.0} s with renderer {}; --no-stills skips them.",
             count as f64 * each_s,
             self.job.stills_renderer
         ));
@@ -50,7 +50,7 @@ impl Session<'_> {
             let so_far_s = (done > 0).then(|| start.elapsed().as_secs_f64() / done as f64);
             let left_s = self.usual_stills_s().map(|usual_s| so_far_s.unwrap_or(usual_s) * (cases.len() - done) as f64);
             let left = left_s.map(|seconds| format!(": about {seconds:.0} s left")).unwrap_or_default();
-            self.progress.say(format_args!("Taking pictures of {} / {}{left}", case.scene, case.method));
+            self.progress.show_step(format_args!("Taking pictures of {} / {}{left}", case.scene, case.method));
             let assignment = self.job.assignment(case)?;
             let mut pictures = self.try_pictures(&assignment, self.job.stills_renderer);
             // The crack patterns need no driver.

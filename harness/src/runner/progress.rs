@@ -1,4 +1,4 @@
-//! A bar on a terminal, and in a log a line for each round, and for every ten seconds of a run.
+//! A job's progress: a bar on a terminal, and an occasional line in a log.
 
 use std::fmt::Display;
 use std::sync::Once;
@@ -10,8 +10,10 @@ use shatterbench_results::RunId;
 use super::Job;
 use crate::console;
 
-/// How often a log is told of a long run's frames.
-const LOG_INTERVAL: Duration = Duration::from_secs(10);
+/// How often a log gets a line on the frames of a long run.
+const FRAME_LOG_INTERVAL: Duration = Duration::from_secs(10);
+/// How often a log gets a line on the step that a job has reached. The default job's runs take less than this.
+const STEP_LOG_INTERVAL: Duration = Duration::from_secs(60);
 
 pub(super) struct Progress {
     bar: ProgressBar,
@@ -19,6 +21,8 @@ pub(super) struct Progress {
     current: Option<u32>,
     is_silent: bool,
     said_busy: Once,
+    /// When the job started, or last logged a step.
+    logged_at: Instant,
 }
 
 /// It has no thread of its own, and is redrawn only between steps and at a worker's heartbeat.
@@ -32,8 +36,8 @@ pub(crate) fn progress_bar(steps: usize) -> ProgressBar {
 pub(crate) fn frame_progress(job: &Job, id: &RunId) -> impl FnMut(usize) + use<> {
     let (describe, mut last) = (frames_of(job, id), Instant::now());
     move |done| {
-        if last.elapsed() >= LOG_INTERVAL {
-            console::note(describe(done));
+        if last.elapsed() >= FRAME_LOG_INTERVAL {
+            console::note_wrapped(describe(done));
             last = Instant::now();
         }
     }
@@ -53,6 +57,7 @@ impl Progress {
             current: None,
             is_silent: false,
             said_busy: Once::new(),
+            logged_at: Instant::now(),
         };
         progress
             .say(format_args!("Measuring {total_runs} runs with renderer {}. Keep the machine idle.", job.renderer));
@@ -60,18 +65,36 @@ impl Progress {
     }
 
     pub(super) fn silent() -> Self {
-        Self { bar: ProgressBar::hidden(), rounds: 0, current: None, is_silent: true, said_busy: Once::new() }
+        Self {
+            bar: ProgressBar::hidden(),
+            rounds: 0,
+            current: None,
+            is_silent: true,
+            said_busy: Once::new(),
+            logged_at: Instant::now(),
+        }
     }
 
     pub(super) fn start(&mut self, id: &RunId) {
-        if self.bar.is_hidden() && self.current != Some(id.run) {
-            let of =
-                if id.run < self.rounds { format!(" of {}", self.rounds) } else { ", to narrow a wide ratio".into() };
-            console::note(format_args!("Round {}{of}", id.run + 1));
-        }
+        let of = if id.run < self.rounds { format!(" of {}", self.rounds) } else { ", to narrow an interval".into() };
+        self.log_step(format_args!("Round {}{of}", id.run + 1));
         self.bar.inc(self.current.is_some().into());
         self.bar.set_message(id.to_string());
         self.current = Some(id.run);
+    }
+
+    /// Shows a step that follows the runs.
+    pub(super) fn show_step(&mut self, text: impl Display) {
+        self.bar.set_message(text.to_string());
+        self.log_step(text);
+    }
+
+    /// Prints a step if there is no bar to show it and the log has been silent for a while.
+    fn log_step(&mut self, text: impl Display) {
+        if self.bar.is_hidden() && self.logged_at.elapsed() >= STEP_LOG_INTERVAL {
+            self.say(text);
+            self.logged_at = Instant::now();
+        }
     }
 
     /// As [`frame_progress`], but on the bar if that shows.
@@ -90,7 +113,20 @@ impl Progress {
 
     pub(super) fn say(&self, text: impl Display) {
         if !self.is_silent {
-            self.bar.suspend(|| console::note(text));
+            self.bar.suspend(|| console::note_wrapped(text));
+        }
+    }
+
+    pub(super) fn warn_now(&self, warning: &str) {
+        if !self.is_silent {
+            self.bar.suspend(|| console::warn([warning]));
+        }
+    }
+
+    /// Leaves a warning to be printed with the verdicts.
+    pub(super) fn warn_later(&self, warning: &str) {
+        if !self.is_silent {
+            console::defer_warning(warning);
         }
     }
 }

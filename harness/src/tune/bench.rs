@@ -112,7 +112,7 @@ impl Bench for Runner<'_> {
     fn run(&mut self, trial: usize, settings: &Settings, seed: u64) -> Result<Result<Run, String>, Stop> {
         let results = self.measure(settings, seed, 1, &format!("trial-{}", trial + 1))?;
         if let Some(first) = results.as_ref().ok().filter(|_| self.state.saved.is_none()) {
-            console::warn_wrapped(&self.new_warnings(first));
+            console::warn(self.new_warnings(first));
         }
         Ok(results.map(|results| results.cases[0].runs()[0].clone()))
     }

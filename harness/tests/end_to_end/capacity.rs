@@ -17,7 +17,9 @@ fn values(scratch: &Scratch) -> Vec<u32> {
 pub(crate) fn the_search_finds_where_a_growing_cost_misses() {
     let scratch = Scratch::new();
     let arguments = format!("{SEARCH} --vary fracture.pieces --method per-piece --method prefab --from 4 --to 24");
-    let answers = exits(0, scratch.rigged(&arguments)).stdout;
+    let output = exits(0, scratch.rigged(&arguments));
+    output.assert_is_tidy();
+    let answers = output.stdout;
     let rows = scratch.rows("out/capacity.csv");
     let rigged: Vec<_> = rows.iter().filter(|row| row.text("method") == "per-piece").collect();
     for row in &rigged {
@@ -30,11 +32,13 @@ pub(crate) fn the_search_finds_where_a_growing_cost_misses() {
     let [held, missed] = [first_miss - 1, first_miss].map(|index| rigged[index].number("value"));
     assert!(held < BUDGET_MS / COST_MS && missed <= (held + 1.0).max(held * 1.1));
 
-    let (bodies, cause) = (rigged[first_miss - 1].text("peak_bodies"), "where script runs out first");
-    let found = format!("up to fracture.pieces = {held} ({bodies} bodies), and misses at {missed}, {cause}");
+    let bodies = rigged[first_miss - 1].text("peak_bodies");
+    let found =
+        format!("up to fracture.pieces = {held} ({bodies} bodies), and misses at {missed} (CPU only). At {missed},");
+    assert_contains(&answers, "ms, of which script takes ");
     assert_contains(&answers, &format!("native: per-piece holds 2 FPS {found}"));
     assert_contains(&answers, "native: prefab holds 2 FPS to at least fracture.pieces = 24");
-    assert_contains(&answers, "(CPU only). The search stopped at --to.");
+    assert_contains(&answers, "The search stopped at the value of --to.");
     assert_contains(&scratch.read("out/capacity.md"), &found);
     assert_contains(&scratch.read("out/plots/window-native-capacity.svg"), "budget 500 ms");
     exits(0, scratch.shatterbench(&format!("report out/{}", rigged[0].text("folder"))));
@@ -51,7 +55,7 @@ pub(crate) fn a_keys_own_limits_bound_the_search_and_each_value_takes_its_worst_
         let slowest = seeds.iter().max_by(|a, b| a.number("worst_ms").total_cmp(&b.number("worst_ms"))).unwrap();
         assert_eq!((seeds.len(), point.text("seed")), (2, slowest.text("seed")));
     }
-    assert_contains(&output.stdout, "the worst of 2 seeds is seed ");
+    assert_contains(&output.stdout, ", the worst of 2 seeds.");
 }
 
 pub(crate) fn a_limit_or_a_fault_stops_a_run_and_leaves_a_lower_bound() {

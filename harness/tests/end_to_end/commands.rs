@@ -1,7 +1,10 @@
 use std::path::Path;
 
+use serde_json::json;
+
+use crate::browser::{Browser, wait_for};
 use crate::measuring::BRIEF;
-use crate::support::{QUICK, Scratch, assert_contains, exits, without_drivers};
+use crate::support::{QUICK, Scratch, assert_contains, exits, unwrapped, without_drivers};
 
 const HEADERS: [(&str, &str); 4] = [
     ("ratios.csv", "scene,profile,method,baseline,figure,ratio,low,high"),
@@ -16,7 +19,50 @@ const HEADERS: [(&str, &str); 4] = [
     ),
 ];
 
+pub(crate) fn the_default_job_prints_thirty_lines_at_most_and_each_warning_once() {
+    let scratch = Scratch::new();
+    let output = exits(0, scratch.shatterbench("run"));
+    output.assert_is_tidy();
+    let printed = output.both();
+    assert!(printed.lines().count() <= 30, "{printed}");
+
+    let folder = format!("reports/{}", scratch.files_in("reports")[0]);
+    let manifest = scratch.json(&format!("{folder}/run.json"));
+    let warnings = manifest["warnings"].as_array().unwrap().iter().map(|warning| warning.as_str().unwrap());
+    let answer = ["\nlow-spec (emulated): ", "\nhigh-spec: ", "Worst frame on ", " times as long as ", "Report: "];
+    for expected in warnings.chain(answer) {
+        assert_eq!(unwrapped(&printed).matches(expected).count(), 1, "{expected:?} in:\n{printed}");
+    }
+    assert!(printed.contains(" broke ") && printed.trim_end().ends_with("report.html"), "{printed}");
+}
+
+pub(crate) fn pointing_at_a_frame_shows_its_phases_and_what_broke_with_scripts_off() {
+    let scratch = Scratch::new();
+    let mut command = scratch.shatterbench("report --out again");
+    command.arg(Path::new(env!("CARGO_MANIFEST_DIR")).join("reports/reference"));
+    exits(0, command);
+    let browser = &mut Browser::start(&scratch.path("browser"), &scratch.path(""));
+    browser.call("Emulation.setScriptExecutionDisabled", json!({ "value": true }));
+    browser.call("Page.navigate", json!({ "url": format!("file://{}", scratch.path("again/report.html").display()) }));
+    let is_loaded = "document.readyState == 'complete' && document.querySelector('.frames') != null";
+    wait_for("the page", || (browser.value(is_loaded) == true).then_some(()));
+    assert_eq!(browser.value("document.documentElement.scrollWidth"), 360);
+
+    let shown = "[...document.querySelectorAll('.frames g g')].filter(it => it.getBoundingClientRect().width > 0)
+        .map(it => it.textContent).join()";
+    assert_eq!(browser.value(shown), "");
+    // At a laptop's width, each frame has a column of whole pixels.
+    let laptop = json!({ "width": 1366, "height": 768, "deviceScaleFactor": 1, "mobile": false });
+    browser.call("Emulation.setDeviceMetricsOverride", laptop);
+    browser.click(".frames > g:nth-child(34) > rect");
+    let tooltip = wait_for("a tooltip", || browser.value(shown).as_str().filter(|it| !it.is_empty()).map(String::from));
+    for expected in ["voronoi, frame 33: ", "(script ", ", physics ", "shot.0 broke pane into 15 pieces"] {
+        assert_contains(&tooltip, expected);
+    }
+}
+
 pub(crate) fn run_writes_a_whole_result_folder_with_no_driver() {
+    the_default_job_prints_thirty_lines_at_most_and_each_warning_once();
     let scratch = Scratch::new();
     let output = exits(0, without_drivers(scratch.installed("run --runs 1")));
     let folder = format!("reports/{}", scratch.files_in("reports")[0]);

@@ -58,6 +58,7 @@ pub(crate) fn patterns_give_materials_and_a_damaged_run_is_priced_again() {
          --material wood --material bottle*=glass --material vase*=ceramic"
     );
     let output = exits(0, scratch.shatterbench(&job));
+    output.assert_is_tidy();
     assert_contains(&output.stderr, "--material 'vase*=ceramic' has no effect: it matches no prop");
     for said in ["21.0 mm", "1.00 m", "glass", "taken as millimetres for 1 prop (wall.obj)"] {
         assert_contains(&output.stdout, said);

@@ -162,6 +162,6 @@ pub(crate) fn a_full_disk_keeps_the_finished_runs() {
     limited.arg(std::env::current_exe().unwrap()).env(AS_HARNESS, BUILT_IN).env("POSIXLY_CORRECT", "1");
     let output = exits(2, limited);
     assert_contains(&output.stderr, "frames.csv: cannot write");
-    assert_contains(&output.stdout, "Verdict");
+    assert_contains(&output.stdout, "Worst frame: prefab takes ");
     assert_readable(&scratch, 2, "runs 2 to 4: the results could not be saved");
 }

@@ -1,6 +1,6 @@
 //! What the commands say of a method that has no bodies, and whose cost lies on the GPU.
 
-use crate::support::{QUICK, Scratch, assert_contains, exits};
+use crate::support::{QUICK, Scratch, assert_contains, exits, unwrapped};
 
 const NOT_MEASURED: &str = "The cost of field lies on the GPU and was not measured";
 const CANNOT_COLLIDE: &str = "The pieces of field cannot collide";
@@ -9,8 +9,8 @@ const CANNOT_COLLIDE: &str = "The pieces of field cannot collide";
 fn assert_has_no_verdict(text: &str) {
     assert_contains(text, NOT_MEASURED);
     assert_contains(text, CANNOT_COLLIDE);
-    for claim in ["field hold", "field and prefab hold", "÷ field", "field ÷"] {
-        assert!(!text.contains(claim), "{claim:?} in:\n{text:.3000}");
+    for claim in ["field hold", "field and prefab hold", "÷ field", "field ÷", "of field takes", "that of field"] {
+        assert!(!unwrapped(text).contains(claim), "{claim:?} in:\n{text:.3000}");
     }
 }
 
@@ -22,7 +22,7 @@ pub(crate) fn with_nothing_drawn_it_runs_beside_the_others_and_gets_no_verdict()
         assert_has_no_verdict(text);
         assert_contains(text, "prefab and voronoi hold 1 FPS; field has no verdict for 1 FPS");
         assert_contains(text, " are only drawn, so nothing can hit them.");
-        assert_contains(text, "÷ prefab");
+        assert_contains(text, "times as long as that of prefab");
         assert!(!text.contains("pipeline was compiled") && !text.contains("did not repeat"));
     }
     assert_contains(&scratch.read("out/plots/window-native-impact.svg"), "GPU cost of field not measured");
@@ -60,7 +60,7 @@ pub(crate) fn seeds_capacity_and_budgets_do_not_judge_what_was_not_measured() {
 
     let search = "capacity window --vary fracture.pieces --renderer none --set duration_s=1.2 --runs 1 --out search";
     let output = exits(0, scratch.shatterbench(&format!("{search} {field}")));
-    for text in [output.stdout, scratch.read("search/capacity.md")] {
+    for text in [output.both(), scratch.read("search/capacity.md")] {
         assert_has_no_verdict(&text);
         assert_contains(&text, "field was not searched");
     }
@@ -116,6 +116,7 @@ pub(crate) fn with_a_rasteriser_it_is_judged_and_searched_to_its_limit() {
         exits(0, scratch.shatterbench(&format!("{search} --profile tiny.toml --set duration_s=1.2 --out out")));
     assert_contains(&output.stdout, "field holds 1 FPS to at least fracture.pieces = 1000");
     assert_contains(&output.stdout, "the greatest value that the method accepts");
-    assert_contains(&output.stdout, CANNOT_COLLIDE);
-    assert!(!output.stdout.contains(NOT_MEASURED) && !output.stdout.contains("pipeline was compiled"));
+    assert_contains(&output.stderr, CANNOT_COLLIDE);
+    let printed = unwrapped(&output.both());
+    assert!(!printed.contains(NOT_MEASURED) && !printed.contains("pipeline was compiled"));
 }

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::support::{Scratch, assert_contains, exits};
+use crate::support::{Scratch, assert_contains, exits, unwrapped};
 
 /// Public captures, which are kept beside the checkout.
 pub(crate) fn public_captures() -> PathBuf {
@@ -44,7 +44,9 @@ pub(crate) fn faulty_captures_give_their_right_figures_and_say_why() {
     ] {
         let mut command = scratch.shatterbench(&format!("import --out {file}"));
         command.arg(public_captures().with_file_name("faults").join(file));
-        let warnings = exits(0, command).stderr;
+        let output = exits(0, command);
+        output.assert_is_tidy();
+        let warnings = unwrapped(&output.stderr);
         assert!(warnings.contains(warning) && warnings.contains("warning") != warning.is_empty(), "{warnings}");
         let row = &scratch.rows(&format!("{file}/summary.csv"))[0];
         assert_eq!(row.number("frames"), frames, "{file}");

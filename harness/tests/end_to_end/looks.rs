@@ -59,8 +59,7 @@ fn figures(looks: &Value) -> [f64; 3] {
 pub(crate) fn the_built_in_methods_differ_as_their_patterns_do() {
     let scratch = Scratch::new();
     let methods = "--method prefab --method voronoi --method slice --set expect={} --set duration_s=1.5";
-    let output =
-        exits(0, scratch.shatterbench(&format!("{QUICK} window vase {methods} --runs 1 --profile native --out out")));
+    exits(0, scratch.shatterbench(&format!("{QUICK} window vase {methods} --runs 1 --profile native --out out")));
     for scene in ["window", "vase"] {
         let [prefab, voronoi, slice] =
             ["prefab", "voronoi", "slice"].map(|name| figures(&looks_of(&scratch, scene, name)));
@@ -71,7 +70,7 @@ pub(crate) fn the_built_in_methods_differ_as_their_patterns_do() {
     let [prefab, voronoi] = ["prefab", "voronoi"].map(|method| looks_of(&scratch, "window", method));
     assert!(figures(&voronoi)[1] > 0.3, "{voronoi}");
     assert_eq!([&prefab["pieces_broken"], &voronoi["pieces_broken"]], [0, 1]);
-    for text in [output.stdout, scratch.read("out/summary.md"), scratch.read("out/report.html")] {
+    for text in [scratch.read("out/summary.md"), scratch.read("out/report.html")] {
         assert_contains(&text, "Looks beside cost");
         assert_contains(&text, "100%");
     }

@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use serde_json::{Value, json};
 
 use crate::rigged::COST_MS;
-use crate::support::{QUICK, Row, Scratch, assert_contains, exits, median};
+use crate::support::{QUICK, Row, Scratch, assert_contains, exits, median, unwrapped};
 
 const PHASES: [&str; 4] = ["script_ms", "physics_ms", "render_ms", "other_ms"];
 /// A simulated frame of the window takes less than this in all, without a rigged cost.
@@ -114,8 +114,8 @@ pub(crate) fn profiles_that_differ_only_in_their_factors_share_runs() {
 
 pub(crate) fn a_method_that_slows_every_frame_shows_in_its_ratios() {
     let scratch = Scratch::new();
-    let output = exits(0, scratch.rigged(&format!("{BRIEF} --runs 6 --profile native --method prefab --method queue")));
-    assert_contains(&output.stdout, "Frames before any break differ too: ");
+    exits(0, scratch.rigged(&format!("{BRIEF} --runs 6 --profile native --method prefab --method queue")));
+    assert_contains(&scratch.read("out/summary.md"), "Frames before any break differ too: ");
     let rows = scratch.rows("out/ratios.csv");
     for figure in ["worst_frame", "impact_frame", "quiet_frame"] {
         let row = rows.iter().find(|row| row.text("figure") == figure).unwrap();
@@ -255,9 +255,11 @@ pub(crate) fn every_built_in_scene_does_what_it_says_and_repeats_on_any_number_o
         ("pile", "pile --set object.pane.repeat.count=8 --set duration_s=2", 3),
     ] {
         let output = exits(0, scratch.shatterbench(&format!("{run} {scenes} --out {out}")));
-        assert!(!output.stderr.contains("pipeline") && !output.stderr.contains("fell out"), "{}", output.stderr);
+        output.assert_is_tidy();
+        let printed = unwrapped(&output.both());
+        assert!(!printed.contains("pipeline") && !printed.contains("fell out"), "{printed}");
         // By design, the swap in `slicing` takes one cut only, and `crockery` has a key for the viewer.
-        let mut idle = output.stderr.lines().chain(output.stdout.lines()).filter(|line| line.contains("no effect"));
+        let mut idle = printed.lines().filter(|line| line.contains("no effect"));
         let is_meant = |line: &str| line.contains("`prefab` cannot cut") || line.contains("only in `view`");
         assert_eq!(idle.find(|line| !is_meant(line)), None);
         let manifest = scratch.json(&format!("{out}/run.json"));

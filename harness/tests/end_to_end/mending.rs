@@ -6,7 +6,7 @@ use shatterbench::fracture::DVec3;
 
 use crate::browser::wait_for;
 use crate::props::block;
-use crate::support::{Scratch, assert_contains, exits};
+use crate::support::{Scratch, assert_contains, exits, unwrapped};
 
 const MEASURING: &str = "--renderer none --no-stills --runs 1 --profile native";
 /// Each leaf is made a solid of its own. Mending so many takes several times the shortest `--timeout`.
@@ -28,7 +28,7 @@ pub(crate) fn routine_repairs_take_one_line_and_a_guess_names_its_node() {
     scratch.write("yard.toml", &format!("format = 1\nduration_s = 0.2\n{camera}\n{objects}"));
 
     let output = exits(0, scratch.shatterbench(&format!("run yard.toml {MEASURING} --method voronoi --out out")));
-    let printed = output.stderr + &output.stdout;
+    let printed = unwrapped(&output.both());
     let of_kit: Vec<&str> = printed.lines().filter(|line| line.contains("kit.obj")).collect();
     let [guess, routine] = of_kit[..] else { panic!("{printed}") };
     assert_contains(guess, "kit.obj: `flag`: gave 1 sheet a thickness");

@@ -4,7 +4,7 @@ use serde_json::Value;
 use shatterbench::fracture::DVec3;
 use shatterbench_assets::Model;
 
-use crate::support::{QUICK, Scratch, assert_contains, exits};
+use crate::support::{QUICK, Scratch, assert_contains, exits, unwrapped};
 
 /// An L of this many units a side and a fifth as deep, far from the origin. Its ends are concave faces.
 fn bracket(side: f64) -> String {
@@ -113,7 +113,7 @@ pub(crate) fn a_mesh_of_any_size_is_shot_twice_with_no_scene_file() {
         scratch.write(&format!("art/{name}.obj"), &bracket(side));
         let run = "run --renderer none --no-stills --set duration_s=1.5 --runs 1 --profile native";
         let output = exits(0, scratch.shatterbench(&format!("{run} --mesh art/{name}.obj --out {name} {options}")));
-        assert_eq!(output.stderr.contains("taken as millimetres"), name == "mm");
+        assert_eq!(unwrapped(&output.stderr).contains("taken as millimetres"), name == "mm");
         let events = scratch.rows(&format!("{name}/events.csv"));
         assert!(events.iter().all(|row| row.text("scene") == name));
         for (method, expected) in [("prefab", 1), ("voronoi", 2), ("slice", 2)] {

@@ -20,9 +20,10 @@ pub(crate) fn a_fuse_brings_in_the_method_whose_guesses_are_reported_and_repeat(
         assert_eq!((guesses["lead_ms"].as_f64(), &run["state_hash"]), (Some(250.0), &ahead[0]["state_hash"]));
         assert!(guesses["used"].as_u64() > Some(1) && guesses["peak_kb"].as_f64() > Some(1.0), "{guesses}");
     }
-    for text in [&printed, &scratch.read("out/summary.md"), &scratch.read("out/report.html")] {
-        assert_contains(text, "Guesses used");
-        assert_contains(text, "are paced at 60 Hz");
+    assert_contains(&printed, "are paced at 60 Hz");
+    for text in [scratch.read("out/summary.md"), scratch.read("out/report.html")] {
+        assert_contains(&text, "Guesses used");
+        assert_contains(&text, "are paced at 60 Hz");
     }
 
     // Until the blast in frame 30, the simulated script of both methods is the same but for what one thread is charged.

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use serde_json::Value;
 use shatterbench::fracture::DVec3;
 
-use crate::support::{Scratch, assert_contains, exits};
+use crate::support::{Scratch, assert_contains, exits, unwrapped};
 
 const RUN: &str = "run --renderer none --no-stills --set duration_s=1.5 --runs 1 --profile native";
 
@@ -52,7 +52,8 @@ pub(crate) fn a_thin_tiny_gappy_or_distant_prop_is_struck_twice_and_warned_of_on
         let mut run = scratch.shatterbench(&format!("{RUN} --mesh {name}.obj --out {name}"));
         run.env("TMPDIR", scratch.path("temporary"));
         let output = exits(0, run);
-        let printed = output.stderr + &output.stdout;
+        output.assert_is_tidy();
+        let printed = unwrapped(&output.both());
         let warnings = printed.lines().filter_map(|line| Some(line.split_once(&format!("{name}.obj: "))?.1));
         let counts: Vec<usize> = warnings.map(|warning| printed.matches(warning).count()).collect();
         assert!(!counts.is_empty() && counts.iter().all(|&count| count == 1), "{printed}");

@@ -23,7 +23,8 @@ pub(crate) fn the_pixels_show_that_the_pane_broke() {
     );
     assert_contains(&output.stdout, "software rasteriser, not a GPU");
     assert!(!output.stdout.contains("pipeline was compiled"));
-    assert_eq!(scratch.read("out/report.html").matches("data:image/png").count(), 6);
+    // Each method has three stills, and the first screen repeats one.
+    assert_eq!(scratch.read("out/report.html").matches("data:image/png").count(), 7);
 
     let pictures = scratch.json("out/pictures.json");
     let mut broken = Vec::new();

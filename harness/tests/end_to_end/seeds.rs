@@ -8,7 +8,9 @@ const JOB: &str = "--runs 2 --profile native --method voronoi";
 
 pub(crate) fn each_seed_is_judged_alone_and_the_verdict_takes_the_worst() {
     let scratch = Scratch::new();
-    let printed = exits(0, scratch.shatterbench(&format!("{QUICK} {JOB} --seed 7 --seeds 2 --out out"))).stdout;
+    let output = exits(0, scratch.shatterbench(&format!("{QUICK} {JOB} --seed 7 --seeds 2 --out out")));
+    output.assert_is_tidy();
+    let printed = output.stdout;
     exits(0, scratch.shatterbench(&format!("{QUICK} {JOB} --seed 8 --seeds 1 --out alone")));
     let hash = |folder: &str| scratch.json(&format!("{folder}/run.json"))["runs"][1]["state_hash"].clone();
     assert_eq!(hash("out/seed-8"), hash("alone"));

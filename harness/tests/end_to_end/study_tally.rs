@@ -46,6 +46,7 @@ pub(crate) fn sixteen_against_three_gives_the_exact_p_and_a_choice_by_letter_sho
     scratch.write("answers/.DS_Store", "");
 
     let output = exits(0, scratch.shatterbench(&format!("{TALLY} answers/3.json --out tally")));
+    output.assert_is_tidy();
     assert_contains(&output.stderr, "0 (1).json.txt: repeats another file");
     for expected in [
         "Of 20 viewers, 16 preferred runtime, 3 preferred <swap> and 1 had no preference",

@@ -22,6 +22,25 @@ pub(crate) struct Output {
     pub stderr: String,
 }
 
+impl Output {
+    /// Returns all that was printed, in the order that a job prints it.
+    pub(crate) fn both(&self) -> String {
+        format!("{}{}", self.stderr, self.stdout)
+    }
+
+    /// Asserts that no line is over 100 characters wide, and that no warning is printed twice.
+    #[track_caller]
+    pub(crate) fn assert_is_tidy(&self) {
+        let printed = self.both();
+        assert_eq!(printed.lines().find(|line| line.chars().count() > 100), None, "{printed}");
+        let paragraphs = unwrapped(&printed);
+        for warning in paragraphs.lines().filter_map(|line| line.strip_prefix("! ").or(line.strip_prefix("warning: ")))
+        {
+            assert_eq!(paragraphs.matches(warning).count(), 1, "{warning:?} in:\n{printed}");
+        }
+    }
+}
+
 /// A CSV row by column name.
 pub(crate) struct Row(HashMap<String, String>);
 
@@ -104,9 +123,15 @@ pub(crate) fn exits(status: i32, mut command: Command) -> Output {
     Output { stdout, stderr }
 }
 
+/// Joins each indented line to the line before, which undoes the wrapping of a terminal's paragraphs.
+pub(crate) fn unwrapped(text: &str) -> String {
+    text.replace("\n    ", " ").replace("\n  ", " ")
+}
+
+/// Asserts that the text has these words, wherever its lines were wrapped.
 #[track_caller]
 pub(crate) fn assert_contains(text: &str, expected: &str) {
-    assert!(text.contains(expected), "no {expected:?} in:\n{text:.3000}");
+    assert!(text.contains(expected) || unwrapped(text).contains(expected), "no {expected:?} in:\n{text:.3000}");
 }
 
 pub(crate) fn median<'a>(rows: impl IntoIterator<Item = &'a Row>, column: &str) -> f64 {

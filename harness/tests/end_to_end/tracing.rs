@@ -5,6 +5,7 @@ use crate::support::{QUICK, Scratch, assert_contains, exits};
 pub(crate) fn a_traced_run_is_apart_from_the_timed_ones_and_its_report_can_be_made_again() {
     let scratch = Scratch::new();
     let output = exits(0, scratch.shatterbench(&format!("{QUICK} --trace --runs 1 --out out")));
+    output.assert_is_tidy();
     assert_contains(&output.stderr, "Tracing window / voronoi / low-spec in a run of its own");
     assert_eq!(scratch.json("out/run.json")["runs"].as_array().unwrap().len(), 4);
 

@@ -4,7 +4,7 @@ use shatterbench_results::Outcome;
 use shatterbench_results::capacity::{Capacity, Curve, Point, Stop};
 
 use crate::model::{profile_title, scope};
-use crate::verdicts::{emulation_note, target, unmeasured_note, verb};
+use crate::verdicts::{target, verb};
 use crate::words::{list, number, optional};
 
 pub(super) fn answer(capacity: &Capacity, curve: &Curve) -> String {
@@ -12,24 +12,19 @@ pub(super) fn answer(capacity: &Capacity, curve: &Curve) -> String {
     let (key, target) = (&capacity.key, target(&curve.profile));
     if curve.is_unmeasured() {
         let (profile, method) = (profile_title(&curve.profile), &curve.id.method);
-        return format!("{profile}: {method} was not searched. {}", unmeasured_note(method));
+        return format!("{profile}: {method} was not searched, as its cost on the GPU was not measured.");
     }
     let finding = match (held, above) {
         (None, None) => "has no measured value".into(),
         (None, Some(least)) => {
             let verb = verb(least.worst.outcome());
-            format!("{verb} {target} even at {key} = {}, {}", least.value, cause(least))
+            format!("{verb} {target} even at {key} = {}", least.value)
         }
-        (Some(held), None) => format!("holds {target} to at least {key} = {}, {}", with_bodies(held), cause(held)),
+        (Some(held), None) => format!("holds {target} to at least {key} = {}", with_bodies(held)),
         (Some(held), Some(above)) => {
             let reach = if curve.stop.is_some() { "to at least" } else { "up to" };
             let fails = if above.worst.outcome() == Outcome::Misses { "misses" } else { "is borderline" };
-            format!(
-                "holds {target} {reach} {key} = {}, and {fails} at {}, {}",
-                with_bodies(held),
-                above.value,
-                cause(above)
-            )
+            format!("holds {target} {reach} {key} = {}, and {fails} at {}", with_bodies(held), above.value)
         }
     };
     let first =
@@ -37,12 +32,14 @@ pub(super) fn answer(capacity: &Capacity, curve: &Curve) -> String {
     let worst_seed = above.or(held).filter(|point| point.seeds.len() > 1);
     let notes = [
         Some(first),
-        worst_seed.map(|point| format!("There the worst of {} seeds is seed {}.", point.seeds.len(), point.worst.seed)),
+        above.or(held).map(worst_frame),
+        worst_seed.map(|point| {
+            format!("That is with seed {1}, the worst of {0} seeds.", point.seeds.len(), point.worst.seed)
+        }),
         above.and_then(|above| beyond_borderline(curve, above)),
         held.and_then(|held| borderline_below(curve, held)),
         ending(capacity, curve),
         curve.is_unaffected().then(|| "The key made no difference: every value ended in the same state.".into()),
-        emulation_note(&curve.profile),
     ];
     notes.into_iter().flatten().collect::<Vec<_>>().join(" ")
 }
@@ -53,17 +50,17 @@ fn with_bodies(point: &Point) -> String {
     format!("{}{}", point.value, bodies.unwrap_or_default())
 }
 
-fn cause(Point { worst: seed_summary, .. }: &Point) -> String {
+/// Gives the time of the worst frame at one value, and the phase that is most to blame for it.
+fn worst_frame(Point { value, worst: seed_summary, .. }: &Point) -> String {
     let (phase, frame) = (seed_summary.heaviest_phase, seed_summary.worst);
-    let role = if seed_summary.outcome() == Outcome::Holds { "weighs most" } else { "runs out first" };
     let does_headroom_decide = seed_summary.verdict.headroom > Some(seed_summary.verdict.budget);
-    let added = frame.added_ms.filter(|_| does_headroom_decide).map(|ms| format!(" that adds {} ms", number(ms.value)));
+    let added = frame.added_ms.filter(|_| does_headroom_decide);
     format!(
-        "where {} {role}: {} ms of a {} ms frame{}",
+        "At {value}, the worst frame takes {} ms, of which {} takes {} ms.{}",
+        number(frame.frame_ms.value),
         phase.name(),
         optional(frame.phase_ms(phase).map(|ms| ms.value)),
-        number(frame.frame_ms.value),
-        added.unwrap_or_default()
+        added.map(|ms| format!(" Destruction adds {} ms to it.", number(ms.value))).unwrap_or_default()
     )
 }
 
@@ -97,7 +94,7 @@ fn ending(capacity: &Capacity, curve: &Curve) -> Option<String> {
         None if curve.bracket().1.is_some() => return None,
         None if curve.method_limit.is_some() => "at the greatest value that the method accepts".into(),
         None if capacity.ends_at_keys_limit => "at the greatest value that the scene accepts".into(),
-        None => "at --to".into(),
+        None => "at the value of --to".into(),
     };
     Some(format!("The search stopped {why}."))
 }

@@ -9,11 +9,14 @@ use shatterbench_results::{SeedSummary, replace_file};
 
 use crate::ReportError;
 use crate::model::profile_title;
-use crate::plain::{escape, for_terminal, markdown_bullets, markdown_repairs, markdown_table, printable, text_caveats};
+use crate::plain::{
+    escape, for_terminal, markdown_bullets, markdown_repairs, markdown_table, text_caveats, text_paragraphs,
+};
 use crate::plots::{self, FileNames};
 use crate::table::Table;
 use crate::verdicts::label;
 use crate::words::{ABSENT, estimate, number};
+use crate::wrap::wrap_long_lines;
 
 /// A search, ready to be shown.
 pub struct CapacityReport<'a>(pub &'a Capacity);
@@ -21,14 +24,14 @@ pub struct CapacityReport<'a>(pub &'a Capacity);
 impl CapacityReport<'_> {
     /// The answers and the warnings, for a terminal.
     pub fn text(&self) -> String {
-        for_terminal(&[self.answers().join("\n"), text_caveats(&self.0.manifest.warnings)])
+        for_terminal(&[text_paragraphs(self.answers()), text_caveats(&self.0.manifest.warnings)])
     }
 
     /// One line on a point that has just been measured.
     pub fn progress(&self, point: &Point) -> String {
         let SeedSummary { id, worst, runs, .. } = &point.worst;
         let by_seed = if point.seeds.len() > 1 { format!("; {}", by_seed(point)) } else { String::new() };
-        printable(&format!(
+        wrap_long_lines(&format!(
             "{id}, {} = {}: {}, worst frame {} ms, runs: {runs}{by_seed}",
             self.0.key,
             point.value,
@@ -43,7 +46,7 @@ impl CapacityReport<'_> {
         let scene = manifest.scenes.first().map_or("", |scene| &scene.name);
         let method = format!(
             "Measured on {}. The search covers {} to {}, to within {PRECISION_PERCENT}%. Brackets hold a 95% interval, \
-             or with fewer than 6 runs their range.",
+             or the range if there are fewer than 6 runs.",
             manifest.label,
             range.start(),
             range.end()

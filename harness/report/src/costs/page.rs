@@ -10,16 +10,16 @@ use super::wording::{group_title, heading, remedy};
 use crate::html::parts::{self, Room, document, figures, section, table};
 use crate::model::{distinct, profile_title};
 use crate::plots::Plot;
-use crate::verdicts::emulation_note;
 use crate::warnings::warning_texts;
 use crate::words::{list, some_names};
 
 /// For each profile. costs.csv has them all.
 const MAX_ROWS: usize = 2000;
-const KEY: &str = "Each prop is shot once. \"Adds\" is its worst frame over its quiet one, and \"÷ baseline\" its \
-    worst frame over the baseline's. Brackets hold a 95% interval, or with fewer than 6 runs their range. \"In one \
-    frame\" is an estimate, from a row of copies that broke together. Props are measured one after another, so the \
-    machine's drift moves their times, and hardly their ratios. costs.csv has these rows, with more columns.";
+const KEY: &str = "Each prop is shot once. \"Adds\" is how much longer its worst frame takes than a frame before the \
+    break, and \"÷ baseline\" is its worst frame divided by the baseline method's. Brackets hold a 95% interval, or \
+    the range if there are fewer than 6 runs. \"In one frame\" estimates how many copies can break at once. Props are \
+    measured one after another, so drift in the machine's speed affects their times, but hardly their ratios. \
+    costs.csv has these rows, with more columns.";
 
 /// `plots` has a list for each view.
 pub(super) fn page(costs: &Costs, views: &[ProfileView], plots: &[Vec<Plot>]) -> String {
@@ -44,7 +44,7 @@ pub(super) fn page(costs: &Costs, views: &[ProfileView], plots: &[Vec<Plot>]) ->
         @for (view, plots) in views.iter().zip(plots) { (prices(room, costs, view, plots)) }
         @if !warned.is_empty() {
             section {
-                h2 { "Warnings of single props" }
+                h2 { "Warnings about individual props" }
                 @for asset in &warned {
                     details { summary { (asset.name) } (parts::caveats(&warning_texts(&asset.warnings))) }
                 }
@@ -57,10 +57,7 @@ pub(super) fn page(costs: &Costs, views: &[ProfileView], plots: &[Vec<Plot>]) ->
 
 fn answer(view: &ProfileView) -> Markup {
     html! {
-        p.verdict {
-            strong { (view.title()) ":" } " " (view.verdict())
-            " " span.note { (emulation_note(view.profile).unwrap_or_default()) }
-        }
+        p.verdict { strong { (view.title()) ":" } " " (view.verdict()) }
         @for group in view.groups() {
             p.ratio {
                 strong { (heading(group[0].advice)) ":" } " " (some_names(group.iter().map(|one| one.asset.name.as_str()))) "."
@@ -73,8 +70,7 @@ fn answer(view: &ProfileView) -> Markup {
 fn pictured_table(room: &Room, group: &[Decision]) -> Markup {
     let figures = tables::of_decisions_in_full(group);
     let row = |Decision { asset, .. }: &Decision, cells: &[String]| {
-        // Base64 takes four bytes for three.
-        let png = asset.png.as_ref().filter(|png| room.take(png.len() / 3 * 4));
+        let png = asset.png.as_ref().filter(|png| room.take(parts::base64_bytes(png)));
         let source = png.map(|png| format!("data:image/png;base64,{}", BASE64_STANDARD.encode(png)));
         html! {
             tr {

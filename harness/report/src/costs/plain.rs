@@ -6,59 +6,55 @@ use super::tables;
 use super::view::{NOTHING_PRICED, ProfileView, TITLE, caveats};
 use super::wording::{group_title, remedy};
 use crate::plain::{
-    escape, for_terminal, markdown_bullets, markdown_repairs, markdown_table, text_caveats, text_table,
+    escape, fitted_table, for_terminal, markdown_bullets, markdown_repairs, markdown_table, text_caveats, text_table,
 };
 use crate::table::Table;
+use crate::wrap::{MAX_LINE_CHARS, wrapped};
 
 /// For each profile and advice. The costliest come first.
 const MAX_TERMINAL_ROWS: usize = 20;
 /// GitHub takes a megabyte as the summary of a job.
 const MAX_MARKDOWN_ROWS: usize = 250;
-const TERMINAL_COLUMNS: usize = 110;
 /// A name is never broken into shorter lines than this, however wide the other cells are.
 const MIN_NAME_COLUMNS: usize = 16;
 
 pub(super) fn text(costs: &Costs) -> String {
-    let mut blocks = Vec::new();
-    for view in ProfileView::all_of(costs) {
+    let (mut blocks, views) = (Vec::new(), ProfileView::all_of(costs));
+    for view in &views {
         blocks.push(wrap(&format!("{}: {}", view.title(), view.verdict())));
         for group in view.groups() {
             let (shown, rest) = group.split_at(group.len().min(MAX_TERMINAL_ROWS));
             let lead = wrap(&format!("{}. {}", group_title(group), remedy(group[0].advice)));
             let rest = (!rest.is_empty()).then(|| format!("\n The report has {} more.", rest.len()));
-            blocks.push(format!("{lead}\n{}{}", fitted(tables::of_decisions(shown)), rest.unwrap_or_default()));
+            blocks.push(format!(
+                "{lead}\n{}{}",
+                table_with_broken_names(tables::of_decisions(shown)),
+                rest.unwrap_or_default()
+            ));
         }
-        blocks.extend((!view.decisions.is_empty()).then(|| wrap(&tables::key(view.profile))));
+        blocks.extend((!view.decisions.is_empty()).then(|| wrap(&tables::budget_note(view.profile))));
         blocks.extend(view.ratios().iter().map(|line| wrap(line)).reduce(|all, line| format!("{all}\n{line}")));
     }
-    if blocks.is_empty() {
-        blocks.push(NOTHING_PRICED.into());
-    }
+    blocks.extend(blocks.is_empty().then(|| NOTHING_PRICED.into()));
+    blocks.extend(views.iter().any(|view| !view.decisions.is_empty()).then(|| wrap(tables::COLUMNS_KEY)));
     blocks.push(text_caveats(&caveats(costs)));
     for_terminal(&blocks)
 }
 
 /// The table as text, with long names broken so that it fits a terminal.
-fn fitted(mut table: Table) -> String {
+fn table_with_broken_names(mut table: Table) -> String {
     let width = text_table(&table).lines().map(|line| line.chars().count()).max().unwrap_or_default();
     let longest = table.rows.iter().map(|row| row[0].chars().count()).max().unwrap_or_default();
-    let room = longest.saturating_sub(width.saturating_sub(TERMINAL_COLUMNS)).max(MIN_NAME_COLUMNS);
+    let room = longest.saturating_sub(width.saturating_sub(MAX_LINE_CHARS)).max(MIN_NAME_COLUMNS);
     for row in &mut table.rows {
         row[0] = Vec::from_iter(Vec::from_iter(row[0].chars()).chunks(room).map(String::from_iter)).join("\n");
     }
-    text_table(&table)
+    let text = text_table(&table);
+    if text.lines().all(|line| line.chars().count() <= MAX_LINE_CHARS) { text } else { fitted_table(&table) }
 }
 
-/// Breaks a paragraph between its words.
 fn wrap(paragraph: &str) -> String {
-    let mut lines: Vec<String> = Vec::new();
-    for word in paragraph.split(' ') {
-        match lines.last_mut().filter(|line| line.chars().count() + word.chars().count() < TERMINAL_COLUMNS) {
-            Some(line) => line.extend([" ", word]),
-            None => lines.push(word.into()),
-        }
-    }
-    lines.join("\n")
+    wrapped(paragraph, "", "")
 }
 
 pub(super) fn markdown(costs: &Costs) -> String {

@@ -44,16 +44,25 @@ pub(super) fn of_decisions_in_full(decisions: &[Decision]) -> Table {
     table
 }
 
-/// How to read [`of_decisions`].
-pub(super) fn key(profile: &ProfileRecord) -> String {
-    let headroom = profile.headroom_ms.map(|ms| format!(" After + is what it adds, against {ms} ms of headroom."));
+/// The meaning of the columns of [`of_decisions`] that is the same under every profile.
+pub(super) const COLUMNS_KEY: &str = "\"Size\" is the longest side. \"Ratio\" is the runtime method's worst frame \
+    divided by the prefab's, corrected for drift in the machine's speed; * means that the correction changed which is \
+    slower. \"In one frame\" estimates how many copies can break at once: as prefabs where that is the advice, and \
+    otherwise at runtime.";
+
+/// Explains the times and the marks in [`of_decisions`].
+pub(super) fn budget_note(profile: &ProfileRecord) -> String {
+    let added = |ms| format!(" The figure after + is the time that the break adds, against {ms} ms of headroom.");
     format!(
-        "Each time is that method's worst frame, against a budget of {} ms: ✓ holds, ✗ misses, ? is undecided.{} \"Size\" is the longest side. \
-         \"Ratio\" is runtime over prefab, allowing for the machine's drift; * marks one where that drift has put the two times in the other order. \"In one frame\" estimates how many can \
-         break at once: as prefabs where that is the advice, and else at runtime.",
+        "Each time is a worst frame, against a budget of {} ms: ✓ holds, ✗ misses, ? is undecided.{}",
         number(profile.budget_ms()),
-        headroom.unwrap_or_default()
+        profile.headroom_ms.map(added).unwrap_or_default()
     )
+}
+
+/// Explains the whole of [`of_decisions`].
+pub(super) fn key(profile: &ProfileRecord) -> String {
+    format!("{} {COLUMNS_KEY}", budget_note(profile))
 }
 
 pub(super) fn of_prices(costs: &Costs, profile: &ProfileRecord) -> Table {

@@ -63,10 +63,11 @@ pub(super) fn caveats(costs: &Costs) -> Vec<String> {
         let state = if asset.prices.is_empty() { "is not priced" } else { "is priced in part" };
         warning_texts(&asset.faults).into_iter().map(move |fault| format!("{} {state}. {fault}", asset.name))
     });
-    let unfinished = names_where(|asset| asset.is_unfinished)
-        .map(|names| format!("The job stopped before it had finished {names}. The same command and --out go on."));
+    let unfinished = names_where(|asset| asset.is_unfinished).map(|names| {
+        format!("The job stopped before it had finished {names}. To resume, repeat the command with the same --out.")
+    });
     let warned = names_where(|asset| !asset.warnings.is_empty())
-        .map(|names| format!("The end of report.html has what was mended, guessed or disturbed for {names}."));
+        .map(|names| format!("There are warnings about {names} at the end of report.html."));
     let absent = Vec::from_iter(costs.absent_shards.iter().map(ToString::to_string));
     let absent = (!absent.is_empty())
         .then(|| format!("These shards are not here: {}. `report` merges the folders of all shards.", list(&absent)));

@@ -34,9 +34,9 @@ pub(super) fn remedy(advice: Advice) -> &'static str {
         Advice::TooHeavy => "Even the prefab misses. Try fewer pieces, or a lighter mesh.",
         Advice::PreFracture => "Runtime fracture misses, and the prefab holds. `run --mesh FILE --trace` says why.",
         Advice::NotAtRuntime => "Runtime fracture misses. No prefab was measured: --method prefab adds one.",
-        Advice::Borderline => "The figures do not decide. From --runs 9 up, an interval drops a stray frame.",
-        Advice::Disturbed => "The machine was busy. Once it is idle, the same command and --out price these again.",
-        Advice::Runtime => "Each holds the target when it breaks alone. The costliest come first.",
+        Advice::Borderline => "The runs vary too much to decide. With --runs 9 or more, one slow run is ignored.",
+        Advice::Disturbed => "The machine was busy. When it is idle, repeat the command with the same --out.",
+        Advice::Runtime => "Each prop holds the target when it breaks alone. The costliest come first.",
     }
 }
 
@@ -50,7 +50,7 @@ pub(super) fn verdict(profile: &ProfileRecord, decisions: &[Decision]) -> String
         (Advice::PreFracture, "should be pre-fractured"),
         (Advice::NotAtRuntime, "cannot afford runtime fracture"),
         (Advice::TooHeavy, "would miss with either method"),
-        (Advice::Borderline, "cannot be called yet"),
+        (Advice::Borderline, "cannot be decided without more runs"),
         (Advice::Disturbed, "must be measured again, as the machine was busy"),
     ];
     let clauses = clauses.into_iter().filter(|(advice, _)| count(*advice) > 0);
@@ -73,8 +73,12 @@ pub(super) fn ratios(points: &[(&PricedAsset, &Price)]) -> Vec<String> {
         };
         let pieces = own[0].1.pieces_asked.map(|pieces| format!(" in {pieces} pieces")).unwrap_or_default();
         let (worst, count) = (spread(|price| price.worst_ratio)?, props(own.len()));
-        let script = spread(|price| price.script_ratio).map(|spread| format!(" Script at the impact: {spread}."));
-        Some(format!("Worst frame, {method} ÷ {baseline}, {count}{pieces}: {worst}.{}", script.unwrap_or_default()))
+        let script =
+            spread(|price| price.script_ratio).map(|spread| format!(" Script time in the first break: {spread}."));
+        Some(format!(
+            "Worst frame of {method} as a multiple of {baseline}'s, for {count}{pieces}: {worst}.{}",
+            script.unwrap_or_default()
+        ))
     };
     distinct(points.iter().filter_map(|(_, price)| pair_of(price))).into_iter().filter_map(line).collect()
 }

@@ -3,15 +3,19 @@
 pub(crate) mod parts;
 
 use maud::{Markup, html};
+use shatterbench_results::Verdict;
 
 use crate::answer::{Answer, Statement};
 use crate::model::{Panel, Report, SceneView};
 use crate::plain::NO_RESULTS;
 use crate::plots::ScenePlots;
-use crate::verdicts::{Sentence, comparison, key};
+use crate::verdicts::{comparison, key, sentence};
 use crate::words::list;
-use crate::{details, guesses, load, looks, paper, ratios, trace, trades, worst_frame};
-use parts::{Room, caveats, clip, document, figures, section, stills, table};
+use crate::{details, gauge, guesses, load, looks, paper, ratios, trace, trades, worst_frame};
+use parts::{Room, caveats, clip, document, figures, outcome_class, picture_of_break, section, stills, table};
+
+const PERCENTILES_KEY: &str = "Each percentile is the median over the runs. A percentile such as p99 hides a single \
+    slow frame, so the verdicts do not use percentiles.";
 
 pub(crate) fn page(report: &Report, plots: &[ScenePlots]) -> String {
     let scenes: Vec<&str> = report.scenes.iter().map(|scene| scene.name).collect();
@@ -22,14 +26,12 @@ pub(crate) fn page(report: &Report, plots: &[ScenePlots]) -> String {
             h1 { (report.title()) @if let [scene] = scenes[..] { ": " (scene) } }
             p.note { "shatterbench: " (list(&labels)) }
         }
-        @if scenes.is_empty() { p { (NO_RESULTS) } }
-        // One scene's answer leaves the caveats room on the first screen.
-        @if scenes.len() != 1 { (caveats(&report.caveats())) }
-        @for (scene, plots) in report.scenes.iter().zip(plots) {
+        @if scenes.is_empty() { p { (NO_RESULTS) } (caveats(&report.caveats())) }
+        @for (index, (scene, plots)) in report.scenes.iter().zip(plots).enumerate() {
             section.answers {
                 @if scenes.len() > 1 { h2 { (scene.name) } }
-                (answer(room, scene, plots))
-                @if scenes.len() == 1 { (caveats(&report.caveats())) }
+                // The caveats are the whole job's, so only the first screen has them.
+                (first_screen(room, report, scene, plots, &if index == 0 { report.caveats() } else { Vec::new() }))
                 (table(&comparison(scene)))
                 p.note { (key(scene)) }
             }
@@ -38,9 +40,9 @@ pub(crate) fn page(report: &Report, plots: &[ScenePlots]) -> String {
             @if scenes.len() > 1 { h2.scene { "Scene: " (scene.name) } }
             @if scene.repeats {
                 (clip(room_for_clips, report, scene))
-                (evidence(room, report, scene, plots))
+                (sections_of_replays(room, report, scene, plots))
             } @else {
-                (evidence_of_captures(room, scene, plots))
+                (sections_of_captures(room, scene, plots))
             }
         }
         section {
@@ -48,15 +50,15 @@ pub(crate) fn page(report: &Report, plots: &[ScenePlots]) -> String {
             (table(&details::hosts(report)))
             @if report.machines.iter().map(|machine| &machine.results.manifest).any(|own| !own.imported && !own.in_game) {
                 p.note {
-                    "Each run is a process of its own, and replays the same frames at a fixed step of 1/60 s, back to "
-                    "back. A frame holds this scene alone: a game's own work comes on top, and so does presenting "
-                    "to a display. What was emulated or not measured is listed at the top of this page."
+                    "Each run is a separate process that replays the same frames, with a fixed step of 1/60 s. A frame "
+                    "holds this scene alone: a game's own work comes on top, and so does presenting to a display. "
+                    "What was emulated or not measured is listed at the top of this page."
                 }
             }
             @if report.machines.iter().any(|machine| machine.results.manifest.imported) {
                 p.note {
-                    "An imported capture is no replay: its frames are the game's own, with any wait for the display or "
-                    "a frame limiter. Of its machine, only what the capture says is known."
+                    "An imported capture holds the game's own frames, including any wait for the display or a frame "
+                    "limiter. Nothing is known about its machine except what the capture file records."
                 }
             }
         }
@@ -65,45 +67,70 @@ pub(crate) fn page(report: &Report, plots: &[ScenePlots]) -> String {
     document(&list(&scenes), body)
 }
 
-/// The verdicts and the ratios, beside the frame times of the profile that comes nearest to its budget.
-fn answer(room: &Room, scene: &SceneView, plots: &ScenePlots) -> Markup {
-    let load = |panel: &Panel| {
-        let worst_ms = panel.summaries.iter().map(|summary| summary.worst.frame_ms.value).fold(0.0, f64::max);
-        worst_ms / panel.profile.budget_ms()
-    };
-    let tightest = scene.panels.iter().zip(&plots.frame_time).max_by(|a, b| load(a.0).total_cmp(&load(b.0)));
+/// Sets the verdicts, the answer and the caveats beside the frame times and a picture of the break.
+fn first_screen(room: &Room, report: &Report, scene: &SceneView, plots: &ScenePlots, warnings: &[String]) -> Markup {
+    let Some(answer) = Answer::of(scene) else { return caveats(warnings) };
     html! {
         div.answer {
-            div {
+            div.findings {
                 @for panel in &scene.panels {
-                    @let Answer { verdict: Sentence { subject, verdict, caution }, findings } = Answer::of(panel);
-                    p.verdict { strong { (subject) ":" } " " (verdict) " " span.note { (caution) } }
-                    @if !findings.is_empty() {
-                        div.ratio {
-                            @for Statement { claim, notes, is_headline } in findings {
-                                p { @if is_headline { strong { (claim) } } @else { (claim) } " " span.note { (notes.join(" ")) } }
-                            }
-                        }
-                    }
+                    p.verdict { strong { (panel.title()) ":" } " " (sentence(panel)) }
+                    (gauges(panel))
                 }
+                (statements(&answer.statements))
                 @for sentence in trades::sentences(scene) { p { (sentence) } }
+                (caveats(warnings))
             }
-            div { (figures(room, tightest.map(|(_, plot)| plot))) }
+            div {
+                (figures(room, plots.frame_time.get(answer.panel_index)))
+                p.note.hint { "Point at the plot, or tap it, to inspect a frame." }
+                @if scene.repeats { (picture_of_break(room, report, answer.slowest, &plots.cracks)) }
+            }
         }
     }
 }
 
-fn evidence(room: &Room, report: &Report, scene: &SceneView, plots: &ScenePlots) -> Markup {
+/// Draws each method's worst frame as a bar, with a line at the budget.
+fn gauges(panel: &Panel) -> Markup {
+    let percent = |share: f64| 100.0 * (share / gauge::MAX_SHARE).min(1.0);
+    html! {
+        div.gauges {
+            @for summary in &panel.summaries {
+                @let share = gauge::share_of_budget(panel, summary).unwrap_or(0.0);
+                span { (summary.case.id.method) }
+                span.track {
+                    i class=[outcome_class(Verdict::of(summary).outcome())] style=(format!("width:{:.1}%", percent(share))) {}
+                    i.budget style=(format!("width:{:.1}%", percent(1.0))) {}
+                }
+                span.note { (gauge::caption(panel, summary)) }
+            }
+        }
+    }
+}
+
+fn statements(statements: &[Statement]) -> Markup {
+    html! { @for Statement { claim, notes } in statements { p.ratio { (claim) " " span.note { (notes.join(" ")) } } } }
+}
+
+/// Returns the plots of FPS, each followed by its plot of frame time unless the first screen has that one.
+fn timelines(room: &Room, scene: &SceneView, plots: &ScenePlots) -> Markup {
+    let shown = Answer::of(scene).map(|answer| answer.panel_index);
+    let pairs = plots.fps.iter().zip(&plots.frame_time).enumerate();
+    figures(room, pairs.flat_map(|(index, (fps, ms))| [Some(fps), Some(ms).filter(|_| Some(index) != shown)]).flatten())
+}
+
+fn sections_of_replays(room: &Room, report: &Report, scene: &SceneView, plots: &ScenePlots) -> Markup {
     let breaks_note = format!(
-        "The impact frame is the first that spawns pieces; whiskers are its intervals. The table lists each frame with a break, \
-         in milliseconds: the first, and up to {} of the costliest others.",
+        "The impact frame is the first frame in which something breaks. Whiskers show 95% intervals. The table gives \
+         the times of that frame in milliseconds, and those of up to {} other frames with a break, the slowest ones.",
         details::MAX_BREAKS - 1
     );
     html! {
         (section(
             worst_frame::TITLE,
-            "Each method's own slowest frame, by phase. The whiskers are 95% intervals.",
-            figures(room, &plots.worst),
+            "Each method's slowest frame, split into phases. Script is shots, hits, fracture and spawning. Physics is \
+             Rapier. Render is the CPU's work on drawing. Whiskers show 95% intervals.",
+            html! { (statements(&worst_frame::statements(scene))) (figures(room, &plots.worst)) },
         ))
         @for breakdown in trace::breakdowns(report, scene) {
             (section(&breakdown.title, &breakdown.key, html! {
@@ -113,19 +140,20 @@ fn evidence(room: &Room, report: &Report, scene: &SceneView, plots: &ScenePlots)
             }))
         }
         @if let Some(table_of_ratios) = ratios::table(scene) {
-            (section(ratios::TITLE, ratios::KEY, table(&table_of_ratios)))
+            (section(ratios::TITLE, ratios::KEY, html! { (statements(&ratios::statements(scene))) (table(&table_of_ratios)) }))
         }
         @if let Some(table_of_guesses) = guesses::table(scene) {
             (section(guesses::TITLE, guesses::KEY, table(&table_of_guesses)))
         }
         (section(
             "Frame by frame",
-            "Each frame's median across the runs, which keeps a real spike and drops an outlier. No wait for a display or a tick is counted.",
-            html! { (figures(room, &plots.fps)) (figures(room, &plots.frame_time)) },
+            "Each point is that frame's median over the runs, which keeps the spikes that most runs share and \
+             drops stray ones. Time spent waiting for a display or for the next tick is not counted.",
+            timelines(room, scene, plots),
         ))
         (section(
             "Where the time goes",
-            "Script is shots, hits, fracture and spawning. Physics is Rapier. Render is the CPU's side of drawing.",
+            "The phases of each frame, stacked.",
             figures(room, &plots.phases),
         ))
         @if !plots.impact.is_empty() {
@@ -133,34 +161,37 @@ fn evidence(room: &Room, report: &Report, scene: &SceneView, plots: &ScenePlots)
         }
         (section(
             "Percentiles of frame time",
-            "Computed for each run; the median run is shown. They cannot see a single hitch, so no verdict rests on them. The \
-             worst raw frame is the slowest of any run, outlier or not.",
+            PERCENTILES_KEY,
             html! { (figures(room, &plots.percentiles)) (table(&details::frame_rates(scene))) },
         ))
         @if let Some(figures_of_looks) = looks::table(report, scene) {
             (section(looks::TITLE, looks::KEY, html! { (table(&figures_of_looks)) (figures(room, &plots.looks)) }))
         }
-        @if !plots.cracks.is_empty() {
-            (section("How it broke", "From a separate replay that is not timed.", html! { (figures(room, &plots.cracks)) (stills(room, report, scene)) }))
+        @if !plots.cracks.is_empty() || parts::has_stills(report, scene) {
+            (section("How it broke", "These pictures come from a separate replay that is not timed.", html! {
+                (figures(room, plots.cracks.iter().map(|cracks| &cracks.plot)))
+                (stills(room, report, scene))
+            }))
         }
         @if let Some(ratios) = paper::ratios(scene) {
             (section("The impact frame beside the paper's", paper::SOURCE, table(&ratios)))
         }
         (section(
             "Load, memory and profiles",
-            "Medians of the runs. Loading is never slowed. One state hash in a row means that all its runs ended alike, bit for bit.",
+            "Each figure is the median of the runs. A profile's slowdown does not apply to loading. If a row has only \
+             one state hash, all its runs ended in exactly the same state.",
             html! { (table(&load::table(scene))) (table(&details::profiles(scene))) },
         ))
     }
 }
 
-fn evidence_of_captures(room: &Room, scene: &SceneView, plots: &ScenePlots) -> Markup {
+fn sections_of_captures(room: &Room, scene: &SceneView, plots: &ScenePlots) -> Markup {
     html! {
         (section(
             "Frame by frame",
-            "These runs are not deterministic, so one is drawn: the one whose worst frame is the middle one. In a long run, each \
-             point is the slowest frame of its stretch.",
-            figures(room, plots.fps.iter().zip(&plots.frame_time).flat_map(|(fps, frame_time)| [fps, frame_time])),
+            "Captured runs differ, so only the run with the median worst frame is plotted. In a long run, each point \
+             is the slowest of several consecutive frames.",
+            timelines(room, scene, plots),
         ))
         @if !plots.phases.is_empty() {
             (section(
@@ -171,9 +202,9 @@ fn evidence_of_captures(room: &Room, scene: &SceneView, plots: &ScenePlots) -> M
         }
         (section(
             "Percentiles of frame time",
-            "Computed for each run; their median is shown. They cannot see a single hitch, so no verdict rests on them.",
+            PERCENTILES_KEY,
             html! { (figures(room, &plots.percentiles)) (table(&details::frame_rates(scene))) },
         ))
-        (section("The runs", "In the order that they were imported or recorded.", table(&details::captured_runs(scene))))
+        (section("The runs", "The runs are in the order in which they were imported or recorded.", table(&details::captured_runs(scene))))
     }
 }

@@ -4,14 +4,14 @@ use std::cell::Cell;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use maud::{DOCTYPE, Markup, PreEscaped, html};
-use shatterbench_results::{MeshRecord, Outcome, Pictures, Still};
+use shatterbench_results::{MeshRecord, Outcome, Pictures, Still, Summary};
 
 use crate::model::{Report, SceneView};
-use crate::plots::Plot;
+use crate::plots::{CrackPlot, Plot};
 use crate::repairs;
 use crate::table::Table;
 use crate::verdicts::label;
-use crate::words::{list, number};
+use crate::words::{counted, list, number};
 
 pub(crate) fn document(title: &str, body: Markup) -> String {
     let page = html! {
@@ -55,14 +55,19 @@ pub(crate) fn table(table: &Table) -> Markup {
     }
 }
 
+/// Returns the CSS class that colours a verdict.
+pub(super) fn outcome_class(outcome: Outcome) -> Option<&'static str> {
+    match outcome {
+        Outcome::Holds => Some("holds"),
+        Outcome::Borderline | Outcome::Disturbed => Some("borderline"),
+        Outcome::Misses => Some("misses"),
+        Outcome::Unmeasured => None,
+    }
+}
+
 fn cell(text: &str) -> Markup {
-    let classes = [
-        (Outcome::Holds, "holds"),
-        (Outcome::Borderline, "borderline"),
-        (Outcome::Disturbed, "borderline"),
-        (Outcome::Misses, "misses"),
-    ];
-    let verdict = classes.into_iter().find(|(outcome, _)| label(*outcome) == text).map(|(_, class)| class);
+    let outcomes = [Outcome::Holds, Outcome::Borderline, Outcome::Disturbed, Outcome::Misses];
+    let verdict = outcomes.into_iter().find(|outcome| label(*outcome) == text).and_then(outcome_class);
     match text.split_once(" (").filter(|(figure, _)| figure.parse::<f64>().is_ok()) {
         Some((figure, interval)) => html! { td { b { (figure) } " " span.interval { "(" (interval) } } },
         None => html! { td class=[verdict] { (text) } },
@@ -92,13 +97,43 @@ impl Room {
 
 pub(crate) fn figures<'a>(room: &Room, plots: impl IntoIterator<Item = &'a Plot>) -> Markup {
     let (plots, left_out): (Vec<&Plot>, Vec<&Plot>) = plots.into_iter().partition(|plot| room.take(plot.svg.len()));
-    // plotters has escaped the text in the SVG.
+    // The text in a plot was escaped when the plot was drawn.
     html! {
         div.plots { @for plot in plots { figure role="img" aria-label=(plot.description) { (PreEscaped(&plot.svg)) } } }
         @if !left_out.is_empty() {
             p.note { "Left out to keep this page small:" @for plot in left_out { " plots/" (plot.file) } }
         }
     }
+}
+
+/// Shows how one method broke the scene: the first still after its worst frame and its first break, or else its last
+/// still, or else its first crack pattern.
+pub(super) fn picture_of_break(room: &Room, report: &Report, summary: &Summary, cracks: &[CrackPlot]) -> Markup {
+    let (id, moment) = (&summary.case.id, summary.worst.frame.max(summary.impact().map_or(0, |impact| impact.frame)));
+    let own = all_pictures(report).filter(|pictures| pictures.scene == id.scene && pictures.method == id.method);
+    let stills = own.map(|pictures| &pictures.stills[..]).find(|stills| !stills.is_empty()).unwrap_or_default();
+    let still = stills.iter().find(|still| still.frame as usize > moment).or(stills.last());
+    let crack_plot = cracks.iter().find(|cracks| cracks.method == id.method).map(|cracks| &cracks.plot);
+    html! {
+        @if let Some(still) = still.filter(|still| room.take(base64_bytes(&still.png))) {
+            div.picture { (still_figure(&id.method, still)) }
+        } @else if crack_plot.is_some() {
+            div.picture { (figures(room, crack_plot)) }
+        }
+    }
+}
+
+fn all_pictures<'a>(report: &Report<'a>) -> impl Iterator<Item = &'a Pictures> {
+    report.machines.iter().flat_map(|machine| &machine.results.pictures)
+}
+
+pub(super) fn has_stills(report: &Report, scene: &SceneView) -> bool {
+    all_pictures(report).any(|pictures| pictures.scene == scene.name && !pictures.stills.is_empty())
+}
+
+/// Returns about how many bytes a file takes in a page.
+pub(crate) fn base64_bytes(file: &[u8]) -> usize {
+    file.len() / 3 * 4
 }
 
 /// The stills of the first machine that could draw any.
@@ -109,11 +144,17 @@ pub(super) fn stills(room: &Room, report: &Report, scene: &SceneView) -> Markup 
         .iter()
         .map(|machine| (machine, machine.results.pictures.iter().filter(with_stills).collect::<Vec<_>>()));
     let Some((machine, by_method)) = by_machine.into_iter().find(|(_, by_method)| !by_method.is_empty()) else {
-        return html! { p.note { "There are no stills: no adapter drew any. A GPU driver or a software rasteriser such as lavapipe adds them." } };
+        return html! {
+            p.note {
+                "There are no rendered stills. They need a GPU driver or a software rasteriser such as lavapipe, "
+                "and a job without --no-stills."
+            }
+        };
     };
-    // Base64 takes four bytes for three.
-    if !room.take(by_method.iter().flat_map(|pictures| &pictures.stills).map(|still| still.png.len() / 3 * 4).sum()) {
-        return html! { p.note { "The stills are left out to keep this page small. They are in the result folder's stills/." } };
+    if !room.take(by_method.iter().flat_map(|pictures| &pictures.stills).map(|still| base64_bytes(&still.png)).sum()) {
+        return html! {
+            p.note { "The stills are left out to keep this page small. They are in the result folder's stills/." }
+        };
     }
     html! {
         @for pictures in &by_method {
@@ -125,10 +166,13 @@ pub(super) fn stills(room: &Room, report: &Report, scene: &SceneView) -> Markup 
 
 fn still_figure(method: &str, still: &Still) -> Markup {
     let counts = [("shot", still.shots_fired), ("cut", still.cuts_made), ("blast", still.blasts)];
-    let latest: Vec<String> =
-        counts.iter().filter(|(_, count)| *count > 0).map(|(action, count)| format!("{action} {count}")).collect();
+    let so_far: Vec<String> = counts
+        .iter()
+        .filter(|(_, count)| *count > 0)
+        .map(|(action, count)| counted(u64::from(*count), action))
+        .collect();
     let moment =
-        if latest.is_empty() { "before any shot, cut or blast".into() } else { format!("after {}", list(&latest)) };
+        if so_far.is_empty() { "before any shot, cut or blast".into() } else { format!("after {}", list(&so_far)) };
     let caption = format!("{method}, {moment} (frame {})", still.frame);
     html! {
         figure {
@@ -144,11 +188,11 @@ pub(super) fn clip(room: &Room, report: &Report, scene: &SceneView) -> Markup {
     let Some(clip) = clips.find(|clip| clip.scene == scene.name) else { return html! {} };
     let shown = format!("The first {} s, broken by {}", number(clip.seconds), list(&clip.methods));
     let note = format!(
-        "{shown}; drawn by {}. Every frame is on time here: record --timing shows the hitches that were measured.",
+        "{shown}; drawn by {}. This clip plays smoothly; `record --timing` makes one with the measured hitches.",
         clip.drawn_by
     );
     let body = html! {
-        @if room.take(clip.gif.len() / 3 * 4) {
+        @if room.take(base64_bytes(&clip.gif)) {
             img.clip src={ "data:image/gif;base64," (BASE64_STANDARD.encode(&clip.gif)) } alt=(shown);
         } @else {
             p.note { "Left out to keep this page small: clips/" (clip.file) ", in the result folder." }

@@ -4,7 +4,7 @@ use plotters::prelude::*;
 use shatterbench_results::CrackedObject;
 
 use super::canvas::{self, Canvas, Drawn, HEAD, INK, NAVY, ORANGE, PALE, SIZE, Swatch, legend};
-use super::{FileNames, Plot};
+use super::{CrackPlot, FileNames};
 use crate::ReportError;
 use crate::model::{Report, SceneView};
 use crate::words::number;
@@ -13,7 +13,11 @@ use crate::words::number;
 const MAX_CELLS: usize = 20_000;
 
 /// A pattern is drawn once, however many machines made it.
-pub(super) fn of_scene(report: &Report, scene: &SceneView, files: &mut FileNames) -> Result<Vec<Plot>, ReportError> {
+pub(super) fn of_scene(
+    report: &Report,
+    scene: &SceneView,
+    files: &mut FileNames,
+) -> Result<Vec<CrackPlot>, ReportError> {
     let mut drawn = Vec::new();
     let mut plots = Vec::new();
     for machine in &report.machines {
@@ -29,9 +33,9 @@ pub(super) fn of_scene(report: &Report, scene: &SceneView, files: &mut FileNames
                     scene.name, object.name, machine.results.manifest.seed
                 );
                 let file = files.take(&[scene.name, "cracks", &pictures.method, &object.name]);
-                plots.push(canvas::plot(file, format!("Cracks of {}", pictures.method), &subtitle, |canvas| {
-                    draw(canvas, object)
-                })?);
+                let title = format!("Cracks of {}", pictures.method);
+                let plot = canvas::plot(file, title, &subtitle, |canvas| draw(canvas, object))?;
+                plots.push(CrackPlot { method: pictures.method.clone(), plot });
             }
         }
     }

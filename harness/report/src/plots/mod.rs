@@ -5,6 +5,7 @@ mod canvas;
 pub(crate) mod capacity;
 pub(crate) mod costs;
 mod cracks;
+mod hover;
 mod looks;
 pub(crate) mod pixel_cost;
 mod stacked;
@@ -27,6 +28,13 @@ pub(crate) struct Plot {
     pub svg: String,
 }
 
+/// The crack pattern that one method made in one object.
+pub(crate) struct CrackPlot {
+    pub method: String,
+    pub plot: Plot,
+}
+
+/// Every plot of one scene. `fps` and `frame_time` have one plot for each panel, in the panels' order.
 pub(crate) struct ScenePlots {
     pub fps: Vec<Plot>,
     pub frame_time: Vec<Plot>,
@@ -34,7 +42,7 @@ pub(crate) struct ScenePlots {
     pub worst: Vec<Plot>,
     pub impact: Vec<Plot>,
     pub percentiles: Vec<Plot>,
-    pub cracks: Vec<Plot>,
+    pub cracks: Vec<CrackPlot>,
     pub looks: Vec<Plot>,
 }
 
@@ -115,9 +123,7 @@ impl ScenePlots {
         for panel in &scene.panels {
             let subject = &PlotInput { report, scene, panel };
             plots.fps.push(subject.plot(files, "fps", "FPS", |canvas| timeline::fps(canvas, subject))?);
-            plots
-                .frame_time
-                .push(subject.plot(files, "frame-time", "Frame time", |canvas| timeline::frame_time(canvas, subject))?);
+            plots.frame_time.push(timeline::frame_time(subject, files)?);
             plots
                 .percentiles
                 .push(subject.plot(files, "percentiles", "Percentiles", |canvas| bars::percentiles(canvas, subject))?);
@@ -148,17 +154,9 @@ impl ScenePlots {
     }
 
     pub(crate) fn all(&self) -> impl Iterator<Item = &Plot> {
-        [
-            &self.fps,
-            &self.frame_time,
-            &self.phases,
-            &self.worst,
-            &self.impact,
-            &self.percentiles,
-            &self.cracks,
-            &self.looks,
-        ]
-        .into_iter()
-        .flatten()
+        [&self.fps, &self.frame_time, &self.phases, &self.worst, &self.impact, &self.percentiles, &self.looks]
+            .into_iter()
+            .flatten()
+            .chain(self.cracks.iter().map(|cracks| &cracks.plot))
     }
 }

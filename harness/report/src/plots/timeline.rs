@@ -1,11 +1,13 @@
 //! FPS and frame time along the median timeline or one captured run, with shots, breaks and the budget.
 
 use std::collections::BTreeSet;
+use std::ops::Range;
 
 use shatterbench_results::{EventKind, Frame, Summary};
 
-use super::PlotInput;
 use super::canvas::{Canvas, Chart, Drawn, HEAD, INK, LineStyle, Swatch, chart, draw_line, legend};
+use super::{FileNames, Plot, PlotInput, hover};
+use crate::ReportError;
 use crate::words::number;
 
 /// About one for every two pixels.
@@ -35,20 +37,29 @@ pub(super) fn end_s(summary: &Summary) -> f64 {
 pub(super) fn fps(canvas: &Canvas, subject: &PlotInput) -> Drawn {
     let target = subject.panel.profile.target_fps;
     draw(canvas, subject, "frames a second", (target, format!("target {target}")), |frame| 1000.0 / frame.frame_ms)
+        .map(drop)
 }
 
-pub(super) fn frame_time(canvas: &Canvas, subject: &PlotInput) -> Drawn {
-    let budget = subject.panel.profile.budget_ms();
-    draw(canvas, subject, "ms", (budget, format!("budget {} ms", number(budget))), |frame| frame.frame_ms)
+/// Plots frame times, with a tooltip for the frame under the pointer.
+pub(super) fn frame_time(subject: &PlotInput, files: &mut FileNames) -> Result<Plot, ReportError> {
+    let (budget, mut area) = (subject.panel.profile.budget_ms(), Default::default());
+    let mut plot = subject.plot(files, "frame-time", "Frame time", |canvas| {
+        area = draw(canvas, subject, "ms", (budget, format!("budget {} ms", number(budget))), |frame| frame.frame_ms)?;
+        Ok(())
+    })?;
+    let end = plot.svg.rfind("</svg>").unwrap_or(plot.svg.len());
+    plot.svg.insert_str(end, &hover::layer(&subject.panel.summaries, subject.shared_max(end_s), area));
+    Ok(plot)
 }
 
+/// Draws each method's curve, and returns the pixel ranges in x and y of the area inside the axes.
 fn draw(
     canvas: &Canvas,
     subject: &PlotInput,
     unit: &str,
     (limit, limit_name): (f64, String),
     value: fn(&Frame) -> f64,
-) -> Drawn {
+) -> Drawn<(Range<i32>, Range<i32>)> {
     let highest = subject.shared_max(|summary| thinned(&summary.timeline).map(value).fold(limit, f64::max));
     let end_s = subject.shared_max(end_s);
     let chart = chart(canvas, (time_axis(subject), end_s), (unit, highest * TOP_ROOM))?;
@@ -65,7 +76,8 @@ fn draw(
     }
     mark_events(canvas, &chart, &subject.panel.summaries, |frame| (frame.time_s, value(frame)))?;
     entries.push((Swatch::Line(LIMIT_STYLE), limit_name));
-    legend(canvas, &if subject.panel.manifest.imported { entries } else { with_event_entries(entries) })
+    legend(canvas, &if subject.panel.manifest.imported { entries } else { with_event_entries(entries) })?;
+    Ok(chart.plotting_area().get_pixel_range())
 }
 
 /// A triangle along the top for each shot, and a ring on the curve for each break.

@@ -6,9 +6,12 @@ use shatterbench_results::replace_file;
 use shatterbench_results::study::{Finding, Question, Tally};
 
 use super::wording::{ORDER_TESTS, TESTS, caveats, percent, verdicts};
-use crate::plain::{escape, for_terminal, markdown_bullets, markdown_table, text_caveats, text_table};
+use crate::plain::{
+    escape, fitted_table, for_terminal, markdown_bullets, markdown_table, text_caveats, text_paragraphs,
+};
 use crate::table::Table;
 use crate::words::p_value;
+use crate::wrap::wrapped;
 use crate::{ReportError, plots};
 
 /// A tally, ready to be shown.
@@ -26,11 +29,9 @@ impl<'a> TallyReport<'a> {
     /// The tables and the verdicts, for a terminal.
     pub fn text(&self) -> String {
         for_terminal(&[
-            text_table(&self.answers()),
-            TESTS.into(),
-            text_table(&self.order()),
-            ORDER_TESTS.into(),
-            verdicts(self.tally, &self.findings).join("\n"),
+            text_paragraphs(verdicts(self.tally, &self.findings)),
+            fitted_table(&self.answers()),
+            wrapped(TESTS, "", ""),
             text_caveats(&caveats(self.tally)),
         ])
     }

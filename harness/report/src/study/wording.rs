@@ -8,11 +8,12 @@ use crate::words::{ABSENT, list, p_equation, viewers};
 /// With fewer, even a split of all against none has a p above 0.05.
 const MIN_CHOICES: usize = 6;
 
-pub(super) const TESTS: &str = "Shares and tests leave out those with no preference. Brackets hold the exact 95% \
-    interval (Clopper-Pearson), and p is the exact two-sided sign test's. Preference is the main question, and is \
-    judged by its own p. The others are judged by Holm p, which allows for five questions being asked.";
-pub(super) const ORDER_TESTS: &str = "Each viewer's order was drawn at random. Here p is Fisher's exact two-sided \
-    test of whether a clip was chosen as often when it was A as when it was B.";
+pub(super) const TESTS: &str = "Shares leave out the viewers with no preference, and brackets hold the exact 95% \
+    interval (Clopper-Pearson). p is the chance of a split at least this uneven if every viewer had tossed a coin \
+    (two-sided sign test); under 0.05 counts as clear. Preference, the main question, is judged by p. The others are \
+    judged by Holm p, which is corrected for asking five questions.";
+pub(super) const ORDER_TESTS: &str = "Which clip each viewer saw as A was drawn at random. A small p here means that a \
+    clip was chosen more often under one letter than under the other (Fisher's exact two-sided test).";
 
 pub(super) fn percent(share: Option<Estimate>) -> String {
     let Some(share) = share else { return ABSENT.into() };
@@ -45,9 +46,9 @@ pub(super) fn verdicts(tally: &Tally, findings: &[Finding; 5]) -> Vec<String> {
     let judgement = if is_clear(main.p) {
         format!("That is a clear preference for {} ({p}).", names[ahead])
     } else if main.chose.iter().sum::<usize>() < MIN_CHOICES {
-        format!("That is too few to tell: it takes {MIN_CHOICES} who choose.")
+        format!("That is too few to tell: at least {MIN_CHOICES} viewers must choose a clip.")
     } else {
-        format!("That is no clear preference ({p}), which does not show that there is none.")
+        format!("That is no clear preference ({p}), though a larger study might find one.")
     };
 
     let others = findings.iter().filter(|finding| finding.question != main.question && is_clear(finding.holm_p));
@@ -62,7 +63,7 @@ pub(super) fn verdicts(tally: &Tally, findings: &[Finding; 5]) -> Vec<String> {
     let swayed: Vec<&str> = swayed.map(|finding| finding.question.name()).collect();
     let order = match &swayed[..] {
         [] if findings.iter().all(|finding| finding.order_p.is_none()) => {
-            "An effect of order cannot be tested: that takes choices made in both orders.".into()
+            "An effect of order cannot be tested: that needs choices from viewers of both orders.".into()
         }
         [] => "No question shows a clear effect of order.".into(),
         _ => format!("The order swayed the answers on {}: viewers chose by letter or place.", list(&swayed)),

@@ -5,7 +5,7 @@ use shatterbench_results::{BreakFrame, Manifest, Outcome, Phase};
 
 use super::changes::first_line;
 use crate::model::{profile_title, scope};
-use crate::verdicts::{emulation_note, target};
+use crate::verdicts::target;
 use crate::words::{counted, list, number};
 use crate::worst_frame::destruction;
 
@@ -37,24 +37,25 @@ pub(super) fn answer(tuning: &Tuning, manifest: &Manifest) -> Vec<String> {
         Some(worst_frames(tuning, best)),
         (!checks.is_empty()).then(|| format!("In fresh runs, {}.", list(&checks))),
         is_busy.then(|| "The machine was too busy for a verdict. Close the other programs, and tune again.".into()),
-        (tuning.outcome() != Some(Outcome::Holds) && !has_fitted).then(|| what_is_left(tuning, best)),
+        (tuning.outcome() != Some(Outcome::Holds) && !has_fitted).then(|| remaining_cost(tuning, best)),
         ending(tuning),
-        emulation_note(&tuning.profile),
     ];
     sentences.into_iter().flatten().collect()
 }
 
 fn worst_frames(tuning: &Tuning, best: &Trial) -> String {
     let now = number(best.worst_ms());
-    let course = match tuning.original_of(best).filter(|original| original.settings != best.settings) {
+    let change = match tuning.original_of(best).filter(|original| original.settings != best.settings) {
         Some(original) => format!("went from {} ms to {now} ms", number(original.worst_ms())),
         None => format!("takes {now} ms"),
     };
-    let added =
-        tuning.profile.headroom_ms.map(|_| format!(" It adds {} ms.", number(best.worst_ms() - best.quiet_ms())));
+    let added = tuning
+        .profile
+        .headroom_ms
+        .map(|_| format!(" Destruction adds {} ms to it.", number(best.worst_ms() - best.quiet_ms())));
     let budget = number(tuning.profile.budget_ms());
     format!(
-        "With seed {}, the worst frame {course}; the budget is {budget} ms.{}",
+        "With seed {}, the worst frame {change}; the budget is {budget} ms.{}",
         best.seed,
         added.unwrap_or_default()
     )
@@ -74,30 +75,30 @@ pub(super) fn check_result(check: &Check) -> String {
     }
 }
 
-fn what_is_left(tuning: &Tuning, best: &Trial) -> String {
+fn remaining_cost(tuning: &Tuning, best: &Trial) -> String {
     let (index, frame) = best.worst_frame();
     let mut phases: Vec<(Phase, f64)> =
         Phase::ALL.into_iter().filter_map(|it| Some((it, frame.phase_ms(it)?))).collect();
     phases.sort_by(|a, b| b.1.total_cmp(&a.1));
     let is_notable = |(_, ms): &&(Phase, f64)| *ms >= frame.frame_ms / 20.0;
     let phases = phases.iter().filter(is_notable).map(|(phase, ms)| format!("{} ms of {}", number(*ms), phase.name()));
-    let happening = match BreakFrame::latest(&best.fastest.events, index) {
+    let circumstances = match BreakFrame::latest(&best.fastest.events, index) {
         None => "before anything has broken".into(),
         Some(latest) if latest.frame == index => format!("where {}", destruction(&latest)),
         Some(_) => format!("where nothing breaks and {} bodies move", frame.awake_bodies.unwrap_or(0)),
     };
     let (quiet, phases) = (number(best.quiet_ms()), list(&phases.collect::<Vec<_>>()));
-    let floor = if best.quiet_ms() > tuning.profile.budget_ms() {
+    let without_destruction = if best.quiet_ms() > tuning.profile.budget_ms() {
         format!("Frames take {quiet} ms with no destruction, so lighten the scene or choose another target.")
     } else {
         format!("A frame with no destruction takes {quiet} ms.")
     };
-    format!("What is left is frame {index}, {happening}: {phases}. {floor}")
+    format!("The slowest frame that remains is frame {index}, {circumstances}: {phases}. {without_destruction}")
 }
 
 fn ending(tuning: &Tuning) -> Option<String> {
     Some(match tuning.stop.as_ref()? {
-        Stop::Time => "The search ran out of time; --max-seconds gives it more.".into(),
+        Stop::Time => "The search ran out of time. Raise --max-seconds to give it more.".into(),
         Stop::Interrupted => "The search was interrupted.".into(),
         Stop::Failed(reason) => format!("The search stopped: {}.", reason.trim_end_matches('.')),
     })

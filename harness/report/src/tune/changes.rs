@@ -42,8 +42,8 @@ pub(super) fn effect(tuning: &Tuning, best: &Trial, change: &Change) -> [String;
         )
     };
     let cost = match &costs(change, &best.destruction, &without.destruction)[..] {
-        [] => "Costs a player nothing that was counted.".into(),
-        costs => format!("Costs: {}.", costs.join("; ")),
+        [] => "No cost to a player was found.".into(),
+        costs => format!("Cost to a player: {}.", costs.join("; ")),
     };
     [saving, cost]
 }
@@ -52,9 +52,9 @@ pub(super) fn effect(tuning: &Tuning, best: &Trial, change: &Change) -> [String;
 pub(super) fn total(tuning: &Tuning, best: &Trial, original: &Trial) -> String {
     let (now, before) = (&best.destruction, &original.destruction);
     let pieces = counted(now.pieces, "piece");
-    let course =
+    let compared =
         if now.pieces == before.pieces { "as before".into() } else { format!("in place of {}", before.pieces) };
-    let mut facts = vec![format!("{pieces} {course}")];
+    let mut facts = vec![format!("{pieces} {compared}")];
     facts.extend((now.removed > before.removed).then(|| format!("{} of them removed early", now.removed)));
     facts.extend((now.delay_ms > 0.0).then(|| format!("breaks up to {:.0} ms late", now.delay_ms)));
     let idle = now.idle_steps(before);
@@ -89,8 +89,8 @@ fn costs(change: &Change, now: &Destruction, before: &Destruction) -> Vec<String
         more(|it| it.prefractured, "are cut at load, and do not follow the hit"),
         delay,
         (!idle.is_empty()).then(|| format!("nothing is broken by {}", short_list(&idle, MAX_NAMED))),
-        more(|it| it.simplified, "pass through other small ones"),
-        more(|it| it.frozen, "end frozen until they are struck"),
+        more(|it| it.simplified, "pass through other small pieces"),
+        more(|it| it.frozen, "are frozen until something strikes them"),
         more(|it| it.coarser, "get a coarser collider"),
     ];
     costs.into_iter().flatten().collect()

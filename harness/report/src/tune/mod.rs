@@ -44,7 +44,8 @@ impl TuneReport<'_> {
     pub fn opening(tuning: &Tuning, limit_s: f64) -> String {
         let (subject, goal) = (&tuning.subject, answer::goal(tuning));
         let first = format!("Tuning {} with {} for {goal}, for at most {limit_s:.0} s.", subject.scene, subject.method);
-        let second = "Keep the machine idle. Ctrl-C keeps the best so far. Each trial shows its worst frame:";
+        let second = "Keep the machine idle. Ctrl-C keeps the best settings so far.\n\
+            Each trial shows its worst frame, and the share of the destruction that it gives up:";
         format!("{}\n{second}", wrapped(&first, "", ""))
     }
 

@@ -16,9 +16,9 @@ pub fn tune_progress(tuning: &Tuning, progress: Progress) -> Option<String> {
             wrapped(&line, &format!("{:>4}  ", index + 1), "        ")
         }
         Progress::Kept(index) => {
-            format!("      Going on from {}: {}", index + 1, figures(tuning, &tuning.trials[index]))
+            format!("      Continuing from trial {}: {}", index + 1, figures(tuning, &tuning.trials[index]))
         }
-        Progress::GivingBack => "Giving back what is not needed:".into(),
+        Progress::GivingBack => "Undoing the changes that are not needed:".into(),
         Progress::Confirming => format!("Confirming on {}:", counted(tuning.seeds_to_confirm as u64, "fresh seed")),
         Progress::Checked => wrapped(&check_result(tuning.checks.last()?), "      ", "        "),
         Progress::Attributing => "Measuring what each change saves:".into(),
