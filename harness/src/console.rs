@@ -101,7 +101,7 @@ pub(crate) fn print_deferred_warnings() {
     warn(deferred);
 }
 
-/// To six significant digits, with no zeros at the end.
+/// Formats a number to six significant digits, with no trailing zeros.
 pub(crate) fn significant(value: f64) -> String {
     format!("{value:.5e}").parse::<f64>().unwrap_or(value).to_string()
 }

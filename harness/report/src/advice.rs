@@ -4,12 +4,12 @@ use shatterbench_results::{BreakFrame, BreakableRecord, Case, Event, Phase, Scen
 
 use crate::model::Panel;
 
-// The cheapest values that a scene accepts.
-const FEWEST_PIECES: u32 = 2;
-const LEAST_RADIUS: f64 = 0.001;
-const SHORTEST_FREEZE_S: f64 = 0.02;
-const GREATEST_SIMPLE_SIZE: f64 = 10_000.0;
-const LEAST_RESOLUTION: u64 = 16;
+// These are the cheapest values that a scene accepts for each setting.
+const MIN_PIECES: u32 = 2;
+const MIN_RADIUS_M: f64 = 0.001;
+const MIN_FREEZE_S: f64 = 0.02;
+const MAX_SIMPLE_SIZE_M: f64 = 10_000.0;
+const MIN_RESOLUTION: u64 = 16;
 
 #[derive(Clone, Copy)]
 enum Setting {
@@ -28,15 +28,15 @@ enum Setting {
     Shadows,
 }
 
-/// One frame of a case, whose cost is to be lowered.
+/// A frame of one case that the advice should make faster.
 pub(crate) struct SlowFrame<'a> {
     pub panel: &'a Panel<'a>,
     pub case: &'a Case,
     pub frame: usize,
 }
 
-/// What lowers a phase, or a traced part of it. The strongest come first, and those that are already at their cheapest
-/// or cannot act on this frame are left out.
+/// Returns the settings that lower a phase, or a traced part of it, with the strongest first. Leaves out the settings
+/// that are already at their cheapest or cannot affect this frame.
 pub(crate) fn remedies(slow: &SlowFrame, phase: Phase, part: Option<&str>) -> Vec<&'static str> {
     use Setting::*;
     let settings: &[Setting] = match (phase, part) {
@@ -50,7 +50,7 @@ pub(crate) fn remedies(slow: &SlowFrame, phase: Phase, part: Option<&str>) -> Ve
         (Phase::Script | Phase::Other, _) => &[MaxDepth, Pieces, BreaksPerFrame],
         (Phase::Gpu, _) => &[Resolution, Msaa, Shadows],
     };
-    // A frame with no break is slow from the debris of the last one. Before any break, only the picture can be lowered.
+    // A frame with no break is slow because of the last break's debris. Before any break, only graphics settings help.
     let latest = BreakFrame::latest(slow.case.events(), slow.frame);
     let usable = settings.iter().filter(|_| latest.is_some() || phase == Phase::Gpu);
     usable.filter_map(|setting| remedy(*setting, slow, latest.as_ref())).collect()
@@ -76,11 +76,11 @@ fn remedy(
             let has_broken_again = breaks().filter(|event| !is_cut(event)).any(|event| event.depth > Some(0));
             (has_broken_again, "fracture.max_depth = 0, so that pieces do not break again")
         }
-        Setting::Pieces => (breaks().any(|event| event.pieces > Some(FEWEST_PIECES)), "fewer fracture.pieces"),
+        Setting::Pieces => (breaks().any(|event| event.pieces > Some(MIN_PIECES)), "fewer fracture.pieces"),
         Setting::Radius => {
             let can_shrink = broken()
                 .filter(is_cut_at_hit)
-                .any(|object| object.radius_m().is_none_or(|radius| radius > LEAST_RADIUS));
+                .any(|object| object.radius_m().is_none_or(|radius| radius > MIN_RADIUS_M));
             (is_break_frame && can_shrink, "a small fracture.radius")
         }
         Setting::Mesh => (broken().any(|object| object.is_mesh()), "a lighter mesh"),
@@ -99,16 +99,15 @@ fn remedy(
             let has_spare_hulls = case.runs()[0].facts.hulls.is_none_or(|hulls| u64::from(hulls) > case.pieces_made());
             (has_spare_hulls && broken().any(|object| !object.has_hull_colliders()), "fracture.collider_fit = hull")
         }
-        Setting::SimpleSize => (limits.simple_size_m != Some(GREATEST_SIMPLE_SIZE), "a large limits.simple_size"),
+        Setting::SimpleSize => (limits.simple_size_m != Some(MAX_SIMPLE_SIZE_M), "a large limits.simple_size"),
         Setting::Freeze => (
-            limits.freeze_s != Some(SHORTEST_FREEZE_S),
+            limits.freeze_s != Some(MIN_FREEZE_S),
             if is_break_frame { "for the frames after it, a short limits.freeze_s" } else { "a short limits.freeze_s" },
         ),
         Setting::LivePieces => (limits.live_pieces != Some(1), "a low limits.live_pieces"),
-        Setting::Resolution => (
-            profile.resolution().into_iter().flatten().any(|side| side > LEAST_RESOLUTION),
-            "a lower profile.resolution",
-        ),
+        Setting::Resolution => {
+            (profile.resolution().into_iter().flatten().any(|side| side > MIN_RESOLUTION), "a lower profile.resolution")
+        }
         Setting::Msaa => (profile.msaa().is_some_and(|samples| samples != 1), "profile.msaa = 1"),
         Setting::Shadows => (profile.shadows() == Some(true), "profile.shadows = false"),
     };

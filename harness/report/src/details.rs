@@ -7,7 +7,7 @@ use crate::table::Table;
 use crate::words::{ABSENT, estimate, number, optional};
 use crate::worst_frame;
 
-/// A scene with more breaks lists its first and its costliest.
+/// The most breaks that a table lists for one case: the first break, and the slowest of the others.
 pub(crate) const MAX_BREAKS: usize = 12;
 
 pub(crate) fn breaks(scene: &SceneView) -> Table {
@@ -38,7 +38,7 @@ pub(crate) fn breaks(scene: &SceneView) -> Table {
     })
 }
 
-/// Captures differ from run to run, so each has a row.
+/// Returns a table with a row for each captured run, since captures differ from run to run.
 pub(crate) fn captured_runs(scene: &SceneView) -> Table {
     let columns = ["Run", "Capture", "Frames", "Seconds", "Average FPS", "Worst frame ms", "Worst frame at s"];
     Table::by_case(scene, columns, |_, summary| {
@@ -98,7 +98,7 @@ pub(crate) fn frame_rates(scene: &SceneView) -> Table {
     })
 }
 
-/// A column for each machine.
+/// Returns a table of the machines, with a column for each.
 pub(crate) fn hosts(report: &Report) -> Table {
     const KNOWN_FOR_CAPTURES: [&str; 3] = ["Processor", "System", "Adapter"];
     let mut table = Table::new(&["Label"]);

@@ -1,4 +1,4 @@
-//! What came of fracture ahead of the hit.
+//! The table of the fractures that were computed ahead of the hit.
 
 use shatterbench_results::RunFacts;
 
@@ -11,7 +11,7 @@ pub(crate) const KEY: &str = "A guess is a fracture that is computed on another 
     Lead is the median time from a guess to the hit that used it. Background is all the work on that thread; a \
     profile with one thread adds that work to its frames. Memory is the most that guessed pieces took at once.";
 
-/// Has a row for each case that made pieces ahead, and is absent if none did.
+/// Returns a table with a row for each case that computed pieces ahead of the hit, or `None` if no case did.
 pub(crate) fn table(scene: &SceneView) -> Option<Table> {
     let columns = ["Guesses used", "Guesses wasted", "Breaks not guessed", "Lead ms", "Background ms", "Memory kB"];
     let table = Table::by_case(scene, columns, |_, summary| {

@@ -1,4 +1,4 @@
-//! Result folders as a terminal table, Markdown, SVG plots and one HTML file; rendered frames as a clip.
+//! Turns result folders into terminal text, Markdown, SVG plots and one HTML file, and rendered frames into a clip.
 //!
 //! An internal crate of shatterbench: these items are not stable.
 
@@ -57,23 +57,23 @@ pub enum ReportError {
     /// A file could not be written.
     #[error(transparent)]
     File(#[from] ResultsError),
-    /// plotters refused.
+    /// The plotting library failed. The fields are the plot's file name and the cause.
     #[error("cannot draw the plot `{0}`: {1}")]
     Plot(String, String),
 }
 
-/// What a folder's frame times under one profile stand for, as a report labels them.
+/// Returns the label that a report gives to a folder's frame times under one profile, as in "native, CPU only".
 pub fn timing_source(manifest: &Manifest, profile: &ProfileRecord) -> String {
     format!("{}, {}", model::profile_title(profile), model::scope(manifest))
 }
 
 impl Report<'_> {
-    /// The verdicts, the ratios and the costs, for a terminal.
+    /// Returns the verdicts, the worst frame, its ratio and the caveats, in lines that fit a terminal.
     pub fn text(&self) -> String {
         plain::text(self)
     }
 
-    /// Writes summary.md, plots/*.svg and report.html, and returns the last one's path.
+    /// Writes summary.md, plots/*.svg and report.html, and returns the path of report.html.
     pub fn write(&self, folder: &Path) -> Result<PathBuf, ReportError> {
         let mut files = plots::FileNames::default();
         let plots = self

@@ -1,4 +1,4 @@
-//! What each case paid at load, in time and memory, and the colliders that it got for that.
+//! The table of each case's loading time, memory and colliders.
 
 use std::collections::BTreeSet;
 
@@ -8,7 +8,7 @@ use crate::model::{Panel, SceneView, distinct};
 use crate::table::Table;
 use crate::words::{ABSENT, list, optional};
 
-/// The method that `variants` and `prefab_depth` are for.
+/// The only method that `variants` and `prefab_depth` apply to.
 const PREFAB: &str = "prefab";
 
 fn median(summary: &Summary, fact: fn(&RunFacts) -> Option<f64>) -> String {
@@ -55,7 +55,7 @@ fn join_settings(table: &mut Table, scene: &SceneView) {
     table.join_if_known(colliders);
 }
 
-/// The settings of the objects that `prefab` breaks in a case, where they are not the defaults.
+/// Lists the pre-fracture settings of the objects that `prefab` breaks in a case, where they are not the defaults.
 fn pre_fracture(panel: &Panel, summary: &Summary) -> String {
     let objects = || panel.breakables().filter(|object| object.method().unwrap_or(&summary.case.id.method) == PREFAB);
     let setting = |key: &str, values: BTreeSet<u64>| {

@@ -13,7 +13,7 @@ pub(crate) const KEY: &str = "These figures come from trial breaks that are not 
     distance from the hit, and nears 1 if the small pieces are all at the hit. Breaks again is how often the largest \
     piece broke when it was struck.";
 
-/// Absent in a folder from before looks were measured.
+/// Returns a case's measured looks, or `None` if its folder has none.
 pub(crate) fn of_case<'a>(report: &Report<'a>, panel: &Panel, summary: &Summary) -> Option<&'a MeasuredLooks> {
     let machine = report.machines.iter().find(|machine| std::ptr::eq(&machine.results.manifest, panel.manifest))?;
     let id = &summary.case.id;
@@ -25,7 +25,7 @@ pub(crate) fn are_in(report: &Report, panel: &Panel) -> bool {
     panel.summaries.iter().any(|summary| of_case(report, panel, summary).is_some())
 }
 
-/// The cost that looks are set against: the frame that decides the verdict. Absent if it was not measured.
+/// Returns the time that looks are plotted against: the worst frame, which decides the verdict.
 pub(crate) fn cost_ms(summary: &Summary) -> Option<Estimate> {
     Some(summary.worst.frame_ms)
 }

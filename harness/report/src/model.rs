@@ -7,7 +7,7 @@ use shatterbench_results::{
 
 use crate::warnings::warning_texts;
 
-/// One or more result folders, ready to be shown.
+/// The report of one or more result folders.
 pub struct Report<'a> {
     pub(crate) machines: Vec<Machine<'a>>,
     pub(crate) scenes: Vec<SceneView<'a>>,
@@ -17,20 +17,21 @@ pub struct Report<'a> {
 
 /// One result folder.
 pub(crate) struct Machine<'a> {
-    /// Unique in the report.
+    /// The machine's name, which is unique in the report.
     pub label: String,
     pub results: &'a Results,
 }
 
 pub(crate) struct SceneView<'a> {
     pub name: &'a str,
-    /// False for captures and for several recordings of a game, which never share a view with replays.
+    /// Whether every run does the same work. It is false for captures and for several recordings of a game, which never
+    /// share a view with replays.
     pub repeats: bool,
-    /// By profile and then by machine, so that machines stand side by side.
+    /// The panels, sorted by profile and then by machine, so that machines appear side by side.
     pub panels: Vec<Panel<'a>>,
 }
 
-/// The methods of one scene, under one profile, on one machine: what can be compared directly.
+/// The results that can be compared directly: all methods of one scene, under one profile, on one machine.
 pub(crate) struct Panel<'a> {
     /// The machine's label, if the report has several.
     pub machine: Option<String>,
@@ -46,7 +47,7 @@ impl<'a> Panel<'a> {
         format!("{machine}{}", profile_title(self.profile))
     }
 
-    /// Its scene as it ran on its machine.
+    /// Returns the panel's scene as its machine recorded it.
     pub(crate) fn scene(&self) -> Option<&'a SceneRecord> {
         let name = &self.summaries.first()?.case.id.scene;
         self.manifest.scenes.iter().find(|record| record.name == *name)
@@ -56,12 +57,12 @@ impl<'a> Panel<'a> {
         self.scene().into_iter().flat_map(SceneRecord::breakables)
     }
 
-    /// Whether its runs are of a scene file, whose keys can be changed.
+    /// Returns whether the runs replay a scene file, whose keys a user can change.
     pub(crate) fn is_replay(&self) -> bool {
         self.manifest.source().is_deterministic()
     }
 
-    /// What its frame times include.
+    /// Says what the panel's frame times include.
     pub(crate) fn scope(&self) -> &'static str {
         scope(self.manifest)
     }
@@ -71,7 +72,7 @@ pub(crate) fn profile_title(profile: &ProfileRecord) -> String {
     format!("{}{}", profile.name, if profile.is_emulated() { " (emulated)" } else { "" })
 }
 
-/// What a folder's frame times include.
+/// Says what a folder's frame times include.
 pub(crate) fn scope(manifest: &Manifest) -> &'static str {
     match manifest.renderer {
         _ if manifest.imported => "whole frames, as captured",
@@ -82,7 +83,7 @@ pub(crate) fn scope(manifest: &Manifest) -> &'static str {
 }
 
 impl<'a> Report<'a> {
-    /// Sets these folders side by side.
+    /// Builds a report that shows these folders side by side.
     pub fn new(folders: &'a [Results]) -> Self {
         let machines = label_machines(folders);
         let cases = || folders.iter().flat_map(|results| &results.cases);
@@ -110,7 +111,7 @@ impl<'a> Report<'a> {
         Self { machines, scenes, methods }
     }
 
-    /// Whether any folder holds replays, and not captures.
+    /// Returns whether any folder holds something other than imported captures.
     pub(crate) fn has_replays(&self) -> bool {
         self.machines.iter().any(|machine| !machine.results.manifest.imported)
     }
@@ -123,14 +124,14 @@ impl<'a> Report<'a> {
         self.machines.iter().flat_map(|machine| &machine.results.manifest.meshes)
     }
 
-    /// All that was emulated, not measured, missing or not alike.
+    /// Returns the warnings about all that was emulated, not measured, missing or different between the folders.
     pub(crate) fn caveats(&self) -> Vec<String> {
         let labelled =
             labelled_caveats(self.machines.iter().map(|machine| (machine.label.clone(), &machine.results.manifest)));
         distinct(self.differences().into_iter().chain(labelled))
     }
 
-    /// Why the machines' figures differ for a reason other than the machines.
+    /// Returns a warning if the folders differ in anything but their machines.
     fn differences(&self) -> Vec<String> {
         let manifests = || self.machines.iter().map(|machine| &machine.results.manifest);
         let pairs =
@@ -144,7 +145,7 @@ impl<'a> Report<'a> {
     }
 }
 
-/// Every folder's caveats. One that not all of them have starts with its folder's label.
+/// Returns the caveats of all folders. A caveat that only some folders have starts with its folder's label.
 pub(crate) fn labelled_caveats<'a>(folders: impl Iterator<Item = (String, &'a Manifest)>) -> Vec<String> {
     let folders: Vec<(String, Vec<String>)> =
         folders.map(|(label, manifest)| (label, warning_texts(&manifest.caveats()))).collect();
@@ -163,7 +164,7 @@ fn label_machines(folders: &[Results]) -> Vec<Machine<'_>> {
     labels.zip(folders).map(|(label, results)| Machine { label, results }).collect()
 }
 
-/// Each item once, in the order first met.
+/// Returns the items without duplicates, in their original order.
 pub(crate) fn distinct<T: PartialEq>(items: impl IntoIterator<Item = T>) -> Vec<T> {
     let mut found = Vec::new();
     for item in items {

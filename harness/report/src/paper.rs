@@ -1,4 +1,4 @@
-//! Our ratios of runtime fracture to the swap, beside those of Thomas and Zhang (2022).
+//! Our ratios of runtime fracture to a prefab swap, beside those of Thomas and Zhang (2022).
 
 use shatterbench_results::Phase;
 
@@ -18,14 +18,15 @@ const SHARDS: u64 = 15;
 
 const PHASES: [Phase; 3] = [Phase::Script, Phase::Physics, Phase::Render];
 
-/// Milliseconds of [`PHASES`] at the first impact: the machine, the swap, and runtime fracture.
+/// The paper's results: each machine's name, and the times in ms of [`PHASES`] in the first break, for the prefab swap
+/// and then for runtime fracture.
 const PUBLISHED: [(&str, [f64; 3], [f64; 3]); 2] = [
     ("Paper: basic laptop", [1.06, 6.54, 3.28], [18.59, 6.05, 3.08]),
     ("Paper: high-spec PC", [0.18, 0.49, 0.40], [5.00, 0.50, 0.37]),
 ];
 
-/// Whether a panel's scene is the built-in window, in the paper's number of shards, with no file of a user's
-/// and no object that is kept to one method or pre-fractured further than the paper's.
+/// Returns whether a panel's scene is the built-in window in the paper's number of shards, with no user's file and no
+/// object that has its own method or extra pre-fracture.
 fn matches_the_paper(scene: &SceneView, panel: &Panel) -> bool {
     panel.manifest.scenes.iter().filter(|record| record.name == scene.name).any(|record| {
         record.name == SCENE && record.description() == Some(SCENE_DESCRIPTION) && record.files().is_empty()
@@ -35,13 +36,14 @@ fn matches_the_paper(scene: &SceneView, panel: &Panel) -> bool {
         && panel.summaries.iter().filter_map(|summary| summary.breaks.first()).all(|first| first.pieces == SHARDS)
 }
 
-/// Absent unless the paper's scene was run with both a method that fractures at the hit and one that does not.
+/// Returns the table of ratios, or `None` unless the paper's scene was run with both a method that fractures at the hit
+/// and one that does not.
 pub(crate) fn ratios(scene: &SceneView) -> Option<Table> {
     let mut table = Table::new(&["Where", "Ratio", "Script", "Physics", "Render", "All three"]);
     for panel in scene.panels.iter().filter(|panel| matches_the_paper(scene, panel)) {
         for ratios in &panel.ratios {
             let (runtime, swap) = (&ratios.case.method, &ratios.baseline.method);
-            // The paper sets bodies against bodies, and by their time on the CPU.
+            // The paper compares the CPU time of two methods that both make rigid bodies.
             let is_comparable = [runtime, swap].iter().all(|method| !method.makes_no_bodies && !method.works_on_gpu);
             if is_comparable && runtime.fractures_at_hit && !swap.fractures_at_hit {
                 let ratio = |phases: &[Phase]| estimate(ratios.of_impact(phases));

@@ -60,7 +60,8 @@ pub(crate) fn for_terminal(blocks: &[String]) -> String {
     printable(Vec::from_iter(blocks).join("\n\n").trim_end())
 }
 
-/// Without what XML cannot hold, or what would let a folder from elsewhere send escape codes to a terminal.
+/// Replaces the characters that XML cannot hold, and the control characters with which someone else's result folder
+/// could send escape codes to a terminal.
 pub fn printable(text: &str) -> String {
     text.replace(|c: char| (c.is_control() && c != '\n') || matches!(c, '\u{fffe}' | '\u{ffff}'), " ")
 }
@@ -132,7 +133,7 @@ pub(crate) fn markdown_bullets(lines: Vec<String>) -> String {
     lines.iter().map(|line| format!("- {}", escape(line))).collect::<Vec<_>>().join("\n")
 }
 
-/// The blocks of the section on routine repairs, or none.
+/// Returns the blocks of the section on routine repairs, or no blocks if there were no repairs.
 pub(crate) fn markdown_repairs<'a>(meshes: impl Iterator<Item = &'a MeshRecord>) -> Vec<String> {
     let lines = MeshRecord::repairs_lines(meshes);
     if lines.is_empty() {
@@ -149,7 +150,7 @@ pub(crate) fn markdown_table(table: &Table) -> String {
     [line(&table.header), rule].into_iter().chain(table.rows.iter().map(line)).collect::<Vec<_>>().join("\n")
 }
 
-/// Keeps text from being read as Markdown or HTML.
+/// Escapes text so that it is not read as Markdown or HTML.
 pub(crate) fn escape(text: &str) -> String {
     let mut escaped = String::new();
     for (index, c) in text.char_indices() {

@@ -1,4 +1,4 @@
-//! Each method over its baseline, as a sentence and as a table.
+//! The ratios of each method's times to its baseline's, as sentences and as a table.
 
 use shatterbench_results::{Case, Figure, Ratios};
 
@@ -13,9 +13,10 @@ pub(crate) const KEY: &str = "Each ratio is one method's time divided by the oth
     drifts, so where there are at least 6 runs whose quiet frames are alike, each run is first corrected by its speed \
     just before the impact. A worst frame is corrected only if it comes soon after the impact.";
 
-/// A smaller difference between two figures is left to the table.
+/// The relative difference between two figures above which a sentence points it out.
 const NOTABLE_SHARE: f64 = 0.05;
-/// Islands and empty cells make counts of pieces differ by this much, where the destruction is the same.
+/// The relative difference in piece counts above which two methods' destruction counts as different. Islands and empty
+/// cells alone can cause a smaller one.
 const NOTABLE_PIECES_SHARE: f64 = 0.1;
 
 pub(crate) fn quotient(ratios: &Ratios) -> String {

@@ -19,16 +19,16 @@ const TITLE: &str = "What destruction costs, with the worst seed";
 const KEY: &str = "Each seed is judged on its own runs. Brackets hold a 95% interval, or the range if there are fewer \
     than 6 runs. \"Adds\" is how much longer the frame takes than a typical frame before the first break.";
 
-/// The results of several seeds, ready to be shown.
+/// The report of a job with several seeds.
 pub struct SeedsReport<'a>(pub &'a Seeds);
 
 impl SeedsReport<'_> {
-    /// Each seed's figures and the verdicts, for a terminal.
+    /// Returns each case's verdict with its worst seed, and the caveats, for a terminal.
     pub fn text(&self) -> String {
         for_terminal(&[text_paragraphs(self.verdicts()), text_caveats(&self.caveats())])
     }
 
-    /// Writes summary.md and report.html, and returns the last one's path.
+    /// Writes summary.md and report.html, and returns the path of report.html.
     pub fn write(&self, folder: &Path) -> Result<PathBuf, ReportError> {
         let mut blocks = vec![format!("# {TITLE}"), markdown_bullets(self.caveats()), "## Verdicts".into()];
         blocks.extend([markdown_bullets(self.verdicts()), markdown_table(&self.table()), KEY.into()]);
@@ -105,7 +105,7 @@ impl SeedsReport<'_> {
         table
     }
 
-    /// A line that not every seed has names its seed.
+    /// Returns the caveats of all seeds. A caveat that only some seeds have starts with its seed.
     fn caveats(&self) -> Vec<String> {
         let Seeds { planned, manifests, .. } = self.0;
         let labelled = labelled_caveats(manifests.iter().map(|manifest| (format!("Seed {}", manifest.seed), manifest)));

@@ -1,9 +1,11 @@
+//! A table of text that the terminal, Markdown and HTML formats share.
+
 use shatterbench_results::Summary;
 
 use crate::model::{Panel, SceneView};
 use crate::words::ABSENT;
 
-/// The cells that [`Table::by_case`] starts a row with.
+/// The columns that [`Table::by_case`] puts first.
 const CASE_COLUMNS: [&str; 2] = ["Profile", "Method"];
 
 /// Plain text in rows and columns. Each output format escapes it in its own way.
@@ -17,7 +19,7 @@ impl Table {
         Self { header: header.iter().map(|name| (*name).into()).collect(), rows: Vec::new() }
     }
 
-    /// Rows for each case of a scene, after cells that name its profile and method.
+    /// Builds a table from the rows of each case of a scene, and starts each row with the case's profile and method.
     pub(crate) fn by_case<const N: usize, Rows: IntoIterator<Item = [String; N]>>(
         scene: &SceneView,
         columns: [&str; N],
@@ -33,7 +35,7 @@ impl Table {
         table
     }
 
-    /// Adds the columns of another table of the same cases, if it holds any figure, and says whether it does.
+    /// Appends the columns of another table of the same cases, unless all its figures are absent.
     pub(crate) fn join_if_known(&mut self, other: Self) {
         let figures = |cells: &[String]| cells[CASE_COLUMNS.len()..].to_vec();
         if other.rows.iter().flat_map(|row| figures(row)).any(|cell| cell != ABSENT) {

@@ -7,35 +7,36 @@ use crate::model::{Panel, Report, SceneView, distinct};
 use crate::table::Table;
 use crate::words::{ABSENT, number, optional};
 
-/// Several times as many as a trace has names for. Those past it are the smallest, and get no row.
+/// The most parts that a table lists; the smallest are dropped. A real trace has far fewer, so this only bounds the
+/// table of an edited file.
 const MAX_PARTS: usize = 50;
-/// The objects that get a row of their own, for each method.
+/// The most objects that get a row of their own, for each method.
 const MAX_OBJECTS: usize = 5;
 
 /// The traces of one scene, under one profile and on one machine.
 pub(crate) struct Breakdown {
     pub title: String,
-    /// For each method, its largest part, its costliest object, and what lowers them.
+    /// A paragraph for each method on its largest part, its costliest object and the settings that lower them.
     pub findings: Vec<String>,
-    /// A column for each method.
+    /// The time of each part of the frame, with a column for each method.
     pub parts: Table,
-    /// Absent if the traces name no object.
+    /// The time of each object. `None` if the traces name no object.
     pub objects: Option<Table>,
-    /// What the figures are of.
+    /// The note that explains where the figures come from.
     pub key: String,
 }
 
 /// One method's traced frame, with its times scaled by the profile.
-struct Traced<'a> {
+struct MethodTrace<'a> {
     panel: &'a Panel<'a>,
     summary: &'a Summary<'a>,
-    /// Absent if the trace is empty.
+    /// The frame that is shown. `None` if the trace is empty.
     frame: Option<&'a TracedFrame>,
     parts: Vec<FramePart>,
     objects: Vec<ObjectCost<'a>>,
 }
 
-/// One for each profile and machine that the scene was traced with.
+/// Returns a breakdown for each profile and machine that the scene was traced with.
 pub(crate) fn breakdowns(report: &Report, scene: &SceneView) -> Vec<Breakdown> {
     scene.panels.iter().filter_map(|panel| breakdown(report, panel)).collect()
 }
@@ -44,9 +45,9 @@ fn breakdown(report: &Report, panel: &Panel) -> Option<Breakdown> {
     let machine = report.machines.iter().find(|machine| std::ptr::eq(&machine.results.manifest, panel.manifest))?;
     let traced = panel.summaries.iter().filter_map(|summary| {
         let trace = machine.results.traces.iter().find(|trace| is_trace_of(trace, panel, summary))?;
-        Some(Traced::of(trace, panel, summary))
+        Some(MethodTrace::of(trace, panel, summary))
     });
-    let traced: Vec<Traced> = traced.collect();
+    let traced: Vec<MethodTrace> = traced.collect();
     let scaled = if panel.profile.slowdown.changes_times() { ", and are scaled by the profile's factors" } else { "" };
     let key = format!(
         "These times come from one extra run of each method, so they have no interval{scaled}. An object's script \
@@ -55,14 +56,14 @@ fn breakdown(report: &Report, panel: &Panel) -> Option<Breakdown> {
     );
     (!traced.is_empty()).then(|| Breakdown {
         title: format!("Inside the worst frame, {}", panel.title()),
-        findings: traced.iter().map(Traced::finding).collect(),
+        findings: traced.iter().map(MethodTrace::finding).collect(),
         parts: table_of_parts(&traced),
         objects: table_of_objects(&traced),
         key,
     })
 }
 
-/// Whether the trace is of this scene and method, and ran as this profile does.
+/// Returns whether the trace is of this scene and method, under a profile that runs as the panel's does.
 fn is_trace_of(trace: &Trace, panel: &Panel, summary: &Summary) -> bool {
     let mut profiles = panel.manifest.profiles.iter();
     let traced_with = profiles.find(|profile| trace.profile.as_ref().is_none_or(|name| *name == profile.name));
@@ -70,9 +71,9 @@ fn is_trace_of(trace: &Trace, panel: &Panel, summary: &Summary) -> bool {
     trace.scene == id.scene && trace.method == id.method && traced_with.is_some_and(|it| it.runs_alike(panel.profile))
 }
 
-fn table_of_objects(traced: &[Traced]) -> Option<Table> {
+fn table_of_objects(traced: &[MethodTrace]) -> Option<Table> {
     let mut table = Table::new(&["Method", "Object", "Script ms", "Physics ms", "Bodies broken", "New pieces"]);
-    for Traced { summary, objects, .. } in traced {
+    for MethodTrace { summary, objects, .. } in traced {
         let row = |name: String, objects: &[ObjectCost]| {
             let sum = |figure: fn(&ObjectCost) -> f64| objects.iter().map(figure).sum::<f64>();
             let times = [sum(|it| it.script_ms), sum(|it| it.physics_ms)].map(number);
@@ -86,20 +87,20 @@ fn table_of_objects(traced: &[Traced]) -> Option<Table> {
     (!table.rows.is_empty()).then_some(table)
 }
 
-fn table_of_parts(traced: &[Traced]) -> Table {
+fn table_of_parts(traced: &[MethodTrace]) -> Table {
     let mut table = Table::new(&["Part"]);
     table.header.extend(traced.iter().map(|one| one.summary.case.id.method.clone()));
-    let mut row = |name: &str, cell: &dyn Fn(&Traced) -> String| {
+    let mut row = |name: &str, cell: &dyn Fn(&MethodTrace) -> String| {
         table.rows.push(std::iter::once(name.into()).chain(traced.iter().map(cell)).collect());
     };
     row("Frame", &|one| one.frame.map_or(ABSENT.into(), |frame| frame.frame.to_string()));
-    // Parts that only some methods have keep their order if the fullest list leads.
+    // Starting with the longest list keeps the order of the parts that only some methods have.
     let mut lists: Vec<&[FramePart]> = traced.iter().map(|one| &one.parts[..]).collect();
     lists.sort_by_key(|parts| std::cmp::Reverse(parts.len()));
     let mut parts: Vec<&FramePart> = lists.into_iter().flatten().collect();
     parts.sort_by_key(|part| (part.phase as usize, part.name.is_none()));
     for name in distinct(parts.into_iter().map(label)) {
-        let part_ms = |one: &Traced| one.parts.iter().find(|part| label(part) == name).map(|part| part.ms);
+        let part_ms = |one: &MethodTrace| one.parts.iter().find(|part| label(part) == name).map(|part| part.ms);
         row(&format!("{name} ms"), &|one| optional(part_ms(one)));
     }
     row("Whole frame ms", &|one| optional(one.frame.map(|_| one.frame_ms())));
@@ -117,7 +118,7 @@ fn label(part: &FramePart) -> String {
     }
 }
 
-impl<'a> Traced<'a> {
+impl<'a> MethodTrace<'a> {
     fn of(trace: &'a Trace, panel: &'a Panel<'a>, summary: &'a Summary<'a>) -> Self {
         // A stored trace may lack the worst frame, and then starts with the impact frame.
         let worst = trace.frames.iter().find(|traced| traced.frame as usize == summary.worst.frame);
@@ -129,7 +130,7 @@ impl<'a> Traced<'a> {
         });
         let mut parts = frame.map(TracedFrame::parts).unwrap_or_default();
         parts.iter_mut().for_each(|part| part.ms *= slowdown.of(part.phase));
-        // A trace has only the main thread, so the charge is what the timed script has over the traced one.
+        // A trace covers only the main thread, so the background work is the timed script less the traced script.
         if let Some(traced) = frame.filter(|_| summary.case.is_charged_for_background()) {
             let timed_ms = summary.timeline.get(traced.frame as usize).and_then(|it| it.phase_ms(Phase::Script));
             let traced_ms: f64 = parts.iter().filter(|part| part.phase == Phase::Script).map(|part| part.ms).sum();
@@ -148,8 +149,8 @@ impl<'a> Traced<'a> {
         self.parts.iter().map(|part| part.ms).sum()
     }
 
-    /// The largest part of the largest phase, and that phase's time. For the worst frame the timed runs choose the phase,
-    /// so that the trace explains what the verdict has named.
+    /// Returns the largest part of the largest phase, and that phase's time. For the worst frame the timed runs choose
+    /// the phase, so that the trace explains the phase that the answer names.
     fn largest_part(&self) -> Option<(&FramePart, f64)> {
         let parts_of = |phase: Phase| self.parts.iter().filter(move |part| part.phase == phase);
         let phase_ms = |phase: Phase| parts_of(phase).map(|part| part.ms).sum::<f64>();

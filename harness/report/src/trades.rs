@@ -1,14 +1,14 @@
-//! What a scene gave up for its frame times, which has to be read with the verdicts.
+//! The compromises that a scene makes to save time, which a reader needs beside the verdicts.
 
 use shatterbench_results::Case;
 
 use crate::model::{Panel, SceneView, distinct};
 use crate::words::short_list;
 
-/// Of the objects that are kept to one method. The rest are counted.
+/// The most objects that are named as having a method of their own. The rest are counted.
 const MAX_NAMES: usize = 8;
 
-/// Each once: the profile makes no difference to them.
+/// Returns each compromise once, since all profiles make the same ones.
 pub(crate) fn sentences(scene: &SceneView) -> Vec<String> {
     let summaries = scene.panels.iter().flat_map(|panel| &panel.summaries);
     distinct(

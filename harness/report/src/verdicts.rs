@@ -1,4 +1,4 @@
-//! The first screen: who holds the target, and what the worst frame costs.
+//! The verdicts, which say whether each method holds its target, as sentences and as a table.
 
 use shatterbench_results::{Limit, Outcome, ProfileRecord, Summary, Verdict};
 
@@ -6,7 +6,7 @@ use crate::model::{Panel, SceneView};
 use crate::table::Table;
 use crate::words::{estimate, list, number, optional};
 
-/// How to read the figures in [`comparison`].
+/// Returns the note that explains the figures in [`comparison`].
 pub(crate) fn key(scene: &SceneView) -> &'static str {
     if scene.repeats {
         "Each time is the median of the runs. Brackets hold its 95% interval, or the range if there are fewer than 6 \
@@ -18,7 +18,7 @@ pub(crate) fn key(scene: &SceneView) -> &'static str {
     }
 }
 
-/// A mark as well as a word, so that nothing rests on colour.
+/// Returns a verdict as a symbol and a word, so that it can be read without colour.
 pub(crate) fn label(outcome: Outcome) -> &'static str {
     match outcome {
         Outcome::Holds => "✓ holds",
@@ -77,7 +77,7 @@ pub(crate) fn target(profile: &ProfileRecord) -> String {
     format!("{} FPS{headroom}", profile.target_fps)
 }
 
-/// What one method does to a [`target`].
+/// Returns the verb that goes between one method's name and a [`target`].
 pub(crate) fn verb(outcome: Outcome) -> &'static str {
     match outcome {
         Outcome::Holds => "holds",
@@ -117,7 +117,7 @@ pub(crate) fn sentence(panel: &Panel) -> String {
 /// The end of the clause of a method that has no verdict because the machine was busy.
 pub(crate) const DISTURBED_REASON: &str = ", as the machine was busy";
 
-/// For a plot's subtitle: nothing, or the methods whose figures leave their cost out.
+/// Returns the end of a plot's subtitle that names the methods whose GPU cost was not measured, or an empty string.
 pub(crate) fn unmeasured_remark(methods: &[&str]) -> String {
     if methods.is_empty() { String::new() } else { format!("; GPU cost of {} not measured", list(methods)) }
 }

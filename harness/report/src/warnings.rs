@@ -6,12 +6,12 @@ use shatterbench_results::{CalibrationRecord, CaseId, Damage, Renderer, Role, Wa
 
 use crate::words::{list, some_names};
 
-/// The sentence of each warning.
+/// Returns the text of each warning.
 pub fn warning_texts(warnings: &[Warning]) -> Vec<String> {
     warnings.iter().map(warning_text).collect()
 }
 
-/// The sentence that people read, and that result files store.
+/// Returns the text of a warning, which is both printed and stored in result files.
 pub fn warning_text(warning: &Warning) -> String {
     use Warning::*;
     match warning {
@@ -216,7 +216,7 @@ fn damage_text(damage: &Damage) -> String {
     }
 }
 
-/// Leaves out the profile, so that what holds under every profile is one sentence.
+/// Names a case without its profile, so that a warning that holds under every profile has only one text.
 fn scene_and_method(case: &CaseId) -> String {
     format!("{} / {}", case.scene, case.method)
 }
@@ -228,7 +228,7 @@ fn role_name(side: Role) -> &'static str {
     }
 }
 
-/// "run 2", or "runs 0 to 3, 5".
+/// Formats run numbers, as in "run 2" or "runs 0 to 3, 5".
 fn run_numbers(runs: &[u32]) -> String {
     let range = |runs: &[u32]| match runs {
         [first, .., last] => format!("{first} to {last}"),
@@ -238,7 +238,7 @@ fn run_numbers(runs: &[u32]) -> String {
     format!("{} {}", if runs.len() == 1 { "run" } else { "runs" }, ranges.join(", "))
 }
 
-/// The error of a calibration, as the end of a sentence.
+/// Describes the error of a calibration, as the end of a sentence.
 fn error_of(fit: &CalibrationRecord) -> String {
     let CalibrationRecord { left_out, typical_error_percent: typical, worst_frame_error_percent: worst, .. } = fit;
     format!(

@@ -2,10 +2,10 @@
 
 use shatterbench_results::stats::Estimate;
 
-/// Shown for a value that was not measured.
+/// The text that is shown for a value that was not measured.
 pub(crate) const ABSENT: &str = "–";
 
-/// About three significant digits.
+/// Returns the number of decimals that gives about three significant digits.
 fn decimals(value: f64) -> usize {
     [100.0, 10.0, 0.1].iter().position(|least| value.abs() >= *least).unwrap_or(3)
 }
@@ -18,7 +18,7 @@ pub(crate) fn optional(value: Option<f64>) -> String {
     value.map_or(ABSENT.into(), number)
 }
 
-/// A figure, with its interval in brackets.
+/// Formats a figure with its interval in brackets.
 pub(crate) fn estimate(estimate: Option<Estimate>) -> String {
     let Some(Estimate { value, interval }) = estimate else { return ABSENT.into() };
     let decimals = decimals(value);
@@ -29,7 +29,7 @@ pub(crate) fn estimate(estimate: Option<Estimate>) -> String {
     }
 }
 
-/// "a, b and c".
+/// Joins items as in "a, b and c".
 pub(crate) fn list(items: &[impl AsRef<str>]) -> String {
     let items: Vec<&str> = items.iter().map(AsRef::as_ref).collect();
     match items.split_last() {
@@ -55,18 +55,18 @@ pub(crate) fn viewers(count: usize) -> String {
     counted(count as u64, "viewer")
 }
 
-/// As [`list`], with what is past the first few only counted: "a, b and 7 more".
+/// Joins the first `most` items and counts the rest, as in "a, b and 7 more".
 pub(crate) fn short_list(items: &[impl AsRef<str>], most: usize) -> String {
     let more = (items.len() > most).then(|| format!("{} more", items.len() - most));
     list(&items.iter().take(most).map(|item| item.as_ref().to_owned()).chain(more).collect::<Vec<_>>())
 }
 
-/// "1 piece", "2 pieces".
+/// Formats a count with its noun, as in "1 piece" and "2 pieces".
 pub(crate) fn counted(count: u64, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
-/// The first of some names, and a count of the rest.
+/// Joins the first few names and counts the rest. A single further name is given in place of "1 more".
 pub(crate) fn some_names<'a>(names: impl Iterator<Item = &'a str>) -> String {
     const MAX_NAMES: usize = 6;
     let mut names: Vec<String> = names.map(String::from).collect();

@@ -8,7 +8,7 @@ use crate::model::{Panel, SceneView};
 use crate::words::{counted, number, short_list};
 
 pub(crate) const TITLE: &str = "The worst frame";
-/// The objects, causes or settings that one sentence names.
+/// The most objects, causes or settings that one sentence names.
 const MAX_NAMED: usize = 3;
 
 /// Describes the worst frame of every measured case of a scene, each under the name of its profile.
@@ -50,7 +50,7 @@ fn statement_of_capture(summary: &Summary, heading: &str) -> Option<Statement> {
     })
 }
 
-/// Whether the worst frame has no break, and is slowest in a script that is charged for fracture in the background.
+/// Returns whether the worst frame has no break, and its largest phase is a script that includes background fracture.
 fn is_slow_from_background_work(summary: &Summary) -> bool {
     let (case, worst) = (summary.case, summary.worst);
     case.is_charged_for_background()
@@ -73,7 +73,7 @@ fn circumstances(summary: &Summary) -> String {
     format!("{since} after {}{}", destruction(&latest), awake.unwrap_or_default())
 }
 
-/// "blast.0 broke Wall and Slab into 50 pieces".
+/// Describes a frame's breaks, as in "blast.0 broke Wall and Slab into 50 pieces".
 pub(crate) fn destruction(frame: &BreakFrame) -> String {
     let names: Vec<&str> = frame.objects().iter().map(|object| object.name).collect();
     let objects = match frame.pieces_broken_again() {
@@ -88,7 +88,7 @@ pub(crate) fn destruction(frame: &BreakFrame) -> String {
     }
 }
 
-/// The steps of the script and the collisions behind a frame's breaks. Empty if they were not recorded.
+/// Lists the script's steps and the collisions that caused a frame's breaks. The list is empty if none was recorded.
 pub(crate) fn causes(frame: &BreakFrame) -> String {
     let worded = frame.causes().into_iter().map(|cause| match cause {
         Event::COLLISION => "a collision",
@@ -98,7 +98,7 @@ pub(crate) fn causes(frame: &BreakFrame) -> String {
     short_list(&worded.collect::<Vec<_>>(), MAX_NAMED)
 }
 
-/// The settings to try first, if the method was measured and does not hold its target.
+/// Names the settings to try first, if the method is borderline or misses its target.
 fn next_step(panel: &Panel, summary: &Summary) -> Option<String> {
     let is_too_slow = matches!(Verdict::of(summary).outcome(), Outcome::Borderline | Outcome::Misses);
     let (phase, _) = summary.worst.largest_phase().filter(|_| is_too_slow && panel.is_replay())?;

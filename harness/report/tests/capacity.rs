@@ -8,12 +8,12 @@ use shatterbench_results::{
     CaseId, Frame, Manifest, MethodRecord, ProfileRecord, Results, Run, RunId, SceneRecord, SeedSummary, Summary,
 };
 
-/// Against the budget of 20 ms.
+/// The frame times of three runs, in ms, that give each verdict against a budget of 20 ms.
 const HOLDS: [f64; 3] = [10.0; 3];
 const BORDERLINE: [f64; 3] = [18.0, 19.0, 22.0];
 const MISSES: [f64; 3] = [30.0; 3];
 
-/// Every name is `text`. Each value has three runs of one frame, all but 2 ms of it in physics.
+/// Makes a search in which every name is `text`. Each value has three runs of one frame, all but 2 ms of it in physics.
 fn search(text: &str, points: &[(u32, [f64; 3])], stop: Option<Stop>) -> Capacity {
     let profile = ProfileRecord { name: text.into(), target_fps: 50.0, ..Default::default() };
     let manifest = Manifest {

@@ -8,11 +8,11 @@ use shatterbench_report::clip::{Clip, ClipError, Pace, Reel, Schedule};
 
 const LIVE: Pace = Pace { slow: 1.0, max_fps: 50 };
 
-/// What a browser shows, and for how long.
+/// A picture as a browser shows it, and its delay.
 struct Shown {
     picture: RgbImage,
     delay_cs: u32,
-    /// The pixels of it that the file holds.
+    /// The number of the picture's pixels that the file stores.
     drawn: usize,
 }
 
@@ -45,7 +45,8 @@ fn decode(file: &[u8]) -> Vec<Shown> {
     all
 }
 
-/// Each picture's frame, start and delay, from a clip whose frames are one lit pixel that counts them.
+/// Encodes a clip in which the position of one lit pixel gives the frame number, and returns each picture's frame,
+/// start and delay.
 fn played(timeline_ms: Vec<f64>, frames: Range<u32>, pace: Pace) -> Vec<[u32; 3]> {
     let numbered = |frame| RgbImage::from_fn(64, 64, |x, y| Rgb([if y * 64 + x == frame { 255 } else { 0 }; 3]));
     let mut time_cs = 0;
@@ -89,7 +90,7 @@ fn a_hitch_freezes_the_picture_before_it() {
 
 #[test]
 fn a_frame_waits_for_the_next_refresh() {
-    // 299 waits for a frame, and the last frame's one refresh.
+    // The clip has 299 waits for a next frame, and one refresh of the last frame.
     for (frame_ms, refreshes) in [(0.1, 300.0), (16.6, 300.0), (16.7, 599.0), (33.3, 599.0), (40.0, 898.0)] {
         assert_eq!(f64::from(length_cs(&played(vec![frame_ms; 300], 0..300, LIVE))), f64::round(refreshes / 0.6));
     }
@@ -112,7 +113,7 @@ fn a_timeline_of_any_length_is_refused_at_once() {
 
 #[test]
 fn only_changed_pixels_are_stored_and_colours_stay_close() {
-    // Some 10,000 shades, and a small red ball that moves for ten frames.
+    // The picture has some 10,000 shades, and a small red ball that moves for ten frames.
     let draw = |frame: u32| {
         RgbImage::from_fn(100, 100, |x, y| match (x / 4, y / 4) {
             ball if ball == (frame.min(9), frame.min(9)) => Rgb([220, 30, 30]),
@@ -127,7 +128,8 @@ fn only_changed_pixels_are_stored_and_colours_stay_close() {
         assert_eq!(drawn, if frame == 0 { 10_000 } else { 32 });
         let errors: Vec<u32> = picture.iter().zip(draw(frame).iter()).map(|(a, b)| a.abs_diff(*b).into()).collect();
         let (worst, sum) = (errors.iter().max().unwrap(), errors.iter().sum::<u32>());
-        // 255 squares on the shades would be 6.3 wide, and err by 1.05 a channel.
+        // An even grid of 255 colours over these shades would have steps of 6.3, and a mean error of 1.05 in each
+        // channel.
         assert!(*worst <= 12 && f64::from(sum) / 30_000.0 < 1.5, "{worst}, {sum}");
     }
 }

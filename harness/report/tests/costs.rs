@@ -15,8 +15,8 @@ use shatterbench_results::{
 
 const MARKUP: &str = "<img src=x onerror=alert(1)>&.glb";
 
-/// The quiet frame takes 4 ms of 20. Each prop has the script time that `voronoi` adds; `prefab` adds 1 ms.
-/// Each is 21 units long, and an STL file is of glass and in millimetres.
+/// Makes the prices of a library. A quiet frame takes 4 ms of a budget of 20. Each prop comes with the script time that
+/// `voronoi` adds; `prefab` adds 1 ms. Each prop is 21 units long, and an STL file is glass, in millimetres.
 fn costs(props: &[(&str, f64)], headroom_ms: Option<f64>) -> Costs {
     let prop = |name: &str, fault| Prop { name: name.into(), path: PathBuf::new(), fault };
     let unreadable = prop("torn.glb", Some("the file is empty".into()));
@@ -71,7 +71,7 @@ fn costs(props: &[(&str, f64)], headroom_ms: Option<f64>) -> Costs {
     Costs::read(&[folder.path().into()]).unwrap()
 }
 
-/// The terminal's text, the page and the Markdown.
+/// Returns the terminal's text, the page and the Markdown.
 fn shown(costs: &Costs) -> [String; 3] {
     let folder = tempfile::tempdir().unwrap();
     let page = fs::read_to_string(CostsReport(costs).write(folder.path()).unwrap()).unwrap();

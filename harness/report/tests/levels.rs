@@ -9,7 +9,7 @@ use shatterbench_results::{
     Run, RunFacts, RunId, Span, Still, Trace, TracedFrame,
 };
 
-/// One run each of `prefab` and `voronoi`, in whose second frame two objects break into 40 pieces each.
+/// Makes one run each of `prefab` and `voronoi`. In the second frame, two objects break into 40 pieces each.
 fn results(mut scene: Value, facts: &RunFacts) -> Results {
     scene["name"] = "level".into();
     let methods = [("prefab", false), ("voronoi", true)];
@@ -36,7 +36,7 @@ fn results(mut scene: Value, facts: &RunFacts) -> Results {
     Results::from_runs(manifest, &runs).unwrap()
 }
 
-/// The terminal's text, the Markdown and the page, each as words between single spaces.
+/// Returns the terminal's text, the Markdown and the page, each with one space between any two words.
 fn shown(results: Results) -> [String; 3] {
     let (folder, results) = (tempfile::tempdir().unwrap(), [results]);
     let report = Report::new(&results);
@@ -150,7 +150,8 @@ fn pre_fracture_that_is_not_the_default_is_named_beside_its_price() {
     assert_none_says(&shown(results(scene, &RunFacts::default())), "Pre-fracture");
 }
 
-/// `voronoi` spends 6 ms of its 10 in this part, and the trace of `prefab` is empty.
+/// Returns the reports of a trace in which `voronoi` spends 6 ms of its 10 in this part. The trace of `prefab` is
+/// empty.
 fn traced(scene: Value, facts: &RunFacts, phase: &str, part: &str) -> [String; 3] {
     let span = |(name, start_ms, ms): (&str, f64, f64)| Span {
         name: name.into(),

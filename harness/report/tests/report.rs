@@ -11,7 +11,8 @@ use shatterbench_results::{
     Warning, Writer,
 };
 
-/// Six runs of `swap`, whose impact frame takes 6 ms, and of `live`, whose takes 30 ms. The budget is 20 ms.
+/// Makes six runs each of `swap`, whose impact frame takes 6 ms, and of `live`, whose impact frame takes 30 ms. The
+/// budget is 20 ms, and `text` is every name and the one warning.
 fn results(text: &str, frames: usize, break_frame: Option<usize>, seed: u64) -> Results {
     let method = |(name, fractures_at_hit): (&str, bool)| MethodRecord {
         name: name.into(),
@@ -59,7 +60,7 @@ fn results(text: &str, frames: usize, break_frame: Option<usize>, seed: u64) -> 
     Results::read(folder.path()).unwrap()
 }
 
-/// The page, the Markdown and each plot. Every plot must be well-formed XML.
+/// Returns the page, the Markdown and the plots, after checking that every plot is well-formed XML.
 fn written(folders: &[Results]) -> (String, String, Vec<String>) {
     let folder = tempfile::tempdir().unwrap();
     let read = |path: &Path| fs::read_to_string(path).unwrap();
@@ -311,6 +312,6 @@ fn a_report_a_trend_and_a_comparison_see_the_same_differences() {
     assert_eq!(said_after(|manifest| manifest.profiles[0].target_fps = 30.0), [true; 3]);
     assert_eq!(said_after(|manifest| _ = manifest.scenes[0].keys.insert("duration_s".into(), 2.into())), [true; 3]);
     assert_eq!(said_after(|manifest| _ = manifest.scenes[0].keys.insert("description".into(), "".into())), [false; 3]);
-    // A report is there to set machines side by side.
+    // A report exists to compare machines, so it does not warn that they differ.
     assert_eq!(said_after(|manifest| manifest.host.cpu = "M1".into()), [false, true, true]);
 }

@@ -13,7 +13,8 @@ fn case() -> CaseId {
     CaseId { scene: "yard".into(), method: "swap".into(), profile: "deck".into() }
 }
 
-/// Of its four runs, only the third has finished. Its one stored warning is in words that no variant has.
+/// Writes a folder in which only the third of four runs has finished. Its one stored warning matches no `Warning`
+/// variant.
 fn folder() -> TempDir {
     let manifest = Manifest {
         format: FORMAT,

@@ -15,7 +15,7 @@ fn broke(frame: u32, cause: &str, object: &str, depth: u32, pieces: u32) -> Even
     Event { frame, kind: EventKind::Break, object: object.into(), position: [0.0; 3], depth, pieces, cause }
 }
 
-/// Each phase takes 1 ms, and script `piece_ms` more for each piece that the frame makes.
+/// Makes a run in which each phase takes 1 ms, and script takes `piece_ms` more for each piece that the frame makes.
 fn run(events: Vec<Event>, piece_ms: f64) -> Run {
     let frame = |number| {
         let pieces: u32 = events.iter().filter(|event| event.frame == number).filter_map(|event| event.pieces).sum();

@@ -7,7 +7,7 @@ use shatterbench_results::{Results, Seeds, write_ratios_csv, write_summary_csv};
 
 use crate::console;
 
-/// More machines than this do not fit side by side.
+/// The most folders in one report. More machines would not fit side by side.
 const MAX_FOLDERS: usize = 64;
 
 #[derive(clap::Args)]
@@ -40,7 +40,8 @@ pub(super) fn execute(args: Args) -> Result<()> {
     publish(&results, &out()?)
 }
 
-/// A merge stands for the whole library, so it fails if a part is lacking. What there is, is written first.
+/// Writes the report of `costs` folders. It then fails if any prop's runs are damaged, or if a merge lacks a shard or a
+/// prop, since a merge stands for the whole library.
 fn publish_costs(costs: &Costs, folders: &[PathBuf], out: &Path) -> Result<()> {
     super::costs::publish(costs, out)?;
     if folders.iter().all(|folder| folder != out) {

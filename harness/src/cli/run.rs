@@ -70,14 +70,15 @@ fn has_finished_run(folder: &Path) -> bool {
     folders.any(|folder| Results::read(&folder).is_ok_and(|results| !results.manifest.runs.is_empty()))
 }
 
-/// Returns the number of missing runs.
+/// Prints and writes the report of a job with one seed, and returns the number of missing runs.
 fn show_one_seed(folder: &Path) -> Result<usize> {
     let results = Results::read(folder)?;
     let missing = results.manifest.missing.len();
     super::report::publish(&[results], folder).map(|()| missing)
 }
 
-/// Returns the number of missing runs, with those of the seeds that were never started.
+/// Prints and writes the report of several seeds, and returns the number of missing runs, including those of the seeds
+/// that were never started.
 fn show_seeds(job: &Job, folder: &Path) -> Result<usize> {
     let seeds = super::seeds::publish(folder, folder)?;
     let finished: usize = seeds.manifests.iter().map(|manifest| manifest.runs.len()).sum();

@@ -9,7 +9,7 @@ use shatterbench_results::{Results, Seeds, claim_folder, write_ratios_csv, write
 use crate::console;
 use crate::runner::{self, Job, Launcher, interrupt};
 
-/// Makes the whole job once for each seed, each into a result folder inside `folder`.
+/// Runs the whole job once for each seed, each into its own result folder inside `folder`.
 pub(super) fn measure(job: &Job, seeds: &[u64], launcher: &Launcher, folder: &Path) -> Result<()> {
     Seeds::plan(folder, seeds)?;
     for (number, &seed) in (1..).zip(seeds).take_while(|_| !interrupt::has_come()) {

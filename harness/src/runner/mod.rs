@@ -47,11 +47,11 @@ pub(crate) use trial::{RUNS_TO_SETTLE, check_may_start, measure_and_read, measur
 
 use progress::Progress;
 
-/// A replay is deterministic, so a case that fails this often in a row would fail every time.
+/// The failures in a row after which a case is abandoned. A replay is deterministic, so it would fail every time.
 const MAX_FAILURES_IN_A_ROW: u32 = 2;
 
-/// Fills an empty folder. A run that fails is named in run.json and the job goes on; an error
-/// means that the folder itself could not be written.
+/// Runs a job into an empty folder. A run that fails is named in run.json and the job goes on; an error means that the
+/// folder itself could not be written.
 pub(crate) fn measure(job: &Job, launcher: &Launcher, folder: &Path) -> Result<()> {
     let plan = job.runs_to_make();
     let mut session = Session::start(job, launcher, folder, Progress::new(job, plan.len()))?;
@@ -86,7 +86,7 @@ impl<'a> Session<'a> {
         Ok(Self { job, launcher, writer, progress, retries })
     }
 
-    /// Takes what came of a run, and makes that run again if it was disturbed.
+    /// Repeats a run if other processes disturbed it, and returns the least disturbed outcome.
     fn retry_if_disturbed(
         &mut self,
         id: &RunId,
@@ -133,7 +133,7 @@ impl<'a> Session<'a> {
         Ok(())
     }
 
-    /// Stores a run, or why there is none. `failures` counts its case's in a row.
+    /// Stores a run, or the reason why it is missing. `failures` counts the consecutive failures of the run's case.
     fn record(
         &mut self,
         id: &RunId,
@@ -153,11 +153,11 @@ impl<'a> Session<'a> {
                 *failures += 1;
                 let warning = Warning::RunFailed { run: id.clone(), cause: failure.to_string() };
                 self.progress.warn_now(&warning_text(&warning));
-                let served = self.job.sharing_runs_with(&id.case);
-                let is_served = |other: &RunId| served.contains(&other.case);
-                self.writer.explain_missing(|other| is_served(other) && other.run == id.run, &failure.to_string());
+                let sharing_cases = self.job.sharing_runs_with(&id.case);
+                let shares_runs = |other: &RunId| sharing_cases.contains(&other.case);
+                self.writer.explain_missing(|other| shares_runs(other) && other.run == id.run, &failure.to_string());
                 if *failures == MAX_FAILURES_IN_A_ROW {
-                    self.writer.explain_missing(is_served, "not started, because the runs before had failed");
+                    self.writer.explain_missing(shares_runs, "not started, because the runs before had failed");
                 }
                 self.writer.save()?;
             }

@@ -18,23 +18,23 @@ const STEP_LOG_INTERVAL: Duration = Duration::from_secs(60);
 pub(super) struct Progress {
     bar: ProgressBar,
     rounds: u32,
-    current: Option<u32>,
+    current_round: Option<u32>,
     is_silent: bool,
     said_busy: Once,
     /// When the job started, or last logged a step.
     logged_at: Instant,
 }
 
-/// It has no thread of its own, and is redrawn only between steps and at a worker's heartbeat.
+/// Returns a progress bar with no thread of its own. It is redrawn only between steps and at a worker's heartbeat.
 pub(crate) fn progress_bar(steps: usize) -> ProgressBar {
     let style = ProgressStyle::with_template("{bar:24} {pos}/{len}, {eta} left  {wide_msg}");
     let style = style.unwrap_or(ProgressStyle::default_bar());
     ProgressBar::new(steps as u64).with_style(style).with_finish(ProgressFinish::AndClear)
 }
 
-/// Takes the frames that a run has done, and now and then prints a line of them.
+/// Returns a callback that takes the number of frames that a run has done, and prints it now and then.
 pub(crate) fn frame_progress(job: &Job, id: &RunId) -> impl FnMut(usize) + use<> {
-    let (describe, mut last) = (frames_of(job, id), Instant::now());
+    let (describe, mut last) = (frame_describer(job, id), Instant::now());
     move |done| {
         if last.elapsed() >= FRAME_LOG_INTERVAL {
             console::note_wrapped(describe(done));
@@ -43,7 +43,7 @@ pub(crate) fn frame_progress(job: &Job, id: &RunId) -> impl FnMut(usize) + use<>
     }
 }
 
-fn frames_of(job: &Job, id: &RunId) -> impl Fn(usize) -> String + use<> {
+fn frame_describer(job: &Job, id: &RunId) -> impl Fn(usize) -> String + use<> {
     let frames = job.workload.cases().find(|(case, _)| *case == id.case).map_or(0, |(_, frames)| frames);
     let id = id.clone();
     move |done| format!("{id}: frame {done} of {frames}")
@@ -54,7 +54,7 @@ impl Progress {
         let progress = Self {
             bar: progress_bar(total_runs),
             rounds: job.runs,
-            current: None,
+            current_round: None,
             is_silent: false,
             said_busy: Once::new(),
             logged_at: Instant::now(),
@@ -68,7 +68,7 @@ impl Progress {
         Self {
             bar: ProgressBar::hidden(),
             rounds: 0,
-            current: None,
+            current_round: None,
             is_silent: true,
             said_busy: Once::new(),
             logged_at: Instant::now(),
@@ -78,9 +78,9 @@ impl Progress {
     pub(super) fn start(&mut self, id: &RunId) {
         let of = if id.run < self.rounds { format!(" of {}", self.rounds) } else { ", to narrow an interval".into() };
         self.log_step(format_args!("Round {}{of}", id.run + 1));
-        self.bar.inc(self.current.is_some().into());
+        self.bar.inc(self.current_round.is_some().into());
         self.bar.set_message(id.to_string());
-        self.current = Some(id.run);
+        self.current_round = Some(id.run);
     }
 
     /// Shows a step that follows the runs.
@@ -97,9 +97,9 @@ impl Progress {
         }
     }
 
-    /// As [`frame_progress`], but on the bar if that shows.
+    /// Returns a callback like [`frame_progress`], which writes to the bar if the bar is visible.
     pub(super) fn of_frames(&self, job: &Job, id: &RunId) -> impl FnMut(usize) {
-        let (describe, mut log) = (frames_of(job, id), frame_progress(job, id));
+        let (describe, mut log) = (frame_describer(job, id), frame_progress(job, id));
         move |done| if self.bar.is_hidden() { log(done) } else { self.bar.set_message(describe(done)) }
     }
 

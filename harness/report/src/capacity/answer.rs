@@ -1,4 +1,4 @@
-//! What one search found, in words that claim only what was measured.
+//! The result of one capacity search, in sentences that claim only what was measured.
 
 use shatterbench_results::Outcome;
 use shatterbench_results::capacity::{Capacity, Curve, Point, Stop};
@@ -44,7 +44,7 @@ pub(super) fn answer(capacity: &Capacity, curve: &Curve) -> String {
     notes.into_iter().flatten().collect::<Vec<_>>().join(" ")
 }
 
-/// A scene may make fewer pieces than a key asks for, so the bodies show what the value came to.
+/// Formats a value with the peak count of bodies, since a scene may make fewer pieces than its key asks for.
 fn with_bodies(point: &Point) -> String {
     let bodies = point.worst.peak_bodies.map(|bodies| format!(" ({bodies:.0} bodies)"));
     format!("{}{}", point.value, bodies.unwrap_or_default())
@@ -64,7 +64,7 @@ fn worst_frame(Point { value, worst: seed_summary, .. }: &Point) -> String {
     )
 }
 
-/// The true limit may lie anywhere from a borderline value to the first clear miss.
+/// Names the first clear miss above a borderline value, since the true limit may lie anywhere between them.
 fn beyond_borderline(curve: &Curve, above: &Point) -> Option<String> {
     let miss = curve.points.iter().find(|point| point.worst.outcome() == Outcome::Misses);
     (above.worst.outcome() == Outcome::Borderline).then(|| {

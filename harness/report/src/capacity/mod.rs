@@ -18,16 +18,16 @@ use crate::verdicts::label;
 use crate::words::{ABSENT, estimate, number};
 use crate::wrap::wrap_long_lines;
 
-/// A search, ready to be shown.
+/// The report of a capacity search.
 pub struct CapacityReport<'a>(pub &'a Capacity);
 
 impl CapacityReport<'_> {
-    /// The answers and the warnings, for a terminal.
+    /// Returns the answers and the warnings, for a terminal.
     pub fn text(&self) -> String {
         for_terminal(&[text_paragraphs(self.answers()), text_caveats(&self.0.manifest.warnings)])
     }
 
-    /// One line on a point that has just been measured.
+    /// Returns the progress message for a value that has just been measured.
     pub fn progress(&self, point: &Point) -> String {
         let SeedSummary { id, worst, runs, .. } = &point.worst;
         let by_seed = if point.seeds.len() > 1 { format!("; {}", by_seed(point)) } else { String::new() };
@@ -40,7 +40,7 @@ impl CapacityReport<'_> {
         ))
     }
 
-    /// Writes plots/*.svg and capacity.md, and returns the last one's path.
+    /// Writes plots/*.svg and capacity.md, and returns the path of capacity.md.
     pub fn write(&self, folder: &Path) -> Result<PathBuf, ReportError> {
         let Capacity { key, range, manifest, curves, .. } = self.0;
         let scene = manifest.scenes.first().map_or("", |scene| &scene.name);

@@ -1,4 +1,4 @@
-//! One line of white text, with no system font.
+//! Draws one line of white text, without needing a system font.
 
 use image::RgbImage;
 use swash::FontRef;
@@ -6,10 +6,11 @@ use swash::scale::{Render, ScaleContext, Source};
 
 use super::ClipError;
 
-/// The size of the type, and the depth of its baseline, as shares of the band's height.
-const TYPE_SHARE: f32 = 0.62;
+/// The font size, as a share of the band's height.
+const FONT_SHARE: f32 = 0.62;
+/// The distance from the top of the band to the text's baseline, as a share of the band's height.
 const BASELINE_SHARE: f32 = 0.7;
-/// The most of the band's width that the text takes.
+/// The greatest share of the band's width that the text may take.
 const MAX_FILL: f32 = 0.96;
 
 /// A rectangle of a picture.
@@ -30,7 +31,7 @@ pub(super) fn write(image: &mut RgbImage, font: &[u8], text: &str, band: Band) -
     let glyphs: Vec<u16> = text.chars().map(glyph_of).collect();
     let metrics = font.glyph_metrics(&[]).scale(1.0);
     let length_em: f32 = glyphs.iter().map(|glyph| metrics.advance_width(*glyph)).sum();
-    let size = (band.height as f32 * TYPE_SHARE).min(band.width as f32 * MAX_FILL / length_em);
+    let size = (band.height as f32 * FONT_SHARE).min(band.width as f32 * MAX_FILL / length_em);
 
     let mut context = ScaleContext::new();
     let mut scaler = context.builder(font).size(size).build();

@@ -8,8 +8,8 @@ use super::palette::{Palette, UNCHANGED};
 pub(super) struct GifFile {
     encoder: Encoder<Vec<u8>>,
     width: usize,
-    on_show: Vec<u8>,
-    /// Held back, since a picture that changes nothing only adds to its delay.
+    shown: Vec<u8>,
+    /// The latest frame. It is not written yet, because an identical next picture only adds to its delay.
     last: Option<Frame<'static>>,
 }
 
@@ -20,13 +20,13 @@ impl GifFile {
             Encoder::new(Vec::new(), side(width)?, side(height)?, palette.bytes()).map_err(ClipError::encoding)?;
         encoder.set_repeat(Repeat::Infinite).map_err(ClipError::encoding)?;
         let width = width as usize;
-        Ok(Self { encoder, width, on_show: vec![UNCHANGED; width * height as usize], last: None })
+        Ok(Self { encoder, width, shown: vec![UNCHANGED; width * height as usize], last: None })
     }
 
     pub(super) fn add(&mut self, indices: Vec<u8>, delay_cs: u16) -> Result<(), ClipError> {
         if let Some(changes) = self.changes_to(&indices) {
             self.write_last()?;
-            (self.last, self.on_show) = (Some(changes), indices);
+            (self.last, self.shown) = (Some(changes), indices);
         }
         self.last.iter_mut().for_each(|last| last.delay += delay_cs);
         Ok(())
@@ -41,9 +41,10 @@ impl GifFile {
         self.last.take().map_or(Ok(()), |last| self.encoder.write_frame(&last)).map_err(ClipError::encoding)
     }
 
-    /// The rectangle round the changed pixels, with the others in it transparent.
+    /// Returns the smallest rectangle that holds the changed pixels, with its unchanged pixels transparent, or `None`
+    /// if nothing changed.
     fn changes_to(&self, indices: &[u8]) -> Option<Frame<'static>> {
-        let changed = (0..indices.len()).filter(|at| indices[*at] != self.on_show[*at]);
+        let changed = (0..indices.len()).filter(|at| indices[*at] != self.shown[*at]);
         let [left, top, right, bottom] = changed
             .map(|at| [at % self.width, at / self.width, at % self.width, at / self.width])
             .reduce(|a, b| [a[0].min(b[0]), a[1], a[2].max(b[2]), b[3]])?;
@@ -53,7 +54,7 @@ impl GifFile {
             top: top as u16,
             width: (right - left + 1) as u16,
             height: (bottom - top + 1) as u16,
-            buffer: inside.map(|at| if indices[at] == self.on_show[at] { UNCHANGED } else { indices[at] }).collect(),
+            buffer: inside.map(|at| if indices[at] == self.shown[at] { UNCHANGED } else { indices[at] }).collect(),
             transparent: Some(UNCHANGED),
             dispose: DisposalMethod::Keep,
             ..Frame::default()

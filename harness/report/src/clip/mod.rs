@@ -1,6 +1,6 @@
 //! Rendered frames as an animated GIF.
 //!
-//! The file holds pictures, delays and the mark that makes it loop, and nothing else: a blind study hands it out.
+//! The file holds only pictures, delays and the loop flag, because a blind study hands it out to viewers.
 
 mod caption;
 mod gif_file;
@@ -19,7 +19,7 @@ use sheet::Sheet;
 /// Why a clip could not be made.
 #[derive(Debug, thiserror::Error)]
 pub enum ClipError {
-    /// It would play for longer than the limit.
+    /// The clip would play for this many seconds, which is over the limit.
     #[error("the clip would last {0:.0} s, and the limit is {limit} s", limit = schedule::MAX_SECONDS)]
     TooLong(f64),
     /// A frame is absent or unreadable, or the encoder refused.
@@ -36,34 +36,36 @@ impl ClipError {
     }
 }
 
-/// The frames of one replay.
+/// The rendered frames of one replay.
 pub struct Reel {
-    /// Shown above it, if there are several reels.
+    /// The text above the frames, which is shown only if there are several reels.
     pub caption: String,
-    /// PNG files by frame number.
+    /// The frames as PNG files, by frame number.
     pub frames: BTreeMap<u32, Vec<u8>>,
 }
 
-/// One reel with no text at all, or several side by side with captions.
+/// An animation of one reel with no text, or of several reels side by side with captions.
 pub struct Clip<'a> {
-    /// One for each of the schedule's timelines.
+    /// The reels, one for each of the schedule's timelines.
     pub reels: &'a [Reel],
     /// The width and height of every frame.
     pub size: [u32; 2],
     /// When each frame is shown.
     pub schedule: &'a Schedule,
-    /// A line under several reels, unless it is empty.
+    /// The line of text under the reels, which is shown only if there are several. It may be empty.
     pub footnote: &'a str,
-    /// The TrueType file of the text.
+    /// The contents of the TrueType font file for the text.
     pub font: &'a [u8],
 }
 
 impl Clip<'_> {
-    /// The GIF file. `goes_on` is asked before each picture.
-    pub fn encode(&self, goes_on: impl Fn() -> bool) -> Result<Vec<u8>, ClipError> {
+    /// Returns the GIF file. `should_continue` is called before each picture, and stops the encoding by returning
+    /// false.
+    pub fn encode(&self, should_continue: impl Fn() -> bool) -> Result<Vec<u8>, ClipError> {
         let mut sheet = Sheet::new(self)?;
-        let show =
-            |sheet: &mut Sheet, cue| if goes_on() { sheet.show(self.reels, cue) } else { Err(ClipError::Stopped) };
+        let show = |sheet: &mut Sheet, cue| {
+            if should_continue() { sheet.show(self.reels, cue) } else { Err(ClipError::Stopped) }
+        };
         let mut histogram = Histogram::new();
         for cue in &self.schedule.cues {
             show(&mut sheet, cue)?;

@@ -6,7 +6,7 @@ use rand::SeedableRng;
 use rand::seq::SliceRandom;
 use rand_pcg::Pcg64Mcg;
 
-/// The index that means "as in the picture before". The others are colours.
+/// The palette index that marks a pixel as unchanged from the picture before. All other indices are colours.
 pub(super) const UNCHANGED: u8 = 255;
 const COLOURS: usize = UNCHANGED as usize;
 const EVERY_COLOUR: usize = 1 << 24;
@@ -40,15 +40,18 @@ impl Histogram {
 
 pub(super) struct Palette {
     colours: Vec<[u8; 3]>,
-    /// Of each colour in the histogram.
+    /// The palette index of each colour in the histogram, indexed by [`key`].
     index_by_key: Vec<u8>,
 }
 
 impl Palette {
     pub(super) fn of(histogram: &Histogram) -> Self {
         let counts = histogram.counts();
-        let mut colours: Vec<[u8; 3]> =
-            if counts.len() <= COLOURS { counts.iter().map(|(colour, _)| *colour).collect() } else { learn(&counts) };
+        let mut colours: Vec<[u8; 3]> = if counts.len() <= COLOURS {
+            counts.iter().map(|(colour, _)| *colour).collect()
+        } else {
+            train_quantiser(&counts)
+        };
         let mut index_by_key = vec![0; EVERY_COLOUR];
         let mut sums = vec![([0.0; 3], 0.0); colours.len()];
         for (colour, count) in counts {
@@ -76,15 +79,16 @@ impl Palette {
     }
 }
 
-/// A colour weighs as the root of its count, or the background would leave no colours for a ball or a crack.
-fn learn(counts: &[([u8; 3], f64)]) -> Vec<[u8; 3]> {
+/// Trains the quantiser. Each colour is weighted by the square root of its count, since the background would otherwise
+/// leave no colours for a ball or a crack.
+fn train_quantiser(counts: &[([u8; 3], f64)]) -> Vec<[u8; 3]> {
     let share = SAMPLE_PIXELS / counts.iter().map(|(_, count)| count.sqrt()).sum::<f64>();
     let (mut sample, mut due) = (Vec::new(), 0.0);
     for &([red, green, blue], count) in counts {
         due += count.sqrt() * share;
         sample.resize(due as usize, [red, green, blue, u8::MAX]);
     }
-    // The network forgets what it saw first, so the colours must not come in order.
+    // NeuQuant forgets the samples that it saw first, so the colours must not come in order.
     sample.shuffle(&mut Pcg64Mcg::seed_from_u64(0));
     NeuQuant::new(1, COLOURS, sample.as_flattened()).color_map_rgb().as_chunks().0.to_vec()
 }

@@ -1,4 +1,4 @@
-//! Sets the reels' frames side by side, under their captions.
+//! Lays the reels' frames out side by side, under their captions.
 
 use image::{GenericImage, ImageFormat, Rgb, RgbImage};
 
@@ -18,7 +18,7 @@ pub(super) struct Sheet {
 struct Place {
     left: u32,
     top: u32,
-    on_show: Option<u32>,
+    shown: Option<u32>,
 }
 
 impl Sheet {
@@ -35,7 +35,7 @@ impl Sheet {
         for (index, reel) in (0..).zip(reels) {
             let (left, top) = (index % columns * (width + GAP), index / columns * row_height);
             caption::write(&mut image, font, &reel.caption, Band { left, top, width, height: caption_height })?;
-            places.push(Place { left, top: top + caption_height, on_show: None });
+            places.push(Place { left, top: top + caption_height, shown: None });
         }
         let foot = Band { left: 0, top: rows_height, width: whole_width, height: footnote_height };
         caption::write(&mut image, font, footnote, foot)?;
@@ -44,7 +44,7 @@ impl Sheet {
 
     pub(super) fn show(&mut self, reels: &[Reel], cue: &Cue) -> Result<(), ClipError> {
         for ((place, reel), &frame) in self.places.iter_mut().zip(reels).zip(&cue.frames) {
-            if place.on_show.replace(frame) == Some(frame) {
+            if place.shown.replace(frame) == Some(frame) {
                 continue;
             }
             let png =

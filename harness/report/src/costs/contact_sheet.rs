@@ -4,7 +4,8 @@ use std::io::Cursor;
 
 use image::{ImageFormat, ImageResult};
 
-/// The first `count` squares of a PNG file that has `columns` in each row, as PNG files.
+/// Cuts the first `count` squares out of a PNG file that has `columns` squares in each row, and returns them as PNG
+/// files.
 pub fn cut_contact_sheet(png: &[u8], columns: u32, count: u32) -> ImageResult<Vec<Vec<u8>>> {
     let sheet = image::load_from_memory_with_format(png, ImageFormat::Png)?;
     let side = sheet.width() / columns;

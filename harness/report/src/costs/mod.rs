@@ -18,16 +18,16 @@ use crate::ReportError;
 use crate::plots::{self, FileNames};
 use view::ProfileView;
 
-/// A library's prices, ready to be shown.
+/// The report of a `costs` job.
 pub struct CostsReport<'a>(pub &'a Costs);
 
 impl CostsReport<'_> {
-    /// The decisions, the ratios and what has no price, for a terminal.
+    /// Returns the advice for each prop, the ratios and the caveats, for a terminal.
     pub fn text(&self) -> String {
         plain::text(self.0)
     }
 
-    /// Writes summary.md, plots/*.svg and report.html, and returns the last one's path.
+    /// Writes summary.md, plots/*.svg and report.html, and returns the path of report.html.
     pub fn write(&self, folder: &Path) -> Result<PathBuf, ReportError> {
         let (views, mut files) = (ProfileView::all_of(self.0), FileNames::default());
         let plots_of = |view: &ProfileView| {

@@ -13,7 +13,7 @@ use crate::plots::Plot;
 use crate::warnings::warning_texts;
 use crate::words::{list, some_names};
 
-/// For each profile. costs.csv has them all.
+/// The most prices that the page lists for each profile. costs.csv has them all.
 const MAX_ROWS: usize = 2000;
 const KEY: &str = "Each prop is shot once. \"Adds\" is how much longer its worst frame takes than a frame before the \
     break, and \"÷ baseline\" is its worst frame divided by the baseline method's. Brackets hold a 95% interval, or \
@@ -21,7 +21,7 @@ const KEY: &str = "Each prop is shot once. \"Adds\" is how much longer its worst
     measured one after another, so drift in the machine's speed affects their times, but hardly their ratios. \
     costs.csv has these rows, with more columns.";
 
-/// `plots` has a list for each view.
+/// Returns the page's HTML. `plots` has one list for each view.
 pub(super) fn page(costs: &Costs, views: &[ProfileView], plots: &[Vec<Plot>]) -> String {
     let (room, labels) = (&Room::new(), distinct(costs.manifests.iter().map(|manifest| &manifest.label)));
     let warned = Vec::from_iter(costs.assets.iter().filter(|asset| !asset.warnings.is_empty()));
@@ -66,7 +66,7 @@ fn answer(view: &ProfileView) -> Markup {
     }
 }
 
-/// A row for each prop, which starts with its picture and its name.
+/// Returns a table with a row for each prop, which starts with the prop's picture and name.
 fn pictured_table(room: &Room, group: &[Decision]) -> Markup {
     let figures = tables::of_decisions_in_full(group);
     let row = |Decision { asset, .. }: &Decision, cells: &[String]| {

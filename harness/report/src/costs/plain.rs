@@ -11,11 +11,11 @@ use crate::plain::{
 use crate::table::Table;
 use crate::wrap::{MAX_LINE_CHARS, wrapped};
 
-/// For each profile and advice. The costliest come first.
+/// The most props that a terminal lists for each profile and advice. The costliest come first.
 const MAX_TERMINAL_ROWS: usize = 20;
-/// GitHub takes a megabyte as the summary of a job.
+/// The same limit for summary.md, which has to fit in the megabyte that GitHub allows a job's summary.
 const MAX_MARKDOWN_ROWS: usize = 250;
-/// A name is never broken into shorter lines than this, however wide the other cells are.
+/// The narrowest that the column of names is made before the other columns are wrapped too.
 const MIN_NAME_COLUMNS: usize = 16;
 
 pub(super) fn text(costs: &Costs) -> String {
@@ -41,7 +41,7 @@ pub(super) fn text(costs: &Costs) -> String {
     for_terminal(&blocks)
 }
 
-/// The table as text, with long names broken so that it fits a terminal.
+/// Lays the table out as text, and breaks long names so that it fits a terminal.
 fn table_with_broken_names(mut table: Table) -> String {
     let width = text_table(&table).lines().map(|line| line.chars().count()).max().unwrap_or_default();
     let longest = table.rows.iter().map(|row| row[0].chars().count()).max().unwrap_or_default();

@@ -7,7 +7,8 @@ use crate::table::Table;
 use crate::verdicts::label;
 use crate::words::{ABSENT, estimate, number, optional};
 
-/// For each prop, the figures that its advice rests on. A line break in a heading is a space outside a terminal.
+/// Returns a table of the figures that each prop's advice rests on. A line break in a heading shows as a space in
+/// Markdown.
 pub(super) fn of_decisions(decisions: &[Decision]) -> Table {
     #[rustfmt::skip]
     let mut table = Table::new(&[
@@ -33,7 +34,7 @@ pub(super) fn of_decisions(decisions: &[Decision]) -> Table {
     table
 }
 
-/// The same, with what a page has room for: what to lighten.
+/// Returns [`of_decisions`] with two more columns, which show what to lighten and are too wide for a terminal.
 pub(super) fn of_decisions_in_full(decisions: &[Decision]) -> Table {
     let mut table = of_decisions(decisions);
     table.header.extend(["Triangles", "Runtime's\nlargest cost"].map(String::from));
@@ -104,13 +105,13 @@ fn or_absent(value: Option<impl ToString>) -> String {
     value.map_or(ABSENT.into(), |value| value.to_string())
 }
 
-/// In the unit that its file was read in, so that a prop taken for millimetres stands out.
+/// Formats a prop's size in the unit that its file was read in, so that a prop read as millimetres stands out.
 fn size(asset: &PricedAsset) -> String {
     let (unit, per_metre) = if asset.is_in_millimetres() { ("mm", 1000.0) } else { ("m", 1.0) };
     or_absent(asset.size_m.map(|size_m| format!("{} {unit}", number(size_m * per_metre))))
 }
 
-/// The mark of the verdict, and the figures that it was reached on.
+/// Formats a worst frame with its verdict's symbol, and with the added time if there is a headroom.
 fn worst_frame(price: &Price) -> String {
     let (worst, mark) =
         (price.seed_summary.worst, label(price.seed_summary.outcome()).split(' ').next().unwrap_or_default());

@@ -14,9 +14,9 @@ pub(super) const NOTHING_PRICED: &str = "No prop was priced, so there are no fig
 pub(super) struct ProfileView<'a> {
     pub manifest: &'a Manifest,
     pub profile: &'a ProfileRecord,
-    /// By advice, and then from the costliest.
+    /// The decision for each prop, sorted by advice and then with the costliest first.
     pub decisions: Vec<Decision<'a>>,
-    /// The measured prices of each piece count, from the fewest.
+    /// The measured prices, grouped by piece count, with the fewest pieces first.
     pub by_count: Vec<Vec<(&'a PricedAsset, &'a Price)>>,
 }
 
@@ -53,7 +53,7 @@ impl<'a> ProfileView<'a> {
     }
 }
 
-/// What has no price, and why; what was guessed; then the warnings of the whole job.
+/// Returns the caveats: what was not priced and why, what was guessed, and then the warnings of the whole job.
 pub(super) fn caveats(costs: &Costs) -> Vec<String> {
     let names_where = |is_one: fn(&PricedAsset) -> bool| {
         let names = || costs.assets.iter().filter(|asset| is_one(asset)).map(|asset| asset.name.as_str());

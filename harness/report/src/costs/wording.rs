@@ -23,12 +23,12 @@ pub(super) fn heading(advice: Advice) -> &'static str {
     }
 }
 
-/// `group` shares one advice, and is not empty.
+/// Returns the heading of props that share one advice. `group` must not be empty.
 pub(super) fn group_title(group: &[Decision]) -> String {
     format!("{}: {}", heading(group[0].advice), props(group.len()))
 }
 
-/// What to do about a group of props.
+/// Says what to do about the props that got this advice.
 pub(super) fn remedy(advice: Advice) -> &'static str {
     match advice {
         Advice::TooHeavy => "Even the prefab misses. Try fewer pieces, or a lighter mesh.",
@@ -58,7 +58,7 @@ pub(super) fn verdict(profile: &ProfileRecord, decisions: &[Decision]) -> String
     format!("Of {} at {}, {}.", props(decisions.len()), target(profile), clauses.join("; "))
 }
 
-/// For each method of one profile and piece count, its median and highest ratios to the baseline.
+/// Gives each method's median and highest ratios to the baseline, over the prices of one profile and piece count.
 pub(super) fn ratios(points: &[(&PricedAsset, &Price)]) -> Vec<String> {
     fn pair_of(price: &Price) -> Option<(&String, &String)> {
         Some((&price.seed_summary.id.method, price.baseline.as_ref()?))

@@ -1,4 +1,4 @@
-//! report.html: one file, with no script and nothing to fetch. maud escapes every text.
+//! report.html, a single file with no script and nothing to fetch. maud escapes every text.
 
 pub(crate) mod parts;
 
@@ -20,7 +20,7 @@ const PERCENTILES_KEY: &str = "Each percentile is the median over the runs. A pe
 pub(crate) fn page(report: &Report, plots: &[ScenePlots]) -> String {
     let scenes: Vec<&str> = report.scenes.iter().map(|scene| scene.name).collect();
     let labels: Vec<&str> = report.machines.iter().map(|machine| machine.label.as_str()).collect();
-    let (room, room_for_clips) = (&Room::new(), &Room::for_clips());
+    let (room, clip_room) = (&Room::new(), &Room::for_clips());
     let body = html! {
         header {
             h1 { (report.title()) @if let [scene] = scenes[..] { ": " (scene) } }
@@ -39,7 +39,7 @@ pub(crate) fn page(report: &Report, plots: &[ScenePlots]) -> String {
         @for (scene, plots) in report.scenes.iter().zip(plots) {
             @if scenes.len() > 1 { h2.scene { "Scene: " (scene.name) } }
             @if scene.repeats {
-                (clip(room_for_clips, report, scene))
+                (clip(clip_room, report, scene))
                 (sections_of_replays(room, report, scene, plots))
             } @else {
                 (sections_of_captures(room, scene, plots))

@@ -37,7 +37,7 @@ pub(crate) fn section(title: &str, note: &str, body: Markup) -> Markup {
     html! { section { h2 { (title) } p.note { (note) } (body) } }
 }
 
-/// The section on routine repairs, or nothing.
+/// Returns the section on routine repairs, which is empty if there were none.
 pub(crate) fn routine_repairs<'a>(meshes: impl Iterator<Item = &'a MeshRecord>) -> Markup {
     let lines = MeshRecord::repairs_lines(meshes);
     let list = html! { ul { @for line in &lines { li { (line) } } } };
@@ -74,8 +74,8 @@ fn cell(text: &str) -> Markup {
     }
 }
 
-/// The bytes of plots and stills that a page may still take. This keeps it under 10 MB however many
-/// scenes it has; what does not fit is in the folder all the same.
+/// The bytes that a page may still spend on plots and stills. This keeps a page under 10 MB however many scenes it has.
+/// Whatever does not fit is still in the result folder.
 pub(crate) struct Room(Cell<usize>);
 
 impl Room {
@@ -83,7 +83,7 @@ impl Room {
         Self(Cell::new(6_000_000))
     }
 
-    /// Clips are there only on request, and have room of their own so that they displace no plot.
+    /// Returns the separate budget of the clips, which keeps them from displacing plots.
     pub(super) fn for_clips() -> Self {
         Self(Cell::new(12_000_000))
     }
@@ -136,7 +136,7 @@ pub(crate) fn base64_bytes(file: &[u8]) -> usize {
     file.len() / 3 * 4
 }
 
-/// The stills of the first machine that could draw any.
+/// Shows the stills of the first machine that drew any.
 pub(super) fn stills(room: &Room, report: &Report, scene: &SceneView) -> Markup {
     let with_stills = |pictures: &&Pictures| pictures.scene == scene.name && !pictures.stills.is_empty();
     let by_machine = report
@@ -182,7 +182,7 @@ fn still_figure(method: &str, still: &Still) -> Markup {
     }
 }
 
-/// The clip of the first machine that made one.
+/// Shows the clip of the first machine that made one.
 pub(super) fn clip(room: &Room, report: &Report, scene: &SceneView) -> Markup {
     let mut clips = report.machines.iter().flat_map(|machine| &machine.results.clips);
     let Some(clip) = clips.find(|clip| clip.scene == scene.name) else { return html! {} };

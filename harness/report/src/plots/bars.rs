@@ -1,4 +1,4 @@
-//! Method beside method, as groups of bars.
+//! Bar charts with one bar for each method in each group.
 
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, VPos};
@@ -14,33 +14,33 @@ use crate::words::number;
 const GROUP_FILL: f64 = 0.84;
 const PERCENTILES: [f64; 5] = [50.0, 90.0, 95.0, 99.0, 100.0];
 
-/// One frame of each method.
-pub(super) fn by_phase(canvas: &Canvas, subject: &PlotInput, frame: fn(&Summary) -> Option<FrameCost>) -> Drawn {
+/// Draws the phases of one frame of each method. `frame` chooses that frame.
+pub(super) fn by_phase(canvas: &Canvas, input: &PlotInput, frame: fn(&Summary) -> Option<FrameCost>) -> Drawn {
     let is_measured =
-        |phase: &Phase| subject.panel.summaries.iter().any(|summary| summary.worst.phase_ms(*phase).is_some());
+        |phase: &Phase| input.panel.summaries.iter().any(|summary| summary.worst.phase_ms(*phase).is_some());
     let phases: Vec<Phase> = Phase::ALL.into_iter().filter(is_measured).collect();
     let names = phases.iter().map(|phase| phase.name()).chain(["whole frame"]).map(String::from).collect();
-    draw(canvas, subject, names, |summary, group| match phases.get(group) {
+    draw(canvas, input, names, |summary, group| match phases.get(group) {
         Some(phase) => frame(summary)?.phase_ms(*phase),
         None => Some(frame(summary)?.frame_ms),
     })
 }
 
-pub(super) fn percentiles(canvas: &Canvas, subject: &PlotInput) -> Drawn {
+pub(super) fn percentiles(canvas: &Canvas, input: &PlotInput) -> Drawn {
     let names = PERCENTILES.map(|percent| format!("p{percent}")).into();
-    draw(canvas, subject, names, |summary, group| {
+    draw(canvas, input, names, |summary, group| {
         Some(Estimate { value: summary.percentile_ms(PERCENTILES[group])?, interval: None })
     })
 }
 
 fn draw(
     canvas: &Canvas,
-    subject: &PlotInput,
+    input: &PlotInput,
     groups: Vec<String>,
     bar: impl Fn(&Summary, usize) -> Option<Estimate>,
 ) -> Drawn {
-    let summaries = &subject.panel.summaries;
-    let highest = subject.shared_max(|summary| {
+    let summaries = &input.panel.summaries;
+    let highest = input.shared_max(|summary| {
         (0..groups.len()).filter_map(|group| bar(summary, group)).map(Estimate::high).fold(0.0, f64::max)
     });
     let chart = chart(canvas, (None, groups.len() as f64), ("ms", highest * TOP_ROOM))?;
@@ -55,7 +55,7 @@ fn draw(
             let Some(estimate) = bar(summary, group) else { continue };
             let left = group as f64 + (1.0 - GROUP_FILL) / 2.0 + place as f64 * width;
             let corners = [pixel(left + 0.03 * width, estimate.value), pixel(left + 0.97 * width, 0.0)];
-            canvas.draw(&Rectangle::new(corners, subject.style_of(summary).colour.filled()))?;
+            canvas.draw(&Rectangle::new(corners, input.style_of(summary).colour.filled()))?;
 
             let [(x, low), (_, high)] = [estimate.low(), estimate.high()].map(|ms| pixel(left + width / 2.0, ms));
             if estimate.interval.is_some() {
@@ -69,8 +69,7 @@ fn draw(
             )?;
         }
     }
-    let entries = summaries
-        .iter()
-        .map(|summary| (Swatch::Fill(subject.style_of(summary).colour), summary.case.id.method.clone()));
+    let entries =
+        summaries.iter().map(|summary| (Swatch::Fill(input.style_of(summary).colour), summary.case.id.method.clone()));
     legend(canvas, &entries.collect::<Vec<_>>())
 }

@@ -1,4 +1,4 @@
-//! What every plot shares: size, type, colours, axes and the legend.
+//! The size, fonts, colours, axes and legend that all plots share.
 //!
 //! Colours come from the Okabe-Ito palette or are shades of it. Neighbours also differ in lightness,
 //! and lines in width or dashes, so a plot survives colour blindness and a grey printer.
@@ -16,10 +16,10 @@ pub(super) type Canvas<'a> = DrawingArea<SVGBackend<'a>, Shift>;
 pub(super) type Chart<'a, 'b> = ChartContext<'a, SVGBackend<'b>, Cartesian2d<RangedCoordf64, RangedCoordf64>>;
 pub(super) type Drawn<T = ()> = Result<T, DrawingAreaErrorKind<std::io::Error>>;
 
-/// Twice the size that a page shows it at, because plotters rounds to whole pixels.
+/// A plot's size in pixels. It is twice the size that a page shows, because plotters rounds to whole pixels.
 pub(super) const SIZE: (u32, u32) = (1200, 680);
-/// The room above the axes, for the title, the subtitle and the legend.
-pub(super) const HEAD: u32 = 150;
+/// The height in pixels above the axes, for the title, the subtitle and the legend.
+pub(super) const HEADER_HEIGHT: u32 = 150;
 pub(super) const INK: RGBColor = RGBColor(0x1a, 0x1a, 0x1a);
 pub(super) const MUTED: RGBColor = RGBColor(0x55, 0x55, 0x55);
 pub(super) const SKY: RGBColor = RGBColor(0x56, 0xb4, 0xe9);
@@ -39,7 +39,7 @@ pub(super) fn font(size: u32, colour: &RGBColor, align: HPos, vertical: VPos) ->
     ("sans-serif", size).into_font().color(colour).pos(Pos::new(align, vertical))
 }
 
-/// The largest size up to `size` at which `chars` characters fit in `width`.
+/// Returns the largest font size up to `size` at which `chars` characters fit in `width`.
 pub(super) fn fitted_size(size: u32, chars: usize, width: f64) -> u32 {
     size.min((width / (CHAR_WIDTH * chars.max(1) as f64)) as u32).max(1)
 }
@@ -67,12 +67,12 @@ pub(super) fn plot(
     Ok(Plot { file, description: format!("{title} ({subtitle})"), svg: crate::plain::printable(&svg) })
 }
 
-/// Axes from zero. The x axis has no ticks if it has no name.
+/// Draws axes that start at zero, each from a name and a maximum. An x axis with no name gets no ticks.
 pub(super) fn chart<'a, 'b>(canvas: &'a Canvas<'b>, x: (Option<&str>, f64), y: (&str, f64)) -> Drawn<Chart<'a, 'b>> {
     // plotters never returns from an empty or NaN range.
     let range = |max: f64| 0.0..if max.is_finite() && max > 1e-9 { max } else { 1.0 };
     let mut chart = ChartBuilder::on(canvas)
-        .margin_top(HEAD)
+        .margin_top(HEADER_HEIGHT)
         .margin_right(2 * MARGIN)
         .margin_left(MARGIN / 2)
         .x_label_area_size(90)
@@ -116,7 +116,7 @@ pub(super) enum Swatch {
 }
 
 impl Swatch {
-    /// Draws it round a pixel. Markers in the plot itself are drawn this way too.
+    /// Draws the swatch centred on a pixel. The markers inside a plot are drawn this way too.
     pub(super) fn draw(self, canvas: &Canvas, (x, y): (i32, i32)) -> Drawn {
         match self {
             Self::Line(style) => draw_line(canvas, &[(x - 22, y), (x + 22, y)], style),
@@ -140,7 +140,7 @@ pub(super) fn draw_line(canvas: &Canvas, pixels: &[(i32, i32)], style: LineStyle
     }
 }
 
-/// A dot, with a whisker over its interval. `pixel` places a value.
+/// Draws a dot with a whisker over its interval. `pixel` maps a value to its position.
 pub(super) fn draw_estimate(
     canvas: &Canvas,
     estimate: Estimate,
@@ -155,7 +155,7 @@ pub(super) fn draw_estimate(
     canvas.draw(&Circle::new(centre, 8, style.colour.filled()))
 }
 
-/// One row above the axes, where it can hide no data.
+/// Draws the legend as one row above the axes, where it cannot hide data.
 pub(super) fn legend(canvas: &Canvas, entries: &[(Swatch, String)]) -> Drawn {
     const SWATCH_WIDTH: i32 = 56;
     const GAP: i32 = 26;

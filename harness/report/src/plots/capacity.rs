@@ -15,13 +15,13 @@ use crate::model::{profile_title, scope};
 use crate::verdicts::emulation_remark;
 use crate::words::number;
 
-/// The characters of tick labels, with their gaps, that fit along the axis.
+/// The number of characters of tick labels, with their gaps, that fit along the axis.
 const AXIS_CHARS: f64 = 60.0;
-/// Room at each end of the axis, as a share of the span of the values.
-const END_ROOM: f64 = 0.04;
+/// The margin at each end of the axis, as a share of its length.
+const END_MARGIN: f64 = 0.04;
 const TICK_STYLE: LineStyle = LineStyle { colour: MUTED, width: 2, dashed: false };
 
-/// `curves` share a profile, and there is at least one.
+/// Plots the curves of one profile. `curves` must not be empty.
 pub(crate) fn plot(capacity: &Capacity, curves: &[&Curve], files: &mut FileNames) -> Result<Plot, ReportError> {
     let Curve { id, profile, .. } = curves[0];
     let headroom = profile.headroom_ms.map(|ms| format!("; {ms} ms of headroom")).unwrap_or_default();
@@ -35,21 +35,21 @@ pub(crate) fn plot(capacity: &Capacity, curves: &[&Curve], files: &mut FileNames
     )
 }
 
-/// The search doubles its values, so they are spaced by their logarithms.
+/// A logarithmic x axis, which suits a search that doubles its values.
 pub(super) struct LogAxis {
     pub least: u32,
     pub greatest: u32,
 }
 
 impl LogAxis {
-    /// From 0 to 1. Zero stands one doubling before 1.
+    /// Returns a value's position on the axis, from 0 to 1. The value 0 is placed where 0.5 would be.
     pub(super) fn place(&self, value: u32) -> f64 {
         let [value, least, greatest] = [value, self.least, self.greatest].map(|value| f64::from(value).max(0.5).ln());
         let share = if greatest > least { (value - least) / (greatest - least) } else { 0.5 };
-        END_ROOM + share * (1.0 - 2.0 * END_ROOM)
+        END_MARGIN + share * (1.0 - 2.0 * END_MARGIN)
     }
 
-    /// Both ends, and the round values between them that there is room to label.
+    /// Returns the values to label: both ends, and the round values between them that fit.
     fn ticks(&self) -> Vec<u32> {
         let round = (0..9).flat_map(|power| [1, 2, 5].map(|digit| digit * 10_u32.pow(power)));
         let width = |value: u32| (value.to_string().len() + 1) as f64 / AXIS_CHARS;

@@ -14,10 +14,10 @@ use crate::model::{distinct, profile_title, scope};
 use crate::verdicts::emulation_remark;
 use crate::words::number;
 
-/// The end of a longer name, which fits in half of the plot.
+/// The most characters of a prop's name that are shown, counted from its end. This many fit in half of the plot.
 const MAX_NAME_CHARS: usize = 32;
 
-/// `points` share the profile and a piece count, and there is at least one.
+/// Plots the prices of one profile and piece count. `points` must not be empty.
 pub(crate) fn plot(
     manifest: &Manifest,
     profile: &ProfileRecord,

@@ -3,16 +3,16 @@
 use plotters::prelude::*;
 use shatterbench_results::CrackedObject;
 
-use super::canvas::{self, Canvas, Drawn, HEAD, INK, NAVY, ORANGE, PALE, SIZE, Swatch, legend};
+use super::canvas::{self, Canvas, Drawn, HEADER_HEIGHT, INK, NAVY, ORANGE, PALE, SIZE, Swatch, legend};
 use super::{CrackPlot, FileNames};
 use crate::ReportError;
 use crate::model::{Report, SceneView};
 use crate::words::number;
 
-/// Past this the lines would fill the plot, and the file would take megabytes.
+/// The most cells that are drawn. More would fill the plot with lines, and the file would take megabytes.
 const MAX_CELLS: usize = 20_000;
 
-/// A pattern is drawn once, however many machines made it.
+/// Plots each distinct crack pattern of a scene once, however many machines made it.
 pub(super) fn of_scene(
     report: &Report,
     scene: &SceneView,
@@ -43,10 +43,10 @@ pub(super) fn of_scene(
 }
 
 fn draw(canvas: &Canvas, object: &CrackedObject) -> Drawn {
-    let room = [SIZE.0 as f32 - 60.0, (SIZE.1 - HEAD) as f32 - 20.0];
+    let room = [SIZE.0 as f32 - 60.0, (SIZE.1 - HEADER_HEIGHT) as f32 - 20.0];
     let scale = (room[0] / object.size[0]).min(room[1] / object.size[1]);
     let pixel = |[x, y]: [f32; 2]| {
-        let (x, y) = (SIZE.0 as f32 / 2.0 + x * scale, HEAD as f32 + room[1] / 2.0 - y * scale);
+        let (x, y) = (SIZE.0 as f32 / 2.0 + x * scale, HEADER_HEIGHT as f32 + room[1] / 2.0 - y * scale);
         (x.clamp(0.0, SIZE.0 as f32).round() as i32, y.clamp(0.0, SIZE.1 as f32).round() as i32)
     };
 

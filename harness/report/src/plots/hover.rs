@@ -6,7 +6,7 @@ use std::ops::Range;
 use maud::{Markup, PreEscaped, html};
 use shatterbench_results::{BreakFrame, Phase, Summary};
 
-use super::canvas::{HEAD, SIZE};
+use super::canvas::{HEADER_HEIGHT, SIZE};
 use crate::plain::printable;
 use crate::words::{counted, number};
 use crate::worst_frame::destruction;
@@ -125,7 +125,7 @@ fn tooltip(column: &[Stretch], time_s: f64) -> Markup {
     let smaller = |line: &str| Some(line.chars().count()).filter(|chars| *chars > LINE_CHARS);
     html! {
         g display="none" fill="#1a1a1a" {
-            rect x="2" y="2" width=(SIZE.0 - 4) height=((LINE_HEIGHT * lines.len() + 10).max(HEAD as usize - 10)) {}
+            rect x="2" y="2" width=(SIZE.0 - 4) height=((LINE_HEIGHT * lines.len() + 10).max(HEADER_HEIGHT as usize - 10)) {}
             @for (row, line) in (1..).zip(&lines) {
                 text x="16" y=(LINE_HEIGHT * row) font-size=[smaller(line).map(|chars| FONT_SIZE * LINE_CHARS / chars)] {
                     (line)

@@ -10,16 +10,17 @@ use super::canvas::{Canvas, Drawn, INK, LineStyle, MUTED, Swatch, chart, draw_es
 use super::timeline::TOP_ROOM;
 use crate::looks::{cost_ms, of_case};
 
-/// The room at each end of a figure's axis, as a share of its third of the plot.
-const END_ROOM: f64 = 0.14;
+/// The margin at each end of a figure's axis, as a share of its third of the plot.
+const END_MARGIN: f64 = 0.14;
 const RULE: LineStyle = LineStyle { colour: MUTED, width: 2, dashed: false };
-/// A whisker is cut off at this many times the highest cost, or one outlier would flatten the plot.
+/// The height at which a whisker is cut off, as a multiple of the slowest time. One outlier would otherwise flatten the
+/// plot.
 const MAX_WHISKER: f64 = 2.0;
 
 struct Axis {
     name: &'static str,
     figure: fn(&MeasuredLooks) -> f64,
-    /// The label of 1.
+    /// The tick label at the value 1.
     full: &'static str,
 }
 
@@ -29,15 +30,15 @@ const AXES: [Axis; 3] = [
     Axis { name: "breaks again", figure: |looks| looks.breaks_again, full: "100%" },
 ];
 
-pub(super) fn against_cost(canvas: &Canvas, subject: &PlotInput) -> Drawn {
-    let PlotInput { report, panel, .. } = subject;
-    let highest = |end: fn(Estimate) -> f64| subject.shared_max(|summary| cost_ms(summary).map_or(0.0, end));
+pub(super) fn against_cost(canvas: &Canvas, input: &PlotInput) -> Drawn {
+    let PlotInput { report, panel, .. } = input;
+    let highest = |end: fn(Estimate) -> f64| input.shared_max(|summary| cost_ms(summary).map_or(0.0, end));
     let top_ms = highest(Estimate::high).min(MAX_WHISKER * highest(|cost| cost.value)) * TOP_ROOM;
     let chart = chart(canvas, (None, AXES.len() as f64), ("worst frame, ms", top_ms))?;
 
     let (mut points, mut entries) = (Vec::new(), Vec::new());
     for summary in &panel.summaries {
-        let (method, style) = (&summary.case.id.method, subject.style_of(summary));
+        let (method, style) = (&summary.case.id.method, input.style_of(summary));
         entries.push(match (cost_ms(summary), of_case(report, panel, summary)) {
             (Some(cost), Some(looks)) => {
                 points.push((cost, looks, style));
@@ -49,10 +50,10 @@ pub(super) fn against_cost(canvas: &Canvas, subject: &PlotInput) -> Drawn {
     }
 
     for (third, Axis { name, figure, full }) in (0..).map(f64::from).zip(AXES) {
-        // A figure a little below zero fits in the room at the axis's end.
-        let least = if points.iter().any(|(_, looks, _)| figure(looks) < -END_ROOM) { -1.0 } else { 0.0 };
+        // A figure slightly below zero fits in the axis's margin.
+        let least = if points.iter().any(|(_, looks, _)| figure(looks) < -END_MARGIN) { -1.0 } else { 0.0 };
         let pixel = |value: f64, ms: f64| {
-            let share = END_ROOM + (value - least) / (1.0 - least) * (1.0 - 2.0 * END_ROOM);
+            let share = END_MARGIN + (value - least) / (1.0 - least) * (1.0 - 2.0 * END_MARGIN);
             chart.backend_coord(&(third + share, ms.min(top_ms)))
         };
         let text = |text: &str, (x, y): (i32, i32), below: i32| {

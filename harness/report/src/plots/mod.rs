@@ -1,4 +1,4 @@
-//! The plots. Each carries its own title and caveats, because an SVG file travels alone.
+//! The plots. Each has its own title and caveats, because its SVG file may be shared without the report.
 
 mod bars;
 mod canvas;
@@ -21,9 +21,9 @@ use crate::verdicts::{emulation_remark, unmeasured_remark};
 use canvas::{Canvas, Drawn, LineStyle};
 
 pub(crate) struct Plot {
-    /// Its name in the plots folder.
+    /// The file's name in the plots folder.
     pub file: String,
-    /// What it shows, for a reader who cannot see it.
+    /// The alternative text, for a reader who cannot see the plot.
     pub description: String,
     pub svg: String,
 }
@@ -46,7 +46,7 @@ pub(crate) struct ScenePlots {
     pub looks: Vec<Plot>,
 }
 
-/// What a plot of one panel is drawn from.
+/// The data that a plot of one panel is drawn from.
 struct PlotInput<'a> {
     report: &'a Report<'a>,
     scene: &'a SceneView<'a>,
@@ -58,7 +58,7 @@ impl PlotInput<'_> {
         LineStyle::nth(self.report.methods.iter().position(|name| *name == summary.case.id.method).unwrap_or_default())
     }
 
-    /// The greatest value among all that stand side by side, so that they share an axis.
+    /// Returns the greatest value over all methods and machines under this profile, so that their plots share an axis.
     fn shared_max(&self, value: impl Fn(&Summary) -> f64) -> f64 {
         let alike = self.scene.panels.iter().filter(|panel| panel.profile.name == self.panel.profile.name);
         alike.flat_map(|panel| &panel.summaries).map(value).fold(0.0, f64::max)
@@ -91,7 +91,7 @@ impl PlotInput<'_> {
 pub(crate) struct FileNames(std::collections::HashSet<String>);
 
 impl FileNames {
-    /// Four of these stay well inside the 255 bytes that file systems allow.
+    /// The most characters of each part of a name. Four parts stay well inside the 255 bytes that file systems allow.
     const MAX_PART_CHARS: usize = 40;
 
     fn take(&mut self, parts: &[&str]) -> String {
@@ -121,28 +121,28 @@ impl ScenePlots {
             cracks: if scene.repeats { cracks::of_scene(report, scene, files)? } else { Vec::new() },
         };
         for panel in &scene.panels {
-            let subject = &PlotInput { report, scene, panel };
-            plots.fps.push(subject.plot(files, "fps", "FPS", |canvas| timeline::fps(canvas, subject))?);
-            plots.frame_time.push(timeline::frame_time(subject, files)?);
+            let input = &PlotInput { report, scene, panel };
+            plots.fps.push(input.plot(files, "fps", "FPS", |canvas| timeline::fps(canvas, input))?);
+            plots.frame_time.push(timeline::frame_time(input, files)?);
             plots
                 .percentiles
-                .push(subject.plot(files, "percentiles", "Percentiles", |canvas| bars::percentiles(canvas, subject))?);
+                .push(input.plot(files, "percentiles", "Percentiles", |canvas| bars::percentiles(canvas, input))?);
             if scene.repeats {
-                let draw = |canvas: &Canvas| bars::by_phase(canvas, subject, |summary| Some(summary.worst));
-                plots.worst.push(subject.plot(files, "worst", crate::worst_frame::TITLE, draw)?);
+                let draw = |canvas: &Canvas| bars::by_phase(canvas, input, |summary| Some(summary.worst));
+                plots.worst.push(input.plot(files, "worst", crate::worst_frame::TITLE, draw)?);
             }
             if panel.summaries.iter().any(|summary| summary.impact().is_some()) {
-                let draw = |canvas: &Canvas| bars::by_phase(canvas, subject, |summary| summary.impact().copied());
-                plots.impact.push(subject.plot(files, "impact", "The impact frame", draw)?);
+                let draw = |canvas: &Canvas| bars::by_phase(canvas, input, |summary| summary.impact().copied());
+                plots.impact.push(input.plot(files, "impact", "The impact frame", draw)?);
             }
             if crate::looks::are_in(report, panel) {
-                let draw = |canvas: &Canvas| looks::against_cost(canvas, subject);
-                plots.looks.push(subject.plot(files, "looks", "Cost against looks", draw)?);
+                let draw = |canvas: &Canvas| looks::against_cost(canvas, input);
+                plots.looks.push(input.plot(files, "looks", "Cost against looks", draw)?);
             }
             for summary in panel.summaries.iter().filter(|_| !panel.manifest.imported) {
                 let method = &summary.case.id.method;
-                let draw = |canvas: &Canvas| stacked::phases(canvas, subject, summary);
-                plots.phases.push(subject.plot(
+                let draw = |canvas: &Canvas| stacked::phases(canvas, input, summary);
+                plots.phases.push(input.plot(
                     files,
                     &format!("phases-{method}"),
                     &format!("Phases of {method}"),

@@ -1,4 +1,4 @@
-//! The device's time for one method against its pieces, with a line for each resolution.
+//! A plot of one method's GPU time against its piece count, with a line for each resolution.
 
 use shatterbench_results::Renderer;
 use shatterbench_results::stats::Estimate;
@@ -9,30 +9,30 @@ use super::timeline::TOP_ROOM;
 use crate::ReportError;
 use crate::model::distinct;
 
-/// What a method that works per pixel costs on one adapter.
+/// The GPU times of a per-pixel method on one adapter.
 pub struct PixelCost {
     /// The method's name.
     pub method: String,
     /// The adapter's name.
     pub adapter: String,
-    /// What kind of adapter it is.
+    /// The kind of adapter: a GPU or a software rasteriser.
     pub renderer: Renderer,
-    /// By rising piece count, within each resolution.
+    /// The measurements, in order of piece count within each resolution.
     pub points: Vec<PixelCostPoint>,
 }
 
-/// One piece count at one resolution.
+/// The measurement of one piece count at one resolution.
 pub struct PixelCostPoint {
-    /// Width and height.
+    /// The width and height in pixels.
     pub resolution: [u32; 2],
-    /// The pieces of the break.
+    /// The number of pieces in the break.
     pub pieces: u32,
-    /// The wait for the device in a frame.
+    /// The time that a frame waits for the GPU.
     pub gpu_ms: Estimate,
 }
 
 impl PixelCost {
-    /// The plot, which names the adapter.
+    /// Returns the plot as SVG, with the adapter's name in its subtitle.
     pub fn svg(&self) -> Result<String, ReportError> {
         let kind = if self.renderer == Renderer::Software { ": a software rasteriser, not a GPU" } else { "" };
         let title = format!("A frame of {}, by pieces and resolution", self.method);

@@ -5,7 +5,7 @@ use shatterbench_results::{Frame, Phase, Summary};
 
 use super::PlotInput;
 use super::canvas::{Canvas, Drawn, GREEN, MUTED, NAVY, ORANGE, PALE, Swatch, chart, legend};
-use super::timeline::{TOP_ROOM, end_s, mark_events, thinned, time_axis, with_event_entries};
+use super::timeline::{TOP_ROOM, downsampled, end_s, mark_events, time_axis, with_event_entries};
 
 fn colour(phase: Phase) -> RGBColor {
     match phase {
@@ -17,16 +17,17 @@ fn colour(phase: Phase) -> RGBColor {
     }
 }
 
-/// The height of the stack up to and including this phase.
+/// Returns the sum of a frame's phases up to and including this one.
 fn top_of(frame: &Frame, phase: Phase) -> f64 {
     frame.phases_ms[..=phase as usize].iter().flatten().sum()
 }
 
-pub(super) fn phases(canvas: &Canvas, subject: &PlotInput, summary: &Summary) -> Drawn {
-    let highest = subject
-        .shared_max(|summary| thinned(&summary.timeline).map(|frame| top_of(frame, Phase::Other)).fold(0.0, f64::max));
-    let mut chart = chart(canvas, (time_axis(subject), subject.shared_max(end_s)), ("ms", highest * TOP_ROOM))?;
-    let frames: Vec<&Frame> = thinned(&summary.timeline).collect();
+pub(super) fn phases(canvas: &Canvas, input: &PlotInput, summary: &Summary) -> Drawn {
+    let highest = input.shared_max(|summary| {
+        downsampled(&summary.timeline).map(|frame| top_of(frame, Phase::Other)).fold(0.0, f64::max)
+    });
+    let mut chart = chart(canvas, (time_axis(input), input.shared_max(end_s)), ("ms", highest * TOP_ROOM))?;
+    let frames: Vec<&Frame> = downsampled(&summary.timeline).collect();
     let ends: Vec<f64> = frames.iter().skip(1).map(|frame| frame.time_s).chain([end_s(summary)]).collect();
     let measured: Vec<Phase> =
         Phase::ALL.into_iter().filter(|phase| summary.worst.phase_ms(*phase).is_some()).collect();

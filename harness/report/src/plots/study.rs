@@ -20,7 +20,7 @@ const EVEN_SPLIT: LineStyle = LineStyle { colour: MUTED, width: 2, dashed: true 
 const SHARE_STYLES: [LineStyle; 2] =
     [LineStyle { colour: NAVY, width: 5, dashed: false }, LineStyle { colour: ORANGE, width: 5, dashed: false }];
 
-/// The counts, the shares, and the shares by order.
+/// Plots the counts of each answer, the first clip's share, and that share in each order of showing.
 pub(crate) fn all(tally: &Tally, findings: &[Finding; 5]) -> Result<[Plot; 3], ReportError> {
     let [first, second] = &tally.key.names;
     let blind = format!("Blind study, {}", viewers(tally.viewers.len()));
@@ -72,7 +72,8 @@ fn counts(canvas: &Canvas, names: [&str; 3], findings: &[Finding; 5]) -> Drawn {
     legend(canvas, &[0, 1, 2].map(|place| (Swatch::Fill(colours[place]), names[place].into())))
 }
 
-/// `split` gives the two clips' counts in each group of viewers, and a p.
+/// Draws the first clip's share for each question. `split` returns the two clips' counts in each group of viewers, and
+/// the p value.
 fn shares<const GROUPS: usize>(
     canvas: &Canvas,
     findings: &[Finding; 5],

@@ -1,4 +1,4 @@
-//! Why a series may move for a reason other than the code.
+//! Finds the changes, other than to the code, that may move a series' figures.
 
 use shatterbench_results::{Difference, DifferenceKind, Manifest, TrendStep};
 
@@ -7,7 +7,7 @@ use crate::model::distinct;
 use crate::warnings::warning_texts;
 use crate::words::list;
 
-/// What differs between this folder and those before it.
+/// Lists what differs between the folder at `index` and the folders before it.
 pub(super) fn at(steps: &[TrendStep], index: usize) -> Vec<String> {
     let new = &steps[index].manifest;
     let earlier = || steps[..index].iter().rev().map(|step| &step.manifest);
@@ -16,7 +16,7 @@ pub(super) fn at(steps: &[TrendStep], index: usize) -> Vec<String> {
         differences.filter(is_wanted).map(|difference| difference.topic()).collect()
     };
     let mut changed = since(earlier().next(), &|difference| difference.of.is_empty());
-    // A folder need not hold every scene and profile, so each is set against its last appearance.
+    // A folder need not hold every scene and profile, so each is compared with its last appearance.
     let is_of_a_scene = |it: &Difference| matches!(it.kind, DifferenceKind::File | DifferenceKind::Scene);
     for name in new.scenes.iter().map(|scene| &scene.name) {
         let last = earlier().find(|old| old.scenes.iter().any(|scene| scene.name == *name));
@@ -29,7 +29,7 @@ pub(super) fn at(steps: &[TrendStep], index: usize) -> Vec<String> {
     distinct(changed)
 }
 
-/// Each change, and then each warning once, with the folders that have it.
+/// Returns a caveat for each change, and then each warning once, with the folders that have it.
 pub(super) fn caveats(steps: &[TrendStep], changes: &[Vec<String>]) -> Vec<String> {
     let changes = changes.iter().enumerate().filter(|(_, changed)| !changed.is_empty());
     let changes = changes.map(|(index, changed)| {

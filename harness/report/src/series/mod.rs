@@ -11,7 +11,7 @@ pub(crate) struct Series<'a> {
     /// Every method's name, so that each keeps one style throughout.
     pub methods: Vec<&'a str>,
     pub groups: Vec<Group<'a>>,
-    /// For each folder, what other than the code has changed.
+    /// The changes before each folder, other than to the code.
     pub changes: Vec<Vec<String>>,
 }
 
@@ -48,7 +48,7 @@ impl Group<'_> {
         format!("{} / {}", self.scene, self.profile)
     }
 
-    /// A capture has no impact frame.
+    /// Returns the figures that some case of the group has. A capture, for one, has no impact frame.
     pub(crate) fn figures(&self) -> Vec<TrendFigure> {
         let is_measured = |figure: &TrendFigure| self.cases.iter().any(|(_, case)| case.ms(*figure).is_some());
         TrendFigure::ALL.into_iter().filter(is_measured).collect()

@@ -1,4 +1,4 @@
-//! A GIF written again with its pictures and their timing, and nothing else.
+//! Re-encodes a GIF with only its pictures and their timing, so that nothing in the file reveals the method.
 
 use std::io::Read;
 use std::path::Path;
@@ -6,19 +6,19 @@ use std::path::Path;
 use gif::{DecodeOptions, Encoder};
 use shatterbench_results::ResultsError;
 
-/// Both clips go into one page, which a phone has to hold in memory.
+/// The size limit of a clip. Both clips go into one page, which a phone has to hold in memory.
 const MAX_BYTES: usize = 32 << 20;
 const MAX_SIDE_PIXELS: u16 = 4096;
-/// Over all frames. A small file can unpack to far more than this.
+/// The limit on the pixels of all frames together. A small file can unpack to far more than this.
 const MAX_PIXELS: usize = 1_000_000_000;
 
 /// A clip with no comment, no program's name and no loop, so that it plays once.
 #[derive(PartialEq)]
 pub struct BlindClip {
-    /// Its width and height in pixels.
+    /// The clip's width and height in pixels.
     pub size: [u16; 2],
     pub(super) whole: Vec<u8>,
-    /// Shown until the viewer plays it.
+    /// A GIF of the first frame, which is shown until the viewer plays the clip.
     pub(super) first_frame: Vec<u8>,
 }
 
@@ -32,7 +32,7 @@ impl BlindClip {
         };
         let unreadable = |cause| ResultsError::Io { path: path.into(), action: "read", cause };
         if !path.metadata().map_err(unreadable)?.is_file() {
-            return Err(refuse(Refusal("is not a file".into(), RECORD)));
+            return Err(refuse(Refusal("is not a file".into(), RECORD_HELP)));
         }
         let mut bytes = Vec::new();
         let file = std::fs::File::open(path).map_err(unreadable)?;
@@ -42,16 +42,19 @@ impl BlindClip {
 
     fn of(bytes: &[u8]) -> Result<Self, Refusal> {
         if !bytes.starts_with(b"GIF8") {
-            return Err(Refusal("is not a GIF file".into(), RECORD));
+            return Err(Refusal("is not a GIF file".into(), RECORD_HELP));
         } else if bytes.len() > MAX_BYTES {
-            return Err(Refusal(format!("is larger than {} MB", MAX_BYTES >> 20), SHRINK));
+            return Err(Refusal(format!("is larger than {} MB", MAX_BYTES >> 20), SHRINK_HELP));
         }
         let mut options = DecodeOptions::new();
         options.check_frame_consistency(true);
         let mut decoder = options.read_info(bytes)?;
         let size @ [width, height] = [decoder.width(), decoder.height()];
         if size.iter().any(|side| !(1..=MAX_SIDE_PIXELS).contains(side)) {
-            return Err(Refusal(format!("is {width}x{height} pixels; a side can be 1 to {MAX_SIDE_PIXELS}"), SHRINK));
+            return Err(Refusal(
+                format!("is {width}x{height} pixels; a side can be 1 to {MAX_SIDE_PIXELS}"),
+                SHRINK_HELP,
+            ));
         }
         let start = || Encoder::new(Vec::new(), width, height, decoder.global_palette().unwrap_or_default());
         let (mut whole, mut first_frame) = (start()?, start()?);
@@ -59,7 +62,7 @@ impl BlindClip {
         while let Some(frame) = decoder.read_next_frame()? {
             (frames, pixels) = (frames + 1, pixels + frame.buffer.len());
             if pixels > MAX_PIXELS {
-                return Err(Refusal(format!("has more than {MAX_PIXELS} pixels in all its frames"), SHRINK));
+                return Err(Refusal(format!("has more than {MAX_PIXELS} pixels in all its frames"), SHRINK_HELP));
             }
             if frames == 1 {
                 first_frame.write_frame(frame)?;
@@ -67,20 +70,20 @@ impl BlindClip {
             whole.write_frame(frame)?;
         }
         if frames < 2 {
-            return Err(Refusal("is a still picture, not a clip".into(), RECORD));
+            return Err(Refusal("is a still picture, not a clip".into(), RECORD_HELP));
         }
         Ok(Self { size, whole: whole.into_inner()?, first_frame: first_frame.into_inner()? })
     }
 }
 
-const RECORD: &str = "make a clip with `shatterbench record SCENE --method NAME --out FILE.gif`";
-const SHRINK: &str = "record a shorter or smaller clip";
+const RECORD_HELP: &str = "make a clip with `shatterbench record SCENE --method NAME --out FILE.gif`";
+const SHRINK_HELP: &str = "record a shorter or smaller clip";
 
-/// A cause and its help.
+/// The reason why a file was refused, and the advice that goes with it.
 struct Refusal(String, &'static str);
 
 impl<E: std::error::Error> From<E> for Refusal {
     fn from(error: E) -> Self {
-        Self(format!("is a damaged GIF file: {error}"), RECORD)
+        Self(format!("is a damaged GIF file: {error}"), RECORD_HELP)
     }
 }

@@ -34,7 +34,10 @@ function player(letter, number) {
   const screen = find(`screen-${letter}`, HTMLImageElement);
   const [still, clip] = [embeddedGif(`still-${number}`), embeddedGif(`clip-${number}`)];
   const button = element(`play-${letter}`);
-  /** A browser starts a GIF afresh only at an address that it has not seen. @param {Blob} gif */
+  /**
+   * Shows a GIF from its first frame. A browser restarts a GIF only at a URL that it has not seen.
+   * @param {Blob} gif
+   */
   const show = (gif) => {
     const shown = screen.src;
     screen.src = URL.createObjectURL(gif);
@@ -58,7 +61,7 @@ const comment = find("comment", HTMLTextAreaElement);
 const copy = find("copy", HTMLTextAreaElement);
 const fileName = `answers-${viewer}.json`;
 
-/** Says what is still to do, if anything is. */
+/** Returns whether both clips were played and all questions answered. If not, it shows what is missing. */
 function isComplete() {
   const unplayed = players.find((state) => !state.wasPlayed);
   const groups = [...form.querySelectorAll("[role=radiogroup]")];
@@ -75,7 +78,7 @@ function isComplete() {
   return !unplayed && open < 0;
 }
 
-/** Fixes the answers, so that saving twice gives the same file and the next person cannot replace them. */
+/** Locks the answers, so that saving twice gives the same file and the next person cannot replace them. */
 function finish() {
   const { format, study } = document.body.dataset;
   const file = {
@@ -84,7 +87,7 @@ function finish() {
     viewer,
     clip_shown_as_a: clipShownAsA,
     answers: Object.fromEntries(new FormData(form)),
-    // Half of a character, left where a long comment was cut, is not valid in a file.
+    // Cutting a long comment can leave half of a surrogate pair, which is not valid UTF-8.
     comment: comment.value.replace(/\p{Surrogate}/gu, ""),
   };
   copy.value = `${JSON.stringify(file, null, 2)}\n`;

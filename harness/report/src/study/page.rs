@@ -6,7 +6,7 @@ use shatterbench_results::study::{FORMAT, Key, MAX_COMMENT_CHARS, Question};
 
 use super::BlindClip;
 
-/// `clips` are in the order of the key's names.
+/// Returns the HTML of the page that viewers get. `clips` must be in the order of the key's names.
 pub fn study_page(key: &Key, clips: &[BlindClip; 2]) -> String {
     let page = html! {
         (DOCTYPE)
@@ -58,7 +58,7 @@ fn player(letter: &str) -> Markup {
 
 fn form(key: &Key) -> Markup {
     html! {
-        // A browser that put old answers back after a reload would put them against a new order.
+        // A reload draws a new order of the clips, so the browser must not restore the previous answers.
         form #answers autocomplete="off" novalidate {
             h2 { "Your answers" }
             @for (number, question) in (1..).zip(Question::ALL) {

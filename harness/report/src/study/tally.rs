@@ -14,19 +14,19 @@ use crate::words::p_value;
 use crate::wrap::wrapped;
 use crate::{ReportError, plots};
 
-/// A tally, ready to be shown.
+/// The report of a study's tally.
 pub struct TallyReport<'a> {
     tally: &'a Tally,
     findings: [Finding; 5],
 }
 
 impl<'a> TallyReport<'a> {
-    /// Makes the tests.
+    /// Runs the statistical tests on a tally.
     pub fn new(tally: &'a Tally) -> Self {
         Self { tally, findings: tally.findings() }
     }
 
-    /// The tables and the verdicts, for a terminal.
+    /// Returns the verdicts, the counts of the answers and the caveats, for a terminal.
     pub fn text(&self) -> String {
         for_terminal(&[
             text_paragraphs(verdicts(self.tally, &self.findings)),
@@ -36,7 +36,7 @@ impl<'a> TallyReport<'a> {
         ])
     }
 
-    /// Writes plots/*.svg and tally.md, and returns the last one's path.
+    /// Writes plots/*.svg and tally.md, and returns the path of tally.md.
     pub fn write(&self, folder: &Path) -> Result<PathBuf, ReportError> {
         let Self { tally, findings } = self;
         let plots = plots::study::all(tally, findings)?;
@@ -92,7 +92,7 @@ impl<'a> TallyReport<'a> {
         })
     }
 
-    /// Comments speak of A and B, so each says what those were for its writer.
+    /// Returns a table of the comments. They refer to A and B, so each row says which clips those were for its writer.
     fn comments(&self) -> Table {
         let names = &self.tally.key.names;
         let mut table = Table::new(&["A was", "B was", "Preferred", "Comment"]);

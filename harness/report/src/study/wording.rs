@@ -5,7 +5,7 @@ use shatterbench_results::study::{Finding, Question, Tally};
 
 use crate::words::{ABSENT, list, p_equation, viewers};
 
-/// With fewer, even a split of all against none has a p above 0.05.
+/// The fewest choices that can show a preference. With fewer, even a unanimous choice has a p above 0.05.
 const MIN_CHOICES: usize = 6;
 
 pub(super) const TESTS: &str = "Shares leave out the viewers with no preference, and brackets hold the exact 95% \
@@ -28,7 +28,7 @@ fn leader(finding: &Finding) -> usize {
     usize::from(finding.chose[1] > finding.chose[0])
 }
 
-/// The main question, the other four, and the order.
+/// Returns three verdicts: on the main question, on the other four, and on the effect of order.
 pub(super) fn verdicts(tally: &Tally, findings: &[Finding; 5]) -> Vec<String> {
     let names = &tally.key.names;
     let main = &findings[Question::Preference as usize];
@@ -71,7 +71,7 @@ pub(super) fn verdicts(tally: &Tally, findings: &[Finding; 5]) -> Vec<String> {
     vec![format!("{counts} {judgement}"), others, order]
 }
 
-/// The files that added no viewer.
+/// Counts the files that were left out of the tally, by reason.
 pub(super) fn caveats(tally: &Tally) -> Vec<String> {
     let counts = [
         (tally.refused.len(), "Files refused and left out"),

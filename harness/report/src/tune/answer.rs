@@ -1,4 +1,4 @@
-//! What one search found, in words that claim only what was measured.
+//! The result of one tuning search, in sentences that claim only what was measured.
 
 use shatterbench_results::tune::{Check, Stop, Trial, Tuning};
 use shatterbench_results::{BreakFrame, Manifest, Outcome, Phase};
@@ -9,12 +9,12 @@ use crate::verdicts::target;
 use crate::words::{counted, list, number};
 use crate::worst_frame::destruction;
 
-/// "60 FPS on high-spec".
+/// Formats the goal, as in "60 FPS on high-spec".
 pub(super) fn goal(tuning: &Tuning) -> String {
     format!("{} on {}", target(&tuning.profile), profile_title(&tuning.profile))
 }
 
-/// The verdict, and then the sentences that bear it out.
+/// Returns the verdict, followed by the sentences that support it.
 pub(super) fn answer(tuning: &Tuning, manifest: &Manifest) -> Vec<String> {
     let (subject, goal) = (format!("{} with {}", tuning.subject.scene, tuning.subject.method), goal(tuning));
     let Some(best) = tuning.best() else {
@@ -61,7 +61,7 @@ fn worst_frames(tuning: &Tuning, best: &Trial) -> String {
     )
 }
 
-/// "seed 2 holds at 13.1 ms".
+/// Describes the runs of one confirming seed, as in "seed 2 holds at 13.1 ms".
 pub(super) fn check_result(check: &Check) -> String {
     let verb = match check.outcome() {
         Outcome::Holds => "holds",

@@ -4,14 +4,15 @@ use shatterbench_results::tune::{Change, Destruction, Lever, Trial, Tuning};
 
 use crate::words::{counted, number, short_list};
 
-/// The objects or steps that one sentence names.
+/// The most objects or steps that one sentence names.
 const MAX_NAMED: usize = 3;
-/// Any change makes debris fall differently, and so moves every count. Up to this share is not put down to it.
+/// The relative change in a count that is put down to chance. Any change of settings makes debris fall differently, and
+/// so moves every count a little.
 const CHANCE_SHARE: f64 = 0.05;
-/// A saving under this share of the frame may be noise.
+/// The share of the frame below which a saving may be noise.
 const NOISE_SHARE: f64 = 0.05;
 
-/// "fracture.max_depth = 0 for Glass and Wall".
+/// Names a change, as in "fracture.max_depth = 0 for Glass and Wall".
 pub(super) fn title(tuning: &Tuning, change: &Change) -> String {
     match &tuning.objects_of(change)[..] {
         [] => tuning.assignment(change),
@@ -19,7 +20,8 @@ pub(super) fn title(tuning: &Tuning, change: &Change) -> String {
     }
 }
 
-/// The saving and the cost of one of the best settings' changes, from the runs with all the others.
+/// Describes the saving and the cost of one change, by comparing the best trial with a trial that lacks only that
+/// change.
 pub(super) fn effect(tuning: &Tuning, best: &Trial, change: &Change) -> [String; 2] {
     let Some(without) = tuning.best_without(change) else {
         return ["Its own saving was not measured.".into(), String::new()];
@@ -48,7 +50,7 @@ pub(super) fn effect(tuning: &Tuning, best: &Trial, change: &Change) -> [String;
     [saving, cost]
 }
 
-/// What all the changes together take from a player.
+/// Describes what all the changes together cost a player.
 pub(super) fn total(tuning: &Tuning, best: &Trial, original: &Trial) -> String {
     let (now, before) = (&best.destruction, &original.destruction);
     let pieces = counted(now.pieces, "piece");
@@ -100,7 +102,7 @@ pub(super) fn percent(share: f64) -> String {
     format!("{:.0}%", 100.0 * share)
 }
 
-/// A failure's cause, without the advice below it.
+/// Returns a failure's cause without the advice below it.
 pub(super) fn first_line(reason: &str) -> &str {
     reason.lines().next().unwrap_or_default().trim_end_matches('.')
 }

@@ -18,9 +18,9 @@ use crate::verdicts::label;
 use crate::words::{ABSENT, estimate};
 use crate::wrap::wrapped;
 
-/// Searches, ready to be shown.
+/// The report of a `tune` job.
 pub struct TuneReport<'a> {
-    /// One for each method and profile.
+    /// The searches, one for each method and profile.
     pub tunings: &'a [Tuning],
     /// The command that runs each tuning's scene.
     pub commands: &'a [String],
@@ -28,7 +28,7 @@ pub struct TuneReport<'a> {
     pub manifest: &'a Manifest,
 }
 
-/// The comment at the top of a tuned scene, which lists the best settings' changes.
+/// Returns the comment for the top of a tuned scene, which lists the changes that were made.
 pub fn tuned_heading(tuning: &Tuning) -> String {
     let changes = tuning.best().map(|best| best.settings.changes()).unwrap_or_default();
     let ending = if changes.is_empty() { "no change." } else { "these changes:" };
@@ -40,7 +40,7 @@ pub fn tuned_heading(tuning: &Tuning) -> String {
 }
 
 impl TuneReport<'_> {
-    /// What is printed as a search starts.
+    /// Returns the message that is printed as a search starts.
     pub fn opening(tuning: &Tuning, limit_s: f64) -> String {
         let (subject, goal) = (&tuning.subject, answer::goal(tuning));
         let first = format!("Tuning {} with {} for {goal}, for at most {limit_s:.0} s.", subject.scene, subject.method);
@@ -49,7 +49,7 @@ impl TuneReport<'_> {
         format!("{}\n{second}", wrapped(&first, "", ""))
     }
 
-    /// The answers and the changes, for a terminal.
+    /// Returns the answers and the changes, for a terminal.
     pub fn text(&self) -> String {
         let mut blocks = Vec::new();
         for (tuning, command) in self.tunings.iter().zip(self.commands) {
@@ -93,7 +93,7 @@ impl TuneReport<'_> {
     }
 }
 
-/// The title, the saving and the cost of each change, from the greatest saving down.
+/// Returns the title, the saving and the cost of each change, with the greatest saving first.
 fn changes_of(tuning: &Tuning, best: &Trial) -> Vec<[String; 3]> {
     let mut all = best.settings.changes();
     let without_ms = |change: &Change| tuning.best_without(change).map_or(0.0, Trial::worst_ms);

@@ -7,7 +7,7 @@ use super::changes::{first_line, percent, title};
 use crate::words::{counted, number};
 use crate::wrap::wrapped;
 
-/// One line on a step of the search, unless that step needs none.
+/// Returns the progress message for a step of the search, or `None` if that step needs none.
 pub fn tune_progress(tuning: &Tuning, progress: Progress) -> Option<String> {
     Some(match progress {
         Progress::Tried(index, from) => {
@@ -25,7 +25,7 @@ pub fn tune_progress(tuning: &Tuning, progress: Progress) -> Option<String> {
     })
 }
 
-/// How a trial differs from the settings that it is a step from.
+/// Says how a trial's settings differ from the settings `from`.
 fn step(tuning: &Tuning, trial: &Trial, from: &Settings) -> String {
     let titles = |settings: Settings| Vec::from_iter(settings.changes().iter().map(|change| title(tuning, change)));
     match (titles(trial.settings.beyond(from)), titles(from.beyond(&trial.settings))) {
