@@ -10,8 +10,8 @@ use crate::words::{estimate, list, number, optional};
 pub(crate) fn key(scene: &SceneView) -> &'static str {
     if scene.repeats {
         "Each time is the median of the runs. Brackets hold its 95% interval, or the range if there are fewer than 6 \
-        runs. The impact frame is the first break. \"Adds\" is how much longer a frame takes than a typical frame before \
-        the first break, corrected for noise. The manual's page \"How we measure\" has the method."
+        runs. The impact frame is the first break. \"Adds\" is how much longer a frame takes than a typical frame \
+        before the first break, corrected for noise. The manual's page \"How we measure\" has the method."
     } else {
         "Each figure is the median of the runs. Brackets hold its 95% interval, or the range if there are fewer than 6 \
         runs. The verdict compares the worst frame with the budget."

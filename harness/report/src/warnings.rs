@@ -21,9 +21,11 @@ pub fn warning_text(warning: &Warning) -> String {
             "{profile} is an estimate, made by scaling this machine's times: {slowdown}. For real figures, run with \
              --profile native on the device itself."
         ),
-        Calibrated { profile, slowdown, fit } => {
-            format!("{profile} is an estimate of {}, made by scaling this machine's times ({slowdown}); {}.", fit.device, error_of(fit))
-        }
+        Calibrated { profile, slowdown, fit } => format!(
+            "{profile} is an estimate of {}, made by scaling this machine's times ({slowdown}); {}.",
+            fit.device,
+            error_of(fit)
+        ),
         GpuNotModelled { profile, percent } => {
             format!("{profile} leaves out the device's GPU, which took {percent:.0}% of its worst frame.")
         }
@@ -34,9 +36,9 @@ pub fn warning_text(warning: &Warning) -> String {
         ),
         NoGpu => "No GPU was measured: renderer none does Bevy's CPU work, but draws nothing.".into(),
         FellBackToNoGpu { cause } => format!("The job fell back to renderer none: {cause}."),
-        SoftwareRenderer => {
-            "A software rasteriser drew the frames: gpu_ms is its time on this CPU, and says nothing about a GPU.".into()
-        }
+        SoftwareRenderer => "A software rasteriser drew the frames: gpu_ms is its time on this CPU, and says \
+             nothing about a GPU."
+            .into(),
         GpuMethodUnmeasured { method } => format!(
             "The cost of {method} lies on the GPU and was not measured: its times are CPU work only, and \
              cannot be compared with another method's. Run it with --renderer gpu."
@@ -128,9 +130,9 @@ pub fn warning_text(warning: &Warning) -> String {
         ComparedWithItself => {
             "Both sides have the same binary, scenes and profiles: this build is being compared with itself.".into()
         }
-        MeasuredApart => {
-            "The two sides were measured at different times, so a change in the machine's speed may show as a difference.".into()
-        }
+        MeasuredApart => "The two sides were measured at different times, so a change in the machine's speed \
+             may show as a difference."
+            .into(),
         SceneChanged { scene } => format!("The scene {scene} has changed."),
         ProfileChanged { profile } => format!("The profile {profile} has changed."),
         SidesDiffer(difference) => format!("The sides differ in {difference}."),
@@ -144,13 +146,19 @@ pub fn warning_text(warning: &Warning) -> String {
             if *on_device { "The device's folder" } else { "This build" }
         ),
         CodeDiffers(difference) => {
-            format!("The device and this machine differ in {difference}, so the slowdown factors include that change of code.")
+            format!(
+                "The device and this machine differ in {difference}, so the slowdown factors include that \
+                 change of code."
+            )
         }
         FeaturesDiffer => "Renderer none had other features on the device, so Bevy did other work there, which \
                            distorts the factor for `render`. Measure the device again with this version."
             .into(),
         PiecesDiffer { case, on_device, here } => {
-            format!("{case} made {on_device} pieces on the device and {here} here, which distorts the slowdown factors.")
+            format!(
+                "{case} made {on_device} pieces on the device and {here} here, which distorts the slowdown \
+                 factors."
+            )
         }
         OfDevice(warning) => format!("On the device: {}", warning_text(warning)),
 

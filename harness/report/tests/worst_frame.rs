@@ -93,7 +93,9 @@ fn a_worst_frame_with_no_break_is_placed_after_the_last_one() {
         }))
     };
     let later = spike_in(53);
-    assert!(later.contains("in frame 53, 3 frames after blast.0 broke Wall and Roof into 220 pieces, with 7 bodies awake. The largest phase is physics"), "{later}");
+    let expected = "in frame 53, 3 frames after blast.0 broke Wall and Roof into 220 pieces, with 7 bodies awake. The \
+        largest phase is physics";
+    assert!(later.contains(expected), "{later}");
     assert!(later.contains("limits.simple_size") && !later.contains("breaks_per_frame"), "{later}");
     let earlier = spike_in(0);
     assert!(earlier.contains("in frame 0, before anything has broken.") && !earlier.contains("To lower"), "{earlier}");

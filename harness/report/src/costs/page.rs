@@ -27,11 +27,14 @@ pub(super) fn page(costs: &Costs, views: &[ProfileView], plots: &[Vec<Plot>]) ->
     let warned = Vec::from_iter(costs.assets.iter().filter(|asset| !asset.warnings.is_empty()));
     let body = html! {
         header { h1 { (TITLE) } p.note { "shatterbench" @if !labels.is_empty() { ", on " (list(&labels)) } } }
-        @if views.is_empty() { p { (NOTHING_PRICED) } }
-        @for (view, plots) in views.iter().zip(plots) {
-            div.answer { div { (answer(view)) } div { (figures(room, plots.last())) } }
+        @if views.is_empty() { p { (NOTHING_PRICED) } (parts::caveats(&caveats(costs))) }
+        @for (index, (view, plots)) in views.iter().zip(plots).enumerate() {
+            div.answer {
+                // The caveats are the whole job's, so only the first screen has them.
+                div { (answer(view)) @if index == 0 { (parts::caveats(&caveats(costs))) } }
+                div { (figures(room, plots.last())) }
+            }
         }
-        (parts::caveats(&caveats(costs)))
         @for view in views.iter().filter(|view| !view.decisions.is_empty()) {
             h2 { "Each prop on " (profile_title(view.profile)) }
             p.note { (tables::key(view.profile)) }
@@ -60,7 +63,8 @@ fn answer(view: &ProfileView) -> Markup {
         p.verdict { strong { (view.title()) ":" } " " (view.verdict()) }
         @for group in view.groups() {
             p.ratio {
-                strong { (heading(group[0].advice)) ":" } " " (some_names(group.iter().map(|one| one.asset.name.as_str()))) "."
+                strong { (heading(group[0].advice)) ":" } " "
+                (some_names(group.iter().map(|one| one.asset.name.as_str()))) "."
             }
         }
     }

@@ -21,6 +21,7 @@ pub(crate) fn page(report: &Report, plots: &[ScenePlots]) -> String {
     let scenes: Vec<&str> = report.scenes.iter().map(|scene| scene.name).collect();
     let labels: Vec<&str> = report.machines.iter().map(|machine| machine.label.as_str()).collect();
     let (room, clip_room) = (&Room::new(), &Room::for_clips());
+    let manifests = || report.machines.iter().map(|machine| &machine.results.manifest);
     let body = html! {
         header {
             h1 { (report.title()) @if let [scene] = scenes[..] { ": " (scene) } }
@@ -48,14 +49,14 @@ pub(crate) fn page(report: &Report, plots: &[ScenePlots]) -> String {
         section {
             h2 { "The host" }
             (table(&details::hosts(report)))
-            @if report.machines.iter().map(|machine| &machine.results.manifest).any(|own| !own.imported && !own.in_game) {
+            @if manifests().any(|own| !own.imported && !own.in_game) {
                 p.note {
                     "Each run is a separate process that replays the same frames, with a fixed step of 1/60 s. A frame "
                     "holds this scene alone: a game's own work comes on top, and so does presenting to a display. "
                     "What was emulated or not measured is listed at the top of this page."
                 }
             }
-            @if report.machines.iter().any(|machine| machine.results.manifest.imported) {
+            @if manifests().any(|own| own.imported) {
                 p.note {
                     "An imported capture holds the game's own frames, including any wait for the display or a frame "
                     "limiter. Nothing is known about its machine except what the capture file records."
@@ -92,15 +93,15 @@ fn first_screen(room: &Room, report: &Report, scene: &SceneView, plots: &ScenePl
 
 /// Draws each method's worst frame as a bar, with a line at the budget.
 fn gauges(panel: &Panel) -> Markup {
-    let percent = |share: f64| 100.0 * (share / gauge::MAX_SHARE).min(1.0);
+    let width = |share: f64| format!("width:{:.1}%", 100.0 * (share / gauge::MAX_SHARE).min(1.0));
     html! {
         div.gauges {
             @for summary in &panel.summaries {
                 @let share = gauge::share_of_budget(panel, summary).unwrap_or(0.0);
                 span { (summary.case.id.method) }
                 span.track {
-                    i class=[outcome_class(Verdict::of(summary).outcome())] style=(format!("width:{:.1}%", percent(share))) {}
-                    i.budget style=(format!("width:{:.1}%", percent(1.0))) {}
+                    i class=[outcome_class(Verdict::of(summary).outcome())] style=(width(share)) {}
+                    i.budget style=(width(1.0)) {}
                 }
                 span.note { (gauge::caption(panel, summary)) }
             }
@@ -140,7 +141,10 @@ fn sections_of_replays(room: &Room, report: &Report, scene: &SceneView, plots: &
             }))
         }
         @if let Some(table_of_ratios) = ratios::table(scene) {
-            (section(ratios::TITLE, ratios::KEY, html! { (statements(&ratios::statements(scene))) (table(&table_of_ratios)) }))
+            (section(ratios::TITLE, ratios::KEY, html! {
+                (statements(&ratios::statements(scene)))
+                (table(&table_of_ratios))
+            }))
         }
         @if let Some(table_of_guesses) = guesses::table(scene) {
             (section(guesses::TITLE, guesses::KEY, table(&table_of_guesses)))
@@ -157,7 +161,10 @@ fn sections_of_replays(room: &Room, report: &Report, scene: &SceneView, plots: &
             figures(room, &plots.phases),
         ))
         @if !plots.impact.is_empty() {
-            (section("The impact frame", &breaks_note, html! { (figures(room, &plots.impact)) (table(&details::breaks(scene))) }))
+            (section("The impact frame", &breaks_note, html! {
+                (figures(room, &plots.impact))
+                (table(&details::breaks(scene)))
+            }))
         }
         (section(
             "Percentiles of frame time",
@@ -205,6 +212,10 @@ fn sections_of_captures(room: &Room, scene: &SceneView, plots: &ScenePlots) -> M
             PERCENTILES_KEY,
             html! { (figures(room, &plots.percentiles)) (table(&details::frame_rates(scene))) },
         ))
-        (section("The runs", "The runs are in the order in which they were imported or recorded.", table(&details::captured_runs(scene))))
+        (section(
+            "The runs",
+            "The runs are in the order in which they were imported or recorded.",
+            table(&details::captured_runs(scene)),
+        ))
     }
 }

@@ -160,7 +160,8 @@ pub(super) fn stills(room: &Room, report: &Report, scene: &SceneView) -> Markup 
         @for pictures in &by_method {
             div.stills { @for still in &pictures.stills { (still_figure(&pictures.method, still)) } }
         }
-        p.note { "Drawn by " (by_method[0].drawn_by.as_deref().unwrap_or("an unnamed adapter")) ", on " (machine.label) "." }
+        @let adapter = by_method[0].drawn_by.as_deref().unwrap_or("an unnamed adapter");
+        p.note { "Drawn by " (adapter) ", on " (machine.label) "." }
     }
 }
 

@@ -11,7 +11,7 @@ use crate::plain::printable;
 use crate::words::{counted, number};
 use crate::worst_frame::destruction;
 
-/// The most tooltips in a plot, which bounds its size. A page shows each column about two pixels wide.
+/// The number of columns along the time axis, which bounds a plot's size. Each is about two pixels wide on a page.
 const MAX_COLUMNS: usize = 240;
 const LINE_HEIGHT: usize = 32;
 const FONT_SIZE: usize = 26;
@@ -122,14 +122,13 @@ fn tooltip(column: &[Stretch], time_s: f64) -> Markup {
     let among = if frames > 1 { format!(", the slowest of {frames} frames") } else { String::new() };
     let lines = [format!("At {time_s:.2} s{among}")].into_iter().chain(column.iter().flat_map(Stretch::lines));
     let lines = Vec::from_iter(lines.map(|line| shortened(&line, MAX_LINE_CHARS)));
-    let smaller = |line: &str| Some(line.chars().count()).filter(|chars| *chars > LINE_CHARS);
+    let smaller_font = |chars: usize| (chars > LINE_CHARS).then(|| FONT_SIZE * LINE_CHARS / chars);
+    let height = (LINE_HEIGHT * lines.len() + 10).max(HEADER_HEIGHT as usize - 10);
     html! {
         g display="none" fill="#1a1a1a" {
-            rect x="2" y="2" width=(SIZE.0 - 4) height=((LINE_HEIGHT * lines.len() + 10).max(HEADER_HEIGHT as usize - 10)) {}
+            rect x="2" y="2" width=(SIZE.0 - 4) height=(height) {}
             @for (row, line) in (1..).zip(&lines) {
-                text x="16" y=(LINE_HEIGHT * row) font-size=[smaller(line).map(|chars| FONT_SIZE * LINE_CHARS / chars)] {
-                    (line)
-                }
+                text x="16" y=(LINE_HEIGHT * row) font-size=[smaller_font(line.chars().count())] { (line) }
             }
         }
     }

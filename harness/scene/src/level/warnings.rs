@@ -35,7 +35,7 @@ pub(super) fn of_level(
         ),
         (
             &renamed,
-            "these nodes got new names, as theirs are repeated, empty or too long",
+            "nodes with repeated, empty or long names were renamed",
             "name them in the modelling tool to choose",
         ),
         (
