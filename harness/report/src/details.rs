@@ -7,7 +7,7 @@ use crate::table::Table;
 use crate::words::{ABSENT, estimate, number, optional};
 use crate::worst_frame;
 
-/// A scene with more breaks lists its first and its costliest.
+/// The most breaks that a table lists for one case: the first break, and the slowest of the others.
 pub(crate) const MAX_BREAKS: usize = 12;
 
 pub(crate) fn breaks(scene: &SceneView) -> Table {
@@ -38,7 +38,7 @@ pub(crate) fn breaks(scene: &SceneView) -> Table {
     })
 }
 
-/// Captures differ from run to run, so each has a row.
+/// Returns a table with a row for each captured run, since captures differ from run to run.
 pub(crate) fn captured_runs(scene: &SceneView) -> Table {
     let columns = ["Run", "Capture", "Frames", "Seconds", "Average FPS", "Worst frame ms", "Worst frame at s"];
     Table::by_case(scene, columns, |_, summary| {
@@ -61,7 +61,7 @@ pub(crate) fn captured_runs(scene: &SceneView) -> Table {
 
 pub(crate) fn frame_rates(scene: &SceneView) -> Table {
     if !scene.repeats {
-        let columns = ["Least FPS", "p50 ms", "p99 ms", "Frames over budget", "Worst frame of any run ms"];
+        let columns = ["Lowest FPS", "p50 ms", "p99 ms", "Frames over budget", "Worst frame of any run ms"];
         return Table::by_case(scene, columns, |_, summary| {
             [[
                 optional(summary.min_fps()),
@@ -75,13 +75,13 @@ pub(crate) fn frame_rates(scene: &SceneView) -> Table {
     let columns = [
         "Average FPS",
         "1% low FPS",
-        "Least FPS",
-        "Quiet ms",
+        "Lowest FPS",
+        "Quiet frame ms",
         "p50 ms",
         "p99 ms",
         "Worst frame's number",
         "Frames over budget",
-        "Worst raw frame ms",
+        "Worst frame of any run ms",
     ];
     Table::by_case(scene, columns, |_, summary| {
         [[
@@ -98,13 +98,13 @@ pub(crate) fn frame_rates(scene: &SceneView) -> Table {
     })
 }
 
-/// A column for each machine.
+/// Returns a table of the machines, with a column for each.
 pub(crate) fn hosts(report: &Report) -> Table {
-    const TOLD_BY_CAPTURES: [&str; 3] = ["Processor", "System", "Adapter"];
+    const KNOWN_FOR_CAPTURES: [&str; 3] = ["Processor", "System", "Adapter"];
     let mut table = Table::new(&["Label"]);
     table.header.extend(report.machines.iter().map(|machine| machine.label.clone()));
     let mut row = |name: &str, cell: &dyn Fn(&Manifest) -> String| {
-        let is_known = |manifest: &Manifest| !manifest.imported || TOLD_BY_CAPTURES.contains(&name);
+        let is_known = |manifest: &Manifest| !manifest.imported || KNOWN_FOR_CAPTURES.contains(&name);
         let manifests = report.machines.iter().map(|machine| &machine.results.manifest);
         if manifests.clone().any(is_known) {
             let cells = manifests.map(|manifest| if is_known(manifest) { cell(manifest) } else { ABSENT.into() });
@@ -132,7 +132,7 @@ pub(crate) fn hosts(report: &Report) -> Table {
             if manifest.imported {
                 return adapter.name.clone();
             }
-            format!("{} ({}); on the device: {}", adapter.name, adapter.backend, adapter.gpu_preprocessing)
+            format!("{} ({}); work done on the GPU: {}", adapter.name, adapter.backend, adapter.gpu_preprocessing)
         })
     });
     row("Build", &|Manifest { version, build, .. }| {

@@ -1,9 +1,11 @@
+//! A table of text that the terminal, Markdown and HTML formats share.
+
 use shatterbench_results::Summary;
 
 use crate::model::{Panel, SceneView};
 use crate::words::ABSENT;
 
-/// The cells that [`Table::by_case`] starts a row with.
+/// The columns that [`Table::by_case`] puts first.
 const CASE_COLUMNS: [&str; 2] = ["Profile", "Method"];
 
 /// Plain text in rows and columns. Each output format escapes it in its own way.
@@ -13,24 +15,11 @@ pub(crate) struct Table {
 }
 
 impl Table {
-    /// Narrow enough for a terminal: a table for each run of rows with the same first cell, with
-    /// those rows as its columns.
-    pub(crate) fn on_their_side(&self) -> Vec<Self> {
-        let turn = |rows: &[Vec<String>]| {
-            let line = |lead: &String, column: usize| {
-                std::iter::once(lead).chain(rows.iter().map(|row| &row[column])).cloned().collect()
-            };
-            let lines = self.header.iter().enumerate().skip(2).map(|(column, name)| line(name, column));
-            Self { header: line(&rows[0][0], 1), rows: lines.collect() }
-        };
-        self.rows.chunk_by(|a, b| a[0] == b[0]).map(turn).collect()
-    }
-
     pub(crate) fn new(header: &[&str]) -> Self {
         Self { header: header.iter().map(|name| (*name).into()).collect(), rows: Vec::new() }
     }
 
-    /// Rows for each case of a scene, after cells that name its profile and method.
+    /// Builds a table from the rows of each case of a scene, and starts each row with the case's profile and method.
     pub(crate) fn by_case<const N: usize, Rows: IntoIterator<Item = [String; N]>>(
         scene: &SceneView,
         columns: [&str; N],
@@ -46,14 +35,12 @@ impl Table {
         table
     }
 
-    /// Adds the columns of another table of the same cases, if it holds any figure, and says whether it does.
-    pub(crate) fn join_if_known(&mut self, other: Self) -> bool {
+    /// Appends the columns of another table of the same cases, unless all its figures are absent.
+    pub(crate) fn join_if_known(&mut self, other: Self) {
         let figures = |cells: &[String]| cells[CASE_COLUMNS.len()..].to_vec();
-        let is_known = other.rows.iter().flat_map(|row| figures(row)).any(|cell| cell != ABSENT);
-        if is_known {
+        if other.rows.iter().flat_map(|row| figures(row)).any(|cell| cell != ABSENT) {
             self.header.extend(figures(&other.header));
             self.rows.iter_mut().zip(&other.rows).for_each(|(row, more)| row.extend(figures(more)));
         }
-        is_known
     }
 }

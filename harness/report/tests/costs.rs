@@ -15,8 +15,8 @@ use shatterbench_results::{
 
 const MARKUP: &str = "<img src=x onerror=alert(1)>&.glb";
 
-/// The quiet frame takes 4 ms of 20. Each prop has the script time that `voronoi` adds; `prefab` adds 1 ms.
-/// Each is 21 units long, and an STL file is of glass and in millimetres.
+/// Makes the prices of a library. A quiet frame takes 4 ms of a budget of 20. Each prop comes with the script time that
+/// `voronoi` adds; `prefab` adds 1 ms. Each prop is 21 units long, and an STL file is glass, in millimetres.
 fn costs(props: &[(&str, f64)], headroom_ms: Option<f64>) -> Costs {
     let prop = |name: &str, fault| Prop { name: name.into(), path: PathBuf::new(), fault };
     let unreadable = prop("torn.glb", Some("the file is empty".into()));
@@ -71,7 +71,7 @@ fn costs(props: &[(&str, f64)], headroom_ms: Option<f64>) -> Costs {
     Costs::read(&[folder.path().into()]).unwrap()
 }
 
-/// The terminal's text, the page and the Markdown.
+/// Returns the terminal's text, the page and the Markdown.
 fn shown(costs: &Costs) -> [String; 3] {
     let folder = tempfile::tempdir().unwrap();
     let page = fs::read_to_string(CostsReport(costs).write(folder.path()).unwrap()).unwrap();
@@ -92,8 +92,8 @@ fn it_opens_on_the_decision_and_gives_each_props_figures_in_a_row() {
     let text = unwrapped(&text);
     for said in [
         "Of 3 props at 50 FPS, 2 can afford runtime fracture; 1 should be pre-fractured.",
-        "Worst frame, voronoi ÷ prefab, 3 props in 15 pieces: median 2.00, highest 6.00 on ",
-        "Script at the impact: median 3.50, highest 13.5 on ",
+        "Worst frame of voronoi as a multiple of prefab's, for 3 props in 15 pieces: median 2.00, highest 6.00 on ",
+        "Script time in the first break: median 3.50, highest 13.5 on ",
         "torn.glb is not priced. the file is empty",
         "units were taken as millimetres for 1 prop (cup.stl)",
     ] {
@@ -125,10 +125,10 @@ fn where_there_is_a_headroom_the_added_time_is_shown_with_it() {
 }
 
 #[test]
-fn the_terminals_table_fits_110_columns_and_loses_no_part_of_a_long_name() {
+fn the_terminals_table_fits_100_columns_and_loses_no_part_of_a_long_name() {
     let name = "dungeon/upper_floor/furniture/wall_doorway_scaffold_with_a_long_name_b.glb";
     let [text, ..] = shown(&costs(&[(name, 260.0), ("cup.stl", 1.0)], Some(3.0)));
-    assert!(text.lines().filter(|line| !line.starts_with('!')).all(|line| line.chars().count() <= 110), "{text}");
+    assert!(text.lines().all(|line| line.chars().count() <= 100), "{text}");
     let rows = text.lines().skip_while(|line| !line.contains("dungeon/")).take_while(|line| !line.is_empty());
     assert_eq!(String::from_iter(rows.filter_map(|line| line.split_whitespace().next())), name);
 }

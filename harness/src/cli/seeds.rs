@@ -9,11 +9,11 @@ use shatterbench_results::{Results, Seeds, claim_folder, write_ratios_csv, write
 use crate::console;
 use crate::runner::{self, Job, Launcher, interrupt};
 
-/// Makes the whole job once for each seed, each into a result folder inside `folder`.
+/// Runs the whole job once for each seed, each into its own result folder inside `folder`.
 pub(super) fn measure(job: &Job, seeds: &[u64], launcher: &Launcher, folder: &Path) -> Result<()> {
     Seeds::plan(folder, seeds)?;
     for (number, &seed) in (1..).zip(seeds).take_while(|_| !interrupt::has_come()) {
-        console::note(format_args!("Seed {seed}, {number} of {}", seeds.len()));
+        console::note(format_args!("Seed {seed} ({number} of {})", seeds.len()));
         let own = folder.join(Seeds::folder_name(seed));
         claim_folder(&own)?;
         runner::measure(&Job { seed, ..job.clone() }, launcher, &own)?;

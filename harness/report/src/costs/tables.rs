@@ -7,7 +7,8 @@ use crate::table::Table;
 use crate::verdicts::label;
 use crate::words::{ABSENT, estimate, number, optional};
 
-/// For each prop, the figures that its advice rests on. A line break in a heading is a space outside a terminal.
+/// Returns a table of the figures that each prop's advice rests on. A line break in a heading shows as a space in
+/// Markdown.
 pub(super) fn of_decisions(decisions: &[Decision]) -> Table {
     #[rustfmt::skip]
     let mut table = Table::new(&[
@@ -33,7 +34,7 @@ pub(super) fn of_decisions(decisions: &[Decision]) -> Table {
     table
 }
 
-/// The same, with what a page has room for: what to lighten.
+/// Returns [`of_decisions`] with two more columns, which show what to lighten and are too wide for a terminal.
 pub(super) fn of_decisions_in_full(decisions: &[Decision]) -> Table {
     let mut table = of_decisions(decisions);
     table.header.extend(["Triangles", "Runtime's\nlargest cost"].map(String::from));
@@ -44,16 +45,25 @@ pub(super) fn of_decisions_in_full(decisions: &[Decision]) -> Table {
     table
 }
 
-/// How to read [`of_decisions`].
-pub(super) fn key(profile: &ProfileRecord) -> String {
-    let headroom = profile.headroom_ms.map(|ms| format!(" After + is what it adds, against {ms} ms of headroom."));
+/// The meaning of the columns of [`of_decisions`] that is the same under every profile.
+pub(super) const COLUMNS_KEY: &str = "\"Size\" is the longest side. \"Ratio\" is the runtime method's worst frame \
+    divided by the prefab's, corrected for drift in the machine's speed; * means that the correction changed which is \
+    slower. \"In one frame\" estimates how many copies can break at once: as prefabs where that is the advice, and \
+    otherwise at runtime.";
+
+/// Explains the times and the marks in [`of_decisions`].
+pub(super) fn budget_note(profile: &ProfileRecord) -> String {
+    let added = |ms| format!(" The figure after + is the time that the break adds, against {ms} ms of headroom.");
     format!(
-        "Each time is that method's worst frame, against a budget of {} ms: ✓ holds, ✗ misses, ? is undecided.{} \"Size\" is the longest side. \
-         \"Ratio\" is runtime over prefab, allowing for the machine's drift; * marks one where that drift has put the two times in the other order. \"In one frame\" estimates how many can \
-         break at once: as prefabs where that is the advice, and else at runtime.",
+        "Each time is a worst frame, against a budget of {} ms: ✓ holds, ✗ misses, ? is undecided.{}",
         number(profile.budget_ms()),
-        headroom.unwrap_or_default()
+        profile.headroom_ms.map(added).unwrap_or_default()
     )
+}
+
+/// Explains the whole of [`of_decisions`].
+pub(super) fn key(profile: &ProfileRecord) -> String {
+    format!("{} {COLUMNS_KEY}", budget_note(profile))
 }
 
 pub(super) fn of_prices(costs: &Costs, profile: &ProfileRecord) -> Table {
@@ -95,13 +105,13 @@ fn or_absent(value: Option<impl ToString>) -> String {
     value.map_or(ABSENT.into(), |value| value.to_string())
 }
 
-/// In the unit that its file was read in, so that a prop taken for millimetres stands out.
+/// Formats a prop's size in the unit that its file was read in, so that a prop read as millimetres stands out.
 fn size(asset: &PricedAsset) -> String {
     let (unit, per_metre) = if asset.is_in_millimetres() { ("mm", 1000.0) } else { ("m", 1.0) };
     or_absent(asset.size_m.map(|size_m| format!("{} {unit}", number(size_m * per_metre))))
 }
 
-/// The mark of the verdict, and the figures that it was reached on.
+/// Formats a worst frame with its verdict's symbol, and with the added time if there is a headroom.
 fn worst_frame(price: &Price) -> String {
     let (worst, mark) =
         (price.seed_summary.worst, label(price.seed_summary.outcome()).split(' ').next().unwrap_or_default());

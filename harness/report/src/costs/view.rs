@@ -14,9 +14,9 @@ pub(super) const NOTHING_PRICED: &str = "No prop was priced, so there are no fig
 pub(super) struct ProfileView<'a> {
     pub manifest: &'a Manifest,
     pub profile: &'a ProfileRecord,
-    /// By advice, and then from the costliest.
+    /// The decision for each prop, sorted by advice and then with the costliest first.
     pub decisions: Vec<Decision<'a>>,
-    /// The measured prices of each piece count, from the fewest.
+    /// The measured prices, grouped by piece count, with the fewest pieces first.
     pub by_count: Vec<Vec<(&'a PricedAsset, &'a Price)>>,
 }
 
@@ -53,7 +53,7 @@ impl<'a> ProfileView<'a> {
     }
 }
 
-/// What has no price, and why; what was guessed; then the warnings of the whole job.
+/// Returns the caveats: what was not priced and why, what was guessed, and then the warnings of the whole job.
 pub(super) fn caveats(costs: &Costs) -> Vec<String> {
     let names_where = |is_one: fn(&PricedAsset) -> bool| {
         let names = || costs.assets.iter().filter(|asset| is_one(asset)).map(|asset| asset.name.as_str());
@@ -63,10 +63,11 @@ pub(super) fn caveats(costs: &Costs) -> Vec<String> {
         let state = if asset.prices.is_empty() { "is not priced" } else { "is priced in part" };
         warning_texts(&asset.faults).into_iter().map(move |fault| format!("{} {state}. {fault}", asset.name))
     });
-    let unfinished = names_where(|asset| asset.is_unfinished)
-        .map(|names| format!("The job stopped before it had finished {names}. The same command and --out go on."));
+    let unfinished = names_where(|asset| asset.is_unfinished).map(|names| {
+        format!("The job stopped before it had finished {names}. To resume, repeat the command with the same --out.")
+    });
     let warned = names_where(|asset| !asset.warnings.is_empty())
-        .map(|names| format!("The end of report.html has what was mended, guessed or disturbed for {names}."));
+        .map(|names| format!("There are warnings about {names} at the end of report.html."));
     let absent = Vec::from_iter(costs.absent_shards.iter().map(ToString::to_string));
     let absent = (!absent.is_empty())
         .then(|| format!("These shards are not here: {}. `report` merges the folders of all shards.", list(&absent)));

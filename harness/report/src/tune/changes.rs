@@ -4,14 +4,15 @@ use shatterbench_results::tune::{Change, Destruction, Lever, Trial, Tuning};
 
 use crate::words::{counted, number, short_list};
 
-/// The objects or steps that one sentence names.
+/// The most objects or steps that one sentence names.
 const MAX_NAMED: usize = 3;
-/// Any change makes debris fall differently, and so moves every count. Up to this share is not put down to it.
+/// The relative change in a count that is put down to chance. Any change of settings makes debris fall differently, and
+/// so moves every count a little.
 const CHANCE_SHARE: f64 = 0.05;
-/// A saving under this share of the frame may be noise.
+/// The share of the frame below which a saving may be noise.
 const NOISE_SHARE: f64 = 0.05;
 
-/// "fracture.max_depth = 0 for Glass and Wall".
+/// Names a change, as in "fracture.max_depth = 0 for Glass and Wall".
 pub(super) fn title(tuning: &Tuning, change: &Change) -> String {
     match &tuning.objects_of(change)[..] {
         [] => tuning.assignment(change),
@@ -19,7 +20,8 @@ pub(super) fn title(tuning: &Tuning, change: &Change) -> String {
     }
 }
 
-/// The saving and the cost of one of the best settings' changes, from the runs with all the others.
+/// Describes the saving and the cost of one change, by comparing the best trial with a trial that lacks only that
+/// change.
 pub(super) fn effect(tuning: &Tuning, best: &Trial, change: &Change) -> [String; 2] {
     let Some(without) = tuning.best_without(change) else {
         return ["Its own saving was not measured.".into(), String::new()];
@@ -42,19 +44,19 @@ pub(super) fn effect(tuning: &Tuning, best: &Trial, change: &Change) -> [String;
         )
     };
     let cost = match &costs(change, &best.destruction, &without.destruction)[..] {
-        [] => "Costs a player nothing that was counted.".into(),
-        costs => format!("Costs: {}.", costs.join("; ")),
+        [] => "No cost to a player was found.".into(),
+        costs => format!("Cost to a player: {}.", costs.join("; ")),
     };
     [saving, cost]
 }
 
-/// What all the changes together take from a player.
+/// Describes what all the changes together cost a player.
 pub(super) fn total(tuning: &Tuning, best: &Trial, original: &Trial) -> String {
     let (now, before) = (&best.destruction, &original.destruction);
     let pieces = counted(now.pieces, "piece");
-    let course =
+    let compared =
         if now.pieces == before.pieces { "as before".into() } else { format!("in place of {}", before.pieces) };
-    let mut facts = vec![format!("{pieces} {course}")];
+    let mut facts = vec![format!("{pieces} {compared}")];
     facts.extend((now.removed > before.removed).then(|| format!("{} of them removed early", now.removed)));
     facts.extend((now.delay_ms > 0.0).then(|| format!("breaks up to {:.0} ms late", now.delay_ms)));
     let idle = now.idle_steps(before);
@@ -89,8 +91,8 @@ fn costs(change: &Change, now: &Destruction, before: &Destruction) -> Vec<String
         more(|it| it.prefractured, "are cut at load, and do not follow the hit"),
         delay,
         (!idle.is_empty()).then(|| format!("nothing is broken by {}", short_list(&idle, MAX_NAMED))),
-        more(|it| it.simplified, "pass through other small ones"),
-        more(|it| it.frozen, "end frozen until they are struck"),
+        more(|it| it.simplified, "pass through other small pieces"),
+        more(|it| it.frozen, "are frozen until something strikes them"),
         more(|it| it.coarser, "get a coarser collider"),
     ];
     costs.into_iter().flatten().collect()
@@ -100,7 +102,7 @@ pub(super) fn percent(share: f64) -> String {
     format!("{:.0}%", 100.0 * share)
 }
 
-/// A failure's cause, without the advice below it.
+/// Returns a failure's cause without the advice below it.
 pub(super) fn first_line(reason: &str) -> &str {
     reason.lines().next().unwrap_or_default().trim_end_matches('.')
 }

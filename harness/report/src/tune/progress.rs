@@ -7,7 +7,7 @@ use super::changes::{first_line, percent, title};
 use crate::words::{counted, number};
 use crate::wrap::wrapped;
 
-/// One line on a step of the search, unless that step needs none.
+/// Returns the progress message for a step of the search, or `None` if that step needs none.
 pub fn tune_progress(tuning: &Tuning, progress: Progress) -> Option<String> {
     Some(match progress {
         Progress::Tried(index, from) => {
@@ -16,16 +16,16 @@ pub fn tune_progress(tuning: &Tuning, progress: Progress) -> Option<String> {
             wrapped(&line, &format!("{:>4}  ", index + 1), "        ")
         }
         Progress::Kept(index) => {
-            format!("      Going on from {}: {}", index + 1, figures(tuning, &tuning.trials[index]))
+            format!("      Continuing from trial {}: {}", index + 1, figures(tuning, &tuning.trials[index]))
         }
-        Progress::GivingBack => "Giving back what is not needed:".into(),
+        Progress::GivingBack => "Undoing the changes that are not needed:".into(),
         Progress::Confirming => format!("Confirming on {}:", counted(tuning.seeds_to_confirm as u64, "fresh seed")),
         Progress::Checked => wrapped(&check_result(tuning.checks.last()?), "      ", "        "),
         Progress::Attributing => "Measuring what each change saves:".into(),
     })
 }
 
-/// How a trial differs from the settings that it is a step from.
+/// Says how a trial's settings differ from the settings `from`.
 fn step(tuning: &Tuning, trial: &Trial, from: &Settings) -> String {
     let titles = |settings: Settings| Vec::from_iter(settings.changes().iter().map(|change| title(tuning, change)));
     match (titles(trial.settings.beyond(from)), titles(from.beyond(&trial.settings))) {
