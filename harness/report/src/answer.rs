@@ -3,6 +3,7 @@
 use shatterbench_results::Summary;
 
 use crate::model::{Panel, SceneView};
+use crate::words::Statement;
 use crate::{gauge, ratios, worst_frame};
 
 /// What follows the verdicts: the worst frame and its cause, and the ratio of each method to the baseline.
@@ -14,19 +15,6 @@ pub(crate) struct Answer<'a> {
     /// The method with the slowest frame in that panel.
     pub slowest: &'a Summary<'a>,
     pub statements: Vec<Statement>,
-}
-
-/// A sentence, and the sentences that qualify it or follow from it.
-pub(crate) struct Statement {
-    pub claim: String,
-    pub notes: Vec<String>,
-}
-
-impl Statement {
-    /// Returns the claim and its notes as one paragraph.
-    pub(crate) fn paragraph(&self) -> String {
-        format!("{} {}", self.claim, self.notes.join(" ")).trim_end().into()
-    }
 }
 
 impl<'a> Answer<'a> {

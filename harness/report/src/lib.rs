@@ -32,7 +32,6 @@ mod verdicts;
 mod warnings;
 mod words;
 mod worst_frame;
-mod wrap;
 
 use std::path::{Path, PathBuf};
 
@@ -42,14 +41,13 @@ pub use capacity::CapacityReport;
 pub use comparison::ComparisonFormat;
 pub use costs::{CostsReport, cut_contact_sheet};
 pub use model::Report;
-pub use plain::{CAVEAT_MARK, printable};
+pub use plain::{CAVEAT_MARK, printable, wrap_long_lines};
 pub use plots::pixel_cost::{PixelCost, PixelCostPoint};
 pub use seeds::SeedsReport;
 pub use study::{BlindClip, TallyReport, study_page};
 pub use trend::TrendReport;
 pub use tune::{TuneReport, tune_progress, tuned_heading};
 pub use warnings::{warning_text, warning_texts};
-pub use wrap::{wrap_long_lines, wrapped};
 
 /// Why a report could not be made.
 #[derive(Debug, thiserror::Error)]

@@ -2,10 +2,9 @@
 
 use shatterbench_results::{Case, Figure, Ratios};
 
-use crate::answer::Statement;
 use crate::model::{Panel, SceneView};
 use crate::table::Table;
-use crate::words::{counted, estimate, number};
+use crate::words::{Statement, counted, estimate, number};
 
 pub(crate) const TITLE: &str = "Method against method";
 pub(crate) const KEY: &str = "Each ratio is one method's time divided by the other's, with its 95% interval in \

@@ -1,9 +1,22 @@
-//! Numbers and lists as people read them.
+//! Numbers, lists and statements as people read them.
 
 use shatterbench_results::stats::Estimate;
 
 /// The text that is shown for a value that was not measured.
 pub(crate) const ABSENT: &str = "–";
+
+/// A sentence, and the sentences that qualify it or follow from it.
+pub(crate) struct Statement {
+    pub claim: String,
+    pub notes: Vec<String>,
+}
+
+impl Statement {
+    /// Returns the claim and its notes as one paragraph.
+    pub(crate) fn paragraph(&self) -> String {
+        format!("{} {}", self.claim, self.notes.join(" ")).trim_end().into()
+    }
+}
 
 /// Returns the number of decimals that gives about three significant digits.
 fn decimals(value: f64) -> usize {

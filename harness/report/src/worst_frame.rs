@@ -3,9 +3,8 @@
 use shatterbench_results::{BreakFrame, Event, Outcome, Phase, Summary, Verdict};
 
 use crate::advice::{SlowFrame, remedies};
-use crate::answer::Statement;
 use crate::model::{Panel, SceneView};
-use crate::words::{counted, number, short_list};
+use crate::words::{Statement, counted, number, short_list};
 
 pub(crate) const TITLE: &str = "The worst frame";
 /// The most objects, causes or settings that one sentence names.

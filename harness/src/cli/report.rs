@@ -73,5 +73,5 @@ pub(super) fn publish(results: &[Results], folder: &Path) -> Result<()> {
         write_ratios_csv(folder, &only.cases)?;
     }
     let page = report.write(folder)?;
-    printed.and(console::result(format_args!("\nReport: {}", page.display())))
+    printed.and(console::result(format_args!("Report: {}", page.display())))
 }

@@ -12,8 +12,8 @@ use crate::console;
 
 /// How often a log gets a line on the frames of a long run.
 const FRAME_LOG_INTERVAL: Duration = Duration::from_secs(10);
-/// How often a log gets a line on the step that a job has reached. The default job's runs take less than this.
-const STEP_LOG_INTERVAL: Duration = Duration::from_secs(60);
+/// How long a job runs before a log gets a line on the step that it has reached. The default job's runs take less.
+const FIRST_STEP_LOG_AFTER: Duration = Duration::from_secs(60);
 
 pub(super) struct Progress {
     bar: ProgressBar,
@@ -21,8 +21,9 @@ pub(super) struct Progress {
     current_round: Option<u32>,
     is_silent: bool,
     said_busy: Once,
-    /// When the job started, or last logged a step.
-    logged_at: Instant,
+    started: Instant,
+    /// The age of the job at which the next step is logged.
+    next_log: Duration,
 }
 
 /// Returns a progress bar with no thread of its own. It is redrawn only between steps and at a worker's heartbeat.
@@ -57,7 +58,8 @@ impl Progress {
             current_round: None,
             is_silent: false,
             said_busy: Once::new(),
-            logged_at: Instant::now(),
+            started: Instant::now(),
+            next_log: FIRST_STEP_LOG_AFTER,
         };
         progress
             .say(format_args!("Measuring {total_runs} runs with renderer {}. Keep the machine idle.", job.renderer));
@@ -71,7 +73,8 @@ impl Progress {
             current_round: None,
             is_silent: true,
             said_busy: Once::new(),
-            logged_at: Instant::now(),
+            started: Instant::now(),
+            next_log: FIRST_STEP_LOG_AFTER,
         }
     }
 
@@ -89,11 +92,11 @@ impl Progress {
         self.log_step(text);
     }
 
-    /// Prints a step if there is no bar to show it and the log has been silent for a while.
+    /// Prints a step if there is no bar to show it. The pauses between these lines double, so a long job has few.
     fn log_step(&mut self, text: impl Display) {
-        if self.bar.is_hidden() && self.logged_at.elapsed() >= STEP_LOG_INTERVAL {
+        if self.bar.is_hidden() && self.started.elapsed() >= self.next_log {
             self.say(text);
-            self.logged_at = Instant::now();
+            self.next_log = 2 * self.started.elapsed();
         }
     }
 

@@ -32,7 +32,7 @@ pub(crate) fn an_unreadable_file_is_named_and_once_mended_is_all_that_is_priced(
     for text in [output.stdout, scratch.read("out/report.html"), scratch.read("out/summary.md")] {
         assert_contains(&text, "deep/torn.glb is not priced");
         assert_contains(&text, "the file is empty");
-        assert_contains(&text, "Worst frame, voronoi ÷ prefab, 1 prop");
+        assert_contains(&text, "Worst frame of voronoi as a multiple of prefab's, for 1 prop");
     }
     assert_eq!(cells(&scratch, "out/costs.csv", "asset"), ["'=a&b.obj"; 2]);
     assert_eq!(cells(&scratch, "out/costs.csv", "triangles"), ["10"; 2]);

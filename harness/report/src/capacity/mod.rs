@@ -11,12 +11,12 @@ use crate::ReportError;
 use crate::model::profile_title;
 use crate::plain::{
     escape, for_terminal, markdown_bullets, markdown_repairs, markdown_table, text_caveats, text_paragraphs,
+    wrap_long_lines,
 };
 use crate::plots::{self, FileNames};
 use crate::table::Table;
 use crate::verdicts::label;
 use crate::words::{ABSENT, estimate, number};
-use crate::wrap::wrap_long_lines;
 
 /// The report of a capacity search.
 pub struct CapacityReport<'a>(pub &'a Capacity);

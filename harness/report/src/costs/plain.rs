@@ -6,10 +6,10 @@ use super::tables;
 use super::view::{NOTHING_PRICED, ProfileView, TITLE, caveats};
 use super::wording::{group_title, remedy};
 use crate::plain::{
-    escape, fitted_table, for_terminal, markdown_bullets, markdown_repairs, markdown_table, text_caveats, text_table,
+    MAX_LINE_CHARS, escape, fitted_table, for_terminal, markdown_bullets, markdown_repairs, markdown_table,
+    text_caveats, text_table, wrapped,
 };
 use crate::table::Table;
-use crate::wrap::{MAX_LINE_CHARS, wrapped};
 
 /// The most props that a terminal lists for each profile and advice. The costliest come first.
 const MAX_TERMINAL_ROWS: usize = 20;

@@ -5,12 +5,12 @@ pub(crate) mod parts;
 use maud::{Markup, html};
 use shatterbench_results::Verdict;
 
-use crate::answer::{Answer, Statement};
+use crate::answer::Answer;
 use crate::model::{Panel, Report, SceneView};
 use crate::plain::NO_RESULTS;
 use crate::plots::ScenePlots;
 use crate::verdicts::{comparison, key, sentence};
-use crate::words::list;
+use crate::words::{Statement, list};
 use crate::{details, gauge, guesses, load, looks, paper, ratios, trace, trades, worst_frame};
 use parts::{Room, caveats, clip, document, figures, outcome_class, picture_of_break, section, stills, table};
 

@@ -7,11 +7,10 @@ use shatterbench_results::study::{Finding, Question, Tally};
 
 use super::wording::{ORDER_TESTS, TESTS, caveats, percent, verdicts};
 use crate::plain::{
-    escape, fitted_table, for_terminal, markdown_bullets, markdown_table, text_caveats, text_paragraphs,
+    escape, fitted_table, for_terminal, markdown_bullets, markdown_table, text_caveats, text_paragraphs, wrapped,
 };
 use crate::table::Table;
 use crate::words::p_value;
-use crate::wrap::wrapped;
 use crate::{ReportError, plots};
 
 /// The report of a study's tally.

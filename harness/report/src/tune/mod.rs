@@ -12,11 +12,10 @@ use shatterbench_results::{Manifest, replace_file};
 pub use progress::tune_progress;
 
 use crate::ReportError;
-use crate::plain::{escape, markdown_bullets, markdown_repairs, markdown_table, printable};
+use crate::plain::{escape, markdown_bullets, markdown_repairs, markdown_table, printable, wrapped};
 use crate::table::Table;
 use crate::verdicts::label;
 use crate::words::{ABSENT, estimate};
-use crate::wrap::wrapped;
 
 /// The report of a `tune` job.
 pub struct TuneReport<'a> {

@@ -4,8 +4,8 @@ use shatterbench_results::tune::{Progress, Settings, Trial, Tuning};
 
 use super::answer::check_result;
 use super::changes::{first_line, percent, title};
+use crate::plain::wrapped;
 use crate::words::{counted, number};
-use crate::wrap::wrapped;
 
 /// Returns the progress message for a step of the search, or `None` if that step needs none.
 pub fn tune_progress(tuning: &Tuning, progress: Progress) -> Option<String> {
