@@ -68,8 +68,9 @@ pub(crate) enum Request {
     Step { frames: u32 },
     /// Loads a scene in a worker that runs under callgrind, and starts the counting. Answered by [`Reply::Counting`].
     LoadCounted { assignment: Box<Assignment> },
-    /// Runs one frame of the counted scene. Answered by [`Reply::Counted`].
-    CountFrame,
+    /// Runs all frames of the counted scene. Answered by a [`Reply::Counted`] for each. A request for each frame would
+    /// add the work of the thread that reads requests to the counts.
+    CountFrames,
     /// Ends a timed or counted run. Answered by [`Reply::Finished`].
     Finish,
     /// Makes an untimed replay for crack patterns, looks and stills. Answered by [`Reply::Pictures`].

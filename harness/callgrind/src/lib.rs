@@ -4,6 +4,7 @@
 //! [`Request`] around each stretch of work that is to be counted. Callgrind writes a file for each stretch, which is read
 //! as a [`Dump`]. A [`Profile`] sums many dumps into one file for KCachegrind.
 
+mod allocator;
 mod attribution;
 mod dump;
 mod functions;
@@ -11,6 +12,7 @@ mod launch;
 mod profile;
 mod request;
 
+pub use allocator::ALLOCATOR_CALL;
 pub use dump::{Dump, DumpError};
 pub use functions::{Function, FunctionId, Functions};
 pub use launch::{command, dump_path, valgrind_version};

@@ -1,6 +1,6 @@
 //! Reading, attributing and summing a dump whose figures were worked out by hand.
 
-use shatterbench_callgrind::{Dump, DumpError, Functions, Profile, Request};
+use shatterbench_callgrind::{ALLOCATOR_CALL, Dump, DumpError, Functions, Profile, Request};
 
 /// `clip` and `step` both allocate, `clip` through a `Vec`. A sort that `step` calls recurses, and calls back into it.
 const DUMP: &str = "\
@@ -58,6 +58,24 @@ fn support_code_is_charged_to_its_callers_and_a_callback_keeps_its_own_cost() {
         ("rapier3d::compare", "rapier3d", 7.0),
     ];
     assert_eq!(charged, expected);
+}
+
+#[test]
+fn the_state_of_the_heap_does_not_move_a_count_and_the_programs_own_copies_stay() {
+    let with_search = |search: u64| {
+        format!(
+            "fn=(1) grow\n0 10\ncfn=(2) realloc@@GLIBC_2.2.5\ncalls=2 0\n0 {}\ncfn=(3) memcpy\ncalls=1 0\n0 7\n\
+             fn=(2)\n0 20\ncfn=(3)\ncalls=1 0\n0 90\ncfn=(4) _int_malloc\ncalls=1 0\n0 {search}\n\
+             cfn=(5) free\ncalls=1 0\n0 5\nfn=(3)\n0 97\nfn=(4)\n0 {search}\nfn=(5)\n0 5\ntotals: {}\n",
+            115 + search,
+            132 + search
+        )
+    };
+    for search in [1, 5000] {
+        let mut functions = Functions::default();
+        let dump = Dump::parse(&with_search(search), &mut functions).unwrap();
+        assert_eq!(dump.with_fixed_allocations(&functions).instructions(), 10 + 7 + 2 * ALLOCATOR_CALL);
+    }
 }
 
 #[test]

@@ -131,7 +131,7 @@ impl Replay {
     /// Runs the next frame for a profiler, which is called at the frame's start and at the end of each stretch of one
     /// phase. After [`claim_no_threads`](crate::claim_no_threads), a background task runs in the stretch that starts it.
     pub fn step_profiled(&mut self, at_start: impl Fn(), after_stretch: impl Fn(Phase)) -> Result<(), ReplayError> {
-        let (phases, steps_done) = (self.recorder.phases(), Cell::new(0));
+        let (phases, steps_done) = (self.recorder.phases(self.app.world().resource()), Cell::new(0));
         self.step_with(|step, engine| {
             let index = steps_done.replace(steps_done.get() + 1);
             if index == 0 {

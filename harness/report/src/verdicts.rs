@@ -1,6 +1,6 @@
 //! The verdicts, which say whether each method holds its target, as sentences and as a table.
 
-use shatterbench_results::{Limit, Outcome, ProfileRecord, Summary, Verdict};
+use shatterbench_results::{Bottleneck, Outcome, ProfileRecord, Summary, Verdict};
 
 use crate::model::{Panel, SceneView};
 use crate::table::Table;
@@ -105,7 +105,7 @@ pub(crate) fn sentence(panel: &Panel) -> String {
     });
     let mut sentences = vec![format!("{} ({}).", clauses.collect::<Vec<_>>().join("; "), panel.scope())];
     sentences.extend(panel.summaries.iter().filter_map(headroom_note));
-    for (limit, side) in [(Limit::Cpu, "the CPU"), (Limit::Gpu, "the wait for the GPU")] {
+    for (limit, side) in [(Bottleneck::Cpu, "the CPU"), (Bottleneck::Gpu, "the wait for the GPU")] {
         let methods = methods_where(panel, |verdict| verdict.limit == Some(limit));
         if !methods.is_empty() {
             sentences.push(format!("For {}, {side} is the limit in the worst frame.", list(&methods)));

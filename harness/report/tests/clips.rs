@@ -4,9 +4,9 @@ use std::io::Cursor;
 use std::ops::Range;
 
 use image::{ImageFormat, Rgb, RgbImage};
-use shatterbench_report::clip::{Clip, ClipError, Pace, Reel, Schedule};
+use shatterbench_report::clip::{Clip, ClipError, PlaybackRate, Reel, Schedule};
 
-const LIVE: Pace = Pace { slow: 1.0, max_fps: 50 };
+const LIVE: PlaybackRate = PlaybackRate { slow: 1.0, max_fps: 50 };
 
 /// A picture as a browser shows it, and its delay.
 struct Shown {
@@ -47,14 +47,14 @@ fn decode(file: &[u8]) -> Vec<Shown> {
 
 /// Encodes a clip in which the position of one lit pixel gives the frame number, and returns each picture's frame,
 /// start and delay.
-fn played(timeline_ms: Vec<f64>, frames: Range<u32>, pace: Pace) -> Vec<[u32; 3]> {
+fn played(timeline_ms: Vec<f64>, frames: Range<u32>, rate: PlaybackRate) -> Vec<[u32; 3]> {
     let numbered = |frame| RgbImage::from_fn(64, 64, |x, y| Rgb([if y * 64 + x == frame { 255 } else { 0 }; 3]));
     let mut time_cs = 0;
     let place = |Shown { picture, delay_cs, .. }: Shown| {
         time_cs += delay_cs;
         [picture.pixels().position(|pixel| pixel[0] > 0).unwrap() as u32, time_cs - delay_cs, delay_cs]
     };
-    decode(&encode(&Schedule::new(&[timeline_ms], frames, pace).unwrap(), numbered)).into_iter().map(place).collect()
+    decode(&encode(&Schedule::new(&[timeline_ms], frames, rate).unwrap(), numbered)).into_iter().map(place).collect()
 }
 
 fn length_cs(played: &[[u32; 3]]) -> u32 {
@@ -64,7 +64,7 @@ fn length_cs(played: &[[u32; 3]]) -> u32 {
 #[test]
 fn a_minute_lasts_a_minute_and_no_picture_drifts() {
     for (slow, max_fps) in [(1.0, 50), (1.0, 30), (1.3, 50), (4.0, 12), (7.0, 50)] {
-        let played = played(Vec::new(), 0..3600, Pace { slow, max_fps });
+        let played = played(Vec::new(), 0..3600, PlaybackRate { slow, max_fps });
         assert_eq!(f64::from(length_cs(&played)), 6000.0 * slow);
         assert!(played.len() as f64 <= 60.0 * slow * f64::from(max_fps));
         for [frame, start_cs, _] in played {
@@ -84,7 +84,7 @@ fn a_hitch_freezes_the_picture_before_it() {
     let long: Vec<_> = live.iter().filter(|[.., delay_cs]| *delay_cs > 3).collect();
     assert!(matches!(long[..], [[32, 53..=54, 24..=25]]), "{long:?}");
 
-    let slowed = played(timeline_ms, 31..35, Pace { slow: 6.0, ..LIVE });
+    let slowed = played(timeline_ms, 31..35, PlaybackRate { slow: 6.0, ..LIVE });
     assert_eq!(slowed, [[31, 0, 10], [32, 10, 150], [33, 160, 10], [34, 170, 10]]);
 }
 
@@ -99,7 +99,8 @@ fn a_frame_waits_for_the_next_refresh() {
 
 #[test]
 fn a_reel_that_ends_first_holds_its_last_frame() {
-    let schedule = Schedule::new(&[vec![1.0; 3], vec![1.0, 30.0, 1.0]], 0..3, Pace { slow: 3.0, ..LIVE }).unwrap();
+    let schedule =
+        Schedule::new(&[vec![1.0; 3], vec![1.0, 30.0, 1.0]], 0..3, PlaybackRate { slow: 3.0, ..LIVE }).unwrap();
     let cues: Vec<_> = schedule.cues.iter().map(|cue| (cue.frames[0], cue.frames[1], cue.delay_cs)).collect();
     assert_eq!(cues, [(0, 0, 5), (1, 0, 5), (2, 1, 5), (2, 2, 5)]);
 }
@@ -120,7 +121,7 @@ fn only_changed_pixels_are_stored_and_colours_stay_close() {
             _ => Rgb([60 + x as u8, 80 + y as u8, 160]),
         })
     };
-    let file = encode(&Schedule::new(&[Vec::new()], 0..60, Pace { slow: 3.0, ..LIVE }).unwrap(), draw);
+    let file = encode(&Schedule::new(&[Vec::new()], 0..60, PlaybackRate { slow: 3.0, ..LIVE }).unwrap(), draw);
     assert!(!file.windows(6).any(|bytes| bytes == b"secret"));
     let shown = decode(&file);
     assert_eq!(shown.iter().map(|shown| shown.delay_cs).collect::<Vec<_>>(), [5, 5, 5, 5, 5, 5, 5, 5, 5, 255]);

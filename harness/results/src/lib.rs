@@ -30,7 +30,7 @@ pub use analysis::results::Results;
 pub use analysis::seed_summary::SeedSummary;
 pub use analysis::summary::{Summary, write_summary_csv};
 pub use analysis::trace::{FramePart, ObjectCost};
-pub use analysis::verdict::{Limit, Outcome, Verdict};
+pub use analysis::verdict::{Bottleneck, Outcome, Verdict};
 pub use analysis::warning::{Role, Warning};
 pub use analysis::{calibration, compare, stats};
 pub use commands::recordings::GameRun;

@@ -35,7 +35,7 @@ pub(super) fn execute(Args { measuring }: Args, catalog: &Catalog) -> Result<()>
     for seed in seeds {
         for case in counter.cases() {
             console::note(format_args!("Counting {case}, seed {seed}"));
-            counter.count(&case, seed, true).map_err(|error| anyhow!("{case}: {error}"))?;
+            counter.count(&case, seed).map_err(|error| anyhow!("{case}: {error}"))?;
             counter.store(&folder)?;
         }
     }

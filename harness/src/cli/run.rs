@@ -33,7 +33,7 @@ pub(super) fn execute(Args { measuring, clips, trace }: Args, catalog: &Catalog)
     interrupt::watch();
     let launcher = Launcher::new(runner::this_executable()?, measuring.timeout());
     let mut job = measuring.job(workload, DEFAULT_RUNS, &launcher)?;
-    job.sharpens = measuring.runs.is_none() && seeds.len() == 1;
+    job.adds_rounds = measuring.runs.is_none() && seeds.len() == 1;
     job.traces = trace;
     job.clips_renderer = clips.then(|| drawing_renderer(&launcher, "--clips")).transpose()?;
     let folder = super::output_folder(measuring.out, "")?;

@@ -79,33 +79,33 @@ impl<'a> Pricing<'a> {
         Some(Workload { warnings: Vec::new(), ..scenes.first()?.alone.clone() })
     }
 
-    /// Measures the trials that the folder lacks. `like` is the template for their jobs. Returns the folder's
+    /// Measures the trials that the folder lacks. Their jobs are copies of `template`. Returns the folder's
     /// lock, which the caller holds while it writes the report.
-    pub(crate) fn run(self, like: Option<&Job>, launcher: &Launcher, folder: &Path) -> Result<std::fs::File> {
+    pub(crate) fn run(self, template: Option<&Job>, launcher: &Launcher, folder: &Path) -> Result<std::fs::File> {
         let Self { mut plan, readable, asked, catalog } = self;
         let lock = plan.claim(folder)?;
-        let Some(like) = like else { return Ok(plan.write(folder).map(|()| lock)?) };
+        let Some(template) = template else { return Ok(plan.write(folder).map(|()| lock)?) };
         let subject = |(index, mesh, scenes): (usize, _, _)| {
             let asset = &plan.assets[index];
             let (trials, picture) = (plan.trials(asset, folder), asset.picture_in(folder));
             PropToPrice { name: asset.name.clone(), mesh, scenes, trials, picture }
         };
         let subjects: Vec<PropToPrice> = readable.into_iter().map(subject).collect();
-        let (tasks, machine) = (Task::all_of(&subjects, like), like.manifest());
+        let (tasks, machine) = (Task::all_of(&subjects, template), template.manifest());
         tasks.iter().try_for_each(|task| task.check_unchanged(&machine))?;
         console::warn(&machine.warnings);
         plan.warnings.extend(machine.warnings);
         plan.write(folder)?;
 
-        let (count, renderer, place) = (subjects.len(), like.renderer, folder.display());
+        let (count, renderer, place) = (subjects.len(), template.renderer, folder.display());
         console::note_wrapped(format_args!(
             "Props to price with renderer {renderer}, into {place}: {count}. Keep the machine idle."
         ));
         let choices = asked.asset.solid.choices();
         trials::measure_all(&tasks, choices, launcher)?;
         plan.warnings.extend(trials::warning_of_few_runs(&tasks).as_ref().map(warning_text));
-        if like.stills_renderer != Renderer::None {
-            plan.warnings.extend(warning_texts(&take_pictures(&subjects, choices.node, like, launcher, catalog)?));
+        if template.stills_renderer != Renderer::None {
+            plan.warnings.extend(warning_texts(&take_pictures(&subjects, choices.node, template, launcher, catalog)?));
         }
         Ok(plan.write(folder).map(|()| lock)?)
     }
@@ -120,7 +120,7 @@ fn is_of_an_option(error: &str) -> bool {
 fn take_pictures(
     subjects: &[PropToPrice],
     node: Option<&str>,
-    like: &Job,
+    template: &Job,
     launcher: &Launcher,
     catalog: &Catalog,
 ) -> Result<Vec<Warning>> {
@@ -130,7 +130,7 @@ fn take_pictures(
     for (index, sheet) in sheets.enumerate().take_while(|_| !interrupt::has_come()) {
         console::note(format_args!("Drawing the props, sheet {} of {count}; --no-stills skips this.", index + 1));
         let meshes: Vec<&Path> = sheet.iter().map(|subject| subject.mesh.as_path()).collect();
-        match contact_sheet::draw(&meshes, node, (method, like.stills_renderer), launcher, catalog) {
+        match contact_sheet::draw(&meshes, node, (method, template.stills_renderer), launcher, catalog) {
             Ok(pictures) => sheet.iter().zip(pictures).try_for_each(|(it, png)| replace_file(&it.picture, &png))?,
             Err(error) => {
                 warnings.push(Warning::SheetNotDrawn { first_prop: sheet[0].name.clone(), cause: error.to_string() })

@@ -4,16 +4,20 @@ mod sums;
 
 use std::fs;
 use std::path::Path;
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, anyhow};
 use shatterbench_callgrind::{dump_path, valgrind_version};
 use shatterbench_report::{warning_text, warning_texts};
-use shatterbench_results::{CaseId, CountedRun, Counts, Renderer, RunId, Warning, Work, replace_file};
+use shatterbench_results::{CaseId, CountedRun, Counts, Renderer, Warning, Work, replace_file};
 
-use crate::runner::{Job, Launcher, frame_progress};
+use crate::console;
+use crate::runner::{Job, Launcher};
 use crate::workload::Workload;
 use sums::RunSums;
 
+/// How often a long run says how many frames it has counted.
+const NOTE_INTERVAL: Duration = Duration::from_secs(60);
 /// The most characters of a case's names that go into a profile's file name.
 const MAX_FILE_NAME_CHARS: usize = 80;
 
@@ -68,28 +72,28 @@ impl<'a> Counter<'a> {
         self.job.workload.cases().map(|(case, _)| case).collect()
     }
 
-    /// Makes one run of a case, and adds it to the counts. With `tells_progress`, a long run prints its frames.
-    pub(crate) fn count(&mut self, case: &CaseId, seed: u64, tells_progress: bool) -> Result<()> {
+    /// Makes one run of a case, and adds it to the counts.
+    pub(crate) fn count(&mut self, case: &CaseId, seed: u64) -> Result<()> {
         let help = "help: free some space in the temporary folder, or set TMPDIR";
         let folder = tempfile::Builder::new().prefix("shatterbench-").tempdir();
         let folder = folder.map_err(|error| anyhow!("cannot make a temporary folder: {error}\n  {help}"))?;
-        let mut progress = frame_progress(&self.job, &RunId { case: case.clone(), run: 0 });
         let mut worker = self.launcher.start_counted(folder.path())?;
         let mut assignment = self.job.assignment(case)?;
         assignment.seed = seed;
         let (adapter, processor_features) = worker.load_counted(assignment)?;
 
-        let (mut sums, mut dump_numbers) = (RunSums::new(), 1..);
+        let (mut sums, mut dump_numbers, mut last_note) = (RunSums::new(), 1.., Instant::now());
         loop {
-            let frame = worker.count_frame()?;
+            let frame = worker.next_counted_frame()?;
             let paths = dump_numbers.by_ref().take(frame.dumps.len()).map(|number| dump_path(folder.path(), number));
             let added = paths.map(|path| take_dump(&path)).collect::<Result<Vec<_>>>();
             let added = added.and_then(|texts| Ok(sums.add(&frame, &texts)?));
             added.map_err(|error| anyhow!("a file that callgrind wrote cannot be read: {error}\n  {help}"))?;
             if frame.is_last {
                 break;
-            } else if tells_progress {
-                progress(sums.frames.len());
+            } else if last_note.elapsed() >= NOTE_INTERVAL {
+                console::note(format_args!("{case}: {} frames counted", sums.frames.len()));
+                last_note = Instant::now();
             }
         }
 

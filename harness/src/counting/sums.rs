@@ -38,7 +38,7 @@ impl RunSums {
     pub(super) fn add(&mut self, frame: &CountedFrame, texts: &[String]) -> Result<(), DumpError> {
         let (mut instructions, mut of_frame) = (Instructions::default(), ByFunction::new());
         for (&phase, text) in frame.dumps.iter().zip(texts) {
-            let dump = Dump::parse(text, &mut self.functions)?;
+            let dump = Dump::parse(text, &mut self.functions)?.with_fixed_allocations(&self.functions);
             instructions[phase] += dump.instructions();
             let columns = [COUNTED_PHASES[phase].name(), BREAKS_COLUMN];
             self.profile.add(&dump, &columns[..=usize::from(frame.has_break)]);

@@ -118,10 +118,10 @@ impl<'a> CountedGate<'a> {
         let Self { baseline, candidate, .. } = self;
         let (before, after) = std::thread::scope(|scope| {
             let before = scope.spawn(|| match baseline {
-                Reference::Live(counter) => counter.count(case, seed, false),
+                Reference::Live(counter) => counter.count(case, seed),
                 Reference::Stored(_) => Ok(()),
             });
-            let after = candidate.count(case, seed, true);
+            let after = candidate.count(case, seed);
             (before.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)), after)
         });
         after.map_err(|error| anyhow!("{case}: the candidate: {error}"))?;

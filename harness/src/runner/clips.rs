@@ -1,7 +1,7 @@
 //! The report's clips: each scene's methods side by side.
 
 use anyhow::{Context, Result};
-use shatterbench_report::clip::Pace;
+use shatterbench_report::clip::PlaybackRate;
 use shatterbench_results::{CaseId, Renderer, StoredClip, Warning};
 use shatterbench_scene::{FRAMES_PER_SECOND, Profile};
 
@@ -11,7 +11,7 @@ use crate::protocol::Assignment;
 use crate::workload::convert;
 
 const RESOLUTION: [u32; 2] = [480, 270];
-const PACE: Pace = Pace { slow: 1.0, max_fps: 25 };
+const PLAYBACK_RATE: PlaybackRate = PlaybackRate { slow: 1.0, max_fps: 25 };
 /// The most frames in a clip, which is ten seconds. A longer clip would not fit in the page.
 const MAX_FRAMES: u64 = 600;
 
@@ -49,8 +49,11 @@ impl Session<'_> {
             self.job.workload.cases().find(|(case, _)| *case == cases[0]).context("it is not in the job")?;
         let frames = frames.min(MAX_FRAMES) as u32;
         let takes = cases.iter().map(take).collect::<Result<_>>()?;
-        let filmed =
-            Filming::plan(takes, &vec![Vec::new(); cases.len()], 0..frames, PACE)?.make(self.launcher, renderer, "")?;
+        let filmed = Filming::plan(takes, &vec![Vec::new(); cases.len()], 0..frames, PLAYBACK_RATE)?.make(
+            self.launcher,
+            renderer,
+            "",
+        )?;
         Ok(StoredClip {
             scene: cases[0].scene.clone(),
             methods: cases.iter().map(|case| case.method.clone()).collect(),

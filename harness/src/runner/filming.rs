@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use anyhow::{Result, anyhow, ensure};
 use shatterbench_replay::bevy::text::DEFAULT_FONT_DATA;
-use shatterbench_report::clip::{Clip, Pace, Reel, Schedule};
+use shatterbench_report::clip::{Clip, PlaybackRate, Reel, Schedule};
 use shatterbench_results::Renderer;
 use shatterbench_scene::Profile;
 
@@ -39,7 +39,7 @@ impl Filming {
         takes: Vec<Assignment>,
         timelines_ms: &[Vec<f64>],
         frames: Range<u32>,
-        pace: Pace,
+        rate: PlaybackRate,
     ) -> Result<Self> {
         ensure!(
             (1..=MAX_METHODS).contains(&takes.len()),
@@ -51,7 +51,7 @@ impl Filming {
             width.max(height) <= MAX_SIDE,
             "{width}x{height} is too large for a clip: the limit is {MAX_SIDE} on each side\n  help: lower --size"
         );
-        let schedule = Schedule::new(timelines_ms, frames, pace)
+        let schedule = Schedule::new(timelines_ms, frames, rate)
             .map_err(|error| anyhow!("{error}\n  {SHORTEN}, or lower --slow"))?;
         let pictures = schedule.cues.len() * takes.len();
         ensure!(

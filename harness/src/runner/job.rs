@@ -20,7 +20,7 @@ pub(crate) struct Job {
     pub workload: Workload,
     pub runs: u32,
     /// Whether rounds may be added beyond `runs`, to narrow a ratio's interval.
-    pub sharpens: bool,
+    pub adds_rounds: bool,
     pub seed: u64,
     pub renderer: Renderer,
     /// The renderer of the stills. With `none`, there are no stills.
@@ -38,8 +38,8 @@ impl Job {
     /// Makes a job with no stills, clips, traces or extra rounds, and with the default label.
     pub(crate) fn plain(workload: Workload, runs: u32, seed: u64, renderer: Renderer) -> Self {
         let (stills_renderer, clips_renderer, label, why_no_gpu) = (Renderer::None, None, None, None);
-        let (sharpens, traces) = (false, false);
-        Self { workload, runs, sharpens, seed, renderer, stills_renderer, clips_renderer, traces, label, why_no_gpu }
+        let (adds_rounds, traces) = (false, false);
+        Self { workload, runs, adds_rounds, seed, renderer, stills_renderer, clips_renderer, traces, label, why_no_gpu }
     }
 
     /// Returns the most runs of each case that a job may hold.

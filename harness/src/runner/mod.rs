@@ -3,6 +3,7 @@
 mod clips;
 mod conditions;
 mod death;
+mod extra_rounds;
 mod failure;
 mod filming;
 mod host;
@@ -16,7 +17,6 @@ mod probe;
 mod process;
 mod progress;
 mod retries;
-mod sharpening;
 mod single_run;
 mod traces;
 mod trial;
@@ -64,7 +64,7 @@ pub(crate) fn measure(job: &Job, launcher: &Launcher, folder: &Path) -> Result<(
     let start = Instant::now();
     let outcome = session
         .make_runs(&plan)
-        .and_then(|()| session.sharpen(folder, start))
+        .and_then(|()| session.add_rounds(folder, start))
         .and_then(|()| session.take_traces(folder))
         .and_then(|()| session.take_pictures())
         .and_then(|()| session.make_clips());

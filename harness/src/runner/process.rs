@@ -129,17 +129,19 @@ impl Worker {
         Ok(is_over)
     }
 
-    /// Loads a scene to be counted, and returns the adapter and the processor's features.
+    /// Loads a scene and starts to count its frames. Returns the adapter and the processor's features.
     pub(crate) fn load_counted(&mut self, assignment: Assignment) -> Result<(Adapter, Vec<String>), Failure> {
         let request = Request::LoadCounted { assignment: assignment.into() };
         let Reply::Counting { adapter, processor_features } = self.ask(&request)? else {
             return Err(unexpected_reply());
         };
+        self.send(&Request::CountFrames)?;
         Ok((adapter, processor_features))
     }
 
-    pub(crate) fn count_frame(&mut self) -> Result<CountedFrame, Failure> {
-        let Reply::Counted(frame) = self.ask(&Request::CountFrame)? else { return Err(unexpected_reply()) };
+    /// Waits for the next frame of the counted scene.
+    pub(crate) fn next_counted_frame(&mut self) -> Result<CountedFrame, Failure> {
+        let Reply::Counted(frame) = self.receive(drop)? else { return Err(unexpected_reply()) };
         Ok(frame)
     }
 
@@ -189,13 +191,21 @@ impl Worker {
         self.ask_watching(request, drop)
     }
 
-    fn ask_watching(&mut self, request: &Request, mut watch: impl FnMut(usize)) -> Result<Reply, Failure> {
-        let garbled = |error| Failure::Failed(format!("the runner and the run did not understand each other: {error}"));
+    fn ask_watching(&mut self, request: &Request, watch: impl FnMut(usize)) -> Result<Reply, Failure> {
+        self.send(request)?;
+        self.receive(watch)
+    }
+
+    fn send(&mut self, request: &Request) -> Result<(), Failure> {
         let line = serde_json::to_string(request).map_err(garbled)? + "\n";
         if let Some(input) = &mut self.child.stdin {
-            // If the worker has died, the loop below reports that with a better message than a broken pipe.
+            // If the worker has died, `receive` reports that with a better message than a broken pipe.
             let _ = input.write_all(line.as_bytes());
         }
+        Ok(())
+    }
+
+    fn receive(&mut self, mut watch: impl FnMut(usize)) -> Result<Reply, Failure> {
         // Silence is counted in polls and not by the clock, so that a suspended job is not taken for hung.
         let mut silence = Duration::ZERO;
         while silence < self.timeout {
@@ -237,6 +247,10 @@ impl Drop for Worker {
     fn drop(&mut self) {
         let _ = self.end();
     }
+}
+
+fn garbled(error: serde_json::Error) -> Failure {
+    Failure::Failed(format!("the runner and the run did not understand each other: {error}"))
 }
 
 fn unexpected_reply() -> Failure {

@@ -88,7 +88,13 @@ fn answer(line: &str, catalog: &Catalog, replay: &mut Option<Loaded>, film: &mut
             shatterbench_callgrind::Request::StartCounting.send();
             Reply::Counting { adapter: loaded.adapter(), processor_features }
         }
-        Request::CountFrame => Reply::Counted(counting::count_frame(&mut replay.as_mut().context(NOT_LOADED)?.0)?),
+        Request::CountFrames => loop {
+            let frame = counting::count_frame(&mut replay.as_mut().context(NOT_LOADED)?.0)?;
+            if frame.is_last {
+                break Reply::Counted(frame);
+            }
+            send(&Reply::Counted(frame))?;
+        },
         Request::Finish => {
             let (replay, places) = replay.as_mut().context(NOT_LOADED)?;
             let (usage, idle_steps) = (usage::of_this_process(), idle_steps::sentences(replay, places));

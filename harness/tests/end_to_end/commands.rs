@@ -62,7 +62,6 @@ pub(crate) fn pointing_at_a_frame_shows_its_phases_and_what_broke_with_scripts_o
 }
 
 pub(crate) fn run_writes_a_whole_result_folder_with_no_driver() {
-    the_default_job_prints_thirty_lines_at_most_and_each_warning_once();
     let scratch = Scratch::new();
     let output = exits(0, without_drivers(scratch.installed("run --runs 1")));
     let folder = format!("reports/{}", scratch.files_in("reports")[0]);

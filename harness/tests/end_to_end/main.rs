@@ -37,6 +37,7 @@ mod study_tally;
 mod support;
 mod tracing;
 mod tuning;
+mod tutorial;
 mod viewing;
 
 use std::process::ExitCode;
@@ -86,6 +87,7 @@ fn main() -> ExitCode {
     ));
     trials.extend(trials![
         commands::run_writes_a_whole_result_folder_with_no_driver,
+        commands::the_default_job_prints_thirty_lines_at_most_and_each_warning_once,
         commands::report_makes_the_same_files_again_and_merges_folders,
         commands::the_reference_folder_still_opens,
         commands::a_folder_made_with_pauses_opens_and_is_not_judged_against_a_scaled_one,
@@ -234,7 +236,14 @@ fn main() -> ExitCode {
     ));
     trials.extend(skipped_unless(
         browser::program().is_some(),
-        trials![study_page::the_page_is_filled_in_and_saved_in_a_browser_and_tallied],
+        trials![
+            study_page::the_page_is_filled_in_and_saved_in_a_browser_and_tallied,
+            commands::pointing_at_a_frame_shows_its_phases_and_what_broke_with_scripts_off
+        ],
+    ));
+    trials.extend(skipped_unless(
+        cfg!(target_os = "linux") && gating::has_git() && rendering::has_software_rasteriser(),
+        trials![tutorial::every_command_of_the_tutorial_runs_from_an_empty_folder],
     ));
     // On Windows, the link to a dependency outside the repository takes a privilege.
     trials.extend(skipped_unless(

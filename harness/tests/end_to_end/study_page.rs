@@ -109,7 +109,6 @@ fn assert_save_is_refused(browser: &mut Browser, expected: &str) {
 
 pub(crate) fn the_page_is_filled_in_and_saved_in_a_browser_and_tallied() {
     const COMMENT: &str = "synthetic: <b>é</b> \"quoted\" 🙂";
-    crate::commands::pointing_at_a_frame_shows_its_phases_and_what_broke_with_scripts_off();
     let scratch = with_clips();
     exits(0, scratch.shatterbench(&format!("{NEW} --material <i>glass")));
     std::fs::create_dir(scratch.path("saved")).unwrap();

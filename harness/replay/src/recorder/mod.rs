@@ -80,9 +80,15 @@ impl Recorder {
         }
     }
 
-    /// Returns the phase of each step of a frame, in order.
-    pub(crate) fn phases(&self) -> Vec<Phase> {
-        self.steps.iter().map(|(_, phase)| *phase).collect()
+    /// Returns the phase of each step of a frame, in order. A schedule that does not exist does no work, and takes the
+    /// phase of the step before it, so that it does not split a stretch of one phase in two.
+    pub(crate) fn phases(&self, schedules: &Schedules) -> Vec<Phase> {
+        let phases = self.steps.iter().scan(Phase::Other, |current, &(step, phase)| {
+            let is_absent = matches!(step, Step::Schedule(label) if !schedules.contains(label));
+            *current = if is_absent { *current } else { phase };
+            Some(*current)
+        });
+        phases.collect()
     }
 
     /// Runs and records the next frame. `run` runs one step.

@@ -10,7 +10,7 @@ mod sheet;
 
 use std::collections::BTreeMap;
 
-pub use schedule::{Pace, Schedule};
+pub use schedule::{PlaybackRate, Schedule};
 
 use gif_file::GifFile;
 use palette::{Histogram, Palette};

@@ -13,7 +13,7 @@ pub(super) const MAX_SECONDS: f64 = 600.0;
 
 /// The playback speed and picture rate of a clip.
 #[derive(Debug, Clone, Copy)]
-pub struct Pace {
+pub struct PlaybackRate {
     /// The slow-motion factor, which is at least 1.
     pub slow: f64,
     /// The most pictures in a second.
@@ -39,8 +39,8 @@ pub struct Schedule {
 impl Schedule {
     /// Plays `frames`, which is not empty, as a display with vertical sync would. Each timeline holds the
     /// milliseconds that a reel's frames took, from frame 0; with an empty one every frame is on time.
-    pub fn new(timelines_ms: &[Vec<f64>], frames: Range<u32>, pace: Pace) -> Result<Self, ClipError> {
-        let refresh_cs = 100.0 * pace.slow / DISPLAY_HZ;
+    pub fn new(timelines_ms: &[Vec<f64>], frames: Range<u32>, rate: PlaybackRate) -> Result<Self, ClipError> {
+        let refresh_cs = 100.0 * rate.slow / DISPLAY_HZ;
         let ends: Vec<Vec<f64>> =
             timelines_ms.iter().map(|timeline| last_refreshes(timeline, frames.clone())).collect();
         let length_cs = ends.iter().filter_map(|ends| ends.last()).fold(0.0, |most, end| end.max(most)) * refresh_cs;
@@ -55,7 +55,7 @@ impl Schedule {
             let frame = |ends: &Vec<f64>| frames.start + ends.partition_point(|end| *end <= refreshes) as u32;
             ends.iter().map(|ends| frame(ends).min(frames.end - 1)).collect::<Vec<u32>>()
         };
-        let min_delay_cs = 100_u32.div_ceil(pace.max_fps.max(1)).max(MIN_DELAY_CS);
+        let min_delay_cs = 100_u32.div_ceil(rate.max_fps.max(1)).max(MIN_DELAY_CS);
         let mut cues: Vec<Cue> = Vec::new();
         for time_cs in 0..length_cs {
             let frames = shown(time_cs);

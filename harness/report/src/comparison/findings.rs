@@ -51,7 +51,7 @@ pub(super) fn findings(comparison: &Comparison, most: usize) -> Vec<String> {
     for &id in &cases {
         let budgets = comparison.budgets.iter().filter(|budget| budget.id == *id && is_cause(budget.judgement));
         let metrics = comparison.cases.iter().filter(|case| case.id == *id).flat_map(|case| &case.metrics);
-        let mut metrics: Vec<&Metric> = metrics.filter(|it| it.has_a_say() && is_cause(it.judgement)).collect();
+        let mut metrics: Vec<&Metric> = metrics.filter(|it| it.affects_verdict() && is_cause(it.judgement)).collect();
         blamed.extend((budgets.clone().count() + metrics.len() > 0).then_some(id));
         metrics.retain(|metric| metric.change.interval_percent.is_some() || metric.judgement == Judgement::Regressed);
         metrics.sort_by(|a, b| importance(b).partial_cmp(&importance(a)).unwrap_or(std::cmp::Ordering::Equal));

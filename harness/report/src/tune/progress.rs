@@ -18,7 +18,7 @@ pub fn tune_progress(tuning: &Tuning, progress: Progress) -> Option<String> {
         Progress::Kept(index) => {
             format!("      Continuing from trial {}: {}", index + 1, figures(tuning, &tuning.trials[index]))
         }
-        Progress::GivingBack => "Undoing the changes that are not needed:".into(),
+        Progress::BackwardPass => "Undoing the changes that are not needed:".into(),
         Progress::Confirming => format!("Confirming on {}:", counted(tuning.seeds_to_confirm as u64, "fresh seed")),
         Progress::Checked => wrapped(&check_result(tuning.checks.last()?), "      ", "        "),
         Progress::Attributing => "Measuring what each change saves:".into(),

@@ -36,7 +36,7 @@ impl Outcome {
 /// The bottleneck: the processor that takes longer in the worst frame. A game overlaps CPU and GPU work, so the slower
 /// one sets its frame rate.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Limit {
+pub enum Bottleneck {
     /// Script, physics, render and other.
     Cpu,
     /// The wait for the GPU.
@@ -52,7 +52,7 @@ pub struct Verdict {
     /// quiet frame to measure from.
     pub headroom: Option<Outcome>,
     /// The bottleneck, or `None` if the GPU was not measured.
-    pub limit: Option<Limit>,
+    pub limit: Option<Bottleneck>,
 }
 
 impl Verdict {
@@ -63,7 +63,8 @@ impl Verdict {
         }
         let (profile, worst) = (&summary.case.profile, &summary.worst);
         let against_headroom = |limit| worst.added_ms.map_or(Outcome::Borderline, |added| Outcome::of(added, limit));
-        let side = |gpu: Estimate| if 2.0 * gpu.value > worst.frame_ms.value { Limit::Gpu } else { Limit::Cpu };
+        let side =
+            |gpu: Estimate| if 2.0 * gpu.value > worst.frame_ms.value { Bottleneck::Gpu } else { Bottleneck::Cpu };
         // Other processes only ever add time, so a case that holds in spite of them does hold.
         let trusted = |outcome| match outcome {
             Outcome::Borderline | Outcome::Misses if summary.case.is_disturbed() => Outcome::Disturbed,

@@ -1,6 +1,6 @@
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64Mcg;
-use shatterbench_results::{Limit, Outcome, Results, Summary, Verdict, write_summary_csv};
+use shatterbench_results::{Bottleneck, Outcome, Results, Summary, Verdict, write_summary_csv};
 
 use crate::{folder_of, manifest, run_id, run_of};
 
@@ -83,7 +83,7 @@ fn the_verdict_follows_the_interval() {
 
 #[test]
 fn the_limit_is_named_only_where_the_device_was_measured() {
-    for (gpu_ms, limit) in [(None, None), (Some(3.0), Some(Limit::Cpu)), (Some(5.0), Some(Limit::Gpu))] {
+    for (gpu_ms, limit) in [(None, None), (Some(3.0), Some(Bottleneck::Cpu)), (Some(5.0), Some(Bottleneck::Gpu))] {
         let mut run = run_of(&[4.0], None);
         run.frames[0].phases_ms[3] = gpu_ms;
         run.frames[0].frame_ms += gpu_ms.unwrap_or_default();

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, ensure};
 use clap::value_parser;
-use shatterbench_report::clip::Pace;
+use shatterbench_report::clip::PlaybackRate;
 use shatterbench_results::{Renderer, replace_file};
 use shatterbench_scene::FRAMES_PER_SECOND;
 
@@ -102,8 +102,8 @@ pub(super) fn execute(args: Args, catalog: &Catalog) -> Result<()> {
     let timing =
         args.timing.as_deref().map(|folder| Timing::read(folder, args.profile.as_deref(), &takes)).transpose()?;
     let timelines_ms = timing.as_ref().map_or(vec![Vec::new(); takes.len()], |timing| timing.timelines_ms.clone());
-    let pace = Pace { slow: args.slow, max_fps: args.fps };
-    let filming = Filming::plan(takes, &timelines_ms, frames, pace)?;
+    let rate = PlaybackRate { slow: args.slow, max_fps: args.fps };
+    let filming = Filming::plan(takes, &timelines_ms, frames, rate)?;
 
     interrupt::watch();
     let launcher = Launcher::new(runner::this_executable()?, Duration::from_secs(args.timeout));

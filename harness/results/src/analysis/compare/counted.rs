@@ -16,9 +16,9 @@ pub const MILLION_INSTRUCTIONS: &str = "million instructions";
 /// The numbers of seeds after which a gate applies the rule. It stops at the last, and checks once when its time is up.
 pub const SEED_CHECKS: [usize; 5] = [MIN_RUNS, 8, 12, 20, 30];
 
-/// The least rise that counts in a single frame: about a microsecond. One allocation that finds the heap in another
-/// state can cost some thousand instructions.
-const FRAME_FLOOR: f64 = 5000.0;
+/// The least rise that counts in a single frame: under a microsecond. A hash table with another random seed can probe
+/// for some hundred instructions more.
+const FRAME_FLOOR: f64 = 1000.0;
 
 /// The seeds over which a case was judged because the two sides end in different states.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
@@ -31,8 +31,8 @@ pub struct SeedSamples {
 
 /// Returns the differences that make two sides' counts incomparable: those of the build and the processor's features.
 pub fn unlike_counts(baseline: &Counts, candidate: &Counts) -> Vec<String> {
-    let is_grave = |it: &&Difference| matches!(it.kind, DifferenceKind::Build | DifferenceKind::Machine);
-    baseline.differences(candidate).iter().filter(is_grave).map(ToString::to_string).collect()
+    let prevents_comparison = |it: &&Difference| matches!(it.kind, DifferenceKind::Build | DifferenceKind::Machine);
+    baseline.differences(candidate).iter().filter(prevents_comparison).map(ToString::to_string).collect()
 }
 
 /// The places in which one metric is counted: the baseline's and the candidate's, for each seed.

@@ -17,7 +17,7 @@ pub enum Obstacle {
 }
 
 /// Returns whether a difference affects the times more than any change of code would.
-fn is_grave(difference: &Difference) -> bool {
+fn prevents_comparison(difference: &Difference) -> bool {
     use DifferenceKind::{Adapter, Build, Emulation, Machine, Pacing, Renderer, Source};
     matches!(difference.kind, Source | Machine | Renderer | Adapter | Build | Emulation | Pacing)
 }
@@ -25,7 +25,12 @@ fn is_grave(difference: &Difference) -> bool {
 /// Describes each difference in the machine, the renderer or the build settings. Any of these outweighs a change of
 /// code.
 pub fn unlike_conditions(baseline: &Manifest, candidate: &Manifest) -> Vec<String> {
-    baseline.differences(candidate).into_iter().filter(is_grave).map(|difference| difference.to_string()).collect()
+    baseline
+        .differences(candidate)
+        .into_iter()
+        .filter(prevents_comparison)
+        .map(|difference| difference.to_string())
+        .collect()
 }
 
 pub(super) fn changed_inputs(baseline: &Manifest, candidate: &Manifest) -> Vec<Difference> {

@@ -61,7 +61,7 @@ pub struct Metric {
 impl Metric {
     /// Returns whether this metric counts towards the verdict. A capture's slowest frame is mostly chance and could
     /// never pass, so it counts only if it regresses.
-    pub fn has_a_say(&self) -> bool {
+    pub fn affects_verdict(&self) -> bool {
         self.span != MetricSpan::SlowestFrame || self.judgement == Judgement::Regressed
     }
 }

@@ -179,7 +179,7 @@ impl Comparison {
     }
 
     fn judge(&mut self) {
-        let metrics = self.cases.iter().flat_map(|case| &case.metrics).filter(|metric| metric.has_a_say());
+        let metrics = self.cases.iter().flat_map(|case| &case.metrics).filter(|metric| metric.affects_verdict());
         let judgements =
             metrics.map(|metric| metric.judgement).chain(self.budgets.iter().map(|budget| budget.judgement));
         let best = if self.obstacles.is_empty() { Judgement::Passed } else { Judgement::Inconclusive };

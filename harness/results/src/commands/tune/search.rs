@@ -42,7 +42,7 @@ pub enum Progress<'a> {
     /// The search goes on from the trial of this index.
     Kept(usize),
     /// The backward pass starts.
-    GivingBack,
+    BackwardPass,
     /// The runs on fresh seeds start.
     Confirming,
     /// A check on one fresh seed has finished.
@@ -201,7 +201,7 @@ impl Search<'_> {
         if changes.is_empty() || !self.has_time(TIME_AFTER_BACKWARD) {
             return Ok(());
         }
-        self.bench.show(self.tuning, Progress::GivingBack)?;
+        self.bench.show(self.tuning, Progress::BackwardPass)?;
         let aim = self.aim;
         if self.load(self.best) > aim {
             self.aim = self.load(self.best) * SLACK;

@@ -14,10 +14,10 @@ use super::{Job, Session, interrupt};
 const TIME_FOR_RUNS: Duration = Duration::from_secs(55);
 
 impl Session<'_> {
-    pub(super) fn sharpen(&mut self, folder: &Path, start: Instant) -> Result<()> {
+    pub(super) fn add_rounds(&mut self, folder: &Path, start: Instant) -> Result<()> {
         let each = start.elapsed() / self.job.runs_to_make().len().max(1) as u32;
         let fits = |runs: usize| start.elapsed() + each * runs as u32 <= TIME_FOR_RUNS;
-        while self.job.sharpens && fits(1) && self.writer.manifest().missing.is_empty() && !interrupt::has_come() {
+        while self.job.adds_rounds && fits(1) && self.writer.manifest().missing.is_empty() && !interrupt::has_come() {
             let round = further_round(self.job, &Results::read(folder)?);
             if round.is_empty() || !fits(round.len()) {
                 break;
