@@ -30,7 +30,7 @@ pub(super) fn headline(comparison: &Comparison) -> String {
     }
 }
 
-/// The first few lines, and then one that counts the others.
+/// Returns the first few lines, and then one line that counts the others.
 pub(super) fn at_most(most: usize, mut lines: Vec<String>, noun: &str) -> Vec<String> {
     if lines.len() > most {
         let more = lines.drain(most - 1..).count();
@@ -39,7 +39,8 @@ pub(super) fn at_most(most: usize, mut lines: Vec<String>, noun: &str) -> Vec<St
     lines
 }
 
-/// What led to a verdict other than a pass, in at most `most` lines for each case; and then the changed inputs.
+/// Returns what led to a verdict other than a pass, and then the changed inputs. Each case gets at most `most` lines of
+/// metrics and budgets, and then the functions whose counts rose.
 pub(super) fn findings(comparison: &Comparison, most: usize) -> Vec<String> {
     let is_cause = |judgement| judgement == comparison.verdict && judgement != Judgement::Passed;
     let mut findings = at_most(most / 2, obstacle_texts(&comparison.obstacles), "obstacles");
@@ -82,7 +83,7 @@ pub(super) fn warnings(comparison: &Comparison) -> Vec<String> {
     [falls, warning_texts(&comparison.warnings), counts::caveats(comparison)].concat()
 }
 
-/// The run and the worst frame come before single breaks, and among each, what grew most.
+/// Returns the key that ranks findings: the run and the worst frame before single breaks, and then the largest growth.
 fn importance(metric: &Metric) -> (bool, f64) {
     (!matches!(metric.span, MetricSpan::Break { .. }), metric.candidate - metric.baseline)
 }
@@ -91,7 +92,7 @@ pub(super) fn sides(comparison: &Comparison) -> Vec<String> {
     vec![format!("Baseline: {}", comparison.baseline), format!("Candidate: {}", comparison.candidate)]
 }
 
-/// The budgets that are not among the findings.
+/// Returns a line for each budget that is not among the findings.
 pub(super) fn other_budgets(comparison: &Comparison) -> Vec<String> {
     let budgets = comparison
         .budgets
@@ -123,7 +124,7 @@ pub(super) fn work(comparison: &Comparison, case: &CaseComparison) -> String {
     format!("{lead}{}.", counts.collect::<Vec<_>>().join(", "))
 }
 
-/// Absent if every frame with a break has its partner.
+/// Says how many frames with a break have no partner on the other side. Returns `None` if all have one.
 pub(super) fn unpaired(case: &CaseComparison) -> Option<String> {
     let [baseline, candidate] = case.unpaired_breaks;
     (baseline + candidate > 0).then(|| {

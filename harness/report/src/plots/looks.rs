@@ -13,8 +13,8 @@ use crate::looks::{cost_ms, of_case};
 /// The margin at each end of a figure's axis, as a share of its third of the plot.
 const END_MARGIN: f64 = 0.14;
 const RULE: LineStyle = LineStyle { colour: MUTED, width: 2, dashed: false };
-/// The height at which a whisker is cut off, as a multiple of the slowest time. One outlier would otherwise flatten the
-/// plot.
+/// The height at which a whisker is cut off, as a multiple of the highest point in the plot. One wide interval would
+/// otherwise flatten the plot.
 const MAX_WHISKER: f64 = 2.0;
 
 struct Axis {
