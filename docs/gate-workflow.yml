@@ -1,5 +1,5 @@
 # Copy this to .github/workflows/ in a repository of scenes. Fill in ARCHIVE and SHA256 from a release of
-# shatterbench and its SHA256SUMS, and name your own scenes in the last line.
+# shatterbench and its SHA256SUMS, and name your own scenes in the two gates at the end.
 name: Destruction performance
 
 on: pull_request
@@ -31,5 +31,19 @@ jobs:
           echo "$SHA256  archive.tar.gz" | sha256sum --check
           tar --extract --file archive.tar.gz --strip-components 1
           pwd >> "$GITHUB_PATH"
+      - run: sudo apt-get update && sudo apt-get install --yes valgrind
       # A pull request is checked out as a merge, whose first parent is the branch that it goes into.
-      - run: shatterbench gate scenes/*.toml --baseline HEAD^1 --format markdown | tee -a "$GITHUB_STEP_SUMMARY"
+      # A change to a scene often makes its pieces fall another way, which counts may not settle. The timed gate still judges it.
+      - name: Count instructions
+        run: >-
+          shatterbench gate --count scenes/*.toml --baseline HEAD^1 --on-inconclusive pass --format markdown --out counted
+          | tee -a "$GITHUB_STEP_SUMMARY"
+      - name: Time frames, and check the budgets
+        if: ${{ !cancelled() }}
+        run: shatterbench gate scenes/*.toml --baseline HEAD^1 --format markdown | tee -a "$GITHUB_STEP_SUMMARY"
+      - name: Keep the profiles for KCachegrind
+        if: ${{ failure() }}
+        uses: actions/upload-artifact@v4
+        with:
+          name: counted
+          path: counted

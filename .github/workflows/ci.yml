@@ -88,10 +88,18 @@ jobs:
         with:
           shared-key: release
           save-if: ${{ github.ref == 'refs/heads/main' }}
+      - run: sudo apt-get update && sudo apt-get install --yes valgrind
       # A pull request is checked out as a merge, whose first parent is the branch that it goes into.
-      - run: >-
+      - name: Count instructions
+        run: >-
           cargo run --release --locked --
-          gate --baseline HEAD^1 --renderer none --on-inconclusive pass --format markdown --out gate
+          gate --count --baseline HEAD^1 --on-inconclusive pass --format markdown --out gate/counted
+          | tee -a "$GITHUB_STEP_SUMMARY"
+      - name: Time frames
+        if: ${{ !cancelled() }}
+        run: >-
+          cargo run --release --locked --
+          gate --baseline HEAD^1 --renderer none --on-inconclusive pass --format markdown --out gate/timed
           | tee -a "$GITHUB_STEP_SUMMARY"
       - uses: actions/upload-artifact@v4
         if: ${{ !cancelled() }}
