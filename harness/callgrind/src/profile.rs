@@ -45,7 +45,10 @@ impl Profile {
     /// Returns the file's text. `title` stands where callgrind would name the command.
     pub fn text(&self, functions: &Functions, title: &str) -> String {
         let (title, columns) = (title.replace(char::is_control, " "), self.columns.join(" "));
-        let mut text = format!("# callgrind format\nversion: 1\ncmd: {title}\nevents: {columns}\n\nfl=???\n");
+        let sum = |column: usize| self.functions.values().filter_map(|costs| costs.own.get(column)).sum::<u64>();
+        let summary = (0..self.columns.len()).map(|column| sum(column).to_string()).collect::<Vec<_>>().join(" ");
+        let mut text =
+            format!("# callgrind format\nversion: 1\ncmd: {title}\nevents: {columns}\nsummary: {summary}\n\nfl=???\n");
         let mut named = HashSet::new();
         // Viewers merge functions of one name, and would then see recursion between the instances of a generic one.
         let mut name = |id: FunctionId| match named.insert(id) {

@@ -95,7 +95,7 @@ fn a_profile_adds_each_dump_to_its_own_columns() {
     profile.add(&dump, &["script", "breaks"]);
     profile.add(&dump, &["script"]);
     let text = profile.text(&functions, "a\nscene");
-    assert!(text.contains("cmd: a scene\nevents: Ir script physics breaks\n"), "{text}");
+    assert!(text.contains("cmd: a scene\nevents: Ir script physics breaks\nsummary: 1294 1294 0 647\n"), "{text}");
     assert!(text.contains("fn=(0) shatterbench_fracture::clip #0\n0 240 240 0 120\n"), "{text}");
     assert!(text.contains("cfn=(2) malloc #2\ncalls=6 0\n0 600 600 0 300\n"), "{text}");
 }

@@ -58,8 +58,9 @@ pub(crate) fn two_counts_agree_and_a_planted_loop_is_named_in_every_format() {
     let profile = "slower/candidate/callgrind.out.0-window-chained-native";
     let annotated =
         exits(0, scratch.command("callgrind_annotate".into(), &format!("--show=Ir --threshold=100 {profile}")));
-    let totals = annotated.stdout.lines().find(|line| line.contains("PROGRAM TOTALS")).unwrap();
-    assert_eq!(totals.split_whitespace().next().unwrap().replace(',', ""), total.to_string());
+    let count_on = |line: &str| line.split_whitespace().next()?.replace(',', "").parse::<u64>().ok();
+    let functions = annotated.stdout.lines().filter(|line| line.contains("???:"));
+    assert_eq!(functions.filter_map(count_on).sum::<u64>(), total);
 
     exits(1, scratch.shatterbench("compare same/baseline slower/candidate"));
     exits(0, scratch.shatterbench("compare slower/candidate same/baseline"));
