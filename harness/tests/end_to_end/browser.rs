@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::{Value, json};
 
-/// Only a hang takes this long.
+/// The time limit for any wait. It is so long that only a hang reaches it.
 const PATIENCE: Duration = Duration::from_secs(180);
 
 pub(crate) fn program() -> Option<&'static str> {
@@ -17,7 +17,7 @@ pub(crate) fn program() -> Option<&'static str> {
     ["chromium", "google-chrome"].into_iter().find(runs).filter(|_| cfg!(unix))
 }
 
-/// Asks again until there is an answer.
+/// Polls `answer` until it returns a value, and panics after [`PATIENCE`].
 #[track_caller]
 pub(crate) fn wait_for<T>(what: &str, mut answer: impl FnMut() -> Option<T>) -> T {
     let start = Instant::now();
@@ -38,9 +38,10 @@ pub(crate) struct Browser {
 }
 
 impl Browser {
-    /// A phone's screen. It keeps its profile in `home`, and saves into `downloads`.
+    /// Starts a browser with a phone's screen size. It keeps its user data in `home`, and saves files into `downloads`.
     pub(crate) fn start(home: &Path, downloads: &Path) -> Self {
-        // It reads descriptor 3 and writes 4. Its sandbox cannot run as root, or in most containers.
+        // Chromium reads commands from descriptor 3 and replies on 4. Its sandbox cannot run as root, or in most
+        // containers.
         let script = r#"exec "$0" --headless --no-sandbox --disable-gpu --disable-dev-shm-usage --no-first-run \
             --disable-background-networking --host-resolver-rules="MAP * ~NOTFOUND" --no-proxy-server \
             --remote-debugging-pipe --user-data-dir="$1" 3<&0 4>&1 </dev/null >/dev/null 2>&1"#;
@@ -82,13 +83,13 @@ impl Browser {
         reply["result"].take()
     }
 
-    /// Null if it throws, or while a page loads.
+    /// Evaluates a JavaScript expression in the page. Returns null if the expression throws, or while a page loads.
     pub(crate) fn value(&mut self, expression: &str) -> Value {
         let params = json!({ "expression": expression, "returnByValue": true });
         self.try_call("Runtime.evaluate", params)["result"]["result"]["value"].take()
     }
 
-    /// Scrolls to an element, and gives its middle on the screen.
+    /// Scrolls to an element, and returns the screen coordinates of its centre.
     fn middle(&mut self, selector: &str) -> [f64; 2] {
         let middle = self.value(&format!(
             "{{ const element = document.querySelector({selector:?}); element.scrollIntoView({{ block: 'nearest' }});
@@ -105,7 +106,7 @@ impl Browser {
         }
     }
 
-    /// What the screen shows in the middle of an element.
+    /// Returns the RGB colour that the screen shows at the centre of an element.
     pub(crate) fn colour(&mut self, selector: &str) -> [u8; 3] {
         let [x, y] = self.middle(selector);
         let shot = self.call("Page.captureScreenshot", json!({}));
@@ -116,7 +117,7 @@ impl Browser {
 
 impl Drop for Browser {
     fn drop(&mut self) {
-        // With its pipe closed it quits, and takes its helpers with it.
+        // Chromium quits when its pipe is closed, and ends its child processes too.
         drop(self.process.stdin.take());
         while self.messages.recv_timeout(PATIENCE).is_ok() {}
         let _ = self.process.kill();

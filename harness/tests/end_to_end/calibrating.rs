@@ -1,4 +1,5 @@
-//! `calibrate`. The device is this machine, with its times scaled and the factors then taken out of run.json.
+//! Tests of `calibrate`. The device's folder is measured on this machine with slowdown factors, which are then removed
+//! from its run.json.
 
 use serde_json::{Value, json};
 

@@ -1,4 +1,4 @@
-//! `capacity`. The budget is half a second, which only a rigged cost can miss.
+//! Tests of `capacity`. The frame budget is half a second, so only a rigged method's added time can exceed it.
 
 use std::process::Stdio;
 
@@ -105,7 +105,7 @@ pub(crate) fn a_key_that_cannot_be_searched_is_refused() {
         assert_contains(&exits(2, scratch.shatterbench(&format!("{SEARCH} {arguments}"))).stderr, message);
         assert!(!scratch.path("out").exists());
     }
-    // A prefab's pieces never break again, which only the runs can show.
+    // A prefab's pieces never break again, so this key has no effect. Only running the scene can show that.
     let output = exits(2, scratch.shatterbench(&format!("{SEARCH} --vary fracture.max_depth --method prefab --to 1")));
     assert_contains(&output.stderr, "this key had no effect");
 }

@@ -51,7 +51,7 @@ pub(crate) fn pointing_at_a_frame_shows_its_phases_and_what_broke_with_scripts_o
     let shown = "[...document.querySelectorAll('.frames g g')].filter(it => it.getBoundingClientRect().width > 0)
         .map(it => it.textContent).join()";
     assert_eq!(browser.value(shown), "");
-    // At a laptop's width, each frame has a column of whole pixels.
+    // At a laptop's screen width, each frame's column in the plot is wide enough to click.
     let laptop = json!({ "width": 1366, "height": 768, "deviceScaleFactor": 1, "mobile": false });
     browser.call("Emulation.setDeviceMetricsOverride", laptop);
     browser.click(".frames > g:nth-child(34) > rect");
@@ -100,7 +100,7 @@ pub(crate) fn run_writes_a_whole_result_folder_with_no_driver() {
         assert_eq!(row.text("gpu_ms"), "");
         assert_eq!(row.text("raw_frame_ms") == row.text("frame_ms"), row.text("profile") == "high-spec");
     }
-    // Two balls, and 15 pieces; or 14 and the 15 of the one that broke again.
+    // The bodies are two balls and 15 pieces. Under `voronoi`, one of those pieces breaks into 15 more.
     for row in scratch.rows(&file("summary.csv")) {
         assert_eq!(row.text("peak_bodies"), if row.text("method") == "prefab" { "17" } else { "31" });
     }
@@ -132,7 +132,8 @@ pub(crate) fn the_reference_folder_still_opens() {
     assert_eq!(scratch.read("again/summary.csv").lines().collect::<Vec<_>>(), stored.lines().collect::<Vec<_>>());
 }
 
-/// What the first release wrote for `run --runs 2` and the first twelve frames.
+/// Copies in a result folder that was emulated with pauses. An early build wrote it for `run --runs 2` and twelve
+/// frames.
 pub(crate) fn copy_paused_folder(scratch: &Scratch, name: &str) {
     let source = Path::new(env!("CARGO_MANIFEST_DIR")).join("harness/tests/paused");
     for file in ["run.json", "frames.csv", "events.csv"] {
@@ -144,7 +145,8 @@ pub(crate) fn a_folder_made_with_pauses_opens_and_is_not_judged_against_a_scaled
     let scratch = Scratch::new();
     copy_paused_folder(&scratch, "old");
     assert_contains(&exits(0, scratch.shatterbench("report old")).stdout, "low-spec was emulated with pauses");
-    // What that release made of it, but for the added time, which is now cross-validated.
+    // The summary matches the one that was stored with the folder, except for the added time, which that build did not
+    // cross-validate.
     let other_columns = |csv: &str| -> Vec<String> {
         let cells = csv.lines().flat_map(|line| line.split(',').zip(HEADERS[3].1.split(',')));
         cells.filter(|(_, column)| *column != "added_ms").map(|(cell, _)| cell.into()).collect()

@@ -1,4 +1,4 @@
-//! `costs`, on a folder of boxes.
+//! Tests of `costs`, on a folder of boxes.
 
 use std::path::PathBuf;
 use std::process::Stdio;
@@ -126,7 +126,7 @@ pub(crate) fn a_known_cost_gives_its_count_in_one_frame_and_shards_merge() {
     let events = scratch.rows(&format!("{trial}/crowd/events.csv"));
     let breaks = Vec::from_iter(events.iter().filter(|row| row.text("event") == "break").map(|row| row.text("frame")));
     assert_eq!(breaks, [breaks[0]; 8]);
-    // A piece from the top of a metre's cube lands after 0.45 s, which is 27 frames.
+    // A piece from the top of a 1 m cube lands after 0.45 s, which is 27 frames.
     let frames = scratch.rows(&format!("{trial}/crowd/frames.csv"));
     assert!(frames.last().unwrap().number("frame") > breaks[0].parse::<f64>().unwrap() + 27.0);
     exits(0, scratch.rigged(&format!("check {trial}/crowd.toml")));

@@ -6,7 +6,7 @@ use sysinfo::{Pid, ProcessStatus, ProcessesToUpdate, System};
 use crate::rigged::HUNG_PID_FILE;
 use crate::support::{AS_HARNESS, BUILT_IN, QUICK, Scratch, assert_contains, exits};
 
-/// The folder opens, holds `finished` whole runs, and names the others with this reason.
+/// Asserts that the result folder `out` opens, holds `finished` whole runs, and gives `reason` for the missing ones.
 #[track_caller]
 fn assert_readable(scratch: &Scratch, finished: usize, reason: &str) {
     assert_eq!(scratch.json("out/run.json")["runs"].as_array().unwrap().len(), finished);
@@ -72,7 +72,7 @@ pub(crate) fn a_scene_that_needs_gigabytes_is_warned_of_before_it_runs() {
 
 pub(crate) fn a_long_run_tells_of_its_frames() {
     let scratch = Scratch::new();
-    // Each of its frames takes over 25 ms.
+    // Each frame of the method `sleepy` takes over 25 ms.
     let output =
         exits(0, scratch.rigged(&format!("{QUICK} --set duration_s=8 --runs 1 --profile native --method sleepy")));
     let line = output.stderr.lines().find_map(|line| line.strip_prefix("window / sleepy / native run 0: frame "));
@@ -121,7 +121,8 @@ pub(crate) fn a_run_in_which_nothing_breaks_is_flagged() {
     assert_eq!(scratch.rows("out/summary.csv")[0].text("added_ms"), "");
 }
 
-/// Starts a job, and returns it with its count of finished runs once a worker hangs.
+/// Starts a job and waits until a worker hangs. Returns the runner, the hung worker's process id and the number of
+/// finished runs.
 fn start_and_hang(scratch: &Scratch) -> (Child, Pid, usize) {
     let arguments =
         format!("{QUICK} --runs 3 --profile native --method prefab --method voronoi --method hang --out out");
@@ -154,7 +155,7 @@ pub(crate) fn a_killed_runner_leaves_no_worker_and_a_readable_folder() {
 
 pub(crate) fn a_full_disk_keeps_the_finished_runs() {
     let scratch = Scratch::new();
-    // A limit of 40 blocks of 512 bytes fails a write as a full disk does, in the third run's rows.
+    // A file size limit of 40 blocks of 512 bytes makes the third run's rows fail to be written, as a full disk would.
     let mut limited = scratch.command("sh".into(), "-c");
     limited.arg(format!(
         "trap '' XFSZ; ulimit -f 40; exec \"$0\" {QUICK} --runs 5 --profile native --method prefab --out out"

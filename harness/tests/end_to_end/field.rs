@@ -1,4 +1,4 @@
-//! What the commands say of a method that has no bodies, and whose cost lies on the GPU.
+//! Tests of what the commands say of `field`, a method that has no bodies, and whose cost lies on the GPU.
 
 use crate::support::{QUICK, Scratch, assert_contains, exits, unwrapped};
 
@@ -33,7 +33,7 @@ pub(crate) fn with_nothing_drawn_it_runs_beside_the_others_and_gets_no_verdict()
     let events = scratch.rows("out/events.csv");
     let breaks = events.iter().filter(|row| row.text("method") == "field" && row.text("event") == "break");
     assert_eq!(breaks.map(|row| row.text("pieces")).collect::<Vec<_>>(), ["15", "15"]);
-    // The two balls.
+    // The only bodies are the two balls.
     assert_eq!(scratch.rows("out/summary.csv")[0].number("peak_bodies"), 2.0);
     let pictures = scratch.json("out/pictures.json");
     let [own, voronois] = [0, 2].map(|method| &pictures[method]["objects"][0]["cracks"][0]);
@@ -44,7 +44,8 @@ pub(crate) fn with_nothing_drawn_it_runs_beside_the_others_and_gets_no_verdict()
     }
     assert_eq!(pictures[0]["looks"]["breaks_again"], 0.0);
 
-    // Only a shot at a piece of what has broken is excused.
+    // `expect.min_hits` is lowered only for a shot at a piece of a broken object, so a shot that misses the pane fails
+    // the run.
     let more = "--method field --profile native --runs 1 --set shot.0.at=[-2,1.6,0] --out more";
     assert_contains(&exits(2, scratch.shatterbench(&format!("{QUICK} {more}"))).stderr, "the script did not happen");
 }

@@ -1,4 +1,4 @@
-//! What the shader of `field` draws, read from a software rasteriser's pixels.
+//! Tests of what the shader of `field` draws, read from a software rasteriser's pixels.
 
 use std::f32::consts::{FRAC_PI_8, PI};
 
@@ -10,11 +10,12 @@ use shatterbench_scene::{Source, load_profile, load_scene};
 
 const SIDE: u32 = 720;
 const BREAK_FRAME: u32 = 3;
-/// docs/field.md gives both.
+/// The number of frames over which a crack opens, from docs/field.md.
 const OPENING_FRAMES: u32 = 12;
+/// An open crack's width as a share of the square root of a piece's mean area, from docs/field.md.
 const SEAM_SHARE: f32 = 0.02;
 
-/// A scene with nothing but the sky behind it, seen along Z from this far away.
+/// A scene with nothing but the sky behind it, seen along Z from `distance` metres away.
 struct Stage {
     film: Film,
     next_frame: u32,
@@ -28,7 +29,8 @@ struct View {
 }
 
 impl Stage {
-    /// Each object breaks in [`BREAK_FRAME`], and has the keys of its `[[object]]` and its `[[trigger]]`.
+    /// Builds a scene whose objects all break in [`BREAK_FRAME`]. Each pair holds the TOML keys of one `[[object]]` and
+    /// of its `[[trigger]]`.
     fn new(distance: f32, objects: &[(&str, &str)]) -> Self {
         let mut scene = format!(
             "format = 1\nduration_s = 2.0\nmaterial.red.colour = [0.6, 0.05, 0.05]\n\
@@ -57,7 +59,7 @@ impl Stage {
         View { image, pixels_per_m: SIDE as f32 / (2.0 * self.distance * FRAC_PI_8.tan()) }
     }
 
-    /// Runs one frame, whatever the distance in time.
+    /// Draws the pieces as they are at `frame`, by setting the time and running only one frame.
     fn seek_to(&mut self, frame: u32) -> View {
         self.film.set_time(frame);
         self.play_to(self.next_frame)
@@ -70,12 +72,12 @@ impl View {
         (0..3).any(|channel| pixel[channel].abs_diff(sky[channel]) > 4)
     }
 
-    /// In metres.
+    /// Returns the point of the plane Z = 0 that a pixel shows, in metres.
     fn place(&self, (x, y): (u32, u32)) -> Vec2 {
         (vec2(x as f32, y as f32) + 0.5 - SIDE as f32 / 2.0) * vec2(1.0, -1.0) / self.pixels_per_m
     }
 
-    /// The places of the pixels of each connected patch, from the smallest patch up.
+    /// Returns each connected patch of covered pixels as points in metres, with the smallest patch first.
     fn patches(&self) -> Vec<Vec<Vec2>> {
         let mut left: std::collections::BTreeSet<(u32, u32)> = pixels().filter(|at| self.is_covered(*at)).collect();
         let mut patches = Vec::new();
@@ -111,7 +113,7 @@ pub(crate) fn at_time_zero_it_covers_the_whole_pane_and_the_whole_disc() {
     let mut stage = Stage::new(3.0, &[(&pane, "speed = 1.0"), (&disc, "speed = 1.0")]);
     let (whole, broken) = (stage.play_to(BREAK_FRAME - 1), stage.play_to(BREAK_FRAME));
 
-    // The disc is the cylinder round the plate, which is a dished polygon.
+    // `field` draws the plate as its enclosing cylinder, which covers more pixels than the dished polygon does.
     for (half, most_added) in [(0..SIDE / 2, 0.001), (SIDE / 2..SIDE, 0.1)] {
         let count = |wanted: fn(bool, bool) -> bool| {
             pixels().filter(|at| half.contains(&at.1) && wanted(whole.is_covered(*at), broken.is_covered(*at))).count()
@@ -133,7 +135,7 @@ pub(crate) fn at_time_zero_it_covers_the_whole_pane_and_the_whole_disc() {
 }
 
 pub(crate) fn a_flying_piece_keeps_its_area() {
-    // Four rectangles, thrown apart in their own plane.
+    // The sites divide the flat pane into four rectangles, which are thrown apart in their own plane.
     let pane = "box = [1.0, 0.75, 0.001]; material = \"red\"; position = [0.0, 0.4, 0.0]; \
                 fracture.sites = [[0.1, 0.1], [0.1, -0.1], [-0.1, 0.1], [-0.1, -0.1]]";
     let mut stage = Stage::new(5.0, &[(pane, "point = [0.1, 0.44, 0.0]; speed = 2.0")]);
@@ -155,7 +157,8 @@ pub(crate) fn a_flying_piece_keeps_its_area() {
     }
     assert!(has_turned);
     for ((first, second), third) in places[0].iter().zip(&places[1]).zip(&places[2]) {
-        // The second difference of a free flight, at steps of 7 frames.
+        // In free flight, the second difference of positions is gravity times the time step squared. The step is 7
+        // frames.
         let drop = first - 2.0 * second + third;
         assert!(drop.distance(vec2(0.0, -9.81 * (7.0_f32 / 60.0).powi(2))) < 0.01, "{drop}");
     }
@@ -165,10 +168,10 @@ pub(crate) fn a_seam_widens_with_one_width_along_its_edge_and_is_bright_beside()
     let pane = "box = [2.0, 2.0, 0.002]";
     let disc = "mesh = \"built-in:plate\"; rotation_deg = [90.0, 0.0, 0.0]";
     for (shape, radius, area) in [(pane, 1.0, 4.0), (disc, 0.13, PI * 0.13 * 0.13)] {
-        // Sites this near to each other would give a seam by F2 - F1 that widens tenfold along its edge.
+        // With sites this close together, the shortcut F2 - F1 would make a crack widen tenfold along its length.
         let sites = [0.3, 2.0, 4.6].map(|angle| Vec2::from_angle(angle) * 0.05 * radius);
         let object = format!("{shape}; material = \"red\"; fracture.sites = {:?}", sites.map(<[f32; 2]>::from));
-        // The back face is at Z = 0, and bounds what shows through.
+        // The back face is at Z = 0, and its edges bound what shows through a crack.
         let mut stage = Stage::new(2.8 * radius, &[(&object, "point = [0.0, 0.0, 0.1]")]);
         for age in [OPENING_FRAMES / 2, OPENING_FRAMES] {
             let view = stage.play_to(BREAK_FRAME + age);
@@ -203,7 +206,7 @@ pub(crate) fn seeking_to_a_time_equals_playing_to_it() {
     let mut stage = Stage::new(4.0, &[(pane, "point = [0.2, 0.6, 0.3]; speed = 1.0")]);
     let played: Vec<RgbImage> = (BREAK_FRAME..=24).map(|frame| stage.play_to(frame).image).collect();
     assert!(played.windows(2).all(|pair| pair[0] != pair[1]));
-    // Backwards to just after the break, and from there straight to the end.
+    // The time goes backwards to just after the break, and from there straight to the end.
     for frame in [14, BREAK_FRAME + 1, 24] {
         assert!(stage.seek_to(frame).image == played[(frame - BREAK_FRAME) as usize], "frame {frame}");
     }

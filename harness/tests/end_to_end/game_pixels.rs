@@ -1,4 +1,4 @@
-//! What a game's camera sees in the frame of a break, with Rapier in its default schedule.
+//! Tests of what a game's camera sees in the frame of a break, with Rapier in its default schedule.
 
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
@@ -39,7 +39,8 @@ const MOTION_WGSL: &str = "
     return vec4(f32(is_covered && !is_still), f32(is_covered && is_still), 0.0, 1.0);
 }";
 
-/// Shows what lies behind it: green where that is still, and red where its motion vector is long.
+/// A material that shows the motion vectors of the surfaces behind it: green for a still surface, and red for a moving
+/// one.
 #[derive(Asset, TypePath, AsBindGroup, Clone)]
 struct MotionView {}
 

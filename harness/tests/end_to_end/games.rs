@@ -1,4 +1,4 @@
-//! A game that records itself, judged by the commands.
+//! Tests of the commands on the result folder of a game that uses `RecorderPlugin`.
 
 use std::path::PathBuf;
 use std::time::Duration;
@@ -11,7 +11,8 @@ use shatterbench_replay::Clock;
 
 use crate::support::{Scratch, assert_contains, exits};
 
-/// Breaks a pane in the last frame but one. Every frame's physics takes `physics_ms` longer.
+/// Runs and records a game that breaks a flat pane in its last frame but one. Every frame's physics takes `physics_ms`
+/// longer.
 fn play(folder: PathBuf, scene: &str, frames: usize, physics_ms: u64) -> Option<AppExit> {
     let method = built_in_methods().into_iter().find(|method| method.name() == "voronoi").unwrap();
     let mut recorder = RecorderPlugin::new(folder);
@@ -36,7 +37,7 @@ fn play(folder: PathBuf, scene: &str, frames: usize, physics_ms: u64) -> Option<
 
 pub(crate) fn recordings_are_runs_and_compare_names_the_slower_phase() {
     let scratch = Scratch::new();
-    // The first is the longest, so its break lies past the end of any other.
+    // The first recording is the longest, so its break comes after the last frame of every other recording.
     for frames in [16, 10, 8, 12, 9, 11, 13, 7] {
         for (folder, physics_ms) in [("before", 2), ("after", 50)] {
             assert_eq!(play(scratch.path(folder), "shop", frames, physics_ms), Some(AppExit::Success));

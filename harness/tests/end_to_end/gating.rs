@@ -1,4 +1,4 @@
-//! `gate` and `compare`.
+//! Tests of `gate` and `compare`.
 
 use std::path::Path;
 
@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use crate::support::{Scratch, assert_contains, exits};
 
-/// Twelve frames with one break.
+/// The options that shorten the scene `window` to twelve frames with one break.
 const BRIEF: &str =
     "--renderer none --method voronoi --set duration_s=0.2 --set shot.0.time_s=0 --set shot.1.time_s=0.1";
 const WINDOW: &str = include_str!("../../../scenes/window.toml");
@@ -82,7 +82,7 @@ pub(crate) fn a_heavier_scene_regresses_against_its_ref_and_the_repository_is_un
     exits(0, scratch.shatterbench("compare out/candidate out/baseline"));
 }
 
-/// A drum a metre wide. Its walls have two triangles for each side, and its ends two fewer than it has sides.
+/// Returns the OBJ text of a drum 1 m wide. Its wall has two triangles for each side, and each end has `sides - 2`.
 fn drum(sides: usize) -> String {
     let corner = |z: f64, side: usize| {
         let (y, x) = (std::f64::consts::TAU * side as f64 / sides as f64).sin_cos();
@@ -128,7 +128,7 @@ pub(crate) fn a_failed_gate_names_the_heavier_mesh_with_its_triangles_and_pieces
     }
     assert_eq!(scratch.json("out/verdict.json")["changes"][0]["name"], "art/drum.obj");
 
-    // As an earlier version wrote it.
+    // Earlier versions wrote run.json without the key `meshes`.
     let mut manifest = scratch.json("out/baseline/run.json");
     manifest.as_object_mut().unwrap().remove("meshes").unwrap();
     scratch.write("out/baseline/run.json", &manifest.to_string());
@@ -158,7 +158,7 @@ pub(crate) fn a_baseline_that_cannot_be_had_gets_a_remedy() {
     }
 }
 
-/// The harness here only passes its work on to the real one, so that the test need not build Bevy.
+/// The repository's harness is a stub that passes its work on to the real one, so that the test need not build Bevy.
 pub(crate) fn a_refs_harness_is_built_apart_without_building_dependencies_again() {
     let scratch = Scratch::new();
     let package = |name: &str| format!("[package]\nname = '{name}'\nversion = '0.1.0'\nedition = '2024'\n");
@@ -199,7 +199,8 @@ pub(crate) fn a_refs_harness_is_built_apart_without_building_dependencies_again(
     assert_eq!(git(&scratch, "-C game status --porcelain"), " M src/main.rs\n");
     assert!(!gate().stderr.contains("Compiling"));
 
-    // The candidate's build is newer than the baseline's files. A new copy of it must not pass for the baseline's.
+    // The candidate's build is newer than the baseline's files. A fresh copy of that build must not be taken for the
+    // baseline's build.
     std::fs::remove_dir_all(scratch.path("game/target/shatterbench-gate/target")).unwrap();
     std::fs::remove_file(scratch.path("a")).unwrap();
     assert!(!gate().stderr.contains("Compiling fnv") && scratch.path("a").exists());

@@ -1,10 +1,10 @@
-//! `import` and `trend`.
+//! Tests of `import` and `trend`.
 
 use std::path::{Path, PathBuf};
 
 use crate::support::{Scratch, assert_contains, exits, unwrapped};
 
-/// Public captures, which are kept beside the checkout.
+/// Returns the folder of public captures, which is kept beside the checkout.
 pub(crate) fn public_captures() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared/captures")
 }
@@ -104,7 +104,7 @@ pub(crate) fn a_trend_follows_the_order_given_and_names_a_change_of_machine() {
         assert_eq!([row.text("impact_ms"), row.text("worst_low_ms")], ["", ""]);
     }
     assert!(rows[3].number("impact_low_ms") < rows[3].number("impact_high_ms"));
-    // Two figures for the captures, and three for each profile of the reference.
+    // The captures get two plots, and each profile of the reference folder gets three.
     assert_eq!(scratch.files_in("trend/plots").len(), 8);
     assert!(!scratch.read("trend/trend.html").contains("<desk>"));
     assert_contains(&exits(2, scratch.shatterbench("trend z/out --out trend")).stderr, "already holds files");

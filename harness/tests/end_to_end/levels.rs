@@ -1,4 +1,4 @@
-//! A level from one file, through each command that takes a scene.
+//! Tests of a level from one file, with each command that takes a scene.
 
 use std::path::{Path, PathBuf};
 
@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use crate::support::{Scratch, assert_contains, exits};
 
 const QUIET: &str = "--renderer none --runs 1 --profile native";
-/// Three walls in a row along X, of which the last is mirrored, and a loose crate.
+/// A scene of three walls in a row along X, of which the last is mirrored, and a loose crate.
 pub(crate) const SCENE: &str = "format = 1
 duration_s = 0.5
 camera = { position = [3, 1, 9], look_at = [3, 1, 0] }
@@ -28,7 +28,7 @@ pub(crate) fn public_levels() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared/levels")
 }
 
-/// The file of [`SCENE`].
+/// Returns the glTF file that [`SCENE`] loads.
 pub(crate) fn yard() -> String {
     cubes(json!([
         { "name": "Wall", "mesh": 0, "scale": [2, 2, 0.2] },
@@ -39,7 +39,7 @@ pub(crate) fn yard() -> String {
     ]))
 }
 
-/// A glTF file of these nodes. Its one mesh is the cube from (0, 0, 0) to (1, 1, 1), with no underside.
+/// Returns a glTF file of these nodes. Its one mesh is the cube from (0, 0, 0) to (1, 1, 1), with no underside.
 fn cubes(nodes: Value) -> String {
     let sides = [[0, 4, 6, 2], [1, 3, 7, 5], [2, 6, 7, 3], [0, 2, 3, 1], [4, 5, 7, 6]];
     let corners = sides.into_iter().flat_map(|[a, b, c, d]| [a, b, c, a, c, d]);

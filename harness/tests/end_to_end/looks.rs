@@ -8,11 +8,13 @@ use shatterbench::{Abilities, Breakable, Impact, Method, Piece};
 
 use crate::support::{QUICK, Scratch, assert_contains, exits};
 
-/// Cuts a pane in two. It claims that its pieces break again, and then answers with halves of the whole pane.
+/// A method that cuts a flat pane in two. It claims that its pieces break again, but then returns halves of the whole
+/// pane.
 struct Halves {
     name: &'static str,
-    /// From the number of whole panes that it has broken before, the way from one half to the other.
+    /// Returns the direction from one half to the other, given the count in `wholes`.
     across: fn(u32) -> Result<DVec2>,
+    /// The number of whole panes that the method has broken so far.
     wholes: AtomicU32,
 }
 
@@ -87,7 +89,7 @@ pub(crate) fn a_method_of_ones_own_is_measured_by_what_it_does() {
     let scratch = Scratch::new();
     let methods = "--method crosswise --method only-once --set expect={}";
     let output = exits(0, scratch.rigged(&format!("{QUICK} {methods} --runs 1 --profile native --out out")));
-    // Of the 28 pairs of 8 trials, 16 are crossed; crossed halves share a third of what they cover.
+    // Of the 28 pairs of 8 trials, 16 are cut at right angles. Two such halves overlap in a third of their union.
     let found = figures(&looks_of(&scratch, "window", "crosswise"));
     for (found, expected) in found.into_iter().zip([16.0 / 28.0 * 2.0 / 3.0, 0.0, 0.0]) {
         assert!((found - expected).abs() < 0.005, "{found}, not {expected}");

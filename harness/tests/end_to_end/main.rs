@@ -1,4 +1,4 @@
-//! The command line, end to end.
+//! End-to-end tests of the command line.
 //!
 //! This binary is also a harness of its own: with [`AS_HARNESS`] set it runs `shatterbench::main` on a [`simulated`]
 //! clock, so the tests can share the machine. The methods of [`rigged`] cost, crash and hang on purpose.
@@ -47,10 +47,11 @@ use libtest_mimic::{Arguments, Trial};
 
 use crate::support::{AS_HARNESS, RIGGED};
 
-/// CI sets this, so that a test cannot be skipped there unnoticed.
+/// The environment variable that forbids skipping tests. CI sets it, so that no test is skipped there unnoticed.
 const REQUIRE_ALL: &str = "SHATTERBENCH_REQUIRE_ALL_TESTS";
 
-/// Every test holds this for reading, and one that judges real times holds it for writing.
+/// The lock on the machine. Every test holds it for reading, except that a test which judges real times holds it for
+/// writing.
 static MACHINE: RwLock<()> = RwLock::new(());
 
 /// Makes a trial of each function, under its own name. After `alone:`, each has the machine to itself.
@@ -184,7 +185,7 @@ fn main() -> ExitCode {
         faults::a_run_in_which_nothing_breaks_is_flagged,
         importing::a_trend_follows_the_order_given_and_names_a_change_of_machine,
     ]);
-    // Not every CI machine has the public files, so there too this one may be skipped.
+    // Not every CI machine has the public captures, so these tests may be skipped even under `REQUIRE_ALL`.
     let public = trials![
         importing::public_captures_give_their_known_figures,
         importing::faulty_captures_give_their_right_figures_and_say_why

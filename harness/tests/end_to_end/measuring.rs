@@ -9,9 +9,9 @@ use crate::rigged::COST_MS;
 use crate::support::{QUICK, Row, Scratch, assert_contains, exits, median, unwrapped};
 
 const PHASES: [&str; 4] = ["script_ms", "physics_ms", "render_ms", "other_ms"];
-/// A simulated frame of the window takes less than this in all, without a rigged cost.
+/// An upper bound, in milliseconds, on a simulated frame of the scene `window` with no rigged cost.
 const SIMULATED_WORK_MS: f64 = 0.5;
-/// Twelve frames, with the break in the fourth.
+/// The command that runs twelve frames of the scene `window`, with the break in the fourth.
 pub(crate) const BRIEF: &str =
     "run --renderer none --no-stills --out out --set duration_s=0.2 --set shot.0.time_s=0 --set shot.1.time_s=0.1";
 
@@ -146,7 +146,7 @@ pub(crate) fn each_break_names_its_cause() {
         Vec::from_iter(BTreeSet::from_iter(breaks.map(|row| row.text("cause"))))
     };
     assert_eq!(causes("window"), ["shot.0", "shot.1"]);
-    // The fifty copies of a repeated step have the key of the one that is written.
+    // All fifty copies of a repeated shot have the same cause: the key of the one shot in the file.
     assert_eq!(causes("barrage"), ["shot.0"]);
     assert!(causes("plates").contains(&"collision"));
 }
@@ -173,7 +173,7 @@ pub(crate) fn a_machine_that_stays_busy_gets_its_runs_again_and_no_miss() {
     assert_eq!(scratch.json("out/run.json")["runs"].as_array().unwrap().len(), 2);
 }
 
-/// For each method, the distinct state hashes and the distinct lists of events among its runs.
+/// Runs a job, and returns each method's distinct state hashes and distinct lists of events.
 fn outcomes(arguments: &str) -> BTreeMap<String, (BTreeSet<String>, BTreeSet<String>)> {
     let scratch = Scratch::new();
     exits(0, scratch.shatterbench(&format!("{QUICK} --out out {arguments}")));
@@ -258,7 +258,8 @@ pub(crate) fn every_built_in_scene_does_what_it_says_and_repeats_on_any_number_o
         output.assert_is_tidy();
         let printed = unwrapped(&output.both());
         assert!(!printed.contains("pipeline") && !printed.contains("fell out"), "{printed}");
-        // By design, the swap in `slicing` takes one cut only, and `crockery` has a key for the viewer.
+        // Two steps have no effect by design: `prefab` follows only the first cut in `slicing`, and `crockery` has a
+        // key trigger for the viewer.
         let mut idle = printed.lines().filter(|line| line.contains("no effect"));
         let is_meant = |line: &str| line.contains("`prefab` cannot cut") || line.contains("only in `view`");
         assert_eq!(idle.find(|line| !is_meant(line)), None);

@@ -1,4 +1,4 @@
-//! What a command says of the meshes that it mends, and how it is stopped meanwhile.
+//! Tests of what a command says of the meshes that it mends (repairs), and of stopping it while it mends.
 
 use std::process::{Command, Stdio};
 
@@ -9,13 +9,14 @@ use crate::props::block;
 use crate::support::{Scratch, assert_contains, exits, unwrapped};
 
 const MEASURING: &str = "--renderer none --no-stills --runs 1 --profile native";
-/// Each leaf is made a solid of its own. Mending so many takes several times the shortest `--timeout`.
+/// The number of loose leaves in the slow mesh. Each becomes a solid of its own, so mending them takes several times
+/// the shortest `--timeout`.
 const LEAVES: u32 = 400_000;
 
 pub(crate) fn routine_repairs_take_one_line_and_a_guess_names_its_node() {
     let scratch = Scratch::new();
     let inward = |name: &str, x: f64| {
-        // The block's floor is added, and all its faces are mirrored.
+        // The block gets its missing underside, and is mirrored so that all its faces point inward.
         block(name, [x + 1.0, 0.0, 0.0], [-1.0, 1.0, 1.0]) + "f -8 -7 -3 -4\n"
     };
     let flag = "o flag\nv 6 0 0\nv 8 0 0\nv 8 1 0\nv 6 1 0\nf -4 -3 -2 -1\n";
@@ -42,7 +43,7 @@ pub(crate) fn routine_repairs_take_one_line_and_a_guess_names_its_node() {
     }
 }
 
-/// A folder with a binary STL file of loose leaves, and each command that mends that file.
+/// Returns a folder with a binary STL file of loose leaves, and each command that mends that file.
 fn slow_to_mend() -> (Scratch, Vec<Command>) {
     let scratch = Scratch::new();
     let mut stl = [&[0; 80][..], &LEAVES.to_le_bytes()].concat();

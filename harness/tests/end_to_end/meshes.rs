@@ -1,4 +1,4 @@
-//! A user's own asset, through `check`, `bake` and `run`.
+//! Tests of a user's own mesh with `check`, `bake` and `run`.
 
 use serde_json::Value;
 use shatterbench::fracture::DVec3;
@@ -6,7 +6,8 @@ use shatterbench_assets::Model;
 
 use crate::support::{QUICK, Scratch, assert_contains, exits, unwrapped};
 
-/// An L of this many units a side and a fifth as deep, far from the origin. Its ends are concave faces.
+/// Returns the OBJ text of an L shape, `side` units across and a fifth as deep, far from the origin. Its ends are
+/// concave faces.
 fn bracket(side: f64) -> String {
     let outline = [(0.0, 0.0), (1.0, 0.0), (1.0, 0.5), (0.5, 0.5), (0.5, 1.0), (0.0, 1.0)];
     let corners = [0.2, 0.0].into_iter().flat_map(|z| outline.map(|(x, y)| DVec3::new(x + 3.0, y - 2.0, z) * side));
@@ -21,7 +22,7 @@ fn bake(scratch: &Scratch, arguments: &str) -> Value {
     serde_json::from_str(&exits(0, scratch.shatterbench(&format!("bake {arguments} --format json"))).stdout).unwrap()
 }
 
-/// The volume of each node of a file, from its triangles as they stand.
+/// Returns the signed volume of each node of a model, from its triangles without any mending.
 fn volumes(model: &Model) -> Vec<f64> {
     let of_node = |node: &shatterbench_assets::Node| {
         let apex = node.surfaces[0].positions[0];

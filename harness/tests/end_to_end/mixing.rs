@@ -1,4 +1,4 @@
-//! Objects that are kept to a method of their own.
+//! Tests of objects whose `method` key overrides the job's method.
 
 use crate::support::{QUICK, Scratch, assert_contains, exits};
 

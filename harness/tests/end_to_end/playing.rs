@@ -20,7 +20,7 @@ struct Player {
 }
 
 impl Player {
-    /// The scene is read from in/, and saved in out/.
+    /// Opens a viewer's session on the scene `text`. The scene is read from in/, and plays are saved in out/.
     fn open(scratch: Scratch, text: &str, method: &str, changes: &[&str]) -> Self {
         scratch.write("in/scene.toml", text);
         let methods = shatterbench::built_in_methods();
@@ -52,7 +52,7 @@ impl Player {
         self.session.handle(Input::Release);
     }
 
-    /// Each frame is also drawn again, as it is when the camera moves during a pause.
+    /// Runs `frames` frames. Each is also drawn again, as it is when the camera moves during a pause.
     fn step(&mut self, frames: u32) {
         for _ in 0..frames {
             self.key(Command::Step);
@@ -69,7 +69,8 @@ impl Player {
         self.session.live().breaks().into_iter().map(|event| (event.object, event.pieces.unwrap())).collect()
     }
 
-    /// Saves, plays on to the file's end, and checks that `run` has the same breaks and the same last state.
+    /// Saves the play, plays on to the saved scene's end, and checks that `run` has the same breaks and the same last
+    /// state.
     #[track_caller]
     fn save_and_replay(&mut self, name: &str) {
         self.key(Command::Save);
@@ -96,7 +97,7 @@ pub(crate) fn a_break_at_placed_sites_has_their_cells_and_replays() {
     player.key(Command::Choose(Mode::Sites));
     player.click(vec3(1.3, 1.5, 0.1));
     assert_contains(&player.news(), "Sites go on a breakable object");
-    // The middles of a grid's cells, whose Voronoi cells are those cells.
+    // The sites are the centres of a grid's squares, so their Voronoi cells are those squares.
     let grid: Vec<Vec2> =
         (0..25).map(|site| vec2(0.4 * (site % 5) as f32 - 0.8, 0.3 * (site / 5) as f32 + 0.9)).collect();
     grid.iter().chain(&grid[..3]).for_each(|site| player.click(site.extend(0.005)));
@@ -117,7 +118,7 @@ pub(crate) fn a_break_at_placed_sites_has_their_cells_and_replays() {
     assert_contains(&player.news(), "with `slice`");
     assert_eq!(player.broken(), [("pane".into(), 25)]);
 
-    // Sites follow a mesh that is one copy of several, and prefab says that it has its own pieces.
+    // Sites also work on one copy of a repeated mesh. `prefab` ignores them, and says that it has its own pieces.
     for (method, pieces) in [("voronoi", 3), ("prefab", 5)] {
         let mut player = Player::open(Scratch::new(), CROCKERY, method, &[]);
         player.key(Command::Choose(Mode::Sites));
@@ -141,7 +142,7 @@ pub(crate) fn a_plate_thrown_at_a_plate_breaks_both_and_replays() {
     let held = player.session.live().pick(player.session.live().ray(player.session.live().place_of(start).unwrap()));
     let held = held.unwrap();
     player.session.handle(Input::Press);
-    // The hand stays at one depth, so this is up in the picture.
+    // A drag keeps its distance from the camera, so the target is straight up on the screen.
     let lifted = start + vec3(0.0, 1.75, -0.7).normalize() * 0.75;
     player.point_at(lifted);
     player.step(40);
@@ -149,7 +150,7 @@ pub(crate) fn a_plate_thrown_at_a_plate_breaks_both_and_replays() {
     let shown = live.place_of(live.locate(&held).unwrap()).unwrap();
     assert!(shown.distance(live.place_of(lifted).unwrap()) < 0.005 && player.broken().is_empty(), "{shown}");
 
-    // It is let go in mid-air, and has the rest of the way to fly.
+    // The plate is released in mid-air, and has to fly the rest of the way.
     for frame in 1..=5 {
         player.point_at(lifted.lerp(vec3(0.1, 0.757, -0.2), frame as f32 / 7.0));
         player.step(1);
@@ -164,7 +165,7 @@ pub(crate) fn a_plate_thrown_at_a_plate_breaks_both_and_replays() {
 }
 
 pub(crate) fn keys_and_shots_replay_with_the_script_or_in_its_place() {
-    // The script's bullet is what sets Rapier's tolerances, and breaks are put off.
+    // The script's bullet is small enough to decide Rapier's tolerances, and `background_frames` delays the breaks.
     let text = format!("{WINDOW}[[trigger]]\nobject = 'pane'\nkey = 'B'\nspeed = 2");
     let changes = ["shot.1.radius=0.002", "ball.radius=0.05", "limits.background_frames=3"];
     let mut player = Player::open(Scratch::new(), &text, "voronoi", &changes);

@@ -1,4 +1,4 @@
-//! The method `predictive`, and paced frames.
+//! Tests of the method `predictive`, and of paced frames.
 
 use std::time::{Duration, Instant};
 
@@ -26,7 +26,8 @@ pub(crate) fn a_fuse_brings_in_the_method_whose_guesses_are_reported_and_repeat(
         assert_contains(&text, "are paced at 60 Hz");
     }
 
-    // Until the blast in frame 30, the simulated script of both methods is the same but for what one thread is charged.
+    // Until the blast in frame 30, the two methods' script times differ only by the background work, which a profile
+    // with one thread adds to its frames.
     let frames = scratch.rows("out/frames.csv");
     let script_ms = |method: &str| -> f64 {
         let is_own = |it: &&Row| (it.text("method"), it.text("profile"), it.text("run")) == (method, "low-spec", "0");

@@ -1,4 +1,4 @@
-//! Props as artists ship them: open, in several parts, in a kit, or far from the origin.
+//! Tests of props as artists ship them: open, in several parts, in a kit, or far from the origin.
 
 use std::path::{Path, PathBuf};
 
@@ -13,7 +13,7 @@ pub(crate) fn public_props() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared/props")
 }
 
-/// An OBJ object: a box with no underside.
+/// Returns the OBJ text of a box with no underside.
 pub(crate) fn block(name: &str, min: [f64; 3], size: [f64; 3]) -> String {
     let corner = |index: u32| {
         DVec3::from(min) + DVec3::from(size) * DVec3::from([1, 2, 4].map(|bit| f64::from(index & bit != 0)))

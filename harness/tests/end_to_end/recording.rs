@@ -4,10 +4,10 @@ use crate::rendering::glass_pixels;
 use crate::support::{QUICK, Scratch, assert_contains, exits, without_drivers};
 
 const SAME_SCENE: &str = "--set duration_s=1.2";
-/// The window's first ball breaks the pane in this frame.
+/// The frame in which the first ball of the scene `window` breaks the glass.
 const IMPACT_FRAME: u32 = 33;
 
-/// Each picture as a browser shows it, with its delay in hundredths of a second.
+/// Returns each picture of a GIF as a browser shows it, with its delay in hundredths of a second.
 fn decode(file: &[u8]) -> Vec<(RgbImage, u32)> {
     let mut decoder = gif::Decoder::new(file).unwrap();
     let palette = decoder.global_palette().unwrap().as_chunks::<3>().0.to_vec();
@@ -23,7 +23,7 @@ fn decode(file: &[u8]) -> Vec<(RgbImage, u32)> {
     .collect()
 }
 
-/// The label of each extension block, found by walking the file as its specification lays it out.
+/// Returns the label of each extension block of a GIF, found by walking the file as its specification lays it out.
 fn extensions(file: &[u8]) -> Vec<u8> {
     let (mut at, mut labels) = (13 + 3 * 256, Vec::new());
     while file[at] != b';' {
@@ -64,7 +64,7 @@ pub(crate) fn a_clip_freezes_where_its_folder_measured_a_hitch() {
     let file = std::fs::read(scratch.path("a.gif")).unwrap();
     let shown = decode(&file);
     assert_eq!(shown[0].0.dimensions(), (160, 90));
-    // 24 frames, and the 29 refreshes that the impact frame missed, at 5 hundredths each.
+    // The clip has 24 frames, plus the 29 refreshes that the impact frame missed. Each lasts 5 hundredths of a second.
     assert_eq!(shown.iter().map(|(_, delay)| delay).sum::<u32>(), (24 + 29) * 5);
     let frozen = shown.iter().position(|(_, delay)| *delay >= 150).unwrap();
     assert_eq!(shown[..=frozen].iter().map(|(_, delay)| delay).sum::<u32>(), (IMPACT_FRAME - 27 + 29) * 5);
@@ -74,7 +74,7 @@ pub(crate) fn a_clip_freezes_where_its_folder_measured_a_hitch() {
         "{whole} {frozen} {last}"
     );
 
-    // The mark that loops it and each picture's delay: no comment, text or name.
+    // The only extensions are the one that loops the GIF and each picture's delay. There is no comment, text or name.
     assert_eq!(extensions(&file), [vec![0xff], vec![0xf9; shown.len()]].concat());
     assert_eq!(&file[13 + 3 * 256 + 3..][..11], b"NETSCAPE2.0");
 }

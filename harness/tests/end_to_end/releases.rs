@@ -1,5 +1,5 @@
-//! What a release wrote opens whole. Each release has a folder of such files in tests/releases, and the CSV files in it
-//! hold the figures that it gave. The answers to its study are synthetic.
+//! Tests that the files which a release wrote still open without loss. Each release has a folder of such files in
+//! tests/releases, and the CSV files in it hold the figures that it gave. The answers to its study are synthetic.
 
 use std::fs;
 use std::path::Path;
@@ -26,7 +26,7 @@ fn copy(from: &Path, to: &Path) {
     }
 }
 
-/// Every row that the release wrote is still written, with the same cells. Rows and columns can be added.
+/// Asserts that every row that the release wrote is still written, with the same cells. Rows and columns can be added.
 #[track_caller]
 fn assert_keeps_its_figures(scratch: &Scratch, released: &str, today: &str) {
     let columns = csv::Reader::from_path(scratch.path(released)).unwrap().headers().unwrap().clone();

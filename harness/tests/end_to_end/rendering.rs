@@ -8,7 +8,7 @@ pub(crate) fn has_software_rasteriser() -> bool {
     shatterbench_replay::available_renderers().contains(&Renderer::Software)
 }
 
-/// The number of pixels that show glass. It is the one thing in the scene that is much bluer than it is red.
+/// Returns the number of pixels that show glass. Glass is the one thing in the scene that is much bluer than it is red.
 pub(crate) fn glass_pixels(still: &image::RgbImage) -> usize {
     still.pixels().filter(|pixel| i32::from(pixel[2]) - i32::from(pixel[0]) > 28).count()
 }

@@ -11,20 +11,20 @@ use shatterbench_replay::Clock;
 
 use crate::simulated::CLOCK;
 
-/// What a rigged method adds to a phase. It is far above any real phase of the window scene.
+/// The time that a rigged method adds to a phase, in milliseconds. It is far above any real phase of the window scene.
 pub(crate) const COST_MS: f64 = 25.0;
-/// A hung worker writes its process id here, in its working folder.
+/// The file, in its working folder, to which a hung worker writes its process id.
 pub(crate) const HUNG_PID_FILE: &str = "hung.pid";
-/// The methods named `-if-many` are sound up to this many pieces.
+/// The most pieces with which the methods whose names end in `-if-many` behave normally.
 pub(crate) const FEW_PIECES: u32 = 4;
-/// The variable that says how many multiplications the method `chained` adds to each break.
+/// The environment variable that says how many multiplications the method `chained` adds to each break.
 pub(crate) const CHAIN_LINKS: &str = "SHATTERBENCH_TEST_CHAIN_LINKS";
 
 struct Rigged {
     name: &'static str,
     honest: Arc<dyn Method>,
     rig: fn(&mut App),
-    /// Takes the piece count.
+    /// The function that is called at each break, with the piece count.
     at_break: fn(u32),
 }
 
@@ -65,7 +65,7 @@ pub(crate) fn methods() -> Vec<Arc<dyn Method>> {
     ]
 }
 
-/// A method that cannot break solids.
+/// A method that breaks only flat panes, and no other solids.
 struct PanesOnly(&'static str);
 
 impl Method for PanesOnly {
@@ -114,12 +114,12 @@ fn render_app(app: &mut App) -> &mut SubApp {
     app.sub_app_mut(RenderApp).insert_resource(clock)
 }
 
-/// Twice the `--timeout` that it is run with.
+/// Sleeps for twice the `--timeout` that the tests give this method.
 fn stall() {
     std::thread::sleep(Duration::from_secs(10));
 }
 
-/// Takes 400 MB, and hangs on to it.
+/// Allocates 400 MB and then hangs, if there are more than [`FEW_PIECES`] pieces.
 fn hoard_if_many(pieces: u32) {
     if pieces > FEW_PIECES {
         let _hoard = std::hint::black_box(vec![1_u8; 400_000_000]);
@@ -129,7 +129,7 @@ fn hoard_if_many(pieces: u32) {
 
 fn hang() {
     std::fs::write(HUNG_PID_FILE, std::process::id().to_string()).unwrap();
-    // Bounded, so that a failing test leaves nothing behind for long.
+    // The hang is limited, so that a failing test leaves no process behind for long.
     std::thread::sleep(Duration::from_secs(120));
 }
 

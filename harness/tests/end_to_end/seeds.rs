@@ -1,4 +1,4 @@
-//! `run --seeds`, and what the other commands make of its folder.
+//! Tests of `run --seeds`, and of what the other commands make of its folder.
 
 use std::fs;
 

@@ -9,15 +9,16 @@ use shatterbench::fracture::Plane;
 use shatterbench::{Abilities, Breakable, Impact, Method, Physics, Piece, Prepared};
 use shatterbench_replay::Clock;
 
-/// The physics time that a frame takes for each body that has come of a break or can break.
+/// The physics time that a frame takes for each body that is a piece or is breakable.
 const BODY_COST: Duration = Duration::from_micros(10);
 /// The script time that a fracture at the hit takes for each triangle of its object.
 const TRIANGLE_COST: Duration = Duration::from_micros(1);
 
-/// A method has no world to find the clock in, and a worker replays one scene at a time.
+/// The simulated clock. It is global because a method has no access to the `World`, which is safe because a worker
+/// replays one scene at a time.
 pub(crate) static CLOCK: LazyLock<Clock> = LazyLock::new(Clock::simulated);
 
-/// Behaves as its method does, in a time that grows with its work.
+/// A wrapper that breaks objects as the inner method does, and advances the simulated clock in proportion to the work.
 struct Simulated(Arc<dyn Method>);
 
 pub(crate) fn on_a_simulated_clock(method: Arc<dyn Method>) -> Arc<dyn Method> {
@@ -50,7 +51,7 @@ impl Method for Simulated {
     }
 
     fn fracture(&self, object: &Breakable, impact: &Impact) -> Result<Vec<Piece>> {
-        // The time of a background thread is no frame's.
+        // Work on the background thread is not part of any frame, so it does not advance the clock.
         let is_in_background = std::thread::current().name().is_some_and(|name| name.starts_with("background"));
         if self.abilities().fractures_at_hit && !is_in_background {
             CLOCK.advance(TRIANGLE_COST * object.solid().triangle_count() as u32);

@@ -1,4 +1,4 @@
-//! `study new`, and its page in a browser. The clips are plain colours, and every answer is synthetic.
+//! Tests of `study new`, and of its page in a browser. The clips are plain colours, and every answer is synthetic.
 
 use std::collections::HashSet;
 
@@ -15,10 +15,11 @@ const DARK_BLUE: [u8; 3] = [0, 0, 90];
 const WHITE: [u8; 3] = [250, 250, 250];
 const RED: [u8; 3] = [200, 0, 0];
 const BLUE: [u8; 3] = [0, 0, 200];
-/// In hundredths of a second.
+/// How long each picture of a clip is shown, in hundredths of a second.
 const DELAYS: [u16; 3] = [2, 100, 7];
 
-/// Clips that go from dark through white to bright, in red (prefab) or blue (voronoi), and name their method in a comment.
+/// Returns a folder with two clips that go from dark through white to bright, in red (prefab) and in blue (voronoi).
+/// Each names its method in a GIF comment.
 pub(crate) fn with_clips() -> Scratch {
     let scratch = Scratch::new();
     for (name, start, end) in [("prefab", DARK_RED, RED), ("voronoi", DARK_BLUE, BLUE)] {
@@ -41,7 +42,7 @@ fn embedded(page: &str, id: &str) -> String {
 pub(crate) fn nothing_that_is_handed_out_names_a_method() {
     let scratch = with_clips();
     let mut first_clips = HashSet::new();
-    // The chance that all of these put the same clip first is 1 in 2^39.
+    // The chance that all 40 studies put the same clip first is 1 in 2^39.
     for number in 0..40 {
         exits(0, scratch.shatterbench(&format!("{NEW}{number}")));
         assert_eq!(scratch.files_in(&format!("study{number}")), ["index.html"]);
@@ -85,7 +86,7 @@ pub(crate) fn a_study_that_would_leak_or_lose_its_key_is_refused() {
     assert_contains(&warned, "The folder's name has `voronoi` in it");
 }
 
-/// Plays a clip to its end, and gives the colour there.
+/// Plays a clip to its end, and returns the colour of its last picture.
 fn watch(browser: &mut Browser, letter: &str) -> [u8; 3] {
     browser.click(&format!("#play-{letter}"));
     let screen = format!("#screen-{letter}");
@@ -120,7 +121,7 @@ pub(crate) fn the_page_is_filled_in_and_saved_in_a_browser_and_tallied() {
 
     assert_save_is_refused(browser, "play clip A");
     watch(browser, "A");
-    // A busy machine may miss the white second, and then tries again.
+    // On a busy machine the screenshots may miss the second of white, so the clip is played until one catches it.
     wait_for("a replay", || {
         browser.click("#play-A");
         (0..5).any(|_| browser.colour("#screen-A") == WHITE).then_some(())
@@ -129,9 +130,9 @@ pub(crate) fn the_page_is_filled_in_and_saved_in_a_browser_and_tallied() {
     let first_order = still_of_a(browser);
     assert_save_is_refused(browser, "play clip B");
 
-    // One synthetic viewer for each order. Both like blue, but find red faster.
+    // Each order of the clips gets one synthetic participant. Both prefer blue, but find red faster.
     for viewer in 0..2 {
-        // The chance of 40 loads in one order is 1 in 2^40.
+        // The chance that 40 page loads all keep the first order is 1 in 2^40.
         let mut loads = 0..40;
         while viewer == 1 && still_of_a(browser) == first_order {
             loads.next().expect("the order never changes");

@@ -1,4 +1,4 @@
-//! `study tally`, on synthetic answers.
+//! Tests of `study tally`, on synthetic answers.
 
 use serde_json::{Value, json};
 
@@ -7,7 +7,8 @@ use crate::support::{Scratch, assert_contains, exits};
 
 const TALLY: &str = "study tally answers --key study-key.json";
 
-/// A viewer's file. An even one saw clip 1 as A. A choice is a clip's name, a letter or `none`.
+/// Returns one participant's answer file. Those with an even number saw clip 1 as A. A choice is a clip's name, a
+/// letter or `none`.
 fn answers(key: &Value, viewer: usize, choices: [&str; 5]) -> Value {
     let letters = choices.map(|choice| match choice {
         "A" | "B" | "none" => choice,
@@ -35,12 +36,12 @@ pub(crate) fn sixteen_against_three_gives_the_exact_p_and_a_choice_by_letter_sho
     let (scratch, key) = study("--name <swap> --name runtime");
     for viewer in 0..20 {
         let liked = [["runtime"; 16].as_slice(), &["<swap>"; 3], &["none"]].concat()[viewer];
-        // Alone, 15 against 5 has a p of 0.041.
+        // Without Holm's correction, 15 choices against 5 have a p of 0.041.
         let slight = if viewer < 15 { "runtime" } else { "<swap>" };
         let file = answers(&key, viewer, ["A", "none", "<swap>", liked, slight]);
         scratch.write(&format!("answers/{viewer}.json"), &file.to_string());
     }
-    // Sent again, through a program that changes the line ends and the name.
+    // One file is sent again, through a program that changes the line ends and the name.
     let again = format!("\u{feff}{:#}", scratch.json("answers/0.json")).replace('\n', "\r\n");
     scratch.write("answers/mail/0 (1).json.txt", &again);
     scratch.write("answers/.DS_Store", "");

@@ -8,11 +8,13 @@ use std::process::Command;
 use serde_json::Value;
 use tempfile::TempDir;
 
-/// With this variable set, the test binary is a harness. Its value says which methods it has.
+/// The environment variable that makes the test binary act as a harness. Its value says which methods the harness has.
 pub(crate) const AS_HARNESS: &str = "SHATTERBENCH_TEST_AS_HARNESS";
+/// The value of [`AS_HARNESS`] for the built-in methods alone.
 pub(crate) const BUILT_IN: &str = "built-in";
+/// The value of [`AS_HARNESS`] that adds the rigged methods.
 pub(crate) const RIGGED: &str = "rigged";
-/// Both shots of the window scene, and nothing that needs a driver.
+/// The command that runs the scene `window` just long enough for both shots, with nothing that needs a graphics driver.
 pub(crate) const QUICK: &str = "run --renderer none --no-stills --set duration_s=1.2";
 
 pub(crate) struct Scratch(TempDir);
@@ -23,7 +25,7 @@ pub(crate) struct Output {
 }
 
 impl Output {
-    /// Returns all that was printed, in the order that a job prints it.
+    /// Returns standard error followed by standard output, which is the order in which a job prints them.
     pub(crate) fn both(&self) -> String {
         format!("{}{}", self.stderr, self.stdout)
     }
@@ -41,7 +43,7 @@ impl Output {
     }
 }
 
-/// A CSV row by column name.
+/// A CSV row, whose cells are read by column name.
 pub(crate) struct Row(HashMap<String, String>);
 
 impl Row {
@@ -63,17 +65,17 @@ impl Scratch {
         self.0.path().join(name)
     }
 
-    /// The binary that users get, which reads the real clock. Arguments are split at spaces.
+    /// Returns a command for the binary that users get, which reads the real clock. Arguments are split at spaces.
     pub(crate) fn installed(&self, arguments: &str) -> Command {
         self.command(env!("CARGO_BIN_EXE_shatterbench").into(), arguments)
     }
 
-    /// The harness with the built-in methods, on a simulated clock.
+    /// Returns a command for the harness with the built-in methods, on a simulated clock.
     pub(crate) fn shatterbench(&self, arguments: &str) -> Command {
         self.harness(BUILT_IN, arguments)
     }
 
-    /// The harness with the rigged methods too.
+    /// Returns a command for the harness with both the built-in and the rigged methods.
     pub(crate) fn rigged(&self, arguments: &str) -> Command {
         self.harness(RIGGED, arguments)
     }

@@ -1,4 +1,4 @@
-//! `run --trace`.
+//! Tests of `run --trace`.
 
 use crate::support::{QUICK, Scratch, assert_contains, exits};
 

@@ -1,4 +1,4 @@
-//! `tune`, on the simulated clock. A body takes 0.01 ms of physics, and a fracture 0.001 ms for each triangle.
+//! Tests of `tune`, on the simulated clock. A body takes 0.01 ms of physics, and a fracture 0.001 ms for each triangle.
 
 use std::io::{BufRead, BufReader};
 use std::process::Stdio;
@@ -9,12 +9,13 @@ use crate::support::{Scratch, assert_contains, exits, median};
 
 const TUNE: &str = "tune --renderer none --runs 1 --seeds 2 --out out";
 const RUN: &str = "run --renderer none --no-stills --runs 1";
-/// Panes that are hit in one frame. A box has 12 triangles, so under `SLOW_SCRIPT` each break takes 2.4 ms.
+/// The arguments for a scene in which 20 flat panes are hit in one frame.
 const PANES: &str = "barrage --set object.pane.repeat.count=20 --set duration_s=1";
+/// The options that slow only the phase `script`. A box has 12 triangles, so each break then takes 2.4 ms.
 const SLOW_SCRIPT: &str = "--set profile.slowdown.script=200 --set profile.slowdown.other=1";
 
 fn assert_fits_a_terminal(text: &str) {
-    // A command is not broken, so that it can be pasted.
+    // The command to run the scene is not wrapped, so that it can be pasted.
     let long = text.lines().find(|line| line.chars().count() > 100 && !line.starts_with("To run the scene"));
     assert_eq!(long, None);
 }

@@ -1,4 +1,4 @@
-//! The viewer's real window, on an X server of the test's own.
+//! Tests of the viewer's real window, on an X server of the test's own.
 
 use std::io::{BufRead, BufReader};
 use std::process::{Child, Command, Stdio};
@@ -7,15 +7,16 @@ use std::time::{Duration, Instant};
 
 use crate::support::{Scratch, assert_contains, exits, without_drivers};
 
-/// Only a failure waits this long.
+/// The time limit for any wait. It is so long that only a failing test reaches it.
 const PATIENCE: Duration = Duration::from_secs(300);
+/// The width and height of the X server's screen, in pixels.
 const SCREEN: [usize; 2] = [1280, 720];
 
 pub(crate) fn has_x_tools() -> bool {
     [("Xvfb", "-help"), ("xdotool", "version")].iter().all(|(tool, flag)| Command::new(tool).arg(flag).output().is_ok())
 }
 
-/// Ends with the test, however that ends.
+/// A child process that is killed when the test ends, whether it passes or panics.
 struct Process(Child);
 
 impl Drop for Process {
@@ -51,7 +52,8 @@ impl<'a> Screen<'a> {
         exits(0, self.on_it(self.scratch.command("xdotool".into(), arguments)));
     }
 
-    /// Blue, green and red, within a rectangle. An XWD file ends with its rows.
+    /// Returns the screen's pixels within a rectangle, as blue, green and red. The server's XWD file ends with the rows
+    /// of pixels.
     fn pixels(&self, [left, top, right, bottom]: [usize; 4]) -> Vec<[u8; 3]> {
         let file = std::fs::read(self.scratch.path("Xvfb_screen0")).unwrap();
         let (pixels, _) = file[file.len() - 4 * SCREEN[0] * SCREEN[1]..].as_chunks::<4>();
