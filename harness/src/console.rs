@@ -8,12 +8,13 @@ use anyhow::{Result, bail};
 use shatterbench_report::{CAVEAT_MARK, printable, wrap_long_lines};
 use shatterbench_scene::abridged;
 
-/// The longest line of a message. A message that quotes a file could otherwise be as long as that file.
+/// The most characters in a line of a message. A message that quotes a file could otherwise be as long as that file.
 const MAX_NOTE_LINE_CHARS: usize = 2000;
 
 static WARNINGS: Mutex<WarningLog> = Mutex::new(WarningLog { printed: Vec::new(), deferred: Vec::new() });
 
-/// Sees to it that each warning is printed exactly once, on standard error or among a report's caveats.
+/// A record of warnings, which makes sure that each warning is printed exactly once, on standard error or among a
+/// report's caveats.
 struct WarningLog {
     /// The [`fingerprint`] of each warning that standard error has had.
     printed: Vec<String>,

@@ -4,11 +4,14 @@ use shatterbench_replay::SceneFiles;
 use shatterbench_scene::{Form, Object, Scene};
 use sysinfo::{MemoryRefreshKind, RefreshKind, System};
 
-// These sizes come from the peak memory of runs, which docs/performance.md lists. Most of a piece's memory is its
-// contacts.
+/// The memory of a run with no pieces. This and the next three sizes come from the peak memory of runs, which
+/// docs/performance.md lists.
 const ENGINE_MB: f64 = 130.0;
+/// The memory of one piece of a flat pane, most of which is its contacts.
 const FLAT_PIECE_MB: f64 = 0.025;
+/// The memory of one piece of a solid, most of which is its contacts.
 const SOLID_PIECE_MB: f64 = 0.06;
+/// The memory of one pre-fractured piece that is made at load.
 const PREPARED_PIECE_MB: f64 = 0.014;
 /// The estimate that gets a warning on any machine, since the scene may be meant for a smaller one.
 const LARGE_MB: f64 = 2000.0;
@@ -21,8 +24,8 @@ pub(crate) fn usable_mb() -> Option<u64> {
     Some(system.total_memory().min(container) / 1_000_000).filter(|megabytes| *megabytes > 0)
 }
 
-/// Returns a warning if a scene needs much memory. It counts what is prepared at load and each object's first break,
-/// which is all that is known beforehand.
+/// Returns a warning if a scene needs much memory. It counts the pieces that are pre-fractured at load and each
+/// object's first break, which is all that is known beforehand.
 pub(crate) fn warning(scene: &Scene, files: &SceneFiles) -> Option<String> {
     let prepared = scene.pre_fractured_pieces();
     let (mut pieces, mut needed_mb) = (0, ENGINE_MB + PREPARED_PIECE_MB * prepared as f64);

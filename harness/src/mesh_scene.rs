@@ -1,4 +1,4 @@
-//! The scene that `--mesh` stands for: the window test, with the user's asset in place of the pane.
+//! The scene that `--mesh` stands for: the window test, with the user's asset in place of the pane of glass.
 //!
 //! Everything scales with the asset, so that a ring and a pillar are framed and struck alike.
 
@@ -13,10 +13,11 @@ use shatterbench_scene::{DEFAULT_MATERIAL, Material, Materials, SIZES, Source, u
 use crate::catalog;
 use crate::solid_flags::SolidFlags;
 
-/// The window test's proportions: its pane's diagonal, its ball's speed in m/s, and the ball's radius and mass as a
-/// share of the pane's diagonal and mass.
+/// The diagonal of the glass in the scene `window`.
 const WINDOW_DIAGONAL_M: f64 = 2.5;
+/// The speed of the ball in the scene `window`, in m/s.
 const WINDOW_SPEED: f64 = 50.0;
+/// The ball's radius and mass, as a share of the target's diagonal and mass. The share is that of the scene `window`.
 const BALL_SHARE: f64 = 0.04;
 /// The least ratio of the ball's energy to the energy that breaks the asset, so that a piece that moves away from the
 /// ball breaks too.

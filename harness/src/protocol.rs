@@ -16,6 +16,7 @@ use crate::workload::{Selection, Workload};
 pub(crate) const PROTOCOL: u32 = 5;
 /// The hidden command that starts a worker.
 pub(crate) const WORKER_COMMAND: &str = "worker";
+/// The prefix that marks a line of a worker's output as a reply.
 pub(crate) const REPLY_MARK: &str = "@shatterbench ";
 
 #[derive(Debug, Clone, Serialize, Deserialize)]

@@ -1,4 +1,4 @@
-//! Operations on vertex attributes that every format needs: mending, transforming and reordering them.
+//! Operations on vertex attributes that every format needs: repairing, transforming and reordering them.
 
 use glam::{DAffine3, DMat3, Vec3, Vec4};
 use shatterbench_fracture::Surface;

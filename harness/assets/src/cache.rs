@@ -1,4 +1,4 @@
-//! Lets the processes of one job share what the first of them has mended.
+//! Lets the processes of one job share the solids that the first of them has mended (repaired).
 //!
 //! The cache is one file, so that it needs no name in a folder. Each entry is a key's hash, a length, and that many
 //! bytes.

@@ -65,7 +65,7 @@ pub(crate) fn open(path: &Path) -> Result<(Files, Vec<u8>, Model), AssetError> {
     Ok((files, bytes, Model { file: path.display().to_string(), ..Model::default() }))
 }
 
-/// Checks and completes what the reader of a format has made.
+/// Checks the model that a format's reader has made, and makes its surfaces fit to draw.
 pub(crate) fn finish(mut model: Model, files: Files, node: Option<&str>) -> Result<Model, AssetError> {
     if model.nodes.iter().all(|node| node.surfaces.is_empty()) {
         let help = "export a mesh with faces; points, lines and curves enclose nothing";

@@ -81,7 +81,8 @@ impl Clock {
     }
 }
 
-/// Returns `Some` if a plain file's running time can have this name. The inner value is the unit that the name gives.
+/// Returns `Some` if a plain file's timestamp column can have this name. The inner value is the unit that the name
+/// gives.
 pub(crate) fn plain_clock(name: &str) -> Option<Option<Unit>> {
     let key = key(name);
     PLAIN_CLOCKS.iter().filter_map(|stem| key.strip_prefix(stem)).find_map(|rest| match rest {

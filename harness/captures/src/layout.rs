@@ -45,7 +45,7 @@ pub(crate) struct Layout {
     pub family: Family,
     /// The frame time's column, as the file spells it.
     pub time: String,
-    /// Whether `time` is named like a running time. Such a column is taken only if none is named like a frame time.
+    /// Whether `time` is named like a timestamp. Such a column is taken only if none is named like a frame time.
     pub is_clock: bool,
     /// A second column to add to `time`, such as `CPUWait` beside `CPUBusy`.
     pub rest_of_time: Option<&'static str>,
@@ -155,7 +155,7 @@ fn times_in(header: &Header) -> Vec<TimeColumn> {
     header.keys.iter().zip(&header.names).enumerate().filter_map(time).collect()
 }
 
-/// Returns the columns that are named like a running time.
+/// Returns the columns that are named like a timestamp.
 fn clocks_in(header: &Header) -> Vec<TimeColumn> {
     let names = header.names.iter().enumerate().filter(|(_, name)| !is_split_wrongly(name, header));
     names.filter_map(|(position, name)| Some((position, None, plain_clock(name)?))).collect()

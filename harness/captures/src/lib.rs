@@ -45,10 +45,13 @@ const MAX_FRAMES: usize = 5_000_000;
 /// The most runs in one import. `run.json` and the report list every run.
 const MAX_RUNS: usize = 1000;
 
-/// The method's name. It is the same in every import, as is the profile's, so that two imports can be compared.
+/// The method's name in the results. It is the same in every import, so that two imports can be compared.
 const METHOD: &str = "capture";
+/// The profile's name in the results, which is the same in every import for the same reason.
 const PROFILE: &str = "imported";
+/// The scene's name if neither `--scene` nor the process gives one.
 const UNNAMED_SCENE: &str = "game";
+/// The name of a processor or an operating system that the capture does not record.
 const UNKNOWN: &str = "unknown";
 const NOT_MEASURED: &str =
     "Imported from another tool: only whole frames were measured, and the runs do not repeat frame for frame.";

@@ -1,4 +1,4 @@
-//! Columns that are named like a frame time and hold something else: a running time, a fixed time step, or samples.
+//! Columns that are named like a frame time and hold something else: timestamps, a fixed time step, or samples.
 
 use std::path::Path;
 
@@ -10,11 +10,12 @@ use crate::steps::{self, Steps};
 use crate::stream::{Present, times};
 use crate::units::Unit;
 
-/// The number of evenly sized rises that marks a running time. Frame times hardly ever have so many in a row.
+/// The number of evenly sized rises that marks a column of timestamps. Frame times hardly ever have so many in a row.
 const MIN_EVEN_RISES: usize = 5;
-/// The number of rises of any size that marks a running time. Frame times do not have so many in a row by chance.
+/// The number of rises of any size that marks a column of timestamps. Frame times do not have so many in a row by
+/// chance.
 const MIN_RISES: usize = 12;
-/// The fewest rises that a running time has for each fall. It falls only where captures were joined.
+/// The fewest rises that a column of timestamps has for each fall. Timestamps fall only where captures were joined.
 const RISES_PER_FALL: usize = 20;
 /// The limit on the median step of a sorted list of frame times. A clock's steps are larger.
 const MAX_SORTED_STEP_MS: f64 = 0.25;
@@ -25,7 +26,7 @@ const MIN_EQUAL_FRAMES: usize = 30;
 /// The median distance between rows, in frames, from which the rows count as samples.
 const MIN_SAMPLED_FRAMES: f64 = 2.0;
 
-/// Returns whether the rows' values, which are still in the file's unit, are a clock's readings.
+/// Returns whether the rows' values, which are still in the file's unit, are timestamps and not frame times.
 pub(crate) fn is_running_time(rows: &[Present], unit: Option<Unit>, notes: &mut Vec<String>) -> bool {
     let rows = steps::in_order(rows);
     let steps = Steps::between(&times(&rows));

@@ -44,7 +44,7 @@ pub(crate) fn choose(
 ) -> Result<Vec<Stream>, ResultsError> {
     streams.retain(|stream| stream.timed_rows() > 0);
     streams.sort_by_key(|stream| Reverse(stream.timed_rows()));
-    // The busiest stream of each process.
+    // Each process is represented by its swap chain with the most frames.
     let mut busiest = BTreeMap::new();
     for (index, stream) in streams.iter().enumerate() {
         busiest.entry(stem(stream.name())).or_insert(index);

@@ -1,4 +1,5 @@
-//! Captures that give the time at which each frame happened, as FRAPS does, and not how long it took.
+//! Captures that give each frame's timestamp, as FRAPS does, and not how long it took. Messages and the manual call
+//! such a column a *running time*.
 //!
 //! A frame is the step from one row's time to the next. That holds only if the file has a row for every frame and its
 //! clock is a real one, so most of this file looks for signs that it does not.
@@ -27,7 +28,7 @@ const CONFIRMING_FPS_FACTOR: f64 = 1.1;
 /// logged rate was smoothed.
 const CONTRADICTING_FPS_FACTOR: f64 = 2.0;
 
-/// A column that is taken for a running time, and what else the file says of its rows.
+/// A column that is taken to hold timestamps in place of frame times, and what else the file says of its rows.
 pub(crate) struct RunningTime<'a> {
     pub path: &'a Path,
     pub column: &'a str,

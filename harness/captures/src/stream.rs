@@ -1,12 +1,12 @@
 //! The rows of a capture, whatever its format.
 
-/// One row: a present, or in a plain file a frame.
+/// One row: a present (one call that shows a swap chain's image), or in a plain file a frame.
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Present {
     /// The row's line number, or in JSON its index in the run.
     pub line: u64,
-    /// The frame time, first in the file's unit and then in milliseconds. It is 0 where the row has none.
-    /// In a file of running times it is at first the clock's reading.
+    /// The frame time, first in the file's unit and then in milliseconds. It is 0 where the row has none. In a file
+    /// that has only timestamps, it is at first the timestamp.
     pub time: f64,
     /// Whether the cell of `time` held no number. A clock's reading can be a true 0.
     pub is_blank: bool,

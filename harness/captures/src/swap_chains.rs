@@ -10,6 +10,7 @@ const MAX_SEQUENCES: usize = 16;
 /// The number of a swap chain's rows that allows one more switch between it and a sequence. A game recreates its swap
 /// chain at once, so one switch is usual. But an address can come back, and an old chain's last present can be late.
 const ROWS_PER_EXTRA_SWITCH: usize = 10;
+/// The most extra switches between a swap chain and a sequence, however many rows the chain has.
 const MAX_EXTRA_SWITCHES: usize = 8;
 
 /// Swap chains that follow one another.

@@ -204,7 +204,8 @@ impl<'a> Rows<'a> {
         Ok(())
     }
 
-    /// Parses the row's time. A running time can also be a time of day.
+    /// Parses the row's time cell, which holds a frame time or, in a file with only a clock, a timestamp. A timestamp
+    /// may be a time of day, which is returned in seconds.
     fn read_time(&mut self, row: &Row) -> Result<Option<f64>, ResultsError> {
         if !(self.layout.is_clock && row.cell(TIME).contains(':')) {
             return self.times.read(row, TIME);
@@ -214,7 +215,8 @@ impl<'a> Rows<'a> {
         self.timestamp.map(Some).ok_or_else(|| row.wrong(TIME, "a time of day, such as 13:05:59.125"))
     }
 
-    /// Returns false for comments, units, footers and a truncated line. A row whose cells may be misplaced is an error.
+    /// Returns whether a row holds a frame. It is false for comments, units, footers and a truncated line. A row whose
+    /// cells may be misplaced is an error.
     fn is_a_frame(&mut self, row: &Row) -> Result<bool, ResultsError> {
         let (layout, cells) = (self.layout, row.record);
         let (names, is_unreal) = (&layout.header.names, layout.family == Family::Unreal);

@@ -63,7 +63,7 @@
 //! | Appearance | Materials, `RenderLayers`, `Visibility`, `NotShadowCaster` and `NotShadowReceiver`. Insert any of the last four on a piece to change it |
 //! | Motion | The prop's velocity, including that of a moving parent. A piece that stays in place goes on following that parent, as a child with no `RigidBody` |
 //! | Physics | `Friction`, `Restitution`, `CollisionGroups`, `SolverGroups`, `GravityScale`, `TransformInterpolation` and the Rapier context. The remainder that a partial fracture leaves also keeps `Damping`, `LockedAxes`, `Dominance`, `Ccd` and `ActiveEvents` |
-//! | Joints | Each joint passes to the piece that is nearest to its anchor |
+//! | Physics joints | Each joint passes to the piece that is nearest to its anchor point |
 //!
 //! Pieces with `StandardMaterial`s are drawn in batches, so they have no `Mesh3d` of their own. Pieces with a custom
 //! material get a mesh each, which costs more, and which has only Bevy's standard vertex attributes. To remove a piece,
@@ -71,7 +71,7 @@
 //!
 //! Rapier misplaces a body whose parent is rotated or stretched. The plugin therefore detaches a dynamic prop from such
 //! a parent, though the prop still belongs to its level. A fixed prop under any parent loses its `RigidBody` and
-//! follows the parent, unless it has a joint.
+//! follows the parent, unless it has a physics joint.
 //!
 //! # Buildings
 //!
@@ -96,7 +96,7 @@
 //!   spawned, and do not follow a part that you move afterwards.
 //! - Parts that come loose together fall as one [`Cluster`], which breaks up where it lands. It crushes the props
 //!   there, whatever their `breaks_on_collision`. While they fall the parts are the cluster's children, so read their
-//!   positions from `GlobalTransform`. They lose their joints.
+//!   positions from `GlobalTransform`. They lose their physics joints.
 //! - [`unheld`] lists the parts of a level that nothing holds up.
 //!
 //! # Save or send a break

@@ -14,13 +14,14 @@ use crate::AnyMaterial;
 pub struct Palette {
     /// The material of a box, and of a surface whose number is not in `materials`.
     pub outside: AnyMaterial,
-    /// The material of the cut faces. If it is `None` they have the outside's material, which a pane tints brighter.
+    /// The material of the cut faces. If it is `None` they have the outside's material, which a flat pane tints
+    /// brighter.
     pub inside: Option<AnyMaterial>,
     /// The texture mapping of the cut faces.
     pub inside_uvs: InsideUvs,
     /// The materials of a solid, indexed by [`Surface::material`].
     pub materials: Vec<SurfaceMaterial>,
-    /// Whether cut faces share the outside's material and differ by a vertex tint, as on a pane with no `inside`.
+    /// Whether cut faces share the outside's material and differ by a vertex tint, as on a flat pane with no `inside`.
     pub(crate) is_tinted: bool,
 }
 

@@ -86,8 +86,8 @@ impl PluginGroup for BreakablePlugin {
     }
 }
 
-/// The core of [`BreakablePlugin`]. It prepares props, finds hits, spawns pieces and draws them, and changes nothing of
-/// how Rapier works.
+/// The core of [`BreakablePlugin`]. It gives props their bodies, finds hits, spawns pieces and draws them, and changes
+/// nothing of how Rapier works.
 pub struct DestructionPlugin(BreakablePlugin);
 
 impl Plugin for DestructionPlugin {

@@ -1,4 +1,4 @@
-//! Recognises panes and discs, and finds their orientation.
+//! Recognises flat boxes (panes) and discs, and finds their orientation.
 
 use bevy::math::{DVec2, DVec3};
 use bevy::prelude::*;

@@ -10,6 +10,7 @@ use shatterbench_scene::{Object, Scene, ScriptStep};
 
 /// The simulated time of one frame, in seconds.
 pub(crate) const STEP_S: f32 = (1.0 / shatterbench_scene::FRAMES_PER_SECOND) as f32;
+/// The acceleration of gravity, in m/s².
 pub(crate) const GRAVITY: Vec3 = Vec3::new(0.0, -9.81, 0.0);
 
 pub(crate) fn to_vec3(values: [f64; 3]) -> Vec3 {

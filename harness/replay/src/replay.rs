@@ -39,7 +39,7 @@ pub struct Replay {
 }
 
 impl Replay {
-    /// Builds the app and the scene, lets the method prepare, and warms the renderer.
+    /// Builds the app and the scene, lets the method do its work at load, and compiles the render pipelines.
     pub fn load(setup: &Setup) -> Result<Self, ReplayError> {
         Self::load_on(setup, None)
     }

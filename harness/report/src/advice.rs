@@ -4,11 +4,15 @@ use shatterbench_results::{BreakFrame, BreakableRecord, Case, Event, Phase, Scen
 
 use crate::model::Panel;
 
-// These are the cheapest values that a scene accepts for each setting.
+/// The lowest `fracture.pieces` that a scene accepts.
 const MIN_PIECES: u32 = 2;
+/// The lowest `fracture.radius` that a scene accepts.
 const MIN_RADIUS_M: f64 = 0.001;
+/// The lowest `limits.freeze_s` that a scene accepts.
 const MIN_FREEZE_S: f64 = 0.02;
+/// The highest `limits.simple_size` that a scene accepts.
 const MAX_SIMPLE_SIZE_M: f64 = 10_000.0;
+/// The lowest width or height that a profile accepts, in pixels.
 const MIN_RESOLUTION: u64 = 16;
 
 #[derive(Clone, Copy)]

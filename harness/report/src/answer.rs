@@ -18,7 +18,7 @@ pub(crate) struct Answer<'a> {
 }
 
 impl<'a> Answer<'a> {
-    /// Returns `None` only for a scene with no cases.
+    /// Builds a scene's answer. Returns `None` only for a scene with no cases.
     pub(crate) fn of(scene: &'a SceneView<'a>) -> Option<Self> {
         // The times of a method whose GPU cost was not measured cannot be ranked, so such a method comes last.
         let rank = |panel: &Panel, summary: &Summary| gauge::share_of_budget(panel, summary).unwrap_or(0.0);
@@ -35,7 +35,7 @@ impl<'a> Answer<'a> {
     }
 }
 
-/// Leaves a note that every statement has only under the last of them.
+/// Removes each note that all the statements share from all but the last statement.
 fn give_shared_notes_once(statements: &mut [Statement]) {
     let Some((last, others)) = statements.split_last_mut() else { return };
     for note in &last.notes {

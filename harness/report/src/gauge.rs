@@ -9,6 +9,7 @@ use crate::words::number;
 pub(crate) const MAX_SHARE: f64 = 4.0 / 3.0;
 /// The length of the budget in a terminal, in characters.
 const BUDGET_CHARS: usize = 24;
+/// The length of the longest bar in a terminal, in characters.
 const MAX_CHARS: usize = (BUDGET_CHARS as f64 * MAX_SHARE).round() as usize;
 
 /// Returns the worst frame as a multiple of the budget, or `None` if the method's cost was not measured.

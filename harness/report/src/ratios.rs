@@ -88,7 +88,8 @@ fn differing_quotient(ratios: &Ratios) -> Option<f64> {
     Some(own / other).filter(|quotient| (quotient / ratio - 1.0).abs() > NOTABLE_SHARE)
 }
 
-/// Names the frames that the ratio divides, where noise has made others the slowest of the median timeline.
+/// Names the frames that the ratio divides, if they differ from the slowest frames of the median timeline, as noise can
+/// make them.
 fn other_frames(ratios: &Ratios) -> Option<String> {
     let sides = [ratios.case, ratios.baseline].into_iter().zip(ratios.worst_frames);
     let others = sides.filter(|(case, frame)| case.worst_frame() != *frame);

@@ -1,4 +1,4 @@
-//! The parts of the worst frame and the objects behind it, from `run --trace`.
+//! The parts of the worst frame and the objects that cause its cost, from `run --trace`.
 
 use shatterbench_results::{BreakFrame, FramePart, ObjectCost, Phase, Summary, Trace, TracedFrame};
 

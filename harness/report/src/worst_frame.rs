@@ -32,7 +32,7 @@ pub(crate) fn statement(panel: &Panel, summary: &Summary, heading: &str) -> Opti
     })
 }
 
-/// Places the slowest frame of the run that is plotted, since captured runs have no frame in common.
+/// Says when the slowest frame of the plotted run happened, since captured runs have no frame in common.
 fn statement_of_capture(summary: &Summary, heading: &str) -> Option<Statement> {
     let (index, frame) = summary.timeline.iter().enumerate().max_by(|a, b| a.1.frame_ms.total_cmp(&b.1.frame_ms))?;
     let breaks = BreakFrame::latest(summary.events(), index).filter(|breaks| breaks.frame == index);

@@ -15,8 +15,9 @@ use crate::ranges::{COORDINATES, MAX_SHOTS, MAX_TRIGGERS};
 use crate::time::{FRAMES_PER_SECOND, frame_at};
 use crate::validate::values::{at_most, each_within};
 
-/// The precision to which points and times are rounded so that people can read the file: 0.01 mm and 1 ms.
+/// The precision to which points are rounded so that people can read the file: 0.01 mm.
 const STEPS_PER_METRE: f64 = 1e5;
+/// The precision to which times are rounded: 1 ms.
 const STEPS_PER_SECOND: f64 = 1e3;
 /// The speed of the pieces after [`Action::Shatter`], in m/s. It opens the cracks and leaves their pattern in view.
 const SHATTER_SPEED: f64 = 1.0;

@@ -14,8 +14,10 @@ use crate::counting::Valgrind;
 use crate::gate::{Baseline, CountedGate, LoneCandidate, Sides, Stop, TimedGate};
 use crate::runner::interrupt;
 
+/// The default `--time-limit` of a timed gate.
 const TIMED_LIMIT_S: u64 = 300;
-/// The counted gate's limit is longer, since a seed takes it half a minute and an interval needs five.
+/// The default `--time-limit` of a counted gate. It is longer, since a seed takes half a minute and an interval needs
+/// five seeds.
 const COUNTED_LIMIT_S: u64 = 900;
 
 #[derive(clap::Args)]

@@ -18,11 +18,13 @@ use crate::workload::convert;
 
 /// The most props on one sheet, whose meshes and textures are all in memory at once.
 pub(super) const MAX_PROPS: usize = 64;
+/// The side of each prop's square on the sheet.
 const SQUARE_PIXELS: u32 = 128;
 /// Half of the field of view of Bevy's camera, in radians.
 const HALF_VIEW: f64 = std::f64::consts::FRAC_PI_8;
 /// A prop's diagonal, as a share of its square's side. Perspective stretches a prop at the sheet's edge by a sixth.
 const PROP_SIZE: f64 = 0.85;
+/// The direction from the sheet to the camera.
 const TO_CAMERA: DVec3 = DVec3::new(0.5, 0.55, 1.0);
 
 /// Returns a PNG file for each mesh. `method` can be any in the catalog, since nothing breaks.

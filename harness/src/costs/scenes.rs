@@ -1,4 +1,5 @@
-//! The two scenes that price a prop. Both are the scene of `--mesh`, cut down to its first shot.
+//! The two scenes that measure a prop's cost: one with the prop alone, and one with a crowd of copies. Both are the
+//! scene of `--mesh`, cut down to its first shot.
 
 use std::path::Path;
 
@@ -17,8 +18,9 @@ const AFTER_LANDING_S: f64 = 0.25;
 const GRAVITY_M_S2: f64 = 9.81;
 /// The number of copies in a crowd. It is enough to stand clear of one copy's noise, and near to what a frame can hold.
 const CROWD: u32 = 8;
-// The distance between copies, and the length of ground behind the first, as multiples of the prop's diagonal.
+/// The distance between copies, as a multiple of the prop's diagonal.
 const SPACING: f64 = 1.5;
+/// The length of ground behind the first copy, as a multiple of the prop's diagonal.
 const GROUND_BEHIND: f64 = 22.5;
 /// The ground's side, as a multiple of the prop's diagonal. It has room for a hundred copies, so that `capacity` can
 /// search the count.

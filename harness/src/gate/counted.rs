@@ -13,7 +13,7 @@ use super::sides::{Side, cases_in_common};
 use crate::console;
 use crate::counting::{Counter, Valgrind};
 
-/// If this many seeds all give the same fall, the scene has no random pattern, and more seeds would add nothing.
+/// If this many seeds all end in the same state, the scene has no random pattern, and more seeds would add nothing.
 const SEEDS_TO_SEE_A_NEW_FALL: usize = 3;
 
 /// What the candidate is judged against.

@@ -1,4 +1,5 @@
-//! The regression gate, which prepares a baseline and a candidate and then times them or counts their instructions.
+//! The regression gate, which builds or copies the binaries of a baseline and a candidate and then times them or counts
+//! their instructions.
 
 mod binary;
 mod cargo;

@@ -62,7 +62,7 @@ pub(crate) struct TimedGate<'a> {
 }
 
 impl<'a> TimedGate<'a> {
-    /// Prepares the gate from the candidate's `job`. The baseline's job is the same, except for its workload.
+    /// Creates the gate from the candidate's `job`. The baseline's job is the same, except for its workload.
     pub(crate) fn new(sides: &'a Sides, job: &Job) -> Result<Self> {
         let started = job.manifest().started;
         let records = [&sides.baseline, &sides.candidate].map(|side| {

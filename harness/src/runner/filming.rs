@@ -15,6 +15,7 @@ use crate::workload::convert;
 
 /// The most methods in a clip: three rows of three.
 pub(super) const MAX_METHODS: usize = 9;
+/// The greatest width or height of a clip, in pixels.
 const MAX_SIDE: u32 = 4096;
 /// The most pixels over all of a clip's frames. Every frame is held in memory, compressed, until the palette is known.
 const MAX_PIXELS: u64 = 1_000_000_000;

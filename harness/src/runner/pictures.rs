@@ -8,8 +8,10 @@ use shatterbench_results::{CaseId, Pictures, Renderer, Warning};
 use super::{Failure, Session, interrupt};
 use crate::protocol::Assignment;
 
-/// The rough time that the stills of one scene and method take on two cores. Most of it is spent compiling shaders.
+/// The rough time that a software rasteriser takes for the stills of one scene and method, on two cores. Most of it is
+/// spent compiling shaders.
 const SOFTWARE_STILLS_S: f64 = 10.0;
+/// The rough time that a GPU takes for the stills of one scene and method.
 const GPU_STILLS_S: f64 = 4.0;
 
 impl Session<'_> {

@@ -9,7 +9,8 @@ use shatterbench_results::COUNTED_PHASES;
 
 use crate::protocol::CountedFrame;
 
-/// More stretches of one phase than a frame has, so that noting one does not allocate inside the frame.
+/// The number of callgrind dumps that are reserved for a frame, one for each stretch of one phase. It is more than a
+/// frame has, so that noting a dump does not allocate inside the frame.
 const MAX_DUMPS: usize = 64;
 
 pub(super) fn count_frame(replay: &mut Replay) -> Result<CountedFrame> {

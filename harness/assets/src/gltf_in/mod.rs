@@ -57,7 +57,7 @@ pub(crate) fn read(bytes: &[u8], wanted: Option<&str>, files: &mut Files, model:
             scale_new_materials(&surfaces, world, &mut used, model);
             let name = if instances.len() == 1 { name.clone() } else { format!("{name} {instance}") };
             model.nodes.push(Node { name, surfaces });
-            // A skinned mesh follows its joints, whatever its own node's transform is.
+            // A skinned mesh follows its skin joints, whatever its own node's transform is.
             let transforms = if joints.is_empty() { &[world] } else { &joints[..] };
             scales.push(transforms.iter().map(|&it| scale_of(DMat3::from_mat4(it))).fold(0.0, f64::max));
         }

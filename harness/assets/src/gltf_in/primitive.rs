@@ -169,8 +169,8 @@ impl<'a> Primitive<'a> {
         Ok(values)
     }
 
-    /// Returns each vertex's skinning matrix, which is the weighted blend of its joints. Without a skin the list is
-    /// empty.
+    /// Returns each vertex's skinning matrix, which is the weighted blend of its skin joints. Without a skin the list
+    /// is empty.
     fn matrices(&self, pose: &Pose, vertices: &[usize]) -> Result<Vec<DMat4>, AssetError> {
         let mut sums = Vec::new();
         for set in (0..).take_while(|_| !pose.joints.is_empty()) {

@@ -77,7 +77,7 @@ impl Scene {
         Ok((0..count).map(|at| self.world[node] * instance(at)).collect())
     }
 
-    /// Returns, for each joint, the matrix that takes a vertex bound to it into world space.
+    /// Returns, for each joint of a skin, the matrix that takes a vertex bound to it into world space.
     pub(super) fn joints(&self, document: &Document, index: Index<json::Skin>) -> Result<Vec<DMat4>, AssetError> {
         let skin = document.get("skins", &document.skins, index)?;
         let inverses = skin.inverse_bind_matrices.map(|at| Accessor::open(document, at, &[Type::Mat4])).transpose()?;

@@ -112,7 +112,7 @@ pub(super) fn check(pieces: &[Solid], whole: &Solid, model: &mut Model) -> Resul
     Ok(())
 }
 
-/// Returns the likely cause of boxes that do not match, and the help for it.
+/// Returns the likely cause of bounding boxes that do not match, and the help for it.
 fn explain_mismatch(pieces: &Bounds, whole: &Bounds) -> (String, &'static str) {
     let is_whole_size = |size: DVec3, whole_size: DVec3| size.abs_diff_eq(whole_size, MAX_BOX_GAP * whole.diagonal());
     let sorted = |size: DVec3| {

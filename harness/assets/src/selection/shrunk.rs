@@ -14,7 +14,6 @@ const MAX_HIDDEN_LENGTH: f64 = 0.002;
 const MAX_SHARE_OF_NEXT: f64 = 2e-4;
 
 /// Returns the most that a transform stretches any axis, so that a node that is only flattened counts as visible.
-/// visible.
 pub(crate) fn scale_of(transform: DMat3) -> f64 {
     transform.x_axis.length().max(transform.y_axis.length()).max(transform.z_axis.length())
 }

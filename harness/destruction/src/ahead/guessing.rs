@@ -12,8 +12,9 @@ use crate::record::Cracks;
 use crate::step::Moment;
 use crate::{Breakable, GuessMade, GuessWasted};
 
-// These limits bound the memory of pieces that may never be used. Hits beyond them are not guessed.
+/// The most guesses that are held at once. Further hits are not guessed, which bounds the memory of unused pieces.
 const MAX_GUESSES: usize = 512;
+/// The most pieces in all the guesses that are held at once. Further hits are not guessed.
 const MAX_GUESSED_PIECES: usize = 20_000;
 
 pub(super) struct ExpectedHit {

@@ -12,7 +12,7 @@ use crate::{Fragile, level};
 
 /// Keeps Rapier from misplacing an entity. A dynamic body that Rapier would misplace leaves its parent. A fixed or
 /// misplaced kinematic body under a parent loses its `RigidBody`, so that its collider follows the parent, unless a
-/// joint needs that body.
+/// physics joint needs that body.
 pub(super) fn adapt_to_rapier(world: &mut World, entity: Entity) {
     let body_type = world.get::<RigidBody>(entity).copied().unwrap_or(RigidBody::Fixed);
     let has_parent = world.get::<ChildOf>(entity).is_some();
@@ -48,7 +48,7 @@ fn is_jointed(world: &mut World, entity: Entity) -> bool {
     world.query::<JointData>().iter(world).flat_map(ends_of).any(|end| end == entity)
 }
 
-/// Gives a prop its `RigidBody` back when a joint is attached to it.
+/// Gives a prop its `RigidBody` back when a physics joint is attached to it.
 pub(super) fn restore_jointed_body(
     inserted: On<Insert, (ImpulseJoint, MultibodyJoint)>,
     joints: Query<JointData>,

@@ -1,4 +1,5 @@
-//! Makes breakable bodies of [`Fragile`] entities. Each kind of prop is prepared once, as an asset.
+//! Makes breakable bodies of [`Fragile`] entities. Each kind of prop gets its solid, its collider and any pre-fractured
+//! pieces once, and keeps them in a [`PreparedProp`] asset.
 
 mod hierarchy;
 mod key;

@@ -52,8 +52,8 @@ impl Unprepared {
     }
 }
 
-/// Prepares each new [`Fragile`] entity at once, and gives it its body. An entity whose meshes are still loading is
-/// left for later.
+/// Builds the solid, the collider and any pre-fractured pieces of each new [`Fragile`] entity at once, and gives the
+/// entity its body. An entity whose meshes are still loading is left for later.
 ///
 /// Without this call, all but the simplest props are prepared in the background, and get their bodies some frames after
 /// they are spawned. Call it behind a loading screen, or to make props breakable in the same frame in every run.

@@ -1,4 +1,4 @@
-//! Prepares a whole prop again when its meshes change, as they do in a hot reload.
+//! Rebuilds an unbroken prop's solid and collider when its meshes change, as they do in a hot reload.
 
 use bevy::prelude::*;
 

@@ -1,4 +1,4 @@
-//! Takes a projectile or a hitscan round through the objects on its path.
+//! Takes a round (a projectile or a hitscan shot) through the objects on its path.
 //!
 //! A round never changes direction in an object. The energy that it loses there depends on the depth of material in its
 //! way, and not on the pieces. So it goes to the same place under every method.

@@ -1,4 +1,4 @@
-//! Passes each joint of a body that breaks to the piece that holds its anchor.
+//! Passes each physics joint of a body that breaks to the piece that holds the joint's anchor point.
 
 use bevy::ecs::component::Mutable;
 use bevy::prelude::*;
@@ -40,7 +40,7 @@ impl Joint for MultibodyJoint {
 }
 
 pub(super) fn pass_on(world: &mut World, body: Entity, pieces: &[Entity]) {
-    // Most games have no joints, and the queries' first use would look at every archetype.
+    // Most games have no physics joints, and the queries' first use would look at every archetype.
     let has_joints = [world.component_id::<ImpulseJoint>(), world.component_id::<MultibodyJoint>()];
     if !has_joints.into_iter().flatten().any(|id| world.archetypes().component_index().contains_key(&id)) {
         return;

@@ -12,8 +12,8 @@ use crate::pose::world_pose;
 use crate::touching::PosedShape;
 use crate::{Blast, BodyId, Breakable, Debris, Projectile};
 
-/// The length that is trimmed from each end of a line of sight. It keeps the surfaces that the charge and the body lie
-/// on, and the walls round a pane, from counting as shields.
+/// The length that is trimmed from each end of a line of sight. It keeps the surfaces that the blast's centre and the
+/// body lie on, and the walls round a window pane, from counting as shields.
 const CLEARANCE_M: f32 = 0.01;
 /// The position of a large body's sample points, as a share of the way from the centre of its bounding box to the
 /// corners.
@@ -65,7 +65,8 @@ fn in_reach(In(blast): In<Blast>, world: &World, colliders: Query<(Entity, &Coll
 }
 
 impl Shields {
-    /// Collects the shields in a blast's reach. A collider in which the charge is buried does not shield.
+    /// Collects the colliders within a blast's radius that can block it. A collider that contains the blast's centre is
+    /// left out, since it would block the blast in every direction.
     pub(super) fn around(world: &mut World, blast: Blast) -> Self {
         let (centre, mut all) = (blast.position, world.run_system_cached_with(in_reach, blast).unwrap_or_default());
         all.retain(|Shield { placed, .. }| {

@@ -50,7 +50,7 @@ pub(super) fn break_or_defer(world: &mut World, body: Entity, cause: Cause, crac
         let outcome = parent.break_now(world, (record, job), cause, limits.defers_breaks().then_some(0));
         return report(world, outcome);
     }
-    // A method that only hands out what it has prepared gains nothing from another thread.
+    // A method that only swaps in pre-fractured pieces gains nothing from another thread.
     let is_for_background = limits.background_frames.is_some() && parent.breakable.kind.abilities.fractures_at_hit;
     let job = job.or_else(|| is_for_background.then(|| Job::start(parent.fracture(world, &record))));
     let object = parent.breakable.object();

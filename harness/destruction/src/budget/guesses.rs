@@ -7,10 +7,12 @@ use crate::record::Cracks;
 use crate::step::Moment;
 use crate::{BreakRecord, Breakable, Impact};
 
-// A guess is used for a hit within all three of these distances: in metres, in lengths of the body, and in multiples of
-// its `radius`. The docs of `Predictive` state them.
+/// The farthest that a hit may land from its guess for the guess to be used, in metres. The hit has to be within the
+/// next two tolerances too. The docs of `Predictive` state all three.
 const TOLERANCE_M: f64 = 0.05;
+/// The farthest that a hit may land from its guess, as a share of the body's length.
 const TOLERANCE_IN_LENGTHS: f64 = 0.05;
+/// The farthest that a hit may land from its guess, as a share of the `radius` of a partial fracture.
 const TOLERANCE_IN_RADII: f64 = 0.25;
 
 /// The projectile or announcement from which a hit was forecast.

@@ -1,4 +1,5 @@
-//! Enforces the [`Limits`]: breaks are deferred, sent to the background or made ahead, and debris is frozen or removed.
+//! Enforces the [`Limits`]: breaks are deferred, sent to a background thread or computed ahead of the hit, and debris
+//! is frozen or removed.
 
 mod debris;
 pub(crate) mod freezing;

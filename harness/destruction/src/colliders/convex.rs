@@ -24,7 +24,7 @@ pub(super) struct Convex {
     /// The mass properties at a density of 1. Rapier asks for them whenever it sweeps a fast body, and a thin body
     /// always counts as fast.
     mass: OnceLock<MassProperties>,
-    /// The hull as a prism along Z, if it is one, as the pieces of a pane are.
+    /// The hull as a prism along Z, if it is one, as the pieces of a flat pane are.
     pub prism: Option<Prism>,
 }
 

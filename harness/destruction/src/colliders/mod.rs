@@ -1,4 +1,4 @@
-//! Rapier's shapes for panes and solids, relative to their centroids.
+//! Rapier's shapes for flat panes and solids, relative to their centroids.
 
 mod contacts;
 mod convex;
@@ -31,7 +31,7 @@ const BALANCED_FIT: (f64, usize) = (0.08, 8);
 /// A piece's collider as a game sees it, and the cached shape that Rapier gets.
 pub(crate) type PieceCollider = (Collider, CachedShape);
 
-/// Returns a pane's collider, and its mass properties for a mass of 1 kg.
+/// Returns a flat pane's collider, and its mass properties for a mass of 1 kg.
 pub(crate) fn of_pane(pane: &Pane) -> (PieceCollider, MassProperties) {
     let unit_mass = unit_mass_of_pane(pane);
     let mass = with_mass(unit_mass, pane.volume() as f32).into_rapier();
@@ -125,8 +125,8 @@ pub(crate) fn unit_mass(solid: &Solid) -> MassProperties {
     mass
 }
 
-/// Returns a pane's mass properties for a mass of 1 kg, from its outline's second moments. One principal axis is along
-/// its thickness.
+/// Returns a flat pane's mass properties for a mass of 1 kg, from its outline's second moments. One principal axis is
+/// along its thickness.
 fn unit_mass_of_pane(pane: &Pane) -> MassProperties {
     let (outline, centroid) = (pane.outline(), pane.outline().centroid());
     let corners = outline.corners().iter().map(|corner| corner - centroid);

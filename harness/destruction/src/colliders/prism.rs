@@ -1,4 +1,4 @@
-//! The prism, a convex outline with a thickness, which is the shape of a pane's piece or of a box.
+//! The prism, a convex outline with a thickness, which is the shape of a flat pane's piece or of a box.
 
 use bevy::prelude::*;
 use bevy_rapier3d::parry::bounding_volume::Aabb;
@@ -36,7 +36,7 @@ pub(super) struct Face {
 }
 
 impl Prism {
-    /// Returns a pane's prism, relative to its centroid, or `None` if the pane has too many sides.
+    /// Returns a flat pane's prism, relative to its centroid, or `None` if the pane has too many sides.
     pub(super) fn of_pane(pane: &Pane) -> Option<Self> {
         let (corners, centroid) = (pane.outline().corners(), pane.outline().centroid());
         let sides = corners.iter().zip(corners.iter().cycle().skip(1)).filter_map(|(from, to)| {

@@ -66,7 +66,7 @@ impl<'a> Pair<'a> {
     /// edges must beat every face's by `margin`, since a contact between faces is steadier.
     pub(super) fn max_separation(&self, enough: f32, margin: f32) -> Separation {
         let faces = self.either_way(enough, Self::at_near_faces);
-        // With parallel outlines, as in a pane that has just broken, the edges give only the faces' axes.
+        // With parallel outlines, as in a flat pane that has just broken, the edges give only the faces' axes.
         if faces.gap > enough || self.far_to_near.z_axis.truncate().length_squared() < PARALLEL_SINE_SQUARED {
             return faces;
         }

@@ -172,7 +172,7 @@ impl Breakable {
         &self.shape
     }
 
-    /// Returns this body's shape as a pane. A box is a pane whose thickness lies along Z.
+    /// Returns this body's shape as a [`Pane`]: a flat convex outline with a thickness along Z. Any box is one.
     ///
     /// For a mesh, or a piece that was cut from a [`Solid`], this is the whole object's bounding box. Only a method
     /// with [`Abilities::breaks_solids`] is given such bodies.
@@ -183,7 +183,8 @@ impl Breakable {
         }
     }
 
-    /// Returns this body's pane, if it is one and its settings allow it to be fractured in two dimensions.
+    /// Returns this body's shape as a flat pane, if it is one and its settings allow it to be fractured in two
+    /// dimensions.
     pub fn flat_pane(&self) -> Option<&Pane> {
         (self.settings().cracks_flat() && matches!(self.shape, Shape::Pane(_))).then(|| self.pane())
     }

@@ -10,6 +10,7 @@ use crate::Palette;
 
 /// The range of piece counts that one break can make.
 pub(crate) const PIECES: std::ops::RangeInclusive<u32> = 2..=10_000;
+/// The most pre-fractured pieces that one object's settings may ask for.
 const MAX_PREPARED: u64 = 200_000;
 /// The depth in which a projectile loses `break_energy_j` by default. A rifle round then goes about 0.15 m into the
 /// scenes' concrete and 0.5 m into their wood, as real ones do.
@@ -203,7 +204,7 @@ impl Fragile {
         }
     }
 
-    /// Returns whether the object is a pane whose fracture can be computed in two dimensions.
+    /// Returns whether the object is a flat pane, whose fracture can be computed in two dimensions.
     pub fn cracks_flat(&self) -> bool {
         matches!(self.form, Form::Pane(_))
             && self.pattern == Pattern::Crowded

@@ -21,7 +21,7 @@ const LEAST_ENERGY_SHARE: f32 = 0.25;
 /// The least share of the closing speed that a collision removes, even on a corner. A near miss removes none.
 const LEAST_SLOWING_SHARE: f32 = 0.15;
 
-/// The distance along the path within which two touches count as simultaneous, as on a pane and its flush frame.
+/// The distance along the path within which two touches count as simultaneous, as on a window pane and its flush frame.
 const SAME_TOUCH_M: f32 = 0.005;
 
 pub(super) fn find(

@@ -13,8 +13,8 @@ use crate::render::{Drawn, MeshletMeshes, PieceSurfaces, Submesh};
 use crate::touching::{self, PosedShape, Touching};
 use crate::{Breakable, Palette, PreFractured, Shape};
 
-/// The fewest panes whose colliders are worth a task. Waking a thread costs about as much as this many panes, or one
-/// solid.
+/// The fewest flat pieces (panes) whose colliders are worth a task. Waking a thread costs about as much as this many
+/// panes, or one solid.
 const PANES_PER_TASK: usize = 32;
 /// The rough limit on the vertices of a mesh that is made ahead of a hit, since each mesh is uploaded in one frame.
 const VERTICES_PER_UPLOAD: usize = 10_000;

@@ -7,7 +7,7 @@ use bevy_rapier3d::prelude::*;
 use crate::colliders::{CachedShape, narrow_phase_for_prisms};
 use crate::schedule::add_among_rapier;
 
-/// Gives Rapier hulls that cache their mass and bounds, and a faster contact search for the pieces of panes.
+/// Gives Rapier hulls that cache their mass and bounds, and a faster contact search for the pieces of flat panes.
 ///
 /// The search replaces any query dispatcher in a new context. A context that already has contacts, as a restored one
 /// does, is left as it is. The game still sees an ordinary `ConvexPolyhedron` in a piece's `Collider`.

@@ -1,4 +1,4 @@
-//! Lets islands of pieces that only jitter go to sleep.
+//! Lets islands (groups of touching bodies) of pieces that only jitter go to sleep.
 
 use bevy::platform::collections::{HashMap, HashSet};
 use bevy::prelude::*;
@@ -51,7 +51,7 @@ impl Plugin for SleepPlugin {
 struct SleepCheck {
     time_s: f32,
     pieces: HashMap<RigidBodyHandle, PoseHistory>,
-    /// The pieces whose threshold is raised for this step.
+    /// The pieces whose sleep threshold is raised for this step.
     readied: Vec<RigidBodyHandle>,
 }
 
@@ -69,7 +69,8 @@ type PieceOrCluster<'a> = AnyOf<(&'a Breakable, &'a Cluster)>;
 type SleepContextData<'a> =
     (Entity, &'a RapierContextSimulation, &'a RapierContextColliders, &'a mut RapierRigidBodySet);
 
-/// Prepares the islands of resting pieces for sleep. A piece that the game has given a `Sleeping` is left to Rapier.
+/// Finds each island (group of touching pieces) that has stayed in place since the last check, and makes Rapier put it
+/// to sleep in its next step. Pieces to which the game has added a `Sleeping` component are skipped.
 fn sleep_resting_islands(
     mut sleep_checks: Local<HashMap<Entity, SleepCheck>>,
     clocks: Res<Clocks>,
@@ -122,7 +123,7 @@ fn set_threshold(bodies: &mut RigidBodySet, piece: RigidBodyHandle, multiple: f3
     bodies[piece].activation_mut().normalized_linear_threshold = threshold;
 }
 
-/// Stops a piece and runs out its sleep timer, so that Rapier puts it to sleep.
+/// Stops a piece and sets its sleep timer to expired, so that Rapier puts it to sleep.
 ///
 /// Calling `sleep` here would be wrong. Rapier splits its islands late, and a body put to sleep while its island stays
 /// awake keeps its gravity but loses its contacts.

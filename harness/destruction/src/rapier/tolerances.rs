@@ -1,4 +1,5 @@
-//! Scales Rapier's tolerances to the thinnest thing that can move. Its default 5 mm of slop is half a pane's thickness.
+//! Scales Rapier's tolerances to the thinnest thing that can move. Its default 5 mm of slop is half a window pane's
+//! thickness.
 
 use bevy::prelude::*;
 use bevy_rapier3d::prelude::*;

@@ -1,6 +1,6 @@
-//! Draws the pieces of one break together: a skinned mesh for each material, with a joint for each piece.
+//! Draws the pieces of one break together: a skinned mesh for each material, with a skin joint (a bone) for each piece.
 //!
-//! Bevy spends about 10 µs a frame on each separate mesh, and more to upload one. A joint costs only a matrix.
+//! Bevy spends about 10 µs a frame on each separate mesh, and more to upload one. A skin joint costs only a matrix.
 
 use std::sync::Arc;
 
@@ -32,7 +32,7 @@ impl Batch {
         Self { submeshes: vec![Submesh::new(mesh, &palette.outside)], extents: extents.into() }
     }
 
-    /// Draws each body as the piece at the given joint of its batch. A method need not use every piece of a batch.
+    /// Draws each body as the piece at the given skin joint of its batch. A method need not use every piece of a batch.
     pub(super) fn spawn(
         world: &mut World,
         bodies: Vec<(Entity, &Arc<Self>, usize)>,
@@ -60,7 +60,8 @@ impl Batch {
 /// Draws one submesh of a batch, for those of its pieces that share an appearance.
 #[derive(Component, Clone)]
 pub(super) struct BatchSkin {
-    /// The body at each joint. It is `None` if that body is gone, or is drawn by another entity.
+    /// The rigid body that moves each skin joint, by the joint's index. An entry is `None` if that body has been
+    /// despawned, or is drawn by another entity.
     pub pieces: Vec<Option<Entity>>,
     pub extents: Arc<[Extent]>,
     /// The inverse bind poses. They are `None` if each piece's vertices are already relative to its own body.
@@ -72,7 +73,7 @@ pub(super) struct BatchSkin {
 type SkinBundle = (Mesh3d, SkinnedMesh, BatchSkin, (Transform, Aabb), NoAutoAabb);
 
 impl BatchSkin {
-    /// Spawns the entity that draws a submesh, with these bodies as its joints.
+    /// Spawns the entity that draws a submesh, with these bodies as its skin joints.
     pub(super) fn draw(
         world: &mut World,
         submesh: &Submesh,
@@ -99,7 +100,7 @@ impl BatchSkin {
 #[derive(Resource)]
 pub(super) struct Skins {
     identities: Handle<SkinnedMeshInverseBindposes>,
-    /// The joint of a piece that is not drawn. Its scale is zero, so the piece's triangles cover nothing.
+    /// The skin joint of a piece that is not drawn. Its scale is zero, so the piece's triangles cover nothing.
     pub hidden_joint: Entity,
 }
 

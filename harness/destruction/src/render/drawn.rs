@@ -50,7 +50,7 @@ impl PieceSurfaces {
 #[derive(Debug, Clone)]
 pub(crate) enum Drawn {
     Alone(Arc<Drawing>),
-    /// A batch draws the piece, at the joint with this index. The piece may also hold meshlets.
+    /// A batch draws the piece, at the skin joint with this index. The piece may also hold meshlets.
     InBatch(Arc<Batch>, usize, Option<Arc<HeldMeshlets>>),
 }
 
@@ -85,7 +85,7 @@ impl Drawn {
         drawn
     }
 
-    /// Builds the meshes of panes whose cut faces have the material of their outside.
+    /// Builds the meshes of flat panes whose cut faces have the material of their outside.
     pub(crate) fn of_panes(palette: &Palette, panes: &[Arc<Pane>]) -> Vec<Self> {
         if !palette.allows_batches() {
             return panes.iter().map(|pane| Self::Alone(Drawing::of_pane(palette, pane).into())).collect();

@@ -27,7 +27,7 @@ pub(super) fn follow_pieces(
         let mut last_drawn = None;
         for joint in 0..batch.pieces.len() {
             let Some(piece) = batch.pieces[joint] else { continue };
-            // Consecutive joints are often meshlets of one piece, which has to be checked only once.
+            // Consecutive skin joints are often meshlets of one piece, which has to be checked only once.
             if last_drawn == Some(piece) && skin.joints[joint] == piece {
                 continue;
             }

@@ -11,9 +11,11 @@ use super::meshes::{Layout, blank_mesh};
 use super::warm_up::{Pipelines, StandIn};
 use crate::{Breakable, Shape};
 
-// Generous estimates of the vertices that a break makes, for each piece and for each triangle of the unbroken solid.
+/// A generous estimate of the vertices in one piece of a flat pane.
 const VERTICES_PER_FLAT_PIECE: usize = 50;
+/// A generous estimate of the new vertices in one piece that is cut in three dimensions.
 const VERTICES_PER_SOLID_PIECE: usize = 300;
+/// A generous estimate of the vertices that a break makes for each triangle of the unbroken solid.
 const VERTICES_PER_TRIANGLE: usize = 2;
 /// The most vertices that are reserved for one layout, which take about 30 MB.
 const MAX_VERTICES: usize = 650_000;

@@ -1,4 +1,4 @@
-//! Builds Bevy's meshes from surfaces and from panes.
+//! Builds Bevy's meshes from surfaces and from flat panes.
 
 use std::sync::Arc;
 
@@ -14,15 +14,15 @@ use crate::{AnyMaterial, Palette};
 
 /// Whether a mesh has second UVs, tangents and colours. Each combination needs its own render pipeline.
 pub(super) type Layout = [bool; 3];
-/// The layout of a pane's pieces, which have vertex colours for their tint.
+/// The layout of a flat pane's pieces, which have vertex colours for their tint.
 pub(super) const TINTED: Layout = [false, false, true];
 
 pub(super) fn layout_of(surface: &Surface) -> Layout {
     [surface.second_uvs.len(), surface.tangents.len(), surface.colours.len()].map(|count| count > 0)
 }
 
-/// Returns the vertex colour of a pane's face, which multiplies the material's. A pane's pieces share one material so
-/// that they take one draw call, and this makes their cut faces brighter and more opaque.
+/// Returns the vertex colour of a flat pane's face, which multiplies the material's. A pane's pieces share one material
+/// so that they take one draw call, and this makes their cut faces brighter and more opaque.
 fn pane_tint(is_cut: bool) -> Vec4 {
     if is_cut { Vec4::new(3.0, 2.2, 1.8, 1.7) } else { Vec4::ONE }
 }
@@ -40,7 +40,7 @@ pub(super) fn mesh_key<'a>(palette: &'a Palette, surface: &Surface) -> MeshKey<'
     (palette.of(surface.material), layout_of(surface), surface.normals.is_empty())
 }
 
-/// A surface as a part of a mesh, with the point that becomes its origin and the joint that moves it.
+/// A surface as a part of a mesh, with the point that becomes its origin and the skin joint that moves it.
 #[derive(Clone, Copy)]
 pub(super) struct Section<'a> {
     pub surface: &'a Surface,
@@ -65,7 +65,7 @@ pub(super) fn submeshes_of<'a>(
     groups.into_iter().map(|((material, ..), alike)| Submesh::new(mesh_of(&alike, is_skinned), material)).collect()
 }
 
-/// Joins a pane's surfaces into one with the outside's material, and tints its cut faces.
+/// Joins a flat pane's surfaces into one with the outside's material, and tints its cut faces.
 fn joined_and_tinted(surfaces: Vec<Surface>) -> Vec<Surface> {
     let mut all = Surface::new(Vec::new(), Vec::new());
     for mut surface in surfaces {
@@ -160,8 +160,8 @@ impl Extent {
     }
 }
 
-/// Returns one mesh of all the panes, and each pane's extent. If the mesh is skinned, a pane's joint is its index in
-/// the list.
+/// Returns one mesh of all the flat panes, and each pane's extent. If the mesh is skinned, a pane's skin joint is its
+/// index in the list.
 pub(super) fn mesh_of_panes(panes: &[Arc<Pane>], is_skinned: bool) -> (Mesh, Vec<Extent>) {
     // Each corner gives six vertices: one in each cap, and two in each of the two sides that meet there.
     let count = panes.iter().map(|pane| 6 * pane.outline().corners().len()).sum();

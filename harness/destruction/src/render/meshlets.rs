@@ -1,6 +1,6 @@
 //! Draws the triangles of a dense object that a break has not touched, from meshes that were uploaded at load.
 //!
-//! Each meshlet is one joint of a skinned mesh. A break only points that joint at the piece that holds the meshlet.
+//! Each meshlet is one joint of a skinned mesh. A break only binds that skin joint to the piece that holds the meshlet.
 
 use std::sync::Arc;
 

@@ -1,4 +1,5 @@
-//! Moves members between being fixed, being part of a [`Cluster`], and being loose.
+//! Moves a structure's members (its objects and pieces) between being fixed, being part of a [`Cluster`], and being
+//! loose.
 
 use bevy::prelude::*;
 use bevy_rapier3d::prelude::*;

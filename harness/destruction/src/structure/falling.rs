@@ -1,4 +1,4 @@
-//! Makes the members that have lost their path to an anchor fall.
+//! Makes a structure's members that have lost their path to an anchor fall.
 
 use bevy::prelude::*;
 use smallvec::smallvec;

@@ -33,7 +33,8 @@ pub(super) struct Analysis {
     solver: Solver,
 }
 
-/// Does one step's work on the loads. Returns the bodies that have to break, once a solve has finished.
+/// Does one step's share of solving for the bonds' loads. Returns the bodies that have to break, once a solve has
+/// finished.
 pub(super) fn advance(world: &mut World) -> Vec<Collapse> {
     let Some(mut analysis) = world.resource_mut::<Structures>().analysis.take() else {
         let begun = begin(world, TRIANGLES_PER_STEP);

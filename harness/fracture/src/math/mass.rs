@@ -32,8 +32,9 @@ pub(crate) struct Integrals {
     volume: f64,
     /// 24 times the first moment.
     moment: DVec3,
-    /// 120 times the second moments XX, YY and ZZ. `products` holds XY, YZ and ZX likewise.
+    /// 120 times the second moments XX, YY and ZZ.
     squares: DVec3,
+    /// 120 times the second moments XY, YZ and ZX.
     products: DVec3,
 }
 

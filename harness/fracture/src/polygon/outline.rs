@@ -1,4 +1,4 @@
-//! Convex polygons, the shapes of panes and of their cells.
+//! Convex polygons, the shapes of flat panes and of their cells.
 
 use glam::DVec2;
 

@@ -44,7 +44,7 @@ impl Solid {
         Ok(self.prepare_alike(Self { union, is_piece: self.is_piece, ..Self::of_parts(Arc::new(original), parts) }))
     }
 
-    /// Prepares `other` afresh with the fit of `self`, if `self` is prepared.
+    /// Runs [`Solid::prepared`] on `other` with the collider fit of `self`, if `self` is prepared.
     fn prepare_alike(&self, other: Self) -> Self {
         match &self.prepared {
             Some(prepared) => other.unprepared().prepared(prepared.fit),

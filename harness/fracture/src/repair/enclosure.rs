@@ -37,6 +37,7 @@ const LEAST_SHARE: f64 = 0.005;
 const MIN_ENCLOSED_SHARE: f64 = 0.2;
 /// The widest gap between two surfaces of one group, as a share of the smaller one's diagonal.
 const REACH_SHARE: f64 = 0.25;
+/// The most nearby surfaces that one surface is grouped with directly.
 const MOST_NEIGHBOURS: usize = 16;
 /// The number of groups that are tried, largest first.
 const MOST_GROUPS: usize = 32;

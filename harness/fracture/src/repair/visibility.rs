@@ -19,13 +19,15 @@ const LEAN: f64 = 0.5;
 const FIRST_RAYS: usize = 12;
 /// The number of rays through new faces, if the first look finds front faces or the sky.
 const RAYS: usize = 64;
-/// The share of the rays through new faces that must end on front faces for the new faces to hide something.
+/// The share of the rays through new faces that must end on front faces for the new faces to count as hiding those
+/// front faces.
 const HIDDEN_SHARE: f64 = 1.0 / 8.0;
 /// The share of the rays through new faces that must come from the sky for the faces to be in view.
 const IN_VIEW_SHARE: f64 = 1.0 / 8.0;
-/// The budget of ray-triangle tests: a fixed part, and a part for each face. Once it is spent nothing is seen, so that
-/// a heap of overlapping shells does not take quadratic time.
+/// The fixed part of a ray caster's budget of ray-triangle tests. Once the budget is spent, every further ray reports
+/// no hit, so that a heap of overlapping shells does not take quadratic time.
 const TESTS: usize = 1_000_000;
+/// The number of ray-triangle tests that each face adds to that budget.
 const TESTS_A_FACE: usize = 50;
 
 /// The faces of some shells, to cast rays at.
@@ -49,7 +51,7 @@ pub(super) struct Hit {
     pub side: i32,
 }
 
-/// What a player sees through faces that are not there yet. Rays that start inside something see nothing.
+/// What a player sees through faces that are not there yet. Rays that start inside a solid report no hit.
 #[derive(Default)]
 pub(super) struct View {
     pub rays: usize,
@@ -122,7 +124,8 @@ impl RayCaster {
         2 * on_surface(&shell.triangles(mesh), FIRST_RAYS).filter(is_backed).count() > FIRST_RAYS
     }
 
-    /// Returns what is seen through new faces from their front, or from their back if `side` is negative.
+    /// Casts rays through new faces, and returns what they hit. The rays come from the faces' front, or from their back
+    /// if `side` is negative.
     pub(super) fn through(&self, faces: &[[DVec3; 3]], side: f64) -> View {
         let glance = self.through_with(faces, side, FIRST_RAYS);
         if glance.fronts.is_empty() && glance.from_sky == 0 { glance } else { self.through_with(faces, side, RAYS) }
@@ -151,7 +154,7 @@ impl RayCaster {
     }
 }
 
-/// Returns whether a ray leaves something that it has not entered.
+/// Returns whether a ray starts inside a solid: it leaves a surface that it has not entered.
 fn starts_inside(hits: &[Hit]) -> bool {
     let mut depth = 0;
     hits.iter().any(|hit| {

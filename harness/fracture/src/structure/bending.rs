@@ -81,7 +81,8 @@ impl SpreadLoad {
     }
 }
 
-/// Returns the most stressed cross-section across the beam's two longer axes. The loads must be in equilibrium.
+/// Checks cross-sections at stations along each of the beam's two longer axes, and returns the one whose stress is the
+/// greatest share of the beam's strength. `loads` are those of the beam's bonds, and must balance its `weight`.
 pub(super) fn worst_section(node: u32, beam: &Beam, weight: SpreadLoad, mut loads: Vec<SpreadLoad>) -> BeamLoad {
     let mut worst = BeamLoad { node, usage: 0.0, unstiffened_usage: 0.0, point: DVec3::ZERO, normal: DVec3::X };
     if !(beam.centre.is_finite() && beam.rotation.is_finite()) {

@@ -1,9 +1,9 @@
 //! The loads in a structure under its own weight, and the bonds that cannot bear them.
 //!
-//! A structure is a graph of rigid [`Node`]s. Each [`Bond`] is an elastic joint over the [`Patch`] where two nodes
-//! touch: the rigid body-spring model (Kawai 1978). A [`Solver`] finds the equilibrium in slices of counted work.
-//! To follow a collapse, crack or remove the bonds that [`Loads::failing`] names, drop the nodes that no longer
-//! reach an anchor, and solve again.
+//! A structure is a graph of rigid [`Node`]s. Each [`Bond`] is an elastic connection over the [`Patch`] where two nodes
+//! touch: the rigid body-spring model (Kawai 1978). A [`Solver`] finds the equilibrium in slices of counted work. To
+//! follow a collapse, crack or remove the bonds that [`Loads::failing`] names, drop the nodes that no longer reach an
+//! anchor, and solve again.
 //!
 //! ```
 //! use shatterbench_fracture::DVec3;

@@ -19,7 +19,7 @@ pub struct Strength {
 }
 
 impl Strength {
-    /// Returns the lesser of each strength, which is what a joint between two materials bears.
+    /// Returns the lesser of each strength, which is what a bond between two materials bears.
     pub fn min(self, other: Self) -> Self {
         Self {
             compression: self.compression.min(other.compression),
@@ -65,7 +65,7 @@ pub struct Beam {
     pub strength: Strength,
 }
 
-/// A joint between two nodes, or between a node and an anchor.
+/// An elastic connection between two nodes, or between a node and an anchor.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Bond {
     /// The index of the node that the patch's normal points out of.
@@ -74,9 +74,9 @@ pub struct Bond {
     pub second: Option<u32>,
     /// The area over which the two touch.
     pub patch: Patch,
-    /// The strength of the joint.
+    /// The strength of the bond.
     pub strength: Strength,
-    /// Whether the bond has cracked into a dry joint, which turns and slides easily, and holds only by pressure and
-    /// friction.
+    /// Whether the bond has cracked into a dry joint, as in masonry with no mortar. Such a joint turns and slides
+    /// easily, and holds only by pressure and friction.
     pub is_cracked: bool,
 }

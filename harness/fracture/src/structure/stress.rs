@@ -85,7 +85,7 @@ impl Stress {
     }
 }
 
-/// Returns the usage of a dry joint. Past 1 it grows with the excess stress, so that it ranks with intact bonds.
+/// Returns the usage of a cracked bond. Past 1 it grows with the excess stress, so that it ranks with intact bonds.
 fn holding(demand_pa: f64, capacity_pa: f64, strength_pa: f64) -> f64 {
     let excess_pa = demand_pa - capacity_pa - SLACK_PA;
     if excess_pa > 0.0 {

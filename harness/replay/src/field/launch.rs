@@ -7,7 +7,7 @@ use shatterbench_fracture::Pane;
 
 use crate::flat::Flat;
 
-/// The initial state of a break's pieces. `hit` and the velocities are in the coordinates of the pane that broke.
+/// The initial state of a break's pieces. `hit` and the velocities are in the coordinates of the flat pane that broke.
 pub(super) struct Launch<'a> {
     pub whole: &'a Flat,
     pub cells: Vec<&'a Pane>,

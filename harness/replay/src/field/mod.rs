@@ -1,4 +1,4 @@
-//! Shatters a pane or a disc per pixel. docs/field.md gives the rules that the shader follows.
+//! Shatters a flat pane or a disc per pixel. docs/field.md gives the rules that the shader follows.
 
 mod launch;
 mod material;

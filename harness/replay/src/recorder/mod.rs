@@ -102,7 +102,7 @@ impl Recorder {
         frame
     }
 
-    /// Does all that the recorder does for a frame, and none of the engine's work.
+    /// Does all the clock reading and counting that the recorder does for a frame, and none of the engine's work.
     pub(crate) fn record_nothing(&mut self, app: &mut App) -> Frame {
         self.record_scene(app, |step, _| {
             std::hint::black_box(step);

@@ -65,7 +65,7 @@ impl Template {
         };
         let prop = match &mesh.geometry {
             Geometry::Solid(solid) if object.breakable => {
-                // The plugin would prepare the solid itself, but doing it here lets it be timed.
+                // The plugin would run `Solid::prepared` itself, but doing so here lets that work be timed.
                 let (solid, start) = (Solid::clone(solid), Instant::now());
                 let solid = solid.prepared(fit_of(&fracture));
                 let preparation = Preparation { took: start.elapsed(), bytes: solid.prepared_bytes() };

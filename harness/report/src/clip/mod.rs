@@ -1,6 +1,6 @@
 //! Rendered frames as an animated GIF.
 //!
-//! The file holds only pictures, delays and the loop flag, because a blind study hands it out to viewers.
+//! The file holds only pictures, delays and the loop flag, because a blind study hands it out to participants.
 
 mod caption;
 mod gif_file;

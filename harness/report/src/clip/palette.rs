@@ -8,7 +8,9 @@ use rand_pcg::Pcg64Mcg;
 
 /// The palette index that marks a pixel as unchanged from the picture before. All other indices are colours.
 pub(super) const UNCHANGED: u8 = 255;
+/// The number of colours in the palette.
 const COLOURS: usize = UNCHANGED as usize;
+/// The number of colours that 8 bits a channel can hold.
 const EVERY_COLOUR: usize = 1 << 24;
 /// About how many pixels the quantiser learns from.
 const SAMPLE_PIXELS: f64 = 300_000.0;

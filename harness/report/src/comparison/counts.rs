@@ -25,7 +25,8 @@ pub(super) fn caveats(comparison: &Comparison) -> Vec<String> {
     sentences.into_iter().filter(|(applies, _)| *applies).map(|(_, sentence)| sentence.into()).collect()
 }
 
-/// Says that the sides of a case ended in different states, and how that was judged. Returns `None` if they did not.
+/// Says that the baseline and the candidate of a case ended in different states, and how that was judged. Returns
+/// `None` if they did not.
 pub(super) fn other_fall(case: &CaseComparison) -> Option<String> {
     let SeedSamples { seeds, distinct } = case.over_seeds?;
     let judged = match distinct {

@@ -9,7 +9,9 @@ use crate::table::Table;
 
 /// The size limit of the page. GitHub refuses a comment of more than 65,536 characters.
 const MAX_MARKDOWN_BYTES: usize = 60_000;
+/// The most findings that are listed for one case.
 const MAX_FINDINGS_A_CASE: usize = 20;
+/// The most findings that are listed for all cases together.
 const MAX_FINDINGS: usize = 100;
 
 fn metrics(case: &CaseComparison) -> Table {

@@ -1,4 +1,4 @@
-//! The prices of a library of props as terminal text, Markdown, plots and one HTML file.
+//! The prices (measured costs of breaking) of a library of props as terminal text, Markdown, plots and one HTML file.
 
 mod contact_sheet;
 mod page;

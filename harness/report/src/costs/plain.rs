@@ -1,4 +1,4 @@
-//! The prices of a library as terminal text and as Markdown.
+//! The measured costs of a library of props as terminal text and as Markdown.
 
 use shatterbench_results::costs::Costs;
 
@@ -13,7 +13,8 @@ use crate::table::Table;
 
 /// The most props that a terminal lists for each profile and advice. The costliest come first.
 const MAX_TERMINAL_ROWS: usize = 20;
-/// The same limit for summary.md, which has to fit in the megabyte that GitHub allows a job's summary.
+/// The most props that summary.md lists for each profile and advice. That file has to fit in the megabyte that GitHub
+/// allows a job's summary.
 const MAX_MARKDOWN_ROWS: usize = 250;
 /// The narrowest that the column of names is made before the other columns are wrapped too.
 const MIN_NAME_COLUMNS: usize = 16;

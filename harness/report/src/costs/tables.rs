@@ -1,4 +1,5 @@
-//! The tables of a library: a row for each prop, and a row for each price.
+//! The tables of a library: a row for each prop, and a row for each price (the measured cost of one prop with one
+//! method and piece count).
 
 use shatterbench_results::costs::{Costs, Decision, Price, PricedAsset};
 use shatterbench_results::{Outcome, Phase, ProfileRecord};
@@ -34,7 +35,8 @@ pub(super) fn of_decisions(decisions: &[Decision]) -> Table {
     table
 }
 
-/// Returns [`of_decisions`] with two more columns, which show what to lighten and are too wide for a terminal.
+/// Returns [`of_decisions`] with two more columns, which show the prop's triangles and its costliest phase, and are too
+/// wide for a terminal.
 pub(super) fn of_decisions_in_full(decisions: &[Decision]) -> Table {
     let mut table = of_decisions(decisions);
     table.header.extend(["Triangles", "Runtime's\nlargest cost"].map(String::from));

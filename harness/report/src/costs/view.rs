@@ -1,4 +1,4 @@
-//! Arranges the prices of a library by profile, in the order that a report shows them.
+//! Arranges the measured costs of a library of props by profile, in the order that a report shows them.
 
 use shatterbench_results::costs::{Costs, Decision, Price, PricedAsset};
 use shatterbench_results::{Manifest, ProfileRecord};

@@ -68,7 +68,7 @@ pub(crate) fn page(report: &Report, plots: &[ScenePlots]) -> String {
     document(&list(&scenes), body)
 }
 
-/// Sets the verdicts, the answer and the caveats beside the frame times and a picture of the break.
+/// Lays out the verdicts, the answer and the caveats beside the frame times and a picture of the break.
 fn first_screen(room: &Room, report: &Report, scene: &SceneView, plots: &ScenePlots, warnings: &[String]) -> Markup {
     let Some(answer) = Answer::of(scene) else { return caveats(warnings) };
     html! {

@@ -1,4 +1,4 @@
-//! The crack patterns, drawn on each pane's face.
+//! The crack patterns, drawn on the face of each box that broke.
 
 use plotters::prelude::*;
 use shatterbench_results::CrackedObject;

@@ -13,15 +13,19 @@ use crate::worst_frame::destruction;
 
 /// The number of columns along the time axis, which bounds a plot's size. Each is about two pixels wide on a page.
 const MAX_COLUMNS: usize = 240;
+/// The height of a tooltip's line, in pixels.
 const LINE_HEIGHT: usize = 32;
+/// The size of a tooltip's text, in pixels.
 const FONT_SIZE: usize = 26;
-/// The characters that fit in a line at that size. A longer line is set smaller, and is cut at `MAX_LINE_CHARS`.
+/// The number of characters that fit in a line at [`FONT_SIZE`]. A longer line is set smaller.
 const LINE_CHARS: usize = 84;
+/// The number of characters at which a tooltip's line is cut.
 const MAX_LINE_CHARS: usize = 130;
 /// The longest part of a method's name that is shown, so that the name leaves room for the times.
 const MAX_NAME_CHARS: usize = 24;
 
-/// A tooltip is hidden by an attribute, so it stays hidden in a viewer that drops this style sheet.
+/// The style sheet that shows a tooltip on hover. An attribute hides the tooltip, so it stays hidden in a program that
+/// drops this sheet.
 const STYLE: &str = ".frames>g{cursor:crosshair}.frames>g:hover>rect{fill:#1a1a1a;fill-opacity:.25}\
     .frames>g:hover>g{display:inline;pointer-events:none}.frames g g rect{fill:#fff;stroke:#555;stroke-width:2}";
 

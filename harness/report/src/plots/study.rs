@@ -72,8 +72,8 @@ fn counts(canvas: &Canvas, names: [&str; 3], findings: &[Finding; 5]) -> Drawn {
     legend(canvas, &[0, 1, 2].map(|place| (Swatch::Fill(colours[place]), names[place].into())))
 }
 
-/// Draws the first clip's share for each question. `split` returns the two clips' counts in each group of viewers, and
-/// the p value.
+/// Draws the first clip's share for each question. `split` returns the two clips' counts in each group of participants,
+/// and the p value.
 fn shares<const GROUPS: usize>(
     canvas: &Canvas,
     findings: &[Finding; 5],

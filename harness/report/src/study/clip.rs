@@ -8,6 +8,7 @@ use shatterbench_results::ResultsError;
 
 /// The size limit of a clip. Both clips go into one page, which a phone has to hold in memory.
 const MAX_BYTES: usize = 32 << 20;
+/// The greatest width or height of a clip.
 const MAX_SIDE_PIXELS: u16 = 4096;
 /// The limit on the pixels of all frames together. A small file can unpack to far more than this.
 const MAX_PIXELS: usize = 1_000_000_000;
@@ -18,7 +19,7 @@ pub struct BlindClip {
     /// The clip's width and height in pixels.
     pub size: [u16; 2],
     pub(super) whole: Vec<u8>,
-    /// A GIF of the first frame, which is shown until the viewer plays the clip.
+    /// A GIF of the first frame, which is shown until the participant plays the clip.
     pub(super) first_frame: Vec<u8>,
 }
 

@@ -1,4 +1,4 @@
-//! A blind study: the page that viewers get, and the tally of their answers.
+//! A blind study: the page that participants get, and the tally of their answers.
 
 mod clip;
 mod page;

@@ -1,4 +1,5 @@
-//! The page that viewers get. The clips are inside it, so that it works alone and no download can make one stutter.
+//! The page that participants get. The clips are inside it, so that it works alone and no download can make one
+//! stutter.
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use maud::{DOCTYPE, Markup, PreEscaped, html};
@@ -6,7 +7,7 @@ use shatterbench_results::study::{FORMAT, Key, MAX_COMMENT_CHARS, Question};
 
 use super::BlindClip;
 
-/// Returns the HTML of the page that viewers get. `clips` must be in the order of the key's names.
+/// Returns the HTML of the page that participants get. `clips` must be in the order of the key's names.
 pub fn study_page(key: &Key, clips: &[BlindClip; 2]) -> String {
     let page = html! {
         (DOCTYPE)

@@ -37,8 +37,8 @@ impl Case {
         Some(self.guesses()?.first_frame? as usize)
     }
 
-    /// Returns the counts of breaks that were prepared ahead of their hits, if any was guessed. A replay makes the same
-    /// guesses in every run.
+    /// Returns the counts of breaks whose pieces were computed ahead of their hits, if any was guessed. A replay makes
+    /// the same guesses in every run.
     pub fn guesses(&self) -> Option<GuessFacts> {
         self.runs().first()?.facts.guesses.filter(|guesses| guesses.used + guesses.wasted > 0)
     }

@@ -2,8 +2,9 @@
 
 use crate::{Host, RunFacts};
 
-/// Other processes make a machine busy when they use this share of its cores, or [`BUSY_CORES`] if that is more.
+/// The share of a machine's cores above which other processes make it busy, if they also exceed [`BUSY_CORES`].
 const BUSY_SHARE: f64 = 0.1;
+/// The number of cores that other processes may always use without making the machine busy.
 const BUSY_CORES: f64 = 0.4;
 /// The largest share of a case's runs that may be disturbed. Medians drop a few such runs, but more start to show in
 /// the intervals.

@@ -85,7 +85,8 @@ impl SeedSummary {
         self.outcome() == Outcome::Borderline && self.load <= 1.0
     }
 
-    /// Returns the summary with the worst outcome. The greatest load breaks a tie.
+    /// Returns the summary with the worst outcome. The greatest `load`, the share of the budget or headroom that is
+    /// used, breaks a tie.
     pub fn worst_of<'a>(seed_summaries: impl IntoIterator<Item = &'a Self>) -> Option<&'a Self> {
         seed_summaries.into_iter().max_by(|a, b| a.outcome().cmp(&b.outcome()).then(a.load.total_cmp(&b.load)))
     }

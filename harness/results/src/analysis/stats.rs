@@ -1,4 +1,5 @@
-//! Medians, percentiles, intervals and exact tests. The sample is always one value from each run or viewer.
+//! Medians, percentiles, intervals and exact tests. The sample is always one value from each run, or each participant
+//! of a study.
 //!
 //! - Hodges and Lehmann (1963), "Estimates of location based on rank tests"
 //! - Clopper and Pearson (1934), "The use of confidence or fiducial limits illustrated in the case of the binomial"

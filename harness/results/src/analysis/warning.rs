@@ -42,7 +42,7 @@ pub enum Warning {
     GpuMethodUnmeasured { method: String },
     /// A method's pieces are only drawn.
     NoBodies { method: String },
-    /// The frames of these profiles start on their ticks.
+    /// The frames of these profiles start 60 times a second, and not back to back.
     Paced { profiles: Vec<String> },
     /// Every breakable object names its own method, so the job's methods all do the same.
     MethodsCannotDiffer { scene: String },

@@ -37,23 +37,23 @@ pub struct Pictures {
     pub why_no_looks: Option<String>,
 }
 
-/// The crack pattern of one pane. Points are in metres from the centre of its face.
+/// The crack pattern on one face of a box that broke. Points are in metres from the centre of its face.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct CrackedObject {
     /// The object's name.
     pub name: String,
-    /// The pane's width and height.
+    /// The width and height of the box's face.
     pub size: [f32; 2],
     /// Each hit, in order.
     pub cracks: Vec<Crack>,
 }
 
-/// One hit on a pane.
+/// One hit on a box, and the pieces that it made, as seen on the face that was struck first.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Crack {
-    /// Where the ball struck.
+    /// The point of the hit on that face.
     pub hit: [f32; 2],
-    /// The outline of each piece that the hit made. The list is empty if the hit only pushed.
+    /// The outline of each piece that the hit made. The list is empty if the hit broke nothing.
     pub cells: Vec<Vec<[f32; 2]>>,
 }
 

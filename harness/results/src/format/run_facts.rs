@@ -41,7 +41,7 @@ pub struct RunFacts {
     /// The time that fracture took on the background thread, if any ran there.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub background_ms: Option<f64>,
-    /// The counts of breaks that were prepared ahead of their hits, if a method does that.
+    /// The counts of breaks whose pieces were computed ahead of their hits, if a method does that.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub guesses: Option<GuessFacts>,
     /// The process's highest resident memory.

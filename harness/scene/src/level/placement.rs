@@ -4,9 +4,9 @@ use glam::{DAffine3, DMat3, DVec3, EulerRot};
 
 use crate::data::object::Object;
 
-/// The precision of the results: a micrometre and 1e-5 degrees. Rounding to it drops the noise of a file's 32-bit
-/// floats.
+/// The precision of a position: a micrometre. Rounding to it drops the noise of a file's 32-bit floats.
 const STEPS_PER_METRE: f64 = 1e6;
+/// The precision of a rotation: 1e-5 degrees.
 const STEPS_PER_DEGREE: f64 = 1e5;
 /// The cosine of the rotation about Y below which the rotation is in gimbal lock, so that X and Z turn about one axis.
 const GIMBAL_LOCK: f64 = 1e-6;

@@ -11,6 +11,7 @@ use crate::error::{abridged, list_names};
 
 /// The most misspelt properties that get a warning each. The rest are only counted.
 const MAX_NEAR_MISSES: usize = 10;
+/// The most characters of a property's name that a warning shows.
 const MAX_PROPERTY_CHARS: usize = 80;
 
 pub(super) fn of_level(

@@ -18,7 +18,8 @@ pub(super) struct Timing {
 }
 
 impl Timing {
-    /// Reads the times of each of `takes`. There must be at least one, and they may differ only in their methods.
+    /// Reads the frame times for each of `takes`, the replays that the clip shows. There must be at least one, and they
+    /// may differ only in their methods.
     pub(super) fn read(folder: &Path, profile: Option<&str>, takes: &[Assignment]) -> Result<Self> {
         let refuse = |cause: &str, help: &str| {
             anyhow!(printable(&format!("--timing {}: {cause}\n  help: {help}", folder.display())))

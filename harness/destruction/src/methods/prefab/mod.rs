@@ -85,7 +85,8 @@ fn pre_fracture(object: &Breakable, point: Option<DVec3>, seed: u64) -> Result<V
             let sites = match point {
                 Some(point) => sites::crowded(pane.outline(), point.truncate(), recipe.pieces, seed)?,
                 None if object.depth() > 0 => sites::even(pane.outline(), recipe.pieces, seed)?,
-                // The sites are drawn on a unit square and stretched, so that panes of every size get the same pattern.
+                // The sites are drawn on a unit square and stretched, so that flat panes of every size get the same
+                // pattern.
                 None => {
                     let pattern = sites::even(&Outline::rectangle(DVec2::ONE)?, recipe.pieces, seed)?;
                     pattern.iter().map(|site| site * pane.whole_size()).collect()

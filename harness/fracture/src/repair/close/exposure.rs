@@ -20,16 +20,17 @@ const NEGLIGIBLE_SHARE: f64 = 0.005;
 const MAX_RECESSES: usize = 3;
 
 pub(super) enum Verdict {
-    /// The caps hide nothing. Each comes with whether a player could see it.
+    /// The shell can be closed, because its caps hide no visible front face, or only a negligible area. Each cap comes
+    /// with whether a player could see the cap itself.
     Solid(Vec<(Cap, bool)>),
-    /// The shell is seen from inside, or holds things that are seen.
+    /// The shell has to stay open, because a player sees its inner faces or the objects that it holds.
     Vessel,
-    /// Other open shells line its openings, and may enclose a space together with it.
+    /// Other open shells line the shell's openings, and may enclose a space together with it.
     Lined,
 }
 
-/// Decides whether a shell keeps its caps, by what is seen through them. `caster` was built from `shells`, some of
-/// which may have been joined since.
+/// Decides whether a shell keeps its caps, by which faces a player sees through the openings that they close. `caster`
+/// was built from `shells`, some of which may have been joined since.
 pub(super) fn check_visibility(
     mesh: &Mesh,
     shell: &MeshShell,

@@ -66,7 +66,7 @@ pub(in crate::repair) fn cap_solids(
         if rims.is_empty() || shell.is_room(mesh) || (has_thickness && !has_only_faults) {
             continue;
         }
-        // A two-sided shell has a winding number of zero, and was modelled so because its inside is seen.
+        // A two-sided shell has a winding number of zero, and was modelled so because a player sees its inside.
         let is_two_sided = shell.is_two_sided(mesh);
         let capped =
             CappedShell::of_solid(mesh, shell, &rims, has_only_faults).filter(|_| has_only_faults || !is_two_sided);

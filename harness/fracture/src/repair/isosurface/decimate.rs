@@ -22,6 +22,7 @@ const SLIGHT_MOVE: f64 = 0.25;
 /// The number of low bits of a squared length, as an `f32`, that do not order the edges. Edges of about one length then
 /// keep the order of the grid, in which their data lie in memory.
 const UNSORTED_BITS: u32 = 22;
+/// The most rounds of edge collapses.
 const MOST_ROUNDS: usize = 100;
 /// The capacity reserved for the faces round a point. Few points ever have more.
 const USUAL_FAN: usize = 10;

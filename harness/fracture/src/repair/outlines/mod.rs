@@ -41,7 +41,7 @@ const OUTLINE_SURFACE_SHARE: f64 = 0.75;
 /// The most shells that are tried for being the body of one outline.
 const CANDIDATES: usize = 256;
 
-/// Drops the shells that are outlines, and returns whether there were any.
+/// Drops the shells that are toon outlines, and returns whether there were any.
 pub(super) fn leave_out(mesh: &mut Mesh, shells: &mut Vec<MeshShell>, caster: &RayCaster, log: &mut Log) -> bool {
     let is_closed: Vec<bool> = shells.iter().map(|shell| is_nearly_closed(mesh, shell)).collect();
     let mut is_outline = whole_copies(mesh, shells, &is_closed, caster);

@@ -1,4 +1,5 @@
-//! Finds outlines by what is seen through them, when they are too distorted to be matched with one body.
+//! Finds toon outlines by the faces that a player sees through them, when they are too distorted to be matched with one
+//! body.
 //!
 //! Such a shell has its back towards the player, who sees other front faces through it. If it were made solid, it would
 //! cover them.

@@ -1,5 +1,5 @@
-//! Tells an open body from its outline. The outline of a concave sheet is the smaller of the two and faces outward,
-//! so their volumes cannot say which is which.
+//! Tells an open body from its toon outline. The outline of a concave sheet is the smaller of the two and faces
+//! outward, so their volumes cannot say which is which.
 
 use std::collections::BTreeSet;
 

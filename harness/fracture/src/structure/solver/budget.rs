@@ -1,4 +1,4 @@
-//! Counts work, and suspends the solve when a slice of it is spent.
+//! Counts work, and suspends the solve when a slice (the work allowed to one call) is spent.
 //!
 //! The solve is one `async` function, so that the compiler keeps its place between frames. No executor is involved.
 

@@ -1,6 +1,6 @@
 //! Measures how a method's breaks look, in three figures, from trial breaks after the untimed replay.
 //!
-//! A scene may hold one pane and break it once, so its own breaks cannot show variety.
+//! A scene may hold one object and break it once, so its own breaks cannot show variety.
 
 mod measures;
 mod scan;

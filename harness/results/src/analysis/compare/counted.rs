@@ -16,8 +16,8 @@ pub const MILLION_INSTRUCTIONS: &str = "million instructions";
 /// The numbers of seeds after which a gate applies the rule. It stops at the last, and checks once when its time is up.
 pub const SEED_CHECKS: [usize; 5] = [MIN_RUNS, 8, 12, 20, 30];
 
-/// The least rise that counts in a single frame: under a microsecond. A hash table with another random seed can probe
-/// for some hundred instructions more.
+/// The least rise in instructions that counts in a single frame. It takes under a microsecond. A hash table with
+/// another random seed can probe for some hundred instructions more.
 const FRAME_FLOOR: f64 = 1000.0;
 
 /// The seeds over which a case was judged because the two sides end in different states.
@@ -35,7 +35,7 @@ pub fn unlike_counts(baseline: &Counts, candidate: &Counts) -> Vec<String> {
     baseline.differences(candidate).iter().filter(prevents_comparison).map(ToString::to_string).collect()
 }
 
-/// The places in which one metric is counted: the baseline's and the candidate's, for each seed.
+/// The frames over which one metric is counted: the baseline's and the candidate's, for each seed.
 struct CountSamples<'a> {
     quantity: Quantity,
     span: MetricSpan,
@@ -93,7 +93,8 @@ impl<'a> SeedPairs<'a> {
         if all.iter().map(hashes).all(|[before, after]| before == after) {
             return (seeds > 0).then_some(Self { pairs: all, over_seeds: None });
         }
-        // A seed that repeats an earlier fall is no new sample, and would narrow the interval to nothing.
+        // A seed that ends in the same state as an earlier one is no new sample, and would narrow the interval to
+        // nothing.
         let mut pairs = Vec::new();
         for pair in all {
             if !pairs.iter().any(|earlier| hashes(earlier) == hashes(&pair)) {

@@ -53,7 +53,7 @@ pub struct FunctionRise {
     pub candidate: f64,
 }
 
-/// One frame of a counted run, or with no number its mean frame.
+/// One frame of a counted run, or the run's mean frame if `frame` is `None`.
 #[derive(Clone, Copy)]
 pub(super) struct CountedFrames<'a> {
     pub run: &'a CountedRun,
@@ -79,8 +79,8 @@ pub(super) fn has_symbols(run: &CountedRun) -> bool {
     run.functions.values().any(|function| Owner::of(function) == Owner::Shatterbench)
 }
 
-/// Returns the functions that rose most from the baseline's place to the candidate's, the largest rise first. Each pair
-/// of places is from one seed.
+/// Returns the functions that rose most from the baseline's frames to the candidate's, the largest rise first. Each
+/// pair of frames is from one seed.
 pub(super) fn largest_rises(pairs: &[[CountedFrames; 2]], quantity: Quantity) -> Vec<FunctionRise> {
     let mut functions = BTreeMap::<&String, (Owner, [f64; 2])>::new();
     for (side, place) in pairs.iter().flat_map(|pair| pair.iter().enumerate()) {

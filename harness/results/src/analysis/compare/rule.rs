@@ -16,10 +16,12 @@ const FALSE_ALARM_RISK: f64 = 0.05;
 /// The chance, over all checks, that one metric's high end is below its true change.
 const FALSE_PASS_RISK: f64 = 0.05;
 
-/// The smallest absolute changes that count: in a run's mean frame, in one frame, and in memory. A smaller change may
-/// be the clock's jitter or a few page faults, even if it is a large percentage.
+/// The smallest change in a run's mean frame that counts. A smaller one may be the clock's jitter, even if it is a
+/// large percentage.
 const RUN_FLOOR_MS: f64 = 0.01;
+/// The smallest change in one frame that counts. A smaller one may be the clock's jitter or a few page faults.
 const FRAME_FLOOR_MS: f64 = 0.05;
+/// The smallest change in peak memory that counts.
 const MEMORY_FLOOR_MB: f64 = 2.0;
 
 /// The thresholds, and how often they are applied.

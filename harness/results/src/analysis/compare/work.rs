@@ -1,4 +1,4 @@
-//! Sets the amounts of work of two runs side by side.
+//! Lists the amounts of work of two runs side by side.
 
 use serde::Serialize;
 

@@ -41,7 +41,7 @@ pub enum DifferenceKind {
     Profile,
     /// The way that a profile's slowdown was applied: by pauses or by scaling.
     Emulation,
-    /// Whether a profile's frames started on their ticks.
+    /// Whether a profile's frames started 60 times a second, or ran back to back.
     Pacing,
 }
 

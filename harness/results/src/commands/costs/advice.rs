@@ -1,4 +1,5 @@
-//! Recommends how to break a prop, from its prices alone.
+//! Recommends how to break a prop, from its prices (measured costs) alone. A *swap* is a method that swaps in
+//! pre-fractured pieces, such as `prefab`.
 
 use std::cmp::Reverse;
 
@@ -77,7 +78,8 @@ impl Decision<'_> {
     }
 }
 
-/// Returns the price with the best outcome. Ties go to the most pieces if they hold, and then to the least load.
+/// Returns the price with the best outcome. Ties go to the most pieces if they hold, and then to the least share of the
+/// budget or headroom.
 fn best<'a>(prices: impl Iterator<Item = &'a Price>) -> Option<&'a Price> {
     let rank = |price: &Price| {
         let outcome = price.seed_summary.outcome();

@@ -1,4 +1,5 @@
-//! The folder of `costs`: a plan, and for each prop small result folders from which its prices are worked out.
+//! The folder of `costs`: a plan, and for each prop small result folders from which its prices are worked out. A
+//! *price* is the measured cost of breaking one prop.
 
 mod advice;
 mod asset;

@@ -18,6 +18,7 @@ const LOCK: &str = "costs.lock";
 pub(super) const PROPS: &str = "props";
 /// The most trials (props × piece counts × seeds) in a job, which is about twelve hours of runs.
 const MAX_TRIALS: usize = 5000;
+/// The most characters of a prop's file name that go into its folder's name.
 const MAX_STEM_CHARS: usize = 40;
 
 /// The contents of costs.json.

@@ -21,7 +21,7 @@ pub(super) const COLUMNS: [&str; 39] = [
 pub struct Price {
     /// The case's names, verdict and worst frame.
     pub seed_summary: SeedSummary,
-    /// Whether the method is runtime fracture, and not a swap.
+    /// Whether the method is runtime fracture, and not a swap of pre-fractured pieces.
     pub fractures_at_hit: bool,
     /// Whether other processes kept the machine busy during the runs, whatever the verdict.
     pub is_disturbed: bool,
@@ -62,7 +62,7 @@ pub(super) fn lacks_verdict(case: &Case) -> bool {
     Verdict::of(&Summary::of(case)).outcome() == Outcome::Disturbed
 }
 
-/// Returns the methods for which a crowd must be measured: those for which one break fits under some profile.
+/// Returns the methods for which a crowd of copies must be measured: those for which one break fits under some profile.
 pub fn methods_to_crowd(alone: &Results) -> Vec<String> {
     let prices = Price::all_in(alone, None).into_iter().filter(Price::has_room);
     prices.map(|price| price.seed_summary.id.method).collect()

@@ -1,4 +1,4 @@
-//! A study's key, which says which clip is which and must be kept from the viewers.
+//! A study's key, which says which clip is which and must be kept from the participants.
 
 use std::path::Path;
 
@@ -18,7 +18,7 @@ pub enum Question {
     Material,
     /// Which clip seems to run faster.
     Speed,
-    /// Which clip the viewer prefers. This is the main question.
+    /// Which clip the participant prefers. This is the main question.
     Preference,
     /// Which clip would suit a game better.
     Games,
@@ -67,7 +67,7 @@ impl Key {
         if self.clip_1 == self.names[0] { [0, 1] } else { [1, 0] }
     }
 
-    /// Returns a question as viewers read it.
+    /// Returns a question as participants read it.
     pub fn wording(&self, question: Question) -> String {
         match (question, &self.material) {
             (Question::Realism, _) => "Which break looks more realistic?".into(),

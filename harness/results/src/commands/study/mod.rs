@@ -1,4 +1,4 @@
-//! A blind comparison of two clips: its key, the viewers' files, and their tally.
+//! A blind comparison of two clips: its key, the participants' files, and their tally.
 
 mod files;
 mod key;

@@ -16,7 +16,7 @@ pub struct Viewer {
     pub shown_as_a: usize,
     /// The clip chosen for each of [`Question::ALL`](super::Question::ALL), or none for no preference.
     pub choices: [Option<usize>; 5],
-    /// The viewer's comment, which may be empty.
+    /// The participant's comment, which may be empty.
     pub comment: String,
 }
 
@@ -50,7 +50,7 @@ struct Response {
     comment: Option<String>,
 }
 
-/// Reads one viewer's file, and unblinds it.
+/// Reads one participant's file, and unblinds it.
 pub(super) fn read(path: &Path, key: &Key) -> Result<Viewer, ResultsError> {
     let help = "ask for the file again, as the page saved it";
     let damaged = |cause: &str| ResultsError::invalid(path, format!("is damaged: {cause}"), help);

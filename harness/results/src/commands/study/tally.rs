@@ -9,34 +9,34 @@ use crate::analysis::stats::{Estimate, fisher_test, holm, share_estimate, sign_t
 use crate::format::folder::write_csv;
 use crate::format::sheet::{number_cell, text_cell};
 
-/// The viewers' answers to one question, and their tests.
+/// The participants' answers to one question, and their tests.
 #[derive(Debug, Clone)]
 pub struct Finding {
     /// The question that was asked.
     pub question: Question,
-    /// The number of viewers who chose each clip.
+    /// The number of participants who chose each clip.
     pub chose: [usize; 2],
-    /// The number of viewers who chose neither. They are left out of the shares and the tests.
+    /// The number of participants who chose neither. They are left out of the shares and the tests.
     pub no_preference: usize,
-    /// The counts of `chose`, split into the viewers who saw the first clip as A, and those who saw it as B.
+    /// The counts of `chose`, split into the participants who saw the first clip as A, and those who saw it as B.
     pub by_order: [[usize; 2]; 2],
     /// The p of the sign test on `chose`.
     pub p: Option<f64>,
     /// `p` with Holm's correction for five questions.
     pub holm_p: Option<f64>,
-    /// The p of Fisher's test on `by_order`, which shows whether the order swayed the viewers.
+    /// The p of Fisher's test on `by_order`, which shows whether the order swayed the participants.
     pub order_p: Option<f64>,
     /// `order_p` with Holm's correction for five questions.
     pub order_holm_p: Option<f64>,
 }
 
 impl Finding {
-    /// Returns one clip's share of the viewers who had a preference.
+    /// Returns one clip's share of the participants who had a preference.
     pub fn share(&self, clip: usize) -> Option<Estimate> {
         share_estimate(self.chose[clip], self.chose[1 - clip])
     }
 
-    /// Returns how many viewers chose the clip that they saw as A, and the one that they saw as B.
+    /// Returns how many participants chose the clip that they saw as A, and the one that they saw as B.
     pub fn chose_by_letter(&self) -> [usize; 2] {
         let [as_a, as_b] = self.by_order;
         [as_a[0] + as_b[1], as_a[1] + as_b[0]]
@@ -48,7 +48,7 @@ impl Finding {
 pub struct Tally {
     /// The study's key.
     pub key: Key,
-    /// Each viewer once, in the order of their ids.
+    /// Each participant once, in the order of their ids.
     pub viewers: Vec<Viewer>,
     /// Files that repeat one that was counted.
     pub copies: Vec<PathBuf>,
@@ -75,8 +75,8 @@ impl Tally {
         Ok(tally)
     }
 
-    /// Counts the files of one viewer once, or refuses them all if they differ. The page always saves the same file for
-    /// a viewer, so one of those was edited.
+    /// Counts the files of one participant once, or refuses them all if they differ. The page always saves the same
+    /// file for a participant, so one of those was edited.
     fn add_once(&mut self, files: Vec<(PathBuf, Viewer)>) {
         let Some(unlike) = files.iter().find(|(_, viewer)| *viewer != files[0].1) else {
             self.viewers.push(files[0].1.clone());
@@ -112,7 +112,7 @@ impl Tally {
         })
     }
 
-    /// Writes tally.csv, with a row for each question, and viewers.csv, with one for each viewer.
+    /// Writes tally.csv, with a row for each question, and viewers.csv, with one for each participant.
     pub fn write_csv(&self, folder: &Path) -> Result<(), ResultsError> {
         let columns = "question,first,second,chose_first,chose_second,no_preference,first_share,first_share_low,\
                        first_share_high,p,holm_p,chose_a,chose_b,order_p,order_holm_p";

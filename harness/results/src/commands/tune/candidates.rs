@@ -33,7 +33,8 @@ struct SlowFrame<'a> {
     sources: Vec<&'a Event>,
 }
 
-/// Returns at most one change for each lever. It is empty if no frame after a break is over `allowed_ms`.
+/// Returns at most one change for each lever (kind of change). The list is empty if no frame after a break is over
+/// `allowed_ms`.
 pub(super) fn candidates(subject: &Subject, trial: &Trial, allowed_ms: f64) -> Vec<Change> {
     use Lever::*;
     let Some(slow) = SlowFrame::of(subject, trial, allowed_ms) else { return Vec::new() };

@@ -5,10 +5,14 @@ use std::collections::BTreeSet;
 use super::settings::{Lever, Settings, Subject};
 use crate::{Event, EventKind, Run};
 
-// The weight of each compromise for one piece, where a piece that is never made counts 1. docs/tune.md lists them.
+/// The loss for a piece that is pre-fractured, where a piece that is never made counts 1. docs/tune.md lists all the
+/// weights.
 const PREFRACTURED_WEIGHT: f64 = 0.5;
+/// The loss for a piece that passes through other small pieces.
 const SIMPLIFIED_WEIGHT: f64 = 0.15;
+/// The loss for a piece that ends up frozen.
 const FROZEN_WEIGHT: f64 = 0.05;
+/// The loss for a piece that gets a coarser collider.
 const COARSER_WEIGHT: f64 = 0.02;
 /// The loss if every script step that broke something stops doing so.
 const IDLE_STEPS_WEIGHT: f64 = 0.5;

@@ -2,7 +2,7 @@
 //! backward pass undoes the changes that are not needed. The result is then confirmed on fresh seeds, and a seed that
 //! does not hold is used for the next round.
 //!
-//! The forward pass is lazy: a lever is measured again only if its last score could still win.
+//! The forward pass is lazy: a lever (a kind of change) is measured again only if its last score could still win.
 
 use std::collections::BTreeMap;
 
@@ -15,8 +15,10 @@ use crate::{Outcome, Run, SeedSummary};
 
 /// The share of the target that the search aims at. The rest is for other seeds and for noise.
 pub const AIM: f64 = 0.8;
-/// The factor that lowers the aim after a seed has not held. The new aim is at most this share of that seed's load.
+/// The factor that lowers the aim after a seed has not held. The new aim is at most this factor times the share of the
+/// target that the seed used.
 const TIGHTENING: f64 = 0.9;
+/// The most rounds of searching and confirming.
 const MAX_ROUNDS: usize = 4;
 /// The number of runs with and without a change from which its saving is reported.
 const RUNS_FOR_SAVINGS: u32 = 3;
@@ -28,10 +30,11 @@ const LEAST_GAIN: f64 = 0.05;
 const LEAST_LOSS: f64 = 0.02;
 /// The loss below which a result is good enough, and no more runs are spent on beating it.
 const NEGLIGIBLE_LOSS: f64 = 0.05;
-/// The factor by which undoing a change may raise the load, if no settings reach the aim.
+/// The factor by which undoing a change may raise the worst frame's share of the target, if no settings reach the aim.
 const SLACK: f64 = 1.03;
-/// The shares of the search's time that must be left for the forward pass, and for the backward pass, to go on.
+/// The share of the search's time that must be left for the forward pass to go on.
 const TIME_AFTER_FORWARD: f64 = 0.25;
+/// The share of the search's time that must be left for the backward pass to go on.
 const TIME_AFTER_BACKWARD: f64 = 0.45;
 
 /// A step of the search, which it reports to its [`Bench`] to be shown and saved.

@@ -54,7 +54,8 @@ impl Trial {
         median(quiet.map(|frame| frame.frame_ms).collect()).unwrap_or(0.0)
     }
 
-    /// Returns the longest frame that takes at most `share` of the budget, and adds at most `share` of the headroom.
+    /// Returns the greatest frame time that takes at most `share` of the budget, and adds at most `share` of the
+    /// headroom.
     pub(super) fn allowed_ms(&self, profile: &ProfileRecord, share: f64) -> f64 {
         let with_headroom = profile.headroom_ms.map_or(f64::INFINITY, |ms| self.quiet_ms() + ms * share);
         with_headroom.min(profile.budget_ms() * share)

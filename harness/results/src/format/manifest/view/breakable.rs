@@ -65,7 +65,7 @@ impl<'a> BreakableRecord<'a> {
         self.fracture("collider_fit").is_some_and(|fit| fit == "hull")
     }
 
-    /// Returns the number of patterns that `prefab` prepares for the object, if there are several.
+    /// Returns the number of patterns that `prefab` pre-fractures for the object, if there are several.
     pub fn variants(&self) -> Option<u64> {
         self.fracture("variants")?.as_u64().filter(|count| *count > 1 && self.keys["prefab_mesh"].is_null())
     }

@@ -21,7 +21,7 @@ impl ProfileRecord {
         self.keys.get("threads").is_some_and(|threads| threads == "all")
     }
 
-    /// Returns whether each frame started on its tick.
+    /// Returns whether frames started 60 times a second, and not back to back.
     pub fn is_paced(&self) -> bool {
         self.keys.get("paced").is_some_and(|paced| paced == true)
     }
