@@ -129,8 +129,8 @@ impl Replay {
     }
 
     /// Runs the next frame for a profiler, which is called at the frame's start and at the end of each stretch of one
-    /// phase. After [`claim_no_threads`](crate::claim_no_threads), a method's background work runs in the script
-    /// phase that starts it, and any other task runs between frames.
+    /// phase. After [`claim_no_threads`](crate::claim_no_threads), a method's background work runs at the end of
+    /// the frame that starts it, as part of the script phase. Any other task runs between frames.
     pub fn step_profiled(&mut self, at_start: impl Fn(), after_stretch: impl Fn(Phase)) -> Result<(), ReplayError> {
         let (phases, steps_done) = (self.recorder.phases(self.app.world().resource()), Cell::new(0));
         let has_background_work = self.setup.has_background_work();
@@ -142,11 +142,12 @@ impl Replay {
             }
             let device_wait = step.run(engine);
             if phases.get(index + 1) != Some(&phases[index]) {
-                // Looking for tasks costs half of a quiet frame's script, so it is done only where a method needs it.
-                if has_background_work && phases[index] == Phase::Script {
-                    engine::run_queued_tasks();
-                }
                 after_stretch(phases[index]);
+            }
+            // Looking for tasks costs as much as a quiet frame's script, so it is done only where a method needs it.
+            if has_background_work && index + 1 == phases.len() {
+                engine::run_queued_tasks();
+                after_stretch(Phase::Script);
             }
             device_wait
         })

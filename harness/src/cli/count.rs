@@ -32,6 +32,7 @@ pub(super) fn execute(Args { measuring }: Args, catalog: &Catalog) -> Result<()>
     interrupt::watch();
     let launcher = Launcher::new(this_executable()?, measuring.timeout());
     let mut counter = Counter::new(valgrind, &launcher, workload, seeds[0], measuring.label.clone());
+    counter.plan(&counter.cases(), seeds.len());
     for seed in seeds {
         for case in counter.cases() {
             console::note(format_args!("Counting {case}, seed {seed}"));

@@ -125,10 +125,12 @@ fn count_both_sides(args: &Args) -> Result<Judgement> {
     };
     let mut gate = CountedGate::new(&valgrind, baseline, candidate, measuring.seeds()?[0], measuring.label.as_ref())?;
     let time_limit = Duration::from_secs(args.time_limit.unwrap_or(COUNTED_LIMIT_S));
-    let mut comparison = gate.run(judging.rule(Rule::OF_COUNTS), time_limit)?;
-    comparison.warnings.splice(..0, sameness);
+    let judged = gate.run(judging.rule(Rule::OF_COUNTS), time_limit);
+    // The counts that were finished are kept, even if the gate was not.
+    let stored = measuring.out.as_deref().map(|folder| gate.store(folder)).transpose();
 
+    let mut comparison = judged?;
+    comparison.warnings.splice(..0, sameness);
     judging.publish(&comparison, measuring.out.as_deref())?;
-    measuring.out.as_deref().map(|folder| gate.store(folder)).transpose()?;
-    Ok(comparison.verdict)
+    stored.map(|_| comparison.verdict)
 }

@@ -80,7 +80,7 @@ impl MeasuringArgs {
     pub(super) fn check_for_counting(&self) -> Result<()> {
         ensure!(
             self.runs.is_none(),
-            "--runs: instruction counts are repeatable, so one run is enough\n  help: leave it out, or use --seeds"
+            "--runs: instruction counts are repeatable, so one run is enough\n  help: leave it out"
         );
         ensure!(
             [RendererChoice::Auto, RendererChoice::None].contains(&self.renderer),

@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, anyhow};
 use shatterbench_callgrind::{dump_path, valgrind_version};
 use shatterbench_report::{warning_text, warning_texts};
-use shatterbench_results::{CaseId, CountedRun, Counts, Renderer, Warning, Work, replace_file};
+use shatterbench_results::{CaseId, CountedRun, Counts, MissingRun, Renderer, RunId, Warning, Work, replace_file};
 
 use crate::console;
 use crate::runner::{Job, Launcher};
@@ -72,6 +72,13 @@ impl<'a> Counter<'a> {
         self.job.workload.cases().map(|(case, _)| case).collect()
     }
 
+    /// Lists these cases and seeds as missing until they are counted, so that an unfinished folder cannot pass a gate.
+    pub(crate) fn plan(&mut self, cases: &[CaseId], seed_count: usize) {
+        let runs = cases.iter().flat_map(|case| (0..seed_count as u32).map(|run| RunId { case: case.clone(), run }));
+        let missing = |id| MissingRun { id, reason: "the job stopped before this seed was counted".into() };
+        self.counts.manifest.missing = runs.map(missing).collect();
+    }
+
     /// Makes one run of a case, and adds it to the counts.
     pub(crate) fn count(&mut self, case: &CaseId, seed: u64) -> Result<()> {
         let help = "help: free some space in the temporary folder, or set TMPDIR";
@@ -104,6 +111,8 @@ impl<'a> Counter<'a> {
         if self.counts.runs_of(case).next().is_none() {
             self.profiles.push((case.clone(), sums.profile(&format!("{case}, seed {seed}"))));
         }
+        let id = RunId { case: case.clone(), run: self.counts.runs_of(case).count() as u32 };
+        self.counts.manifest.missing.retain(|missing| missing.id != id);
         self.counts.manifest.adapter = Some(measured.adapter);
         self.counts.processor_features = processor_features;
         self.counts.runs.push(CountedRun {

@@ -5,13 +5,14 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, anyhow, ensure};
 use shatterbench_results::compare::{
-    CaseComparison, Comparison, Judgement, Rule, SEED_CHECKS, unlike_counts, unmatched,
+    CaseComparison, Comparison, Judgement, MIN_RUNS, Rule, SEED_CHECKS, unlike_counts, unmatched,
 };
 use shatterbench_results::{CaseId, Counts, Warning, claim_folder};
 
 use super::sides::{Side, cases_in_common};
 use crate::console;
 use crate::counting::{Counter, Valgrind};
+use crate::runner::interrupt;
 
 /// If this many seeds all end in the same state, the scene has no random pattern, and more seeds would add nothing.
 const SEEDS_TO_SEE_A_NEW_FALL: usize = 3;
@@ -63,7 +64,7 @@ impl<'a> CountedGate<'a> {
         let counter_of = |side: &'a Side| {
             Counter::new(valgrind.clone(), &side.launcher, side.workload.clone(), first_seed, label.cloned())
         };
-        let (before, description, baseline) = match baseline {
+        let (before, description, mut baseline) = match baseline {
             Baseline::Side(side) => {
                 let counter = counter_of(side);
                 (counter.cases(), side.description(), Reference::Live(counter.into()))
@@ -73,13 +74,17 @@ impl<'a> CountedGate<'a> {
                 (counts.first_runs().map(|run| run.case.clone()).collect(), description, Reference::Stored(counts))
             }
         };
-        let (descriptions, candidate) = ([description, candidate.description()], counter_of(candidate));
+        let (descriptions, mut candidate) = ([description, candidate.description()], counter_of(candidate));
         let cases = cases_in_common(&before, &candidate.cases())?;
         ensure!(
             cases.iter().all(|case| baseline.can_give(case, first_seed)),
             "the stored baseline was not counted with seed {first_seed}\n  help: pass --seed {}",
             baseline.counts().manifest.seed
         );
+        candidate.plan(&cases, 1);
+        if let Reference::Live(counter) = &mut baseline {
+            counter.plan(&cases, 1);
+        }
         let warnings = unmatched(&before, &candidate.cases());
         Ok(Self { baseline, candidate, descriptions, cases, first_seed, warnings })
     }
@@ -94,15 +99,20 @@ impl<'a> CountedGate<'a> {
             seeds += 1;
 
             let comparison = self.judge(rule)?;
-            let is_check = seeds == 1 || SEED_CHECKS.contains(&seeds);
+            let is_check = SEED_CHECKS.contains(&seeds);
+            // A verdict stands only if it is exact, or has an interval and falls on a planned check.
+            let is_settled =
+                |case: &CaseComparison| case.over_seeds.is_none_or(|it| is_check && it.distinct >= MIN_RUNS);
+            let has =
+                |case: &CaseComparison, judgement| case.metrics.iter().any(|metric| metric.judgement == judgement);
             let needs_more = |case: &CaseComparison| {
                 let has_new_falls =
                     case.over_seeds.is_some_and(|it| it.distinct > 1 || seeds < SEEDS_TO_SEE_A_NEW_FALL);
-                let is_open = !is_check || case.metrics.iter().any(|it| it.judgement == Judgement::Inconclusive);
+                let is_open = !is_settled(case) || has(case, Judgement::Inconclusive);
                 has_new_falls && is_open && self.baseline.can_give(&case.id, seed.wrapping_add(1))
             };
             open_cases.retain(|id| comparison.cases.iter().any(|case| case.id == *id && needs_more(case)));
-            let is_clear = is_check && comparison.verdict == Judgement::Regressed;
+            let is_clear = comparison.cases.iter().any(|case| is_settled(case) && has(case, Judgement::Regressed));
             if is_clear || open_cases.is_empty() || Some(&seeds) == SEED_CHECKS.last() || start.elapsed() >= time_limit
             {
                 return Ok(comparison);
@@ -124,6 +134,12 @@ impl<'a> CountedGate<'a> {
             let after = candidate.count(case, seed);
             (before.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)), after)
         });
+        // The user did not choose the added seeds, so a scene that fails with one of them is no fault of the candidate.
+        if let Some(error) = before.as_ref().err().filter(|_| seed != self.first_seed && !interrupt::has_come()) {
+            self.warnings
+                .push(Warning::Text(format!("{case}: seed {seed} was left out, since the baseline fails: {error}")));
+            return Ok(());
+        }
         after.map_err(|error| anyhow!("{case}: the candidate: {error}"))?;
         before.map_err(|error| anyhow!("{case}: the baseline: {error}"))?;
 
@@ -152,7 +168,8 @@ impl<'a> CountedGate<'a> {
     pub(crate) fn store(&self, parent: &Path) -> Result<()> {
         let baseline =
             if let Reference::Live(counter) = &self.baseline { Some(("baseline", &**counter)) } else { None };
-        for (role, counter) in baseline.into_iter().chain([("candidate", &self.candidate)]) {
+        let sides = baseline.into_iter().chain([("candidate", &self.candidate)]);
+        for (role, counter) in sides.filter(|(_, counter)| !counter.counts.runs.is_empty()) {
             claim_folder(&parent.join(role))?;
             counter.store(&parent.join(role))?;
         }

@@ -81,6 +81,17 @@ pub(crate) fn a_stored_count_with_one_seed_cannot_judge_another_fall() {
     assert_contains(&output.stdout, "store counts with --seeds 8");
 }
 
+pub(crate) fn a_fracture_ahead_of_the_hit_is_counted_as_script_before_the_break() {
+    let scratch = Scratch::new();
+    let slow_ball = "--set duration_s=0.5 --set ball.speed=15 --set shot.0.time_s=0 --set shot.1.time_s=0.25";
+    exits(0, scratch.shatterbench(&format!("count --method predictive {slow_ball} --set expect.min_hits=1 --out out")));
+    let run = scratch.json("out/counts.json")["counted_runs"][0].take();
+    let impact = run["events"].as_array().unwrap().iter().find(|event| event["kind"] == "break").unwrap();
+    let cells = &run["functions"]["shatterbench_fracture::voronoi::cells_2d::voronoi_cells"];
+    assert!(cells["run"][0].as_u64() > Some(10_000), "{cells}");
+    assert!(cells["frames"].get(impact["frame"].to_string()).is_none(), "{cells}");
+}
+
 pub(crate) fn without_valgrind_it_says_so_before_it_looks_for_the_baseline() {
     let scratch = Scratch::new();
     for arguments in ["gate --count --baseline main --out out", "count --out out"] {

@@ -203,6 +203,7 @@ fn main() -> ExitCode {
         counting::has_valgrind(),
         trials![
             counting::two_counts_agree_and_a_planted_loop_is_named_in_every_format,
+            counting::a_fracture_ahead_of_the_hit_is_counted_as_script_before_the_break,
             counting::a_stored_count_with_one_seed_cannot_judge_another_fall,
         ],
     ));

@@ -12,7 +12,10 @@ use crate::table::Table;
 /// Returns the caveats of a counted comparison. A timed one has none of these.
 pub(super) fn caveats(comparison: &Comparison) -> Vec<String> {
     let sentences = [
-        (comparison.counted, "Counts do not see cache misses, threads or the GPU. The timed gate does."),
+        (
+            comparison.counted,
+            "Counts do not see cache misses, threads, the GPU or the size of an allocation. The timed gate does.",
+        ),
         (
             comparison.has_unchecked_budgets,
             "Budgets were not checked, because they are times. The timed gate checks them.",
@@ -31,9 +34,11 @@ pub(super) fn other_fall(case: &CaseComparison) -> Option<String> {
     let SeedSamples { seeds, distinct } = case.over_seeds?;
     let judged = match distinct {
         MIN_RUNS.. => format!("So the change was judged over {distinct} seeds."),
-        1 if seeds > 1 => "Every seed gives the same fall, so counts cannot judge it. Use the timed gate.".into(),
+        1 if seeds > 1 => {
+            "Every seed gives the same fall, so counts can judge only a very large rise. Use the timed gate.".into()
+        }
         _ => format!(
-            "It takes {MIN_RUNS} seeds to judge that, and both sides have {distinct}. Raise --time-limit, or store \
+            "It takes {MIN_RUNS} seeds to judge any but a very large rise, and both sides have {distinct}. Raise --time-limit, or store \
              counts with --seeds 8."
         ),
     };

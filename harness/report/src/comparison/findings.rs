@@ -54,7 +54,9 @@ pub(super) fn findings(comparison: &Comparison, most: usize) -> Vec<String> {
         let metrics = comparison.cases.iter().filter(|case| case.id == *id).flat_map(|case| &case.metrics);
         let mut metrics: Vec<&Metric> = metrics.filter(|it| it.affects_verdict() && is_cause(it.judgement)).collect();
         blamed.extend((budgets.clone().count() + metrics.len() > 0).then_some(id));
-        metrics.retain(|metric| metric.change.interval_percent.is_some() || metric.judgement == Judgement::Regressed);
+        metrics.retain(|metric| {
+            metric.change.interval_percent.is_some() || comparison.counted && metric.change.percent > 0.0
+        });
         metrics.sort_by(|a, b| importance(b).partial_cmp(&importance(a)).unwrap_or(std::cmp::Ordering::Equal));
         let lines = budgets.map(budget_sentence).chain(metrics.iter().copied().map(metric_sentence));
         findings.extend(at_most(most, lines.map(|line| format!("{id}: {line}")).collect(), "in this case"));

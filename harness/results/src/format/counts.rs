@@ -17,7 +17,7 @@ pub type Instructions = [u64; 4];
 /// The instruction counts of one binary.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Counts {
-    /// The build, the machine, the scenes and the profiles. Its list of timed runs is empty.
+    /// The build, the machine, the scenes and the profiles. It lists no finished runs, only missing ones.
     #[serde(flatten)]
     pub manifest: Manifest,
     /// The version of valgrind that counted.

@@ -6,7 +6,9 @@ use rand_pcg::Pcg64Mcg;
 use shatterbench_results::compare::{
     Comparison, Judgement, MetricSpan, Owner, Quantity, Rule, SeedSamples, unlike_counts,
 };
-use shatterbench_results::{CountedRun, Counts, FunctionCounts, Instructions, Results, Trend, TrendFigure, Work};
+use shatterbench_results::{
+    CountedRun, Counts, FunctionCounts, Instructions, MissingRun, Results, Trend, TrendFigure, Work,
+};
 use statrs::distribution::{ContinuousCDF, Normal};
 
 use crate::{broke, manifest, run_id};
@@ -113,6 +115,19 @@ fn another_end_state_is_not_judged_by_one_seed_or_by_seeds_that_repeat_it() {
         assert_eq!(comparison.verdict, Judgement::Inconclusive);
         assert_eq!(comparison.cases[0].over_seeds, Some(SeedSamples { seeds: seeds as usize, distinct: 1 }));
     }
+}
+
+#[test]
+fn neither_one_slow_seed_nor_a_huge_rise_nor_an_unfinished_side_passes() {
+    let side = |name: &str, first: f64| {
+        counts((0..5).map(|seed| run(seed, &format!("{name}{seed}"), if seed == 0 { first } else { 1.0 })))
+    };
+    assert_eq!(judge(&side("a", 1.0), &side("b", 1.0)).verdict, Judgement::Passed);
+    assert_eq!(judge(&side("a", 1.0), &side("b", 3.0)).verdict, Judgement::Inconclusive);
+    assert_eq!(judge(&counts([run(1, "a", 1.0)]), &counts([run(1, "b", 1.6)])).verdict, Judgement::Regressed);
+    let mut unfinished = side("a", 1.0);
+    unfinished.manifest.missing.push(MissingRun { id: run_id(5), reason: "interrupted".into() });
+    assert_eq!(judge(&side("a", 1.0), &unfinished).verdict, Judgement::Inconclusive);
 }
 
 #[test]

@@ -33,15 +33,24 @@ pub struct Change {
 impl Change {
     /// Estimates the change. `risks` are the chances that the true change is below the interval, and above it.
     pub(super) fn between(baseline: &[f64], candidate: &[f64], is_paired: bool, risks: (f64, f64)) -> Self {
-        let log = |value: &f64| value.max(LEAST_VALUE).ln();
         let difference = if is_paired && baseline.len() == candidate.len() {
             TrimmedMean::of(candidate.iter().zip(baseline).map(|(candidate, baseline)| log(candidate) - log(baseline)))
         } else {
             TrimmedMean::of(candidate.iter().map(log)).minus(TrimmedMean::of(baseline.iter().map(log)))
         };
+        Self::of(difference, baseline.len().min(candidate.len()), risks)
+    }
+
+    /// Estimates the change from pairs of counts. Nothing is trimmed, since an outlier among counts is real work.
+    pub(super) fn of_untrimmed_pairs(baseline: &[f64], candidate: &[f64], risks: (f64, f64)) -> Self {
+        let ratios = candidate.iter().zip(baseline).map(|(candidate, baseline)| log(candidate) - log(baseline));
+        Self::of(TrimmedMean::cutting(ratios.collect(), 0), baseline.len(), risks)
+    }
+
+    fn of(difference: TrimmedMean, runs: usize, risks: (f64, f64)) -> Self {
         // The cap keeps a very wide interval finite, since JSON cannot hold infinity.
         let percent = |log_ratio: f64| 100.0 * log_ratio.min(50.0).exp_m1();
-        let has_enough_runs = baseline.len().min(candidate.len()) >= MIN_RUNS;
+        let has_enough_runs = runs >= MIN_RUNS;
         let t =
             StudentsT::new(0.0, 1.0, FREEDOM_SHARE * difference.degrees_of_freedom).ok().filter(|_| has_enough_runs);
         let interval_percent = t.map(|t| {
@@ -50,6 +59,10 @@ impl Change {
         });
         Self { percent: percent(difference.mean), interval_percent }
     }
+}
+
+fn log(value: &f64) -> f64 {
+    value.max(LEAST_VALUE).ln()
 }
 
 /// A trimmed mean, its variance and that variance's degrees of freedom.
@@ -63,8 +76,14 @@ struct TrimmedMean {
 impl TrimmedMean {
     /// Computes the trimmed mean of at least one value.
     fn of(values: impl Iterator<Item = f64>) -> Self {
-        let values = sorted(values.collect());
+        let values: Vec<f64> = values.collect();
         let cut = values.len() / TRIM_ONE_IN;
+        Self::cutting(values, cut)
+    }
+
+    /// Computes the mean without the `cut` lowest and the `cut` highest values.
+    fn cutting(values: Vec<f64>, cut: usize) -> Self {
+        let values = sorted(values);
         let kept = &values[cut..values.len() - cut];
         let count = kept.len() as f64;
         let winsorised = values.iter().map(|value| value.clamp(kept[0], kept[kept.len() - 1]));

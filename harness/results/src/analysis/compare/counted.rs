@@ -19,6 +19,10 @@ pub const SEED_CHECKS: [usize; 5] = [MIN_RUNS, 8, 12, 20, 30];
 /// The least rise in instructions that counts in a single frame. It takes under a microsecond. A hash table with
 /// another random seed can probe for some hundred instructions more.
 const FRAME_FLOOR: f64 = 1000.0;
+/// The rise over a run that is too large to come of another fall alone. It decides where seeds are too few for an interval.
+const RUN_BEYOND_CHANCE_PERCENT: f64 = 50.0;
+/// The same bound for a single frame, which varies more.
+const FRAME_BEYOND_CHANCE_PERCENT: f64 = 100.0;
 
 /// The seeds over which a case was judged because the two sides end in different states.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
@@ -67,7 +71,7 @@ impl Comparison {
         ];
         let mut comparison = Self {
             verdict: Judgement::Inconclusive,
-            obstacles: Vec::new(),
+            obstacles: likeness::unfinished_sides(&baseline.manifest, &candidate.manifest),
             baseline: baseline.manifest.label.clone(),
             candidate: candidate.manifest.label.clone(),
             lockstep: false,
@@ -139,6 +143,8 @@ impl<'a> SeedPairs<'a> {
         let [baseline, candidate] = self.pairs[0];
         let paired =
             samples.iter().filter(|it| matches!(it.span, MetricSpan::Break { .. })).count() / Quantity::COUNTS.len();
+        let fell_otherwise = |pair: &&[&CountedRun; 2]| pair[0].work.state_hash != pair[1].work.state_hash;
+        let shown = self.pairs.iter().find(fell_otherwise).unwrap_or(&self.pairs[0]);
         let lacks_symbols = !has_symbols(baseline) || !has_symbols(candidate);
         let judge = |samples: CountSamples| {
             let mut metric = samples.judge(rule, self.over_seeds.map(|_| risks));
@@ -153,7 +159,7 @@ impl<'a> SeedPairs<'a> {
             candidate_runs: self.pairs.len(),
             metrics: samples.into_iter().map(judge).collect(),
             unpaired_breaks: [baseline, candidate].map(|run| BreakFrame::all(&run.events).len() - paired),
-            work: work::side_by_side(&baseline.work, &candidate.work),
+            work: work::side_by_side(&shown[0].work, &shown[1].work),
             over_seeds: self.over_seeds,
             lacks_symbols,
         }
@@ -166,13 +172,13 @@ impl CountSamples<'_> {
         let [before, after] =
             [0, 1].map(|side| self.pairs.iter().map(|pair| pair[side].instructions(self.quantity)).collect::<Vec<_>>());
         let [baseline, candidate] = [&before, &after].map(|counts| counts.iter().sum::<f64>() / counts.len() as f64);
-        let (threshold, floor) = match self.span {
-            MetricSpan::Run => (rule.threshold_percent, 0.0),
-            _ => (rule.frame_threshold_percent, FRAME_FLOOR),
+        let (threshold, floor, beyond_chance) = match self.span {
+            MetricSpan::Run => (rule.threshold_percent, 0.0, RUN_BEYOND_CHANCE_PERCENT),
+            _ => (rule.frame_threshold_percent, FRAME_FLOOR, FRAME_BEYOND_CHANCE_PERCENT),
         };
         let is_over = |percent: f64, limit: f64| percent > limit && baseline * percent / 100.0 > floor;
         let change = match risks {
-            Some(risks) => Change::between(&before, &after, true, risks),
+            Some(risks) => Change::of_untrimmed_pairs(&before, &after, risks),
             None => Change { percent: 100.0 * (candidate - baseline) / baseline.max(1.0), interval_percent: None },
         };
         let judgement = match (risks, change.interval_percent) {
@@ -180,6 +186,7 @@ impl CountSamples<'_> {
             (None, _) => Judgement::Passed,
             (_, Some((low, _))) if low > 0.0 && is_over(change.percent, threshold) => Judgement::Regressed,
             (_, Some((_, high))) if !is_over(high, 2.0 * threshold) => Judgement::Passed,
+            (_, None) if is_over(change.percent, threshold + beyond_chance) => Judgement::Regressed,
             _ => Judgement::Inconclusive,
         };
         let CountedFrames { run, frame } = self.pairs[0][1];

@@ -59,10 +59,7 @@ pub(super) fn obstacles(
     cases: &[CaseComparison],
     is_one_job: bool,
 ) -> Vec<Obstacle> {
-    let mut obstacles = Vec::new();
-    for (side, own, _) in sides(baseline, candidate) {
-        obstacles.extend(own.manifest.missing_runs().into_iter().map(|missing| Obstacle::CutShort(side, missing)));
-    }
+    let mut obstacles = unfinished_sides(&baseline.manifest, &candidate.manifest);
     if cases.iter().any(|case| case.baseline_runs.min(case.candidate_runs) < MIN_RUNS) {
         obstacles.push(Obstacle::TooFewRuns);
     }
@@ -111,4 +108,12 @@ pub(super) fn stored_warnings(baseline: &Manifest, candidate: &Manifest) -> Vec<
         warnings.extend(unshared.map(|warning| Warning::OfSide(side, warning.clone().into())));
     }
     warnings
+}
+
+/// Returns an obstacle for the runs that each side planned and did not finish.
+pub(super) fn unfinished_sides(baseline: &Manifest, candidate: &Manifest) -> Vec<Obstacle> {
+    let of_side = |(side, own, _): (Role, &Manifest, _)| {
+        own.missing_runs().into_iter().map(move |missing| Obstacle::CutShort(side, missing))
+    };
+    sides(baseline, candidate).into_iter().flat_map(of_side).collect()
 }
