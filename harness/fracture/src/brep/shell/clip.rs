@@ -20,7 +20,9 @@ pub(super) struct CutEdge {
     pub kept_end: u32,
     pub lost_end: u32,
     /// The index of the previous cut edge that has the same removed end, or `NONE`.
-    earlier: u32,
+    earlier_at_lost: u32,
+    /// The index of the previous cut edge that has the same kept end, or `NONE`.
+    earlier_at_kept: u32,
 }
 
 /// Clips shells by planes. It keeps its buffers from one cut to the next.
@@ -35,7 +37,7 @@ pub(crate) struct Clipper {
     marks: Vec<u32>,
     /// The edges that the last plane cut, in the order of their new points.
     pub(super) cut_edges: Vec<CutEdge>,
-    /// For each point that the current plane removes, the index in `cut_edges` of the last edge cut from it.
+    /// For each point, the index in `cut_edges` of the last of its edges that the current plane cut.
     last_cut_edges: Vec<u32>,
     /// The intact triangles that are behind the current plane, and those that it crosses.
     classified: [Vec<Subset>; 2],
@@ -306,15 +308,23 @@ impl Clipper {
     #[inline(always)]
     fn crossing(&mut self, kept_end: u32, lost_end: u32) -> u32 {
         let Self { work: Shell { points, .. }, cut_edges, last_cut_edges, heights, tolerance, .. } = self;
-        let (last, first_new) = (&mut last_cut_edges[lost_end as usize], (points.len() - cut_edges.len()) as u32);
-        let mut number = *last;
-        while let Some(crossing) = cut_edges.get(number as usize) {
-            if crossing.kept_end == kept_end {
-                return first_new + number;
+        let first_new = (points.len() - cut_edges.len()) as u32;
+        let (earlier_at_lost, earlier_at_kept) = (last_cut_edges[lost_end as usize], last_cut_edges[kept_end as usize]);
+        // A cut edge is in the lists of both its ends, so the search ends with the shorter list. The centre of a fan can
+        // have thousands of edges.
+        let (mut at_lost, mut at_kept) = (earlier_at_lost, earlier_at_kept);
+        while let Some((of_lost, of_kept)) = cut_edges.get(at_lost as usize).zip(cut_edges.get(at_kept as usize)) {
+            if of_lost.kept_end == kept_end {
+                return first_new + at_lost;
+            } else if of_kept.lost_end == lost_end {
+                return first_new + at_kept;
             }
-            number = crossing.earlier;
+            (at_lost, at_kept) = (of_lost.earlier_at_lost, of_kept.earlier_at_kept);
         }
-        cut_edges.push(CutEdge { kept_end, lost_end, earlier: std::mem::replace(last, cut_edges.len() as u32) });
+        for end in [lost_end, kept_end] {
+            last_cut_edges[end as usize] = cut_edges.len() as u32;
+        }
+        cut_edges.push(CutEdge { kept_end, lost_end, earlier_at_lost, earlier_at_kept });
         let (low, below) = (points[kept_end as usize], heights[kept_end as usize]);
         let (high, above) = (points[lost_end as usize], heights[lost_end as usize]);
         let is_on_plane = above <= *tolerance;
