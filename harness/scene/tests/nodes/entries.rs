@@ -70,7 +70,7 @@ fn an_exact_name_wins_over_a_pattern_and_finds_each_node_that_has_it() {
     let scene = read(&nodes, &entry("['Wall[1]', 'Post']", ""), &[]).unwrap();
     assert_eq!(names(&scene), ["Wall[1]", "Post", "Post.001"]);
     let [left_out, renamed] = &scene.warnings[..] else { panic!("{:?}", scene.warnings) };
-    assert!(left_out.contains("not in the scene: `Wall1`;") && renamed.contains("too long: `Post.001`;"));
+    assert!(left_out.contains("not in the scene: `Wall1`;") && renamed.contains("were renamed: `Post.001`;"));
 }
 
 #[test]
