@@ -214,7 +214,7 @@ fn broad_side(solid: &Solid) -> DVec3 {
 }
 
 /// Returns the point to aim at: the middle of the facing triangle that is nearest to the line through the centroid.
-/// That line itself may pass through a hole.
+/// A shot straight at the centroid could pass through a hole in the mesh.
 fn target_on(solid: &Solid, facing: DVec3) -> DVec3 {
     let centroid = solid.centroid();
     let is_facing = |[a, b, c]: &[DVec3; 3]| (b - a).cross(c - a).normalize_or_zero().dot(facing) > 0.3;

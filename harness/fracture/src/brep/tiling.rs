@@ -25,7 +25,7 @@ pub(crate) struct Tiling {
     pub apex: DVec3,
     /// The positions of the vertices, tile by tile. A point on a tile's border is a vertex of its neighbours too.
     positions: Vec<DVec3>,
-    /// For each vertex, a mask of the triangles of its tile that use it.
+    /// A bit mask for each vertex, of the triangles in the vertex's tile that use it.
     triangle_masks: Vec<u64>,
     /// The number that each vertex's point had in the part before tiling.
     numbers: Vec<u32>,

@@ -143,7 +143,7 @@ fn filling(winding: &WindingNumber, inset: f64) -> Polyhedron {
 
 struct WindingNumber<'a> {
     surface: &'a MeshQuery,
-    /// For each node of the surface's BVH: the sum of the area vectors, and the centroid of the area.
+    /// The dipole of each node of the surface's BVH: the sum of its faces' area vectors, and their centroid.
     dipoles: Vec<(DVec3, DVec3)>,
 }
 

@@ -77,8 +77,9 @@ pub fn counts_text(counts: &Counts) -> String {
         let single = impact.into_iter().chain([("Worst frame", Quantity::Frame.worst_among(&run.frames))]);
         let single = single.map(|(name, frame)| (name, &run.frames[frame..=frame]));
         for (name, frames) in [("Mean frame", &run.frames[..])].into_iter().chain(single) {
-            let mean = |of: Quantity| frames.iter().map(|frame| of.among(frame)).sum::<f64>() / frames.len() as f64;
-            table.rows.push([name.into()].into_iter().chain(Quantity::COUNTS.map(|of| grouped(mean(of)))).collect());
+            table.rows.push(
+                [name.into()].into_iter().chain(Quantity::COUNTS.map(|of| grouped(of.mean_among(frames)))).collect(),
+            );
         }
         format!("{}, seed {}\n{}", run.case, run.seed, text_table(&table))
     };

@@ -5,8 +5,8 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use crate::format::folder::{COUNTS, Versioned, parse_json, read_text, replace_file};
-use crate::{CaseId, Event, FORMAT, Manifest, Phase, ResultsError, Work};
+use crate::format::folder::{COUNTS, read_versioned_json, replace_file};
+use crate::{CaseId, Event, Manifest, Phase, ResultsError, Work};
 
 /// The phases that are counted, in the order of [`Instructions`]. Nothing is drawn, so there is no GPU phase.
 pub const COUNTED_PHASES: [Phase; 4] = [Phase::Script, Phase::Physics, Phase::Render, Phase::Other];
@@ -53,7 +53,7 @@ pub struct FunctionCounts {
     /// The function's crate. It is absent for support code, and in a binary with no symbols.
     #[serde(rename = "crate")]
     pub krate: Option<String>,
-    /// The sum over all frames.
+    /// The function's instructions, summed over all frames.
     pub run: Instructions,
     /// The counts by frame number, in each frame that has a break or is the worst of a phase.
     pub frames: BTreeMap<String, Instructions>,
@@ -72,13 +72,7 @@ impl Counts {
             return Err(ResultsError::invalid(folder, format!("is not a folder with a {COUNTS}"), help));
         }
         let path = folder.join(COUNTS);
-        let text = read_text(&path)?;
-        let Versioned { format } = parse_json(&path, &text)?;
-        if format != FORMAT {
-            let cause = format!("format {format} is not one that this version reads");
-            return Err(ResultsError::invalid(&path, cause, "update shatterbench"));
-        }
-        let counts: Self = parse_json(&path, &text)?;
+        let counts: Self = read_versioned_json(&path)?;
         match counts.runs.iter().find(|run| !run.is_whole()) {
             Some(run) => Err(ResultsError::damaged(&path, None, format!("frames of {} are missing", run.case))),
             None if counts.runs.is_empty() => Err(ResultsError::damaged(&path, None, "it holds no run")),

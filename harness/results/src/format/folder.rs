@@ -7,8 +7,8 @@ use std::path::{Path, PathBuf};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use crate::ResultsError;
 use crate::format::sheet::to_csv;
+use crate::{FORMAT, ResultsError};
 
 pub(crate) const MANIFEST: &str = "run.json";
 pub(crate) const FRAMES: &str = "frames.csv";
@@ -114,4 +114,15 @@ pub(crate) fn short_names(folders: &[PathBuf]) -> Vec<String> {
     let count = |names: &[String]| names.iter().collect::<std::collections::HashSet<_>>().len();
     let different = count(&names(usize::MAX));
     (1..).map(names).find(|names| count(names) == different).unwrap_or_default()
+}
+
+/// Reads a JSON file of a result or counts folder, and refuses it if its `format` is not this version's.
+pub(crate) fn read_versioned_json<T: DeserializeOwned>(path: &Path) -> Result<T, ResultsError> {
+    let text = read_text(path)?;
+    let Versioned { format } = parse_json(path, &text)?;
+    if format != FORMAT {
+        let cause = format!("format {format} is not one that this version reads");
+        return Err(ResultsError::invalid(path, cause, "update shatterbench"));
+    }
+    parse_json(path, &text)
 }

@@ -2,14 +2,14 @@
 
 use std::path::Path;
 
-use crate::format::folder::{COUNTS, EVENTS, FRAMES, MANIFEST, Versioned, parse_json, read_text};
+use crate::format::folder::{COUNTS, EVENTS, FRAMES, MANIFEST, read_text, read_versioned_json};
 use crate::format::rows::{
     EVENT_COLUMNS, FRAME_COLUMNS, REQUIRED_EVENT_COLUMNS, read_event, read_frame, read_run_and_frame,
 };
 use crate::format::run_index::{Listed, RunIndex};
 use crate::format::seed_plan::SeedPlan;
 use crate::format::sheet::{Row, for_each_row};
-use crate::{FORMAT, Frame, Manifest, ResultsError, Run};
+use crate::{Frame, Manifest, ResultsError, Run};
 
 pub(crate) fn read_manifest(folder: &Path) -> Result<Manifest, ResultsError> {
     if SeedPlan::is_in(folder) {
@@ -31,13 +31,7 @@ pub(crate) fn read_manifest(folder: &Path) -> Result<Manifest, ResultsError> {
             "give a result folder that `shatterbench run` or `shatterbench import` wrote",
         ));
     }
-    let text = read_text(&path)?;
-    let Versioned { format } = parse_json(&path, &text)?;
-    if format != FORMAT {
-        let cause = format!("format {format} is not one that this version reads");
-        return Err(ResultsError::invalid(&path, cause, "update shatterbench"));
-    }
-    let manifest: Manifest = parse_json(&path, &text)?;
+    let manifest: Manifest = read_versioned_json(&path)?;
     match manifest.profiles.iter().find(|profile| !(1e-3..=1e6).contains(&profile.target_fps)) {
         Some(profile) => {
             Err(ResultsError::damaged(&path, None, format!("`{}` has no usable `target_fps`", profile.name)))

@@ -147,7 +147,7 @@ pub(super) struct TriangleSet<'a> {
     last_near: Cell<usize>,
     /// The intact tiles. A query opens few of them, so a tile's packets are made on first use.
     tiles: Vec<(TileView<'a>, OnceCell<Vec<TrianglePacket>>)>,
-    /// For each four tiles, their boxes and a point on each.
+    /// The bounding box of each tile and a point on that tile, packed four tiles to an entry.
     tile_boxes: Vec<(Boxes, Vec3x4)>,
 }
 

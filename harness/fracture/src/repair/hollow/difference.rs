@@ -29,9 +29,9 @@ pub(super) struct Tool {
 /// The intersections of a part and the tool. `points` holds the points of both, and then those where they cross.
 struct Intersections {
     points: Vec<DVec3>,
-    /// For each edge, keyed lower end first: each face that it passes through, the intersection, and its point.
+    /// The faces that each edge passes through, with the intersection and its point. A key has its lower end first.
     on_edges: HashMap<[u32; 2], Vec<(usize, Intersection, u32)>, FixedState>,
-    /// For each face: its new edges, wound as the face is.
+    /// The new edges on each face, wound as that face is.
     on_faces: HashMap<usize, Vec<[u32; 2]>, FixedState>,
 }
 

@@ -7,6 +7,7 @@
 use serde::Serialize;
 use statrs::distribution::{ContinuousCDF, StudentsT};
 
+use super::judgement::Judgement;
 use crate::analysis::stats::sorted;
 
 /// The fewest runs on each side that give an interval. Fewer say too little about their own spread.
@@ -45,6 +46,16 @@ impl Change {
     pub(super) fn of_untrimmed_pairs(baseline: &[f64], candidate: &[f64], risks: (f64, f64)) -> Self {
         let ratios = candidate.iter().zip(baseline).map(|(candidate, baseline)| log(candidate) - log(baseline));
         Self::of(TrimmedMean::cutting(ratios.collect(), 0), baseline.len(), risks)
+    }
+
+    /// Judges the change by its interval, against a `threshold` in percent. `is_over` says whether a percentage exceeds
+    /// a limit by enough to count.
+    pub(super) fn judge_interval(self, threshold: f64, is_over: impl Fn(f64, f64) -> bool) -> Judgement {
+        match self.interval_percent {
+            Some((low, _)) if low > 0.0 && is_over(self.percent, threshold) => Judgement::Regressed,
+            Some((_, high)) if !is_over(high, 2.0 * threshold) => Judgement::Passed,
+            _ => Judgement::Inconclusive,
+        }
     }
 
     fn of(difference: TrimmedMean, runs: usize, risks: (f64, f64)) -> Self {

@@ -21,7 +21,7 @@ pub const SEED_CHECKS: [usize; 5] = [MIN_RUNS, 8, 12, 20, 30];
 const FRAME_FLOOR: f64 = 1000.0;
 /// The rise over a run that is too large to come of another fall alone. It decides where seeds are too few for an interval.
 const RUN_BEYOND_CHANCE_PERCENT: f64 = 50.0;
-/// The same bound for a single frame, which varies more.
+/// The rise in a single frame that is too large to come of another fall alone. A frame varies more than a run does.
 const FRAME_BEYOND_CHANCE_PERCENT: f64 = 100.0;
 
 /// The seeds over which a case was judged because the two sides end in different states.
@@ -29,7 +29,7 @@ const FRAME_BEYOND_CHANCE_PERCENT: f64 = 100.0;
 pub struct SeedSamples {
     /// The number of seeds that both sides were counted with.
     pub seeds: usize,
-    /// How many of those made the pieces fall in a new way. In a scene with no random pattern, only the first does.
+    /// The number of seeds that made the pieces fall in a new way. In a scene with no random pattern, only the first does.
     pub distinct: usize,
 }
 
@@ -184,10 +184,8 @@ impl CountSamples<'_> {
         let judgement = match (risks, change.interval_percent) {
             (None, _) if is_over(change.percent, threshold) => Judgement::Regressed,
             (None, _) => Judgement::Passed,
-            (_, Some((low, _))) if low > 0.0 && is_over(change.percent, threshold) => Judgement::Regressed,
-            (_, Some((_, high))) if !is_over(high, 2.0 * threshold) => Judgement::Passed,
             (_, None) if is_over(change.percent, threshold + beyond_chance) => Judgement::Regressed,
-            _ => Judgement::Inconclusive,
+            _ => change.judge_interval(threshold, is_over),
         };
         let CountedFrames { run, frame } = self.pairs[0][1];
         Metric {

@@ -45,11 +45,11 @@ impl Owner {
 pub struct FunctionRise {
     /// The demangled name.
     pub name: String,
-    /// Whose code it is.
+    /// The owner of the function's code.
     pub owner: Owner,
-    /// Its instructions in the baseline, in the mean of the metric's frames and seeds.
+    /// The function's instructions in the baseline, averaged over the metric's frames and seeds.
     pub baseline: f64,
-    /// Its instructions in the candidate.
+    /// The function's instructions in the candidate, averaged over the metric's frames and seeds.
     pub candidate: f64,
 }
 
@@ -63,7 +63,7 @@ pub(super) struct CountedFrames<'a> {
 impl CountedFrames<'_> {
     pub(super) fn instructions(self, quantity: Quantity) -> f64 {
         let frames = self.frame.map_or(&self.run.frames[..], |frame| &self.run.frames[frame..=frame]);
-        frames.iter().map(|frame| quantity.among(frame)).sum::<f64>() / frames.len() as f64
+        quantity.mean_among(frames)
     }
 
     fn instructions_in(self, function: &FunctionCounts, quantity: Quantity) -> f64 {

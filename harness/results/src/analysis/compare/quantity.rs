@@ -46,6 +46,11 @@ impl Quantity {
         }
     }
 
+    /// Returns this quantity's instructions in the mean of some frames.
+    pub fn mean_among(self, frames: &[Instructions]) -> f64 {
+        frames.iter().map(|frame| self.among(frame)).sum::<f64>() / frames.len() as f64
+    }
+
     /// Returns the number of the frame in which this quantity has most instructions.
     pub fn worst_among(self, frames: &[Instructions]) -> usize {
         (0..frames.len()).max_by(|a, b| self.among(&frames[*a]).total_cmp(&self.among(&frames[*b]))).unwrap_or_default()

@@ -3,7 +3,6 @@
 use serde::Serialize;
 
 use super::change::Change;
-use super::judgement::Judgement;
 use super::metrics::{Metric, MetricSpan, Samples};
 use super::quantity::Quantity;
 use crate::analysis::stats::median;
@@ -69,11 +68,7 @@ impl Rule {
             _ => (self.frame_threshold_percent, FRAME_FLOOR_MS),
         };
         let is_over = |percent: f64, limit: f64| percent > limit && baseline * percent / 100.0 > floor;
-        let judgement = match change.interval_percent {
-            Some((low, _)) if low > 0.0 && is_over(change.percent, threshold) => Judgement::Regressed,
-            Some((_, high)) if !is_over(high, 2.0 * threshold) => Judgement::Passed,
-            _ => Judgement::Inconclusive,
-        };
+        let judgement = change.judge_interval(threshold, is_over);
         let Samples { quantity, span, cause, frames, .. } = samples;
         let (unit, functions) = (quantity.unit(), Vec::new());
         Metric { quantity, span, cause, frames, unit, baseline, candidate, change, judgement, functions }
