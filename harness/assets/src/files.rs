@@ -32,7 +32,7 @@ impl Files {
             io::ErrorKind::NotFound => refuse("there is no such file", "check the path"),
             _ => refuse(&format!("the file cannot be read: {error}"), "check the path and its permissions"),
         };
-        // Opening a pipe would wait for its writer, so look first.
+        // Opening a pipe would wait for its writer, so its type is checked first.
         let metadata = fs::metadata(path).map_err(unreadable)?;
         if metadata.is_dir() {
             return Err(refuse("this is a folder", "name the .glb, .gltf, .fbx, .obj or .stl file in it"));

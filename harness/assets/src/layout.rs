@@ -16,7 +16,6 @@ pub(crate) struct Layout {
     pub placements: Vec<Placement>,
 }
 
-/// One instance of a mesh.
 pub(crate) struct Placement {
     /// The index of the instance's node in [`Layout::entries`].
     pub entry: usize,

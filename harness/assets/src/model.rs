@@ -41,7 +41,6 @@ pub struct Node {
 }
 
 impl Node {
-    /// Returns the bounding box of the node's vertices.
     pub(crate) fn bounds(&self) -> Bounds {
         Bounds::of(self.surfaces.iter().flat_map(|surface| surface.positions.iter().copied()))
     }

@@ -48,7 +48,7 @@ fn checked<T: Send + 'static>(
     let thread = thread.map_err(|error| {
         AssetError::new(file, format!("no thread could be started to mend it: {error}"), "close other programs")
     })?;
-    // Time is counted in polls and not by the clock, so that a suspended job does not run out of it.
+    // Time is counted in polls and not by the clock, so that a suspended process does not reach its time limit.
     let mut waited = Duration::ZERO;
     while ended.recv_timeout(POLL_INTERVAL) == Err(RecvTimeoutError::Timeout) {
         waited += POLL_INTERVAL;

@@ -22,7 +22,6 @@ pub(crate) fn is_blank(c: char) -> bool {
     c.is_whitespace() || matches!(c, '\u{feff}' | '\0' | '\u{1a}')
 }
 
-/// A file's name and a line number, for errors.
 #[derive(Clone, Copy)]
 pub(crate) struct Line<'a> {
     pub file: &'a str,

@@ -28,7 +28,7 @@ impl Threads {
     pub const ONE: Self = Self::new(1, |_, work| work());
 
     /// Describes a pool of `count` threads, the caller among them. `run(helpers, work)` has to call `work` on the
-    /// calling thread and in that many tasks, and return when all have ended.
+    /// calling thread and in `helpers` other tasks, and return when all have ended.
     pub const fn new(count: usize, run: fn(usize, &(dyn Fn() + Sync))) -> Self {
         Self { count, run }
     }

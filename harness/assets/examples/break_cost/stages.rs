@@ -9,7 +9,6 @@ const PIECES: usize = 15;
 /// The timed stages: the break itself, and then the making of each piece's hulls, surfaces and mass properties.
 pub(crate) const STAGES: [&str; 2] = ["break", "bodies"];
 
-/// The times and the counts of one break.
 pub(crate) struct Cost {
     pub stages_ms: [f64; 2],
     pub pieces: usize,

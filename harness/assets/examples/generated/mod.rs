@@ -20,7 +20,6 @@ pub(crate) fn ball(u: f64, v: f64) -> DVec3 {
     DVec3::new(round.cos() * down.sin(), down.cos(), round.sin() * down.sin())
 }
 
-/// The text of an OBJ file.
 #[derive(Default)]
 pub(crate) struct Obj {
     text: String,

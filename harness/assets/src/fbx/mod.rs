@@ -90,7 +90,6 @@ fn count_triangles(node: &ufbx::Node) -> usize {
     node.mesh.as_ref().map_or(0, |mesh| mesh.num_triangles.max(mesh.num_faces))
 }
 
-/// Adds a node's mesh to the model, with this transform applied.
 fn add_mesh(
     node: &ufbx::Node,
     name: &str,

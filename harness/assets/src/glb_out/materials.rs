@@ -10,7 +10,6 @@ use crate::material_json::{from_pbr, retain_textures, uv_set};
 use crate::model::Model;
 use crate::pbr::PbrMaterial;
 
-/// A material in the file that is being written.
 #[derive(Clone, Copy)]
 pub(super) struct WrittenMaterial {
     pub index: usize,
@@ -76,7 +75,6 @@ impl WrittenMaterials {
     }
 }
 
-/// Returns an entry's index in a list, after adding the entry if it is new.
 fn find_or_push<T: PartialEq>(list: &mut Vec<T>, entry: T) -> usize {
     list.iter().position(|other| *other == entry).unwrap_or_else(|| {
         list.push(entry);

@@ -9,7 +9,7 @@ use serde_json::Value;
 use crate::error::AssetError;
 
 pub(super) fn glb(path: &Path, root: &Value, binary: &[u8]) -> Result<(), AssetError> {
-    // The length is worked out on writing.
+    // `Glb::to_vec` fills in the length.
     let header = Header { magic: *b"glTF", version: 2, length: 0 };
     let glb = Glb { header, json: root.to_string().into_bytes().into(), bin: Some(binary.into()) };
     let bytes = glb.to_vec().ok().filter(|bytes| u32::try_from(bytes.len()).is_ok()).ok_or_else(|| {

@@ -12,7 +12,6 @@ use super::extensions::DRACO;
 use crate::error::AssetError;
 use crate::limits::{MAX_MEGABYTES, MAX_TRIANGLES, check_triangles};
 
-/// Decodes the meshes of these nodes.
 pub(super) fn expand(document: &mut Document, nodes: &[usize]) -> Result<(), AssetError> {
     let mut triangles = 0;
     for &node in nodes {

@@ -49,7 +49,7 @@ struct Images<'a> {
 }
 
 impl Images<'_> {
-    /// Replaces a reference to a texture by its image and its sampler.
+    /// Rewrites a texture reference to hold the model's image index and the sampler itself.
     fn resolve(&mut self, reference: &mut Value, model: &mut Model) -> Result<(), String> {
         if uv_set(reference) > 1 {
             return Err(format!("it uses TEXCOORD_{}, and only two UV sets are kept", uv_set(reference)));

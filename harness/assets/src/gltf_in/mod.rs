@@ -24,7 +24,7 @@ use crate::pbr::PbrMaterial;
 use crate::selection::{drop_shrunk, scale_of, select};
 use document::Document;
 use primitive::{Pose, Primitive};
-use scene::Scene;
+use scene::SceneGraph;
 
 /// Reads each chosen node's mesh where the node puts it.
 pub(crate) fn read(bytes: &[u8], wanted: Option<&str>, files: &mut Files, model: &mut Model) -> Result<(), AssetError> {
@@ -103,14 +103,14 @@ fn open(
     wanted: Option<&str>,
     files: &mut Files,
     model: &mut Model,
-) -> Result<(Document, Scene, Vec<usize>), AssetError> {
+) -> Result<(Document, SceneGraph, Vec<usize>), AssetError> {
     let mut document = Document::new(bytes, &model.file, files)?;
     if document.nodes.is_empty() {
         // The file is a library of meshes with no nodes, so give each mesh one.
         let node = |mesh| json::Node { mesh: Some(Index::new(mesh)), ..Default::default() };
         document.nodes = (0..document.meshes.len() as u32).map(node).collect();
     }
-    let scene = Scene::new(&document, wanted, model)?;
+    let scene = SceneGraph::new(&document, wanted, model)?;
     let chosen = select(&scene.entries, wanted, model)?;
     draco::expand(&mut document, &chosen)?;
     model.has_units = true;

@@ -14,7 +14,6 @@ use super::document::Document;
 use crate::attributes::cofactors;
 use crate::error::AssetError;
 
-/// The transform, skin and morph weights with which a node poses its mesh.
 pub(super) struct Pose<'a> {
     pub world: DMat4,
     /// The joint matrices of the node's skin, which replace `world`. Empty if the node has no skin.

@@ -11,14 +11,14 @@ use crate::limits::check_triangles;
 use crate::model::Model;
 use crate::selection::Entry;
 
-pub(super) struct Scene {
+pub(super) struct SceneGraph {
     /// The world transform of every node of the file, since a skin's joints may lie outside the scene.
     pub world: Vec<DMat4>,
     /// The name, parent and visibility of every node of the file.
     pub entries: Vec<Entry>,
 }
 
-impl Scene {
+impl SceneGraph {
     pub(super) fn new(document: &Document, wanted: Option<&str>, model: &mut Model) -> Result<Self, AssetError> {
         let nodes = &document.nodes;
         let mut entries = (0..nodes.len()).map(|node| entry(document, node)).collect::<Vec<_>>();

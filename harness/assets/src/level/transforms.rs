@@ -15,7 +15,6 @@ pub(super) fn rotation_of(transform: DMat3) -> DMat3 {
     axes.filter(|axes| (axes.determinant() - 1.0).abs() < 1e-9).unwrap_or(DMat3::IDENTITY)
 }
 
-/// Returns the corners of a box, after a transform.
 pub(super) fn corners(bounds: &Bounds, transform: DAffine3) -> [DVec3; 8] {
     std::array::from_fn(|corner| {
         let is_high = BVec3::from([1, 2, 4].map(|axis| corner & axis != 0));

@@ -16,7 +16,7 @@ use crate::error::AssetError;
 use crate::files::Files;
 use crate::model::{Model, Node};
 use crate::text;
-use parse::{Batch, Corner, Obj};
+use parse::{Corner, FaceSet, Obj};
 
 pub(crate) fn read(bytes: &[u8], stem: &str, files: &mut Files, model: &mut Model) -> Result<(), AssetError> {
     let text = text::with_line_feeds(text::decode(bytes));
@@ -34,14 +34,14 @@ pub(crate) fn read(bytes: &[u8], stem: &str, files: &mut Files, model: &mut Mode
     let white = white_level(&obj);
     let mut nodes: Vec<_> =
         obj.nodes.list.iter().map(|name| Node { name: name.clone(), surfaces: Vec::new() }).collect();
-    for batch in &obj.batches {
-        let mut surface = surface(&obj, batch, white);
-        surface.material = Some(*materials[batch.material].get_or_insert_with(|| {
-            let pbr = library.pbr(&obj.materials.list[batch.material], files, model);
+    for faces in &obj.face_sets {
+        let mut surface = surface(&obj, faces, white);
+        surface.material = Some(*materials[faces.material].get_or_insert_with(|| {
+            let pbr = library.pbr(&obj.materials.list[faces.material], files, model);
             model.materials.push(pbr);
             model.materials.len() - 1
         }));
-        nodes[batch.node].surfaces.push(surface);
+        nodes[faces.node].surfaces.push(surface);
     }
     nodes.retain(|node| !node.surfaces.is_empty());
     model.nodes = nodes;
@@ -50,13 +50,13 @@ pub(crate) fn read(bytes: &[u8], stem: &str, files: &mut Files, model: &mut Mode
 
 /// Returns the value of a colour channel at full strength: 1, or 255 where a scanner has written colours as bytes.
 fn white_level(obj: &Obj) -> f64 {
-    let corners = obj.batches.iter().flat_map(|batch| &batch.corners);
+    let corners = obj.face_sets.iter().flat_map(|faces| &faces.corners);
     let mut colours = corners.filter_map(|&[position, ..]| entry(&obj.colours, position));
     if colours.any(|colour| colour.max_element() >= 2.0) { 255.0 } else { 1.0 }
 }
 
 /// Makes a vertex of each distinct corner, in the order of first use, and triangulates the faces.
-fn surface(obj: &Obj, batch: &Batch, white: f64) -> Surface {
+fn surface(obj: &Obj, faces: &FaceSet, white: f64) -> Surface {
     let (mut surface, mut vertices) = (Surface::default(), HashMap::new());
     let vertex_at = |corner @ [position, uv, normal]: Corner| {
         *vertices.entry(corner).or_insert_with(|| {
@@ -68,13 +68,13 @@ fn surface(obj: &Obj, batch: &Batch, white: f64) -> Surface {
             surface.positions.len() as u32 - 1
         })
     };
-    let indices: Vec<u32> = batch.corners.iter().copied().map(vertex_at).collect();
-    if batch.face_sizes.iter().all(|&size| size == 3) {
+    let indices: Vec<u32> = faces.corners.iter().copied().map(vertex_at).collect();
+    if faces.face_sizes.iter().all(|&size| size == 3) {
         surface.triangles = indices.as_chunks().0.to_vec();
         return surface;
     }
     let mut rest = indices.as_slice();
-    for &size in &batch.face_sizes {
+    for &size in &faces.face_sizes {
         let (corners, after) = rest.split_at(size);
         surface.add_polygon(corners);
         rest = after;

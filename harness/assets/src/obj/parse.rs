@@ -17,7 +17,7 @@ pub(super) type Corner = [usize; 3];
 
 /// The faces that share a node, a material and the same kinds of attribute. They become one surface.
 #[derive(Default)]
-pub(super) struct Batch {
+pub(super) struct FaceSet {
     pub node: usize,
     pub material: usize,
     /// The corners of all faces, one face after another.
@@ -26,7 +26,7 @@ pub(super) struct Batch {
     pub face_sizes: Vec<usize>,
 }
 
-impl Batch {
+impl FaceSet {
     /// Adds a face, with only the kinds of index that `has` names.
     fn add_face(&mut self, corners: &[Corner], has: [bool; 3]) {
         self.corners
@@ -51,7 +51,7 @@ impl Names {
     }
 }
 
-/// The contents of an OBJ file. Every index in `batches` is in range.
+/// The contents of an OBJ file. Every index in `face_sets` is in range.
 #[derive(Default)]
 pub(super) struct Obj {
     pub positions: Vec<DVec3>,
@@ -59,8 +59,8 @@ pub(super) struct Obj {
     pub colours: Vec<DVec3>,
     pub uvs: Vec<DVec2>,
     pub normals: Vec<DVec3>,
-    /// The batches of faces, in the order of their first faces.
-    pub batches: Vec<Batch>,
+    /// The sets of faces, in the order of their first faces.
+    pub face_sets: Vec<FaceSet>,
     pub nodes: Names,
     /// The materials' names. Faces before any `usemtl` have the empty name.
     pub materials: Names,
@@ -81,7 +81,7 @@ impl Obj {
         let mut obj = Self::default();
         let objects = obj.count_statements(text, file)?;
         let (mut node, mut material) = (obj.nodes.number(stem), obj.materials.number(""));
-        let (mut batch_numbers, mut corners) = (HashMap::new(), Vec::new());
+        let (mut set_numbers, mut corners) = (HashMap::new(), Vec::new());
         for statement in statements(text, file) {
             match statement.keyword() {
                 "v" => obj.add_vertex(0, &statement)?,
@@ -94,11 +94,11 @@ impl Obj {
                         continue;
                     }
                     let has = [0, 1, 2].map(|kind| corners.iter().all(|corner| corner[kind] != 0));
-                    let batch = *batch_numbers.entry((node, material, has)).or_insert_with(|| {
-                        obj.batches.push(Batch { node, material, ..Batch::default() });
-                        obj.batches.len() - 1
+                    let set = *set_numbers.entry((node, material, has)).or_insert_with(|| {
+                        obj.face_sets.push(FaceSet { node, material, ..FaceSet::default() });
+                        obj.face_sets.len() - 1
                     });
-                    obj.batches[batch].add_face(&corners, has);
+                    obj.face_sets[set].add_face(&corners, has);
                 }
                 "o" => {
                     // Two objects may have one name.
@@ -150,7 +150,7 @@ impl Obj {
 
     fn add_vertex(&mut self, kind: usize, statement: &Statement) -> Result<(), AssetError> {
         let (noun, least) = (KINDS[kind].1, [3, 1, 3][kind]);
-        // x y z r g b; a fourth number is a weight that only curves use.
+        // The numbers are x y z r g b. In a vertex with only four, the last is a weight that only curves use.
         let mut numbers = [0.0, 0.0, 0.0, 1.0, 1.0, 1.0];
         let count = statement.words().count();
         for (number, word) in numbers.iter_mut().zip(statement.words()).take(if count < 6 { 3 } else { 6 }) {

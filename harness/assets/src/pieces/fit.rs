@@ -22,7 +22,7 @@ const MIN_VOLUME_SHARE: f64 = 2.0 / 3.0;
 /// a little, but do not add a quarter.
 const MAX_VOLUME_SHARE: f64 = 1.25;
 /// The least share of the whole's outline that pieces of another volume have to match. Boards with gaps between them
-/// match more, and half of the pieces less.
+/// match more, and a file that lacks half its pieces matches less.
 const MIN_OUTLINE_SHARE: f64 = 0.75;
 
 pub(super) fn is_same_box(bounds: &Bounds, whole: &Bounds) -> bool {

@@ -16,7 +16,6 @@ const DIRECTIONS: [DVec3; 7] = [
     dvec3(1.13, 0.95, -1.0),
 ];
 
-/// The result of comparing pieces with their whole.
 pub(super) struct OutlineMatch {
     /// The share of views along a line in which the pieces and the whole lie at the same depth. Each line that meets
     /// either is viewed from both ends.

@@ -1,7 +1,7 @@
 //! Finds the nodes that are hidden by a tiny scale, as animators hide a muzzle flash or a spare part.
 //!
-//! No scale says so by itself: units and quantisation give visible meshes scales of 1e-5 too. So a node is judged by
-//! its scale and its size, both beside those of the other nodes.
+//! A scale alone does not show that a node is hidden: units and quantisation give visible meshes scales of 1e-5 too. So
+//! a node is judged by its scale and its size, both beside those of the other nodes.
 
 use glam::DMat3;
 

@@ -52,7 +52,7 @@ pub(super) fn exclusions(
         }
         excluded
     };
-    // A level that is left out anyway, such as that of `UCX_Rock_LOD0`, cannot be the first.
+    // A level of detail that is left out anyway, such as `UCX_Rock_LOD0`, cannot be the first.
     let excluded = exclusions_with(&FirstLevels::default());
     exclusions_with(&FirstLevels::among(
         scope.iter().filter(|&&node| excluded[node].is_none()).map(|&node| &entries[node]),

@@ -15,7 +15,6 @@ use crate::text;
 
 /// The size of a binary file's header: 80 bytes of free text, then the number of triangles.
 const HEADER_BYTES: usize = 84;
-/// The size of one triangle in a binary file.
 const TRIANGLE_BYTES: usize = 50;
 
 pub(crate) fn read(bytes: Vec<u8>, stem: &str, model: &mut Model) -> Result<(), AssetError> {

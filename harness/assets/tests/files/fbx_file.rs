@@ -4,7 +4,6 @@ use shatterbench_assets::{AssetError, Model};
 
 use crate::support::{self, QUADS, corners};
 
-/// The ID of the scene's root node.
 pub(crate) const ROOT: u32 = 0;
 /// The ID of the geometry: a cube from (0, 0, 0) to (1, 1, 1), as six quads.
 pub(crate) const CUBE: u32 = 1;

@@ -60,13 +60,11 @@ impl Intact {
         self.subsets.iter().map(|subset| subset.mask.count_ones() as usize).sum()
     }
 
-    /// Returns the corners of each triangle.
     #[inline]
     pub(crate) fn corners(&self) -> impl Iterator<Item = [DVec3; 3]> {
         self.tiles().flat_map(TileView::corners)
     }
 
-    /// Returns the number of points in the part that was tiled.
     pub(super) fn point_count(&self) -> usize {
         self.tiling.as_ref().map_or(0, |tiling| tiling.point_count)
     }
@@ -88,7 +86,6 @@ impl Intact {
         self.tiles().filter(|view| !view.is_whole())
     }
 
-    /// Returns the box round the intact triangles and the box `others`.
     pub(super) fn bounds_with(&self, others: Bounds) -> Bounds {
         self.tiles().fold(others, |all, view| match all.with(&view.tile.bounds) {
             both if both == all || view.is_whole() => both,
@@ -151,7 +148,6 @@ impl Intact {
         }
     }
 
-    /// Returns the intact triangles that `other` does not have.
     pub(super) fn without(&self, other: &Self) -> Self {
         let mut others = other.subsets.iter().peekable();
         let less = |subset: &Subset| {

@@ -14,8 +14,8 @@ use crate::polygon::Triangulator;
 use crate::spatial::bvh::meets_segment;
 use crate::spatial::mesh_query::{MeshQuery, RAY_DIRECTION};
 
-/// The clipping tolerance, as a share of a part's size. Nearer points are merged, and a point so near a plane is on it.
-/// The value is above the rounding of `f32` files, and above the distance at which file readers weld.
+/// The clipping tolerance, as a share of a part's size. Points within it are merged, and a point within it of a plane
+/// is on the plane. The value is above the rounding of `f32` files, and above the distance at which file readers weld.
 const TOLERANCE: f64 = 2e-6;
 /// The limit on the size from which a thin part's tolerance is taken, in multiples of the part's thickness.
 const MAX_SIZE_IN_THICKNESSES: f64 = 100.0;
@@ -29,7 +29,6 @@ pub(crate) struct Part {
     pub shell: Shell,
     /// The triangles of the shell's rings. The intact triangles are not listed.
     pub triangles: Vec<[u32; 3]>,
-    /// The face of each triangle.
     pub faces: Vec<FaceId>,
     pub moments: Moments,
     /// The clipping tolerance, a length. Pieces inherit it, so that a later cut finds an earlier cut's points on its
@@ -41,7 +40,7 @@ pub(crate) struct Part {
     /// The index, in the prepared solid, of the part that this one was cut from.
     #[cfg_attr(feature = "serde", serde(skip))]
     pub source_part: u32,
-    /// The samples of where this part meets others, sorted by the other part's index.
+    /// The samples of where this part touches or overlaps others, sorted by the other part's index.
     #[cfg_attr(feature = "serde", serde(skip))]
     pub samples: Vec<Sample>,
 }
@@ -173,7 +172,6 @@ impl Part {
         parts.iter().map(of_part).sum()
     }
 
-    /// Returns the corners of each triangle.
     pub(crate) fn corners(&self) -> impl Iterator<Item = [DVec3; 3]> {
         self.listed_corners().chain(self.shell.intact.corners())
     }

@@ -1,6 +1,6 @@
 //! The triangles of a dense part in compact tiles, made at load and shared by all its fragments.
 //!
-//! A fragment holds the triangles that no cut has touched as one bit each, so a plane deals with a whole tile by
+//! A fragment holds the triangles that no cut has touched as one bit each, so a plane can keep or drop a whole tile by
 //! its box. A meshlet, the unit that an engine draws, is one tile, or several in a very dense solid.
 
 use std::ops::Range;
@@ -34,7 +34,7 @@ pub(crate) struct Tiling {
     faces: Vec<FaceId>,
     /// The number of points in the part that was tiled.
     pub point_count: usize,
-    /// A distance that is above the rounding of a test against a tile's box.
+    /// The margin for tests against a tile's box, a length that exceeds their rounding error.
     pub margin: f64,
 }
 
@@ -47,7 +47,6 @@ pub(crate) struct Tile {
     hull_vertices: u8,
     is_connected: bool,
     pub meshlet: u32,
-    /// The number of tiles in this tile's meshlet.
     pub meshlet_tiles: u32,
 }
 
@@ -58,7 +57,6 @@ pub(crate) struct Subset {
     pub mask: u64,
 }
 
-/// A triangle that is to be tiled.
 #[derive(Clone, Copy)]
 pub(crate) struct TileTriangle {
     pub face: FaceId,
@@ -125,7 +123,6 @@ impl Tiling {
         });
     }
 
-    /// Returns a full subset for each tile.
     pub(crate) fn all(&self) -> impl Iterator<Item = Subset> {
         self.tiles.iter().zip(0..).map(|(tile, number)| Subset { tile: number, mask: tile.all() })
     }
@@ -153,7 +150,6 @@ impl Tile {
     }
 }
 
-/// A subset with the tile that it refers to.
 #[derive(Clone, Copy)]
 pub(crate) struct TileView<'a> {
     tiling: &'a Tiling,
@@ -179,7 +175,6 @@ impl<'a> TileView<'a> {
         Self { subset: Subset { mask: self.subset.mask & mask, ..self.subset }, ..self }
     }
 
-    /// Returns the positions of all the tile's vertices.
     #[inline]
     pub(crate) fn positions(self) -> &'a [DVec3] {
         &self.tiling.positions[self.tile.vertices()]
@@ -232,7 +227,6 @@ impl<'a> TileView<'a> {
         })
     }
 
-    /// Returns the corners of each triangle.
     #[inline]
     pub(crate) fn corners(self) -> impl Iterator<Item = [DVec3; 3]> + Clone {
         let positions = self.positions();

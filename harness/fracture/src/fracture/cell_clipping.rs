@@ -16,7 +16,7 @@ use crate::solid::Solid;
 use crate::threads::{self, span};
 use crate::voronoi::cells_3d::{Cell, cells};
 
-/// The most points of a shell that is clipped by each cell directly. Trimming so small a shell first would cost more.
+/// A shell with at most this many points is clipped by each cell directly. Trimming it first would cost more.
 const FEW_POINTS: usize = 96;
 /// The number of batches of cells that the threads share. It is fixed, so that the pieces do not depend on the threads.
 const BATCHES: usize = 16;
@@ -56,7 +56,6 @@ impl Solid {
     }
 }
 
-/// A cell to clip by, and the fragments and bodies that have been found in it.
 struct CellJob {
     site: usize,
     cell: Cell,

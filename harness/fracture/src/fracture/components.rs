@@ -17,7 +17,7 @@ const CRUMB_SHARE: f64 = 0.05;
 #[derive(Clone)]
 pub(super) struct Body {
     pub parts: Vec<Part>,
-    /// Whether its cell has a larger body, which is the piece that was asked for.
+    /// Whether this body's cell has a larger body, which is that cell's piece.
     pub is_island: bool,
 }
 

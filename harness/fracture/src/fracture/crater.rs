@@ -12,7 +12,6 @@ use crate::recipe::Axes;
 use crate::sites::in_solid::direction;
 use crate::voronoi::cells_3d::cells;
 
-/// The number of facets of a crater.
 const CRATER_FACETS: u32 = 28;
 /// The number of sides of a hole that runs straight through.
 const HOLE_SIDES: u32 = 12;

@@ -89,7 +89,7 @@ impl Solid {
     }
 
     /// Carves out the region behind all the planes. Returns that core, the parts that are left standing, and the bodies
-    /// outside the core that it has cut off.
+    /// that come loose once the core is gone.
     fn carve(&self, planes: &[Plane]) -> (Vec<Part>, Vec<Part>, Vec<Body>) {
         let (mut core, mut outsides) = (Vec::new(), vec![Vec::new(); self.parts.len()]);
         let (gap, mut triangulator) = (self.gap(), Triangulator::default());

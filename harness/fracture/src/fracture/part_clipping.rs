@@ -25,8 +25,8 @@ pub(super) struct ClipBuffers {
 }
 
 impl ClipBuffers {
-    /// Adds the fragments of a part that are behind all the planes. `shell` is the part's, or as much of
-    /// it as is near them.
+    /// Adds the fragments of a part that are behind all the planes. `shell` is the part's shell, which may be trimmed
+    /// to a box round that region.
     pub(super) fn add_behind(
         &mut self,
         part: &Part,

@@ -22,7 +22,7 @@ use crate::threads::{self, span};
 const TRIES: u32 = 8;
 /// The greatest volume of a finished piece, in multiples of the mean volume.
 const LARGEST_SHARE: f64 = 4.0;
-/// The most points of a piece that is cut on one thread. Such a cut is over before a second thread could help.
+/// A piece with at most this many points is cut on one thread, which finishes before a second could help.
 const FEW_POINTS: usize = 64;
 
 impl Solid {

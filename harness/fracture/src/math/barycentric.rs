@@ -4,7 +4,6 @@ use std::ops::{Add, Mul};
 
 use glam::{DVec3, Vec3};
 
-/// Finds the barycentric weights of points in one triangle.
 pub(crate) struct Barycentric {
     first: DVec3,
     /// The gradients of the second and third corners' weights, before they are divided by `whole`.

@@ -2,7 +2,6 @@
 
 use glam::DVec3;
 
-/// Returns the corners of an indexed triangle.
 #[inline]
 pub(crate) fn corners_of(points: &[DVec3], &[a, b, c]: &[u32; 3]) -> [DVec3; 3] {
     [points[a as usize], points[b as usize], points[c as usize]]

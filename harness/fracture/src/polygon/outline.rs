@@ -70,7 +70,6 @@ impl Outline {
             .unwrap_or(point)
     }
 
-    /// Returns whether the outline is at least as wide as it is tall.
     pub(crate) fn is_wide(&self) -> bool {
         let low = self.corners.iter().copied().fold(DVec2::MAX, DVec2::min);
         let high = self.corners.iter().copied().fold(DVec2::MIN, DVec2::max);

@@ -7,7 +7,8 @@ use glam::DVec3;
 
 use crate::math::triangle::area_vector;
 
-/// The most corners of a ring that is searched. The time grows with their cube, so a longer ring is simplified first.
+/// The most corners of a ring for which the least-area fill is searched. The time grows with the cube of their number,
+/// so a longer ring is simplified first.
 const MOST_CORNERS: usize = 64;
 /// The cosine below which a triangle is folded back on the face across its edge.
 const FOLDED_COSINE: f64 = -0.99;

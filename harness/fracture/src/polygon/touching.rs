@@ -12,7 +12,7 @@ use crate::math::bounds::Bounds;
 use crate::math::triangle::corners_of;
 
 /// The factors on the flat tolerance that are tried in turn. A corner that a cut has snapped to can lie across another
-/// edge, by many tolerances if the faces meet at a shallow angle. Ears then have to keep farther from it.
+/// edge, by many tolerances if the faces meet at a shallow angle. Ears then have to keep farther from that corner.
 const TOLERANCE_FACTORS: [f64; 4] = [1.0, 8.0, 64.0, 512.0];
 /// The most corners in a spike of no area that is split off a ring.
 const LONGEST_SPIKE: usize = 32;

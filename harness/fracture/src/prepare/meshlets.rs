@@ -20,8 +20,7 @@ const MESHLET_TRIANGLES: usize = 20;
 /// The most meshlets in a solid. An engine draws each with one joint of a skinned mesh.
 const MOST_MESHLETS: usize = 2_048;
 
-/// A triangle with its centre.
-type Placed = (DVec3, TileTriangle);
+type TriangleWithCentre = (DVec3, TileTriangle);
 
 impl Solid {
     /// Returns the tiling of each part that is dense. Meshlets are numbered by surface, and then by part.
@@ -35,7 +34,7 @@ impl Solid {
         let (mut meshlets, mut numbers) = (vec![Vec::new(); self.parts.len()], 0..);
         for (part, group) in &mut groups {
             for (meshlet, number) in compact_sets(group, size).into_iter().zip(&mut numbers) {
-                let in_order = |tile: &mut [Placed]| {
+                let in_order = |tile: &mut [TriangleWithCentre]| {
                     tile.sort_by_key(|(_, triangle)| triangle.face);
                     tile.iter().map(|(_, triangle)| *triangle).collect()
                 };
@@ -53,7 +52,7 @@ impl Solid {
     }
 
     /// Groups the triangles of the dense parts by surface and part. Returns each group with its part's index.
-    fn dense_groups(&self) -> Vec<(usize, Vec<Placed>)> {
+    fn dense_groups(&self) -> Vec<(usize, Vec<TriangleWithCentre>)> {
         if self.triangle_count() < MIN_SOLID_TRIANGLES {
             return Vec::new();
         }
@@ -63,7 +62,7 @@ impl Solid {
         parts.sort_by_key(|(_, part)| std::cmp::Reverse(part.triangles.len()));
         let mut groups = BTreeMap::new();
         for (number, part) in parts {
-            let mut own: BTreeMap<(u32, usize), Vec<Placed>> = BTreeMap::new();
+            let mut own: BTreeMap<(u32, usize), Vec<TriangleWithCentre>> = BTreeMap::new();
             for triangle in part.shell.tileable_triangles() {
                 let [surface, _] = self.original.sources[triangle.face.0 as usize];
                 let centre = corners_of(&part.shell.points, &triangle.corners).iter().sum::<DVec3>() / 3.0;
@@ -78,7 +77,7 @@ impl Solid {
 }
 
 /// Splits triangles into the fewest sets of at most `size`, all about as large. Consecutive sets lie near each other.
-fn compact_sets(triangles: &mut [Placed], size: usize) -> Vec<&mut [Placed]> {
+fn compact_sets(triangles: &mut [TriangleWithCentre], size: usize) -> Vec<&mut [TriangleWithCentre]> {
     let (mut sets, mut waiting) = (Vec::new(), vec![(triangles.len().div_ceil(size), triangles)]);
     while let Some((count, triangles)) = waiting.pop() {
         if count == 1 {

@@ -1,6 +1,7 @@
 //! Finds the points of a mesh that are never a corner of a convex hull, since their neighbours surround them.
 //!
-//! That holds in any fragment that has all a point's triangles. A fragment that has lost one has the point in a ring.
+//! Such a saddle point stays surrounded in any fragment that has all its triangles. A fragment that has lost one of
+//! them has the point in a ring, and every point of a ring is offered to the hull.
 
 use glam::DVec3;
 

@@ -25,7 +25,7 @@ use crate::spatial::sampling::in_cube;
 
 /// The number of points at which a group's unfilled volume is sampled.
 const SAMPLES: u32 = 1024;
-/// The number of rays through a filling's surface. Most of that surface lies behind the sheets, so it takes many.
+/// The number of rays through a filling's surface. Many are needed, since most of that surface lies behind the sheets.
 const RAYS: usize = 256;
 /// The share of those rays that must end on front faces for a filling to hide them, or come from the sky for it to be
 /// in view.
@@ -130,7 +130,7 @@ fn filling(winding: &WindingNumber, inset: f64) -> Polyhedron {
     let (cell, last) = (field.step.max_element(), field.size - 1);
     for node in Field::nodes(IVec3::ZERO, last) {
         // The winding number jumps at a face, so there the distance places the surface. Across a gap the winding number
-        // does.
+        // places it.
         let (point, index) = (field.position(node), field.index(node));
         let over_half = winding.at(point) - 0.5;
         let is_inside = over_half > 0.0 && node.min(last - node).min_element() > 0;

@@ -10,7 +10,7 @@ use crate::math::triangle::area_vector;
 const MITRE_LIMIT: f64 = 4.0;
 /// The damping term that keeps a point from sliding along a surface that is nearly flat there.
 const DAMPING: f64 = 0.01;
-/// The number of iterations. Each leaves a fiftieth of the error at a right angle.
+/// The number of iterations of the damped least-squares solve. Each leaves a fiftieth of the error at a right angle.
 const STEPS: usize = 6;
 /// The height below which a face's normal is noise, as a share of the face's length.
 const SLIVER_HEIGHT: f64 = 1e-6;

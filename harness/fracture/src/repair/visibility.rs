@@ -17,7 +17,7 @@ use crate::spatial::sampling::{in_cube, on_surface};
 const LEAN: f64 = 0.5;
 /// The number of rays in a first, quick look through new faces.
 const FIRST_RAYS: usize = 12;
-/// The number of rays through new faces, if the first look finds front faces or the sky.
+/// The number of rays through new faces, if the first rays find front faces or the sky.
 const RAYS: usize = 64;
 /// The share of the rays through new faces that must end on front faces for the new faces to count as hiding those
 /// front faces.
@@ -30,7 +30,6 @@ const TESTS: usize = 1_000_000;
 /// The number of ray-triangle tests that each face adds to that budget.
 const TESTS_A_FACE: usize = 50;
 
-/// The faces of some shells, to cast rays at.
 pub(super) struct RayCaster {
     query: MeshQuery,
     /// For each triangle: its face, the index of its shell, and whether it is drawn from both sides.
@@ -40,9 +39,8 @@ pub(super) struct RayCaster {
     pub gap: f64,
 }
 
-/// The place where a ray meets a face.
 #[derive(Clone, Copy)]
-pub(super) struct Hit {
+pub(super) struct RayHit {
     pub face: u32,
     pub shell: usize,
     pub distance: f64,
@@ -51,12 +49,12 @@ pub(super) struct Hit {
     pub side: i32,
 }
 
-/// What a player sees through faces that are not there yet. Rays that start inside a solid report no hit.
+/// What a player sees through the place where repair would add faces. Rays that start inside a solid report no hit.
 #[derive(Default)]
 pub(super) struct View {
     pub rays: usize,
     /// The hits of the rays that end on front faces.
-    pub fronts: Vec<Hit>,
+    pub fronts: Vec<RayHit>,
     /// The number of rays that end on back faces, which shows that nobody is meant to look in.
     pub backs: usize,
     /// The number of rays that come unobstructed from above the horizon, other than through a side of the model's box.
@@ -97,7 +95,7 @@ impl RayCaster {
     }
 
     /// Returns the faces that a ray meets, nearest first. `direction` has unit length.
-    pub(super) fn hits(&self, from: DVec3, direction: DVec3, length: f64) -> Vec<Hit> {
+    pub(super) fn hits(&self, from: DVec3, direction: DVec3, length: f64) -> Vec<RayHit> {
         if self.tests_left.get() == 0 {
             return Vec::new();
         }
@@ -108,9 +106,9 @@ impl RayCaster {
             let (intersection, (face, shell, is_two_sided)) =
                 (intersection(self.query.triangles[number], ray)?, self.owners[number]);
             let (distance, side) = (intersection.share * length, if is_two_sided { 0 } else { intersection.step });
-            Some(Hit { face, shell, distance, point: from + direction * distance, side })
+            Some(RayHit { face, shell, distance, point: from + direction * distance, side })
         };
-        let mut hits: Vec<Hit> =
+        let mut hits: Vec<RayHit> =
             self.query.search(|bounds| meets_segment(&bounds.grown(margin), ray)).filter_map(hit).collect();
         hits.sort_by(|a, b| a.distance.total_cmp(&b.distance).then(a.face.cmp(&b.face)));
         hits
@@ -155,7 +153,7 @@ impl RayCaster {
 }
 
 /// Returns whether a ray starts inside a solid: it leaves a surface that it has not entered.
-fn starts_inside(hits: &[Hit]) -> bool {
+fn starts_inside(hits: &[RayHit]) -> bool {
     let mut depth = 0;
     hits.iter().any(|hit| {
         depth += hit.side;

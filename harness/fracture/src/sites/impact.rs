@@ -44,7 +44,7 @@ impl Impact {
     }
 
     /// Returns the matrix whose columns are right, up and outwards.
-    pub(super) fn frame(&self) -> DMat3 {
+    pub(super) fn basis(&self) -> DMat3 {
         let (right, up) = upright_axes(self.facing);
         DMat3::from_cols(right, up, self.facing)
     }

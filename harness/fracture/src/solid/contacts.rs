@@ -1,7 +1,7 @@
 //! The contact graph of a solid's parts, and samples of where they meet, found at load.
 //!
-//! Cuts hand each sample on to the fragment that it lies in. There it proves that two fragments are one
-//! piece, and says how much of them is counted twice, with no test of their triangles.
+//! Cuts hand each sample on to the fragment that it lies in. A sample proves that two fragments are one piece, and says
+//! how much of their volume is counted twice, with no test of their triangles.
 
 use std::collections::HashSet;
 
@@ -121,8 +121,8 @@ fn thin_out(samples: &mut Vec<Sample>, least: f64) {
     });
 }
 
-/// Adds point samples along a part's edges, in each grid cube where it touches another part and has no sample of that
-/// yet.
+/// Adds point samples along a part's edges, in each grid cube where it touches another part and has no sample for that
+/// part yet.
 fn add_touches(
     part: &Part,
     stride: usize,

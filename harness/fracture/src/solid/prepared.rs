@@ -29,6 +29,5 @@ pub(crate) struct Prepared {
     /// The planes that split each part into convex regions, indexed by the part's `source_part`.
     pub splits: Vec<Vec<Plane>>,
     pub contacts: Contacts,
-    /// The tilings of the dense parts.
     pub tilings: Vec<Arc<Tiling>>,
 }

@@ -30,7 +30,6 @@ impl Bvh {
         Self { nodes, items: centres.iter().map(|entry| entry.1).collect() }
     }
 
-    /// Builds a BVH over the items from 0 to `count`.
     pub(crate) fn of(count: usize, bounds: impl Fn(usize) -> Bounds) -> Self {
         Self::new(&(0..count as u32).collect::<Vec<_>>(), |item| bounds(item as usize))
     }

@@ -65,7 +65,7 @@ impl KdTree {
         is_wanted: impl Fn(&State, &KdNode, f64) -> bool,
         mut visit: impl FnMut(&mut State, &[Site]),
     ) {
-        // The tree is balanced, so this is deeper than any count of sites needs.
+        // The tree is balanced, so this stack is deep enough for any count of sites.
         let mut waiting = [(0, 0.0); 32];
         let mut count = 1;
         while count > 0 {

@@ -4,9 +4,9 @@ use glam::DVec3;
 
 use crate::math::triangle::area_vector;
 
-/// Steps that spread points evenly over a cube: the powers of the root of x⁴ = x + 1.
+/// Steps that spread points evenly over a cube: the negative powers of the positive root of x⁴ = x + 1.
 const CUBE_STEPS: DVec3 = DVec3::new(0.819_172_513_4, 0.671_043_606_7, 0.549_700_477_9);
-/// Steps that spread points evenly over a square: the powers of the root of x³ = x + 1.
+/// Steps that spread points evenly over a square: the negative powers of the positive root of x³ = x + 1.
 const SQUARE_STEPS: [f64; 2] = [0.754_877_666_2, 0.569_840_291];
 
 /// Returns a point of a sequence that fills the unit cube.

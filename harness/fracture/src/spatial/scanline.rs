@@ -61,15 +61,15 @@ pub(crate) fn intervals(triangles: &[[DVec3; 3]], count: usize, least_length: f6
     let shown: f64 = triangles.iter().map(|&triangle| area_vector(triangle).dot(RAY_DIRECTION).abs() / 2.0).sum();
     let spacing = (shown / count as f64).sqrt().max(bounds.diagonal() / MOST_ROWS);
     let (across, up) = RAY_DIRECTION.normalize().any_orthonormal_pair();
-    let frame = DMat3::from_cols(across * spacing, up * spacing, RAY_DIRECTION);
-    let (into_frame, origin) = (frame.inverse(), bounds.min);
-    let crossings = crossings(triangles.iter().map(|triangle| triangle.map(|corner| into_frame * (corner - origin))));
+    let basis = DMat3::from_cols(across * spacing, up * spacing, RAY_DIRECTION);
+    let (into_basis, origin) = (basis.inverse(), bounds.min);
+    let crossings = crossings(triangles.iter().map(|triangle| triangle.map(|corner| into_basis * (corner - origin))));
 
     let mut winding_number = 0;
     let interval = |pair: &[Crossing]| {
         let (Crossing { line: [y, x], z, step, .. }, length) = (pair[0], pair[1].z - pair[0].z);
         winding_number += step;
-        let middle = || origin + frame * DVec3::new(x.into(), y.into(), z + length / 2.0);
+        let middle = || origin + basis * DVec3::new(x.into(), y.into(), z + length / 2.0);
         (winding_number != 0 && length > least_length).then(|| Interval { middle: middle(), length, winding_number })
     };
     crossings.windows(2).filter_map(interval).collect()

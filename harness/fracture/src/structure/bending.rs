@@ -14,13 +14,13 @@ const SUPPORTS: usize = 4;
 const STATION_RANGE_SHARE: f64 = 0.99;
 /// The least share of its extent that a continuous patch covers. Less may be two seats with a span between them.
 const CONTINUOUS_SHARE: f64 = 0.6;
-/// The ratio of depths from which a neighbour takes all the bending along its bond with a beam. It is then 27 times as
-/// stiff.
+/// The ratio of depths from which a neighbour takes all the bending along its bond with a beam. The neighbour is then
+/// 27 times as stiff.
 const STIFFENING_DEPTHS: f64 = 3.0;
 /// The most cross-sections that are checked in one beam.
 pub(super) const STATIONS: usize = 2 * (SPANS + 1 + 2 * SUPPORTS);
 
-/// A force and a moment on a beam, spread over a box, all in the beam's frame.
+/// A force and a moment on a beam, spread over a box, all in the beam's coordinates.
 pub(super) struct SpreadLoad {
     force: DVec3,
     moment: DVec3,

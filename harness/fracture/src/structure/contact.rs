@@ -20,8 +20,8 @@ const FEW_PAIRS: usize = 10_000;
 impl Patch {
     /// Returns the area over which two surfaces touch, or `None` if they meet at no more than an edge.
     ///
-    /// Both are outward-wound triangles in one frame. Neither need be closed, so each may be only the part that is
-    /// near the other. They count as touching across `gap` metres, and may overlap by up to `overlap` metres.
+    /// Both are outward-wound triangles in one coordinate system. Neither need be closed, so each may be only the part
+    /// that is near the other. They count as touching across `gap` metres, and may overlap by up to `overlap` metres.
     /// Where some faces lie flush, only parallel faces count, so two pieces of one break get just their shared face.
     pub fn between(first: &[[DVec3; 3]], second: &[[DVec3; 3]], gap: f64, overlap: f64) -> Option<Self> {
         let (gap, overlap) = (gap.max(0.0) + FLUSH_M, overlap.max(0.0) + FLUSH_M);
@@ -29,7 +29,8 @@ impl Patch {
         let near = |triangles: &[[DVec3; 3]]| Bounds::of(triangles.as_flattened().iter().copied()).grown(reach);
         let (first, second) = (faces_in(first, &near(second)), faces_in(second, &near(first)));
         let is_dense = first.len().saturating_mul(second.len()) > FEW_PAIRS;
-        let search = Search { sides: [first, second].map(|faces| Side::new(faces, is_dense)), gap, overlap };
+        let search =
+            ContactSearch { sides: [first, second].map(|faces| NearFaces::new(faces, is_dense)), gap, overlap };
 
         let parallel = search.contact(PARALLEL_COSINE);
         let contact = if parallel.is_flush { parallel } else { search.contact(FACING_COSINE) };
@@ -81,12 +82,12 @@ fn faces_in(triangles: &[[DVec3; 3]], region: &Bounds) -> Vec<Triangle> {
 }
 
 /// The faces of one body that are near the other.
-struct Side {
+struct NearFaces {
     faces: Vec<Triangle>,
     bvh: Option<Bvh>,
 }
 
-impl Side {
+impl NearFaces {
     fn new(faces: Vec<Triangle>, is_dense: bool) -> Self {
         Self { bvh: is_dense.then(|| Bvh::of(faces.len(), |face| faces[face].bounds)), faces }
     }
@@ -115,13 +116,13 @@ struct ContactArea {
     is_flush: bool,
 }
 
-struct Search {
-    sides: [Side; 2],
+struct ContactSearch {
+    sides: [NearFaces; 2],
     gap: f64,
     overlap: f64,
 }
 
-impl Search {
+impl ContactSearch {
     /// Returns the contact between the faces that are opposed to within the angle of this cosine.
     fn contact(&self, cosine: f64) -> ContactArea {
         let (mut contact, mut polygon, mut spare) =

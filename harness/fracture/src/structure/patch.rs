@@ -6,8 +6,8 @@ use crate::math::portable::unit_vector;
 
 /// Eight directions, counter-clockwise. The farthest points along them include every corner of a rectangle.
 const COMPASS: [[f64; 2]; 8] = [[1., 0.], [1., 1.], [0., 1.], [-1., 1.], [-1., 0.], [-1., -1.], [0., -1.], [1., -1.]];
-/// The share of their area that the triangles' area vectors must add up to. With less they face both ways, as round a
-/// peg in a hole.
+/// The least length of the sum of a patch's area vectors, as a share of its area. With less, its triangles face both
+/// ways, as round a peg in a hole.
 const ONE_SIDED: f64 = 0.25;
 /// The least area with which a patch bears load, a square of 0.1 mm, so that its stress is finite.
 const LEAST_AREA_M2: f64 = 1e-8;

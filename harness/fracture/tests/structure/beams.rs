@@ -122,7 +122,7 @@ fn a_whole_beam_has_the_stress_of_beam_theory_in_its_middle_however_it_is_turned
     node.beam = node.beam.map(|beam| Beam { centre: node.centroid, rotation: turn, fill: 0.5, ..beam });
 
     let section = structure.loads().beams[0];
-    // Half of the section carries the same weight.
+    // The same weight on half of the section doubles the usage.
     assert!((section.usage / 2.0 - 1.0).abs() < 0.01, "{section:?}");
     assert!(section.point.distance(structure.nodes[0].centroid) < 1e-9);
     assert!(section.normal.distance(turn * DVec3::X) < 1e-9);

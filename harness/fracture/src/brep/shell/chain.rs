@@ -2,7 +2,7 @@
 
 use super::{FaceId, NONE, Shell};
 
-/// Loose edges of one face, to be chained into rings. As many must leave each point as reach it.
+/// Loose edges of one face, to be chained into rings. As many edges must leave each point as reach it.
 #[derive(Default)]
 pub(super) struct Chain {
     edges: Vec<DirectedEdge>,

@@ -9,12 +9,11 @@
 //! when a plane crosses it.
 
 use super::chain::Chain;
-use super::runs::{Run, join_runs};
+use super::runs::{CornerRun, join_runs};
 use super::{NONE, Ring, Shell};
 use crate::brep::tiling::Subset;
 use crate::math::plane::Plane;
 
-/// An edge that a plane has cut.
 #[derive(Clone, Copy)]
 pub(super) struct CutEdge {
     pub kept_end: u32,
@@ -47,13 +46,14 @@ pub(crate) struct Clipper {
     crossed: Vec<u32>,
     /// The new rings of one face.
     made: Vec<Ring>,
-    runs: Vec<Run>,
+    runs: Vec<CornerRun>,
     cap: Chain,
     tolerance: f64,
     /// Whether intact triangles get their rings in the order of the faces. Caps then start at the same corners as
     /// without tiles.
     pub(super) keeps_face_order: bool,
-    /// Whether the last clip may have split the shell. It cannot have if each cap was one ring with no collapsed edge.
+    /// Whether the last clip may have split the shell. The shell is still connected if each cap was one ring with no
+    /// collapsed edge.
     pub may_have_split: bool,
 }
 
@@ -91,7 +91,7 @@ impl Clipper {
         self.live.extend(0..shell.points.len() as u32);
     }
 
-    /// Returns the clipped shell without its unused points. The others are in the order of `live`.
+    /// Returns the clipped shell without its unused points. The remaining points are in the order of `live`.
     pub(super) fn compacted(&mut self) -> Shell {
         let Self { work, live, marks, .. } = self;
         marks.resize(marks.len().max(work.points.len()), 0);
@@ -298,7 +298,7 @@ impl Clipper {
             } else if was_kept {
                 let exit = self.crossing(from, to);
                 self.work.corners.push(exit);
-                self.runs.push(Run::new(start, self.work.corners.len(), self.runs.len()));
+                self.runs.push(CornerRun::new(start, self.work.corners.len(), self.runs.len()));
             }
             (from, was_kept) = (to, is_kept);
         }
@@ -310,8 +310,8 @@ impl Clipper {
         let Self { work: Shell { points, .. }, cut_edges, last_cut_edges, heights, tolerance, .. } = self;
         let first_new = (points.len() - cut_edges.len()) as u32;
         let (earlier_at_lost, earlier_at_kept) = (last_cut_edges[lost_end as usize], last_cut_edges[kept_end as usize]);
-        // A cut edge is in the lists of both its ends, so the search ends with the shorter list. The centre of a fan can
-        // have thousands of edges.
+        // A cut edge is in the lists of both its ends, so the search ends with the shorter list. The centre of a fan
+        // can have thousands of edges.
         let (mut at_lost, mut at_kept) = (earlier_at_lost, earlier_at_kept);
         while let Some((of_lost, of_kept)) = cut_edges.get(at_lost as usize).zip(cut_edges.get(at_kept as usize)) {
             if of_lost.kept_end == kept_end {

@@ -119,7 +119,7 @@ impl Shell {
         surfaces
     }
 
-    /// Joins each set of intact triangles to the points and the other sets that it shares a tiled point with.
+    /// Joins each set of intact triangles to the points and the other sets that it shares a point of the tiling with.
     fn join_intact(&self, intact: &[TileView], sets: &mut UnionFind) {
         let mut holders = vec![NONE; self.intact.point_count()];
         self.map_tiling_numbers(&mut holders);

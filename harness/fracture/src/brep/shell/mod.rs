@@ -124,7 +124,7 @@ impl Shell {
         self.rings.is_empty() && self.intact.is_empty()
     }
 
-    /// Returns whether the shell has no intact triangles, and no more than this many points.
+    /// Returns whether the shell has no intact triangles, and no more than `points` points.
     pub(crate) fn has_at_most(&self, points: usize) -> bool {
         self.points.len() <= points && self.intact.is_empty()
     }
@@ -149,7 +149,7 @@ impl Shell {
         self.intact.bounds_with(Bounds::of(self.points.iter().copied()))
     }
 
-    /// Returns the number of rings in the shell's caps.
+    /// Counts the rings of the shell's caps, so a cap with a hole counts twice.
     pub(crate) fn cap_count(&self) -> usize {
         self.rings.iter().filter(|ring| ring.face.source().is_none()).count()
     }
@@ -216,7 +216,6 @@ impl Shell {
     }
 }
 
-/// Returns each corner of a ring with the one after it.
 fn edges(corners: &[u32]) -> impl Iterator<Item = (u32, u32)> {
     let last = corners[corners.len() - 1];
     corners.iter().scan(last, |from, &to| Some((std::mem::replace(from, to), to)))

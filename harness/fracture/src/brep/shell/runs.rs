@@ -5,7 +5,7 @@ use super::{FaceId, Shell};
 use crate::math::bounds::Bounds;
 
 /// A sequence of kept corners of a ring, from where the ring passes behind the plane to where it comes out.
-pub(super) struct Run {
+pub(super) struct CornerRun {
     /// The index of the run's first corner in [`Shell::corners`].
     start: usize,
     end: usize,
@@ -14,7 +14,7 @@ pub(super) struct Run {
     is_traced: bool,
 }
 
-impl Run {
+impl CornerRun {
     /// Makes a run. `number` is its index among the face's runs.
     #[inline]
     pub(super) fn new(start: usize, end: usize, number: usize) -> Self {
@@ -24,8 +24,8 @@ impl Run {
 
 /// Closes the runs of one face with edges along the plane. Those edges, reversed, outline the cap.
 #[inline]
-pub(super) fn join_runs(runs: &mut Vec<Run>, face: FaceId, work: &mut Shell, cap: &mut Chain) {
-    if let [Run { start, end, .. }] = runs[..] {
+pub(super) fn join_runs(runs: &mut Vec<CornerRun>, face: FaceId, work: &mut Shell, cap: &mut Chain) {
+    if let [CornerRun { start, end, .. }] = runs[..] {
         cap.add(work.corners[start], work.corners[end - 1]);
         work.close_ring_from(start, face);
         return runs.clear();
@@ -46,9 +46,10 @@ pub(super) fn join_runs(runs: &mut Vec<Run>, face: FaceId, work: &mut Shell, cap
 
 /// Links each run to the next. The plane meets a face in separate intervals of one line, so the nth exit along that
 /// line leads to the nth entry. Exits and entries are sorted separately, which pairs them however near they are.
-fn pair_runs(runs: &mut [Run], shell: &Shell) {
-    let end_of =
-        |run: &Run, is_exit: bool| shell.points[shell.corners[if is_exit { run.end - 1 } else { run.start }] as usize];
+fn pair_runs(runs: &mut [CornerRun], shell: &Shell) {
+    let end_of = |run: &CornerRun, is_exit: bool| {
+        shell.points[shell.corners[if is_exit { run.end - 1 } else { run.start }] as usize]
+    };
     let line = Bounds::of(runs.iter().flat_map(|run| [end_of(run, false), end_of(run, true)]));
     let axis = line.size().max_position();
     let [entries, exits] = [false, true].map(|is_exit| {

@@ -65,7 +65,7 @@ impl Shell {
         }
     }
 
-    /// Adds a ring for each of these triangles, which the caller takes out of the intact ones.
+    /// Adds a ring for each triangle of `subsets`. The caller removes those triangles from `intact`.
     pub(super) fn add_rings(&mut self, subsets: &[Subset], point_by_number: &mut [u32]) {
         let Self { points, tiling_numbers, corners, rings, intact, .. } = self;
         tiling_numbers.resize(points.len(), NONE);

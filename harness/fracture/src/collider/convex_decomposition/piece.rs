@@ -32,7 +32,7 @@ impl Solid {
             bounds: part.bounds,
             splits: &splits[part.source_part as usize],
         });
-        let Some(mut all) = Group::of(members.collect(), self.centroid(), Vec::new()) else { return Vec::new() };
+        let Some(mut all) = HullGroup::of(members.collect(), self.centroid(), Vec::new()) else { return Vec::new() };
         if most == 1 || self.volume() >= (1.0 - gap_share * EMPTY_SHARE_FACTOR) * all.hull.volume() {
             return vec![all.hull.to_hull()];
         }
@@ -46,7 +46,7 @@ impl Solid {
             let Some(bridge) = groups[deepest].bridge.take() else { break };
             if let Some(halves) = fitter.split(&groups[deepest], bridge) {
                 groups.swap_remove(deepest);
-                groups.extend(halves.map(|half| Group { bridge: fitter.deepest_bridge(&half), ..half }));
+                groups.extend(halves.map(|half| HullGroup { bridge: fitter.deepest_bridge(&half), ..half }));
             }
         }
         groups.iter().map(|group| group.hull.to_hull()).collect()
@@ -71,8 +71,8 @@ struct Member<'a> {
     splits: &'a [Plane],
 }
 
-/// The members that share a hull.
-struct Group<'a> {
+/// The fragments, whole or clipped, that share one hull.
+struct HullGroup<'a> {
     members: Vec<Member<'a>>,
     hull: ConvexHull,
     /// The planes that have cut this group from the rest of the piece.
@@ -80,7 +80,7 @@ struct Group<'a> {
     bridge: Option<Bridge>,
 }
 
-impl<'a> Group<'a> {
+impl<'a> HullGroup<'a> {
     fn of(members: Vec<Member<'a>>, origin: DVec3, cuts: Vec<Plane>) -> Option<Self> {
         let hull = ConvexHull::enclosing(members.iter().flat_map(|member| member.shell.hull_points()), origin)?;
         Some(Self { members, hull, cuts, bridge: None })
@@ -111,7 +111,7 @@ impl<'a> Fitter<'a> {
         Self { triangles, origin, gap: gap_share * diagonal, clipper }
     }
 
-    fn deepest_bridge(&self, group: &Group) -> Option<Bridge> {
+    fn deepest_bridge(&self, group: &HullGroup) -> Option<Bridge> {
         // A point on a splitting plane is inside the piece, so its distance from the triangles is no concavity.
         let is_on_cut = |point: DVec3| group.cuts.iter().any(|cut| cut.height(point).abs() <= ON_CUT_SHARE * self.gap);
         let depth = |point, least| (!is_on_cut(point)).then(|| self.triangles.distance_beyond(point, least))?;
@@ -119,11 +119,11 @@ impl<'a> Fitter<'a> {
     }
 
     /// Splits a group in two, with one end of the bridge in each half.
-    fn split(&mut self, group: &Group<'a>, bridge: Bridge) -> Option<[Group<'a>; 2]> {
+    fn split(&mut self, group: &HullGroup<'a>, bridge: Bridge) -> Option<[HullGroup<'a>; 2]> {
         let [(first, from), (second, to)] = bridge.ends.map(|corner| group.source(corner));
         if first != second {
             let [a, b] = partition_between(&group.members, [first, second])
-                .map(|members| Group::of(members, self.origin, group.cuts.clone()));
+                .map(|members| HullGroup::of(members, self.origin, group.cuts.clone()));
             return Some([a?, b?]);
         }
         let separates_ends = |plane: &&Plane| {
@@ -137,7 +137,7 @@ impl<'a> Fitter<'a> {
         };
         let distance = |plane: &&Plane| plane.height(bridge.point).abs();
         let known = group.members[first].splits.iter().filter(separates_ends);
-        // A concavity that a cut has made has no plane from load, so it is split across the bridge.
+        // No plane was found at load for a concavity that a cut has made, so it is split across the bridge.
         let plane = match known.min_by(|a, b| distance(a).total_cmp(&distance(b))) {
             Some(&plane) => plane,
             None => Plane::through(bridge.point, (to - from).try_normalize()?),
@@ -156,7 +156,7 @@ impl<'a> Fitter<'a> {
                 }
             };
             let members = group.members.iter().filter_map(behind).collect();
-            Group::of(members, self.origin, [&group.cuts[..], &[plane]].concat())
+            HullGroup::of(members, self.origin, [&group.cuts[..], &[plane]].concat())
         });
         Some([a?, b?])
     }

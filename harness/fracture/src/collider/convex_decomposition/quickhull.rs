@@ -21,7 +21,6 @@ const EXACT_TEST_SHARE: f64 = 1e-6;
 const FLAKE_THICKNESS: f64 = 0.1;
 /// The distance beyond which a hull has missed a point, as a share of its length.
 const MISS_DISTANCE: f64 = 0.03;
-/// The index that stands for no item.
 const NONE: u32 = u32::MAX;
 
 pub(super) struct Facet {

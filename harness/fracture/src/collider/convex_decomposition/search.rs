@@ -18,7 +18,7 @@ use crate::solid::Solid;
 const MIN_FACE_AREA: f64 = 1e-4;
 /// The width above which a face is a wall of its concavity, as a share of the concavity's depth.
 const WALL_WIDTH: f64 = 0.7;
-/// The most points of a shell that is taken to have no curved surfaces.
+/// A shell with at most this many points is taken to have no curved surfaces.
 const FEW_POINTS: usize = 64;
 
 impl Solid {
@@ -80,7 +80,6 @@ struct Concavity {
     is_wall: bool,
 }
 
-/// A region of one part, with its convex hull and its deepest concavity.
 struct Region {
     shell: Shell,
     part: usize,

@@ -65,8 +65,8 @@ fn rise(mesh: &Mesh, rims: &[Rim], up: DVec3) -> f64 {
 
 /// Returns whether a shell's holes are lost faces, and not the mouth of a vessel.
 ///
-/// As shares of the shell's area, lost faces are single triangles up to 40%, other holes up to 10%, holes of over four
-/// edges up to 1%, and mouths up to 0.1%.
+/// As shares of the shell's area, triangular holes may add up to 40%, all other holes to 10%, those of over four edges
+/// to 1%, and mouths to 0.1%.
 pub(super) fn has_only_faults(mesh: &Mesh, shell: &MeshShell, rims: &[Rim]) -> bool {
     let share = |is_counted: &dyn Fn(&Rim) -> bool| {
         rims.iter().filter(|rim| is_counted(rim)).map(|rim| rim.opening.length()).sum::<f64>() / shell.area

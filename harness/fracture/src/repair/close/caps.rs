@@ -173,13 +173,13 @@ impl Cap {
         !self.moved_points().is_empty()
     }
 
-    /// Returns the points at the far end of the cap's skirt.
+    /// Returns the points at the far end of the cap's skirt, or none if it has no skirt.
     pub(super) fn moved_points(&self) -> &[DVec3] {
         &self.points[self.half_edges.len()..]
     }
 
-    /// Adds the cap to the mesh. It joins the surface of its longest rim edge, with the attributes of the faces round
-    /// it.
+    /// Adds the cap to the mesh. Its faces go in the surface of its longest rim edge, and take their attributes from
+    /// the faces along the rim.
     pub(super) fn close(&self, mesh: &mut Mesh) {
         let count = self.half_edges.len();
         let length = |half_edge: &u32| mesh.length(*half_edge);

@@ -6,10 +6,10 @@ use super::capped_shell::CappedShell;
 use super::caps::Cap;
 use crate::repair::stitch::mesh::Mesh;
 use crate::repair::stitch::shells::MeshShell;
-use crate::repair::visibility::{Hit, RayCaster, View};
+use crate::repair::visibility::{RayCaster, RayHit, View};
 use crate::spatial::mesh_query::MeshQuery;
 
-/// The number of rays that look for a shell dipping through its cap. A dip is small, so it takes many.
+/// The number of rays that look for a shell dipping through its cap. Many are needed, since a dip is small.
 const DIP_RAYS: usize = 128;
 /// The share of the rays through a cap that must end on front faces for a player to notice those faces.
 const NOTICED_SHARE: f64 = 1.0 / 32.0;
@@ -19,7 +19,7 @@ const NEGLIGIBLE_SHARE: f64 = 0.005;
 /// The most times that a cap is recessed. One may not be enough, since the rays can miss the deepest point.
 const MAX_RECESSES: usize = 3;
 
-pub(super) enum Verdict {
+pub(super) enum ShellKind {
     /// The shell can be closed, because its caps hide no visible front face, or only a negligible area. Each cap comes
     /// with whether a player could see the cap itself.
     Solid(Vec<(Cap, bool)>),
@@ -37,14 +37,14 @@ pub(super) fn check_visibility(
     capped: CappedShell,
     shells: &[MeshShell],
     caster: &RayCaster,
-) -> Verdict {
+) -> ShellKind {
     let CappedShell { caps, crosses_caps, enclosed } = capped;
     let (outward, solid) = (enclosed.volume.signum(), MeshQuery::new(enclosed.triangles.into_iter()));
-    let is_own = |hit: &&Hit| shell.faces.binary_search(&hit.face).is_ok();
+    let is_own = |hit: &&RayHit| shell.faces.binary_search(&hit.face).is_ok();
     let shows_own_front = |view: &View| view.share(view.fronts.iter().filter(is_own).count()) >= NOTICED_SHARE;
     // The backs of a wall's bricks show through its deleted top too, but they pass through the wall.
     let shows_contents = |view: &View| {
-        let is_held = |hit: &&Hit| !is_own(hit) && is_well_inside(&solid, hit.point, caster.gap);
+        let is_held = |hit: &&RayHit| !is_own(hit) && is_well_inside(&solid, hit.point, caster.gap);
         let mut seen: Vec<usize> = view.fronts.iter().filter(is_held).map(|hit| hit.shell).collect();
         seen.sort_unstable();
         let own = MeshQuery::new(shell.triangles(mesh).into_iter());
@@ -59,7 +59,7 @@ pub(super) fn check_visibility(
         if is_seen_from_inside
             || (crosses_caps && shows_own_front(&caster.through_with(&cap.triangles(), -outward, DIP_RAYS)))
         {
-            return Verdict::Vessel;
+            return ShellKind::Vessel;
         }
         let hides = view.hides_fronts() || (view.is_in_view() && !view.fronts.is_empty() && shows_contents(&view));
         if !hides || outward < 0.0 {
@@ -69,12 +69,12 @@ pub(super) fn check_visibility(
         } else if view.share(view.fronts.len()) * cap.area() <= NEGLIGIBLE_SHARE * shell.area {
             accepted.push((cap, true));
         } else {
-            let is_lining = |hit: &&Hit| !shells[hit.shell].faces_outward();
+            let is_lining = |hit: &&RayHit| !shells[hit.shell].faces_outward();
             let is_lined = view.fronts.iter().filter(is_lining).count() > view.backs.max(view.fronts.len() / 2);
-            return if is_lined { Verdict::Lined } else { Verdict::Vessel };
+            return if is_lined { ShellKind::Lined } else { ShellKind::Vessel };
         }
     }
-    Verdict::Solid(accepted)
+    ShellKind::Solid(accepted)
 }
 
 fn is_well_inside(solid: &MeshQuery, point: DVec3, margin: f64) -> bool {

@@ -3,7 +3,7 @@
 use glam::DVec3;
 
 use super::capped_shell::{CappedShell, has_only_faults};
-use super::exposure::{Verdict, check_visibility};
+use super::exposure::{ShellKind, check_visibility};
 use super::joins;
 use super::rims::{self, Rim};
 use super::thicken::default_thickness;
@@ -73,20 +73,20 @@ pub(in crate::repair) fn cap_solids(
         let outward = capped.as_ref().map_or(1.0, |capped| capped.enclosed.volume.signum());
         let hides_nothing =
             has_only_faults && (are_too_small_to_look_through(shell, &rims) || (shells.len() == 1 && outward > 0.0));
-        let verdict = capped.map(|capped| match is_inside_out || hides_nothing {
-            true => Verdict::Solid(capped.caps.into_iter().map(|cap| (cap, false)).collect()),
+        let kind = capped.map(|capped| match is_inside_out || hides_nothing {
+            true => ShellKind::Solid(capped.caps.into_iter().map(|cap| (cap, false)).collect()),
             false => check_visibility(mesh, shell, capped, shells, caster),
         });
         let is_wide = rims.iter().map(|rim| rim.opening).sum::<DVec3>().length() > shell.area / 2.0;
-        let may_enclose = match verdict {
-            Some(Verdict::Solid(_)) => is_wide,
-            Some(Verdict::Vessel) => outward < 0.0,
-            Some(Verdict::Lined) | None => true,
+        let may_enclose = match kind {
+            Some(ShellKind::Solid(_)) => is_wide,
+            Some(ShellKind::Vessel) => outward < 0.0,
+            Some(ShellKind::Lined) | None => true,
         };
         if may_enclose && !is_two_sided {
             open.push(OpenShell { triangles: shell.triangles(mesh), surfaces: shell.surfaces(mesh).collect() });
         }
-        let Some(Verdict::Solid(caps)) = verdict else { continue };
+        let Some(ShellKind::Solid(caps)) = kind else { continue };
         for (mut cap, is_in_view) in caps {
             for (place, size) in cap.rims() {
                 match has_only_faults && !cap.has_skirt() {

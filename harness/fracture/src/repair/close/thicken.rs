@@ -21,7 +21,7 @@ const OPPOSED_COSINE: f64 = -0.95;
 /// The most faces of a sheet that cast a ray to find a face behind them.
 const RAYS: usize = 8;
 
-/// Returns a hundredth of the square root of a sheet's area: 2 cm for a banner, and under a millimetre for a leaf.
+/// Returns the thickness for a sheet of this area: about 2 cm for a banner, and under a millimetre for a leaf.
 pub(crate) fn default_thickness(area: f64) -> f64 {
     0.01 * area.sqrt()
 }

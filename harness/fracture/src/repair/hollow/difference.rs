@@ -45,7 +45,6 @@ impl Tool {
         &self.query.bounds
     }
 
-    /// Returns the faces whose boxes reach into `bounds`.
     fn faces_within(&self, bounds: &Bounds) -> Polyhedron {
         let mut faces: Vec<usize> = self.query.search(|reach| reach.overlaps(bounds)).collect();
         faces.sort_unstable();

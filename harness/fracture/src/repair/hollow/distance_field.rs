@@ -13,8 +13,8 @@ use crate::spatial::scanline::{Crossing, crossings};
 /// The radius of the disc of surface that one crossing stands for, in cells. A larger disc would bring in faces that
 /// another part covers.
 const SAMPLE_RADIUS: f64 = 0.7;
-/// The share of its present value that a sample must lower a squared distance to. Other samples are skipped, as are
-/// most samples of one plane.
+/// A sample is skipped unless it can lower a node's squared distance to this share of its value. That skips most
+/// samples of one plane.
 const LEAST_GAIN: f32 = 0.9999;
 /// The number of nodes that one SIMD instruction serves.
 const LANES: usize = 4;

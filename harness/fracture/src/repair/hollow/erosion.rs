@@ -8,13 +8,14 @@ use crate::math::bounds::Bounds;
 use crate::math::triangle::area;
 use crate::repair::isosurface::{Field, decimated};
 
-/// The preferred number of cells across a wall. Where that makes too many, one is enough to keep the cavity inside.
+/// The preferred number of cells across a wall. Where that makes too many cells, one across is enough to keep the
+/// cavity inside the solid.
 const CELLS_A_WALL: f64 = 1.5;
 /// The fewest cells along the longest side, however thick the wall.
 const LEAST_CELLS: f64 = 32.0;
 /// The number of cells on the surface beyond which the cells grow, up to the wall's thickness.
 const AMPLE_SURFACE_CELLS: f64 = 90_000.0;
-/// The most cells on the surface, which take under a second.
+/// The most grid cells on the surface. Eroding that many takes under a second.
 const MOST_SURFACE_CELLS: f64 = 150_000.0;
 /// The most nodes in the grid, which take a few hundred megabytes.
 const MOST_NODES: f64 = 3e7;

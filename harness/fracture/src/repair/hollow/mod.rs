@@ -20,7 +20,8 @@ use crate::spatial::mesh_query::MeshQuery;
 
 /// The thinnest wall that a mitred cavity may leave, as a share of the thickness that was asked for.
 const LEAST_WALL: f64 = 0.9;
-/// The length of a short edge, as a share of the wall. Along one, the wall is at most 4% thinner than at its ends.
+/// The length of a short edge, as a share of the wall. Along such an edge, the wall is at most 4% thinner than at its
+/// ends.
 const SHORT_EDGE_SHARE: f64 = 0.5;
 /// The number of per-part cavities, largest first, that are also subtracted from the other parts.
 const SHARED_CAVITIES: usize = 8;

@@ -7,8 +7,8 @@ use crate::brep::polyhedron::Polyhedron;
 use crate::math::portable::Powers;
 use crate::math::triangle::{area_vector, corners_of, sides};
 
-/// The share of the error that the first round allows. Each later round allows twice as much, up to all of it. A heap
-/// of all edges would order them better, at several times the cost.
+/// The share of the error limit that the first round of collapses allows. Each later round allows twice as much, up to
+/// the limit. A heap of all edges would order the collapses better, at several times the cost.
 const FIRST_SHARE: f64 = 1.0 / 16.0;
 /// The least cosine between a face's normals before and after a collapse.
 const LEAST_COSINE: f64 = 0.3;
@@ -22,7 +22,6 @@ const SLIGHT_MOVE: f64 = 0.25;
 /// The number of low bits of a squared length, as an `f32`, that do not order the edges. Edges of about one length then
 /// keep the order of the grid, in which their data lie in memory.
 const UNSORTED_BITS: u32 = 22;
-/// The most rounds of edge collapses.
 const MOST_ROUNDS: usize = 100;
 /// The capacity reserved for the faces round a point. Few points ever have more.
 const USUAL_FAN: usize = 10;

@@ -35,8 +35,8 @@ const MIN_NEAR_SHARE: f64 = 0.75;
 const MIN_WRAPPED_SHARE: f64 = 1.0 / 3.0;
 /// The greatest cosine between the normals of a face and of its reversed copy.
 const OPPOSED_COSINE: f64 = -0.95;
-/// The share of a surface's area that must be outlines for all of it to count as outline. A surface that holds their
-/// bodies too has about half.
+/// The share of a surface's area that must be outlines for all of it to count as outline. In a surface that also holds
+/// the outlined bodies, the share is about a half.
 const OUTLINE_SURFACE_SHARE: f64 = 0.75;
 /// The most shells that are tried for being the body of one outline.
 const CANDIDATES: usize = 256;
@@ -49,8 +49,8 @@ pub(super) fn leave_out(mesh: &mut Mesh, shells: &mut Vec<MeshShell>, caster: &R
     add_loose_faces(mesh, shells, caster, &mut is_outline);
     see_through::mark(mesh, shells, &is_closed, caster, &mut is_outline);
     add_leftovers(mesh, shells, &mut is_outline);
-    let mut verdicts = is_outline.iter();
-    let mut outlines: Vec<MeshShell> = shells.extract_if(.., |_| verdicts.next() == Some(&true)).collect();
+    let mut marks = is_outline.iter();
+    let mut outlines: Vec<MeshShell> = shells.extract_if(.., |_| marks.next() == Some(&true)).collect();
     outlines.extend(shells.iter_mut().filter_map(|shell| cut_from_rims(mesh, shell)));
     for outline in &outlines {
         log.outlines.add(outline.bounds.centre(), outline.area);

@@ -12,7 +12,7 @@ use super::{MAX_WIDTH_SHARE, is_inside_out};
 use crate::repair::rooms;
 use crate::repair::stitch::mesh::Mesh;
 use crate::repair::stitch::shells::MeshShell;
-use crate::repair::visibility::{Hit, RayCaster};
+use crate::repair::visibility::{RayCaster, RayHit};
 use crate::spatial::sampling::on_surface;
 
 /// The number of rays through a shell.
@@ -38,15 +38,15 @@ pub(super) fn mark(mesh: &Mesh, shells: &[MeshShell], is_closed: &[bool], caster
         // A shallow sheet encloses nothing, though a slight dip makes it face inward.
         let may_wrap = is_inward && !shell.is_shallow(mesh);
         let may_hold = has_mouth(mesh, shell);
-        let is_body = |hit: &Hit| {
+        let is_body = |hit: &RayHit| {
             let is_wrapped = may_wrap && shells[hit.shell].faces_outward() && !(may_hold && is_closed[hit.shell]);
             hit.shell != index && (is_two_sided[hit.shell] || is_wrapped)
         };
-        let is_drawn = |hit: &Hit| hit.shell == index || !is_outline[hit.shell];
+        let is_drawn = |hit: &RayHit| hit.shell == index || !is_outline[hit.shell];
         let covered = covered_by(mesh, shell, caster, is_drawn, is_body);
         let near = covered.iter().filter(|hit| hit.distance <= MAX_WIDTH_SHARE * caster.size()).count();
         // A hollow object that is inside out has its material on both skins, and an outline has one of its own.
-        let is_foreign = |hit: &Hit| {
+        let is_foreign = |hit: &RayHit| {
             let body = &shells[hit.shell];
             shell.bounds.with(&body.bounds) == shell.bounds
                 && !shell.surfaces(mesh).any(|surface| body.surfaces(mesh).any(|other| other == surface))
@@ -68,16 +68,16 @@ fn covered_by(
     mesh: &Mesh,
     shell: &MeshShell,
     caster: &RayCaster,
-    is_drawn: impl Fn(&Hit) -> bool,
-    is_body: impl Fn(&Hit) -> bool,
-) -> Vec<Hit> {
+    is_drawn: impl Fn(&RayHit) -> bool,
+    is_body: impl Fn(&RayHit) -> bool,
+) -> Vec<RayHit> {
     let covered = |(point, normal): (DVec3, DVec3)| {
         let hits =
             |direction: DVec3, length: f64| caster.hits(point + direction * mesh.seam, direction, length).into_iter();
         let mut fronts = hits(normal, shell.bounds.diagonal()).filter(|hit| hit.side >= 0 && is_drawn(hit));
         let seen = fronts.next().filter(&is_body)?;
         // A neighbour's face that lies on the shell's own is beside the shell, and not in it.
-        let is_own = |hit: Hit| shell.faces.binary_search(&hit.face).is_ok();
+        let is_own = |hit: RayHit| shell.faces.binary_search(&hit.face).is_ok();
         if fronts.take_while(|hit| hit.distance <= seen.distance + mesh.seam).any(is_own) {
             return None;
         }

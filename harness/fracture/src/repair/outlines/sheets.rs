@@ -48,9 +48,9 @@ pub(super) fn mark_copies(mesh: &Mesh, shells: &[MeshShell], is_closed: &[bool],
         let near = tree.search(|bounds| bounds.overlaps(&reach)).take(CANDIDATES).map(|other| &sheets[other as usize]);
         let is_free = |second: &&Sheet| second.index > first.index && !is_paired[second.index];
         let pairs = near.filter(is_free).filter(|second| first.is_reversed_copy_of(second));
-        let mut verdicts =
+        let mut roles =
             pairs.filter_map(|second| outline_and_body(first, second, outline_surfaces.is_empty(), mesh.seam));
-        if let Some([outline, body]) = verdicts.next().filter(|_| !is_paired[first.index]) {
+        if let Some([outline, body]) = roles.next().filter(|_| !is_paired[first.index]) {
             (is_outline[outline], is_outline[body]) = (true, false);
             (is_paired[outline], is_paired[body]) = (true, true);
         }

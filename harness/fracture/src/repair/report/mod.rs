@@ -172,7 +172,6 @@ impl Log {
         }
     }
 
-    /// Records a sheet that was given the default thickness.
     pub(crate) fn add_sheet(&mut self, place: DVec3, area: f64, thickness: f64, surfaces: impl Iterator<Item = u32>) {
         self.sheets.0.add(place, area);
         self.sheets.0.guess_at(surfaces);

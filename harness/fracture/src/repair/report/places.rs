@@ -13,7 +13,7 @@ const LISTED: usize = 3;
 pub(crate) struct Tally {
     pub count: usize,
     largest: Vec<(f64, DVec3)>,
-    /// The input surfaces that were guessed at.
+    /// The input surfaces that the repair is a guess about.
     surfaces: BTreeSet<u32>,
 }
 

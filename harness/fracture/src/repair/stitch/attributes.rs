@@ -76,7 +76,7 @@ pub(crate) fn add_between(surface: &mut Surface, ends: [u32; 2], share: f32) -> 
     added as u32
 }
 
-/// Adds a copy of a vertex, for a new face that looks along `facing`.
+/// Adds a copy of a vertex, for a new face whose normal is along `facing`.
 pub(crate) fn add_facing(surface: &mut Surface, vertex: u32, facing: DVec3) -> u32 {
     let added = add_between(surface, [vertex; 2], 0.0);
     if let Some(facing) = facing.try_normalize().map(|facing| facing.as_vec3()) {

@@ -46,7 +46,7 @@ struct ManifoldPatches {
     sets: UnionFind,
     areas: Vec<f64>,
     open_lengths: Vec<f64>,
-    /// Whether a face is taken to look inward.
+    /// Whether each face is taken to be wound inward.
     is_backward: Vec<bool>,
 }
 
@@ -114,8 +114,8 @@ impl ManifoldPatches {
         radial_face.is_forward ^ self.is_backward[radial_face.half_edge as usize / 3]
     }
 
-    /// Decides which faces look inward. A body keeps its winding, or is inverted as a whole. Where that winding cannot
-    /// be right, it is found anew from the rule that solid and air alternate round an edge.
+    /// Decides which faces are wound inward. A body keeps its winding, or is inverted as a whole. Where that winding
+    /// cannot be right, it is found anew from the rule that solid and air alternate round an edge.
     fn face_outward(&mut self, mesh: &Mesh, cycles: &[RadialCycle], bodies: &mut UnionFind) {
         let mut is_inconsistent = vec![false; mesh.faces.len()];
         for RadialCycle { radial_faces } in cycles {

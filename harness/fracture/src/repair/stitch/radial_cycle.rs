@@ -84,7 +84,7 @@ impl RadialCycle {
     }
 }
 
-/// Returns the direction in which a face leaves the edge. A face of no area takes that of the next face.
+/// Returns the direction in which a face leaves the edge. A face of no area takes its neighbour's direction.
 fn face_direction(mesh: &Mesh, mut half_edge: u32, origin: DVec3, axis: DVec3) -> DVec3 {
     let mut face_direction = DVec3::ZERO;
     for _ in 0..MAX_SLIVERS {

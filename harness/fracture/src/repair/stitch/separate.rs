@@ -39,7 +39,7 @@ fn split_edges(mesh: &mut Mesh) -> bool {
         crowded.extend(pairs.skip(usize::from(!has_open)).map(|&half_edge| (half_edge, mesh.ends(half_edge))));
     }
     for &(half_edge, ends) in &crowded {
-        // An earlier split may have moved it to a new face, where the next round finds it.
+        // An earlier split may have moved the half-edge to a new face, where the next round finds it.
         if mesh.ends(half_edge) == ends {
             let ([from, to], twin) = (mesh.segment(half_edge), mesh.twin(half_edge));
             let middle = mesh.add_point(from.midpoint(to));

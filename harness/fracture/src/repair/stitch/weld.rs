@@ -51,7 +51,7 @@ pub(super) fn exactly(mut surfaces: Vec<Surface>, log: &mut Log) -> Mesh {
 
 /// Welds the ends of open edges that nearly meet. Returns whether any did.
 pub(super) fn seams(mesh: &mut Mesh, edges: &Edges, log: &mut Log) -> bool {
-    // The points that stay are a seam's width apart, so a cell holds few. Each links to the one before it.
+    // The points that stay are a seam's width apart, so a cell holds few. Each links to the previous one in its cell.
     let mut last_in_cell = HashMap::<I64Vec3, u32, FixedState>::default();
     let mut earlier = vec![NONE; mesh.points.len()];
     let mut targets: Vec<u32> = (0..mesh.points.len() as u32).collect();

@@ -1,6 +1,6 @@
 //! Volume sampling by ray casting: finds points in a solid from the intervals of lines along Z that lie in it.
 //!
-//! Drawing points in its box and keeping those inside would take a thousand draws each in a thin shell.
+//! Rejection sampling in the solid's box would take a thousand draws for each point of a thin shell.
 
 use glam::{DMat3, DVec2, DVec3, UVec2, Vec3Swizzles};
 use rand::RngExt;
@@ -22,12 +22,12 @@ const FIRST_LINES: u32 = 6;
 const INSET: f64 = 0.05;
 
 pub(super) struct InteriorSampler<'a> {
-    /// The solid's box, in the sampler's frame.
+    /// The solid's box, in the sampler's coordinates.
     pub bounds: Bounds,
-    frame: Frame,
-    /// The triangles that are not intact, in the frame.
+    basis: Basis,
+    /// The triangles that are not intact, in the sampler's coordinates.
     triangles: Vec<[DVec3; 3]>,
-    /// The intact tiles, each with a rectangle round it in the frame.
+    /// The intact tiles, each with a rectangle round it in the sampler's coordinates.
     tiles: Vec<([DVec2; 2], TileView<'a>)>,
     projected_area: ProjectedArea<'a>,
     squares: UVec2,
@@ -40,12 +40,12 @@ pub(super) struct InteriorSampler<'a> {
 }
 
 #[derive(Clone, Copy)]
-struct Frame {
+struct Basis {
     origin: DVec3,
     inverse: DMat3,
 }
 
-impl Frame {
+impl Basis {
     #[inline]
     fn local(&self, point: DVec3) -> DVec3 {
         self.inverse * (point - self.origin)
@@ -70,24 +70,24 @@ impl Frame {
 }
 
 impl<'a> InteriorSampler<'a> {
-    /// Makes a sampler whose coordinates run along the columns of `frame`, from `origin`.
-    pub(super) fn new(solid: &'a Solid, origin: DVec3, frame: DMat3, sites: usize, random: &mut Pcg64Mcg) -> Self {
-        let (projected_area, frame) =
-            (ProjectedArea::of(solid, frame.z_axis), Frame { origin, inverse: frame.transpose() });
+    /// Makes a sampler whose coordinates run along the columns of `basis`, from `origin`.
+    pub(super) fn new(solid: &'a Solid, origin: DVec3, basis: DMat3, sites: usize, random: &mut Pcg64Mcg) -> Self {
+        let (projected_area, basis) =
+            (ProjectedArea::of(solid, basis.z_axis), Basis { origin, inverse: basis.transpose() });
         let mut triangles = Vec::with_capacity(solid.parts.iter().map(|part| part.triangles.len()).sum());
         let mut tiles = Vec::with_capacity(solid.parts.iter().map(|part| part.shell.intact.tiles().len()).sum());
-        let (mut bounds, spread) = (Bounds::empty(), frame.inverse.abs() / 2.0);
+        let (mut bounds, spread) = (Bounds::empty(), basis.inverse.abs() / 2.0);
         for part in &solid.parts {
-            triangles.extend(part.listed_corners().map(|triangle| frame.local_triangle(triangle)));
-            bounds = bounds.with(&Bounds::of(part.shell.points.iter().map(|&point| frame.local(point))));
+            triangles.extend(part.listed_corners().map(|triangle| basis.local_triangle(triangle)));
+            bounds = bounds.with(&Bounds::of(part.shell.points.iter().map(|&point| basis.local(point))));
             // One point of each tile gives a box that few tiles reach out of.
             let first_points = part.shell.intact.tiles().filter_map(|view| view.points().next());
-            bounds = bounds.with(&Bounds::of(first_points.map(|point| frame.local(point))));
+            bounds = bounds.with(&Bounds::of(first_points.map(|point| basis.local(point))));
             for view in part.shell.intact.tiles() {
-                let middle = frame.local(view.tile.bounds.centre());
+                let middle = basis.local(view.tile.bounds.centre());
                 let reach = spread * view.tile.bounds.size() + part.tolerance;
                 if !(bounds.contains(middle - reach) && bounds.contains(middle + reach)) {
-                    bounds = bounds.with(&Bounds::of(view.points().map(|point| frame.local(point))));
+                    bounds = bounds.with(&Bounds::of(view.points().map(|point| basis.local(point))));
                 }
                 tiles.push(([(middle - reach).xy(), (middle + reach).xy()], view));
             }
@@ -96,7 +96,7 @@ impl<'a> InteriorSampler<'a> {
         let (starts, listed, crossings) = Default::default();
         let squares = UVec2::splat((squares as f64).sqrt().max(1.0) as u32);
         let mut interior =
-            Self { bounds, frame, triangles, tiles, projected_area, squares, starts, listed, crossings, longest: 0.0 };
+            Self { bounds, basis, triangles, tiles, projected_area, squares, starts, listed, crossings, longest: 0.0 };
         interior.fill_grid();
         (0..FIRST_LINES).for_each(|_| _ = interior.random_interval(random));
         interior
@@ -162,10 +162,10 @@ impl<'a> InteriorSampler<'a> {
             };
             let ([low, high], view) = self.tiles[tile];
             if (low.cmple(point.xy()) & point.xy().cmple(high)).all() {
-                self.frame
+                self.basis
                     .triangles_near_line(view, point)
                     .corners()
-                    .for_each(|it| cross(self.frame.local_triangle(it)));
+                    .for_each(|it| cross(self.basis.local_triangle(it)));
             }
         }
         self.crossings.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
@@ -208,7 +208,7 @@ impl<'a> InteriorSampler<'a> {
     /// look along Z picks among the intervals evenly.
     fn random_interval(&mut self, random: &mut Pcg64Mcg) -> Option<(DVec2, (f64, f64))> {
         let area = self.projected_area.total * random.random::<f64>();
-        let [a, b, c] = self.frame.local_triangle(self.projected_area.triangle_at(area)?);
+        let [a, b, c] = self.basis.local_triangle(self.projected_area.triangle_at(area)?);
         let (u, v) = crate::sites::on_outline::shares_in_triangle(random);
         let top = a + (b - a) * u + (c - a) * v;
         let interval = self.interval_near(top)?;

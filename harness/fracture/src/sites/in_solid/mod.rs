@@ -1,7 +1,7 @@
 //! Seeded patterns of sites in a solid.
 //!
-//! A drawn site that misses the solid is moved into it or drawn again, so each makes a piece. The
-//! work is done in the frame of the hit: X right, Y up, Z outwards.
+//! A drawn site that misses the solid is moved into it or drawn again, so each makes a piece. The work is done in
+//! coordinates from the impact point: X right, Y up, Z outwards.
 
 mod interior;
 mod projected_area;
@@ -23,7 +23,8 @@ use spacing::PoissonDisc;
 
 /// The share of the sites of [`Pattern::Chunks`] that are near the hit.
 const FINE_SHARE: f64 = 0.45;
-/// The farthest that such a site lies from the hit, as a share of the way to an evenly drawn point.
+/// The farthest that a fine site of [`Pattern::Chunks`] lies from the hit, as a share of the way to an evenly drawn
+/// point.
 const FINE_REACH: f64 = 0.35;
 /// The least distance between spokes, as a share of the mean spacing.
 const RADIAL_GAP: f64 = 0.03;
@@ -40,15 +41,15 @@ pub(crate) fn draw_sites(
     span!("sites");
     let count = recipe.pieces;
     let origin = impact.unwrap_or_else(|| Impact::central(solid, recipe.axes));
-    let frame = origin.frame();
-    let place = |site: DVec3| origin.point + frame * site;
+    let basis = origin.basis();
+    let place = |site: DVec3| origin.point + basis * site;
     let pattern = match &recipe.pattern {
         Pattern::Authored(sites) => return sites.iter().map(|site| place(site.with_z(-site.z))).collect(),
         _ if impact.is_none() => &Pattern::Even,
         pattern => pattern,
     };
 
-    let mut interior = InteriorSampler::new(solid, origin.point, frame, count, random);
+    let mut interior = InteriorSampler::new(solid, origin.point, basis, count, random);
     let gap_share = if *pattern == Pattern::Even { EVEN_GAP } else { CROWDED_GAP };
     let mean_spacing = mean_spacing(solid, metric, count);
     let mut spacing = PoissonDisc::new(gap_share * mean_spacing, metric);
@@ -64,7 +65,7 @@ pub(crate) fn draw_sites(
         let centre = solid.bounds().centre();
         let distances =
             solid.parts.iter().flat_map(|part| part.shell.hull_points()).map(|point| point.distance(centre));
-        (frame.transpose() * (centre - origin.point) / 2.0, distances.fold(0.0, f64::max) / 2.0)
+        (basis.transpose() * (centre - origin.point) / 2.0, distances.fold(0.0, f64::max) / 2.0)
     });
 
     while spacing.sites.len() < count {

@@ -7,16 +7,15 @@ use crate::math::triangle::{area_vector, corners_of};
 use crate::solid::Solid;
 
 /// The number of triangles between stored values of the running sum.
-const BATCH_TRIANGLES: usize = 16;
+const CHUNK_TRIANGLES: usize = 16;
 
-/// A sequence of consecutive triangles.
 #[derive(Clone, Copy)]
-enum Batch<'a> {
+enum TriangleChunk<'a> {
     Listed(&'a [DVec3], &'a [[u32; 3]]),
     Tile(TileView<'a>),
 }
 
-impl Batch<'_> {
+impl TriangleChunk<'_> {
     #[inline]
     fn for_each(self, visit: impl FnMut([DVec3; 3])) {
         match self {
@@ -29,8 +28,8 @@ impl Batch<'_> {
 pub(super) struct ProjectedArea<'a> {
     /// The direction towards the viewer.
     facing: DVec3,
-    /// The batches, each with the running sum before it.
-    batches: Vec<(f64, Batch<'a>)>,
+    /// The chunks, each with the running sum before it.
+    chunks: Vec<(f64, TriangleChunk<'a>)>,
     /// Twice the projected area, with every layer counted.
     pub total: f64,
 }
@@ -38,14 +37,16 @@ pub(super) struct ProjectedArea<'a> {
 impl<'a> ProjectedArea<'a> {
     pub(super) fn of(solid: &'a Solid, facing: DVec3) -> Self {
         let mut projected_area =
-            Self { facing, batches: Vec::with_capacity(solid.triangle_count() / BATCH_TRIANGLES + 1), total: 0.0 };
+            Self { facing, chunks: Vec::with_capacity(solid.triangle_count() / CHUNK_TRIANGLES + 1), total: 0.0 };
         for part in solid.ordered_parts() {
-            let listed =
-                part.triangles.chunks(BATCH_TRIANGLES).map(|triangles| Batch::Listed(&part.shell.points, triangles));
-            for batch in listed.chain(part.shell.intact.tiles().map(Batch::Tile)) {
+            let listed = part
+                .triangles
+                .chunks(CHUNK_TRIANGLES)
+                .map(|triangles| TriangleChunk::Listed(&part.shell.points, triangles));
+            for chunk in listed.chain(part.shell.intact.tiles().map(TriangleChunk::Tile)) {
                 let mut total = projected_area.total;
-                projected_area.batches.push((total, batch));
-                batch.for_each(|triangle| total += projected_area.projected_area_of(triangle));
+                projected_area.chunks.push((total, chunk));
+                chunk.for_each(|triangle| total += projected_area.projected_area_of(triangle));
                 projected_area.total = total;
             }
         }
@@ -61,10 +62,10 @@ impl<'a> ProjectedArea<'a> {
 
     /// Returns the triangle at which the running sum passes `area`.
     pub(super) fn triangle_at(&self, area: f64) -> Option<[DVec3; 3]> {
-        let (mut total, batch) =
-            self.batches[self.batches.partition_point(|(before, _)| *before <= area).checked_sub(1)?];
+        let (mut total, chunk) =
+            self.chunks[self.chunks.partition_point(|(before, _)| *before <= area).checked_sub(1)?];
         let mut found = None;
-        batch.for_each(|triangle| {
+        chunk.for_each(|triangle| {
             if found.is_none() {
                 total += self.projected_area_of(triangle);
                 found = (total > area).then_some(triangle);

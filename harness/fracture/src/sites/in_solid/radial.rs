@@ -9,9 +9,10 @@ use rand_pcg::Pcg64Mcg;
 use super::interior::InteriorSampler;
 use crate::math::portable::unit_vector;
 
-/// The square of the number of spokes, for each site. Glass has more radial cracks than concentric ones.
+/// The square of the number of spokes, divided by the number of sites. Glass has more radial cracks than concentric
+/// ones.
 const SPOKES_SQUARED_PER_SITE: f64 = 2.5;
-/// The power of its number with which a ring's radius grows.
+/// A ring's radius grows as its number to this power.
 const RING_GROWTH: f64 = 1.8;
 /// The most that a spoke strays, as a share of the angle between two spokes.
 const SPOKE_JITTER: f64 = 0.3;

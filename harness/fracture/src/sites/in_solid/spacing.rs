@@ -7,7 +7,6 @@ use glam::{DVec3, IVec3};
 
 /// The number of consecutive rejections after which the gap shrinks, so that drawing ends on any solid.
 const MAX_REJECTIONS: u32 = 24;
-/// The factor by which the gap shrinks each time.
 const SHRINK: f64 = 0.7;
 /// The most sites for which testing each is quicker than looking in the grid.
 const FEW_SITES: usize = 64;

@@ -2,7 +2,7 @@
 
 use glam::DVec3;
 
-use super::budget::Budget;
+use super::budget::WorkBudget;
 use super::network::{Network, Spring};
 use crate::structure::model::Node;
 
@@ -43,8 +43,7 @@ impl Aggregates {
         self.members[self.of_node[member]].push(node);
     }
 
-    /// Makes each node an aggregate of its own.
-    pub(super) async fn singletons(node_count: usize, budget: &Budget) -> Self {
+    pub(super) async fn singletons(node_count: usize, budget: &WorkBudget) -> Self {
         let mut aggregates = Self::empty(node_count);
         budget.for_each(node_count, 40, |node| aggregates.add_root(node)).await;
         aggregates
@@ -52,7 +51,7 @@ impl Aggregates {
 
     /// Groups the nodes as Vaněk, Mandel and Brezina (1996) do. Each free node that enough free neighbours are tied
     /// to becomes their root. Then each node that is left joins a neighbour, or stays alone.
-    pub(super) async fn new(network: &Network, nodes: &[Node], budget: &Budget) -> Self {
+    pub(super) async fn new(network: &Network, nodes: &[Node], budget: &WorkBudget) -> Self {
         if nodes.len() <= FEW_NODES {
             return Self::singletons(nodes.len(), budget).await;
         }
@@ -96,7 +95,7 @@ impl Aggregates {
     }
 
     /// Returns the other aggregates that each one has a spring to, in order.
-    pub(super) async fn neighbours(&self, network: &Network, budget: &Budget) -> Vec<Vec<usize>> {
+    pub(super) async fn neighbours(&self, network: &Network, budget: &WorkBudget) -> Vec<Vec<usize>> {
         let mut all = Vec::with_capacity(self.members.len());
         for (aggregate, members) in self.members.iter().enumerate() {
             let ends = members.iter().flat_map(|&node| network.ends_at(node));

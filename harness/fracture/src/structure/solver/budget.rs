@@ -7,12 +7,12 @@ use std::task::Poll;
 
 /// The work left in this slice. Each step states its cost, in units of about a nanosecond on one core of an AMD EPYC.
 #[derive(Default)]
-pub(super) struct Budget {
+pub(super) struct WorkBudget {
     /// The units of work that are left. It is atomic only so that a solver can move between threads.
     left: AtomicIsize,
 }
 
-impl Budget {
+impl WorkBudget {
     pub(super) fn refill(&self, work: usize) {
         self.left.store(isize::try_from(work).unwrap_or(isize::MAX), Relaxed);
     }

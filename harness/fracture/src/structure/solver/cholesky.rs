@@ -1,7 +1,7 @@
 //! The sparse block Cholesky factor of the stiffness between aggregates, made left-looking, a column at a time.
 
 use super::aggregates::{Aggregates, NONE};
-use super::budget::Budget;
+use super::budget::WorkBudget;
 use super::network::{COUPLING_WORK, Network};
 use super::ordering::minimum_degree;
 use super::spatial::{Block, Spatial};
@@ -28,7 +28,7 @@ pub(super) struct Cholesky {
 }
 
 impl Cholesky {
-    pub(super) async fn new(network: &Network, aggregates: &Aggregates, budget: &Budget) -> Self {
+    pub(super) async fn new(network: &Network, aggregates: &Aggregates, budget: &WorkBudget) -> Self {
         let order = minimum_degree(aggregates.neighbours(network, budget).await, budget).await;
         let mut turns = vec![0; order.len()];
         budget.for_each(order.len(), 2, |turn| turns[order[turn].0] = turn).await;
@@ -73,7 +73,7 @@ impl Cholesky {
     }
 
     /// Replaces the load on each aggregate with the displacement that those loads cause.
-    pub(super) async fn solve(&self, vector: &mut [Spatial], budget: &Budget) {
+    pub(super) async fn solve(&self, vector: &mut [Spatial], budget: &WorkBudget) {
         for column in &self.columns {
             budget.spend(APPLY_WORK * (column.rows.len() + 2)).await;
             column.substitute_forward(vector);
@@ -85,7 +85,7 @@ impl Cholesky {
     }
 
     /// Frees the factor a column at a time, since freeing a large one at once would overrun a slice.
-    pub(super) async fn free(mut self, budget: &Budget) {
+    pub(super) async fn free(mut self, budget: &WorkBudget) {
         while let Some(column) = self.columns.pop() {
             budget.spend(60 + 20 * column.rows.len()).await;
         }

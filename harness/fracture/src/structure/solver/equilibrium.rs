@@ -1,7 +1,7 @@
 //! Finds the displacements at equilibrium, by preconditioned conjugate gradients (Hestenes and Stiefel 1952).
 
 use super::aggregates::Aggregates;
-use super::budget::Budget;
+use super::budget::WorkBudget;
 use super::network::Network;
 use super::preconditioner::Preconditioner;
 use super::spatial::Spatial;
@@ -14,7 +14,7 @@ const ENERGY_ERROR: f64 = 1e-10;
 const STRESS_ERROR_PA: f64 = 10.0;
 /// The most iterations on aggregates, after which the structure is factored exactly instead. A building takes about 30.
 const MOST_ITERATIONS: usize = 100;
-/// The most iterations with an exact factor. It needs one, and a few more where rounding has spoilt it.
+/// The most iterations with an exact factor. One is enough, or a few where rounding has spoilt the factor.
 const MOST_REFINEMENTS: usize = 10;
 
 /// Returns the displacement of each node under its weight, and then zero for the anchor.
@@ -22,7 +22,7 @@ pub(super) async fn displacements(
     network: &Network,
     aggregates: Aggregates,
     weights: &[Spatial],
-    budget: &Budget,
+    budget: &WorkBudget,
 ) -> Vec<Spatial> {
     if aggregates.members.len() < network.node_count()
         && let (displacements, true) = iterate(network, aggregates, weights, MOST_ITERATIONS, budget).await
@@ -39,7 +39,7 @@ async fn iterate(
     aggregates: Aggregates,
     weights: &[Spatial],
     most_iterations: usize,
-    budget: &Budget,
+    budget: &WorkBudget,
 ) -> (Vec<Spatial>, bool) {
     let count = network.node_count();
     let preconditioner = Preconditioner::new(network, aggregates, budget).await;
@@ -79,7 +79,7 @@ async fn iterate(
     (displacements, has_converged)
 }
 
-async fn dot(first: &[Spatial], second: &[Spatial], budget: &Budget) -> f64 {
+async fn dot(first: &[Spatial], second: &[Spatial], budget: &WorkBudget) -> f64 {
     let mut sum = 0.0;
     budget.for_each(first.len(), 3, |node| sum += first[node].dot(second[node])).await;
     sum

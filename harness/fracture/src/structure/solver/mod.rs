@@ -22,7 +22,7 @@ use super::loads::{BondLoad, Failure, Loads};
 use super::model::{Bond, Node};
 use super::stress::bond_load;
 use aggregates::Aggregates;
-use budget::Budget;
+use budget::WorkBudget;
 use network::{End, Network};
 use spatial::Spatial;
 use tree::SpanningTree;
@@ -35,7 +35,7 @@ pub const WORK_PER_FRAME: usize = 1_000_000;
 /// A small structure is factored exactly. A large one takes up to 100 iterations of conjugate gradients, and is
 /// factored exactly if those do not converge. Either way, the loads that it returns are in equilibrium.
 pub struct Solver {
-    budget: Arc<Budget>,
+    budget: Arc<WorkBudget>,
     /// The suspended solve, or `None` once the loads have been returned.
     solve: Option<Pin<Box<dyn Future<Output = Loads> + Send + Sync>>>,
 }
@@ -46,7 +46,7 @@ impl Solver {
     /// A node is weightless if it has no path to an anchor, or its weight is not finite. A bond carries nothing if
     /// it names a node that does not exist, joins a node to itself, or is not finite.
     pub fn new(nodes: Vec<Node>, bonds: Vec<Bond>, gravity: DVec3) -> Self {
-        let budget = Arc::new(Budget::default());
+        let budget = Arc::new(WorkBudget::default());
         let shared = Arc::clone(&budget);
         Self { budget, solve: Some(Box::pin(async move { solve(&nodes, &bonds, gravity, &shared).await })) }
     }
@@ -69,7 +69,7 @@ impl fmt::Debug for Solver {
     }
 }
 
-async fn solve(nodes: &[Node], bonds: &[Bond], gravity: DVec3, budget: &Budget) -> Loads {
+async fn solve(nodes: &[Node], bonds: &[Bond], gravity: DVec3, budget: &WorkBudget) -> Loads {
     budget.spend(20 * nodes.len()).await;
     let network = Network::new(nodes, bonds, budget).await;
     let aggregates = Aggregates::new(&network, nodes, budget).await;

@@ -2,7 +2,7 @@
 
 use glam::{DMat3, DVec3};
 
-use super::budget::Budget;
+use super::budget::WorkBudget;
 use super::spatial::{Block, Spatial};
 use crate::structure::model::{Bond, Node};
 
@@ -111,8 +111,8 @@ impl End {
     }
 }
 
-/// The springs, and those at each node. A vector over a network has an entry for each node and a last one for the
-/// anchor, whose displacement is zero.
+/// The springs, and those at each node. A list of loads or displacements has an entry for each node and a last one for
+/// the anchor, whose displacement is zero.
 pub(super) struct Network {
     /// The springs, in the order of the bonds.
     pub springs: Vec<Spring>,
@@ -122,7 +122,7 @@ pub(super) struct Network {
 }
 
 impl Network {
-    pub(super) async fn new(nodes: &[Node], bonds: &[Bond], budget: &Budget) -> Self {
+    pub(super) async fn new(nodes: &[Node], bonds: &[Bond], budget: &WorkBudget) -> Self {
         let springs = budget.map(bonds.len(), 160, |bond| Spring::new(&bonds[bond], nodes)).await;
         let node_of = |end: usize| springs[end / 2].ends[end % 2];
         let (mut starts, mut ends) = (vec![0; nodes.len() + 3], vec![End::default(); 2 * springs.len()]);
@@ -170,7 +170,7 @@ impl Network {
     }
 
     /// Adds to each node's entry the load that its springs put on it.
-    pub(super) async fn add_loads(&self, displacements: &[Spatial], loads: &mut [Spatial], budget: &Budget) {
+    pub(super) async fn add_loads(&self, displacements: &[Spatial], loads: &mut [Spatial], budget: &WorkBudget) {
         let add = |index: usize| {
             let spring = &self.springs[index];
             let load = spring.load(displacements);

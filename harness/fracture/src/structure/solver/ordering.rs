@@ -3,10 +3,10 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use super::budget::Budget;
+use super::budget::WorkBudget;
 
 /// Returns the vertices of a graph in the order of their elimination, each with the neighbours that it has by then.
-pub(super) async fn minimum_degree(mut neighbours: Vec<Vec<usize>>, budget: &Budget) -> Vec<(usize, Vec<usize>)> {
+pub(super) async fn minimum_degree(mut neighbours: Vec<Vec<usize>>, budget: &WorkBudget) -> Vec<(usize, Vec<usize>)> {
     let count = neighbours.len();
     let mut queue = BinaryHeap::with_capacity(count);
     budget.for_each(count, 15, |vertex| queue.push(Reverse((neighbours[vertex].len(), vertex)))).await;

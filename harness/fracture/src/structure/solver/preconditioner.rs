@@ -4,7 +4,7 @@
 //! so the number of iterations hardly grows with a cantilever's length.
 
 use super::aggregates::Aggregates;
-use super::budget::Budget;
+use super::budget::WorkBudget;
 use super::cholesky::{APPLY_WORK, Cholesky, PIVOT_WORK};
 use super::network::{COUPLING_WORK, Network, SPRING_WORK};
 use super::spatial::{Block, Spatial};
@@ -17,7 +17,7 @@ pub(super) struct Preconditioner {
 }
 
 impl Preconditioner {
-    pub(super) async fn new(network: &Network, aggregates: Aggregates, budget: &Budget) -> Self {
+    pub(super) async fn new(network: &Network, aggregates: Aggregates, budget: &WorkBudget) -> Self {
         let swept = if aggregates.members.len() < network.node_count() { network.node_count() } else { 0 };
         let mut inverse_diagonals = Vec::with_capacity(swept);
         for node in 0..swept {
@@ -33,7 +33,7 @@ impl Preconditioner {
     }
 
     /// Returns an estimate of the displacements that the loads cause.
-    pub(super) async fn apply(&self, network: &Network, loads: &[Spatial], budget: &Budget) -> Vec<Spatial> {
+    pub(super) async fn apply(&self, network: &Network, loads: &[Spatial], budget: &WorkBudget) -> Vec<Spatial> {
         let count = network.node_count();
         budget.spend(8 * count).await;
         let (mut displacements, mut unbalanced) = (vec![Spatial::ZERO; count + 1], loads.to_vec());
@@ -52,7 +52,7 @@ impl Preconditioner {
         &self,
         unbalanced: &[Spatial],
         displacements: &mut [Spatial],
-        budget: &Budget,
+        budget: &WorkBudget,
     ) {
         let (Aggregates { of_node, offsets, members }, count) = (&self.aggregates, displacements.len() - 1);
         let mut coarse = vec![Spatial::ZERO; members.len()];
@@ -69,7 +69,7 @@ impl Preconditioner {
         network: &Network,
         loads: &[Spatial],
         displacements: &mut [Spatial],
-        budget: &Budget,
+        budget: &WorkBudget,
     ) {
         for node in nodes {
             budget.spend(3 * APPLY_WORK + SPRING_WORK * network.ends_at(node).len()).await;
@@ -79,7 +79,7 @@ impl Preconditioner {
         }
     }
 
-    pub(super) async fn free(self, budget: &Budget) {
+    pub(super) async fn free(self, budget: &WorkBudget) {
         self.factor.free(budget).await;
     }
 }

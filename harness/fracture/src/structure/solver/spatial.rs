@@ -128,7 +128,6 @@ impl Block {
         }
     }
 
-    /// Returns this block times the transpose of `right`.
     pub(super) fn times_transpose(&self, right: &Self) -> Self {
         let mut product = Self::ZERO;
         product.subtract_product(self, right);

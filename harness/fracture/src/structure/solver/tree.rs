@@ -3,7 +3,7 @@
 use std::collections::BinaryHeap;
 
 use super::aggregates::Aggregates;
-use super::budget::Budget;
+use super::budget::WorkBudget;
 use super::network::{End, Network};
 use super::spatial::Spatial;
 
@@ -19,7 +19,7 @@ impl SpanningTree {
     ///
     /// Springs inside an aggregate come first. Each aggregate is in equilibrium as a whole, so what is out of balance
     /// cancels there, and does not gather on its way to the ground.
-    pub(super) async fn new(network: &Network, aggregates: &Aggregates, budget: &Budget) -> Self {
+    pub(super) async fn new(network: &Network, aggregates: &Aggregates, budget: &WorkBudget) -> Self {
         let anchor = network.node_count();
         let mut tree = Self { branches: Vec::with_capacity(anchor), is_held: vec![false; anchor + 1] };
         let mut best = vec![(0, End::default()); anchor + 1];
@@ -54,7 +54,7 @@ impl SpanningTree {
         network: &Network,
         weights: &[Spatial],
         displacements: &[Spatial],
-        budget: &Budget,
+        budget: &WorkBudget,
     ) -> Vec<Spatial> {
         let springs = &network.springs;
         let mut loads = budget.map(springs.len(), 30, |spring| springs[spring].load(displacements)).await;

@@ -12,7 +12,6 @@ pub(crate) struct Camera {
     ahead: DVec3,
     right: DVec3,
     up: DVec3,
-    /// The tangent of half the field of view.
     tan_half_fov: f64,
 }
 

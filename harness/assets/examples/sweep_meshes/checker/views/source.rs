@@ -56,7 +56,7 @@ impl Source {
         winding_number(&self.triangles, point) > 0.25
     }
 
-    /// Returns whether a point looks onto back faces, which no place that a player is meant to see does. The winding
+    /// Returns whether back faces are visible from a point, which shows that no player is meant to see it. The winding
     /// number misses some such places, since a floor with no underside takes a half from it.
     pub(super) fn faces_backs(&self, point: DVec3) -> bool {
         let ends_on_back = |direction: &DVec3| {
