@@ -18,7 +18,7 @@ const WALKING_SPEED: f32 = 3.0;
 const TURNING: (f32, f32) = (1.0, 0.003);
 const START: Transform = Transform::from_xyz(0.0, 0.92, 5.0);
 
-/// The root of the present level, with its number. Its props' pieces are despawned with it.
+/// The root of the current level, with its number. The pieces of its props are despawned with it.
 #[derive(Component)]
 struct Level(u32);
 
@@ -28,7 +28,6 @@ struct Player;
 #[derive(Resource, Default)]
 struct Score(u32);
 
-/// The score for breaking a prop.
 #[derive(Component)]
 struct Points(u32);
 
@@ -159,7 +158,6 @@ fn paint(assets: &AssetServer, colour: Color) -> MeshMaterial3d<StandardMaterial
     MeshMaterial3d(assets.add(colour.into()))
 }
 
-/// Returns an unbreakable box.
 fn block(assets: &AssetServer, size: Vec3, centre: Vec3) -> impl Bundle + use<> {
     let model = (Mesh3d(assets.add(Cuboid::from_size(size).into())), paint(assets, Color::srgb(0.35, 0.37, 0.4)));
     (model, Collider::cuboid(size.x / 2.0, size.y / 2.0, size.z / 2.0), Transform::from_translation(centre))

@@ -32,7 +32,6 @@ impl Contexts<'_, '_> {
         Some(RapierContext { simulation, colliders, joints, rigidbody_set })
     }
 
-    /// Returns every context, with its entity.
     pub(crate) fn each(&self) -> impl Iterator<Item = (Entity, RapierContext<'_>)> {
         self.configurations.iter().filter_map(|(context, _)| Some((context, self.get(context)?)))
     }
@@ -53,7 +52,6 @@ pub(crate) fn rapier_body<'a>(rapier: &RapierContext<'a>, body: Entity) -> Optio
     rapier.rigidbody_set.bodies.get(*rapier.rigidbody_set.entity2body().get(&body)?)
 }
 
-/// Returns the mass of a dynamic body, or `None` for any other.
 pub(crate) fn movable_kg(rapier: &RapierContext, body: Entity) -> Option<f32> {
     rapier_body(rapier, body).filter(|body| body.is_dynamic()).map(dynamics::RigidBody::mass)
 }

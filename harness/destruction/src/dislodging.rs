@@ -1,4 +1,4 @@
-//! Moves a loose chunk out of the hole that it was broken from.
+//! Moves a chunk, a piece that was knocked out of something that still stands, out of its hole.
 //!
 //! Rigid chunks interlock, and would jam where real ones crumble. So a chunk is sent out by its quickest exit, and
 //! passes through the standing parts round it until it is clear.
@@ -35,7 +35,6 @@ const STEEP_COSINE: f32 = 0.7;
 /// plug.
 const FAN_SHARE: f32 = 0.2;
 
-/// A straight path out of a hole, and the speed at which the chunk takes it.
 struct Exit {
     direction: Vec3,
     distance: f32,

@@ -26,7 +26,6 @@ const THROWN_SHARE: f32 = 0.1;
 /// simulated.
 const MAX_THROWN_SPEED: f32 = 30.0;
 
-/// How a break sets its pieces moving.
 #[derive(Serialize, Deserialize, Debug, Clone, Copy, PartialEq)]
 pub(crate) enum Force {
     Ball(Blow),
@@ -63,7 +62,7 @@ pub(crate) struct Blow {
     is_thin: bool,
 }
 
-/// The position, mass and velocity of a piece that a [`Force`] can push.
+/// A piece that a [`Force`] can push.
 pub(crate) struct Mover {
     pub position: Vec3,
     pub mass_kg: f32,
@@ -72,7 +71,6 @@ pub(crate) struct Mover {
 }
 
 impl Mover {
-    /// Returns the present state of a breakable body.
     pub(crate) fn of(world: &World, body: Entity) -> Self {
         let mass_kg = world.get::<Breakable>(body).map_or(0.0, |piece| piece.mass_kg(piece.shape.volume()));
         let position = centroid_pose(world, body).translation;
@@ -109,7 +107,6 @@ impl Force {
         }
     }
 
-    /// Adds the force's push to the velocity of each loose mover.
     pub(crate) fn exert(self, point: Vec3, movers: &mut [Mover]) {
         let loose = movers.iter_mut().filter(|mover| mover.is_loose);
         match self {

@@ -6,7 +6,6 @@ use std::sync::{Arc, Mutex, PoisonError};
 use bevy::tasks::{AsyncComputeTaskPool, ComputeTaskPool, TaskPool};
 use shatterbench_fracture::Threads;
 
-/// Returns the number of threads in Bevy's compute pool, which does the work of a frame.
 pub(crate) fn frame_threads() -> usize {
     ComputeTaskPool::try_get().map_or(1, |pool| pool.thread_num())
 }
@@ -40,12 +39,10 @@ impl<Made> Progress<Made> {
 }
 
 impl<Made: Send + 'static> Job<Made> {
-    /// Creates a job without starting it.
     pub(crate) fn new(work: impl FnOnce() -> Made + Send + 'static) -> Self {
         Self(Arc::new(Mutex::new(Progress { work: Some(Box::new(work)), made: None })))
     }
 
-    /// Creates a job and [sends it to the background](Self::send).
     pub(crate) fn start(work: impl FnOnce() -> Made + Send + 'static) -> Self {
         let job = Self::new(work);
         job.send();

@@ -65,7 +65,6 @@ impl AnyMaterial {
         self.handle == other.handle
     }
 
-    /// Returns the material that an entity is drawn with.
     pub(crate) fn of(world: &World, entity: EntityRef) -> Self {
         let standard = entity.get::<MeshMaterial3d<StandardMaterial>>().map(|own| TypedHandle::Standard(own.0.clone()));
         Self {
@@ -82,7 +81,6 @@ impl AnyMaterial {
         Self { culls_front_faces, ..self }
     }
 
-    /// Spawns a bundle together with this material.
     pub(crate) fn spawn<'w, Spawned: Bundle>(&self, world: &'w mut World, bundle: Spawned) -> EntityWorldMut<'w> {
         if let Some(handle) = self.standard() {
             return world.spawn((bundle, MeshMaterial3d(handle.clone())));
@@ -120,7 +118,6 @@ fn custom_of(world: &World, entity: EntityRef) -> Option<ReflectedComponent> {
 pub(crate) struct MaterialSwaps(Option<Arc<[[AnyMaterial; 2]]>>);
 
 impl MaterialSwaps {
-    /// Finds the swaps, by comparing each mesh entity's present material with the one listed beside it.
     pub(crate) fn find(world: &World, meshes: &[(Entity, AnyMaterial)]) -> Self {
         let swap = |(mesh, old): &(Entity, AnyMaterial)| {
             let new = AnyMaterial::of(world, world.get_entity(*mesh).ok()?);

@@ -28,7 +28,6 @@ impl Carried {
 
 type Moved = (With<Carried>, Changed<GlobalTransform>);
 
-/// Updates the velocity of each [`Carried`] entity from the change in its pose since the last frame.
 pub(crate) fn track_carried(
     time: Res<Time>,
     mut moving: Local<Vec<Entity>>,
@@ -74,13 +73,11 @@ pub(crate) fn motion_of(world: &World, entity: Entity) -> Velocity {
     Velocity { linear: linear + angular.cross(centroid - world_pose(world, entity).translation), angular }
 }
 
-/// Returns the entity and the [`Cluster`] that a member is falling with, if there is one.
 pub(crate) fn cluster_of(world: &World, member: Entity) -> Option<(Entity, &Cluster)> {
     let parent = world.get::<ChildOf>(member)?.parent();
     Some((parent, world.get(parent)?))
 }
 
-/// Moves a body by an offset before the coming step.
 pub(crate) fn shift(world: &mut World, body: Entity, offset: Vec3) {
     let is_plain = world.get::<ChildOf>(body).is_none() && world.get::<TransformInterpolation>(body).is_none();
     if let Some(mut pose) = world.get_mut::<Transform>(body).filter(|_| is_plain) {
@@ -104,7 +101,6 @@ pub(crate) fn set_motion(world: &mut World, body: Entity, motion: Velocity) {
     }
 }
 
-/// Reads bodies' velocities and positions in an ordinary system.
 #[derive(SystemParam)]
 pub(crate) struct Motions<'w, 's> {
     velocities: Query<'w, 's, &'static Velocity, With<RigidBody>>,

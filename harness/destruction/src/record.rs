@@ -20,7 +20,6 @@ pub struct BreakRecord {
     pub(crate) force: Force,
 }
 
-/// How the cracks of a break are chosen.
 #[derive(Serialize, Deserialize, Debug, Clone, PartialEq)]
 pub(crate) enum Cracks {
     /// The method chooses the cracks from the hit and the seed.
@@ -44,7 +43,6 @@ impl BreakRecord {
         (self.body, self.offset, self.seed, &self.cracks) == (other.body, other.offset, other.seed, &other.cracks)
     }
 
-    /// Returns the number of pieces that the record asks for.
     pub(crate) fn piece_count(&self, body: &Breakable) -> usize {
         match &self.cracks {
             Cracks::Pattern | Cracks::Throughout => body.piece_count(),

@@ -67,7 +67,6 @@ pub(crate) fn add_before_rapier(app: &mut App, add: AddSystems) {
     app.world_mut().get_resource_or_init::<Unscheduled>().in_own_schedule.push(add);
 }
 
-/// Adds systems that run among Rapier's.
 pub(crate) fn add_among_rapier(app: &mut App, add: AddSystems) {
     app.world_mut().get_resource_or_init::<Unscheduled>().in_rapiers_schedule.push(add);
 }

@@ -50,7 +50,6 @@ impl Shape {
         }
     }
 
-    /// Returns the size of the bounding box.
     pub(crate) fn size(&self) -> DVec3 {
         self.bounds().size()
     }

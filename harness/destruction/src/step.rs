@@ -9,7 +9,6 @@ const FRAME_S: f64 = 1.0 / 60.0;
 /// The share of a frame by which rounding may leave a sum of steps short of a whole number of frames.
 const FRAME_ROUNDING: f64 = 1e-3;
 
-/// Returns whether a simulated time is at least this many frames.
 pub(crate) fn has_lasted(time_s: f64, frames: u32) -> bool {
     time_s / FRAME_S >= f64::from(frames) - FRAME_ROUNDING
 }
@@ -43,9 +42,8 @@ impl Step {
     }
 }
 
-/// The simulated time of one Rapier context.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Clock {
+pub(crate) struct ContextClock {
     pub context: Option<Entity>,
     /// The simulated time that has passed before the coming step.
     elapsed_s: f64,
@@ -53,7 +51,7 @@ pub(crate) struct Clock {
     pub coming: Step,
 }
 
-impl Clock {
+impl ContextClock {
     pub(crate) fn now(self) -> Moment {
         Moment { context: self.context, time_s: self.elapsed_s }
     }
@@ -84,20 +82,20 @@ pub(crate) struct Clocks {
     /// The number of times that Rapier's schedule has run.
     pub runs: u32,
     default_context: Option<Entity>,
-    clocks: Vec<Clock>,
+    clocks: Vec<ContextClock>,
 }
 
 impl Clocks {
     /// Returns the clock of a body's context. A body has no link until Rapier has seen it.
-    pub(crate) fn of(&self, link: Option<&RapierContextEntityLink>) -> Clock {
+    pub(crate) fn of(&self, link: Option<&RapierContextEntityLink>) -> ContextClock {
         self.of_context(link.map(|link| link.0).or(self.default_context))
     }
 
-    pub(crate) fn of_body(world: &World, body: Entity) -> Clock {
+    pub(crate) fn of_body(world: &World, body: Entity) -> ContextClock {
         world.resource::<Self>().of(world.get(body))
     }
 
-    pub(crate) fn of_context(&self, context: Option<Entity>) -> Clock {
+    pub(crate) fn of_context(&self, context: Option<Entity>) -> ContextClock {
         self.clocks.iter().find(|clock| clock.context == context).copied().unwrap_or_default()
     }
 
@@ -112,7 +110,7 @@ impl Clocks {
         self.of_context(moment.context).now()
     }
 
-    /// Returns the frames before a moment, or 0 once it has come.
+    /// Returns the number of frames until a moment, or 0 once it has come.
     pub(crate) fn frames_until(&self, moment: Moment) -> u32 {
         (-self.since_s(moment) / FRAME_S).round() as u32
     }
@@ -141,7 +139,7 @@ pub(crate) fn advance_clocks(
                 clock.elapsed_s += f64::from(clock.coming.duration_s);
                 (clock.last, clock.coming) = (clock.coming, coming);
             }
-            None => all.clocks.push(Clock { context: Some(context), coming, ..default() }),
+            None => all.clocks.push(ContextClock { context: Some(context), coming, ..default() }),
         }
         if is_default {
             all.default_context = Some(context);

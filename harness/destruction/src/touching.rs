@@ -18,7 +18,6 @@ const GAP_SHARE: f32 = 0.02;
 /// The indices of the pieces that one piece touches.
 pub(crate) type Touching = Arc<[u32]>;
 
-/// A collider's shape, with its pose and its bounding box in that pose.
 #[derive(Clone)]
 pub(crate) struct PosedShape {
     pub shape: SharedShape,

@@ -12,42 +12,42 @@ const SIMULATED_READING: Duration = Duration::from_micros(10);
 /// The recorder's clock, which is the real one by default. A test inserts a simulated clock into the app, and gets exact
 /// times on any machine.
 #[derive(Resource, Clone)]
-pub struct Clock(Source);
+pub struct Clock(TimeSource);
 
 #[derive(Clone)]
-enum Source {
+enum TimeSource {
     Real { start: Instant },
     Simulated { nanoseconds: Arc<AtomicU64> },
 }
 
 impl Default for Clock {
     fn default() -> Self {
-        Self(Source::Real { start: Instant::now() })
+        Self(TimeSource::Real { start: Instant::now() })
     }
 }
 
 impl Clock {
     /// Returns a clock that moves only when it is advanced or read. Its clones share its time.
     pub fn simulated() -> Self {
-        Self(Source::Simulated { nanoseconds: Arc::default() })
+        Self(TimeSource::Simulated { nanoseconds: Arc::default() })
     }
 
     /// Moves a simulated clock on. The real clock is left alone.
     pub fn advance(&self, by: Duration) {
-        if let Source::Simulated { nanoseconds } = &self.0 {
+        if let TimeSource::Simulated { nanoseconds } = &self.0 {
             nanoseconds.fetch_add(by.as_nanos() as u64, Ordering::Relaxed);
         }
     }
 
     pub(crate) fn is_real(&self) -> bool {
-        matches!(self.0, Source::Real { .. })
+        matches!(self.0, TimeSource::Real { .. })
     }
 
-    /// Returns the time since the clock was made.
+    /// Returns the time since the clock was made. Reading a simulated clock also advances it.
     pub(crate) fn read(&self) -> Duration {
         match &self.0 {
-            Source::Real { start } => start.elapsed(),
-            Source::Simulated { nanoseconds } => {
+            TimeSource::Real { start } => start.elapsed(),
+            TimeSource::Simulated { nanoseconds } => {
                 Duration::from_nanos(nanoseconds.fetch_add(SIMULATED_READING.as_nanos() as u64, Ordering::Relaxed))
             }
         }

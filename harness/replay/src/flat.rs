@@ -11,7 +11,7 @@ const FILLED_RADIUS_SHARE: f64 = 0.95;
 /// The number of sample points across a disc, at which it is tested for holes.
 const PROBES_ACROSS: usize = 64;
 
-/// A pane or a disc, as a pane of the fracture crate.
+/// A flat box or a disc, represented by the fracture crate's [`Pane`].
 #[derive(Debug, Clone)]
 pub(crate) struct Flat {
     pub pane: Pane,
@@ -44,7 +44,6 @@ impl Flat {
         Some(Self { pane: Pane::disc(2.0 * radius, bounds.size().min_element()).ok()?, is_disc: true, placement })
     }
 
-    /// Converts a point from the object's coordinates to the pane's.
     pub(crate) fn to_pane(&self, point: DVec3) -> DVec3 {
         self.placement.rotation.as_dquat().inverse() * (point - self.placement.translation.as_dvec3())
     }

@@ -22,7 +22,6 @@ fn pose_in_world(own: &Transform, cluster: Option<&Transform>) -> Transform {
     cluster.map_or(*own, |cluster| *cluster * *own)
 }
 
-/// Reads the poses of the scene's bodies.
 #[derive(SystemParam)]
 pub(crate) struct Poses<'w, 's>(Query<'w, 's, (&'static Transform, Option<&'static ChildOf>)>);
 

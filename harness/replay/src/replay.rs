@@ -10,12 +10,12 @@ use shatterbench_destruction::{WaitingBreaks, make_breakable};
 use shatterbench_results::{Adapter, BackgroundJob, Emulation, Event, Frame, Phase, Run, RunFacts, SlowdownRecord};
 use shatterbench_scene::{Scene, ScriptStep, Slowdown, Threads};
 
-use crate::engine::steps::{Engine, Step};
+use crate::engine::steps::{Engine, EngineStep};
 use crate::error::Fault;
 use crate::expectations::check_expectations;
 use crate::playback::{Playback, STEP_S};
-use crate::recorder::{BackgroundLog, DebrisTally, EventLog, MethodClock, Outcomes, Recorder, state_hash};
-use crate::spawn::Preparation;
+use crate::recorder::{BackgroundLog, DebrisTally, EventLog, MethodTimer, Outcomes, Recorder, state_hash};
+use crate::spawn::PreparationCost;
 use crate::{ReplayError, SceneFiles, Setup, crowding, engine, recorder, script, spawn};
 
 /// A loaded scene, whose frames the caller runs one by one.
@@ -44,7 +44,6 @@ impl Replay {
         Self::load_on(setup, None)
     }
 
-    /// Loads the scene on the given graphics device, or else opens one.
     pub(crate) fn load_on(setup: &Setup, device: Option<RenderResources>) -> Result<Self, ReplayError> {
         let start = Instant::now();
         let written_steps = setup.scene.steps();
@@ -125,7 +124,7 @@ impl Replay {
 
     /// Runs and records the next frame.
     pub fn step(&mut self) -> Result<(), ReplayError> {
-        self.step_with(Step::run)
+        self.step_with(EngineStep::run)
     }
 
     /// Runs the next frame for a profiler, which is called at the frame's start and at the end of each stretch of one
@@ -159,7 +158,7 @@ impl Replay {
         last.is_some_and(|frame| self.app.world().resource::<EventLog>().has_break_in(frame as u32))
     }
 
-    pub(crate) fn step_with(&mut self, run: impl Fn(Step, &mut Engine) -> Duration) -> Result<(), ReplayError> {
+    pub(crate) fn step_with(&mut self, run: impl Fn(EngineStep, &mut Engine) -> Duration) -> Result<(), ReplayError> {
         let frame = self.recorder.record_frame(&mut self.app, run);
         self.frames.push(frame.scaled(&self.slowdown));
         self.raw_frames.extend(self.slowdown.changes_times().then_some(frame));
@@ -194,7 +193,7 @@ impl Replay {
         check_expectations(self.scene(), &self.setup, &events)?;
         let (world, last_frame) = (self.app.world(), self.frames.len().saturating_sub(1) as u32);
         let summary =
-            |log: &BackgroundLog| log.summary(&world.resource::<MethodClock>().timings().fractures, last_frame);
+            |log: &BackgroundLog| log.summary(&world.resource::<MethodTimer>().timings().fractures, last_frame);
         let (jobs, guesses) = world.get_resource().map(summary).unwrap_or_default();
         let mut facts = RunFacts {
             state_hash: state_hash(self.app.world_mut())?,
@@ -231,10 +230,10 @@ impl Replay {
 }
 
 fn build_app(setup: &Setup, files: &SceneFiles, device: RenderResources) -> App {
-    let (mut app, clock) = (engine::new_app(&setup.scene, files, device), MethodClock::new(setup));
+    let (mut app, timer) = (engine::new_app(&setup.scene, files, device), MethodTimer::new(setup));
     app.insert_resource(Playback { scene: setup.scene.clone(), frame: 0, seed: setup.seed })
-        .insert_resource(clock.clone());
-    spawn::add_destruction(&mut app, setup, |method| clock.timing(method));
+        .insert_resource(timer.clone());
+    spawn::add_destruction(&mut app, setup, |method| timer.timing(method));
     script::add_to(&mut app, &setup.scene);
     recorder::add_to(&mut app, setup);
     crowding::add_to(&mut app);
@@ -242,8 +241,8 @@ fn build_app(setup: &Setup, files: &SceneFiles, device: RenderResources) -> App 
     app
 }
 
-fn prepared_facts(world: &World, setup: &Setup, solids: Preparation) -> RunFacts {
-    let (timings, scene) = (world.resource::<MethodClock>().timings(), &setup.scene);
+fn prepared_facts(world: &World, setup: &Setup, solids: PreparationCost) -> RunFacts {
+    let (timings, scene) = (world.resource::<MethodTimer>().timings(), &setup.scene);
     let bytes = solids.bytes + timings.prepared_bytes;
     let breakables = scene.objects.iter().filter(|object| object.breakable);
     let fits: BTreeSet<_> = breakables.map(|object| scene.fracture_of(object).collider_fit).collect();

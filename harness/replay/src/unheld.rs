@@ -52,7 +52,6 @@ fn unheld_names(written: &Scene, files: &SceneFiles) -> Vec<String> {
     indices.map(|index| scene.objects[index].name.clone()).collect()
 }
 
-/// Returns the triangle-mesh collider of a fixed mesh.
 fn fixed_collider(geometry: &Geometry) -> Option<Collider> {
     let corners: Vec<DVec3> = match geometry {
         Geometry::Solid(solid) => solid.triangles().flatten().collect(),

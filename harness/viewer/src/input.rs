@@ -81,7 +81,6 @@ pub(crate) const KEYS: [(&str, &str, Command); 13] = [
 /// The movement that one press of an arrow key stands for, as a fraction of the picture's size.
 const ARROW_STEP: f32 = 0.02;
 
-/// The modifiers that are down.
 #[derive(Debug, Clone, Copy, Default)]
 pub(crate) struct Modifiers {
     pub shift: bool,
@@ -107,7 +106,6 @@ impl Input {
         })
     }
 
-    /// Returns whether this input repeats while its key is held down.
     pub(crate) fn repeats(&self) -> bool {
         matches!(self, Self::Turn(_) | Self::Slide(_) | Self::Wheel(_) | Self::Command(Command::Step))
     }

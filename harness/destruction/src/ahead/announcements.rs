@@ -4,7 +4,7 @@ use bevy::prelude::*;
 
 use super::guessing::{ExpectedHit, Forecasts, is_guessable};
 use crate::breaking::{blasts, requests};
-use crate::budget::guesses::{Guess, Source};
+use crate::budget::guesses::{ForecastSource, Guess};
 use crate::impact::queue::Request;
 use crate::motion::motion_of;
 use crate::pose::centroid_pose;
@@ -14,7 +14,7 @@ use crate::{Blast, Breakable, Strike};
 
 /// The interval at which a blow's forecast is refreshed, since the bodies that it will hit may break or move.
 const REFRESH_INTERVAL_S: f64 = 0.1;
-/// The time before a blow from which its pieces are made, so that a long fuse holds no memory.
+/// How long before a blow its pieces are first made. A long fuse therefore holds no memory.
 const HORIZON_S: f64 = 2.0;
 /// The time by which a blow may be late before it is no longer expected.
 const GRACE_S: f64 = 0.25;
@@ -65,7 +65,7 @@ enum ExpectedBlow {
 }
 
 struct Announcement {
-    source: Source,
+    source: ForecastSource,
     blow: ExpectedBlow,
     due: Moment,
     refreshed_at: Option<Moment>,
@@ -97,7 +97,7 @@ pub(super) fn forecast(world: &mut World) {
         let Announcements { new, active, count } = all.into_inner();
         for announce in new.drain(..) {
             *count += 1;
-            active.extend(Announcement::of(world, announce, Source::Announcement(*count)));
+            active.extend(Announcement::of(world, announce, ForecastSource::Announcement(*count)));
         }
         active.retain_mut(|announcement| {
             let late_s = world.resource::<Clocks>().since_s(announcement.due);
@@ -110,7 +110,7 @@ pub(super) fn forecast(world: &mut World) {
 
 impl Announcement {
     /// Starts to track an announced blow. Returns `None` for a strike on something that cannot break.
-    fn of(world: &World, Announce { blow, in_s }: Announce, source: Source) -> Option<Self> {
+    fn of(world: &World, Announce { blow, in_s }: Announce, source: ForecastSource) -> Option<Self> {
         let (blow, clock) = match blow {
             AnnouncedBlow::Blast(blast) => (ExpectedBlow::Blast(blast), world.resource::<Clocks>().of(None)),
             AnnouncedBlow::Strike(strike) => {

@@ -5,7 +5,7 @@ use bevy::platform::collections::HashSet;
 use bevy::prelude::*;
 
 use crate::breaking::parent::Parent;
-use crate::budget::guesses::{Guess, Guesses, Source, Stage};
+use crate::budget::guesses::{ForecastSource, Guess, GuessStage, Guesses};
 use crate::components::body::BreakPending;
 use crate::job::Job;
 use crate::record::Cracks;
@@ -26,9 +26,8 @@ pub(super) struct ExpectedHit {
 
 /// This step's forecasts. Each replaces all the earlier forecasts of its source.
 #[derive(Resource, Default)]
-pub(super) struct Forecasts(pub Vec<(Source, Vec<ExpectedHit>)>);
+pub(super) struct Forecasts(pub Vec<(ForecastSource, Vec<ExpectedHit>)>);
 
-/// Returns whether a body's pieces can be made ahead of a hit.
 pub(super) fn is_guessable(body: &Breakable) -> bool {
     body.kind.abilities.fractures_ahead && body.can_break()
 }
@@ -41,7 +40,7 @@ pub(super) fn follow_forecasts(world: &mut World) {
     let (wasted, made) = world.resource_scope(|world, guesses: Mut<Guesses>| {
         let Guesses(guesses) = guesses.into_inner();
         let is_whole = |body| world.get::<Breakable>(body).is_some() && world.get::<BreakPending>(body).is_none();
-        let renewed: HashSet<Source> = forecasts.iter().map(|(source, _)| *source).collect();
+        let renewed: HashSet<ForecastSource> = forecasts.iter().map(|(source, _)| *source).collect();
         let mut is_kept: Vec<bool> =
             guesses.iter().map(|it| is_whole(it.body) && !renewed.contains(&it.source)).collect();
         let mut unguessed = Vec::new();
@@ -79,7 +78,7 @@ pub(super) fn follow_forecasts(world: &mut World) {
                 piece_count,
                 due,
                 job,
-                stage: Stage::New,
+                stage: GuessStage::New,
             });
             pieces += piece_count;
             made.push(GuessMade { body, impact });
@@ -93,8 +92,8 @@ pub(super) fn follow_forecasts(world: &mut World) {
 /// Sends new guesses to the background thread. This runs at the end of a frame, since on few cores an earlier start
 /// would hold up that frame's physics.
 pub(super) fn send_new_guesses(mut guesses: ResMut<Guesses>) {
-    for guess in guesses.0.iter_mut().filter(|guess| guess.stage == Stage::New) {
+    for guess in guesses.0.iter_mut().filter(|guess| guess.stage == GuessStage::New) {
         guess.job.send();
-        guess.stage = Stage::Sent;
+        guess.stage = GuessStage::Sent;
     }
 }

@@ -9,12 +9,12 @@ use bevy_rapier3d::parry::shape::Ball as Sphere;
 use bevy_rapier3d::prelude::*;
 
 use super::guessing::{ExpectedHit, Forecasts, is_guessable};
-use crate::budget::guesses::Source;
+use crate::budget::guesses::ForecastSource;
 use crate::components::body::Standing;
 use crate::components::projectile::Portion;
 use crate::contexts::{Contexts, body_of, rapier_body, solid_to};
 use crate::impact::owners::Owners;
-use crate::impact::sweep::{Flying, OBSTACLE_RADIUS_SHARE, Path};
+use crate::impact::sweep::{Flying, OBSTACLE_RADIUS_SHARE, SweptPath};
 use crate::motion::Motions;
 use crate::step::{Clocks, Moment};
 use crate::{Breakable, Projectile};
@@ -29,7 +29,7 @@ const MAX_STEPS: usize = 128;
 const REFRESH_INTERVAL_S: f64 = 0.1;
 /// The difference from the forecast velocity, in m/s, at which a projectile counts as deflected.
 const DEFLECTION_SPEED: f32 = 0.02;
-/// The speed in m/s below which a projectile counts as lying about, and gets no forecast.
+/// The speed in m/s below which a projectile gets no forecast.
 const LEAST_SPEED: f32 = 0.5;
 
 /// The motion of a body on which only gravity and damping act, stepped as Rapier steps it.
@@ -64,7 +64,6 @@ impl Ballistic {
     }
 }
 
-/// The state of a projectile's last forecast, which decides when the next is due.
 pub(super) struct LastForecast {
     refreshed_at: Moment,
     /// The projectile's velocity at the start of the next step, if nothing touches it.
@@ -127,7 +126,9 @@ pub(super) fn forecast_projectiles(
         last_forecasts.insert(entity, LastForecast { refreshed_at: clock.now(), expected_velocity, is_steady });
     }
     renewed.sort_by_key(|(id, ..)| *id);
-    forecasts.0.extend(renewed.into_iter().map(|(_, entity, hit)| (Source::Projectile(entity), Vec::from_iter(hit))));
+    forecasts
+        .0
+        .extend(renewed.into_iter().map(|(_, entity, hit)| (ForecastSource::Projectile(entity), Vec::from_iter(hit))));
 }
 
 /// A projectile, and its predicted motion at the start of each step to come.
@@ -162,7 +163,7 @@ impl Obstacles<'_, '_> {
         (0..last).step_by(chord_steps).find_map(|start| {
             let end = last.min(start + chord_steps);
             let [from, to] = [start, end].map(|step| shot.flight[step].position);
-            let chord = Path { from, travel: to - from, radius };
+            let chord = SweptPath { from, travel: to - from, radius };
             let (collider, share, _) = chord.first_touch(rapier, filter.predicate(&is_in_the_way))?;
             Some((collider, start + (share * (end - start) as f32) as usize))
         })

@@ -3,14 +3,14 @@
 use bevy::prelude::*;
 
 use crate::Piece;
-use crate::budget::guesses::{Guess, Guesses, Stage};
+use crate::budget::guesses::{Guess, GuessStage, Guesses};
 use crate::step::Clocks;
 
-/// The upload budget that every frame has at least. This many bytes take about a third of a millisecond.
+/// The least that a frame may upload. This many bytes take about a third of a millisecond.
 const MIN_BYTES_PER_FRAME: usize = 200_000;
 
 pub(super) fn upload_some(world: &mut World) {
-    if world.resource::<Guesses>().0.iter().all(|guess| guess.stage != Stage::Sent) {
+    if world.resource::<Guesses>().0.iter().all(|guess| guess.stage != GuessStage::Sent) {
         return;
     }
     world.resource_scope(|world, mut guesses: Mut<Guesses>| {
@@ -20,11 +20,11 @@ pub(super) fn upload_some(world: &mut World) {
             let bytes = with_pieces(guess, Piece::mesh_bytes)?;
             Some(bytes / clocks.frames_until(guess.due).max(1) as usize)
         };
-        let waiting = guesses.0.iter().filter(|guess| guess.stage == Stage::Sent);
+        let waiting = guesses.0.iter().filter(|guess| guess.stage == GuessStage::Sent);
         let mut room = waiting.filter_map(share_of).sum::<usize>().max(MIN_BYTES_PER_FRAME);
 
         let mut soonest_first: Vec<&mut Guess> =
-            guesses.0.iter_mut().filter(|guess| guess.stage == Stage::Sent).collect();
+            guesses.0.iter_mut().filter(|guess| guess.stage == GuessStage::Sent).collect();
         soonest_first.sort_by_key(|guess| clocks.frames_until(guess.due));
         for guess in soonest_first {
             let upload = |pieces: &[Piece]| {
@@ -38,7 +38,7 @@ pub(super) fn upload_some(world: &mut World) {
                 })
             };
             if with_pieces(guess, upload) == Some(true) {
-                guess.stage = Stage::Uploaded;
+                guess.stage = GuessStage::Uploaded;
             }
         }
     });

@@ -8,7 +8,6 @@ use shatterbench_fracture::{Mending, Solid, Surface};
 
 use crate::{AnyMaterial, Fragile, SurfaceMaterial};
 
-/// One mesh of an object.
 #[derive(Clone, PartialEq)]
 pub(super) struct MeshPart {
     pub mesh: AssetId<Mesh>,

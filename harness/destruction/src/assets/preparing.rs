@@ -17,7 +17,6 @@ use crate::motion::Carried;
 use crate::pose::{CentroidAt, global_transform};
 use crate::{AnyMaterial, BodyIds, Breakable, DestructionError, Fragile, Support, structure};
 
-/// A prop that is being prepared in the background.
 struct Preparing {
     key: PropKey,
     job: Job<Result<PreparedProp, DestructionError>>,
@@ -166,7 +165,7 @@ fn give_body(
     let mut body = world.entity_mut(entity);
     let support = body.take::<Support>().or_else(|| body.get::<Breakable>()?.whole.support.clone());
     if let Form::Meshes(_) = fragile.form {
-        // The scale is in the solid already.
+        // The entity's scale is baked into the solid, so Rapier must not apply it again.
         body.insert((CentroidAt(centroid), ColliderScale::Absolute(Vec3::ONE)));
     } else if !body.contains::<CentroidAt>() {
         body.insert(CentroidAt(Vec3::ZERO));

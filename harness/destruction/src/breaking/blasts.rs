@@ -23,8 +23,8 @@ use crate::record::Cracks;
 use crate::touching::PosedShape;
 use crate::{Blast, BodyId, Breakable, Frozen, Limits, Withstood, structure};
 
-/// The most bodies that are considered for one wave of parallel fractures, so that many waves do not take quadratic
-/// time.
+/// The most bodies that are considered for one wave, which is a set of fractures that run in parallel. The limit keeps
+/// many waves from taking quadratic time.
 const BODIES_PER_WAVE: usize = 256;
 
 /// The blast energy that would reach one collider if nothing shielded it.
@@ -80,7 +80,6 @@ fn outwards<'a>(arrivals: &'a [Arrival], blast: &Blast) -> Vec<&'a [Arrival]> {
     bodies
 }
 
-/// Returns the energy that gets past the shields to the colliders of one body.
 fn arriving_j(world: &World, shields: &Shields, colliders: &[Arrival]) -> f32 {
     let is_piece = world.get::<Breakable>(colliders[0].body).is_some_and(|it| !it.is_bulk());
     colliders.iter().map(|it| it.energy_j * shields.exposure(it.object, &it.placed, it.point, is_piece)).sum()
@@ -124,7 +123,6 @@ fn fracture_exposed(world: &mut World, bodies: &[&[Arrival]]) -> Vec<Entity> {
     entities
 }
 
-/// Returns whether this body's break should begin a wave of parallel fractures.
 fn starts_wave(world: &World, body: Entity) -> bool {
     let is_guessed = || world.resource::<Guesses>().0.iter().any(|guess| guess.body == body && guess.job.is_done());
     world.get::<Breakable>(body).is_some_and(|it| it.kind.abilities.fractures_at_hit)
@@ -175,7 +173,6 @@ pub(super) fn set_off(world: &mut World, blast: Blast) {
     world.remove_resource::<Shields>();
 }
 
-/// Lets a share of the blast through a broken body, except where its pieces still stand.
 fn breach(world: &mut World, body: Entity, share: f32) {
     let pieces = world.resource::<LeftStanding>().0.get(&body).into_iter().flatten();
     let standing = pieces.filter(|piece| world.get::<Standing>(**piece).is_some());

@@ -163,7 +163,6 @@ impl Round {
     }
 }
 
-/// Pushes the loose pieces that are in a round's way.
 fn scatter(world: &mut World, contact: &Contact, blow: Blow) {
     let is_loose = |body: &Entity| world.get::<Standing>(*body).is_none() && world.get::<Breakable>(*body).is_some();
     let in_way = contact.in_line.iter().copied().chain([(contact.body, 0.0)]);

@@ -14,7 +14,6 @@ pub(super) fn groups_of(parent: EntityRef) -> Option<CollisionGroups> {
     parent.get().copied().filter(|groups| *groups != CollisionGroups::default() && !is_spray(groups))
 }
 
-/// Gives every piece its parent's level, visibility, Rapier context, interpolation, groups and gravity scale.
 pub(super) fn pass_to_all(world: &mut World, parent: Entity, pieces: &[Entity]) {
     if pieces.is_empty() {
         return;

@@ -16,10 +16,9 @@ use crate::components::body::BreakPending;
 use crate::job::{Job, frame_threads, in_frame};
 use crate::{BreakRecord, Breakable, Limits, Shape};
 
-/// The cost of making one piece of a solid, as the number of triangles that take as long to pass on to pieces.
+/// The cost of making one piece of a solid. The unit is the cost of handing one of the solid's triangles to its piece.
 const TRIANGLES_PER_SOLID_PIECE: usize = 400;
-/// The cost of making one piece of a flat pane, as the number of a solid's triangles that take as long to pass on to
-/// pieces.
+/// The cost of making one piece of a flat pane, in the unit of [`TRIANGLES_PER_SOLID_PIECE`].
 const TRIANGLES_PER_FLAT_PIECE: usize = 40;
 /// The share of the time for which threads are busy when they all work on one break.
 const THREADED_BREAK_EFFICIENCY: f64 = 0.66;

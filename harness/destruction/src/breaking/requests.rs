@@ -79,7 +79,6 @@ pub(crate) fn is_usable(request: &Request) -> bool {
     }
 }
 
-/// Returns the body that a strike names, if that body can break.
 pub(crate) fn struck_body(world: &World, strike: Strike) -> Option<Entity> {
     let body = Owners::in_world(world, strike.body)?;
     (world.get::<Breakable>(body)?.can_break() && world.get::<BreakPending>(body).is_none()).then_some(body)

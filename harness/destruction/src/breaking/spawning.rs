@@ -10,7 +10,7 @@ use crate::budget::spray::GroupIsFiltered;
 use crate::colliders::{PieceCollider, with_mass};
 use crate::components::body::{Spraying, Standing};
 use crate::force::Mover;
-use crate::method::{Body, Representation};
+use crate::method::{PieceBody, Representation};
 use crate::motion::Carried;
 use crate::pose::global_transform;
 use crate::render::{Appearance, Drawn};
@@ -62,7 +62,7 @@ pub(super) fn spawn(world: &mut World, origin: &BrokenBody, pieces: Vec<Piece>, 
     let mut ids = world.resource_mut::<BodyIds>();
     let bundle = |(index, (piece, mover)): (usize, (Piece, &Mover))| {
         let breakable = Breakable { lineage: lineage_of(origin, index), ..piece.breakable(origin.breakable) };
-        let Representation::Body(Body { collider, unit_mass, drawn }) = piece.representation else { return None };
+        let Representation::Body(PieceBody { collider, unit_mass, drawn }) = piece.representation else { return None };
         let mass = ColliderMassProperties::MassProperties(with_mass(unit_mass, mover.mass_kg));
         let body_type = if mover.is_loose { RigidBody::Dynamic } else { origin.body_type.unwrap_or(RigidBody::Fixed) };
         let pose = Transform::from_translation(mover.position).with_rotation(origin.rotation);

@@ -18,7 +18,6 @@ use crate::record::Cracks;
 use crate::step::{Clocks, has_lasted};
 use crate::{BreakRecord, DestructionError, Limits, structure};
 
-/// Breaks a body by its method's pattern.
 pub(super) fn strike(world: &mut World, body: Entity, cause: Cause) {
     break_or_defer(world, body, cause, Cracks::Pattern);
 }
@@ -34,7 +33,6 @@ pub(super) fn break_at(world: &World, body: Entity, point: Vec3, cracks: Cracks)
     Some((parent, record))
 }
 
-/// Breaks a body at once, or queues the break if the limits defer it.
 pub(super) fn break_or_defer(world: &mut World, body: Entity, cause: Cause, cracks: Cracks) {
     let Some(parent) = Parent::of(world, body).filter(|_| world.get::<BreakPending>(body).is_none()) else { return };
     if !runaway::admit(world, &parent.breakable, parent.breakable.piece_count()) {

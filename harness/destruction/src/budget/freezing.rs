@@ -18,7 +18,8 @@ const RESTING_SPIN: f32 = 1.0;
 const MIN_HOLDING_COSINE: f32 = 0.2;
 /// The speed in m/s above which a body wakes the frozen pieces in its way.
 const STRIKING_SPEED: f32 = 0.5;
-/// The change in a footing's transform matrix above which it counts as moved. This is above Rapier's rounding.
+/// The change in the transform matrix of a piece's footing (the collider under it) that wakes the piece. It is more
+/// than Rapier's rounding.
 const FOOTING_SHIFT: f32 = 1e-4;
 
 type Unfrozen = (With<Breakable>, Without<Frozen>, Without<Standing>, Without<BreakPending>);

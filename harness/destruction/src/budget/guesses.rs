@@ -7,41 +7,37 @@ use crate::record::Cracks;
 use crate::step::Moment;
 use crate::{BreakRecord, Breakable, Impact};
 
-/// The farthest that a hit may land from its guess for the guess to be used, in metres. The hit has to be within the
-/// next two tolerances too. The docs of `Predictive` state all three.
+/// The farthest that a hit may land from its guess for the guess to be used, in metres. The least of the three
+/// tolerances applies, and the docs of `Predictive` state them all.
 const TOLERANCE_M: f64 = 0.05;
 /// The farthest that a hit may land from its guess, as a share of the body's length.
 const TOLERANCE_IN_LENGTHS: f64 = 0.05;
 /// The farthest that a hit may land from its guess, as a share of the `radius` of a partial fracture.
 const TOLERANCE_IN_RADII: f64 = 0.25;
 
-/// The projectile or announcement from which a hit was forecast.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(crate) enum Source {
+pub(crate) enum ForecastSource {
     Projectile(Entity),
-    /// The announcement with this number.
     Announcement(u64),
 }
 
-/// A fracture that is made ahead of a forecast hit.
 pub(crate) struct Guess {
     pub body: Entity,
     /// The body's kind, which changes if it is prepared again.
     pub kind: usize,
-    pub source: Source,
+    pub source: ForecastSource,
     /// The vector from the body's centroid to the expected hit, in the body's frame.
     pub offset: Vec3,
     pub tolerance_m: f32,
     pub impact: Impact,
     pub piece_count: usize,
-    /// The moment at which the hit is expected.
     pub due: Moment,
     pub job: FractureJob,
-    pub stage: Stage,
+    pub stage: GuessStage,
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Stage {
+pub(crate) enum GuessStage {
     /// The job has yet to go to the background thread.
     New,
     Sent,
@@ -54,7 +50,6 @@ impl Guess {
         TOLERANCE_M.min(TOLERANCE_IN_LENGTHS * body.shape.length()).min(by_radius) as f32
     }
 
-    /// Returns whether the guess's pieces can be used for this break of a body.
     pub(crate) fn serves(&self, body: (Entity, &Breakable), record: &BreakRecord) -> bool {
         (self.body, self.kind) == (body.0, body.1.kind())
             && record.cracks == Cracks::Pattern

@@ -32,10 +32,9 @@ struct Corner {
 }
 
 type Polygon = SmallVec<[Corner; 16]>;
-type Contacts = SmallVec<[TrackedContact<ContactData>; 8]>;
+type ManifoldPoints = SmallVec<[TrackedContact<ContactData>; 8]>;
 
-/// Updates the manifold of a pair. Returns `false` if the prisms are close but face clipping cannot find their contact,
-/// which Rapier then has to do.
+/// Returns `false` if the prisms are close but face clipping cannot find their contact, which Rapier then has to do.
 pub(super) fn update(pair: &Pair, prediction: f32, manifold: &mut ContactManifold) -> bool {
     // The last step's separating axis is tried first, since it usually still separates the prisms.
     if manifold.points.is_empty() && pair.along(manifold.local_n1.into()).gap > prediction {
@@ -43,7 +42,7 @@ pub(super) fn update(pair: &Pair, prediction: f32, manifold: &mut ContactManifol
     }
     let max_separation = pair.max_separation(prediction, EDGE_MARGIN * prediction);
     let (axis, far_axis) = (max_separation.axis, pair.axis_from_far(max_separation.axis));
-    let mut contacts = Contacts::new();
+    let mut contacts = ManifoldPoints::new();
     if max_separation.gap <= prediction {
         let (near, far) = (pair.near.facing(axis), pair.far.facing(far_axis));
         if near.1.max(far.1) < LEAST_FACING {
@@ -82,7 +81,7 @@ fn add_clipped_contacts(
     faces: [usize; 2],
     margin: f32,
     is_swapped: bool,
-    contacts: &mut Contacts,
+    contacts: &mut ManifoldPoints,
 ) {
     let (near, far) = (pair.near.face(faces[0]), pair.far.face(faces[1]));
     let last = far.corners.len() - 1;

@@ -35,7 +35,6 @@ impl Convex {
         Some(Self { prism: Prism::of_hull(&unknown.hull), ..unknown })
     }
 
-    /// Wraps a hull whose prism and mass properties are already known.
     pub(super) fn of_prism(hull: Hull, prism: Option<Prism>, mass: MassProperties) -> Option<Self> {
         Some(Self { prism, mass: mass.into(), ..Self::without_prism(hull)? })
     }

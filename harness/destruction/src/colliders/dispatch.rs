@@ -30,7 +30,7 @@ fn prism_of(shape: &dyn Shape) -> Option<Cow<'_, Prism>> {
     }
 }
 
-type Answer<T> = Result<T, Unsupported>;
+type QueryResult<T> = Result<T, Unsupported>;
 
 impl PersistentQueryDispatcher<ContactManifoldData, ContactData> for Prisms {
     fn contact_manifolds(
@@ -41,7 +41,7 @@ impl PersistentQueryDispatcher<ContactManifoldData, ContactData> for Prisms {
         prediction: f32,
         manifolds: &mut Vec<ContactManifold>,
         _: &mut Option<ContactManifoldsWorkspace>,
-    ) -> Answer<()> {
+    ) -> QueryResult<()> {
         // Rapier has its own fast path for two boxes.
         if first.as_cuboid().is_some() && second.as_cuboid().is_some() {
             return Err(Unsupported);
@@ -64,25 +64,25 @@ impl PersistentQueryDispatcher<ContactManifoldData, ContactData> for Prisms {
         _: Option<&dyn NormalConstraints>,
         _: f32,
         _: &mut ContactManifold,
-    ) -> Answer<()> {
+    ) -> QueryResult<()> {
         Err(Unsupported)
     }
 }
 
 impl QueryDispatcher for Prisms {
-    fn intersection_test(&self, _: &Pose, _: &dyn Shape, _: &dyn Shape) -> Answer<bool> {
+    fn intersection_test(&self, _: &Pose, _: &dyn Shape, _: &dyn Shape) -> QueryResult<bool> {
         Err(Unsupported)
     }
 
-    fn distance(&self, _: &Pose, _: &dyn Shape, _: &dyn Shape) -> Answer<f32> {
+    fn distance(&self, _: &Pose, _: &dyn Shape, _: &dyn Shape) -> QueryResult<f32> {
         Err(Unsupported)
     }
 
-    fn contact(&self, _: &Pose, _: &dyn Shape, _: &dyn Shape, _: f32) -> Answer<Option<Contact>> {
+    fn contact(&self, _: &Pose, _: &dyn Shape, _: &dyn Shape, _: f32) -> QueryResult<Option<Contact>> {
         Err(Unsupported)
     }
 
-    fn closest_points(&self, _: &Pose, _: &dyn Shape, _: &dyn Shape, _: f32) -> Answer<ClosestPoints> {
+    fn closest_points(&self, _: &Pose, _: &dyn Shape, _: &dyn Shape, _: f32) -> QueryResult<ClosestPoints> {
         Err(Unsupported)
     }
 
@@ -93,7 +93,7 @@ impl QueryDispatcher for Prisms {
         _: &dyn Shape,
         _: &dyn Shape,
         _: ShapeCastOptions,
-    ) -> Answer<Option<ShapeCastHit>> {
+    ) -> QueryResult<Option<ShapeCastHit>> {
         Err(Unsupported)
     }
 
@@ -106,7 +106,7 @@ impl QueryDispatcher for Prisms {
         _: f32,
         _: f32,
         _: bool,
-    ) -> Answer<Option<ShapeCastHit>> {
+    ) -> QueryResult<Option<ShapeCastHit>> {
         Err(Unsupported)
     }
 }

@@ -21,8 +21,8 @@ use convex::Convex;
 pub(crate) use dispatch::narrow_phase_for_prisms;
 use prism::Prism;
 
-/// The close fit of an artist's piece: the most that its hulls may stand off it, as a share of its diagonal, and the
-/// most hulls.
+/// The close fit of an artist's piece: the widest gap between its hulls and its surface, as a share of its diagonal,
+/// and the most hulls.
 const CLOSE_FIT: (f64, usize) = (0.015, 64);
 /// The balanced fit of an artist's piece, in the form of [`CLOSE_FIT`]. It matches that of the pieces which the
 /// fracture crate cuts.

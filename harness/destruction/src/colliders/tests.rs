@@ -20,7 +20,6 @@ fn shards(thickness: f64) -> Vec<Pane> {
     whole.fracture(&sites::crowded(whole.outline(), DVec2::new(0.3, 0.1), 40, 1).unwrap()).unwrap()
 }
 
-/// Returns the cached shape that Rapier gets for a flat pane.
 fn cached(pane: &Pane) -> Collider {
     let (plain, cached) = of_pane(pane).0;
     cached.standing_for(&plain).unwrap().into()

@@ -77,7 +77,7 @@ pub(crate) struct Spraying {
     pub groups: CollisionGroups,
 }
 
-/// Marks a chunk that is on its way out of its hole.
+/// Marks a chunk, a piece that was knocked out of something that still stands, while it is leaving its hole.
 #[derive(Component)]
 pub(crate) struct Dislodged {
     pub until: Moment,

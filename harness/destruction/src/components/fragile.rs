@@ -8,7 +8,6 @@ use shatterbench_fracture::{Axes, ColliderFit, Mending, Pattern, Solid, Surface}
 
 use crate::Palette;
 
-/// The range of piece counts that one break can make.
 pub(crate) const PIECES: std::ops::RangeInclusive<u32> = 2..=10_000;
 /// The most pre-fractured pieces that one object's settings may ask for.
 const MAX_PREPARED: u64 = 200_000;

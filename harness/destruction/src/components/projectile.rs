@@ -3,7 +3,6 @@ use bevy::prelude::*;
 use crate::Breakable;
 use crate::step::{Clocks, Moment};
 
-/// The largest radius at which a projectile counts as a bullet.
 const BULLET_RADIUS_M: f32 = 0.025;
 
 /// A ball that breaks objects and flies on through them. Its entity needs a dynamic `RigidBody`.

@@ -79,7 +79,6 @@ impl Bounce {
     }
 }
 
-/// A collider, with its motion before and after the last step.
 struct MovingCollider<'a> {
     entity: Entity,
     collider: &'a geometry::Collider,

@@ -132,7 +132,6 @@ impl CollisionFinder<'_, '_> {
     }
 }
 
-/// Returns whether a collision can break a body, or knock it loose.
 fn is_vulnerable(breakable: &Breakable, is_standing: bool) -> bool {
     breakable.breaks_on_collision() && (breakable.can_break() || is_standing && breakable.has_support())
 }

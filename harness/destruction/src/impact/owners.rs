@@ -12,7 +12,6 @@ type Link<'a> = (Option<&'a ChildOf>, Has<Breakable>, Has<Fragile>, Has<RigidBod
 pub(crate) struct Owners<'w, 's>(Query<'w, 's, Link<'static>>);
 
 impl Owners<'_, '_> {
-    /// Returns the breakable that a collider is, or is a part of.
     pub(crate) fn of(&self, collider: Entity) -> Option<Entity> {
         find(collider, |entity| self.0.get(entity).ok())
     }

@@ -23,9 +23,7 @@ pub(crate) struct Hits {
 
 #[derive(Clone, Copy)]
 pub(crate) struct Collision {
-    /// The breakable body.
     pub body: Entity,
-    /// The body that it collided with.
     pub other: Entity,
     pub point: Vec3,
     pub energy_j: f32,
@@ -34,7 +32,6 @@ pub(crate) struct Collision {
 /// The path of a projectile in one step, or of a hitscan round, with what it hits.
 pub(crate) struct Flight {
     pub flier: Flier,
-    /// The length of the path.
     pub length_m: f32,
     pub velocity: Vec3,
     /// The breakables that the round reaches, in order, if it keeps its speed and gets through those that it can harm.

@@ -23,14 +23,14 @@ pub(crate) const OBSTACLE_RADIUS_SHARE: f32 = 0.95;
 
 /// The straight line that a projectile is about to take.
 #[derive(Clone, Copy)]
-pub(crate) struct Path {
+pub(crate) struct SweptPath {
     pub from: Vec3,
     pub travel: Vec3,
     /// The ball's radius. It is zero for a hitscan, which is a ray.
     pub radius: f32,
 }
 
-impl Path {
+impl SweptPath {
     /// Returns the first collider in the way, the share of the path before it, and the point of contact.
     pub(crate) fn first_touch(self, rapier: &RapierContext, filter: QueryFilter) -> Option<(Entity, f32, Vec3)> {
         if self.radius == 0.0 {
@@ -81,7 +81,7 @@ pub(super) fn sweep_projectiles(
         let gravity = contexts.gravity_on(entity) * gravity_scale.map_or(1.0, |scale| scale.0);
         let travel = (velocity + gravity * step.duration_s / 2.0) * step.duration_s;
         hits.longest_travel_radii = hits.longest_travel_radii.max(velocity.length() * step.duration_s / ball.radius);
-        let (path, filter) = (Path { from, travel, radius: ball.radius }, solid_to(entity, groups));
+        let (path, filter) = (SweptPath { from, travel, radius: ball.radius }, solid_to(entity, groups));
 
         let contacts = targets.contacts(&rapier, (ball, velocity), path, filter);
         if !contacts.is_empty() {
@@ -106,7 +106,7 @@ pub(super) fn sweep_projectiles(
 
 impl Targets<'_, '_> {
     fn scan(&self, rapier: &RapierContext, shot: Hitscan) -> Flight {
-        let path = Path { from: shot.from, travel: shot.velocity.normalize() * shot.range, radius: 0.0 };
+        let path = SweptPath { from: shot.from, travel: shot.velocity.normalize() * shot.range, radius: 0.0 };
         let shooter = shot.by.unwrap_or(Entity::PLACEHOLDER);
         let filter = solid_to(shooter, None).exclude_collider(shooter);
         let round = Projectile::new(shot.radius, shot.mass_kg);
@@ -123,7 +123,7 @@ impl Targets<'_, '_> {
         &self,
         rapier: &RapierContext,
         ball: (&Projectile, Vec3),
-        path: Path,
+        path: SweptPath,
         filter: QueryFilter,
     ) -> SmallVec<[Contact; 2]> {
         let mut contacts = SmallVec::new();
@@ -147,7 +147,7 @@ impl Targets<'_, '_> {
         &self,
         rapier: &RapierContext,
         (ball, velocity): (&Projectile, Vec3),
-        path: Path,
+        path: SweptPath,
         filter: QueryFilter,
         earlier: &[Contact],
     ) -> Option<Contact> {
@@ -159,7 +159,8 @@ impl Targets<'_, '_> {
             let (breakable, is_standing, is_pending) = self.breakables.get(body).ok()?;
             let harm = || {
                 let energy_j = ball.energy_j(velocity, self.motions.linear(rapier, body));
-                // A round that has been withstood must not go on to break the object by the damage that it did itself.
+                // A round that was too weak for an object must not go on to break it by the damage that the round
+                // itself did.
                 let is_spent = has_reached(breakable.object()) && energy_j < breakable.settings().break_energy_j as f32;
                 Harm::to(breakable, is_standing, energy_j).filter(|_| !is_spent)
             };
@@ -175,7 +176,7 @@ impl Targets<'_, '_> {
         let portion = self.portion_of(collider)?;
 
         let is_obstacle = |it| self.is_obstacle(it, |other| other.object == portion.object || has_broken(other));
-        let before = Path { travel: path.travel * share, radius: path.radius * OBSTACLE_RADIUS_SHARE, ..path };
+        let before = SweptPath { travel: path.travel * share, radius: path.radius * OBSTACLE_RADIUS_SHARE, ..path };
         if share > 0.0 && before.first_touch(rapier, filter.predicate(&is_obstacle)).is_some() {
             return None;
         }

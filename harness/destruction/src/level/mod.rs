@@ -19,7 +19,6 @@ pub(crate) struct InLevel(pub Entity);
 #[relationship_target(relationship = InLevel, linked_spawn)]
 pub(crate) struct LevelMembers(Vec<Entity>);
 
-/// Marks a body that is hidden only because its level is.
 #[derive(Component)]
 pub(crate) struct HiddenWithLevel;
 

@@ -22,7 +22,6 @@ pub(super) fn add_to(app: &mut App) {
 }
 
 impl StateScopes {
-    /// Returns the state-scope components that an entity has.
     pub(super) fn on(world: &World, entity: Entity) -> Vec<ComponentId> {
         let entity = world.entity(entity);
         world.resource::<Self>().0.iter().copied().filter(|scope| entity.contains_id(*scope)).collect()

@@ -10,7 +10,7 @@ use bevy::prelude::*;
 use shatterbench_fracture::Plane;
 
 pub use piece::Piece;
-pub(crate) use piece::{Body, Representation};
+pub(crate) use piece::{PieceBody, Representation};
 pub use prepared::Prepared;
 
 use crate::record::Cracks;

@@ -33,19 +33,18 @@ pub struct Piece {
 
 #[derive(Debug, Clone)]
 pub(crate) enum Representation {
-    Body(Body),
+    Body(PieceBody),
     Particle { centroid: DVec3, volume: f64 },
 }
 
 #[derive(Debug, Clone)]
-pub(crate) struct Body {
+pub(crate) struct PieceBody {
     pub collider: PieceCollider,
     /// The mass properties for a mass of 1 kg.
     pub unit_mass: MassProperties,
     pub drawn: Drawn,
 }
 
-/// A piece that has yet to get its meshes.
 struct Undrawn {
     shape: Shape,
     collider: PieceCollider,
@@ -63,7 +62,10 @@ impl Undrawn {
     }
 
     fn drawn(self, drawn: Drawn) -> Piece {
-        Piece::of(self.shape, Representation::Body(Body { collider: self.collider, unit_mass: self.unit_mass, drawn }))
+        Piece::of(
+            self.shape,
+            Representation::Body(PieceBody { collider: self.collider, unit_mass: self.unit_mass, drawn }),
+        )
     }
 }
 
@@ -240,7 +242,7 @@ impl Piece {
         pieces.iter().filter_map(Self::body).flat_map(|body| body.drawn.own_submeshes())
     }
 
-    pub(crate) fn body(&self) -> Option<&Body> {
+    pub(crate) fn body(&self) -> Option<&PieceBody> {
         if let Representation::Body(body) = &self.representation { Some(body) } else { None }
     }
 
@@ -253,7 +255,6 @@ impl Piece {
     }
 }
 
-/// Returns the number of vertices at which a batch is full.
 fn batch_vertices(object: &Breakable) -> usize {
     if object.kind.abilities.fractures_ahead { VERTICES_PER_UPLOAD } else { usize::MAX }
 }

@@ -18,8 +18,8 @@ const CHECK_INTERVAL_S: f32 = 0.5;
 const RESTING_SHARE: f32 = 0.03;
 /// The most that a resting piece of any size may move between checks: 2 cm/s, where Rapier's default allows 10.
 const RESTING_M: f32 = 0.01;
-/// The multiple of the resting distance within which a rocking piece has to stay of one pose. A piece of several hulls
-/// can rock for ever, since Rapier keeps only four of its contacts with the ground.
+/// How far a rocking piece may stray from one pose, as a multiple of the most that a resting piece may move. A piece of
+/// several hulls can rock for ever, since Rapier keeps only four of its contacts with the ground.
 const WANDERING_FACTOR: f32 = 12.0;
 /// The number of checks through which a rocking piece has to stay near one pose to count as at rest.
 const WANDERING_CHECKS: u32 = 4;
@@ -57,7 +57,6 @@ struct SleepCheck {
 
 #[derive(Clone, Copy)]
 struct PoseHistory {
-    /// The piece's pose at the last check.
     last: Pose,
     /// The pose that the piece has stayed near.
     home: Pose,
@@ -117,7 +116,6 @@ fn sleep_resting_islands(
     }
 }
 
-/// Sets a piece's sleep threshold to a multiple of Rapier's default.
 fn set_threshold(bodies: &mut RigidBodySet, piece: RigidBodyHandle, multiple: f32) {
     let threshold = multiple * RigidBodyActivation::default_normalized_linear_threshold();
     bodies[piece].activation_mut().normalized_linear_threshold = threshold;

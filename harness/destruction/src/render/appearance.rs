@@ -34,7 +34,6 @@ impl Appearance {
         own.or_else(|| meshes.iter().find_map(|(mesh, _)| of(*mesh))).unwrap_or_default()
     }
 
-    /// Inserts this appearance's components on an entity.
     pub(super) fn put_on(&self, world: &mut World, entity: Entity) {
         if let Some(layers) = &self.layers {
             world.entity_mut(entity).insert(layers.clone());

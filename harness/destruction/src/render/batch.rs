@@ -73,7 +73,6 @@ pub(super) struct BatchSkin {
 type SkinBundle = (Mesh3d, SkinnedMesh, BatchSkin, (Transform, Aabb), NoAutoAabb);
 
 impl BatchSkin {
-    /// Spawns the entity that draws a submesh, with these bodies as its skin joints.
     pub(super) fn draw(
         world: &mut World,
         submesh: &Submesh,

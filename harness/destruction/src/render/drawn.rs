@@ -46,7 +46,6 @@ impl PieceSurfaces {
     }
 }
 
-/// How one piece is drawn.
 #[derive(Debug, Clone)]
 pub(crate) enum Drawn {
     Alone(Arc<Drawing>),
@@ -111,7 +110,6 @@ impl Drawn {
         }
     }
 
-    /// Starts to draw the bodies of one break.
     pub(crate) fn spawn(
         world: &mut World,
         bodies: &[Entity],

@@ -29,7 +29,7 @@ struct Blank(#[expect(dead_code, reason = "it is only held")] Handle<Mesh>);
 pub(crate) struct Headroom(BTreeMap<(Layout, bool), usize>);
 
 impl Headroom {
-    /// Adds room for the first break of an object with these pipelines.
+    /// Adds room for the object's first break only.
     pub(crate) fn add(&mut self, object: &Breakable, pipelines: &Pipelines) {
         let vertices = match object.shape() {
             Shape::Solid(it) => {

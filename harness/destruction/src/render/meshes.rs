@@ -65,7 +65,6 @@ pub(super) fn submeshes_of<'a>(
     groups.into_iter().map(|((material, ..), alike)| Submesh::new(mesh_of(&alike, is_skinned), material)).collect()
 }
 
-/// Joins a flat pane's surfaces into one with the outside's material, and tints its cut faces.
 fn joined_and_tinted(surfaces: Vec<Surface>) -> Vec<Surface> {
     let mut all = Surface::new(Vec::new(), Vec::new());
     for mut surface in surfaces {
@@ -144,7 +143,6 @@ fn joined<Value: Copy, Stored>(
     (!all.is_empty()).then_some(all)
 }
 
-/// The triangle count and the bounds of one piece's drawn geometry.
 #[derive(Debug, Clone, Copy, Default)]
 pub(crate) struct Extent {
     pub triangles: usize,

@@ -47,7 +47,6 @@ impl MeshletMeshes {
         (!submeshes.is_empty()).then_some(Self { submeshes, starts, origin })
     }
 
-    /// Draws the meshlets that these pieces of one object hold.
     pub(super) fn spawn(
         &self,
         world: &mut World,

@@ -20,10 +20,10 @@ pub(super) fn add_to(app: &mut App) {
 }
 
 /// The index of a skin's first joint in Bevy's buffer, and its joints' entities.
-type Placement = (u32, Vec<Entity>);
+type SkinSlot = (u32, Vec<Entity>);
 
 fn seed_previous_joints(
-    mut placements: Local<EntityHashMap<Placement>>,
+    mut placements: Local<EntityHashMap<SkinSlot>>,
     (uniforms, queue): (If<Res<SkinUniforms>>, Res<RenderQueue>),
     cameras: Extract<Query<(), With<MotionVectorPrepass>>>,
     batches: Extract<Query<(Entity, &SkinnedMesh), With<BatchSkin>>>,

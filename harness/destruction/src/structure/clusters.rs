@@ -58,7 +58,6 @@ pub(super) fn update_mass_centre(world: &mut World, cluster: Entity, members: &[
     (record.length, record.has_bulk) = (length, has_bulk);
 }
 
-/// Makes a member a dynamic body of its own.
 pub(super) fn set_loose(world: &mut World, member: Entity, velocity: Velocity) {
     if world.get::<RigidBody>(member).is_none() {
         let pose = leave_parent(world, member);

@@ -14,7 +14,6 @@ use crate::pose::centroid_pose;
 use crate::touching::PosedShape;
 use crate::{Breakable, Loosened};
 
-/// Knocks out the pieces of an object that a blow reaches, or severs the bonds across a cut.
 pub(crate) fn damage(world: &mut World, object: Entity, cause: Cause) {
     if let Force::Cut { normal, .. } = cause.force {
         return sever(world, object, |at| normal.dot(at - cause.point) > 0.0);

@@ -80,7 +80,6 @@ fn leave_hole(world: &mut World, chunk: Entity) {
     }
 }
 
-/// Triggers one [`Loosened`] for each object.
 fn trigger_loosened(world: &mut World, fallen: Vec<Entity>, by: Option<Entity>) {
     let mut events: Vec<Loosened> = Vec::new();
     for (piece, object) in fallen.into_iter().filter_map(|it| Some((it, world.get::<Breakable>(it)?.object()))) {

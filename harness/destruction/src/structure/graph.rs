@@ -22,7 +22,7 @@ new_key_type! {
 pub(super) struct Node {
     pub body: Entity,
     pub placed: PosedShape,
-    /// The node's member data, or `None` for an anchor.
+    /// This is `None` for an anchor.
     pub member: Option<Member>,
     pub bonds: Vec<BondKey>,
 }

@@ -36,12 +36,10 @@ struct Crushed {
     is_in_cluster: bool,
 }
 
-/// Returns whether a cluster is asleep, and so needs no work.
 pub(super) fn is_at_rest(world: &World, cluster: Entity) -> bool {
     world.get::<Children>(cluster).is_some() && carrying_body(world, cluster).is_some_and(|body| body.is_sleeping())
 }
 
-/// Records each cluster's velocity at the start of the coming step.
 pub(crate) fn note_motion(world: &mut World) {
     for cluster in world.resource::<Structures>().clusters.clone() {
         let motion = world.get::<Velocity>(cluster).copied().unwrap_or_default();

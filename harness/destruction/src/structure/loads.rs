@@ -131,7 +131,7 @@ fn bond_of(graph: &Graph, key: BondKey, indices: &SecondaryMap<NodeKey, u32>) ->
 }
 
 /// Strengthens the bonds and members that are solved for the first time, or whose structure has just been added to, so
-/// that they bear their load.
+/// that none uses more than [`USAGE_AS_MODELLED`] of its strength.
 fn set_strength_factors(graph: &mut Graph, analysis: &Analysis, loads: &mut Loads) {
     let set = |own: Option<(NodeKey, &mut Option<f64>)>, usage: &mut f64, as_modelled: f64| match own {
         Some((node, strength_factor)) if strength_factor.is_none() || analysis.newly_built.contains_key(node) => {

@@ -76,7 +76,6 @@ pub(crate) fn is_member(world: &World, body: Entity) -> bool {
     graph.is_some_and(|graph| graph.key_of(body).is_some_and(|node| graph.nodes[node].member.is_some()))
 }
 
-/// Returns whether any structure has work left to do in this step.
 pub(crate) fn is_active(world: &World) -> bool {
     world.get_resource::<Structures>().is_some_and(|it| {
         !(it.graph.disturbed.is_empty() && it.graph.unsolved.is_empty() && it.analysis.is_none())

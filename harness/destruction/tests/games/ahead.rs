@@ -23,7 +23,6 @@ fn game_of(method: impl Method) -> App {
     app
 }
 
-/// Returns the numbers of guesses that were made and wasted.
 fn counts(app: &App) -> [usize; 2] {
     let Guessed { made, wasted } = app.world().resource();
     [made.len(), wasted.len()]

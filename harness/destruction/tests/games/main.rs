@@ -73,7 +73,6 @@ fn set_fps(app: &mut App, fps: f64) {
     app.insert_resource(TimeUpdateStrategy::ManualDuration(Duration::from_secs_f64(1.0 / fps)));
 }
 
-/// Returns a mesh of this shape with a material of its own.
 fn model(app: &mut App, shape: impl Into<Mesh>) -> (Mesh3d, MeshMaterial3d<StandardMaterial>) {
     let material = app.world_mut().resource_mut::<Assets<StandardMaterial>>().add(StandardMaterial::default());
     (Mesh3d(app.world_mut().resource_mut::<Assets<Mesh>>().add(shape)), MeshMaterial3d(material))

@@ -6,7 +6,6 @@ use bevy::tasks::block_on;
 use shatterbench_results::Renderer;
 use wgpu::{AdapterInfo, Backends, DeviceType, PowerPreference};
 
-/// The preferences that `WGPU_BACKEND`, `WGPU_ADAPTER_NAME` and `WGPU_POWER_PREF` ask for.
 #[derive(Default)]
 struct AdapterPreferences {
     backends: Option<Backends>,
@@ -20,7 +19,7 @@ impl AdapterPreferences {
         Self { backends: Backends::from_env(), name, power: PowerPreference::from_env() }
     }
 
-    /// Ranks an adapter by its type and the power preference. Lower is better.
+    /// Ranks an adapter. Lower is better.
     fn rank(&self, info: &AdapterInfo) -> u8 {
         match (info.device_type, self.power) {
             (DeviceType::IntegratedGpu, Some(PowerPreference::LowPower | PowerPreference::None)) => 0,
@@ -31,7 +30,6 @@ impl AdapterPreferences {
         }
     }
 
-    /// Returns the index of the adapter that a renderer draws with.
     fn choose(&self, renderer: Renderer, adapters: &[AdapterInfo]) -> Option<usize> {
         let is_named = |info: &AdapterInfo| {
             self.name.as_ref().is_none_or(|name| info.name.to_lowercase().contains(&name.to_lowercase()))

@@ -80,7 +80,6 @@ pub fn open_device(renderer: Renderer) -> Result<RenderResources, ReplayError> {
     ))
 }
 
-/// Blocks until the device has finished all that was submitted.
 pub(crate) fn wait_for_device(device: &RenderDevice) {
     // With no timeout, a poll fails only on a lost device, which Bevy's error handler reports.
     let _ = device.poll(wgpu::PollType::wait_indefinitely());

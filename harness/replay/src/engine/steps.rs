@@ -15,7 +15,6 @@ use super::gpu_timer::GpuTimer;
 use super::threads::run_queued_tasks;
 use crate::Script;
 
-/// How long the render app waited for the device in the current frame.
 #[derive(Resource, Default)]
 struct DeviceWait(Duration);
 
@@ -52,14 +51,14 @@ impl<'a> Engine<'a> {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Step {
+pub(crate) enum EngineStep {
     Schedule(InternedScheduleLabel),
     RenderApp,
     DeviceWait,
     ClearTrackers,
 }
 
-impl Step {
+impl EngineStep {
     /// Returns the steps that `App::update` takes after start-up, in its order.
     pub(crate) fn all(world: &World) -> Vec<Self> {
         let schedules = world.resource::<MainScheduleOrder>().labels.iter().copied().map(Self::Schedule);
@@ -94,7 +93,6 @@ impl Step {
         Duration::ZERO
     }
 
-    /// Runs the step as a warm-up frame does, which leaves out the script and the physics.
     pub(crate) fn run_unless_simulation(self, engine: &mut Engine) -> Duration {
         match self {
             Self::Schedule(label) if label == Script.intern() || label == Physics.intern() => Duration::ZERO,

@@ -43,7 +43,7 @@ pub fn claim_no_threads() {
     claim_rayon_threads(1);
 }
 
-/// Runs the tasks that wait in pools with no threads, on this thread.
+/// Runs, on this thread, the tasks that wait in pools which have no threads of their own.
 pub(crate) fn run_queued_tasks() {
     let pools: [Option<&TaskPool>; 2] =
         [IoTaskPool::try_get().map(Deref::deref), AsyncComputeTaskPool::try_get().map(Deref::deref)];

@@ -7,7 +7,7 @@ use bevy::render::RenderApp;
 use bevy::render::render_resource::{CachedPipelineState, PipelineCache};
 use shatterbench_destruction::{StandIn, spawn_stand_ins};
 
-use super::steps::{Engine, Step};
+use super::steps::{Engine, EngineStep};
 use crate::ReplayError;
 use crate::error::Fault;
 
@@ -19,10 +19,9 @@ const MAX_FRAMES: u32 = 2000;
 
 static IS_COMPILING: AtomicBool = AtomicBool::new(false);
 
-/// Runs an untimed frame in which no shot is fired and no body moves.
 pub(crate) fn draw_without_simulating(app: &mut App) {
-    for step in Step::all(app.world()) {
-        IS_COMPILING.store(matches!(step, Step::RenderApp | Step::DeviceWait), Ordering::Relaxed);
+    for step in EngineStep::all(app.world()) {
+        IS_COMPILING.store(matches!(step, EngineStep::RenderApp | EngineStep::DeviceWait), Ordering::Relaxed);
         step.run_unless_simulation(&mut Engine::of(app));
     }
 }

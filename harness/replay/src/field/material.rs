@@ -103,7 +103,6 @@ impl FieldMaterial {
         Self { field, pieces: empty.clone(), bisectors: empty }
     }
 
-    /// Returns the material with a break's pieces and bisectors uploaded.
     pub(super) fn broken(
         self,
         world: &World,

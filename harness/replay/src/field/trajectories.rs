@@ -28,7 +28,6 @@ pub(super) struct Trajectory {
     pub spin: Vec3,
 }
 
-/// The trajectories of all the pieces of one break.
 #[derive(Component)]
 pub(super) struct Trajectories {
     pub each: Vec<Trajectory>,
@@ -38,7 +37,7 @@ pub(super) struct Trajectories {
 }
 
 impl Trajectories {
-    /// Works out each piece's trajectory. `margin` is how far the drawn shape may reach beyond its cells.
+    /// `margin` is how far the drawn shape may reach beyond its cells.
     pub(super) fn of(launch: &Launch, is_fixed: bool, margin: f32) -> Self {
         let whole = &launch.whole.pane;
         let (diameter, half_thickness) = (whole.outline().diameter() as f32, whole.thickness() as f32 / 2.0);

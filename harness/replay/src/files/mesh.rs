@@ -8,7 +8,6 @@ use shatterbench_assets::{Asset, AssetError, Level, LoadOptions, Model, PieceSet
 use shatterbench_fracture::{Bounds, DVec3, Solid, Surface};
 use shatterbench_scene::{Form, MeshKeys, Object, SIZES};
 
-/// A mesh that one or more objects need from a file.
 #[derive(Clone, Copy)]
 pub(super) struct MeshRequest<'a> {
     pub keys: MeshKeys<'a>,
@@ -59,7 +58,6 @@ impl MeshMaterials {
 }
 
 impl LoadedMesh {
-    /// Reads a whole file, or one `node` of it.
     pub(super) fn read(folder: &Path, request: MeshRequest) -> Result<Self, AssetError> {
         let path = resolve_mesh_path(folder, request.keys.path);
         let (model, solid) = match request.choices() {
@@ -118,7 +116,6 @@ impl LoadedMesh {
         Ok(Self { model, materials, geometry: Geometry::Solid(Arc::new(placed(&solid)?)), prefab })
     }
 
-    /// Returns a warning if a solid is too large to be in metres and the scene gives it no `scale`.
     pub(super) fn unit_warning(&self, folder: &Path, MeshRequest { keys, is_solid }: MeshRequest) -> Option<String> {
         let unit = Some(self.model.likely_unit_m()).filter(|unit| *unit != 1.0 && is_solid && keys.scale.is_none())?;
         let (place, longest) = (place_of(folder, keys), self.model.bounds().size().max_element());

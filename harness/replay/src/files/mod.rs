@@ -110,7 +110,7 @@ impl SceneFiles {
         warnings.into_iter().for_each(|warning| self.warn(warning));
     }
 
-    /// Adds a warning unless it is already there, as happens when objects with different keys share a file.
+    /// Skips duplicates, which arise when objects with different keys share a file.
     fn warn(&mut self, warning: String) {
         if !self.warnings.contains(&warning) {
             self.warnings.push(warning);

@@ -21,7 +21,6 @@ impl FinishedRun<'_> {
         }
     }
 
-    /// Returns the breakable object whose `position` is nearest to a point, and that distance.
     fn breakable_nearest(&self, point: DVec3) -> Option<(&Object, f64)> {
         let breakables = self.scene.objects.iter().filter(|object| object.breakable);
         breakables.map(|object| (object, point.distance(object.position.into()))).min_by(|a, b| a.1.total_cmp(&b.1))

@@ -15,7 +15,6 @@ use crate::{Replay, ReplayError, Setup};
 
 /// The longest wait for a screenshot. The device has finished by then, so only a copy on another thread is awaited.
 const MAX_READBACK: Duration = Duration::from_secs(60);
-/// The interval at which the wait for a screenshot checks for it.
 const READBACK_POLL: Duration = Duration::from_millis(1);
 
 /// A loaded scene, to take pictures of.

@@ -10,13 +10,12 @@ use crate::ReplayError;
 use crate::triangles::Triangles;
 
 #[derive(Default)]
-pub(super) struct Counts {
+pub(super) struct BodyCounts {
     pub bodies: u32,
     pub awake_bodies: u32,
     pub triangles: u32,
 }
 
-/// The cached queries that count bodies and triangles after each frame.
 pub(super) struct BodyCounter {
     meshes: QueryState<&'static Triangles>,
     breakables: QueryState<&'static Breakable>,
@@ -28,8 +27,9 @@ impl BodyCounter {
         Self { meshes: world.query(), breakables: world.query(), rapier: world.query() }
     }
 
-    pub(super) fn take(&mut self, world: &World) -> Counts {
-        let mut counts = Counts { triangles: self.meshes.iter(world).map(|triangles| triangles.0).sum(), ..default() };
+    pub(super) fn take(&mut self, world: &World) -> BodyCounts {
+        let mut counts =
+            BodyCounts { triangles: self.meshes.iter(world).map(|triangles| triangles.0).sum(), ..default() };
         counts.triangles += self.breakables.iter(world).map(Breakable::triangle_count).sum::<u32>();
         for (_, body) in self.rapier.iter(world).flat_map(|set| set.bodies.iter()).filter(|(_, body)| body.is_dynamic())
         {

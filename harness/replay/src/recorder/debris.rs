@@ -20,13 +20,12 @@ pub(crate) struct DebrisTally {
     lost_and_cleared: u32,
 }
 
-/// Counts the convex hulls in a collider.
 pub(crate) fn hulls_in(collider: &Collider) -> u32 {
     collider.as_compound().map_or(collider.raw.is_convex().into(), |compound| compound.shapes().len() as u32)
 }
 
 impl DebrisTally {
-    /// Starts the tally. Call it once the scene's bodies are spawned.
+    /// Call it once the scene's bodies are spawned.
     pub(crate) fn start(world: &mut World) {
         let mut bodies = world.query::<(&RigidBody, &Collider, &Transform)>();
         let fixed = bodies.iter(world).filter(|(body_type, ..)| **body_type == RigidBody::Fixed);
@@ -64,7 +63,6 @@ impl DebrisTally {
         });
     }
 
-    /// Writes the tally into a run's facts.
     pub(crate) fn add_to(facts: &mut RunFacts, world: &mut World) {
         let frozen = world.query::<&Frozen>().iter(world).count() as u32;
         let mut bodies = world.query_filtered::<(Entity, Has<Projectile>), (With<BodyId>, Without<Cluster>)>();

@@ -38,7 +38,6 @@ enum EntryKind {
 #[derive(Resource)]
 pub(crate) struct EventLog {
     entries: Vec<Entry>,
-    /// The most entries that one frame can log.
     max_entries_per_frame: usize,
 }
 

@@ -26,9 +26,9 @@ pub(crate) use debris::{DebrisTally, hulls_in};
 pub(crate) use events::EventLog;
 pub(crate) use outcomes::{Outcome, Outcomes};
 pub use plugin::RecorderPlugin;
-pub(crate) use timed_method::MethodClock;
+pub(crate) use timed_method::MethodTimer;
 
-use crate::engine::steps::{self, Engine, Step};
+use crate::engine::steps::{self, Engine, EngineStep};
 use crate::engine::{GpuTimer, gpu_time};
 use crate::playback::Playback;
 use crate::{Clock, Setup};
@@ -54,7 +54,7 @@ fn clock_of(world: &World, renderer: Renderer) -> Clock {
 }
 
 pub(crate) struct Recorder {
-    steps: Vec<(Step, Phase)>,
+    steps: Vec<(EngineStep, Phase)>,
     pub clock: Clock,
     body_counter: BodyCounter,
     /// The times of destruction and physics in a game, where they share a schedule with other work.
@@ -67,8 +67,8 @@ pub(crate) struct Recorder {
 impl Recorder {
     pub(crate) fn new(world: &mut World, renderer: Renderer) -> Self {
         let measures_device = renderer != Renderer::None;
-        let steps = Step::all(world).into_iter().map(|step| (step, step.phase()));
-        let steps = steps.filter(|(step, _)| measures_device || *step != Step::DeviceWait).collect();
+        let steps = EngineStep::all(world).into_iter().map(|step| (step, step.phase()));
+        let steps = steps.filter(|(step, _)| measures_device || *step != EngineStep::DeviceWait).collect();
         let clock = clock_of(world, renderer);
         Self {
             steps,
@@ -84,15 +84,14 @@ impl Recorder {
     /// phase of the step before it, so that it does not split a stretch of one phase in two.
     pub(crate) fn phases(&self, schedules: &Schedules) -> Vec<Phase> {
         let phases = self.steps.iter().scan(Phase::Other, |current, &(step, phase)| {
-            let is_absent = matches!(step, Step::Schedule(label) if !schedules.contains(label));
+            let is_absent = matches!(step, EngineStep::Schedule(label) if !schedules.contains(label));
             *current = if is_absent { *current } else { phase };
             Some(*current)
         });
         phases.collect()
     }
 
-    /// Runs and records the next frame. `run` runs one step.
-    pub(crate) fn record_frame(&mut self, app: &mut App, run: impl Fn(Step, &mut Engine) -> Duration) -> Frame {
+    pub(crate) fn record_frame(&mut self, app: &mut App, run: impl Fn(EngineStep, &mut Engine) -> Duration) -> Frame {
         let frame = self.record_scene(app, run);
         let world = app.world_mut();
         if world.resource::<EventLog>().has_break_in(world.resource::<Playback>().frame) {
@@ -110,14 +109,14 @@ impl Recorder {
         })
     }
 
-    fn record_scene(&mut self, app: &mut App, run: impl Fn(Step, &mut Engine) -> Duration) -> Frame {
+    fn record_scene(&mut self, app: &mut App, run: impl Fn(EngineStep, &mut Engine) -> Duration) -> Frame {
         app.world_mut().resource_mut::<EventLog>().reserve();
         app.world_mut().get_resource_mut::<BackgroundLog>().into_iter().for_each(|mut log| log.reserve());
         let time_s = f64::from(app.world().resource::<Playback>().frame) / FRAMES_PER_SECOND;
         self.record(&mut Engine::of(app), time_s, run)
     }
 
-    fn record(&mut self, engine: &mut Engine, time_s: f64, run: impl Fn(Step, &mut Engine) -> Duration) -> Frame {
+    fn record(&mut self, engine: &mut Engine, time_s: f64, run: impl Fn(EngineStep, &mut Engine) -> Duration) -> Frame {
         engine.gpu_timer().into_iter().for_each(GpuTimer::arm);
         let mut stopwatch = Stopwatch::start(&self.clock);
         for &(step, phase) in &self.steps {

@@ -13,22 +13,22 @@ use crate::playback::StepBegan;
 /// reaches. An `Entity` is the object that the step acted on.
 #[derive(Debug, Clone, Copy, PartialEq, PartialOrd)]
 pub(crate) enum Outcome {
-    /// The step touched nothing.
     MetNothing,
     /// The step only moved a body that it could never have broken, which counts as an effect.
     Pushed,
     /// The step hit a piece that `max_depth` or `min_size` keeps from breaking.
     AtBreakLimit(Entity),
-    /// The step hit a body whose break was already pending.
     BreakPending(Entity),
     /// The step hit with too little energy. `share` is the fraction of the object's break energy, and is the first
     /// field so that the ordering keeps the nearest miss.
-    TooWeak { share: f64, energy_j: f32, object: Entity },
-    /// The step broke the object into only one piece.
+    TooWeak {
+        share: f64,
+        energy_j: f32,
+        object: Entity,
+    },
     OnePiece(Entity),
     /// The step struck a supported object, and its bonds still hold every piece.
     FreedNothing(Entity),
-    /// The step had its effect.
     Done,
 }
 
@@ -65,7 +65,6 @@ impl Outcomes {
         self.agents.get(&step)?.map_or(Some(Outcome::Done), |agent| self.by_agent.get(&agent).copied())
     }
 
-    /// Returns each step that has begun and has an agent, with that agent.
     pub(crate) fn agents(&self) -> impl Iterator<Item = (ScriptStep, Entity)> {
         self.agents.iter().filter_map(|(step, agent)| Some((*step, (*agent)?)))
     }

@@ -12,8 +12,8 @@ use shatterbench_destruction::Physics;
 use shatterbench_results::{Phase, Renderer};
 use wgpu::{Backend, DeviceType};
 
-use super::recording::{Breaks, Recording};
-use super::{Engine, GpuTimer, RapierSpans, Recorder, Step, clock_of, steps};
+use super::recording::{FrameBreaks, Recording};
+use super::{Engine, EngineStep, GpuTimer, RapierSpans, Recorder, clock_of, steps};
 
 /// Times each frame of a game by phase, and writes a result folder when the game exits.
 /// `shatterbench report FOLDER` makes its report. Each further recording into that folder adds a run,
@@ -49,7 +49,7 @@ struct RecorderApp;
 impl Plugin for RecorderPlugin {
     fn build(&self, app: &mut App) {
         Physics::add_to(app);
-        app.init_resource::<Breaks>().add_observer(Breaks::note);
+        app.init_resource::<FrameBreaks>().add_observer(FrameBreaks::note);
     }
 
     fn finish(&self, app: &mut App) {
@@ -82,15 +82,17 @@ impl Plugin for RecorderPlugin {
                 let mut recorder = Recorder::new(world, renderer);
                 // `App::update` clears the trackers itself, and clearing them twice would hide removals from the next
                 // frame.
-                recorder.steps.retain(|(step, _)| !matches!(step, Step::ClearTrackers));
+                recorder.steps.retain(|(step, _)| !matches!(step, EngineStep::ClearTrackers));
                 // A game's logic is in its fixed schedules as often as in `Update`.
-                let fixed =
-                    recorder.steps.iter_mut().filter(|(step, _)| *step == Step::Schedule(RunFixedMainLoop.intern()));
+                let fixed = recorder
+                    .steps
+                    .iter_mut()
+                    .filter(|(step, _)| *step == EngineStep::Schedule(RunFixedMainLoop.intern()));
                 fixed.for_each(|(_, phase)| *phase = Phase::Script);
                 recorder.rapier_spans = rapier_spans.clone();
                 recorder
             });
-            let frame = recorder.record(&mut Engine { world, render_app: render_app.as_mut() }, 0.0, Step::run);
+            let frame = recorder.record(&mut Engine { world, render_app: render_app.as_mut() }, 0.0, EngineStep::run);
             recording.add(world, frame);
             if !world.resource::<Messages<AppExit>>().is_empty()
                 && let Err(cause) = recording.save()

@@ -21,11 +21,10 @@ const IN_GAME_WARNING: &str = "Recorded in a game, not replayed: each recording 
 const VSYNC_WARNING: &str = "A window had vsync on, so waiting for the display is in the render time. Use \
     PresentMode::AutoNoVsync.";
 
-/// The breaks of the current frame.
 #[derive(Resource, Default)]
-pub(super) struct Breaks(Vec<Event>);
+pub(super) struct FrameBreaks(Vec<Event>);
 
-impl Breaks {
+impl FrameBreaks {
     pub(super) fn note(broke: On<Broke>, mut breaks: ResMut<Self>) {
         breaks.0.push(Event {
             frame: 0,
@@ -86,7 +85,7 @@ impl Recording {
 
     /// Adds a frame and its breaks to the run, unless it is a warm-up frame. Call it between frames.
     pub(super) fn add(&mut self, world: &mut World, frame: Frame) {
-        let breaks: Vec<Event> = world.resource_mut::<Breaks>().0.drain(..).collect();
+        let breaks: Vec<Event> = world.resource_mut::<FrameBreaks>().0.drain(..).collect();
         let Some(writer) = &mut self.writer else { return };
         if self.warm_up_frames > 0 {
             self.warm_up_frames -= 1;

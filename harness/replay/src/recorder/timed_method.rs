@@ -29,19 +29,18 @@ pub(crate) struct TimedFracture {
 
 /// The timings that all the methods of one run add to.
 #[derive(Resource, Clone)]
-pub(crate) struct MethodClock {
+pub(crate) struct MethodTimer {
     timings: Arc<Mutex<Timings>>,
     has_background: bool,
 }
 
-impl MethodClock {
+impl MethodTimer {
     pub(crate) fn new(setup: &Setup) -> Self {
         Self { timings: default(), has_background: setup.has_background_work() }
     }
 
-    /// Wraps a method so that its calls are timed.
     pub(crate) fn timing(&self, method: &Arc<dyn Method>) -> Arc<dyn Method> {
-        Arc::new(TimedMethod { method: method.clone(), clock: self.clone() })
+        Arc::new(TimedMethod { method: method.clone(), timer: self.clone() })
     }
 
     pub(crate) fn timings(&self) -> MutexGuard<'_, Timings> {
@@ -51,7 +50,7 @@ impl MethodClock {
 
 struct TimedMethod {
     method: Arc<dyn Method>,
-    clock: MethodClock,
+    timer: MethodTimer,
 }
 
 impl Method for TimedMethod {
@@ -74,7 +73,7 @@ impl Method for TimedMethod {
     fn prepare(&self, object: &Breakable) -> Result<Prepared> {
         let start = Instant::now();
         let prepared = self.method.prepare(object)?;
-        let (took, mut timings) = (start.elapsed(), self.clock.timings());
+        let (took, mut timings) = (start.elapsed(), self.timer.timings());
         timings.preparing += took;
         timings.prepared_bytes += prepared.heap_bytes();
         timings.prepared_mesh_bytes += prepared.mesh_bytes();
@@ -82,12 +81,12 @@ impl Method for TimedMethod {
     }
 
     fn fracture(&self, object: &Breakable, impact: &Impact) -> Result<Vec<Piece>> {
-        let start = (self.clock.has_background && self.abilities().fractures_at_hit).then(Instant::now);
+        let start = (self.timer.has_background && self.abilities().fractures_at_hit).then(Instant::now);
         let pieces = self.method.fracture(object, impact);
         if let Some((began, pieces)) = start.zip(pieces.as_ref().ok()) {
             let (ended, held) = (Instant::now(), if self.abilities().fractures_ahead { &pieces[..] } else { &[] });
             let bytes = Piece::mesh_bytes(held) + held.iter().map(Piece::heap_bytes).sum::<usize>();
-            self.clock.timings().fractures.push(TimedFracture { impact: *impact, began, ended, bytes });
+            self.timer.timings().fractures.push(TimedFracture { impact: *impact, began, ended, bytes });
         }
         pieces
     }

@@ -8,8 +8,8 @@ use shatterbench_scene::StepKind;
 
 use crate::playback::{GRAVITY, Objects, Playback, Poses, STEP_S, StepBegan, to_vec3};
 
-/// The rate at which a body closes its gap to the hand, in gaps a second. Closing the gap in one step would smash a
-/// plate that is only pressed on a table.
+/// A body's speed towards the hand, in m/s for each metre between them. Closing the gap in one step would smash a plate
+/// that is only pressed on a table.
 const CATCH_UP_PER_S: f32 = 10.0;
 /// The greatest speed of a dragged body, in m/s.
 const MAX_SPEED: f32 = 50.0;
@@ -18,7 +18,6 @@ const MAX_SPEED: f32 = 50.0;
 const LOOK_AHEAD_STEPS: f32 = 2.0;
 
 struct Hold {
-    /// The index of the drag.
     drag: usize,
     body: Entity,
     /// The offset from the hand to the body's origin.

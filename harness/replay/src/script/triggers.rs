@@ -1,4 +1,4 @@
-//! Breaks a whole object at a time, at a key, or when something enters a volume.
+//! Breaks a whole object at a set time, at a key press, or when something enters a volume.
 
 use bevy::prelude::*;
 use bevy_rapier3d::prelude::*;
@@ -22,7 +22,6 @@ struct PendingTrigger {
     sites: Vec<Vec3>,
 }
 
-/// The triggers that have yet to fire.
 #[derive(Resource)]
 pub(super) struct PendingTriggers(Vec<PendingTrigger>);
 

@@ -8,7 +8,7 @@ use crate::triangles::Triangles;
 
 const COLOUR: Color = Color::srgb(0.84, 0.37, 0.0);
 
-/// The mesh and the material that every ball is drawn with. The mesh has a radius of 1.
+/// The mesh has a radius of 1, and each ball scales it.
 #[derive(Resource)]
 pub(crate) struct BallModel {
     mesh: Handle<Mesh>,

@@ -9,7 +9,6 @@ use shatterbench_scene::{Finish, Material};
 use super::standard_material::{ImageCache, to_standard_material};
 use crate::files::{MeshMaterials, SceneFiles};
 
-/// A cache of the materials and images that objects share.
 #[derive(Default)]
 pub(super) struct MaterialCache {
     by_name: HashMap<String, Palette>,

@@ -14,7 +14,7 @@ use bevy::render::render_resource::{Extent3d, TextureDimension, TextureFormat, T
 
 pub(crate) use ball::BallModel;
 pub(crate) use plugin::add_destruction;
-pub(crate) use template::Preparation;
+pub(crate) use template::PreparationCost;
 
 use crate::playback::to_vec3;
 use crate::{ReplayError, SceneFiles, Setup};
@@ -26,13 +26,12 @@ const AMBIENT_BRIGHTNESS: f32 = 400.0;
 /// into a small object that is seen from close by.
 const MAX_NEAR_SHARE: f32 = 0.1;
 
-pub(crate) fn spawn(world: &mut World, setup: &Setup, files: &SceneFiles) -> Result<Preparation, ReplayError> {
+pub(crate) fn spawn(world: &mut World, setup: &Setup, files: &SceneFiles) -> Result<PreparationCost, ReplayError> {
     BallModel::add_to(world);
     spawn_view(world, setup);
     objects::spawn(world, &setup.scene, files)
 }
 
-/// Returns the projection and the pose of a scene's camera.
 pub(crate) fn view_from(camera: &shatterbench_scene::Camera) -> (Projection, Transform) {
     let [position, look_at] = [camera.position, camera.look_at].map(to_vec3);
     let mut lens = PerspectiveProjection::default();

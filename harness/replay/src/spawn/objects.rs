@@ -7,7 +7,7 @@ use shatterbench_destruction::BodyIds;
 use shatterbench_scene::{Cause, Fracture, Material, Object, Scene};
 
 use super::materials::MaterialCache;
-use super::template::{Components, Preparation, Template};
+use super::template::{Components, PreparationCost, Template};
 use crate::playback::{Objects, STEP_S, pose_of, to_vec3};
 use crate::triangles::Triangles;
 use crate::{ReplayError, SceneFiles};
@@ -16,7 +16,7 @@ use crate::{ReplayError, SceneFiles};
 /// the object speeding up as it falls.
 const LOOK_AHEAD_STEPS: f32 = 4.0;
 
-pub(super) fn spawn(world: &mut World, scene: &Scene, files: &SceneFiles) -> Result<Preparation, ReplayError> {
+pub(super) fn spawn(world: &mut World, scene: &Scene, files: &SceneFiles) -> Result<PreparationCost, ReplayError> {
     let (mut materials, mut templates) = (MaterialCache::default(), Vec::new());
     let mut by_keys: HashMap<_, Vec<(Option<Fracture>, usize)>> = HashMap::new();
     let mut entities = Vec::new();
@@ -60,7 +60,7 @@ pub(super) fn spawn(world: &mut World, scene: &Scene, files: &SceneFiles) -> Res
     }
     world.insert_resource(objects);
     let each = || templates.iter().map(|template| &template.preparation);
-    Ok(Preparation { took: each().map(|it| it.took).sum(), bytes: each().map(|it| it.bytes).sum() })
+    Ok(PreparationCost { took: each().map(|it| it.took).sum(), bytes: each().map(|it| it.bytes).sum() })
 }
 
 fn spawn_body(world: &mut World, object: &Object, placement: Transform, material: &Material) -> Entity {

@@ -13,17 +13,17 @@ use super::materials::MaterialCache;
 use crate::files::{Geometry, surfaces_in_metres};
 use crate::{ReplayError, SceneFiles};
 
-/// The data shared by objects that differ only in name and pose.
+/// The data shared by objects with the same shape, material, fracture settings and `dynamic`.
 pub(super) struct Template {
     pub components: Components,
     /// The entity's pose in the object's own coordinates.
     pub placement: Transform,
-    pub preparation: Preparation,
+    pub preparation: PreparationCost,
 }
 
 /// The time and the memory that the convex decomposition of solids took at load.
 #[derive(Default)]
-pub(crate) struct Preparation {
+pub(crate) struct PreparationCost {
     pub took: Duration,
     pub bytes: usize,
 }
@@ -68,7 +68,7 @@ impl Template {
                 // The plugin would run `Solid::prepared` itself, but doing so here lets that work be timed.
                 let (solid, start) = (Solid::clone(solid), Instant::now());
                 let solid = solid.prepared(fit_of(&fracture));
-                let preparation = Preparation { took: start.elapsed(), bytes: solid.prepared_bytes() };
+                let preparation = PreparationCost { took: start.elapsed(), bytes: solid.prepared_bytes() };
                 let mut fragile =
                     with_keys(Fragile::solid_drawn_as(solid.into(), as_in_file().into()), fracture, &material, palette);
                 if let Some((piece_materials, pieces)) = &mesh.prefab {

@@ -15,7 +15,6 @@ const JITTER_FRAMES: f64 = 0.1;
 
 #[derive(Default)]
 pub(super) struct FrameTimer {
-    /// The index of the current speed in `SPEED_DIVISORS`.
     speed_index: usize,
     backlog_frames: f64,
 }

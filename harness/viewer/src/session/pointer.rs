@@ -93,7 +93,6 @@ impl Session {
         ray.get_point(depth / ray.direction.dot(*ahead.direction))
     }
 
-    /// Extends the current drag, if there is one, by a frame in which the grabbed point follows the pointer.
     pub(super) fn extend_drag(&mut self) {
         let Some(Grab { at, depth }) = self.grab.take() else { return };
         let at = at.lerp(self.at_depth(self.pointer, depth), GRAB_FOLLOW_SHARE);

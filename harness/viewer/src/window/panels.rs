@@ -23,7 +23,6 @@ const FPS_SMOOTHING_S: f64 = 0.5;
 #[derive(Component)]
 pub(super) struct Panels;
 
-/// The role of a text node, which decides what is written in it.
 #[derive(Component, Clone, Copy)]
 pub(super) enum TextRole {
     Status,

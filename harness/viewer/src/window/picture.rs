@@ -29,7 +29,6 @@ impl Picture {
     }
 }
 
-/// Adds a transparent image of this size to the world's assets.
 pub(super) fn new_image(world: &mut World, size: UVec2) -> Handle<Image> {
     let size = Extent3d { width: size.x, height: size.y, depth_or_array_layers: 1 };
     let image = Image::new_fill(

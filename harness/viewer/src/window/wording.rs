@@ -67,7 +67,6 @@ pub(super) fn legend(graph: &Graph, phase: Phase) -> String {
     format!("{:<7}{mean:>8} {worst:>8}{note}", phase.name())
 }
 
-/// Returns the prompt that says what a click would do in the current mode and state.
 pub(super) fn prompt(session: &Session) -> String {
     let click = match session.mode {
         Mode::Fire => "Click to fire".into(),

@@ -9,7 +9,6 @@ const ROUNDS: usize = 8;
 /// The increments of the R2 sequence, which spreads any number of points evenly over a square.
 const R2_INCREMENTS: DVec2 = DVec2::new(0.754_877_666_2, 0.569_840_291);
 
-/// Returns `count` points that are spread evenly over a solid's surface.
 pub(super) fn over(solid: &Solid, count: usize) -> Vec<DVec3> {
     let samples = samples_of(solid);
     let mut centres = vec![solid.centroid()];

@@ -29,7 +29,8 @@ pub(crate) fn subjects(world: &mut World) -> Vec<Breakable> {
     wholes.into_iter().take(MAX_KINDS).map(|(whole, _)| whole.clone()).collect()
 }
 
-/// Measures the figures for these objects, or says why there are none. Call it once the replay is over.
+/// Measures variety, gathering and how often a piece breaks again, or says why it cannot. Call it once the replay is
+/// over.
 pub(crate) fn measure(
     replay: &Replay,
     subjects: &[Breakable],

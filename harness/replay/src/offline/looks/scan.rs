@@ -5,7 +5,7 @@
 use bevy::math::{DVec2, DVec3, UVec2};
 use shatterbench_fracture::Bounds;
 
-/// The number of lines along each side of the grid. This many make each figure of the looks good to about 0.01.
+/// The number of lines along each side of the grid. This many make variety and gathering accurate to about 0.01.
 const LINES: u32 = 128;
 /// The position of a line within its square of the grid. It avoids the middle and the diagonals, which edges often
 /// follow.
@@ -65,7 +65,6 @@ impl Scan {
         scan
     }
 
-    /// Returns the X and Y of a line.
     pub(super) fn line_xy(&self, line: usize) -> DVec2 {
         let square = UVec2::new(line as u32 % LINES, line as u32 / LINES);
         self.bounds.min.truncate() + (square.as_dvec2() + PLACE_IN_SQUARE) * self.spacing()

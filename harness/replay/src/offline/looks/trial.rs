@@ -14,7 +14,6 @@ use crate::Setup;
 use crate::flat::Flat;
 use crate::playback::Objects;
 
-/// The number of trial breaks of each object.
 pub(super) const TRIALS: u32 = 8;
 /// The increments of the R2 sequence, which spreads any number of points evenly over a square.
 const R2_STEPS: DVec2 = DVec2::new(0.754_877_666_2, 0.569_840_291);
@@ -22,9 +21,8 @@ const R2_STEPS: DVec2 = DVec2::new(0.754_877_666_2, 0.569_840_291);
 /// really divided that piece.
 const VOLUME_SLACK: f64 = 1.05;
 
-pub(super) struct Trial {
+pub(super) struct TrialBreak {
     pub hit: DVec3,
-    /// The triangles of each piece.
     pub shapes: Vec<PieceTriangles>,
     /// Whether the largest loose piece broke when it was struck in turn.
     pub broke_again: bool,
@@ -55,8 +53,8 @@ impl Subject {
         Self { body, method, index, triangles }
     }
 
-    /// Makes the trial break with this number. The error says why there are no pieces to measure.
-    pub(super) fn trial(&self, number: u32) -> Result<Trial, String> {
+    /// The error says why there are no pieces to measure.
+    pub(super) fn trial(&self, number: u32) -> Result<TrialBreak, String> {
         let impact = self.impact(number);
         let pieces = self.fracture(&impact)?;
         // The cells of a disc are in its own plane, which may lie any way in the object.
@@ -74,7 +72,7 @@ impl Subject {
         let loose = pieces.iter().filter(|piece| !(piece.is_remainder() || piece.is_particle()));
         let largest = loose.max_by(|a, b| a.shape().volume().total_cmp(&b.shape().volume()));
         let largest = largest.map(|piece| Self::of(piece.breakable(&self.body), self.method.clone(), self.index));
-        Ok(Trial { hit: impact.position, shapes, broke_again: largest.is_some_and(|piece| piece.breaks(number)) })
+        Ok(TrialBreak { hit: impact.position, shapes, broke_again: largest.is_some_and(|piece| piece.breaks(number)) })
     }
 
     /// Returns whether a hard enough hit in the scene would turn this piece into smaller ones.

@@ -11,7 +11,6 @@ use bevy::log::tracing_subscriber::Registry;
 use bevy::log::tracing_subscriber::filter::Targets;
 use bevy::log::tracing_subscriber::layer::{Context, Layer, SubscriberExt};
 
-/// A named interval of one thread's time.
 #[derive(Clone)]
 pub(super) struct RawSpan {
     pub name: &'static str,
@@ -39,7 +38,6 @@ impl SpanLog {
         self.lock().push(raw_span);
     }
 
-    /// Takes the spans that were logged since the last call.
     pub(super) fn take(&self) -> Vec<RawSpan> {
         self.lock().drain(..).collect()
     }
