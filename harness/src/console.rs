@@ -16,7 +16,7 @@ static WARNINGS: Mutex<WarningLog> = Mutex::new(WarningLog { printed: Vec::new()
 /// A record of warnings, which makes sure that each warning is printed exactly once, on standard error or among a
 /// report's caveats.
 struct WarningLog {
-    /// The [`fingerprint`] of each warning that standard error has had.
+    /// The [`fingerprint`] of each warning that has been printed on standard error.
     printed: Vec<String>,
     /// The warnings that a report is expected to print.
     deferred: Vec<String>,

@@ -35,7 +35,6 @@ pub(crate) struct Assignment {
     pub places: BTreeMap<String, String>,
 }
 
-/// The renderers that a machine has.
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Renderers {
     /// The usable renderers, best first.

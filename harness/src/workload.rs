@@ -198,7 +198,6 @@ fn record_of(scene: &Scene) -> Result<SceneRecord> {
     Ok(record)
 }
 
-/// Converts a record back into its scene.
 pub(crate) fn scene_of(mut record: SceneRecord, folder: PathBuf) -> Result<Scene> {
     let files = record.files();
     record.set_files(BTreeMap::new());

@@ -1,8 +1,9 @@
-//! Reading, attributing and summing a dump whose figures were worked out by hand.
+//! Reading, attributing and summing a made-up dump whose figures are known.
 
 use shatterbench_callgrind::{ALLOCATOR_CALL, Dump, DumpError, Functions, Profile, Request};
 
-/// `clip` and `step` both allocate, `clip` through a `Vec`. A sort that `step` calls recurses, and calls back into it.
+/// A dump in which `clip` and `step` both allocate, `clip` through a `Vec`. A sort that `step` calls recurses, and
+/// calls back into `step`.
 const DUMP: &str = "\
 events: Ir
 fl=(1) ???

@@ -89,7 +89,8 @@ impl Contents {
             let is_clock = frame_times.is_empty();
             let times = if is_clock { clocks_in(&line) } else { frame_times };
             let is_better = best.as_ref().is_none_or(|(best, _, best_is_clock)| match (is_clock, best_is_clock) {
-                // A note above the header may well have a cell `Time`.
+                // A frame-time column beats a timestamp column, because a note above the header may well have a cell
+                // `Time`.
                 (false, true) => true,
                 (true, false) => rows == 0 && line.line > best.line && line.names.len() > best.names.len(),
                 _ => line.keys != best.keys && line.names.len() >= best.names.len(),
@@ -144,7 +145,8 @@ fn times_in(header: &Header) -> Vec<TimeColumn> {
         stems.filter_map(|stem| key.strip_prefix(stem)).find_map(Unit::named).map(Some)
     };
     let time = |(position, (key, name)): (usize, (&String, &String))| {
-        // Without its punctuation `frame_time_s` is a plural, and `frames` is never a time.
+        // Without its punctuation, `frame_time_s` reads as the plural `frametimes`. The plural `frames` is a count,
+        // never a time.
         match key.as_str() {
             _ if is_split_wrongly(name, header) => None,
             "frametimes" if ends_in_seconds(name) => Some((position, None, Some(Unit::SECONDS))),

@@ -80,7 +80,6 @@ struct Capture {
     notes: Vec<String>,
 }
 
-/// One of the files that an import is given.
 enum Input {
     Capture(Capture),
     Summary(SummaryFile),

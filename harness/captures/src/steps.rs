@@ -19,7 +19,6 @@ impl Steps {
         Self(sorted(steps.collect()))
     }
 
-    /// Returns the differences between successive `values`.
     pub(crate) fn between(values: &[f64]) -> Self {
         Self::new(values.windows(2).map(|pair| pair[1] - pair[0]))
     }

@@ -80,7 +80,6 @@ impl Stream {
         self.presents
     }
 
-    /// Returns the number of rows that have a frame time.
     pub(crate) fn timed_rows(&self) -> usize {
         self.timed_rows
     }
@@ -93,7 +92,6 @@ impl Stream {
     }
 }
 
-/// Returns the frame times of the rows that have one.
 pub(crate) fn times(presents: &[Present]) -> Vec<f64> {
     presents.iter().filter(|present| present.is_timed()).map(|present| present.time).collect()
 }

@@ -127,7 +127,6 @@ struct Rows<'a> {
     unnamed_cells: UnnamedCells<'a>,
     /// Each row's frame time multiplied by its frame rate, which is one second in the file's unit.
     seconds: Vec<f64>,
-    /// The values of the frame-rate column.
     rates: Vec<f64>,
     /// The latest timestamp that was read.
     timestamp: Option<f64>,
@@ -178,7 +177,7 @@ impl<'a> Rows<'a> {
         if self.layout.rest_of_time.is_some() {
             time = time.zip(self.times.read(row, REST_OF_TIME)?).map(|(busy, wait)| busy + wait);
         }
-        // A swap chain's first frame has none before it to be timed from.
+        // A swap chain's first frame has no time, because no frame precedes it.
         let (is_blank, time) = (time.is_none(), time.unwrap_or_default());
         let stamp = timestamp(row.cell(TIMESTAMP), self.timestamp);
         self.timestamp = stamp.or(self.timestamp);

@@ -18,7 +18,6 @@ const MAX_UNCONFIRMED_MS: f64 = 1000.0;
 /// The number of rows on each side that shows a clock's restart: both sets rise, and the later lies before the earlier.
 const RESTART_ROWS: usize = 5;
 
-/// A row that has a timestamp.
 struct StampedRow {
     /// The row's index among the presents.
     index: usize,
@@ -200,8 +199,7 @@ impl Timeline {
     /// Returns whether a hitch that no step can check is over four times the game's own time for that frame.
     fn outlasts_its_game_frame(&self, rank: usize, presents: &[Present]) -> bool {
         let (row, game_ms) = (&self.rows[rank], presents[self.rows[rank].index].game_frame_ms);
-        // The row has to last over four times its own `MsBetweenAppStart`, so that a real hitch, which shows in both,
-        // stays.
+        // A real hitch shows in the row's `MsBetweenAppStart` too, and so is kept.
         self.is_unchecked_hitch(rank) && game_ms > 0.0 && row.ms > 4.0 * game_ms
     }
 

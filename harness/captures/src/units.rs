@@ -59,7 +59,6 @@ pub(crate) fn ends_in_seconds(name: &str) -> bool {
     stands_alone || name.strip_suffix('S').is_some_and(|rest| rest.ends_with(char::is_lowercase))
 }
 
-/// The unit in which a column is read.
 pub(crate) struct ColumnUnit<'a> {
     column: &'a str,
     pub unit: Unit,

@@ -7,7 +7,6 @@ use anyhow::{Context, Result};
 use shatterbench_results::compare::{Comparison, INTERIM_CHECKS, Judgement, MetricSpan, Quantity, Rule};
 use shatterbench_results::{Results, RunId};
 
-/// The result of one simulated gate.
 struct SimulatedGate {
     pairs: usize,
     verdict: Judgement,

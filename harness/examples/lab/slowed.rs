@@ -65,7 +65,8 @@ fn work_for(duration: Duration) {
     }
 }
 
-/// Follows a schedule with work for a share of its time, which may depend on the breaks before it ran.
+/// Adds busy work after each run of a schedule. `share` takes the number of earlier breaks, and returns the work's
+/// length as a share of the schedule's own time.
 fn wrap(app: &mut App, label: impl ScheduleLabel + Copy, share: fn(u32) -> f64) {
     // The plugin adds its systems at start-up.
     app.add_systems(PostStartup, move |world: &mut World| wrap_now(world, label, share));
@@ -89,7 +90,7 @@ struct BeforeRender;
 #[derive(Resource, Clone, Copy)]
 struct RenderStart(Instant);
 
-/// The render phase spans two worlds, so its start is carried from the one to the other.
+/// The render phase spans the main world and the render world, so its start time is carried from one to the other.
 fn slow_render(app: &mut App) {
     app.world_mut().resource_mut::<MainScheduleOrder>().insert_before(PostUpdate, BeforeRender);
     app.insert_resource(RenderStart(Instant::now()))

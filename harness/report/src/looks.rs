@@ -25,8 +25,8 @@ pub(crate) fn are_in(report: &Report, panel: &Panel) -> bool {
     panel.summaries.iter().any(|summary| of_case(report, panel, summary).is_some())
 }
 
-/// Returns the time that looks are plotted against: the worst frame, which decides the verdict. Returns `None` for a
-/// method whose cost lies on a GPU that was not measured.
+/// Returns the time that the looks (the figures of a break's appearance) are plotted against: the worst frame, which
+/// decides the verdict. Returns `None` for a method whose cost lies on a GPU that was not measured.
 pub(crate) fn cost_ms(summary: &Summary) -> Option<Estimate> {
     (!summary.case.is_unmeasured()).then_some(summary.worst.frame_ms)
 }

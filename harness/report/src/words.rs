@@ -12,7 +12,6 @@ pub(crate) struct Statement {
 }
 
 impl Statement {
-    /// Returns the claim and its notes as one paragraph.
     pub(crate) fn paragraph(&self) -> String {
         format!("{} {}", self.claim, self.notes.join(" ")).trim_end().into()
     }

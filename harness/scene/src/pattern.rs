@@ -6,7 +6,6 @@ use globset::{GlobBuilder, GlobMatcher};
 pub(crate) struct NamePattern(GlobMatcher);
 
 impl NamePattern {
-    /// Returns whether the text has any of the characters that make a name a pattern.
     pub(crate) fn has_wildcards(text: &str) -> bool {
         text.contains(['*', '?', '[', '{'])
     }

@@ -45,7 +45,6 @@ impl<'a> VariedKey<'a> {
         Ok(key)
     }
 
-    /// Returns the workload with the key set to `value`.
     pub(crate) fn workload(&self, value: u32) -> Result<Workload> {
         self.selection_with(value).resolve(self.catalog)
     }

@@ -19,7 +19,6 @@ use crate::runner::{Failure, Job, Launcher, RUNS_TO_SETTLE, check_may_start, mea
 use crate::workload::Workload;
 use warnings::Warnings;
 
-/// What to search, and how.
 pub(crate) struct Search<'a> {
     pub key: &'a VariedKey<'a>,
     /// The template for each point's job, which gives the runs, the renderer and the label.
@@ -27,7 +26,7 @@ pub(crate) struct Search<'a> {
     /// The launcher, which enforces the limits of time and memory.
     pub launcher: &'a Launcher,
     pub limit_s: u64,
-    /// Whether a point that an outlier may have made borderline is measured again, with more runs.
+    /// Whether a borderline point is measured again with more runs, in case an outlier made it borderline.
     pub settles: bool,
     pub folder: &'a Path,
 }

@@ -10,7 +10,7 @@ use crate::runner::{machine_disturbances, too_few_runs};
 pub(super) struct Warnings {
     /// The manifest of the whole search, with the runs of every point.
     whole: Manifest,
-    /// The stored sentences that only some values gave rise to, with those values.
+    /// Each warning that only some values of the key caused, as its sentence, with those values.
     by_value: Vec<(String, BTreeSet<u32>)>,
 }
 

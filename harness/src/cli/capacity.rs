@@ -94,7 +94,8 @@ fn what_is_kept(curves: &[Curve], folder: &Path) -> String {
     format!("; the values that were measured are in {}", folder.display())
 }
 
-/// A limit that the user set is an answer. A fault, or a search with nothing to show, is an error.
+/// Fails if a search was interrupted, met a fault or has nothing to show. Reaching a limit that the user set is no
+/// error.
 fn check_whole(Capacity { key, curves, .. }: &Capacity, folder: &Path) -> Result<()> {
     let kept = what_is_kept(curves, folder);
     let has_failed = |curve: &Curve| matches!(curve.stop, Some(Stop::Failed { .. }));

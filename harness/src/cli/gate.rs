@@ -107,7 +107,8 @@ fn count_both_sides(args: &Args) -> Result<Judgement> {
     let Args { measuring, judging, .. } = args;
     measuring.check_for_counting()?;
     let valgrind = Valgrind::find()?;
-    // A git ref may share its name with a folder of the repository, so only a folder of results stands for itself.
+    // A git ref may share its name with a folder of the repository, so `--baseline` is read as a folder only if it
+    // holds results.
     let folder = Path::new(&args.baseline);
     let is_stored = Counts::are_in(folder) || folder.join("run.json").exists();
     let stored = is_stored.then(|| Counts::read(folder)).transpose()?;

@@ -40,7 +40,7 @@ pub(super) fn execute(args: Args) -> Result<()> {
     publish(&results, &out()?)
 }
 
-/// Writes the report of `costs` folders. It then fails if any prop's runs are damaged, or if a merge lacks a shard or a
+/// Writes the report of `costs` folders. Then fails if any prop's runs are damaged, or if a merge lacks a shard or a
 /// prop, since a merge stands for the whole library.
 fn publish_costs(costs: &Costs, folders: &[PathBuf], out: &Path) -> Result<()> {
     super::costs::publish(costs, out)?;

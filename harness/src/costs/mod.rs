@@ -20,7 +20,6 @@ pub(crate) use materials::MaterialRules;
 use scenes::Scenes;
 use trials::Task;
 
-/// A prop that can be priced.
 struct PropToPrice {
     name: String,
     mesh: PathBuf,

@@ -34,8 +34,8 @@ pub(super) struct Scenes {
 }
 
 impl Scenes {
-    /// Returns the scenes for each of `counts`. `asked` has the prop as its mesh, and the user's overrides win over
-    /// ours.
+    /// Returns the scenes for each of `counts`. `asked` has the prop as its mesh, and the user's overrides win over the
+    /// generated ones.
     pub(super) fn of(asked: &Selection, counts: &[Option<u32>], catalog: &Catalog) -> Result<Vec<Self>> {
         let source = asked.asset.scene(&mut Vec::new())?.context("no mesh was given")?;
         let scene = load_scene(&source, &[], &catalog.method_names())?;

@@ -90,7 +90,7 @@ impl<'a> Task<'a> {
     }
 }
 
-/// Measures the tasks that are not done. An interrupt stops it without an error.
+/// Measures the tasks that are not done. Ctrl-C ends the measuring without an error.
 pub(super) fn measure_all(tasks: &[Task], choices: LoadOptions, launcher: &Launcher) -> Result<()> {
     let left: Vec<&Task> = tasks.iter().filter(|task| !task.trial.is_done()).collect();
     if let done @ 1.. = tasks.len() - left.len() {

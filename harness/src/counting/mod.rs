@@ -79,7 +79,6 @@ impl<'a> Counter<'a> {
         self.counts.manifest.missing = runs.map(missing).collect();
     }
 
-    /// Makes one run of a case, and adds it to the counts.
     pub(crate) fn count(&mut self, case: &CaseId, seed: u64) -> Result<()> {
         let help = "help: free some space in the temporary folder, or set TMPDIR";
         let folder = tempfile::Builder::new().prefix("shatterbench-").tempdir();

@@ -72,7 +72,6 @@ impl RunSums {
         named
     }
 
-    /// Returns the text of the run's callgrind profile.
     pub(super) fn profile(&self, title: &str) -> String {
         self.profile.text(&self.functions, title)
     }

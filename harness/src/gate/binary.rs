@@ -5,7 +5,6 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, anyhow, ensure};
 use sha2::{Digest, Sha256};
 
-/// The environment variable that chooses the temporary folder.
 pub(super) const TEMP_VARIABLE: &str = if cfg!(windows) { "TMP" } else { "TMPDIR" };
 
 /// A private copy of an executable, which no build can replace while it is being measured.

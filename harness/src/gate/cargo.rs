@@ -9,7 +9,6 @@ use cargo_metadata::{Dependency, DependencyKind, Message, MetadataCommand};
 
 const LIBRARY: &str = "shatterbench";
 
-/// What one `cargo build` made.
 pub(super) struct Build {
     pub binary: PathBuf,
     /// The compiled files of the crates from a registry or from git, in order of name.

@@ -17,7 +17,6 @@ use crate::runner::interrupt;
 /// If this many seeds all end in the same state, the scene has no random pattern, and more seeds would add nothing.
 const SEEDS_TO_SEE_A_NEW_FALL: usize = 3;
 
-/// What the candidate is judged against.
 pub(crate) enum Baseline<'a> {
     Side(&'a Side),
     Stored { folder: &'a Path, counts: Box<Counts> },
@@ -100,7 +99,8 @@ impl<'a> CountedGate<'a> {
 
             let comparison = self.judge(rule)?;
             let is_check = SEED_CHECKS.contains(&seeds);
-            // A verdict stands only if it is exact, or has an interval and falls on a planned check.
+            // A verdict is final only if it is exact, or if it has an interval and the number of seeds is one of the
+            // planned checks.
             let is_settled =
                 |case: &CaseComparison| case.over_seeds.is_none_or(|it| is_check && it.distinct >= MIN_RUNS);
             let has =
@@ -158,7 +158,8 @@ impl<'a> CountedGate<'a> {
         let comparison = Comparison::of_counts(self.baseline.counts(), &self.candidate.counts, rule);
         let mut comparison = comparison.context("nothing was counted")?;
         [comparison.baseline, comparison.candidate] = self.descriptions.clone();
-        // A case that only one side has was never counted, so the counts cannot tell of it.
+        // A case that only one side has is never counted, so the comparison cannot find it. The gate's own warnings
+        // list such cases.
         comparison.warnings.retain(|warning| !matches!(warning, Warning::Unmatched { .. }));
         comparison.warnings.splice(..0, self.warnings.iter().cloned());
         Ok(comparison)

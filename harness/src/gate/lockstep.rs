@@ -24,7 +24,7 @@ pub(super) fn run_pair<'a>(
 ) -> Result<[Measured; 2]> {
     let is_parallel = sides_to_run.iter().any(|(_, assignment)| is_parallel(&assignment.profile));
     let cores = core_affinity::get_core_ids().filter(|_| !is_parallel).unwrap_or_default();
-    // The cores are used in turn, for one pair in each order, so that other work on a single core cannot decide the
+    // Each core in turn gets two pairs, one in each order, so that other work on a single core cannot decide the
     // verdict.
     let core = cores.iter().cycle().nth(number as usize / 2).map(|core| core.id);
 

@@ -13,7 +13,7 @@ use super::target_copy::copy_with_times;
 /// locked.
 pub(super) fn move_out_of_the_build(program: &Path, target: &Path, build: &Path, home: &Path) -> io::Result<()> {
     let aside = home.join("running");
-    // This removes the programs that earlier gates moved aside. One that still runs is left for the next time.
+    // Programs that earlier gates moved aside are removed. One that still runs is left for the next gate.
     let _ = fs::remove_dir_all(&aside);
 
     let program = dunce::canonicalize(program)?;

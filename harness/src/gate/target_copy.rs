@@ -12,7 +12,6 @@ use std::path::{Path, PathBuf};
 /// one.
 const RECEIPT: &str = "copied-dependencies";
 
-/// A copy of the candidate's build, for the baseline to start from.
 pub(super) struct TargetCopy<'a> {
     /// The compiled files of the candidate's dependencies.
     pub dependencies: &'a BTreeSet<PathBuf>,

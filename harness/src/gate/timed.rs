@@ -19,7 +19,6 @@ use crate::runner::{self, Job, Measured, Retries};
 /// end.
 const BUDGET_RUNS: u32 = 9;
 
-/// When to stop making pairs.
 #[derive(Clone, Copy)]
 pub(crate) enum Stop {
     /// Stop at the first interim check with a clear verdict, or when this time is up.
@@ -27,7 +26,6 @@ pub(crate) enum Stop {
     AfterPairs(u32),
 }
 
-/// What one side has measured.
 struct SideRuns<'a> {
     side: &'a Side,
     job: Job,

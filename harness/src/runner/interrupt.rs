@@ -17,7 +17,8 @@ pub(crate) fn exit_at_once() {
             std::process::exit(COULD_NOT_RUN.into());
         }
     };
-    // This fails at a second call, or if the program has a handler of its own. Workers still end when their input closes.
+    // Setting the handler fails at a second call, or if the program has a handler of its own. Workers still end when
+    // their input closes.
     let _ = ctrlc::set_handler(on_signal);
 }
 

@@ -25,7 +25,6 @@ pub(crate) struct Job {
     pub renderer: Renderer,
     /// The renderer of the stills. With `none`, there are no stills.
     pub stills_renderer: Renderer,
-    /// The renderer of the clips, if they are wanted.
     pub clips_renderer: Option<Renderer>,
     /// Whether each scene and method gets a traced run, after the timed ones.
     pub traces: bool,

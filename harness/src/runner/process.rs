@@ -139,7 +139,6 @@ impl Worker {
         Ok((adapter, processor_features))
     }
 
-    /// Waits for the next frame of the counted scene.
     pub(crate) fn next_counted_frame(&mut self) -> Result<CountedFrame, Failure> {
         let Reply::Counted(frame) = self.receive(drop)? else { return Err(unexpected_reply()) };
         Ok(frame)

@@ -6,13 +6,11 @@ use shatterbench_results::{BusyLimit, Host};
 
 use super::{Failure, Measured};
 
-/// The number of planned runs that earn a job one retry. So a job on a machine that stays busy takes half as long
-/// again.
+/// A job gets one retry for this many planned runs, so on a machine that stays busy it takes half as long again.
 const RUNS_FOR_A_RETRY: usize = 2;
 /// The fewest retries that a job gets, so that even the smallest can outlast a short burst of other work.
 const LEAST_RETRIES: usize = 3;
 
-/// The retries that a job has left.
 pub(crate) struct Retries {
     limit: BusyLimit,
     left: usize,

@@ -22,7 +22,7 @@ pub(super) struct WorkerBench<'a> {
     pub profile: &'a str,
     /// The template job, which gives the renderer, the label, and the number of runs in a check.
     pub job: &'a Job,
-    /// Whether a check that an outlier may have made borderline is made again, with more runs.
+    /// Whether a borderline check is made again with more runs, in case an outlier made it borderline.
     pub settles: bool,
     /// The launcher, which holds this search's deadline.
     pub launcher: &'a Launcher,

@@ -26,7 +26,6 @@ const NAME_SUFFIX: &str = "-tuned";
 /// The most characters that are kept of a scene's name, which leaves room for the suffix within the limit of 64.
 const MAX_STEM_CHARS: usize = 58;
 
-/// What to tune, and how.
 pub(crate) struct Plan<'a> {
     /// The scene, with `--set` written into it.
     pub text: &'a SceneText,

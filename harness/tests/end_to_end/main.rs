@@ -54,12 +54,12 @@ const REQUIRE_ALL: &str = "SHATTERBENCH_REQUIRE_ALL_TESTS";
 /// writing.
 static MACHINE: RwLock<()> = RwLock::new(());
 
-/// Makes a trial of each function, under its own name. After `alone:`, each has the machine to itself.
+/// Makes a libtest-mimic test of each function, under its own name. After `alone:`, each has the machine to itself.
 macro_rules! trials {
     (alone: $($test:path),* $(,)?) => { trials!(@ write $($test),*) };
     (@ $lock:ident $($test:path),*) => {
         vec![$(Trial::test(stringify!($test), || {
-            // A lock that a failed test has poisoned is held all the same.
+            // The lock is held even if a failed test has poisoned it.
             let _machine = MACHINE.$lock();
             $test();
             Ok(())

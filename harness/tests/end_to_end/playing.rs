@@ -112,7 +112,7 @@ pub(crate) fn a_break_at_placed_sites_has_their_cells_and_replays() {
     player.step(20);
     player.save_and_replay("window-played");
 
-    // The next method gets the same play as its script.
+    // The next method replays the recorded play as its script.
     player.key(Command::NextMethod);
     player.step(1);
     assert_contains(&player.news(), "with `slice`");

@@ -6,7 +6,6 @@ use std::path::Path;
 
 use crate::support::{Scratch, assert_contains, exits};
 
-/// Runs the check on a copy of each release's files.
 fn for_each_release(check: impl Fn(&Scratch)) {
     let releases = Path::new(env!("CARGO_MANIFEST_DIR")).join("harness/tests/releases");
     let releases = Vec::from_iter(fs::read_dir(releases).unwrap().map(|entry| entry.unwrap().path()));

@@ -43,7 +43,6 @@ impl Output {
     }
 }
 
-/// A CSV row, whose cells are read by column name.
 pub(crate) struct Row(HashMap<String, String>);
 
 impl Row {

@@ -6,7 +6,6 @@ use std::path::Path;
 
 use proc_macro2::{Delimiter, TokenStream, TokenTree};
 
-/// The segments of a path.
 pub(crate) type Segments = Vec<String>;
 
 #[derive(Default)]

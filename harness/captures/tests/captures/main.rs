@@ -48,7 +48,6 @@ fn frames_and_warnings(text: &str) -> (Vec<f64>, String) {
     (runs_ms(&results).remove(0), results.manifest.warnings[1..].join("\n"))
 }
 
-/// Checks that a file is refused, and that the error has these words.
 #[track_caller]
 fn assert_refused(text: &str, expected: &str) {
     let error = import(&[text], None).map(|(results, _)| runs_ms(&results)).expect_err(text);

@@ -156,7 +156,7 @@ fn frame_times_that_are_fixed_or_sampled_are_said_to_be() {
 fn advice_to_rename_a_column_says_what_it_has_to_hold() {
     assert_refused("FPS\n60\n59\n", "cannot be read as frames under any name");
     assert_refused("n,gpu_ms\n1,4\n", "the CPU's or GPU's part of a frame would give a wrong frame rate");
-    // Whichever of the advised names a running time is given, it reads right.
+    // A running time is read correctly under each of the names that the advice suggests.
     let named = |name: &str| log(&format!("frame,{name}"), 0.0, |frame, ms| format!("{frame},{ms}"));
     assert_refused(&named("Zeit"), "Name a running time `elapsed_ms`");
     for name in ["elapsed_ms", "frame_ms", "MsBetweenPresents"] {

@@ -8,7 +8,6 @@ use rand_pcg::Pcg64Mcg;
 
 /// The palette index that marks a pixel as unchanged from the picture before. All other indices are colours.
 pub(super) const UNCHANGED: u8 = 255;
-/// The number of colours in the palette.
 const COLOURS: usize = UNCHANGED as usize;
 /// The number of colours that 8 bits a channel can hold.
 const EVERY_COLOUR: usize = 1 << 24;

@@ -49,7 +49,7 @@ impl Schedule {
         }
         let length_cs = (length_cs.round() as u32).max(MIN_DELAY_CS);
 
-        // Each hundredth is looked up on the exact timeline, so no rounding is carried forward.
+        // Each hundredth of a second is looked up on the exact timeline, so rounding errors do not accumulate.
         let shown = |time_cs: u32| {
             let refreshes = (f64::from(time_cs) + 0.5) / refresh_cs;
             let frame = |ends: &Vec<f64>| frames.start + ends.partition_point(|end| *end <= refreshes) as u32;

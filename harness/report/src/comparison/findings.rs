@@ -71,7 +71,7 @@ fn risen_functions(metrics: &[&Metric]) -> Vec<String> {
     let quantities = Quantity::COUNTS.into_iter().filter(|quantity| !has_phase || *quantity != Quantity::Frame);
     let of_quantity = |quantity| {
         let named = metrics.iter().filter(|metric| metric.quantity == quantity && !metric.functions.is_empty());
-        // Of two equal rises, that of a break is chosen, since it has the cause in its name.
+        // Of two equal rises, a break's is chosen, since the name of its metric gives the cause.
         let metric = named.max_by(|a, b| a.change.percent.total_cmp(&b.change.percent))?;
         let lines = function_lines(metric).into_iter().map(|line| format!("  {line}"));
         Some([format!("The functions that rose most in {}:", name(metric))].into_iter().chain(lines))
@@ -79,7 +79,6 @@ fn risen_functions(metrics: &[&Metric]) -> Vec<String> {
     quantities.filter_map(of_quantity).flatten().collect()
 }
 
-/// Returns the comparison's warnings as sentences.
 pub(super) fn warnings(comparison: &Comparison) -> Vec<String> {
     let falls = comparison.cases.iter().filter_map(counts::other_fall).collect();
     [falls, warning_texts(&comparison.warnings), counts::caveats(comparison)].concat()

@@ -30,7 +30,7 @@ pub(super) fn page(costs: &Costs, views: &[ProfileView], plots: &[Vec<Plot>]) ->
         @if views.is_empty() { p { (NOTHING_PRICED) } (parts::caveats(&caveats(costs))) }
         @for (index, (view, plots)) in views.iter().zip(plots).enumerate() {
             div.answer {
-                // The caveats are the whole job's, so only the first screen has them.
+                // The caveats apply to the whole job, so only the first profile shows them.
                 div { (answer(view)) @if index == 0 { (parts::caveats(&caveats(costs))) } }
                 div { (figures(room, plots.last())) }
             }
@@ -99,7 +99,7 @@ fn prices(room: &Room, costs: &Costs, view: &ProfileView, plots: &[Plot]) -> Mar
     all.rows.truncate(MAX_ROWS);
     let body = html! {
         @for line in view.ratios() { p.ratio { (line) } }
-        // The plot of the most pieces is at the top.
+        // The plot for the largest piece count is left out, because it is already at the top.
         (figures(room, plots.split_last().into_iter().flat_map(|(_, fewer)| fewer)))
         (table(&all))
         @if left_out > 0 { p.note { (left_out) " more rows are in costs.csv." } }

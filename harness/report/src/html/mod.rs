@@ -31,7 +31,7 @@ pub(crate) fn page(report: &Report, plots: &[ScenePlots]) -> String {
         @for (index, (scene, plots)) in report.scenes.iter().zip(plots).enumerate() {
             section.answers {
                 @if scenes.len() > 1 { h2 { (scene.name) } }
-                // The caveats are the whole job's, so only the first screen has them.
+                // The caveats apply to the whole job, so only the first scene shows them.
                 (first_screen(room, report, scene, plots, &if index == 0 { report.caveats() } else { Vec::new() }))
                 (table(&comparison(scene)))
                 p.note { (key(scene)) }

@@ -55,7 +55,6 @@ pub(crate) fn table(table: &Table) -> Markup {
     }
 }
 
-/// Returns the CSS class that colours a verdict.
 pub(super) fn outcome_class(outcome: Outcome) -> Option<&'static str> {
     match outcome {
         Outcome::Holds => Some("holds"),

@@ -69,7 +69,7 @@ pub(super) fn plot(
 
 /// Draws axes that start at zero, each from a name and a maximum. An x axis with no name gets no ticks.
 pub(super) fn chart<'a, 'b>(canvas: &'a Canvas<'b>, x: (Option<&str>, f64), y: (&str, f64)) -> Drawn<Chart<'a, 'b>> {
-    // plotters never returns from an empty or NaN range.
+    // plotters loops for ever on an empty or NaN range.
     let range = |max: f64| 0.0..if max.is_finite() && max > 1e-9 { max } else { 1.0 };
     let mut chart = ChartBuilder::on(canvas)
         .margin_top(HEADER_HEIGHT)

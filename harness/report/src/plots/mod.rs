@@ -46,7 +46,6 @@ pub(crate) struct ScenePlots {
     pub looks: Vec<Plot>,
 }
 
-/// The data that a plot of one panel is drawn from.
 struct PlotInput<'a> {
     report: &'a Report<'a>,
     scene: &'a SceneView<'a>,

@@ -79,7 +79,7 @@ fn costs(change: &Change, now: &Destruction, before: &Destruction) -> Vec<String
             let frames = counted(change.lever.values()[change.level] as u64, "frame");
             Some(format!("every break comes at least {frames} after its hit"))
         }
-        // Another change can lengthen the queue by chance, but only this one makes breaks wait in it.
+        // Another change can lengthen the queue of breaks by chance, but only this lever makes breaks wait in it.
         Lever::BreaksPerFrame => {
             (later_ms > 0.0).then(|| format!("a break comes up to {:.0} ms after its hit", now.delay_ms))
         }

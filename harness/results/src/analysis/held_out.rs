@@ -10,7 +10,7 @@ use crate::analysis::stats::sorted;
 /// its own slowest frame is used.
 pub(crate) fn held_out_worst_frames(case: &Case, first_frame: usize) -> Vec<usize> {
     let runs = case.runs();
-    // For each run: the others' median at their slowest frame so far, and that frame.
+    // For each run, the slowest frame so far among the other runs: its median time and its number.
     let mut worst = vec![(f64::MIN, first_frame); runs.len()];
     for frame in first_frame..runs[0].frames.len() {
         let times = case.across_runs(frame, |frame| Some(frame.frame_ms));

@@ -1,4 +1,4 @@
-//! The state and the files that only one command has.
+//! The state and the files that belong to a single command, with a module for each.
 
 pub mod capacity;
 pub mod costs;

@@ -10,7 +10,7 @@ use crate::format::rows::{MS_DECIMALS, case_cells};
 use crate::format::sheet::{number_cell, text_cell, to_csv};
 use crate::{BreakFrame, CaseId, CountedRun, Counts, Difference, Manifest, Results, ResultsError, Summary};
 
-/// A figure that is followed along a series.
+/// A figure that a trend plots for each folder.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum TrendFigure {
     /// The frame that first spawns pieces.

@@ -61,7 +61,7 @@ pub fn replace_file(path: &Path, contents: &[u8]) -> Result<(), ResultsError> {
     let folder = path.parent().unwrap_or(Path::new("."));
     let write = || {
         fs::create_dir_all(folder)?;
-        // The file is opened by hand, because tempfile's own files are readable only by their owner.
+        // The file is made with `File::create_new`, because tempfile's own files are readable only by their owner.
         let mut draft = tempfile::Builder::new().make_in(folder, |path| fs::File::create_new(path))?;
         draft.as_file_mut().write_all(contents)?;
         draft.as_file().sync_data()?;

@@ -11,7 +11,6 @@ use crate::{Damage, ResultsError};
 
 /// The file layout of one kind of media: stills or clips.
 pub(crate) struct Media {
-    /// The name of the JSON file that lists the media.
     pub list: &'static str,
     pub subfolder: &'static str,
     /// What one file is called in a warning.

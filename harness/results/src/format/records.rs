@@ -97,9 +97,9 @@ pub struct Event {
 }
 
 impl Event {
-    /// The cause of a break that came of one body running into another.
+    /// The cause of a break that results from one body running into another.
     pub const COLLISION: &str = "collision";
-    /// The cause of a break that a structure's own weight has made.
+    /// The cause of a break that results from a structure's own weight.
     pub const LOAD: &str = "load";
 }
 
@@ -121,7 +121,6 @@ impl Run {
     }
 }
 
-/// Returns the number of the frame that takes longest.
 pub(crate) fn slowest_frame(frames: &[Frame]) -> usize {
     (0..frames.len()).max_by(|a, b| frames[*a].frame_ms.total_cmp(&frames[*b].frame_ms)).unwrap_or_default()
 }

@@ -1,4 +1,4 @@
-//! CSV as we write it, as spreadsheets save it again, and as other tools capture it.
+//! CSV as shatterbench writes it, as spreadsheets save it again, and as other tools capture it.
 
 use std::borrow::Cow;
 use std::ops::Range;

@@ -58,7 +58,7 @@ fn noise_adds_no_time_and_a_real_spike_adds_its_own() {
             covered += u32::from(!added.excludes(spike_ms));
         }
         assert!((added_ms - spike_ms).abs() < 0.3 && covered >= 36, "{added_ms} ms, {covered} covered");
-        // The plain maximum finds a millisecond in noise alone.
+        // Without cross-validation, the slowest frame shows a millisecond of added time in noise alone.
         assert!(over_quiet_ms > 1.0);
     }
 }

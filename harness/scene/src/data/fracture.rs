@@ -9,7 +9,6 @@ use super::lists::{Numbers, as_text};
 
 /// The number of pieces in a break, unless the scene, the object or its material sets another.
 pub const DEFAULT_PIECES: u32 = 15;
-/// The keys of a `[fracture]` table.
 pub(crate) const KEYS: [&str; 12] = [
     "pieces",
     "max_depth",

@@ -12,7 +12,6 @@ use super::material::DEFAULT_MATERIAL;
 use super::repeat::Repeat;
 use super::support::{Support, switch_or_table};
 
-/// The keys of an `[[object]]`.
 pub(crate) const KEYS: [&str; 23] = [
     "name",
     "box",

@@ -160,7 +160,7 @@ pub enum PieceChoice {
     Smallest,
 }
 
-// This is not derived, because an untagged enum hides a typo inside it behind "did not match any variant".
+// `Deserialize` is not derived, because an untagged enum hides a typo inside it behind "did not match any variant".
 impl<'de> Deserialize<'de> for Aim {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         struct PointOrPiece;

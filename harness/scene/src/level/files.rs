@@ -13,7 +13,6 @@ use crate::error::Violation;
 /// A level, and the indices of the entries that have `nodes` or a `node` in its file.
 pub(super) type UsedLevel = (Rc<Level>, Vec<usize>);
 
-/// A cache of the level files that one scene uses.
 pub(crate) struct LevelFiles<'a> {
     folder: &'a Path,
     /// The levels read so far, by canonical path, so that two spellings of a path are one level.

@@ -21,7 +21,6 @@ const KEYS: [&str; 12] = [
     "support.reach",
     "support.gap",
 ];
-/// The keys whose values are booleans.
 const BOOLEAN_KEYS: [&str; 3] = ["breakable", "dynamic", "support"];
 /// The keys whose values are always text, and are never parsed as TOML.
 const TEXT_KEYS: [&str; 7] = [
@@ -38,7 +37,6 @@ pub(super) const TABLES: [&str; 2] = ["fracture", "support"];
 /// Keys that only the scene can give, and that no other tool is likely to mean.
 const SCENE_ONLY_KEYS: [&str; 3] = ["prefab_mesh", "rotation_deg", "instance_of"];
 
-/// The classification of a custom property by its name.
 pub(super) enum PropertyKind {
     /// The property sets a key of the object.
     Key,

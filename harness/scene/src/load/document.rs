@@ -107,7 +107,6 @@ pub(crate) fn tree_of(source: &Source, document: &impl Serialize) -> Result<toml
     toml::Value::try_from(document).map_err(|error| source.error_at(None, error.to_string(), "simplify that value"))
 }
 
-/// The keys that each override has set.
 struct OverriddenKeys<'a>(Vec<(&'a Override, Vec<String>)>);
 
 impl<'a> OverriddenKeys<'a> {

@@ -17,7 +17,6 @@ const MAX_PIECES: u64 = 200_000;
 /// The most pairs of an object and an anchor. Expansion gives each object the name of each of its anchors, so the pairs
 /// can grow as the square of a level's size.
 const MAX_ANCHORS: usize = 4_000_000;
-/// The most drags in a scene.
 const MAX_DRAGS: usize = 2000;
 /// The most points in all drag paths together: ten minutes with a point in every frame, which keeps a saved scene well
 /// within the limit on a file's size.

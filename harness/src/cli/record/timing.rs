@@ -34,7 +34,6 @@ impl Timing {
         };
         unfit.map_or(Ok(()), |cause| Err(refuse(cause, "give a folder that `shatterbench run` wrote")))?;
 
-        // This keeps the cases that have the wanted name, or returns an error that lists the names that they do have.
         let narrow = |cases: Vec<_>, noun: &str, wanted: &str, name: fn(&Case) -> &str| {
             let known = names(&cases, name);
             let found: Vec<&Case> = cases.into_iter().filter(|case| name(case) == wanted).collect();

@@ -76,7 +76,6 @@ fn log(value: &f64) -> f64 {
     value.max(LEAST_VALUE).ln()
 }
 
-/// A trimmed mean, its variance and that variance's degrees of freedom.
 #[derive(Clone, Copy)]
 struct TrimmedMean {
     mean: f64,
@@ -85,7 +84,6 @@ struct TrimmedMean {
 }
 
 impl TrimmedMean {
-    /// Computes the trimmed mean of at least one value.
     fn of(values: impl Iterator<Item = f64>) -> Self {
         let values: Vec<f64> = values.collect();
         let cut = values.len() / TRIM_ONE_IN;

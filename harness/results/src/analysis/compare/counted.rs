@@ -16,12 +16,13 @@ pub const MILLION_INSTRUCTIONS: &str = "million instructions";
 /// The numbers of seeds after which a gate applies the rule. It stops at the last, and checks once when its time is up.
 pub const SEED_CHECKS: [usize; 5] = [MIN_RUNS, 8, 12, 20, 30];
 
-/// The least rise in instructions that counts in a single frame. It takes under a microsecond. A hash table with
-/// another random seed can probe for some hundred instructions more.
+/// The least rise in instructions that counts in a single frame: under a microsecond of work. A hash table's random
+/// seed alone can add a few hundred instructions.
 const FRAME_FLOOR: f64 = 1000.0;
-/// The rise over a run that is too large to come of another fall alone. It decides where seeds are too few for an interval.
+/// The rise over a run, beyond the threshold, that pieces falling another way cannot explain. Such a rise is a
+/// regression even if there are too few seeds for an interval.
 const RUN_BEYOND_CHANCE_PERCENT: f64 = 50.0;
-/// The rise in a single frame that is too large to come of another fall alone. A frame varies more than a run does.
+/// As [`RUN_BEYOND_CHANCE_PERCENT`], for a single frame, which varies more than a run does.
 const FRAME_BEYOND_CHANCE_PERCENT: f64 = 100.0;
 
 /// The seeds over which a case was judged because the two sides end in different states.
@@ -167,7 +168,7 @@ impl<'a> SeedPairs<'a> {
 }
 
 impl CountSamples<'_> {
-    /// Judges the metric by an interval that takes these `risks`, or with none by its exact change.
+    /// Judges the metric by an interval with these `risks`, or by its exact change if `risks` is `None`.
     fn judge(&self, rule: Rule, risks: Option<(f64, f64)>) -> Metric {
         let [before, after] =
             [0, 1].map(|side| self.pairs.iter().map(|pair| pair[side].instructions(self.quantity)).collect::<Vec<_>>());

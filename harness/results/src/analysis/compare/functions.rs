@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::quantity::Quantity;
 use crate::{CountedRun, FunctionCounts};
 
-/// The most functions that are named for each owner.
+/// The most functions that are named for each [`Owner`].
 const MAX_OF_AN_OWNER: usize = 3;
 /// A function is named only if it rose by this share of the largest rise.
 const MIN_SHARE_OF_LARGEST: f64 = 0.05;
@@ -74,7 +74,6 @@ impl CountedFrames<'_> {
     }
 }
 
-/// Whether the counted binary kept its symbols.
 pub(super) fn has_symbols(run: &CountedRun) -> bool {
     run.functions.values().any(|function| Owner::of(function) == Owner::Shatterbench)
 }

@@ -10,9 +10,9 @@ use crate::analysis::stats::median;
 /// The numbers of pairs after which a gate applies the rule. It checks once more when its time is up.
 pub const INTERIM_CHECKS: [usize; 6] = [10, 15, 20, 30, 50, 80];
 
-/// The chance, over all checks, that any metric's low end excludes no change when nothing changed.
+/// The chance, over all checks, that any metric's interval lies wholly above zero when nothing changed.
 const FALSE_ALARM_RISK: f64 = 0.05;
-/// The chance, over all checks, that one metric's high end is below its true change.
+/// The chance, over all checks, that one metric's interval lies wholly below its true change.
 const FALSE_PASS_RISK: f64 = 0.05;
 
 /// The smallest change in a run's mean frame that counts. A smaller one may be the clock's jitter, even if it is a

@@ -89,8 +89,8 @@ fn best<'a>(prices: impl Iterator<Item = &'a Price>) -> Option<&'a Price> {
 }
 
 fn advise(runtime: &Price, swap: Option<&Price>) -> Advice {
-    // The verdicts do not show which is faster: a headroom is judged on the added time, and only the ratio is corrected
-    // for drift.
+    // The verdicts do not show which method is faster: a headroom is judged on the added time, and only the ratio is
+    // corrected for drift.
     let is_faster = |swap: &Price| {
         swap.seed_summary.worst.frame_ms.value < runtime.seed_summary.worst.frame_ms.value
             && runtime.worst_ratio_to(swap).is_none_or(|ratio| ratio.value > 1.0)

@@ -118,7 +118,6 @@ impl PricedAsset {
         self.prices.iter().filter(move |price| price.seed_summary.id.profile == profile && price.is_measured())
     }
 
-    /// Returns the prop's rows of costs.csv.
     pub(super) fn rows(&self) -> impl Iterator<Item = Vec<String>> {
         let own = [
             text_cell(self.material.as_deref().unwrap_or_default()),

@@ -98,7 +98,6 @@ impl Plan {
         self.assets.len().saturating_mul(self.pieces.len().max(1)).saturating_mul(self.seeds.len())
     }
 
-    /// Returns whether this is the folder of a `costs` job.
     pub(super) fn is_in(folder: &Path) -> bool {
         folder.join(PLAN).exists()
     }

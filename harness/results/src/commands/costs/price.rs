@@ -33,7 +33,7 @@ pub struct Price {
     pub impact: Option<FrameCost>,
     /// The phase that grows most from the quiet frame to the worst frame, and its growth in milliseconds.
     pub growth: Option<(Phase, f64)>,
-    /// An estimate of the copies that can break in one frame within the budget and the headroom.
+    /// An estimate of how many copies can break in one frame within the budget and the headroom.
     pub in_one_frame: Option<u32>,
     /// The baseline method of the ratios, or `None` for the baseline itself.
     pub baseline: Option<String>,

@@ -15,7 +15,6 @@ pub(super) struct Found {
     pub answers: Vec<PathBuf>,
     /// Files in the folders that are not named like answers.
     pub passed_over: Vec<PathBuf>,
-    /// The errors for the entries that could not be listed.
     pub unreadable: Vec<ResultsError>,
 }
 

@@ -26,7 +26,6 @@ struct SlowFrame<'a> {
     frame: Frame,
     allowed_ms: f64,
     frames_since_impact: usize,
-    /// The breaks in this frame.
     breaks: Vec<&'a Event>,
     /// The breaks that cause the frame's cost: its own if the script takes most of the frame, and otherwise all breaks
     /// so far, whose debris it simulates.

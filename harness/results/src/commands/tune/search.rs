@@ -77,7 +77,6 @@ pub fn search(tuning: &mut Tuning, bench: &mut dyn Bench, seed: u64) {
 struct Search<'a> {
     tuning: &'a mut Tuning,
     bench: &'a mut dyn Bench,
-    /// The seed of this round's trials.
     seed: u64,
     /// The last seed that was used for anything.
     last_seed: u64,
@@ -152,7 +151,8 @@ impl Search<'_> {
             sized.retain(|change| may_use(change.lever));
             let harsh = sized.iter().map(|change| harshest(&self.tuning.subject, change.lever)).collect();
             let mut next = self.best_step(current, sized.clone(), 1, &mut scores)?;
-            // An outlier may have hidden a gain, or the steps may have been too small to show one.
+            // The changes are measured again and then made harsher, since an outlier may have hidden a gain, or the
+            // steps may have been too small to show one.
             for (changes, runs) in [(sized, 2), (harsh, 1)] {
                 if next.is_none() && self.load(self.best) > self.aim {
                     next = self.best_step(current, changes, runs, &mut BTreeMap::new())?;

@@ -35,7 +35,7 @@ pub struct Tuning {
 pub struct Check {
     /// The changes to the scene.
     pub settings: Settings,
-    /// The seed.
+    /// The seed of the runs.
     pub seed: u64,
     /// The summary with its verdict, or the reason why a run failed.
     pub result: Result<SeedSummary, String>,

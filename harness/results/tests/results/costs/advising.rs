@@ -90,9 +90,10 @@ fn check(advice: Advice, cut: &Row, swap: Option<&Row>, all: &[&Row]) {
 
 #[test]
 fn a_swap_that_is_the_slower_is_never_advised() {
-    // Every run of the cut is just over the 20 ms. The swap's are slower but for one, so it is only borderline.
+    // Every run of the method `cut` is just over the 20 ms. All but one of `swap`'s are slower, so `swap` is only
+    // borderline.
     let straddling = [[17.0, 22.0, 23.0], [19.0; 3]].map(|runs| Vec::from(runs.map(|added| frames(&[added]))));
-    // The cut adds more than the headroom, and the swap less, but to a far heavier quiet frame.
+    // `cut` adds more than the headroom. `swap` adds less, but to a far heavier quiet frame.
     let heavy_quiet = [vec![vec![15.0, 15.0, 15.0, 15.0, 16.0]], vec![frames(&[6.0])]];
     for (runs, headroom_ms) in [(straddling, None), (heavy_quiet, Some(3.0))] {
         let (folder, plan) = (tempfile::tempdir().unwrap(), plan_of(&["a"], None, &[], &[1], 3));
