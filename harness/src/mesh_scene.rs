@@ -53,13 +53,13 @@ pub(crate) struct MeshOptions {
 }
 
 /// The ball of both shots.
-struct Ball {
+struct ScaledBall {
     radius_m: f64,
     mass_kg: f64,
     speed: f64,
 }
 
-impl Ball {
+impl ScaledBall {
     fn for_asset(diagonal_m: f64, asset_kg: f64) -> Self {
         let share_kg = BALL_SHARE * asset_kg;
         let mass_kg = share_kg.clamp(0.0001, 100_000.0);
@@ -103,7 +103,7 @@ impl MeshOptions {
         let aside = DVec3::Y.cross(facing).normalize();
         let camera = middle + (facing + aside * 0.45 + DVec3::Y * 0.35).normalize() * size * 1.4;
 
-        let ball = Ball::for_asset(size, solid.volume() * scale.powi(3) * material.density_kg_m3);
+        let ball = ScaledBall::for_asset(size, solid.volume() * scale.powi(3) * material.density_kg_m3);
         let range = (ball.speed * FLIGHT_S).max(size);
         let first_from = target + facing * range;
         let second_from = middle + (facing + DVec3::Y).normalize() * range;

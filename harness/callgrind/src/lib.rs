@@ -1,8 +1,8 @@
 //! Counts a program's instructions with valgrind's callgrind.
 //!
 //! An internal crate of shatterbench. [`command`] starts a program under callgrind, and that program sends a
-//! [`Request`] around each stretch of work that is to be counted. Callgrind writes a file for each stretch, which is read
-//! as a [`Dump`]. A [`Profile`] sums many dumps into one file for KCachegrind.
+//! [`Request`] around each stretch of work that is to be counted. Callgrind writes a file for each stretch, which is
+//! read as a [`Dump`]. A [`Profile`] sums many dumps into one file for KCachegrind.
 
 mod allocator;
 mod attribution;

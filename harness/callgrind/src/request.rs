@@ -1,8 +1,8 @@
 //! Callgrind's client requests, by which a counted program talks to callgrind.
 //!
 //! The crates that wrap these requests need libclang and valgrind's headers at build time, so a binary that was built
-//! without valgrind could never be counted. The instruction sequences and numbers are a fixed interface, from valgrind's
-//! `valgrind.h` and `callgrind.h`.
+//! without valgrind could never be counted. The instruction sequences and numbers are a fixed interface, from
+//! valgrind's `valgrind.h` and `callgrind.h`.
 
 /// The first number of callgrind's requests: the letters C and T in the two high bytes.
 const CALLGRIND_BASE: isize = 0x4354_0000;

@@ -2,17 +2,19 @@
 
 use shatterbench_results::sheet::key;
 
-use crate::stream::{Origin, Present};
+use crate::stream::{ImageSource, Present};
 
 /// The values of PresentMon's `FrameType` that name no frame generator.
 const RENDERED_TYPES: [&str; 7] = ["", "na", "application", "notset", "unspecified", "unknown", "other"];
 
 /// Classifies a present by PresentMon's `FrameType` and FrameView's `Frame Gen Multiplier`.
-pub(crate) fn origin(frame_type: &str, multiplier: Option<f64>) -> Origin {
+pub(crate) fn origin(frame_type: &str, multiplier: Option<f64>) -> ImageSource {
     match multiplier {
-        _ if frame_type != "Application" && !RENDERED_TYPES.contains(&key(frame_type).as_str()) => Origin::Generated,
-        Some(multiplier) if multiplier >= 2.0 => Origin::OneIn(multiplier as u8),
-        _ => Origin::Rendered,
+        _ if frame_type != "Application" && !RENDERED_TYPES.contains(&key(frame_type).as_str()) => {
+            ImageSource::Generated
+        }
+        Some(multiplier) if multiplier >= 2.0 => ImageSource::OneIn(multiplier as u8),
+        _ => ImageSource::Rendered,
     }
 }
 
@@ -26,8 +28,8 @@ pub(crate) fn merge_repeats(presents: &mut Vec<Present>, notes: &mut Vec<String>
     let has_exact_clock = !presents.windows(2).any(is_shared);
     let mut is_guessed = false;
     presents.dedup_by(|later, first| {
-        let has_generated = [later.origin, first.origin].contains(&Origin::Generated);
-        let kept = if later.origin == Origin::Generated { *first } else { *later };
+        let has_generated = [later.origin, first.origin].contains(&ImageSource::Generated);
+        let kept = if later.origin == ImageSource::Generated { *first } else { *later };
         // A generated frame that is presented separately takes at most half of the game's frame time.
         let spans_the_frame = has_generated && kept.game_frame_ms > 0.0 && kept.time > 0.75 * kept.game_frame_ms;
         // An image that is shown twice is `Application` in both rows, so there only a timestamp can tell.
@@ -57,16 +59,16 @@ pub(crate) fn merge_repeats(presents: &mut Vec<Present>, notes: &mut Vec<String>
 pub(crate) fn rendered_frames(presents: &[Present], notes: &mut Vec<String>) -> Vec<f64> {
     let mut frames_ms = Vec::new();
     let (mut displayed, mut untimed, mut start) = (0, 0, 0);
-    let has_generated = presents.iter().any(|present| present.origin != Origin::Rendered || present.displayed > 1);
+    let has_generated = presents.iter().any(|present| present.origin != ImageSource::Rendered || present.displayed > 1);
     for (index, present) in presents.iter().enumerate() {
         let group = &presents[start..=index];
         match present.origin {
-            Origin::Generated => continue,
-            Origin::OneIn(multiplier) if group.len() < multiplier.into() => continue,
+            ImageSource::Generated => continue,
+            ImageSource::OneIn(multiplier) if group.len() < multiplier.into() => continue,
             _ => start = index + 1,
         }
         // Use the game's own frame time where a frame's presents cannot be told apart, or began before the capture.
-        let lacks_generated = index == 0 && presents.get(1).is_some_and(|next| next.origin == Origin::Generated);
+        let lacks_generated = index == 0 && presents.get(1).is_some_and(|next| next.origin == ImageSource::Generated);
         let time = if has_generated && present.game_frame_ms > 0.0 && (present.timestamp.is_none() || lacks_generated) {
             present.game_frame_ms
         } else {

@@ -16,7 +16,7 @@ pub(crate) struct Present {
     pub timestamp: Option<f64>,
     /// PresentMon's `MsBetweenAppStart`, or 0.
     pub game_frame_ms: f64,
-    pub origin: Origin,
+    pub origin: ImageSource,
     /// The number of images that the present put on the screen.
     pub displayed: u32,
     /// Whether the row is left out, because the timestamps contradict its time or the time spans several frames.
@@ -25,7 +25,7 @@ pub(crate) struct Present {
 
 /// Whether the game or a frame generator made a present's image.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub(crate) enum Origin {
+pub(crate) enum ImageSource {
     Rendered,
     Generated,
     /// The game rendered one in so many presents, and the file does not say which.
@@ -41,7 +41,7 @@ impl Present {
             number: None,
             timestamp,
             game_frame_ms: 0.0,
-            origin: Origin::Rendered,
+            origin: ImageSource::Rendered,
             displayed: 1,
             is_rejected: false,
         }

@@ -4,7 +4,7 @@ use shatterbench_results::stats::sorted;
 
 use crate::clock::{Clock, Edge};
 use crate::list_first_few;
-use crate::stream::{Origin, Present};
+use crate::stream::{ImageSource, Present};
 
 /// A clock's counts in a millisecond, for nanoseconds, microseconds, milliseconds and seconds.
 const COUNTS_PER_MS: [f64; 4] = [1e6, 1e3, 1.0, 1e-3];
@@ -114,7 +114,7 @@ impl Timeline {
     /// Builds the timeline. Returns `None` if the timestamps are too few, too coarse, or unrelated to these frames.
     fn new(presents: &[Present], clock: Clock) -> Option<Self> {
         // A generated frame with no time of its own lies within a rendered one.
-        let bounds_a_frame = |present: &Present| present.is_timed() || present.origin != Origin::Generated;
+        let bounds_a_frame = |present: &Present| present.is_timed() || present.origin != ImageSource::Generated;
         let stamped = presents.iter().enumerate().filter(|(_, present)| bounds_a_frame(present));
         let mut rows: Vec<StampedRow> = stamped
             .filter_map(|(index, present)| Some(StampedRow { index, stamp: present.timestamp?, ms: present.time }))

@@ -9,7 +9,7 @@ use crate::ReportError;
 use crate::html::parts::{Room, caveats, document, figures, section, table};
 use crate::plain::{NO_RESULTS, for_terminal, text_caveats, text_table};
 use crate::plots::{self, FileNames};
-use crate::series::{Group, Series, figure_title, step_title};
+use crate::series::{CaseGroup, Series, figure_title, step_title};
 use crate::table::Table;
 use crate::words::{ABSENT, estimate};
 
@@ -32,7 +32,7 @@ impl<'a> TrendReport<'a> {
 
     /// Returns the figures as text for a terminal, with what changed along the series.
     pub fn text(&self) -> String {
-        let block = |group: &Group| format!("{}\n{}", group.title(), text_table(&self.table(group)));
+        let block = |group: &CaseGroup| format!("{}\n{}", group.title(), text_table(&self.table(group)));
         let mut blocks: Vec<String> = self.0.groups.iter().map(block).collect();
         blocks.push(if self.0.groups.is_empty() { NO_RESULTS } else { self.legend() }.into());
         blocks.push(text_caveats(&self.0.caveats()));
@@ -75,7 +75,7 @@ impl<'a> TrendReport<'a> {
         if self.0.is_counted { COUNTED_LEGEND } else { TIMED_LEGEND }
     }
 
-    fn table(&self, group: &Group) -> Table {
+    fn table(&self, group: &CaseGroup) -> Table {
         let (mut table, figures) = (Table::new(&["Folder", "Method", "Runs"]), group.figures());
         let unit = if self.0.is_counted { "" } else { " ms" };
         table.header.extend(figures.iter().map(|figure| format!("{}{unit}", figure_title(*figure))));

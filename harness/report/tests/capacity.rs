@@ -3,7 +3,7 @@
 use std::fs;
 
 use shatterbench_report::CapacityReport;
-use shatterbench_results::capacity::{Capacity, Curve, Point, Stop};
+use shatterbench_results::capacity::{Capacity, CapacityStop, Curve, Point};
 use shatterbench_results::{
     CaseId, Frame, Manifest, MethodRecord, ProfileRecord, Results, Run, RunId, SceneRecord, SeedSummary, Summary,
 };
@@ -14,7 +14,7 @@ const BORDERLINE: [f64; 3] = [18.0, 19.0, 22.0];
 const MISSES: [f64; 3] = [30.0; 3];
 
 /// Makes a search in which every name is `text`. Each value has three runs of one frame, all but 2 ms of it in physics.
-fn search(text: &str, points: &[(u32, [f64; 3])], stop: Option<Stop>) -> Capacity {
+fn search(text: &str, points: &[(u32, [f64; 3])], stop: Option<CapacityStop>) -> Capacity {
     let profile = ProfileRecord { name: text.into(), target_fps: 50.0, ..Default::default() };
     let manifest = Manifest {
         label: text.into(),
@@ -46,7 +46,7 @@ fn search(text: &str, points: &[(u32, [f64; 3])], stop: Option<Stop>) -> Capacit
     }
 }
 
-fn answer(points: &[(u32, [f64; 3])], stop: Option<Stop>) -> String {
+fn answer(points: &[(u32, [f64; 3])], stop: Option<CapacityStop>) -> String {
     let text = CapacityReport(&search("x", points, stop)).text();
     assert!(text.lines().all(|line| line.chars().count() <= 100), "{text}");
     text.replace("\n  ", " ")
@@ -67,7 +67,7 @@ fn an_answer_claims_only_what_was_measured() {
     assert!(
         all_held.contains("to at least x = 64") && all_held.ends_with("the greatest value that the scene accepts.")
     );
-    let cut_short = answer(&[(16, HOLDS), (32, MISSES)], Some(Stop::Time { limit_s: 9 }));
+    let cut_short = answer(&[(16, HOLDS), (32, MISSES)], Some(CapacityStop::Time { limit_s: 9 }));
     assert!(cut_short.contains("to at least x = 16, and misses at 32") && cut_short.contains("limit of 9 s"));
 }
 

@@ -9,7 +9,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 use shatterbench_report::CapacityReport;
-use shatterbench_results::capacity::{Capacity, Curve, Point, Stop};
+use shatterbench_results::capacity::{Capacity, CapacityStop, Curve, Point};
 use shatterbench_results::{CaseId, Outcome, SeedSummary, Seeds};
 
 pub(crate) use key::VariedKey;
@@ -19,7 +19,7 @@ use crate::runner::{Failure, Job, Launcher, RUNS_TO_SETTLE, check_may_start, mea
 use crate::workload::Workload;
 use warnings::Warnings;
 
-pub(crate) struct Search<'a> {
+pub(crate) struct CapacitySearch<'a> {
     pub key: &'a VariedKey<'a>,
     /// The template for each point's job, which gives the runs, the renderer and the label.
     pub job: &'a Job,
@@ -43,7 +43,7 @@ pub(crate) fn empty_curves(workload: &Workload, key: &VariedKey, range: &RangeIn
     curves.collect()
 }
 
-impl Search<'_> {
+impl CapacitySearch<'_> {
     /// Fills in the curves. The files are written after each point, so a kill loses only the last.
     pub(crate) fn run(&self, capacity: &mut Capacity) -> Result<()> {
         let mut warnings = Warnings::new(capacity.manifest.clone());
@@ -67,7 +67,7 @@ impl Search<'_> {
         for (job, folder) in [(job, folder.clone()), (again, format!("{folder}-again"))] {
             match self.measure(&job, &capacity.seeds, value, folder, warnings)? {
                 Ok(point) if point.worst.outcome() == Outcome::Disturbed => {
-                    capacity.curves[index].stop = Some(Stop::Busy { value });
+                    capacity.curves[index].stop = Some(CapacityStop::Busy { value });
                     break;
                 }
                 Ok(point) => {
@@ -123,12 +123,12 @@ impl Search<'_> {
         Ok(Ok(Point { value, folder: name, worst, seeds: all.seed_summaries }))
     }
 
-    fn stop_for(&self, failure: Failure, value: u32) -> Stop {
+    fn stop_for(&self, failure: Failure, value: u32) -> CapacityStop {
         match failure {
-            Failure::Interrupted => Stop::Interrupted,
-            Failure::OutOfTime => Stop::Time { limit_s: self.limit_s },
-            Failure::OutOfMemory(limit_mb) => Stop::Memory { value, limit_mb },
-            failure => Stop::Failed { value, reason: failure.to_string() },
+            Failure::Interrupted => CapacityStop::Interrupted,
+            Failure::OutOfTime => CapacityStop::Time { limit_s: self.limit_s },
+            Failure::OutOfMemory(limit_mb) => CapacityStop::Memory { value, limit_mb },
+            failure => CapacityStop::Failed { value, reason: failure.to_string() },
         }
     }
 }

@@ -4,10 +4,10 @@ use std::time::{Duration, Instant};
 use anyhow::{Result, anyhow, ensure};
 use clap::value_parser;
 use shatterbench_report::CapacityReport;
-use shatterbench_results::capacity::{Capacity, Curve, Stop};
+use shatterbench_results::capacity::{Capacity, CapacityStop, Curve};
 
 use super::measuring::MeasuringArgs;
-use crate::capacity::{Search, VariedKey, empty_curves};
+use crate::capacity::{CapacitySearch, VariedKey, empty_curves};
 use crate::catalog::Catalog;
 use crate::console;
 use crate::loading;
@@ -76,8 +76,14 @@ pub(super) fn execute(mut args: Args, catalog: &Catalog) -> Result<()> {
     };
     console::warn(&capacity.manifest.warnings);
     let settles = measuring.runs.is_none();
-    let search =
-        Search { key: &key, job: &job, launcher: &launcher, limit_s: args.max_seconds, settles, folder: &folder };
+    let search = CapacitySearch {
+        key: &key,
+        job: &job,
+        launcher: &launcher,
+        limit_s: args.max_seconds,
+        settles,
+        folder: &folder,
+    };
     search.run(&mut capacity).map_err(|error| anyhow!("{error}{}", what_is_kept(&capacity.curves, &folder)))?;
 
     let report = CapacityReport(&capacity);
@@ -98,14 +104,14 @@ fn what_is_kept(curves: &[Curve], folder: &Path) -> String {
 /// error.
 fn check_whole(Capacity { key, curves, .. }: &Capacity, folder: &Path) -> Result<()> {
     let kept = what_is_kept(curves, folder);
-    let has_failed = |curve: &Curve| matches!(curve.stop, Some(Stop::Failed { .. }));
+    let has_failed = |curve: &Curve| matches!(curve.stop, Some(CapacityStop::Failed { .. }));
     ensure!(!interrupt::has_come(), "interrupted{kept}");
     ensure!(
         !curves.iter().any(has_failed),
         "a run failed, as said above{kept}\n  help: keep clear of that value with --from or --to"
     );
     ensure!(
-        !curves.iter().any(|curve| matches!(curve.stop, Some(Stop::Busy { .. }))),
+        !curves.iter().any(|curve| matches!(curve.stop, Some(CapacityStop::Busy { .. }))),
         "the machine was too busy to finish a search{kept}\n  help: close the other programs, and search again"
     );
     ensure!(

@@ -11,7 +11,7 @@ use shatterbench_results::{Counts, claim_folder};
 use super::judging::{JudgingArgs, exit_status};
 use super::measuring::MeasuringArgs;
 use crate::counting::Valgrind;
-use crate::gate::{Baseline, CountedGate, LoneCandidate, Sides, Stop, TimedGate};
+use crate::gate::{Baseline, CountedGate, LoneCandidate, Sides, StoppingRule, TimedGate};
 use crate::runner::interrupt;
 
 /// The default `--time-limit` of a timed gate.
@@ -94,7 +94,7 @@ fn time_both_sides(args: &Args) -> Result<Judgement> {
     let sides = prepare_sides(args)?;
     let job = measuring.job(sides.candidate.workload.clone(), 1, &sides.candidate.launcher)?;
     let time_limit = Duration::from_secs(args.time_limit.unwrap_or(TIMED_LIMIT_S));
-    let stop = measuring.runs.map_or(Stop::WhenClear(time_limit), Stop::AfterPairs);
+    let stop = measuring.runs.map_or(StoppingRule::WhenClear(time_limit), StoppingRule::AfterPairs);
     let mut gate = TimedGate::new(&sides, &job)?;
     let comparison = gate.run(judging.rule(Rule::default()), stop)?;
 

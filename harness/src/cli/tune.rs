@@ -5,14 +5,14 @@ use std::time::Duration;
 use anyhow::{Result, bail, ensure};
 use clap::value_parser;
 use shatterbench_report::TuneReport;
-use shatterbench_results::tune::{Stop, Tuning};
+use shatterbench_results::tune::{Tuning, TuningStop};
 use shatterbench_results::{Outcome, Renderer};
 use shatterbench_scene::SceneText;
 
 use super::measuring::MeasuringArgs;
 use crate::catalog::{self, Catalog};
 use crate::runner::{self, Job, Launcher, interrupt};
-use crate::tune::{Plan, default_method};
+use crate::tune::{Tuner, default_method};
 use crate::workload::Selection;
 use crate::{console, loading};
 
@@ -65,7 +65,7 @@ pub(super) fn execute(mut args: Args, catalog: &Catalog) -> Result<ExitCode> {
     let mut manifest = job.manifest();
     console::warn(&manifest.warnings);
 
-    let plan = Plan {
+    let tuner = Tuner {
         text: &text,
         methods: &methods,
         selection,
@@ -76,7 +76,7 @@ pub(super) fn execute(mut args: Args, catalog: &Catalog) -> Result<ExitCode> {
         time: Duration::from_secs(args.max_seconds),
         folder: &folder,
     };
-    let (tunings, warnings) = plan.run(&mut launcher)?;
+    let (tunings, warnings) = tuner.run(&mut launcher)?;
     warnings.iter().for_each(|warning| _ = manifest.warn(warning));
     let commands: Vec<String> = tunings.iter().map(|tuning| run_command(tuning, selection, &folder)).collect();
     let report = TuneReport { tunings: &tunings, commands: &commands, manifest: &manifest };
@@ -136,7 +136,7 @@ fn status(tunings: &[Tuning], folder: &Path) -> Result<ExitCode> {
         );
     }
     ensure!(
-        !tunings.iter().any(|tuning| matches!(tuning.stop, Some(Stop::Failed(_)))),
+        !tunings.iter().any(|tuning| matches!(tuning.stop, Some(TuningStop::Failed(_)))),
         "a search failed, as said above\n  help: tune needs a scene that `shatterbench run` can finish"
     );
     ensure!(

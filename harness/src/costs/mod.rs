@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 use shatterbench_report::{printable, warning_text, warning_texts};
-use shatterbench_results::costs::{Plan, Prop, Trial};
+use shatterbench_results::costs::{Plan, Prop, PropTrial};
 use shatterbench_results::{Renderer, Warning, replace_file};
 
 use crate::catalog::{self, Catalog};
@@ -25,7 +25,7 @@ struct PropToPrice {
     mesh: PathBuf,
     /// The scenes for each piece count.
     scenes: Vec<Scenes>,
-    trials: Vec<Trial>,
+    trials: Vec<PropTrial>,
     picture: PathBuf,
 }
 

@@ -6,7 +6,7 @@ use std::time::Instant;
 use anyhow::Result;
 use shatterbench_assets::{Asset, LoadOptions};
 use shatterbench_report::printable;
-use shatterbench_results::costs::{Trial, methods_to_crowd};
+use shatterbench_results::costs::{PropTrial, methods_to_crowd};
 use shatterbench_results::{Manifest, Results, Warning, claim_folder, replace_file};
 
 use super::PropToPrice;
@@ -22,7 +22,7 @@ const RUNS_PER_CROWD_RUN: u32 = 3;
 pub(super) struct Task<'a> {
     subject: &'a PropToPrice,
     scenes: &'a Scenes,
-    trial: &'a Trial,
+    trial: &'a PropTrial,
     template: &'a Job,
 }
 
@@ -68,10 +68,10 @@ impl<'a> Task<'a> {
             claim_folder(folder)?;
             measure_in_pairs(job, launcher, folder, &made)
         };
-        let Trial { alone, crowd, .. } = self.trial;
-        Trial::clear(crowd)?;
-        if Trial::read_if_sound(alone).is_none() {
-            Trial::clear(alone)?;
+        let PropTrial { alone, crowd, .. } = self.trial;
+        PropTrial::clear(crowd)?;
+        if PropTrial::read_if_sound(alone).is_none() {
+            PropTrial::clear(alone)?;
             // The prop's file may have changed, so any old picture of it is removed.
             let _ = std::fs::remove_file(&self.subject.picture);
             replace_file(&crowd.with_extension("toml"), self.scenes.crowd_toml()?.as_bytes())?;
@@ -126,5 +126,5 @@ fn cache_only(mesh: &Path, choices: LoadOptions) {
 
 /// Returns a warning for the whole job if its intervals rest on too few runs.
 pub(super) fn warning_of_few_runs(tasks: &[Task]) -> Option<Warning> {
-    too_few_runs(&tasks.iter().find_map(|task| Trial::manifest_if_whole(&task.trial.alone))?)
+    too_few_runs(&tasks.iter().find_map(|task| PropTrial::manifest_if_whole(&task.trial.alone))?)
 }

@@ -9,7 +9,7 @@ use cargo_metadata::{Dependency, DependencyKind, Message, MetadataCommand};
 
 const LIBRARY: &str = "shatterbench";
 
-pub(super) struct Build {
+pub(super) struct BuildOutput {
     pub binary: PathBuf,
     /// The compiled files of the crates from a registry or from git, in order of name.
     pub dependencies: BTreeSet<PathBuf>,
@@ -95,7 +95,7 @@ impl Harness {
     }
 
     /// Builds the working tree in its usual target folder.
-    pub(super) fn build_candidate(&self) -> Result<Build> {
+    pub(super) fn build_candidate(&self) -> Result<BuildOutput> {
         // Without `--locked`, cargo could rewrite the user's Cargo.lock.
         self.build(cargo().args(["build", "--locked"])).map_err(|error| {
             anyhow!(
@@ -114,7 +114,7 @@ impl Harness {
         })
     }
 
-    fn build(&self, command: &mut Command) -> Result<Build> {
+    fn build(&self, command: &mut Command) -> Result<BuildOutput> {
         command.args(["--release", "--message-format", "json-render-diagnostics", "--bin", &self.bin]);
         let output = command.args(self.package.iter().flat_map(|package| ["--package", package])).output()?;
         ensure!(output.status.success(), "cargo failed, as shown above");
@@ -126,7 +126,7 @@ impl Harness {
                 dependencies.extend(artifact.filenames.into_iter().map(PathBuf::from));
             }
         }
-        Ok(Build { binary: binary.context("cargo made no binary")?.into(), dependencies })
+        Ok(BuildOutput { binary: binary.context("cargo made no binary")?.into(), dependencies })
     }
 }
 

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow, ensure};
 
-use super::cargo::{Build, Harness, clean_own_crates};
+use super::cargo::{BuildOutput, Harness, clean_own_crates};
 use super::git::Commit;
 use super::target_copy::{TargetCopy, remove_if_present};
 use crate::catalog::{BuiltIn, PROFILES, SCENES};
@@ -32,7 +32,7 @@ pub(super) fn build_baseline(
     commit: &Commit,
     root: &Path,
     harness: &Harness,
-    candidate: &Build,
+    candidate: &BuildOutput,
     home: &Path,
 ) -> Result<(PathBuf, PathBuf)> {
     let target = home.join("target");

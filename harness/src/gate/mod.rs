@@ -14,4 +14,4 @@ mod timed;
 
 pub(crate) use counted::{Baseline, CountedGate};
 pub(crate) use sides::{LoneCandidate, Sides};
-pub(crate) use timed::{Stop, TimedGate};
+pub(crate) use timed::{StoppingRule, TimedGate};

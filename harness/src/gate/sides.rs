@@ -10,7 +10,7 @@ use shatterbench_results::{CaseId, Warning};
 use tempfile::TempDir;
 
 use super::binary::{Binary, TEMP_VARIABLE};
-use super::cargo::{Build, Harness};
+use super::cargo::{BuildOutput, Harness};
 use super::checkout::{build_baseline, lock_folder, name_files_as_given, relocate};
 use super::git::{Commit, repository_root};
 use super::running::move_out_of_the_build;
@@ -76,7 +76,7 @@ impl<'a> SideFactory<'a> {
 
     /// Returns the unresolved candidate. Its binary is the first that exists of `--candidate`, the working tree's build
     /// and the running program.
-    fn candidate(&self, build: Option<&Build>) -> Result<UnresolvedSide> {
+    fn candidate(&self, build: Option<&BuildOutput>) -> Result<UnresolvedSide> {
         let binary = match (self.ready_candidate, build) {
             (Some(binary), _) => binary.into(),
             (None, Some(build)) => return self.of("candidate", "the working tree".into(), &build.binary),
@@ -87,7 +87,7 @@ impl<'a> SideFactory<'a> {
 }
 
 /// Builds the working tree. The file that it returns is a lock, which keeps another gate out of the gate's folder.
-fn build_working_tree(harness: &Harness) -> Result<(Build, File)> {
+fn build_working_tree(harness: &Harness) -> Result<(BuildOutput, File)> {
     let home = harness.target_directory.join(GATE_FOLDER);
     let lock = lock_folder(&home)?;
     let program = this_executable()?;

@@ -20,7 +20,7 @@ use crate::runner::{self, Job, Measured, Retries};
 const BUDGET_RUNS: u32 = 9;
 
 #[derive(Clone, Copy)]
-pub(crate) enum Stop {
+pub(crate) enum StoppingRule {
     /// Stop at the first interim check with a clear verdict, or when this time is up.
     WhenClear(Duration),
     AfterPairs(u32),
@@ -83,7 +83,7 @@ impl<'a> TimedGate<'a> {
         Ok(Self { records, cases, warnings })
     }
 
-    pub(crate) fn run(&mut self, rule: Rule, stop: Stop) -> Result<Comparison> {
+    pub(crate) fn run(&mut self, rule: Rule, stop: StoppingRule) -> Result<Comparison> {
         let start = Instant::now();
         let most_pairs = self.records.iter().map(|record| record.job.most_runs()).min().unwrap_or_default();
         let mut pairs = 0;
@@ -91,8 +91,8 @@ impl<'a> TimedGate<'a> {
             self.make_round(pairs)?;
             pairs += 1;
             let (rule, is_check, is_last) = match stop {
-                Stop::AfterPairs(wanted) => (rule, false, pairs == wanted),
-                Stop::WhenClear(limit) => (
+                StoppingRule::AfterPairs(wanted) => (rule, false, pairs == wanted),
+                StoppingRule::WhenClear(limit) => (
                     rule.sequential(),
                     INTERIM_CHECKS.contains(&(pairs as usize)),
                     start.elapsed() >= limit || u64::from(pairs) >= most_pairs,

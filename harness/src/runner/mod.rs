@@ -45,7 +45,7 @@ pub(crate) use retries::Retries;
 pub(crate) use single_run::make_run;
 pub(crate) use trial::{RUNS_TO_SETTLE, check_may_start, measure_and_read, measure_trial};
 
-use progress::Progress;
+use progress::JobProgress;
 
 /// The failures in a row after which a case is abandoned. A replay is deterministic, so it would fail every time.
 const MAX_FAILURES_IN_A_ROW: u32 = 2;
@@ -54,7 +54,7 @@ const MAX_FAILURES_IN_A_ROW: u32 = 2;
 /// folder itself could not be written.
 pub(crate) fn measure(job: &Job, launcher: &Launcher, folder: &Path) -> Result<()> {
     let plan = job.runs_to_make();
-    let mut session = Session::start(job, launcher, folder, Progress::new(job, plan.len()))?;
+    let mut session = Session::start(job, launcher, folder, JobProgress::new(job, plan.len()))?;
     // A user can act on these warnings before waiting for the job. The others are printed with the verdicts.
     let urgent = [&job.workload.warnings[..], &warning_texts(&[Warning::Unoptimised, Warning::OnBattery])].concat();
     for warning in &session.writer.manifest().warnings {
@@ -75,12 +75,12 @@ struct Session<'a> {
     job: &'a Job,
     launcher: &'a Launcher,
     writer: Writer,
-    progress: Progress,
+    progress: JobProgress,
     retries: Retries,
 }
 
 impl<'a> Session<'a> {
-    fn start(job: &'a Job, launcher: &'a Launcher, folder: &Path, progress: Progress) -> Result<Self> {
+    fn start(job: &'a Job, launcher: &'a Launcher, folder: &Path, progress: JobProgress) -> Result<Self> {
         let writer = Writer::create(folder, job.manifest(), &job.plan())?;
         let retries = Retries::for_job(job.runs_to_make().len(), &writer.manifest().host);
         Ok(Self { job, launcher, writer, progress, retries })

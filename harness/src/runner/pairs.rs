@@ -10,7 +10,7 @@ use std::thread;
 use anyhow::Result;
 use shatterbench_results::{CaseId, RunId};
 
-use super::progress::Progress;
+use super::progress::JobProgress;
 use super::{Failure, Job, Launcher, LoadMeter, MAX_FAILURES_IN_A_ROW, Measured, Session};
 use crate::protocol::Assignment;
 
@@ -18,7 +18,7 @@ const PAIR: usize = 2;
 
 /// Fills an empty folder as `measure` does, but prints nothing and takes no pictures. `made` is called after each run.
 pub(crate) fn measure_in_pairs(job: &Job, launcher: &Launcher, folder: &Path, made: impl FnMut()) -> Result<()> {
-    let mut session = Session::start(job, launcher, folder, Progress::silent())?;
+    let mut session = Session::start(job, launcher, folder, JobProgress::silent())?;
     session.make_runs_in_pairs(made).and(session.close())
 }
 

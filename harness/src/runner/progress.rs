@@ -15,7 +15,7 @@ const FRAME_LOG_INTERVAL: Duration = Duration::from_secs(10);
 /// How long a job runs before a log gets a line on the step that it has reached. The default job's runs take less.
 const FIRST_STEP_LOG_AFTER: Duration = Duration::from_secs(60);
 
-pub(super) struct Progress {
+pub(super) struct JobProgress {
     bar: ProgressBar,
     rounds: u32,
     current_round: Option<u32>,
@@ -50,7 +50,7 @@ fn frame_describer(job: &Job, id: &RunId) -> impl Fn(usize) -> String + use<> {
     move |done| format!("{id}: frame {done} of {frames}")
 }
 
-impl Progress {
+impl JobProgress {
     pub(super) fn new(job: &Job, total_runs: usize) -> Self {
         let progress = Self {
             bar: progress_bar(total_runs),

@@ -5,7 +5,7 @@ use std::path::Path;
 use anyhow::Result;
 use shatterbench_results::{Results, claim_folder, write_summary_csv};
 
-use super::progress::{Progress, frame_progress};
+use super::progress::{JobProgress, frame_progress};
 use super::{Failure, Job, Launcher, Session, interrupt, make_run};
 
 /// The number of runs with which a borderline result is measured again. It is the fewest whose interval leaves out the
@@ -30,7 +30,7 @@ pub(crate) fn measure_and_read(job: &Job, launcher: &Launcher, folder: &Path) ->
 
 /// Fills an empty folder, and returns the failure that ended it early, if one did.
 pub(crate) fn measure_trial(job: &Job, launcher: &Launcher, folder: &Path) -> Result<Option<Failure>> {
-    let mut session = Session::start(job, launcher, folder, Progress::silent())?;
+    let mut session = Session::start(job, launcher, folder, JobProgress::silent())?;
     for id in &job.runs_to_make() {
         let outcome = make_run(launcher, job.assignment(&id.case)?, frame_progress(job, id));
         match session.retry_if_disturbed(id, outcome)? {

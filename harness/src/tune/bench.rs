@@ -5,7 +5,7 @@ use std::path::Path;
 use std::time::{Duration, Instant};
 
 use shatterbench_report::{tune_progress, tuned_heading, warning_text};
-use shatterbench_results::tune::{Bench, Progress, Settings, Stop, Tuning};
+use shatterbench_results::tune::{Bench, Settings, Tuning, TuningProgress, TuningStop};
 use shatterbench_results::{Results, Run, SeedSummary, Summary, Warning, replace_file};
 
 use super::subject::Original;
@@ -43,8 +43,8 @@ pub(super) struct State {
     saved: Option<Settings>,
 }
 
-fn failed(error: impl Display) -> Stop {
-    Stop::Failed(error.to_string())
+fn failed(error: impl Display) -> TuningStop {
+    TuningStop::Failed(error.to_string())
 }
 
 impl WorkerBench<'_> {
@@ -73,7 +73,7 @@ impl WorkerBench<'_> {
         seed: u64,
         runs: u32,
         name: &str,
-    ) -> Result<Result<Results, String>, Stop> {
+    ) -> Result<Result<Results, String>, TuningStop> {
         let parent = self.folder.join(format!("runs/search-{}", self.earlier.len() + 1)).join(name);
         let folder = parent.join((parent.read_dir().map_or(0, Iterator::count) + 1).to_string());
         let measured = match (check_may_start(self.launcher), self.workload(settings)) {
@@ -85,8 +85,8 @@ impl WorkerBench<'_> {
             }
         };
         match measured {
-            Err(Failure::Interrupted) => Err(Stop::Interrupted),
-            Err(Failure::OutOfTime) => Err(Stop::Time),
+            Err(Failure::Interrupted) => Err(TuningStop::Interrupted),
+            Err(Failure::OutOfTime) => Err(TuningStop::Time),
             measured => Ok(measured.map_err(|failure| failure.to_string())),
         }
     }
@@ -110,7 +110,7 @@ impl WorkerBench<'_> {
 }
 
 impl Bench for WorkerBench<'_> {
-    fn run(&mut self, trial: usize, settings: &Settings, seed: u64) -> Result<Result<Run, String>, Stop> {
+    fn run(&mut self, trial: usize, settings: &Settings, seed: u64) -> Result<Result<Run, String>, TuningStop> {
         let results = self.measure(settings, seed, 1, &format!("trial-{}", trial + 1))?;
         if let Some(first) = results.as_ref().ok().filter(|_| self.state.saved.is_none()) {
             console::warn(self.new_warnings(first));
@@ -118,7 +118,7 @@ impl Bench for WorkerBench<'_> {
         Ok(results.map(|results| results.cases[0].runs()[0].clone()))
     }
 
-    fn check(&mut self, settings: &Settings, seed: u64) -> Result<Result<SeedSummary, String>, Stop> {
+    fn check(&mut self, settings: &Settings, seed: u64) -> Result<Result<SeedSummary, String>, TuningStop> {
         let mut runs = self.job.runs;
         loop {
             let results = match self.measure(settings, seed, runs, &format!("seed-{seed}"))? {
@@ -139,7 +139,7 @@ impl Bench for WorkerBench<'_> {
         left.map_or(1.0, |left| left.div_duration_f64(self.time))
     }
 
-    fn show(&mut self, tuning: &Tuning, progress: Progress) -> Result<(), Stop> {
+    fn show(&mut self, tuning: &Tuning, progress: TuningProgress) -> Result<(), TuningStop> {
         self.save(tuning).map_err(failed)?;
         tune_progress(tuning, progress).into_iter().for_each(console::note);
         Ok(())

@@ -26,7 +26,7 @@ const NAME_SUFFIX: &str = "-tuned";
 /// The most characters that are kept of a scene's name, which leaves room for the suffix within the limit of 64.
 const MAX_STEM_CHARS: usize = 58;
 
-pub(crate) struct Plan<'a> {
+pub(crate) struct Tuner<'a> {
     /// The scene, with `--set` written into it.
     pub text: &'a SceneText,
     pub methods: &'a [String],
@@ -40,7 +40,7 @@ pub(crate) struct Plan<'a> {
     pub folder: &'a Path,
 }
 
-impl Plan<'_> {
+impl Tuner<'_> {
     /// Runs the searches. Returns those that were started, and the warnings of the runs that confirmed them.
     pub(crate) fn run(&self, launcher: &mut Launcher) -> Result<(Vec<Tuning>, Vec<String>)> {
         let (name, end) = (&self.text.scene().name, Instant::now() + self.time);

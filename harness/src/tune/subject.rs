@@ -1,11 +1,11 @@
-//! Converts a scene into the search's `Subject`, and the search's settings back into a scene.
+//! Converts a scene into the search's `TuningSubject`, and the search's settings back into a scene.
 
 use std::collections::HashMap;
 
 use anyhow::Result;
 use shatterbench_fracture::Pattern;
 use shatterbench_results::SceneRecord;
-use shatterbench_results::tune::{Change, Group, Settings, Subject};
+use shatterbench_results::tune::{LeverChange, ObjectGroup, Settings, TuningSubject};
 use shatterbench_scene::{InputError, KeyChange, SceneText};
 
 use super::methods::{equivalent, prefractured};
@@ -15,7 +15,7 @@ use crate::workload::convert;
 
 /// A scene with one method, before any change.
 pub(super) struct Original {
-    pub subject: Subject,
+    pub subject: TuningSubject,
     text: SceneText,
     /// For each of the subject's groups, the indices of its objects.
     objects: Vec<Vec<usize>>,
@@ -34,7 +34,7 @@ impl Original {
                 continue;
             }
             let (fracture, method) = (scene.fracture_of(object), object.method.as_deref().unwrap_or(method));
-            let group = Group {
+            let group = ObjectGroup {
                 names: Vec::new(),
                 pieces: (!matches!(fracture.pattern, Pattern::Authored(_))).then_some(fracture.pieces),
                 max_depth: fracture.max_depth,
@@ -50,7 +50,7 @@ impl Original {
             groups[known].names.extend(names);
             objects[known].push(index);
         }
-        let subject = Subject {
+        let subject = TuningSubject {
             scene: name.into(),
             method: method.into(),
             equivalent_method: equivalent(catalog, method, scene),
@@ -64,7 +64,7 @@ impl Original {
     /// Returns the scene with these settings written into its text.
     pub(super) fn with(&self, settings: &Settings) -> Result<SceneText, InputError> {
         let mut changes = Vec::new();
-        for Change { lever, level, groups } in settings.changes() {
+        for LeverChange { lever, level, groups } in settings.changes() {
             for group in groups {
                 let Some(value) = self.subject.toml_value(lever, level, group) else { continue };
                 let change = |object| KeyChange { object, key: lever.key(), value: value.clone() };

@@ -1,7 +1,7 @@
 //! The result of one capacity search, in sentences that claim only what was measured.
 
 use shatterbench_results::Outcome;
-use shatterbench_results::capacity::{Capacity, Curve, Point, Stop};
+use shatterbench_results::capacity::{Capacity, CapacityStop, Curve, Point};
 
 use crate::model::{profile_title, scope};
 use crate::verdicts::{target, verb};
@@ -82,15 +82,15 @@ fn borderline_below(curve: &Curve, held: &Point) -> Option<String> {
 
 fn ending(capacity: &Capacity, curve: &Curve) -> Option<String> {
     let why = match &curve.stop {
-        Some(Stop::Time { limit_s }) => format!("at the limit of {limit_s} s (--max-seconds)"),
-        Some(Stop::Memory { value, limit_mb }) => {
+        Some(CapacityStop::Time { limit_s }) => format!("at the limit of {limit_s} s (--max-seconds)"),
+        Some(CapacityStop::Memory { value, limit_mb }) => {
             format!("because a run at {value} took over {limit_mb} MB (--max-memory-mb)")
         }
-        Some(Stop::Busy { value }) => {
+        Some(CapacityStop::Busy { value }) => {
             format!("because the machine was too busy to judge {value}; search again when it is idle")
         }
-        Some(Stop::Interrupted) => "because it was interrupted".into(),
-        Some(Stop::Failed { value, reason }) => format!("because a run at {value} failed: {reason}"),
+        Some(CapacityStop::Interrupted) => "because it was interrupted".into(),
+        Some(CapacityStop::Failed { value, reason }) => format!("because a run at {value} failed: {reason}"),
         None if curve.bracket().1.is_some() => return None,
         None if curve.method_limit.is_some() => "at the greatest value that the method accepts".into(),
         None if capacity.ends_at_keys_limit => "at the greatest value that the scene accepts".into(),

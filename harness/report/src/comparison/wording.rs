@@ -1,7 +1,7 @@
 //! The words for metrics and budgets, shared by every format.
 
 use shatterbench_results::compare::{
-    BudgetCheck, Change, Judgement, MILLION_INSTRUCTIONS, Metric, MetricSpan, Quantity,
+    BudgetCheck, Judgement, MILLION_INSTRUCTIONS, Metric, MetricSpan, Quantity, RelativeChange,
 };
 use shatterbench_results::stats::Estimate;
 
@@ -57,7 +57,7 @@ pub(super) fn signed(percent: f64) -> String {
     }
 }
 
-pub(super) fn change(change: Change) -> String {
+pub(super) fn change(change: RelativeChange) -> String {
     let interval = change.interval_percent.map(|(low, high)| format!(" ({} to {})", signed(low), signed(high)));
     signed(change.percent) + &interval.unwrap_or_default()
 }

@@ -11,7 +11,7 @@ use super::timeline::TOP_ROOM;
 use super::{FileNames, Plot};
 use crate::ReportError;
 use crate::model::{distinct, scope};
-use crate::series::{Group, Series, figure_title};
+use crate::series::{CaseGroup, Series, figure_title};
 use crate::verdicts::emulation_remark;
 
 /// The most labels on the axis. A longer series labels every few folders.
@@ -22,7 +22,7 @@ const CHANGE_STYLE: LineStyle = LineStyle { colour: MUTED, width: 2, dashed: tru
 
 pub(crate) fn plot(
     series: &Series,
-    group: &Group,
+    group: &CaseGroup,
     figure: TrendFigure,
     files: &mut FileNames,
 ) -> Result<Plot, ReportError> {
@@ -40,7 +40,7 @@ pub(crate) fn plot(
     )
 }
 
-fn draw(canvas: &Canvas, series: &Series, group: &Group, figure: TrendFigure) -> Drawn {
+fn draw(canvas: &Canvas, series: &Series, group: &CaseGroup, figure: TrendFigure) -> Drawn {
     let steps = series.steps.len();
     let highest =
         group.cases.iter().filter_map(|(_, case)| case.figure(figure)).map(|ms| ms.high()).fold(0.0, f64::max);

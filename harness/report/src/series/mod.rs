@@ -12,13 +12,13 @@ pub(crate) struct Series<'a> {
     pub is_counted: bool,
     /// Every method's name, so that each keeps one style throughout.
     pub methods: Vec<&'a str>,
-    pub groups: Vec<Group<'a>>,
+    pub groups: Vec<CaseGroup<'a>>,
     /// The changes before each folder, other than to the code.
     pub changes: Vec<Vec<String>>,
 }
 
 /// The cases of one scene and profile, each with its folder's index.
-pub(crate) struct Group<'a> {
+pub(crate) struct CaseGroup<'a> {
     pub scene: &'a str,
     pub profile: &'a str,
     pub cases: Vec<(usize, &'a TrendCase)>,
@@ -30,7 +30,7 @@ impl<'a> Series<'a> {
         let cases =
             || steps.iter().enumerate().flat_map(|(index, step)| step.cases.iter().map(move |case| (index, case)));
         let names_of = |case: &'a TrendCase| (case.id.scene.as_str(), case.id.profile.as_str());
-        let group = |(scene, profile)| Group {
+        let group = |(scene, profile)| CaseGroup {
             scene,
             profile,
             cases: cases().filter(|(_, case)| names_of(case) == (scene, profile)).collect(),
@@ -46,7 +46,7 @@ impl<'a> Series<'a> {
     }
 }
 
-impl Group<'_> {
+impl CaseGroup<'_> {
     pub(crate) fn title(&self) -> String {
         format!("{} / {}", self.scene, self.profile)
     }

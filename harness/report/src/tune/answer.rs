@@ -1,6 +1,6 @@
 //! The result of one tuning search, in sentences that claim only what was measured.
 
-use shatterbench_results::tune::{Check, Stop, Trial, Tuning};
+use shatterbench_results::tune::{Confirmation, Tuning, TuningStop, TuningTrial};
 use shatterbench_results::{BreakFrame, Manifest, Outcome, Phase};
 
 use super::changes::first_line;
@@ -43,7 +43,7 @@ pub(super) fn answer(tuning: &Tuning, manifest: &Manifest) -> Vec<String> {
     sentences.into_iter().flatten().collect()
 }
 
-fn worst_frames(tuning: &Tuning, best: &Trial) -> String {
+fn worst_frames(tuning: &Tuning, best: &TuningTrial) -> String {
     let now = number(best.worst_ms());
     let change = match tuning.original_of(best).filter(|original| original.settings != best.settings) {
         Some(original) => format!("went from {} ms to {now} ms", number(original.worst_ms())),
@@ -62,7 +62,7 @@ fn worst_frames(tuning: &Tuning, best: &Trial) -> String {
 }
 
 /// Describes the runs of one confirming seed, as in "seed 2 holds at 13.1 ms".
-pub(super) fn check_result(check: &Check) -> String {
+pub(super) fn check_result(check: &Confirmation) -> String {
     let verb = match check.outcome() {
         Outcome::Holds => "holds",
         Outcome::Borderline => "is borderline",
@@ -75,7 +75,7 @@ pub(super) fn check_result(check: &Check) -> String {
     }
 }
 
-fn remaining_cost(tuning: &Tuning, best: &Trial) -> String {
+fn remaining_cost(tuning: &Tuning, best: &TuningTrial) -> String {
     let (index, frame) = best.worst_frame();
     let mut phases: Vec<(Phase, f64)> =
         Phase::ALL.into_iter().filter_map(|it| Some((it, frame.phase_ms(it)?))).collect();
@@ -98,8 +98,8 @@ fn remaining_cost(tuning: &Tuning, best: &Trial) -> String {
 
 fn ending(tuning: &Tuning) -> Option<String> {
     Some(match tuning.stop.as_ref()? {
-        Stop::Time => "The search ran out of time. Raise --max-seconds to give it more.".into(),
-        Stop::Interrupted => "The search was interrupted.".into(),
-        Stop::Failed(reason) => format!("The search stopped: {}.", reason.trim_end_matches('.')),
+        TuningStop::Time => "The search ran out of time. Raise --max-seconds to give it more.".into(),
+        TuningStop::Interrupted => "The search was interrupted.".into(),
+        TuningStop::Failed(reason) => format!("The search stopped: {}.", reason.trim_end_matches('.')),
     })
 }

@@ -1,6 +1,6 @@
 //! A change to a scene in words: what it is, what it saves, and what it costs a player.
 
-use shatterbench_results::tune::{Change, Destruction, Lever, Trial, Tuning};
+use shatterbench_results::tune::{Destruction, Lever, LeverChange, Tuning, TuningTrial};
 
 use crate::words::{counted, number, short_list};
 
@@ -13,7 +13,7 @@ const CHANCE_SHARE: f64 = 0.05;
 const NOISE_SHARE: f64 = 0.05;
 
 /// Names a change, as in "fracture.max_depth = 0 for Glass and Wall".
-pub(super) fn title(tuning: &Tuning, change: &Change) -> String {
+pub(super) fn title(tuning: &Tuning, change: &LeverChange) -> String {
     match &tuning.objects_of(change)[..] {
         [] => tuning.assignment(change),
         names => format!("{} for {}", tuning.assignment(change), short_list(names, MAX_NAMED)),
@@ -22,7 +22,7 @@ pub(super) fn title(tuning: &Tuning, change: &Change) -> String {
 
 /// Describes the saving and the cost of one change, by comparing the best trial with a trial that lacks only that
 /// change.
-pub(super) fn effect(tuning: &Tuning, best: &Trial, change: &Change) -> [String; 2] {
+pub(super) fn effect(tuning: &Tuning, best: &TuningTrial, change: &LeverChange) -> [String; 2] {
     let Some(without) = tuning.best_without(change) else {
         return ["Its own saving was not measured.".into(), String::new()];
     };
@@ -51,7 +51,7 @@ pub(super) fn effect(tuning: &Tuning, best: &Trial, change: &Change) -> [String;
 }
 
 /// Describes what all the changes together cost a player.
-pub(super) fn total(tuning: &Tuning, best: &Trial, original: &Trial) -> String {
+pub(super) fn total(tuning: &Tuning, best: &TuningTrial, original: &TuningTrial) -> String {
     let (now, before) = (&best.destruction, &original.destruction);
     let pieces = counted(now.pieces, "piece");
     let compared =
@@ -64,7 +64,7 @@ pub(super) fn total(tuning: &Tuning, best: &Trial, original: &Trial) -> String {
     format!("In all, {} of the destruction is given up: {}.", percent(tuning.loss(best)), facts.join("; "))
 }
 
-fn costs(change: &Change, now: &Destruction, before: &Destruction) -> Vec<String> {
+fn costs(change: &LeverChange, now: &Destruction, before: &Destruction) -> Vec<String> {
     let more = |count: fn(&Destruction) -> u64, what: &str| {
         let more = count(now).saturating_sub(count(before));
         let is_clear = more as f64 > CHANCE_SHARE * count(before) as f64;

@@ -6,7 +6,7 @@ mod progress;
 
 use std::path::{Path, PathBuf};
 
-use shatterbench_results::tune::{Change, Trial, Tuning};
+use shatterbench_results::tune::{LeverChange, Tuning, TuningTrial};
 use shatterbench_results::{Manifest, replace_file};
 
 pub use progress::tune_progress;
@@ -93,9 +93,9 @@ impl TuneReport<'_> {
 }
 
 /// Returns the title, the saving and the cost of each change, with the greatest saving first.
-fn changes_of(tuning: &Tuning, best: &Trial) -> Vec<[String; 3]> {
+fn changes_of(tuning: &Tuning, best: &TuningTrial) -> Vec<[String; 3]> {
     let mut all = best.settings.changes();
-    let without_ms = |change: &Change| tuning.best_without(change).map_or(0.0, Trial::worst_ms);
+    let without_ms = |change: &LeverChange| tuning.best_without(change).map_or(0.0, TuningTrial::worst_ms);
     all.sort_by(|a, b| without_ms(b).total_cmp(&without_ms(a)));
     let row = |change| {
         let [saving, cost] = changes::effect(tuning, best, change);
@@ -104,12 +104,12 @@ fn changes_of(tuning: &Tuning, best: &Trial) -> Vec<[String; 3]> {
     all.iter().map(row).collect()
 }
 
-fn total(tuning: &Tuning, best: &Trial) -> Option<String> {
+fn total(tuning: &Tuning, best: &TuningTrial) -> Option<String> {
     let original = tuning.original_of(best).filter(|original| original.settings != best.settings)?;
     Some(changes::total(tuning, best, original))
 }
 
-fn checks_of(tuning: &Tuning, best: &Trial) -> Table {
+fn checks_of(tuning: &Tuning, best: &TuningTrial) -> Table {
     let mut table = Table::new(&["Fresh seed", "Settings", "Verdict", "Runs", "Worst frame ms"]);
     for check in &tuning.checks {
         let settings = if check.settings == best.settings { "the final ones" } else { "earlier ones" };

@@ -1,6 +1,6 @@
 //! The lines that a search prints as it goes.
 
-use shatterbench_results::tune::{Progress, Settings, Trial, Tuning};
+use shatterbench_results::tune::{Settings, Tuning, TuningProgress, TuningTrial};
 
 use super::answer::check_result;
 use super::changes::{first_line, percent, title};
@@ -8,25 +8,27 @@ use crate::plain::wrapped;
 use crate::words::{counted, number};
 
 /// Returns the progress message for a step of the search, or `None` if that step needs none.
-pub fn tune_progress(tuning: &Tuning, progress: Progress) -> Option<String> {
+pub fn tune_progress(tuning: &Tuning, progress: TuningProgress) -> Option<String> {
     Some(match progress {
-        Progress::Tried(index, from) => {
+        TuningProgress::Tried(index, from) => {
             let trial = tuning.trials.get(index).filter(|trial| trial.runs <= 1)?;
             let line = format!("{}: {}", step(tuning, trial, from), figures(tuning, trial));
             wrapped(&line, &format!("{:>4}  ", index + 1), "        ")
         }
-        Progress::Kept(index) => {
+        TuningProgress::Kept(index) => {
             format!("      Continuing from trial {}: {}", index + 1, figures(tuning, &tuning.trials[index]))
         }
-        Progress::BackwardPass => "Undoing the changes that are not needed:".into(),
-        Progress::Confirming => format!("Confirming on {}:", counted(tuning.seeds_to_confirm as u64, "fresh seed")),
-        Progress::Checked => wrapped(&check_result(tuning.checks.last()?), "      ", "        "),
-        Progress::Attributing => "Measuring what each change saves:".into(),
+        TuningProgress::BackwardPass => "Undoing the changes that are not needed:".into(),
+        TuningProgress::Confirming => {
+            format!("Confirming on {}:", counted(tuning.seeds_to_confirm as u64, "fresh seed"))
+        }
+        TuningProgress::Checked => wrapped(&check_result(tuning.checks.last()?), "      ", "        "),
+        TuningProgress::Attributing => "Measuring what each change saves:".into(),
     })
 }
 
 /// Says how a trial's settings differ from the settings `from`.
-fn step(tuning: &Tuning, trial: &Trial, from: &Settings) -> String {
+fn step(tuning: &Tuning, trial: &TuningTrial, from: &Settings) -> String {
     let titles = |settings: Settings| Vec::from_iter(settings.changes().iter().map(|change| title(tuning, change)));
     match (titles(trial.settings.beyond(from)), titles(from.beyond(&trial.settings))) {
         (added, _) if !added.is_empty() => added.join(", "),
@@ -36,7 +38,7 @@ fn step(tuning: &Tuning, trial: &Trial, from: &Settings) -> String {
     }
 }
 
-fn figures(tuning: &Tuning, trial: &Trial) -> String {
+fn figures(tuning: &Tuning, trial: &TuningTrial) -> String {
     match &trial.failure {
         Some(reason) => format!("ruled out, because {}", first_line(reason)),
         None => format!("{} ms, {} given up", number(trial.worst_ms()), percent(tuning.loss(trial))),

@@ -59,8 +59,8 @@ pub(crate) fn drift_factors(case: &Case, baseline: &Case) -> Option<[Vec<f64>; 2
 
 /// Returns the slowest frame once each run has been divided by its own speed.
 ///
-/// If half of the runs meet a slower machine, one stray time moves a frame's plain median from the fast half to the slow
-/// half, and an ordinary frame passes for the worst.
+/// If half of the runs meet a slower machine, one stray time moves a frame's plain median from the fast half to the
+/// slow half, and an ordinary frame passes for the worst.
 pub(crate) fn worst_frame_without_drift(case: &Case) -> usize {
     let usual = case.median_timeline();
     let run_slowdown = |run: &Run| {

@@ -1,6 +1,8 @@
 //! The search of `tune`, on a made-up game whose costs are known. Its budget is 20 ms, so the search aims at 16.
 
-use shatterbench_results::tune::{Bench, Destruction, Group, Lever, Progress, Settings, Stop, Subject, Tuning, search};
+use shatterbench_results::tune::{
+    Bench, Destruction, Lever, ObjectGroup, Settings, Tuning, TuningProgress, TuningStop, TuningSubject, search,
+};
 use shatterbench_results::{Frame, Outcome, Results, Run, SeedSummary, Summary};
 
 use crate::{SCENE, broke, manifest, run_id};
@@ -12,7 +14,7 @@ const FRAMES: usize = 60;
 /// from then on.
 #[derive(Default)]
 struct Game {
-    subject: Subject,
+    subject: TuningSubject,
     quiet_ms: f64,
     script_ms: f64,
     physics_ms: f64,
@@ -26,13 +28,14 @@ struct Game {
 }
 
 fn game(groups: usize, script_ms: f64, physics_ms: f64) -> Game {
-    let group = |number| Group {
+    let group = |number| ObjectGroup {
         names: vec![format!("wall-{number}")],
         pieces: Some(20),
         fractures_at_hit: true,
-        ..Group::default()
+        ..ObjectGroup::default()
     };
-    let subject = Subject { scene: SCENE.into(), groups: (0..groups).map(group).collect(), ..Subject::default() };
+    let subject =
+        TuningSubject { scene: SCENE.into(), groups: (0..groups).map(group).collect(), ..TuningSubject::default() };
     Game { subject, quiet_ms: 1.0, script_ms, physics_ms, ..Game::default() }
 }
 
@@ -75,15 +78,15 @@ impl Game {
 }
 
 impl Bench for Game {
-    fn run(&mut self, _: usize, settings: &Settings, seed: u64) -> Result<Result<Run, String>, Stop> {
+    fn run(&mut self, _: usize, settings: &Settings, seed: u64) -> Result<Result<Run, String>, TuningStop> {
         if self.runs_before_interrupt == Some(self.trial_seeds.len()) {
-            return Err(Stop::Interrupted);
+            return Err(TuningStop::Interrupted);
         }
         self.trial_seeds.push(seed);
         Ok(self.play(settings, seed))
     }
 
-    fn check(&mut self, settings: &Settings, seed: u64) -> Result<Result<SeedSummary, String>, Stop> {
+    fn check(&mut self, settings: &Settings, seed: u64) -> Result<Result<SeedSummary, String>, TuningStop> {
         Ok(self.play(settings, seed).map(|run| {
             let results = Results::from_runs(manifest(None), &[(run_id(0), run)]).unwrap();
             SeedSummary::of(&Summary::of(&results.cases[0]), seed)
@@ -94,7 +97,7 @@ impl Bench for Game {
         1.0
     }
 
-    fn show(&mut self, _: &Tuning, _: Progress) -> Result<(), Stop> {
+    fn show(&mut self, _: &Tuning, _: TuningProgress) -> Result<(), TuningStop> {
         Ok(())
     }
 }
@@ -183,7 +186,7 @@ fn where_nothing_fits_the_closest_is_kept_and_is_said_to_miss() {
 #[test]
 fn an_interrupt_keeps_the_best_trial_and_claims_no_verdict() {
     let tuning = Game { runs_before_interrupt: Some(3), ..game(12, 0.25, 0.0) }.tune();
-    assert_eq!((&tuning.stop, tuning.outcome()), (&Some(Stop::Interrupted), None));
+    assert_eq!((&tuning.stop, tuning.outcome()), (&Some(TuningStop::Interrupted), None));
     assert_eq!(changes(&tuning), ["limits.breaks_per_frame = 3"]);
 
     let folder = tempfile::tempdir().unwrap();

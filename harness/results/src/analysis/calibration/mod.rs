@@ -34,7 +34,7 @@ struct Sample {
 }
 
 /// Some frames of one case, and the cross-validation fold that leaves them out.
-struct Part {
+struct FoldFrames {
     fold: usize,
     samples: Vec<Sample>,
 }
@@ -82,17 +82,18 @@ impl Sample {
 
 /// Splits the frames into cross-validation folds, by scene if there are several. Leaving out a method would be no test,
 /// because methods share most of their frames.
-fn split(pairs: &[(&Case, &Case)]) -> (&'static str, Vec<Part>) {
+fn split(pairs: &[(&Case, &Case)]) -> (&'static str, Vec<FoldFrames>) {
     let scenes: Vec<_> = pairs.chunk_by(|a, b| a.0.id.scene == b.0.id.scene).collect();
     if scenes.len() > 1 {
         let by_scene = scenes.into_iter().enumerate();
-        let parts =
-            by_scene.flat_map(|(fold, pairs)| pairs.iter().map(move |pair| Part { fold, samples: samples(pair) }));
+        let parts = by_scene
+            .flat_map(|(fold, pairs)| pairs.iter().map(move |pair| FoldFrames { fold, samples: samples(pair) }));
         return ("scenes", parts.collect());
     }
     let stretches = |all: Vec<Sample>| {
         let end = move |fold: usize, all: &[Sample]| fold * all.len() / FRAME_FOLDS;
-        (0..FRAME_FOLDS).map(move |fold| Part { fold, samples: all[end(fold, &all)..end(fold + 1, &all)].to_vec() })
+        (0..FRAME_FOLDS)
+            .map(move |fold| FoldFrames { fold, samples: all[end(fold, &all)..end(fold + 1, &all)].to_vec() })
     };
     ("frames", pairs.iter().map(samples).flat_map(stretches).collect())
 }
@@ -111,7 +112,7 @@ fn samples((here, device): &(&Case, &Case)) -> Vec<Sample> {
 
 /// Returns each phase's time on the device divided by its time on this machine. A verdict mostly rests on the few
 /// frames with a break, so their mean has the same weight as the mean of all the other frames.
-fn factors<'a>(parts: impl Iterator<Item = &'a Part> + Clone) -> Option<SlowdownRecord> {
+fn factors<'a>(parts: impl Iterator<Item = &'a FoldFrames> + Clone) -> Option<SlowdownRecord> {
     let factor = |phase: Phase| {
         let mean_ms = |has_break: bool| {
             let samples = parts.clone().flat_map(|part| &part.samples).filter(|sample| sample.has_break == has_break);

@@ -24,14 +24,14 @@ const LEAST_VALUE: f64 = 1e-5;
 
 /// The relative change from the baseline to the candidate.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize)]
-pub struct Change {
+pub struct RelativeChange {
     /// The estimated change. It is negative if the candidate takes less.
     pub percent: f64,
     /// The low and high ends of the interval, or `None` if there are too few runs.
     pub interval_percent: Option<(f64, f64)>,
 }
 
-impl Change {
+impl RelativeChange {
     /// Estimates the change. `risks` are the chances that the true change is below the interval, and above it.
     pub(super) fn between(baseline: &[f64], candidate: &[f64], is_paired: bool, risks: (f64, f64)) -> Self {
         let difference = if is_paired && baseline.len() == candidate.len() {
@@ -133,7 +133,7 @@ mod tests {
         let mut random = Pcg64Mcg::seed_from_u64(1);
         let mut noise = || (0.1 * Normal::standard().inverse_cdf(random.sample(Open01))).exp();
         let mut is_wrong = || {
-            let change = Change::between(&[1.0; 10], &[(); 10].map(|()| noise()), true, (RISK, RISK));
+            let change = RelativeChange::between(&[1.0; 10], &[(); 10].map(|()| noise()), true, (RISK, RISK));
             change.interval_percent.unwrap().0 > 0.0
         };
         let share = (0..TRIALS).filter(|_| is_wrong()).count() as f64 / f64::from(TRIALS);

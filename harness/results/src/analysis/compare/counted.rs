@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::functions::{CountedFrames, has_symbols, largest_rises};
 use super::pairing::{Partners, pair_breaks};
-use super::{CaseComparison, Change, Comparison, Judgement, MIN_RUNS, Metric, MetricSpan, Quantity, Rule};
+use super::{CaseComparison, Comparison, Judgement, MIN_RUNS, Metric, MetricSpan, Quantity, RelativeChange, Rule};
 use super::{has_budgets, likeness, work};
 use crate::{BreakFrame, CaseId, CountedRun, Counts, Difference, DifferenceKind};
 
@@ -30,7 +30,8 @@ const FRAME_BEYOND_CHANCE_PERCENT: f64 = 100.0;
 pub struct SeedSamples {
     /// The number of seeds that both sides were counted with.
     pub seeds: usize,
-    /// The number of seeds that made the pieces fall in a new way. In a scene with no random pattern, only the first does.
+    /// The number of seeds that made the pieces fall in a new way. In a scene with no random pattern, only the first
+    /// does.
     pub distinct: usize,
 }
 
@@ -129,7 +130,8 @@ impl<'a> SeedPairs<'a> {
                 Some([0, 1].map(|side| CountedFrames { run: runs[side], frame: Some(same.frames[side]) }))
             };
             let pairs: Vec<_> = self.pairs.iter().zip(&partners).filter_map(in_seed).collect();
-            // A break that few seeds have could never get an interval. It is judged through the run and the worst frame.
+            // A break that few seeds have could never get an interval. It is judged through the run and the worst
+            // frame.
             if self.over_seeds.is_none() || pairs.len() >= self.pairs.len().min(MIN_RUNS) {
                 let (span, cause) = (MetricSpan::Break { number: first.number }, &first.cause);
                 let of = |quantity| CountSamples { quantity, span, cause: cause.clone(), pairs: pairs.clone() };
@@ -179,8 +181,10 @@ impl CountSamples<'_> {
         };
         let is_over = |percent: f64, limit: f64| percent > limit && baseline * percent / 100.0 > floor;
         let change = match risks {
-            Some(risks) => Change::of_untrimmed_pairs(&before, &after, risks),
-            None => Change { percent: 100.0 * (candidate - baseline) / baseline.max(1.0), interval_percent: None },
+            Some(risks) => RelativeChange::of_untrimmed_pairs(&before, &after, risks),
+            None => {
+                RelativeChange { percent: 100.0 * (candidate - baseline) / baseline.max(1.0), interval_percent: None }
+            }
         };
         let judgement = match (risks, change.interval_percent) {
             (None, _) if is_over(change.percent, threshold) => Judgement::Regressed,

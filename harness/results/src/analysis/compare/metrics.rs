@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::pairing::Partners;
-use super::{Change, FunctionRise, Judgement, Quantity};
+use super::{FunctionRise, Judgement, Quantity, RelativeChange};
 use crate::analysis::stats::{median, percentile, sorted};
 use crate::{Case, Frame, Run};
 
@@ -50,7 +50,7 @@ pub struct Metric {
     /// The median of the candidate's runs.
     pub candidate: f64,
     /// The change from the baseline to the candidate.
-    pub change: Change,
+    pub change: RelativeChange,
     /// The verdict on this metric.
     pub judgement: Judgement,
     /// The functions whose counts rose most, if this is a count of instructions that did not pass.

@@ -15,7 +15,7 @@ mod work;
 use serde::Serialize;
 
 pub use budgets::{BudgetCheck, check_budgets, has_budgets};
-pub use change::{Change, MIN_RUNS};
+pub use change::{MIN_RUNS, RelativeChange};
 pub use counted::{MILLION_INSTRUCTIONS, SEED_CHECKS, SeedSamples, unlike_counts};
 pub use functions::{FunctionRise, Owner};
 pub use judgement::Judgement;

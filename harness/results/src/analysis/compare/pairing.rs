@@ -21,7 +21,7 @@ pub(super) struct Partners {
 /// The identity of a body across the two sides. A whole object is always the same on both. A piece is the same only if
 /// its object has broken in the same way so far.
 #[derive(PartialEq, Eq, Hash)]
-struct Body<'a> {
+struct BodyIdentity<'a> {
     object: &'a str,
     depth: Option<u32>,
     /// A hash of the depth and the pieces of each earlier break of the object.
@@ -31,7 +31,7 @@ struct Body<'a> {
 struct SideBreaks<'a> {
     frames: Vec<BreakFrame<'a>>,
     /// The bodies that broke in each of `frames`.
-    bodies: Vec<HashSet<Body<'a>>>,
+    bodies: Vec<HashSet<BodyIdentity<'a>>>,
 }
 
 impl<'a> SideBreaks<'a> {
@@ -41,7 +41,7 @@ impl<'a> SideBreaks<'a> {
         let bodies_of = |frame: &BreakFrame<'a>| {
             let body = |event: &&'a Event| {
                 let history = histories.get(event.object.as_str()).map_or(0, Hasher::finish);
-                Body { object: &event.object, depth: event.depth, history }
+                BodyIdentity { object: &event.object, depth: event.depth, history }
             };
             let bodies = frame.breaks.iter().map(body).collect();
             for event in &frame.breaks {

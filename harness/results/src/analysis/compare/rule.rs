@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::change::Change;
+use super::change::RelativeChange;
 use super::metrics::{Metric, MetricSpan, Samples};
 use super::quantity::Quantity;
 use crate::analysis::stats::median;
@@ -58,7 +58,8 @@ impl Rule {
     }
 
     pub(super) fn judge(self, samples: Samples, is_paired: bool, metric_count: usize) -> Metric {
-        let change = Change::between(&samples.baseline, &samples.candidate, is_paired, self.risks(metric_count));
+        let change =
+            RelativeChange::between(&samples.baseline, &samples.candidate, is_paired, self.risks(metric_count));
         let [baseline, candidate] =
             [samples.baseline, samples.candidate].map(|values| median(values).unwrap_or_default());
 

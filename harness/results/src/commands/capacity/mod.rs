@@ -40,7 +40,7 @@ pub struct Curve {
     /// The measured points, in ascending order of value.
     pub points: Vec<Point>,
     /// The reason why the search ended early, if it did.
-    pub stop: Option<Stop>,
+    pub stop: Option<CapacityStop>,
     /// The greatest value that the method accepts, if that is within the range.
     pub method_limit: Option<u32>,
 }
@@ -61,7 +61,7 @@ pub struct Point {
 /// Why a search ended before it had its answer.
 #[derive(Debug, Clone, PartialEq)]
 #[allow(missing_docs, reason = "`value` is the one that was being measured")]
-pub enum Stop {
+pub enum CapacityStop {
     /// The time was up.
     Time { limit_s: u64 },
     /// A run used too much memory.

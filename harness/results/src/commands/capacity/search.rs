@@ -1,4 +1,5 @@
-//! Exponential search, then bisection: double the value until one misses, then halve the gap above the largest that held.
+//! Exponential search, then bisection: double the value until one misses, then halve the gap above the largest that
+//! held.
 //!
 //! Noise can make a small value borderline, so only a clear miss ends the doubling. Nothing above a
 //! miss is ever tried, so no answer lies above one.

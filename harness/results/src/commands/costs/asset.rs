@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::plan::{Plan, PlannedAsset};
 use super::price::{Price, methods_to_crowd};
-use super::trial::Trial;
+use super::trial::PropTrial;
 use crate::format::folder::read_bytes;
 use crate::format::sheet::{number_cell, text_cell};
 use crate::{Manifest, MeshRecord, Results, Warning};
@@ -82,7 +82,7 @@ impl PricedAsset {
 
     /// Reads one of a trial's two folders, and notes what it lacks.
     fn read_part(&mut self, part: &Path, job: &Path) -> Option<Results> {
-        match Trial::read(part) {
+        match PropTrial::read(part) {
             Ok(Some(results)) => {
                 add_new(&mut self.faults, results.manifest.missing_runs());
                 return Some(results);

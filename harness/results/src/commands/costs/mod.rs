@@ -18,4 +18,4 @@ pub use merge_folder::{holds_costs, is_merge, write_merge};
 pub use merged::Costs;
 pub use plan::Plan;
 pub use price::{Price, methods_to_crowd};
-pub use trial::Trial;
+pub use trial::PropTrial;

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
 use super::library::{Prop, Shard};
-use super::trial::Trial;
+use super::trial::PropTrial;
 use crate::format::folder::{parse_json, read_text, write_json};
 use crate::{FORMAT, ResultsError, claim_folder};
 
@@ -130,9 +130,9 @@ impl Plan {
     }
 
     /// Returns a prop's trials, ordered by piece count and then by seed.
-    pub fn trials(&self, asset: &PlannedAsset, job: &Path) -> Vec<Trial> {
+    pub fn trials(&self, asset: &PlannedAsset, job: &Path) -> Vec<PropTrial> {
         let (counts, folder) = (self.piece_counts().into_iter(), &asset.folder_in(job));
-        counts.flat_map(|pieces| self.seeds.iter().map(move |seed| Trial::new(folder, pieces, *seed))).collect()
+        counts.flat_map(|pieces| self.seeds.iter().map(move |seed| PropTrial::new(folder, pieces, *seed))).collect()
     }
 
     /// Claims a new or empty folder, or the folder of the same job. The returned lock file keeps other jobs out until

@@ -9,7 +9,7 @@ use crate::{DifferenceKind, Manifest, Results, ResultsError};
 
 /// The settings and folders of one trial.
 #[derive(Debug, Clone, PartialEq)]
-pub struct Trial {
+pub struct PropTrial {
     /// The piece count, or `None` for the scene's own count.
     pub pieces: Option<u32>,
     /// The seed of the fracture patterns.
@@ -21,7 +21,7 @@ pub struct Trial {
     prop_folder: PathBuf,
 }
 
-impl Trial {
+impl PropTrial {
     pub(super) fn new(prop_folder: &Path, pieces: Option<u32>, seed: u64) -> Self {
         let count = pieces.map(|pieces| format!("pieces-{pieces}-")).unwrap_or_default();
         let folder = prop_folder.join(format!("{count}seed-{seed}"));

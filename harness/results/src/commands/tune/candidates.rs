@@ -2,8 +2,8 @@
 
 use std::cmp::Reverse;
 
-use super::settings::{Change, Lever, Subject};
-use super::trial::Trial;
+use super::settings::{Lever, LeverChange, TuningSubject};
+use super::trial::TuningTrial;
 use crate::format::records::slowest_frame;
 use crate::{Event, EventKind, Frame, Phase};
 
@@ -20,9 +20,9 @@ const FRAMES_TO_SETTLE: usize = 20;
 const FIRST_SIMPLE_SIZE: f64 = 0.2;
 
 /// The slowest frame from the first break on.
-struct SlowFrame<'a> {
-    subject: &'a Subject,
-    trial: &'a Trial,
+struct TrialWorstFrame<'a> {
+    subject: &'a TuningSubject,
+    trial: &'a TuningTrial,
     frame: Frame,
     allowed_ms: f64,
     frames_since_impact: usize,
@@ -34,9 +34,9 @@ struct SlowFrame<'a> {
 
 /// Returns at most one change for each lever (kind of change). The list is empty if no frame after a break is over
 /// `allowed_ms`.
-pub(super) fn candidates(subject: &Subject, trial: &Trial, allowed_ms: f64) -> Vec<Change> {
+pub(super) fn candidates(subject: &TuningSubject, trial: &TuningTrial, allowed_ms: f64) -> Vec<LeverChange> {
     use Lever::*;
-    let Some(slow) = SlowFrame::of(subject, trial, allowed_ms) else { return Vec::new() };
+    let Some(slow) = TrialWorstFrame::of(subject, trial, allowed_ms) else { return Vec::new() };
     let levers = [
         EquivalentMethod,
         BreaksPerFrame,
@@ -53,12 +53,12 @@ pub(super) fn candidates(subject: &Subject, trial: &Trial, allowed_ms: f64) -> V
 }
 
 /// Returns a lever's harshest change, which is tried when a change sized to the frame has not helped.
-pub(super) fn harshest(subject: &Subject, lever: Lever) -> Change {
-    Change { lever, level: lever.values().len() - 1, groups: subject.everywhere(lever) }
+pub(super) fn harshest(subject: &TuningSubject, lever: Lever) -> LeverChange {
+    LeverChange { lever, level: lever.values().len() - 1, groups: subject.everywhere(lever) }
 }
 
-impl<'a> SlowFrame<'a> {
-    fn of(subject: &'a Subject, trial: &'a Trial, allowed_ms: f64) -> Option<Self> {
+impl<'a> TrialWorstFrame<'a> {
+    fn of(subject: &'a TuningSubject, trial: &'a TuningTrial, allowed_ms: f64) -> Option<Self> {
         let (run, impact) = (&trial.fastest, trial.fastest.impact_frame()?);
         let number = impact + slowest_frame(run.frames.get(impact..)?);
         let frame = *run.frames.get(number).filter(|frame| frame.frame_ms > allowed_ms)?;
@@ -79,7 +79,7 @@ impl<'a> SlowFrame<'a> {
         (self.allowed_ms - quiet_ms) / (self.frame.frame_ms - quiet_ms)
     }
 
-    fn change(&self, lever: Lever) -> Option<Change> {
+    fn change(&self, lever: Lever) -> Option<LeverChange> {
         let (run, kept_share) = (&self.trial.fastest, self.affordable_share().max(LEAST_KEPT_SHARE));
         let everywhere = || self.subject.everywhere(lever);
         let at_most = |most: f64, groups| self.mildest_change(lever, groups, |value| value <= most);
@@ -127,10 +127,10 @@ impl<'a> SlowFrame<'a> {
 
     /// Returns the mildest level that changes something and `is_enough`. Falls back to the harshest, if that changes
     /// something.
-    fn mildest_change(&self, lever: Lever, groups: Vec<usize>, is_enough: impl Fn(f64) -> bool) -> Option<Change> {
+    fn mildest_change(&self, lever: Lever, groups: Vec<usize>, is_enough: impl Fn(f64) -> bool) -> Option<LeverChange> {
         let (values, settings) = (lever.values(), &self.trial.settings);
         let levels = (0..values.len()).filter(|level| is_enough(values[*level]) || level + 1 == values.len());
-        let mut changes = levels.map(|level| Change { lever, level, groups: groups.clone() });
+        let mut changes = levels.map(|level| LeverChange { lever, level, groups: groups.clone() });
         changes.find(|change| self.subject.with(settings, change) != *settings)
     }
 

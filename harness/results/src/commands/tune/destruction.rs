@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::settings::{Lever, Settings, Subject};
+use super::settings::{Lever, Settings, TuningSubject};
 use crate::{Event, EventKind, Run};
 
 /// The loss for a piece that is pre-fractured, where a piece that is never made counts 1. docs/tune.md lists all the
@@ -41,7 +41,7 @@ pub struct Destruction {
 }
 
 impl Destruction {
-    pub(super) fn of(run: &Run, subject: &Subject, settings: &Settings) -> Self {
+    pub(super) fn of(run: &Run, subject: &TuningSubject, settings: &Settings) -> Self {
         let breaks = || run.events.iter().filter(|event| event.kind == EventKind::Break);
         let by_group = subject.pieces_by_group(breaks());
         let pieces_under = |lever| {

@@ -10,7 +10,7 @@ mod trial;
 mod tuning;
 
 pub use destruction::Destruction;
-pub use search::{AIM, Bench, Progress, search};
-pub use settings::{Change, Group, Lever, Settings, Subject};
-pub use trial::Trial;
-pub use tuning::{Check, Stop, Tuning};
+pub use search::{AIM, Bench, TuningProgress, search};
+pub use settings::{Lever, LeverChange, ObjectGroup, Settings, TuningSubject};
+pub use trial::TuningTrial;
+pub use tuning::{Confirmation, Tuning, TuningStop};

@@ -8,9 +8,9 @@ use std::collections::BTreeMap;
 
 use super::candidates::{candidates, harshest};
 use super::destruction::Destruction;
-use super::settings::{Change, Lever, Settings};
-use super::trial::Trial;
-use super::tuning::{Check, Stop, Tuning};
+use super::settings::{Lever, LeverChange, Settings};
+use super::trial::TuningTrial;
+use super::tuning::{Confirmation, Tuning, TuningStop};
 use crate::{Outcome, Run, SeedSummary};
 
 /// The share of the target that the search aims at. The rest is for other seeds and for noise.
@@ -39,7 +39,7 @@ const TIME_AFTER_BACKWARD: f64 = 0.45;
 
 /// A step of the search, which it reports to its [`Bench`] to be shown and saved.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub enum Progress<'a> {
+pub enum TuningProgress<'a> {
     /// The trial of this index was measured, as a step from these settings.
     Tried(usize, &'a Settings),
     /// The search goes on from the trial of this index.
@@ -57,24 +57,24 @@ pub enum Progress<'a> {
 /// The source of a search's runs. In each result, the inner error is the reason why the settings cannot be used.
 pub trait Bench {
     /// Makes one run, for the trial of this index.
-    fn run(&mut self, trial: usize, settings: &Settings, seed: u64) -> Result<Result<Run, String>, Stop>;
+    fn run(&mut self, trial: usize, settings: &Settings, seed: u64) -> Result<Result<Run, String>, TuningStop>;
     /// Makes enough runs for a verdict.
-    fn check(&mut self, settings: &Settings, seed: u64) -> Result<Result<SeedSummary, String>, Stop>;
+    fn check(&mut self, settings: &Settings, seed: u64) -> Result<Result<SeedSummary, String>, TuningStop>;
     /// Returns the share of the search's time that is left, from 1 down to 0.
     fn time_left(&self) -> f64;
     /// Shows and saves the state of the search.
-    fn show(&mut self, tuning: &Tuning, progress: Progress) -> Result<(), Stop>;
+    fn show(&mut self, tuning: &Tuning, progress: TuningProgress) -> Result<(), TuningStop>;
 }
 
 /// Runs the search, and records it in `tuning`. The first round uses `seed`, and the seeds after it confirm the result.
 pub fn search(tuning: &mut Tuning, bench: &mut dyn Bench, seed: u64) {
-    let mut search = Search { tuning, bench, seed, last_seed: seed, aim: AIM, best: 0 };
+    let mut search = StepwiseSearch { tuning, bench, seed, last_seed: seed, aim: AIM, best: 0 };
     if let Err(stop) = search.make_rounds().and_then(|()| search.measure_savings()) {
         tuning.stop = Some(stop);
     }
 }
 
-struct Search<'a> {
+struct StepwiseSearch<'a> {
     tuning: &'a mut Tuning,
     bench: &'a mut dyn Bench,
     seed: u64,
@@ -84,13 +84,16 @@ struct Search<'a> {
     best: usize,
 }
 
-impl Search<'_> {
-    fn make_rounds(&mut self) -> Result<(), Stop> {
+impl StepwiseSearch<'_> {
+    fn make_rounds(&mut self) -> Result<(), TuningStop> {
         let mut floor = Settings::default();
         for round in 0..MAX_ROUNDS {
             let original = self.measure(&Settings::default(), 2, &Settings::default())?;
             if let Some(reason) = &self.tuning.trials[original].failure {
-                return Err(Stop::Failed(format!("with no change and seed {}, a run failed: {reason}", self.seed)));
+                return Err(TuningStop::Failed(format!(
+                    "with no change and seed {}, a run failed: {reason}",
+                    self.seed
+                )));
             }
             let start = self.measure(&floor, 2, &floor)?;
             let start = if self.load(start).is_finite() { start } else { original };
@@ -117,7 +120,7 @@ impl Search<'_> {
 
     /// Runs the forward pass. The levers that keep every piece are used first, as far as they go. Each alone often
     /// saves less for its loss than removing pieces does, but together they fit the scene with far less loss.
-    fn forward_pass(&mut self) -> Result<(), Stop> {
+    fn forward_pass(&mut self) -> Result<(), TuningStop> {
         let start = self.best;
         // No change lowers the frames before the first break.
         if self.tuning.trials[start].quiet_ms() > self.tuning.profile.budget_ms() {
@@ -131,19 +134,19 @@ impl Search<'_> {
         }
         if self.load(self.best) > self.aim {
             if !self.has_time(TIME_AFTER_FORWARD) {
-                self.tuning.stop = Some(Stop::Time);
+                self.tuning.stop = Some(TuningStop::Time);
             } else if self.load(last).is_finite() {
                 self.choose(last);
             }
         }
         if self.best != last {
-            self.bench.show(self.tuning, Progress::Kept(self.best))?;
+            self.bench.show(self.tuning, TuningProgress::Kept(self.best))?;
         }
         Ok(())
     }
 
     /// Adds changes to a trial until it fits or no change helps, and returns the last trial that was kept.
-    fn descend(&mut self, mut current: usize, may_use: fn(Lever) -> bool) -> Result<usize, Stop> {
+    fn descend(&mut self, mut current: usize, may_use: fn(Lever) -> bool) -> Result<usize, TuningStop> {
         let mut scores = BTreeMap::new();
         while self.load(current) > self.aim {
             let trial = &self.tuning.trials[current];
@@ -163,7 +166,7 @@ impl Search<'_> {
             let Some(next) = next.filter(can_win) else { break };
             // The next step is sized to this trial's worst frame, so a second run makes sure that it is no outlier.
             current = self.judge(&self.settings(next), 2, &self.settings(current))?;
-            self.bench.show(self.tuning, Progress::Kept(current))?;
+            self.bench.show(self.tuning, TuningProgress::Kept(current))?;
         }
         Ok(current)
     }
@@ -172,10 +175,10 @@ impl Search<'_> {
     fn best_step(
         &mut self,
         current: usize,
-        mut changes: Vec<Change>,
+        mut changes: Vec<LeverChange>,
         runs: u32,
         scores: &mut BTreeMap<Lever, f64>,
-    ) -> Result<Option<usize>, Stop> {
+    ) -> Result<Option<usize>, TuningStop> {
         let last_score = |scores: &BTreeMap<Lever, f64>, lever| scores.get(&lever).copied().unwrap_or(f64::INFINITY);
         changes.sort_by(|a, b| last_score(scores, b.lever).total_cmp(&last_score(scores, a.lever)));
         let (from, mut winner) = (self.settings(current), None::<(usize, f64)>);
@@ -199,12 +202,12 @@ impl Search<'_> {
 
     /// Runs the backward pass, which undoes or softens changes from the harshest lever down. The changes in `floor`
     /// stay, because an earlier seed needed them.
-    fn backward_pass(&mut self, floor: &Settings) -> Result<(), Stop> {
+    fn backward_pass(&mut self, floor: &Settings) -> Result<(), TuningStop> {
         let changes = self.settings(self.best).beyond(floor).changes();
         if changes.is_empty() || !self.has_time(TIME_AFTER_BACKWARD) {
             return Ok(());
         }
-        self.bench.show(self.tuning, Progress::BackwardPass)?;
+        self.bench.show(self.tuning, TuningProgress::BackwardPass)?;
         let aim = self.aim;
         if self.load(self.best) > aim {
             self.aim = self.load(self.best) * SLACK;
@@ -221,10 +224,10 @@ impl Search<'_> {
 
     /// Undoes a change for half of its objects at a time, for as long as the scene fits. Returns the change that is
     /// left.
-    fn narrow(&mut self, mut change: Change, floor: &Settings) -> Result<Change, Stop> {
+    fn narrow(&mut self, mut change: LeverChange, floor: &Settings) -> Result<LeverChange, TuningStop> {
         while change.groups.len() > 1 && matches!(change.lever, Lever::MaxDepth | Lever::Prefracture) {
             let (first, second) = change.groups.split_at(change.groups.len() / 2);
-            let [first, second] = [first, second].map(|groups| Change { groups: groups.into(), ..change });
+            let [first, second] = [first, second].map(|groups| LeverChange { groups: groups.into(), ..change });
             if self.try_milder(&first, None, floor)? {
                 change = second;
             } else if self.try_milder(&second, None, floor)? {
@@ -238,7 +241,7 @@ impl Search<'_> {
 
     /// Finds the mildest level that fits, by bisection. It first tries the next milder level, since most changes were
     /// already sized to the frame.
-    fn soften(&mut self, change: &Change, floor: &Settings) -> Result<(), Stop> {
+    fn soften(&mut self, change: &LeverChange, floor: &Settings) -> Result<(), TuningStop> {
         let values_at =
             |level| Vec::from_iter(change.groups.iter().map(|it| self.tuning.subject.value(change.lever, level, *it)));
         let mut levels: Vec<usize> = (0..=change.level).rev().collect();
@@ -255,34 +258,34 @@ impl Search<'_> {
 
     /// Tries the best settings with a milder level of a change, or without it if `level` is `None`. Keeps the result if
     /// it fits, and returns whether it did.
-    fn try_milder(&mut self, change: &Change, level: Option<usize>, floor: &Settings) -> Result<bool, Stop> {
+    fn try_milder(&mut self, change: &LeverChange, level: Option<usize>, floor: &Settings) -> Result<bool, TuningStop> {
         if !self.has_time(TIME_AFTER_BACKWARD) {
             return Ok(false);
         }
         let from = self.settings(self.best);
         let mut milder = from.without(change);
         if let Some(level) = level {
-            milder = self.tuning.subject.with(&milder, &Change { level, ..change.clone() });
+            milder = self.tuning.subject.with(&milder, &LeverChange { level, ..change.clone() });
         }
         let tried = self.measure_near_aim(&milder.at_least(floor), &from)?;
         let fits = self.load(tried) <= self.aim;
         if fits {
             self.choose(tried);
-            self.bench.show(self.tuning, Progress::Kept(tried))?;
+            self.bench.show(self.tuning, TuningProgress::Kept(tried))?;
         }
         Ok(fits)
     }
 
     /// Returns the first fresh seed with which the best settings do not hold, if there is one.
-    fn confirm(&mut self) -> Result<Option<u64>, Stop> {
-        self.bench.show(self.tuning, Progress::Confirming)?;
+    fn confirm(&mut self) -> Result<Option<u64>, TuningStop> {
+        self.bench.show(self.tuning, TuningProgress::Confirming)?;
         for _ in 0..self.tuning.seeds_to_confirm {
             self.last_seed = self.last_seed.wrapping_add(1);
             let (settings, seed) = (self.settings(self.best), self.last_seed);
-            let check = Check { result: self.bench.check(&settings, seed)?, settings, seed };
+            let check = Confirmation { result: self.bench.check(&settings, seed)?, settings, seed };
             let holds = check.outcome() == Outcome::Holds;
             self.tuning.checks.push(check);
-            self.bench.show(self.tuning, Progress::Checked)?;
+            self.bench.show(self.tuning, TuningProgress::Checked)?;
             if !holds {
                 return Ok(Some(seed));
             }
@@ -292,13 +295,13 @@ impl Search<'_> {
 
     /// Measures the best settings with and without each of their changes, to show what each saves. The runs are
     /// interleaved, so that drift affects all alike.
-    fn measure_savings(&mut self) -> Result<(), Stop> {
+    fn measure_savings(&mut self) -> Result<(), TuningStop> {
         let best = self.settings(self.best);
         let without: Vec<Settings> = best.changes().iter().map(|change| best.without(change)).collect();
         if without.is_empty() {
             return Ok(());
         }
-        self.bench.show(self.tuning, Progress::Attributing)?;
+        self.bench.show(self.tuning, TuningProgress::Attributing)?;
         for runs in 1..=RUNS_FOR_SAVINGS {
             without.iter().chain([&best]).try_for_each(|settings| self.measure(settings, runs, &best).map(drop))?;
         }
@@ -306,7 +309,7 @@ impl Search<'_> {
     }
 
     /// Measures settings, and makes them the best so far if they are nearer the aim, or reach it with less loss.
-    fn judge(&mut self, settings: &Settings, runs: u32, from: &Settings) -> Result<usize, Stop> {
+    fn judge(&mut self, settings: &Settings, runs: u32, from: &Settings) -> Result<usize, TuningStop> {
         self.measure(settings, runs, from)?;
         let tried = self.measure_near_aim(settings, from)?;
         let rank = |trial| (self.overrun_ms(trial), self.loss(trial));
@@ -316,19 +319,23 @@ impl Search<'_> {
         Ok(tried)
     }
 
-    fn measure_near_aim(&mut self, settings: &Settings, from: &Settings) -> Result<usize, Stop> {
+    fn measure_near_aim(&mut self, settings: &Settings, from: &Settings) -> Result<usize, TuningStop> {
         let tried = self.measure(settings, 1, from)?;
         let is_near_miss = self.load(tried) > self.aim && self.load(tried) < self.aim * NEAR_MISS;
         if is_near_miss { self.measure(settings, 2, from) } else { Ok(tried) }
     }
 
     /// Returns the index of the trial of these settings, once it has this many runs or has failed.
-    fn measure(&mut self, settings: &Settings, runs: u32, from: &Settings) -> Result<usize, Stop> {
+    fn measure(&mut self, settings: &Settings, runs: u32, from: &Settings) -> Result<usize, TuningStop> {
         let index = self.tuning.index_of(settings, self.seed).unwrap_or(self.tuning.trials.len());
         while self.tuning.trials.get(index).is_none_or(|trial| trial.runs < runs && trial.failure.is_none()) {
             let outcome = self.bench.run(index, settings, self.seed)?;
             if index == self.tuning.trials.len() {
-                self.tuning.trials.push(Trial { settings: settings.clone(), seed: self.seed, ..Trial::default() });
+                self.tuning.trials.push(TuningTrial {
+                    settings: settings.clone(),
+                    seed: self.seed,
+                    ..TuningTrial::default()
+                });
             }
             let trial = &mut self.tuning.trials[index];
             match outcome {
@@ -339,7 +346,7 @@ impl Search<'_> {
                 }
                 Err(reason) => trial.failure = Some(reason),
             }
-            self.bench.show(self.tuning, Progress::Tried(index, from))?;
+            self.bench.show(self.tuning, TuningProgress::Tried(index, from))?;
         }
         Ok(index)
     }

@@ -54,7 +54,7 @@ impl Lever {
     /// Returns the values to try, from the mildest to the harshest. An index into them is a *level*.
     ///
     /// The values of `Pieces` are shares of an object's own count, and those of `ColliderFit` are coded as in
-    /// [`Group`].
+    /// [`ObjectGroup`].
     pub fn values(self) -> &'static [f64] {
         match self {
             Self::EquivalentMethod | Self::Prefracture => &[1.0],
@@ -78,7 +78,7 @@ impl Lever {
 
 /// Breakable objects that are changed together: those of one `[[object]]` that break alike.
 #[derive(Debug, Clone, Default, PartialEq)]
-pub struct Group {
+pub struct ObjectGroup {
     /// The name of each object and copy, as events have it.
     pub names: Vec<String>,
     /// The number of pieces in a break, or `None` if a list of sites fixes it.
@@ -93,7 +93,7 @@ pub struct Group {
 
 /// The scene that is tuned, as it is before any change.
 #[derive(Debug, Clone, Default, PartialEq)]
-pub struct Subject {
+pub struct TuningSubject {
     /// The scene's name.
     pub scene: String,
     /// The method that the scene runs with.
@@ -105,12 +105,12 @@ pub struct Subject {
     /// The scene's own `[limits]`.
     pub limits: LimitsRecord,
     /// The scene's breakable objects.
-    pub groups: Vec<Group>,
+    pub groups: Vec<ObjectGroup>,
 }
 
 /// One lever at one level.
 #[derive(Debug, Clone, PartialEq)]
-pub struct Change {
+pub struct LeverChange {
     /// The lever that is changed.
     pub lever: Lever,
     /// An index into the lever's values.
@@ -130,14 +130,14 @@ impl Settings {
     }
 
     /// Returns one change for each lever and level, with its groups, from the mildest lever up.
-    pub fn changes(&self) -> Vec<Change> {
+    pub fn changes(&self) -> Vec<LeverChange> {
         let mut groups = BTreeMap::<(Lever, usize), Vec<usize>>::new();
         self.0.iter().for_each(|(&(lever, group), &level)| groups.entry((lever, level)).or_default().push(group));
-        groups.into_iter().map(|((lever, level), groups)| Change { lever, level, groups }).collect()
+        groups.into_iter().map(|((lever, level), groups)| LeverChange { lever, level, groups }).collect()
     }
 
     /// Returns these settings with the scene's own values in place of a change.
-    pub fn without(&self, change: &Change) -> Self {
+    pub fn without(&self, change: &LeverChange) -> Self {
         let mut rest = self.clone();
         change.groups.iter().for_each(|group| _ = rest.0.remove(&(change.lever, *group)));
         rest
@@ -158,7 +158,7 @@ impl Settings {
     }
 }
 
-impl Subject {
+impl TuningSubject {
     /// Returns the value that a level gives a group's key, or `None` if the scene's own value is already as harsh.
     pub fn value(&self, lever: Lever, level: usize, group: usize) -> Option<f64> {
         let (value, limits) = (*lever.values().get(level)?, &self.limits);
@@ -197,7 +197,7 @@ impl Subject {
 
     /// Returns `settings` with a change applied to those of its groups for which it is harsher than their present
     /// value.
-    pub fn with(&self, settings: &Settings, &Change { lever, level, ref groups }: &Change) -> Settings {
+    pub fn with(&self, settings: &Settings, &LeverChange { lever, level, ref groups }: &LeverChange) -> Settings {
         let mut changed = settings.clone();
         for &group in groups {
             let (now, value) = (settings.level(lever, group), self.value(lever, level, group));
@@ -219,7 +219,7 @@ impl Subject {
         for event in breaks {
             *by_name.entry(&event.object).or_default() += u64::from(event.pieces.unwrap_or(0));
         }
-        let of_group = |group: &Group| group.names.iter().filter_map(|name| by_name.get(name.as_str())).sum();
+        let of_group = |group: &ObjectGroup| group.names.iter().filter_map(|name| by_name.get(name.as_str())).sum();
         self.groups.iter().map(of_group).collect()
     }
 }

@@ -8,7 +8,7 @@ use crate::{Frame, ProfileRecord, Run};
 
 /// One set of changes, measured with one seed.
 #[derive(Debug, Clone, Default, PartialEq)]
-pub struct Trial {
+pub struct TuningTrial {
     /// The changes to the scene.
     pub settings: Settings,
     /// The seed of the runs.
@@ -23,7 +23,7 @@ pub struct Trial {
     pub failure: Option<String>,
 }
 
-impl Trial {
+impl TuningTrial {
     pub(super) fn add(&mut self, run: Run) {
         self.runs += 1;
         if self.runs == 1 {

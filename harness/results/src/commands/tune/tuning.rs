@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
-use super::settings::{Change, Settings, Subject};
-use super::trial::Trial;
+use super::settings::{LeverChange, Settings, TuningSubject};
+use super::trial::TuningTrial;
 use crate::format::folder::write_csv;
 use crate::format::rows::MS_DECIMALS;
 use crate::format::sheet::{number_cell, text_cell};
@@ -13,7 +13,7 @@ use crate::{Outcome, Phase, ProfileRecord, ResultsError, SeedSummary};
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Tuning {
     /// The scene before any change.
-    pub subject: Subject,
+    pub subject: TuningSubject,
     /// The target to hold.
     pub profile: ProfileRecord,
     /// The name of the scene file that gets the best settings.
@@ -21,18 +21,18 @@ pub struct Tuning {
     /// The number of fresh seeds that have to hold.
     pub seeds_to_confirm: usize,
     /// Everything that was tried, in order.
-    pub trials: Vec<Trial>,
+    pub trials: Vec<TuningTrial>,
     /// The index of the best trial so far.
     pub best: Option<usize>,
     /// Every attempt to confirm, in order.
-    pub checks: Vec<Check>,
+    pub checks: Vec<Confirmation>,
     /// The reason why the search ended early, if it did.
-    pub stop: Option<Stop>,
+    pub stop: Option<TuningStop>,
 }
 
 /// Fresh runs of some settings, with a seed that had no part in choosing them.
 #[derive(Debug, Clone, PartialEq)]
-pub struct Check {
+pub struct Confirmation {
     /// The changes to the scene.
     pub settings: Settings,
     /// The seed of the runs.
@@ -41,7 +41,7 @@ pub struct Check {
     pub result: Result<SeedSummary, String>,
 }
 
-impl Check {
+impl Confirmation {
     /// Returns the check's outcome. A failed run counts as a miss.
     pub fn outcome(&self) -> Outcome {
         self.result.as_ref().map_or(Outcome::Misses, SeedSummary::outcome)
@@ -50,7 +50,7 @@ impl Check {
 
 /// Why a search ended before it had its answer.
 #[derive(Debug, Clone, PartialEq)]
-pub enum Stop {
+pub enum TuningStop {
     /// The time was up.
     Time,
     /// The user pressed Ctrl-C.
@@ -61,7 +61,7 @@ pub enum Stop {
 
 impl Tuning {
     /// Returns the best trial so far.
-    pub fn best(&self) -> Option<&Trial> {
+    pub fn best(&self) -> Option<&TuningTrial> {
         self.trials.get(self.best?)
     }
 
@@ -70,24 +70,24 @@ impl Tuning {
     }
 
     /// Returns the trial of the unchanged scene that has the same seed as `trial`.
-    pub fn original_of(&self, trial: &Trial) -> Option<&Trial> {
+    pub fn original_of(&self, trial: &TuningTrial) -> Option<&TuningTrial> {
         self.trials.get(self.index_of(&Settings::default(), trial.seed)?)
     }
 
     /// Returns the share of the scene's destruction that a trial gives up.
-    pub fn loss(&self, trial: &Trial) -> f64 {
+    pub fn loss(&self, trial: &TuningTrial) -> f64 {
         self.original_of(trial).map_or(0.0, |original| trial.destruction.loss(&original.destruction))
     }
 
     /// Returns the trial of the best settings without one change, if it was measured. It shows what that change saves
     /// and costs.
-    pub fn best_without(&self, change: &Change) -> Option<&Trial> {
+    pub fn best_without(&self, change: &LeverChange) -> Option<&TuningTrial> {
         let best = self.best()?;
         self.trials.get(self.index_of(&best.settings.without(change), best.seed)?)
     }
 
     /// Returns the attempts to confirm the best settings.
-    pub fn final_checks(&self) -> Vec<&Check> {
+    pub fn final_checks(&self) -> Vec<&Confirmation> {
         self.checks.iter().filter(|check| self.best().is_some_and(|best| best.settings == check.settings)).collect()
     }
 
@@ -100,7 +100,7 @@ impl Tuning {
     }
 
     /// Formats a change as `key = value`. Piece counts that differ between objects are given as their range.
-    pub fn assignment(&self, &Change { lever, level, ref groups }: &Change) -> String {
+    pub fn assignment(&self, &LeverChange { lever, level, ref groups }: &LeverChange) -> String {
         let value = |group: &&usize| self.subject.value(lever, level, **group).unwrap_or(0.0) as u64;
         let ends = [groups.iter().min_by_key(value), groups.iter().max_by_key(value)];
         let mut texts: Vec<String> =
@@ -110,7 +110,7 @@ impl Tuning {
     }
 
     /// Returns the names of the objects that a change applies to. The list is empty for a change to the whole scene.
-    pub fn objects_of(&self, change: &Change) -> Vec<&str> {
+    pub fn objects_of(&self, change: &LeverChange) -> Vec<&str> {
         if change.groups == self.subject.everywhere(change.lever) {
             return Vec::new();
         }
@@ -130,7 +130,7 @@ impl Tuning {
 
     fn row(&self, index: usize) -> Vec<String> {
         let trial = &self.trials[index];
-        let described = |change: &Change| match &self.objects_of(change)[..] {
+        let described = |change: &LeverChange| match &self.objects_of(change)[..] {
             [] => self.assignment(change),
             names => format!("{} for {}", self.assignment(change), names.join(", ")),
         };

@@ -5,7 +5,7 @@ use std::collections::{BTreeSet, HashMap};
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 use shatterbench_results::Outcome;
-use shatterbench_results::costs::{Advice, Price, Trial};
+use shatterbench_results::costs::{Advice, Price, PropTrial};
 
 use super::{fill, fill_alone, fill_under_load, frames, manifest_of, plan_of, read, rows};
 
@@ -122,7 +122,7 @@ fn a_busy_machine_gives_no_firm_refusal_and_its_prop_is_priced_again() {
             assert_eq!([&row["verdict"], &row["in_one_frame"]], [verdict, ""]);
         }
         assert!(!trial.is_done());
-        assert_eq!(Trial::read_if_sound(&trial.alone).is_some(), verdict == "holds");
+        assert_eq!(PropTrial::read_if_sound(&trial.alone).is_some(), verdict == "holds");
     }
 }
 

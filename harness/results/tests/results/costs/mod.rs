@@ -9,7 +9,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 
 use serde_json::json;
-use shatterbench_results::costs::{Costs, Plan, Prop, Trial};
+use shatterbench_results::costs::{Costs, Plan, Prop, PropTrial};
 use shatterbench_results::{CaseId, Manifest, MeshRecord, MethodRecord, RunId, Writer, claim_folder};
 
 use crate::{manifest, run_of};
@@ -23,7 +23,7 @@ fn plan_of(names: &[&str], shard: Option<&str>, pieces: &[u32], seeds: &[u64], r
 }
 
 /// Makes a manifest with the methods `swap` and `cut`, and a budget of 20 ms.
-fn manifest_of(trial: &Trial, copies: u32, headroom_ms: Option<f64>) -> Manifest {
+fn manifest_of(trial: &PropTrial, copies: u32, headroom_ms: Option<f64>) -> Manifest {
     let object = json!({ "name": "asset", "breakable": true, "material": "glass", "scale": 0.001, "repeat": { "count": copies } });
     let fracture = json!({ "pieces": trial.pieces.unwrap_or(15) });
     let scene = json!({ "name": "prop", "object": [object], "fracture": fracture, "files": { "prop.glb": "aaaa" } });
@@ -74,7 +74,7 @@ fn frames(added_ms: &[f64]) -> Vec<f64> {
 }
 
 /// Writes one run of each method, whose impact frame adds `added_ms`.
-fn fill_alone(trial: &Trial, added_ms: [f64; 2]) {
+fn fill_alone(trial: &PropTrial, added_ms: [f64; 2]) {
     fill(&trial.alone, manifest_of(trial, 1, None), added_ms.map(|added| vec![frames(&[added, 0.0])]));
 }
 

@@ -2,7 +2,7 @@ use std::fs;
 use std::path::Path;
 
 use serde_json::json;
-use shatterbench_results::costs::{Costs, Plan, Trial, holds_costs, write_merge};
+use shatterbench_results::costs::{Costs, Plan, PropTrial, holds_costs, write_merge};
 use shatterbench_results::{Renderer, Warning, claim_folder};
 
 use super::{fill, fill_alone, frames, manifest_of, plan_of, read};
@@ -33,7 +33,7 @@ fn a_job_goes_on_only_with_its_own_options_props_and_files() {
     }
 
     let mut planned = manifest_of(trial, 1, None);
-    assert!(Trial::read_if_sound(&trial.alone).is_some() && trial.check_unchanged(&planned).is_ok());
+    assert!(PropTrial::read_if_sound(&trial.alone).is_some() && trial.check_unchanged(&planned).is_ok());
     planned.scenes[0].keys["files"] = json!({ "prop.glb": "bbbb" });
     planned.meshes[0].triangles = 900;
     let cause = trial.check_unchanged(&planned).unwrap_err().cause();
