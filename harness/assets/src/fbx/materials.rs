@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use glam::{Vec3, dvec3};
 use ufbx::{Material, MaterialMap, ShaderType};
 
-use super::textures::Textures;
+use super::textures::{Textures, uv_set_of};
 use crate::error::quoted;
 use crate::files::Files;
 use crate::model::Model;
@@ -13,8 +13,9 @@ use crate::pbr::{AlphaMode, PbrMaterial, Transmission};
 
 #[derive(Default)]
 pub(super) struct Materials {
-    /// The model's index for each of the file's material IDs. `None` stands for faces with no material.
-    numbers: HashMap<Option<u32>, usize>,
+    /// The model's index for each of the file's material IDs, with the UV set of each of its textures. Two meshes can
+    /// hold the sets in different orders. `None` stands for faces with no material.
+    numbers: HashMap<Option<(u32, Vec<usize>)>, usize>,
     textures: Textures,
 }
 
@@ -28,7 +29,11 @@ impl Materials {
         files: &mut Files,
         model: &mut Model,
     ) -> usize {
-        *self.numbers.entry(material.map(|material| material.element.typed_id)).or_insert_with(|| {
+        let key = material.map(|material| {
+            let textures = material.textures.iter().flat_map(|used| &used.texture.file_textures);
+            (material.element.typed_id, textures.map(|texture| uv_set_of(texture, mesh)).collect())
+        });
+        *self.numbers.entry(key).or_insert_with(|| {
             let converted = match material {
                 Some(material) => textured(material, &mut self.textures, mesh, files, model),
                 None => PbrMaterial::default_grey("default"),

@@ -45,7 +45,7 @@ impl Textures {
             model.images.push(image?);
             Ok(model.images.len() - 1)
         };
-        let uv_set = mesh.uv_sets.iter().position(|set| *set.name == *texture.uv_set).unwrap_or(0);
+        let uv_set = uv_set_of(texture, mesh);
         let file = (texture.has_file, if texture.has_file { texture.file_index } else { texture.element.typed_id });
         let image = match uv_set {
             0 | 1 => self.by_file.entry(file).or_insert_with(read).clone(),
@@ -90,6 +90,11 @@ impl Textures {
         let image = image.clone().map_err(|cause| model.warn(format!("a texture was left out: {cause}")));
         Some(Texture { image: image.ok()?, ..first })
     }
+}
+
+/// Returns the index of the mesh's UV set that a texture names. A texture that names none of them uses the first.
+pub(super) fn uv_set_of(texture: &ufbx::Texture, mesh: &ufbx::Mesh) -> usize {
+    mesh.uv_sets.iter().position(|set| *set.name == *texture.uv_set).unwrap_or(0)
 }
 
 /// Returns the transform from UVs to the image, and whether it has a shear, which a [`UvTransform`] cannot hold. The

@@ -97,6 +97,22 @@ fn textures_are_embedded_or_beside_the_file_or_a_warning() {
 }
 
 #[test]
+fn a_shared_material_finds_its_uv_set_by_name_in_each_mesh() {
+    let (folder, (mut file, [wood, _])) = (Folder::new(), FbxFile::full());
+    folder.write("wood.png", picture(ImageFormat::Png, [90, 60, 30]));
+    file.texture("wood.png", wood, "DiffuseColor", &property("UVSet", "\"light\""));
+    let swapped = file.layers.replace("\"light\"", "\"other\"").replace("\"paint\"", "\"light\"");
+    let geometry = file.object("Geometry", "", "Mesh", &(cube_fields() + &swapped), "");
+    let node = file.group("second", ROOT, "");
+    file.connect(geometry, node);
+    file.connect(wood, node);
+
+    let model = Model::read(folder.write("a.fbx", file.text())).unwrap();
+    let materials = model.nodes.iter().map(|node| &model.materials[node.surfaces[0].material.unwrap()]);
+    assert_eq!(Vec::from_iter(materials.map(|material| material.base_colour_texture.unwrap().uv_set)), [1, 0]);
+}
+
+#[test]
 fn maps_of_roughness_and_metal_become_one_image() {
     let (folder, (mut file, [wood, _])) = (Folder::new(), FbxFile::full());
     for (name, slot, grey) in [("rough.png", "ShininessExponent", 40), ("metal.png", "ReflectionFactor", 200)] {

@@ -60,14 +60,11 @@ impl FbxFile {
 
     pub(crate) fn text(&self) -> String {
         let Self { settings, layers, objects, connections } = self;
-        let vertices = array("Vertices", corners([0.0; 3], [1.0; 3]).as_flattened());
-        // The last corner of a face is stored as its complement.
-        let faces = QUADS.map(|quad| quad.map(|corner| corner as i32)).map(|[a, b, c, d]| [a, b, c, !d]);
-        let (faces, objects) = (array("PolygonVertexIndex", faces.as_flattened()), objects.concat());
+        let (cube, objects) = (cube_fields(), objects.concat());
         format!(
             "; FBX 7.4.0 project file\nFBXHeaderExtension: {{\nFBXVersion: 7400\n}}\n\
              GlobalSettings: {{\nProperties70: {{\n{settings}}}\n}}\n\
-             Objects: {{\nGeometry: {CUBE}, \"Geometry::\", \"Mesh\" {{\n{vertices}{faces}{layers}}}\n{objects}}}\n\
+             Objects: {{\nGeometry: {CUBE}, \"Geometry::\", \"Mesh\" {{\n{cube}{layers}}}\n{objects}}}\n\
              Connections: {{\n{connections}}}\n"
         )
     }
@@ -100,6 +97,13 @@ impl FbxFile {
 
 pub(crate) fn property(name: &str, value: &str) -> String {
     format!("P: \"{name}\", \"\", \"\", \"A\",{value}\n")
+}
+
+/// Returns the fields of the cube's geometry, without its layer elements.
+pub(crate) fn cube_fields() -> String {
+    // The last corner of a face is stored as its complement.
+    let faces = QUADS.map(|quad| quad.map(|corner| corner as i32)).map(|[a, b, c, d]| [a, b, c, !d]);
+    array("Vertices", corners([0.0; 3], [1.0; 3]).as_flattened()) + &array("PolygonVertexIndex", faces.as_flattened())
 }
 
 fn array(name: &str, values: &[impl ToString]) -> String {
