@@ -32,7 +32,7 @@ impl FrameBreaks {
             object: broke.object.clone(),
             position: broke.point.into(),
             depth: Some(broke.depth),
-            pieces: Some(broke.pieces.len() as u32),
+            pieces: Some(broke.piece_count),
             cause: None,
         });
     }

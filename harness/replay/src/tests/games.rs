@@ -80,6 +80,21 @@ fn a_games_folder_has_its_frames_by_phase_and_its_breaks() {
 }
 
 #[test]
+fn a_recorded_partial_fracture_does_not_count_its_remainder_as_a_piece() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut recorder = RecorderPlugin::new(folder.path());
+    recorder.warm_up_frames = 2;
+    let mut app = game("voronoi", own_schedule(), Some(recorder));
+    let wall = app.world_mut().spawn(Fragile::pane(PANE.with_z(0.5)).with_radius(0.2)).id();
+    play(&mut app, 5);
+    app.world_mut().trigger(Strike::new(wall, Vec3::Z * 0.25, 1.0));
+    play(&mut app, 2);
+    app.world_mut().write_message(AppExit::Success);
+    assert_eq!(play(&mut app, 1)[0].pieces.len(), 16);
+    assert_eq!(Results::read(folder.path()).unwrap().cases[0].events()[0].pieces, Some(15));
+}
+
+#[test]
 fn rapier_is_timed_as_physics_in_any_schedule_and_its_neighbours_are_not() {
     let take = |ms| move |clock: Res<Clock>| clock.advance(Duration::from_millis(ms));
     for (schedule, steps, neighbours_phase) in
