@@ -165,7 +165,7 @@
 //! |---|---|---|
 //! | [`PassThroughPlugin`] | Steps Rapier with the hooks of [`PassThrough`], unless you have your own | Pieces stop the ball that broke them |
 //! | [`TolerancesPlugin`] | [Lowers `length_unit`](fit_tolerances) to suit what has broken, for every body | Thin shards have 5 mm of slop |
-//! | [`ShardContactsPlugin`] | Installs a faster contact search in each new context, and gives pieces cached hulls | Piles of shards cost more |
+//! | [`ShardContactsPlugin`] | Installs a faster contact search in each new context, and gives pieces cached hulls | Piles of shards cost more, and new pieces can push each other apart |
 //! | [`HandOverPlugin`] | Gives Rapier new bodies in the order of their ids | Runs differ, and Rapier leaks broad-phase pairs |
 //! | [`CcdCachePlugin`] | Resets the CCD solver when a breakable is despawned | Rapier can panic after a break |
 //! | [`BulletsPlugin`] | Stops a very fast [`Projectile`] at what it cannot break | The projectile tunnels through thin walls |

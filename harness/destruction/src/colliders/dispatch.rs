@@ -1,4 +1,4 @@
-//! A query dispatcher that sends pairs of prisms to [`contacts`], and leaves all other pairs to Rapier.
+//! A query dispatcher for pieces. It sends pairs of prisms to [`contacts`], and all other pairs to Rapier's own search.
 
 use std::borrow::Cow;
 
@@ -17,11 +17,16 @@ use super::convex::Convex;
 use super::prism::Prism;
 use super::sat::Pair;
 
-pub(crate) fn narrow_phase_for_prisms() -> NarrowPhase {
-    NarrowPhase::with_query_dispatcher(Prisms.chain(DefaultQueryDispatcher))
+/// The distance by which two shapes are parted for their first contact search, as a share of Rapier's prediction
+/// distance. New pieces touch exactly, and there the normal that parry's GJK finds is rounding noise. A wrong normal
+/// gives contacts as deep as the pieces are thick, which throw them apart.
+const PARTING_SHARE: f32 = 0.02;
+
+pub(crate) fn narrow_phase_for_pieces() -> NarrowPhase {
+    NarrowPhase::with_query_dispatcher(PieceDispatcher.chain(DefaultQueryDispatcher))
 }
 
-pub(super) struct Prisms;
+struct PieceDispatcher;
 
 fn prism_of(shape: &dyn Shape) -> Option<Cow<'_, Prism>> {
     match shape.as_shape::<Convex>() {
@@ -30,9 +35,35 @@ fn prism_of(shape: &dyn Shape) -> Option<Cow<'_, Prism>> {
     }
 }
 
+fn is_piece(shape: &dyn Shape) -> bool {
+    let hull = shape.as_compound().map_or(shape, |compound| &*compound.shapes()[0].1);
+    hull.as_shape::<Convex>().is_some()
+}
+
 type QueryResult<T> = Result<T, Unsupported>;
 
-impl PersistentQueryDispatcher<ContactManifoldData, ContactData> for Prisms {
+/// Finds the contacts of two prisms. Fails for other shapes, and for the few poses that face clipping cannot handle.
+pub(super) fn prism_contacts(
+    pose: &Pose,
+    first: &dyn Shape,
+    second: &dyn Shape,
+    prediction: f32,
+    manifolds: &mut Vec<ContactManifold>,
+) -> QueryResult<()> {
+    // Rapier has its own fast path for two boxes.
+    if first.as_cuboid().is_some() && second.as_cuboid().is_some() {
+        return Err(Unsupported);
+    }
+    let (near, far) = prism_of(first).zip(prism_of(second)).ok_or(Unsupported)?;
+    if manifolds.is_empty() {
+        // `push` would allocate room for four manifolds.
+        *manifolds = vec![ContactManifold::new()];
+    }
+    let pair = Pair::new(&near, &far, pose.rotation, pose.translation);
+    contacts::update(&pair, prediction, &mut manifolds[0]).then_some(()).ok_or(Unsupported)
+}
+
+impl PersistentQueryDispatcher<ContactManifoldData, ContactData> for PieceDispatcher {
     fn contact_manifolds(
         &self,
         pose: &Pose,
@@ -40,19 +71,18 @@ impl PersistentQueryDispatcher<ContactManifoldData, ContactData> for Prisms {
         second: &dyn Shape,
         prediction: f32,
         manifolds: &mut Vec<ContactManifold>,
-        _: &mut Option<ContactManifoldsWorkspace>,
+        workspace: &mut Option<ContactManifoldsWorkspace>,
     ) -> QueryResult<()> {
-        // Rapier has its own fast path for two boxes.
-        if first.as_cuboid().is_some() && second.as_cuboid().is_some() {
+        let is_new = manifolds.is_empty();
+        if prism_contacts(pose, first, second, prediction, manifolds).is_ok() {
+            return Ok(());
+        }
+        if !(is_new && (is_piece(first) || is_piece(second))) {
             return Err(Unsupported);
         }
-        let (near, far) = prism_of(first).zip(prism_of(second)).ok_or(Unsupported)?;
-        if manifolds.is_empty() {
-            // `push` would allocate room for four manifolds.
-            *manifolds = vec![ContactManifold::new()];
-        }
-        let pair = Pair::new(&near, &far, pose.rotation, pose.translation);
-        contacts::update(&pair, prediction, &mut manifolds[0]).then_some(()).ok_or(Unsupported)
+        let parting = pose.translation.normalize_or_zero() * PARTING_SHARE * prediction;
+        let parted = Pose::from_parts(pose.translation + parting, pose.rotation);
+        DefaultQueryDispatcher.contact_manifolds(&parted, first, second, prediction, manifolds, workspace)
     }
 
     fn contact_manifold_convex_convex(
@@ -69,7 +99,7 @@ impl PersistentQueryDispatcher<ContactManifoldData, ContactData> for Prisms {
     }
 }
 
-impl QueryDispatcher for Prisms {
+impl QueryDispatcher for PieceDispatcher {
     fn intersection_test(&self, _: &Pose, _: &dyn Shape, _: &dyn Shape) -> QueryResult<bool> {
         Err(Unsupported)
     }

@@ -18,7 +18,7 @@ use shatterbench_fracture::{Bounds, ColliderFit, Hull, Pane, Solid};
 
 pub(crate) use convex::CachedShape;
 use convex::Convex;
-pub(crate) use dispatch::narrow_phase_for_prisms;
+pub(crate) use dispatch::narrow_phase_for_pieces;
 use prism::Prism;
 
 /// The close fit of an artist's piece: the widest gap between its hulls and its surface, as a share of its diagonal,

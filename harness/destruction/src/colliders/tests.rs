@@ -3,14 +3,13 @@
 use bevy::math::DVec2;
 use bevy::prelude::*;
 use bevy_rapier3d::parry::math::Pose;
-use bevy_rapier3d::parry::query::PersistentQueryDispatcher;
 use bevy_rapier3d::parry::shape::{ConvexPolyhedron, TypedShape};
 use bevy_rapier3d::prelude::Collider;
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64;
 use shatterbench_fracture::{Hull, Pane, sites};
 
-use super::dispatch::Prisms;
+use super::dispatch::prism_contacts;
 use super::*;
 
 const PREDICTION_M: f32 = 0.004;
@@ -92,7 +91,7 @@ fn widest_gap(first: &ConvexPolyhedron, second: &ConvexPolyhedron, pose: &Pose) 
 /// handled them.
 fn check(first: &Collider, second: &Collider, pose: &Pose) -> (bool, bool) {
     let mut manifolds = Vec::new();
-    let answer = Prisms.contact_manifolds(pose, &*first.raw, &*second.raw, PREDICTION_M, &mut manifolds, &mut None);
+    let answer = prism_contacts(pose, &*first.raw, &*second.raw, PREDICTION_M, &mut manifolds);
     let [first, second] = [first, second].map(polyhedron_of);
     let gap = widest_gap(&first, &second, pose);
     if answer.is_ok() {
@@ -142,7 +141,7 @@ fn neighbours_in_a_new_break_touch_at_four_corners_and_do_not_overlap() {
             let offset = (second.outline().centroid() - first.outline().centroid()).as_vec2().extend(0.0);
             let (pose, mut manifolds) = (Pose::from_translation(offset), Vec::new());
             let [first, second] = [first, second].map(|pane| cached(pane).raw);
-            Prisms.contact_manifolds(&pose, &*first, &*second, PREDICTION_M, &mut manifolds, &mut None).unwrap();
+            prism_contacts(&pose, &*first, &*second, PREDICTION_M, &mut manifolds).unwrap();
             assert_eq!(manifolds[0].points.len(), 4);
             assert!(manifolds[0].points.iter().all(|point| point.dist.abs() < 1e-5));
             touching += 1;

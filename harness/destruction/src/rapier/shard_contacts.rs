@@ -4,7 +4,7 @@ use bevy::prelude::*;
 use bevy_rapier3d::plugin::RapierBevyComponentApply;
 use bevy_rapier3d::prelude::*;
 
-use crate::colliders::{CachedShape, narrow_phase_for_prisms};
+use crate::colliders::{CachedShape, narrow_phase_for_pieces};
 use crate::schedule::add_among_rapier;
 
 /// Gives Rapier hulls that cache their mass and bounds, and a faster contact search for the pieces of flat panes.
@@ -29,7 +29,7 @@ fn install_contact_search(added: On<Add, RapierContextSimulation>, mut all: Quer
     if known.contact_graph().raw_graph().raw_nodes().is_empty()
         && known.intersection_graph().raw_graph().raw_nodes().is_empty()
     {
-        simulation.narrow_phase = narrow_phase_for_prisms();
+        simulation.narrow_phase = narrow_phase_for_pieces();
     }
 }
 
