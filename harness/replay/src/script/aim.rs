@@ -14,10 +14,6 @@ use crate::playback::{GRAVITY, Objects, Poses, STEP_S, to_vec3};
 /// still touch each other.
 const FALLING_SPEED: f32 = 1.0;
 
-/// The longest flight that is aimed along the exact parabola, in seconds. Over that time, Rapier's steps follow the
-/// parabola to within 2 mm.
-const SHORT_FLIGHT_S: f32 = 0.1;
-
 /// The number of best-ranked pieces that are tried as targets. Each costs two shape casts.
 const BEST_TRIED: usize = 16;
 /// The most pieces that are tried beyond the best, sampled evenly from the rest of the ranking.
@@ -50,10 +46,9 @@ impl Aimer<'_, '_> {
                 scene.index_of(&aim.of).map_or(from, |object| to_vec3(scene.objects[object].position))
             }),
         };
-        let flight_s = flight_s(shot, target);
         // Rapier adds gravity before each substep's move, so a body drops a little further than on its parabola.
         let substeps = self.rapier.single().map_or(1, |it| it.simulation.integration_parameters.num_solver_iterations);
-        let falling_s = flight_s + if flight_s > SHORT_FLIGHT_S { STEP_S / substeps as f32 } else { 0.0 };
+        let falling_s = if shot.hitscan { 0.0 } else { flight_s(shot, target) + STEP_S / substeps as f32 };
         (target - from).normalize_or(Vec3::NEG_Z) * shot.speed as f32 - GRAVITY * falling_s / 2.0
     }
 
