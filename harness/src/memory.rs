@@ -13,7 +13,8 @@ const FLAT_PIECE_MB: f64 = 0.025;
 const SOLID_PIECE_MB: f64 = 0.06;
 /// The memory of one pre-fractured piece that is made at load.
 const PREPARED_PIECE_MB: f64 = 0.014;
-/// The estimate that gets a warning on any machine, since the scene may be meant for a smaller one.
+/// A run whose estimated memory is above this gets a warning on any machine, since the scene may be meant for a smaller
+/// one.
 const LARGE_MB: f64 = 2000.0;
 
 /// Returns the machine's memory, or a container's share of it.

@@ -22,7 +22,7 @@ const PRESENTMON_PARTS: [[&str; 2]; 2] = [["CPUBusy", "CPUWait"], ["MsCPUBusy", 
 const PLAIN_TIMES: [&str; 6] = ["frametimes", "frametime", "frameduration", "framedelta", "deltatime", "dt"];
 /// The names that mean a frame time only with a unit after them.
 const PLAIN_TIMES_WITH_UNIT: [&str; 2] = ["frame", "delta"];
-/// The number of rows of frames below a header that ends the search for a better header.
+/// The search for a better header ends once a header has this many rows of frames below it.
 const CONVINCING_ROWS: usize = 10;
 
 /// What a CSV file turns out to be.

@@ -47,7 +47,7 @@ const MAX_RUNS: usize = 1000;
 
 /// The method's name in the results. It is the same in every import, so that two imports can be compared.
 const METHOD: &str = "capture";
-/// The profile's name in the results, which is the same in every import for the same reason.
+/// The profile's name in the results, which is the same in every import, so that two imports can be compared.
 const PROFILE: &str = "imported";
 /// The scene's name if neither `--scene` nor the process gives one.
 const UNNAMED_SCENE: &str = "game";

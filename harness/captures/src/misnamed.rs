@@ -23,7 +23,7 @@ const MAX_SORTED_STEP_MS: f64 = 0.25;
 const MIN_CLOCK_STEP_MS: f64 = 2.0;
 /// The number of identical frame times that marks a fixed time step. No real timer repeats itself so often.
 const MIN_EQUAL_FRAMES: usize = 30;
-/// The median distance between rows, in frames, from which the rows count as samples.
+/// The rows count as samples, and not as every frame, if the median distance between them is at least this many frames.
 const MIN_SAMPLED_FRAMES: f64 = 2.0;
 
 /// Returns whether the rows' values, which are still in the file's unit, are timestamps and not frame times.

@@ -24,8 +24,8 @@ const MIN_SAMPLE_PERIOD_MS: f64 = 95.0;
 const MAX_FLAWED_SHARE: f64 = 0.05;
 /// The factor within which the logged frame rate has to match the rate of the rows, to confirm that they are frames.
 const CONFIRMING_FPS_FACTOR: f64 = 1.1;
-/// The factor between the logged frame rate and the rate of the rows beyond which the rows are not frames, however the
-/// logged rate was smoothed.
+/// The greatest factor between the logged frame rate and the rate of the rows. If the two rates differ by more, the
+/// rows are not frames, however the logged rate was smoothed.
 const CONTRADICTING_FPS_FACTOR: f64 = 2.0;
 
 /// A column that is taken to hold timestamps in place of frame times, and what else the file says of its rows.

@@ -7,8 +7,9 @@ use crate::stream::{Present, Stream};
 
 /// The most sequences of swap chains that are considered as the game's.
 const MAX_SEQUENCES: usize = 16;
-/// The number of a swap chain's rows that allows one more switch between it and a sequence. A game recreates its swap
-/// chain at once, so one switch is usual. But an address can come back, and an old chain's last present can be late.
+/// A swap chain is allowed one extra switch for this many of its rows. A switch is a change, from one row to the next,
+/// between the chain and the sequence that it may join. A game recreates its swap chain at once, so one switch is
+/// usual. But an address can come back, and an old chain's last present can be late.
 const ROWS_PER_EXTRA_SWITCH: usize = 10;
 /// The most extra switches between a swap chain and a sequence, however many rows the chain has.
 const MAX_EXTRA_SWITCHES: usize = 8;

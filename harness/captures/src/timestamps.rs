@@ -6,7 +6,7 @@ use crate::clock::{Clock, Edge};
 use crate::list_first_few;
 use crate::stream::{ImageSource, Present};
 
-/// A clock's counts in a millisecond, for nanoseconds, microseconds, milliseconds and seconds.
+/// The number of counts in a millisecond, for clocks that count nanoseconds, microseconds, milliseconds and seconds.
 const COUNTS_PER_MS: [f64; 4] = [1e6, 1e3, 1.0, 1e-3];
 /// The least share of the timestamps' span that the frames have to fill. Below it, rows are missing.
 const MIN_FILLED_SHARE: f64 = 0.8;
@@ -15,7 +15,8 @@ const MIN_FILLED_SHARE: f64 = 0.8;
 const MIN_SLACK_MS: f64 = 5.0;
 /// The longest frame that is accepted at the start or end of a capture, where it has no timestamp at its far end.
 const MAX_UNCONFIRMED_MS: f64 = 1000.0;
-/// The number of rows on each side that shows a clock's restart: both sets rise, and the later lies before the earlier.
+/// The number of rows that are checked on each side of a possible restart of the clock. It is a restart if the
+/// timestamps rise on each side, and those after it are all lower than those before it.
 const RESTART_ROWS: usize = 5;
 
 struct StampedRow {

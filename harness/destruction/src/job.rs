@@ -26,7 +26,7 @@ pub(crate) struct Job<Made>(Arc<Mutex<Progress<Made>>>);
 
 struct Progress<Made> {
     work: Option<Box<dyn FnOnce() -> Made + Send>>,
-    /// The result. It is `None` if the work has yet to run, or has panicked.
+    /// The job's result. It is `None` if the job has yet to run, or has panicked.
     made: Option<Made>,
 }
 

@@ -14,7 +14,7 @@ use crate::{Palette, colliders};
 /// unbreakable objects in the same way. Entities that are given the same `Prop` share its meshes.
 #[derive(Debug, Clone)]
 pub struct Prop {
-    /// This is `None` if the entity brings its own meshes.
+    /// The meshes with which the plugin draws the prop. This is `None` if the entity brings its own meshes.
     drawing: Option<Arc<Drawing>>,
     pub(crate) collider: Collider,
     mass: ColliderMassProperties,

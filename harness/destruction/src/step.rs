@@ -16,7 +16,8 @@ pub(crate) fn has_lasted(time_s: f64, frames: u32) -> bool {
 /// What one run of Rapier's schedule simulates in one context.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Step {
-    /// The simulated time. It is zero in a pause, and between the steps of `TimestepMode::Interpolated`.
+    /// The simulated time that the step covers. It is zero in a pause, and between the steps of
+    /// `TimestepMode::Interpolated`.
     pub duration_s: f32,
     /// The number of times that Rapier runs its pipeline in that time.
     pub substeps: u32,

@@ -5,7 +5,8 @@ use bevy::ecs::schedule::ScheduleLabel;
 use bevy::prelude::*;
 use shatterbench_destruction::Physics;
 
-/// The schedule of a scene's script, its hits and its fracture. It follows `Update`, and both are timed as `script`.
+/// The schedule that plays a scene's script, finds the hits and fractures the bodies. It runs after Bevy's `Update`. A
+/// frame's `script` phase includes the time of this schedule and the time of `Update`.
 #[derive(ScheduleLabel, Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Script;
 

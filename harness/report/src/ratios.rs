@@ -12,10 +12,10 @@ pub(crate) const KEY: &str = "Each ratio is one method's time divided by the oth
     drifts, so where there are at least 6 runs whose quiet frames are alike, each run is first corrected by its speed \
     just before the impact. A worst frame is corrected only if it comes soon after the impact.";
 
-/// The relative difference between two figures above which a sentence points it out.
+/// A sentence points out the difference between two figures if they differ by more than this share.
 const NOTABLE_SHARE: f64 = 0.05;
-/// The relative difference in piece counts above which two methods' destruction counts as different. Islands and empty
-/// cells alone can cause a smaller one.
+/// Two methods' destruction counts as different if their piece counts differ by more than this share. Islands and empty
+/// Voronoi cells alone can cause a smaller difference.
 const NOTABLE_PIECES_SHARE: f64 = 0.1;
 
 pub(crate) fn quotient(ratios: &Ratios) -> String {

@@ -19,7 +19,7 @@ pub(super) struct RunSums {
     profile: Profile,
     pub frames: Vec<Instructions>,
     of_run: ByFunction,
-    /// The functions' counts in each frame that may be judged, and whether that frame has a break.
+    /// Each function's instruction counts in each frame that may be judged, and whether that frame has a break.
     of_frames: BTreeMap<usize, (ByFunction, bool)>,
 }
 

@@ -46,7 +46,7 @@ pub(crate) struct CountedGate<'a> {
     candidate: Counter<'a>,
     /// What the verdict calls the baseline and the candidate.
     descriptions: [String; 2],
-    /// The cases that both sides have.
+    /// The cases that both the baseline and the candidate have.
     cases: Vec<CaseId>,
     first_seed: u64,
     warnings: Vec<Warning>,

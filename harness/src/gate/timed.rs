@@ -52,9 +52,9 @@ impl SideRuns<'_> {
 }
 
 pub(crate) struct TimedGate<'a> {
-    /// The baseline's record, and then the candidate's.
+    /// The record of the baseline's runs, and then that of the candidate's.
     records: [SideRuns<'a>; 2],
-    /// The cases that both sides have.
+    /// The cases that both the baseline and the candidate have.
     cases: Vec<CaseId>,
     warnings: Vec<Warning>,
 }

@@ -68,7 +68,8 @@ pub(super) struct Obj {
     pub has_lines: bool,
     /// The numbers of positions, texture coordinates and normals in the whole file.
     totals: [usize; 3],
-    /// The same three counts, up to the statement that is being parsed. Negative indices count back from them.
+    /// The numbers of positions, texture coordinates and normals up to the statement that is being parsed. Negative
+    /// indices count back from them.
     seen: [usize; 3],
     has_colours: bool,
 }

@@ -8,10 +8,10 @@ use super::outline::OutlineMatch;
 use crate::error::AssetError;
 use crate::model::Model;
 
-/// The share of the volume, or of the diagonal, that margins between cells can take without being noticed.
+/// The share of the whole's volume, or of its diagonal, that the margins between pieces can take without a warning.
 const MARGIN_TOLERANCE: f64 = 0.03;
-/// The offset between the boxes of the pieces and of the whole, as a share of the diagonal, beyond which the file is
-/// refused. No margin moves a side so far.
+/// The greatest offset between the box round the pieces and the box round the whole, as a share of the diagonal. A file
+/// with a greater offset is refused. No margin moves a side so far.
 const MAX_BOX_GAP: f64 = 0.1;
 /// The share of a piece's volume that other pieces have to fill, to show that it is the unbroken original.
 const MIN_FILLED_SHARE: f64 = 0.5;
@@ -21,8 +21,8 @@ const MIN_VOLUME_SHARE: f64 = 2.0 / 3.0;
 /// The greatest share of the whole's volume that is accepted without comparing outlines. Roughened inside faces overlap
 /// a little, but do not add a quarter.
 const MAX_VOLUME_SHARE: f64 = 1.25;
-/// The least share of the whole's outline that pieces of another volume have to match. Boards with gaps between them
-/// match more, and a file that lacks half its pieces matches less.
+/// The least share of the whole's outline that the pieces have to match, if their volume is far from the whole's.
+/// Boards with gaps between them match more, and a file that lacks half its pieces matches less.
 const MIN_OUTLINE_SHARE: f64 = 0.75;
 
 pub(super) fn is_same_box(bounds: &Bounds, whole: &Bounds) -> bool {

@@ -17,8 +17,8 @@ use crate::model::{Model, Node};
 use crate::repairs::is_routine;
 use crate::stopping::unless_stopped;
 
-/// The thickness, as a share of the whole's diagonal, below which thickening a sheet is a routine repair. A Boolean
-/// operator leaves loose slivers beside its cells, which stay invisible at that thickness.
+/// The thickness of a sliver, as a share of the whole's diagonal. Thickening a sheet to less than this is a routine
+/// repair. A Boolean operator leaves loose slivers beside its cells, which stay invisible at that thickness.
 const MAX_SLIVER_THICKNESS: f64 = 1e-3;
 
 /// The pieces of a pre-fractured file.

@@ -10,7 +10,8 @@ const MAX_HIDDEN_SCALE: f64 = 0.01;
 /// The size limit of a node that is too small to see, both in metres and as a share of the largest mesh: two pixels of
 /// a thousand.
 const MAX_HIDDEN_LENGTH: f64 = 0.002;
-/// The share of the next larger mesh's size at which a node is too small to see, in any units.
+/// A node is too small to see if its size is at most this share of the next larger mesh's. This test does not depend on
+/// the file's units.
 const MAX_SHARE_OF_NEXT: f64 = 2e-4;
 
 /// Returns the most that a transform stretches any axis, so that a node that is only flattened counts as visible.

@@ -6,7 +6,7 @@ use crate::Piece;
 use crate::budget::guesses::{Guess, GuessStage, Guesses};
 use crate::step::Clocks;
 
-/// The least that a frame may upload. This many bytes take about a third of a millisecond.
+/// The floor on a frame's allowance for mesh uploads, in bytes. This many take about a third of a millisecond.
 const MIN_BYTES_PER_FRAME: usize = 200_000;
 
 pub(super) fn upload_some(world: &mut World) {

@@ -25,7 +25,7 @@ use crate::{
     Blast, BodyId, BreakRecord, Breakable, Broke, DestructionError, Frozen, Methods, Particle, Piece, method, structure,
 };
 
-/// The distance from the hit, in multiples of `radius`, within which a piece of a partial fracture is a chip. A piece
+/// A piece of a partial fracture is a chip if it is within this distance of the hit, in multiples of `radius`. A piece
 /// whose centroid is farther away has only been cut off.
 const CHIP_RADII: f64 = 1.5;
 

@@ -18,8 +18,8 @@ const RESTING_SPIN: f32 = 1.0;
 const MIN_HOLDING_COSINE: f32 = 0.2;
 /// The speed in m/s above which a body wakes the frozen pieces in its way.
 const STRIKING_SPEED: f32 = 0.5;
-/// The change in the transform matrix of a piece's footing (the collider under it) that wakes the piece. It is more
-/// than Rapier's rounding.
+/// A frozen piece wakes if the transform matrix of its footing (the collider under it) changes by more than this. The
+/// value is more than Rapier's rounding.
 const FOOTING_SHIFT: f32 = 1e-4;
 
 type Unfrozen = (With<Breakable>, Without<Frozen>, Without<Standing>, Without<BreakPending>);

@@ -7,8 +7,8 @@ use crate::record::Cracks;
 use crate::step::Moment;
 use crate::{BreakRecord, Breakable, Impact};
 
-/// The farthest that a hit may land from its guess for the guess to be used, in metres. The least of the three
-/// tolerances applies, and the docs of `Predictive` state them all.
+/// The farthest that a hit may land from its guess for the guess to be used, in metres. The least of this,
+/// [`TOLERANCE_IN_LENGTHS`] and [`TOLERANCE_IN_RADII`] applies, and the docs of `Predictive` state them all.
 const TOLERANCE_M: f64 = 0.05;
 /// The farthest that a hit may land from its guess, as a share of the body's length.
 const TOLERANCE_IN_LENGTHS: f64 = 0.05;

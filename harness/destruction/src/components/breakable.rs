@@ -13,8 +13,8 @@ use super::support::Support;
 use crate::material::MaterialSwaps;
 use crate::{Abilities, AnyMaterial, Palette, Shape};
 
-/// The mean width of a piece's pieces is at least `min_size` divided by this factor. Thousands of grains within each
-/// other's contact margin would cost seconds and gigabytes.
+/// When a piece breaks again, the mean width of its grains (the new pieces) is at least `min_size` divided by this
+/// factor. Thousands of grains within each other's contact margin would cost seconds and gigabytes.
 const GRAINS_ACROSS_MIN_SIZE: f64 = 4.0;
 
 /// The hit that breaks an object.

@@ -14,8 +14,8 @@ use crate::{BodyId, Breakable, DestructionSystems, Projectile};
 
 /// The distance from a ball's centre, in radii, within which a collider counts as touching it.
 const TOUCH_RADII: f32 = 1.1;
-/// The number of passes over a ball's contacts. In a sharp corner, stopping at one face turns the ball towards the
-/// other.
+/// The number of passes that are made over a ball's contacts to stop it. In a sharp corner, stopping at one face turns
+/// the ball towards the other.
 const PASSES: usize = 8;
 /// Twice the share of a step's travel that Rapier's softest contact lets through.
 const LEAK_SHARE: f32 = 0.03;

@@ -12,7 +12,8 @@ use crate::components::body::{Dislodged, Standing};
 use crate::schedule::add_among_rapier;
 use crate::{Breakable, Debris};
 
-/// The thickness from which a convex floor needs no check: no piece gets past its middle in the step after touching it.
+/// A convex floor at least this thick needs no check for pieces that pass through it. No piece gets past its middle in
+/// the step after touching it.
 const THICK_M: f32 = 0.5;
 
 #[derive(SystemSet, Debug, Clone, PartialEq, Eq, Hash)]

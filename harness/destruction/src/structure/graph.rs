@@ -22,7 +22,7 @@ new_key_type! {
 pub(super) struct Node {
     pub body: Entity,
     pub placed: PosedShape,
-    /// This is `None` for an anchor.
+    /// The member of the structure that this node stands for, or `None` for an anchor.
     pub member: Option<Member>,
     pub bonds: Vec<BondKey>,
 }

@@ -12,8 +12,8 @@ use crate::Shape;
 
 /// The distance within which the faces of pieces cut by a method coincide, as a share of their bond's gap.
 const EXACT_GAP_SHARE: f64 = 0.01;
-/// The side of the square over which bodies bond if they meet only at a point or an edge, as a share of the smaller
-/// one's diagonal.
+/// Bodies that meet only at a point or an edge bond over a square. This is the square's side, as a share of the smaller
+/// body's diagonal.
 const POINT_SIDE_SHARE: f32 = 0.02;
 /// The number of segments with which a round anchor is triangulated.
 const ROUND_SEGMENTS: u32 = 16;

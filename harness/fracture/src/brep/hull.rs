@@ -5,7 +5,7 @@
 #[non_exhaustive]
 #[doc(alias("ConvexHull", "ConvexPolyhedron"))]
 pub struct Hull {
-    /// The corners.
+    /// The hull's corners.
     pub points: Vec<[f32; 3]>,
     /// The triangles, as indices of `points`, counter-clockwise from outside.
     pub triangles: Vec<[u32; 3]>,

@@ -17,7 +17,8 @@ use crate::spatial::mesh_query::{MeshQuery, RAY_DIRECTION};
 /// The clipping tolerance, as a share of a part's size. Points within it are merged, and a point within it of a plane
 /// is on the plane. The value is above the rounding of `f32` files, and above the distance at which file readers weld.
 const TOLERANCE: f64 = 2e-6;
-/// The limit on the size from which a thin part's tolerance is taken, in multiples of the part's thickness.
+/// A part's tolerance is a share of its size. For that purpose, the size of a thin part counts as at most this many
+/// times its thickness.
 const MAX_SIZE_IN_THICKNESSES: f64 = 100.0;
 /// The height below which a triangle's corners count as collinear, as a share of the tolerance.
 const FLAT_SHARE: f64 = 0.25;

@@ -10,7 +10,7 @@ use crate::polygon::Triangulator;
 use crate::solid::adjacency::FragmentIndex;
 use crate::solid::contacts::Contacts;
 
-/// The volume below which an island is a crumb, and joins a neighbour, as a share of the mean piece.
+/// The largest volume of a crumb, as a share of the mean piece's. An island that is a crumb joins a neighbour.
 const CRUMB_SHARE: f64 = 0.05;
 
 /// Parts that move as one.
@@ -73,7 +73,8 @@ pub(super) struct IslandMerging {
     pub gap: f64,
     /// The volume below which an island always joins a neighbour.
     pub crumb_volume: f64,
-    /// The number of pieces above which larger islands join a neighbour too, smallest first.
+    /// The most pieces that are wanted. While there are more, islands above `crumb_volume` join a neighbour too,
+    /// smallest first.
     pub most_pieces: usize,
 }
 

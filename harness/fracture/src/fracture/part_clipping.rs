@@ -7,7 +7,7 @@ use crate::brep::shell::{Clipper, Shell};
 use crate::math::plane::Plane;
 use crate::polygon::Triangulator;
 
-/// The most points of a shell for which every plane is tested before clipping. That costs less than one wasted cut.
+/// If a shell has at most this many points, every plane is tested before clipping. That costs less than one wasted cut.
 const FEW_POINTS: usize = 128;
 /// The number of tiles of a dense shell that are sampled to estimate how deep each plane cuts.
 const PROBES: usize = u128::BITS as usize;

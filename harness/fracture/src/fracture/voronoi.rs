@@ -13,7 +13,8 @@ use crate::threads::span;
 /// The most rounds in which the sites of cells that miss the solid are drawn again. A new site can take the whole cell
 /// of an authored site outside the solid, so one round may not be enough.
 pub(crate) const MAX_DRAWS: u32 = 16;
-/// The volume below which an island joins a neighbour when the caller gives the sites, as a share of the mean piece.
+/// The largest volume of a speck, as a share of the mean piece's. When the caller gives the sites, an island joins a
+/// neighbour only if it is a speck.
 const SPECK_SHARE: f64 = 1e-7;
 
 impl Solid {

@@ -7,9 +7,9 @@ use glam::DVec3;
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[doc(alias = "aabb")]
 pub struct Bounds {
-    /// The lowest coordinates.
+    /// The box's lowest coordinate on each axis.
     pub min: DVec3,
-    /// The highest coordinates.
+    /// The box's highest coordinate on each axis.
     pub max: DVec3,
 }
 

@@ -8,8 +8,8 @@ use crate::brep::polyhedron::Polyhedron;
 use crate::solid::Solid;
 use crate::solid::surface::Surface;
 
-/// The distance from the line between its neighbours within which a corner is dropped, as a share of the piece's
-/// radius. In `f32` such a corner gives triangles that have no area, or face the wrong way.
+/// A corner is flat, and is dropped, if it is this near to the line between its neighbours. The distance is a share of
+/// the piece's radius. In `f32` such a corner gives triangles that have no area, or face the wrong way.
 const FLAT_CORNER: f64 = 4e-6;
 
 /// A triangle mesh ready to draw. Triangles are counter-clockwise from outside.

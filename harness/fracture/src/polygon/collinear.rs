@@ -6,7 +6,7 @@ use std::collections::HashMap;
 use foldhash::fast::FixedState;
 use glam::DVec3;
 
-/// The most corners of a face that is quick enough to triangulate as it is.
+/// A face with at most this many corners is quick enough to triangulate as it is.
 const FEW_CORNERS: usize = 256;
 
 /// The corners that were taken out of each edge, by the edge's ends.

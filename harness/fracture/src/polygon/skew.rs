@@ -7,12 +7,12 @@ use glam::DVec3;
 
 use crate::math::triangle::area_vector;
 
-/// The most corners of a ring for which the least-area fill is searched. The time grows with the cube of their number,
-/// so a longer ring is simplified first.
+/// The fill of least area is searched for in a ring of at most this many corners. The time grows with the cube of the
+/// number of corners, so a longer ring is simplified first.
 const MOST_CORNERS: usize = 64;
 /// The cosine below which a triangle is folded back on the face across its edge.
 const FOLDED_COSINE: f64 = -0.99;
-/// The factor on the area of a folded triangle.
+/// The factor by which a folded triangle's area is multiplied in the cost of a fill.
 const FOLD_COST: f64 = 100.0;
 /// The weight of squared edge lengths in the cost, so that of two fills with one area, that with shorter edges wins.
 const LENGTH_COST: f64 = 1e-4;

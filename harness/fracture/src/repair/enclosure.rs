@@ -27,13 +27,14 @@ use crate::spatial::sampling::in_cube;
 const SAMPLES: u32 = 1024;
 /// The number of rays through a filling's surface. Many are needed, since most of that surface lies behind the sheets.
 const RAYS: usize = 256;
-/// The share of those rays that must end on front faces for a filling to hide them, or come from the sky for it to be
-/// in view.
+/// A threshold on the share of the rays through a filling's surface. The filling hides front faces if this share of the
+/// rays end on such faces. It is in view if this share come from the sky.
 const HIDDEN_SHARE: f64 = 1.0 / 32.0;
 /// The smallest space that is worth filling, as a share of the volume that is already solid.
 const LEAST_SHARE: f64 = 0.005;
-/// The least share of the samples that are not plainly outside at which the winding number must be near 1. Among leaves
-/// the winding number is noise, and the share is lower.
+/// The least share of the samples that must be enclosed, with a winding number near 1. Samples that are plainly
+/// outside, or are in what is already solid, are not counted. Among leaves the winding number is noise, and the share
+/// is lower.
 const MIN_ENCLOSED_SHARE: f64 = 0.2;
 /// The widest gap between two surfaces of one group, as a share of the smaller one's diagonal.
 const REACH_SHARE: f64 = 0.25;

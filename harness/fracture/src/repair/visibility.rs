@@ -19,15 +19,14 @@ const LEAN: f64 = 0.5;
 const FIRST_RAYS: usize = 12;
 /// The number of rays through new faces, if the first rays find front faces or the sky.
 const RAYS: usize = 64;
-/// The share of the rays through new faces that must end on front faces for the new faces to count as hiding those
-/// front faces.
+/// New faces count as hiding front faces if this share of the rays through them end on front faces.
 const HIDDEN_SHARE: f64 = 1.0 / 8.0;
-/// The share of the rays through new faces that must come from the sky for the faces to be in view.
+/// New faces count as in view if this share of the rays through them come from the sky.
 const IN_VIEW_SHARE: f64 = 1.0 / 8.0;
 /// The fixed part of a ray caster's budget of ray-triangle tests. Once the budget is spent, every further ray reports
 /// no hit, so that a heap of overlapping shells does not take quadratic time.
 const TESTS: usize = 1_000_000;
-/// The number of ray-triangle tests that each face adds to that budget.
+/// The number of ray-triangle tests that each face adds to a ray caster's budget.
 const TESTS_A_FACE: usize = 50;
 
 pub(super) struct RayCaster {

@@ -10,7 +10,7 @@ use crate::recipe::Axes;
 use crate::solid::Solid;
 use crate::solid::attributes::upright_axes;
 
-/// The ratio of a solid's thinnest side to its middle side below which it is flat.
+/// A solid is flat if its thinnest side is less than this share of its middle side.
 const FLAT_RATIO: f64 = 0.3;
 
 #[derive(Debug, Clone, Copy)]

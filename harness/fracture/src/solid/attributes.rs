@@ -13,7 +13,8 @@ use crate::math::bounds::Bounds;
 use crate::math::triangle::{area_vector, corners_of};
 use crate::memory::bytes_of;
 
-/// The most vertices or triangles that are reserved for a surface beyond its even share of a piece's.
+/// The most vertices or triangles that are reserved for one surface of a piece. If an even split among the surfaces
+/// gives each more than this, that larger number is reserved.
 const MOST_ROOM: usize = 1024;
 
 /// How a texture lies on the faces that cuts make: flat in each face's plane, then scaled and moved.

@@ -21,11 +21,12 @@ use crate::spatial::scanline::{Interval, intervals};
 const CROSSINGS: usize = 10_000;
 /// The volume below which samples are merged, as a share of the solid's. Every cut has to test each sample.
 const LEAST_SAMPLE: f64 = 1.0 / 12_000.0;
-/// The volume below which a piece has too few samples to estimate its overlap from, as a share of the solid's.
+/// The smallest piece whose overlap is estimated, as a share of the solid's volume. A smaller piece has too few
+/// samples.
 const LEAST_SHARE: f64 = 1.0 / 180.0;
 /// The number of grid cubes along the solid's diagonal. Two parts get a sample in each cube where they touch.
 const CUBES: f64 = 24.0;
-/// The approximate number of a large mesh's triangles whose edges are sampled for touching other parts.
+/// To find where parts touch, the edges of at most about this many triangles are sampled.
 const MOST_TRIANGLES: usize = 8_000;
 /// The most neighbours of a part that are tested. A part with more, such as a leaf in a bush, may touch any of them.
 const MOST_NEIGHBOURS: usize = 64;

@@ -8,14 +8,15 @@ use super::model::{Beam, Bond, Node, usage};
 /// The number of equal spans along each axis. Their ends are the stations: the places whose cross-sections are checked.
 /// The count is even, so that one station is midway.
 const SPANS: usize = 12;
-/// The number of most loaded patches whose edges are stations too, since an overhang bends most at its support.
+/// The number of a beam's patches that count as its supports, most loaded first. Their edges are stations too, since an
+/// overhang bends most at its support.
 const SUPPORTS: usize = 4;
 /// The share of the length that stations stay within, so that a bond on an end face lies wholly on one side of them.
 const STATION_RANGE_SHARE: f64 = 0.99;
 /// The least share of its extent that a continuous patch covers. Less may be two seats with a span between them.
 const CONTINUOUS_SHARE: f64 = 0.6;
-/// The ratio of depths from which a neighbour takes all the bending along its bond with a beam. The neighbour is then
-/// 27 times as stiff.
+/// A neighbour that is at least this many times as deep as a beam takes all the bending along their bond. The neighbour
+/// is then 27 times as stiff.
 const STIFFENING_DEPTHS: f64 = 3.0;
 /// The most cross-sections that are checked in one beam.
 pub(super) const STATIONS: usize = 2 * (SPANS + 1 + 2 * SUPPORTS);

@@ -2,8 +2,8 @@
 
 use glam::DVec3;
 
-/// The share of the worst usage above which bonds give way together. A higher share takes more rounds, and a lower one
-/// breaks bonds that the first failure would have relieved.
+/// Overloaded bonds give way together if their usage is above this share of the worst bond's usage. A higher share
+/// takes more rounds, and a lower one breaks bonds that the first failure would have relieved.
 const NEAR_WORST: f64 = 0.75;
 
 /// The loads in a structure at equilibrium. Every number is finite.

@@ -11,7 +11,7 @@ use super::steps::{Engine, EngineStep};
 use crate::ReplayError;
 use crate::error::Fault;
 
-/// The number of frames in a row without a new pipeline after which the renderer counts as warm.
+/// The renderer counts as warm once this many frames in a row have needed no new pipeline.
 const SETTLED_FRAMES: u32 = 3;
 /// The most frames to wait for pipelines. Shaders load on another thread within a few frames, so reaching this limit
 /// means that one has failed.

@@ -12,7 +12,7 @@ use crate::playback::{Objects, Playback, Poses};
 
 /// The most objects whose cracks are collected. More would swamp a report.
 const MAX_CRACKED_OBJECTS: usize = 4;
-/// The distance from a box's face within which a corner counts as on it, as a share of half the box's thickness.
+/// A piece's corner counts as on a box's face if it is this near to the face, as a share of half the box's thickness.
 const ON_FACE: f64 = 1e-4;
 
 /// The cracks of each box by its index in the scene, with the Z of the face that was struck first. Timed runs do not

@@ -9,7 +9,8 @@ use crate::ReportError;
 use crate::model::{Report, SceneView};
 use crate::words::number;
 
-/// The most cells that are drawn. More would fill the plot with lines, and the file would take megabytes.
+/// The most cells (the outlines of pieces) that are drawn. More would fill the plot with lines, and the file would take
+/// megabytes.
 const MAX_CELLS: usize = 20_000;
 
 /// Plots each distinct crack pattern of a scene once, however many machines made it.

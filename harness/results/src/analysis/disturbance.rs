@@ -2,7 +2,7 @@
 
 use crate::{Host, RunFacts};
 
-/// The share of a machine's cores above which other processes make it busy, if they also exceed [`BUSY_CORES`].
+/// A machine is busy if other processes use more than this share of its cores, and also more than [`BUSY_CORES`].
 const BUSY_SHARE: f64 = 0.1;
 /// The number of cores that other processes may always use without making the machine busy.
 const BUSY_CORES: f64 = 0.4;

@@ -73,9 +73,9 @@ type ChosenFrames = [Vec<usize>; 2];
 /// statistics.
 #[derive(Debug, Clone)]
 pub struct Ratios<'a> {
-    /// The numerator.
+    /// The case whose times are the numerators of the ratios.
     pub case: &'a Case,
-    /// The denominator.
+    /// The case whose times are the denominators of the ratios.
     pub baseline: &'a Case,
     /// The drift factor of each run of the two cases, or `None` if their quiet frames are not comparable.
     drift_factors: Option<[Vec<f64>; 2]>,

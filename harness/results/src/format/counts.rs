@@ -37,7 +37,7 @@ pub struct CountedRun {
     pub case: CaseId,
     /// The seed of the fracture patterns.
     pub seed: u64,
-    /// The amount of work, and the state hash.
+    /// The run's totals, such as its numbers of breaks and pieces, and the hash of its final state.
     pub work: Work,
     /// The shots, hits and breaks.
     pub events: Vec<Event>,
@@ -55,7 +55,8 @@ pub struct FunctionCounts {
     pub krate: Option<String>,
     /// The function's instructions, summed over all frames.
     pub run: Instructions,
-    /// The counts by frame number, in each frame that has a break or is the worst of a phase.
+    /// The function's instructions, by frame number. A frame is listed only if it has a break or is the worst of a
+    /// phase.
     pub frames: BTreeMap<String, Instructions>,
 }
 

@@ -42,7 +42,7 @@ pub struct Row<'a> {
     pub line: u64,
     columns: &'a [&'a str],
     positions: &'a [usize],
-    /// Every cell, wanted or not.
+    /// Every cell of the row, including those in columns that were not asked for.
     pub record: &'a StringRecord,
     /// Whether this is the last row and has no line end, so that it may have been truncated.
     pub lacks_line_end: bool,
@@ -150,11 +150,11 @@ pub struct Header {
     pub delimiter: u8,
     /// The header's line in the file, from 1.
     pub line: u64,
-    /// The cells, without the empty ones at the end.
+    /// The column names: the text of each cell in the header's line. Empty cells at the line's end are left out.
     pub names: Vec<String>,
     /// The [`key`] of each name.
     pub keys: Vec<String>,
-    /// The number of cells, including the empty ones at the end.
+    /// The number of cells in the header's line, including the empty ones at its end.
     pub width: usize,
     /// The byte offset in the text at which the rows start.
     end: usize,

@@ -112,16 +112,17 @@ impl Threads {
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields, default)]
 pub struct Slowdown {
-    /// The factor for shots, hits and fracture, including fracture on the background thread.
+    /// The factor from measured to emulated time for shots, hits and fracture, including fracture on the background
+    /// thread.
     pub script: f64,
-    /// The factor for Rapier's work.
+    /// The factor from measured to emulated time for Rapier's physics step.
     pub physics: f64,
-    /// The factor for the CPU's side of drawing.
+    /// The factor from measured to emulated time for the CPU's side of drawing.
     pub render: f64,
-    /// The factor for the GPU's time, which is 1 if absent.
+    /// The factor from the GPU time that was measured to the GPU time of the emulated machine. The default is 1.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub gpu: Option<f64>,
-    /// The factor for the rest of the frame, which is that of `script` if absent.
+    /// The factor from measured to emulated time for the rest of the frame. The default is the factor of `script`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub other: Option<f64>,
 }

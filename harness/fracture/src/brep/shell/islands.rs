@@ -10,7 +10,7 @@ use crate::math::triangle::solid_angle;
 use crate::math::union_find::UnionFind;
 use crate::polygon::nest;
 
-/// The mean thickness below which a closed surface is dust and is dropped, as a share of the tolerance.
+/// A closed surface is dust, and is dropped, if its mean thickness is below this share of the clipping tolerance.
 const DUST_SHARE: f64 = 0.1;
 /// The number of points on a cavity that are tested for lying in an island.
 const PROBES: usize = 4;

@@ -12,10 +12,10 @@ use crate::math::triangle::{corners_of, nearest_in, sides};
 
 /// The most corners of a hull. Contacts cost more with each corner, and pieces move no better with more.
 const MAX_CORNERS: usize = 32;
-/// The distance outside the hull within which a point is ignored, as a share of the first tetrahedron's height.
+/// A point outside the hull is ignored if it is this near to the hull, as a share of the first tetrahedron's height.
 const NEAR_ENOUGH: f64 = 0.02;
-/// The distance from a facet within which a point's side is decided by exact arithmetic, as a share of the hull's
-/// length.
+/// Exact arithmetic decides which side of a facet a point is on, if the point is this near to the facet. The distance
+/// is a share of the hull's length.
 const EXACT_TEST_SHARE: f64 = 1e-6;
 /// The thickness below which a hull is a flake, as a share of its length.
 const FLAKE_THICKNESS: f64 = 0.1;

@@ -14,9 +14,11 @@ use crate::repair::stitch::shells::{MIN_THICKNESS_SHARE, MeshShell};
 
 /// The greatest area of a solid's caps, as a share of the shell's. Larger caps only lie along the shell, as on a sheet.
 const MAX_CAP_SHARE: f64 = 0.9;
-/// The least sine of the angle at which a slab with no underside rises from its rim, to count as a solid: 30 degrees.
+/// A slab with no underside counts as a solid if it rises steeply enough from its rim. This is the sine of the least
+/// such angle, 30 degrees.
 const MIN_SLAB_RISE: f64 = 0.5;
-/// The area of caps, as a share of the shell's, below which they only fill holes and leave no doubt of what is inside.
+/// The greatest area of small caps, as a share of the shell's area. Small caps only fill holes, and leave no doubt of
+/// what is inside.
 const SMALL_CAP_SHARE: f64 = 0.1;
 
 /// The caps that would close an open shell, and the volume that they enclose with it.

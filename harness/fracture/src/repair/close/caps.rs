@@ -13,7 +13,7 @@ use crate::repair::stitch::mesh::{Face, Mesh, NONE, next};
 
 /// The distance within which two rims lie in one plane, as a share of the larger rim's length.
 const COPLANAR_SHARE: f64 = 0.003;
-/// The greatest ratio of a cap's area to its projected area at which its rim counts as flat.
+/// A rim counts as flat if its cap's area is at most this many times the cap's projected area.
 const MAX_FLAT_AREA_RATIO: f64 = 1.1;
 /// The number of a shell's largest rims that are tried as outlines of other rims, or for bands.
 const MAX_OUTER_RIMS: usize = 16;

@@ -13,7 +13,7 @@ use crate::spatial::mesh_query::MeshQuery;
 const DIP_RAYS: usize = 128;
 /// The share of the rays through a cap that must end on front faces for a player to notice those faces.
 const NOTICED_SHARE: f64 = 1.0 / 32.0;
-/// The share of its shell's area that a cap may hide if it cannot be recessed. Without this allowance, a bottle would
+/// A cap that cannot be recessed may still hide this share of the shell's area. Without this allowance, a bottle would
 /// be left hollow for the sake of its cork.
 const NEGLIGIBLE_SHARE: f64 = 0.005;
 /// The most times that a cap is recessed. One may not be enough, since the rays can miss the deepest point.

@@ -24,7 +24,7 @@ const FLAT_SHARE: f64 = 0.9;
 /// The greatest area of the band between two sheets, as a share of theirs. The winding number between them is then near
 /// 1.
 const MAX_BAND_SHARE: f64 = 0.25;
-/// The share of the rays through an opening that must end on a shell's front for that shell to be the opening's lining.
+/// A shell is the lining of an opening if this share of the rays through the opening end on the shell's front faces.
 const LINED_SHARE: f64 = 1.0 / 16.0;
 
 /// Joins matching rims by bands. Returns whether any shells were joined, after which the shells have to be found again.

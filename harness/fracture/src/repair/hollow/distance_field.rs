@@ -10,8 +10,8 @@ use crate::math::triangle::{area_vector, nearest_in, sides};
 use crate::repair::isosurface::Field;
 use crate::spatial::scanline::{Crossing, crossings};
 
-/// The radius of the disc of surface that one crossing stands for, in cells. A larger disc would bring in faces that
-/// another part covers.
+/// The radius of the disc of surface that one crossing stands for, in voxel widths. A larger disc would bring in faces
+/// that another part covers.
 const SAMPLE_RADIUS: f64 = 0.7;
 /// A sample is skipped unless it can lower a node's squared distance to this share of its value. That skips most
 /// samples of one plane.
@@ -34,7 +34,7 @@ pub(super) fn signed_distances(
     band: NarrowBand,
     gap: f64,
 ) -> Field {
-    // Until the end, the field holds squared distances in cells.
+    // Until the end, the field holds squared distances in voxel widths.
     let band = NarrowBand { inside: band.inside / step, outside: band.outside / step };
     let mut field = Field::new(bounds, DVec3::splat(step), band.inside * band.inside);
     field.size.x = (field.size.x as usize).next_multiple_of(LANES) as i32;
@@ -80,7 +80,7 @@ fn spans(crossings: &[Crossing], gap: f64) -> Vec<[Crossing; 2]> {
 }
 
 /// Lowers the squared distances to those from the part of the triangle that is in the disc round `point`. All lengths
-/// are in cells.
+/// are in voxel widths.
 fn lower_round(field: &mut Field, point: DVec3, triangle: [DVec3; 3], band: NarrowBand) {
     let (normal, twice_area) = area_vector(triangle).normalize_and_length();
     let is_clear_of = |[from, to]: [DVec3; 2]| {

@@ -8,14 +8,15 @@ use crate::math::bounds::Bounds;
 use crate::math::triangle::area;
 use crate::repair::isosurface::{Field, decimated};
 
-/// The preferred number of cells across a wall. Where that makes too many cells, one across is enough to keep the
-/// cavity inside the solid.
+/// The preferred number of voxels (the cubic cells of the distance field's grid) across a wall. Where that makes too
+/// many voxels, one across is enough to keep the cavity inside the solid.
 const CELLS_A_WALL: f64 = 1.5;
-/// The fewest cells along the longest side, however thick the wall.
+/// The fewest voxels along the longest side of the solid's box, however thick the wall.
 const LEAST_CELLS: f64 = 32.0;
-/// The number of cells on the surface beyond which the cells grow, up to the wall's thickness.
+/// The number of voxels on the solid's surface that is enough. If there would be more, larger voxels are used, but none
+/// wider than the wall is thick.
 const AMPLE_SURFACE_CELLS: f64 = 90_000.0;
-/// The most grid cells on the surface. Eroding that many takes under a second.
+/// The most voxels on the solid's surface. Eroding that many takes under a second.
 const MOST_SURFACE_CELLS: f64 = 150_000.0;
 /// The most nodes in the grid, which take a few hundred megabytes.
 const MOST_NODES: f64 = 3e7;
@@ -38,7 +39,7 @@ pub(super) fn cavity(parts: &[Polyhedron], wall: f64, gap: f64) -> Option<Polyhe
     let preferred = wanted.max((area / AMPLE_SURFACE_CELLS).sqrt()).min(wall);
     let step = [preferred, wall].into_iter().find(fits).filter(|step| area <= MOST_SURFACE_CELLS * step * step)?;
 
-    // The band holds every cell that the cavity's surface may pass through.
+    // The band holds every voxel that the cavity's surface may pass through.
     let diagonal = 3f64.sqrt() * step;
     let band = NarrowBand { inside: wall + diagonal, outside: (diagonal - (1.0 + ERRORS.start()) * wall).max(0.0) };
     let mut field = signed_distances(&triangles, &bounds, step, band, gap);

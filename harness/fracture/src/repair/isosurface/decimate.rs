@@ -15,9 +15,10 @@ const LEAST_COSINE: f64 = 0.3;
 /// The least height that a collapse may leave a face, as a share of its longest side, unless the face was already
 /// lower.
 const SLIVER_HEIGHT: f64 = 0.01;
-/// The movement, as a share of the error, below which a collapse only retriangulates a plane, and is not sampled.
+/// A collapse that moves its faces by less than this share of the allowed error only retriangulates a plane. Its faces
+/// are not sampled.
 const IN_PLANE_MOVE: f64 = 0.01;
-/// The movement, as a share of the error, below which a face is sampled only along its sides.
+/// A face that a collapse moves by less than this share of the allowed error is sampled only along its sides.
 const SLIGHT_MOVE: f64 = 0.25;
 /// The number of low bits of a squared length, as an `f32`, that do not order the edges. Edges of about one length then
 /// keep the order of the grid, in which their data lie in memory.

@@ -4,8 +4,8 @@ use glam::{DVec3, IVec3};
 
 use crate::math::bounds::Bounds;
 
-/// The grid's margin round the box, in cells, so that the outermost nodes are outside. The odd values keep the nodes
-/// off round coordinates.
+/// The grid's margin round the box, in voxel widths, so that the outermost nodes are outside. The odd values keep the
+/// nodes off round coordinates.
 const MARGIN: DVec3 = DVec3::new(1.381_966, 1.453_398, 1.577_35);
 
 /// Values at the nodes of a grid: positive inside.

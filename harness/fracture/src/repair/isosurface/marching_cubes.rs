@@ -1,7 +1,7 @@
 //! Marching cubes (Lorensen and Cline 1987): the surface where a field is zero.
 //!
-//! Where a cell's face has two inside corners opposite each other, they are always kept apart (Montani, Scateni and
-//! Scopigno 1994). Neighbouring cells then agree, so the surface is a closed manifold.
+//! Where a voxel's face has two inside corners opposite each other, they are always kept apart (Montani, Scateni and
+//! Scopigno 1994). Neighbouring voxels then agree, so the surface is a closed manifold.
 
 use std::collections::HashMap;
 use std::sync::LazyLock;
@@ -14,14 +14,15 @@ use crate::brep::polyhedron::Polyhedron;
 
 /// The least distance of a point from the ends of its edge, as a share of the edge, so that every triangle has an area.
 const INSET: f64 = 1e-3;
-/// The number of points from which a ring is filled as a fan round its centre. Such a ring may cross one face of its
-/// cell twice, and a diagonal in that face could be the neighbouring cell's too.
+/// A ring with at least this many points is filled as a fan round its centre. Such a ring may cross one face of its
+/// voxel twice, and a diagonal in that face could be the neighbouring voxel's too.
 const LONG_RING: usize = 6;
 
-/// An edge of a cell: its inside corner, then its outside one. Bits 0, 1 and 2 of a corner are its X, Y and Z.
+/// An edge of a voxel (a cell of the grid): its inside corner, then its outside one. Bits 0, 1 and 2 of a corner are
+/// its X, Y and Z.
 type CellEdge = [u8; 2];
 
-/// The rings in which the surface cuts a cell, by the set of the cell's inside corners.
+/// The rings in which the surface cuts a voxel, by the set of the voxel's inside corners.
 static RINGS: LazyLock<Vec<Vec<Vec<CellEdge>>>> = LazyLock::new(|| (0..=u8::MAX).map(rings).collect());
 
 /// Returns the rings for a set of inside corners. Each runs counter-clockwise as seen from outside the surface.
@@ -80,7 +81,7 @@ impl Field {
         self.position(inner).lerp(self.position(outer), (from / (from - to)).clamp(INSET, 1.0 - INSET))
     }
 
-    /// Visits the cells that have corners on both sides, each with the set of its inside corners.
+    /// Visits the voxels that have corners on both sides of the surface, each with the set of its inside corners.
     fn for_each_cut_cell(&self, mut visit: impl FnMut(IVec3, u8)) {
         let length = self.size.x as usize;
         let has_inside: Vec<bool> =

@@ -35,8 +35,8 @@ const MIN_NEAR_SHARE: f64 = 0.75;
 const MIN_WRAPPED_SHARE: f64 = 1.0 / 3.0;
 /// The greatest cosine between the normals of a face and of its reversed copy.
 const OPPOSED_COSINE: f64 = -0.95;
-/// The share of a surface's area that must be outlines for all of it to count as outline. In a surface that also holds
-/// the outlined bodies, the share is about a half.
+/// A whole surface counts as outline if outlines make up this share of its area. In a surface that also holds the
+/// outlined bodies, the share is about a half.
 const OUTLINE_SURFACE_SHARE: f64 = 0.75;
 /// The most shells that are tried for being the body of one outline.
 const CANDIDATES: usize = 256;

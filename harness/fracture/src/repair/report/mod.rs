@@ -23,7 +23,7 @@ macro_rules! repairs {
             $($(#[$doc])* #[non_exhaustive] $variant {
                 #[doc = concat!("One for each ", $thing, ".")]
                 count: usize,
-                /// The positions of the worst few.
+                /// The positions of the worst few faults that were repaired.
                 places: Vec<DVec3>,
                 /// The surfaces that a guess concerns: see [`Repair::surfaces`].
                 surfaces: Vec<usize>,
@@ -37,7 +37,7 @@ macro_rules! repairs {
                 count: usize,
                 /// The thickness of the thickest sheet.
                 thickness: f64,
-                /// The positions of the largest few.
+                /// The positions of the largest few sheets.
                 places: Vec<DVec3>,
                 /// The surfaces that the guess concerns: see [`Repair::surfaces`].
                 surfaces: Vec<usize>,

@@ -51,11 +51,12 @@ pub(super) fn exactly(mut surfaces: Vec<Surface>, log: &mut Log) -> Mesh {
 
 /// Welds the ends of open edges that nearly meet. Returns whether any did.
 pub(super) fn seams(mesh: &mut Mesh, edges: &Edges, log: &mut Log) -> bool {
-    // The points that stay are a seam's width apart, so a cell holds few. Each links to the previous one in its cell.
+    // The points that stay are a seam's width apart, so a grid cell holds few. Each point links to the previous one in
+    // its grid cell.
     let mut last_in_cell = HashMap::<I64Vec3, u32, FixedState>::default();
     let mut earlier = vec![NONE; mesh.points.len()];
     let mut targets: Vec<u32> = (0..mesh.points.len() as u32).collect();
-    // Cells much wider than a seam leave most points only their own cell to search.
+    // Grid cells much wider than a seam leave most points only their own grid cell to search.
     let cell = |position: DVec3| (position / (8.0 * mesh.seam)).round().as_i64vec3();
     let mut has_moved = false;
     for point in edges.open_points(mesh) {

@@ -16,7 +16,8 @@ pub(super) struct PoissonDisc {
     metric: DVec3,
     gap: f64,
     rejections: u32,
-    /// The side of a cube of the hash: twice the first gap, so that eight cubes hold every site that is too near.
+    /// The side of one cube of the spatial hash's grid: twice the first gap, so that eight cubes hold every site that
+    /// is too near.
     cube: f64,
     last_in_cube: HashMap<IVec3, usize, FixedState>,
     before_in_cube: Vec<Option<usize>>,

@@ -9,7 +9,8 @@ use crate::structure::model::Node;
 /// The least stiffness of a spring by which a node joins an aggregate, as a share of the node's stiffest spring. Over a
 /// weaker one, the two would not move together.
 const MIN_STIFFNESS_SHARE: f64 = 0.3;
-/// The most nodes for which each is its own aggregate, since an exact factor then costs less than iterating.
+/// In a structure of at most this many nodes, each node is its own aggregate, since an exact factor then costs less
+/// than iterating.
 const FEW_NODES: usize = 128;
 /// The fewest neighbours that must join a root to start an aggregate. Smaller aggregates take fewer iterations, but
 /// each iteration costs more.

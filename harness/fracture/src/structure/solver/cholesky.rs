@@ -6,13 +6,13 @@ use super::network::{COUPLING_WORK, Network};
 use super::ordering::minimum_degree;
 use super::spatial::{Block, Spatial};
 
-/// The cost of multiplying two blocks.
+/// The cost of multiplying two blocks, in the work budget's units of about a nanosecond.
 const PRODUCT_WORK: usize = 38;
-/// The cost of multiplying a vector by a block.
+/// The cost of multiplying a vector by a block, in units of the work budget.
 pub(super) const APPLY_WORK: usize = 18;
-/// The cost of a new block, which is mostly the page fault on its memory.
+/// The cost of a new block, in units of the work budget. It is mostly the page fault on its memory.
 const ALLOCATION_WORK: usize = 100;
-/// The cost of factoring and inverting a diagonal block.
+/// The cost of factoring and inverting a diagonal block, in units of the work budget.
 pub(super) const PIVOT_WORK: usize = 250;
 
 struct Column {

@@ -6,8 +6,8 @@ use super::network::Network;
 use super::preconditioner::Preconditioner;
 use super::spatial::Spatial;
 
-/// The elastic energy of the error at which the solve ends, as a share of the structure's. Stress goes as its square
-/// root.
+/// The solve ends once the elastic energy of its error is at most this share of the structure's elastic energy. The
+/// error in stress goes as the square root of this share.
 const ENERGY_ERROR: f64 = 1e-10;
 /// The limit on the error's mean stress, which must be met too, since one overloaded chip can hold nearly all of the
 /// energy.

@@ -27,7 +27,8 @@ use network::{End, Network};
 use spatial::Spatial;
 use tree::SpanningTree;
 
-/// The work for one [`Solver::advance`] a frame. It takes 1 to 1.5 ms on one core of a busy AMD EPYC server.
+/// The work budget for a game that calls [`Solver::advance`] once a frame, in units of about a nanosecond. Spending it
+/// takes 1 to 1.5 ms on one core of a busy AMD EPYC server.
 pub const WORK_PER_FRAME: usize = 1_000_000;
 
 /// One solve of a structure under gravity. The loads are the same, bit for bit, however the work is sliced.

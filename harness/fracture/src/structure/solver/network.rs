@@ -11,9 +11,9 @@ use crate::structure::model::{Bond, Node};
 const CRACKED_STIFFNESS: f64 = 1e-4;
 /// The least length of a spring, as a share of its patch's width, since a centroid can lie in the patch's plane.
 const LEAST_DEPTH: f64 = 0.1;
-/// The cost of finding one spring's load, and adding it to a node.
+/// The cost of finding one spring's load and adding it to a node, in the work budget's units of about a nanosecond.
 pub(super) const SPRING_WORK: usize = 18;
-/// The cost of adding one spring's stiffness to a block.
+/// The cost of adding one spring's stiffness to a block, in units of the work budget.
 pub(super) const COUPLING_WORK: usize = 36;
 
 /// A bond's stiffness, for a Young's modulus of 1. The loads do not depend on a modulus that all bonds share.

@@ -16,10 +16,11 @@ const TOUCH: f64 = 1e-13;
 /// The approximate number of nearest sites that clip a cell first, in order. They leave it nearly finished, so few cuts
 /// are wasted on corners that go later.
 const NEAREST: usize = 20;
-/// The share of `reach_squared` within which sites are tried without first testing the cell's corners. They must also
-/// be among the nearest sites, since a long, thin cell has thousands within its reach.
+/// A site is tried without first testing the cell's corners if its squared distance is below this share of
+/// `reach_squared`. It must also be among the nearest sites, since a long, thin cell has thousands within its reach.
 const SURELY_NEAR: f64 = 1.0 / 16.0;
-/// The share of `reach_squared` within which sites are always tried, since rounding would spoil the corners' test.
+/// A site is always tried if its squared distance is below this share of `reach_squared`, since rounding would spoil
+/// the corners' test.
 const TOO_NEAR: f64 = 1e-6;
 /// The most batches of sites that the threads share.
 const BATCHES: usize = 16;

@@ -13,7 +13,7 @@ use crate::analysis::stats::sorted;
 /// The fewest runs on each side that give an interval. Fewer say too little about their own spread.
 pub const MIN_RUNS: usize = 5;
 
-/// The trimming: one value in this many is dropped from each end.
+/// One value in this many is trimmed from each end of the sorted values.
 const TRIM_ONE_IN: usize = 5;
 /// The share of its degrees of freedom that the t distribution is given. With all of them, the far tails hold up to 1.8
 /// times their stated risk. With this share, in simulations of 5 to 50 normal values, no tail from 5% down to 0.03%

@@ -77,7 +77,8 @@ pub struct CaseComparison {
     /// The number of frames with a break that have no match on the other side: in the baseline, and in the candidate.
     /// They are judged only through the worst frame and the whole run.
     pub unpaired_breaks: [usize; 2],
-    /// Both sides' amounts of work and state hashes. They are shown, but not judged.
+    /// The baseline's and the candidate's amounts of work, such as their numbers of breaks and pieces, and their state
+    /// hashes. They are shown, but not judged.
     pub work: Vec<WorkCount>,
     /// The seeds over which a count was judged. It is absent for times, and if both sides end in the same state.
     #[serde(skip_serializing_if = "Option::is_none")]

@@ -12,7 +12,7 @@ pub struct FramePart {
     pub phase: Phase,
     /// The spans' name, or `None` for the time in the phase that no span covers.
     pub name: Option<String>,
-    /// The self time.
+    /// The spans' self time: their duration without the spans nested in them.
     pub ms: f64,
 }
 

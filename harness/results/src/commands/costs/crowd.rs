@@ -9,8 +9,8 @@ use crate::analysis::emulation::TICK_MS;
 use crate::analysis::stats::{median, sorted};
 use crate::{Case, Frame, Phase, Run, Summary};
 
-/// The cap on the estimate. A line through two points says little about a crowd many times larger than the one
-/// measured.
+/// The cap on the estimate of how many copies can break in one frame. A line through two points says little about a
+/// crowd many times larger than the one measured.
 const MAX_COPIES: f64 = 2000.0;
 
 /// Returns the most copies that can break in one frame. `alone` must be within the budget and the headroom.

@@ -30,7 +30,8 @@ const LEAST_GAIN: f64 = 0.05;
 const LEAST_LOSS: f64 = 0.02;
 /// The loss below which a result is good enough, and no more runs are spent on beating it.
 const NEGLIGIBLE_LOSS: f64 = 0.05;
-/// The factor by which undoing a change may raise the worst frame's share of the target, if no settings reach the aim.
+/// If no settings reach the aim, the aim is relaxed to this factor times the best trial's share of the target. A change
+/// that saves less than that margin can then be undone.
 const SLACK: f64 = 1.03;
 /// The share of the search's time that must be left for the forward pass to go on.
 const TIME_AFTER_FORWARD: f64 = 0.25;

@@ -117,16 +117,16 @@ impl ProfileRecord {
 /// The factors by which each phase's recorded time is multiplied.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct SlowdownRecord {
-    /// The factor for the script phase and the background thread.
+    /// The factor from measured to emulated time for the script phase and the background thread.
     pub script: f64,
-    /// The factor for the physics phase.
+    /// The factor from measured to emulated time for the physics phase.
     pub physics: f64,
-    /// The factor for the CPU's side of drawing.
+    /// The factor from measured to emulated time for the CPU's side of drawing.
     pub render: f64,
-    /// The factor for the GPU phase. The default is 1.
+    /// The factor from measured to emulated time for the GPU phase. The default is 1.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub gpu: Option<f64>,
-    /// The factor for the rest of the frame. The default is the script's factor.
+    /// The factor from measured to emulated time for the rest of the frame. The default is the script's factor.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub other: Option<f64>,
 }
