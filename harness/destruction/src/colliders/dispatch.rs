@@ -82,7 +82,13 @@ impl PersistentQueryDispatcher<ContactManifoldData, ContactData> for PieceDispat
         }
         let parting = pose.translation.normalize_or_zero() * PARTING_SHARE * prediction;
         let parted = Pose::from_parts(pose.translation + parting, pose.rotation);
-        DefaultQueryDispatcher.contact_manifolds(&parted, first, second, prediction, manifolds, workspace)
+        DefaultQueryDispatcher.contact_manifolds(&parted, first, second, prediction, manifolds, workspace)?;
+        // The solver needs the contacts' distances in the true pose.
+        for manifold in manifolds {
+            let normal = manifold.subshape_pos1().map_or(manifold.local_n1, |part| part.rotation * manifold.local_n1);
+            manifold.points.iter_mut().for_each(|point| point.dist -= parting.dot(normal));
+        }
+        Ok(())
     }
 
     fn contact_manifold_convex_convex(
