@@ -17,9 +17,8 @@ use super::convex::Convex;
 use super::prism::Prism;
 use super::sat::Pair;
 
-/// The distance by which two shapes are parted for their first contact search, as a share of Rapier's prediction
-/// distance. New pieces touch exactly, and there the normal that parry's GJK finds is rounding noise. A wrong normal
-/// gives contacts as deep as the pieces are thick, which throw them apart.
+/// The distance within which two pieces touch exactly, and by which they are then parted for a second search. It is a
+/// share of Rapier's prediction distance.
 const PARTING_SHARE: f32 = 0.02;
 
 pub(crate) fn narrow_phase_for_pieces() -> NarrowPhase {
@@ -63,6 +62,38 @@ pub(super) fn prism_contacts(
     contacts::update(&pair, prediction, &mut manifolds[0]).then_some(()).ok_or(Unsupported)
 }
 
+/// Finds the first contacts of two pieces with parry, and searches again with the pieces parted if a normal is wrong.
+///
+/// New pieces touch exactly, and there the normal that GJK finds can be rounding noise. Such a normal gives contacts as
+/// deep as the pieces are thick, which would throw them apart.
+fn first_contacts(
+    pose: &Pose,
+    [first, second]: [&dyn Shape; 2],
+    prediction: f32,
+    manifolds: &mut Vec<ContactManifold>,
+    workspace: &mut Option<ContactManifoldsWorkspace>,
+) -> QueryResult<()> {
+    DefaultQueryDispatcher.contact_manifolds(pose, first, second, prediction, manifolds, workspace)?;
+    let distance = PARTING_SHARE * prediction;
+    // A manifold's last point is the one that GJK found. With the right normal, no other point is deeper.
+    let has_wrong_normal = |ContactManifold { points, .. }: &ContactManifold| {
+        points.last().is_some_and(|last| last.dist.abs() < distance) && points.iter().any(|it| it.dist < -distance)
+    };
+    if !manifolds.iter().any(has_wrong_normal) {
+        return Ok(());
+    }
+    (*manifolds, *workspace) = default();
+    let parting = pose.translation.normalize_or_zero() * distance;
+    let parted = Pose::from_parts(pose.translation + parting, pose.rotation);
+    DefaultQueryDispatcher.contact_manifolds(&parted, first, second, prediction, manifolds, workspace)?;
+    // The solver needs the contacts' distances in the true pose.
+    for manifold in manifolds {
+        let normal = manifold.subshape_pos1().map_or(manifold.local_n1, |part| part.rotation * manifold.local_n1);
+        manifold.points.iter_mut().for_each(|point| point.dist -= parting.dot(normal));
+    }
+    Ok(())
+}
+
 impl PersistentQueryDispatcher<ContactManifoldData, ContactData> for PieceDispatcher {
     fn contact_manifolds(
         &self,
@@ -73,22 +104,14 @@ impl PersistentQueryDispatcher<ContactManifoldData, ContactData> for PieceDispat
         manifolds: &mut Vec<ContactManifold>,
         workspace: &mut Option<ContactManifoldsWorkspace>,
     ) -> QueryResult<()> {
-        let is_new = manifolds.is_empty();
         if prism_contacts(pose, first, second, prediction, manifolds).is_ok() {
             return Ok(());
         }
-        if !(is_new && (is_piece(first) || is_piece(second))) {
+        // A pair of prisms has its manifold by now, so only a new pair of other pieces goes on.
+        if !(manifolds.is_empty() && is_piece(first) && is_piece(second)) {
             return Err(Unsupported);
         }
-        let parting = pose.translation.normalize_or_zero() * PARTING_SHARE * prediction;
-        let parted = Pose::from_parts(pose.translation + parting, pose.rotation);
-        DefaultQueryDispatcher.contact_manifolds(&parted, first, second, prediction, manifolds, workspace)?;
-        // The solver needs the contacts' distances in the true pose.
-        for manifold in manifolds {
-            let normal = manifold.subshape_pos1().map_or(manifold.local_n1, |part| part.rotation * manifold.local_n1);
-            manifold.points.iter_mut().for_each(|point| point.dist -= parting.dot(normal));
-        }
-        Ok(())
+        first_contacts(pose, [first, second], prediction, manifolds, workspace)
     }
 
     fn contact_manifold_convex_convex(
