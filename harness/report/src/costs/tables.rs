@@ -51,7 +51,7 @@ pub(super) fn of_decisions_in_full(decisions: &[Decision]) -> Table {
 pub(super) const COLUMNS_KEY: &str = "\"Size\" is the longest side. \"Ratio\" is the runtime method's worst frame \
     divided by the prefab's, corrected for drift in the machine's speed; * means that the correction changed which is \
     slower. \"In one frame\" estimates how many copies can break at once: as prefabs where that is the advice, and \
-    otherwise at runtime.";
+    otherwise at runtime. If predictive was measured, \"If seen coming\" is its worst frame.";
 
 /// Explains the times and the marks in [`of_decisions`].
 pub(super) fn budget_note(profile: &ProfileRecord) -> String {
