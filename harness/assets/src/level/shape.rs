@@ -17,7 +17,7 @@ pub struct Shape {
     /// The shape's surfaces, and the warnings and routine repairs of its mending. This model's list of materials is
     /// empty.
     pub model: Model,
-    /// For each material index that the shape's surfaces use, its index among the materials of [`Level::meshes`].
+    /// The map from the material indices of the shape's surfaces to indices among the materials of [`Level::meshes`].
     pub materials: Vec<usize>,
     /// The transform from the shape's local space to the file's world space.
     pub pose: DAffine3,

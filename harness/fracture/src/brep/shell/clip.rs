@@ -36,7 +36,7 @@ pub(crate) struct Clipper {
     marks: Vec<u32>,
     /// The edges that the last plane cut, in the order of their new points.
     pub(super) cut_edges: Vec<CutEdge>,
-    /// For each point, the index in `cut_edges` of the last of its edges that the current plane cut.
+    /// The index in `cut_edges` of the last edge that the current plane cut at each point, in the order of the points.
     last_cut_edges: Vec<u32>,
     /// The intact triangles that are behind the current plane, and those that it crosses.
     classified: [Vec<Subset>; 2],
